@@ -1,0 +1,133 @@
+/** The one error class, and the catalogue that maps each reason to gRPC, HTTP and SQLSTATE. */
+
+/** gRPC's status codes, with the HTTP status of each. */
+export const codes = {
+  CANCELLED: { grpc: 1, http: 499 },
+  INVALID_ARGUMENT: { grpc: 3, http: 400 },
+  DEADLINE_EXCEEDED: { grpc: 4, http: 408 },
+  NOT_FOUND: { grpc: 5, http: 404 },
+  ALREADY_EXISTS: { grpc: 6, http: 409 },
+  PERMISSION_DENIED: { grpc: 7, http: 403 },
+  RESOURCE_EXHAUSTED: { grpc: 8, http: 429 },
+  FAILED_PRECONDITION: { grpc: 9, http: 400 },
+  ABORTED: { grpc: 10, http: 409 },
+  UNIMPLEMENTED: { grpc: 12, http: 501 },
+  INTERNAL: { grpc: 13, http: 500 },
+  UNAVAILABLE: { grpc: 14, http: 503 },
+  DATA_LOSS: { grpc: 15, http: 500 },
+  UNAUTHENTICATED: { grpc: 16, http: 401 },
+} as const;
+
+export type Code = keyof typeof codes;
+
+interface Entry {
+  code: Code;
+  sqlState: string;
+  meaning: string;
+  /** Where the code's usual HTTP status would mislead. */
+  http?: number;
+}
+
+const entry = (code: Code, sqlState: string, meaning: string, http?: number): Entry => ({ code, sqlState, meaning, http });
+
+/** Reasons are part of the API: add to them, never rename one. */
+export const reasons = {
+  INVALID_REQUEST: entry("INVALID_ARGUMENT", "22023", "A field of the request is missing or malformed."),
+  REQUEST_TOO_LARGE: entry("INVALID_ARGUMENT", "54000", "The request is past a stated size.", 413),
+  UNAUTHENTICATED: entry("UNAUTHENTICATED", "28000", "The token is missing, unknown, expired or revoked."),
+  PERMISSION_DENIED: entry("PERMISSION_DENIED", "42501", "The caller may see the object but not do this to it."),
+  NOT_FOUND: entry("NOT_FOUND", "42704", "No such project, principal, group, token, statement or route."),
+  SCHEMA_NOT_FOUND: entry("NOT_FOUND", "3F000", "No such schema, or the caller may not see it."),
+  TABLE_NOT_FOUND: entry("NOT_FOUND", "42P01", "No such table or view, or the caller may not see it."),
+  VERSION_NOT_FOUND: entry("NOT_FOUND", "22023", "The table has no readable version at that snapshot or time."),
+  ALREADY_EXISTS: entry("ALREADY_EXISTS", "42710", "The name is taken."),
+  INVALID_NAME: entry("INVALID_ARGUMENT", "42602", "The name breaks the naming rules."),
+  FAILED_PRECONDITION: entry("FAILED_PRECONDITION", "55000", "The object's present state doesn't allow this."),
+  SYNTAX_ERROR: entry("INVALID_ARGUMENT", "42601", "The SQL doesn't parse."),
+  STATEMENT_NOT_ALLOWED: entry("INVALID_ARGUMENT", "0A000", "The guard doesn't accept this statement or a part of it."),
+  STATEMENT_TOO_LARGE: entry("INVALID_ARGUMENT", "54001", "The statement is too long, deep or complex."),
+  INVALID_STATEMENT: entry("INVALID_ARGUMENT", "42000", "The SQL parses, but its columns, types or parameters don't fit."),
+  UNSUPPORTED_TYPE: entry("INVALID_ARGUMENT", "0A000", "The type, or the change of type, could alter stored values."),
+  INVALID_VALUE: entry("INVALID_ARGUMENT", "22000", "A value failed a cast, a function or arithmetic."),
+  CONSTRAINT_VIOLATED: entry("INVALID_ARGUMENT", "23502", "A NULL was written to a NOT NULL column."),
+  FILE_REFUSED: entry("INVALID_ARGUMENT", "22P04", "The file can't be read without guessing or changing a value."),
+  IDEMPOTENCY_KEY_REUSED: entry("ALREADY_EXISTS", "22023", "The key was used for a different request."),
+  CANCELLED: entry("CANCELLED", "57014", "The statement was cancelled."),
+  TIME_LIMIT: entry("DEADLINE_EXCEEDED", "57014", "The statement ran past its time limit."),
+  MEMORY_LIMIT: entry("RESOURCE_EXHAUSTED", "53200", "The statement needs more memory than the limit.", 400),
+  SPILL_LIMIT: entry("RESOURCE_EXHAUSTED", "53100", "The statement needs more scratch disk than the limit.", 400),
+  OVERLOADED: entry("RESOURCE_EXHAUSTED", "53000", "Too many statements are waiting. Try again."),
+  CONFLICT: entry("ABORTED", "40001", "Other changes kept getting in first. Nothing was applied."),
+  STALE_PLAN: entry("ABORTED", "40001", "Between services only: the statement must be planned again."),
+  ENGINE_LOST: entry("UNAVAILABLE", "57P01", "The engine stopped under the statement. Nothing was applied."),
+  UNAVAILABLE: entry("UNAVAILABLE", "57P03", "A service, the database or the storage can't be reached. Try again."),
+  OUTCOME_UNKNOWN: entry("UNAVAILABLE", "40003", "Whether the write committed couldn't be learnt in time."),
+  MISSING_DATA_FILES: entry("DATA_LOSS", "58P01", "A file of the table is missing from storage."),
+  UNIMPLEMENTED: entry("UNIMPLEMENTED", "0A000", "This server doesn't have the method."),
+  INTERNAL: entry("INTERNAL", "XX000", "A fault in Lakehouse. The request id finds it in the logs."),
+} satisfies Record<string, Entry>;
+
+export type Reason = keyof typeof reasons;
+
+/** A place in the caller's own SQL. Lines and columns start at 1; `offset` counts UTF-16 code units from 0. */
+export interface Position {
+  offset: number;
+  line: number;
+  column: number;
+}
+
+export interface ErrorDetails {
+  /** What the caller can do about it. */
+  hint?: string;
+  position?: Position;
+  statementId?: string;
+  /** For logs only: it never leaves the process. */
+  cause?: unknown;
+}
+
+/** An error whose message and hint are safe to show to the caller. */
+export class LakehouseError extends Error {
+  override readonly name = "LakehouseError";
+  readonly reason: Reason;
+  readonly hint: string | undefined;
+  readonly position: Position | undefined;
+  readonly statementId: string | undefined;
+
+  constructor(reason: Reason, message: string, details: ErrorDetails = {}) {
+    super(message, { cause: details.cause });
+    this.reason = reason;
+    this.hint = details.hint;
+    this.position = details.position;
+    this.statementId = details.statementId;
+  }
+
+  get code(): Code {
+    return reasons[this.reason].code;
+  }
+
+  get httpStatus(): number {
+    return reasons[this.reason].http ?? codes[this.code].http;
+  }
+
+  /** A copy with some details replaced. */
+  with(details: ErrorDetails): LakehouseError {
+    const { hint, position, statementId, cause } = this;
+    return new LakehouseError(this.reason, this.message, { hint, position, statementId, cause, ...details });
+  }
+}
+
+export function hasReason(error: unknown, ...wanted: Reason[]): error is LakehouseError {
+  return error instanceof LakehouseError && wanted.includes(error.reason);
+}
+
+/** Makes anything thrown safe to show: text that we didn't write stays in the cause. */
+export function toLakehouseError(error: unknown): LakehouseError {
+  if (error instanceof LakehouseError) return error;
+  if (error instanceof Error && error.name === "AbortError") {
+    return new LakehouseError("CANCELLED", "The request was cancelled.");
+  }
+  return new LakehouseError("INTERNAL", "Lakehouse hit an internal error.", {
+    hint: "Give the request id to whoever runs this lake.",
+    cause: error,
+  });
+}

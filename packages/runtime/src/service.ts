@@ -1,0 +1,32 @@
+/** What it is to be a running service, and how several things stop in order. */
+import type { Log } from "./log.ts";
+
+export interface RunningService {
+  /** Where its gRPC server listens, as `host:port`. */
+  address: string;
+  /** Stops taking work, finishes what it has, and lets go of everything. */
+  stop(): Promise<void>;
+}
+
+export interface Shutdown {
+  /** Adds a phase. Phases run in the reverse of the order in which they were added. */
+  add(name: string, stop: () => unknown): void;
+  run(): Promise<void>;
+}
+
+/** A phase that fails is logged, and doesn't keep the others from running. */
+export function createShutdown(log: Log): Shutdown {
+  const phases: [string, () => unknown][] = [];
+  return {
+    add: (name, stop) => void phases.push([name, stop]),
+    async run() {
+      for (const [name, stop] of phases.splice(0).reverse()) {
+        try {
+          await stop();
+        } catch (err) {
+          log.error({ err }, `could not stop ${name}`);
+        }
+      }
+    },
+  };
+}
