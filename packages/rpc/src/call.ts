@@ -1,0 +1,55 @@
+/** What travels with a request, and the metadata that carries it. */
+import { randomUUID } from "node:crypto";
+import { Metadata } from "@grpc/grpc-js";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+
+export interface Call {
+  /** Aborts if the caller hangs up before the answer is complete. */
+  signal: AbortSignal;
+  requestId: string;
+  /** The end caller's bearer token. */
+  token: string | undefined;
+  /** The end caller's IP address. */
+  peer: string;
+}
+
+const keys = {
+  requestId: "lakehouse-request-id",
+  peer: "lakehouse-peer",
+  proof: "lakehouse-service",
+};
+
+export function bearerToken(authorization: string | undefined): string | undefined {
+  return /^bearer +([!-~]{1,8192})$/i.exec(authorization ?? "")?.[1];
+}
+
+export function writeMetadata({ token, requestId, peer }: Partial<Call>, proof: string | undefined): Metadata {
+  const metadata = new Metadata();
+  if (token) {
+    if (!bearerToken(`Bearer ${token}`)) throw new LakehouseError("UNAUTHENTICATED", "The token is malformed.");
+    metadata.set("authorization", `Bearer ${token}`);
+  }
+  if (requestId) metadata.set(keys.requestId, requestId);
+  if (peer) metadata.set(keys.peer, peer);
+  if (proof) metadata.set(keys.proof, proof);
+  return metadata;
+}
+
+export function readProof(metadata: Metadata): string {
+  return text(metadata, keys.proof) ?? "";
+}
+
+/** Only one of our services is believed about the request's id and the end caller's address. */
+export function readCall(metadata: Metadata, socketPeer: string, signal: AbortSignal, fromService: boolean): Call {
+  const passedOn = (key: string) => (fromService ? text(metadata, key) : undefined);
+  return {
+    signal,
+    requestId: passedOn(keys.requestId) ?? randomUUID(),
+    token: bearerToken(text(metadata, "authorization")),
+    peer: passedOn(keys.peer) ?? socketPeer.replace(/:\d+$/, ""),
+  };
+}
+
+function text(metadata: Metadata, key: string): string | undefined {
+  return metadata.get(key)[0]?.toString();
+}

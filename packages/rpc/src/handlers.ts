@@ -1,0 +1,42 @@
+/** The types of a service's handlers, derived from its descriptor. */
+import type { DescMessage, DescService, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
+import type { Call } from "./call.ts";
+
+type Awaitable<Value> = Value | Promise<Value>;
+
+type Handler<Kind, In extends DescMessage, Out extends DescMessage> = Kind extends "unary"
+  ? (request: MessageShape<In>, call: Call) => Awaitable<MessageInitShape<Out> | Uint8Array>
+  : Kind extends "server_streaming"
+    ? (request: MessageShape<In>, call: Call) => AsyncIterable<MessageInitShape<Out>>
+    : Kind extends "client_streaming"
+      ? (requests: AsyncIterable<MessageShape<In>>, call: Call) => Promise<MessageInitShape<Out>>
+      : (requests: AsyncIterable<MessageShape<In>>, call: Call) => AsyncIterable<MessageInitShape<Out>>;
+
+/** A unary handler may answer with encoded bytes. A stream of requests throws, and never just ends, if it breaks off. */
+export type Handlers<Service extends DescService> = {
+  [Name in keyof Service["method"]]: Service["method"][Name] extends {
+    methodKind: infer Kind;
+    input: infer In extends DescMessage;
+    output: infer Out extends DescMessage;
+  }
+    ? Handler<Kind, In, Out>
+    : never;
+};
+
+/** A handler as generic code sees it. Its method's kind says what it takes and gives. */
+export type AnyHandler = (input: unknown, call: Call) => unknown;
+
+export interface Implementation {
+  service: DescService;
+  handlers: Record<string, AnyHandler>;
+  /** The services that may call it. Any of ours, if not given. */
+  callers?: string[];
+}
+
+export function implement<Service extends DescService>(
+  service: Service,
+  handlers: Handlers<Service>,
+  { callers }: { callers?: string[] } = {},
+): Implementation {
+  return { service, handlers: handlers as Record<string, AnyHandler>, callers };
+}

@@ -1,0 +1,69 @@
+/** Runs one handler for grpc-js: admits the call, codes its messages, and turns a failure into a status. */
+import { setTimeout as sleep } from "node:timers/promises";
+import { type DescMessage, type DescMethod, fromBinary, type Message } from "@bufbuild/protobuf";
+import type { Metadata, ServerDuplexStream, sendUnaryData } from "@grpc/grpc-js";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Log } from "@lakehouse/runtime/log";
+import { readCall } from "./call.ts";
+import type { AnyHandler } from "./handlers.ts";
+import { cancelled, reportFailure, toStatus } from "./status.ts";
+import { encode, endMark, pathOf, send } from "./wire.ts";
+
+const resetGraceMs = 100;
+
+/** The union of what grpc-js passes for the four kinds of method. */
+type ServerCall = ServerDuplexStream<Buffer, Buffer> & { request?: Buffer };
+
+/** Throws unless the call is from a service that may make it. */
+export type Admit = (metadata: Metadata) => void;
+
+export function serveMethod(method: DescMethod, handler: AnyHandler, log: Log, admit: Admit | undefined) {
+  return async (stream: ServerCall, respond?: sendUnaryData<Buffer>): Promise<void> => {
+    const hangUp = new AbortController();
+    const { signal } = hangUp;
+    // grpc-js also says "cancelled" after a complete answer, so this listens only until then.
+    const abort = () => hangUp.abort();
+    stream.once("cancelled", abort);
+    const call = readCall(stream.metadata, stream.getPeer(), signal, admit !== undefined);
+    try {
+      admit?.(stream.metadata);
+      const input = stream.request ? decode(method.input, stream.request) : receive(method.input, stream);
+      const output = await handler(input, call);
+      if (respond) return respond(null, encode(method.output, output as Message));
+      for await (const message of output as AsyncIterable<Message>) {
+        await send(stream, encode(method.output, message), signal);
+        if (signal.aborted) return;
+      }
+      stream.end();
+    } catch (thrown) {
+      const status = toStatus(reportFailure(thrown, log, pathOf(method), call.requestId), call.requestId);
+      if (respond) respond(status);
+      else stream.emit("error", status);
+    } finally {
+      stream.off("cancelled", abort);
+    }
+  };
+}
+
+function decode(schema: DescMessage, bytes: Buffer): Message {
+  try {
+    return fromBinary(schema, bytes);
+  } catch {
+    throw new LakehouseError("INVALID_REQUEST", `The request is not a valid ${schema.typeName}.`);
+  }
+}
+
+async function* receive(schema: DescMessage, stream: ServerCall): AsyncGenerator<Message> {
+  const marksEnd = stream.metadata.get(endMark.key).length > 0;
+  try {
+    for await (const bytes of stream.iterator({ destroyOnReturn: false })) {
+      if (marksEnd && endMark.message.equals(bytes)) return;
+      yield decode(schema, bytes);
+    }
+  } catch (error) {
+    if (!stream.cancelled) throw error;
+  }
+  // Another's client marks no end, but if it cancelled, the reset is right behind.
+  if (!marksEnd) await sleep(resetGraceMs);
+  if (marksEnd || stream.cancelled) throw cancelled();
+}

@@ -1,0 +1,114 @@
+/** A gRPC server for protobuf-es descriptors, with health and reflection. */
+import { setMaxListeners } from "node:events";
+import { isIPv6 } from "node:net";
+import { Server, ServerCredentials } from "@grpc/grpc-js";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Log } from "@lakehouse/runtime/log";
+import type { RunningService } from "@lakehouse/runtime/service";
+import { port, type Settings, StartupError } from "@lakehouse/runtime/settings";
+import { z } from "zod";
+import { readProof } from "./call.ts";
+import type { Implementation } from "./handlers.ts";
+import { health } from "./health.ts";
+import type { Identity } from "./identity.ts";
+import { createProofChecker } from "./proof.ts";
+import { reflection } from "./reflection.ts";
+import { type Admit, serveMethod } from "./serve-method.ts";
+import { asIs, pathOf, transportOptions } from "./wire.ts";
+
+export type { Call } from "./call.ts";
+export { type Handlers, type Implementation, implement } from "./handlers.ts";
+
+export const serverSettings = {
+  LAKEHOUSE_HOST: z.string().default("127.0.0.1").describe("The address to listen on."),
+  LAKEHOUSE_GRPC_PORT: port.default(0).describe("The port for gRPC. With 0, any free one."),
+};
+
+export interface RpcServerOptions {
+  settings: Settings<typeof serverSettings>;
+  implementations: Implementation[];
+  log: Log;
+  /** With it, every call but a health check must prove which service it is from. */
+  identity?: Identity;
+  /** How long `stop` lets running calls finish before it cancels them. */
+  drainMs?: number;
+}
+
+const kinds = {
+  unary: "unary",
+  server_streaming: "serverStream",
+  client_streaming: "clientStream",
+  bidi_streaming: "bidi",
+};
+
+export async function startRpcServer(options: RpcServerOptions): Promise<RunningService> {
+  const { settings, implementations, log, identity, drainMs = 10_000 } = options;
+  // Channelz stays on: without it, grpc-js loses track of the connections that a forced shutdown must end.
+  const server = new Server({
+    ...transportOptions,
+    "grpc.keepalive_time_ms": 20_000,
+    "grpc.keepalive_timeout_ms": 20_000,
+    // Clients look a DNS name up again when they reconnect, which is how they find new replicas.
+    "grpc.max_connection_age_ms": 120_000,
+  });
+  const register = ({ service, handlers }: Implementation, admit?: Admit) => {
+    for (const method of service.methods) {
+      const handler = handlers[method.localName]?.bind(handlers);
+      if (!handler) throw new Error(`${pathOf(method)} has no handler`);
+      server.register(pathOf(method), serveMethod(method, handler, log, admit), asIs, asIs, kinds[method.methodKind]);
+    }
+  };
+
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
+  const services = implementations.map(({ service }) => service);
+  const healthCheck = health(
+    services.map(({ typeName }) => typeName),
+    stopping.signal,
+  );
+  register(healthCheck);
+  for (const implementation of [...implementations, ...reflection([...services, healthCheck.service])]) {
+    register(implementation, identity && admitServices(identity, implementation, log));
+  }
+
+  const host = isIPv6(settings.LAKEHOUSE_HOST) ? `[${settings.LAKEHOUSE_HOST}]` : settings.LAKEHOUSE_HOST;
+  const boundPort = await bind(server, `${host}:${settings.LAKEHOUSE_GRPC_PORT}`);
+  return {
+    address: `${host}:${boundPort}`,
+    async stop() {
+      stopping.abort();
+      const { promise: drained, resolve } = Promise.withResolvers<unknown>();
+      const deadline = setTimeout(resolve, drainMs);
+      server.tryShutdown(resolve);
+      await drained;
+      clearTimeout(deadline);
+      server.forceShutdown();
+    },
+  };
+}
+
+function admitServices(identity: Identity, { service, callers }: Implementation, log: Log): Admit {
+  const check = createProofChecker(identity, service.typeName);
+  return (metadata) => {
+    const caller = check(readProof(metadata));
+    if (caller && (!callers || callers.includes(caller))) return;
+    log.warn({ caller, called: service.typeName }, "refused a service's call");
+    if (caller) throw new LakehouseError("PERMISSION_DENIED", `The ${caller} service may not call ${service.name}.`);
+    throw new LakehouseError(
+      "UNAUTHENTICATED",
+      `The ${identity.name} service takes calls only from the lake's services.`,
+      {
+        hint: "Call the gateway. If this came from it, check the services' keys and clocks.",
+      },
+    );
+  };
+}
+
+function bind(server: Server, address: string): Promise<number> {
+  return new Promise((resolve, reject) => {
+    server.bindAsync(address, ServerCredentials.createInsecure(), (error, boundPort) => {
+      if (error) reject(new StartupError(`Can't listen for gRPC on ${address}: ${error.message}`));
+      else resolve(boundPort);
+    });
+  });
+}
