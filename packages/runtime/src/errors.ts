@@ -28,7 +28,12 @@ interface Entry {
   http?: number;
 }
 
-const entry = (code: Code, sqlState: string, meaning: string, http?: number): Entry => ({ code, sqlState, meaning, http });
+const entry = (code: Code, sqlState: string, meaning: string, http?: number): Entry => ({
+  code,
+  sqlState,
+  meaning,
+  http,
+});
 
 /** Reasons are part of the API: add to them, never rename one. */
 export const reasons = {
@@ -46,7 +51,11 @@ export const reasons = {
   SYNTAX_ERROR: entry("INVALID_ARGUMENT", "42601", "The SQL doesn't parse."),
   STATEMENT_NOT_ALLOWED: entry("INVALID_ARGUMENT", "0A000", "The guard doesn't accept this statement or a part of it."),
   STATEMENT_TOO_LARGE: entry("INVALID_ARGUMENT", "54001", "The statement is too long, deep or complex."),
-  INVALID_STATEMENT: entry("INVALID_ARGUMENT", "42000", "The SQL parses, but its columns, types or parameters don't fit."),
+  INVALID_STATEMENT: entry(
+    "INVALID_ARGUMENT",
+    "42000",
+    "The SQL parses, but its columns, types or parameters don't fit.",
+  ),
   UNSUPPORTED_TYPE: entry("INVALID_ARGUMENT", "0A000", "The type, or the change of type, could alter stored values."),
   INVALID_VALUE: entry("INVALID_ARGUMENT", "22000", "A value failed a cast, a function or arithmetic."),
   CONSTRAINT_VIOLATED: entry("INVALID_ARGUMENT", "23502", "A NULL was written to a NOT NULL column."),

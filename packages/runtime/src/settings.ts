@@ -50,8 +50,14 @@ export function formatBytes(bytes: number): string {
 
 export const count = z.coerce.number().int().positive();
 export const port = z.coerce.number().int().min(0).max(65535);
-export const postgresUrl = z.url({ protocol: /^postgres(ql)?$/, error: "expected postgres://user:password@host/database" });
+export const postgresUrl = z.url({
+  protocol: /^postgres(ql)?$/,
+  error: "expected postgres://user:password@host/database",
+});
 
 export const logSettings = {
-  LAKEHOUSE_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info").describe("The least level that is logged."),
+  LAKEHOUSE_LOG_LEVEL: z
+    .enum(["debug", "info", "warn", "error", "silent"])
+    .default("info")
+    .describe("The least level that is logged."),
 };

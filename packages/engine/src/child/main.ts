@@ -1,0 +1,38 @@
+/** An engine's process: one DuckDB instance and one connection, doing as its parent asks. */
+import { DuckDBInstance } from "@duckdb/node-api";
+import { readFailure } from "../duckdb/errors.ts";
+import { EngineError, type EngineFailure } from "../engine-error.ts";
+import { type Operations, pulseMs, type Reply, type Request } from "../protocol.ts";
+import { createOperations } from "./operations.ts";
+
+// `process.exit` would wait for a running query, and would let DuckLake tidy up after a commit in doubt.
+process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
+// A signal to the whole process group is for the parent, which finishes its statements first.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
+
+const connection = await (await DuckDBInstance.create(":memory:", JSON.parse(process.argv[2] ?? "{}"))).connect();
+await connection.run("SET errors_as_json = true");
+const operations = createOperations(connection);
+
+function send(reply: { result: unknown } | { failure: EngineFailure } | { pulse: true }): void {
+  process.send?.({ ...reply, residentBytes: process.memoryUsage.rss() } satisfies Reply);
+}
+
+async function perform(operation: keyof Operations, request: { sql?: string }): Promise<void> {
+  const pulse = setInterval(() => send({ pulse: true }), pulseMs);
+  try {
+    send({ result: await operations[operation](request as never) });
+  } catch (error) {
+    const { type, message, offset } =
+      error instanceof EngineError ? error : readFailure((error as Error).message, request.sql ?? "");
+    send({ failure: { type, message, offset } });
+  } finally {
+    clearInterval(pulse);
+  }
+}
+
+process.on("message", (message: Request) => {
+  if ("interrupt" in message) connection.interrupt();
+  else void perform(message.operation, message.request as object);
+});
+if (!process.connected) process.kill(process.pid, "SIGKILL");

@@ -1,0 +1,44 @@
+import type { DuckDBConnection, DuckDBMaterializedResult } from "@duckdb/node-api";
+import type { Json } from "@lakehouse/sql/quote";
+import { touchedBy } from "../duckdb/bound-plan.ts";
+import { EngineError } from "../engine-error.ts";
+import type { Operations, Query } from "../protocol.ts";
+import { bindParameters } from "./bind.ts";
+import { outlineQuery } from "./parse.ts";
+import { createRelay } from "./relay.ts";
+import { encodeRows } from "./rows.ts";
+
+export function createOperations(connection: DuckDBConnection): Operations {
+  const relay = createRelay();
+
+  /** Results are never streamed, because a stream that fails late ends as if it were complete. */
+  async function run({ sql, parameters = {} }: Query): Promise<DuckDBMaterializedResult> {
+    // Unlike `connection.run`, this refuses a second statement.
+    const statement = await connection.prepare(sql);
+    try {
+      bindParameters(statement, parameters);
+      return await statement.run();
+    } finally {
+      statement.destroySync();
+    }
+  }
+
+  const query = async (request: Query): Promise<Json[][]> => (await run(request)).getRowsJson();
+  const call = async (expression: string, argument: string): Promise<string> =>
+    String((await query({ sql: `SELECT ${expression}`, parameters: { 1: argument } }))[0]?.[0]);
+
+  return {
+    query,
+    rows: async (request) => encodeRows(await run(request), request),
+    outline: ({ sql }) => outlineQuery(sql, call),
+    async touched({ sql }) {
+      const bound = JSON.parse(
+        await call("json_serialize_plan($1::VARCHAR, skip_null := true, skip_empty := true)", sql),
+      );
+      if (bound.error) throw new EngineError({ type: "Guard", message: bound.error_message });
+      return touchedBy(bound.plans);
+    },
+    relay: (target) => relay.open(target),
+    commit: () => relay.dieOnBreak(async () => void (await run({ sql: "COMMIT" }))),
+  };
+}

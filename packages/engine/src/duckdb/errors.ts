@@ -1,0 +1,31 @@
+/** Reads DuckDB's errors, which `errors_as_json` makes structured. */
+import type { EngineFailure } from "../engine-error.ts";
+
+/** Maps DuckDB's byte offsets in `text` to string offsets. */
+export function byteOffsets(text: string): (byte: number) => number {
+  const bytes = Buffer.from(text);
+  if (bytes.length === text.length) return (byte) => byte;
+  const offsets = new Uint32Array(bytes.length + 1);
+  // A continuation byte adds no code unit, and the first of four bytes adds two.
+  for (const [at, byte] of bytes.entries())
+    offsets[at + 1] = (offsets[at] ?? 0) + (byte >= 0xf0 ? 2 : byte >> 6 === 2 ? 0 : 1);
+  return (byte) => offsets[byte] ?? text.length;
+}
+
+/** The parser counts characters, and every later stage bytes. */
+export function errorOffset(sql: string, position: string | undefined, isSyntaxError: boolean): number | undefined {
+  if (position === undefined) return undefined;
+  return isSyntaxError ? [...sql].slice(0, Number(position)).join("").length : byteOffsets(sql)(Number(position));
+}
+
+export function readFailure(thrown: string, sql: string): EngineFailure {
+  try {
+    const error = JSON.parse(thrown.slice(thrown.indexOf("{")));
+    const offset = errorOffset(sql, error.position, error.error_subtype === "SYNTAX_ERROR");
+    if (error.exception_type) return { type: error.exception_type, message: error.exception_message, offset };
+  } catch {
+    // Some errors are thrown before the setting applies. They start with their type.
+  }
+  const [, type = "Unknown", message = thrown] = /([A-Z][A-Za-z ]*) Error: (.*)/s.exec(thrown) ?? [];
+  return { type: /bad_alloc|allocation fail/i.test(thrown) ? "Out of Memory" : type, message };
+}

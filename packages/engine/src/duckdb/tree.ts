@@ -1,0 +1,148 @@
+/** Walks DuckDB's syntax tree into an outline, refusing any node or field that `shapes` doesn't list. */
+import type { Listing, Outline } from "@lakehouse/sql/outline";
+import { foldName } from "@lakehouse/sql/quote";
+import { EngineError } from "../engine-error.ts";
+import { type NodeKind, type Shape, shapes } from "./tree-shapes.ts";
+
+// biome-ignore lint/suspicious/noExplicitAny: fields are checked against `shapes` before they are read.
+export type TreeNode = Record<string, any>;
+
+/** An outline whose offsets are still bytes, and whose unnamed items are still nodes. */
+export type RawOutline = Omit<Outline, "unnamedItems"> & { unnamedItems: { offset: number; node: TreeNode }[] };
+
+interface Scope {
+  /** Common tables that an unqualified name means here. */
+  commonTables: ReadonlySet<string>;
+  /** Recursive ones whose `recurring.name` is in reach. */
+  recurring: ReadonlySet<string>;
+  /** Inside a subquery expression, whose columns' names nobody sees. */
+  inExpression: boolean;
+  /** The select item without an alias that this is part of. */
+  item?: { node: TreeNode; offset?: number; hasStar?: boolean };
+}
+
+const listingNames: Record<string, Listing["of"] | undefined> = {
+  '"tables"': "tables",
+  __show_tables_expanded: "allTables",
+  '"schemas"': "schemas",
+  '"databases"': "databases",
+};
+
+function notUnderstood(what: string): EngineError {
+  return new EngineError({ type: "Guard", message: `The guard doesn't understand ${what}.` });
+}
+
+function offsetOf(node: TreeNode): number | undefined {
+  return Number.isSafeInteger(node.query_location) ? node.query_location : undefined;
+}
+
+function shapeOf(kind: NodeKind, node: TreeNode): Shape {
+  const variants: Record<string, Shape | undefined> = shapes[kind];
+  const variant = node.class ?? node.type;
+  const shape = variants["*"] ?? (Object.hasOwn(variants, variant) ? variants[variant] : undefined);
+  if (!shape) throw notUnderstood(`the ${kind} ${variant}`);
+  for (const field in node) if (!Object.hasOwn(shape, field)) throw notUnderstood(`the field ${field} of a ${kind}`);
+  return shape;
+}
+
+export function outlineTree(statement: TreeNode): RawOutline {
+  const outline: RawOutline = {
+    relations: [],
+    listings: [],
+    functions: [],
+    tableFunctions: [],
+    longColumns: [],
+    unnamedItems: [],
+    commonTableNames: [],
+    startsWithCommonTables: statement.node?.cte_map?.map?.length > 0,
+    hasSubquery: false,
+  };
+
+  function visit(kind: NodeKind, node: TreeNode | null, outer: Scope): void {
+    if (node === null) return;
+    if (Array.isArray(node)) {
+      for (const each of node) visit(kind, each, outer);
+      return;
+    }
+    const shape = shapeOf(kind, node);
+    const scope = kind === "query" ? visitCommonTables(node.cte_map, outer) : outer;
+    if (kind === "table") noteTable(node, scope);
+    if (kind === "expression") noteExpression(node, scope);
+    if (kind === "tableFunction") noteTableFunction(node);
+    if (kind === "pivot" && node.pivot_enum) throw notUnderstood("a PIVOT without a list of values");
+    for (const field in node) {
+      const holds = shape[field] as NodeKind | "data";
+      if (holds === "data" || holds === "commonTables") continue;
+      if (field === "select_list") for (const item of node[field]) visitItem(item, scope);
+      else visit(holds, node[field], scopeOf(node, field, scope));
+    }
+  }
+
+  /** Each common table sees those before it, but not itself or those after. */
+  function visitCommonTables(map: TreeNode, outer: Scope): Scope {
+    shapeOf("commonTables", map);
+    let scope = outer;
+    for (const entry of map.map) {
+      visit("commonTable", entry, scope);
+      outline.commonTableNames.push(foldName(entry.key));
+      scope = { ...scope, commonTables: new Set(scope.commonTables).add(foldName(entry.key)) };
+    }
+    return scope;
+  }
+
+  function visitItem(node: TreeNode, scope: Scope): void {
+    const namedByText = !scope.inExpression && !node.alias && node.class !== "COLUMN_REF";
+    const item: Scope["item"] = namedByText ? { node } : undefined;
+    visit("expression", node, { ...scope, item });
+    if (item?.offset !== undefined && !item.hasStar) outline.unnamedItems.push({ offset: item.offset, node });
+  }
+
+  function noteTable(node: TreeNode, scope: Scope): void {
+    const from = [node.catalog_name, node.schema_name].filter(Boolean);
+    if (node.type === "SHOW_REF" && !node.query) {
+      const of = node.show_type === "SHOW_FROM" ? "tables" : listingNames[node.table_name];
+      if (!of) throw notUnderstood(`SHOW ${node.table_name}`);
+      outline.listings.push({ of, from });
+    }
+    if (node.type !== "BASE_TABLE") return;
+    const name = foldName(node.table_name);
+    if (from.length === 0 && scope.commonTables.has(name)) return;
+    if (from.join(".") === "recurring" && scope.recurring.has(name)) return;
+    const offset = offsetOf(node);
+    if (offset === undefined) throw notUnderstood(`where the name ${node.table_name} stands`);
+    outline.relations.push({
+      offset,
+      parts: [...from, node.table_name],
+      aliased: !!node.alias,
+      hasAt: !!node.at_clause,
+    });
+  }
+
+  function noteTableFunction(node: TreeNode): void {
+    const name = [node.catalog, node.schema, node.function_name].filter(Boolean).join(".");
+    outline.tableFunctions.push({ name: foldName(name), offset: offsetOf(node) });
+  }
+
+  function noteExpression(node: TreeNode, { item }: Scope): void {
+    const offset = offsetOf(node);
+    const isLongColumn = node.class === "COLUMN_REF" && node.column_names.length > 2;
+    // What stands before a function's name is a schema or, as in `name.lower()`, its first argument.
+    if (node.function_name !== undefined) outline.functions.push({ name: foldName(node.function_name), offset });
+    if (node.export_state) throw notUnderstood("EXPORT_STATE");
+    if (node.class === "SUBQUERY") outline.hasSubquery = true;
+    if (isLongColumn && offset !== undefined) outline.longColumns.push({ offset, parts: node.column_names });
+    if (item && (node.class === "SUBQUERY" || isLongColumn)) item.offset ??= offset;
+    if (item && node.class === "STAR") item.hasStar = true;
+  }
+
+  visit("statement", statement, { commonTables: new Set(), recurring: new Set(), inExpression: false });
+  return outline;
+}
+
+function scopeOf(node: TreeNode, field: string, scope: Scope): Scope {
+  if (node.class === "SUBQUERY" && field === "subquery") return { ...scope, inExpression: true, item: undefined };
+  if (node.type !== "RECURSIVE_CTE_NODE" || field !== "right") return scope;
+  const name = foldName(node.cte_name);
+  const recurring = node.key_targets.length > 0 ? new Set(scope.recurring).add(name) : scope.recurring;
+  return { ...scope, commonTables: new Set(scope.commonTables).add(name), recurring };
+}

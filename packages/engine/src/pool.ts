@@ -1,0 +1,99 @@
+/** Keeps engines warm, and lends each to one piece of work at a time. */
+import { createGate } from "@lakehouse/runtime/gate";
+import type { Engine } from "./engine.ts";
+
+/** Engines of one key are interchangeable: they hold the same credentials. */
+export interface Purpose {
+  key: string;
+  start(): Promise<Engine>;
+}
+
+export interface EnginePool {
+  /** Work that leaves an engine in a state that the next must not meet has to kill it. */
+  use<T>(purpose: Purpose, signal: AbortSignal | undefined, work: (engine: Engine) => Promise<T>): Promise<T>;
+  stop(): Promise<void>;
+}
+
+interface Lane {
+  starting: number;
+  waiting: PromiseWithResolvers<Engine>[];
+}
+
+const spareIdleMs = 30_000;
+
+/** At most `size` engines work at once, and at most twice as many are kept. */
+export function createEnginePool({ size, queueLength }: { size: number; queueLength: number }): EnginePool {
+  const gate = createGate(size, queueLength);
+  const lanes = new Map<string, Lane>();
+  const all = new Set<Engine>();
+  const starts = new Set<Promise<unknown>>();
+  /** Longest idle first. */
+  let idle: { key: string; engine: Engine; since: number }[] = [];
+
+  // The last engine of each purpose stays warm.
+  const sweep = setInterval(() => {
+    for (const entry of idle) {
+      const isSpare = idle.findLast(({ key }) => key === entry.key) !== entry;
+      if (isSpare && Date.now() - entry.since > spareIdleMs) entry.engine.kill();
+    }
+  }, spareIdleMs / 3).unref();
+
+  function offer(key: string, engine: Engine): void {
+    if (!engine.fit) return engine.kill();
+    const waiter = lanes.get(key)?.waiting.shift();
+    if (waiter) waiter.resolve(engine);
+    else idle.push({ key, engine, since: Date.now() });
+  }
+
+  function start(purpose: Purpose, lane: Lane): void {
+    if (all.size + starts.size >= 2 * size) idle.shift()?.engine.kill();
+    lane.starting++;
+    const started = purpose.start().then(
+      (engine) => {
+        all.add(engine);
+        void engine.ended.finally(() => all.delete(engine));
+        offer(purpose.key, engine);
+      },
+      (error) => lane.waiting.shift()?.reject(error),
+    );
+    starts.add(started);
+    void started.finally(() => {
+      lane.starting--;
+      starts.delete(started);
+      if (lane.starting < lane.waiting.length) start(purpose, lane);
+    });
+  }
+
+  /** An idle engine, or else whichever comes first: a new one, or one that other work gives back. */
+  function take(purpose: Purpose): Promise<Engine> | Engine {
+    idle = idle.filter(({ engine }) => engine.fit);
+    const warm = idle.findLast(({ key }) => key === purpose.key);
+    if (warm) {
+      idle.splice(idle.indexOf(warm), 1);
+      return warm.engine;
+    }
+    const lane = lanes.get(purpose.key) ?? { starting: 0, waiting: [] };
+    lanes.set(purpose.key, lane);
+    const waiter = Promise.withResolvers<Engine>();
+    if (lane.waiting.push(waiter) > lane.starting) start(purpose, lane);
+    return waiter.promise;
+  }
+
+  return {
+    use: (purpose, signal, work) =>
+      gate.pass(signal, async () => {
+        const engine = await take(purpose);
+        try {
+          return await work(engine);
+        } finally {
+          offer(purpose.key, engine);
+        }
+      }),
+    async stop() {
+      clearInterval(sweep);
+      while (starts.size > 0) await Promise.all(starts);
+      for (const engine of all) engine.kill();
+      await Promise.all([...all].map((engine) => engine.ended));
+    },
+  };
+}

@@ -1,0 +1,111 @@
+/** The parent's side of an engine's process: it asks, watches, interrupts and kills. */
+import { spawn } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { EngineError, type EngineFailure } from "./engine-error.ts";
+import { type Operations, pulseMs, type Reply, type Request } from "./protocol.ts";
+
+export interface EngineProcess {
+  /**
+   * Fails with an EngineError, or with the signal's reason once the engine has stopped working on it.
+   * The next may be asked only when this one has settled.
+   */
+  ask<Name extends keyof Operations>(
+    operation: Name,
+    request: Parameters<Operations[Name]>[0],
+    signal?: AbortSignal,
+  ): ReturnType<Operations[Name]>;
+  /** False once it has ended, or has grown or failed in a way that makes a fresh one safer. */
+  readonly fit: boolean;
+  /** Resolves when the process is gone. */
+  readonly ended: Promise<void>;
+  kill(): void;
+}
+
+const main = fileURLToPath(new URL("./child/main.ts", import.meta.url));
+const mebibyte = 2 ** 20;
+const ignoredInterruptMs = 1000;
+const silenceMs = 15_000;
+
+export function spawnEngine(config: Record<string, string>, memoryBytes: number): EngineProcess {
+  // DuckDB's own limit doesn't cover all that it allocates. The watch on resident size is the real bound; the
+  // system's, which also counts memory that was never touched, stops what grows faster than the watch can see.
+  const residentLimit = 1.5 * memoryBytes + 512 * mebibyte;
+  const dataLimitKiB = Math.round((2 * memoryBytes + 2048 * mebibyte + Number(config.threads) * 32 * mebibyte) / 1024);
+  const child = spawn(
+    "/bin/sh",
+    [
+      "-c",
+      `ulimit -c 0; ulimit -d ${dataLimitKiB} 2>/dev/null; exec "$@"`,
+      "sh",
+      process.execPath,
+      main,
+      JSON.stringify(config),
+    ],
+    // It inherits no variable, and so no credential.
+    { env: { TZ: "UTC" }, stdio: ["ignore", "ignore", "pipe", "ipc"], serialization: "advanced" },
+  );
+
+  let death: EngineFailure | undefined;
+  let worn = false;
+  let lastWords = "";
+  let onReply: ((reply: Reply) => void) | undefined;
+
+  function kill(failure: EngineFailure = { type: "Lost", message: "It was stopped." }): void {
+    death ??= failure;
+    child.kill("SIGKILL");
+  }
+
+  child.stderr?.on("data", (data) => {
+    lastWords = (lastWords + data).slice(-2000);
+  });
+  child.on("message", (reply: Reply) => {
+    if (reply.residentBytes > residentLimit) kill({ type: "Out of Memory", message: "It outgrew its resident size." });
+    else onReply?.(reply);
+  });
+  const ended = new Promise<void>((resolve) => {
+    const end = (cause: unknown): void => {
+      const type = /bad_alloc|out of memory|allocation fail/i.test(lastWords) ? "Out of Memory" : "Lost";
+      death ??= { type, message: `It ended with ${cause}. ${lastWords}` };
+      onReply?.({ failure: death, residentBytes: 0 });
+      resolve();
+    };
+    child.on("close", (code, signal) => end(signal ?? code)).on("error", end);
+  });
+  // A failed send means that the process is ending, which `close` reports.
+  const send = (request: Request): void => void child.send(request, () => {});
+
+  function ask(operation: keyof Operations, request: unknown, signal?: AbortSignal): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      if (death) throw new EngineError(death);
+      // Counted in ticks, so that a pause of this process isn't held against the engine.
+      let [silent, interrupted] = [0, 0];
+      const watch = setInterval(() => {
+        // An interrupt is dropped if it comes between two stages of a query, so it is repeated.
+        if (signal?.aborted) send({ interrupt: true });
+        if (signal?.aborted && ++interrupted * pulseMs > ignoredInterruptMs) kill();
+        if (++silent * pulseMs > silenceMs) kill({ type: "Lost", message: "It stopped answering." });
+      }, pulseMs);
+      onReply = (reply) => {
+        silent = 0;
+        if ("pulse" in reply) return;
+        clearInterval(watch);
+        onReply = undefined;
+        worn ||= reply.residentBytes > memoryBytes + 256 * mebibyte;
+        if ("result" in reply) return resolve(reply.result);
+        worn ||= ["INTERNAL", "FATAL", "Out of Memory"].includes(reply.failure.type);
+        reject(signal?.aborted ? signal.reason : new EngineError(reply.failure));
+      };
+      send({ operation, request });
+    });
+  }
+
+  return {
+    ask: ask as EngineProcess["ask"],
+    get fit() {
+      return !death && !worn;
+    },
+    ended,
+    kill: () => kill(),
+  };
+}

@@ -1,0 +1,49 @@
+/** The messages between an engine's process and its parent. */
+import type { Outline } from "@lakehouse/sql/outline";
+import type { Parameters } from "@lakehouse/sql/parameters";
+import type { Json } from "@lakehouse/sql/quote";
+import type { Touched } from "./duckdb/bound-plan.ts";
+import type { EngineFailure } from "./engine-error.ts";
+
+export interface Query {
+  sql: string;
+  parameters?: Parameters;
+}
+
+export interface RowsRequest extends Query {
+  encoding: "json" | "protobuf";
+  maxRows: number;
+  maxBytes: number;
+}
+
+export interface EncodedRows {
+  data: Uint8Array;
+  rowCount: number;
+  truncated: boolean;
+}
+
+/** What an engine can be asked, one thing at a time. */
+export interface Operations {
+  /** Runs one statement. Integers of 64 bits, decimals and times come back as text. For small results only. */
+  query(request: Query): Promise<Json[][]>;
+  /** Runs a query whose one column holds each row as JSON text, and joins the rows up to the caps. */
+  rows(request: RowsRequest): Promise<EncodedRows>;
+  /** Parses one query without binding it. */
+  outline(request: { sql: string }): Promise<Outline>;
+  /** Binds one statement without running it. */
+  touched(request: { sql: string }): Promise<Touched>;
+  /** Starts the relay to Postgres, and gives its port on loopback. */
+  relay(request: { host: string; port: number }): Promise<number>;
+  /** Commits. The process ends itself rather than let DuckDB see a connection to Postgres break meanwhile. */
+  commit(request: object): Promise<void>;
+}
+
+export type Request = { operation: keyof Operations; request: unknown } | { interrupt: true };
+
+export type Reply =
+  | { result: unknown; residentBytes: number }
+  | { failure: EngineFailure; residentBytes: number }
+  | { pulse: true; residentBytes: number };
+
+/** How often a busy engine says that it is alive, and how large. */
+export const pulseMs = 100;

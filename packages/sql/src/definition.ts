@@ -1,0 +1,116 @@
+/** Takes CREATE, ALTER, DROP, COMMENT, RESTORE and UNDROP apart. The SQL that runs is written anew from the parts. */
+import { type Alteration, type ColumnDefinition, parseAlteration, parseColumnDefinition } from "./alteration.ts";
+import type { Cursor, Name } from "./cursor.ts";
+import { is, type Range } from "./tokens.ts";
+
+export type RelationKind = "table" | "view";
+
+/** What to do when the name is taken. */
+export type IfExists = "fail" | "skip" | "replace";
+
+export interface PointInTime {
+  unit: "version" | "timestamp";
+  value: Range;
+}
+
+export type Definition = { name: Name } & (
+  | { kind: "createSchema"; ifExists: IfExists }
+  | { kind: "dropSchema"; missingOk: boolean; cascade: boolean }
+  | { kind: "renameSchema"; newName: string }
+  | { kind: "createTable"; ifExists: IfExists; columns: ColumnDefinition[] }
+  | { kind: "createTableAs"; ifExists: IfExists; columnNames: string[]; query: Range; withNoData: boolean }
+  | { kind: "createView"; ifExists: IfExists; columnNames: string[]; query: Range }
+  | { kind: "alterTable"; missingOk: boolean; alteration: Alteration }
+  | { kind: "rename"; object: RelationKind; missingOk: boolean; newName: string }
+  | { kind: "drop"; object: RelationKind; missingOk: boolean }
+  | { kind: "comment"; object: RelationKind | "schema" | "column"; text: Range }
+  | { kind: "restore"; to: PointInTime }
+  | { kind: "undrop" }
+);
+
+export function parseDefinition(cursor: Cursor): Definition {
+  const definition = parseBody(cursor);
+  cursor.expectEnd();
+  return definition;
+}
+
+function parseBody(cursor: Cursor): Definition {
+  if (cursor.accept("create")) return parseCreate(cursor);
+  if (cursor.accept("alter")) return parseAlter(cursor);
+  if (cursor.accept("drop")) return parseDrop(cursor);
+  if (cursor.accept("comment")) return parseComment(cursor);
+  if (cursor.accept("undrop table")) return { kind: "undrop", name: cursor.name() };
+  cursor.expect("restore table", "undrop table");
+  const name = cursor.name();
+  const unit = cursor.sees("to version") ? "version" : "timestamp";
+  cursor.expect("to version", "to timestamp");
+  cursor.accept("as of");
+  return { kind: "restore", name, to: { unit, value: cursor.fragment(`a ${unit}`) } };
+}
+
+function parseObject(cursor: Cursor, verb: string): RelationKind | "schema" {
+  for (const object of ["table", "view", "schema"] as const) if (cursor.accept(object)) return object;
+  if (cursor.peek()?.kind !== "word") throw cursor.unexpected("TABLE, VIEW or SCHEMA");
+  throw cursor.refuse(
+    `${verb} ${cursor.peek()?.value.toUpperCase()} is not allowed: only tables, views and schemas are.`,
+  );
+}
+
+function parseCreate(cursor: Cursor): Definition {
+  const replace = cursor.accept("or replace");
+  if (replace && cursor.sees("schema")) throw cursor.refuse("A schema can't be replaced.", "Drop it, then create it.");
+  const object = parseObject(cursor, "CREATE");
+  const ifExists = replace ? "replace" : cursor.accept("if not exists") ? "skip" : "fail";
+  const name = cursor.name();
+  if (object === "schema") return { kind: "createSchema", name, ifExists };
+  if (object === "table" && cursor.sees("(") && !is(cursor.peek(2), ",", ")")) {
+    const columns = cursor.bracketed(() => cursor.list(() => parseColumnDefinition(cursor)));
+    return { kind: "createTable", name, ifExists, columns };
+  }
+  const columnNames = cursor.sees("(") ? cursor.bracketed(() => cursor.list(() => cursor.identifier())) : [];
+  cursor.expect("as");
+  if (object === "view") return { kind: "createView", name, ifExists, columnNames, query: cursor.fragment("a query") };
+  const tail = cursor.source.tokens
+    .slice(-3)
+    .map((token) => token.value)
+    .join(" ");
+  const query = cursor.fragment("a query", ...["with no data", "with data"].filter((ending) => tail.endsWith(ending)));
+  const withNoData = cursor.accept("with no data");
+  cursor.accept("with data");
+  return { kind: "createTableAs", name, ifExists, columnNames, query, withNoData };
+}
+
+function parseAlter(cursor: Cursor): Definition {
+  const object = parseObject(cursor, "ALTER");
+  const missingOk = object !== "schema" && cursor.accept("if exists");
+  const name = cursor.name();
+  if (object === "table" && !cursor.sees("rename to")) {
+    return { kind: "alterTable", name, missingOk, alteration: parseAlteration(cursor) };
+  }
+  if (cursor.sees("owner")) throw cursor.refuse("Owners aren't set by SQL.", "Use `lakehouse schema set-owner`.");
+  cursor.expect("rename to");
+  const newName = cursor.identifier();
+  return object === "schema"
+    ? { kind: "renameSchema", name, newName }
+    : { kind: "rename", object, name, missingOk, newName };
+}
+
+function parseDrop(cursor: Cursor): Definition {
+  const object = parseObject(cursor, "DROP");
+  const missingOk = cursor.accept("if exists");
+  const name = cursor.name();
+  const cascade = cursor.sees("cascade");
+  cursor.accept("cascade", "restrict");
+  return object === "schema"
+    ? { kind: "dropSchema", name, missingOk, cascade }
+    : { kind: "drop", object, name, missingOk };
+}
+
+function parseComment(cursor: Cursor): Definition {
+  cursor.expect("on");
+  const object = cursor.accept("column") ? "column" : parseObject(cursor, "COMMENT ON");
+  const name = cursor.name();
+  cursor.expect("is");
+  if (cursor.peek()?.kind !== "string" && !cursor.sees("null")) throw cursor.unexpected("a string or NULL");
+  return { kind: "comment", object, name, text: cursor.rangeFrom(cursor.index++) };
+}

@@ -1,0 +1,45 @@
+/** What the guard needs to know of a query's tree. Offsets are in the text that was parsed. */
+
+export interface Outline {
+  /** Every name in a FROM clause that isn't a common table in scope. */
+  relations: Relation[];
+  /** `SHOW TABLES` and its kin. */
+  listings: Listing[];
+  /** Scalar, aggregate and window functions, and operators. */
+  functions: FunctionUse[];
+  tableFunctions: FunctionUse[];
+  /** Column references of three or more parts, which may start with a schema. */
+  longColumns: { offset: number; parts: string[] }[];
+  /** Select items that take their name from their own text, which a rewrite would change. */
+  unnamedItems: UnnamedItem[];
+  commonTableNames: string[];
+  /** The query itself starts with WITH, perhaps inside brackets. */
+  startsWithCommonTables: boolean;
+  hasSubquery: boolean;
+}
+
+export interface Relation {
+  offset: number;
+  /** One to three. */
+  parts: string[];
+  aliased: boolean;
+  hasAt: boolean;
+}
+
+export interface Listing {
+  of: "tables" | "allTables" | "schemas" | "databases";
+  /** What follows `SHOW TABLES FROM`. */
+  from: string[];
+}
+
+export interface FunctionUse {
+  /** In lower case. */
+  name: string;
+  offset?: number;
+}
+
+export interface UnnamedItem {
+  /** A token of the item that is outside all of its subqueries. */
+  offset: number;
+  name: string;
+}

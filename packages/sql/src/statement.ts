@@ -1,0 +1,91 @@
+/** Classifies a statement from its tokens alone, and takes its outer form apart. */
+import { Cursor, type Name } from "./cursor.ts";
+import { type Definition, parseDefinition } from "./definition.ts";
+import type { Source } from "./source.ts";
+import { is, type Range } from "./tokens.ts";
+import { parseWrite, type Write, writeVerbs } from "./write.ts";
+
+export type Read = { kind: "query"; query: Range; explain?: "plan" | "analyze" } | { kind: "history"; table: Name };
+
+export type Statement =
+  ({ class: "read" } & Read) | ({ class: "write" } & Write) | ({ class: "definition" } & Definition);
+
+const queryStarts = [
+  "select",
+  "from",
+  "values",
+  "table",
+  "with",
+  "(",
+  "pivot",
+  "pivot_wider",
+  "unpivot",
+  "pivot_longer",
+];
+const describeStarts = ["describe", "desc", "summarize", "show"];
+const definitionVerbs = ["create", "alter", "drop", "comment", "restore", "undrop"];
+
+const transactionHint = "Each statement commits by itself.";
+const refusedVerbs: Record<string, string | undefined> = {
+  abort: transactionHint,
+  analyze: undefined,
+  attach: undefined,
+  begin: transactionHint,
+  call: undefined,
+  checkpoint: undefined,
+  commit: transactionHint,
+  copy: "Import a file with `lakehouse import`, and download a result with `lakehouse sql --output`.",
+  deallocate: undefined,
+  detach: undefined,
+  end: transactionHint,
+  execute: "Send parameters with the statement.",
+  export: undefined,
+  force: undefined,
+  grant: "Use `lakehouse grant`.",
+  import: "Use `lakehouse import`.",
+  install: undefined,
+  load: undefined,
+  pragma: undefined,
+  prepare: "Send parameters with the statement.",
+  reset: undefined,
+  revoke: "Use `lakehouse revoke`.",
+  rollback: transactionHint,
+  set: undefined,
+  start: transactionHint,
+  use: "Name the project and the default schema in the request.",
+  vacuum: undefined,
+};
+
+export function parseStatement(source: Source): Statement {
+  const cursor = new Cursor(source);
+  if (cursor.accept("explain")) return { class: "read", ...parseExplain(cursor) };
+  if (cursor.sees("describe history") && cursor.peek(2) && !is(cursor.peek(2), ".")) {
+    cursor.index += 2;
+    const table = cursor.name();
+    cursor.expectEnd();
+    return { class: "read", kind: "history", table };
+  }
+  if (cursor.sees(...definitionVerbs)) return { class: "definition", ...parseDefinition(cursor) };
+  if (writesRows(cursor)) return { class: "write", ...parseWrite(cursor) };
+  return { class: "read", kind: "query", query: takeQuery(cursor) };
+}
+
+function writesRows(start: Cursor): boolean {
+  if (!start.sees("with")) return start.sees("truncate", ...writeVerbs);
+  const cursor = new Cursor(start.source, start.index);
+  cursor.skipCommonTables();
+  return cursor.sees(...writeVerbs);
+}
+
+function parseExplain(cursor: Cursor): Read {
+  const explain = cursor.accept("analyze", "analyse", "( analyze )") ? "analyze" : "plan";
+  if (writesRows(cursor) || cursor.sees(...definitionVerbs)) throw cursor.refuse("EXPLAIN takes only reads.");
+  return { kind: "query", query: takeQuery(cursor), explain };
+}
+
+function takeQuery(cursor: Cursor): Range {
+  if (cursor.sees(...queryStarts, ...describeStarts)) return cursor.fragment("a query");
+  const verb = Object.keys(refusedVerbs).find((each) => cursor.sees(each));
+  if (!verb) throw cursor.unexpected("a statement");
+  throw cursor.refuse(`${verb.toUpperCase()} statements are not allowed.`, refusedVerbs[verb]);
+}

@@ -1,0 +1,126 @@
+/**
+ * Takes INSERT, UPDATE, DELETE, MERGE and TRUNCATE apart. DuckDB gives a tree only for SELECT, so each write gets a
+ * probe: a SELECT that holds all of its expressions and queries. Every token is either matched here or in the probe.
+ */
+import type { Cursor, Name } from "./cursor.ts";
+import type { Piece } from "./splice.ts";
+import { is, type Range } from "./tokens.ts";
+
+export const writeVerbs = ["insert", "update", "delete", "merge"];
+
+export interface Write {
+  kind: "insert" | "update" | "delete" | "merge" | "truncate";
+  target: Name;
+  probe: Piece[];
+}
+
+interface Parts {
+  kind: Write["kind"];
+  target: Name;
+  expressions: Range[];
+  from?: Piece[];
+}
+
+export function parseWrite(cursor: Cursor): Write {
+  cursor.skipCommonTables();
+  const commonTables = cursor.index > 0 ? [cursor.rangeFrom(0)] : [];
+  const { kind, target, expressions, from } = parseBody(cursor);
+  if (cursor.sees("returning")) throw cursor.refuse("RETURNING is not supported.");
+  if (cursor.sees("on conflict")) throw cursor.refuse("Tables have no keys, so ON CONFLICT can't work.", "Use MERGE.");
+  cursor.expectEnd();
+  const list = expressions.flatMap((expression) => [", (", expression, ")"]);
+  return { kind, target, probe: [...commonTables, " SELECT 1", ...list, ...(from ? [" FROM ", ...from] : [])] };
+}
+
+function parseBody(cursor: Cursor): Parts {
+  if (cursor.accept("insert")) return parseInsert(cursor);
+  if (cursor.accept("update")) return parseUpdate(cursor);
+  if (cursor.accept("delete")) return parseDelete(cursor);
+  if (cursor.accept("merge")) return parseMerge(cursor);
+  cursor.expect("truncate table", "truncate");
+  return { kind: "truncate", target: cursor.name(), expressions: [] };
+}
+
+function parseInsert(cursor: Cursor): Parts {
+  if (cursor.sees("or")) throw cursor.refuse("Tables have no keys, so INSERT OR … can't work.", "Use MERGE.");
+  cursor.expect("into");
+  const target = cursor.name();
+  if (cursor.accept("as")) cursor.identifier();
+  cursor.accept("by name", "by position");
+  // A query in brackets never starts with a lone name.
+  if (cursor.sees("(") && is(cursor.peek(2), ",", ")")) skipNames(cursor);
+  if (cursor.accept("default values")) return { kind: "insert", target, expressions: [] };
+  const query = cursor.fragment("VALUES or a query", "returning", "on conflict (", "on conflict do");
+  return { kind: "insert", target, expressions: [], from: ["(", query, ")"] };
+}
+
+function parseUpdate(cursor: Cursor): Parts {
+  if (cursor.sees("extensions") && !is(cursor.peek(1), ".")) throw cursor.refuse("UPDATE EXTENSIONS is not allowed.");
+  const target = parseTarget(cursor, "set");
+  cursor.expect("set");
+  const values = parseAssignments(cursor, "from", "where");
+  const from = cursor.accept("from") ? [cursor.fragment("a table", "where", "returning")] : undefined;
+  return { kind: "update", target, expressions: [...values, ...parseWhere(cursor)], from };
+}
+
+function parseDelete(cursor: Cursor): Parts {
+  cursor.expect("from");
+  const target = parseTarget(cursor, "using", "where", "returning");
+  const from = cursor.accept("using") ? [cursor.fragment("a table", "where", "returning")] : undefined;
+  return { kind: "delete", target, expressions: parseWhere(cursor), from };
+}
+
+function parseMerge(cursor: Cursor): Parts {
+  cursor.expect("into");
+  const target = parseTarget(cursor, "using");
+  cursor.expect("using");
+  // The source with its ON or USING reads as the right side of a join.
+  const from = ["(SELECT 1) JOIN ", cursor.fragment("a source", "when")];
+  const expressions: Range[] = [];
+  do {
+    cursor.expect("when matched", "when not matched");
+    cursor.accept("by source", "by target");
+    if (cursor.accept("and")) expressions.push(cursor.fragment("a condition", "then"));
+    cursor.expect("then");
+    expressions.push(...parseMergeAction(cursor));
+  } while (cursor.sees("when"));
+  return { kind: "merge", target, expressions, from };
+}
+
+function parseMergeAction(cursor: Cursor): Range[] {
+  if (cursor.accept("delete", "do nothing", "update set *", "insert default values")) return [];
+  if (cursor.accept("update set")) return parseAssignments(cursor, "when");
+  if (cursor.accept("error")) {
+    return cursor.done || cursor.sees("when") ? [] : [cursor.fragment("a message", "when", "returning")];
+  }
+  const inserts = cursor.sees("insert");
+  cursor.expect("update", "insert");
+  cursor.accept("by name", "by position");
+  if (!inserts || cursor.accept("*")) return [];
+  if (cursor.sees("(")) skipNames(cursor);
+  if (!cursor.accept("values")) return [];
+  return cursor.bracketed(() => cursor.list(() => cursor.fragment("a value", ",")));
+}
+
+function parseTarget(cursor: Cursor, ...followers: string[]): Name {
+  const target = cursor.name();
+  if (cursor.accept("as") || !(cursor.done || cursor.sees(...followers))) cursor.identifier();
+  return target;
+}
+
+function parseAssignments(cursor: Cursor, ...followers: string[]): Range[] {
+  return cursor.list(() => {
+    if (cursor.sees("(")) skipNames(cursor);
+    else cursor.name();
+    cursor.expect("=");
+    return cursor.fragment("a value", ",", "returning", ...followers);
+  });
+}
+
+function parseWhere(cursor: Cursor): Range[] {
+  return cursor.accept("where") ? [cursor.fragment("a condition", "returning")] : [];
+}
+
+function skipNames(cursor: Cursor): void {
+  cursor.bracketed(() => cursor.list(() => cursor.identifier()));
+}
