@@ -1,0 +1,89 @@
+/** A project's part of the storage. It checks every key, so that the stores below need not. */
+import { open } from "node:fs/promises";
+import { Readable } from "node:stream";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { checkKey, checkPrefix, inOtherProject, invalidKey } from "./keys.ts";
+
+export interface StoredObject {
+  key: string;
+  size: number;
+  modified: Date;
+}
+
+export interface Root {
+  /** What DuckDB is given: an absolute path or an s3:// URL. A final `/` is kept, and "" gives the root with one. */
+  url(key: string): string;
+  /** Streams in constant memory. The object appears whole and durable, or not at all. A body's error is rethrown. */
+  put(key: string, body: Readable | Uint8Array): Promise<void>;
+  putFile(key: string, path: string): Promise<void>;
+  /** Fails with NOT_FOUND if there is no such object. */
+  get(key: string): Promise<Readable>;
+  /** The objects, at any depth, whose keys begin with `prefix`, in no promised order. */
+  list(prefix: string): AsyncIterable<StoredObject>;
+  /** A key that names nothing is no error. */
+  delete(keys: Iterable<string>): Promise<void>;
+  /** Makes the local folder, or checks that the bucket can be reached. */
+  ensure(): Promise<void>;
+}
+
+/** A whole folder or bucket. */
+export interface Store extends Pick<Root, "url" | "get" | "list"> {
+  put(key: string, body: AsyncIterable<Uint8Array>): Promise<void>;
+  delete(keys: string[]): Promise<void>;
+  ensure(prefix: string): Promise<void>;
+}
+
+export function missingObject(cause: unknown): LakehouseError {
+  return new LakehouseError("NOT_FOUND", "The file is not in storage.", { cause });
+}
+
+/** The system's and the SDK's messages hold paths, so they stay in the cause. */
+function unavailable(cause: unknown): never {
+  if (cause instanceof LakehouseError) throw cause;
+  throw new LakehouseError("UNAVAILABLE", "The storage can't be reached, or refused the request.", { cause });
+}
+
+export function createRoot(store: Store, base: string): Root {
+  async function put(key: string, body: Readable | Uint8Array): Promise<void> {
+    // The listener keeps a body that fails before it is read from ending the process.
+    const stream = (body instanceof Uint8Array ? Readable.from([body]) : body).on("error", () => {});
+    let bodyError: unknown;
+    async function* chunks(): AsyncIterable<Uint8Array> {
+      try {
+        for await (const chunk of stream) yield chunk;
+      } catch (error) {
+        bodyError = error;
+        throw error;
+      }
+    }
+    try {
+      await store.put(base + checkKey(key), chunks());
+    } catch (error) {
+      stream.destroy();
+      throw bodyError ?? unavailable(error);
+    }
+  }
+
+  return {
+    url(key) {
+      // DuckDB reads what follows a question mark as settings, among them the endpoint.
+      if (key.includes("?")) throw invalidKey(key);
+      return store.url(base + checkPrefix(key));
+    },
+    put,
+    putFile: async (key, path) => put(key, (await open(path)).createReadStream({ highWaterMark: 2 ** 20 })),
+    get: async (key) => store.get(base + checkKey(key)).catch(unavailable),
+    async *list(prefix) {
+      try {
+        for await (const object of store.list(base + checkPrefix(prefix))) {
+          const key = object.key.slice(base.length);
+          if (!inOtherProject(key)) yield { ...object, key };
+        }
+      } catch (error) {
+        unavailable(error);
+      }
+    },
+    delete: async (keys) => store.delete(Array.from(keys, (key) => base + checkKey(key))).catch(unavailable),
+    ensure: () => store.ensure(base).catch(unavailable),
+  };
+}
