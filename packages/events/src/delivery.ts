@@ -1,0 +1,18 @@
+import type { Log } from "@lakehouse/runtime/log";
+import type { Handler } from "./bus.ts";
+import { decodeEvent } from "./event.ts";
+
+export const redeliveryDelay = 1000;
+
+/** Hands a message to `handler`, and answers whether it is done with or must come again. */
+export async function deliver(text: string, handler: Handler, log: Log): Promise<boolean> {
+  const event = decodeEvent(text);
+  try {
+    if (event) await handler(event);
+    else log.warn("dropped a message that is not an event");
+    return true;
+  } catch (err) {
+    log.error({ err, eventId: event?.id }, "an event's handler failed");
+    return false;
+  }
+}

@@ -1,0 +1,86 @@
+/** The bus on NATS JetStream. */
+import { setTimeout as sleep } from "node:timers/promises";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Log } from "@lakehouse/runtime/log";
+import type { Bus, Handler } from "./bus.ts";
+import { deliver, redeliveryDelay } from "./delivery.ts";
+import { encodeEvent, subjectOf } from "./event.ts";
+import { type Link, openLink, stream } from "./nats-link.ts";
+
+const retryDelay = 1000;
+
+export function createNatsBus(url: URL, log: Log): Bus {
+  const closing = new AbortController();
+  const { signal } = closing;
+  const subscriptions: Promise<void>[] = [];
+  let current: Promise<Link> | undefined;
+
+  /** The open link, or one attempt at a new one, which all who ask meanwhile share. */
+  function link(): Promise<Link> {
+    signal.throwIfAborted();
+    if (!current) {
+      const forget = () => {
+        current = undefined;
+      };
+      current = openLink(url);
+      current.then(({ connection }) => connection.closed()).then(forget, forget);
+    }
+    return current;
+  }
+
+  /** Returns when the link breaks, the consumer is deleted or the bus closes. */
+  async function consume(name: string, filter: string, handler: Handler, onStart: () => void): Promise<void> {
+    const { connection, client, manager } = await link();
+    const config = { durable_name: name, filter_subject: filter, ack_policy: "explicit" } as const;
+    await manager.consumers.add(stream, config);
+    const consumer = await client.consumers.get(stream, name);
+    // One at a time, so that no event's time runs out while it waits behind another.
+    const messages = await consumer.consume({ max_messages: 1, abort_on_missing_resource: true });
+    const stop = () => messages.stop();
+    signal.addEventListener("abort", stop);
+    void connection.closed().then(stop);
+    if (signal.aborted) stop();
+    onStart();
+    try {
+      for await (const message of messages) {
+        if (await deliver(message.string(), handler, log)) message.ack();
+        else message.nak(redeliveryDelay);
+      }
+    } finally {
+      signal.removeEventListener("abort", stop);
+    }
+  }
+
+  async function keepConsuming(name: string, filter: string, handler: Handler): Promise<void> {
+    let warned = false;
+    while (!signal.aborted) {
+      await consume(name, filter, handler, () => {
+        warned = false;
+      }).catch((err) => {
+        if (!warned && !signal.aborted) log.warn({ err, subscription: name }, "can't receive events; still trying");
+        warned = true;
+      });
+      await sleep(retryDelay, undefined, { signal }).catch(() => {});
+    }
+  }
+
+  return {
+    async publish(event) {
+      const text = encodeEvent(event);
+      try {
+        const { client, headers } = await link();
+        await client.publish(subjectOf(event), text, { msgID: event.id, headers: headers() });
+      } catch (cause) {
+        throw new LakehouseError("UNAVAILABLE", "NATS did not store the event.", { cause });
+      }
+    },
+    subscribe(durableName, subjectFilter, handler) {
+      subscriptions.push(keepConsuming(durableName, subjectFilter, handler));
+    },
+    async close() {
+      closing.abort();
+      await Promise.all(subscriptions);
+      await current?.then(({ connection }) => connection.close()).catch(() => {});
+    },
+  };
+}
