@@ -122,9 +122,16 @@ importers:
       '@lakehouse/runtime':
         specifier: workspace:*
         version: link:../packages/runtime
+      '@lakehouse/storage':
+        specifier: workspace:*
+        version: link:../packages/storage
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      pg:
+        specifier: 'catalog:'
+        version: 8.23.1
 
   packages/database:
     dependencies:

@@ -1,0 +1,95 @@
+/** `lakehouse dev`: every service in one process, with all that they keep in one folder. */
+import { once } from "node:events";
+import { mkdir } from "node:fs/promises";
+import { createServer } from "node:net";
+import { join, resolve } from "node:path";
+import { busSettings, openBus } from "@lakehouse/events/bus";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { type Environment, readSettings, StartupError } from "@lakehouse/runtime/settings";
+import { storageSettings } from "@lakehouse/storage/settings";
+import { openStorage } from "@lakehouse/storage/storage";
+import { givenDatabases, startDatabases } from "./databases.ts";
+import { greeting } from "./greeting.ts";
+import { openLakeFolder } from "./lake-folder.ts";
+import { runUntilStopped } from "./lifetime.ts";
+import { serviceNames, services } from "./services.ts";
+
+export interface DevOptions {
+  dir: string;
+  /** For HTTP. gRPC takes the next one. */
+  port: number;
+}
+
+const host = "127.0.0.1";
+
+/** Resolves after a clean stop on SIGTERM or SIGINT. */
+export async function runDev({ dir: givenDir, port }: DevOptions): Promise<void> {
+  if (!Number.isInteger(port) || port < 1 || port > 65533) throw new StartupError("The port must be from 1 to 65533.");
+  const dir = resolve(givenDir);
+  const url = `http://${host}:${port}`;
+  const environment = withDefaults(process.env, dir);
+
+  await runUntilStopped(environment, async (lifetime) => {
+    const { log, shutdown, stopping } = lifetime;
+    const folder = await openLakeFolder(dir);
+    shutdown.add("the folder's lock", folder.release);
+    for (const wanted of [port, port + 1]) await checkPort(wanted);
+    await checkStorage(environment);
+    await folder.announce(url);
+    const databases = givenDatabases(environment) ?? (await startDatabases(dir, folder.passwords, lifetime));
+    const bus = openBus(readSettings(busSettings, environment), log);
+    shutdown.add("the event bus", bus.close);
+
+    const addresses: Environment = {};
+    for (const name of serviceNames) {
+      if (stopping.aborted) return;
+      const scratch = join(dir, "scratch", name);
+      await mkdir(scratch, { recursive: true, mode: 0o700 });
+      const variables = {
+        ...environment,
+        ...databases,
+        ...addresses,
+        ...folder.keys[name],
+        LAKEHOUSE_HOST: host,
+        LAKEHOUSE_HTTP_PORT: String(port),
+        LAKEHOUSE_GRPC_PORT: String(name === "gateway" ? port + 1 : 0),
+        LAKEHOUSE_SCRATCH_DIR: scratch,
+      };
+      const service = await services[name](variables, { bus });
+      shutdown.add(name, () => service.stop());
+      addresses[`LAKEHOUSE_${name.toUpperCase()}_ADDRESS`] = service.address;
+    }
+    console.log(greeting(url, dir, process.cwd()));
+  });
+}
+
+function withDefaults(given: Environment, dir: string): Environment {
+  const onS3 = given.LAKEHOUSE_S3_ENDPOINT || given.LAKE_BUCKET;
+  return {
+    ...given,
+    LAKEHOUSE_LOG_LEVEL: given.LAKEHOUSE_LOG_LEVEL || "warn",
+    LAKEHOUSE_STORAGE_DIR: given.LAKEHOUSE_STORAGE_DIR || (onS3 ? undefined : join(dir, "storage")),
+  };
+}
+
+/** The gateway starts last, and would find out only after everything else had started. */
+async function checkPort(port: number): Promise<void> {
+  const server = createServer().listen(port, host);
+  await once(server, "listening").catch((error) => {
+    const problem = error.code === "EADDRINUSE" ? "is in use" : `can't be opened (${error.code})`;
+    throw new StartupError(`Port ${port} ${problem}. Choose another with --port; gRPC takes the one after it.`);
+  });
+  await once(server.close(), "close");
+}
+
+async function checkStorage(environment: Environment): Promise<void> {
+  const storage = openStorage(readSettings(storageSettings, environment));
+  try {
+    await storage.root({ name: "lake", bucket: "" }).ensure();
+  } catch (error) {
+    if (!(error instanceof LakehouseError)) throw error;
+    throw new StartupError(`${error.message} ${error.hint ?? error.cause}`);
+  } finally {
+    await storage.close();
+  }
+}

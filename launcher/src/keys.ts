@@ -1,0 +1,29 @@
+/** The keys of a deployment. */
+import { randomBytes } from "node:crypto";
+import { generateServiceKeys } from "@lakehouse/rpc/keys";
+import { type ServiceName, serviceNames } from "./services.ts";
+
+/** For each service, the variables that it needs, and none that it must not hold. */
+export type Keys = Record<ServiceName, Record<string, string>>;
+
+export const randomSecret = (): string => randomBytes(32).toString("base64url");
+
+export function generateKeys(): Keys {
+  const { publicKeys, privateKeys } = generateServiceKeys(serviceNames);
+  const identity = (name: ServiceName) => ({
+    LAKEHOUSE_SERVICE_KEY: privateKeys[name] as string,
+    LAKEHOUSE_SERVICE_PUBLIC_KEYS: publicKeys,
+  });
+  const LAKEHOUSE_PLAN_KEYS = randomSecret();
+  return {
+    catalog: {
+      ...identity("catalog"),
+      LAKEHOUSE_PLAN_KEYS,
+      LAKEHOUSE_SECRET_KEYS: randomSecret(),
+      LAKEHOUSE_BOOTSTRAP_TOKEN: `lh_${randomSecret()}`,
+    },
+    query: { ...identity("query"), LAKEHOUSE_PLAN_KEYS },
+    ingest: identity("ingest"),
+    gateway: identity("gateway"),
+  };
+}

@@ -1,0 +1,14 @@
+/** `lakehouse serve`: one service, set up by the environment alone. */
+import { StartupError } from "@lakehouse/runtime/settings";
+import { runUntilStopped } from "./lifetime.ts";
+import { serviceNames, services } from "./services.ts";
+
+export async function runService(name: string): Promise<void> {
+  const known = serviceNames.find((candidate) => candidate === name);
+  if (!known) throw new StartupError(`There is no service "${name}". Choose from ${serviceNames.join(", ")}.`);
+  await runUntilStopped(process.env, async ({ log, shutdown }) => {
+    const service = await services[known](process.env);
+    shutdown.add(name, () => service.stop());
+    log.info({ address: service.address }, `${name} is serving`);
+  });
+}
