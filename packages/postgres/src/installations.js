@@ -2,10 +2,14 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
 
 /** @typedef {{ bin: string, major: number }} Installation */
 
 export const oldestMajor = 15;
+
+/** Where set-up puts the one that it fetches. */
+const fetched = fileURLToPath(new URL("../../../.tools/postgres/bin", import.meta.url));
 
 /** Where package managers keep versions side by side, off the PATH: a folder, and how its entries begin. */
 const shelves = {
@@ -24,7 +28,7 @@ function candidates({ LAKEHOUSE_POSTGRES_BIN, PATH = "" }) {
       .reverse()
       .map((name) => join(shelf, name, "bin")),
   );
-  return [...PATH.split(delimiter), ...shelved, join(import.meta.dirname, "../../../.tools/postgres/bin")];
+  return [...PATH.split(delimiter), ...shelved, fetched];
 }
 
 /**

@@ -1,0 +1,35 @@
+/** `node scripts/setup/main.js PURPOSE` gets what is missing. When nothing is, it prints and writes nothing. */
+import { join } from "node:path";
+import { engine, extension } from "./extensions.js";
+import { exclusively } from "./lock.js";
+import { meet } from "./needs.js";
+import { nats, node, packages, pnpm, postgres, seaweed } from "./programs.js";
+import { interruption, tools } from "./shell.js";
+
+/** Each purpose needs all that the one before it needs. */
+const purposes = ["client", "serve", "dev", "test"];
+
+/** @param {string} purpose */
+async function* needsOf(purpose) {
+  yield node;
+  if (!packages.met()) yield* [pnpm, packages];
+  if (purpose === "client") return;
+  yield* engine.extensions.map((name) => extension(name));
+  if (purpose === "serve") return;
+  const { LAKEHOUSE_DATABASE_URL, LAKEHOUSE_DUCKLAKE_URL } = process.env;
+  if (purpose === "test" || !(LAKEHOUSE_DATABASE_URL || LAKEHOUSE_DUCKLAKE_URL)) yield postgres();
+  if (purpose === "test") yield* [extension("tpch"), seaweed, nats];
+}
+
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => interruption.abort());
+
+try {
+  const purpose = process.argv[2] ?? "";
+  if (!purposes.includes(purpose)) throw new Error(`Name a purpose: ${purposes.join(", ")}.`);
+  for await (const need of needsOf(purpose)) {
+    if (!need.met()) await exclusively(join(tools, "lock"), () => meet(need));
+  }
+} catch (error) {
+  if (!interruption.signal.aborted) console.error(/** @type {Error} */ (error).message);
+  process.exitCode = 1;
+}

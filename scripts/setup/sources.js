@@ -1,0 +1,114 @@
+/** The places from which a program can be had. Each leaves it in `<prefix>/bin`, or on the PATH. */
+import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { ask, emptyFolder, onPath, run } from "./shell.js";
+
+/** @typedef {import("./needs.js").Source} Source */
+
+const isRoot = process.getuid?.() === 0;
+
+/**
+ * @param {string} prefix
+ * @param {string} spec
+ * @returns {Source}
+ */
+export function conda(prefix, spec) {
+  const client = () => ["micromamba", "mamba", "conda"].flatMap(onPath)[0];
+  return {
+    name: "conda-forge",
+    available: () => Boolean(client()),
+    install() {
+      rmSync(prefix, { recursive: true, force: true });
+      const channel = ["--override-channels", "--channel", "conda-forge"];
+      return run(client() ?? "", ["create", "--yes", "--quiet", "--prefix", prefix, ...channel, spec]);
+    },
+  };
+}
+
+/**
+ * @param {string} prefix
+ * @param {string} name
+ * @param {string} version
+ * @returns {Source}
+ */
+export function npm(prefix, name, version) {
+  return {
+    name: "npm",
+    available: () => onPath("npm").length > 0,
+    async install() {
+      const quiet = ["--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier"];
+      await run("npm", ["install", "--prefix", emptyFolder(prefix), ...quiet, `${name}@${version}`]);
+      symlinkSync("node_modules/.bin", join(prefix, "bin"));
+    },
+  };
+}
+
+/** @param {string} text */
+const quote = (text) => `'${text.replaceAll("'", `'\\''`)}'`;
+
+/**
+ * Unpacks a package, and what it lacks here, without installing it: that needs no root, and starts no service.
+ * @param {string} prefix
+ * @param {() => string} packageName
+ * @param {string[]} programs
+ * @returns {Source}
+ */
+export function apt(prefix, packageName, programs) {
+  const lacking = () => {
+    const plan = ask("apt-get", ["--simulate", "--no-install-recommends", "--reinstall", "install", packageName()]);
+    return plan.match(/(?<=^Inst )\S+/gm) ?? [];
+  };
+  return {
+    name: "apt",
+    available: () => onPath("apt-get").length > 0,
+    async install() {
+      const downloads = emptyFolder(join(emptyFolder(prefix), "downloads"));
+      const download = () => run("apt-get", ["download", ...lacking()], { cwd: downloads });
+      await download().catch(async (error) => {
+        if (!isRoot) throw error;
+        // The machine's lists of packages may be missing or old.
+        await run("apt-get", ["update"]);
+        await download();
+      });
+      for (const file of readdirSync(downloads)) await run("dpkg-deb", ["--extract", join(downloads, file), prefix]);
+      rmSync(downloads, { recursive: true });
+
+      const usr = join(prefix, "usr");
+      const files = readdirSync(usr, { recursive: true, encoding: "utf8" });
+      const libraries = files.filter((path) => /^lib\/[^/]+-linux-[^/]+$/.test(path)).map((path) => join(usr, path));
+      mkdirSync(join(prefix, "bin"), { recursive: true });
+      for (const program of programs) {
+        const path = join(usr, files.find((file) => file.endsWith(`bin/${program}`)) ?? program);
+        if (!existsSync(path)) throw new Error(`the package has no ${program}`);
+        const script = `#!/bin/sh\nLD_LIBRARY_PATH=${quote(libraries.join(":"))} exec ${quote(path)} "$@"\n`;
+        writeFileSync(join(prefix, "bin", program), script, { mode: 0o755 });
+      }
+    },
+  };
+}
+
+/**
+ * Homebrew starts no service unless it is asked to.
+ * @param {string} formula
+ * @returns {Source}
+ */
+export function brew(formula) {
+  return {
+    name: "Homebrew",
+    available: () => onPath("brew").length > 0 && !isRoot,
+    install: () => run("brew", ["install", formula], { env: { HOMEBREW_NO_ANALYTICS: "1" } }),
+  };
+}
+
+/**
+ * Nor does dnf.
+ * @param {string} packageName
+ * @returns {Source}
+ */
+export function dnf(packageName) {
+  return {
+    name: "dnf",
+    available: () => onPath("dnf").length > 0 && isRoot,
+    install: () => run("dnf", ["install", "--assumeyes", packageName]),
+  };
+}
