@@ -24,7 +24,7 @@ const sqliteBusy = 5;
 function lock(dir: string): () => void {
   const file = new DatabaseSync(join(dir, "lock"));
   try {
-    file.exec("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
+    file.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
   } catch (error) {
     file.close();
     if ((error as { errcode?: number }).errcode !== sqliteBusy) throw error;

@@ -1,9 +1,12 @@
 /** SeaweedFS as an S3 server that checks signatures. */
 import { randomUUID } from "node:crypto";
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { freePorts } from "./ports.ts";
 import { type Server, startProgram } from "./programs.ts";
+
+/** Its parts take consecutive ports in this order: each one for HTTP, then one for gRPC. */
+const parts = ["s3", "master", "volume", "filer"];
 
 /** Makes a bucket, and waits until it takes a write. `url` holds the keys as its user and password. */
 export async function makeBucket(url: string, bucket: string): Promise<void> {
@@ -17,6 +20,7 @@ export async function makeBucket(url: string, bucket: string): Promise<void> {
   });
   try {
     await s3.createBucket({ Bucket: bucket });
+    // A young master holds writes back for up to twenty seconds. That wait belongs here, not in a statement.
     await s3.putObject({ Bucket: bucket, Key: "probe", Body: "probe" });
     await s3.deleteObject({ Bucket: bucket, Key: "probe" });
   } finally {
@@ -31,12 +35,10 @@ export async function startSeaweed(dir: string): Promise<Server> {
   await writeFile(join(dir, "s3.json"), JSON.stringify({ identities }));
 
   const [first] = await freePorts(8);
-  const ports = ["s3", "master", "volume", "filer"].flatMap((part, index) => [
-    `-${part}.port=${first + 2 * index}`,
-    `-${part}.port.grpc=${first + 2 * index + 1}`,
-  ]);
+  const portOf = (part: string) => first + 2 * parts.indexOf(part);
+  const ports = parts.flatMap((part) => [`-${part}.port=${portOf(part)}`, `-${part}.port.grpc=${portOf(part) + 1}`]);
   const url = `http://${accessKey}:${secretKey}@127.0.0.1:${first}`;
-  const stop = await startProgram({
+  const kill = await startProgram({
     command: [
       "weed",
       "server",
@@ -60,5 +62,10 @@ export async function startSeaweed(dir: string): Promise<Server> {
     env: { WEED_MASTER_VOLUME_GROWTH_COPY_1: "1" },
     ready: () => makeBucket(url, `ready-${randomUUID()}`).then(() => true),
   });
+  async function stop(): Promise<void> {
+    await kill();
+    // No flag moves these.
+    for (const part of parts) await rm(`/tmp/seaweedfs-${part}-grpc-${portOf(part) + 1}.sock`, { force: true });
+  }
   return { url, stop };
 }
