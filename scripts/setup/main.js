@@ -1,10 +1,11 @@
 /** `node scripts/setup/main.js PURPOSE` gets what is missing. When nothing is, it prints and writes nothing. */
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { engine, extension } from "./extensions.js";
 import { exclusively } from "./lock.js";
 import { meet } from "./needs.js";
 import { nats, node, packages, pnpm, postgres, seaweed } from "./programs.js";
-import { interruption, tools } from "./shell.js";
+import { interruption, tools, toolsBin } from "./shell.js";
 
 /** Each purpose needs all that the one before it needs. */
 const purposes = ["client", "serve", "dev", "test"];
@@ -12,7 +13,8 @@ const purposes = ["client", "serve", "dev", "test"];
 /** @param {string} purpose */
 async function* needsOf(purpose) {
   yield node;
-  if (!packages.met()) yield* [pnpm, packages];
+  // Asking pnpm for its version takes a while, so that is done only when it is needed or was never linked.
+  if (!packages.met() || !existsSync(join(toolsBin, "pnpm"))) yield* [pnpm, packages];
   if (purpose === "client") return;
   yield* engine.extensions.map((name) => extension(name));
   if (purpose === "serve") return;
