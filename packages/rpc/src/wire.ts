@@ -5,7 +5,7 @@ import type { ChannelOptions } from "@grpc/grpc-js";
 
 import { LakehouseError } from "@lakehouse/runtime/errors";
 
-const maxMessageBytes = 80 * 2 ** 20;
+export const maxMessageBytes = 80 * 2 ** 20;
 
 export const transportOptions: ChannelOptions = {
   "grpc.max_send_message_length": maxMessageBytes,

@@ -1,0 +1,77 @@
+/** ExecuteStatement. The engine has already encoded the rows, so they are joined to the answer unread. */
+import { create, toBinary } from "@bufbuild/protobuf";
+import { RowEncoding } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import {
+  type ExecuteStatementRequest,
+  ExecuteStatementResponseSchema,
+} from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import type { Call } from "@lakehouse/rpc/server";
+import { maxMessageBytes } from "@lakehouse/rpc/wire";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { formatBytes } from "@lakehouse/runtime/settings";
+import type { Driver } from "@lakehouse/statements/driver";
+
+export async function executeAsProtobuf(
+  driver: Driver,
+  request: ExecuteStatementRequest,
+  call: Call,
+): Promise<Uint8Array> {
+  const { summary, data } = await execute(driver, request, RowEncoding.PROTOBUF, call);
+  const head = toBinary(ExecuteStatementResponseSchema, create(ExecuteStatementResponseSchema, summary));
+  const parts: Uint8Array[] = [head];
+  let size = head.length;
+  for await (const part of data) {
+    size += part.length;
+    if (size > maxMessageBytes) {
+      throw new LakehouseError(
+        "REQUEST_TOO_LARGE",
+        `The rows take more than one message's ${formatBytes(maxMessageBytes)}.`,
+        {
+          hint: "Ask for fewer rows, or use DownloadResult.",
+          statementId: summary.statementId,
+        },
+      );
+    }
+    parts.push(part);
+  }
+  return Buffer.concat(parts, size);
+}
+
+export async function* executeAsJson(
+  driver: Driver,
+  request: ExecuteStatementRequest,
+  call: Call,
+): AsyncGenerator<Uint8Array> {
+  const { summary, data } = await execute(driver, request, RowEncoding.JSON, call);
+  const { statementId, columns, rowsAffected, truncated, cached, snapshotId, retries, warnings } = summary;
+  const before = JSON.stringify({ statementId, columns: columns.map(({ name, type }) => ({ name, type })) });
+  const after = JSON.stringify({
+    rowsAffected: Number(rowsAffected),
+    truncated,
+    cached,
+    snapshotId: Number(snapshotId),
+    retries,
+    warnings,
+  });
+  yield Buffer.from(`${before.slice(0, -1)},"rows":`);
+  let size = 0;
+  for await (const part of data) {
+    size += part.length;
+    yield part;
+  }
+  yield Buffer.from(`${size ? "" : "[]"},${after.slice(1)}`);
+}
+
+async function execute(driver: Driver, request: ExecuteStatementRequest, encoding: RowEncoding, call: Call) {
+  const { sql: text, parameters, project, maxRows, schema: defaultSchema, timeoutMs, idempotencyKey } = request;
+  const delivery = { form: { case: "rows", value: { encoding, maxRows } } } as const;
+  const work = { case: "sql", value: { text, parameters, defaultSchema, delivery } } as const;
+  const { statementId, outcome, warnings, data } = await driver.run(
+    { statementId: request.statementId || undefined, project, work, timeoutMs, idempotencyKey },
+    call,
+  );
+  const { columns, rowCount, truncated, cached, snapshotId, retries } = outcome;
+  // Only a read has columns, and its count is of rows returned.
+  const rowsAffected = columns.length > 0 ? 0n : rowCount;
+  return { summary: { statementId, columns, rowsAffected, truncated, cached, snapshotId, retries, warnings }, data };
+}

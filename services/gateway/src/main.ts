@@ -1,0 +1,48 @@
+/** The gateway: public gRPC and REST, in front of the other services. */
+import { openChannel } from "@lakehouse/rpc/client";
+import { createIdentity } from "@lakehouse/rpc/identity";
+import { startRpcServer } from "@lakehouse/rpc/server";
+import { createLog } from "@lakehouse/runtime/log";
+import { createShutdown, type RunningService } from "@lakehouse/runtime/service";
+import { type Environment, readSettings } from "@lakehouse/runtime/settings";
+import { createDriver } from "@lakehouse/statements/driver";
+import { startHttpServer } from "./http-server.ts";
+import { createPublicApi } from "./public-api.ts";
+import { settings as shape } from "./settings.ts";
+import { createSite } from "./site.ts";
+
+export interface RunningGateway extends RunningService {
+  /** Where REST is served, such as `http://127.0.0.1:7300`. */
+  url: string;
+}
+
+export async function startGateway(environment: Environment): Promise<RunningGateway> {
+  const settings = readSettings(shape, environment);
+  const log = createLog("gateway", settings.LAKEHOUSE_LOG_LEVEL);
+  const identity = createIdentity("gateway", settings);
+  const shutdown = createShutdown(log);
+  try {
+    const backends = {
+      catalog: openChannel(settings.LAKEHOUSE_CATALOG_ADDRESS, identity),
+      query: openChannel(settings.LAKEHOUSE_QUERY_ADDRESS, identity),
+      ingest: openChannel(settings.LAKEHOUSE_INGEST_ADDRESS, identity),
+    };
+    for (const [name, channel] of Object.entries(backends))
+      shutdown.add(`the channel to ${name}`, () => channel.close());
+    const driver = createDriver({ catalog: backends.catalog, query: backends.query, log });
+    shutdown.add("the driver", () => driver.stop());
+
+    const servers: { stop(): Promise<void> }[] = [];
+    shutdown.add("the servers", () => Promise.all(servers.map((server) => server.stop())));
+    const api = createPublicApi(backends, driver);
+    const grpc = await startRpcServer({ settings, implementations: api.implementations, log });
+    servers.push(grpc);
+    const site = createSite(backends, api, log);
+    const http = await startHttpServer(site, settings.LAKEHOUSE_HOST, settings.LAKEHOUSE_HTTP_PORT);
+    servers.push(http);
+    return { address: grpc.address, url: http.url, stop: shutdown.run };
+  } catch (error) {
+    await shutdown.run();
+    throw error;
+  }
+}

@@ -1,0 +1,74 @@
+/** Writes answers and errors. An answer is whole, or an error, or a broken connection: never just short. */
+import { once } from "node:events";
+import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
+import { finished } from "node:stream";
+import { ErrorSchema } from "@lakehouse/proto/lakehouse/v1/error_pb";
+import { toRestJson } from "@lakehouse/rest/json";
+import type { Call } from "@lakehouse/rpc/server";
+import { toWireError } from "@lakehouse/rpc/status";
+import type { LakehouseError } from "@lakehouse/runtime/errors";
+import { WrongMethodError } from "./find-route.ts";
+import { stallMs } from "./request-body.ts";
+
+/** An answer is held back up to this size, so that a failure on the way can still be sent as an error. */
+const heldBytes = 2 ** 20;
+const discardMs = 30_000;
+
+export interface Answer {
+  /** JSON, unless these say otherwise. */
+  headers?: OutgoingHttpHeaders;
+  body: Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+}
+
+const commonHeaders = (requestId: string) => ({
+  "Content-Type": "application/json",
+  "Cache-Control": "no-store",
+  "X-Content-Type-Options": "nosniff",
+  "Lakehouse-Request-Id": requestId,
+});
+
+export async function sendAnswer(response: ServerResponse, answer: Answer, { requestId, signal }: Call): Promise<void> {
+  const headers = { ...commonHeaders(requestId), ...answer.headers };
+  const held: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of answer.body) {
+    held.push(chunk);
+    size += chunk.length;
+    if (size <= heldBytes) continue;
+    if (!response.headersSent) response.setTimeout(stallMs).writeHead(200, headers);
+    for (const part of held.splice(0)) response.write(part);
+    signal.throwIfAborted();
+    if (response.writableNeedDrain) await once(response, "drain", { signal });
+  }
+  if (!response.headersSent) response.writeHead(200, { ...headers, "Content-Length": size });
+  response.end(Buffer.concat(held));
+}
+
+export function errorBody(error: LakehouseError, requestId: string): Buffer {
+  return Buffer.from(JSON.stringify({ error: toRestJson(ErrorSchema, toWireError(error, requestId)) }));
+}
+
+export function sendError(response: ServerResponse, error: LakehouseError, requestId: string): void {
+  if (response.headersSent || response.destroyed) return void response.destroy();
+  const body = errorBody(error, requestId);
+  response.writeHead(error.httpStatus, {
+    ...commonHeaders(requestId),
+    "Content-Length": body.length,
+    ...(error.httpStatus === 401 && { "WWW-Authenticate": "Bearer" }),
+    ...(error.httpStatus === 429 && { "Retry-After": "1" }),
+    ...(error instanceof WrongMethodError && { Allow: error.allowed.join(", ") }),
+  });
+  const request = response.req;
+  if (request.complete) return void response.end(body);
+
+  // Closing on a caller that is still sending would reset the connection, and it might never read the error.
+  response.write(body);
+  const deadline = setTimeout(() => response.destroy(), discardMs).unref();
+  finished(
+    request.on("data", () => {}),
+    () => {
+      clearTimeout(deadline);
+      response.end();
+    },
+  );
+}

@@ -1,0 +1,75 @@
+/** Serves the public services' handlers over REST, as their protos' HTTP options say. */
+import { randomUUID } from "node:crypto";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { create, type Message } from "@bufbuild/protobuf";
+import { toRestJson } from "@lakehouse/rest/json";
+import { type Route, routeOf } from "@lakehouse/rest/routes";
+import { toHttpHeaders } from "@lakehouse/rest/text-fields";
+import { bearerToken, type Call } from "@lakehouse/rpc/call";
+import type { AnyHandler } from "@lakehouse/rpc/handlers";
+import { reportFailure } from "@lakehouse/rpc/status";
+import type { Log } from "@lakehouse/runtime/log";
+import { type PublicApi, requireToken } from "../public-api.ts";
+import { decodeRequest } from "./decode-request.ts";
+import { createRouteFinder } from "./find-route.ts";
+import { readJsonBody, streamBody } from "./request-body.ts";
+import { type Answer, sendAnswer, sendError } from "./responses.ts";
+
+type Part = { part: { case: "header"; value: Message } | { case: "data"; value: Uint8Array } };
+
+export function createRouter({ implementations, jsonWriters }: PublicApi, log: Log) {
+  const find = createRouteFinder(
+    implementations.flatMap(({ service, handlers }) =>
+      service.methods.map((method) => ({ route: routeOf(method), handler: handlers[method.localName] as AnyHandler })),
+    ),
+  );
+
+  async function answer(request: IncomingMessage, path: string, query: string, call: Call): Promise<Answer> {
+    const { route, handler } = find(request.method ?? "", path);
+    requireToken(call);
+    const message = decodeRequest(route, path, query, route.hasBody ? await readJsonBody(request) : undefined);
+    const writeJson = jsonWriters.get(route.method);
+    if (writeJson) return { body: writeJson(message, call) };
+    const output = await handler(route.kind === "upload" ? uploadParts(message, request) : message, call);
+    if (route.kind === "download") return download(route, output as AsyncGenerator<Part>);
+    return {
+      body: [Buffer.from(JSON.stringify(toRestJson(route.response, create(route.response, output as Message))))],
+    };
+  }
+
+  return async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
+    const call = callOf(request, response);
+    const [path = "", ...query] = (request.url ?? "").split("?");
+    try {
+      await sendAnswer(response, await answer(request, path, query.join("?"), call), call);
+    } catch (thrown) {
+      sendError(response, reportFailure(thrown, log, `${request.method} ${path}`, call.requestId), call.requestId);
+    }
+  };
+}
+
+function callOf({ headers, socket }: IncomingMessage, response: ServerResponse): Call {
+  const hangUp = new AbortController();
+  response.on("close", () => response.writableFinished || hangUp.abort());
+  return {
+    signal: hangUp.signal,
+    requestId: randomUUID(),
+    token: bearerToken(headers.authorization),
+    peer: socket.remoteAddress ?? "",
+  };
+}
+
+async function* uploadParts(header: Message, request: IncomingMessage): AsyncGenerator<Part> {
+  yield { part: { case: "header", value: header } };
+  for await (const value of streamBody(request)) yield { part: { case: "data", value } };
+}
+
+async function download({ response: schema }: Route, parts: AsyncGenerator<Part>): Promise<Answer> {
+  const first: Part | undefined = (await parts.next()).value;
+  if (first?.part.case !== "header") throw new Error("a download did not start with its header");
+  async function* body() {
+    for await (const { part } of parts) if (part.case === "data") yield part.value;
+  }
+  const headers = toHttpHeaders(schema, toRestJson(schema, create(schema, first.part.value)));
+  return { headers: { "Content-Type": "application/octet-stream", ...headers }, body: body() };
+}

@@ -1,0 +1,57 @@
+/** Everything that is served over HTTP: the API under `/v1/`, and the pages that need no token. */
+import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
+import type { RequestListener } from "node:http";
+import { Health, HealthCheckResponse_ServingStatus } from "@lakehouse/proto/grpc/health/v1/health_pb";
+import { type Channel, createClient } from "@lakehouse/rpc/client";
+import { reportFailure } from "@lakehouse/rpc/status";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Log } from "@lakehouse/runtime/log";
+import express, { type ErrorRequestHandler } from "express";
+import type { Backends, PublicApi } from "./public-api.ts";
+import { WrongMethodError } from "./rest/find-route.ts";
+import { sendError } from "./rest/responses.ts";
+import { createRouter } from "./rest/router.ts";
+
+export function createSite(backends: Backends, api: PublicApi, log: Log): RequestListener {
+  const openApi = readFileSync(new URL("../openapi.json", import.meta.url));
+  const router = createRouter(api, log);
+  const pages = express().disable("x-powered-by").disable("etag");
+  pages.get("/healthz", (_, response) => response.json({ status: "ok" }));
+  pages.get("/readyz", async (_, response) => {
+    await requireServing(backends);
+    response.json({ status: "ok" });
+  });
+  pages.get("/openapi.json", (_, response) => response.type("json").send(openApi));
+  pages.all(["/healthz", "/readyz", "/openapi.json"], () => {
+    throw new WrongMethodError(["GET"]);
+  });
+  pages.use(router);
+  pages.use(((error, request, response, _next) => {
+    const requestId = randomUUID();
+    // A probe that finds the lake not ready is no news.
+    sendError(
+      response,
+      error instanceof LakehouseError ? error : reportFailure(error, log, request.path, requestId),
+      requestId,
+    );
+  }) satisfies ErrorRequestHandler);
+
+  // The API is the hot path, so it goes around Express. So does a target that Express would answer with HTML.
+  return (request, response) => (/^\/(?!v1\/)/.test(request.url ?? "") ? pages : router)(request, response);
+}
+
+async function requireServing(backends: Backends): Promise<void> {
+  const checks = Object.entries(backends).map(async ([name, channel]) => ((await isServing(channel)) ? [] : [name]));
+  const missing = (await Promise.all(checks)).flat();
+  if (missing.length > 0) throw new LakehouseError("UNAVAILABLE", `Waiting for ${missing.join(", ")}.`);
+}
+
+function isServing(channel: Channel): Promise<boolean> {
+  return createClient(Health, channel)
+    .check({}, { signal: AbortSignal.timeout(2000) })
+    .then(
+      ({ status }) => status === HealthCheckResponse_ServingStatus.SERVING,
+      () => false,
+    );
+}
