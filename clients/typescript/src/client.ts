@@ -1,0 +1,31 @@
+/** The client's public surface. */
+import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
+import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { ImportService } from "@lakehouse/proto/lakehouse/v1/imports_pb";
+import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { HistoryService, StatementService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { type ClientOptions, connect } from "./connection.ts";
+import { type QueryOptions, query } from "./query.ts";
+import { createServiceClient } from "./service-client.ts";
+
+export type { CallOptions, ClientOptions } from "./connection.ts";
+export { LakehouseClientError } from "./error.ts";
+export { listAll } from "./paging.ts";
+export type { Parameter, QueryOptions, QueryResult } from "./query.ts";
+export type { Download } from "./service-client.ts";
+
+export type LakehouseClient = ReturnType<typeof createClient>;
+
+export function createClient(options: ClientOptions) {
+  const connection = connect(options);
+  return {
+    /** Runs one statement. */
+    query: (sql: string, queryOptions?: QueryOptions) => query(connection, sql, queryOptions),
+    statements: createServiceClient(StatementService, connection),
+    history: createServiceClient(HistoryService, connection),
+    audit: createServiceClient(AuditService, connection),
+    identity: createServiceClient(IdentityService, connection),
+    projects: createServiceClient(ProjectService, connection),
+    imports: createServiceClient(ImportService, connection),
+  };
+}
