@@ -1,0 +1,69 @@
+import { listAll } from "@lakehouse/client";
+import { GrantSchema, Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import type { Command } from "commander";
+import { schemaOrTable, type TableName } from "../arguments.ts";
+import { type Context, withLake } from "../context.ts";
+import { note, printMessages } from "../output/print.ts";
+
+const privileges = [
+  { word: "read", privilege: Privilege.READ, onData: true, meaning: "reading a schema or a table" },
+  { word: "write", privilege: Privilege.WRITE, onData: true, meaning: "reading and changing a schema or a table" },
+  {
+    word: "create-schema",
+    privilege: Privilege.CREATE_SCHEMA,
+    onData: false,
+    meaning: "creating schemas in the project",
+  },
+];
+
+const directions = [
+  { verb: "grant", method: "createGrant", summary: "Give access", opening: "Allow", done: "Granted", toward: "to" },
+  {
+    verb: "revoke",
+    method: "revokeGrant",
+    summary: "Take back a grant",
+    opening: "Take back a grant for",
+    done: "Revoked",
+    toward: "from",
+  },
+] as const;
+
+const who = "a user's email, a service account's name, or group:NAME";
+
+export function addGrantCommands(program: Command): void {
+  for (const { verb, method, summary, opening, done, toward } of directions) {
+    const family = program.command(verb).description(summary);
+    for (const { word, privilege, onData, meaning } of privileges) {
+      const apply = async ({ lake, project }: Context, target: TableName | undefined, grantee: string) => {
+        await lake.projects[method]({ project, privilege, ...target, grantee });
+        const object = target ? [target.schema, target.table].filter(Boolean).join(".") : `the project ${project}`;
+        note(`${done} ${word} on ${object} ${toward} ${grantee}.`);
+      };
+      const command = family.command(word).description(`${opening} ${meaning}`);
+      if (onData)
+        command.argument("<schema[.table]>", "", schemaOrTable).argument("<who>", who).action(withLake(apply));
+      else
+        command
+          .argument("<who>", who)
+          .action(withLake((context, grantee: string) => apply(context, undefined, grantee)));
+    }
+  }
+  program
+    .command("grants")
+    .description("List your grants and those on your schemas; all of them for an administrator")
+    .argument("[schema[.table]]", "only grants on this", schemaOrTable)
+    .option("--grantee <who>", "only grants to this principal or group:NAME")
+    .action(withLake(list));
+}
+
+async function list(
+  { lake, project, format }: Context,
+  target: TableName | undefined,
+  { grantee }: { grantee?: string },
+): Promise<void> {
+  const all = listAll(
+    (pageToken) => lake.projects.listGrants({ project, ...target, grantee, pageToken }),
+    (page) => page.grants,
+  );
+  await printMessages(format, GrantSchema, all, ["privilege", "schema", "table", "grantee"]);
+}

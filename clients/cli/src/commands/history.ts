@@ -1,0 +1,79 @@
+import type { Timestamp } from "@bufbuild/protobuf/wkt";
+import { listAll } from "@lakehouse/client";
+import { AuditRecordSchema } from "@lakehouse/proto/lakehouse/v1/audit_pb";
+import { StatementSchema, StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { type Command, Option } from "commander";
+import { pointInTime, positiveInteger, wordsOf } from "../arguments.ts";
+import { type Context, withLake } from "../context.ts";
+import { note, printMessages } from "../output/print.ts";
+
+const states = wordsOf(StatementState);
+
+interface Filters {
+  state?: string;
+  table?: string;
+  since?: Timestamp;
+  until?: Timestamp;
+  limit: number;
+}
+
+export function addHistoryCommands(program: Command): void {
+  withFilters(program.command("history").description("List your own statements, newest first"))
+    .option("--text <text>", "only statements whose SQL holds this")
+    .action(withLake(history));
+  program
+    .command("cancel")
+    .description("Stop a running statement")
+    .argument("<id>", "its id, from `history`")
+    .action(withLake(cancel));
+  withFilters(program.command("audit").description("List the audit trail, newest first"))
+    .option("--principal <name>", "only what this principal did")
+    .option("--action <action>", "only this action, or those under it, such as lakehouse.grant")
+    .action(withLake(audit));
+}
+
+function withFilters(command: Command): Command {
+  return command
+    .addOption(new Option("--state <state>", "only statements in this state").choices([...states.keys()]))
+    .option("--table <schema.table>", "only what touched this table")
+    .option("--since <time>", "from this time, such as 2030-01-31, or this long ago, such as 2h", pointInTime)
+    .option("--until <time>", "up to this time", pointInTime)
+    .option("--limit <n>", "the most to list", positiveInteger, 50);
+}
+
+function requestOf<Options extends Filters>({ projectFilter }: Context, { state = "", limit, ...filters }: Options) {
+  return { ...filters, project: projectFilter, state: states.get(state), pageSize: Math.min(limit + 1, 1000) };
+}
+
+async function history(context: Context, options: Filters & { text?: string }): Promise<void> {
+  const request = requestOf(context, options);
+  const all = listAll(
+    (pageToken) => context.lake.history.listStatements({ ...request, pageToken }),
+    (page) => page.statements,
+  );
+  const columns = ["statementId", "startTime", "state", "rowCount", "durationMs", "errorReason", "sql"];
+  await printMessages(context.format, StatementSchema, upTo(options.limit, all), columns);
+}
+
+async function audit(context: Context, options: Filters & { principal?: string; action?: string }): Promise<void> {
+  const request = requestOf(context, options);
+  const all = listAll(
+    (pageToken) => context.lake.audit.listAuditRecords({ ...request, pageToken }),
+    (page) => page.records,
+  );
+  const columns = ["time", "principal", "action", "project", "target", "details", "statement.state", "statement.sql"];
+  await printMessages(context.format, AuditRecordSchema, upTo(options.limit, all), columns);
+}
+
+async function cancel({ lake }: Context, statementId: string): Promise<void> {
+  const { wasRunning } = await lake.history.cancelStatement({ statementId });
+  note(wasRunning ? "Asked the statement to stop." : "The statement had already ended.");
+}
+
+async function* upTo<Item>(limit: number, items: AsyncIterable<Item>): AsyncGenerator<Item> {
+  let count = 0;
+  for await (const item of items) {
+    if (++count > limit) return note(`These are the newest ${limit}. Raise --limit for more.`);
+    yield item;
+  }
+}

@@ -1,0 +1,90 @@
+import { isUtf8 } from "node:buffer";
+import { buffer } from "node:stream/consumers";
+import { parseStrictJson } from "@lakehouse/rest/strict-json";
+import { type Command, Option } from "commander";
+import { collect, durationIn, positiveInteger } from "../arguments.ts";
+import { type Context, interruptible, withLake } from "../context.ts";
+import { CommandError } from "../failure.ts";
+import { note } from "../output/print.ts";
+import { download } from "../sql/download.ts";
+import { runStatement, type StatementOptions } from "../sql/run-statement.ts";
+
+interface Options {
+  param?: string[];
+  params?: string;
+  maxRows?: number;
+  schema?: string;
+  timeout?: number;
+  idempotencyKey?: string;
+  output?: string;
+  spreadsheetSafe?: boolean;
+}
+
+export function addSqlCommand(program: Command): void {
+  program
+    .command("sql")
+    .summary("Run SQL")
+    .description(
+      "Run one statement. With none, open a shell, or run the script on standard input up to its first error.",
+    )
+    .argument("[sql]")
+    .option("-p, --param <value>", "the next `?` or `$1`, as text; repeat it for more", collect)
+    .addOption(
+      new Option("--params <json>", "all parameters: a JSON list, or an object for `$name`").conflicts("param"),
+    )
+    .option(
+      "--max-rows <n>",
+      "print at most this many; otherwise 10,000 as a table, and as CSV or JSON it fails past 1,000,000",
+      positiveInteger,
+    )
+    .option("--schema <name>", "where a read looks for tables that it names without a schema")
+    .option("--timeout <time>", "a shorter time limit than the server's, such as 30s", durationIn("ms"))
+    .option("--idempotency-key <key>", "apply a write at most once, however often it is sent")
+    .addOption(
+      new Option("-o, --output <file>", "save the whole result as .csv, .jsonl or .parquet").conflicts([
+        "maxRows",
+        "idempotencyKey",
+      ]),
+    )
+    .option("--spreadsheet-safe", "in a saved CSV, keep cells such as =1+1 from being read as formulas")
+    .action(withLake(sql));
+}
+
+async function sql(context: Context, text: string | undefined, given: Options): Promise<void> {
+  const { maxRows, schema, timeout: timeoutMs, idempotencyKey, output: path, spreadsheetSafe } = given;
+  if (spreadsheetSafe && path === undefined) throw new CommandError("--spreadsheet-safe needs --output FILE.csv.");
+  const options = { parameters: parametersOf(given), maxRows, schema, timeoutMs, idempotencyKey };
+
+  const script = text !== undefined ? [text] : process.stdin.isTTY ? undefined : await readScript();
+  if (script?.length !== 1 && (options.parameters ?? idempotencyKey ?? path) !== undefined) {
+    throw new CommandError("Parameters, --idempotency-key and --output are for exactly one statement.");
+  }
+  if (!script) return (await import("../sql/shell.ts")).runShell(context, options);
+
+  await interruptible(async (signal) => {
+    for (const [index, statement] of script.entries()) {
+      try {
+        if (path === undefined) await runStatement(context, statement, options, signal);
+        else await download(context, statement, { ...options, path, spreadsheetSafe }, signal);
+      } catch (error) {
+        if (script.length > 1) note(`Stopped at statement ${index + 1} of ${script.length}.`);
+        throw error;
+      }
+    }
+  });
+}
+
+function parametersOf({ param, params }: Options): StatementOptions["parameters"] {
+  if (params === undefined) return param;
+  const parameters = parseStrictJson(params, "--params");
+  if (typeof parameters === "object" && parameters) return parameters;
+  throw new CommandError("--params takes a JSON list or object.");
+}
+
+async function readScript(): Promise<string[]> {
+  const bytes = await buffer(process.stdin);
+  if (!isUtf8(bytes)) throw new CommandError("The script is not UTF-8.");
+  const { splitStatements } = await import("@lakehouse/sql/split");
+  const { statements, rest } = splitStatements(new TextDecoder().decode(bytes));
+  return rest ? [...statements, rest.trim()] : statements;
+}

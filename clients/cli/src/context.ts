@@ -1,0 +1,34 @@
+/** What every client command works with. */
+import { createClient, type LakehouseClient } from "@lakehouse/client";
+import type { Command } from "commander";
+import { findLake } from "./find-lake.ts";
+import type { Format } from "./output/formats.ts";
+
+export interface Context {
+  lake: LakehouseClient;
+  format: Format;
+  project: string;
+  /** `--project` as given, for lists that otherwise span every project. */
+  projectFilter: string | undefined;
+}
+
+/** Makes a commander action that gets the context, and then the command's arguments and options. */
+export function withLake<Args extends unknown[]>(action: (context: Context, ...args: Args) => Promise<unknown>) {
+  return async function (this: Command, ...args: Args): Promise<void> {
+    const { format, project } = this.optsWithGlobals<{ format: Format; project?: string }>();
+    const lake = createClient(findLake(process.env, process.cwd()));
+    await action({ lake, format, project: project ?? "lake", projectFilter: project }, ...args);
+  };
+}
+
+/** Runs work that has something to undo or to say on Ctrl-C. A second Ctrl-C ends the process at once. */
+export async function interruptible<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  const interruption = new AbortController();
+  const abort = () => interruption.abort();
+  process.once("SIGINT", abort).once("SIGTERM", abort);
+  try {
+    return await work(interruption.signal);
+  } finally {
+    process.off("SIGINT", abort).off("SIGTERM", abort);
+  }
+}

@@ -1,0 +1,59 @@
+/** Data goes to standard output, and all else to standard error. */
+import { once } from "node:events";
+import type { DescField, DescMessage, JsonObject, JsonValue, MessageShape } from "@bufbuild/protobuf";
+import { toRestJson } from "@lakehouse/rest/json";
+import { type Format, type Rows, renderers } from "./formats.ts";
+import { escapeHidden } from "./terminal-text.ts";
+
+export function note(text: string): void {
+  process.stderr.write(`${text.split("\n").map(escapeHidden).join("\n")}\n`);
+}
+
+export function counted(count: number | bigint, noun: string): string {
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${Number(count) === 1 ? "" : "s"}`;
+}
+
+export async function printLines(lines: Iterable<string>): Promise<void> {
+  let batch = "";
+  for (const line of lines) {
+    batch += `${line}\n`;
+    if (batch.length < 65_536) continue;
+    if (!process.stdout.write(batch)) await once(process.stdout, "drain");
+    batch = "";
+  }
+  process.stdout.write(batch);
+}
+
+export function printRows(format: Format, rows: Rows): Promise<void> {
+  return printLines(renderers[format](rows));
+}
+
+/**
+ * Prints API messages. JSON has them whole, as REST does. A table or CSV has the fields at `paths`, such as `name` or
+ * `statement.sql`, and a table shortens SQL to a line.
+ */
+export async function printMessages<Schema extends DescMessage>(
+  format: Format,
+  schema: Schema,
+  messages: Iterable<MessageShape<Schema>> | AsyncIterable<MessageShape<Schema>>,
+  paths: string[],
+): Promise<void> {
+  const objects = await Array.fromAsync(messages, (message) => toRestJson(schema, message));
+  if (format === "json") return printLines([JSON.stringify(objects, null, 2)]);
+  const columns = paths.map((path) => ({ name: path.split(".").at(-1) ?? path }));
+  const rows = objects.map((object) => paths.map((path) => cellAt(schema, object, path.split("."), format)));
+  return printRows(format, { columns, rows });
+}
+
+function cellAt(schema: DescMessage, object: JsonObject, [name = "", ...rest]: string[], format: Format): JsonValue {
+  const field: DescField | undefined = schema.field[name];
+  const value = object[name];
+  if (!field || value === undefined || value === "") return format === "csv" ? null : "";
+  if (field.message && rest.length > 0) return cellAt(field.message, value as JsonObject, rest, format);
+  if (field.enum) return String(value).slice(field.enum.sharedPrefix?.length).toLowerCase().replaceAll("_", "-");
+  if (format !== "table") return value;
+  if (Array.isArray(value)) return value.join(", ");
+  if (name !== "sql") return value;
+  const line = String(value).trim().replace(/\s+/g, " ");
+  return line.length > 70 ? `${line.slice(0, 69).toWellFormed()}…` : line;
+}

@@ -1,0 +1,52 @@
+/** The tree of commands, and how running one ends. */
+import { Command, Option } from "commander";
+import { addGrantCommands } from "./commands/grants.ts";
+import { addGroupCommands } from "./commands/groups.ts";
+import { addHistoryCommands } from "./commands/history.ts";
+import { addImportCommand } from "./commands/import.ts";
+import { addLaunchCommands } from "./commands/launch.ts";
+import { addPrincipalCommands } from "./commands/principals.ts";
+import { addProjectCommands } from "./commands/projects.ts";
+import { addSqlCommand } from "./commands/sql.ts";
+import { addTableCommands } from "./commands/tables.ts";
+import { addTokenCommands } from "./commands/tokens.ts";
+import { describeFailure, isInterruption } from "./failure.ts";
+import { formats } from "./output/formats.ts";
+import { note } from "./output/print.ts";
+
+const families = [
+  addSqlCommand,
+  addImportCommand,
+  addTableCommands,
+  addHistoryCommands,
+  addPrincipalCommands,
+  addGroupCommands,
+  addTokenCommands,
+  addGrantCommands,
+  addProjectCommands,
+  addLaunchCommands,
+];
+
+export function createProgram(): Command {
+  const program = new Command("lakehouse")
+    .description("A governed SQL warehouse on your own object storage.")
+    .addOption(new Option("--format <format>", "how data is printed").choices(formats).default("table"))
+    .option("--project <name>", "the project to work in, if not `lake`")
+    .configureHelp({ showGlobalOptions: true })
+    .addHelpText("after", "\nIt connects to LAKEHOUSE_URL with LAKEHOUSE_TOKEN, or to the dev lake in this folder.");
+  for (const add of families) add(program);
+  return program;
+}
+
+/** Gives the exit code. */
+export async function run(args: string[]): Promise<number> {
+  // SQL that opens with a comment would pass for an option.
+  const spared = args.map((arg) => (/^--(?![\w-]+=).*\n/.test(arg) ? ` ${arg}` : arg));
+  try {
+    await createProgram().parseAsync(spared, { from: "user" });
+    return 0;
+  } catch (error) {
+    note(describeFailure(error));
+    return isInterruption(error) ? 130 : 1;
+  }
+}
