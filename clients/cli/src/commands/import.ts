@@ -1,7 +1,8 @@
 import { open } from "node:fs/promises";
 import { basename } from "node:path";
-import { ImportFileResponseSchema, WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
-import { type Command, Option } from "commander";
+import { ImportFileResponseSchema, type ImportHeader, WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
+import { ColumnSchema } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { collect, type TableName, tableName, wordsOf } from "../arguments.ts";
 import { type Context, interruptible, withLake } from "../context.ts";
 import { CommandError } from "../failure.ts";
@@ -9,17 +10,20 @@ import { counted, note, printMessages } from "../output/print.ts";
 
 const modes = wordsOf(WriteMode);
 
-interface Options {
+/** The options that aren't listed have the names of the header's fields. */
+interface Options extends Pick<Partial<ImportHeader>, "preview" | "idempotencyKey"> {
   mode: string;
   key?: string[];
-  idempotencyKey?: string;
+  fileFormat?: string;
+  null?: string[];
+  type?: string[];
 }
 
 export function addImportCommand(program: Command): void {
   program
     .command("import")
     .summary("Load a file into a table")
-    .description("Load a CSV, JSON Lines or Parquet file into a table, in one commit, creating the table if need be.")
+    .description("Load a CSV, JSON, xlsx or Parquet file into a table, in one commit, creating the table if need be.")
     .argument("<file>")
     .argument("<schema.table>", "", tableName)
     .addOption(
@@ -27,7 +31,32 @@ export function addImportCommand(program: Command): void {
     )
     .option("--key <column>", "for merge, a column that identifies a row; repeat it for more", collect)
     .option("--idempotency-key <key>", "load the file at most once, however often it is sent")
+    .option("--preview", "check the whole file and show its columns, but write nothing")
+    .optionsGroup("Read options, detected if not given:")
+    .addOption(
+      new Option("--file-format <format>", "what the file is").choices(["csv", "json", "jsonl", "xlsx", "parquet"]),
+    )
+    .option("--delimiter <sign>", "one sign, tab, or none for a single column")
+    .addOption(new Option("--quoting <style>", "how a value holds a quote").choices(["doubled", "backslash", "none"]))
+    .option("--encoding <name>", "such as windows-1250 or shift_jis")
+    .option("--header", "the first row names the columns")
+    .option("--no-header", "the first row is data")
+    .option("--skip-rows <n>", "the lines above the table", count)
+    .option("--skip-footer <n>", "the rows below the table, such as totals", count)
+    .option("--pad-rows", "fill rows that have too few values with NULLs")
+    .option("--sheet <name>", "a workbook's sheet, by name or number")
+    .option("--records <key>", "the key under which a JSON document has its records")
+    .option("--date-format <format>", "dmy, mdy, or a pattern such as %d/%m/%y")
+    .addOption(new Option("--decimal-separator <sign>", "a point or a comma").choices([".", ","]))
+    .option("--null <text>", "a value that stands for NULL, such as n/a; repeat it for more", collect)
+    .option("--trim", "remove the spaces around text values")
+    .option("--type <column=type>", "a column's type, such as price=DECIMAL(18,2); repeat it for more", collect)
     .action(withLake(importFile));
+}
+
+function count(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
+  return Number(text);
 }
 
 async function importFile(
@@ -42,8 +71,9 @@ async function importFile(
   const stats = await file.stat();
   if (stats.isDirectory()) throw new CommandError(`${path} is a folder.`);
 
-  const { key: keys, idempotencyKey } = options;
-  const header = { project, ...target, mode: modes.get(options.mode), keys, fileName: basename(path), idempotencyKey };
+  const { mode, key: keys, fileFormat, null: nullMarkers, type: columnTypes, ...alike } = options;
+  const reading = { ...alike, format: fileFormat, nullMarkers, columnTypes };
+  const header = { ...reading, project, ...target, mode: modes.get(mode), keys, fileName: basename(path) };
   const data = file.createReadStream({ highWaterMark: 2 ** 20, autoClose: false });
   const result = await interruptible(async (signal) => {
     using _ = showProgress(() =>
@@ -53,6 +83,10 @@ async function importFile(
   });
 
   for (const text of result.notes) note(text);
+  if (options.preview) {
+    note(`The file has ${counted(result.rowCount, "row")}. Nothing was written.`);
+    return printMessages(format, ColumnSchema, result.columns, ["name", "type"]);
+  }
   note(
     `Imported ${counted(result.rowCount, "row")} into ${target.schema}.${target.table}, at snapshot ${result.snapshotId}.`,
   );

@@ -13,7 +13,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/imports.proto.
  */
 export const file_lakehouse_v1_imports: GenFile = /*@__PURE__*/
-  fileDesc("ChpsYWtlaG91c2UvdjEvaW1wb3J0cy5wcm90bxIMbGFrZWhvdXNlLnYxIlkKEUltcG9ydEZpbGVSZXF1ZXN0EiwKBmhlYWRlchgBIAEoCzIaLmxha2Vob3VzZS52MS5JbXBvcnRIZWFkZXJIABIOCgRkYXRhGAIgASgMSABCBgoEcGFydCKfAQoMSW1wb3J0SGVhZGVyEg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEiUKBG1vZGUYBCABKA4yFy5sYWtlaG91c2UudjEuV3JpdGVNb2RlEgwKBGtleXMYBSADKAkSEQoJZmlsZV9uYW1lGAYgASgJEhcKD2lkZW1wb3RlbmN5X2tleRgHIAEoCSKIAQoSSW1wb3J0RmlsZVJlc3BvbnNlEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIRCglyb3dfY291bnQYAiABKAMSEwoLc25hcHNob3RfaWQYAyABKAMSJQoHY29sdW1ucxgEIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4SDQoFbm90ZXMYBSADKAkqbAoJV3JpdGVNb2RlEhoKFldSSVRFX01PREVfVU5TUEVDSUZJRUQQABIVChFXUklURV9NT0RFX0FQUEVORBABEhYKEldSSVRFX01PREVfUkVQTEFDRRACEhQKEFdSSVRFX01PREVfTUVSR0UQAzJ3Cg1JbXBvcnRTZXJ2aWNlEmYKCkltcG9ydEZpbGUSHy5sYWtlaG91c2UudjEuSW1wb3J0RmlsZVJlcXVlc3QaIC5sYWtlaG91c2UudjEuSW1wb3J0RmlsZVJlc3BvbnNlIhOC0+STAg0iCy92MS9pbXBvcnRzKAFiBnByb3RvMw", [file_google_api_annotations, file_lakehouse_v1_statements]);
+  fileDesc("ChpsYWtlaG91c2UvdjEvaW1wb3J0cy5wcm90bxIMbGFrZWhvdXNlLnYxIlkKEUltcG9ydEZpbGVSZXF1ZXN0EiwKBmhlYWRlchgBIAEoCzIaLmxha2Vob3VzZS52MS5JbXBvcnRIZWFkZXJIABIOCgRkYXRhGAIgASgMSABCBgoEcGFydCKCBAoMSW1wb3J0SGVhZGVyEg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEiUKBG1vZGUYBCABKA4yFy5sYWtlaG91c2UudjEuV3JpdGVNb2RlEgwKBGtleXMYBSADKAkSEQoJZmlsZV9uYW1lGAYgASgJEhcKD2lkZW1wb3RlbmN5X2tleRgHIAEoCRIPCgdwcmV2aWV3GAggASgIEg4KBmZvcm1hdBgJIAEoCRIRCglkZWxpbWl0ZXIYCiABKAkSDwoHcXVvdGluZxgLIAEoCRIQCghlbmNvZGluZxgMIAEoCRITCgZoZWFkZXIYDSABKAhIAIgBARIWCglza2lwX3Jvd3MYDiABKAVIAYgBARIYCgtza2lwX2Zvb3RlchgPIAEoBUgCiAEBEhAKCHBhZF9yb3dzGBAgASgIEg0KBXNoZWV0GBEgASgJEg8KB3JlY29yZHMYEiABKAkSEwoLZGF0ZV9mb3JtYXQYEyABKAkSGQoRZGVjaW1hbF9zZXBhcmF0b3IYFCABKAkSFAoMbnVsbF9tYXJrZXJzGBUgAygJEgwKBHRyaW0YFiABKAgSFAoMY29sdW1uX3R5cGVzGBcgAygJQgkKB19oZWFkZXJCDAoKX3NraXBfcm93c0IOCgxfc2tpcF9mb290ZXIiiAEKEkltcG9ydEZpbGVSZXNwb25zZRIUCgxzdGF0ZW1lbnRfaWQYASABKAkSEQoJcm93X2NvdW50GAIgASgDEhMKC3NuYXBzaG90X2lkGAMgASgDEiUKB2NvbHVtbnMYBCADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEg0KBW5vdGVzGAUgAygJKmwKCVdyaXRlTW9kZRIaChZXUklURV9NT0RFX1VOU1BFQ0lGSUVEEAASFQoRV1JJVEVfTU9ERV9BUFBFTkQQARIWChJXUklURV9NT0RFX1JFUExBQ0UQAhIUChBXUklURV9NT0RFX01FUkdFEAMydwoNSW1wb3J0U2VydmljZRJmCgpJbXBvcnRGaWxlEh8ubGFrZWhvdXNlLnYxLkltcG9ydEZpbGVSZXF1ZXN0GiAubGFrZWhvdXNlLnYxLkltcG9ydEZpbGVSZXNwb25zZSITgtPkkwINIgsvdjEvaW1wb3J0cygBYgZwcm90bzM", [file_google_api_annotations, file_lakehouse_v1_statements]);
 
 /**
  * @generated from message lakehouse.v1.ImportFileRequest
@@ -90,6 +90,118 @@ export type ImportHeader = Message<"lakehouse.v1.ImportHeader"> & {
    * @generated from field: string idempotency_key = 7;
    */
   idempotencyKey: string;
+
+  /**
+   * Reads and checks the whole file, and writes nothing.
+   *
+   * @generated from field: bool preview = 8;
+   */
+  preview: boolean;
+
+  /**
+   * `csv`, `json`, `jsonl`, `xlsx` or `parquet`. This and the read options below are detected if not given.
+   *
+   * @generated from field: string format = 9;
+   */
+  format: string;
+
+  /**
+   * One character, `tab`, or `none` for a file of one column.
+   *
+   * @generated from field: string delimiter = 10;
+   */
+  delimiter: string;
+
+  /**
+   * How a quoted CSV value holds a quote: `doubled` or `backslash`. With `none`, quotes are ordinary characters.
+   *
+   * @generated from field: string quoting = 11;
+   */
+  quoting: string;
+
+  /**
+   * Such as `utf-8`, `windows-1250` or `shift_jis`.
+   *
+   * @generated from field: string encoding = 12;
+   */
+  encoding: string;
+
+  /**
+   * Whether the table's first row names its columns.
+   *
+   * @generated from field: optional bool header = 13;
+   */
+  header?: boolean | undefined;
+
+  /**
+   * The lines above the table, blank ones included.
+   *
+   * @generated from field: optional int32 skip_rows = 14;
+   */
+  skipRows?: number | undefined;
+
+  /**
+   * The rows below the table, such as totals. Blank ones don't count.
+   *
+   * @generated from field: optional int32 skip_footer = 15;
+   */
+  skipFooter?: number | undefined;
+
+  /**
+   * Fills CSV rows that have too few values with NULLs.
+   *
+   * @generated from field: bool pad_rows = 16;
+   */
+  padRows: boolean;
+
+  /**
+   * A workbook's sheet, by name or by number from 1.
+   *
+   * @generated from field: string sheet = 17;
+   */
+  sheet: string;
+
+  /**
+   * The key under which a JSON document holds its list of records.
+   *
+   * @generated from field: string records = 18;
+   */
+  records: string;
+
+  /**
+   * `dmy`, `mdy`, or a pattern such as `%d/%m/%y`.
+   *
+   * @generated from field: string date_format = 19;
+   */
+  dateFormat: string;
+
+  /**
+   * `.` or `,`.
+   *
+   * @generated from field: string decimal_separator = 20;
+   */
+  decimalSeparator: string;
+
+  /**
+   * Values that stand for NULL, such as `n/a`.
+   *
+   * @generated from field: repeated string null_markers = 21;
+   */
+  nullMarkers: string[];
+
+  /**
+   * Removes the spaces around text values.
+   *
+   * @generated from field: bool trim = 22;
+   */
+  trim: boolean;
+
+  /**
+   * Each as `COLUMN=TYPE`.
+   *
+   * @generated from field: repeated string column_types = 23;
+   */
+  columnTypes: string[];
 };
 
 /**
@@ -104,6 +216,8 @@ export const ImportHeaderSchema: GenMessage<ImportHeader> = /*@__PURE__*/
  */
 export type ImportFileResponse = Message<"lakehouse.v1.ImportFileResponse"> & {
   /**
+   * Empty for a preview.
+   *
    * @generated from field: string statement_id = 1;
    */
   statementId: string;

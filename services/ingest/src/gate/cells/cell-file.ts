@@ -1,0 +1,114 @@
+/**
+ * The one dialect that the engine reads: UTF-8 CSV with a row on each line, led by its line in the original.
+ * Line breaks in values are escaped, so that no thread of a parallel scan can mistake where a row starts.
+ */
+import { closeSync, openSync, writeFileSync } from "node:fs";
+import { quoteText } from "@lakehouse/sql/quote";
+import { maxColumns, maxRowLength } from "../limits.ts";
+import { refusal } from "../refusal.ts";
+import type { Cell, Kind } from "../source.ts";
+
+export interface CellColumn {
+  header: string;
+  kinds: Set<Kind>;
+  samples: Cell[];
+  /** Some value is blank or has spaces around it. */
+  padded: boolean;
+  escaped: boolean;
+  nestedType?: string;
+}
+
+export interface CellTable {
+  columns: CellColumn[];
+  rowCount: number;
+  longestRow: number;
+  /** Of a CSV file, whose plain rows are copied as they are. */
+  delimiter: string | undefined;
+}
+
+export interface CellWriter {
+  addColumn(header: string): CellColumn;
+  /** A missing cell is NULL. */
+  write(line: number, cells: (string | undefined)[]): void;
+  /** A row that is in the dialect already, and has no padding and nothing to escape. */
+  copy(line: number, row: string): void;
+  finish(): CellTable;
+}
+
+export const escapeMark = "\x1e";
+const escapes: Record<string, string> = { "\n": "n", "\r": "r", "\0": "z", "": "e", [escapeMark]: "m" };
+const toEscape = new RegExp(`[\n\r\0${escapeMark}]|^$`, "g");
+const padding = /^[ \t\u00a0]+|(?<![ \t\u00a0])[ \t\u00a0]+$/g;
+const sampleSize = 100;
+
+export function trimCell(cell: string): string {
+  return cell.replace(padding, "");
+}
+
+export function createCellWriter(path: string, delimiter?: string): CellWriter {
+  const file = openSync(path, "w");
+  const table: CellTable = { columns: [], rowCount: 0, longestRow: 0, delimiter };
+  const separator = delimiter || ",";
+  let pending = "";
+
+  function copy(line: number, row: string): void {
+    if (row.length > maxRowLength) throw rowTooLong(line);
+    table.rowCount++;
+    table.longestRow = Math.max(table.longestRow, row.length);
+    pending += `${line}${separator}${row}\n`;
+    if (pending.length < 2 ** 16) return;
+    writeFileSync(file, pending);
+    pending = "";
+  }
+
+  function encode(line: number, cell: string | undefined, column: CellColumn): string {
+    if (cell === undefined) return "";
+    const value = trimCell(cell);
+    if (value && column.samples.length < sampleSize) column.samples.push({ line, value: detach(value) });
+    const escaped = cell.replace(toEscape, (character) => escapeMark + escapes[character]);
+    column.padded ||= value !== cell || !value;
+    column.escaped ||= escaped !== cell;
+    return `"${escaped.replaceAll('"', '""')}"`;
+  }
+
+  return {
+    addColumn(header) {
+      const column: CellColumn = { header, kinds: new Set(), samples: [], padded: false, escaped: false };
+      if (table.columns.push(column) > maxColumns) throw refusal(`The file has more than ${maxColumns} columns.`);
+      return column;
+    },
+    write: (line, cells) =>
+      copy(line, table.columns.map((column, index) => encode(line, cells[index], column)).join(separator)),
+    copy,
+    finish() {
+      writeFileSync(file, pending);
+      closeSync(file);
+      return table;
+    },
+  };
+}
+
+/** A slice would keep the whole piece of the file that it came from alive. No typed value is this long. */
+function detach(value: string): string {
+  return Buffer.from(value.slice(0, 500)).toString();
+}
+
+export function rowTooLong(line: number, hint?: string): Error {
+  return refusal({ line, reason: `The row is longer than the limit of ${maxRowLength} characters.` }, hint);
+}
+
+/** Its columns are `line`, then `c0`, `c1` and so on. Rows written before a column was added are short. */
+export function scanCellFile(path: string, { columns, delimiter, longestRow }: CellTable): string {
+  const types = ["line: 'BIGINT'", ...columns.map((_, index) => `c${index}: 'VARCHAR'`), "spare: 'VARCHAR'"];
+  const lineSize = Math.max(2_000_000, 3 * longestRow + 100);
+  return `read_csv(${quoteText(path)}, columns = {${types}}, delim = ${quoteText(delimiter || ",")}, quote = '"',
+    escape = '"', new_line = '\\n', header = false, auto_detect = false, null_padding = true, compression = 'none',
+    hive_partitioning = false, max_line_size = ${lineSize}, buffer_size = ${4 * lineSize})`;
+}
+
+export function unescaped(sql: string): string {
+  return Object.entries(escapes).reduce(
+    (inner, [character, letter]) => `replace(${inner}, ${quoteText(escapeMark + letter)}, ${quoteText(character)})`,
+    sql,
+  );
+}

@@ -1,0 +1,60 @@
+import { refusal, shown } from "../refusal.ts";
+import { type CellTable, createCellWriter } from "./cell-file.ts";
+import { detectDialect } from "./csv-dialect.ts";
+import { type Dialect, plainRowPattern, rowParser, takePlainRow } from "./csv-rows.ts";
+import { createGrid } from "./grid.ts";
+import { findHeader, headSize, isBlank, type Row } from "./header.ts";
+import { type TextWindow, takeLines } from "./window.ts";
+import type { SplitJob } from "./worker.ts";
+
+export function splitCsv(window: TextWindow, { options, output }: SplitJob, notes: string[]): CellTable {
+  if (isBinary(window.text.slice(0, 4096))) {
+    throw refusal("The file is not text, a workbook or Parquet.", "If it is text, name its --encoding.");
+  }
+  // Excel reads and writes such a line.
+  const declared = options.skipRows ? undefined : takeLines(window, /"?sep=[^\w"\r\n]"?(\r\n?|\n)/y);
+  for (; window.line <= (options.skipRows ?? 0) && window.at < window.text.length; window.fill()) {
+    takeLines(window, /[^\r\n]*(\r\n?|\n)?/y);
+  }
+  const dialect = detectDialect(window, { ...options, delimiter: options.delimiter ?? declared?.split("=")[1]?.[0] });
+  notes.unshift(describe(dialect));
+  const takeRow = rowParser(dialect);
+  const hasMore = (): boolean => {
+    window.fill();
+    return window.at < window.text.length;
+  };
+
+  const head: Row[] = [];
+  while (head.length < headSize && hasMore()) {
+    const row = takeRow(window);
+    if (!isBlank(row)) head.push(row);
+  }
+  const layout = findHeader(head, options, notes);
+  const writer = createCellWriter(output, dialect.delimiter);
+  const grid = createGrid(writer, layout, options, notes);
+  for (const row of layout.body) grid.add(row);
+
+  const plain = plainRowPattern(dialect, layout.headers);
+  while (hasMore()) {
+    const { line, at, text } = window;
+    // The last rows are always parsed, because the grid looks at them.
+    const row = text.length - at > 2 ** 16 && !options.skipFooter ? takePlainRow(window, plain) : undefined;
+    if (row === undefined) grid.add(takeRow(window));
+    else grid.copy(line, row);
+  }
+  return grid.finish();
+}
+
+function isBinary(head: string): boolean {
+  const controls = [...head].filter((character) => character < " " && !"\t\n\r\0\x01\x1b\x1f".includes(character));
+  return controls.length > 2 + head.length / 50 || head.startsWith("\0");
+}
+
+function describe({ delimiter, quoting, spaced }: Dialect): string {
+  const traits = [
+    delimiter ? `the delimiter ${shown(delimiter)}` : "one column",
+    spaced && "spaces around values",
+    { doubled: "", backslash: "quotes escaped by backslashes", none: "quotes as ordinary characters" }[quoting],
+  ];
+  return `Read as CSV with ${traits.filter(Boolean).join(" and ")}.`;
+}

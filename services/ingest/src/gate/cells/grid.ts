@@ -1,0 +1,83 @@
+/** Takes the rows below a header, from a CSV file or a sheet, and passes on those that are data. */
+import type { ReadOptions } from "../options.ts";
+import { refusal } from "../refusal.ts";
+import type { CellTable, CellWriter } from "./cell-file.ts";
+import { excerpt, isBlank, type Layout, looksOf, type Row } from "./header.ts";
+
+export interface Grid {
+  add(row: Row): void;
+  /** A row that is known to be data, in the cell file's dialect. */
+  copy(line: number, row: string): void;
+  finish(): CellTable;
+}
+
+const raggedHint =
+  "A value that holds the delimiter needs quotes. Otherwise see --delimiter, --skip-rows, --skip-footer and --pad-rows.";
+
+export function createGrid(writer: CellWriter, { headers }: Layout, options: ReadOptions, notes: string[]): Grid {
+  const columns = headers.map((header) => writer.addColumn(header));
+  const named = headers.findLastIndex((header) => header.trim()) + 1 || headers.length;
+  /** The latest rows, any of which may turn out to be the footer. */
+  const held: Row[] = [];
+  let repeats = 0;
+
+  function write({ line, cells, kinds }: Row): void {
+    // A sheet's rows have no width of their own.
+    while (kinds && columns.length < cells.length) columns.push(writer.addColumn(""));
+    const isShort = !kinds && !options.padRows && cells.length < named;
+    if (isShort || cells.some((cell, index) => index >= columns.length && cell.trim())) {
+      const reason = `has ${cells.length} value${cells.length > 1 ? "s" : ""}, but the table has ${headers.length} columns.`;
+      throw refusal({ line, value: cells.join(", "), reason }, raggedHint);
+    }
+    for (const [index, column] of columns.entries()) if (cells[index]) column.kinds.add(kinds?.[index] ?? "unknown");
+    writer.write(
+      line,
+      cells.map((cell) => cell || undefined),
+    );
+  }
+
+  function repeatsHeader({ cells }: Row): boolean {
+    const isSame = (header: string, index: number): boolean => header.trim() === (cells[index] ?? "").trim();
+    return named > 1 && headers.every(isSame);
+  }
+
+  return {
+    add(row) {
+      if (isBlank(row)) return;
+      if (repeatsHeader(row)) repeats++;
+      else if (held.push(row) > (options.skipFooter ?? 1)) write(held.shift() as Row);
+    },
+    copy(line, row) {
+      if (held.length > 0) held.splice(0).forEach(write);
+      writer.copy(line, row);
+    },
+    finish() {
+      for (const row of held) {
+        if (options.skipFooter || isEndMark(row))
+          notes.push(`Skipped line ${row.line}, below the table: ${excerpt(row)}.`);
+        else if (isTotal(row)) throw totalsRefusal(row);
+        else write(row);
+      }
+      if (repeats > 0) notes.push(`Skipped ${repeats} repeat${repeats > 1 ? "s" : ""} of the header.`);
+      return writer.finish();
+    },
+  };
+}
+
+/** The end-of-file character of DOS, or the end of a Markdown code block. */
+function isEndMark({ cells }: Row): boolean {
+  return ["\x1a", "```"].includes(cells.join("").trim());
+}
+
+function isTotal({ cells }: Row): boolean {
+  const [label = "", ...others] = cells.map((cell) => cell.trim()).filter(Boolean);
+  const isLabel = /^((grand |sub)?total[es]?|sum|summe|gesamt|totaal|итого|合计|合計):?$/i.test(label);
+  return isLabel && others.length > 0 && others.every((cell) => looksOf(cell) !== "text");
+}
+
+function totalsRefusal({ line, cells }: Row): Error {
+  return refusal(
+    { line, value: cells.filter(Boolean).join(", "), reason: "looks like a row of totals." },
+    "Leave it out with --skip-footer 1, or load it with --skip-footer 0.",
+  );
+}

@@ -1,0 +1,42 @@
+/** The thread that splits one file into cells. It may block, and is ended when its answer is in. */
+import { parentPort, workerData } from "node:worker_threads";
+import type { SizeLimits } from "../limits.ts";
+import type { ReadOptions } from "../options.ts";
+import { FileRefusal, type Finding } from "../refusal.ts";
+import type { CellTable } from "./cell-file.ts";
+import { splitCsv } from "./csv.ts";
+import { decode } from "./encoding.ts";
+import { looksLikeJson, splitJson } from "./json.ts";
+import { openWindow } from "./window.ts";
+import { splitWorkbook } from "./xlsx.ts";
+
+export interface SplitJob {
+  path: string;
+  fileName: string;
+  isWorkbook: boolean;
+  options: ReadOptions;
+  limits: SizeLimits;
+  /** Where the cell file goes. */
+  output: string;
+}
+
+export type SplitResult = (CellTable & { notes: string[] }) | { findings: Finding[]; hint: string | undefined };
+
+function split(job: SplitJob, notes: string[]): CellTable {
+  if (job.isWorkbook) return splitWorkbook(job, notes);
+  const window = openWindow(decode(job.path, job.options.encoding, notes));
+  const isJson = job.options.format ? job.options.format !== "csv" : looksLikeJson(window.text, job.fileName);
+  return isJson ? splitJson(window, job, notes) : splitCsv(window, job, notes);
+}
+
+function answer(job: SplitJob): SplitResult {
+  try {
+    const notes: string[] = [];
+    return { ...split(job, notes), notes };
+  } catch (error) {
+    if (error instanceof FileRefusal) return { findings: error.findings, hint: error.hint };
+    throw error;
+  }
+}
+
+parentPort?.postMessage(answer(workerData));

@@ -1,0 +1,38 @@
+import { refusal, shown } from "../refusal.ts";
+import { type CellTable, createCellWriter } from "./cell-file.ts";
+import { createGrid } from "./grid.ts";
+import { findHeader, headSize, isBlank, type Row } from "./header.ts";
+import type { SplitJob } from "./worker.ts";
+import { readSheets, type Sheet } from "./xlsx-workbook.ts";
+import { openZip } from "./zip.ts";
+
+export function splitWorkbook({ path, options, limits, output }: SplitJob, notes: string[]): CellTable {
+  const sheets = readSheets(openZip(path, limits.workbook));
+  const sheet = chooseSheet(sheets, options.sheet);
+  const others = sheets.filter((other) => other !== sheet);
+  notes.push(`Read the sheet ${shown(sheet.name)}${others.length > 0 ? `, and not ${listed(others)}` : ""}.`);
+
+  const rows = sheet.rows().filter((row) => row.line > (options.skipRows ?? 0) && !isBlank(row));
+  const head: Row[] = [];
+  for (let next = rows.next(); !next.done; next = rows.next()) if (head.push(next.value) === headSize) break;
+  const layout = findHeader(head, options, notes);
+  const grid = createGrid(createCellWriter(output), layout, options, notes);
+  for (const row of layout.body) grid.add(row);
+  for (const row of rows) grid.add(row);
+  return grid.finish();
+}
+
+/** By default the first that is visible and has a value. */
+function chooseSheet(sheets: Sheet[], wanted: string | undefined): Sheet {
+  const chosen =
+    wanted === undefined
+      ? sheets.find((sheet) => !sheet.hidden && sheet.rows().some((row) => !isBlank(row)))
+      : (sheets.find(({ name }) => name.toLowerCase() === wanted.toLowerCase()) ?? sheets[Number(wanted) - 1]);
+  if (chosen) return chosen;
+  const fault = wanted === undefined ? "no visible sheet with a value" : `no sheet ${shown(wanted)}`;
+  throw refusal(`The workbook has ${fault}.`, `Choose with --sheet among ${listed(sheets)}.`);
+}
+
+function listed(sheets: Sheet[]): string {
+  return sheets.map(({ name }) => shown(name)).join(", ");
+}

@@ -1,0 +1,85 @@
+/** Finds each column's type, and writes the Parquet file. */
+import type { Engine } from "@lakehouse/engine/engine";
+import { isEngineError } from "@lakehouse/engine/engine-error";
+import { quoteName, quoteText } from "@lakehouse/sql/quote";
+import type { ReadOptions } from "./options.ts";
+import { refusal } from "./refusal.ts";
+import type { Source, SourceColumn } from "./source.ts";
+import { candidatesFor, type Wanted } from "./types/candidates.ts";
+import type { Reading } from "./types/reading.ts";
+import { type Aggregate, findDoubts, survey } from "./types/survey.ts";
+import { contenders, startTrial, type Trial } from "./types/trial.ts";
+import { chooseReadings, explain, refuseMisfits } from "./types/verdict.ts";
+
+export interface Conversion {
+  source: Source;
+  /** For each of the source's columns. */
+  names: string[];
+  wanted: (Wanted | undefined)[];
+  options: ReadOptions;
+  output: string;
+}
+
+export interface Converted {
+  columns: { name: string; type: string; header: string }[];
+  notes: string[];
+}
+
+const misfitMark = "a value does not fit its reading";
+
+/** The first rows nearly always tell the types, so it writes at once, and surveys the file only if a value disagrees. */
+export async function convert(conversion: Conversion, engine: Engine, signal?: AbortSignal): Promise<Converted> {
+  const { source, names, wanted, options, output } = conversion;
+  const aggregate: Aggregate = async (expressions) =>
+    (await engine.query(`SELECT ${expressions} FROM ${source.relation}`, {}, signal))[0] ?? [];
+
+  async function write(trials: Trial[], readings: Reading[]): Promise<Converted> {
+    const kept = trials
+      .map((trial, index) => ({ trial, index, name: names[index] as string, reading: readings[index] as Reading }))
+      .filter(({ trial, reading }) => trial.column.header.trim() || !reading.empty);
+    if (kept.length === 0) throw refusal("The file has no values.");
+    const values = kept.map(({ trial, reading, name }) => `${checked(trial.column, reading)} AS ${quoteName(name)}`);
+    const copy = `COPY (SELECT ${values} FROM ${source.relation}) TO ${quoteText(output)}
+      (FORMAT parquet, COMPRESSION snappy, USE_TMP_FILE false, ROW_GROUP_SIZE ${rowGroupSize(kept.length)})`;
+    const written = Number((await engine.query(copy, {}, signal))[0]?.[0]);
+    if (written !== source.rowCount)
+      throw refusal(`The file has ${source.rowCount} rows, but ${written} could be read.`);
+    return {
+      columns: kept.map(({ name, reading, trial }) => ({ name, type: reading.type, header: trial.column.header })),
+      notes: kept.flatMap(({ trial, reading, index }) => explain(trial, reading, wanted[index])),
+    };
+  }
+
+  const guessed = source.columns.map((column, index) =>
+    startTrial(column, candidatesFor(column, wanted[index], options)),
+  );
+  if (guessed.every(isLikely)) {
+    try {
+      return await write(guessed, guessed.flatMap(contenders));
+    } catch (error) {
+      if (!isEngineError(error) || !error.message.includes(misfitMark)) throw error;
+    }
+  }
+  const trials = await survey(guessed, aggregate);
+  refuseMisfits(trials, wanted);
+  return write(trials, chooseReadings(trials, await findDoubts(trials, aggregate), source.delimiter));
+}
+
+/** A column without a name is left out if it is empty, so nothing would check that guess. */
+function isLikely(trial: Trial): boolean {
+  const [best, rival] = contenders(trial);
+  return !!best && !rival && !best.sizing && !(best.empty && (!trial.column.header.trim() || !!trial.column.typed));
+}
+
+/** Whatever was guessed or surveyed, no value is written unchecked. */
+function checked(column: SourceColumn, { total, empty, convert }: Reading): string {
+  const [value, fail] = [convert(column), `error('${misfitMark}')`];
+  if (total) return value;
+  if (empty) return `CASE WHEN ${column.trimmed} IS NULL THEN ${value} ELSE ${fail} END`;
+  return `CASE WHEN ${column.trimmed} IS NOT NULL THEN coalesce(${value}, ${fail}) END`;
+}
+
+/** Each thread holds a row group in memory. */
+function rowGroupSize(columnCount: number): number {
+  return Math.min(122_880, Math.ceil(4_000_000 / columnCount));
+}

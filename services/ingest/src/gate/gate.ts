@@ -1,0 +1,101 @@
+/** The gate: a file goes in, and either one Parquet file that a table can take comes out, or a refusal. */
+import { join } from "node:path";
+import type { Engine } from "@lakehouse/engine/engine";
+import { isEngineError } from "@lakehouse/engine/engine-error";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { declaredType } from "@lakehouse/sql/stored-types";
+import type { Column } from "@lakehouse/sql/types";
+import { openCells } from "./cell-source.ts";
+import { convert } from "./convert.ts";
+import { detectContainer, unpack } from "./format.ts";
+import type { SizeLimits } from "./limits.ts";
+import { columnNames, matchName } from "./names.ts";
+import type { ReadOptions } from "./options.ts";
+import { openParquet } from "./parquet-source.ts";
+import { refusal, shown } from "./refusal.ts";
+import type { Source } from "./source.ts";
+import type { Wanted } from "./types/candidates.ts";
+
+export interface GateRequest {
+  /** It is only read. */
+  path: string;
+  /** The name that the user knows it by. */
+  fileName: string;
+  options: ReadOptions;
+  /** The columns of the table that the rows must fit, if there is one. */
+  target: Column[];
+  limits: SizeLimits;
+  /** For the result and the files on the way to it. The caller removes it. */
+  folder: string;
+}
+
+export interface Passed {
+  path: string;
+  /** `comment` is the file's header, where that differs from the name. */
+  columns: (Column & { comment: string })[];
+  rowCount: number;
+  /** What was detected, and what was changed. */
+  notes: string[];
+}
+
+/** Fails with a FileRefusal if the file is at fault. The engine must be allowed `path` and `folder`. */
+export async function passGate(request: GateRequest, engine: Engine, signal?: AbortSignal): Promise<Passed> {
+  const { fileName, options, target, limits, folder } = request;
+  const path = await unpack(request.path, join(folder, "unpacked"), limits.unpacked, signal);
+  const container = await detectContainer(path);
+  const stated = options.format === "xlsx" || options.format === "parquet" ? options.format : "text";
+  if (options.format && stated !== container) throw refusal(`The file is not ${options.format}: it is ${container}.`);
+  try {
+    const job = { path, fileName, options, limits, isWorkbook: container === "xlsx", output: join(folder, "cells") };
+    const source = await (container === "parquet" ? openParquet(path, folder, engine, signal) : openCells(job, signal));
+    const headers = source.columns.map(({ header }) => header);
+    const names = columnNames(
+      headers,
+      target.map(({ name }) => name),
+    );
+    const wanted = await wantedTypes(source, names, request, engine);
+    const output = join(folder, "rows.parquet");
+    const { columns, notes } = await convert({ source, names, wanted, options, output }, engine, signal);
+    const renamed = columns.filter(({ name, header }) => name !== header);
+    const renames = renamed.map(({ name, header }) => `${shown(header)} is ${name}`).join(", ");
+    return {
+      path: output,
+      columns: columns.map(({ name, type, header }) => ({ name, type, comment: header === name ? "" : header.trim() })),
+      rowCount: source.rowCount,
+      notes: [...source.notes, ...(renames ? [`Named the columns: ${renames}.`] : []), ...notes],
+    };
+  } catch (error) {
+    throw forCaller(error, container === "parquet");
+  }
+}
+
+async function wantedTypes(source: Source, names: string[], request: GateRequest, engine: Engine) {
+  const wanted = names.map((name): Wanted | undefined => {
+    const type = request.target.find((column) => column.name === name)?.type;
+    return type ? { type, declared: false } : undefined;
+  });
+  const headers = source.columns.map(({ header }) => header);
+  for (const { name, type } of request.options.columnTypes ?? []) {
+    const index = headers.includes(name) ? headers.indexOf(name) : names.indexOf(matchName(name, names) ?? "");
+    if (index < 0) throw refusal(`The file has no column ${shown(name)}.`, `It has ${names.join(", ")}.`);
+    const [described] = await engine.describe(`SELECT CAST(NULL AS ${type})`).catch((error) => {
+      if (!isEngineError(error, "Parser", "Catalog", "Binder")) throw error;
+      throw new LakehouseError("INVALID_REQUEST", `There is no type ${shown(type)}.`);
+    });
+    wanted[index] = { type: declaredType(name, described?.type ?? ""), declared: true };
+  }
+  return wanted;
+}
+
+/** An engine's own words hold paths, so they never reach the caller. */
+function forCaller(error: unknown, engineReadsOriginal: boolean): unknown {
+  if (!isEngineError(error)) return error;
+  if (error.type === "Out of Memory") {
+    return new LakehouseError("MEMORY_LIMIT", "Reading the file needs more memory than LAKEHOUSE_MEMORY_LIMIT allows.");
+  }
+  if (error.type === "Lost") return new LakehouseError("ENGINE_LOST", "The engine stopped. Nothing was imported.");
+  if (engineReadsOriginal && !/No space left/.test(error.message)) {
+    return refusal("The Parquet file is damaged, cut short or encrypted.");
+  }
+  return new Error(`The gate's SQL failed with a ${error.type} error.`);
+}

@@ -1,0 +1,95 @@
+/** Reads Parquet, minding what DuckDB would change without a word. */
+import { constants, copyFile, open } from "node:fs/promises";
+import { join } from "node:path";
+import type { Engine } from "@lakehouse/engine/engine";
+import { quoteText } from "@lakehouse/sql/quote";
+import { downloadedType } from "@lakehouse/sql/stored-types";
+import type { Column } from "@lakehouse/sql/types";
+import { maxColumns, maxNesting } from "./limits.ts";
+import { refusal, shown } from "./refusal.ts";
+import type { Source, SourceColumn } from "./source.ts";
+
+const scanOf = (path: string): string => `read_parquet(${quoteText(path)}, hive_partitioning = false)`;
+
+export async function openParquet(
+  given: string,
+  folder: string,
+  engine: Engine,
+  signal?: AbortSignal,
+): Promise<Source> {
+  const notes = ["Read as Parquet."];
+  const ask = (sql: string) => engine.query(sql, {}, signal);
+  const fieldsWhere = async (condition: string): Promise<string[]> =>
+    (await ask(`SELECT name FROM parquet_schema(${quoteText(given)}) WHERE ${condition}`)).flat().map(String);
+
+  const original = await engine.describe(`FROM ${scanOf(given)}`, {}, signal);
+  if (original.length > maxColumns) throw refusal(`The file has more than ${maxColumns} columns.`);
+  const [wide] = await fieldsWhere("precision > 38");
+  if (wide) throw refusal({ column: wide, reason: "A table can't hold decimals of more than 38 digits." }, "Use text.");
+  for (const name of await fieldsWhere("type = 'INT96'")) {
+    notes.push(`Column ${shown(name)} holds INT96 timestamps, which are read to the microsecond.`);
+  }
+  const zoned = await fieldsWhere("logical_type LIKE 'Timestamp%isAdjustedToUTC=1%NanoSeconds%'");
+  const path = zoned.length > 0 ? await withoutZones(given, join(folder, "nanoseconds"), zoned.length) : given;
+  const described = await engine.describe(`FROM ${scanOf(path)}`, {}, signal);
+  const names = described.map((_, index) => `c${index}`);
+  const relation = `(SELECT file_row_number + 1 AS line, ${names} FROM ${scanOf(path)} AS file(${names}))`;
+
+  const columns: SourceColumn[] = [];
+  for (const [index, { name, type }] of described.entries()) {
+    let value = { sql: `c${index}`, type };
+    if (type === "TIMESTAMP_NS" && original[index]?.type !== type) {
+      const [finer] = await ask(`SELECT 1 FROM ${relation} WHERE epoch_ns(${value.sql}) % 1000 <> 0 LIMIT 1`);
+      if (finer) notes.push(`Column ${shown(name)} is a TIMESTAMP_NS in UTC, to keep its nanoseconds.`);
+      else value = { sql: `${value.sql}::TIMESTAMP::TIMESTAMPTZ`, type: "TIMESTAMP WITH TIME ZONE" };
+    }
+    columns.push(toSourceColumn({ name, type: value.type }, value.sql, notes));
+  }
+  const [counted] = await ask(`SELECT num_rows FROM parquet_file_metadata(${quoteText(path)})`);
+  return { relation, columns, rowCount: Number(counted?.[0]), notes };
+}
+
+function toSourceColumn({ name, type }: Column, sql: string, notes: string[]): SourceColumn {
+  if (depthOf(type) > maxNesting) throw refusal({ column: name, reason: `It is nested more than ${maxNesting} deep.` });
+  const stored = downloadedType(type);
+  if (!isSameType(type, stored)) {
+    notes.push(`Column ${shown(name)} became ${stored}, because a table can't hold ${type}.`);
+  }
+  const isNested = /^(STRUCT|MAP)\(|\]$/.test(type);
+  const text = `CAST(${isNested ? `to_json(${sql})` : sql} AS VARCHAR)`;
+  return {
+    header: name,
+    text,
+    trimmed: text,
+    kinds: [isNested ? "nested" : stored === "VARCHAR" ? "string" : "number"],
+    samples: [],
+    typed: { sql: `CAST(${sql} AS ${stored})`, type: stored },
+  };
+}
+
+function isSameType(a: string, b: string): boolean {
+  return a.replaceAll('"', "") === b.replaceAll('"', "");
+}
+
+function depthOf(type: string): number {
+  let [depth, deepest] = [0, 0];
+  for (const [sign] of type.replace(/"[^"]*"/g, "").matchAll(/[()]|(\[\])+/g)) {
+    depth += sign === "(" ? 1 : sign === ")" ? -1 : 0;
+    deepest = Math.max(deepest, depth + (sign.startsWith("[") ? sign.length / 2 : 0));
+  }
+  return deepest;
+}
+
+/** DuckDB cuts nanoseconds off timestamps that are marked as UTC, so this makes a copy whose footer lacks the mark. */
+async function withoutZones(path: string, copy: string, expected: number): Promise<string> {
+  await copyFile(path, copy, constants.COPYFILE_FICLONE);
+  await using file = await open(copy, "r+");
+  const end = (await file.stat()).size - 8;
+  const length = (await file.read(Buffer.alloc(4), 0, 4, end)).buffer.readUInt32LE();
+  const footer = (await file.read(Buffer.alloc(length), 0, length, end - length)).buffer.toString("latin1");
+  // In Thrift's compact encoding: TIMESTAMP, isAdjustedToUTC (0x11 for true, 0x12 for false), unit, NANOS.
+  const pieces = footer.split("\x8c\x11\x1c\x3c\0\0");
+  if (pieces.length !== expected + 1) throw refusal("The file's timestamps can't be read to the nanosecond.");
+  await file.write(Buffer.from(pieces.join("\x8c\x12\x1c\x3c\0\0"), "latin1"), 0, length, end - length);
+  return copy;
+}

@@ -1,0 +1,32 @@
+/** A file as the engine sees it, before any column has its final name and type. */
+
+export interface Cell {
+  line: number;
+  value: string;
+}
+
+/** What JSON or a workbook says that a value is. Every CSV value is `unknown`. */
+export type Kind = "unknown" | "string" | "number" | "boolean" | "nested";
+
+export interface SourceColumn {
+  header: string;
+  /** SQL for the value as text. */
+  text: string;
+  /** The same without the spaces around it, and NULL if nothing is left. */
+  trimmed: string;
+  kinds: Kind[];
+  /** Some of the first trimmed values. They only rule readings out: every value is checked. */
+  samples: Cell[];
+  /** The value in a type that the file itself gives it. */
+  typed?: { sql: string; type: string };
+}
+
+export interface Source {
+  /** For a FROM clause. It has the column `line`. */
+  relation: string;
+  columns: SourceColumn[];
+  /** Counted without the engine's scan. */
+  rowCount: number;
+  delimiter?: string;
+  notes: string[];
+}

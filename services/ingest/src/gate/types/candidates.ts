@@ -1,0 +1,85 @@
+/** The readings that a column may have, best first. The first that takes every value is the one. */
+import { widens } from "@lakehouse/sql/stored-types";
+import { parseType } from "@lakehouse/sql/types";
+import type { ReadOptions } from "../options.ts";
+import type { Kind, SourceColumn } from "../source.ts";
+import { dayOrder } from "./date-format.ts";
+import { nestedReadings, printedReading } from "./nested.ts";
+import { isNumberType, newNumberReadings, numberReadings } from "./numbers.ts";
+import { anyCase, matching, type Reading } from "./reading.ts";
+import { formatReading, isTimeType, newTimeReadings, timeReadings } from "./times.ts";
+
+/** The type of a table's column, which may be widened, or one that the user declared, which may not. */
+export interface Wanted {
+  type: string;
+  declared: boolean;
+}
+
+const text: Reading = { type: "VARCHAR", total: true, convert: (column) => column.text };
+const never = /(?!)/;
+const newTimes = newTimeReadings();
+const newNumbers = { known: newNumberReadings(true), guessed: newNumberReadings(false) };
+
+export function candidatesFor(column: SourceColumn, wanted: Wanted | undefined, options: ReadOptions): Reading[] {
+  const { dateFormat = "", decimalSeparator } = options;
+  const formatted = dateFormat.includes("%") ? [formatReading(dateFormat)] : [];
+  const readings = wanted ? readingsAs(column, wanted, formatted) : newReadings(column, formatted);
+  // JSON, workbooks and Parquet write their own numbers in one way, whatever the user's habit.
+  const separator = column.kinds.includes("number") ? "." : decimalSeparator;
+  const order = dayOrder(dateFormat);
+  return readings.filter(({ convention }) => {
+    const chosen = convention === "." || convention === "," ? separator : order;
+    return !convention || !chosen || convention === chosen;
+  });
+}
+
+function newReadings({ typed, kinds, samples }: SourceColumn, formatted: Reading[]): Reading[] {
+  if (typed) return [{ type: typed.type, total: true, convert: () => typed.sql }];
+  const mayBe = (kind: Kind): boolean => kinds.length === 0 || kinds.includes("unknown") || kinds.includes(kind);
+  const known = kinds.includes("number") && !kinds.includes("unknown");
+  const isWords = !known && samples.length > 0 && !samples.some(({ value }) => /\d/.test(value));
+  return [
+    { ...text, total: false, empty: true, pattern: never },
+    ...formatted,
+    ...(mayBe("number") && !isWords ? newNumbers[known ? "known" : "guessed"] : []),
+    ...(mayBe("boolean") ? [booleans("true", "false")] : []),
+    ...newTimes,
+    text,
+  ];
+}
+
+function readingsAs(column: SourceColumn, { type, declared }: Wanted, formatted: Reading[]): Reading[] {
+  const { typed } = column;
+  const isBytes = typed?.type === "BLOB";
+  if (typed && widens(parseType(typed.type), parseType(type))) {
+    return [{ type, total: true, convert: () => `CAST(${typed.sql} AS ${type})` }];
+  }
+  if (type === "VARCHAR") return [isBytes ? { type, convert: () => `try(decode(${typed.sql}))` } : text];
+  const empty: Reading = { type, empty: true, pattern: never, convert: () => `CAST(NULL AS ${type})` };
+  if (isNumberType(type)) return [empty, ...numberReadings(type, !declared)];
+  if (isTimeType(type)) return [empty, ...timeReadings(type, formatted)];
+  if (type === "BOOLEAN") return [empty, booleans("true|t|yes|y|1", "false|f|no|n|0")];
+  if (type === "UUID") return [empty, matching("[\\da-fA-F-]{36}", type, (value) => `TRY_CAST(${value} AS UUID)`)];
+  if (type === "JSON") return [empty, jsonReading(column)];
+  return [empty, ...(typed ? nestedReadings(typed, type, !declared) : []), printedReading(type)];
+}
+
+function booleans(yes: string, no: string): Reading {
+  const words = yes.split("|").map((word) => `'${word}'`);
+  return matching(anyCase(`${yes}|${no}`), "BOOLEAN", (value) => `lower(${value}) IN (${words})`);
+}
+
+/** A JSON file's strings are JSON strings. In a CSV file, the text has to be JSON itself. */
+function jsonReading({ kinds }: SourceColumn): Reading {
+  const strings = kinds.includes("string");
+  return {
+    type: "JSON",
+    convert({ text, trimmed }) {
+      const parsed = `TRY_CAST(${trimmed} AS JSON)`;
+      if (!strings) return parsed;
+      return kinds.length === 1
+        ? `to_json(${text})`
+        : `CASE WHEN ${parsed} IS NULL THEN to_json(${text}) ELSE ${parsed} END`;
+    },
+  };
+}

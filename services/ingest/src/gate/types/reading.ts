@@ -1,0 +1,46 @@
+import { quoteText } from "@lakehouse/sql/quote";
+import type { SourceColumn } from "../source.ts";
+
+/** A habit of writing that changes what a value means: the decimal separator, or the order of day and month. */
+export type Convention = "." | "," | "dmy" | "mdy";
+
+/** One way to take all of a column's values as one type. */
+export interface Reading {
+  type: string;
+  /** SQL for the value in that type, or for NULL if it doesn't convert without loss. It never fails. */
+  convert(column: SourceColumn): string;
+  /** Matches at least the values that convert. It rules the reading out without a scan. */
+  pattern?: RegExp;
+  /** It takes every value, so needs no check. */
+  total?: boolean;
+  /** Only a column without any value has this reading. */
+  empty?: boolean;
+  convention?: Convention;
+  /** Follows "Column x", to say what was changed. */
+  note?: string;
+  /** For a type whose size depends on the values: aggregates to compute first, and the reading that they lead to. */
+  sizing?: { measures(column: SourceColumn): string[]; sized(measured: number[]): Reading };
+}
+
+/** A reading of the values that match `pattern`, which must mean the same to JavaScript and to DuckDB. */
+export function matching(pattern: string, type: string, convert: (value: string) => string): Reading {
+  return {
+    type,
+    pattern: new RegExp(`^(?:${pattern})$`),
+    convert: ({ trimmed }) => `CASE WHEN ${matches(trimmed, pattern)} THEN ${convert(trimmed)} END`,
+  };
+}
+
+export function matches(value: string, pattern: string): string {
+  return `regexp_full_match(${value}, ${quoteText(pattern)})`;
+}
+
+/** `value` as another type, if it comes back unchanged. */
+export function roundTrip(value: string, from: string, to: string): string {
+  const cast = `TRY_CAST(${value} AS ${to})`;
+  return `CASE WHEN TRY_CAST(${cast} AS ${from}) IS NOT DISTINCT FROM ${value} THEN ${cast} END`;
+}
+
+export function anyCase(words: string): string {
+  return words.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+}

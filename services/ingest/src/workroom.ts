@@ -1,0 +1,48 @@
+/** Where files wait and pass the gate: a scratch folder, and engines that can reach nothing else. */
+import { mkdir, mkdtemp, rm } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { startEngine } from "@lakehouse/engine/engine";
+import { createEnginePool } from "@lakehouse/engine/pool";
+import type { EngineSettings } from "@lakehouse/engine/settings";
+import { createGate } from "@lakehouse/runtime/gate";
+import { type GateRequest, type Passed, passGate } from "./gate/gate.ts";
+
+export interface Workroom {
+  /** Waits for a place, and lends `work` a folder that is removed afterwards. */
+  withFolder<T>(signal: AbortSignal | undefined, work: (folder: string) => Promise<T>): Promise<T>;
+  /** Waits for an engine. The request's file and folder must lie in a lent folder. */
+  pass(request: GateRequest, signal?: AbortSignal): Promise<Passed>;
+  stop(): Promise<void>;
+}
+
+const queueLength = 256;
+
+export async function openWorkroom(settings: EngineSettings, concurrency: number): Promise<Workroom> {
+  await mkdir(settings.LAKEHOUSE_SCRATCH_DIR, { recursive: true });
+  const root = await mkdtemp(resolve(settings.LAKEHOUSE_SCRATCH_DIR, "imports-"));
+  const places = createGate(4 * concurrency, queueLength);
+  const engines = createEnginePool({ size: concurrency, queueLength });
+  const start = () =>
+    startEngine({
+      settings,
+      allowed: [`${root}/`],
+      prepare: async (engine) => void (await engine.query("SET enable_external_file_cache = false")),
+    });
+  return {
+    withFolder: (signal, work) =>
+      places.pass(signal, async () => {
+        const folder = await mkdtemp(join(root, "file-"));
+        try {
+          return await work(folder);
+        } finally {
+          await rm(folder, { recursive: true, force: true });
+        }
+      }),
+    pass: (request, signal) =>
+      engines.use({ key: "gate", start }, signal, (engine) => passGate(request, engine, signal)),
+    async stop() {
+      await engines.stop();
+      await rm(root, { recursive: true, force: true });
+    },
+  };
+}
