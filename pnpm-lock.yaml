@@ -225,6 +225,9 @@ importers:
       '@lakehouse/proto':
         specifier: workspace:*
         version: link:../proto
+      '@lakehouse/rpc':
+        specifier: workspace:*
+        version: link:../rpc
       '@lakehouse/runtime':
         specifier: workspace:*
         version: link:../runtime
@@ -393,6 +396,9 @@ importers:
       '@lakehouse/sql':
         specifier: workspace:*
         version: link:../../packages/sql
+      lru-cache:
+        specifier: ^11
+        version: 11.6.6
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -463,6 +469,10 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      '@lakehouse/testing':
+        specifier: workspace:*
+        version: link:../../packages/testing
 
   services/query:
     dependencies:
@@ -1501,6 +1511,10 @@ packages:
 
   long@5.3.2:
     resolution: {integrity: sha512-mNAgZ1GmyNhD7AuqnTG3/VQ26o760+ZYBPKjPvugO8+nLbYfX6TVpJPseBvopbdY+qpZ/lKUnmEc1LeZYS3QAA==}
+
+  lru-cache@11.6.6:
+    resolution: {integrity: sha512-Heyr7jU6mBSH7OHibrSrq9YqnGbWmIoYpJgGwhht+5bKBRHK1yPNf/OFk+1MnWTewID1IoALBqctcte5zvu/Kw==}
+    engines: {node: 20 || >=22}
 
   magic-string@1.5.3:
     resolution: {integrity: sha512-0sEF9Kk18C0lziFk/Dkn8b3q4pCSNp19gNJeWY1FfjMFAjIgq/PgGCq9qzwoTRSVNRkR+lNG0lM7wnsncgmB1w==}
@@ -2838,6 +2852,8 @@ snapshots:
   lodash.camelcase@4.3.0: {}
 
   long@5.3.2: {}
+
+  lru-cache@11.6.6: {}
 
   magic-string@1.5.3:
     dependencies:

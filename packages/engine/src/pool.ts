@@ -39,9 +39,9 @@ export function createEnginePool({ size, queueLength }: { size: number; queueLen
   }, spareIdleMs / 3).unref();
 
   function offer(key: string, engine: Engine): void {
-    if (!engine.fit) return engine.kill();
-    const waiter = lanes.get(key)?.waiting.shift();
-    if (waiter) waiter.resolve(engine);
+    const waiting = lanes.get(key)?.waiting ?? [];
+    if (!engine.fit) engine.kill();
+    else if (waiting.length > 0) waiting.shift()?.resolve(engine);
     else idle.push({ key, engine, since: Date.now() });
   }
 

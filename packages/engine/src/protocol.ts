@@ -36,6 +36,8 @@ export interface Operations {
   relay(request: { host: string; port: number }): Promise<number>;
   /** Commits. The process ends itself rather than let DuckDB see a connection to Postgres break meanwhile. */
   commit(request: object): Promise<void>;
+  /** Rolls back, unless a commit has ended the transaction. */
+  rollback(request: object): Promise<void>;
 }
 
 export type Request = { operation: keyof Operations; request: unknown } | { interrupt: true };

@@ -140,3 +140,10 @@ export function toLakehouseError(error: unknown): LakehouseError {
     cause: error,
   });
 }
+
+export function outcomeUnknown(cause: unknown): LakehouseError {
+  return new LakehouseError("OUTCOME_UNKNOWN", "Lakehouse could not learn whether the write committed.", {
+    hint: "The statement's history will say. With an idempotency key it is safe to send it again.",
+    cause,
+  });
+}

@@ -30,3 +30,19 @@ export function createShutdown(log: Log): Shutdown {
     },
   };
 }
+
+/** Starts a service's parts, and its server last. If any of it fails, what has already started is stopped. */
+export async function startService(
+  log: Log,
+  start: (shutdown: Shutdown) => Promise<RunningService>,
+): Promise<RunningService> {
+  const shutdown = createShutdown(log);
+  try {
+    const server = await start(shutdown);
+    shutdown.add("the server", server.stop);
+    return { address: server.address, stop: shutdown.run };
+  } catch (error) {
+    await shutdown.run();
+    throw error;
+  }
+}

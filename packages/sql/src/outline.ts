@@ -4,7 +4,7 @@ export interface Outline {
   /** Every name in a FROM clause that isn't a common table in scope. */
   relations: Relation[];
   /** `SHOW TABLES` and its kin. */
-  listings: Listing[];
+  hasListing: boolean;
   /** Scalar, aggregate and window functions, and operators. */
   functions: FunctionUse[];
   tableFunctions: FunctionUse[];
@@ -26,15 +26,11 @@ export interface Relation {
   hasAt: boolean;
 }
 
-export interface Listing {
-  of: "tables" | "allTables" | "schemas" | "databases";
-  /** What follows `SHOW TABLES FROM`. */
-  from: string[];
-}
-
 export interface FunctionUse {
   /** In lower case. */
   name: string;
+  /** The first of the names before it: a catalog, a schema or, as in `name.lower()`, its first argument. */
+  qualifier?: string;
   offset?: number;
 }
 

@@ -25,8 +25,8 @@ export function errorAt(text: string, offset: number, reason: Reason, message: s
   return new LakehouseError(reason, message, { hint, position: positionIn(text, offset) });
 }
 
-export function readSource(text: string): Source {
-  if (Buffer.byteLength(text) > maxStatementBytes) {
+export function readSource(text: string, maxBytes = maxStatementBytes): Source {
+  if (Buffer.byteLength(text) > maxBytes) {
     throw new LakehouseError("STATEMENT_TOO_LARGE", "The statement is longer than the limit of 4 MiB.", {
       hint: "Load large data from a file, or send it in several statements.",
     });

@@ -1,6 +1,6 @@
 /** Types, read from and printed in the spelling that DuckDB's DESCRIBE uses. */
 import { Cursor } from "./cursor.ts";
-import { quoteName } from "./quote.ts";
+import { foldName, quoteName } from "./quote.ts";
 import { is, tokenize } from "./tokens.ts";
 
 export interface Field {
@@ -88,4 +88,15 @@ export function mapType(type: SqlType, change: (type: SqlType) => SqlType): SqlT
     default:
       return change({ ...type, fields: type.fields.map((field) => ({ ...field, type: mapType(field.type, change) })) });
   }
+}
+
+/** Gives a repeated name `_1`, `_2` and so on, as DuckDB does for a subquery's columns. */
+export function distinctColumns(columns: Column[]): Column[] {
+  const taken = new Set<string>();
+  return columns.map((column) => {
+    let { name } = column;
+    for (let suffix = 1; taken.has(foldName(name)); suffix++) name = `${column.name}_${suffix}`;
+    taken.add(foldName(name));
+    return { ...column, name };
+  });
 }

@@ -39,6 +39,13 @@ export function createOperations(connection: DuckDBConnection): Operations {
       return touchedBy(bound.plans);
     },
     relay: (target) => relay.open(target),
-    commit: () => relay.dieOnBreak(async () => void (await run({ sql: "COMMIT" }))),
+    async commit() {
+      await relay.dieOnBreak(async () => void (await run({ sql: "COMMIT" })));
+    },
+    async rollback() {
+      await run({ sql: "ROLLBACK" }).catch((error) => {
+        if (!error.message.includes("no transaction is active")) throw error;
+      });
+    },
   };
 }

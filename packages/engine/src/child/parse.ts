@@ -20,10 +20,12 @@ export async function outlineQuery(sql: string, call: Call): Promise<Outline> {
     ...new Map(parts.map((part) => [part.offset, { ...part, offset: toOffset(part.offset) }])).values(),
   ];
   const firstUses = (uses: Outline["functions"]): Outline["functions"] =>
-    [...new Map(uses.toReversed().map((use) => [use.name, use])).values()].map(({ name, offset }) => ({
-      name,
-      offset: offset === undefined ? undefined : toOffset(offset),
-    }));
+    [...new Map(uses.toReversed().map((use) => [`${use.qualifier}.${use.name}`, use])).values()].map(
+      ({ offset, ...use }) => ({
+        ...use,
+        offset: offset === undefined ? undefined : toOffset(offset),
+      }),
+    );
   return {
     ...outline,
     relations: located(outline.relations),

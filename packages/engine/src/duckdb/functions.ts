@@ -18,17 +18,17 @@ export const allowedFunctions = names(`
   array_select array_slice array_sort array_to_json array_to_string array_to_string_comma_default array_transform
   array_unique array_value array_where array_zip ascii asin asinh atan atan2 atanh avg bar base64 bin bit_and
   bit_count bit_length bit_or bit_position bit_xor bitstring bitstring_agg bool_and bool_or can_cast_implicitly
-  cardinality cast_to_type cbrt ceil ceiling century char_length character_length chr coalesce concat concat_ws
+  cardinality cast_to_type cbrt ceil ceiling century char_length character_length chr concat concat_ws
   contains corr cos cosh cot count count_if count_star countif covar_pop covar_samp cume_dist current_catalog
   current_database current_date current_localtime current_localtimestamp current_role current_schema current_user
-  damerau_levenshtein date date_add date_diff date_part date_sub date_trunc datediff datepart datesub datetrunc
+  damerau_levenshtein date_add date_diff date_part date_sub date_trunc datediff datepart datesub datetrunc
   day dayname dayofmonth dayofweek dayofyear days_in_month decade decode degrees dense_rank divide editdist3
   element_at encode ends_with entropy enum_code enum_first enum_last enum_range enum_range_boundary epoch epoch_ms
   epoch_ns epoch_us equi_width_bins era error even exp factorial favg fdiv fill filter first first_value flatten
   floor fmod format format_bytes formatreadabledecimalsize formatreadablesize from_base64 from_binary from_hex
   from_json from_json_strict fsum gamma gcd gen_random_uuid generate_series generate_subscripts geomean
   geometric_mean get_bit get_current_time get_current_timestamp grade_up greatest greatest_common_divisor
-  group_concat hamming hash hex histogram histogram_exact hour icu_sort_key if ifnull ilike_escape instr
+  group_concat hamming hash hex histogram histogram_exact hour icu_sort_key ilike_escape instr
   is_histogram_other_bin isfinite isinf isnan isodow isoyear jaccard jaro_similarity jaro_winkler_similarity json
   json_array json_array_length json_contains json_exists json_extract json_extract_path json_extract_path_text
   json_extract_string json_group_array json_group_object json_group_structure json_keys json_merge_patch
@@ -79,4 +79,14 @@ export const builtInViews = names(`
   pg_description pg_enum pg_index pg_indexes pg_namespace pg_prepared_statements pg_proc pg_sequence pg_sequences
   pg_settings pg_tables pg_tablespace pg_type pg_views pragma_database_list sqlite_master sqlite_schema
   sqlite_temp_master sqlite_temp_schema
+`);
+
+/** Allowed functions that read a column's statistics, which cover hidden rows too. */
+export const statisticsReaders = names("bitstring_agg");
+
+/** Functions, by their bound names, that no value can make fail. */
+export const infallibleFunctions = names(`
+  !~~ !~~* ^@ array_contains array_has array_has_any bool_and bool_or concat concat_ws contains count count_star
+  ends_with first greatest lcase least len length list_contains list_has list_has_all list_has_any list_value lower
+  ltrim max md5 min prefix rtrim sha256 starts_with struct_extract suffix trim ucase upper || && ~~ ~~*
 `);

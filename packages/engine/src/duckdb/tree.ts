@@ -1,5 +1,5 @@
 /** Walks DuckDB's syntax tree into an outline, refusing any node or field that `shapes` doesn't list. */
-import type { Listing, Outline } from "@lakehouse/sql/outline";
+import type { Outline } from "@lakehouse/sql/outline";
 import { foldName } from "@lakehouse/sql/quote";
 import { EngineError } from "../engine-error.ts";
 import { type NodeKind, type Shape, shapes } from "./tree-shapes.ts";
@@ -21,19 +21,18 @@ interface Scope {
   item?: { node: TreeNode; offset?: number; hasStar?: boolean };
 }
 
-const listingNames: Record<string, Listing["of"] | undefined> = {
-  '"tables"': "tables",
-  __show_tables_expanded: "allTables",
-  '"schemas"': "schemas",
-  '"databases"': "databases",
-};
-
 function notUnderstood(what: string): EngineError {
   return new EngineError({ type: "Guard", message: `The guard doesn't understand ${what}.` });
 }
 
 function offsetOf(node: TreeNode): number | undefined {
   return Number.isSafeInteger(node.query_location) ? node.query_location : undefined;
+}
+
+function isQualified(type: TreeNode): boolean {
+  return (
+    !!(type.schema || type.catalog) || Object.values(type).some((part) => part instanceof Object && isQualified(part))
+  );
 }
 
 function shapeOf(kind: NodeKind, node: TreeNode): Shape {
@@ -48,7 +47,7 @@ function shapeOf(kind: NodeKind, node: TreeNode): Shape {
 export function outlineTree(statement: TreeNode): RawOutline {
   const outline: RawOutline = {
     relations: [],
-    listings: [],
+    hasListing: false,
     functions: [],
     tableFunctions: [],
     longColumns: [],
@@ -99,11 +98,7 @@ export function outlineTree(statement: TreeNode): RawOutline {
 
   function noteTable(node: TreeNode, scope: Scope): void {
     const from = [node.catalog_name, node.schema_name].filter(Boolean);
-    if (node.type === "SHOW_REF" && !node.query) {
-      const of = node.show_type === "SHOW_FROM" ? "tables" : listingNames[node.table_name];
-      if (!of) throw notUnderstood(`SHOW ${node.table_name}`);
-      outline.listings.push({ of, from });
-    }
+    if (node.type === "SHOW_REF" && !node.query) outline.hasListing = true;
     if (node.type !== "BASE_TABLE") return;
     const name = foldName(node.table_name);
     if (from.length === 0 && scope.commonTables.has(name)) return;
@@ -126,8 +121,11 @@ export function outlineTree(statement: TreeNode): RawOutline {
   function noteExpression(node: TreeNode, { item }: Scope): void {
     const offset = offsetOf(node);
     const isLongColumn = node.class === "COLUMN_REF" && node.column_names.length > 2;
-    // What stands before a function's name is a schema or, as in `name.lower()`, its first argument.
-    if (node.function_name !== undefined) outline.functions.push({ name: foldName(node.function_name), offset });
+    if (node.function_name !== undefined) {
+      const qualifier = foldName(node.catalog || node.schema);
+      outline.functions.push({ name: foldName(node.function_name), qualifier, offset });
+    }
+    if (node.cast_type?.type_info && isQualified(node.cast_type)) throw notUnderstood("a type in a schema");
     if (node.export_state) throw notUnderstood("EXPORT_STATE");
     if (node.class === "SUBQUERY") outline.hasSubquery = true;
     if (isLongColumn && offset !== undefined) outline.longColumns.push({ offset, parts: node.column_names });

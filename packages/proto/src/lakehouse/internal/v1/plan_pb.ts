@@ -14,7 +14,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/plan.proto.
  */
 export const file_lakehouse_internal_v1_plan: GenFile = /*@__PURE__*/
-  fileDesc("CiBsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbi5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIu8CCgRQbGFuEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIyCgdwcm9qZWN0GAIgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc25hcHNob3RfaWQYAyABKAMSNQoKZGVwZW5kc19vbhgEIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhYKDmV4cGlyZV90aW1lX21zGAUgASgDEhUKDXRpbWVfbGltaXRfbXMYBiABKAUSKgoKcGFyYW1ldGVycxgHIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZRISCgpyZXN0cmljdGVkGAggASgIEisKBHJlYWQYCSABKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVhZEgAEi0KBXdyaXRlGAogASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLldyaXRlSABCBgoEd29yayIqCgpQcm9qZWN0UmVmEgwKBG5hbWUYASABKAkSDgoGYnVja2V0GAIgASgJIisKCk9iamVjdE5hbWUSDgoGc2NoZW1hGAEgASgJEg0KBXRhYmxlGAIgASgJIj8KA1NxbBIMCgR0ZXh0GAEgASgJEioKBXNwYW5zGAIgAygLMhsubGFrZWhvdXNlLmludGVybmFsLnYxLlNwYW4iPQoEU3BhbhIOCgZvZmZzZXQYASABKAUSFQoNc291cmNlX29mZnNldBgCIAEoBRIOCgZsZW5ndGgYAyABKAUikwEKBFJlYWQSJwoDc3FsGAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIvCgdleHBsYWluGAIgASgOMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLkV4cGxhaW4SMQoIZGVsaXZlcnkYAyABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkifAoIRGVsaXZlcnkSMwoEcm93cxgBIAEoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Sb3dzRGVsaXZlcnlIABIzCgRmaWxlGAIgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLkZpbGVEZWxpdmVyeUgAQgYKBGZvcm0iVgoMUm93c0RlbGl2ZXJ5EjQKCGVuY29kaW5nGAEgASgOMiIubGFrZWhvdXNlLmludGVybmFsLnYxLlJvd0VuY29kaW5nEhAKCG1heF9yb3dzGAIgASgFIlIKDEZpbGVEZWxpdmVyeRIoCgZmb3JtYXQYASABKA4yGC5sYWtlaG91c2UudjEuRmlsZUZvcm1hdBIYChBzcHJlYWRzaGVldF9zYWZlGAIgASgIIugBCgVXcml0ZRIyCgd0YXJnZXRzGAEgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSMgoHc291cmNlcxgCIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEioKBXN0ZXBzGAMgAygLMhsubGFrZWhvdXNlLmludGVybmFsLnYxLlN0ZXASNwoLaWRlbXBvdGVuY3kYBCABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuSWRlbXBvdGVuY3kSEgoKc3RhZ2VkX2tleRgFIAEoCSIvCgtJZGVtcG90ZW5jeRILCgNrZXkYASABKAkSEwoLZmluZ2VycHJpbnQYAiABKAki8wEKBFN0ZXASLAoGY2hhbmdlGAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbEgAEhQKCmRlZmluaXRpb24YAiABKAlIABI/Cg9jcmVhdGVfdGFibGVfYXMYAyABKAsyJC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ3JlYXRlVGFibGVBc0gAEg8KBWNoZWNrGAQgASgJSAASOgoMYWx0ZXJfc2NoZW1hGAUgASgLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLkFsdGVyU2NoZW1hSAASEQoJdW5jb3VudGVkGAYgASgIQgYKBGtpbmQiqQEKDUNyZWF0ZVRhYmxlQXMSMAoFdGFibGUYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIPCgdyZXBsYWNlGAIgASgIEhQKDGNvbHVtbl9uYW1lcxgDIAMoCRIpCgVxdWVyeRgEIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwSFAoMd2l0aF9ub19kYXRhGAUgASgIIk4KC0FsdGVyU2NoZW1hEg4KBnNjaGVtYRgBIAEoCRISCghuZXdfbmFtZRgCIAEoCUgAEhEKB2NvbW1lbnQYAyABKAlIAEIICgZjaGFuZ2UioAEKB091dGNvbWUSJQoHY29sdW1ucxgBIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4SEwoLc25hcHNob3RfaWQYAiABKAMSEQoJcm93X2NvdW50GAMgASgDEhEKCXRydW5jYXRlZBgEIAEoCBIOCgZjYWNoZWQYBSABKAgSDwoHcmV0cmllcxgGIAEoBRISCgpzaXplX2J5dGVzGAcgASgDKkkKB0V4cGxhaW4SFwoTRVhQTEFJTl9VTlNQRUNJRklFRBAAEhAKDEVYUExBSU5fUExBThABEhMKD0VYUExBSU5fQU5BTFlaRRACKl0KC1Jvd0VuY29kaW5nEhwKGFJPV19FTkNPRElOR19VTlNQRUNJRklFRBAAEhUKEVJPV19FTkNPRElOR19KU09OEAESGQoVUk9XX0VOQ09ESU5HX1BST1RPQlVGEAJiBnByb3RvMw", [file_google_protobuf_struct, file_lakehouse_v1_statements]);
+  fileDesc("CiBsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbi5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIr4FCgRQbGFuEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIyCgdwcm9qZWN0GAIgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc25hcHNob3RfaWQYAyABKAMSNQoKZGVwZW5kc19vbhgEIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhYKDmV4cGlyZV90aW1lX21zGAUgASgDEhUKDXRpbWVfbGltaXRfbXMYBiABKAUSPwoKcGFyYW1ldGVycxgHIAMoCzIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlBhcmFtZXRlcnNFbnRyeRISCgpyZXN0cmljdGVkGAggASgIEisKBHJlYWQYCSABKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVhZEgAEi0KBXdyaXRlGAogASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLldyaXRlSAASDwoHYXR0ZW1wdBgLIAEoBRI9Cgl2YXJpYWJsZXMYDCADKAsyKi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGxhbi5WYXJpYWJsZXNFbnRyeRIVCg1yZWFkc19oaXN0b3J5GA0gASgIEh0KFW1lZXRzX3RlbXBsYXRlX3Rva2VucxgOIAEoCBIdChV3aXRoaG9sZF92YWx1ZV9lcnJvcnMYDyABKAgaSQoPUGFyYW1ldGVyc0VudHJ5EgsKA2tleRgBIAEoCRIlCgV2YWx1ZRgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZToCOAEaSAoOVmFyaWFibGVzRW50cnkSCwoDa2V5GAEgASgJEiUKBXZhbHVlGAIgASgLMhYuZ29vZ2xlLnByb3RvYnVmLlZhbHVlOgI4AUIGCgR3b3JrIioKClByb2plY3RSZWYSDAoEbmFtZRgBIAEoCRIOCgZidWNrZXQYAiABKAkiKwoKT2JqZWN0TmFtZRIOCgZzY2hlbWEYASABKAkSDQoFdGFibGUYAiABKAkiPwoDU3FsEgwKBHRleHQYASABKAkSKgoFc3BhbnMYAiADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3BhbiI9CgRTcGFuEg4KBm9mZnNldBgBIAEoBRIVCg1zb3VyY2Vfb2Zmc2V0GAIgASgFEg4KBmxlbmd0aBgDIAEoBSKTAQoEUmVhZBInCgNzcWwYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEi8KB2V4cGxhaW4YAiABKA4yHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXhwbGFpbhIxCghkZWxpdmVyeRgDIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZWxpdmVyeSJ8CghEZWxpdmVyeRIzCgRyb3dzGAEgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLlJvd3NEZWxpdmVyeUgAEjMKBGZpbGUYAiABKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRmlsZURlbGl2ZXJ5SABCBgoEZm9ybSJWCgxSb3dzRGVsaXZlcnkSNAoIZW5jb2RpbmcYASABKA4yIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUm93RW5jb2RpbmcSEAoIbWF4X3Jvd3MYAiABKAUiUgoMRmlsZURlbGl2ZXJ5EigKBmZvcm1hdBgBIAEoDjIYLmxha2Vob3VzZS52MS5GaWxlRm9ybWF0EhgKEHNwcmVhZHNoZWV0X3NhZmUYAiABKAgi/gEKBVdyaXRlEjIKB3RhcmdldHMYASADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIyCgdzb3VyY2VzGAIgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSKgoFc3RlcHMYAyADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3RlcBI3CgtpZGVtcG90ZW5jeRgEIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5JZGVtcG90ZW5jeRISCgpzdGFnZWRfa2V5GAUgASgJEhQKDHBsYWluX3ZhbHVlcxgGIAEoCCIvCgtJZGVtcG90ZW5jeRILCgNrZXkYASABKAkSEwoLZmluZ2VycHJpbnQYAiABKAki8wEKBFN0ZXASLAoGY2hhbmdlGAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbEgAEhQKCmRlZmluaXRpb24YAiABKAlIABI/Cg9jcmVhdGVfdGFibGVfYXMYAyABKAsyJC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ3JlYXRlVGFibGVBc0gAEg8KBWNoZWNrGAQgASgJSAASOgoMYWx0ZXJfc2NoZW1hGAUgASgLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLkFsdGVyU2NoZW1hSAASEQoJdW5jb3VudGVkGAYgASgIQgYKBGtpbmQiqQEKDUNyZWF0ZVRhYmxlQXMSMAoFdGFibGUYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIPCgdyZXBsYWNlGAIgASgIEhQKDGNvbHVtbl9uYW1lcxgDIAMoCRIpCgVxdWVyeRgEIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwSFAoMd2l0aF9ub19kYXRhGAUgASgIIk4KC0FsdGVyU2NoZW1hEg4KBnNjaGVtYRgBIAEoCRISCghuZXdfbmFtZRgCIAEoCUgAEhEKB2NvbW1lbnQYAyABKAlIAEIICgZjaGFuZ2UioAEKB091dGNvbWUSJQoHY29sdW1ucxgBIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4SEwoLc25hcHNob3RfaWQYAiABKAMSEQoJcm93X2NvdW50GAMgASgDEhEKCXRydW5jYXRlZBgEIAEoCBIOCgZjYWNoZWQYBSABKAgSDwoHcmV0cmllcxgGIAEoBRISCgpzaXplX2J5dGVzGAcgASgDKkkKB0V4cGxhaW4SFwoTRVhQTEFJTl9VTlNQRUNJRklFRBAAEhAKDEVYUExBSU5fUExBThABEhMKD0VYUExBSU5fQU5BTFlaRRACKl0KC1Jvd0VuY29kaW5nEhwKGFJPV19FTkNPRElOR19VTlNQRUNJRklFRBAAEhUKEVJPV19FTkNPRElOR19KU09OEAESGQoVUk9XX0VOQ09ESU5HX1BST1RPQlVGEAJiBnByb3RvMw", [file_google_protobuf_struct, file_lakehouse_v1_statements]);
 
 /**
  * A statement after the chokepoint. It travels only sealed.
@@ -59,9 +59,11 @@ export type Plan = Message<"lakehouse.internal.v1.Plan"> & {
   timeLimitMs: number;
 
   /**
-   * @generated from field: google.protobuf.Value parameters = 7;
+   * By the names that DuckDB gives the placeholders.
+   *
+   * @generated from field: map<string, google.protobuf.Value> parameters = 7;
    */
-  parameters?: Value | undefined;
+  parameters: { [key: string]: Value };
 
   /**
    * It reads rows or values that the caller may not see, so nothing about how it ran may reach them.
@@ -86,6 +88,39 @@ export type Plan = Message<"lakehouse.internal.v1.Plan"> & {
     value: Write;
     case: "write";
   } | { case: undefined; value?: undefined };
+
+  /**
+   * Each plan of a statement has its own number, and can commit at most once.
+   *
+   * @generated from field: int32 attempt = 11;
+   */
+  attempt: number;
+
+  /**
+   * Values that the guarded SQL reads with `getvariable`, so that they never stand in its text.
+   *
+   * @generated from field: map<string, google.protobuf.Value> variables = 12;
+   */
+  variables: { [key: string]: Value };
+
+  /**
+   * @generated from field: bool reads_history = 13;
+   */
+  readsHistory: boolean;
+
+  /**
+   * The statement, or a table that it reads, holds text that DuckLake would take for one of its template tokens.
+   *
+   * @generated from field: bool meets_template_tokens = 14;
+   */
+  meetsTemplateTokens: boolean;
+
+  /**
+   * A policy or a view in it could fail on a hidden value, so a failure's message may hold one.
+   *
+   * @generated from field: bool withhold_value_errors = 15;
+   */
+  withholdValueErrors: boolean;
 };
 
 /**
@@ -327,11 +362,18 @@ export type Write = Message<"lakehouse.internal.v1.Write"> & {
   idempotency?: Idempotency | undefined;
 
   /**
-   * A Parquet file under the project's root, which the steps may scan as `temp.main.staged`.
+   * A Parquet file under the project's root, which the steps may scan. Its URL is the variable `staged_file`.
    *
    * @generated from field: string staged_key = 5;
    */
   stagedKey: string;
+
+  /**
+   * Every value that it writes is spelt out in the statement, and none holds a template token.
+   *
+   * @generated from field: bool plain_values = 6;
+   */
+  plainValues: boolean;
 };
 
 /**

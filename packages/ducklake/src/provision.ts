@@ -1,0 +1,97 @@
+/** Sets up the ledger and, on first use, each project's DuckLake and the roles of its engines. */
+import { randomBytes } from "node:crypto";
+import { type Database, escapeIdentifier, escapeLiteral, type Queryable } from "@lakehouse/database/database";
+import { migrate } from "@lakehouse/database/migrate";
+import { metadataSchema, snapshotById } from "./ledger.ts";
+
+export type Access = "read" | "write";
+
+export interface Role {
+  name: string;
+  password: string;
+}
+
+/** `readRole` is catalog's, if it has one of its own. */
+export async function migrateLedger(database: Database, readRole: string | undefined): Promise<void> {
+  await migrate(database, "ledger", new URL("../migrations/", import.meta.url));
+  if (!readRole) return;
+  await database.transaction(async (transaction) => {
+    await takeTurn(transaction);
+    await transaction.query(`GRANT USAGE ON SCHEMA ledger TO ${escapeIdentifier(readRole)};
+      GRANT SELECT ON ledger.commits, ledger.receipts, ledger.token_tables TO ${escapeIdentifier(readRole)}`);
+  });
+}
+
+/** Postgres fails two GRANTs on one object at once, and DuckLake takes no lock to create itself. */
+async function takeTurn(transaction: Queryable): Promise<void> {
+  await transaction.query(`SET LOCAL idle_in_transaction_session_timeout = '60s';
+    SELECT pg_advisory_xact_lock(hashtextextended('provision', 0))`);
+}
+
+/**
+ * Makes sure that a project is ready, and gives its roles. It is safe to repeat, also after a crash at any step.
+ * `createLake` has DuckLake make its own tables, if they don't exist.
+ */
+export function provisionProject(
+  database: Database,
+  project: string,
+  readRole: string | undefined,
+  createLake: () => Promise<void>,
+): Promise<Record<Access, Role>> {
+  return database.transaction(async (transaction) => {
+    await takeTurn(transaction);
+    if (!(await snapshotById(transaction, project, 0))) {
+      await createLake();
+      await adoptLake(transaction, project);
+    }
+    const roles = {
+      read: await ensureRole(transaction, project, "read"),
+      write: await ensureRole(transaction, project, "write"),
+    };
+    const lake = metadataSchema(project);
+    const readers = [roles.read.name, roles.write.name, ...(readRole ? [readRole] : [])]
+      .map(escapeIdentifier)
+      .join(", ");
+    await transaction.query(`GRANT USAGE ON SCHEMA ${lake} TO ${readers};
+      GRANT SELECT ON ALL TABLES IN SCHEMA ${lake} TO ${readers};
+      GRANT INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA ${lake} TO ${escapeIdentifier(roles.write.name)}`);
+    return roles;
+  });
+}
+
+async function adoptLake(transaction: Queryable, project: string): Promise<void> {
+  const lake = metadataSchema(project);
+  await transaction.query(`
+    INSERT INTO ${lake}.ducklake_metadata (key, value) VALUES
+      ('data_inlining_row_limit', '0'), ('parquet_compression', 'zstd'),
+      -- Partition values stay out of object keys, which are listed and logged where values must not be.
+      ('hive_file_pattern', 'false');
+    CREATE INDEX ON ${lake}.ducklake_file_column_stats (table_id, column_id);
+    CREATE INDEX ON ${lake}.ducklake_data_file (table_id);
+    CREATE INDEX ON ${lake}.ducklake_delete_file (table_id);
+    CREATE INDEX ON ${lake}.ducklake_column (table_id);
+    CREATE TRIGGER record_commit BEFORE INSERT ON ${lake}.ducklake_snapshot_changes
+      FOR EACH ROW EXECUTE FUNCTION ledger.record_commit(${escapeLiteral(project)});
+    INSERT INTO ledger.commits (project, snapshot_id, schema_version, shape_id, changes)
+      VALUES (${escapeLiteral(project)}, 0, 0, 0, '')`);
+}
+
+async function ensureRole(transaction: Queryable, project: string, access: Access): Promise<Role> {
+  // Roles belong to the whole server, which other lakes may share.
+  const name = `lakehouse_${project}_${access}_${randomBytes(4).toString("hex")}`;
+  const [role] = await transaction.query<Role & { exists: boolean; database: string }>(
+    `INSERT INTO ledger.roles VALUES ($1, $2, $3, $4) ON CONFLICT (project, access) DO UPDATE SET name = roles.name
+     RETURNING name, password, EXISTS (SELECT FROM pg_roles WHERE rolname = name), current_database() AS database`,
+    [project, access, name, randomBytes(24).toString("hex")],
+  );
+  if (!role) throw new Error("The role's row was not written.");
+  if (!role.exists) {
+    const quoted = escapeIdentifier(role.name);
+    // DuckDB can't interrupt a query on the catalog, and keeps a transaction open there for as long as a statement runs.
+    await transaction.query(`CREATE ROLE ${quoted} LOGIN PASSWORD ${escapeLiteral(role.password)};
+      ALTER ROLE ${quoted} SET statement_timeout = '2min';
+      ALTER ROLE ${quoted} SET idle_in_transaction_session_timeout = 0;
+      GRANT CONNECT ON DATABASE ${escapeIdentifier(role.database)} TO ${quoted}`);
+  }
+  return { name: role.name, password: role.password };
+}

@@ -1,0 +1,74 @@
+/** Receipts say for good how an attempt at a write ended. A commit writes its own, in its own transaction. */
+import type { Queryable } from "@lakehouse/database/database";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { CommittedStatement } from "./ledger.ts";
+
+export interface Attempt {
+  project: string;
+  id: string;
+  attempt: number;
+  key?: string;
+  fingerprint?: string;
+}
+
+export interface Receipt {
+  snapshotId: number;
+  rowCount: number;
+}
+
+/** What a commit tells the ledger's trigger. It goes through DuckLake's templates, so it holds no user's text. */
+export interface CommitNote {
+  fences: Record<string, number>;
+  statements: CommittedStatement[];
+  /** The new files hold template tokens. */
+  tokens?: boolean;
+}
+
+export function printCommitNote(note: CommitNote): string {
+  return JSON.stringify({ lakehouse: note });
+}
+
+/** Whether a failed commit's message is the trigger's refusal. */
+export function isLedgerRefusal(message: string): boolean {
+  return message.includes("lakehouse ledger: ");
+}
+
+const receipts = `SELECT snapshot_id AS "snapshotId", row_count AS "rowCount", fingerprint FROM ledger.receipts`;
+
+/** The receipt of the write that already used this idempotency key. Fails if that was a different request. */
+export async function receiptForKey(
+  ledger: Queryable,
+  { project, key, fingerprint }: Pick<Attempt, "project" | "key" | "fingerprint">,
+): Promise<Receipt | undefined> {
+  if (!key) return undefined;
+  const text = `${receipts} WHERE project = $1 AND idempotency_key = $2`;
+  const [receipt] = await ledger.query<Receipt & { fingerprint: string }>(text, [project, key]);
+  if (receipt && receipt.fingerprint !== fingerprint) {
+    throw new LakehouseError(
+      "IDEMPOTENCY_KEY_REUSED",
+      "This idempotency key was already used for a different request.",
+    );
+  }
+  return receipt && { snapshotId: receipt.snapshotId, rowCount: receipt.rowCount };
+}
+
+/**
+ * Ends an attempt's chance to commit, and gives its receipt if it did. A commit that is under way holds the same row,
+ * so this waits for it; one that starts later is refused. `unchanged` is the receipt for a write that succeeded
+ * without changing anything, and so made no commit.
+ */
+export async function closeAttempt(
+  ledger: Queryable,
+  attempt: Attempt,
+  unchanged?: Receipt,
+): Promise<Receipt | undefined> {
+  const row = [attempt.project, attempt.id, attempt.attempt];
+  await ledger.query(
+    `INSERT INTO ledger.receipts (project, statement_id, attempt, snapshot_id, row_count, idempotency_key, fingerprint)
+     VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING`,
+    [...row, unchanged?.snapshotId, unchanged?.rowCount ?? 0, unchanged && attempt.key, attempt.fingerprint],
+  );
+  const text = `${receipts} WHERE project = $1 AND statement_id = $2 AND attempt = $3 AND snapshot_id IS NOT NULL`;
+  const [own] = await ledger.query<Receipt>(text, row);
+  return own ? { snapshotId: own.snapshotId, rowCount: own.rowCount } : receiptForKey(ledger, attempt);
+}

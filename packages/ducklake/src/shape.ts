@@ -1,0 +1,49 @@
+/** A project's schemas, tables and views at one snapshot. Maps are keyed by name in lower case. */
+import type { PartitionKey } from "@lakehouse/sql/alteration";
+
+export interface Shape {
+  schemas: Map<string, SchemaShape>;
+  /** An id stays with a table through renames, and `CREATE OR REPLACE` makes a new one. */
+  byId: Map<number, RelationShape>;
+}
+
+export interface SchemaShape {
+  id: number;
+  name: string;
+  comment: string | null;
+  relations: Map<string, RelationShape>;
+}
+
+export type RelationShape = TableShape | ViewShape;
+
+interface Named {
+  id: number;
+  schema: SchemaShape;
+  name: string;
+  comment: string | null;
+}
+
+export interface TableShape extends Named {
+  kind: "table";
+  columns: ColumnShape[];
+  partitionKeys: PartitionKey[];
+  holdsTemplateTokens: boolean;
+}
+
+export interface ViewShape extends Named {
+  kind: "view";
+  /** As DuckLake stores it. */
+  sql: string;
+}
+
+export interface ColumnShape {
+  /** Stays with a column through renames. */
+  id: number;
+  name: string;
+  /** As DuckDB spells it. */
+  type: string;
+  nullable: boolean;
+  /** As SQL. */
+  default: string | null;
+  comment: string | null;
+}

@@ -1,0 +1,93 @@
+/** Turns what an engine said into what its caller may be told. */
+import { LakehouseError, type Reason } from "@lakehouse/runtime/errors";
+import { formatBytes } from "@lakehouse/runtime/settings";
+import type { EngineError } from "./engine-error.ts";
+import type { EngineSettings } from "./settings.ts";
+
+/** DuckDB's types of error that are about the statement or its values. Messages of any other type are never shown. */
+const callersFaults: Record<string, Reason | undefined> = {
+  Guard: "STATEMENT_NOT_ALLOWED",
+  Parser: "SYNTAX_ERROR",
+  Syntax: "SYNTAX_ERROR",
+  Binder: "INVALID_STATEMENT",
+  Catalog: "INVALID_STATEMENT",
+  Dependency: "INVALID_STATEMENT",
+  "Invalid type": "INVALID_STATEMENT",
+  "Mismatch Type": "INVALID_STATEMENT",
+  "Not implemented": "INVALID_STATEMENT",
+  "Parameter Not Allowed": "INVALID_STATEMENT",
+  "Parameter Not Resolved": "INVALID_STATEMENT",
+  Conversion: "INVALID_VALUE",
+  Decimal: "INVALID_VALUE",
+  "Divide by Zero": "INVALID_VALUE",
+  "Invalid Input": "INVALID_VALUE",
+  "Out of Range": "INVALID_VALUE",
+  Constraint: "CONSTRAINT_VIOLATED",
+};
+
+/** Errors from DuckLake's own queries keep their type, and quote SQL, paths and statistics. */
+const fromInside =
+  /Failed to .*DuckLake(:| transaction)|__ducklake_metadata|Failed to (execute|prepare) query|Postgres/;
+const unreachable = /connect|server closed|timed? ?out|HTTP (5\d\d|429)|terminating|shutting down|starting up/i;
+
+type Limits = Pick<EngineSettings, "LAKEHOUSE_MEMORY_LIMIT" | "LAKEHOUSE_SPILL_LIMIT">;
+
+/** A message that holds one of the `places`, which are paths and URLs, is withheld. */
+export function explainFailure({ type, message }: EngineError, limits: Limits, places: string[] = []): LakehouseError {
+  if (type === "Out of Memory") return outOfRoom(message, limits);
+  if (/Max expression depth|memory exhausted|Maximum call stack|stack depth/i.test(message)) {
+    return new LakehouseError(
+      "STATEMENT_TOO_LARGE",
+      "The statement's expressions nest deeper than the limit of 1,000.",
+    );
+  }
+  const reason = callersFaults[type];
+  if (reason && !fromInside.test(message) && !places.some((place) => message.includes(place))) {
+    return new LakehouseError(
+      reason,
+      message
+        .replace(/\n+(LINE \d+:|Did you mean "[^"]*"\?).*/s, "")
+        .slice(0, 4000)
+        .toWellFormed()
+        .trim(),
+    );
+  }
+  const cause = new Error(`${type}: ${withoutValues(message)}`);
+  if (type === "Lost") {
+    return new LakehouseError("ENGINE_LOST", "The engine stopped while it ran the statement. Nothing was applied.", {
+      cause,
+    });
+  }
+  if (/^(IO|HTTP)$/.test(type) && /\.parquet/.test(message) && /No such file|HTTP 404|404 \(?Not Found/.test(message)) {
+    return new LakehouseError("MISSING_DATA_FILES", "A data file that the statement needs is missing from storage.", {
+      cause,
+    });
+  }
+  if (/^(IO|HTTP|Connection)$/.test(type) || unreachable.test(message)) {
+    return new LakehouseError("UNAVAILABLE", "The storage or the database failed the statement. Nothing was applied.", {
+      cause,
+    });
+  }
+  return new LakehouseError("INTERNAL", "The engine failed. Nothing was applied.", { cause });
+}
+
+function outOfRoom(message: string, limits: Limits): LakehouseError {
+  const hint = "Select fewer rows or columns, or ask an administrator to raise the limit.";
+  const [reason, what] = /max_temp_directory_size/.test(message)
+    ? (["SPILL_LIMIT", "scratch disk than the spill limit"] as const)
+    : (["MEMORY_LIMIT", "memory than the limit"] as const);
+  const setting = `LAKEHOUSE_${reason}` as const;
+  return new LakehouseError(
+    reason,
+    `The statement needs more ${what} of ${formatBytes(limits[setting])} (${setting}).`,
+    { hint },
+  );
+}
+
+/** For logs. A failed commit quotes its whole batch, in which statistics hold rows' values. */
+function withoutValues(message: string): string {
+  const withoutQuery = message
+    .replace(/query ".*": /s, "query: ")
+    .replace(/\n+(LINE \d+:|DETAIL:|Stack Trace:).*/s, "");
+  return withoutQuery.replace(/'(?!https?:|s3:)[^']*'/g, "'…'").slice(0, 1000);
+}

@@ -1,0 +1,95 @@
+/** Writes a whole result to a spool file, so that it is known to be complete before its first byte is sent. */
+import { open, rm, stat } from "node:fs/promises";
+import { join } from "node:path";
+import type { FileDelivery } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import { FileFormat } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { formatBytes } from "@lakehouse/runtime/settings";
+import { quoteName, quoteText } from "@lakehouse/sql/quote";
+import type { Spliced } from "@lakehouse/sql/splice";
+import { downloadedType } from "@lakehouse/sql/stored-types";
+import { type Column, distinctColumns } from "@lakehouse/sql/types";
+import { positionalNames, runGuarded } from "./guarded-sql.ts";
+import { jsonRow } from "./json-text.ts";
+import type { Transaction } from "./lakes.ts";
+
+export interface Download {
+  rowCount: number;
+  sizeBytes: number;
+  /** Reading it to the end, or leaving it early, frees the file. */
+  data: AsyncIterable<Uint8Array>;
+}
+
+const formulaStart = "^\\s*[-=+@]|^[\\t\\r]";
+const numeric = /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|BIGNUM|FLOAT|DOUBLE|DECIMAL\(.*\))$/;
+
+export async function download(
+  { engine, parameters, signal }: Transaction,
+  sql: Spliced,
+  columns: Column[],
+  delivery: FileDelivery,
+  maxBytes: number,
+): Promise<Download> {
+  const path = join(engine.folder, `${crypto.randomUUID()}.result`);
+  const { header, list, options } = layout(columns, delivery);
+  const tooLarge = new AbortController();
+  const checkSize = async (): Promise<number> => {
+    const size = (await stat(path).catch(() => undefined))?.size ?? 0;
+    const limit = `The result is larger than the spill limit of ${formatBytes(maxBytes)} (LAKEHOUSE_SPILL_LIMIT).`;
+    if (size > maxBytes) tooLarge.abort(new LakehouseError("SPILL_LIMIT", limit));
+    return size;
+  };
+  const watch = setInterval(checkSize, 200);
+  try {
+    const after = `) AS result(${positionalNames(columns)})) TO ${quoteText(path)} (${options})`;
+    const [[rowCount] = []] = await runGuarded([`COPY (SELECT ${list} FROM (`, sql, after], (text) =>
+      engine.query(text, parameters, AbortSignal.any([signal, tooLarge.signal])),
+    );
+    const sizeBytes = Buffer.byteLength(header) + (await checkSize());
+    tooLarge.signal.throwIfAborted();
+    const file = await open(path);
+    async function* data(): AsyncIterable<Uint8Array> {
+      await using _ = file;
+      yield Buffer.from(header);
+      yield* file.createReadStream({ highWaterMark: 2 ** 19, autoClose: false });
+    }
+    return { rowCount: Number(rowCount), sizeBytes, data: data() };
+  } finally {
+    clearInterval(watch);
+    await rm(path, { force: true });
+  }
+}
+
+function layout(
+  columns: Column[],
+  { format, spreadsheetSafe }: FileDelivery,
+): { header: string; list: string; options: string } {
+  // Objects and Parquet files can't repeat a name.
+  const names = distinctColumns(columns).map(({ name }) => name);
+  if (format === FileFormat.JSONL) {
+    return {
+      header: "",
+      list: jsonRow(columns, names),
+      options: "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER '\x01'",
+    };
+  }
+  if (format === FileFormat.PARQUET) {
+    const list = columns.map(
+      ({ type }, index) => `CAST(c${index} AS ${downloadedType(type)}) AS ${quoteName(names[index] ?? "")}`,
+    );
+    return { header: "", list: list.join(", "), options: "FORMAT parquet, COMPRESSION zstd" };
+  }
+  const header = columns.map(({ name }) =>
+    csvCell(spreadsheetSafe && new RegExp(formulaStart).test(name) ? `'${name}` : name),
+  );
+  const list = columns.map(({ type }, index) =>
+    spreadsheetSafe && !numeric.test(type)
+      ? `regexp_replace(c${index}::VARCHAR, '${formulaStart}', '''\\0')`
+      : `c${index}`,
+  );
+  return { header: `${header.join(",")}\n`, list: list.join(", "), options: "FORMAT csv, HEADER false" };
+}
+
+function csvCell(text: string): string {
+  return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}

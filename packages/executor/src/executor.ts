@@ -1,0 +1,107 @@
+/** Runs sealed plans, and nothing else. */
+import { openDatabase } from "@lakehouse/database/database";
+import { createTableLocks } from "@lakehouse/ducklake/locks";
+import { migrateLedger } from "@lakehouse/ducklake/provision";
+import type { Receipt } from "@lakehouse/ducklake/receipts";
+import { type EngineError, isEngineError } from "@lakehouse/engine/engine-error";
+import { explainFailure } from "@lakehouse/engine/failure";
+import { createSeal } from "@lakehouse/plans/seal";
+import type { Plan } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { Identity } from "@lakehouse/rpc/identity";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { openStorage } from "@lakehouse/storage/storage";
+import { PlacedError } from "./guarded-sql.ts";
+import { createLakes, type Job } from "./lakes.ts";
+import { type Result, runRead } from "./read.ts";
+import type { ExecutorSettings } from "./settings.ts";
+import { resolveWrite, runWrite } from "./write.ts";
+
+export interface Executor {
+  /**
+   * A write that fails applied nothing, unless the reason is OUTCOME_UNKNOWN. An error's position has only an offset,
+   * since a plan doesn't carry the caller's text.
+   */
+  run(sealedPlan: Uint8Array, signal: AbortSignal): Promise<Result>;
+  /** Ends a write's chance to commit, and gives its outcome if it did. */
+  resolve(sealedPlan: Uint8Array): Promise<Result["outcome"] | undefined>;
+  stop(): Promise<void>;
+}
+
+export async function startExecutor(settings: ExecutorSettings, identity: Identity): Promise<Executor> {
+  const seal = createSeal(identity, settings);
+  const storage = openStorage(settings);
+  const ledger = openDatabase(settings.LAKEHOUSE_DUCKLAKE_URL, { size: 6 });
+  const lockSessions = openDatabase(settings.LAKEHOUSE_DUCKLAKE_URL, { size: 4 * settings.LAKEHOUSE_ENGINES });
+  const lakes = createLakes(settings, ledger, storage);
+  const writer = { lakes, ledger, locks: createTableLocks(lockSessions) };
+
+  async function stop(): Promise<void> {
+    await lakes.stop();
+    await Promise.all([ledger.close(), lockSessions.close(), storage.close()]);
+  }
+  await migrateLedger(ledger, settings.LAKEHOUSE_DUCKLAKE_READ_ROLE).catch((error) =>
+    stop().then(() => Promise.reject(error)),
+  );
+
+  async function perform(job: Job): Promise<Result> {
+    const { work } = job.plan;
+    if (work.case === "write") return { outcome: outcomeOf(await runWrite(writer, job, work.value)), data: [] };
+    if (work.case !== "read") throw new Error("The plan has no work.");
+    return lakes.transact(job, "read", (transaction) =>
+      runRead(transaction, work.value, settings.LAKEHOUSE_SPILL_LIMIT),
+    );
+  }
+
+  return {
+    async run(sealedPlan, hangUp) {
+      const plan = seal.open(sealedPlan);
+      const { project } = plan;
+      if (!project || Date.now() > plan.expireTimeMs) throw new LakehouseError("STALE_PLAN", "The plan has expired.");
+      const root = storage.root(project);
+      const limit = new AbortController();
+      const timer = setTimeout(() => limit.abort(pastTimeLimit(plan)), plan.timeLimitMs);
+      try {
+        return await perform({ plan, project, root, signal: AbortSignal.any([hangUp, limit.signal]) });
+      } catch (error) {
+        if (!isEngineError(error)) throw error;
+        throw place(
+          explainFailure(error, settings, [root.url("_"), `${settings.LAKEHOUSE_SCRATCH_DIR}/engine-`]),
+          error,
+          plan,
+        );
+      } finally {
+        clearTimeout(timer);
+      }
+    },
+    async resolve(sealedPlan) {
+      const receipt = await resolveWrite(ledger, seal.open(sealedPlan));
+      return receipt && outcomeOf(receipt);
+    },
+    stop,
+  };
+}
+
+function outcomeOf({ snapshotId, rowCount }: Receipt): Result["outcome"] {
+  return { snapshotId: BigInt(snapshotId), rowCount: BigInt(rowCount) };
+}
+
+function pastTimeLimit({ timeLimitMs }: Plan): LakehouseError {
+  return new LakehouseError("TIME_LIMIT", `The statement ran past its time limit of ${timeLimitMs / 1000} s.`, {
+    hint: "The limit is the request's timeout, or else LAKEHOUSE_TIME_LIMIT_SECONDS.",
+  });
+}
+
+/** Points an error at the caller's text, or keeps it from them if it may come from what they must not see. */
+function place(explained: LakehouseError, error: EngineError, plan: Plan): LakehouseError {
+  if (explained.code !== "INVALID_ARGUMENT") return explained;
+  if (error.offset !== undefined) return explained.with({ position: { offset: error.offset, line: 0, column: 0 } });
+  if (plan.withholdValueErrors && explained.reason === "INVALID_VALUE") {
+    return new LakehouseError("INVALID_VALUE", "The statement failed on a value.", {
+      hint: "The details are withheld, because the failure may be in a view or a policy that hides data from you.",
+    });
+  }
+  if (!(plan.restricted && error instanceof PlacedError)) return explained;
+  return new LakehouseError("FAILED_PRECONDITION", "A view or a policy that the statement reads through has failed.", {
+    hint: "Ask its owner to check it against its tables.",
+  });
+}

@@ -1,0 +1,113 @@
+/** Turns DuckDB's plan into rows: first the whole statement, then each operator, parents before children. */
+import { Explain } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import { inlineRows } from "@lakehouse/sql/inline-rows";
+import type { Json } from "@lakehouse/sql/quote";
+import type { Spliced } from "@lakehouse/sql/splice";
+import { runGuarded } from "./guarded-sql.ts";
+import type { Transaction } from "./lakes.ts";
+
+interface Operator {
+  name?: string;
+  operator_name?: string;
+  operator_cardinality?: number;
+  operator_timing?: number;
+  latency?: number;
+  extra_info: Record<string, string | string[] | undefined>;
+  children: Operator[];
+}
+
+const columns = {
+  id: "INTEGER",
+  parent: "INTEGER",
+  operator: "VARCHAR",
+  detail: "VARCHAR",
+  estimated_rows: "BIGINT",
+  rows_returned: "BIGINT",
+  rows_scanned: "BIGINT",
+  files_opened: "INTEGER",
+  time_ms: "DOUBLE",
+};
+
+type Row = Partial<Record<keyof typeof columns, Json>>;
+
+/** DuckDB's other details include the paths of files. */
+const shownDetails = [
+  "Table",
+  "Function",
+  "Join Type",
+  "Conditions",
+  "Filters",
+  "Expression",
+  "Groups",
+  "Aggregates",
+  "Order By",
+  "Top",
+  "Projections",
+];
+
+/** A query that gives the plan's rows. */
+export async function explain(
+  { engine, plan, parameters, signal }: Transaction,
+  sql: Spliced,
+  mode: Explain,
+): Promise<Spliced> {
+  const analyzed = mode === Explain.ANALYZE;
+  const [[, json] = []] = await runGuarded([`EXPLAIN (${analyzed ? "ANALYZE, " : ""}FORMAT json) `, sql, ""], (text) =>
+    engine.query(text, parameters, signal),
+  );
+  const parsed = JSON.parse(String(json));
+  const operators: Row[] = [];
+  flatten(analyzed ? parsed.children?.[0]?.children?.[0] : parsed[0], 0, operators);
+  const total = (field: keyof Row): Json =>
+    analyzed ? operators.reduce((sum, row) => sum + Number(row[field] ?? 0), 0) : null;
+  const whole = {
+    id: 0,
+    operator: "STATEMENT",
+    rows_returned: operators[0]?.rows_returned,
+    time_ms: milliseconds(parsed.latency),
+  };
+  // Even the order of joins follows from statistics of rows that the caller may not see.
+  const rows: Row[] = plan.restricted
+    ? [
+        {
+          ...whole,
+          detail: "The plan is not shown, because the statement reads through a policy or a view that hides data.",
+        },
+      ]
+    : [
+        {
+          ...whole,
+          estimated_rows: operators[0]?.estimated_rows,
+          rows_scanned: total("rows_scanned"),
+          files_opened: total("files_opened"),
+        },
+        ...operators,
+      ];
+  return { text: inlineRows(columns, rows), spans: [] };
+}
+
+function flatten(operator: Operator | undefined, parent: number, rows: Row[]): void {
+  if (!operator) return;
+  const { extra_info: info, operator_cardinality: returned } = operator;
+  const details = shownDetails.flatMap((name) =>
+    info[name]?.length ? [`${name}: ${[info[name]].flat().join(", ")}`] : [],
+  );
+  const id = rows.length + 1;
+  rows.push({
+    id,
+    parent,
+    operator: (operator.operator_name ?? operator.name ?? "").trim(),
+    detail: details.join("; "),
+    estimated_rows: info["Estimated Cardinality"],
+    rows_returned: returned,
+    // DuckDB's own figure is an estimate, counted once for each thread.
+    rows_scanned: info.Table ? returned : null,
+    files_opened: info["Total Files Read"],
+    time_ms: milliseconds(operator.operator_timing),
+  });
+  for (const child of operator.children) flatten(child, id, rows);
+}
+
+function milliseconds(seconds: number | undefined): number | null {
+  return seconds === undefined ? null : Math.round(seconds * 1e6) / 1e3;
+}

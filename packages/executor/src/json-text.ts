@@ -1,0 +1,66 @@
+/**
+ * SQL that renders values as JSON text, so that the engine encodes a result itself and every value keeps DuckDB's own
+ * spelling. DuckDB's `to_json` would round decimals and print NaN, which is not JSON.
+ */
+import { quoteText } from "@lakehouse/sql/quote";
+import { type Column, parseType, type SqlType } from "@lakehouse/sql/types";
+import { positionalNames } from "./guarded-sql.ts";
+
+const bare = new Set(["BOOLEAN", "TINYINT", "SMALLINT", "INTEGER", "UTINYINT", "USMALLINT", "UINTEGER"]);
+
+/** A row of positionally named columns, as an array or, given keys, as an object. */
+export function jsonRow(columns: Column[], keys?: string[]): string {
+  const values = positionalNames(columns).map((name, index) =>
+    jsonValue(name, parseType(columns[index]?.type ?? ""), 0),
+  );
+  return enclose(values, keys);
+}
+
+function enclose(values: string[], keys?: string[]): string {
+  const parts = values.flatMap((value, index) => [
+    quoteText(`${index ? "," : ""}${keys ? `${JSON.stringify(keys[index])}:` : ""}`),
+    value,
+  ]);
+  return keys ? `concat('{', ${parts.join(", ")}, '}')` : `concat('[', ${parts.join(", ")}, ']')`;
+}
+
+function jsonValue(value: string, type: SqlType, depth: number): string {
+  return `CASE WHEN ${value} IS NULL THEN 'null' ELSE ${jsonPresent(value, type, depth)} END`;
+}
+
+function jsonPresent(value: string, type: SqlType, depth: number): string {
+  const item = `item${depth}`;
+  const joined = (list: string, each: string): string =>
+    `list_aggregate(list_transform(${list}, lambda ${item}: ${each}), 'string_agg', ',')`;
+  switch (type.kind) {
+    case "scalar":
+      if (type.name !== "FLOAT" && type.name !== "DOUBLE")
+        return bare.has(type.name) ? `${value}::VARCHAR` : jsonString(value);
+      return `CASE WHEN isfinite(${value}) THEN ${value}::VARCHAR WHEN isnan(${value}) THEN '"NaN"'
+        WHEN ${value} > 0 THEN '"Infinity"' ELSE '"-Infinity"' END`;
+    case "list":
+      return `concat('[', ${joined(value, jsonValue(item, type.element, depth + 1))}, ']')`;
+    case "map": {
+      const entry = `concat(${jsonString(`(${item}).key`)}, ':', ${jsonValue(`(${item}).value`, type.value, depth + 1)})`;
+      return `concat('{', ${joined(`map_entries(${value})`, entry)}, '}')`;
+    }
+    case "struct": {
+      const fields = type.fields.map((field, index) =>
+        jsonValue(`struct_extract_at(${value}, ${index + 1})`, field.type, depth),
+      );
+      return enclose(fields, type.fields[0]?.name ? type.fields.map((field) => field.name) : undefined);
+    }
+    case "union": {
+      const members = type.fields.map(({ name, type: member }) => {
+        const tagged = enclose([jsonValue(`union_extract(${value}, ${quoteText(name)})`, member, depth)], [name]);
+        return `WHEN ${quoteText(name)} THEN ${tagged}`;
+      });
+      return `CASE union_tag(${value})::VARCHAR ${members.join(" ")} END`;
+    }
+  }
+}
+
+function jsonString(value: string): string {
+  // Joining it to nothing drops the JSON type, whose text would otherwise be embedded as it is.
+  return `to_json(concat(${value}::VARCHAR, ''))::VARCHAR`;
+}

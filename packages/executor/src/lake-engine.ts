@@ -1,0 +1,102 @@
+/** Starts engines that are attached to one project's DuckLake, with just the credentials for reading or for writing it. */
+import { mkdir } from "node:fs/promises";
+import { metadataSchemaName } from "@lakehouse/ducklake/ledger";
+import type { Access, Role } from "@lakehouse/ducklake/provision";
+import { type Engine, startEngine } from "@lakehouse/engine/engine";
+import version from "@lakehouse/engine/version.json" with { type: "json" };
+import { variables } from "@lakehouse/plans/values";
+import { quoteName, quoteText } from "@lakehouse/sql/quote";
+import type { Root, S3Access } from "@lakehouse/storage/storage";
+import type { ExecutorSettings } from "./settings.ts";
+
+export interface LakeEngineOptions {
+  settings: ExecutorSettings;
+  project: string;
+  root: Root;
+  s3: S3Access | undefined;
+  /** `create` makes DuckLake's tables, as the database's owner. Such an engine runs nothing else. */
+  access: Access | "create";
+  role?: Role;
+}
+
+export function startLakeEngine(options: LakeEngineOptions): Promise<Engine> {
+  const { settings, root, s3, access, project } = options;
+  return startEngine({
+    settings,
+    extensions: version.extensions,
+    allowed: [root.url("_tables/"), ...(access === "write" ? [root.url("_system/staging/")] : [])],
+    async prepare(engine) {
+      // Once locked, the engine can make folders only inside this one.
+      if (!s3 && access !== "read") await mkdir(root.url("_tables/"), { recursive: true });
+      if (s3?.caFile) await engine.query(`SET GLOBAL ca_cert_file = ${quoteText(s3.caFile)}`);
+      if (s3) await engine.query("SET GLOBAL enable_server_cert_verification = true");
+      await attach(engine, options);
+      for (const sql of [...identityMacros(project), ...(access === "write" ? writerSettings : [])])
+        await engine.query(sql);
+    },
+  });
+}
+
+const writerSettings = [
+  // Writers of different tables race for the next snapshot id, and the loser only sends its metadata again.
+  "SET GLOBAL ducklake_max_retry_count = 40",
+  "SET GLOBAL ducklake_retry_wait_ms = 4",
+  "SET GLOBAL ducklake_retry_backoff = 1.1",
+  // This log is the only way to learn which files a transaction has written.
+  "CALL enable_logging('PhysicalOperator')",
+];
+
+/** DuckDB's own answers are about the engine, not about the caller. */
+function identityMacros(project: string): string[] {
+  const answers = {
+    [`getvariable('${variables.user}')`]: ["current_user", "current_role", "session_user", "user"],
+    [`getvariable('${variables.schema}')`]: ["current_schema"],
+    [quoteText(project)]: ["current_database", "current_catalog"],
+  };
+  return Object.entries(answers).flatMap(([answer, names]) =>
+    names.map((name) => `CREATE TEMP MACRO ${quoteName(name)}() AS ${answer}`),
+  );
+}
+
+async function attach(engine: Engine, { settings, project, root, access, role }: LakeEngineOptions): Promise<void> {
+  const url = new URL(settings.LAKEHOUSE_DUCKLAKE_URL);
+  const host = url.hostname.replace(/^\[|\]$/g, "");
+  const connection = {
+    ...Object.fromEntries([...url.searchParams].filter(([name]) => ["sslmode", "sslrootcert"].includes(name))),
+    // The certificate is checked against `host`, while the bytes go through the relay.
+    host,
+    hostaddr: "127.0.0.1",
+    port: String(await engine.ask("relay", { host, port: Number(url.port || 5432) })),
+    dbname: decodeURIComponent(url.pathname.slice(1)),
+    user: role?.name ?? decodeURIComponent(url.username),
+    gssencmode: "disable",
+    connect_timeout: "10",
+  };
+  const connectionText = Object.entries(connection).map(
+    ([name, value]) => `${name}='${value.replace(/['\\]/g, "\\$&")}'`,
+  );
+  // Errors echo the connection's text, so the password goes in a secret.
+  await engine.query(
+    `CREATE SECRET catalog (TYPE postgres, PASSWORD ${quoteText(role?.password ?? decodeURIComponent(url.password))})`,
+  );
+  await engine.query(`ATTACH ${quoteText(`ducklake:postgres:${connectionText.join(" ")}`)} AS ${quoteName(project)} (
+    DATA_PATH ${quoteText(root.url("_tables/"))}, OVERRIDE_DATA_PATH true,
+    METADATA_SCHEMA ${quoteText(metadataSchemaName(project))}, META_SECRET 'catalog', DATA_INLINING_ROW_LIMIT 0,
+    CREATE_IF_NOT_EXISTS ${access === "create"}${access === "read" ? ", READ_ONLY" : ""})`);
+}
+
+/** Secrets can still be replaced after the lock, which is how credentials are refreshed. */
+export function storageSecret(s3: S3Access, root: Root): string {
+  const endpoint = s3.endpoint ? new URL(s3.endpoint) : undefined;
+  const options = {
+    KEY_ID: s3.accessKeyId,
+    SECRET: s3.secretAccessKey,
+    SESSION_TOKEN: s3.sessionToken,
+    REGION: s3.region,
+    ENDPOINT: endpoint && endpoint.host + endpoint.pathname.replace(/\/$/, ""),
+    URL_STYLE: s3.pathStyle ? "path" : "vhost",
+    SCOPE: root.url(""),
+  };
+  const given = Object.entries(options).flatMap(([name, value]) => (value ? [`${name} ${quoteText(value)}`] : []));
+  return `CREATE OR REPLACE SECRET storage (TYPE s3, USE_SSL ${endpoint?.protocol !== "http:"}, ${given.join(", ")})`;
+}

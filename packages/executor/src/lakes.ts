@@ -1,0 +1,126 @@
+/** Lends out a project's engines, each inside a transaction on one snapshot and set up for one plan. */
+import type { Database } from "@lakehouse/database/database";
+import { reshapedBetween } from "@lakehouse/ducklake/ledger";
+import { type Access, provisionProject, type Role } from "@lakehouse/ducklake/provision";
+import type { Engine } from "@lakehouse/engine/engine";
+import { createEnginePool } from "@lakehouse/engine/pool";
+import { unpackValues, variables } from "@lakehouse/plans/values";
+import type { Plan, ProjectRef } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Parameters } from "@lakehouse/sql/parameters";
+import { type Json, quoteName, quoteText, quoteValue } from "@lakehouse/sql/quote";
+import type { Root, Storage } from "@lakehouse/storage/storage";
+import { type LakeEngineOptions, startLakeEngine, storageSecret } from "./lake-engine.ts";
+import type { ExecutorSettings } from "./settings.ts";
+
+export interface Job {
+  plan: Plan;
+  project: ProjectRef;
+  root: Root;
+  signal: AbortSignal;
+}
+
+export interface Transaction extends Job {
+  engine: Engine;
+  parameters: Parameters;
+  snapshotId: number;
+}
+
+export interface Lakes {
+  /** Sets the project up if nothing has used it yet. */
+  prepare(job: Job): Promise<unknown>;
+  /** What `work` doesn't commit is rolled back. */
+  transact<T>(job: Job, access: Access, work: (transaction: Transaction) => Promise<T>): Promise<T>;
+  stop(): Promise<void>;
+}
+
+export function createLakes(settings: ExecutorSettings, ledger: Database, storage: Storage): Lakes {
+  const pool = createEnginePool({ size: settings.LAKEHOUSE_ENGINES, queueLength: settings.LAKEHOUSE_QUEUE_LENGTH });
+  const roles = new Map<string, Promise<Record<Access, Role>>>();
+  /** The statement that last set each part of an engine's state. */
+  const states = new WeakMap<Engine, Map<string, string>>();
+
+  const start = async ({ project, root }: Job, access: LakeEngineOptions["access"], role?: Role): Promise<Engine> =>
+    startLakeEngine({ settings, project: project.name, root, s3: await storage.s3Access(), access, role });
+
+  function prepare(job: Job): Promise<Record<Access, Role>> {
+    const { name } = job.project;
+    const createLake = async (): Promise<void> => {
+      await job.root.ensure();
+      (await start(job, "create")).kill();
+    };
+    const ready = roles.get(name) ?? provisionProject(ledger, name, settings.LAKEHOUSE_DUCKLAKE_READ_ROLE, createLake);
+    if (!roles.has(name)) ready.catch(() => roles.delete(name));
+    roles.set(name, ready);
+    return ready;
+  }
+
+  async function setUp(engine: Engine, job: Job): Promise<void> {
+    const s3 = await storage.s3Access();
+    const state = states.get(engine) ?? new Map<string, string>();
+    states.set(engine, state);
+    for (const [part, sql] of Object.entries({
+      ...stateFor(job),
+      ...(s3 && { secret: storageSecret(s3, job.root) }),
+    })) {
+      if (state.get(part) !== sql) await engine.query(sql);
+      state.set(part, sql);
+    }
+  }
+
+  return {
+    prepare,
+    async transact(job, access, work) {
+      const { plan, project, signal } = job;
+      const role = (await prepare(job))[access];
+      return pool.use(
+        { key: `${project.name} ${access}`, start: () => start(job, access, role) },
+        signal,
+        async (engine) => {
+          await setUp(engine, job);
+          await engine.query("BEGIN");
+          try {
+            const current = await engine.query(
+              `FROM ducklake_current_snapshot(${quoteText(project.name)})`,
+              {},
+              signal,
+            );
+            const snapshotId = Number(current[0]?.[0]);
+            await requireFresh(ledger, job, snapshotId);
+            return await work({ ...job, engine, snapshotId, parameters: unpackValues(plan.parameters) });
+          } finally {
+            await engine.ask("rollback", {}).catch(() => engine.kill());
+          }
+        },
+      );
+    },
+    stop: () => pool.stop(),
+  };
+}
+
+/** Fails unless what the plan depends on is still, at this snapshot, as it was when the plan was made. */
+export async function requireFresh(ledger: Database, { plan, project }: Job, snapshotId: number): Promise<void> {
+  const reshaped = await reshapedBetween(ledger, project.name, Number(plan.snapshotId), snapshotId);
+  const { dependsOn } = plan;
+  const matters = ({ schema, table }: { schema: string; table: string }): boolean =>
+    dependsOn.some((used) => used.schema === schema && (!table || !used.table || used.table === table));
+  if (reshaped.some(matters))
+    throw new LakehouseError("STALE_PLAN", "A table changed shape after the statement was planned.");
+}
+
+function stateFor({ plan, root }: Job): Record<string, string> {
+  const disabled = [
+    // DuckLake has only today's statistics for a table, which may not hold for its past.
+    ...(plan.readsHistory ? ["statistics_propagation"] : []),
+    // DuckLake would replace a token in a filter's constant before choosing files by it.
+    ...(plan.meetsTemplateTokens ? ["filter_pushdown", "join_filter_pushdown"] : []),
+  ];
+  const values: Record<string, Json> = unpackValues(plan.variables);
+  if (plan.work.case === "write" && plan.work.value.stagedKey)
+    values[variables.stagedFile] = root.url(plan.work.value.stagedKey);
+  const settings = Object.entries(values).map(([name, value]) => [
+    `$${name}`,
+    `SET VARIABLE ${quoteName(name)} = ${quoteValue(value)}`,
+  ]);
+  return { optimizers: `SET disabled_optimizers = '${disabled.join(",")}'`, ...Object.fromEntries(settings) };
+}

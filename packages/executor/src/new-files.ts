@@ -1,0 +1,47 @@
+/** What must be done with a transaction's new Parquet files before it commits. */
+import { open } from "node:fs/promises";
+import { dirname } from "node:path";
+import { templateToken } from "@lakehouse/ducklake/template-tokens";
+import { quoteText, quoteValue } from "@lakehouse/sql/quote";
+import type { Transaction } from "./lakes.ts";
+
+/** The data and delete files that the engine has written since its log was emptied. */
+export async function listNewFiles({ engine }: Transaction): Promise<string[]> {
+  const rows = await engine.query(`SELECT DISTINCT
+      (message::STRUCT(operator_type VARCHAR, parameters VARCHAR, class VARCHAR, event VARCHAR, info MAP(VARCHAR, VARCHAR))).info['file']
+    FROM duckdb_logs() WHERE message LIKE '%''class'': ParquetWriter, ''event'': FlushRowGroup%'`);
+  return rows.map(([file]) => String(file));
+}
+
+/** DuckDB leaves local files in the system's cache, where a power cut would lose what the commit points at. */
+export async function syncLocalFiles({ root }: Transaction, files: string[]): Promise<void> {
+  const top = root.url("");
+  if (!top.startsWith("/")) return;
+  const paths = new Set<string>();
+  for (let path of files) for (; `${path}/`.startsWith(top); path = dirname(path)) paths.add(path);
+  for (const path of paths) {
+    await using handle = await open(path);
+    await handle.sync();
+  }
+}
+
+/** One of DuckLake's template tokens that the new data files hold as text, if there is any. */
+export async function findTemplateToken({ engine, signal }: Transaction, files: string[]): Promise<string | undefined> {
+  const dataFiles = files.filter((file) => !file.endsWith("-delete.parquet"));
+  if (dataFiles.length === 0) return undefined;
+  const scan = `read_parquet(${quoteValue(dataFiles)}, hive_partitioning = false)`;
+  const columns = await engine.describe(`FROM ${scan}`, {}, signal);
+  const texts = columns.flatMap(({ type }, index) =>
+    /VARCHAR|JSON|VARIANT/.test(type) ? [`#${index + 1}::VARCHAR`] : [],
+  );
+  if (texts.length === 0) return undefined;
+  const [[token] = []] = await engine.query(
+    `SELECT token FROM (
+       SELECT regexp_extract(concat_ws(' ', ${texts}), ${quoteText(templateToken.source)}) AS token FROM ${scan}
+       WHERE ${texts.map((text) => `contains(${text}, '{')`).join(" OR ")}
+     ) WHERE token <> '' LIMIT 1`,
+    {},
+    signal,
+  );
+  return token ? String(token) : undefined;
+}

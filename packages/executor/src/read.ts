@@ -1,0 +1,42 @@
+/** Runs a read, and encodes its result in the form that the client asked for. */
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { type OutcomeSchema, type Read, RowEncoding } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { Spliced } from "@lakehouse/sql/splice";
+import { download } from "./download.ts";
+import { explain } from "./explain.ts";
+import { positionalNames, runGuarded } from "./guarded-sql.ts";
+import { jsonRow } from "./json-text.ts";
+import type { Transaction } from "./lakes.ts";
+
+export interface Result {
+  outcome: MessageInitShape<typeof OutcomeSchema>;
+  data: AsyncIterable<Uint8Array> | Uint8Array[];
+}
+
+/** Rows past this size are cut off like rows past the count. A download has no such limit. */
+const maxRowsBytes = 64 * 2 ** 20;
+
+export async function runRead(transaction: Transaction, read: Read, maxFileBytes: number): Promise<Result> {
+  const { engine, signal } = transaction;
+  const form = read.delivery?.form;
+  if (!read.sql || !form?.case) throw new Error("The plan's read is incomplete.");
+  const sql: Spliced = read.explain ? await explain(transaction, read.sql, read.explain) : read.sql;
+  const { parameters } = transaction;
+  const columns = await runGuarded(["", sql, ""], (text) => engine.describe(text, parameters, signal));
+  const outcome = { columns, snapshotId: BigInt(transaction.snapshotId) };
+
+  if (form.case === "file") {
+    const { rowCount, sizeBytes, data } = await download(transaction, sql, columns, form.value, maxFileBytes);
+    return { outcome: { ...outcome, rowCount: BigInt(rowCount), sizeBytes: BigInt(sizeBytes) }, data };
+  }
+  const { maxRows } = form.value;
+  const encoding = form.value.encoding === RowEncoding.PROTOBUF ? "protobuf" : "json";
+  const after = `) AS result(${positionalNames(columns)}) LIMIT ${maxRows + 1}`;
+  const { data, rowCount, truncated } = await runGuarded([`SELECT ${jsonRow(columns)} FROM (`, sql, after], (text) =>
+    engine.ask("rows", { sql: text, parameters, encoding, maxRows, maxBytes: maxRowsBytes }, signal),
+  );
+  return {
+    outcome: { ...outcome, rowCount: BigInt(rowCount), truncated, sizeBytes: BigInt(data.length) },
+    data: [data],
+  };
+}

@@ -1,0 +1,68 @@
+/** Runs a write's steps inside its transaction. */
+import { refuseTemplateTokens } from "@lakehouse/ducklake/template-tokens";
+import type { CreateTableAs, Step, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { quoteName } from "@lakehouse/sql/quote";
+import type { Spliced } from "@lakehouse/sql/splice";
+import { storedType } from "@lakehouse/sql/stored-types";
+import { positionalNames, runGuarded } from "./guarded-sql.ts";
+import type { Transaction } from "./lakes.ts";
+import { checkBoundPlan } from "./second-wall.ts";
+
+/** Gives the number of rows affected. */
+export async function runSteps(transaction: Transaction, write: Write): Promise<number> {
+  let rowCount = 0;
+  for (const step of write.steps) {
+    const count = await runStep(transaction, write, step);
+    if (!step.uncounted) rowCount += count;
+  }
+  return rowCount;
+}
+
+async function runStep(transaction: Transaction, write: Write, { kind }: Step): Promise<number> {
+  const { engine, signal } = transaction;
+  switch (kind.case) {
+    case "change":
+      await checkBoundPlan(transaction, write, kind.value);
+      return change(transaction, ["", kind.value, ""]);
+    case "createTableAs":
+      return createTableAs(transaction, write, kind.value);
+    case "definition":
+      await engine.query(kind.value, {}, signal);
+      return 0;
+    case "check": {
+      const [[problem] = []] = await engine.query(kind.value, {}, signal);
+      if (problem) throw new LakehouseError("INVALID_VALUE", String(problem));
+      return 0;
+    }
+    default:
+      throw new Error(`An engine can't run the step ${kind.case}.`);
+  }
+}
+
+async function change({ engine, parameters, signal }: Transaction, sql: [string, Spliced, string]): Promise<number> {
+  const [[count] = []] = await runGuarded(sql, (text) => engine.query(text, parameters, signal));
+  return Number(count ?? 0);
+}
+
+async function createTableAs(transaction: Transaction, write: Write, step: CreateTableAs): Promise<number> {
+  const { engine, project, parameters, signal } = transaction;
+  const { table, query, columnNames } = step;
+  if (!table || !query) throw new Error("The plan's step is incomplete.");
+  const columns = await runGuarded(["", query, ""], (text) => engine.describe(text, parameters, signal));
+  if (columnNames.length > columns.length) {
+    throw new LakehouseError(
+      "INVALID_STATEMENT",
+      `There are ${columnNames.length} column names for ${columns.length} columns.`,
+    );
+  }
+  await checkBoundPlan(transaction, write, query);
+  const list = columns.map((column, index) => {
+    const name = columnNames[index] ?? column.name;
+    return `CAST(c${index} AS ${storedType(name, column.type)}) AS ${quoteName(name)}`;
+  });
+  refuseTemplateTokens(list.join(), "A column's name");
+  const create = `CREATE ${step.replace ? "OR REPLACE " : ""}TABLE ${quoteName(project.name, table.schema, table.table)}`;
+  const after = `) AS result(${positionalNames(columns)})${step.withNoData ? " LIMIT 0" : ""}`;
+  return change(transaction, [`${create} AS SELECT ${list.join(", ")} FROM (`, query, after]);
+}

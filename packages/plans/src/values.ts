@@ -1,0 +1,15 @@
+/** Parameters and variables, between plain JSON and the form in which plans carry them. */
+import { fromJson, toJson } from "@bufbuild/protobuf";
+import { type Value, ValueSchema } from "@bufbuild/protobuf/wkt";
+import type { Json } from "@lakehouse/sql/quote";
+
+export function packValues(values: Record<string, Json>): Record<string, Value> {
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, fromJson(ValueSchema, value)]));
+}
+
+export function unpackValues(values: Record<string, Value>): Record<string, Json> {
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, toJson(ValueSchema, value)]));
+}
+
+/** The variables that catalog and the executor both know by name. */
+export const variables = { user: "user_name", schema: "default_schema", stagedFile: "staged_file" };

@@ -1,0 +1,26 @@
+import { setTimeout } from "node:timers/promises";
+import type { Log } from "./log.ts";
+
+/**
+ * Runs `work` again and again, with a pause before each run, and gives the function that stops it.
+ * Failures are logged when they have lasted a few runs, and then not until it has worked again.
+ */
+export function repeat(what: string, pauseMs: number, log: Log, work: () => Promise<unknown>): () => Promise<void> {
+  const stopping = new AbortController();
+  const paused = (): Promise<boolean> => setTimeout(pauseMs, true, { signal: stopping.signal }).catch(() => false);
+  async function loop(): Promise<void> {
+    for (let failures = 0; await paused(); ) {
+      try {
+        await work();
+        failures = 0;
+      } catch (err) {
+        if (++failures === 5) log.warn({ err }, `can't ${what}, and will keep trying`);
+      }
+    }
+  }
+  const running = loop();
+  return () => {
+    stopping.abort();
+    return running;
+  };
+}

@@ -1,0 +1,136 @@
+/** A statement's way, for every service that runs SQL: have it planned, have it run, and report how it ended. */
+import { create, type MessageInitShape } from "@bufbuild/protobuf";
+import { ExecutionService, type RunPlanResponse } from "@lakehouse/proto/lakehouse/internal/v1/execution_pb";
+import { type Outcome, OutcomeSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import {
+  PlanningService,
+  type PlanStatementRequestSchema,
+  type PlanStatementResponse,
+} from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { type Channel, createClient, isTransportFailure } from "@lakehouse/rpc/client";
+import type { Call } from "@lakehouse/rpc/server";
+import { backoff, persist } from "@lakehouse/runtime/backoff";
+import { hasReason, LakehouseError, outcomeUnknown, toLakehouseError } from "@lakehouse/runtime/errors";
+import type { Log } from "@lakehouse/runtime/log";
+import { positionIn } from "@lakehouse/sql/source";
+import { createCancellations } from "./cancellations.ts";
+import { createReporter } from "./reporter.ts";
+
+export interface StatementRequest {
+  statementId?: string;
+  project: string;
+  work: MessageInitShape<typeof PlanStatementRequestSchema>["work"];
+  timeoutMs?: number;
+  idempotencyKey?: string;
+}
+
+export interface StatementResult {
+  statementId: string;
+  outcome: Outcome;
+  warnings: string[];
+  /** The result's bytes, as the engine encoded them. It fails rather than end short. */
+  data: AsyncIterable<Uint8Array>;
+}
+
+export interface Driver {
+  /** A write that fails applied nothing, unless the reason is OUTCOME_UNKNOWN. */
+  run(request: StatementRequest, call: Call): Promise<StatementResult>;
+  /** Waits for the reports that are still to be sent. */
+  stop(): Promise<void>;
+}
+
+type Answer = Pick<StatementResult, "outcome" | "data">;
+
+const maxAttempts = 12;
+const maxTransportFailures = 4;
+const resolveForMs = 30_000;
+
+export function createDriver({ catalog, query, log }: { catalog: Channel; query: Channel; log: Log }): Driver {
+  const planning = createClient(PlanningService, catalog);
+  const execution = createClient(ExecutionService, query);
+  const reporter = createReporter(planning, log);
+  const cancellations = createCancellations(planning);
+
+  async function execute({ answer, writes }: PlanStatementResponse, { signal, requestId }: Call): Promise<Answer> {
+    if (answer.case !== "sealedPlan") return { outcome: create(OutcomeSchema, answer.value), data: nothing() };
+    const request = { sealedPlan: answer.value };
+    try {
+      return await receive(execution.runPlan(request, { signal, requestId }));
+    } catch (error) {
+      if (!writes || !(isTransportFailure(error) || hasReason(error, "CANCELLED"))) throw error;
+      // Query never said how the write ended, and may still be at it.
+      const resolving = persist(resolveForMs, isTransportFailure, () => execution.resolveWrite(request, { requestId }));
+      const { outcome } = await resolving.catch((cause) => Promise.reject(outcomeUnknown(cause)));
+      if (!outcome) throw error;
+      return { outcome, data: nothing() };
+    }
+  }
+
+  return {
+    async run(request, hangUp) {
+      const statementId = request.statementId?.toLowerCase() || crypto.randomUUID();
+      const started = performance.now();
+      using watch = cancellations.watch(statementId, hangUp.signal);
+      const call = { ...hangUp, signal: watch.signal };
+      /** Catalog has a record that awaits its outcome. It records refusals by itself. */
+      let planned = false;
+      let transportFailures = 0;
+      for (let attempt = 0; ; attempt++) {
+        const progress = () => ({ statementId, retries: attempt, durationMs: Math.round(performance.now() - started) });
+        try {
+          if (attempt > 1) await backoff(attempt - 2, call.signal);
+          // Not cancelled on hanging up, so that no record is left without an outcome.
+          const plan = await planning.planStatement(
+            { ...request, statementId, attempt },
+            { ...call, signal: undefined },
+          );
+          planned = true;
+          const { outcome, data } = await execute(plan, call);
+          outcome.retries = attempt;
+          reporter.succeeded(progress(), outcome);
+          return { statementId, outcome, warnings: plan.warnings, data };
+        } catch (thrown) {
+          const passing =
+            hasReason(thrown, "STALE_PLAN") ||
+            (isTransportFailure(thrown) && ++transportFailures < maxTransportFailures);
+          if (passing && attempt + 1 < maxAttempts) continue;
+          const error = forCaller(thrown, request).with({ statementId });
+          if (planned) reporter.failed(progress(), error);
+          throw error;
+        }
+      }
+    },
+    stop: () => reporter.stop(),
+  };
+}
+
+async function* nothing(): AsyncIterable<Uint8Array> {}
+
+/** Reads a small result to its end at once, and leaves the rest of a large one to the caller's pace. */
+async function receive(stream: AsyncGenerator<RunPlanResponse, void>): Promise<Answer> {
+  const { value: first } = await stream.next();
+  const outcome = first?.outcome;
+  if (!first || !outcome) throw new Error("Query answered without an outcome.");
+  const complete = first.data.length === Number(outcome.sizeBytes);
+  if (complete) stream.next().catch(() => {});
+  async function* data(head: Uint8Array): AsyncIterable<Uint8Array> {
+    try {
+      if (head.length > 0) yield head;
+      if (!complete) for await (const part of stream) yield part.data;
+    } finally {
+      if (!complete) await stream.return();
+    }
+  }
+  return { outcome, data: data(first.data) };
+}
+
+function forCaller(thrown: unknown, { work }: StatementRequest): LakehouseError {
+  if (hasReason(thrown, "STALE_PLAN")) {
+    return new LakehouseError("CONFLICT", "Other changes kept getting in before this statement. Nothing was applied.", {
+      hint: "Send it again.",
+    });
+  }
+  const error = toLakehouseError(thrown);
+  if (!error.position || work?.case !== "sql") return error;
+  return error.with({ position: positionIn(work.value.text ?? "", error.position.offset) });
+}
