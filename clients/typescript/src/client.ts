@@ -2,6 +2,7 @@
 import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { ImportService } from "@lakehouse/proto/lakehouse/v1/imports_pb";
+import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { HistoryService, StatementService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { type ClientOptions, connect } from "./connection.ts";
@@ -25,6 +26,7 @@ export function createClient(options: ClientOptions) {
     history: createServiceClient(HistoryService, connection),
     audit: createServiceClient(AuditService, connection),
     identity: createServiceClient(IdentityService, connection),
+    policies: createServiceClient(PolicyService, connection),
     projects: createServiceClient(ProjectService, connection),
     imports: createServiceClient(ImportService, connection),
   };

@@ -65,7 +65,10 @@ export async function* executeAsJson(
 async function execute(driver: Driver, request: ExecuteStatementRequest, encoding: RowEncoding, call: Call) {
   const { sql: text, parameters, project, maxRows, schema: defaultSchema, timeoutMs, idempotencyKey } = request;
   const delivery = { form: { case: "rows", value: { encoding, maxRows } } } as const;
-  const work = { case: "sql", value: { text, parameters, defaultSchema, delivery } } as const;
+  const work = {
+    case: "sql",
+    value: { text, parameters, defaultSchema, delivery, previewAs: request.previewAs },
+  } as const;
   const { statementId, outcome, warnings, data } = await driver.run(
     { statementId: request.statementId || undefined, project, work, timeoutMs, idempotencyKey },
     call,

@@ -3,6 +3,7 @@ import type { DescMethod, DescService, Message } from "@bufbuild/protobuf";
 import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { ImportService } from "@lakehouse/proto/lakehouse/v1/imports_pb";
+import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import {
   type ExecuteStatementRequest,
@@ -24,6 +25,7 @@ const forwarded: [DescService, keyof Backends][] = [
   [AuditService, "catalog"],
   [IdentityService, "catalog"],
   [ProjectService, "catalog"],
+  [PolicyService, "catalog"],
   [ImportService, "ingest"],
 ];
 

@@ -1,0 +1,22 @@
+import type { Database } from "@lakehouse/database/database";
+import type { Log } from "@lakehouse/runtime/log";
+import type { GovernanceStore } from "./governance/store.ts";
+import type { Parser } from "./guard/parser.ts";
+import type { Authenticator } from "./identity/authenticate.ts";
+import type { Settler } from "./lake/settle.ts";
+import type { Shapes } from "./lake/shapes.ts";
+import type { CatalogSettings } from "./settings.ts";
+
+/** The parts of the service that its handlers work with. */
+export interface Catalog {
+  settings: CatalogSettings;
+  log: Log;
+  database: Database;
+  /** DuckLake's database, read-only. */
+  ledger: Database;
+  store: GovernanceStore;
+  authenticate: Authenticator;
+  shapes: Shapes;
+  settler: Settler;
+  parser: Parser;
+}

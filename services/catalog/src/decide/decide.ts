@@ -1,0 +1,62 @@
+/** Decides one statement: what it may touch, and the SQL that will run. It changes nothing. */
+import { toJson } from "@bufbuild/protobuf";
+import { ValueSchema } from "@bufbuild/protobuf/wkt";
+import { mainSchema } from "@lakehouse/ducklake/read-shape";
+import { templateToken } from "@lakehouse/ducklake/template-tokens";
+import { variables } from "@lakehouse/plans/values";
+import type { SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { inlineParameters, matchParameters, type Parameters } from "@lakehouse/sql/parameters";
+import { foldName } from "@lakehouse/sql/quote";
+import { readSource } from "@lakehouse/sql/source";
+import { parseStatement, type Statement } from "@lakehouse/sql/statement";
+import { findPrincipal } from "../governance/actors.ts";
+import { hasParameterInAt } from "../guard/point-in-time.ts";
+import type { Asker, PlanWork, Request, WriteDecision } from "./decision.ts";
+import { decideDefinition } from "./definitions.ts";
+import { decideRead, readWarnings } from "./reads.ts";
+import { decideWrite } from "./writes.ts";
+
+export interface Classified extends Pick<Request, "written" | "source" | "parameters"> {
+  statement: Statement;
+}
+
+export type Decision = { read: PlanWork; warnings: string[] } | WriteDecision;
+
+export function classify({ text: written, parameters: given }: SqlWork): Classified {
+  const source = readSource(written);
+  const statement = parseStatement(source);
+  const parameters = matchParameters(source.tokens, given?.kind.case && toJson(ValueSchema, given));
+  if (!hasParameterInAt(source) && !(statement.kind === "restore" && Object.keys(parameters).length > 0)) {
+    return { written, source, statement, parameters };
+  }
+  // The guard must know which snapshot is meant, and DuckDB takes no list of parameters with a gap in it.
+  const inlined = readSource(inlineParameters(source.text, parameters));
+  return { written: inlined.text, source: inlined, statement: parseStatement(inlined), parameters: {} };
+}
+
+export async function decideSql(asker: Asker, work: SqlWork, { statement, ...text }: Classified): Promise<Decision> {
+  const { lake, caller, expansion } = asker;
+  const subject = work.previewAs ? findPrincipal(lake.governance, work.previewAs) : caller;
+  const defaultSchema = foldName(work.defaultSchema) || caller.defaultSchema || mainSchema.name;
+  const request = { ...asker, ...text, scope: { searchPath: [defaultSchema], reader: caller, subject, trail: [] } };
+  Object.assign(expansion.variables, { [variables.user]: subject.name, [variables.schema]: defaultSchema });
+  const spellsToken = holdsToken(text.source.text, text.parameters);
+  expansion.flags.meetsTemplateTokens = spellsToken;
+
+  if (statement.class === "read")
+    return { read: await decideRead(request, statement, work.delivery), warnings: await readWarnings(request) };
+  if (work.previewAs || work.delivery?.form.case === "file") {
+    throw new LakehouseError(
+      "STATEMENT_NOT_ALLOWED",
+      `Only a read can be ${work.previewAs ? "previewed" : "downloaded"}.`,
+    );
+  }
+  const decision =
+    statement.class === "write" ? await decideWrite(request, statement) : await decideDefinition(request, statement);
+  return { ...decision, plainValues: decision.plainValues && !spellsToken };
+}
+
+function holdsToken(text: string, parameters: Parameters): boolean {
+  return templateToken.test(text) || templateToken.test(JSON.stringify(parameters));
+}

@@ -1,0 +1,167 @@
+/** Decides CREATE, ALTER, DROP, COMMENT, RESTORE and UNDROP. */
+import { refuseTemplateTokens } from "@lakehouse/ducklake/template-tokens";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Definition } from "@lakehouse/sql/definition";
+import { quoteName, quoteValue } from "@lakehouse/sql/quote";
+import { distinctColumns } from "@lakehouse/sql/types";
+import { owns } from "../governance/access.ts";
+import { Expansion } from "../guard/expansion.ts";
+import { inspectConstant, traced } from "../guard/inspect.ts";
+import { fullName, type Place } from "../guard/resolve.ts";
+import { rewriteQuery } from "../guard/rewrite.ts";
+import { storedViewSql } from "../guard/view-definition.ts";
+import { alterationSql } from "./alterations.ts";
+import { checkColumnName, createTableSteps, findColumn, type NewColumn, resolveColumn } from "./columns.ts";
+import { definition, nothingToDo, type Request, type Step, type WriteDecision } from "./decision.ts";
+import { restore, undrop } from "./restore.ts";
+import { commentOnSchema, createSchema, dropSchema, renameSchema } from "./schemas.ts";
+import {
+  alreadyExists,
+  engineName,
+  existingTarget,
+  newTarget,
+  requireKind,
+  targetOf,
+  visibleTarget,
+} from "./targets.ts";
+import { copyWarnings } from "./writes.ts";
+
+type Of<Kind> = Extract<Definition, { kind: Kind }>;
+
+export async function decideDefinition(request: Request, statement: Definition): Promise<WriteDecision> {
+  const { parts } = statement.name;
+  if (Object.keys(request.parameters).length > 0 && statement.kind !== "createTableAs") {
+    throw new LakehouseError("STATEMENT_NOT_ALLOWED", "Of all definitions, only CREATE TABLE … AS takes parameters.");
+  }
+  if (
+    "missingOk" in statement &&
+    statement.missingOk &&
+    statement.kind !== "dropSchema" &&
+    !visibleTarget(request, parts)
+  )
+    return nothingToDo;
+  switch (statement.kind) {
+    case "createSchema":
+      return createSchema(request, statement);
+    case "dropSchema":
+      return dropSchema(request, statement);
+    case "renameSchema":
+      return renameSchema(request, statement);
+    case "createTable":
+    case "createTableAs":
+    case "createView":
+      return create(request, statement);
+    case "alterTable": {
+      const place = existingTarget(request, parts, "table", "shape");
+      const clause = await alterationSql(request, place.relation, statement.alteration);
+      return clause ? alter(place, `ALTER TABLE ${engineName(request, place)} ${clause}`) : nothingToDo;
+    }
+    case "rename":
+      return rename(request, statement);
+    case "drop": {
+      const place = existingTarget(request, parts, statement.object, "shape");
+      return alter(place, `DROP ${statement.object} ${engineName(request, place)}`);
+    }
+    case "comment":
+      return comment(request, statement);
+    case "restore":
+      return restore(request, parts, statement.to);
+    case "undrop":
+      return undrop(request, parts);
+  }
+}
+
+function alter(place: Place, sql: string): WriteDecision {
+  return { steps: [definition(sql)], targets: [targetOf(place)], plainValues: true };
+}
+
+async function create(
+  request: Request,
+  statement: Of<"createTable" | "createTableAs" | "createView">,
+): Promise<WriteDecision> {
+  const place = newTarget(request, statement.name.parts);
+  if (place.relation && statement.ifExists === "skip") return nothingToDo;
+  if (place.relation && statement.ifExists === "fail") throw alreadyExists(place);
+  requireKind(place, statement.kind === "createView" ? "view" : "table");
+  const targets = [targetOf(place)];
+  if (statement.kind === "createView") return { targets, steps: [await createView(request, place, statement)] };
+  if (statement.kind === "createTable") {
+    const columns: NewColumn[] = [];
+    for (const column of statement.columns) {
+      if (column.path.length > 1)
+        throw new LakehouseError(
+          "SYNTAX_ERROR",
+          `A column's name with a dot needs quotes: "${column.path.join(".")}".`,
+        );
+      columns.push(await resolveColumn(request, column));
+    }
+    return { targets, steps: createTableSteps(engineName(request, place), { columns }) };
+  }
+  const query = await rewriteQuery(request.expansion, request.source, statement.query, request.scope);
+  const value = {
+    table: targetOf(place),
+    replace: !!place.relation,
+    query,
+    columnNames: statement.columnNames.map(checkColumnName),
+    withNoData: statement.withNoData,
+  };
+  return { targets, steps: [{ kind: { case: "createTableAs", value } }], warnings: copyWarnings(request, place) };
+}
+
+/** Its author must be able to read all that it does, and it must bind. */
+async function createView(request: Request, place: Place, { query, columnNames }: Of<"createView">): Promise<Step> {
+  const { lake, source, caller } = request;
+  const searchPath = [...new Set([place.schema.name, ...request.scope.searchPath])];
+  const trial = new Expansion(lake, true);
+  const { text, spans } = await rewriteQuery(trial, source, query, {
+    ...request.scope,
+    searchPath,
+    trail: [fullName(place)],
+  });
+  const described = await traced(source, spans, lake.parser.describe(text));
+  if (columnNames.length > described.length) {
+    throw new LakehouseError(
+      "INVALID_STATEMENT",
+      `There are ${columnNames.length} column names for ${described.length} columns.`,
+    );
+  }
+  for (const name of trial.read) request.expansion.read.add(name);
+  const stored = storedViewSql({
+    sql: request.written.slice(query.start, query.end),
+    searchPath,
+    columnNames,
+    columns: distinctColumns(
+      described.map((column, index) => ({ ...column, name: columnNames[index] ?? column.name })),
+    ),
+    authorId: owns(caller, place.schema) ? undefined : caller.id,
+  });
+  return definition(`CREATE OR REPLACE VIEW ${engineName(request, place)} AS ${stored}`);
+}
+
+function rename(request: Request, { name, newName, object }: Of<"rename">): WriteDecision {
+  // As in Postgres, ALTER TABLE also renames a view.
+  const kind = object === "table" ? (visibleTarget(request, name.parts)?.relation?.kind ?? object) : object;
+  const from = existingTarget(request, name.parts, kind, "shape");
+  const to = newTarget(request, [from.schema.name, newName]);
+  if (to.relation) throw alreadyExists(to);
+  const sql = `ALTER ${kind} ${engineName(request, from)} RENAME TO ${quoteName(to.name)}`;
+  return { steps: [definition(sql)], targets: [targetOf(from), targetOf(to)] };
+}
+
+async function comment(request: Request, { name: { parts }, object, text }: Of<"comment">): Promise<WriteDecision> {
+  const { lake, source } = request;
+  const value = await lake.parser.evaluate((await inspectConstant(lake, source, text, "A comment")).text);
+  refuseTemplateTokens(value ?? "", "A comment");
+  if (value?.includes("\0")) throw new LakehouseError("INVALID_VALUE", "A comment can't hold a NUL character.");
+  if (object === "schema") return commentOnSchema(request, parts, value);
+  if (object !== "column") {
+    const place = existingTarget(request, parts, object, "shape");
+    return alter(place, `COMMENT ON ${object} ${engineName(request, place)} IS ${quoteValue(value)}`);
+  }
+  const place = existingTarget(request, parts.slice(0, -1), "table", "shape");
+  const column = findColumn(place.relation, parts.at(-1) ?? "");
+  return alter(
+    place,
+    `COMMENT ON COLUMN ${engineName(request, place)}.${quoteName(column.name)} IS ${quoteValue(value)}`,
+  );
+}

@@ -1,0 +1,115 @@
+/** Decides a load: staged Parquet into a table, in one commit. Pure. */
+import type { TableShape } from "@lakehouse/ducklake/shape";
+import { templateToken } from "@lakehouse/ducklake/template-tokens";
+import { variables } from "@lakehouse/plans/values";
+import type { LoadWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { foldName, quoteName } from "@lakehouse/sql/quote";
+import { storedType, widens } from "@lakehouse/sql/stored-types";
+import { parseType } from "@lakehouse/sql/types";
+import { didYouMean } from "../governance/near-names.ts";
+import type { Place } from "../guard/resolve.ts";
+import { checkColumnName, columnSql, commentSteps, createTableSteps, type NewColumn } from "./columns.ts";
+import { type Asker, change, definition, type Step, type WriteDecision } from "./decision.ts";
+import { engineName, existingTarget, newTarget, requireKind, targetOf, visibleTarget } from "./targets.ts";
+
+const staged = `read_parquet(getvariable('${variables.stagedFile}'), hive_partitioning = false)`;
+
+export function stagingKey(statementId: string): string {
+  return `_system/staging/${statementId}.parquet`;
+}
+
+/** Where the rows go and, if they join rows that are there, that table. */
+export function loadTarget(
+  asker: Asker,
+  { schema, table, mode }: Pick<LoadWork, "schema" | "table" | "mode">,
+): { place: Place; kept?: TableShape } {
+  if (mode !== WriteMode.REPLACE && visibleTarget(asker, [schema, table])) {
+    const place = existingTarget(asker, [schema, table], "table", "rows");
+    return { place, kept: place.relation };
+  }
+  const place = newTarget(asker, [schema, table]);
+  requireKind(place, "table");
+  return { place };
+}
+
+export function decideLoad(asker: Asker, statementId: string, load: LoadWork): WriteDecision {
+  const { place, kept } = loadTarget(asker, load);
+  const table = engineName(asker, place);
+  const columns = load.columns.map(({ name, type, comment }) => ({
+    name: checkColumnName(name),
+    type: storedType(name, type),
+    comment: templateToken.test(comment) || comment.includes("\0") ? null : comment,
+  }));
+  const reshape = kept
+    ? evolve(table, kept, columns)
+    : createTableSteps(table, { ...carriedOver(place, columns), columns });
+  if (kept && reshape.length > 0) newTarget(asker, [load.schema, load.table]);
+  asker.expansion.flags.meetsTemplateTokens ||= !!kept?.holdsTemplateTokens;
+
+  const merges = load.mode === WriteMode.MERGE;
+  if (merges !== load.keys.length > 0)
+    throw new LakehouseError("INVALID_REQUEST", "A merge needs key columns, and only a merge takes them.");
+  const keys = load.keys.map((key) => quoteName(findKey(columns, key)));
+  const insert = merges && kept ? mergeSql(table, columns, keys) : `INSERT INTO ${table} BY NAME FROM ${staged}`;
+  const steps = [...(merges ? [keyCheck(keys)] : []), ...reshape, change(insert)];
+  return { steps, targets: [targetOf(place)], stagedKey: stagingKey(statementId) };
+}
+
+/** A replaced table keeps its comment, and its partitioning if those columns are unchanged. */
+function carriedOver({ relation }: Place, columns: NewColumn[]): Partial<TableShape> {
+  if (relation?.kind !== "table") return {};
+  const unchanged = (name: string): boolean =>
+    relation.columns.some(
+      (old) => old.name === name && columns.some((column) => column.name === name && column.type === old.type),
+    );
+  return {
+    comment: relation.comment,
+    partitionKeys: relation.partitionKeys.every(({ column }) => unchanged(column)) ? relation.partitionKeys : [],
+  };
+}
+
+/** New columns are added and narrow ones widened. Any other difference is refused. */
+function evolve(table: string, kept: TableShape, columns: NewColumn[]): Step[] {
+  return columns.flatMap((column) => {
+    const existing = kept.columns.find(({ name }) => foldName(name) === foldName(column.name));
+    if (!existing)
+      return [definition(`ALTER TABLE ${table} ADD COLUMN ${columnSql(column)}`), ...commentSteps(table, [column])];
+    const [inFile, inTable] = [parseType(column.type), parseType(existing.type)];
+    if (widens(inFile, inTable)) return [];
+    if (widens(inTable, inFile))
+      return [definition(`ALTER TABLE ${table} ALTER COLUMN ${quoteName(existing.name)} TYPE ${column.type}`)];
+    throw new LakehouseError(
+      "FILE_REFUSED",
+      `Column "${column.name}" is ${column.type} in the file, and ${existing.type} in the table.`,
+    );
+  });
+}
+
+function findKey(columns: NewColumn[], key: string): string {
+  const named = (text: string | null | undefined): boolean => foldName(text ?? "") === foldName(key);
+  const column = columns.find(({ name }) => named(name)) ?? columns.find(({ comment }) => named(comment));
+  if (column) return column.name;
+  throw new LakehouseError("FILE_REFUSED", `The file has no key column "${key}".`, {
+    hint: didYouMean(
+      key,
+      columns.map(({ name }) => name),
+    ),
+  });
+}
+
+function keyCheck(keys: string[]): Step {
+  const hasNull = keys.map((key) => `${key} IS NULL`).join(" OR ");
+  const value = `SELECT CASE WHEN ${hasNull} THEN 'A row of the file has no value in a key column.'
+      ELSE format('The file has {} rows with the key {}, and a merge takes one.', count(*), concat_ws(', ', ${keys})) END
+    FROM ${staged} GROUP BY ${keys} HAVING count(*) > 1 OR ${hasNull} LIMIT 1`;
+  return { kind: { case: "check", value } };
+}
+
+function mergeSql(table: string, columns: NewColumn[], keys: string[]): string {
+  const names = columns.map(({ name }) => quoteName(name));
+  return `MERGE INTO ${table} AS old USING (FROM ${staged}) AS new ON ${keys.map((key) => `old.${key} = new.${key}`).join(" AND ")}
+    WHEN MATCHED THEN UPDATE SET ${names.map((name) => `${name} = new.${name}`).join(", ")}
+    WHEN NOT MATCHED THEN INSERT (${names}) VALUES (${names.map((name) => `new.${name}`)})`;
+}

@@ -1,0 +1,73 @@
+/** Decides queries, EXPLAIN and DESCRIBE HISTORY. */
+import { type Delivery, Explain } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Name } from "@lakehouse/sql/cursor";
+import { inlineRows } from "@lakehouse/sql/inline-rows";
+import type { Read } from "@lakehouse/sql/statement";
+import { denied, mayRead, owns } from "../governance/access.ts";
+import { narrowingFor, policiesOn } from "../governance/narrowing.ts";
+import { misfit } from "../guard/policy.ts";
+import { fullName, placesNamed, tableNotFound } from "../guard/resolve.ts";
+import { rewriteQuery } from "../guard/rewrite.ts";
+import type { PlanWork, Request } from "./decision.ts";
+
+const defaultMaxRows = 10_000;
+const highestMaxRows = 1_000_000;
+const explainModes = { plan: Explain.PLAN, analyze: Explain.ANALYZE };
+
+export async function decideRead(request: Request, read: Read, wanted: Delivery | undefined): Promise<PlanWork> {
+  const delivery = withDefaults(wanted);
+  if (read.kind === "history")
+    return { case: "read", value: { sql: { text: await history(request, read.table) }, delivery } };
+  const sql = await rewriteQuery(request.expansion, request.source, read.query, request.scope);
+  return { case: "read", value: { sql, delivery, explain: read.explain && explainModes[read.explain] } };
+}
+
+function withDefaults(delivery: Delivery | undefined): Delivery | undefined {
+  if (delivery?.form.case !== "rows") return delivery;
+  const maxRows = delivery.form.value.maxRows || defaultMaxRows;
+  if (maxRows < 0 || maxRows > highestMaxRows) {
+    throw new LakehouseError("INVALID_REQUEST", "maxRows must be between 1 and 1,000,000.", {
+      hint: "A download has no limit.",
+    });
+  }
+  return { ...delivery, form: { case: "rows", value: { ...delivery.form.value, maxRows } } };
+}
+
+async function history({ lake, scope, expansion }: Request, { parts }: Name): Promise<string> {
+  const place = placesNamed(lake, parts, scope.searchPath).find(({ schema, name }) =>
+    mayRead(scope.reader, schema, name),
+  );
+  const versions = place ? await lake.past.versions(place.schema, place.name, place.relation?.id) : [];
+  if (!place || versions.length === 0) throw tableNotFound(lake, scope.reader, parts);
+  if (narrowingFor(scope.subject, lake.project, place.schema, [place.name])) {
+    throw denied(`A policy narrows what you see of "${fullName(place)}", and its history would tell of the rest.`);
+  }
+  expansion.read.add(fullName(place));
+  return inlineRows(
+    {
+      version: "BIGINT",
+      time: "TIMESTAMPTZ",
+      operation: "VARCHAR",
+      principal: "VARCHAR",
+      rows_affected: "BIGINT",
+      statement_id: "VARCHAR",
+    },
+    versions.map((version) => ({ ...version })),
+  );
+}
+
+/** Tells an owner that a table which they just read refuses its other readers, and a previewer that a grant is missing. */
+export async function readWarnings({ lake, caller, scope, expansion }: Request): Promise<string[]> {
+  const warnings: string[] = [];
+  for (const name of expansion.read) {
+    const [place] = placesNamed(lake, name.split("."), []);
+    if (!place?.relation || !owns(caller, place.schema)) continue;
+    if (!mayRead(scope.subject, place.schema, place.name))
+      warnings.push(`${scope.subject.name} has no grant on "${name}" yet.`);
+    const policies = policiesOn(lake.project, place.schema, [place.name]);
+    const problem = await misfit(lake, { ...place, relation: place.relation }, policies, caller);
+    if (problem) warnings.push(`Readers are being refused. ${problem.message}`);
+  }
+  return warnings;
+}

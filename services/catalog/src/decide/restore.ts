@@ -1,0 +1,51 @@
+/** Decides RESTORE and UNDROP. Both write an earlier version's rows again, as a new version. */
+import type { Snapshot } from "@lakehouse/ducklake/ledger";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { PointInTime } from "@lakehouse/sql/definition";
+import { denied } from "../governance/access.ts";
+import { narrowingFor } from "../governance/narrowing.ts";
+import { snapshotAt } from "../guard/point-in-time.ts";
+import { fullName, type Place, pastTable, versionNotFound } from "../guard/resolve.ts";
+import { createTableSteps } from "./columns.ts";
+import { change, definition, type Request, type WriteDecision } from "./decision.ts";
+import { alreadyExists, engineName, newTarget, requireKind, targetOf } from "./targets.ts";
+
+export async function restore(request: Request, parts: string[], to: PointInTime): Promise<WriteDecision> {
+  const place = newTarget(request, parts);
+  requireKind(place, "table");
+  return bringBack(request, place, await snapshotAt(request.lake, request.source, to));
+}
+
+export async function undrop(request: Request, parts: string[]): Promise<WriteDecision> {
+  const { past } = request.lake;
+  const place = newTarget(request, parts);
+  if (place.relation) throw alreadyExists(place).with({ hint: "Rename it first, or use RESTORE TABLE … TO VERSION." });
+  const drop = (await past.versions(place.schema, place.name, undefined)).find(({ operation }) => operation === "drop");
+  const snapshot = drop && (await past.byId(drop.version - 1));
+  if (!snapshot) throw new LakehouseError("TABLE_NOT_FOUND", `No table "${fullName(place)}" has been dropped.`);
+  return bringBack(request, place, snapshot);
+}
+
+async function bringBack(request: Request, place: Place, snapshot: Snapshot): Promise<WriteDecision> {
+  const { lake, caller, expansion } = request;
+  const past = await pastTable(lake, place, snapshot);
+  if (!past) throw versionNotFound(place, snapshot);
+  if (narrowingFor(caller, lake.project, place.schema, past.names))
+    throw denied("A policy narrows what you see of that version.");
+  expansion.read.add(fullName(place));
+  expansion.flags.readsHistory = true;
+
+  const table = engineName(request, place);
+  const rows = `FROM ${expansion.tableName(past.then)}${expansion.atClause(snapshot)}`;
+  const sameShape =
+    place.relation?.kind === "table" && JSON.stringify(place.relation.columns) === JSON.stringify(past.then.columns);
+  const empty = sameShape ? [change(`DELETE FROM ${table}`, true)] : createTableSteps(table, past.then);
+  // The rows are set aside first, because DuckLake applies a transaction's own changes to its reads of the past too.
+  const steps = [
+    definition(`CREATE TEMP TABLE restored AS ${rows}`),
+    ...empty,
+    definition(`INSERT INTO ${table} FROM temp.restored`),
+    definition("DROP TABLE temp.restored"),
+  ];
+  return { steps, targets: [targetOf(place)] };
+}

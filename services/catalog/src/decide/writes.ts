@@ -1,0 +1,62 @@
+/** Decides INSERT, UPDATE, DELETE, MERGE and TRUNCATE. */
+import { Cursor } from "@lakehouse/sql/cursor";
+import { readSource, type Source, tokenIndexAt } from "@lakehouse/sql/source";
+import { splice } from "@lakehouse/sql/splice";
+import { is } from "@lakehouse/sql/tokens";
+import { parseWrite, type Write } from "@lakehouse/sql/write";
+import { policiesOn } from "../governance/narrowing.ts";
+import { fullName, type Place } from "../guard/resolve.ts";
+import { assemble, rewrite, verify } from "../guard/rewrite.ts";
+import type { Asker, Request, WriteDecision } from "./decision.ts";
+import { engineName, existingTarget, targetOf } from "./targets.ts";
+
+export async function decideWrite(request: Request, write: Write): Promise<WriteDecision> {
+  const { source, expansion, scope } = request;
+  const target = existingTarget(request, write.target.parts, "table", "rows");
+  const { edits } = await rewrite(expansion, source, write.probe, scope);
+  const whole = { start: 0, end: source.text.length };
+  const named = [...edits, { ...write.target, text: ` ${engineName(request, target)} ` }];
+  const sql = assemble(expansion, source, whole, named, is(source.tokens[0], "with"));
+
+  const rewritten = readSource(sql.text, Number.POSITIVE_INFINITY);
+  await verify(expansion, splice(rewritten.text, parseWrite(new Cursor(rewritten)).probe).text);
+  expansion.flags.meetsTemplateTokens ||= target.relation.holdsTemplateTokens;
+  const removes = write.kind === "delete" || write.kind === "truncate";
+  return {
+    steps: [{ kind: { case: "change", value: sql } }],
+    targets: [targetOf(target)],
+    plainValues:
+      removes ||
+      (write.kind === "insert" && hasOnlyLiterals(source, write) && !hasComputedDefault(target.relation.columns)),
+    warnings: copyWarnings(request, removes ? undefined : target),
+  };
+}
+
+/** Whether an INSERT's rows are plain constants and parameters, so that its text shows all that it writes. */
+function hasOnlyLiterals(source: Source, { target }: Write): boolean {
+  const rows = source.tokens.slice(tokenIndexAt(source, target.start));
+  const start = rows.findIndex((token) => is(token, "values"));
+  const literal = (token: Source["tokens"][number], index: number): boolean =>
+    token.kind === "string"
+      ? token.value.startsWith("'") && rows[start + index]?.kind !== "string"
+      : ["number", "parameter"].includes(token.kind) ||
+        is(token, "(", ")", ",", "-", "null", "true", "false", "date", "timestamp");
+  const isWhole = !is(source.tokens[0], "with") && !rows.slice(0, start).some((token) => is(token, "select", "from"));
+  return start >= 0 && isWhole && rows.slice(start + 1).every(literal);
+}
+
+function hasComputedDefault(columns: { default: string | null }[]): boolean {
+  return columns.some((column) => column.default !== null && !/^'[^']*'$/.test(column.default));
+}
+
+/** `target` is where the rows go, if they go anywhere. */
+export function copyWarnings({ lake, expansion }: Asker, target: Place | undefined): string[] {
+  const narrowed = [...expansion.narrowed].map(
+    (name) => `"${name}" was filtered or masked for you, so this write saw only part of it.`,
+  );
+  if (!target || policiesOn(lake.project, target.schema, [target.name]).length > 0) return narrowed;
+  const exposed = [...expansion.readWhole].map(
+    (name) => `"${name}" has a policy, and was read unfiltered into "${fullName(target)}", which has none.`,
+  );
+  return [...narrowed, ...exposed];
+}

@@ -1,0 +1,73 @@
+/** Folds a table's policies and its tags' policies into what one actor gets. Pure. */
+import { actsAs, owns } from "./access.ts";
+import type { Actor, ColumnMask, Policy, ProjectRules, SchemaRules, Tag, TagPolicy } from "./state.ts";
+
+/** A policy as it bears on one table. `tag` is empty for the table's own. */
+export interface AppliedPolicy extends Policy {
+  tag: string;
+}
+
+export interface Narrowing {
+  /** A row must pass all of them. */
+  filters: { filter: string; tag: string }[];
+  /** One for each column, by its name in lower case. */
+  masks: Map<string, ColumnMask & { tag: string }>;
+}
+
+const strength = { expression: 0, digest: 1, blank: 2 };
+
+/** Every policy on these names in a schema, whomever it exempts. */
+export function policiesOn(project: ProjectRules, schema: SchemaRules, tables: string[]): AppliedPolicy[] {
+  const own = tables.flatMap((table) => schema.policies.get(table) ?? []).map((policy) => ({ ...policy, tag: "" }));
+  const byTag = ["", ...tables]
+    .flatMap((table) => schema.tags.get(table) ?? [])
+    .flatMap((tag) => appliedTagPolicy(project.tagPolicies.get(tag.tag), tag) ?? []);
+  return [...own, ...byTag];
+}
+
+/** A tag on a column brings its policy's mask, and one on a table or a schema brings its filter. */
+export function appliedTagPolicy(
+  policy: TagPolicy | undefined,
+  { tag, column, dormant }: Tag,
+): AppliedPolicy | undefined {
+  const { filter, mask, exemptGroupIds = [] } = policy ?? {};
+  if (column) return mask && { tag, exemptGroupIds, masks: [{ ...mask, column, dormant }] };
+  return filter ? { tag, exemptGroupIds, filter, masks: [] } : undefined;
+}
+
+export function isExempt(actor: Actor, policy: Policy): boolean {
+  return policy.exemptGroupIds.some((id) => actsAs(actor, id));
+}
+
+/** Undefined if the actor gets the table whole. */
+export function narrowingFor(
+  actor: Actor,
+  project: ProjectRules,
+  schema: SchemaRules,
+  tables: string[],
+): Narrowing | undefined {
+  return owns(actor, schema)
+    ? undefined
+    : fold(policiesOn(project, schema, tables).filter((policy) => !isExempt(actor, policy)));
+}
+
+export function fold(policies: AppliedPolicy[]): Narrowing | undefined {
+  if (policies.length === 0) return undefined;
+  const narrowing: Narrowing = { filters: [], masks: new Map() };
+  for (const { filter, masks, tag } of policies) {
+    if (filter && !narrowing.filters.some((each) => each.filter === filter)) narrowing.filters.push({ filter, tag });
+    for (const mask of masks) {
+      const rival = narrowing.masks.get(mask.column);
+      narrowing.masks.set(mask.column, rival ? stronger(rival, { ...mask, tag }) : { ...mask, tag });
+    }
+  }
+  return narrowing;
+}
+
+function stronger<T extends ColumnMask>(first: T, second: T): T {
+  const dormant = first.dormant && second.dormant;
+  // Either of two expressions might show what the other hides.
+  const clash = first.kind === "expression" && second.kind === "expression" && first.expression !== second.expression;
+  if (clash) return { ...first, kind: "blank", expression: undefined, dormant };
+  return { ...(strength[second.kind] > strength[first.kind] ? second : first), dormant };
+}

@@ -1,0 +1,83 @@
+import type { Queryable } from "@lakehouse/database/database";
+import type {
+  Governance,
+  Grant,
+  Group,
+  Policy,
+  Principal,
+  ProjectRules,
+  SchemaRules,
+  Tag,
+  TagPolicy,
+} from "./state.ts";
+
+type Placed = { schemaId: number; table: string };
+
+interface Rows {
+  version: number;
+  principals: Omit<Principal, "groups">[];
+  groups: Group[];
+  members: { principalId: string; id: string; name: string }[];
+  projects: Pick<ProjectRules, "name" | "bucket" | "createdAt" | "shapeId">[];
+  schemas: (Omit<SchemaRules, "grants" | "tags" | "policies"> & { project: string })[];
+  grants: (Grant & Placed & { project: string })[];
+  tags: (Tag & Placed)[];
+  policies: (Placed & { policy: Policy })[];
+  tagPolicies: { project: string; tag: string; policy: TagPolicy }[];
+}
+
+const parts: Record<Exclude<keyof Rows, "version">, string> = {
+  principals: `id, name, kind, administrator, disabled, default_schema AS "defaultSchema", created_at AS "createdAt"
+    FROM catalog.principals`,
+  groups: "id, name FROM catalog.groups",
+  members: `principal_id AS "principalId", id, name
+    FROM catalog.group_members JOIN catalog.groups ON id = group_id ORDER BY name`,
+  projects: `name, coalesce(bucket, '') AS bucket, created_at AS "createdAt", shape_id AS "shapeId" FROM catalog.projects`,
+  schemas: `id, project, name, lake_ids AS "lakeIds", owner_id AS "ownerId", encode(digest_secret, 'base64') AS "digestSecret"
+    FROM catalog.schemas`,
+  grants: `project, schema_id AS "schemaId", table_name AS table, privilege, grantee_id AS "granteeId" FROM catalog.grants`,
+  tags: `schema_id AS "schemaId", table_name AS table, column_name AS column, tag, dormant FROM catalog.tags ORDER BY tag`,
+  policies: `schema_id AS "schemaId", table_name AS table, policy FROM catalog.policies ORDER BY id`,
+  tagPolicies: "project, tag, policy FROM catalog.tag_policies",
+};
+
+// One statement, so that all of it is from one moment.
+const everything = `SELECT version, ${Object.entries(parts)
+  .map(([name, query]) => `(SELECT coalesce(json_agg(part), '[]') FROM (SELECT ${query}) part) AS "${name}"`)
+  .join(", ")} FROM catalog.governance_counter`;
+
+export async function readGovernance(database: Queryable): Promise<Governance> {
+  const [rows] = await database.query<Rows>(everything, []);
+  if (!rows) throw new Error("The governance counter is missing.");
+  const groupsOf = Map.groupBy(rows.members, (member) => member.principalId);
+  const [grantsIn, tagsIn, policiesIn] = [bySchema(rows.grants), bySchema(rows.tags), bySchema(rows.policies)];
+  const schemaRules = (schema: Rows["schemas"][number]): SchemaRules => ({
+    ...schema,
+    grants: grantsIn(schema.id),
+    tags: tagsIn(schema.id),
+    policies: new Map(
+      [...policiesIn(schema.id)].map(([table, entries]) => [table, entries.map(({ policy }) => policy)]),
+    ),
+  });
+  const projectRules = (project: Rows["projects"][number]): ProjectRules => {
+    const own = <Row extends { project: string }>(all: Row[]): Row[] =>
+      all.filter((row) => row.project === project.name);
+    return {
+      ...project,
+      grants: own(rows.grants).filter(({ schemaId }) => schemaId === null),
+      schemas: new Map(own(rows.schemas).map((schema) => [schema.name, schemaRules(schema)])),
+      tagPolicies: new Map(own(rows.tagPolicies).map(({ tag, policy }) => [tag, policy])),
+    };
+  };
+  return {
+    version: rows.version,
+    principals: new Map(rows.principals.map((row) => [row.id, { ...row, groups: groupsOf.get(row.id) ?? [] }])),
+    groups: new Map(rows.groups.map((group) => [group.id, group])),
+    projects: new Map(rows.projects.map((project) => [project.name, projectRules(project)])),
+  };
+}
+
+function bySchema<Row extends Placed>(rows: Row[]): (schemaId: number) => Map<string, Row[]> {
+  const groups = Map.groupBy(rows, (row) => row.schemaId);
+  return (schemaId) => Map.groupBy(groups.get(schemaId) ?? [], (row) => row.table);
+}

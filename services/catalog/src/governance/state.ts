@@ -1,0 +1,93 @@
+/** Everything that decides access, as of one value of the governance counter. It is never changed, only replaced. */
+
+export interface Governance {
+  version: number;
+  /** By id. */
+  principals: Map<string, Principal>;
+  /** By id. */
+  groups: Map<string, Group>;
+  projects: Map<string, ProjectRules>;
+}
+
+/** Someone whose grants or policies can apply: a principal, or a group in its role as an owner. */
+export interface Actor {
+  id: string;
+  /** A group's is `group:NAME`. */
+  name: string;
+  groups: Group[];
+}
+
+export interface Principal extends Actor {
+  kind: "user" | "service_account";
+  administrator: boolean;
+  disabled: boolean;
+  defaultSchema: string;
+  createdAt: string;
+}
+
+export interface Group {
+  id: string;
+  name: string;
+}
+
+export type Privilege = "read" | "write" | "create_schema";
+
+export interface Grant {
+  privilege: Privilege;
+  granteeId: string;
+}
+
+export interface ProjectRules {
+  name: string;
+  bucket: string;
+  createdAt: string;
+  /** The shape that these rules are in step with. */
+  shapeId: number;
+  grants: Grant[];
+  schemas: Map<string, SchemaRules>;
+  tagPolicies: Map<string, TagPolicy>;
+}
+
+export interface SchemaRules {
+  id: number;
+  name: string;
+  lakeIds: number[];
+  ownerId: string | null;
+  /** Encrypted, in base64. */
+  digestSecret: string;
+  /** By a table's name, which need not exist now. What is set on the schema itself is under "". */
+  grants: Map<string, Grant[]>;
+  tags: Map<string, Tag[]>;
+  policies: Map<string, Policy[]>;
+}
+
+export interface Tag {
+  /** In lower case, and empty on a table or a schema. */
+  column: string;
+  tag: string;
+  /** The column was dropped or renamed, so its absence is no fault. */
+  dormant: boolean;
+}
+
+export interface Mask {
+  kind: "blank" | "digest" | "expression";
+  expression?: string;
+}
+
+export interface ColumnMask extends Mask {
+  /** In lower case. */
+  column: string;
+  dormant?: boolean;
+}
+
+export interface Policy {
+  filter?: string;
+  masks: ColumnMask[];
+  exemptGroupIds: string[];
+}
+
+export interface TagPolicy {
+  filter?: string;
+  mask?: Mask;
+  exemptGroupIds: string[];
+}

@@ -1,0 +1,69 @@
+/** Edits that keep columns' names and references meaning what they did, once tables' names have been replaced. Pure. */
+import { Cursor } from "@lakehouse/sql/cursor";
+import type { Outline, Relation } from "@lakehouse/sql/outline";
+import { foldName, quoteName } from "@lakehouse/sql/quote";
+import { type Source, tokenIndexAt } from "@lakehouse/sql/source";
+import { type Edit, insertAt } from "@lakehouse/sql/splice";
+import { is, nesting } from "@lakehouse/sql/tokens";
+
+/** A select item without an alias is named by its text, so each whose text will change gets that name as an alias. */
+export function keepNames(source: Source, { unnamedItems }: Outline): Edit[] {
+  return unnamedItems.flatMap(({ offset, name }) => {
+    const start = itemStart(source, tokenIndexAt(source, offset));
+    return start === undefined ? [] : [insertAt(start, ` ${quoteName(name)}: `)];
+  });
+}
+
+/** Walks back from a token of a select item to the SELECT, and gives where the item starts. */
+function itemStart(source: Source, inside: number): number | undefined {
+  const { tokens } = source;
+  let comma: number | undefined;
+  for (let index = inside - 1, depth = 0; index >= 0; index--) {
+    const token = tokens[index];
+    depth -= nesting(token);
+    // Leaving brackets: the commas so far were inside the item.
+    if (depth < 0) [depth, comma] = [0, undefined];
+    if (depth > 0 || is(tokens[index - 1], ".", "as")) continue;
+    if (is(token, ",")) comma ??= index;
+    // The token was in a named window, which the parser copied into the item.
+    if (is(token, "window")) return undefined;
+    if (!is(token, "select")) continue;
+    const cursor = new Cursor(source, (comma ?? index) + 1);
+    if (cursor.accept("distinct on")) cursor.bracketed(() => cursor.fragment("an expression"));
+    cursor.accept("distinct", "all");
+    return cursor.offset;
+  }
+  return undefined;
+}
+
+/**
+ * For a relation that becomes a common table, which has no schema: its alias, and the edits that turn references such
+ * as `schema.table.column` into `alias.column`.
+ */
+export function requalifyColumns(
+  source: Source,
+  { relations, longColumns }: Outline,
+  relation: Relation,
+  project: string,
+  schema: string,
+): { alias: string; columnEdits: Edit[] } {
+  const written = relation.parts.at(-1) ?? "";
+  const table = foldName(written);
+  const prefixes = [
+    [project, schema, table],
+    [schema, table],
+  ];
+  const uses = longColumns.flatMap(({ offset, parts }) => {
+    const prefix = prefixes.find(
+      (each) => each.length < parts.length && each.every((part, at) => part === foldName(parts[at] ?? "")),
+    );
+    const end = prefix && source.tokens[tokenIndexAt(source, offset) + 2 * prefix.length - 2]?.end;
+    return end ? [{ start: offset, end }] : [];
+  });
+  const hasNamesake = relations.some(
+    ({ parts, aliased }) =>
+      !aliased && foldName(parts.at(-1) ?? "") === table && foldName(parts.at(-2) ?? schema) !== schema,
+  );
+  const alias = hasNamesake && uses.length > 0 ? `${schema}.${table}` : written;
+  return { alias, columnEdits: uses.map((use) => ({ ...use, text: ` ${quoteName(alias)}` })) };
+}

@@ -1,0 +1,99 @@
+/**
+ * What rewriting one statement has added and learnt so far.
+ *
+ * Views, policies and listings become common tables at the head of the statement. There no name of the caller's is in
+ * scope to be picked up, and no expression of the caller's, whose text an error or a column's name can show, holds them.
+ */
+import type { Snapshot } from "@lakehouse/ducklake/ledger";
+import type { ColumnShape, TableShape } from "@lakehouse/ducklake/shape";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { foldName, type Json, quoteName } from "@lakehouse/sql/quote";
+import { maxStatementBytes } from "@lakehouse/sql/source";
+import type { Actor, SchemaRules } from "../governance/state.ts";
+import { ownPrefix } from "./inspect.ts";
+import type { Lake } from "./lake.ts";
+
+/** Whose SQL is being rewritten, and for whom. */
+export interface Scope {
+  searchPath: string[];
+  /** Whose grants apply. */
+  reader: Actor;
+  /** Whose policies apply. */
+  subject: Actor;
+  /** The view that this SQL defines, which may lend access. */
+  view?: { schema: SchemaRules; authorId: string | undefined; lent(): void };
+  /** The snapshot at which an enclosing view is being read. */
+  at?: Snapshot;
+  /** The views and policies that enclose it, outermost first. */
+  trail: string[];
+  /** It is part of a policy, so the caller must not learn what it reads. */
+  inPolicy?: boolean;
+}
+
+const maxCommonTables = 1000;
+
+export class Expansion {
+  readonly lake: Lake;
+  /** Tables become empty stand-ins, so that the SQL binds in an engine that has no lake. */
+  readonly standIns: boolean;
+  readonly commonTables: string[] = [];
+  readonly variables: Record<string, Json> = {};
+  /** Each time that a lake table is named in the new text, under the name that it has there. */
+  readonly scans: { schema: string; table: string }[] = [];
+  readonly dependsOn = new Map<string, { schema: string; table: string }>();
+  /** As `schema.table`: what the caller may know was read, and what they may not. */
+  readonly read = new Set<string>();
+  readonly behind = new Set<string>();
+  /** Tables with a policy: those that it narrowed, and those that were read whole. */
+  readonly narrowed = new Set<string>();
+  readonly readWhole = new Set<string>();
+  readonly flags = { restricted: false, withholdValueErrors: false, readsHistory: false, meetsTemplateTokens: false };
+  private size = 0;
+
+  constructor(lake: Lake, standIns = false) {
+    this.lake = lake;
+    this.standIns = standIns;
+  }
+
+  /** Adds a common table, and gives its name. Each is used once, so the engine inlines it. */
+  hoist(query: string): string {
+    const name = quoteName(`${ownPrefix}${this.commonTables.length}`);
+    this.size += query.length;
+    if (
+      this.commonTables.push(`${name} AS NOT MATERIALIZED (${query})`) > maxCommonTables ||
+      this.size > 8 * maxStatementBytes
+    ) {
+      throw new LakehouseError(
+        "STATEMENT_TOO_LARGE",
+        "With its views and policies, the statement is past the limit of 1,000 expansions.",
+      );
+    }
+    return name;
+  }
+
+  /** SQL for a value that stays out of the statement's text. */
+  variable(name: string, value: Json, type: string): string {
+    this.variables[name] = value;
+    return `CAST(getvariable('${name}') AS ${type})`;
+  }
+
+  /** The name by which the engine finds a table. The caller adds the `AT` of a past one. */
+  tableName(table: TableShape): string {
+    if (this.standIns) return this.hoist(standIn(table.columns));
+    this.scans.push({ schema: foldName(table.schema.name), table: foldName(table.name) });
+    return quoteName(this.lake.project.name, table.schema.name, table.name);
+  }
+
+  atClause(snapshot: Snapshot | undefined): string {
+    return snapshot && !this.standIns ? ` AT (VERSION => ${snapshot.id})` : "";
+  }
+
+  /** A whole query of ours, with the common tables that it uses. */
+  complete(query: string): string {
+    return this.commonTables.length > 0 ? `WITH ${this.commonTables.join(", ")} ${query}` : query;
+  }
+}
+
+export function standIn(columns: Pick<ColumnShape, "name" | "type">[]): string {
+  return `SELECT ${columns.map(({ name, type }) => `CAST(NULL AS ${type}) AS ${quoteName(name)}`).join(", ")}`;
+}

@@ -1,0 +1,52 @@
+/** One project as the guard sees it: its rules, and the shape that they are in step with. */
+import { type Snapshot, snapshotAtTime, snapshotById } from "@lakehouse/ducklake/ledger";
+import type { Shape } from "@lakehouse/ducklake/shape";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Catalog } from "../catalog.ts";
+import { openDigestSecret } from "../governance/digest-secrets.ts";
+import type { Governance, ProjectRules, SchemaRules } from "../governance/state.ts";
+import { laterNames, listVersions, type Version } from "../lake/versions.ts";
+import type { Parser } from "./parser.ts";
+
+/** Given the same of these, the guard decides a statement the same way. It has no other input, and changes nothing. */
+export interface Lake {
+  governance: Governance;
+  project: ProjectRules;
+  shape: Shape;
+  parser: Parser;
+  digestSecret(schema: SchemaRules): string;
+  past: {
+    byId(id: number): Promise<Snapshot | undefined>;
+    atTime(micros: string): Promise<Snapshot | undefined>;
+    shape(snapshot: Snapshot): Promise<Shape>;
+    laterNames(schema: SchemaRules, tableId: number, snapshot: Snapshot): Promise<string[]>;
+    versions(schema: SchemaRules, table: string, tableId: number | undefined): Promise<Version[]>;
+  };
+}
+
+export async function openLake(catalog: Catalog, governance: Governance, project: ProjectRules): Promise<Lake> {
+  const { database, ledger, shapes, parser, settler, settings } = catalog;
+  /** The rules know nothing of a later shape, so the statement must be planned again. */
+  const known = (snapshot: Snapshot | undefined): Snapshot | undefined => {
+    if (snapshot && snapshot.shapeId > project.shapeId)
+      throw new LakehouseError("STALE_PLAN", "A table changed shape meanwhile.");
+    return snapshot;
+  };
+  return {
+    governance,
+    project,
+    shape: await shapes(project.name, project.shapeId),
+    parser,
+    digestSecret: (schema) => openDigestSecret(settings.LAKEHOUSE_SECRET_KEYS, schema),
+    past: {
+      byId: (id) => snapshotById(ledger, project.name, id).then(known),
+      atTime: (micros) => snapshotAtTime(ledger, project.name, micros).then(known),
+      shape: (snapshot) => shapes(project.name, snapshot.shapeId),
+      laterNames: (schema, tableId, snapshot) => laterNames(database, schema.id, tableId, snapshot.id),
+      async versions(schema, table, tableId) {
+        await settler.settle(project.name);
+        return listVersions(database, schema.id, table, tableId);
+      },
+    },
+  };
+}

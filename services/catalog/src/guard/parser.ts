@@ -1,0 +1,80 @@
+/** Parses, binds and evaluates in engines that hold no credential and no data. */
+import { type Engine, startEngine } from "@lakehouse/engine/engine";
+import { isEngineError } from "@lakehouse/engine/engine-error";
+import { explainFailure } from "@lakehouse/engine/failure";
+import { createEnginePool } from "@lakehouse/engine/pool";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Outline } from "@lakehouse/sql/outline";
+import type { Column } from "@lakehouse/sql/types";
+import { LRUCache } from "lru-cache";
+
+/** An error's position has only its offset, in the text that was passed. */
+export interface Parser {
+  outline(sql: string): Promise<Outline>;
+  describe(sql: string): Promise<Column[]>;
+  /** Whether a query that binds could fail because of a row's value. */
+  canFail(sql: string): Promise<boolean>;
+  /** The value of an expression that the guard has passed, as text. */
+  evaluate(expression: string): Promise<string | null>;
+  stop(): Promise<void>;
+}
+
+// No limit on a statement's size makes parsing safe: a thousand bytes of nested CASE can take gigabytes.
+const deadlineMs = 10_000;
+const limits = { LAKEHOUSE_MEMORY_LIMIT: 512 * 2 ** 20, LAKEHOUSE_SPILL_LIMIT: 2 ** 20, LAKEHOUSE_THREADS: 1 };
+
+export function startParser({ LAKEHOUSE_SCRATCH_DIR }: { LAKEHOUSE_SCRATCH_DIR: string }): Parser {
+  const pool = createEnginePool({ size: 3, queueLength: 1000 });
+  const purpose = { key: "parse", start: () => startEngine({ settings: { ...limits, LAKEHOUSE_SCRATCH_DIR } }) };
+  const cache = new LRUCache<string, { value: unknown }>({
+    maxSize: 32 * 2 ** 20,
+    sizeCalculation: (_, key) => 2 * key.length + 500,
+  });
+  pool.use(purpose, undefined, async () => {}).catch(() => {});
+
+  function ask<T>(work: (engine: Engine, signal: AbortSignal) => Promise<T>): Promise<T> {
+    return pool
+      .use(purpose, undefined, (engine) => work(engine, AbortSignal.timeout(deadlineMs)))
+      .catch((error) => {
+        if (isEngineError(error, "Out of Memory") || error.name === "TimeoutError") {
+          throw new LakehouseError(
+            "STATEMENT_TOO_LARGE",
+            "The statement is too complex to parse within 10 s and 1 GB.",
+            {
+              hint: "Split it up, or nest its expressions less.",
+            },
+          );
+        }
+        if (!isEngineError(error)) throw error;
+        const position = error.offset === undefined ? undefined : { offset: error.offset, line: 0, column: 0 };
+        throw explainFailure(error, limits).with({ position });
+      });
+  }
+
+  /** For answers that depend on the text alone. */
+  async function remember<T>(key: string, work: (engine: Engine, signal: AbortSignal) => Promise<T>): Promise<T> {
+    const entry = cache.get(key) ?? { value: await ask(work) };
+    cache.set(key, entry);
+    return entry.value as T;
+  }
+
+  return {
+    outline: (sql) => remember(`outline ${sql}`, (engine, signal) => engine.ask("outline", { sql }, signal)),
+    describe: (sql) => remember(`describe ${sql}`, (engine, signal) => engine.describe(sql, {}, signal)),
+    canFail: (sql) =>
+      remember(`canFail ${sql}`, (engine, signal) =>
+        engine.ask("touched", { sql }, signal).then(
+          ({ canFail }) => canFail,
+          (error) => isEngineError(error, "Guard") || Promise.reject(error),
+        ),
+      ),
+    async evaluate(expression) {
+      // The first character keeps a byte-order mark from being dropped on the way.
+      const [[value] = []] = await ask((engine, signal) =>
+        engine.query(`SELECT ':' || CAST((${expression}) AS VARCHAR)`, {}, signal),
+      );
+      return typeof value === "string" ? value.slice(1) : null;
+    },
+    stop: () => pool.stop(),
+  };
+}

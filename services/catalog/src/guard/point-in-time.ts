@@ -1,0 +1,47 @@
+/** Turns a version or a timestamp into a snapshot when a statement is planned, so that the guard knows what it reads. */
+import type { Snapshot } from "@lakehouse/ducklake/ledger";
+import { Cursor } from "@lakehouse/sql/cursor";
+import type { PointInTime } from "@lakehouse/sql/definition";
+import { errorAt, type Source } from "@lakehouse/sql/source";
+import type { Range } from "@lakehouse/sql/tokens";
+import { inspectConstant, traced } from "./inspect.ts";
+import type { Lake } from "./lake.ts";
+
+/** Takes the `AT (…)` that follows a table's name and alias. */
+export function takeAtClause(cursor: Cursor): PointInTime & Range {
+  if (!cursor.sees("at (")) cursor.fragment("an alias", "at ( version", "at ( timestamp");
+  const first = cursor.index;
+  cursor.expect("at");
+  const point = cursor.bracketed((): PointInTime => {
+    const unit = cursor.sees("version") ? "version" : "timestamp";
+    cursor.expect("version = >", "timestamp = >");
+    return { unit, value: cursor.fragment(`a ${unit}`) };
+  });
+  return { ...point, ...cursor.rangeFrom(first) };
+}
+
+/** Whether a parameter stands inside an `AT (…)`. */
+export function hasParameterInAt(source: Source): boolean {
+  const parameters = source.tokens.filter((token) => token.kind === "parameter");
+  if (parameters.length === 0) return false;
+  return source.tokens.some((token, index) => {
+    const cursor = token.value === "at" ? new Cursor(source, index) : undefined;
+    if (!cursor?.sees("at ( version = >", "at ( timestamp = >")) return false;
+    const { start, end } = takeAtClause(cursor);
+    return parameters.some((parameter) => parameter.start > start && parameter.end < end);
+  });
+}
+
+export async function snapshotAt(lake: Lake, source: Source, { unit, value }: PointInTime): Promise<Snapshot> {
+  const { text } = await inspectConstant(lake, source, value, `A ${unit}`);
+  const expression = unit === "version" ? `CAST((${text}) AS BIGINT)` : `epoch_us(CAST((${text}) AS TIMESTAMPTZ))`;
+  const number = await traced(source, [], lake.parser.evaluate(expression));
+  const lookUp = (given: string): Promise<Snapshot | undefined> =>
+    unit === "timestamp"
+      ? lake.past.atTime(given)
+      : lake.past.byId(Math.min(Math.max(Number(given), -1), Number.MAX_SAFE_INTEGER));
+  const snapshot = number === null ? undefined : await lookUp(number);
+  if (snapshot) return snapshot;
+  const message = unit === "version" ? `There is no version ${number}.` : "The project has no version as old as that.";
+  throw errorAt(source.text, value.start, "VERSION_NOT_FOUND", message, "DESCRIBE HISTORY lists a table's versions.");
+}

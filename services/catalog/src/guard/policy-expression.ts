@@ -1,0 +1,111 @@
+/** Checks and rewrites one expression of a policy: a filter, or a mask. */
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { quoteName } from "@lakehouse/sql/quote";
+import { readSource, type Source } from "@lakehouse/sql/source";
+import { applyEdits, type Edit, splice } from "@lakehouse/sql/splice";
+import { is } from "@lakehouse/sql/tokens";
+import type { Column } from "@lakehouse/sql/types";
+import { actorById } from "../governance/actors.ts";
+import type { Actor } from "../governance/state.ts";
+import { Expansion, type Scope, standIn } from "./expansion.ts";
+import { fullName, type Place } from "./resolve.ts";
+import { rewrite } from "./rewrite.ts";
+
+/** The row that a policy's expressions see, with its original values, and who it is for. */
+export interface Row {
+  place: Place;
+  columns: Column[];
+  subject: Actor;
+  trail: string[];
+}
+
+const placeholders = ["me", "user_id", "groups", "value"];
+
+function invalid(message: string): LakehouseError {
+  return new LakehouseError("INVALID_STATEMENT", message);
+}
+
+/** The expression with `@me` and its kin as parameters, which DuckDB can parse. */
+export function readExpression(expression: string): Source {
+  const { text, tokens } = readSource(expression);
+  if (tokens.some((token) => token.kind === "parameter"))
+    throw invalid("A policy takes no parameters, only @me, @user_id and @groups.");
+  const edits = tokens.flatMap((token, index): Edit[] => {
+    const word = tokens[index + 1];
+    if (!word || !is(token, "@") || word.start !== token.end || !is(word, ...placeholders)) return [];
+    return [{ start: token.start, end: word.end, text: ` $${word.value} ` }];
+  });
+  return readSource(splice(text, applyEdits({ start: 0, end: text.length }, edits)).text);
+}
+
+/**
+ * SQL for a filter or, given its column, a mask. It is first bound by itself against a stand-in, and made safe: an
+ * error in it could show the hidden value that it failed on.
+ */
+export async function ruleSql(expansion: Expansion, row: Row, expression: string, masked?: Column): Promise<string> {
+  const typed = (sql: string): string => (masked ? `CAST(${sql} AS ${masked.type})` : sql);
+  const sql = typed(await rewriteExpression(expansion, row, expression, masked));
+  if (expansion.standIns) return sql;
+
+  const { parser } = expansion.lake;
+  const trial = new Expansion(expansion.lake, true);
+  const bare = await rewriteExpression(trial, row, expression, masked);
+  // WHERE takes no aggregate, window or unnest.
+  const probe = (tried: string): string =>
+    trial.complete(
+      `SELECT ${tried} FROM (${standIn(row.columns)}) AS ${quoteName(row.place.name)} WHERE ${tried} IS NULL`,
+    );
+  const [result, ...others] = await parser.describe(probe(typed(bare)));
+  if (others.length > 0) throw invalid("An expression must give one value.");
+  if (!masked && result?.type !== "BOOLEAN" && !/^\(\s*null\s*\)$/i.test(bare))
+    throw invalid(`A filter must be BOOLEAN, and this is ${result?.type}.`);
+  if (!(await parser.canFail(probe(typed(bare))))) return sql;
+
+  // Under TRY a failure hides the row or blanks the value. It takes no subquery and no volatile function.
+  const takesTry = await parser.describe(probe(`TRY(${typed(bare)})`)).then(
+    () => true,
+    (error) => (error.reason === "INVALID_STATEMENT" ? false : Promise.reject(error)),
+  );
+  expansion.flags.withholdValueErrors ||= !takesTry;
+  return takesTry ? `TRY(${sql})` : sql;
+}
+
+/** Tables in it are looked up as the owner would see them. */
+async function rewriteExpression(
+  expansion: Expansion,
+  { place, subject, trail }: Row,
+  expression: string,
+  masked?: Column,
+): Promise<string> {
+  const source = readExpression(expression);
+  const whole = { start: 0, end: source.text.length };
+  const owner = actorById(expansion.lake.governance, place.schema.ownerId) ?? { id: "", name: "", groups: [] };
+  const scope: Scope = {
+    searchPath: [place.schema.name],
+    reader: owner,
+    subject: owner,
+    trail: [...trail, fullName(place)],
+    inPolicy: true,
+  };
+  const { edits } = await rewrite(expansion, source, ["SELECT (", whole, ") AS policy"], scope);
+
+  const prefix = `actor_${subject.id.replaceAll("-", "")}`;
+  const values: Record<string, () => string> = {
+    $me: () => expansion.variable(`${prefix}_name`, subject.name, "VARCHAR"),
+    $user_id: () => expansion.variable(`${prefix}_id`, subject.id, "VARCHAR"),
+    $groups: () =>
+      expansion.variable(
+        `${prefix}_groups`,
+        subject.groups.map(({ name }) => name),
+        "VARCHAR[]",
+      ),
+    $value() {
+      if (!masked) throw invalid("@value stands only in a mask.");
+      return quoteName(place.name, masked.name);
+    },
+  };
+  const bound = source.tokens.flatMap((token) =>
+    token.kind === "parameter" ? [{ ...token, text: values[token.value]?.() ?? "" }] : [],
+  );
+  return `(${splice(source.text, applyEdits(whole, [...edits, ...bound])).text})`;
+}

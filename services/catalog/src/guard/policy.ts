@@ -1,0 +1,140 @@
+/** Turns a table and what narrows it into the query that a reader gets instead. */
+import type { RelationShape } from "@lakehouse/ducklake/shape";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { foldName, quoteName } from "@lakehouse/sql/quote";
+import type { Column } from "@lakehouse/sql/types";
+import { owns } from "../governance/access.ts";
+import { type AppliedPolicy, fold, type Narrowing } from "../governance/narrowing.ts";
+import type { Actor, ColumnMask } from "../governance/state.ts";
+import { Expansion, type Scope } from "./expansion.ts";
+import type { Lake } from "./lake.ts";
+import { type Row, ruleSql } from "./policy-expression.ts";
+import { fullName, type Occupied, type Place } from "./resolve.ts";
+import { isRefusal } from "./view.ts";
+import { columnsOf } from "./view-definition.ts";
+
+interface Narrowed {
+  place: Place;
+  /** What is read, which may be from the past, and the SQL that names it. */
+  relation: RelationShape;
+  from: string;
+  /** What the policy is written for. */
+  today: RelationShape;
+}
+
+/** Gives the name of its common table. A policy that doesn't fit refuses the reader, and doesn't say why. */
+export async function narrow(
+  expansion: Expansion,
+  narrowed: Narrowed,
+  narrowing: Narrowing,
+  scope: Scope,
+): Promise<string> {
+  expansion.flags.restricted = true;
+  try {
+    return expansion.hoist(await policyQuery(expansion, narrowed, narrowing, scope.subject, scope.trail));
+  } catch (error) {
+    if (!isRefusal(error) || owns(scope.reader, narrowed.place.schema)) throw error;
+    throw new LakehouseError(
+      "FAILED_PRECONDITION",
+      `A policy on "${fullName(narrowed.place)}" doesn't fit the table, so it can't be read.`,
+      {
+        hint: "Its owner can see why with `lakehouse policy show`.",
+      },
+    );
+  }
+}
+
+/** Why these policies would refuse the table's readers, for its owner. Undefined if they fit. */
+export async function misfit(
+  lake: Lake,
+  place: Occupied,
+  policies: AppliedPolicy[],
+  anyone: Actor,
+  into = new Expansion(lake),
+): Promise<LakehouseError | undefined> {
+  const narrowed = { place, relation: place.relation, today: place.relation, from: "" };
+  for (const policy of policies) {
+    try {
+      await policyQuery(into, narrowed, fold([policy]) as Narrowing, anyone, []);
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      const which = policy.tag ? `The policy of the tag "${policy.tag}"` : "The policy";
+      return new LakehouseError("INVALID_STATEMENT", `${which} doesn't fit "${fullName(place)}": ${error.message}`, {
+        hint: error.hint,
+      });
+    }
+  }
+  return undefined;
+}
+
+async function policyQuery(
+  expansion: Expansion,
+  narrowed: Narrowed,
+  { filters, masks }: Narrowing,
+  subject: Actor,
+  trail: string[],
+): Promise<string> {
+  const { place, today } = narrowed;
+  const lost = masks
+    .values()
+    .find(({ column, dormant }) => !dormant && !columnsOf(today).some(({ name }) => foldName(name) === column));
+  if (lost) throw new LakehouseError("INVALID_STATEMENT", `There is no column "${lost.column}" to mask.`);
+  const columns = survivingColumns(narrowed);
+  if (columns.length === 0)
+    throw new LakehouseError("INVALID_STATEMENT", "None of the columns that it had then is left.");
+  const row: Row = { place, subject, trail, columns: columns.map((column) => column.today) };
+
+  const list: string[] = [];
+  for (const { name, today: column } of columns) {
+    const mask = masks.get(foldName(column.name));
+    list.push(`${mask ? await maskSql(expansion, row, column, mask) : quoteName(column.name)} AS ${quoteName(name)}`);
+  }
+  const conditions: string[] = [];
+  for (const { filter } of filters) conditions.push(await ruleSql(expansion, row, filter));
+
+  const original = `(SELECT ${columns.map(({ sql, today }) => `${sql} AS ${quoteName(today.name)}`).join(", ")} FROM ${narrowed.from})`;
+  // The OFFSET keeps the optimiser from moving the reader's expressions below the filter, where they would meet hidden
+  // rows and could show them in an error.
+  const where = conditions.length > 0 ? ` WHERE ${conditions.join(" AND ")} OFFSET 0` : "";
+  return `SELECT ${list.join(", ")} FROM ${original} AS ${quoteName(place.name)}${where}`;
+}
+
+/** The columns that are read and still exist today, each with its present name, by which the policy knows it. */
+function survivingColumns({ relation, today }: Narrowed): { name: string; sql: string; today: Column }[] {
+  const present = new Map(
+    columnsOf(today).map((column) => [
+      relation.id === today.id && column.id ? column.id : foldName(column.name),
+      column,
+    ]),
+  );
+  return columnsOf(relation).flatMap(({ id, name, type }) => {
+    const now = present.get(relation.id === today.id && id ? id : foldName(name));
+    if (!now) return [];
+    // A struct may have lost fields too.
+    const recast = type !== now.type && type.includes("STRUCT(");
+    const sql = recast ? `TRY_CAST(${quoteName(name)} AS ${now.type})` : quoteName(name);
+    return [{ name, sql, today: { name: now.name, type: recast ? now.type : type } }];
+  });
+}
+
+async function maskSql(expansion: Expansion, row: Row, column: Column, mask: ColumnMask): Promise<string> {
+  if (mask.kind === "expression") return ruleSql(expansion, row, mask.expression ?? "", column);
+  if (mask.kind === "blank") return `CAST(NULL AS ${column.type})`;
+  const { schema } = row.place;
+  const secret = expansion.variable(`digest_${schema.id}`, expansion.lake.digestSecret(schema), "VARCHAR");
+  // Adding zero makes -0.0 the 0.0 that it equals.
+  const value = quoteName(column.name) + (["FLOAT", "DOUBLE"].includes(column.type) ? " + 0" : "");
+  return `sha256(${secret} || CAST(${value} AS VARCHAR))`;
+}
+
+/** The tables and views that these policies look up, as far as they fit. */
+export async function lookedUpBy(
+  lake: Lake,
+  place: Occupied,
+  policies: AppliedPolicy[],
+  anyone: Actor,
+): Promise<Set<string>> {
+  const trial = new Expansion(lake, true);
+  await misfit(lake, place, policies, anyone, trial);
+  return trial.behind;
+}

@@ -1,0 +1,87 @@
+/** Finds what a name means, today or at a snapshot. What may not be seen answers exactly as what is missing. */
+import type { Snapshot } from "@lakehouse/ducklake/ledger";
+import type { RelationShape, TableShape } from "@lakehouse/ducklake/shape";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { foldName } from "@lakehouse/sql/quote";
+import { mayRead } from "../governance/access.ts";
+import { didYouMean } from "../governance/near-names.ts";
+import type { Actor, SchemaRules } from "../governance/state.ts";
+import type { Lake } from "./lake.ts";
+
+/** A name in a schema. A table or view need not have it now. */
+export interface Place {
+  schema: SchemaRules;
+  name: string;
+  relation: RelationShape | undefined;
+}
+
+export type Occupied = Place & { relation: RelationShape };
+
+export function fullName({ schema, name }: Pick<Place, "schema" | "name">): string {
+  return `${schema.name}.${name}`;
+}
+
+export function placeIn({ shape }: Lake, schema: SchemaRules, given: string): Place {
+  const name = foldName(given);
+  return { schema, name, relation: shape.schemas.get(schema.name)?.relations.get(name) };
+}
+
+/** The parts of a name, in lower case and without the project, if that is this one. A name has `length` of them at most. */
+export function withinProject({ project }: Lake, parts: string[], length: number): string[] {
+  const folded = parts.map(foldName);
+  return folded.length === length + 1 && folded[0] === project.name ? folded.slice(1) : folded;
+}
+
+/** The places that a table's name could mean, in order. */
+export function placesNamed(lake: Lake, parts: string[], searchPath: string[]): Place[] {
+  const [name = "", schemaName, ...rest] = withinProject(lake, parts, 2).reverse();
+  const schemas = rest.length > 0 || !name ? [] : schemaName === undefined ? searchPath : [schemaName];
+  return schemas.flatMap((each) => lake.project.schemas.get(each) ?? []).map((schema) => placeIn(lake, schema, name));
+}
+
+/** Every table and view that the actor may read, in order of name. */
+export function readable(lake: Lake, actor: Actor): Occupied[] {
+  return everyRelation(lake).filter(({ schema, name }) => mayRead(actor, schema, name));
+}
+
+export function everyRelation({ project, shape }: Lake): Occupied[] {
+  const places = [...project.schemas.values()].flatMap((schema) =>
+    [...(shape.schemas.get(schema.name)?.relations ?? [])].map(([name, relation]) => ({ schema, name, relation })),
+  );
+  return places.sort((a, b) => (fullName(a) < fullName(b) ? -1 : 1));
+}
+
+export function tableNotFound(lake: Lake, actor: Actor, parts: string[]): LakehouseError {
+  const given = parts.join(".").slice(0, 200);
+  return new LakehouseError("TABLE_NOT_FOUND", `There is no table or view "${given}" that you may read.`, {
+    hint:
+      didYouMean(given, readable(lake, actor).map(fullName)) ??
+      "SHOW ALL TABLES lists yours. A table's owner can grant access.",
+  });
+}
+
+export interface PastTable {
+  snapshot: Snapshot;
+  then: TableShape;
+  /** The same table now, under whatever name, or else whatever has taken its place. */
+  today: RelationShape | undefined;
+  /** Every name whose policies govern it: the one asked for, and those that it has had since. */
+  names: string[];
+}
+
+/** The table that had the name at a snapshot or, if none did, the present one as it was then. */
+export async function pastTable(lake: Lake, place: Place, snapshot: Snapshot): Promise<PastTable | undefined> {
+  const past = await lake.past.shape(snapshot);
+  // By id, because an earlier schema of the same name was someone else's.
+  const schema = past.schemas.values().find(({ id }) => place.schema.lakeIds.includes(id));
+  const then = schema?.relations.get(place.name) ?? past.byId.get(place.relation?.id ?? -1);
+  if (then?.kind !== "table" || then.schema !== schema) return undefined;
+  const names = new Set([place.name, ...(await lake.past.laterNames(place.schema, then.id, snapshot))]);
+  return { snapshot, then, today: lake.shape.byId.get(then.id) ?? place.relation, names: [...names] };
+}
+
+export function versionNotFound(place: Place, snapshot: Snapshot): LakehouseError {
+  return new LakehouseError("VERSION_NOT_FOUND", `There was no table "${fullName(place)}" at version ${snapshot.id}.`, {
+    hint: `DESCRIBE HISTORY ${fullName(place)} lists its versions.`,
+  });
+}

@@ -1,0 +1,121 @@
+/** Rewrites SQL so that every name in it is one that the guard resolved and authorised. The rest stays as written. */
+import { statisticsReaders } from "@lakehouse/engine/duckdb/functions";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { Cursor } from "@lakehouse/sql/cursor";
+import type { Outline, Relation } from "@lakehouse/sql/outline";
+import { foldName, quoteName } from "@lakehouse/sql/quote";
+import { errorAt, positionIn, readSource, type Source, tokenIndexAt } from "@lakehouse/sql/source";
+import { applyEdits, type Edit, insertAt, type Piece, type Spliced, splice } from "@lakehouse/sql/splice";
+import { is, type Range } from "@lakehouse/sql/tokens";
+import { keepNames, requalifyColumns } from "./column-names.ts";
+import type { Expansion, Scope } from "./expansion.ts";
+import { inspect } from "./inspect.ts";
+import { listingEdits } from "./listings.ts";
+import { snapshotAt, takeAtClause } from "./point-in-time.ts";
+import { expandRelation } from "./relation.ts";
+
+const describeWords = ["describe", "desc", "summarize", "show"];
+
+/** The edits that make the source's part of `pieces`, which form one query, safe to run. */
+export async function rewrite(
+  expansion: Expansion,
+  source: Source,
+  pieces: Piece[],
+  scope: Scope,
+): Promise<{ edits: Edit[]; outline: Outline }> {
+  const outline = await inspect(expansion.lake, source, pieces);
+  const edits = [...keepNames(source, outline), ...(outline.hasListing ? listingEdits(expansion, source, scope) : [])];
+  const requalified = new Map<number, Edit>();
+  for (const relation of outline.relations.toSorted((a, b) => a.offset - b.offset)) {
+    const cursor = cursorAt(source, relation);
+    // These forms take a bare name, and no alias.
+    const bare = is(cursor.peek(-1), "table", ...describeWords);
+    const name = takeName(cursor, relation);
+    const at = relation.hasAt ? takeAtClause(cursor) : undefined;
+    const snapshot = at ? await snapshotAt(expansion.lake, source, at) : scope.at;
+    const { sql, atClause, schema } = await expandRelation(expansion, relation.parts, snapshot, scope).catch(
+      (error) => {
+        throw error instanceof LakehouseError
+          ? error.with({ position: positionIn(source.text, relation.offset) })
+          : error;
+      },
+    );
+    const { alias, columnEdits } = requalifyColumns(source, outline, relation, expansion.lake.project.name, schema);
+    // A lake table that is read as it is keeps its own name, and so do the columns that are qualified by it.
+    const needsAlias = atClause === undefined && !relation.aliased;
+    if (needsAlias) for (const edit of columnEdits) requalified.set(edit.start, edit);
+    edits.push({ ...name, text: ` ${sql}${needsAlias && !bare ? ` AS ${quoteName(alias)}` : ""} ` });
+    if (at) edits.push({ ...at, text: `${atClause ?? ""} ` });
+  }
+  return { edits: [...edits, ...requalified.values()], outline };
+}
+
+function cursorAt(source: Source, { offset, parts }: Relation): Cursor {
+  const index = tokenIndexAt(source, offset);
+  if (index < 0)
+    throw new LakehouseError("STATEMENT_NOT_ALLOWED", `The guard can't find where "${parts.join(".")}" stands.`);
+  return new Cursor(source, index);
+}
+
+/** The tokens must spell the name that DuckDB's parser saw there. */
+function takeName(cursor: Cursor, { offset, parts }: Relation): Range {
+  if (cursor.peek()?.kind === "string")
+    throw cursor.refuse("A statement reads tables by name, and never files.", "Use `lakehouse import`.");
+  const name = cursor.name();
+  if (name.parts.map(foldName).join("\0") === parts.map(foldName).join("\0")) return name;
+  throw errorAt(cursor.source.text, offset, "STATEMENT_NOT_ALLOWED", "The guard can't read this name.");
+}
+
+/** Rewrites SQL that catalog stores, such as a view's, into text for a common table. */
+export async function rewriteStored(expansion: Expansion, sql: string, scope: Scope): Promise<string> {
+  const source = readSource(sql);
+  const whole = { start: 0, end: source.text.length };
+  const { edits } = await rewrite(expansion, source, [whole], scope);
+  return splice(source.text, applyEdits(whole, edits)).text;
+}
+
+/** Makes the edits to a query or a write, and puts the expansion's common tables at its head. */
+export function assemble(
+  expansion: Expansion,
+  source: Source,
+  range: Range,
+  edits: Edit[],
+  hasOwnCommonTables: boolean,
+): Spliced {
+  const hoisted = expansion.commonTables.join(", ");
+  const first = source.tokens.findIndex((token) => token.start >= range.start && !is(token, "("));
+  if (!hoisted) return splice(source.text, applyEdits(range, edits));
+  if (hasOwnCommonTables) {
+    const cursor = new Cursor(source, first);
+    cursor.expect("with recursive", "with");
+    return splice(source.text, applyEdits(range, [insertAt(cursor.offset, ` ${hoisted}, `), ...edits]));
+  }
+  const [open, close] = is(source.tokens[first], ...describeWords) ? ["SELECT * FROM (", ")"] : ["", ""];
+  return splice(source.text, [`WITH ${hoisted} ${open}`, ...applyEdits(range, edits), close]);
+}
+
+/** Rewrites one whole query. */
+export async function rewriteQuery(expansion: Expansion, source: Source, range: Range, scope: Scope): Promise<Spliced> {
+  const { edits, outline } = await rewrite(expansion, source, [range], scope);
+  const sql = assemble(expansion, source, range, edits, outline.startsWithCommonTables);
+  await verify(expansion, sql.text);
+  return sql;
+}
+
+/** Parses the text that will really run: it must name the tables that the guard put there, and no others. */
+export async function verify({ lake, scans, flags }: Expansion, query: string): Promise<void> {
+  const failed = (cause?: unknown): LakehouseError =>
+    new LakehouseError("STATEMENT_NOT_ALLOWED", "The guard could not rewrite this statement safely.", { cause });
+  const outline = await lake.parser.outline(query).catch((error) => {
+    throw error.reason === "SYNTAX_ERROR" ? failed(error) : (error.with?.({ position: undefined }) ?? error);
+  });
+  const named = outline.relations.map(({ parts }) => JSON.stringify(parts.map(foldName))).sort();
+  const expected = scans.map(({ schema, table }) => JSON.stringify([lake.project.name, schema, table])).sort();
+  if (outline.hasListing || named.join() !== expected.join()) throw failed();
+  const reader = flags.restricted && outline.functions.find(({ name }) => statisticsReaders.has(name));
+  if (reader)
+    throw new LakehouseError(
+      "STATEMENT_NOT_ALLOWED",
+      `${reader.name} can't be used where a policy or a view hides data.`,
+    );
+}

@@ -1,0 +1,41 @@
+/**
+ * How a view is stored. DuckLake would keep a view as DuckDB prints it, with constants changed and names replaced
+ * inside strings. So its view holds our definition as one opaque constant, which commits and is backed up with it.
+ */
+import type { RelationShape, ViewShape } from "@lakehouse/ducklake/shape";
+import type { Column } from "@lakehouse/sql/types";
+
+export interface ViewDefinition {
+  /** As its author wrote it. */
+  sql: string;
+  /** Where its unqualified names are looked for. */
+  searchPath: string[];
+  /** The names that it gives its first columns. */
+  columnNames: string[];
+  /** As they were when it was made. */
+  columns: Column[];
+  /** Set if whoever made it didn't own its schema. */
+  authorId?: string;
+}
+
+const format = "lakehouse_view_v1";
+const definitions = new WeakMap<ViewShape, ViewDefinition | undefined>();
+
+export function storedViewSql(definition: ViewDefinition): string {
+  return `SELECT '${Buffer.from(JSON.stringify(definition)).toString("base64")}' AS ${format}`;
+}
+
+/** Undefined for a view that was made outside Lakehouse. */
+export function definitionOf(view: ViewShape): ViewDefinition | undefined {
+  if (!definitions.has(view)) {
+    const [, encoded] = new RegExp(`^SELECT '([\\w+/=]+)' AS ${format}$`).exec(view.sql) ?? [];
+    definitions.set(view, encoded ? JSON.parse(Buffer.from(encoded, "base64").toString()) : undefined);
+  }
+  return definitions.get(view);
+}
+
+export function columnsOf(
+  relation: RelationShape,
+): (Column & { id?: number; nullable?: boolean; default?: string | null; comment?: string | null })[] {
+  return relation.kind === "table" ? relation.columns : (definitionOf(relation)?.columns ?? []);
+}

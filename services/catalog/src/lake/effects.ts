@@ -1,0 +1,107 @@
+/** What a change of shape does to governance. A rename copies rules and removes none. */
+import type { Queryable } from "@lakehouse/database/database";
+import type { Keyring } from "@lakehouse/runtime/cipher";
+import { foldName } from "@lakehouse/sql/quote";
+import { newDigestSecret } from "../governance/digest-secrets.ts";
+import type { ColumnMask, Policy } from "../governance/state.ts";
+import type { Differences, TableChange } from "./differences.ts";
+
+/** What a statement meant, where its commit can't show it. It waits in the statement's audit record. */
+export interface Intent {
+  /** Of the schema that it creates. */
+  ownerId?: string;
+  /** The schema that it creates is this one, renamed. */
+  renamedSchema?: string;
+}
+
+export async function addSchema(
+  transaction: Queryable,
+  keys: Keyring,
+  project: string,
+  schema: { id: number; name: string },
+  ownerId: string | undefined,
+): Promise<void> {
+  await transaction.query(
+    "INSERT INTO catalog.schemas (project, name, lake_ids, owner_id, digest_secret) VALUES ($1, $2, $3, $4, $5)",
+    [project, foldName(schema.name), [schema.id], ownerId, newDigestSecret(keys)],
+  );
+}
+
+export async function applyEffects(
+  transaction: Queryable,
+  keys: Keyring,
+  project: string,
+  { createdSchemas, droppedSchemas, tables }: Differences,
+  intent: Intent,
+): Promise<void> {
+  const gone = droppedSchemas.map(({ name }) => foldName(name)).filter((name) => name !== intent.renamedSchema);
+  await transaction.query("DELETE FROM catalog.schemas WHERE project = $1 AND name = ANY($2)", [project, gone]);
+  for (const schema of createdSchemas) {
+    if (!intent.renamedSchema) await addSchema(transaction, keys, project, schema, intent.ownerId);
+    else {
+      const rename =
+        "UPDATE catalog.schemas SET name = $3, lake_ids = lake_ids || $4::bigint WHERE project = $1 AND name = $2";
+      await transaction.query(rename, [project, intent.renamedSchema, foldName(schema.name), schema.id]);
+    }
+  }
+  for (const { relation, renamedFrom, columns } of tables) {
+    if (!renamedFrom && columns.length === 0) continue;
+    const [schema] = await transaction.query<{ id: number }>(
+      "SELECT id FROM catalog.schemas WHERE project = $1 AND name = $2",
+      [project, foldName(relation.schema.name)],
+    );
+    const table: Place = [schema?.id, foldName(relation.name)];
+    if (renamedFrom) await copyRules(transaction, table, renamedFrom);
+    if (columns.length > 0) await followColumns(transaction, table, columns);
+  }
+}
+
+type Place = [schemaId: number | undefined, table: string];
+
+async function copyRules(transaction: Queryable, to: Place, from: string): Promise<void> {
+  const old = "WHERE schema_id = $1 AND table_name = $3";
+  await transaction.query(
+    `WITH grants AS (
+       INSERT INTO catalog.grants SELECT project, schema_id, $2, privilege, grantee_id FROM catalog.grants ${old}
+       ON CONFLICT DO NOTHING
+     ), tags AS (
+       INSERT INTO catalog.tags SELECT schema_id, $2, column_name, tag, dormant FROM catalog.tags ${old}
+       ON CONFLICT DO NOTHING
+     )
+     INSERT INTO catalog.policies (schema_id, table_name, policy) SELECT schema_id, $2, policy FROM catalog.policies ${old}
+     AND policy NOT IN (SELECT policy FROM catalog.policies WHERE schema_id = $1 AND table_name = $2)`,
+    [...to, from],
+  );
+}
+
+/** Masks and tags go to a column's new name. They stay on the old one too, dormant, for history and for its return. */
+async function followColumns(transaction: Queryable, table: Place, columns: TableChange["columns"]): Promise<void> {
+  const onTable = "WHERE schema_id = $1 AND table_name = $2";
+  const tags = await transaction.query<{ column_name: string; tag: string }>(
+    `UPDATE catalog.tags SET dormant = true ${onTable} AND column_name = ANY($3) RETURNING column_name, tag`,
+    [...table, columns.map(({ from }) => from)],
+  );
+  for (const { column_name, tag } of tags) {
+    const to = columns.find(({ from }) => from === column_name)?.to;
+    if (to) await addTag(transaction, table, to, tag);
+  }
+  for (const { id, policy } of await transaction.query<{ id: number; policy: Policy }>(
+    `SELECT id, policy FROM catalog.policies ${onTable}`,
+    table,
+  )) {
+    const masks = policy.masks.flatMap((mask): ColumnMask[] => {
+      const moved = columns.find(({ from }) => from === mask.column);
+      if (!moved) return [mask];
+      return [{ ...mask, dormant: true }, ...(moved.to ? [{ ...mask, column: moved.to, dormant: undefined }] : [])];
+    });
+    await transaction.query("UPDATE catalog.policies SET policy = $2 WHERE id = $1", [id, { ...policy, masks }]);
+  }
+}
+
+export async function addTag(transaction: Queryable, table: Place, column: string, tag: string): Promise<void> {
+  await transaction.query(
+    `INSERT INTO catalog.tags (schema_id, table_name, column_name, tag) VALUES ($1, $2, $3, $4)
+     ON CONFLICT (schema_id, table_name, column_name, tag) DO UPDATE SET dormant = false`,
+    [...table, column, tag],
+  );
+}

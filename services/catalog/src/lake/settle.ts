@@ -1,0 +1,154 @@
+/**
+ * DuckLake commits in one database, and what follows from a commit belongs in another. Settling takes new commits in
+ * order, and writes their effects, versions, outcomes and events, and its own cursor, in one transaction.
+ */
+import type { Queryable } from "@lakehouse/database/database";
+import { type Commit, commitsAfter } from "@lakehouse/ducklake/ledger";
+import { OutOfBandCommitSchema, TableEventSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
+import { foldName } from "@lakehouse/sql/quote";
+import type { Catalog } from "../catalog.ts";
+import { appendEvents, type Event, eventData } from "../events/log.ts";
+import { raiseCounter } from "../governance/store.ts";
+import { differences, type Operation, type TableChange } from "./differences.ts";
+import { applyEffects, type Intent } from "./effects.ts";
+import { appendVersions } from "./versions.ts";
+
+export interface Settler {
+  /** Resolves once every commit that landed before the call is settled. */
+  settle(project: string): Promise<void>;
+  settleAll(): Promise<void>;
+}
+
+type Parts = Pick<Catalog, "database" | "ledger" | "shapes" | "store" | "settings">;
+
+const batchSize = 200;
+
+export function createSettler(parts: Parts): Settler {
+  const { database, ledger, store } = parts;
+  /** Callers share the run that hasn't started yet, which follows the one that has. */
+  const runs = new Map<string, { last: Promise<void>; next?: Promise<void> }>();
+
+  async function catchUp(project: string): Promise<void> {
+    for (;;) {
+      const [cursor] = await database.query<Cursor>(
+        "SELECT settled_id, shape_id FROM catalog.projects WHERE name = $1",
+        [project],
+      );
+      const commits = cursor ? await commitsAfter(ledger, project, cursor.settled_id, batchSize) : [];
+      if (!cursor || commits.length === 0) return;
+      const settled = await database.transaction((transaction) =>
+        settleBatch(parts, transaction, project, cursor, commits),
+      );
+      if (settled && commits.length < batchSize) return;
+    }
+  }
+
+  function settle(project: string): Promise<void> {
+    const state = runs.get(project) ?? { last: Promise.resolve() };
+    runs.set(project, state);
+    state.next ??= state.last.then(() => {
+      state.next = undefined;
+      return catchUp(project);
+    });
+    state.last = state.next.catch(() => {});
+    return state.next;
+  }
+
+  return {
+    settle,
+    async settleAll() {
+      const { projects } = await store.current();
+      const failure = (await Promise.allSettled(projects.keys().map(settle))).find((run) => run.status === "rejected");
+      if (failure) throw failure.reason;
+    },
+  };
+}
+
+interface Cursor {
+  settled_id: number;
+  shape_id: number;
+}
+
+/** False if another replica moved the cursor first. */
+async function settleBatch(
+  parts: Parts,
+  transaction: Queryable,
+  project: string,
+  cursor: Cursor,
+  commits: Commit[],
+): Promise<boolean> {
+  const { id, shapeId } = commits.at(-1) as Commit;
+  if (shapeId !== cursor.shape_id) await raiseCounter(transaction);
+  const move =
+    "UPDATE catalog.projects SET settled_id = $3, shape_id = $4 WHERE name = $1 AND settled_id = $2 RETURNING name";
+  if ((await transaction.query(move, [project, cursor.settled_id, id, shapeId])).length === 0) return false;
+
+  const events: Event[] = [];
+  let before = await parts.shapes(project, cursor.shape_id);
+  for (const commit of commits) {
+    const after = await parts.shapes(project, commit.shapeId);
+    const changed = differences(before, after, commit.changes);
+    if (commit.shapeId === commit.id) {
+      await applyEffects(
+        transaction,
+        parts.settings.LAKEHOUSE_SECRET_KEYS,
+        project,
+        changed,
+        await intentOf(transaction, commit),
+      );
+    }
+    await appendVersions(transaction, project, commit, changed.tables);
+    events.push(...eventsOf(project, commit, changed.tables));
+    before = after;
+  }
+  await recordOutcomes(transaction, commits);
+  await appendEvents(transaction, events);
+  return true;
+}
+
+async function intentOf(transaction: Queryable, { statements: [statement] }: Commit): Promise<Intent> {
+  const text = "SELECT intent FROM catalog.audit_records WHERE statement_id = $1 AND attempt = $2";
+  const [record] = await transaction.query<{ intent: Intent | null }>(text, [statement?.id, statement?.attempt]);
+  return record?.intent ?? {};
+}
+
+/** For writes whose driver died, or couldn't learn the outcome. */
+async function recordOutcomes(transaction: Queryable, commits: Commit[]): Promise<void> {
+  const landed = commits.flatMap(({ id, time, statements }) =>
+    statements.map((statement) => ({ ...statement, snapshot: id, time })),
+  );
+  await transaction.query(
+    `INSERT INTO catalog.statement_outcomes (statement_id, state, snapshot_id, row_count, retries, duration_ms)
+     SELECT c.id, 'succeeded', c.snapshot, c."rowCount", c.attempt, greatest(extract(epoch FROM c.time - r.time) * 1000, 0)
+     FROM json_to_recordset($1) AS c(id uuid, attempt integer, "rowCount" bigint, snapshot bigint, time timestamptz)
+     JOIN catalog.audit_records r ON (r.statement_id, r.attempt) = (c.id, c.attempt)
+     ORDER BY c.id ON CONFLICT DO NOTHING`,
+    [JSON.stringify(landed)],
+  );
+}
+
+const eventNames: Partial<Record<Operation, string>> = {
+  create: "created",
+  replace: "created",
+  rename: "altered",
+  alter: "altered",
+  drop: "dropped",
+};
+
+function eventsOf(project: string, commit: Commit, tables: TableChange[]): Event[] {
+  const statementIds = commit.statements.map(({ id }) => id);
+  const snapshotId = BigInt(commit.id);
+  const events = tables.map(({ operation, relation }): Event => {
+    const [schema, table] = [foldName(relation.schema.name), foldName(relation.name)];
+    const data = eventData(TableEventSchema, { project, schema, table, snapshotId, statementIds });
+    return {
+      type: `lakehouse.table.${eventNames[operation] ?? "committed"}`,
+      project,
+      subject: `${schema}.${table}`,
+      data,
+    };
+  });
+  if (statementIds.length > 0) return events;
+  const data = eventData(OutOfBandCommitSchema, { project, snapshotId });
+  return [...events, { type: "lakehouse.commit.out_of_band", project, subject: "", data }];
+}

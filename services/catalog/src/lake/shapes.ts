@@ -1,0 +1,18 @@
+import type { Queryable } from "@lakehouse/database/database";
+import { readShape } from "@lakehouse/ducklake/read-shape";
+import type { Shape } from "@lakehouse/ducklake/shape";
+import { LRUCache } from "lru-cache";
+
+/** A project's shape, by the snapshot that made it. A shape never changes, so the cache is never stale. */
+export type Shapes = (project: string, shapeId: number) => Promise<Shape>;
+
+export function createShapes(ledger: Queryable): Shapes {
+  const cache = new LRUCache<string, Shape, [string, number]>({
+    max: 64,
+    maxSize: 50_000,
+    sizeCalculation: (shape) => Math.min(shape.byId.size + 1, 10_000),
+    ignoreFetchAbort: true,
+    fetchMethod: (_key, _stale, { context }) => readShape(ledger, ...context),
+  });
+  return (project, shapeId) => cache.forceFetch(`${project} ${shapeId}`, { context: [project, shapeId] });
+}

@@ -1,0 +1,69 @@
+/** The log of each table's versions, which settling writes. */
+import type { Queryable } from "@lakehouse/database/database";
+import type { Commit } from "@lakehouse/ducklake/ledger";
+import { foldName } from "@lakehouse/sql/quote";
+import type { Operation, TableChange } from "./differences.ts";
+
+export interface Version {
+  version: number;
+  /** To the microsecond, so that it finds this very version. */
+  time: string;
+  operation: Operation;
+  principal: string | null;
+  rows_affected: number | null;
+  statement_id: string | null;
+}
+
+export async function appendVersions(
+  transaction: Queryable,
+  project: string,
+  commit: Commit,
+  tables: TableChange[],
+): Promise<void> {
+  const { statements } = commit;
+  const rowCount = statements.length > 0 ? statements.reduce((sum, statement) => sum + statement.rowCount, 0) : null;
+  const rows = tables.map(({ operation, relation: { id, name, schema } }) => ({
+    id,
+    name: foldName(name),
+    schema: schema.id,
+    operation,
+  }));
+  await transaction.query(
+    `INSERT INTO catalog.table_versions
+     SELECT s.id, t.name, t.id, $3, $4, t.operation, $5, $6
+     FROM json_to_recordset($2) AS t(id bigint, name text, schema bigint, operation text)
+     JOIN catalog.schemas s ON s.project = $1 AND t.schema = ANY(s.lake_ids) ON CONFLICT DO NOTHING`,
+    [project, JSON.stringify(rows), commit.id, commit.time, statements.map(({ id }) => id), rowCount],
+  );
+}
+
+/** Newest first: the versions of every table that has had the name, and of the present one under earlier names. */
+export function listVersions(
+  database: Queryable,
+  schemaId: number,
+  table: string,
+  tableId: number | undefined,
+): Promise<Version[]> {
+  return database.query<Version>(
+    `SELECT snapshot_id AS version, to_json(time) AS time, operation, row_count AS rows_affected, statement_ids[1] AS statement_id,
+       (SELECT principal FROM catalog.audit_records WHERE statement_id = statement_ids[1] LIMIT 1)
+     FROM catalog.table_versions WHERE schema_id = $1 AND (table_name = $2 OR table_id = $3)
+     ORDER BY snapshot_id DESC LIMIT 10000`,
+    [schemaId, table, tableId],
+  );
+}
+
+/** The names that a table was given after a snapshot. */
+export async function laterNames(
+  database: Queryable,
+  schemaId: number,
+  tableId: number,
+  snapshotId: number,
+): Promise<string[]> {
+  const rows = await database.query<{ table_name: string }>(
+    `SELECT DISTINCT table_name FROM catalog.table_versions
+     WHERE schema_id = $1 AND table_id = $2 AND snapshot_id > $3 AND operation = 'rename'`,
+    [schemaId, tableId, snapshotId],
+  );
+  return rows.map((row) => row.table_name);
+}

@@ -1,0 +1,193 @@
+/** The chokepoint: authenticates, settles, decides, audits and seals. No plan is made anywhere else. */
+import { createHash } from "node:crypto";
+import { create, type MessageInitShape } from "@bufbuild/protobuf";
+import { newestSnapshot } from "@lakehouse/ducklake/ledger";
+import { receiptForKey } from "@lakehouse/ducklake/receipts";
+import type { Seal } from "@lakehouse/plans/seal";
+import { packValues } from "@lakehouse/plans/values";
+import { PlanSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type {
+  PlanStatementRequest,
+  PlanStatementResponseSchema,
+} from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
+import type { Call } from "@lakehouse/rpc/server";
+import { hasReason, LakehouseError, toLakehouseError } from "@lakehouse/runtime/errors";
+import { recordStatement, type StatementRecord } from "../audit/records.ts";
+import type { Catalog } from "../catalog.ts";
+import { type Classified, classify, decideSql } from "../decide/decide.ts";
+import type { Target } from "../decide/decision.ts";
+import { decideLoad } from "../decide/loads.ts";
+import { findProject, projectName } from "../governance/access.ts";
+import { isUuid } from "../governance/names.ts";
+import type { Governance, Principal } from "../governance/state.ts";
+import { Expansion } from "../guard/expansion.ts";
+import { type Lake, openLake } from "../guard/lake.ts";
+
+type Answer = MessageInitShape<typeof PlanStatementResponseSchema>;
+export type Asking = Pick<PlanStatementRequest, "statementId" | "attempt" | "project">;
+
+/** What a decision fills in as it goes, so that a refusal is recorded with all that was known by then. */
+export type Facts = Pick<
+  StatementRecord,
+  "action" | "sql" | "details" | "read" | "behind" | "written" | "intent" | "timeLimitMs"
+>;
+
+const planLifetimeMs = 60_000;
+const maxTries = 5;
+
+/**
+ * Decides on the cached state, and keeps the answer only if its audit record goes in while the governance counter is
+ * where the cache had it. With the newest snapshot read first, that makes the cache exact in two round trips.
+ */
+export async function decideAndRecord<T>(
+  catalog: Catalog,
+  asking: Asking,
+  call: Call,
+  known: Pick<Facts, "action" | "sql" | "details">,
+  decide: (lake: Lake, caller: Principal, snapshotId: number, facts: Facts) => Promise<T>,
+): Promise<T> {
+  if (!isUuid(asking.statementId)) throw new LakehouseError("INVALID_REQUEST", "statementId must be a UUID.");
+  const name = projectName(asking.project).slice(0, 100).replaceAll("\0", "\ufffd");
+  for (let tries = 0; tries < maxTries; tries++) {
+    const newest = await newestSnapshot(catalog.ledger, name);
+    let governance: Governance = await (tries === 0 ? catalog.store.cached() : catalog.store.current());
+    if (newest.shapeId > (governance.projects.get(name)?.shapeId ?? 0)) {
+      await catalog.settler.settle(name);
+      governance = await catalog.store.current();
+    }
+    const caller = await catalog.authenticate(governance, call);
+    const facts: Facts = { ...known, read: [], behind: [], written: [], timeLimitMs: 0 };
+    const [result] = await Promise.allSettled([
+      (async () => {
+        const project = findProject(governance, caller, asking.project);
+        return decide(
+          await openLake(catalog, governance, project),
+          caller,
+          Math.max(newest.id, project.shapeId),
+          facts,
+        );
+      })(),
+    ]);
+    const refusal = result.status === "rejected" ? toLakehouseError(result.reason) : undefined;
+    if (hasReason(refusal, "STALE_PLAN")) continue;
+    if (
+      !(await recordStatement(catalog.database, governance.version, {
+        ...asking,
+        ...facts,
+        project: name,
+        caller,
+        refusal,
+      }))
+    )
+      continue;
+    if (result.status === "fulfilled") return result.value;
+    throw refusal;
+  }
+  throw new LakehouseError("STALE_PLAN", "Governance kept changing while the statement was planned.");
+}
+
+export function planStatement(
+  catalog: Catalog,
+  seal: Seal,
+  request: PlanStatementRequest,
+  call: Call,
+): Promise<Answer> {
+  const { work, statementId, attempt } = request;
+  const known =
+    work.case === "load"
+      ? loadFacts(work.value)
+      : {
+          action: "lakehouse.statement.other",
+          sql: work.value?.text ?? "",
+          details: work.value?.previewAs ? { previewAs: work.value.previewAs } : {},
+        };
+
+  return decideAndRecord(catalog, request, call, known, async (lake, caller, snapshotId, facts) => {
+    if (!work.case || request.timeoutMs < 0)
+      throw new LakehouseError("INVALID_REQUEST", "timeoutMs can't be negative.");
+    const limitMs = catalog.settings.LAKEHOUSE_TIME_LIMIT_SECONDS * 1000;
+    facts.timeLimitMs = Math.min(request.timeoutMs || limitMs, limitMs);
+    const classified = work.case === "sql" ? classify(work.value) : undefined;
+    if (classified)
+      facts.action = `lakehouse.statement.${"previewAs" in facts.details ? "preview" : classified.statement.class}`;
+
+    const idempotency = classified?.statement.class === "read" ? undefined : idempotencyOf(request, caller, classified);
+    const receipt =
+      idempotency && (await receiptForKey(catalog.ledger, { project: lake.project.name, ...idempotency }));
+    if (receipt) return applied(receipt.snapshotId, receipt.rowCount);
+
+    const expansion = new Expansion(lake);
+    const asker = { lake, caller, expansion };
+    const decision =
+      work.case === "load"
+        ? decideLoad(asker, statementId, work.value)
+        : await decideSql(asker, work.value, classified as Classified);
+    Object.assign(facts, { read: [...expansion.read], behind: [...expansion.behind] });
+    const targets: Target[] = "read" in decision ? [] : decision.targets;
+    if (!("read" in decision)) {
+      Object.assign(facts, {
+        written: targets.map(({ schema, table }) => (table ? `${schema}.${table}` : schema)),
+        intent: decision.intent,
+      });
+      if (decision.steps.length === 0) return applied(snapshotId, 0);
+    }
+
+    const plan = create(PlanSchema, {
+      statementId,
+      attempt,
+      project: { name: lake.project.name, bucket: lake.project.bucket },
+      snapshotId: BigInt(snapshotId),
+      dependsOn: [...expansion.dependsOn.values(), ...targets],
+      expireTimeMs: BigInt(Date.now() + planLifetimeMs),
+      timeLimitMs: facts.timeLimitMs,
+      parameters: packValues(classified?.parameters ?? {}),
+      variables: packValues(expansion.variables),
+      ...expansion.flags,
+      work:
+        "read" in decision
+          ? decision.read
+          : { case: "write", value: { ...decision, sources: expansion.scans, idempotency } },
+    });
+    return {
+      answer: { case: "sealedPlan", value: seal.close(plan) },
+      writes: !("read" in decision),
+      warnings: decision.warnings,
+    };
+  });
+}
+
+function applied(snapshotId: number, rowCount: number): Answer {
+  return { answer: { case: "alreadyApplied", value: { snapshotId: BigInt(snapshotId), rowCount: BigInt(rowCount) } } };
+}
+
+export function loadFacts(load: {
+  schema: string;
+  table: string;
+  mode: WriteMode;
+  fileName?: string;
+  checksum?: string;
+}): Pick<Facts, "action" | "sql" | "details"> {
+  const mode = load.mode === WriteMode.REPLACE ? "replace" : load.mode === WriteMode.MERGE ? "merge" : "append";
+  const { fileName = "a file", checksum } = load;
+  return {
+    action: "lakehouse.statement.load",
+    sql: `-- Load ${JSON.stringify(fileName)} into ${JSON.stringify(`${load.schema}.${load.table}`)} (${mode})`,
+    details: checksum ? { checksum } : {},
+  };
+}
+
+/** A key is the caller's own, so nobody can use up or probe another's. */
+function idempotencyOf(
+  { idempotencyKey, work }: PlanStatementRequest,
+  caller: Principal,
+  classified?: Classified,
+): { key: string; fingerprint: string } | undefined {
+  if (!idempotencyKey) return undefined;
+  const digest = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex");
+  const load = work.case === "load" ? work.value : undefined;
+  const request = load
+    ? [load.schema, load.table, load.mode, load.keys, load.checksum]
+    : [classified?.written, classified?.parameters];
+  return { key: digest([caller.id, idempotencyKey]), fingerprint: digest(request) };
+}

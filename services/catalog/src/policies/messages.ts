@@ -1,0 +1,39 @@
+/** Masks and exemptions, between the API's messages and what is stored. Pure. */
+import { MaskKind, type Mask as MaskMessage } from "@lakehouse/proto/lakehouse/v1/policies_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { findGroup } from "../governance/actors.ts";
+import type { ColumnMask, Governance, Mask } from "../governance/state.ts";
+
+const kinds = { blank: MaskKind.BLANK, digest: MaskKind.DIGEST, expression: MaskKind.EXPRESSION };
+
+export function readMask({ kind: given, expression }: MaskMessage): Mask {
+  const kind = (Object.keys(kinds) as Mask["kind"][]).find(
+    (name) => kinds[name] === (given || (expression && MaskKind.EXPRESSION)),
+  );
+  if (!kind || (kind === "expression") !== (expression !== "")) {
+    throw new LakehouseError("INVALID_REQUEST", "A mask is blank, digest, or an expression with its text.");
+  }
+  return { kind, expression: expression || undefined };
+}
+
+export function maskMessage({
+  kind,
+  column,
+  expression,
+  dormant,
+}: Mask & Partial<ColumnMask>): Partial<Omit<MaskMessage, "$typeName">> {
+  return { kind: kinds[kind], column, expression, dormant };
+}
+
+export function readExemptions(governance: Governance, groups: string[]): string[] {
+  return [...new Set(groups.map((name) => findGroup(governance, name.replace(/^group:/, "")).id))];
+}
+
+/** A group that was deleted exempts nobody. */
+export function exemptionNames({ groups }: Governance, ids: string[]): string[] {
+  return ids.flatMap((id) => groups.get(id)?.name ?? []);
+}
+
+export function requireEffect(filter: string, masks: unknown[]): void {
+  if (!filter && masks.length === 0) throw new LakehouseError("INVALID_REQUEST", "A policy needs a filter or a mask.");
+}

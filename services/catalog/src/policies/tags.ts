@@ -1,0 +1,111 @@
+import type { PolicyService, SetTagRequest } from "@lakehouse/proto/lakehouse/v1/policies_pb";
+import { pageByKey } from "@lakehouse/rpc/paging";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { foldName } from "@lakehouse/sql/quote";
+import type { Act } from "../audit/records.ts";
+import type { Catalog } from "../catalog.ts";
+import { mayRead, seesSchema } from "../governance/access.ts";
+import { validLabel } from "../governance/names.ts";
+import { appliedTagPolicy } from "../governance/narrowing.ts";
+import { didYouMean } from "../governance/near-names.ts";
+import { changeProject, inProject, type ProjectCaller } from "../governance/requests.ts";
+import type { Tag } from "../governance/state.ts";
+import { misfit } from "../guard/policy.ts";
+import { everyRelation, fullName, type Occupied } from "../guard/resolve.ts";
+import { columnsOf } from "../guard/view-definition.ts";
+import { addTag } from "../lake/effects.ts";
+import { existingRelation, managedSchema } from "../projects/managed.ts";
+
+function actOf(
+  action: string,
+  { project, schema, table, column, tag }: Omit<SetTagRequest, "$typeName">,
+): Act & { project: string } {
+  return { action, project, target: foldName(table ? `${schema}.${table}` : schema), details: { tag, column } };
+}
+
+function checkColumn(place: Occupied | undefined, column: string): void {
+  const names = place ? columnsOf(place.relation).map(({ name }) => name) : [];
+  if (!column || names.some((name) => foldName(name) === foldName(column))) return;
+  throw new LakehouseError(
+    "INVALID_REQUEST",
+    `${place ? `"${fullName(place)}"` : "A schema"} has no column "${column}".`,
+    { hint: didYouMean(column, names) },
+  );
+}
+
+/** What the owner should know about a tag that they have just set on these tables. */
+async function warningsFor({ lake, caller }: ProjectCaller, places: Occupied[], tag: Tag): Promise<string[]> {
+  const policy = lake.project.tagPolicies.get(tag.tag);
+  if (!policy) return [`The tag "${tag.tag}" has no policy, so it hides nothing yet.`];
+  const applied = appliedTagPolicy(policy, tag);
+  if (!applied)
+    return [
+      `The policy of the tag "${tag.tag}" ${tag.column ? "only filters tagged tables" : "only masks tagged columns"}, so it hides nothing here.`,
+    ];
+  const warnings: string[] = [];
+  for (const place of places) {
+    const problem = await misfit(lake, place, [applied], caller);
+    if (problem) warnings.push(`Readers are now refused. ${problem.message}`);
+  }
+  return warnings;
+}
+
+export function tagHandlers(
+  catalog: Catalog,
+): Pick<Handlers<typeof PolicyService>, "setTag" | "removeTag" | "listTags"> {
+  return {
+    async setTag(request, call) {
+      const set = await changeProject(catalog, call, actOf("lakehouse.tag.set", request), async (changing) => {
+        const schema = managedSchema(changing, request.schema, "owner");
+        const place = request.table ? existingRelation(changing, schema, request.table) : undefined;
+        checkColumn(place, request.column);
+        const tag = { tag: validLabel("tag", request.tag), column: foldName(request.column), dormant: false };
+        await addTag(changing.transaction, [schema.id, place?.name ?? ""], tag.column, tag.tag);
+        return {
+          changing,
+          tag,
+          places: place ? [place] : everyRelation(changing.lake).filter((each) => each.schema === schema),
+        };
+      });
+      return { warnings: await warningsFor(set.changing, set.places, set.tag) };
+    },
+
+    removeTag: (request, call) =>
+      changeProject(catalog, call, actOf("lakehouse.tag.remove", request), async (changing) => {
+        const removed = await changing.transaction.query(
+          "DELETE FROM catalog.tags WHERE (schema_id, table_name, column_name, tag) = ($1, $2, $3, $4) RETURNING tag",
+          [
+            managedSchema(changing, request.schema, "owner").id,
+            ...[request.table, request.column, request.tag].map(foldName),
+          ],
+        );
+        if (removed.length === 0) throw new LakehouseError("NOT_FOUND", `The tag "${request.tag}" is not set there.`);
+        return {};
+      }),
+
+    async listTags(request, call) {
+      const { lake, caller } = await inProject(catalog, call, request.project);
+      const tags = [...lake.project.schemas.values()].flatMap((schema) =>
+        [...schema.tags]
+          .filter(
+            ([table]) => caller.administrator || (table ? mayRead(caller, schema, table) : seesSchema(caller, schema)),
+          )
+          .flatMap(([table, each]) =>
+            each.map(({ column, tag, dormant }) => ({ schema: schema.name, table, column, tag, dormant })),
+          ),
+      );
+      const matching = tags.filter((tag) =>
+        (["schema", "table", "tag"] as const).every(
+          (field) => !request[field] || tag[field] === foldName(request[field]),
+        ),
+      );
+      const { items, nextPageToken } = pageByKey(
+        request,
+        matching,
+        ({ schema, table, column, tag }) => `${schema} ${table} ${column} ${tag}`,
+      );
+      return { tags: items, nextPageToken };
+    },
+  };
+}

@@ -1,0 +1,109 @@
+import { timestampFromDate } from "@bufbuild/protobuf/wkt";
+import type { Queryable } from "@lakehouse/database/database";
+import { mainSchema } from "@lakehouse/ducklake/read-shape";
+import type { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { pageByKey } from "@lakehouse/rpc/paging";
+import type { Handlers } from "@lakehouse/rpc/server";
+import type { Keyring } from "@lakehouse/runtime/cipher";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Catalog } from "../catalog.ts";
+import { requireAdministrator, seesProject, seesSchema } from "../governance/access.ts";
+import { actorById, findActor } from "../governance/actors.ts";
+import { validName } from "../governance/names.ts";
+import { change, changeProject, inProject, signedIn } from "../governance/requests.ts";
+import type { SchemaRules } from "../governance/state.ts";
+import type { Lake } from "../guard/lake.ts";
+import { addSchema } from "../lake/effects.ts";
+import { managedSchema } from "./managed.ts";
+
+type Methods = "createProject" | "listProjects" | "listSchemas" | "setSchemaOwner";
+
+/** Its creator owns its first schema, and may create more. Query sets its DuckLake up on first use. */
+export async function addProject(
+  transaction: Queryable,
+  keys: Keyring,
+  project: { name: string; bucket: string },
+  creatorId: string,
+): Promise<Date> {
+  const { name, bucket } = project;
+  const [added] = await transaction.query<{ created_at: Date }>(
+    "INSERT INTO catalog.projects (name, bucket) VALUES ($1, nullif($2, '')) ON CONFLICT DO NOTHING RETURNING created_at",
+    [name, bucket],
+  );
+  if (!added)
+    throw new LakehouseError(
+      "ALREADY_EXISTS",
+      `There is already a project "${name}"${bucket && ", or one in that bucket"}.`,
+    );
+  await addSchema(transaction, keys, name, mainSchema, creatorId);
+  await transaction.query("INSERT INTO catalog.grants VALUES ($1, NULL, '', 'create_schema', $2)", [name, creatorId]);
+  return added.created_at;
+}
+
+function schemaMessage(
+  { governance, shape }: Lake,
+  { name, ownerId }: SchemaRules,
+): { name: string; owner?: string; comment: string } {
+  return { name, owner: actorById(governance, ownerId)?.name, comment: shape.schemas.get(name)?.comment ?? "" };
+}
+
+export function projectHandlers(catalog: Catalog): Pick<Handlers<typeof ProjectService>, Methods> {
+  return {
+    createProject: ({ name: given, bucket }, call) =>
+      change(
+        catalog,
+        call,
+        { action: "lakehouse.project.create", target: given, details: { bucket } },
+        async ({ caller, transaction, act }) => {
+          requireAdministrator(caller);
+          const name = validName("project", given);
+          if (bucket && !/^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$/.test(bucket))
+            throw new LakehouseError("INVALID_NAME", `"${bucket}" is not a bucket's name.`);
+          Object.assign(act, { project: name, target: name });
+          const createdAt = await addProject(
+            transaction,
+            catalog.settings.LAKEHOUSE_SECRET_KEYS,
+            { name, bucket },
+            caller.id,
+          );
+          return { project: { name, bucket, createTime: timestampFromDate(createdAt) } };
+        },
+      ),
+
+    async listProjects(request, call) {
+      const { governance, caller } = await signedIn(catalog, call);
+      const visible = governance.projects.values().filter((project) => seesProject(caller, project));
+      const { items, nextPageToken } = pageByKey(request, visible, ({ name }) => name);
+      const projects = items.map(({ name, bucket, createdAt }) => ({
+        name,
+        bucket: caller.administrator ? bucket : "",
+        createTime: timestampFromDate(new Date(createdAt)),
+      }));
+      return { projects, nextPageToken };
+    },
+
+    async listSchemas(request, call) {
+      const { lake, caller } = await inProject(catalog, call, request.project);
+      const visible = lake.project.schemas
+        .values()
+        .filter((schema) => caller.administrator || seesSchema(caller, schema));
+      const { items, nextPageToken } = pageByKey(request, visible, ({ name }) => name);
+      return { schemas: items.map((schema) => schemaMessage(lake, schema)), nextPageToken };
+    },
+
+    setSchemaOwner: ({ project, schema: name, owner: given }, call) =>
+      changeProject(
+        catalog,
+        call,
+        { action: "lakehouse.schema.set_owner", project, target: name.toLowerCase() },
+        async (changing) => {
+          const { governance, lake, transaction, act } = changing;
+          const schema = managedSchema(changing, name, "owner or administrator");
+          const owner = findActor(governance, given);
+          act.details = { from: actorById(governance, schema.ownerId)?.name ?? "", to: owner.name };
+          await transaction.query("UPDATE catalog.schemas SET owner_id = $2 WHERE id = $1", [schema.id, owner.id]);
+          return { schema: schemaMessage(lake, { ...schema, ownerId: owner.id }) };
+        },
+      ),
+  };
+}

@@ -1,0 +1,34 @@
+import { scratchSettings } from "@lakehouse/engine/settings";
+import { busSettings } from "@lakehouse/events/bus";
+import { sealSettings } from "@lakehouse/plans/seal";
+import { identitySettings } from "@lakehouse/rpc/identity";
+import { serverSettings } from "@lakehouse/rpc/server";
+import { keyring } from "@lakehouse/runtime/cipher";
+import { count, logSettings, postgresUrl, type Settings } from "@lakehouse/runtime/settings";
+import { z } from "zod";
+
+export const settings = {
+  ...serverSettings,
+  ...identitySettings,
+  ...sealSettings,
+  ...scratchSettings,
+  ...busSettings,
+  ...logSettings,
+  LAKEHOUSE_DATABASE_URL: postgresUrl.describe("The control database. A secret."),
+  LAKEHOUSE_DUCKLAKE_READ_URL: postgresUrl.describe("DuckLake's database, as a role that only reads. A secret."),
+  LAKEHOUSE_SECRET_KEYS: keyring.describe(
+    "Keys that encrypt stored secrets, from `lakehouse keys`. The first encrypts, and any decrypts. A secret.",
+  ),
+  LAKEHOUSE_BOOTSTRAP_ADMIN: z.string().default("admin@localhost").describe("The first administrator's email."),
+  LAKEHOUSE_BOOTSTRAP_TOKEN: z
+    .string()
+    .regex(/^[!-~]{32,}$/, "expected at least 32 random characters, with no space")
+    .optional()
+    .describe("The first administrator's token. It is used only while the lake has no principal. A secret."),
+  LAKEHOUSE_TIME_LIMIT_SECONDS: count
+    .max(7 * 86_400)
+    .default(900)
+    .describe("How long a statement may wait and run."),
+};
+
+export type CatalogSettings = Settings<typeof settings>;
