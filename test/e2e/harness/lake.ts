@@ -1,0 +1,153 @@
+/** Real lakes for tests: `lakehouse dev`, or separate `lakehouse serve` processes. LAKEHOUSE_TEST_LOGS=1 shows their logs. */
+import { mkdir, mkdtemp, readFile, realpath, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createClient, type LakehouseClient } from "@lakehouse/client";
+import { generateKeys } from "@lakehouse/launcher/keys";
+import { createBucket, createDatabase, freePorts } from "@lakehouse/testing/servers";
+import { expect } from "vitest";
+import { type CommandResult, runCommand, type ServerProcess, startServer, type Variables } from "./programs.ts";
+
+export const storageKinds = ["local", "s3"] as const;
+
+export interface LakeOptions {
+  /** Local by default. */
+  storage?: (typeof storageKinds)[number];
+  /** For every service. It wins over what the harness sets. */
+  environment?: Variables;
+}
+
+export interface User {
+  client: LakehouseClient;
+  token: string;
+}
+
+export interface Lake {
+  url: string;
+  grpcAddress: string;
+  admin: LakehouseClient;
+  adminToken: string;
+  /** Creates a user, with a token and no grants. */
+  user(email: string): Promise<User>;
+  /** Runs the CLI, as the administrator unless given a token. */
+  cli(args: string[], options?: { token?: string; input?: string; cwd?: string }): Promise<CommandResult>;
+  controlUrl: string;
+  ducklakeUrl: string;
+  /** LAKEHOUSE_STORAGE_DIR, or LAKE_BUCKET and the LAKEHOUSE_S3_* variables. */
+  storage: Variables;
+  /** For a test's own files. It is removed when the lake stops. */
+  folder: string;
+  stop(): Promise<void>;
+}
+
+export interface DevLake extends Lake {
+  process: ServerProcess;
+}
+
+export async function startLake(options: LakeOptions = {}): Promise<DevLake> {
+  const ground = await prepareGround(options);
+  const [port] = await freePorts(3);
+  const dir = join(ground.folder, "lake");
+  const dev = await startServer(["dev", "--dir", dir, "--port", String(port)], ground.variables, "is running at");
+  const adminToken = (await readFile(join(dir, "admin.token"), "utf8")).trim();
+  return { ...(await connect(ground, port, adminToken, [[dev]])), process: dev };
+}
+
+type Service = "catalog" | "query" | "ingest" | "gateway";
+
+export interface Cluster extends Lake, Record<Service, ServerProcess[]> {
+  /** Each gateway's. `url` is the first. */
+  urls: string[];
+}
+
+export interface ClusterOptions extends LakeOptions {
+  /** One of each by default. */
+  replicas?: Partial<Record<Service, number>>;
+  /** For the replicas of one service only. */
+  environmentOf?: Partial<Record<Service, Variables>>;
+}
+
+export async function startCluster(options: ClusterOptions = {}): Promise<Cluster> {
+  const ground = await prepareGround(options);
+  const keys = generateKeys();
+  const portsOf = (service: Service) =>
+    Promise.all(Array.from({ length: options.replicas?.[service] ?? 1 }, async () => (await freePorts(3))[0]));
+  const ports = {
+    catalog: await portsOf("catalog"),
+    query: await portsOf("query"),
+    ingest: await portsOf("ingest"),
+    gateway: await portsOf("gateway"),
+  };
+  const addressOf = (service: Service) => ports[service].map((port) => `127.0.0.1:${port + 1}`).join(",");
+  const serve = (service: Service) =>
+    Promise.all(
+      ports[service].map((port) => {
+        const variables = {
+          LAKEHOUSE_DUCKLAKE_READ_URL: ground.ducklakeUrl,
+          LAKEHOUSE_CATALOG_ADDRESS: addressOf("catalog"),
+          LAKEHOUSE_QUERY_ADDRESS: addressOf("query"),
+          LAKEHOUSE_INGEST_ADDRESS: addressOf("ingest"),
+          LAKEHOUSE_HTTP_PORT: String(port),
+          LAKEHOUSE_GRPC_PORT: String(port + 1),
+          LAKEHOUSE_SCRATCH_DIR: join(ground.folder, `scratch-${port}`),
+          ...keys[service],
+          ...ground.variables,
+          ...options.environmentOf?.[service],
+        };
+        return startServer(["serve", service], variables, "is serving");
+      }),
+    );
+
+  const [catalog, query] = await Promise.all([serve("catalog"), serve("query")]);
+  const [ingest, gateway] = await Promise.all([serve("ingest"), serve("gateway")]);
+  const adminToken = String(keys.catalog.LAKEHOUSE_BOOTSTRAP_TOKEN);
+  const lake = await connect(ground, ports.gateway[0] as number, adminToken, [gateway, ingest, query, catalog]);
+  const urls = ports.gateway.map((port) => `http://127.0.0.1:${port}`);
+  await Promise.all(urls.map(untilReady));
+  return { ...lake, urls, catalog, query, ingest, gateway };
+}
+
+export async function untilReady(url: string): Promise<void> {
+  await expect.poll(async () => (await fetch(`${url}/readyz`)).status).toBe(200);
+}
+
+type Ground = Awaited<ReturnType<typeof prepareGround>>;
+
+async function prepareGround({ storage: kind = "local", environment = {} }: LakeOptions) {
+  const folder = await realpath(await mkdtemp(join(tmpdir(), "lakehouse-e2e-")));
+  const storage = kind === "s3" ? await createBucket() : { LAKEHOUSE_STORAGE_DIR: join(folder, "storage") };
+  if (storage.LAKEHOUSE_STORAGE_DIR) await mkdir(storage.LAKEHOUSE_STORAGE_DIR);
+  const controlUrl = environment.LAKEHOUSE_DATABASE_URL ?? (await createDatabase());
+  const ducklakeUrl = environment.LAKEHOUSE_DUCKLAKE_URL ?? (await createDatabase());
+  const databases = { LAKEHOUSE_DATABASE_URL: controlUrl, LAKEHOUSE_DUCKLAKE_URL: ducklakeUrl };
+  return { folder, storage, controlUrl, ducklakeUrl, variables: { ...storage, ...databases, ...environment } };
+}
+
+/** `tiers` are stopped in order. */
+async function connect(ground: Ground, port: number, adminToken: string, tiers: ServerProcess[][]): Promise<Lake> {
+  const { folder, storage, controlUrl, ducklakeUrl } = ground;
+  const url = `http://127.0.0.1:${port}`;
+  const admin = createClient({ url, token: adminToken });
+  await untilReady(url);
+  return {
+    url,
+    grpcAddress: `127.0.0.1:${port + 1}`,
+    admin,
+    adminToken,
+    controlUrl,
+    ducklakeUrl,
+    storage,
+    folder,
+    async user(email) {
+      await admin.identity.createPrincipal({ name: email });
+      const { secret: token } = await admin.identity.createToken({ principal: email });
+      return { client: createClient({ url, token }), token };
+    },
+    cli: (args, { token = adminToken, input, cwd = folder } = {}) =>
+      runCommand(args, { LAKEHOUSE_URL: url, LAKEHOUSE_TOKEN: token, HOME: folder }, input, cwd),
+    async stop() {
+      for (const tier of tiers) await Promise.all(tier.map((server) => server.stop()));
+      await rm(folder, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}
