@@ -6,10 +6,11 @@ import type { ReadOptions } from "./options.ts";
 import { refusal } from "./refusal.ts";
 import type { Source, SourceColumn } from "./source.ts";
 import { candidatesFor, type Wanted } from "./types/candidates.ts";
+import { explain } from "./types/notes.ts";
 import type { Reading } from "./types/reading.ts";
 import { type Aggregate, findDoubts, survey } from "./types/survey.ts";
 import { contenders, startTrial, type Trial } from "./types/trial.ts";
-import { chooseReadings, explain, refuseMisfits } from "./types/verdict.ts";
+import { chooseReadings } from "./types/verdict.ts";
 
 export interface Conversion {
   source: Source;
@@ -61,8 +62,8 @@ export async function convert(conversion: Conversion, engine: Engine, signal?: A
     }
   }
   const trials = await survey(guessed, aggregate);
-  refuseMisfits(trials, wanted);
-  return write(trials, chooseReadings(trials, await findDoubts(trials, aggregate), source.delimiter));
+  const doubts = await findDoubts(trials, aggregate);
+  return write(trials, chooseReadings(trials, { doubts, wanted, delimiter: source.delimiter }));
 }
 
 /** A column without a name is left out if it is empty, so nothing would check that guess. */

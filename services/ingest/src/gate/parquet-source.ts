@@ -1,11 +1,11 @@
 /** Reads Parquet, minding what DuckDB would change without a word. */
-import { constants, copyFile, open } from "node:fs/promises";
 import { join } from "node:path";
 import type { Engine } from "@lakehouse/engine/engine";
 import { quoteText } from "@lakehouse/sql/quote";
 import { downloadedType } from "@lakehouse/sql/stored-types";
 import type { Column } from "@lakehouse/sql/types";
 import { maxColumns, maxNesting } from "./limits.ts";
+import { nanosecondFields, restore, unmarkNanoseconds } from "./parquet-nanoseconds.ts";
 import { refusal, shown } from "./refusal.ts";
 import type { Source, SourceColumn } from "./source.ts";
 
@@ -29,19 +29,20 @@ export async function openParquet(
   for (const name of await fieldsWhere("type = 'INT96'")) {
     notes.push(`Column ${shown(name)} holds INT96 timestamps, which are read to the microsecond.`);
   }
-  const zoned = await fieldsWhere("logical_type LIKE 'Timestamp%isAdjustedToUTC=1%NanoSeconds%'");
-  const path = zoned.length > 0 ? await withoutZones(given, join(folder, "nanoseconds"), zoned.length) : given;
+  const marked = await fieldsWhere(nanosecondFields);
+  const path = marked.length > 0 ? await unmarkNanoseconds(given, join(folder, "unmarked"), marked.length) : given;
   const described = await engine.describe(`FROM ${scanOf(path)}`, {}, signal);
   const names = described.map((_, index) => `c${index}`);
   const relation = `(SELECT file_row_number + 1 AS line, ${names} FROM ${scanOf(path)} AS file(${names}))`;
 
   const columns: SourceColumn[] = [];
   for (const [index, { name, type }] of described.entries()) {
-    let value = { sql: `c${index}`, type };
-    if (type === "TIMESTAMP_NS" && original[index]?.type !== type) {
-      const [finer] = await ask(`SELECT 1 FROM ${relation} WHERE epoch_ns(${value.sql}) % 1000 <> 0 LIMIT 1`);
-      if (finer) notes.push(`Column ${shown(name)} is a TIMESTAMP_NS in UTC, to keep its nanoseconds.`);
-      else value = { sql: `${value.sql}::TIMESTAMP::TIMESTAMPTZ`, type: "TIMESTAMP WITH TIME ZONE" };
+    const [sql, meant = type] = [`c${index}`, original[index]?.type];
+    const restored = type === meant ? undefined : restore(sql, type);
+    const [finer] = restored ? await ask(`SELECT 1 FROM ${relation} WHERE ${restored.hasNanoseconds} LIMIT 1`) : [];
+    const value = (finer ? restored?.exact : restored?.usual) ?? { sql, type };
+    if (type !== meant && (finer || !restored)) {
+      notes.push(`Column ${shown(name)} is ${value.type} rather than ${meant}, to keep its nanoseconds.`);
     }
     columns.push(toSourceColumn({ name, type: value.type }, value.sql, notes));
   }
@@ -78,18 +79,4 @@ function depthOf(type: string): number {
     deepest = Math.max(deepest, depth + (sign.startsWith("[") ? sign.length / 2 : 0));
   }
   return deepest;
-}
-
-/** DuckDB cuts nanoseconds off timestamps that are marked as UTC, so this makes a copy whose footer lacks the mark. */
-async function withoutZones(path: string, copy: string, expected: number): Promise<string> {
-  await copyFile(path, copy, constants.COPYFILE_FICLONE);
-  await using file = await open(copy, "r+");
-  const end = (await file.stat()).size - 8;
-  const length = (await file.read(Buffer.alloc(4), 0, 4, end)).buffer.readUInt32LE();
-  const footer = (await file.read(Buffer.alloc(length), 0, length, end - length)).buffer.toString("latin1");
-  // In Thrift's compact encoding: TIMESTAMP, isAdjustedToUTC (0x11 for true, 0x12 for false), unit, NANOS.
-  const pieces = footer.split("\x8c\x11\x1c\x3c\0\0");
-  if (pieces.length !== expected + 1) throw refusal("The file's timestamps can't be read to the nanosecond.");
-  await file.write(Buffer.from(pieces.join("\x8c\x12\x1c\x3c\0\0"), "latin1"), 0, length, end - length);
-  return copy;
 }

@@ -28,6 +28,10 @@ export function shown(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60).toWellFormed()}…` : text);
 }
 
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
 function describe({ line, column, value, reason }: Finding): string {
   const place = [line && `line ${line}`, column !== undefined && `column ${shown(column)}`].filter(Boolean).join(", ");
   const fault = value === undefined ? reason : `${shown(value)} ${reason}`;

@@ -3,8 +3,9 @@
  * Line breaks in values are escaped, so that no thread of a parallel scan can mistake where a row starts.
  */
 import { closeSync, openSync, writeFileSync } from "node:fs";
+import { formatBytes } from "@lakehouse/runtime/settings";
 import { quoteText } from "@lakehouse/sql/quote";
-import { maxColumns, maxRowLength } from "../limits.ts";
+import { maxColumns, maxRowLength, type SizeLimits } from "../limits.ts";
 import { refusal } from "../refusal.ts";
 import type { Cell, Kind } from "../source.ts";
 
@@ -45,11 +46,12 @@ export function trimCell(cell: string): string {
   return cell.replace(padding, "");
 }
 
-export function createCellWriter(path: string, delimiter?: string): CellWriter {
+export function createCellWriter(path: string, limits: SizeLimits, delimiter?: string): CellWriter {
   const file = openSync(path, "w");
   const table: CellTable = { columns: [], rowCount: 0, longestRow: 0, delimiter };
   const separator = delimiter || ",";
   let pending = "";
+  let written = 0;
 
   function copy(line: number, row: string): void {
     if (row.length > maxRowLength) throw rowTooLong(line);
@@ -57,6 +59,11 @@ export function createCellWriter(path: string, delimiter?: string): CellWriter {
     table.longestRow = Math.max(table.longestRow, row.length);
     pending += `${line}${separator}${row}\n`;
     if (pending.length < 2 ** 16) return;
+    // Shared strings and absent keys let a small file stand for a huge table.
+    written += pending.length;
+    if (written > 4 * limits.unpacked) {
+      throw refusal(`Unpacked, the table is far past the limit of ${formatBytes(limits.unpacked)}.`, "Split it.");
+    }
     writeFileSync(file, pending);
     pending = "";
   }

@@ -1,4 +1,4 @@
-import { refusal, shown } from "../refusal.ts";
+import { counted, refusal, shown } from "../refusal.ts";
 import { type CellTable, createCellWriter } from "./cell-file.ts";
 import { detectDialect } from "./csv-dialect.ts";
 import { type Dialect, plainRowPattern, rowParser, takePlainRow } from "./csv-rows.ts";
@@ -7,7 +7,7 @@ import { findHeader, headSize, isBlank, type Row } from "./header.ts";
 import { type TextWindow, takeLines } from "./window.ts";
 import type { SplitJob } from "./worker.ts";
 
-export function splitCsv(window: TextWindow, { options, output }: SplitJob, notes: string[]): CellTable {
+export function splitCsv(window: TextWindow, { options, limits, output }: SplitJob, notes: string[]): CellTable {
   if (isBinary(window.text.slice(0, 4096))) {
     throw refusal("The file is not text, a workbook or Parquet.", "If it is text, name its --encoding.");
   }
@@ -18,19 +18,22 @@ export function splitCsv(window: TextWindow, { options, output }: SplitJob, note
   }
   const dialect = detectDialect(window, { ...options, delimiter: options.delimiter ?? declared?.split("=")[1]?.[0] });
   notes.unshift(describe(dialect));
-  const takeRow = rowParser(dialect);
+  const parseRow = rowParser(dialect);
+  let blanks = 0;
+  const takeRow = (): Row[] => {
+    const row = parseRow(window);
+    if (isBlank(row)) blanks++;
+    return isBlank(row) ? [] : [row];
+  };
   const hasMore = (): boolean => {
     window.fill();
     return window.at < window.text.length;
   };
 
   const head: Row[] = [];
-  while (head.length < headSize && hasMore()) {
-    const row = takeRow(window);
-    if (!isBlank(row)) head.push(row);
-  }
+  while (head.length < headSize && hasMore()) head.push(...takeRow());
   const layout = findHeader(head, options, notes);
-  const writer = createCellWriter(output, dialect.delimiter);
+  const writer = createCellWriter(output, limits, dialect.delimiter);
   const grid = createGrid(writer, layout, options, notes);
   for (const row of layout.body) grid.add(row);
 
@@ -39,9 +42,10 @@ export function splitCsv(window: TextWindow, { options, output }: SplitJob, note
     const { line, at, text } = window;
     // The last rows are always parsed, because the grid looks at them.
     const row = text.length - at > 2 ** 16 && !options.skipFooter ? takePlainRow(window, plain) : undefined;
-    if (row === undefined) grid.add(takeRow(window));
+    if (row === undefined) takeRow().forEach(grid.add);
     else grid.copy(line, row);
   }
+  if (blanks > 0) notes.push(`Skipped ${counted(blanks, "blank row")}.`);
   return grid.finish();
 }
 

@@ -87,10 +87,12 @@ function lineAt(path: string, offset: number): number {
 /** Western text has its accents one or two at a time, and no signs inside words. Anything else needs good evidence. */
 function guessEncoding(sample: string): string {
   const bytes = Buffer.from(sample, "latin1");
-  const foreign = /[\x80-\xff]{4}|[\x81\x8d\x8f\x90\x9d]|[a-z][\x86-\x89\xa1-\xa6\xb9\xbc-\xbf][a-z]/i;
+  const foreign = /[\x80-\xff]{4}|[\x81\x8d\x8f\x90\x9d]|[a-z][\x86-\x89\xa1-\xa6\xb3\xb9\xbc-\xbf][a-z]/i;
   const words = sample.split(" ");
   if (words.filter((word) => foreign.test(word)).length <= words.length / 50) return "windows-1252";
-  const [best] = analyse(bytes).filter(({ name }) => iconv.encodingExists(name) && !/^UTF|1252|8859-1$/.test(name));
+  const [best] = analyse(bytes).filter(
+    ({ name }) => iconv.encodingExists(name) && !/^UTF|ASCII|1252|8859-1$/.test(name),
+  );
   if (best && best.confidence >= 90) return best.name;
   throw refusal(`The file is neither UTF-8 nor Windows-1252.${best ? ` It may be ${best.name}.` : ""}`, hint);
 }

@@ -1,10 +1,11 @@
 /** Takes the rows below a header, from a CSV file or a sheet, and passes on those that are data. */
 import type { ReadOptions } from "../options.ts";
-import { refusal } from "../refusal.ts";
+import { counted, refusal } from "../refusal.ts";
 import type { CellTable, CellWriter } from "./cell-file.ts";
-import { excerpt, isBlank, type Layout, looksOf, type Row } from "./header.ts";
+import { excerpt, isText, type Layout, type Row } from "./header.ts";
 
 export interface Grid {
+  /** A row that isn't blank. */
   add(row: Row): void;
   /** A row that is known to be data, in the cell file's dialect. */
   copy(line: number, row: string): void;
@@ -12,7 +13,7 @@ export interface Grid {
 }
 
 const raggedHint =
-  "A value that holds the delimiter needs quotes. Otherwise see --delimiter, --skip-rows, --skip-footer and --pad-rows.";
+  "A value that holds the delimiter needs quotes. Otherwise see --delimiter (none, for one column), --skip-rows, --skip-footer and --pad-rows.";
 
 export function createGrid(writer: CellWriter, { headers }: Layout, options: ReadOptions, notes: string[]): Grid {
   const columns = headers.map((header) => writer.addColumn(header));
@@ -26,7 +27,7 @@ export function createGrid(writer: CellWriter, { headers }: Layout, options: Rea
     while (kinds && columns.length < cells.length) columns.push(writer.addColumn(""));
     const isShort = !kinds && !options.padRows && cells.length < named;
     if (isShort || cells.some((cell, index) => index >= columns.length && cell.trim())) {
-      const reason = `has ${cells.length} value${cells.length > 1 ? "s" : ""}, but the table has ${headers.length} columns.`;
+      const reason = `has ${counted(cells.length, "value")}, but the table has ${counted(headers.length, "column")}.`;
       throw refusal({ line, value: cells.join(", "), reason }, raggedHint);
     }
     for (const [index, column] of columns.entries()) if (cells[index]) column.kinds.add(kinds?.[index] ?? "unknown");
@@ -43,7 +44,6 @@ export function createGrid(writer: CellWriter, { headers }: Layout, options: Rea
 
   return {
     add(row) {
-      if (isBlank(row)) return;
       if (repeatsHeader(row)) repeats++;
       else if (held.push(row) > (options.skipFooter ?? 1)) write(held.shift() as Row);
     },
@@ -58,7 +58,7 @@ export function createGrid(writer: CellWriter, { headers }: Layout, options: Rea
         else if (isTotal(row)) throw totalsRefusal(row);
         else write(row);
       }
-      if (repeats > 0) notes.push(`Skipped ${repeats} repeat${repeats > 1 ? "s" : ""} of the header.`);
+      if (repeats > 0) notes.push(`Skipped ${counted(repeats, "repeat")} of the header.`);
       return writer.finish();
     },
   };
@@ -72,7 +72,7 @@ function isEndMark({ cells }: Row): boolean {
 function isTotal({ cells }: Row): boolean {
   const [label = "", ...others] = cells.map((cell) => cell.trim()).filter(Boolean);
   const isLabel = /^((grand |sub)?total[es]?|sum|summe|gesamt|totaal|итого|合计|合計):?$/i.test(label);
-  return isLabel && others.length > 0 && others.every((cell) => looksOf(cell) !== "text");
+  return isLabel && others.length > 0 && !others.some(isText);
 }
 
 function totalsRefusal({ line, cells }: Row): Error {

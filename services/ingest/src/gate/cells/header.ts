@@ -34,14 +34,18 @@ export function findHeader(rows: Row[], options: ReadOptions, notes: string[]): 
   const [header, ...body] = rows.slice(start);
   if (!header) throw refusal("The file has no rows.");
   if (options.header === false) return { headers: header.cells.map(() => ""), body: rows };
-  if (options.header === undefined && contrast(header, body) === "alike") {
+  const isData = body.length > 0 ? contrast(header, body) === "alike" : !filled(header).some(isText);
+  if (options.header === undefined && isData) {
     throw refusal(
       { line: header.line, value: header.cells.join(", "), reason: "looks like data, not like column names." },
       "Say which it is with --no-header or --header. If the table starts elsewhere, give --skip-rows.",
     );
   }
   for (const row of rows.slice(0, start)) notes.push(`Skipped line ${row.line}, above the header: ${excerpt(row)}.`);
-  return { headers: header.cells, body };
+  const [first, ...rest] = body;
+  if (options.header !== undefined || !first || !holdsUnits(first, rest)) return { headers: header.cells, body };
+  notes.push(`Skipped line ${first.line}, which holds units: ${excerpt(first)}. To load it, give --header.`);
+  return { headers: header.cells, body: rest };
 }
 
 export function excerpt(row: Row): string {
@@ -63,17 +67,35 @@ function countPreamble(rows: Row[]): number {
   if (!header || !last || start > maxPreamble) return 0;
 
   const evidence = contrast(header, rows.slice(start + 1));
-  const isNames = evidence === "distinct" || filled(header).every((cell) => looksOf(cell) === "text");
+  const isNames = evidence === "distinct" || filled(header).every(isText);
   if (!isNames) return 0;
   const isSetApart = header.line > last.line + 1;
   const isTitle = (row: Row): boolean =>
     filled(row).length === 1 && (evidence === "distinct" || /\s/.test(filled(row)[0] ?? ""));
   const namesGroups = (row: Row): boolean =>
-    row === last && evidence === "distinct" && row.cells.length >= header.cells.length - 1 && row.cells.includes("");
+    row === last &&
+    evidence === "distinct" &&
+    row.cells.includes("") &&
+    (!!row.kinds || row.cells.length >= fullest - 1);
   return isSetApart || above.every((row) => isRemark(row) || isTitle(row) || namesGroups(row)) ? start : 0;
 }
 
-export function looksOf(cell: string): "year" | "number" | "date" | "text" {
+function holdsUnits({ cells }: Row, below: Row[]): boolean {
+  const unit = /^([[(]\D{1,15}[\])]|\p{Sc}|%|°[CF]?|[kcmµ]?[gmlsAVW]|k?Wh|h|min|km\/h|m\/s|h?Pa|EUR|USD|GBP|pcs)$/u;
+  const isOverNumbers = (index: number): boolean => {
+    const values = below.map((row) => row.cells[index]?.trim() ?? "").filter(Boolean);
+    return values.length > 1 && !values.some(isText);
+  };
+  return (
+    cells.length > 1 && cells.every((cell, index) => !cell.trim() || (unit.test(cell.trim()) && isOverNumbers(index)))
+  );
+}
+
+export function isText(cell: string): boolean {
+  return looksOf(cell) === "text";
+}
+
+function looksOf(cell: string): "year" | "number" | "date" | "text" {
   const value = cell.trim();
   if (/^(19|20)\d\d$/.test(value)) return "year";
   if (/^\d{1,4}([-/.])\d\d?\1\d{1,4}\b/.test(value)) return "date";
@@ -94,7 +116,7 @@ function contrast(row: Row, below: Row[]): "distinct" | "alike" | "unknown" {
 
 /** Such as `name, 1, 2, 3` above a column for each month. */
 function countsUp({ cells }: Row): boolean {
-  const numbers = cells.filter((cell) => looksOf(cell) !== "text").map(Number);
+  const numbers = cells.filter((cell) => !isText(cell)).map(Number);
   const isNamed = numbers.length < cells.length;
   return isNamed && numbers.length > 3 && numbers.every((number, index) => number === (numbers[0] ?? 0) + index);
 }

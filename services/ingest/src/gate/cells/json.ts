@@ -15,7 +15,7 @@ export function looksLikeJson(text: string, fileName: string): boolean {
 }
 
 export function splitJson(window: TextWindow, job: SplitJob, notes: string[]): CellTable {
-  const writer = createCellWriter(job.output);
+  const writer = createCellWriter(job.output, job.limits);
   const fields = new Map<string, { index: number; column: CellColumn; shape: Shape }>();
   notes.unshift("Read as JSON.");
 

@@ -16,17 +16,19 @@ export function splitWorkbook({ path, options, limits, output }: SplitJob, notes
   const head: Row[] = [];
   for (let next = rows.next(); !next.done; next = rows.next()) if (head.push(next.value) === headSize) break;
   const layout = findHeader(head, options, notes);
-  const grid = createGrid(createCellWriter(output), layout, options, notes);
+  const grid = createGrid(createCellWriter(output, limits), layout, options, notes);
   for (const row of layout.body) grid.add(row);
   for (const row of rows) grid.add(row);
   return grid.finish();
 }
 
-/** By default the first that is visible and has a value. */
+/** By default the first visible one that holds a table, since a cover sheet has at most a column of remarks. */
 function chooseSheet(sheets: Sheet[], wanted: string | undefined): Sheet {
+  const firstWith = (width: number): Sheet | undefined =>
+    sheets.find((sheet) => !sheet.hidden && sheet.rows().some(({ cells }) => cells.filter(Boolean).length >= width));
   const chosen =
     wanted === undefined
-      ? sheets.find((sheet) => !sheet.hidden && sheet.rows().some((row) => !isBlank(row)))
+      ? (firstWith(2) ?? firstWith(1))
       : (sheets.find(({ name }) => name.toLowerCase() === wanted.toLowerCase()) ?? sheets[Number(wanted) - 1]);
   if (chosen) return chosen;
   const fault = wanted === undefined ? "no visible sheet with a value" : `no sheet ${shown(wanted)}`;

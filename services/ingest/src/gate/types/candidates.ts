@@ -36,8 +36,10 @@ export function candidatesFor(column: SourceColumn, wanted: Wanted | undefined, 
 function newReadings({ typed, kinds, samples }: SourceColumn, formatted: Reading[]): Reading[] {
   if (typed) return [{ type: typed.type, total: true, convert: () => typed.sql }];
   const mayBe = (kind: Kind): boolean => kinds.length === 0 || kinds.includes("unknown") || kinds.includes(kind);
-  const known = kinds.includes("number") && !kinds.includes("unknown");
-  const isWords = !known && samples.length > 0 && !samples.some(({ value }) => /\d/.test(value));
+  const known = kinds.length === 1 && kinds[0] === "number";
+  // Words such as `Inf`, and IP addresses, only look like numbers.
+  const isWords =
+    !known && samples.length > 0 && samples.every(({ value }) => /^\D+$|^\d+(\.[012]\d\d){3}$/.test(value));
   return [
     { ...text, total: false, empty: true, pattern: never },
     ...formatted,

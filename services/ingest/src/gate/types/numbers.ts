@@ -14,8 +14,10 @@ interface Notation extends Pick<Reading, "convention" | "note"> {
 const integerTypes = "TINYINT UTINYINT SMALLINT USMALLINT INTEGER UINTEGER BIGINT UBIGINT".split(" ");
 const natural = "(?:0|[1-9]\\d*)";
 
+const isFloat = (type: string): boolean => type === "FLOAT" || type === "DOUBLE";
+
 export function isNumberType(type: string): boolean {
-  return integerTypes.includes(type) || /^(FLOAT|DOUBLE|DECIMAL\(\d+,\s*\d+\))$/.test(type);
+  return integerTypes.includes(type) || isFloat(type) || /^DECIMAL\(\d+,\s*\d+\)$/.test(type);
 }
 
 /** Unless the column is known to hold numbers, `1E5`, `+49301234` and `555 123 456` are codes. `007` always is. */
@@ -58,17 +60,18 @@ function significant(number: string): string {
 
 function exactly(number: string, type: string): string {
   const cast = `TRY_CAST(${number} AS ${type})`;
-  const special = /^(FLOAT|DOUBLE)/.test(type) ? `OR NOT regexp_matches(${number}, '\\d')` : "";
+  const special = isFloat(type) ? `OR NOT regexp_matches(${number}, '\\d')` : "";
   return `CASE WHEN ${significant(`CAST(${cast} AS VARCHAR)`)} = ${significant(number)} ${special} THEN ${cast} END`;
 }
 
 function reading({ convention, note, plain }: Notation, pattern: string, type: string): Reading {
   const checked = matching(pattern, type, (value) => exactly(plain(value), type));
   const safe = convention === "." && safePattern(type);
+  if (!safe) return { ...checked, convention, note };
   const convert: Reading["convert"] = (column) =>
-    `CASE WHEN ${matches(column.trimmed, safe || "")} THEN TRY_CAST(${column.trimmed} AS ${type})
+    `CASE WHEN ${matches(column.trimmed, safe)} THEN TRY_CAST(${column.trimmed} AS ${type})
      ELSE ${checked.convert(column)} END`;
-  return { ...checked, convention, note, convert: safe ? convert : checked.convert };
+  return { ...checked, convention, note, convert };
 }
 
 /** Numbers that a cast either keeps or fails on, which saves most values the costlier check. */
@@ -108,8 +111,7 @@ function sizedDecimal(notation: Notation, base: string): Reading {
 /** Bare integers mean the same under every convention. */
 function bareIntegers(type: string): Reading {
   const pattern = `-?${natural}`;
-  const convert = (value: string): string =>
-    safePattern(type) && type !== "DOUBLE" ? `TRY_CAST(${value} AS ${type})` : exactly(value, type);
+  const convert = (value: string): string => (isFloat(type) ? exactly(value, type) : `TRY_CAST(${value} AS ${type})`);
   return matching(pattern, type, convert);
 }
 
@@ -129,9 +131,14 @@ export function numberReadings(type: string, mayWiden: boolean): Reading[] {
     ...wider.filter((other) => !other.startsWith("U")).map((other) => reading(notation, notation.any, other)),
     sizedDecimal(notation, type),
   ];
-  const readings = notations(true).flatMap((notation) => [
+  const readings = notations(true).flatMap((notation): Reading[] => [
     reading(notation, notation.any, type),
-    ...(mayWiden && !/^(FLOAT|DOUBLE)/.test(type) ? widening(notation) : []),
+    ...(mayWiden && !isFloat(type) ? widening(notation) : []),
+    {
+      ...matching(notation.any, type, (value) => `TRY_CAST(${notation.plain(value)} AS DOUBLE)`),
+      convention: notation.convention,
+      unfit: true,
+    },
   ]);
-  return [bareIntegers(type), ...readings];
+  return [bareIntegers(type), ...readings.filter(({ unfit }) => !unfit), ...readings.filter(({ unfit }) => unfit)];
 }

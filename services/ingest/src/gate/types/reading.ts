@@ -16,6 +16,11 @@ export interface Reading {
   /** Only a column without any value has this reading. */
   empty?: boolean;
   convention?: Convention;
+  /**
+   * It takes what is well written in its convention but too large or fine for the type, and being chosen means refusal.
+   * Without it, 1.555 would pass as 1555 into a column of two decimals.
+   */
+  unfit?: boolean;
   /** Follows "Column x", to say what was changed. */
   note?: string;
   /** For a type whose size depends on the values: aggregates to compute first, and the reading that they lead to. */

@@ -4,20 +4,24 @@ import { formatPattern } from "./date-format.ts";
 import { matches, matching, type Reading, roundTrip } from "./reading.ts";
 
 const zoned = "TIMESTAMP WITH TIME ZONE";
-const isoDate = "\\d{4}(?:-\\d\\d?-|/\\d\\d?/)\\d\\d?";
+/** Other than in its strict form, a date needs a likely year: `1234-5-6` is a part's number. */
+const isoDate = "(?:\\d{4}-\\d\\d-\\d\\d|(?:1[89]|2[01])\\d\\d(?:-\\d\\d?-|/\\d\\d?/)\\d\\d?)";
 const clock = (digits: number): string => `(?:[01]?\\d|2[0-3]):\\d\\d(?::\\d\\d(?:\\.\\d{1,${digits}}0*)?)?`;
 const withSeconds = (digits: number): string => `(?:[01]?\\d|2[0-3]):\\d\\d:\\d\\d(?:\\.\\d{1,${digits}}0*)?`;
 const clockFormats = ["%H:%M:%S", "%H:%M", "%H:%M:%S.%f", "%I:%M:%S %p", "%I:%M %p", "%I:%M%p"];
 
-/** Nobody who writes dates with points puts the month first. */
-const clearFormats = ["%d.%m.%Y", "%Y.%m.%d", "%d-%b-%Y", "%d/%b/%Y", "%d%b%Y", "%Y年%m月%d日"].concat(
+const clearFormats = ["%Y.%m.%d", "%d-%b-%Y", "%d/%b/%Y", "%d%b%Y", "%Y年%m月%d日"].concat(
   ["%b", "%B"].flatMap((month) => [`%d ${month} %Y`, `${month} %d, %Y`, `${month} %d %Y`]),
 );
 const spellings = [
   { formats: clearFormats, convention: undefined, note: "has dates that were not in ISO form" },
-  { formats: ["%d/%m/%Y", "%d-%m-%Y", ...clearFormats], convention: "dmy", note: "has dates that were read day first" },
   {
-    formats: ["%m/%d/%Y", "%m-%d-%Y", ...clearFormats],
+    formats: ["%d/%m/%Y", "%d-%m-%Y", "%d.%m.%Y", ...clearFormats],
+    convention: "dmy",
+    note: "has dates that were read day first",
+  },
+  {
+    formats: ["%m/%d/%Y", "%m-%d-%Y", "%m.%d.%Y", ...clearFormats],
     convention: "mdy",
     note: "has dates that were read month first",
   },

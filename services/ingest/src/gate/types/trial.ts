@@ -1,6 +1,6 @@
 /** The search for one column's reading. Each value that is found not to convert narrows it. Pure. */
 import type { Cell, SourceColumn } from "../source.ts";
-import type { Reading } from "./reading.ts";
+import type { Convention, Reading } from "./reading.ts";
 
 export interface Trial {
   column: SourceColumn;
@@ -10,10 +10,12 @@ export interface Trial {
   proven: Reading[];
   /** The value that ruled out the last reading that most values had. */
   misfit?: Cell;
+  /** For each convention, the last value on which the engine found one of its readings to fail. */
+  failures: Partial<Record<Convention, Cell>>;
 }
 
 export function startTrial(column: SourceColumn, readings: Reading[]): Trial {
-  const trial: Trial = { column, readings, proven: readings.filter(({ total }) => total) };
+  const trial: Trial = { column, readings, failures: {}, proven: readings.filter(({ total }) => total) };
   const share = ({ pattern }: Reading): number => column.samples.filter(({ value }) => pattern?.test(value)).length;
   const narrowed = column.samples.reduce((each, sample) => ruleOut(each, sample), trial);
   const isText = narrowed.readings[0]?.total;
@@ -28,7 +30,8 @@ export function ruleOut(trial: Trial, cell: Cell, failed?: Reading): Trial {
   const readings = trial.readings.filter(
     (reading) => reading !== failed && reading.pattern?.test(cell.value) !== false,
   );
-  return readings.length < trial.readings.length ? { ...trial, readings, misfit: cell } : trial;
+  const failures = failed?.convention ? { ...trial.failures, [failed.convention]: cell } : trial.failures;
+  return readings.length < trial.readings.length ? { ...trial, readings, failures, misfit: cell } : trial;
 }
 
 /** The best reading, and the best of the opposite convention, if that is still possible. */
