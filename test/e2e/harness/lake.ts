@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { createClient, type LakehouseClient } from "@lakehouse/client";
 import { generateKeys } from "@lakehouse/launcher/keys";
 import { createBucket, createDatabase, freePorts } from "@lakehouse/testing/servers";
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 import { type CommandResult, runCommand, type ServerProcess, startServer, type Variables } from "./programs.ts";
 
 export const storageKinds = ["local", "s3"] as const;
@@ -63,8 +63,8 @@ export interface Cluster extends Lake, Record<Service, ServerProcess[]> {
 export interface ClusterOptions extends LakeOptions {
   /** One of each by default. */
   replicas?: Partial<Record<Service, number>>;
-  /** For the replicas of one service only. */
-  environmentOf?: Partial<Record<Service, Variables>>;
+  /** For one service only: for all its replicas or, as a list, for each. */
+  environmentOf?: Partial<Record<Service, Variables | Variables[]>>;
 }
 
 export async function startCluster(options: ClusterOptions = {}): Promise<Cluster> {
@@ -81,7 +81,8 @@ export async function startCluster(options: ClusterOptions = {}): Promise<Cluste
   const addressOf = (service: Service) => ports[service].map((port) => `127.0.0.1:${port + 1}`).join(",");
   const serve = (service: Service) =>
     Promise.all(
-      ports[service].map((port) => {
+      ports[service].map((port, replica) => {
+        const own = options.environmentOf?.[service];
         const variables = {
           LAKEHOUSE_DUCKLAKE_READ_URL: ground.ducklakeUrl,
           LAKEHOUSE_CATALOG_ADDRESS: addressOf("catalog"),
@@ -89,10 +90,10 @@ export async function startCluster(options: ClusterOptions = {}): Promise<Cluste
           LAKEHOUSE_INGEST_ADDRESS: addressOf("ingest"),
           LAKEHOUSE_HTTP_PORT: String(port),
           LAKEHOUSE_GRPC_PORT: String(port + 1),
-          LAKEHOUSE_SCRATCH_DIR: join(ground.folder, `scratch-${port}`),
+          LAKEHOUSE_SCRATCH_DIR: join(ground.folder, `scratch-${service}-${replica}`),
           ...keys[service],
           ...ground.variables,
-          ...options.environmentOf?.[service],
+          ...(Array.isArray(own) ? own[replica] : own),
         };
         return startServer(["serve", service], variables, "is serving");
       }),
@@ -108,7 +109,7 @@ export async function startCluster(options: ClusterOptions = {}): Promise<Cluste
 }
 
 export async function untilReady(url: string): Promise<void> {
-  await expect.poll(async () => (await fetch(`${url}/readyz`)).status).toBe(200);
+  await vi.waitFor(async () => expect((await fetch(`${url}/readyz`)).status).toBe(200), { timeout: 60_000 });
 }
 
 type Ground = Awaited<ReturnType<typeof prepareGround>>;
