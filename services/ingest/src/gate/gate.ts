@@ -56,7 +56,7 @@ export async function passGate(request: GateRequest, engine: Engine, signal?: Ab
     const wanted = await wantedTypes(source, names, request, engine);
     const output = join(folder, "rows.parquet");
     const { columns, notes } = await convert({ source, names, wanted, options, output }, engine, signal);
-    const renamed = columns.filter(({ name, header }) => name !== header);
+    const renamed = columns.filter(({ name, header }) => header && name !== header);
     const renames = renamed.map(({ name, header }) => `${shown(header)} is ${name}`).join(", ");
     return {
       path: output,
