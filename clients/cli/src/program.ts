@@ -5,10 +5,12 @@ import { addGroupCommands } from "./commands/groups.ts";
 import { addHistoryCommands } from "./commands/history.ts";
 import { addImportCommand } from "./commands/import.ts";
 import { addLaunchCommands } from "./commands/launch.ts";
+import { addPolicyCommands } from "./commands/policies.ts";
 import { addPrincipalCommands } from "./commands/principals.ts";
 import { addProjectCommands } from "./commands/projects.ts";
 import { addSqlCommand } from "./commands/sql.ts";
 import { addTableCommands } from "./commands/tables.ts";
+import { addTagCommands } from "./commands/tags.ts";
 import { addTokenCommands } from "./commands/tokens.ts";
 import { describeFailure, isInterruption } from "./failure.ts";
 import { formats } from "./output/formats.ts";
@@ -23,6 +25,8 @@ const families = [
   addGroupCommands,
   addTokenCommands,
   addGrantCommands,
+  addPolicyCommands,
+  addTagCommands,
   addProjectCommands,
   addLaunchCommands,
 ];

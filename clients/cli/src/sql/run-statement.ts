@@ -10,6 +10,7 @@ export interface StatementOptions {
   schema?: string;
   timeoutMs?: number;
   idempotencyKey?: string;
+  previewAs?: string;
 }
 
 /** The most that the server returns. CSV and JSON are read by programs, so they ask for it. */
