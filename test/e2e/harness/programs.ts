@@ -9,23 +9,16 @@ export type Variables = Record<string, string>;
 
 export const repository = join(import.meta.dirname, "../../..");
 
-const running = new Set<ChildProcess>();
-process.on("exit", () => {
-  for (const child of running) child.kill("SIGKILL");
-});
+const main = join(repository, "clients/cli/src/main.ts");
+
+/** Ends a server when its standard input closes, which the system sees to however the test's process ends. */
+const tether = "data:text/javascript,process.stdin.on('end', () => process.kill(process.pid, 9)).resume().unref()";
 
 /** The program sees none of the developer's own settings or credentials. */
 export function environmentOf(variables: Variables): Variables {
   const kept = ["PATH", "TMPDIR", "LAKEHOUSE_POSTGRES_BIN"].filter((name) => process.env[name]);
   const inherited = Object.fromEntries(kept.map((name) => [name, String(process.env[name])]));
   return { ...inherited, AWS_EC2_METADATA_DISABLED: "true", ...variables };
-}
-
-function launch(args: string[], variables: Variables, cwd?: string) {
-  const main = join(repository, "clients/cli/src/main.ts");
-  const child = spawn(process.execPath, [main, ...args], { env: environmentOf(variables), cwd });
-  running.add(child);
-  return child.once("exit", () => running.delete(child));
 }
 
 export interface CommandResult {
@@ -40,7 +33,7 @@ export async function runCommand(
   input = "",
   cwd?: string,
 ): Promise<CommandResult> {
-  const child = launch(args, variables, cwd);
+  const child = spawn(process.execPath, [main, ...args], { env: environmentOf(variables), cwd });
   // A command may end without reading its input.
   child.stdin.on("error", () => {}).end(input);
   const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
@@ -68,7 +61,9 @@ export async function startServer(args: string[], variables: Variables, readyTex
 
   async function start(changed?: Variables): Promise<void> {
     const from = output.length;
-    child = launch(args, { ...variables, ...changed });
+    child = spawn(process.execPath, ["--import", tether, main, ...args], {
+      env: environmentOf({ ...variables, ...changed }),
+    });
     exited = once(child, "exit").then(([code]) => code);
     for (const stream of [child.stdout, child.stderr]) {
       stream?.setEncoding("utf8").on("data", (data) => {
@@ -77,7 +72,8 @@ export async function startServer(args: string[], variables: Variables, readyTex
       });
     }
     while (!output.includes(readyText, from)) {
-      if (!running.has(child)) throw new Error(`lakehouse ${args.join(" ")} did not start:\n${output.slice(from)}`);
+      if (child.exitCode !== null || child.signalCode)
+        throw new Error(`lakehouse ${args.join(" ")} did not start:\n${output.slice(from)}`);
       await sleep(25);
     }
   }
