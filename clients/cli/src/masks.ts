@@ -21,5 +21,9 @@ export function collectColumnMask(text: string, earlier: ColumnMask[] = []): Col
 }
 
 export function maskText(given: TypedMask | undefined): string {
-  return given ? given.expression || MaskKind[given.kind].toLowerCase() : "";
+  return given?.kind === MaskKind.BLANK
+    ? "blank"
+    : given?.kind === MaskKind.DIGEST
+      ? "digest"
+      : (given?.expression ?? "");
 }

@@ -74,7 +74,7 @@ function preview(context: Context, name: TableName, previewAs: string, options: 
 async function explain({ lake, project, format }: Context, name: TableName, principal: string): Promise<void> {
   const answer = await lake.policies.explainAccess({ project, ...name, principal });
   const source = (tag: string): string => (tag ? `the tag ${tag}` : "the table's policy");
-  const access = answer.reach?.privilege ? Privilege[answer.reach.privilege].toLowerCase() : "none";
+  const access = answer.reach?.privilege === Privilege.WRITE ? "write" : answer.reach?.privilege ? "read" : "none";
   const rows = [
     ["access", "", access, answer.reasons.join(" ")],
     ...answer.filters.map(({ filter, tag }) => ["filter", "", filter, source(tag)]),
