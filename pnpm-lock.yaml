@@ -128,6 +128,9 @@ importers:
       '@lakehouse/ingest':
         specifier: workspace:*
         version: link:../services/ingest
+      '@lakehouse/maintenance':
+        specifier: workspace:*
+        version: link:../services/maintenance
       '@lakehouse/postgres':
         specifier: workspace:*
         version: link:../packages/postgres
@@ -387,6 +390,9 @@ importers:
       '@lakehouse/proto':
         specifier: workspace:*
         version: link:../../packages/proto
+      '@lakehouse/rest':
+        specifier: workspace:*
+        version: link:../../packages/rest
       '@lakehouse/rpc':
         specifier: workspace:*
         version: link:../../packages/rpc
@@ -396,9 +402,6 @@ importers:
       '@lakehouse/sql':
         specifier: workspace:*
         version: link:../../packages/sql
-      '@lakehouse/storage':
-        specifier: workspace:*
-        version: link:../../packages/storage
       jose:
         specifier: 6.3.1
         version: 6.3.1
@@ -429,12 +432,18 @@ importers:
       '@lakehouse/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      '@lakehouse/sql':
+        specifier: workspace:*
+        version: link:../../packages/sql
       '@lakehouse/statements':
         specifier: workspace:*
         version: link:../../packages/statements
       express:
         specifier: 5.3.0
         version: 5.3.0
+      lru-cache:
+        specifier: ^11
+        version: 11.6.6
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -482,6 +491,24 @@ importers:
       '@lakehouse/testing':
         specifier: workspace:*
         version: link:../../packages/testing
+
+  services/maintenance:
+    dependencies:
+      '@lakehouse/proto':
+        specifier: workspace:*
+        version: link:../../packages/proto
+      '@lakehouse/rpc':
+        specifier: workspace:*
+        version: link:../../packages/rpc
+      '@lakehouse/runtime':
+        specifier: workspace:*
+        version: link:../../packages/runtime
+      '@lakehouse/storage':
+        specifier: workspace:*
+        version: link:../../packages/storage
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   services/query:
     dependencies:

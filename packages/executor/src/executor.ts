@@ -95,7 +95,9 @@ function pastTimeLimit({ timeLimitMs }: Plan): LakehouseError {
 function place(explained: LakehouseError, error: EngineError, plan: Plan): LakehouseError {
   if (explained.code !== "INVALID_ARGUMENT") return explained;
   if (error.offset !== undefined) return explained.with({ position: { offset: error.offset, line: 0, column: 0 } });
-  if (plan.withholdValueErrors && explained.reason === "INVALID_VALUE") {
+  // TRY, under which policies run, lets this type through, and it can quote a value: an unknown time zone, for one.
+  const mayQuoteHidden = plan.restricted && error.type === "Not implemented";
+  if (mayQuoteHidden || (plan.withholdValueErrors && explained.reason === "INVALID_VALUE")) {
     return new LakehouseError("INVALID_VALUE", "The statement failed on a value.", {
       hint: "The details are withheld, because the failure may be in a view or a policy that hides data from you.",
     });

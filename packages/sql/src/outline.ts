@@ -16,6 +16,8 @@ export interface Outline {
   /** The query itself starts with WITH, perhaps inside brackets. */
   startsWithCommonTables: boolean;
   hasSubquery: boolean;
+  /** A name or a constant in it is `filename`, however it was spelt. */
+  mentionsFileName: boolean;
 }
 
 export interface Relation {

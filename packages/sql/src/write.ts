@@ -11,12 +11,11 @@ export const writeVerbs = ["insert", "update", "delete", "merge"];
 export interface Write {
   kind: "insert" | "update" | "delete" | "merge" | "truncate";
   target: Name;
+  alias?: string;
   probe: Piece[];
 }
 
-interface Parts {
-  kind: Write["kind"];
-  target: Name;
+interface Parts extends Omit<Write, "probe"> {
   expressions: Range[];
   from?: Piece[];
 }
@@ -24,12 +23,12 @@ interface Parts {
 export function parseWrite(cursor: Cursor): Write {
   cursor.skipCommonTables();
   const commonTables = cursor.index > 0 ? [cursor.rangeFrom(0)] : [];
-  const { kind, target, expressions, from } = parseBody(cursor);
+  const { expressions, from, ...write } = parseBody(cursor);
   if (cursor.sees("returning")) throw cursor.refuse("RETURNING is not supported.");
   if (cursor.sees("on conflict")) throw cursor.refuse("Tables have no keys, so ON CONFLICT can't work.", "Use MERGE.");
   cursor.expectEnd();
   const list = expressions.flatMap((expression) => [", (", expression, ")"]);
-  return { kind, target, probe: [...commonTables, " SELECT 1", ...list, ...(from ? [" FROM ", ...from] : [])] };
+  return { ...write, probe: [...commonTables, " SELECT 1", ...list, ...(from ? [" FROM ", ...from] : [])] };
 }
 
 function parseBody(cursor: Cursor): Parts {
@@ -60,14 +59,14 @@ function parseUpdate(cursor: Cursor): Parts {
   cursor.expect("set");
   const values = parseAssignments(cursor, "from", "where");
   const from = cursor.accept("from") ? [cursor.fragment("a table", "where", "returning")] : undefined;
-  return { kind: "update", target, expressions: [...values, ...parseWhere(cursor)], from };
+  return { kind: "update", ...target, expressions: [...values, ...parseWhere(cursor)], from };
 }
 
 function parseDelete(cursor: Cursor): Parts {
   cursor.expect("from");
   const target = parseTarget(cursor, "using", "where", "returning");
   const from = cursor.accept("using") ? [cursor.fragment("a table", "where", "returning")] : undefined;
-  return { kind: "delete", target, expressions: parseWhere(cursor), from };
+  return { kind: "delete", ...target, expressions: parseWhere(cursor), from };
 }
 
 function parseMerge(cursor: Cursor): Parts {
@@ -84,7 +83,7 @@ function parseMerge(cursor: Cursor): Parts {
     cursor.expect("then");
     expressions.push(...parseMergeAction(cursor));
   } while (cursor.sees("when"));
-  return { kind: "merge", target, expressions, from };
+  return { kind: "merge", ...target, expressions, from };
 }
 
 function parseMergeAction(cursor: Cursor): Range[] {
@@ -102,10 +101,10 @@ function parseMergeAction(cursor: Cursor): Range[] {
   return cursor.bracketed(() => cursor.list(() => cursor.fragment("a value", ",")));
 }
 
-function parseTarget(cursor: Cursor, ...followers: string[]): Name {
+function parseTarget(cursor: Cursor, ...followers: string[]): Pick<Write, "target" | "alias"> {
   const target = cursor.name();
-  if (cursor.accept("as") || !(cursor.done || cursor.sees(...followers))) cursor.identifier();
-  return target;
+  const aliased = cursor.accept("as") || !(cursor.done || cursor.sees(...followers));
+  return { target, alias: aliased ? cursor.identifier() : undefined };
 }
 
 function parseAssignments(cursor: Cursor, ...followers: string[]): Range[] {

@@ -35,6 +35,11 @@ function isQualified(type: TreeNode): boolean {
   );
 }
 
+function holdsFileName(data: unknown): boolean {
+  if (typeof data === "string") return data.length === 8 && foldName(data) === "filename";
+  return data instanceof Object && Object.values(data).some(holdsFileName);
+}
+
 function shapeOf(kind: NodeKind, node: TreeNode): Shape {
   const variants: Record<string, Shape | undefined> = shapes[kind];
   const variant = node.class ?? node.type;
@@ -55,6 +60,7 @@ export function outlineTree(statement: TreeNode): RawOutline {
     commonTableNames: [],
     startsWithCommonTables: statement.node?.cte_map?.map?.length > 0,
     hasSubquery: false,
+    mentionsFileName: false,
   };
 
   function visit(kind: NodeKind, node: TreeNode | null, outer: Scope): void {
@@ -71,6 +77,7 @@ export function outlineTree(statement: TreeNode): RawOutline {
     if (kind === "pivot" && node.pivot_enum) throw notUnderstood("a PIVOT without a list of values");
     for (const field in node) {
       const holds = shape[field] as NodeKind | "data";
+      if (holds === "data") outline.mentionsFileName ||= holdsFileName(node[field]);
       if (holds === "data" || holds === "commonTables") continue;
       if (field === "select_list") for (const item of node[field]) visitItem(item, scope);
       else visit(holds, node[field], scopeOf(node, field, scope));

@@ -112,7 +112,7 @@ async function create(
 async function createView(request: Request, place: Place, { query, columnNames }: Of<"createView">): Promise<Step> {
   const { lake, source, caller } = request;
   const searchPath = [...new Set([place.schema.name, ...request.scope.searchPath])];
-  const trial = new Expansion(lake, true);
+  const trial = new Expansion(lake, "describe");
   const { text, spans } = await rewriteQuery(trial, source, query, {
     ...request.scope,
     searchPath,
@@ -133,7 +133,8 @@ async function createView(request: Request, place: Place, { query, columnNames }
     columns: distinctColumns(
       described.map((column, index) => ({ ...column, name: columnNames[index] ?? column.name })),
     ),
-    authorId: owns(caller, place.schema) ? undefined : caller.id,
+    reads: [...trial.read],
+    authorId: (owns(caller, place.schema) && place.schema.ownerId) || caller.id,
   });
   return definition(`CREATE OR REPLACE VIEW ${engineName(request, place)} AS ${stored}`);
 }

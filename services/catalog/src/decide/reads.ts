@@ -7,6 +7,7 @@ import type { Read } from "@lakehouse/sql/statement";
 import { denied, mayRead, owns } from "../governance/access.ts";
 import { narrowingFor, policiesOn } from "../governance/narrowing.ts";
 import { misfit } from "../guard/policy.ts";
+import { checkPreview } from "../guard/relation.ts";
 import { fullName, placesNamed, tableNotFound } from "../guard/resolve.ts";
 import { rewriteQuery } from "../guard/rewrite.ts";
 import type { PlanWork, Request } from "./decision.ts";
@@ -40,7 +41,9 @@ async function history({ lake, scope, expansion }: Request, { parts }: Name): Pr
   );
   const versions = place ? await lake.past.versions(place.schema, place.name, place.relation?.id) : [];
   if (!place || versions.length === 0) throw tableNotFound(lake, scope.reader, parts);
-  if (narrowingFor(scope.subject, lake.project, place.schema, [place.name])) {
+  checkPreview(scope, place);
+  const names = [place.name, ...(await lake.past.successors(place.schema, place.name))];
+  if (narrowingFor(scope.subject, lake.project, place.schema, names)) {
     throw denied(`A policy narrows what you see of "${fullName(place)}", and its history would tell of the rest.`);
   }
   expansion.read.add(fullName(place));

@@ -3,7 +3,7 @@ import { mainSchema } from "@lakehouse/ducklake/read-shape";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Definition } from "@lakehouse/sql/definition";
 import { quoteName } from "@lakehouse/sql/quote";
-import { denied, findSchema, mayCreateSchema, owns, seesSchema } from "../governance/access.ts";
+import { denied, findSchema, isPersonalSchema, mayCreateSchema, owns, seesSchema } from "../governance/access.ts";
 import { validName } from "../governance/names.ts";
 import { withinProject } from "../guard/resolve.ts";
 import { type Asker, definition, nothingToDo, type Target, type WriteDecision } from "./decision.ts";
@@ -28,7 +28,7 @@ function wholeSchema({ lake }: Asker, schema: string): Target[] {
 }
 
 function freeName({ lake, caller }: Asker, given: string): string {
-  if (!mayCreateSchema(caller, lake.project)) {
+  if (!mayCreateSchema(caller, lake.project) && !isPersonalSchema(caller, lake.project, given)) {
     throw denied(
       `You may not create schemas in the project "${lake.project.name}".`,
       "An administrator can grant create-schema.",
@@ -42,7 +42,9 @@ function freeName({ lake, caller }: Asker, given: string): string {
 export function createSchema(asker: Asker, { name: { parts }, ifExists }: Of<"createSchema">): WriteDecision {
   const { lake, caller } = asker;
   const existing = lake.project.schemas.get(nameOf(asker, parts));
-  if (ifExists === "skip" && existing && seesSchema(caller, existing)) return nothingToDo;
+  // For someone who may create schemas, a hidden one then answers as a missing one would.
+  const satisfied = existing && (seesSchema(caller, existing) || mayCreateSchema(caller, lake.project));
+  if (ifExists === "skip" && satisfied) return nothingToDo;
   const schema = freeName(asker, parts.length === 1 ? (parts[0] ?? "") : nameOf(asker, parts));
   const steps = [definition(`CREATE SCHEMA ${quoteName(lake.project.name, schema)}`)];
   return { steps, targets: [{ schema, table: "" }], intent: { ownerId: caller.id } };

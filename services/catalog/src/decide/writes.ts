@@ -5,6 +5,7 @@ import { splice } from "@lakehouse/sql/splice";
 import { is } from "@lakehouse/sql/tokens";
 import { parseWrite, type Write } from "@lakehouse/sql/write";
 import { policiesOn } from "../governance/narrowing.ts";
+import { refuseFileNameOf } from "../guard/file-names.ts";
 import { fullName, type Place } from "../guard/resolve.ts";
 import { assemble, rewrite, verify } from "../guard/rewrite.ts";
 import type { Asker, Request, WriteDecision } from "./decision.ts";
@@ -13,6 +14,7 @@ import { engineName, existingTarget, targetOf } from "./targets.ts";
 export async function decideWrite(request: Request, write: Write): Promise<WriteDecision> {
   const { source, expansion, scope } = request;
   const target = existingTarget(request, write.target.parts, "table", "rows");
+  refuseFileNameOf(target.relation, write, source);
   const { edits } = await rewrite(expansion, source, write.probe, scope);
   const whole = { start: 0, end: source.text.length };
   const named = [...edits, { ...write.target, text: ` ${engineName(request, target)} ` }];

@@ -53,21 +53,18 @@ export function narrowingFor(
 
 export function fold(policies: AppliedPolicy[]): Narrowing | undefined {
   if (policies.length === 0) return undefined;
-  const narrowing: Narrowing = { filters: [], masks: new Map() };
-  for (const { filter, masks, tag } of policies) {
-    if (filter && !narrowing.filters.some((each) => each.filter === filter)) narrowing.filters.push({ filter, tag });
-    for (const mask of masks) {
-      const rival = narrowing.masks.get(mask.column);
-      narrowing.masks.set(mask.column, rival ? stronger(rival, { ...mask, tag }) : { ...mask, tag });
-    }
-  }
-  return narrowing;
+  const filters = policies.flatMap(({ filter, tag }) => (filter ? [{ filter, tag }] : []));
+  const masks = policies.flatMap(({ masks, tag }) => masks.map((mask) => ({ ...mask, tag })));
+  return {
+    filters: filters.filter(({ filter }, index) => filters.findIndex((each) => each.filter === filter) === index),
+    masks: new Map([...Map.groupBy(masks, ({ column }) => column)].map(([name, rivals]) => [name, strongest(rivals)])),
+  };
 }
 
-function stronger<T extends ColumnMask>(first: T, second: T): T {
-  const dormant = first.dormant && second.dormant;
+function strongest<T extends ColumnMask>(rivals: T[]): T {
+  const winner = rivals.reduce((best, mask) => (strength[mask.kind] > strength[best.kind] ? mask : best));
+  const dormant = rivals.every((mask) => mask.dormant);
   // Either of two expressions might show what the other hides.
-  const clash = first.kind === "expression" && second.kind === "expression" && first.expression !== second.expression;
-  if (clash) return { ...first, kind: "blank", expression: undefined, dormant };
-  return { ...(strength[second.kind] > strength[first.kind] ? second : first), dormant };
+  const clash = winner.kind === "expression" && rivals.some((mask) => mask.expression !== winner.expression);
+  return clash ? { ...winner, kind: "blank", expression: undefined, dormant } : { ...winner, dormant };
 }

@@ -21,21 +21,31 @@ export interface Scope {
   /** Whose policies apply. */
   subject: Actor;
   /** The view that this SQL defines, which may lend access. */
-  view?: { schema: SchemaRules; authorId: string | undefined; lent(): void };
+  view?: { schema: SchemaRules; author: Actor; lent(): void };
   /** The snapshot at which an enclosing view is being read. */
   at?: Snapshot;
   /** The views and policies that enclose it, outermost first. */
   trail: string[];
   /** It is part of a policy, so the caller must not learn what it reads. */
   inPolicy?: boolean;
+  /** Who made the views that enclose it, from the nearest policy inwards. */
+  authors?: Actor[];
 }
+
+/** Stands for an owner or an author who is gone. */
+export const nobody: Actor = { id: "", name: "", groups: [] };
+
+/**
+ * What the new SQL is for. All but `run` put empty stand-ins for tables, so that it binds in an engine that has no lake.
+ * A `trial` is how one view or policy is checked, so those inside it aren't checked again.
+ */
+export type Purpose = "run" | "describe" | "trial";
 
 const maxCommonTables = 1000;
 
 export class Expansion {
   readonly lake: Lake;
-  /** Tables become empty stand-ins, so that the SQL binds in an engine that has no lake. */
-  readonly standIns: boolean;
+  readonly purpose: Purpose;
   readonly commonTables: string[] = [];
   readonly variables: Record<string, Json> = {};
   /** Each time that a lake table is named in the new text, under the name that it has there. */
@@ -50,9 +60,13 @@ export class Expansion {
   readonly flags = { restricted: false, withholdValueErrors: false, readsHistory: false, meetsTemplateTokens: false };
   private size = 0;
 
-  constructor(lake: Lake, standIns = false) {
+  constructor(lake: Lake, purpose: Purpose = "run") {
     this.lake = lake;
-    this.standIns = standIns;
+    this.purpose = purpose;
+  }
+
+  get standIns(): boolean {
+    return this.purpose !== "run";
   }
 
   /** Adds a common table, and gives its name. Each is used once, so the engine inlines it. */

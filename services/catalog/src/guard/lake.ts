@@ -5,7 +5,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Catalog } from "../catalog.ts";
 import { openDigestSecret } from "../governance/digest-secrets.ts";
 import type { Governance, ProjectRules, SchemaRules } from "../governance/state.ts";
-import { laterNames, listVersions, type Version } from "../lake/versions.ts";
+import { laterNames, listVersions, successorNames, type Version } from "../lake/versions.ts";
 import type { Parser } from "./parser.ts";
 
 /** Given the same of these, the guard decides a statement the same way. It has no other input, and changes nothing. */
@@ -20,6 +20,7 @@ export interface Lake {
     atTime(micros: string): Promise<Snapshot | undefined>;
     shape(snapshot: Snapshot): Promise<Shape>;
     laterNames(schema: SchemaRules, tableId: number, snapshot: Snapshot): Promise<string[]>;
+    successors(schema: SchemaRules, table: string): Promise<string[]>;
     versions(schema: SchemaRules, table: string, tableId: number | undefined): Promise<Version[]>;
   };
 }
@@ -43,6 +44,7 @@ export async function openLake(catalog: Catalog, governance: Governance, project
       atTime: (micros) => snapshotAtTime(ledger, project.name, micros).then(known),
       shape: (snapshot) => shapes(project.name, snapshot.shapeId),
       laterNames: (schema, tableId, snapshot) => laterNames(database, schema.id, tableId, snapshot.id),
+      successors: (schema, table) => successorNames(database, schema.id, table),
       async versions(schema, table, tableId) {
         await settler.settle(project.name);
         return listVersions(database, schema.id, table, tableId);

@@ -31,7 +31,7 @@ function takeListing(cursor: Cursor, lake: Lake, { reader, searchPath }: Scope):
     }));
     return inlineRows({ database_name: "VARCHAR", schema_name: "VARCHAR", current: "BOOLEAN" }, rows);
   }
-  if (cursor.accept("all tables", "all")) {
+  if (cursor.accept("all tables", "all") || cursor.source.tokens.length === 1) {
     const rows = readable(lake, reader).map((place) => {
       const columns = columnsFor(lake, reader, place);
       const [column_names, column_types] = [columns.map(({ name }) => name), columns.map(({ type }) => type)];

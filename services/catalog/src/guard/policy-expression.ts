@@ -7,7 +7,7 @@ import { is } from "@lakehouse/sql/tokens";
 import type { Column } from "@lakehouse/sql/types";
 import { actorById } from "../governance/actors.ts";
 import type { Actor } from "../governance/state.ts";
-import { Expansion, type Scope, standIn } from "./expansion.ts";
+import { Expansion, nobody, type Scope, standIn } from "./expansion.ts";
 import { fullName, type Place } from "./resolve.ts";
 import { rewrite } from "./rewrite.ts";
 
@@ -45,10 +45,10 @@ export function readExpression(expression: string): Source {
 export async function ruleSql(expansion: Expansion, row: Row, expression: string, masked?: Column): Promise<string> {
   const typed = (sql: string): string => (masked ? `CAST(${sql} AS ${masked.type})` : sql);
   const sql = typed(await rewriteExpression(expansion, row, expression, masked));
-  if (expansion.standIns) return sql;
+  if (expansion.purpose === "trial") return sql;
 
   const { parser } = expansion.lake;
-  const trial = new Expansion(expansion.lake, true);
+  const trial = new Expansion(expansion.lake, "trial");
   const bare = await rewriteExpression(trial, row, expression, masked);
   // WHERE takes no aggregate, window or unnest.
   const probe = (tried: string): string =>
@@ -79,7 +79,7 @@ async function rewriteExpression(
 ): Promise<string> {
   const source = readExpression(expression);
   const whole = { start: 0, end: source.text.length };
-  const owner = actorById(expansion.lake.governance, place.schema.ownerId) ?? { id: "", name: "", groups: [] };
+  const owner = actorById(expansion.lake.governance, place.schema.ownerId) ?? nobody;
   const scope: Scope = {
     searchPath: [place.schema.name],
     reader: owner,

@@ -6,6 +6,7 @@ import type { Column } from "@lakehouse/sql/types";
 import { owns } from "../governance/access.ts";
 import { type AppliedPolicy, fold, type Narrowing } from "../governance/narrowing.ts";
 import type { Actor, ColumnMask } from "../governance/state.ts";
+import { detached, rowBarrier } from "./barrier.ts";
 import { Expansion, type Scope } from "./expansion.ts";
 import type { Lake } from "./lake.ts";
 import { type Row, ruleSql } from "./policy-expression.ts";
@@ -84,19 +85,20 @@ async function policyQuery(
     throw new LakehouseError("INVALID_STATEMENT", "None of the columns that it had then is left.");
   const row: Row = { place, subject, trail, columns: columns.map((column) => column.today) };
 
-  const list: string[] = [];
+  const [inner, outer]: [string[], string[]] = [[], []];
   for (const { name, today: column } of columns) {
     const mask = masks.get(foldName(column.name));
-    list.push(`${mask ? await maskSql(expansion, row, column, mask) : quoteName(column.name)} AS ${quoteName(name)}`);
+    const quoted = quoteName(column.name);
+    inner.push(mask ? `${await maskSql(expansion, row, column, mask)} AS ${quoted}` : quoted);
+    outer.push(`${mask || filters.length > 0 ? detached(quoted) : quoted} AS ${quoteName(name)}`);
   }
   const conditions: string[] = [];
   for (const { filter } of filters) conditions.push(await ruleSql(expansion, row, filter));
 
-  const original = `(SELECT ${columns.map(({ sql, today }) => `${sql} AS ${quoteName(today.name)}`).join(", ")} FROM ${narrowed.from})`;
-  // The OFFSET keeps the optimiser from moving the reader's expressions below the filter, where they would meet hidden
-  // rows and could show them in an error.
-  const where = conditions.length > 0 ? ` WHERE ${conditions.join(" AND ")} OFFSET 0` : "";
-  return `SELECT ${list.join(", ")} FROM ${original} AS ${quoteName(place.name)}${where}`;
+  const original = columns.map(({ sql, today }) => `${sql} AS ${quoteName(today.name)}`).join(", ");
+  const from = `(SELECT ${original} FROM ${narrowed.from}) AS ${quoteName(place.name)}`;
+  const where = conditions.length > 0 ? ` WHERE ${conditions.join(" AND ")} ${rowBarrier}` : "";
+  return `SELECT ${outer.join(", ")} FROM (SELECT ${inner.join(", ")} FROM ${from}${where})`;
 }
 
 /** The columns that are read and still exist today, each with its present name, by which the policy knows it. */
@@ -134,7 +136,7 @@ export async function lookedUpBy(
   policies: AppliedPolicy[],
   anyone: Actor,
 ): Promise<Set<string>> {
-  const trial = new Expansion(lake, true);
+  const trial = new Expansion(lake, "trial");
   await misfit(lake, place, policies, anyone, trial);
   return trial.behind;
 }

@@ -3,8 +3,8 @@ import type { Snapshot } from "@lakehouse/ducklake/ledger";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql/quote";
 import { denied, mayRead, owns } from "../governance/access.ts";
-import { actorById } from "../governance/actors.ts";
 import { narrowingFor, policiesOn } from "../governance/narrowing.ts";
+import type { Actor } from "../governance/state.ts";
 import type { Expansion, Scope } from "./expansion.ts";
 import { informationSchema } from "./information-schema.ts";
 import type { Lake } from "./lake.ts";
@@ -41,7 +41,7 @@ export async function expandRelation(
   if (listing) return { sql: expansion.hoist(listing), schema: "information_schema" };
 
   // A dropped table has only a past.
-  const places = placesNamed(lake, parts, scope.searchPath).filter((each) => mayReach(lake, scope, each));
+  const places = placesNamed(lake, parts, scope.searchPath).filter((each) => mayReach(scope, each));
   const place = places.find((each) => each.relation) ?? (at && places[0]);
   if (!place) throw tableNotFound(lake, scope.reader, parts);
   const schema = place.schema.name;
@@ -51,13 +51,14 @@ export async function expandRelation(
   if (
     at &&
     place.relation?.kind !== "view" &&
-    !(past && mayReach(lake, scope, { ...place, name: foldName(past.today?.name ?? place.name) }))
+    !(past && mayReach(scope, { ...place, name: foldName(past.today?.name ?? place.name) }))
   ) {
     throw versionNotFound(place, at);
   }
   const relation = past?.then ?? place.relation;
   if (!relation) throw tableNotFound(lake, scope.reader, parts);
   const names = past?.names ?? [place.name];
+  requireOpenToAuthors(lake, scope, place, names);
   const narrowing = narrowingFor(scope.subject, lake.project, place.schema, names);
   if (
     !scope.inPolicy &&
@@ -87,19 +88,35 @@ export async function expandRelation(
   return { sql: name, atClause, schema };
 }
 
-function mayReach(lake: Lake, scope: Scope, { schema, name }: Place): boolean {
-  return mayRead(scope.reader, schema, name) || isLent(lake, scope, schema, name);
+function mayReach(scope: Scope, place: Place): boolean {
+  return mayRead(scope.reader, place.schema, place.name) || isLent(scope, place);
 }
 
 /**
- * A view lends access to what its own owner owns. One that a mere writer made lends what is outside its schema only
- * while that writer may read it, since it would otherwise outlast their grant.
+ * A view lends access to what its own owner owns, and only to the present: the past of its tables holds rows and columns
+ * that it was never written for. Outside its schema it lends only while its author may read the table. Otherwise it
+ * would outlast a writer's grant, and giving a schema away would open its new owner's tables to the views in it.
  */
-function isLent({ governance }: Lake, { view }: Scope, schema: Place["schema"], name: string): boolean {
-  if (!view || schema.ownerId === null || schema.ownerId !== view.schema.ownerId) return false;
-  if (view.authorId === undefined || schema.id === view.schema.id) return true;
-  const author = actorById(governance, view.authorId);
-  return !!author && mayRead(author, schema, name);
+function isLent({ view, at }: Scope, { schema, name }: Place): boolean {
+  if (!view || at || schema.ownerId === null || schema.ownerId !== view.schema.ownerId) return false;
+  return schema.id === view.schema.id || mayRead(view.author, schema, name);
+}
+
+/** A policy reads as its owner, so its outcome could tell whoever wrote a view in it what is hidden from them. */
+function requireOpenToAuthors({ project }: Lake, scope: Scope, place: Place, names: string[]): void {
+  const { view, authors = [] } = scope;
+  if (!view || !scope.inPolicy) return;
+  const reached = isLent(scope, place) || mayRead(view.author, place.schema, place.name);
+  const whole = (author: Actor): boolean =>
+    author.id === scope.subject.id || !narrowingFor(author, project, place.schema, names);
+  if (reached && authors.every(whole)) return;
+  throw denied(`A policy can't read "${fullName(place)}" through a view whose author may not read all of it.`);
+}
+
+/** Reading under someone else's policies is for a table's owner. */
+export function checkPreview({ reader, subject }: Scope, place: Place): void {
+  if (reader.id !== subject.id && !owns(reader, place.schema))
+    throw denied("A preview reads only tables that you own.");
 }
 
 function noteRead(expansion: Expansion, place: Place, scope: Scope): void {
@@ -110,8 +127,7 @@ function noteRead(expansion: Expansion, place: Place, scope: Scope): void {
       `"${name}" would read itself: ${[...scope.trail, name].join(" reads ")}.`,
     );
   }
-  if (scope.reader !== scope.subject && !owns(scope.reader, place.schema))
-    throw denied("A preview reads only tables that you own.");
+  checkPreview(scope, place);
   const direct = mayRead(scope.reader, place.schema, place.name);
   if (!direct) scope.view?.lent();
   (direct && !scope.inPolicy ? expansion.read : expansion.behind).add(name);

@@ -12,7 +12,7 @@ import type { Expansion, Scope } from "./expansion.ts";
 import { inspect } from "./inspect.ts";
 import { listingEdits } from "./listings.ts";
 import { snapshotAt, takeAtClause } from "./point-in-time.ts";
-import { expandRelation } from "./relation.ts";
+import { expandRelation, type Replacement } from "./relation.ts";
 
 const describeWords = ["describe", "desc", "summarize", "show"];
 
@@ -30,24 +30,34 @@ export async function rewrite(
     const cursor = cursorAt(source, relation);
     // These forms take a bare name, and no alias.
     const bare = is(cursor.peek(-1), "table", ...describeWords);
+    const inBrackets = is(cursor.peek(-1), "(") && is(cursor.peek(-2), "only");
     const name = takeName(cursor, relation);
+    // `ONLY (name)` and `name *` mean just the name.
+    cursor.accept(inBrackets ? ")" : "*");
+    const aliasOffset = cursor.peek(-1)?.end ?? name.end;
     const at = relation.hasAt ? takeAtClause(cursor) : undefined;
     const snapshot = at ? await snapshotAt(expansion.lake, source, at) : scope.at;
-    const { sql, atClause, schema } = await expandRelation(expansion, relation.parts, snapshot, scope).catch(
-      (error) => {
-        throw error instanceof LakehouseError
-          ? error.with({ position: positionIn(source.text, relation.offset) })
-          : error;
-      },
-    );
+    const expanded = await expandRelation(expansion, relation.parts, snapshot, scope).catch((error) => {
+      throw error instanceof LakehouseError
+        ? error.with({ position: positionIn(source.text, relation.offset) })
+        : error;
+    });
+    const { sql, atClause, schema } = outline.mentionsFileName ? withoutVirtualColumns(expansion, expanded) : expanded;
     const { alias, columnEdits } = requalifyColumns(source, outline, relation, expansion.lake.project.name, schema);
     // A lake table that is read as it is keeps its own name, and so do the columns that are qualified by it.
     const needsAlias = atClause === undefined && !relation.aliased;
     if (needsAlias) for (const edit of columnEdits) requalified.set(edit.start, edit);
-    edits.push({ ...name, text: ` ${sql}${needsAlias && !bare ? ` AS ${quoteName(alias)}` : ""} ` });
+    edits.push({ ...name, text: ` ${sql} ` });
+    if (needsAlias && !bare) edits.push(insertAt(aliasOffset, ` AS ${quoteName(alias)} `));
     if (at) edits.push({ ...at, text: `${atClause ?? ""} ` });
   }
   return { edits: [...edits, ...requalified.values()], outline };
+}
+
+/** The virtual column `filename` would show a path in storage. */
+function withoutVirtualColumns(expansion: Expansion, replacement: Replacement): Replacement {
+  const { sql, atClause, schema } = replacement;
+  return atClause === undefined ? replacement : { sql: expansion.hoist(`FROM ${sql}${atClause}`), schema };
 }
 
 function cursorAt(source: Source, { offset, parts }: Relation): Cursor {

@@ -14,8 +14,10 @@ export interface ViewDefinition {
   columnNames: string[];
   /** As they were when it was made. */
   columns: Column[];
-  /** Set if whoever made it didn't own its schema. */
-  authorId?: string;
+  /** As `schema.table`, when it was made. For the history of who could read what. */
+  reads: string[];
+  /** Who made it. For a member of the group that owned its schema, that group. */
+  authorId: string;
 }
 
 const format = "lakehouse_view_v1";

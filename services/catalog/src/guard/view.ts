@@ -1,10 +1,12 @@
 /** Expands a view into its query, rewritten for the caller like any other. */
 import type { Snapshot } from "@lakehouse/ducklake/ledger";
 import type { ViewShape } from "@lakehouse/ducklake/shape";
-import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
+import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName } from "@lakehouse/sql/quote";
 import { denied, owns } from "../governance/access.ts";
-import { Expansion, type Scope } from "./expansion.ts";
+import { actorById } from "../governance/actors.ts";
+import { detached, rowBarrier } from "./barrier.ts";
+import { Expansion, nobody, type Scope } from "./expansion.ts";
 import { fullName, type Place } from "./resolve.ts";
 import { rewriteStored } from "./rewrite.ts";
 import { definitionOf } from "./view-definition.ts";
@@ -33,35 +35,43 @@ export async function expandView(
     lends = true;
   };
   const { searchPath, authorId, columnNames, sql } = definition;
+  const author = actorById(expansion.lake.governance, authorId) ?? nobody;
   const scope: Scope = {
     ...outer,
     searchPath,
     at,
     trail: [...outer.trail, name],
-    view: { schema: place.schema, authorId, lent },
+    view: { schema: place.schema, author, lent },
+    authors: [...(outer.authors ?? []), author],
   };
   const aliases = columnNames.length > 0 ? `(${columnNames.map((each) => quoteName(each))})` : "";
   const query = async (into: Expansion): Promise<string> =>
     `FROM (${await rewriteStored(into, sql, scope)}) AS ${quoteName(place.name)}${aliases}`;
   try {
     const text = await query(expansion);
-    if (!lends || expansion.standIns) return expansion.hoist(text);
-    // The view is all that stands between the caller and its tables, so it is a barrier like a policy.
-    const trial = new Expansion(expansion.lake, true);
+    if (expansion.purpose === "trial") return expansion.hoist(text);
+    // Bound by itself, a view that no longer fits its tables fails here, where the error can be told from the caller's.
+    const trial = new Expansion(expansion.lake, "trial");
     const bound = trial.complete(await query(trial));
     await expansion.lake.parser.describe(bound);
+    if (!lends) return expansion.hoist(text);
+    // The view is all that stands between the caller and its tables, so it is a barrier like a policy.
     expansion.flags.restricted = true;
     expansion.flags.withholdValueErrors ||= await expansion.lake.parser.canFail(bound);
-    return expansion.hoist(`${text} OFFSET 0`);
+    return expansion.hoist(`SELECT ${detached("COLUMNS(*)")} FROM (${text} ${rowBarrier})`);
   } catch (error) {
-    if (!isRefusal(error) || owns(outer.reader, place.schema)) throw error;
+    if (!isRefusal(error)) throw error;
+    if (owns(outer.reader, place.schema))
+      throw new LakehouseError(error.reason, `In the view "${name}": ${error.message}`, { hint: error.hint });
     // The reason would name what the view reads.
-    if (hasReason(error, "VERSION_NOT_FOUND"))
-      throw new LakehouseError(error.reason, `The view "${name}" can't be read at that version.`);
-    throw denied(
-      `The view "${name}" reads something that is gone, has changed, or that you may not read.`,
-      "Ask its owner.",
-    );
+    if (!at)
+      throw denied(
+        `The view "${name}" reads something that is gone, has changed, or that you may not read.`,
+        "Ask its owner.",
+      );
+    throw new LakehouseError("VERSION_NOT_FOUND", `You can't read the view "${name}" at that version.`, {
+      hint: "A view lends access only to the present. Its past needs grants on its tables.",
+    });
   }
 }
 

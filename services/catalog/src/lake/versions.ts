@@ -67,3 +67,15 @@ export async function laterNames(
   );
   return rows.map((row) => row.table_name);
 }
+
+/** The names that any table was given after it had this one. */
+export async function successorNames(database: Queryable, schemaId: number, table: string): Promise<string[]> {
+  const rows = await database.query<{ table_name: string }>(
+    `SELECT DISTINCT later.table_name FROM catalog.table_versions named
+     JOIN catalog.table_versions later USING (schema_id, table_id)
+     WHERE schema_id = $1 AND named.table_name = $2 AND named.operation IN ('create', 'replace', 'rename')
+       AND later.operation = 'rename' AND later.snapshot_id > named.snapshot_id`,
+    [schemaId, table],
+  );
+  return rows.map((row) => row.table_name);
+}

@@ -1,0 +1,30 @@
+/** The ways in which a statement can reach the lake. Every scenario runs through each. */
+import type { JsonValue } from "@bufbuild/protobuf";
+import { createClient } from "@lakehouse/client";
+import { connectGrpc } from "../harness/grpc.ts";
+import type { Lake } from "../harness/lake.ts";
+
+export interface StatementOptions {
+  schema?: string;
+  previewAs?: string;
+  parameters?: (string | number)[];
+}
+
+export interface Result {
+  columns: { name: string; type: string }[];
+  rows: JsonValue[][];
+  rowsAffected: number;
+  snapshotId: number;
+  warnings: string[];
+}
+
+export interface Session {
+  /** Fails with an error that has a `reason`, a `message` and perhaps a `hint`. */
+  query(sql: string, options?: StatementOptions): Promise<Result>;
+  close?(): void | Promise<void>;
+}
+
+export const protocols: Record<string, (lake: Lake, token: string) => Session | Promise<Session>> = {
+  REST: ({ url }, token) => createClient({ url, token }),
+  gRPC: ({ grpcAddress }, token) => connectGrpc(grpcAddress, token),
+};
