@@ -47,6 +47,7 @@ export async function runDev({ dir: givenDir, port }: DevOptions): Promise<void>
       await mkdir(scratch, { recursive: true, mode: 0o700 });
       const variables = {
         ...environment,
+        LAKEHOUSE_PUBLIC_URL: environment.LAKEHOUSE_PUBLIC_URL || url,
         ...databases,
         ...addresses,
         ...folder.keys[name],

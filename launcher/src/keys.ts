@@ -24,6 +24,7 @@ export function generateKeys(): Keys {
     },
     query: { ...identity("query"), LAKEHOUSE_PLAN_KEYS },
     ingest: identity("ingest"),
+    maintenance: identity("maintenance"),
     gateway: identity("gateway"),
   };
 }

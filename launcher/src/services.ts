@@ -10,7 +10,7 @@ export interface Shared {
 
 type Start = (environment: Environment, shared?: Shared) => Promise<RunningService>;
 
-export const serviceNames = ["catalog", "query", "ingest", "gateway"] as const;
+export const serviceNames = ["catalog", "query", "ingest", "maintenance", "gateway"] as const;
 
 export type ServiceName = (typeof serviceNames)[number];
 
@@ -18,5 +18,6 @@ export const services: Record<ServiceName, Start> = {
   catalog: async (environment, shared) => (await import("@lakehouse/catalog/main")).startCatalog(environment, shared),
   query: async (environment) => (await import("@lakehouse/query/main")).startQuery(environment),
   ingest: async (environment) => (await import("@lakehouse/ingest/main")).startIngest(environment),
+  maintenance: async (environment) => (await import("@lakehouse/maintenance/main")).startMaintenance(environment),
   gateway: async (environment) => (await import("@lakehouse/gateway/main")).startGateway(environment),
 };

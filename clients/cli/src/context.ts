@@ -15,8 +15,8 @@ export interface Context {
 /** Makes a commander action that gets the context, and then the command's arguments and options. */
 export function withLake<Args extends unknown[]>(action: (context: Context, ...args: Args) => Promise<unknown>) {
   return async function (this: Command, ...args: Args): Promise<void> {
-    const { format, project } = this.optsWithGlobals<{ format: Format; project?: string }>();
-    const lake = createClient(findLake(process.env, process.cwd()));
+    const { format, project, profile } = this.optsWithGlobals<{ format: Format; project?: string; profile?: string }>();
+    const lake = createClient(findLake(process.env, process.cwd(), profile));
     await action({ lake, format, project: project ?? "lake", projectFilter: project }, ...args);
   };
 }

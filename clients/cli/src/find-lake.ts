@@ -1,30 +1,39 @@
 /** Which lake to talk to, and as whom. */
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { CommandError } from "./failure.ts";
+import { namedProfile, type Profile, readIfPresent, readProfiles } from "./profiles.ts";
 
-/** The environment comes first. A dev lake's token goes only to that lake, and its files can name only this machine. */
-export function findLake(environment: NodeJS.ProcessEnv, folder: string): { url: string; token: string } {
+/**
+ * A named profile comes first, then the environment, a dev lake, and the last login. A stored token goes only to the
+ * lake that it is from, and a dev lake's files can name only this machine.
+ */
+export function findLake(environment: NodeJS.ProcessEnv, folder: string, profileName?: string): Profile {
+  if (profileName) return namedProfile(readProfiles(environment), profileName);
+  const lastLogin = () => {
+    const { current = "", profiles } = readProfiles(environment);
+    return profiles.get(current);
+  };
   const read = (name: string) => readIfPresent(join(folder, ".lakehouse", name));
   const devUrl = () => loopbackUrlIn(read("lake.json"));
 
-  const url = environment.LAKEHOUSE_URL || devUrl();
+  const url = environment.LAKEHOUSE_URL || devUrl() || lastLogin()?.url;
   if (!url) {
     throw new CommandError(
       "There is no lake to talk to.",
-      "Run `lakehouse dev` in this folder, or set LAKEHOUSE_URL and LAKEHOUSE_TOKEN.",
+      "Run `lakehouse login URL`, run `lakehouse dev` in this folder, or set LAKEHOUSE_URL and LAKEHOUSE_TOKEN.",
     );
   }
   if (!/^https?:$/.test(URL.parse(url)?.protocol ?? "")) {
     throw new CommandError("LAKEHOUSE_URL is not an HTTP address.", "It looks like http://127.0.0.1:7300.");
   }
-  const isDevLake = () => URL.parse(url)?.href === URL.parse(devUrl() ?? "")?.href;
-  const token = (environment.LAKEHOUSE_TOKEN ?? (isDevLake() ? read("admin.token") : undefined))?.trim();
+  const isAt = (other: string | undefined) => URL.parse(url)?.href === URL.parse(other ?? "")?.href;
+  const stored = () => (isAt(lastLogin()?.url) ? lastLogin()?.token : isAt(devUrl()) ? read("admin.token") : undefined);
+  const token = (environment.LAKEHOUSE_TOKEN ?? stored())?.trim();
   // An empty token is most often a failed `$(lakehouse token create …)`, and must not act as the administrator.
   if (!token)
     throw new CommandError(
       `There is no token for ${url}.`,
-      "Set LAKEHOUSE_TOKEN to one from `lakehouse token create`.",
+      "Run `lakehouse login`, or set LAKEHOUSE_TOKEN to one from `lakehouse token create`.",
     );
   if (!/^[!-~]+$/.test(token)) throw new CommandError("The token holds characters that no token has.");
   return { url, token };
@@ -36,14 +45,5 @@ function loopbackUrlIn(text: string | undefined): string | undefined {
     return ["127.0.0.1", "localhost", "[::1]"].includes(new URL(url).hostname) ? url : undefined;
   } catch {
     return undefined;
-  }
-}
-
-function readIfPresent(path: string): string | undefined {
-  try {
-    return readFileSync(path, "utf8");
-  } catch (error) {
-    if (/^(ENOENT|ENOTDIR)$/.test((error as NodeJS.ErrnoException).code ?? "")) return undefined;
-    throw error;
   }
 }

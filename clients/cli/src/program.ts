@@ -1,13 +1,16 @@
 /** The tree of commands, and how running one ends. */
 import { Command, Option } from "commander";
+import { addAuditorCommands } from "./commands/auditor.ts";
 import { addGrantCommands } from "./commands/grants.ts";
 import { addGroupCommands } from "./commands/groups.ts";
 import { addHistoryCommands } from "./commands/history.ts";
 import { addImportCommand } from "./commands/import.ts";
 import { addLaunchCommands } from "./commands/launch.ts";
+import { addLoginCommands } from "./commands/login.ts";
 import { addPolicyCommands } from "./commands/policies.ts";
 import { addPrincipalCommands } from "./commands/principals.ts";
 import { addProjectCommands } from "./commands/projects.ts";
+import { addSecretCommands } from "./commands/secrets.ts";
 import { addSqlCommand } from "./commands/sql.ts";
 import { addTableCommands } from "./commands/tables.ts";
 import { addTagCommands } from "./commands/tags.ts";
@@ -21,6 +24,8 @@ const families = [
   addImportCommand,
   addTableCommands,
   addHistoryCommands,
+  addAuditorCommands,
+  addLoginCommands,
   addPrincipalCommands,
   addGroupCommands,
   addTokenCommands,
@@ -28,6 +33,7 @@ const families = [
   addPolicyCommands,
   addTagCommands,
   addProjectCommands,
+  addSecretCommands,
   addLaunchCommands,
 ];
 
@@ -36,8 +42,12 @@ export function createProgram(): Command {
     .description("A governed SQL warehouse on your own object storage.")
     .addOption(new Option("--format <format>", "how data is printed").choices(formats).default("table"))
     .option("--project <name>", "the project to work in, if not `lake`")
+    .addOption(new Option("--profile <name>", "a lake that you have logged in to").env("LAKEHOUSE_PROFILE"))
     .configureHelp({ showGlobalOptions: true })
-    .addHelpText("after", "\nIt connects to LAKEHOUSE_URL with LAKEHOUSE_TOKEN, or to the dev lake in this folder.");
+    .addHelpText(
+      "after",
+      "\nIt connects to the profile named; or else to LAKEHOUSE_URL with LAKEHOUSE_TOKEN, the dev lake in this folder, or your last login.",
+    );
   for (const add of families) add(program);
   return program;
 }

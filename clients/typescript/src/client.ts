@@ -4,6 +4,8 @@ import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { ImportService } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
+import { SignInService } from "@lakehouse/proto/lakehouse/v1/sign_in_pb";
 import { HistoryService, StatementService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { type ClientOptions, connect } from "./connection.ts";
 import { type QueryOptions, query } from "./query.ts";
@@ -28,6 +30,8 @@ export function createClient(options: ClientOptions) {
     identity: createServiceClient(IdentityService, connection),
     policies: createServiceClient(PolicyService, connection),
     projects: createServiceClient(ProjectService, connection),
+    secrets: createServiceClient(SecretService, connection),
+    signIns: createServiceClient(SignInService, connection),
     imports: createServiceClient(ImportService, connection),
   };
 }

@@ -61,3 +61,11 @@ export const logSettings = {
     .default("info")
     .describe("The least level that is logged."),
 };
+
+export const publicUrlSettings = {
+  LAKEHOUSE_PUBLIC_URL: z
+    .url({ protocol: /^https?$/, error: "expected a URL such as https://lake.example.com" })
+    .transform((url) => new URL(url).origin)
+    .prefault("http://127.0.0.1:7300")
+    .describe("Where browsers reach the gateway. The issuer must allow the redirect to its `/auth/callback`."),
+};

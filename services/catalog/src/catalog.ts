@@ -6,6 +6,7 @@ import type { Authenticator } from "./identity/authenticate.ts";
 import type { Settler } from "./lake/settle.ts";
 import type { Shapes } from "./lake/shapes.ts";
 import type { CatalogSettings } from "./settings.ts";
+import type { FailedSignIn } from "./sign-in/failures.ts";
 
 /** The parts of the service that its handlers work with. */
 export interface Catalog {
@@ -16,6 +17,7 @@ export interface Catalog {
   ledger: Database;
   store: GovernanceStore;
   authenticate: Authenticator;
+  failedSignIn: FailedSignIn;
   shapes: Shapes;
   settler: Settler;
   parser: Parser;

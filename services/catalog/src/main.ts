@@ -3,11 +3,14 @@ import { openDatabase } from "@lakehouse/database/database";
 import { migrate } from "@lakehouse/database/migrate";
 import { type Bus, openBus } from "@lakehouse/events/bus";
 import { createSeal } from "@lakehouse/plans/seal";
+import { AuditExportService } from "@lakehouse/proto/lakehouse/internal/v1/audit_export_pb";
+import { LoginService } from "@lakehouse/proto/lakehouse/internal/v1/login_pb";
 import { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
 import { HistoryService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { createIdentity } from "@lakehouse/rpc/identity";
 import { type Implementation, implement, startRpcServer } from "@lakehouse/rpc/server";
@@ -15,7 +18,9 @@ import { createLog } from "@lakehouse/runtime/log";
 import { repeat } from "@lakehouse/runtime/repeat";
 import { type RunningService, startService } from "@lakehouse/runtime/service";
 import { type Environment, readSettings } from "@lakehouse/runtime/settings";
+import { exportHandlers } from "./audit/export.ts";
 import { auditHandlers, historyHandlers } from "./audit/handlers.ts";
+import { expireRecords } from "./audit/retention.ts";
 import type { Catalog } from "./catalog.ts";
 import { publishEvents } from "./events/publish.ts";
 import { createGovernanceStore } from "./governance/store.ts";
@@ -23,6 +28,7 @@ import { startParser } from "./guard/parser.ts";
 import { createAuthenticator } from "./identity/authenticate.ts";
 import { bootstrap } from "./identity/bootstrap.ts";
 import { groupHandlers } from "./identity/groups.ts";
+import { handOverHandlers } from "./identity/hand-over.ts";
 import { principalHandlers } from "./identity/principals.ts";
 import { tokenHandlers } from "./identity/tokens.ts";
 import { createSettler } from "./lake/settle.ts";
@@ -34,7 +40,10 @@ import { tagPolicyHandlers } from "./policies/tag-policies.ts";
 import { tagHandlers } from "./policies/tags.ts";
 import { grantHandlers } from "./projects/grants.ts";
 import { projectHandlers } from "./projects/projects.ts";
+import { secretHandlers } from "./secrets/handlers.ts";
 import { settings as declared } from "./settings.ts";
+import { createFailedSignIn } from "./sign-in/failures.ts";
+import { loginHandlers } from "./sign-in/handlers.ts";
 
 export function startCatalog(environment: Environment, shared: { bus?: Bus } = {}): Promise<RunningService> {
   const settings = readSettings(declared, environment);
@@ -48,11 +57,26 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
 
     const parser = startParser(settings);
     shutdown.add("the parsers", parser.stop);
-    const store = createGovernanceStore(database);
+    const store = createGovernanceStore(database, {
+      administrator: settings.LAKEHOUSE_ADMINISTRATOR_GROUP,
+      auditor: settings.LAKEHOUSE_AUDITOR_GROUP,
+    });
     const shapes = createShapes(ledger);
     const settler = createSettler({ database, ledger, shapes, store, settings });
-    const authenticate = createAuthenticator(database, store);
-    const catalog: Catalog = { settings, log, database, ledger, store, authenticate, shapes, settler, parser };
+    const failedSignIn = createFailedSignIn(database);
+    const authenticate = createAuthenticator(database, store, failedSignIn);
+    const catalog: Catalog = {
+      settings,
+      log,
+      database,
+      ledger,
+      store,
+      authenticate,
+      failedSignIn,
+      shapes,
+      settler,
+      parser,
+    };
     await bootstrap(catalog);
 
     const bus = shared.bus ?? openBus(settings, log);
@@ -62,10 +86,15 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
       "publishing",
       repeat("publish events", 250, log, () => publishEvents(database, bus)),
     );
+    shutdown.add(
+      "retention",
+      repeat("expire old records", 60_000, log, () => expireRecords(catalog)),
+    );
 
     const planning = planningHandlers(catalog, createSeal(identity, settings));
     const implementations = [
       implement(PlanningService, planning, { callers: ["gateway", "ingest"] }),
+      implement(AuditExportService, exportHandlers(catalog), { callers: ["maintenance"] }),
       ...management(catalog),
     ];
     return startRpcServer({ settings, implementations, log, identity });
@@ -85,10 +114,17 @@ function management(catalog: Catalog): Implementation[] {
     implement(AuditService, auditHandlers(catalog), gateway),
     implement(
       IdentityService,
-      { ...principalHandlers(catalog), ...groupHandlers(catalog), ...tokenHandlers(catalog) },
+      {
+        ...principalHandlers(catalog),
+        ...groupHandlers(catalog),
+        ...tokenHandlers(catalog),
+        ...handOverHandlers(catalog),
+      },
       gateway,
     ),
     implement(ProjectService, { ...projectHandlers(catalog), ...grantHandlers(catalog) }, gateway),
+    implement(LoginService, loginHandlers(catalog), gateway),
+    implement(SecretService, secretHandlers(catalog), gateway),
     implement(PolicyService, policies, gateway),
   ];
 }

@@ -6,6 +6,7 @@ import { serverSettings } from "@lakehouse/rpc/server";
 import { keyring } from "@lakehouse/runtime/cipher";
 import { count, logSettings, postgresUrl, type Settings } from "@lakehouse/runtime/settings";
 import { z } from "zod";
+import { signInSettings } from "./sign-in/settings.ts";
 
 export const settings = {
   ...serverSettings,
@@ -14,6 +15,7 @@ export const settings = {
   ...scratchSettings,
   ...busSettings,
   ...logSettings,
+  ...signInSettings,
   LAKEHOUSE_DATABASE_URL: postgresUrl.describe("The control database. A secret."),
   LAKEHOUSE_DUCKLAKE_READ_URL: postgresUrl.describe("DuckLake's database, as a role that only reads. A secret."),
   LAKEHOUSE_SECRET_KEYS: keyring.describe(
@@ -24,7 +26,15 @@ export const settings = {
     .string()
     .regex(/^[!-~]{32,}$/, "expected at least 32 random characters, with no space")
     .optional()
-    .describe("The first administrator's token. It is used only while the lake has no principal. A secret."),
+    .describe("A token for that administrator. It takes effect once, when a catalog first starts with it. A secret."),
+  LAKEHOUSE_TOKENS_FOR_OTHERS: z
+    .stringbool()
+    .default(true)
+    .describe("Whether administrators may make tokens for other people. They always may for service accounts."),
+  LAKEHOUSE_AUDIT_RETENTION_DAYS: count
+    .max(36_500)
+    .default(400)
+    .describe("How long the audit trail is kept in the database. A record that hasn't been exported stays."),
   LAKEHOUSE_TIME_LIMIT_SECONDS: count
     .max(7 * 86_400)
     .default(900)

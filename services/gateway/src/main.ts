@@ -9,6 +9,8 @@ import { createDriver } from "@lakehouse/statements/driver";
 import { startHttpServer } from "./http-server.ts";
 import { createPublicApi } from "./public-api.ts";
 import { settings as shape } from "./settings.ts";
+import { createAuthPages } from "./sign-in/pages.ts";
+import { createSignIns } from "./sign-in/sign-ins.ts";
 import { createSite } from "./site.ts";
 
 export interface RunningGateway extends RunningService {
@@ -34,10 +36,16 @@ export async function startGateway(environment: Environment): Promise<RunningGat
 
     const servers: { stop(): Promise<void> }[] = [];
     shutdown.add("the servers", () => Promise.all(servers.map((server) => server.stop())));
-    const api = createPublicApi(backends, driver);
+    const signIns = createSignIns(backends.catalog, driver, log);
+    const api = createPublicApi(backends, driver, signIns);
     const grpc = await startRpcServer({ settings, implementations: api.implementations, log });
     servers.push(grpc);
-    const site = createSite(backends, api, log);
+    const site = createSite(
+      backends,
+      api,
+      createAuthPages(signIns, backends.catalog, settings.LAKEHOUSE_PUBLIC_URL, log),
+      log,
+    );
     const http = await startHttpServer(site, settings.LAKEHOUSE_HOST, settings.LAKEHOUSE_HTTP_PORT);
     servers.push(http);
     return { address: grpc.address, url: http.url, stop: shutdown.run };

@@ -5,17 +5,21 @@ import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { ImportService } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
+import { SignInService } from "@lakehouse/proto/lakehouse/v1/sign_in_pb";
 import {
   type ExecuteStatementRequest,
   HistoryService,
   StatementService,
 } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { type Channel, createClient } from "@lakehouse/rpc/client";
+import type { AnyHandler } from "@lakehouse/rpc/handlers";
 import { type Call, type Implementation, implement } from "@lakehouse/rpc/server";
-import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Driver } from "@lakehouse/statements/driver";
 import { downloadResult } from "./download-result.ts";
 import { executeAsJson, executeAsProtobuf } from "./execute-statement.ts";
+import { projectHandlers } from "./projects.ts";
+import type { SignIns } from "./sign-in/sign-ins.ts";
 
 export type Backends = Record<"catalog" | "query" | "ingest", Channel>;
 
@@ -24,27 +28,40 @@ const forwarded: [DescService, keyof Backends][] = [
   [HistoryService, "catalog"],
   [AuditService, "catalog"],
   [IdentityService, "catalog"],
-  [ProjectService, "catalog"],
   [PolicyService, "catalog"],
+  [SecretService, "catalog"],
   [ImportService, "ingest"],
 ];
 
 export interface PublicApi {
   implementations: Implementation[];
+  /** Each handler begins with this. REST does it before it reads a body. */
+  admit(call: Call): Promise<void>;
   /** Methods that write their own JSON for REST, in place of their handler. */
   jsonWriters: Map<DescMethod, (request: Message, call: Call) => AsyncIterable<Uint8Array>>;
 }
 
-export function createPublicApi(backends: Backends, driver: Driver): PublicApi {
+export function createPublicApi(backends: Backends, driver: Driver, signIns: SignIns): PublicApi {
   const implementations = [
     implement(StatementService, {
       executeStatement: (request, call) => executeAsProtobuf(driver, request, call),
       downloadResult: (request, call) => downloadResult(driver, request, call),
     }),
+    implement(SignInService, {
+      async createSignIn({ verifier }, call) {
+        const { token, secret } = await signIns.complete(
+          (await signIns.login.redeemCode({ verifier }, call)).signIn,
+          call,
+        );
+        return { token, secret };
+      },
+    }),
+    implement(ProjectService, projectHandlers(backends)),
     ...forwarded.map(([service, backend]) => implement(service, createClient(service, backends[backend]))),
   ];
   return {
-    implementations: implementations.map(withTokenRequired),
+    implementations: implementations.map((each) => admitting(signIns.admit, each)),
+    admit: signIns.admit,
     jsonWriters: new Map([
       [
         StatementService.method.executeStatement,
@@ -54,21 +71,17 @@ export function createPublicApi(backends: Backends, driver: Driver): PublicApi {
   };
 }
 
-/** Only catalog can tell whose a token is, and it does so on every call. */
-export function requireToken({ token }: Call): void {
-  if (token) return;
-  throw new LakehouseError("UNAUTHENTICATED", "The request has no bearer token.", {
-    hint: "Send the header `Authorization: Bearer TOKEN`.",
+function admitting(admit: PublicApi["admit"], { service, handlers }: Implementation): Implementation {
+  const guarded = service.methods.map(({ localName, methodKind }): [string, AnyHandler] => {
+    const handler = handlers[localName] as AnyHandler;
+    async function* stream(input: unknown, call: Call): AsyncIterable<unknown> {
+      await admit(call);
+      yield* handler(input, call) as AsyncIterable<unknown>;
+    }
+    return [
+      localName,
+      methodKind === "server_streaming" ? stream : (input, call) => admit(call).then(() => handler(input, call)),
+    ];
   });
-}
-
-function withTokenRequired({ service, handlers }: Implementation): Implementation {
-  const guarded = Object.entries(handlers).map(([name, handler]) => [
-    name,
-    (input: unknown, call: Call) => {
-      requireToken(call);
-      return handler(input, call);
-    },
-  ]);
   return { service, handlers: Object.fromEntries(guarded) };
 }

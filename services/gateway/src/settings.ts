@@ -1,6 +1,6 @@
 import { identitySettings } from "@lakehouse/rpc/identity";
 import { serverSettings } from "@lakehouse/rpc/server";
-import { logSettings, port } from "@lakehouse/runtime/settings";
+import { logSettings, port, publicUrlSettings } from "@lakehouse/runtime/settings";
 import { z } from "zod";
 
 const addressOf = (service: string) =>
@@ -10,6 +10,7 @@ export const settings = {
   ...logSettings,
   ...serverSettings,
   ...identitySettings,
+  ...publicUrlSettings,
   LAKEHOUSE_HTTP_PORT: port.default(7300).describe("The port for REST. With 0, any free one."),
   LAKEHOUSE_CATALOG_ADDRESS: addressOf("catalog"),
   LAKEHOUSE_QUERY_ADDRESS: addressOf("query"),

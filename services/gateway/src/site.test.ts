@@ -19,6 +19,8 @@ import type { Driver } from "@lakehouse/statements/driver";
 import { afterAll, describe, expect, test, vi } from "vitest";
 import { startHttpServer } from "./http-server.ts";
 import { createPublicApi } from "./public-api.ts";
+import { createAuthPages } from "./sign-in/pages.ts";
+import { createSignIns } from "./sign-in/sign-ins.ts";
 import { createSite } from "./site.ts";
 
 const log = createLog("test", "silent");
@@ -66,9 +68,12 @@ const { channel: catalog } = await serve([
 const query = await serve([]);
 const backends = { catalog, query: query.channel, ingest: catalog };
 const run = vi.fn<Driver["run"]>();
-const api = createPublicApi(backends, { run, stop: async () => {} });
+const driver = { run, stop: async () => {} };
+const signIns = createSignIns(catalog, driver, log);
+const api = createPublicApi(backends, driver, signIns);
+const authPages = createAuthPages(signIns, catalog, "http://127.0.0.1", log);
 const grpc = createClient(StatementService, (await serve(api.implementations)).channel);
-const { url, stop } = await startHttpServer(createSite(backends, api, log), "127.0.0.1", 0);
+const { url, stop } = await startHttpServer(createSite(backends, api, authPages, log), "127.0.0.1", 0);
 shutdown.add("http", stop);
 
 const send = (method: string, path: string, body?: RequestInit["body"], signal?: AbortSignal) =>

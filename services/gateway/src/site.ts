@@ -7,13 +7,13 @@ import { type Channel, createClient } from "@lakehouse/rpc/client";
 import { reportFailure } from "@lakehouse/rpc/status";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Log } from "@lakehouse/runtime/log";
-import express, { type ErrorRequestHandler } from "express";
+import express, { type ErrorRequestHandler, type Router } from "express";
 import type { Backends, PublicApi } from "./public-api.ts";
 import { WrongMethodError } from "./rest/find-route.ts";
 import { sendError } from "./rest/responses.ts";
 import { createRouter } from "./rest/router.ts";
 
-export function createSite(backends: Backends, api: PublicApi, log: Log): RequestListener {
+export function createSite(backends: Backends, api: PublicApi, authPages: Router, log: Log): RequestListener {
   const openApi = readFileSync(new URL("../openapi.json", import.meta.url));
   const router = createRouter(api, log);
   const pages = express().disable("x-powered-by").disable("etag");
@@ -26,6 +26,7 @@ export function createSite(backends: Backends, api: PublicApi, log: Log): Reques
   pages.all(["/healthz", "/readyz", "/openapi.json"], () => {
     throw new WrongMethodError(["GET"]);
   });
+  pages.use("/auth", authPages);
   pages.use(router);
   pages.use(((error, request, response, _next) => {
     const requestId = randomUUID();

@@ -1,14 +1,15 @@
 import { listAll } from "@lakehouse/client";
-import { PrincipalKind, PrincipalSchema } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { OwnedObjectSchema, PrincipalKind, PrincipalSchema } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import type { Command } from "commander";
 import { type Context, withLake } from "../context.ts";
 import { CommandError } from "../failure.ts";
-import { note, printMessages } from "../output/print.ts";
+import { counted, note, printMessages } from "../output/print.ts";
 
-const columns = ["name", "administrator", "disabled", "defaultSchema", "groups"];
+const columns = ["name", "administrator", "auditor", "disabled", "defaultSchema", "groups"];
 
 interface Options {
   admin?: boolean;
+  auditor?: boolean;
   defaultSchema?: string;
 }
 
@@ -24,10 +25,17 @@ function addFamily(family: Command, kind: PrincipalKind, noun: string, argument:
   const withSettings = (command: Command) =>
     command
       .option("--admin", "make it an administrator")
+      .option("--auditor", "let it read the audit trail, grants and the history of policies")
       .option("--default-schema <name>", "where its reads look for tables that they name without a schema");
 
-  async function create({ lake }: Context, name: string, { admin, defaultSchema }: Options) {
-    const { principal } = await lake.identity.createPrincipal({ name, kind, administrator: admin, defaultSchema });
+  async function create({ lake }: Context, name: string, { admin, auditor, defaultSchema }: Options) {
+    const { principal } = await lake.identity.createPrincipal({
+      name,
+      kind,
+      administrator: admin,
+      auditor,
+      defaultSchema,
+    });
     note(`Created the ${noun} ${principal?.name}.`);
   }
 
@@ -43,15 +51,40 @@ function addFamily(family: Command, kind: PrincipalKind, noun: string, argument:
   family.command("list").description(`List ${noun}s`).action(withLake(list));
   withSettings(onOne("update", `Change a ${noun}`))
     .option("--no-admin", "make it no longer an administrator")
+    .option("--no-auditor", "make it no longer an auditor")
     .action(withLake(update));
   onOne("disable", "Revoke its tokens and stop its statements").action(withLake(setDisabled(true)));
   onOne("enable", "Let it have tokens again").action(withLake(setDisabled(false)));
+  onOne("hand-over", "Give all that it owns to someone else, and list it")
+    .requiredOption("--to <who>", "a user's email, a service account's name, or group:NAME")
+    .option("--dry-run", "only list it")
+    .action(withLake(handOver));
+  if (kind !== PrincipalKind.USER) return;
+  onOne("unlink", "Let the next person who signs in with this verified email have the account").action(
+    withLake(unlink),
+  );
 }
 
-async function update({ lake }: Context, name: string, { admin, defaultSchema }: Options): Promise<void> {
-  if ((admin ?? defaultSchema) === undefined) throw new CommandError("Give --admin, --no-admin or --default-schema.");
-  await lake.identity.updatePrincipal({ name, administrator: admin, defaultSchema });
+async function update({ lake }: Context, name: string, { admin, auditor, defaultSchema }: Options): Promise<void> {
+  if ((admin ?? auditor ?? defaultSchema) === undefined) throw new CommandError("Give at least one option.");
+  await lake.identity.updatePrincipal({ name, administrator: admin, auditor, defaultSchema });
   note(`Updated ${name}.`);
+}
+
+async function handOver(
+  { lake, format }: Context,
+  name: string,
+  { to, dryRun }: { to: string; dryRun?: boolean },
+): Promise<void> {
+  const { objects, warnings } = await lake.identity.handOver({ name, to, dryRun });
+  await printMessages(format, OwnedObjectSchema, objects, ["project", "kind", "name"]);
+  for (const warning of warnings) note(`Warning: ${warning}`);
+  note(`${dryRun ? "Would hand" : "Handed"} ${counted(objects.length, "object")} over to ${to}.`);
+}
+
+async function unlink({ lake }: Context, name: string): Promise<void> {
+  await lake.identity.updatePrincipal({ name, unlink: true });
+  note(`Unlinked ${name} from the identity provider.`);
 }
 
 function setDisabled(disabled: boolean) {
@@ -67,6 +100,7 @@ async function whoami({ lake, format }: Context): Promise<void> {
     "name",
     "kind",
     "administrator",
+    "auditor",
     "defaultSchema",
     "groups",
   ]);

@@ -2,6 +2,7 @@ import { listAll } from "@lakehouse/client";
 import { ProjectSchema, SchemaSchema } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import type { Command } from "commander";
 import { type Context, withLake } from "../context.ts";
+import { CommandError } from "../failure.ts";
 import { note, printMessages } from "../output/print.ts";
 
 export function addProjectCommands(program: Command): void {
@@ -19,6 +20,12 @@ export function addProjectCommands(program: Command): void {
     .description("Create a project")
     .option("--bucket <bucket>", "an existing bucket of its own")
     .action(withLake(create));
+  project
+    .command("update <name>")
+    .description("Change a project")
+    .option("--personal-schemas", "give everyone who signs in a schema of their own")
+    .option("--no-personal-schemas", "stop giving them; those that exist stay")
+    .action(withLake(update));
   project.command("list").description("List the projects in which you have any access").action(withLake(listProjects));
 }
 
@@ -40,10 +47,20 @@ async function create({ lake }: Context, name: string, { bucket }: { bucket?: st
   note(`Created the project ${name}. Work in it with --project ${name}.`);
 }
 
+async function update(
+  { lake }: Context,
+  name: string,
+  { personalSchemas }: { personalSchemas?: boolean },
+): Promise<void> {
+  if (personalSchemas === undefined) throw new CommandError("Give at least one option.");
+  await lake.projects.updateProject({ name, personalSchemas });
+  note(`Updated the project ${name}.`);
+}
+
 async function listProjects({ lake, format }: Context): Promise<void> {
   const all = listAll(
     (pageToken) => lake.projects.listProjects({ pageToken }),
     (page) => page.projects,
   );
-  await printMessages(format, ProjectSchema, all, ["name", "bucket", "createTime"]);
+  await printMessages(format, ProjectSchema, all, ["name", "bucket", "personalSchemas", "createTime"]);
 }

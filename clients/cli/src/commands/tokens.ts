@@ -15,6 +15,7 @@ export function addTokenCommands(program: Command): void {
     .argument("[principal]", whose)
     .option("--label <text>", "what it is for")
     .option("--lifetime <time>", "how long it lasts, such as 12h; 90d if not given", durationIn("s"))
+    .option("--read-only", "it can run reads, and make no change")
     .action(withLake(create));
   token.command("list").description("List tokens, newest first").argument("[principal]", whose).action(withLake(list));
   token
@@ -27,13 +28,14 @@ export function addTokenCommands(program: Command): void {
 async function create(
   { lake }: Context,
   principal: string | undefined,
-  options: { label?: string; lifetime?: number },
+  options: { label?: string; lifetime?: number; readOnly?: boolean },
 ): Promise<void> {
   // A script's unset variable must not yield the caller's own token.
   if (principal === "") throw new CommandError("The principal's name is empty.");
   const { secret } = await lake.identity.createToken({
     principal,
     label: options.label,
+    readOnly: options.readOnly,
     lifetimeSeconds: options.lifetime,
   });
   await printLines([secret]);
@@ -47,8 +49,10 @@ async function list({ lake, format }: Context, principal: string | undefined): P
   await printMessages(format, TokenSchema, all, [
     "tokenId",
     "principal",
+    "kind",
     "label",
-    "createTime",
+    "readOnly",
+    "lastUseTime",
     "expireTime",
     "revokeTime",
   ]);

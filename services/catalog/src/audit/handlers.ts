@@ -1,15 +1,16 @@
-import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import type { HistoryService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
-import { pageByPosition } from "@lakehouse/rpc/paging";
+import { pageByKey, pageByPosition } from "@lakehouse/rpc/paging";
 import type { Handlers } from "@lakehouse/rpc/server";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Catalog } from "../catalog.ts";
-import { requireAdministrator } from "../governance/access.ts";
+import { denied, findProject, requireOverseer } from "../governance/access.ts";
 import { isUuid } from "../governance/names.ts";
 import { signedIn } from "../governance/requests.ts";
+import { policyHistory } from "./policy-history.ts";
 import { recordAct } from "./records.ts";
-import { type Row, type Search, searchRecords, statementOf } from "./search.ts";
+import { type Row, recordOf, type Search, searchRecords, statementOf } from "./search.ts";
+import { tableReaders } from "./table-readers.ts";
 
 function page(
   catalog: Catalog,
@@ -43,7 +44,10 @@ export function historyHandlers(catalog: Catalog): Handlers<typeof HistoryServic
 
     async cancelStatement({ statementId }, call) {
       const { caller } = await signedIn(catalog, call);
-      const { current_state, project } = await find(statementId, caller.administrator ? undefined : caller.id);
+      const { current_state, project } = await find(
+        statementId,
+        caller.administrator && !caller.token.readOnly ? undefined : caller.id,
+      );
       if (current_state !== "running") return { wasRunning: false };
       await catalog.database.transaction(async (transaction) => {
         await transaction.query("INSERT INTO catalog.statement_cancellations VALUES ($1) ON CONFLICT DO NOTHING", [
@@ -63,23 +67,30 @@ export function historyHandlers(catalog: Catalog): Handlers<typeof HistoryServic
 export function auditHandlers(catalog: Catalog): Handlers<typeof AuditService> {
   return {
     async listAuditRecords(request, call) {
-      requireAdministrator((await signedIn(catalog, call)).caller);
+      requireOverseer((await signedIn(catalog, call)).caller);
       const { items, nextPageToken } = await page(catalog, request);
-      const records = items.map((row) => {
-        // A failed statement's message can quote a row, and reading the trail is no grant to read rows.
-        const shown = {
-          ...row,
-          tables_read: [...new Set([...row.tables_read, ...row.tables_behind])],
-          error_message: row.current_state === "refused" ? row.error_message : "",
-        };
-        return {
-          ...row,
-          id: BigInt(row.id),
-          time: timestampFromDate(row.time),
-          statement: row.statement_id ? statementOf(shown) : undefined,
-        };
-      });
-      return { records, nextPageToken };
+      return { records: items.map(recordOf), nextPageToken };
+    },
+
+    async listTableReaders(request, call) {
+      const { governance, caller } = await signedIn(catalog, call);
+      requireOverseer(caller);
+      const readers = await tableReaders(catalog, findProject(governance, caller, request.project).name, request);
+      const { items, nextPageToken } = pageByKey(request, readers, ({ principal }) => principal);
+      return { readers: items, nextPageToken };
+    },
+
+    async listPolicyHistory(request, call) {
+      const { governance, caller } = await signedIn(catalog, call);
+      // A policy's text is its owner's and the auditor's. An administrator gets it only by an audited appointment.
+      if (!caller.auditor) throw denied("Only an auditor may do this.");
+      const periods = await policyHistory(catalog, findProject(governance, caller, request.project).name, request);
+      const { items, nextPageToken } = await pageByPosition(
+        request,
+        ({ id }: (typeof periods)[number]) => id,
+        async (below = Number.POSITIVE_INFINITY) => periods.filter(({ id }) => id < below),
+      );
+      return { periods: items.map(({ period }) => period), nextPageToken };
     },
   };
 }

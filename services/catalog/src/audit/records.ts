@@ -40,7 +40,11 @@ function storableJson(value: unknown): string {
 }
 
 /** With no principal, Lakehouse itself acted. */
-export async function recordAct(database: Queryable, principal: Principal | undefined, act: Act): Promise<void> {
+export async function recordAct(
+  database: Queryable,
+  principal: Pick<Principal, "id" | "name"> | undefined,
+  act: Act,
+): Promise<void> {
   await database.query(
     "INSERT INTO catalog.audit_records (principal_id, principal, action, project, target, details) VALUES ($1, $2, $3, $4, $5, $6)",
     [
@@ -54,8 +58,17 @@ export async function recordAct(database: Queryable, principal: Principal | unde
   );
 }
 
+/** Names who is behind the changes in this transaction, for the history that triggers keep. */
+export async function actAs(transaction: Queryable, principal: Pick<Principal, "name">): Promise<void> {
+  await transaction.query("SELECT set_config('lakehouse.actor', $1, true)", [principal.name]);
+}
+
 /** Call it in the transaction that makes the change. */
-export async function recordChange(transaction: Queryable, principal: Principal | undefined, act: Act): Promise<void> {
+export async function recordChange(
+  transaction: Queryable,
+  principal: Pick<Principal, "id" | "name"> | undefined,
+  act: Act,
+): Promise<void> {
   const { action, project = "", target = "" } = act;
   await recordAct(transaction, principal, act);
   const data = eventData(GovernanceChangedSchema, { project, action, target });

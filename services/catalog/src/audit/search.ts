@@ -2,6 +2,7 @@
 import type { JsonObject, MessageInitShape } from "@bufbuild/protobuf";
 import { type Timestamp, timestampDate, timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { Queryable } from "@lakehouse/database/database";
+import type { AuditRecordSchema } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import type { StatementSchema, StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { stateName, stateNamed } from "./states.ts";
 
@@ -43,9 +44,10 @@ export interface Search {
   since?: Timestamp;
   until?: Timestamp;
   before?: number;
+  ids?: number[];
 }
 
-const currentState = `CASE WHEN statement_id IS NOT NULL THEN coalesce(state, CASE WHEN due_at < now() THEN 'lost' ELSE 'running' END) END`;
+export const currentState = `CASE WHEN statement_id IS NOT NULL THEN coalesce(state, CASE WHEN due_at < now() THEN 'lost' ELSE 'running' END) END`;
 
 /** Newest first. */
 export function searchRecords(database: Queryable, search: Search, limit: number): Promise<Row[]> {
@@ -62,6 +64,7 @@ export function searchRecords(database: Queryable, search: Search, limit: number
     ["time >= $", search.since && timestampDate(search.since)],
     ["time < $", search.until && timestampDate(search.until)],
     ["id < $", search.before],
+    ["id = ANY($)", search.ids],
   ];
   const given = conditions.filter(([, value]) => value);
   return database.query<Row>(
@@ -74,7 +77,7 @@ export function searchRecords(database: Queryable, search: Search, limit: number
   );
 }
 
-export function statementOf(row: Row): MessageInitShape<typeof StatementSchema> & { $typeName?: undefined } {
+export function statementOf(row: Row): MessageInitShape<typeof StatementSchema> {
   return {
     statementId: row.statement_id ?? "",
     principal: row.principal,
@@ -92,4 +95,13 @@ export function statementOf(row: Row): MessageInitShape<typeof StatementSchema> 
     errorReason: row.error_reason ?? "",
     errorMessage: row.error_message ?? "",
   };
+}
+
+/** As an auditor sees it: with the tables behind views, and without a failure's message, which can quote a row. */
+export function recordOf(row: Row): MessageInitShape<typeof AuditRecordSchema> {
+  const { id, time, principal, action, project, target, details } = row;
+  const tables_read = [...new Set([...row.tables_read, ...row.tables_behind])];
+  const error_message = row.current_state === "refused" ? row.error_message : "";
+  const statement = row.statement_id ? statementOf({ ...row, tables_read, error_message }) : undefined;
+  return { id: BigInt(id), time: timestampFromDate(time), principal, action, project, target, details, statement };
 }

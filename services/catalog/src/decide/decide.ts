@@ -10,6 +10,7 @@ import { inlineParameters, matchParameters, type Parameters } from "@lakehouse/s
 import { foldName } from "@lakehouse/sql/quote";
 import { readSource } from "@lakehouse/sql/source";
 import { parseStatement, type Statement } from "@lakehouse/sql/statement";
+import { requireWritingToken } from "../governance/access.ts";
 import { findPrincipal } from "../governance/actors.ts";
 import { hasParameterInAt } from "../guard/point-in-time.ts";
 import type { Asker, PlanWork, Request, WriteDecision } from "./decision.ts";
@@ -46,6 +47,7 @@ export async function decideSql(asker: Asker, work: SqlWork, { statement, ...tex
 
   if (statement.class === "read")
     return { read: await decideRead(request, statement, work.delivery), warnings: await readWarnings(request) };
+  requireWritingToken(caller);
   if (work.previewAs || work.delivery?.form.case === "file") {
     throw new LakehouseError(
       "STATEMENT_NOT_ALLOWED",

@@ -3,14 +3,14 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { PlanSchema, StepSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import type { Parameters } from "@lakehouse/sql/parameters";
 import type { Source } from "@lakehouse/sql/source";
-import type { Principal } from "../governance/state.ts";
+import type { Bearer } from "../governance/state.ts";
 import type { Expansion, Scope } from "../guard/expansion.ts";
 import type { Lake } from "../guard/lake.ts";
 import type { Intent } from "../lake/effects.ts";
 
 export interface Asker {
   lake: Lake;
-  caller: Principal;
+  caller: Bearer;
   /** Collects what the statement reads. */
   expansion: Expansion;
 }

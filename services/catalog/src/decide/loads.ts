@@ -8,6 +8,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, quoteName } from "@lakehouse/sql/quote";
 import { storedType, widens } from "@lakehouse/sql/stored-types";
 import { parseType } from "@lakehouse/sql/types";
+import { requireWritingToken } from "../governance/access.ts";
 import { didYouMean } from "../governance/near-names.ts";
 import type { Place } from "../guard/resolve.ts";
 import { checkColumnName, columnSql, commentSteps, createTableSteps, type NewColumn } from "./columns.ts";
@@ -25,6 +26,7 @@ export function loadTarget(
   asker: Asker,
   { schema, table, mode }: Pick<LoadWork, "schema" | "table" | "mode">,
 ): { place: Place; kept?: TableShape } {
+  requireWritingToken(asker.caller);
   if (mode !== WriteMode.REPLACE && visibleTarget(asker, [schema, table])) {
     const place = existingTarget(asker, [schema, table], "table", "rows");
     return { place, kept: place.relation };

@@ -2,7 +2,7 @@
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql/quote";
 import { didYouMean } from "./near-names.ts";
-import type { Actor, Governance, Grant, Principal, ProjectRules, SchemaRules } from "./state.ts";
+import type { Actor, Bearer, Governance, Grant, Principal, ProjectRules, SchemaRules } from "./state.ts";
 
 export const defaultProject = "lake";
 
@@ -44,9 +44,19 @@ export function mayCreateSchema(actor: Actor, project: ProjectRules): boolean {
   return project.grants.some((grant) => grant.privilege === "create_schema" && actsAs(actor, grant.granteeId));
 }
 
+export function isPersonalSchema(principal: Principal, project: ProjectRules, name: string): boolean {
+  return project.personalSchemas && principal.personalSchema === foldName(name);
+}
+
+/** Whether they may see how everything is governed. That is no access to any table. */
+export function oversees(principal: Principal): boolean {
+  return principal.administrator || principal.auditor;
+}
+
 export function seesProject(principal: Principal, project: ProjectRules): boolean {
-  if (principal.administrator || project.name === defaultProject || mayCreateSchema(principal, project)) return true;
-  return project.schemas.values().some((schema) => seesSchema(principal, schema));
+  if (oversees(principal) || project.name === defaultProject || mayCreateSchema(principal, project)) return true;
+  const hasOwn = project.personalSchemas && principal.personalSchema !== null;
+  return hasOwn || project.schemas.values().some((schema) => seesSchema(principal, schema));
 }
 
 export function projectName(given: string): string {
@@ -74,6 +84,14 @@ export function findSchema(project: ProjectRules, given: string, sees: (schema: 
 
 export function requireAdministrator(principal: Principal): void {
   if (!principal.administrator) throw denied("Only an administrator may do this.");
+}
+
+export function requireOverseer(principal: Principal): void {
+  if (!oversees(principal)) throw denied("Only an administrator or an auditor may do this.");
+}
+
+export function requireWritingToken({ token }: Bearer): void {
+  if (token.readOnly) throw denied("This token is read-only.");
 }
 
 export function denied(message: string, hint?: string): LakehouseError {

@@ -39,14 +39,19 @@ const labels = {
   user: [/^[^\s@\p{C}]+@[^\s@\p{C}]+$/u, "an email address"],
   "service account": [/^[a-z][a-z0-9._-]*$/, "letters, digits, dots, dashes and underscores, a letter first"],
   group: [/^[^\s\p{C}](?:[^\p{C}]*[^\s\p{C}])?$/u, "printable characters"],
+  secret: [/^[a-z][a-z0-9._-]*$/, "letters, digits, dots, dashes and underscores, a letter first"],
   tag: [/^[a-z][a-z0-9._:-]*$/, "letters, digits, dots, colons, dashes and underscores, a letter first"],
 } as const;
 
-/** The same for names that SQL never uses. */
-export function validLabel(kind: keyof typeof labels, given: string): string {
-  const [pattern, wanted] = labels[kind];
+export function isValidLabel(kind: keyof typeof labels, given: string): boolean {
   const name = given.toLowerCase();
-  if (name.length <= 254 && pattern.test(name) && !name.startsWith("group:")) return name;
+  return name.length <= 254 && labels[kind][0].test(name) && !name.startsWith("group:");
+}
+
+/** As `validName`, for names that SQL never uses. */
+export function validLabel(kind: keyof typeof labels, given: string): string {
+  if (isValidLabel(kind, given)) return given.toLowerCase();
+  const [, wanted] = labels[kind];
   throw new LakehouseError(
     "INVALID_NAME",
     `"${given.slice(0, 100)}" can't name a ${kind}: use ${wanted}, up to 254 long.`,

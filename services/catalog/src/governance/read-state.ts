@@ -6,6 +6,7 @@ import type {
   Policy,
   Principal,
   ProjectRules,
+  Roles,
   SchemaRules,
   Tag,
   TagPolicy,
@@ -15,10 +16,11 @@ type Placed = { schemaId: number; table: string };
 
 interface Rows {
   version: number;
-  principals: Omit<Principal, "groups">[];
+  lapsesAt: Date | null;
+  principals: Omit<Principal, "groups" | "appointed">[];
   groups: Group[];
   members: { principalId: string; id: string; name: string }[];
-  projects: Pick<ProjectRules, "name" | "bucket" | "createdAt" | "shapeId">[];
+  projects: Pick<ProjectRules, "name" | "bucket" | "createdAt" | "shapeId" | "personalSchemas">[];
   schemas: (Omit<SchemaRules, "grants" | "tags" | "policies"> & { project: string })[];
   grants: (Grant & Placed & { project: string })[];
   tags: (Tag & Placed)[];
@@ -26,14 +28,16 @@ interface Rows {
   tagPolicies: { project: string; tag: string; policy: TagPolicy }[];
 }
 
-const parts: Record<Exclude<keyof Rows, "version">, string> = {
-  principals: `id, name, kind, administrator, disabled, default_schema AS "defaultSchema", created_at AS "createdAt"
-    FROM catalog.principals`,
+const parts: Record<Exclude<keyof Rows, "version" | "lapsesAt">, string> = {
+  principals: `id, name, kind, administrator, auditor, disabled, default_schema AS "defaultSchema",
+    personal_schema AS "personalSchema", created_at AS "createdAt"    FROM catalog.principals`,
   groups: "id, name FROM catalog.groups",
-  members: `principal_id AS "principalId", id, name
+  members: `DISTINCT principal_id AS "principalId", id, name
     FROM catalog.group_members JOIN catalog.groups ON id = group_id ORDER BY name`,
-  projects: `name, coalesce(bucket, '') AS bucket, created_at AS "createdAt", shape_id AS "shapeId" FROM catalog.projects`,
-  schemas: `id, project, name, lake_ids AS "lakeIds", owner_id AS "ownerId", encode(digest_secret, 'base64') AS "digestSecret"
+  projects: `name, coalesce(bucket, '') AS bucket, created_at AS "createdAt", shape_id AS "shapeId",
+    personal_schemas AS "personalSchemas" FROM catalog.projects`,
+  schemas: `id, project, name, lake_ids AS "lakeIds", owner_id AS "ownerId", leaver_ids AS "leaverIds",
+    encode(digest_secret, 'base64') AS "digestSecret"
     FROM catalog.schemas`,
   grants: `project, schema_id AS "schemaId", table_name AS table, privilege, grantee_id AS "granteeId" FROM catalog.grants`,
   tags: `schema_id AS "schemaId", table_name AS table, column_name AS column, tag, dormant FROM catalog.tags ORDER BY tag`,
@@ -42,11 +46,16 @@ const parts: Record<Exclude<keyof Rows, "version">, string> = {
 };
 
 // One statement, so that all of it is from one moment.
-const everything = `SELECT version, ${Object.entries(parts)
+const everything = `SELECT version, (SELECT min(lapses_at) FROM catalog.group_members) AS "lapsesAt", ${Object.entries(
+  parts,
+)
   .map(([name, query]) => `(SELECT coalesce(json_agg(part), '[]') FROM (SELECT ${query}) part) AS "${name}"`)
   .join(", ")} FROM catalog.governance_counter`;
 
-export async function readGovernance(database: Queryable): Promise<Governance> {
+/** The groups whose members have each role. */
+export type RoleGroups = Record<keyof Roles, string | undefined>;
+
+export async function readGovernance(database: Queryable, roleGroups: RoleGroups): Promise<Governance> {
   const [rows] = await database.query<Rows>(everything, []);
   if (!rows) throw new Error("The governance counter is missing.");
   const groupsOf = Map.groupBy(rows.members, (member) => member.principalId);
@@ -69,9 +78,15 @@ export async function readGovernance(database: Queryable): Promise<Governance> {
       tagPolicies: new Map(own(rows.tagPolicies).map(({ tag, policy }) => [tag, policy])),
     };
   };
+  const principal = ({ administrator, auditor, ...row }: Rows["principals"][number]): Principal => {
+    const [appointed, groups] = [{ administrator, auditor }, groupsOf.get(row.id) ?? []];
+    const has = (role: keyof Roles): boolean => appointed[role] || groups.some(({ name }) => name === roleGroups[role]);
+    return { ...row, groups, appointed, administrator: has("administrator"), auditor: has("auditor") };
+  };
   return {
     version: rows.version,
-    principals: new Map(rows.principals.map((row) => [row.id, { ...row, groups: groupsOf.get(row.id) ?? [] }])),
+    lapsesAt: rows.lapsesAt?.getTime() ?? Number.POSITIVE_INFINITY,
+    principals: new Map(rows.principals.map((row) => [row.id, principal(row)])),
     groups: new Map(rows.groups.map((group) => [group.id, group])),
     projects: new Map(rows.projects.map((project) => [project.name, projectRules(project)])),
   };

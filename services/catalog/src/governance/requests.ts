@@ -2,15 +2,15 @@
 import type { Queryable } from "@lakehouse/database/database";
 import type { Call } from "@lakehouse/rpc/server";
 import { hasReason } from "@lakehouse/runtime/errors";
-import { type Act, recordAct, recordChange } from "../audit/records.ts";
+import { type Act, actAs, recordAct, recordChange } from "../audit/records.ts";
 import type { Catalog } from "../catalog.ts";
 import { type Lake, openLake } from "../guard/lake.ts";
-import { findProject } from "./access.ts";
-import type { Governance, Principal } from "./state.ts";
+import { findProject, requireWritingToken } from "./access.ts";
+import type { Bearer, Governance } from "./state.ts";
 
 export interface Caller {
   governance: Governance;
-  caller: Principal;
+  caller: Bearer;
 }
 
 export interface ProjectCaller extends Caller {
@@ -53,7 +53,7 @@ export async function inProject(catalog: Catalog, call: Call, project: string): 
 export async function change<T>(
   catalog: Catalog,
   call: Call,
-  act: Act,
+  { readOnlyOk, ...act }: Act & { readOnlyOk?: boolean },
   work: (changing: Caller & Changing) => Promise<T>,
 ): Promise<T> {
   const asking = await signedIn(catalog, call);
@@ -61,6 +61,8 @@ export async function change<T>(
     return await catalog.database.transaction(async (transaction) => {
       const governance = await catalog.store.beginChange(transaction);
       const caller = await catalog.authenticate(governance, call, transaction);
+      if (!readOnlyOk) requireWritingToken(caller);
+      await actAs(transaction, caller);
       const result = await work({ governance, caller, transaction, act });
       await recordChange(transaction, caller, act);
       return result;
@@ -87,7 +89,7 @@ export async function changeProject<T>(
   await settled(catalog, call, act.project);
   return change(catalog, call, act, async (changing) => {
     const opened = await withLake(catalog, changing, act.project);
-    act.project = opened.lake.project.name;
+    changing.act.project = opened.lake.project.name;
     return work(opened);
   });
 }

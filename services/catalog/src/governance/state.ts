@@ -7,6 +7,8 @@ export interface Governance {
   /** By id. */
   groups: Map<string, Group>;
   projects: Map<string, ProjectRules>;
+  /** When the next claimed membership lapses, in milliseconds since 1970. The state holds only until then. */
+  lapsesAt: number;
 }
 
 /** Someone whose grants or policies can apply: a principal, or a group in its role as an owner. */
@@ -19,10 +21,25 @@ export interface Actor {
 
 export interface Principal extends Actor {
   kind: "user" | "service_account";
+  /** Each by appointment, or by being in the issuer's group for the role. */
   administrator: boolean;
+  auditor: boolean;
+  appointed: Roles;
+  /** The schema that they may have of their own, once they have signed in. */
+  personalSchema: string | null;
   disabled: boolean;
   defaultSchema: string;
   createdAt: string;
+}
+
+export interface Roles {
+  administrator: boolean;
+  auditor: boolean;
+}
+
+/** A principal, with the token that they are calling with. */
+export interface Bearer extends Principal {
+  token: { id: string; kind: "api" | "sign_in"; readOnly: boolean; expiresAt: Date };
 }
 
 export interface Group {
@@ -41,6 +58,7 @@ export interface ProjectRules {
   name: string;
   bucket: string;
   createdAt: string;
+  personalSchemas: boolean;
   /** The shape that these rules are in step with. */
   shapeId: number;
   grants: Grant[];
@@ -53,6 +71,8 @@ export interface SchemaRules {
   name: string;
   lakeIds: number[];
   ownerId: string | null;
+  /** Who owned it until all that they owned was handed over. Views that they made on it keep working. */
+  leaverIds: string[];
   /** Encrypted, in base64. */
   digestSecret: string;
   /** By a table's name, which need not exist now. What is set on the schema itself is under "". */

@@ -1,6 +1,7 @@
 /** Caches governance, and keeps the cache exact by way of the counter that every change raises. */
 import type { Database, Queryable } from "@lakehouse/database/database";
-import { readGovernance } from "./read-state.ts";
+import { endLapsedMemberships } from "../sign-in/claimed-groups.ts";
+import { type RoleGroups, readGovernance } from "./read-state.ts";
 import type { Governance } from "./state.ts";
 
 export interface GovernanceStore {
@@ -12,12 +13,12 @@ export interface GovernanceStore {
   beginChange(transaction: Queryable): Promise<Governance>;
 }
 
-export function createGovernanceStore(database: Database): GovernanceStore {
+export function createGovernanceStore(database: Database, roleGroups: RoleGroups): GovernanceStore {
   let latest: Governance | undefined;
   let reading: Promise<Governance> | undefined;
 
   async function read(from: Queryable): Promise<Governance> {
-    const state = await readGovernance(from);
+    const state = await readGovernance(from, roleGroups);
     if (!latest || state.version > latest.version) latest = state;
     return latest;
   }
@@ -35,11 +36,16 @@ export function createGovernanceStore(database: Database): GovernanceStore {
       });
       await reading;
     }
-    return latest;
+    if (Date.now() < latest.lapsesAt) return latest;
+    await database.transaction(async (transaction) => {
+      await raiseCounter(transaction);
+      await endLapsedMemberships(transaction, new Date());
+    });
+    return current();
   }
 
   return {
-    cached: async () => latest ?? current(),
+    cached: async () => (latest && Date.now() < latest.lapsesAt ? latest : current()),
     current,
     async beginChange(transaction) {
       const version = await versionOf(transaction, "FOR UPDATE");

@@ -3,49 +3,59 @@ import { createHash } from "node:crypto";
 import type { Queryable } from "@lakehouse/database/database";
 import type { Call } from "@lakehouse/rpc/server";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Governance, Principal } from "../governance/state.ts";
+import type { Bearer, Governance } from "../governance/state.ts";
 import type { GovernanceStore } from "../governance/store.ts";
+import type { FailedSignIn } from "../sign-in/failures.ts";
 
 /** Inside a transaction, pass its connection. */
-export type Authenticator = (governance: Governance, call: Call, transaction?: Queryable) => Promise<Principal>;
+export type Authenticator = (governance: Governance, call: Call, transaction?: Queryable) => Promise<Bearer>;
 
-interface Stored {
-  principal_id: string;
-  expires_at: Date;
-}
+type Stored = Bearer["token"] & { principalId: string; revoked: boolean; lastUsedAt: Date | null };
+
+const lookUp = `SELECT id, kind, read_only AS "readOnly", expires_at AS "expiresAt", principal_id AS "principalId",
+  revoked_at IS NOT NULL AS revoked, last_used_at AS "lastUsedAt" FROM catalog.tokens WHERE hash = $1`;
+const lastUseEveryMs = 60_000;
 
 export function hashToken(token: string): Buffer {
   return createHash("sha256").update(token).digest();
 }
 
-function refused(message: string): LakehouseError {
-  return new LakehouseError("UNAUTHENTICATED", message, {
-    hint: "Send a valid token. An administrator can make you one.",
-  });
-}
-
-export function createAuthenticator(database: Queryable, store: GovernanceStore): Authenticator {
+export function createAuthenticator(
+  database: Queryable,
+  store: GovernanceStore,
+  failedSignIn: FailedSignIn,
+): Authenticator {
   // Revoking raises the governance counter, so a token is remembered only for as long as one state is.
   const known = new WeakMap<Governance, Map<string, Stored>>();
-  return async (governance, { token }, transaction) => {
-    if (!token) throw refused("The request has no bearer token.");
+
+  async function find(governance: Governance, token: string, from: Queryable): Promise<Stored | undefined> {
     const hash = hashToken(token);
     const tokens = known.get(governance) ?? new Map<string, Stored>();
     known.set(governance, tokens);
-    const lookUp = "SELECT principal_id, expires_at FROM catalog.tokens WHERE hash = $1 AND revoked_at IS NULL";
-    const stored =
-      tokens.get(hash.toString("hex")) ?? (await (transaction ?? database).query<Stored>(lookUp, [hash]))[0];
-    if (!stored) throw refused("The token is unknown, or was revoked.");
-    tokens.set(hash.toString("hex"), stored);
-    if (stored.expires_at.getTime() <= Date.now()) throw refused("The token has expired.");
+    const stored = tokens.get(hash.toString("hex")) ?? (await from.query<Stored>(lookUp, [hash]))[0];
+    if (stored) tokens.set(hash.toString("hex"), stored);
+    return stored;
+  }
 
-    const cached = governance.principals.get(stored.principal_id);
+  return async (governance, call, transaction) => {
+    const stored = await find(governance, call.token ?? "", transaction ?? database);
+    let principal = stored && governance.principals.get(stored.principalId);
     // A cached state may be older than the principal, or than their being enabled again.
-    const principal =
-      transaction || (cached && !cached.disabled)
-        ? cached
-        : (await store.current()).principals.get(stored.principal_id);
-    if (!principal || principal.disabled) throw refused("The token's principal is disabled.");
-    return principal;
+    if (stored && !transaction && (!principal || principal.disabled))
+      principal = (await store.current()).principals.get(stored.principalId);
+
+    if (!stored || !principal || stored.revoked || principal.disabled || stored.expiresAt.getTime() <= Date.now()) {
+      const problem = !stored ? "is unknown" : stored.revoked || principal?.disabled ? "was revoked" : "has expired";
+      const error = new LakehouseError("UNAUTHENTICATED", `The token ${problem}.`, {
+        hint: "Run `lakehouse login`, or get a new API token.",
+      });
+      // A change holds a lock, and must not wait here.
+      return transaction ? Promise.reject(error) : failedSignIn(call, error, principal?.name);
+    }
+    if (!transaction && Date.now() - (stored.lastUsedAt?.getTime() ?? 0) > lastUseEveryMs) {
+      stored.lastUsedAt = new Date();
+      await database.query("UPDATE catalog.tokens SET last_used_at = now() WHERE id = $1", [stored.id]);
+    }
+    return { ...principal, token: stored };
   };
 }

@@ -3,7 +3,7 @@ import { pageByKey } from "@lakehouse/rpc/paging";
 import type { Call, Handlers } from "@lakehouse/rpc/server";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Catalog } from "../catalog.ts";
-import { actsAs, requireAdministrator } from "../governance/access.ts";
+import { actsAs, requireAdministrator, requireOverseer } from "../governance/access.ts";
 import { findGroup, findPrincipal } from "../governance/actors.ts";
 import { validLabel } from "../governance/names.ts";
 import { change, signedIn } from "../governance/requests.ts";
@@ -52,7 +52,7 @@ export function groupHandlers(catalog: Catalog): Pick<Handlers<typeof IdentitySe
 
     async listGroups(request, call) {
       const { governance, caller } = await signedIn(catalog, call);
-      requireAdministrator(caller);
+      requireOverseer(caller);
       const { items, nextPageToken } = pageByKey(request, governance.groups.values(), ({ name }) => name);
       const membersOf = (id: string): string[] =>
         [...governance.principals.values()].filter((each) => actsAs(each, id)).map(({ name }) => name);
@@ -87,7 +87,7 @@ export function groupHandlers(catalog: Catalog): Pick<Handlers<typeof IdentitySe
     addGroupMember: (request, call) =>
       changeMembers(
         "lakehouse.group.add_member",
-        "INSERT INTO catalog.group_members VALUES ($1, $2) ON CONFLICT DO NOTHING",
+        "INSERT INTO catalog.group_members (group_id, principal_id) VALUES ($1, $2) ON CONFLICT DO NOTHING",
         request,
         call,
       ),

@@ -1,48 +1,132 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { Queryable } from "@lakehouse/database/database";
-import { type IdentityService, PrincipalKind, type PrincipalSchema } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import {
+  type IdentityService,
+  PrincipalKind,
+  type PrincipalSchema,
+  type UpdatePrincipalRequest,
+} from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { pageByKey } from "@lakehouse/rpc/paging";
 import type { Handlers } from "@lakehouse/rpc/server";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Catalog } from "../catalog.ts";
-import { requireAdministrator } from "../governance/access.ts";
+import { requireAdministrator, requireOverseer } from "../governance/access.ts";
 import { findPrincipal } from "../governance/actors.ts";
 import { validLabel, validName } from "../governance/names.ts";
 import { change, signedIn } from "../governance/requests.ts";
-import type { Principal } from "../governance/state.ts";
+import type { Governance, Principal, Roles } from "../governance/state.ts";
+import { findToken, tokenMessage } from "./token-rows.ts";
 
 type Methods = "getCaller" | "createPrincipal" | "listPrincipals" | "updatePrincipal";
 
 const kinds = { user: PrincipalKind.USER, service_account: PrincipalKind.SERVICE_ACCOUNT };
 
-function toMessage({ kind, groups, createdAt, ...rest }: Principal): MessageInitShape<typeof PrincipalSchema> {
+function toMessage({
+  id,
+  name,
+  kind,
+  administrator,
+  auditor,
+  disabled,
+  defaultSchema,
+  groups,
+  createdAt,
+}: Principal): MessageInitShape<typeof PrincipalSchema> {
+  const createTime = timestampFromDate(new Date(createdAt));
   return {
-    ...rest,
+    id,
+    name,
     kind: kinds[kind],
-    groups: groups.map(({ name }) => name),
-    createTime: timestampFromDate(new Date(createdAt)),
+    administrator,
+    auditor,
+    disabled,
+    defaultSchema,
+    groups: groups.map((group) => group.name),
+    createTime,
   };
 }
 
 export async function addPrincipal(
   transaction: Queryable,
-  given: Pick<Principal, "name" | "kind" | "administrator" | "defaultSchema">,
+  {
+    name,
+    kind,
+    administrator = false,
+    auditor = false,
+    defaultSchema = "",
+  }: Pick<Principal, "name" | "kind"> & Partial<Principal>,
 ): Promise<Principal> {
   const [row] = await transaction.query<{ id: string; created_at: Date }>(
-    `INSERT INTO catalog.principals (name, kind, administrator, default_schema) VALUES ($1, $2, $3, $4)
+    `INSERT INTO catalog.principals (name, kind, administrator, auditor, default_schema) VALUES ($1, $2, $3, $4, $5)
      ON CONFLICT DO NOTHING RETURNING id, created_at`,
-    [given.name, given.kind, given.administrator, given.defaultSchema],
+    [name, kind, administrator, auditor, defaultSchema],
   );
-  if (!row) throw new LakehouseError("ALREADY_EXISTS", `There is already a principal "${given.name}".`);
-  return { ...given, id: row.id, createdAt: row.created_at.toISOString(), disabled: false, groups: [] };
+  if (!row) throw new LakehouseError("ALREADY_EXISTS", `There is already a principal "${name}".`);
+  const appointed = { administrator, auditor };
+  return {
+    id: row.id,
+    name,
+    kind,
+    ...appointed,
+    appointed,
+    defaultSchema,
+    createdAt: row.created_at.toISOString(),
+    disabled: false,
+    personalSchema: null,
+    groups: [],
+  };
+}
+
+/** The principal as the request would leave them. */
+function updated(catalog: Catalog, governance: Governance, request: UpdatePrincipalRequest): Principal {
+  const old = findPrincipal(governance, request.name);
+  const appointed = {
+    administrator: request.administrator ?? old.appointed.administrator,
+    auditor: request.auditor ?? old.appointed.auditor,
+  };
+  const has = (role: keyof Roles, group: string | undefined): boolean => {
+    const byGroup = old.groups.some(({ name }) => name === group);
+    if (byGroup && request[role] === false) {
+      throw new LakehouseError(
+        "FAILED_PRECONDITION",
+        `"${old.name}" has that role as a member of the group "${group}".`,
+      );
+    }
+    return byGroup || appointed[role];
+  };
+  const result = {
+    ...old,
+    appointed,
+    administrator: has("administrator", catalog.settings.LAKEHOUSE_ADMINISTRATOR_GROUP),
+    auditor: has("auditor", catalog.settings.LAKEHOUSE_AUDITOR_GROUP),
+    disabled: request.disabled ?? old.disabled,
+    defaultSchema: request.defaultSchema
+      ? validName("schema", request.defaultSchema)
+      : (request.defaultSchema ?? old.defaultSchema),
+  };
+  const administers = (each: Principal): boolean => each.administrator && !each.disabled;
+  if (
+    administers(old) &&
+    !administers(result) &&
+    !governance.principals.values().some((each) => each !== old && administers(each))
+  ) {
+    throw new LakehouseError("FAILED_PRECONDITION", `"${old.name}" is the last administrator.`, {
+      hint: "Make another one first.",
+    });
+  }
+  return result;
 }
 
 export function principalHandlers(catalog: Catalog): Pick<Handlers<typeof IdentityService>, Methods> {
   return {
-    getCaller: async (_, call) => ({ principal: toMessage((await signedIn(catalog, call)).caller) }),
+    async getCaller(_, call) {
+      const { caller } = await signedIn(catalog, call);
+      const row = await findToken(catalog.database, call.token ?? "");
+      return { principal: toMessage(caller), token: row && tokenMessage(row, caller) };
+    },
 
-    createPrincipal: ({ name: given, kind: wanted, administrator, defaultSchema }, call) =>
+    createPrincipal: ({ name: given, kind: wanted, administrator, auditor, defaultSchema }, call) =>
       change(
         catalog,
         call,
@@ -51,17 +135,19 @@ export function principalHandlers(catalog: Catalog): Pick<Handlers<typeof Identi
           requireAdministrator(caller);
           const kind = wanted === PrincipalKind.SERVICE_ACCOUNT ? "service_account" : "user";
           const name = validLabel(kind === "user" ? "user" : "service account", given);
-          Object.assign(act, { target: name, details: { kind, administrator } });
+          Object.assign(act, { target: name, details: { kind, administrator, auditor } });
           const schema = defaultSchema && validName("schema", defaultSchema);
           return {
-            principal: toMessage(await addPrincipal(transaction, { name, kind, administrator, defaultSchema: schema })),
+            principal: toMessage(
+              await addPrincipal(transaction, { name, kind, administrator, auditor, defaultSchema: schema }),
+            ),
           };
         },
       ),
 
     async listPrincipals(request, call) {
       const { governance, caller } = await signedIn(catalog, call);
-      requireAdministrator(caller);
+      requireOverseer(caller);
       const matching = governance.principals
         .values()
         .filter(({ kind }) => !request.kind || kinds[kind] === request.kind);
@@ -69,38 +155,36 @@ export function principalHandlers(catalog: Catalog): Pick<Handlers<typeof Identi
       return { principals: items.map(toMessage), nextPageToken };
     },
 
-    updatePrincipal({ name, administrator, disabled, defaultSchema }, call) {
+    updatePrincipal(request, call) {
+      const { administrator, auditor, disabled, defaultSchema, unlink } = request;
+      const action = `lakehouse.principal.${disabled === undefined ? "update" : disabled ? "disable" : "enable"}`;
       const act = {
-        action: "lakehouse.principal.update",
-        target: name.toLowerCase(),
-        details: { administrator, disabled, defaultSchema },
+        action,
+        target: request.name.toLowerCase(),
+        details: { administrator, auditor, defaultSchema, unlink: unlink || undefined },
       };
       return change(catalog, call, act, async ({ governance, caller, transaction }) => {
-        if (act.target !== caller.name || administrator !== undefined || disabled !== undefined)
+        if (act.target !== caller.name || unlink || (administrator ?? auditor ?? disabled) !== undefined)
           requireAdministrator(caller);
-        const old = findPrincipal(governance, name);
-        const updated = {
-          ...old,
-          administrator: administrator ?? old.administrator,
-          disabled: disabled ?? old.disabled,
-          defaultSchema: defaultSchema ? validName("schema", defaultSchema) : (defaultSchema ?? old.defaultSchema),
-        };
-        if (
-          !governance.principals
-            .values()
-            .map((each) => (each === old ? updated : each))
-            .some((each) => each.administrator && !each.disabled)
-        ) {
-          throw new LakehouseError("FAILED_PRECONDITION", `"${old.name}" is the last administrator.`, {
-            hint: "Make another one first.",
-          });
-        }
+        const principal = updated(catalog, governance, request);
         await transaction.query(
-          `WITH revoked AS (UPDATE catalog.tokens SET revoked_at = now() WHERE principal_id = $1 AND $3 AND revoked_at IS NULL)
-           UPDATE catalog.principals SET administrator = $2, disabled = $3, default_schema = $4 WHERE id = $1`,
-          [old.id, updated.administrator, updated.disabled, updated.defaultSchema],
+          `WITH revoked AS (
+             UPDATE catalog.tokens SET revoked_at = now()
+             WHERE principal_id = $1 AND revoked_at IS NULL AND ($4 OR ($6 AND kind = 'sign_in'))
+           ), unclaimed AS (DELETE FROM catalog.group_members WHERE principal_id = $1 AND claimed AND $6)
+           UPDATE catalog.principals SET administrator = $2, auditor = $3, disabled = $4, default_schema = $5,
+             subject = CASE WHEN NOT $6 THEN subject END
+           WHERE id = $1`,
+          [
+            principal.id,
+            principal.appointed.administrator,
+            principal.appointed.auditor,
+            principal.disabled,
+            principal.defaultSchema,
+            unlink,
+          ],
         );
-        return { principal: toMessage(updated) };
+        return { principal: toMessage(principal) };
       });
     },
   };

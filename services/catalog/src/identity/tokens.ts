@@ -1,111 +1,100 @@
-import { randomBytes } from "node:crypto";
-import type { MessageInitShape } from "@bufbuild/protobuf";
-import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import type { Queryable } from "@lakehouse/database/database";
-import type { IdentityService, TokenSchema } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import type { CreateTokenRequest, IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { pageByPosition } from "@lakehouse/rpc/paging";
 import type { Handlers } from "@lakehouse/rpc/server";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Catalog } from "../catalog.ts";
-import { requireAdministrator } from "../governance/access.ts";
+import { denied, requireAdministrator, requireOverseer, requireWritingToken } from "../governance/access.ts";
 import { findPrincipal } from "../governance/actors.ts";
 import { isUuid } from "../governance/names.ts";
 import { type Caller, change, signedIn } from "../governance/requests.ts";
-import type { Principal } from "../governance/state.ts";
-import { hashToken } from "./authenticate.ts";
+import type { Bearer, Principal } from "../governance/state.ts";
+import { addToken, newSecret, type TokenRow, tokenMessage } from "./token-rows.ts";
 
-interface Row {
-  id: string;
-  position: number;
-  label: string;
-  created_at: Date;
-  expires_at: Date;
-  revoked_at: Date | null;
-}
+const dayMs = 86_400_000;
+const defaultLifetimeMs = 90 * dayMs;
+export const maxLifetimeMs = 3653 * dayMs;
 
-const day = 86_400;
-const defaultLifetimeSeconds = 90 * day;
-export const maxLifetimeSeconds = 3653 * day;
-
-function toMessage(row: Row, { name }: Principal): MessageInitShape<typeof TokenSchema> {
-  return {
-    tokenId: row.id,
-    principal: name,
-    label: row.label,
-    createTime: timestampFromDate(row.created_at),
-    expireTime: timestampFromDate(row.expires_at),
-    revokeTime: row.revoked_at ? timestampFromDate(row.revoked_at) : undefined,
-  };
-}
-
-export async function addToken(
-  transaction: Queryable,
-  principalId: string,
-  secret: string,
-  label: string,
-  lifetimeSeconds: number,
-): Promise<Row> {
-  const [row] = await transaction.query<Row>(
-    "INSERT INTO catalog.tokens (principal_id, hash, label, expires_at) VALUES ($1, $2, $3, now() + $4 * interval '1 s') RETURNING *",
-    [principalId, hashToken(secret), label, lifetimeSeconds],
-  );
-  return row as Row;
-}
-
-/** The caller or, for an administrator, whoever is named. */
-function holder({ governance, caller }: Caller, name: string): Principal {
+/** The caller or, if they pass `check`, whoever is named. */
+function holder({ governance, caller }: Caller, name: string, check: (caller: Bearer) => void): Principal {
   if (!name || name.toLowerCase() === caller.name) return caller;
-  requireAdministrator(caller);
+  check(caller);
   return findPrincipal(governance, name);
+}
+
+/** When a new token expires. It is never stronger than an API token that makes it; a person who has signed in is not so bound. */
+export function expiryFor(
+  { token }: Pick<Bearer, "token">,
+  wanted: Pick<CreateTokenRequest, "lifetimeSeconds" | "readOnly">,
+  now: number,
+): Date {
+  const lifetimeMs = wanted.lifetimeSeconds * 1000;
+  if (lifetimeMs < 0 || lifetimeMs > maxLifetimeMs)
+    throw new LakehouseError("INVALID_REQUEST", "A token lasts up to ten years.");
+  if (token.readOnly && !wanted.readOnly) throw denied("A read-only token can make only read-only tokens.");
+  const latest = token.kind === "api" ? token.expiresAt.getTime() : Number.POSITIVE_INFINITY;
+  if (now + lifetimeMs > latest)
+    throw denied(`A token can't outlast the one that makes it, which expires at ${token.expiresAt.toISOString()}.`);
+  return new Date(Math.min(now + (lifetimeMs || defaultLifetimeMs), latest));
 }
 
 export function tokenHandlers(
   catalog: Catalog,
 ): Pick<Handlers<typeof IdentityService>, "createToken" | "listTokens" | "revokeToken"> {
   return {
-    createToken: ({ principal: name, label, lifetimeSeconds }, call) =>
-      change(catalog, call, { action: "lakehouse.token.create", target: name }, async (changing) => {
-        const principal = holder(changing, name);
-        if (principal.disabled) throw new LakehouseError("FAILED_PRECONDITION", `"${principal.name}" is disabled.`);
-        if (lifetimeSeconds < 0 || lifetimeSeconds > maxLifetimeSeconds || label.length > 200) {
-          throw new LakehouseError(
-            "INVALID_REQUEST",
-            "A token lasts up to ten years, and its label has up to 200 characters.",
-          );
-        }
-        const secret = `lh_${randomBytes(32).toString("base64url")}`;
-        const row = await addToken(
-          changing.transaction,
-          principal.id,
-          secret,
-          label,
-          lifetimeSeconds || defaultLifetimeSeconds,
-        );
-        Object.assign(changing.act, {
-          target: principal.name,
-          details: { tokenId: row.id, label, expireTime: row.expires_at },
-        });
-        return { token: toMessage(row, principal), secret };
-      }),
+    createToken: (request, call) =>
+      change(
+        catalog,
+        call,
+        { action: "lakehouse.token.create", target: request.principal, readOnlyOk: true },
+        async (changing) => {
+          const { caller, transaction, act } = changing;
+          const { label, readOnly } = request;
+          const principal = holder(changing, request.principal, (asking) => {
+            requireWritingToken(asking);
+            requireAdministrator(asking);
+          });
+          if (principal !== caller && principal.kind === "user" && !catalog.settings.LAKEHOUSE_TOKENS_FOR_OTHERS) {
+            throw denied("On this lake, nobody makes tokens for other people.", "They can sign in and make their own.");
+          }
+          if (principal.disabled) throw new LakehouseError("FAILED_PRECONDITION", `"${principal.name}" is disabled.`);
+          if (label.length > 200)
+            throw new LakehouseError("INVALID_REQUEST", "A token's label has up to 200 characters.");
+          const [secret, expiresAt] = [newSecret(), expiryFor(caller, request, Date.now())];
+          const row = (await addToken(transaction, {
+            principalId: principal.id,
+            secret,
+            kind: "api",
+            label,
+            readOnly,
+            expiresAt,
+          })) as TokenRow;
+          Object.assign(act, {
+            target: principal.name,
+            details: { tokenId: row.id, madeWith: caller.token.id, label, readOnly, expireTime: expiresAt },
+          });
+          return { token: tokenMessage(row, principal), secret };
+        },
+      ),
 
     async listTokens(request, call) {
-      const principal = holder(await signedIn(catalog, call), request.principal);
+      const principal = holder(await signedIn(catalog, call), request.principal, requireOverseer);
       const text =
         "SELECT * FROM catalog.tokens WHERE principal_id = $1 AND (position < $2) IS NOT FALSE ORDER BY position DESC LIMIT $3";
       const { items, nextPageToken } = await pageByPosition(
         request,
-        ({ position }: Row) => position,
-        (below, limit) => catalog.database.query<Row>(text, [principal.id, below, limit]),
+        ({ position }: TokenRow) => position,
+        (below, limit) => catalog.database.query<TokenRow>(text, [principal.id, below, limit]),
       );
-      return { tokens: items.map((row) => toMessage(row, principal)), nextPageToken };
+      return { tokens: items.map((row) => tokenMessage(row, principal)), nextPageToken };
     },
 
     revokeToken: ({ tokenId }, call) =>
       change(
         catalog,
         call,
-        { action: "lakehouse.token.revoke", details: { tokenId } },
+        { action: "lakehouse.token.revoke", details: { tokenId }, readOnlyOk: true },
         async ({ governance, caller, transaction, act }) => {
+          if (tokenId !== caller.token.id) requireWritingToken(caller);
           const [row] = await transaction.query<{ principal_id: string }>(
             "UPDATE catalog.tokens SET revoked_at = coalesce(revoked_at, now()) WHERE id = $1 AND (principal_id = $2 OR $3) RETURNING principal_id",
             [isUuid(tokenId) ? tokenId : null, caller.id, caller.administrator],

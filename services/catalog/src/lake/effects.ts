@@ -4,6 +4,7 @@ import type { Keyring } from "@lakehouse/runtime/cipher";
 import { foldName } from "@lakehouse/sql/quote";
 import { newDigestSecret } from "../governance/digest-secrets.ts";
 import type { ColumnMask, Policy } from "../governance/state.ts";
+import { definitionOf } from "../guard/view-definition.ts";
 import type { Differences, TableChange } from "./differences.ts";
 
 /** What a statement meant, where its commit can't show it. It waits in the statement's audit record. */
@@ -44,19 +45,41 @@ export async function applyEffects(
       await transaction.query(rename, [project, intent.renamedSchema, foldName(schema.name), schema.id]);
     }
   }
-  for (const { relation, renamedFrom, columns } of tables) {
-    if (!renamedFrom && columns.length === 0) continue;
+  for (const { operation, relation, renamedFrom, columns } of tables) {
+    if (!renamedFrom && columns.length === 0 && relation.kind !== "view") continue;
     const [schema] = await transaction.query<{ id: number }>(
       "SELECT id FROM catalog.schemas WHERE project = $1 AND name = $2",
       [project, foldName(relation.schema.name)],
     );
     const table: Place = [schema?.id, foldName(relation.name)];
     if (renamedFrom) await copyRules(transaction, table, renamedFrom);
+    if (relation.kind === "view") {
+      await setViewSources(
+        transaction,
+        table,
+        renamedFrom,
+        (operation !== "drop" && definitionOf(relation)?.reads) || [],
+      );
+    }
     if (columns.length > 0) await followColumns(transaction, table, columns);
   }
 }
 
 type Place = [schemaId: number | undefined, table: string];
+
+async function setViewSources(
+  transaction: Queryable,
+  view: Place,
+  formerName: string | undefined,
+  sources: string[],
+): Promise<void> {
+  await transaction.query(
+    `WITH ended AS (
+       DELETE FROM catalog.view_sources WHERE schema_id = $1 AND (table_name = $3 OR (table_name = $2 AND source <> ALL($4)))
+     ) INSERT INTO catalog.view_sources SELECT $1, $2, unnest($4::text[]) ON CONFLICT DO NOTHING`,
+    [...view, formerName, sources],
+  );
+}
 
 async function copyRules(transaction: Queryable, to: Place, from: string): Promise<void> {
   const old = "WHERE schema_id = $1 AND table_name = $3";

@@ -7,6 +7,7 @@ import type { Seal } from "@lakehouse/plans/seal";
 import { packValues } from "@lakehouse/plans/values";
 import { PlanSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import type {
+  PlanRootCheckRequest,
   PlanStatementRequest,
   PlanStatementResponseSchema,
 } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
@@ -20,7 +21,7 @@ import type { Target } from "../decide/decision.ts";
 import { decideLoad } from "../decide/loads.ts";
 import { findProject, projectName } from "../governance/access.ts";
 import { isUuid } from "../governance/names.ts";
-import type { Governance, Principal } from "../governance/state.ts";
+import type { Bearer, Governance, Principal } from "../governance/state.ts";
 import { Expansion } from "../guard/expansion.ts";
 import { type Lake, openLake } from "../guard/lake.ts";
 
@@ -45,7 +46,7 @@ export async function decideAndRecord<T>(
   asking: Asking,
   call: Call,
   known: Pick<Facts, "action" | "sql" | "details">,
-  decide: (lake: Lake, caller: Principal, snapshotId: number, facts: Facts) => Promise<T>,
+  decide: (lake: Lake, caller: Bearer, snapshotId: number, facts: Facts) => Promise<T>,
 ): Promise<T> {
   if (!isUuid(asking.statementId)) throw new LakehouseError("INVALID_REQUEST", "statementId must be a UUID.");
   const name = projectName(asking.project).slice(0, 100).replaceAll("\0", "\ufffd");
@@ -155,6 +156,23 @@ export function planStatement(
       warnings: decision.warnings,
     };
   });
+}
+
+/** For anyone but an administrator there is no plan: creating the project will refuse them, and record that. */
+export async function planRootCheck(
+  catalog: Catalog,
+  seal: Seal,
+  { project }: PlanRootCheckRequest,
+  call: Call,
+): Promise<{ sealedPlan?: Uint8Array }> {
+  if (!(await signedIn(catalog, call)).caller.administrator) return {};
+  const plan = create(PlanSchema, {
+    project,
+    expireTimeMs: BigInt(Date.now() + planLifetimeMs),
+    timeLimitMs: planLifetimeMs,
+    work: { case: "checkRoot", value: {} },
+  });
+  return { sealedPlan: seal.close(plan) };
 }
 
 function applied(snapshotId: number, rowCount: number): Answer {

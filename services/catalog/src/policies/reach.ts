@@ -6,7 +6,7 @@ import { pageByKey } from "@lakehouse/rpc/paging";
 import type { Handlers } from "@lakehouse/rpc/server";
 import { foldName } from "@lakehouse/sql/quote";
 import type { Catalog } from "../catalog.ts";
-import { grantsOn, mayRead, mayWrite, owns, requireAdministrator } from "../governance/access.ts";
+import { grantsOn, mayRead, mayWrite, oversees, owns, requireOverseer } from "../governance/access.ts";
 import { actorById, findPrincipal } from "../governance/actors.ts";
 import { isExempt, narrowingFor, policiesOn } from "../governance/narrowing.ts";
 import { inProject } from "../governance/requests.ts";
@@ -81,11 +81,11 @@ export function reachHandlers(catalog: Catalog): Pick<Handlers<typeof PolicyServ
     async listReach(request, call) {
       const { governance, lake, caller } = await inProject(catalog, call, request.project);
       const own = !request.principal || request.principal.toLowerCase() === caller.name;
-      if (!own && !lake.project.schemas.values().some((schema) => owns(caller, schema))) requireAdministrator(caller);
+      if (!own && !lake.project.schemas.values().some((schema) => owns(caller, schema))) requireOverseer(caller);
       const principal = own ? caller : findPrincipal(governance, request.principal);
       const places = principal.disabled
         ? []
-        : readable(lake, principal).filter(({ schema }) => own || caller.administrator || owns(caller, schema));
+        : readable(lake, principal).filter(({ schema }) => own || oversees(caller) || owns(caller, schema));
       const { items, nextPageToken } = pageByKey(request, places, fullName);
       return { reach: items.map((place) => reachOf(lake, principal, place)), nextPageToken };
     },

@@ -5,7 +5,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql/quote";
 import type { Act } from "../audit/records.ts";
 import type { Catalog } from "../catalog.ts";
-import { mayRead, seesSchema } from "../governance/access.ts";
+import { mayRead, oversees, seesSchema } from "../governance/access.ts";
 import { validLabel } from "../governance/names.ts";
 import { appliedTagPolicy } from "../governance/narrowing.ts";
 import { didYouMean } from "../governance/near-names.ts";
@@ -89,7 +89,7 @@ export function tagHandlers(
       const tags = [...lake.project.schemas.values()].flatMap((schema) =>
         [...schema.tags]
           .filter(
-            ([table]) => caller.administrator || (table ? mayRead(caller, schema, table) : seesSchema(caller, schema)),
+            ([table]) => oversees(caller) || (table ? mayRead(caller, schema, table) : seesSchema(caller, schema)),
           )
           .flatMap(([table, each]) =>
             each.map(({ column, tag, dormant }) => ({ schema: schema.name, table, column, tag, dormant })),

@@ -5,7 +5,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql/quote";
 import type { Act } from "../audit/records.ts";
 import type { Catalog } from "../catalog.ts";
-import { actsAs, owns, requireAdministrator } from "../governance/access.ts";
+import { actsAs, oversees, owns, requireAdministrator } from "../governance/access.ts";
 import { actorById, findActor } from "../governance/actors.ts";
 import { changeProject, inProject, type ProjectCaller } from "../governance/requests.ts";
 import type { Grant, SchemaRules } from "../governance/state.ts";
@@ -79,9 +79,7 @@ export function grantHandlers(
       const { governance, lake, caller } = await inProject(catalog, call, request.project);
       const listed = (schema: SchemaRules | undefined, table: string, grants: Grant[]) =>
         grants
-          .filter(
-            ({ granteeId }) => caller.administrator || actsAs(caller, granteeId) || (schema && owns(caller, schema)),
-          )
+          .filter(({ granteeId }) => oversees(caller) || actsAs(caller, granteeId) || (schema && owns(caller, schema)))
           .map(({ privilege, granteeId }) => ({
             privilege: privileges[privilege],
             schema: schema?.name ?? "",

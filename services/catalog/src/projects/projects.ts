@@ -1,22 +1,23 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { Queryable } from "@lakehouse/database/database";
 import { mainSchema } from "@lakehouse/ducklake/read-shape";
-import type { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import type { ProjectSchema, ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { pageByKey } from "@lakehouse/rpc/paging";
 import type { Handlers } from "@lakehouse/rpc/server";
 import type { Keyring } from "@lakehouse/runtime/cipher";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Catalog } from "../catalog.ts";
-import { requireAdministrator, seesProject, seesSchema } from "../governance/access.ts";
+import { findProject, oversees, requireAdministrator, seesProject, seesSchema } from "../governance/access.ts";
 import { actorById, findActor } from "../governance/actors.ts";
 import { validName } from "../governance/names.ts";
 import { change, changeProject, inProject, signedIn } from "../governance/requests.ts";
-import type { SchemaRules } from "../governance/state.ts";
+import type { Principal, ProjectRules, SchemaRules } from "../governance/state.ts";
 import type { Lake } from "../guard/lake.ts";
 import { addSchema } from "../lake/effects.ts";
 import { managedSchema } from "./managed.ts";
 
-type Methods = "createProject" | "listProjects" | "listSchemas" | "setSchemaOwner";
+type Methods = "createProject" | "updateProject" | "listProjects" | "listSchemas" | "setSchemaOwner";
 
 /** Its creator owns its first schema, and may create more. Query sets its DuckLake up on first use. */
 export async function addProject(
@@ -38,6 +39,18 @@ export async function addProject(
   await addSchema(transaction, keys, name, mainSchema, creatorId);
   await transaction.query("INSERT INTO catalog.grants VALUES ($1, NULL, '', 'create_schema', $2)", [name, creatorId]);
   return added.created_at;
+}
+
+function projectMessage(
+  { name, bucket, createdAt, personalSchemas }: ProjectRules,
+  caller: Principal,
+): MessageInitShape<typeof ProjectSchema> {
+  return {
+    name,
+    bucket: oversees(caller) ? bucket : "",
+    createTime: timestampFromDate(new Date(createdAt)),
+    personalSchemas,
+  };
 }
 
 function schemaMessage(
@@ -70,23 +83,35 @@ export function projectHandlers(catalog: Catalog): Pick<Handlers<typeof ProjectS
         },
       ),
 
+    updateProject({ name, personalSchemas: wanted }, call) {
+      const act = {
+        action: "lakehouse.project.update",
+        project: name.toLowerCase(),
+        target: name.toLowerCase(),
+        details: { personalSchemas: wanted },
+      };
+      return change(catalog, call, act, async ({ governance, caller, transaction }) => {
+        requireAdministrator(caller);
+        const project = findProject(governance, caller, name);
+        const personalSchemas = wanted ?? project.personalSchemas;
+        await transaction.query("UPDATE catalog.projects SET personal_schemas = $2 WHERE name = $1", [
+          project.name,
+          personalSchemas,
+        ]);
+        return { project: projectMessage({ ...project, personalSchemas }, caller) };
+      });
+    },
+
     async listProjects(request, call) {
       const { governance, caller } = await signedIn(catalog, call);
       const visible = governance.projects.values().filter((project) => seesProject(caller, project));
       const { items, nextPageToken } = pageByKey(request, visible, ({ name }) => name);
-      const projects = items.map(({ name, bucket, createdAt }) => ({
-        name,
-        bucket: caller.administrator ? bucket : "",
-        createTime: timestampFromDate(new Date(createdAt)),
-      }));
-      return { projects, nextPageToken };
+      return { projects: items.map((project) => projectMessage(project, caller)), nextPageToken };
     },
 
     async listSchemas(request, call) {
       const { lake, caller } = await inProject(catalog, call, request.project);
-      const visible = lake.project.schemas
-        .values()
-        .filter((schema) => caller.administrator || seesSchema(caller, schema));
+      const visible = lake.project.schemas.values().filter((schema) => oversees(caller) || seesSchema(caller, schema));
       const { items, nextPageToken } = pageByKey(request, visible, ({ name }) => name);
       return { schemas: items.map((schema) => schemaMessage(lake, schema)), nextPageToken };
     },

@@ -1,15 +1,15 @@
 /** Serves the public services' handlers over REST, as their protos' HTTP options say. */
-import { randomUUID } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { create, type Message } from "@bufbuild/protobuf";
 import { toRestJson } from "@lakehouse/rest/json";
 import { type Route, routeOf } from "@lakehouse/rest/routes";
 import { toHttpHeaders } from "@lakehouse/rest/text-fields";
-import { bearerToken, type Call } from "@lakehouse/rpc/call";
+import type { Call } from "@lakehouse/rpc/call";
 import type { AnyHandler } from "@lakehouse/rpc/handlers";
 import { reportFailure } from "@lakehouse/rpc/status";
 import type { Log } from "@lakehouse/runtime/log";
-import { type PublicApi, requireToken } from "../public-api.ts";
+import type { PublicApi } from "../public-api.ts";
+import { callOf } from "./call.ts";
 import { decodeRequest } from "./decode-request.ts";
 import { createRouteFinder } from "./find-route.ts";
 import { readJsonBody, streamBody } from "./request-body.ts";
@@ -17,7 +17,7 @@ import { type Answer, sendAnswer, sendError } from "./responses.ts";
 
 type Part = { part: { case: "header"; value: Message } | { case: "data"; value: Uint8Array } };
 
-export function createRouter({ implementations, jsonWriters }: PublicApi, log: Log) {
+export function createRouter({ implementations, jsonWriters, admit }: PublicApi, log: Log) {
   const find = createRouteFinder(
     implementations.flatMap(({ service, handlers }) =>
       service.methods.map((method) => ({ route: routeOf(method), handler: handlers[method.localName] as AnyHandler })),
@@ -26,7 +26,7 @@ export function createRouter({ implementations, jsonWriters }: PublicApi, log: L
 
   async function answer(request: IncomingMessage, path: string, query: string, call: Call): Promise<Answer> {
     const { route, handler } = find(request.method ?? "", path);
-    requireToken(call);
+    await admit(call);
     const message = decodeRequest(route, path, query, route.hasBody ? await readJsonBody(request) : undefined);
     const writeJson = jsonWriters.get(route.method);
     if (writeJson) return { body: writeJson(message, call) };
@@ -45,17 +45,6 @@ export function createRouter({ implementations, jsonWriters }: PublicApi, log: L
     } catch (thrown) {
       sendError(response, reportFailure(thrown, log, `${request.method} ${path}`, call.requestId), call.requestId);
     }
-  };
-}
-
-function callOf({ headers, socket }: IncomingMessage, response: ServerResponse): Call {
-  const hangUp = new AbortController();
-  response.on("close", () => response.writableFinished || hangUp.abort());
-  return {
-    signal: hangUp.signal,
-    requestId: randomUUID(),
-    token: bearerToken(headers.authorization),
-    peer: socket.remoteAddress ?? "",
   };
 }
 

@@ -7,6 +7,8 @@ import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2
 import { file_google_api_annotations } from "../../google/api/annotations_pb.ts";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_struct, file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
+import type { Policy, Tag, TagPolicy } from "./policies_pb.ts";
+import { file_lakehouse_v1_policies } from "./policies_pb.ts";
 import type { Statement, StatementState } from "./statements_pb.ts";
 import { file_lakehouse_v1_statements } from "./statements_pb.ts";
 import type { JsonObject, Message } from "@bufbuild/protobuf";
@@ -15,7 +17,7 @@ import type { JsonObject, Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/audit.proto.
  */
 export const file_lakehouse_v1_audit: GenFile = /*@__PURE__*/
-  fileDesc("ChhsYWtlaG91c2UvdjEvYXVkaXQucHJvdG8SDGxha2Vob3VzZS52MSLdAQoLQXVkaXRSZWNvcmQSCgoCaWQYASABKAMSKAoEdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEQoJcHJpbmNpcGFsGAMgASgJEg4KBmFjdGlvbhgEIAEoCRIPCgdwcm9qZWN0GAUgASgJEg4KBnRhcmdldBgGIAEoCRIoCgdkZXRhaWxzGAcgASgLMhcuZ29vZ2xlLnByb3RvYnVmLlN0cnVjdBIqCglzdGF0ZW1lbnQYCCABKAsyFy5sYWtlaG91c2UudjEuU3RhdGVtZW50IoYCChdMaXN0QXVkaXRSZWNvcmRzUmVxdWVzdBIRCglwcmluY2lwYWwYASABKAkSDgoGYWN0aW9uGAIgASgJEg8KB3Byb2plY3QYAyABKAkSDQoFdGFibGUYBCABKAkSKwoFc3RhdGUYBSABKA4yHC5sYWtlaG91c2UudjEuU3RhdGVtZW50U3RhdGUSKQoFc2luY2UYBiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEikKBXVudGlsGAcgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIRCglwYWdlX3NpemUYCCABKAUSEgoKcGFnZV90b2tlbhgJIAEoCSJfChhMaXN0QXVkaXRSZWNvcmRzUmVzcG9uc2USKgoHcmVjb3JkcxgBIAMoCzIZLmxha2Vob3VzZS52MS5BdWRpdFJlY29yZBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkyjAEKDEF1ZGl0U2VydmljZRJ8ChBMaXN0QXVkaXRSZWNvcmRzEiUubGFrZWhvdXNlLnYxLkxpc3RBdWRpdFJlY29yZHNSZXF1ZXN0GiYubGFrZWhvdXNlLnYxLkxpc3RBdWRpdFJlY29yZHNSZXNwb25zZSIZgtPkkwITEhEvdjEvYXVkaXQtcmVjb3Jkc2IGcHJvdG8z", [file_google_api_annotations, file_google_protobuf_struct, file_google_protobuf_timestamp, file_lakehouse_v1_statements]);
+  fileDesc("ChhsYWtlaG91c2UvdjEvYXVkaXQucHJvdG8SDGxha2Vob3VzZS52MSLdAQoLQXVkaXRSZWNvcmQSCgoCaWQYASABKAMSKAoEdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEQoJcHJpbmNpcGFsGAMgASgJEg4KBmFjdGlvbhgEIAEoCRIPCgdwcm9qZWN0GAUgASgJEg4KBnRhcmdldBgGIAEoCRIoCgdkZXRhaWxzGAcgASgLMhcuZ29vZ2xlLnByb3RvYnVmLlN0cnVjdBIqCglzdGF0ZW1lbnQYCCABKAsyFy5sYWtlaG91c2UudjEuU3RhdGVtZW50IoYCChdMaXN0QXVkaXRSZWNvcmRzUmVxdWVzdBIRCglwcmluY2lwYWwYASABKAkSDgoGYWN0aW9uGAIgASgJEg8KB3Byb2plY3QYAyABKAkSDQoFdGFibGUYBCABKAkSKwoFc3RhdGUYBSABKA4yHC5sYWtlaG91c2UudjEuU3RhdGVtZW50U3RhdGUSKQoFc2luY2UYBiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEikKBXVudGlsGAcgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIRCglwYWdlX3NpemUYCCABKAUSEgoKcGFnZV90b2tlbhgJIAEoCSJfChhMaXN0QXVkaXRSZWNvcmRzUmVzcG9uc2USKgoHcmVjb3JkcxgBIAMoCzIZLmxha2Vob3VzZS52MS5BdWRpdFJlY29yZBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkixgEKF0xpc3RUYWJsZVJlYWRlcnNSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEikKBXNpbmNlGAQgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIpCgV1bnRpbBgFIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEQoJcGFnZV9zaXplGAYgASgFEhIKCnBhZ2VfdG9rZW4YByABKAkiXwoYTGlzdFRhYmxlUmVhZGVyc1Jlc3BvbnNlEioKB3JlYWRlcnMYASADKAsyGS5sYWtlaG91c2UudjEuVGFibGVSZWFkZXISFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIskBCgtUYWJsZVJlYWRlchIRCglwcmluY2lwYWwYASABKAkSKgoGYWNjZXNzGAIgAygLMhoubGFrZWhvdXNlLnYxLkFjY2Vzc1BlcmlvZBISCgpyZWFkX2NvdW50GAMgASgDEjMKD2ZpcnN0X3JlYWRfdGltZRgEIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASMgoObGFzdF9yZWFkX3RpbWUYBSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wInwKDEFjY2Vzc1BlcmlvZBIuCgpzdGFydF90aW1lGAEgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIsCghlbmRfdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDgoGcmVhc29uGAMgASgJInEKGExpc3RQb2xpY3lIaXN0b3J5UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCRIRCglwYWdlX3NpemUYBCABKAUSEgoKcGFnZV90b2tlbhgFIAEoCSJhChlMaXN0UG9saWN5SGlzdG9yeVJlc3BvbnNlEisKB3BlcmlvZHMYASADKAsyGi5sYWtlaG91c2UudjEuUG9saWN5UGVyaW9kEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSKfAgoMUG9saWN5UGVyaW9kEi4KCnN0YXJ0X3RpbWUYASABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEiwKCGVuZF90aW1lGAIgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIOCgZzZXRfYnkYAyABKAkSEAoIZW5kZWRfYnkYBCABKAkSDgoGdGFyZ2V0GAUgASgJEiYKBnBvbGljeRgGIAEoCzIULmxha2Vob3VzZS52MS5Qb2xpY3lIABIgCgN0YWcYByABKAsyES5sYWtlaG91c2UudjEuVGFnSAASLQoKdGFnX3BvbGljeRgIIAEoCzIXLmxha2Vob3VzZS52MS5UYWdQb2xpY3lIAEIGCgRydWxlMs4DCgxBdWRpdFNlcnZpY2USfAoQTGlzdEF1ZGl0UmVjb3JkcxIlLmxha2Vob3VzZS52MS5MaXN0QXVkaXRSZWNvcmRzUmVxdWVzdBomLmxha2Vob3VzZS52MS5MaXN0QXVkaXRSZWNvcmRzUmVzcG9uc2UiGYLT5JMCExIRL3YxL2F1ZGl0LXJlY29yZHMSqQEKEExpc3RUYWJsZVJlYWRlcnMSJS5sYWtlaG91c2UudjEuTGlzdFRhYmxlUmVhZGVyc1JlcXVlc3QaJi5sYWtlaG91c2UudjEuTGlzdFRhYmxlUmVhZGVyc1Jlc3BvbnNlIkaC0+STAkASPi92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS90YWJsZXMve3RhYmxlfS9yZWFkZXJzEpMBChFMaXN0UG9saWN5SGlzdG9yeRImLmxha2Vob3VzZS52MS5MaXN0UG9saWN5SGlzdG9yeVJlcXVlc3QaJy5sYWtlaG91c2UudjEuTGlzdFBvbGljeUhpc3RvcnlSZXNwb25zZSItgtPkkwInEiUvdjEvcHJvamVjdHMve3Byb2plY3R9L3BvbGljeS1oaXN0b3J5YgZwcm90bzM", [file_google_api_annotations, file_google_protobuf_struct, file_google_protobuf_timestamp, file_lakehouse_v1_policies, file_lakehouse_v1_statements]);
 
 /**
  * @generated from message lakehouse.v1.AuditRecord
@@ -161,7 +163,281 @@ export const ListAuditRecordsResponseSchema: GenMessage<ListAuditRecordsResponse
   messageDesc(file_lakehouse_v1_audit, 2);
 
 /**
- * The append-only trail of statements and of changes to governance. For administrators.
+ * @generated from message lakehouse.v1.ListTableReadersRequest
+ */
+export type ListTableReadersRequest = Message<"lakehouse.v1.ListTableReadersRequest"> & {
+  /**
+   * @generated from field: string project = 1;
+   */
+  project: string;
+
+  /**
+   * @generated from field: string schema = 2;
+   */
+  schema: string;
+
+  /**
+   * @generated from field: string table = 3;
+   */
+  table: string;
+
+  /**
+   * As far back as the trail goes, if not given.
+   *
+   * @generated from field: google.protobuf.Timestamp since = 4;
+   */
+  since?: Timestamp | undefined;
+
+  /**
+   * Now, if not given.
+   *
+   * @generated from field: google.protobuf.Timestamp until = 5;
+   */
+  until?: Timestamp | undefined;
+
+  /**
+   * @generated from field: int32 page_size = 6;
+   */
+  pageSize: number;
+
+  /**
+   * @generated from field: string page_token = 7;
+   */
+  pageToken: string;
+};
+
+/**
+ * Describes the message lakehouse.v1.ListTableReadersRequest.
+ * Use `create(ListTableReadersRequestSchema)` to create a new message.
+ */
+export const ListTableReadersRequestSchema: GenMessage<ListTableReadersRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_audit, 3);
+
+/**
+ * @generated from message lakehouse.v1.ListTableReadersResponse
+ */
+export type ListTableReadersResponse = Message<"lakehouse.v1.ListTableReadersResponse"> & {
+  /**
+   * @generated from field: repeated lakehouse.v1.TableReader readers = 1;
+   */
+  readers: TableReader[];
+
+  /**
+   * @generated from field: string next_page_token = 2;
+   */
+  nextPageToken: string;
+};
+
+/**
+ * Describes the message lakehouse.v1.ListTableReadersResponse.
+ * Use `create(ListTableReadersResponseSchema)` to create a new message.
+ */
+export const ListTableReadersResponseSchema: GenMessage<ListTableReadersResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_audit, 4);
+
+/**
+ * @generated from message lakehouse.v1.TableReader
+ */
+export type TableReader = Message<"lakehouse.v1.TableReader"> & {
+  /**
+   * @generated from field: string principal = 1;
+   */
+  principal: string;
+
+  /**
+   * When they could read it, cut to the times asked about.
+   *
+   * @generated from field: repeated lakehouse.v1.AccessPeriod access = 2;
+   */
+  access: AccessPeriod[];
+
+  /**
+   * Their statements that read it, directly or through a view, and that were not refused and did not fail.
+   *
+   * @generated from field: int64 read_count = 3;
+   */
+  readCount: bigint;
+
+  /**
+   * @generated from field: google.protobuf.Timestamp first_read_time = 4;
+   */
+  firstReadTime?: Timestamp | undefined;
+
+  /**
+   * @generated from field: google.protobuf.Timestamp last_read_time = 5;
+   */
+  lastReadTime?: Timestamp | undefined;
+};
+
+/**
+ * Describes the message lakehouse.v1.TableReader.
+ * Use `create(TableReaderSchema)` to create a new message.
+ */
+export const TableReaderSchema: GenMessage<TableReader> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_audit, 5);
+
+/**
+ * @generated from message lakehouse.v1.AccessPeriod
+ */
+export type AccessPeriod = Message<"lakehouse.v1.AccessPeriod"> & {
+  /**
+   * @generated from field: google.protobuf.Timestamp start_time = 1;
+   */
+  startTime?: Timestamp | undefined;
+
+  /**
+   * @generated from field: google.protobuf.Timestamp end_time = 2;
+   */
+  endTime?: Timestamp | undefined;
+
+  /**
+   * Such as `read on sales, through group:analysts`.
+   *
+   * @generated from field: string reason = 3;
+   */
+  reason: string;
+};
+
+/**
+ * Describes the message lakehouse.v1.AccessPeriod.
+ * Use `create(AccessPeriodSchema)` to create a new message.
+ */
+export const AccessPeriodSchema: GenMessage<AccessPeriod> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_audit, 6);
+
+/**
+ * @generated from message lakehouse.v1.ListPolicyHistoryRequest
+ */
+export type ListPolicyHistoryRequest = Message<"lakehouse.v1.ListPolicyHistoryRequest"> & {
+  /**
+   * @generated from field: string project = 1;
+   */
+  project: string;
+
+  /**
+   * Only what bore on this schema.
+   *
+   * @generated from field: string schema = 2;
+   */
+  schema: string;
+
+  /**
+   * Only what bore on this table of it.
+   *
+   * @generated from field: string table = 3;
+   */
+  table: string;
+
+  /**
+   * @generated from field: int32 page_size = 4;
+   */
+  pageSize: number;
+
+  /**
+   * @generated from field: string page_token = 5;
+   */
+  pageToken: string;
+};
+
+/**
+ * Describes the message lakehouse.v1.ListPolicyHistoryRequest.
+ * Use `create(ListPolicyHistoryRequestSchema)` to create a new message.
+ */
+export const ListPolicyHistoryRequestSchema: GenMessage<ListPolicyHistoryRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_audit, 7);
+
+/**
+ * @generated from message lakehouse.v1.ListPolicyHistoryResponse
+ */
+export type ListPolicyHistoryResponse = Message<"lakehouse.v1.ListPolicyHistoryResponse"> & {
+  /**
+   * @generated from field: repeated lakehouse.v1.PolicyPeriod periods = 1;
+   */
+  periods: PolicyPeriod[];
+
+  /**
+   * @generated from field: string next_page_token = 2;
+   */
+  nextPageToken: string;
+};
+
+/**
+ * Describes the message lakehouse.v1.ListPolicyHistoryResponse.
+ * Use `create(ListPolicyHistoryResponseSchema)` to create a new message.
+ */
+export const ListPolicyHistoryResponseSchema: GenMessage<ListPolicyHistoryResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_audit, 8);
+
+/**
+ * One rule, and when it was in force.
+ *
+ * @generated from message lakehouse.v1.PolicyPeriod
+ */
+export type PolicyPeriod = Message<"lakehouse.v1.PolicyPeriod"> & {
+  /**
+   * @generated from field: google.protobuf.Timestamp start_time = 1;
+   */
+  startTime?: Timestamp | undefined;
+
+  /**
+   * Absent while it is in force.
+   *
+   * @generated from field: google.protobuf.Timestamp end_time = 2;
+   */
+  endTime?: Timestamp | undefined;
+
+  /**
+   * Empty when a rename carried it along.
+   *
+   * @generated from field: string set_by = 3;
+   */
+  setBy: string;
+
+  /**
+   * @generated from field: string ended_by = 4;
+   */
+  endedBy: string;
+
+  /**
+   * `schema.table` for a policy or a tag, `schema` for a tag on a schema, and the tag for a tag policy.
+   *
+   * @generated from field: string target = 5;
+   */
+  target: string;
+
+  /**
+   * @generated from oneof lakehouse.v1.PolicyPeriod.rule
+   */
+  rule: {
+    /**
+     * @generated from field: lakehouse.v1.Policy policy = 6;
+     */
+    value: Policy;
+    case: "policy";
+  } | {
+    /**
+     * @generated from field: lakehouse.v1.Tag tag = 7;
+     */
+    value: Tag;
+    case: "tag";
+  } | {
+    /**
+     * @generated from field: lakehouse.v1.TagPolicy tag_policy = 8;
+     */
+    value: TagPolicy;
+    case: "tagPolicy";
+  } | { case: undefined; value?: undefined };
+};
+
+/**
+ * Describes the message lakehouse.v1.PolicyPeriod.
+ * Use `create(PolicyPeriodSchema)` to create a new message.
+ */
+export const PolicyPeriodSchema: GenMessage<PolicyPeriod> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_audit, 9);
+
+/**
+ * The append-only trail of statements and of changes to governance. For auditors and administrators.
  *
  * @generated from service lakehouse.v1.AuditService
  */
@@ -175,6 +451,26 @@ export const AuditService: GenService<{
     methodKind: "unary";
     input: typeof ListAuditRecordsRequestSchema;
     output: typeof ListAuditRecordsResponseSchema;
+  },
+  /**
+   * Says who could read a table between two times, and who did. The table need not exist any more.
+   *
+   * @generated from rpc lakehouse.v1.AuditService.ListTableReaders
+   */
+  listTableReaders: {
+    methodKind: "unary";
+    input: typeof ListTableReadersRequestSchema;
+    output: typeof ListTableReadersResponseSchema;
+  },
+  /**
+   * Lists every policy, tag and tag policy that has been in force, newest first. For auditors alone.
+   *
+   * @generated from rpc lakehouse.v1.AuditService.ListPolicyHistory
+   */
+  listPolicyHistory: {
+    methodKind: "unary";
+    input: typeof ListPolicyHistoryRequestSchema;
+    output: typeof ListPolicyHistoryResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_lakehouse_v1_audit, 0);

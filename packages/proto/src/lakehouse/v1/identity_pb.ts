@@ -13,7 +13,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/identity.proto.
  */
 export const file_lakehouse_v1_identity: GenFile = /*@__PURE__*/
-  fileDesc("ChtsYWtlaG91c2UvdjEvaWRlbnRpdHkucHJvdG8SDGxha2Vob3VzZS52MSLSAQoJUHJpbmNpcGFsEgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSKQoEa2luZBgDIAEoDjIbLmxha2Vob3VzZS52MS5QcmluY2lwYWxLaW5kEhUKDWFkbWluaXN0cmF0b3IYBCABKAgSEAoIZGlzYWJsZWQYBSABKAgSFgoOZGVmYXVsdF9zY2hlbWEYBiABKAkSDgoGZ3JvdXBzGAcgAygJEi8KC2NyZWF0ZV90aW1lGAggASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCImCgVHcm91cBIMCgRuYW1lGAEgASgJEg8KB21lbWJlcnMYAiADKAkizgEKBVRva2VuEhAKCHRva2VuX2lkGAEgASgJEhEKCXByaW5jaXBhbBgCIAEoCRINCgVsYWJlbBgDIAEoCRIvCgtjcmVhdGVfdGltZRgEIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLwoLZXhwaXJlX3RpbWUYBSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEi8KC3Jldm9rZV90aW1lGAYgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCISChBHZXRDYWxsZXJSZXF1ZXN0Ij8KEUdldENhbGxlclJlc3BvbnNlEioKCXByaW5jaXBhbBgBIAEoCzIXLmxha2Vob3VzZS52MS5QcmluY2lwYWwigAEKFkNyZWF0ZVByaW5jaXBhbFJlcXVlc3QSDAoEbmFtZRgBIAEoCRIpCgRraW5kGAIgASgOMhsubGFrZWhvdXNlLnYxLlByaW5jaXBhbEtpbmQSFQoNYWRtaW5pc3RyYXRvchgDIAEoCBIWCg5kZWZhdWx0X3NjaGVtYRgEIAEoCSJFChdDcmVhdGVQcmluY2lwYWxSZXNwb25zZRIqCglwcmluY2lwYWwYASABKAsyFy5sYWtlaG91c2UudjEuUHJpbmNpcGFsImkKFUxpc3RQcmluY2lwYWxzUmVxdWVzdBIpCgRraW5kGAEgASgOMhsubGFrZWhvdXNlLnYxLlByaW5jaXBhbEtpbmQSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiXgoWTGlzdFByaW5jaXBhbHNSZXNwb25zZRIrCgpwcmluY2lwYWxzGAEgAygLMhcubGFrZWhvdXNlLnYxLlByaW5jaXBhbBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiqAEKFlVwZGF0ZVByaW5jaXBhbFJlcXVlc3QSDAoEbmFtZRgBIAEoCRIaCg1hZG1pbmlzdHJhdG9yGAIgASgISACIAQESFQoIZGlzYWJsZWQYAyABKAhIAYgBARIbCg5kZWZhdWx0X3NjaGVtYRgEIAEoCUgCiAEBQhAKDl9hZG1pbmlzdHJhdG9yQgsKCV9kaXNhYmxlZEIRCg9fZGVmYXVsdF9zY2hlbWEiRQoXVXBkYXRlUHJpbmNpcGFsUmVzcG9uc2USKgoJcHJpbmNpcGFsGAEgASgLMhcubGFrZWhvdXNlLnYxLlByaW5jaXBhbCIiChJDcmVhdGVHcm91cFJlcXVlc3QSDAoEbmFtZRgBIAEoCSI5ChNDcmVhdGVHcm91cFJlc3BvbnNlEiIKBWdyb3VwGAEgASgLMhMubGFrZWhvdXNlLnYxLkdyb3VwIjoKEUxpc3RHcm91cHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJIlIKEkxpc3RHcm91cHNSZXNwb25zZRIjCgZncm91cHMYASADKAsyEy5sYWtlaG91c2UudjEuR3JvdXASFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIiIKEkRlbGV0ZUdyb3VwUmVxdWVzdBIMCgRuYW1lGAEgASgJIhUKE0RlbGV0ZUdyb3VwUmVzcG9uc2UiOQoVQWRkR3JvdXBNZW1iZXJSZXF1ZXN0Eg0KBWdyb3VwGAEgASgJEhEKCXByaW5jaXBhbBgCIAEoCSIYChZBZGRHcm91cE1lbWJlclJlc3BvbnNlIjwKGFJlbW92ZUdyb3VwTWVtYmVyUmVxdWVzdBINCgVncm91cBgBIAEoCRIRCglwcmluY2lwYWwYAiABKAkiGwoZUmVtb3ZlR3JvdXBNZW1iZXJSZXNwb25zZSJQChJDcmVhdGVUb2tlblJlcXVlc3QSEQoJcHJpbmNpcGFsGAEgASgJEg0KBWxhYmVsGAIgASgJEhgKEGxpZmV0aW1lX3NlY29uZHMYAyABKAUiSQoTQ3JlYXRlVG9rZW5SZXNwb25zZRIiCgV0b2tlbhgBIAEoCzITLmxha2Vob3VzZS52MS5Ub2tlbhIOCgZzZWNyZXQYAiABKAkiTQoRTGlzdFRva2Vuc1JlcXVlc3QSEQoJcHJpbmNpcGFsGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJIlIKEkxpc3RUb2tlbnNSZXNwb25zZRIjCgZ0b2tlbnMYASADKAsyEy5sYWtlaG91c2UudjEuVG9rZW4SFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIiYKElJldm9rZVRva2VuUmVxdWVzdBIQCgh0b2tlbl9pZBgBIAEoCSIVChNSZXZva2VUb2tlblJlc3BvbnNlKmwKDVByaW5jaXBhbEtpbmQSHgoaUFJJTkNJUEFMX0tJTkRfVU5TUEVDSUZJRUQQABIXChNQUklOQ0lQQUxfS0lORF9VU0VSEAESIgoeUFJJTkNJUEFMX0tJTkRfU0VSVklDRV9BQ0NPVU5UEAIyiQsKD0lkZW50aXR5U2VydmljZRJcCglHZXRDYWxsZXISHi5sYWtlaG91c2UudjEuR2V0Q2FsbGVyUmVxdWVzdBofLmxha2Vob3VzZS52MS5HZXRDYWxsZXJSZXNwb25zZSIOgtPkkwIIEgYvdjEvbWUSeQoPQ3JlYXRlUHJpbmNpcGFsEiQubGFrZWhvdXNlLnYxLkNyZWF0ZVByaW5jaXBhbFJlcXVlc3QaJS5sYWtlaG91c2UudjEuQ3JlYXRlUHJpbmNpcGFsUmVzcG9uc2UiGYLT5JMCEzoBKiIOL3YxL3ByaW5jaXBhbHMScwoOTGlzdFByaW5jaXBhbHMSIy5sYWtlaG91c2UudjEuTGlzdFByaW5jaXBhbHNSZXF1ZXN0GiQubGFrZWhvdXNlLnYxLkxpc3RQcmluY2lwYWxzUmVzcG9uc2UiFoLT5JMCEBIOL3YxL3ByaW5jaXBhbHMSgAEKD1VwZGF0ZVByaW5jaXBhbBIkLmxha2Vob3VzZS52MS5VcGRhdGVQcmluY2lwYWxSZXF1ZXN0GiUubGFrZWhvdXNlLnYxLlVwZGF0ZVByaW5jaXBhbFJlc3BvbnNlIiCC0+STAho6ASoyFS92MS9wcmluY2lwYWxzL3tuYW1lfRJpCgtDcmVhdGVHcm91cBIgLmxha2Vob3VzZS52MS5DcmVhdGVHcm91cFJlcXVlc3QaIS5sYWtlaG91c2UudjEuQ3JlYXRlR3JvdXBSZXNwb25zZSIVgtPkkwIPOgEqIgovdjEvZ3JvdXBzEmMKCkxpc3RHcm91cHMSHy5sYWtlaG91c2UudjEuTGlzdEdyb3Vwc1JlcXVlc3QaIC5sYWtlaG91c2UudjEuTGlzdEdyb3Vwc1Jlc3BvbnNlIhKC0+STAgwSCi92MS9ncm91cHMSbQoLRGVsZXRlR3JvdXASIC5sYWtlaG91c2UudjEuRGVsZXRlR3JvdXBSZXF1ZXN0GiEubGFrZWhvdXNlLnYxLkRlbGV0ZUdyb3VwUmVzcG9uc2UiGYLT5JMCEyoRL3YxL2dyb3Vwcy97bmFtZX0SiwEKDkFkZEdyb3VwTWVtYmVyEiMubGFrZWhvdXNlLnYxLkFkZEdyb3VwTWVtYmVyUmVxdWVzdBokLmxha2Vob3VzZS52MS5BZGRHcm91cE1lbWJlclJlc3BvbnNlIi6C0+STAigaJi92MS9ncm91cHMve2dyb3VwfS9tZW1iZXJzL3twcmluY2lwYWx9EpQBChFSZW1vdmVHcm91cE1lbWJlchImLmxha2Vob3VzZS52MS5SZW1vdmVHcm91cE1lbWJlclJlcXVlc3QaJy5sYWtlaG91c2UudjEuUmVtb3ZlR3JvdXBNZW1iZXJSZXNwb25zZSIugtPkkwIoKiYvdjEvZ3JvdXBzL3tncm91cH0vbWVtYmVycy97cHJpbmNpcGFsfRJpCgtDcmVhdGVUb2tlbhIgLmxha2Vob3VzZS52MS5DcmVhdGVUb2tlblJlcXVlc3QaIS5sYWtlaG91c2UudjEuQ3JlYXRlVG9rZW5SZXNwb25zZSIVgtPkkwIPOgEqIgovdjEvdG9rZW5zEmMKCkxpc3RUb2tlbnMSHy5sYWtlaG91c2UudjEuTGlzdFRva2Vuc1JlcXVlc3QaIC5sYWtlaG91c2UudjEuTGlzdFRva2Vuc1Jlc3BvbnNlIhKC0+STAgwSCi92MS90b2tlbnMScQoLUmV2b2tlVG9rZW4SIC5sYWtlaG91c2UudjEuUmV2b2tlVG9rZW5SZXF1ZXN0GiEubGFrZWhvdXNlLnYxLlJldm9rZVRva2VuUmVzcG9uc2UiHYLT5JMCFyoVL3YxL3Rva2Vucy97dG9rZW5faWR9YgZwcm90bzM", [file_google_api_annotations, file_google_protobuf_timestamp]);
+  fileDesc("ChtsYWtlaG91c2UvdjEvaWRlbnRpdHkucHJvdG8SDGxha2Vob3VzZS52MSLjAQoJUHJpbmNpcGFsEgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSKQoEa2luZBgDIAEoDjIbLmxha2Vob3VzZS52MS5QcmluY2lwYWxLaW5kEhUKDWFkbWluaXN0cmF0b3IYBCABKAgSEAoIZGlzYWJsZWQYBSABKAgSFgoOZGVmYXVsdF9zY2hlbWEYBiABKAkSDgoGZ3JvdXBzGAcgAygJEi8KC2NyZWF0ZV90aW1lGAggASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIPCgdhdWRpdG9yGAkgASgIIiYKBUdyb3VwEgwKBG5hbWUYASABKAkSDwoHbWVtYmVycxgCIAMoCSK7AgoFVG9rZW4SEAoIdG9rZW5faWQYASABKAkSEQoJcHJpbmNpcGFsGAIgASgJEg0KBWxhYmVsGAMgASgJEi8KC2NyZWF0ZV90aW1lGAQgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIvCgtleHBpcmVfdGltZRgFIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLwoLcmV2b2tlX3RpbWUYBiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEiUKBGtpbmQYByABKA4yFy5sYWtlaG91c2UudjEuVG9rZW5LaW5kEhEKCXJlYWRfb25seRgIIAEoCBIxCg1sYXN0X3VzZV90aW1lGAkgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCISChBHZXRDYWxsZXJSZXF1ZXN0ImMKEUdldENhbGxlclJlc3BvbnNlEioKCXByaW5jaXBhbBgBIAEoCzIXLmxha2Vob3VzZS52MS5QcmluY2lwYWwSIgoFdG9rZW4YAiABKAsyEy5sYWtlaG91c2UudjEuVG9rZW4ikQEKFkNyZWF0ZVByaW5jaXBhbFJlcXVlc3QSDAoEbmFtZRgBIAEoCRIpCgRraW5kGAIgASgOMhsubGFrZWhvdXNlLnYxLlByaW5jaXBhbEtpbmQSFQoNYWRtaW5pc3RyYXRvchgDIAEoCBIWCg5kZWZhdWx0X3NjaGVtYRgEIAEoCRIPCgdhdWRpdG9yGAUgASgIIkUKF0NyZWF0ZVByaW5jaXBhbFJlc3BvbnNlEioKCXByaW5jaXBhbBgBIAEoCzIXLmxha2Vob3VzZS52MS5QcmluY2lwYWwiaQoVTGlzdFByaW5jaXBhbHNSZXF1ZXN0EikKBGtpbmQYASABKA4yGy5sYWtlaG91c2UudjEuUHJpbmNpcGFsS2luZBIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCSJeChZMaXN0UHJpbmNpcGFsc1Jlc3BvbnNlEisKCnByaW5jaXBhbHMYASADKAsyFy5sYWtlaG91c2UudjEuUHJpbmNpcGFsEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSLaAQoWVXBkYXRlUHJpbmNpcGFsUmVxdWVzdBIMCgRuYW1lGAEgASgJEhoKDWFkbWluaXN0cmF0b3IYAiABKAhIAIgBARIVCghkaXNhYmxlZBgDIAEoCEgBiAEBEhsKDmRlZmF1bHRfc2NoZW1hGAQgASgJSAKIAQESFAoHYXVkaXRvchgFIAEoCEgDiAEBEg4KBnVubGluaxgGIAEoCEIQCg5fYWRtaW5pc3RyYXRvckILCglfZGlzYWJsZWRCEQoPX2RlZmF1bHRfc2NoZW1hQgoKCF9hdWRpdG9yIkUKF1VwZGF0ZVByaW5jaXBhbFJlc3BvbnNlEioKCXByaW5jaXBhbBgBIAEoCzIXLmxha2Vob3VzZS52MS5QcmluY2lwYWwiPAoPSGFuZE92ZXJSZXF1ZXN0EgwKBG5hbWUYASABKAkSCgoCdG8YAiABKAkSDwoHZHJ5X3J1bhgDIAEoCCJQChBIYW5kT3ZlclJlc3BvbnNlEioKB29iamVjdHMYASADKAsyGS5sYWtlaG91c2UudjEuT3duZWRPYmplY3QSEAoId2FybmluZ3MYAiADKAkiOgoLT3duZWRPYmplY3QSDwoHcHJvamVjdBgBIAEoCRIMCgRraW5kGAIgASgJEgwKBG5hbWUYAyABKAkiIgoSQ3JlYXRlR3JvdXBSZXF1ZXN0EgwKBG5hbWUYASABKAkiOQoTQ3JlYXRlR3JvdXBSZXNwb25zZRIiCgVncm91cBgBIAEoCzITLmxha2Vob3VzZS52MS5Hcm91cCI6ChFMaXN0R3JvdXBzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKAUSEgoKcGFnZV90b2tlbhgCIAEoCSJSChJMaXN0R3JvdXBzUmVzcG9uc2USIwoGZ3JvdXBzGAEgAygLMhMubGFrZWhvdXNlLnYxLkdyb3VwEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIiChJEZWxldGVHcm91cFJlcXVlc3QSDAoEbmFtZRgBIAEoCSIVChNEZWxldGVHcm91cFJlc3BvbnNlIjkKFUFkZEdyb3VwTWVtYmVyUmVxdWVzdBINCgVncm91cBgBIAEoCRIRCglwcmluY2lwYWwYAiABKAkiGAoWQWRkR3JvdXBNZW1iZXJSZXNwb25zZSI8ChhSZW1vdmVHcm91cE1lbWJlclJlcXVlc3QSDQoFZ3JvdXAYASABKAkSEQoJcHJpbmNpcGFsGAIgASgJIhsKGVJlbW92ZUdyb3VwTWVtYmVyUmVzcG9uc2UiYwoSQ3JlYXRlVG9rZW5SZXF1ZXN0EhEKCXByaW5jaXBhbBgBIAEoCRINCgVsYWJlbBgCIAEoCRIYChBsaWZldGltZV9zZWNvbmRzGAMgASgFEhEKCXJlYWRfb25seRgEIAEoCCJJChNDcmVhdGVUb2tlblJlc3BvbnNlEiIKBXRva2VuGAEgASgLMhMubGFrZWhvdXNlLnYxLlRva2VuEg4KBnNlY3JldBgCIAEoCSJNChFMaXN0VG9rZW5zUmVxdWVzdBIRCglwcmluY2lwYWwYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiUgoSTGlzdFRva2Vuc1Jlc3BvbnNlEiMKBnRva2VucxgBIAMoCzITLmxha2Vob3VzZS52MS5Ub2tlbhIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiJgoSUmV2b2tlVG9rZW5SZXF1ZXN0EhAKCHRva2VuX2lkGAEgASgJIhUKE1Jldm9rZVRva2VuUmVzcG9uc2UqbAoNUHJpbmNpcGFsS2luZBIeChpQUklOQ0lQQUxfS0lORF9VTlNQRUNJRklFRBAAEhcKE1BSSU5DSVBBTF9LSU5EX1VTRVIQARIiCh5QUklOQ0lQQUxfS0lORF9TRVJWSUNFX0FDQ09VTlQQAipTCglUb2tlbktpbmQSGgoWVE9LRU5fS0lORF9VTlNQRUNJRklFRBAAEhIKDlRPS0VOX0tJTkRfQVBJEAESFgoSVE9LRU5fS0lORF9TSUdOX0lOEAIy/wsKD0lkZW50aXR5U2VydmljZRJcCglHZXRDYWxsZXISHi5sYWtlaG91c2UudjEuR2V0Q2FsbGVyUmVxdWVzdBofLmxha2Vob3VzZS52MS5HZXRDYWxsZXJSZXNwb25zZSIOgtPkkwIIEgYvdjEvbWUSeQoPQ3JlYXRlUHJpbmNpcGFsEiQubGFrZWhvdXNlLnYxLkNyZWF0ZVByaW5jaXBhbFJlcXVlc3QaJS5sYWtlaG91c2UudjEuQ3JlYXRlUHJpbmNpcGFsUmVzcG9uc2UiGYLT5JMCEzoBKiIOL3YxL3ByaW5jaXBhbHMScwoOTGlzdFByaW5jaXBhbHMSIy5sYWtlaG91c2UudjEuTGlzdFByaW5jaXBhbHNSZXF1ZXN0GiQubGFrZWhvdXNlLnYxLkxpc3RQcmluY2lwYWxzUmVzcG9uc2UiFoLT5JMCEBIOL3YxL3ByaW5jaXBhbHMSgAEKD1VwZGF0ZVByaW5jaXBhbBIkLmxha2Vob3VzZS52MS5VcGRhdGVQcmluY2lwYWxSZXF1ZXN0GiUubGFrZWhvdXNlLnYxLlVwZGF0ZVByaW5jaXBhbFJlc3BvbnNlIiCC0+STAho6ASoyFS92MS9wcmluY2lwYWxzL3tuYW1lfRJ0CghIYW5kT3ZlchIdLmxha2Vob3VzZS52MS5IYW5kT3ZlclJlcXVlc3QaHi5sYWtlaG91c2UudjEuSGFuZE92ZXJSZXNwb25zZSIpgtPkkwIjOgEqIh4vdjEvcHJpbmNpcGFscy97bmFtZX06aGFuZE92ZXISaQoLQ3JlYXRlR3JvdXASIC5sYWtlaG91c2UudjEuQ3JlYXRlR3JvdXBSZXF1ZXN0GiEubGFrZWhvdXNlLnYxLkNyZWF0ZUdyb3VwUmVzcG9uc2UiFYLT5JMCDzoBKiIKL3YxL2dyb3VwcxJjCgpMaXN0R3JvdXBzEh8ubGFrZWhvdXNlLnYxLkxpc3RHcm91cHNSZXF1ZXN0GiAubGFrZWhvdXNlLnYxLkxpc3RHcm91cHNSZXNwb25zZSISgtPkkwIMEgovdjEvZ3JvdXBzEm0KC0RlbGV0ZUdyb3VwEiAubGFrZWhvdXNlLnYxLkRlbGV0ZUdyb3VwUmVxdWVzdBohLmxha2Vob3VzZS52MS5EZWxldGVHcm91cFJlc3BvbnNlIhmC0+STAhMqES92MS9ncm91cHMve25hbWV9EosBCg5BZGRHcm91cE1lbWJlchIjLmxha2Vob3VzZS52MS5BZGRHcm91cE1lbWJlclJlcXVlc3QaJC5sYWtlaG91c2UudjEuQWRkR3JvdXBNZW1iZXJSZXNwb25zZSIugtPkkwIoGiYvdjEvZ3JvdXBzL3tncm91cH0vbWVtYmVycy97cHJpbmNpcGFsfRKUAQoRUmVtb3ZlR3JvdXBNZW1iZXISJi5sYWtlaG91c2UudjEuUmVtb3ZlR3JvdXBNZW1iZXJSZXF1ZXN0GicubGFrZWhvdXNlLnYxLlJlbW92ZUdyb3VwTWVtYmVyUmVzcG9uc2UiLoLT5JMCKComL3YxL2dyb3Vwcy97Z3JvdXB9L21lbWJlcnMve3ByaW5jaXBhbH0SaQoLQ3JlYXRlVG9rZW4SIC5sYWtlaG91c2UudjEuQ3JlYXRlVG9rZW5SZXF1ZXN0GiEubGFrZWhvdXNlLnYxLkNyZWF0ZVRva2VuUmVzcG9uc2UiFYLT5JMCDzoBKiIKL3YxL3Rva2VucxJjCgpMaXN0VG9rZW5zEh8ubGFrZWhvdXNlLnYxLkxpc3RUb2tlbnNSZXF1ZXN0GiAubGFrZWhvdXNlLnYxLkxpc3RUb2tlbnNSZXNwb25zZSISgtPkkwIMEgovdjEvdG9rZW5zEnEKC1Jldm9rZVRva2VuEiAubGFrZWhvdXNlLnYxLlJldm9rZVRva2VuUmVxdWVzdBohLmxha2Vob3VzZS52MS5SZXZva2VUb2tlblJlc3BvbnNlIh2C0+STAhcqFS92MS90b2tlbnMve3Rva2VuX2lkfWIGcHJvdG8z", [file_google_api_annotations, file_google_protobuf_timestamp]);
 
 /**
  * @generated from message lakehouse.v1.Principal
@@ -60,6 +60,13 @@ export type Principal = Message<"lakehouse.v1.Principal"> & {
    * @generated from field: google.protobuf.Timestamp create_time = 8;
    */
   createTime?: Timestamp | undefined;
+
+  /**
+   * May read the audit trail, grants and the history of policies. It gives no access to any table.
+   *
+   * @generated from field: bool auditor = 9;
+   */
+  auditor: boolean;
 };
 
 /**
@@ -124,6 +131,25 @@ export type Token = Message<"lakehouse.v1.Token"> & {
    * @generated from field: google.protobuf.Timestamp revoke_time = 6;
    */
   revokeTime?: Timestamp | undefined;
+
+  /**
+   * @generated from field: lakehouse.v1.TokenKind kind = 7;
+   */
+  kind: TokenKind;
+
+  /**
+   * It can run reads and make no change.
+   *
+   * @generated from field: bool read_only = 8;
+   */
+  readOnly: boolean;
+
+  /**
+   * To within a minute.
+   *
+   * @generated from field: google.protobuf.Timestamp last_use_time = 9;
+   */
+  lastUseTime?: Timestamp | undefined;
 };
 
 /**
@@ -154,6 +180,13 @@ export type GetCallerResponse = Message<"lakehouse.v1.GetCallerResponse"> & {
    * @generated from field: lakehouse.v1.Principal principal = 1;
    */
   principal?: Principal | undefined;
+
+  /**
+   * The token that made this call.
+   *
+   * @generated from field: lakehouse.v1.Token token = 2;
+   */
+  token?: Token | undefined;
 };
 
 /**
@@ -188,6 +221,11 @@ export type CreatePrincipalRequest = Message<"lakehouse.v1.CreatePrincipalReques
    * @generated from field: string default_schema = 4;
    */
   defaultSchema: string;
+
+  /**
+   * @generated from field: bool auditor = 5;
+   */
+  auditor: boolean;
 };
 
 /**
@@ -288,6 +326,19 @@ export type UpdatePrincipalRequest = Message<"lakehouse.v1.UpdatePrincipalReques
    * @generated from field: optional string default_schema = 4;
    */
   defaultSchema?: string | undefined;
+
+  /**
+   * @generated from field: optional bool auditor = 5;
+   */
+  auditor?: boolean | undefined;
+
+  /**
+   * Forgets who the user is at the issuer, and ends their sign-ins. The next person to sign in with this verified
+   * email gets the account.
+   *
+   * @generated from field: bool unlink = 6;
+   */
+  unlink: boolean;
 };
 
 /**
@@ -315,6 +366,90 @@ export const UpdatePrincipalResponseSchema: GenMessage<UpdatePrincipalResponse> 
   messageDesc(file_lakehouse_v1_identity, 10);
 
 /**
+ * @generated from message lakehouse.v1.HandOverRequest
+ */
+export type HandOverRequest = Message<"lakehouse.v1.HandOverRequest"> & {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * A principal's name, or `group:NAME`.
+   *
+   * @generated from field: string to = 2;
+   */
+  to: string;
+
+  /**
+   * Only says what would change.
+   *
+   * @generated from field: bool dry_run = 3;
+   */
+  dryRun: boolean;
+};
+
+/**
+ * Describes the message lakehouse.v1.HandOverRequest.
+ * Use `create(HandOverRequestSchema)` to create a new message.
+ */
+export const HandOverRequestSchema: GenMessage<HandOverRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_identity, 11);
+
+/**
+ * @generated from message lakehouse.v1.HandOverResponse
+ */
+export type HandOverResponse = Message<"lakehouse.v1.HandOverResponse"> & {
+  /**
+   * @generated from field: repeated lakehouse.v1.OwnedObject objects = 1;
+   */
+  objects: OwnedObject[];
+
+  /**
+   * What won't work under the new owner, such as a policy that looks up a table which they may not read.
+   *
+   * @generated from field: repeated string warnings = 2;
+   */
+  warnings: string[];
+};
+
+/**
+ * Describes the message lakehouse.v1.HandOverResponse.
+ * Use `create(HandOverResponseSchema)` to create a new message.
+ */
+export const HandOverResponseSchema: GenMessage<HandOverResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_identity, 12);
+
+/**
+ * @generated from message lakehouse.v1.OwnedObject
+ */
+export type OwnedObject = Message<"lakehouse.v1.OwnedObject"> & {
+  /**
+   * @generated from field: string project = 1;
+   */
+  project: string;
+
+  /**
+   * `schema`, `table` or `view`.
+   *
+   * @generated from field: string kind = 2;
+   */
+  kind: string;
+
+  /**
+   * @generated from field: string name = 3;
+   */
+  name: string;
+};
+
+/**
+ * Describes the message lakehouse.v1.OwnedObject.
+ * Use `create(OwnedObjectSchema)` to create a new message.
+ */
+export const OwnedObjectSchema: GenMessage<OwnedObject> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_identity, 13);
+
+/**
  * @generated from message lakehouse.v1.CreateGroupRequest
  */
 export type CreateGroupRequest = Message<"lakehouse.v1.CreateGroupRequest"> & {
@@ -329,7 +464,7 @@ export type CreateGroupRequest = Message<"lakehouse.v1.CreateGroupRequest"> & {
  * Use `create(CreateGroupRequestSchema)` to create a new message.
  */
 export const CreateGroupRequestSchema: GenMessage<CreateGroupRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_identity, 11);
+  messageDesc(file_lakehouse_v1_identity, 14);
 
 /**
  * @generated from message lakehouse.v1.CreateGroupResponse
@@ -346,7 +481,7 @@ export type CreateGroupResponse = Message<"lakehouse.v1.CreateGroupResponse"> & 
  * Use `create(CreateGroupResponseSchema)` to create a new message.
  */
 export const CreateGroupResponseSchema: GenMessage<CreateGroupResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_identity, 12);
+  messageDesc(file_lakehouse_v1_identity, 15);
 
 /**
  * @generated from message lakehouse.v1.ListGroupsRequest
@@ -368,7 +503,7 @@ export type ListGroupsRequest = Message<"lakehouse.v1.ListGroupsRequest"> & {
  * Use `create(ListGroupsRequestSchema)` to create a new message.
  */
 export const ListGroupsRequestSchema: GenMessage<ListGroupsRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_identity, 13);
+  messageDesc(file_lakehouse_v1_identity, 16);
 
 /**
  * @generated from message lakehouse.v1.ListGroupsResponse
@@ -390,7 +525,7 @@ export type ListGroupsResponse = Message<"lakehouse.v1.ListGroupsResponse"> & {
  * Use `create(ListGroupsResponseSchema)` to create a new message.
  */
 export const ListGroupsResponseSchema: GenMessage<ListGroupsResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_identity, 14);
+  messageDesc(file_lakehouse_v1_identity, 17);
 
 /**
  * @generated from message lakehouse.v1.DeleteGroupRequest
@@ -407,7 +542,7 @@ export type DeleteGroupRequest = Message<"lakehouse.v1.DeleteGroupRequest"> & {
  * Use `create(DeleteGroupRequestSchema)` to create a new message.
  */
 export const DeleteGroupRequestSchema: GenMessage<DeleteGroupRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_identity, 15);
+  messageDesc(file_lakehouse_v1_identity, 18);
 
 /**
  * @generated from message lakehouse.v1.DeleteGroupResponse
@@ -420,7 +555,7 @@ export type DeleteGroupResponse = Message<"lakehouse.v1.DeleteGroupResponse"> & 
  * Use `create(DeleteGroupResponseSchema)` to create a new message.
  */
 export const DeleteGroupResponseSchema: GenMessage<DeleteGroupResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_identity, 16);
+  messageDesc(file_lakehouse_v1_identity, 19);
 
 /**
  * @generated from message lakehouse.v1.AddGroupMemberRequest
@@ -442,7 +577,7 @@ export type AddGroupMemberRequest = Message<"lakehouse.v1.AddGroupMemberRequest"
  * Use `create(AddGroupMemberRequestSchema)` to create a new message.
  */
 export const AddGroupMemberRequestSchema: GenMessage<AddGroupMemberRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_identity, 17);
+  messageDesc(file_lakehouse_v1_identity, 20);
 
 /**
  * @generated from message lakehouse.v1.AddGroupMemberResponse
@@ -455,7 +590,7 @@ export type AddGroupMemberResponse = Message<"lakehouse.v1.AddGroupMemberRespons
  * Use `create(AddGroupMemberResponseSchema)` to create a new message.
  */
 export const AddGroupMemberResponseSchema: GenMessage<AddGroupMemberResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_identity, 18);
+  messageDesc(file_lakehouse_v1_identity, 21);
 
 /**
  * @generated from message lakehouse.v1.RemoveGroupMemberRequest
@@ -477,7 +612,7 @@ export type RemoveGroupMemberRequest = Message<"lakehouse.v1.RemoveGroupMemberRe
  * Use `create(RemoveGroupMemberRequestSchema)` to create a new message.
  */
 export const RemoveGroupMemberRequestSchema: GenMessage<RemoveGroupMemberRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_identity, 19);
+  messageDesc(file_lakehouse_v1_identity, 22);
 
 /**
  * @generated from message lakehouse.v1.RemoveGroupMemberResponse
@@ -490,7 +625,7 @@ export type RemoveGroupMemberResponse = Message<"lakehouse.v1.RemoveGroupMemberR
  * Use `create(RemoveGroupMemberResponseSchema)` to create a new message.
  */
 export const RemoveGroupMemberResponseSchema: GenMessage<RemoveGroupMemberResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_identity, 20);
+  messageDesc(file_lakehouse_v1_identity, 23);
 
 /**
  * @generated from message lakehouse.v1.CreateTokenRequest
@@ -511,11 +646,16 @@ export type CreateTokenRequest = Message<"lakehouse.v1.CreateTokenRequest"> & {
   label: string;
 
   /**
-   * How long it lasts: 90 days if 0, and at most ten years.
+   * How long it lasts: at most ten years. If 0, 90 days or as long as the calling API token, whichever is less.
    *
    * @generated from field: int32 lifetime_seconds = 3;
    */
   lifetimeSeconds: number;
+
+  /**
+   * @generated from field: bool read_only = 4;
+   */
+  readOnly: boolean;
 };
 
 /**
@@ -523,7 +663,7 @@ export type CreateTokenRequest = Message<"lakehouse.v1.CreateTokenRequest"> & {
  * Use `create(CreateTokenRequestSchema)` to create a new message.
  */
 export const CreateTokenRequestSchema: GenMessage<CreateTokenRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_identity, 21);
+  messageDesc(file_lakehouse_v1_identity, 24);
 
 /**
  * @generated from message lakehouse.v1.CreateTokenResponse
@@ -547,7 +687,7 @@ export type CreateTokenResponse = Message<"lakehouse.v1.CreateTokenResponse"> & 
  * Use `create(CreateTokenResponseSchema)` to create a new message.
  */
 export const CreateTokenResponseSchema: GenMessage<CreateTokenResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_identity, 22);
+  messageDesc(file_lakehouse_v1_identity, 25);
 
 /**
  * @generated from message lakehouse.v1.ListTokensRequest
@@ -576,7 +716,7 @@ export type ListTokensRequest = Message<"lakehouse.v1.ListTokensRequest"> & {
  * Use `create(ListTokensRequestSchema)` to create a new message.
  */
 export const ListTokensRequestSchema: GenMessage<ListTokensRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_identity, 23);
+  messageDesc(file_lakehouse_v1_identity, 26);
 
 /**
  * @generated from message lakehouse.v1.ListTokensResponse
@@ -598,7 +738,7 @@ export type ListTokensResponse = Message<"lakehouse.v1.ListTokensResponse"> & {
  * Use `create(ListTokensResponseSchema)` to create a new message.
  */
 export const ListTokensResponseSchema: GenMessage<ListTokensResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_identity, 24);
+  messageDesc(file_lakehouse_v1_identity, 27);
 
 /**
  * @generated from message lakehouse.v1.RevokeTokenRequest
@@ -615,7 +755,7 @@ export type RevokeTokenRequest = Message<"lakehouse.v1.RevokeTokenRequest"> & {
  * Use `create(RevokeTokenRequestSchema)` to create a new message.
  */
 export const RevokeTokenRequestSchema: GenMessage<RevokeTokenRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_identity, 25);
+  messageDesc(file_lakehouse_v1_identity, 28);
 
 /**
  * @generated from message lakehouse.v1.RevokeTokenResponse
@@ -628,7 +768,7 @@ export type RevokeTokenResponse = Message<"lakehouse.v1.RevokeTokenResponse"> & 
  * Use `create(RevokeTokenResponseSchema)` to create a new message.
  */
 export const RevokeTokenResponseSchema: GenMessage<RevokeTokenResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_identity, 26);
+  messageDesc(file_lakehouse_v1_identity, 29);
 
 /**
  * @generated from enum lakehouse.v1.PrincipalKind
@@ -662,7 +802,40 @@ export const PrincipalKindSchema: GenEnum<PrincipalKind> = /*@__PURE__*/
   enumDesc(file_lakehouse_v1_identity, 0);
 
 /**
- * Principals, groups and tokens. For administrators, except where a method says otherwise.
+ * @generated from enum lakehouse.v1.TokenKind
+ */
+export const TokenKind = {
+  /**
+   * @generated from enum value: TOKEN_KIND_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED: 0,
+
+  /**
+   * @generated from enum value: TOKEN_KIND_API = 1;
+   */
+  API: 1,
+
+  /**
+   * From single sign-on.
+   *
+   * @generated from enum value: TOKEN_KIND_SIGN_IN = 2;
+   */
+  SIGN_IN: 2,
+} as const;
+
+/**
+ * @generated from enum lakehouse.v1.TokenKind
+ */
+export type TokenKind = (typeof TokenKind)[keyof typeof TokenKind] | UnknownEnum;
+
+/**
+ * Describes the enum lakehouse.v1.TokenKind.
+ */
+export const TokenKindSchema: GenEnum<TokenKind> = /*@__PURE__*/
+  enumDesc(file_lakehouse_v1_identity, 1);
+
+/**
+ * Principals, groups and tokens. For administrators, and the lists for auditors too, except where a method says otherwise.
  *
  * @generated from service lakehouse.v1.IdentityService
  */
@@ -702,6 +875,16 @@ export const IdentityService: GenService<{
     methodKind: "unary";
     input: typeof UpdatePrincipalRequestSchema;
     output: typeof UpdatePrincipalResponseSchema;
+  },
+  /**
+   * Hands everything that a principal owns, in every project, to another principal or a group.
+   *
+   * @generated from rpc lakehouse.v1.IdentityService.HandOver
+   */
+  handOver: {
+    methodKind: "unary";
+    input: typeof HandOverRequestSchema;
+    output: typeof HandOverResponseSchema;
   },
   /**
    * @generated from rpc lakehouse.v1.IdentityService.CreateGroup
@@ -746,7 +929,8 @@ export const IdentityService: GenService<{
     output: typeof RemoveGroupMemberResponseSchema;
   },
   /**
-   * Makes an API token. Anyone may make their own.
+   * Makes an API token. Anyone may make their own. A read-only token makes only read-only ones, and an API token
+   * none that outlasts it.
    *
    * @generated from rpc lakehouse.v1.IdentityService.CreateToken
    */

@@ -13,7 +13,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/projects.proto.
  */
 export const file_lakehouse_v1_projects: GenFile = /*@__PURE__*/
-  fileDesc("ChtsYWtlaG91c2UvdjEvcHJvamVjdHMucHJvdG8SDGxha2Vob3VzZS52MSJYCgdQcm9qZWN0EgwKBG5hbWUYASABKAkSDgoGYnVja2V0GAIgASgJEi8KC2NyZWF0ZV90aW1lGAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCI2CgZTY2hlbWESDAoEbmFtZRgBIAEoCRINCgVvd25lchgCIAEoCRIPCgdjb21tZW50GAMgASgJImMKBUdyYW50EioKCXByaXZpbGVnZRgBIAEoDjIXLmxha2Vob3VzZS52MS5Qcml2aWxlZ2USDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEg8KB2dyYW50ZWUYBCABKAkiNAoUQ3JlYXRlUHJvamVjdFJlcXVlc3QSDAoEbmFtZRgBIAEoCRIOCgZidWNrZXQYAiABKAkiPwoVQ3JlYXRlUHJvamVjdFJlc3BvbnNlEiYKB3Byb2plY3QYASABKAsyFS5sYWtlaG91c2UudjEuUHJvamVjdCI8ChNMaXN0UHJvamVjdHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJIlgKFExpc3RQcm9qZWN0c1Jlc3BvbnNlEicKCHByb2plY3RzGAEgAygLMhUubGFrZWhvdXNlLnYxLlByb2plY3QSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIkwKEkxpc3RTY2hlbWFzUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJIlUKE0xpc3RTY2hlbWFzUmVzcG9uc2USJQoHc2NoZW1hcxgBIAMoCzIULmxha2Vob3VzZS52MS5TY2hlbWESFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIkcKFVNldFNjaGVtYU93bmVyUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgVvd25lchgDIAEoCSI+ChZTZXRTY2hlbWFPd25lclJlc3BvbnNlEiQKBnNjaGVtYRgBIAEoCzIULmxha2Vob3VzZS52MS5TY2hlbWEigQEKEkNyZWF0ZUdyYW50UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEioKCXByaXZpbGVnZRgCIAEoDjIXLmxha2Vob3VzZS52MS5Qcml2aWxlZ2USDgoGc2NoZW1hGAMgASgJEg0KBXRhYmxlGAQgASgJEg8KB2dyYW50ZWUYBSABKAkiOQoTQ3JlYXRlR3JhbnRSZXNwb25zZRIiCgVncmFudBgBIAEoCzITLmxha2Vob3VzZS52MS5HcmFudCKBAQoSUmV2b2tlR3JhbnRSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSKgoJcHJpdmlsZWdlGAIgASgOMhcubGFrZWhvdXNlLnYxLlByaXZpbGVnZRIOCgZzY2hlbWEYAyABKAkSDQoFdGFibGUYBCABKAkSDwoHZ3JhbnRlZRgFIAEoCSIVChNSZXZva2VHcmFudFJlc3BvbnNlInsKEUxpc3RHcmFudHNSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEg8KB2dyYW50ZWUYBCABKAkSEQoJcGFnZV9zaXplGAUgASgFEhIKCnBhZ2VfdG9rZW4YBiABKAkiUgoSTGlzdEdyYW50c1Jlc3BvbnNlEiMKBmdyYW50cxgBIAMoCzITLmxha2Vob3VzZS52MS5HcmFudBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkqbAoJUHJpdmlsZWdlEhkKFVBSSVZJTEVHRV9VTlNQRUNJRklFRBAAEhIKDlBSSVZJTEVHRV9SRUFEEAESEwoPUFJJVklMRUdFX1dSSVRFEAISGwoXUFJJVklMRUdFX0NSRUFURV9TQ0hFTUEQAzKABwoOUHJvamVjdFNlcnZpY2UScQoNQ3JlYXRlUHJvamVjdBIiLmxha2Vob3VzZS52MS5DcmVhdGVQcm9qZWN0UmVxdWVzdBojLmxha2Vob3VzZS52MS5DcmVhdGVQcm9qZWN0UmVzcG9uc2UiF4LT5JMCEToBKiIML3YxL3Byb2plY3RzEmsKDExpc3RQcm9qZWN0cxIhLmxha2Vob3VzZS52MS5MaXN0UHJvamVjdHNSZXF1ZXN0GiIubGFrZWhvdXNlLnYxLkxpc3RQcm9qZWN0c1Jlc3BvbnNlIhSC0+STAg4SDC92MS9wcm9qZWN0cxJ6CgtMaXN0U2NoZW1hcxIgLmxha2Vob3VzZS52MS5MaXN0U2NoZW1hc1JlcXVlc3QaIS5sYWtlaG91c2UudjEuTGlzdFNjaGVtYXNSZXNwb25zZSImgtPkkwIgEh4vdjEvcHJvamVjdHMve3Byb2plY3R9L3NjaGVtYXMSlQEKDlNldFNjaGVtYU93bmVyEiMubGFrZWhvdXNlLnYxLlNldFNjaGVtYU93bmVyUmVxdWVzdBokLmxha2Vob3VzZS52MS5TZXRTY2hlbWFPd25lclJlc3BvbnNlIjiC0+STAjI6ASoaLS92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS9vd25lchJ8CgtDcmVhdGVHcmFudBIgLmxha2Vob3VzZS52MS5DcmVhdGVHcmFudFJlcXVlc3QaIS5sYWtlaG91c2UudjEuQ3JlYXRlR3JhbnRSZXNwb25zZSIogtPkkwIiOgEqIh0vdjEvcHJvamVjdHMve3Byb2plY3R9L2dyYW50cxKDAQoLUmV2b2tlR3JhbnQSIC5sYWtlaG91c2UudjEuUmV2b2tlR3JhbnRSZXF1ZXN0GiEubGFrZWhvdXNlLnYxLlJldm9rZUdyYW50UmVzcG9uc2UiL4LT5JMCKToBKiIkL3YxL3Byb2plY3RzL3twcm9qZWN0fS9ncmFudHM6cmV2b2tlEnYKCkxpc3RHcmFudHMSHy5sYWtlaG91c2UudjEuTGlzdEdyYW50c1JlcXVlc3QaIC5sYWtlaG91c2UudjEuTGlzdEdyYW50c1Jlc3BvbnNlIiWC0+STAh8SHS92MS9wcm9qZWN0cy97cHJvamVjdH0vZ3JhbnRzYgZwcm90bzM", [file_google_api_annotations, file_google_protobuf_timestamp]);
+  fileDesc("ChtsYWtlaG91c2UvdjEvcHJvamVjdHMucHJvdG8SDGxha2Vob3VzZS52MSJyCgdQcm9qZWN0EgwKBG5hbWUYASABKAkSDgoGYnVja2V0GAIgASgJEi8KC2NyZWF0ZV90aW1lGAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIYChBwZXJzb25hbF9zY2hlbWFzGAQgASgIIjYKBlNjaGVtYRIMCgRuYW1lGAEgASgJEg0KBW93bmVyGAIgASgJEg8KB2NvbW1lbnQYAyABKAkiYwoFR3JhbnQSKgoJcHJpdmlsZWdlGAEgASgOMhcubGFrZWhvdXNlLnYxLlByaXZpbGVnZRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSDwoHZ3JhbnRlZRgEIAEoCSI0ChRDcmVhdGVQcm9qZWN0UmVxdWVzdBIMCgRuYW1lGAEgASgJEg4KBmJ1Y2tldBgCIAEoCSI/ChVDcmVhdGVQcm9qZWN0UmVzcG9uc2USJgoHcHJvamVjdBgBIAEoCzIVLmxha2Vob3VzZS52MS5Qcm9qZWN0IlgKFFVwZGF0ZVByb2plY3RSZXF1ZXN0EgwKBG5hbWUYASABKAkSHQoQcGVyc29uYWxfc2NoZW1hcxgCIAEoCEgAiAEBQhMKEV9wZXJzb25hbF9zY2hlbWFzIj8KFVVwZGF0ZVByb2plY3RSZXNwb25zZRImCgdwcm9qZWN0GAEgASgLMhUubGFrZWhvdXNlLnYxLlByb2plY3QiPAoTTGlzdFByb2plY3RzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKAUSEgoKcGFnZV90b2tlbhgCIAEoCSJYChRMaXN0UHJvamVjdHNSZXNwb25zZRInCghwcm9qZWN0cxgBIAMoCzIVLmxha2Vob3VzZS52MS5Qcm9qZWN0EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJMChJMaXN0U2NoZW1hc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCSJVChNMaXN0U2NoZW1hc1Jlc3BvbnNlEiUKB3NjaGVtYXMYASADKAsyFC5sYWtlaG91c2UudjEuU2NoZW1hEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJHChVTZXRTY2hlbWFPd25lclJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFb3duZXIYAyABKAkiPgoWU2V0U2NoZW1hT3duZXJSZXNwb25zZRIkCgZzY2hlbWEYASABKAsyFC5sYWtlaG91c2UudjEuU2NoZW1hIoEBChJDcmVhdGVHcmFudFJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIqCglwcml2aWxlZ2UYAiABKA4yFy5sYWtlaG91c2UudjEuUHJpdmlsZWdlEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCRIPCgdncmFudGVlGAUgASgJIjkKE0NyZWF0ZUdyYW50UmVzcG9uc2USIgoFZ3JhbnQYASABKAsyEy5sYWtlaG91c2UudjEuR3JhbnQigQEKElJldm9rZUdyYW50UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEioKCXByaXZpbGVnZRgCIAEoDjIXLmxha2Vob3VzZS52MS5Qcml2aWxlZ2USDgoGc2NoZW1hGAMgASgJEg0KBXRhYmxlGAQgASgJEg8KB2dyYW50ZWUYBSABKAkiFQoTUmV2b2tlR3JhbnRSZXNwb25zZSJ7ChFMaXN0R3JhbnRzUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCRIPCgdncmFudGVlGAQgASgJEhEKCXBhZ2Vfc2l6ZRgFIAEoBRISCgpwYWdlX3Rva2VuGAYgASgJIlIKEkxpc3RHcmFudHNSZXNwb25zZRIjCgZncmFudHMYASADKAsyEy5sYWtlaG91c2UudjEuR3JhbnQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJKmwKCVByaXZpbGVnZRIZChVQUklWSUxFR0VfVU5TUEVDSUZJRUQQABISCg5QUklWSUxFR0VfUkVBRBABEhMKD1BSSVZJTEVHRV9XUklURRACEhsKF1BSSVZJTEVHRV9DUkVBVEVfU0NIRU1BEAMy+gcKDlByb2plY3RTZXJ2aWNlEnEKDUNyZWF0ZVByb2plY3QSIi5sYWtlaG91c2UudjEuQ3JlYXRlUHJvamVjdFJlcXVlc3QaIy5sYWtlaG91c2UudjEuQ3JlYXRlUHJvamVjdFJlc3BvbnNlIheC0+STAhE6ASoiDC92MS9wcm9qZWN0cxJrCgxMaXN0UHJvamVjdHMSIS5sYWtlaG91c2UudjEuTGlzdFByb2plY3RzUmVxdWVzdBoiLmxha2Vob3VzZS52MS5MaXN0UHJvamVjdHNSZXNwb25zZSIUgtPkkwIOEgwvdjEvcHJvamVjdHMSeAoNVXBkYXRlUHJvamVjdBIiLmxha2Vob3VzZS52MS5VcGRhdGVQcm9qZWN0UmVxdWVzdBojLmxha2Vob3VzZS52MS5VcGRhdGVQcm9qZWN0UmVzcG9uc2UiHoLT5JMCGDoBKjITL3YxL3Byb2plY3RzL3tuYW1lfRJ6CgtMaXN0U2NoZW1hcxIgLmxha2Vob3VzZS52MS5MaXN0U2NoZW1hc1JlcXVlc3QaIS5sYWtlaG91c2UudjEuTGlzdFNjaGVtYXNSZXNwb25zZSImgtPkkwIgEh4vdjEvcHJvamVjdHMve3Byb2plY3R9L3NjaGVtYXMSlQEKDlNldFNjaGVtYU93bmVyEiMubGFrZWhvdXNlLnYxLlNldFNjaGVtYU93bmVyUmVxdWVzdBokLmxha2Vob3VzZS52MS5TZXRTY2hlbWFPd25lclJlc3BvbnNlIjiC0+STAjI6ASoaLS92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS9vd25lchJ8CgtDcmVhdGVHcmFudBIgLmxha2Vob3VzZS52MS5DcmVhdGVHcmFudFJlcXVlc3QaIS5sYWtlaG91c2UudjEuQ3JlYXRlR3JhbnRSZXNwb25zZSIogtPkkwIiOgEqIh0vdjEvcHJvamVjdHMve3Byb2plY3R9L2dyYW50cxKDAQoLUmV2b2tlR3JhbnQSIC5sYWtlaG91c2UudjEuUmV2b2tlR3JhbnRSZXF1ZXN0GiEubGFrZWhvdXNlLnYxLlJldm9rZUdyYW50UmVzcG9uc2UiL4LT5JMCKToBKiIkL3YxL3Byb2plY3RzL3twcm9qZWN0fS9ncmFudHM6cmV2b2tlEnYKCkxpc3RHcmFudHMSHy5sYWtlaG91c2UudjEuTGlzdEdyYW50c1JlcXVlc3QaIC5sYWtlaG91c2UudjEuTGlzdEdyYW50c1Jlc3BvbnNlIiWC0+STAh8SHS92MS9wcm9qZWN0cy97cHJvamVjdH0vZ3JhbnRzYgZwcm90bzM", [file_google_api_annotations, file_google_protobuf_timestamp]);
 
 /**
  * @generated from message lakehouse.v1.Project
@@ -35,6 +35,13 @@ export type Project = Message<"lakehouse.v1.Project"> & {
    * @generated from field: google.protobuf.Timestamp create_time = 3;
    */
   createTime?: Timestamp | undefined;
+
+  /**
+   * Everyone who signs in gets a schema of their own in it.
+   *
+   * @generated from field: bool personal_schemas = 4;
+   */
+  personalSchemas: boolean;
 };
 
 /**
@@ -153,6 +160,45 @@ export const CreateProjectResponseSchema: GenMessage<CreateProjectResponse> = /*
   messageDesc(file_lakehouse_v1_projects, 4);
 
 /**
+ * @generated from message lakehouse.v1.UpdateProjectRequest
+ */
+export type UpdateProjectRequest = Message<"lakehouse.v1.UpdateProjectRequest"> & {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * @generated from field: optional bool personal_schemas = 2;
+   */
+  personalSchemas?: boolean | undefined;
+};
+
+/**
+ * Describes the message lakehouse.v1.UpdateProjectRequest.
+ * Use `create(UpdateProjectRequestSchema)` to create a new message.
+ */
+export const UpdateProjectRequestSchema: GenMessage<UpdateProjectRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_projects, 5);
+
+/**
+ * @generated from message lakehouse.v1.UpdateProjectResponse
+ */
+export type UpdateProjectResponse = Message<"lakehouse.v1.UpdateProjectResponse"> & {
+  /**
+   * @generated from field: lakehouse.v1.Project project = 1;
+   */
+  project?: Project | undefined;
+};
+
+/**
+ * Describes the message lakehouse.v1.UpdateProjectResponse.
+ * Use `create(UpdateProjectResponseSchema)` to create a new message.
+ */
+export const UpdateProjectResponseSchema: GenMessage<UpdateProjectResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_projects, 6);
+
+/**
  * @generated from message lakehouse.v1.ListProjectsRequest
  */
 export type ListProjectsRequest = Message<"lakehouse.v1.ListProjectsRequest"> & {
@@ -172,7 +218,7 @@ export type ListProjectsRequest = Message<"lakehouse.v1.ListProjectsRequest"> & 
  * Use `create(ListProjectsRequestSchema)` to create a new message.
  */
 export const ListProjectsRequestSchema: GenMessage<ListProjectsRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_projects, 5);
+  messageDesc(file_lakehouse_v1_projects, 7);
 
 /**
  * @generated from message lakehouse.v1.ListProjectsResponse
@@ -194,7 +240,7 @@ export type ListProjectsResponse = Message<"lakehouse.v1.ListProjectsResponse"> 
  * Use `create(ListProjectsResponseSchema)` to create a new message.
  */
 export const ListProjectsResponseSchema: GenMessage<ListProjectsResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_projects, 6);
+  messageDesc(file_lakehouse_v1_projects, 8);
 
 /**
  * @generated from message lakehouse.v1.ListSchemasRequest
@@ -221,7 +267,7 @@ export type ListSchemasRequest = Message<"lakehouse.v1.ListSchemasRequest"> & {
  * Use `create(ListSchemasRequestSchema)` to create a new message.
  */
 export const ListSchemasRequestSchema: GenMessage<ListSchemasRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_projects, 7);
+  messageDesc(file_lakehouse_v1_projects, 9);
 
 /**
  * @generated from message lakehouse.v1.ListSchemasResponse
@@ -243,7 +289,7 @@ export type ListSchemasResponse = Message<"lakehouse.v1.ListSchemasResponse"> & 
  * Use `create(ListSchemasResponseSchema)` to create a new message.
  */
 export const ListSchemasResponseSchema: GenMessage<ListSchemasResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_projects, 8);
+  messageDesc(file_lakehouse_v1_projects, 10);
 
 /**
  * @generated from message lakehouse.v1.SetSchemaOwnerRequest
@@ -272,7 +318,7 @@ export type SetSchemaOwnerRequest = Message<"lakehouse.v1.SetSchemaOwnerRequest"
  * Use `create(SetSchemaOwnerRequestSchema)` to create a new message.
  */
 export const SetSchemaOwnerRequestSchema: GenMessage<SetSchemaOwnerRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_projects, 9);
+  messageDesc(file_lakehouse_v1_projects, 11);
 
 /**
  * @generated from message lakehouse.v1.SetSchemaOwnerResponse
@@ -289,7 +335,7 @@ export type SetSchemaOwnerResponse = Message<"lakehouse.v1.SetSchemaOwnerRespons
  * Use `create(SetSchemaOwnerResponseSchema)` to create a new message.
  */
 export const SetSchemaOwnerResponseSchema: GenMessage<SetSchemaOwnerResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_projects, 10);
+  messageDesc(file_lakehouse_v1_projects, 12);
 
 /**
  * @generated from message lakehouse.v1.CreateGrantRequest
@@ -326,7 +372,7 @@ export type CreateGrantRequest = Message<"lakehouse.v1.CreateGrantRequest"> & {
  * Use `create(CreateGrantRequestSchema)` to create a new message.
  */
 export const CreateGrantRequestSchema: GenMessage<CreateGrantRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_projects, 11);
+  messageDesc(file_lakehouse_v1_projects, 13);
 
 /**
  * @generated from message lakehouse.v1.CreateGrantResponse
@@ -343,7 +389,7 @@ export type CreateGrantResponse = Message<"lakehouse.v1.CreateGrantResponse"> & 
  * Use `create(CreateGrantResponseSchema)` to create a new message.
  */
 export const CreateGrantResponseSchema: GenMessage<CreateGrantResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_projects, 12);
+  messageDesc(file_lakehouse_v1_projects, 14);
 
 /**
  * @generated from message lakehouse.v1.RevokeGrantRequest
@@ -380,7 +426,7 @@ export type RevokeGrantRequest = Message<"lakehouse.v1.RevokeGrantRequest"> & {
  * Use `create(RevokeGrantRequestSchema)` to create a new message.
  */
 export const RevokeGrantRequestSchema: GenMessage<RevokeGrantRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_projects, 13);
+  messageDesc(file_lakehouse_v1_projects, 15);
 
 /**
  * @generated from message lakehouse.v1.RevokeGrantResponse
@@ -393,7 +439,7 @@ export type RevokeGrantResponse = Message<"lakehouse.v1.RevokeGrantResponse"> & 
  * Use `create(RevokeGrantResponseSchema)` to create a new message.
  */
 export const RevokeGrantResponseSchema: GenMessage<RevokeGrantResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_projects, 14);
+  messageDesc(file_lakehouse_v1_projects, 16);
 
 /**
  * @generated from message lakehouse.v1.ListGrantsRequest
@@ -435,7 +481,7 @@ export type ListGrantsRequest = Message<"lakehouse.v1.ListGrantsRequest"> & {
  * Use `create(ListGrantsRequestSchema)` to create a new message.
  */
 export const ListGrantsRequestSchema: GenMessage<ListGrantsRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_projects, 15);
+  messageDesc(file_lakehouse_v1_projects, 17);
 
 /**
  * @generated from message lakehouse.v1.ListGrantsResponse
@@ -457,7 +503,7 @@ export type ListGrantsResponse = Message<"lakehouse.v1.ListGrantsResponse"> & {
  * Use `create(ListGrantsResponseSchema)` to create a new message.
  */
 export const ListGrantsResponseSchema: GenMessage<ListGrantsResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_projects, 16);
+  messageDesc(file_lakehouse_v1_projects, 18);
 
 /**
  * @generated from enum lakehouse.v1.Privilege
@@ -518,7 +564,7 @@ export const ProjectService: GenService<{
     output: typeof CreateProjectResponseSchema;
   },
   /**
-   * Lists the projects in which the caller has any access; all of them for an administrator.
+   * Lists the projects in which the caller has any access; all of them for an administrator or an auditor.
    *
    * @generated from rpc lakehouse.v1.ProjectService.ListProjects
    */
@@ -528,7 +574,17 @@ export const ProjectService: GenService<{
     output: typeof ListProjectsResponseSchema;
   },
   /**
-   * Lists the schemas that the caller may see; all of them for an administrator.
+   * Changes the fields that are given. For administrators.
+   *
+   * @generated from rpc lakehouse.v1.ProjectService.UpdateProject
+   */
+  updateProject: {
+    methodKind: "unary";
+    input: typeof UpdateProjectRequestSchema;
+    output: typeof UpdateProjectResponseSchema;
+  },
+  /**
+   * Lists the schemas that the caller may see; all of them for an administrator or an auditor.
    *
    * @generated from rpc lakehouse.v1.ProjectService.ListSchemas
    */
@@ -568,7 +624,7 @@ export const ProjectService: GenService<{
     output: typeof RevokeGrantResponseSchema;
   },
   /**
-   * Lists the caller's own grants and those on schemas that they own; all of them for an administrator.
+   * Lists the caller's own grants and those on schemas that they own; all of them for an administrator or an auditor.
    *
    * @generated from rpc lakehouse.v1.ProjectService.ListGrants
    */

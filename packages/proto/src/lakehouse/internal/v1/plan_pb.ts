@@ -14,7 +14,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/plan.proto.
  */
 export const file_lakehouse_internal_v1_plan: GenFile = /*@__PURE__*/
-  fileDesc("CiBsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbi5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIr4FCgRQbGFuEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIyCgdwcm9qZWN0GAIgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc25hcHNob3RfaWQYAyABKAMSNQoKZGVwZW5kc19vbhgEIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhYKDmV4cGlyZV90aW1lX21zGAUgASgDEhUKDXRpbWVfbGltaXRfbXMYBiABKAUSPwoKcGFyYW1ldGVycxgHIAMoCzIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlBhcmFtZXRlcnNFbnRyeRISCgpyZXN0cmljdGVkGAggASgIEisKBHJlYWQYCSABKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVhZEgAEi0KBXdyaXRlGAogASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLldyaXRlSAASDwoHYXR0ZW1wdBgLIAEoBRI9Cgl2YXJpYWJsZXMYDCADKAsyKi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGxhbi5WYXJpYWJsZXNFbnRyeRIVCg1yZWFkc19oaXN0b3J5GA0gASgIEh0KFW1lZXRzX3RlbXBsYXRlX3Rva2VucxgOIAEoCBIdChV3aXRoaG9sZF92YWx1ZV9lcnJvcnMYDyABKAgaSQoPUGFyYW1ldGVyc0VudHJ5EgsKA2tleRgBIAEoCRIlCgV2YWx1ZRgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZToCOAEaSAoOVmFyaWFibGVzRW50cnkSCwoDa2V5GAEgASgJEiUKBXZhbHVlGAIgASgLMhYuZ29vZ2xlLnByb3RvYnVmLlZhbHVlOgI4AUIGCgR3b3JrIioKClByb2plY3RSZWYSDAoEbmFtZRgBIAEoCRIOCgZidWNrZXQYAiABKAkiKwoKT2JqZWN0TmFtZRIOCgZzY2hlbWEYASABKAkSDQoFdGFibGUYAiABKAkiPwoDU3FsEgwKBHRleHQYASABKAkSKgoFc3BhbnMYAiADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3BhbiI9CgRTcGFuEg4KBm9mZnNldBgBIAEoBRIVCg1zb3VyY2Vfb2Zmc2V0GAIgASgFEg4KBmxlbmd0aBgDIAEoBSKTAQoEUmVhZBInCgNzcWwYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEi8KB2V4cGxhaW4YAiABKA4yHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXhwbGFpbhIxCghkZWxpdmVyeRgDIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZWxpdmVyeSJ8CghEZWxpdmVyeRIzCgRyb3dzGAEgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLlJvd3NEZWxpdmVyeUgAEjMKBGZpbGUYAiABKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRmlsZURlbGl2ZXJ5SABCBgoEZm9ybSJWCgxSb3dzRGVsaXZlcnkSNAoIZW5jb2RpbmcYASABKA4yIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUm93RW5jb2RpbmcSEAoIbWF4X3Jvd3MYAiABKAUiUgoMRmlsZURlbGl2ZXJ5EigKBmZvcm1hdBgBIAEoDjIYLmxha2Vob3VzZS52MS5GaWxlRm9ybWF0EhgKEHNwcmVhZHNoZWV0X3NhZmUYAiABKAgi/gEKBVdyaXRlEjIKB3RhcmdldHMYASADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIyCgdzb3VyY2VzGAIgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSKgoFc3RlcHMYAyADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3RlcBI3CgtpZGVtcG90ZW5jeRgEIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5JZGVtcG90ZW5jeRISCgpzdGFnZWRfa2V5GAUgASgJEhQKDHBsYWluX3ZhbHVlcxgGIAEoCCIvCgtJZGVtcG90ZW5jeRILCgNrZXkYASABKAkSEwoLZmluZ2VycHJpbnQYAiABKAki8wEKBFN0ZXASLAoGY2hhbmdlGAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbEgAEhQKCmRlZmluaXRpb24YAiABKAlIABI/Cg9jcmVhdGVfdGFibGVfYXMYAyABKAsyJC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ3JlYXRlVGFibGVBc0gAEg8KBWNoZWNrGAQgASgJSAASOgoMYWx0ZXJfc2NoZW1hGAUgASgLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLkFsdGVyU2NoZW1hSAASEQoJdW5jb3VudGVkGAYgASgIQgYKBGtpbmQiqQEKDUNyZWF0ZVRhYmxlQXMSMAoFdGFibGUYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIPCgdyZXBsYWNlGAIgASgIEhQKDGNvbHVtbl9uYW1lcxgDIAMoCRIpCgVxdWVyeRgEIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwSFAoMd2l0aF9ub19kYXRhGAUgASgIIk4KC0FsdGVyU2NoZW1hEg4KBnNjaGVtYRgBIAEoCRISCghuZXdfbmFtZRgCIAEoCUgAEhEKB2NvbW1lbnQYAyABKAlIAEIICgZjaGFuZ2UioAEKB091dGNvbWUSJQoHY29sdW1ucxgBIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4SEwoLc25hcHNob3RfaWQYAiABKAMSEQoJcm93X2NvdW50GAMgASgDEhEKCXRydW5jYXRlZBgEIAEoCBIOCgZjYWNoZWQYBSABKAgSDwoHcmV0cmllcxgGIAEoBRISCgpzaXplX2J5dGVzGAcgASgDKkkKB0V4cGxhaW4SFwoTRVhQTEFJTl9VTlNQRUNJRklFRBAAEhAKDEVYUExBSU5fUExBThABEhMKD0VYUExBSU5fQU5BTFlaRRACKl0KC1Jvd0VuY29kaW5nEhwKGFJPV19FTkNPRElOR19VTlNQRUNJRklFRBAAEhUKEVJPV19FTkNPRElOR19KU09OEAESGQoVUk9XX0VOQ09ESU5HX1BST1RPQlVGEAJiBnByb3RvMw", [file_google_protobuf_struct, file_lakehouse_v1_statements]);
+  fileDesc("CiBsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbi5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIvYFCgRQbGFuEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIyCgdwcm9qZWN0GAIgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc25hcHNob3RfaWQYAyABKAMSNQoKZGVwZW5kc19vbhgEIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhYKDmV4cGlyZV90aW1lX21zGAUgASgDEhUKDXRpbWVfbGltaXRfbXMYBiABKAUSPwoKcGFyYW1ldGVycxgHIAMoCzIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlBhcmFtZXRlcnNFbnRyeRISCgpyZXN0cmljdGVkGAggASgIEisKBHJlYWQYCSABKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVhZEgAEi0KBXdyaXRlGAogASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLldyaXRlSAASNgoKY2hlY2tfcm9vdBgQIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1Jvb3RIABIPCgdhdHRlbXB0GAsgASgFEj0KCXZhcmlhYmxlcxgMIAMoCzIqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlZhcmlhYmxlc0VudHJ5EhUKDXJlYWRzX2hpc3RvcnkYDSABKAgSHQoVbWVldHNfdGVtcGxhdGVfdG9rZW5zGA4gASgIEh0KFXdpdGhob2xkX3ZhbHVlX2Vycm9ycxgPIAEoCBpJCg9QYXJhbWV0ZXJzRW50cnkSCwoDa2V5GAEgASgJEiUKBXZhbHVlGAIgASgLMhYuZ29vZ2xlLnByb3RvYnVmLlZhbHVlOgI4ARpICg5WYXJpYWJsZXNFbnRyeRILCgNrZXkYASABKAkSJQoFdmFsdWUYAiABKAsyFi5nb29nbGUucHJvdG9idWYuVmFsdWU6AjgBQgYKBHdvcmsiCwoJQ2hlY2tSb290IioKClByb2plY3RSZWYSDAoEbmFtZRgBIAEoCRIOCgZidWNrZXQYAiABKAkiKwoKT2JqZWN0TmFtZRIOCgZzY2hlbWEYASABKAkSDQoFdGFibGUYAiABKAkiPwoDU3FsEgwKBHRleHQYASABKAkSKgoFc3BhbnMYAiADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3BhbiI9CgRTcGFuEg4KBm9mZnNldBgBIAEoBRIVCg1zb3VyY2Vfb2Zmc2V0GAIgASgFEg4KBmxlbmd0aBgDIAEoBSKTAQoEUmVhZBInCgNzcWwYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEi8KB2V4cGxhaW4YAiABKA4yHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXhwbGFpbhIxCghkZWxpdmVyeRgDIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZWxpdmVyeSJ8CghEZWxpdmVyeRIzCgRyb3dzGAEgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLlJvd3NEZWxpdmVyeUgAEjMKBGZpbGUYAiABKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRmlsZURlbGl2ZXJ5SABCBgoEZm9ybSJWCgxSb3dzRGVsaXZlcnkSNAoIZW5jb2RpbmcYASABKA4yIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUm93RW5jb2RpbmcSEAoIbWF4X3Jvd3MYAiABKAUiUgoMRmlsZURlbGl2ZXJ5EigKBmZvcm1hdBgBIAEoDjIYLmxha2Vob3VzZS52MS5GaWxlRm9ybWF0EhgKEHNwcmVhZHNoZWV0X3NhZmUYAiABKAgi/gEKBVdyaXRlEjIKB3RhcmdldHMYASADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIyCgdzb3VyY2VzGAIgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSKgoFc3RlcHMYAyADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3RlcBI3CgtpZGVtcG90ZW5jeRgEIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5JZGVtcG90ZW5jeRISCgpzdGFnZWRfa2V5GAUgASgJEhQKDHBsYWluX3ZhbHVlcxgGIAEoCCIvCgtJZGVtcG90ZW5jeRILCgNrZXkYASABKAkSEwoLZmluZ2VycHJpbnQYAiABKAki8wEKBFN0ZXASLAoGY2hhbmdlGAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbEgAEhQKCmRlZmluaXRpb24YAiABKAlIABI/Cg9jcmVhdGVfdGFibGVfYXMYAyABKAsyJC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ3JlYXRlVGFibGVBc0gAEg8KBWNoZWNrGAQgASgJSAASOgoMYWx0ZXJfc2NoZW1hGAUgASgLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLkFsdGVyU2NoZW1hSAASEQoJdW5jb3VudGVkGAYgASgIQgYKBGtpbmQiqQEKDUNyZWF0ZVRhYmxlQXMSMAoFdGFibGUYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIPCgdyZXBsYWNlGAIgASgIEhQKDGNvbHVtbl9uYW1lcxgDIAMoCRIpCgVxdWVyeRgEIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwSFAoMd2l0aF9ub19kYXRhGAUgASgIIk4KC0FsdGVyU2NoZW1hEg4KBnNjaGVtYRgBIAEoCRISCghuZXdfbmFtZRgCIAEoCUgAEhEKB2NvbW1lbnQYAyABKAlIAEIICgZjaGFuZ2UioAEKB091dGNvbWUSJQoHY29sdW1ucxgBIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4SEwoLc25hcHNob3RfaWQYAiABKAMSEQoJcm93X2NvdW50GAMgASgDEhEKCXRydW5jYXRlZBgEIAEoCBIOCgZjYWNoZWQYBSABKAgSDwoHcmV0cmllcxgGIAEoBRISCgpzaXplX2J5dGVzGAcgASgDKkkKB0V4cGxhaW4SFwoTRVhQTEFJTl9VTlNQRUNJRklFRBAAEhAKDEVYUExBSU5fUExBThABEhMKD0VYUExBSU5fQU5BTFlaRRACKl0KC1Jvd0VuY29kaW5nEhwKGFJPV19FTkNPRElOR19VTlNQRUNJRklFRBAAEhUKEVJPV19FTkNPRElOR19KU09OEAESGQoVUk9XX0VOQ09ESU5HX1BST1RPQlVGEAJiBnByb3RvMw", [file_google_protobuf_struct, file_lakehouse_v1_statements]);
 
 /**
  * A statement after the chokepoint. It travels only sealed.
@@ -87,6 +87,12 @@ export type Plan = Message<"lakehouse.internal.v1.Plan"> & {
      */
     value: Write;
     case: "write";
+  } | {
+    /**
+     * @generated from field: lakehouse.internal.v1.CheckRoot check_root = 16;
+     */
+    value: CheckRoot;
+    case: "checkRoot";
   } | { case: undefined; value?: undefined };
 
   /**
@@ -131,6 +137,21 @@ export const PlanSchema: GenMessage<Plan> = /*@__PURE__*/
   messageDesc(file_lakehouse_internal_v1_plan, 0);
 
 /**
+ * Succeeds if the project's storage can be used. The project need not exist yet.
+ *
+ * @generated from message lakehouse.internal.v1.CheckRoot
+ */
+export type CheckRoot = Message<"lakehouse.internal.v1.CheckRoot"> & {
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.CheckRoot.
+ * Use `create(CheckRootSchema)` to create a new message.
+ */
+export const CheckRootSchema: GenMessage<CheckRoot> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_plan, 1);
+
+/**
  * @generated from message lakehouse.internal.v1.ProjectRef
  */
 export type ProjectRef = Message<"lakehouse.internal.v1.ProjectRef"> & {
@@ -150,7 +171,7 @@ export type ProjectRef = Message<"lakehouse.internal.v1.ProjectRef"> & {
  * Use `create(ProjectRefSchema)` to create a new message.
  */
 export const ProjectRefSchema: GenMessage<ProjectRef> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 1);
+  messageDesc(file_lakehouse_internal_v1_plan, 2);
 
 /**
  * A table or view, or with no table a schema.
@@ -174,7 +195,7 @@ export type ObjectName = Message<"lakehouse.internal.v1.ObjectName"> & {
  * Use `create(ObjectNameSchema)` to create a new message.
  */
 export const ObjectNameSchema: GenMessage<ObjectName> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 2);
+  messageDesc(file_lakehouse_internal_v1_plan, 3);
 
 /**
  * Guarded SQL, and how to find the caller's own text in it.
@@ -198,7 +219,7 @@ export type Sql = Message<"lakehouse.internal.v1.Sql"> & {
  * Use `create(SqlSchema)` to create a new message.
  */
 export const SqlSchema: GenMessage<Sql> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 3);
+  messageDesc(file_lakehouse_internal_v1_plan, 4);
 
 /**
  * `length` characters at `offset` of the guarded text stand at `source_offset` of the caller's.
@@ -227,7 +248,7 @@ export type Span = Message<"lakehouse.internal.v1.Span"> & {
  * Use `create(SpanSchema)` to create a new message.
  */
 export const SpanSchema: GenMessage<Span> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 4);
+  messageDesc(file_lakehouse_internal_v1_plan, 5);
 
 /**
  * @generated from message lakehouse.internal.v1.Read
@@ -254,7 +275,7 @@ export type Read = Message<"lakehouse.internal.v1.Read"> & {
  * Use `create(ReadSchema)` to create a new message.
  */
 export const ReadSchema: GenMessage<Read> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 5);
+  messageDesc(file_lakehouse_internal_v1_plan, 6);
 
 /**
  * The form in which the client wants a read's rows.
@@ -285,7 +306,7 @@ export type Delivery = Message<"lakehouse.internal.v1.Delivery"> & {
  * Use `create(DeliverySchema)` to create a new message.
  */
 export const DeliverySchema: GenMessage<Delivery> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 6);
+  messageDesc(file_lakehouse_internal_v1_plan, 7);
 
 /**
  * @generated from message lakehouse.internal.v1.RowsDelivery
@@ -307,7 +328,7 @@ export type RowsDelivery = Message<"lakehouse.internal.v1.RowsDelivery"> & {
  * Use `create(RowsDeliverySchema)` to create a new message.
  */
 export const RowsDeliverySchema: GenMessage<RowsDelivery> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 7);
+  messageDesc(file_lakehouse_internal_v1_plan, 8);
 
 /**
  * @generated from message lakehouse.internal.v1.FileDelivery
@@ -329,7 +350,7 @@ export type FileDelivery = Message<"lakehouse.internal.v1.FileDelivery"> & {
  * Use `create(FileDeliverySchema)` to create a new message.
  */
 export const FileDeliverySchema: GenMessage<FileDelivery> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 8);
+  messageDesc(file_lakehouse_internal_v1_plan, 9);
 
 /**
  * Steps that commit together or not at all.
@@ -381,7 +402,7 @@ export type Write = Message<"lakehouse.internal.v1.Write"> & {
  * Use `create(WriteSchema)` to create a new message.
  */
 export const WriteSchema: GenMessage<Write> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 9);
+  messageDesc(file_lakehouse_internal_v1_plan, 10);
 
 /**
  * Both are SHA-256 digests in hex, since no user's text may go into a commit's metadata.
@@ -405,7 +426,7 @@ export type Idempotency = Message<"lakehouse.internal.v1.Idempotency"> & {
  * Use `create(IdempotencySchema)` to create a new message.
  */
 export const IdempotencySchema: GenMessage<Idempotency> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 10);
+  messageDesc(file_lakehouse_internal_v1_plan, 11);
 
 /**
  * @generated from message lakehouse.internal.v1.Step
@@ -424,7 +445,7 @@ export type Step = Message<"lakehouse.internal.v1.Step"> & {
     case: "change";
   } | {
     /**
-     * DDL that catalog wrote, which holds no query.
+     * SQL that catalog wrote whole: DDL, or the copying of a table's own past rows.
      *
      * @generated from field: string definition = 2;
      */
@@ -465,7 +486,7 @@ export type Step = Message<"lakehouse.internal.v1.Step"> & {
  * Use `create(StepSchema)` to create a new message.
  */
 export const StepSchema: GenMessage<Step> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 11);
+  messageDesc(file_lakehouse_internal_v1_plan, 12);
 
 /**
  * The executor learns the query's types first, so that it can store each without loss.
@@ -504,7 +525,7 @@ export type CreateTableAs = Message<"lakehouse.internal.v1.CreateTableAs"> & {
  * Use `create(CreateTableAsSchema)` to create a new message.
  */
 export const CreateTableAsSchema: GenMessage<CreateTableAs> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 12);
+  messageDesc(file_lakehouse_internal_v1_plan, 13);
 
 /**
  * DuckDB has no SQL for these, so they are committed to DuckLake's tables directly. It is a write's only step.
@@ -542,7 +563,7 @@ export type AlterSchema = Message<"lakehouse.internal.v1.AlterSchema"> & {
  * Use `create(AlterSchemaSchema)` to create a new message.
  */
 export const AlterSchemaSchema: GenMessage<AlterSchema> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 13);
+  messageDesc(file_lakehouse_internal_v1_plan, 14);
 
 /**
  * How a plan that succeeded ended.
@@ -595,7 +616,7 @@ export type Outcome = Message<"lakehouse.internal.v1.Outcome"> & {
  * Use `create(OutcomeSchema)` to create a new message.
  */
 export const OutcomeSchema: GenMessage<Outcome> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 14);
+  messageDesc(file_lakehouse_internal_v1_plan, 15);
 
 /**
  * @generated from enum lakehouse.internal.v1.Explain

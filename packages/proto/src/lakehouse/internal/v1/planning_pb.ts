@@ -18,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/planning.proto.
  */
 export const file_lakehouse_internal_v1_planning: GenFile = /*@__PURE__*/
-  fileDesc("CiRsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbm5pbmcucHJvdG8SFWxha2Vob3VzZS5pbnRlcm5hbC52MSLjAQoUUGxhblN0YXRlbWVudFJlcXVlc3QSFAoMc3RhdGVtZW50X2lkGAEgASgJEg8KB2F0dGVtcHQYAiABKAUSDwoHcHJvamVjdBgDIAEoCRItCgNzcWwYBCABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsV29ya0gAEi8KBGxvYWQYBSABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuTG9hZFdvcmtIABISCgp0aW1lb3V0X21zGAYgASgFEhcKD2lkZW1wb3RlbmN5X2tleRgHIAEoCUIGCgR3b3JrIqIBCgdTcWxXb3JrEgwKBHRleHQYASABKAkSKgoKcGFyYW1ldGVycxgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZRIWCg5kZWZhdWx0X3NjaGVtYRgDIAEoCRIxCghkZWxpdmVyeRgEIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZWxpdmVyeRISCgpwcmV2aWV3X2FzGAUgASgJIrcBCghMb2FkV29yaxIOCgZzY2hlbWEYASABKAkSDQoFdGFibGUYAiABKAkSJQoEbW9kZRgDIAEoDjIXLmxha2Vob3VzZS52MS5Xcml0ZU1vZGUSDAoEa2V5cxgEIAMoCRIyCgdjb2x1bW5zGAUgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLkxvYWRDb2x1bW4SEQoJZmlsZV9uYW1lGAYgASgJEhAKCGNoZWNrc3VtGAcgASgJIjkKCkxvYWRDb2x1bW4SDAoEbmFtZRgBIAEoCRIMCgR0eXBlGAIgASgJEg8KB2NvbW1lbnQYAyABKAkilQEKFVBsYW5TdGF0ZW1lbnRSZXNwb25zZRIVCgtzZWFsZWRfcGxhbhgBIAEoDEgAEjkKD2FscmVhZHlfYXBwbGllZBgCIAEoCzIeLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PdXRjb21lSAASDgoGd3JpdGVzGAMgASgIEhAKCHdhcm5pbmdzGAQgAygJQggKBmFuc3dlciKBAQoSUHJlcGFyZUxvYWRSZXF1ZXN0EhQKDHN0YXRlbWVudF9pZBgBIAEoCRIPCgdwcm9qZWN0GAIgASgJEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCRIlCgRtb2RlGAUgASgOMhcubGFrZWhvdXNlLnYxLldyaXRlTW9kZSKFAQoTUHJlcGFyZUxvYWRSZXNwb25zZRIyCgdwcm9qZWN0GAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc3RhZ2luZ19rZXkYAiABKAkSJQoHY29sdW1ucxgDIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4iLwoWQ2hlY2tTdGF0ZW1lbnRzUmVxdWVzdBIVCg1zdGF0ZW1lbnRfaWRzGAEgAygJIjAKF0NoZWNrU3RhdGVtZW50c1Jlc3BvbnNlEhUKDWNhbmNlbGxlZF9pZHMYASADKAkiRwoVUmVwb3J0T3V0Y29tZXNSZXF1ZXN0Ei4KB3JlcG9ydHMYASADKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVwb3J0ItYBCgZSZXBvcnQSFAoMc3RhdGVtZW50X2lkGAEgASgJEisKBXN0YXRlGAIgASgOMhwubGFrZWhvdXNlLnYxLlN0YXRlbWVudFN0YXRlEhMKC3NuYXBzaG90X2lkGAMgASgDEhEKCXJvd19jb3VudBgEIAEoAxITCgtkdXJhdGlvbl9tcxgFIAEoBRIPCgdyZXRyaWVzGAYgASgFEg4KBmNhY2hlZBgHIAEoCBIUCgxlcnJvcl9yZWFzb24YCCABKAkSFQoNZXJyb3JfbWVzc2FnZRgJIAEoCSIYChZSZXBvcnRPdXRjb21lc1Jlc3BvbnNlMsQDCg9QbGFubmluZ1NlcnZpY2USagoNUGxhblN0YXRlbWVudBIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuU3RhdGVtZW50UmVxdWVzdBosLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuU3RhdGVtZW50UmVzcG9uc2USZAoLUHJlcGFyZUxvYWQSKS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJlcGFyZUxvYWRSZXF1ZXN0GioubGFrZWhvdXNlLmludGVybmFsLnYxLlByZXBhcmVMb2FkUmVzcG9uc2UScAoPQ2hlY2tTdGF0ZW1lbnRzEi0ubGFrZWhvdXNlLmludGVybmFsLnYxLkNoZWNrU3RhdGVtZW50c1JlcXVlc3QaLi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ2hlY2tTdGF0ZW1lbnRzUmVzcG9uc2USbQoOUmVwb3J0T3V0Y29tZXMSLC5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVwb3J0T3V0Y29tZXNSZXF1ZXN0Gi0ubGFrZWhvdXNlLmludGVybmFsLnYxLlJlcG9ydE91dGNvbWVzUmVzcG9uc2ViBnByb3RvMw", [file_google_protobuf_struct, file_lakehouse_internal_v1_plan, file_lakehouse_v1_imports, file_lakehouse_v1_statements]);
+  fileDesc("CiRsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbm5pbmcucHJvdG8SFWxha2Vob3VzZS5pbnRlcm5hbC52MSLjAQoUUGxhblN0YXRlbWVudFJlcXVlc3QSFAoMc3RhdGVtZW50X2lkGAEgASgJEg8KB2F0dGVtcHQYAiABKAUSDwoHcHJvamVjdBgDIAEoCRItCgNzcWwYBCABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsV29ya0gAEi8KBGxvYWQYBSABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuTG9hZFdvcmtIABISCgp0aW1lb3V0X21zGAYgASgFEhcKD2lkZW1wb3RlbmN5X2tleRgHIAEoCUIGCgR3b3JrIqIBCgdTcWxXb3JrEgwKBHRleHQYASABKAkSKgoKcGFyYW1ldGVycxgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZRIWCg5kZWZhdWx0X3NjaGVtYRgDIAEoCRIxCghkZWxpdmVyeRgEIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZWxpdmVyeRISCgpwcmV2aWV3X2FzGAUgASgJIrcBCghMb2FkV29yaxIOCgZzY2hlbWEYASABKAkSDQoFdGFibGUYAiABKAkSJQoEbW9kZRgDIAEoDjIXLmxha2Vob3VzZS52MS5Xcml0ZU1vZGUSDAoEa2V5cxgEIAMoCRIyCgdjb2x1bW5zGAUgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLkxvYWRDb2x1bW4SEQoJZmlsZV9uYW1lGAYgASgJEhAKCGNoZWNrc3VtGAcgASgJIjkKCkxvYWRDb2x1bW4SDAoEbmFtZRgBIAEoCRIMCgR0eXBlGAIgASgJEg8KB2NvbW1lbnQYAyABKAkilQEKFVBsYW5TdGF0ZW1lbnRSZXNwb25zZRIVCgtzZWFsZWRfcGxhbhgBIAEoDEgAEjkKD2FscmVhZHlfYXBwbGllZBgCIAEoCzIeLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PdXRjb21lSAASDgoGd3JpdGVzGAMgASgIEhAKCHdhcm5pbmdzGAQgAygJQggKBmFuc3dlciKBAQoSUHJlcGFyZUxvYWRSZXF1ZXN0EhQKDHN0YXRlbWVudF9pZBgBIAEoCRIPCgdwcm9qZWN0GAIgASgJEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCRIlCgRtb2RlGAUgASgOMhcubGFrZWhvdXNlLnYxLldyaXRlTW9kZSKFAQoTUHJlcGFyZUxvYWRSZXNwb25zZRIyCgdwcm9qZWN0GAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc3RhZ2luZ19rZXkYAiABKAkSJQoHY29sdW1ucxgDIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4iSgoUUGxhblJvb3RDaGVja1JlcXVlc3QSMgoHcHJvamVjdBgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Qcm9qZWN0UmVmIiwKFVBsYW5Sb290Q2hlY2tSZXNwb25zZRITCgtzZWFsZWRfcGxhbhgBIAEoDCIvChZDaGVja1N0YXRlbWVudHNSZXF1ZXN0EhUKDXN0YXRlbWVudF9pZHMYASADKAkiMAoXQ2hlY2tTdGF0ZW1lbnRzUmVzcG9uc2USFQoNY2FuY2VsbGVkX2lkcxgBIAMoCSJHChVSZXBvcnRPdXRjb21lc1JlcXVlc3QSLgoHcmVwb3J0cxgBIAMoCzIdLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXBvcnQi1gEKBlJlcG9ydBIUCgxzdGF0ZW1lbnRfaWQYASABKAkSKwoFc3RhdGUYAiABKA4yHC5sYWtlaG91c2UudjEuU3RhdGVtZW50U3RhdGUSEwoLc25hcHNob3RfaWQYAyABKAMSEQoJcm93X2NvdW50GAQgASgDEhMKC2R1cmF0aW9uX21zGAUgASgFEg8KB3JldHJpZXMYBiABKAUSDgoGY2FjaGVkGAcgASgIEhQKDGVycm9yX3JlYXNvbhgIIAEoCRIVCg1lcnJvcl9tZXNzYWdlGAkgASgJIhgKFlJlcG9ydE91dGNvbWVzUmVzcG9uc2UysAQKD1BsYW5uaW5nU2VydmljZRJqCg1QbGFuU3RhdGVtZW50EisubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5TdGF0ZW1lbnRSZXF1ZXN0GiwubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5TdGF0ZW1lbnRSZXNwb25zZRJkCgtQcmVwYXJlTG9hZBIpLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QcmVwYXJlTG9hZFJlcXVlc3QaKi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJlcGFyZUxvYWRSZXNwb25zZRJqCg1QbGFuUm9vdENoZWNrEisubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5Sb290Q2hlY2tSZXF1ZXN0GiwubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5Sb290Q2hlY2tSZXNwb25zZRJwCg9DaGVja1N0YXRlbWVudHMSLS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ2hlY2tTdGF0ZW1lbnRzUmVxdWVzdBouLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1N0YXRlbWVudHNSZXNwb25zZRJtCg5SZXBvcnRPdXRjb21lcxIsLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXBvcnRPdXRjb21lc1JlcXVlc3QaLS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVwb3J0T3V0Y29tZXNSZXNwb25zZWIGcHJvdG8z", [file_google_protobuf_struct, file_lakehouse_internal_v1_plan, file_lakehouse_v1_imports, file_lakehouse_v1_statements]);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanStatementRequest
@@ -303,6 +303,42 @@ export const PrepareLoadResponseSchema: GenMessage<PrepareLoadResponse> = /*@__P
   messageDesc(file_lakehouse_internal_v1_planning, 6);
 
 /**
+ * @generated from message lakehouse.internal.v1.PlanRootCheckRequest
+ */
+export type PlanRootCheckRequest = Message<"lakehouse.internal.v1.PlanRootCheckRequest"> & {
+  /**
+   * @generated from field: lakehouse.internal.v1.ProjectRef project = 1;
+   */
+  project?: ProjectRef | undefined;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.PlanRootCheckRequest.
+ * Use `create(PlanRootCheckRequestSchema)` to create a new message.
+ */
+export const PlanRootCheckRequestSchema: GenMessage<PlanRootCheckRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_planning, 7);
+
+/**
+ * @generated from message lakehouse.internal.v1.PlanRootCheckResponse
+ */
+export type PlanRootCheckResponse = Message<"lakehouse.internal.v1.PlanRootCheckResponse"> & {
+  /**
+   * Empty if the caller may not create projects.
+   *
+   * @generated from field: bytes sealed_plan = 1;
+   */
+  sealedPlan: Uint8Array;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.PlanRootCheckResponse.
+ * Use `create(PlanRootCheckResponseSchema)` to create a new message.
+ */
+export const PlanRootCheckResponseSchema: GenMessage<PlanRootCheckResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_planning, 8);
+
+/**
  * @generated from message lakehouse.internal.v1.CheckStatementsRequest
  */
 export type CheckStatementsRequest = Message<"lakehouse.internal.v1.CheckStatementsRequest"> & {
@@ -317,7 +353,7 @@ export type CheckStatementsRequest = Message<"lakehouse.internal.v1.CheckStateme
  * Use `create(CheckStatementsRequestSchema)` to create a new message.
  */
 export const CheckStatementsRequestSchema: GenMessage<CheckStatementsRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 7);
+  messageDesc(file_lakehouse_internal_v1_planning, 9);
 
 /**
  * @generated from message lakehouse.internal.v1.CheckStatementsResponse
@@ -334,7 +370,7 @@ export type CheckStatementsResponse = Message<"lakehouse.internal.v1.CheckStatem
  * Use `create(CheckStatementsResponseSchema)` to create a new message.
  */
 export const CheckStatementsResponseSchema: GenMessage<CheckStatementsResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 8);
+  messageDesc(file_lakehouse_internal_v1_planning, 10);
 
 /**
  * @generated from message lakehouse.internal.v1.ReportOutcomesRequest
@@ -351,7 +387,7 @@ export type ReportOutcomesRequest = Message<"lakehouse.internal.v1.ReportOutcome
  * Use `create(ReportOutcomesRequestSchema)` to create a new message.
  */
 export const ReportOutcomesRequestSchema: GenMessage<ReportOutcomesRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 9);
+  messageDesc(file_lakehouse_internal_v1_planning, 11);
 
 /**
  * @generated from message lakehouse.internal.v1.Report
@@ -408,7 +444,7 @@ export type Report = Message<"lakehouse.internal.v1.Report"> & {
  * Use `create(ReportSchema)` to create a new message.
  */
 export const ReportSchema: GenMessage<Report> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 10);
+  messageDesc(file_lakehouse_internal_v1_planning, 12);
 
 /**
  * @generated from message lakehouse.internal.v1.ReportOutcomesResponse
@@ -421,7 +457,7 @@ export type ReportOutcomesResponse = Message<"lakehouse.internal.v1.ReportOutcom
  * Use `create(ReportOutcomesResponseSchema)` to create a new message.
  */
 export const ReportOutcomesResponseSchema: GenMessage<ReportOutcomesResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 11);
+  messageDesc(file_lakehouse_internal_v1_planning, 13);
 
 /**
  * Catalog's side of a statement's way. The caller's own token travels in the call's metadata.
@@ -448,6 +484,16 @@ export const PlanningService: GenService<{
     methodKind: "unary";
     input: typeof PrepareLoadRequestSchema;
     output: typeof PrepareLoadResponseSchema;
+  },
+  /**
+   * Plans the check of a new project's bucket, which catalog can't make, since it holds no storage credential.
+   *
+   * @generated from rpc lakehouse.internal.v1.PlanningService.PlanRootCheck
+   */
+  planRootCheck: {
+    methodKind: "unary";
+    input: typeof PlanRootCheckRequestSchema;
+    output: typeof PlanRootCheckResponseSchema;
   },
   /**
    * Says which of these running statements must stop. It needs no caller's token.

@@ -1,0 +1,88 @@
+/** Works out who could read a table, and when, from the history of governance. Pure. */
+import { type Held, type History, overlap, type Period } from "./history.ts";
+
+export const accessSources = ["principals", "groups", "group_members", "schemas", "grants", "view_sources"] as const;
+
+export type AccessHistory = History<(typeof accessSources)[number]>;
+
+export interface Access extends Period {
+  principal: string;
+  reason: string;
+}
+
+/** What a principal or a group held. */
+type Right = Period & { holderId: string | null; reason: string };
+
+/** `history.schemas` must hold one project's only. Periods with one reason that touch are joined. */
+export function pastAccess(history: AccessHistory, schema: string, table: string, within: Period): Access[] {
+  const rights = history.schemas
+    .filter(({ name }) => name === schema)
+    .flatMap((each) => rightsOn(history, each, table, within, []));
+  const access = rights.flatMap((right) => exercisedBy(history, right)).sort((a, b) => a.start - b.start);
+  const joined: Access[] = [];
+  for (const period of access) {
+    const earlier = joined.findLast(
+      ({ principal, reason, end }) => principal === period.principal && reason === period.reason && end >= period.start,
+    );
+    if (earlier) earlier.end = Math.max(earlier.end, period.end);
+    else joined.push(period);
+  }
+  return joined;
+}
+
+function rightsOn(
+  history: AccessHistory,
+  schema: Held<"schemas">,
+  table: string,
+  within: Period,
+  trail: string[],
+): Right[] {
+  const name = `${schema.name}.${table}`;
+  const [period] = overlap(schema, within);
+  if (!period || trail.includes(name)) return [];
+  const granted = history.grants
+    .filter((grant) => grant.schema_id === schema.id && ["", table].includes(grant.table_name))
+    .flatMap((grant) =>
+      overlap(grant, period).map((time) => ({
+        ...time,
+        holderId: grant.grantee_id,
+        reason: `${grant.privilege} on ${grant.table_name ? name : schema.name}`,
+      })),
+    );
+  // A view lends its readers what its own owner owns.
+  const lent = history.view_sources
+    .filter(({ source }) => source === name)
+    .flatMap((view) =>
+      history.schemas
+        .filter(({ id, owner_id }) => id === view.schema_id && owner_id !== null && owner_id === schema.owner_id)
+        .flatMap((home) =>
+          overlap(view, period)
+            .flatMap((time) => rightsOn(history, home, view.table_name, time, [...trail, name]))
+            .filter(
+              ({ holderId, reason }) =>
+                holderId !== schema.owner_id &&
+                !granted.some((own) => own.holderId === holderId && own.reason === reason),
+            )
+            .map((right) => ({
+              ...right,
+              reason: `${right.reason}, through the view ${home.name}.${view.table_name}`,
+            })),
+        ),
+    );
+  return [{ ...period, holderId: schema.owner_id, reason: `owner of ${schema.name}` }, ...granted, ...lent];
+}
+
+function exercisedBy({ principals, groups, group_members }: AccessHistory, right: Right): Access[] {
+  const group = groups.find(({ id }) => id === right.holderId);
+  const members = group
+    ? group_members.filter(({ group_id }) => group_id === group.id)
+    : [{ ...right, principal_id: right.holderId }];
+  const reason = group ? `${right.reason}, as a member of group:${group.name}` : right.reason;
+  return members.flatMap((member) =>
+    principals
+      .filter(({ id, disabled }) => id === member.principal_id && !disabled)
+      .flatMap((principal) =>
+        overlap(right, member, principal).map((time) => ({ ...time, principal: principal.name, reason })),
+      ),
+  );
+}

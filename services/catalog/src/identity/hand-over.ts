@@ -1,0 +1,88 @@
+/** Hands all that a leaver owns to someone else. Tables and views go with their schema. */
+import type { IdentityService, OwnedObject } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Catalog } from "../catalog.ts";
+import { requireAdministrator } from "../governance/access.ts";
+import { findActor, findPrincipal } from "../governance/actors.ts";
+import { policiesOn } from "../governance/narrowing.ts";
+import { type Caller, change, signedIn } from "../governance/requests.ts";
+import type { ProjectRules } from "../governance/state.ts";
+import { openLake } from "../guard/lake.ts";
+import { misfit } from "../guard/policy.ts";
+import { everyRelation, fullName } from "../guard/resolve.ts";
+
+interface Survey {
+  ownerIds: [from: string, to: string];
+  objects: Omit<OwnedObject, "$typeName">[];
+  warnings: string[];
+}
+
+function handedOver(project: ProjectRules, [from, to]: Survey["ownerIds"]): ProjectRules {
+  const schemas = project.schemas
+    .values()
+    .map((schema) =>
+      schema.ownerId === from ? { ...schema, ownerId: to, leaverIds: [...schema.leaverIds, from] } : schema,
+    );
+  return { ...project, schemas: new Map(schemas.map((schema) => [schema.name, schema])) };
+}
+
+async function survey(catalog: Catalog, { governance, caller }: Caller, name: string, to: string): Promise<Survey> {
+  requireAdministrator(caller);
+  const [leaver, heir] = [findPrincipal(governance, name), findActor(governance, to)];
+  if (heir.id === leaver.id || governance.principals.get(heir.id)?.disabled) {
+    throw new LakehouseError("FAILED_PRECONDITION", "The new owner must be someone else, and not disabled.");
+  }
+  const result: Survey = { ownerIds: [leaver.id, heir.id], objects: [], warnings: [] };
+  for (const project of governance.projects.values()) {
+    const owned = new Set(
+      project.schemas
+        .values()
+        .filter(({ ownerId }) => ownerId === leaver.id)
+        .map((schema) => schema.name),
+    );
+    if (owned.size === 0) continue;
+    result.objects.push(
+      ...[...owned].sort().map((schema) => ({ project: project.name, kind: "schema", name: schema })),
+    );
+    const lake = await openLake(catalog, governance, handedOver(project, result.ownerIds));
+    for (const place of everyRelation(lake).filter(({ schema }) => owned.has(schema.name))) {
+      result.objects.push({ project: project.name, kind: place.relation.kind, name: fullName(place) });
+      // A policy looks tables up as the owner, and grants don't pass to the heir.
+      if (await misfit(lake, place, policiesOn(lake.project, place.schema, [place.name]), caller)) {
+        result.warnings.push(
+          `Under ${heir.name}, a policy on "${project.name}.${fullName(place)}" refuses its readers. It may need a grant on a table that it looks up.`,
+        );
+      }
+    }
+  }
+  return result;
+}
+
+export function handOverHandlers(catalog: Catalog): Pick<Handlers<typeof IdentityService>, "handOver"> {
+  return {
+    async handOver({ name, to, dryRun }, call) {
+      await signedIn(catalog, call);
+      // A schema that the leaver has just created has no owner until its commit is settled.
+      await catalog.settler.settleAll();
+      if (dryRun) return survey(catalog, await signedIn(catalog, call), name, to);
+      return change(
+        catalog,
+        call,
+        { action: "lakehouse.principal.hand_over", target: name.toLowerCase() },
+        async (changing) => {
+          const result = await survey(catalog, changing, name, to);
+          await changing.transaction.query(
+            "UPDATE catalog.schemas SET owner_id = $2, leaver_ids = leaver_ids || owner_id WHERE owner_id = $1",
+            result.ownerIds,
+          );
+          const schemas = result.objects
+            .filter(({ kind }) => kind === "schema")
+            .map((schema) => `${schema.project}.${schema.name}`);
+          changing.act.details = { to: to.toLowerCase(), schemas };
+          return result;
+        },
+      );
+    },
+  };
+}

@@ -1,0 +1,76 @@
+/** Tokens as they are stored: only ever by their hash. */
+import { randomBytes } from "node:crypto";
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { timestampFromDate } from "@bufbuild/protobuf/wkt";
+import type { Queryable } from "@lakehouse/database/database";
+import { TokenKind, type TokenSchema } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import type { Bearer, Principal } from "../governance/state.ts";
+import { hashToken } from "./authenticate.ts";
+
+export interface TokenRow {
+  id: string;
+  position: number;
+  kind: Bearer["token"]["kind"];
+  label: string;
+  read_only: boolean;
+  created_at: Date;
+  expires_at: Date;
+  revoked_at: Date | null;
+  last_used_at: Date | null;
+}
+
+export interface NewToken {
+  principalId: string;
+  secret: string;
+  kind: TokenRow["kind"];
+  label: string;
+  expiresAt: Date;
+  readOnly?: boolean;
+  origin?: Buffer;
+}
+
+export function newSecret(): string {
+  return `lh_${randomBytes(32).toString("base64url")}`;
+}
+
+/** Undefined if there already is, or was, a token with this secret or from this origin. */
+export async function addToken(transaction: Queryable, token: NewToken): Promise<TokenRow | undefined> {
+  const [row] = await transaction.query<TokenRow>(
+    `INSERT INTO catalog.tokens (principal_id, hash, kind, label, expires_at, read_only, origin)
+     VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING RETURNING *`,
+    [
+      token.principalId,
+      hashToken(token.secret),
+      token.kind,
+      token.label,
+      token.expiresAt,
+      token.readOnly ?? false,
+      token.origin,
+    ],
+  );
+  return row;
+}
+
+/** Unless it was revoked. */
+export async function findToken(database: Queryable, secret: string): Promise<TokenRow | undefined> {
+  return (
+    await database.query<TokenRow>("SELECT * FROM catalog.tokens WHERE hash = $1 AND revoked_at IS NULL", [
+      hashToken(secret),
+    ])
+  )[0];
+}
+
+export function tokenMessage(row: TokenRow, { name }: Principal): MessageInitShape<typeof TokenSchema> {
+  const time = (date: Date | null) => (date ? timestampFromDate(date) : undefined);
+  return {
+    tokenId: row.id,
+    principal: name,
+    kind: row.kind === "api" ? TokenKind.API : TokenKind.SIGN_IN,
+    label: row.label,
+    readOnly: row.read_only,
+    createTime: time(row.created_at),
+    expireTime: time(row.expires_at),
+    revokeTime: time(row.revoked_at),
+    lastUseTime: time(row.last_used_at),
+  };
+}

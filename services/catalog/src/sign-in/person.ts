@@ -1,0 +1,51 @@
+/** What the issuer's claims say of a person. Pure. */
+import { isValidLabel } from "../governance/names.ts";
+import type { SignInSettings } from "./settings.ts";
+
+export interface Person {
+  issuer: string;
+  subject: string;
+  /** Only if the issuer vouches for it. */
+  email: string | undefined;
+  /** In lower case. Issuers leave the claim out when it would be empty. */
+  groups: string[];
+  issuedAt: Date;
+}
+
+export type Claims = Record<string, unknown>;
+
+export function groupsClaim(claims: Claims, path: string): unknown {
+  // A claim's own name may hold dots, as a URL does.
+  return claims[path] ?? path.split(".").reduce<unknown>((part, name) => (part as Claims | undefined)?.[name], claims);
+}
+
+export function personOf(
+  claims: Claims,
+  settings: Pick<SignInSettings, "LAKEHOUSE_OIDC_GROUPS_CLAIM" | "LAKEHOUSE_OIDC_TRUST_EMAIL">,
+): Person {
+  const { iss, sub, iat, email, email_verified: verified = settings.LAKEHOUSE_OIDC_TRUST_EMAIL } = claims;
+  const groups = [groupsClaim(claims, settings.LAKEHOUSE_OIDC_GROUPS_CLAIM)]
+    .flat()
+    .filter((name) => typeof name === "string");
+  // Unicode's lower case would turn some other addresses, such as one with a Kelvin sign, into a plain one.
+  const usable =
+    typeof email === "string" && isValidLabel("user", email) && !/[^ -~]/.test(email.replace(/\p{Ll}|\p{Lo}/gu, ""));
+  return {
+    issuer: String(iss),
+    subject: String(sub),
+    email: usable && (verified === true || verified === "true") ? email.toLowerCase() : undefined,
+    groups: [...new Set(groups.filter((name) => isValidLabel("group", name)).map((name) => name.toLowerCase()))],
+    issuedAt: new Date(Math.min(Number(iat) * 1000, Date.now())),
+  };
+}
+
+/** `u_` and the first part of the email, with a number if that is taken. */
+export function personalSchemaName(email: string, taken: ReadonlySet<string | null>): string {
+  const stem = `u_${email
+    .replace(/@.*/, "")
+    .replace(/[^a-z0-9]+/g, "_")
+    .slice(0, 50)}`;
+  let name = stem;
+  for (let number = 2; taken.has(name); number++) name = `${stem}_${number}`;
+  return name;
+}

@@ -1,0 +1,25 @@
+/** Projects are catalog's, but only query can tell whether a new one's bucket can be used. */
+import { ExecutionService } from "@lakehouse/proto/lakehouse/internal/v1/execution_pb";
+import { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { type Channel, createClient } from "@lakehouse/rpc/client";
+import type { Handlers } from "@lakehouse/rpc/server";
+
+export function projectHandlers({
+  catalog,
+  query,
+}: Record<"catalog" | "query", Channel>): Handlers<typeof ProjectService> {
+  const projects = createClient(ProjectService, catalog);
+  const planning = createClient(PlanningService, catalog);
+  const execution = createClient(ExecutionService, query);
+  return {
+    ...projects,
+    async createProject(request, call) {
+      const { name, bucket } = request;
+      const { sealedPlan } = bucket ? await planning.planRootCheck({ project: { name, bucket } }, call) : {};
+      if (sealedPlan?.length)
+        await Array.fromAsync(execution.runPlan({ sealedPlan }, { signal: call.signal, requestId: call.requestId }));
+      return projects.createProject(request, call);
+    },
+  };
+}
