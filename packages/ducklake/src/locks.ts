@@ -20,13 +20,15 @@ export interface TableLocks {
 const leaseMs = 10_000;
 const queueLength = 1000;
 
-/** `database` is for locks alone, since each holder keeps a connection of it. */
-export function createTableLocks(database: Database): TableLocks {
+/** `database` is for locks alone, since each holder keeps one of its `size` connections. */
+export function createTableLocks(database: Database, size: number): TableLocks {
   const gates = new Map<string, Gate>();
+  // Unlike the pool's own queue, this one can be left, and has no time limit of its own.
+  const connections = createGate(size, queueLength);
 
   /** Writers in this process queue here first, so that each table takes one connection. */
   async function queue<T>([key, ...rest]: string[], signal: AbortSignal, work: () => Promise<T>): Promise<T> {
-    if (key === undefined) return work();
+    if (key === undefined) return connections.pass(signal, work);
     const gate = gates.get(key) ?? createGate(1, queueLength);
     gates.set(key, gate);
     try {
@@ -69,11 +71,11 @@ async function lock(session: Session, objects: string[], signal: AbortSignal): P
   const giveUp = (): void => session.release(true);
   signal.addEventListener("abort", giveUp);
   try {
-    await session.query(
-      `SELECT set_config('idle_session_timeout', $2, false), pg_advisory_lock(hashtextextended(object, 0))
-       FROM unnest($1::text[]) AS object`,
-      [objects, String(leaseMs)],
-    );
+    // Without the check, Postgres would keep the place, and the connection, of a waiter that has given up.
+    await session.query(`SET idle_session_timeout = ${leaseMs}; SET client_connection_check_interval = 500`);
+    await session.query("SELECT pg_advisory_lock(hashtextextended(object, 0)) FROM unnest($1::text[]) AS object", [
+      objects,
+    ]);
   } finally {
     signal.removeEventListener("abort", giveUp);
     signal.throwIfAborted();

@@ -31,9 +31,10 @@ export async function startExecutor(settings: ExecutorSettings, identity: Identi
   const seal = createSeal(identity, settings);
   const storage = openStorage(settings);
   const ledger = openDatabase(settings.LAKEHOUSE_DUCKLAKE_URL, { size: 6 });
-  const lockSessions = openDatabase(settings.LAKEHOUSE_DUCKLAKE_URL, { size: 4 * settings.LAKEHOUSE_ENGINES });
+  const maxHolders = 4 * settings.LAKEHOUSE_ENGINES;
+  const lockSessions = openDatabase(settings.LAKEHOUSE_DUCKLAKE_URL, { size: maxHolders });
   const lakes = createLakes(settings, ledger, storage);
-  const writer = { lakes, ledger, locks: createTableLocks(lockSessions) };
+  const writer = { lakes, ledger, locks: createTableLocks(lockSessions, maxHolders) };
 
   async function stop(): Promise<void> {
     await lakes.stop();
@@ -46,6 +47,7 @@ export async function startExecutor(settings: ExecutorSettings, identity: Identi
   async function perform(job: Job): Promise<Result> {
     const { work } = job.plan;
     if (work.case === "write") return { outcome: outcomeOf(await runWrite(writer, job, work.value)), data: [] };
+    if (work.case === "checkRoot") return job.root.ensure().then(() => ({ outcome: {}, data: [] }));
     if (work.case !== "read") throw new Error("The plan has no work.");
     return lakes.transact(job, "read", (transaction) =>
       runRead(transaction, work.value, settings.LAKEHOUSE_SPILL_LIMIT),

@@ -7,11 +7,12 @@ import { loadTarget, stagingKey } from "../decide/loads.ts";
 import { isUuid } from "../governance/names.ts";
 import { inProject } from "../governance/requests.ts";
 import { Expansion } from "../guard/expansion.ts";
-import { decideAndRecord, loadFacts, planStatement } from "./planner.ts";
+import { decideAndRecord, loadFacts, planRootCheck, planStatement } from "./planner.ts";
 
 export function planningHandlers(catalog: Catalog, seal: Seal): Handlers<typeof PlanningService> {
   return {
     planStatement: (request, call) => planStatement(catalog, seal, request, call),
+    planRootCheck: (request, call) => planRootCheck(catalog, seal, request, call),
 
     async prepareLoad(request, call) {
       try {

@@ -21,6 +21,7 @@ import type { Target } from "../decide/decision.ts";
 import { decideLoad } from "../decide/loads.ts";
 import { findProject, projectName } from "../governance/access.ts";
 import { isUuid } from "../governance/names.ts";
+import { signedIn } from "../governance/requests.ts";
 import type { Bearer, Governance, Principal } from "../governance/state.ts";
 import { Expansion } from "../guard/expansion.ts";
 import { type Lake, openLake } from "../guard/lake.ts";
