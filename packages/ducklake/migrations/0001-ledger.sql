@@ -125,3 +125,14 @@ END
 $$;
 
 REVOKE ALL ON FUNCTION ledger.record_commit FROM PUBLIC;
+
+-- DuckLake takes a table's unknown bounds for those of an empty table, and replaces them with the next file's own.
+-- Filters would then miss the older rows. Bounds become unknown when a column is widened and written in one commit,
+-- and when they hold a NUL or a template token.
+CREATE FUNCTION ledger.keep_bounds_unknown() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  NEW.min_value := NULL;
+  NEW.max_value := NULL;
+  RETURN NEW;
+END
+$$;

@@ -72,6 +72,8 @@ async function adoptLake(transaction: Queryable, project: string): Promise<void>
     CREATE INDEX ON ${lake}.ducklake_column (table_id);
     CREATE TRIGGER record_commit BEFORE INSERT ON ${lake}.ducklake_snapshot_changes
       FOR EACH ROW EXECUTE FUNCTION ledger.record_commit(${escapeLiteral(project)});
+    CREATE TRIGGER keep_bounds_unknown BEFORE UPDATE ON ${lake}.ducklake_table_column_stats
+      FOR EACH ROW WHEN (OLD.min_value IS NULL OR OLD.max_value IS NULL) EXECUTE FUNCTION ledger.keep_bounds_unknown();
     INSERT INTO ledger.commits (project, snapshot_id, schema_version, shape_id, changes)
       VALUES (${escapeLiteral(project)}, 0, 0, 0, '')`);
 }
