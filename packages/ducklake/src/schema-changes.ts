@@ -33,7 +33,7 @@ export async function commitSchemaChange(
     );
   }
 
-  let changes = "";
+  let changes: string;
   if ("newName" in change) {
     // A schema has one row for all time, so a renamed one is a new schema, in the same folder, to which everything moves.
     await supersede("ducklake_schema", "schema_id", {
@@ -49,6 +49,8 @@ export async function commitSchemaChange(
     await supersede("ducklake_tag", "object_id");
     const tag = `INSERT INTO ${lake}.ducklake_tag VALUES ($1, $2, NULL, 'comment', nullif($3, ''))`;
     await transaction.query(tag, [ids.old, snapshot, change.comment]);
+    // DuckLake has no word for this, and can't parse an empty list. No view has a schema's id, so nothing conflicts.
+    changes = `altered_view:${ids.old}`;
   }
   const text = `INSERT INTO ${lake}.ducklake_snapshot_changes VALUES ($1, $2, NULL, NULL, $3)`;
   await transaction.query(text, [snapshot, changes, printCommitNote(note)]);
