@@ -2,7 +2,7 @@
 import { refuseTemplateTokens } from "@lakehouse/ducklake/template-tokens";
 import type { CreateTableAs, Step, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { quoteName } from "@lakehouse/sql/quote";
+import { type Json, quoteName } from "@lakehouse/sql/quote";
 import type { Spliced } from "@lakehouse/sql/splice";
 import { storedType } from "@lakehouse/sql/stored-types";
 import { positionalNames, runGuarded } from "./guarded-sql.ts";
@@ -28,8 +28,7 @@ async function runStep(transaction: Transaction, write: Write, { kind }: Step): 
     case "createTableAs":
       return createTableAs(transaction, write, kind.value);
     case "definition":
-      await engine.query(kind.value, {}, signal);
-      return 0;
+      return countIn(await engine.query(kind.value, {}, signal));
     case "check": {
       const [[problem] = []] = await engine.query(kind.value, {}, signal);
       if (problem) throw new LakehouseError("INVALID_VALUE", String(problem));
@@ -41,8 +40,12 @@ async function runStep(transaction: Transaction, write: Write, { kind }: Step): 
 }
 
 async function change({ engine, parameters, signal }: Transaction, sql: [string, Spliced, string]): Promise<number> {
-  const [[count] = []] = await runGuarded(sql, (text) => engine.query(text, parameters, signal));
-  return Number(count ?? 0);
+  return countIn(await runGuarded(sql, (text) => engine.query(text, parameters, signal)));
+}
+
+/** DDL answers with no row. */
+function countIn(rows: Json[][]): number {
+  return Number(rows[0]?.[0] ?? 0);
 }
 
 async function createTableAs(transaction: Transaction, write: Write, step: CreateTableAs): Promise<number> {

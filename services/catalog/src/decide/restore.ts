@@ -1,5 +1,7 @@
 /** Decides RESTORE and UNDROP. Both write an earlier version's rows again, as a new version. */
+import { isDeepStrictEqual } from "node:util";
 import type { Snapshot } from "@lakehouse/ducklake/ledger";
+import type { TableShape } from "@lakehouse/ducklake/shape";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { PointInTime } from "@lakehouse/sql/definition";
 import { denied } from "../governance/access.ts";
@@ -26,6 +28,10 @@ export async function undrop(request: Request, parts: string[]): Promise<WriteDe
   return bringBack(request, place, snapshot);
 }
 
+function outline({ columns, partitionKeys, comment }: TableShape): Partial<TableShape> {
+  return { columns, partitionKeys, comment };
+}
+
 async function bringBack(request: Request, place: Place, snapshot: Snapshot): Promise<WriteDecision> {
   const { lake, caller, expansion } = request;
   const past = await pastTable(lake, place, snapshot);
@@ -37,12 +43,11 @@ async function bringBack(request: Request, place: Place, snapshot: Snapshot): Pr
 
   const table = engineName(request, place);
   const rows = `FROM ${expansion.tableName(past.then)}${expansion.atClause(snapshot)}`;
-  const sameShape =
-    place.relation?.kind === "table" && JSON.stringify(place.relation.columns) === JSON.stringify(past.then.columns);
+  const sameShape = place.relation?.kind === "table" && isDeepStrictEqual(outline(place.relation), outline(past.then));
   const empty = sameShape ? [change(`DELETE FROM ${table}`, true)] : createTableSteps(table, past.then);
   // The rows are set aside first, because DuckLake applies a transaction's own changes to its reads of the past too.
   const steps = [
-    definition(`CREATE TEMP TABLE restored AS ${rows}`),
+    { ...definition(`CREATE TEMP TABLE restored AS ${rows}`), uncounted: true },
     ...empty,
     definition(`INSERT INTO ${table} FROM temp.restored`),
     definition("DROP TABLE temp.restored"),
