@@ -77,7 +77,9 @@ function layout(
     const list = columns.map(
       ({ type }, index) => `CAST(c${index} AS ${downloadedType(type)}) AS ${quoteName(names[index] ?? "")}`,
     );
-    return { header: "", list: list.join(", "), options: "FORMAT parquet, COMPRESSION zstd" };
+    // A dictionary has one entry for both 0.0 and -0.0.
+    const plain = columns.some(({ type }) => /FLOAT|DOUBLE/.test(type)) ? ", DICTIONARY_SIZE_LIMIT 0" : "";
+    return { header: "", list: list.join(", "), options: `FORMAT parquet, COMPRESSION zstd${plain}` };
   }
   const header = columns.map(({ name }) =>
     csvCell(spreadsheetSafe && new RegExp(formulaStart).test(name) ? `'${name}` : name),

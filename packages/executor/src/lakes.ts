@@ -3,6 +3,7 @@ import type { Database } from "@lakehouse/database/database";
 import { reshapedBetween } from "@lakehouse/ducklake/ledger";
 import { type Access, provisionProject, type Role } from "@lakehouse/ducklake/provision";
 import type { Engine } from "@lakehouse/engine/engine";
+import { isEngineError } from "@lakehouse/engine/engine-error";
 import { createEnginePool } from "@lakehouse/engine/pool";
 import { unpackValues, variables } from "@lakehouse/plans/values";
 import type { Plan, ProjectRef } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
@@ -68,34 +69,44 @@ export function createLakes(settings: ExecutorSettings, ledger: Database, storag
     }
   }
 
+  async function transact<T>(job: Job, access: Access, work: (transaction: Transaction) => Promise<T>): Promise<T> {
+    const { plan, project, signal } = job;
+    const role = (await prepare(job))[access];
+    return pool.use(
+      { key: `${project.name} ${access}`, start: () => start(job, access, role) },
+      signal,
+      async (engine) => {
+        await setUp(engine, job);
+        await engine.query("BEGIN");
+        try {
+          const current = await engine.query(`FROM ducklake_current_snapshot(${quoteText(project.name)})`, {}, signal);
+          const snapshotId = Number(current[0]?.[0]);
+          await requireFresh(ledger, job, snapshotId);
+          return await work({ ...job, engine, snapshotId, parameters: unpackValues(plan.parameters) });
+        } finally {
+          await engine.ask("rollback", {}).catch(() => engine.kill());
+        }
+      },
+    );
+  }
+
   return {
     prepare,
-    async transact(job, access, work) {
-      const { plan, project, signal } = job;
-      const role = (await prepare(job))[access];
-      return pool.use(
-        { key: `${project.name} ${access}`, start: () => start(job, access, role) },
-        signal,
-        async (engine) => {
-          await setUp(engine, job);
-          await engine.query("BEGIN");
-          try {
-            const current = await engine.query(
-              `FROM ducklake_current_snapshot(${quoteText(project.name)})`,
-              {},
-              signal,
-            );
-            const snapshotId = Number(current[0]?.[0]);
-            await requireFresh(ledger, job, snapshotId);
-            return await work({ ...job, engine, snapshotId, parameters: unpackValues(plan.parameters) });
-          } finally {
-            await engine.ask("rollback", {}).catch(() => engine.kill());
-          }
-        },
-      );
-    },
+    transact: (job, access, work) =>
+      transact(job, access, work).catch((error) => {
+        if (!failedToChooseFiles(error) || job.plan.meetsTemplateTokens) throw error;
+        return transact({ ...job, plan: { ...job.plan, meetsTemplateTokens: true } }, access, work);
+      }),
     stop: () => pool.stop(),
   };
+}
+
+/**
+ * DuckLake pastes a filter's constants into its query for files, which a NUL or a template token breaks. The guard
+ * can't foresee a constant that is computed, or that comes from the other side of a join.
+ */
+function failedToChooseFiles(error: unknown): boolean {
+  return isEngineError(error) && /Failed to get (extended )?data file list from DuckLake/.test(error.message);
 }
 
 /** Fails unless what the plan depends on is still, at this snapshot, as it was when the plan was made. */
