@@ -42,7 +42,7 @@ export interface Driver {
 type Answer = Pick<StatementResult, "outcome" | "data">;
 
 const maxAttempts = 12;
-const maxTransportFailures = 4;
+const maxOutages = 4;
 const resolveForMs = 30_000;
 
 export function createDriver({ catalog, query, log }: { catalog: Channel; query: Channel; log: Log }): Driver {
@@ -74,7 +74,7 @@ export function createDriver({ catalog, query, log }: { catalog: Channel; query:
       const call = { ...hangUp, signal: watch.signal };
       /** Catalog has a record that awaits its outcome. It records refusals by itself. */
       let planned = false;
-      let transportFailures = 0;
+      let outages = 0;
       for (let attempt = 0; ; attempt++) {
         const progress = () => ({ statementId, retries: attempt, durationMs: Math.round(performance.now() - started) });
         try {
@@ -91,8 +91,7 @@ export function createDriver({ catalog, query, log }: { catalog: Channel; query:
           return { statementId, outcome, warnings: plan.warnings, data };
         } catch (thrown) {
           const passing =
-            hasReason(thrown, "STALE_PLAN") ||
-            (isTransportFailure(thrown) && ++transportFailures < maxTransportFailures);
+            hasReason(thrown, "STALE_PLAN") || (hasReason(thrown, "UNAVAILABLE") && ++outages < maxOutages);
           if (passing && attempt + 1 < maxAttempts) continue;
           const error = forCaller(thrown, request).with({ statementId });
           if (planned) reporter.failed(progress(), error);
