@@ -42,7 +42,7 @@ export async function startEngine({
     allow_community_extensions: "false",
     allow_persistent_secrets: "false",
   };
-  const engine = withQueries(spawnEngine(config, settings.LAKEHOUSE_MEMORY_LIMIT), folder);
+  const engine = withQueries(spawnEngine(config, settings.LAKEHOUSE_MEMORY_LIMIT, folder), folder);
   try {
     for (const name of extensions) {
       await engine.query(`LOAD ${quoteText(join(settings.LAKEHOUSE_EXTENSION_DIR ?? "", `${name}.duckdb_extension`))}`);

@@ -1,4 +1,5 @@
 /** Keeps engines warm, and lends each to one piece of work at a time. */
+import { addAbortListener } from "node:events";
 import { createGate } from "@lakehouse/runtime/gate";
 import type { Engine } from "./engine.ts";
 
@@ -65,7 +66,8 @@ export function createEnginePool({ size, queueLength }: { size: number; queueLen
   }
 
   /** An idle engine, or else whichever comes first: a new one, or one that other work gives back. */
-  function take(purpose: Purpose): Promise<Engine> | Engine {
+  async function take(purpose: Purpose, signal: AbortSignal | undefined): Promise<Engine> {
+    signal?.throwIfAborted();
     idle = idle.filter(({ engine }) => engine.fit);
     const warm = idle.findLast(({ key }) => key === purpose.key);
     if (warm) {
@@ -76,13 +78,19 @@ export function createEnginePool({ size, queueLength }: { size: number; queueLen
     lanes.set(purpose.key, lane);
     const waiter = Promise.withResolvers<Engine>();
     if (lane.waiting.push(waiter) > lane.starting) start(purpose, lane);
-    return waiter.promise;
+    using _ =
+      signal &&
+      addAbortListener(signal, () => {
+        lane.waiting = lane.waiting.filter((other) => other !== waiter);
+        waiter.reject(signal.reason);
+      });
+    return await waiter.promise;
   }
 
   return {
     use: (purpose, signal, work) =>
       gate.pass(signal, async () => {
-        const engine = await take(purpose);
+        const engine = await take(purpose, signal);
         try {
           return await work(engine);
         } finally {

@@ -26,7 +26,8 @@ const mebibyte = 2 ** 20;
 const ignoredInterruptMs = 1000;
 const silenceMs = 15_000;
 
-export function spawnEngine(config: Record<string, string>, memoryBytes: number): EngineProcess {
+/** The process removes `folder` if it outlives this one. */
+export function spawnEngine(config: Record<string, string>, memoryBytes: number, folder: string): EngineProcess {
   // DuckDB's own limit doesn't cover all that it allocates. The watch on resident size is the real bound; the
   // system's, which also counts memory that was never touched, stops what grows faster than the watch can see.
   const residentLimit = 1.5 * memoryBytes + 512 * mebibyte;
@@ -40,6 +41,7 @@ export function spawnEngine(config: Record<string, string>, memoryBytes: number)
       process.execPath,
       main,
       JSON.stringify(config),
+      folder,
     ],
     // It inherits no variable, and so no credential.
     { env: { TZ: "UTC" }, stdio: ["ignore", "ignore", "pipe", "ipc"], serialization: "advanced" },

@@ -1,21 +1,33 @@
 /** An engine's process: one DuckDB instance and one connection, doing as its parent asks. */
+import { rmSync } from "node:fs";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { readFailure } from "../duckdb/errors.ts";
 import { EngineError, type EngineFailure } from "../engine-error.ts";
 import { type Operations, pulseMs, type Reply, type Request } from "../protocol.ts";
 import { createOperations } from "./operations.ts";
 
-// `process.exit` would wait for a running query, and would let DuckLake tidy up after a commit in doubt.
-process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
+const [config = "{}", folder = ""] = process.argv.slice(2);
+
+function followParent(): void {
+  try {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  } finally {
+    // `process.exit` would wait for a running query, and would let DuckLake tidy up after a commit in doubt.
+    process.kill(process.pid, "SIGKILL");
+  }
+}
+
+process.on("disconnect", followParent);
 // A signal to the whole process group is for the parent, which finishes its statements first.
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
 
-const connection = await (await DuckDBInstance.create(":memory:", JSON.parse(process.argv[2] ?? "{}"))).connect();
+const connection = await (await DuckDBInstance.create(":memory:", JSON.parse(config))).connect();
 await connection.run("SET errors_as_json = true");
 const operations = createOperations(connection);
 
 function send(reply: { result: unknown } | { failure: EngineFailure } | { pulse: true }): void {
-  process.send?.({ ...reply, residentBytes: process.memoryUsage.rss() } satisfies Reply);
+  // A failed send means that the parent is gone, which `disconnect` reports.
+  process.send?.({ ...reply, residentBytes: process.memoryUsage.rss() } satisfies Reply, () => {});
 }
 
 async function perform(operation: keyof Operations, request: { sql?: string }): Promise<void> {
@@ -35,4 +47,4 @@ process.on("message", (message: Request) => {
   if ("interrupt" in message) connection.interrupt();
   else void perform(message.operation, message.request as object);
 });
-if (!process.connected) process.kill(process.pid, "SIGKILL");
+if (!process.connected) followParent();
