@@ -5,11 +5,17 @@ import type { Log } from "./log.ts";
  * Runs `work` again and again, with a pause before each run, and gives the function that stops it.
  * Failures are logged when they have lasted a few runs, and then not until it has worked again.
  */
-export function repeat(what: string, pauseMs: number, log: Log, work: () => Promise<unknown>): () => Promise<void> {
+export function repeat(
+  what: string,
+  pauseMs: number,
+  log: Log,
+  work: () => Promise<unknown>,
+  firstPauseMs = pauseMs,
+): () => Promise<void> {
   const stopping = new AbortController();
-  const paused = (): Promise<boolean> => setTimeout(pauseMs, true, { signal: stopping.signal }).catch(() => false);
+  const paused = (ms: number): Promise<boolean> => setTimeout(ms, true, { signal: stopping.signal }).catch(() => false);
   async function loop(): Promise<void> {
-    for (let failures = 0; await paused(); ) {
+    for (let [failures, ms] = [0, firstPauseMs]; await paused(ms); ms = pauseMs) {
       try {
         await work();
         failures = 0;

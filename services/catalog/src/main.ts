@@ -88,7 +88,7 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
     );
     shutdown.add(
       "retention",
-      repeat("expire old records", 60_000, log, () => expireRecords(catalog)),
+      repeat("expire old records", 60_000, log, () => expireRecords(catalog), 0),
     );
 
     const planning = planningHandlers(catalog, createSeal(identity, settings));
