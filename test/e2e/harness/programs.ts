@@ -47,6 +47,7 @@ export interface ServerProcess {
   /** The process ids of its engines. */
   engines(): number[];
   signal(signal: NodeJS.Signals): void;
+  signalEngines(signal: NodeJS.Signals): void;
   /** Resolves, with its exit code, once it has ended. */
   stop(signal?: NodeJS.Signals): Promise<number | null>;
   /** Stops it if it runs, and resolves once it serves again, on the same ports. */
@@ -92,6 +93,15 @@ export async function startServer(args: string[], variables: Variables, readyTex
     output: () => output,
     engines: () => enginesOf(child.pid as number),
     signal: (signal) => void child.kill(signal),
+    signalEngines(signal) {
+      for (const pid of enginesOf(child.pid as number)) {
+        try {
+          process.kill(pid, signal);
+        } catch {
+          // A spare engine was retired meanwhile.
+        }
+      }
+    },
     stop,
     restart: (changed) => stop().then(() => start(changed)),
   };
