@@ -1,6 +1,6 @@
 /** Takes CREATE, ALTER, DROP, COMMENT, RESTORE and UNDROP apart. The SQL that runs is written anew from the parts. */
 import { type Alteration, type ColumnDefinition, parseAlteration, parseColumnDefinition } from "./alteration.ts";
-import type { Cursor, Name } from "./cursor.ts";
+import { Cursor, type Name } from "./cursor.ts";
 import { is, type Range } from "./tokens.ts";
 
 export type RelationKind = "table" | "view";
@@ -70,13 +70,14 @@ function parseCreate(cursor: Cursor): Definition {
   const columnNames = cursor.sees("(") ? cursor.bracketed(() => cursor.list(() => cursor.identifier())) : [];
   cursor.expect("as");
   if (object === "view") return { kind: "createView", name, ifExists, columnNames, query: cursor.fragment("a query") };
-  const tail = cursor.source.tokens
-    .slice(-3)
-    .map((token) => token.value)
-    .join(" ");
-  const query = cursor.fragment("a query", ...["with no data", "with data"].filter((ending) => tail.endsWith(ending)));
-  const withNoData = cursor.accept("with no data");
-  cursor.accept("with data");
+  const { text, tokens } = cursor.source;
+  const ending = ["with no data", "with data"]
+    .map((phrase) => phrase.split(" "))
+    .find((words) => words.every((word, index) => is(tokens.at(index - words.length), word)));
+  const withoutEnding = { text, tokens: tokens.slice(0, tokens.length - (ending?.length ?? 0)) };
+  const query = new Cursor(withoutEnding, cursor.index).fragment("a query");
+  const withNoData = ending?.includes("no") ?? false;
+  cursor.index = tokens.length;
   return { kind: "createTableAs", name, ifExists, columnNames, query, withNoData };
 }
 

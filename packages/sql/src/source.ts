@@ -1,6 +1,6 @@
 /** One statement's text, checked against the limits and made ready to take apart. */
 import { LakehouseError, type Position, type Reason } from "@lakehouse/runtime/errors";
-import { is, nesting, type Token, tokenize } from "./tokens.ts";
+import { endangeredSpace, is, nesting, type Token, tokenize } from "./tokens.ts";
 
 export const maxStatementBytes = 4 * 2 ** 20;
 export const maxNesting = 200;
@@ -42,6 +42,11 @@ export function readSource(text: string, maxBytes = maxStatementBytes): Source {
   let blanked = "";
   for (const { start, end } of tokens) {
     blanked += text.slice(blanked.length, start).replace(/[^\n]/g, " ") + text.slice(start, end);
+  }
+  const space = endangeredSpace(blanked);
+  if (space >= 0) {
+    const message = "DuckDB might change this unusual space, because of a \\' or a $ before it.";
+    throw errorAt(text, space, "STATEMENT_NOT_ALLOWED", message, "Use plain '…' strings, or send it as a parameter.");
   }
   return { text: blanked, tokens };
 }

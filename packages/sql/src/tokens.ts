@@ -92,6 +92,22 @@ function blockCommentEnd(text: string, start: number): number {
   return -1;
 }
 
+/**
+ * Before it parses, DuckDB turns unusual spaces outside quotes into plain ones, and some tokens make it lose track of
+ * the quotes. Gives the offset of the first such space that it might then change inside a string or a name, or -1.
+ */
+export function endangeredSpace(text: string): number {
+  const wideSpace = new RegExp(`[${wideSpaces}]`, "g");
+  if (text.search(wideSpace) < 0) return -1;
+  const misleading = tokenize(text).find(({ kind, value, end }) => {
+    if (kind !== "string") return kind === "word" ? value.includes("$") : kind === "parameter" && text[end] === "$";
+    if (!value.startsWith("$")) return /^e.*\\'/is.test(value);
+    return /^\$([^$]*\$)\1/.test(value) || /[\w$\P{ASCII}]/u.test(text[end] ?? "");
+  });
+  wideSpace.lastIndex = misleading?.start ?? text.length;
+  return wideSpace.exec(text)?.index ?? -1;
+}
+
 /** Whether the token is one of these keywords or symbols. A quoted name or a string never is. */
 export function is(token: Token | undefined, ...values: string[]): boolean {
   return (token?.kind === "word" || token?.kind === "symbol") && values.includes(token.value);

@@ -1,6 +1,7 @@
 import type { DuckDBConnection, DuckDBMaterializedResult } from "@duckdb/node-api";
 import type { Json } from "@lakehouse/sql/quote";
 import { touchedBy } from "../duckdb/bound-plan.ts";
+import { readTree } from "../duckdb/json.ts";
 import { EngineError } from "../engine-error.ts";
 import type { Operations, Query } from "../protocol.ts";
 import { bindParameters } from "./bind.ts";
@@ -32,7 +33,7 @@ export function createOperations(connection: DuckDBConnection): Operations {
     rows: async (request) => encodeRows(await run(request), request),
     outline: ({ sql }) => outlineQuery(sql, call),
     async touched({ sql }) {
-      const bound = JSON.parse(
+      const bound = readTree(
         await call("json_serialize_plan($1::VARCHAR, skip_null := true, skip_empty := true)", sql),
       );
       if (bound.error) throw new EngineError({ type: "Guard", message: bound.error_message });

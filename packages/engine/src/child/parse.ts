@@ -1,6 +1,7 @@
 /** Parses a query with DuckDB's parser. The tree can be huge, so only its outline leaves this process. */
 import type { Outline } from "@lakehouse/sql/outline";
 import { byteOffsets, errorOffset } from "../duckdb/errors.ts";
+import { readTree } from "../duckdb/json.ts";
 import { outlineTree, type TreeNode } from "../duckdb/tree.ts";
 import { EngineError } from "../engine-error.ts";
 
@@ -8,8 +9,8 @@ type Call = (expression: string, argument: string) => Promise<string>;
 
 export async function outlineQuery(sql: string, call: Call): Promise<Outline> {
   const json = await call("json_serialize_sql($1::VARCHAR)", sql);
-  let outline = outlineTree(onlyStatement(JSON.parse(json), sql));
-  if (outline.unnamedItems.length > 0) outline = outlineTree(JSON.parse(json, keepNumbers).statements[0]);
+  let outline = outlineTree(onlyStatement(readTree(json), sql));
+  if (outline.unnamedItems.length > 0) outline = outlineTree(readTree(json, keepNumbers).statements[0]);
 
   const unnamedItems = [];
   for (const { offset, node } of outline.unnamedItems) unnamedItems.push({ offset, name: await print(node, call) });

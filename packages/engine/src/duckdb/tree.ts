@@ -18,7 +18,7 @@ interface Scope {
   /** Inside a subquery expression, whose columns' names nobody sees. */
   inExpression: boolean;
   /** The select item without an alias that this is part of. */
-  item?: { node: TreeNode; offset?: number; hasStar?: boolean };
+  item?: { node: TreeNode; offset: number; namesTable?: boolean; hasStar?: boolean };
 }
 
 function notUnderstood(what: string): EngineError {
@@ -98,9 +98,10 @@ export function outlineTree(statement: TreeNode): RawOutline {
 
   function visitItem(node: TreeNode, scope: Scope): void {
     const namedByText = !scope.inExpression && !node.alias && node.class !== "COLUMN_REF";
-    const item: Scope["item"] = namedByText ? { node } : undefined;
+    const item: Scope["item"] = namedByText ? { node, offset: Number.POSITIVE_INFINITY } : undefined;
     visit("expression", node, { ...scope, item });
-    if (item?.offset !== undefined && !item.hasStar) outline.unnamedItems.push({ offset: item.offset, node });
+    if (item?.namesTable && Number.isFinite(item.offset) && !item.hasStar)
+      outline.unnamedItems.push({ offset: item.offset, node });
   }
 
   function noteTable(node: TreeNode, scope: Scope): void {
@@ -136,8 +137,11 @@ export function outlineTree(statement: TreeNode): RawOutline {
     if (node.export_state) throw notUnderstood("EXPORT_STATE");
     if (node.class === "SUBQUERY") outline.hasSubquery = true;
     if (isLongColumn && offset !== undefined) outline.longColumns.push({ offset, parts: node.column_names });
-    if (item && (node.class === "SUBQUERY" || isLongColumn)) item.offset ??= offset;
-    if (item && node.class === "STAR") item.hasStar = true;
+    if (!item) return;
+    // The first, because the parser copies a named window, which stands later, into the item.
+    item.offset = Math.min(item.offset, offset ?? item.offset);
+    item.namesTable ||= node.class === "SUBQUERY" || isLongColumn;
+    item.hasStar ||= node.class === "STAR";
   }
 
   visit("statement", statement, { commonTables: new Set(), recurring: new Set(), inExpression: false });

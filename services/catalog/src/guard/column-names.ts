@@ -25,8 +25,6 @@ function itemStart(source: Source, inside: number): number | undefined {
     if (depth < 0) [depth, comma] = [0, undefined];
     if (depth > 0 || is(tokens[index - 1], ".", "as")) continue;
     if (is(token, ",")) comma ??= index;
-    // The token was in a named window, which the parser copied into the item.
-    if (is(token, "window")) return undefined;
     if (!is(token, "select")) continue;
     const cursor = new Cursor(source, (comma ?? index) + 1);
     if (cursor.accept("distinct on")) cursor.bracketed(() => cursor.fragment("an expression"));
@@ -52,6 +50,7 @@ export function requalifyColumns(
   const prefixes = [
     [project, schema, table],
     [schema, table],
+    [project, table],
   ];
   const uses = longColumns.flatMap(({ offset, parts }) => {
     const prefix = prefixes.find(

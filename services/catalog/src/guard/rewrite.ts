@@ -6,15 +6,14 @@ import type { Outline, Relation } from "@lakehouse/sql/outline";
 import { foldName, quoteName } from "@lakehouse/sql/quote";
 import { errorAt, positionIn, readSource, type Source, tokenIndexAt } from "@lakehouse/sql/source";
 import { applyEdits, type Edit, insertAt, type Piece, type Spliced, splice } from "@lakehouse/sql/splice";
-import { is, type Range } from "@lakehouse/sql/tokens";
+import { endangeredSpace, is, type Range } from "@lakehouse/sql/tokens";
 import { keepNames, requalifyColumns } from "./column-names.ts";
+import { describeWords, descriptionEdits } from "./descriptions.ts";
 import type { Expansion, Scope } from "./expansion.ts";
 import { inspect } from "./inspect.ts";
 import { listingEdits } from "./listings.ts";
 import { snapshotAt, takeAtClause } from "./point-in-time.ts";
 import { expandRelation, type Replacement } from "./relation.ts";
-
-const describeWords = ["describe", "desc", "summarize", "show"];
 
 /** The edits that make the source's part of `pieces`, which form one query, safe to run. */
 export async function rewrite(
@@ -24,7 +23,8 @@ export async function rewrite(
   scope: Scope,
 ): Promise<{ edits: Edit[]; outline: Outline }> {
   const outline = await inspect(expansion.lake, source, pieces);
-  const edits = [...keepNames(source, outline), ...(outline.hasListing ? listingEdits(expansion, source, scope) : [])];
+  const listings = outline.hasListing ? listingEdits(expansion, source, scope) : [];
+  const edits = [...keepNames(source, outline), ...listings];
   const requalified = new Map<number, Edit>();
   for (const relation of outline.relations.toSorted((a, b) => a.offset - b.offset)) {
     const cursor = cursorAt(source, relation);
@@ -51,7 +51,7 @@ export async function rewrite(
     if (needsAlias && !bare) edits.push(insertAt(aliasOffset, ` AS ${quoteName(alias)} `));
     if (at) edits.push({ ...at, text: `${atClause ?? ""} ` });
   }
-  return { edits: [...edits, ...requalified.values()], outline };
+  return { edits: [...edits, ...requalified.values(), ...descriptionEdits(source, pieces, listings)], outline };
 }
 
 /** The virtual column `filename` would show a path in storage. */
@@ -97,11 +97,12 @@ export function assemble(
   if (!hoisted) return splice(source.text, applyEdits(range, edits));
   if (hasOwnCommonTables) {
     const cursor = new Cursor(source, first);
-    cursor.expect("with recursive", "with");
+    cursor.expect("with");
+    // A common table may itself be named "recursive".
+    if (!cursor.sees("recursive as", "recursive (")) cursor.accept("recursive");
     return splice(source.text, applyEdits(range, [insertAt(cursor.offset, ` ${hoisted}, `), ...edits]));
   }
-  const [open, close] = is(source.tokens[first], ...describeWords) ? ["SELECT * FROM (", ")"] : ["", ""];
-  return splice(source.text, [`WITH ${hoisted} ${open}`, ...applyEdits(range, edits), close]);
+  return splice(source.text, [`WITH ${hoisted} `, ...applyEdits(range, edits)]);
 }
 
 /** Rewrites one whole query. */
@@ -122,6 +123,8 @@ export async function verify({ lake, scans, flags }: Expansion, query: string): 
   const named = outline.relations.map(({ parts }) => JSON.stringify(parts.map(foldName))).sort();
   const expected = scans.map(({ schema, table }) => JSON.stringify([lake.project.name, schema, table])).sort();
   if (outline.hasListing || named.join() !== expected.join()) throw failed();
+  // Each part was checked alone, but a string in one view could still change a string in a later policy.
+  if (endangeredSpace(query) >= 0) throw failed();
   const reader = flags.restricted && outline.functions.find(({ name }) => statisticsReaders.has(name));
   if (reader)
     throw new LakehouseError(
