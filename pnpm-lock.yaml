@@ -75,6 +75,27 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  bench:
+    dependencies:
+      '@duckdb/node-api':
+        specifier: 'catalog:'
+        version: 1.5.5-r.5
+      '@lakehouse/client':
+        specifier: workspace:*
+        version: link:../clients/typescript
+      '@lakehouse/e2e':
+        specifier: workspace:*
+        version: link:../test
+      '@lakehouse/postgres':
+        specifier: workspace:*
+        version: link:../packages/postgres
+      '@lakehouse/proto':
+        specifier: workspace:*
+        version: link:../packages/proto
+      '@lakehouse/testing':
+        specifier: workspace:*
+        version: link:../packages/testing
+
   clients/cli:
     dependencies:
       '@bufbuild/protobuf':
@@ -101,6 +122,12 @@ importers:
       commander:
         specifier: 15.1.0
         version: 15.1.0
+      yaml:
+        specifier: 2.9.1
+        version: 2.9.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   clients/typescript:
     dependencies:
@@ -240,9 +267,21 @@ importers:
       '@lakehouse/storage':
         specifier: workspace:*
         version: link:../storage
+      lru-cache:
+        specifier: ^11
+        version: 11.6.6
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+
+  packages/jobs:
+    dependencies:
+      '@lakehouse/database':
+        specifier: workspace:*
+        version: link:../database
+      '@lakehouse/runtime':
+        specifier: workspace:*
+        version: link:../runtime
 
   packages/plans:
     dependencies:
@@ -457,9 +496,15 @@ importers:
       '@bufbuild/protobuf':
         specifier: 'catalog:'
         version: 2.17.0
+      '@lakehouse/database':
+        specifier: workspace:*
+        version: link:../../packages/database
       '@lakehouse/engine':
         specifier: workspace:*
         version: link:../../packages/engine
+      '@lakehouse/jobs':
+        specifier: workspace:*
+        version: link:../../packages/jobs
       '@lakehouse/proto':
         specifier: workspace:*
         version: link:../../packages/proto

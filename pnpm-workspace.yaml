@@ -4,6 +4,7 @@ packages:
   - clients/*
   - launcher
   - test
+  - bench
 
 # One version of each library that several packages share.
 catalog:

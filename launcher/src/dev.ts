@@ -4,6 +4,7 @@ import { mkdir } from "node:fs/promises";
 import { createServer } from "node:net";
 import { join, resolve } from "node:path";
 import { busSettings, openBus } from "@lakehouse/events/bus";
+import { inProcessPrefix } from "@lakehouse/rpc/in-process";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Environment, readSettings, StartupError } from "@lakehouse/runtime/settings";
 import { storageSettings } from "@lakehouse/storage/settings";
@@ -58,7 +59,7 @@ export async function runDev({ dir: givenDir, port }: DevOptions): Promise<void>
       };
       const service = await services[name](variables, { bus });
       shutdown.add(name, () => service.stop());
-      addresses[`LAKEHOUSE_${name.toUpperCase()}_ADDRESS`] = service.address;
+      addresses[`LAKEHOUSE_${name.toUpperCase()}_ADDRESS`] = inProcessPrefix + service.address;
     }
     console.log(greeting(url, dir, process.cwd()));
   });

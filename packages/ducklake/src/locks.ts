@@ -86,6 +86,8 @@ async function lock(session: Session, objects: string[], signal: AbortSignal): P
 async function raiseFences(ledger: Queryable, project: string, objects: string[]): Promise<Record<string, number>> {
   const raised = await ledger.query<{ object: string; height: number }>(
     `INSERT INTO ledger.fences (project, object) SELECT $1, unnest($2::text[])
+     -- It need not wait for the disk: a crash that loses it also ends every transaction that it fenced off.
+     WHERE set_config('synchronous_commit', 'off', true) IS NOT NULL
      ON CONFLICT (project, object) DO UPDATE SET height = fences.height + 1 RETURNING object, height`,
     [project, objects],
   );

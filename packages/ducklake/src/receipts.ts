@@ -63,12 +63,15 @@ export async function closeAttempt(
   unchanged?: Receipt,
 ): Promise<Receipt | undefined> {
   const row = [attempt.project, attempt.id, attempt.attempt];
-  await ledger.query(
-    `INSERT INTO ledger.receipts (project, statement_id, attempt, snapshot_id, row_count, idempotency_key, fingerprint)
-     VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING`,
-    [...row, unchanged?.snapshotId, unchanged?.rowCount ?? 0, unchanged && attempt.key, attempt.fingerprint],
-  );
   const text = `${receipts} WHERE project = $1 AND statement_id = $2 AND attempt = $3 AND snapshot_id IS NOT NULL`;
-  const [own] = await ledger.query<Receipt>(text, row);
+  let [own] = unchanged ? await ledger.query<Receipt>(text, row) : [];
+  if (!own) {
+    await ledger.query(
+      `INSERT INTO ledger.receipts (project, statement_id, attempt, snapshot_id, row_count, idempotency_key, fingerprint)
+     VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING`,
+      [...row, unchanged?.snapshotId, unchanged?.rowCount ?? 0, unchanged && attempt.key, attempt.fingerprint],
+    );
+    [own] = await ledger.query<Receipt>(text, row);
+  }
   return own ? { snapshotId: own.snapshotId, rowCount: own.rowCount } : receiptForKey(ledger, attempt);
 }

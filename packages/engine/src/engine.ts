@@ -66,6 +66,9 @@ function withQueries(process: EngineProcess, folder: string): Engine {
   return {
     ask: process.ask,
     kill: process.kill,
+    get residentBytes() {
+      return process.residentBytes;
+    },
     get fit() {
       return process.fit;
     },

@@ -1,6 +1,7 @@
 /** Turns what an engine said into what its caller may be told. */
+
+import { formatBytes } from "@lakehouse/runtime/bytes";
 import { LakehouseError, type Reason } from "@lakehouse/runtime/errors";
-import { formatBytes } from "@lakehouse/runtime/settings";
 import type { EngineError } from "./engine-error.ts";
 import type { EngineSettings } from "./settings.ts";
 

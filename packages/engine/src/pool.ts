@@ -1,6 +1,6 @@
 /** Keeps engines warm, and lends each to one piece of work at a time. */
 import { addAbortListener } from "node:events";
-import { createGate } from "@lakehouse/runtime/gate";
+import { createGate, type Share } from "@lakehouse/runtime/gate";
 import type { Engine } from "./engine.ts";
 
 /** Engines of one key are interchangeable: they hold the same credentials. */
@@ -11,7 +11,12 @@ export interface Purpose {
 
 export interface EnginePool {
   /** Work that leaves an engine in a state that the next must not meet has to kill it. */
-  use<T>(purpose: Purpose, signal: AbortSignal | undefined, work: (engine: Engine) => Promise<T>): Promise<T>;
+  use<T>(
+    purpose: Purpose,
+    signal: AbortSignal | undefined,
+    work: (engine: Engine) => Promise<T>,
+    party?: string,
+  ): Promise<T>;
   stop(): Promise<void>;
 }
 
@@ -21,21 +26,32 @@ interface Lane {
 }
 
 const spareIdleMs = 30_000;
+const lastIdleMs = 3600_000;
+const warmBytes = 300e6;
 
 /** At most `size` engines work at once, and at most twice as many are kept. */
-export function createEnginePool({ size, queueLength }: { size: number; queueLength: number }): EnginePool {
-  const gate = createGate(size, queueLength);
+export function createEnginePool({
+  size,
+  queueLength,
+  share,
+}: {
+  size: number;
+  queueLength: number;
+  share?: Share;
+}): EnginePool {
+  const gate = createGate(size, queueLength, share);
   const lanes = new Map<string, Lane>();
   const all = new Set<Engine>();
   const starts = new Set<Promise<unknown>>();
   /** Longest idle first. */
   let idle: { key: string; engine: Engine; since: number }[] = [];
 
-  // The last engine of each purpose stays warm.
+  // The last engine of each purpose stays warm for longer, unless its caches have made it large.
   const sweep = setInterval(() => {
     for (const entry of idle) {
       const isSpare = idle.findLast(({ key }) => key === entry.key) !== entry;
-      if (isSpare && Date.now() - entry.since > spareIdleMs) entry.engine.kill();
+      const idleMs = isSpare || entry.engine.residentBytes > warmBytes ? spareIdleMs : lastIdleMs;
+      if (Date.now() - entry.since > idleMs) entry.engine.kill();
     }
   }, spareIdleMs / 3).unref();
 
@@ -88,15 +104,19 @@ export function createEnginePool({ size, queueLength }: { size: number; queueLen
   }
 
   return {
-    use: (purpose, signal, work) =>
-      gate.pass(signal, async () => {
-        const engine = await take(purpose, signal);
-        try {
-          return await work(engine);
-        } finally {
-          offer(purpose.key, engine);
-        }
-      }),
+    use: (purpose, signal, work, party) =>
+      gate.pass(
+        signal,
+        async () => {
+          const engine = await take(purpose, signal);
+          try {
+            return await work(engine);
+          } finally {
+            offer(purpose.key, engine);
+          }
+        },
+        party,
+      ),
     async stop() {
       clearInterval(sweep);
       while (starts.size > 0) await Promise.all(starts);

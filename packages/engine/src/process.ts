@@ -16,6 +16,8 @@ export interface EngineProcess {
   ): ReturnType<Operations[Name]>;
   /** False once it has ended, or has grown or failed in a way that makes a fresh one safer. */
   readonly fit: boolean;
+  /** As of its last reply. */
+  readonly residentBytes: number;
   /** Resolves when the process is gone. */
   readonly ended: Promise<void>;
   kill(): void;
@@ -49,6 +51,7 @@ export function spawnEngine(config: Record<string, string>, memoryBytes: number,
 
   let death: EngineFailure | undefined;
   let worn = false;
+  let residentBytes = 0;
   let lastWords = "";
   let onReply: ((reply: Reply) => void) | undefined;
 
@@ -93,7 +96,8 @@ export function spawnEngine(config: Record<string, string>, memoryBytes: number,
         if ("pulse" in reply) return;
         clearInterval(watch);
         onReply = undefined;
-        worn ||= reply.residentBytes > memoryBytes + 256 * mebibyte;
+        ({ residentBytes } = reply);
+        worn ||= residentBytes > memoryBytes + 256 * mebibyte;
         if ("result" in reply) return resolve(reply.result);
         worn ||= ["INTERNAL", "FATAL", "Out of Memory"].includes(reply.failure.type);
         reject(signal?.aborted ? signal.reason : new EngineError(reply.failure));
@@ -104,6 +108,9 @@ export function spawnEngine(config: Record<string, string>, memoryBytes: number,
 
   return {
     ask: ask as EngineProcess["ask"],
+    get residentBytes() {
+      return residentBytes;
+    },
     get fit() {
       return !death && !worn;
     },

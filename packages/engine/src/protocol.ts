@@ -34,8 +34,13 @@ export interface Operations {
   touched(request: { sql: string }): Promise<Touched>;
   /** Starts the relay to Postgres, and gives its port on loopback. */
   relay(request: { host: string; port: number }): Promise<number>;
-  /** Commits. The process ends itself rather than let DuckDB see a connection to Postgres break meanwhile. */
-  commit(request: object): Promise<void>;
+  /** Starts a transaction with this query. */
+  begin(first: Query): Promise<Json[][]>;
+  /**
+   * Ends the transaction with this statement, and commits. The process ends itself rather than let DuckDB see a
+   * connection to Postgres break meanwhile.
+   */
+  commit(last: { sql: string }): Promise<void>;
   /** Rolls back, unless a commit has ended the transaction. */
   rollback(request: object): Promise<void>;
 }

@@ -10,11 +10,14 @@ import type { Plan } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import type { Identity } from "@lakehouse/rpc/identity";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { openStorage } from "@lakehouse/storage/storage";
+import { createAppender } from "./appends.ts";
+import { resolveWrite } from "./commit.ts";
 import { PlacedError } from "./guarded-sql.ts";
 import { createLakes, type Job } from "./lakes.ts";
-import { type Result, runRead } from "./read.ts";
-import type { ExecutorSettings } from "./settings.ts";
-import { resolveWrite, runWrite } from "./write.ts";
+import type { Result } from "./read.ts";
+import { createReader } from "./reader.ts";
+import { type ExecutorSettings, engineCount } from "./settings.ts";
+import { runWrite } from "./write.ts";
 
 export interface Executor {
   /**
@@ -31,10 +34,12 @@ export async function startExecutor(settings: ExecutorSettings, identity: Identi
   const seal = createSeal(identity, settings);
   const storage = openStorage(settings);
   const ledger = openDatabase(settings.LAKEHOUSE_DUCKLAKE_URL, { size: 6 });
-  const maxHolders = 4 * settings.LAKEHOUSE_ENGINES;
+  const maxHolders = 4 * engineCount(settings);
   const lockSessions = openDatabase(settings.LAKEHOUSE_DUCKLAKE_URL, { size: maxHolders });
   const lakes = createLakes(settings, ledger, storage);
   const writer = { lakes, ledger, locks: createTableLocks(lockSessions, maxHolders) };
+  const append = createAppender(writer);
+  const read = createReader(settings, ledger, lakes);
 
   async function stop(): Promise<void> {
     await lakes.stop();
@@ -46,12 +51,16 @@ export async function startExecutor(settings: ExecutorSettings, identity: Identi
 
   async function perform(job: Job): Promise<Result> {
     const { work } = job.plan;
-    if (work.case === "write") return { outcome: outcomeOf(await runWrite(writer, job, work.value)), data: [] };
     if (work.case === "checkRoot") return job.root.ensure().then(() => ({ outcome: {}, data: [] }));
-    if (work.case !== "read") throw new Error("The plan has no work.");
-    return lakes.transact(job, "read", (transaction) =>
-      runRead(transaction, work.value, settings.LAKEHOUSE_SPILL_LIMIT),
-    );
+    if (work.case === "read") return read(job, work.value);
+    if (work.case !== "write") throw new Error("The plan has no work.");
+    await lakes.prepare(job);
+    // A key must be looked up under the lock, so a write with one commits by itself.
+    const shares = work.value.append && !work.value.idempotency;
+    return {
+      outcome: outcomeOf(await (shares ? append(job, work.value) : runWrite(writer, job, work.value))),
+      data: [],
+    };
   }
 
   return {
@@ -62,12 +71,19 @@ export async function startExecutor(settings: ExecutorSettings, identity: Identi
       const root = storage.root(project);
       const limit = new AbortController();
       const timer = setTimeout(() => limit.abort(pastTimeLimit(plan)), plan.timeLimitMs);
+      const limited = withLimits(settings, plan);
       try {
-        return await perform({ plan, project, root, signal: AbortSignal.any([hangUp, limit.signal]) });
+        return await perform({
+          plan,
+          project,
+          root,
+          settings: limited,
+          signal: AbortSignal.any([hangUp, limit.signal]),
+        });
       } catch (error) {
         if (!isEngineError(error)) throw error;
         throw place(
-          explainFailure(error, settings, [root.url("_"), `${settings.LAKEHOUSE_SCRATCH_DIR}/engine-`]),
+          explainFailure(error, limited, [root.url("_"), `${settings.LAKEHOUSE_SCRATCH_DIR}/engine-`]),
           error,
           plan,
         );
@@ -83,13 +99,22 @@ export async function startExecutor(settings: ExecutorSettings, identity: Identi
   };
 }
 
+function withLimits(settings: ExecutorSettings, { limits }: Plan): ExecutorSettings {
+  return {
+    ...settings,
+    LAKEHOUSE_MEMORY_LIMIT: Number(limits?.memoryBytes || settings.LAKEHOUSE_MEMORY_LIMIT),
+    LAKEHOUSE_SPILL_LIMIT: Number(limits?.spillBytes || settings.LAKEHOUSE_SPILL_LIMIT),
+    LAKEHOUSE_THREADS: limits?.threads || settings.LAKEHOUSE_THREADS,
+  };
+}
+
 function outcomeOf({ snapshotId, rowCount }: Receipt): Result["outcome"] {
   return { snapshotId: BigInt(snapshotId), rowCount: BigInt(rowCount) };
 }
 
 function pastTimeLimit({ timeLimitMs }: Plan): LakehouseError {
   return new LakehouseError("TIME_LIMIT", `The statement ran past its time limit of ${timeLimitMs / 1000} s.`, {
-    hint: "The limit is the request's timeout, or else LAKEHOUSE_TIME_LIMIT_SECONDS.",
+    hint: "The limit is the request's timeout, or else `lakehouse limits` or LAKEHOUSE_TIME_LIMIT_SECONDS.",
   });
 }
 

@@ -7,6 +7,7 @@ import version from "@lakehouse/engine/version.json" with { type: "json" };
 import { variables } from "@lakehouse/plans/values";
 import { quoteName, quoteText } from "@lakehouse/sql/quote";
 import type { Root, S3Access } from "@lakehouse/storage/storage";
+import { directCatalog } from "./direct-scans.ts";
 import type { ExecutorSettings } from "./settings.ts";
 
 export interface LakeEngineOptions {
@@ -31,19 +32,30 @@ export function startLakeEngine(options: LakeEngineOptions): Promise<Engine> {
       if (s3?.caFile) await engine.query(`SET GLOBAL ca_cert_file = ${quoteText(s3.caFile)}`);
       if (s3) await engine.query("SET GLOBAL enable_server_cert_verification = true");
       await attach(engine, options);
-      for (const sql of [...identityMacros(project), ...(access === "write" ? writerSettings : [])])
+      for (const sql of [
+        ...identityMacros(project),
+        ...cacheSettings,
+        ...(access === "write" ? writerSettings : readerSettings),
+      ])
         await engine.query(sql);
     },
   });
 }
+
+/** A lake's files never change, so what is cached of them needs no checking. */
+const cacheSettings = [
+  "SET GLOBAL parquet_metadata_cache = true",
+  "SET GLOBAL enable_http_metadata_cache = true",
+  "SET GLOBAL validate_external_file_cache = 'NO_VALIDATION'",
+];
+
+const readerSettings = [`ATTACH ':memory:' AS ${directCatalog}`];
 
 const writerSettings = [
   // Writers of different tables race for the next snapshot id, and the loser only sends its metadata again.
   "SET GLOBAL ducklake_max_retry_count = 40",
   "SET GLOBAL ducklake_retry_wait_ms = 4",
   "SET GLOBAL ducklake_retry_backoff = 1.1",
-  // This log is the only way to learn which files a transaction has written.
-  "CALL enable_logging('PhysicalOperator')",
 ];
 
 /** DuckDB's own answers are about the engine, not about the caller. */

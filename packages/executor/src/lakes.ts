@@ -1,4 +1,4 @@
-/** Lends out a project's engines, each inside a transaction on one snapshot and set up for one plan. */
+/** Lends out a project's engines, each set up for one plan. */
 import type { Database } from "@lakehouse/database/database";
 import { reshapedBetween } from "@lakehouse/ducklake/ledger";
 import { type Access, provisionProject, type Role } from "@lakehouse/ducklake/provision";
@@ -12,36 +12,56 @@ import type { Parameters } from "@lakehouse/sql/parameters";
 import { type Json, quoteName, quoteText, quoteValue } from "@lakehouse/sql/quote";
 import type { Root, Storage } from "@lakehouse/storage/storage";
 import { type LakeEngineOptions, startLakeEngine, storageSecret } from "./lake-engine.ts";
-import type { ExecutorSettings } from "./settings.ts";
+import { type ExecutorSettings, engineCount } from "./settings.ts";
 
 export interface Job {
   plan: Plan;
   project: ProjectRef;
   root: Root;
   signal: AbortSignal;
+  /** The replica's, with the limits that the plan carries. */
+  settings: ExecutorSettings;
+  /** More statements that set its engine up, by what each sets. */
+  state?: Record<string, string>;
 }
 
-export interface Transaction extends Job {
+export interface Lent extends Job {
   engine: Engine;
   parameters: Parameters;
+}
+
+export interface Transaction extends Lent {
   snapshotId: number;
 }
 
 export interface Lakes {
   /** Sets the project up if nothing has used it yet. */
   prepare(job: Job): Promise<unknown>;
+  borrow<T>(job: Job, access: Access, work: (lent: Lent) => Promise<T>): Promise<T>;
   /** What `work` doesn't commit is rolled back. */
+  inTransaction<T>(lent: Lent, work: (transaction: Transaction) => Promise<T>): Promise<T>;
+  /** Both at once. */
   transact<T>(job: Job, access: Access, work: (transaction: Transaction) => Promise<T>): Promise<T>;
   stop(): Promise<void>;
 }
 
 export function createLakes(settings: ExecutorSettings, ledger: Database, storage: Storage): Lakes {
-  const pool = createEnginePool({ size: settings.LAKEHOUSE_ENGINES, queueLength: settings.LAKEHOUSE_QUEUE_LENGTH });
+  const [size, queueLength] = [engineCount(settings), settings.LAKEHOUSE_QUEUE_LENGTH];
+  // One engine is always left for someone else, so nobody's heavy statements can hold up another's light ones.
+  const share = {
+    width: settings.LAKEHOUSE_ENGINES_PER_PRINCIPAL ?? Math.max(size - 1, 1),
+    queueLength: Math.ceil(queueLength / 2),
+  };
+  const pool = createEnginePool({ size, queueLength, share });
   const roles = new Map<string, Promise<Record<Access, Role>>>();
   /** The statement that last set each part of an engine's state. */
   const states = new WeakMap<Engine, Map<string, string>>();
 
-  const start = async ({ project, root }: Job, access: LakeEngineOptions["access"], role?: Role): Promise<Engine> =>
+  const start = async (
+    { project, root, settings }: Job,
+    access: LakeEngineOptions["access"],
+    role?: Role,
+  ): Promise<Engine> =>
     startLakeEngine({ settings, project: project.name, root, s3: await storage.s3Access(), access, role });
 
   function prepare(job: Job): Promise<Record<Access, Role>> {
@@ -63,35 +83,51 @@ export function createLakes(settings: ExecutorSettings, ledger: Database, storag
     for (const [part, sql] of Object.entries({
       ...stateFor(job),
       ...(s3 && { secret: storageSecret(s3, job.root) }),
+      ...job.state,
     })) {
       if (state.get(part) !== sql) await engine.query(sql);
       state.set(part, sql);
     }
   }
 
-  async function transact<T>(job: Job, access: Access, work: (transaction: Transaction) => Promise<T>): Promise<T> {
+  async function borrow<T>(job: Job, access: Access, work: (lent: Lent) => Promise<T>): Promise<T> {
     const { plan, project, signal } = job;
     const role = (await prepare(job))[access];
-    return pool.use(
-      { key: `${project.name} ${access}`, start: () => start(job, access, role) },
-      signal,
-      async (engine) => {
-        await setUp(engine, job);
-        await engine.query("BEGIN");
-        try {
-          const current = await engine.query(`FROM ducklake_current_snapshot(${quoteText(project.name)})`, {}, signal);
-          const snapshotId = Number(current[0]?.[0]);
-          await requireFresh(ledger, job, snapshotId);
-          return await work({ ...job, engine, snapshotId, parameters: unpackValues(plan.parameters) });
-        } finally {
-          await engine.ask("rollback", {}).catch(() => engine.kill());
-        }
-      },
-    );
+    // Other limits take another engine, since the system's bound on its memory is set when it starts.
+    const { LAKEHOUSE_MEMORY_LIMIT: memory, LAKEHOUSE_SPILL_LIMIT: spill, LAKEHOUSE_THREADS: threads } = job.settings;
+    const purpose = {
+      key: `${project.name} ${access} ${memory} ${spill} ${threads}`,
+      start: () => start(job, access, role),
+    };
+    const lend = async (engine: Engine): Promise<T> => {
+      await setUp(engine, job);
+      return work({ ...job, engine, parameters: unpackValues(plan.parameters) });
+    };
+    return pool.use(purpose, signal, lend, plan.party);
   }
+
+  async function inTransaction<T>(lent: Lent, work: (transaction: Transaction) => Promise<T>): Promise<T> {
+    const { engine, project, signal } = lent;
+    try {
+      const current = await engine.ask(
+        "begin",
+        { sql: `FROM ducklake_current_snapshot(${quoteText(project.name)})` },
+        signal,
+      );
+      const snapshotId = Number(current[0]?.[0]);
+      await requireFresh(ledger, lent, snapshotId);
+      return await work({ ...lent, snapshotId });
+    } finally {
+      await engine.ask("rollback", {}).catch(() => engine.kill());
+    }
+  }
+
+  const transact: Lakes["transact"] = (job, access, work) => borrow(job, access, (lent) => inTransaction(lent, work));
 
   return {
     prepare,
+    borrow,
+    inTransaction,
     transact: (job, access, work) =>
       transact(job, access, work).catch((error) => {
         if (!failedToChooseFiles(error) || job.plan.meetsTemplateTokens) throw error;
@@ -122,7 +158,8 @@ export async function requireFresh(ledger: Database, { plan, project }: Job, sna
 function stateFor({ plan, root }: Job): Record<string, string> {
   const disabled = [
     // DuckLake has only today's statistics for a table, which may not hold for its past.
-    ...(plan.readsHistory ? ["statistics_propagation"] : []),
+    // Those of hidden rows would decide which of the caller's expressions are dropped, and so which errors are seen.
+    ...(plan.readsHistory || plan.restricted ? ["statistics_propagation"] : []),
     // DuckLake would replace a token in a filter's constant before choosing files by it.
     ...(plan.meetsTemplateTokens ? ["filter_pushdown", "join_filter_pushdown"] : []),
   ];

@@ -5,12 +5,19 @@ import { templateToken } from "@lakehouse/ducklake/template-tokens";
 import { quoteText, quoteValue } from "@lakehouse/sql/quote";
 import type { Transaction } from "./lakes.ts";
 
-/** The data and delete files that the engine has written since its log was emptied. */
-export async function listNewFiles({ engine }: Transaction): Promise<string[]> {
+/** Also gives the data and delete files that `work` wrote. The engine's log is the only way to learn them. */
+export async function withNewFiles<T>(
+  { engine }: Transaction,
+  work: () => Promise<T>,
+): Promise<{ result: T; files: string[] }> {
+  await engine.query("CALL truncate_duckdb_logs()");
+  await engine.query("CALL enable_logging('PhysicalOperator')");
+  const result = await work();
   const rows = await engine.query(`SELECT DISTINCT
       (message::STRUCT(operator_type VARCHAR, parameters VARCHAR, class VARCHAR, event VARCHAR, info MAP(VARCHAR, VARCHAR))).info['file']
     FROM duckdb_logs() WHERE message LIKE '%''class'': ParquetWriter, ''event'': FlushRowGroup%'`);
-  return rows.map(([file]) => String(file));
+  await engine.query("CALL disable_logging()");
+  return { result, files: rows.map(([file]) => String(file)) };
 }
 
 /** DuckDB leaves local files in the system's cache, where a power cut would lose what the commit points at. */

@@ -2,6 +2,8 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { type OutcomeSchema, type Read, RowEncoding } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import type { Spliced } from "@lakehouse/sql/splice";
+import type { Column } from "@lakehouse/sql/types";
+import type { LRUCache } from "lru-cache";
 import { download } from "./download.ts";
 import { explain } from "./explain.ts";
 import { positionalNames, runGuarded } from "./guarded-sql.ts";
@@ -16,17 +18,31 @@ export interface Result {
 /** Rows past this size are cut off like rows past the count. A download has no such limit. */
 const maxRowsBytes = 64 * 2 ** 20;
 
-export async function runRead(transaction: Transaction, read: Read, maxFileBytes: number): Promise<Result> {
-  const { engine, signal } = transaction;
+/** `known` has the columns of earlier reads, which saves binding a statement twice. */
+export async function runRead(
+  transaction: Transaction,
+  read: Read,
+  query: Spliced,
+  known: LRUCache<string, Column[]>,
+): Promise<Result> {
+  const { engine, parameters, signal } = transaction;
   const form = read.delivery?.form;
-  if (!read.sql || !form?.case) throw new Error("The plan's read is incomplete.");
-  const sql: Spliced = read.explain ? await explain(transaction, read.sql, read.explain) : read.sql;
-  const { parameters } = transaction;
-  const columns = await runGuarded(["", sql, ""], (text) => engine.describe(text, parameters, signal));
+  if (!form?.case) throw new Error("The plan's read is incomplete.");
+  const sql = read.explain ? await explain(transaction, query, read.explain) : query;
+  const columns =
+    known.get(read.columnsKey) ??
+    (await runGuarded(["", sql, ""], (text) => engine.describe(text, parameters, signal)));
+  if (read.columnsKey) known.set(read.columnsKey, columns);
   const outcome = { columns, snapshotId: BigInt(transaction.snapshotId) };
 
   if (form.case === "file") {
-    const { rowCount, sizeBytes, data } = await download(transaction, sql, columns, form.value, maxFileBytes);
+    const { rowCount, sizeBytes, data } = await download(
+      transaction,
+      sql,
+      columns,
+      form.value,
+      transaction.settings.LAKEHOUSE_SPILL_LIMIT,
+    );
     return { outcome: { ...outcome, rowCount: BigInt(rowCount), sizeBytes: BigInt(sizeBytes) }, data };
   }
   const { maxRows } = form.value;

@@ -2,17 +2,32 @@
 
 import type { Touched } from "@lakehouse/engine/duckdb/bound-plan";
 import { allowedTableFunctions } from "@lakehouse/engine/duckdb/functions";
+import type { Engine } from "@lakehouse/engine/engine";
 import { isEngineError } from "@lakehouse/engine/engine-error";
-import type { ObjectName, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { ObjectName } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { inlineParameters } from "@lakehouse/sql/parameters";
 import { foldName } from "@lakehouse/sql/quote";
 import type { Spliced } from "@lakehouse/sql/splice";
 import { runGuarded } from "./guarded-sql.ts";
-import type { Transaction } from "./lakes.ts";
+import type { Lent } from "./lakes.ts";
 
-export async function checkBoundPlan(transaction: Transaction, write: Write, sql: Spliced): Promise<void> {
-  const { engine, parameters, project, root, signal } = transaction;
+type Authorised = { targets: Named[]; sources: Named[]; stagedKey: string; plainValues: boolean };
+type Named = Pick<ObjectName, "schema" | "table">;
+
+/** Inserts of parameters that each engine has passed. They read no table, whatever their values. */
+const checked = new WeakMap<Engine, Set<string>>();
+
+export async function checkBoundPlan(
+  lent: Lent,
+  write: Authorised,
+  sql: Spliced,
+  catalog = lent.project.name,
+): Promise<void> {
+  const { engine, parameters, root, signal } = lent;
+  const passed = checked.get(engine) ?? new Set<string>();
+  const key = JSON.stringify([sql.text, write.targets]);
+  if (write.plainValues && passed.has(key)) return;
   let touched: Touched;
   try {
     // DuckDB can't serialise a plan while a parameter's type is open.
@@ -23,22 +38,24 @@ export async function checkBoundPlan(transaction: Transaction, write: Write, sql
     await runGuarded(["EXPLAIN ", sql, ""], (text) => engine.query(text, parameters, signal));
     throw new LakehouseError("STATEMENT_NOT_ALLOWED", "The engine's plan for this write can't be checked.");
   }
-  if (!isAuthorised(touched, project.name, write, write.stagedKey && root.url(write.stagedKey))) {
+  if (!isAuthorised(touched, catalog, write, write.stagedKey && root.url(write.stagedKey))) {
     throw new LakehouseError(
       "STATEMENT_NOT_ALLOWED",
       "The write would touch something that it was not authorised for.",
     );
   }
+  if (touched.scanned.length > 0 || Object.keys(parameters).length === 0) return;
+  checked.set(engine, (passed.size < 100 ? passed : new Set<string>()).add(key));
 }
 
 export function isAuthorised(
   { written, scanned, functions, files }: Touched,
   project: string,
-  { targets, sources }: Pick<Write, "targets" | "sources">,
+  { targets, sources }: Pick<Authorised, "targets" | "sources">,
   stagedFile: string,
 ): boolean {
   const among =
-    (allowed: ObjectName[]) =>
+    (allowed: Named[]) =>
     (name: string[]): boolean => {
       const [catalog, schema, table] = name.map(foldName);
       return catalog === project && allowed.some((each) => each.schema === schema && each.table === table);

@@ -1,6 +1,7 @@
+import { availableParallelism, totalmem } from "node:os";
 import { engineSettings } from "@lakehouse/engine/settings";
 import { sealSettings } from "@lakehouse/plans/seal";
-import { count, postgresUrl, type Settings } from "@lakehouse/runtime/settings";
+import { byteSize, count, postgresUrl, type Settings } from "@lakehouse/runtime/settings";
 import { storageSettings } from "@lakehouse/storage/settings";
 import { z } from "zod";
 
@@ -14,9 +15,29 @@ export const executorSettings = {
     .optional()
     .describe("The role with which catalog reads DuckLake's database, to be granted that."),
   LAKEHOUSE_ENGINES: count
-    .default(4)
-    .describe("How many statements one replica runs at once, each on an engine of its own."),
-  LAKEHOUSE_QUEUE_LENGTH: count.default(256).describe("How many more may wait on one replica."),
+    .optional()
+    .describe(
+      "How many statements one replica runs at once, each on an engine of its own. By default two for each core and at least four, or as many as fit its memory.",
+    ),
+  LAKEHOUSE_ENGINES_PER_PRINCIPAL: count
+    .optional()
+    .describe("How many of them may be one principal's. By default all but one."),
+  LAKEHOUSE_QUEUE_LENGTH: count
+    .default(256)
+    .describe("How many more may wait on one replica. Half of them may be one principal's."),
+  LAKEHOUSE_RESULT_CACHE_SIZE: byteSize
+    .prefault("128MB")
+    .describe("The results that one replica keeps. None takes more than an eighth of it."),
+  LAKEHOUSE_DIRECT_SCANS: z
+    .stringbool()
+    .default(true)
+    .describe("Whether simple tables are read straight from their files, without asking DuckLake."),
 };
 
 export type ExecutorSettings = Settings<typeof executorSettings>;
+
+/** The default leaves a quarter of the container's memory to the service itself and to what DuckDB doesn't count. */
+export function engineCount({ LAKEHOUSE_ENGINES: given, LAKEHOUSE_MEMORY_LIMIT: each }: ExecutorSettings): number {
+  const memory = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
+  return given ?? Math.max(1, Math.min(Math.max(4, 2 * availableParallelism()), Math.floor((0.75 * memory) / each)));
+}

@@ -11,6 +11,8 @@ export interface Call {
   token: string | undefined;
   /** The end caller's IP address. */
   peer: string;
+  /** The service that made this call, as it has proved. It is not passed on. */
+  service?: string;
 }
 
 const keys = {

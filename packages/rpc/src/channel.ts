@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type ChannelOptions, Client, connectivityState, credentials } from "@grpc/grpc-js";
 import type { Identity } from "./identity.ts";
+import { type InProcess, inProcessPrefix } from "./in-process.ts";
 import { createProver } from "./proof.ts";
 import { cancelled, transportFailure } from "./status.ts";
 import { transportOptions } from "./wire.ts";
@@ -10,6 +11,8 @@ export interface Channel {
   /** The next replica that is connected. If none is, it waits briefly for one. */
   pick(signal: AbortSignal | undefined): Promise<Client>;
   prove: ((audience: string) => string) | undefined;
+  /** Set when its service runs in this process. Uploads still go over the socket. */
+  inProcess?: InProcess;
   close(): void;
 }
 
@@ -34,7 +37,8 @@ const options: ChannelOptions = {
 const patienceMs = { refused: 750, connecting: 10_000 };
 
 /** `address` is `host:port` or a comma-separated list of them. Calls take turns over all that they resolve to. */
-export function openChannel(address: string, identity?: Identity): Channel {
+export function openChannel(given: string, identity?: Identity): Channel {
+  const address = given.replace(inProcessPrefix, "");
   const replicas = address
     .split(",")
     .map((each) => new Client(`dns:${each.trim()}`, credentials.createInsecure(), options));
@@ -44,6 +48,7 @@ export function openChannel(address: string, identity?: Identity): Channel {
   let closed = false;
   return {
     prove: identity && createProver(identity),
+    inProcess: address === given ? undefined : { address, caller: identity?.name },
     async pick(signal) {
       const start = performance.now();
       while (!signal?.aborted) {

@@ -11,6 +11,7 @@ import {
 import { type ServiceError, type StatusObject, status } from "@grpc/grpc-js";
 import { type Call, writeMetadata } from "./call.ts";
 import type { Channel } from "./channel.ts";
+import { streamInProcess, unaryInProcess } from "./in-process.ts";
 import { cancelled, fromStatus } from "./status.ts";
 import { asIs, encode, endMark, pathOf, send } from "./wire.ts";
 
@@ -43,12 +44,17 @@ const callers = {
 };
 
 export function createClient<Service extends DescService>(service: Service, channel: Channel): Client<Service> {
-  const methods = service.methods.flatMap((method) => {
+  const methods = service.methods.flatMap((method): [string, unknown][] => {
     if (method.methodKind === "bidi_streaming") return [];
+    const { inProcess } = channel;
+    if (inProcess && method.methodKind !== "client_streaming") {
+      const direct = method.methodKind === "unary" ? unaryInProcess : streamInProcess;
+      return [[method.localName, (input: never, call: Partial<Call> = {}) => direct(method, inProcess, input, call)]];
+    }
     const caller = callers[method.methodKind];
     return [[method.localName, (input: never, call: Partial<Call> = {}) => caller(method, channel, input, call)]];
   });
-  return Object.fromEntries(methods);
+  return Object.fromEntries(methods) as Client<Service>;
 }
 
 async function unary(method: DescMethod, channel: Channel, request: Message, call: Partial<Call>): Promise<Message> {

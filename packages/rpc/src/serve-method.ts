@@ -14,8 +14,8 @@ const resetGraceMs = 100;
 /** The union of what grpc-js passes for the four kinds of method. */
 type ServerCall = ServerDuplexStream<Buffer, Buffer> & { request?: Buffer };
 
-/** Throws unless the call is from a service that may make it. */
-export type Admit = (metadata: Metadata) => void;
+/** Gives the calling service's name. Throws unless it is one that may make the call. */
+export type Admit = (metadata: Metadata) => string;
 
 export function serveMethod(method: DescMethod, handler: AnyHandler, log: Log, admit: Admit | undefined) {
   return async (stream: ServerCall, respond?: sendUnaryData<Buffer>): Promise<void> => {
@@ -26,7 +26,7 @@ export function serveMethod(method: DescMethod, handler: AnyHandler, log: Log, a
     stream.once("cancelled", abort);
     const call = readCall(stream.metadata, stream.getPeer(), signal, admit !== undefined);
     try {
-      admit?.(stream.metadata);
+      if (admit) call.service = admit(stream.metadata);
       const input = stream.request ? decode(method.input, stream.request) : receive(method.input, stream);
       const output = await handler(input, call);
       if (respond) return respond(null, encode(method.output, output as Message));

@@ -11,6 +11,7 @@ import { readProof } from "./call.ts";
 import type { Implementation } from "./handlers.ts";
 import { health } from "./health.ts";
 import type { Identity } from "./identity.ts";
+import { offerInProcess } from "./in-process.ts";
 import { createProofChecker } from "./proof.ts";
 import { reflection } from "./reflection.ts";
 import { type Admit, serveMethod } from "./serve-method.ts";
@@ -73,9 +74,12 @@ export async function startRpcServer(options: RpcServerOptions): Promise<Running
 
   const host = isIPv6(settings.LAKEHOUSE_HOST) ? `[${settings.LAKEHOUSE_HOST}]` : settings.LAKEHOUSE_HOST;
   const boundPort = await bind(server, `${host}:${settings.LAKEHOUSE_GRPC_PORT}`);
+  const address = `${host}:${boundPort}`;
+  const withdraw = offerInProcess(address, [healthCheck, ...implementations], log);
   return {
-    address: `${host}:${boundPort}`,
+    address,
     async stop() {
+      withdraw();
       stopping.abort();
       const { promise: drained, resolve } = Promise.withResolvers<unknown>();
       const deadline = setTimeout(resolve, drainMs);
@@ -91,7 +95,7 @@ function admitServices(identity: Identity, { service, callers }: Implementation,
   const check = createProofChecker(identity, service.typeName);
   return (metadata) => {
     const caller = check(readProof(metadata));
-    if (caller && (!callers || callers.includes(caller))) return;
+    if (caller && (!callers || callers.includes(caller))) return caller;
     log.warn({ caller, called: service.typeName }, "refused a service's call");
     if (caller) throw new LakehouseError("PERMISSION_DENIED", `The ${caller} service may not call ${service.name}.`);
     throw new LakehouseError(

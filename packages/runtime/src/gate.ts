@@ -2,50 +2,80 @@ import { LakehouseError } from "./errors.ts";
 
 export interface Gate {
   /** Runs `work` when its turn comes. Aborting while it waits gives up its place. */
-  pass<T>(signal: AbortSignal | undefined, work: () => Promise<T>): Promise<T>;
+  pass<T>(signal: AbortSignal | undefined, work: () => Promise<T>, party?: string): Promise<T>;
   /** Nothing is running or waiting. */
   readonly idle: boolean;
 }
 
-/** Lets `width` pieces of work run at once, in order of arrival, and turns away what the queue can't hold. */
-export function createGate(width: number, queueLength: number): Gate {
-  const waiting = new Set<() => void>();
-  let running = 0;
+/** The most of a gate that one named party can take. */
+export interface Share {
+  width: number;
+  queueLength: number;
+}
 
-  function wait(signal: AbortSignal | undefined): Promise<void> {
-    if (waiting.size >= queueLength) {
+interface Waiter {
+  party: string | undefined;
+  enter(): void;
+}
+
+/**
+ * Lets `width` pieces of work run at once, and turns away what the queue can't hold. The next turn goes to the party
+ * with the least running, and within that to whoever came first.
+ */
+export function createGate(width: number, queueLength: number, share: Share = { width, queueLength }): Gate {
+  const waiting = new Set<Waiter>();
+  const running: Waiter["party"][] = [];
+  const runningOf = (party: Waiter["party"]): number => running.filter((each) => each === party).length;
+  const hasRoom = (party: Waiter["party"]): boolean =>
+    running.length < width && (!party || runningOf(party) < share.width);
+
+  function wait(signal: AbortSignal | undefined, party: Waiter["party"]): Promise<void> {
+    const own = party ? [...waiting].filter((each) => each.party === party).length : 0;
+    if (waiting.size >= queueLength || own >= share.queueLength) {
       throw new LakehouseError("OVERLOADED", "Too many statements are waiting.", { hint: "Try again in a moment." });
     }
     return new Promise((resolve, reject) => {
       const leave = (): void => {
-        waiting.delete(enter);
+        waiting.delete(waiter);
         reject(signal?.reason);
       };
-      const enter = (): void => {
-        waiting.delete(enter);
-        signal?.removeEventListener("abort", leave);
-        resolve();
+      const waiter: Waiter = {
+        party,
+        enter() {
+          waiting.delete(waiter);
+          signal?.removeEventListener("abort", leave);
+          running.push(party);
+          resolve();
+        },
       };
-      waiting.add(enter);
+      waiting.add(waiter);
       signal?.addEventListener("abort", leave, { once: true });
     });
   }
 
+  function admitNext(): void {
+    let next: Waiter | undefined;
+    for (const waiter of waiting) {
+      if (hasRoom(waiter.party) && (!next || runningOf(waiter.party) < runningOf(next.party))) next = waiter;
+      if (next && runningOf(next.party) === 0) break;
+    }
+    next?.enter();
+  }
+
   return {
-    async pass(signal, work) {
+    async pass(signal, work, party) {
       signal?.throwIfAborted();
-      if (running < width) running++;
-      else await wait(signal);
+      if (hasRoom(party)) running.push(party);
+      else await wait(signal, party);
       try {
         return await work();
       } finally {
-        const [next] = waiting;
-        if (next) next();
-        else running--;
+        running.splice(running.indexOf(party), 1);
+        admitNext();
       }
     },
     get idle() {
-      return running === 0;
+      return running.length === 0;
     },
   };
 }

@@ -1,5 +1,6 @@
 /** Settings are environment variables. A package declares its own as a zod shape, keyed by variable name. */
 import { z } from "zod";
+import { parseBytes } from "./bytes.ts";
 
 export type Environment = Record<string, string | undefined>;
 export type Settings<Shape extends z.ZodRawShape> = z.infer<z.ZodObject<Shape>>;
@@ -20,33 +21,13 @@ export function readSettings<Shape extends z.ZodRawShape>(shape: Shape, environm
   throw new StartupError(`The settings have mistakes:\n  ${mistakes.join("\n  ")}`);
 }
 
-const byteUnits: Record<string, number> = {
-  b: 1,
-  kb: 1e3,
-  mb: 1e6,
-  gb: 1e9,
-  tb: 1e12,
-  kib: 2 ** 10,
-  mib: 2 ** 20,
-  gib: 2 ** 30,
-  tib: 2 ** 40,
-};
-
 /** A size such as `2GB` or `128 MiB`, as bytes. */
 export const byteSize = z.string().transform((text, context) => {
-  const [, amount, unit] = /^(\d+(?:\.\d+)?)\s*([a-z]*)$/.exec(text.trim().toLowerCase()) ?? [];
-  const bytes = Math.round(Number(amount) * (byteUnits[unit || "b"] ?? Number.NaN));
-  if (bytes > 0) return bytes;
+  const bytes = parseBytes(text);
+  if (bytes) return bytes;
   context.addIssue("expected a size such as 512MB or 2GiB");
   return z.NEVER;
 });
-
-/** The shortest exact spelling of a size, for messages that name a limit. */
-export function formatBytes(bytes: number): string {
-  const units = ["TB", "TiB", "GB", "GiB", "MB", "MiB", "KB", "KiB"];
-  const unit = units.find((name) => bytes % (byteUnits[name.toLowerCase()] ?? 1) === 0);
-  return unit ? `${bytes / (byteUnits[unit.toLowerCase()] ?? 1)}${unit}` : `${bytes} bytes`;
-}
 
 export const count = z.coerce.number().int().positive();
 export const port = z.coerce.number().int().min(0).max(65535);

@@ -1,4 +1,5 @@
 /** Tells catalog how statements ended, without making their clients wait. Reports that pile up go in one call. */
+import { setTimeout } from "node:timers/promises";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { Outcome } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import type { PlanningService, ReportSchema } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
@@ -18,6 +19,7 @@ export interface Reporter {
 
 const tryForMs = 5 * 60_000;
 const batchSize = 500;
+const gatherMs = 20;
 
 export function createReporter(planning: Client<typeof PlanningService>, log: Log): Reporter {
   const pending: MessageInitShape<typeof ReportSchema>[] = [];
@@ -26,6 +28,7 @@ export function createReporter(planning: Client<typeof PlanningService>, log: Lo
 
   async function send(): Promise<void> {
     while (pending.length > 0) {
+      if (!stopping) await setTimeout(gatherMs);
       const reports = pending.splice(0, batchSize);
       const away = (error: unknown): boolean => !stopping && hasReason(error, "UNAVAILABLE");
       await persist(tryForMs, away, () => planning.reportOutcomes({ reports })).catch((err) =>

@@ -1,4 +1,5 @@
 import type { Database } from "@lakehouse/database/database";
+import type { Snapshot } from "@lakehouse/ducklake/ledger";
 import type { Log } from "@lakehouse/runtime/log";
 import type { GovernanceStore } from "./governance/store.ts";
 import type { Parser } from "./guard/parser.ts";
@@ -15,6 +16,8 @@ export interface Catalog {
   database: Database;
   /** DuckLake's database, read-only. */
   ledger: Database;
+  /** No older than the call. */
+  newestSnapshot(project: string): Promise<Snapshot>;
   store: GovernanceStore;
   authenticate: Authenticator;
   failedSignIn: FailedSignIn;

@@ -7,8 +7,8 @@ import {
 } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import type { Call } from "@lakehouse/rpc/server";
 import { maxMessageBytes } from "@lakehouse/rpc/wire";
+import { formatBytes } from "@lakehouse/runtime/bytes";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { formatBytes } from "@lakehouse/runtime/settings";
 import type { Driver } from "@lakehouse/statements/driver";
 
 export async function executeAsProtobuf(
@@ -67,7 +67,14 @@ async function execute(driver: Driver, request: ExecuteStatementRequest, encodin
   const delivery = { form: { case: "rows", value: { encoding, maxRows } } } as const;
   const work = {
     case: "sql",
-    value: { text, parameters, defaultSchema, delivery, previewAs: request.previewAs },
+    value: {
+      text,
+      parameters,
+      defaultSchema,
+      delivery,
+      previewAs: request.previewAs,
+      skipCache: request.useCache === false,
+    },
   } as const;
   const { statementId, outcome, warnings, data } = await driver.run(
     { statementId: request.statementId || undefined, project, work, timeoutMs, idempotencyKey },

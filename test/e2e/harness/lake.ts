@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createClient, type LakehouseClient } from "@lakehouse/client";
 import { generateKeys } from "@lakehouse/launcher/keys";
+import { persist } from "@lakehouse/runtime/backoff";
 import { createBucket, createDatabase, freePorts } from "@lakehouse/testing/servers";
-import { expect, vi } from "vitest";
 import { type CommandResult, runCommand, type ServerProcess, startServer, type Variables } from "./programs.ts";
 
 export const storageKinds = ["local", "s3"] as const;
@@ -109,7 +109,14 @@ export async function startCluster(options: ClusterOptions = {}): Promise<Cluste
 }
 
 export async function untilReady(url: string): Promise<void> {
-  await vi.waitFor(async () => expect((await fetch(`${url}/readyz`)).status).toBe(200), { timeout: 60_000 });
+  await persist(
+    60_000,
+    () => true,
+    async () => {
+      const response = await fetch(`${url}/readyz`);
+      if (response.status !== 200) throw new Error(await response.text());
+    },
+  );
 }
 
 type Ground = Awaited<ReturnType<typeof prepareGround>>;

@@ -11,6 +11,7 @@ import { encodeRows } from "./rows.ts";
 
 export function createOperations(connection: DuckDBConnection): Operations {
   const relay = createRelay();
+  let inTransaction = false;
 
   /** Results are never streamed, because a stream that fails late ends as if it were complete. */
   async function run({ sql, parameters = {} }: Query): Promise<DuckDBMaterializedResult> {
@@ -40,13 +41,20 @@ export function createOperations(connection: DuckDBConnection): Operations {
       return touchedBy(bound.plans);
     },
     relay: (target) => relay.open(target),
-    async commit() {
+    async begin(first) {
+      await run({ sql: "BEGIN" });
+      inTransaction = true;
+      return query(first);
+    },
+    async commit({ sql }) {
+      await run({ sql });
+      // It ends the transaction even if it fails.
+      inTransaction = false;
       await relay.dieOnBreak(async () => void (await run({ sql: "COMMIT" })));
     },
     async rollback() {
-      await run({ sql: "ROLLBACK" }).catch((error) => {
-        if (!error.message.includes("no transaction is active")) throw error;
-      });
+      if (inTransaction) await run({ sql: "ROLLBACK" });
+      inTransaction = false;
     },
   };
 }

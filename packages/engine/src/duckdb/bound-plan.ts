@@ -11,10 +11,19 @@ export interface Touched {
   files: string[];
   /** Some expression in it could fail because of a row's value. */
   canFail: boolean;
+  /** The same, leaving out the arithmetic that it does last, after every filter and join. */
+  canFailEarly: boolean;
 }
 
 export function touchedBy(plans: TreeNode[]): Touched {
-  const touched: Touched = { written: [], scanned: [], functions: [], files: [], canFail: false };
+  const touched: Touched = {
+    written: [],
+    scanned: [],
+    functions: [],
+    files: [],
+    canFail: false,
+    canFailEarly: plans.some(failsBeforeTheEnd),
+  };
   for (const pending: TreeNode[] = [...plans]; pending.length > 0; ) {
     const node = pending.pop() as TreeNode;
     for (const child of Object.values(node)) if (typeof child === "object" && child !== null) pending.push(child);
@@ -35,9 +44,56 @@ const integerWidths = ["TINYINT", "SMALLINT", "INTEGER", "BIGINT", "HUGEINT", "D
 function mayFail(node: TreeNode): boolean {
   if (node.expression_class !== "BOUND_CAST")
     return !!node.expression_class && !!node.name && !infallibleFunctions.has(node.name);
-  const [from, to] = [node.child.return_type?.id, node.return_type.id];
+  const source = node.child.return_type ?? node.child.value?.type;
+  const [from, to] = [source?.id, node.return_type.id];
   const widens = integerWidths.includes(from) && integerWidths.indexOf(from) <= integerWidths.indexOf(to);
-  return !(node.try_cast || widens || to === "VARCHAR");
+  // Rounding to fewer decimals can carry into the whole digits.
+  const [before, after] = [digitsOf(source), to === "DECIMAL" ? digitsOf(node.return_type) : undefined];
+  const widensDecimal = !!before && !!after && before.whole <= after.whole && before.scale <= after.scale;
+  return !(node.try_cast || widens || widensDecimal || to === "VARCHAR");
+}
+
+function digitsOf(type: TreeNode | undefined): { whole: number; scale: number } | undefined {
+  const { width, scale = 0 } = type?.type_info ?? {};
+  const whole =
+    type?.id === "DECIMAL" ? width - scale : { TINYINT: 3, SMALLINT: 5, INTEGER: 10, BIGINT: 19 }[String(type?.id)];
+  return whole === undefined ? undefined : { whole, scale };
+}
+
+/** Operators that the optimiser never moves below a filter or a join, as long as none is above them. */
+const lastOperators = ["PROJECTION", "AGGREGATE_AND_GROUP_BY", "ORDER_BY", "LIMIT"].map((name) => `LOGICAL_${name}`);
+const numberTypes = [...integerWidths, "FLOAT", "DECIMAL"];
+
+function failsBeforeTheEnd({ children = [], ...operator }: TreeNode): boolean {
+  if (operator.type === "LOGICAL_MATERIALIZED_CTE")
+    return fails(children[0], mayFail) || failsBeforeTheEnd(children[1]);
+  if (!lastOperators.includes(operator.type)) return fails([operator, children], mayFail);
+  return fails(operator, (node) => mayFail(node) && !isArithmetic(node)) || children.some(failsBeforeTheEnd);
+}
+
+function fails(node: TreeNode, isRisk: (node: TreeNode) => boolean): boolean {
+  return (
+    (isRisk(node) && !isSureConstant(node)) ||
+    Object.values(node).some((part) => part instanceof Object && fails(part, isRisk))
+  );
+}
+
+/** A constant that fails does so only once a row reaches it, which would tell of that row. So only these few pass. */
+function isSureConstant({ expression_class: kind, children, child, return_type }: TreeNode): boolean {
+  if (kind === "BOUND_FUNCTION") return !children?.length;
+  if (child?.expression_class !== "BOUND_CONSTANT") return false;
+  const { is_null: isNull, value } = child.value;
+  if (return_type.id === "BOOLEAN" && (value === "t" || value === "f")) return true;
+  const isDate = /^\d{4}-\d\d-\d\d$/.test(value) && !!new Date(value).toJSON()?.startsWith(value);
+  return isNull || (isDate && ["DATE", "TIMESTAMP"].includes(return_type.id));
+}
+
+/** These run only on the rows that reach them. Other functions may run on a Parquet file's whole dictionary. */
+function isArithmetic({ name, child, return_type }: TreeNode): boolean {
+  const onNumbers = child
+    ? numberTypes.includes(child.return_type?.id)
+    : ["+", "-", "*", "/", "sum", "avg", "year"].includes(name);
+  return onNumbers && numberTypes.includes(return_type?.id);
 }
 
 function readsRows(node: TreeNode): boolean {

@@ -90,3 +90,16 @@ export const infallibleFunctions = names(`
   ends_with first greatest lcase least len length list_contains list_has list_has_all list_has_any list_value lower
   ltrim max md5 min prefix rtrim sha256 starts_with struct_extract suffix trim ucase upper || && ~~ ~~*
 `);
+
+/** Functions and bare words whose value depends on the clock or on chance. */
+export const volatileNames = names(`
+  age ago current_date current_localtime current_localtimestamp current_time current_timestamp gen_random_uuid
+  get_current_time get_current_timestamp localtime localtimestamp now random reservoir_quantile sample tablesample today
+  transaction_timestamp uuid uuidv4 uuidv7
+`);
+
+/** Functions and bare words whose value depends on who is asking. */
+export const identityNames = names("current_role current_schema current_user session_user user");
+
+/** What only DuckLake's own scan of a table has: its virtual columns, and what DESCRIBE tells of its constraints. */
+export const lakeScanNames = names("desc describe file_index file_row_number filename rowid show snapshot_id");

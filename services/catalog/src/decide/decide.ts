@@ -46,7 +46,7 @@ export async function decideSql(asker: Asker, work: SqlWork, { statement, ...tex
   expansion.flags.meetsTemplateTokens = spellsToken;
 
   if (statement.class === "read")
-    return { read: await decideRead(request, statement, work.delivery), warnings: await readWarnings(request) };
+    return { read: await decideRead(request, statement, work), warnings: await readWarnings(request) };
   requireWritingToken(caller);
   if (work.previewAs || work.delivery?.form.case === "file") {
     throw new LakehouseError(
@@ -56,7 +56,7 @@ export async function decideSql(asker: Asker, work: SqlWork, { statement, ...tex
   }
   const decision =
     statement.class === "write" ? await decideWrite(request, statement) : await decideDefinition(request, statement);
-  return { ...decision, plainValues: decision.plainValues && !spellsToken };
+  return spellsToken ? { ...decision, plainValues: false, append: undefined } : decision;
 }
 
 function holdsToken(text: string, parameters: Parameters): boolean {

@@ -1,18 +1,21 @@
 /** What deciding a statement takes, and what it gives. */
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import type { PlanSchema, StepSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { AppendSchema, PlanSchema, StepSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import type { Parameters } from "@lakehouse/sql/parameters";
 import type { Source } from "@lakehouse/sql/source";
 import type { Bearer } from "../governance/state.ts";
 import type { Expansion, Scope } from "../guard/expansion.ts";
 import type { Lake } from "../guard/lake.ts";
 import type { Intent } from "../lake/effects.ts";
+import type { RawAct } from "../loading/layers.ts";
 
 export interface Asker {
   lake: Lake;
   caller: Bearer;
   /** Collects what the statement reads. */
   expansion: Expansion;
+  /** Unless this says what is being done, a target in the raw layer is refused. */
+  rawAct?: RawAct;
 }
 
 export interface Request extends Asker {
@@ -37,6 +40,7 @@ export interface WriteDecision {
   targets: Target[];
   intent?: Intent;
   plainValues?: boolean;
+  append?: MessageInitShape<typeof AppendSchema>;
   stagedKey?: string;
   warnings?: string[];
 }

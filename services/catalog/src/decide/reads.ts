@@ -1,5 +1,6 @@
 /** Decides queries, EXPLAIN and DESCRIBE HISTORY. */
 import { type Delivery, Explain } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Name } from "@lakehouse/sql/cursor";
 import { inlineRows } from "@lakehouse/sql/inline-rows";
@@ -10,18 +11,26 @@ import { misfit } from "../guard/policy.ts";
 import { checkPreview } from "../guard/relation.ts";
 import { fullName, placesNamed, tableNotFound } from "../guard/resolve.ts";
 import { rewriteQuery } from "../guard/rewrite.ts";
+import { withoutNeedlessBarriers } from "./barriers.ts";
 import type { PlanWork, Request } from "./decision.ts";
+import { shortcutsFor } from "./shortcuts.ts";
 
 const defaultMaxRows = 10_000;
 const highestMaxRows = 1_000_000;
 const explainModes = { plan: Explain.PLAN, analyze: Explain.ANALYZE };
 
-export async function decideRead(request: Request, read: Read, wanted: Delivery | undefined): Promise<PlanWork> {
+export async function decideRead(
+  request: Request,
+  read: Read,
+  { delivery: wanted, skipCache }: SqlWork,
+): Promise<PlanWork> {
   const delivery = withDefaults(wanted);
   if (read.kind === "history")
     return { case: "read", value: { sql: { text: await history(request, read.table) }, delivery } };
-  const sql = await rewriteQuery(request.expansion, request.source, read.query, request.scope);
-  return { case: "read", value: { sql, delivery, explain: read.explain && explainModes[read.explain] } };
+  const guarded = await rewriteQuery(request.expansion, request.source, read.query, request.scope);
+  const sql = await withoutNeedlessBarriers(request, read.query, guarded);
+  const shortcuts = await shortcutsFor(request, sql.text, read.explain ? undefined : delivery, skipCache);
+  return { case: "read", value: { sql, delivery, explain: read.explain && explainModes[read.explain], ...shortcuts } };
 }
 
 function withDefaults(delivery: Delivery | undefined): Delivery | undefined {

@@ -1,13 +1,18 @@
 /** Decides INSERT, UPDATE, DELETE, MERGE and TRUNCATE. */
+
+import type { TableShape } from "@lakehouse/ducklake/shape";
+import { appendedRows } from "@lakehouse/plans/values";
 import { Cursor } from "@lakehouse/sql/cursor";
+import { quoteName } from "@lakehouse/sql/quote";
 import { readSource, type Source, tokenIndexAt } from "@lakehouse/sql/source";
-import { splice } from "@lakehouse/sql/splice";
+import { applyEdits, splice } from "@lakehouse/sql/splice";
 import { is } from "@lakehouse/sql/tokens";
 import { parseWrite, type Write } from "@lakehouse/sql/write";
 import { policiesOn } from "../governance/narrowing.ts";
 import { refuseFileNameOf } from "../guard/file-names.ts";
 import { fullName, type Place } from "../guard/resolve.ts";
 import { assemble, rewrite, verify } from "../guard/rewrite.ts";
+import { columnSql } from "./columns.ts";
 import type { Asker, Request, WriteDecision } from "./decision.ts";
 import { engineName, existingTarget, targetOf } from "./targets.ts";
 
@@ -24,14 +29,26 @@ export async function decideWrite(request: Request, write: Write): Promise<Write
   await verify(expansion, splice(rewritten.text, parseWrite(new Cursor(rewritten)).probe).text);
   expansion.flags.meetsTemplateTokens ||= target.relation.holdsTemplateTokens;
   const removes = write.kind === "delete" || write.kind === "truncate";
+  const appends =
+    write.kind === "insert" && hasOnlyLiterals(source, write) && !hasComputedDefault(target.relation.columns);
   return {
     steps: [{ kind: { case: "change", value: sql } }],
     targets: [targetOf(target)],
-    plainValues:
-      removes ||
-      (write.kind === "insert" && hasOnlyLiterals(source, write) && !hasComputedDefault(target.relation.columns)),
+    plainValues: removes || appends,
+    append: appends && isSmall(request) ? sharedAppend(request, write, target.relation) : undefined,
     warnings: copyWarnings(request, removes ? undefined : target),
   };
+}
+
+function isSmall({ source, parameters }: Request): boolean {
+  return source.text.length + JSON.stringify(parameters).length < 64 * 1024;
+}
+
+function sharedAppend({ source }: Request, { target }: Write, { columns }: TableShape): WriteDecision["append"] {
+  const pieces = applyEdits({ start: 0, end: source.text.length }, [
+    { ...target, text: ` ${quoteName(...appendedRows)} ` },
+  ]);
+  return { columns: columns.map(columnSql).join(", "), sql: splice(source.text, pieces) };
 }
 
 /** Whether an INSERT's rows are plain constants and parameters, so that its text shows all that it writes. */

@@ -1,5 +1,6 @@
 /** What one commit did, told from the shapes on either side of it, so that it holds for anyone's commit. Pure. */
 import type { RelationShape, SchemaShape, Shape } from "@lakehouse/ducklake/shape";
+import { listedChanges } from "@lakehouse/ducklake/table-versions";
 import { foldName } from "@lakehouse/sql/quote";
 
 export type Operation = "create" | "replace" | "rename" | "alter" | "drop" | "insert" | "update" | "delete" | "compact";
@@ -21,10 +22,10 @@ export interface Differences {
 
 /** `changes` is DuckLake's list for the commit, such as `inserted_into_table:4,altered_table:4`. */
 export function differences(before: Shape, after: Shape, changes: string): Differences {
-  const listed = Map.groupBy(changes.matchAll(/(?:^|,)(\w+):(\d+)(?=,|$)/g), (match) => Number(match[2]));
+  const listed = Map.groupBy(listedChanges(changes), ([id]) => id);
   const ids = before === after ? listed.keys() : new Set([...before.byId.keys(), ...after.byId.keys()]);
   const tables = [...ids].flatMap(
-    (id) => tableChange(before, after, id, (listed.get(id) ?? []).map((match) => match[1]).join()) ?? [],
+    (id) => tableChange(before, after, id, (listed.get(id) ?? []).map(([, change]) => change).join()) ?? [],
   );
   return { createdSchemas: schemasOnlyIn(after, before), droppedSchemas: schemasOnlyIn(before, after), tables };
 }

@@ -5,6 +5,7 @@
 import type { Queryable } from "@lakehouse/database/database";
 import { type Commit, commitsAfter } from "@lakehouse/ducklake/ledger";
 import { OutOfBandCommitSchema, TableEventSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
+import { shareRuns } from "@lakehouse/runtime/shared-runs";
 import { foldName } from "@lakehouse/sql/quote";
 import type { Catalog } from "../catalog.ts";
 import { appendEvents, type Event, eventData } from "../events/log.ts";
@@ -25,8 +26,6 @@ const batchSize = 200;
 
 export function createSettler(parts: Parts): Settler {
   const { database, ledger, store } = parts;
-  /** Callers share the run that hasn't started yet, which follows the one that has. */
-  const runs = new Map<string, { last: Promise<void>; next?: Promise<void> }>();
 
   async function catchUp(project: string): Promise<void> {
     for (;;) {
@@ -43,16 +42,7 @@ export function createSettler(parts: Parts): Settler {
     }
   }
 
-  function settle(project: string): Promise<void> {
-    const state = runs.get(project) ?? { last: Promise.resolve() };
-    runs.set(project, state);
-    state.next ??= state.last.then(() => {
-      state.next = undefined;
-      return catchUp(project);
-    });
-    state.last = state.next.catch(() => {});
-    return state.next;
-  }
+  const settle = shareRuns(catchUp);
 
   return {
     settle,

@@ -1,8 +1,8 @@
 /** Reads a request's body, whole or as a stream. */
 import type { IncomingMessage } from "node:http";
 import { cancelled } from "@lakehouse/rpc/status";
+import { formatBytes } from "@lakehouse/runtime/bytes";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { formatBytes } from "@lakehouse/runtime/settings";
 
 const maxJsonBytes = 16 * 2 ** 20;
 

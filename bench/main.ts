@@ -1,0 +1,26 @@
+/** Prints a table of ratios to a bare DuckDB, measured in one run. docs/performance.md has the method. */
+import { availableParallelism, cpus, totalmem } from "node:os";
+import { parseArgs } from "node:util";
+import { printRow, tableHead } from "./measure.ts";
+import { idleMemory } from "./memory.ts";
+import { caches, largeProject, pointReads } from "./small-reads.ts";
+import { setStage } from "./stage.ts";
+import { tpch } from "./tpch.ts";
+import { inserts, load } from "./writes.ts";
+
+const parts = { reads: pointReads, inserts, tpch, large: largeProject, load, caches, idle: idleMemory };
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { separate: { type: "boolean", default: false }, scale: { type: "string", default: "1" } },
+});
+const unknown = positionals.find((name) => !Object.hasOwn(parts, name));
+if (unknown) throw new Error(`There is no part "${unknown}". The parts are: ${Object.keys(parts).join(", ")}.`);
+
+await using stage = await setStage(values.separate);
+const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
+console.log(`${values.separate ? "Separate processes" : "lakehouse dev"}, on ${machine}.\n\n${tableHead}`);
+for (const [name, part] of Object.entries(parts)) {
+  if (positionals.length > 0 && !positionals.includes(name)) continue;
+  for await (const row of part(stage, Number(values.scale))) console.log(printRow(row));
+}

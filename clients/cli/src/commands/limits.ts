@@ -1,0 +1,48 @@
+import { LimitsSchema } from "@lakehouse/proto/lakehouse/v1/limits_pb";
+import { parseBytes } from "@lakehouse/runtime/bytes";
+import { type Command, InvalidArgumentError } from "commander";
+import { durationIn, positiveInteger } from "../arguments.ts";
+import { type Context, withLake } from "../context.ts";
+import { printMessages } from "../output/print.ts";
+
+interface Options {
+  memory?: number;
+  spill?: number;
+  threads?: number;
+  time?: number;
+}
+
+const orDefault = (parse: (text: string) => number) => (text: string) => (text === "default" ? 0 : parse(text));
+
+function size(text: string): number {
+  const bytes = parseBytes(text);
+  if (bytes === undefined) throw new InvalidArgumentError("Expected a size such as 512MB or 8GiB.");
+  return bytes;
+}
+
+export function addLimitCommands(program: Command): void {
+  program
+    .command("limits")
+    .summary("Show or change each statement's limits")
+    .description("Show or change each statement's limits. With `default`, shown as 0, the services' settings apply")
+    .option("--memory <size>", "such as 8GB", orDefault(size))
+    .option("--spill <size>", "such as 100GB", orDefault(size))
+    .option("--threads <n>", "such as 8", orDefault(positiveInteger))
+    .option("--time <time>", "such as 2h", orDefault(durationIn("s")))
+    .action(withLake(limits));
+}
+
+async function limits({ lake, format }: Context, options: Options): Promise<void> {
+  const { memory, spill, threads, time: timeSeconds } = options;
+  const [memoryBytes, spillBytes] = [memory, spill].map((bytes) => (bytes === undefined ? undefined : BigInt(bytes)));
+  const changes = Object.keys(options).length > 0;
+  const answer = await (changes
+    ? lake.limits.updateLimits({ memoryBytes, spillBytes, threads, timeSeconds })
+    : lake.limits.getLimits());
+  await printMessages(format, LimitsSchema, answer.limits ? [answer.limits] : [], [
+    "memoryBytes",
+    "spillBytes",
+    "threads",
+    "timeSeconds",
+  ]);
+}

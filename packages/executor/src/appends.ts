@@ -1,0 +1,121 @@
+/**
+ * Lets small appends that are waiting for one table share a file and a commit. Each first runs by itself into a
+ * temporary table, so that a bad one fails alone, and each has its own receipt.
+ */
+import { addAbortListener } from "node:events";
+import type { Held } from "@lakehouse/ducklake/locks";
+import type { Receipt } from "@lakehouse/ducklake/receipts";
+import { isEngineError } from "@lakehouse/engine/engine-error";
+import { appendedRows, unpackValues } from "@lakehouse/plans/values";
+import type { Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import { quoteName } from "@lakehouse/sql/quote";
+import { commit, commitSteps, type Ending, overtaken, settle, type Writer } from "./commit.ts";
+import { runGuarded } from "./guarded-sql.ts";
+import type { Job, Lent } from "./lakes.ts";
+import { checkBoundPlan } from "./second-wall.ts";
+
+interface Waiting extends PromiseWithResolvers<Receipt> {
+  job: Job;
+  write: Write;
+}
+
+const maxBatch = 256;
+
+/** For a write that has an `append`. */
+export function createAppender(writer: Writer): (job: Job, write: Write) => Promise<Receipt> {
+  const queues = new Map<string, Set<Waiting>>();
+
+  return async (job, write) => {
+    const key = JSON.stringify([
+      job.project.name,
+      write.targets[0]?.schema,
+      write.targets[0]?.table,
+      write.append?.columns,
+    ]);
+    const queue = queues.get(key) ?? new Set();
+    const own: Waiting = { job, write, ...Promise.withResolvers<Receipt>() };
+    queues.set(key, queue.add(own));
+    // It queues for the lock like any write, but leaves that queue once an earlier holder has taken it along.
+    const leave = new AbortController();
+    own.promise.finally(() => leave.abort()).catch(() => {});
+    using _ = addAbortListener(job.signal, () => queue.delete(own) && own.reject(job.signal.reason));
+
+    const targets = write.targets.map(({ schema, table }) => `${schema}.${table}`);
+    let batch: Waiting[] = [];
+    try {
+      const endings = await writer.locks.hold(job.project.name, targets, leave.signal, (held) => {
+        batch = queue.has(own) ? [...queue].slice(0, maxBatch) : [];
+        for (const taken of batch) queue.delete(taken);
+        return appendAll(writer, batch, held);
+      });
+      for (const [{ job: each, resolve, reject }, ending] of endings)
+        settle(writer, each.plan, ending).then(resolve, reject);
+    } catch (error) {
+      for (const taken of batch) taken.reject(error);
+      if (queue.delete(own)) own.reject(error);
+    }
+    if (queue.size === 0 && queues.get(key) === queue) queues.delete(key);
+    return await own.promise;
+  };
+}
+
+/** Rejects those that fail by themselves, and says how the commit seemed to end for the others. */
+async function appendAll(writer: Writer, batch: Waiting[], held: Held): Promise<[Waiting, Ending][]> {
+  const [first] = batch;
+  if (!first) return [];
+  if (batch.length === 1) return [[first, await commitSteps(writer, first.job, first.write, held)]];
+
+  // What holds from the oldest plan's snapshot holds for all. No one caller's hanging up may stop the others.
+  const oldest = batch.reduce((a, b) => (b.job.plan.snapshotId < a.job.plan.snapshotId ? b : a));
+  const job = { ...oldest.job, signal: AbortSignal.timeout(oldest.job.plan.timeLimitMs) };
+  return writer.lakes.borrow(job, "write", async (lent) => {
+    const staged = await stage(lent, batch);
+    if (staged.length === 0) return [];
+    return writer.lakes.inTransaction(lent, async (transaction) => {
+      const { schema = "", table = "" } = first.write.targets[0] ?? {};
+      const statements = staged.map(([{ job: each }, rowCount]) => ({ plan: each.plan, rowCount }));
+      const failure = await commit(transaction, held, true, async () => {
+        await transaction.engine.query(
+          `INSERT INTO ${quoteName(job.project.name, schema, table)} FROM ${quoteName(...appendedRows)}`,
+          {},
+          job.signal,
+        );
+        if (staged.some(([each]) => each.job.signal.aborted)) throw overtaken();
+        return statements;
+      });
+      return staged.map(([each, rowCount]): [Waiting, Ending] => [
+        each,
+        failure ?? { seen: { snapshotId: transaction.snapshotId, rowCount } },
+      ]);
+    });
+  });
+}
+
+/** Outside a transaction, where one statement's error would undo the others. */
+async function stage(lent: Lent, batch: Waiting[]): Promise<[Waiting, rowCount: number][]> {
+  const { engine, signal } = lent;
+  await engine.query(`CREATE OR REPLACE TEMP TABLE ${quoteName(...appendedRows)} (${batch[0]?.write.append?.columns})`);
+  const staged: [Waiting, number][] = [];
+  for (const each of batch) {
+    const { sql = { text: "", spans: [] } } = each.write.append ?? {};
+    const parameters = unpackValues(each.job.plan.parameters);
+    try {
+      each.job.signal.throwIfAborted();
+      const [catalog, schema, table] = appendedRows;
+      const only = { targets: [{ schema, table }], sources: [], stagedKey: "", plainValues: true };
+      await checkBoundPlan({ ...lent, parameters }, only, sql, catalog);
+      const [[count] = []] = await runGuarded(["", sql, ""], (text) => engine.query(text, parameters, signal));
+      staged.push([each, Number(count)]);
+    } catch (error) {
+      if (!engine.fit) throw error;
+      each.reject(isEngineError(error) ? named(error, each.write) : error);
+    }
+  }
+  return staged;
+}
+
+/** The engine's message names the temporary table, where the caller wrote their own. */
+function named(error: Error, { targets }: Write): Error {
+  error.message = error.message.replaceAll(appendedRows[2], targets[0]?.table ?? "");
+  return error;
+}

@@ -1,0 +1,122 @@
+/** Commits a transaction under its fences, and learns from the receipt how that ended. */
+import type { Database } from "@lakehouse/database/database";
+import type { Held, TableLocks } from "@lakehouse/ducklake/locks";
+import {
+  type Attempt,
+  type CommitNote,
+  closeAttempt,
+  isLedgerRefusal,
+  printCommitNote,
+  type Receipt,
+} from "@lakehouse/ducklake/receipts";
+import { isEngineError } from "@lakehouse/engine/engine-error";
+import type { Plan, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import { persist } from "@lakehouse/runtime/backoff";
+import { hasReason, LakehouseError, outcomeUnknown } from "@lakehouse/runtime/errors";
+import { quoteText } from "@lakehouse/sql/quote";
+import type { Job, Lakes, Transaction } from "./lakes.ts";
+import { findTemplateToken, syncLocalFiles, withNewFiles } from "./new-files.ts";
+import { runSteps } from "./steps.ts";
+
+export interface Writer {
+  lakes: Lakes;
+  locks: TableLocks;
+  ledger: Database;
+}
+
+/** How a commit seemed to end. Only the receipt says how it did. */
+export type Ending = { seen: Receipt } | { failure: unknown };
+
+interface Applied {
+  plan: Plan;
+  rowCount: number;
+}
+
+const resolveForMs = 30_000;
+
+export function commitSteps({ lakes }: Writer, job: Job, write: Write, held: Held): Promise<Ending> {
+  return lakes.transact(job, "write", async (transaction) => {
+    let rowCount = 0;
+    const failure = await commit(transaction, held, write.plainValues, async () => {
+      rowCount = await runSteps(transaction, write);
+      return [{ plan: job.plan, rowCount }];
+    });
+    return failure ?? { seen: { snapshotId: transaction.snapshotId, rowCount } };
+  });
+}
+
+/** Commits what `apply` does. It throws only if the commit was never tried. */
+export async function commit(
+  transaction: Transaction,
+  held: Held,
+  plainValues: boolean,
+  apply: () => Promise<Applied[]>,
+): Promise<{ failure: unknown } | undefined> {
+  const { engine, project, root, signal } = transaction;
+  const { result: applied, files } =
+    plainValues && !root.url("").startsWith("/")
+      ? { result: await apply(), files: [] }
+      : await withNewFiles(transaction, apply);
+  const token = plainValues ? undefined : await findTemplateToken(transaction, files);
+  await syncLocalFiles(transaction, files);
+  const note = printCommitNote({ ...noteOf(held, applied), tokens: token !== undefined });
+  const sql = `CALL ducklake_set_commit_message(${quoteText(project.name)}, 'lakehouse', NULL, extra_info => ${quoteText(note)})`;
+  // This is the last chance to cancel: an interrupted commit would have an unknown outcome.
+  signal.throwIfAborted();
+  return engine.ask("commit", { sql }).then(
+    () => undefined,
+    (error) => ({ failure: explainCommitFailure(error, token) }),
+  );
+}
+
+/** The write's receipt, or else its failure. */
+export async function settle({ ledger }: Writer, plan: Plan, ending: Ending): Promise<Receipt> {
+  const receipt = await resolveWrite(ledger, plan, "seen" in ending ? ending.seen : undefined);
+  if ("seen" in ending) return receipt ?? ending.seen;
+  if (receipt) return receipt;
+  throw ending.failure;
+}
+
+export function noteOf({ fences }: Held, applied: Applied[]): CommitNote {
+  const statements = applied.map(({ plan, rowCount }) => {
+    const { project: _, ...attempt } = attemptOf(plan);
+    return { ...attempt, rowCount };
+  });
+  return { fences, statements };
+}
+
+/** Closes the plan's attempt, waiting out a database that is away. */
+export function resolveWrite(ledger: Database, plan: Plan, unchanged?: Receipt): Promise<Receipt | undefined> {
+  const away = (error: unknown): boolean => hasReason(error, "UNAVAILABLE");
+  return persist(resolveForMs, away, () => closeAttempt(ledger, attemptOf(plan), unchanged)).catch((cause) => {
+    throw hasReason(cause, "IDEMPOTENCY_KEY_REUSED") ? cause : outcomeUnknown(cause);
+  });
+}
+
+export function attemptOf({ project, statementId, attempt, work }: Plan): Attempt {
+  const idempotency = work.case === "write" ? work.value.idempotency : undefined;
+  return {
+    project: project?.name ?? "",
+    id: statementId,
+    attempt,
+    key: idempotency?.key,
+    fingerprint: idempotency?.fingerprint,
+  };
+}
+
+/** What to say if it turns out that the commit did not land. */
+function explainCommitFailure(error: unknown, token: string | undefined): unknown {
+  if (!isEngineError(error)) return error;
+  if (error.type === "Lost" || isLedgerRefusal(error.message)) return overtaken();
+  if (/Transaction conflict|ducklake_snapshot_pkey/.test(error.message)) return overtaken();
+  if (!token || !/Failed to execute query/.test(error.message)) return error;
+  return new LakehouseError(
+    "INVALID_VALUE",
+    `DuckLake can't store a value that holds text such as ${token}. Nothing was applied.`,
+  );
+}
+
+/** The caller plans again, and so tries on a fresh snapshot. */
+export function overtaken(): LakehouseError {
+  return new LakehouseError("STALE_PLAN", "The commit did not land.");
+}

@@ -1,0 +1,71 @@
+/**
+ * Reads simple tables straight from their files. Through DuckLake, most of a small read's time goes to asking Postgres
+ * what is already known for that version of the table.
+ */
+import type { Queryable } from "@lakehouse/database/database";
+import { plainFiles } from "@lakehouse/ducklake/plain-files";
+import type { Versions } from "@lakehouse/ducklake/table-versions";
+import type { Read, Scan } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import { quoteName, quoteValue } from "@lakehouse/sql/quote";
+import { applyEdits, splice } from "@lakehouse/sql/splice";
+import { LRUCache } from "lru-cache";
+import type { Job } from "./lakes.ts";
+
+/** An in-memory catalog in each reading engine, with a view for each table that it has read directly. */
+export const directCatalog = "__direct";
+
+export interface DirectRead {
+  /** The plan's SQL, with its tables in the direct catalog. */
+  text: string;
+  /** The statements that make their views, by what each makes. */
+  state: Record<string, string>;
+}
+
+/** Undefined unless every table of the read can be read directly. */
+export type DirectScans = (job: Job, read: Read, versions: Versions) => Promise<DirectRead | undefined>;
+
+export function createDirectScans(ledger: Queryable): DirectScans {
+  const known = new LRUCache<string, Promise<string[] | undefined>>({ max: 10_000 });
+
+  function filesOf(
+    project: string,
+    tableId: number,
+    version: number | undefined,
+    snapshotId: number,
+  ): Promise<string[] | undefined> {
+    const key = `${project} ${tableId} ${version}`;
+    const files = known.get(key) ?? plainFiles(ledger, project, tableId, snapshotId);
+    if (!known.has(key)) known.set(key, files);
+    files.catch(() => known.delete(key));
+    return files;
+  }
+
+  return async ({ project, root }, { scans, sql }, versions) => {
+    if (!sql || /[*?[]/.test(root.url(""))) return undefined;
+    const state: DirectRead["state"] = {};
+    for (const [index, scan] of scans.entries()) {
+      const files = await filesOf(project.name, Number(scan.tableId), versions.tables[index], versions.id);
+      if (!files) return undefined;
+      const [schema, view] = [quoteName(directCatalog, scan.schema), quoteName(directCatalog, scan.schema, scan.table)];
+      state[schema] = `CREATE SCHEMA IF NOT EXISTS ${schema}`;
+      state[view] = `CREATE OR REPLACE VIEW ${view} AS ${rowsOf(
+        scan,
+        files.map((file) => root.url(`_tables/${file}`)),
+      )}`;
+    }
+    const edits = scans.map(({ offset }) => ({
+      start: offset,
+      end: offset + quoteName(project.name).length,
+      text: quoteName(directCatalog),
+    }));
+    return { text: splice(sql.text, applyEdits({ start: 0, end: sql.text.length }, edits)).text, state };
+  };
+}
+
+/** Parquet has fewer types than a table, so each column is cast to its own. Most casts are dropped as needless. */
+function rowsOf({ columns }: Scan, urls: string[]): string {
+  const list = columns.map(
+    ({ name, type }) => `CAST(${urls.length > 0 ? quoteName(name) : "NULL"} AS ${type}) AS ${quoteName(name)}`,
+  );
+  return `SELECT ${list.join(", ")} ${urls.length > 0 ? `FROM read_parquet(${quoteValue(urls)}, hive_partitioning = false)` : "WHERE false"}`;
+}

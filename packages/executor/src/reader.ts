@@ -1,0 +1,67 @@
+/** Answers a read in the quickest way that is exact: from the cache, from its tables' files, or through DuckLake. */
+import type { Database } from "@lakehouse/database/database";
+import { followTableVersions, type Versions } from "@lakehouse/ducklake/table-versions";
+import { isEngineError } from "@lakehouse/engine/engine-error";
+import type { Read } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { Column } from "@lakehouse/sql/types";
+import { LRUCache } from "lru-cache";
+import { createDirectScans } from "./direct-scans.ts";
+import { type Job, type Lakes, requireFresh } from "./lakes.ts";
+import { type Result, runRead } from "./read.ts";
+import { createResultCache, type Kept } from "./result-cache.ts";
+import type { ExecutorSettings } from "./settings.ts";
+
+export type Reader = (job: Job, read: Read) => Promise<Result>;
+
+export function createReader(settings: ExecutorSettings, ledger: Database, lakes: Lakes): Reader {
+  const versionsAt = followTableVersions(ledger);
+  const directScans = createDirectScans(ledger);
+  const results = createResultCache(settings.LAKEHOUSE_RESULT_CACHE_SIZE);
+  const columns = new LRUCache<string, Column[]>({ maxSize: 200_000, sizeCalculation: ({ length }) => length + 5 });
+
+  async function run(job: Job, read: Read, versions: Versions): Promise<Result> {
+    const direct =
+      settings.LAKEHOUSE_DIRECT_SCANS && read.plainScans ? await directScans(job, read, versions) : undefined;
+    if (direct) {
+      try {
+        const sql = { text: direct.text, spans: [] };
+        return await lakes.borrow({ ...job, state: direct.state }, "read", (lent) =>
+          runRead({ ...lent, snapshotId: versions.id }, read, sql, columns),
+        );
+      } catch (error) {
+        // Only DuckLake's way gives the error that the caller should see, with its place in their text.
+        if (!isEngineError(error) || isEngineError(error, "Lost", "Out of Memory")) throw error;
+      }
+    }
+    return lakes.transact(job, "read", (transaction) =>
+      runRead(transaction, read, read.sql ?? { text: "", spans: [] }, columns),
+    );
+  }
+
+  return async (job, read) => {
+    const { plan, project, signal } = job;
+    await lakes.prepare(job);
+    const at = (snapshotId: unknown): Promise<Versions> =>
+      versionsAt(
+        project.name,
+        Number(snapshotId),
+        read.scans.map(({ tableId }) => Number(tableId)),
+      );
+    const versions = await at(plan.snapshotId);
+    if (versions.shapeId > plan.snapshotId) await requireFresh(ledger, job, versions.id);
+    if (!read.resultKey) return run(job, read, versions);
+
+    const kept = await results.get(`${read.resultKey} ${versions.tables}`, signal, async () => {
+      const result = (await run(job, read, versions)) as Kept;
+      // DuckLake reads its newest snapshot, at which a table may already have changed again.
+      return { result, fitsKey: String((await at(result.outcome.snapshotId)).tables) === String(versions.tables) };
+    });
+    return {
+      ...kept,
+      outcome: {
+        ...kept.outcome,
+        snapshotId: BigInt(Math.max(Number(kept.outcome.snapshotId), versions.id)),
+      } as Result["outcome"],
+    };
+  };
+}

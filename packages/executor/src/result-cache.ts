@@ -1,0 +1,54 @@
+/** Keeps results up to a size in bytes, and runs identical reads that are in flight once. */
+import { addAbortListener } from "node:events";
+import { LRUCache } from "lru-cache";
+import type { Result } from "./read.ts";
+
+/** Its bytes are all at hand. */
+export type Kept = Result & { data: Uint8Array[] };
+
+export interface ResultCache {
+  /**
+   * `run` also says whether its result is still the one that the key stands for. One that isn't goes only to its own
+   * caller, and so does a failure, which may be that caller's cancelling.
+   */
+  get(key: string, signal: AbortSignal, run: () => Promise<{ result: Kept; fitsKey: boolean }>): Promise<Kept>;
+}
+
+export function createResultCache(maxBytes: number): ResultCache {
+  const sizeOf = ({ outcome }: Kept): number => Number(outcome.sizeBytes) + 100 * (outcome.columns?.length ?? 0) + 500;
+  const kept = new LRUCache<string, Kept>({
+    maxSize: maxBytes,
+    maxEntrySize: Math.ceil(maxBytes / 8),
+    sizeCalculation: sizeOf,
+  });
+  const inFlight = new Map<string, Promise<Kept | undefined>>();
+
+  return {
+    async get(key, signal, run) {
+      let found = kept.get(key);
+      while (!found && inFlight.has(key)) found = await untilAborted(inFlight.get(key), signal);
+      if (found) return { ...found, outcome: { ...found.outcome, cached: true } as Kept["outcome"] };
+
+      const shared = Promise.withResolvers<Kept | undefined>();
+      inFlight.set(key, shared.promise);
+      try {
+        const { result, fitsKey } = await run();
+        if (fitsKey) {
+          // A small buffer may be a view of a much larger one, which keeping it would keep too.
+          found = { ...result, data: result.data.map((part) => new Uint8Array(part)) };
+          kept.set(key, found);
+        }
+        return result;
+      } finally {
+        inFlight.delete(key);
+        shared.resolve(found);
+      }
+    },
+  };
+}
+
+async function untilAborted<T>(promise: Promise<T> | undefined, signal: AbortSignal): Promise<T | undefined> {
+  const aborted = Promise.withResolvers<never>();
+  using _ = addAbortListener(signal, () => aborted.reject(signal.reason));
+  return await Promise.race([promise, aborted.promise]);
+}

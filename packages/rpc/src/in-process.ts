@@ -1,0 +1,74 @@
+/**
+ * Calls between services of one process, which skip the socket and the encoding. The same handlers run, the same
+ * services may call them, and errors are made safe in the same way.
+ */
+import { create, type DescMethod, type Message } from "@bufbuild/protobuf";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Log } from "@lakehouse/runtime/log";
+import type { Call } from "./call.ts";
+import type { AnyHandler, Implementation } from "./handlers.ts";
+import { reportFailure, transportFailure } from "./status.ts";
+import { pathOf } from "./wire.ts";
+
+/** Before a server's address, it asks for this way of calling. */
+export const inProcessPrefix = "in-process:";
+
+export interface InProcess {
+  address: string;
+  caller: string | undefined;
+}
+
+const servers = new Map<string, { implementations: Implementation[]; log: Log }>();
+const neverAborted = new AbortController().signal;
+
+/** Gives the function that withdraws it. */
+export function offerInProcess(address: string, implementations: Implementation[], log: Log): () => void {
+  servers.set(address, { implementations, log });
+  return () => void servers.delete(address);
+}
+
+function connect(method: DescMethod, { address, caller }: InProcess, given: Partial<Call>) {
+  const server = servers.get(address);
+  if (!server) throw transportFailure(`nothing in this process serves ${address}`);
+  const { handlers, callers } = server.implementations.find(({ service }) => service === method.parent) ?? {};
+  if (!handlers) throw new LakehouseError("UNIMPLEMENTED", `There is no ${pathOf(method)} here.`);
+  if (callers && !callers.includes(caller ?? "")) {
+    throw new LakehouseError("PERMISSION_DENIED", `The ${caller} service may not call ${method.parent.name}.`);
+  }
+  const { signal = neverAborted, requestId = crypto.randomUUID(), token, peer = "" } = given;
+  return {
+    run: (input: unknown) =>
+      (handlers[method.localName] as AnyHandler)(input, { signal, requestId, token, peer, service: caller }),
+    failure: (thrown: unknown) =>
+      reportFailure(thrown, server.log, pathOf(method), requestId).with({ cause: undefined }),
+  };
+}
+
+export async function unaryInProcess(
+  method: DescMethod,
+  to: InProcess,
+  request: Message,
+  call: Partial<Call>,
+): Promise<Message> {
+  const { run, failure } = connect(method, to, call);
+  try {
+    return create(method.output, (await run(create(method.input, request))) as Message);
+  } catch (thrown) {
+    throw failure(thrown);
+  }
+}
+
+export async function* streamInProcess(
+  method: DescMethod,
+  to: InProcess,
+  request: Message,
+  call: Partial<Call>,
+): AsyncGenerator<Message> {
+  const { run, failure } = connect(method, to, call);
+  try {
+    for await (const message of run(create(method.input, request)) as AsyncIterable<Message>)
+      yield create(method.output, message);
+  } catch (thrown) {
+    throw failure(thrown);
+  }
+}

@@ -1,0 +1,26 @@
+/** Sizes as people write them. */
+
+const units: Record<string, number> = {
+  TB: 1e12,
+  TiB: 2 ** 40,
+  GB: 1e9,
+  GiB: 2 ** 30,
+  MB: 1e6,
+  MiB: 2 ** 20,
+  KB: 1e3,
+  KiB: 2 ** 10,
+  B: 1,
+};
+
+/** A size such as `2GB` or `128 MiB`. Undefined unless it is a positive one. */
+export function parseBytes(text: string): number | undefined {
+  const [, amount, given] = /^(\d+(?:\.\d+)?)\s*([a-z]*)$/.exec(text.trim().toLowerCase()) ?? [];
+  const [, unit = Number.NaN] = Object.entries(units).find(([name]) => name.toLowerCase() === (given || "b")) ?? [];
+  return Math.round(Number(amount) * unit) || undefined;
+}
+
+/** The shortest exact spelling of a size, for messages that name a limit. */
+export function formatBytes(bytes: number): string {
+  const [name, unit = 1] = Object.entries(units).find(([, size]) => size > 1 && bytes % size === 0) ?? [" bytes"];
+  return `${bytes / unit}${name}`;
+}

@@ -1,0 +1,54 @@
+/**
+ * A barrier keeps the caller's expressions from failing on hidden rows, and also keeps their conditions from pruning.
+ * So where the engine's own bound plan shows that nothing in a read can fail before every filter has run, it is lifted.
+ */
+import { hasReason } from "@lakehouse/runtime/errors";
+import { inlineParameters } from "@lakehouse/sql/parameters";
+import type { Json } from "@lakehouse/sql/quote";
+import { skeletonOf } from "@lakehouse/sql/skeleton";
+import type { Spliced } from "@lakehouse/sql/splice";
+import type { Range } from "@lakehouse/sql/tokens";
+import { LRUCache } from "lru-cache";
+import { Expansion } from "../guard/expansion.ts";
+import { rewriteQuery } from "../guard/rewrite.ts";
+import type { Request } from "./decision.ts";
+import { digestOf } from "./shortcuts.ts";
+
+const verdicts = new LRUCache<string, boolean>({ max: 10_000 });
+
+export async function withoutNeedlessBarriers(request: Request, query: Range, guarded: Spliced): Promise<Spliced> {
+  const { lake, expansion, parameters } = request;
+  if (!expansion.flags.restricted || expansion.flags.withholdValueErrors) return guarded;
+  const skeleton = skeletonOf(guarded.text, parameters);
+  const widest = Object.fromEntries(
+    Object.entries(parameters).map(([name, value]) => [name, skeleton.onlyCompared ? widestLike(value) : value]),
+  );
+  const key = digestOf([lake.project.name, expansion.scans.map(({ shape }) => shape.columns), skeleton.text, widest]);
+  const needed = verdicts.get(key) ?? (await canFailEarly(request, query, widest));
+  verdicts.set(key, needed);
+  if (needed) return guarded;
+  return {
+    ...guarded,
+    text: guarded.text.replace(expansion.commonTables.join(", "), () => expansion.openTables.join(", ")),
+  };
+}
+
+async function canFailEarly(
+  { lake, source, scope }: Request,
+  query: Range,
+  parameters: Request["parameters"],
+): Promise<boolean> {
+  try {
+    const { text } = await rewriteQuery(new Expansion(lake, "describe"), source, query, scope);
+    return await lake.parser.canFailEarly(inlineParameters(skeletonOf(text).text, parameters));
+  } catch (error) {
+    if (hasReason(error, "STATEMENT_TOO_LARGE", "STATEMENT_NOT_ALLOWED")) return true;
+    throw error;
+  }
+}
+
+/** A value of the same type, for which a column that it is compared with is cast no less. */
+function widestLike(value: Json): Json {
+  if (typeof value !== "number") return typeof value === "string" ? "x" : value;
+  return Number.isSafeInteger(value) ? (value === (value | 0) ? 2 ** 31 - 1 : Number.MAX_SAFE_INTEGER) : 0.5;
+}
