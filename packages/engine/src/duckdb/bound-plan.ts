@@ -89,7 +89,8 @@ function isSureConstant({ expression_class: kind, children, child, return_type }
 }
 
 /** These run only on the rows that reach them. Other functions may run on a Parquet file's whole dictionary. */
-function isArithmetic({ name, child, return_type }: TreeNode): boolean {
+function isArithmetic({ name, child, children, return_type }: TreeNode): boolean {
+  if (name === "date_part") return !readsRows(children[0]) && children[1].return_type?.id === "DATE";
   const onNumbers = child
     ? numberTypes.includes(child.return_type?.id)
     : ["+", "-", "*", "/", "sum", "avg", "year"].includes(name);
