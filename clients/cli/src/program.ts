@@ -1,11 +1,15 @@
 /** The tree of commands, and how running one ends. */
 import { Command, Option } from "commander";
 import { addAuditorCommands } from "./commands/auditor.ts";
+import { addFileCommands } from "./commands/files.ts";
 import { addGrantCommands } from "./commands/grants.ts";
 import { addGroupCommands } from "./commands/groups.ts";
 import { addHistoryCommands } from "./commands/history.ts";
 import { addImportCommand } from "./commands/import.ts";
 import { addLaunchCommands } from "./commands/launch.ts";
+import { addLayoutCommands } from "./commands/layout.ts";
+import { addLimitCommands } from "./commands/limits.ts";
+import { addLoadCommands } from "./commands/loads.ts";
 import { addLoginCommands } from "./commands/login.ts";
 import { addPolicyCommands } from "./commands/policies.ts";
 import { addPrincipalCommands } from "./commands/principals.ts";
@@ -22,6 +26,9 @@ import { note } from "./output/print.ts";
 const families = [
   addSqlCommand,
   addImportCommand,
+  addLoadCommands,
+  addLayoutCommands,
+  addFileCommands,
   addTableCommands,
   addHistoryCommands,
   addAuditorCommands,
@@ -34,6 +41,7 @@ const families = [
   addTagCommands,
   addProjectCommands,
   addSecretCommands,
+  addLimitCommands,
   addLaunchCommands,
 ];
 

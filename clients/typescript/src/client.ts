@@ -1,11 +1,16 @@
 /** The client's public surface. */
 import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
+import { FileService } from "@lakehouse/proto/lakehouse/v1/files_pb";
 import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { ImportService } from "@lakehouse/proto/lakehouse/v1/imports_pb";
+import { LayoutService } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
+import { LimitService } from "@lakehouse/proto/lakehouse/v1/limits_pb";
+import { LoadService } from "@lakehouse/proto/lakehouse/v1/loads_pb";
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
 import { SignInService } from "@lakehouse/proto/lakehouse/v1/sign_in_pb";
+import { SourceService } from "@lakehouse/proto/lakehouse/v1/sources_pb";
 import { HistoryService, StatementService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { type ClientOptions, connect } from "./connection.ts";
 import { type QueryOptions, query } from "./query.ts";
@@ -30,8 +35,13 @@ export function createClient(options: ClientOptions) {
     identity: createServiceClient(IdentityService, connection),
     policies: createServiceClient(PolicyService, connection),
     projects: createServiceClient(ProjectService, connection),
+    limits: createServiceClient(LimitService, connection),
     secrets: createServiceClient(SecretService, connection),
     signIns: createServiceClient(SignInService, connection),
     imports: createServiceClient(ImportService, connection),
+    layouts: createServiceClient(LayoutService, connection),
+    sources: createServiceClient(SourceService, connection),
+    loads: createServiceClient(LoadService, connection),
+    files: createServiceClient(FileService, connection),
   };
 }

@@ -1,6 +1,6 @@
 /** Objects in a bucket. The SDK takes a while to load, so that happens on first use. */
 import { Readable } from "node:stream";
-import type { S3 } from "@aws-sdk/client-s3";
+import type { S3, StorageClass } from "@aws-sdk/client-s3";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { missingObject, type Store } from "./root.ts";
 
@@ -30,10 +30,11 @@ function bucketError(bucket: string, cause: Error & { $metadata?: { httpStatusCo
 export function createBucketStore(client: () => Promise<S3>, Bucket: string): Store {
   return {
     url: (key) => `s3://${Bucket}/${key}`,
-    async put(Key, body) {
+    async put(Key, body, options) {
       const { Upload } = await import("@aws-sdk/lib-storage");
       const s3 = await client();
-      const params = { Bucket, Key, Body: Readable.from(body, { objectMode: false }) };
+      const StorageClass = options?.storageClass as StorageClass | undefined;
+      const params = { Bucket, Key, StorageClass, Body: Readable.from(body, { objectMode: false }) };
       await new Upload({ client: s3, params, partSize, queueSize: 2 }).done();
     },
     async get(Key) {

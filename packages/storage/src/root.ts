@@ -10,11 +10,16 @@ export interface StoredObject {
   modified: Date;
 }
 
+export interface PutOptions {
+  /** Such as `STANDARD_IA`. A folder has no classes. */
+  storageClass?: string;
+}
+
 export interface Root {
   /** What DuckDB is given: an absolute path or an s3:// URL. A final `/` is kept, and "" gives the root with one. */
   url(key: string): string;
   /** Streams in constant memory. The object appears whole and durable, or not at all. A body's error is rethrown. */
-  put(key: string, body: Readable | Uint8Array): Promise<void>;
+  put(key: string, body: Readable | Uint8Array, options?: PutOptions): Promise<void>;
   putFile(key: string, path: string): Promise<void>;
   /** Fails with NOT_FOUND if there is no such object. */
   get(key: string): Promise<Readable>;
@@ -28,7 +33,7 @@ export interface Root {
 
 /** A whole folder or bucket. */
 export interface Store extends Pick<Root, "url" | "get" | "list"> {
-  put(key: string, body: AsyncIterable<Uint8Array>): Promise<void>;
+  put(key: string, body: AsyncIterable<Uint8Array>, options?: PutOptions): Promise<void>;
   delete(keys: string[]): Promise<void>;
   ensure(prefix: string): Promise<void>;
 }
@@ -44,7 +49,7 @@ function unavailable(cause: unknown): never {
 }
 
 export function createRoot(store: Store, base: string): Root {
-  async function put(key: string, body: Readable | Uint8Array): Promise<void> {
+  async function put(key: string, body: Readable | Uint8Array, options?: PutOptions): Promise<void> {
     // The listener keeps a body that fails before it is read from ending the process.
     const stream = (body instanceof Uint8Array ? Readable.from([body]) : body).on("error", () => {});
     let bodyError: unknown;
@@ -57,7 +62,7 @@ export function createRoot(store: Store, base: string): Root {
       }
     }
     try {
-      await store.put(base + checkKey(key), chunks());
+      await store.put(base + checkKey(key), chunks(), options);
     } catch (error) {
       stream.destroy();
       throw bodyError ?? unavailable(error);

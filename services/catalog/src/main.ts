@@ -1,16 +1,21 @@
 /** The catalog service: it knows who may do what, turns statements into plans, and keeps the record. */
 import { openDatabase } from "@lakehouse/database/database";
 import { migrate } from "@lakehouse/database/migrate";
+import { newestSnapshot } from "@lakehouse/ducklake/ledger";
 import { type Bus, openBus } from "@lakehouse/events/bus";
 import { createSeal } from "@lakehouse/plans/seal";
 import { AuditExportService } from "@lakehouse/proto/lakehouse/internal/v1/audit_export_pb";
+import { LandingService } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
 import { LoginService } from "@lakehouse/proto/lakehouse/internal/v1/login_pb";
 import { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { LayoutService } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
+import { LimitService } from "@lakehouse/proto/lakehouse/v1/limits_pb";
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
+import { SourceService } from "@lakehouse/proto/lakehouse/v1/sources_pb";
 import { HistoryService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { createIdentity } from "@lakehouse/rpc/identity";
 import { type Implementation, implement, startRpcServer } from "@lakehouse/rpc/server";
@@ -18,6 +23,7 @@ import { createLog } from "@lakehouse/runtime/log";
 import { repeat } from "@lakehouse/runtime/repeat";
 import { type RunningService, startService } from "@lakehouse/runtime/service";
 import { type Environment, readSettings } from "@lakehouse/runtime/settings";
+import { shareRuns } from "@lakehouse/runtime/shared-runs";
 import { exportHandlers } from "./audit/export.ts";
 import { auditHandlers, historyHandlers } from "./audit/handlers.ts";
 import { expireRecords } from "./audit/retention.ts";
@@ -33,6 +39,10 @@ import { principalHandlers } from "./identity/principals.ts";
 import { tokenHandlers } from "./identity/tokens.ts";
 import { createSettler } from "./lake/settle.ts";
 import { createShapes } from "./lake/shapes.ts";
+import { limitHandlers } from "./limits/handlers.ts";
+import { landingHandlers } from "./loading/landing.ts";
+import { layoutHandlers } from "./loading/layouts.ts";
+import { sourceHandlers } from "./loading/sources.ts";
 import { planningHandlers } from "./planning/handlers.ts";
 import { reachHandlers } from "./policies/reach.ts";
 import { tablePolicyHandlers } from "./policies/table-policies.ts";
@@ -66,6 +76,7 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
     const failedSignIn = createFailedSignIn(database);
     const authenticate = createAuthenticator(database, store, failedSignIn);
     const catalog: Catalog = {
+      newestSnapshot: shareRuns((project) => newestSnapshot(ledger, project)),
       settings,
       log,
       database,
@@ -95,6 +106,7 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
     const implementations = [
       implement(PlanningService, planning, { callers: ["gateway", "ingest"] }),
       implement(AuditExportService, exportHandlers(catalog), { callers: ["maintenance"] }),
+      implement(LandingService, landingHandlers(catalog), { callers: ["ingest"] }),
       ...management(catalog),
     ];
     return startRpcServer({ settings, implementations, log, identity });
@@ -124,7 +136,10 @@ function management(catalog: Catalog): Implementation[] {
     ),
     implement(ProjectService, { ...projectHandlers(catalog), ...grantHandlers(catalog) }, gateway),
     implement(LoginService, loginHandlers(catalog), gateway),
+    implement(LimitService, limitHandlers(catalog), gateway),
     implement(SecretService, secretHandlers(catalog), gateway),
     implement(PolicyService, policies, gateway),
+    implement(LayoutService, layoutHandlers(catalog), gateway),
+    implement(SourceService, sourceHandlers(catalog), gateway),
   ];
 }

@@ -1,12 +1,17 @@
 /** What the gateway serves, over gRPC and REST alike, and who answers it. */
 import type { DescMethod, DescService, Message } from "@bufbuild/protobuf";
 import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
+import { FileService } from "@lakehouse/proto/lakehouse/v1/files_pb";
 import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { ImportService } from "@lakehouse/proto/lakehouse/v1/imports_pb";
+import { LayoutService } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
+import { LimitService } from "@lakehouse/proto/lakehouse/v1/limits_pb";
+import { LoadService } from "@lakehouse/proto/lakehouse/v1/loads_pb";
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
 import { SignInService } from "@lakehouse/proto/lakehouse/v1/sign_in_pb";
+import { SourceService } from "@lakehouse/proto/lakehouse/v1/sources_pb";
 import {
   type ExecuteStatementRequest,
   HistoryService,
@@ -29,8 +34,13 @@ const forwarded: [DescService, keyof Backends][] = [
   [AuditService, "catalog"],
   [IdentityService, "catalog"],
   [PolicyService, "catalog"],
+  [LimitService, "catalog"],
   [SecretService, "catalog"],
+  [LayoutService, "catalog"],
+  [SourceService, "catalog"],
   [ImportService, "ingest"],
+  [LoadService, "ingest"],
+  [FileService, "ingest"],
 ];
 
 export interface PublicApi {

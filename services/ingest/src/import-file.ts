@@ -1,42 +1,31 @@
-/** One import: authorise, spool, gate, stage, load. */
+/** One import: authorise, spool, gate, record, stage, load. */
 import { randomUUID } from "node:crypto";
+import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import type { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import {
   type ImportFileRequest,
   type ImportFileResponseSchema,
   type ImportHeader,
   WriteMode,
 } from "@lakehouse/proto/lakehouse/v1/imports_pb";
-import type { Client } from "@lakehouse/rpc/client";
 import type { Call } from "@lakehouse/rpc/server";
-import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Log } from "@lakehouse/runtime/log";
-import type { Driver } from "@lakehouse/statements/driver";
-import type { Storage } from "@lakehouse/storage/storage";
-import type { Passed } from "./gate/gate.ts";
-import { matchName } from "./gate/names.ts";
+import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
+import type { StatementResult } from "@lakehouse/statements/driver";
+import { describeCaller } from "./caller.ts";
 import { parseReadOptions } from "./gate/options.ts";
-import { refusal, shown } from "./gate/refusal.ts";
-import type { IngestSettings } from "./settings.ts";
+import type { Ingest } from "./ingest.ts";
+import { importsFolder, sentKey } from "./landing/paths.ts";
+import { conclude, type Ending, land, loaded, type NewDrop, refused } from "./loads/records.ts";
 import { spool, takeHeader } from "./spool.ts";
-import type { Workroom } from "./workroom.ts";
-
-export interface Importer {
-  settings: IngestSettings;
-  planning: Client<typeof PlanningService>;
-  driver: Driver;
-  storage: Storage;
-  workroom: Workroom;
-  log: Log;
-}
+import { keyColumn, limitsOf, type Staging, stageAndLoad } from "./staging.ts";
 
 export async function importFile(
-  { settings, planning, driver, storage, workroom, log }: Importer,
+  ingest: Ingest,
   requests: AsyncIterable<ImportFileRequest>,
   call: Call,
 ): Promise<MessageInitShape<typeof ImportFileResponseSchema>> {
+  const { settings, planning, storage, workroom } = ingest;
   const upload = requests[Symbol.asyncIterator]();
   const header = await takeHeader(upload);
   const { schema, table, fileName, idempotencyKey } = header;
@@ -44,17 +33,13 @@ export async function importFile(
   const options = parseReadOptions(header);
   const statementId = randomUUID();
   const prepared = await planning.prepareLoad({ statementId, project: header.project, schema, table, mode }, call);
-  const { project, stagingKey, columns: target } = prepared;
-  if (!project) throw new Error("Catalog named no project.");
-  const limits = {
-    unpacked: settings.LAKEHOUSE_IMPORT_UNPACKED_LIMIT,
-    workbook: settings.LAKEHOUSE_IMPORT_WORKBOOK_LIMIT,
-  };
+  const { project, name: sender } = await describeCaller(ingest, header.project, call);
 
   return workroom.withFolder(call.signal, async (folder) => {
     const path = join(folder, "upload");
     const checksum = await spool(upload, path, settings.LAKEHOUSE_IMPORT_SIZE_LIMIT);
-    const passed = await workroom.pass({ path, fileName, options, target, limits, folder }, call.signal);
+    const request = { path, fileName, options, target: prepared.columns, limits: limitsOf(ingest), folder };
+    const passed = await workroom.pass(request, call.signal);
     const { columns, notes } = passed;
     const keys = header.keys.map((key) => keyColumn(key, passed));
     const answer = {
@@ -64,32 +49,47 @@ export async function importFile(
     };
     if (header.preview) return answer;
 
-    const root = storage.root(project);
-    try {
-      await root.putFile(stagingKey, passed.path);
-      const work = { case: "load", value: { schema, table, mode, keys, columns, fileName, checksum } } as const;
-      const { outcome, warnings } = await driver.run(
-        { statementId, project: project.name, idempotencyKey, work },
-        call,
-      );
-      return { ...answer, statementId, snapshotId: outcome.snapshotId, notes: [...notes, ...warnings] };
-    } finally {
-      await root.delete([stagingKey]).catch((err) => log.warn({ err, statementId }, "could not delete a staged file"));
-    }
+    const key = prepared.raw ? sentKey(settings, importsFolder, statementId, fileName) : undefined;
+    if (key) await storage.root(project).putFile(key, path);
+    const drop: NewDrop = {
+      ...{ id: statementId, project: project.name, source: "", way: "import", sender, report: { notes } },
+      ...{ target: prepared.target, table_name: `${schema}.${table}`.toLowerCase() },
+      ...{ file_name: fileName, key, checksum, size: (await stat(path)).size },
+    };
+    const load = { schema, table, mode, keys, columns, fileName, checksum };
+    const staging = { statementId, idempotencyKey, prepared, passed, load };
+    const { outcome, warnings } = await loadOnRecord(ingest, drop, staging, call);
+    return { ...answer, statementId, snapshotId: outcome.snapshotId, notes: [...notes, ...warnings] };
   });
+}
+
+/** The record comes first, under a lease. If this replica can't conclude it, another does, from the receipt. */
+async function loadOnRecord(ingest: Ingest, drop: NewDrop, staging: Staging, call: Call): Promise<StatementResult> {
+  const { database, loads, landing, settings, log } = ingest;
+  const [row] = await land(database, [drop], settings.LAKEHOUSE_LEASE_SECONDS * 1000);
+  if (!row) throw new Error("The import was not recorded.");
+  using lease = loads.hold(row);
+  const end = (ending: () => Promise<Ending>): Promise<void> =>
+    ending()
+      .then((known) => conclude(database, lease, known))
+      .catch((err) => log.warn({ err, loadId: row.id }, "could not record how an import ended"));
+
+  const result = await stageAndLoad(ingest, staging, call).catch(async (error) => {
+    if (!hasReason(error, "OUTCOME_UNKNOWN")) await end(async () => refused(error));
+    throw error;
+  });
+  await end(async () => {
+    // With a key, the outcome may be that of an earlier import.
+    const own = staging.idempotencyKey ? await landing.findReceipt({ project: row.project, loadId: row.id }) : result;
+    return own.outcome ? loaded(own.outcome) : { state: "duplicate" };
+  });
+  return result;
 }
 
 /** Checked before the upload, which may be long. */
 function checkedMode({ mode, keys }: ImportHeader): WriteMode {
-  if ((mode === WriteMode.MERGE) === keys.length > 0) return mode || WriteMode.APPEND;
-  const fault = keys.length > 0 ? "Keys are only for the mode merge." : "A merge needs at least one key column.";
+  const keyed = mode === WriteMode.MERGE || mode === WriteMode.REPLACE_PARTITION;
+  if (keyed === keys.length > 0) return mode || WriteMode.APPEND;
+  const fault = keyed ? "This mode needs at least one key column." : "Keys are only for merge and replace-partition.";
   throw new LakehouseError("INVALID_REQUEST", fault, { hint: "Give --mode merge and --key COLUMN together." });
-}
-
-/** A key may be given as the file's header or as the column's name. */
-function keyColumn(key: string, { columns }: Passed): string {
-  const names = columns.map(({ name }) => name);
-  const name = columns.find(({ comment }) => comment && comment === key)?.name ?? matchName(key, names);
-  if (!name) throw refusal(`The file has no column ${shown(key)} to merge by.`, `It has ${names.join(", ")}.`);
-  return name;
 }

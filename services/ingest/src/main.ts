@@ -1,15 +1,29 @@
-/** The ingest service: it gates files into tables. */
+/** The ingest service: it keeps the landing zone and the file areas, and gates drops into tables. */
+import { openDatabase } from "@lakehouse/database/database";
+import { migrate } from "@lakehouse/database/migrate";
+import { openJobs } from "@lakehouse/jobs/jobs";
+import { LandingService } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
 import { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { FileService } from "@lakehouse/proto/lakehouse/v1/files_pb";
 import { ImportService } from "@lakehouse/proto/lakehouse/v1/imports_pb";
+import { LoadService } from "@lakehouse/proto/lakehouse/v1/loads_pb";
 import { createClient, openChannel } from "@lakehouse/rpc/client";
 import { createIdentity } from "@lakehouse/rpc/identity";
 import { implement, startRpcServer } from "@lakehouse/rpc/server";
 import { createLog } from "@lakehouse/runtime/log";
-import { createShutdown, type RunningService } from "@lakehouse/runtime/service";
+import { repeat } from "@lakehouse/runtime/repeat";
+import { type RunningService, type Shutdown, startService } from "@lakehouse/runtime/service";
 import { type Environment, readSettings } from "@lakehouse/runtime/settings";
 import { createDriver } from "@lakehouse/statements/driver";
 import { openStorage } from "@lakehouse/storage/storage";
+import { fileHandlers } from "./areas/handlers.ts";
+import { tidy } from "./areas/tidy.ts";
 import { importFile } from "./import-file.ts";
+import type { Ingest } from "./ingest.ts";
+import { createSensor } from "./landing/sensor.ts";
+import { loadHandlers } from "./loads/handlers.ts";
+import { loadWaitingDrops } from "./loads/loader.ts";
+import { drainOutbox } from "./outbox.ts";
 import { settings as shape } from "./settings.ts";
 import { openWorkroom } from "./workroom.ts";
 
@@ -17,8 +31,10 @@ export async function startIngest(environment: Environment): Promise<RunningServ
   const settings = readSettings(shape, environment);
   const log = createLog("ingest", settings.LAKEHOUSE_LOG_LEVEL);
   const identity = createIdentity("ingest", settings);
-  const shutdown = createShutdown(log);
-  try {
+  return startService(log, async (shutdown) => {
+    const database = openDatabase(settings.LAKEHOUSE_DATABASE_URL, { size: 5 });
+    shutdown.add("the database", () => database.close());
+    await migrate(database, "ingest", new URL("../migrations/", import.meta.url));
     const storage = openStorage(settings);
     shutdown.add("storage", () => storage.close());
     const catalog = openChannel(settings.LAKEHOUSE_CATALOG_ADDRESS, identity);
@@ -30,17 +46,39 @@ export async function startIngest(environment: Environment): Promise<RunningServ
     const workroom = await openWorkroom(settings, settings.LAKEHOUSE_IMPORT_CONCURRENCY);
     shutdown.add("the workroom", () => workroom.stop());
 
-    const importer = { settings, planning: createClient(PlanningService, catalog), driver, storage, workroom, log };
-    const imports = implement(
-      ImportService,
-      { importFile: (requests, call) => importFile(importer, requests, call) },
-      { callers: ["gateway"] },
-    );
-    const server = await startRpcServer({ settings, implementations: [imports], log, identity });
-    shutdown.add("the server", () => server.stop());
-    return { address: server.address, stop: shutdown.run };
-  } catch (error) {
-    await shutdown.run();
-    throw error;
-  }
+    const stopping = new AbortController();
+    const ingest: Ingest = {
+      ...{ settings, log, database, driver, storage, workroom, stopping: stopping.signal },
+      loads: openJobs(database, "ingest.loads", settings.LAKEHOUSE_LEASE_SECONDS * 1000),
+      planning: createClient(PlanningService, catalog),
+      landing: createClient(LandingService, catalog),
+    };
+    startChores(ingest, shutdown);
+
+    const gateway = { callers: ["gateway"] };
+    const implementations = [
+      implement(ImportService, { importFile: (requests, call) => importFile(ingest, requests, call) }, gateway),
+      implement(LoadService, loadHandlers(ingest), gateway),
+      implement(FileService, fileHandlers(ingest), gateway),
+    ];
+    const server = await startRpcServer({ settings, implementations, log, identity });
+    return {
+      address: server.address,
+      stop() {
+        stopping.abort();
+        return server.stop();
+      },
+    };
+  });
+}
+
+function startChores(ingest: Ingest, shutdown: Shutdown): void {
+  const { settings, log } = ingest;
+  const every = (ms: number, what: string, work: () => Promise<void>) =>
+    shutdown.add(what, repeat(what, ms, log, work));
+  every(500, "send events", () => drainOutbox(ingest));
+  every(settings.LAKEHOUSE_LANDING_POLL_SECONDS * 1000, "look for drops", createSensor(ingest));
+  every(Math.min(settings.LAKEHOUSE_TIDY_SECONDS, 60) * 1000, "tidy the file areas", () => tidy(ingest));
+  for (let loader = 0; loader < settings.LAKEHOUSE_IMPORT_CONCURRENCY; loader++)
+    every(250, "load drops", () => loadWaitingDrops(ingest));
 }

@@ -6,7 +6,7 @@ import { temporaryFolder } from "@lakehouse/testing/folders";
 import { expect, test } from "vitest";
 import { spool, takeHeader, type Upload } from "./spool.ts";
 
-async function* upload(...parts: (string | { table: string })[]): Upload {
+async function* upload(...parts: (string | { table: string })[]): Upload<{ table: string }> {
   for (const part of parts) {
     yield create(ImportFileRequestSchema, {
       part: typeof part === "string" ? { case: "data", value: Buffer.from(part) } : { case: "header", value: part },

@@ -2,35 +2,55 @@
 import { createHash } from "node:crypto";
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
-import type { ImportFileRequest, ImportHeader } from "@lakehouse/proto/lakehouse/v1/imports_pb";
+import { formatBytes } from "@lakehouse/runtime/bytes";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { formatBytes } from "@lakehouse/runtime/settings";
 import { refusal } from "./gate/refusal.ts";
 
-export type Upload = AsyncIterator<ImportFileRequest>;
+export interface Part<Header> {
+  part:
+    | { case: "header"; value: Header }
+    | { case: "data"; value: Uint8Array }
+    | { case: undefined; value?: undefined };
+}
+
+export type Upload<Header = unknown> = AsyncIterator<Part<Header>>;
 
 const outOfOrder = (): Error => new LakehouseError("INVALID_REQUEST", "Send one header, and then the file's bytes.");
 
-export async function takeHeader(upload: Upload): Promise<ImportHeader> {
+export async function takeHeader<Header>(upload: Upload<Header>): Promise<Header> {
   const first = await upload.next();
   if (first.done || first.value.part.case !== "header") throw outOfOrder();
   return first.value.part.value;
 }
 
-/** Writes the rest of the upload to `path`, and gives its SHA-256 in hex. */
-export async function spool(upload: Upload, path: string, limit: number): Promise<string> {
-  const hash = createHash("sha256");
+/** As `spoolBytes`, for the rest of an upload. */
+export function spool(upload: Upload, path: string, limit: number): Promise<string> {
   async function* bytes(): AsyncIterable<Uint8Array> {
-    let size = 0;
     for (let next = await upload.next(); !next.done; next = await upload.next()) {
       const { part } = next.value;
       if (part.case !== "data") throw outOfOrder();
-      size += part.value.length;
-      if (size > limit) throw refusal(`The file is past the limit of ${formatBytes(limit)}.`, "Gzip it, or split it.");
-      hash.update(part.value);
       yield part.value;
     }
   }
-  await pipeline(bytes, createWriteStream(path, { highWaterMark: 2 ** 20 }));
+  return spoolBytes(bytes(), path, limit);
+}
+
+export function checkSize(size: number, limit: number): void {
+  if (size > limit) throw refusal(`The file is past the limit of ${formatBytes(limit)}.`, "Gzip it, or split it.");
+}
+
+/** Writes the bytes to `path`, and gives their SHA-256 in hex. */
+export async function spoolBytes(chunks: AsyncIterable<Uint8Array>, path: string, limit: number): Promise<string> {
+  const hash = createHash("sha256");
+  async function* counted(): AsyncIterable<Uint8Array> {
+    let size = 0;
+    for await (const chunk of chunks) {
+      size += chunk.length;
+      checkSize(size, limit);
+      hash.update(chunk);
+      yield chunk;
+    }
+  }
+  await pipeline(counted, createWriteStream(path, { highWaterMark: 2 ** 20 }));
   return hash.digest("hex");
 }

@@ -1,11 +1,10 @@
-import { open } from "node:fs/promises";
 import { basename } from "node:path";
 import { ImportFileResponseSchema, type ImportHeader, WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import { ColumnSchema } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { collect, type TableName, tableName, wordsOf } from "../arguments.ts";
-import { type Context, interruptible, withLake } from "../context.ts";
-import { CommandError } from "../failure.ts";
+import { type Context, withLake } from "../context.ts";
+import { sendFile } from "../local-files.ts";
 import { counted, note, printMessages } from "../output/print.ts";
 
 const modes = wordsOf(WriteMode);
@@ -29,7 +28,11 @@ export function addImportCommand(program: Command): void {
     .addOption(
       new Option("--mode <mode>", "what becomes of the table's rows").choices([...modes.keys()]).default("append"),
     )
-    .option("--key <column>", "for merge, a column that identifies a row; repeat it for more", collect)
+    .option(
+      "--key <column>",
+      "a column that identifies a row to merge, or the partition to replace; repeat it for more",
+      collect,
+    )
     .option("--idempotency-key <key>", "load the file at most once, however often it is sent")
     .option("--preview", "check the whole file and show its columns, but write nothing")
     .optionsGroup("Read options, detected if not given:")
@@ -65,22 +68,10 @@ async function importFile(
   target: TableName,
   options: Options,
 ): Promise<void> {
-  await using file = await open(path).catch(({ code }) => {
-    throw new CommandError(code === "ENOENT" ? `There is no file ${path}.` : `Can't read ${path} (${code}).`);
-  });
-  const stats = await file.stat();
-  if (stats.isDirectory()) throw new CommandError(`${path} is a folder.`);
-
   const { mode, key: keys, fileFormat, null: nullMarkers, type: columnTypes, ...alike } = options;
   const reading = { ...alike, format: fileFormat, nullMarkers, columnTypes };
   const header = { ...reading, project, ...target, mode: modes.get(mode), keys, fileName: basename(path) };
-  const data = file.createReadStream({ highWaterMark: 2 ** 20, autoClose: false });
-  const result = await interruptible(async (signal) => {
-    using _ = showProgress(() =>
-      data.readableEnded ? "Loading…" : `Sent ${megabytes(data.bytesRead)} of ${megabytes(stats.size)} MB`,
-    );
-    return await lake.imports.importFile(header, data, { signal });
-  });
+  const result = await sendFile(path, (data, call) => lake.imports.importFile(header, data, call));
 
   for (const text of result.notes) note(text);
   if (options.preview) {
@@ -92,19 +83,4 @@ async function importFile(
   );
   if (format !== "table")
     await printMessages(format, ImportFileResponseSchema, [result], ["statementId", "rowCount", "snapshotId"]);
-}
-
-const megabytes = (bytes: number) => (bytes / 1e6).toFixed(1);
-
-/** Keeps one line of a terminal up to date, until it is disposed of. */
-function showProgress(line: () => string): Disposable | undefined {
-  if (!process.stderr.isTTY) return undefined;
-  const show = (text: string) => process.stderr.write(`\r\x1b[K${text}`);
-  const timer = setInterval(() => show(line()), 250);
-  return {
-    [Symbol.dispose]() {
-      clearInterval(timer);
-      show("");
-    },
-  };
 }

@@ -59,11 +59,11 @@ export async function decideDefinition(request: Request, statement: Definition):
     case "rename":
       return rename(request, statement);
     case "drop": {
-      const place = existingTarget(request, parts, statement.object, "shape");
+      const place = existingTarget({ ...request, rawAct: "removal" }, parts, statement.object, "shape");
       return alter(place, `DROP ${statement.object} ${engineName(request, place)}`);
     }
     case "comment":
-      return comment(request, statement);
+      return comment({ ...request, rawAct: "comment" }, statement);
     case "restore":
       return restore(request, parts, statement.to);
     case "undrop":

@@ -11,6 +11,8 @@ import { parseType } from "@lakehouse/sql/types";
 import { requireWritingToken } from "../governance/access.ts";
 import { didYouMean } from "../governance/near-names.ts";
 import type { Place } from "../guard/resolve.ts";
+import { emptyPartition, onePartitionCheck } from "../loading/partition.ts";
+import { asLoader, decideRetraction, stampOf } from "../loading/raw-loads.ts";
 import { checkColumnName, columnSql, commentSteps, createTableSteps, type NewColumn } from "./columns.ts";
 import { type Asker, change, definition, type Step, type WriteDecision } from "./decision.ts";
 import { engineName, existingTarget, newTarget, requireKind, targetOf, visibleTarget } from "./targets.ts";
@@ -23,9 +25,10 @@ export function stagingKey(statementId: string): string {
 
 /** Where the rows go and, if they join rows that are there, that table. */
 export function loadTarget(
-  asker: Asker,
+  given: Asker,
   { schema, table, mode }: Pick<LoadWork, "schema" | "table" | "mode">,
 ): { place: Place; kept?: TableShape } {
+  const asker = asLoader(given, mode);
   requireWritingToken(asker.caller);
   if (mode !== WriteMode.REPLACE && visibleTarget(asker, [schema, table])) {
     const place = existingTarget(asker, [schema, table], "table", "rows");
@@ -37,25 +40,33 @@ export function loadTarget(
 }
 
 export function decideLoad(asker: Asker, statementId: string, load: LoadWork): WriteDecision {
+  if (load.retract) return decideRetraction(asker, load);
   const { place, kept } = loadTarget(asker, load);
   const table = engineName(asker, place);
-  const columns = load.columns.map(({ name, type, comment }) => ({
+  const columns: NewColumn[] = load.columns.map(({ name, type, comment }) => ({
     name: checkColumnName(name),
     type: storedType(name, type),
     comment: templateToken.test(comment) || comment.includes("\0") ? null : comment,
   }));
+  const stamp = stampOf(asker, place.schema.name, columns, load.source ? load.loadId : statementId);
+  columns.push(...stamp.columns);
   const reshape = kept
     ? evolve(table, kept, columns)
     : createTableSteps(table, { ...carriedOver(place, columns), columns });
-  if (kept && reshape.length > 0) newTarget(asker, [load.schema, load.table]);
+  if (kept && reshape.length > 0) newTarget(asLoader(asker, load.mode), [load.schema, load.table]);
   asker.expansion.flags.meetsTemplateTokens ||= !!kept?.holdsTemplateTokens;
 
   const merges = load.mode === WriteMode.MERGE;
-  if (merges !== load.keys.length > 0)
-    throw new LakehouseError("INVALID_REQUEST", "A merge needs key columns, and only a merge takes them.");
+  const partitions = load.mode === WriteMode.REPLACE_PARTITION;
+  if ((merges || partitions) !== load.keys.length > 0)
+    throw new LakehouseError("INVALID_REQUEST", "A merge or a partition needs key columns, and only they take them.");
   const keys = load.keys.map((key) => quoteName(findKey(columns, key)));
-  const insert = merges && kept ? mergeSql(table, columns, keys) : `INSERT INTO ${table} BY NAME FROM ${staged}`;
-  const steps = [...(merges ? [keyCheck(keys)] : []), ...reshape, change(insert)];
+  const insert =
+    merges && kept
+      ? mergeSql(table, columns, keys)
+      : `INSERT INTO ${table} BY NAME SELECT *${stamp.values} FROM ${staged}`;
+  const room = partitions ? [onePartitionCheck(staged, keys), emptyPartition(table, staged, keys)] : [];
+  const steps = [...(merges ? [keyCheck(keys)] : []), ...reshape, ...room, change(insert)];
   return { steps, targets: [targetOf(place)], stagedKey: stagingKey(statementId) };
 }
 

@@ -6,6 +6,7 @@ import { quoteName } from "@lakehouse/sql/quote";
 import { denied, findSchema, isPersonalSchema, mayCreateSchema, owns, seesSchema } from "../governance/access.ts";
 import { validName } from "../governance/names.ts";
 import { withinProject } from "../guard/resolve.ts";
+import { refuseRenameAcrossRaw } from "../loading/layers.ts";
 import { type Asker, definition, nothingToDo, type Target, type WriteDecision } from "./decision.ts";
 
 type Of<Kind> = Extract<Definition, { kind: Kind }>;
@@ -67,6 +68,7 @@ export function dropSchema(asker: Asker, { name: { parts }, missingOk, cascade }
 export function renameSchema(asker: Asker, { name: { parts }, newName }: Of<"renameSchema">): WriteDecision {
   const schema = ownedSchema(asker, parts);
   const value = freeName(asker, newName);
+  refuseRenameAcrossRaw(asker.lake.project, schema, value);
   return {
     steps: [{ kind: { case: "alterSchema", value: { schema, change: { case: "newName", value } } } }],
     targets: [...wholeSchema(asker, schema), { schema: value, table: "" }],

@@ -6,6 +6,7 @@ import { denied, findSchema, mayRead, mayWrite, seesSchema } from "../governance
 import { validName } from "../governance/names.ts";
 import { narrowingFor } from "../governance/narrowing.ts";
 import { fullName, type Place, placeIn, placesNamed, tableNotFound, withinProject } from "../guard/resolve.ts";
+import { checkLayerName, refuseOnRaw } from "../loading/layers.ts";
 import type { Asker, Target } from "./decision.ts";
 
 /** Rows need a grant on the table or its schema. Its shape, and its very being, need one on the schema. */
@@ -60,6 +61,7 @@ export function newTarget(asker: Asker, parts: string[]): Place {
   const place = placeIn(asker.lake, schema, name);
   authorise(asker, place, "shape");
   validName("table", parts.at(-1) ?? "");
+  if (!place.relation) checkLayerName(asker.lake, place);
   return place;
 }
 
@@ -72,7 +74,8 @@ export function alreadyExists(place: Place): LakehouseError {
   return new LakehouseError("ALREADY_EXISTS", `There is already a ${place.relation?.kind} "${fullName(place)}".`);
 }
 
-function authorise({ lake, caller }: Asker, place: Place, changing: Changing): void {
+function authorise(asker: Asker, place: Place, changing: Changing): void {
+  const { lake, caller } = asker;
   const { schema, name } = place;
   if (changing === "rows" && !mayWrite(caller, schema, name)) {
     throw denied(`You may read "${fullName(place)}", but not write to it.`, "Its owner can grant write.");
@@ -89,4 +92,5 @@ function authorise({ lake, caller }: Asker, place: Place, changing: Changing): v
       "Its owner can exempt one of your groups.",
     );
   }
+  refuseOnRaw(asker, place);
 }

@@ -9,6 +9,7 @@ const rules = {
   project: { length: 32, reserved: [...engineNames, "main", "memory", "system", "temp"] },
   schema: { length: 64, reserved: [...engineNames, ...storageAreas] },
   table: { length: 64, reserved: [] as string[] },
+  source: { length: 64, reserved: [] as string[] },
 };
 
 /** The name in lower case, if it is a valid one. */

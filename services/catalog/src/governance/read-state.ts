@@ -1,4 +1,5 @@
 import type { Queryable } from "@lakehouse/database/database";
+import { type LoadingRow, loadingPart, loadingRules } from "../loading/rules.ts";
 import type {
   Governance,
   Grant,
@@ -17,6 +18,7 @@ type Placed = { schemaId: number; table: string };
 interface Rows {
   version: number;
   lapsesAt: Date | null;
+  limits: Governance["limits"];
   principals: Omit<Principal, "groups" | "appointed">[];
   groups: Group[];
   members: { principalId: string; id: string; name: string }[];
@@ -26,9 +28,10 @@ interface Rows {
   tags: (Tag & Placed)[];
   policies: (Placed & { policy: Policy })[];
   tagPolicies: { project: string; tag: string; policy: TagPolicy }[];
+  loading: LoadingRow[];
 }
 
-const parts: Record<Exclude<keyof Rows, "version" | "lapsesAt">, string> = {
+const parts: Record<Exclude<keyof Rows, "version" | "lapsesAt" | "limits">, string> = {
   principals: `id, name, kind, administrator, auditor, disabled, default_schema AS "defaultSchema",
     personal_schema AS "personalSchema", created_at AS "createdAt"    FROM catalog.principals`,
   groups: "id, name FROM catalog.groups",
@@ -43,10 +46,11 @@ const parts: Record<Exclude<keyof Rows, "version" | "lapsesAt">, string> = {
   tags: `schema_id AS "schemaId", table_name AS table, column_name AS column, tag, dormant FROM catalog.tags ORDER BY tag`,
   policies: `schema_id AS "schemaId", table_name AS table, policy FROM catalog.policies ORDER BY id`,
   tagPolicies: "project, tag, policy FROM catalog.tag_policies",
+  loading: loadingPart,
 };
 
 // One statement, so that all of it is from one moment.
-const everything = `SELECT version, (SELECT min(lapses_at) FROM catalog.group_members) AS "lapsesAt", ${Object.entries(
+const everything = `SELECT version, (TABLE catalog.limits), (SELECT min(lapses_at) FROM catalog.group_members) AS "lapsesAt", ${Object.entries(
   parts,
 )
   .map(([name, query]) => `(SELECT coalesce(json_agg(part), '[]') FROM (SELECT ${query}) part) AS "${name}"`)
@@ -76,6 +80,7 @@ export async function readGovernance(database: Queryable, roleGroups: RoleGroups
       grants: own(rows.grants).filter(({ schemaId }) => schemaId === null),
       schemas: new Map(own(rows.schemas).map((schema) => [schema.name, schemaRules(schema)])),
       tagPolicies: new Map(own(rows.tagPolicies).map(({ tag, policy }) => [tag, policy])),
+      loading: loadingRules(own(rows.loading)[0]),
     };
   };
   const principal = ({ administrator, auditor, ...row }: Rows["principals"][number]): Principal => {
@@ -85,6 +90,7 @@ export async function readGovernance(database: Queryable, roleGroups: RoleGroups
   };
   return {
     version: rows.version,
+    limits: rows.limits,
     lapsesAt: rows.lapsesAt?.getTime() ?? Number.POSITIVE_INFINITY,
     principals: new Map(rows.principals.map((row) => [row.id, principal(row)])),
     groups: new Map(rows.groups.map((group) => [group.id, group])),

@@ -1,4 +1,5 @@
 /** Everything that decides access, as of one value of the governance counter. It is never changed, only replaced. */
+import type { LoadingRules } from "../loading/rules.ts";
 
 export interface Governance {
   version: number;
@@ -9,7 +10,11 @@ export interface Governance {
   projects: Map<string, ProjectRules>;
   /** When the next claimed membership lapses, in milliseconds since 1970. The state holds only until then. */
   lapsesAt: number;
+  limits: Limits;
 }
+
+/** What an administrator has set. What is absent or 0 is left to the services' settings. */
+export type Limits = Partial<Record<"memoryBytes" | "spillBytes" | "threads" | "timeSeconds", number>>;
 
 /** Someone whose grants or policies can apply: a principal, or a group in its role as an owner. */
 export interface Actor {
@@ -64,6 +69,7 @@ export interface ProjectRules {
   grants: Grant[];
   schemas: Map<string, SchemaRules>;
   tagPolicies: Map<string, TagPolicy>;
+  loading: LoadingRules;
 }
 
 export interface SchemaRules {

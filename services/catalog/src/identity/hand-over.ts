@@ -11,11 +11,13 @@ import type { ProjectRules } from "../governance/state.ts";
 import { openLake } from "../guard/lake.ts";
 import { misfit } from "../guard/policy.ts";
 import { everyRelation, fullName } from "../guard/resolve.ts";
+import { handOverSources, type SourceHandOver, sourcesOf } from "../loading/hand-over.ts";
 
 interface Survey {
   ownerIds: [from: string, to: string];
   objects: Omit<OwnedObject, "$typeName">[];
   warnings: string[];
+  sources: SourceHandOver[];
 }
 
 function handedOver(project: ProjectRules, [from, to]: Survey["ownerIds"]): ProjectRules {
@@ -33,7 +35,12 @@ async function survey(catalog: Catalog, { governance, caller }: Caller, name: st
   if (heir.id === leaver.id || governance.principals.get(heir.id)?.disabled) {
     throw new LakehouseError("FAILED_PRECONDITION", "The new owner must be someone else, and not disabled.");
   }
-  const result: Survey = { ownerIds: [leaver.id, heir.id], objects: [], warnings: [] };
+  const result: Survey = {
+    ownerIds: [leaver.id, heir.id],
+    objects: [],
+    warnings: [],
+    sources: sourcesOf(governance, leaver, heir),
+  };
   for (const project of governance.projects.values()) {
     const owned = new Set(
       project.schemas
@@ -56,6 +63,10 @@ async function survey(catalog: Catalog, { governance, caller }: Caller, name: st
       }
     }
   }
+  for (const { project, name, grant } of result.sources) {
+    result.objects.push({ project, kind: "source", name });
+    if (grant) result.warnings.push(`${heir.name} gets write on "${project}.${grant.on}", for the source "${name}".`);
+  }
   return result;
 }
 
@@ -76,10 +87,15 @@ export function handOverHandlers(catalog: Catalog): Pick<Handlers<typeof Identit
             "UPDATE catalog.schemas SET owner_id = $2, leaver_ids = leaver_ids || owner_id WHERE owner_id = $1",
             result.ownerIds,
           );
+          await handOverSources(changing.transaction, result.sources, result.ownerIds[1]);
           const schemas = result.objects
             .filter(({ kind }) => kind === "schema")
             .map((schema) => `${schema.project}.${schema.name}`);
-          changing.act.details = { to: to.toLowerCase(), schemas };
+          changing.act.details = {
+            to: to.toLowerCase(),
+            schemas,
+            ...(result.sources.length > 0 && { sources: result.sources }),
+          };
           return result;
         },
       );

@@ -87,6 +87,10 @@ async function copyRules(transaction: Queryable, to: Place, from: string): Promi
     `WITH grants AS (
        INSERT INTO catalog.grants SELECT project, schema_id, $2, privilege, grantee_id FROM catalog.grants ${old}
        ON CONFLICT DO NOTHING
+     ), checks AS (
+       INSERT INTO catalog.table_checks SELECT schema_id, $2, checks FROM catalog.table_checks ${old}
+       ON CONFLICT (schema_id, table_name) DO UPDATE SET checks = (
+         SELECT jsonb_agg(DISTINCT value) FROM jsonb_array_elements(table_checks.checks || excluded.checks))
      ), tags AS (
        INSERT INTO catalog.tags SELECT schema_id, $2, column_name, tag, dormant FROM catalog.tags ${old}
        ON CONFLICT DO NOTHING

@@ -7,22 +7,33 @@ import { loadTarget, stagingKey } from "../decide/loads.ts";
 import { isUuid } from "../governance/names.ts";
 import { inProject } from "../governance/requests.ts";
 import { Expansion } from "../guard/expansion.ts";
+import { actingFor } from "../loading/acting.ts";
+import { isRaw } from "../loading/layers.ts";
+import { isLoadColumn } from "../loading/raw-loads.ts";
+import { targetKey } from "../loading/rules.ts";
 import { decideAndRecord, loadFacts, planRootCheck, planStatement } from "./planner.ts";
 
 export function planningHandlers(catalog: Catalog, seal: Seal): Handlers<typeof PlanningService> {
   return {
-    planStatement: (request, call) => planStatement(catalog, seal, request, call),
+    planStatement(request, call) {
+      const load = request.work.case === "load" ? request.work.value : undefined;
+      return planStatement(actingFor(catalog, request.project, load), seal, request, call);
+    },
     planRootCheck: (request, call) => planRootCheck(catalog, seal, request, call),
 
     async prepareLoad(request, call) {
+      const acting = actingFor(catalog, request.project, request);
       try {
-        const { lake, caller } = await inProject(catalog, call, request.project);
-        const { kept } = loadTarget({ lake, caller, expansion: new Expansion(lake) }, request);
+        const { lake, caller } = await inProject(acting, call, request.project);
+        const { place, kept } = loadTarget({ lake, caller, expansion: new Expansion(lake) }, request);
         const { name, bucket } = lake.project;
-        return { project: { name, bucket }, stagingKey: stagingKey(request.statementId), columns: kept?.columns };
+        const raw = isRaw(lake.project, place.schema.name);
+        const columns = kept?.columns.filter((column) => !(raw && isLoadColumn(column)));
+        const target = targetKey(place.schema, place.name);
+        return { project: { name, bucket }, stagingKey: stagingKey(request.statementId), columns, target, raw };
       } catch (refusal) {
         // A load that passes is recorded when it is planned. This one never will be.
-        return decideAndRecord(catalog, { ...request, attempt: 0 }, call, loadFacts(request), () =>
+        return decideAndRecord(acting, { ...request, attempt: 0 }, call, loadFacts(request), () =>
           Promise.reject(refusal),
         );
       }

@@ -1,7 +1,6 @@
 /** The chokepoint: authenticates, settles, decides, audits and seals. No plan is made anywhere else. */
 import { createHash } from "node:crypto";
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
-import { newestSnapshot } from "@lakehouse/ducklake/ledger";
 import { receiptForKey } from "@lakehouse/ducklake/receipts";
 import type { Seal } from "@lakehouse/plans/seal";
 import { packValues } from "@lakehouse/plans/values";
@@ -25,6 +24,9 @@ import { signedIn } from "../governance/requests.ts";
 import type { Bearer, Governance, Principal } from "../governance/state.ts";
 import { Expansion } from "../guard/expansion.ts";
 import { type Lake, openLake } from "../guard/lake.ts";
+import { limitsMessage } from "../limits/handlers.ts";
+import { idempotencyOfLoad } from "../loading/acting.ts";
+import { withChecks } from "../loading/checks.ts";
 
 type Answer = MessageInitShape<typeof PlanStatementResponseSchema>;
 export type Asking = Pick<PlanStatementRequest, "statementId" | "attempt" | "project">;
@@ -52,7 +54,7 @@ export async function decideAndRecord<T>(
   if (!isUuid(asking.statementId)) throw new LakehouseError("INVALID_REQUEST", "statementId must be a UUID.");
   const name = projectName(asking.project).slice(0, 100).replaceAll("\0", "\ufffd");
   for (let tries = 0; tries < maxTries; tries++) {
-    const newest = await newestSnapshot(catalog.ledger, name);
+    const newest = await catalog.newestSnapshot(name);
     let governance: Governance = await (tries === 0 ? catalog.store.cached() : catalog.store.current());
     if (newest.shapeId > (governance.projects.get(name)?.shapeId ?? 0)) {
       await catalog.settler.settle(name);
@@ -108,7 +110,9 @@ export function planStatement(
   return decideAndRecord(catalog, request, call, known, async (lake, caller, snapshotId, facts) => {
     if (!work.case || request.timeoutMs < 0)
       throw new LakehouseError("INVALID_REQUEST", "timeoutMs can't be negative.");
-    const limitMs = catalog.settings.LAKEHOUSE_TIME_LIMIT_SECONDS * 1000;
+    const { limits } = lake.governance;
+    // No timer runs for longer than this.
+    const limitMs = Math.min((limits.timeSeconds || catalog.settings.LAKEHOUSE_TIME_LIMIT_SECONDS) * 1000, 2 ** 31 - 1);
     facts.timeLimitMs = Math.min(request.timeoutMs || limitMs, limitMs);
     const classified = work.case === "sql" ? classify(work.value) : undefined;
     if (classified)
@@ -133,6 +137,7 @@ export function planStatement(
         intent: decision.intent,
       });
       if (decision.steps.length === 0) return applied(snapshotId, 0);
+      Object.assign(decision, withChecks(lake, decision, classified?.statement));
     }
 
     const plan = create(PlanSchema, {
@@ -143,6 +148,8 @@ export function planStatement(
       dependsOn: [...expansion.dependsOn.values(), ...targets],
       expireTimeMs: BigInt(Date.now() + planLifetimeMs),
       timeLimitMs: facts.timeLimitMs,
+      party: caller.id,
+      limits: limitsMessage(limits),
       parameters: packValues(classified?.parameters ?? {}),
       variables: packValues(expansion.variables),
       ...expansion.flags,
@@ -186,13 +193,22 @@ export function loadFacts(load: {
   mode: WriteMode;
   fileName?: string;
   checksum?: string;
+  source?: string;
+  loadId?: string;
+  retract?: boolean;
 }): Pick<Facts, "action" | "sql" | "details"> {
-  const mode = load.mode === WriteMode.REPLACE ? "replace" : load.mode === WriteMode.MERGE ? "merge" : "append";
-  const { fileName = "a file", checksum } = load;
+  const mode = (
+    Object.entries(WriteMode).find(([, value]) => value && value === load.mode)?.[0] ?? "append"
+  ).toLowerCase();
+  const { fileName = "a file", checksum, source, loadId } = load;
+  if (load.retract) {
+    const sql = `-- Retract the load ${JSON.stringify(loadId)} from ${JSON.stringify(`${load.schema}.${load.table}`)}`;
+    return { action: "lakehouse.statement.retract", sql, details: { loadId } };
+  }
   return {
     action: "lakehouse.statement.load",
     sql: `-- Load ${JSON.stringify(fileName)} into ${JSON.stringify(`${load.schema}.${load.table}`)} (${mode})`,
-    details: checksum ? { checksum } : {},
+    details: { ...(checksum && { checksum }), ...(source && { source, loadId }) },
   };
 }
 
@@ -202,6 +218,7 @@ function idempotencyOf(
   caller: Principal,
   classified?: Classified,
 ): { key: string; fingerprint: string } | undefined {
+  if (work.case === "load" && work.value.source) return idempotencyOfLoad(work.value.loadId);
   if (!idempotencyKey) return undefined;
   const digest = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex");
   const load = work.case === "load" ? work.value : undefined;

@@ -4,7 +4,7 @@ import { createReadStream, createWriteStream } from "node:fs";
 import { open } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
-import { formatBytes } from "@lakehouse/runtime/settings";
+import { formatBytes } from "@lakehouse/runtime/bytes";
 import { refusal } from "./refusal.ts";
 
 const unreadable: [signature: RegExp, what: string, hint: string][] = [

@@ -3,9 +3,11 @@ import { join } from "node:path";
 import type { Engine } from "@lakehouse/engine/engine";
 import { isEngineError } from "@lakehouse/engine/engine-error";
 import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Check } from "@lakehouse/sql/checks";
 import { declaredType } from "@lakehouse/sql/stored-types";
 import type { Column } from "@lakehouse/sql/types";
 import { openCells } from "./cell-source.ts";
+import { runChecks } from "./checks.ts";
 import { convert } from "./convert.ts";
 import { detectContainer, unpack } from "./format.ts";
 import type { SizeLimits } from "./limits.ts";
@@ -24,6 +26,7 @@ export interface GateRequest {
   options: ReadOptions;
   /** The columns of the table that the rows must fit, if there is one. */
   target: Column[];
+  checks?: Check[];
   limits: SizeLimits;
   /** For the result and the files on the way to it. The caller removes it. */
   folder: string;
@@ -56,13 +59,20 @@ export async function passGate(request: GateRequest, engine: Engine, signal?: Ab
     const wanted = await wantedTypes(source, names, request, engine);
     const output = join(folder, "rows.parquet");
     const { columns, notes } = await convert({ source, names, wanted, options, output }, engine, signal);
+    const file = {
+      path: output,
+      names: columns.map(({ name }) => name),
+      rowCount: source.rowCount,
+      lines: source.relation,
+    };
+    const warnings = await runChecks(request.checks ?? [], file, engine, signal);
     const renamed = columns.filter(({ name, header }) => header && name !== header);
     const renames = renamed.map(({ name, header }) => `${shown(header)} is ${name}`).join(", ");
     return {
       path: output,
       columns: columns.map(({ name, type, header }) => ({ name, type, comment: header === name ? "" : header.trim() })),
       rowCount: source.rowCount,
-      notes: [...source.notes, ...(renames ? [`Named the columns: ${renames}.`] : []), ...notes],
+      notes: [...source.notes, ...(renames ? [`Named the columns: ${renames}.`] : []), ...notes, ...warnings],
     };
   } catch (error) {
     throw forCaller(error, container === "parquet");

@@ -3,7 +3,7 @@
  * Line breaks in values are escaped, so that no thread of a parallel scan can mistake where a row starts.
  */
 import { closeSync, openSync, writeFileSync } from "node:fs";
-import { formatBytes } from "@lakehouse/runtime/settings";
+import { formatBytes } from "@lakehouse/runtime/bytes";
 import { quoteText } from "@lakehouse/sql/quote";
 import { maxColumns, maxRowLength, type SizeLimits } from "../limits.ts";
 import { refusal } from "../refusal.ts";

@@ -1,7 +1,7 @@
 /** Reads the parts of a zip archive. */
 import { readFileSync, statSync } from "node:fs";
 import { crc32, inflateRawSync } from "node:zlib";
-import { formatBytes } from "@lakehouse/runtime/settings";
+import { formatBytes } from "@lakehouse/runtime/bytes";
 import { FileRefusal, refusal } from "../refusal.ts";
 
 interface Entry {

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/events/v1/events.proto.
  */
 export const file_lakehouse_events_v1_events: GenFile = /*@__PURE__*/
-  fileDesc("CiBsYWtlaG91c2UvZXZlbnRzL3YxL2V2ZW50cy5wcm90bxITbGFrZWhvdXNlLmV2ZW50cy52MSJoCgpUYWJsZUV2ZW50Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEhMKC3NuYXBzaG90X2lkGAQgASgDEhUKDXN0YXRlbWVudF9pZHMYBSADKAkiNwoPT3V0T2ZCYW5kQ29tbWl0Eg8KB3Byb2plY3QYASABKAkSEwoLc25hcHNob3RfaWQYAiABKAMiRAoRR292ZXJuYW5jZUNoYW5nZWQSDwoHcHJvamVjdBgBIAEoCRIOCgZhY3Rpb24YAiABKAkSDgoGdGFyZ2V0GAMgASgJYgZwcm90bzM");
+  fileDesc("CiBsYWtlaG91c2UvZXZlbnRzL3YxL2V2ZW50cy5wcm90bxITbGFrZWhvdXNlLmV2ZW50cy52MSJoCgpUYWJsZUV2ZW50Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEhMKC3NuYXBzaG90X2lkGAQgASgDEhUKDXN0YXRlbWVudF9pZHMYBSADKAkiNwoPT3V0T2ZCYW5kQ29tbWl0Eg8KB3Byb2plY3QYASABKAkSEwoLc25hcHNob3RfaWQYAiABKAMiRAoRR292ZXJuYW5jZUNoYW5nZWQSDwoHcHJvamVjdBgBIAEoCRIOCgZhY3Rpb24YAiABKAkSDgoGdGFyZ2V0GAMgASgJIoIBCglEcm9wRXZlbnQSDwoHcHJvamVjdBgBIAEoCRIOCgZzb3VyY2UYAiABKAkSDwoHbG9hZF9pZBgDIAEoCRINCgV0YWJsZRgEIAEoCRIMCgRwYXRoGAUgASgJEhEKCXJvd19jb3VudBgGIAEoAxITCgtzbmFwc2hvdF9pZBgHIAEoAyJGCg1Tb3VyY2VPdmVyZHVlEg8KB3Byb2plY3QYASABKAkSDgoGc291cmNlGAIgASgJEhQKDHNpbGVudF9zaW5jZRgDIAEoCWIGcHJvdG8z");
 
 /**
  * `lakehouse.table.created`, `.altered`, `.dropped` and `.committed`.
@@ -109,4 +109,90 @@ export type GovernanceChanged = Message<"lakehouse.events.v1.GovernanceChanged">
  */
 export const GovernanceChangedSchema: GenMessage<GovernanceChanged> = /*@__PURE__*/
   messageDesc(file_lakehouse_events_v1_events, 2);
+
+/**
+ * `lakehouse.drop.landed`, `.loaded`, `.refused`, `.duplicate` and `.retracted`.
+ *
+ * @generated from message lakehouse.events.v1.DropEvent
+ */
+export type DropEvent = Message<"lakehouse.events.v1.DropEvent"> & {
+  /**
+   * @generated from field: string project = 1;
+   */
+  project: string;
+
+  /**
+   * Empty for an import.
+   *
+   * @generated from field: string source = 2;
+   */
+  source: string;
+
+  /**
+   * @generated from field: string load_id = 3;
+   */
+  loadId: string;
+
+  /**
+   * As `schema.table`.
+   *
+   * @generated from field: string table = 4;
+   */
+  table: string;
+
+  /**
+   * The original, under the project's root.
+   *
+   * @generated from field: string path = 5;
+   */
+  path: string;
+
+  /**
+   * @generated from field: int64 row_count = 6;
+   */
+  rowCount: bigint;
+
+  /**
+   * @generated from field: int64 snapshot_id = 7;
+   */
+  snapshotId: bigint;
+};
+
+/**
+ * Describes the message lakehouse.events.v1.DropEvent.
+ * Use `create(DropEventSchema)` to create a new message.
+ */
+export const DropEventSchema: GenMessage<DropEvent> = /*@__PURE__*/
+  messageDesc(file_lakehouse_events_v1_events, 3);
+
+/**
+ * `lakehouse.source.overdue`: once for each silence that outlasts the source's interval.
+ *
+ * @generated from message lakehouse.events.v1.SourceOverdue
+ */
+export type SourceOverdue = Message<"lakehouse.events.v1.SourceOverdue"> & {
+  /**
+   * @generated from field: string project = 1;
+   */
+  project: string;
+
+  /**
+   * @generated from field: string source = 2;
+   */
+  source: string;
+
+  /**
+   * ISO 8601: when its last drop landed, or else when it was created.
+   *
+   * @generated from field: string silent_since = 3;
+   */
+  silentSince: string;
+};
+
+/**
+ * Describes the message lakehouse.events.v1.SourceOverdue.
+ * Use `create(SourceOverdueSchema)` to create a new message.
+ */
+export const SourceOverdueSchema: GenMessage<SourceOverdue> = /*@__PURE__*/
+  messageDesc(file_lakehouse_events_v1_events, 4);
 

@@ -1,0 +1,118 @@
+/** The changes to grants, sources, checks and policies. A section that the file leaves out is left alone. */
+import { create } from "@bufbuild/protobuf";
+import { LakehouseClientError, listAll } from "@lakehouse/client";
+import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
+import { TableChecksSchema } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
+import { type Policy, PolicySchema } from "@lakehouse/proto/lakehouse/v1/policies_pb";
+import { type Grant, GrantSchema, Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { SourceSchema } from "@lakehouse/proto/lakehouse/v1/sources_pb";
+import { type TableName, tableName, wordsOf } from "../arguments.ts";
+import type { Context } from "../context.ts";
+import { byName, type Change, changesOf } from "./changes.ts";
+import type { ProjectFile } from "./project-file.ts";
+
+const dotted = ({ schema, table }: TableName): string => [schema, table].filter(Boolean).join(".");
+
+export async function grantChanges({ lake, project }: Context, { grants }: ProjectFile): Promise<Change[]> {
+  if (!grants) return [];
+  const words = [...wordsOf(Privilege)];
+  const nameOf = (grant: Grant): string =>
+    `${words.find(([, value]) => value === grant.privilege)?.[0]} on ${dotted(grant) || project} to ${grant.grantee}`;
+  const present = listAll(
+    (pageToken) => lake.projects.listGrants({ project, pageToken }),
+    (page) => page.grants,
+  );
+  const wanted = grants.map(({ privilege, on, to }) => create(GrantSchema, { privilege, ...on, grantee: to }));
+  return changesOf({
+    kind: "grant",
+    present: byName(await Array.fromAsync(present), nameOf),
+    wanted: byName(wanted, nameOf),
+    set: ({ $typeName: _, ...grant }) => lake.projects.createGrant({ project, ...grant }),
+    remove: ({ $typeName: _, ...grant }) => lake.projects.revokeGrant({ project, ...grant }),
+  });
+}
+
+export async function sourceChanges({ lake, project }: Context, { sources }: ProjectFile): Promise<Change[]> {
+  if (!sources) return [];
+  const all = listAll(
+    (pageToken) => lake.sources.listSources({ project, pageToken }),
+    (page) => page.sources,
+  );
+  const present = byName(await Array.fromAsync(all), ({ name }) => name);
+  const wanted = Object.entries(sources).map(([name, { table, columns = {}, expectEvery, ...alike }]) =>
+    create(SourceSchema, {
+      ...{ mode: WriteMode.APPEND, schemaChange: "evolve", principal: present.get(name)?.principal },
+      ...{ ...alike, name, ...tableName(table), expectEverySeconds: expectEvery },
+      columns: Object.entries(columns).map(([column, type]) => ({ name: column, type })),
+    }),
+  );
+  return changesOf({
+    kind: "source",
+    present,
+    wanted: byName(wanted, ({ name }) => name),
+    set(source) {
+      const principal = sources[source.name]?.principal ?? "";
+      return lake.sources.setSource({ project, name: source.name, source: { ...source, principal } });
+    },
+    remove: ({ name }) => lake.sources.deleteSource({ project, name }),
+  });
+}
+
+export async function checkChanges({ lake, project }: Context, { checks }: ProjectFile): Promise<Change[]> {
+  if (!checks) return [];
+  const present = listAll(
+    (pageToken) => lake.layouts.listChecks({ project, pageToken }),
+    (page) => page.tables,
+  );
+  const wanted = Object.entries(checks)
+    .filter(([, list]) => list.length > 0)
+    .map(([table, list]) => create(TableChecksSchema, { ...tableName(table), checks: list }));
+  return changesOf({
+    kind: "checks",
+    present: byName(await Array.fromAsync(present), dotted),
+    wanted: byName(wanted, dotted),
+    set: ({ $typeName: _, ...table }) => lake.layouts.setChecks({ project, ...table }),
+    remove: ({ schema, table }) => lake.layouts.setChecks({ project, schema, table }),
+  });
+}
+
+/** Only a table's owner sees its policies, so only those of the caller's own tables can be surplus. */
+export async function policyChanges(context: Context, { policies }: ProjectFile, prune: boolean): Promise<Change[]> {
+  if (!policies) return [];
+  const { lake, project } = context;
+  const item = (name: string, list: Policy[]) => ({
+    ...tableName(name),
+    policies: list.map(({ filter, masks, exemptGroups }) => ({
+      filter,
+      masks: masks.filter(({ dormant }) => !dormant),
+      exemptGroups: exemptGroups.toSorted(),
+    })),
+  });
+  const wanted = Object.entries(policies).map(([name, { masks = {}, ...alike }]) =>
+    item(name, [
+      create(PolicySchema, { ...alike, masks: Object.entries(masks).map(([column, mask]) => ({ column, ...mask })) }),
+    ]),
+  );
+  const present: typeof wanted = [];
+  for (const name of new Set([...Object.keys(policies), ...(prune ? await readableTables(context) : [])])) {
+    const found = await lake.policies.getPolicy({ project, ...tableName(name) }).catch(unlessOutOfReach);
+    if (found?.policies.length) present.push(item(name, found.policies));
+  }
+  return changesOf({
+    kind: "policy",
+    present: byName(present, dotted),
+    wanted: byName(wanted, dotted),
+    set: ({ schema, table, policies: [policy] }) => lake.policies.setPolicy({ project, schema, table, ...policy }),
+    remove: ({ schema, table }) => lake.policies.deletePolicy({ project, schema, table }),
+  });
+}
+
+async function readableTables({ lake, project }: Context): Promise<string[]> {
+  const sql = "SELECT table_schema || '.' || table_name FROM information_schema.tables";
+  return (await lake.query(sql, { project, maxRows: 1_000_000 })).rows.map(String);
+}
+
+function unlessOutOfReach(error: unknown): undefined {
+  const reasons = ["PERMISSION_DENIED", "SCHEMA_NOT_FOUND", "TABLE_NOT_FOUND"];
+  if (!(error instanceof LakehouseClientError && reasons.includes(error.reason))) throw error;
+}

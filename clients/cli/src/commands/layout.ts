@@ -1,0 +1,125 @@
+import { readFile } from "node:fs/promises";
+import { listAll } from "@lakehouse/client";
+import { LayerSchema, RemarkSchema } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
+import { countFailures, describeCheck } from "@lakehouse/sql/checks";
+import { quoteName } from "@lakehouse/sql/quote";
+import type { Command } from "commander";
+import type { Change } from "../apply/changes.ts";
+import { type TableName, tableName } from "../arguments.ts";
+import { type Context, withLake } from "../context.ts";
+import { CommandError } from "../failure.ts";
+import { counted, note, printMessages, printRows } from "../output/print.ts";
+
+export function addLayoutCommands(program: Command): void {
+  program
+    .command("apply")
+    .description(
+      "Bring the project in line with a YAML file of its layout, schemas, grants, sources, checks and policies",
+    )
+    .argument("<file>")
+    .option("--dry-run", "list the changes, and make none")
+    .option("--prune", "also remove what the file's sections leave out; never a schema or a table")
+    .action(withLake(apply));
+  program.command("layout").description("List the project's layers").action(withLake(listLayers));
+  program.command("lint").description("Report tables and columns that break the conventions").action(withLake(lint));
+  program
+    .command("check")
+    .description("Run a table's checks on its present rows, and fail if a blocking one does")
+    .argument("<schema.table>", "", tableName)
+    .action(withLake(check));
+  program
+    .command("names")
+    .description("Show what other tools call a table")
+    .argument("<schema.table>", "", tableName)
+    .action(withLake(names));
+}
+
+const columnsNamed = (...given: string[]) => given.map((name) => ({ name }));
+
+async function apply(context: Context, path: string, { dryRun = false, prune = false }): Promise<void> {
+  // These bring the YAML parser, which no other command should wait for.
+  const { parseProjectFile } = await import("../apply/project-file.ts");
+  const { layoutChanges } = await import("../apply/layout.ts");
+  const { checkChanges, grantChanges, policyChanges, sourceChanges } = await import("../apply/definitions.ts");
+  const yaml = await readFile(path, "utf8").catch(({ code }) => {
+    throw new CommandError(`Can't read ${path} (${code}).`);
+  });
+  const file = parseProjectFile(yaml, path);
+  const { structure, owners } = await layoutChanges(context, file);
+  const changes: Change[] = [];
+  let spared = 0;
+  async function carryOut(planned: Change[]): Promise<void> {
+    const chosen = planned.filter(({ action }) => prune || action !== "remove");
+    spared += planned.length - chosen.length;
+    changes.push(...chosen);
+    for (const { action, kind, name, make } of dryRun ? [] : chosen) {
+      await make().catch((error) => {
+        note(`Could not ${action} the ${kind} ${name}. The changes before it stand.`);
+        throw error;
+      });
+    }
+  }
+  // First, so that what is set on a renamed layer is compared under its new name.
+  await carryOut(structure);
+  const policies = await policyChanges(context, file, prune);
+  await carryOut([
+    // Policies come before grants and go after them, so that nobody reads a table unfiltered in between.
+    ...policies.filter(({ action }) => action !== "remove"),
+    ...(await grantChanges(context, file)),
+    ...(await sourceChanges(context, file)),
+    ...policies.filter(({ action }) => action === "remove"),
+    ...(await checkChanges(context, file)),
+    ...owners,
+  ]);
+  const rows = changes.map(({ action, kind, name }) => [action, kind, name]);
+  await printRows(context.format, { columns: columnsNamed("action", "kind", "name"), rows });
+  note(`${dryRun ? "Would make" : "Made"} ${counted(rows.length, "change")}.`);
+  if (spared > 0) note(`The file leaves out ${counted(spared, "thing")} that --prune would remove.`);
+}
+
+async function listLayers({ lake, project, format }: Context): Promise<void> {
+  const { layout } = await lake.layouts.getLayout({ project });
+  await printMessages(format, LayerSchema, layout?.layers ?? [], ["name", "raw", "pattern"]);
+}
+
+function lint({ lake, project, format }: Context): Promise<void> {
+  const all = listAll(
+    (pageToken) => lake.layouts.lintProject({ project, pageToken, pageSize: 1000 }),
+    (page) => page.remarks,
+  );
+  return printMessages(format, RemarkSchema, all, ["table", "column", "rule", "message"]);
+}
+
+async function check({ lake, project, format }: Context, given: TableName): Promise<void> {
+  const [schema, table] = [given.schema.toLowerCase(), given.table.toLowerCase()];
+  const all = listAll(
+    (pageToken) => lake.layouts.listChecks({ project, pageToken }),
+    (page) => page.tables,
+  );
+  const found = (await Array.fromAsync(all)).find((each) => each.schema === schema && each.table === table);
+  if (!found) throw new CommandError(`"${schema}.${table}" has no checks that you may see.`);
+  const rows: [string, string, number][] = [];
+  for (const each of found.checks) {
+    const failures = Number(
+      (await lake.query(countFailures(each, quoteName(schema, table)), { project })).rows[0]?.[0],
+    );
+    rows.push([describeCheck(each), failures === 0 ? "passed" : each.warn ? "warning" : "failed", failures]);
+  }
+  await printRows(format, { columns: columnsNamed("check", "result", "failures"), rows });
+  if (rows.some(([, result]) => result === "failed")) throw new CommandError("A blocking check failed.");
+}
+
+async function names({ lake, project: givenProject, format }: Context, given: TableName): Promise<void> {
+  const [project, schema, table] = [givenProject.toLowerCase(), given.schema.toLowerCase(), given.table.toLowerCase()];
+  await lake.query(`DESCRIBE ${quoteName(schema, table)}`, { project });
+  const { layout } = await lake.layouts.getLayout({ project });
+  const rows = Object.entries({
+    storage: `_tables/${schema}/${table}/`,
+    published: `${schema}/${table}/`,
+    asset_key: `${project}/${schema}/${table}`,
+    duckdb: `${project}.${schema}.${table}`,
+    trino: `${project}.${schema}.${table}`,
+    glue: `${layout?.environment}_${schema}.${table}`,
+  });
+  await printRows(format, { columns: columnsNamed("where", "name"), rows });
+}

@@ -1,0 +1,93 @@
+/** Sets and shows a project's layout, and its tables' checks. */
+import type { LayoutService } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
+import { pageByKey } from "@lakehouse/rpc/paging";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { foldName } from "@lakehouse/sql/quote";
+import type { Catalog } from "../catalog.ts";
+import { findProject, mayRead, requireAdministrator } from "../governance/access.ts";
+import { validName } from "../governance/names.ts";
+import { narrowingFor } from "../governance/narrowing.ts";
+import { changeProject, inProject, signedIn } from "../governance/requests.ts";
+import { managedSchema } from "../projects/managed.ts";
+import { validChecks } from "./checks.ts";
+import { isRaw, isValidPattern } from "./layers.ts";
+import { readLineage } from "./lineage.ts";
+import { lint } from "./lint.ts";
+import { type Layout, presets } from "./rules.ts";
+
+const invalid = (message: string) => new LakehouseError("INVALID_REQUEST", message);
+
+function validLayout(given: Layout | undefined): Layout {
+  if (!given) throw invalid("Give a layout.");
+  const layers = given.layers.map(({ name, raw, pattern }) => ({ name: validName("schema", name), raw, pattern }));
+  if (new Set(layers.map(({ name }) => name)).size < layers.length) throw invalid("Two layers have the same name.");
+  if (!layers.every(({ pattern }) => isValidPattern(pattern)))
+    throw invalid("A pattern is a name with up to four placeholders, such as stg_<source>__<entity>.");
+  const environment = given.environment || "dev";
+  if (!/^[a-z][a-z0-9_]{0,31}$/.test(environment)) throw invalid("The environment is a short lower-case name.");
+  return { layers, uniqueNames: given.uniqueNames, environment };
+}
+
+export function layoutHandlers(catalog: Catalog): Handlers<typeof LayoutService> {
+  return {
+    async getLayout({ project }, call) {
+      const { governance, caller } = await signedIn(catalog, call);
+      return { layout: findProject(governance, caller, project).loading.layout, presets };
+    },
+
+    setLayout: ({ project, layout: given }, call) =>
+      changeProject(catalog, call, { action: "lakehouse.layout.set", project }, async (changing) => {
+        const { lake, caller, transaction, act } = changing;
+        requireAdministrator(caller);
+        const layout = validLayout(given);
+        Object.assign(act, { target: lake.project.name, details: layout });
+        await transaction.query("UPDATE catalog.projects SET layout = $2 WHERE name = $1", [lake.project.name, layout]);
+        return { layout };
+      }),
+
+    setChecks(request, call) {
+      const target = foldName(`${request.schema}.${request.table}`);
+      const act = { action: "lakehouse.checks.set", project: request.project, target };
+      return changeProject(catalog, call, act, async (changing) => {
+        const { lake, transaction } = changing;
+        const schema = managedSchema(changing, request.schema, "owner");
+        const checks = await validChecks(lake, request.checks);
+        if (checks.length > 0 && isRaw(lake.project, schema.name))
+          throw new LakehouseError("FAILED_PRECONDITION", "A raw table's checks belong to its sources.");
+        const table = [schema.id, validName("table", request.table)];
+        changing.act.details = { checks };
+        await transaction.query("DELETE FROM catalog.table_checks WHERE (schema_id, table_name) = ($1, $2)", table);
+        if (checks.length > 0)
+          await transaction.query("INSERT INTO catalog.table_checks VALUES ($1, $2, $3)", [
+            ...table,
+            JSON.stringify(checks),
+          ]);
+        return {};
+      });
+    },
+
+    async listChecks(request, call) {
+      const { lake, caller } = await inProject(catalog, call, request.project);
+      const visible = [...lake.project.loading.checks].flatMap(([name, checks]) => {
+        const [schema = "", table = ""] = name.split(".");
+        const rules = lake.project.schemas.get(schema);
+        const whole = rules && mayRead(caller, rules, table) && !narrowingFor(caller, lake.project, rules, [table]);
+        return whole ? [{ schema, table, checks }] : [];
+      });
+      const { items, nextPageToken } = pageByKey(request, visible, ({ schema, table }) => `${schema}.${table}`);
+      return { tables: items, nextPageToken };
+    },
+
+    async lintProject(request, call) {
+      const { lake, caller } = await inProject(catalog, call, request.project);
+      const remarks = lint(lake, caller, await readLineage(catalog.database, lake.project.name));
+      const { items, nextPageToken } = pageByKey(
+        request,
+        remarks,
+        (each) => `${each.table} ${each.column} ${each.rule}`,
+      );
+      return { remarks: items, nextPageToken };
+    },
+  };
+}

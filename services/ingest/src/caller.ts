@@ -1,0 +1,26 @@
+/** Who is calling. Only catalog knows, so the token is passed on to it. */
+import type { DescribeCallerResponse } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
+import type { ProjectRef } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { Call } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Ingest } from "./ingest.ts";
+
+export type Caller = DescribeCallerResponse & { project: ProjectRef };
+
+export async function describeCaller({ landing }: Ingest, project: string, call: Call): Promise<Caller> {
+  const caller = await landing.describeCaller({ project }, call);
+  return { ...caller, project: named(caller.project) };
+}
+
+export function named(project: ProjectRef | undefined): ProjectRef {
+  if (!project) throw new Error("Catalog named no project.");
+  return project;
+}
+
+export function requireWritingToken({ readOnly }: Caller): void {
+  if (readOnly) throw new LakehouseError("PERMISSION_DENIED", "This token is read-only.");
+}
+
+export function mayWrite({ tables }: Caller, target: string): boolean {
+  return tables.some((table) => table.target === target && table.writable);
+}

@@ -1,0 +1,26 @@
+import type { Database } from "@lakehouse/database/database";
+import type { Jobs } from "@lakehouse/jobs/jobs";
+import type { LandingService } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
+import type { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import type { Client } from "@lakehouse/rpc/client";
+import type { Log } from "@lakehouse/runtime/log";
+import type { Driver } from "@lakehouse/statements/driver";
+import type { Storage } from "@lakehouse/storage/storage";
+import type { LoadRow } from "./loads/records.ts";
+import type { IngestSettings } from "./settings.ts";
+import type { Workroom } from "./workroom.ts";
+
+/** The parts of the service that its handlers work with. */
+export interface Ingest {
+  settings: IngestSettings;
+  log: Log;
+  database: Database;
+  loads: Jobs<LoadRow>;
+  planning: Client<typeof PlanningService>;
+  landing: Client<typeof LandingService>;
+  driver: Driver;
+  storage: Storage;
+  workroom: Workroom;
+  /** Aborts when the service begins to stop. */
+  stopping: AbortSignal;
+}

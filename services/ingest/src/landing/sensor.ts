@@ -1,0 +1,83 @@
+/** Finds the files that others put in the landing zone. Every replica looks, and the database keeps each file once. */
+import { randomUUID } from "node:crypto";
+import { posix } from "node:path";
+import type { ZoneSource } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
+import type { ProjectRef } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { StoredObject } from "@lakehouse/storage/storage";
+import { named } from "../caller.ts";
+import type { Ingest } from "../ingest.ts";
+import { land, type NewDrop } from "../loads/records.ts";
+import { announceIfOverdue } from "./overdue.ts";
+import { isDrop, sourceFolder } from "./paths.ts";
+
+/** By key, size and time of change: since when a file has been just so, or that it has been recorded. */
+export type Sightings = Map<string, number | "recorded">;
+
+const fingerprint = ({ key, size, modified }: StoredObject): string => `${size} ${modified.getTime()} ${key}`;
+
+/**
+ * The files that have stayed as they are for `quietMs`, oldest first. It goes by our own looks, because a file's
+ * time comes from another's clock, and a copy may set it to the past.
+ */
+export function settledFiles(
+  before: Sightings,
+  found: StoredObject[],
+  now: number,
+  quietMs: number,
+): { settled: StoredObject[]; sightings: Sightings } {
+  const sightings: Sightings = new Map();
+  const settled: StoredObject[] = [];
+  for (const file of found) {
+    const since = before.get(fingerprint(file)) ?? now;
+    const ready = since !== "recorded" && now - since >= quietMs;
+    if (ready) settled.push(file);
+    sightings.set(fingerprint(file), ready ? "recorded" : since);
+  }
+  settled.sort((a, b) => a.modified.getTime() - b.modified.getTime() || (a.key < b.key ? -1 : 1));
+  return { settled, sightings };
+}
+
+/** Gives the function that takes one look at every source's folder. */
+export function createSensor(ingest: Ingest): () => Promise<void> {
+  const { settings, database, storage, landing } = ingest;
+  let seen = new Map<string, Sightings>();
+
+  async function look(project: ProjectRef, { source, target }: ZoneSource, before: Sightings): Promise<Sightings> {
+    if (!source) return before;
+    const folder = sourceFolder(settings, source.name);
+    const listed = await Array.fromAsync(storage.root(project).list(folder));
+    const found = listed.filter(({ key }) => isDrop(key.slice(folder.length)));
+    const quietMs = settings.LAKEHOUSE_LANDING_QUIET_SECONDS * 1000;
+    const { settled, sightings } = settledFiles(before, found, performance.now(), quietMs);
+    const drops = settled.map(
+      ({ key, size, modified }): NewDrop => ({
+        ...{ id: randomUUID(), project: project.name, source: source.name, way: "sensor" },
+        ...{ target, table_name: `${source.schema}.${source.table}` },
+        ...{ file_name: posix.basename(key), key, size, modified_ms: modified.getTime() },
+      }),
+    );
+    for (let start = 0; start < drops.length; start += 500) await land(database, drops.slice(start, start + 500));
+    return sightings;
+  }
+
+  return async () => {
+    const next = new Map<string, Sightings>();
+    const failures: unknown[] = [];
+    for (const zone of (await landing.listZones({})).zones) {
+      const project = named(zone.project);
+      for (const source of zone.sources) {
+        const name = `${project.name}.${source.source?.name}`;
+        const before = seen.get(name) ?? new Map();
+        try {
+          // A stopped source's files wait where they are.
+          next.set(name, source.stopped ? before : await look(project, source, before));
+          await announceIfOverdue(database, project.name, source);
+        } catch (error) {
+          failures.push(error);
+        }
+      }
+    }
+    seen = next;
+    if (failures.length > 0) throw failures[0];
+  };
+}

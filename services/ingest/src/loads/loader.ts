@@ -1,0 +1,78 @@
+/** Loads the drops that wait. Any step may be cut short and repeated: the load's id gets at most one receipt. */
+import { join } from "node:path";
+import type { Lease } from "@lakehouse/jobs/jobs";
+import type { Call } from "@lakehouse/rpc/server";
+import { hasReason, toLakehouseError } from "@lakehouse/runtime/errors";
+import { refusal } from "../gate/refusal.ts";
+import type { Ingest } from "../ingest.ts";
+import { matchesPatterns } from "../landing/paths.ts";
+import { stageAndLoad } from "../staging.ts";
+import { copyOriginal } from "./original.ts";
+import { conclude, type Ending, type LoadRow, loaded, refused } from "./records.ts";
+import { findSource, passAsSource } from "./source-gate.ts";
+
+/** One at a time and in order, so that a later correction wins, and a duplicate sees what came before it. */
+const firstOfItsSource = `job.source = '' OR NOT EXISTS (
+  SELECT FROM ingest.loads earlier WHERE (earlier.project, earlier.source) = (job.project, job.source)
+  AND earlier.due_at IS NOT NULL AND earlier.position < job.position)`;
+
+const outages = ["UNAVAILABLE", "OVERLOADED", "OUTCOME_UNKNOWN", "CONFLICT", "CANCELLED"] as const;
+/** These may be the file's doing, so they don't hold up its source for ever. */
+const mishaps = ["INTERNAL", "ENGINE_LOST"] as const;
+const maxMishaps = 5;
+
+/** Returns when no drop is left for it. */
+export async function loadWaitingDrops(ingest: Ingest): Promise<void> {
+  while (!ingest.stopping.aborted) {
+    using lease = await ingest.loads.claim(firstOfItsSource);
+    if (!lease) return;
+    const ending = await loadDrop(ingest, lease).catch((error) => afterFailure(ingest, lease, error));
+    if (ending) await conclude(ingest.database, lease, ending);
+  }
+}
+
+async function afterFailure(ingest: Ingest, lease: Lease<LoadRow>, thrown: unknown): Promise<Ending | undefined> {
+  const { id, project, claims, failures } = lease.row;
+  const error = toLakehouseError(thrown);
+  if (hasReason(error, ...mishaps)) {
+    ingest.log.error({ err: thrown, loadId: id }, "a load failed");
+    await ingest.database.query("UPDATE ingest.loads SET failures = failures + 1 WHERE id = $1", [id]);
+  }
+  if (hasReason(error, ...outages) || (hasReason(error, ...mishaps) && failures + 1 < maxMishaps)) {
+    await lease.postpone(ingest.stopping.aborted ? 0 : Math.min(claims * 500, 30_000));
+    return undefined;
+  }
+  // An earlier holder's commit may have landed since this one began.
+  const { outcome } = await ingest.landing.findReceipt({ project, loadId: id });
+  return outcome ? loaded(outcome) : refused(thrown);
+}
+
+async function loadDrop(ingest: Ingest, { row, signal: lost }: Lease<LoadRow>): Promise<Ending> {
+  const { settings, database, landing, storage, workroom, stopping } = ingest;
+  const { outcome } = await landing.findReceipt({ project: row.project, loadId: row.id });
+  if (outcome) return loaded(outcome);
+  if (row.way === "import") throw refusal("The import was interrupted, and applied nothing.", "Send it again.");
+  const found = await findSource(ingest, row.project, row.source);
+  if (!found) throw refusal(`There is no source "${row.source}" any more.`);
+  const { patterns, schema, table } = found.source;
+  if (row.way === "sensor" && !matchesPatterns(row.file_name, patterns))
+    throw refusal(`The file's name matches none of the source's patterns: ${patterns.join(", ")}.`);
+
+  const call: Call = { signal: AbortSignal.any([lost, stopping]), requestId: row.id, token: undefined, peer: "" };
+  return workroom.withFolder(call.signal, async (folder) => {
+    const path = join(folder, "drop");
+    const checksum = await copyOriginal(storage.root(found.project), row, path, settings.LAKEHOUSE_IMPORT_SIZE_LIMIT);
+    const [twin] = await database.query<{ id: string }>(
+      `WITH noted AS (UPDATE ingest.loads SET checksum = $4, target = $5, table_name = $6 WHERE id = $1 AND state = 'landed')
+       SELECT id FROM ingest.loads WHERE (project, source, checksum, target) = ($2, $3, $4, $5) AND state = 'loaded' LIMIT 1`,
+      [row.id, row.project, row.source, checksum, found.target, `${schema}.${table}`],
+    );
+    if (twin && !row.forced) return { state: "duplicate", duplicate_of: twin.id };
+
+    const staging = await passAsSource(ingest, found, { ...row, path, folder, checksum }, call);
+    // Before the commit, since whoever concludes from its receipt won't have read the file.
+    const report = JSON.stringify({ notes: staging.passed.notes });
+    await database.query("UPDATE ingest.loads SET report = $2 WHERE id = $1 AND state = 'landed'", [row.id, report]);
+    return loaded((await stageAndLoad(ingest, staging, call)).outcome);
+  });
+}

@@ -1,0 +1,55 @@
+/** A load as its caller is told of it. */
+import { setTimeout } from "node:timers/promises";
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { timestampFromDate } from "@bufbuild/protobuf/wkt";
+import { type LoadSchema, LoadState } from "@lakehouse/proto/lakehouse/v1/loads_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { type Caller, mayWrite } from "../caller.ts";
+import { FileRefusal } from "../gate/refusal.ts";
+import type { Ingest } from "../ingest.ts";
+import { type LoadRow, readLoad } from "./records.ts";
+
+export type LoadMessage = MessageInitShape<typeof LoadSchema>;
+
+export const states: Record<LoadRow["state"], LoadState> = {
+  landed: LoadState.LANDED,
+  loaded: LoadState.LOADED,
+  refused: LoadState.REFUSED,
+  duplicate: LoadState.DUPLICATE,
+  retracted: LoadState.RETRACTED,
+};
+
+export function loadMessage(row: LoadRow, caller: Caller): LoadMessage {
+  return {
+    id: row.id,
+    source: row.source,
+    table: row.table_name,
+    state: states[row.state],
+    fileName: row.file_name,
+    path: row.archive_key ?? row.key ?? "",
+    sizeBytes: BigInt(row.size),
+    checksum: row.checksum ?? "",
+    rowCount: BigInt(row.row_count),
+    snapshotId: BigInt(row.snapshot_id),
+    duplicateOf: row.duplicate_of ?? "",
+    sender: row.sender,
+    landTime: timestampFromDate(row.landed_at),
+    // A report holds values that never reached the table.
+    ...(mayWrite(caller, row.target) && row.report),
+  };
+}
+
+/** Waits for whichever replica loads the drop. A refusal is the call's error. */
+export async function awaitLoad({ database, stopping }: Ingest, id: string, signal: AbortSignal): Promise<LoadRow> {
+  for (;;) {
+    const row = await readLoad(database, id);
+    if (row?.state === "refused") {
+      const { findings = [], hint = "" } = row.report;
+      const kept = `The drop is kept: once its source is mended, run \`lakehouse load retry ${id}\`.`;
+      throw new FileRefusal(findings, `${hint} ${kept}`.trim());
+    }
+    if (row && row.state !== "landed") return row;
+    if (stopping.aborted) throw new LakehouseError("UNAVAILABLE", `The drop has landed, and waits as the load ${id}.`);
+    await setTimeout(50, undefined, { signal });
+  }
+}

@@ -1,0 +1,356 @@
+/** Sources, the three ways in, and what becomes of a drop. */
+import { mkdir, readFile, utimes, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { createClient } from "@lakehouse/client";
+import { PrincipalKind } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
+import { type Load, LoadState } from "@lakehouse/proto/lakehouse/v1/loads_pb";
+import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import type { SourceSchema } from "@lakehouse/proto/lakehouse/v1/sources_pb";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { type Lake, startLake } from "./harness/lake.ts";
+import { objectsOf } from "./harness/objects.ts";
+import { askPostgres } from "./harness/postgres.ts";
+
+const project = "lake";
+let lake: Lake;
+
+beforeAll(async () => {
+  const names = ["LANDING_POLL", "LANDING_QUIET", "TIDY"];
+  lake = await startLake({ environment: Object.fromEntries(names.map((name) => [`LAKEHOUSE_${name}_SECONDS`, "1"])) });
+  for (const schema of ["raw", "curated"]) await lake.admin.query(`CREATE SCHEMA ${schema}`);
+});
+afterAll(() => lake.stop());
+
+type Definition = Omit<MessageInitShape<typeof SourceSchema>, "$typeName">;
+
+const define = (name: string, source: Definition = {}, as = lake.admin) =>
+  as.sources.setSource({ project, name, source: { schema: "raw", table: name, ...source } });
+const send = async (source: string, content: string, header = {}, as = lake.admin) =>
+  (await as.loads.uploadDrop({ project, source, fileName: "a.csv", ...header }, Buffer.from(content))).load as Load;
+const rows = async (sql: string) => (await lake.admin.query(sql)).rows;
+const loadsOf = async (source: string) => (await lake.admin.loads.listLoads({ project, source })).loads.toReversed();
+const statesOf = async (source: string) => (await loadsOf(source)).map(({ state }) => state);
+const grant = (privilege: Privilege, grantee: string, table = "") =>
+  lake.admin.projects.createGrant({ project, privilege, schema: "raw", table, grantee });
+const stored = (key: string) => join(String(lake.storage.LAKEHOUSE_STORAGE_DIR), key);
+const events = async (source: string) => {
+  const text = "SELECT type FROM catalog.events WHERE data->>'source' = $1 ORDER BY position";
+  return (await askPostgres<{ type: string }>(lake.controlUrl, text, [source])).map(({ type }) =>
+    type.split(".").at(-1),
+  );
+};
+const because = (reason: string, message = "") => ({ reason, message: expect.stringContaining(message) });
+
+async function copyIn(key: string, content: string): Promise<void> {
+  await mkdir(dirname(stored(key)), { recursive: true });
+  await writeFile(stored(key), content);
+}
+
+describe("the ways in", () => {
+  test("an upload is kept byte for byte, and each raw row leads back to it", async () => {
+    await define("uploads");
+    const content = "\ufeffOrder ID;Price\r\n1;2,5\r\n";
+    const load = await send("uploads", content, { fileName: "../../orders.csv" });
+    expect(load).toMatchObject({ state: LoadState.LOADED, rowCount: 1n, sender: "admin@localhost" });
+    expect(load.path).toMatch(/^landing\/uploads\/\d{4}\/\d\d\/\d\d\/[^/]+\/orders.csv$/);
+    expect(await readFile(stored(load.path), "utf8")).toBe(content);
+    expect(
+      await rows(
+        `SELECT order_id, price, _load_id, _loaded_ts <= now() FROM raw.uploads AT (VERSION => ${load.snapshotId})`,
+      ),
+    ).toEqual([["1", 2.5, load.id, true]]);
+    expect((await lake.cli(["load", "original", load.id])).stdout).toContain("Order ID;Price\r\n1;2,5\r\n");
+  });
+
+  test("pushed rows keep every digit, whatever the source's files are", async () => {
+    await define("pushed", { read: { format: "csv", delimiter: ";" } });
+    for (const body of ['[{"id": 9007199254740993}]', '{"id": 1}\n{"id": 2, "late": "x"}\n']) {
+      const headers = { Authorization: `Bearer ${lake.adminToken}` };
+      const response = await fetch(`${lake.url}/v1/projects/lake/sources/pushed/rows`, {
+        method: "POST",
+        headers,
+        body,
+      });
+      expect(await response.json()).toMatchObject({ load: { state: "LOAD_STATE_LOADED" } });
+    }
+    expect(await rows("SELECT id, late FROM raw.pushed ORDER BY id")).toEqual([
+      ["1", null],
+      ["2", "x"],
+      ["9007199254740993", null],
+    ]);
+  });
+
+  test("the sensor loads a copy, and new content under its name as a new drop", async () => {
+    await define("copied", { patterns: ["*.csv"] });
+    await copyIn("landing/copied/2030/01/31/b.csv.part", "n\n9\n");
+    await copyIn("landing/copied/2030/01/31/a.csv", "n\n1\n");
+    await expect.poll(() => statesOf("copied")).toEqual([LoadState.LOADED]);
+    await copyIn("landing/copied/2030/01/31/a.csv", "n\n2\n");
+    await copyIn("landing/copied/2030/01/31/notes.txt", "n\n3\n");
+    await expect.poll(() => statesOf("copied")).toEqual([LoadState.LOADED, LoadState.LOADED, LoadState.REFUSED]);
+    expect(await rows("SELECT n FROM raw.copied ORDER BY n")).toEqual([["1"], ["2"]]);
+  });
+
+  test("an import into raw needs no source, and is traced too", async () => {
+    const header = { schema: "raw", table: "imported", fileName: "i.csv", idempotencyKey: "once" };
+    const { statementId: id } = await lake.admin.imports.importFile(header, Buffer.from("n\n1\n"));
+    await lake.admin.imports.importFile(header, Buffer.from("n\n1\n"));
+    expect(await rows("SELECT _load_id FROM raw.imported")).toEqual([[id]]);
+    const loads = (await loadsOf("")).filter(({ table }) => table === "raw.imported");
+    expect(loads).toMatchObject([{ id, state: LoadState.LOADED, fileName: "i.csv" }, { state: LoadState.DUPLICATE }]);
+    expect(String(await buffer((await lake.admin.loads.downloadOriginal({ project, id })).data))).toBe("n\n1\n");
+  });
+
+  test("a preview runs the checks, and keeps nothing", async () => {
+    await define("previewed", { checks: [{ kind: "range", columns: ["n"], max: "1", warn: true }] });
+    const { rowCount, notes } = await send("previewed", "n\n1\n2\n", { preview: true });
+    expect([rowCount, notes]).toEqual([2n, expect.arrayContaining([expect.stringMatching(/^Warning: 1 row fails/)])]);
+    expect([await loadsOf("previewed"), await objectsOf(lake.storage).list("landing/previewed")]).toEqual([[], []]);
+  });
+});
+
+describe("once", () => {
+  test("a key gives the first load again, and the same content is a duplicate, even when sent at once", async () => {
+    await define("twice");
+    const keyed = await Promise.all([1, 2, 3].map(() => send("twice", "n\n1\n", { idempotencyKey: "k" })));
+    expect(new Set(keyed.map(({ id }) => id)).size).toBe(1);
+    await expect(send("twice", "n\n2\n", { idempotencyKey: "k" })).rejects.toMatchObject(
+      because("IDEMPOTENCY_KEY_REUSED"),
+    );
+    await Promise.all([1, 2, 3].map(() => send("twice", "n\n3\n")));
+    const [, second, ...copies] = await loadsOf("twice");
+    expect(copies).toMatchObject([1, 2].map(() => ({ state: LoadState.DUPLICATE, duplicateOf: second?.id })));
+    expect(await rows("SELECT n FROM raw.twice ORDER BY n")).toEqual([["1"], ["3"]]);
+    expect(await objectsOf(lake.storage).list("landing/twice")).toHaveLength(4);
+  });
+
+  test("a load that committed unrecorded isn't repeated, though its source has another principal by then", async () => {
+    await define("crashed");
+    const { id, snapshotId } = await send("crashed", "n\n1\n");
+    await lake.admin.identity.createPrincipal({ name: "robot", kind: PrincipalKind.SERVICE_ACCOUNT });
+    await grant(Privilege.WRITE, "robot");
+    await define("crashed", { principal: "robot" });
+    await askPostgres(
+      lake.controlUrl,
+      "UPDATE ingest.loads SET state = 'landed', snapshot_id = 0, due_at = now() WHERE id = $1",
+      [id],
+    );
+    await expect.poll(() => loadsOf("crashed")).toMatchObject([{ state: LoadState.LOADED, snapshotId }]);
+    expect(await rows("SELECT n FROM raw.crashed")).toEqual([["1"]]);
+  });
+
+  test("a source that stays silent is overdue", async () => {
+    await define("silent", { expectEverySeconds: 1 });
+    await expect.poll(() => events("silent")).toEqual(["overdue"]);
+    await send("silent", "n\n1\n");
+    await expect.poll(async () => (await events("silent")).sort()).toEqual(["landed", "loaded", "overdue", "overdue"]);
+  });
+});
+
+describe("the gate", () => {
+  test("a drop that fails its checks changes nothing, gets a report, and loads once the source is mended", async () => {
+    await define("checked", {
+      checks: [
+        { kind: "not_null", columns: ["id"] },
+        { kind: "unique", columns: ["ID"] },
+        { kind: "accepted_values", columns: ["status"], values: ["new", "paid"] },
+        { kind: "range", columns: ["amount"], min: "0.5" },
+        { kind: "predicate", predicate: "amount < 100 -- no big ones" },
+        { kind: "row_count", min: "9" },
+      ],
+    });
+    const content = "Orders\n\nID,Status,Amount\n1,new,5\n\n1,lost,0\n,paid,100\n";
+    await expect(send("checked", content)).rejects.toMatchObject(
+      because("FILE_REFUSED", 'Line 6, column "status": "lost"'),
+    );
+    const [{ id, findings, path }] = (await loadsOf("checked")) as [Load];
+    expect(findings.map(({ line, column, value }) => [line, column, value])).toEqual([
+      [7, "id", undefined],
+      [4, "id", "1"],
+      [6, "id", "1"],
+      [6, "status", "lost"],
+      [6, "amount", "0"],
+      [7, "", undefined],
+      [0, "", undefined],
+    ]);
+    await expect(rows("FROM raw.checked")).rejects.toMatchObject(because("TABLE_NOT_FOUND"));
+    expect(await readFile(stored(path), "utf8")).toBe(content);
+    expect((await lake.cli(["load", "show", id])).stdout).toContain("status is one of new, paid");
+
+    await define("checked");
+    expect((await lake.cli(["load", "retry", id])).stderr).toContain("Loaded 3 rows into raw.checked");
+    await expect.poll(() => events("checked")).toEqual(["landed", "refused", "loaded"]);
+  });
+
+  test.each(["(SELECT 1) = 1", "getvariable('staged_file') = ''", "true) FROM read_csv('x') WHERE (true"])(
+    "the predicate %s is refused",
+    async (predicate) => {
+      const refusal = await define("sly", { checks: [{ kind: "predicate", predicate }] }).catch((error) => error);
+      expect(["STATEMENT_NOT_ALLOWED", "SYNTAX_ERROR"]).toContain(refusal.reason);
+    },
+  );
+
+  test("new columns and wider types are taken unless the source refuses change; other changes never are", async () => {
+    const columns = [{ name: "zip", type: "VARCHAR" }];
+    await define("changing", { columns });
+    await send("changing", "zip,n\n501,1\n");
+    await expect(send("changing", "n\n2\n")).rejects.toMatchObject(because("FILE_REFUSED", 'no column "zip"'));
+    await expect(send("changing", "zip,n\n1,many\n")).rejects.toMatchObject(because("FILE_REFUSED", '"many"'));
+    await send("changing", "zip,n,note\n1,99999999999999999999,x\n");
+    expect(await rows("SELECT zip, n, note FROM raw.changing ORDER BY n")).toEqual([
+      ["501", "1", null],
+      ["1", "99999999999999999999", "x"],
+    ]);
+    await define("changing", { columns, schemaChange: "refuse" });
+    await expect(send("changing", "zip,n,note,more\n1,1,x,y\n")).rejects.toMatchObject(
+      because("FILE_REFUSED", '"more": It is new'),
+    );
+    expect((await send("changing", "zip,n,note\n1,1,x\n")).state).toBe(LoadState.LOADED);
+  });
+
+  test("a later layer takes a merge, and the replacement of one partition, each as one commit", async () => {
+    const table = { schema: "curated", table: "days" };
+    await define("days", { ...table, mode: WriteMode.REPLACE_PARTITION, keys: ["day"] });
+    await define("fixes", { ...table, mode: WriteMode.MERGE, keys: ["id"] });
+    await send("days", "day,id,n\n2030-01-01,1,1\n2030-01-01,2,1\n");
+    const before = await send("days", "day,id,n\n2030-01-02,3,1\n");
+    const after = await send("days", "day,id,n\n2030-01-01,4,1\n");
+    expect([after.snapshotId - before.snapshotId, after.rowCount]).toEqual([1n, 1n]);
+    await expect(send("days", "day,id,n\n2030-01-01,5,1\n2030-01-02,6,1\n")).rejects.toThrow("2 partitions");
+    await send("fixes", "id,n\n3,7\n");
+    expect(await rows("SELECT id, n FROM curated.days ORDER BY id")).toEqual([
+      ["3", "7"],
+      ["4", "1"],
+    ]);
+  });
+});
+
+describe("who may", () => {
+  test("a source lends nobody else's grants, and its loads are hidden from strangers", async () => {
+    await define("private");
+    const { id } = await send("private", "Big N\n1\n");
+    const { client: eve } = await lake.user("eve@example.com");
+    await expect(send("private", "n\n2\n", {}, eve)).rejects.toMatchObject(because("NOT_FOUND"));
+    await expect(eve.loads.getLoad({ project, id })).rejects.toMatchObject(because("NOT_FOUND"));
+    expect([
+      (await eve.loads.listLoads({ project })).loads,
+      (await eve.sources.listSources({ project })).sources,
+    ]).toEqual([[], []]);
+
+    await grant(Privilege.READ, "eve@example.com", "private");
+    expect((await eve.loads.getLoad({ project, id })).load).toMatchObject({ fileName: "a.csv", notes: [] });
+    await expect(eve.loads.downloadOriginal({ project, id })).rejects.toMatchObject(because("PERMISSION_DENIED"));
+
+    await grant(Privilege.WRITE, "eve@example.com");
+    for (const attempt of [
+      () => define("mine", { principal: "admin@localhost" }, eve),
+      () => define("private", {}, eve),
+      () => define("theirs", { principal: "eve@example.com" }),
+      () => eve.loads.retractLoad({ project, id }),
+      () => eve.query("DROP TABLE raw.private"),
+    ])
+      await expect(attempt()).rejects.toMatchObject(because("PERMISSION_DENIED"));
+  });
+
+  test("a leaver's source stops, and goes on once it is handed over", async () => {
+    const { client: leaver } = await lake.user("leaver@example.com");
+    await lake.user("heir@example.com");
+    await grant(Privilege.WRITE, "leaver@example.com");
+    await define("left", {}, leaver);
+    await lake.admin.identity.updatePrincipal({ name: "leaver@example.com", disabled: true });
+    await expect(send("left", "n\n1\n")).rejects.toMatchObject(because("FAILED_PRECONDITION", "disabled"));
+    await copyIn("landing/left/2030/01/31/a.csv", "n\n1\n");
+
+    const { objects } = await lake.admin.identity.handOver({ name: "leaver@example.com", to: "heir@example.com" });
+    expect(objects).toMatchObject([{ kind: "source", name: "left" }]);
+    await expect.poll(() => statesOf("left")).toEqual([LoadState.LOADED]);
+    expect(await rows("DESCRIBE HISTORY raw.left")).toEqual([expect.arrayContaining(["heir@example.com"])]);
+  });
+
+  test("the owner retracts one load, on the record, and its content can then be sent again", async () => {
+    await define("wrong");
+    await send("wrong", "n\n1\n");
+    const { id } = await send("wrong", "n\n2\n");
+    expect((await lake.cli(["load", "retract", id])).code).toBe(0);
+    expect(await rows("SELECT n FROM raw.wrong")).toEqual([["1"]]);
+    const audited =
+      "SELECT details FROM catalog.audit_records WHERE action = 'lakehouse.statement.retract' AND details->>'loadId' = $1";
+    expect(await askPostgres(lake.controlUrl, audited, [id])).toHaveLength(1);
+    await send("wrong", "n\n2\n");
+    expect(await statesOf("wrong")).toEqual([LoadState.LOADED, LoadState.RETRACTED, LoadState.LOADED]);
+  });
+});
+
+describe("file areas", () => {
+  const put = (path: string, content: string, as = lake.admin) =>
+    as.files.putFile({ project, path }, Buffer.from(content));
+  const get = async (path: string, as = lake.admin) =>
+    String(await buffer((await as.files.getFile({ project, path })).data));
+
+  test("a report can't be replaced, and a sandbox is its owner's alone", async () => {
+    const { client: sam, token } = await lake.user("sam@example.com");
+    const report = "reports/sales/2030-01-31/a b.csv";
+    const results = await Promise.allSettled([put(report, "1"), put(report, "2")]);
+    const winner = String(results.findIndex(({ status }) => status === "fulfilled") + 1);
+    expect(results).toContainEqual({
+      status: "rejected",
+      reason: expect.objectContaining({ reason: "ALREADY_EXISTS" }),
+    });
+    await put(report, winner);
+    expect(await get(report, sam)).toBe(winner);
+    await expect(put("reports/sales/2030-02-01/a", "1", sam)).rejects.toMatchObject(because("PERMISSION_DENIED"));
+
+    const own = "sandbox/sam@example.com/notes/a.txt";
+    await writeFile(join(lake.folder, "a.txt"), "new");
+    await put(own, "old", sam);
+    await lake.cli(["file", "put", "a.txt", own], { token });
+    expect((await lake.cli(["file", "get", own], { token })).stdout).toBe("new");
+    await expect(get(own)).rejects.toMatchObject(because("PERMISSION_DENIED"));
+    const listed = async (as = lake.admin, prefix = "") =>
+      (await as.files.listFiles({ project, prefix })).files.map(({ path }) => path);
+    expect([await listed(sam), await listed(), await listed(lake.admin, "sandbox/sam")]).toEqual([
+      [report, own],
+      [report],
+      [],
+    ]);
+    const { secret } = await sam.identity.createToken({ readOnly: true });
+    await expect(put(own, "x", createClient({ url: lake.url, token: secret }))).rejects.toThrow("read-only");
+  });
+
+  test.each([
+    "sandbox/admin@localhost/../../_tables/x",
+    "sandbox/admin@localhost/..\\x",
+    "/reports/a/2030-01-31/x",
+    "reports/a/2030-02-31/x",
+    "landing/uploads/x",
+    "archive/reports/a/2030-01-31/x",
+  ])("%s is in no area", async (path) => {
+    await expect(put(path, "x")).rejects.toMatchObject(because("INVALID_NAME"));
+    await expect(get(path)).rejects.toMatchObject(because("INVALID_NAME"));
+  });
+
+  test("old drops and reports move to the archive, and old sandbox files expire", async () => {
+    await define("aged");
+    const { id, path } = await send("aged", "n\n1\n");
+    await expect(send("aged", "n\nx\n")).rejects.toMatchObject(because("FILE_REFUSED"));
+    const [report, expired, fresh] = [
+      "reports/old/2001-01-01/a",
+      "sandbox/admin@localhost/old",
+      "sandbox/admin@localhost/new",
+    ];
+    for (const key of [report, expired, fresh]) await put(key, "kept");
+    for (const key of [report, expired]) await utimes(stored(key), 1e9, 1e9);
+    await askPostgres(lake.controlUrl, "UPDATE ingest.loads SET landed_at = '2001-01-01' WHERE source = 'aged'");
+
+    await expect.poll(async () => (await loadsOf("aged"))[0]?.path).toBe(`archive/${path}`);
+    const objects = objectsOf(lake.storage);
+    expect(await objects.list("archive/")).toEqual([`archive/${path}`, `archive/${report}`]);
+    expect(await objects.list("landing/aged")).toEqual([(await loadsOf("aged"))[1]?.path]);
+    expect([await objects.list("reports/old"), await objects.list("sandbox/admin")]).toEqual([[], [fresh]]);
+    expect([await get(report), (await lake.cli(["load", "original", id])).stdout]).toEqual(["kept", "n\n1\n"]);
+    await expect(put(report, "other")).rejects.toMatchObject(because("ALREADY_EXISTS"));
+  });
+});
