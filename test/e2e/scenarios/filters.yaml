@@ -119,6 +119,11 @@ scenarios:
         - SELECT count(*) > 0 FROM hr.big JOIN (VALUES ('a')) v(x) ON regexp_full_match(x, word)
         - SELECT count(*) > 0 FROM hr.big JOIN (VALUES ('ok1')) v(x) ON x = word WHERE regexp_full_match('a', x)
         - SELECT EXISTS (FROM hr.big WHERE regexp_full_match(x, word)) FROM (VALUES ('a')) v(x)
+        - SELECT count(*) > 0 FROM hr.big WHERE CASE WHEN word = '(SECRET' THEN error('reached') END
+        - SELECT count(*) > 0 FROM hr.big WHERE CASE WHEN amount > 8000 THEN 'x'::INT END = 1
+        - SELECT count(*) > 0 FROM hr.big WHERE amount > 8000 AND id = 'x'
+        - SELECT count(*) > 0 FROM hr.big WHERE if(amount > 8000, DATE '2021-02-30', NULL) IS NOT NULL
+        - SELECT count(*) > 0 FROM hr.big WHERE amount > 8000 AND id = 2147483647 + 1
         - SELECT max(regexp_replace('a', word, 'b')) = 'x' FROM hr.parts
         - SELECT count(*) > 0 FROM hr.parts WHERE regexp_full_match('a', word)
       rows: [[false]]
@@ -127,8 +132,15 @@ scenarios:
         - SELECT if(amount > 8999, 0, word::INT) + if(amount < 9000, 0, 'x'::INT) FROM hr.big
         - SELECT count(*) FROM hr.big WHERE word::INT = 1 OR amount + 0 <= 9000
         - SELECT count(*) FROM hr.big WHERE word::INT = 1 OR amount + 0 <= 8999
+        - SELECT amount + 2147483647 > id AND amount > 9000 FROM hr.big
+        - SELECT amount + 2147483647 > id AND amount > 8999 FROM hr.big
+        - SELECT greatest(amount, amount + 2147483647) IS NULL, amount + 2147483647 IS NULL FROM hr.big
       error: INVALID_VALUE
     - owner: { policy: { on: hr.big, filter: "EXISTS (FROM hr.access WHERE who = @me AND NOT hidden)" } }
+    - *probes
+    - owner:
+        - CREATE TABLE hr.ids AS SELECT id FROM hr.big WHERE NOT hidden
+        - { policy: { on: hr.big, filter: id IN (FROM hr.ids) } }
     - *probes
     - owner: { policy: { on: hr.big, filter: "starts_with(word, 'ok') OR md5(word) = ''" } }
     - *probes
@@ -146,6 +158,15 @@ scenarios:
     - owner: { policy: { on: hr.people, filter: "regexp_replace('a', name, 'b') = 'a'" } }
     - ana: SELECT id FROM hr.people ORDER BY id
       rows: [[1], [2]]
+    - owner:
+        - CREATE TABLE hr.big AS SELECT if(range % 4 = 0, '(SECRET', 'a') AS word FROM range(8000)
+        - { grant: [read, hr.big, ana] }
+        - { policy: { on: hr.big, filter: "regexp_replace('a', word, 'b') = 'b'" } }
+    - &valid
+      ana: SELECT count(word)::INT FROM hr.big
+      rows: [[6000]]
+    - owner: { policy: { on: hr.big, masks: { word: "regexp_replace('a', @value, 'b')" } } }
+    - *valid
     - owner: { policy: { on: hr.people, filter: "EXISTS (FROM hr.access WHERE regexp_replace(who, name, 'b') = who)" } }
     - ana: FROM hr.people
       error: INVALID_VALUE
@@ -205,6 +226,16 @@ scenarios:
     - ana: [FROM hr.people JOIN __lakehouse_0 USING (id), FROM hr.people JOIN "__LAKEHOUSE_0" USING (id)]
       error: TABLE_NOT_FOUND
     - ana: WITH __lakehouse_0 AS (SELECT 1) FROM hr.people
+      error: STATEMENT_NOT_ALLOWED
+
+  a string in the reader's view can't change one in the filter:
+    - owner:
+        - UPDATE hr.people SET region = 'u' || chr(12288) || 's' WHERE id > 2
+        - { policy: { on: hr.people, filter: "region <> 'u\u3000s'" } }
+    - ana: [CREATE SCHEMA mine, "CREATE VIEW mine.v AS SELECT E'\\'' AS quote"]
+    - ana: SELECT max(id) FROM hr.people
+      rows: [[2]]
+    - ana: FROM mine.v, hr.people
       error: STATEMENT_NOT_ALLOWED
 
   a filter that no longer fits refuses readers, and tells only the owner why:

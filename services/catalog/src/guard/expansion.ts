@@ -47,9 +47,11 @@ export class Expansion {
   readonly lake: Lake;
   readonly purpose: Purpose;
   readonly commonTables: string[] = [];
+  /** The same without their barriers, each padded to the same length. */
+  readonly openTables: string[] = [];
   readonly variables: Record<string, Json> = {};
   /** Each time that a lake table is named in the new text, under the name that it has there. */
-  readonly scans: { schema: string; table: string }[] = [];
+  readonly scans: { schema: string; table: string; shape: TableShape }[] = [];
   readonly dependsOn = new Map<string, { schema: string; table: string }>();
   /** As `schema.table`: what the caller may know was read, and what they may not. */
   readonly read = new Set<string>();
@@ -59,6 +61,7 @@ export class Expansion {
   readonly readWhole = new Set<string>();
   readonly flags = { restricted: false, withholdValueErrors: false, readsHistory: false, meetsTemplateTokens: false };
   private size = 0;
+  private readonly actorIds: string[] = [];
 
   constructor(lake: Lake, purpose: Purpose = "run") {
     this.lake = lake;
@@ -70,9 +73,10 @@ export class Expansion {
   }
 
   /** Adds a common table, and gives its name. Each is used once, so the engine inlines it. */
-  hoist(query: string): string {
+  hoist(query: string, open = query): string {
     const name = quoteName(`${ownPrefix}${this.commonTables.length}`);
     this.size += query.length;
+    this.openTables.push(`${name} AS NOT MATERIALIZED (${open.padEnd(query.length)})`);
     if (
       this.commonTables.push(`${name} AS NOT MATERIALIZED (${query})`) > maxCommonTables ||
       this.size > 8 * maxStatementBytes
@@ -91,10 +95,16 @@ export class Expansion {
     return `CAST(getvariable('${name}') AS ${type})`;
   }
 
+  /** Names an actor's variables by order of use, so that readers with the same values get the same SQL. */
+  actorPrefix({ id }: Actor): string {
+    if (!this.actorIds.includes(id)) this.actorIds.push(id);
+    return `actor_${this.actorIds.indexOf(id)}`;
+  }
+
   /** The name by which the engine finds a table. The caller adds the `AT` of a past one. */
   tableName(table: TableShape): string {
     if (this.standIns) return this.hoist(standIn(table.columns));
-    this.scans.push({ schema: foldName(table.schema.name), table: foldName(table.name) });
+    this.scans.push({ schema: foldName(table.schema.name), table: foldName(table.name), shape: table });
     return quoteName(this.lake.project.name, table.schema.name, table.name);
   }
 

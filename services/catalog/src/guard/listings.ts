@@ -45,8 +45,8 @@ function takeListing(cursor: Cursor, lake: Lake, { reader, searchPath }: Scope):
   const only =
     given === undefined ? undefined : findSchema(lake.project, given, (schema) => seesSchema(reader, schema));
   // Each is named as a statement of the caller's would have to name it.
-  const rows = readable(lake, reader)
-    .filter(({ schema }) => !only || schema === only)
-    .map(({ schema, name }) => ({ name: only || schema.name === searchPath[0] ? name : `${schema.name}.${name}` }));
+  const rows = readable(lake, reader, only && [only]).map(({ schema, name }) => ({
+    name: only || schema.name === searchPath[0] ? name : `${schema.name}.${name}`,
+  }));
   return inlineRows({ name: "VARCHAR" }, rows);
 }

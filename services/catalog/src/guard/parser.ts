@@ -5,6 +5,7 @@ import { explainFailure } from "@lakehouse/engine/failure";
 import { createEnginePool } from "@lakehouse/engine/pool";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Outline } from "@lakehouse/sql/outline";
+import { skeletonOf } from "@lakehouse/sql/skeleton";
 import type { Column } from "@lakehouse/sql/types";
 import { LRUCache } from "lru-cache";
 
@@ -14,6 +15,8 @@ export interface Parser {
   describe(sql: string): Promise<Column[]>;
   /** Whether a query that binds could fail because of a row's value. */
   canFail(sql: string): Promise<boolean>;
+  /** The same, leaving out the arithmetic that it does last, on the rows that are left. True if it does not bind. */
+  canFailEarly(sql: string): Promise<boolean>;
   /** The value of an expression that the guard has passed, as text. */
   evaluate(expression: string): Promise<string | null>;
   stop(): Promise<void>;
@@ -58,8 +61,22 @@ export function startParser({ LAKEHOUSE_SCRATCH_DIR }: { LAKEHOUSE_SCRATCH_DIR: 
     return entry.value as T;
   }
 
+  const outline = (sql: string): Promise<Outline> =>
+    remember(`outline ${sql}`, (engine, signal) => engine.ask("outline", { sql }, signal));
+
   return {
-    outline: (sql) => remember(`outline ${sql}`, (engine, signal) => engine.ask("outline", { sql }, signal)),
+    // A syntax error must quote the real text.
+    outline: (sql) =>
+      outline(skeletonOf(sql).text).catch((error) =>
+        error.reason === "SYNTAX_ERROR" ? outline(sql) : Promise.reject(error),
+      ),
+    canFailEarly: (sql) =>
+      remember(`canFailEarly ${sql}`, (engine, signal) =>
+        engine.ask("touched", { sql }, signal).then(
+          ({ canFailEarly }) => canFailEarly,
+          (error) => isEngineError(error, "Guard") || Promise.reject(error),
+        ),
+      ),
     describe: (sql) => remember(`describe ${sql}`, (engine, signal) => engine.describe(sql, {}, signal)),
     canFail: (sql) =>
       remember(`canFail ${sql}`, (engine, signal) =>

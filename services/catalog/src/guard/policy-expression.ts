@@ -1,9 +1,9 @@
 /** Checks and rewrites one expression of a policy: a filter, or a mask. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { quoteName } from "@lakehouse/sql/quote";
+import { foldName, quoteName } from "@lakehouse/sql/quote";
 import { readSource, type Source } from "@lakehouse/sql/source";
 import { applyEdits, type Edit, splice } from "@lakehouse/sql/splice";
-import { is } from "@lakehouse/sql/tokens";
+import { is, tokenize } from "@lakehouse/sql/tokens";
 import type { Column } from "@lakehouse/sql/types";
 import { actorById } from "../governance/actors.ts";
 import type { Actor } from "../governance/state.ts";
@@ -17,6 +17,8 @@ export interface Row {
   columns: Column[];
   subject: Actor;
   trail: string[];
+  /** Collects the columns, in lower case, that an expression which can fail may read. */
+  riskyColumns: Set<string>;
 }
 
 const placeholders = ["me", "user_id", "groups", "value"];
@@ -61,6 +63,7 @@ export async function ruleSql(expansion: Expansion, row: Row, expression: string
     throw invalid(`A filter must be BOOLEAN, and this is ${result?.type}.`);
   if (!(await parser.canFail(probe(typed(bare))))) return sql;
 
+  for (const name of columnsReadBy(bare, row)) row.riskyColumns.add(name);
   // Under TRY a failure hides the row or blanks the value. It takes no subquery and no volatile function.
   const takesTry = await parser.describe(probe(`TRY(${typed(bare)})`)).then(
     () => true,
@@ -68,6 +71,12 @@ export async function ruleSql(expansion: Expansion, row: Row, expression: string
   );
   expansion.flags.withholdValueErrors ||= !takesTry;
   return takesTry ? `TRY(${sql})` : sql;
+}
+
+function columnsReadBy(sql: string, { place, columns }: Row): string[] {
+  const names = tokenize(sql).map(({ value }) => foldName(value));
+  const wholeRow = names.some((name, index) => ["columns", "#", place.name].includes(name) && names[index + 1] !== ".");
+  return columns.map(({ name }) => foldName(name)).filter((name) => wholeRow || names.includes(name));
 }
 
 /** Tables in it are looked up as the owner would see them. */
@@ -89,7 +98,7 @@ async function rewriteExpression(
   };
   const { edits } = await rewrite(expansion, source, ["SELECT (", whole, ") AS policy"], scope);
 
-  const prefix = `actor_${subject.id.replaceAll("-", "")}`;
+  const prefix = expansion.actorPrefix(subject);
   const values: Record<string, () => string> = {
     $me: () => expansion.variable(`${prefix}_name`, subject.name, "VARCHAR"),
     $user_id: () => expansion.variable(`${prefix}_id`, subject.id, "VARCHAR"),

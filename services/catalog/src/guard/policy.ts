@@ -32,7 +32,7 @@ export async function narrow(
 ): Promise<string> {
   expansion.flags.restricted = true;
   try {
-    return expansion.hoist(await policyQuery(expansion, narrowed, narrowing, scope.subject, scope.trail));
+    return expansion.hoist(...(await policyQuery(expansion, narrowed, narrowing, scope.subject, scope.trail)));
   } catch (error) {
     if (!isRefusal(error) || owns(scope.reader, narrowed.place.schema)) throw error;
     throw new LakehouseError(
@@ -74,7 +74,7 @@ async function policyQuery(
   { filters, masks }: Narrowing,
   subject: Actor,
   trail: string[],
-): Promise<string> {
+): Promise<[guarded: string, open: string]> {
   const { place, today } = narrowed;
   const lost = masks
     .values()
@@ -83,22 +83,33 @@ async function policyQuery(
   const columns = survivingColumns(narrowed);
   if (columns.length === 0)
     throw new LakehouseError("INVALID_STATEMENT", "None of the columns that it had then is left.");
-  const row: Row = { place, subject, trail, columns: columns.map((column) => column.today) };
+  const row: Row = { place, subject, trail, columns: columns.map((column) => column.today), riskyColumns: new Set() };
 
-  const [inner, outer]: [string[], string[]] = [[], []];
+  const [inner, outer, open]: [string[], string[], string[]] = [[], [], []];
   for (const { name, today: column } of columns) {
     const mask = masks.get(foldName(column.name));
     const quoted = quoteName(column.name);
     inner.push(mask ? `${await maskSql(expansion, row, column, mask)} AS ${quoted}` : quoted);
+    open.push(`${quoted} AS ${quoteName(name)}`);
     outer.push(`${mask || filters.length > 0 ? detached(quoted) : quoted} AS ${quoteName(name)}`);
   }
   const conditions: string[] = [];
   for (const { filter } of filters) conditions.push(await ruleSql(expansion, row, filter));
 
-  const original = columns.map(({ sql, today }) => `${sql} AS ${quoteName(today.name)}`).join(", ");
+  // Otherwise one entry of a dictionary on which the owner's expression fails would fail it for every row.
+  const original = columns
+    .map(
+      ({ sql, today: { name } }) =>
+        `${row.riskyColumns.has(foldName(name)) ? detached(sql) : sql} AS ${quoteName(name)}`,
+    )
+    .join(", ");
   const from = `(SELECT ${original} FROM ${narrowed.from}) AS ${quoteName(place.name)}`;
-  const where = conditions.length > 0 ? ` WHERE ${conditions.join(" AND ")} ${rowBarrier}` : "";
-  return `SELECT ${outer.join(", ")} FROM (SELECT ${inner.join(", ")} FROM ${from}${where})`;
+  const where = conditions.length > 0 ? ` WHERE ${conditions.join(" AND ")}` : "";
+  const rows = `SELECT ${inner.join(", ")} FROM ${from}${where}`;
+  return [
+    `SELECT ${outer.join(", ")} FROM (${rows}${where && ` ${rowBarrier}`})`,
+    `SELECT ${open.join(", ")} FROM (${rows})`,
+  ];
 }
 
 /** The columns that are read and still exist today, each with its present name, by which the policy knows it. */

@@ -99,7 +99,9 @@ function mayReach(scope: Scope, place: Place): boolean {
  */
 function isLent({ view, at }: Scope, { schema, name }: Place): boolean {
   if (!view || at || schema.ownerId === null || schema.ownerId !== view.schema.ownerId) return false;
-  return schema.id === view.schema.id || mayRead(view.author, schema, name);
+  return (
+    schema.id === view.schema.id || schema.leaverIds.includes(view.author.id) || mayRead(view.author, schema, name)
+  );
 }
 
 /** A policy reads as its owner, so its outcome could tell whoever wrote a view in it what is hidden from them. */

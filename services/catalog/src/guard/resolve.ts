@@ -40,12 +40,12 @@ export function placesNamed(lake: Lake, parts: string[], searchPath: string[]): 
 }
 
 /** Every table and view that the actor may read, in order of name. */
-export function readable(lake: Lake, actor: Actor): Occupied[] {
-  return everyRelation(lake).filter(({ schema, name }) => mayRead(actor, schema, name));
+export function readable(lake: Lake, actor: Actor, schemas?: SchemaRules[]): Occupied[] {
+  return everyRelation(lake, schemas).filter(({ schema, name }) => mayRead(actor, schema, name));
 }
 
-export function everyRelation({ project, shape }: Lake): Occupied[] {
-  const places = [...project.schemas.values()].flatMap((schema) =>
+export function everyRelation({ project, shape }: Lake, schemas = [...project.schemas.values()]): Occupied[] {
+  const places = schemas.flatMap((schema) =>
     [...(shape.schemas.get(schema.name)?.relations ?? [])].map(([name, relation]) => ({ schema, name, relation })),
   );
   return places.sort((a, b) => (fullName(a) < fullName(b) ? -1 : 1));

@@ -58,7 +58,7 @@ export async function expandView(
     // The view is all that stands between the caller and its tables, so it is a barrier like a policy.
     expansion.flags.restricted = true;
     expansion.flags.withholdValueErrors ||= await expansion.lake.parser.canFail(bound);
-    return expansion.hoist(`SELECT ${detached("COLUMNS(*)")} FROM (${text} ${rowBarrier})`);
+    return expansion.hoist(`SELECT ${detached("COLUMNS(*)")} FROM (${text} ${rowBarrier})`, text);
   } catch (error) {
     if (!isRefusal(error)) throw error;
     if (owns(outer.reader, place.schema))
