@@ -268,6 +268,10 @@ describe("who may", () => {
     expect(objects).toMatchObject([{ kind: "source", name: "left" }]);
     await expect.poll(() => statesOf("left")).toEqual([LoadState.LOADED]);
     expect(await rows("DESCRIBE HISTORY raw.left")).toEqual([expect.arrayContaining(["heir@example.com"])]);
+
+    await lake.admin.identity.createGroup({ name: "team" });
+    await lake.admin.identity.handOver({ name: "heir@example.com", to: "group:team" });
+    expect((await send("left", "n,more\n2,x\n")).state).toBe(LoadState.LOADED);
   });
 
   test("the owner retracts one load, on the record, and its content can then be sent again", async () => {
@@ -347,9 +351,11 @@ describe("file areas", () => {
 
     await expect.poll(async () => (await loadsOf("aged"))[0]?.path).toBe(`archive/${path}`);
     const objects = objectsOf(lake.storage);
+    await expect
+      .poll(async () => [await objects.list("reports/old"), await objects.list("sandbox/admin")])
+      .toEqual([[], [fresh]]);
     expect(await objects.list("archive/")).toEqual([`archive/${path}`, `archive/${report}`]);
     expect(await objects.list("landing/aged")).toEqual([(await loadsOf("aged"))[1]?.path]);
-    expect([await objects.list("reports/old"), await objects.list("sandbox/admin")]).toEqual([[], [fresh]]);
     expect([await get(report), (await lake.cli(["load", "original", id])).stdout]).toEqual(["kept", "n\n1\n"]);
     await expect(put(report, "other")).rejects.toMatchObject(because("ALREADY_EXISTS"));
   });
