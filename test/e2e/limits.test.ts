@@ -23,7 +23,7 @@ afterAll(() => {
 
 const rows = async (sql: string) => (await lake.admin.query(sql)).rows;
 
-/** Engines keep a transaction open in Postgres for as long as they run a statement. */
+/** An engine keeps a transaction open in Postgres for as long as it writes, or reads a past version. */
 const running = `FROM pg_locks JOIN pg_database d ON d.oid = database JOIN pg_class c ON c.oid = relation
   WHERE datname = current_database() AND relname = 'ducklake_snapshot' AND pid IN (SELECT pid FROM pg_stat_activity WHERE usename <> current_user)`;
 const runningCount = async () => (await askPostgres(lake.ducklakeUrl, `SELECT ${running}`)).length;
@@ -34,8 +34,9 @@ afterEach(async () => {
   for (const _ of lake.query) expect(await lake.admin.query("DELETE FROM main.t")).toMatchObject({ rowsAffected: 0 });
 });
 
-const endlessRead = "SELECT max(hash(range) % 7) FROM range(1000000000000000)";
-const endlessWrite = `INSERT INTO main.t ${endlessRead}`;
+const endless = "SELECT max(hash(range) % 7) FROM range(1000000000000000)";
+const endlessRead = `${endless} UNION ALL FROM main.t AT (VERSION => 1)`;
+const endlessWrite = `INSERT INTO main.t ${endless}`;
 
 /** Sends a statement whose failure is looked at later. */
 function send(sql: string, client: Pick<GrpcClient, "query"> | Cluster["admin"] = lake.admin) {
@@ -50,7 +51,15 @@ function send(sql: string, client: Pick<GrpcClient, "query"> | Cluster["admin"] 
 
 async function start(...args: Parameters<typeof send>) {
   const statement = send(...args);
-  await expect.poll(runningCount).toBeGreaterThan(0);
+  expect(
+    await Promise.race([
+      statement.ended,
+      expect
+        .poll(runningCount)
+        .toBeGreaterThan(0)
+        .then(() => "running"),
+    ]),
+  ).toBe("running");
   return statement;
 }
 
@@ -93,7 +102,7 @@ describe("cancelling", () => {
 describe("limits", () => {
   const naming = (reason: string, limit: RegExp) => ({ reason, message: expect.stringMatching(limit) });
 
-  test.each([endlessRead, endlessWrite])("time: %s", async (sql) => {
+  test.each([endless, endlessRead, endlessWrite])("time: %s", async (sql) => {
     await expect(lake.admin.query(sql, { timeoutMs: 300 })).rejects.toMatchObject(
       naming("TIME_LIMIT", /limit of 0.3 s/),
     );
@@ -132,12 +141,12 @@ describe("limits", () => {
 
   test("a result of wide rows is cut off by its size, and one that outgrows the engine fails alone", async () => {
     const wide = (maxRows: number) =>
-      lake.admin.query(`SELECT repeat('x', 10000) || range FROM range(${maxRows})`, { maxRows });
-    await expect(wide(200_000)).rejects.toMatchObject({ reason: "MEMORY_LIMIT" });
-    const answer = await wide(8000);
+      lake.admin.query(`SELECT repeat('x', 1000) || range FROM range(${maxRows})`, { maxRows });
+    await expect(wide(1_000_000)).rejects.toMatchObject({ reason: "MEMORY_LIMIT" });
+    const answer = await wide(70_000);
     expect(answer.truncated).toBe(true);
-    expect(answer.rows.length).toBeGreaterThan(6000);
-    expect(answer.rows.at(-1)).toEqual([`${"x".repeat(10_000)}${answer.rows.length - 1}`]);
+    expect(answer.rows.length).toBeGreaterThan(60_000);
+    expect(answer.rows.at(-1)).toEqual([`${"x".repeat(1000)}${answer.rows.length - 1}`]);
   });
 
   test("a short statement that takes gigabytes to parse is refused, while others go on", async () => {
