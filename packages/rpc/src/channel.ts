@@ -11,7 +11,7 @@ export interface Channel {
   /** The next replica that is connected. If none is, it waits briefly for one. */
   pick(signal: AbortSignal | undefined): Promise<Client>;
   prove: ((audience: string) => string) | undefined;
-  /** Set when its service runs in this process. Uploads still go over the socket. */
+  /** Set when its service runs in this process. */
   inProcess?: InProcess;
   close(): void;
 }

@@ -11,7 +11,7 @@ import {
 import { type ServiceError, type StatusObject, status } from "@grpc/grpc-js";
 import { type Call, writeMetadata } from "./call.ts";
 import type { Channel } from "./channel.ts";
-import { streamInProcess, unaryInProcess } from "./in-process.ts";
+import { callInProcess, streamInProcess } from "./in-process.ts";
 import { cancelled, fromStatus } from "./status.ts";
 import { asIs, encode, endMark, pathOf, send } from "./wire.ts";
 
@@ -47,8 +47,8 @@ export function createClient<Service extends DescService>(service: Service, chan
   const methods = service.methods.flatMap((method): [string, unknown][] => {
     if (method.methodKind === "bidi_streaming") return [];
     const { inProcess } = channel;
-    if (inProcess && method.methodKind !== "client_streaming") {
-      const direct = method.methodKind === "unary" ? unaryInProcess : streamInProcess;
+    if (inProcess) {
+      const direct = method.methodKind === "server_streaming" ? streamInProcess : callInProcess;
       return [[method.localName, (input: never, call: Partial<Call> = {}) => direct(method, inProcess, input, call)]];
     }
     const caller = callers[method.methodKind];

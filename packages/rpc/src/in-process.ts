@@ -44,15 +44,20 @@ function connect(method: DescMethod, { address, caller }: InProcess, given: Part
   };
 }
 
-export async function unaryInProcess(
+/** For a unary method, or one that takes a stream of requests. */
+export async function callInProcess(
   method: DescMethod,
   to: InProcess,
-  request: Message,
+  request: Message | AsyncIterable<Message>,
   call: Partial<Call>,
 ): Promise<Message> {
   const { run, failure } = connect(method, to, call);
+  async function* complete(requests: AsyncIterable<Message>): AsyncIterable<Message> {
+    for await (const each of requests) yield create(method.input, each);
+  }
   try {
-    return create(method.output, (await run(create(method.input, request))) as Message);
+    const input = Symbol.asyncIterator in request ? complete(request) : create(method.input, request);
+    return create(method.output, (await run(input)) as Message);
   } catch (thrown) {
     throw failure(thrown);
   }
