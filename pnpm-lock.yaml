@@ -222,6 +222,18 @@ importers:
 
   packages/events:
     dependencies:
+      '@bufbuild/protobuf':
+        specifier: 'catalog:'
+        version: 2.17.0
+      '@lakehouse/database':
+        specifier: workspace:*
+        version: link:../database
+      '@lakehouse/proto':
+        specifier: workspace:*
+        version: link:../proto
+      '@lakehouse/rpc':
+        specifier: workspace:*
+        version: link:../rpc
       '@lakehouse/runtime':
         specifier: workspace:*
         version: link:../runtime
@@ -502,6 +514,9 @@ importers:
       '@lakehouse/engine':
         specifier: workspace:*
         version: link:../../packages/engine
+      '@lakehouse/events':
+        specifier: workspace:*
+        version: link:../../packages/events
       '@lakehouse/jobs':
         specifier: workspace:*
         version: link:../../packages/jobs
@@ -539,6 +554,27 @@ importers:
 
   services/maintenance:
     dependencies:
+      '@bufbuild/protobuf':
+        specifier: 'catalog:'
+        version: 2.17.0
+      '@lakehouse/database':
+        specifier: workspace:*
+        version: link:../../packages/database
+      '@lakehouse/ducklake':
+        specifier: workspace:*
+        version: link:../../packages/ducklake
+      '@lakehouse/engine':
+        specifier: workspace:*
+        version: link:../../packages/engine
+      '@lakehouse/events':
+        specifier: workspace:*
+        version: link:../../packages/events
+      '@lakehouse/executor':
+        specifier: workspace:*
+        version: link:../../packages/executor
+      '@lakehouse/jobs':
+        specifier: workspace:*
+        version: link:../../packages/jobs
       '@lakehouse/proto':
         specifier: workspace:*
         version: link:../../packages/proto
@@ -548,6 +584,12 @@ importers:
       '@lakehouse/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      '@lakehouse/sql':
+        specifier: workspace:*
+        version: link:../../packages/sql
+      '@lakehouse/statements':
+        specifier: workspace:*
+        version: link:../../packages/statements
       '@lakehouse/storage':
         specifier: workspace:*
         version: link:../../packages/storage

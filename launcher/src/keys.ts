@@ -24,7 +24,7 @@ export function generateKeys(): Keys {
     },
     query: { ...identity("query"), LAKEHOUSE_PLAN_KEYS },
     ingest: identity("ingest"),
-    maintenance: identity("maintenance"),
+    maintenance: { ...identity("maintenance"), LAKEHOUSE_PLAN_KEYS },
     gateway: identity("gateway"),
   };
 }

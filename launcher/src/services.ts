@@ -18,6 +18,7 @@ export const services: Record<ServiceName, Start> = {
   catalog: async (environment, shared) => (await import("@lakehouse/catalog/main")).startCatalog(environment, shared),
   query: async (environment) => (await import("@lakehouse/query/main")).startQuery(environment),
   ingest: async (environment) => (await import("@lakehouse/ingest/main")).startIngest(environment),
-  maintenance: async (environment) => (await import("@lakehouse/maintenance/main")).startMaintenance(environment),
+  maintenance: async (environment, shared) =>
+    (await import("@lakehouse/maintenance/main")).startMaintenance(environment, shared),
   gateway: async (environment) => (await import("@lakehouse/gateway/main")).startGateway(environment),
 };

@@ -6,6 +6,7 @@ import { addGrantCommands } from "./commands/grants.ts";
 import { addGroupCommands } from "./commands/groups.ts";
 import { addHistoryCommands } from "./commands/history.ts";
 import { addImportCommand } from "./commands/import.ts";
+import { addJobCommands } from "./commands/jobs.ts";
 import { addLaunchCommands } from "./commands/launch.ts";
 import { addLayoutCommands } from "./commands/layout.ts";
 import { addLimitCommands } from "./commands/limits.ts";
@@ -30,6 +31,7 @@ const families = [
   addLayoutCommands,
   addFileCommands,
   addTableCommands,
+  addJobCommands,
   addHistoryCommands,
   addAuditorCommands,
   addLoginCommands,

@@ -3,6 +3,7 @@ import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import { FileService } from "@lakehouse/proto/lakehouse/v1/files_pb";
 import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { ImportService } from "@lakehouse/proto/lakehouse/v1/imports_pb";
+import { JobService } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
 import { LayoutService } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
 import { LimitService } from "@lakehouse/proto/lakehouse/v1/limits_pb";
 import { LoadService } from "@lakehouse/proto/lakehouse/v1/loads_pb";
@@ -13,11 +14,13 @@ import { SignInService } from "@lakehouse/proto/lakehouse/v1/sign_in_pb";
 import { SourceService } from "@lakehouse/proto/lakehouse/v1/sources_pb";
 import { HistoryService, StatementService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { type ClientOptions, connect } from "./connection.ts";
+import { type WaitOptions, waitForJob } from "./jobs.ts";
 import { type QueryOptions, query } from "./query.ts";
 import { createServiceClient } from "./service-client.ts";
 
 export type { CallOptions, ClientOptions } from "./connection.ts";
 export { LakehouseClientError } from "./error.ts";
+export type { WaitOptions } from "./jobs.ts";
 export { listAll } from "./paging.ts";
 export type { Parameter, QueryOptions, QueryResult } from "./query.ts";
 export type { Download } from "./service-client.ts";
@@ -26,9 +29,13 @@ export type LakehouseClient = ReturnType<typeof createClient>;
 
 export function createClient(options: ClientOptions) {
   const connection = connect(options);
+  const jobs = createServiceClient(JobService, connection);
   return {
     /** Runs one statement. */
     query: (sql: string, queryOptions?: QueryOptions) => query(connection, sql, queryOptions),
+    /** Gives a job once it has ended, however it ended. */
+    waitForJob: (id: string, waitOptions?: WaitOptions) => waitForJob(jobs, id, waitOptions),
+    jobs,
     statements: createServiceClient(StatementService, connection),
     history: createServiceClient(HistoryService, connection),
     audit: createServiceClient(AuditService, connection),

@@ -1,8 +1,10 @@
 /** Connections to the replicas of one service. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { type ChannelOptions, Client, connectivityState, credentials } from "@grpc/grpc-js";
+import type { Log } from "@lakehouse/runtime/log";
+import type { Implementation } from "./handlers.ts";
 import type { Identity } from "./identity.ts";
-import { type InProcess, inProcessPrefix } from "./in-process.ts";
+import { type InProcess, inProcessPrefix, offerInProcess } from "./in-process.ts";
 import { createProver } from "./proof.ts";
 import { cancelled, transportFailure } from "./status.ts";
 import { transportOptions } from "./wire.ts";
@@ -68,5 +70,16 @@ export function openChannel(given: string, identity?: Identity): Channel {
       closed = true;
       for (const replica of replicas) replica.close();
     },
+  };
+}
+
+/** A channel to handlers that only its holder can call. */
+export function openLocalChannel(implementations: Implementation[], log: Log): Channel {
+  const address = crypto.randomUUID();
+  return {
+    prove: undefined,
+    inProcess: { address, caller: undefined },
+    pick: () => Promise.reject(new Error("A local channel has no socket.")),
+    close: offerInProcess(address, implementations, log),
   };
 }

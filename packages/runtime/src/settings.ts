@@ -50,3 +50,6 @@ export const publicUrlSettings = {
     .prefault("http://127.0.0.1:7300")
     .describe("Where browsers reach the gateway. The issuer must allow the redirect to its `/auth/callback`."),
 };
+
+export const addressOf = (service: string) =>
+  z.string().describe(`Where ${service} listens: \`host:port\`, or several with commas between them.`);

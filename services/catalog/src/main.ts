@@ -5,6 +5,8 @@ import { newestSnapshot } from "@lakehouse/ducklake/ledger";
 import { type Bus, openBus } from "@lakehouse/events/bus";
 import { createSeal } from "@lakehouse/plans/seal";
 import { AuditExportService } from "@lakehouse/proto/lakehouse/internal/v1/audit_export_pb";
+import { CallerService } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
+import { EventLogService } from "@lakehouse/proto/lakehouse/internal/v1/event_log_pb";
 import { LandingService } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
 import { LoginService } from "@lakehouse/proto/lakehouse/internal/v1/login_pb";
 import { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
@@ -28,11 +30,13 @@ import { exportHandlers } from "./audit/export.ts";
 import { auditHandlers, historyHandlers } from "./audit/handlers.ts";
 import { expireRecords } from "./audit/retention.ts";
 import type { Catalog } from "./catalog.ts";
+import { eventLogHandlers } from "./events/handlers.ts";
 import { publishEvents } from "./events/publish.ts";
 import { createGovernanceStore } from "./governance/store.ts";
 import { startParser } from "./guard/parser.ts";
 import { createAuthenticator } from "./identity/authenticate.ts";
 import { bootstrap } from "./identity/bootstrap.ts";
+import { callerHandlers } from "./identity/callers.ts";
 import { groupHandlers } from "./identity/groups.ts";
 import { handOverHandlers } from "./identity/hand-over.ts";
 import { principalHandlers } from "./identity/principals.ts";
@@ -104,7 +108,9 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
 
     const planning = planningHandlers(catalog, createSeal(identity, settings));
     const implementations = [
-      implement(PlanningService, planning, { callers: ["gateway", "ingest"] }),
+      implement(PlanningService, planning, { callers: ["gateway", "ingest", "maintenance"] }),
+      implement(CallerService, callerHandlers(catalog), { callers: ["ingest", "maintenance"] }),
+      implement(EventLogService, eventLogHandlers(catalog), { callers: ["ingest", "maintenance"] }),
       implement(AuditExportService, exportHandlers(catalog), { callers: ["maintenance"] }),
       implement(LandingService, landingHandlers(catalog), { callers: ["ingest"] }),
       ...management(catalog),

@@ -28,6 +28,7 @@ export async function startGateway(environment: Environment): Promise<RunningGat
       catalog: openChannel(settings.LAKEHOUSE_CATALOG_ADDRESS, identity),
       query: openChannel(settings.LAKEHOUSE_QUERY_ADDRESS, identity),
       ingest: openChannel(settings.LAKEHOUSE_INGEST_ADDRESS, identity),
+      maintenance: openChannel(settings.LAKEHOUSE_MAINTENANCE_ADDRESS, identity),
     };
     for (const [name, channel] of Object.entries(backends))
       shutdown.add(`the channel to ${name}`, () => channel.close());

@@ -4,6 +4,7 @@ import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import { FileService } from "@lakehouse/proto/lakehouse/v1/files_pb";
 import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { ImportService } from "@lakehouse/proto/lakehouse/v1/imports_pb";
+import { JobService } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
 import { LayoutService } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
 import { LimitService } from "@lakehouse/proto/lakehouse/v1/limits_pb";
 import { LoadService } from "@lakehouse/proto/lakehouse/v1/loads_pb";
@@ -26,7 +27,7 @@ import { executeAsJson, executeAsProtobuf } from "./execute-statement.ts";
 import { projectHandlers } from "./projects.ts";
 import type { SignIns } from "./sign-in/sign-ins.ts";
 
-export type Backends = Record<"catalog" | "query" | "ingest", Channel>;
+export type Backends = Record<"catalog" | "query" | "ingest" | "maintenance", Channel>;
 
 /** Services that are passed on as they are. */
 const forwarded: [DescService, keyof Backends][] = [
@@ -41,6 +42,7 @@ const forwarded: [DescService, keyof Backends][] = [
   [ImportService, "ingest"],
   [LoadService, "ingest"],
   [FileService, "ingest"],
+  [JobService, "maintenance"],
 ];
 
 export interface PublicApi {

@@ -1,10 +1,6 @@
 import { identitySettings } from "@lakehouse/rpc/identity";
 import { serverSettings } from "@lakehouse/rpc/server";
-import { logSettings, port, publicUrlSettings } from "@lakehouse/runtime/settings";
-import { z } from "zod";
-
-const addressOf = (service: string) =>
-  z.string().describe(`Where ${service} listens: \`host:port\`, or several with commas between them.`);
+import { addressOf, logSettings, port, publicUrlSettings } from "@lakehouse/runtime/settings";
 
 export const settings = {
   ...logSettings,
@@ -15,4 +11,5 @@ export const settings = {
   LAKEHOUSE_CATALOG_ADDRESS: addressOf("catalog"),
   LAKEHOUSE_QUERY_ADDRESS: addressOf("query"),
   LAKEHOUSE_INGEST_ADDRESS: addressOf("ingest"),
+  LAKEHOUSE_MAINTENANCE_ADDRESS: addressOf("maintenance"),
 };

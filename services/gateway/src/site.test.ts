@@ -66,7 +66,7 @@ const { channel: catalog } = await serve([
   }),
 ]);
 const query = await serve([]);
-const backends = { catalog, query: query.channel, ingest: catalog };
+const backends = { catalog, query: query.channel, ingest: catalog, maintenance: catalog };
 const run = vi.fn<Driver["run"]>();
 const driver = { run, stop: async () => {} };
 const signIns = createSignIns(catalog, driver, log);

@@ -42,8 +42,10 @@ export function createSite(backends: Backends, api: PublicApi, authPages: Router
   return (request, response) => (/^\/(?!v1\/)/.test(request.url ?? "") ? pages : router)(request, response);
 }
 
-async function requireServing(backends: Backends): Promise<void> {
-  const checks = Object.entries(backends).map(async ([name, channel]) => ((await isServing(channel)) ? [] : [name]));
+async function requireServing({ catalog, query, ingest }: Backends): Promise<void> {
+  const checks = Object.entries({ catalog, query, ingest }).map(async ([name, channel]) =>
+    (await isServing(channel)) ? [] : [name],
+  );
   const missing = (await Promise.all(checks)).flat();
   if (missing.length > 0) throw new LakehouseError("UNAVAILABLE", `Waiting for ${missing.join(", ")}.`);
 }

@@ -11,8 +11,8 @@ import {
 } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import type { Call } from "@lakehouse/rpc/server";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
+import { describeCaller } from "@lakehouse/statements/caller";
 import type { StatementResult } from "@lakehouse/statements/driver";
-import { describeCaller } from "./caller.ts";
 import { parseReadOptions } from "./gate/options.ts";
 import type { Ingest } from "./ingest.ts";
 import { importsFolder, sentKey } from "./landing/paths.ts";

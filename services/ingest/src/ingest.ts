@@ -1,5 +1,6 @@
 import type { Database } from "@lakehouse/database/database";
 import type { Jobs } from "@lakehouse/jobs/jobs";
+import type { CallerService } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
 import type { LandingService } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
 import type { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import type { Client } from "@lakehouse/rpc/client";
@@ -17,6 +18,7 @@ export interface Ingest {
   database: Database;
   loads: Jobs<LoadRow>;
   planning: Client<typeof PlanningService>;
+  callers: Client<typeof CallerService>;
   landing: Client<typeof LandingService>;
   driver: Driver;
   storage: Storage;

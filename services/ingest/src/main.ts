@@ -2,12 +2,13 @@
 import { openDatabase } from "@lakehouse/database/database";
 import { migrate } from "@lakehouse/database/migrate";
 import { openJobs } from "@lakehouse/jobs/jobs";
+import { CallerService } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
 import { LandingService } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
 import { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { FileService } from "@lakehouse/proto/lakehouse/v1/files_pb";
 import { ImportService } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import { LoadService } from "@lakehouse/proto/lakehouse/v1/loads_pb";
-import { createClient, openChannel } from "@lakehouse/rpc/client";
+import { type Channel, createClient, openChannel } from "@lakehouse/rpc/client";
 import { createIdentity } from "@lakehouse/rpc/identity";
 import { implement, startRpcServer } from "@lakehouse/rpc/server";
 import { createLog } from "@lakehouse/runtime/log";
@@ -51,9 +52,10 @@ export async function startIngest(environment: Environment): Promise<RunningServ
       ...{ settings, log, database, driver, storage, workroom, stopping: stopping.signal },
       loads: openJobs(database, "ingest.loads", settings.LAKEHOUSE_LEASE_SECONDS * 1000),
       planning: createClient(PlanningService, catalog),
+      callers: createClient(CallerService, catalog),
       landing: createClient(LandingService, catalog),
     };
-    startChores(ingest, shutdown);
+    startChores(ingest, catalog, shutdown);
 
     const gateway = { callers: ["gateway"] };
     const implementations = [
@@ -72,11 +74,11 @@ export async function startIngest(environment: Environment): Promise<RunningServ
   });
 }
 
-function startChores(ingest: Ingest, shutdown: Shutdown): void {
+function startChores(ingest: Ingest, catalog: Channel, shutdown: Shutdown): void {
   const { settings, log } = ingest;
   const every = (ms: number, what: string, work: () => Promise<void>) =>
     shutdown.add(what, repeat(what, ms, log, work));
-  every(500, "send events", () => drainOutbox(ingest));
+  every(500, "send events", () => drainOutbox(ingest.database, catalog));
   every(settings.LAKEHOUSE_LANDING_POLL_SECONDS * 1000, "look for drops", createSensor(ingest));
   every(Math.min(settings.LAKEHOUSE_TIDY_SECONDS, 60) * 1000, "tidy the file areas", () => tidy(ingest));
   for (let loader = 0; loader < settings.LAKEHOUSE_IMPORT_CONCURRENCY; loader++)

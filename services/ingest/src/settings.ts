@@ -1,12 +1,10 @@
 import { engineSettings } from "@lakehouse/engine/settings";
+import { leaseSettings } from "@lakehouse/jobs/settings";
 import { identitySettings } from "@lakehouse/rpc/identity";
 import { serverSettings } from "@lakehouse/rpc/server";
-import { byteSize, count, logSettings, postgresUrl, type Settings } from "@lakehouse/runtime/settings";
+import { addressOf, byteSize, count, logSettings, postgresUrl, type Settings } from "@lakehouse/runtime/settings";
 import { storageSettings } from "@lakehouse/storage/settings";
 import { z } from "zod";
-
-const addressOf = (service: string) =>
-  z.string().describe(`Where ${service} listens: \`host:port\`, or several with commas between them.`);
 
 const days = count.max(36_500);
 
@@ -16,6 +14,7 @@ export const settings = {
   ...identitySettings,
   ...storageSettings,
   ...engineSettings,
+  ...leaseSettings,
   LAKEHOUSE_DATABASE_URL: postgresUrl.describe("The control database. A secret."),
   LAKEHOUSE_CATALOG_ADDRESS: addressOf("catalog"),
   LAKEHOUSE_QUERY_ADDRESS: addressOf("query"),
@@ -42,10 +41,6 @@ export const settings = {
   LAKEHOUSE_LANDING_QUIET_SECONDS: count
     .default(10)
     .describe("How long the sensor must have seen a file unchanged before it is read."),
-  LAKEHOUSE_LEASE_SECONDS: count
-    .max(3600)
-    .default(30)
-    .describe("How long a replica may be silent before another takes over its work."),
   LAKEHOUSE_LANDING_ARCHIVE_DAYS: days.default(90).describe("The age at which a loaded drop moves to `archive/`."),
   LAKEHOUSE_REPORTS_ARCHIVE_DAYS: days.default(365).describe("The age at which a report moves to `archive/`."),
   LAKEHOUSE_SANDBOX_EXPIRY_DAYS: days.default(30).describe("The age at which a sandbox's file is deleted."),

@@ -2,8 +2,8 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { LoadWorkSchema, PrepareLoadResponse } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import type { Call } from "@lakehouse/rpc/server";
+import { named } from "@lakehouse/statements/caller";
 import type { StatementResult } from "@lakehouse/statements/driver";
-import { named } from "./caller.ts";
 import type { Passed } from "./gate/gate.ts";
 import type { SizeLimits } from "./gate/limits.ts";
 import { matchName } from "./gate/names.ts";

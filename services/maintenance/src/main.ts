@@ -1,33 +1,57 @@
-/** The maintenance service: it runs scheduled work. */
-import { AuditExportService } from "@lakehouse/proto/lakehouse/internal/v1/audit_export_pb";
+/** The maintenance service: it runs scheduled and long work, on engines of its own so that it never starves queries. */
+import { openDatabase } from "@lakehouse/database/database";
+import { migrate } from "@lakehouse/database/migrate";
+import { type Bus, openBus } from "@lakehouse/events/bus";
+import { startExecutor } from "@lakehouse/executor/executor";
+import { executionHandlers } from "@lakehouse/executor/handlers";
+import { CallerService } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
+import { ExecutionService } from "@lakehouse/proto/lakehouse/internal/v1/execution_pb";
+import { openLocalChannel } from "@lakehouse/rpc/channel";
 import { createClient, openChannel } from "@lakehouse/rpc/client";
 import { createIdentity } from "@lakehouse/rpc/identity";
-import { startRpcServer } from "@lakehouse/rpc/server";
+import { implement, startRpcServer } from "@lakehouse/rpc/server";
 import { createLog } from "@lakehouse/runtime/log";
 import { repeat } from "@lakehouse/runtime/repeat";
 import { type RunningService, startService } from "@lakehouse/runtime/service";
 import { type Environment, readSettings } from "@lakehouse/runtime/settings";
+import { createDriver } from "@lakehouse/statements/driver";
 import { openStorage } from "@lakehouse/storage/storage";
-import { exportAudit } from "./audit-export.ts";
+import { duties } from "./duties.ts";
+import { startRunner } from "./jobs/runner.ts";
+import type { Maintenance } from "./maintenance.ts";
 import { settings as declared } from "./settings.ts";
 
-export function startMaintenance(environment: Environment): Promise<RunningService> {
+export function startMaintenance(environment: Environment, shared: { bus?: Bus } = {}): Promise<RunningService> {
   const settings = readSettings(declared, environment);
   const log = createLog("maintenance", settings.LAKEHOUSE_LOG_LEVEL);
   const identity = createIdentity("maintenance", settings);
   return startService(log, async (shutdown) => {
+    const database = openDatabase(settings.LAKEHOUSE_DATABASE_URL, { size: 5 });
+    const ledger = openDatabase(settings.LAKEHOUSE_DUCKLAKE_URL, { size: 5 });
     const storage = openStorage(settings);
     const catalog = openChannel(settings.LAKEHOUSE_CATALOG_ADDRESS, identity);
-    shutdown.add("the connections", () => Promise.all([storage.close(), catalog.close()]));
-
-    const bucket = settings.LAKEHOUSE_AUDIT_EXPORT_BUCKET;
-    const root = storage.root({ name: bucket ? "audit" : "lake", bucket });
-    const trail = createClient(AuditExportService, catalog);
-    const exporting = (): Promise<void> => exportAudit(trail, root, settings.LAKEHOUSE_AUDIT_EXPORT_PREFIX);
-    shutdown.add(
-      "the audit export",
-      repeat("export the audit trail", settings.LAKEHOUSE_AUDIT_EXPORT_SECONDS * 1000, log, exporting),
+    shutdown.add("the connections", () =>
+      Promise.all([database, ledger, storage, catalog].map((each) => each.close())),
     );
-    return startRpcServer({ settings, implementations: [], log, identity });
+    await migrate(database, "maintenance", new URL("../migrations/", import.meta.url));
+
+    const executor = await startExecutor(settings, identity);
+    shutdown.add("the executor", executor.stop);
+    const query = openLocalChannel([implement(ExecutionService, executionHandlers(executor))], log);
+    shutdown.add("the channel to the executor", query.close);
+    const driver = createDriver({ catalog, query, log });
+    shutdown.add("the driver", driver.stop);
+    const bus = shared.bus ?? openBus(settings, log);
+    if (!shared.bus) shutdown.add("the bus", bus.close);
+
+    const callers = createClient(CallerService, catalog);
+    const maintenance: Maintenance = { settings, log, database, ledger, storage, catalog, callers, driver, bus };
+    const all = duties.map((duty) => duty(maintenance));
+    for (const { what, pauseMs, work } of all.flatMap(({ chores = [] }) => chores))
+      shutdown.add(what, repeat(what, pauseMs, log, work));
+    const kinds = all.flatMap((duty) => duty.kinds ?? []);
+    shutdown.add("the jobs", startRunner(maintenance, kinds));
+    const implementations = all.flatMap((duty) => duty.implementations ?? []);
+    return startRpcServer({ settings, implementations, log, identity });
   });
 }

@@ -1,17 +1,22 @@
+import { busSettings } from "@lakehouse/events/bus";
+import { executorSettings } from "@lakehouse/executor/settings";
+import { leaseSettings } from "@lakehouse/jobs/settings";
 import { identitySettings } from "@lakehouse/rpc/identity";
 import { serverSettings } from "@lakehouse/rpc/server";
-import { count, logSettings } from "@lakehouse/runtime/settings";
-import { storageSettings } from "@lakehouse/storage/settings";
+import { addressOf, count, logSettings, postgresUrl, type Settings } from "@lakehouse/runtime/settings";
 import { z } from "zod";
 
 export const settings = {
   ...serverSettings,
   ...identitySettings,
-  ...storageSettings,
+  ...executorSettings,
+  ...busSettings,
+  ...leaseSettings,
   ...logSettings,
-  LAKEHOUSE_CATALOG_ADDRESS: z
-    .string()
-    .describe("Where catalog listens: `host:port`, or several with commas between them."),
+  LAKEHOUSE_DATABASE_URL: postgresUrl.describe("The control database. A secret."),
+  LAKEHOUSE_CATALOG_ADDRESS: addressOf("catalog"),
+  LAKEHOUSE_JOB_CONCURRENCY: count.max(64).default(2).describe("How many jobs one replica runs at once."),
+  LAKEHOUSE_JOB_RETENTION_DAYS: count.max(36_500).default(30).describe("How long the record of a job is kept."),
   LAKEHOUSE_AUDIT_EXPORT_BUCKET: z
     .string()
     .default("")
@@ -25,3 +30,5 @@ export const settings = {
     .describe("Where in it the export goes."),
   LAKEHOUSE_AUDIT_EXPORT_SECONDS: count.max(86_400).default(30).describe("How often new records are exported."),
 };
+
+export type MaintenanceSettings = Settings<typeof settings>;

@@ -1,8 +1,9 @@
 /** The query service: it runs plans. */
-import { type Executor, startExecutor } from "@lakehouse/executor/executor";
+import { startExecutor } from "@lakehouse/executor/executor";
+import { executionHandlers } from "@lakehouse/executor/handlers";
 import { ExecutionService } from "@lakehouse/proto/lakehouse/internal/v1/execution_pb";
 import { createIdentity } from "@lakehouse/rpc/identity";
-import { type Handlers, implement, startRpcServer } from "@lakehouse/rpc/server";
+import { implement, startRpcServer } from "@lakehouse/rpc/server";
 import { createLog } from "@lakehouse/runtime/log";
 import { type RunningService, startService } from "@lakehouse/runtime/service";
 import { type Environment, readSettings } from "@lakehouse/runtime/settings";
@@ -15,22 +16,9 @@ export function startQuery(environment: Environment): Promise<RunningService> {
   return startService(log, async (shutdown) => {
     const executor = await startExecutor(settings, identity);
     shutdown.add("the executor", executor.stop);
-    const implementations = [implement(ExecutionService, execution(executor), { callers: ["gateway", "ingest"] })];
+    const implementations = [
+      implement(ExecutionService, executionHandlers(executor), { callers: ["gateway", "ingest"] }),
+    ];
     return startRpcServer({ settings, implementations, log, identity });
   });
-}
-
-function execution(executor: Executor): Handlers<typeof ExecutionService> {
-  return {
-    async *runPlan({ sealedPlan }, { signal }) {
-      const result = await executor.run(sealedPlan, signal);
-      let outcome: typeof result.outcome | undefined = result.outcome;
-      for await (const data of result.data) {
-        yield { outcome, data };
-        outcome = undefined;
-      }
-      if (outcome) yield { outcome };
-    },
-    resolveWrite: async ({ sealedPlan }) => ({ outcome: await executor.resolve(sealedPlan) }),
-  };
 }

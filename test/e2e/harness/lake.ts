@@ -53,7 +53,7 @@ export async function startLake(options: LakeOptions = {}): Promise<DevLake> {
   return { ...(await connect(ground, port, adminToken, [[dev]])), process: dev };
 }
 
-type Service = "catalog" | "query" | "ingest" | "gateway";
+type Service = "catalog" | "query" | "ingest" | "maintenance" | "gateway";
 
 export interface Cluster extends Lake, Record<Service, ServerProcess[]> {
   /** Each gateway's. `url` is the first. */
@@ -61,7 +61,7 @@ export interface Cluster extends Lake, Record<Service, ServerProcess[]> {
 }
 
 export interface ClusterOptions extends LakeOptions {
-  /** One of each by default. */
+  /** By default one of each, but none of maintenance. */
   replicas?: Partial<Record<Service, number>>;
   /** For one service only: for all its replicas or, as a list, for each. */
   environmentOf?: Partial<Record<Service, Variables | Variables[]>>;
@@ -76,6 +76,7 @@ export async function startCluster(options: ClusterOptions = {}): Promise<Cluste
     catalog: await portsOf("catalog"),
     query: await portsOf("query"),
     ingest: await portsOf("ingest"),
+    maintenance: await portsOf("maintenance"),
     gateway: await portsOf("gateway"),
   };
   const addressOf = (service: Service) => ports[service].map((port) => `127.0.0.1:${port + 1}`).join(",");
@@ -88,6 +89,7 @@ export async function startCluster(options: ClusterOptions = {}): Promise<Cluste
           LAKEHOUSE_CATALOG_ADDRESS: addressOf("catalog"),
           LAKEHOUSE_QUERY_ADDRESS: addressOf("query"),
           LAKEHOUSE_INGEST_ADDRESS: addressOf("ingest"),
+          LAKEHOUSE_MAINTENANCE_ADDRESS: addressOf("maintenance"),
           LAKEHOUSE_HTTP_PORT: String(port),
           LAKEHOUSE_GRPC_PORT: String(port + 1),
           LAKEHOUSE_SCRATCH_DIR: join(ground.folder, `scratch-${service}-${replica}`),
@@ -100,12 +102,21 @@ export async function startCluster(options: ClusterOptions = {}): Promise<Cluste
     );
 
   const [catalog, query] = await Promise.all([serve("catalog"), serve("query")]);
-  const [ingest, gateway] = await Promise.all([serve("ingest"), serve("gateway")]);
+  const [ingest, gateway, maintenance] = await Promise.all([
+    serve("ingest"),
+    serve("gateway"),
+    options.replicas?.maintenance ? serve("maintenance") : [],
+  ]);
   const adminToken = String(keys.catalog.LAKEHOUSE_BOOTSTRAP_TOKEN);
-  const lake = await connect(ground, ports.gateway[0] as number, adminToken, [gateway, ingest, query, catalog]);
+  const lake = await connect(ground, ports.gateway[0] as number, adminToken, [
+    gateway,
+    [...ingest, ...maintenance],
+    query,
+    catalog,
+  ]);
   const urls = ports.gateway.map((port) => `http://127.0.0.1:${port}`);
   await Promise.all(urls.map(untilReady));
-  return { ...lake, urls, catalog, query, ingest, gateway };
+  return { ...lake, urls, catalog, query, ingest, maintenance, gateway };
 }
 
 export async function untilReady(url: string): Promise<void> {

@@ -5,26 +5,10 @@ import type { LoadWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_p
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Catalog } from "../catalog.ts";
 import { denied } from "../governance/access.ts";
-import { actorById } from "../governance/actors.ts";
 import { isUuid } from "../governance/names.ts";
-import type { Bearer, Governance } from "../governance/state.ts";
-import type { SourceRules } from "./rules.ts";
+import { standInFor } from "../identity/stand-ins.ts";
 
 type Asked = Pick<LoadWork, "source" | "schema" | "table" | "mode"> & Partial<Pick<LoadWork, "loadId" | "retract">>;
-
-const noRoles = { administrator: false, auditor: false };
-
-/** Undefined if the source's principal is disabled, or was a group that is gone. */
-export function bearerOf(governance: Governance, { principalId, createdAt }: SourceRules): Bearer | undefined {
-  const actor = actorById(governance, principalId);
-  if (!actor || governance.principals.get(principalId)?.disabled) return undefined;
-  const { id, name, groups } = actor;
-  return {
-    ...{ id, name, groups, createdAt, kind: "service_account", disabled: false },
-    ...{ ...noRoles, appointed: noRoles, personalSchema: null, defaultSchema: "" },
-    token: { id: "", kind: "api", readOnly: false, expiresAt: new Date(0) },
-  };
-}
 
 /** The catalog to plan a load with: for a source's load, one that authenticates the source. */
 export function actingFor(catalog: Catalog, project: string, load: Asked | undefined): Catalog {
@@ -41,7 +25,7 @@ export function actingFor(catalog: Catalog, project: string, load: Asked | undef
       const aim = ({ schema, table, mode }: Omit<Asked, "source">) => [schema, table, mode];
       if (!isDeepStrictEqual(aim(load), aim(source.definition)))
         throw new LakehouseError("CONFLICT", "The source changed while its drop was being read.");
-      const bearer = bearerOf(governance, source);
+      const bearer = standInFor(governance, source.principalId);
       if (bearer) return bearer;
       throw denied(`The principal of the source "${load.source}" is disabled.`, "Hand it over, or set it again.");
     },

@@ -2,38 +2,12 @@
 import type { LandingService } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
 import type { Handlers } from "@lakehouse/rpc/server";
 import type { Catalog } from "../catalog.ts";
-import { mayRead, mayWrite } from "../governance/access.ts";
-import { narrowingFor } from "../governance/narrowing.ts";
-import { inProject } from "../governance/requests.ts";
-import { bearerOf, idempotencyOfLoad } from "./acting.ts";
+import { standInFor } from "../identity/stand-ins.ts";
+import { idempotencyOfLoad } from "./acting.ts";
 import { targetKey } from "./rules.ts";
 
 export function landingHandlers(catalog: Catalog): Handlers<typeof LandingService> {
   return {
-    async describeCaller(request, call) {
-      const { lake, caller } = await inProject(catalog, call, request.project);
-      const { project, shape } = lake;
-      const schemas = [...project.schemas.values()];
-      const sources = [...project.loading.sources.values()].map(({ definition }) => definition);
-      const tables = schemas.flatMap((schema) => {
-        const planned = sources.filter((source) => source.schema === schema.name).map(({ table }) => table);
-        return [...new Set([...(shape.schemas.get(schema.name)?.relations.keys() ?? []), ...planned])]
-          .filter((table) => mayRead(caller, schema, table) && !narrowingFor(caller, project, schema, [table]))
-          .map((table) => {
-            const writable = mayWrite(caller, schema, table);
-            return { target: targetKey(schema, table), schema: schema.name, table, writable };
-          });
-      });
-      return {
-        project: { name: project.name, bucket: project.bucket },
-        id: caller.id,
-        name: caller.name,
-        readOnly: caller.token.readOnly,
-        writer: schemas.some((schema) => mayWrite(caller, schema)),
-        tables,
-      };
-    },
-
     async listZones() {
       const governance = await catalog.store.current();
       const zones = [...governance.projects.values()].map(({ name, bucket, schemas, loading }) => ({
@@ -41,7 +15,7 @@ export function landingHandlers(catalog: Catalog): Handlers<typeof LandingServic
         sources: [...loading.sources.values()].map((source) => ({
           source: source.definition,
           target: targetKey(schemas.get(source.definition.schema) ?? { id: 0 }, source.definition.table),
-          stopped: !bearerOf(governance, source),
+          stopped: !standInFor(governance, source.principalId),
           createTimeMs: BigInt(Date.parse(source.createdAt)),
         })),
       }));
@@ -55,17 +29,6 @@ export function landingHandlers(catalog: Catalog): Handlers<typeof LandingServic
         [project, idempotencyOfLoad(loadId).key, loadId],
       );
       return { outcome: receipt && { snapshotId: BigInt(receipt.snapshot_id), rowCount: BigInt(receipt.row_count) } };
-    },
-
-    async appendEvents({ events }) {
-      await catalog.database.query(
-        `INSERT INTO catalog.events (id, time, type, project, subject, data)
-         SELECT id, time, type, project, subject, data::jsonb
-         FROM json_to_recordset($1) AS event(id uuid, time timestamptz, type text, project text, subject text, data text)
-         ON CONFLICT (id) DO NOTHING`,
-        [JSON.stringify(events)],
-      );
-      return {};
     },
   };
 }

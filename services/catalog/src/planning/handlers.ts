@@ -9,16 +9,14 @@ import { inProject } from "../governance/requests.ts";
 import { Expansion } from "../guard/expansion.ts";
 import { actingFor } from "../loading/acting.ts";
 import { isRaw } from "../loading/layers.ts";
+import { loadFacts } from "../loading/load-work.ts";
 import { isLoadColumn } from "../loading/raw-loads.ts";
 import { targetKey } from "../loading/rules.ts";
-import { decideAndRecord, loadFacts, planRootCheck, planStatement } from "./planner.ts";
+import { decideAndRecord, planRootCheck, planStatement } from "./planner.ts";
 
 export function planningHandlers(catalog: Catalog, seal: Seal): Handlers<typeof PlanningService> {
   return {
-    planStatement(request, call) {
-      const load = request.work.case === "load" ? request.work.value : undefined;
-      return planStatement(actingFor(catalog, request.project, load), seal, request, call);
-    },
+    planStatement: (request, call) => planStatement(catalog, seal, request, call),
     planRootCheck: (request, call) => planRootCheck(catalog, seal, request, call),
 
     async prepareLoad(request, call) {

@@ -1,5 +1,4 @@
 /** The chokepoint: authenticates, settles, decides, audits and seals. No plan is made anywhere else. */
-import { createHash } from "node:crypto";
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { receiptForKey } from "@lakehouse/ducklake/receipts";
 import type { Seal } from "@lakehouse/plans/seal";
@@ -10,34 +9,27 @@ import type {
   PlanStatementRequest,
   PlanStatementResponseSchema,
 } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import type { Call } from "@lakehouse/rpc/server";
 import { hasReason, LakehouseError, toLakehouseError } from "@lakehouse/runtime/errors";
-import { recordStatement, type StatementRecord } from "../audit/records.ts";
+import { recordStatement } from "../audit/records.ts";
 import type { Catalog } from "../catalog.ts";
-import { type Classified, classify, decideSql } from "../decide/decide.ts";
 import type { Target } from "../decide/decision.ts";
-import { decideLoad } from "../decide/loads.ts";
 import { findProject, projectName } from "../governance/access.ts";
 import { isUuid } from "../governance/names.ts";
 import { signedIn } from "../governance/requests.ts";
-import type { Bearer, Governance, Principal } from "../governance/state.ts";
+import type { Bearer, Governance } from "../governance/state.ts";
 import { Expansion } from "../guard/expansion.ts";
 import { type Lake, openLake } from "../guard/lake.ts";
 import { limitsMessage } from "../limits/handlers.ts";
-import { idempotencyOfLoad } from "../loading/acting.ts";
 import { withChecks } from "../loading/checks.ts";
+import type { Facts, Work } from "./work.ts";
+import { workOf } from "./work-kinds.ts";
 
 type Answer = MessageInitShape<typeof PlanStatementResponseSchema>;
 export type Asking = Pick<PlanStatementRequest, "statementId" | "attempt" | "project">;
 
-/** What a decision fills in as it goes, so that a refusal is recorded with all that was known by then. */
-export type Facts = Pick<
-  StatementRecord,
-  "action" | "sql" | "details" | "read" | "behind" | "written" | "intent" | "timeLimitMs"
->;
-
 const planLifetimeMs = 60_000;
+const longestTimerMs = 2 ** 31 - 1;
 const maxTries = 5;
 
 /**
@@ -48,7 +40,7 @@ export async function decideAndRecord<T>(
   catalog: Catalog,
   asking: Asking,
   call: Call,
-  known: Pick<Facts, "action" | "sql" | "details">,
+  known: Work["known"],
   decide: (lake: Lake, caller: Bearer, snapshotId: number, facts: Facts) => Promise<T>,
 ): Promise<T> {
   if (!isUuid(asking.statementId)) throw new LakehouseError("INVALID_REQUEST", "statementId must be a UUID.");
@@ -97,38 +89,24 @@ export function planStatement(
   request: PlanStatementRequest,
   call: Call,
 ): Promise<Answer> {
-  const { work, statementId, attempt } = request;
-  const known =
-    work.case === "load"
-      ? loadFacts(work.value)
-      : {
-          action: "lakehouse.statement.other",
-          sql: work.value?.text ?? "",
-          details: work.value?.previewAs ? { previewAs: work.value.previewAs } : {},
-        };
+  const { statementId, attempt } = request;
+  const work = workOf(catalog, request);
+  const acting = work.authenticate ? { ...catalog, authenticate: work.authenticate } : catalog;
 
-  return decideAndRecord(catalog, request, call, known, async (lake, caller, snapshotId, facts) => {
-    if (!work.case || request.timeoutMs < 0)
-      throw new LakehouseError("INVALID_REQUEST", "timeoutMs can't be negative.");
+  return decideAndRecord(acting, request, call, work.known, async (lake, caller, snapshotId, facts) => {
+    if (request.timeoutMs < 0) throw new LakehouseError("INVALID_REQUEST", "timeoutMs can't be negative.");
     const { limits } = lake.governance;
-    // No timer runs for longer than this.
-    const limitMs = Math.min((limits.timeSeconds || catalog.settings.LAKEHOUSE_TIME_LIMIT_SECONDS) * 1000, 2 ** 31 - 1);
+    const seconds = limits.timeSeconds || catalog.settings.LAKEHOUSE_TIME_LIMIT_SECONDS;
+    const limitMs = work.unlimited ? longestTimerMs : Math.min(seconds * 1000, longestTimerMs);
     facts.timeLimitMs = Math.min(request.timeoutMs || limitMs, limitMs);
-    const classified = work.case === "sql" ? classify(work.value) : undefined;
-    if (classified)
-      facts.action = `lakehouse.statement.${"previewAs" in facts.details ? "preview" : classified.statement.class}`;
 
-    const idempotency = classified?.statement.class === "read" ? undefined : idempotencyOf(request, caller, classified);
+    const { idempotency, statement, parameters = {}, decide } = work.prepare(caller, facts);
     const receipt =
       idempotency && (await receiptForKey(catalog.ledger, { project: lake.project.name, ...idempotency }));
     if (receipt) return applied(receipt.snapshotId, receipt.rowCount);
 
     const expansion = new Expansion(lake);
-    const asker = { lake, caller, expansion };
-    const decision =
-      work.case === "load"
-        ? decideLoad(asker, statementId, work.value)
-        : await decideSql(asker, work.value, classified as Classified);
+    const decision = await decide({ lake, caller, expansion });
     Object.assign(facts, { read: [...expansion.read], behind: [...expansion.behind] });
     const targets: Target[] = "read" in decision ? [] : decision.targets;
     if (!("read" in decision)) {
@@ -137,7 +115,7 @@ export function planStatement(
         intent: decision.intent,
       });
       if (decision.steps.length === 0) return applied(snapshotId, 0);
-      Object.assign(decision, withChecks(lake, decision, classified?.statement));
+      Object.assign(decision, withChecks(lake, decision, statement));
     }
 
     const plan = create(PlanSchema, {
@@ -150,7 +128,7 @@ export function planStatement(
       timeLimitMs: facts.timeLimitMs,
       party: caller.id,
       limits: limitsMessage(limits),
-      parameters: packValues(classified?.parameters ?? {}),
+      parameters: packValues(parameters),
       variables: packValues(expansion.variables),
       ...expansion.flags,
       work:
@@ -185,45 +163,4 @@ export async function planRootCheck(
 
 function applied(snapshotId: number, rowCount: number): Answer {
   return { answer: { case: "alreadyApplied", value: { snapshotId: BigInt(snapshotId), rowCount: BigInt(rowCount) } } };
-}
-
-export function loadFacts(load: {
-  schema: string;
-  table: string;
-  mode: WriteMode;
-  fileName?: string;
-  checksum?: string;
-  source?: string;
-  loadId?: string;
-  retract?: boolean;
-}): Pick<Facts, "action" | "sql" | "details"> {
-  const mode = (
-    Object.entries(WriteMode).find(([, value]) => value && value === load.mode)?.[0] ?? "append"
-  ).toLowerCase();
-  const { fileName = "a file", checksum, source, loadId } = load;
-  if (load.retract) {
-    const sql = `-- Retract the load ${JSON.stringify(loadId)} from ${JSON.stringify(`${load.schema}.${load.table}`)}`;
-    return { action: "lakehouse.statement.retract", sql, details: { loadId } };
-  }
-  return {
-    action: "lakehouse.statement.load",
-    sql: `-- Load ${JSON.stringify(fileName)} into ${JSON.stringify(`${load.schema}.${load.table}`)} (${mode})`,
-    details: { ...(checksum && { checksum }), ...(source && { source, loadId }) },
-  };
-}
-
-/** A key is the caller's own, so nobody can use up or probe another's. */
-function idempotencyOf(
-  { idempotencyKey, work }: PlanStatementRequest,
-  caller: Principal,
-  classified?: Classified,
-): { key: string; fingerprint: string } | undefined {
-  if (work.case === "load" && work.value.source) return idempotencyOfLoad(work.value.loadId);
-  if (!idempotencyKey) return undefined;
-  const digest = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex");
-  const load = work.case === "load" ? work.value : undefined;
-  const request = load
-    ? [load.schema, load.table, load.mode, load.keys, load.checksum]
-    : [classified?.written, classified?.parameters];
-  return { key: digest([caller.id, idempotencyKey]), fingerprint: digest(request) };
 }

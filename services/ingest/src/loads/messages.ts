@@ -4,7 +4,7 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import { type LoadSchema, LoadState } from "@lakehouse/proto/lakehouse/v1/loads_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type Caller, mayWrite } from "../caller.ts";
+import { type Caller, mayWrite } from "@lakehouse/statements/caller";
 import { FileRefusal } from "../gate/refusal.ts";
 import type { Ingest } from "../ingest.ts";
 import { type LoadRow, readLoad } from "./records.ts";

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { DropHeader } from "@lakehouse/proto/lakehouse/v1/loads_pb";
 import type { Call } from "@lakehouse/rpc/server";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { describeCaller, mayWrite, requireWritingToken } from "../caller.ts";
+import { describeCaller, mayWrite, requireWritingToken } from "@lakehouse/statements/caller";
 import type { Ingest } from "../ingest.ts";
 import { sentKey } from "../landing/paths.ts";
 import { type Part, spool, takeHeader } from "../spool.ts";

@@ -4,7 +4,7 @@ import type { ProjectRef } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb"
 import type { Source } from "@lakehouse/proto/lakehouse/v1/sources_pb";
 import type { Call } from "@lakehouse/rpc/server";
 import type { Column } from "@lakehouse/sql/types";
-import { named } from "../caller.ts";
+import { named } from "@lakehouse/statements/caller";
 import type { Passed } from "../gate/gate.ts";
 import { matchName } from "../gate/names.ts";
 import { parseReadOptions } from "../gate/options.ts";

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/events/v1/events.proto.
  */
 export const file_lakehouse_events_v1_events: GenFile = /*@__PURE__*/
-  fileDesc("CiBsYWtlaG91c2UvZXZlbnRzL3YxL2V2ZW50cy5wcm90bxITbGFrZWhvdXNlLmV2ZW50cy52MSJoCgpUYWJsZUV2ZW50Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEhMKC3NuYXBzaG90X2lkGAQgASgDEhUKDXN0YXRlbWVudF9pZHMYBSADKAkiNwoPT3V0T2ZCYW5kQ29tbWl0Eg8KB3Byb2plY3QYASABKAkSEwoLc25hcHNob3RfaWQYAiABKAMiRAoRR292ZXJuYW5jZUNoYW5nZWQSDwoHcHJvamVjdBgBIAEoCRIOCgZhY3Rpb24YAiABKAkSDgoGdGFyZ2V0GAMgASgJIoIBCglEcm9wRXZlbnQSDwoHcHJvamVjdBgBIAEoCRIOCgZzb3VyY2UYAiABKAkSDwoHbG9hZF9pZBgDIAEoCRINCgV0YWJsZRgEIAEoCRIMCgRwYXRoGAUgASgJEhEKCXJvd19jb3VudBgGIAEoAxITCgtzbmFwc2hvdF9pZBgHIAEoAyJGCg1Tb3VyY2VPdmVyZHVlEg8KB3Byb2plY3QYASABKAkSDgoGc291cmNlGAIgASgJEhQKDHNpbGVudF9zaW5jZRgDIAEoCWIGcHJvdG8z");
+  fileDesc("CiBsYWtlaG91c2UvZXZlbnRzL3YxL2V2ZW50cy5wcm90bxITbGFrZWhvdXNlLmV2ZW50cy52MSJoCgpUYWJsZUV2ZW50Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEhMKC3NuYXBzaG90X2lkGAQgASgDEhUKDXN0YXRlbWVudF9pZHMYBSADKAkiNwoPT3V0T2ZCYW5kQ29tbWl0Eg8KB3Byb2plY3QYASABKAkSEwoLc25hcHNob3RfaWQYAiABKAMiRAoRR292ZXJuYW5jZUNoYW5nZWQSDwoHcHJvamVjdBgBIAEoCRIOCgZhY3Rpb24YAiABKAkSDgoGdGFyZ2V0GAMgASgJIoIBCglEcm9wRXZlbnQSDwoHcHJvamVjdBgBIAEoCRIOCgZzb3VyY2UYAiABKAkSDwoHbG9hZF9pZBgDIAEoCRINCgV0YWJsZRgEIAEoCRIMCgRwYXRoGAUgASgJEhEKCXJvd19jb3VudBgGIAEoAxITCgtzbmFwc2hvdF9pZBgHIAEoAyJGCg1Tb3VyY2VPdmVyZHVlEg8KB3Byb2plY3QYASABKAkSDgoGc291cmNlGAIgASgJEhQKDHNpbGVudF9zaW5jZRgDIAEoCSJwCgtKb2JGaW5pc2hlZBIPCgdwcm9qZWN0GAEgASgJEg4KBmpvYl9pZBgCIAEoCRIMCgRraW5kGAMgASgJEg0KBXRhYmxlGAQgASgJEg0KBXN0YXRlGAUgASgJEhQKDGVycm9yX3JlYXNvbhgGIAEoCWIGcHJvdG8z");
 
 /**
  * `lakehouse.table.created`, `.altered`, `.dropped` and `.committed`.
@@ -195,4 +195,52 @@ export type SourceOverdue = Message<"lakehouse.events.v1.SourceOverdue"> & {
  */
 export const SourceOverdueSchema: GenMessage<SourceOverdue> = /*@__PURE__*/
   messageDesc(file_lakehouse_events_v1_events, 4);
+
+/**
+ * `lakehouse.job.finished`.
+ *
+ * @generated from message lakehouse.events.v1.JobFinished
+ */
+export type JobFinished = Message<"lakehouse.events.v1.JobFinished"> & {
+  /**
+   * @generated from field: string project = 1;
+   */
+  project: string;
+
+  /**
+   * @generated from field: string job_id = 2;
+   */
+  jobId: string;
+
+  /**
+   * @generated from field: string kind = 3;
+   */
+  kind: string;
+
+  /**
+   * As `schema.table`, or empty.
+   *
+   * @generated from field: string table = 4;
+   */
+  table: string;
+
+  /**
+   * `succeeded`, `failed` or `cancelled`.
+   *
+   * @generated from field: string state = 5;
+   */
+  state: string;
+
+  /**
+   * @generated from field: string error_reason = 6;
+   */
+  errorReason: string;
+};
+
+/**
+ * Describes the message lakehouse.events.v1.JobFinished.
+ * Use `create(JobFinishedSchema)` to create a new message.
+ */
+export const JobFinishedSchema: GenMessage<JobFinished> = /*@__PURE__*/
+  messageDesc(file_lakehouse_events_v1_events, 5);
 

@@ -14,104 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/landing.proto.
  */
 export const file_lakehouse_internal_v1_landing: GenFile = /*@__PURE__*/
-  fileDesc("CiNsYWtlaG91c2UvaW50ZXJuYWwvdjEvbGFuZGluZy5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIigKFURlc2NyaWJlQ2FsbGVyUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJIr0BChZEZXNjcmliZUNhbGxlclJlc3BvbnNlEjIKB3Byb2plY3QYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJvamVjdFJlZhIKCgJpZBgCIAEoCRIMCgRuYW1lGAMgASgJEhEKCXJlYWRfb25seRgEIAEoCBIOCgZ3cml0ZXIYBSABKAgSMgoGdGFibGVzGAYgAygLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLlRhYmxlQWNjZXNzIk4KC1RhYmxlQWNjZXNzEg4KBnRhcmdldBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSEAoId3JpdGFibGUYBCABKAgiEgoQTGlzdFpvbmVzUmVxdWVzdCI/ChFMaXN0Wm9uZXNSZXNwb25zZRIqCgV6b25lcxgBIAMoCzIbLmxha2Vob3VzZS5pbnRlcm5hbC52MS5ab25lIm4KBFpvbmUSMgoHcHJvamVjdBgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Qcm9qZWN0UmVmEjIKB3NvdXJjZXMYAiADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuWm9uZVNvdXJjZSJrCgpab25lU291cmNlEiQKBnNvdXJjZRgBIAEoCzIULmxha2Vob3VzZS52MS5Tb3VyY2USDgoGdGFyZ2V0GAIgASgJEg8KB3N0b3BwZWQYAyABKAgSFgoOY3JlYXRlX3RpbWVfbXMYBCABKAMiNgoSRmluZFJlY2VpcHRSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDwoHbG9hZF9pZBgCIAEoCSJGChNGaW5kUmVjZWlwdFJlc3BvbnNlEi8KB291dGNvbWUYASABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuT3V0Y29tZSJGChNBcHBlbmRFdmVudHNSZXF1ZXN0Ei8KBmV2ZW50cxgBIAMoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5OZXdFdmVudCJiCghOZXdFdmVudBIKCgJpZBgBIAEoCRIMCgR0aW1lGAIgASgJEgwKBHR5cGUYAyABKAkSDwoHcHJvamVjdBgEIAEoCRIPCgdzdWJqZWN0GAUgASgJEgwKBGRhdGEYBiABKAkiFgoUQXBwZW5kRXZlbnRzUmVzcG9uc2UyrgMKDkxhbmRpbmdTZXJ2aWNlEm0KDkRlc2NyaWJlQ2FsbGVyEiwubGFrZWhvdXNlLmludGVybmFsLnYxLkRlc2NyaWJlQ2FsbGVyUmVxdWVzdBotLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZXNjcmliZUNhbGxlclJlc3BvbnNlEl4KCUxpc3Rab25lcxInLmxha2Vob3VzZS5pbnRlcm5hbC52MS5MaXN0Wm9uZXNSZXF1ZXN0GigubGFrZWhvdXNlLmludGVybmFsLnYxLkxpc3Rab25lc1Jlc3BvbnNlEmQKC0ZpbmRSZWNlaXB0EikubGFrZWhvdXNlLmludGVybmFsLnYxLkZpbmRSZWNlaXB0UmVxdWVzdBoqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5GaW5kUmVjZWlwdFJlc3BvbnNlEmcKDEFwcGVuZEV2ZW50cxIqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5BcHBlbmRFdmVudHNSZXF1ZXN0GisubGFrZWhvdXNlLmludGVybmFsLnYxLkFwcGVuZEV2ZW50c1Jlc3BvbnNlYgZwcm90bzM", [file_lakehouse_internal_v1_plan, file_lakehouse_v1_sources]);
-
-/**
- * @generated from message lakehouse.internal.v1.DescribeCallerRequest
- */
-export type DescribeCallerRequest = Message<"lakehouse.internal.v1.DescribeCallerRequest"> & {
-  /**
-   * @generated from field: string project = 1;
-   */
-  project: string;
-};
-
-/**
- * Describes the message lakehouse.internal.v1.DescribeCallerRequest.
- * Use `create(DescribeCallerRequestSchema)` to create a new message.
- */
-export const DescribeCallerRequestSchema: GenMessage<DescribeCallerRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_landing, 0);
-
-/**
- * @generated from message lakehouse.internal.v1.DescribeCallerResponse
- */
-export type DescribeCallerResponse = Message<"lakehouse.internal.v1.DescribeCallerResponse"> & {
-  /**
-   * @generated from field: lakehouse.internal.v1.ProjectRef project = 1;
-   */
-  project?: ProjectRef | undefined;
-
-  /**
-   * @generated from field: string id = 2;
-   */
-  id: string;
-
-  /**
-   * @generated from field: string name = 3;
-   */
-  name: string;
-
-  /**
-   * @generated from field: bool read_only = 4;
-   */
-  readOnly: boolean;
-
-  /**
-   * They may write in at least one of the project's schemas.
-   *
-   * @generated from field: bool writer = 5;
-   */
-  writer: boolean;
-
-  /**
-   * The tables that they may read whole, and those that sources will make there.
-   *
-   * @generated from field: repeated lakehouse.internal.v1.TableAccess tables = 6;
-   */
-  tables: TableAccess[];
-};
-
-/**
- * Describes the message lakehouse.internal.v1.DescribeCallerResponse.
- * Use `create(DescribeCallerResponseSchema)` to create a new message.
- */
-export const DescribeCallerResponseSchema: GenMessage<DescribeCallerResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_landing, 1);
-
-/**
- * @generated from message lakehouse.internal.v1.TableAccess
- */
-export type TableAccess = Message<"lakehouse.internal.v1.TableAccess"> & {
-  /**
-   * Stays the same when the schema is renamed, and differs for a new schema of an old name.
-   *
-   * @generated from field: string target = 1;
-   */
-  target: string;
-
-  /**
-   * @generated from field: string schema = 2;
-   */
-  schema: string;
-
-  /**
-   * @generated from field: string table = 3;
-   */
-  table: string;
-
-  /**
-   * @generated from field: bool writable = 4;
-   */
-  writable: boolean;
-};
-
-/**
- * Describes the message lakehouse.internal.v1.TableAccess.
- * Use `create(TableAccessSchema)` to create a new message.
- */
-export const TableAccessSchema: GenMessage<TableAccess> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_landing, 2);
+  fileDesc("CiNsYWtlaG91c2UvaW50ZXJuYWwvdjEvbGFuZGluZy5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIhIKEExpc3Rab25lc1JlcXVlc3QiPwoRTGlzdFpvbmVzUmVzcG9uc2USKgoFem9uZXMYASADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuWm9uZSJuCgRab25lEjIKB3Byb2plY3QYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJvamVjdFJlZhIyCgdzb3VyY2VzGAIgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlpvbmVTb3VyY2UiawoKWm9uZVNvdXJjZRIkCgZzb3VyY2UYASABKAsyFC5sYWtlaG91c2UudjEuU291cmNlEg4KBnRhcmdldBgCIAEoCRIPCgdzdG9wcGVkGAMgASgIEhYKDmNyZWF0ZV90aW1lX21zGAQgASgDIjYKEkZpbmRSZWNlaXB0UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg8KB2xvYWRfaWQYAiABKAkiRgoTRmluZFJlY2VpcHRSZXNwb25zZRIvCgdvdXRjb21lGAEgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLk91dGNvbWUy1gEKDkxhbmRpbmdTZXJ2aWNlEl4KCUxpc3Rab25lcxInLmxha2Vob3VzZS5pbnRlcm5hbC52MS5MaXN0Wm9uZXNSZXF1ZXN0GigubGFrZWhvdXNlLmludGVybmFsLnYxLkxpc3Rab25lc1Jlc3BvbnNlEmQKC0ZpbmRSZWNlaXB0EikubGFrZWhvdXNlLmludGVybmFsLnYxLkZpbmRSZWNlaXB0UmVxdWVzdBoqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5GaW5kUmVjZWlwdFJlc3BvbnNlYgZwcm90bzM", [file_lakehouse_internal_v1_plan, file_lakehouse_v1_sources]);
 
 /**
  * @generated from message lakehouse.internal.v1.ListZonesRequest
@@ -124,7 +27,7 @@ export type ListZonesRequest = Message<"lakehouse.internal.v1.ListZonesRequest">
  * Use `create(ListZonesRequestSchema)` to create a new message.
  */
 export const ListZonesRequestSchema: GenMessage<ListZonesRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_landing, 3);
+  messageDesc(file_lakehouse_internal_v1_landing, 0);
 
 /**
  * @generated from message lakehouse.internal.v1.ListZonesResponse
@@ -141,7 +44,7 @@ export type ListZonesResponse = Message<"lakehouse.internal.v1.ListZonesResponse
  * Use `create(ListZonesResponseSchema)` to create a new message.
  */
 export const ListZonesResponseSchema: GenMessage<ListZonesResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_landing, 4);
+  messageDesc(file_lakehouse_internal_v1_landing, 1);
 
 /**
  * @generated from message lakehouse.internal.v1.Zone
@@ -163,7 +66,7 @@ export type Zone = Message<"lakehouse.internal.v1.Zone"> & {
  * Use `create(ZoneSchema)` to create a new message.
  */
 export const ZoneSchema: GenMessage<Zone> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_landing, 5);
+  messageDesc(file_lakehouse_internal_v1_landing, 2);
 
 /**
  * @generated from message lakehouse.internal.v1.ZoneSource
@@ -199,7 +102,7 @@ export type ZoneSource = Message<"lakehouse.internal.v1.ZoneSource"> & {
  * Use `create(ZoneSourceSchema)` to create a new message.
  */
 export const ZoneSourceSchema: GenMessage<ZoneSource> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_landing, 6);
+  messageDesc(file_lakehouse_internal_v1_landing, 3);
 
 /**
  * @generated from message lakehouse.internal.v1.FindReceiptRequest
@@ -221,7 +124,7 @@ export type FindReceiptRequest = Message<"lakehouse.internal.v1.FindReceiptReque
  * Use `create(FindReceiptRequestSchema)` to create a new message.
  */
 export const FindReceiptRequestSchema: GenMessage<FindReceiptRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_landing, 7);
+  messageDesc(file_lakehouse_internal_v1_landing, 4);
 
 /**
  * @generated from message lakehouse.internal.v1.FindReceiptResponse
@@ -240,83 +143,7 @@ export type FindReceiptResponse = Message<"lakehouse.internal.v1.FindReceiptResp
  * Use `create(FindReceiptResponseSchema)` to create a new message.
  */
 export const FindReceiptResponseSchema: GenMessage<FindReceiptResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_landing, 8);
-
-/**
- * @generated from message lakehouse.internal.v1.AppendEventsRequest
- */
-export type AppendEventsRequest = Message<"lakehouse.internal.v1.AppendEventsRequest"> & {
-  /**
-   * @generated from field: repeated lakehouse.internal.v1.NewEvent events = 1;
-   */
-  events: NewEvent[];
-};
-
-/**
- * Describes the message lakehouse.internal.v1.AppendEventsRequest.
- * Use `create(AppendEventsRequestSchema)` to create a new message.
- */
-export const AppendEventsRequestSchema: GenMessage<AppendEventsRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_landing, 9);
-
-/**
- * @generated from message lakehouse.internal.v1.NewEvent
- */
-export type NewEvent = Message<"lakehouse.internal.v1.NewEvent"> & {
-  /**
-   * @generated from field: string id = 1;
-   */
-  id: string;
-
-  /**
-   * ISO 8601.
-   *
-   * @generated from field: string time = 2;
-   */
-  time: string;
-
-  /**
-   * @generated from field: string type = 3;
-   */
-  type: string;
-
-  /**
-   * @generated from field: string project = 4;
-   */
-  project: string;
-
-  /**
-   * @generated from field: string subject = 5;
-   */
-  subject: string;
-
-  /**
-   * JSON.
-   *
-   * @generated from field: string data = 6;
-   */
-  data: string;
-};
-
-/**
- * Describes the message lakehouse.internal.v1.NewEvent.
- * Use `create(NewEventSchema)` to create a new message.
- */
-export const NewEventSchema: GenMessage<NewEvent> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_landing, 10);
-
-/**
- * @generated from message lakehouse.internal.v1.AppendEventsResponse
- */
-export type AppendEventsResponse = Message<"lakehouse.internal.v1.AppendEventsResponse"> & {
-};
-
-/**
- * Describes the message lakehouse.internal.v1.AppendEventsResponse.
- * Use `create(AppendEventsResponseSchema)` to create a new message.
- */
-export const AppendEventsResponseSchema: GenMessage<AppendEventsResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_landing, 11);
+  messageDesc(file_lakehouse_internal_v1_landing, 5);
 
 /**
  * What ingest asks of catalog, besides plans.
@@ -324,16 +151,6 @@ export const AppendEventsResponseSchema: GenMessage<AppendEventsResponse> = /*@_
  * @generated from service lakehouse.internal.v1.LandingService
  */
 export const LandingService: GenService<{
-  /**
-   * Says who holds the call's token, and whose loads they may see.
-   *
-   * @generated from rpc lakehouse.internal.v1.LandingService.DescribeCaller
-   */
-  describeCaller: {
-    methodKind: "unary";
-    input: typeof DescribeCallerRequestSchema;
-    output: typeof DescribeCallerResponseSchema;
-  },
   /**
    * Gives every project, with its sources.
    *
@@ -353,16 +170,6 @@ export const LandingService: GenService<{
     methodKind: "unary";
     input: typeof FindReceiptRequestSchema;
     output: typeof FindReceiptResponseSchema;
-  },
-  /**
-   * Adds events to the log. One whose id is there already is passed over.
-   *
-   * @generated from rpc lakehouse.internal.v1.LandingService.AppendEvents
-   */
-  appendEvents: {
-    methodKind: "unary";
-    input: typeof AppendEventsRequestSchema;
-    output: typeof AppendEventsResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_lakehouse_internal_v1_landing, 0);

@@ -1,14 +1,18 @@
 /** Who is calling. Only catalog knows, so the token is passed on to it. */
-import type { DescribeCallerResponse } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
+import type { CallerService, DescribeCallerResponse } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
 import type { ProjectRef } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { Client } from "@lakehouse/rpc/client";
 import type { Call } from "@lakehouse/rpc/server";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Ingest } from "./ingest.ts";
 
 export type Caller = DescribeCallerResponse & { project: ProjectRef };
 
-export async function describeCaller({ landing }: Ingest, project: string, call: Call): Promise<Caller> {
-  const caller = await landing.describeCaller({ project }, call);
+export async function describeCaller(
+  { callers }: { callers: Client<typeof CallerService> },
+  project: string,
+  call: Call,
+): Promise<Caller> {
+  const caller = await callers.describeCaller({ project }, call);
   return { ...caller, project: named(caller.project) };
 }
 

@@ -1,0 +1,35 @@
+/** How a command that starts long work waits for it. */
+import { type Job, JobSchema, JobState, type JobStep } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
+import { wordsOf } from "./arguments.ts";
+import type { Context } from "./context.ts";
+import { note, printLines, printMessages } from "./output/print.ts";
+
+export const jobFields = ["id", "createTime", "kind", "table", "state", "requester", "endTime"];
+
+export const stateWord = (state: JobState): string =>
+  [...wordsOf(JobState)].find(([, value]) => value === state)?.[0] ?? "unknown";
+
+export function describeStep({ name, state, counts, error }: JobStep): string {
+  const words = (key: string): string => key.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  const figures = Object.entries(counts).map(([key, count]) => `${words(key)} ${count.toLocaleString("en-US")}`);
+  const standing = error ? `failed: ${error.message}` : state !== JobState.SUCCEEDED && stateWord(state);
+  return `${name}: ${[standing, ...figures].filter(Boolean).join(", ") || "done"}`;
+}
+
+/** Shows the job's progress until it ends, and throws unless it succeeded. Without `wait`, it prints the id. */
+export async function followJob(
+  { lake, project, format }: Context,
+  started: Pick<Job, "id"> | undefined,
+  wait: boolean,
+): Promise<Job | undefined> {
+  if (!started) return undefined;
+  if (!wait) return void (await printLines([started.id]));
+  const shown = new Set<string>();
+  function onProgress({ steps, notes }: Job): void {
+    for (const line of [...steps.map(describeStep), ...notes]) if (!shown.has(line) && shown.add(line)) note(line);
+  }
+  const job = await lake.waitForJob(started.id, { project, onProgress });
+  if (format !== "table") await printMessages(format, JobSchema, [job], jobFields);
+  if (job.state === JobState.SUCCEEDED) return job;
+  throw Object.assign(new Error(job.error?.message ?? "The job was cancelled."), { hint: job.error?.hint });
+}

@@ -1,0 +1,42 @@
+/**
+ * A service's events are written in the transaction of what they tell, and drain from there into catalog's log.
+ * The table has `position`, `id` and `time`, which Postgres fills, and `type`, `project`, `subject` and `data` as text.
+ */
+import { create, type DescMessage, type MessageInitShape, toJsonString } from "@bufbuild/protobuf";
+import type { Database, Queryable } from "@lakehouse/database/database";
+import { EventLogService } from "@lakehouse/proto/lakehouse/internal/v1/event_log_pb";
+import { type Channel, createClient } from "@lakehouse/rpc/client";
+import type { CloudEvent } from "./event.ts";
+
+export interface Outbox {
+  announce<Schema extends DescMessage>(
+    transaction: Queryable,
+    event: Pick<CloudEvent, "type" | "project" | "subject">,
+    schema: Schema,
+    data: MessageInitShape<Schema>,
+  ): Promise<void>;
+  /** Replicas may send the same events, and a crash may send them again: catalog keeps each id once. */
+  drain(database: Database, catalog: Channel): Promise<void>;
+}
+
+const batchSize = 500;
+
+export function outboxIn(table: string): Outbox {
+  return {
+    async announce(transaction, { type, project, subject }, schema, data) {
+      const json = toJsonString(schema, create(schema, data), { alwaysEmitImplicit: true });
+      const text = `INSERT INTO ${table} (type, project, subject, data) VALUES ($1, $2, $3, $4)`;
+      await transaction.query(text, [type, project, subject, json]);
+    },
+    async drain(database, catalog) {
+      const rows = await database.query<{ position: number; time: Date }>(
+        `SELECT * FROM ${table} ORDER BY position LIMIT $1`,
+        [batchSize],
+      );
+      if (rows.length === 0) return;
+      const events = rows.map((row) => ({ ...row, time: row.time.toISOString() }));
+      await createClient(EventLogService, catalog).appendEvents({ events });
+      await database.query(`DELETE FROM ${table} WHERE position = ANY($1)`, [rows.map(({ position }) => position)]);
+    },
+  };
+}

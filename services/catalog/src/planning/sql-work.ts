@@ -1,0 +1,24 @@
+import type { SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { classify, decideSql } from "../decide/decide.ts";
+import { idempotencyOf } from "./idempotency.ts";
+import type { WorkKind } from "./work.ts";
+
+export const sqlWork: WorkKind<SqlWork> = (work, { idempotencyKey }) => ({
+  known: {
+    action: "lakehouse.statement.other",
+    sql: work.text,
+    details: work.previewAs ? { previewAs: work.previewAs } : {},
+  },
+  prepare(caller, facts) {
+    const classified = classify(work);
+    const { statement, parameters, written } = classified;
+    facts.action = `lakehouse.statement.${work.previewAs ? "preview" : statement.class}`;
+    return {
+      statement,
+      parameters,
+      idempotency:
+        statement.class === "read" ? undefined : idempotencyOf(caller, idempotencyKey, [written, parameters]),
+      decide: (asker) => decideSql(asker, work, classified),
+    };
+  },
+});

@@ -1,0 +1,8 @@
+import { auditExportDuty } from "./audit-export.ts";
+import { jobsDuty } from "./jobs/duty.ts";
+import type { Duty, Maintenance } from "./maintenance.ts";
+
+export const duties: ((maintenance: Maintenance) => Duty)[] = [
+  jobsDuty, // the records of jobs
+  auditExportDuty, // the audit trail, copied to storage
+];

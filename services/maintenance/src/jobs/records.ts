@@ -1,0 +1,80 @@
+/** The rows of jobs, and how they begin and end. */
+import type { Queryable } from "@lakehouse/database/database";
+import type { JobRow } from "@lakehouse/jobs/jobs";
+import { JobFinishedSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
+import type { LakehouseError } from "@lakehouse/runtime/errors";
+import { announce } from "../outbox.ts";
+
+export type State = "queued" | "running" | "succeeded" | "failed" | "cancelled";
+export type Counts = Record<string, number>;
+export type Failure = Pick<LakehouseError, "code" | "reason" | "message" | "hint">;
+
+export interface StepRecord {
+  name: string;
+  state: State;
+  counts: Counts;
+  error?: Failure;
+}
+
+export interface JobRecord extends JobRow {
+  position: number;
+  project: string;
+  kind: string;
+  target: string;
+  table_name: string;
+  request: unknown;
+  requester_id: string;
+  requester: string;
+  state: State;
+  cancelling: boolean;
+  steps: StepRecord[];
+  notes: string[];
+  error: Failure | null;
+  starts: number;
+  created_at: Date;
+  started_at: Date | null;
+  ended_at: Date | null;
+}
+
+export interface Order<Request> {
+  project: string;
+  /** Jobs of one table run one at a time, in the order in which they were asked for. */
+  table?: { target: string; schema: string; table: string };
+  /** Any JSON. It is stored as it is, so it must hold no secret and no row's value. */
+  request: Request;
+  requester?: { id: string; name: string };
+}
+
+/** If the same order is already waiting, that job is given instead of a new one. */
+export async function enqueue<Request>(
+  database: Queryable,
+  kind: { name: string; perform(run: never, request: Request): unknown },
+  { project, table, request, requester }: Order<Request>,
+): Promise<JobRecord> {
+  const [job] = await database.query<JobRecord>(
+    `INSERT INTO maintenance.jobs (project, kind, target, table_name, request, requester_id, requester)
+     VALUES ($1, $2, $3, $4, $5, $6, $7)
+     ON CONFLICT (project, kind, target, requester_id, md5(request::text)) WHERE state = 'queued'
+     DO UPDATE SET table_name = excluded.table_name RETURNING *`,
+    [
+      ...[project, kind.name, table?.target ?? "", table ? `${table.schema}.${table.table}` : ""],
+      ...[JSON.stringify(request), requester?.id ?? "", requester?.name ?? ""],
+    ],
+  );
+  return job as JobRecord;
+}
+
+export function failureOf({ code, reason, message, hint }: LakehouseError): Failure {
+  // Postgres's JSON holds no NUL, and no half of a surrogate pair.
+  return { code, reason, hint, message: message.toWellFormed().replaceAll("\0", "\ufffd") };
+}
+
+export async function recordEnd(transaction: Queryable, job: JobRecord, state: State, error?: Failure): Promise<void> {
+  const { id: jobId, project, kind, table_name: table } = job;
+  await transaction.query(
+    "UPDATE maintenance.jobs SET state = $2, error = $3, ended_at = now(), due_at = NULL WHERE id = $1",
+    [jobId, state, error && JSON.stringify(error)],
+  );
+  const data = { project, jobId, kind, table, state, errorReason: error?.reason };
+  await announce(transaction, { type: "lakehouse.job.finished", project, subject: jobId }, JobFinishedSchema, data);
+}

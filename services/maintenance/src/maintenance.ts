@@ -1,0 +1,33 @@
+import type { Database } from "@lakehouse/database/database";
+import type { Bus } from "@lakehouse/events/bus";
+import type { CallerService } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
+import type { Channel, Client } from "@lakehouse/rpc/client";
+import type { Implementation } from "@lakehouse/rpc/server";
+import type { Log } from "@lakehouse/runtime/log";
+import type { Driver } from "@lakehouse/statements/driver";
+import type { Storage } from "@lakehouse/storage/storage";
+import type { JobKind } from "./jobs/run.ts";
+import type { MaintenanceSettings } from "./settings.ts";
+
+/** The parts of the service that its duties work with. */
+export interface Maintenance {
+  settings: MaintenanceSettings;
+  log: Log;
+  database: Database;
+  /** DuckLake's database, as its owner. */
+  ledger: Database;
+  storage: Storage;
+  catalog: Channel;
+  callers: Client<typeof CallerService>;
+  /** Runs plans on this service's own engines. */
+  driver: Driver;
+  bus: Bus;
+}
+
+/** One thing that the service sees to. */
+export interface Duty {
+  kinds?: JobKind<never>[];
+  /** Each replica repeats these. */
+  chores?: { what: string; pauseMs: number; work(): Promise<unknown> }[];
+  implementations?: Implementation[];
+}
