@@ -26,5 +26,5 @@ test("a missing bucket stops the start", async () => {
 });
 
 test("an unknown service is refused with the known ones", async () => {
-  await expect(runService("catalogue")).rejects.toThrow("Choose from catalog, query, ingest, gateway");
+  await expect(runService("catalogue")).rejects.toThrow("Choose from catalog, query, ingest, maintenance");
 });

@@ -3,8 +3,8 @@ import { createHash } from "node:crypto";
 import { S3 } from "@aws-sdk/client-s3";
 import { LoadState } from "@lakehouse/proto/lakehouse/v1/loads_pb";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { type Cluster, startCluster } from "./harness/lake.ts";
-import { askPostgres } from "./harness/postgres.ts";
+import { type Cluster, startCluster } from "../e2e/harness/lake.ts";
+import { askPostgres } from "../e2e/harness/postgres.ts";
 
 const sources = ["north", "south", "east", "west"];
 const fileCount = 200;
