@@ -1,0 +1,79 @@
+/** The only place where a table's files are deleted. */
+import type { Database, Queryable } from "@lakehouse/database/database";
+import { metadataSchema, snapshotById } from "./ledger.ts";
+import { inHistoryTurn, listPins, type Pin } from "./pins.ts";
+import { dataPath, fileName, namedFiles, storedTables } from "./stored-tables.ts";
+
+export interface Deletion {
+  /** Only files that have been free for this long. Statements that began earlier may still be reading them. */
+  graceMs: number;
+  /** Only files in these tables' folders. */
+  tableIds?: number[];
+  signal?: AbortSignal;
+}
+
+export interface Deleted {
+  files: number;
+  /** How many stay for now, for the grace or for a pin. */
+  waiting: number;
+  /** The pins that keep some of those. */
+  blockedBy: Pin[];
+}
+
+const batchSize = 5000;
+const inFolders = "project = $1 AND ($2::text[] IS NULL OR path ^@ ANY($2))";
+
+/** Deletes what cutting history has freed, and what merges and repeated deletes have replaced. It is safe to repeat. */
+export async function deleteFreedFiles(
+  ledger: Database,
+  project: string,
+  root: { delete(keys: string[]): Promise<void> },
+  { graceMs, tableIds, signal }: Deletion,
+): Promise<Deleted> {
+  if (!(await snapshotById(ledger, project, 0))) return { files: 0, waiting: 0, blockedBy: [] };
+  const folders =
+    tableIds &&
+    (await storedTables(ledger, project)).flatMap(({ id, folder }) => (tableIds.includes(id) && folder) || []);
+  let files = 0;
+  for (let count = batchSize; count === batchSize; files += count) {
+    signal?.throwIfAborted();
+    const paths = await inHistoryTurn(ledger, project, (turn) => duePaths(turn, project, folders, graceMs));
+    // A row goes only after its file, so that a crash between the two loses track of nothing.
+    await root.delete(paths.map((path) => dataPath + path));
+    await ledger.query("DELETE FROM ledger.freed_files WHERE project = $1 AND path = ANY($2)", [project, paths]);
+    count = paths.length;
+  }
+  const [left] = await ledger.query<{ count: number; latest: Date | null }>(
+    `SELECT count(*), max(freed_at) AS latest FROM ledger.freed_files WHERE ${inFolders}`,
+    [project, folders],
+  );
+  const keeps = ({ expiresAt, createdAt }: Pin) => expiresAt && left?.latest && createdAt <= left.latest;
+  return { files, waiting: left?.count ?? 0, blockedBy: (await listPins(ledger, project)).filter(keeps) };
+}
+
+async function duePaths(turn: Queryable, project: string, folders: string[] | undefined, graceMs: number) {
+  await takeOverQueue(turn, project);
+  // A lapsed pin is removed before it is passed over, so that a late renewal can't bring it back.
+  await turn.query("DELETE FROM ledger.pins WHERE project = $1 AND expires_at <= clock_timestamp()", [project]);
+  // Another writer may have committed what was taken for an orphan.
+  await turn.query(
+    `DELETE FROM ledger.freed_files f USING ${namedFiles(project)} named WHERE project = $1 AND name = ${fileName("f.path")}`,
+    [project],
+  );
+  const due = await turn.query<{ path: string }>(
+    `SELECT path FROM ledger.freed_files WHERE ${inFolders} AND freed_at <= clock_timestamp() - $3 * interval '1 ms'
+       AND freed_at < ALL (SELECT created_at FROM ledger.pins WHERE project = $1 AND expires_at IS NOT NULL) LIMIT $4`,
+    [project, folders, graceMs, batchSize],
+  );
+  return due.map(({ path }) => path);
+}
+
+/** DuckLake dates its own queue by when a transaction began, which is before its files were free. */
+async function takeOverQueue(turn: Queryable, project: string): Promise<void> {
+  await turn.query(
+    String.raw`WITH queued AS (DELETE FROM ${metadataSchema(project)}.ducklake_files_scheduled_for_deletion RETURNING *)
+     INSERT INTO ledger.freed_files (project, path) SELECT $1, path FROM queued
+     WHERE path_is_relative AND path !~ '(^|/)\.{0,2}(/|$)|[\\[:cntrl:]]' ON CONFLICT DO NOTHING`,
+    [project],
+  );
+}

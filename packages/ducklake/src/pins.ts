@@ -1,0 +1,93 @@
+/** Floors say how much of a table's history is left, and pins keep them down. */
+import type { Database, Queryable } from "@lakehouse/database/database";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { newestSnapshot, snapshotById } from "./ledger.ts";
+
+export interface Pin {
+  id: string;
+  /** Null for every table of the project. */
+  tableId: number | null;
+  snapshotId: number;
+  /** `hold`, or the kind of work that took it, such as `backup`. */
+  kind: string;
+  name: string;
+  creator: string;
+  createdAt: Date;
+  /** Null if it lasts until it is released. */
+  expiresAt: Date | null;
+}
+
+export interface PinRequest {
+  tableId?: number;
+  /** By default the newest. */
+  snapshotId?: number;
+  kind: string;
+  name: string;
+  creator?: string;
+  /** A pin with a lease also keeps, while it lasts, every file that the catalog named when it was taken. */
+  leaseMs?: number;
+}
+
+const columns = `id, table_id AS "tableId", snapshot_id AS "snapshotId", kind, name, creator, created_at AS "createdAt",
+  expires_at AS "expiresAt"`;
+const inForce = "(expires_at > clock_timestamp()) IS NOT FALSE";
+
+/** Whatever takes a pin, removes history or frees a file does so in turn. Commits don't wait for it. */
+export function inHistoryTurn<T>(
+  ledger: Database,
+  project: string,
+  work: (transaction: Queryable) => Promise<T>,
+): Promise<T> {
+  return ledger.transaction(async (transaction) => {
+    await transaction.query("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", [`history ${project}`]);
+    return work(transaction);
+  });
+}
+
+/** With no table, the highest floor in the project. */
+export async function floorOf(ledger: Queryable, project: string, tableId: number | undefined): Promise<number> {
+  const [row] = await ledger.query<{ floor: number | null }>(
+    "SELECT max(snapshot_id) AS floor FROM ledger.floors WHERE project = $1 AND (table_id = $2 OR $2 IS NULL)",
+    [project, tableId],
+  );
+  return row?.floor ?? 0;
+}
+
+export function takePin(ledger: Database, project: string, request: PinRequest): Promise<Pin> {
+  const { tableId, kind, name, creator = "", leaseMs } = request;
+  return inHistoryTurn(ledger, project, async (transaction) => {
+    const snapshotId = request.snapshotId ?? (await newestSnapshot(transaction, project)).id;
+    const exists = request.snapshotId === undefined || (await snapshotById(transaction, project, snapshotId));
+    if (!exists || snapshotId < (await floorOf(transaction, project, tableId)))
+      throw new LakehouseError("VERSION_NOT_FOUND", `Version ${snapshotId} is no longer kept.`);
+    const [pin] = await transaction.query<Pin>(
+      `INSERT INTO ledger.pins (project, table_id, snapshot_id, kind, name, creator, expires_at)
+       VALUES ($1, $2, $3, $4, $5, $6, clock_timestamp() + $7 * interval '1 ms') ON CONFLICT DO NOTHING RETURNING ${columns}`,
+      [project, tableId, snapshotId, kind, name, creator, leaseMs],
+    );
+    if (!pin) throw new LakehouseError("ALREADY_EXISTS", `The table already has a hold named "${name}".`);
+    return pin;
+  });
+}
+
+/** False if the pin has lapsed, and what it kept may be gone. */
+export async function renewPin(ledger: Queryable, id: string, leaseMs: number): Promise<boolean> {
+  const renewed = await ledger.query(
+    `UPDATE ledger.pins SET expires_at = clock_timestamp() + $2 * interval '1 ms' WHERE id = $1 AND ${inForce} RETURNING id`,
+    [id, leaseMs],
+  );
+  return renewed.length > 0;
+}
+
+export async function releasePin(ledger: Queryable, id: string): Promise<void> {
+  await ledger.query("DELETE FROM ledger.pins WHERE id = $1", [id]);
+}
+
+/** Those in force, oldest first: all of the project's, or those that cover any of the given tables. */
+export function listPins(ledger: Queryable, project: string, tableIds?: number[]): Promise<Pin[]> {
+  return ledger.query<Pin>(
+    `SELECT ${columns} FROM ledger.pins WHERE project = $1 AND ${inForce}
+       AND (table_id IS NULL OR $2::bigint[] IS NULL OR table_id = ANY($2)) ORDER BY created_at`,
+    [project, tableIds],
+  );
+}

@@ -1,0 +1,60 @@
+/** How long a table's history is kept: by what is set on its name, or else on its schema, or else by default. */
+import type { Queryable } from "@lakehouse/database/database";
+import type { ProjectRules, SchemaRules } from "../governance/state.ts";
+import { isRaw } from "../loading/layers.ts";
+import { targetKey } from "../loading/rules.ts";
+
+export const dayMs = 86_400_000;
+export const defaultDays = { raw: 30, other: 7 };
+
+export interface RetentionSetting {
+  days: number | null;
+  formerDays: number;
+  changedAt: Date;
+}
+
+/** By `targetKey`, in which a schema has an empty table. */
+export type RetentionSettings = Map<string, RetentionSetting>;
+
+export interface Retention {
+  days: number;
+  source: "table" | "schema" | "default";
+  /** More than `days` while a shortening waits out its day's grace. */
+  daysInForce: number;
+  graceEnd?: Date;
+}
+
+export async function readRetentionSettings(database: Queryable, project: string): Promise<RetentionSettings> {
+  const rows = await database.query<RetentionSetting & { id: number; table: string }>(
+    `SELECT id, table_name AS table, days, former_days AS "formerDays", changed_at AS "changedAt"
+     FROM catalog.retentions JOIN catalog.schemas ON id = schema_id WHERE project = $1`,
+    [project],
+  );
+  return new Map(rows.map((row) => [targetKey(row, row.table), row]));
+}
+
+export function retentionOf(
+  project: ProjectRules,
+  settings: RetentionSettings,
+  schema: SchemaRules,
+  table: string,
+  now = Date.now(),
+): Retention {
+  const days = isRaw(project, schema.name) ? defaultDays.raw : defaultDays.other;
+  const byDefault: Retention = { days, source: "default", daysInForce: days };
+  const ofSchema = withSetting(byDefault, settings.get(targetKey(schema, "")), "schema", now);
+  return table ? withSetting(ofSchema, settings.get(targetKey(schema, table)), "table", now) : ofSchema;
+}
+
+export function withSetting(
+  inherited: Retention,
+  setting: RetentionSetting | undefined,
+  source: Retention["source"],
+  now: number,
+): Retention {
+  if (!setting) return inherited;
+  const { days, formerDays, changedAt } = setting;
+  const own = days === null ? inherited : { days, source, daysInForce: days };
+  const graceEnd = new Date(changedAt.getTime() + dayMs);
+  return now < graceEnd.getTime() && formerDays > own.daysInForce ? { ...own, daysInForce: formerDays, graceEnd } : own;
+}
