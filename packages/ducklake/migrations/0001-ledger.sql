@@ -95,7 +95,11 @@ BEGIN
   -- DuckLake has replaced the tokens in these files' bounds, so the bounds are false. Without them, no file is skipped.
   IF (note -> 'tokens')::boolean THEN
     EXECUTE format($sql$
-      WITH files AS (SELECT data_file_id, table_id FROM %1$I.ducklake_data_file WHERE begin_snapshot = $2),
+      WITH files AS (
+        -- By id, since a merged file begins at the snapshot of its first rows.
+        SELECT data_file_id, table_id FROM %1$I.ducklake_data_file
+        WHERE data_file_id >= (SELECT next_file_id FROM %1$I.ducklake_snapshot WHERE snapshot_id = $2 - 1)
+      ),
       text_columns AS (
         SELECT table_id, column_id FROM %1$I.ducklake_column
         WHERE table_id IN (SELECT table_id FROM files) AND column_type IN ('varchar', 'json')

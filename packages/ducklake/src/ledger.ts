@@ -24,6 +24,8 @@ export interface CommittedStatement {
   rowCount: number;
   key?: string;
   fingerprint?: string;
+  /** It moved rows between files, and changed none. */
+  upkeep?: boolean;
 }
 
 export interface Commit extends Snapshot {

@@ -88,7 +88,8 @@ async function raiseFences(ledger: Queryable, project: string, objects: string[]
     `INSERT INTO ledger.fences (project, object) SELECT $1, unnest($2::text[])
      -- It need not wait for the disk: a crash that loses it also ends every transaction that it fenced off.
      WHERE set_config('synchronous_commit', 'off', true) IS NOT NULL
-     ON CONFLICT (project, object) DO UPDATE SET height = fences.height + 1 RETURNING object, height`,
+     ON CONFLICT (project, object) DO UPDATE SET height = fences.height + 1, raised_at = now()
+     RETURNING object, height`,
     [project, objects],
   );
   return Object.fromEntries(raised.map(({ object, height }) => [object, height]));

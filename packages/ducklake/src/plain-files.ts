@@ -26,9 +26,10 @@ export async function plainFiles(
      FROM ${live("table")} t JOIN ${lake}.ducklake_schema s USING (schema_id)
      WHERE t.path_is_relative AND s.path_is_relative AND NOT EXISTS ${live("delete_file")}
        AND NOT EXISTS (SELECT FROM ${lake}.ducklake_inlined_data_tables WHERE table_id = $1)
+       AND NOT EXISTS (SELECT FROM ledger.floors WHERE project = $5 AND table_id = $1 AND snapshot_id > $2)
        AND to_regclass($4::text || $1) IS NULL
        AND (SELECT count(DISTINCT begin_snapshot) = 1 AND count(end_snapshot) = 0 FROM ${lake}.ducklake_column WHERE table_id = $1)`,
-    [tableId, snapshotId, maxFiles + 1, `${lake}.ducklake_inlined_delete_`],
+    [tableId, snapshotId, maxFiles + 1, `${lake}.ducklake_inlined_delete_`, project],
   );
   // DuckDB would take some characters for a pattern.
   const plain =

@@ -18,7 +18,7 @@ export async function migrateLedger(database: Database, readRole: string | undef
   await database.transaction(async (transaction) => {
     await takeTurn(transaction);
     await transaction.query(`GRANT USAGE ON SCHEMA ledger TO ${escapeIdentifier(readRole)};
-      GRANT SELECT ON ledger.commits, ledger.receipts, ledger.token_tables TO ${escapeIdentifier(readRole)}`);
+      GRANT SELECT ON ledger.commits, ledger.receipts, ledger.token_tables, ledger.floors TO ${escapeIdentifier(readRole)}`);
   });
 }
 

@@ -80,7 +80,8 @@ export async function settle({ ledger }: Writer, plan: Plan, ending: Ending): Pr
 export function noteOf({ fences }: Held, applied: Applied[]): CommitNote {
   const statements = applied.map(({ plan, rowCount }) => {
     const { project: _, ...attempt } = attemptOf(plan);
-    return { ...attempt, rowCount };
+    const upkeep = plan.work.case === "write" && plan.work.value.upkeep;
+    return { ...attempt, rowCount, ...(upkeep && { upkeep }) };
   });
   return { fences, statements };
 }

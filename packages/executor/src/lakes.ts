@@ -1,6 +1,7 @@
 /** Lends out a project's engines, each set up for one plan. */
 import type { Database } from "@lakehouse/database/database";
 import { reshapedBetween } from "@lakehouse/ducklake/ledger";
+import { floorOf } from "@lakehouse/ducklake/pins";
 import { type Access, provisionProject, type Role } from "@lakehouse/ducklake/provision";
 import type { Engine } from "@lakehouse/engine/engine";
 import { isEngineError } from "@lakehouse/engine/engine-error";
@@ -153,6 +154,10 @@ export async function requireFresh(ledger: Database, { plan, project }: Job, sna
     dependsOn.some((used) => used.schema === schema && (!table || !used.table || used.table === table));
   if (reshaped.some(matters))
     throw new LakehouseError("STALE_PLAN", "A table changed shape after the statement was planned.");
+  for (const past of plan.pastReads) {
+    if (past.snapshotId < (await floorOf(ledger, project.name, Number(past.tableId))))
+      throw new LakehouseError("STALE_PLAN", "A table's history was cut after the statement was planned.");
+  }
 }
 
 function stateFor({ plan, root }: Job): Record<string, string> {

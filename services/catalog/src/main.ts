@@ -10,6 +10,7 @@ import { EventLogService } from "@lakehouse/proto/lakehouse/internal/v1/event_lo
 import { LandingService } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
 import { LoginService } from "@lakehouse/proto/lakehouse/internal/v1/login_pb";
 import { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { UpkeepService } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
 import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { LayoutService } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
@@ -58,6 +59,7 @@ import { secretHandlers } from "./secrets/handlers.ts";
 import { settings as declared } from "./settings.ts";
 import { createFailedSignIn } from "./sign-in/failures.ts";
 import { loginHandlers } from "./sign-in/handlers.ts";
+import { upkeepHandlers } from "./upkeep/handlers.ts";
 
 export function startCatalog(environment: Environment, shared: { bus?: Bus } = {}): Promise<RunningService> {
   const settings = readSettings(declared, environment);
@@ -112,6 +114,7 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
       implement(CallerService, callerHandlers(catalog), { callers: ["ingest", "maintenance"] }),
       implement(EventLogService, eventLogHandlers(catalog), { callers: ["ingest", "maintenance"] }),
       implement(AuditExportService, exportHandlers(catalog), { callers: ["maintenance"] }),
+      implement(UpkeepService, upkeepHandlers(catalog), { callers: ["maintenance"] }),
       implement(LandingService, landingHandlers(catalog), { callers: ["ingest"] }),
       ...management(catalog),
     ];

@@ -40,6 +40,8 @@ export interface WriteDecision {
   targets: Target[];
   intent?: Intent;
   plainValues?: boolean;
+  /** It moves rows between files, and changes none. */
+  upkeep?: boolean;
   append?: MessageInitShape<typeof AppendSchema>;
   stagedKey?: string;
   warnings?: string[];

@@ -6,6 +6,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { PointInTime } from "@lakehouse/sql/definition";
 import { denied } from "../governance/access.ts";
 import { narrowingFor } from "../governance/narrowing.ts";
+import { readPast } from "../guard/floors.ts";
 import { snapshotAt } from "../guard/point-in-time.ts";
 import { fullName, type Place, pastTable, versionNotFound } from "../guard/resolve.ts";
 import { createTableSteps } from "./columns.ts";
@@ -39,7 +40,7 @@ async function bringBack(request: Request, place: Place, snapshot: Snapshot): Pr
   if (narrowingFor(caller, lake.project, place.schema, past.names))
     throw denied("A policy narrows what you see of that version.");
   expansion.read.add(fullName(place));
-  expansion.flags.readsHistory = true;
+  await readPast(expansion, place, past);
 
   const table = engineName(request, place);
   const rows = `FROM ${expansion.tableName(past.then)}${expansion.atClause(snapshot)}`;

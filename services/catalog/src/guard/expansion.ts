@@ -59,6 +59,7 @@ export class Expansion {
   /** Tables with a policy: those that it narrowed, and those that were read whole. */
   readonly narrowed = new Set<string>();
   readonly readWhole = new Set<string>();
+  readonly pastReads: { tableId: bigint; snapshotId: bigint }[] = [];
   readonly flags = { restricted: false, withholdValueErrors: false, readsHistory: false, meetsTemplateTokens: false };
   private size = 0;
   private readonly actorIds: string[] = [];

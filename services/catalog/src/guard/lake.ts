@@ -1,5 +1,6 @@
 /** One project as the guard sees it: its rules, and the shape that they are in step with. */
 import { type Snapshot, snapshotAtTime, snapshotById } from "@lakehouse/ducklake/ledger";
+import { floorOf } from "@lakehouse/ducklake/pins";
 import type { Shape } from "@lakehouse/ducklake/shape";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Catalog } from "../catalog.ts";
@@ -19,6 +20,7 @@ export interface Lake {
     byId(id: number): Promise<Snapshot | undefined>;
     atTime(micros: string): Promise<Snapshot | undefined>;
     shape(snapshot: Snapshot): Promise<Shape>;
+    floor(tableId: number): Promise<number>;
     laterNames(schema: SchemaRules, tableId: number, snapshot: Snapshot): Promise<string[]>;
     successors(schema: SchemaRules, table: string): Promise<string[]>;
     versions(schema: SchemaRules, table: string, tableId: number | undefined): Promise<Version[]>;
@@ -43,6 +45,7 @@ export async function openLake(catalog: Catalog, governance: Governance, project
       byId: (id) => snapshotById(ledger, project.name, id).then(known),
       atTime: (micros) => snapshotAtTime(ledger, project.name, micros).then(known),
       shape: (snapshot) => shapes(project.name, snapshot.shapeId),
+      floor: (tableId) => floorOf(ledger, project.name, tableId),
       laterNames: (schema, tableId, snapshot) => laterNames(database, schema.id, tableId, snapshot.id),
       successors: (schema, table) => successorNames(database, schema.id, table),
       async versions(schema, table, tableId) {

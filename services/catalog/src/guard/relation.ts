@@ -6,6 +6,7 @@ import { denied, mayRead, owns } from "../governance/access.ts";
 import { narrowingFor, policiesOn } from "../governance/narrowing.ts";
 import type { Actor } from "../governance/state.ts";
 import type { Expansion, Scope } from "./expansion.ts";
+import { readPast } from "./floors.ts";
 import { informationSchema } from "./information-schema.ts";
 import type { Lake } from "./lake.ts";
 import { narrow } from "./policy.ts";
@@ -67,7 +68,7 @@ export async function expandRelation(
   ) {
     (narrowing ? expansion.narrowed : expansion.readWhole).add(fullName(place));
   }
-  expansion.flags.readsHistory ||= !!past;
+  if (past) await readPast(expansion, place, past);
   expansion.flags.meetsTemplateTokens ||= relation.kind === "table" && relation.holdsTemplateTokens;
 
   const name =

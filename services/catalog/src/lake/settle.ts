@@ -78,6 +78,7 @@ async function settleBatch(
   for (const commit of commits) {
     const after = await parts.shapes(project, commit.shapeId);
     const changed = differences(before, after, commit.changes);
+    if (commit.statements.some(({ upkeep }) => upkeep)) for (const table of changed.tables) table.operation = "compact";
     if (commit.shapeId === commit.id) {
       await applyEffects(
         transaction,
@@ -123,6 +124,7 @@ const eventNames: Partial<Record<Operation, string>> = {
   rename: "altered",
   alter: "altered",
   drop: "dropped",
+  compact: "compacted",
 };
 
 function eventsOf(project: string, commit: Commit, tables: TableChange[]): Event[] {

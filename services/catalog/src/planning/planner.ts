@@ -131,6 +131,7 @@ export function planStatement(
       parameters: packValues(parameters),
       variables: packValues(expansion.variables),
       ...expansion.flags,
+      pastReads: expansion.pastReads,
       work:
         "read" in decision
           ? decision.read

@@ -16,7 +16,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/plan.proto.
  */
 export const file_lakehouse_internal_v1_plan: GenFile = /*@__PURE__*/
-  fileDesc("CiBsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbi5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIqsGCgRQbGFuEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIyCgdwcm9qZWN0GAIgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc25hcHNob3RfaWQYAyABKAMSNQoKZGVwZW5kc19vbhgEIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhYKDmV4cGlyZV90aW1lX21zGAUgASgDEhUKDXRpbWVfbGltaXRfbXMYBiABKAUSPwoKcGFyYW1ldGVycxgHIAMoCzIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlBhcmFtZXRlcnNFbnRyeRISCgpyZXN0cmljdGVkGAggASgIEisKBHJlYWQYCSABKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVhZEgAEi0KBXdyaXRlGAogASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLldyaXRlSAASNgoKY2hlY2tfcm9vdBgQIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1Jvb3RIABIPCgdhdHRlbXB0GAsgASgFEj0KCXZhcmlhYmxlcxgMIAMoCzIqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlZhcmlhYmxlc0VudHJ5EhUKDXJlYWRzX2hpc3RvcnkYDSABKAgSHQoVbWVldHNfdGVtcGxhdGVfdG9rZW5zGA4gASgIEh0KFXdpdGhob2xkX3ZhbHVlX2Vycm9ycxgPIAEoCBINCgVwYXJ0eRgRIAEoCRIkCgZsaW1pdHMYEiABKAsyFC5sYWtlaG91c2UudjEuTGltaXRzGkkKD1BhcmFtZXRlcnNFbnRyeRILCgNrZXkYASABKAkSJQoFdmFsdWUYAiABKAsyFi5nb29nbGUucHJvdG9idWYuVmFsdWU6AjgBGkgKDlZhcmlhYmxlc0VudHJ5EgsKA2tleRgBIAEoCRIlCgV2YWx1ZRgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZToCOAFCBgoEd29yayILCglDaGVja1Jvb3QiKgoKUHJvamVjdFJlZhIMCgRuYW1lGAEgASgJEg4KBmJ1Y2tldBgCIAEoCSIrCgpPYmplY3ROYW1lEg4KBnNjaGVtYRgBIAEoCRINCgV0YWJsZRgCIAEoCSI/CgNTcWwSDAoEdGV4dBgBIAEoCRIqCgVzcGFucxgCIAMoCzIbLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFuIj0KBFNwYW4SDgoGb2Zmc2V0GAEgASgFEhUKDXNvdXJjZV9vZmZzZXQYAiABKAUSDgoGbGVuZ3RoGAMgASgFIv0BCgRSZWFkEicKA3NxbBgBIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwSLwoHZXhwbGFpbhgCIAEoDjIeLmxha2Vob3VzZS5pbnRlcm5hbC52MS5FeHBsYWluEjEKCGRlbGl2ZXJ5GAMgASgLMh8ubGFrZWhvdXNlLmludGVybmFsLnYxLkRlbGl2ZXJ5EioKBXNjYW5zGAQgAygLMhsubGFrZWhvdXNlLmludGVybmFsLnYxLlNjYW4SEwoLcGxhaW5fc2NhbnMYBSABKAgSEwoLY29sdW1uc19rZXkYBiABKAkSEgoKcmVzdWx0X2tleRgHIAEoCSJuCgRTY2FuEg4KBm9mZnNldBgBIAEoBRIQCgh0YWJsZV9pZBgCIAEoAxIOCgZzY2hlbWEYAyABKAkSDQoFdGFibGUYBCABKAkSJQoHY29sdW1ucxgFIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4ifAoIRGVsaXZlcnkSMwoEcm93cxgBIAEoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Sb3dzRGVsaXZlcnlIABIzCgRmaWxlGAIgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLkZpbGVEZWxpdmVyeUgAQgYKBGZvcm0iVgoMUm93c0RlbGl2ZXJ5EjQKCGVuY29kaW5nGAEgASgOMiIubGFrZWhvdXNlLmludGVybmFsLnYxLlJvd0VuY29kaW5nEhAKCG1heF9yb3dzGAIgASgFIlIKDEZpbGVEZWxpdmVyeRIoCgZmb3JtYXQYASABKA4yGC5sYWtlaG91c2UudjEuRmlsZUZvcm1hdBIYChBzcHJlYWRzaGVldF9zYWZlGAIgASgIIq0CCgVXcml0ZRIyCgd0YXJnZXRzGAEgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSMgoHc291cmNlcxgCIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEioKBXN0ZXBzGAMgAygLMhsubGFrZWhvdXNlLmludGVybmFsLnYxLlN0ZXASNwoLaWRlbXBvdGVuY3kYBCABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuSWRlbXBvdGVuY3kSEgoKc3RhZ2VkX2tleRgFIAEoCRIUCgxwbGFpbl92YWx1ZXMYBiABKAgSLQoGYXBwZW5kGAogASgLMh0ubGFrZWhvdXNlLmludGVybmFsLnYxLkFwcGVuZCJCCgZBcHBlbmQSDwoHY29sdW1ucxgBIAEoCRInCgNzcWwYAiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsIi8KC0lkZW1wb3RlbmN5EgsKA2tleRgBIAEoCRITCgtmaW5nZXJwcmludBgCIAEoCSLzAQoEU3RlcBIsCgZjaGFuZ2UYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsSAASFAoKZGVmaW5pdGlvbhgCIAEoCUgAEj8KD2NyZWF0ZV90YWJsZV9hcxgDIAEoCzIkLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DcmVhdGVUYWJsZUFzSAASDwoFY2hlY2sYBCABKAlIABI6CgxhbHRlcl9zY2hlbWEYBSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQWx0ZXJTY2hlbWFIABIRCgl1bmNvdW50ZWQYBiABKAhCBgoEa2luZCKpAQoNQ3JlYXRlVGFibGVBcxIwCgV0YWJsZRgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEg8KB3JlcGxhY2UYAiABKAgSFAoMY29sdW1uX25hbWVzGAMgAygJEikKBXF1ZXJ5GAQgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIUCgx3aXRoX25vX2RhdGEYBSABKAgiTgoLQWx0ZXJTY2hlbWESDgoGc2NoZW1hGAEgASgJEhIKCG5ld19uYW1lGAIgASgJSAASEQoHY29tbWVudBgDIAEoCUgAQggKBmNoYW5nZSKgAQoHT3V0Y29tZRIlCgdjb2x1bW5zGAEgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhITCgtzbmFwc2hvdF9pZBgCIAEoAxIRCglyb3dfY291bnQYAyABKAMSEQoJdHJ1bmNhdGVkGAQgASgIEg4KBmNhY2hlZBgFIAEoCBIPCgdyZXRyaWVzGAYgASgFEhIKCnNpemVfYnl0ZXMYByABKAMqSQoHRXhwbGFpbhIXChNFWFBMQUlOX1VOU1BFQ0lGSUVEEAASEAoMRVhQTEFJTl9QTEFOEAESEwoPRVhQTEFJTl9BTkFMWVpFEAIqXQoLUm93RW5jb2RpbmcSHAoYUk9XX0VOQ09ESU5HX1VOU1BFQ0lGSUVEEAASFQoRUk9XX0VOQ09ESU5HX0pTT04QARIZChVST1dfRU5DT0RJTkdfUFJPVE9CVUYQAmIGcHJvdG8z", [file_google_protobuf_struct, file_lakehouse_v1_limits, file_lakehouse_v1_statements]);
+  fileDesc("CiBsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbi5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIuAGCgRQbGFuEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIyCgdwcm9qZWN0GAIgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc25hcHNob3RfaWQYAyABKAMSNQoKZGVwZW5kc19vbhgEIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhYKDmV4cGlyZV90aW1lX21zGAUgASgDEhUKDXRpbWVfbGltaXRfbXMYBiABKAUSPwoKcGFyYW1ldGVycxgHIAMoCzIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlBhcmFtZXRlcnNFbnRyeRISCgpyZXN0cmljdGVkGAggASgIEisKBHJlYWQYCSABKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVhZEgAEi0KBXdyaXRlGAogASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLldyaXRlSAASNgoKY2hlY2tfcm9vdBgQIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1Jvb3RIABIPCgdhdHRlbXB0GAsgASgFEj0KCXZhcmlhYmxlcxgMIAMoCzIqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlZhcmlhYmxlc0VudHJ5EhUKDXJlYWRzX2hpc3RvcnkYDSABKAgSHQoVbWVldHNfdGVtcGxhdGVfdG9rZW5zGA4gASgIEh0KFXdpdGhob2xkX3ZhbHVlX2Vycm9ycxgPIAEoCBINCgVwYXJ0eRgRIAEoCRIkCgZsaW1pdHMYEiABKAsyFC5sYWtlaG91c2UudjEuTGltaXRzEjMKCnBhc3RfcmVhZHMYFCADKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGFzdFJlYWQaSQoPUGFyYW1ldGVyc0VudHJ5EgsKA2tleRgBIAEoCRIlCgV2YWx1ZRgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZToCOAEaSAoOVmFyaWFibGVzRW50cnkSCwoDa2V5GAEgASgJEiUKBXZhbHVlGAIgASgLMhYuZ29vZ2xlLnByb3RvYnVmLlZhbHVlOgI4AUIGCgR3b3JrIjEKCFBhc3RSZWFkEhAKCHRhYmxlX2lkGAEgASgDEhMKC3NuYXBzaG90X2lkGAIgASgDIgsKCUNoZWNrUm9vdCIqCgpQcm9qZWN0UmVmEgwKBG5hbWUYASABKAkSDgoGYnVja2V0GAIgASgJIisKCk9iamVjdE5hbWUSDgoGc2NoZW1hGAEgASgJEg0KBXRhYmxlGAIgASgJIj8KA1NxbBIMCgR0ZXh0GAEgASgJEioKBXNwYW5zGAIgAygLMhsubGFrZWhvdXNlLmludGVybmFsLnYxLlNwYW4iPQoEU3BhbhIOCgZvZmZzZXQYASABKAUSFQoNc291cmNlX29mZnNldBgCIAEoBRIOCgZsZW5ndGgYAyABKAUi/QEKBFJlYWQSJwoDc3FsGAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIvCgdleHBsYWluGAIgASgOMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLkV4cGxhaW4SMQoIZGVsaXZlcnkYAyABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkSKgoFc2NhbnMYBCADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2NhbhITCgtwbGFpbl9zY2FucxgFIAEoCBITCgtjb2x1bW5zX2tleRgGIAEoCRISCgpyZXN1bHRfa2V5GAcgASgJIm4KBFNjYW4SDgoGb2Zmc2V0GAEgASgFEhAKCHRhYmxlX2lkGAIgASgDEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCRIlCgdjb2x1bW5zGAUgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbiJ8CghEZWxpdmVyeRIzCgRyb3dzGAEgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLlJvd3NEZWxpdmVyeUgAEjMKBGZpbGUYAiABKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRmlsZURlbGl2ZXJ5SABCBgoEZm9ybSJWCgxSb3dzRGVsaXZlcnkSNAoIZW5jb2RpbmcYASABKA4yIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUm93RW5jb2RpbmcSEAoIbWF4X3Jvd3MYAiABKAUiUgoMRmlsZURlbGl2ZXJ5EigKBmZvcm1hdBgBIAEoDjIYLmxha2Vob3VzZS52MS5GaWxlRm9ybWF0EhgKEHNwcmVhZHNoZWV0X3NhZmUYAiABKAgivQIKBVdyaXRlEjIKB3RhcmdldHMYASADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIyCgdzb3VyY2VzGAIgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSKgoFc3RlcHMYAyADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3RlcBI3CgtpZGVtcG90ZW5jeRgEIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5JZGVtcG90ZW5jeRISCgpzdGFnZWRfa2V5GAUgASgJEhQKDHBsYWluX3ZhbHVlcxgGIAEoCBItCgZhcHBlbmQYCiABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQXBwZW5kEg4KBnVwa2VlcBgUIAEoCCJCCgZBcHBlbmQSDwoHY29sdW1ucxgBIAEoCRInCgNzcWwYAiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsIi8KC0lkZW1wb3RlbmN5EgsKA2tleRgBIAEoCRITCgtmaW5nZXJwcmludBgCIAEoCSLzAQoEU3RlcBIsCgZjaGFuZ2UYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsSAASFAoKZGVmaW5pdGlvbhgCIAEoCUgAEj8KD2NyZWF0ZV90YWJsZV9hcxgDIAEoCzIkLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DcmVhdGVUYWJsZUFzSAASDwoFY2hlY2sYBCABKAlIABI6CgxhbHRlcl9zY2hlbWEYBSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQWx0ZXJTY2hlbWFIABIRCgl1bmNvdW50ZWQYBiABKAhCBgoEa2luZCKpAQoNQ3JlYXRlVGFibGVBcxIwCgV0YWJsZRgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEg8KB3JlcGxhY2UYAiABKAgSFAoMY29sdW1uX25hbWVzGAMgAygJEikKBXF1ZXJ5GAQgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIUCgx3aXRoX25vX2RhdGEYBSABKAgiTgoLQWx0ZXJTY2hlbWESDgoGc2NoZW1hGAEgASgJEhIKCG5ld19uYW1lGAIgASgJSAASEQoHY29tbWVudBgDIAEoCUgAQggKBmNoYW5nZSKgAQoHT3V0Y29tZRIlCgdjb2x1bW5zGAEgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhITCgtzbmFwc2hvdF9pZBgCIAEoAxIRCglyb3dfY291bnQYAyABKAMSEQoJdHJ1bmNhdGVkGAQgASgIEg4KBmNhY2hlZBgFIAEoCBIPCgdyZXRyaWVzGAYgASgFEhIKCnNpemVfYnl0ZXMYByABKAMqSQoHRXhwbGFpbhIXChNFWFBMQUlOX1VOU1BFQ0lGSUVEEAASEAoMRVhQTEFJTl9QTEFOEAESEwoPRVhQTEFJTl9BTkFMWVpFEAIqXQoLUm93RW5jb2RpbmcSHAoYUk9XX0VOQ09ESU5HX1VOU1BFQ0lGSUVEEAASFQoRUk9XX0VOQ09ESU5HX0pTT04QARIZChVST1dfRU5DT0RJTkdfUFJPVE9CVUYQAmIGcHJvdG8z", [file_google_protobuf_struct, file_lakehouse_v1_limits, file_lakehouse_v1_statements]);
 
 /**
  * A statement after the chokepoint. It travels only sealed.
@@ -141,6 +141,13 @@ export type Plan = Message<"lakehouse.internal.v1.Plan"> & {
    * @generated from field: lakehouse.v1.Limits limits = 18;
    */
   limits?: Limits | undefined;
+
+  /**
+   * It is also stale once a table's floor has risen above the snapshot at which it reads that table.
+   *
+   * @generated from field: repeated lakehouse.internal.v1.PastRead past_reads = 20;
+   */
+  pastReads: PastRead[];
 };
 
 /**
@@ -149,6 +156,28 @@ export type Plan = Message<"lakehouse.internal.v1.Plan"> & {
  */
 export const PlanSchema: GenMessage<Plan> = /*@__PURE__*/
   messageDesc(file_lakehouse_internal_v1_plan, 0);
+
+/**
+ * @generated from message lakehouse.internal.v1.PastRead
+ */
+export type PastRead = Message<"lakehouse.internal.v1.PastRead"> & {
+  /**
+   * @generated from field: int64 table_id = 1;
+   */
+  tableId: bigint;
+
+  /**
+   * @generated from field: int64 snapshot_id = 2;
+   */
+  snapshotId: bigint;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.PastRead.
+ * Use `create(PastReadSchema)` to create a new message.
+ */
+export const PastReadSchema: GenMessage<PastRead> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_plan, 1);
 
 /**
  * Succeeds if the project's storage can be used. The project need not exist yet.
@@ -163,7 +192,7 @@ export type CheckRoot = Message<"lakehouse.internal.v1.CheckRoot"> & {
  * Use `create(CheckRootSchema)` to create a new message.
  */
 export const CheckRootSchema: GenMessage<CheckRoot> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 1);
+  messageDesc(file_lakehouse_internal_v1_plan, 2);
 
 /**
  * @generated from message lakehouse.internal.v1.ProjectRef
@@ -185,7 +214,7 @@ export type ProjectRef = Message<"lakehouse.internal.v1.ProjectRef"> & {
  * Use `create(ProjectRefSchema)` to create a new message.
  */
 export const ProjectRefSchema: GenMessage<ProjectRef> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 2);
+  messageDesc(file_lakehouse_internal_v1_plan, 3);
 
 /**
  * A table or view, or with no table a schema.
@@ -209,7 +238,7 @@ export type ObjectName = Message<"lakehouse.internal.v1.ObjectName"> & {
  * Use `create(ObjectNameSchema)` to create a new message.
  */
 export const ObjectNameSchema: GenMessage<ObjectName> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 3);
+  messageDesc(file_lakehouse_internal_v1_plan, 4);
 
 /**
  * Guarded SQL, and how to find the caller's own text in it.
@@ -233,7 +262,7 @@ export type Sql = Message<"lakehouse.internal.v1.Sql"> & {
  * Use `create(SqlSchema)` to create a new message.
  */
 export const SqlSchema: GenMessage<Sql> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 4);
+  messageDesc(file_lakehouse_internal_v1_plan, 5);
 
 /**
  * `length` characters at `offset` of the guarded text stand at `source_offset` of the caller's.
@@ -262,7 +291,7 @@ export type Span = Message<"lakehouse.internal.v1.Span"> & {
  * Use `create(SpanSchema)` to create a new message.
  */
 export const SpanSchema: GenMessage<Span> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 5);
+  messageDesc(file_lakehouse_internal_v1_plan, 6);
 
 /**
  * @generated from message lakehouse.internal.v1.Read
@@ -317,7 +346,7 @@ export type Read = Message<"lakehouse.internal.v1.Read"> & {
  * Use `create(ReadSchema)` to create a new message.
  */
 export const ReadSchema: GenMessage<Read> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 6);
+  messageDesc(file_lakehouse_internal_v1_plan, 7);
 
 /**
  * @generated from message lakehouse.internal.v1.Scan
@@ -356,7 +385,7 @@ export type Scan = Message<"lakehouse.internal.v1.Scan"> & {
  * Use `create(ScanSchema)` to create a new message.
  */
 export const ScanSchema: GenMessage<Scan> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 7);
+  messageDesc(file_lakehouse_internal_v1_plan, 8);
 
 /**
  * The form in which the client wants a read's rows.
@@ -387,7 +416,7 @@ export type Delivery = Message<"lakehouse.internal.v1.Delivery"> & {
  * Use `create(DeliverySchema)` to create a new message.
  */
 export const DeliverySchema: GenMessage<Delivery> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 8);
+  messageDesc(file_lakehouse_internal_v1_plan, 9);
 
 /**
  * @generated from message lakehouse.internal.v1.RowsDelivery
@@ -409,7 +438,7 @@ export type RowsDelivery = Message<"lakehouse.internal.v1.RowsDelivery"> & {
  * Use `create(RowsDeliverySchema)` to create a new message.
  */
 export const RowsDeliverySchema: GenMessage<RowsDelivery> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 9);
+  messageDesc(file_lakehouse_internal_v1_plan, 10);
 
 /**
  * @generated from message lakehouse.internal.v1.FileDelivery
@@ -431,7 +460,7 @@ export type FileDelivery = Message<"lakehouse.internal.v1.FileDelivery"> & {
  * Use `create(FileDeliverySchema)` to create a new message.
  */
 export const FileDeliverySchema: GenMessage<FileDelivery> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 10);
+  messageDesc(file_lakehouse_internal_v1_plan, 11);
 
 /**
  * Steps that commit together or not at all.
@@ -483,6 +512,13 @@ export type Write = Message<"lakehouse.internal.v1.Write"> & {
    * @generated from field: lakehouse.internal.v1.Append append = 10;
    */
   append?: Append | undefined;
+
+  /**
+   * It moves rows between files and changes none, so its commit is no change of data.
+   *
+   * @generated from field: bool upkeep = 20;
+   */
+  upkeep: boolean;
 };
 
 /**
@@ -490,7 +526,7 @@ export type Write = Message<"lakehouse.internal.v1.Write"> & {
  * Use `create(WriteSchema)` to create a new message.
  */
 export const WriteSchema: GenMessage<Write> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 11);
+  messageDesc(file_lakehouse_internal_v1_plan, 12);
 
 /**
  * @generated from message lakehouse.internal.v1.Append
@@ -516,7 +552,7 @@ export type Append = Message<"lakehouse.internal.v1.Append"> & {
  * Use `create(AppendSchema)` to create a new message.
  */
 export const AppendSchema: GenMessage<Append> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 12);
+  messageDesc(file_lakehouse_internal_v1_plan, 13);
 
 /**
  * Both are SHA-256 digests in hex, since no user's text may go into a commit's metadata.
@@ -540,7 +576,7 @@ export type Idempotency = Message<"lakehouse.internal.v1.Idempotency"> & {
  * Use `create(IdempotencySchema)` to create a new message.
  */
 export const IdempotencySchema: GenMessage<Idempotency> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 13);
+  messageDesc(file_lakehouse_internal_v1_plan, 14);
 
 /**
  * @generated from message lakehouse.internal.v1.Step
@@ -600,7 +636,7 @@ export type Step = Message<"lakehouse.internal.v1.Step"> & {
  * Use `create(StepSchema)` to create a new message.
  */
 export const StepSchema: GenMessage<Step> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 14);
+  messageDesc(file_lakehouse_internal_v1_plan, 15);
 
 /**
  * The executor learns the query's types first, so that it can store each without loss.
@@ -639,7 +675,7 @@ export type CreateTableAs = Message<"lakehouse.internal.v1.CreateTableAs"> & {
  * Use `create(CreateTableAsSchema)` to create a new message.
  */
 export const CreateTableAsSchema: GenMessage<CreateTableAs> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 15);
+  messageDesc(file_lakehouse_internal_v1_plan, 16);
 
 /**
  * DuckDB has no SQL for these, so they are committed to DuckLake's tables directly. It is a write's only step.
@@ -677,7 +713,7 @@ export type AlterSchema = Message<"lakehouse.internal.v1.AlterSchema"> & {
  * Use `create(AlterSchemaSchema)` to create a new message.
  */
 export const AlterSchemaSchema: GenMessage<AlterSchema> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 16);
+  messageDesc(file_lakehouse_internal_v1_plan, 17);
 
 /**
  * How a plan that succeeded ended.
@@ -730,7 +766,7 @@ export type Outcome = Message<"lakehouse.internal.v1.Outcome"> & {
  * Use `create(OutcomeSchema)` to create a new message.
  */
 export const OutcomeSchema: GenMessage<Outcome> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 17);
+  messageDesc(file_lakehouse_internal_v1_plan, 18);
 
 /**
  * @generated from enum lakehouse.internal.v1.Explain
