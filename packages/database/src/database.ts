@@ -48,10 +48,11 @@ function explain(error: unknown): never {
   throw state === undefined || /^(08|53|57P|25P03)/.test(state) ? unreachable(error) : error;
 }
 
-export function openDatabase(url: string, { size = 10 } = {}): Database {
+export function openDatabase(url: string, { size = 10, options = "" } = {}): Database {
   const pool = new pg.Pool({
     connectionString: url,
     max: size,
+    options,
     types,
     keepAlive: true,
     connectionTimeoutMillis: 30_000,

@@ -20,6 +20,9 @@ export interface TableLocks {
 const leaseMs = 10_000;
 const queueLength = 1000;
 
+/** Without the check, Postgres would keep the place, and the connection, of a waiter that has given up. */
+export const lockSessionOptions = "-c client_connection_check_interval=500";
+
 /** `database` is for locks alone, since each holder keeps one of its `size` connections. */
 export function createTableLocks(database: Database, size: number): TableLocks {
   const gates = new Map<string, Gate>();
@@ -46,13 +49,14 @@ export function createTableLocks(database: Database, size: number): TableLocks {
         const session = await database.session();
         let renewal: NodeJS.Timeout | undefined;
         try {
-          await lock(session, objects, signal);
+          const fences = await lockAndFence(session, project, objects, signal);
           renewal = setInterval(() => session.query("SELECT").catch(() => {}), leaseMs / 5);
-          return await work({ fences: await raiseFences(session, project, objects), ledger: session });
+          return await work({ fences, ledger: session });
         } finally {
           clearInterval(renewal);
           const unlock = "SELECT pg_advisory_unlock_all(), set_config('idle_session_timeout', '0', false)";
-          await session.query(unlock).then(
+          // The next holder waits for this in Postgres, so nobody need wait for it here.
+          void session.query(unlock).then(
             () => session.release(),
             () => session.release(true),
           );
@@ -66,31 +70,22 @@ function digest(text: string): string {
   return createHash("sha256").update(text).digest("hex").slice(0, 24);
 }
 
-async function lock(session: Session, objects: string[], signal: AbortSignal): Promise<void> {
+/** Raising a fence waits for a commit that has already passed the old one, so the caller's snapshot will include it. */
+async function lockAndFence(
+  session: Session,
+  project: string,
+  objects: string[],
+  signal: AbortSignal,
+): Promise<Held["fences"]> {
   signal.throwIfAborted();
   const giveUp = (): void => session.release(true);
   signal.addEventListener("abort", giveUp);
   try {
-    // Without the check, Postgres would keep the place, and the connection, of a waiter that has given up.
-    await session.query(`SET idle_session_timeout = ${leaseMs}; SET client_connection_check_interval = 500`);
-    await session.query("SELECT pg_advisory_lock(hashtextextended(object, 0)) FROM unnest($1::text[]) AS object", [
-      objects,
-    ]);
+    const text = "SELECT object, height FROM ledger.lock_and_fence($1, $2, $3)";
+    const raised = await session.query<{ object: string; height: number }>(text, [project, objects, leaseMs]);
+    return Object.fromEntries(raised.map(({ object, height }) => [object, height]));
   } finally {
     signal.removeEventListener("abort", giveUp);
     signal.throwIfAborted();
   }
-}
-
-/** Waits for a commit that has already passed the old fence, so the caller's snapshot will include it. */
-async function raiseFences(ledger: Queryable, project: string, objects: string[]): Promise<Record<string, number>> {
-  const raised = await ledger.query<{ object: string; height: number }>(
-    `INSERT INTO ledger.fences (project, object) SELECT $1, unnest($2::text[])
-     -- It need not wait for the disk: a crash that loses it also ends every transaction that it fenced off.
-     WHERE set_config('synchronous_commit', 'off', true) IS NOT NULL
-     ON CONFLICT (project, object) DO UPDATE SET height = fences.height + 1, raised_at = now()
-     RETURNING object, height`,
-    [project, objects],
-  );
-  return Object.fromEntries(raised.map(({ object, height }) => [object, height]));
 }

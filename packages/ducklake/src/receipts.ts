@@ -75,3 +75,14 @@ export async function closeAttempt(
   }
   return own ? { snapshotId: own.snapshotId, rowCount: own.rowCount } : receiptForKey(ledger, attempt);
 }
+
+/** The receipts that these attempts' commits have written, by statement id. */
+export async function receiptsOf(ledger: Queryable, attempts: Attempt[]): Promise<Map<string, Receipt>> {
+  const rows = await ledger.query<Receipt & { id: string }>(
+    `SELECT statement_id AS id, snapshot_id AS "snapshotId", row_count AS "rowCount" FROM ledger.receipts
+     JOIN unnest($1::text[], $2::uuid[], $3::integer[]) AS asked(project, statement_id, attempt)
+     USING (project, statement_id, attempt) WHERE snapshot_id IS NOT NULL`,
+    (["project", "id", "attempt"] as const).map((field) => attempts.map((attempt) => attempt[field])),
+  );
+  return new Map(rows.map(({ id, ...receipt }) => [id, receipt]));
+}

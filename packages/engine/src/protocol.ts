@@ -28,6 +28,8 @@ export interface Operations {
   query(request: Query): Promise<Json[][]>;
   /** Runs a query whose one column holds each row as JSON text, and joins the rows up to the caps. */
   rows(request: RowsRequest): Promise<EncodedRows>;
+  /** Runs an INSERT that is likely to come again, and gives its count of rows. */
+  change(request: Query): Promise<number>;
   /** Parses one query without binding it. */
   outline(request: { sql: string }): Promise<Outline>;
   /** Binds one statement without running it. */

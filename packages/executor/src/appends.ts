@@ -4,12 +4,12 @@
  */
 import { addAbortListener } from "node:events";
 import type { Held } from "@lakehouse/ducklake/locks";
-import type { Receipt } from "@lakehouse/ducklake/receipts";
+import { type Receipt, receiptsOf } from "@lakehouse/ducklake/receipts";
 import { isEngineError } from "@lakehouse/engine/engine-error";
 import { appendedRows, unpackValues } from "@lakehouse/plans/values";
 import type { Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { quoteName } from "@lakehouse/sql/quote";
-import { commit, commitSteps, type Ending, overtaken, settle, type Writer } from "./commit.ts";
+import { attemptOf, commit, commitSteps, type Ending, overtaken, settle, type Writer } from "./commit.ts";
 import { runGuarded } from "./guarded-sql.ts";
 import type { Job, Lent } from "./lakes.ts";
 import { checkBoundPlan } from "./second-wall.ts";
@@ -48,8 +48,7 @@ export function createAppender(writer: Writer): (job: Job, write: Write) => Prom
         for (const taken of batch) queue.delete(taken);
         return appendAll(writer, batch, held);
       });
-      for (const [{ job: each, resolve, reject }, ending] of endings)
-        settle(writer, each.plan, ending).then(resolve, reject);
+      await answer(writer, endings);
     } catch (error) {
       for (const taken of batch) taken.reject(error);
       if (queue.delete(own)) own.reject(error);
@@ -57,6 +56,17 @@ export function createAppender(writer: Writer): (job: Job, write: Write) => Prom
     if (queue.size === 0 && queues.get(key) === queue) queues.delete(key);
     return await own.promise;
   };
+}
+
+/** One look finds the receipts of all that landed. */
+async function answer(writer: Writer, endings: [Waiting, Ending][]): Promise<void> {
+  const attempts = endings.map(([{ job }]) => attemptOf(job.plan));
+  const landed = endings.length > 1 ? await receiptsOf(writer.ledger, attempts).catch(() => undefined) : undefined;
+  for (const [{ job, resolve, reject }, ending] of endings) {
+    const receipt = landed?.get(job.plan.statementId);
+    if (receipt) resolve(receipt);
+    else settle(writer, job.plan, ending).then(resolve, reject);
+  }
 }
 
 /** Rejects those that fail by themselves, and says how the commit seemed to end for the others. */
@@ -104,8 +114,10 @@ async function stage(lent: Lent, batch: Waiting[]): Promise<[Waiting, rowCount: 
       const [catalog, schema, table] = appendedRows;
       const only = { targets: [{ schema, table }], sources: [], stagedKey: "", plainValues: true };
       await checkBoundPlan({ ...lent, parameters }, only, sql, catalog);
-      const [[count] = []] = await runGuarded(["", sql, ""], (text) => engine.query(text, parameters, signal));
-      staged.push([each, Number(count)]);
+      staged.push([
+        each,
+        await runGuarded(["", sql, ""], (text) => engine.ask("change", { sql: text, parameters }, signal)),
+      ]);
     } catch (error) {
       if (!engine.fit) throw error;
       each.reject(isEngineError(error) ? named(error, each.write) : error);

@@ -1,6 +1,6 @@
 /** Runs sealed plans, and nothing else. */
 import { openDatabase } from "@lakehouse/database/database";
-import { createTableLocks } from "@lakehouse/ducklake/locks";
+import { createTableLocks, lockSessionOptions } from "@lakehouse/ducklake/locks";
 import { migrateLedger } from "@lakehouse/ducklake/provision";
 import type { Receipt } from "@lakehouse/ducklake/receipts";
 import { type EngineError, isEngineError } from "@lakehouse/engine/engine-error";
@@ -35,7 +35,7 @@ export async function startExecutor(settings: ExecutorSettings, identity: Identi
   const storage = openStorage(settings);
   const ledger = openDatabase(settings.LAKEHOUSE_DUCKLAKE_URL, { size: 6 });
   const maxHolders = 4 * engineCount(settings);
-  const lockSessions = openDatabase(settings.LAKEHOUSE_DUCKLAKE_URL, { size: maxHolders });
+  const lockSessions = openDatabase(settings.LAKEHOUSE_DUCKLAKE_URL, { size: maxHolders, options: lockSessionOptions });
   const lakes = createLakes(settings, ledger, storage);
   const writer = { lakes, ledger, locks: createTableLocks(lockSessions, maxHolders) };
   const append = createAppender(writer);

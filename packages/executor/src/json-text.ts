@@ -10,10 +10,20 @@ const bare = new Set(["BOOLEAN", "TINYINT", "SMALLINT", "INTEGER", "UTINYINT", "
 
 /** A row of positionally named columns, as an array or, given keys, as an object. */
 export function jsonRow(columns: Column[], keys?: string[]): string {
-  const values = positionalNames(columns).map((name, index) =>
-    jsonValue(name, parseType(columns[index]?.type ?? ""), 0),
+  const names = positionalNames(columns);
+  const types = columns.map(({ type }) => parseType(type));
+  // One call binds in half the time, which is much of a small read's.
+  if (!keys && types.every(isPlain))
+    return `json_array(${types.map(({ name }, index) => `${names[index]}${bare.has(name) ? "" : "::VARCHAR"}`)})`;
+  return enclose(
+    types.map((type, index) => jsonValue(names[index] ?? "", type, 0)),
+    keys,
   );
-  return enclose(values, keys);
+}
+
+/** DuckDB's own JSON functions keep such a value exactly, as it is or as text. */
+function isPlain(type: SqlType): type is SqlType & { kind: "scalar" } {
+  return type.kind === "scalar" && !["FLOAT", "DOUBLE", "JSON", "VARIANT"].includes(type.name);
 }
 
 function enclose(values: string[], keys?: string[]): string {

@@ -1,29 +1,18 @@
-import type { DuckDBConnection, DuckDBMaterializedResult } from "@duckdb/node-api";
+import type { DuckDBConnection } from "@duckdb/node-api";
 import type { Json } from "@lakehouse/sql/quote";
 import { touchedBy } from "../duckdb/bound-plan.ts";
 import { readTree } from "../duckdb/json.ts";
 import { EngineError } from "../engine-error.ts";
 import type { Operations, Query } from "../protocol.ts";
-import { bindParameters } from "./bind.ts";
 import { outlineQuery } from "./parse.ts";
 import { createRelay } from "./relay.ts";
 import { encodeRows } from "./rows.ts";
+import { createStatements } from "./statements.ts";
 
 export function createOperations(connection: DuckDBConnection): Operations {
   const relay = createRelay();
   let inTransaction = false;
-
-  /** Results are never streamed, because a stream that fails late ends as if it were complete. */
-  async function run({ sql, parameters = {} }: Query): Promise<DuckDBMaterializedResult> {
-    // Unlike `connection.run`, this refuses a second statement.
-    const statement = await connection.prepare(sql);
-    try {
-      bindParameters(statement, parameters);
-      return await statement.run();
-    } finally {
-      statement.destroySync();
-    }
-  }
+  const { run, runOften } = createStatements(connection);
 
   const query = async (request: Query): Promise<Json[][]> => (await run(request)).getRowsJson();
   const call = async (expression: string, argument: string): Promise<string> =>
@@ -31,7 +20,8 @@ export function createOperations(connection: DuckDBConnection): Operations {
 
   return {
     query,
-    rows: async (request) => encodeRows(await run(request), request),
+    rows: async (request) => encodeRows(await runOften(request), request),
+    change: async (request) => (await runOften(request)).rowsChanged,
     outline: ({ sql }) => outlineQuery(sql, call),
     async touched({ sql }) {
       const bound = readTree(
