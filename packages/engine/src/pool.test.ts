@@ -44,6 +44,18 @@ test("work that is cancelled while its engine starts doesn't wait for it", async
   expect(await borrow("a")).toBe(await slow.promise);
 });
 
+test("retiring waits for an engine that is working, and spares other keys", async () => {
+  const { pool, start, borrow } = setUp(2);
+  const other = await borrow("b");
+  let retiring: Promise<void> | undefined;
+  const rows = await pool.use({ key: "a", start }, undefined, (engine) => {
+    retiring = pool.retire((key) => key === "a");
+    return engine.query("SELECT 1").then((rows) => ({ rows, engine }));
+  });
+  await retiring;
+  expect([rows.rows, rows.engine.fit, other.fit]).toEqual([[[1]], false, true]);
+});
+
 test("stopping ends every engine, and removes their folders", async () => {
   const { pool, borrow, scratch } = setUp(2);
   const engines = await Promise.all([borrow("a"), borrow("b")]);

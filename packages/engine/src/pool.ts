@@ -17,6 +17,8 @@ export interface EnginePool {
     work: (engine: Engine) => Promise<T>,
     party?: string,
   ): Promise<T>;
+  /** Ends the engines of these keys, each as soon as it is idle, and resolves when they and their folders are gone. */
+  retire(matches: (key: string) => boolean): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -41,7 +43,8 @@ export function createEnginePool({
 }): EnginePool {
   const gate = createGate(size, queueLength, share);
   const lanes = new Map<string, Lane>();
-  const all = new Set<Engine>();
+  const all = new Map<Engine, string>();
+  const retired = new WeakSet<Engine>();
   const starts = new Set<Promise<unknown>>();
   /** Longest idle first. */
   let idle: { key: string; engine: Engine; since: number }[] = [];
@@ -57,7 +60,7 @@ export function createEnginePool({
 
   function offer(key: string, engine: Engine): void {
     const waiting = lanes.get(key)?.waiting ?? [];
-    if (!engine.fit) engine.kill();
+    if (!engine.fit || retired.has(engine)) engine.kill();
     else if (waiting.length > 0) waiting.shift()?.resolve(engine);
     else idle.push({ key, engine, since: Date.now() });
   }
@@ -67,7 +70,7 @@ export function createEnginePool({
     lane.starting++;
     const started = purpose.start().then(
       (engine) => {
-        all.add(engine);
+        all.set(engine, purpose.key);
         void engine.ended.finally(() => all.delete(engine));
         offer(purpose.key, engine);
       },
@@ -117,11 +120,17 @@ export function createEnginePool({
         },
         party,
       ),
+    async retire(matches) {
+      const engines = [...all].filter(([, key]) => matches(key)).map(([engine]) => engine);
+      for (const engine of engines) retired.add(engine);
+      for (const { engine } of idle) if (retired.has(engine)) engine.kill();
+      await Promise.allSettled(engines.map((engine) => engine.ended));
+    },
     async stop() {
       clearInterval(sweep);
       while (starts.size > 0) await Promise.all(starts);
-      for (const engine of all) engine.kill();
-      await Promise.all([...all].map((engine) => engine.ended));
+      for (const engine of all.keys()) engine.kill();
+      await Promise.all(all.keys().map((engine) => engine.ended));
     },
   };
 }

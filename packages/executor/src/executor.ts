@@ -14,6 +14,7 @@ import { createAppender } from "./appends.ts";
 import { resolveWrite } from "./commit.ts";
 import { PlacedError } from "./guarded-sql.ts";
 import { createLakes, type Job } from "./lakes.ts";
+import { followPurges } from "./purges.ts";
 import type { Result } from "./read.ts";
 import { createReader } from "./reader.ts";
 import { type ExecutorSettings, engineCount } from "./settings.ts";
@@ -39,15 +40,23 @@ export async function startExecutor(settings: ExecutorSettings, identity: Identi
   const lakes = createLakes(settings, ledger, storage);
   const writer = { lakes, ledger, locks: createTableLocks(lockSessions, maxHolders) };
   const append = createAppender(writer);
-  const read = createReader(settings, ledger, lakes);
+  let read = createReader(settings, ledger, lakes);
+  const running = new Map<Promise<Result>, string>();
 
-  async function stop(): Promise<void> {
+  /** What is under way may still fill the old reader's caches and any engine's, so the engines go last. */
+  async function purge(project: string): Promise<void> {
+    read = createReader(settings, ledger, lakes);
+    await Promise.allSettled([...running].filter(([, of]) => of === project).map(([result]) => result));
+    await lakes.retire(project);
+  }
+
+  async function close(): Promise<void> {
     await lakes.stop();
     await Promise.all([ledger.close(), lockSessions.close(), storage.close()]);
   }
-  await migrateLedger(ledger, settings.LAKEHOUSE_DUCKLAKE_READ_ROLE).catch((error) =>
-    stop().then(() => Promise.reject(error)),
-  );
+  const stopFollowing = await migrateLedger(ledger, settings.LAKEHOUSE_DUCKLAKE_READ_ROLE)
+    .then(() => followPurges(ledger, purge))
+    .catch((error) => close().then(() => Promise.reject(error)));
 
   async function perform(job: Job): Promise<Result> {
     const { work } = job.plan;
@@ -72,14 +81,16 @@ export async function startExecutor(settings: ExecutorSettings, identity: Identi
       const limit = new AbortController();
       const timer = setTimeout(() => limit.abort(pastTimeLimit(plan)), plan.timeLimitMs);
       const limited = withLimits(settings, plan);
+      const result = perform({
+        plan,
+        project,
+        root,
+        settings: limited,
+        signal: AbortSignal.any([hangUp, limit.signal]),
+      });
+      running.set(result, project.name);
       try {
-        return await perform({
-          plan,
-          project,
-          root,
-          settings: limited,
-          signal: AbortSignal.any([hangUp, limit.signal]),
-        });
+        return await result;
       } catch (error) {
         if (!isEngineError(error)) throw error;
         throw place(
@@ -89,13 +100,14 @@ export async function startExecutor(settings: ExecutorSettings, identity: Identi
         );
       } finally {
         clearTimeout(timer);
+        running.delete(result);
       }
     },
     async resolve(sealedPlan) {
       const receipt = await resolveWrite(ledger, seal.open(sealedPlan));
       return receipt && outcomeOf(receipt);
     },
-    stop,
+    stop: () => stopFollowing().then(close),
   };
 }
 

@@ -43,6 +43,8 @@ export interface Lakes {
   inTransaction<T>(lent: Lent, work: (transaction: Transaction) => Promise<T>): Promise<T>;
   /** Both at once. */
   transact<T>(job: Job, access: Access, work: (transaction: Transaction) => Promise<T>): Promise<T>;
+  /** Resolves when every engine that the project has now has ended. Statements that are running finish first. */
+  retire(project: string): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -134,6 +136,7 @@ export function createLakes(settings: ExecutorSettings, ledger: Database, storag
         if (!failedToChooseFiles(error) || job.plan.meetsTemplateTokens) throw error;
         return transact({ ...job, plan: { ...job.plan, meetsTemplateTokens: true } }, access, work);
       }),
+    retire: (project) => pool.retire((key) => key.startsWith(`${project} `)),
     stop: () => pool.stop(),
   };
 }
