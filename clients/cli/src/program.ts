@@ -1,4 +1,5 @@
 /** The tree of commands, and how running one ends. */
+
 import { Command, Option } from "commander";
 import { addAuditorCommands } from "./commands/auditor.ts";
 import { addFileCommands } from "./commands/files.ts";
@@ -12,6 +13,7 @@ import { addLayoutCommands } from "./commands/layout.ts";
 import { addLimitCommands } from "./commands/limits.ts";
 import { addLoadCommands } from "./commands/loads.ts";
 import { addLoginCommands } from "./commands/login.ts";
+import { addMaterializedViewCommands } from "./commands/materialized-views.ts";
 import { addPolicyCommands } from "./commands/policies.ts";
 import { addPrincipalCommands } from "./commands/principals.ts";
 import { addProjectCommands } from "./commands/projects.ts";
@@ -31,6 +33,7 @@ const families = [
   addLayoutCommands,
   addFileCommands,
   addTableCommands,
+  addMaterializedViewCommands,
   addJobCommands,
   addHistoryCommands,
   addAuditorCommands,

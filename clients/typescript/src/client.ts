@@ -1,4 +1,5 @@
 /** The client's public surface. */
+
 import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import { FileService } from "@lakehouse/proto/lakehouse/v1/files_pb";
 import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
@@ -7,6 +8,7 @@ import { JobService } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
 import { LayoutService } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
 import { LimitService } from "@lakehouse/proto/lakehouse/v1/limits_pb";
 import { LoadService } from "@lakehouse/proto/lakehouse/v1/loads_pb";
+import { MaterializedViewService } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
@@ -49,6 +51,7 @@ export function createClient(options: ClientOptions) {
     layouts: createServiceClient(LayoutService, connection),
     sources: createServiceClient(SourceService, connection),
     loads: createServiceClient(LoadService, connection),
+    materializedViews: createServiceClient(MaterializedViewService, connection),
     files: createServiceClient(FileService, connection),
   };
 }

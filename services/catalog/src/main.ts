@@ -1,4 +1,5 @@
 /** The catalog service: it knows who may do what, turns statements into plans, and keeps the record. */
+
 import { openDatabase } from "@lakehouse/database/database";
 import { migrate } from "@lakehouse/database/migrate";
 import { newestSnapshot } from "@lakehouse/ducklake/ledger";
@@ -11,10 +12,12 @@ import { LandingService } from "@lakehouse/proto/lakehouse/internal/v1/landing_p
 import { LoginService } from "@lakehouse/proto/lakehouse/internal/v1/login_pb";
 import { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { UpkeepService } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
+import { RefreshingService } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
 import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { LayoutService } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
 import { LimitService } from "@lakehouse/proto/lakehouse/v1/limits_pb";
+import { MaterializedViewService } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
@@ -48,6 +51,8 @@ import { limitHandlers } from "./limits/handlers.ts";
 import { landingHandlers } from "./loading/landing.ts";
 import { layoutHandlers } from "./loading/layouts.ts";
 import { sourceHandlers } from "./loading/sources.ts";
+import { viewHandlers } from "./materialized/definitions.ts";
+import { refreshingHandlers } from "./materialized/refreshing.ts";
 import { planningHandlers } from "./planning/handlers.ts";
 import { reachHandlers } from "./policies/reach.ts";
 import { tablePolicyHandlers } from "./policies/table-policies.ts";
@@ -116,6 +121,8 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
       implement(AuditExportService, exportHandlers(catalog), { callers: ["maintenance"] }),
       implement(UpkeepService, upkeepHandlers(catalog), { callers: ["maintenance"] }),
       implement(LandingService, landingHandlers(catalog), { callers: ["ingest"] }),
+      implement(MaterializedViewService, viewHandlers(catalog), { callers: ["maintenance"] }),
+      implement(RefreshingService, refreshingHandlers(catalog), { callers: ["maintenance"] }),
       ...management(catalog),
     ];
     return startRpcServer({ settings, implementations, log, identity });

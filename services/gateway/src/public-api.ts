@@ -1,4 +1,5 @@
 /** What the gateway serves, over gRPC and REST alike, and who answers it. */
+
 import type { DescMethod, DescService, Message } from "@bufbuild/protobuf";
 import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import { FileService } from "@lakehouse/proto/lakehouse/v1/files_pb";
@@ -8,6 +9,7 @@ import { JobService } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
 import { LayoutService } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
 import { LimitService } from "@lakehouse/proto/lakehouse/v1/limits_pb";
 import { LoadService } from "@lakehouse/proto/lakehouse/v1/loads_pb";
+import { MaterializedViewService } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
@@ -43,6 +45,7 @@ const forwarded: [DescService, keyof Backends][] = [
   [LoadService, "ingest"],
   [FileService, "ingest"],
   [JobService, "maintenance"],
+  [MaterializedViewService, "maintenance"],
 ];
 
 export interface PublicApi {

@@ -17,6 +17,12 @@ export const settings = {
   LAKEHOUSE_CATALOG_ADDRESS: addressOf("catalog"),
   LAKEHOUSE_JOB_CONCURRENCY: count.max(64).default(2).describe("How many jobs one replica runs at once."),
   LAKEHOUSE_JOB_RETENTION_DAYS: count.max(36_500).default(30).describe("How long the record of a job is kept."),
+  LAKEHOUSE_REFRESH_POLL_SECONDS: z.coerce
+    .number()
+    .min(0.1)
+    .max(3600)
+    .default(5)
+    .describe("How often materialized views are looked at, for a schedule that is due or an input that has changed."),
   LAKEHOUSE_AUDIT_EXPORT_BUCKET: z
     .string()
     .default("")

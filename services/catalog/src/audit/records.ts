@@ -35,7 +35,7 @@ function storable(text: string): string {
   return text.toWellFormed().replaceAll("\0", "\ufffd");
 }
 
-function storableJson(value: unknown): string {
+export function storableJson(value: unknown): string {
   return JSON.stringify(value, (_, part) => (typeof part === "string" ? storable(part) : part));
 }
 

@@ -71,7 +71,7 @@ export function decideLoad(asker: Asker, statementId: string, load: LoadWork): W
 }
 
 /** A replaced table keeps its comment, and its partitioning if those columns are unchanged. */
-function carriedOver({ relation }: Place, columns: NewColumn[]): Partial<TableShape> {
+export function carriedOver({ relation }: Place, columns: NewColumn[]): Partial<TableShape> {
   if (relation?.kind !== "table") return {};
   const unchanged = (name: string): boolean =>
     relation.columns.some(

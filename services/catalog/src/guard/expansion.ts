@@ -30,6 +30,8 @@ export interface Scope {
   inPolicy?: boolean;
   /** Who made the views that enclose it, from the nearest policy inwards. */
   authors?: Actor[];
+  /** It runs again and again as the reader, into a table, while others may replace the views in it. */
+  unattended?: boolean;
 }
 
 /** Stands for an owner or an author who is gone. */

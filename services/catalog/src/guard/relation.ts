@@ -39,6 +39,7 @@ export async function expandRelation(
   const [first, second = "", ...rest] = withinProject(lake, parts, 2);
   const listing =
     first === "information_schema" && rest.length === 0 ? informationSchema(lake, scope.reader, second) : undefined;
+  if (listing) requireOwnListing(scope);
   if (listing) return { sql: expansion.hoist(listing), schema: "information_schema" };
 
   // A dropped table has only a past.
@@ -60,6 +61,7 @@ export async function expandRelation(
   if (!relation) throw tableNotFound(lake, scope.reader, parts);
   const names = past?.names ?? [place.name];
   requireOpenToAuthors(lake, scope, place, names);
+  requireOpenToOtherAuthors(lake, scope, place, names);
   const narrowing = narrowingFor(scope.subject, lake.project, place.schema, names);
   if (
     !scope.inPolicy &&
@@ -114,6 +116,22 @@ function requireOpenToAuthors({ project }: Lake, scope: Scope, place: Place, nam
     author.id === scope.subject.id || !narrowingFor(author, project, place.schema, names);
   if (reached && authors.every(whole)) return;
   throw denied(`A policy can't read "${fullName(place)}" through a view whose author may not read all of it.`);
+}
+
+/** Those who could, by replacing a view, make unattended SQL copy out what only its reader may see. */
+function otherAuthors({ unattended, authors = [], reader }: Scope): Actor[] {
+  return unattended ? authors.filter(({ id }) => id !== reader.id) : [];
+}
+
+function requireOpenToOtherAuthors({ project }: Lake, scope: Scope, place: Place, names: string[]): void {
+  const open = (author: Actor): boolean =>
+    mayReach({ ...scope, reader: author }, place) && !narrowingFor(author, project, place.schema, names);
+  if (otherAuthors(scope).every(open)) return;
+  throw denied("A materialized view can't read a table through a view whose author may not read all of it.");
+}
+
+export function requireOwnListing(scope: Scope): void {
+  if (otherAuthors(scope).length > 0) throw denied("A materialized view can't list tables through another's view.");
 }
 
 /** Reading under someone else's policies is for a table's owner. */

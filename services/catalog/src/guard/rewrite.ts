@@ -13,7 +13,7 @@ import type { Expansion, Scope } from "./expansion.ts";
 import { inspect } from "./inspect.ts";
 import { listingEdits } from "./listings.ts";
 import { snapshotAt, takeAtClause } from "./point-in-time.ts";
-import { expandRelation, type Replacement } from "./relation.ts";
+import { expandRelation, type Replacement, requireOwnListing } from "./relation.ts";
 
 /** The edits that make the source's part of `pieces`, which form one query, safe to run. */
 export async function rewrite(
@@ -23,6 +23,7 @@ export async function rewrite(
   scope: Scope,
 ): Promise<{ edits: Edit[]; outline: Outline }> {
   const outline = await inspect(expansion.lake, source, pieces);
+  if (outline.hasListing) requireOwnListing(scope);
   const listings = outline.hasListing ? listingEdits(expansion, source, scope) : [];
   const edits = [...keepNames(source, outline), ...listings];
   const requalified = new Map<number, Edit>();

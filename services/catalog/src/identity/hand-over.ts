@@ -1,4 +1,5 @@
 /** Hands all that a leaver owns to someone else. Tables and views go with their schema. */
+
 import type { IdentityService, OwnedObject } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import type { Handlers } from "@lakehouse/rpc/server";
 import { LakehouseError } from "@lakehouse/runtime/errors";
@@ -6,18 +7,20 @@ import type { Catalog } from "../catalog.ts";
 import { requireAdministrator } from "../governance/access.ts";
 import { findActor, findPrincipal } from "../governance/actors.ts";
 import { policiesOn } from "../governance/narrowing.ts";
-import { type Caller, change, signedIn } from "../governance/requests.ts";
+import { type Caller, type Changing, change, signedIn } from "../governance/requests.ts";
 import type { ProjectRules } from "../governance/state.ts";
 import { openLake } from "../guard/lake.ts";
 import { misfit } from "../guard/policy.ts";
 import { everyRelation, fullName } from "../guard/resolve.ts";
 import { handOverSources, type SourceHandOver, sourcesOf } from "../loading/hand-over.ts";
+import { handOverViews, type ViewHandOver, viewsOf } from "../materialized/hand-over.ts";
 
 interface Survey {
   ownerIds: [from: string, to: string];
   objects: Omit<OwnedObject, "$typeName">[];
   warnings: string[];
   sources: SourceHandOver[];
+  views: ViewHandOver[];
 }
 
 function handedOver(project: ProjectRules, [from, to]: Survey["ownerIds"]): ProjectRules {
@@ -29,7 +32,8 @@ function handedOver(project: ProjectRules, [from, to]: Survey["ownerIds"]): Proj
   return { ...project, schemas: new Map(schemas.map((schema) => [schema.name, schema])) };
 }
 
-async function survey(catalog: Catalog, { governance, caller }: Caller, name: string, to: string): Promise<Survey> {
+async function survey(catalog: Catalog, asking: Caller & Partial<Changing>, name: string, to: string): Promise<Survey> {
+  const { governance, caller, transaction: database = catalog.database } = asking;
   requireAdministrator(caller);
   const [leaver, heir] = [findPrincipal(governance, name), findActor(governance, to)];
   if (heir.id === leaver.id || governance.principals.get(heir.id)?.disabled) {
@@ -40,6 +44,7 @@ async function survey(catalog: Catalog, { governance, caller }: Caller, name: st
     objects: [],
     warnings: [],
     sources: sourcesOf(governance, leaver, heir),
+    views: [],
   };
   for (const project of governance.projects.values()) {
     const owned = new Set(
@@ -48,11 +53,11 @@ async function survey(catalog: Catalog, { governance, caller }: Caller, name: st
         .filter(({ ownerId }) => ownerId === leaver.id)
         .map((schema) => schema.name),
     );
-    if (owned.size === 0) continue;
     result.objects.push(
       ...[...owned].sort().map((schema) => ({ project: project.name, kind: "schema", name: schema })),
     );
     const lake = await openLake(catalog, governance, handedOver(project, result.ownerIds));
+    result.views.push(...(await viewsOf(database, project, lake, [leaver, heir])));
     for (const place of everyRelation(lake).filter(({ schema }) => owned.has(schema.name))) {
       result.objects.push({ project: project.name, kind: place.relation.kind, name: fullName(place) });
       // A policy looks tables up as the owner, and grants don't pass to the heir.
@@ -66,6 +71,10 @@ async function survey(catalog: Catalog, { governance, caller }: Caller, name: st
   for (const { project, name, grant } of result.sources) {
     result.objects.push({ project, kind: "source", name });
     if (grant) result.warnings.push(`${heir.name} gets write on "${project}.${grant.on}", for the source "${name}".`);
+  }
+  for (const { view, warnings } of result.views) {
+    result.objects.push({ project: view.project, kind: "materialized view", name: `${view.schema}.${view.table}` });
+    result.warnings.push(...warnings);
   }
   return result;
 }
@@ -88,6 +97,8 @@ export function handOverHandlers(catalog: Catalog): Pick<Handlers<typeof Identit
             result.ownerIds,
           );
           await handOverSources(changing.transaction, result.sources, result.ownerIds[1]);
+          await handOverViews(changing.transaction, result.views, result.ownerIds[1]);
+          const views = result.views.map(({ view }) => `${view.project}.${view.schema}.${view.table}`);
           const schemas = result.objects
             .filter(({ kind }) => kind === "schema")
             .map((schema) => `${schema.project}.${schema.name}`);
@@ -95,6 +106,7 @@ export function handOverHandlers(catalog: Catalog): Pick<Handlers<typeof Identit
             to: to.toLowerCase(),
             schemas,
             ...(result.sources.length > 0 && { sources: result.sources }),
+            ...(views.length > 0 && { materializedViews: views }),
           };
           return result;
         },

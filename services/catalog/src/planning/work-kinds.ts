@@ -1,8 +1,10 @@
 /** Every kind of work for which there is a plan. */
+
 import type { PlanStatementRequest } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Catalog } from "../catalog.ts";
 import { loadWork } from "../loading/load-work.ts";
+import { refreshWork } from "../materialized/refresh-work.ts";
 import { sqlWork } from "./sql-work.ts";
 import type { Work } from "./work.ts";
 
@@ -13,6 +15,8 @@ export function workOf(catalog: Catalog, request: PlanStatementRequest): Work {
       return sqlWork(work.value, request, catalog);
     case "load":
       return loadWork(work.value, request, catalog);
+    case "refresh":
+      return refreshWork(work.value, request, catalog);
     case undefined:
       throw new LakehouseError("INVALID_REQUEST", "The request names no work.");
   }

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/events/v1/events.proto.
  */
 export const file_lakehouse_events_v1_events: GenFile = /*@__PURE__*/
-  fileDesc("CiBsYWtlaG91c2UvZXZlbnRzL3YxL2V2ZW50cy5wcm90bxITbGFrZWhvdXNlLmV2ZW50cy52MSJoCgpUYWJsZUV2ZW50Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEhMKC3NuYXBzaG90X2lkGAQgASgDEhUKDXN0YXRlbWVudF9pZHMYBSADKAkiNwoPT3V0T2ZCYW5kQ29tbWl0Eg8KB3Byb2plY3QYASABKAkSEwoLc25hcHNob3RfaWQYAiABKAMiRAoRR292ZXJuYW5jZUNoYW5nZWQSDwoHcHJvamVjdBgBIAEoCRIOCgZhY3Rpb24YAiABKAkSDgoGdGFyZ2V0GAMgASgJIoIBCglEcm9wRXZlbnQSDwoHcHJvamVjdBgBIAEoCRIOCgZzb3VyY2UYAiABKAkSDwoHbG9hZF9pZBgDIAEoCRINCgV0YWJsZRgEIAEoCRIMCgRwYXRoGAUgASgJEhEKCXJvd19jb3VudBgGIAEoAxITCgtzbmFwc2hvdF9pZBgHIAEoAyJGCg1Tb3VyY2VPdmVyZHVlEg8KB3Byb2plY3QYASABKAkSDgoGc291cmNlGAIgASgJEhQKDHNpbGVudF9zaW5jZRgDIAEoCSJwCgtKb2JGaW5pc2hlZBIPCgdwcm9qZWN0GAEgASgJEg4KBmpvYl9pZBgCIAEoCRIMCgRraW5kGAMgASgJEg0KBXRhYmxlGAQgASgJEg0KBXN0YXRlGAUgASgJEhQKDGVycm9yX3JlYXNvbhgGIAEoCWIGcHJvdG8z");
+  fileDesc("CiBsYWtlaG91c2UvZXZlbnRzL3YxL2V2ZW50cy5wcm90bxITbGFrZWhvdXNlLmV2ZW50cy52MSJoCgpUYWJsZUV2ZW50Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEhMKC3NuYXBzaG90X2lkGAQgASgDEhUKDXN0YXRlbWVudF9pZHMYBSADKAkiNwoPT3V0T2ZCYW5kQ29tbWl0Eg8KB3Byb2plY3QYASABKAkSEwoLc25hcHNob3RfaWQYAiABKAMiRAoRR292ZXJuYW5jZUNoYW5nZWQSDwoHcHJvamVjdBgBIAEoCRIOCgZhY3Rpb24YAiABKAkSDgoGdGFyZ2V0GAMgASgJIoIBCglEcm9wRXZlbnQSDwoHcHJvamVjdBgBIAEoCRIOCgZzb3VyY2UYAiABKAkSDwoHbG9hZF9pZBgDIAEoCRINCgV0YWJsZRgEIAEoCRIMCgRwYXRoGAUgASgJEhEKCXJvd19jb3VudBgGIAEoAxITCgtzbmFwc2hvdF9pZBgHIAEoAyJGCg1Tb3VyY2VPdmVyZHVlEg8KB3Byb2plY3QYASABKAkSDgoGc291cmNlGAIgASgJEhQKDHNpbGVudF9zaW5jZRgDIAEoCSJwCgtKb2JGaW5pc2hlZBIPCgdwcm9qZWN0GAEgASgJEg4KBmpvYl9pZBgCIAEoCRIMCgRraW5kGAMgASgJEg0KBXRhYmxlGAQgASgJEg0KBXN0YXRlGAUgASgJEhQKDGVycm9yX3JlYXNvbhgGIAEoCSKRAQoLVmlld1JlZnJlc2gSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSFAoMc3RhdGVtZW50X2lkGAQgASgJEhMKC3NuYXBzaG90X2lkGAUgASgDEhEKCXJvd19jb3VudBgGIAEoAxIUCgxlcnJvcl9yZWFzb24YByABKAliBnByb3RvMw");
 
 /**
  * `lakehouse.table.created`, `.altered`, `.dropped` and `.committed`.
@@ -243,4 +243,53 @@ export type JobFinished = Message<"lakehouse.events.v1.JobFinished"> & {
  */
 export const JobFinishedSchema: GenMessage<JobFinished> = /*@__PURE__*/
   messageDesc(file_lakehouse_events_v1_events, 5);
+
+/**
+ * `lakehouse.materialized_view.refreshed` and `.failed`. A refresh that is skipped raises neither.
+ *
+ * @generated from message lakehouse.events.v1.ViewRefresh
+ */
+export type ViewRefresh = Message<"lakehouse.events.v1.ViewRefresh"> & {
+  /**
+   * @generated from field: string project = 1;
+   */
+  project: string;
+
+  /**
+   * @generated from field: string schema = 2;
+   */
+  schema: string;
+
+  /**
+   * @generated from field: string table = 3;
+   */
+  table: string;
+
+  /**
+   * @generated from field: string statement_id = 4;
+   */
+  statementId: string;
+
+  /**
+   * @generated from field: int64 snapshot_id = 5;
+   */
+  snapshotId: bigint;
+
+  /**
+   * @generated from field: int64 row_count = 6;
+   */
+  rowCount: bigint;
+
+  /**
+   * @generated from field: string error_reason = 7;
+   */
+  errorReason: string;
+};
+
+/**
+ * Describes the message lakehouse.events.v1.ViewRefresh.
+ * Use `create(ViewRefreshSchema)` to create a new message.
+ */
+export const ViewRefreshSchema: GenMessage<ViewRefresh> = /*@__PURE__*/
+  messageDesc(file_lakehouse_events_v1_events, 6);
 

@@ -1,0 +1,105 @@
+import { listAll } from "@lakehouse/client";
+import type { Job } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
+import { MaterializedViewSchema, RefreshSchedule } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
+import { type Command, Option } from "commander";
+import { type TableName, tableName, wordsOf } from "../arguments.ts";
+import { type Context, withLake } from "../context.ts";
+import { CommandError, withSql } from "../failure.ts";
+import { followJob } from "../jobs.ts";
+import { note, printMessages } from "../output/print.ts";
+
+const schedules = wordsOf(RefreshSchedule);
+const fields = ["schema", "name", "refresh", "owner", "outcome", "refreshTime", "rebuildTime"];
+
+interface Options {
+  sql?: string;
+  refresh?: string;
+  replaceTable?: boolean;
+  force?: boolean;
+  wait: boolean;
+}
+
+export function addMaterializedViewCommands(program: Command): void {
+  const matview = program.command("matview").description("Keep the results of queries as tables");
+  const onView = (name: string, description: string) =>
+    matview.command(name).description(description).argument("<schema.name>", "", tableName);
+  const refreshing = (name: string, description: string) =>
+    onView(name, description).option("--no-wait", "print the job's id, and don't wait for it");
+  const schedule = () => new Option("--refresh <when>", "when it is refreshed").choices([...schedules.keys()]);
+
+  refreshing("create", "Save a query, and build its table")
+    .requiredOption("--sql <query>", "it runs with your grants and policies")
+    .addOption(schedule().default("manual"))
+    .option("--replace-table", "if a table has the name, replace its rows")
+    .action(withLake(create));
+  refreshing("refresh", "Rebuild a view's table, unless nothing has changed")
+    .option("--force", "rebuild it even so")
+    .action(withLake(refresh));
+  refreshing("change", "Change a view's query or schedule")
+    .option("--sql <query>", "you become the view's owner, and its table is rebuilt")
+    .addOption(schedule())
+    .action(withLake(change));
+  matview.command("list").description("List materialized views").action(withLake(list));
+  onView("show", "Show a view's query, and why its last refresh failed").action(withLake(show));
+  onView("remove", "Remove a view, and leave its table").action(
+    withLake(async (context: Context, name: TableName) => {
+      await context.lake.materializedViews.deleteMaterializedView(named(context, name));
+      note(`Removed the materialized view. The table ${name.schema}.${name.table} stays.`);
+    }),
+  );
+}
+
+const named = ({ project }: Context, { schema, table }: TableName) => ({ project, schema, name: table });
+
+async function create(context: Context, name: TableName, { sql = "", refresh = "", replaceTable, wait }: Options) {
+  const request = { ...named(context, name), sql, refresh: schedules.get(refresh), replaceTable };
+  const answer = await context.lake.materializedViews.createMaterializedView(request).catch(withSql(sql));
+  note(`Created the materialized view ${name.schema}.${name.table}.`);
+  await follow(context, name, answer, wait);
+}
+
+async function change(context: Context, name: TableName, { sql, refresh = "", wait }: Options) {
+  const request = { ...named(context, name), sql, refresh: schedules.get(refresh) };
+  const answer = await context.lake.materializedViews.updateMaterializedView(request).catch(withSql(sql ?? ""));
+  note(`Changed the materialized view ${name.schema}.${name.table}.`);
+  await follow(context, name, answer, wait);
+}
+
+async function refresh(context: Context, name: TableName, { force, wait }: Options) {
+  const answer = await context.lake.materializedViews.refreshMaterializedView({ ...named(context, name), force });
+  await follow(context, name, answer, wait);
+}
+
+/** A job's error is one that anyone may read, so a failure is told in the view's own words. */
+async function follow(
+  context: Context,
+  name: TableName,
+  { job, warnings = [] }: { job?: Job; warnings?: string[] },
+  wait: boolean,
+): Promise<void> {
+  for (const warning of warnings) note(`warning: ${warning}`);
+  await followJob(context, job, wait).catch(async (failure) => {
+    const ended = await context.lake.jobs.getJob({ project: context.project, id: job?.id });
+    if (!ended.job?.steps.some((step) => step.name === "refresh" && step.error)) throw failure;
+    const error = (await context.lake.materializedViews.getMaterializedView(named(context, name))).view?.error;
+    throw error ? new CommandError(error.message, error.hint) : failure;
+  });
+}
+
+function list({ lake, project, format }: Context): Promise<void> {
+  const all = listAll(
+    (pageToken) => lake.materializedViews.listMaterializedViews({ project, pageToken }),
+    (page) => page.views,
+  );
+  return printMessages(format, MaterializedViewSchema, all, [...fields, "sql"]);
+}
+
+async function show(context: Context, name: TableName): Promise<void> {
+  const { view } = await context.lake.materializedViews.getMaterializedView(named(context, name));
+  if (!view) return;
+  const whole = context.format === "table" ? fields : [...fields, "sql", "error.message"];
+  await printMessages(context.format, MaterializedViewSchema, [view], whole);
+  if (context.format !== "table") return;
+  if (view.sql) note(view.sql);
+  if (view.error) note(`The last refresh failed: ${view.error.message} ${view.error.hint}`.trim());
+}

@@ -1,0 +1,62 @@
+/** Plans a refresh. Maintenance names only the view: its definition says who acts, and what runs. */
+import type { RefreshWork } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { nothingToDo } from "../decide/decision.ts";
+import { targetOf } from "../decide/targets.ts";
+import { denied } from "../governance/access.ts";
+import { authenticateMaintenance, standInFor } from "../identity/stand-ins.ts";
+import type { WorkKind } from "../planning/work.ts";
+import { freshnessOf } from "./freshness.ts";
+import { guardView } from "./query.ts";
+import { rebuildSteps } from "./rebuild.ts";
+import { readViews, type ViewRecord, type Views } from "./records.ts";
+
+/** What a refresh's audit record keeps, for when its outcome is recorded. A refused one has only the first two. */
+export interface RefreshDetails {
+  view: string;
+  snapshotId: number;
+  reads?: string[];
+  builtFrom?: string;
+  skipped?: boolean;
+}
+
+export const refreshWork: WorkKind<RefreshWork> = ({ target, force }, { project }, catalog) => {
+  let views: Views;
+  let view: ViewRecord;
+  return {
+    known: { action: "lakehouse.statement.refresh", sql: "", details: {} },
+    unlimited: true,
+
+    async authenticate(governance, call) {
+      await authenticateMaintenance(governance, call);
+      views = await readViews(catalog.database, project);
+      const found = views.get(target);
+      if (!found) throw new LakehouseError("NOT_FOUND", "The materialized view has been removed.");
+      view = found;
+      if (view.stopped) {
+        throw denied(
+          "The materialized view was handed over, and its new owner may see rows or values that its author didn't.",
+          "Check who reads its table, then set its SQL again with `lakehouse matview change`.",
+        );
+      }
+      // If the planner's state is older than this, its audit record won't go in, and it plans again.
+      const owner = standInFor(await catalog.store.current(), view.owner_id);
+      if (owner) return owner;
+      throw denied("The owner of the materialized view is disabled or gone.", "Hand it over, or set its SQL again.");
+    },
+
+    prepare: (_, facts) => ({
+      async decide(asker) {
+        const { id: snapshotId } = await catalog.newestSnapshot(project);
+        await catalog.settler.settle(project);
+        const details: RefreshDetails = { view: `${view.schema}.${view.table}`, snapshotId };
+        Object.assign(facts, { sql: view.sql, details });
+        const guarded = await guardView(asker, views, view);
+        const { builtFrom, current } = await freshnessOf(catalog.database, asker, view, guarded);
+        Object.assign(details, { reads: guarded.reads, builtFrom, skipped: current && !force });
+        if (details.skipped) return nothingToDo;
+        return { steps: rebuildSteps(asker, guarded), targets: [targetOf(guarded.place)] };
+      },
+    }),
+  };
+};

@@ -1,0 +1,41 @@
+import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
+import { isOutage, type JobKind } from "../jobs/run.ts";
+import { rebuildView } from "./rebuild.ts";
+
+export interface RefreshRequest {
+  /** The targets of the views to refresh first, in order. */
+  inputs?: string[];
+  force?: boolean;
+  /** Which of its scheduled turns this is. */
+  turn?: string;
+}
+
+export const refreshJob: JobKind<RefreshRequest> = {
+  name: "refresh",
+  async perform(run, { inputs = [], force }) {
+    // They go unnamed, because those who see this job may not see them.
+    if (inputs.length > 0) {
+      await run.step("refresh the views that it reads", async (progress) => {
+        const counts = { rebuilt: 0, skipped: 0 };
+        for (const target of inputs) {
+          const { skipped } = await rebuildView(run, { target }).catch((error) => Promise.reject(ofInput(error)));
+          counts[skipped ? "skipped" : "rebuilt"]++;
+          await progress(counts);
+        }
+        return counts;
+      });
+    }
+    const { skipped } = await run.step("refresh", async (): Promise<Record<string, number>> => {
+      const { skipped, rows } = await rebuildView(run, run.job, { force });
+      return skipped ? { skipped } : { rows };
+    });
+    if (skipped) await run.note("Nothing that it depends on has changed.");
+  },
+};
+
+function ofInput(error: unknown): unknown {
+  if (isOutage(error) || hasReason(error, "CANCELLED") || !(error instanceof LakehouseError)) return error;
+  return new LakehouseError(error.reason, "A materialized view that it reads failed to refresh.", {
+    hint: "`lakehouse matview list` shows which.",
+  });
+}
