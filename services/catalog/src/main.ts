@@ -11,8 +11,8 @@ import { EventLogService } from "@lakehouse/proto/lakehouse/internal/v1/event_lo
 import { LandingService } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
 import { LoginService } from "@lakehouse/proto/lakehouse/internal/v1/login_pb";
 import { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import { UpkeepService } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
 import { RefreshingService } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
+import { UpkeepService } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
 import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { LayoutService } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
