@@ -77,9 +77,7 @@ function layout(
     const list = columns.map(
       ({ type }, index) => `CAST(c${index} AS ${downloadedType(type)}) AS ${quoteName(names[index] ?? "")}`,
     );
-    // A dictionary has one entry for both 0.0 and -0.0.
-    const plain = columns.some(({ type }) => /FLOAT|DOUBLE/.test(type)) ? ", DICTIONARY_SIZE_LIMIT 0" : "";
-    return { header: "", list: list.join(", "), options: `FORMAT parquet, COMPRESSION zstd${plain}` };
+    return { header: "", list: list.join(", "), options: exactParquet(columns) };
   }
   const header = columns.map(({ name }) =>
     csvCell(spreadsheetSafe && new RegExp(formulaStart).test(name) ? `'${name}` : name),
@@ -90,6 +88,12 @@ function layout(
       : `c${index}`,
   );
   return { header: `${header.join(",")}\n`, list: list.join(", "), options: "FORMAT csv, HEADER false" };
+}
+
+/** COPY's options for Parquet that changes no value. A dictionary has one entry for both 0.0 and -0.0. */
+export function exactParquet(columns: Column[]): string {
+  const plain = columns.some(({ type }) => /FLOAT|DOUBLE/.test(type)) ? ", DICTIONARY_SIZE_LIMIT 0" : "";
+  return `FORMAT parquet, COMPRESSION zstd${plain}`;
 }
 
 function csvCell(text: string): string {

@@ -12,6 +12,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { openStorage } from "@lakehouse/storage/storage";
 import { createAppender } from "./appends.ts";
 import { resolveWrite } from "./commit.ts";
+import { createExporter } from "./exports.ts";
 import { PlacedError } from "./guarded-sql.ts";
 import { createLakes, type Job } from "./lakes.ts";
 import { followPurges } from "./purges.ts";
@@ -40,6 +41,11 @@ export async function startExecutor(settings: ExecutorSettings, identity: Identi
   const lakes = createLakes(settings, ledger, storage);
   const writer = { lakes, ledger, locks: createTableLocks(lockSessions, maxHolders) };
   const append = createAppender(writer);
+  const exportSessions = openDatabase(settings.LAKEHOUSE_DUCKLAKE_URL, {
+    size: engineCount(settings),
+    options: lockSessionOptions,
+  });
+  const runExport = createExporter(lakes, exportSessions, engineCount(settings));
   let read = createReader(settings, ledger, lakes);
   const running = new Map<Promise<Result>, string>();
 
@@ -52,7 +58,7 @@ export async function startExecutor(settings: ExecutorSettings, identity: Identi
 
   async function close(): Promise<void> {
     await lakes.stop();
-    await Promise.all([ledger.close(), lockSessions.close(), storage.close()]);
+    await Promise.all([ledger.close(), lockSessions.close(), exportSessions.close(), storage.close()]);
   }
   const stopFollowing = await migrateLedger(ledger, settings.LAKEHOUSE_DUCKLAKE_READ_ROLE)
     .then(() => followPurges(ledger, purge))
@@ -61,6 +67,7 @@ export async function startExecutor(settings: ExecutorSettings, identity: Identi
   async function perform(job: Job): Promise<Result> {
     const { work } = job.plan;
     if (work.case === "checkRoot") return job.root.ensure().then(() => ({ outcome: {}, data: [] }));
+    if (work.case === "export") return runExport(job, work.value);
     if (work.case === "read") return read(job, work.value);
     if (work.case !== "write") throw new Error("The plan has no work.");
     await lakes.prepare(job);

@@ -4,6 +4,7 @@ import { metadataSchemaName } from "@lakehouse/ducklake/ledger";
 import type { Access, Role } from "@lakehouse/ducklake/provision";
 import { type Engine, startEngine } from "@lakehouse/engine/engine";
 import version from "@lakehouse/engine/version.json" with { type: "json" };
+import { exportsFolder } from "@lakehouse/plans/export-keys";
 import { variables } from "@lakehouse/plans/values";
 import { quoteName, quoteText } from "@lakehouse/sql/quote";
 import type { Root, S3Access } from "@lakehouse/storage/storage";
@@ -25,7 +26,7 @@ export function startLakeEngine(options: LakeEngineOptions): Promise<Engine> {
   return startEngine({
     settings,
     extensions: version.extensions,
-    allowed: [root.url("_tables/"), ...(access === "write" ? [root.url("_system/staging/")] : [])],
+    allowed: [root.url("_tables/"), root.url(access === "write" ? "_system/staging/" : exportsFolder)],
     async prepare(engine) {
       // Once locked, the engine can make folders only inside this one.
       if (!s3 && access !== "read") await mkdir(root.url("_tables/"), { recursive: true });

@@ -37,12 +37,18 @@ export function createBucketStore(client: () => Promise<S3>, Bucket: string): St
       const params = { Bucket, Key, StorageClass, Body: Readable.from(body, { objectMode: false }) };
       await new Upload({ client: s3, params, partSize, queueSize: 2 }).done();
     },
-    async get(Key) {
+    async get(Key, range) {
+      const Range = range && `bytes=${range.start}-${range.end}`;
       try {
-        return (await (await client()).getObject({ Bucket, Key })).Body as Readable;
+        return (await (await client()).getObject({ Bucket, Key, Range })).Body as Readable;
       } catch (error) {
         throw (error as Error).name === "NoSuchKey" ? missingObject(error) : error;
       }
+    },
+    async presign(Key, expiresIn) {
+      const { getSignedUrl } = await import("@aws-sdk/s3-request-presigner");
+      const { GetObjectCommand } = await import("@aws-sdk/client-s3");
+      return getSignedUrl(await client(), new GetObjectCommand({ Bucket, Key }), { expiresIn });
     },
     async *list(Prefix) {
       let ContinuationToken: string | undefined;

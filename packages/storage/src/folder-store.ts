@@ -50,12 +50,13 @@ export function createFolderStore(dir: string): Store {
       }
       await syncFolders(key);
     },
-    async get(key) {
+    async get(key, range) {
       const file = await open(join(dir, key)).catch(unlessAbsent);
-      if (file && (await file.stat()).isFile()) return file.createReadStream();
+      if (file && (await file.stat()).isFile()) return file.createReadStream(range);
       await file?.close();
       throw missingObject({ key });
     },
+    presign: async () => undefined,
     list: (prefix) => walk(prefix.slice(0, prefix.lastIndexOf("/") + 1), prefix),
     async delete(keys) {
       // Emptied folders stay: DuckDB may be about to write into one.

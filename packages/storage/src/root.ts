@@ -15,6 +15,12 @@ export interface PutOptions {
   storageClass?: string;
 }
 
+/** Of bytes, with both ends included. */
+export interface Range {
+  start: number;
+  end: number;
+}
+
 export interface Root {
   /** What DuckDB is given: an absolute path or an s3:// URL. A final `/` is kept, and "" gives the root with one. */
   url(key: string): string;
@@ -22,7 +28,9 @@ export interface Root {
   put(key: string, body: Readable | Uint8Array, options?: PutOptions): Promise<void>;
   putFile(key: string, path: string): Promise<void>;
   /** Fails with NOT_FOUND if there is no such object. */
-  get(key: string): Promise<Readable>;
+  get(key: string, range?: Range): Promise<Readable>;
+  /** A URL at which anyone can get the object, for so long. Undefined on local storage. */
+  presign(key: string, seconds: number): Promise<string | undefined>;
   /** The objects, at any depth, whose keys begin with `prefix`, in no promised order. */
   list(prefix: string): AsyncIterable<StoredObject>;
   /** A key that names nothing is no error. */
@@ -32,7 +40,7 @@ export interface Root {
 }
 
 /** A whole folder or bucket. */
-export interface Store extends Pick<Root, "url" | "get" | "list"> {
+export interface Store extends Pick<Root, "url" | "get" | "presign" | "list"> {
   put(key: string, body: AsyncIterable<Uint8Array>, options?: PutOptions): Promise<void>;
   delete(keys: string[]): Promise<void>;
   ensure(prefix: string): Promise<void>;
@@ -77,7 +85,8 @@ export function createRoot(store: Store, base: string): Root {
     },
     put,
     putFile: async (key, path) => put(key, (await open(path)).createReadStream({ highWaterMark: 2 ** 20 })),
-    get: async (key) => store.get(base + checkKey(key)).catch(unavailable),
+    get: async (key, range) => store.get(base + checkKey(key), range).catch(unavailable),
+    presign: async (key, seconds) => store.presign(base + checkKey(key), seconds).catch(unavailable),
     async *list(prefix) {
       try {
         for await (const object of store.list(base + checkPrefix(prefix))) {

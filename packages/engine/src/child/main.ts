@@ -2,6 +2,7 @@
 import { rmSync } from "node:fs";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { readFailure } from "../duckdb/errors.ts";
+import { keepByteOrderMarks } from "../duckdb/exact-text.ts";
 import { EngineError, type EngineFailure } from "../engine-error.ts";
 import { type Operations, pulseMs, type Reply, type Request } from "../protocol.ts";
 import { createOperations } from "./operations.ts";
@@ -21,6 +22,7 @@ process.on("disconnect", followParent);
 // A signal to the whole process group is for the parent, which finishes its statements first.
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
 
+keepByteOrderMarks();
 const connection = await (await DuckDBInstance.create(":memory:", JSON.parse(config))).connect();
 await connection.run("SET errors_as_json = true");
 const operations = createOperations(connection);

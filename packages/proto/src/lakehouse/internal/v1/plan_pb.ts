@@ -16,7 +16,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/plan.proto.
  */
 export const file_lakehouse_internal_v1_plan: GenFile = /*@__PURE__*/
-  fileDesc("CiBsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbi5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIuAGCgRQbGFuEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIyCgdwcm9qZWN0GAIgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc25hcHNob3RfaWQYAyABKAMSNQoKZGVwZW5kc19vbhgEIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhYKDmV4cGlyZV90aW1lX21zGAUgASgDEhUKDXRpbWVfbGltaXRfbXMYBiABKAUSPwoKcGFyYW1ldGVycxgHIAMoCzIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlBhcmFtZXRlcnNFbnRyeRISCgpyZXN0cmljdGVkGAggASgIEisKBHJlYWQYCSABKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVhZEgAEi0KBXdyaXRlGAogASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLldyaXRlSAASNgoKY2hlY2tfcm9vdBgQIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1Jvb3RIABIPCgdhdHRlbXB0GAsgASgFEj0KCXZhcmlhYmxlcxgMIAMoCzIqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlZhcmlhYmxlc0VudHJ5EhUKDXJlYWRzX2hpc3RvcnkYDSABKAgSHQoVbWVldHNfdGVtcGxhdGVfdG9rZW5zGA4gASgIEh0KFXdpdGhob2xkX3ZhbHVlX2Vycm9ycxgPIAEoCBINCgVwYXJ0eRgRIAEoCRIkCgZsaW1pdHMYEiABKAsyFC5sYWtlaG91c2UudjEuTGltaXRzEjMKCnBhc3RfcmVhZHMYFCADKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGFzdFJlYWQaSQoPUGFyYW1ldGVyc0VudHJ5EgsKA2tleRgBIAEoCRIlCgV2YWx1ZRgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZToCOAEaSAoOVmFyaWFibGVzRW50cnkSCwoDa2V5GAEgASgJEiUKBXZhbHVlGAIgASgLMhYuZ29vZ2xlLnByb3RvYnVmLlZhbHVlOgI4AUIGCgR3b3JrIjEKCFBhc3RSZWFkEhAKCHRhYmxlX2lkGAEgASgDEhMKC3NuYXBzaG90X2lkGAIgASgDIgsKCUNoZWNrUm9vdCIqCgpQcm9qZWN0UmVmEgwKBG5hbWUYASABKAkSDgoGYnVja2V0GAIgASgJIisKCk9iamVjdE5hbWUSDgoGc2NoZW1hGAEgASgJEg0KBXRhYmxlGAIgASgJIj8KA1NxbBIMCgR0ZXh0GAEgASgJEioKBXNwYW5zGAIgAygLMhsubGFrZWhvdXNlLmludGVybmFsLnYxLlNwYW4iPQoEU3BhbhIOCgZvZmZzZXQYASABKAUSFQoNc291cmNlX29mZnNldBgCIAEoBRIOCgZsZW5ndGgYAyABKAUi/QEKBFJlYWQSJwoDc3FsGAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIvCgdleHBsYWluGAIgASgOMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLkV4cGxhaW4SMQoIZGVsaXZlcnkYAyABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkSKgoFc2NhbnMYBCADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2NhbhITCgtwbGFpbl9zY2FucxgFIAEoCBITCgtjb2x1bW5zX2tleRgGIAEoCRISCgpyZXN1bHRfa2V5GAcgASgJIm4KBFNjYW4SDgoGb2Zmc2V0GAEgASgFEhAKCHRhYmxlX2lkGAIgASgDEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCRIlCgdjb2x1bW5zGAUgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbiJ8CghEZWxpdmVyeRIzCgRyb3dzGAEgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLlJvd3NEZWxpdmVyeUgAEjMKBGZpbGUYAiABKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRmlsZURlbGl2ZXJ5SABCBgoEZm9ybSJWCgxSb3dzRGVsaXZlcnkSNAoIZW5jb2RpbmcYASABKA4yIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUm93RW5jb2RpbmcSEAoIbWF4X3Jvd3MYAiABKAUiUgoMRmlsZURlbGl2ZXJ5EigKBmZvcm1hdBgBIAEoDjIYLmxha2Vob3VzZS52MS5GaWxlRm9ybWF0EhgKEHNwcmVhZHNoZWV0X3NhZmUYAiABKAgivQIKBVdyaXRlEjIKB3RhcmdldHMYASADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIyCgdzb3VyY2VzGAIgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSKgoFc3RlcHMYAyADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3RlcBI3CgtpZGVtcG90ZW5jeRgEIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5JZGVtcG90ZW5jeRISCgpzdGFnZWRfa2V5GAUgASgJEhQKDHBsYWluX3ZhbHVlcxgGIAEoCBItCgZhcHBlbmQYCiABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQXBwZW5kEg4KBnVwa2VlcBgUIAEoCCJCCgZBcHBlbmQSDwoHY29sdW1ucxgBIAEoCRInCgNzcWwYAiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsIi8KC0lkZW1wb3RlbmN5EgsKA2tleRgBIAEoCRITCgtmaW5nZXJwcmludBgCIAEoCSLzAQoEU3RlcBIsCgZjaGFuZ2UYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsSAASFAoKZGVmaW5pdGlvbhgCIAEoCUgAEj8KD2NyZWF0ZV90YWJsZV9hcxgDIAEoCzIkLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DcmVhdGVUYWJsZUFzSAASDwoFY2hlY2sYBCABKAlIABI6CgxhbHRlcl9zY2hlbWEYBSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQWx0ZXJTY2hlbWFIABIRCgl1bmNvdW50ZWQYBiABKAhCBgoEa2luZCKpAQoNQ3JlYXRlVGFibGVBcxIwCgV0YWJsZRgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEg8KB3JlcGxhY2UYAiABKAgSFAoMY29sdW1uX25hbWVzGAMgAygJEikKBXF1ZXJ5GAQgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIUCgx3aXRoX25vX2RhdGEYBSABKAgiTgoLQWx0ZXJTY2hlbWESDgoGc2NoZW1hGAEgASgJEhIKCG5ld19uYW1lGAIgASgJSAASEQoHY29tbWVudBgDIAEoCUgAQggKBmNoYW5nZSKgAQoHT3V0Y29tZRIlCgdjb2x1bW5zGAEgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhITCgtzbmFwc2hvdF9pZBgCIAEoAxIRCglyb3dfY291bnQYAyABKAMSEQoJdHJ1bmNhdGVkGAQgASgIEg4KBmNhY2hlZBgFIAEoCBIPCgdyZXRyaWVzGAYgASgFEhIKCnNpemVfYnl0ZXMYByABKAMqSQoHRXhwbGFpbhIXChNFWFBMQUlOX1VOU1BFQ0lGSUVEEAASEAoMRVhQTEFJTl9QTEFOEAESEwoPRVhQTEFJTl9BTkFMWVpFEAIqXQoLUm93RW5jb2RpbmcSHAoYUk9XX0VOQ09ESU5HX1VOU1BFQ0lGSUVEEAASFQoRUk9XX0VOQ09ESU5HX0pTT04QARIZChVST1dfRU5DT0RJTkdfUFJPVE9CVUYQAmIGcHJvdG8z", [file_google_protobuf_struct, file_lakehouse_v1_limits, file_lakehouse_v1_statements]);
+  fileDesc("CiBsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbi5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIpEHCgRQbGFuEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIyCgdwcm9qZWN0GAIgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc25hcHNob3RfaWQYAyABKAMSNQoKZGVwZW5kc19vbhgEIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhYKDmV4cGlyZV90aW1lX21zGAUgASgDEhUKDXRpbWVfbGltaXRfbXMYBiABKAUSPwoKcGFyYW1ldGVycxgHIAMoCzIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlBhcmFtZXRlcnNFbnRyeRISCgpyZXN0cmljdGVkGAggASgIEisKBHJlYWQYCSABKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVhZEgAEi0KBXdyaXRlGAogASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLldyaXRlSAASNgoKY2hlY2tfcm9vdBgQIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1Jvb3RIABIvCgZleHBvcnQYKCABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXhwb3J0SAASDwoHYXR0ZW1wdBgLIAEoBRI9Cgl2YXJpYWJsZXMYDCADKAsyKi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGxhbi5WYXJpYWJsZXNFbnRyeRIVCg1yZWFkc19oaXN0b3J5GA0gASgIEh0KFW1lZXRzX3RlbXBsYXRlX3Rva2VucxgOIAEoCBIdChV3aXRoaG9sZF92YWx1ZV9lcnJvcnMYDyABKAgSDQoFcGFydHkYESABKAkSJAoGbGltaXRzGBIgASgLMhQubGFrZWhvdXNlLnYxLkxpbWl0cxIzCgpwYXN0X3JlYWRzGBQgAygLMh8ubGFrZWhvdXNlLmludGVybmFsLnYxLlBhc3RSZWFkGkkKD1BhcmFtZXRlcnNFbnRyeRILCgNrZXkYASABKAkSJQoFdmFsdWUYAiABKAsyFi5nb29nbGUucHJvdG9idWYuVmFsdWU6AjgBGkgKDlZhcmlhYmxlc0VudHJ5EgsKA2tleRgBIAEoCRIlCgV2YWx1ZRgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZToCOAFCBgoEd29yayIxCghQYXN0UmVhZBIQCgh0YWJsZV9pZBgBIAEoAxITCgtzbmFwc2hvdF9pZBgCIAEoAyILCglDaGVja1Jvb3QiKgoKUHJvamVjdFJlZhIMCgRuYW1lGAEgASgJEg4KBmJ1Y2tldBgCIAEoCSIrCgpPYmplY3ROYW1lEg4KBnNjaGVtYRgBIAEoCRINCgV0YWJsZRgCIAEoCSI/CgNTcWwSDAoEdGV4dBgBIAEoCRIqCgVzcGFucxgCIAMoCzIbLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFuIj0KBFNwYW4SDgoGb2Zmc2V0GAEgASgFEhUKDXNvdXJjZV9vZmZzZXQYAiABKAUSDgoGbGVuZ3RoGAMgASgFIv0BCgRSZWFkEicKA3NxbBgBIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwSLwoHZXhwbGFpbhgCIAEoDjIeLmxha2Vob3VzZS5pbnRlcm5hbC52MS5FeHBsYWluEjEKCGRlbGl2ZXJ5GAMgASgLMh8ubGFrZWhvdXNlLmludGVybmFsLnYxLkRlbGl2ZXJ5EioKBXNjYW5zGAQgAygLMhsubGFrZWhvdXNlLmludGVybmFsLnYxLlNjYW4SEwoLcGxhaW5fc2NhbnMYBSABKAgSEwoLY29sdW1uc19rZXkYBiABKAkSEgoKcmVzdWx0X2tleRgHIAEoCSJuCgRTY2FuEg4KBm9mZnNldBgBIAEoBRIQCgh0YWJsZV9pZBgCIAEoAxIOCgZzY2hlbWEYAyABKAkSDQoFdGFibGUYBCABKAkSJQoHY29sdW1ucxgFIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4ifAoIRGVsaXZlcnkSMwoEcm93cxgBIAEoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Sb3dzRGVsaXZlcnlIABIzCgRmaWxlGAIgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLkZpbGVEZWxpdmVyeUgAQgYKBGZvcm0iVgoMUm93c0RlbGl2ZXJ5EjQKCGVuY29kaW5nGAEgASgOMiIubGFrZWhvdXNlLmludGVybmFsLnYxLlJvd0VuY29kaW5nEhAKCG1heF9yb3dzGAIgASgFIlIKDEZpbGVEZWxpdmVyeRIoCgZmb3JtYXQYASABKA4yGC5sYWtlaG91c2UudjEuRmlsZUZvcm1hdBIYChBzcHJlYWRzaGVldF9zYWZlGAIgASgIIo8BCgZFeHBvcnQSJwoDc3FsGAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIlCgdjb2x1bW5zGAIgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhIOCgZwcmVmaXgYAyABKAkSEgoKZmlsZV9ieXRlcxgEIAEoAxIRCgl0YWJsZV9pZHMYBSADKAMivQIKBVdyaXRlEjIKB3RhcmdldHMYASADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIyCgdzb3VyY2VzGAIgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSKgoFc3RlcHMYAyADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3RlcBI3CgtpZGVtcG90ZW5jeRgEIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5JZGVtcG90ZW5jeRISCgpzdGFnZWRfa2V5GAUgASgJEhQKDHBsYWluX3ZhbHVlcxgGIAEoCBItCgZhcHBlbmQYCiABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQXBwZW5kEg4KBnVwa2VlcBgUIAEoCCJCCgZBcHBlbmQSDwoHY29sdW1ucxgBIAEoCRInCgNzcWwYAiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsIi8KC0lkZW1wb3RlbmN5EgsKA2tleRgBIAEoCRITCgtmaW5nZXJwcmludBgCIAEoCSLzAQoEU3RlcBIsCgZjaGFuZ2UYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsSAASFAoKZGVmaW5pdGlvbhgCIAEoCUgAEj8KD2NyZWF0ZV90YWJsZV9hcxgDIAEoCzIkLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DcmVhdGVUYWJsZUFzSAASDwoFY2hlY2sYBCABKAlIABI6CgxhbHRlcl9zY2hlbWEYBSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQWx0ZXJTY2hlbWFIABIRCgl1bmNvdW50ZWQYBiABKAhCBgoEa2luZCKpAQoNQ3JlYXRlVGFibGVBcxIwCgV0YWJsZRgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEg8KB3JlcGxhY2UYAiABKAgSFAoMY29sdW1uX25hbWVzGAMgAygJEikKBXF1ZXJ5GAQgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIUCgx3aXRoX25vX2RhdGEYBSABKAgiTgoLQWx0ZXJTY2hlbWESDgoGc2NoZW1hGAEgASgJEhIKCG5ld19uYW1lGAIgASgJSAASEQoHY29tbWVudBgDIAEoCUgAQggKBmNoYW5nZSK3AQoHT3V0Y29tZRIlCgdjb2x1bW5zGAEgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhITCgtzbmFwc2hvdF9pZBgCIAEoAxIRCglyb3dfY291bnQYAyABKAMSEQoJdHJ1bmNhdGVkGAQgASgIEg4KBmNhY2hlZBgFIAEoCBIPCgdyZXRyaWVzGAYgASgFEhIKCnNpemVfYnl0ZXMYByABKAMSFQoNZXhwb3J0X3ByZWZpeBgoIAEoCSpJCgdFeHBsYWluEhcKE0VYUExBSU5fVU5TUEVDSUZJRUQQABIQCgxFWFBMQUlOX1BMQU4QARITCg9FWFBMQUlOX0FOQUxZWkUQAipdCgtSb3dFbmNvZGluZxIcChhST1dfRU5DT0RJTkdfVU5TUEVDSUZJRUQQABIVChFST1dfRU5DT0RJTkdfSlNPThABEhkKFVJPV19FTkNPRElOR19QUk9UT0JVRhACYgZwcm90bzM", [file_google_protobuf_struct, file_lakehouse_v1_limits, file_lakehouse_v1_statements]);
 
 /**
  * A statement after the chokepoint. It travels only sealed.
@@ -95,6 +95,12 @@ export type Plan = Message<"lakehouse.internal.v1.Plan"> & {
      */
     value: CheckRoot;
     case: "checkRoot";
+  } | {
+    /**
+     * @generated from field: lakehouse.internal.v1.Export export = 40;
+     */
+    value: Export;
+    case: "export";
   } | { case: undefined; value?: undefined };
 
   /**
@@ -463,6 +469,51 @@ export const FileDeliverySchema: GenMessage<FileDelivery> = /*@__PURE__*/
   messageDesc(file_lakehouse_internal_v1_plan, 11);
 
 /**
+ * Writes a query's rows under the project's root, as Parquet in Delta's types, for a share's recipients.
+ *
+ * @generated from message lakehouse.internal.v1.Export
+ */
+export type Export = Message<"lakehouse.internal.v1.Export"> & {
+  /**
+   * @generated from field: lakehouse.internal.v1.Sql sql = 1;
+   */
+  sql?: Sql | undefined;
+
+  /**
+   * @generated from field: repeated lakehouse.v1.Column columns = 2;
+   */
+  columns: Column[];
+
+  /**
+   * What the keys of its files and its manifest begin with.
+   *
+   * @generated from field: string prefix = 3;
+   */
+  prefix: string;
+
+  /**
+   * The size at which it begins another file.
+   *
+   * @generated from field: int64 file_bytes = 4;
+   */
+  fileBytes: bigint;
+
+  /**
+   * The lake tables that it reads.
+   *
+   * @generated from field: repeated int64 table_ids = 5;
+   */
+  tableIds: bigint[];
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.Export.
+ * Use `create(ExportSchema)` to create a new message.
+ */
+export const ExportSchema: GenMessage<Export> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_plan, 12);
+
+/**
  * Steps that commit together or not at all.
  *
  * @generated from message lakehouse.internal.v1.Write
@@ -526,7 +577,7 @@ export type Write = Message<"lakehouse.internal.v1.Write"> & {
  * Use `create(WriteSchema)` to create a new message.
  */
 export const WriteSchema: GenMessage<Write> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 12);
+  messageDesc(file_lakehouse_internal_v1_plan, 13);
 
 /**
  * @generated from message lakehouse.internal.v1.Append
@@ -552,7 +603,7 @@ export type Append = Message<"lakehouse.internal.v1.Append"> & {
  * Use `create(AppendSchema)` to create a new message.
  */
 export const AppendSchema: GenMessage<Append> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 13);
+  messageDesc(file_lakehouse_internal_v1_plan, 14);
 
 /**
  * Both are SHA-256 digests in hex, since no user's text may go into a commit's metadata.
@@ -576,7 +627,7 @@ export type Idempotency = Message<"lakehouse.internal.v1.Idempotency"> & {
  * Use `create(IdempotencySchema)` to create a new message.
  */
 export const IdempotencySchema: GenMessage<Idempotency> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 14);
+  messageDesc(file_lakehouse_internal_v1_plan, 15);
 
 /**
  * @generated from message lakehouse.internal.v1.Step
@@ -636,7 +687,7 @@ export type Step = Message<"lakehouse.internal.v1.Step"> & {
  * Use `create(StepSchema)` to create a new message.
  */
 export const StepSchema: GenMessage<Step> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 15);
+  messageDesc(file_lakehouse_internal_v1_plan, 16);
 
 /**
  * The executor learns the query's types first, so that it can store each without loss.
@@ -675,7 +726,7 @@ export type CreateTableAs = Message<"lakehouse.internal.v1.CreateTableAs"> & {
  * Use `create(CreateTableAsSchema)` to create a new message.
  */
 export const CreateTableAsSchema: GenMessage<CreateTableAs> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 16);
+  messageDesc(file_lakehouse_internal_v1_plan, 17);
 
 /**
  * DuckDB has no SQL for these, so they are committed to DuckLake's tables directly. It is a write's only step.
@@ -713,7 +764,7 @@ export type AlterSchema = Message<"lakehouse.internal.v1.AlterSchema"> & {
  * Use `create(AlterSchemaSchema)` to create a new message.
  */
 export const AlterSchemaSchema: GenMessage<AlterSchema> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 17);
+  messageDesc(file_lakehouse_internal_v1_plan, 18);
 
 /**
  * How a plan that succeeded ended.
@@ -759,6 +810,13 @@ export type Outcome = Message<"lakehouse.internal.v1.Outcome"> & {
    * @generated from field: int64 size_bytes = 7;
    */
   sizeBytes: bigint;
+
+  /**
+   * As in the plan's export.
+   *
+   * @generated from field: string export_prefix = 40;
+   */
+  exportPrefix: string;
 };
 
 /**
@@ -766,7 +824,7 @@ export type Outcome = Message<"lakehouse.internal.v1.Outcome"> & {
  * Use `create(OutcomeSchema)` to create a new message.
  */
 export const OutcomeSchema: GenMessage<Outcome> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 18);
+  messageDesc(file_lakehouse_internal_v1_plan, 19);
 
 /**
  * @generated from enum lakehouse.internal.v1.Explain

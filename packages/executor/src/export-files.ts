@@ -1,0 +1,61 @@
+/** Has an engine write a query's rows to storage as Parquet in Delta's types, and then writes their manifest. */
+import { mkdir } from "node:fs/promises";
+import { basename, dirname } from "node:path";
+import { type ColumnStatistics, type ExportedFile, type Manifest, manifestKey } from "@lakehouse/plans/export-keys";
+import type { Export } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import { castForDelta } from "@lakehouse/sql/delta-types";
+import { quoteName, quoteText } from "@lakehouse/sql/quote";
+import { exactParquet } from "./download.ts";
+import { positionalNames, runGuarded } from "./guarded-sql.ts";
+import type { Transaction } from "./lakes.ts";
+import type { Result } from "./read.ts";
+
+type Entries<Value> = { key: string; value: Value }[];
+
+/** A row of `RETURN_STATS`. */
+type Written = [path: string, rows: string, bytes: string, footerBytes: string, columns: Entries<Entries<string>>];
+
+export async function writeExport(
+  { engine, root, signal, settings, snapshotId }: Transaction,
+  { sql, columns, prefix, fileBytes }: Export,
+): Promise<Result["outcome"]> {
+  if (!sql) throw new Error("The plan's export is incomplete.");
+  const folder = dirname(prefix);
+  if (settings.LAKEHOUSE_STORAGE_DIR) await mkdir(root.url(folder), { recursive: true });
+  const list = columns.map(({ name, type }, index) => `${castForDelta(`c${index}`, type)} AS ${quoteName(name)}`);
+  const options = [
+    exactParquet(columns),
+    `FILE_SIZE_BYTES ${fileBytes}`,
+    `FILENAME_PATTERN ${quoteText(`${basename(prefix)}part-{i}`)}`,
+    // The folder holds other exports.
+    "OVERWRITE_OR_IGNORE",
+    "RETURN_STATS",
+  ];
+  const after = `) AS result(${positionalNames(columns)})) TO ${quoteText(root.url(folder))} (${options.join(", ")})`;
+  const written = (await runGuarded([`COPY (SELECT ${list.join(", ")} FROM (`, sql, after], (text) =>
+    engine.query(text, {}, signal),
+  )) as Written[];
+
+  const files = written.map(([path, rows, bytes, , statistics]): ExportedFile => {
+    const byColumn = new Map(statistics.map(({ key, value }) => [key, value]));
+    return {
+      key: `${folder}/${basename(path)}`,
+      size: Number(bytes),
+      rowCount: Number(rows),
+      columns: columns.map(({ name }) => statisticsOf(byColumn.get(quoteName(name)))),
+    };
+  });
+  // Some clients show a file of no rows as a row of nulls.
+  const manifest: Manifest = { files: files.filter(({ rowCount }) => rowCount > 0) };
+  await root.put(manifestKey(prefix), Buffer.from(JSON.stringify(manifest)));
+  const rowCount = BigInt(files.reduce((sum, file) => sum + file.rowCount, 0));
+  return { snapshotId: BigInt(snapshotId), rowCount, exportPrefix: prefix };
+}
+
+function statisticsOf(entries: Entries<string> = []): ColumnStatistics | null {
+  const { min, max, null_count, has_nan } = Object.fromEntries(entries.map(({ key, value }) => [key, value]));
+  if (null_count === undefined) return null;
+  // NaN is greater than any number, and is left out of the bounds.
+  const known = min !== undefined && max !== undefined && has_nan !== "true";
+  return { nullCount: Number(null_count), bounds: known ? [min, max] : undefined };
+}

@@ -1,0 +1,52 @@
+/**
+ * Where a share's exports lie under a project's root, and what is known of each. Pure.
+ *
+ * The keys of one export are `_system/shares/<tables>/<statement>.<attempt>.<part>`. The folder is named for the ids of
+ * the tables that it read, so a listing alone finds all that an erasure must remove.
+ */
+export const exportsFolder = "_system/shares/";
+
+/** Stands for more tables than a folder's name can hold, and so for any. */
+const manyTables = "many";
+
+/** Written last. It holds rows' values, so it stays in storage with the files. */
+export interface Manifest {
+  files: ExportedFile[];
+}
+
+export interface ExportedFile {
+  key: string;
+  size: number;
+  rowCount: number;
+  /** For each column, in order. Null for a nested one. */
+  columns: (ColumnStatistics | null)[];
+}
+
+export interface ColumnStatistics {
+  nullCount: number;
+  /** As DuckDB prints them. No value is outside them, but a long text's may be cut. Absent if unknown. */
+  bounds?: [min: string, max: string];
+}
+
+/** What every key of an export begins with. */
+export function exportPrefix(tableIds: number[], statementId: string, attempt: number): string {
+  const tables = [...new Set(tableIds)].sort((a, b) => a - b).join("-") || "none";
+  return `${exportsFolder}${tables.length > 200 ? manyTables : tables}/${statementId}.${attempt}.`;
+}
+
+export const manifestKey = (prefix: string): string => `${prefix}manifest.json`;
+
+function partsOf(key: string): { tables: string; name: string } {
+  const [tables = "", name = ""] = key.slice(exportsFolder.length).split("/");
+  return { tables, name };
+}
+
+/** The id of the statement that wrote an object. */
+export function writerOf(key: string): string {
+  return partsOf(key).name.split(".")[0] ?? "";
+}
+
+export function mayHoldRowsOf(key: string, tableIds: number[]): boolean {
+  const { tables } = partsOf(key);
+  return tables === manyTables || tables.split("-").some((id) => tableIds.includes(Number(id)));
+}
