@@ -1,5 +1,7 @@
 /** The parent's side of an engine's process: it asks, watches, interrupts and kills. */
 import { spawn } from "node:child_process";
+import { getCompileCacheDir } from "node:module";
+import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { EngineError, type EngineFailure } from "./engine-error.ts";
 import { type Operations, pulseMs, type Reply, type Request } from "./protocol.ts";
@@ -24,6 +26,8 @@ export interface EngineProcess {
 }
 
 const main = fileURLToPath(new URL("./child/main.ts", import.meta.url));
+/** Shared with this process, if it has one. Compiling is a third of an engine's start. */
+const compileCache = getCompileCacheDir() && dirname(getCompileCacheDir() as string);
 const mebibyte = 2 ** 20;
 const ignoredInterruptMs = 1000;
 const silenceMs = 15_000;
@@ -46,7 +50,11 @@ export function spawnEngine(config: Record<string, string>, memoryBytes: number,
       folder,
     ],
     // It inherits no variable, and so no credential.
-    { env: { TZ: "UTC" }, stdio: ["ignore", "ignore", "pipe", "ipc"], serialization: "advanced" },
+    {
+      env: { TZ: "UTC", NODE_COMPILE_CACHE: compileCache },
+      stdio: ["ignore", "ignore", "pipe", "ipc"],
+      serialization: "advanced",
+    },
   );
 
   let death: EngineFailure | undefined;

@@ -1,5 +1,6 @@
 /** An engine's process: one DuckDB instance and one connection, doing as its parent asks. */
 import { rmSync } from "node:fs";
+import { flushCompileCache } from "node:module";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { readFailure } from "../duckdb/errors.ts";
 import { keepByteOrderMarks } from "../duckdb/exact-text.ts";
@@ -25,6 +26,8 @@ for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
 keepByteOrderMarks();
 const connection = await (await DuckDBInstance.create(":memory:", JSON.parse(config))).connect();
 await connection.run("SET errors_as_json = true");
+// An engine never exits in the usual way, which is when the cache would be written.
+flushCompileCache();
 const operations = createOperations(connection);
 
 function send(reply: { result: unknown } | { failure: EngineFailure } | { pulse: true }): void {
