@@ -28,8 +28,8 @@ const rules: Record<string, (found: Import) => boolean> = {
     from === "packages" && ["services", "clients", "launcher"].includes(to),
   "clients and end-to-end tests reach services only over the network": ({ from, to }) =>
     ["clients", "test"].includes(from) && to === "services",
-  "the launcher imports only a service's main": ({ from, to, specifier }) =>
-    from === "launcher" && to === "services" && !specifier.endsWith("/main"),
+  "the launcher imports only a service's main and settings": ({ from, to, specifier }) =>
+    from === "launcher" && to === "services" && !/\/(main|settings)$/.test(specifier),
   "only packages/engine imports DuckDB": ({ file, specifier, from, inTest }) =>
     specifier.startsWith("@duckdb/") && !file.startsWith("packages/engine/") && !inTest && from !== "bench",
 };

@@ -1,4 +1,5 @@
 /** `lakehouse dev`: every service in one process, with all that they keep in one folder. */
+
 import { once } from "node:events";
 import { mkdir } from "node:fs/promises";
 import { createServer } from "node:net";
@@ -6,14 +7,16 @@ import { join, resolve } from "node:path";
 import { busSettings, openBus } from "@lakehouse/events/bus";
 import { inProcessPrefix } from "@lakehouse/rpc/in-process";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type Environment, readSettings, StartupError } from "@lakehouse/runtime/settings";
+import type { RunningService } from "@lakehouse/runtime/service";
+import { type Environment, readSettings, refuseMistakes, StartupError } from "@lakehouse/runtime/settings";
 import { storageSettings } from "@lakehouse/storage/settings";
-import { openStorage } from "@lakehouse/storage/storage";
+import { openStorage, pingStorage } from "@lakehouse/storage/storage";
 import { givenDatabases, startDatabases } from "./databases.ts";
 import { greeting } from "./greeting.ts";
 import { openLakeFolder } from "./lake-folder.ts";
 import { runUntilStopped } from "./lifetime.ts";
 import { serviceNames, services } from "./services.ts";
+import { mistakesInGiven } from "./settings.ts";
 
 export interface DevOptions {
   dir: string;
@@ -27,10 +30,11 @@ const host = "127.0.0.1";
 export async function runDev({ dir: givenDir, port }: DevOptions): Promise<void> {
   if (!Number.isInteger(port) || port < 1 || port > 65533) throw new StartupError("The port must be from 1 to 65533.");
   const dir = resolve(givenDir);
-  const url = `http://${host}:${port}`;
   const environment = withDefaults(process.env, dir);
+  const url = `${environment.LAKEHOUSE_TLS_CERT_FILE ? "https" : "http"}://${host}:${port}`;
+  refuseMistakes(await mistakesInGiven(serviceNames, environment));
 
-  await runUntilStopped(environment, async (lifetime) => {
+  await runUntilStopped("dev", environment, async (lifetime) => {
     const { log, shutdown, stopping } = lifetime;
     const folder = await openLakeFolder(dir);
     shutdown.add("the folder's lock", folder.release);
@@ -42,6 +46,7 @@ export async function runDev({ dir: givenDir, port }: DevOptions): Promise<void>
     shutdown.add("the event bus", bus.close);
 
     const addresses: Environment = {};
+    const running: RunningService[] = [];
     for (const name of serviceNames) {
       if (stopping.aborted) return;
       const scratch = join(dir, "scratch", name);
@@ -52,16 +57,16 @@ export async function runDev({ dir: givenDir, port }: DevOptions): Promise<void>
         ...databases,
         ...addresses,
         ...folder.keys[name],
-        LAKEHOUSE_HOST: host,
         LAKEHOUSE_HTTP_PORT: String(port),
         LAKEHOUSE_GRPC_PORT: String(name === "gateway" ? port + 1 : 0),
         LAKEHOUSE_SCRATCH_DIR: scratch,
       };
       const service = await services[name](variables, { bus });
       shutdown.add(name, () => service.stop());
+      running.push(service);
       addresses[`LAKEHOUSE_${name.toUpperCase()}_ADDRESS`] = inProcessPrefix + service.address;
     }
-    console.log(greeting(url, dir, process.cwd()));
+    return { services: running, announce: () => console.log(greeting(url, dir, process.cwd())) };
   });
 }
 
@@ -69,6 +74,8 @@ function withDefaults(given: Environment, dir: string): Environment {
   const onS3 = given.LAKEHOUSE_S3_ENDPOINT || given.LAKE_BUCKET;
   return {
     ...given,
+    LAKEHOUSE_HOST: host,
+    LAKEHOUSE_DRAIN_SECONDS: given.LAKEHOUSE_DRAIN_SECONDS || "10",
     LAKEHOUSE_LOG_LEVEL: given.LAKEHOUSE_LOG_LEVEL || "warn",
     LAKEHOUSE_STORAGE_DIR: given.LAKEHOUSE_STORAGE_DIR || (onS3 ? undefined : join(dir, "storage")),
   };
@@ -87,7 +94,7 @@ async function checkPort(port: number): Promise<void> {
 async function checkStorage(environment: Environment): Promise<void> {
   const storage = openStorage(readSettings(storageSettings, environment));
   try {
-    await storage.root({ name: "lake", bucket: "" }).ensure();
+    await pingStorage(storage);
   } catch (error) {
     if (!(error instanceof LakehouseError)) throw error;
     throw new StartupError(`${error.message} ${error.hint ?? error.cause}`);

@@ -1,8 +1,13 @@
 /** The life of a server process: start, wait for a signal, stop. */
+
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { createLog, type Log } from "@lakehouse/runtime/log";
-import { createShutdown, type Shutdown } from "@lakehouse/runtime/service";
+import { exportTraces } from "@lakehouse/runtime/otlp";
+import { processSettings } from "@lakehouse/runtime/process-settings";
+import { createShutdown, type RunningService, type Shutdown } from "@lakehouse/runtime/service";
 import { type Environment, logSettings, readSettings } from "@lakehouse/runtime/settings";
+import { startMonitor } from "./monitor.ts";
 
 export interface Lifetime {
   log: Log;
@@ -21,10 +26,13 @@ const echoTime = 1000;
 
 /** Resolves after a clean stop on SIGTERM or SIGINT. A later, second signal ends the process at once. */
 export async function runUntilStopped(
+  component: string,
   environment: Environment,
-  start: (lifetime: Lifetime) => Promise<void>,
+  start: (lifetime: Lifetime) => Promise<{ services: RunningService[]; announce(): void } | undefined>,
 ): Promise<void> {
-  const log = createLog("launcher", readSettings(logSettings, environment).LAKEHOUSE_LOG_LEVEL);
+  const settings = readSettings({ ...logSettings, ...processSettings }, environment);
+  const { LAKEHOUSE_HOST: host, LAKEHOUSE_MONITOR_PORT: port } = settings;
+  const log = createLog(component, settings.LAKEHOUSE_LOG_LEVEL);
   const shutdown = createShutdown(log);
   const stop = new AbortController();
   let firstSignal: number | undefined;
@@ -36,9 +44,16 @@ export async function runUntilStopped(
 
   for (const signal of signals) process.on(signal, onSignal);
   try {
-    await start({ log, shutdown, stopping: stop.signal, fail: (error) => stop.abort(error) });
+    const monitor = port === undefined ? undefined : await startMonitor(component, host, port, log);
+    shutdown.add("the monitor", () => monitor?.stop());
+    shutdown.add("the export of traces", await exportTraces(`lakehouse-${component}`, settings, log));
+    const started = await start({ log, shutdown, stopping: stop.signal, fail: (error) => stop.abort(error) });
+    await monitor?.serving(started?.services ?? []);
+    started?.announce();
     if (!stop.signal.aborted) await once(stop.signal, "abort");
+    monitor?.leaving();
     if (stop.signal.reason !== "signal") throw stop.signal.reason;
+    await sleep(settings.LAKEHOUSE_STOP_DELAY_SECONDS * 1000);
   } finally {
     await shutdown.run();
     for (const signal of signals) process.off(signal, onSignal);

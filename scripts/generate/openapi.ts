@@ -53,6 +53,10 @@ function parameter(field: DescField, place: "path" | "query"): object {
 }
 
 function success({ kind, response }: Route): object {
+  if (kind === "events") {
+    const content = { "text/event-stream": { schema: referenceTo(response) } };
+    return { description: "Server-sent events, each with this as its data.", content };
+  }
   if (kind !== "download") return { description: "Success.", content: json(referenceTo(response)) };
   const headers = httpHeadersOf(response)
     .filter(([name]) => name !== "Content-Type")

@@ -1,28 +1,51 @@
 /** Every commit is settled and announced, whoever made it and whether or not NATS is there. */
+
 import { join } from "node:path";
+import { timestampFromDate } from "@bufbuild/protobuf/wkt";
+import type { LakehouseClient } from "@lakehouse/client";
+import { EventService, type Event as StreamedEvent } from "@lakehouse/proto/lakehouse/v1/events_pb";
+import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { startNats } from "@lakehouse/testing/nats";
 import type { Server } from "@lakehouse/testing/programs";
 import { freePorts } from "@lakehouse/testing/servers";
 import { jetstream } from "@nats-io/jetstream";
 import { connect } from "@nats-io/transport-node";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { type Lake, startLake } from "./harness/lake.ts";
+import { connectGrpc } from "./harness/grpc.ts";
+import { type DevLake, startLake } from "./harness/lake.ts";
 import { openOracle } from "./harness/oracle.ts";
-import { repository } from "./harness/programs.ts";
+import { askPostgres, openSession } from "./harness/postgres.ts";
+import { repository, startServer } from "./harness/programs.ts";
+import { startReceiver } from "./harness/receiver.ts";
 
-let lake: Lake;
+interface RunEvent {
+  eventType: string;
+  run: { runId: string };
+  job: { name: string };
+}
+
+const lineage = await startReceiver<RunEvent>();
+let lake: DevLake;
 let nats: Server;
 let port: number;
 const startOwnNats = () => startNats(join(lake.folder, "nats"), port);
 
 beforeAll(async () => {
   [port] = await freePorts(1);
-  lake = await startLake({ environment: { LAKEHOUSE_NATS_URL: `nats://127.0.0.1:${port}` } });
+  lake = await startLake({
+    environment: {
+      LAKEHOUSE_NATS_URL: `nats://127.0.0.1:${port}`,
+      LAKEHOUSE_OPENLINEAGE_URL: `${lineage.url}/api/v1/lineage`,
+      LAKEHOUSE_OPENLINEAGE_API_KEY: "key",
+      LAKEHOUSE_OPENLINEAGE_NAMESPACE: "test",
+    },
+  });
   nats = await startOwnNats();
 });
 afterAll(async () => {
   await nats.stop();
   await lake.stop();
+  lineage.stop();
 });
 
 interface Event {
@@ -90,4 +113,205 @@ test("commits that are made behind the lake's back are settled and flagged", asy
       { type: "lakehouse.table.created", subject: "outside.t" },
       flag,
     ]);
+});
+
+const end = async () => (await lake.admin.events.readEvents({ after: "now" })).cursor;
+const told = ({ type, data }: StreamedEvent) => `${type.slice(10)} ${data?.table ?? data?.target ?? ""}`.trim();
+
+/** Resolves once everything that has happened is in the log. */
+async function logged(): Promise<void> {
+  const [after, name] = [await end(), `t${crypto.randomUUID().slice(0, 8)}`];
+  await lake.admin.query(`CREATE TABLE main.${name} (n INTEGER)`);
+  for await (const _ of lake.admin.followEvents({ after, table: `main.${name}` })) return;
+}
+
+async function seenBy(client: LakehouseClient, after: string): Promise<string[]> {
+  return (await client.events.readEvents({ after, pageSize: 1000 })).events.map(told);
+}
+
+test("each caller gets the events that their grants allow, and an unknown type reaches only overseers", async () => {
+  const [owner, reader, narrowed, stranger] = (await Promise.all(
+    ["owner", "reader", "narrowed", "stranger"].map(async (name) => (await lake.user(`${name}@example.com`)).client),
+  )) as [LakehouseClient, LakehouseClient, LakehouseClient, LakehouseClient];
+  const shop = { project: "lake", schema: "shop" };
+  const grant = (grantee: string, table: string) =>
+    owner.projects.createGrant({ ...shop, table, privilege: Privilege.READ, grantee: `${grantee}@example.com` });
+  await lake.admin.projects.createGrant({
+    project: "lake",
+    privilege: Privilege.CREATE_SCHEMA,
+    grantee: "owner@example.com",
+  });
+  await owner.query("CREATE SCHEMA shop");
+  await owner.query("CREATE TABLE shop.secret AS SELECT 1 AS n");
+  await owner.query("CREATE TABLE shop.open AS SELECT 1 AS n");
+  await owner.query("CREATE TABLE shop.filtered AS SELECT 1 AS n");
+  await grant("reader", "open");
+  await grant("narrowed", "filtered");
+  await logged();
+
+  const after = await end();
+  await owner.policies.setPolicy({ ...shop, table: "filtered", filter: "n < 424242" });
+  for (const table of ["secret", "open", "filtered"])
+    await owner.imports.importFile({ ...shop, table, fileName: "a.csv" }, Buffer.from("n\n535353\n"));
+  await askPostgres(
+    lake.controlUrl,
+    `INSERT INTO catalog.events (type, project, subject, data, schema_id)
+     SELECT 'lakehouse.table.unheard_of', 'lake', '', '{"table": "shop.open"}', id FROM catalog.schemas WHERE name = 'shop'`,
+  );
+  await expect.poll(() => seenBy(owner, after)).toContain("drop.loaded shop.filtered");
+  await logged();
+
+  const ofImport = (table: string) => [
+    `drop.landed shop.${table}`,
+    `drop.loaded shop.${table}`,
+    `table.committed ${table}`,
+  ];
+  const owners = ["governance.changed shop.filtered", ...["secret", "open", "filtered"].flatMap(ofImport)];
+  expect((await seenBy(owner, after)).sort()).toEqual(owners.sort());
+  expect((await seenBy(reader, after)).sort()).toEqual(ofImport("open"));
+  expect(await seenBy(narrowed, after)).toEqual(["table.committed filtered"]);
+  expect(await seenBy(stranger, "0")).toEqual([]);
+  expect(await seenBy(lake.admin, after)).toEqual(expect.arrayContaining([...owners, "table.unheard_of shop.open"]));
+  const all = await fetch(`${lake.url}/v1/events?pageSize=1000`, {
+    headers: { Authorization: `Bearer ${lake.adminToken}` },
+  });
+  expect(await all.text()).not.toMatch(/n < 424242|\b535353\b/);
+
+  // A new schema of the same name has none of the old one's events.
+  await owner.query("DROP SCHEMA shop CASCADE");
+  await owner.query("CREATE SCHEMA shop");
+  await owner.query("CREATE TABLE shop.open (n INTEGER)");
+  await grant("stranger", "open");
+  await logged();
+  expect(await seenBy(stranger, "0")).toEqual(["table.created open"]);
+});
+
+test("an event that commits late is not passed by", async () => {
+  await using late = await openSession(lake.controlUrl);
+  await late.query(
+    "BEGIN; INSERT INTO catalog.events (type, project, subject, data) VALUES ('lakehouse.test.late', '', '', '{}')",
+  );
+  await logged();
+  const after = await end();
+  await late.query("COMMIT");
+  await expect.poll(() => seenBy(lake.admin, after)).toContain("test.late");
+});
+
+test("pages, gRPC and server-sent events give the same events, and go on from a cursor", async () => {
+  const after = await end();
+  const since = timestampFromDate(new Date());
+  await lake.admin.query("CREATE TABLE main.paged (n INTEGER)");
+  for (const n of [1, 2]) await lake.admin.query(`INSERT INTO main.paged VALUES (${n})`);
+  await logged();
+  const filter = { table: "main.paged", types: ["lakehouse.table"] };
+  const first = await lake.admin.events.readEvents({ ...filter, after, pageSize: 1 });
+  const rest = await lake.admin.events.readEvents({ ...filter, after: first.cursor });
+  const events = [...first.events, ...rest.events];
+  expect([first.more, rest.more]).toEqual([true, false]);
+  expect(events.map(told)).toEqual(["table.created paged", "table.committed paged", "table.committed paged"]);
+  expect((await lake.admin.events.readEvents({ ...filter, since })).events).toEqual(events);
+
+  const grpc = connectGrpc(lake.grpcAddress, lake.adminToken);
+  onTestFinished(grpc.close);
+  const followed = await grpc
+    .open(EventService.method.followEvents, { ...filter, after })
+    .take(3)
+    .toArray();
+  expect(followed.map(({ event }) => event)).toEqual(events);
+
+  const response = await fetch(`${lake.url}/v1/events:follow?table=main.paged&after=0`, {
+    headers: { Authorization: `Bearer ${lake.adminToken}`, "Last-Event-ID": String(events[1]?.cursor) },
+  });
+  expect(response.headers.get("content-type")).toBe("text/event-stream");
+  let text = "";
+  for await (const chunk of response.body ?? []) {
+    text += Buffer.from(chunk);
+    if (text.includes("\n\n")) break;
+  }
+  const [, id, data = ""] = /^id: (\d+)\ndata: (.*)\n\n/.exec(text) ?? [];
+  const { cursor, time, ...streamed } = JSON.parse(data);
+  expect([id, cursor]).toEqual([events[2]?.cursor, events[2]?.cursor]);
+  await expect.poll(() => eventsFrom(0)).toContainEqual({ ...streamed, time: new Date(time).toISOString() });
+
+  for (const [request, reason] of [
+    [{ after: "x" }, "INVALID_REQUEST"],
+    [{ types: ["table"] }, "INVALID_REQUEST"],
+    [{ project: "absent" }, "NOT_FOUND"],
+    [{ after: "999999999" }, "FAILED_PRECONDITION"],
+  ] as [object, string][]) {
+    await expect(lake.admin.followEvents(request).next()).rejects.toMatchObject({ reason });
+  }
+  await askPostgres(lake.controlUrl, "DELETE FROM catalog.events WHERE sequence <= 2");
+  await expect(lake.admin.events.readEvents({ after: "1" })).rejects.toThrow("have expired");
+});
+
+test("a follower's stream ends when their token is revoked", async () => {
+  const { client } = await lake.user("leaver@example.com");
+  const stream = client.events.followEvents({});
+  await stream.next();
+  await lake.admin.identity.updatePrincipal({ name: "leaver@example.com", disabled: true });
+  await expect(Array.fromAsync(stream)).rejects.toMatchObject({ reason: "UNAUTHENTICATED" });
+});
+
+test("writes and loads reach OpenLineage, which holds nothing up while it is down", async () => {
+  lineage.answerWith(503);
+  await lake.admin.query("CREATE TABLE main.origin AS SELECT 'private' AS word");
+  const { statementId, snapshotId } = await lake.admin.query(
+    "CREATE TABLE main.made AS FROM main.origin WHERE word = 'private'",
+  );
+  const into = { project: "lake", schema: "main", table: "made" };
+  await lake.admin.imports.importFile({ ...into, fileName: "a.csv" }, Buffer.from("word\nprivate\n"));
+  await lake.admin.sources.setSource({ project: "lake", name: "feed", source: { schema: "main", table: "made" } });
+  await lake.admin.loads.uploadDrop(
+    { project: "lake", source: "feed", fileName: "b.csv", noWait: true },
+    Buffer.from('a,b\n1,"2'),
+  );
+  await logged();
+  const runs = () => lineage.bodies.filter(({ job }) => job.name.endsWith("main.made"));
+  expect(runs()).toEqual([]);
+
+  lineage.answerWith(200);
+  await expect
+    .poll(() =>
+      runs()
+        .map(({ job, eventType }) => `${job.name.split(".")[0]} ${eventType}`)
+        .sort(),
+    )
+    .toEqual(["definition COMPLETE", "definition START", "load COMPLETE", "load FAIL", "load START", "load START"]);
+  expect(
+    runs()
+      .filter(({ run }) => run.runId === statementId)
+      .at(-1),
+  ).toMatchObject({
+    schemaURL: "https://openlineage.io/spec/2-0-2/OpenLineage.json#/$defs/RunEvent",
+    inputs: [{ namespace: "test", name: "lake.main.origin" }],
+    outputs: [
+      {
+        name: "lake.main.made",
+        facets: {
+          version: { datasetVersion: String(snapshotId) },
+          lifecycleStateChange: { lifecycleStateChange: "CREATE" },
+        },
+        outputFacets: { outputStatistics: { rowCount: 1 } },
+      },
+    ],
+  });
+  expect(lineage.lastHeaders().authorization).toBe("Bearer key");
+  expect(JSON.stringify(lineage.bodies)).not.toContain("private");
+});
+
+test("`events --follow` misses nothing across a restart of the lake", async () => {
+  const variables = { LAKEHOUSE_URL: lake.url, LAKEHOUSE_TOKEN: lake.adminToken, HOME: lake.folder };
+  const args = ["events", "--follow", "--format", "json", "--table", "main.followed"];
+  const cli = await startServer(args, variables, "Following events");
+  onTestFinished(() => void cli.stop());
+  await lake.admin.query("CREATE TABLE main.followed (n INTEGER)");
+  await lake.process.restart();
+  await lake.admin.query("INSERT INTO main.followed VALUES (1)");
+  const types = (output: string) => output.match(/^\{.*/gm)?.map((line) => JSON.parse(line).type);
+  const expected = ["lakehouse.table.created", "lakehouse.table.committed"];
+  await expect.poll(() => types(cli.output())).toEqual(expected);
+  expect(cli.output()).toContain("This gateway is stopping");
+  expect(await cli.stop("SIGINT")).toBe(0);
+  expect(types((await lake.cli(args.filter((arg) => arg !== "--follow"))).stdout)).toEqual(expected);
 });

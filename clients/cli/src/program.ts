@@ -2,6 +2,7 @@
 
 import { Command, Option } from "commander";
 import { addAuditorCommands } from "./commands/auditor.ts";
+import { addEventCommands } from "./commands/events.ts";
 import { addFileCommands } from "./commands/files.ts";
 import { addGrantCommands } from "./commands/grants.ts";
 import { addGroupCommands } from "./commands/groups.ts";
@@ -36,6 +37,7 @@ const families = [
   addMaterializedViewCommands,
   addJobCommands,
   addHistoryCommands,
+  addEventCommands,
   addAuditorCommands,
   addLoginCommands,
   addPrincipalCommands,

@@ -1,6 +1,7 @@
 /** The client's public surface. */
 
 import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
+import { EventService } from "@lakehouse/proto/lakehouse/v1/events_pb";
 import { FileService } from "@lakehouse/proto/lakehouse/v1/files_pb";
 import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { ImportService } from "@lakehouse/proto/lakehouse/v1/imports_pb";
@@ -16,12 +17,14 @@ import { SignInService } from "@lakehouse/proto/lakehouse/v1/sign_in_pb";
 import { SourceService } from "@lakehouse/proto/lakehouse/v1/sources_pb";
 import { HistoryService, StatementService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { type ClientOptions, connect } from "./connection.ts";
+import { type FollowOptions, followEvents } from "./events.ts";
 import { type WaitOptions, waitForJob } from "./jobs.ts";
 import { type QueryOptions, query } from "./query.ts";
 import { createServiceClient } from "./service-client.ts";
 
 export type { CallOptions, ClientOptions } from "./connection.ts";
 export { LakehouseClientError } from "./error.ts";
+export type { FollowOptions } from "./events.ts";
 export type { WaitOptions } from "./jobs.ts";
 export { listAll } from "./paging.ts";
 export type { Parameter, QueryOptions, QueryResult } from "./query.ts";
@@ -32,12 +35,17 @@ export type LakehouseClient = ReturnType<typeof createClient>;
 export function createClient(options: ClientOptions) {
   const connection = connect(options);
   const jobs = createServiceClient(JobService, connection);
+  const events = createServiceClient(EventService, connection);
   return {
     /** Runs one statement. */
     query: (sql: string, queryOptions?: QueryOptions) => query(connection, sql, queryOptions),
     /** Gives a job once it has ended, however it ended. */
     waitForJob: (id: string, waitOptions?: WaitOptions) => waitForJob(jobs, id, waitOptions),
+    /** Gives events as they happen, each once and in order, through any outage. */
+    followEvents: (request?: Parameters<typeof followEvents>[1], followOptions?: FollowOptions) =>
+      followEvents(events, request, followOptions),
     jobs,
+    events,
     statements: createServiceClient(StatementService, connection),
     history: createServiceClient(HistoryService, connection),
     audit: createServiceClient(AuditService, connection),

@@ -11,6 +11,7 @@ export class LakehouseClientError extends Error {
   readonly hint: string | undefined;
   readonly httpStatus: number | undefined;
   readonly requestId: string | undefined;
+  readonly traceId: string | undefined;
   readonly statementId: string | undefined;
   /** Where in the SQL the fault is. `offset` counts from 0, the others from 1. */
   readonly position: { offset: number; line: number; column: number } | undefined;
@@ -22,6 +23,7 @@ export class LakehouseClientError extends Error {
     this.hint = fields.hint || undefined;
     this.httpStatus = fields.httpStatus;
     this.requestId = fields.requestId;
+    this.traceId = fields.traceId || undefined;
     this.statementId = fields.statementId;
     this.position = fields.position;
   }

@@ -16,6 +16,7 @@ export interface QueryOptions
 
 export interface QueryResult {
   statementId: string;
+  traceId: string;
   columns: { name: string; type: string }[];
   /** Integers of 64 bits or more and decimals are strings. */
   rows: JsonValue[][];

@@ -1,4 +1,5 @@
 /** A service's methods, made from its descriptor. */
+
 import {
   create,
   type DescMessage,
@@ -14,6 +15,7 @@ import { type Route, routeOf } from "@lakehouse/rest/routes";
 import { fromHttpHeaders } from "@lakehouse/rest/text-fields";
 import { type CallOptions, type Connection, readJson } from "./connection.ts";
 import { LakehouseClientError } from "./error.ts";
+import { readEventStream } from "./events.ts";
 import type { Bytes, HttpResponse } from "./transport.ts";
 
 export interface Download<Header> {
@@ -31,7 +33,9 @@ type HeaderIn<Part> =
 type Method<Kind, In extends DescMessage, Out extends DescMessage> = Kind extends "unary"
   ? (request?: MessageInitShape<In>, call?: CallOptions) => Promise<MessageShape<Out>>
   : Kind extends "server_streaming"
-    ? (request: MessageInitShape<In>, call?: CallOptions) => Promise<Download<HeaderIn<MessageShape<Out>>>>
+    ? MessageShape<Out> extends { cursor: string }
+      ? (request: MessageInitShape<In>, call?: CallOptions) => AsyncGenerator<MessageShape<Out>>
+      : (request: MessageInitShape<In>, call?: CallOptions) => Promise<Download<HeaderIn<MessageShape<Out>>>>
     : (header: HeaderIn<MessageInitShape<In>>, data: Bytes, call?: CallOptions) => Promise<MessageShape<Out>>;
 
 export type ServiceClient<Service extends DescService> = {
@@ -67,6 +71,10 @@ function createMethod(route: Route, connection: Connection) {
     async download(request: Message, call: CallOptions = {}): Promise<Download<Message>> {
       const response = await send(request, call);
       return { header: decode(fromHttpHeaders(route.response, response.header)), data: whole(response) };
+    },
+    async *events(request: Message, call: CallOptions = {}): AsyncGenerator<Message> {
+      for await (const { cursor, event } of readEventStream((await send(request, call)).body))
+        yield create(route.method.output, { cursor, event: event && decode(event) });
     },
   }[route.kind];
 }

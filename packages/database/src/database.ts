@@ -1,6 +1,9 @@
 /** A pool of Postgres connections. Only a lost connection and unstorable text become errors that a caller may see. */
+
 import { LakehouseError } from "@lakehouse/runtime/errors";
+import { span } from "@lakehouse/runtime/trace";
 import pg from "pg";
+import { connectionOf } from "./connection.ts";
 
 export interface Queryable {
   /** `bigint` columns come back as numbers. Without `values`, the text may hold several statements. */
@@ -48,9 +51,11 @@ function explain(error: unknown): never {
   throw state === undefined || /^(08|53|57P|25P03)/.test(state) ? unreachable(error) : error;
 }
 
+export const ping = (database: Queryable): Promise<unknown> => database.query("SELECT");
+
 export function openDatabase(url: string, { size = 10, options = "" } = {}): Database {
   const pool = new pg.Pool({
-    connectionString: url,
+    ...connectionOf(url),
     max: size,
     options,
     types,
@@ -69,7 +74,7 @@ export function openDatabase(url: string, { size = 10, options = "" } = {}): Dat
     return {
       async query(text, values) {
         if (released) throw unreachable(new Error("The connection was given up."));
-        return (await client.query(values ? prepared(text, values) : text).catch(explain)).rows;
+        return (await span("postgres", () => client.query(values ? prepared(text, values) : text).catch(explain))).rows;
       },
       release(destroy) {
         if (!released) client.release(destroy);

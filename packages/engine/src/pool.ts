@@ -1,7 +1,10 @@
 /** Keeps engines warm, and lends each to one piece of work at a time. */
+
 import { addAbortListener } from "node:events";
 import { createGate, type Share } from "@lakehouse/runtime/gate";
+import { span } from "@lakehouse/runtime/trace";
 import type { Engine } from "./engine.ts";
+import { measurePool } from "./pool-metrics.ts";
 
 /** Engines of one key are interchangeable: they hold the same credentials. */
 export interface Purpose {
@@ -36,12 +39,16 @@ export function createEnginePool({
   size,
   queueLength,
   share,
+  name = "statements",
 }: {
+  /** What its engines are for, in metrics. */
+  name?: string;
   size: number;
   queueLength: number;
   share?: Share;
 }): EnginePool {
   const gate = createGate(size, queueLength, share);
+  const stopMeasuring = measurePool(name, gate, size);
   const lanes = new Map<string, Lane>();
   const all = new Map<Engine, string>();
   const retired = new WeakSet<Engine>();
@@ -111,7 +118,7 @@ export function createEnginePool({
       gate.pass(
         signal,
         async () => {
-          const engine = await take(purpose, signal);
+          const engine = await span("take an engine", () => take(purpose, signal));
           try {
             return await work(engine);
           } finally {
@@ -128,6 +135,7 @@ export function createEnginePool({
     },
     async stop() {
       clearInterval(sweep);
+      stopMeasuring();
       while (starts.size > 0) await Promise.all(starts);
       for (const engine of all.keys()) engine.kill();
       await Promise.all(all.keys().map((engine) => engine.ended));

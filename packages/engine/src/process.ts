@@ -1,8 +1,10 @@
 /** The parent's side of an engine's process: it asks, watches, interrupts and kills. */
+
 import { spawn } from "node:child_process";
 import { getCompileCacheDir } from "node:module";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
+import { span } from "@lakehouse/runtime/trace";
 import { EngineError, type EngineFailure } from "./engine-error.ts";
 import { type Operations, pulseMs, type Reply, type Request } from "./protocol.ts";
 
@@ -115,7 +117,8 @@ export function spawnEngine(config: Record<string, string>, memoryBytes: number,
   }
 
   return {
-    ask: ask as EngineProcess["ask"],
+    ask: ((operation, request, signal) =>
+      span(`engine ${operation}`, () => ask(operation, request, signal))) as EngineProcess["ask"],
     get residentBytes() {
       return residentBytes;
     },

@@ -1,6 +1,6 @@
 /** The event bus. It makes things prompt; the truth is in Postgres. */
 import type { Log } from "@lakehouse/runtime/log";
-import type { Settings } from "@lakehouse/runtime/settings";
+import { pemFile, type Settings } from "@lakehouse/runtime/settings";
 import { z } from "zod";
 import type { CloudEvent } from "./event.ts";
 import { createMemoryBus } from "./memory-bus.ts";
@@ -13,6 +13,11 @@ export const busSettings = {
     .url({ protocol: /^(nats|tls)$/, error: "expected nats://host:4222, or tls://user:password@host:4222" })
     .optional()
     .describe("A NATS server with JetStream. If unset, events pass in memory, within one process."),
+  LAKEHOUSE_NATS_CA_FILE: pemFile
+    .optional()
+    .describe(
+      "A PEM file of the authorities to trust for its certificate, in place of the usual ones. It requires TLS.",
+    ),
 };
 
 export type Handler = (event: CloudEvent) => unknown;
@@ -26,11 +31,14 @@ export interface Bus {
    * Subjects are `<type>.<project or _>`; a filter begins with `lakehouse.` and may hold `*` and `>`.
    */
   subscribe(durableName: string, subjectFilter: string, handler: Handler): void;
+  /** Fails unless events can be stored now. */
+  check(): Promise<unknown>;
   /** Waits for handlers that are running. */
   close(): Promise<void>;
 }
 
 /** Never waits for NATS, and keeps trying to reach it. */
-export function openBus({ LAKEHOUSE_NATS_URL: url }: Settings<typeof busSettings>, log: Log): Bus {
-  return url ? createNatsBus(new URL(url), log) : createMemoryBus(log);
+export function openBus(settings: Settings<typeof busSettings>, log: Log): Bus {
+  const { LAKEHOUSE_NATS_URL: url, LAKEHOUSE_NATS_CA_FILE: caFile } = settings;
+  return url ? createNatsBus(new URL(url), caFile, log) : createMemoryBus(log);
 }

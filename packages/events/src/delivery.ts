@@ -1,6 +1,7 @@
 import type { Log } from "@lakehouse/runtime/log";
 import type { Handler } from "./bus.ts";
 import { decodeEvent } from "./event.ts";
+import { inTraceOf } from "./tracing.ts";
 
 export const redeliveryDelay = 1000;
 
@@ -8,7 +9,7 @@ export const redeliveryDelay = 1000;
 export async function deliver(text: string, handler: Handler, log: Log): Promise<boolean> {
   const event = decodeEvent(text);
   try {
-    if (event) await handler(event);
+    if (event) await inTraceOf(event, "consumer", async () => handler(event));
     else log.warn("dropped a message that is not an event");
     return true;
   } catch (err) {

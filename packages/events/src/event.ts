@@ -13,6 +13,8 @@ export interface CloudEvent {
   project: string;
   /** Any JSON. */
   data: unknown;
+  /** The trace of what caused it. */
+  traceparent?: string;
 }
 
 export const contentType = "application/cloudevents+json";
@@ -45,6 +47,7 @@ const wireEvent = z.object({
   time: z.string(),
   project: z.string().default(""),
   data: z.unknown(),
+  traceparent: z.string().optional(),
 });
 
 /** Undefined for what is not an event of ours. */

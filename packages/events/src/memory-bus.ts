@@ -48,6 +48,7 @@ export function createMemoryBus(log: Log): Bus {
       subscriptions.set(durableName, subscription);
       for (const message of held.values()) offer(subscription, message);
     },
+    check: async () => {},
     async close() {
       closed = true;
       await Promise.all(subscriptions.values().map(({ last }) => last));

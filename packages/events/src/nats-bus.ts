@@ -1,4 +1,5 @@
 /** The bus on NATS JetStream. */
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Log } from "@lakehouse/runtime/log";
@@ -6,10 +7,11 @@ import type { Bus, Handler } from "./bus.ts";
 import { deliver, redeliveryDelay } from "./delivery.ts";
 import { encodeEvent, subjectOf } from "./event.ts";
 import { type Link, openLink, stream } from "./nats-link.ts";
+import { inTraceOf } from "./tracing.ts";
 
 const retryDelay = 1000;
 
-export function createNatsBus(url: URL, log: Log): Bus {
+export function createNatsBus(url: URL, caFile: string | undefined, log: Log): Bus {
   const closing = new AbortController();
   const { signal } = closing;
   const subscriptions: Promise<void>[] = [];
@@ -22,7 +24,7 @@ export function createNatsBus(url: URL, log: Log): Bus {
       const forget = () => {
         current = undefined;
       };
-      current = openLink(url);
+      current = openLink(url, caFile);
       current.then(({ connection }) => connection.closed()).then(forget, forget);
     }
     return current;
@@ -69,7 +71,9 @@ export function createNatsBus(url: URL, log: Log): Bus {
       const text = encodeEvent(event);
       try {
         const { client, headers } = await link();
-        await client.publish(subjectOf(event), text, { msgID: event.id, headers: headers() });
+        await inTraceOf(event, "producer", () =>
+          client.publish(subjectOf(event), text, { msgID: event.id, headers: headers() }),
+        );
       } catch (cause) {
         throw new LakehouseError("UNAVAILABLE", "NATS did not store the event.", { cause });
       }
@@ -77,6 +81,7 @@ export function createNatsBus(url: URL, log: Log): Bus {
     subscribe(durableName, subjectFilter, handler) {
       subscriptions.push(keepConsuming(durableName, subjectFilter, handler));
     },
+    check: async () => (await link()).manager.streams.info(stream),
     async close() {
       closing.abort();
       await Promise.all(subscriptions);

@@ -1,4 +1,5 @@
 /** One connection to NATS, with the stream in place. It uses nothing that nats-server 2.9 lacks. */
+import { currentTraceparent } from "@lakehouse/runtime/trace";
 import type { JetStreamClient, JetStreamManager } from "@nats-io/jetstream";
 import type { MsgHdrs, NatsConnection } from "@nats-io/transport-node";
 import { contentType } from "./event.ts";
@@ -22,12 +23,12 @@ function credentialsOf(url: URL) {
 }
 
 /** A link that breaks stays closed. The server that comes back may have lost the stream, so we begin afresh. */
-export async function openLink(url: URL): Promise<Link> {
+export async function openLink(url: URL, caFile: string | undefined): Promise<Link> {
   const [nats, jetstream] = await Promise.all([import("@nats-io/transport-node"), import("@nats-io/jetstream")]);
   const connection = await nats.connect({
     servers: url.host,
     ...credentialsOf(url),
-    ...(url.protocol === "tls:" && { tls: {} }),
+    ...((url.protocol === "tls:" || caFile) && { tls: { caFile } }),
     timeout,
     reconnect: false,
     pingInterval: 10_000,
@@ -43,6 +44,8 @@ export async function openLink(url: URL): Promise<Link> {
     const headers = () => {
       const fields = nats.headers();
       fields.set("Content-Type", contentType);
+      const traceparent = currentTraceparent();
+      if (traceparent) fields.set("traceparent", traceparent);
       return fields;
     };
     return { connection, client: jetstream.jetstream(connection, { timeout }), manager, headers };

@@ -1,12 +1,16 @@
 /**
  * A service's events are written in the transaction of what they tell, and drain from there into catalog's log.
- * The table has `position`, `id` and `time`, which Postgres fills, and `type`, `project`, `subject` and `data` as text.
+ * The table has `position`, `id` and `time`, which Postgres fills, and `type`, `project`, `subject`, `data` and
+ * `traceparent` as text.
  */
+
 import { create, type DescMessage, type MessageInitShape, toJsonString } from "@bufbuild/protobuf";
 import type { Database, Queryable } from "@lakehouse/database/database";
 import { EventLogService } from "@lakehouse/proto/lakehouse/internal/v1/event_log_pb";
 import { type Channel, createClient } from "@lakehouse/rpc/client";
+import { currentTraceparent } from "@lakehouse/runtime/trace";
 import type { CloudEvent } from "./event.ts";
+import { eventLag } from "./lag.ts";
 
 export interface Outbox {
   announce<Schema extends DescMessage>(
@@ -22,19 +26,24 @@ export interface Outbox {
 const batchSize = 500;
 
 export function outboxIn(table: string): Outbox {
+  let oldest: Date | undefined;
+  eventLag.follow(() => [
+    { labels: { stage: table }, value: oldest ? Math.max(Date.now() - oldest.getTime(), 0) / 1000 : 0 },
+  ]);
   return {
     async announce(transaction, { type, project, subject }, schema, data) {
       const json = toJsonString(schema, create(schema, data), { alwaysEmitImplicit: true });
-      const text = `INSERT INTO ${table} (type, project, subject, data) VALUES ($1, $2, $3, $4)`;
-      await transaction.query(text, [type, project, subject, json]);
+      const text = `INSERT INTO ${table} (type, project, subject, data, traceparent) VALUES ($1, $2, $3, $4, $5)`;
+      await transaction.query(text, [type, project, subject, json, currentTraceparent()]);
     },
     async drain(database, catalog) {
-      const rows = await database.query<{ position: number; time: Date }>(
+      const rows = await database.query<{ position: number; time: Date; traceparent: string | null }>(
         `SELECT * FROM ${table} ORDER BY position LIMIT $1`,
         [batchSize],
       );
+      oldest = rows[0]?.time;
       if (rows.length === 0) return;
-      const events = rows.map((row) => ({ ...row, time: row.time.toISOString() }));
+      const events = rows.map((row) => ({ ...row, time: row.time.toISOString(), traceparent: row.traceparent ?? "" }));
       await createClient(EventLogService, catalog).appendEvents({ events });
       await database.query(`DELETE FROM ${table} WHERE position = ANY($1)`, [rows.map(({ position }) => position)]);
     },

@@ -1,5 +1,5 @@
 /** Runs sealed plans, and nothing else. */
-import { openDatabase } from "@lakehouse/database/database";
+import { openDatabase, ping } from "@lakehouse/database/database";
 import { createTableLocks, lockSessionOptions } from "@lakehouse/ducklake/locks";
 import { migrateLedger } from "@lakehouse/ducklake/provision";
 import type { Receipt } from "@lakehouse/ducklake/receipts";
@@ -9,7 +9,8 @@ import { createSeal } from "@lakehouse/plans/seal";
 import type { Plan } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import type { Identity } from "@lakehouse/rpc/identity";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { openStorage } from "@lakehouse/storage/storage";
+import type { Check } from "@lakehouse/runtime/service";
+import { openStorage, pingStorage } from "@lakehouse/storage/storage";
 import { createAppender } from "./appends.ts";
 import { resolveWrite } from "./commit.ts";
 import { createExporter } from "./exports.ts";
@@ -29,6 +30,7 @@ export interface Executor {
   run(sealedPlan: Uint8Array, signal: AbortSignal): Promise<Result>;
   /** Ends a write's chance to commit, and gives its outcome if it did. */
   resolve(sealedPlan: Uint8Array): Promise<Result["outcome"] | undefined>;
+  checks: Record<"ducklake" | "storage", Check>;
   stop(): Promise<void>;
 }
 
@@ -114,6 +116,7 @@ export async function startExecutor(settings: ExecutorSettings, identity: Identi
       const receipt = await resolveWrite(ledger, seal.open(sealedPlan));
       return receipt && outcomeOf(receipt);
     },
+    checks: { ducklake: () => ping(ledger), storage: () => pingStorage(storage) },
     stop: () => stopFollowing().then(close),
   };
 }

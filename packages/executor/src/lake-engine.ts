@@ -1,5 +1,9 @@
 /** Starts engines that are attached to one project's DuckLake, with just the credentials for reading or for writing it. */
-import { mkdir } from "node:fs/promises";
+
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { getCACertificates } from "node:tls";
+import { tlsOf } from "@lakehouse/database/connection";
 import { metadataSchemaName } from "@lakehouse/ducklake/ledger";
 import type { Access, Role } from "@lakehouse/ducklake/provision";
 import { type Engine, startEngine } from "@lakehouse/engine/engine";
@@ -74,8 +78,14 @@ function identityMacros(project: string): string[] {
 async function attach(engine: Engine, { settings, project, root, access, role }: LakeEngineOptions): Promise<void> {
   const url = new URL(settings.LAKEHOUSE_DUCKLAKE_URL);
   const host = url.hostname.replace(/^\[|\]$/g, "");
+  const tls = tlsOf(url);
+  if (tls.sslmode?.startsWith("verify") && !tls.sslrootcert) {
+    // libpq would look in a home folder, where the service itself trusts what Node does.
+    tls.sslrootcert = join(engine.folder, "authorities.pem");
+    await writeFile(tls.sslrootcert, getCACertificates().join("\n"));
+  }
   const connection = {
-    ...Object.fromEntries([...url.searchParams].filter(([name]) => ["sslmode", "sslrootcert"].includes(name))),
+    ...tls,
     // The certificate is checked against `host`, while the bytes go through the relay.
     host,
     hostaddr: "127.0.0.1",

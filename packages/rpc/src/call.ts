@@ -1,7 +1,9 @@
 /** What travels with a request, and the metadata that carries it. */
+
 import { randomUUID } from "node:crypto";
 import { Metadata } from "@grpc/grpc-js";
 import { LakehouseError } from "@lakehouse/runtime/errors";
+import { currentTraceparent } from "@lakehouse/runtime/trace";
 
 export interface Call {
   /** Aborts if the caller hangs up before the answer is complete. */
@@ -34,6 +36,8 @@ export function writeMetadata({ token, requestId, peer }: Partial<Call>, proof: 
   if (requestId) metadata.set(keys.requestId, requestId);
   if (peer) metadata.set(keys.peer, peer);
   if (proof) metadata.set(keys.proof, proof);
+  const traceparent = currentTraceparent();
+  if (traceparent) metadata.set("traceparent", traceparent);
   return metadata;
 }
 

@@ -1,15 +1,36 @@
 /** Connections to the replicas of one service. */
+
+import { readFileSync } from "node:fs";
+import { isIP } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { checkServerIdentity } from "node:tls";
 import { type ChannelOptions, Client, connectivityState, credentials } from "@grpc/grpc-js";
 import type { Log } from "@lakehouse/runtime/log";
+import type { Check } from "@lakehouse/runtime/service";
+import { pemFile } from "@lakehouse/runtime/settings";
 import type { Implementation } from "./handlers.ts";
 import type { Identity } from "./identity.ts";
 import { type InProcess, inProcessPrefix, offerInProcess } from "./in-process.ts";
 import { createProver } from "./proof.ts";
+import { followReplicas, type LookUp, stateOf } from "./replicas.ts";
 import { cancelled, transportFailure } from "./status.ts";
 import { transportOptions } from "./wire.ts";
 
+export const callerSettings = {
+  LAKEHOUSE_TLS_CA_FILE: pemFile
+    .optional()
+    .describe("With it, the other services are called over TLS, and these authorities must vouch for their addresses."),
+};
+
+export interface ChannelSettings {
+  LAKEHOUSE_TLS_CA_FILE?: string;
+  /** In place of DNS. */
+  lookUp?: LookUp;
+}
+
 export interface Channel {
+  /** Whether every replica has refused the latest attempt to connect. */
+  isDown(): boolean;
   /** The next replica that is connected. If none is, it waits briefly for one. */
   pick(signal: AbortSignal | undefined): Promise<Client>;
   prove: ((audience: string) => string) | undefined;
@@ -20,11 +41,7 @@ export interface Channel {
 
 const options: ChannelOptions = {
   ...transportOptions,
-  "grpc.service_config": JSON.stringify({
-    loadBalancingConfig: [{ round_robin: {} }],
-  }),
   "grpc.service_config_disable_resolution": 1,
-  "grpc.dns_min_time_between_resolutions_ms": 1000,
   "grpc.initial_reconnect_backoff_ms": 50,
   "grpc.max_reconnect_backoff_ms": 500,
   "grpc.keepalive_time_ms": 5000,
@@ -38,28 +55,43 @@ const options: ChannelOptions = {
 /** A peer that refuses gets the time of one more attempt. One that is frozen accepts, and never finishes connecting. */
 const patienceMs = { refused: 750, connecting: 10_000 };
 
+/** A replica is reached by its IP address, and must prove that it is the host in `address`. */
+function connect(target: string, address: string, { LAKEHOUSE_TLS_CA_FILE: caFile }: ChannelSettings): Client {
+  if (!caFile) return new Client(`dns:${target}`, credentials.createInsecure(), options);
+  const host = address.replace(/^\[|\]?:\d+$/g, "");
+  const secure = credentials.createSsl(readFileSync(caFile), null, null, {
+    checkServerIdentity: (_, certificate) => checkServerIdentity(host, certificate),
+  });
+  // TLS allows no IP address as the name that a client asks for.
+  const asked = isIP(host) ? "lakehouse" : host;
+  return new Client(`dns:${target}`, secure, { ...options, "grpc.ssl_target_name_override": asked });
+}
+
 /** `address` is `host:port` or a comma-separated list of them. Calls take turns over all that they resolve to. */
-export function openChannel(given: string, identity?: Identity): Channel {
+export function openChannel(given: string, identity?: Identity, settings: ChannelSettings = {}): Channel {
   const address = given.replace(inProcessPrefix, "");
-  const replicas = address
-    .split(",")
-    .map((each) => new Client(`dns:${each.trim()}`, credentials.createInsecure(), options));
-  const inState = (state: connectivityState) =>
-    replicas.filter((replica) => replica.getChannel().getConnectivityState(true) === state);
+  const names = (address === given ? address.split(",") : []).map((each) =>
+    followReplicas(each.trim(), (target) => connect(target, each.trim(), settings), settings.lookUp),
+  );
+  const isDown = (): boolean =>
+    address === given &&
+    names.every(({ list }) => list()?.every((replica) => stateOf(replica) === connectivityState.TRANSIENT_FAILURE));
   let turn = 0;
   let closed = false;
   return {
     prove: identity && createProver(identity),
     inProcess: address === given ? undefined : { address, caller: identity?.name },
+    isDown,
     async pick(signal) {
       const start = performance.now();
       while (!signal?.aborted) {
         if (closed) throw transportFailure(`the channel to ${address} is closed`);
-        const ready = inState(connectivityState.READY);
+        const ready = names
+          .flatMap(({ list }) => list() ?? [])
+          .filter((each) => stateOf(each) === connectivityState.READY);
         const replica = ready[turn++ % ready.length];
         if (replica) return replica;
-        const refused = inState(connectivityState.TRANSIENT_FAILURE).length === replicas.length;
-        if (performance.now() - start > patienceMs[refused ? "refused" : "connecting"]) {
+        if (performance.now() - start > patienceMs[isDown() ? "refused" : "connecting"]) {
           throw transportFailure(`no connection to ${address}`);
         }
         await sleep(10);
@@ -68,7 +100,7 @@ export function openChannel(given: string, identity?: Identity): Channel {
     },
     close() {
       closed = true;
-      for (const replica of replicas) replica.close();
+      for (const name of names) name.close();
     },
   };
 }
@@ -78,8 +110,14 @@ export function openLocalChannel(implementations: Implementation[], log: Log): C
   const address = crypto.randomUUID();
   return {
     prove: undefined,
+    isDown: () => false,
     inProcess: { address, caller: undefined },
     pick: () => Promise.reject(new Error("A local channel has no socket.")),
     close: offerInProcess(address, implementations, log),
   };
+}
+
+/** For a service's `needs` and `uses`. */
+export function reach(channel: Channel): Check {
+  return () => channel.inProcess ?? channel.pick(undefined);
 }

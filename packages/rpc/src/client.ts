@@ -15,7 +15,7 @@ import { callInProcess, streamInProcess } from "./in-process.ts";
 import { cancelled, fromStatus } from "./status.ts";
 import { asIs, encode, endMark, pathOf, send } from "./wire.ts";
 
-export { type Channel, openChannel } from "./channel.ts";
+export { type Channel, openChannel, reach } from "./channel.ts";
 export { isTransportFailure } from "./status.ts";
 
 type Method<Kind, In extends DescMessage, Out extends DescMessage> = Kind extends "unary"

@@ -22,8 +22,13 @@ export interface Identity {
 export function createIdentity(name: string, settings: Settings<typeof identitySettings>): Identity {
   const privateKey = parsePrivateKey(settings.LAKEHOUSE_SERVICE_KEY);
   const publicKeys = parsePublicKeys(settings.LAKEHOUSE_SERVICE_PUBLIC_KEYS);
-  if (!privateKey) throw new StartupError("LAKEHOUSE_SERVICE_KEY is not a key from `lakehouse keys`.");
-  if (!publicKeys) throw new StartupError("LAKEHOUSE_SERVICE_PUBLIC_KEYS is not a list from `lakehouse keys`.");
+  if (!privateKey || !publicKeys) {
+    const mistakes = [
+      !privateKey && "LAKEHOUSE_SERVICE_KEY is not a key from `lakehouse keys`.",
+      !publicKeys && "LAKEHOUSE_SERVICE_PUBLIC_KEYS is not a list from `lakehouse keys`.",
+    ];
+    throw new StartupError(mistakes.filter(Boolean).join("\n"));
+  }
   if (!publicKeys.get(name)?.some((key) => key.equals(createPublicKey(privateKey)))) {
     throw new StartupError(
       `LAKEHOUSE_SERVICE_KEY is not the key that LAKEHOUSE_SERVICE_PUBLIC_KEYS lists for ${name}.`,

@@ -2,9 +2,11 @@
  * Calls between services of one process, which skip the socket and the encoding. The same handlers run, the same
  * services may call them, and errors are made safe in the same way.
  */
+
 import { create, type DescMethod, type Message } from "@bufbuild/protobuf";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Log } from "@lakehouse/runtime/log";
+import { span, spanOfStream } from "@lakehouse/runtime/trace";
 import type { Call } from "./call.ts";
 import type { AnyHandler, Implementation } from "./handlers.ts";
 import { reportFailure, transportFailure } from "./status.ts";
@@ -57,7 +59,7 @@ export async function callInProcess(
   }
   try {
     const input = Symbol.asyncIterator in request ? complete(request) : create(method.input, request);
-    return create(method.output, (await run(input)) as Message);
+    return create(method.output, await span(method.name, () => run(input) as Promise<Message>));
   } catch (thrown) {
     throw failure(thrown);
   }
@@ -71,8 +73,8 @@ export async function* streamInProcess(
 ): AsyncGenerator<Message> {
   const { run, failure } = connect(method, to, call);
   try {
-    for await (const message of run(create(method.input, request)) as AsyncIterable<Message>)
-      yield create(method.output, message);
+    const messages = run(create(method.input, request)) as AsyncGenerator<Message>;
+    for await (const message of spanOfStream(method.name, messages)) yield create(method.output, message);
   } catch (thrown) {
     throw failure(thrown);
   }

@@ -298,7 +298,7 @@ describe("replicas", () => {
           return { cached: true };
         },
       },
-      { drainMs: 1000 },
+      { settings: { LAKEHOUSE_HOST: "127.0.0.1", LAKEHOUSE_GRPC_PORT: 0, LAKEHOUSE_DRAIN_SECONDS: 1 } },
     );
     const calls = Promise.all([client.executeStatement({}), failureOf(client.executeStatement({ sql: "wait" }))]);
     await vi.waitFor(() => expect(started).toBe(2), { interval: 1 });

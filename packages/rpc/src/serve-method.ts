@@ -1,9 +1,12 @@
 /** Runs one handler for grpc-js: admits the call, codes its messages, and turns a failure into a status. */
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { type DescMessage, type DescMethod, fromBinary, type Message } from "@bufbuild/protobuf";
-import type { Metadata, ServerDuplexStream, sendUnaryData } from "@grpc/grpc-js";
+import { Metadata, type ServerDuplexStream, type sendUnaryData } from "@grpc/grpc-js";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Log } from "@lakehouse/runtime/log";
+import { type Served, serveRequest } from "@lakehouse/runtime/requests";
+import { currentTraceId } from "@lakehouse/runtime/trace";
 import { readCall } from "./call.ts";
 import type { AnyHandler } from "./handlers.ts";
 import { cancelled, reportFailure, toStatus } from "./status.ts";
@@ -18,7 +21,7 @@ type ServerCall = ServerDuplexStream<Buffer, Buffer> & { request?: Buffer };
 export type Admit = (metadata: Metadata) => string;
 
 export function serveMethod(method: DescMethod, handler: AnyHandler, log: Log, admit: Admit | undefined) {
-  return async (stream: ServerCall, respond?: sendUnaryData<Buffer>): Promise<void> => {
+  async function serve(served: Served, stream: ServerCall, respond?: sendUnaryData<Buffer>): Promise<void> {
     const hangUp = new AbortController();
     const { signal } = hangUp;
     // grpc-js also says "cancelled" after a complete answer, so this listens only until then.
@@ -29,19 +32,36 @@ export function serveMethod(method: DescMethod, handler: AnyHandler, log: Log, a
       if (admit) call.service = admit(stream.metadata);
       const input = stream.request ? decode(method.input, stream.request) : receive(method.input, stream);
       const output = await handler(input, call);
-      if (respond) return respond(null, encode(method.output, output as Message));
+      if (respond) return respond(null, encode(method.output, output as Message), trailers());
       for await (const message of output as AsyncIterable<Message>) {
         await send(stream, encode(method.output, message), signal);
         if (signal.aborted) return;
       }
-      stream.end();
+      stream.end(trailers());
     } catch (thrown) {
-      const status = toStatus(reportFailure(thrown, log, pathOf(method), call.requestId), call.requestId);
+      served.failure = reportFailure(thrown, log, pathOf(method), call.requestId);
+      const status = toStatus(served.failure, call.requestId);
       if (respond) respond(status);
       else stream.emit("error", status);
     } finally {
       stream.off("cancelled", abort);
     }
+  }
+
+  function trailers(): Metadata | undefined {
+    if (admit) return undefined;
+    const metadata = new Metadata();
+    metadata.set("lakehouse-trace-id", currentTraceId() ?? "");
+    return metadata;
+  }
+
+  const isProbe = method.parent.typeName.startsWith("grpc.");
+  return (stream: ServerCall, respond?: sendUnaryData<Buffer>): Promise<void> => {
+    const [traceparent] = stream.metadata.get("traceparent");
+    const untraced = isProbe || (admit && !traceparent);
+    return serveRequest({ protocol: "grpc", name: method.name, traceparent, untraced }, (served) =>
+      serve(served, stream, respond),
+    );
   };
 }
 

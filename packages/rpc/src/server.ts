@@ -1,13 +1,16 @@
 /** A gRPC server for protobuf-es descriptors, with health and reflection. */
+
 import { setMaxListeners } from "node:events";
 import { isIPv6 } from "node:net";
-import { Server, ServerCredentials } from "@grpc/grpc-js";
+import { Server, type ServerCredentials } from "@grpc/grpc-js";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Log } from "@lakehouse/runtime/log";
+import { processSettings } from "@lakehouse/runtime/process-settings";
 import type { RunningService } from "@lakehouse/runtime/service";
 import { port, type Settings, StartupError } from "@lakehouse/runtime/settings";
-import { z } from "zod";
+import { certificateSettings } from "@lakehouse/runtime/tls";
 import { readProof } from "./call.ts";
+import { serverCredentials } from "./credentials.ts";
 import type { Implementation } from "./handlers.ts";
 import { health } from "./health.ts";
 import type { Identity } from "./identity.ts";
@@ -21,18 +24,19 @@ export type { Call } from "./call.ts";
 export { type Handlers, type Implementation, implement } from "./handlers.ts";
 
 export const serverSettings = {
-  LAKEHOUSE_HOST: z.string().default("127.0.0.1").describe("The address to listen on."),
+  ...processSettings,
+  ...certificateSettings,
   LAKEHOUSE_GRPC_PORT: port.default(0).describe("The port for gRPC. With 0, any free one."),
 };
 
+type ServerSettings = Settings<typeof serverSettings>;
+
 export interface RpcServerOptions {
-  settings: Settings<typeof serverSettings>;
+  settings: Pick<ServerSettings, "LAKEHOUSE_HOST" | "LAKEHOUSE_GRPC_PORT"> & Partial<ServerSettings>;
   implementations: Implementation[];
   log: Log;
   /** With it, every call but a health check must prove which service it is from. */
   identity?: Identity;
-  /** How long `stop` lets running calls finish before it cancels them. */
-  drainMs?: number;
 }
 
 const kinds = {
@@ -43,13 +47,13 @@ const kinds = {
 };
 
 export async function startRpcServer(options: RpcServerOptions): Promise<RunningService> {
-  const { settings, implementations, log, identity, drainMs = 10_000 } = options;
+  const { settings, implementations, log, identity } = options;
   // Channelz stays on: without it, grpc-js loses track of the connections that a forced shutdown must end.
   const server = new Server({
     ...transportOptions,
     "grpc.keepalive_time_ms": 20_000,
     "grpc.keepalive_timeout_ms": 20_000,
-    // Clients look a DNS name up again when they reconnect, which is how they find new replicas.
+    // Behind one address, reconnecting is how a client comes to another replica.
     "grpc.max_connection_age_ms": 120_000,
   });
   const register = ({ service, handlers }: Implementation, admit?: Admit) => {
@@ -73,7 +77,7 @@ export async function startRpcServer(options: RpcServerOptions): Promise<Running
   }
 
   const host = isIPv6(settings.LAKEHOUSE_HOST) ? `[${settings.LAKEHOUSE_HOST}]` : settings.LAKEHOUSE_HOST;
-  const boundPort = await bind(server, `${host}:${settings.LAKEHOUSE_GRPC_PORT}`);
+  const boundPort = await bind(server, `${host}:${settings.LAKEHOUSE_GRPC_PORT}`, serverCredentials(settings));
   const address = `${host}:${boundPort}`;
   const withdraw = offerInProcess(address, [healthCheck, ...implementations], log);
   return {
@@ -82,7 +86,7 @@ export async function startRpcServer(options: RpcServerOptions): Promise<Running
       withdraw();
       stopping.abort();
       const { promise: drained, resolve } = Promise.withResolvers<unknown>();
-      const deadline = setTimeout(resolve, drainMs);
+      const deadline = setTimeout(resolve, (settings.LAKEHOUSE_DRAIN_SECONDS ?? 10) * 1000);
       server.tryShutdown(resolve);
       await drained;
       clearTimeout(deadline);
@@ -108,9 +112,9 @@ function admitServices(identity: Identity, { service, callers }: Implementation,
   };
 }
 
-function bind(server: Server, address: string): Promise<number> {
+function bind(server: Server, address: string, credentials: ServerCredentials): Promise<number> {
   return new Promise((resolve, reject) => {
-    server.bindAsync(address, ServerCredentials.createInsecure(), (error, boundPort) => {
+    server.bindAsync(address, credentials, (error, boundPort) => {
       if (error) reject(new StartupError(`Can't listen for gRPC on ${address}: ${error.message}`));
       else resolve(boundPort);
     });

@@ -1,4 +1,5 @@
 /** Errors on the wire: a `google.rpc.Status` with a `lakehouse.v1.Error` as its detail. */
+
 import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 import { anyPack, anyUnpack } from "@bufbuild/protobuf/wkt";
 import { Metadata, type StatusObject, status } from "@grpc/grpc-js";
@@ -6,6 +7,7 @@ import { StatusSchema } from "@lakehouse/proto/google/rpc/status_pb";
 import { ErrorSchema, type Error as WireError } from "@lakehouse/proto/lakehouse/v1/error_pb";
 import { codes, LakehouseError, type Reason, reasons, toLakehouseError } from "@lakehouse/runtime/errors";
 import type { Log } from "@lakehouse/runtime/log";
+import { currentTraceId } from "@lakehouse/runtime/trace";
 
 const detailsKey = "grpc-status-details-bin";
 
@@ -55,6 +57,7 @@ export function toWireError(error: LakehouseError, requestId: string): WireError
     message,
     hint,
     requestId,
+    traceId: currentTraceId(),
     position,
     statementId,
   });

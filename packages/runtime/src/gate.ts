@@ -5,6 +5,8 @@ export interface Gate {
   pass<T>(signal: AbortSignal | undefined, work: () => Promise<T>, party?: string): Promise<T>;
   /** Nothing is running or waiting. */
   readonly idle: boolean;
+  readonly running: number;
+  readonly waiting: number;
 }
 
 /** The most of a gate that one named party can take. */
@@ -76,6 +78,12 @@ export function createGate(width: number, queueLength: number, share: Share = { 
     },
     get idle() {
       return running.length === 0;
+    },
+    get running() {
+      return running.length;
+    },
+    get waiting() {
+      return waiting.size;
     },
   };
 }

@@ -1,4 +1,5 @@
 import { type Logger, pino } from "pino";
+import { currentTraceId } from "./trace.ts";
 
 export type Log = Logger;
 
@@ -9,8 +10,31 @@ export function createLog(service: string, level = "info"): Log {
       level,
       base: { service },
       timestamp: pino.stdTimeFunctions.isoTime,
-      serializers: { err: pino.stdSerializers.err },
+      formatters: { level: (label) => ({ level: label }) },
+      mixin: () => ({ traceId: currentTraceId() }),
+      serializers: { err: describeError },
     },
     pino.destination({ fd: 2, sync: true }),
   );
+}
+
+/** Only these fields, since libraries hang rows, requests and URLs with passwords on their errors. */
+export function describeError(error: unknown, depth = 0): object | undefined {
+  if (error === undefined || depth > 4) return undefined;
+  if (!(error instanceof Error)) return { message: typeof error === "string" ? withoutSecrets(error) : typeof error };
+  const { name, message, stack, cause, code, reason } = error as Error & { code?: unknown; reason?: unknown };
+  return {
+    type: name,
+    code: [reason, code].find((each) => typeof each === "string"),
+    message: withoutSecrets(message),
+    stack: stack?.match(/^ {4}at .*/gm)?.join("\n"),
+    cause: describeError(error instanceof AggregateError ? error.errors[0] : cause, depth + 1),
+  };
+}
+
+function withoutSecrets(text: string): string {
+  return text
+    .replace(/(?<=:\/\/)[^\s/]+@/g, "…@")
+    .replace(/\b(password|X-Amz-(?:Signature|Credential|Security-Token))=[^\s&]+/gi, "$1=…")
+    .replace(/\blh_[\w-]{20,}/g, "lh_…");
 }

@@ -1,9 +1,13 @@
 import { setTimeout } from "node:timers/promises";
 import type { Log } from "./log.ts";
+import { counter } from "./metrics.ts";
+
+const failed = counter("lakehouse_chore_failures_total", "Runs of background work that failed.", ["chore"]);
 
 /**
  * Runs `work` again and again, with a pause before each run, and gives the function that stops it.
- * Failures are logged when they have lasted a few runs, and then not until it has worked again.
+ * A quick one slows to once a second while it fails. Failures are logged when
+ * they have lasted a few runs, and then not until it has worked again.
  */
 export function repeat(
   what: string,
@@ -15,11 +19,16 @@ export function repeat(
   const stopping = new AbortController();
   const paused = (ms: number): Promise<boolean> => setTimeout(ms, true, { signal: stopping.signal }).catch(() => false);
   async function loop(): Promise<void> {
-    for (let [failures, ms] = [0, firstPauseMs]; await paused(ms); ms = pauseMs) {
+    for (
+      let [failures, ms] = [0, firstPauseMs];
+      await paused(ms);
+      ms = Math.max(pauseMs, Math.min(failures * 200, 1000))
+    ) {
       try {
         await work();
         failures = 0;
       } catch (err) {
+        failed.add({ chore: what });
         if (++failures === 5) log.warn({ err }, `can't ${what}, and will keep trying`);
       }
     }

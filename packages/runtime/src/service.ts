@@ -1,7 +1,14 @@
 /** What it is to be a running service, and how several things stop in order. */
 import type { Log } from "./log.ts";
 
+/** Fails if a part can't be reached. */
+export type Check = () => unknown;
+
 export interface RunningService {
+  /** The parts without which it can serve nothing, and is not ready. */
+  needs?: Record<string, Check>;
+  /** The parts without which it serves less. */
+  uses?: Record<string, Check>;
   /** Where its gRPC server listens, as `host:port`. */
   address: string;
   /** Stops taking work, finishes what it has, and lets go of everything. */
@@ -40,7 +47,7 @@ export async function startService(
   try {
     const server = await start(shutdown);
     shutdown.add("the server", server.stop);
-    return { address: server.address, stop: shutdown.run };
+    return { ...server, stop: shutdown.run };
   } catch (error) {
     await shutdown.run();
     throw error;

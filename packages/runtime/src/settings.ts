@@ -1,4 +1,5 @@
 /** Settings are environment variables. A package declares its own as a zod shape, keyed by variable name. */
+import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { parseBytes } from "./bytes.ts";
 
@@ -10,15 +11,41 @@ export class StartupError extends Error {
   override readonly name = "StartupError";
 }
 
-/** Reads `shape` from the environment, naming every mistake at once. An empty variable counts as unset. */
+type Rule = (given: Environment) => string | undefined;
+
+const rules = new WeakMap<z.core.$ZodType, Rule>();
+
+/** Adds to a setting a check that looks at other variables too, and names its mistake. Apply it last. */
+export function withRule<Schema extends z.ZodType>(schema: Schema, rule: Rule): Schema {
+  rules.set(schema, rule);
+  return schema;
+}
+
+/** An empty variable counts as unset. */
+function givenIn(environment: Environment): Environment {
+  return Object.fromEntries(Object.entries(environment).filter(([, value]) => value));
+}
+
+/** No mistake quotes a value, which may be a secret. */
+export function mistakesIn(shape: z.ZodRawShape, environment: Environment): string[] {
+  const given = givenIn(environment);
+  const issues = z.object(shape).safeParse(given).error?.issues ?? [];
+  return [
+    ...issues.map(({ path: [name], message }) =>
+      String(name) in given ? `${String(name)}: ${message}` : `${String(name)} is not set`,
+    ),
+    ...Object.values(shape).flatMap((schema) => rules.get(schema)?.(given) ?? []),
+  ];
+}
+
+export function refuseMistakes(mistakes: string[]): void {
+  if (mistakes.length > 0) throw new StartupError(`The settings have mistakes:\n  ${mistakes.join("\n  ")}`);
+}
+
+/** Reads `shape` from the environment, naming every mistake at once. */
 export function readSettings<Shape extends z.ZodRawShape>(shape: Shape, environment: Environment): Settings<Shape> {
-  const given = Object.fromEntries(Object.entries(environment).filter(([, value]) => value));
-  const result = z.object(shape).safeParse(given);
-  if (result.success) return result.data;
-  const mistakes = result.error.issues.map(({ path: [name], message }) =>
-    String(name) in given ? `${String(name)}: ${message}` : `${String(name)} is not set`,
-  );
-  throw new StartupError(`The settings have mistakes:\n  ${mistakes.join("\n  ")}`);
+  refuseMistakes(mistakesIn(shape, environment));
+  return z.object(shape).parse(givenIn(environment));
 }
 
 /** A size such as `2GB` or `128 MiB`, as bytes. */
@@ -31,10 +58,32 @@ export const byteSize = z.string().transform((text, context) => {
 
 export const count = z.coerce.number().int().positive();
 export const port = z.coerce.number().int().min(0).max(65535);
-export const postgresUrl = z.url({
-  protocol: /^postgres(ql)?$/,
-  error: "expected postgres://user:password@host/database",
+
+function pemProblem(path: string): string | undefined {
+  try {
+    return readFileSync(path, "utf8").includes("-----BEGIN ") ? undefined : "the file is not in PEM format";
+  } catch (error) {
+    return `the file can't be read (${(error as NodeJS.ErrnoException).code})`;
+  }
+}
+
+export const pemFile = z.string().superRefine((path, context) => {
+  const problem = pemProblem(path);
+  if (problem) context.addIssue(problem);
 });
+
+export const postgresUrl = z
+  .url({ protocol: /^postgres(ql)?$/, error: "expected postgres://user:password@host/database" })
+  .superRefine((text, context) => {
+    for (const [name, value] of URL.parse(text)?.searchParams ?? []) {
+      // `prefer` and `allow` would fall back to plain text without a word.
+      if (name === "sslmode" && !/^(disable|require|verify-ca|verify-full)$/.test(value))
+        context.addIssue("expected sslmode to be disable, require, verify-ca or verify-full");
+      if (name === "ssl") context.addIssue("expected sslmode in place of ssl, which the engines would not follow");
+      const problem = /^ssl(rootcert|cert|key)$/.test(name) && value !== "system" && pemProblem(value);
+      if (problem) context.addIssue(`${name}: ${problem}`);
+    }
+  });
 
 export const logSettings = {
   LAKEHOUSE_LOG_LEVEL: z
@@ -52,4 +101,7 @@ export const publicUrlSettings = {
 };
 
 export const addressOf = (service: string) =>
-  z.string().describe(`Where ${service} listens: \`host:port\`, or several with commas between them.`);
+  z
+    .string()
+    .regex(/^(in-process:)?([\w.-]+|\[[\da-f:]+\]):\d+(\s*,\s*([\w.-]+|\[[\da-f:]+\]):\d+)*$/i, "expected host:port")
+    .describe(`Where ${service} listens: \`host:port\`, or several with commas between them.`);

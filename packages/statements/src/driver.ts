@@ -1,4 +1,5 @@
 /** A statement's way, for every service that runs SQL: have it planned, have it run, and report how it ended. */
+
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { ExecutionService, type RunPlanResponse } from "@lakehouse/proto/lakehouse/internal/v1/execution_pb";
 import { type Outcome, OutcomeSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
@@ -14,6 +15,7 @@ import { hasReason, LakehouseError, outcomeUnknown, toLakehouseError } from "@la
 import type { Log } from "@lakehouse/runtime/log";
 import { positionIn } from "@lakehouse/sql/source";
 import { createCancellations } from "./cancellations.ts";
+import { observed, retries } from "./observed.ts";
 import { createReporter } from "./reporter.ts";
 
 export interface StatementRequest {
@@ -66,7 +68,7 @@ export function createDriver({ catalog, query, log }: { catalog: Channel; query:
     }
   }
 
-  return {
+  return observed({
     async run(request, hangUp) {
       const statementId = request.statementId?.toLowerCase() || crypto.randomUUID();
       const started = performance.now();
@@ -92,7 +94,10 @@ export function createDriver({ catalog, query, log }: { catalog: Channel; query:
         } catch (thrown) {
           const passing =
             hasReason(thrown, "STALE_PLAN") || (hasReason(thrown, "UNAVAILABLE") && ++outages < maxOutages);
-          if (passing && attempt + 1 < maxAttempts) continue;
+          if (passing && attempt + 1 < maxAttempts) {
+            retries.add({ reason: toLakehouseError(thrown).reason });
+            continue;
+          }
           const error = forCaller(thrown, request).with({ statementId });
           if (planned) reporter.failed(progress(), error);
           throw error;
@@ -100,7 +105,7 @@ export function createDriver({ catalog, query, log }: { catalog: Channel; query:
       }
     },
     stop: () => reporter.stop(),
-  };
+  });
 }
 
 async function* nothing(): AsyncIterable<Uint8Array> {}

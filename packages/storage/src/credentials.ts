@@ -1,6 +1,5 @@
 /** S3 credentials: static keys, or the AWS provider chain's, renewed ahead of time. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { StartupError } from "@lakehouse/runtime/settings";
 import type { StorageSettings } from "./settings.ts";
 
 export interface Credentials {
@@ -54,9 +53,6 @@ export function renewing(source: CredentialSource): CredentialSource {
 export function credentialSource(settings: StorageSettings): CredentialSource {
   const { LAKEHOUSE_S3_ACCESS_KEY_ID: accessKeyId, LAKEHOUSE_S3_SECRET_ACCESS_KEY: secretAccessKey } = settings;
   if (accessKeyId && secretAccessKey) return async () => ({ accessKeyId, secretAccessKey });
-  if (accessKeyId || secretAccessKey) {
-    throw new StartupError("Set both LAKEHOUSE_S3_ACCESS_KEY_ID and LAKEHOUSE_S3_SECRET_ACCESS_KEY, or neither.");
-  }
   return renewing(async () => {
     const { defaultProvider } = await import("@aws-sdk/credential-provider-node");
     // A new chain each time, because a chain remembers its answer.

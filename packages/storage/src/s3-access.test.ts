@@ -84,6 +84,8 @@ test("a store with its own authority is trusted only when that is named", async 
 
 test("half a key, or a CA file that isn't there, stops the start", async () => {
   const bucket = await createBucket();
-  expect(() => open({ ...bucket, LAKEHOUSE_S3_SECRET_ACCESS_KEY: "" })).toThrow("Set both");
-  expect(() => open({ ...bucket, LAKEHOUSE_S3_CA_FILE: "absent.pem" })).toThrow("LAKEHOUSE_S3_CA_FILE: ENOENT");
+  expect(() => open({ ...bucket, LAKEHOUSE_S3_SECRET_ACCESS_KEY: "" })).toThrow("set both or neither");
+  expect(() => open({ ...bucket, LAKEHOUSE_S3_CA_FILE: "absent.pem" })).toThrow(
+    "LAKEHOUSE_S3_CA_FILE: the file can't be read (ENOENT)",
+  );
 });

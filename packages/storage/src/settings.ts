@@ -1,4 +1,4 @@
-import type { Settings } from "@lakehouse/runtime/settings";
+import { pemFile, type Settings, withRule } from "@lakehouse/runtime/settings";
 import { z } from "zod";
 import { bucketName } from "./keys.ts";
 
@@ -18,13 +18,18 @@ export const storageSettings = {
     .string()
     .optional()
     .describe("A static access key. If unset, credentials come from the AWS provider chain, and are refreshed."),
-  LAKEHOUSE_S3_SECRET_ACCESS_KEY: z.string().optional().describe("The static access key's secret."),
+  LAKEHOUSE_S3_SECRET_ACCESS_KEY: withRule(
+    z.string().optional().describe("The static access key's secret."),
+    (given) =>
+      !given.LAKEHOUSE_S3_ACCESS_KEY_ID === !given.LAKEHOUSE_S3_SECRET_ACCESS_KEY
+        ? undefined
+        : "LAKEHOUSE_S3_ACCESS_KEY_ID and LAKEHOUSE_S3_SECRET_ACCESS_KEY go together: set both or neither",
+  ),
   LAKEHOUSE_S3_PATH_STYLE: z
     .stringbool()
     .optional()
     .describe("Whether the bucket goes in the path, not the host name. By default, true when an endpoint is set."),
-  LAKEHOUSE_S3_CA_FILE: z
-    .string()
+  LAKEHOUSE_S3_CA_FILE: pemFile
     .optional()
     .describe("A PEM file of the authorities to trust for the store's certificate, in place of the usual ones."),
 };

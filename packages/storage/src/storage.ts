@@ -3,7 +3,6 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { S3 } from "@aws-sdk/client-s3";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { StartupError } from "@lakehouse/runtime/settings";
 import { createBucketStore } from "./bucket-store.ts";
 import { credentialSource } from "./credentials.ts";
 import { createFolderStore } from "./folder-store.ts";
@@ -38,6 +37,8 @@ export function openStorage(settings: StorageSettings): Storage {
   return dir ? openFolder(resolve(dir)) : openS3(settings);
 }
 
+export const pingStorage = (storage: Storage): Promise<void> => storage.root({ name: "lake", bucket: "" }).ensure();
+
 function openFolder(dir: string): Storage {
   const store = createFolderStore(dir);
   return {
@@ -51,19 +52,11 @@ function openFolder(dir: string): Storage {
   };
 }
 
-function readAuthorities(path: string): Buffer {
-  try {
-    return readFileSync(path);
-  } catch (error) {
-    throw new StartupError(`LAKEHOUSE_S3_CA_FILE: ${(error as Error).message}`);
-  }
-}
-
 function openS3(settings: StorageSettings): Storage {
   const { LAKEHOUSE_S3_ENDPOINT: endpoint, LAKEHOUSE_S3_REGION: region, LAKE_BUCKET } = settings;
   const pathStyle = settings.LAKEHOUSE_S3_PATH_STYLE ?? endpoint !== undefined;
   const caFile = settings.LAKEHOUSE_S3_CA_FILE && resolve(settings.LAKEHOUSE_S3_CA_FILE);
-  const ca = caFile && readAuthorities(caFile);
+  const ca = caFile && readFileSync(caFile);
   const credentials = credentialSource(settings);
 
   let client: Promise<S3> | undefined;

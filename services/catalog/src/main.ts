@@ -1,6 +1,6 @@
 /** The catalog service: it knows who may do what, turns statements into plans, and keeps the record. */
 
-import { openDatabase } from "@lakehouse/database/database";
+import { openDatabase, ping } from "@lakehouse/database/database";
 import { migrate } from "@lakehouse/database/migrate";
 import { newestSnapshot } from "@lakehouse/ducklake/ledger";
 import { type Bus, openBus } from "@lakehouse/events/bus";
@@ -34,8 +34,8 @@ import { exportHandlers } from "./audit/export.ts";
 import { auditHandlers, historyHandlers } from "./audit/handlers.ts";
 import { expireRecords } from "./audit/retention.ts";
 import type { Catalog } from "./catalog.ts";
+import { startEventFlow } from "./events/flow.ts";
 import { eventLogHandlers } from "./events/handlers.ts";
-import { publishEvents } from "./events/publish.ts";
 import { createGovernanceStore } from "./governance/store.ts";
 import { startParser } from "./guard/parser.ts";
 import { createAuthenticator } from "./identity/authenticate.ts";
@@ -104,10 +104,7 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
     const bus = shared.bus ?? openBus(settings, log);
     if (!shared.bus) shutdown.add("the bus", () => bus.close());
     shutdown.add("settling", repeat("settle commits", 500, log, settler.settleAll));
-    shutdown.add(
-      "publishing",
-      repeat("publish events", 250, log, () => publishEvents(database, bus)),
-    );
+    const eventFeed = await startEventFlow(catalog, bus, shutdown);
     shutdown.add(
       "retention",
       repeat("expire old records", 60_000, log, () => expireRecords(catalog), 0),
@@ -123,9 +120,12 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
       implement(LandingService, landingHandlers(catalog), { callers: ["ingest"] }),
       implement(MaterializedViewService, viewHandlers(catalog), { callers: ["maintenance"] }),
       implement(RefreshingService, refreshingHandlers(catalog), { callers: ["maintenance"] }),
+      eventFeed,
       ...management(catalog),
     ];
-    return startRpcServer({ settings, implementations, log, identity });
+    const server = await startRpcServer({ settings, implementations, log, identity });
+    const needs = { database: () => ping(database), ducklake: () => ping(ledger) };
+    return { ...server, needs, uses: { nats: bus.check } };
   });
 }
 

@@ -6,6 +6,7 @@ import { serverSettings } from "@lakehouse/rpc/server";
 import { keyring } from "@lakehouse/runtime/cipher";
 import { count, logSettings, postgresUrl, type Settings } from "@lakehouse/runtime/settings";
 import { z } from "zod";
+import { lineageSettings } from "./events/settings.ts";
 import { signInSettings } from "./sign-in/settings.ts";
 
 export const settings = {
@@ -16,6 +17,7 @@ export const settings = {
   ...busSettings,
   ...logSettings,
   ...signInSettings,
+  ...lineageSettings,
   LAKEHOUSE_DATABASE_URL: postgresUrl.describe("The control database. A secret."),
   LAKEHOUSE_DUCKLAKE_READ_URL: postgresUrl.describe("DuckLake's database, as a role that only reads. A secret."),
   LAKEHOUSE_SECRET_KEYS: keyring.describe(

@@ -1,4 +1,5 @@
 /** ExecuteStatement. The engine has already encoded the rows, so they are joined to the answer unread. */
+
 import { create, toBinary } from "@bufbuild/protobuf";
 import { RowEncoding } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import {
@@ -9,6 +10,7 @@ import type { Call } from "@lakehouse/rpc/server";
 import { maxMessageBytes } from "@lakehouse/rpc/wire";
 import { formatBytes } from "@lakehouse/runtime/bytes";
 import { LakehouseError } from "@lakehouse/runtime/errors";
+import { currentTraceId } from "@lakehouse/runtime/trace";
 import type { Driver } from "@lakehouse/statements/driver";
 
 export async function executeAsProtobuf(
@@ -52,6 +54,7 @@ export async function* executeAsJson(
     snapshotId: Number(snapshotId),
     retries,
     warnings,
+    traceId: summary.traceId,
   });
   yield Buffer.from(`${before.slice(0, -1)},"rows":`);
   let size = 0;
@@ -83,5 +86,9 @@ async function execute(driver: Driver, request: ExecuteStatementRequest, encodin
   const { columns, rowCount, truncated, cached, snapshotId, retries } = outcome;
   // Only a read has columns, and its count is of rows returned.
   const rowsAffected = columns.length > 0 ? 0n : rowCount;
-  return { summary: { statementId, columns, rowsAffected, truncated, cached, snapshotId, retries, warnings }, data };
+  const traceId = currentTraceId();
+  return {
+    summary: { statementId, traceId, columns, rowsAffected, truncated, cached, snapshotId, retries, warnings },
+    data,
+  };
 }

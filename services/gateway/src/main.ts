@@ -1,13 +1,15 @@
 /** The gateway: public gRPC and REST, in front of the other services. */
-import { openChannel } from "@lakehouse/rpc/client";
+
+import { openChannel, reach } from "@lakehouse/rpc/client";
 import { createIdentity } from "@lakehouse/rpc/identity";
 import { startRpcServer } from "@lakehouse/rpc/server";
+import { startHttpServer } from "@lakehouse/runtime/http-server";
 import { createLog } from "@lakehouse/runtime/log";
 import { createShutdown, type RunningService } from "@lakehouse/runtime/service";
 import { type Environment, readSettings } from "@lakehouse/runtime/settings";
 import { createDriver } from "@lakehouse/statements/driver";
-import { startHttpServer } from "./http-server.ts";
 import { createPublicApi } from "./public-api.ts";
+import { errorBody } from "./rest/responses.ts";
 import { settings as shape } from "./settings.ts";
 import { createAuthPages } from "./sign-in/pages.ts";
 import { createSignIns } from "./sign-in/sign-ins.ts";
@@ -25,10 +27,10 @@ export async function startGateway(environment: Environment): Promise<RunningGat
   const shutdown = createShutdown(log);
   try {
     const backends = {
-      catalog: openChannel(settings.LAKEHOUSE_CATALOG_ADDRESS, identity),
-      query: openChannel(settings.LAKEHOUSE_QUERY_ADDRESS, identity),
-      ingest: openChannel(settings.LAKEHOUSE_INGEST_ADDRESS, identity),
-      maintenance: openChannel(settings.LAKEHOUSE_MAINTENANCE_ADDRESS, identity),
+      catalog: openChannel(settings.LAKEHOUSE_CATALOG_ADDRESS, identity, settings),
+      query: openChannel(settings.LAKEHOUSE_QUERY_ADDRESS, identity, settings),
+      ingest: openChannel(settings.LAKEHOUSE_INGEST_ADDRESS, identity, settings),
+      maintenance: openChannel(settings.LAKEHOUSE_MAINTENANCE_ADDRESS, identity, settings),
     };
     for (const [name, channel] of Object.entries(backends))
       shutdown.add(`the channel to ${name}`, () => channel.close());
@@ -39,6 +41,7 @@ export async function startGateway(environment: Environment): Promise<RunningGat
     shutdown.add("the servers", () => Promise.all(servers.map((server) => server.stop())));
     const signIns = createSignIns(backends.catalog, driver, log);
     const api = createPublicApi(backends, driver, signIns);
+    shutdown.add("the streams of events", api.endStreams);
     const grpc = await startRpcServer({ settings, implementations: api.implementations, log });
     servers.push(grpc);
     const site = createSite(
@@ -47,9 +50,11 @@ export async function startGateway(environment: Environment): Promise<RunningGat
       createAuthPages(signIns, backends.catalog, settings.LAKEHOUSE_PUBLIC_URL, log),
       log,
     );
-    const http = await startHttpServer(site, settings.LAKEHOUSE_HOST, settings.LAKEHOUSE_HTTP_PORT);
+    const http = await startHttpServer(site, { ...settings, port: settings.LAKEHOUSE_HTTP_PORT, errorBody });
     servers.push(http);
-    return { address: grpc.address, url: http.url, stop: shutdown.run };
+    const { catalog, ...others } = backends;
+    const uses = Object.fromEntries(Object.entries(others).map(([name, channel]) => [name, reach(channel)]));
+    return { address: grpc.address, url: http.url, needs: { catalog: reach(catalog) }, uses, stop: shutdown.run };
   } catch (error) {
     await shutdown.run();
     throw error;

@@ -2,6 +2,7 @@
 
 import type { DescMethod, DescService, Message } from "@bufbuild/protobuf";
 import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
+import { EventService } from "@lakehouse/proto/lakehouse/v1/events_pb";
 import { FileService } from "@lakehouse/proto/lakehouse/v1/files_pb";
 import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { ImportService } from "@lakehouse/proto/lakehouse/v1/imports_pb";
@@ -25,6 +26,7 @@ import type { AnyHandler } from "@lakehouse/rpc/handlers";
 import { type Call, type Implementation, implement } from "@lakehouse/rpc/server";
 import type { Driver } from "@lakehouse/statements/driver";
 import { downloadResult } from "./download-result.ts";
+import { eventHandlers } from "./events.ts";
 import { executeAsJson, executeAsProtobuf } from "./execute-statement.ts";
 import { projectHandlers } from "./projects.ts";
 import type { SignIns } from "./sign-in/sign-ins.ts";
@@ -52,11 +54,14 @@ export interface PublicApi {
   implementations: Implementation[];
   /** Each handler begins with this. REST does it before it reads a body. */
   admit(call: Call): Promise<void>;
+  /** Ends the calls that never end by themselves. */
+  endStreams(): void;
   /** Methods that write their own JSON for REST, in place of their handler. */
   jsonWriters: Map<DescMethod, (request: Message, call: Call) => AsyncIterable<Uint8Array>>;
 }
 
 export function createPublicApi(backends: Backends, driver: Driver, signIns: SignIns): PublicApi {
+  const stopping = new AbortController();
   const implementations = [
     implement(StatementService, {
       executeStatement: (request, call) => executeAsProtobuf(driver, request, call),
@@ -71,12 +76,14 @@ export function createPublicApi(backends: Backends, driver: Driver, signIns: Sig
         return { token, secret };
       },
     }),
+    implement(EventService, eventHandlers(backends.catalog, stopping.signal)),
     implement(ProjectService, projectHandlers(backends)),
     ...forwarded.map(([service, backend]) => implement(service, createClient(service, backends[backend]))),
   ];
   return {
     implementations: implementations.map((each) => admitting(signIns.admit, each)),
     admit: signIns.admit,
+    endStreams: () => stopping.abort(),
     jsonWriters: new Map([
       [
         StatementService.method.executeStatement,

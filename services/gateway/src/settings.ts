@@ -1,3 +1,4 @@
+import { callerSettings } from "@lakehouse/rpc/channel";
 import { identitySettings } from "@lakehouse/rpc/identity";
 import { serverSettings } from "@lakehouse/rpc/server";
 import { addressOf, logSettings, port, publicUrlSettings } from "@lakehouse/runtime/settings";
@@ -5,6 +6,7 @@ import { addressOf, logSettings, port, publicUrlSettings } from "@lakehouse/runt
 export const settings = {
   ...logSettings,
   ...serverSettings,
+  ...callerSettings,
   ...identitySettings,
   ...publicUrlSettings,
   LAKEHOUSE_HTTP_PORT: port.default(7300).describe("The port for REST. With 0, any free one."),

@@ -13,12 +13,13 @@ import {
 import { createClient, openChannel } from "@lakehouse/rpc/client";
 import { type Implementation, implement, startRpcServer } from "@lakehouse/rpc/server";
 import { LakehouseError } from "@lakehouse/runtime/errors";
+import { startHttpServer } from "@lakehouse/runtime/http-server";
 import { createLog } from "@lakehouse/runtime/log";
 import { createShutdown } from "@lakehouse/runtime/service";
 import type { Driver } from "@lakehouse/statements/driver";
 import { afterAll, describe, expect, test, vi } from "vitest";
-import { startHttpServer } from "./http-server.ts";
 import { createPublicApi } from "./public-api.ts";
+import { errorBody } from "./rest/responses.ts";
 import { createAuthPages } from "./sign-in/pages.ts";
 import { createSignIns } from "./sign-in/sign-ins.ts";
 import { createSite } from "./site.ts";
@@ -41,7 +42,7 @@ async function serve(implementations: Implementation[]) {
 
 const listStatements = vi.fn(() => ({ statements: [{ snapshotId: 7n }] }));
 const uploads: string[] = [];
-const { channel: catalog } = await serve([
+const { channel: catalog, stop: stopCatalog } = await serve([
   implement(HistoryService, {
     listStatements,
     getStatement: ({ statementId }, { token }) => ({ statement: { statementId, principal: token } }),
@@ -73,7 +74,11 @@ const signIns = createSignIns(catalog, driver, log);
 const api = createPublicApi(backends, driver, signIns);
 const authPages = createAuthPages(signIns, catalog, "http://127.0.0.1", log);
 const grpc = createClient(StatementService, (await serve(api.implementations)).channel);
-const { url, stop } = await startHttpServer(createSite(backends, api, authPages, log), "127.0.0.1", 0);
+const { url, stop } = await startHttpServer(createSite(backends, api, authPages, log), {
+  LAKEHOUSE_HOST: "127.0.0.1",
+  port: 0,
+  errorBody,
+});
 shutdown.add("http", stop);
 
 const send = (method: string, path: string, body?: RequestInit["body"], signal?: AbortSignal) =>
@@ -100,7 +105,15 @@ const megabyte = new Uint8Array(2 ** 20);
 const lost = new LakehouseError("ENGINE_LOST", "Gone.");
 
 describe("statements", () => {
-  const summary = { statementId: "s", truncated: false, cached: false, snapshotId: 3, retries: 0, warnings: ["é, w"] };
+  const summary = {
+    traceId: expect.stringMatching(/^[\da-f]{32}$/),
+    statementId: "s",
+    truncated: false,
+    cached: false,
+    snapshotId: 3,
+    retries: 0,
+    warnings: ["é, w"],
+  };
 
   test("a read's JSON is spliced into the fixed answer", async () => {
     answerNext({ columns, rowCount: 2n, snapshotId: 3n }, ['[["1"],', '["2"]]']);
@@ -251,7 +264,14 @@ describe("routes", () => {
     const requestId = response.headers.get("lakehouse-request-id");
     const any = expect.any(String);
     expect(await response.json()).toEqual({
-      error: { code: any, reason: any, message: expect.stringContaining(message), hint: any, requestId },
+      error: {
+        code: any,
+        reason: any,
+        message: expect.stringContaining(message),
+        hint: any,
+        requestId,
+        traceId: response.headers.get("lakehouse-trace-id"),
+      },
     });
     expect([response.status, response.headers.has("retry-after")]).toEqual([status, status === 429]);
   });
@@ -276,12 +296,13 @@ describe("pages", () => {
     expect(documented.sort()).toEqual(api.implementations.flatMap(({ handlers }) => Object.keys(handlers)).sort());
   });
 
-  test("the gateway is ready only while every service is", async () => {
-    await expect.poll(async () => (await fetch(`${url}/readyz`)).status).toBe(200);
+  test("the gateway is ready for as long as it can serve anything, and says what is down", async () => {
+    const readiness = async () => (await fetch(`${url}/readyz`)).json();
+    await expect.poll(readiness).toEqual({ status: "ok", down: [] });
     await query.stop();
-    expect(await (await fetch(`${url}/readyz`)).json()).toMatchObject({
-      error: { code: "UNAVAILABLE", message: expect.stringContaining("query") },
-    });
+    await expect.poll(readiness).toEqual({ status: "degraded", down: ["query"] });
+    await stopCatalog();
+    expect(await readiness()).toMatchObject({ error: { code: "UNAVAILABLE", message: "Waiting for catalog." } });
     expect((await fetch(`${url}/healthz`)).status).toBe(200);
   });
 });

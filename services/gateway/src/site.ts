@@ -19,8 +19,10 @@ export function createSite(backends: Backends, api: PublicApi, authPages: Router
   const pages = express().disable("x-powered-by").disable("etag");
   pages.get("/healthz", (_, response) => response.json({ status: "ok" }));
   pages.get("/readyz", async (_, response) => {
-    await requireServing(backends);
-    response.json({ status: "ok" });
+    // Every call needs catalog. Without any other service, some can still be served.
+    if (!(await isServing(backends.catalog))) throw new LakehouseError("UNAVAILABLE", "Waiting for catalog.");
+    const down = Object.entries(backends).flatMap(([name, channel]) => (channel.isDown() ? [name] : []));
+    response.json({ status: down.length > 0 ? "degraded" : "ok", down });
   });
   pages.get("/openapi.json", (_, response) => response.type("json").send(openApi));
   pages.all(["/healthz", "/readyz", "/openapi.json"], () => {
@@ -40,14 +42,6 @@ export function createSite(backends: Backends, api: PublicApi, authPages: Router
 
   // The API is the hot path, so it goes around Express. So does a target that Express would answer with HTML.
   return (request, response) => (/^\/(?!v1\/)/.test(request.url ?? "") ? pages : router)(request, response);
-}
-
-async function requireServing({ catalog, query, ingest }: Backends): Promise<void> {
-  const checks = Object.entries({ catalog, query, ingest }).map(async ([name, channel]) =>
-    (await isServing(channel)) ? [] : [name],
-  );
-  const missing = (await Promise.all(checks)).flat();
-  if (missing.length > 0) throw new LakehouseError("UNAVAILABLE", `Waiting for ${missing.join(", ")}.`);
 }
 
 function isServing(channel: Channel): Promise<boolean> {

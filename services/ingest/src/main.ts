@@ -1,5 +1,5 @@
 /** The ingest service: it keeps the landing zone and the file areas, and gates drops into tables. */
-import { openDatabase } from "@lakehouse/database/database";
+import { openDatabase, ping } from "@lakehouse/database/database";
 import { migrate } from "@lakehouse/database/migrate";
 import { openJobs } from "@lakehouse/jobs/jobs";
 import { CallerService } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
@@ -8,7 +8,7 @@ import { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning
 import { FileService } from "@lakehouse/proto/lakehouse/v1/files_pb";
 import { ImportService } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import { LoadService } from "@lakehouse/proto/lakehouse/v1/loads_pb";
-import { type Channel, createClient, openChannel } from "@lakehouse/rpc/client";
+import { type Channel, createClient, openChannel, reach } from "@lakehouse/rpc/client";
 import { createIdentity } from "@lakehouse/rpc/identity";
 import { implement, startRpcServer } from "@lakehouse/rpc/server";
 import { createLog } from "@lakehouse/runtime/log";
@@ -16,7 +16,7 @@ import { repeat } from "@lakehouse/runtime/repeat";
 import { type RunningService, type Shutdown, startService } from "@lakehouse/runtime/service";
 import { type Environment, readSettings } from "@lakehouse/runtime/settings";
 import { createDriver } from "@lakehouse/statements/driver";
-import { openStorage } from "@lakehouse/storage/storage";
+import { openStorage, pingStorage } from "@lakehouse/storage/storage";
 import { fileHandlers } from "./areas/handlers.ts";
 import { tidy } from "./areas/tidy.ts";
 import { importFile } from "./import-file.ts";
@@ -38,9 +38,9 @@ export async function startIngest(environment: Environment): Promise<RunningServ
     await migrate(database, "ingest", new URL("../migrations/", import.meta.url));
     const storage = openStorage(settings);
     shutdown.add("storage", () => storage.close());
-    const catalog = openChannel(settings.LAKEHOUSE_CATALOG_ADDRESS, identity);
+    const catalog = openChannel(settings.LAKEHOUSE_CATALOG_ADDRESS, identity, settings);
     shutdown.add("the channel to catalog", () => catalog.close());
-    const query = openChannel(settings.LAKEHOUSE_QUERY_ADDRESS, identity);
+    const query = openChannel(settings.LAKEHOUSE_QUERY_ADDRESS, identity, settings);
     shutdown.add("the channel to query", () => query.close());
     const driver = createDriver({ catalog, query, log });
     shutdown.add("the driver", () => driver.stop());
@@ -66,6 +66,8 @@ export async function startIngest(environment: Environment): Promise<RunningServ
     const server = await startRpcServer({ settings, implementations, log, identity });
     return {
       address: server.address,
+      needs: { database: () => ping(database) },
+      uses: { storage: () => pingStorage(storage), catalog: reach(catalog), query: reach(query) },
       stop() {
         stopping.abort();
         return server.stop();

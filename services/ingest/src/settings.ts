@@ -1,5 +1,6 @@
 import { engineSettings } from "@lakehouse/engine/settings";
 import { leaseSettings } from "@lakehouse/jobs/settings";
+import { callerSettings } from "@lakehouse/rpc/channel";
 import { identitySettings } from "@lakehouse/rpc/identity";
 import { serverSettings } from "@lakehouse/rpc/server";
 import { addressOf, byteSize, count, logSettings, postgresUrl, type Settings } from "@lakehouse/runtime/settings";
@@ -11,6 +12,7 @@ const days = count.max(36_500);
 export const settings = {
   ...logSettings,
   ...serverSettings,
+  ...callerSettings,
   ...identitySettings,
   ...storageSettings,
   ...engineSettings,

@@ -21,7 +21,7 @@ export async function openWorkroom(settings: EngineSettings, concurrency: number
   await mkdir(settings.LAKEHOUSE_SCRATCH_DIR, { recursive: true });
   const root = await mkdtemp(resolve(settings.LAKEHOUSE_SCRATCH_DIR, "imports-"));
   const places = createGate(4 * concurrency, queueLength);
-  const engines = createEnginePool({ size: concurrency, queueLength });
+  const engines = createEnginePool({ name: "files", size: concurrency, queueLength });
   const start = () =>
     startEngine({
       settings,

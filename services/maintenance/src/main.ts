@@ -1,5 +1,5 @@
 /** The maintenance service: it runs scheduled and long work, on engines of its own so that it never starves queries. */
-import { openDatabase } from "@lakehouse/database/database";
+import { openDatabase, ping } from "@lakehouse/database/database";
 import { migrate } from "@lakehouse/database/migrate";
 import { type Bus, openBus } from "@lakehouse/events/bus";
 import { startExecutor } from "@lakehouse/executor/executor";
@@ -7,7 +7,7 @@ import { executionHandlers } from "@lakehouse/executor/handlers";
 import { CallerService } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
 import { ExecutionService } from "@lakehouse/proto/lakehouse/internal/v1/execution_pb";
 import { openLocalChannel } from "@lakehouse/rpc/channel";
-import { createClient, openChannel } from "@lakehouse/rpc/client";
+import { createClient, openChannel, reach } from "@lakehouse/rpc/client";
 import { createIdentity } from "@lakehouse/rpc/identity";
 import { implement, startRpcServer } from "@lakehouse/rpc/server";
 import { createLog } from "@lakehouse/runtime/log";
@@ -29,7 +29,7 @@ export function startMaintenance(environment: Environment, shared: { bus?: Bus }
     const database = openDatabase(settings.LAKEHOUSE_DATABASE_URL, { size: 5 });
     const ledger = openDatabase(settings.LAKEHOUSE_DUCKLAKE_URL, { size: 5 });
     const storage = openStorage(settings);
-    const catalog = openChannel(settings.LAKEHOUSE_CATALOG_ADDRESS, identity);
+    const catalog = openChannel(settings.LAKEHOUSE_CATALOG_ADDRESS, identity, settings);
     shutdown.add("the connections", () =>
       Promise.all([database, ledger, storage, catalog].map((each) => each.close())),
     );
@@ -52,6 +52,8 @@ export function startMaintenance(environment: Environment, shared: { bus?: Bus }
     const kinds = all.flatMap((duty) => duty.kinds ?? []);
     shutdown.add("the jobs", startRunner(maintenance, kinds));
     const implementations = all.flatMap((duty) => duty.implementations ?? []);
-    return startRpcServer({ settings, implementations, log, identity });
+    const server = await startRpcServer({ settings, implementations, log, identity });
+    const uses = { ...executor.checks, catalog: reach(catalog), nats: bus.check };
+    return { ...server, needs: { database: () => ping(database) }, uses };
   });
 }

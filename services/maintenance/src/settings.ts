@@ -1,6 +1,7 @@
 import { busSettings } from "@lakehouse/events/bus";
 import { executorSettings } from "@lakehouse/executor/settings";
 import { leaseSettings } from "@lakehouse/jobs/settings";
+import { callerSettings } from "@lakehouse/rpc/channel";
 import { identitySettings } from "@lakehouse/rpc/identity";
 import { serverSettings } from "@lakehouse/rpc/server";
 import { addressOf, count, logSettings, postgresUrl, type Settings } from "@lakehouse/runtime/settings";
@@ -8,6 +9,7 @@ import { z } from "zod";
 
 export const settings = {
   ...serverSettings,
+  ...callerSettings,
   ...identitySettings,
   ...executorSettings,
   ...busSettings,

@@ -19,6 +19,8 @@ export function startQuery(environment: Environment): Promise<RunningService> {
     const implementations = [
       implement(ExecutionService, executionHandlers(executor), { callers: ["gateway", "ingest"] }),
     ];
-    return startRpcServer({ settings, implementations, log, identity });
+    const { ducklake, storage } = executor.checks;
+    const server = await startRpcServer({ settings, implementations, log, identity });
+    return { ...server, needs: { ducklake }, uses: { storage } };
   });
 }

@@ -33,12 +33,10 @@ export function connectGrpc(address: string, token: string) {
   const metadata = new Metadata();
   metadata.set("authorization", `Bearer ${token}`);
 
-  /** Every answer of a unary or a server-streaming method. */
-  async function stream<In extends DescMessage, Out extends DescMessage>(
+  function open<In extends DescMessage, Out extends DescMessage>(
     method: Method<In, Out>,
     request: MessageInitShape<In>,
-    signal?: AbortSignal,
-  ): Promise<MessageShape<Out>[]> {
+  ) {
     const answers = client.makeServerStreamRequest(
       `/${method.parent.typeName}/${method.name}`,
       (init: MessageInitShape<In>) => Buffer.from(toBinary<In>(method.input, create<In>(method.input, init))),
@@ -46,6 +44,16 @@ export function connectGrpc(address: string, token: string) {
       request,
       metadata,
     );
+    return answers.on("close", () => answers.cancel()).on("error", () => {});
+  }
+
+  /** Every answer of a unary or a server-streaming method. */
+  async function stream<In extends DescMessage, Out extends DescMessage>(
+    method: Method<In, Out>,
+    request: MessageInitShape<In>,
+    signal?: AbortSignal,
+  ): Promise<MessageShape<Out>[]> {
+    const answers = open(method, request);
     signal?.addEventListener("abort", () => answers.cancel());
     return answers.toArray().catch((error) => Promise.reject(withDetail(error)));
   }
@@ -71,7 +79,7 @@ export function connectGrpc(address: string, token: string) {
     };
   }
 
-  return { call, stream, query, close: () => client.close() };
+  return { call, open, stream, query, close: () => client.close() };
 }
 
 function withDetail(error: ServiceError): ServiceError {

@@ -125,7 +125,8 @@ export async function untilReady(url: string): Promise<void> {
     () => true,
     async () => {
       const response = await fetch(`${url}/readyz`);
-      if (response.status !== 200) throw new Error(await response.text());
+      const text = await response.text();
+      if (response.status !== 200 || /query|ingest/.test(text)) throw new Error(text);
     },
   );
 }

@@ -18,7 +18,7 @@ const tether = "data:text/javascript,process.stdin.on('end', () => process.kill(
 export function environmentOf(variables: Variables): Variables {
   const kept = ["PATH", "TMPDIR", "LAKEHOUSE_POSTGRES_BIN"].filter((name) => process.env[name]);
   const inherited = Object.fromEntries(kept.map((name) => [name, String(process.env[name])]));
-  return { ...inherited, AWS_EC2_METADATA_DISABLED: "true", ...variables };
+  return { ...inherited, AWS_EC2_METADATA_DISABLED: "true", LAKEHOUSE_DRAIN_SECONDS: "10", ...variables };
 }
 
 export interface CommandResult {

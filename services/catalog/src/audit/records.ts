@@ -1,8 +1,10 @@
 /** Writes the audit trail. */
+
 import { type Queryable, sqlStateOf } from "@lakehouse/database/database";
 import { GovernanceChangedSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
 import type { Report } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
+import { currentTraceparent } from "@lakehouse/runtime/trace";
 import { maxStatementBytes } from "@lakehouse/sql/source";
 import { appendEvents, eventData } from "../events/log.ts";
 import type { Principal } from "../governance/state.ts";
@@ -87,8 +89,8 @@ export async function recordStatement(database: Queryable, version: number, reco
       `WITH others AS (SELECT FROM catalog.audit_records WHERE statement_id = $2 AND principal_id <> $4),
        record AS (
          INSERT INTO catalog.audit_records (statement_id, attempt, principal_id, principal, action, project, details, sql,
-           tables_read, tables_behind, tables_written, intent, due_at)
-         SELECT $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, now() + $14 * interval '1 ms' + interval '2 min'
+           tables_read, tables_behind, tables_written, intent, traceparent, due_at)
+         SELECT $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $18, now() + $14 * interval '1 ms' + interval '2 min'
          FROM catalog.governance_counter WHERE version = $1 AND NOT EXISTS (TABLE others) RETURNING statement_id
        ), outcome AS (
          INSERT INTO catalog.statement_outcomes (statement_id, state, retries, error_reason, error_message)
@@ -108,7 +110,7 @@ export async function recordStatement(database: Queryable, version: number, reco
           sql,
         ],
         ...[record.read, record.behind, record.written, record.intent, record.timeLimitMs],
-        ...[state, refusal?.reason, refusal && storable(refusal.message)],
+        ...[state, refusal?.reason, refusal && storable(refusal.message), currentTraceparent()],
       ],
     )
     .catch((error) => Promise.reject(sqlStateOf(error) === "23505" ? taken() : error));

@@ -31,7 +31,7 @@ export async function expireRecords({ database, settings }: Pick<Catalog, "datab
   await database.query(
     `WITH history AS (DELETE FROM catalog.history WHERE ended_at < $1),
      sign_ins AS (DELETE FROM catalog.tokens WHERE kind = 'sign_in' AND expires_at < $1)
-     DELETE FROM catalog.events WHERE published AND time < $1`,
+     DELETE FROM catalog.events WHERE time < $1 AND sequence <= (SELECT sequence FROM catalog.event_cursors WHERE name = 'bus')`,
     [before],
   );
 }

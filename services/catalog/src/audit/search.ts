@@ -1,9 +1,11 @@
 /** Reads the audit trail, with each statement's outcome. A statement that was planned again shows its last attempt. */
+
 import type { JsonObject, MessageInitShape } from "@bufbuild/protobuf";
 import { type Timestamp, timestampDate, timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { Queryable } from "@lakehouse/database/database";
 import type { AuditRecordSchema } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import type { StatementSchema, StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { parseTraceparent } from "@lakehouse/runtime/trace";
 import { stateName, stateNamed } from "./states.ts";
 
 export interface Row {
@@ -28,6 +30,7 @@ export interface Row {
   cached: boolean | null;
   error_reason: string | null;
   error_message: string | null;
+  traceparent: string | null;
 }
 
 /** Each field that is set narrows the search. */
@@ -94,6 +97,7 @@ export function statementOf(row: Row): MessageInitShape<typeof StatementSchema> 
     cached: row.cached ?? false,
     errorReason: row.error_reason ?? "",
     errorMessage: row.error_message ?? "",
+    traceId: parseTraceparent(row.traceparent)?.traceId,
   };
 }
 

@@ -27,7 +27,7 @@ const deadlineMs = 10_000;
 const limits = { LAKEHOUSE_MEMORY_LIMIT: 512 * 2 ** 20, LAKEHOUSE_SPILL_LIMIT: 2 ** 20, LAKEHOUSE_THREADS: 1 };
 
 export function startParser({ LAKEHOUSE_SCRATCH_DIR }: { LAKEHOUSE_SCRATCH_DIR: string }): Parser {
-  const pool = createEnginePool({ size: 3, queueLength: 1000 });
+  const pool = createEnginePool({ name: "parsers", size: 3, queueLength: 1000 });
   const purpose = { key: "parse", start: () => startEngine({ settings: { ...limits, LAKEHOUSE_SCRATCH_DIR } }) };
   const cache = new LRUCache<string, { value: unknown }>({
     maxSize: 32 * 2 ** 20,

@@ -1,4 +1,5 @@
 /** Writes answers and errors. An answer is whole, or an error, or a broken connection: never just short. */
+
 import { once } from "node:events";
 import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
 import { finished } from "node:stream";
@@ -7,6 +8,7 @@ import { toRestJson } from "@lakehouse/rest/json";
 import type { Call } from "@lakehouse/rpc/server";
 import { toWireError } from "@lakehouse/rpc/status";
 import type { LakehouseError } from "@lakehouse/runtime/errors";
+import { currentTraceId } from "@lakehouse/runtime/trace";
 import { WrongMethodError } from "./find-route.ts";
 import { stallMs } from "./request-body.ts";
 
@@ -20,11 +22,14 @@ export interface Answer {
   body: Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 }
 
-const commonHeaders = (requestId: string) => ({
+export const eventStreamType = "text/event-stream";
+
+export const commonHeaders = (requestId: string) => ({
   "Content-Type": "application/json",
   "Cache-Control": "no-store",
   "X-Content-Type-Options": "nosniff",
   "Lakehouse-Request-Id": requestId,
+  "Lakehouse-Trace-Id": currentTraceId() ?? "",
 });
 
 export async function sendAnswer(response: ServerResponse, answer: Answer, { requestId, signal }: Call): Promise<void> {
@@ -44,18 +49,20 @@ export async function sendAnswer(response: ServerResponse, answer: Answer, { req
   response.end(Buffer.concat(held));
 }
 
-export function errorBody(error: LakehouseError, requestId: string): Buffer {
+export function errorBody(error: LakehouseError, requestId: string = crypto.randomUUID()): Buffer {
   return Buffer.from(JSON.stringify({ error: toRestJson(ErrorSchema, toWireError(error, requestId)) }));
 }
 
 export function sendError(response: ServerResponse, error: LakehouseError, requestId: string): void {
-  if (response.headersSent || response.destroyed) return void response.destroy();
   const body = errorBody(error, requestId);
+  if (response.getHeader("Content-Type") === eventStreamType)
+    return void response.end(`event: failure\ndata: ${body}\n\n`);
+  if (response.headersSent || response.destroyed) return void response.destroy();
   response.writeHead(error.httpStatus, {
     ...commonHeaders(requestId),
     "Content-Length": body.length,
     ...(error.httpStatus === 401 && { "WWW-Authenticate": "Bearer" }),
-    ...(error.httpStatus === 429 && { "Retry-After": "1" }),
+    ...((error.httpStatus === 429 || error.reason === "UNAVAILABLE") && { "Retry-After": "1" }),
     ...(error instanceof WrongMethodError && { Allow: error.allowed.join(", ") }),
   });
   const request = response.req;

@@ -1,4 +1,5 @@
 /** Serves the public services' handlers over REST, as their protos' HTTP options say. */
+
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { create, type Message } from "@bufbuild/protobuf";
 import { toRestJson } from "@lakehouse/rest/json";
@@ -8,9 +9,11 @@ import type { Call } from "@lakehouse/rpc/call";
 import type { AnyHandler } from "@lakehouse/rpc/handlers";
 import { reportFailure } from "@lakehouse/rpc/status";
 import type { Log } from "@lakehouse/runtime/log";
+import { type Served, serveRequest } from "@lakehouse/runtime/requests";
 import type { PublicApi } from "../public-api.ts";
 import { callOf } from "./call.ts";
 import { decodeRequest } from "./decode-request.ts";
+import { type EventStream, sendEvents } from "./event-stream.ts";
 import { createRouteFinder } from "./find-route.ts";
 import { readJsonBody, streamBody } from "./request-body.ts";
 import { type Answer, sendAnswer, sendError } from "./responses.ts";
@@ -24,12 +27,24 @@ export function createRouter({ implementations, jsonWriters, admit }: PublicApi,
     ),
   );
 
-  async function answer(request: IncomingMessage, path: string, query: string, call: Call): Promise<Answer> {
+  async function answer(
+    served: Served,
+    request: IncomingMessage,
+    path: string,
+    query: string,
+    call: Call,
+  ): Promise<Answer | EventStream> {
     const { route, handler } = find(request.method ?? "", path);
+    served.name = route.method.name;
     await admit(call);
     const message = decodeRequest(route, path, query, route.hasBody ? await readJsonBody(request) : undefined);
     const writeJson = jsonWriters.get(route.method);
     if (writeJson) return { body: writeJson(message, call) };
+    if (route.kind === "events") {
+      const after = request.headers["last-event-id"];
+      const messages = handler({ ...message, ...(after && { after }) }, call) as EventStream["messages"];
+      return { schema: route.response, messages };
+    }
     const output = await handler(route.kind === "upload" ? uploadParts(message, request) : message, call);
     if (route.kind === "download") return download(route, output as AsyncGenerator<Part>);
     return {
@@ -37,15 +52,22 @@ export function createRouter({ implementations, jsonWriters, admit }: PublicApi,
     };
   }
 
-  return async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
+  async function serve(served: Served, request: IncomingMessage, response: ServerResponse): Promise<void> {
     const call = callOf(request, response);
     const [path = "", ...query] = (request.url ?? "").split("?");
     try {
-      await sendAnswer(response, await answer(request, path, query.join("?"), call), call);
+      const given = await answer(served, request, path, query.join("?"), call);
+      await ("messages" in given ? sendEvents(response, given, call) : sendAnswer(response, given, call));
     } catch (thrown) {
-      sendError(response, reportFailure(thrown, log, `${request.method} ${path}`, call.requestId), call.requestId);
+      served.failure = reportFailure(thrown, log, served.name, call.requestId);
+      sendError(response, served.failure, call.requestId);
     }
-  };
+  }
+
+  return (request: IncomingMessage, response: ServerResponse): Promise<void> =>
+    serveRequest({ protocol: "http", name: "unknown", traceparent: request.headers.traceparent }, (served) =>
+      serve(served, request, response),
+    );
 }
 
 async function* uploadParts(header: Message, request: IncomingMessage): AsyncGenerator<Part> {

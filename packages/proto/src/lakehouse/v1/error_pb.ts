@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/error.proto.
  */
 export const file_lakehouse_v1_error: GenFile = /*@__PURE__*/
-  fileDesc("ChhsYWtlaG91c2UvdjEvZXJyb3IucHJvdG8SDGxha2Vob3VzZS52MSKuAQoFRXJyb3ISDAoEY29kZRgBIAEoCRIOCgZyZWFzb24YAiABKAkSDwoHbWVzc2FnZRgDIAEoCRIMCgRoaW50GAQgASgJEhIKCnJlcXVlc3RfaWQYBSABKAkSKAoIcG9zaXRpb24YBiABKAsyFi5sYWtlaG91c2UudjEuUG9zaXRpb24SGQoMc3RhdGVtZW50X2lkGAcgASgJSACIAQFCDwoNX3N0YXRlbWVudF9pZCI4CghQb3NpdGlvbhIOCgZvZmZzZXQYASABKAUSDAoEbGluZRgCIAEoBRIOCgZjb2x1bW4YAyABKAViBnByb3RvMw");
+  fileDesc("ChhsYWtlaG91c2UvdjEvZXJyb3IucHJvdG8SDGxha2Vob3VzZS52MSLAAQoFRXJyb3ISDAoEY29kZRgBIAEoCRIOCgZyZWFzb24YAiABKAkSDwoHbWVzc2FnZRgDIAEoCRIMCgRoaW50GAQgASgJEhIKCnJlcXVlc3RfaWQYBSABKAkSKAoIcG9zaXRpb24YBiABKAsyFi5sYWtlaG91c2UudjEuUG9zaXRpb24SGQoMc3RhdGVtZW50X2lkGAcgASgJSACIAQESEAoIdHJhY2VfaWQYCCABKAlCDwoNX3N0YXRlbWVudF9pZCI4CghQb3NpdGlvbhIOCgZvZmZzZXQYASABKAUSDAoEbGluZRgCIAEoBRIOCgZjb2x1bW4YAyABKAViBnByb3RvMw");
 
 /**
  * Why a call failed. REST sends it as `{"error": …}`; gRPC sends it as a detail of `google.rpc.Status`.
@@ -64,6 +64,13 @@ export type Error = Message<"lakehouse.v1.Error"> & {
    * @generated from field: optional string statement_id = 7;
    */
   statementId?: string | undefined;
+
+  /**
+   * Finds the request's trace, and its lines in every service's log.
+   *
+   * @generated from field: string trace_id = 8;
+   */
+  traceId: string;
 };
 
 /**

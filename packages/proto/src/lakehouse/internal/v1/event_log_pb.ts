@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/event_log.proto.
  */
 export const file_lakehouse_internal_v1_event_log: GenFile = /*@__PURE__*/
-  fileDesc("CiVsYWtlaG91c2UvaW50ZXJuYWwvdjEvZXZlbnRfbG9nLnByb3RvEhVsYWtlaG91c2UuaW50ZXJuYWwudjEiRgoTQXBwZW5kRXZlbnRzUmVxdWVzdBIvCgZldmVudHMYASADKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuTmV3RXZlbnQiYgoITmV3RXZlbnQSCgoCaWQYASABKAkSDAoEdGltZRgCIAEoCRIMCgR0eXBlGAMgASgJEg8KB3Byb2plY3QYBCABKAkSDwoHc3ViamVjdBgFIAEoCRIMCgRkYXRhGAYgASgJIhYKFEFwcGVuZEV2ZW50c1Jlc3BvbnNlMnoKD0V2ZW50TG9nU2VydmljZRJnCgxBcHBlbmRFdmVudHMSKi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQXBwZW5kRXZlbnRzUmVxdWVzdBorLmxha2Vob3VzZS5pbnRlcm5hbC52MS5BcHBlbmRFdmVudHNSZXNwb25zZWIGcHJvdG8z");
+  fileDesc("CiVsYWtlaG91c2UvaW50ZXJuYWwvdjEvZXZlbnRfbG9nLnByb3RvEhVsYWtlaG91c2UuaW50ZXJuYWwudjEiRgoTQXBwZW5kRXZlbnRzUmVxdWVzdBIvCgZldmVudHMYASADKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuTmV3RXZlbnQidwoITmV3RXZlbnQSCgoCaWQYASABKAkSDAoEdGltZRgCIAEoCRIMCgR0eXBlGAMgASgJEg8KB3Byb2plY3QYBCABKAkSDwoHc3ViamVjdBgFIAEoCRIMCgRkYXRhGAYgASgJEhMKC3RyYWNlcGFyZW50GAcgASgJIhYKFEFwcGVuZEV2ZW50c1Jlc3BvbnNlMnoKD0V2ZW50TG9nU2VydmljZRJnCgxBcHBlbmRFdmVudHMSKi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQXBwZW5kRXZlbnRzUmVxdWVzdBorLmxha2Vob3VzZS5pbnRlcm5hbC52MS5BcHBlbmRFdmVudHNSZXNwb25zZWIGcHJvdG8z");
 
 /**
  * @generated from message lakehouse.internal.v1.AppendEventsRequest
@@ -66,6 +66,11 @@ export type NewEvent = Message<"lakehouse.internal.v1.NewEvent"> & {
    * @generated from field: string data = 6;
    */
   data: string;
+
+  /**
+   * @generated from field: string traceparent = 7;
+   */
+  traceparent: string;
 };
 
 /**

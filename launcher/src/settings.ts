@@ -1,0 +1,32 @@
+/** Checks services' settings before anything starts, so that every mistake is named at once. */
+import { createIdentity } from "@lakehouse/rpc/identity";
+import { type Environment, mistakesIn, refuseMistakes, StartupError } from "@lakehouse/runtime/settings";
+import type { z } from "zod";
+import type { ServiceName } from "./services.ts";
+
+export async function shapeOf(name: ServiceName): Promise<z.ZodRawShape> {
+  return (await import(`@lakehouse/${name}/settings`)).settings;
+}
+
+export async function mistakesOf(name: ServiceName, environment: Environment): Promise<string[]> {
+  const mistakes = mistakesIn(await shapeOf(name), environment);
+  const { LAKEHOUSE_SERVICE_KEY, LAKEHOUSE_SERVICE_PUBLIC_KEYS } = environment;
+  try {
+    if (LAKEHOUSE_SERVICE_KEY && LAKEHOUSE_SERVICE_PUBLIC_KEYS)
+      createIdentity(name, { LAKEHOUSE_SERVICE_KEY, LAKEHOUSE_SERVICE_PUBLIC_KEYS });
+    return mistakes;
+  } catch (error) {
+    if (!(error instanceof StartupError)) throw error;
+    return [...mistakes, ...error.message.split("\n")];
+  }
+}
+
+/** In the variables that are set, for a caller who will supply the others. */
+export async function mistakesInGiven(names: readonly ServiceName[], environment: Environment): Promise<string[]> {
+  const shape = Object.assign({}, ...(await Promise.all(names.map(shapeOf))));
+  return mistakesIn(shape, environment).filter((mistake) => !mistake.endsWith(" is not set"));
+}
+
+export async function checkSettings(name: ServiceName, environment: Environment): Promise<void> {
+  refuseMistakes(await mistakesOf(name, environment));
+}

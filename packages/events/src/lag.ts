@@ -1,0 +1,3 @@
+import { gauge } from "@lakehouse/runtime/metrics";
+
+export const eventLag = gauge("lakehouse_event_lag_seconds", "The age of the oldest event that waits at a stage.");

@@ -1,0 +1,60 @@
+/** The replicas behind one `host:port`. A name is looked up every second, so a new replica gets calls at once. */
+import { lookup } from "node:dns/promises";
+import { isIP, isIPv6 } from "node:net";
+import { type Client, connectivityState } from "@grpc/grpc-js";
+
+export type LookUp = (host: string) => Promise<string[]>;
+
+export interface Replicas {
+  /** Undefined until the name has first been looked up. */
+  list(): Client[] | undefined;
+  close(): void;
+}
+
+const lookEveryMs = 1000;
+
+const inDns: LookUp = async (host) => (await lookup(host, { all: true })).map(({ address }) => address);
+
+/** `connect` is given a replica's own `ip:port`. */
+export function followReplicas(address: string, connect: (target: string) => Client, lookUp = inDns): Replicas {
+  const [, host = "", port] = /^\[?(.*?)\]?:(\d+)$/.exec(address) ?? [];
+  const clients = new Map<string, Client>();
+  let list: Client[] | undefined;
+  let leaving: Client[] = [];
+  let timer: NodeJS.Timeout | undefined;
+  let closed = false;
+
+  function keepOnly(ips: string[]): void {
+    // Closing lets running calls finish. It waits a round for those that had just been given their replica.
+    for (const client of leaving) client.close();
+    const gone = [...clients].filter(([ip]) => !ips.includes(ip));
+    leaving = gone.map(([, client]) => client);
+    for (const [ip] of gone) clients.delete(ip);
+    for (const ip of ips) if (!clients.has(ip)) clients.set(ip, connect(`${isIPv6(ip) ? `[${ip}]` : ip}:${port}`));
+    list = [...clients.values()];
+    for (const client of list) stateOf(client);
+  }
+
+  async function look(): Promise<void> {
+    const found = await lookUp(host).catch(() => []);
+    if (closed) return;
+    // DNS may be down, or no replica may be ready. Those that still answer can at least say what is wrong.
+    const answering = [...clients].filter(([, client]) => stateOf(client) !== connectivityState.TRANSIENT_FAILURE);
+    keepOnly(found.length > 0 ? found : answering.map(([ip]) => ip));
+    timer = setTimeout(look, lookEveryMs).unref();
+  }
+
+  if (isIP(host)) keepOnly([host]);
+  else void look();
+  return {
+    list: () => list,
+    close() {
+      closed = true;
+      clearTimeout(timer);
+      for (const client of [...leaving, ...clients.values()]) client.close();
+    },
+  };
+}
+
+/** Also has an idle client connect. */
+export const stateOf = (client: Client): connectivityState => client.getChannel().getConnectivityState(true);

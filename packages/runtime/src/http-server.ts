@@ -1,0 +1,83 @@
+/** An HTTP listener: its time limits, its TLS, its answer to what is not HTTP, and how it drains. */
+import { once } from "node:events";
+import { createServer, type RequestListener, STATUS_CODES } from "node:http";
+import { createServer as createSecureServer } from "node:https";
+import { type AddressInfo, isIPv6 } from "node:net";
+import type { Duplex } from "node:stream";
+import { LakehouseError } from "./errors.ts";
+import { StartupError } from "./settings.ts";
+import { type CertificateSettings, openCertificate } from "./tls.ts";
+
+export interface HttpServer {
+  url: string;
+  stop(): Promise<void>;
+}
+
+export interface HttpOptions extends CertificateSettings {
+  LAKEHOUSE_HOST: string;
+  LAKEHOUSE_DRAIN_SECONDS?: number;
+  port: number;
+  /** The JSON with which bytes that aren't HTTP are refused. */
+  errorBody?(error: LakehouseError): Buffer;
+}
+
+// An upload may take any time. Idle connections outlast those of load balancers, which then close first.
+const limits = {
+  requestTimeout: 0,
+  headersTimeout: 60_000,
+  keepAliveTimeout: 75_000,
+  keepAlive: true,
+  keepAliveInitialDelay: 30_000,
+};
+
+/** `options` are a service's settings, with the port. */
+export async function startHttpServer(listener: RequestListener, options: HttpOptions): Promise<HttpServer> {
+  const { LAKEHOUSE_HOST: host, LAKEHOUSE_DRAIN_SECONDS: drainSeconds = 10, port, errorBody } = options;
+  const certificate = openCertificate(options);
+  const secure = certificate && createSecureServer({ ...limits, ...certificate.current() }, listener);
+  const server = secure ?? createServer(limits, listener);
+  const answering = new WeakSet<Duplex>();
+  server.on("request", ({ socket }, response) => {
+    answering.add(socket);
+    response.on("finish", () => answering.delete(socket));
+  });
+  server.on("clientError", (error, socket) => {
+    if (errorBody && socket.writable && !answering.has(socket))
+      socket.end(refusalOf(error, errorBody), () => socket.destroy());
+    else socket.destroy();
+  });
+
+  const shownHost = isIPv6(host) ? `[${host}]` : host;
+  await once(server.listen(port, host), "listening").catch((error: Error) => {
+    throw new StartupError(`Can't listen for HTTP on ${shownHost}:${port}: ${error.message}`);
+  });
+  const stopWatching = certificate?.watch((pair) => secure?.setSecureContext(pair));
+  return {
+    url: `${secure ? "https" : "http"}://${shownHost}:${(server.address() as AddressInfo).port}`,
+    async stop() {
+      stopWatching?.();
+      const sweep = setInterval(() => server.closeIdleConnections(), 20);
+      const deadline = setTimeout(() => server.closeAllConnections(), drainSeconds * 1000);
+      await new Promise((resolve) => server.close(resolve));
+      clearInterval(sweep);
+      clearTimeout(deadline);
+    },
+  };
+}
+
+function refusalOf({ code }: NodeJS.ErrnoException, errorBody: (error: LakehouseError) => Buffer): string {
+  const error =
+    code === "HPE_HEADER_OVERFLOW"
+      ? new LakehouseError("REQUEST_TOO_LARGE", "The request's URL and headers are too large.")
+      : new LakehouseError("INVALID_REQUEST", "The request is not valid HTTP/1.1.", {
+          hint: "gRPC has a port of its own.",
+        });
+  const body = errorBody(error);
+  const head = [
+    `HTTP/1.1 ${error.httpStatus} ${STATUS_CODES[error.httpStatus]}`,
+    "Connection: close",
+    "Content-Type: application/json",
+    `Content-Length: ${body.length}`,
+  ];
+  return `${head.join("\r\n")}\r\n\r\n${body}`;
+}

@@ -1,0 +1,63 @@
+/** The certificate with which a service listens. It is read again when its files change, so renewing it takes no restart. */
+import { readFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createSecureContext } from "node:tls";
+import { pemFile, type Settings, withRule } from "./settings.ts";
+
+export const certificateSettings = {
+  LAKEHOUSE_TLS_CERT_FILE: withRule(
+    pemFile.optional().describe("A PEM certificate chain. With it, gRPC and public HTTP are served over TLS."),
+    ({ LAKEHOUSE_TLS_CERT_FILE: cert, LAKEHOUSE_TLS_KEY_FILE: key }) => {
+      if (!cert !== !key) return "LAKEHOUSE_TLS_CERT_FILE and LAKEHOUSE_TLS_KEY_FILE go together: set both or neither";
+      if (!cert || !key || ![cert, key].every((path) => pemFile.safeParse(path).success)) return undefined;
+      return fit({ cert: readFileSync(cert), key: readFileSync(key) })
+        ? undefined
+        : "LAKEHOUSE_TLS_KEY_FILE is not the unencrypted key of the certificate in LAKEHOUSE_TLS_CERT_FILE";
+    },
+  ),
+  LAKEHOUSE_TLS_KEY_FILE: pemFile.optional().describe("Its private key. A secret."),
+};
+
+export type CertificateSettings = Partial<Settings<typeof certificateSettings>>;
+
+export interface KeyPair {
+  cert: Buffer;
+  key: Buffer;
+}
+
+export interface Certificate {
+  current(): KeyPair;
+  /** Gives the function that stops watching. */
+  watch(onChange: (pair: KeyPair) => void): () => void;
+}
+
+const lookEveryMs = 2000;
+
+function fit(pair: KeyPair): boolean {
+  try {
+    return Boolean(createSecureContext(pair));
+  } catch {
+    return false;
+  }
+}
+
+/** Undefined without TLS. */
+export function openCertificate(settings: CertificateSettings): Certificate | undefined {
+  const { LAKEHOUSE_TLS_CERT_FILE: certFile, LAKEHOUSE_TLS_KEY_FILE: keyFile } = settings;
+  if (!certFile || !keyFile) return undefined;
+  let pair: KeyPair = { cert: readFileSync(certFile), key: readFileSync(keyFile) };
+  return {
+    current: () => pair,
+    watch(onChange) {
+      const look = async (): Promise<void> => {
+        const read = { cert: await readFile(certFile), key: await readFile(keyFile) };
+        // Halfway through a renewal the two don't fit, and the old pair serves on.
+        if (read.cert.equals(pair.cert) || !fit(read)) return;
+        pair = read;
+        onChange(pair);
+      };
+      const timer = setInterval(() => look().catch(() => {}), lookEveryMs).unref();
+      return () => clearInterval(timer);
+    },
+  };
+}
