@@ -16,6 +16,15 @@ export function describeStep({ name, state, counts, error }: JobStep): string {
   return `${name}: ${[standing, ...figures].filter(Boolean).join(", ") || "done"}`;
 }
 
+/** Shows each line of a job's progress once. */
+export function showProgress(prefix = ""): (job: Job) => void {
+  const shown = new Set<string>();
+  return ({ steps, notes }) => {
+    for (const line of [...steps.map(describeStep), ...notes])
+      if (!shown.has(line) && shown.add(line)) note(prefix + line);
+  };
+}
+
 /** Shows the job's progress until it ends, and throws unless it succeeded. Without `wait`, it prints the id. */
 export async function followJob(
   { lake, project, format }: Context,
@@ -24,11 +33,7 @@ export async function followJob(
 ): Promise<Job | undefined> {
   if (!started) return undefined;
   if (!wait) return void (await printLines([started.id]));
-  const shown = new Set<string>();
-  function onProgress({ steps, notes }: Job): void {
-    for (const line of [...steps.map(describeStep), ...notes]) if (!shown.has(line) && shown.add(line)) note(line);
-  }
-  const job = await lake.waitForJob(started.id, { project, onProgress });
+  const job = await lake.waitForJob(started.id, { project, onProgress: showProgress() });
   if (format !== "table") await printMessages(format, JobSchema, [job], jobFields);
   if (job.state === JobState.SUCCEEDED) return job;
   throw Object.assign(new Error(job.error?.message ?? "The job was cancelled."), { hint: job.error?.hint });

@@ -18,11 +18,13 @@ import { addMaterializedViewCommands } from "./commands/materialized-views.ts";
 import { addPolicyCommands } from "./commands/policies.ts";
 import { addPrincipalCommands } from "./commands/principals.ts";
 import { addProjectCommands } from "./commands/projects.ts";
+import { addRetentionCommands } from "./commands/retention.ts";
 import { addSecretCommands } from "./commands/secrets.ts";
 import { addSqlCommand } from "./commands/sql.ts";
 import { addTableCommands } from "./commands/tables.ts";
 import { addTagCommands } from "./commands/tags.ts";
 import { addTokenCommands } from "./commands/tokens.ts";
+import { addUpkeepCommands } from "./commands/upkeep.ts";
 import { describeFailure, isInterruption } from "./failure.ts";
 import { formats } from "./output/formats.ts";
 import { note } from "./output/print.ts";
@@ -35,6 +37,8 @@ const families = [
   addFileCommands,
   addTableCommands,
   addMaterializedViewCommands,
+  addUpkeepCommands,
+  addRetentionCommands,
   addJobCommands,
   addHistoryCommands,
   addEventCommands,

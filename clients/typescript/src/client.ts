@@ -16,6 +16,7 @@ import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
 import { SignInService } from "@lakehouse/proto/lakehouse/v1/sign_in_pb";
 import { SourceService } from "@lakehouse/proto/lakehouse/v1/sources_pb";
 import { HistoryService, StatementService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { HoldService, MaintenanceService, RetentionService } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
 import { type ClientOptions, connect } from "./connection.ts";
 import { type FollowOptions, followEvents } from "./events.ts";
 import { type WaitOptions, waitForJob } from "./jobs.ts";
@@ -45,6 +46,9 @@ export function createClient(options: ClientOptions) {
     followEvents: (request?: Parameters<typeof followEvents>[1], followOptions?: FollowOptions) =>
       followEvents(events, request, followOptions),
     jobs,
+    maintenance: createServiceClient(MaintenanceService, connection),
+    retention: createServiceClient(RetentionService, connection),
+    holds: createServiceClient(HoldService, connection),
     events,
     statements: createServiceClient(StatementService, connection),
     history: createServiceClient(HistoryService, connection),

@@ -2,7 +2,7 @@
 import type { Database, Queryable } from "@lakehouse/database/database";
 import { metadataSchema, snapshotById } from "./ledger.ts";
 import { inHistoryTurn, listPins, type Pin } from "./pins.ts";
-import { dataPath, fileName, namedFiles, storedTables } from "./stored-tables.ts";
+import { dataPath, fileName, foldersOf, namedFiles } from "./stored-tables.ts";
 
 export interface Deletion {
   /** Only files that have been free for this long. Statements that began earlier may still be reading them. */
@@ -31,9 +31,7 @@ export async function deleteFreedFiles(
   { graceMs, tableIds, signal }: Deletion,
 ): Promise<Deleted> {
   if (!(await snapshotById(ledger, project, 0))) return { files: 0, waiting: 0, blockedBy: [] };
-  const folders =
-    tableIds &&
-    (await storedTables(ledger, project)).flatMap(({ id, folder }) => (tableIds.includes(id) && folder) || []);
+  const folders = tableIds && (await foldersOf(ledger, project, tableIds));
   let files = 0;
   for (let count = batchSize; count === batchSize; files += count) {
     signal?.throwIfAborted();

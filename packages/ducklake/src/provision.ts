@@ -18,7 +18,8 @@ export async function migrateLedger(database: Database, readRole: string | undef
   await database.transaction(async (transaction) => {
     await takeTurn(transaction);
     await transaction.query(`GRANT USAGE ON SCHEMA ledger TO ${escapeIdentifier(readRole)};
-      GRANT SELECT ON ledger.commits, ledger.receipts, ledger.token_tables, ledger.floors TO ${escapeIdentifier(readRole)}`);
+      GRANT SELECT ON ledger.commits, ledger.receipts, ledger.token_tables, ledger.floors, ledger.pins
+      TO ${escapeIdentifier(readRole)}`);
   });
 }
 
@@ -49,12 +50,16 @@ export function provisionProject(
       write: await ensureRole(transaction, project, "write"),
     };
     const lake = metadataSchema(project);
+    const writer = escapeIdentifier(roles.write.name);
     const readers = [roles.read.name, roles.write.name, ...(readRole ? [readRole] : [])]
       .map(escapeIdentifier)
       .join(", ");
     await transaction.query(`GRANT USAGE ON SCHEMA ${lake} TO ${readers};
       GRANT SELECT ON ALL TABLES IN SCHEMA ${lake} TO ${readers};
-      GRANT INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA ${lake} TO ${escapeIdentifier(roles.write.name)}`);
+      GRANT INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA ${lake} TO ${writer};
+      -- Another writer makes tables for the rows and the deletions that it inlines.
+      ALTER DEFAULT PRIVILEGES IN SCHEMA ${lake} GRANT SELECT ON TABLES TO ${readers};
+      ALTER DEFAULT PRIVILEGES IN SCHEMA ${lake} GRANT INSERT, UPDATE, DELETE ON TABLES TO ${writer}`);
     return roles;
   });
 }
@@ -72,6 +77,8 @@ async function adoptLake(transaction: Queryable, project: string): Promise<void>
     CREATE INDEX ON ${lake}.ducklake_column (table_id);
     CREATE TRIGGER record_commit BEFORE INSERT ON ${lake}.ducklake_snapshot_changes
       FOR EACH ROW EXECUTE FUNCTION ledger.record_commit(${escapeLiteral(project)});
+    CREATE TRIGGER retire_inlined_tables BEFORE INSERT ON ${lake}.ducklake_snapshot_changes
+      FOR EACH ROW WHEN (NEW.changes_made LIKE '%inline_flush:%') EXECUTE FUNCTION ledger.retire_inlined_tables();
     CREATE TRIGGER keep_bounds_unknown BEFORE UPDATE ON ${lake}.ducklake_table_column_stats
       FOR EACH ROW WHEN (OLD.min_value IS NULL OR OLD.max_value IS NULL) EXECUTE FUNCTION ledger.keep_bounds_unknown();
     INSERT INTO ledger.commits (project, snapshot_id, schema_version, shape_id, changes)

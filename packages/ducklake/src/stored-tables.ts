@@ -45,3 +45,7 @@ export function namedFiles(project: string): string {
   return `(SELECT ${fileName("path")} AS name FROM ${lake}.ducklake_data_file
     UNION ALL SELECT ${fileName("path")} FROM ${lake}.ducklake_delete_file)`;
 }
+
+export async function foldersOf(ledger: Queryable, project: string, tableIds: number[]): Promise<string[]> {
+  return (await storedTables(ledger, project)).flatMap(({ id, folder }) => (tableIds.includes(id) && folder) || []);
+}

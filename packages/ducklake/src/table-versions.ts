@@ -31,7 +31,9 @@ export function followTableVersions(ledger: Queryable): TableVersions {
   const catchUp = shareRuns(async (project) => {
     const followed = projects.get(project);
     const commits = followed ? await commitsAfter(ledger, project, followed.newest.id, maxCommits) : [];
-    if (!followed || commits.length === maxCommits) {
+    // Old commits are pruned, so a follower that was idle for long may find a gap.
+    const complete = commits.every(({ id }, index) => id === (followed?.newest.id ?? 0) + index + 1);
+    if (!followed || !complete || commits.length === maxCommits) {
       const newest = await newestSnapshot(ledger, project);
       return void projects.set(project, { newest, start: newest.id, changed: new Map() });
     }

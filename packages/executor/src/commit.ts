@@ -14,7 +14,7 @@ import type { Plan, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb
 import { persist } from "@lakehouse/runtime/backoff";
 import { hasReason, LakehouseError, outcomeUnknown } from "@lakehouse/runtime/errors";
 import { quoteText } from "@lakehouse/sql/quote";
-import type { Job, Lakes, Transaction } from "./lakes.ts";
+import { isUpkeep, type Job, type Lakes, type Transaction } from "./lakes.ts";
 import { findTemplateToken, syncLocalFiles, withNewFiles } from "./new-files.ts";
 import { runSteps } from "./steps.ts";
 
@@ -80,8 +80,7 @@ export async function settle({ ledger }: Writer, plan: Plan, ending: Ending): Pr
 export function noteOf({ fences }: Held, applied: Applied[]): CommitNote {
   const statements = applied.map(({ plan, rowCount }) => {
     const { project: _, ...attempt } = attemptOf(plan);
-    const upkeep = plan.work.case === "write" && plan.work.value.upkeep;
-    return { ...attempt, rowCount, ...(upkeep && { upkeep }) };
+    return { ...attempt, rowCount, ...(isUpkeep(plan) && { upkeep: true }) };
   });
   return { fences, statements };
 }

@@ -48,6 +48,8 @@ export interface Lakes {
   stop(): Promise<void>;
 }
 
+export const isUpkeep = ({ work }: Plan): boolean => work.case === "write" && work.value.upkeep;
+
 export function createLakes(settings: ExecutorSettings, ledger: Database, storage: Storage): Lakes {
   const [size, queueLength] = [engineCount(settings), settings.LAKEHOUSE_QUEUE_LENGTH];
   // One engine is always left for someone else, so nobody's heavy statements can hold up another's light ones.
@@ -98,8 +100,9 @@ export function createLakes(settings: ExecutorSettings, ledger: Database, storag
     const role = (await prepare(job))[access];
     // Other limits take another engine, since the system's bound on its memory is set when it starts.
     const { LAKEHOUSE_MEMORY_LIMIT: memory, LAKEHOUSE_SPILL_LIMIT: spill, LAKEHOUSE_THREADS: threads } = job.settings;
+    // So does upkeep: a merge leaves DuckLake's cache of old schemas with tables as they were at other snapshots.
     const purpose = {
-      key: `${project.name} ${access} ${memory} ${spill} ${threads}`,
+      key: `${project.name} ${access} ${memory} ${spill} ${threads} ${isUpkeep(plan)}`,
       start: () => start(job, access, role),
     };
     const lend = async (engine: Engine): Promise<T> => {
@@ -171,6 +174,8 @@ function stateFor({ plan, root }: Job): Record<string, string> {
     // DuckLake would replace a token in a filter's constant before choosing files by it.
     ...(plan.meetsTemplateTokens ? ["filter_pushdown", "join_filter_pushdown"] : []),
   ];
+  const mergeBytes = plan.work.case === "write" && plan.work.value.mergeBytes;
+  const fileSize = mergeBytes ? `SET ducklake_target_file_size = '${mergeBytes}B'` : "RESET ducklake_target_file_size";
   const values: Record<string, Json> = unpackValues(plan.variables);
   if (plan.work.case === "write" && plan.work.value.stagedKey)
     values[variables.stagedFile] = root.url(plan.work.value.stagedKey);
@@ -178,5 +183,9 @@ function stateFor({ plan, root }: Job): Record<string, string> {
     `$${name}`,
     `SET VARIABLE ${quoteName(name)} = ${quoteValue(value)}`,
   ]);
-  return { optimizers: `SET disabled_optimizers = '${disabled.join(",")}'`, ...Object.fromEntries(settings) };
+  return {
+    optimizers: `SET disabled_optimizers = '${disabled.join(",")}'`,
+    ...(isUpkeep(plan) && { fileSize }),
+    ...Object.fromEntries(settings),
+  };
 }

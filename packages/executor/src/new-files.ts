@@ -3,7 +3,7 @@ import { open } from "node:fs/promises";
 import { dirname } from "node:path";
 import { templateToken } from "@lakehouse/ducklake/template-tokens";
 import { quoteText, quoteValue } from "@lakehouse/sql/quote";
-import type { Transaction } from "./lakes.ts";
+import { isUpkeep, type Transaction } from "./lakes.ts";
 
 /** Also gives the data and delete files that `work` wrote. The engine's log is the only way to learn them. */
 export async function withNewFiles<T>(
@@ -33,9 +33,17 @@ export async function syncLocalFiles({ root }: Transaction, files: string[]): Pr
 }
 
 /** One of DuckLake's template tokens that the new data files hold as text, if there is any. */
-export async function findTemplateToken({ engine, signal }: Transaction, files: string[]): Promise<string | undefined> {
+export async function findTemplateToken(transaction: Transaction, files: string[]): Promise<string | undefined> {
   const dataFiles = files.filter((file) => !file.endsWith("-delete.parquet"));
-  if (dataFiles.length === 0) return undefined;
+  // Upkeep writes each file with the columns that its rows were written with.
+  for (const alike of isUpkeep(transaction.plan) ? dataFiles.map((file) => [file]) : [dataFiles]) {
+    const token = alike.length > 0 && (await tokenIn(transaction, alike));
+    if (token) return token;
+  }
+  return undefined;
+}
+
+async function tokenIn({ engine, signal }: Transaction, dataFiles: string[]): Promise<string | undefined> {
   const scan = `read_parquet(${quoteValue(dataFiles)}, hive_partitioning = false)`;
   const columns = await engine.describe(`FROM ${scan}`, {}, signal);
   const texts = columns.flatMap(({ type }, index) =>

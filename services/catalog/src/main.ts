@@ -23,6 +23,7 @@ import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
 import { SourceService } from "@lakehouse/proto/lakehouse/v1/sources_pb";
 import { HistoryService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { RetentionService } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
 import { createIdentity } from "@lakehouse/rpc/identity";
 import { type Implementation, implement, startRpcServer } from "@lakehouse/rpc/server";
 import { createLog } from "@lakehouse/runtime/log";
@@ -65,6 +66,7 @@ import { settings as declared } from "./settings.ts";
 import { createFailedSignIn } from "./sign-in/failures.ts";
 import { loginHandlers } from "./sign-in/handlers.ts";
 import { upkeepHandlers } from "./upkeep/handlers.ts";
+import { retentionHandlers } from "./upkeep/retention-handlers.ts";
 
 export function startCatalog(environment: Environment, shared: { bus?: Bus } = {}): Promise<RunningService> {
   const settings = readSettings(declared, environment);
@@ -152,6 +154,7 @@ function management(catalog: Catalog): Implementation[] {
     ),
     implement(ProjectService, { ...projectHandlers(catalog), ...grantHandlers(catalog) }, gateway),
     implement(LoginService, loginHandlers(catalog), gateway),
+    implement(RetentionService, retentionHandlers(catalog), gateway),
     implement(LimitService, limitHandlers(catalog), gateway),
     implement(SecretService, secretHandlers(catalog), gateway),
     implement(PolicyService, policies, gateway),

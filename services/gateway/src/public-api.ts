@@ -21,6 +21,7 @@ import {
   HistoryService,
   StatementService,
 } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { HoldService, MaintenanceService, RetentionService } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
 import { type Channel, createClient } from "@lakehouse/rpc/client";
 import type { AnyHandler } from "@lakehouse/rpc/handlers";
 import { type Call, type Implementation, implement } from "@lakehouse/rpc/server";
@@ -40,6 +41,7 @@ const forwarded: [DescService, keyof Backends][] = [
   [IdentityService, "catalog"],
   [PolicyService, "catalog"],
   [LimitService, "catalog"],
+  [RetentionService, "catalog"],
   [SecretService, "catalog"],
   [LayoutService, "catalog"],
   [SourceService, "catalog"],
@@ -47,6 +49,8 @@ const forwarded: [DescService, keyof Backends][] = [
   [LoadService, "ingest"],
   [FileService, "ingest"],
   [JobService, "maintenance"],
+  [MaintenanceService, "maintenance"],
+  [HoldService, "maintenance"],
   [MaterializedViewService, "maintenance"],
 ];
 

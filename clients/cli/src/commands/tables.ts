@@ -5,10 +5,14 @@ import { type Context, interruptible, withLake } from "../context.ts";
 import { runStatement } from "../sql/run-statement.ts";
 
 export function addTableCommands(program: Command): void {
-  const table = program.command("table").description("See and go back in a table's history");
+  const table = program.command("table").description("List tables, and see and go back in their history");
   const onTable = (name: string, description: string) =>
     table.command(name).description(description).argument("<schema.table>", "", tableName);
 
+  table
+    .command("list")
+    .description("List the tables and views that you may read, with any that miss files marked")
+    .action(withLake((context) => send(context, listing)));
   onTable("history", "List a table's versions").action(
     withLake((context, name: TableName) => send(context, `DESCRIBE HISTORY ${quoted(name)}`)),
   );
@@ -23,6 +27,9 @@ export function addTableCommands(program: Command): void {
     withLake((context, name: TableName) => send(context, `UNDROP TABLE ${quoted(name)}`)),
   );
 }
+
+const listing = `SELECT table_schema || '.' || table_name AS name, if(table_type = 'VIEW', 'view', 'table') AS kind,
+  coalesce(status, '') AS status, rows_lost FROM information_schema.tables`;
 
 const quoted = ({ schema, table }: TableName) => quoteName(schema, table);
 

@@ -42,6 +42,7 @@ export interface WriteDecision {
   plainValues?: boolean;
   /** It moves rows between files, and changes none. */
   upkeep?: boolean;
+  mergeBytes?: bigint;
   append?: MessageInitShape<typeof AppendSchema>;
   stagedKey?: string;
   warnings?: string[];

@@ -64,6 +64,7 @@ async function history({ lake, scope, expansion }: Request, { parts }: Name): Pr
       principal: "VARCHAR",
       rows_affected: "BIGINT",
       statement_id: "VARCHAR",
+      readable: "BOOLEAN",
     },
     versions.map((version) => ({ ...version })),
   );

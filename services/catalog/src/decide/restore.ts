@@ -6,9 +6,9 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { PointInTime } from "@lakehouse/sql/definition";
 import { denied } from "../governance/access.ts";
 import { narrowingFor } from "../governance/narrowing.ts";
-import { readPast } from "../guard/floors.ts";
+import { readPast, versionMissing } from "../guard/floors.ts";
 import { snapshotAt } from "../guard/point-in-time.ts";
-import { fullName, type Place, pastTable, versionNotFound } from "../guard/resolve.ts";
+import { fullName, type Place, pastTable } from "../guard/resolve.ts";
 import { createTableSteps } from "./columns.ts";
 import { change, definition, type Request, type WriteDecision } from "./decision.ts";
 import { alreadyExists, engineName, newTarget, requireKind, targetOf } from "./targets.ts";
@@ -24,8 +24,10 @@ export async function undrop(request: Request, parts: string[]): Promise<WriteDe
   const place = newTarget(request, parts);
   if (place.relation) throw alreadyExists(place).with({ hint: "Rename it first, or use RESTORE TABLE … TO VERSION." });
   const drop = (await past.versions(place.schema, place.name, undefined)).find(({ operation }) => operation === "drop");
-  const snapshot = drop && (await past.byId(drop.version - 1));
-  if (!snapshot) throw new LakehouseError("TABLE_NOT_FOUND", `No table "${fullName(place)}" has been dropped.`);
+  if (!drop) throw new LakehouseError("TABLE_NOT_FOUND", `No table "${fullName(place)}" has been dropped.`);
+  const snapshot = await past.byId(drop.version - 1);
+  if (!snapshot)
+    throw new LakehouseError("VERSION_NOT_FOUND", `The dropped table "${fullName(place)}" is no longer kept.`);
   return bringBack(request, place, snapshot);
 }
 
@@ -36,7 +38,7 @@ function outline({ columns, partitionKeys, comment }: TableShape): Partial<Table
 async function bringBack(request: Request, place: Place, snapshot: Snapshot): Promise<WriteDecision> {
   const { lake, caller, expansion } = request;
   const past = await pastTable(lake, place, snapshot);
-  if (!past) throw versionNotFound(place, snapshot);
+  if (!past) throw await versionMissing(lake, place, snapshot);
   if (narrowingFor(caller, lake.project, place.schema, past.names))
     throw denied("A policy narrows what you see of that version.");
   expansion.read.add(fullName(place));

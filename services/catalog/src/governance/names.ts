@@ -40,6 +40,7 @@ const labels = {
   user: [/^[^\s@\p{C}]+@[^\s@\p{C}]+$/u, "an email address"],
   "service account": [/^[a-z][a-z0-9._-]*$/, "letters, digits, dots, dashes and underscores, a letter first"],
   group: [/^[^\s\p{C}](?:[^\p{C}]*[^\s\p{C}])?$/u, "printable characters"],
+  hold: [/^[a-z0-9][a-z0-9._-]*$/, "letters, digits, dots, dashes and underscores, a letter or a digit first"],
   secret: [/^[a-z][a-z0-9._-]*$/, "letters, digits, dots, dashes and underscores, a letter first"],
   tag: [/^[a-z][a-z0-9._:-]*$/, "letters, digits, dots, colons, dashes and underscores, a letter first"],
 } as const;

@@ -29,6 +29,7 @@ interface Rows {
   policies: (Placed & { policy: Policy })[];
   tagPolicies: { project: string; tag: string; policy: TagPolicy }[];
   loading: LoadingRow[];
+  damage: { project: string; tableId: number; missingFiles: number; rowsLost: number }[];
 }
 
 const parts: Record<Exclude<keyof Rows, "version" | "lapsesAt" | "limits">, string> = {
@@ -47,6 +48,7 @@ const parts: Record<Exclude<keyof Rows, "version" | "lapsesAt" | "limits">, stri
   policies: `schema_id AS "schemaId", table_name AS table, policy FROM catalog.policies ORDER BY id`,
   tagPolicies: "project, tag, policy FROM catalog.tag_policies",
   loading: loadingPart,
+  damage: `project, table_id AS "tableId", missing_files AS "missingFiles", rows_lost AS "rowsLost" FROM catalog.damaged_tables`,
 };
 
 // One statement, so that all of it is from one moment.
@@ -81,6 +83,7 @@ export async function readGovernance(database: Queryable, roleGroups: RoleGroups
       schemas: new Map(own(rows.schemas).map((schema) => [schema.name, schemaRules(schema)])),
       tagPolicies: new Map(own(rows.tagPolicies).map(({ tag, policy }) => [tag, policy])),
       loading: loadingRules(own(rows.loading)[0]),
+      damage: new Map(own(rows.damage).map((row) => [row.tableId, row])),
     };
   };
   const principal = ({ administrator, auditor, ...row }: Rows["principals"][number]): Principal => {

@@ -70,6 +70,8 @@ export interface ProjectRules {
   schemas: Map<string, SchemaRules>;
   tagPolicies: Map<string, TagPolicy>;
   loading: LoadingRules;
+  /** The tables that missed files when they were last checked, by DuckLake's id. */
+  damage: Map<number, { missingFiles: number; rowsLost: number }>;
 }
 
 export interface SchemaRules {

@@ -1,10 +1,12 @@
 /** `information_schema`, built for each caller from what they may read. Pure. */
+
 import { inlineRows } from "@lakehouse/sql/inline-rows";
 import { foldName } from "@lakehouse/sql/quote";
 import { mayWrite, seesSchema } from "../governance/access.ts";
 import { actorById } from "../governance/actors.ts";
 import { narrowingFor } from "../governance/narrowing.ts";
 import type { Actor, SchemaRules } from "../governance/state.ts";
+import { markColumns, markOn } from "../upkeep/damage.ts";
 import type { Lake } from "./lake.ts";
 import { type Occupied, readable } from "./resolve.ts";
 import { columnsOf, definitionOf } from "./view-definition.ts";
@@ -26,12 +28,13 @@ const builders: Record<string, (lake: Lake, actor: Actor) => string> = {
     ),
   tables: (lake, actor) =>
     inlineRows(
-      { ...tableColumns, ...text("table_type", "is_insertable_into", "table_comment") },
+      { ...tableColumns, ...text("table_type", "is_insertable_into", "table_comment"), ...markColumns },
       readable(lake, actor).map((place) => ({
         ...identify(lake, place),
         table_type: place.relation.kind === "view" ? "VIEW" : "BASE TABLE",
         is_insertable_into: yesOrNo(place.relation.kind === "table" && mayChange(lake, actor, place)),
         table_comment: place.relation.comment,
+        ...markOn(lake, actor, place),
       })),
     ),
   views: (lake, actor) =>

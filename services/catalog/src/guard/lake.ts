@@ -1,7 +1,9 @@
 /** One project as the guard sees it: its rules, and the shape that they are in step with. */
+
 import { type Snapshot, snapshotAtTime, snapshotById } from "@lakehouse/ducklake/ledger";
 import { floorOf } from "@lakehouse/ducklake/pins";
 import type { Shape } from "@lakehouse/ducklake/shape";
+import { storedTables } from "@lakehouse/ducklake/stored-tables";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Catalog } from "../catalog.ts";
 import { openDigestSecret } from "../governance/digest-secrets.ts";
@@ -17,6 +19,7 @@ export interface Lake {
   parser: Parser;
   digestSecret(schema: SchemaRules): string;
   past: {
+    newest(): Promise<Snapshot>;
     byId(id: number): Promise<Snapshot | undefined>;
     atTime(micros: string): Promise<Snapshot | undefined>;
     shape(snapshot: Snapshot): Promise<Shape>;
@@ -42,6 +45,7 @@ export async function openLake(catalog: Catalog, governance: Governance, project
     parser,
     digestSecret: (schema) => openDigestSecret(settings.LAKEHOUSE_SECRET_KEYS, schema),
     past: {
+      newest: () => catalog.newestSnapshot(project.name),
       byId: (id) => snapshotById(ledger, project.name, id).then(known),
       atTime: (micros) => snapshotAtTime(ledger, project.name, micros).then(known),
       shape: (snapshot) => shapes(project.name, snapshot.shapeId),
@@ -50,7 +54,7 @@ export async function openLake(catalog: Catalog, governance: Governance, project
       successors: (schema, table) => successorNames(database, schema.id, table),
       async versions(schema, table, tableId) {
         await settler.settle(project.name);
-        return listVersions(database, schema.id, table, tableId);
+        return listVersions(database, schema.id, table, tableId, await storedTables(ledger, project.name));
       },
     },
   };

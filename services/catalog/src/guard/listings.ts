@@ -1,14 +1,16 @@
 /** Answers `SHOW TABLES` and its kin from what the caller may see. The engine's own would list everything. */
+
 import { Cursor } from "@lakehouse/sql/cursor";
 import { inlineRows } from "@lakehouse/sql/inline-rows";
 import type { Source } from "@lakehouse/sql/source";
 import type { Edit } from "@lakehouse/sql/splice";
 import { is } from "@lakehouse/sql/tokens";
 import { findSchema, seesSchema } from "../governance/access.ts";
+import { markColumns, markOn } from "../upkeep/damage.ts";
 import type { Expansion, Scope } from "./expansion.ts";
 import { columnsFor, visibleSchemas } from "./information-schema.ts";
 import type { Lake } from "./lake.ts";
-import { readable, withinProject } from "./resolve.ts";
+import { fullName, readable, withinProject } from "./resolve.ts";
 
 /** One that this misses is still in the rewritten text, and is refused there. */
 export function listingEdits({ lake }: Expansion, source: Source, scope: Scope): Edit[] {
@@ -35,18 +37,24 @@ function takeListing(cursor: Cursor, lake: Lake, { reader, searchPath }: Scope):
     const rows = readable(lake, reader).map((place) => {
       const columns = columnsFor(lake, reader, place);
       const [column_names, column_types] = [columns.map(({ name }) => name), columns.map(({ type }) => type)];
-      return { database, schema: place.schema.name, name: place.name, column_names, column_types, temporary: false };
+      const listed = { database, schema: place.schema.name, name: place.name, column_names, column_types };
+      return { ...listed, temporary: false, ...markOn(lake, reader, place) };
     });
     const names = { database: "VARCHAR", schema: "VARCHAR", name: "VARCHAR" };
-    return inlineRows({ ...names, column_names: "VARCHAR[]", column_types: "VARCHAR[]", temporary: "BOOLEAN" }, rows);
+    return withMarks({ ...names, column_names: "VARCHAR[]", column_types: "VARCHAR[]", temporary: "BOOLEAN" }, rows);
   }
   if (!cursor.accept("tables")) return undefined;
   const given = cursor.accept("from") ? withinProject(lake, cursor.name().parts, 1).join(".") : undefined;
   const only =
     given === undefined ? undefined : findSchema(lake.project, given, (schema) => seesSchema(reader, schema));
   // Each is named as a statement of the caller's would have to name it.
-  const rows = readable(lake, reader, only && [only]).map(({ schema, name }) => ({
-    name: only || schema.name === searchPath[0] ? name : `${schema.name}.${name}`,
+  const rows = readable(lake, reader, only && [only]).map((place) => ({
+    name: only || place.schema.name === searchPath[0] ? place.name : fullName(place),
+    ...markOn(lake, reader, place),
   }));
-  return inlineRows({ name: "VARCHAR" }, rows);
+  return withMarks({ name: "VARCHAR" }, rows);
 }
+
+/** Tools know these listings' columns from DuckDB, so there are more only while a listed table is marked. */
+const withMarks: typeof inlineRows = (columns, rows) =>
+  inlineRows(rows.some(({ status }) => status) ? { ...columns, ...markColumns } : columns, rows);

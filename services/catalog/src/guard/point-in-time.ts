@@ -42,6 +42,8 @@ export async function snapshotAt(lake: Lake, source: Source, { unit, value }: Po
       : lake.past.byId(Math.min(Math.max(Number(given), -1), Number.MAX_SAFE_INTEGER));
   const snapshot = number === null ? undefined : await lookUp(number);
   if (snapshot) return snapshot;
-  const message = unit === "version" ? `There is no version ${number}.` : "The project has no version as old as that.";
+  const expired = unit === "version" && Number(number) > 0 && Number(number) < (await lake.past.newest()).id;
+  const missing = expired ? `Version ${number} is no longer kept.` : `There is no version ${number}.`;
+  const message = unit === "version" ? missing : "The project has no version as old as that.";
   throw errorAt(source.text, value.start, "VERSION_NOT_FOUND", message, "DESCRIBE HISTORY lists a table's versions.");
 }

@@ -1,24 +1,18 @@
 /** Decides what one name in a FROM clause may be read as: the table itself, a view's query, or a policy's. */
+
 import type { Snapshot } from "@lakehouse/ducklake/ledger";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql/quote";
 import { denied, mayRead, owns } from "../governance/access.ts";
 import { narrowingFor, policiesOn } from "../governance/narrowing.ts";
 import type { Actor } from "../governance/state.ts";
+import { refuseIfDamaged } from "../upkeep/damage.ts";
 import type { Expansion, Scope } from "./expansion.ts";
-import { readPast } from "./floors.ts";
+import { readPast, versionMissing } from "./floors.ts";
 import { informationSchema } from "./information-schema.ts";
 import type { Lake } from "./lake.ts";
 import { narrow } from "./policy.ts";
-import {
-  fullName,
-  type Place,
-  pastTable,
-  placesNamed,
-  tableNotFound,
-  versionNotFound,
-  withinProject,
-} from "./resolve.ts";
+import { fullName, type Place, pastTable, placesNamed, tableNotFound, withinProject } from "./resolve.ts";
 import { expandView } from "./view.ts";
 
 export interface Replacement {
@@ -55,7 +49,7 @@ export async function expandRelation(
     place.relation?.kind !== "view" &&
     !(past && mayReach(scope, { ...place, name: foldName(past.today?.name ?? place.name) }))
   ) {
-    throw versionNotFound(place, at);
+    throw await versionMissing(lake, place, at);
   }
   const relation = past?.then ?? place.relation;
   if (!relation) throw tableNotFound(lake, scope.reader, parts);
@@ -71,6 +65,7 @@ export async function expandRelation(
     (narrowing ? expansion.narrowed : expansion.readWhole).add(fullName(place));
   }
   if (past) await readPast(expansion, place, past);
+  else if (!expansion.standIns) refuseIfDamaged(lake, place, scope);
   expansion.flags.meetsTemplateTokens ||= relation.kind === "table" && relation.holdsTemplateTokens;
 
   const name =

@@ -1,10 +1,12 @@
 /** What a change of shape does to governance. A rename copies rules and removes none. */
+
 import type { Queryable } from "@lakehouse/database/database";
 import type { Keyring } from "@lakehouse/runtime/cipher";
 import { foldName } from "@lakehouse/sql/quote";
 import { newDigestSecret } from "../governance/digest-secrets.ts";
 import type { ColumnMask, Policy } from "../governance/state.ts";
 import { definitionOf } from "../guard/view-definition.ts";
+import { copyRetention } from "../upkeep/retention.ts";
 import type { Differences, TableChange } from "./differences.ts";
 
 /** What a statement meant, where its commit can't show it. It waits in the statement's audit record. */
@@ -82,6 +84,7 @@ async function setViewSources(
 }
 
 async function copyRules(transaction: Queryable, to: Place, from: string): Promise<void> {
+  await copyRetention(transaction, to, from);
   const old = "WHERE schema_id = $1 AND table_name = $3";
   await transaction.query(
     `WITH grants AS (

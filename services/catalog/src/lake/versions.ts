@@ -1,6 +1,8 @@
 /** The log of each table's versions, which settling writes. */
+
 import type { Queryable } from "@lakehouse/database/database";
 import type { Commit } from "@lakehouse/ducklake/ledger";
+import type { StoredTable } from "@lakehouse/ducklake/stored-tables";
 import { foldName } from "@lakehouse/sql/quote";
 import type { Operation, TableChange } from "./differences.ts";
 
@@ -12,6 +14,7 @@ export interface Version {
   principal: string | null;
   rows_affected: number | null;
   statement_id: string | null;
+  readable: boolean;
 }
 
 export async function appendVersions(
@@ -43,13 +46,15 @@ export function listVersions(
   schemaId: number,
   table: string,
   tableId: number | undefined,
+  stored: StoredTable[],
 ): Promise<Version[]> {
   return database.query<Version>(
     `SELECT snapshot_id AS version, to_json(time) AS time, operation, row_count AS rows_affected, statement_ids[1] AS statement_id,
-       (SELECT principal FROM catalog.audit_records WHERE statement_id = statement_ids[1] LIMIT 1)
+       (SELECT principal FROM catalog.audit_records WHERE statement_id = statement_ids[1] LIMIT 1),
+       operation <> 'drop' AND (snapshot_id >= ($4::jsonb -> table_id::text)::bigint) IS TRUE AS readable
      FROM catalog.table_versions WHERE schema_id = $1 AND (table_name = $2 OR table_id = $3)
      ORDER BY snapshot_id DESC LIMIT 10000`,
-    [schemaId, table, tableId],
+    [schemaId, table, tableId, Object.fromEntries(stored.map(({ id, floor }) => [id, floor]))],
   );
 }
 

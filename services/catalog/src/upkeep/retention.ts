@@ -58,3 +58,15 @@ export function withSetting(
   const graceEnd = new Date(changedAt.getTime() + dayMs);
   return now < graceEnd.getTime() && formerDays > own.daysInForce ? { ...own, daysInForce: formerDays, graceEnd } : own;
 }
+
+/** For a rename. Where both names have a retention, the longer one holds. */
+export async function copyRetention(transaction: Queryable, to: [number | undefined, string], from: string) {
+  await transaction.query(
+    `INSERT INTO catalog.retentions SELECT schema_id, $2, days, former_days, changed_at FROM catalog.retentions
+     WHERE schema_id = $1 AND table_name = $3 AND (days IS NOT NULL OR changed_at > now() - interval '1 day')
+     ON CONFLICT (schema_id, table_name) DO UPDATE SET days = greatest(retentions.days, excluded.days),
+       former_days = greatest(retentions.former_days, excluded.former_days),
+       changed_at = greatest(retentions.changed_at, excluded.changed_at)`,
+    [...to, from],
+  );
+}

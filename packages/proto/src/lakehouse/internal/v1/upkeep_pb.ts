@@ -6,13 +6,125 @@ import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegen
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { ProjectRef } from "./plan_pb.ts";
 import { file_lakehouse_internal_v1_plan } from "./plan_pb.ts";
+import type { CreateHoldRequest, Hold, ListHoldsRequest, ListHoldsResponse, ReleaseHoldRequest } from "../../v1/upkeep_pb.ts";
+import { file_lakehouse_v1_upkeep } from "../../v1/upkeep_pb.ts";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file lakehouse/internal/v1/upkeep.proto.
  */
 export const file_lakehouse_internal_v1_upkeep: GenFile = /*@__PURE__*/
-  fileDesc("CiJsYWtlaG91c2UvaW50ZXJuYWwvdjEvdXBrZWVwLnByb3RvEhVsYWtlaG91c2UuaW50ZXJuYWwudjEiGQoXTGlzdEtlcHRQcm9qZWN0c1JlcXVlc3QiTwoYTGlzdEtlcHRQcm9qZWN0c1Jlc3BvbnNlEjMKCHByb2plY3RzGAEgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYiOAoVTGlzdEtlcHRUYWJsZXNSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGdGFyZ2V0GAIgASgJIo8BChZMaXN0S2VwdFRhYmxlc1Jlc3BvbnNlEjIKB3Byb2plY3QYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJvamVjdFJlZhIwCgZ0YWJsZXMYAiADKAsyIC5sYWtlaG91c2UuaW50ZXJuYWwudjEuS2VwdFRhYmxlEg8KB2hvcml6b24YAyABKAMipQEKCUtlcHRUYWJsZRIKCgJpZBgBIAEoAxIOCgZ0YXJnZXQYAiABKAkSDgoGc2NoZW1hGAMgASgJEg0KBXRhYmxlGAQgASgJEg8KB2Ryb3BwZWQYBSABKAgSDQoFZmxvb3IYBiABKAMSEQoJa2VlcF9mcm9tGAcgASgDEhIKCmZpbGVfYnl0ZXMYCCABKAMSFgoOa2VlcF9jbHVzdGVyZWQYCSABKAgy8wEKDVVwa2VlcFNlcnZpY2UScwoQTGlzdEtlcHRQcm9qZWN0cxIuLmxha2Vob3VzZS5pbnRlcm5hbC52MS5MaXN0S2VwdFByb2plY3RzUmVxdWVzdBovLmxha2Vob3VzZS5pbnRlcm5hbC52MS5MaXN0S2VwdFByb2plY3RzUmVzcG9uc2USbQoOTGlzdEtlcHRUYWJsZXMSLC5sYWtlaG91c2UuaW50ZXJuYWwudjEuTGlzdEtlcHRUYWJsZXNSZXF1ZXN0Gi0ubGFrZWhvdXNlLmludGVybmFsLnYxLkxpc3RLZXB0VGFibGVzUmVzcG9uc2ViBnByb3RvMw", [file_lakehouse_internal_v1_plan]);
+  fileDesc("CiJsYWtlaG91c2UvaW50ZXJuYWwvdjEvdXBrZWVwLnByb3RvEhVsYWtlaG91c2UuaW50ZXJuYWwudjEiwwEKClVwa2VlcFdvcmsSEAoIdGFibGVfaWQYASABKAMSLQoFZmx1c2gYAiABKAsyHC5sYWtlaG91c2UuaW50ZXJuYWwudjEuRmx1c2hIABI4CgdyZXdyaXRlGAMgASgLMiUubGFrZWhvdXNlLmludGVybmFsLnYxLlJld3JpdGVEZWxldGVzSAASMgoFbWVyZ2UYBCABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuTWVyZ2VGaWxlc0gAQgYKBHN0ZXAiBwoFRmx1c2giIwoOUmV3cml0ZURlbGV0ZXMSEQoJdGhyZXNob2xkGAEgASgBIl0KCk1lcmdlRmlsZXMSEQoJbWluX2J5dGVzGAEgASgDEhEKCW1heF9ieXRlcxgCIAEoAxIUCgx0YXJnZXRfYnl0ZXMYAyABKAMSEwoLbWF4X291dHB1dHMYBCABKAUiGQoXTGlzdEtlcHRQcm9qZWN0c1JlcXVlc3QiTwoYTGlzdEtlcHRQcm9qZWN0c1Jlc3BvbnNlEjMKCHByb2plY3RzGAEgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYiOAoVTGlzdEtlcHRUYWJsZXNSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGdGFyZ2V0GAIgASgJIo8BChZMaXN0S2VwdFRhYmxlc1Jlc3BvbnNlEjIKB3Byb2plY3QYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJvamVjdFJlZhIwCgZ0YWJsZXMYAiADKAsyIC5sYWtlaG91c2UuaW50ZXJuYWwudjEuS2VwdFRhYmxlEg8KB2hvcml6b24YAyABKAMipQEKCUtlcHRUYWJsZRIKCgJpZBgBIAEoAxIOCgZ0YXJnZXQYAiABKAkSDgoGc2NoZW1hGAMgASgJEg0KBXRhYmxlGAQgASgJEg8KB2Ryb3BwZWQYBSABKAgSDQoFZmxvb3IYBiABKAMSEQoJa2VlcF9mcm9tGAcgASgDEhIKCmZpbGVfYnl0ZXMYCCABKAMSFgoOa2VlcF9jbHVzdGVyZWQYCSABKAgiKAoVRXhwaXJlVmVyc2lvbnNSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkiJwoWRXhwaXJlVmVyc2lvbnNSZXNwb25zZRINCgVjb3VudBgBIAEoBSJTChFNYXJrRGFtYWdlUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEi0KBnRhYmxlcxgCIAMoCzIdLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EYW1hZ2UiRAoGRGFtYWdlEhAKCHRhYmxlX2lkGAEgASgDEhUKDW1pc3NpbmdfZmlsZXMYAiABKAUSEQoJcm93c19sb3N0GAMgASgDIhQKEk1hcmtEYW1hZ2VSZXNwb25zZSJEChBBbGxvd0hvbGRSZXF1ZXN0EjAKB3JlcXVlc3QYASABKAsyHy5sYWtlaG91c2UudjEuQ3JlYXRlSG9sZFJlcXVlc3QiWAoRQWxsb3dIb2xkUmVzcG9uc2USDwoHcHJvamVjdBgBIAEoCRIQCgh0YWJsZV9pZBgCIAEoAxIgCgRob2xkGAMgASgLMhIubGFrZWhvdXNlLnYxLkhvbGQiSAoTQWxsb3dSZWxlYXNlUmVxdWVzdBIxCgdyZXF1ZXN0GAEgASgLMiAubGFrZWhvdXNlLnYxLlJlbGVhc2VIb2xkUmVxdWVzdCInChRBbGxvd1JlbGVhc2VSZXNwb25zZRIPCgdwaW5faWRzGAEgAygJIkcKFERlc2NyaWJlSG9sZHNSZXF1ZXN0Ei8KB3JlcXVlc3QYASABKAsyHi5sYWtlaG91c2UudjEuTGlzdEhvbGRzUmVxdWVzdCJGChVEZXNjcmliZUhvbGRzUmVzcG9uc2USLQoEcGFnZRgBIAEoCzIfLmxha2Vob3VzZS52MS5MaXN0SG9sZHNSZXNwb25zZTL6BQoNVXBrZWVwU2VydmljZRJzChBMaXN0S2VwdFByb2plY3RzEi4ubGFrZWhvdXNlLmludGVybmFsLnYxLkxpc3RLZXB0UHJvamVjdHNSZXF1ZXN0Gi8ubGFrZWhvdXNlLmludGVybmFsLnYxLkxpc3RLZXB0UHJvamVjdHNSZXNwb25zZRJtCg5MaXN0S2VwdFRhYmxlcxIsLmxha2Vob3VzZS5pbnRlcm5hbC52MS5MaXN0S2VwdFRhYmxlc1JlcXVlc3QaLS5sYWtlaG91c2UuaW50ZXJuYWwudjEuTGlzdEtlcHRUYWJsZXNSZXNwb25zZRJtCg5FeHBpcmVWZXJzaW9ucxIsLmxha2Vob3VzZS5pbnRlcm5hbC52MS5FeHBpcmVWZXJzaW9uc1JlcXVlc3QaLS5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXhwaXJlVmVyc2lvbnNSZXNwb25zZRJhCgpNYXJrRGFtYWdlEigubGFrZWhvdXNlLmludGVybmFsLnYxLk1hcmtEYW1hZ2VSZXF1ZXN0GikubGFrZWhvdXNlLmludGVybmFsLnYxLk1hcmtEYW1hZ2VSZXNwb25zZRJeCglBbGxvd0hvbGQSJy5sYWtlaG91c2UuaW50ZXJuYWwudjEuQWxsb3dIb2xkUmVxdWVzdBooLmxha2Vob3VzZS5pbnRlcm5hbC52MS5BbGxvd0hvbGRSZXNwb25zZRJnCgxBbGxvd1JlbGVhc2USKi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQWxsb3dSZWxlYXNlUmVxdWVzdBorLmxha2Vob3VzZS5pbnRlcm5hbC52MS5BbGxvd1JlbGVhc2VSZXNwb25zZRJqCg1EZXNjcmliZUhvbGRzEisubGFrZWhvdXNlLmludGVybmFsLnYxLkRlc2NyaWJlSG9sZHNSZXF1ZXN0GiwubGFrZWhvdXNlLmludGVybmFsLnYxLkRlc2NyaWJlSG9sZHNSZXNwb25zZWIGcHJvdG8z", [file_lakehouse_internal_v1_plan, file_lakehouse_v1_upkeep]);
+
+/**
+ * One commit that moves a table's rows between files. Lakehouse itself acts.
+ *
+ * @generated from message lakehouse.internal.v1.UpkeepWork
+ */
+export type UpkeepWork = Message<"lakehouse.internal.v1.UpkeepWork"> & {
+  /**
+   * @generated from field: int64 table_id = 1;
+   */
+  tableId: bigint;
+
+  /**
+   * @generated from oneof lakehouse.internal.v1.UpkeepWork.step
+   */
+  step: {
+    /**
+     * @generated from field: lakehouse.internal.v1.Flush flush = 2;
+     */
+    value: Flush;
+    case: "flush";
+  } | {
+    /**
+     * @generated from field: lakehouse.internal.v1.RewriteDeletes rewrite = 3;
+     */
+    value: RewriteDeletes;
+    case: "rewrite";
+  } | {
+    /**
+     * @generated from field: lakehouse.internal.v1.MergeFiles merge = 4;
+     */
+    value: MergeFiles;
+    case: "merge";
+  } | { case: undefined; value?: undefined };
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.UpkeepWork.
+ * Use `create(UpkeepWorkSchema)` to create a new message.
+ */
+export const UpkeepWorkSchema: GenMessage<UpkeepWork> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_upkeep, 0);
+
+/**
+ * Moves rows and deletions that another writer left in DuckLake's database into files.
+ *
+ * @generated from message lakehouse.internal.v1.Flush
+ */
+export type Flush = Message<"lakehouse.internal.v1.Flush"> & {
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.Flush.
+ * Use `create(FlushSchema)` to create a new message.
+ */
+export const FlushSchema: GenMessage<Flush> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_upkeep, 1);
+
+/**
+ * @generated from message lakehouse.internal.v1.RewriteDeletes
+ */
+export type RewriteDeletes = Message<"lakehouse.internal.v1.RewriteDeletes"> & {
+  /**
+   * Files with at least this share of their rows deleted.
+   *
+   * @generated from field: double threshold = 1;
+   */
+  threshold: number;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.RewriteDeletes.
+ * Use `create(RewriteDeletesSchema)` to create a new message.
+ */
+export const RewriteDeletesSchema: GenMessage<RewriteDeletes> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_upkeep, 2);
+
+/**
+ * @generated from message lakehouse.internal.v1.MergeFiles
+ */
+export type MergeFiles = Message<"lakehouse.internal.v1.MergeFiles"> & {
+  /**
+   * Files of at least `min_bytes`, and less than `max_bytes`.
+   *
+   * @generated from field: int64 min_bytes = 1;
+   */
+  minBytes: bigint;
+
+  /**
+   * @generated from field: int64 max_bytes = 2;
+   */
+  maxBytes: bigint;
+
+  /**
+   * @generated from field: int64 target_bytes = 3;
+   */
+  targetBytes: bigint;
+
+  /**
+   * @generated from field: int32 max_outputs = 4;
+   */
+  maxOutputs: number;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.MergeFiles.
+ * Use `create(MergeFilesSchema)` to create a new message.
+ */
+export const MergeFilesSchema: GenMessage<MergeFiles> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_upkeep, 3);
 
 /**
  * @generated from message lakehouse.internal.v1.ListKeptProjectsRequest
@@ -25,7 +137,7 @@ export type ListKeptProjectsRequest = Message<"lakehouse.internal.v1.ListKeptPro
  * Use `create(ListKeptProjectsRequestSchema)` to create a new message.
  */
 export const ListKeptProjectsRequestSchema: GenMessage<ListKeptProjectsRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_upkeep, 0);
+  messageDesc(file_lakehouse_internal_v1_upkeep, 4);
 
 /**
  * @generated from message lakehouse.internal.v1.ListKeptProjectsResponse
@@ -42,7 +154,7 @@ export type ListKeptProjectsResponse = Message<"lakehouse.internal.v1.ListKeptPr
  * Use `create(ListKeptProjectsResponseSchema)` to create a new message.
  */
 export const ListKeptProjectsResponseSchema: GenMessage<ListKeptProjectsResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_upkeep, 1);
+  messageDesc(file_lakehouse_internal_v1_upkeep, 5);
 
 /**
  * @generated from message lakehouse.internal.v1.ListKeptTablesRequest
@@ -66,7 +178,7 @@ export type ListKeptTablesRequest = Message<"lakehouse.internal.v1.ListKeptTable
  * Use `create(ListKeptTablesRequestSchema)` to create a new message.
  */
 export const ListKeptTablesRequestSchema: GenMessage<ListKeptTablesRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_upkeep, 2);
+  messageDesc(file_lakehouse_internal_v1_upkeep, 6);
 
 /**
  * @generated from message lakehouse.internal.v1.ListKeptTablesResponse
@@ -95,7 +207,7 @@ export type ListKeptTablesResponse = Message<"lakehouse.internal.v1.ListKeptTabl
  * Use `create(ListKeptTablesResponseSchema)` to create a new message.
  */
 export const ListKeptTablesResponseSchema: GenMessage<ListKeptTablesResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_upkeep, 3);
+  messageDesc(file_lakehouse_internal_v1_upkeep, 7);
 
 /**
  * @generated from message lakehouse.internal.v1.KeptTable
@@ -162,7 +274,215 @@ export type KeptTable = Message<"lakehouse.internal.v1.KeptTable"> & {
  * Use `create(KeptTableSchema)` to create a new message.
  */
 export const KeptTableSchema: GenMessage<KeptTable> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_upkeep, 4);
+  messageDesc(file_lakehouse_internal_v1_upkeep, 8);
+
+/**
+ * @generated from message lakehouse.internal.v1.ExpireVersionsRequest
+ */
+export type ExpireVersionsRequest = Message<"lakehouse.internal.v1.ExpireVersionsRequest"> & {
+  /**
+   * @generated from field: string project = 1;
+   */
+  project: string;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.ExpireVersionsRequest.
+ * Use `create(ExpireVersionsRequestSchema)` to create a new message.
+ */
+export const ExpireVersionsRequestSchema: GenMessage<ExpireVersionsRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_upkeep, 9);
+
+/**
+ * @generated from message lakehouse.internal.v1.ExpireVersionsResponse
+ */
+export type ExpireVersionsResponse = Message<"lakehouse.internal.v1.ExpireVersionsResponse"> & {
+  /**
+   * @generated from field: int32 count = 1;
+   */
+  count: number;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.ExpireVersionsResponse.
+ * Use `create(ExpireVersionsResponseSchema)` to create a new message.
+ */
+export const ExpireVersionsResponseSchema: GenMessage<ExpireVersionsResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_upkeep, 10);
+
+/**
+ * @generated from message lakehouse.internal.v1.MarkDamageRequest
+ */
+export type MarkDamageRequest = Message<"lakehouse.internal.v1.MarkDamageRequest"> & {
+  /**
+   * @generated from field: string project = 1;
+   */
+  project: string;
+
+  /**
+   * @generated from field: repeated lakehouse.internal.v1.Damage tables = 2;
+   */
+  tables: Damage[];
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.MarkDamageRequest.
+ * Use `create(MarkDamageRequestSchema)` to create a new message.
+ */
+export const MarkDamageRequestSchema: GenMessage<MarkDamageRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_upkeep, 11);
+
+/**
+ * @generated from message lakehouse.internal.v1.Damage
+ */
+export type Damage = Message<"lakehouse.internal.v1.Damage"> & {
+  /**
+   * @generated from field: int64 table_id = 1;
+   */
+  tableId: bigint;
+
+  /**
+   * @generated from field: int32 missing_files = 2;
+   */
+  missingFiles: number;
+
+  /**
+   * @generated from field: int64 rows_lost = 3;
+   */
+  rowsLost: bigint;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.Damage.
+ * Use `create(DamageSchema)` to create a new message.
+ */
+export const DamageSchema: GenMessage<Damage> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_upkeep, 12);
+
+/**
+ * @generated from message lakehouse.internal.v1.MarkDamageResponse
+ */
+export type MarkDamageResponse = Message<"lakehouse.internal.v1.MarkDamageResponse"> & {
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.MarkDamageResponse.
+ * Use `create(MarkDamageResponseSchema)` to create a new message.
+ */
+export const MarkDamageResponseSchema: GenMessage<MarkDamageResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_upkeep, 13);
+
+/**
+ * @generated from message lakehouse.internal.v1.AllowHoldRequest
+ */
+export type AllowHoldRequest = Message<"lakehouse.internal.v1.AllowHoldRequest"> & {
+  /**
+   * @generated from field: lakehouse.v1.CreateHoldRequest request = 1;
+   */
+  request?: CreateHoldRequest | undefined;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.AllowHoldRequest.
+ * Use `create(AllowHoldRequestSchema)` to create a new message.
+ */
+export const AllowHoldRequestSchema: GenMessage<AllowHoldRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_upkeep, 14);
+
+/**
+ * @generated from message lakehouse.internal.v1.AllowHoldResponse
+ */
+export type AllowHoldResponse = Message<"lakehouse.internal.v1.AllowHoldResponse"> & {
+  /**
+   * @generated from field: string project = 1;
+   */
+  project: string;
+
+  /**
+   * @generated from field: int64 table_id = 2;
+   */
+  tableId: bigint;
+
+  /**
+   * @generated from field: lakehouse.v1.Hold hold = 3;
+   */
+  hold?: Hold | undefined;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.AllowHoldResponse.
+ * Use `create(AllowHoldResponseSchema)` to create a new message.
+ */
+export const AllowHoldResponseSchema: GenMessage<AllowHoldResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_upkeep, 15);
+
+/**
+ * @generated from message lakehouse.internal.v1.AllowReleaseRequest
+ */
+export type AllowReleaseRequest = Message<"lakehouse.internal.v1.AllowReleaseRequest"> & {
+  /**
+   * @generated from field: lakehouse.v1.ReleaseHoldRequest request = 1;
+   */
+  request?: ReleaseHoldRequest | undefined;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.AllowReleaseRequest.
+ * Use `create(AllowReleaseRequestSchema)` to create a new message.
+ */
+export const AllowReleaseRequestSchema: GenMessage<AllowReleaseRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_upkeep, 16);
+
+/**
+ * @generated from message lakehouse.internal.v1.AllowReleaseResponse
+ */
+export type AllowReleaseResponse = Message<"lakehouse.internal.v1.AllowReleaseResponse"> & {
+  /**
+   * @generated from field: repeated string pin_ids = 1;
+   */
+  pinIds: string[];
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.AllowReleaseResponse.
+ * Use `create(AllowReleaseResponseSchema)` to create a new message.
+ */
+export const AllowReleaseResponseSchema: GenMessage<AllowReleaseResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_upkeep, 17);
+
+/**
+ * @generated from message lakehouse.internal.v1.DescribeHoldsRequest
+ */
+export type DescribeHoldsRequest = Message<"lakehouse.internal.v1.DescribeHoldsRequest"> & {
+  /**
+   * @generated from field: lakehouse.v1.ListHoldsRequest request = 1;
+   */
+  request?: ListHoldsRequest | undefined;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.DescribeHoldsRequest.
+ * Use `create(DescribeHoldsRequestSchema)` to create a new message.
+ */
+export const DescribeHoldsRequestSchema: GenMessage<DescribeHoldsRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_upkeep, 18);
+
+/**
+ * @generated from message lakehouse.internal.v1.DescribeHoldsResponse
+ */
+export type DescribeHoldsResponse = Message<"lakehouse.internal.v1.DescribeHoldsResponse"> & {
+  /**
+   * @generated from field: lakehouse.v1.ListHoldsResponse page = 1;
+   */
+  page?: ListHoldsResponse | undefined;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.DescribeHoldsResponse.
+ * Use `create(DescribeHoldsResponseSchema)` to create a new message.
+ */
+export const DescribeHoldsResponseSchema: GenMessage<DescribeHoldsResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_upkeep, 19);
 
 /**
  * What maintenance asks of catalog to keep tables in order, besides plans.
@@ -187,6 +507,52 @@ export const UpkeepService: GenService<{
     methodKind: "unary";
     input: typeof ListKeptTablesRequestSchema;
     output: typeof ListKeptTablesResponseSchema;
+  },
+  /**
+   * Removes from the log of versions those that are past its retention, and can no longer be read.
+   *
+   * @generated from rpc lakehouse.internal.v1.UpkeepService.ExpireVersions
+   */
+  expireVersions: {
+    methodKind: "unary";
+    input: typeof ExpireVersionsRequestSchema;
+    output: typeof ExpireVersionsResponseSchema;
+  },
+  /**
+   * Replaces the project's marks on tables that miss files.
+   *
+   * @generated from rpc lakehouse.internal.v1.UpkeepService.MarkDamage
+   */
+  markDamage: {
+    methodKind: "unary";
+    input: typeof MarkDamageRequestSchema;
+    output: typeof MarkDamageResponseSchema;
+  },
+  /**
+   * These take the caller's token. Catalog decides and audits, and maintenance writes to the ledger.
+   *
+   * @generated from rpc lakehouse.internal.v1.UpkeepService.AllowHold
+   */
+  allowHold: {
+    methodKind: "unary";
+    input: typeof AllowHoldRequestSchema;
+    output: typeof AllowHoldResponseSchema;
+  },
+  /**
+   * @generated from rpc lakehouse.internal.v1.UpkeepService.AllowRelease
+   */
+  allowRelease: {
+    methodKind: "unary";
+    input: typeof AllowReleaseRequestSchema;
+    output: typeof AllowReleaseResponseSchema;
+  },
+  /**
+   * @generated from rpc lakehouse.internal.v1.UpkeepService.DescribeHolds
+   */
+  describeHolds: {
+    methodKind: "unary";
+    input: typeof DescribeHoldsRequestSchema;
+    output: typeof DescribeHoldsResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_lakehouse_internal_v1_upkeep, 0);

@@ -1,0 +1,100 @@
+/** What DuckLake's catalog says of the work that tables' files need. */
+import { escapeIdentifier, type Queryable } from "@lakehouse/database/database";
+import { metadataSchema, metadataSchemaName } from "./ledger.ts";
+
+/** The files of one class of size that a merge would join with others. */
+export interface Mergeable {
+  tableId: number;
+  /** How many of the table's `bounds` their size has reached. */
+  tier: number;
+  /** Only files of one partition and one set of columns can be joined. */
+  groups: number;
+  files: number;
+  bytes: number;
+  largest: number;
+}
+
+/** Among files that began by `snapshotId`, and are smaller than the last of their table's ascending `bounds`. */
+export function mergeableFiles(
+  ledger: Queryable,
+  project: string,
+  tables: { id: number; bounds: number[] }[],
+  snapshotId = Number.MAX_SAFE_INTEGER,
+): Promise<Mergeable[]> {
+  const lake = metadataSchema(project);
+  return ledger.query<Mergeable>(
+    `WITH versions AS (
+       SELECT table_id, begin_snapshot AS since, lead(begin_snapshot) OVER (PARTITION BY table_id ORDER BY begin_snapshot) AS until
+       FROM ${lake}.ducklake_schema_versions WHERE table_id = ANY($1)
+     ), partitions AS (
+       SELECT data_file_id, array_agg(partition_value ORDER BY partition_key_index) AS keys
+       FROM ${lake}.ducklake_file_partition_value WHERE table_id = ANY($1) GROUP BY 1
+     ), groups AS (
+       SELECT f.table_id, width_bucket(file_size_bytes, bounds) AS tier, count(*) AS files, sum(file_size_bytes) AS bytes,
+         max(file_size_bytes) AS largest
+       FROM ${lake}.ducklake_data_file f JOIN json_to_recordset($2) AS t(id bigint, bounds bigint[]) ON t.id = f.table_id
+       JOIN versions v ON v.table_id = f.table_id AND since <= begin_snapshot AND (begin_snapshot < until) IS NOT FALSE
+       LEFT JOIN partitions USING (data_file_id)
+       WHERE f.table_id = ANY($1) AND end_snapshot IS NULL AND begin_snapshot <= $3
+         AND file_size_bytes < bounds[cardinality(bounds)]
+         AND NOT EXISTS (SELECT FROM ${lake}.ducklake_delete_file d WHERE d.table_id = ANY($1) AND d.data_file_id = f.data_file_id)
+       GROUP BY 1, 2, since, partition_id, keys HAVING count(*) > 1
+     )
+     SELECT table_id AS "tableId", tier, count(*) AS groups, sum(files)::bigint AS files, sum(bytes)::bigint AS bytes,
+       max(largest) AS largest
+     FROM groups GROUP BY 1, 2 ORDER BY 1, 2`,
+    [tables.map(({ id }) => id), JSON.stringify(tables), snapshotId],
+  );
+}
+
+export interface Holed {
+  tableId: number;
+  rows: number;
+  deleted: number;
+  bytes: number;
+}
+
+/** Each table's live files that have deleted rows and began by `snapshotId`: the 1,000 with the largest share of them. */
+export function holedFiles(
+  ledger: Queryable,
+  project: string,
+  tableIds: number[],
+  snapshotId = Number.MAX_SAFE_INTEGER,
+): Promise<Holed[]> {
+  const lake = metadataSchema(project);
+  return ledger.query<Holed>(
+    `SELECT "tableId", rows, deleted, bytes FROM (
+       SELECT f.table_id AS "tableId", record_count AS rows, delete_count AS deleted, f.file_size_bytes AS bytes,
+         row_number() OVER (PARTITION BY f.table_id ORDER BY delete_count::float8 / record_count DESC) AS rank
+       FROM ${lake}.ducklake_data_file f JOIN ${lake}.ducklake_delete_file d USING (table_id, data_file_id)
+       WHERE table_id = ANY($1) AND f.end_snapshot IS NULL AND d.end_snapshot IS NULL AND f.begin_snapshot <= $2
+         AND delete_count > 0 AND record_count > 0
+     ) ranked WHERE rank <= 1000 ORDER BY "tableId", rank`,
+    [tableIds, snapshotId],
+  );
+}
+
+/** By table: how many rows and deletions another writer has left in DuckLake's database. */
+export async function inlinedRows(
+  ledger: Queryable,
+  project: string,
+  tableIds: number[],
+): Promise<Map<number, number>> {
+  const inlined = await ledger.query<{ id: number; name: string }>(
+    String.raw`SELECT id, tablename AS name FROM pg_tables,
+      CAST(substring(tablename FROM '^ducklake_inlined_(?:data|delete)_(\d+)') AS bigint) id WHERE schemaname = $1 AND id = ANY($2)`,
+    [metadataSchemaName(project), tableIds],
+  );
+  const counts = new Map<number, number>();
+  for (const { id, name } of inlined) {
+    const text = `SELECT count(*) FROM ${metadataSchema(project)}.${escapeIdentifier(name)}`;
+    const [{ count = 0 } = {}] = await ledger.query<{ count: number }>(text);
+    if (count > 0) counts.set(id, count + (counts.get(id) ?? 0));
+  }
+  return counts;
+}
+
+export async function liveFileCount(ledger: Queryable, project: string, tableId: number): Promise<number> {
+  const text = `SELECT count(*) FROM ${metadataSchema(project)}.ducklake_data_file WHERE table_id = $1 AND end_snapshot IS NULL`;
+  return (await ledger.query<{ count: number }>(text, [tableId]))[0]?.count ?? 0;
+}

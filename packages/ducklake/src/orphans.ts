@@ -1,0 +1,56 @@
+/** Finds the files that a write left behind when it died. DuckLake's own sweep would also take strangers' and unfinished ones. */
+import type { Database, Queryable } from "@lakehouse/database/database";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { snapshotById } from "./ledger.ts";
+import { type Listable, type ListingOptions, unknownFiles, withListing } from "./listing.ts";
+import { foldersOf } from "./stored-tables.ts";
+
+export interface Sweep extends Omit<ListingOptions, "folders"> {
+  /** Only files that are older. A write that has been running for half as long may have to start again. */
+  ageMs: number;
+  /** Only in these tables' folders. */
+  tableIds?: number[];
+  /** With more orphans than this, it fails and frees none. */
+  limit?: number;
+}
+
+/** Hands orphans to `deleteFreedFiles`, and gives how many. */
+export async function freeOrphans(ledger: Database, project: string, root: Listable, sweep: Sweep): Promise<number> {
+  const { ageMs, tableIds, limit = Infinity } = sweep;
+  if (!(await snapshotById(ledger, project, 0))) return 0;
+  const folders = tableIds && (await foldersOf(ledger, project, tableIds));
+  const orphans = `${unknownFiles(project)} unknown WHERE ours AND ($2 = 0 OR modified < $3)`;
+  const values = [project, Math.sign(ageMs), new Date(Date.now() - ageMs)];
+
+  return withListing(ledger, root, { ...sweep, folders }, async (session) => {
+    const [{ count = 0 } = {}] = await session.query<{ count: number }>(`SELECT count(*) FROM ${orphans}`, values);
+    if (count === 0) return 0;
+    if (count > limit) throw tooMany(count, limit);
+    // Whoever wrote them has now either committed, or never will. The other half of the age allows for the store's clock.
+    await removeFences(session, project, ageMs / 2);
+    const [freed] = await session.query<{ count: number }>(
+      `WITH freed AS (
+         INSERT INTO ledger.freed_files (project, path) SELECT $1, path FROM ${orphans} ON CONFLICT DO NOTHING RETURNING 1
+       ) SELECT count(*) FROM freed`,
+      values,
+    );
+    return freed?.count ?? 0;
+  });
+}
+
+/** Waits for commits that have passed these fences, and refuses those that haven't. Writers take them in the same order. */
+export async function removeFences(ledger: Queryable, project: string, ageMs: number): Promise<void> {
+  await ledger.query(
+    `DELETE FROM ledger.fences WHERE project = $1 AND object IN (
+       SELECT object FROM ledger.fences WHERE project = $1 AND raised_at <= now() - $2 * interval '1 ms'
+       ORDER BY object FOR UPDATE)`,
+    [project, ageMs],
+  );
+}
+
+function tooMany(count: number, limit: number): LakehouseError {
+  const message = `${count} files belong to no table, which is more than the limit of ${limit}. None was deleted.`;
+  return new LakehouseError("FAILED_PRECONDITION", message, {
+    hint: "DuckLake's database may be older than the storage. If it isn't, raise LAKEHOUSE_ORPHAN_LIMIT.",
+  });
+}

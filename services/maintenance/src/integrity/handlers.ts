@@ -1,0 +1,51 @@
+import { timestampFromDate } from "@bufbuild/protobuf/wkt";
+import { IntegrityState, type MaintenanceService } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { describeCaller } from "@lakehouse/statements/caller";
+import { jobMessage } from "../jobs/messages.ts";
+import { enqueue } from "../jobs/records.ts";
+import type { Maintenance } from "../maintenance.ts";
+import { keptTables } from "../upkeep/tables.ts";
+import { integrityJob } from "./check.ts";
+import { figuresOf, integrityRecords, totalOf } from "./findings.ts";
+
+export function integrityHandlers(maintenance: Maintenance): Omit<Handlers<typeof MaintenanceService>, "maintain"> {
+  const { database } = maintenance;
+  return {
+    async checkIntegrity({ project }, call) {
+      const caller = await describeCaller(maintenance, project, call);
+      if (!(caller.overseer || caller.writer || caller.tables.some(({ writable }) => writable)))
+        throw new LakehouseError(
+          "PERMISSION_DENIED",
+          "Only a writer, an administrator or an auditor may start a check.",
+        );
+      const order = { project: caller.project.name, requester: caller, request: { counted: caller.overseer } };
+      return { job: jobMessage(await enqueue(database, integrityJob, order)) };
+    },
+
+    async getIntegrity({ project }, call) {
+      const caller = await describeCaller(maintenance, project, call);
+      const [record] = await integrityRecords(database, caller.project.name);
+      if (!record) return { state: IntegrityState.UNKNOWN, reason: "There has been no check yet." };
+      const readable = new Set(caller.tables.map(({ target }) => target));
+      const findings = new Map(record.findings.map((finding) => [finding.tableId, finding]));
+      const tables = (await keptTables(maintenance, caller.project.name)).tables.flatMap(({ id, target, ...name }) => {
+        const finding = !name.dropped && (caller.overseer || readable.has(target)) && findings.get(id);
+        return finding ? { schema: name.schema, table: name.table, ...figuresOf(finding) } : [];
+      });
+      const missing = tables.some(({ missingFiles }) => missingFiles > 0);
+      const known = missing ? IntegrityState.MISSING_DATA_FILES : IntegrityState.INTACT;
+      return {
+        state: record.unknown === null ? known : IntegrityState.UNKNOWN,
+        reason: record.unknown ?? "",
+        checkTime: timestampFromDate(record.checked_at),
+        tables,
+        ...(caller.overseer && {
+          strangerFiles: BigInt(totalOf(record.findings, "strangerFiles")),
+          outsideCommits: BigInt(record.outside_commits),
+        }),
+      };
+    },
+  };
+}

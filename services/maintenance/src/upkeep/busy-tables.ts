@@ -1,0 +1,35 @@
+/** Compacts a table before its turn when commit events show that it is gathering small files. */
+import { enqueue } from "../jobs/records.ts";
+import type { Maintenance } from "../maintenance.ts";
+import { compactionDue } from "./due.ts";
+import { maintainJob } from "./pass.ts";
+import { keptTables } from "./tables.ts";
+
+const maxTables = 50_000;
+
+/** Gives the chore that acts on the events. What it misses waits for the pass. */
+export function watchBusyTables(maintenance: Maintenance): () => Promise<void> {
+  const { bus, database, settings } = maintenance;
+  const threshold = settings.LAKEHOUSE_UPKEEP_SMALL_FILES;
+  /** Since each table was last looked at, by project and name. */
+  const commits = new Map<string, Map<string, number>>();
+
+  bus.subscribe("maintenance-busy-tables", "lakehouse.table.committed.*", ({ project, subject }) => {
+    const counts = commits.get(project) ?? new Map<string, number>();
+    if (counts.size >= maxTables) counts.clear();
+    commits.set(project, counts.set(subject, (counts.get(subject) ?? 0) + 1));
+  });
+
+  return async () => {
+    for (const [project, counts] of commits) {
+      // Replicas share the events, and one commit can add many files.
+      const busy = new Set([...counts.keys()].filter((name) => (counts.get(name) ?? 0) >= threshold / 10));
+      if (busy.size === 0) continue;
+      for (const name of busy) counts.delete(name);
+      const { tables } = await keptTables(maintenance, project);
+      const named = tables.filter(({ schema, table }) => busy.has(`${schema}.${table}`));
+      for (const [table, saved] of await compactionDue(maintenance, project, named))
+        if (saved >= threshold) await enqueue(database, maintainJob, { project, table, request: { whole: false } });
+    }
+  };
+}

@@ -1,0 +1,79 @@
+/** The steps that move a table's rows between files. Each commit is a plan, and queues with the table's other writers. */
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { holedFiles, inlinedRows, liveFileCount, mergeableFiles } from "@lakehouse/ducklake/file-survey";
+import { newestSnapshot } from "@lakehouse/ducklake/ledger";
+import type { UpkeepWorkSchema } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Counts } from "../jobs/records.ts";
+import type { Run } from "../jobs/run.ts";
+import { mergeRound, rewriteThreshold, tierBounds } from "./rounds.ts";
+import type { Table } from "./tables.ts";
+
+type Step = MessageInitShape<typeof UpkeepWorkSchema>["step"];
+type Sized = Pick<Table, "id" | "fileBytes">;
+type Progress = (counts: Counts) => Promise<void>;
+
+function commit({ maintenance, job, call }: Run, { id }: Pick<Table, "id">, step: Step): Promise<unknown> {
+  const work = { case: "upkeep", value: { tableId: BigInt(id), step } } as const;
+  return maintenance.driver.run({ project: job.project, work }, call);
+}
+
+async function inlined({ maintenance, job }: Run, { id }: Pick<Table, "id">): Promise<number> {
+  return (await inlinedRows(maintenance.ledger, job.project, [id])).get(id) ?? 0;
+}
+
+export async function flush(run: Run, table: Pick<Table, "id">): Promise<Counts> {
+  const before = await inlined(run, table);
+  if (before > 0) await commit(run, table, { case: "flush", value: {} });
+  return { rows: before > 0 ? Math.max(before - (await inlined(run, table)), 0) : 0 };
+}
+
+/** `least` is the share of deleted rows from which a file is rewritten. With 0, every file that has one is. */
+export function rewrite(run: Run, table: Sized, progress?: Progress, least?: number): Promise<Counts> {
+  return inRounds(run, table, progress, async (snapshotId) => {
+    const files = await holedFiles(run.maintenance.ledger, run.job.project, [table.id], snapshotId);
+    const threshold = rewriteThreshold(files, table.fileBytes, least);
+    return threshold === undefined ? undefined : { step: { case: "rewrite", value: { threshold } }, due: files };
+  });
+}
+
+export function merge(run: Run, table: Sized, progress?: Progress): Promise<Counts> {
+  const bounded = [{ id: table.id, bounds: tierBounds(table.fileBytes) }];
+  return inRounds(run, table, progress, async (snapshotId) => {
+    const [due] = await mergeableFiles(run.maintenance.ledger, run.job.project, bounded, snapshotId);
+    return due && { step: { case: "merge", value: mergeRound(due, table.fileBytes) }, due };
+  });
+}
+
+/** `next` is to ignore files that are newer than the step, or a busy table would keep it going for ever. */
+async function inRounds(
+  run: Run,
+  table: Sized,
+  progress: Progress | undefined,
+  next: (snapshotId: number) => Promise<{ step: Step; due: unknown } | undefined>,
+): Promise<Counts> {
+  const { ledger } = run.maintenance;
+  const { project } = run.job;
+  const start = await newestSnapshot(ledger, project);
+  const filesBefore = await liveFileCount(ledger, project, table.id);
+  const counts = { commits: 0, filesBefore, filesAfter: filesBefore };
+  let last = "";
+  for (let round = await next(start.id); round; round = await next(start.id)) {
+    if (JSON.stringify(round.due) === last) throw passedOver();
+    last = JSON.stringify(round.due);
+    // Compaction can bring back rows whose deletion is inlined.
+    if ((await inlined(run, table)) > 0)
+      throw new LakehouseError("FAILED_PRECONDITION", "The table has inlined rows, which must be flushed first.");
+    await commit(run, table, round.step);
+    counts.commits++;
+    counts.filesAfter = await liveFileCount(ledger, project, table.id);
+    await progress?.({ ...counts });
+  }
+  return counts;
+}
+
+function passedOver(): LakehouseError {
+  return new LakehouseError("FAILED_PRECONDITION", "DuckLake left the table's files as they were.", {
+    hint: "Another writer may have set its option auto_compact to false.",
+  });
+}
