@@ -143,9 +143,15 @@ importers:
 
   launcher:
     dependencies:
+      '@lakehouse/backup':
+        specifier: workspace:*
+        version: link:../packages/backup
       '@lakehouse/catalog':
         specifier: workspace:*
         version: link:../services/catalog
+      '@lakehouse/database':
+        specifier: workspace:*
+        version: link:../packages/database
       '@lakehouse/events':
         specifier: workspace:*
         version: link:../packages/events
@@ -180,6 +186,33 @@ importers:
       pg:
         specifier: 'catalog:'
         version: 8.23.1
+
+  packages/backup:
+    dependencies:
+      '@lakehouse/database':
+        specifier: workspace:*
+        version: link:../database
+      '@lakehouse/ducklake':
+        specifier: workspace:*
+        version: link:../ducklake
+      '@lakehouse/engine':
+        specifier: workspace:*
+        version: link:../engine
+      '@lakehouse/executor':
+        specifier: workspace:*
+        version: link:../executor
+      '@lakehouse/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@lakehouse/sql':
+        specifier: workspace:*
+        version: link:../sql
+      '@lakehouse/storage':
+        specifier: workspace:*
+        version: link:../storage
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/database:
     dependencies:
@@ -566,6 +599,9 @@ importers:
       '@bufbuild/protobuf':
         specifier: 'catalog:'
         version: 2.17.0
+      '@lakehouse/backup':
+        specifier: workspace:*
+        version: link:../../packages/backup
       '@lakehouse/database':
         specifier: workspace:*
         version: link:../../packages/database

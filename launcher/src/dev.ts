@@ -70,13 +70,14 @@ export async function runDev({ dir: givenDir, port }: DevOptions): Promise<void>
   });
 }
 
-function withDefaults(given: Environment, dir: string): Environment {
+export function withDefaults(given: Environment, dir: string): Environment {
   const onS3 = given.LAKEHOUSE_S3_ENDPOINT || given.LAKE_BUCKET;
   return {
     ...given,
     LAKEHOUSE_HOST: host,
     LAKEHOUSE_DRAIN_SECONDS: given.LAKEHOUSE_DRAIN_SECONDS || "10",
     LAKEHOUSE_LOG_LEVEL: given.LAKEHOUSE_LOG_LEVEL || "warn",
+    LAKEHOUSE_BACKUP_LOCATION: given.LAKEHOUSE_BACKUP_LOCATION || resolve("backups"),
     LAKEHOUSE_STORAGE_DIR: given.LAKEHOUSE_STORAGE_DIR || (onS3 ? undefined : join(dir, "storage")),
   };
 }

@@ -15,6 +15,8 @@ interface Secrets {
 export interface LakeFolder extends Secrets {
   /** Records where the lake listens. */
   announce(url: string): Promise<void>;
+  /** Takes over the keys of the lake that has been restored here. */
+  adopt(keys: Keys): Promise<void>;
   release(): void;
 }
 
@@ -68,7 +70,16 @@ export async function openLakeFolder(dir: string): Promise<LakeFolder> {
     const token = join(dir, "admin.token");
     if (!existsSync(token)) await writePrivate(token, `${secrets.keys.catalog.LAKEHOUSE_BOOTSTRAP_TOKEN}`);
     await rm(join(dir, "scratch"), { recursive: true, force: true, maxRetries: 5 });
-    return { ...secrets, release, announce: (url) => writePrivate(join(dir, "lake.json"), JSON.stringify({ url })) };
+    async function adopt(keys: Keys): Promise<void> {
+      await writePrivate(join(dir, "keys.json"), JSON.stringify({ ...secrets, keys }, null, 2));
+      await writePrivate(token, `${keys.catalog.LAKEHOUSE_BOOTSTRAP_TOKEN}`);
+    }
+    return {
+      ...secrets,
+      release,
+      adopt,
+      announce: (url) => writePrivate(join(dir, "lake.json"), JSON.stringify({ url })),
+    };
   } catch (error) {
     release();
     throw error;

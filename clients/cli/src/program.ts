@@ -2,6 +2,7 @@
 
 import { Command, Option } from "commander";
 import { addAuditorCommands } from "./commands/auditor.ts";
+import { addBackupCommands } from "./commands/backup.ts";
 import { addEventCommands } from "./commands/events.ts";
 import { addFileCommands } from "./commands/files.ts";
 import { addGrantCommands } from "./commands/grants.ts";
@@ -53,6 +54,7 @@ const families = [
   addProjectCommands,
   addSecretCommands,
   addLimitCommands,
+  addBackupCommands,
   addLaunchCommands,
 ];
 

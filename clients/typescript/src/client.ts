@@ -1,6 +1,7 @@
 /** The client's public surface. */
 
 import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
+import { BackupService } from "@lakehouse/proto/lakehouse/v1/backups_pb";
 import { EventService } from "@lakehouse/proto/lakehouse/v1/events_pb";
 import { FileService } from "@lakehouse/proto/lakehouse/v1/files_pb";
 import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
@@ -57,6 +58,7 @@ export function createClient(options: ClientOptions) {
     policies: createServiceClient(PolicyService, connection),
     projects: createServiceClient(ProjectService, connection),
     limits: createServiceClient(LimitService, connection),
+    backups: createServiceClient(BackupService, connection),
     secrets: createServiceClient(SecretService, connection),
     signIns: createServiceClient(SignInService, connection),
     imports: createServiceClient(ImportService, connection),

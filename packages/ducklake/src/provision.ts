@@ -20,6 +20,16 @@ export async function migrateLedger(database: Database, readRole: string | undef
     await transaction.query(`GRANT USAGE ON SCHEMA ledger TO ${escapeIdentifier(readRole)};
       GRANT SELECT ON ledger.commits, ledger.receipts, ledger.token_tables, ledger.floors, ledger.pins
       TO ${escapeIdentifier(readRole)}`);
+    // A restored lake has projects, and no grants.
+    const ungranted = await transaction.query<{ lake: string }>(
+      `SELECT quote_ident(nspname) AS lake FROM pg_namespace
+       WHERE nspname ~ '^project_[a-z]' AND NOT has_schema_privilege($1, oid, 'USAGE')`,
+      [readRole],
+    );
+    for (const { lake } of ungranted) {
+      await transaction.query(`GRANT USAGE ON SCHEMA ${lake} TO ${escapeIdentifier(readRole)};
+        GRANT SELECT ON ALL TABLES IN SCHEMA ${lake} TO ${escapeIdentifier(readRole)}`);
+    }
   });
 }
 

@@ -7,6 +7,7 @@ import { tlsOf } from "@lakehouse/database/connection";
 import { metadataSchemaName } from "@lakehouse/ducklake/ledger";
 import type { Access, Role } from "@lakehouse/ducklake/provision";
 import { type Engine, startEngine } from "@lakehouse/engine/engine";
+import type { EngineSettings } from "@lakehouse/engine/settings";
 import version from "@lakehouse/engine/version.json" with { type: "json" };
 import { exportsFolder } from "@lakehouse/plans/export-keys";
 import { variables } from "@lakehouse/plans/values";
@@ -16,7 +17,7 @@ import { directCatalog } from "./direct-scans.ts";
 import type { ExecutorSettings } from "./settings.ts";
 
 export interface LakeEngineOptions {
-  settings: ExecutorSettings;
+  settings: EngineSettings & Pick<ExecutorSettings, "LAKEHOUSE_DUCKLAKE_URL">;
   project: string;
   root: Root;
   s3: S3Access | undefined;

@@ -11,6 +11,7 @@ import { EventLogService } from "@lakehouse/proto/lakehouse/internal/v1/event_lo
 import { LandingService } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
 import { LoginService } from "@lakehouse/proto/lakehouse/internal/v1/login_pb";
 import { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { RecoveryService } from "@lakehouse/proto/lakehouse/internal/v1/recovery_pb";
 import { RefreshingService } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
 import { UpkeepService } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
 import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
@@ -61,6 +62,7 @@ import { tagPolicyHandlers } from "./policies/tag-policies.ts";
 import { tagHandlers } from "./policies/tags.ts";
 import { grantHandlers } from "./projects/grants.ts";
 import { projectHandlers } from "./projects/projects.ts";
+import { recoveryHandlers } from "./recovery/handlers.ts";
 import { secretHandlers } from "./secrets/handlers.ts";
 import { settings as declared } from "./settings.ts";
 import { createFailedSignIn } from "./sign-in/failures.ts";
@@ -117,6 +119,7 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
       implement(PlanningService, planning, { callers: ["gateway", "ingest", "maintenance"] }),
       implement(CallerService, callerHandlers(catalog), { callers: ["ingest", "maintenance"] }),
       implement(EventLogService, eventLogHandlers(catalog), { callers: ["ingest", "maintenance"] }),
+      implement(RecoveryService, recoveryHandlers(catalog), { callers: ["maintenance"] }),
       implement(AuditExportService, exportHandlers(catalog), { callers: ["maintenance"] }),
       implement(UpkeepService, upkeepHandlers(catalog), { callers: ["maintenance"] }),
       implement(LandingService, landingHandlers(catalog), { callers: ["ingest"] }),

@@ -2,6 +2,7 @@
 
 import type { DescMethod, DescService, Message } from "@bufbuild/protobuf";
 import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
+import { BackupService } from "@lakehouse/proto/lakehouse/v1/backups_pb";
 import { EventService } from "@lakehouse/proto/lakehouse/v1/events_pb";
 import { FileService } from "@lakehouse/proto/lakehouse/v1/files_pb";
 import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
@@ -48,6 +49,7 @@ const forwarded: [DescService, keyof Backends][] = [
   [ImportService, "ingest"],
   [LoadService, "ingest"],
   [FileService, "ingest"],
+  [BackupService, "maintenance"],
   [JobService, "maintenance"],
   [MaintenanceService, "maintenance"],
   [HoldService, "maintenance"],

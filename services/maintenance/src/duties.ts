@@ -1,4 +1,5 @@
 import { auditExportDuty } from "./audit-export.ts";
+import { backupDuty } from "./backup/duty.ts";
 import { jobsDuty } from "./jobs/duty.ts";
 import type { Duty, Maintenance } from "./maintenance.ts";
 import { upkeepDuty } from "./upkeep/duty.ts";
@@ -7,6 +8,7 @@ import { viewsDuty } from "./views/duty.ts";
 export const duties: ((maintenance: Maintenance) => Duty)[] = [
   jobsDuty, // the records of jobs
   upkeepDuty, // the hourly pass, holds and integrity
+  backupDuty, // backups, and tables restored from them
   auditExportDuty, // the audit trail, copied to storage
   viewsDuty, // materialized views
 ];

@@ -6,6 +6,7 @@ import { identitySettings } from "@lakehouse/rpc/identity";
 import { serverSettings } from "@lakehouse/rpc/server";
 import { addressOf, count, logSettings, postgresUrl, type Settings } from "@lakehouse/runtime/settings";
 import { z } from "zod";
+import { backupSettings } from "./backup/settings.ts";
 import { upkeepSettings } from "./upkeep/settings.ts";
 
 export const settings = {
@@ -16,6 +17,7 @@ export const settings = {
   ...busSettings,
   ...leaseSettings,
   ...upkeepSettings,
+  ...backupSettings,
   ...logSettings,
   LAKEHOUSE_DATABASE_URL: postgresUrl.describe("The control database. A secret."),
   LAKEHOUSE_CATALOG_ADDRESS: addressOf("catalog"),

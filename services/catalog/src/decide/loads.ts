@@ -17,7 +17,7 @@ import { checkColumnName, columnSql, commentSteps, createTableSteps, type NewCol
 import { type Asker, change, definition, type Step, type WriteDecision } from "./decision.ts";
 import { engineName, existingTarget, newTarget, requireKind, targetOf, visibleTarget } from "./targets.ts";
 
-const staged = `read_parquet(getvariable('${variables.stagedFile}'), hive_partitioning = false)`;
+export const staged = `read_parquet(getvariable('${variables.stagedFile}'), hive_partitioning = false)`;
 
 export function stagingKey(statementId: string): string {
   return `_system/staging/${statementId}.parquet`;

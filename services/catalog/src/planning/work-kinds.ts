@@ -5,6 +5,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Catalog } from "../catalog.ts";
 import { loadWork } from "../loading/load-work.ts";
 import { refreshWork } from "../materialized/refresh-work.ts";
+import { restoreWork } from "../recovery/restore-work.ts";
 import { upkeepWork } from "../upkeep/upkeep-work.ts";
 import { sqlWork } from "./sql-work.ts";
 import type { Work } from "./work.ts";
@@ -20,6 +21,8 @@ export function workOf(catalog: Catalog, request: PlanStatementRequest): Work {
       return refreshWork(work.value, request, catalog);
     case "upkeep":
       return upkeepWork(work.value, request, catalog);
+    case "restore":
+      return restoreWork(work.value, request, catalog);
     case undefined:
       throw new LakehouseError("INVALID_REQUEST", "The request names no work.");
   }

@@ -40,6 +40,8 @@ export interface Order<Request> {
   project: string;
   /** Jobs of one table run one at a time, in the order in which they were asked for. */
   table?: { target: string; schema: string; table: string };
+  /** For a job of no table: those of one lane take turns in the same way. */
+  lane?: string;
   /** Any JSON. It is stored as it is, so it must hold no secret and no row's value. */
   request: Request;
   requester?: { id: string; name: string };
@@ -49,7 +51,7 @@ export interface Order<Request> {
 export async function enqueue<Request>(
   database: Queryable,
   kind: { name: string; perform(run: never, request: Request): unknown },
-  { project, table, request, requester }: Order<Request>,
+  { project, table, lane = "", request, requester }: Order<Request>,
 ): Promise<JobRecord> {
   const [job] = await database.query<JobRecord>(
     `INSERT INTO maintenance.jobs (project, kind, target, table_name, request, requester_id, requester)
@@ -57,7 +59,7 @@ export async function enqueue<Request>(
      ON CONFLICT (project, kind, target, requester_id, md5(request::text)) WHERE state = 'queued'
      DO UPDATE SET table_name = excluded.table_name RETURNING *`,
     [
-      ...[project, kind.name, table?.target ?? "", table ? `${table.schema}.${table.table}` : ""],
+      ...[project, kind.name, table?.target ?? lane, table ? `${table.schema}.${table.table}` : ""],
       ...[JSON.stringify(request), requester?.id ?? "", requester?.name ?? ""],
     ],
   );

@@ -1,0 +1,42 @@
+/**
+ * Sees both databases at one instant. Taken one after the other, either order breaks: governance would have settled
+ * commits that DuckLake lacks, or DuckLake would hold a commit whose intent the audit trail lacks.
+ */
+import { type Database, type Queryable, type Session, sqlStateOf } from "@lakehouse/database/database";
+import { persist } from "@lakehouse/runtime/backoff";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { DatabaseName } from "./format.ts";
+import { transactionSettings } from "./postgres/rows.ts";
+
+export type Databases<T = Database> = Record<DatabaseName, T>;
+
+export interface Cut extends Databases<Queryable>, Disposable {
+  time: Date;
+}
+
+const isBusy = (error: unknown): boolean => sqlStateOf(error) === "55P03";
+
+/** Commits wait meanwhile: for two round trips, and for at most a second behind a commit that is under way. */
+export async function takeCut(databases: Databases): Promise<Cut> {
+  using sessions = new DisposableStack();
+  const open = async (database: Database): Promise<Session> =>
+    sessions.adopt(await database.session(), (session) => session.release(true));
+  const [control, ducklake] = [await open(databases.control), await open(databases.ducklake)];
+  for (const session of [control, ducklake])
+    await session.query(`BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ${transactionSettings}`);
+
+  const pause = () =>
+    databases.ducklake.transaction(async (gate) => {
+      // Every commit inserts a row there.
+      await gate.query("SET LOCAL lock_timeout = '1s'; LOCK TABLE ledger.commits IN SHARE MODE");
+      // A transaction's first query fixes what it sees.
+      const [now] = await control.query<{ time: Date }>("SELECT clock_timestamp() AS time");
+      await ducklake.query("SELECT");
+      return now?.time as Date;
+    });
+  const time = await persist(60_000, isBusy, pause).catch((cause) => {
+    throw isBusy(cause) ? new LakehouseError("UNAVAILABLE", "A commit has been stuck for a minute.", { cause }) : cause;
+  });
+  const held = sessions.move();
+  return { control, ducklake, time, [Symbol.dispose]: () => held.dispose() };
+}

@@ -1,0 +1,133 @@
+/** The job that takes a backup, and then lets old ones go. */
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Backup, openBackup } from "@lakehouse/backup/backup";
+import { createCopier, type Earlier, progressOf, writtenAt } from "@lakehouse/backup/copier";
+import { nameAt, sealFile } from "@lakehouse/backup/format";
+import type { Location } from "@lakehouse/backup/location";
+import { takeBackup } from "@lakehouse/backup/take";
+import type { Queryable } from "@lakehouse/database/database";
+import { releasePin, renewPin, takePin } from "@lakehouse/ducklake/pins";
+import { RecoveryService } from "@lakehouse/proto/lakehouse/internal/v1/recovery_pb";
+import { createClient } from "@lakehouse/rpc/client";
+import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
+import { repeat } from "@lakehouse/runtime/repeat";
+import type { Project } from "@lakehouse/storage/keys";
+import { type Counts, enqueue, type JobRecord, type Order } from "../jobs/records.ts";
+import type { JobKind, Run } from "../jobs/run.ts";
+import { type BackupRecord, locationOf, placeOf } from "./records.ts";
+import { expireBackups } from "./retention.ts";
+
+const pinLeaseMs = 120_000;
+
+export const backupJob: JobKind<{ full: boolean }> = {
+  name: "backup",
+  async perform(run, { full }) {
+    await using location = locationOf(run.maintenance.settings);
+    await run.step("back up", (progress) => backUp(run, location, full, progress));
+    await run.step("expire old backups", () => expireBackups(run.maintenance, location));
+  },
+};
+
+export function enqueueBackup(
+  database: Queryable,
+  full: boolean,
+  requester?: Order<never>["requester"],
+): Promise<JobRecord> {
+  return enqueue(database, backupJob, { project: "lake", lane: "backups", request: { full }, requester });
+}
+
+async function backUp(run: Run, location: Location, full: boolean, progress: (counts: Counts) => Promise<void>) {
+  const { database, ledger, storage, settings, catalog, log } = run.maintenance;
+  const projects = async () => (await createClient(RecoveryService, catalog).listRoots({}, run.call)).projects;
+  const roots = await projects();
+  if (roots.some((project) => `${placeOf(settings)}/`.startsWith(storage.root(project).url("")))) {
+    const message = "LAKEHOUSE_BACKUP_LOCATION is inside the lake's own storage, so a backup would be lost with it.";
+    throw new LakehouseError("FAILED_PRECONDITION", message, { hint: "Use another folder or bucket." });
+  }
+  const { name, position } = await begin(run, location);
+  const { previous, earlier } = await whatIsHeld(run, location, position, full);
+  const copier = await createCopier(location, name, earlier);
+
+  await using meanwhile = new AsyncDisposableStack();
+  await pinAll(run, roots, name, meanwhile);
+  meanwhile.defer(repeat("report a backup's progress", 2000, log, () => progress({ ...copier.counts })));
+  const stopSaving = repeat("save a backup's progress", 60_000, log, copier.saveProgress);
+  const { manifest, entries } = await takeBackup({
+    ...{ name, location, previous, storage, settings, projects, note: run.note, signal: run.call.signal },
+    copier: { ...copier, finish: (entries) => stopSaving().then(() => copier.finish(entries)) },
+    databases: { control: database, ducklake: ledger },
+  }).catch(async (error) => {
+    await stopSaving();
+    await copier.saveProgress().catch(() => {});
+    throw error;
+  });
+
+  const bytes = entries.reduce((sum, { size }) => sum + size, 0);
+  // A holder that stalled must not finish after its successor has begun: that one leans on other backups.
+  const finished = await database.query(
+    `UPDATE maintenance.backups SET completed_at = now(), taken_at = $2, objects = $3, bytes = $4, copied_bytes = $5
+     WHERE position = $1 AND position = (SELECT max(position) FROM maintenance.backups) RETURNING name`,
+    [position, manifest.time, entries.length, bytes, copier.counts.copiedBytes],
+  );
+  if (finished.length === 0) throw new LakehouseError("UNAVAILABLE", "A later backup has begun.");
+  const tables = manifest.projects.flatMap((project) => project.tables).length;
+  return { tables, objects: entries.length, bytes, ...copier.counts };
+}
+
+/** Takes the first name that is free, here and in the location, which another lake may share. */
+async function begin({ maintenance, job, call }: Run, location: Location): Promise<BackupRecord> {
+  for (; ; await sleep(1000 - (Date.now() % 1000), undefined, call)) {
+    const name = nameAt(new Date());
+    if (!(await location.create(name))) continue;
+    const [record] = await maintenance.database.query<BackupRecord>(
+      "INSERT INTO maintenance.backups (name, job_id) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING *",
+      [name, job.id],
+    );
+    if (record) return record;
+  }
+}
+
+/** The newest finished backup, and what those since then copied before they were cut off. */
+async function whatIsHeld({ maintenance, job, note }: Run, location: Location, position: number, full: boolean) {
+  const records = await maintenance.database.query<BackupRecord>(
+    `SELECT * FROM maintenance.backups WHERE position < $1 AND (NOT $2 OR job_id = $3)
+       AND position >= (SELECT coalesce(max(position), 0) FROM maintenance.backups WHERE completed_at IS NOT NULL)
+     ORDER BY position`,
+    [position, full, job.id],
+  );
+  let previous: Backup | undefined;
+  const earlier: Earlier[] = [];
+  for (const { name, completed_at } of records) {
+    try {
+      if (!completed_at) earlier.push(...(await progressOf(location.folder(name))));
+      else {
+        previous = await openBackup(location, name);
+        const entries = await Array.fromAsync(previous.entries());
+        earlier.push({ entries, writtenAt: (await writtenAt(previous.folder, sealFile)) ?? new Date(0) });
+      }
+    } catch (error) {
+      if (!hasReason(error, "NOT_FOUND") && !hasReason(error, "FAILED_PRECONDITION")) throw error;
+      await note(`The backup ${name} is gone or damaged, so everything is copied again.`);
+    }
+  }
+  return { previous, earlier };
+}
+
+/** Keeps history and files until `until` is disposed of. Should a pin lapse, the backup notices what has gone. */
+async function pinAll(
+  { maintenance: { ledger, log } }: Run,
+  projects: Project[],
+  name: string,
+  until: AsyncDisposableStack,
+) {
+  for (const project of projects) {
+    const { id } = await takePin(ledger, project.name, { kind: "backup", name, leaseMs: pinLeaseMs });
+    until.defer(() =>
+      releasePin(ledger, id).then(
+        () => {},
+        () => {},
+      ),
+    );
+    until.defer(repeat("renew a backup's pin", pinLeaseMs / 4, log, () => renewPin(ledger, id, pinLeaseMs)));
+  }
+}

@@ -1,0 +1,33 @@
+/** This lake's own backups, and where they are. */
+import { resolve } from "node:path";
+import { type Location, openLocation } from "@lakehouse/backup/location";
+import type { Queryable } from "@lakehouse/database/database";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { MaintenanceSettings } from "../settings.ts";
+
+export interface BackupRecord {
+  name: string;
+  position: number;
+  job_id: string;
+  taken_at: Date;
+  completed_at: Date | null;
+  objects: number;
+  bytes: number;
+  copied_bytes: number;
+}
+
+/** The instant that the newest finished backup captures. */
+export async function lastBackupTime(database: Queryable): Promise<Date | undefined> {
+  const text = "SELECT max(taken_at) AS time FROM maintenance.backups WHERE completed_at IS NOT NULL";
+  return (await database.query<{ time: Date | null }>(text))[0]?.time ?? undefined;
+}
+
+/** A URL or an absolute path, with no final slash. */
+export function placeOf({ LAKEHOUSE_BACKUP_LOCATION: place }: MaintenanceSettings): string {
+  if (place) return place.startsWith("s3://") ? place.replace(/\/$/, "") : resolve(place);
+  throw new LakehouseError("FAILED_PRECONDITION", "This lake has no place for backups.", {
+    hint: "Set LAKEHOUSE_BACKUP_LOCATION for maintenance.",
+  });
+}
+
+export const locationOf = (settings: MaintenanceSettings): Location => openLocation(placeOf(settings), settings);

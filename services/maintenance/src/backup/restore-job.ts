@@ -1,0 +1,82 @@
+/** The job that brings one table or schema back from a backup, into the live lake, by plans like any other write. */
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { type Backup, openBackup } from "@lakehouse/backup/backup";
+import { openExtractor } from "@lakehouse/backup/extract";
+import type { RelationShape } from "@lakehouse/ducklake/shape";
+import { RecoveryService, type RestoreWorkSchema } from "@lakehouse/proto/lakehouse/internal/v1/recovery_pb";
+import { createClient } from "@lakehouse/rpc/client";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Project } from "@lakehouse/storage/keys";
+import type { JobKind } from "../jobs/run.ts";
+import { locationOf } from "./records.ts";
+
+export interface RestoreOrder {
+  restoreId: string;
+  project: Project;
+  stagingPrefix: string;
+  backup: string;
+  schema: string;
+  /** Empty for the whole schema. */
+  table: string;
+}
+
+export const restoreJob: JobKind<RestoreOrder> = {
+  name: "restore",
+  async perform(run, { restoreId, project, stagingPrefix, schema, table, backup: name }) {
+    const { settings, ledger, storage, catalog, driver } = run.maintenance;
+    await using location = locationOf(settings);
+    const backup = await openBackup(location, name);
+    const signal = run.call.signal;
+    await using extractor = await openExtractor(backup, { project, stagingPrefix, ledger, storage, settings, signal });
+    const saved = extractor.shape.schemas.get(schema);
+    const rules = await savedRules(backup, project.name, schema);
+    const relations = [...(saved?.relations ?? [])].filter(([name]) => !table || name === table);
+    if (!saved || !rules || (table && relations.length === 0)) {
+      const what = table ? `table "${schema}.${table}"` : `schema "${schema}"`;
+      throw new LakehouseError(table ? "TABLE_NOT_FOUND" : "SCHEMA_NOT_FOUND", `The backup ${name} has no ${what}.`);
+    }
+
+    async function commit(part: MessageInitShape<typeof RestoreWorkSchema>["part"]) {
+      const work = { case: "restore", value: { restoreId, part } } as const;
+      const { outcome, warnings } = await driver.run({ project: project.name, work }, run.call);
+      for (const warning of warnings) await run.note(warning);
+      return { rows: Number(outcome.rowCount) };
+    }
+    async function setRules(open: boolean) {
+      const request = { restoreId, savedRules: rules, open };
+      const { warnings } = await createClient(RecoveryService, catalog).restoreRules(request, run.call);
+      for (const warning of warnings) await run.note(warning);
+      return {};
+    }
+    async function bringBack(relation: RelationShape) {
+      await using _rows = relation.kind === "table" ? await extractor.stage(relation) : undefined;
+      return await commit({ case: "relation", value: JSON.stringify({ ...relation, schema: undefined }) });
+    }
+
+    if (!table) {
+      await run.step("create the schema", async () => {
+        await commit({ case: "savedRules", value: rules });
+        if (saved.comment) await commit({ case: "schemaComment", value: saved.comment });
+        return {};
+      });
+    }
+    await run.step("set policies", () => setRules(false));
+    for (const [name, relation] of relations) await run.step(`restore ${name}`, () => bringBack(relation));
+    await run.step("set grants", () => setRules(true));
+    await run.note(`Rows that were erased after ${backup.time} are back in the copy. Repeat those erasures on it.`);
+  },
+};
+
+/** The rows of catalog's tables that concern a schema, as JSON. Only catalog makes sense of them. */
+async function savedRules(backup: Backup, project: string, name: string): Promise<string | undefined> {
+  async function rows(table: string, where: Record<string, string>) {
+    const all = await Array.fromAsync(backup.records("catalog", table));
+    return all.filter((row) => Object.entries(where).every(([column, value]) => row[column] === value));
+  }
+  const [schema] = await rows("schemas", { project, name });
+  if (!schema) return undefined;
+  const rules: Record<string, unknown> = { schema, tag_policies: await rows("tag_policies", { project }) };
+  for (const table of ["policies", "tags", "grants", "table_checks"])
+    rules[table] = await rows(table, { schema_id: String(schema.id) });
+  return JSON.stringify(rules);
+}
