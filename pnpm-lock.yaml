@@ -176,6 +176,9 @@ importers:
       '@lakehouse/runtime':
         specifier: workspace:*
         version: link:../packages/runtime
+      '@lakehouse/sharing':
+        specifier: workspace:*
+        version: link:../services/sharing
       '@lakehouse/storage':
         specifier: workspace:*
         version: link:../packages/storage
@@ -662,6 +665,42 @@ importers:
       '@lakehouse/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
+  services/sharing:
+    dependencies:
+      '@lakehouse/database':
+        specifier: workspace:*
+        version: link:../../packages/database
+      '@lakehouse/events':
+        specifier: workspace:*
+        version: link:../../packages/events
+      '@lakehouse/jobs':
+        specifier: workspace:*
+        version: link:../../packages/jobs
+      '@lakehouse/plans':
+        specifier: workspace:*
+        version: link:../../packages/plans
+      '@lakehouse/proto':
+        specifier: workspace:*
+        version: link:../../packages/proto
+      '@lakehouse/rpc':
+        specifier: workspace:*
+        version: link:../../packages/rpc
+      '@lakehouse/runtime':
+        specifier: workspace:*
+        version: link:../../packages/runtime
+      '@lakehouse/sql':
+        specifier: workspace:*
+        version: link:../../packages/sql
+      '@lakehouse/statements':
+        specifier: workspace:*
+        version: link:../../packages/statements
+      '@lakehouse/storage':
+        specifier: workspace:*
+        version: link:../../packages/storage
       zod:
         specifier: 'catalog:'
         version: 4.6.7

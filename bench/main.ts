@@ -1,14 +1,16 @@
 /** Prints a table of ratios to a bare DuckDB, measured in one run. docs/performance.md has the method. */
+
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { printRow, tableHead } from "./measure.ts";
 import { idleMemory } from "./memory.ts";
+import { shares } from "./shares.ts";
 import { caches, largeProject, pointReads } from "./small-reads.ts";
 import { setStage } from "./stage.ts";
 import { tpch } from "./tpch.ts";
 import { inserts, load } from "./writes.ts";
 
-const parts = { reads: pointReads, inserts, tpch, large: largeProject, load, caches, idle: idleMemory };
+const parts = { reads: pointReads, inserts, tpch, large: largeProject, load, shares, caches, idle: idleMemory };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

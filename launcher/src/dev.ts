@@ -45,6 +45,7 @@ export async function runDev({ dir: givenDir, port }: DevOptions): Promise<void>
     const bus = openBus(readSettings(busSettings, environment), log);
     shutdown.add("the event bus", bus.close);
 
+    const shared = { bus, mounts: new Map() };
     const addresses: Environment = {};
     const running: RunningService[] = [];
     for (const name of serviceNames) {
@@ -54,6 +55,7 @@ export async function runDev({ dir: givenDir, port }: DevOptions): Promise<void>
       const variables = {
         ...environment,
         LAKEHOUSE_PUBLIC_URL: environment.LAKEHOUSE_PUBLIC_URL || url,
+        LAKEHOUSE_SHARING_URL: environment.LAKEHOUSE_SHARING_URL || environment.LAKEHOUSE_PUBLIC_URL || url,
         ...databases,
         ...addresses,
         ...folder.keys[name],
@@ -61,7 +63,7 @@ export async function runDev({ dir: givenDir, port }: DevOptions): Promise<void>
         LAKEHOUSE_GRPC_PORT: String(name === "gateway" ? port + 1 : 0),
         LAKEHOUSE_SCRATCH_DIR: scratch,
       };
-      const service = await services[name](variables, { bus });
+      const service = await services[name](variables, shared);
       shutdown.add(name, () => service.stop());
       running.push(service);
       addresses[`LAKEHOUSE_${name.toUpperCase()}_ADDRESS`] = inProcessPrefix + service.address;

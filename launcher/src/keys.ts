@@ -25,6 +25,7 @@ export function generateKeys(): Keys {
     query: { ...identity("query"), LAKEHOUSE_PLAN_KEYS },
     ingest: identity("ingest"),
     maintenance: { ...identity("maintenance"), LAKEHOUSE_PLAN_KEYS },
+    sharing: identity("sharing"),
     gateway: identity("gateway"),
   };
 }

@@ -1,16 +1,20 @@
 /** The services, in the order in which they start. Each is imported only when it is started. */
+
 import type { Bus } from "@lakehouse/events/bus";
+import type { Mounts } from "@lakehouse/runtime/http-server";
 import type { RunningService } from "@lakehouse/runtime/service";
 import type { Environment } from "@lakehouse/runtime/settings";
 
 /** What services in one process have in common. */
 export interface Shared {
   bus?: Bus;
+  /** Served on the gateway's HTTP port. */
+  mounts?: Mounts;
 }
 
 type Start = (environment: Environment, shared?: Shared) => Promise<RunningService>;
 
-export const serviceNames = ["catalog", "query", "ingest", "maintenance", "gateway"] as const;
+export const serviceNames = ["catalog", "query", "ingest", "maintenance", "sharing", "gateway"] as const;
 
 export type ServiceName = (typeof serviceNames)[number];
 
@@ -20,5 +24,6 @@ export const services: Record<ServiceName, Start> = {
   ingest: async (environment) => (await import("@lakehouse/ingest/main")).startIngest(environment),
   maintenance: async (environment, shared) =>
     (await import("@lakehouse/maintenance/main")).startMaintenance(environment, shared),
-  gateway: async (environment) => (await import("@lakehouse/gateway/main")).startGateway(environment),
+  sharing: async (environment, shared) => (await import("@lakehouse/sharing/main")).startSharing(environment, shared),
+  gateway: async (environment, shared) => (await import("@lakehouse/gateway/main")).startGateway(environment, shared),
 };

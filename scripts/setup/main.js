@@ -1,14 +1,16 @@
 /** `node scripts/setup/main.js PURPOSE` gets what is missing. When nothing is, it prints and writes nothing. */
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { engine, extension } from "./extensions.js";
 import { exclusively } from "./lock.js";
 import { meet } from "./needs.js";
 import { nats, node, packages, pnpm, postgres, seaweed } from "./programs.js";
+import { sharingClient } from "./python.js";
 import { interruption, tools, toolsBin } from "./shell.js";
 
 /** Each purpose needs all that the one before it needs. */
-const purposes = ["client", "serve", "dev", "test"];
+const purposes = ["client", "serve", "dev", "test", "soak"];
 
 /** @param {string} purpose */
 async function* needsOf(purpose) {
@@ -19,8 +21,10 @@ async function* needsOf(purpose) {
   yield* engine.extensions.map((name) => extension(name));
   if (purpose === "serve") return;
   const { LAKEHOUSE_DATABASE_URL, LAKEHOUSE_DUCKLAKE_URL } = process.env;
-  if (purpose === "test" || !(LAKEHOUSE_DATABASE_URL || LAKEHOUSE_DUCKLAKE_URL)) yield postgres();
-  if (purpose === "test") yield* [extension("tpch"), seaweed, nats];
+  if (purpose !== "dev" || !(LAKEHOUSE_DATABASE_URL || LAKEHOUSE_DUCKLAKE_URL)) yield postgres();
+  if (purpose === "dev") return;
+  yield* [extension("tpch"), seaweed, nats];
+  if (purpose === "soak") yield sharingClient;
 }
 
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => interruption.abort());

@@ -21,6 +21,7 @@ import { addPrincipalCommands } from "./commands/principals.ts";
 import { addProjectCommands } from "./commands/projects.ts";
 import { addRetentionCommands } from "./commands/retention.ts";
 import { addSecretCommands } from "./commands/secrets.ts";
+import { addShareCommands } from "./commands/shares.ts";
 import { addSqlCommand } from "./commands/sql.ts";
 import { addTableCommands } from "./commands/tables.ts";
 import { addTagCommands } from "./commands/tags.ts";
@@ -51,6 +52,7 @@ const families = [
   addGrantCommands,
   addPolicyCommands,
   addTagCommands,
+  addShareCommands,
   addProjectCommands,
   addSecretCommands,
   addLimitCommands,

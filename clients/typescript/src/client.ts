@@ -14,6 +14,7 @@ import { MaterializedViewService } from "@lakehouse/proto/lakehouse/v1/materiali
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
+import { ShareService } from "@lakehouse/proto/lakehouse/v1/shares_pb";
 import { SignInService } from "@lakehouse/proto/lakehouse/v1/sign_in_pb";
 import { SourceService } from "@lakehouse/proto/lakehouse/v1/sources_pb";
 import { HistoryService, StatementService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
@@ -64,6 +65,7 @@ export function createClient(options: ClientOptions) {
     imports: createServiceClient(ImportService, connection),
     layouts: createServiceClient(LayoutService, connection),
     sources: createServiceClient(SourceService, connection),
+    shares: createServiceClient(ShareService, connection),
     loads: createServiceClient(LoadService, connection),
     materializedViews: createServiceClient(MaterializedViewService, connection),
     files: createServiceClient(FileService, connection),

@@ -13,6 +13,16 @@ export interface HttpServer {
   stop(): Promise<void>;
 }
 
+/** What other services of the same process serve on a port, by what their paths begin with. */
+export type Mounts = Map<string, RequestListener>;
+
+export function withMounts(own: RequestListener, mounts: Mounts = new Map()): RequestListener {
+  return (request, response) => {
+    for (const [path, listener] of mounts) if (request.url?.startsWith(path)) return listener(request, response);
+    return own(request, response);
+  };
+}
+
 export interface HttpOptions extends CertificateSettings {
   LAKEHOUSE_HOST: string;
   LAKEHOUSE_DRAIN_SECONDS?: number;

@@ -100,6 +100,17 @@ export const publicUrlSettings = {
     .describe("Where browsers reach the gateway. The issuer must allow the redirect to its `/auth/callback`."),
 };
 
+/** All that the sharing service serves is below it. */
+export const sharingPath = "/delta-sharing";
+
+export const sharingUrlSettings = {
+  LAKEHOUSE_SHARING_URL: z
+    .url({ protocol: /^https?$/, error: "expected a URL such as https://sharing.example.com" })
+    .transform((url) => new URL(url).origin)
+    .prefault("http://127.0.0.1:7303")
+    .describe("Where recipients reach the sharing service. It goes into their profile files and links."),
+};
+
 export const addressOf = (service: string) =>
   z
     .string()

@@ -11,6 +11,7 @@ import { EventLogService } from "@lakehouse/proto/lakehouse/internal/v1/event_lo
 import { LandingService } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
 import { LoginService } from "@lakehouse/proto/lakehouse/internal/v1/login_pb";
 import { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { RecipientService } from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
 import { RecoveryService } from "@lakehouse/proto/lakehouse/internal/v1/recovery_pb";
 import { RefreshingService } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
 import { UpkeepService } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
@@ -22,6 +23,7 @@ import { MaterializedViewService } from "@lakehouse/proto/lakehouse/v1/materiali
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
+import { ShareService } from "@lakehouse/proto/lakehouse/v1/shares_pb";
 import { SourceService } from "@lakehouse/proto/lakehouse/v1/sources_pb";
 import { HistoryService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { RetentionService } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
@@ -65,6 +67,11 @@ import { projectHandlers } from "./projects/projects.ts";
 import { recoveryHandlers } from "./recovery/handlers.ts";
 import { secretHandlers } from "./secrets/handlers.ts";
 import { settings as declared } from "./settings.ts";
+import { recipientHandlers } from "./sharing/admission.ts";
+import { followExpiringTokens } from "./sharing/expiring.ts";
+import { shareRecipientHandlers } from "./sharing/recipients.ts";
+import { sharedTableHandlers } from "./sharing/shared-tables.ts";
+import { shareHandlers } from "./sharing/shares.ts";
 import { createFailedSignIn } from "./sign-in/failures.ts";
 import { loginHandlers } from "./sign-in/handlers.ts";
 import { upkeepHandlers } from "./upkeep/handlers.ts";
@@ -114,18 +121,21 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
       repeat("expire old records", 60_000, log, () => expireRecords(catalog), 0),
     );
 
+    shutdown.add("the count of expiring tokens", followExpiringTokens(database));
+
     const planning = planningHandlers(catalog, createSeal(identity, settings));
     const implementations = [
-      implement(PlanningService, planning, { callers: ["gateway", "ingest", "maintenance"] }),
+      implement(PlanningService, planning, { callers: ["gateway", "ingest", "maintenance", "sharing"] }),
       implement(CallerService, callerHandlers(catalog), { callers: ["ingest", "maintenance"] }),
-      implement(EventLogService, eventLogHandlers(catalog), { callers: ["ingest", "maintenance"] }),
       implement(RecoveryService, recoveryHandlers(catalog), { callers: ["maintenance"] }),
+      implement(EventLogService, eventLogHandlers(catalog), { callers: ["ingest", "maintenance", "sharing"] }),
       implement(AuditExportService, exportHandlers(catalog), { callers: ["maintenance"] }),
       implement(UpkeepService, upkeepHandlers(catalog), { callers: ["maintenance"] }),
       implement(LandingService, landingHandlers(catalog), { callers: ["ingest"] }),
       implement(MaterializedViewService, viewHandlers(catalog), { callers: ["maintenance"] }),
       implement(RefreshingService, refreshingHandlers(catalog), { callers: ["maintenance"] }),
       eventFeed,
+      implement(RecipientService, recipientHandlers(catalog), { callers: ["sharing"] }),
       ...management(catalog),
     ];
     const server = await startRpcServer({ settings, implementations, log, identity });
@@ -162,6 +172,11 @@ function management(catalog: Catalog): Implementation[] {
     implement(SecretService, secretHandlers(catalog), gateway),
     implement(PolicyService, policies, gateway),
     implement(LayoutService, layoutHandlers(catalog), gateway),
+    implement(
+      ShareService,
+      { ...shareHandlers(catalog), ...sharedTableHandlers(catalog), ...shareRecipientHandlers(catalog) },
+      gateway,
+    ),
     implement(SourceService, sourceHandlers(catalog), gateway),
   ];
 }

@@ -4,7 +4,7 @@ import { sealSettings } from "@lakehouse/plans/seal";
 import { identitySettings } from "@lakehouse/rpc/identity";
 import { serverSettings } from "@lakehouse/rpc/server";
 import { keyring } from "@lakehouse/runtime/cipher";
-import { count, logSettings, postgresUrl, type Settings } from "@lakehouse/runtime/settings";
+import { count, logSettings, postgresUrl, type Settings, sharingUrlSettings } from "@lakehouse/runtime/settings";
 import { z } from "zod";
 import { lineageSettings } from "./events/settings.ts";
 import { signInSettings } from "./sign-in/settings.ts";
@@ -17,6 +17,7 @@ export const settings = {
   ...busSettings,
   ...logSettings,
   ...signInSettings,
+  ...sharingUrlSettings,
   ...lineageSettings,
   LAKEHOUSE_DATABASE_URL: postgresUrl.describe("The control database. A secret."),
   LAKEHOUSE_DUCKLAKE_READ_URL: postgresUrl.describe("DuckLake's database, as a role that only reads. A secret."),

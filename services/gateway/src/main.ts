@@ -3,7 +3,7 @@
 import { openChannel, reach } from "@lakehouse/rpc/client";
 import { createIdentity } from "@lakehouse/rpc/identity";
 import { startRpcServer } from "@lakehouse/rpc/server";
-import { startHttpServer } from "@lakehouse/runtime/http-server";
+import { type Mounts, startHttpServer, withMounts } from "@lakehouse/runtime/http-server";
 import { createLog } from "@lakehouse/runtime/log";
 import { createShutdown, type RunningService } from "@lakehouse/runtime/service";
 import { type Environment, readSettings } from "@lakehouse/runtime/settings";
@@ -20,7 +20,10 @@ export interface RunningGateway extends RunningService {
   url: string;
 }
 
-export async function startGateway(environment: Environment): Promise<RunningGateway> {
+export async function startGateway(
+  environment: Environment,
+  shared: { mounts?: Mounts } = {},
+): Promise<RunningGateway> {
   const settings = readSettings(shape, environment);
   const log = createLog("gateway", settings.LAKEHOUSE_LOG_LEVEL);
   const identity = createIdentity("gateway", settings);
@@ -50,7 +53,11 @@ export async function startGateway(environment: Environment): Promise<RunningGat
       createAuthPages(signIns, backends.catalog, settings.LAKEHOUSE_PUBLIC_URL, log),
       log,
     );
-    const http = await startHttpServer(site, { ...settings, port: settings.LAKEHOUSE_HTTP_PORT, errorBody });
+    const http = await startHttpServer(withMounts(site, shared.mounts), {
+      ...settings,
+      port: settings.LAKEHOUSE_HTTP_PORT,
+      errorBody,
+    });
     servers.push(http);
     const { catalog, ...others } = backends;
     const uses = Object.fromEntries(Object.entries(others).map(([name, channel]) => [name, reach(channel)]));

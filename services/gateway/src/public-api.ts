@@ -15,6 +15,7 @@ import { MaterializedViewService } from "@lakehouse/proto/lakehouse/v1/materiali
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
+import { ShareService } from "@lakehouse/proto/lakehouse/v1/shares_pb";
 import { SignInService } from "@lakehouse/proto/lakehouse/v1/sign_in_pb";
 import { SourceService } from "@lakehouse/proto/lakehouse/v1/sources_pb";
 import {
@@ -46,6 +47,7 @@ const forwarded: [DescService, keyof Backends][] = [
   [SecretService, "catalog"],
   [LayoutService, "catalog"],
   [SourceService, "catalog"],
+  [ShareService, "catalog"],
   [ImportService, "ingest"],
   [LoadService, "ingest"],
   [FileService, "ingest"],

@@ -17,7 +17,7 @@ export function startQuery(environment: Environment): Promise<RunningService> {
     const executor = await startExecutor(settings, identity);
     shutdown.add("the executor", executor.stop);
     const implementations = [
-      implement(ExecutionService, executionHandlers(executor), { callers: ["gateway", "ingest"] }),
+      implement(ExecutionService, executionHandlers(executor), { callers: ["gateway", "ingest", "sharing"] }),
     ];
     const { ducklake, storage } = executor.checks;
     const server = await startRpcServer({ settings, implementations, log, identity });

@@ -53,15 +53,17 @@ export async function startLake(options: LakeOptions = {}): Promise<DevLake> {
   return { ...(await connect(ground, port, adminToken, [[dev]])), process: dev };
 }
 
-type Service = "catalog" | "query" | "ingest" | "maintenance" | "gateway";
+type Service = "catalog" | "query" | "ingest" | "maintenance" | "sharing" | "gateway";
 
 export interface Cluster extends Lake, Record<Service, ServerProcess[]> {
   /** Each gateway's. `url` is the first. */
   urls: string[];
+  /** Each sharing replica's. Profile files and links name the first. */
+  sharingUrls: string[];
 }
 
 export interface ClusterOptions extends LakeOptions {
-  /** By default one of each, but none of maintenance. */
+  /** By default one of each, but none of maintenance or sharing. */
   replicas?: Partial<Record<Service, number>>;
   /** For one service only: for all its replicas or, as a list, for each. */
   environmentOf?: Partial<Record<Service, Variables | Variables[]>>;
@@ -77,8 +79,10 @@ export async function startCluster(options: ClusterOptions = {}): Promise<Cluste
     query: await portsOf("query"),
     ingest: await portsOf("ingest"),
     maintenance: await portsOf("maintenance"),
+    sharing: await portsOf("sharing"),
     gateway: await portsOf("gateway"),
   };
+  const sharingUrls = ports.sharing.map((port) => `http://127.0.0.1:${port}`);
   const addressOf = (service: Service) => ports[service].map((port) => `127.0.0.1:${port + 1}`).join(",");
   const serve = (service: Service) =>
     Promise.all(
@@ -90,6 +94,7 @@ export async function startCluster(options: ClusterOptions = {}): Promise<Cluste
           LAKEHOUSE_QUERY_ADDRESS: addressOf("query"),
           LAKEHOUSE_INGEST_ADDRESS: addressOf("ingest"),
           LAKEHOUSE_MAINTENANCE_ADDRESS: addressOf("maintenance"),
+          LAKEHOUSE_SHARING_URL: sharingUrls[0] ?? "",
           LAKEHOUSE_HTTP_PORT: String(port),
           LAKEHOUSE_GRPC_PORT: String(port + 1),
           LAKEHOUSE_SCRATCH_DIR: join(ground.folder, `scratch-${service}-${replica}`),
@@ -102,21 +107,22 @@ export async function startCluster(options: ClusterOptions = {}): Promise<Cluste
     );
 
   const [catalog, query] = await Promise.all([serve("catalog"), serve("query")]);
-  const [ingest, gateway, maintenance] = await Promise.all([
+  const [ingest, gateway, maintenance, sharing] = await Promise.all([
     serve("ingest"),
     serve("gateway"),
     options.replicas?.maintenance ? serve("maintenance") : [],
+    options.replicas?.sharing ? serve("sharing") : [],
   ]);
   const adminToken = String(keys.catalog.LAKEHOUSE_BOOTSTRAP_TOKEN);
   const lake = await connect(ground, ports.gateway[0] as number, adminToken, [
     gateway,
-    [...ingest, ...maintenance],
+    [...ingest, ...maintenance, ...sharing],
     query,
     catalog,
   ]);
   const urls = ports.gateway.map((port) => `http://127.0.0.1:${port}`);
   await Promise.all(urls.map(untilReady));
-  return { ...lake, urls, catalog, query, ingest, maintenance, gateway };
+  return { ...lake, urls, sharingUrls, catalog, query, ingest, maintenance, sharing, gateway };
 }
 
 export async function untilReady(url: string): Promise<void> {

@@ -14,6 +14,7 @@ const privileges = [
     onData: false,
     meaning: "creating schemas in the project",
   },
+  { word: "share", privilege: Privilege.SHARE, onData: false, meaning: "sharing one's own tables with outsiders" },
 ];
 
 const directions = [

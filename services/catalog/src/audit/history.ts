@@ -19,6 +19,10 @@ interface Facts {
   view_sources: OnTable & { source: string };
   policies: OnTable & { policy: Policy };
   tags: OnTable & { column_name: string; tag: string };
+  shares: { id: string; name: string };
+  shared_tables: OnTable & { share_id: string; policy: Policy };
+  recipients: { id: string; share_id: string; folded_label: string };
+  recipient_tokens: { recipient_id: string; expires_at: string; revoked_at: string | null };
   tag_policies: { project: string; tag: string; policy: TagPolicy };
 }
 

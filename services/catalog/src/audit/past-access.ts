@@ -1,7 +1,18 @@
 /** Works out who could read a table, and when, from the history of governance. Pure. */
 import { type Held, type History, overlap, type Period } from "./history.ts";
 
-export const accessSources = ["principals", "groups", "group_members", "schemas", "grants", "view_sources"] as const;
+export const accessSources = [
+  "principals",
+  "groups",
+  "group_members",
+  "schemas",
+  "grants",
+  "view_sources",
+  "shares",
+  "shared_tables",
+  "recipients",
+  "recipient_tokens",
+] as const;
 
 export type AccessHistory = History<(typeof accessSources)[number]>;
 
@@ -10,7 +21,7 @@ export interface Access extends Period {
   reason: string;
 }
 
-/** What a principal or a group held. */
+/** What a principal, a group or a share held. */
 type Right = Period & { holderId: string | null; reason: string };
 
 /** `history.schemas` must hold one project's only. Periods with one reason that touch are joined. */
@@ -18,7 +29,9 @@ export function pastAccess(history: AccessHistory, schema: string, table: string
   const rights = history.schemas
     .filter(({ name }) => name === schema)
     .flatMap((each) => rightsOn(history, each, table, within, []));
-  const access = rights.flatMap((right) => exercisedBy(history, right)).sort((a, b) => a.start - b.start);
+  const access = rights
+    .flatMap((right) => [...exercisedBy(history, right), ...receivedBy(history, right)])
+    .sort((a, b) => a.start - b.start);
   const joined: Access[] = [];
   for (const period of access) {
     const earlier = joined.findLast(
@@ -49,6 +62,12 @@ function rightsOn(
         reason: `${grant.privilege} on ${grant.table_name ? name : schema.name}`,
       })),
     );
+  const shared = history.shared_tables
+    .filter((each) => each.schema_id === schema.id && each.table_name === table)
+    .flatMap((each) => {
+      const reason = `the share ${history.shares.find(({ id }) => id === each.share_id)?.name} of ${name}`;
+      return overlap(each, period).map((time) => ({ ...time, holderId: each.share_id, reason }));
+    });
   // A view lends its readers what its own owner owns.
   const lent = history.view_sources
     .filter(({ source }) => source === name)
@@ -69,7 +88,7 @@ function rightsOn(
             })),
         ),
     );
-  return [{ ...period, holderId: schema.owner_id, reason: `owner of ${schema.name}` }, ...granted, ...lent];
+  return [{ ...period, holderId: schema.owner_id, reason: `owner of ${schema.name}` }, ...granted, ...shared, ...lent];
 }
 
 function exercisedBy({ principals, groups, group_members }: AccessHistory, right: Right): Access[] {
@@ -85,4 +104,15 @@ function exercisedBy({ principals, groups, group_members }: AccessHistory, right
         overlap(right, member, principal).map((time) => ({ ...time, principal: principal.name, reason })),
       ),
   );
+}
+
+function receivedBy({ recipients, recipient_tokens }: AccessHistory, right: Right): Access[] {
+  return recipients
+    .filter(({ share_id }) => share_id === right.holderId)
+    .flatMap(({ id, folded_label }) =>
+      recipient_tokens
+        .filter(({ recipient_id, revoked_at }) => recipient_id === id && !revoked_at)
+        .flatMap((token) => overlap(right, token, { start: 0, end: Date.parse(token.expires_at) }))
+        .map((time) => ({ ...time, principal: `recipient:${folded_label}`, reason: right.reason })),
+    );
 }

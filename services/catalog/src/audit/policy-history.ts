@@ -16,10 +16,14 @@ export async function policyHistory(
   request: ListPolicyHistoryRequest,
 ): Promise<{ id: number; period: Message }[]> {
   await settler.settle(project);
-  const history = await readHistory(database, ["schemas", "groups", "policies", "tags", "tag_policies"], {
-    start: 0,
-    end: Date.now() + 60_000,
-  });
+  const history = await readHistory(
+    database,
+    ["schemas", "groups", "policies", "tags", "tag_policies", "shares", "shared_tables"],
+    {
+      start: 0,
+      end: Date.now() + 60_000,
+    },
+  );
   const [schema, table] = [foldName(request.schema), foldName(request.table)];
   const schemas = history.schemas.filter((each) => each.project === project);
   const wanted = new Set(schemas.filter(({ name }) => !schema || name === schema).map(({ id }) => id));
@@ -51,6 +55,12 @@ export async function policyHistory(
         case: "policy",
         value: { filter, masks: masks.map(maskMessage), exemptGroups: groupNames(exemptGroupIds) },
       });
+    }),
+    ...history.shared_tables.filter(bears).map((held) => {
+      const share = history.shares.find(({ id }) => id === held.share_id)?.name;
+      const { filter, masks } = held.policy;
+      const value = { filter, masks: masks.map(maskMessage) };
+      return entry(held, `${targetOf(held)} in the share ${share}`, { case: "policy", value });
     }),
     ...tags.map((held) =>
       entry(held, targetOf(held), {

@@ -17,9 +17,11 @@ export interface Act {
   project?: string;
   target?: string;
   details?: object;
+  /** For a read that is no statement, as `schema.table`. */
+  read?: string[];
 }
 
-export interface StatementRecord extends Required<Omit<Act, "target">> {
+export interface StatementRecord extends Required<Omit<Act, "target" | "read">> {
   statementId: string;
   attempt: number;
   caller: Principal;
@@ -48,7 +50,8 @@ export async function recordAct(
   act: Act,
 ): Promise<void> {
   await database.query(
-    "INSERT INTO catalog.audit_records (principal_id, principal, action, project, target, details) VALUES ($1, $2, $3, $4, $5, $6)",
+    `INSERT INTO catalog.audit_records (principal_id, principal, action, project, target, details, tables_read)
+     VALUES ($1, $2, $3, $4, $5, $6, $7)`,
     [
       principal?.id,
       principal?.name ?? "",
@@ -56,6 +59,7 @@ export async function recordAct(
       storable(act.project ?? ""),
       storable(act.target ?? ""),
       storableJson(act.details ?? {}),
+      act.read ?? [],
     ],
   );
 }

@@ -38,9 +38,10 @@ export async function tableReaders(
   const within = { ...period, end: Math.min(period.end, now) };
   const access = Map.groupBy(pastAccess({ ...history, schemas }, schema, table, within), ({ principal }) => principal);
   const reads = await database.query<{ principal: string; count: number; first: Date; last: Date }>(
-    `SELECT principal, count(DISTINCT statement_id), min(time) AS first, max(time) AS last
+    `SELECT principal, count(DISTINCT coalesce(statement_id::text, id::text)), min(time) AS first, max(time) AS last
      FROM catalog.audit_records LEFT JOIN catalog.statement_outcomes USING (statement_id)
      WHERE project = $1 AND $2 = ANY(tables_read || tables_behind) AND time >= $3 AND time < $4 AND coalesce(state, 'succeeded') = 'succeeded'
+       AND action <> 'lakehouse.statement.export'
      GROUP BY principal`,
     [project, `${schema}.${table}`, new Date(period.start), new Date(period.end)],
   );

@@ -22,6 +22,7 @@ const audiences: Record<string, Audience | undefined> = {
   "lakehouse.materialized_view.failed": "whole-table readers",
   "lakehouse.job.finished": "writers",
   "lakehouse.governance.changed": "owner",
+  "lakehouse.share.read": "owner",
 };
 
 /** The changes whose target is a schema or a table. Another's may look like one: a tag can have a dot in it. */

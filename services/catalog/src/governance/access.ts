@@ -44,6 +44,10 @@ export function mayCreateSchema(actor: Actor, project: ProjectRules): boolean {
   return project.grants.some((grant) => grant.privilege === "create_schema" && actsAs(actor, grant.granteeId));
 }
 
+export function mayShare(actor: Actor, project: ProjectRules): boolean {
+  return project.grants.some((grant) => grant.privilege === "share" && actsAs(actor, grant.granteeId));
+}
+
 export function isPersonalSchema(principal: Principal, project: ProjectRules, name: string): boolean {
   return project.personalSchemas && principal.personalSchema === foldName(name);
 }
@@ -54,7 +58,12 @@ export function oversees(principal: Principal): boolean {
 }
 
 export function seesProject(principal: Principal, project: ProjectRules): boolean {
-  if (oversees(principal) || project.name === defaultProject || mayCreateSchema(principal, project)) return true;
+  if (
+    oversees(principal) ||
+    project.name === defaultProject ||
+    project.grants.some((grant) => actsAs(principal, grant.granteeId))
+  )
+    return true;
   const hasOwn = project.personalSchemas && principal.personalSchema !== null;
   return hasOwn || project.schemas.values().some((schema) => seesSchema(principal, schema));
 }

@@ -42,12 +42,14 @@ const labels = {
   group: [/^[^\s\p{C}](?:[^\p{C}]*[^\s\p{C}])?$/u, "printable characters"],
   hold: [/^[a-z0-9][a-z0-9._-]*$/, "letters, digits, dots, dashes and underscores, a letter or a digit first"],
   secret: [/^[a-z][a-z0-9._-]*$/, "letters, digits, dots, dashes and underscores, a letter first"],
+  share: [/^[a-z][a-z0-9_-]*$/, "letters, digits, dashes and underscores, a letter first"],
+  recipient: [/^[\p{L}\p{N}](?:[^\p{C}]*[^\s\p{C}])?$/u, "printable characters, a letter or a digit first"],
   tag: [/^[a-z][a-z0-9._:-]*$/, "letters, digits, dots, colons, dashes and underscores, a letter first"],
 } as const;
 
 export function isValidLabel(kind: keyof typeof labels, given: string): boolean {
   const name = given.toLowerCase();
-  return name.length <= 254 && labels[kind][0].test(name) && !name.startsWith("group:");
+  return name.length <= 254 && labels[kind][0].test(name) && !/^(group|recipient):/.test(name);
 }
 
 /** As `validName`, for names that SQL never uses. */

@@ -52,7 +52,7 @@ export interface Group {
   name: string;
 }
 
-export type Privilege = "read" | "write" | "create_schema";
+export type Privilege = "read" | "write" | "create_schema" | "share";
 
 export interface Grant {
   privilege: Privilege;

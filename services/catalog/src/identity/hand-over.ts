@@ -14,6 +14,7 @@ import { misfit } from "../guard/policy.ts";
 import { everyRelation, fullName } from "../guard/resolve.ts";
 import { handOverSources, type SourceHandOver, sourcesOf } from "../loading/hand-over.ts";
 import { handOverViews, type ViewHandOver, viewsOf } from "../materialized/hand-over.ts";
+import { handOverShares, sharesOf } from "../sharing/hand-over.ts";
 
 interface Survey {
   ownerIds: [from: string, to: string];
@@ -76,6 +77,9 @@ async function survey(catalog: Catalog, asking: Caller & Partial<Changing>, name
     result.objects.push({ project: view.project, kind: "materialized view", name: `${view.schema}.${view.table}` });
     result.warnings.push(...warnings);
   }
+  const shares = await sharesOf(database, governance, leaver, heir);
+  result.objects.push(...shares.objects);
+  result.warnings.push(...shares.warnings);
   return result;
 }
 
@@ -98,13 +102,15 @@ export function handOverHandlers(catalog: Catalog): Pick<Handlers<typeof Identit
           );
           await handOverSources(changing.transaction, result.sources, result.ownerIds[1]);
           await handOverViews(changing.transaction, result.views, result.ownerIds[1]);
+          await handOverShares(changing.transaction, result.ownerIds);
           const views = result.views.map(({ view }) => `${view.project}.${view.schema}.${view.table}`);
-          const schemas = result.objects
-            .filter(({ kind }) => kind === "schema")
-            .map((schema) => `${schema.project}.${schema.name}`);
+          const namesOf = (wanted: string) =>
+            result.objects.filter(({ kind }) => kind === wanted).map((each) => `${each.project}.${each.name}`);
+          const [schemas, shares] = [namesOf("schema"), namesOf("share")];
           changing.act.details = {
             to: to.toLowerCase(),
             schemas,
+            ...(shares.length > 0 && { shares }),
             ...(result.sources.length > 0 && { sources: result.sources }),
             ...(views.length > 0 && { materializedViews: views }),
           };

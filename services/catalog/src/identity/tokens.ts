@@ -21,20 +21,25 @@ function holder({ governance, caller }: Caller, name: string, check: (caller: Be
   return findPrincipal(governance, name);
 }
 
+/** In milliseconds, for a token that is asked to last so long, or with 0 the usual time. */
+export function lifetimeOf(seconds: number): number {
+  if (seconds < 0 || seconds * 1000 > maxLifetimeMs)
+    throw new LakehouseError("INVALID_REQUEST", "A token lasts up to ten years.");
+  return seconds * 1000 || defaultLifetimeMs;
+}
+
 /** When a new token expires. It is never stronger than an API token that makes it; a person who has signed in is not so bound. */
 export function expiryFor(
   { token }: Pick<Bearer, "token">,
   wanted: Pick<CreateTokenRequest, "lifetimeSeconds" | "readOnly">,
   now: number,
 ): Date {
-  const lifetimeMs = wanted.lifetimeSeconds * 1000;
-  if (lifetimeMs < 0 || lifetimeMs > maxLifetimeMs)
-    throw new LakehouseError("INVALID_REQUEST", "A token lasts up to ten years.");
+  const lifetimeMs = lifetimeOf(wanted.lifetimeSeconds);
   if (token.readOnly && !wanted.readOnly) throw denied("A read-only token can make only read-only tokens.");
   const latest = token.kind === "api" ? token.expiresAt.getTime() : Number.POSITIVE_INFINITY;
-  if (now + lifetimeMs > latest)
+  if (now + wanted.lifetimeSeconds * 1000 > latest)
     throw denied(`A token can't outlast the one that makes it, which expires at ${token.expiresAt.toISOString()}.`);
-  return new Date(Math.min(now + (lifetimeMs || defaultLifetimeMs), latest));
+  return new Date(Math.min(now + lifetimeMs, latest));
 }
 
 export function tokenHandlers(

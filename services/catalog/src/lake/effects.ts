@@ -94,6 +94,10 @@ async function copyRules(transaction: Queryable, to: Place, from: string): Promi
        INSERT INTO catalog.table_checks SELECT schema_id, $2, checks FROM catalog.table_checks ${old}
        ON CONFLICT (schema_id, table_name) DO UPDATE SET checks = (
          SELECT jsonb_agg(DISTINCT value) FROM jsonb_array_elements(table_checks.checks || excluded.checks))
+     ), shares AS (
+       INSERT INTO catalog.shared_tables (share_id, schema_id, table_name, policy)
+       SELECT share_id, schema_id, $2, policy FROM catalog.shared_tables ${old} AND (share_id, policy) NOT IN (
+         SELECT share_id, policy FROM catalog.shared_tables WHERE schema_id = $1 AND table_name = $2)
      ), tags AS (
        INSERT INTO catalog.tags SELECT schema_id, $2, column_name, tag, dormant FROM catalog.tags ${old}
        ON CONFLICT DO NOTHING
@@ -115,8 +119,9 @@ async function followColumns(transaction: Queryable, table: Place, columns: Tabl
     const to = columns.find(({ from }) => from === column_name)?.to;
     if (to) await addTag(transaction, table, to, tag);
   }
-  for (const { id, policy } of await transaction.query<{ id: number; policy: Policy }>(
-    `SELECT id, policy FROM catalog.policies ${onTable}`,
+  for (const { home, id, policy } of await transaction.query<{ home: string; id: number; policy: Policy }>(
+    `SELECT 'policies' AS home, id, policy FROM catalog.policies ${onTable}
+     UNION ALL SELECT 'shared_tables', id, policy FROM catalog.shared_tables ${onTable}`,
     table,
   )) {
     const masks = policy.masks.flatMap((mask): ColumnMask[] => {
@@ -124,7 +129,7 @@ async function followColumns(transaction: Queryable, table: Place, columns: Tabl
       if (!moved) return [mask];
       return [{ ...mask, dormant: true }, ...(moved.to ? [{ ...mask, column: moved.to, dormant: undefined }] : [])];
     });
-    await transaction.query("UPDATE catalog.policies SET policy = $2 WHERE id = $1", [id, { ...policy, masks }]);
+    await transaction.query(`UPDATE catalog.${home} SET policy = $2 WHERE id = $1`, [id, { ...policy, masks }]);
   }
 }
 

@@ -100,13 +100,13 @@ export function planStatement(
     const limitMs = work.unlimited ? longestTimerMs : Math.min(seconds * 1000, longestTimerMs);
     facts.timeLimitMs = Math.min(request.timeoutMs || limitMs, limitMs);
 
-    const { idempotency, statement, parameters = {}, decide } = work.prepare(caller, facts);
+    const { idempotency, statement, parameters = {}, lend, decide } = work.prepare(caller, facts);
     const receipt =
       idempotency && (await receiptForKey(catalog.ledger, { project: lake.project.name, ...idempotency }));
     if (receipt) return applied(receipt.snapshotId, receipt.rowCount);
 
-    const expansion = new Expansion(lake);
-    const decision = await decide({ lake, caller, expansion });
+    const expansion = new Expansion((await lend?.(lake)) ?? lake);
+    const decision = await decide({ lake: expansion.lake, caller, expansion });
     Object.assign(facts, { read: [...expansion.read], behind: [...expansion.behind] });
     const targets: Target[] = "read" in decision ? [] : decision.targets;
     if (!("read" in decision)) {

@@ -6,6 +6,7 @@ import type { Catalog } from "../catalog.ts";
 import { loadWork } from "../loading/load-work.ts";
 import { refreshWork } from "../materialized/refresh-work.ts";
 import { restoreWork } from "../recovery/restore-work.ts";
+import { exportWork } from "../sharing/export-work.ts";
 import { upkeepWork } from "../upkeep/upkeep-work.ts";
 import { sqlWork } from "./sql-work.ts";
 import type { Work } from "./work.ts";
@@ -23,6 +24,8 @@ export function workOf(catalog: Catalog, request: PlanStatementRequest): Work {
       return upkeepWork(work.value, request, catalog);
     case "restore":
       return restoreWork(work.value, request, catalog);
+    case "export":
+      return exportWork(work.value, request, catalog);
     case undefined:
       throw new LakehouseError("INVALID_REQUEST", "The request names no work.");
   }

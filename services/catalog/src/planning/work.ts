@@ -1,4 +1,5 @@
 /** What the planner needs to know of each kind of work that it can be asked to plan. */
+
 import type { PlanStatementRequest } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import type { Parameters } from "@lakehouse/sql/parameters";
 import type { Statement } from "@lakehouse/sql/statement";
@@ -7,6 +8,7 @@ import type { Catalog } from "../catalog.ts";
 import type { Decision } from "../decide/decide.ts";
 import type { Asker } from "../decide/decision.ts";
 import type { Bearer } from "../governance/state.ts";
+import type { Lake } from "../guard/lake.ts";
 
 /** What a decision fills in as it goes, so that a refusal is recorded with all that was known by then. */
 export type Facts = Pick<
@@ -29,6 +31,8 @@ export interface Prepared {
   idempotency?: Idempotency;
   statement?: Statement;
   parameters?: Parameters;
+  /** For a caller who has no grants of their own: the lake with what they are lent, in which the work is decided. */
+  lend?(lake: Lake): Promise<Lake>;
   decide(asker: Asker): Decision | Promise<Decision>;
 }
 

@@ -13,7 +13,12 @@ import { existingRelation, managedSchema } from "./managed.ts";
 
 type Wanted = Omit<CreateGrantRequest, "$typeName">;
 
-const privileges = { read: Privilege.READ, write: Privilege.WRITE, create_schema: Privilege.CREATE_SCHEMA };
+const privileges = {
+  read: Privilege.READ,
+  write: Privilege.WRITE,
+  create_schema: Privilege.CREATE_SCHEMA,
+  share: Privilege.SHARE,
+};
 
 function privilegeName(privilege: Privilege): string | undefined {
   return Object.entries(privileges).find(([, value]) => value === privilege)?.[0];
@@ -32,11 +37,11 @@ function actOf(action: string, { project, schema, table, privilege, grantee }: W
 /** Authorises a change to a grant, and gives its row. */
 function resolve(asking: ProjectCaller, wanted: Wanted): { schema?: SchemaRules; row: unknown[] } {
   const privilege = privilegeName(wanted.privilege);
-  const onProject = wanted.privilege === Privilege.CREATE_SCHEMA;
+  const onProject = wanted.privilege === Privilege.CREATE_SCHEMA || wanted.privilege === Privilege.SHARE;
   if (!privilege || (onProject ? wanted.schema || wanted.table : !wanted.schema)) {
     throw new LakehouseError(
       "INVALID_REQUEST",
-      "Grant read or write on a schema or a table, or create-schema on the project.",
+      "Grant read or write on a schema or a table, or create-schema or share on the project.",
     );
   }
   if (onProject) requireAdministrator(asking.caller);

@@ -19,7 +19,7 @@ import { managedSchema } from "./managed.ts";
 
 type Methods = "createProject" | "updateProject" | "listProjects" | "listSchemas" | "setSchemaOwner";
 
-/** Its creator owns its first schema, and may create more. Query sets its DuckLake up on first use. */
+/** Its creator owns its first schema, and may create more and share. Query sets its DuckLake up on first use. */
 export async function addProject(
   transaction: Queryable,
   keys: Keyring,
@@ -37,7 +37,8 @@ export async function addProject(
       `There is already a project "${name}"${bucket && ", or one in that bucket"}.`,
     );
   await addSchema(transaction, keys, name, mainSchema, creatorId);
-  await transaction.query("INSERT INTO catalog.grants VALUES ($1, NULL, '', 'create_schema', $2)", [name, creatorId]);
+  for (const privilege of ["create_schema", "share"])
+    await transaction.query("INSERT INTO catalog.grants VALUES ($1, NULL, '', $2, $3)", [name, privilege, creatorId]);
   return added.created_at;
 }
 

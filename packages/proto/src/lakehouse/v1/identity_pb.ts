@@ -430,7 +430,7 @@ export type OwnedObject = Message<"lakehouse.v1.OwnedObject"> & {
   project: string;
 
   /**
-   * `schema`, `table`, `view`, `materialized view` or `source`.
+   * `schema`, `table`, `view`, `materialized view`, `source` or `share`.
    *
    * @generated from field: string kind = 2;
    */

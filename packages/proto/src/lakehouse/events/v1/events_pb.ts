@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/events/v1/events.proto.
  */
 export const file_lakehouse_events_v1_events: GenFile = /*@__PURE__*/
-  fileDesc("CiBsYWtlaG91c2UvZXZlbnRzL3YxL2V2ZW50cy5wcm90bxITbGFrZWhvdXNlLmV2ZW50cy52MSJoCgpUYWJsZUV2ZW50Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEhMKC3NuYXBzaG90X2lkGAQgASgDEhUKDXN0YXRlbWVudF9pZHMYBSADKAkiNwoPT3V0T2ZCYW5kQ29tbWl0Eg8KB3Byb2plY3QYASABKAkSEwoLc25hcHNob3RfaWQYAiABKAMiRAoRR292ZXJuYW5jZUNoYW5nZWQSDwoHcHJvamVjdBgBIAEoCRIOCgZhY3Rpb24YAiABKAkSDgoGdGFyZ2V0GAMgASgJIoIBCglEcm9wRXZlbnQSDwoHcHJvamVjdBgBIAEoCRIOCgZzb3VyY2UYAiABKAkSDwoHbG9hZF9pZBgDIAEoCRINCgV0YWJsZRgEIAEoCRIMCgRwYXRoGAUgASgJEhEKCXJvd19jb3VudBgGIAEoAxITCgtzbmFwc2hvdF9pZBgHIAEoAyJGCg1Tb3VyY2VPdmVyZHVlEg8KB3Byb2plY3QYASABKAkSDgoGc291cmNlGAIgASgJEhQKDHNpbGVudF9zaW5jZRgDIAEoCSJwCgtKb2JGaW5pc2hlZBIPCgdwcm9qZWN0GAEgASgJEg4KBmpvYl9pZBgCIAEoCRIMCgRraW5kGAMgASgJEg0KBXRhYmxlGAQgASgJEg0KBXN0YXRlGAUgASgJEhQKDGVycm9yX3JlYXNvbhgGIAEoCSKRAQoLVmlld1JlZnJlc2gSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSFAoMc3RhdGVtZW50X2lkGAQgASgJEhMKC3NuYXBzaG90X2lkGAUgASgDEhEKCXJvd19jb3VudBgGIAEoAxIUCgxlcnJvcl9yZWFzb24YByABKAliBnByb3RvMw");
+  fileDesc("CiBsYWtlaG91c2UvZXZlbnRzL3YxL2V2ZW50cy5wcm90bxITbGFrZWhvdXNlLmV2ZW50cy52MSJoCgpUYWJsZUV2ZW50Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEhMKC3NuYXBzaG90X2lkGAQgASgDEhUKDXN0YXRlbWVudF9pZHMYBSADKAkiNwoPT3V0T2ZCYW5kQ29tbWl0Eg8KB3Byb2plY3QYASABKAkSEwoLc25hcHNob3RfaWQYAiABKAMiRAoRR292ZXJuYW5jZUNoYW5nZWQSDwoHcHJvamVjdBgBIAEoCRIOCgZhY3Rpb24YAiABKAkSDgoGdGFyZ2V0GAMgASgJIoIBCglEcm9wRXZlbnQSDwoHcHJvamVjdBgBIAEoCRIOCgZzb3VyY2UYAiABKAkSDwoHbG9hZF9pZBgDIAEoCRINCgV0YWJsZRgEIAEoCRIMCgRwYXRoGAUgASgJEhEKCXJvd19jb3VudBgGIAEoAxITCgtzbmFwc2hvdF9pZBgHIAEoAyJGCg1Tb3VyY2VPdmVyZHVlEg8KB3Byb2plY3QYASABKAkSDgoGc291cmNlGAIgASgJEhQKDHNpbGVudF9zaW5jZRgDIAEoCSJwCgtKb2JGaW5pc2hlZBIPCgdwcm9qZWN0GAEgASgJEg4KBmpvYl9pZBgCIAEoCRIMCgRraW5kGAMgASgJEg0KBXRhYmxlGAQgASgJEg0KBXN0YXRlGAUgASgJEhQKDGVycm9yX3JlYXNvbhgGIAEoCSKRAQoLVmlld1JlZnJlc2gSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSFAoMc3RhdGVtZW50X2lkGAQgASgJEhMKC3NuYXBzaG90X2lkGAUgASgDEhEKCXJvd19jb3VudBgGIAEoAxIUCgxlcnJvcl9yZWFzb24YByABKAkihQEKCVNoYXJlUmVhZBIPCgdwcm9qZWN0GAEgASgJEg0KBXNoYXJlGAIgASgJEhEKCXJlY2lwaWVudBgDIAEoCRINCgV0YWJsZRgEIAEoCRIPCgd2ZXJzaW9uGAUgASgDEhIKCmZpbGVfY291bnQYBiABKAUSEQoJcm93X2NvdW50GAcgASgDYgZwcm90bzM");
 
 /**
  * `lakehouse.table.created`, `.altered`, `.dropped` and `.committed`.
@@ -292,4 +292,59 @@ export type ViewRefresh = Message<"lakehouse.events.v1.ViewRefresh"> & {
  */
 export const ViewRefreshSchema: GenMessage<ViewRefresh> = /*@__PURE__*/
   messageDesc(file_lakehouse_events_v1_events, 6);
+
+/**
+ * `lakehouse.share.read`: a recipient was given links to a table's files.
+ *
+ * @generated from message lakehouse.events.v1.ShareRead
+ */
+export type ShareRead = Message<"lakehouse.events.v1.ShareRead"> & {
+  /**
+   * @generated from field: string project = 1;
+   */
+  project: string;
+
+  /**
+   * @generated from field: string share = 2;
+   */
+  share: string;
+
+  /**
+   * Their label.
+   *
+   * @generated from field: string recipient = 3;
+   */
+  recipient: string;
+
+  /**
+   * As `schema.table`.
+   *
+   * @generated from field: string table = 4;
+   */
+  table: string;
+
+  /**
+   * As the recipient sees it.
+   *
+   * @generated from field: int64 version = 5;
+   */
+  version: bigint;
+
+  /**
+   * @generated from field: int32 file_count = 6;
+   */
+  fileCount: number;
+
+  /**
+   * @generated from field: int64 row_count = 7;
+   */
+  rowCount: bigint;
+};
+
+/**
+ * Describes the message lakehouse.events.v1.ShareRead.
+ * Use `create(ShareReadSchema)` to create a new message.
+ */
+export const ShareReadSchema: GenMessage<ShareRead> = /*@__PURE__*/
+  messageDesc(file_lakehouse_events_v1_events, 7);
 

@@ -24,7 +24,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/planning.proto.
  */
 export const file_lakehouse_internal_v1_planning: GenFile = /*@__PURE__*/
-  fileDesc("CiRsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbm5pbmcucHJvdG8SFWxha2Vob3VzZS5pbnRlcm5hbC52MSKGAwoUUGxhblN0YXRlbWVudFJlcXVlc3QSFAoMc3RhdGVtZW50X2lkGAEgASgJEg8KB2F0dGVtcHQYAiABKAUSDwoHcHJvamVjdBgDIAEoCRItCgNzcWwYBCABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsV29ya0gAEi8KBGxvYWQYBSABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuTG9hZFdvcmtIABIzCgZ1cGtlZXAYFCABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuVXBrZWVwV29ya0gAEjUKB3JlZnJlc2gYGSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVmcmVzaFdvcmtIABI1CgdyZXN0b3JlGCMgASgLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLlJlc3RvcmVXb3JrSAASEgoKdGltZW91dF9tcxgGIAEoBRIXCg9pZGVtcG90ZW5jeV9rZXkYByABKAlCBgoEd29yayK2AQoHU3FsV29yaxIMCgR0ZXh0GAEgASgJEioKCnBhcmFtZXRlcnMYAiABKAsyFi5nb29nbGUucHJvdG9idWYuVmFsdWUSFgoOZGVmYXVsdF9zY2hlbWEYAyABKAkSMQoIZGVsaXZlcnkYBCABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkSEgoKcHJldmlld19hcxgFIAEoCRISCgpza2lwX2NhY2hlGAYgASgIIukBCghMb2FkV29yaxIOCgZzY2hlbWEYASABKAkSDQoFdGFibGUYAiABKAkSJQoEbW9kZRgDIAEoDjIXLmxha2Vob3VzZS52MS5Xcml0ZU1vZGUSDAoEa2V5cxgEIAMoCRIyCgdjb2x1bW5zGAUgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLkxvYWRDb2x1bW4SEQoJZmlsZV9uYW1lGAYgASgJEhAKCGNoZWNrc3VtGAcgASgJEg4KBnNvdXJjZRgIIAEoCRIPCgdsb2FkX2lkGAkgASgJEg8KB3JldHJhY3QYCiABKAgiOQoKTG9hZENvbHVtbhIMCgRuYW1lGAEgASgJEgwKBHR5cGUYAiABKAkSDwoHY29tbWVudBgDIAEoCSKVAQoVUGxhblN0YXRlbWVudFJlc3BvbnNlEhUKC3NlYWxlZF9wbGFuGAEgASgMSAASOQoPYWxyZWFkeV9hcHBsaWVkGAIgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLk91dGNvbWVIABIOCgZ3cml0ZXMYAyABKAgSEAoId2FybmluZ3MYBCADKAlCCAoGYW5zd2VyIpEBChJQcmVwYXJlTG9hZFJlcXVlc3QSFAoMc3RhdGVtZW50X2lkGAEgASgJEg8KB3Byb2plY3QYAiABKAkSDgoGc2NoZW1hGAMgASgJEg0KBXRhYmxlGAQgASgJEiUKBG1vZGUYBSABKA4yFy5sYWtlaG91c2UudjEuV3JpdGVNb2RlEg4KBnNvdXJjZRgGIAEoCSKiAQoTUHJlcGFyZUxvYWRSZXNwb25zZRIyCgdwcm9qZWN0GAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc3RhZ2luZ19rZXkYAiABKAkSJQoHY29sdW1ucxgDIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4SDgoGdGFyZ2V0GAQgASgJEgsKA3JhdxgFIAEoCCJKChRQbGFuUm9vdENoZWNrUmVxdWVzdBIyCgdwcm9qZWN0GAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYiLAoVUGxhblJvb3RDaGVja1Jlc3BvbnNlEhMKC3NlYWxlZF9wbGFuGAEgASgMIi8KFkNoZWNrU3RhdGVtZW50c1JlcXVlc3QSFQoNc3RhdGVtZW50X2lkcxgBIAMoCSIwChdDaGVja1N0YXRlbWVudHNSZXNwb25zZRIVCg1jYW5jZWxsZWRfaWRzGAEgAygJIkcKFVJlcG9ydE91dGNvbWVzUmVxdWVzdBIuCgdyZXBvcnRzGAEgAygLMh0ubGFrZWhvdXNlLmludGVybmFsLnYxLlJlcG9ydCLWAQoGUmVwb3J0EhQKDHN0YXRlbWVudF9pZBgBIAEoCRIrCgVzdGF0ZRgCIAEoDjIcLmxha2Vob3VzZS52MS5TdGF0ZW1lbnRTdGF0ZRITCgtzbmFwc2hvdF9pZBgDIAEoAxIRCglyb3dfY291bnQYBCABKAMSEwoLZHVyYXRpb25fbXMYBSABKAUSDwoHcmV0cmllcxgGIAEoBRIOCgZjYWNoZWQYByABKAgSFAoMZXJyb3JfcmVhc29uGAggASgJEhUKDWVycm9yX21lc3NhZ2UYCSABKAkiGAoWUmVwb3J0T3V0Y29tZXNSZXNwb25zZTKwBAoPUGxhbm5pbmdTZXJ2aWNlEmoKDVBsYW5TdGF0ZW1lbnQSKy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGxhblN0YXRlbWVudFJlcXVlc3QaLC5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGxhblN0YXRlbWVudFJlc3BvbnNlEmQKC1ByZXBhcmVMb2FkEikubGFrZWhvdXNlLmludGVybmFsLnYxLlByZXBhcmVMb2FkUmVxdWVzdBoqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QcmVwYXJlTG9hZFJlc3BvbnNlEmoKDVBsYW5Sb290Q2hlY2sSKy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGxhblJvb3RDaGVja1JlcXVlc3QaLC5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGxhblJvb3RDaGVja1Jlc3BvbnNlEnAKD0NoZWNrU3RhdGVtZW50cxItLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1N0YXRlbWVudHNSZXF1ZXN0Gi4ubGFrZWhvdXNlLmludGVybmFsLnYxLkNoZWNrU3RhdGVtZW50c1Jlc3BvbnNlEm0KDlJlcG9ydE91dGNvbWVzEiwubGFrZWhvdXNlLmludGVybmFsLnYxLlJlcG9ydE91dGNvbWVzUmVxdWVzdBotLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXBvcnRPdXRjb21lc1Jlc3BvbnNlYgZwcm90bzM", [file_google_protobuf_struct, file_lakehouse_internal_v1_plan, file_lakehouse_internal_v1_refreshing, file_lakehouse_internal_v1_upkeep, file_lakehouse_internal_v1_recovery, file_lakehouse_v1_imports, file_lakehouse_v1_statements]);
+  fileDesc("CiRsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbm5pbmcucHJvdG8SFWxha2Vob3VzZS5pbnRlcm5hbC52MSK7AwoUUGxhblN0YXRlbWVudFJlcXVlc3QSFAoMc3RhdGVtZW50X2lkGAEgASgJEg8KB2F0dGVtcHQYAiABKAUSDwoHcHJvamVjdBgDIAEoCRItCgNzcWwYBCABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsV29ya0gAEi8KBGxvYWQYBSABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuTG9hZFdvcmtIABIzCgZ1cGtlZXAYFCABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuVXBrZWVwV29ya0gAEjUKB3JlZnJlc2gYGSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVmcmVzaFdvcmtIABI1CgdyZXN0b3JlGCMgASgLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLlJlc3RvcmVXb3JrSAASMwoGZXhwb3J0GCggASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLkV4cG9ydFdvcmtIABISCgp0aW1lb3V0X21zGAYgASgFEhcKD2lkZW1wb3RlbmN5X2tleRgHIAEoCUIGCgR3b3JrIrYBCgdTcWxXb3JrEgwKBHRleHQYASABKAkSKgoKcGFyYW1ldGVycxgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZRIWCg5kZWZhdWx0X3NjaGVtYRgDIAEoCRIxCghkZWxpdmVyeRgEIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZWxpdmVyeRISCgpwcmV2aWV3X2FzGAUgASgJEhIKCnNraXBfY2FjaGUYBiABKAgi6QEKCExvYWRXb3JrEg4KBnNjaGVtYRgBIAEoCRINCgV0YWJsZRgCIAEoCRIlCgRtb2RlGAMgASgOMhcubGFrZWhvdXNlLnYxLldyaXRlTW9kZRIMCgRrZXlzGAQgAygJEjIKB2NvbHVtbnMYBSADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuTG9hZENvbHVtbhIRCglmaWxlX25hbWUYBiABKAkSEAoIY2hlY2tzdW0YByABKAkSDgoGc291cmNlGAggASgJEg8KB2xvYWRfaWQYCSABKAkSDwoHcmV0cmFjdBgKIAEoCCJ4CgpFeHBvcnRXb3JrEhQKDHJlY2lwaWVudF9pZBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSEgoKcG9saWN5X2tleRgEIAEoCRISCgpmaWxlX2J5dGVzGAUgASgDEg0KBWFoZWFkGAYgASgIIjkKCkxvYWRDb2x1bW4SDAoEbmFtZRgBIAEoCRIMCgR0eXBlGAIgASgJEg8KB2NvbW1lbnQYAyABKAkilQEKFVBsYW5TdGF0ZW1lbnRSZXNwb25zZRIVCgtzZWFsZWRfcGxhbhgBIAEoDEgAEjkKD2FscmVhZHlfYXBwbGllZBgCIAEoCzIeLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PdXRjb21lSAASDgoGd3JpdGVzGAMgASgIEhAKCHdhcm5pbmdzGAQgAygJQggKBmFuc3dlciKRAQoSUHJlcGFyZUxvYWRSZXF1ZXN0EhQKDHN0YXRlbWVudF9pZBgBIAEoCRIPCgdwcm9qZWN0GAIgASgJEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCRIlCgRtb2RlGAUgASgOMhcubGFrZWhvdXNlLnYxLldyaXRlTW9kZRIOCgZzb3VyY2UYBiABKAkiogEKE1ByZXBhcmVMb2FkUmVzcG9uc2USMgoHcHJvamVjdBgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Qcm9qZWN0UmVmEhMKC3N0YWdpbmdfa2V5GAIgASgJEiUKB2NvbHVtbnMYAyADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEg4KBnRhcmdldBgEIAEoCRILCgNyYXcYBSABKAgiSgoUUGxhblJvb3RDaGVja1JlcXVlc3QSMgoHcHJvamVjdBgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Qcm9qZWN0UmVmIiwKFVBsYW5Sb290Q2hlY2tSZXNwb25zZRITCgtzZWFsZWRfcGxhbhgBIAEoDCIvChZDaGVja1N0YXRlbWVudHNSZXF1ZXN0EhUKDXN0YXRlbWVudF9pZHMYASADKAkiMAoXQ2hlY2tTdGF0ZW1lbnRzUmVzcG9uc2USFQoNY2FuY2VsbGVkX2lkcxgBIAMoCSJHChVSZXBvcnRPdXRjb21lc1JlcXVlc3QSLgoHcmVwb3J0cxgBIAMoCzIdLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXBvcnQi1gEKBlJlcG9ydBIUCgxzdGF0ZW1lbnRfaWQYASABKAkSKwoFc3RhdGUYAiABKA4yHC5sYWtlaG91c2UudjEuU3RhdGVtZW50U3RhdGUSEwoLc25hcHNob3RfaWQYAyABKAMSEQoJcm93X2NvdW50GAQgASgDEhMKC2R1cmF0aW9uX21zGAUgASgFEg8KB3JldHJpZXMYBiABKAUSDgoGY2FjaGVkGAcgASgIEhQKDGVycm9yX3JlYXNvbhgIIAEoCRIVCg1lcnJvcl9tZXNzYWdlGAkgASgJIhgKFlJlcG9ydE91dGNvbWVzUmVzcG9uc2UysAQKD1BsYW5uaW5nU2VydmljZRJqCg1QbGFuU3RhdGVtZW50EisubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5TdGF0ZW1lbnRSZXF1ZXN0GiwubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5TdGF0ZW1lbnRSZXNwb25zZRJkCgtQcmVwYXJlTG9hZBIpLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QcmVwYXJlTG9hZFJlcXVlc3QaKi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJlcGFyZUxvYWRSZXNwb25zZRJqCg1QbGFuUm9vdENoZWNrEisubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5Sb290Q2hlY2tSZXF1ZXN0GiwubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5Sb290Q2hlY2tSZXNwb25zZRJwCg9DaGVja1N0YXRlbWVudHMSLS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ2hlY2tTdGF0ZW1lbnRzUmVxdWVzdBouLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1N0YXRlbWVudHNSZXNwb25zZRJtCg5SZXBvcnRPdXRjb21lcxIsLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXBvcnRPdXRjb21lc1JlcXVlc3QaLS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVwb3J0T3V0Y29tZXNSZXNwb25zZWIGcHJvdG8z", [file_google_protobuf_struct, file_lakehouse_internal_v1_plan, file_lakehouse_internal_v1_refreshing, file_lakehouse_internal_v1_upkeep, file_lakehouse_internal_v1_recovery, file_lakehouse_v1_imports, file_lakehouse_v1_statements]);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanStatementRequest
@@ -80,6 +80,12 @@ export type PlanStatementRequest = Message<"lakehouse.internal.v1.PlanStatementR
      */
     value: RestoreWork;
     case: "restore";
+  } | {
+    /**
+     * @generated from field: lakehouse.internal.v1.ExportWork export = 40;
+     */
+    value: ExportWork;
+    case: "export";
   } | { case: undefined; value?: undefined };
 
   /**
@@ -215,6 +221,54 @@ export const LoadWorkSchema: GenMessage<LoadWork> = /*@__PURE__*/
   messageDesc(file_lakehouse_internal_v1_planning, 2);
 
 /**
+ * From sharing only: one table of a share, as this recipient gets it.
+ *
+ * @generated from message lakehouse.internal.v1.ExportWork
+ */
+export type ExportWork = Message<"lakehouse.internal.v1.ExportWork"> & {
+  /**
+   * @generated from field: string recipient_id = 1;
+   */
+  recipientId: string;
+
+  /**
+   * @generated from field: string schema = 2;
+   */
+  schema: string;
+
+  /**
+   * @generated from field: string table = 3;
+   */
+  table: string;
+
+  /**
+   * As in the offer. If it has changed since, the answer is CONFLICT.
+   *
+   * @generated from field: string policy_key = 4;
+   */
+  policyKey: string;
+
+  /**
+   * @generated from field: int64 file_bytes = 5;
+   */
+  fileBytes: bigint;
+
+  /**
+   * For the record: no request is waiting for it.
+   *
+   * @generated from field: bool ahead = 6;
+   */
+  ahead: boolean;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.ExportWork.
+ * Use `create(ExportWorkSchema)` to create a new message.
+ */
+export const ExportWorkSchema: GenMessage<ExportWork> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_planning, 3);
+
+/**
  * @generated from message lakehouse.internal.v1.LoadColumn
  */
 export type LoadColumn = Message<"lakehouse.internal.v1.LoadColumn"> & {
@@ -241,7 +295,7 @@ export type LoadColumn = Message<"lakehouse.internal.v1.LoadColumn"> & {
  * Use `create(LoadColumnSchema)` to create a new message.
  */
 export const LoadColumnSchema: GenMessage<LoadColumn> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 3);
+  messageDesc(file_lakehouse_internal_v1_planning, 4);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanStatementResponse
@@ -282,7 +336,7 @@ export type PlanStatementResponse = Message<"lakehouse.internal.v1.PlanStatement
  * Use `create(PlanStatementResponseSchema)` to create a new message.
  */
 export const PlanStatementResponseSchema: GenMessage<PlanStatementResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 4);
+  messageDesc(file_lakehouse_internal_v1_planning, 5);
 
 /**
  * @generated from message lakehouse.internal.v1.PrepareLoadRequest
@@ -326,7 +380,7 @@ export type PrepareLoadRequest = Message<"lakehouse.internal.v1.PrepareLoadReque
  * Use `create(PrepareLoadRequestSchema)` to create a new message.
  */
 export const PrepareLoadRequestSchema: GenMessage<PrepareLoadRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 5);
+  messageDesc(file_lakehouse_internal_v1_planning, 6);
 
 /**
  * @generated from message lakehouse.internal.v1.PrepareLoadResponse
@@ -369,7 +423,7 @@ export type PrepareLoadResponse = Message<"lakehouse.internal.v1.PrepareLoadResp
  * Use `create(PrepareLoadResponseSchema)` to create a new message.
  */
 export const PrepareLoadResponseSchema: GenMessage<PrepareLoadResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 6);
+  messageDesc(file_lakehouse_internal_v1_planning, 7);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanRootCheckRequest
@@ -386,7 +440,7 @@ export type PlanRootCheckRequest = Message<"lakehouse.internal.v1.PlanRootCheckR
  * Use `create(PlanRootCheckRequestSchema)` to create a new message.
  */
 export const PlanRootCheckRequestSchema: GenMessage<PlanRootCheckRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 7);
+  messageDesc(file_lakehouse_internal_v1_planning, 8);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanRootCheckResponse
@@ -405,7 +459,7 @@ export type PlanRootCheckResponse = Message<"lakehouse.internal.v1.PlanRootCheck
  * Use `create(PlanRootCheckResponseSchema)` to create a new message.
  */
 export const PlanRootCheckResponseSchema: GenMessage<PlanRootCheckResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 8);
+  messageDesc(file_lakehouse_internal_v1_planning, 9);
 
 /**
  * @generated from message lakehouse.internal.v1.CheckStatementsRequest
@@ -422,7 +476,7 @@ export type CheckStatementsRequest = Message<"lakehouse.internal.v1.CheckStateme
  * Use `create(CheckStatementsRequestSchema)` to create a new message.
  */
 export const CheckStatementsRequestSchema: GenMessage<CheckStatementsRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 9);
+  messageDesc(file_lakehouse_internal_v1_planning, 10);
 
 /**
  * @generated from message lakehouse.internal.v1.CheckStatementsResponse
@@ -439,7 +493,7 @@ export type CheckStatementsResponse = Message<"lakehouse.internal.v1.CheckStatem
  * Use `create(CheckStatementsResponseSchema)` to create a new message.
  */
 export const CheckStatementsResponseSchema: GenMessage<CheckStatementsResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 10);
+  messageDesc(file_lakehouse_internal_v1_planning, 11);
 
 /**
  * @generated from message lakehouse.internal.v1.ReportOutcomesRequest
@@ -456,7 +510,7 @@ export type ReportOutcomesRequest = Message<"lakehouse.internal.v1.ReportOutcome
  * Use `create(ReportOutcomesRequestSchema)` to create a new message.
  */
 export const ReportOutcomesRequestSchema: GenMessage<ReportOutcomesRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 11);
+  messageDesc(file_lakehouse_internal_v1_planning, 12);
 
 /**
  * @generated from message lakehouse.internal.v1.Report
@@ -513,7 +567,7 @@ export type Report = Message<"lakehouse.internal.v1.Report"> & {
  * Use `create(ReportSchema)` to create a new message.
  */
 export const ReportSchema: GenMessage<Report> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 12);
+  messageDesc(file_lakehouse_internal_v1_planning, 13);
 
 /**
  * @generated from message lakehouse.internal.v1.ReportOutcomesResponse
@@ -526,7 +580,7 @@ export type ReportOutcomesResponse = Message<"lakehouse.internal.v1.ReportOutcom
  * Use `create(ReportOutcomesResponseSchema)` to create a new message.
  */
 export const ReportOutcomesResponseSchema: GenMessage<ReportOutcomesResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 13);
+  messageDesc(file_lakehouse_internal_v1_planning, 14);
 
 /**
  * Catalog's side of a statement's way. The caller's own token travels in the call's metadata.

@@ -1,0 +1,99 @@
+/** A share's recipients, and their tokens, which are shown once inside a profile file and stored only by their hash. */
+import { randomBytes } from "node:crypto";
+import { timestampFromDate } from "@bufbuild/protobuf/wkt";
+import type { Queryable } from "@lakehouse/database/database";
+import type { ShareService } from "@lakehouse/proto/lakehouse/v1/shares_pb";
+import { pageByKey } from "@lakehouse/rpc/paging";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { sharingPath } from "@lakehouse/runtime/settings";
+import type { Catalog } from "../catalog.ts";
+import { validLabel } from "../governance/names.ts";
+import { type Changing, changeProject, inProject } from "../governance/requests.ts";
+import { hashToken } from "../identity/authenticate.ts";
+import { lifetimeOf } from "../identity/tokens.ts";
+import { actOn, managedShare } from "./managed.ts";
+import { recipientById } from "./offers.ts";
+import { type Recipient, readRecipients, type Share } from "./records.ts";
+
+type Methods = "createRecipient" | "listRecipients" | "rotateRecipient" | "revokeRecipient";
+
+function recipientMessage({ id, label, createdAt, expiresAt, revokedAt, lastUsedAt }: Recipient) {
+  const time = (date: Date | null) => (date ? timestampFromDate(date) : undefined);
+  return {
+    label,
+    recipientId: id,
+    createTime: time(createdAt),
+    expireTime: time(expiresAt),
+    revokeTime: time(revokedAt),
+    lastUseTime: time(lastUsedAt),
+  };
+}
+
+/** Ends the token of the recipient with this label, and gives their id. */
+async function revoke(transaction: Queryable, share: Share, label: string): Promise<string> {
+  const [found] = await readRecipients(transaction, "share_id = $1 AND folded_label = $2", [
+    share.id,
+    label.toLowerCase(),
+  ]);
+  if (!found) throw new LakehouseError("NOT_FOUND", `The share "${share.name}" has no recipient "${label}".`);
+  const text = "UPDATE catalog.recipient_tokens SET revoked_at = now() WHERE recipient_id = $1 AND revoked_at IS NULL";
+  await transaction.query(text, [found.id]);
+  return found.id;
+}
+
+export function shareRecipientHandlers(catalog: Catalog): Pick<Handlers<typeof ShareService>, Methods> {
+  const actOf = (action: string, request: Record<"project" | "share" | "label", string>) =>
+    actOn(`recipient.${action}`, request, `recipient:${request.label.toLowerCase()}`);
+
+  async function issue({ transaction, act }: Changing, id: string, lifetimeSeconds: number) {
+    const bearerToken = `lhs_${randomBytes(32).toString("base64url")}`;
+    const expirationTime = new Date(Date.now() + lifetimeOf(lifetimeSeconds));
+    await transaction.query(
+      "INSERT INTO catalog.recipient_tokens (recipient_id, hash, expires_at) VALUES ($1, $2, $3)",
+      [id, hashToken(bearerToken), expirationTime],
+    );
+    const recipient = await recipientById(transaction, id);
+    act.details = { ...act.details, tokenId: recipient.tokenId, expireTime: expirationTime };
+    const endpoint = `${catalog.settings.LAKEHOUSE_SHARING_URL}${sharingPath}`;
+    const profile = JSON.stringify({ shareCredentialsVersion: 1, endpoint, bearerToken, expirationTime }, null, 2);
+    return { recipient: recipientMessage(recipient), profile };
+  }
+
+  return {
+    createRecipient: (request, call) =>
+      changeProject(catalog, call, actOf("create", request), async (changing) => {
+        const share = await managedShare(changing.transaction, changing, request.share, "widen");
+        const [added] = await changing.transaction.query<{ id: string }>(
+          `INSERT INTO catalog.recipients (share_id, label, folded_label) VALUES ($1, $2, $3)
+           ON CONFLICT DO NOTHING RETURNING id`,
+          [share.id, request.label, validLabel("recipient", request.label)],
+        );
+        if (added) return issue(changing, added.id, request.lifetimeSeconds);
+        throw new LakehouseError("ALREADY_EXISTS", `The share "${share.name}" has a recipient "${request.label}".`, {
+          hint: "`lakehouse share rotate` gives them a new token.",
+        });
+      }),
+
+    async listRecipients(request, call) {
+      const asking = await inProject(catalog, call, request.project);
+      const share = await managedShare(catalog.database, asking, request.share, "see");
+      const all = await readRecipients(catalog.database, "share_id = $1", [share.id]);
+      const { items, nextPageToken } = pageByKey(request, all, ({ label }) => label.toLowerCase());
+      return { recipients: items.map(recipientMessage), nextPageToken };
+    },
+
+    rotateRecipient: (request, call) =>
+      changeProject(catalog, call, actOf("rotate", request), async (changing) => {
+        const share = await managedShare(changing.transaction, changing, request.share, "widen");
+        return issue(changing, await revoke(changing.transaction, share, request.label), request.lifetimeSeconds);
+      }),
+
+    revokeRecipient: (request, call) =>
+      changeProject(catalog, call, actOf("revoke", request), async (changing) => {
+        const share = await managedShare(changing.transaction, changing, request.share, "narrow");
+        await revoke(changing.transaction, share, request.label);
+        return {};
+      }),
+  };
+}

@@ -1,0 +1,39 @@
+/** Finds an export that is whole. Storage is the truth: its files may have been erased, or never restored. */
+import { json } from "node:stream/consumers";
+import { type Manifest, manifestKey } from "@lakehouse/plans/export-keys";
+import { hasReason } from "@lakehouse/runtime/errors";
+import type { Root } from "@lakehouse/storage/storage";
+import type { Sharing } from "../sharing.ts";
+import type { Offer } from "../versions.ts";
+
+/** It is kept for at least `keepMs` from now. One that has lost a file is forgotten. */
+export async function findExport(
+  { database, storage }: Sharing,
+  { project, contentKey }: Pick<Offer, "project" | "contentKey">,
+  keepMs: number,
+): Promise<Manifest | undefined> {
+  const [row] = await database.query<{ prefix: string }>(
+    `UPDATE sharing.exports SET keep_until = greatest(keep_until, now() + $2 * interval '1 ms')
+     WHERE id = $1 AND prefix IS NOT NULL RETURNING prefix`,
+    [contentKey, keepMs],
+  );
+  if (!row) return undefined;
+  const manifest = await readWhole(storage.root(project), row.prefix);
+  if (!manifest)
+    await database.query("DELETE FROM sharing.exports WHERE id = $1 AND prefix = $2", [contentKey, row.prefix]);
+  return manifest;
+}
+
+async function readWhole(root: Root, prefix: string): Promise<Manifest | undefined> {
+  const [manifest, objects] = await Promise.all([
+    root
+      .get(manifestKey(prefix))
+      .then((body) => json(body) as Promise<Manifest>)
+      .catch((error) =>
+        hasReason(error, "NOT_FOUND") || error instanceof SyntaxError ? undefined : Promise.reject(error),
+      ),
+    Array.fromAsync(root.list(prefix)),
+  ]);
+  const sizes = new Map(objects.map(({ key, size }) => [key, size]));
+  return manifest?.files.every(({ key, size }) => sizes.get(key) === size) ? manifest : undefined;
+}

@@ -1,0 +1,35 @@
+/** A file's statistics, as the protocol spells them. Pure. */
+import type { ExportedFile } from "@lakehouse/plans/export-keys";
+import type { DeltaField } from "@lakehouse/sql/delta-types";
+import { type Kind, kindOf, readValue } from "../hints/values.ts";
+
+/** It is put together as text, because JavaScript's numbers would round a long or a decimal. */
+export function statisticsText({ rowCount, columns }: ExportedFile, fields: DeltaField[]): string {
+  const [minValues, maxValues, nullCount]: [string[], string[], string[]] = [[], [], []];
+  for (const [index, { name, type }] of fields.entries()) {
+    const [statistics, kind, key] = [columns[index], kindOf(type), JSON.stringify(name)];
+    if (!statistics) continue;
+    nullCount.push(`${key}:${statistics.nullCount}`);
+    const { bounds } = statistics;
+    if (!kind || !bounds || bounds.some((bound) => readValue(kind, bound) === undefined)) continue;
+    minValues.push(`${key}:${boundJson(kind, bounds[0])}`);
+    maxValues.push(`${key}:${boundJson(kind, bounds[1])}`);
+  }
+  return `{"numRecords":${rowCount},"minValues":{${minValues}},"maxValues":{${maxValues}},"nullCount":{${nullCount}}}`;
+}
+
+function boundJson(kind: Kind, text: string): string {
+  switch (kind) {
+    case "string":
+    case "date":
+      return JSON.stringify(text);
+    case "timestamp":
+      return JSON.stringify(text.replace(" ", "T").replace(/\+00$/, "Z"));
+    case "boolean":
+      return String(readValue(kind, text) === 1);
+    case "float":
+      return String(Math.fround(Number(text)));
+    default:
+      return text.replace(/^(-?)\./, "$10.");
+  }
+}

@@ -1,0 +1,128 @@
+/** Answers about one table: its version, its metadata, and the files that hold its rows. */
+import { hash } from "node:crypto";
+import { basename } from "node:path";
+import type { ExportedFile, Manifest } from "@lakehouse/plans/export-keys";
+import { ShareReadSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
+import type { AdmitRequestResponse } from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
+import type { Call } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { sharingPath } from "@lakehouse/runtime/settings";
+import { type DeltaField, deltaField, deltaType } from "@lakehouse/sql/delta-types";
+import { noteRead } from "../exports/ahead.ts";
+import { ensureExport } from "../exports/ensure.ts";
+import { findExport } from "../exports/find.ts";
+import { prune } from "../hints/prune.ts";
+import { announce } from "../outbox.ts";
+import type { Sharing } from "../sharing.ts";
+import { type Refresh, sign } from "../signed.ts";
+import { keyOf, type Offer, offerIn, type Versioned, withVersion } from "../versions.ts";
+import { type Answer, linesAnswer } from "./answers.ts";
+import { tableId } from "./listings.ts";
+import { statisticsText } from "./statistics.ts";
+import type { Query } from "./table-requests.ts";
+
+const versionHeader = ({ version }: Versioned) => ({ "Delta-Table-Version": version });
+
+const versioned = (sharing: Sharing, admitted: AdmitRequestResponse, call: Call): Promise<Versioned> =>
+  withVersion(sharing, offerIn(admitted, admitted.recipientId), call);
+
+function fieldsOf({ columns }: Offer): DeltaField[] {
+  return columns.map(({ name, type, comment }) => deltaField(name, deltaType(type), comment));
+}
+
+function headLines({ shareId }: AdmitRequestResponse, offer: Offer): unknown[] {
+  const metaData = {
+    id: tableId(shareId, offer),
+    name: offer.table,
+    description: offer.comment || undefined,
+    format: { provider: "parquet" },
+    schemaString: JSON.stringify({ type: "struct", fields: fieldsOf(offer) }),
+    partitionColumns: [],
+  };
+  return [{ protocol: { minReaderVersion: 1 } }, { metaData }];
+}
+
+export async function versionAnswer(sharing: Sharing, admitted: AdmitRequestResponse, call: Call): Promise<Answer> {
+  return { headers: versionHeader(await versioned(sharing, admitted, call)) };
+}
+
+export async function metadataAnswer(sharing: Sharing, admitted: AdmitRequestResponse, call: Call): Promise<Answer> {
+  const offer = await versioned(sharing, admitted, call);
+  return linesAnswer(headLines(admitted, offer), versionHeader(offer));
+}
+
+/** The list is whole before the answer begins, because a client takes one that ends early for a smaller table. */
+export async function queryAnswer(
+  sharing: Sharing,
+  admitted: AdmitRequestResponse,
+  query: Query & { refresh?: Refresh },
+  call: Call,
+): Promise<Answer> {
+  const { settings, identity, database } = sharing;
+  const lifeMs = settings.SHARE_URL_EXPIRY_SECONDS * 1000;
+  // A little longer than its links, for clocks that differ and downloads that have begun.
+  const keepMs = lifeMs + Math.min(lifeMs, 60_000);
+  const newest = await versioned(sharing, admitted, call);
+  await noteRead(sharing, newest);
+  const { offer, manifest } = await (query.refresh
+    ? earlierExport(sharing, newest, query.refresh, keepMs)
+    : ensureExport(sharing, newest, { keepMs }, call));
+
+  const fields = fieldsOf(offer);
+  const files = prune(manifest.files, fields, query.predicates, query.limit);
+  const expiresAt = Date.now() + lifeMs;
+  const lines = await Array.fromAsync(files, async (file) => ({
+    file: {
+      url: await linkTo(sharing, admitted.tokenId, offer, file, expiresAt),
+      id: hash("sha256", file.key).slice(0, 32),
+      partitionValues: {},
+      size: file.size,
+      stats: statisticsText(file, fields),
+      expirationTimestamp: expiresAt,
+    },
+  }));
+  const { policyKey, contentKey, version } = offer;
+  const refresh = { offered: keyOf(offer).join(), policyKey, contentKey, version, expiresAt };
+  const refreshToken = query.wantsRefreshToken ? sign(identity, "share refresh", refresh) : undefined;
+  const end = query.wantsEnd ? [{ endStreamAction: { refreshToken, minUrlExpirationTimestamp: expiresAt } }] : [];
+
+  const [project, table] = [offer.project.name, `${offer.schema}.${offer.table}`];
+  await announce(database, { type: "lakehouse.share.read", project, subject: table }, ShareReadSchema, {
+    ...{ project, table, share: admitted.share, recipient: admitted.label, version: BigInt(version) },
+    fileCount: files.length,
+    rowCount: BigInt(files.reduce((sum, { rowCount }) => sum + rowCount, 0)),
+  });
+  return linesAnswer([...headLines(admitted, offer), ...lines, ...end], versionHeader(offer));
+}
+
+/** Newer rows don't end a job that has begun. A newer policy does. */
+async function earlierExport(
+  sharing: Sharing,
+  newest: Versioned,
+  { offered, policyKey, contentKey, version }: Refresh,
+  keepMs: number,
+): Promise<{ offer: Versioned; manifest: Manifest }> {
+  const offer = { ...newest, contentKey, version };
+  const fits = offered === keyOf(newest).join() && policyKey === newest.policyKey;
+  const manifest = fits ? await findExport(sharing, offer, keepMs) : undefined;
+  if (manifest) return { offer, manifest };
+  throw new LakehouseError("INVALID_REQUEST", "The files that refreshToken stands for are no longer offered.", {
+    hint: "Begin the read again.",
+  });
+}
+
+async function linkTo(
+  { settings, publicStorage, identity }: Sharing,
+  tokenId: string,
+  { schema, table, project: { name, bucket } }: Offer,
+  { key, size }: ExportedFile,
+  expiresAt: number,
+): Promise<string> {
+  const project = { name, bucket };
+  const presigned =
+    settings.LAKEHOUSE_SHARE_LINKS === "storage" &&
+    (await publicStorage.root(project).presign(key, settings.SHARE_URL_EXPIRY_SECONDS));
+  if (presigned) return presigned;
+  const link = sign(identity, "share link", { tokenId, schema, table, project, key, size, expiresAt });
+  return `${settings.LAKEHOUSE_SHARING_URL}${sharingPath}/files/${link}/${basename(key)}`;
+}

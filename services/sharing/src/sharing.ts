@@ -1,0 +1,25 @@
+import type { Database } from "@lakehouse/database/database";
+import type { JobRow, Jobs } from "@lakehouse/jobs/jobs";
+import type { RecipientService } from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
+import type { Client } from "@lakehouse/rpc/client";
+import type { Identity } from "@lakehouse/rpc/identity";
+import type { Log } from "@lakehouse/runtime/log";
+import type { Driver } from "@lakehouse/statements/driver";
+import type { Storage } from "@lakehouse/storage/storage";
+import type { SharingSettings } from "./settings.ts";
+
+/** The parts of the service that its handlers work with. */
+export interface Sharing {
+  settings: SharingSettings;
+  log: Log;
+  identity: Identity;
+  database: Database;
+  exports: Jobs<JobRow>;
+  recipients: Client<typeof RecipientService>;
+  driver: Driver;
+  storage: Storage;
+  /** The same store, at the address that recipients use. It only signs links. */
+  publicStorage: Storage;
+  /** Aborts when the requests have drained, and ends the exports that nobody is waiting for. */
+  stopping: AbortSignal;
+}
