@@ -119,6 +119,9 @@ importers:
       '@lakehouse/sql':
         specifier: workspace:*
         version: link:../../packages/sql
+      '@lakehouse/storage':
+        specifier: workspace:*
+        version: link:../../packages/storage
       commander:
         specifier: 15.1.0
         version: 15.1.0
@@ -623,6 +626,9 @@ importers:
       '@lakehouse/jobs':
         specifier: workspace:*
         version: link:../../packages/jobs
+      '@lakehouse/plans':
+        specifier: workspace:*
+        version: link:../../packages/plans
       '@lakehouse/proto':
         specifier: workspace:*
         version: link:../../packages/proto

@@ -19,10 +19,12 @@ import { addMaterializedViewCommands } from "./commands/materialized-views.ts";
 import { addPolicyCommands } from "./commands/policies.ts";
 import { addPrincipalCommands } from "./commands/principals.ts";
 import { addProjectCommands } from "./commands/projects.ts";
+import { addPublishCommands } from "./commands/publish.ts";
 import { addRetentionCommands } from "./commands/retention.ts";
 import { addSecretCommands } from "./commands/secrets.ts";
 import { addShareCommands } from "./commands/shares.ts";
 import { addSqlCommand } from "./commands/sql.ts";
+import { addStorageAccessCommand } from "./commands/storage-access.ts";
 import { addTableCommands } from "./commands/tables.ts";
 import { addTagCommands } from "./commands/tags.ts";
 import { addTokenCommands } from "./commands/tokens.ts";
@@ -53,6 +55,8 @@ const families = [
   addPolicyCommands,
   addTagCommands,
   addShareCommands,
+  addPublishCommands,
+  addStorageAccessCommand,
   addProjectCommands,
   addSecretCommands,
   addLimitCommands,

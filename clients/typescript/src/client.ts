@@ -13,6 +13,7 @@ import { LoadService } from "@lakehouse/proto/lakehouse/v1/loads_pb";
 import { MaterializedViewService } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { DeltaService } from "@lakehouse/proto/lakehouse/v1/publications_pb";
 import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
 import { ShareService } from "@lakehouse/proto/lakehouse/v1/shares_pb";
 import { SignInService } from "@lakehouse/proto/lakehouse/v1/sign_in_pb";
@@ -60,6 +61,7 @@ export function createClient(options: ClientOptions) {
     projects: createServiceClient(ProjectService, connection),
     limits: createServiceClient(LimitService, connection),
     backups: createServiceClient(BackupService, connection),
+    delta: createServiceClient(DeltaService, connection),
     secrets: createServiceClient(SecretService, connection),
     signIns: createServiceClient(SignInService, connection),
     imports: createServiceClient(ImportService, connection),

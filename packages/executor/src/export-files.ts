@@ -13,11 +13,18 @@ import type { Result } from "./read.ts";
 type Entries<Value> = { key: string; value: Value }[];
 
 /** A row of `RETURN_STATS`. */
-type Written = [path: string, rows: string, bytes: string, footerBytes: string, columns: Entries<Entries<string>>];
+type Written = [
+  path: string,
+  rows: string,
+  bytes: string,
+  footerBytes: string,
+  columns: Entries<Entries<string>>,
+  partition: Entries<string | null> | null,
+];
 
 export async function writeExport(
   { engine, root, signal, settings, snapshotId }: Transaction,
-  { sql, columns, prefix, fileBytes }: Export,
+  { sql, columns, prefix, fileBytes, partitionColumns }: Export,
 ): Promise<Result["outcome"]> {
   if (!sql) throw new Error("The plan's export is incomplete.");
   const folder = dirname(prefix);
@@ -25,8 +32,11 @@ export async function writeExport(
   const list = columns.map(({ name, type }, index) => `${castForDelta(`c${index}`, type)} AS ${quoteName(name)}`);
   const options = [
     exactParquet(columns),
-    `FILE_SIZE_BYTES ${fileBytes}`,
-    `FILENAME_PATTERN ${quoteText(`${basename(prefix)}part-{i}`)}`,
+    partitionColumns.length > 0
+      ? // Values stay out of the keys, which are listed and logged.
+        `PARTITION_BY (${partitionColumns.map((name) => quoteName(name))}), WRITE_PARTITION_COLUMNS, HIVE_FILE_PATTERN false`
+      : `FILE_SIZE_BYTES ${fileBytes}`,
+    `FILENAME_PATTERN ${quoteText(`${basename(prefix)}part-{${partitionColumns.length > 0 ? "uuid" : "i"}}`)}`,
     // The folder holds other exports.
     "OVERWRITE_OR_IGNORE",
     "RETURN_STATS",
@@ -36,12 +46,13 @@ export async function writeExport(
     engine.query(text, {}, signal),
   )) as Written[];
 
-  const files = written.map(([path, rows, bytes, , statistics]): ExportedFile => {
+  const files = written.map(([path, rows, bytes, , statistics, partition]): ExportedFile => {
     const byColumn = new Map(statistics.map(({ key, value }) => [key, value]));
     return {
       key: `${folder}/${basename(path)}`,
       size: Number(bytes),
       rowCount: Number(rows),
+      partition: partition?.length ? Object.fromEntries(partition.map(({ key, value }) => [key, value])) : undefined,
       columns: columns.map(({ name }) => statisticsOf(byColumn.get(quoteName(name)))),
     };
   });

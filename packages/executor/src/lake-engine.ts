@@ -9,7 +9,7 @@ import type { Access, Role } from "@lakehouse/ducklake/provision";
 import { type Engine, startEngine } from "@lakehouse/engine/engine";
 import type { EngineSettings } from "@lakehouse/engine/settings";
 import version from "@lakehouse/engine/version.json" with { type: "json" };
-import { exportsFolder } from "@lakehouse/plans/export-keys";
+import { exportsFolder, stagedCopiesFolder } from "@lakehouse/plans/export-keys";
 import { variables } from "@lakehouse/plans/values";
 import { quoteName, quoteText } from "@lakehouse/sql/quote";
 import type { Root, S3Access } from "@lakehouse/storage/storage";
@@ -31,7 +31,9 @@ export function startLakeEngine(options: LakeEngineOptions): Promise<Engine> {
   return startEngine({
     settings,
     extensions: version.extensions,
-    allowed: [root.url("_tables/"), root.url(access === "write" ? "_system/staging/" : exportsFolder)],
+    allowed: ["_tables/", ...(access === "write" ? ["_system/staging/"] : [exportsFolder, stagedCopiesFolder])].map(
+      root.url,
+    ),
     async prepare(engine) {
       // Once locked, the engine can make folders only inside this one.
       if (!s3 && access !== "read") await mkdir(root.url("_tables/"), { recursive: true });

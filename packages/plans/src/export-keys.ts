@@ -18,6 +18,8 @@ export interface ExportedFile {
   key: string;
   size: number;
   rowCount: number;
+  /** Its value of each partition column, as DuckDB prints it. */
+  partition?: Record<string, string | null>;
   /** For each column, in order. Null for a nested one. */
   columns: (ColumnStatistics | null)[];
 }
@@ -33,6 +35,11 @@ export function exportPrefix(tableIds: number[], statementId: string, attempt: n
   const tables = [...new Set(tableIds)].sort((a, b) => a - b).join("-") || "none";
   return `${exportsFolder}${tables.length > 200 ? manyTables : tables}/${statementId}.${attempt}.`;
 }
+
+/** A published table's rows are exported here, and then copied to their place. */
+export const stagedCopiesFolder = "_system/copies/";
+
+export const stagedCopyFolder = (schema: string, table: string): string => `${stagedCopiesFolder}${schema}.${table}/`;
 
 export const manifestKey = (prefix: string): string => `${prefix}manifest.json`;
 

@@ -51,3 +51,8 @@ export function checkPrefix(prefix: string): string {
   if (prefix !== "") checkKey(prefix.replace(/\/$/, ""));
   return prefix;
 }
+
+/** An email may hold a slash, which must not lead into another's folder. */
+export function sandboxOf(user: string): string {
+  return `sandbox/${user.replace(/[%/\\]/g, encodeURIComponent)}/`;
+}

@@ -11,6 +11,7 @@ import { EventLogService } from "@lakehouse/proto/lakehouse/internal/v1/event_lo
 import { LandingService } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
 import { LoginService } from "@lakehouse/proto/lakehouse/internal/v1/login_pb";
 import { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { PublishingService } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
 import { RecipientService } from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
 import { RecoveryService } from "@lakehouse/proto/lakehouse/internal/v1/recovery_pb";
 import { RefreshingService } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
@@ -64,6 +65,7 @@ import { tagPolicyHandlers } from "./policies/tag-policies.ts";
 import { tagHandlers } from "./policies/tags.ts";
 import { grantHandlers } from "./projects/grants.ts";
 import { projectHandlers } from "./projects/projects.ts";
+import { publishingHandlers } from "./publishing/handlers.ts";
 import { recoveryHandlers } from "./recovery/handlers.ts";
 import { secretHandlers } from "./secrets/handlers.ts";
 import { settings as declared } from "./settings.ts";
@@ -133,6 +135,7 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
       implement(UpkeepService, upkeepHandlers(catalog), { callers: ["maintenance"] }),
       implement(LandingService, landingHandlers(catalog), { callers: ["ingest"] }),
       implement(MaterializedViewService, viewHandlers(catalog), { callers: ["maintenance"] }),
+      implement(PublishingService, publishingHandlers(catalog), { callers: ["maintenance"] }),
       implement(RefreshingService, refreshingHandlers(catalog), { callers: ["maintenance"] }),
       eventFeed,
       implement(RecipientService, recipientHandlers(catalog), { callers: ["sharing"] }),

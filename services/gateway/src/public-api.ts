@@ -14,6 +14,7 @@ import { LoadService } from "@lakehouse/proto/lakehouse/v1/loads_pb";
 import { MaterializedViewService } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { DeltaService } from "@lakehouse/proto/lakehouse/v1/publications_pb";
 import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
 import { ShareService } from "@lakehouse/proto/lakehouse/v1/shares_pb";
 import { SignInService } from "@lakehouse/proto/lakehouse/v1/sign_in_pb";
@@ -53,6 +54,7 @@ const forwarded: [DescService, keyof Backends][] = [
   [FileService, "ingest"],
   [BackupService, "maintenance"],
   [JobService, "maintenance"],
+  [DeltaService, "maintenance"],
   [MaintenanceService, "maintenance"],
   [HoldService, "maintenance"],
   [MaterializedViewService, "maintenance"],

@@ -1,5 +1,6 @@
 import { auditExportDuty } from "./audit-export.ts";
 import { backupDuty } from "./backup/duty.ts";
+import { deltaDuty } from "./delta/duty.ts";
 import { jobsDuty } from "./jobs/duty.ts";
 import type { Duty, Maintenance } from "./maintenance.ts";
 import { upkeepDuty } from "./upkeep/duty.ts";
@@ -11,4 +12,5 @@ export const duties: ((maintenance: Maintenance) => Duty)[] = [
   backupDuty, // backups, and tables restored from them
   auditExportDuty, // the audit trail, copied to storage
   viewsDuty, // materialized views
+  deltaDuty, // published copies
 ];

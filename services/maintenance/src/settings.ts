@@ -29,6 +29,14 @@ export const settings = {
     .max(3600)
     .default(5)
     .describe("How often materialized views are looked at, for a schedule that is due or an input that has changed."),
+  LAKEHOUSE_PUBLISH_POLL_SECONDS: count
+    .max(3600)
+    .default(2)
+    .describe("The pause between looks for Delta copies that are behind, or must be withdrawn."),
+  LAKEHOUSE_PUBLISH_GRACE_SECONDS: count
+    .max(86_400)
+    .default(300)
+    .describe("How long a Delta copy outlasts its table, so that a rebuild doesn't interrupt its readers."),
   LAKEHOUSE_AUDIT_EXPORT_BUCKET: z
     .string()
     .default("")

@@ -1,12 +1,13 @@
-/** The changes to grants, sources, checks and policies. A section that the file leaves out is left alone. */
+/** The changes to grants, sources, checks, policies and publications. A section that the file leaves out is left alone. */
 import { create } from "@bufbuild/protobuf";
 import { LakehouseClientError, listAll } from "@lakehouse/client";
 import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import { TableChecksSchema } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
 import { type Policy, PolicySchema } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { type Grant, GrantSchema, Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { PublicationSchema } from "@lakehouse/proto/lakehouse/v1/publications_pb";
 import { SourceSchema } from "@lakehouse/proto/lakehouse/v1/sources_pb";
-import { type TableName, tableName, wordsOf } from "../arguments.ts";
+import { schemaOrTable, type TableName, tableName, wordsOf } from "../arguments.ts";
 import type { Context } from "../context.ts";
 import { byName, type Change, changesOf } from "./changes.ts";
 import type { ProjectFile } from "./project-file.ts";
@@ -104,6 +105,25 @@ export async function policyChanges(context: Context, { policies }: ProjectFile,
     wanted: byName(wanted, dotted),
     set: ({ schema, table, policies: [policy] }) => lake.policies.setPolicy({ project, schema, table, ...policy }),
     remove: ({ schema, table }) => lake.policies.deletePolicy({ project, schema, table }),
+  });
+}
+
+/** It doesn't wait for the copies, and doesn't repeat a choice: one that a new policy has undone stays undone. */
+export async function publicationChanges({ lake, project }: Context, { publications }: ProjectFile): Promise<Change[]> {
+  if (!publications) return [];
+  const present = listAll(
+    (pageToken) => lake.delta.listPublications({ project, pageToken }),
+    (page) => page.publications,
+  );
+  const wanted = Object.entries(publications).map(([name, { copy }]) =>
+    create(PublicationSchema, { ...schemaOrTable(name), copy }),
+  );
+  return changesOf({
+    kind: "publication",
+    present: byName(await Array.fromAsync(present), dotted),
+    wanted: byName(wanted, dotted),
+    set: ({ schema, table, copy }) => lake.delta.publishDelta({ project, schema, table, copy }),
+    remove: ({ schema, table }) => lake.delta.unpublishDelta({ project, schema, table }),
   });
 }
 

@@ -1,6 +1,10 @@
 /** The YAML file that `lakehouse apply` reads. Strict: a key that it doesn't know is a mistake. */
+
+import { readFile } from "node:fs/promises";
 import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { CopyChoice } from "@lakehouse/proto/lakehouse/v1/publications_pb";
+import { bucketName } from "@lakehouse/storage/keys";
 import { parse } from "yaml";
 import { z } from "zod";
 import { durationIn, schemaOrTable, wordsOf } from "../arguments.ts";
@@ -27,6 +31,9 @@ const name = text.toLowerCase();
 const flag = z.stringbool({ truthy: ["true"], falsy: ["false"] });
 const count = text.regex(/^\d{1,9}$/, "expected a whole number").transform(Number);
 const tableName = name.regex(/^[^.]+\.[^.]+$/, "expected SCHEMA.TABLE");
+const schemaOrTableName = name.regex(/^[a-z]\w*(\.[a-z]\w*)?$/, "expected SCHEMA or SCHEMA.TABLE");
+/** It may become part of a pattern, in which other signs have a meaning. */
+const identity = name.regex(/^[a-z0-9][\w.+@'-]*$/, "expected a name or an email address");
 const texts = z.array(text);
 const options = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(shape).partial();
 /** A key with nothing after it. */
@@ -80,11 +87,23 @@ const projectFile = options({
     tableName,
     options({ filter: text, masks: z.record(name, parsedBy(mask)), exemptGroups: z.array(name) }),
   ),
+  publications: z.record(schemaOrTableName, orEmpty(options({ copy: oneOf(wordsOf(CopyChoice)) }))),
+  storageAccess: options({
+    bucket: text.regex(bucketName, "expected a bucket's name"),
+    prefix: text.regex(/^(\w+\/)+$/, "expected a folder, such as _projects/sales/"),
+    pipelines: z.array(identity),
+    engineers: z.array(identity),
+    analysts: z.record(identity, z.array(schemaOrTableName).min(1)),
+    notebooks: z.array(identity),
+  }),
 });
 
 export type ProjectFile = z.output<typeof projectFile>;
 
-export function parseProjectFile(yaml: string, path: string): ProjectFile {
+export async function readProjectFile(path: string): Promise<ProjectFile> {
+  const yaml = await readFile(path, "utf8").catch(({ code }) => {
+    throw new CommandError(`Can't read ${path} (${code}).`);
+  });
   let document: unknown;
   try {
     document = parse(yaml, { schema: "failsafe" });

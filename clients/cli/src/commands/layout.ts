@@ -1,4 +1,3 @@
-import { readFile } from "node:fs/promises";
 import { listAll } from "@lakehouse/client";
 import { LayerSchema, RemarkSchema } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
 import { countFailures, describeCheck } from "@lakehouse/sql/checks";
@@ -14,7 +13,7 @@ export function addLayoutCommands(program: Command): void {
   program
     .command("apply")
     .description(
-      "Bring the project in line with a YAML file of its layout, schemas, grants, sources, checks and policies",
+      "Bring the project in line with a YAML file of its layout, schemas, grants, sources, checks, policies and publications",
     )
     .argument("<file>")
     .option("--dry-run", "list the changes, and make none")
@@ -38,13 +37,12 @@ const columnsNamed = (...given: string[]) => given.map((name) => ({ name }));
 
 async function apply(context: Context, path: string, { dryRun = false, prune = false }): Promise<void> {
   // These bring the YAML parser, which no other command should wait for.
-  const { parseProjectFile } = await import("../apply/project-file.ts");
+  const { readProjectFile } = await import("../apply/project-file.ts");
   const { layoutChanges } = await import("../apply/layout.ts");
-  const { checkChanges, grantChanges, policyChanges, sourceChanges } = await import("../apply/definitions.ts");
-  const yaml = await readFile(path, "utf8").catch(({ code }) => {
-    throw new CommandError(`Can't read ${path} (${code}).`);
-  });
-  const file = parseProjectFile(yaml, path);
+  const { checkChanges, grantChanges, policyChanges, publicationChanges, sourceChanges } = await import(
+    "../apply/definitions.ts"
+  );
+  const file = await readProjectFile(path);
   const { structure, owners } = await layoutChanges(context, file);
   const changes: Change[] = [];
   let spared = 0;
@@ -69,6 +67,7 @@ async function apply(context: Context, path: string, { dryRun = false, prune = f
     ...(await sourceChanges(context, file)),
     ...policies.filter(({ action }) => action === "remove"),
     ...(await checkChanges(context, file)),
+    ...(await publicationChanges(context, file)),
     ...owners,
   ]);
   const rows = changes.map(({ action, kind, name }) => [action, kind, name]);

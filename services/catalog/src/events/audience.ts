@@ -20,6 +20,8 @@ const audiences: Record<string, Audience | undefined> = {
   "lakehouse.drop.retracted": "whole-table readers",
   "lakehouse.materialized_view.refreshed": "whole-table readers",
   "lakehouse.materialized_view.failed": "whole-table readers",
+  "lakehouse.delta.published": "readers",
+  "lakehouse.delta.withdrawn": "readers",
   "lakehouse.job.finished": "writers",
   "lakehouse.governance.changed": "owner",
   "lakehouse.share.read": "owner",

@@ -6,6 +6,7 @@ import { foldName } from "@lakehouse/sql/quote";
 import { newDigestSecret } from "../governance/digest-secrets.ts";
 import type { ColumnMask, Policy } from "../governance/state.ts";
 import { definitionOf } from "../guard/view-definition.ts";
+import { copyPublication } from "../publishing/records.ts";
 import { copyRetention } from "../upkeep/retention.ts";
 import type { Differences, TableChange } from "./differences.ts";
 
@@ -85,6 +86,7 @@ async function setViewSources(
 
 async function copyRules(transaction: Queryable, to: Place, from: string): Promise<void> {
   await copyRetention(transaction, to, from);
+  await copyPublication(transaction, to, from);
   const old = "WHERE schema_id = $1 AND table_name = $3";
   await transaction.query(
     `WITH grants AS (

@@ -15,6 +15,9 @@ const placeholder = /<[a-z]+>/g;
 const scratchSuffix = /__dbt_(tmp|backup)\w*$/;
 const longestWithRoom = 64 - "__dbt_backup".length;
 
+/** dbt builds a table under one of these names, and then swaps it in. */
+export const isScratchName = (name: string): boolean => scratchSuffix.test(name);
+
 export function isRaw({ loading }: ProjectRules, schema: string): boolean {
   return loading.layout.layers.some(({ name, raw }) => raw && name === schema);
 }

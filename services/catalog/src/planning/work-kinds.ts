@@ -5,6 +5,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Catalog } from "../catalog.ts";
 import { loadWork } from "../loading/load-work.ts";
 import { refreshWork } from "../materialized/refresh-work.ts";
+import { publishWork } from "../publishing/publish-work.ts";
 import { restoreWork } from "../recovery/restore-work.ts";
 import { exportWork } from "../sharing/export-work.ts";
 import { upkeepWork } from "../upkeep/upkeep-work.ts";
@@ -26,6 +27,8 @@ export function workOf(catalog: Catalog, request: PlanStatementRequest): Work {
       return restoreWork(work.value, request, catalog);
     case "export":
       return exportWork(work.value, request, catalog);
+    case "publish":
+      return publishWork(work.value, request, catalog);
     case undefined:
       throw new LakehouseError("INVALID_REQUEST", "The request names no work.");
   }

@@ -6,11 +6,12 @@ import { pageByKey } from "@lakehouse/rpc/paging";
 import type { Handlers } from "@lakehouse/rpc/server";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { describeCaller, requireWritingToken } from "@lakehouse/statements/caller";
+import { sandboxOf } from "@lakehouse/storage/keys";
 import type { Root, StoredObject } from "@lakehouse/storage/storage";
 import type { Ingest } from "../ingest.ts";
 import { downloadParts, findObject } from "../objects.ts";
 import { spool, takeHeader } from "../spool.ts";
-import { archived, areaOf, sandboxOf } from "./paths.ts";
+import { archived, areaOf } from "./paths.ts";
 
 async function findFile(root: Root, path: string): Promise<StoredObject | undefined> {
   return (await findObject(root, path)) ?? findObject(root, archived(path));

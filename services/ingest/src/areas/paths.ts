@@ -1,13 +1,8 @@
 /** Which paths lie in a file area that is open to a caller. Pure. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { checkKey } from "@lakehouse/storage/keys";
+import { checkKey, sandboxOf } from "@lakehouse/storage/keys";
 
 export const archived = (key: string): string => `archive/${key}`;
-
-/** An email may hold a slash, which must not lead into another's folder. */
-export function sandboxOf(user: string): string {
-  return `sandbox/${user.replace(/[%/\\]/g, encodeURIComponent)}/`;
-}
 
 export function areaOf(path: string, user: string): "reports" | "sandbox" {
   checkKey(path);

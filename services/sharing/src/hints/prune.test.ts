@@ -1,8 +1,8 @@
+import { statisticsText } from "@lakehouse/plans/delta-statistics";
 import type { ExportedFile } from "@lakehouse/plans/export-keys";
 import { deltaField } from "@lakehouse/sql/delta-types";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { statisticsText } from "../protocol/statistics.ts";
 import { jsonPredicate, sqlPredicate } from "./predicates.ts";
 import { prune } from "./prune.ts";
 

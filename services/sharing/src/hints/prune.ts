@@ -1,9 +1,10 @@
 /** Leaves out the files that a query's hints show it doesn't need. It never leaves out a row that they match. Pure. */
+
+import { compare, type Kind, kindOf, readValue, type Value } from "@lakehouse/plans/delta-values";
 import type { ExportedFile } from "@lakehouse/plans/export-keys";
 import type { DeltaField } from "@lakehouse/sql/delta-types";
 import { foldName } from "@lakehouse/sql/quote";
 import type { Predicate } from "./predicates.ts";
-import { compare, type Kind, kindOf, readValue, type Value } from "./values.ts";
 
 /** What a predicate may be for the rows of a file, in SQL's logic: false, NULL or true. */
 type Outcomes = number[];

@@ -1,6 +1,7 @@
 /** Answers about one table: its version, its metadata, and the files that hold its rows. */
 import { hash } from "node:crypto";
 import { basename } from "node:path";
+import { statisticsText } from "@lakehouse/plans/delta-statistics";
 import type { ExportedFile, Manifest } from "@lakehouse/plans/export-keys";
 import { ShareReadSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
 import type { AdmitRequestResponse } from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
@@ -18,7 +19,6 @@ import { type Refresh, sign } from "../signed.ts";
 import { keyOf, type Offer, offerIn, type Versioned, withVersion } from "../versions.ts";
 import { type Answer, linesAnswer } from "./answers.ts";
 import { tableId } from "./listings.ts";
-import { statisticsText } from "./statistics.ts";
 import type { Query } from "./table-requests.ts";
 
 const versionHeader = ({ version }: Versioned) => ({ "Delta-Table-Version": version });

@@ -1,7 +1,8 @@
-/** A file's statistics, as the protocol spells them. Pure. */
-import type { ExportedFile } from "@lakehouse/plans/export-keys";
+/** A file's statistics, as Delta spells them. Pure. */
+
 import type { DeltaField } from "@lakehouse/sql/delta-types";
-import { type Kind, kindOf, readValue } from "../hints/values.ts";
+import { type Kind, kindOf, readValue } from "./delta-values.ts";
+import type { ExportedFile } from "./export-keys.ts";
 
 /** It is put together as text, because JavaScript's numbers would round a long or a decimal. */
 export function statisticsText({ rowCount, columns }: ExportedFile, fields: DeltaField[]): string {

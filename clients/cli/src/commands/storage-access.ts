@@ -1,0 +1,19 @@
+import { type Command, Option } from "commander";
+import { note, printLines } from "../output/print.ts";
+
+export function addStorageAccessCommand(program: Command): void {
+  program
+    .command("storage-access")
+    .description("Print the identities or policies that give people a project file's direct access to storage")
+    .argument("<file>")
+    .addOption(new Option("--for <storage>", "whose format").choices(["seaweedfs", "aws"]).makeOptionMandatory())
+    .action(async (path: string, options: { for: "seaweedfs" | "aws" }) => {
+      const { readProjectFile } = await import("../apply/project-file.ts");
+      const { reachOf, unpolicedWarning } = await import("../storage-access/reach.ts");
+      const { documents } = await import("../storage-access/documents.ts");
+      const file = await readProjectFile(path);
+      const document = documents[options.for](file.storageAccess?.bucket ?? "lake", reachOf(file));
+      await printLines([JSON.stringify(document, null, 2)]);
+      note(unpolicedWarning);
+    });
+}

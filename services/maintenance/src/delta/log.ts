@@ -1,0 +1,89 @@
+/** Delta's log, at the first version of its reader protocol, which every reader has. Pure. */
+import { statisticsText } from "@lakehouse/plans/delta-statistics";
+import type { ExportedFile } from "@lakehouse/plans/export-keys";
+import type { CopyContent } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
+import { type DeltaField, deltaField, deltaType } from "@lakehouse/sql/delta-types";
+
+export const protocol = { minReaderVersion: 1, minWriterVersion: 2 };
+export const logFolder = "_delta_log/";
+export const lastCheckpointName = `${logFolder}_last_checkpoint`;
+
+const numbered = (version: number): string => logFolder + String(version).padStart(20, "0");
+export const entryName = (version: number): string => `${numbered(version)}.json`;
+export const checkpointName = (version: number): string => `${numbered(version)}.checkpoint.parquet`;
+
+/** Undefined for a name that is neither an entry nor a checkpoint. */
+export function versionIn(name: string): number | undefined {
+  const digits = /^_delta_log\/(\d{20})\./.exec(name)?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}
+
+/** It tells our data files from any that a stranger has put beside them. */
+export const dataFilePrefix = (copyId: string): string => `part-${copyId}-`;
+
+export type Metadata = ReturnType<typeof metadataOf>;
+export type Add = ReturnType<typeof addOf>;
+
+function fieldsOf({ columns }: CopyContent): DeltaField[] {
+  return columns.map(({ name, type, comment }) => deltaField(name, deltaType(type), comment));
+}
+
+export function metadataOf(id: string, content: CopyContent, partitionColumns: string[]) {
+  const retention = `interval ${content.retentionDays} days`;
+  return {
+    id,
+    description: content.comment || null,
+    format: { provider: "parquet", options: {} },
+    schemaString: JSON.stringify({ type: "struct", fields: fieldsOf(content) }),
+    partitionColumns,
+    configuration: { "delta.deletedFileRetentionDuration": retention, "delta.logRetentionDuration": retention },
+  };
+}
+
+/** Delta takes an empty text for NULL, and its readers know only the years 1 to 9999. */
+export function fitsPartitions({ partition = {} }: ExportedFile, { columns }: CopyContent): boolean {
+  const isDate = (column: string): boolean => columns.some(({ name, type }) => name === column && type === "DATE");
+  return Object.entries(partition).every(
+    ([column, value]) =>
+      value === null ||
+      (isDate(column) ? /^\d{4}-\d\d-\d\d$/.test(value) : value !== "" && value !== "__HIVE_DEFAULT_PARTITION__"),
+  );
+}
+
+export function addOf(path: string, file: ExportedFile, content: CopyContent, now: number) {
+  const { size, partition = {} } = file;
+  // A partition's column has no statistics.
+  const columns = file.columns.map((each, index) =>
+    Object.hasOwn(partition, content.columns[index]?.name ?? "") ? null : each,
+  );
+  const stats = statisticsText({ ...file, columns }, fieldsOf(content));
+  return { path, partitionValues: partition, size, modificationTime: now, dataChange: true, stats };
+}
+
+export interface Entry {
+  copyId: string;
+  snapshotId: number;
+  /** Absent if it only appends. */
+  metadata?: Metadata;
+  added: Add[];
+  removed: string[];
+}
+
+export function entryText({ copyId, snapshotId, metadata, added, removed }: Entry, timestamp: number): string {
+  const operationParameters = { mode: metadata ? "Overwrite" : "Append" };
+  const lakehouse = { copyId, snapshotId };
+  return linesOf([
+    { commitInfo: { timestamp, operation: "WRITE", operationParameters, engineInfo: "Lakehouse", lakehouse } },
+    ...(metadata ? [{ protocol }, { metaData: metadata }] : []),
+    ...removed.map((path) => ({ remove: { path, deletionTimestamp: timestamp, dataChange: true } })),
+    ...added.map((add) => ({ add })),
+  ]);
+}
+
+export function isEntryOf(copyId: string, text: string): boolean {
+  return !!text.split("\n", 1)[0]?.includes(`"lakehouse":{"copyId":"${copyId}"`);
+}
+
+export function linesOf(actions: object[]): string {
+  return actions.map((action) => `${JSON.stringify(action)}\n`).join("");
+}

@@ -1,0 +1,23 @@
+import {
+  type CopyContent,
+  PublishingService,
+  type WantedCopy,
+} from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
+import { createClient } from "@lakehouse/rpc/client";
+import type { Maintenance } from "../maintenance.ts";
+import type { Named } from "./records.ts";
+
+/** A name that is empty stands for all. */
+export async function wantedCopies({ catalog }: Maintenance, { project, schema, table }: Named): Promise<WantedCopy[]> {
+  return (await createClient(PublishingService, catalog).listWantedCopies({ project, schema, table })).copies;
+}
+
+export function contentOf(wanted: WantedCopy | undefined): CopyContent | undefined {
+  return wanted?.standing.case === "content" ? wanted.standing.value : undefined;
+}
+
+export function nameOf({ project, schema, table }: WantedCopy): Named {
+  return { project: project?.name ?? "", schema, table };
+}
+
+export const keyOf = ({ project, schema, table }: Named): string => `${project}.${schema}.${table}`;
