@@ -3,6 +3,7 @@
 import { Command, Option } from "commander";
 import { addAuditorCommands } from "./commands/auditor.ts";
 import { addBackupCommands } from "./commands/backup.ts";
+import { addEraseCommand } from "./commands/erase.ts";
 import { addEventCommands } from "./commands/events.ts";
 import { addFileCommands } from "./commands/files.ts";
 import { addGrantCommands } from "./commands/grants.ts";
@@ -43,6 +44,7 @@ const families = [
   addMaterializedViewCommands,
   addUpkeepCommands,
   addRetentionCommands,
+  addEraseCommand,
   addJobCommands,
   addHistoryCommands,
   addEventCommands,

@@ -2,6 +2,7 @@
 
 import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import { BackupService } from "@lakehouse/proto/lakehouse/v1/backups_pb";
+import { ErasureService } from "@lakehouse/proto/lakehouse/v1/erasures_pb";
 import { EventService } from "@lakehouse/proto/lakehouse/v1/events_pb";
 import { FileService } from "@lakehouse/proto/lakehouse/v1/files_pb";
 import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
@@ -70,6 +71,7 @@ export function createClient(options: ClientOptions) {
     shares: createServiceClient(ShareService, connection),
     loads: createServiceClient(LoadService, connection),
     materializedViews: createServiceClient(MaterializedViewService, connection),
+    erasures: createServiceClient(ErasureService, connection),
     files: createServiceClient(FileService, connection),
   };
 }

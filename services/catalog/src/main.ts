@@ -7,6 +7,7 @@ import { type Bus, openBus } from "@lakehouse/events/bus";
 import { createSeal } from "@lakehouse/plans/seal";
 import { AuditExportService } from "@lakehouse/proto/lakehouse/internal/v1/audit_export_pb";
 import { CallerService } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
+import { ErasingService, ErasureTaskService } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
 import { EventLogService } from "@lakehouse/proto/lakehouse/internal/v1/event_log_pb";
 import { LandingService } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
 import { LoginService } from "@lakehouse/proto/lakehouse/internal/v1/login_pb";
@@ -39,6 +40,8 @@ import { exportHandlers } from "./audit/export.ts";
 import { auditHandlers, historyHandlers } from "./audit/handlers.ts";
 import { expireRecords } from "./audit/retention.ts";
 import type { Catalog } from "./catalog.ts";
+import { erasingHandlers } from "./erasure/handlers.ts";
+import { erasureTaskHandlers } from "./erasure/tasks.ts";
 import { startEventFlow } from "./events/flow.ts";
 import { eventLogHandlers } from "./events/handlers.ts";
 import { createGovernanceStore } from "./governance/store.ts";
@@ -133,6 +136,8 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
       implement(EventLogService, eventLogHandlers(catalog), { callers: ["ingest", "maintenance", "sharing"] }),
       implement(AuditExportService, exportHandlers(catalog), { callers: ["maintenance"] }),
       implement(UpkeepService, upkeepHandlers(catalog), { callers: ["maintenance"] }),
+      implement(ErasingService, erasingHandlers(catalog), { callers: ["maintenance"] }),
+      implement(ErasureTaskService, erasureTaskHandlers(catalog), { callers: ["ingest"] }),
       implement(LandingService, landingHandlers(catalog), { callers: ["ingest"] }),
       implement(MaterializedViewService, viewHandlers(catalog), { callers: ["maintenance"] }),
       implement(PublishingService, publishingHandlers(catalog), { callers: ["maintenance"] }),

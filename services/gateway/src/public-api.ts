@@ -3,6 +3,7 @@
 import type { DescMethod, DescService, Message } from "@bufbuild/protobuf";
 import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import { BackupService } from "@lakehouse/proto/lakehouse/v1/backups_pb";
+import { ErasureService } from "@lakehouse/proto/lakehouse/v1/erasures_pb";
 import { EventService } from "@lakehouse/proto/lakehouse/v1/events_pb";
 import { FileService } from "@lakehouse/proto/lakehouse/v1/files_pb";
 import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
@@ -55,6 +56,7 @@ const forwarded: [DescService, keyof Backends][] = [
   [BackupService, "maintenance"],
   [JobService, "maintenance"],
   [DeltaService, "maintenance"],
+  [ErasureService, "maintenance"],
   [MaintenanceService, "maintenance"],
   [HoldService, "maintenance"],
   [MaterializedViewService, "maintenance"],

@@ -3,6 +3,7 @@ import { openDatabase, ping } from "@lakehouse/database/database";
 import { migrate } from "@lakehouse/database/migrate";
 import { openJobs } from "@lakehouse/jobs/jobs";
 import { CallerService } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
+import { ErasureTaskService } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
 import { LandingService } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
 import { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { FileService } from "@lakehouse/proto/lakehouse/v1/files_pb";
@@ -19,6 +20,7 @@ import { createDriver } from "@lakehouse/statements/driver";
 import { openStorage, pingStorage } from "@lakehouse/storage/storage";
 import { fileHandlers } from "./areas/handlers.ts";
 import { tidy } from "./areas/tidy.ts";
+import { doErasureTasks } from "./erasure/tasks.ts";
 import { importFile } from "./import-file.ts";
 import type { Ingest } from "./ingest.ts";
 import { createSensor } from "./landing/sensor.ts";
@@ -83,6 +85,8 @@ function startChores(ingest: Ingest, catalog: Channel, shutdown: Shutdown): void
   every(500, "send events", () => drainOutbox(ingest.database, catalog));
   every(settings.LAKEHOUSE_LANDING_POLL_SECONDS * 1000, "look for drops", createSensor(ingest));
   every(Math.min(settings.LAKEHOUSE_TIDY_SECONDS, 60) * 1000, "tidy the file areas", () => tidy(ingest));
+  const erasures = createClient(ErasureTaskService, catalog);
+  every(1000, "do its part of erasures", () => doErasureTasks(ingest, erasures));
   for (let loader = 0; loader < settings.LAKEHOUSE_IMPORT_CONCURRENCY; loader++)
     every(250, "load drops", () => loadWaitingDrops(ingest));
 }

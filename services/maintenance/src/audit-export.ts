@@ -1,23 +1,40 @@
+import { createTableLocks } from "@lakehouse/ducklake/locks";
 import { AuditExportService } from "@lakehouse/proto/lakehouse/internal/v1/audit_export_pb";
-import { type Client, createClient } from "@lakehouse/rpc/client";
+import { createClient } from "@lakehouse/rpc/client";
 import type { Root } from "@lakehouse/storage/storage";
 import type { Duty, Maintenance } from "./maintenance.ts";
 
 /** A busy lake always has a few more records, and they can wait for the next run. */
 const backlogBytes = 2 ** 20;
+const turnWithinMs = 60_000;
 
-export function auditExportDuty({ settings, storage, catalog }: Maintenance): Duty {
+export function auditExportDuty(maintenance: Maintenance): Duty {
+  const place = exportPlace(maintenance);
+  const work = () =>
+    inExportTurn(maintenance, AbortSignal.timeout(turnWithinMs), () => exportAudit(maintenance, place));
+  const pauseMs = maintenance.settings.LAKEHOUSE_AUDIT_EXPORT_SECONDS * 1000;
+  return { chores: [{ what: "export the audit trail", pauseMs, work }] };
+}
+
+export function exportPlace({ settings, storage }: Maintenance): { root: Root; prefix: string } {
   const bucket = settings.LAKEHOUSE_AUDIT_EXPORT_BUCKET;
   const root = storage.root({ name: bucket ? "audit" : "lake", bucket });
-  const work = () =>
-    exportAudit(createClient(AuditExportService, catalog), root, settings.LAKEHOUSE_AUDIT_EXPORT_PREFIX);
-  return {
-    chores: [{ what: "export the audit trail", pauseMs: settings.LAKEHOUSE_AUDIT_EXPORT_SECONDS * 1000, work }],
-  };
+  return { root, prefix: settings.LAKEHOUSE_AUDIT_EXPORT_PREFIX };
+}
+
+/** Writers of the export take turns, so that none puts back a literal that an erasure has removed. */
+export function inExportTurn({ ledger }: Maintenance, signal: AbortSignal, work: () => Promise<void>): Promise<void> {
+  return createTableLocks(ledger, 1).hold("", ["audit export"], signal, work);
+}
+
+export async function* exportFiles(maintenance: Maintenance): AsyncIterable<string> {
+  const { root, prefix } = exportPlace(maintenance);
+  for await (const { key } of root.list(prefix)) if (/\/\d{12}\.jsonl$/.test(key)) yield key;
 }
 
 /** Writes the trail's new records to storage. A batch that was written but not confirmed is written again, in place. */
-async function exportAudit(catalog: Client<typeof AuditExportService>, root: Root, prefix: string): Promise<void> {
+async function exportAudit(maintenance: Maintenance, { root, prefix }: ReturnType<typeof exportPlace>): Promise<void> {
+  const catalog = createClient(AuditExportService, maintenance.catalog);
   for (let more = true; more; ) {
     const { name, lines } = await catalog.nextBatch({});
     if (!name) return;

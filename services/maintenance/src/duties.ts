@@ -1,6 +1,7 @@
 import { auditExportDuty } from "./audit-export.ts";
 import { backupDuty } from "./backup/duty.ts";
 import { deltaDuty } from "./delta/duty.ts";
+import { erasureDuty } from "./erasure/duty.ts";
 import { jobsDuty } from "./jobs/duty.ts";
 import type { Duty, Maintenance } from "./maintenance.ts";
 import { upkeepDuty } from "./upkeep/duty.ts";
@@ -13,4 +14,5 @@ export const duties: ((maintenance: Maintenance) => Duty)[] = [
   auditExportDuty, // the audit trail, copied to storage
   viewsDuty, // materialized views
   deltaDuty, // published copies
+  erasureDuty, // removing rows for good
 ];

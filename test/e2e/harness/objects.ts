@@ -1,6 +1,6 @@
 /** Looks into a lake's storage, of either kind, without the lake's own code. */
-import { readdir, readFile, rm } from "node:fs/promises";
-import { join, relative } from "node:path";
+import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { dirname, join, relative } from "node:path";
 import { S3 } from "@aws-sdk/client-s3";
 import type { Variables } from "./programs.ts";
 
@@ -8,6 +8,7 @@ export interface Objects {
   /** Sorted. */
   list(prefix?: string): Promise<string[]>;
   get(key: string): Promise<Uint8Array>;
+  put(key: string, body: Uint8Array): Promise<unknown>;
   delete(key: string): Promise<unknown>;
 }
 
@@ -23,6 +24,7 @@ function inFolder(dir: string): Objects {
       return keys.filter((key) => key.startsWith(prefix)).sort();
     },
     get: (key) => readFile(join(dir, key)),
+    put: (key, body) => mkdir(dirname(join(dir, key)), { recursive: true }).then(() => writeFile(join(dir, key), body)),
     delete: (key) => rm(join(dir, key)),
   };
 }
@@ -44,6 +46,7 @@ function inBucket(storage: Variables): Objects {
       return Contents.map(({ Key }) => String(Key)).sort();
     },
     get: async (Key) => (await (await s3.getObject({ Bucket, Key })).Body?.transformToByteArray()) ?? new Uint8Array(),
+    put: (Key, Body) => s3.putObject({ Bucket, Key, Body }),
     delete: (Key) => s3.deleteObject({ Bucket, Key }),
   };
 }

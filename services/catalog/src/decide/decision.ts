@@ -42,6 +42,8 @@ export interface WriteDecision {
   plainValues?: boolean;
   /** It moves rows between files, and changes none. */
   upkeep?: boolean;
+  /** Its table's checks must not stop it. */
+  unchecked?: boolean;
   mergeBytes?: bigint;
   append?: MessageInitShape<typeof AppendSchema>;
   stagedKey?: string;

@@ -22,6 +22,7 @@ const audiences: Record<string, Audience | undefined> = {
   "lakehouse.materialized_view.failed": "whole-table readers",
   "lakehouse.delta.published": "readers",
   "lakehouse.delta.withdrawn": "readers",
+  "lakehouse.erasure.finished": "whole-table readers",
   "lakehouse.job.finished": "writers",
   "lakehouse.governance.changed": "owner",
   "lakehouse.share.read": "owner",

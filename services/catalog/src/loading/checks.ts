@@ -57,7 +57,7 @@ function filled(lake: Lake, { targets }: WriteDecision, statement: Statement | u
 
 /** Adds steps that see the table as the write leaves it, and keep it from committing if a blocking check fails. */
 export function withChecks(lake: Lake, decision: WriteDecision, statement: Statement | undefined): WriteDecision {
-  const steps = decision.upkeep ? [] : checkSteps(lake, decision, statement);
+  const steps = decision.upkeep || decision.unchecked ? [] : checkSteps(lake, decision, statement);
   // An append that shares its commit with others runs no steps.
   return steps.length === 0 ? decision : { ...decision, steps: [...decision.steps, ...steps], append: undefined };
 }

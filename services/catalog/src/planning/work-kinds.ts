@@ -3,6 +3,7 @@
 import type { PlanStatementRequest } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Catalog } from "../catalog.ts";
+import { erasureWork } from "../erasure/work.ts";
 import { loadWork } from "../loading/load-work.ts";
 import { refreshWork } from "../materialized/refresh-work.ts";
 import { publishWork } from "../publishing/publish-work.ts";
@@ -29,6 +30,8 @@ export function workOf(catalog: Catalog, request: PlanStatementRequest): Work {
       return exportWork(work.value, request, catalog);
     case "publish":
       return publishWork(work.value, request, catalog);
+    case "erasure":
+      return erasureWork(work.value, request, catalog);
     case undefined:
       throw new LakehouseError("INVALID_REQUEST", "The request names no work.");
   }

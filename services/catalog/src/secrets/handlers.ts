@@ -15,6 +15,7 @@ const maxBytes = 64 * 1024;
 const encrypted = [
   { table: "catalog.secrets", key: "name", column: "sealed" },
   { table: "catalog.schemas", key: "id", column: "digest_secret" },
+  { table: "catalog.erasures", key: "id", column: "sealed", name: "'erasure ' || id" },
 ];
 
 export function secretHandlers(catalog: Catalog): Handlers<typeof SecretService> {
@@ -83,9 +84,9 @@ export function secretHandlers(catalog: Catalog): Handlers<typeof SecretService>
       change(catalog, call, { action: "lakehouse.secret.reencrypt" }, async ({ caller, transaction, act }) => {
         requireAdministrator(caller);
         let secretCount = 0;
-        for (const { table, key, column } of encrypted) {
+        for (const { table, key, column, name = "name" } of encrypted) {
           for (const row of await transaction.query<{ key: unknown; name: string; sealed: Buffer }>(
-            `SELECT ${key} AS key, name, ${column} AS sealed FROM ${table}`,
+            `SELECT ${key} AS key, ${name} AS name, ${column} AS sealed FROM ${table}`,
           )) {
             const plain = decrypt(keys, row.sealed);
             if (!plain) {

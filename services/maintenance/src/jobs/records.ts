@@ -37,6 +37,8 @@ export interface JobRecord extends JobRow {
 }
 
 export interface Order<Request> {
+  /** For a job that another service must know of before it can start. */
+  id?: string;
   project: string;
   /** Jobs of one table run one at a time, in the order in which they were asked for. */
   table?: { target: string; schema: string; table: string };
@@ -51,16 +53,16 @@ export interface Order<Request> {
 export async function enqueue<Request>(
   database: Queryable,
   kind: { name: string; perform(run: never, request: Request): unknown },
-  { project, table, lane = "", request, requester }: Order<Request>,
+  { id = crypto.randomUUID(), project, table, lane = "", request, requester }: Order<Request>,
 ): Promise<JobRecord> {
   const [job] = await database.query<JobRecord>(
-    `INSERT INTO maintenance.jobs (project, kind, target, table_name, request, requester_id, requester)
-     VALUES ($1, $2, $3, $4, $5, $6, $7)
+    `INSERT INTO maintenance.jobs (project, kind, target, table_name, request, requester_id, requester, id)
+     VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
      ON CONFLICT (project, kind, target, requester_id, md5(request::text)) WHERE state = 'queued'
      DO UPDATE SET table_name = excluded.table_name RETURNING *`,
     [
       ...[project, kind.name, table?.target ?? lane, table ? `${table.schema}.${table.table}` : ""],
-      ...[JSON.stringify(request), requester?.id ?? "", requester?.name ?? ""],
+      ...[JSON.stringify(request), requester?.id ?? "", requester?.name ?? "", id],
     ],
   );
   return job as JobRecord;

@@ -1,0 +1,76 @@
+import { text } from "node:stream/consumers";
+import { type PreviewErasureResponse, PreviewErasureResponseSchema } from "@lakehouse/proto/lakehouse/v1/erasures_pb";
+import type { Command } from "commander";
+import { collect, type TableName, tableName } from "../arguments.ts";
+import { type Context, withLake } from "../context.ts";
+import { followJob } from "../jobs.ts";
+import { counted, note, printMessages, printRows } from "../output/print.ts";
+
+interface Options {
+  where: string[];
+  yes?: boolean;
+  originals?: boolean;
+  literals?: boolean;
+  wait: boolean;
+}
+
+export function addEraseCommand(program: Command): void {
+  program
+    .command("erase")
+    .description("Remove rows for good, with all of their tables' history; without --yes, say what that would do")
+    .argument("<schema.table...>", "tables that you own", (given, earlier: TableName[] = []) => [
+      ...earlier,
+      tableName(given),
+    ])
+    .requiredOption(
+      "--where <condition>",
+      "which rows: once for all tables, or once for each; - reads it from standard input",
+      collect,
+    )
+    .option("--yes", "do it")
+    .option("--originals", "also delete the files in landing/ and archive/ that may hold the rows")
+    .option("--literals", "also take all literals out of earlier statements on these tables, in the audit trail")
+    .option("--no-wait", "print the job's id, and don't wait for it")
+    .action(withLake(erase));
+}
+
+async function erase(context: Context, names: TableName[], options: Options): Promise<void> {
+  const { lake, project, format } = context;
+  const { where, originals: removeOriginals, literals: removeLiterals } = options;
+  if (where.length !== 1 && where.length !== names.length)
+    throw new Error(
+      `There are ${counted(where.length, "condition")} for ${counted(names.length, "table")}. Give --where once, or once for each.`,
+    );
+  const input = where.includes("-") ? await text(process.stdin) : "";
+  const conditions = where.map((condition) => (condition === "-" ? input : condition));
+  const tables = names.map((name, index) => ({ ...name, where: conditions[index] ?? conditions[0] }));
+  if (options.yes) {
+    const { job } = await lake.erasures.startErasure({ project, tables, removeOriginals, removeLiterals });
+    return void (await followJob(context, job, options.wait));
+  }
+
+  const preview = await lake.erasures.previewErasure({ project, tables });
+  if (format === "json") await printMessages(format, PreviewErasureResponseSchema, [preview], []);
+  else {
+    const rows = preview.tables.map(({ table, rowCount }) => [table, Number(rowCount)]);
+    await printRows(format, { columns: [{ name: "table" }, { name: "rows" }], rows });
+  }
+  for (const line of describe(preview)) note(line);
+}
+
+function describe({ materializedViews, copies, holds, warnings, ...hidden }: PreviewErasureResponse): string[] {
+  const list = (opening: string, names: string[], more: number): string[] =>
+    names.length + more > 0
+      ? [`${opening}: ${[...names, ...(more > 0 ? [`${more} that you may not see`] : [])].join(", ")}.`]
+      : [];
+  return [
+    ...warnings.map((warning) => `warning: ${warning}`),
+    ...list("Materialized views that would be rebuilt", materializedViews, hidden.hiddenMaterializedViewCount),
+    ...list("Tables built from these, which would be left as they are", copies, hidden.hiddenCopyCount),
+    ...holds.map(
+      ({ name, table, creator }) =>
+        `Blocked by the hold "${name}" of ${creator}, on ${table || "a view that you may not see"}.`,
+    ),
+    "This was a dry run. With --yes, these rows and all earlier versions of these tables are removed for good.",
+  ];
+}

@@ -1,0 +1,70 @@
+/** Where DuckLake keeps values that are no longer a table's, even when its history has been cut. */
+import { escapeIdentifier, type Queryable } from "@lakehouse/database/database";
+import { metadataSchema, metadataSchemaName } from "./ledger.ts";
+import { fileName } from "./stored-tables.ts";
+
+export interface RemnantFile {
+  /** Without its folder. */
+  name: string;
+  bytes: number;
+}
+
+/**
+ * The first of a table's live files that hold a dropped column, or a deleted row if they began by a snapshot. Their age
+ * doesn't tell their columns, since DuckLake's own rewrite keeps those that a file was written with.
+ */
+export function filesWithRemnants(
+  ledger: Queryable,
+  project: string,
+  tableId: number,
+  snapshotId: number,
+  limit: number,
+): Promise<RemnantFile[]> {
+  const lake = metadataSchema(project);
+  return ledger.query<RemnantFile>(
+    `WITH dropped AS (
+       SELECT column_id FROM ${lake}.ducklake_column WHERE table_id = $1 GROUP BY 1 HAVING count(end_snapshot) = count(*)
+     )
+     SELECT ${fileName("path")} AS name, file_size_bytes AS bytes FROM ${lake}.ducklake_data_file
+     WHERE table_id = $1 AND end_snapshot IS NULL AND data_file_id IN (
+       SELECT data_file_id FROM ${lake}.ducklake_file_column_stats JOIN dropped USING (column_id) WHERE table_id = $1
+       UNION SELECT data_file_id FROM ${lake}.ducklake_delete_file JOIN ${lake}.ducklake_data_file f USING (table_id, data_file_id)
+       WHERE table_id = $1 AND f.begin_snapshot <= $2
+     ) ORDER BY data_file_id LIMIT $3`,
+    [tableId, snapshotId, limit],
+  );
+}
+
+/**
+ * A table's bounds never narrow, so they can be an erased row's values. Those that no live file shares become unknown.
+ * They are not worked out again: an engine that has the old ones cached would write them back, and the ledger's
+ * trigger stops that only for unknown ones. Gives the number of columns.
+ */
+export async function forgetStaleBounds(ledger: Queryable, project: string, tableIds: number[]): Promise<number> {
+  const lake = metadataSchema(project);
+  const isShared = (bound: string): string => `(t.${bound} IS NULL OR EXISTS (
+    SELECT FROM ${lake}.ducklake_file_column_stats f JOIN ${lake}.ducklake_data_file USING (table_id, data_file_id)
+    WHERE (table_id, column_id, f.${bound}) = (t.table_id, t.column_id, t.${bound}) AND end_snapshot IS NULL))`;
+  const forgotten = await ledger.query(
+    `UPDATE ${lake}.ducklake_table_column_stats t SET min_value = NULL, max_value = NULL
+     WHERE table_id = ANY($1) AND NOT (${isShared("min_value")} AND ${isShared("max_value")}) RETURNING column_id`,
+    [tableIds],
+  );
+  return forgotten.length;
+}
+
+/** Deletes the rows that another writer left inlined, and that no readable version has. A dropped table can't be flushed. */
+export async function deleteDeadInlinedRows(ledger: Queryable, project: string, tableIds: number[]): Promise<void> {
+  const lake = metadataSchema(project);
+  const inlined = await ledger.query<{ name: string; floor: number; dropped: boolean }>(
+    `SELECT i.table_name AS name, f.snapshot_id AS floor, NOT EXISTS (
+       SELECT FROM ${lake}.ducklake_table t WHERE t.table_id = i.table_id AND (end_snapshot <= f.snapshot_id) IS NOT TRUE
+     ) AS dropped
+     FROM ${lake}.ducklake_inlined_data_tables i JOIN ledger.floors f ON (f.project, f.table_id) = ($1, i.table_id)
+       JOIN pg_tables ON (schemaname, tablename) = ($2, i.table_name)
+     WHERE i.table_id = ANY($3)`,
+    [project, metadataSchemaName(project), tableIds],
+  );
+  for (const { name, floor, dropped } of inlined)
+    await ledger.query(`DELETE FROM ${lake}.${escapeIdentifier(name)} WHERE ${dropped} OR end_snapshot <= ${floor}`);
+}

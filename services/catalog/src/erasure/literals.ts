@@ -1,0 +1,37 @@
+/** Takes the values out of a recorded statement's text, and leaves what it did. Pure. */
+import { foldName } from "@lakehouse/sql/quote";
+import { is, type Token, tokenize } from "@lakehouse/sql/tokens";
+
+export interface Recorded {
+  action: string;
+  sql: string;
+  /** All that it read or wrote, as `schema.table`. */
+  tables: string[];
+}
+
+/** A statement that was refused, or had nothing to do, lists no table. Then its text must name one, with the schema. */
+export function isAbout({ sql, tables }: Recorded, names: string[]): boolean {
+  if (tables.length > 0) return tables.some((table) => names.includes(table));
+  const tokens = tokenize(sql).filter(({ kind }) => kind !== "comment");
+  const nameAt = (index: number): string => foldName(tokens[index]?.value ?? "");
+  return tokens.some((token, at) => is(token, ".") && names.includes(`${nameAt(at - 1)}.${nameAt(at + 1)}`));
+}
+
+export function withoutLiterals({ action, sql }: Recorded): string {
+  const tokens = tokenize(sql);
+  // A lone comment is catalog's own description of a load or a job, unless it was refused as an empty statement.
+  if (action !== "lakehouse.statement.other" && tokens.every(({ kind }) => kind === "comment")) return sql;
+  let [text, end] = ["", 0];
+  for (const token of tokens) {
+    text += sql.slice(end, token.start) + (standIn(token) ?? sql.slice(token.start, token.end));
+    end = token.end;
+  }
+  return text + sql.slice(end);
+}
+
+function standIn({ kind, value }: Token): string | undefined {
+  if (kind === "comment") return "/* ? */";
+  // People put text in double quotes by mistake.
+  if (kind === "quoted") return /^[a-z_]\w*$/i.test(value) ? undefined : '"?"';
+  return kind === "string" || kind === "number" || kind === "unclosed" ? "?" : undefined;
+}

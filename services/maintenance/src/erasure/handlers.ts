@@ -1,0 +1,63 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import type {
+  ErasureService,
+  PreviewErasureResponseSchema,
+  RowsToErase,
+} from "@lakehouse/proto/lakehouse/v1/erasures_pb";
+import type { Call, Handlers } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { describeCaller, named } from "@lakehouse/statements/caller";
+import { jobMessage } from "../jobs/messages.ts";
+import { enqueue } from "../jobs/records.ts";
+import type { Maintenance } from "../maintenance.ts";
+import { eraseJob } from "./job.ts";
+import { countRows } from "./rows.ts";
+import { blockedBy, erasing, given, type Hold, holdsOn, nameOf } from "./scope.ts";
+
+const maxTables = 100;
+
+export function erasureHandlers(maintenance: Maintenance): Handlers<typeof ErasureService> {
+  return {
+    previewErasure: (request, call) => preview(maintenance, request, call),
+
+    async startErasure(request, call) {
+      // Here a faulty condition can be explained. Once it is a job's, no message may quote it.
+      const { holds, tables } = await preview(maintenance, request, call);
+      if (holds.length > 0) throw blockedBy(holds);
+      const caller = await describeCaller(maintenance, request.project, call);
+      const id = crypto.randomUUID();
+      await erasing(maintenance).beginErasure({ id, erasure: request }, call);
+      const [schema = "", table = ""] = tables[0]?.table.split(".") ?? [];
+      const { removeOriginals, removeLiterals } = request;
+      // It has a lane of its own for a target, or it would show to the table's writers, who may not see all that it names.
+      const job = await enqueue(maintenance.database, eraseJob, {
+        ...{ id, project: caller.project.name, table: { target: "erasures", schema, table }, requester: caller },
+        request: { id, removeOriginals, removeLiterals },
+      });
+      return { job: jobMessage(job) };
+    },
+  };
+}
+
+async function preview(
+  maintenance: Maintenance,
+  { project, tables }: { project: string; tables: RowsToErase[] },
+  call: Call,
+): Promise<MessageInitShape<typeof PreviewErasureResponseSchema> & { holds: Hold[]; tables: { table: string }[] }> {
+  if (tables.length === 0 || tables.length > maxTables)
+    throw new LakehouseError("INVALID_REQUEST", `An erasure takes from 1 to ${maxTables} tables.`);
+  const counts = await Array.fromAsync(tables, (value) =>
+    countRows(maintenance, project, { step: { case: "preview", value } }, call),
+  );
+  const names = tables.map(({ schema, table }) => ({ schema, table }));
+  const answer = await erasing(maintenance).previewScope({ project, tables: names }, call);
+  const { views, copies, hiddenCopyCount, ...scope } = given(answer.scope);
+  return {
+    tables: scope.tables.map((table, index) => ({ table: nameOf(table), rowCount: BigInt(counts[index]?.rows ?? 0) })),
+    materializedViews: views.filter(({ hidden }) => !hidden).map(nameOf),
+    hiddenMaterializedViewCount: views.filter(({ hidden }) => hidden).length,
+    ...{ copies, hiddenCopyCount },
+    holds: await holdsOn(maintenance, named(scope.project).name, [...scope.tables, ...views]),
+    warnings: [...answer.warnings, ...counts.flatMap(({ warnings }) => warnings)],
+  };
+}

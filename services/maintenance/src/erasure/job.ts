@@ -1,0 +1,113 @@
+/**
+ * The order of an erasure. Only the deletion depends on the condition. The rest removes all that the tables no longer
+ * hold, however it went, so a second erasure finishes what a failed or cancelled one began.
+ */
+import { removeExports } from "@lakehouse/executor/exports";
+import type { ErasedTable } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { named } from "@lakehouse/statements/caller";
+import type { Counts } from "../jobs/records.ts";
+import { isOutage, type JobKind, type Run } from "../jobs/run.ts";
+import { flush } from "../upkeep/compact.ts";
+import { rebuildView } from "../views/rebuild.ts";
+import { clearLoads, emptyCaches, redactExport, redactTrail } from "./elsewhere.ts";
+import { cutTo, deleteFiles, rewriteFiles } from "./files.ts";
+import { notesOn } from "./notes.ts";
+import { deleteRows, requireNoneLeft } from "./rows.ts";
+import { blockedBy, erasing, holdsOn, idsOf, labelOf, scopeNow } from "./scope.ts";
+
+export interface EraseRequest {
+  /** The job's, so that no two requests are taken for one. */
+  id: string;
+  removeOriginals: boolean;
+  removeLiterals: boolean;
+}
+
+const [caches, close] = ["empty caches", "destroy the conditions"];
+
+export const eraseJob: JobKind<EraseRequest> = {
+  name: "erase",
+  async perform(run, request) {
+    const { maintenance, job, call } = run;
+    const begun = (step: string): boolean => job.steps.some(({ name }) => name === step);
+    // A step that failed is not tried again once those that build on it have begun.
+    if (!begun(caches)) await eraseInTables(run);
+    if (!begun(close)) await eraseElsewhere(run, request);
+    await run.step(close, async () => {
+      const state = job.steps.some(({ error, name }) => error && name !== close) ? "failed" : "succeeded";
+      await erasing(maintenance).endErasure({ id: job.id, state, notes: job.notes }, call);
+      return {};
+    });
+  },
+};
+
+async function eraseInTables(run: Run): Promise<void> {
+  const before = await scopeNow(run);
+  const holds =
+    run.job.steps.length > 0
+      ? []
+      : await holdsOn(run.maintenance, run.job.project, [...before.tables, ...before.views]);
+  if (holds.length > 0) throw blockedBy(holds);
+  for (const [index, table] of before.tables.entries()) {
+    await run.step(`delete rows of ${labelOf(run, table)}`, async () => {
+      if (table.liveId !== undefined) await flush(run, { id: Number(table.liveId) });
+      return deleteRows(run, index);
+    });
+  }
+
+  // The history goes first, or a view could be rebuilt from it.
+  const { tables, views } = await scopeNow(run);
+  for (const table of tables) await dropPast(run, table);
+  for (const view of views) {
+    if (view.liveId !== undefined && !(await run.tryStep(`rebuild ${labelOf(run, view)}`, () => rebuild(run, view))))
+      continue;
+    // A rebuild may have replaced its table.
+    await dropPast(run, (await scopeNow(run)).views.find(({ target }) => target === view.target) ?? view);
+  }
+}
+
+async function dropPast(run: Run, table: ErasedTable): Promise<void> {
+  await run.tryStep(`cut the history of ${labelOf(run, table)}`, async (progress): Promise<Counts> => {
+    const { files, snapshot } = await rewriteFiles(run, table, table.hidden ? async () => {} : progress);
+    const cut = await cutTo(run, table, snapshot);
+    return table.hidden ? {} : { filesRewritten: files, ...cut };
+  });
+}
+
+async function rebuild(run: Run, view: ErasedTable): Promise<Counts> {
+  try {
+    const { rows } = await rebuildView(run, view, { force: true });
+    return view.hidden ? {} : { rows };
+  } catch (error) {
+    if (!(error instanceof LakehouseError) || isOutage(error) || run.call.signal.aborted) throw error;
+    const why = view.hidden ? "" : ` ${error.message}`;
+    const name = view.hidden ? "that you may not see" : labelOf(run, view);
+    throw new LakehouseError(
+      "FAILED_PRECONDITION",
+      `The materialized view ${name} could not be rebuilt, and keeps its old rows.${why}`,
+      {
+        hint: "Its owner has been told why. Once it is mended or its table dropped, run the erasure again.",
+      },
+    );
+  }
+}
+
+async function eraseElsewhere(run: Run, { removeLiterals }: EraseRequest): Promise<void> {
+  const { maintenance, job, call } = run;
+  const { project, tables, views, copies, hiddenCopyCount } = await scopeNow(run, true);
+  const root = maintenance.storage.root(named(project));
+  const tableIds = idsOf(...tables, ...views);
+  // This waits for running statements, so none of them loses a file under it.
+  const { silentReplicas } = await run.step(caches, () => emptyCaches(run));
+  const { strangers } = await run.step("delete files", () => deleteFiles(run, root, tableIds));
+  await run.step("delete share exports", async () => ({
+    files: await removeExports(maintenance.ledger, root, job.project, tableIds, call.signal),
+  }));
+  const loads = await run.step("clear loads", () => clearLoads(run));
+  await run.step("redact the audit trail", (progress) => redactTrail(run, [...tables, ...views], progress));
+  if (removeLiterals) await run.step("redact its export", () => redactExport(run, tables));
+  for (const [index, table] of tables.entries())
+    await run.tryStep(`check ${labelOf(run, table)}`, () => requireNoneLeft(run, index));
+  const left = { copies, hiddenCopyCount, ...loads, strangers, silentReplicas, removeLiterals };
+  for (const text of notesOn(left)) await run.note(text);
+}

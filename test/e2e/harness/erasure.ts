@@ -1,0 +1,135 @@
+/** Spreads one person's rows to every place that a lake can keep them, for an erasure to find. */
+import { type Job, JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
+import { expect } from "vitest";
+import type { Lake } from "./lake.ts";
+import { objectsOf } from "./objects.ts";
+import { placesOf } from "./search.ts";
+
+const project = "lake";
+
+/** It sorts before the other values, so it is in the statistics too. */
+export const secret = "aaron.zxqv";
+
+export const countsOf = ({ steps }: Job): Record<string, Record<string, number>> =>
+  Object.fromEntries(
+    steps.map(({ name, counts }) => [
+      name,
+      Object.fromEntries(Object.entries(counts).map(([key, n]) => [key, Number(n)])),
+    ]),
+  );
+
+export async function succeeded(lake: Lake, started: { job?: Job }): Promise<Job> {
+  const job = await lake.admin.waitForJob(started.job?.id ?? "");
+  expect(job, job.error?.message).toMatchObject({ state: JobState.SUCCEEDED });
+  return job;
+}
+
+/** The request that erases it all. The table `shop.orders` goes by a subquery on a table that is erased before it in the list. */
+export const everywhere = {
+  project,
+  tables: [
+    { schema: "shop", table: "people", where: `email LIKE '${secret}%'` },
+    { schema: "shop", table: "orders", where: `person IN (SELECT id FROM people WHERE email LIKE '${secret}%')` },
+    { schema: "raw", table: "signups", where: `email = '${secret}'` },
+  ],
+  removeOriginals: true,
+  removeLiterals: true,
+};
+
+/** Gives a check to run after the erasure. */
+export async function spreadSecret(lake: Lake): Promise<() => Promise<void>> {
+  const { admin } = lake;
+  const objects = objectsOf(lake.storage);
+  const run = async (...statements: string[]) => {
+    for (const sql of statements) await admin.query(sql);
+  };
+  const rows = async (sql: string) => (await admin.query(sql)).rows;
+  const refused = (sql: string) => expect(admin.query(sql)).rejects.toThrow();
+  const send = (content: string) =>
+    admin.loads.uploadDrop({ project, source: "signups", fileName: "a.csv" }, Buffer.from(content));
+
+  await run("CREATE SCHEMA shop", "CREATE SCHEMA raw", "CREATE TABLE shop.other AS SELECT 1 AS n");
+  const { snapshotId: early } = await admin.query("INSERT INTO shop.other VALUES (2)");
+  await run(
+    "DELETE FROM shop.other WHERE n = 1",
+    // Earlier tables of the name, and an earlier name of the table.
+    `CREATE TABLE shop.people AS SELECT '${secret}' AS dropped`,
+    "DROP TABLE shop.people",
+    `CREATE TABLE shop.people AS SELECT '${secret}' AS replaced`,
+    "DROP TABLE shop.people",
+    "CREATE TABLE shop.draft (id INTEGER, email VARCHAR, old VARCHAR, more VARIANT)",
+    `INSERT INTO shop.draft VALUES (1, '${secret}@a', NULL, {mail: '${secret}'}::VARIANT), (2, 'bea', NULL, {mail: 'bea'}::VARIANT)`,
+    "ALTER TABLE shop.draft RENAME TO people",
+    // A dropped column, an updated row and a deleted one. The condition matches none of them.
+    `INSERT INTO shop.people VALUES (3, 'cy', '${secret}', NULL)`,
+    "ALTER TABLE shop.people DROP COLUMN old",
+    `INSERT INTO shop.people (id, email) VALUES (4, '${secret}@b'), (5, '${secret}@c'), (6, 'dee'), (7, 'eve')`,
+    "UPDATE shop.people SET email = 'renamed' WHERE id = 4",
+    "DELETE FROM shop.people WHERE id = 5",
+    "CREATE TABLE shop.orders (person INTEGER, address VARCHAR)",
+    "ALTER TABLE shop.orders SET PARTITIONED BY (address)",
+    `INSERT INTO shop.orders VALUES (1, '${secret}'), (2, 'main street')`,
+    `INSERT INTO shop.orders VALUES (1, '${secret}'), (6, 'main street')`,
+  );
+  const { jobs } = await admin.maintenance.maintain({ project, schema: "shop", table: "orders" });
+  await succeeded(lake, { job: jobs[0] });
+  for (const [name, sql] of Object.entries({
+    mails: "SELECT email FROM shop.people",
+    loud: "SELECT email || '!' AS email FROM shop.mails",
+  }))
+    await succeeded(lake, await admin.materializedViews.createMaterializedView({ project, schema: "shop", name, sql }));
+
+  // The trail: a message that quotes a row, a refusal, and a comment.
+  await refused("SELECT email::INTEGER FROM shop.mails WHERE email < 'b'");
+  await refused(`SELECT * FROM shop.people WHERE email = '${secret}' AND nonsense()`);
+  const cached = `SELECT email FROM shop.people ORDER BY id -- for ${secret}`;
+  await rows(cached);
+
+  const columns = [{ name: "age", type: "INTEGER" }];
+  await admin.sources.setSource({ project, name: "signups", source: { schema: "raw", table: "signups", columns } });
+  await send(`email,age\n${secret},30\nbea,31\n`);
+  await send(`email,age\n${secret},30\nbea,31\n`);
+  const innocent = (await send("email,age\ncy,32\n")).load?.path ?? "";
+  await expect(send(`email,age\n33,${secret}\n`)).rejects.toThrow(secret);
+
+  // What dead attempts leave.
+  const [file = ""] = (await placesOf(lake, secret)).filter((place) => place.startsWith("_tables/shop/people/"));
+  await objects.put(`_tables/shop/people/ducklake-${crypto.randomUUID()}.parquet`, await objects.get(file));
+  await objects.put(`_system/staging/${crypto.randomUUID()}.parquet`, await objects.get(file));
+
+  const kinds = [
+    "_audit/",
+    "_system/staging/",
+    "_tables/raw/",
+    "_tables/shop/loud/",
+    "_tables/shop/orders/",
+    "landing/",
+  ];
+  const tables = [
+    "audit_records",
+    "statement_outcomes",
+    "loads",
+    "file_column_stats",
+    "table_column_stats",
+    "partition_value",
+  ];
+  const missing = async (): Promise<string[]> => {
+    const places = await placesOf(lake, secret);
+    return [...kinds, ...tables].filter((kind) => !places.some((place) => place.includes(kind)));
+  };
+  await expect.poll(missing, { interval: 500 }).toEqual([]);
+
+  return async () => {
+    expect(await placesOf(lake, secret)).toEqual([]);
+    const people = [["bea"], ["cy"], ["renamed"], ["dee"], ["eve"]];
+    expect(await rows(cached.replace(/--.*/, ""))).toEqual(people);
+    expect(await rows("SELECT more.mail::VARCHAR FROM shop.people WHERE email < 'c'")).toEqual([["bea"]]);
+    expect(await rows("SELECT person FROM shop.orders WHERE address = 'main street' ORDER BY 1")).toEqual([[2], [6]]);
+    expect(await rows("SELECT email FROM raw.signups ORDER BY 1")).toEqual([["bea"], ["cy"]]);
+    expect(await rows("FROM shop.loud ORDER BY 1")).toEqual(people.map(([email]) => [`${email}!`]).sort());
+    expect(await objects.list("landing/")).toEqual([innocent]);
+    expect(await rows(`FROM shop.other AT (VERSION => ${early}) ORDER BY n`)).toEqual([[1], [2]]);
+    const past = admin.query(`FROM shop.people AT (VERSION => ${Number(early) + 2})`);
+    await expect(past).rejects.toThrow("no longer kept");
+  };
+}
