@@ -5,17 +5,25 @@ import { templateToken } from "@lakehouse/ducklake/template-tokens";
 import { quoteText, quoteValue } from "@lakehouse/sql/quote";
 import { isUpkeep, type Transaction } from "./lakes.ts";
 
+const logs = {
+  PhysicalOperator: `SELECT DISTINCT
+      (message::STRUCT(operator_type VARCHAR, parameters VARCHAR, class VARCHAR, event VARCHAR, info MAP(VARCHAR, VARCHAR))).info['file']
+    FROM duckdb_logs() WHERE message LIKE '%''class'': ParquetWriter, ''event'': FlushRowGroup%'`,
+  FileSystem: `SELECT DISTINCT regexp_extract(message, '"path":"(.*)","op"', 1) FROM duckdb_logs()
+    WHERE message LIKE '%.parquet","op":"WRITE"%'`,
+};
+
 /** Also gives the data and delete files that `work` wrote. The engine's log is the only way to learn them. */
 export async function withNewFiles<T>(
-  { engine }: Transaction,
+  { engine, plan }: Transaction,
   work: () => Promise<T>,
 ): Promise<{ result: T; files: string[] }> {
+  // A compaction writes through an operator that logs nothing, so it takes the much longer log of every read and write.
+  const log = isUpkeep(plan) ? "FileSystem" : "PhysicalOperator";
   await engine.query("CALL truncate_duckdb_logs()");
-  await engine.query("CALL enable_logging('PhysicalOperator')");
+  await engine.query(`CALL enable_logging('${log}')`);
   const result = await work();
-  const rows = await engine.query(`SELECT DISTINCT
-      (message::STRUCT(operator_type VARCHAR, parameters VARCHAR, class VARCHAR, event VARCHAR, info MAP(VARCHAR, VARCHAR))).info['file']
-    FROM duckdb_logs() WHERE message LIKE '%''class'': ParquetWriter, ''event'': FlushRowGroup%'`);
+  const rows = await engine.query(logs[log]);
   await engine.query("CALL disable_logging()");
   return { result, files: rows.map(([file]) => String(file)) };
 }
