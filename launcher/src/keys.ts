@@ -29,3 +29,14 @@ export function generateKeys(): Keys {
     gateway: identity("gateway"),
   };
 }
+
+/** By the keys of the Helm chart's Secret. */
+export function asSecret(keys: Keys): Record<string, string | undefined> {
+  return {
+    ...Object.fromEntries(serviceNames.map((name) => [`${name}-key`, keys[name].LAKEHOUSE_SERVICE_KEY])),
+    "public-keys": keys.catalog.LAKEHOUSE_SERVICE_PUBLIC_KEYS,
+    "plan-keys": keys.catalog.LAKEHOUSE_PLAN_KEYS,
+    "secret-keys": keys.catalog.LAKEHOUSE_SECRET_KEYS,
+    "admin-token": keys.catalog.LAKEHOUSE_BOOTSTRAP_TOKEN,
+  };
+}

@@ -3,26 +3,31 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { engine, extension } from "./extensions.js";
+import { helm, kubectl, validator } from "./kubernetes.js";
 import { exclusively } from "./lock.js";
 import { meet } from "./needs.js";
 import { nats, node, packages, pnpm, postgres, seaweed } from "./programs.js";
 import { sharingClient } from "./python.js";
 import { interruption, tools, toolsBin } from "./shell.js";
 
-/** Each purpose needs all that the one before it needs. */
-const purposes = ["client", "serve", "dev", "test", "soak"];
+/** Up to `soak`, each purpose needs all that the one before it needs. */
+const purposes = ["client", "serve", "dev", "drill", "test", "soak", "chart", "cluster", "extensions"];
 
 /** @param {string} purpose */
 async function* needsOf(purpose) {
+  const extensions = engine.extensions.map((name) => extension(name));
+  if (purpose === "extensions") return yield* extensions;
   yield node;
   // Asking pnpm for its version takes a while, so that is done only when it is needed or was never linked.
   if (!packages.met() || !existsSync(join(toolsBin, "pnpm"))) yield* [pnpm, packages];
   if (purpose === "client") return;
-  yield* engine.extensions.map((name) => extension(name));
+  if (purpose === "chart") return yield* [helm, validator];
+  if (purpose === "cluster") return yield* [helm, kubectl];
+  yield* extensions;
   if (purpose === "serve") return;
   const { LAKEHOUSE_DATABASE_URL, LAKEHOUSE_DUCKLAKE_URL } = process.env;
   if (purpose !== "dev" || !(LAKEHOUSE_DATABASE_URL || LAKEHOUSE_DUCKLAKE_URL)) yield postgres();
-  if (purpose === "dev") return;
+  if (purpose === "dev" || purpose === "drill") return;
   yield* [extension("tpch"), seaweed, nats];
   if (purpose === "soak") yield sharingClient;
 }

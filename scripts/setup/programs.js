@@ -14,7 +14,7 @@ import { apt, brew, conda, dnf, npm } from "./sources.js";
  * @param {(prefix: string) => Need["sources"]} sourcesFor
  * @returns {Need}
  */
-function program(name, suits, advice, sourcesFor) {
+export function program(name, suits, advice, sourcesFor) {
   const prefix = join(tools, name);
   /** @param {string[]} paths */
   const choose = (paths) => {
@@ -33,7 +33,7 @@ function program(name, suits, advice, sourcesFor) {
  * @param {string} text
  * @param {string} least
  */
-const atLeast = (text, least) =>
+export const atLeast = (text, least) =>
   (/\d+\.\d+(\.\d+)?/.exec(text)?.[0] ?? "0").localeCompare(least, "en", { numeric: true }) >= 0;
 
 const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));

@@ -16,11 +16,17 @@ export function addLaunchCommands(program: Command): void {
     .command("serve <service>")
     .description("Run one service, set up by LAKEHOUSE_* variables")
     .action(async (service: string) => (await import("@lakehouse/launcher/serve")).runService(service));
-  program.command("keys").description("Print new keys for a deployment, as each service's variables").action(keys);
+  program
+    .command("keys")
+    .description("Print new keys for a deployment, as each service's variables")
+    .option("--secret", "as the Helm chart's Secret, for `kubectl create secret generic --from-env-file`")
+    .action(keys);
 }
 
-async function keys(this: Command): Promise<void> {
-  const generated = (await import("@lakehouse/launcher/keys")).generateKeys();
+async function keys(this: Command, { secret }: { secret?: boolean }): Promise<void> {
+  const { generateKeys, asSecret } = await import("@lakehouse/launcher/keys");
+  const generated = generateKeys();
+  if (secret) return printLines(Object.entries(asSecret(generated)).map(([key, value]) => `${key}=${value}`));
   if (this.optsWithGlobals().format === "json") return printLines([JSON.stringify(generated, null, 2)]);
   const sections = Object.entries(generated).map(([service, variables]) =>
     [`# ${service}`, ...Object.entries(variables).map(([name, value]) => `${name}=${value}`)].join("\n"),

@@ -1,0 +1,33 @@
+# On AWS, with workload identity, a private gateway and public sharing.
+image: { repository: registry.example.com/lakehouse, pullSecrets: [registry] }
+keys: { existingSecret: lakehouse-keys }
+postgres: { existingSecret: lakehouse-postgres, caSecret: postgres-ca }
+storage: { bucket: example-lake, region: eu-west-1 }
+nats: { existingSecret: lakehouse-nats, caSecret: nats-ca }
+oidc: { issuer: "https://login.example.com", existingSecret: lakehouse-oidc, administratorGroup: platform }
+backup: { location: "s3://example-backups/lake", everyHours: 6, retentionDays: 35 }
+tls: { enabled: true, issuerRef: { name: internal, kind: ClusterIssuer } }
+ingress:
+  http: { host: lake.internal.example.com, className: internal, tlsSecret: lake-tls }
+  grpc: { host: grpc.lake.internal.example.com, className: internal, tlsSecret: lake-grpc-tls }
+  sharing: { host: shares.example.com, className: public, tlsSecret: shares-tls }
+networkPolicy:
+  gatewayFrom: [{ namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: ingress-internal } } }]
+  sharingFrom: [{ namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: ingress-public } } }]
+  metricsFrom: [{ namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: monitoring } } }]
+  egress: [{ ports: [{ port: 443 }, { port: 4222 }, { port: 4318 }, { port: 5432 }] }]
+monitoring:
+  otlpEndpoint: http://collector.monitoring:4318
+  prometheusOperator: true
+  dashboard: true
+  labels: { release: prometheus }
+autoscaling: { kind: keda, prometheusUrl: "http://prometheus.monitoring:9090" }
+query:
+  scratch: { storageClassName: fast }
+  serviceAccountAnnotations: { eks.amazonaws.com/role-arn: "arn:aws:iam::111122223333:role/lakehouse-query" }
+ingest:
+  serviceAccountAnnotations: { eks.amazonaws.com/role-arn: "arn:aws:iam::111122223333:role/lakehouse-ingest" }
+maintenance:
+  serviceAccountAnnotations: { eks.amazonaws.com/role-arn: "arn:aws:iam::111122223333:role/lakehouse-maintenance" }
+sharing:
+  serviceAccountAnnotations: { eks.amazonaws.com/role-arn: "arn:aws:iam::111122223333:role/lakehouse-sharing" }

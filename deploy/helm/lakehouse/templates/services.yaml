@@ -1,0 +1,32 @@
+{{- range $name, $service := include "lakehouse.services" . | fromYaml }}
+---
+# Headless: callers look it up every second, and keep a connection to each pod that is ready.
+apiVersion: v1
+kind: Service
+metadata:
+  {{- include "lakehouse.metadata" (list $ $name (print $name "-pods")) | nindent 2 }}
+spec:
+  clusterIP: None
+  selector:
+    {{- include "lakehouse.selector" (list $ $name) | nindent 4 }}
+  ports:
+    - { name: grpc, port: 7301 }
+    - { name: metrics, port: 9464 }
+{{- if .http }}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  {{- include "lakehouse.metadata" (list $ $name) | nindent 2 }}
+  annotations: {{ toJson .serviceAnnotations }}
+spec:
+  type: {{ .serviceType }}
+  selector:
+    {{- include "lakehouse.selector" (list $ $name) | nindent 4 }}
+  ports:
+    - { name: http, port: {{ .http }}, appProtocol: {{ ternary "https" "http" $.Values.tls.enabled }} }
+    {{- if eq $name "gateway" }}
+    - { name: grpc, port: 7301, appProtocol: {{ ternary "https" "kubernetes.io/h2c" $.Values.tls.enabled }} }
+    {{- end }}
+{{- end }}
+{{- end }}

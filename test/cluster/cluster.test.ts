@@ -1,0 +1,194 @@
+/** The chart on a real cluster, under the `restricted` level. The tests run in order, on one release. */
+import { execFileSync, spawn } from "node:child_process";
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { createClient } from "@lakehouse/client";
+import { serviceNames } from "@lakehouse/launcher/services";
+import { temporaryFolder } from "@lakehouse/testing/folders";
+import { afterAll, beforeAll, expect, onTestFailed, test } from "vitest";
+import { runCommand } from "../e2e/harness/programs.ts";
+import { recipientWith } from "../e2e/harness/recipient.ts";
+import { apply, deploy, forward, helm, hostOf, image, keys, kubectl, namespace, pods } from "./release.ts";
+
+let token: string;
+
+beforeAll(() =>
+  apply({
+    ...{ apiVersion: "v1", kind: "Namespace" },
+    metadata: { name: namespace, labels: { "pod-security.kubernetes.io/enforce": "restricted" } },
+  }),
+);
+afterAll(async () => {
+  if (process.env.LAKEHOUSE_TEST_KEEP) console.log(`The namespace ${namespace} is kept.`);
+  else await kubectl("delete", "namespace", namespace, "--wait=false");
+});
+
+async function helmTest(): Promise<void> {
+  const output = await helm("test", "lakehouse", "--logs");
+  for (const service of serviceNames) expect(output).toContain(`ok: lakehouse-${service}-pods`);
+  expect(output).toContain("ok: a statement runs");
+}
+
+test("it installs with evaluation.enabled alone, no pod restarts, and helm test passes", async () => {
+  onTestFailed(async () => console.log(await kubectl("get", "pods,events")));
+  await deploy("evaluation.enabled=true");
+  const restarted = (await pods()).filter(({ status }) => status.containerStatuses.some((each) => each.restartCount));
+  expect(restarted.map(({ metadata }) => metadata.name)).toEqual([]);
+  await helmTest();
+  token = atob(String((await keys())["admin-token"]));
+});
+
+test("every service does its part, from an import to a share, an erasure and a restore", async () => {
+  using gateway = await forward("gateway", 7300);
+  using sharing = await forward("sharing", 7303);
+  const folder = await temporaryFolder();
+  async function as(who: string, ...args: string[]): Promise<string> {
+    const result = await runCommand(
+      args,
+      { LAKEHOUSE_URL: gateway.url, LAKEHOUSE_TOKEN: who, HOME: folder },
+      "",
+      folder,
+    );
+    expect(result, `${args.join(" ")}: ${result.stderr}`).toMatchObject({ code: 0 });
+    return result.stdout.trim();
+  }
+  const cli = (...args: string[]) => as(token, ...args);
+  const rows = async (sql: string, who = token) =>
+    (await createClient({ url: gateway.url, token: who }).query(sql)).rows;
+
+  await writeFile(join(folder, "people.csv"), "name,region,ssn\nana,eu,a-1\nbob,us,b-2\ncy,eu,c-3\n");
+  await rows("CREATE SCHEMA hr");
+  await cli("import", "people.csv", "hr.people");
+  await cli("user", "create", "eve@example.com");
+  await cli("grant", "read", "hr", "eve@example.com");
+  await cli("policy", "set", "hr.people", "--filter", "region = 'eu'", "--mask", "ssn=blank");
+  const eve = await cli("token", "create", "eve@example.com");
+  const narrowed = [
+    ["ana", null],
+    ["cy", null],
+  ];
+  expect(await rows("SELECT name, ssn FROM hr.people ORDER BY 1", eve)).toEqual(narrowed);
+
+  await cli("matview", "create", "hr.totals", "--sql", "SELECT count(*)::INTEGER AS n FROM hr.people");
+  await rows("INSERT INTO hr.people VALUES ('di', 'us', 'd-4')");
+  await cli("matview", "refresh", "hr.totals");
+  expect(await rows("FROM hr.totals")).toEqual([[4]]);
+  await cli("maintain", "hr.people");
+  await cli("integrity");
+
+  await cli("share", "create", "partners");
+  await cli("share", "add", "partners", "hr.people", "--filter", "region = 'us'");
+  const { files } = await recipientWith(
+    await cli("share", "recipient", "partners", "acme"),
+    "partners",
+    sharing.url,
+  ).query("hr.people");
+  expect(files.map(({ stats }) => JSON.parse(stats).numRecords)).toEqual([2]);
+  const { pathname, search } = new URL(String(files[0]?.url));
+  expect(await (await fetch(sharing.url + pathname + search)).text()).toMatch(/^PAR1/);
+
+  const backup = await cli("backup");
+  await cli("erase", "hr.people", "--where", "name = 'bob'", "--yes");
+  expect(await rows("FROM hr.totals")).toEqual([[3]]);
+  await cli("restore", backup, "--table", "hr.people", "--as", "hr.people_then");
+  expect(await rows("SELECT name, ssn FROM hr.people_then ORDER BY 1", eve)).toEqual(narrowed);
+  expect(await rows("SELECT count(*)::INTEGER FROM hr.people_then")).toEqual([[4]]);
+  expect(await cli("events", "--after", "0", "--format", "json")).toContain("lakehouse.table.created");
+});
+
+/** No statement may fail or be cut off while `work` runs, and each acknowledged write must be there once. */
+async function underLoad(table: string, work: () => Promise<void>): Promise<void> {
+  async function rows(sql: string) {
+    using gateway = await forward("gateway", 7300);
+    return (await createClient({ url: gateway.url, token }).query(sql)).rows;
+  }
+  await rows(`CREATE TABLE ${table} (n INTEGER)`);
+  const securityContext = { allowPrivilegeEscalation: false, capabilities: { drop: ["ALL"] } };
+  await apply({
+    ...{ apiVersion: "v1", kind: "Pod", metadata: { name: "load" } },
+    spec: {
+      securityContext: { runAsNonRoot: true, seccompProfile: { type: "RuntimeDefault" } },
+      terminationGracePeriodSeconds: 1,
+      containers: [{ name: "load", image, command: ["sleep", "infinity"], securityContext }],
+    },
+  });
+  await kubectl("wait", "--for=condition=Ready", "--timeout=5m", "pod/load");
+  const script = await readFile(join(import.meta.dirname, "load.mjs"), "utf8");
+  const node = ["node", "--input-type=module", "--eval", script, `http://${hostOf("gateway")}:7300`, table];
+  const load = spawn("kubectl", ["--namespace", namespace, "exec", "--stdin", "load", "--", ...node]);
+  const output = text(load.stdout);
+  load.stderr.pipe(process.stderr);
+  load.stdin.write(`${token}\n`);
+  try {
+    await expect.poll(() => rows(`FROM ${table} LIMIT 1`)).toHaveLength(1);
+    await work();
+  } finally {
+    load.stdin.end();
+  }
+  const seen = JSON.parse(await output);
+  console.log(table, seen);
+  expect(seen).toMatchObject({ failures: [], cutOff: 0 });
+  expect(Math.min(seen.reads, seen.writes, seen.slow)).toBeGreaterThan(1);
+  expect(await rows(`SELECT count(*)::INTEGER, count(DISTINCT n)::INTEGER FROM ${table}`)).toEqual([
+    [seen.writes, seen.writes],
+  ]);
+}
+
+test("a rolling upgrade of every service fails no statement, and keeps the keys", async () => {
+  const names = async () => (await Promise.all(serviceNames.map(pods))).flat().map(({ metadata }) => metadata.name);
+  const [keysBefore, podsBefore] = [await keys(), await names()];
+  await underLoad("main.upgrade", () => deploy("defaults.podAnnotations.revision=second"));
+  expect((await names()).filter((name) => podsBefore.includes(name))).toEqual([]);
+  expect(await keys()).toEqual(keysBefore);
+});
+
+test("scaling query from 1 to 3 to 1 fails no statement, and the new pods get their share", async () => {
+  async function plansRun(pod: string): Promise<number> {
+    const metrics = await kubectl("get", "--raw", `/api/v1/namespaces/${namespace}/pods/${pod}:9464/proxy/metrics`);
+    return Number(/^lakehouse_requests_total\{.*RunPlan.*"OK".*\} (\d+)/m.exec(metrics)?.[1] ?? 0);
+  }
+  await underLoad("main.scaling", async () => {
+    await deploy("query.replicas=3");
+    const three = await pods("query");
+    expect(three).toHaveLength(3);
+    for (const { metadata } of three) await expect.poll(() => plansRun(metadata.name)).toBeGreaterThan(20);
+    await deploy("query.replicas=1");
+    expect(await pods("query")).toHaveLength(1);
+  });
+});
+
+test("with TLS between the services, helm test passes", async () => {
+  const folder = await temporaryFolder();
+  const request = (name: string, ...args: string[]) =>
+    execFileSync(
+      "openssl",
+      [
+        "req",
+        "-x509",
+        "-newkey",
+        "rsa:2048",
+        "-nodes",
+        "-days",
+        "1",
+        "-subj",
+        `/CN=${name}`,
+        "-keyout",
+        `${name}.key`,
+        "-out",
+        `${name}.crt`,
+        ...args,
+      ],
+      { cwd: folder, stdio: "pipe" },
+    );
+  request("ca");
+  for (const name of serviceNames) {
+    const hosts = `subjectAltName=DNS:${hostOf(name)},DNS:${hostOf(`${name}-pods`)}`;
+    request(name, "-CA", "ca.crt", "-CAkey", "ca.key", "-addext", hosts, "-addext", "basicConstraints=CA:FALSE");
+    const files = { "tls.crt": `${name}.crt`, "tls.key": `${name}.key`, "ca.crt": "ca.crt" };
+    const from = Object.entries(files).map(([key, file]) => `--from-file=${key}=${join(folder, file)}`);
+    await kubectl("create", "secret", "generic", `lakehouse-${name}-tls`, ...from);
+  }
+  await deploy("tls.enabled=true", "defaults.stopDelaySeconds=0");
+  await helmTest();
+});

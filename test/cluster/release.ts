@@ -1,0 +1,69 @@
+/** A release of the chart in a namespace of its own, on the cluster that KUBECONFIG names. */
+import { execFile, spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { repository } from "../e2e/harness/programs.ts";
+
+const { KUBECONFIG, LAKEHOUSE_TEST_IMAGE, LAKEHOUSE_TEST_VALUES } = process.env;
+if (!KUBECONFIG) throw new Error("Set KUBECONFIG to a cluster in which this test may make, and delete, a namespace.");
+
+export const image = LAKEHOUSE_TEST_IMAGE || "lakehouse:0.1.0";
+export const namespace = `lakehouse-test-${randomBytes(3).toString("hex")}`;
+export const hostOf = (service: string): string => `lakehouse-${service}.${namespace}.svc.cluster.local`;
+
+async function run(program: string, args: string[], input = ""): Promise<string> {
+  const running = promisify(execFile)(program, ["--namespace", namespace, ...args], { maxBuffer: 2 ** 26 });
+  running.child.stdin?.on("error", () => {}).end(input);
+  const { stdout } = await running.catch((error) => Promise.reject(new Error(`${error.message}\n${error.stdout}`)));
+  return stdout;
+}
+
+export const kubectl = (...args: string[]): Promise<string> => run("kubectl", args);
+export const apply = (object: object): Promise<string> => run("kubectl", ["apply", "-f", "-"], JSON.stringify(object));
+export const helm = (...args: string[]): Promise<string> => run("helm", args);
+
+/** Installs or upgrades, and resolves once the pods that it replaces have gone. */
+export async function deploy(...values: string[]): Promise<void> {
+  const [, name, tag] = /^(.*):([^:/]+)$/.exec(image) ?? [];
+  await helm(
+    ...["upgrade", "--install", "lakehouse", join(repository, "deploy/helm/lakehouse"), "--reuse-values"],
+    ...["--wait", "--timeout", "10m", "--set-string", `image.repository=${name},image.tag=${tag}`],
+    ...(LAKEHOUSE_TEST_VALUES ? ["--values", LAKEHOUSE_TEST_VALUES] : []),
+    ...values.flatMap((value) => ["--set", value]),
+  );
+  await kubectl("rollout", "status", "deployment", "--timeout=10m");
+  const leaving = (await pods()).filter(({ metadata }) => metadata.deletionTimestamp);
+  for (const { metadata } of leaving) await kubectl("wait", "--for=delete", "--timeout=10m", `pod/${metadata.name}`);
+}
+
+export interface Pod {
+  metadata: { name: string; deletionTimestamp?: string };
+  status: { podIP: string; containerStatuses: { restartCount: number }[] };
+}
+
+export async function pods(component?: string): Promise<Pod[]> {
+  const selector = component ? `app.kubernetes.io/component=${component}` : "app.kubernetes.io/name=lakehouse";
+  return JSON.parse(await kubectl("get", "pods", "--selector", selector, "--output", "json")).items;
+}
+
+export async function keys(): Promise<Record<string, string>> {
+  return JSON.parse(await kubectl("get", "secret", "lakehouse-keys", "--output", "json")).data;
+}
+
+/** It lasts only as long as the one pod that it has reached. */
+export async function forward(service: string, port: number): Promise<Disposable & { url: string }> {
+  const child = spawn("kubectl", [
+    "--namespace",
+    namespace,
+    "port-forward",
+    `service/lakehouse-${service}`,
+    `:${port}`,
+  ]);
+  child.stderr.resume();
+  const [said] = await Promise.race([once(child.stdout, "data"), once(child, "exit")]);
+  const [address] = /127\.0\.0\.1:\d+/.exec(`${said}`) ?? [];
+  if (!address) throw new Error(`No port could be forwarded to ${service}.`);
+  return { url: `http://${address}`, [Symbol.dispose]: () => void child.kill() };
+}
