@@ -155,9 +155,15 @@ importers:
       '@lakehouse/database':
         specifier: workspace:*
         version: link:../packages/database
+      '@lakehouse/engine':
+        specifier: workspace:*
+        version: link:../packages/engine
       '@lakehouse/events':
         specifier: workspace:*
         version: link:../packages/events
+      '@lakehouse/executor':
+        specifier: workspace:*
+        version: link:../packages/executor
       '@lakehouse/gateway':
         specifier: workspace:*
         version: link:../services/gateway
@@ -182,6 +188,9 @@ importers:
       '@lakehouse/sharing':
         specifier: workspace:*
         version: link:../services/sharing
+      '@lakehouse/sql':
+        specifier: workspace:*
+        version: link:../packages/sql
       '@lakehouse/storage':
         specifier: workspace:*
         version: link:../packages/storage

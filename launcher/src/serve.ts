@@ -1,13 +1,11 @@
 /** `lakehouse serve`: one service, set up by the environment alone. */
 
-import { StartupError } from "@lakehouse/runtime/settings";
 import { runUntilStopped } from "./lifetime.ts";
-import { serviceNames, services } from "./services.ts";
+import { findService, services } from "./services.ts";
 import { checkSettings } from "./settings.ts";
 
 export async function runService(name: string): Promise<void> {
-  const known = serviceNames.find((candidate) => candidate === name);
-  if (!known) throw new StartupError(`There is no service "${name}". Choose from ${serviceNames.join(", ")}.`);
+  const known = findService(name);
   await checkSettings(known, process.env);
   await runUntilStopped(known, process.env, async ({ log, shutdown }) => {
     const service = await services[known](process.env);

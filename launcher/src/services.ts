@@ -3,7 +3,7 @@
 import type { Bus } from "@lakehouse/events/bus";
 import type { Mounts } from "@lakehouse/runtime/http-server";
 import type { RunningService } from "@lakehouse/runtime/service";
-import type { Environment } from "@lakehouse/runtime/settings";
+import { type Environment, StartupError } from "@lakehouse/runtime/settings";
 
 /** What services in one process have in common. */
 export interface Shared {
@@ -27,3 +27,9 @@ export const services: Record<ServiceName, Start> = {
   sharing: async (environment, shared) => (await import("@lakehouse/sharing/main")).startSharing(environment, shared),
   gateway: async (environment, shared) => (await import("@lakehouse/gateway/main")).startGateway(environment, shared),
 };
+
+export function findService(name: string): ServiceName {
+  const known = serviceNames.find((candidate) => candidate === name);
+  if (known) return known;
+  throw new StartupError(`There is no service "${name}". Choose from ${serviceNames.join(", ")}.`);
+}

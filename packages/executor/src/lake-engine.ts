@@ -37,8 +37,7 @@ export function startLakeEngine(options: LakeEngineOptions): Promise<Engine> {
     async prepare(engine) {
       // Once locked, the engine can make folders only inside this one.
       if (!s3 && access !== "read") await mkdir(root.url("_tables/"), { recursive: true });
-      if (s3?.caFile) await engine.query(`SET GLOBAL ca_cert_file = ${quoteText(s3.caFile)}`);
-      if (s3) await engine.query("SET GLOBAL enable_server_cert_verification = true");
+      if (s3) await verifyStore(engine, s3);
       await attach(engine, options);
       for (const sql of [
         ...identityMacros(project),
@@ -78,8 +77,9 @@ function identityMacros(project: string): string[] {
   );
 }
 
-async function attach(engine: Engine, { settings, project, root, access, role }: LakeEngineOptions): Promise<void> {
-  const url = new URL(settings.LAKEHOUSE_DUCKLAKE_URL);
+/** Opens the engine's way to Postgres, and makes the secret `catalog`. With no role, it connects as the URL's. */
+export async function connectionText(engine: Engine, given: string, role?: Role): Promise<string> {
+  const url = new URL(given);
   const host = url.hostname.replace(/^\[|\]$/g, "");
   const tls = tlsOf(url);
   if (tls.sslmode?.startsWith("verify") && !tls.sslrootcert) {
@@ -98,17 +98,25 @@ async function attach(engine: Engine, { settings, project, root, access, role }:
     gssencmode: "disable",
     connect_timeout: "10",
   };
-  const connectionText = Object.entries(connection).map(
-    ([name, value]) => `${name}='${value.replace(/['\\]/g, "\\$&")}'`,
-  );
+  const pairs = Object.entries(connection).map(([name, value]) => `${name}='${value.replace(/['\\]/g, "\\$&")}'`);
   // Errors echo the connection's text, so the password goes in a secret.
   await engine.query(
     `CREATE SECRET catalog (TYPE postgres, PASSWORD ${quoteText(role?.password ?? decodeURIComponent(url.password))})`,
   );
-  await engine.query(`ATTACH ${quoteText(`ducklake:postgres:${connectionText.join(" ")}`)} AS ${quoteName(project)} (
+  return pairs.join(" ");
+}
+
+async function attach(engine: Engine, { settings, project, root, access, role }: LakeEngineOptions): Promise<void> {
+  const text = await connectionText(engine, settings.LAKEHOUSE_DUCKLAKE_URL, role);
+  await engine.query(`ATTACH ${quoteText(`ducklake:postgres:${text}`)} AS ${quoteName(project)} (
     DATA_PATH ${quoteText(root.url("_tables/"))}, OVERRIDE_DATA_PATH true,
     METADATA_SCHEMA ${quoteText(metadataSchemaName(project))}, META_SECRET 'catalog', DATA_INLINING_ROW_LIMIT 0,
     CREATE_IF_NOT_EXISTS ${access === "create"}${access === "read" ? ", READ_ONLY" : ""})`);
+}
+
+export async function verifyStore(engine: Engine, { caFile }: S3Access): Promise<void> {
+  if (caFile) await engine.query(`SET GLOBAL ca_cert_file = ${quoteText(caFile)}`);
+  await engine.query("SET GLOBAL enable_server_cert_verification = true");
 }
 
 /** Secrets can still be replaced after the lock, which is how credentials are refreshed. */

@@ -16,12 +16,14 @@ export interface PostgresOptions {
   dir: string;
   /** The superuser's. It must be the same on every start. */
   password: string;
+  /** Any free one by default. */
+  port?: number;
   /** Server settings, such as `max_connections`. */
   settings?: Record<string, string | number>;
 }
 
 export interface Postgres {
-  /** Connects as the superuser. The port differs from start to start. */
+  /** Connects as the superuser. Unless one was asked for, the port differs from start to start. */
   url: string;
   /** Resolves when the server has ended, whether or not it was asked to. */
   exited: Promise<unknown>;
@@ -31,7 +33,12 @@ export interface Postgres {
 /** Failures that pass: another program took the port, or a killed server's backends are still finishing. */
 const passing = /could not bind|shared memory block .* is still in use/;
 
-export async function startPostgres({ dir: given, password, settings }: PostgresOptions): Promise<Postgres> {
+export async function startPostgres({
+  dir: given,
+  password,
+  settings,
+  port: wanted,
+}: PostgresOptions): Promise<Postgres> {
   const dir = resolve(given);
   const data = join(dir, "data");
   await mkdir(dir, { recursive: true, mode: 0o700 });
@@ -46,7 +53,7 @@ export async function startPostgres({ dir: given, password, settings }: Postgres
 
   const fixed = { listen_addresses: "127.0.0.1", unix_socket_directories: "", cluster_name: await clusterName(data) };
   for (let attempt = 1; ; attempt++) {
-    const port = await anyPort();
+    const port = wanted ?? (await anyPort());
     const flags = Object.entries({ ...settings, ...fixed, port }).map(([name, value]) => `--${name}=${value}`);
     const server = runner.run("postgres", ["-D", join(runner.home, "data"), ...flags]);
     if (await becomesReady(server, data, port)) {

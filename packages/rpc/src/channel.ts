@@ -14,7 +14,7 @@ import { type InProcess, inProcessPrefix, offerInProcess } from "./in-process.ts
 import { createProver } from "./proof.ts";
 import { followReplicas, type LookUp, stateOf } from "./replicas.ts";
 import { cancelled, transportFailure } from "./status.ts";
-import { transportOptions } from "./wire.ts";
+import { asIs, transportOptions } from "./wire.ts";
 
 export const callerSettings = {
   LAKEHOUSE_TLS_CA_FILE: pemFile
@@ -67,6 +67,16 @@ function connect(target: string, address: string, { LAKEHOUSE_TLS_CA_FILE: caFil
   return new Client(`dns:${target}`, secure, { ...options, "grpc.ssl_target_name_override": asked });
 }
 
+/** grpc-js tells why it can't connect only to a call. */
+function whyNot(replica: Client): Promise<string> {
+  return new Promise((resolve) => {
+    const soon = { deadline: Date.now() + 100 };
+    replica.makeUnaryRequest("/grpc.health.v1.Health/Check", asIs, asIs, Buffer.alloc(0), soon, (error) =>
+      resolve(error?.details ?? "it has only just answered"),
+    );
+  });
+}
+
 /** `address` is `host:port` or a comma-separated list of them. Calls take turns over all that they resolve to. */
 export function openChannel(given: string, identity?: Identity, settings: ChannelSettings = {}): Channel {
   const address = given.replace(inProcessPrefix, "");
@@ -92,7 +102,8 @@ export function openChannel(given: string, identity?: Identity, settings: Channe
         const replica = ready[turn++ % ready.length];
         if (replica) return replica;
         if (performance.now() - start > patienceMs[isDown() ? "refused" : "connecting"]) {
-          throw transportFailure(`no connection to ${address}`);
+          const [first] = names.flatMap(({ list }) => list() ?? []);
+          throw transportFailure(`no connection to ${address}: ${first ? await whyNot(first) : "the name is unknown"}`);
         }
         await sleep(10);
       }

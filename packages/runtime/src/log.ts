@@ -32,7 +32,7 @@ export function describeError(error: unknown, depth = 0): object | undefined {
   };
 }
 
-function withoutSecrets(text: string): string {
+export function withoutSecrets(text: string): string {
   return text
     .replace(/(?<=:\/\/)[^\s/]+@/g, "…@")
     .replace(/\b(password|X-Amz-(?:Signature|Credential|Security-Token))=[^\s&]+/gi, "$1=…")

@@ -28,13 +28,15 @@ export async function makeBucket(url: string, bucket: string): Promise<void> {
   }
 }
 
-export async function startSeaweed(dir: string): Promise<Server> {
-  const [accessKey, secretKey] = ["lakehouse", randomUUID()];
+/** Given the URL that it had before, it starts there again. */
+export async function startSeaweed(dir: string, earlierUrl?: string): Promise<Server> {
+  const earlier = earlierUrl ? new URL(earlierUrl) : undefined;
+  const [accessKey, secretKey] = ["lakehouse", earlier?.password ?? randomUUID()];
   const identities = [{ name: "tests", credentials: [{ accessKey, secretKey }], actions: ["Admin"] }];
   await mkdir(dir, { recursive: true });
   await writeFile(join(dir, "s3.json"), JSON.stringify({ identities }));
 
-  const [first] = await freePorts(8);
+  const [first] = earlier ? [Number(earlier.port)] : await freePorts(8);
   const portOf = (part: string) => first + 2 * parts.indexOf(part);
   const ports = parts.flatMap((part) => [`-${part}.port=${portOf(part)}`, `-${part}.port.grpc=${portOf(part) + 1}`]);
   const url = `http://${accessKey}:${secretKey}@127.0.0.1:${first}`;

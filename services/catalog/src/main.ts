@@ -61,6 +61,7 @@ import { layoutHandlers } from "./loading/layouts.ts";
 import { sourceHandlers } from "./loading/sources.ts";
 import { viewHandlers } from "./materialized/definitions.ts";
 import { refreshingHandlers } from "./materialized/refreshing.ts";
+import { gauges } from "./metrics.ts";
 import { planningHandlers } from "./planning/handlers.ts";
 import { reachHandlers } from "./policies/reach.ts";
 import { tablePolicyHandlers } from "./policies/table-policies.ts";
@@ -91,6 +92,7 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
     const ledger = openDatabase(settings.LAKEHOUSE_DUCKLAKE_READ_URL, { size: 6 });
     shutdown.add("the databases", () => Promise.all([database.close(), ledger.close()]));
     await migrate(database, "catalog", new URL("../migrations/", import.meta.url));
+    for (const follow of gauges) follow(database, shutdown);
 
     const parser = startParser(settings);
     shutdown.add("the parsers", parser.stop);

@@ -1,4 +1,5 @@
 /** The ingest service: it keeps the landing zone and the file areas, and gates drops into tables. */
+
 import { openDatabase, ping } from "@lakehouse/database/database";
 import { migrate } from "@lakehouse/database/migrate";
 import { openJobs } from "@lakehouse/jobs/jobs";
@@ -26,6 +27,7 @@ import type { Ingest } from "./ingest.ts";
 import { createSensor } from "./landing/sensor.ts";
 import { loadHandlers } from "./loads/handlers.ts";
 import { loadWaitingDrops } from "./loads/loader.ts";
+import { gauges } from "./metrics.ts";
 import { drainOutbox } from "./outbox.ts";
 import { settings as shape } from "./settings.ts";
 import { openWorkroom } from "./workroom.ts";
@@ -38,6 +40,7 @@ export async function startIngest(environment: Environment): Promise<RunningServ
     const database = openDatabase(settings.LAKEHOUSE_DATABASE_URL, { size: 5 });
     shutdown.add("the database", () => database.close());
     await migrate(database, "ingest", new URL("../migrations/", import.meta.url));
+    for (const follow of gauges) follow(database, shutdown);
     const storage = openStorage(settings);
     shutdown.add("storage", () => storage.close());
     const catalog = openChannel(settings.LAKEHOUSE_CATALOG_ADDRESS, identity, settings);

@@ -1,4 +1,5 @@
 /** The maintenance service: it runs scheduled and long work, on engines of its own so that it never starves queries. */
+
 import { openDatabase, ping } from "@lakehouse/database/database";
 import { migrate } from "@lakehouse/database/migrate";
 import { type Bus, openBus } from "@lakehouse/events/bus";
@@ -19,6 +20,7 @@ import { openStorage } from "@lakehouse/storage/storage";
 import { duties } from "./duties.ts";
 import { startRunner } from "./jobs/runner.ts";
 import type { Maintenance } from "./maintenance.ts";
+import { backupInterval, gauges } from "./metrics.ts";
 import { settings as declared } from "./settings.ts";
 
 export function startMaintenance(environment: Environment, shared: { bus?: Bus } = {}): Promise<RunningService> {
@@ -34,6 +36,13 @@ export function startMaintenance(environment: Environment, shared: { bus?: Bus }
       Promise.all([database, ledger, storage, catalog].map((each) => each.close())),
     );
     await migrate(database, "maintenance", new URL("../migrations/", import.meta.url));
+    for (const follow of gauges) follow(database, shutdown);
+    const hours = settings.LAKEHOUSE_BACKUP_EVERY_HOURS;
+    if (hours)
+      shutdown.add(
+        "a gauge",
+        backupInterval.follow(() => [{ value: hours * 3600 }]),
+      );
 
     const executor = await startExecutor(settings, identity);
     shutdown.add("the executor", executor.stop);

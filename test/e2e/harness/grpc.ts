@@ -27,9 +27,13 @@ interface QueryOptions extends Partial<Omit<ExecuteStatementRequest, "sql" | "pa
 export type GrpcClient = ReturnType<typeof connectGrpc>;
 
 /** A failure is grpc-js's error with the `reason`, `message` and `hint` of its detail. */
-export function connectGrpc(address: string, token: string) {
+export function connectGrpc(address: string, token: string, authority?: Buffer) {
   const options = { "grpc.max_receive_message_length": -1, "grpc.enable_http_proxy": 0 };
-  const client = new Client(address, credentials.createInsecure(), options);
+  const client = new Client(
+    address,
+    authority ? credentials.createSsl(authority) : credentials.createInsecure(),
+    options,
+  );
   const metadata = new Metadata();
   metadata.set("authorization", `Bearer ${token}`);
 

@@ -82,7 +82,7 @@ export async function startCluster(options: ClusterOptions = {}): Promise<Cluste
     sharing: await portsOf("sharing"),
     gateway: await portsOf("gateway"),
   };
-  const sharingUrls = ports.sharing.map((port) => `http://127.0.0.1:${port}`);
+  const sharingUrls = ports.sharing.map((port) => `${ground.scheme}://127.0.0.1:${port}`);
   const addressOf = (service: Service) => ports[service].map((port) => `127.0.0.1:${port + 1}`).join(",");
   const serve = (service: Service) =>
     Promise.all(
@@ -120,7 +120,7 @@ export async function startCluster(options: ClusterOptions = {}): Promise<Cluste
     query,
     catalog,
   ]);
-  const urls = ports.gateway.map((port) => `http://127.0.0.1:${port}`);
+  const urls = ports.gateway.map((port) => `${ground.scheme}://127.0.0.1:${port}`);
   await Promise.all(urls.map(untilReady));
   return { ...lake, urls, sharingUrls, catalog, query, ingest, maintenance, sharing, gateway };
 }
@@ -146,13 +146,14 @@ async function prepareGround({ storage: kind = "local", environment = {} }: Lake
   const controlUrl = environment.LAKEHOUSE_DATABASE_URL ?? (await createDatabase());
   const ducklakeUrl = environment.LAKEHOUSE_DUCKLAKE_URL ?? (await createDatabase());
   const databases = { LAKEHOUSE_DATABASE_URL: controlUrl, LAKEHOUSE_DUCKLAKE_URL: ducklakeUrl };
-  return { folder, storage, controlUrl, ducklakeUrl, variables: { ...storage, ...databases, ...environment } };
+  const scheme = environment.LAKEHOUSE_TLS_CERT_FILE ? "https" : "http";
+  return { scheme, folder, storage, controlUrl, ducklakeUrl, variables: { ...storage, ...databases, ...environment } };
 }
 
 /** `tiers` are stopped in order. */
 async function connect(ground: Ground, port: number, adminToken: string, tiers: ServerProcess[][]): Promise<Lake> {
   const { folder, storage, controlUrl, ducklakeUrl } = ground;
-  const url = `http://127.0.0.1:${port}`;
+  const url = `${ground.scheme}://127.0.0.1:${port}`;
   const admin = createClient({ url, token: adminToken });
   await untilReady(url);
   return {

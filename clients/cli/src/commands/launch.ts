@@ -1,7 +1,10 @@
 /** The launcher pulls in every service, so it loads only when one of these runs. */
+
 import type { Command } from "commander";
 import { positiveInteger } from "../arguments.ts";
-import { printLines } from "../output/print.ts";
+import { CommandError } from "../failure.ts";
+import { counted, printLines, printRows } from "../output/print.ts";
+import { escapeHidden } from "../output/terminal-text.ts";
 
 export function addLaunchCommands(program: Command): void {
   program
@@ -17,10 +20,28 @@ export function addLaunchCommands(program: Command): void {
     .description("Run one service, set up by LAKEHOUSE_* variables")
     .action(async (service: string) => (await import("@lakehouse/launcher/serve")).runService(service));
   program
+    .command("doctor [service]")
+    .description("Test the settings and the parts that LAKEHOUSE_* variables name, and say how to mend each fault")
+    .action(doctor);
+  program
     .command("keys")
     .description("Print new keys for a deployment, as each service's variables")
     .option("--secret", "as the Helm chart's Secret, for `kubectl create secret generic --from-env-file`")
     .action(keys);
+}
+
+async function doctor(this: Command, service?: string): Promise<void> {
+  const findings = await (await import("@lakehouse/launcher/doctor/doctor")).diagnose(process.env, service);
+  const { format } = this.optsWithGlobals();
+  const columns = ["check", "status", "detail", "remedy"].map((name) => ({ name }));
+  const rows = findings.map(({ check, status, detail, remedy = "" }) => [check, status, detail, remedy]);
+  const lines = findings.flatMap(({ check, status, detail, remedy }) => [
+    `${(status === "fault" ? "FAULT" : status).padEnd(9)}${check.padEnd(21)}${detail}`,
+    ...(remedy ? [`${"".padEnd(30)}→ ${remedy}`] : []),
+  ]);
+  await (format === "table" ? printLines(lines.map(escapeHidden)) : printRows(format, { columns, rows }));
+  const faults = findings.filter(({ status }) => status === "fault").length;
+  if (faults > 0) throw new CommandError(`Found ${counted(faults, "fault")}.`);
 }
 
 async function keys(this: Command, { secret }: { secret?: boolean }): Promise<void> {

@@ -1,8 +1,10 @@
 /** Loads the drops that wait. Any step may be cut short and repeated: the load's id gets at most one receipt. */
+
 import { join } from "node:path";
 import type { Lease } from "@lakehouse/jobs/jobs";
 import type { Call } from "@lakehouse/rpc/server";
 import { hasReason, toLakehouseError } from "@lakehouse/runtime/errors";
+import { inTrace } from "@lakehouse/runtime/trace";
 import { refusal } from "../gate/refusal.ts";
 import type { Ingest } from "../ingest.ts";
 import { matchesPatterns } from "../landing/paths.ts";
@@ -26,8 +28,14 @@ export async function loadWaitingDrops(ingest: Ingest): Promise<void> {
   while (!ingest.stopping.aborted) {
     using lease = await ingest.loads.claim(firstOfItsSource);
     if (!lease) return;
-    const ending = await loadDrop(ingest, lease).catch((error) => afterFailure(ingest, lease, error));
-    if (ending) await conclude(ingest.database, lease, ending);
+    const { id, traceparent } = lease.row;
+    await inTrace(
+      { name: "load a drop", kind: "consumer", traceparent, attributes: { "lakehouse.load_id": id } },
+      async () => {
+        const ending = await loadDrop(ingest, lease).catch((error) => afterFailure(ingest, lease, error));
+        if (ending) await conclude(ingest.database, lease, ending);
+      },
+    );
   }
 }
 

@@ -1,10 +1,13 @@
 /** The record of each drop. Every change of state is made together with its event. */
+
 import type { Database, Queryable } from "@lakehouse/database/database";
 import type { JobRow, Lease } from "@lakehouse/jobs/jobs";
 import { DropEventSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
 import type { Outcome } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { toLakehouseError } from "@lakehouse/runtime/errors";
+import { currentTraceparent } from "@lakehouse/runtime/trace";
 import { FileRefusal, type Finding } from "../gate/refusal.ts";
+import { loadsEnded, rowsLoaded } from "../metrics.ts";
 import { announce } from "../outbox.ts";
 
 export interface Report {
@@ -36,6 +39,7 @@ export interface LoadRow extends JobRow {
   report: Report;
   landed_at: Date;
   failures: number;
+  traceparent: string | null;
 }
 
 export type NewDrop = Pick<
@@ -82,10 +86,15 @@ export async function land(database: Database, drops: NewDrop[], heldMs = 0): Pr
   return database.transaction(async (transaction) => {
     await joinQueue(transaction, first);
     const rows = await transaction.query<LoadRow>(
-      `INSERT INTO ingest.loads (${columns}, sender, report, due_at)
-       SELECT ${columns}, coalesce(sender, ''), $3, now() + $2 * interval '1 ms'
+      `INSERT INTO ingest.loads (${columns}, sender, report, traceparent, due_at)
+       SELECT ${columns}, coalesce(sender, ''), $3, $4, now() + $2 * interval '1 ms'
        FROM json_populate_recordset(NULL::ingest.loads, $1) ON CONFLICT DO NOTHING RETURNING *`,
-      [JSON.stringify(drops.map(({ report: _, ...drop }) => drop)), heldMs, JSON.stringify(first.report ?? {})],
+      [
+        JSON.stringify(drops.map(({ report: _, ...drop }) => drop)),
+        heldMs,
+        JSON.stringify(first.report ?? {}),
+        currentTraceparent(),
+      ],
     );
     return announceAll(transaction, rows);
   });
@@ -100,6 +109,8 @@ export async function conclude(database: Database, lease: Lease<LoadRow>, ending
       [lease.row.id, state, duplicate_of, row_count, snapshot_id, report && JSON.stringify(report)],
     );
     await announceAll(transaction, rows);
+    loadsEnded.add({ state }, rows.length);
+    rowsLoaded.add({}, rows.length * row_count);
   };
   // A commit is a fact, even if its holder was thought dead and another has refused the drop meanwhile.
   if (!(await lease.finish(record)) && state === "loaded") await database.transaction(record);

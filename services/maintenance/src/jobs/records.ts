@@ -1,8 +1,11 @@
 /** The rows of jobs, and how they begin and end. */
+
 import type { Queryable } from "@lakehouse/database/database";
 import type { JobRow } from "@lakehouse/jobs/jobs";
 import { JobFinishedSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
 import type { LakehouseError } from "@lakehouse/runtime/errors";
+import { currentTraceparent } from "@lakehouse/runtime/trace";
+import { jobsEnded } from "../metrics.ts";
 import { announce } from "../outbox.ts";
 
 export type State = "queued" | "running" | "succeeded" | "failed" | "cancelled";
@@ -31,6 +34,7 @@ export interface JobRecord extends JobRow {
   notes: string[];
   error: Failure | null;
   starts: number;
+  traceparent: string | null;
   created_at: Date;
   started_at: Date | null;
   ended_at: Date | null;
@@ -56,13 +60,13 @@ export async function enqueue<Request>(
   { id = crypto.randomUUID(), project, table, lane = "", request, requester }: Order<Request>,
 ): Promise<JobRecord> {
   const [job] = await database.query<JobRecord>(
-    `INSERT INTO maintenance.jobs (project, kind, target, table_name, request, requester_id, requester, id)
-     VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+    `INSERT INTO maintenance.jobs (project, kind, target, table_name, request, requester_id, requester, id, traceparent)
+     VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
      ON CONFLICT (project, kind, target, requester_id, md5(request::text)) WHERE state = 'queued'
      DO UPDATE SET table_name = excluded.table_name RETURNING *`,
     [
       ...[project, kind.name, table?.target ?? lane, table ? `${table.schema}.${table.table}` : ""],
-      ...[JSON.stringify(request), requester?.id ?? "", requester?.name ?? "", id],
+      ...[JSON.stringify(request), requester?.id ?? "", requester?.name ?? "", id, currentTraceparent()],
     ],
   );
   return job as JobRecord;
@@ -81,4 +85,5 @@ export async function recordEnd(transaction: Queryable, job: JobRecord, state: S
   );
   const data = { project, jobId, kind, table, state, errorReason: error?.reason };
   await announce(transaction, { type: "lakehouse.job.finished", project, subject: jobId }, JobFinishedSchema, data);
+  jobsEnded.add({ kind, state });
 }

@@ -1,9 +1,12 @@
 /** Claims jobs and sees each to its end, or gives it back. */
+
 import { type Lease, openJobs } from "@lakehouse/jobs/jobs";
 import { reportFailure } from "@lakehouse/rpc/status";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { repeat } from "@lakehouse/runtime/repeat";
+import { inTrace } from "@lakehouse/runtime/trace";
 import type { Maintenance } from "../maintenance.ts";
+import { jobDurations, jobsEnded } from "../metrics.ts";
 import { type Failure, failureOf, type JobRecord, recordEnd, type State } from "./records.ts";
 import { beginRun, isOutage, type JobKind } from "./run.ts";
 
@@ -20,13 +23,21 @@ export function startRunner(maintenance: Maintenance, kinds: JobKind<never>[]): 
   const byName = new Map(kinds.map((kind) => [kind.name, kind]));
   // During an upgrade, a job of a new kind waits for a new replica.
   const known = `job.kind = ANY('{${[...byName.keys()]}}') AND (${firstOfItsTable})`;
+  // Prometheus sees the first failure as an increase only if it has seen none.
+  for (const kind of byName.keys()) jobsEnded.add({ kind, state: "failed" }, 0);
   const stopping = new AbortController();
 
   async function runWaiting(): Promise<void> {
     while (!stopping.signal.aborted) {
       using lease = await jobs.claim(known);
       if (!lease) return;
-      await hold(maintenance, lease, byName.get(lease.row.kind) as JobKind<never>, stopping.signal);
+      const { id, kind, traceparent } = lease.row;
+      const started = performance.now();
+      await inTrace(
+        { name: `job ${kind}`, kind: "consumer", traceparent, attributes: { "lakehouse.job_id": id } },
+        () => hold(maintenance, lease, byName.get(kind) as JobKind<never>, stopping.signal),
+      );
+      jobDurations.observe({ kind }, (performance.now() - started) / 1000);
     }
   }
   const workers = Array.from({ length: settings.LAKEHOUSE_JOB_CONCURRENCY }, () =>

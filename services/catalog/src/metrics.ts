@@ -1,0 +1,11 @@
+import { queryGauge } from "@lakehouse/database/gauges";
+
+export const gauges = [
+  queryGauge(
+    "lakehouse_tokens_expiring",
+    "API tokens that expire within seven days, and were used in the last seven.",
+    `SELECT p.kind AS holder, count(*) AS value FROM catalog.tokens t JOIN catalog.principals p ON p.id = principal_id
+     WHERE t.kind = 'api' AND revoked_at IS NULL AND NOT disabled AND last_used_at > now() - interval '7 days'
+       AND expires_at BETWEEN now() AND now() + interval '7 days' GROUP BY p.kind`,
+  ),
+];
