@@ -315,6 +315,9 @@ importers:
       '@lakehouse/proto':
         specifier: workspace:*
         version: link:../proto
+      '@lakehouse/remotes':
+        specifier: workspace:*
+        version: link:../remotes
       '@lakehouse/rpc':
         specifier: workspace:*
         version: link:../rpc
@@ -375,6 +378,27 @@ importers:
       '@bufbuild/protobuf':
         specifier: 'catalog:'
         version: 2.17.0
+
+  packages/remotes:
+    dependencies:
+      '@lakehouse/proto':
+        specifier: workspace:*
+        version: link:../proto
+      '@lakehouse/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@lakehouse/sql':
+        specifier: workspace:*
+        version: link:../sql
+      '@lakehouse/storage':
+        specifier: workspace:*
+        version: link:../storage
+      lru-cache:
+        specifier: ^11
+        version: 11.6.6
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/rest:
     dependencies:
@@ -498,6 +522,9 @@ importers:
       '@lakehouse/proto':
         specifier: workspace:*
         version: link:../../packages/proto
+      '@lakehouse/remotes':
+        specifier: workspace:*
+        version: link:../../packages/remotes
       '@lakehouse/rest':
         specifier: workspace:*
         version: link:../../packages/rest
@@ -641,6 +668,9 @@ importers:
       '@lakehouse/proto':
         specifier: workspace:*
         version: link:../../packages/proto
+      '@lakehouse/remotes':
+        specifier: workspace:*
+        version: link:../../packages/remotes
       '@lakehouse/rpc':
         specifier: workspace:*
         version: link:../../packages/rpc

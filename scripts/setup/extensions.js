@@ -5,7 +5,7 @@ import { gunzipSync } from "node:zlib";
 import { emptyFolder, interruption, onPath, root, run, tools } from "./shell.js";
 import { unzipEntry } from "./zip.js";
 
-/** @type {{ duckdb: string, extensions: string[] }} */
+/** @type {{ duckdb: string, extensions: string[], remoteExtensions: string[] }} */
 export const engine = JSON.parse(fs.readFileSync(join(root, "packages/engine/src/version.json"), "utf8"));
 
 const mac = process.platform === "darwin";

@@ -3,11 +3,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { engine, extension } from "./extensions.js";
+import { icebergServer } from "./iceberg.js";
 import { helm, kubectl, validator } from "./kubernetes.js";
 import { exclusively } from "./lock.js";
 import { meet } from "./needs.js";
 import { nats, node, packages, pnpm, postgres, seaweed } from "./programs.js";
-import { sharingClient } from "./python.js";
+import { pythonClients } from "./python.js";
 import { interruption, tools, toolsBin } from "./shell.js";
 
 /** Up to `soak`, each purpose needs all that the one before it needs. */
@@ -15,7 +16,7 @@ const purposes = ["client", "serve", "dev", "drill", "test", "soak", "chart", "c
 
 /** @param {string} purpose */
 async function* needsOf(purpose) {
-  const extensions = engine.extensions.map((name) => extension(name));
+  const extensions = [...engine.extensions, ...engine.remoteExtensions].map((name) => extension(name));
   if (purpose === "extensions") return yield* extensions;
   yield node;
   // Asking pnpm for its version takes a while, so that is done only when it is needed or was never linked.
@@ -29,7 +30,7 @@ async function* needsOf(purpose) {
   if (purpose !== "dev" || !(LAKEHOUSE_DATABASE_URL || LAKEHOUSE_DUCKLAKE_URL)) yield postgres();
   if (purpose === "dev" || purpose === "drill") return;
   yield* [extension("tpch"), seaweed, nats];
-  if (purpose === "soak") yield sharingClient;
+  if (purpose === "soak") yield* [pythonClients, ...icebergServer];
 }
 
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => interruption.abort());

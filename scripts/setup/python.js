@@ -1,4 +1,4 @@
-/** The Delta Sharing client, which is in Python, in an environment of its own. */
+/** The clients of Delta Sharing, Delta and Iceberg, which are in Python, in an environment of their own. */
 import { copyFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { emptyFolder, onPath, root, run, tools } from "./shell.js";
@@ -18,8 +18,8 @@ async function install() {
 const fetched = conda(prefix, "python=3.11");
 
 /** @type {import("./needs.js").Need} */
-export const sharingClient = {
-  name: "the delta-sharing client",
+export const pythonClients = {
+  name: "the Python clients",
   met: () => existsSync(python) && existsSync(installed) && readFileSync(installed).equals(readFileSync(pinned)),
   sources: [
     {

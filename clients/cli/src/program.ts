@@ -17,6 +17,7 @@ import { addLimitCommands } from "./commands/limits.ts";
 import { addLoadCommands } from "./commands/loads.ts";
 import { addLoginCommands } from "./commands/login.ts";
 import { addMaterializedViewCommands } from "./commands/materialized-views.ts";
+import { addMountCommands } from "./commands/mounts.ts";
 import { addPolicyCommands } from "./commands/policies.ts";
 import { addPrincipalCommands } from "./commands/principals.ts";
 import { addProjectCommands } from "./commands/projects.ts";
@@ -61,6 +62,7 @@ const families = [
   addStorageAccessCommand,
   addProjectCommands,
   addSecretCommands,
+  addMountCommands,
   addLimitCommands,
   addBackupCommands,
   addLaunchCommands,

@@ -12,6 +12,7 @@ import { LayoutService } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
 import { LimitService } from "@lakehouse/proto/lakehouse/v1/limits_pb";
 import { LoadService } from "@lakehouse/proto/lakehouse/v1/loads_pb";
 import { MaterializedViewService } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
+import { MountService } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { DeltaService } from "@lakehouse/proto/lakehouse/v1/publications_pb";
@@ -65,6 +66,7 @@ export function createClient(options: ClientOptions) {
     delta: createServiceClient(DeltaService, connection),
     secrets: createServiceClient(SecretService, connection),
     signIns: createServiceClient(SignInService, connection),
+    mounts: createServiceClient(MountService, connection),
     imports: createServiceClient(ImportService, connection),
     layouts: createServiceClient(LayoutService, connection),
     sources: createServiceClient(SourceService, connection),

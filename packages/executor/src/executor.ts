@@ -1,4 +1,5 @@
 /** Runs sealed plans, and nothing else. */
+
 import { openDatabase, ping } from "@lakehouse/database/database";
 import { createTableLocks, lockSessionOptions } from "@lakehouse/ducklake/locks";
 import { migrateLedger } from "@lakehouse/ducklake/provision";
@@ -16,6 +17,8 @@ import { resolveWrite } from "./commit.ts";
 import { createExporter } from "./exports.ts";
 import { PlacedError } from "./guarded-sql.ts";
 import { createLakes, type Job } from "./lakes.ts";
+import { runCrawl } from "./mounts/crawl.ts";
+import { withDatasets } from "./mounts/mounted.ts";
 import { followPurges } from "./purges.ts";
 import type { Result } from "./read.ts";
 import { createReader } from "./reader.ts";
@@ -69,6 +72,7 @@ export async function startExecutor(settings: ExecutorSettings, identity: Identi
   async function perform(job: Job): Promise<Result> {
     const { work } = job.plan;
     if (work.case === "checkRoot") return job.root.ensure().then(() => ({ outcome: {}, data: [] }));
+    if (work.case === "crawl") return runCrawl(lakes, job, work.value);
     if (work.case === "export") return runExport(job, work.value);
     if (work.case === "read") return read(job, work.value);
     if (work.case !== "write") throw new Error("The plan has no work.");
@@ -90,13 +94,10 @@ export async function startExecutor(settings: ExecutorSettings, identity: Identi
       const limit = new AbortController();
       const timer = setTimeout(() => limit.abort(pastTimeLimit(plan)), plan.timeLimitMs);
       const limited = withLimits(settings, plan);
-      const result = perform({
-        plan,
-        project,
-        root,
-        settings: limited,
-        signal: AbortSignal.any([hangUp, limit.signal]),
-      });
+      const result = withDatasets(
+        { plan, project, root, settings: limited, signal: AbortSignal.any([hangUp, limit.signal]) },
+        perform,
+      );
       running.set(result, project.name);
       try {
         return await result;

@@ -30,7 +30,7 @@ const columns = {
 
 type Row = Partial<Record<keyof typeof columns, Json>>;
 
-/** DuckDB's other details include the paths of files. */
+/** DuckDB's other details include the paths of files. So can these, where a mount is read. */
 const shownDetails = [
   "Table",
   "Function",
@@ -89,9 +89,9 @@ export async function explain(
 function flatten(operator: Operator | undefined, parent: number, rows: Row[]): void {
   if (!operator) return;
   const { extra_info: info, operator_cardinality: returned } = operator;
-  const details = shownDetails.flatMap((name) =>
-    info[name]?.length ? [`${name}: ${[info[name]].flat().join(", ")}`] : [],
-  );
+  const details = shownDetails
+    .flatMap((name) => (info[name]?.length ? [`${name}: ${[info[name]].flat().join(", ")}`] : []))
+    .filter((detail) => !detail.includes("s3://"));
   const id = rows.length + 1;
   rows.push({
     id,

@@ -14,6 +14,7 @@ import { variables } from "@lakehouse/plans/values";
 import { quoteName, quoteText } from "@lakehouse/sql/quote";
 import type { Root, S3Access } from "@lakehouse/storage/storage";
 import { directCatalog } from "./direct-scans.ts";
+import type { Confinement } from "./mounts/confinement.ts";
 import type { ExecutorSettings } from "./settings.ts";
 
 export interface LakeEngineOptions {
@@ -24,16 +25,20 @@ export interface LakeEngineOptions {
   /** `create` makes DuckLake's tables, as the database's owner. Such an engine runs nothing else. */
   access: Access | "create";
   role?: Role;
+  remotes?: Confinement;
 }
 
 export function startLakeEngine(options: LakeEngineOptions): Promise<Engine> {
-  const { settings, root, s3, access, project } = options;
+  const { settings, root, s3, access, project, remotes } = options;
   return startEngine({
     settings,
-    extensions: version.extensions,
-    allowed: ["_tables/", ...(access === "write" ? ["_system/staging/"] : [exportsFolder, stagedCopiesFolder])].map(
-      root.url,
-    ),
+    extensions: [...version.extensions, ...(remotes?.extensions ?? [])],
+    allowed: [
+      ...["_tables/", ...(access === "write" ? ["_system/staging/"] : [exportsFolder, stagedCopiesFolder])].map(
+        root.url,
+      ),
+      ...(remotes?.areas ?? []),
+    ],
     async prepare(engine) {
       // Once locked, the engine can make folders only inside this one.
       if (!s3 && access !== "read") await mkdir(root.url("_tables/"), { recursive: true });
@@ -41,7 +46,7 @@ export function startLakeEngine(options: LakeEngineOptions): Promise<Engine> {
       await attach(engine, options);
       for (const sql of [
         ...identityMacros(project),
-        ...cacheSettings,
+        ...(remotes?.statements ?? cacheSettings),
         ...(access === "write" ? writerSettings : readerSettings),
       ])
         await engine.query(sql);
@@ -49,7 +54,7 @@ export function startLakeEngine(options: LakeEngineOptions): Promise<Engine> {
   });
 }
 
-/** A lake's files never change, so what is cached of them needs no checking. */
+/** A lake's files never change, so what is cached of them needs no checking. A remote's do. */
 const cacheSettings = [
   "SET GLOBAL parquet_metadata_cache = true",
   "SET GLOBAL enable_http_metadata_cache = true",
@@ -121,6 +126,10 @@ export async function verifyStore(engine: Engine, { caFile }: S3Access): Promise
 
 /** Secrets can still be replaced after the lock, which is how credentials are refreshed. */
 export function storageSecret(s3: S3Access, root: Root): string {
+  return s3Secret("storage", s3, root.url(""));
+}
+
+export function s3Secret(name: string, s3: S3Access, scope: string): string {
   const endpoint = s3.endpoint ? new URL(s3.endpoint) : undefined;
   const options = {
     KEY_ID: s3.accessKeyId,
@@ -129,8 +138,8 @@ export function storageSecret(s3: S3Access, root: Root): string {
     REGION: s3.region,
     ENDPOINT: endpoint && endpoint.host + endpoint.pathname.replace(/\/$/, ""),
     URL_STYLE: s3.pathStyle ? "path" : "vhost",
-    SCOPE: root.url(""),
+    SCOPE: scope,
   };
   const given = Object.entries(options).flatMap(([name, value]) => (value ? [`${name} ${quoteText(value)}`] : []));
-  return `CREATE OR REPLACE SECRET storage (TYPE s3, USE_SSL ${endpoint?.protocol !== "http:"}, ${given.join(", ")})`;
+  return `CREATE OR REPLACE SECRET ${name} (TYPE s3, USE_SSL ${endpoint?.protocol !== "http:"}, ${given.join(", ")})`;
 }

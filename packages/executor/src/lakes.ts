@@ -1,4 +1,5 @@
 /** Lends out a project's engines, each set up for one plan. */
+
 import type { Database } from "@lakehouse/database/database";
 import { reshapedBetween } from "@lakehouse/ducklake/ledger";
 import { floorOf } from "@lakehouse/ducklake/pins";
@@ -13,6 +14,7 @@ import type { Parameters } from "@lakehouse/sql/parameters";
 import { type Json, quoteName, quoteText, quoteValue } from "@lakehouse/sql/quote";
 import type { Root, Storage } from "@lakehouse/storage/storage";
 import { type LakeEngineOptions, startLakeEngine, storageSecret } from "./lake-engine.ts";
+import type { Mounted } from "./mounts/mounted.ts";
 import { type ExecutorSettings, engineCount } from "./settings.ts";
 
 export interface Job {
@@ -24,6 +26,8 @@ export interface Job {
   settings: ExecutorSettings;
   /** More statements that set its engine up, by what each sets. */
   state?: Record<string, string>;
+  /** The remotes that it reaches. Only jobs that reach the same ones share engines. */
+  mounted?: Mounted;
 }
 
 export interface Lent extends Job {
@@ -63,11 +67,19 @@ export function createLakes(settings: ExecutorSettings, ledger: Database, storag
   const states = new WeakMap<Engine, Map<string, string>>();
 
   const start = async (
-    { project, root, settings }: Job,
+    { project, root, settings, mounted }: Job,
     access: LakeEngineOptions["access"],
     role?: Role,
   ): Promise<Engine> =>
-    startLakeEngine({ settings, project: project.name, root, s3: await storage.s3Access(), access, role });
+    startLakeEngine({
+      settings,
+      project: project.name,
+      root,
+      s3: await storage.s3Access(),
+      access,
+      role,
+      remotes: mounted,
+    });
 
   function prepare(job: Job): Promise<Record<Access, Role>> {
     const { name } = job.project;
@@ -102,11 +114,12 @@ export function createLakes(settings: ExecutorSettings, ledger: Database, storag
     const { LAKEHOUSE_MEMORY_LIMIT: memory, LAKEHOUSE_SPILL_LIMIT: spill, LAKEHOUSE_THREADS: threads } = job.settings;
     // So does upkeep: a merge leaves DuckLake's cache of old schemas with tables as they were at other snapshots.
     const purpose = {
-      key: `${project.name} ${access} ${memory} ${spill} ${threads} ${isUpkeep(plan)}`,
+      key: `${project.name} ${access} ${memory} ${spill} ${threads} ${isUpkeep(plan)} ${job.mounted?.key}`,
       start: () => start(job, access, role),
     };
     const lend = async (engine: Engine): Promise<T> => {
       await setUp(engine, job);
+      await job.mounted?.open(engine);
       return work({ ...job, engine, parameters: unpackValues(plan.parameters) });
     };
     return pool.use(purpose, signal, lend, plan.party);

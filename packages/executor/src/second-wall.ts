@@ -31,7 +31,8 @@ export async function checkBoundPlan(
   let touched: Touched;
   try {
     // DuckDB can't serialise a plan while a parameter's type is open.
-    touched = await engine.ask("touched", { sql: inlineParameters(sql.text, parameters) }, signal);
+    const bind = () => engine.ask("touched", { sql: inlineParameters(sql.text, parameters) }, signal);
+    touched = await (lent.mounted?.emptied?.(engine, bind) ?? bind());
   } catch (cause) {
     if (!isEngineError(cause, "Guard")) throw cause;
     // Most often the statement doesn't bind at all, and then its own error says why.

@@ -16,3 +16,8 @@ export const variables = { user: "user_name", schema: "default_schema", stagedFi
 
 /** The temporary table, by catalog, schema and name, in which appends that share a commit gather their rows. */
 export const appendedRows = ["temp", "main", "__lakehouse_appended"] as const;
+
+/** The temporary view that stands for one of a plan's mounted datasets. */
+export function datasetView(index: number): [string, string, string] {
+  return ["temp", "main", `__lakehouse_dataset_${index}`];
+}

@@ -72,6 +72,12 @@ export const reasons = {
   UNAVAILABLE: entry("UNAVAILABLE", "57P03", "A service, the database or the storage can't be reached. Try again."),
   OUTCOME_UNKNOWN: entry("UNAVAILABLE", "40003", "Whether the write committed couldn't be learnt in time."),
   MISSING_DATA_FILES: entry("DATA_LOSS", "58P01", "A file of the table is missing from storage."),
+  REMOTE_FAILED: entry(
+    "FAILED_PRECONDITION",
+    "HV000",
+    "Outside storage or an Iceberg catalog failed, or can't be read.",
+    424,
+  ),
   UNIMPLEMENTED: entry("UNIMPLEMENTED", "0A000", "This server doesn't have the method."),
   INTERNAL: entry("INTERNAL", "XX000", "A fault in Lakehouse. The request id finds it in the logs."),
 } satisfies Record<string, Entry>;

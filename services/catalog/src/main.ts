@@ -22,6 +22,7 @@ import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { LayoutService } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
 import { LimitService } from "@lakehouse/proto/lakehouse/v1/limits_pb";
 import { MaterializedViewService } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
+import { MountService } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
@@ -62,6 +63,8 @@ import { sourceHandlers } from "./loading/sources.ts";
 import { viewHandlers } from "./materialized/definitions.ts";
 import { refreshingHandlers } from "./materialized/refreshing.ts";
 import { gauges } from "./metrics.ts";
+import { checkRemotes } from "./mounts/health.ts";
+import { remoteHandlers } from "./mounts/remotes.ts";
 import { planningHandlers } from "./planning/handlers.ts";
 import { reachHandlers } from "./policies/reach.ts";
 import { tablePolicyHandlers } from "./policies/table-policies.ts";
@@ -121,6 +124,10 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
 
     const bus = shared.bus ?? openBus(settings, log);
     if (!shared.bus) shutdown.add("the bus", () => bus.close());
+    shutdown.add(
+      "checking remotes",
+      repeat("check remotes", 1000, log, () => checkRemotes(catalog)),
+    );
     shutdown.add("settling", repeat("settle commits", 500, log, settler.settleAll));
     const eventFeed = await startEventFlow(catalog, bus, shutdown);
     shutdown.add(
@@ -143,6 +150,7 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
       implement(LandingService, landingHandlers(catalog), { callers: ["ingest"] }),
       implement(MaterializedViewService, viewHandlers(catalog), { callers: ["maintenance"] }),
       implement(PublishingService, publishingHandlers(catalog), { callers: ["maintenance"] }),
+      implement(MountService, remoteHandlers(catalog), { callers: ["maintenance"] }),
       implement(RefreshingService, refreshingHandlers(catalog), { callers: ["maintenance"] }),
       eventFeed,
       implement(RecipientService, recipientHandlers(catalog), { callers: ["sharing"] }),

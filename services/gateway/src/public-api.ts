@@ -13,6 +13,7 @@ import { LayoutService } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
 import { LimitService } from "@lakehouse/proto/lakehouse/v1/limits_pb";
 import { LoadService } from "@lakehouse/proto/lakehouse/v1/loads_pb";
 import { MaterializedViewService } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
+import { MountService } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { DeltaService } from "@lakehouse/proto/lakehouse/v1/publications_pb";
@@ -54,6 +55,7 @@ const forwarded: [DescService, keyof Backends][] = [
   [LoadService, "ingest"],
   [FileService, "ingest"],
   [BackupService, "maintenance"],
+  [MountService, "maintenance"],
   [JobService, "maintenance"],
   [DeltaService, "maintenance"],
   [ErasureService, "maintenance"],

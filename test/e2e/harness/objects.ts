@@ -8,7 +8,7 @@ export interface Objects {
   /** Sorted. */
   list(prefix?: string): Promise<string[]>;
   get(key: string): Promise<Uint8Array>;
-  put(key: string, body: Uint8Array): Promise<unknown>;
+  put(key: string, body: string | Uint8Array): Promise<unknown>;
   delete(key: string): Promise<unknown>;
 }
 

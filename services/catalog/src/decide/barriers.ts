@@ -19,6 +19,8 @@ const verdicts = new LRUCache<string, boolean>({ max: 10_000 });
 export async function withoutNeedlessBarriers(request: Request, query: Range, guarded: Spliced): Promise<Spliced> {
   const { lake, expansion, parameters } = request;
   if (!expansion.flags.restricted || expansion.flags.withholdValueErrors) return guarded;
+  // A dataset can fail on a value by itself, which its stand-in doesn't show.
+  if (expansion.datasets.length > 0) return guarded;
   const skeleton = skeletonOf(guarded.text, parameters);
   const widest = Object.fromEntries(
     Object.entries(parameters).map(([name, value]) => [name, skeleton.onlyCompared ? widestLike(value) : value]),

@@ -51,11 +51,12 @@ export async function shortcutsFor(
   );
   const tableIds = tables.map(({ id }) => id);
   const skeleton = skeletonOf(sql, parameters);
-  const shape = [lake.project.name, tableIds, scans.map(({ columns }) => columns), expansion.variables];
-  const repeatable = !skipCache && delivery.form.case === "rows" && !mentions(volatileNames);
+  const mounted = expansion.datasets.map(({ dataset }) => dataset.columns);
+  const shape = [lake.project.name, tableIds, scans.map(({ columns }) => columns), expansion.variables, mounted];
+  const repeatable = !skipCache && mounted.length === 0 && delivery.form.case === "rows" && !mentions(volatileNames);
   return {
     scans,
-    plainScans: !expansion.flags.readsHistory && !mentions(lakeScanNames),
+    plainScans: mounted.length === 0 && !expansion.flags.readsHistory && !mentions(lakeScanNames),
     columnsKey: digestOf([shape, skeleton.text, skeleton.parametersKey]),
     resultKey: repeatable ? digestOf([shape, sql, parameters, delivery.form.value]) : "",
   };

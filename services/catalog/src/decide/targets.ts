@@ -1,4 +1,5 @@
 /** Finds and authorises what a write or a definition changes. Pure. */
+
 import type { RelationShape } from "@lakehouse/ducklake/shape";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName } from "@lakehouse/sql/quote";
@@ -7,6 +8,7 @@ import { validName } from "../governance/names.ts";
 import { narrowingFor } from "../governance/narrowing.ts";
 import { fullName, type Place, placeIn, placesNamed, tableNotFound, withinProject } from "../guard/resolve.ts";
 import { checkLayerName, refuseOnRaw } from "../loading/layers.ts";
+import { refuseOnMount } from "../mounts/rules.ts";
 import type { Asker, Target } from "./decision.ts";
 
 /** Rows need a grant on the table or its schema. Its shape, and its very being, need one on the schema. */
@@ -77,6 +79,7 @@ export function alreadyExists(place: Place): LakehouseError {
 function authorise(asker: Asker, place: Place, changing: Changing): void {
   const { lake, caller } = asker;
   const { schema, name } = place;
+  refuseOnMount(schema);
   if (changing === "rows" && !mayWrite(caller, schema, name)) {
     throw denied(`You may read "${fullName(place)}", but not write to it.`, "Its owner can grant write.");
   }

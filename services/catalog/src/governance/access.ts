@@ -65,7 +65,8 @@ export function seesProject(principal: Principal, project: ProjectRules): boolea
   )
     return true;
   const hasOwn = project.personalSchemas && principal.personalSchema !== null;
-  return hasOwn || project.schemas.values().some((schema) => seesSchema(principal, schema));
+  const mayMount = project.remotes.some(({ grants }) => grants.some(({ granteeId }) => actsAs(principal, granteeId)));
+  return hasOwn || mayMount || project.schemas.values().some((schema) => seesSchema(principal, schema));
 }
 
 export function projectName(given: string): string {

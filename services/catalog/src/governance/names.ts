@@ -41,6 +41,7 @@ const labels = {
   "service account": [/^[a-z][a-z0-9._-]*$/, "letters, digits, dots, dashes and underscores, a letter first"],
   group: [/^[^\s\p{C}](?:[^\p{C}]*[^\s\p{C}])?$/u, "printable characters"],
   hold: [/^[a-z0-9][a-z0-9._-]*$/, "letters, digits, dots, dashes and underscores, a letter or a digit first"],
+  remote: [/^[a-z][a-z0-9._-]*$/, "letters, digits, dots, dashes and underscores, a letter first"],
   secret: [/^[a-z][a-z0-9._-]*$/, "letters, digits, dots, dashes and underscores, a letter first"],
   share: [/^[a-z][a-z0-9_-]*$/, "letters, digits, dashes and underscores, a letter first"],
   recipient: [/^[\p{L}\p{N}](?:[^\p{C}]*[^\s\p{C}])?$/u, "printable characters, a letter or a digit first"],

@@ -1,5 +1,6 @@
 import type { Queryable } from "@lakehouse/database/database";
 import { type LoadingRow, loadingPart, loadingRules } from "../loading/rules.ts";
+import { type RemoteRules, remotesPart } from "../mounts/rules.ts";
 import type {
   Governance,
   Grant,
@@ -29,6 +30,7 @@ interface Rows {
   policies: (Placed & { policy: Policy })[];
   tagPolicies: { project: string; tag: string; policy: TagPolicy }[];
   loading: LoadingRow[];
+  remotes: (RemoteRules & { project: string })[];
   damage: { project: string; tableId: number; missingFiles: number; rowsLost: number }[];
 }
 
@@ -41,13 +43,14 @@ const parts: Record<Exclude<keyof Rows, "version" | "lapsesAt" | "limits">, stri
   projects: `name, coalesce(bucket, '') AS bucket, created_at AS "createdAt", shape_id AS "shapeId",
     personal_schemas AS "personalSchemas" FROM catalog.projects`,
   schemas: `id, project, name, lake_ids AS "lakeIds", owner_id AS "ownerId", leaver_ids AS "leaverIds",
-    encode(digest_secret, 'base64') AS "digestSecret"
+    encode(digest_secret, 'base64') AS "digestSecret", mount
     FROM catalog.schemas`,
   grants: `project, schema_id AS "schemaId", table_name AS table, privilege, grantee_id AS "granteeId" FROM catalog.grants`,
   tags: `schema_id AS "schemaId", table_name AS table, column_name AS column, tag, dormant FROM catalog.tags ORDER BY tag`,
   policies: `schema_id AS "schemaId", table_name AS table, policy FROM catalog.policies ORDER BY id`,
   tagPolicies: "project, tag, policy FROM catalog.tag_policies",
   loading: loadingPart,
+  remotes: remotesPart,
   damage: `project, table_id AS "tableId", missing_files AS "missingFiles", rows_lost AS "rowsLost" FROM catalog.damaged_tables`,
 };
 
@@ -82,6 +85,7 @@ export async function readGovernance(database: Queryable, roleGroups: RoleGroups
       grants: own(rows.grants).filter(({ schemaId }) => schemaId === null),
       schemas: new Map(own(rows.schemas).map((schema) => [schema.name, schemaRules(schema)])),
       tagPolicies: new Map(own(rows.tagPolicies).map(({ tag, policy }) => [tag, policy])),
+      remotes: own(rows.remotes),
       loading: loadingRules(own(rows.loading)[0]),
       damage: new Map(own(rows.damage).map((row) => [row.tableId, row])),
     };

@@ -1,5 +1,7 @@
 /** Everything that decides access, as of one value of the governance counter. It is never changed, only replaced. */
+
 import type { LoadingRules } from "../loading/rules.ts";
+import type { MountRules, RemoteRules } from "../mounts/rules.ts";
 
 export interface Governance {
   version: number;
@@ -70,6 +72,7 @@ export interface ProjectRules {
   schemas: Map<string, SchemaRules>;
   tagPolicies: Map<string, TagPolicy>;
   loading: LoadingRules;
+  remotes: RemoteRules[];
   /** The tables that missed files when they were last checked, by DuckLake's id. */
   damage: Map<number, { missingFiles: number; rowsLost: number }>;
 }
@@ -83,6 +86,7 @@ export interface SchemaRules {
   leaverIds: string[];
   /** Encrypted, in base64. */
   digestSecret: string;
+  mount?: MountRules | null;
   /** By a table's name, which need not exist now. What is set on the schema itself is under "". */
   grants: Map<string, Grant[]>;
   tags: Map<string, Tag[]>;

@@ -4,12 +4,14 @@
  * Views, policies and listings become common tables at the head of the statement. There no name of the caller's is in
  * scope to be picked up, and no expression of the caller's, whose text an error or a column's name can show, holds them.
  */
+
 import type { Snapshot } from "@lakehouse/ducklake/ledger";
 import type { ColumnShape, TableShape } from "@lakehouse/ducklake/shape";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, type Json, quoteName } from "@lakehouse/sql/quote";
 import { maxStatementBytes } from "@lakehouse/sql/source";
 import type { Actor, SchemaRules } from "../governance/state.ts";
+import type { ReadDataset } from "../mounts/dataset.ts";
 import { ownPrefix } from "./inspect.ts";
 import type { Lake } from "./lake.ts";
 
@@ -54,6 +56,8 @@ export class Expansion {
   readonly variables: Record<string, Json> = {};
   /** Each time that a lake table is named in the new text, under the name that it has there. */
   readonly scans: { schema: string; table: string; shape: TableShape }[] = [];
+  /** The same for mounted datasets. They have no version, so what reads one must never be reused. */
+  readonly datasets: ReadDataset[] = [];
   readonly dependsOn = new Map<string, { schema: string; table: string }>();
   /** As `schema.table`: what the caller may know was read, and what they may not. */
   readonly read = new Set<string>();

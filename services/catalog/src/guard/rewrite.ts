@@ -1,5 +1,7 @@
 /** Rewrites SQL so that every name in it is one that the guard resolved and authorised. The rest stays as written. */
+
 import { statisticsReaders } from "@lakehouse/engine/duckdb/functions";
+import { datasetView } from "@lakehouse/plans/values";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { Cursor } from "@lakehouse/sql/cursor";
 import type { Outline, Relation } from "@lakehouse/sql/outline";
@@ -115,14 +117,19 @@ export async function rewriteQuery(expansion: Expansion, source: Source, range: 
 }
 
 /** Parses the text that will really run: it must name the tables that the guard put there, and no others. */
-export async function verify({ lake, scans, flags }: Expansion, query: string): Promise<void> {
+export async function verify({ lake, scans, datasets, flags }: Expansion, query: string): Promise<void> {
   const failed = (cause?: unknown): LakehouseError =>
     new LakehouseError("STATEMENT_NOT_ALLOWED", "The guard could not rewrite this statement safely.", { cause });
   const outline = await lake.parser.outline(query).catch((error) => {
     throw error.reason === "SYNTAX_ERROR" ? failed(error) : (error.with?.({ position: undefined }) ?? error);
   });
   const named = outline.relations.map(({ parts }) => JSON.stringify(parts.map(foldName))).sort();
-  const expected = scans.map(({ schema, table }) => JSON.stringify([lake.project.name, schema, table])).sort();
+  const expected = [
+    ...scans.map(({ schema, table }) => [lake.project.name, schema, table]),
+    ...datasets.map((_, index) => datasetView(index)),
+  ]
+    .map((parts) => JSON.stringify(parts))
+    .sort();
   if (outline.hasListing || named.join() !== expected.join()) throw failed();
   // Each part was checked alone, but a string in one view could still change a string in a later policy.
   if (endangeredSpace(query) >= 0) throw failed();

@@ -2,8 +2,10 @@
  * How a view is stored. DuckLake would keep a view as DuckDB prints it, with constants changed and names replaced
  * inside strings. So its view holds our definition as one opaque constant, which commits and is backed up with it.
  */
+
 import type { RelationShape, ViewShape } from "@lakehouse/ducklake/shape";
 import type { Column } from "@lakehouse/sql/types";
+import type { StoredDataset } from "../mounts/dataset.ts";
 
 export interface ViewDefinition {
   /** As its author wrote it. */
@@ -18,6 +20,8 @@ export interface ViewDefinition {
   reads: string[];
   /** Who made it. For a member of the group that owned its schema, that group. */
   authorId: string;
+  /** A mount's view has this in place of SQL. */
+  dataset?: StoredDataset;
 }
 
 const format = "lakehouse_view_v1";

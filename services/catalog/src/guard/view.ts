@@ -1,10 +1,12 @@
 /** Expands a view into its query, rewritten for the caller like any other. */
+
 import type { Snapshot } from "@lakehouse/ducklake/ledger";
 import type { ViewShape } from "@lakehouse/ducklake/shape";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName } from "@lakehouse/sql/quote";
 import { denied, owns } from "../governance/access.ts";
 import { actorById } from "../governance/actors.ts";
+import { expandDataset } from "../mounts/dataset.ts";
 import { detached, rowBarrier } from "./barrier.ts";
 import { Expansion, nobody, type Scope } from "./expansion.ts";
 import { fullName, type Place } from "./resolve.ts";
@@ -30,6 +32,8 @@ export async function expandView(
       },
     );
   }
+  const { dataset, columns } = definition;
+  if (dataset) return expandDataset(expansion, place, { ...dataset, columns }, { ...outer, at });
   let lends = false;
   const lent = (): void => {
     lends = true;

@@ -6,6 +6,7 @@ import { foldName } from "@lakehouse/sql/quote";
 import { newDigestSecret } from "../governance/digest-secrets.ts";
 import type { ColumnMask, Policy } from "../governance/state.ts";
 import { definitionOf } from "../guard/view-definition.ts";
+import type { MountRules } from "../mounts/rules.ts";
 import { copyPublication } from "../publishing/records.ts";
 import { copyRetention } from "../upkeep/retention.ts";
 import type { Differences, TableChange } from "./differences.ts";
@@ -16,6 +17,8 @@ export interface Intent {
   ownerId?: string;
   /** The schema that it creates is this one, renamed. */
   renamedSchema?: string;
+  /** The schema that it creates is a mount. */
+  mount?: MountRules;
 }
 
 export async function addSchema(
@@ -24,10 +27,11 @@ export async function addSchema(
   project: string,
   schema: { id: number; name: string },
   ownerId: string | undefined,
+  mount?: MountRules,
 ): Promise<void> {
   await transaction.query(
-    "INSERT INTO catalog.schemas (project, name, lake_ids, owner_id, digest_secret) VALUES ($1, $2, $3, $4, $5)",
-    [project, foldName(schema.name), [schema.id], ownerId, newDigestSecret(keys)],
+    "INSERT INTO catalog.schemas (project, name, lake_ids, owner_id, digest_secret, mount) VALUES ($1, $2, $3, $4, $5, $6)",
+    [project, foldName(schema.name), [schema.id], ownerId, newDigestSecret(keys), mount],
   );
 }
 
@@ -41,7 +45,7 @@ export async function applyEffects(
   const gone = droppedSchemas.map(({ name }) => foldName(name)).filter((name) => name !== intent.renamedSchema);
   await transaction.query("DELETE FROM catalog.schemas WHERE project = $1 AND name = ANY($2)", [project, gone]);
   for (const schema of createdSchemas) {
-    if (!intent.renamedSchema) await addSchema(transaction, keys, project, schema, intent.ownerId);
+    if (!intent.renamedSchema) await addSchema(transaction, keys, project, schema, intent.ownerId, intent.mount);
     else {
       const rename =
         "UPDATE catalog.schemas SET name = $3, lake_ids = lake_ids || $4::bigint WHERE project = $1 AND name = $2";

@@ -36,7 +36,7 @@ export async function freshnessOf(
   const [ownVersion] = versions.splice(inputs.length);
   const builtFrom = digestOf([query.text, expansion.variables, inputs.map(({ id }) => id), versions]);
   const untouched = typeof ownVersion === "number" && ownVersion <= view.built_snapshot_id;
-  const repeatable = !versions.includes(null) && !isVolatile(query.text);
+  const repeatable = expansion.datasets.length === 0 && !versions.includes(null) && !isVolatile(query.text);
   return { builtFrom, current: untouched && repeatable && builtFrom === view.built_from };
 }
 

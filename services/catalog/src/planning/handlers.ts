@@ -12,6 +12,7 @@ import { isRaw } from "../loading/layers.ts";
 import { loadFacts } from "../loading/load-work.ts";
 import { isLoadColumn } from "../loading/raw-loads.ts";
 import { targetKey } from "../loading/rules.ts";
+import { suspectRemotes } from "../mounts/health.ts";
 import { decideAndRecord, planRootCheck, planStatement } from "./planner.ts";
 
 export function planningHandlers(catalog: Catalog, seal: Seal): Handlers<typeof PlanningService> {
@@ -49,6 +50,7 @@ export function planningHandlers(catalog: Catalog, seal: Seal): Handlers<typeof 
 
     async reportOutcomes({ reports }) {
       await recordOutcomes(catalog.database, reports);
+      await suspectRemotes(catalog.database, reports);
       return {};
     },
   };

@@ -1,4 +1,5 @@
 /** The chokepoint: authenticates, settles, decides, audits and seals. No plan is made anywhere else. */
+
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { receiptForKey } from "@lakehouse/ducklake/receipts";
 import type { Seal } from "@lakehouse/plans/seal";
@@ -22,6 +23,7 @@ import { Expansion } from "../guard/expansion.ts";
 import { type Lake, openLake } from "../guard/lake.ts";
 import { limitsMessage } from "../limits/handlers.ts";
 import { withChecks } from "../loading/checks.ts";
+import { datasetsOf } from "../mounts/access.ts";
 import type { Facts, Work } from "./work.ts";
 import { workOf } from "./work-kinds.ts";
 
@@ -132,6 +134,7 @@ export function planStatement(
       variables: packValues(expansion.variables),
       ...expansion.flags,
       pastReads: expansion.pastReads,
+      datasets: await datasetsOf(catalog, expansion),
       work:
         "read" in decision
           ? decision.read

@@ -6,6 +6,8 @@ import type { Catalog } from "../catalog.ts";
 import { erasureWork } from "../erasure/work.ts";
 import { loadWork } from "../loading/load-work.ts";
 import { refreshWork } from "../materialized/refresh-work.ts";
+import { importWork } from "../mounts/import-work.ts";
+import { mountWork } from "../mounts/mount-work.ts";
 import { publishWork } from "../publishing/publish-work.ts";
 import { restoreWork } from "../recovery/restore-work.ts";
 import { exportWork } from "../sharing/export-work.ts";
@@ -20,6 +22,10 @@ export function workOf(catalog: Catalog, request: PlanStatementRequest): Work {
       return sqlWork(work.value, request, catalog);
     case "load":
       return loadWork(work.value, request, catalog);
+    case "mount":
+      return mountWork(work.value, request, catalog);
+    case "importDataset":
+      return importWork(work.value, request, catalog);
     case "refresh":
       return refreshWork(work.value, request, catalog);
     case "upkeep":

@@ -1,7 +1,9 @@
 /** The guarded query whose result a recipient gets, and what that result depends on. */
+
 import { templateToken } from "@lakehouse/ducklake/template-tokens";
 import { volatileNames } from "@lakehouse/engine/duckdb/functions";
 import { variables } from "@lakehouse/plans/values";
+import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, quoteName } from "@lakehouse/sql/quote";
 import { readSource } from "@lakehouse/sql/source";
 import type { Spliced } from "@lakehouse/sql/splice";
@@ -42,6 +44,11 @@ export async function sharedQuery(
   Object.assign(expansion.variables, { [variables.user]: label, [variables.schema]: schema.name });
 
   const sql = await withoutNeedlessBarriers(request, whole, await rewriteQuery(expansion, source, whole, scope));
+  if (expansion.datasets.length > 0) {
+    throw new LakehouseError("FAILED_PRECONDITION", "A share can't read a mount, whose changes have no versions.", {
+      hint: "Import the dataset, or keep a materialized view of it.",
+    });
+  }
   // This drops the recipient's name from the variables unless the query asks for it.
   await shortcutsFor(request, sql.text, undefined, true);
   expansion.flags.meetsTemplateTokens ||= templateToken.test(sql.text + JSON.stringify(expansion.variables));

@@ -65,7 +65,7 @@ export type AuditRecord = Message<"lakehouse.v1.AuditRecord"> & {
   details?: JsonObject | undefined;
 
   /**
-   * Set for the actions under `lakehouse.statement.`.
+   * Set for the actions that are planned: those under `lakehouse.statement.`, and crawls, mounts, imports and publishing.
    *
    * @generated from field: lakehouse.v1.Statement statement = 8;
    */

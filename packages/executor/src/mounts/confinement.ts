@@ -1,0 +1,52 @@
+/** What an engine is given, when it starts, in order to reach some remotes: their keys, each for its area alone. */
+import { hash } from "node:crypto";
+import { mkdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { Engine } from "@lakehouse/engine/engine";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { s3Secret } from "../lake-engine.ts";
+import type { Scan } from "./scan.ts";
+
+export interface Confinement {
+  /** Engines of the same key hold the same credentials. */
+  key: string;
+  extensions: string[];
+  areas: string[];
+  statements: string[];
+}
+
+const settings = [
+  "SET GLOBAL enable_server_cert_verification = true",
+  // A key is then only a key: no wildcard in it is expanded.
+  "SET GLOBAL s3_url_compatibility_mode = true",
+];
+
+export function confine(scans: Pick<Scan, "remote" | "area" | "extensions">[]): Confinement {
+  const reached = [
+    ...new Map(scans.map(({ area, remote }) => [JSON.stringify([area, remote.s3]), { area, ...remote }])),
+  ]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([, each]) => each);
+  // An engine chooses a secret by the URL alone.
+  if (reached.some((a) => reached.some((b) => a.area.startsWith(b.area) && a.s3.endpoint !== b.s3.endpoint))) {
+    throw new LakehouseError(
+      "STATEMENT_NOT_ALLOWED",
+      "One statement can't read two remotes that have the same bucket and prefix at different endpoints.",
+      { hint: "Import one of the datasets first." },
+    );
+  }
+  const extensions = [...new Set(scans.flatMap((scan) => scan.extensions))].sort();
+  const statements = [...settings, ...reached.map(({ area, s3 }, index) => s3Secret(`remote_${index}`, s3, area))];
+  const key = hash("sha256", JSON.stringify([extensions, statements]));
+  return { key, extensions, areas: reached.map(({ area }) => area), statements };
+}
+
+/** Holds what Iceberg catalogs said for the present statement. */
+export function metadataFolder(engine: Engine): string {
+  return join(engine.folder, "metadata");
+}
+
+export async function clearMetadata(engine: Engine): Promise<void> {
+  await rm(metadataFolder(engine), { recursive: true, force: true });
+  await mkdir(metadataFolder(engine));
+}

@@ -1,0 +1,111 @@
+/** Finds a remote's datasets, and their columns. */
+import { create, toBinary } from "@bufbuild/protobuf";
+import type { Crawl } from "@lakehouse/proto/lakehouse/internal/v1/mounting_pb";
+import {
+  CrawlRemoteResponseSchema,
+  type Dataset,
+  DatasetFormat,
+  DatasetSchema,
+} from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import { datasetsIn, viewName } from "@lakehouse/remotes/datasets";
+import { remoteFailed } from "@lakehouse/remotes/failure";
+import { areaOf, isPlain } from "@lakehouse/remotes/location";
+import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
+import type { Job, Lakes } from "../lakes.ts";
+import type { Result } from "../read.ts";
+import { clearMetadata, confine } from "./confinement.ts";
+import { explainRemoteFailure } from "./failures.ts";
+import { icebergScan } from "./iceberg-scan.ts";
+import { folderOf, storageScan } from "./mounted.ts";
+import { listKeys, openRemote, type Remote } from "./remote.ts";
+import type { Scan } from "./scan.ts";
+
+interface Candidate extends Pick<Dataset, "name" | "origin" | "format"> {
+  locate(): Scan | Promise<Scan>;
+}
+
+const maxDatasets = 1000;
+
+export async function runCrawl(lakes: Lakes, job: Job, { remote: access, namespace }: Crawl): Promise<Result> {
+  const remote = openRemote(job, access);
+  const found =
+    remote.catalog && !namespace
+      ? { namespaces: await remote.catalog.namespaces() }
+      : {
+          datasets: await survey(lakes, job, await (remote.catalog ? inCatalog(remote, namespace) : inStorage(remote))),
+        };
+  const data = toBinary(CrawlRemoteResponseSchema, create(CrawlRemoteResponseSchema, found));
+  return { outcome: { sizeBytes: BigInt(data.length) }, data: [data] };
+}
+
+async function inCatalog(remote: Remote, namespace: string): Promise<Candidate[]> {
+  const tables = await remote.catalog?.tables(namespace);
+  if (!tables) throw new LakehouseError("NOT_FOUND", `The Iceberg catalog has no namespace "${namespace}".`);
+  return tables.map((origin) => ({
+    name: viewName(origin),
+    origin,
+    format: DatasetFormat.ICEBERG,
+    locate: () => icebergScan(remote, namespace, origin),
+  }));
+}
+
+async function inStorage(remote: Remote): Promise<Candidate[]> {
+  const { location } = remote;
+  // What is private is left out unseen. A name that isn't plain is kept, to be its dataset's problem.
+  const visible = (key: string): boolean => {
+    const [top = ""] = key.split("/");
+    return !location.shared || (key !== top && isPlain(top) && !!areaOf(location, `${location.prefix || `${top}/`}x`));
+  };
+  const topName = location.prefix.split("/").at(-2) ?? location.bucket;
+  return datasetsIn(await listKeys(remote, location.prefix, visible)).map(({ origin, format, keys, problem }) => ({
+    name: viewName(origin || topName),
+    origin,
+    format,
+    locate() {
+      if (problem) throw remoteFailed(problem);
+      const within = keys.map((key) => key.slice(origin ? origin.length + 1 : 0));
+      return storageScan(remote, folderOf(remote, origin), { origin, format, keys: within });
+    },
+  }));
+}
+
+/** One dataset's problem doesn't fail the others. */
+async function survey(lakes: Lakes, job: Job, candidates: Candidate[]): Promise<Dataset[]> {
+  if (candidates.length > maxDatasets) {
+    throw remoteFailed("The remote is past the limit of 1,000 datasets.", { hint: "Register narrower locations." });
+  }
+  const datasets = candidates.map(({ name, origin, format }) => create(DatasetSchema, { name, origin, format }));
+  const noteIn = (dataset: Dataset) => (thrown: unknown) => {
+    const error = explainRemoteFailure(thrown) ?? thrown;
+    if (!hasReason(error, "REMOTE_FAILED")) throw error;
+    dataset.problem = error.message;
+  };
+  const scans = new Map<Dataset, Scan>();
+  for (const [index, dataset] of datasets.entries()) {
+    dataset.problem = clashOf(dataset, datasets);
+    if (dataset.problem) continue;
+    await Promise.try(async () => scans.set(dataset, await (candidates[index] as Candidate).locate())).catch(
+      noteIn(dataset),
+    );
+  }
+  if (scans.size === 0) return datasets;
+  await lakes.borrow(
+    { ...job, mounted: { ...confine([...scans.values()]), open: clearMetadata } },
+    "read",
+    async ({ engine }) => {
+      for (const [dataset, scan] of scans) {
+        await scan.survey(engine, job.signal).then((columns) => {
+          dataset.columns = create(DatasetSchema, { columns }).columns;
+        }, noteIn(dataset));
+      }
+    },
+  );
+  return datasets;
+}
+
+/** Neither of two origins gets a name that both would have, lest one take over the other's grants. */
+function clashOf(dataset: Dataset, all: Dataset[]): string {
+  const rivals = all.filter(({ name }) => name === dataset.name);
+  if (rivals.some(({ origin }) => origin !== dataset.origin)) return "Another dataset's view would have the same name.";
+  return rivals[0] === dataset ? "" : "Its folder also holds files of another format, which are mounted instead.";
+}

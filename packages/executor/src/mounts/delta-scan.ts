@@ -1,0 +1,64 @@
+/** Reads a Delta table through its log, which may name any file at all, and so is checked first. */
+import type { Engine } from "@lakehouse/engine/engine";
+import { remoteFailed } from "@lakehouse/remotes/failure";
+import { areaOf, isPlain, urlOf } from "@lakehouse/remotes/location";
+import { quoteText, quoteValue } from "@lakehouse/sql/quote";
+import type { Remote } from "./remote.ts";
+import { outOfReach, type Scan, tableScan } from "./scan.ts";
+
+/** An action with a file that a reader would open. A deletion vector is inline, or else beside the table's files. */
+const actions = {
+  add: "STRUCT(path VARCHAR, deletionVector STRUCT(storageType VARCHAR, pathOrInlineDv VARCHAR))",
+  sidecar: "STRUCT(path VARCHAR)",
+};
+
+/** Paths in a log are URIs. This finds those that are absolute or lead upwards, however often they were escaped. */
+const escaped = (character: string, code: string): string => `(${character}|%(25)*${code})`;
+const [dot, slash] = [escaped("\\.", "2e"), escaped("/", "2f")];
+const leadsOut = `(?i)^\\s|^${slash}|^[a-z][a-z0-9+.-]*:|(^|${slash})${dot}{2}(${slash}|\\s*$)|\\\\|%(25)*5c|[?\\x00-\\x1f]|%3f`;
+
+/** `keys` are those of its log, under `folder`. */
+export function deltaScan(remote: Remote, folder: string, keys: string[]): Scan {
+  const area = areaOf(remote.location, `${folder}_delta_log`);
+  if (!area || !keys.every(isPlain) || /[%#]/.test(folder)) throw outOfReach();
+  const files = keys.flatMap((key) => {
+    const [, digits, kind = ""] = /^_delta_log\/(\d{20})\.([^/]*(?:json|parquet))$/.exec(key) ?? [];
+    return digits ? { url: urlOf(remote.location, folder + key), version: Number(digits), kind } : [];
+  });
+  const newest = (kind: string): number => files.findLast((file) => file.kind === kind)?.version ?? -1;
+  const version = newest("json");
+  if (version < 0) throw remoteFailed("Its Delta log has no commit.");
+  // A reader starts at the newest checkpoint that is complete, as one in a single file always is.
+  const since = Math.min(newest("checkpoint.parquet"), version);
+  const urls = (ending: string): string[] =>
+    files.filter((file) => file.version >= since && file.url.endsWith(ending)).map(({ url }) => url);
+
+  async function check(engine: Engine, signal: AbortSignal): Promise<void> {
+    const sidecars = keys.filter((key) => /^_delta_log\/_sidecars\/.*\.parquet$/.test(key));
+    const parquet = [...urls(".parquet"), ...sidecars.map((key) => urlOf(remote.location, folder + key))];
+    const sources = [
+      `FROM read_json(${quoteValue(urls(".json"))}, format = 'newline_delimited', hive_partitioning = false, columns = ${quoteValue(actions)})`,
+      ...(parquet.length > 0
+        ? [
+            `SELECT COLUMNS('^(add|sidecar)$') FROM read_parquet(${quoteValue(parquet)}, hive_partitioning = false, union_by_name = true)`,
+          ]
+        : []),
+    ];
+    const out = (path: string): string => `regexp_matches(${path}, ${quoteText(leadsOut)})`;
+    const found = await engine.query(
+      `SELECT 1 FROM (${sources.join(" UNION ALL BY NAME ")}) AS log
+       WHERE ${out("log.add.path")} OR ${out("log.sidecar.path")} OR contains(log.sidecar.path, '/')
+         OR log.add.deletionVector.storageType NOT IN ('i', 'u')
+         OR log.add.deletionVector.storageType = 'u' AND NOT regexp_full_match(log.add.deletionVector.pathOrInlineDv, '\\w*.{20}')
+       LIMIT 1`,
+      {},
+      signal,
+    );
+    if (found.length > 0) throw outOfReach();
+  }
+
+  return tableScan({ remote, area, extensions: ["delta"] }, async (engine, signal) => {
+    await check(engine, signal);
+    return ["delta_scan", quoteText(urlOf(remote.location, folder)), `version = ${version}`];
+  });
+}

@@ -1,0 +1,122 @@
+/** Makes the datasets that a plan reads into the temporary views that its SQL names. */
+import type { Engine } from "@lakehouse/engine/engine";
+import { isEngineError } from "@lakehouse/engine/engine-error";
+import { datasetView } from "@lakehouse/plans/values";
+import type { MountedDataset } from "@lakehouse/proto/lakehouse/internal/v1/mounting_pb";
+import { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import { datasetsIn, type Found } from "@lakehouse/remotes/datasets";
+import { remoteFailed } from "@lakehouse/remotes/failure";
+import { isPlain } from "@lakehouse/remotes/location";
+import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
+import { quoteName } from "@lakehouse/sql/quote";
+import type { Job } from "../lakes.ts";
+import { type Confinement, clearMetadata, confine } from "./confinement.ts";
+import { deltaScan } from "./delta-scan.ts";
+import { explainRemoteFailure } from "./failures.ts";
+import { folderScan } from "./folder-scan.ts";
+import { icebergScan } from "./iceberg-scan.ts";
+import { listKeys, openRemote, type Remote } from "./remote.ts";
+import { outOfReach, type Scan } from "./scan.ts";
+
+export interface Mounted extends Confinement {
+  /** Sets up an engine that has been lent. */
+  open(engine: Engine): Promise<void>;
+  /** Runs `work` while the views read nothing, so that a bound plan shows only what else a statement would touch. */
+  emptied?<T>(engine: Engine, work: () => Promise<T>): Promise<T>;
+}
+
+const changedMark = "The dataset has changed: ";
+
+/** Has `work` run the job with its datasets. Remotes are asked before an engine is taken, so a slow one holds none. */
+export async function withDatasets<T>(job: Job, work: (job: Job) => Promise<T>): Promise<T> {
+  const { plan, signal } = job;
+  if (plan.datasets.length === 0) return work(job);
+  const scans = await Promise.all(plan.datasets.map((each) => locate(job, each).catch(blame(each))));
+  const confinement = confine(scans);
+  const columnsAt = (index: number) => plan.datasets[index]?.dataset?.columns ?? [];
+  const define = (engine: Engine, index: number, query: string) =>
+    engine.query(`CREATE OR REPLACE TEMP VIEW ${quoteName(datasetView(index)[2])} AS ${query}`, {}, signal);
+  const queries: string[] = [];
+
+  async function open(engine: Engine): Promise<void> {
+    await clearMetadata(engine);
+    for (const [index, scan] of scans.entries()) {
+      try {
+        queries[index] = await scan.query(engine, columnsAt(index), `${changedMark}${index}.`, signal);
+        await define(engine, index, queries[index]);
+      } catch (error) {
+        const mounted = plan.datasets[index] as MountedDataset;
+        const lostColumn =
+          isEngineError(error, "Binder") && /Referenced column|cannot be referenced/.test(error.message);
+        if (lostColumn || changedIn(error)) throw changed(mounted);
+        blame(mounted)(explainRemoteFailure(error) ?? error);
+      }
+    }
+  }
+
+  async function emptied<Result>(engine: Engine, check: () => Promise<Result>): Promise<Result> {
+    for (const index of scans.keys()) {
+      const nulls = columnsAt(index).map(({ name, type }) => `CAST(NULL AS ${type}) AS ${quoteName(name)}`);
+      await define(engine, index, `SELECT ${nulls.join(", ")}`);
+    }
+    const result = await check();
+    for (const [index, query] of queries.entries()) await define(engine, index, query);
+    return result;
+  }
+
+  function changedIn(error: unknown): MountedDataset | undefined {
+    const marked = isEngineError(error) && error.message.startsWith(changedMark);
+    return marked ? plan.datasets[Number.parseInt(error.message.slice(changedMark.length), 10)] : undefined;
+  }
+
+  try {
+    return await work({ ...job, mounted: { ...confinement, open, emptied } });
+  } catch (error) {
+    const dataset = changedIn(error);
+    throw dataset ? changed(dataset) : (explainRemoteFailure(error, confinement.areas) ?? error);
+  }
+}
+
+export function folderOf({ location }: Remote, origin: string): string {
+  if (origin && !isPlain(origin)) throw outOfReach();
+  return location.prefix + (origin && `${origin}/`);
+}
+
+/** `found.keys` are relative to `folder`, which is the dataset's own. */
+export function storageScan(remote: Remote, folder: string, { format, keys }: Found): Scan {
+  return format === DatasetFormat.DELTA ? deltaScan(remote, folder, keys) : folderScan(remote, format, folder, keys);
+}
+
+async function locate(job: Job, { remote: access, namespace, dataset }: MountedDataset): Promise<Scan> {
+  if (!dataset) throw new Error("The plan's dataset is incomplete.");
+  const remote = openRemote(job, access);
+  const { origin, format } = dataset;
+  if (format === DatasetFormat.ICEBERG) return icebergScan(remote, namespace, origin);
+  const folder = folderOf(remote, origin);
+  const log = format === DatasetFormat.DELTA ? "_delta_log/" : "";
+  const keys = (await listKeys(remote, folder + log)).map((key) => log + key);
+  const found = datasetsIn(keys).find((each) => each.origin === "" && each.format === format);
+  if (!found) throw remoteFailed("Its files are gone.", { hint: "Refresh the mount." });
+  return storageScan(remote, folder, found);
+}
+
+function subject({ label }: MountedDataset): string {
+  return label ? `The dataset "${label}"` : "A dataset behind a view or a policy";
+}
+
+function blame(dataset: MountedDataset): (error: unknown) => never {
+  return (error) => {
+    if (!hasReason(error, "REMOTE_FAILED")) throw error;
+    throw remoteFailed(`${subject(dataset)} can't be read. ${error.message}`, { hint: error.hint, cause: error.cause });
+  };
+}
+
+function changed(dataset: MountedDataset): LakehouseError {
+  return new LakehouseError(
+    "FAILED_PRECONDITION",
+    `${subject(dataset)} no longer fits the columns that it was mounted with.`,
+    {
+      hint: "The mount's owner can run `lakehouse mount refresh`.",
+    },
+  );
+}

@@ -1,0 +1,78 @@
+/** A remote as an executor reaches it: with its own keys, and never with the lake's. */
+import { addAbortListener } from "node:events";
+import type { RemoteAccess } from "@lakehouse/proto/lakehouse/internal/v1/mounting_pb";
+import { remoteFailed } from "@lakehouse/remotes/failure";
+import { type IcebergClient, openCatalog } from "@lakehouse/remotes/iceberg/catalog";
+import { type Location, parseLocation } from "@lakehouse/remotes/location";
+import { openStorage, type Root, type S3Access } from "@lakehouse/storage/storage";
+import type { Job } from "../lakes.ts";
+
+export interface Remote {
+  location: Location;
+  s3: S3Access;
+  catalog?: IcebergClient;
+  /** `work` gets the whole bucket, so it must keep to the location. */
+  inBucket<T>(work: (bucket: Root) => Promise<T>): Promise<T>;
+}
+
+const maxObjects = 1_000_000;
+
+export function openRemote({ settings, signal }: Job, access: RemoteAccess | undefined): Remote {
+  if (!access?.storage || !access.accessKeyId || !access.secretAccessKey)
+    throw new Error("The plan's remote is incomplete.");
+  const { storage, iceberg, accessKeyId, secretAccessKey } = access;
+  const lakeBucket = settings.LAKEHOUSE_STORAGE_DIR ? undefined : settings.LAKE_BUCKET;
+  const location = parseLocation(storage.location, (bucket) => access.inProjectBucket || bucket === lakeBucket);
+  const [endpoint, region] = [storage.endpoint || undefined, storage.region || "us-east-1"];
+  return {
+    location,
+    s3: { endpoint, region, pathStyle: !!endpoint, accessKeyId, secretAccessKey },
+    catalog:
+      iceberg &&
+      openCatalog({ endpoint: iceberg.endpoint, warehouse: iceberg.warehouse, secret: access.icebergSecret }, signal),
+    async inBucket(work) {
+      const store = openStorage({
+        LAKE_BUCKET: location.bucket,
+        LAKEHOUSE_S3_ENDPOINT: endpoint,
+        LAKEHOUSE_S3_REGION: region,
+        LAKEHOUSE_S3_ACCESS_KEY_ID: accessKeyId,
+        LAKEHOUSE_S3_SECRET_ACCESS_KEY: secretAccessKey,
+        LAKEHOUSE_S3_CA_FILE: settings.LAKEHOUSE_S3_CA_FILE,
+      });
+      const aborted = Promise.withResolvers<never>();
+      using _ = addAbortListener(signal, () => aborted.reject(signal.reason));
+      try {
+        return await Promise.race([work(store.root({ name: "lake", bucket: "" })), aborted.promise]);
+      } catch (error) {
+        throw (error as { reason?: string }).reason === "UNAVAILABLE" ? storageFailure(error as Error) : error;
+      } finally {
+        await store.close();
+      }
+    },
+  };
+}
+
+function storageFailure({ cause }: Error): Error {
+  const status = (cause as { $metadata?: { httpStatusCode?: number } } | undefined)?.$metadata?.httpStatusCode ?? 0;
+  const problems: Record<number, string> = {
+    301: "is in another region",
+    403: "refused its credentials",
+    404: "has no such bucket",
+  };
+  return remoteFailed(`The remote's storage ${problems[status] ?? "can't be reached"}.`, {
+    hint: "An administrator can check it with `lakehouse remote list`.",
+    cause,
+  });
+}
+
+/** The keys under a folder that pass `wanted`, relative to it. An empty object holds no rows, and no reader takes it. */
+export function listKeys(remote: Remote, folder: string, wanted = (_key: string) => true): Promise<string[]> {
+  return remote.inBucket(async (bucket) => {
+    const keys: string[] = [];
+    for await (const { key, size } of bucket.list(folder)) {
+      if (size > 0 && wanted(key) && keys.push(key.slice(folder.length)) > maxObjects)
+        throw remoteFailed("The remote's folder is past the limit of 1,000,000 objects.");
+    }
+    return keys;
+  });
+}

@@ -1,0 +1,52 @@
+/** One request to a catalog, bounded in time and size. */
+import { hasReason } from "@lakehouse/runtime/errors";
+import { remoteFailed } from "../failure.ts";
+
+export interface Answer {
+  status: number;
+  /** Undefined unless it is JSON. A whole number past 2^53, as a snapshot's id is, stays as its digits. */
+  body: unknown;
+}
+
+const timeoutMs = 10_000;
+const maxBytes = 64 * 2 ** 20;
+
+/** A whole number that `JSON.stringify` prints digit for digit. */
+export function exactNumber(digits: string): object {
+  return (JSON as unknown as { rawJSON(text: string): object }).rawJSON(digits);
+}
+
+function parse(text: string): unknown {
+  try {
+    return JSON.parse(text, (_, value, context?: { source?: string }) =>
+      typeof value === "number" && !Number.isSafeInteger(value) ? exactNumber(context?.source ?? "") : value,
+    );
+  } catch {
+    return undefined;
+  }
+}
+
+/** A redirect is not followed, since only what an administrator registered may be asked. */
+export async function exchange(url: string, request: RequestInit, signal?: AbortSignal): Promise<Answer> {
+  const timeout = AbortSignal.timeout(timeoutMs);
+  try {
+    const either = signal ? AbortSignal.any([signal, timeout]) : timeout;
+    const response = await fetch(url, { ...request, redirect: "manual", signal: either });
+    const chunks: Uint8Array[] = [];
+    let size = 0;
+    for await (const chunk of response.body ?? []) {
+      size += chunk.length;
+      if (size > maxBytes) throw remoteFailed("The Iceberg catalog's answer is past the limit of 64 MiB.");
+      chunks.push(chunk);
+    }
+    return { status: response.status, body: parse(Buffer.concat(chunks).toString()) };
+  } catch (error) {
+    signal?.throwIfAborted();
+    if (hasReason(error, "REMOTE_FAILED")) throw error;
+    // The error of a malformed header would quote the token, so only the network's is kept.
+    const cause = (error as Error).cause;
+    throw remoteFailed(`The Iceberg catalog ${timeout.aborted ? "did not answer within 10 s" : "can't be reached"}.`, {
+      cause,
+    });
+  }
+}

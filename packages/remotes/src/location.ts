@@ -1,0 +1,64 @@
+/** Where a remote lies, and which objects are within its reach. Pure. */
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { bucketName } from "@lakehouse/storage/keys";
+
+export interface Location {
+  bucket: string;
+  /** Empty, or ends with `/`. */
+  prefix: string;
+  /**
+   * The bucket has the name of a project's. Its endpoint makes no difference, since one store can have many addresses.
+   */
+  shared: boolean;
+}
+
+/** Under a project's root: its tables, other projects and staging, and the landing zone and the file areas. */
+const privateFolder = /^(_|(landing|reports|sandbox|archive)$)/i;
+
+/**
+ * Whether a key means the same to every reader. Clients resolve dots and doubled slashes, stores decode what a client
+ * didn't, and DuckDB takes what follows a question mark for settings.
+ */
+export function isPlain(key: string): boolean {
+  const parts = key.replace(/%(?:25)*(2e|2f|5c)/gi, (_, code) => (/2e/i.test(code) ? "." : "/")).split("/");
+  const hidesDots = parts.some((part) => /^\.\.?$/.test(part));
+  return !hidesDots && !key.split("/").includes("") && !/[\p{Cc}\\?]/u.test(key);
+}
+
+export function parseLocation(text: string, isShared: (bucket: string) => boolean): Location {
+  const [, bucket = "", path = ""] = /^s3:\/\/([^/]*)\/?(.*?)\/?$/s.exec(text) ?? [];
+  if (!bucketName.test(bucket) || text.length > 1000 || (path && (!isPlain(path) || /[%*[#]/.test(path)))) {
+    throw new LakehouseError("INVALID_REQUEST", "A remote's location is s3://BUCKET or s3://BUCKET/PREFIX.", {
+      hint: "The prefix is plain folder names, with no dots alone, wildcards or escapes.",
+    });
+  }
+  const location = { bucket, prefix: path && `${path}/`, shared: isShared(bucket) };
+  if (!path || areaOf(location, `${location.prefix}x`)) return location;
+  throw new LakehouseError("PERMISSION_DENIED", "A remote can't lie in a project's private prefixes or file areas.");
+}
+
+export function urlOf({ bucket }: Pick<Location, "bucket">, key: string): string {
+  return `s3://${bucket}/${key}`;
+}
+
+/**
+ * The prefix, as a URL, that an engine is allowed in order to read this object. Undefined if it is out of reach. At the
+ * root of a project's bucket that is one top folder, and anywhere else the whole location.
+ */
+export function areaOf(location: Location, key: string): string | undefined {
+  const { prefix, shared } = location;
+  if (!key.startsWith(prefix) || !isPlain(key)) return undefined;
+  if (!shared) return urlOf(location, prefix);
+  const [top = "", ...rest] = key.split("/");
+  if (rest.length === 0 || privateFolder.test(top) || top.includes("%")) return undefined;
+  return urlOf(location, prefix || `${top}/`);
+}
+
+export function keyOf(location: Location, url: string): string | undefined {
+  const bucket = urlOf(location, "");
+  return url.startsWith(bucket) ? url.slice(bucket.length) : undefined;
+}
+
+export function isWithin(area: string, url: unknown): url is string {
+  return typeof url === "string" && url.startsWith(area) && isPlain(url.slice(area.length));
+}

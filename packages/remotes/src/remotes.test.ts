@@ -1,0 +1,93 @@
+import { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import { expect, test } from "vitest";
+import { datasetsIn, partitionsOf, viewName } from "./datasets.ts";
+import { areaOf, isWithin, parseLocation } from "./location.ts";
+import { partitionType, textTypes } from "./text-types.ts";
+
+const at = (location: string) => parseLocation(location, (bucket) => bucket === "lake");
+
+test.each([
+  ...["/etc", "file:///etc", "https://host/bucket", "s3://", "s3://bucket/a/../b", "s3://bucket/a//b", "s3://bucket/*"],
+  ...[
+    "s3://bucket/a?s3_endpoint=x",
+    "s3://bucket/%2e%2e",
+    "s3://lake/_tables",
+    "s3://lake/Reports/x",
+    "s3://lake/_system/",
+  ],
+])("%s is no remote's location", (location) => {
+  expect(() => at(location)).toThrow();
+});
+
+test.each([
+  ["s3://other/a", "a/b/c.parquet", "s3://other/a/"],
+  ["s3://other/a", "ax/c.parquet", undefined],
+  ["s3://other/a", "a/../c.parquet", undefined],
+  ["s3://other", "landing/c.csv", "s3://other/"],
+  ["s3://lake", "marts/t/c.parquet", "s3://lake/marts/"],
+  ["s3://lake", "c.parquet", undefined],
+  ["s3://lake", "_tables/t/c.parquet", undefined],
+  ["s3://lake", "%5ftables/t/c.parquet", undefined],
+  ["s3://lake", "archive/c.parquet", undefined],
+])("from %s, the area of %s is %s", (location, key, area) => {
+  expect(areaOf(at(location), key)).toBe(area);
+});
+
+test("a URL is within an area only if no reader could take it elsewhere", () => {
+  const within = (rest: string) => isWithin("s3://b/a/", `s3://b/a/${rest}`);
+  expect(["x/k=a%2Fb/c.parquet", "x..y/c"].map(within)).toEqual([true, true]);
+  expect(["../c", "%2E%2e/c", "%252e./c", "..%2fc", "x%2f..%2f..%2fc", "..\\c", "/c", "c?x"].filter(within)).toEqual(
+    [],
+  );
+});
+
+test("a listing is told into datasets, without bookkeeping", () => {
+  const found = datasetsIn([
+    ...[
+      "d/_delta_log/0.json",
+      "d/p=1/a.parquet",
+      "_dlt_version/_delta_log/0.json",
+      "_dlt_loads/a.jsonl",
+      "init",
+      "h/init",
+    ],
+    ...[
+      "h/y=1/m=2/a.parquet",
+      "h/y=1/_SUCCESS",
+      "h/.a.parquet",
+      "h/schema.json",
+      "h/sub/a.csv.gz",
+      "top.tsv",
+      "notes.txt",
+    ],
+    ...["i/metadata/v1.metadata.json", "i/data/a.parquet"],
+  ]);
+  expect(found.map(({ origin, format, keys }) => [origin, format, keys.length])).toEqual([
+    ["", DatasetFormat.CSV, 1],
+    ["d", DatasetFormat.DELTA, 1],
+    ["h", DatasetFormat.PARQUET, 1],
+    ["h", DatasetFormat.JSON, 1],
+    ["h/sub", DatasetFormat.CSV, 1],
+    ["i", DatasetFormat.UNSPECIFIED, 2],
+  ]);
+  expect(["Sales/Café-EU", "2030"].map(viewName)).toEqual(["sales_cafe_eu", "t_2030"]);
+});
+
+test("a partition gets a type only if that keeps its values", () => {
+  const partitions = partitionsOf(["y=1/m=01/d=2030-01-02/e=2030-02-30/a", "y=__HIVE_DEFAULT_PARTITION__/m=10/a"]);
+  expect([...partitions.values()].map(partitionType)).toEqual(["BIGINT", "VARCHAR", "DATE", "VARCHAR"]);
+});
+
+test.each([
+  ["-12", "BIGINT"],
+  ["1.5", "DOUBLE"],
+  ["0.30000000000000004", "DOUBLE"],
+  ["007", undefined],
+  ["12345678901234567890", undefined],
+  ["1234567890.123456789", undefined],
+  ["01/02/2030", undefined],
+  ["2030-01-02T03:04:05.123456789", undefined],
+  ["2030-01-02 03:04:05+01:00", "TIMESTAMP WITH TIME ZONE"],
+])("the text %s is a %s", (text, type) => {
+  expect(textTypes.find(({ pattern }) => new RegExp(`^(${pattern})$`).test(text))?.type).toBe(type);
+});

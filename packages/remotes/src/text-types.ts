@@ -1,0 +1,39 @@
+/**
+ * The types that text in a CSV file, a JSON file or a partition's folder can be given. DuckDB's own casts would round
+ * `1.5` into an integer and drop the zeros of `007`, so a value must first match its type's pattern. Pure.
+ */
+
+const date = String.raw`\d{4}-\d\d-\d\d`;
+const time = String.raw`${date}[T ]\d\d:\d\d(:\d\d(\.\d{1,6})?)?`;
+
+/** Narrowest first. The patterns mean the same to JavaScript and to DuckDB. */
+export const textTypes: { type: string; pattern: string; quotedInJson: boolean }[] = [
+  { type: "BOOLEAN", pattern: "true|false|True|False|TRUE|FALSE", quotedInJson: false },
+  { type: "BIGINT", pattern: String.raw`0|-?[1-9]\d{0,18}`, quotedInJson: false },
+  {
+    type: "DOUBLE",
+    // No more digits than a DOUBLE is ever printed with, and no whole number that it would round.
+    pattern: String.raw`-?(0(\.0{0,20}\d{1,17})?|${Array.from(
+      { length: 15 },
+      (_, more) => String.raw`[1-9]\d{${more}}(\.\d{1,${16 - more}})?`,
+    ).join("|")})([eE][+-]?[0-2]?\d{1,2})?`,
+    quotedInJson: false,
+  },
+  { type: "DATE", pattern: date, quotedInJson: true },
+  { type: "TIMESTAMP", pattern: time, quotedInJson: true },
+  { type: "TIMESTAMP WITH TIME ZONE", pattern: String.raw`${time}(Z|[+-]\d\d(:?\d\d)?)`, quotedInJson: true },
+];
+
+function isOfType(value: string, type: string): boolean {
+  if (type === "BIGINT") return /^(0|-?[1-9]\d{0,17})$/.test(value);
+  if (type === "DATE") return new RegExp(`^${date}$`).test(value) && !!new Date(value).toJSON()?.startsWith(value);
+  return type === "VARCHAR";
+}
+
+export function partitionFits(values: Set<string>, type: string): boolean {
+  return values.values().every((value) => isOfType(value, type));
+}
+
+export function partitionType(values: Set<string>): string {
+  return (values.size > 0 && ["BIGINT", "DATE"].find((type) => partitionFits(values, type))) || "VARCHAR";
+}

@@ -1,0 +1,107 @@
+/** Plans a crawl, and then the commit that makes a mount's views match what it found. */
+import { isDeepStrictEqual } from "node:util";
+import type { MountWork } from "@lakehouse/proto/lakehouse/internal/v1/mounting_pb";
+import type { Dataset } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { quoteName } from "@lakehouse/sql/quote";
+import { type Asker, definition, type WriteDecision } from "../decide/decision.ts";
+import { denied, findSchema, mayCreateSchema, owns, requireWritingToken, seesSchema } from "../governance/access.ts";
+import { validName } from "../governance/names.ts";
+import { definitionOf, storedViewSql, type ViewDefinition } from "../guard/view-definition.ts";
+import type { WorkKind } from "../planning/work.ts";
+import { accessTo } from "./access.ts";
+import { findRemote, mayUse, type RemoteRules, remoteOf, requireAnswering } from "./rules.ts";
+
+interface Mounting {
+  remote: RemoteRules;
+  namespace: string;
+  schema: string;
+}
+
+export const mountWork: WorkKind<MountWork> = (work, _, catalog) => ({
+  known: {
+    action: work.found ? `lakehouse.mount.${work.remote ? "create" : "refresh"}` : "lakehouse.remote.crawl",
+    sql: "",
+    details: { remote: work.remote, namespace: work.namespace, schema: work.schema },
+  },
+  prepare: (_, facts) => ({
+    async decide(asker) {
+      const mounting = work.remote ? newMount(asker, work) : existingMount(asker, work.schema);
+      const { remote, namespace, schema } = mounting;
+      facts.details = remote.iceberg ? { catalog: remote.name, namespace, schema } : { remote: remote.name, schema };
+      requireAnswering(remote);
+      if (!work.found) {
+        const value = { remote: await accessTo(catalog, asker.lake.governance, remote), namespace };
+        return { read: { case: "crawl", value }, warnings: [] };
+      }
+      if (remote.iceberg) facts.action = `lakehouse.iceberg.${work.remote ? "mount" : "refresh"}`;
+      const { datasets } = work.found;
+      facts.details = { ...facts.details, tables: datasets.filter(({ problem }) => !problem).map(({ name }) => name) };
+      return matchViews(asker, mounting, datasets);
+    },
+  }),
+});
+
+function newMount(asker: Asker, { remote: name, namespace, schema }: MountWork): Mounting {
+  const remote = findRemote(asker.lake.project, asker.caller, name);
+  if (remote.iceberg ? schema && !namespace : namespace) {
+    const problem = remote.iceberg ? "is an Iceberg catalog, so name a namespace" : "has no namespaces";
+    throw new LakehouseError("INVALID_REQUEST", `The remote "${remote.name}" ${problem}.`);
+  }
+  if (!namespace.isWellFormed() || namespace.length > 1000 || /\p{Cc}/u.test(namespace))
+    throw new LakehouseError("INVALID_NAME", "A namespace is up to 1,000 printable characters.");
+  return { remote, namespace, schema: schema && freeName(asker, schema) };
+}
+
+/** A grant on a remote stands in for create-schema, but not for the names that are kept for layers and for people. */
+function freeName({ lake, caller }: Asker, given: string): string {
+  requireWritingToken(caller);
+  const name = validName("schema", given);
+  const kept =
+    lake.project.loading.layout.layers.some((layer) => layer.name === name) ||
+    lake.governance.principals.values().some(({ personalSchema }) => personalSchema === name);
+  if (lake.shape.schemas.has(name) || (kept && !mayCreateSchema(caller, lake.project)))
+    throw new LakehouseError("ALREADY_EXISTS", `The name "${name}" is taken.`);
+  return name;
+}
+
+function existingMount({ lake, caller }: Asker, name: string): Mounting {
+  requireWritingToken(caller);
+  const schema = findSchema(lake.project, name, (each) => seesSchema(caller, each));
+  if (!schema.mount) throw new LakehouseError("FAILED_PRECONDITION", `The schema "${schema.name}" is not a mount.`);
+  if (!owns(caller, schema)) throw denied(`Only the owner of the mount "${schema.name}" may refresh it.`);
+  const remote = remoteOf(lake.project, schema);
+  if (!remote || !mayUse(caller, remote)) throw denied("The mount's remote was removed, or you have no grant on it.");
+  return { remote, namespace: schema.mount.namespace, schema: schema.name };
+}
+
+/** A dataset with a problem keeps the view that it has, since the problem may pass. */
+function matchViews({ lake, caller }: Asker, { remote, namespace, schema }: Mounting, found: Dataset[]): WriteDecision {
+  const existing = lake.shape.schemas.get(schema);
+  const named = (...parts: string[]): string => quoteName(lake.project.name, schema, ...parts);
+  const decision: WriteDecision = { steps: [], targets: [{ schema, table: "" }], plainValues: true, warnings: [] };
+  const apply = (table: string, sql: string): void => {
+    decision.steps.push(definition(sql));
+    decision.targets.push({ schema, table });
+  };
+  if (!existing) {
+    decision.steps.push(definition(`CREATE SCHEMA ${named()}`));
+    decision.intent = { ownerId: caller.id, mount: { remoteId: remote.id, namespace } };
+  }
+  for (const { name, origin, format, columns, problem } of found) {
+    if (problem) continue;
+    const view: ViewDefinition = {
+      ...{ sql: "", searchPath: [], columnNames: [], reads: [], authorId: "", dataset: { origin, format } },
+      columns: columns.map((column) => ({ name: column.name, type: column.type })),
+    };
+    const old = existing?.relations.get(validName("table", name));
+    if (old?.kind !== "view" || !isDeepStrictEqual(definitionOf(old), view))
+      apply(name, `CREATE OR REPLACE VIEW ${named(name)} AS ${storedViewSql(view)}`);
+  }
+  for (const name of existing?.relations.keys() ?? []) {
+    if (found.some((dataset) => dataset.name === name)) continue;
+    apply(name, `DROP VIEW ${named(name)}`);
+    decision.warnings?.push(`"${schema}.${name}" is gone from the remote, so its view was dropped.`);
+  }
+  return decision;
+}

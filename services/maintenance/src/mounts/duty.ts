@@ -1,0 +1,54 @@
+/** Crawls, mounts and imports, on this service's engines and with the caller's own token. The rest is catalog's. */
+import { buffer } from "node:stream/consumers";
+import { fromBinary } from "@bufbuild/protobuf";
+import { CrawlRemoteResponseSchema, MountService } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import { parseLocation } from "@lakehouse/remotes/location";
+import { createClient } from "@lakehouse/rpc/client";
+import { type Call, type Handlers, implement } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Duty, Maintenance } from "../maintenance.ts";
+
+interface Asked {
+  schema?: string;
+  remote?: string;
+  namespace?: string;
+}
+
+export function mountsDuty(maintenance: Maintenance): Duty {
+  return { implementations: [implement(MountService, mountHandlers(maintenance), { callers: ["gateway"] })] };
+}
+
+function mountHandlers({ catalog, driver, settings }: Maintenance): Handlers<typeof MountService> {
+  const remotes = createClient(MountService, catalog);
+
+  async function crawl(project: string, value: Asked, call: Call) {
+    if (Object.entries(value).some(([field, name]) => field !== "namespace" && !name))
+      throw new LakehouseError("INVALID_REQUEST", "Name the remote, and the schema to mount it as.");
+    const { data } = await driver.run({ project, work: { case: "mount", value } }, call);
+    return fromBinary(CrawlRemoteResponseSchema, await buffer(data));
+  }
+
+  async function mount(project: string, asked: Asked, call: Call) {
+    const found = await crawl(project, asked, call);
+    const { warnings } = await driver.run({ project, work: { case: "mount", value: { ...asked, found } } }, call);
+    return { datasets: found.datasets, warnings };
+  }
+
+  return {
+    ...remotes,
+    setRemote(request, call) {
+      // Catalog knows every project's bucket but this one. An executor checks again, whenever the remote is read.
+      const lakeBucket = settings.LAKEHOUSE_STORAGE_DIR ? undefined : settings.LAKE_BUCKET;
+      parseLocation(request.storage?.location ?? "", (bucket) => bucket === lakeBucket);
+      return remotes.setRemote(request, call);
+    },
+    crawlRemote: ({ project, name, namespace }, call) => crawl(project, { remote: name, namespace }, call),
+    createMount: ({ project, schema, remote, namespace }, call) => mount(project, { schema, remote, namespace }, call),
+    refreshMount: ({ project, schema }, call) => mount(project, { schema }, call),
+    async importDataset(value, call) {
+      const request = { project: value.project, work: { case: "importDataset", value } } as const;
+      const { statementId, outcome, warnings } = await driver.run(request, call);
+      return { statementId, rowCount: outcome.rowCount, warnings };
+    },
+  };
+}
