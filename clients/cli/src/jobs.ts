@@ -11,7 +11,10 @@ export const stateWord = (state: JobState): string =>
 
 export function describeStep({ name, state, counts, error }: JobStep): string {
   const words = (key: string): string => key.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-  const figures = Object.entries(counts).map(([key, count]) => `${words(key)} ${count.toLocaleString("en-US")}`);
+  // Counts come in no order of their own.
+  const rank = (key: string): string => key.replace(/Before$/, "0");
+  const ordered = Object.entries(counts).sort(([a], [b]) => (rank(a) < rank(b) ? -1 : 1));
+  const figures = ordered.map(([key, count]) => `${words(key)} ${count.toLocaleString("en-US")}`);
   const standing = error ? `failed: ${error.message}` : state !== JobState.SUCCEEDED && stateWord(state);
   return `${name}: ${[standing, ...figures].filter(Boolean).join(", ") || "done"}`;
 }

@@ -1,6 +1,7 @@
 /** The tree of commands, and how running one ends. */
 
 import { Command, Option } from "commander";
+import { addArrangementCommands } from "./commands/arrangements.ts";
 import { addAuditorCommands } from "./commands/auditor.ts";
 import { addBackupCommands } from "./commands/backup.ts";
 import { addEraseCommand } from "./commands/erase.ts";
@@ -42,6 +43,7 @@ const families = [
   addLayoutCommands,
   addFileCommands,
   addTableCommands,
+  addArrangementCommands,
   addMaterializedViewCommands,
   addUpkeepCommands,
   addRetentionCommands,

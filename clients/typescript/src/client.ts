@@ -1,5 +1,6 @@
 /** The client's public surface. */
 
+import { ArrangementService } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
 import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import { BackupService } from "@lakehouse/proto/lakehouse/v1/backups_pb";
 import { ErasureService } from "@lakehouse/proto/lakehouse/v1/erasures_pb";
@@ -72,6 +73,7 @@ export function createClient(options: ClientOptions) {
     sources: createServiceClient(SourceService, connection),
     shares: createServiceClient(ShareService, connection),
     loads: createServiceClient(LoadService, connection),
+    arrangements: createServiceClient(ArrangementService, connection),
     materializedViews: createServiceClient(MaterializedViewService, connection),
     erasures: createServiceClient(ErasureService, connection),
     files: createServiceClient(FileService, connection),

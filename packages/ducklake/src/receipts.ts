@@ -22,6 +22,8 @@ export interface CommitNote {
   statements: CommittedStatement[];
   /** The new files hold template tokens. */
   tokens?: boolean;
+  /** The new files hold all the rows of the table with this id, so the ledger ends its others. */
+  replaces?: number;
 }
 
 export function printCommitNote(note: CommitNote): string {

@@ -1,5 +1,5 @@
 /** The messages between an engine's process and its parent. */
-import type { Outline } from "@lakehouse/sql/outline";
+import type { Filter, Outline } from "@lakehouse/sql/outline";
 import type { Parameters } from "@lakehouse/sql/parameters";
 import type { Json } from "@lakehouse/sql/quote";
 import type { Touched } from "./duckdb/bound-plan.ts";
@@ -32,6 +32,8 @@ export interface Operations {
   change(request: Query): Promise<number>;
   /** Parses one query without binding it. */
   outline(request: { sql: string }): Promise<Outline>;
+  /** Parses one query, and gives the columns that it filters on. */
+  filters(request: { sql: string }): Promise<Filter[]>;
   /** Binds one statement without running it. */
   touched(request: { sql: string }): Promise<Touched>;
   /** Starts the relay to Postgres, and gives its port on loopback. */

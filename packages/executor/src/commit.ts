@@ -82,7 +82,10 @@ export function noteOf({ fences }: Held, applied: Applied[]): CommitNote {
     const { project: _, ...attempt } = attemptOf(plan);
     return { ...attempt, rowCount, ...(isUpkeep(plan) && { upkeep: true }) };
   });
-  return { fences, statements };
+  const replaces = applied
+    .flatMap(({ plan }) => (plan.work.case === "write" ? plan.work.value.steps : []))
+    .flatMap(({ kind }) => (kind.case === "rewrite" && !kind.value.query ? Number(kind.value.replacedTableId) : []));
+  return { fences, statements, replaces: replaces[0] };
 }
 
 /** Closes the plan's attempt, waiting out a database that is away. */

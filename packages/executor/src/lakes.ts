@@ -198,7 +198,7 @@ function stateFor({ plan, root }: Job): Record<string, string> {
   ]);
   return {
     optimizers: `SET disabled_optimizers = '${disabled.join(",")}'`,
-    ...(isUpkeep(plan) && { fileSize }),
+    ...(plan.work.case === "write" && { fileSize }),
     ...Object.fromEntries(settings),
   };
 }

@@ -25,7 +25,7 @@ export async function withNewFiles<T>(
   const result = await work();
   const rows = await engine.query(logs[log]);
   await engine.query("CALL disable_logging()");
-  return { result, files: rows.map(([file]) => String(file)) };
+  return { result, files: rows.map(([file]) => String(file)).filter((file) => !file.startsWith(engine.folder)) };
 }
 
 /** DuckDB leaves local files in the system's cache, where a power cut would lose what the commit points at. */

@@ -25,6 +25,9 @@ export const executorSettings = {
   LAKEHOUSE_QUEUE_LENGTH: count
     .default(256)
     .describe("How many more may wait on one replica. Half of them may be one principal's."),
+  LAKEHOUSE_CLUSTER_FILE_BYTES: byteSize
+    .prefault("128MiB")
+    .describe("The size of the files that merging and clustering make, unless a table has its own."),
   LAKEHOUSE_RESULT_CACHE_SIZE: byteSize
     .prefault("128MB")
     .describe("The results that one replica keeps. None takes more than an eighth of it."),

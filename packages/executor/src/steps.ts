@@ -1,4 +1,5 @@
 /** Runs a write's steps inside its transaction. */
+
 import { refuseTemplateTokens } from "@lakehouse/ducklake/template-tokens";
 import type { CreateTableAs, Step, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
@@ -7,6 +8,7 @@ import type { Spliced } from "@lakehouse/sql/splice";
 import { storedType } from "@lakehouse/sql/stored-types";
 import { positionalNames, runGuarded } from "./guarded-sql.ts";
 import type { Transaction } from "./lakes.ts";
+import { runRewrite } from "./rewrite/rewrite.ts";
 import { checkBoundPlan } from "./second-wall.ts";
 
 /** Gives the number of rows affected. */
@@ -27,6 +29,8 @@ async function runStep(transaction: Transaction, write: Write, { kind }: Step): 
       return change(transaction, ["", kind.value, ""]);
     case "createTableAs":
       return createTableAs(transaction, write, kind.value);
+    case "rewrite":
+      return runRewrite(transaction, write, kind.value);
     case "definition":
       return countIn(await engine.query(kind.value, {}, signal));
     case "check": {

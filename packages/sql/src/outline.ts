@@ -41,3 +41,11 @@ export interface UnnamedItem {
   offset: number;
   name: string;
 }
+
+/** A column that a WHERE compares with a value. */
+export interface Filter {
+  /** In lower case. */
+  column: string;
+  /** The names in its FROM that it could belong to. A subquery's has no parts. */
+  sources: string[][];
+}

@@ -5,6 +5,7 @@ import { migrate } from "@lakehouse/database/migrate";
 import { newestSnapshot } from "@lakehouse/ducklake/ledger";
 import { type Bus, openBus } from "@lakehouse/events/bus";
 import { createSeal } from "@lakehouse/plans/seal";
+import { ArrangingService } from "@lakehouse/proto/lakehouse/internal/v1/arranging_pb";
 import { AuditExportService } from "@lakehouse/proto/lakehouse/internal/v1/audit_export_pb";
 import { CallerService } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
 import { ErasingService, ErasureTaskService } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
@@ -37,6 +38,7 @@ import { repeat } from "@lakehouse/runtime/repeat";
 import { type RunningService, startService } from "@lakehouse/runtime/service";
 import { type Environment, readSettings } from "@lakehouse/runtime/settings";
 import { shareRuns } from "@lakehouse/runtime/shared-runs";
+import { arrangingHandlers } from "./arranging/handlers.ts";
 import { exportHandlers } from "./audit/export.ts";
 import { auditHandlers, historyHandlers } from "./audit/handlers.ts";
 import { expireRecords } from "./audit/retention.ts";
@@ -151,6 +153,7 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
       implement(MaterializedViewService, viewHandlers(catalog), { callers: ["maintenance"] }),
       implement(PublishingService, publishingHandlers(catalog), { callers: ["maintenance"] }),
       implement(MountService, remoteHandlers(catalog), { callers: ["maintenance"] }),
+      implement(ArrangingService, arrangingHandlers(catalog), { callers: ["maintenance"] }),
       implement(RefreshingService, refreshingHandlers(catalog), { callers: ["maintenance"] }),
       eventFeed,
       implement(RecipientService, recipientHandlers(catalog), { callers: ["sharing"] }),

@@ -1,6 +1,7 @@
 /** What the gateway serves, over gRPC and REST alike, and who answers it. */
 
 import type { DescMethod, DescService, Message } from "@bufbuild/protobuf";
+import { ArrangementService } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
 import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import { BackupService } from "@lakehouse/proto/lakehouse/v1/backups_pb";
 import { ErasureService } from "@lakehouse/proto/lakehouse/v1/erasures_pb";
@@ -61,6 +62,7 @@ const forwarded: [DescService, keyof Backends][] = [
   [ErasureService, "maintenance"],
   [MaintenanceService, "maintenance"],
   [HoldService, "maintenance"],
+  [ArrangementService, "maintenance"],
   [MaterializedViewService, "maintenance"],
 ];
 

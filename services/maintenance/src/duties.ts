@@ -1,3 +1,4 @@
+import { arrangingDuty } from "./arranging/duty.ts";
 import { auditExportDuty } from "./audit-export.ts";
 import { backupDuty } from "./backup/duty.ts";
 import { deltaDuty } from "./delta/duty.ts";
@@ -14,6 +15,7 @@ export const duties: ((maintenance: Maintenance) => Duty)[] = [
   backupDuty, // backups, and tables restored from them
   auditExportDuty, // the audit trail, copied to storage
   mountsDuty, // others' storage and catalogs
+  arrangingDuty, // partitioning, clustering and advice
   viewsDuty, // materialized views
   deltaDuty, // published copies
   erasureDuty, // removing rows for good

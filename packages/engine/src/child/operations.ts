@@ -1,6 +1,7 @@
 import type { DuckDBConnection } from "@duckdb/node-api";
 import type { Json } from "@lakehouse/sql/quote";
 import { touchedBy } from "../duckdb/bound-plan.ts";
+import { filtersIn } from "../duckdb/filters.ts";
 import { readTree } from "../duckdb/json.ts";
 import { EngineError } from "../engine-error.ts";
 import type { Operations, Query } from "../protocol.ts";
@@ -23,6 +24,7 @@ export function createOperations(connection: DuckDBConnection): Operations {
     rows: async (request) => encodeRows(await runOften(request), request),
     change: async (request) => (await runOften(request)).rowsChanged,
     outline: ({ sql }) => outlineQuery(sql, call),
+    filters: async ({ sql }) => filtersIn(readTree(await call("json_serialize_sql($1::VARCHAR)", sql))),
     async touched({ sql }) {
       const bound = readTree(
         await call("json_serialize_plan($1::VARCHAR, skip_null := true, skip_empty := true)", sql),

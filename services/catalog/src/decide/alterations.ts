@@ -1,7 +1,9 @@
 /** Writes the clause of an ALTER TABLE, or nothing where the table is already so. */
+
 import type { TableShape } from "@lakehouse/ducklake/shape";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type Alteration, printPartitionKey } from "@lakehouse/sql/alteration";
+import type { Alteration } from "@lakehouse/sql/alteration";
+import { bucketsOf } from "@lakehouse/sql/partitioning";
 import { foldName, quoteName } from "@lakehouse/sql/quote";
 import { widens } from "@lakehouse/sql/stored-types";
 import { parseType } from "@lakehouse/sql/types";
@@ -11,7 +13,7 @@ import type { Request } from "./decision.ts";
 export async function alterationSql(
   request: Request,
   table: TableShape,
-  alteration: Alteration,
+  alteration: Exclude<Alteration, { kind: "setPartitioning" }>,
 ): Promise<string | undefined> {
   const has = ([name = "", ...fields]: string[]): boolean =>
     fields.length === 0 && table.columns.some((each) => foldName(each.name) === foldName(name));
@@ -33,6 +35,17 @@ export async function alterationSql(
       const column = findColumn(table, alteration.column);
       const type = await resolveType(request, column.name, alteration.type);
       if (type === column.type) return undefined;
+      // Only signed integers hash alike. Look-ups would search other buckets than those that hold the rows.
+      const bucketed = table.partitionKeys.some((key) => key.column === column.name && bucketsOf(key));
+      if (bucketed && !/^(SMALLINT|INTEGER|BIGINT)$/.test(type)) {
+        throw new LakehouseError(
+          "UNSUPPORTED_TYPE",
+          `Column "${column.name}" is bucketed, so it can't become ${type}.`,
+          {
+            hint: "End the partitioning first.",
+          },
+        );
+      }
       if (widens(parseType(column.type), parseType(type))) return `ALTER COLUMN ${quoteName(column.name)} TYPE ${type}`;
       throw new LakehouseError(
         "UNSUPPORTED_TYPE",
@@ -51,13 +64,6 @@ export async function alterationSql(
       const column = findColumn(table, alteration.column);
       if (column.nullable !== alteration.notNull) return undefined;
       return `ALTER COLUMN ${quoteName(column.name)} ${alteration.notNull ? "SET" : "DROP"} NOT NULL`;
-    }
-    case "setPartitioning": {
-      const keys = alteration.keys
-        .map((key) => printPartitionKey({ ...key, column: findColumn(table, key.column).name }))
-        .join(", ");
-      if (keys === table.partitionKeys.map(printPartitionKey).join(", ")) return undefined;
-      return keys ? `SET PARTITIONED BY (${keys})` : "RESET PARTITIONED BY";
     }
   }
 }

@@ -1,4 +1,5 @@
 /** Decides CREATE, ALTER, DROP, COMMENT, RESTORE and UNDROP. */
+
 import { refuseTemplateTokens } from "@lakehouse/ducklake/template-tokens";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Definition } from "@lakehouse/sql/definition";
@@ -13,6 +14,7 @@ import { storedViewSql } from "../guard/view-definition.ts";
 import { alterationSql } from "./alterations.ts";
 import { checkColumnName, createTableSteps, findColumn, type NewColumn, resolveColumn } from "./columns.ts";
 import { definition, nothingToDo, type Request, type Step, type WriteDecision } from "./decision.ts";
+import { setPartitioning } from "./partitioning.ts";
 import { restore, undrop } from "./restore.ts";
 import { commentOnSchema, createSchema, dropSchema, renameSchema } from "./schemas.ts";
 import {
@@ -52,8 +54,10 @@ export async function decideDefinition(request: Request, statement: Definition):
     case "createView":
       return create(request, statement);
     case "alterTable": {
+      const { alteration } = statement;
+      if (alteration.kind === "setPartitioning") return setPartitioning(request, parts, alteration.keys);
       const place = existingTarget(request, parts, "table", "shape");
-      const clause = await alterationSql(request, place.relation, statement.alteration);
+      const clause = await alterationSql(request, place.relation, alteration);
       return clause ? alter(place, `ALTER TABLE ${engineName(request, place)} ${clause}`) : nothingToDo;
     }
     case "rename":

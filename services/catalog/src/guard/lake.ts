@@ -5,6 +5,8 @@ import { floorOf } from "@lakehouse/ducklake/pins";
 import type { Shape } from "@lakehouse/ducklake/shape";
 import { storedTables } from "@lakehouse/ducklake/stored-tables";
 import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Column } from "@lakehouse/sql/types";
+import { type Clustering, readClustering } from "../arranging/clustering.ts";
 import type { Catalog } from "../catalog.ts";
 import { openDigestSecret } from "../governance/digest-secrets.ts";
 import type { Governance, ProjectRules, SchemaRules } from "../governance/state.ts";
@@ -18,6 +20,7 @@ export interface Lake {
   shape: Shape;
   parser: Parser;
   digestSecret(schema: SchemaRules): string;
+  clustering(table: { schema: SchemaRules; name: string }, columns: Column[]): Promise<Clustering>;
   past: {
     newest(): Promise<Snapshot>;
     byId(id: number): Promise<Snapshot | undefined>;
@@ -44,6 +47,7 @@ export async function openLake(catalog: Catalog, governance: Governance, project
     shape: await shapes(project.name, project.shapeId),
     parser,
     digestSecret: (schema) => openDigestSecret(settings.LAKEHOUSE_SECRET_KEYS, schema),
+    clustering: (table, columns) => readClustering(database, table, columns),
     past: {
       newest: () => catalog.newestSnapshot(project.name),
       byId: (id) => snapshotById(ledger, project.name, id).then(known),

@@ -4,7 +4,7 @@ import { isEngineError } from "@lakehouse/engine/engine-error";
 import { explainFailure } from "@lakehouse/engine/failure";
 import { createEnginePool } from "@lakehouse/engine/pool";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Outline } from "@lakehouse/sql/outline";
+import type { Filter, Outline } from "@lakehouse/sql/outline";
 import { skeletonOf } from "@lakehouse/sql/skeleton";
 import type { Column } from "@lakehouse/sql/types";
 import { LRUCache } from "lru-cache";
@@ -12,6 +12,8 @@ import { LRUCache } from "lru-cache";
 /** An error's position has only its offset, in the text that was passed. */
 export interface Parser {
   outline(sql: string): Promise<Outline>;
+  /** None for a query that doesn't parse. */
+  filters(sql: string): Promise<Filter[]>;
   describe(sql: string): Promise<Column[]>;
   /** Whether a query that binds could fail because of a row's value. */
   canFail(sql: string): Promise<boolean>;
@@ -77,6 +79,7 @@ export function startParser({ LAKEHOUSE_SCRATCH_DIR }: { LAKEHOUSE_SCRATCH_DIR: 
           (error) => isEngineError(error, "Guard") || Promise.reject(error),
         ),
       ),
+    filters: (sql) => remember(`filters ${sql}`, (engine, signal) => engine.ask("filters", { sql }, signal)),
     describe: (sql) => remember(`describe ${sql}`, (engine, signal) => engine.describe(sql, {}, signal)),
     canFail: (sql) =>
       remember(`canFail ${sql}`, (engine, signal) =>

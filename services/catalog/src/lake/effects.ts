@@ -3,6 +3,7 @@
 import type { Queryable } from "@lakehouse/database/database";
 import type { Keyring } from "@lakehouse/runtime/cipher";
 import { foldName } from "@lakehouse/sql/quote";
+import { copyClustering, renameClusteredColumn } from "../arranging/clustering.ts";
 import { newDigestSecret } from "../governance/digest-secrets.ts";
 import type { ColumnMask, Policy } from "../governance/state.ts";
 import { definitionOf } from "../guard/view-definition.ts";
@@ -91,6 +92,7 @@ async function setViewSources(
 async function copyRules(transaction: Queryable, to: Place, from: string): Promise<void> {
   await copyRetention(transaction, to, from);
   await copyPublication(transaction, to, from);
+  await copyClustering(transaction, to, from);
   const old = "WHERE schema_id = $1 AND table_name = $3";
   await transaction.query(
     `WITH grants AS (
@@ -116,6 +118,7 @@ async function copyRules(transaction: Queryable, to: Place, from: string): Promi
 
 /** Masks and tags go to a column's new name. They stay on the old one too, dormant, for history and for its return. */
 async function followColumns(transaction: Queryable, table: Place, columns: TableChange["columns"]): Promise<void> {
+  for (const { from, to } of columns) if (to) await renameClusteredColumn(transaction, table, from, to);
   const onTable = "WHERE schema_id = $1 AND table_name = $2";
   const tags = await transaction.query<{ column_name: string; tag: string }>(
     `UPDATE catalog.tags SET dormant = true ${onTable} AND column_name = ANY($3) RETURNING column_name, tag`,

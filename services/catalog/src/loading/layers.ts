@@ -7,7 +7,7 @@ import type { Lake } from "../guard/lake.ts";
 import { fullName, type Place } from "../guard/resolve.ts";
 
 /** The only things that may be done to a raw table. A removal is of one load, or of the whole table. */
-export type RawAct = "load" | "removal" | "comment";
+export type RawAct = "load" | "removal" | "comment" | "arrangement";
 
 export const loadColumns = { id: "_load_id", time: "_loaded_ts" };
 

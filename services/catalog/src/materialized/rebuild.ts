@@ -1,24 +1,48 @@
-/** The steps that replace the rows of a view's table, in one commit. Pure. */
+/** Decides how the rows of a view's table are replaced, in one commit. */
 import { isDeepStrictEqual } from "node:util";
+import type { Queryable } from "@lakehouse/database/database";
+import { metadataSchema } from "@lakehouse/ducklake/ledger";
 import type { TableShape } from "@lakehouse/ducklake/shape";
+import type { Spliced } from "@lakehouse/sql/splice";
 import type { Column } from "@lakehouse/sql/types";
+import type { Clustering } from "../arranging/clustering.ts";
+import { rewriteStep, uncutFiles } from "../arranging/rewrite-step.ts";
 import { createTableSteps } from "../decide/columns.ts";
-import { type Asker, change, type Step } from "../decide/decision.ts";
+import { type Asker, change, type Step, type WriteDecision } from "../decide/decision.ts";
 import { carriedOver } from "../decide/loads.ts";
-import { engineName } from "../decide/targets.ts";
+import { engineName, targetOf } from "../decide/targets.ts";
 import type { GuardedView } from "./query.ts";
 
-/** While its columns stay the same, the table is emptied and not replaced: DDL makes every engine reload the catalog. */
-export function rebuildSteps(asker: Asker, { place, query, columns }: GuardedView): Step[] {
+/** DuckLake's DELETE holds about 50 bytes for each row of a file, outside the engine's memory limit. */
+const maxDeletedRowsInFile = 5_000_000;
+
+export async function decideRebuild(
+  ledger: Queryable,
+  asker: Asker,
+  { place, query, columns }: GuardedView,
+  clustering: Clustering,
+): Promise<WriteDecision> {
   const table = engineName(asker, place);
   const old = place.relation?.kind === "table" ? place.relation : undefined;
-  const outline = (each: Column[] = []) => each.map(({ name, type }) => [name, type]);
-  const empty = isDeepStrictEqual(outline(old?.columns), outline(columns))
-    ? [change(`DELETE FROM ${table}`, true)]
-    : createTableSteps(table, { ...carriedOver(place, columns), columns: withComments(columns, old) });
+  const outline = (each: Column[]) => each.map(({ name, type }) => [name, type]);
+  const fits = old && isDeepStrictEqual(outline(old.columns), outline(columns));
+  const shape = fits ? old : { ...carriedOver(place, columns), columns: withComments(columns, old) };
+  // Emptying it is better than replacing it: DDL makes every engine reload the catalog.
+  const empties = fits && !(await hasHugeFile(ledger, asker.lake.project.name, old));
+  const empty = empties ? [change(`DELETE FROM ${table}`, true)] : createTableSteps(table, shape);
+  const targets = [targetOf(place)];
+  if (clustering.columns.length === 0) return { steps: [...empty, insert(table, query)], targets };
+  return {
+    steps: [...empty, rewriteStep(place, shape, clustering, { query })],
+    targets,
+    ...uncutFiles,
+  };
+}
+
+function insert(table: string, query: Spliced): Step {
   const before = `INSERT INTO ${table} FROM (`;
   const spans = query.spans.map((span) => ({ ...span, offset: span.offset + before.length }));
-  return [...empty, { kind: { case: "change", value: { text: `${before}${query.text})`, spans } } }];
+  return { kind: { case: "change", value: { text: `${before}${query.text})`, spans } } };
 }
 
 function withComments(columns: Column[], old: TableShape | undefined) {
@@ -26,4 +50,10 @@ function withComments(columns: Column[], old: TableShape | undefined) {
     ...column,
     comment: old?.columns.find(({ name }) => name === column.name)?.comment,
   }));
+}
+
+async function hasHugeFile(ledger: Queryable, project: string, { id }: TableShape): Promise<boolean> {
+  const text = `SELECT FROM ${metadataSchema(project)}.ducklake_data_file
+    WHERE table_id = $1 AND end_snapshot IS NULL AND record_count > $2 LIMIT 1`;
+  return (await ledger.query(text, [id, maxDeletedRowsInFile])).length > 0;
 }

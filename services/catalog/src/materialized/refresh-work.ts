@@ -2,13 +2,12 @@
 import type { RefreshWork } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { nothingToDo } from "../decide/decision.ts";
-import { targetOf } from "../decide/targets.ts";
 import { denied } from "../governance/access.ts";
 import { authenticateMaintenance, standInFor } from "../identity/stand-ins.ts";
 import type { WorkKind } from "../planning/work.ts";
 import { freshnessOf } from "./freshness.ts";
 import { guardView } from "./query.ts";
-import { rebuildSteps } from "./rebuild.ts";
+import { decideRebuild } from "./rebuild.ts";
 import { readViews, type ViewRecord, type Views } from "./records.ts";
 
 /** What a refresh's audit record keeps, for when its outcome is recorded. A refused one has only the first two. */
@@ -18,6 +17,7 @@ export interface RefreshDetails {
   reads?: string[];
   builtFrom?: string;
   skipped?: boolean;
+  clustered?: boolean;
 }
 
 export const refreshWork: WorkKind<RefreshWork> = ({ target, force }, { project }, catalog) => {
@@ -55,7 +55,9 @@ export const refreshWork: WorkKind<RefreshWork> = ({ target, force }, { project 
         const { builtFrom, current } = await freshnessOf(catalog.database, asker, view, guarded);
         Object.assign(details, { reads: guarded.reads, builtFrom, skipped: current && !force });
         if (details.skipped) return nothingToDo;
-        return { steps: rebuildSteps(asker, guarded), targets: [targetOf(guarded.place)] };
+        const clustering = await asker.lake.clustering(guarded.place, guarded.columns);
+        details.clustered = clustering.columns.length > 0;
+        return decideRebuild(catalog.ledger, asker, guarded, clustering);
       },
     }),
   };

@@ -1,8 +1,10 @@
 /** Answers what maintenance asks about materialized views, besides plans. */
+
 import { ViewRefreshSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
 import type { RecordRefreshRequest, RefreshingService } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
 import type { Handlers } from "@lakehouse/rpc/server";
 import type { Reason } from "@lakehouse/runtime/errors";
+import { recordClustering } from "../arranging/clustering.ts";
 import { recordAct, storableJson } from "../audit/records.ts";
 import type { Catalog } from "../catalog.ts";
 import { appendEvents, eventData } from "../events/log.ts";
@@ -59,7 +61,7 @@ async function recordRefresh({ database, settler, newestSnapshot }: Catalog, req
     "SELECT time, principal_id, details FROM catalog.audit_records WHERE statement_id = $1 ORDER BY attempt DESC LIMIT 1",
     [statementId],
   );
-  const { skipped = false, reads, builtFrom, snapshotId: seen } = planned?.details ?? {};
+  const { skipped = false, reads, builtFrom, clustered, snapshotId: seen } = planned?.details ?? {};
   const failure: Failure | undefined = error && {
     ...{ reason: error.reason as Reason, message: error.message, hint: error.hint },
     ranAs: planned?.principal_id,
@@ -81,6 +83,7 @@ async function recordRefresh({ database, settler, newestSnapshot }: Catalog, req
          WHERE ${thisView} AND built_snapshot_id <= $3`,
         [target, planned?.time, snapshotId, builtFrom],
       );
+      if (clustered) await recordClustering(transaction, target, snapshotId);
     }
     const facts = { project, ...view, statementId, snapshotId, rowCount, errorReason: failure?.reason };
     const type = `lakehouse.materialized_view.${failure ? "failed" : "refreshed"}`;

@@ -2,6 +2,7 @@
 
 import type { PlanStatementRequest } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
+import { rewriteWork } from "../arranging/rewrite-work.ts";
 import type { Catalog } from "../catalog.ts";
 import { erasureWork } from "../erasure/work.ts";
 import { loadWork } from "../loading/load-work.ts";
@@ -26,6 +27,8 @@ export function workOf(catalog: Catalog, request: PlanStatementRequest): Work {
       return mountWork(work.value, request, catalog);
     case "importDataset":
       return importWork(work.value, request, catalog);
+    case "rewrite":
+      return rewriteWork(work.value, request, catalog);
     case "refresh":
       return refreshWork(work.value, request, catalog);
     case "upkeep":

@@ -1,9 +1,11 @@
 /** Lists a project's tables for maintenance, with what is set on each. */
+
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { snapshotAtTime } from "@lakehouse/ducklake/ledger";
 import { storedTables } from "@lakehouse/ducklake/stored-tables";
 import type { ListKeptTablesResponseSchema } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
+import { fitted, readClusterings } from "../arranging/clustering.ts";
 import type { Catalog } from "../catalog.ts";
 import { targetKey } from "../loading/rules.ts";
 import { dayMs, defaultDays, readRetentionSettings, retentionOf } from "./retention.ts";
@@ -40,6 +42,15 @@ export async function listKeptTables(
     tables.map((table) => ({ schema: table.schema?.id, id: table.id, snapshot: cutOffOf(table) })),
   );
 
+  const clusterings = await readClusterings(database, name);
+  const shape = await catalog.shapes(name, project.shapeId);
+  function clusteringOf(id: number, target: string) {
+    const [set, live] = [clusterings.get(target), shape.byId.get(id)];
+    if (!set || live?.kind !== "table") return undefined;
+    const { keep, fileBytes, snapshotId } = fitted(set, live.columns);
+    return { keepClustered: keep, fileBytes: BigInt(fileBytes), clusteredSnapshotId: BigInt(snapshotId) };
+  }
+
   return {
     project: { name, bucket: project.bucket },
     horizon: BigInt(Math.min(...cutOffs.values())),
@@ -50,6 +61,7 @@ export async function listKeptTables(
       return {
         ...{ id: BigInt(id), target, schema: schema?.name, table: table.name, dropped: droppedAt !== null },
         ...{ floor: BigInt(floor), keepFrom: BigInt(keepFrom) },
+        ...clusteringOf(id, target),
       };
     }),
   };

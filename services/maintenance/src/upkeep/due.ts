@@ -1,5 +1,7 @@
 /** Which tables have work due, from a few queries for the whole project. */
+
 import { holedFiles, inlinedRows, mergeableFiles } from "@lakehouse/ducklake/file-survey";
+import { hasDrifted, readFiles } from "../arranging/files.ts";
 import type { Maintenance } from "../maintenance.ts";
 import { rewriteThreshold, tierBounds } from "./rounds.ts";
 import type { Table } from "./tables.ts";
@@ -21,6 +23,8 @@ export async function compactionDue({ ledger }: Maintenance, project: string, al
     const rewritten = rewriteThreshold(files, table.fileBytes) === undefined ? 0 : files.length;
     const saved = tiers.reduce((sum, { files, groups }) => sum + files - groups, rewritten);
     if (saved > 0 || inlined.has(table.id)) due.set(table, saved);
+    const clustered = table.keepClustered && (await readFiles(ledger, { ...table, project }));
+    if (clustered && hasDrifted(clustered)) due.set(table, clustered.unclustered);
   }
   return due;
 }

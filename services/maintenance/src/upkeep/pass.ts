@@ -1,7 +1,9 @@
 /** The pass: a job for each table that needs compacting, and one that tidies the whole project. */
+
 import { removeFences } from "@lakehouse/ducklake/orphans";
 import { pruneReceipts, pruneSnapshots } from "@lakehouse/ducklake/prune";
 import type { Root } from "@lakehouse/storage/storage";
+import { clusterAgain } from "../arranging/cluster-job.ts";
 import { type Counts, enqueue } from "../jobs/records.ts";
 import type { JobKind, Run } from "../jobs/run.ts";
 import { flush, merge, rewrite } from "./compact.ts";
@@ -19,7 +21,8 @@ export const maintainJob: JobKind<{ whole: boolean }> = {
     const kept = await keptTables(run.maintenance, run.job.project, run.job.target);
     const table = kept.tables.find(({ dropped }) => !dropped);
     if (table) await run.tryStep("flush", () => flush(run, table));
-    if (table && !table.keepClustered) {
+    if (table?.keepClustered) await run.tryStep("cluster", () => clusterAgain(run));
+    else if (table) {
       // A rewrite may leave small files, so it goes first.
       await run.tryStep("rewrite", (progress) => rewrite(run, table, progress));
       await run.tryStep("merge", (progress) => merge(run, table, progress));

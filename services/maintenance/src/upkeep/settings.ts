@@ -1,4 +1,4 @@
-import { byteSize, count } from "@lakehouse/runtime/settings";
+import { count } from "@lakehouse/runtime/settings";
 import { z } from "zod";
 
 export const upkeepSettings = {
@@ -9,9 +9,6 @@ export const upkeepSettings = {
   LAKEHOUSE_UPKEEP_SMALL_FILES: count
     .default(100)
     .describe("A table is compacted without waiting for the pass once that would save this many files."),
-  LAKEHOUSE_CLUSTER_FILE_BYTES: byteSize
-    .prefault("128MiB")
-    .describe("The size of the files that merging and clustering make, unless a table has its own."),
   LAKEHOUSE_FILE_GRACE_SECONDS: count
     .max(366 * 86_400)
     .default(86_400)

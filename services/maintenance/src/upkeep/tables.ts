@@ -5,7 +5,10 @@ import { named } from "@lakehouse/statements/caller";
 import type { Root } from "@lakehouse/storage/storage";
 import type { Maintenance } from "../maintenance.ts";
 
-export type Table = Pick<KeptTable, "target" | "schema" | "table" | "dropped" | "keepClustered"> &
+export type Table = Pick<
+  KeptTable,
+  "target" | "schema" | "table" | "dropped" | "keepClustered" | "clusteredSnapshotId"
+> &
   Record<"id" | "floor" | "keepFrom" | "fileBytes", number>;
 
 export interface Kept {

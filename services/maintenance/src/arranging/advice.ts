@@ -1,0 +1,57 @@
+/** What would make a table quicker to read. Pure. */
+import { AdviceKind } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
+import { type Files, hasManyDeleted } from "./files.ts";
+
+export interface Cost {
+  column: string;
+  filesOpened: number;
+  filters: number;
+}
+
+export interface Advice {
+  kind: AdviceKind;
+  column?: string;
+  reason: string;
+}
+
+const manySmallFiles = 4;
+
+/** `costs` are of the columns that it could be clustered by, and `key` is the first that it is. */
+export function advise(files: Files & { mergeable: number }, costs: Cost[], key: string | undefined): Advice[] {
+  const current = costs.find(({ column }) => column === key);
+  // Clustering leaves a look-up a file in each partition.
+  const isDear = ({ filesOpened }: Cost): boolean => filesOpened >= 2 * files.partitions;
+  const [best] = costs
+    .filter((cost) => isDear(cost) && cost.filters > (current?.filters ?? 0))
+    .sort((a, b) => b.filters * b.filesOpened - a.filters * a.filesOpened);
+  const opens = ({ column, filesOpened }: Cost) =>
+    `look-up on "${column}" opens ${filesOpened} of ${files.count} files`;
+  const advice: Advice[] = [];
+
+  // A column that is cheap by the order of arrival would become dear.
+  if (
+    best &&
+    !costs.some((cost) => cost.filters > best.filters && cost.filesOpened < files.count / 2 && !isDear(cost))
+  ) {
+    const statements = best.filters === 1 ? "1 statement" : `${best.filters} statements`;
+    const reason = `A ${opens(best)}, and ${statements} filtered on it in the last week.`;
+    advice.push({ kind: AdviceKind.CLUSTER, column: best.column, reason });
+  }
+  if (files.misplaced > 0) {
+    const reason = `${files.misplaced} of ${files.count} files were written under another partitioning.`;
+    return [...advice, { kind: AdviceKind.REWRITE, reason }];
+  }
+  if (current) {
+    if (files.unclustered > 0 && (isDear(current) || files.mergeable >= manySmallFiles))
+      advice.push({
+        kind: AdviceKind.REWRITE,
+        reason: `Files were added since it was clustered: a ${opens(current)}.`,
+      });
+    else if (hasManyDeleted(files))
+      advice.push({ kind: AdviceKind.REWRITE, reason: `Its files hold ${files.deletedRows} deleted rows.` });
+  } else if (files.mergeable >= manySmallFiles)
+    advice.push({ kind: AdviceKind.COMPACT, reason: `Many of its ${files.count} files are small enough to merge.` });
+  else if (hasManyDeleted(files))
+    advice.push({ kind: AdviceKind.COMPACT, reason: `Its files hold ${files.deletedRows} deleted rows.` });
+  return advice;
+}
