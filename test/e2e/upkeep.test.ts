@@ -378,17 +378,17 @@ describe("integrity", () => {
 
   test("reports changed sizes, strangers' files and outside commits, and says unknown past its ceiling", async () => {
     const { cursor } = await lake.admin.events.readEvents({ after: "now" });
-    await run("CREATE TABLE s.touched AS SELECT 1 AS n");
+    await run("CREATE TABLE s.touched AS SELECT 1 AS n", "CREATE TABLE s.shared (n INTEGER)");
     await appendFile(pathOf((await catalogFiles(lake, "s.touched"))[0]), "x");
     await writeFile(pathOf("_tables/s/touched/notes.txt"), "");
     using outsider = await openOutsider(lake);
-    await outsider.run("INSERT INTO lake.s.quiet VALUES (5)");
+    await outsider.run("INSERT INTO lake.s.shared VALUES (5)");
     const found = { tables: [{ table: "touched", missingFiles: 0n, changedFiles: 1n, strangerFiles: 1n }] };
     expect(await check()).toMatchObject({ state: IntegrityState.INTACT, outsideCommits: 1n, ...found });
 
     await mkdir(pathOf("_tables/crowd"));
     for (let n = 0; n < 300; n++) await writeFile(pathOf(`_tables/crowd/${n}`), "");
-    await rm(pathOf((await catalogFiles(lake, "s.quiet"))[0]));
+    await rm(pathOf((await catalogFiles(lake, "s.shared"))[0]));
     const { code, stderr } = await lake.cli(["integrity"]);
     expect([code, stderr]).toEqual([
       1,

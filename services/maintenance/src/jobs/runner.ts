@@ -55,8 +55,9 @@ async function hold(maintenance: Maintenance, lease: Lease<JobRecord>, kind: Job
   const end = (state: State, error?: Failure) => lease.finish((on) => recordEnd(on, job, state, error));
   const count = (starts: number) =>
     database.query(
-      `UPDATE maintenance.jobs SET state = 'running', started_at = coalesce(started_at, now()), starts = $2 WHERE id = $1`,
-      [job.id, starts],
+      `UPDATE maintenance.jobs SET state = 'running', started_at = coalesce(started_at, now()), starts = $3
+       WHERE id = $1 AND claims = $2`,
+      [job.id, job.claims, starts],
     );
   if (job.cancelling) return end("cancelled");
   if (job.starts >= maxStarts)
