@@ -9,6 +9,8 @@ export interface Deletion {
   graceMs: number;
   /** Only files in these tables' folders. */
   tableIds?: number[];
+  /** Or only in these, which are relative to the data path. */
+  folders?: string[];
   signal?: AbortSignal;
 }
 
@@ -28,10 +30,10 @@ export async function deleteFreedFiles(
   ledger: Database,
   project: string,
   root: { delete(keys: string[]): Promise<void> },
-  { graceMs, tableIds, signal }: Deletion,
+  { graceMs, tableIds, folders: given, signal }: Deletion,
 ): Promise<Deleted> {
   if (!(await snapshotById(ledger, project, 0))) return { files: 0, waiting: 0, blockedBy: [] };
-  const folders = tableIds && (await foldersOf(ledger, project, tableIds));
+  const folders = tableIds ? await foldersOf(ledger, project, tableIds) : given;
   let files = 0;
   for (let count = batchSize; count === batchSize; files += count) {
     signal?.throwIfAborted();

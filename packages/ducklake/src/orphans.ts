@@ -5,7 +5,7 @@ import { snapshotById } from "./ledger.ts";
 import { type Listable, type ListingOptions, unknownFiles, withListing } from "./listing.ts";
 import { foldersOf } from "./stored-tables.ts";
 
-export interface Sweep extends Omit<ListingOptions, "folders"> {
+export interface Sweep extends ListingOptions {
   /** Only files that are older. A write that has been running for half as long may have to start again. */
   ageMs: number;
   /** Only in these tables' folders. */
@@ -18,7 +18,7 @@ export interface Sweep extends Omit<ListingOptions, "folders"> {
 export async function freeOrphans(ledger: Database, project: string, root: Listable, sweep: Sweep): Promise<number> {
   const { ageMs, tableIds, limit = Infinity } = sweep;
   if (!(await snapshotById(ledger, project, 0))) return 0;
-  const folders = tableIds && (await foldersOf(ledger, project, tableIds));
+  const folders = tableIds ? await foldersOf(ledger, project, tableIds) : sweep.folders;
   const orphans = `${unknownFiles(project)} unknown WHERE ours AND ($2 = 0 OR modified < $3)`;
   const values = [project, Math.sign(ageMs), new Date(Date.now() - ageMs)];
 

@@ -42,15 +42,27 @@ export function filesWithRemnants(
  */
 export async function forgetStaleBounds(ledger: Queryable, project: string, tableIds: number[]): Promise<number> {
   const lake = metadataSchema(project);
+  // The last has the bounds of a variant's fields, or of a geometry.
+  const bounds = ["min_value", "max_value", "extra_stats"];
   const isShared = (bound: string): string => `(t.${bound} IS NULL OR EXISTS (
     SELECT FROM ${lake}.ducklake_file_column_stats f JOIN ${lake}.ducklake_data_file USING (table_id, data_file_id)
     WHERE (table_id, column_id, f.${bound}) = (t.table_id, t.column_id, t.${bound}) AND end_snapshot IS NULL))`;
   const forgotten = await ledger.query(
-    `UPDATE ${lake}.ducklake_table_column_stats t SET min_value = NULL, max_value = NULL
-     WHERE table_id = ANY($1) AND NOT (${isShared("min_value")} AND ${isShared("max_value")}) RETURNING column_id`,
+    `UPDATE ${lake}.ducklake_table_column_stats t SET ${bounds.map((bound) => `${bound} = NULL`)}
+     WHERE table_id = ANY($1) AND NOT (${bounds.map(isShared).join(" AND ")}) RETURNING column_id`,
     [tableIds],
   );
   return forgotten.length;
+}
+
+/** Where new tables of these names would go. One that failed to be made has left its files there. */
+export async function foldersNamed(ledger: Queryable, project: string, names: { schema: string; table: string }[]) {
+  const rows = await ledger.query<{ folder: string }>(
+    `SELECT path || "table" || '/' AS folder FROM json_to_recordset($1) AS named(schema text, "table" text)
+     JOIN ${metadataSchema(project)}.ducklake_schema ON lower(schema_name) = schema AND end_snapshot IS NULL AND path_is_relative`,
+    [JSON.stringify(names.map(({ schema, table }) => ({ schema, table })))],
+  );
+  return rows.map(({ folder }) => folder);
 }
 
 /** Deletes the rows that another writer left inlined, and that no readable version has. A dropped table can't be flushed. */

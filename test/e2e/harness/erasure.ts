@@ -18,7 +18,7 @@ export const countsOf = ({ steps }: Job): Record<string, Record<string, number>>
     ]),
   );
 
-export async function succeeded(lake: Lake, started: { job?: Job }): Promise<Job> {
+export async function succeeded(lake: Lake, started: { job?: Pick<Job, "id"> }): Promise<Job> {
   const job = await lake.admin.waitForJob(started.job?.id ?? "");
   expect(job, job.error?.message).toMatchObject({ state: JobState.SUCCEEDED });
   return job;
@@ -48,6 +48,9 @@ export async function spreadSecret(lake: Lake): Promise<() => Promise<void>> {
   const send = (content: string) =>
     admin.loads.uploadDrop({ project, source: "signups", fileName: "a.csv" }, Buffer.from(content));
 
+  const order = (...orders: [person: number, text: string][]) =>
+    `INSERT INTO shop.orders VALUES ${orders.map(([n, text]) => `(${n}, '${text}', {note: '${text}'}::VARIANT, '${text}', 'POINT(${n} ${n})')`)}`;
+
   await run("CREATE SCHEMA shop", "CREATE SCHEMA raw", "CREATE TABLE shop.other AS SELECT 1 AS n");
   const { snapshotId: early } = await admin.query("INSERT INTO shop.other VALUES (2)");
   await run(
@@ -57,19 +60,19 @@ export async function spreadSecret(lake: Lake): Promise<() => Promise<void>> {
     "DROP TABLE shop.people",
     `CREATE TABLE shop.people AS SELECT '${secret}' AS replaced`,
     "DROP TABLE shop.people",
-    "CREATE TABLE shop.draft (id INTEGER, email VARCHAR, old VARCHAR, more VARIANT)",
-    `INSERT INTO shop.draft VALUES (1, '${secret}@a', NULL, {mail: '${secret}'}::VARIANT), (2, 'bea', NULL, {mail: 'bea'}::VARIANT)`,
+    "CREATE TABLE shop.draft (id INTEGER, email VARCHAR, old VARCHAR)",
+    `INSERT INTO shop.draft VALUES (1, '${secret}@a', NULL), (2, 'bea', NULL)`,
     "ALTER TABLE shop.draft RENAME TO people",
     // A dropped column, an updated row and a deleted one. The condition matches none of them.
-    `INSERT INTO shop.people VALUES (3, 'cy', '${secret}', NULL)`,
+    `INSERT INTO shop.people VALUES (3, 'cy', '${secret}')`,
     "ALTER TABLE shop.people DROP COLUMN old",
-    `INSERT INTO shop.people (id, email) VALUES (4, '${secret}@b'), (5, '${secret}@c'), (6, 'dee'), (7, 'eve')`,
+    `INSERT INTO shop.people VALUES (4, '${secret}@b'), (5, '${secret}@c'), (6, 'dee'), (7, 'eve')`,
     "UPDATE shop.people SET email = 'renamed' WHERE id = 4",
     "DELETE FROM shop.people WHERE id = 5",
-    "CREATE TABLE shop.orders (person INTEGER, address VARCHAR)",
+    "CREATE TABLE shop.orders (person INTEGER, address VARCHAR, more VARIANT, raw BLOB, spot GEOMETRY)",
     "ALTER TABLE shop.orders SET PARTITIONED BY (address)",
-    `INSERT INTO shop.orders VALUES (1, '${secret}'), (2, 'main street')`,
-    `INSERT INTO shop.orders VALUES (1, '${secret}'), (6, 'main street')`,
+    order([1, secret], [2, "main street"]),
+    order([1, secret], [6, "main street"]),
   );
   const { jobs } = await admin.maintenance.maintain({ project, schema: "shop", table: "orders" });
   await succeeded(lake, { job: jobs[0] });
@@ -120,11 +123,17 @@ export async function spreadSecret(lake: Lake): Promise<() => Promise<void>> {
   await expect.poll(missing, { interval: 500 }).toEqual([]);
 
   return async () => {
-    expect(await placesOf(lake, secret)).toEqual([]);
     const people = [["bea"], ["cy"], ["renamed"], ["dee"], ["eve"]];
     expect(await rows(cached.replace(/--.*/, ""))).toEqual(people);
-    expect(await rows("SELECT more.mail::VARCHAR FROM shop.people WHERE email < 'c'")).toEqual([["bea"]]);
-    expect(await rows("SELECT person FROM shop.orders WHERE address = 'main street' ORDER BY 1")).toEqual([[2], [6]]);
+    // Later writes neither bring the old statistics back, nor make filters miss the rows that were kept.
+    await run(order([8, "zoo"]), order([9, "zoo"]));
+    for (const filter of [
+      "address = 'main street'",
+      "more.note::VARCHAR < 'n'",
+      "spot && 'LINESTRING(0 0, 7 7)'::GEOMETRY",
+    ])
+      expect(await rows(`SELECT person FROM shop.orders WHERE ${filter} ORDER BY 1`), filter).toEqual([[2], [6]]);
+    expect(await placesOf(lake, secret)).toEqual([]);
     expect(await rows("SELECT email FROM raw.signups ORDER BY 1")).toEqual([["bea"], ["cy"]]);
     expect(await rows("FROM shop.loud ORDER BY 1")).toEqual(people.map(([email]) => [`${email}!`]).sort());
     expect(await objects.list("landing/")).toEqual([innocent]);

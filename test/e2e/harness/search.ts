@@ -48,7 +48,7 @@ async function inDatabase(url: string, text: string): Promise<string[]> {
     "SELECT format('%I.%I', schemaname, tablename) AS name FROM pg_tables WHERE schemaname !~ '^(pg_|information_schema)'",
   );
   const searches = rows.map(
-    ({ name }) => `SELECT '${name}' AS name FROM ${name} t WHERE strpos(t::text, $1) + strpos(t::text, $2) > 0`,
+    ({ name }) => `SELECT '${name}' AS name FROM ${name} t WHERE strpos(t::text, $1) + strpos(lower(t::text), $2) > 0`,
   );
   const found = await session.query(searches.join(" UNION "), [text, Buffer.from(text).toString("hex")]);
   return found.rows.map(({ name }) => name);

@@ -28,7 +28,7 @@ export async function reviewOriginals(ingest: Ingest, task: ErasureTask) {
     );
     const present = await rowsInRaw(ingest, task, drops);
     // Only a load whose rows are all still in a raw table is known to hold none that was erased, now or earlier.
-    for (const drop of drops.filter(({ load_id, rows }) => present.get(load_id) !== rows)) {
+    for (const drop of drops.filter(({ load_id, rows }) => (present.get(load_id) ?? 0) !== rows)) {
       stopping.throwIfAborted();
       if (!task.removeOriginals) {
         originalsKept++;

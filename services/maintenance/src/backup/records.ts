@@ -22,6 +22,12 @@ export async function lastBackupTime(database: Queryable): Promise<Date | undefi
   return (await database.query<{ time: Date | null }>(text))[0]?.time ?? undefined;
 }
 
+/** The finished backups that are still kept. */
+export async function backupCount(database: Queryable): Promise<number> {
+  const text = "SELECT count(*) FROM maintenance.backups WHERE completed_at IS NOT NULL";
+  return (await database.query<{ count: number }>(text))[0]?.count ?? 0;
+}
+
 /** A URL or an absolute path, with no final slash. */
 export function placeOf({ LAKEHOUSE_BACKUP_LOCATION: place }: MaintenanceSettings): string {
   if (place) return place.startsWith("s3://") ? place.replace(/\/$/, "") : resolve(place);

@@ -7,6 +7,7 @@ import { freeOrphans } from "@lakehouse/ducklake/orphans";
 import {
   deleteDeadInlinedRows,
   filesWithRemnants,
+  foldersNamed,
   forgetStaleBounds,
   type RemnantFile,
 } from "@lakehouse/ducklake/remnants";
@@ -78,29 +79,28 @@ export async function cutTo(run: Run, table: ErasedTable, snapshotId: number): P
       return cut.blockedBy.length === 0 || undefined;
     });
   }
-  if (table.tableIds.length === 0) return { files };
   await deleteDeadInlinedRows(ledger, job.project, idsOf(table));
   return { files, statistics: await forgetStaleBounds(ledger, job.project, idsOf(table)) };
 }
 
-/** With no grace. `strangers` counts the files in these folders that DuckLake didn't write, which stay. */
-export async function deleteFiles(run: Run, root: Root, tableIds: number[]) {
-  const { maintenance, job, call } = run;
-  const { ledger } = maintenance;
-  const { signal } = call;
-  const counts = { files: 0, orphans: 0, strangers: 0 };
-  if (tableIds.length === 0) return counts;
-  counts.orphans = await freeOrphans(ledger, job.project, root, { ageMs: 0, tableIds, signal });
+/** With no grace. `strangers` counts the files in the tables' folders that DuckLake didn't write, which stay. */
+export async function deleteFiles(run: Run, root: Root, tables: ErasedTable[]) {
+  const { ledger } = run.maintenance;
+  const { project } = run.job;
+  const folders = [
+    ...(await foldersOf(ledger, project, idsOf(...tables))),
+    ...(await foldersNamed(ledger, project, tables)),
+  ];
+  const within = { folders, signal: run.call.signal };
+  const orphans = await freeOrphans(ledger, project, root, { ...within, ageMs: 0 });
+  let files = 0;
   await waitFor(run, "a backup, or other work that pins the files", async () => {
-    const { files, waiting } = await deleteFreedFiles(ledger, job.project, root, { graceMs: 0, tableIds, signal });
-    counts.files += files;
-    return waiting === 0 || undefined;
+    const deleted = await deleteFreedFiles(ledger, project, root, { ...within, graceMs: 0 });
+    files += deleted.files;
+    return deleted.waiting === 0 || undefined;
   });
-  const folders = await foldersOf(ledger, job.project, tableIds);
-  const [strangers] = await withListing(ledger, root, { folders, signal }, (session) =>
-    session.query<{ count: number }>(`SELECT count(*) FROM ${unknownFiles(job.project)} unknown WHERE NOT ours`, [
-      job.project,
-    ]),
+  const [strangers] = await withListing(ledger, root, within, (session) =>
+    session.query<{ count: number }>(`SELECT count(*) FROM ${unknownFiles(project)} unknown WHERE NOT ours`, [project]),
   );
-  return { ...counts, strangers: strangers?.count ?? 0 };
+  return { files, orphans, strangers: strangers?.count ?? 0 };
 }

@@ -6,6 +6,7 @@ import { removeExports } from "@lakehouse/executor/exports";
 import type { ErasedTable } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { named } from "@lakehouse/statements/caller";
+import { backupCount } from "../backup/records.ts";
 import type { Counts } from "../jobs/records.ts";
 import { isOutage, type JobKind, type Run } from "../jobs/run.ts";
 import { flush } from "../upkeep/compact.ts";
@@ -94,12 +95,12 @@ async function rebuild(run: Run, view: ErasedTable): Promise<Counts> {
 
 async function eraseElsewhere(run: Run, { removeLiterals }: EraseRequest): Promise<void> {
   const { maintenance, job, call } = run;
-  const { project, tables, views, copies, hiddenCopyCount } = await scopeNow(run, true);
+  const { project, tables, views } = await scopeNow(run);
   const root = maintenance.storage.root(named(project));
   const tableIds = idsOf(...tables, ...views);
   // This waits for running statements, so none of them loses a file under it.
   const { silentReplicas } = await run.step(caches, () => emptyCaches(run));
-  const { strangers } = await run.step("delete files", () => deleteFiles(run, root, tableIds));
+  const { strangers } = await run.step("delete files", () => deleteFiles(run, root, [...tables, ...views]));
   await run.step("delete share exports", async () => ({
     files: await removeExports(maintenance.ledger, root, job.project, tableIds, call.signal),
   }));
@@ -108,6 +109,8 @@ async function eraseElsewhere(run: Run, { removeLiterals }: EraseRequest): Promi
   if (removeLiterals) await run.step("redact its export", () => redactExport(run, tables));
   for (const [index, table] of tables.entries())
     await run.tryStep(`check ${labelOf(run, table)}`, () => requireNoneLeft(run, index));
-  const left = { copies, hiddenCopyCount, ...loads, strangers, silentReplicas, removeLiterals };
+  const { copies, hiddenCopyCount } = await scopeNow(run, true);
+  const backups = await backupCount(maintenance.database);
+  const left = { copies, hiddenCopyCount, backups, ...loads, strangers, silentReplicas, removeLiterals };
   for (const text of notesOn(left)) await run.note(text);
 }

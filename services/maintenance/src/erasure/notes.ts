@@ -5,6 +5,7 @@ export interface Left {
   hiddenCopyCount: number;
   originalsKept: number;
   dropsWaiting: number;
+  backups: number;
   strangers: number;
   silentReplicas: number;
   removeLiterals: boolean;
@@ -13,7 +14,7 @@ export interface Left {
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export function notesOn(left: Left): string[] {
-  const { copies, hiddenCopyCount, originalsKept, dropsWaiting, strangers, silentReplicas } = left;
+  const { copies, hiddenCopyCount, originalsKept, dropsWaiting, backups, strangers, silentReplicas } = left;
   const tables = [
     ...copies,
     ...(hiddenCopyCount > 0 ? [`${counted(hiddenCopyCount, "table")} that you may not see`] : []),
@@ -28,7 +29,7 @@ export function notesOn(left: Left): string[] {
     strangers > 0 && `${counted(strangers, "file")} in the tables' folders that DuckLake didn't write.`,
     silentReplicas > 0 &&
       `the caches of ${counted(silentReplicas, "replica")} that did not answer. One that still runs empties them when it is back.`,
-    "copies outside tables: downloads, what recipients of shares have fetched, and files in reports/ and sandbox/.",
-    "backups, a versioned bucket's older objects, and Postgres's own logs. Repeat the erasure after a restore.",
+    "other copies: downloads, what outside readers and recipients have fetched, and files in reports/ and sandbox/.",
+    `backups (this lake keeps ${backups}), a versioned bucket's older objects, and Postgres's own logs. Erase again after a restore.`,
   ].flatMap((text) => (text ? `Not reached: ${text}` : []));
 }
