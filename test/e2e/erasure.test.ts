@@ -44,8 +44,7 @@ test("afterwards the value is in no file and no row of either database, and othe
     "delete rows of shop.people": { rows: 1 },
     "delete rows of raw.signups": { rows: 1 },
     "rebuild shop.loud": { rows: 5 },
-    "empty caches": { replicas: 2, silentReplicas: 0 },
-    "delete files": { orphans: 1 },
+    "empty caches and delete files": { replicas: 2, silentReplicas: 0, orphans: 1 },
     "clear loads": { stagedFiles: 1, originalsRemoved: 3, originalsKept: 0 },
   });
 

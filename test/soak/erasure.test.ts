@@ -43,7 +43,7 @@ test("it resumes after each kill, waits for ingest, and leaves the value nowhere
     "delete rows of shop.orders",
     "cut the history of shop.people",
     "rebuild shop.mails",
-    "delete files",
+    "empty caches and delete files",
     "clear loads",
   ];
   for (const step of steps) {
@@ -63,7 +63,7 @@ test("it resumes after each kill, waits for ingest, and leaves the value nowhere
   expect(countsOf(job)).toMatchObject({
     "delete rows of shop.orders": { rows: 2 },
     "delete rows of shop.people": { rows: 1 },
-    "empty caches": { replicas: 3 },
+    "empty caches and delete files": { replicas: 3 },
     "clear loads": { originalsRemoved: 3 },
   });
   await check();

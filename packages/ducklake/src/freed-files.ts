@@ -11,6 +11,8 @@ export interface Deletion {
   tableIds?: number[];
   /** Or only in these, which are relative to the data path. */
   folders?: string[];
+  /** Only files that were free by this time, which `markFreedFiles` gave. Later ones are not counted either. */
+  freedBy?: Date;
   signal?: AbortSignal;
 }
 
@@ -22,36 +24,49 @@ export interface Deleted {
   blockedBy: Pin[];
 }
 
+type Scope = [project: string, folders: string[] | undefined, freedBy: Date | undefined];
+
 const batchSize = 5000;
-const inFolders = "project = $1 AND ($2::text[] IS NULL OR path ^@ ANY($2))";
+const inScope = "project = $1 AND ($2::text[] IS NULL OR path ^@ ANY($2)) AND (freed_at <= $3) IS NOT FALSE";
 
 /** Deletes what cutting history has freed, and what merges and repeated deletes have replaced. It is safe to repeat. */
 export async function deleteFreedFiles(
   ledger: Database,
   project: string,
   root: { delete(keys: string[]): Promise<void> },
-  { graceMs, tableIds, folders: given, signal }: Deletion,
+  { graceMs, tableIds, folders: given, freedBy, signal }: Deletion,
 ): Promise<Deleted> {
   if (!(await snapshotById(ledger, project, 0))) return { files: 0, waiting: 0, blockedBy: [] };
   const folders = tableIds ? await foldersOf(ledger, project, tableIds) : given;
+  const scope: Scope = [project, folders, freedBy];
   let files = 0;
   for (let count = batchSize; count === batchSize; files += count) {
     signal?.throwIfAborted();
-    const paths = await inHistoryTurn(ledger, project, (turn) => duePaths(turn, project, folders, graceMs));
+    const paths = await inHistoryTurn(ledger, project, (turn) => duePaths(turn, scope, graceMs));
     // A row goes only after its file, so that a crash between the two loses track of nothing.
     await root.delete(paths.map((path) => dataPath + path));
     await ledger.query("DELETE FROM ledger.freed_files WHERE project = $1 AND path = ANY($2)", [project, paths]);
     count = paths.length;
   }
   const [left] = await ledger.query<{ count: number; latest: Date | null }>(
-    `SELECT count(*), max(freed_at) AS latest FROM ledger.freed_files WHERE ${inFolders}`,
-    [project, folders],
+    `SELECT count(*), max(freed_at) AS latest FROM ledger.freed_files WHERE ${inScope}`,
+    scope,
   );
   const keeps = ({ expiresAt, createdAt }: Pin) => expiresAt && left?.latest && createdAt <= left.latest;
   return { files, waiting: left?.count ?? 0, blockedBy: (await listPins(ledger, project)).filter(keeps) };
 }
 
-async function duePaths(turn: Queryable, project: string, folders: string[] | undefined, graceMs: number) {
+/** Gives a time by which every file that the catalog has stopped naming so far was free. */
+export function markFreedFiles(ledger: Database, project: string): Promise<Date | undefined> {
+  return inHistoryTurn(ledger, project, async (turn) => {
+    await takeOverQueue(turn, project);
+    // A Date has no microseconds.
+    return (await turn.query<{ time: Date }>("SELECT clock_timestamp() + interval '1 ms' AS time"))[0]?.time;
+  });
+}
+
+async function duePaths(turn: Queryable, scope: Scope, graceMs: number) {
+  const [project] = scope;
   await takeOverQueue(turn, project);
   // A lapsed pin is removed before it is passed over, so that a late renewal can't bring it back.
   await turn.query("DELETE FROM ledger.pins WHERE project = $1 AND expires_at <= clock_timestamp()", [project]);
@@ -61,9 +76,9 @@ async function duePaths(turn: Queryable, project: string, folders: string[] | un
     [project],
   );
   const due = await turn.query<{ path: string }>(
-    `SELECT path FROM ledger.freed_files WHERE ${inFolders} AND freed_at <= clock_timestamp() - $3 * interval '1 ms'
-       AND freed_at < ALL (SELECT created_at FROM ledger.pins WHERE project = $1 AND expires_at IS NOT NULL) LIMIT $4`,
-    [project, folders, graceMs, batchSize],
+    `SELECT path FROM ledger.freed_files WHERE ${inScope} AND freed_at <= clock_timestamp() - $4 * interval '1 ms'
+       AND freed_at < ALL (SELECT created_at FROM ledger.pins WHERE project = $1 AND expires_at IS NOT NULL) LIMIT $5`,
+    [...scope, graceMs, batchSize],
   );
   return due.map(({ path }) => path);
 }

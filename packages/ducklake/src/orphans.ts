@@ -12,6 +12,8 @@ export interface Sweep extends ListingOptions {
   tableIds?: number[];
   /** With more orphans than this, it fails and frees none. */
   limit?: number;
+  /** When they count as freed, if not now. */
+  freedAt?: Date;
 }
 
 /** Hands orphans to `deleteFreedFiles`, and gives how many. */
@@ -30,9 +32,10 @@ export async function freeOrphans(ledger: Database, project: string, root: Lista
     await removeFences(session, project, ageMs / 2);
     const [freed] = await session.query<{ count: number }>(
       `WITH freed AS (
-         INSERT INTO ledger.freed_files (project, path) SELECT $1, path FROM ${orphans} ON CONFLICT DO NOTHING RETURNING 1
+         INSERT INTO ledger.freed_files (project, path, freed_at) SELECT $1, path, coalesce($4, clock_timestamp())
+         FROM ${orphans} ON CONFLICT DO NOTHING RETURNING 1
        ) SELECT count(*) FROM freed`,
-      values,
+      [...values, sweep.freedAt],
     );
     return freed?.count ?? 0;
   });

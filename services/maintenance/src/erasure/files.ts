@@ -1,6 +1,6 @@
 /** The steps that take deleted rows out of a table's files, its history, DuckLake's statistics and storage. */
 import { cutHistory } from "@lakehouse/ducklake/cut-history";
-import { deleteFreedFiles } from "@lakehouse/ducklake/freed-files";
+import { deleteFreedFiles, markFreedFiles } from "@lakehouse/ducklake/freed-files";
 import { newestSnapshot } from "@lakehouse/ducklake/ledger";
 import { unknownFiles, withListing } from "@lakehouse/ducklake/listing";
 import { freeOrphans } from "@lakehouse/ducklake/orphans";
@@ -18,6 +18,7 @@ import type { Root } from "@lakehouse/storage/storage";
 import type { Counts } from "../jobs/records.ts";
 import type { Run } from "../jobs/run.ts";
 import { rewrite } from "../upkeep/compact.ts";
+import { emptyCaches } from "./elsewhere.ts";
 import { blockedBy, holdsOn, idsOf } from "./scope.ts";
 import { waitFor } from "./waiting.ts";
 
@@ -52,7 +53,7 @@ export async function rewriteFiles(run: Run, { liveId }: ErasedTable, progress: 
     if (JSON.stringify(next) !== JSON.stringify(groups)) {
       const left = new Set(next.flatMap(({ names }) => names));
       files += groups.flatMap(({ names }) => names).filter((name) => !left.has(name)).length;
-      await progress({ files });
+      await progress({ filesRewritten: files });
       groups = next;
       continue;
     }
@@ -80,10 +81,13 @@ export async function cutTo(run: Run, table: ErasedTable, snapshotId: number): P
     });
   }
   await deleteDeadInlinedRows(ledger, job.project, idsOf(table));
-  return { files, statistics: await forgetStaleBounds(ledger, job.project, idsOf(table)) };
+  return { filesFreed: files, statistics: await forgetStaleBounds(ledger, job.project, idsOf(table)) };
 }
 
-/** With no grace. `strangers` counts the files in the tables' folders that DuckLake didn't write, which stay. */
+/**
+ * In place of a grace period, the statements that could be reading the files are waited for, as the caches are emptied.
+ * `strangers` counts the files in the tables' folders that DuckLake didn't write, which stay.
+ */
 export async function deleteFiles(run: Run, root: Root, tables: ErasedTable[]) {
   const { ledger } = run.maintenance;
   const { project } = run.job;
@@ -92,15 +96,17 @@ export async function deleteFiles(run: Run, root: Root, tables: ErasedTable[]) {
     ...(await foldersNamed(ledger, project, tables)),
   ];
   const within = { folders, signal: run.call.signal };
-  const orphans = await freeOrphans(ledger, project, root, { ...within, ageMs: 0 });
+  const freedBy = await markFreedFiles(ledger, project);
+  const caches = await emptyCaches(run);
+  const orphans = await freeOrphans(ledger, project, root, { ...within, ageMs: 0, freedAt: freedBy });
   let files = 0;
   await waitFor(run, "a backup, or other work that pins the files", async () => {
-    const deleted = await deleteFreedFiles(ledger, project, root, { ...within, graceMs: 0 });
+    const deleted = await deleteFreedFiles(ledger, project, root, { ...within, graceMs: 0, freedBy });
     files += deleted.files;
     return deleted.waiting === 0 || undefined;
   });
   const [strangers] = await withListing(ledger, root, within, (session) =>
     session.query<{ count: number }>(`SELECT count(*) FROM ${unknownFiles(project)} unknown WHERE NOT ours`, [project]),
   );
-  return { files, orphans, strangers: strangers?.count ?? 0 };
+  return { ...caches, files, orphans, strangers: strangers?.count ?? 0 };
 }

@@ -11,7 +11,7 @@ import type { Counts } from "../jobs/records.ts";
 import { isOutage, type JobKind, type Run } from "../jobs/run.ts";
 import { flush } from "../upkeep/compact.ts";
 import { rebuildView } from "../views/rebuild.ts";
-import { clearLoads, emptyCaches, redactExport, redactTrail } from "./elsewhere.ts";
+import { clearLoads, redactExport, redactTrail } from "./elsewhere.ts";
 import { cutTo, deleteFiles, rewriteFiles } from "./files.ts";
 import { notesOn } from "./notes.ts";
 import { deleteRows, requireNoneLeft } from "./rows.ts";
@@ -24,7 +24,7 @@ export interface EraseRequest {
   removeLiterals: boolean;
 }
 
-const [caches, close] = ["empty caches", "destroy the conditions"];
+const [files, close] = ["empty caches and delete files", "destroy the conditions"];
 
 export const eraseJob: JobKind<EraseRequest> = {
   name: "erase",
@@ -32,7 +32,7 @@ export const eraseJob: JobKind<EraseRequest> = {
     const { maintenance, job, call } = run;
     const begun = (step: string): boolean => job.steps.some(({ name }) => name === step);
     // A step that failed is not tried again once those that build on it have begun.
-    if (!begun(caches)) await eraseInTables(run);
+    if (!begun(files)) await eraseInTables(run);
     if (!begun(close)) await eraseElsewhere(run, request);
     await run.step(close, async () => {
       const state = job.steps.some(({ error, name }) => error && name !== close) ? "failed" : "succeeded";
@@ -69,9 +69,13 @@ async function eraseInTables(run: Run): Promise<void> {
 
 async function dropPast(run: Run, table: ErasedTable): Promise<void> {
   await run.tryStep(`cut the history of ${labelOf(run, table)}`, async (progress): Promise<Counts> => {
-    const { files, snapshot } = await rewriteFiles(run, table, table.hidden ? async () => {} : progress);
+    const { files: filesRewritten, snapshot } = await rewriteFiles(
+      run,
+      table,
+      table.hidden ? async () => {} : progress,
+    );
     const cut = await cutTo(run, table, snapshot);
-    return table.hidden ? {} : { filesRewritten: files, ...cut };
+    return table.hidden ? {} : { filesRewritten, ...cut };
   });
 }
 
@@ -98,10 +102,8 @@ async function eraseElsewhere(run: Run, { removeLiterals }: EraseRequest): Promi
   const { project, tables, views } = await scopeNow(run);
   const root = maintenance.storage.root(named(project));
   const tableIds = idsOf(...tables, ...views);
-  // This waits for running statements, so none of them loses a file under it.
-  const { silentReplicas } = await run.step(caches, () => emptyCaches(run));
-  const { strangers } = await run.step("delete files", () => deleteFiles(run, root, [...tables, ...views]));
-  await run.step("delete share exports", async () => ({
+  const { silentReplicas, strangers } = await run.step(files, () => deleteFiles(run, root, [...tables, ...views]));
+  await run.step("delete exports", async () => ({
     files: await removeExports(maintenance.ledger, root, job.project, tableIds, call.signal),
   }));
   const loads = await run.step("clear loads", () => clearLoads(run));
