@@ -8,6 +8,8 @@ CREATE TABLE maintenance.delta_copies (
   table_name text NOT NULL,
   -- A new schema of an old name has another.
   target text NOT NULL,
+  -- Catalog's digest of the owner's choice.
+  chosen text NOT NULL,
   -- Every lake table that it has been made from.
   table_ids bigint[] NOT NULL,
   -- Its newest version, or -1; what that holds; and its log entry, until that is known to be in storage.

@@ -47,6 +47,7 @@ export async function wantedCopy(catalog: Catalog, lake: Lake, published: Publis
   const wanted: Wanted = {
     ...{ project: { name, bucket }, target: targetKey(place.schema, place.name) },
     ...{ schema: place.schema.name, table: place.name, copy: own?.copy ? choices[own.copy] : undefined },
+    chosen: own?.copy === "governed" ? digestOf(own.chosenUnder.toSorted()) : "",
     undecided: isUndecided(lake.project, place, own),
   };
   if (place.relation?.kind !== "table") return wanted;

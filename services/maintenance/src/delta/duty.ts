@@ -7,7 +7,7 @@ import { whenDue } from "../jobs/schedule.ts";
 import type { Duty, Maintenance } from "../maintenance.ts";
 import { deltaHandlers } from "./handlers.ts";
 import { publishJob, vacuumJob } from "./jobs.ts";
-import { isCurrent, readCopies } from "./records.ts";
+import { isCurrent, isSameCopy, readCopies } from "./records.ts";
 import { contentOf, keyOf, nameOf, wantedCopies } from "./wanted.ts";
 import { withdrawIfUnwanted } from "./withdraw.ts";
 
@@ -38,7 +38,7 @@ async function follow(maintenance: Maintenance): Promise<void> {
   // No job, which might wait behind long ones.
   const failures: unknown[] = [];
   for (const [key, copy] of copies) {
-    if (contentOf(wanted.get(key)) && wanted.get(key)?.target === copy.target && !copy.missing_since) continue;
+    if (contentOf(wanted.get(key)) && isSameCopy(copy, wanted.get(key)) && !copy.missing_since) continue;
     await withdrawIfUnwanted(maintenance, copy, AbortSignal.timeout(patienceMs)).catch((error) => failures.push(error));
   }
   if (failures.length > 0) throw failures[0];

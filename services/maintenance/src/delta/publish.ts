@@ -10,7 +10,7 @@ import { announce } from "../outbox.ts";
 import { writeCheckpoint } from "./checkpoint.ts";
 import { type Folder, folderOf, inTurn, isInStep, occupied, writeEntry } from "./folder.ts";
 import { addOf, dataFilePrefix, metadataOf } from "./log.ts";
-import { type Copy, claimCopy, isCurrent, type Named, overtaken, recordVersion } from "./records.ts";
+import { type Copy, claimCopy, isCurrent, isSameCopy, type Named, overtaken, recordVersion } from "./records.ts";
 import { clearStaging, type Staged, stage } from "./staging.ts";
 import { contentOf, nameOf, wantedCopies } from "./wanted.ts";
 import { withdraw, withdrawIfUnwanted } from "./withdraw.ts";
@@ -51,8 +51,9 @@ async function attempt(maintenance: Maintenance, named: Named, call: Call, afres
   try {
     const staged = await stage(folder, copy, content, afresh, call);
     return await inTurn(maintenance, named, call.signal, async (now) => {
-      const still = contentOf((await wantedCopies(maintenance, named))[0]);
-      if (!still || now?.id !== copy.id || now.version !== copy.version) throw overtaken();
+      const [still] = await wantedCopies(maintenance, named);
+      if (!contentOf(still) || !isSameCopy(copy, still) || now?.id !== copy.id || now.version !== copy.version)
+        throw overtaken();
       return commit(folder, copy, content, staged, call.signal);
     });
   } finally {
@@ -68,7 +69,7 @@ async function prepare(
   content: CopyContent,
 ): Promise<Copy> {
   const { database } = folder.maintenance;
-  const kept = known && (await isInStep(folder, known)) ? known : undefined;
+  const kept = known && isSameCopy(known, wanted) && (await isInStep(folder, known)) ? known : undefined;
   if (kept) await writeEntry(folder, kept);
   else if (known) await withdraw(folder, known);
   if (!kept && (await folder.list()).length > 0) throw occupied(nameOf(wanted));

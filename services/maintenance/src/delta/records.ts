@@ -11,6 +11,7 @@ export interface Copy {
   schema: string;
   table: string;
   target: string;
+  chosen: string;
   version: number;
   shape_key: string;
   data_version: number;
@@ -37,13 +38,27 @@ export function copiesOf(database: Queryable, { project, schema, table }: Named)
   return readCopies(database, "project = $1 AND schema_name = $2 AND $3 IN ('', table_name)", [project, schema, table]);
 }
 
+/** Otherwise its old versions may hold what the wanted one must not. */
+export function isSameCopy(copy: Copy, wanted: WantedCopy | undefined): wanted is WantedCopy {
+  return wanted?.target === copy.target && copy.chosen === wanted.chosen;
+}
+
 /** Call it before anything is written, so that whatever a crash leaves is known to be ours. */
 export async function claimCopy(database: Queryable, wanted: WantedCopy, { tableIds }: CopyContent): Promise<Copy> {
   const [copy] = await database.query<Copy>(
-    `INSERT INTO maintenance.delta_copies AS c (project, bucket, schema_name, table_name, target, table_ids)
-     VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (project, schema_name, table_name)
-     DO UPDATE SET table_ids = array(SELECT DISTINCT unnest(c.table_ids || $6)), missing_since = NULL RETURNING ${columns}`,
-    [wanted.project?.name, wanted.project?.bucket, wanted.schema, wanted.table, wanted.target, tableIds.map(Number)],
+    `INSERT INTO maintenance.delta_copies AS c (project, bucket, schema_name, table_name, target, table_ids, chosen)
+     VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (project, schema_name, table_name)
+     DO UPDATE SET table_ids = array(SELECT DISTINCT unnest(c.table_ids || $6)), missing_since = NULL
+     RETURNING ${columns}`,
+    [
+      wanted.project?.name,
+      wanted.project?.bucket,
+      wanted.schema,
+      wanted.table,
+      wanted.target,
+      tableIds.map(Number),
+      wanted.chosen,
+    ],
   );
   return copy as Copy;
 }

@@ -5,13 +5,13 @@ import type { Maintenance } from "../maintenance.ts";
 import { announce } from "../outbox.ts";
 import { type Folder, folderOf, inTurn, isOwnEntry } from "./folder.ts";
 import { dataFilePrefix, lastCheckpointName, versionIn } from "./log.ts";
-import { type Copy, copiesOf, type Named } from "./records.ts";
+import { type Copy, copiesOf, isSameCopy, type Named } from "./records.ts";
 import { clearStaging } from "./staging.ts";
 import { wantedCopies } from "./wanted.ts";
 
 /** Tools rebuild a table by dropping or renaming it, so a copy outlasts its table for a while. */
 function verdictOn(copy: Copy, wanted: WantedCopy | undefined, graceMs: number): "keep" | "wait" | "withdraw" {
-  if (wanted?.target !== copy.target || wanted.undecided || wanted.standing.case === "withheld") return "withdraw";
+  if (!isSameCopy(copy, wanted) || wanted.undecided || wanted.standing.case === "withheld") return "withdraw";
   if (wanted.standing.case === "content") return "keep";
   return copy.missing_since && Date.now() - copy.missing_since.getTime() >= graceMs ? "withdraw" : "wait";
 }
