@@ -272,6 +272,24 @@ describe.each(storageKinds)("on %s storage", (storage) => {
     await expectSameRows("busy");
   });
 
+  test("an erasure leaves the value in no file of a copy, which stays readable", async () => {
+    await sql("CREATE TABLE marts.members AS FROM (VALUES (1, 'ada'), (2, 'zz-forget-me')) t(id, name)");
+    await publish("marts.members");
+    await sql("INSERT INTO marts.members VALUES (3, 'ben')");
+    await untilCurrent("members");
+    expect((await lake.cli(["erase", "marts.members", "--where", "id = 2", "--yes"])).code).toBe(0);
+    for (const key of await keysIn("marts/members")) {
+      const content = key.endsWith(".parquet")
+        ? JSON.stringify((await duckdb.query(`FROM '${urlOf(key)}'`)).rows)
+        : Buffer.from(await objectsOf(lake.storage).get(key)).toString();
+      expect(content).not.toContain("zz-forget");
+    }
+    expect(JSON.stringify(await askPostgres(lake.controlUrl, "TABLE maintenance.delta_files"))).not.toContain("zz-forget");
+    await expectSameRows("members");
+    await sql("INSERT INTO marts.members VALUES (4, 'cy')");
+    await expectSameRows("members");
+  });
+
   test("a copy whose log was lost, as after a restore, is written again", async () => {
     for (const key of await keysIn("marts/orders")) await objectsOf(lake.storage).delete(key);
     await sql("INSERT INTO marts.orders VALUES (300, 'after', 1)");

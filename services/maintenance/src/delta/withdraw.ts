@@ -26,7 +26,7 @@ export async function withdrawIfUnwanted(
     if (!copy) return false;
     const [wanted] = await wantedCopies(maintenance, named);
     const verdict = verdictOn(copy, wanted, settings.LAKEHOUSE_PUBLISH_GRACE_SECONDS * 1000);
-    if ((verdict === "wait") !== (copy.missing_since !== null)) {
+    if (verdict !== "withdraw" && (verdict === "wait") !== (copy.missing_since !== null)) {
       const text = "UPDATE maintenance.delta_copies SET missing_since = CASE WHEN $2 THEN now() END WHERE id = $1";
       await database.query(text, [copy.id, verdict === "wait"]);
     }
