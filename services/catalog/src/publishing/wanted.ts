@@ -93,8 +93,8 @@ export async function contentOf(
   const partitionColumns = columns
     .filter(({ name, type }) => partitionType.test(type) && isIdentityKey(relation.partitionKeys, name))
     .map(({ name }) => name);
-  // A policy that reads the clock is applied afresh each hour.
-  const period = isVolatile(query.text) ? Math.floor(Date.now() / hourMs) : 0;
+  // A policy that reads the clock or a mount is applied afresh each hour.
+  const period = isVolatile(query.text) || expansion.datasets.length > 0 ? Math.floor(Date.now() / hourMs) : 0;
   const tableIds = tables.map(({ id }) => id);
   const comment = relation.comment ?? "";
   return {
