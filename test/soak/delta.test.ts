@@ -284,7 +284,9 @@ describe.each(storageKinds)("on %s storage", (storage) => {
         : Buffer.from(await objectsOf(lake.storage).get(key)).toString();
       expect(content).not.toContain("zz-forget");
     }
-    expect(JSON.stringify(await askPostgres(lake.controlUrl, "TABLE maintenance.delta_files"))).not.toContain("zz-forget");
+    expect(JSON.stringify(await askPostgres(lake.controlUrl, "TABLE maintenance.delta_files"))).not.toContain(
+      "zz-forget",
+    );
     await expectSameRows("members");
     await sql("INSERT INTO marts.members VALUES (4, 'cy')");
     await expectSameRows("members");

@@ -7,6 +7,7 @@ import type { ErasedTable } from "@lakehouse/proto/lakehouse/internal/v1/erasing
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { named } from "@lakehouse/statements/caller";
 import { backupCount } from "../backup/records.ts";
+import { eraseFromCopies } from "../delta/vacuum.ts";
 import type { Counts } from "../jobs/records.ts";
 import { isOutage, type JobKind, type Run } from "../jobs/run.ts";
 import { flush } from "../upkeep/compact.ts";
@@ -106,6 +107,7 @@ async function eraseElsewhere(run: Run, { removeLiterals }: EraseRequest): Promi
   await run.step("delete exports", async () => ({
     files: await removeExports(maintenance.ledger, root, job.project, tableIds, call.signal),
   }));
+  await run.step("rewrite Delta copies", () => eraseFromCopies(maintenance, job.project, tableIds, call));
   const loads = await run.step("clear loads", () => clearLoads(run));
   await run.step("redact the audit trail", (progress) => redactTrail(run, [...tables, ...views], progress));
   if (removeLiterals) await run.step("redact its export", () => redactExport(run, tables));
