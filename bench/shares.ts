@@ -3,7 +3,7 @@ import { type Recipient, recipientWith } from "@lakehouse/e2e/harness/recipient"
 import { compare, type Row, timed } from "./measure.ts";
 import type { Stage } from "./stage.ts";
 
-const rounds = 3;
+const rounds = 5;
 
 /** A read ends when the recipient has its links. The filter gives each recipient an export of their own. */
 export async function* shares({ lake, bare }: Stage, scale: number): AsyncIterable<Row> {
@@ -30,17 +30,13 @@ export async function* shares({ lake, bare }: Stage, scale: number): AsyncIterab
   const baseline = (round: number) =>
     bare.run(`COPY (FROM lake.bench.sales WHERE customer <> 'customer ${round} and co')
       TO 's3://${lake.storage.LAKE_BUCKET}/bare/sales-${round}.parquet' (FORMAT parquet, COMPRESSION zstd)`);
-  const rows = `${rowCount.toLocaleString("en")} rows`;
-  yield {
-    work: `A share's first read of ${rows}`,
-    ...(await compare(read, baseline, { rounds, turns: 1 })),
-    atMost: 1.5,
-  };
+  const first = await compare(read, baseline, { rounds, turns: 1 });
+  yield { work: `A share's first read of ${rowCount.toLocaleString("en")} rows`, ...first, atMost: 1.5 };
 
   const stored = () => objectsOf(lake.storage).list("_system/shares/");
   const before = new Set(await stored());
-  const ours = await Array.fromAsync(recipients.keys(), (round) => timed(() => read(round)));
+  const ours = await Array.fromAsync(recipients.keys().drop(1), (round) => timed(() => read(round)));
   const written = (await stored()).filter((key) => !before.has(key));
   if (written.length > 0) throw new Error(`A second read wrote ${written.join(", ")}.`);
-  yield { work: "Its second read, which writes nothing", unit: "ms", ours };
+  yield { work: "Its second read, which writes nothing", ...first, ours };
 }

@@ -100,9 +100,18 @@ describe("what a recipient gets", () => {
     expect(await cli("show", "finance")).toMatch(/sales\.revenue.*partner = @me.*email=digest/);
 
     const digest = expect.stringMatching(/^[0-9a-f]{64}$/);
+    const { cursor: after } = await olga.client.events.readEvents({ after: "now" });
     const reply = await acme.query("sales.revenue");
     expect(await rowsOf(reply)).toEqual([[1, "Acme", "eu", null, digest]]);
     expect(await rowsOf(bolt.query("sales.revenue"))).toEqual([[3, "Bolt", "eu", null, digest]]);
+    const reads = async () =>
+      (await olga.client.events.readEvents({ after })).events.filter(({ type }) => type === "lakehouse.share.read");
+    await expect
+      .poll(reads)
+      .toMatchObject([
+        { data: { share: "finance", recipient: "Acme", table: "sales.revenue", version: "1", rowCount: "1" } },
+        { data: { recipient: "Bolt" } },
+      ]);
     // A footer's statistics aren't compressed.
     const [path = ""] = await download(reply, lake.folder);
     expect(reply.text + (await readFile(path, "latin1"))).not.toMatch(/card-|@x\.com|Bolt/);

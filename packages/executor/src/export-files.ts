@@ -56,7 +56,8 @@ export async function writeExport(
       columns: columns.map(({ name }) => statisticsOf(byColumn.get(quoteName(name)))),
     };
   });
-  // Some clients show a file of no rows as a row of nulls.
+  // DuckDB may begin a file that gets no rows, which some clients would show as a row of nulls.
+  await root.delete(files.filter(({ rowCount }) => rowCount === 0).map(({ key }) => key));
   const manifest: Manifest = { files: files.filter(({ rowCount }) => rowCount > 0) };
   await root.put(manifestKey(prefix), Buffer.from(JSON.stringify(manifest)));
   const rowCount = BigInt(files.reduce((sum, file) => sum + file.rowCount, 0));

@@ -4,8 +4,9 @@
 CREATE TABLE sharing.exports (
   -- The offer's content key.
   id text PRIMARY KEY,
+  policy_key text NOT NULL,
   -- The statement that writes it. Objects of any other statement are swept away.
-  statement_id uuid NOT NULL,
+  statement_id uuid NOT NULL UNIQUE,
   -- What its keys begin with, once it is complete.
   prefix text,
   -- Its links have all expired by then.

@@ -1,4 +1,7 @@
-/** Facts that a recipient hands back later, signed with the service's key so that any replica believes them. */
+/**
+ * Facts that a recipient hands back later, signed with the service's key so that any replica believes them. They can be
+ * read, so they hold no key of an offer: a guess at a policy's text could be checked against that.
+ */
 import type { Identity } from "@lakehouse/rpc/identity";
 
 interface Purposes {
@@ -13,7 +16,7 @@ interface Purposes {
     expiresAt: number;
   };
   /** Lets a long job get new links to the very files that it began with. */
-  "share refresh": { offered: string; policyKey: string; contentKey: string; version: number; expiresAt: number };
+  "share refresh": { offered: string; statementId: string; version: number; expiresAt: number };
 }
 
 export type Link = Purposes["share link"];

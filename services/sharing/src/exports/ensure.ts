@@ -1,13 +1,12 @@
 /** Has each export written once, however many requests and replicas want it. */
 import { randomUUID } from "node:crypto";
 import type { JobRow } from "@lakehouse/jobs/jobs";
-import type { Manifest } from "@lakehouse/plans/export-keys";
 import type { Call } from "@lakehouse/rpc/server";
 import { backoff } from "@lakehouse/runtime/backoff";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
 import type { Sharing } from "../sharing.ts";
 import { askForOffer, type Versioned, withVersion } from "../versions.ts";
-import { findExport } from "./find.ts";
+import { type Found, findExport } from "./find.ts";
 
 export interface Wanted {
   /** How long from now the export must stay. */
@@ -24,10 +23,10 @@ export async function ensureExport(
   first: Versioned,
   wanted: Wanted,
   call: Call,
-): Promise<{ offer: Versioned; manifest: Manifest }> {
+): Promise<{ offer: Versioned; found: Found }> {
   for (let [offer, waits, writes] = [first, 0, 0]; ; ) {
-    const manifest = await findExport(sharing, offer, wanted.keepMs);
-    if (manifest) return { offer, manifest };
+    const found = await findExport(sharing, offer, wanted.keepMs);
+    if (found) return { offer, found };
     if (writes === maxWrites) throw new LakehouseError("UNAVAILABLE", "The table kept changing while it was exported.");
     const claimed = await claim(sharing, offer);
     if (!claimed) {
@@ -49,16 +48,16 @@ type Claimed = JobRow & { statement_id: string };
 /** Undefined if it is complete, or someone else is writing it. */
 async function claim(
   { database, settings }: Sharing,
-  { contentKey, project }: Versioned,
+  { contentKey, policyKey, project }: Versioned,
 ): Promise<Claimed | undefined> {
   const [row] = await database.query<Claimed>(
     `WITH root AS (INSERT INTO sharing.roots VALUES ($4, $5) ON CONFLICT DO NOTHING)
-     INSERT INTO sharing.exports AS old (id, statement_id, due_at, claims)
+     INSERT INTO sharing.exports AS old (id, policy_key, statement_id, due_at, claims)
      -- A row can be swept away and made again, and a late holder of the old one must not pass for the new one's.
-     VALUES ($1, $2, now() + $3 * interval '1 s', floor(random() * 1e9))
+     VALUES ($1, $6, $2, now() + $3 * interval '1 s', floor(random() * 1e9))
      ON CONFLICT (id) DO UPDATE SET statement_id = $2, due_at = excluded.due_at, claims = old.claims + 1
      WHERE old.due_at <= now() RETURNING id, claims, statement_id`,
-    [contentKey, randomUUID(), settings.LAKEHOUSE_LEASE_SECONDS, project.name, project.bucket],
+    [contentKey, randomUUID(), settings.LAKEHOUSE_LEASE_SECONDS, project.name, project.bucket, policyKey],
   );
   return row;
 }

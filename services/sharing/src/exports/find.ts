@@ -6,22 +6,26 @@ import type { Root } from "@lakehouse/storage/storage";
 import type { Sharing } from "../sharing.ts";
 import type { Offer } from "../versions.ts";
 
+export interface Found extends Manifest {
+  statementId: string;
+}
+
 /** It is kept for at least `keepMs` from now. One that has lost a file is forgotten. */
 export async function findExport(
   { database, storage }: Sharing,
   { project, contentKey }: Pick<Offer, "project" | "contentKey">,
   keepMs: number,
-): Promise<Manifest | undefined> {
-  const [row] = await database.query<{ prefix: string }>(
+): Promise<Found | undefined> {
+  const [row] = await database.query<{ prefix: string; statement_id: string }>(
     `UPDATE sharing.exports SET keep_until = greatest(keep_until, now() + $2 * interval '1 ms')
-     WHERE id = $1 AND prefix IS NOT NULL RETURNING prefix`,
+     WHERE id = $1 AND prefix IS NOT NULL RETURNING prefix, statement_id`,
     [contentKey, keepMs],
   );
   if (!row) return undefined;
   const manifest = await readWhole(storage.root(project), row.prefix);
-  if (!manifest)
-    await database.query("DELETE FROM sharing.exports WHERE id = $1 AND prefix = $2", [contentKey, row.prefix]);
-  return manifest;
+  if (manifest) return { ...manifest, statementId: row.statement_id };
+  await database.query("DELETE FROM sharing.exports WHERE id = $1 AND prefix = $2", [contentKey, row.prefix]);
+  return undefined;
 }
 
 async function readWhole(root: Root, prefix: string): Promise<Manifest | undefined> {

@@ -11,6 +11,8 @@ export type Predicate =
 
 const unknown: Predicate = { op: "unknown" };
 const maxDepth = 50;
+/** Every hint is tried on every file, and one recipient's must not hold up the others. */
+const limits = { sqlHints: 200, jsonLength: 64 * 1024 };
 
 const comparisons: [sql: string, json: string, orders: number[]][] = [
   ["=", "equal", [0]],
@@ -36,7 +38,13 @@ const jsonKinds = new Map<unknown, Kind[]>([
   ["timestamp", ["timestamp"]],
 ]);
 
-export function jsonPredicate(text: string): Predicate {
+/** A row is wanted only if it meets all of them. */
+export function readHints(sql: string[], json: string): Predicate[] {
+  if (sql.length > limits.sqlHints || json.length > limits.jsonLength) return [unknown];
+  return [...sql.map(sqlPredicate), ...(json ? [jsonPredicate(json)] : [])];
+}
+
+function jsonPredicate(text: string): Predicate {
   try {
     return fromJson(JSON.parse(text), 0);
   } catch {
@@ -73,7 +81,7 @@ const forms = [name + operator + constant, constant + operator + name, `${name} 
   (form) => new RegExp(`^${form}$`, "i"),
 );
 
-export function sqlPredicate(sql: string): Predicate {
+function sqlPredicate(sql: string): Predicate {
   const bare = sql.trim().replace(/^\((.*)\)$/s, "$1");
   const form = forms.findIndex((each) => each.test(bare));
   const { name = "", constant, operator, is } = forms[form]?.exec(bare)?.groups ?? {};

@@ -3,7 +3,7 @@ import type { ExportedFile } from "@lakehouse/plans/export-keys";
 import { deltaField } from "@lakehouse/sql/delta-types";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { jsonPredicate, sqlPredicate } from "./predicates.ts";
+import { readHints } from "./predicates.ts";
 import { prune } from "./prune.ts";
 
 type Cell = number | null;
@@ -43,7 +43,7 @@ test.each([
   ["timestamp", "2020-01-01 00:00:00+00", "2020-01-01 10:00:00+00", "c > '2020-01-01 11:00:00'", true],
 ])("a file of %s from %s to %s is kept for %s: %s", (type, min, max, sql, kept) => {
   const fields = [deltaField("c", type)];
-  expect(prune([file(min, max)], fields, [sqlPredicate(sql)])).toHaveLength(Number(kept));
+  expect(prune([file(min, max)], fields, readHints([sql], ""))).toHaveLength(Number(kept));
   expect(JSON.parse(statisticsText(file(min, max), fields))).toMatchObject({ numRecords: 2, nullCount: { c: 0 } });
 });
 
@@ -103,7 +103,7 @@ test("whatever the predicate and the limit, enough matching rows are left", () =
         const columns = [{ nullCount: cells.length - values.length, bounds: values.length > 0 ? bounds : undefined }];
         return { key: "", size: cells.filter(holds).length, rowCount: cells.length, columns };
       });
-      const kept = prune(files, [deltaField("c", "integer")], [jsonPredicate(JSON.stringify(json))], limit);
+      const kept = prune(files, [deltaField("c", "integer")], readHints([], JSON.stringify(json)), limit);
       const matches = (some: ExportedFile[]) => some.reduce((sum, { size }) => sum + size, 0);
       expect(matches(kept)).toBeGreaterThanOrEqual(Math.min(matches(files), limit ?? Number.POSITIVE_INFINITY));
       pruned += files.length - kept.length;

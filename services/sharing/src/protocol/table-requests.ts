@@ -2,7 +2,7 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { z } from "zod";
-import { jsonPredicate, type Predicate, sqlPredicate } from "../hints/predicates.ts";
+import { type Predicate, readHints } from "../hints/predicates.ts";
 
 export interface Query {
   predicates: Predicate[];
@@ -68,10 +68,7 @@ export function readQuery(text: string, headers: IncomingHttpHeaders): Query {
   refuseHistory((field) => body[field]);
   const { predicateHints, jsonPredicateHints, limitHint, includeRefreshToken, refreshToken, maxFiles } = body;
   return {
-    predicates: [
-      ...(predicateHints ?? []).map(sqlPredicate),
-      ...(jsonPredicateHints ? [jsonPredicate(jsonPredicateHints)] : []),
-    ],
+    predicates: readHints(predicateHints ?? [], jsonPredicateHints ?? ""),
     limit: limitHint ?? undefined,
     wantsEnd: !!includeRefreshToken || typeof maxFiles === "number" || asksForEnd(headers),
     wantsRefreshToken: !!includeRefreshToken,

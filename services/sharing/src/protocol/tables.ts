@@ -2,7 +2,7 @@
 import { hash } from "node:crypto";
 import { basename } from "node:path";
 import { statisticsText } from "@lakehouse/plans/delta-statistics";
-import type { ExportedFile, Manifest } from "@lakehouse/plans/export-keys";
+import type { ExportedFile } from "@lakehouse/plans/export-keys";
 import { ShareReadSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
 import type { AdmitRequestResponse } from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
 import type { Call } from "@lakehouse/rpc/server";
@@ -11,7 +11,7 @@ import { sharingPath } from "@lakehouse/runtime/settings";
 import { type DeltaField, deltaField, deltaType } from "@lakehouse/sql/delta-types";
 import { noteRead } from "../exports/ahead.ts";
 import { ensureExport } from "../exports/ensure.ts";
-import { findExport } from "../exports/find.ts";
+import { type Found, findExport } from "../exports/find.ts";
 import { prune } from "../hints/prune.ts";
 import { announce } from "../outbox.ts";
 import type { Sharing } from "../sharing.ts";
@@ -64,12 +64,12 @@ export async function queryAnswer(
   const keepMs = lifeMs + Math.min(lifeMs, 60_000);
   const newest = await versioned(sharing, admitted, call);
   await noteRead(sharing, newest);
-  const { offer, manifest } = await (query.refresh
+  const { offer, found } = await (query.refresh
     ? earlierExport(sharing, newest, query.refresh, keepMs)
     : ensureExport(sharing, newest, { keepMs }, call));
 
   const fields = fieldsOf(offer);
-  const files = prune(manifest.files, fields, query.predicates, query.limit);
+  const files = prune(found.files, fields, query.predicates, query.limit);
   const expiresAt = Date.now() + lifeMs;
   const lines = await Array.fromAsync(files, async (file) => ({
     file: {
@@ -81,8 +81,8 @@ export async function queryAnswer(
       expirationTimestamp: expiresAt,
     },
   }));
-  const { policyKey, contentKey, version } = offer;
-  const refresh = { offered: keyOf(offer).join(), policyKey, contentKey, version, expiresAt };
+  const { version } = offer;
+  const refresh = { offered: keyOf(offer).join(), statementId: found.statementId, version, expiresAt };
   const refreshToken = query.wantsRefreshToken ? sign(identity, "share refresh", refresh) : undefined;
   const end = query.wantsEnd ? [{ endStreamAction: { refreshToken, minUrlExpirationTimestamp: expiresAt } }] : [];
 
@@ -99,13 +99,16 @@ export async function queryAnswer(
 async function earlierExport(
   sharing: Sharing,
   newest: Versioned,
-  { offered, policyKey, contentKey, version }: Refresh,
+  { offered, statementId, version }: Refresh,
   keepMs: number,
-): Promise<{ offer: Versioned; manifest: Manifest }> {
-  const offer = { ...newest, contentKey, version };
-  const fits = offered === keyOf(newest).join() && policyKey === newest.policyKey;
-  const manifest = fits ? await findExport(sharing, offer, keepMs) : undefined;
-  if (manifest) return { offer, manifest };
+): Promise<{ offer: Versioned; found: Found }> {
+  const [row] = await sharing.database.query<{ id: string }>(
+    "SELECT id FROM sharing.exports WHERE statement_id = $1 AND policy_key = $2",
+    [statementId, newest.policyKey],
+  );
+  const offer = row && offered === keyOf(newest).join() ? { ...newest, contentKey: row.id, version } : undefined;
+  const found = offer && (await findExport(sharing, offer, keepMs));
+  if (found) return { offer, found };
   throw new LakehouseError("INVALID_REQUEST", "The files that refreshToken stands for are no longer offered.", {
     hint: "Begin the read again.",
   });
