@@ -8,6 +8,7 @@ lint:
   ignore:
     - proto/google
     - proto/grpc
+    - proto/spark
 breaking:
   use:
     - FILE

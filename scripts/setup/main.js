@@ -10,9 +10,10 @@ import { meet } from "./needs.js";
 import { nats, node, packages, pnpm, postgres, seaweed } from "./programs.js";
 import { pythonClients } from "./python.js";
 import { interruption, tools, toolsBin } from "./shell.js";
+import { spark } from "./spark.js";
 
 /** Up to `soak`, each purpose needs all that the one before it needs. */
-const purposes = ["client", "serve", "dev", "drill", "test", "soak", "chart", "cluster", "extensions"];
+const purposes = ["client", "serve", "dev", "drill", "test", "soak", "spark", "chart", "cluster", "extensions"];
 
 /** @param {string} purpose */
 async function* needsOf(purpose) {
@@ -30,6 +31,7 @@ async function* needsOf(purpose) {
   if (purpose !== "dev" || !(LAKEHOUSE_DATABASE_URL || LAKEHOUSE_DUCKLAKE_URL)) yield postgres();
   if (purpose === "dev" || purpose === "drill") return;
   yield* [extension("tpch"), seaweed, nats];
+  if (purpose === "spark") yield* spark;
   if (purpose === "soak") yield* [pythonClients, ...icebergServer];
 }
 

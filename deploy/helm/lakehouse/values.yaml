@@ -96,7 +96,7 @@ networkPolicy:
   gatewayFrom: []
   sharingFrom: []
   metricsFrom: []
-  # Egress rules for Postgres, the store, NATS, the issuer and the collector. If empty, anywhere.
+  # Egress rules for Postgres, the store, NATS, the issuer, the collector and Spark. If empty, anywhere.
   egress: []
 
 monitoring:

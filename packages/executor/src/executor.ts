@@ -1,22 +1,22 @@
 /** Runs sealed plans, and nothing else. */
 
-import { openDatabase, ping } from "@lakehouse/database/database";
+import { type Database, openDatabase, ping } from "@lakehouse/database/database";
 import { createTableLocks, lockSessionOptions } from "@lakehouse/ducklake/locks";
 import { migrateLedger } from "@lakehouse/ducklake/provision";
 import type { Receipt } from "@lakehouse/ducklake/receipts";
 import { type EngineError, isEngineError } from "@lakehouse/engine/engine-error";
 import { explainFailure } from "@lakehouse/engine/failure";
 import { createSeal } from "@lakehouse/plans/seal";
-import type { Plan } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { Plan, SparkRead } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import type { Identity } from "@lakehouse/rpc/identity";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Check } from "@lakehouse/runtime/service";
 import { openStorage, pingStorage } from "@lakehouse/storage/storage";
 import { createAppender } from "./appends.ts";
 import { resolveWrite } from "./commit.ts";
-import { createExporter } from "./exports.ts";
+import { createExporter, type Exporter, runExport } from "./exports.ts";
 import { PlacedError } from "./guarded-sql.ts";
-import { createLakes, type Job } from "./lakes.ts";
+import { createLakes, type Job, type Lakes } from "./lakes.ts";
 import { runCrawl } from "./mounts/crawl.ts";
 import { withDatasets } from "./mounts/mounted.ts";
 import { followPurges } from "./purges.ts";
@@ -37,7 +37,20 @@ export interface Executor {
   stop(): Promise<void>;
 }
 
-export async function startExecutor(settings: ExecutorSettings, identity: Identity): Promise<Executor> {
+/** What the executor lends to work that a service runs by itself. */
+export interface Workshop {
+  ledger: Database;
+  lakes: Lakes;
+  exporting: Exporter;
+}
+
+export type SparkRunner = (workshop: Workshop, job: Job, read: SparkRead) => Promise<Result>;
+
+export async function startExecutor(
+  settings: ExecutorSettings,
+  identity: Identity,
+  onSpark: SparkRunner = noSpark,
+): Promise<Executor> {
   const seal = createSeal(identity, settings);
   const storage = openStorage(settings);
   const ledger = openDatabase(settings.LAKEHOUSE_DUCKLAKE_URL, { size: 6 });
@@ -50,7 +63,7 @@ export async function startExecutor(settings: ExecutorSettings, identity: Identi
     size: engineCount(settings),
     options: lockSessionOptions,
   });
-  const runExport = createExporter(lakes, exportSessions, engineCount(settings));
+  const exporting = createExporter(lakes, exportSessions, engineCount(settings));
   let read = createReader(settings, ledger, lakes);
   const running = new Map<Promise<Result>, string>();
 
@@ -73,7 +86,8 @@ export async function startExecutor(settings: ExecutorSettings, identity: Identi
     const { work } = job.plan;
     if (work.case === "checkRoot") return job.root.ensure().then(() => ({ outcome: {}, data: [] }));
     if (work.case === "crawl") return runCrawl(lakes, job, work.value);
-    if (work.case === "export") return runExport(job, work.value);
+    if (work.case === "export") return runExport(exporting, job, work.value);
+    if (work.case === "spark") return onSpark({ ledger, lakes, exporting }, job, work.value);
     if (work.case === "read") return read(job, work.value);
     if (work.case !== "write") throw new Error("The plan has no work.");
     await lakes.prepare(job);
@@ -120,6 +134,12 @@ export async function startExecutor(settings: ExecutorSettings, identity: Identi
     checks: { ducklake: () => ping(ledger), storage: () => pingStorage(storage) },
     stop: () => stopFollowing().then(close),
   };
+}
+
+function noSpark(): never {
+  throw new LakehouseError("FAILED_PRECONDITION", "This lake has no Spark.", {
+    hint: "Whoever runs it can set LAKEHOUSE_SPARK_URL.",
+  });
 }
 
 function withLimits(settings: ExecutorSettings, { limits }: Plan): ExecutorSettings {

@@ -1,19 +1,20 @@
 /**
- * Writes a share's exports, and removes them for an erasure.
+ * Writes exports, for shares and for Spark, and removes them for an erasure.
  *
  * An export holds a shared lock on each of its tables from before it takes its snapshot until its last object is
  * written. So once those locks have been free, no export can still bring back rows that were deleted before.
  */
 import type { Database, Session } from "@lakehouse/database/database";
-import { exportsFolder, mayHoldRowsOf } from "@lakehouse/plans/export-keys";
+import { exportsFolder, mayHoldRowsOf, sparkFolder } from "@lakehouse/plans/export-keys";
 import type { Export } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { createGate } from "@lakehouse/runtime/gate";
 import type { Root } from "@lakehouse/storage/storage";
 import { writeExport } from "./export-files.ts";
-import type { Job, Lakes } from "./lakes.ts";
+import type { Job, Lakes, Transaction } from "./lakes.ts";
 import type { Result } from "./read.ts";
 
-export type Exporter = (job: Job, work: Export) => Promise<Result>;
+/** Runs `write` in a reading transaction, under the locks of the tables that it exports. */
+export type Exporter = <T>(job: Job, tableIds: number[], write: (transaction: Transaction) => Promise<T>) => Promise<T>;
 
 const leaseMs = 10_000;
 const queueLength = 1000;
@@ -21,28 +22,34 @@ const queueLength = 1000;
 /** `database` is for locks alone, with `lockSessionOptions`, since each export keeps one of its `size` connections. */
 export function createExporter(lakes: Lakes, database: Database, size: number): Exporter {
   const connections = createGate(size, queueLength);
-  return (job, work) =>
+  return (job, tableIds, write) =>
     connections.pass(job.signal, async () => {
       const session = await database.session();
       const lost = new AbortController();
       const renewal = setInterval(() => session.query("SELECT").catch((error) => lost.abort(error)), leaseMs / 5);
       try {
         await session.query(`SET idle_session_timeout = ${leaseMs}`);
-        await lock(session, "pg_advisory_lock_shared", job.project.name, work.tableIds.map(Number), job.signal);
+        await lock(session, "pg_advisory_lock_shared", job.project.name, tableIds, job.signal);
         const signal = AbortSignal.any([job.signal, lost.signal]);
-        const outcome = await lakes.transact({ ...job, signal }, "read", (lent) => writeExport(lent, work));
+        const written = await lakes.transact({ ...job, signal }, "read", write);
         // The locks last as long as the session, so an answer shows that they were held throughout.
         await session.query("SELECT");
-        return { outcome, data: [] };
-      } catch (error) {
-        // What this misses, the sharing service sweeps up.
-        await removeWhere(job.root, work.prefix, () => true).catch(() => {});
-        throw error;
+        return written;
       } finally {
         clearInterval(renewal);
         session.release(true);
       }
     });
+}
+
+export async function runExport(exporting: Exporter, job: Job, work: Export): Promise<Result> {
+  try {
+    return { outcome: await exporting(job, work.tableIds.map(Number), (lent) => writeExport(lent, work)), data: [] };
+  } catch (error) {
+    // What this misses, the sharing service sweeps up.
+    await removeWhere(job.root, work.prefix, () => true).catch(() => {});
+    throw error;
+  }
 }
 
 /** Deletes every export that read one of these tables, after those under way have ended. Gives the count of objects. */
@@ -60,7 +67,8 @@ export async function removeExports(
   } finally {
     session.release();
   }
-  return removeWhere(root, exportsFolder, (key) => mayHoldRowsOf(key, tableIds));
+  const holdsRows = (key: string): boolean => mayHoldRowsOf(key, tableIds);
+  return (await removeWhere(root, exportsFolder, holdsRows)) + (await removeWhere(root, sparkFolder, holdsRows));
 }
 
 async function lock(

@@ -9,7 +9,7 @@ import type { Access, Role } from "@lakehouse/ducklake/provision";
 import { type Engine, startEngine } from "@lakehouse/engine/engine";
 import type { EngineSettings } from "@lakehouse/engine/settings";
 import version from "@lakehouse/engine/version.json" with { type: "json" };
-import { exportsFolder, stagedCopiesFolder } from "@lakehouse/plans/export-keys";
+import { exportsFolder, sparkFolder, stagedCopiesFolder } from "@lakehouse/plans/export-keys";
 import { variables } from "@lakehouse/plans/values";
 import { quoteName, quoteText } from "@lakehouse/sql/quote";
 import type { Root, S3Access } from "@lakehouse/storage/storage";
@@ -34,9 +34,10 @@ export function startLakeEngine(options: LakeEngineOptions): Promise<Engine> {
     settings,
     extensions: [...version.extensions, ...(remotes?.extensions ?? [])],
     allowed: [
-      ...["_tables/", ...(access === "write" ? ["_system/staging/"] : [exportsFolder, stagedCopiesFolder])].map(
-        root.url,
-      ),
+      ...[
+        "_tables/",
+        ...(access === "write" ? ["_system/staging/"] : [exportsFolder, sparkFolder, stagedCopiesFolder]),
+      ].map(root.url),
       ...(remotes?.areas ?? []),
     ],
     async prepare(engine) {

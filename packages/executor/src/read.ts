@@ -23,16 +23,16 @@ export async function runRead(
   transaction: Transaction,
   read: Read,
   query: Spliced,
-  known: LRUCache<string, Column[]>,
+  known?: LRUCache<string, Column[]>,
 ): Promise<Result> {
   const { engine, parameters, signal } = transaction;
   const form = read.delivery?.form;
   if (!form?.case) throw new Error("The plan's read is incomplete.");
   const sql = read.explain ? await explain(transaction, query, read.explain) : query;
   const columns =
-    known.get(read.columnsKey) ??
+    known?.get(read.columnsKey) ??
     (await runGuarded(["", sql, ""], (text) => engine.describe(text, parameters, signal)));
-  if (read.columnsKey) known.set(read.columnsKey, columns);
+  if (read.columnsKey) known?.set(read.columnsKey, columns);
   const outcome = { columns, snapshotId: BigInt(transaction.snapshotId) };
 
   if (form.case === "file") {

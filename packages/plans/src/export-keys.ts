@@ -6,6 +6,9 @@
  */
 export const exportsFolder = "_system/shares/";
 
+/** What is exported for a statement on Spark lies here, in the same way. */
+export const sparkFolder = "_system/spark/";
+
 /** Stands for more tables than a folder's name can hold, and so for any. */
 const manyTables = "many";
 
@@ -31,9 +34,9 @@ export interface ColumnStatistics {
 }
 
 /** What every key of an export begins with. */
-export function exportPrefix(tableIds: number[], statementId: string, attempt: number): string {
+export function exportPrefix(tableIds: number[], statementId: string, attempt: number, folder = exportsFolder): string {
   const tables = [...new Set(tableIds)].sort((a, b) => a - b).join("-") || "none";
-  return `${exportsFolder}${tables.length > 200 ? manyTables : tables}/${statementId}.${attempt}.`;
+  return `${folder}${tables.length > 200 ? manyTables : tables}/${statementId}.${attempt}.`;
 }
 
 /** A published table's rows are exported here, and then copied to their place. */
@@ -44,7 +47,7 @@ export const stagedCopyFolder = (schema: string, table: string): string => `${st
 export const manifestKey = (prefix: string): string => `${prefix}manifest.json`;
 
 function partsOf(key: string): { tables: string; name: string } {
-  const [tables = "", name = ""] = key.slice(exportsFolder.length).split("/");
+  const [tables = "", name = ""] = key.split("/").slice(2);
   return { tables, name };
 }
 

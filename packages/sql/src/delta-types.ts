@@ -17,7 +17,7 @@ export interface DeltaField {
 
 const timestamp = "TIMESTAMP WITH TIME ZONE";
 
-const deltaNames: Record<string, string | undefined> = {
+export const deltaNames: Record<string, string | undefined> = {
   BOOLEAN: "boolean",
   TINYINT: "byte",
   SMALLINT: "short",
@@ -45,7 +45,7 @@ const substitutes: Record<string, string | undefined> = {
 };
 
 /** Their own text doesn't tell the number 1 from the string '1', and their JSON does. */
-function throughJson(type: SqlType): SqlType {
+export function throughJson(type: SqlType): SqlType {
   return mapType(type, (part) => {
     const unnamed = part.kind === "struct" && part.fields.some((field) => !field.name);
     return unnamed || part.kind === "union" || (part.kind === "scalar" && part.name === "VARIANT")

@@ -28,7 +28,7 @@ export async function* downloadResult(
     throw new LakehouseError("INVALID_REQUEST", "Only CSV can be made spreadsheet-safe.");
   }
   const delivery = { form: { case: "file", value: { format, spreadsheetSafe } } } as const;
-  const work = { case: "sql", value: { text, parameters, defaultSchema, delivery } } as const;
+  const work = { case: "sql", value: { text, parameters, defaultSchema, delivery, engine: request.engine } } as const;
   const { statementId, outcome, warnings, data } = await driver.run(
     { statementId: request.statementId || undefined, project, work, timeoutMs },
     call,

@@ -76,6 +76,7 @@ async function execute(driver: Driver, request: ExecuteStatementRequest, encodin
       defaultSchema,
       delivery,
       previewAs: request.previewAs,
+      engine: request.engine,
       skipCache: request.useCache === false,
     },
   } as const;

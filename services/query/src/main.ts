@@ -8,13 +8,16 @@ import { createLog } from "@lakehouse/runtime/log";
 import { type RunningService, startService } from "@lakehouse/runtime/service";
 import { type Environment, readSettings } from "@lakehouse/runtime/settings";
 import { settings as declared } from "./settings.ts";
+import { startSpark } from "./spark/spark.ts";
 
 export function startQuery(environment: Environment): Promise<RunningService> {
   const settings = readSettings(declared, environment);
   const log = createLog("query", settings.LAKEHOUSE_LOG_LEVEL);
   const identity = createIdentity("query", settings);
   return startService(log, async (shutdown) => {
-    const executor = await startExecutor(settings, identity);
+    const spark = await startSpark(settings, log);
+    if (spark) shutdown.add("the client of Spark", spark.stop);
+    const executor = await startExecutor(settings, identity, spark?.run);
     shutdown.add("the executor", executor.stop);
     const implementations = [
       implement(ExecutionService, executionHandlers(executor), { callers: ["gateway", "ingest", "sharing"] }),

@@ -14,6 +14,7 @@ interface Options {
   params?: string;
   maxRows?: number;
   schema?: string;
+  engine?: string;
   timeout?: number;
   idempotencyKey?: string;
   output?: string;
@@ -38,6 +39,12 @@ export function addSqlCommand(program: Command): void {
       positiveInteger,
     )
     .option("--schema <name>", "where a read looks for tables that it names without a schema")
+    .addOption(
+      new Option("--engine <name>", "spark runs a SELECT, in its own dialect, on the lake's Spark").choices([
+        "duckdb",
+        "spark",
+      ]),
+    )
     .option("--timeout <time>", "a shorter time limit than the server's, such as 30s", durationIn("ms"))
     .option("--idempotency-key <key>", "apply a write at most once, however often it is sent")
     .addOption(
@@ -51,9 +58,9 @@ export function addSqlCommand(program: Command): void {
 }
 
 async function sql(context: Context, text: string | undefined, given: Options): Promise<void> {
-  const { maxRows, schema, timeout: timeoutMs, idempotencyKey, output: path, spreadsheetSafe } = given;
+  const { maxRows, schema, engine, timeout: timeoutMs, idempotencyKey, output: path, spreadsheetSafe } = given;
   if (spreadsheetSafe && path === undefined) throw new CommandError("--spreadsheet-safe needs --output FILE.csv.");
-  const options = { parameters: parametersOf(given), maxRows, schema, timeoutMs, idempotencyKey };
+  const options = { parameters: parametersOf(given), maxRows, schema, engine, timeoutMs, idempotencyKey };
 
   const script = text !== undefined ? [text] : process.stdin.isTTY ? undefined : await readScript();
   if (script?.length !== 1 && (options.parameters ?? idempotencyKey ?? path) !== undefined) {

@@ -29,7 +29,7 @@ export async function download(
   options: DownloadOptions,
   signal: AbortSignal,
 ): Promise<void> {
-  const { path, spreadsheetSafe, schema, timeoutMs } = options;
+  const { path, spreadsheetSafe, schema, engine, timeoutMs } = options;
   const format = formats.get(extname(path).toLowerCase());
   if (!format)
     throw new CommandError(
@@ -37,7 +37,7 @@ export async function download(
       `End it with ${[...formats.keys()].join(", ")}.`,
     );
   const parameters = options.parameters && fromJson(ValueSchema, options.parameters);
-  const request = { sql, parameters, project, format, spreadsheetSafe, schema, timeoutMs };
+  const request = { sql, parameters, project, format, spreadsheetSafe, schema, engine, timeoutMs };
 
   const partial = join(dirname(path), `.${basename(path).slice(0, 40)}.${randomUUID()}.partial`);
   const file = await open(partial, "wx").catch(({ code }) => {

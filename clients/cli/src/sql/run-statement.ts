@@ -8,6 +8,7 @@ export interface StatementOptions {
   parameters?: JsonValue[] | JsonObject;
   maxRows?: number;
   schema?: string;
+  engine?: string;
   timeoutMs?: number;
   idempotencyKey?: string;
   previewAs?: string;

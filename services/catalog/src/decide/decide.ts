@@ -12,6 +12,7 @@ import { readSource } from "@lakehouse/sql/source";
 import { parseStatement, type Statement } from "@lakehouse/sql/statement";
 import { requireWritingToken } from "../governance/access.ts";
 import { findPrincipal } from "../governance/actors.ts";
+import type { Scope } from "../guard/expansion.ts";
 import { hasParameterInAt } from "../guard/point-in-time.ts";
 import type { Asker, PlanWork, Request, WriteDecision } from "./decision.ts";
 import { decideDefinition } from "./definitions.ts";
@@ -36,12 +37,17 @@ export function classify({ text: written, parameters: given }: SqlWork): Classif
   return { written: inlined.text, source: inlined, statement: parseStatement(inlined), parameters: {} };
 }
 
-export async function decideSql(asker: Asker, work: SqlWork, { statement, ...text }: Classified): Promise<Decision> {
-  const { lake, caller, expansion } = asker;
+/** Whose grants and policies apply to a statement, and where it looks for tables. It tells the expansion too. */
+export function scopeOf({ lake, caller, expansion }: Asker, work: SqlWork): Scope {
   const subject = work.previewAs ? findPrincipal(lake.governance, work.previewAs) : caller;
   const defaultSchema = foldName(work.defaultSchema) || caller.defaultSchema || mainSchema.name;
-  const request = { ...asker, ...text, scope: { searchPath: [defaultSchema], reader: caller, subject, trail: [] } };
   Object.assign(expansion.variables, { [variables.user]: subject.name, [variables.schema]: defaultSchema });
+  return { searchPath: [defaultSchema], reader: caller, subject, trail: [] };
+}
+
+export async function decideSql(asker: Asker, work: SqlWork, { statement, ...text }: Classified): Promise<Decision> {
+  const { caller, expansion } = asker;
+  const request = { ...asker, ...text, scope: scopeOf(asker, work) };
   const spellsToken = holdsToken(text.source.text, text.parameters);
   expansion.flags.meetsTemplateTokens = spellsToken;
 

@@ -7,12 +7,13 @@ import { inlineRows } from "@lakehouse/sql/inline-rows";
 import type { Read } from "@lakehouse/sql/statement";
 import { denied, mayRead, owns } from "../governance/access.ts";
 import { narrowingFor, policiesOn } from "../governance/narrowing.ts";
+import type { Scope } from "../guard/expansion.ts";
 import { misfit } from "../guard/policy.ts";
 import { checkPreview } from "../guard/relation.ts";
 import { fullName, placesNamed, tableNotFound } from "../guard/resolve.ts";
 import { rewriteQuery } from "../guard/rewrite.ts";
 import { withoutNeedlessBarriers } from "./barriers.ts";
-import type { PlanWork, Request } from "./decision.ts";
+import type { Asker, PlanWork, Request } from "./decision.ts";
 import { shortcutsFor } from "./shortcuts.ts";
 
 const defaultMaxRows = 10_000;
@@ -33,7 +34,7 @@ export async function decideRead(
   return { case: "read", value: { sql, delivery, explain: read.explain && explainModes[read.explain], ...shortcuts } };
 }
 
-function withDefaults(delivery: Delivery | undefined): Delivery | undefined {
+export function withDefaults(delivery: Delivery | undefined): Delivery | undefined {
   if (delivery?.form.case !== "rows") return delivery;
   const maxRows = delivery.form.value.maxRows || defaultMaxRows;
   if (maxRows < 0 || maxRows > highestMaxRows) {
@@ -71,7 +72,7 @@ async function history({ lake, scope, expansion }: Request, { parts }: Name): Pr
 }
 
 /** Tells an owner that a table which they just read refuses its other readers, and a previewer that a grant is missing. */
-export async function readWarnings({ lake, caller, scope, expansion }: Request): Promise<string[]> {
+export async function readWarnings({ lake, caller, scope, expansion }: Asker & { scope: Scope }): Promise<string[]> {
   const warnings: string[] = [];
   for (const name of expansion.read) {
     const [place] = placesNamed(lake, name.split("."), []);

@@ -116,8 +116,15 @@ export async function rewriteQuery(expansion: Expansion, source: Source, range: 
   return sql;
 }
 
-/** Parses the text that will really run: it must name the tables that the guard put there, and no others. */
-export async function verify({ lake, scans, datasets, flags }: Expansion, query: string): Promise<void> {
+/**
+ * Parses the text that will really run: it must name the tables that the guard put there, and no others. `earlier` counts
+ * those that the expansion put into other queries.
+ */
+export async function verify(
+  { lake, scans, datasets, flags }: Expansion,
+  query: string,
+  earlier = { scans: 0, datasets: 0 },
+): Promise<void> {
   const failed = (cause?: unknown): LakehouseError =>
     new LakehouseError("STATEMENT_NOT_ALLOWED", "The guard could not rewrite this statement safely.", { cause });
   const outline = await lake.parser.outline(query).catch((error) => {
@@ -125,8 +132,8 @@ export async function verify({ lake, scans, datasets, flags }: Expansion, query:
   });
   const named = outline.relations.map(({ parts }) => JSON.stringify(parts.map(foldName))).sort();
   const expected = [
-    ...scans.map(({ schema, table }) => [lake.project.name, schema, table]),
-    ...datasets.map((_, index) => datasetView(index)),
+    ...scans.slice(earlier.scans).map(({ schema, table }) => [lake.project.name, schema, table]),
+    ...datasets.map((_, index) => datasetView(index)).slice(earlier.datasets),
   ]
     .map((parts) => JSON.stringify(parts))
     .sort();

@@ -12,6 +12,7 @@ import { mountWork } from "../mounts/mount-work.ts";
 import { publishWork } from "../publishing/publish-work.ts";
 import { restoreWork } from "../recovery/restore-work.ts";
 import { exportWork } from "../sharing/export-work.ts";
+import { sparkWork } from "../spark/spark-work.ts";
 import { upkeepWork } from "../upkeep/upkeep-work.ts";
 import { sqlWork } from "./sql-work.ts";
 import type { Work } from "./work.ts";
@@ -20,7 +21,7 @@ export function workOf(catalog: Catalog, request: PlanStatementRequest): Work {
   const { work } = request;
   switch (work.case) {
     case "sql":
-      return sqlWork(work.value, request, catalog);
+      return (["", "duckdb"].includes(work.value.engine) ? sqlWork : sparkWork)(work.value, request, catalog);
     case "load":
       return loadWork(work.value, request, catalog);
     case "mount":

@@ -20,7 +20,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/plan.proto.
  */
 export const file_lakehouse_internal_v1_plan: GenFile = /*@__PURE__*/
-  fileDesc("CiBsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbi5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIvkHCgRQbGFuEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIyCgdwcm9qZWN0GAIgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc25hcHNob3RfaWQYAyABKAMSNQoKZGVwZW5kc19vbhgEIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhYKDmV4cGlyZV90aW1lX21zGAUgASgDEhUKDXRpbWVfbGltaXRfbXMYBiABKAUSPwoKcGFyYW1ldGVycxgHIAMoCzIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlBhcmFtZXRlcnNFbnRyeRISCgpyZXN0cmljdGVkGAggASgIEisKBHJlYWQYCSABKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVhZEgAEi0KBXdyaXRlGAogASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLldyaXRlSAASNgoKY2hlY2tfcm9vdBgQIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1Jvb3RIABIvCgZleHBvcnQYKCABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXhwb3J0SAASLQoFY3Jhd2wYMyABKAsyHC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ3Jhd2xIABIPCgdhdHRlbXB0GAsgASgFEj0KCXZhcmlhYmxlcxgMIAMoCzIqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlZhcmlhYmxlc0VudHJ5EhUKDXJlYWRzX2hpc3RvcnkYDSABKAgSHQoVbWVldHNfdGVtcGxhdGVfdG9rZW5zGA4gASgIEh0KFXdpdGhob2xkX3ZhbHVlX2Vycm9ycxgPIAEoCBINCgVwYXJ0eRgRIAEoCRIkCgZsaW1pdHMYEiABKAsyFC5sYWtlaG91c2UudjEuTGltaXRzEjMKCnBhc3RfcmVhZHMYFCADKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGFzdFJlYWQSNwoIZGF0YXNldHMYMiADKAsyJS5sYWtlaG91c2UuaW50ZXJuYWwudjEuTW91bnRlZERhdGFzZXQaSQoPUGFyYW1ldGVyc0VudHJ5EgsKA2tleRgBIAEoCRIlCgV2YWx1ZRgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZToCOAEaSAoOVmFyaWFibGVzRW50cnkSCwoDa2V5GAEgASgJEiUKBXZhbHVlGAIgASgLMhYuZ29vZ2xlLnByb3RvYnVmLlZhbHVlOgI4AUIGCgR3b3JrIjEKCFBhc3RSZWFkEhAKCHRhYmxlX2lkGAEgASgDEhMKC3NuYXBzaG90X2lkGAIgASgDIgsKCUNoZWNrUm9vdCIqCgpQcm9qZWN0UmVmEgwKBG5hbWUYASABKAkSDgoGYnVja2V0GAIgASgJIisKCk9iamVjdE5hbWUSDgoGc2NoZW1hGAEgASgJEg0KBXRhYmxlGAIgASgJIj8KA1NxbBIMCgR0ZXh0GAEgASgJEioKBXNwYW5zGAIgAygLMhsubGFrZWhvdXNlLmludGVybmFsLnYxLlNwYW4iPQoEU3BhbhIOCgZvZmZzZXQYASABKAUSFQoNc291cmNlX29mZnNldBgCIAEoBRIOCgZsZW5ndGgYAyABKAUi/QEKBFJlYWQSJwoDc3FsGAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIvCgdleHBsYWluGAIgASgOMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLkV4cGxhaW4SMQoIZGVsaXZlcnkYAyABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkSKgoFc2NhbnMYBCADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2NhbhITCgtwbGFpbl9zY2FucxgFIAEoCBITCgtjb2x1bW5zX2tleRgGIAEoCRISCgpyZXN1bHRfa2V5GAcgASgJIm4KBFNjYW4SDgoGb2Zmc2V0GAEgASgFEhAKCHRhYmxlX2lkGAIgASgDEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCRIlCgdjb2x1bW5zGAUgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbiJ8CghEZWxpdmVyeRIzCgRyb3dzGAEgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLlJvd3NEZWxpdmVyeUgAEjMKBGZpbGUYAiABKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRmlsZURlbGl2ZXJ5SABCBgoEZm9ybSJWCgxSb3dzRGVsaXZlcnkSNAoIZW5jb2RpbmcYASABKA4yIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUm93RW5jb2RpbmcSEAoIbWF4X3Jvd3MYAiABKAUiUgoMRmlsZURlbGl2ZXJ5EigKBmZvcm1hdBgBIAEoDjIYLmxha2Vob3VzZS52MS5GaWxlRm9ybWF0EhgKEHNwcmVhZHNoZWV0X3NhZmUYAiABKAgiqgEKBkV4cG9ydBInCgNzcWwYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEiUKB2NvbHVtbnMYAiADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEg4KBnByZWZpeBgDIAEoCRISCgpmaWxlX2J5dGVzGAQgASgDEhEKCXRhYmxlX2lkcxgFIAMoAxIZChFwYXJ0aXRpb25fY29sdW1ucxgGIAMoCSLSAgoFV3JpdGUSMgoHdGFyZ2V0cxgBIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEjIKB3NvdXJjZXMYAiADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIqCgVzdGVwcxgDIAMoCzIbLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TdGVwEjcKC2lkZW1wb3RlbmN5GAQgASgLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLklkZW1wb3RlbmN5EhIKCnN0YWdlZF9rZXkYBSABKAkSFAoMcGxhaW5fdmFsdWVzGAYgASgIEi0KBmFwcGVuZBgKIAEoCzIdLmxha2Vob3VzZS5pbnRlcm5hbC52MS5BcHBlbmQSDgoGdXBrZWVwGBQgASgIEhMKC21lcmdlX2J5dGVzGBUgASgDIkIKBkFwcGVuZBIPCgdjb2x1bW5zGAEgASgJEicKA3NxbBgCIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwiLwoLSWRlbXBvdGVuY3kSCwoDa2V5GAEgASgJEhMKC2ZpbmdlcnByaW50GAIgASgJIqYCCgRTdGVwEiwKBmNoYW5nZRgBIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWxIABIUCgpkZWZpbml0aW9uGAIgASgJSAASPwoPY3JlYXRlX3RhYmxlX2FzGAMgASgLMiQubGFrZWhvdXNlLmludGVybmFsLnYxLkNyZWF0ZVRhYmxlQXNIABIPCgVjaGVjaxgEIAEoCUgAEjoKDGFsdGVyX3NjaGVtYRgFIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5BbHRlclNjaGVtYUgAEjEKB3Jld3JpdGUYGSABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmV3cml0ZUgAEhEKCXVuY291bnRlZBgGIAEoCEIGCgRraW5kIqkBCg1DcmVhdGVUYWJsZUFzEjAKBXRhYmxlGAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSDwoHcmVwbGFjZRgCIAEoCBIUCgxjb2x1bW5fbmFtZXMYAyADKAkSKQoFcXVlcnkYBCABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEhQKDHdpdGhfbm9fZGF0YRgFIAEoCCL8AQoHUmV3cml0ZRIwCgV0YWJsZRgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEiUKB2NvbHVtbnMYAiADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEjAKDHBhcnRpdGlvbmluZxgDIAMoCzIaLmxha2Vob3VzZS52MS5QYXJ0aXRpb25LZXkSDAoEa2V5cxgEIAMoCRISCgpmaWxlX2J5dGVzGAUgASgDEikKBXF1ZXJ5GAYgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIZChFyZXBsYWNlZF90YWJsZV9pZBgHIAEoAyJOCgtBbHRlclNjaGVtYRIOCgZzY2hlbWEYASABKAkSEgoIbmV3X25hbWUYAiABKAlIABIRCgdjb21tZW50GAMgASgJSABCCAoGY2hhbmdlIrcBCgdPdXRjb21lEiUKB2NvbHVtbnMYASADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEhMKC3NuYXBzaG90X2lkGAIgASgDEhEKCXJvd19jb3VudBgDIAEoAxIRCgl0cnVuY2F0ZWQYBCABKAgSDgoGY2FjaGVkGAUgASgIEg8KB3JldHJpZXMYBiABKAUSEgoKc2l6ZV9ieXRlcxgHIAEoAxIVCg1leHBvcnRfcHJlZml4GCggASgJKkkKB0V4cGxhaW4SFwoTRVhQTEFJTl9VTlNQRUNJRklFRBAAEhAKDEVYUExBSU5fUExBThABEhMKD0VYUExBSU5fQU5BTFlaRRACKl0KC1Jvd0VuY29kaW5nEhwKGFJPV19FTkNPRElOR19VTlNQRUNJRklFRBAAEhUKEVJPV19FTkNPRElOR19KU09OEAESGQoVUk9XX0VOQ09ESU5HX1BST1RPQlVGEAJiBnByb3RvMw", [file_google_protobuf_struct, file_lakehouse_internal_v1_mounting, file_lakehouse_v1_arrangements, file_lakehouse_v1_limits, file_lakehouse_v1_statements]);
+  fileDesc("CiBsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbi5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIqwICgRQbGFuEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIyCgdwcm9qZWN0GAIgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc25hcHNob3RfaWQYAyABKAMSNQoKZGVwZW5kc19vbhgEIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhYKDmV4cGlyZV90aW1lX21zGAUgASgDEhUKDXRpbWVfbGltaXRfbXMYBiABKAUSPwoKcGFyYW1ldGVycxgHIAMoCzIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlBhcmFtZXRlcnNFbnRyeRISCgpyZXN0cmljdGVkGAggASgIEisKBHJlYWQYCSABKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVhZEgAEi0KBXdyaXRlGAogASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLldyaXRlSAASNgoKY2hlY2tfcm9vdBgQIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1Jvb3RIABIvCgZleHBvcnQYKCABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXhwb3J0SAASLQoFY3Jhd2wYMyABKAsyHC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ3Jhd2xIABIxCgVzcGFyaxg3IAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1JlYWRIABIPCgdhdHRlbXB0GAsgASgFEj0KCXZhcmlhYmxlcxgMIAMoCzIqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlZhcmlhYmxlc0VudHJ5EhUKDXJlYWRzX2hpc3RvcnkYDSABKAgSHQoVbWVldHNfdGVtcGxhdGVfdG9rZW5zGA4gASgIEh0KFXdpdGhob2xkX3ZhbHVlX2Vycm9ycxgPIAEoCBINCgVwYXJ0eRgRIAEoCRIkCgZsaW1pdHMYEiABKAsyFC5sYWtlaG91c2UudjEuTGltaXRzEjMKCnBhc3RfcmVhZHMYFCADKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGFzdFJlYWQSNwoIZGF0YXNldHMYMiADKAsyJS5sYWtlaG91c2UuaW50ZXJuYWwudjEuTW91bnRlZERhdGFzZXQaSQoPUGFyYW1ldGVyc0VudHJ5EgsKA2tleRgBIAEoCRIlCgV2YWx1ZRgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZToCOAEaSAoOVmFyaWFibGVzRW50cnkSCwoDa2V5GAEgASgJEiUKBXZhbHVlGAIgASgLMhYuZ29vZ2xlLnByb3RvYnVmLlZhbHVlOgI4AUIGCgR3b3JrIjEKCFBhc3RSZWFkEhAKCHRhYmxlX2lkGAEgASgDEhMKC3NuYXBzaG90X2lkGAIgASgDIgsKCUNoZWNrUm9vdCIqCgpQcm9qZWN0UmVmEgwKBG5hbWUYASABKAkSDgoGYnVja2V0GAIgASgJIisKCk9iamVjdE5hbWUSDgoGc2NoZW1hGAEgASgJEg0KBXRhYmxlGAIgASgJIj8KA1NxbBIMCgR0ZXh0GAEgASgJEioKBXNwYW5zGAIgAygLMhsubGFrZWhvdXNlLmludGVybmFsLnYxLlNwYW4iPQoEU3BhbhIOCgZvZmZzZXQYASABKAUSFQoNc291cmNlX29mZnNldBgCIAEoBRIOCgZsZW5ndGgYAyABKAUi/QEKBFJlYWQSJwoDc3FsGAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIvCgdleHBsYWluGAIgASgOMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLkV4cGxhaW4SMQoIZGVsaXZlcnkYAyABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkSKgoFc2NhbnMYBCADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2NhbhITCgtwbGFpbl9zY2FucxgFIAEoCBITCgtjb2x1bW5zX2tleRgGIAEoCRISCgpyZXN1bHRfa2V5GAcgASgJIm4KBFNjYW4SDgoGb2Zmc2V0GAEgASgFEhAKCHRhYmxlX2lkGAIgASgDEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCRIlCgdjb2x1bW5zGAUgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbiJ8CghEZWxpdmVyeRIzCgRyb3dzGAEgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLlJvd3NEZWxpdmVyeUgAEjMKBGZpbGUYAiABKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRmlsZURlbGl2ZXJ5SABCBgoEZm9ybSJWCgxSb3dzRGVsaXZlcnkSNAoIZW5jb2RpbmcYASABKA4yIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUm93RW5jb2RpbmcSEAoIbWF4X3Jvd3MYAiABKAUiUgoMRmlsZURlbGl2ZXJ5EigKBmZvcm1hdBgBIAEoDjIYLmxha2Vob3VzZS52MS5GaWxlRm9ybWF0EhgKEHNwcmVhZHNoZWV0X3NhZmUYAiABKAgiqgEKBkV4cG9ydBInCgNzcWwYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEiUKB2NvbHVtbnMYAiADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEg4KBnByZWZpeBgDIAEoCRISCgpmaWxlX2J5dGVzGAQgASgDEhEKCXRhYmxlX2lkcxgFIAMoAxIZChFwYXJ0aXRpb25fY29sdW1ucxgGIAMoCSK6AQoJU3BhcmtSZWFkEgsKA3NxbBgBIAEoCRIvCgV2aWV3cxgCIAMoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1ZpZXcSFAoMY29sdW1uX25hbWVzGAMgAygJEhMKC2FsbF9jb2x1bW5zGAQgASgIEhEKCXRhYmxlX2lkcxgFIAMoAxIxCghkZWxpdmVyeRgGIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZWxpdmVyeSJ0CglTcGFya1ZpZXcSDAoEbmFtZRgBIAEoCRInCgNzcWwYAiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEjAKBXRhYmxlGAMgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlNwYXJrVGFibGUiaQoKU3BhcmtUYWJsZRIKCgJpZBgBIAEoAxIlCgdjb2x1bW5zGAIgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhIYCgtzbmFwc2hvdF9pZBgDIAEoA0gAiAEBQg4KDF9zbmFwc2hvdF9pZCLSAgoFV3JpdGUSMgoHdGFyZ2V0cxgBIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEjIKB3NvdXJjZXMYAiADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIqCgVzdGVwcxgDIAMoCzIbLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TdGVwEjcKC2lkZW1wb3RlbmN5GAQgASgLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLklkZW1wb3RlbmN5EhIKCnN0YWdlZF9rZXkYBSABKAkSFAoMcGxhaW5fdmFsdWVzGAYgASgIEi0KBmFwcGVuZBgKIAEoCzIdLmxha2Vob3VzZS5pbnRlcm5hbC52MS5BcHBlbmQSDgoGdXBrZWVwGBQgASgIEhMKC21lcmdlX2J5dGVzGBUgASgDIkIKBkFwcGVuZBIPCgdjb2x1bW5zGAEgASgJEicKA3NxbBgCIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwiLwoLSWRlbXBvdGVuY3kSCwoDa2V5GAEgASgJEhMKC2ZpbmdlcnByaW50GAIgASgJIqYCCgRTdGVwEiwKBmNoYW5nZRgBIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWxIABIUCgpkZWZpbml0aW9uGAIgASgJSAASPwoPY3JlYXRlX3RhYmxlX2FzGAMgASgLMiQubGFrZWhvdXNlLmludGVybmFsLnYxLkNyZWF0ZVRhYmxlQXNIABIPCgVjaGVjaxgEIAEoCUgAEjoKDGFsdGVyX3NjaGVtYRgFIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5BbHRlclNjaGVtYUgAEjEKB3Jld3JpdGUYGSABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmV3cml0ZUgAEhEKCXVuY291bnRlZBgGIAEoCEIGCgRraW5kIqkBCg1DcmVhdGVUYWJsZUFzEjAKBXRhYmxlGAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSDwoHcmVwbGFjZRgCIAEoCBIUCgxjb2x1bW5fbmFtZXMYAyADKAkSKQoFcXVlcnkYBCABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEhQKDHdpdGhfbm9fZGF0YRgFIAEoCCL8AQoHUmV3cml0ZRIwCgV0YWJsZRgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEiUKB2NvbHVtbnMYAiADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEjAKDHBhcnRpdGlvbmluZxgDIAMoCzIaLmxha2Vob3VzZS52MS5QYXJ0aXRpb25LZXkSDAoEa2V5cxgEIAMoCRISCgpmaWxlX2J5dGVzGAUgASgDEikKBXF1ZXJ5GAYgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIZChFyZXBsYWNlZF90YWJsZV9pZBgHIAEoAyJOCgtBbHRlclNjaGVtYRIOCgZzY2hlbWEYASABKAkSEgoIbmV3X25hbWUYAiABKAlIABIRCgdjb21tZW50GAMgASgJSABCCAoGY2hhbmdlIrcBCgdPdXRjb21lEiUKB2NvbHVtbnMYASADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEhMKC3NuYXBzaG90X2lkGAIgASgDEhEKCXJvd19jb3VudBgDIAEoAxIRCgl0cnVuY2F0ZWQYBCABKAgSDgoGY2FjaGVkGAUgASgIEg8KB3JldHJpZXMYBiABKAUSEgoKc2l6ZV9ieXRlcxgHIAEoAxIVCg1leHBvcnRfcHJlZml4GCggASgJKkkKB0V4cGxhaW4SFwoTRVhQTEFJTl9VTlNQRUNJRklFRBAAEhAKDEVYUExBSU5fUExBThABEhMKD0VYUExBSU5fQU5BTFlaRRACKl0KC1Jvd0VuY29kaW5nEhwKGFJPV19FTkNPRElOR19VTlNQRUNJRklFRBAAEhUKEVJPV19FTkNPRElOR19KU09OEAESGQoVUk9XX0VOQ09ESU5HX1BST1RPQlVGEAJiBnByb3RvMw", [file_google_protobuf_struct, file_lakehouse_internal_v1_mounting, file_lakehouse_v1_arrangements, file_lakehouse_v1_limits, file_lakehouse_v1_statements]);
 
 /**
  * A statement after the chokepoint. It travels only sealed.
@@ -111,6 +111,12 @@ export type Plan = Message<"lakehouse.internal.v1.Plan"> & {
      */
     value: Crawl;
     case: "crawl";
+  } | {
+    /**
+     * @generated from field: lakehouse.internal.v1.SparkRead spark = 55;
+     */
+    value: SparkRead;
+    case: "spark";
   } | { case: undefined; value?: undefined };
 
   /**
@@ -538,6 +544,116 @@ export const ExportSchema: GenMessage<Export> = /*@__PURE__*/
   messageDesc(file_lakehouse_internal_v1_plan, 12);
 
 /**
+ * A query that Spark runs, over temporary views.
+ *
+ * @generated from message lakehouse.internal.v1.SparkRead
+ */
+export type SparkRead = Message<"lakehouse.internal.v1.SparkRead"> & {
+  /**
+   * In Spark's dialect, as its guard wrote it. It names these views and nothing else.
+   *
+   * @generated from field: string sql = 1;
+   */
+  sql: string;
+
+  /**
+   * @generated from field: repeated lakehouse.internal.v1.SparkView views = 2;
+   */
+  views: SparkView[];
+
+  /**
+   * Unless it may use all, the columns that it may use, folded.
+   *
+   * @generated from field: repeated string column_names = 3;
+   */
+  columnNames: string[];
+
+  /**
+   * @generated from field: bool all_columns = 4;
+   */
+  allColumns: boolean;
+
+  /**
+   * The lake tables behind the views.
+   *
+   * @generated from field: repeated int64 table_ids = 5;
+   */
+  tableIds: bigint[];
+
+  /**
+   * @generated from field: lakehouse.internal.v1.Delivery delivery = 6;
+   */
+  delivery?: Delivery | undefined;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.SparkRead.
+ * Use `create(SparkReadSchema)` to create a new message.
+ */
+export const SparkReadSchema: GenMessage<SparkRead> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_plan, 13);
+
+/**
+ * @generated from message lakehouse.internal.v1.SparkView
+ */
+export type SparkView = Message<"lakehouse.internal.v1.SparkView"> & {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * Guarded SQL that gives its rows on DuckDB.
+   *
+   * @generated from field: lakehouse.internal.v1.Sql sql = 2;
+   */
+  sql?: Sql | undefined;
+
+  /**
+   * Set if those are all of one table's, as they are, so that the cluster may be shown the table's own files.
+   *
+   * @generated from field: lakehouse.internal.v1.SparkTable table = 3;
+   */
+  table?: SparkTable | undefined;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.SparkView.
+ * Use `create(SparkViewSchema)` to create a new message.
+ */
+export const SparkViewSchema: GenMessage<SparkView> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_plan, 14);
+
+/**
+ * @generated from message lakehouse.internal.v1.SparkTable
+ */
+export type SparkTable = Message<"lakehouse.internal.v1.SparkTable"> & {
+  /**
+   * @generated from field: int64 id = 1;
+   */
+  id: bigint;
+
+  /**
+   * @generated from field: repeated lakehouse.v1.Column columns = 2;
+   */
+  columns: Column[];
+
+  /**
+   * Set if it is read as it was.
+   *
+   * @generated from field: optional int64 snapshot_id = 3;
+   */
+  snapshotId?: bigint | undefined;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.SparkTable.
+ * Use `create(SparkTableSchema)` to create a new message.
+ */
+export const SparkTableSchema: GenMessage<SparkTable> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_plan, 15);
+
+/**
  * Steps that commit together or not at all.
  *
  * @generated from message lakehouse.internal.v1.Write
@@ -608,7 +724,7 @@ export type Write = Message<"lakehouse.internal.v1.Write"> & {
  * Use `create(WriteSchema)` to create a new message.
  */
 export const WriteSchema: GenMessage<Write> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 13);
+  messageDesc(file_lakehouse_internal_v1_plan, 16);
 
 /**
  * @generated from message lakehouse.internal.v1.Append
@@ -634,7 +750,7 @@ export type Append = Message<"lakehouse.internal.v1.Append"> & {
  * Use `create(AppendSchema)` to create a new message.
  */
 export const AppendSchema: GenMessage<Append> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 14);
+  messageDesc(file_lakehouse_internal_v1_plan, 17);
 
 /**
  * Both are SHA-256 digests in hex, since no user's text may go into a commit's metadata.
@@ -658,7 +774,7 @@ export type Idempotency = Message<"lakehouse.internal.v1.Idempotency"> & {
  * Use `create(IdempotencySchema)` to create a new message.
  */
 export const IdempotencySchema: GenMessage<Idempotency> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 15);
+  messageDesc(file_lakehouse_internal_v1_plan, 18);
 
 /**
  * @generated from message lakehouse.internal.v1.Step
@@ -724,7 +840,7 @@ export type Step = Message<"lakehouse.internal.v1.Step"> & {
  * Use `create(StepSchema)` to create a new message.
  */
 export const StepSchema: GenMessage<Step> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 16);
+  messageDesc(file_lakehouse_internal_v1_plan, 19);
 
 /**
  * The executor learns the query's types first, so that it can store each without loss.
@@ -763,7 +879,7 @@ export type CreateTableAs = Message<"lakehouse.internal.v1.CreateTableAs"> & {
  * Use `create(CreateTableAsSchema)` to create a new message.
  */
 export const CreateTableAsSchema: GenMessage<CreateTableAs> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 17);
+  messageDesc(file_lakehouse_internal_v1_plan, 20);
 
 /**
  * Writes rows into a table in order: by partition, then by the keys, in one file for each range of the first key.
@@ -820,7 +936,7 @@ export type Rewrite = Message<"lakehouse.internal.v1.Rewrite"> & {
  * Use `create(RewriteSchema)` to create a new message.
  */
 export const RewriteSchema: GenMessage<Rewrite> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 18);
+  messageDesc(file_lakehouse_internal_v1_plan, 21);
 
 /**
  * DuckDB has no SQL for these, so they are committed to DuckLake's tables directly. It is a write's only step.
@@ -858,7 +974,7 @@ export type AlterSchema = Message<"lakehouse.internal.v1.AlterSchema"> & {
  * Use `create(AlterSchemaSchema)` to create a new message.
  */
 export const AlterSchemaSchema: GenMessage<AlterSchema> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 19);
+  messageDesc(file_lakehouse_internal_v1_plan, 22);
 
 /**
  * How a plan that succeeded ended.
@@ -918,7 +1034,7 @@ export type Outcome = Message<"lakehouse.internal.v1.Outcome"> & {
  * Use `create(OutcomeSchema)` to create a new message.
  */
 export const OutcomeSchema: GenMessage<Outcome> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 20);
+  messageDesc(file_lakehouse_internal_v1_plan, 23);
 
 /**
  * @generated from enum lakehouse.internal.v1.Explain

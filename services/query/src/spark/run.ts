@@ -1,0 +1,66 @@
+/** Runs a read on Spark. An engine is borrowed before and after, and none while Spark works. */
+import { mkdir, rename, rm } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { create } from "@bufbuild/protobuf";
+import type { Workshop } from "@lakehouse/executor/executor";
+import type { Job } from "@lakehouse/executor/lakes";
+import { type Result, runRead } from "@lakehouse/executor/read";
+import { exportPrefix, sparkFolder } from "@lakehouse/plans/export-keys";
+import { ReadSchema, type SparkRead } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Log } from "@lakehouse/runtime/log";
+import type { SparkClient } from "./client.ts";
+import { pinSnapshots } from "./pins.ts";
+import { limit, query } from "./relations.ts";
+import { spool } from "./spool.ts";
+import { prepareViews } from "./views.ts";
+
+export interface Means extends Workshop {
+  spark: SparkClient;
+  log: Log;
+}
+
+export async function runOnSpark(means: Means, job: Job, read: SparkRead): Promise<Result> {
+  const scratch = job.settings.LAKEHOUSE_SCRATCH_DIR;
+  await mkdir(scratch, { recursive: true });
+  const path = join(scratch, `${crypto.randomUUID()}.spark`);
+  try {
+    const { snapshotId, rowsIn } = await fetchRows(means, job, read, path);
+    return await means.lakes.borrow({ ...job, mounted: undefined }, "read", async (lent) => {
+      const moved = join(lent.engine.folder, basename(path));
+      await rename(path, moved);
+      const sql = { text: rowsIn(moved), spans: [] };
+      const delivered = runRead({ ...lent, snapshotId }, create(ReadSchema, { delivery: read.delivery }), sql);
+      return delivered.finally(() => rm(moved, { force: true }));
+    });
+  } finally {
+    await rm(path, { force: true });
+  }
+}
+
+async function fetchRows({ spark, ledger, lakes, exporting, log }: Means, job: Job, read: SparkRead, path: string) {
+  const { plan, root, signal, settings } = job;
+  await lakes.prepare(job);
+  await using pinned = await pinSnapshots(ledger, job, log);
+  await using session = await spark.open(signal);
+
+  const tableIds = read.tableIds.map(Number);
+  const prefix = exportPrefix(tableIds, plan.statementId, plan.attempt, sparkFolder);
+  const { snapshotId, views } = await exporting(job, tableIds, async (transaction) => ({
+    snapshotId: transaction.snapshotId,
+    views: await prepareViews(ledger, transaction, read, prefix),
+  }));
+  for (const { name, relation } of views) await session.createView(name, relation);
+
+  // Spark passes over a file that goes while it is making a view. From here on, a missing file fails the statement.
+  await pinned.confirm();
+  const exported = views.flatMap((view) => view.exported);
+  const present = new Set(exported.length > 0 ? await Array.fromAsync(root.list(prefix), ({ key }) => key) : []);
+  if (!exported.every((key) => present.has(key)))
+    throw new LakehouseError("STALE_PLAN", "An erasure removed the statement's export.");
+
+  const form = read.delivery?.form;
+  // One row more shows that the result is truncated.
+  const rows = form?.case === "rows" ? limit(query(read.sql), form.value.maxRows + 1) : query(read.sql);
+  return { snapshotId, rowsIn: await spool(session.rows(rows), path, settings.LAKEHOUSE_SPILL_LIMIT) };
+}

@@ -1,0 +1,24 @@
+/** Admits reads to Spark, if there is one. */
+import type { SparkRunner } from "@lakehouse/executor/executor";
+import type { ExecutorSettings } from "@lakehouse/executor/settings";
+import { createGate } from "@lakehouse/runtime/gate";
+import type { Log } from "@lakehouse/runtime/log";
+import type { SparkSettings } from "./settings.ts";
+
+export async function startSpark(
+  settings: SparkSettings & ExecutorSettings,
+  log: Log,
+): Promise<{ run: SparkRunner; stop(): void } | undefined> {
+  const { LAKEHOUSE_SPARK_URL: url, LAKEHOUSE_SPARK_STATEMENTS: width, LAKEHOUSE_QUEUE_LENGTH: queueLength } = settings;
+  if (!url) return undefined;
+  // Arrow takes a while to load, which a lake without Spark is spared.
+  const [{ connectSpark }, { runOnSpark }] = await Promise.all([import("./client.ts"), import("./run.ts")]);
+  const spark = connectSpark(url, settings.LAKEHOUSE_SPARK_TOKEN);
+  const share = { width: Math.max(width - 1, 1), queueLength: Math.ceil(queueLength / 2) };
+  const gate = createGate(width, queueLength, share);
+  return {
+    run: (workshop, job, read) =>
+      gate.pass(job.signal, () => runOnSpark({ ...workshop, spark, log }, job, read), job.plan.party),
+    stop: spark.close,
+  };
+}
