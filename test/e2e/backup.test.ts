@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { cp, mkdir, mkdtemp, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { createClient } from "@lakehouse/client";
 import { findPostgres } from "@lakehouse/postgres/installations";
 import type { Backup } from "@lakehouse/proto/lakehouse/v1/backups_pb";
@@ -195,6 +196,9 @@ describe("into the live lake", () => {
     expect(await rowsOf(admin, "FROM hr.people_then ORDER BY id")).toEqual(seen.all);
     expect(await rowsOf(admin, "DESCRIBE hr.people_then")).toEqual(await rowsOf(admin, "DESCRIBE hr.people"));
     expect(await rowsOf(ana.client, "FROM hr.people_then ORDER BY id")).toEqual(seen.masked.slice(0, 5));
+    expect((await lake.cli(["erase", "hr.people", "--where", "id = 11", "--dry-run"])).stderr).toContain(
+      "hr.people_then",
+    );
     await expect(bob.client.query("FROM hr.people_then")).rejects.toMatchObject({ reason: "TABLE_NOT_FOUND" });
   });
 
@@ -221,9 +225,19 @@ describe("into the live lake", () => {
   });
 });
 
-test("the drill passes, and cleans up", async () => {
+test("a copy that was written to is made again, a lost file comes from the last backup, and the drill passes", async () => {
+  const index = gunzipSync(await readFile(join(second.location, "objects.jsonl.gz")))
+    .toString()
+    .trim()
+    .split("\n");
+  const { key } = index.map((line) => JSON.parse(line)).find(({ project }) => project === "other");
+  await objectsOf(lake.storage).delete(`_projects/other/${key}`);
+  const copies = await filesIn(join(second.location, "objects"));
+  for (const path of copies) if ((await readFile(path, "utf8")) === "because") await writeFile(path, "BECAUSE");
+  const third = await backUp(lake.admin);
+
   const scratch = join(lake.folder, "drill");
-  const drill = await runCommand(["restore", second.location, "--drill"], { LAKEHOUSE_SCRATCH_DIR: scratch });
+  const drill = await runCommand(["restore", third.location, "--drill"], { LAKEHOUSE_SCRATCH_DIR: scratch });
   expect(drill).toMatchObject({ code: 0, stdout: "DRILL PASSED\n", stderr: expect.stringContaining("3 tables match") });
   expect(await readdir(scratch)).toEqual([]);
 });

@@ -1,8 +1,11 @@
 /** Backups as an operator meets them: beside a `dev` folder that is then lost, and in a bucket while things go wrong. */
+import { execFileSync } from "node:child_process";
+import { hash } from "node:crypto";
 import { cp, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createClient, type LakehouseClient } from "@lakehouse/client";
+import { findPostgres } from "@lakehouse/postgres/installations";
 import { LoadState } from "@lakehouse/proto/lakehouse/v1/loads_pb";
 import { temporaryFolder } from "@lakehouse/testing/folders";
 import { createBucket, createDatabase, freePorts } from "@lakehouse/testing/servers";
@@ -60,6 +63,19 @@ test("a dev lake is backed up, drilled, and restored with its keys and without t
     const stderr = expect.stringContaining(`${file} doesn't match its checksum`);
     expect(await cli("restore", "damaged", "--drill")).toEqual({ code: 1, stdout: "DRILL FAILED\n", stderr });
   }
+  async function drillWith(change: (manifest: string) => string) {
+    await cp(join(home, backup), join(home, "damaged"), { recursive: true });
+    const manifest = change(await readFile(join(home, backup, "manifest.json"), "utf8"));
+    await writeFile(join(home, "damaged/manifest.json"), manifest);
+    await writeFile(join(home, "damaged/manifest.sha256"), `${hash("sha256", manifest)}  manifest.json\n`);
+    const { stdout, stderr } = await cli("restore", "damaged", "--drill");
+    return stdout + stderr;
+  }
+  const otherSum = (table: string) => (text: string) =>
+    text.replace(new RegExp(`("${table}",.*?"checksum": "-?)`, "s"), "$19");
+  expect(await drillWith(otherSum("people"))).toMatch(/^DRILL FAILED\n.*"lake.main.people" has other values/);
+  expect(await drillWith(otherSum("policies"))).toMatch(/^DRILL FAILED\n.*catalog.policies came back changed/);
+  expect(await drillWith((text) => text.replace('"version": 1', '"version": 2'))).toContain("a later release");
   await original.server.stop();
   expect(await cli("restore", backup)).toMatchObject({ code: 1, stderr: expect.stringContaining("is not empty") });
 
@@ -100,6 +116,7 @@ test("scheduled backups to a bucket stay whole through writes, upkeep, expiry an
   const { admin } = lake;
   await admin.projects.createProject({ name: "apart", bucket: own.LAKE_BUCKET });
   await admin.query("CREATE TABLE main.still AS SELECT 42 AS answer", { project: "apart" });
+  expect(await lake.cli(["--project", "apart", "publish", "delta", "main.still"])).toMatchObject({ code: 0 });
   await admin.query("CREATE TABLE main.accounts AS SELECT i AS id, 100 AS balance FROM range(10) t(i)");
   const oldest = await backUp(admin);
   const kept = async () => (await admin.backups.listBackups({})).backups;
@@ -156,6 +173,13 @@ test("scheduled backups to a bucket stay whole through writes, upkeep, expiry an
   expect((await restore(move, { LAKEHOUSE_SECRET_KEYS: "A".repeat(43) })).stderr).toContain("lacks the key");
   expect(await restore(move)).toMatchObject({ code: 0 });
   expect(await readdir(lake.folder)).not.toContain(".lakehouse");
+  expect(
+    execFileSync(
+      join(String(findPostgres()?.bin), "pg_dump"),
+      ["--exclude-table=catalog.(audit_records|events)", target.LAKEHOUSE_DATABASE_URL],
+      { encoding: "utf8" },
+    ),
+  ).not.toContain(own.LAKE_BUCKET);
   for (const key of await objectsOf(own).list()) await objectsOf(own).delete(key);
   const restored = await startLake({ environment: { ...target, LAKEHOUSE_STORAGE_DIR: "" } });
   onTestFinished(restored.stop);

@@ -20,3 +20,11 @@ BEGIN
   UPDATE catalog.projects SET bucket = restored.bucket FROM restored_projects restored WHERE restored.name = projects.name;
 END
 $$;
+
+-- The trail has lost its end, and says so. The lost batches may be in a bucket of their own, so their numbers are skipped.
+CREATE FUNCTION catalog.after_restore_trail() RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+  INSERT INTO catalog.audit_records (principal, action, project) VALUES ('', 'lakehouse.backup.restore_lake', '');
+  UPDATE catalog.audit_export SET batches = greatest(batches, extract(epoch FROM now()));
+END
+$$;

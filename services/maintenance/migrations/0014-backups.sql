@@ -13,10 +13,10 @@ CREATE TABLE maintenance.backups (
 -- A restored copy of a lake must neither lean on the original's backups nor expire them.
 COMMENT ON TABLE maintenance.backups IS 'not backed up';
 
--- Every backup catches its own job running.
+-- Every backup catches its own job running. A table's restore would go on in the original's storage.
 CREATE FUNCTION maintenance.after_restore_jobs() RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
   UPDATE maintenance.jobs SET state = 'cancelled', ended_at = now(), due_at = NULL
-  WHERE kind = 'backup' AND due_at IS NOT NULL;
+  WHERE kind IN ('backup', 'restore') AND due_at IS NOT NULL;
 END
 $$;

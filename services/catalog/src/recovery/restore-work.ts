@@ -15,6 +15,7 @@ import { type Place, placeIn } from "../guard/resolve.ts";
 import { definitionOf, storedViewSql } from "../guard/view-definition.ts";
 import { authenticateMaintenance } from "../identity/stand-ins.ts";
 import { checkLayerName, isRaw } from "../loading/layers.ts";
+import { refuseOnMount } from "../mounts/rules.ts";
 import { idempotencyOf } from "../planning/idempotency.ts";
 import type { WorkKind } from "../planning/work.ts";
 import { findRestore, type Restore, requesterOf, stagingPrefix, targetSchema } from "./restores.ts";
@@ -62,6 +63,7 @@ export function requireFreeSchema(lake: Lake, from: string, name: string): strin
 export function freePlace(lake: Lake, from: string, schema: SchemaRules, name: string): Place {
   const place = placeIn(lake, schema, name);
   if (place.relation) throw alreadyExists(place);
+  refuseOnMount(schema);
   refuseIntoRaw(lake, from, schema.name);
   checkLayerName(lake, place);
   return place;
@@ -82,6 +84,8 @@ function createRelation(asker: Asker, restore: Restore, relation: RelationShape)
   const { lake } = asker;
   const name = restore.new_table || relation.name;
   const place = freePlace(lake, restore.schema_name, targetSchema(lake.project, restore), name);
+  // So that an erasure of the original lists this copy.
+  if (relation.kind === "table") asker.expansion.read.add(`${restore.schema_name}.${foldName(relation.name)}`);
   const decided =
     relation.kind === "table"
       ? createTable(engineName(asker, place), restore, relation)
