@@ -1,8 +1,7 @@
 /** The chart on a real cluster, under the `restricted` level. The tests run in order, on one release. */
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
 import { createClient } from "@lakehouse/client";
 import { serviceNames } from "@lakehouse/launcher/services";
 import { temporaryFolder } from "@lakehouse/testing/folders";
@@ -78,13 +77,14 @@ test("every service does its part, from an import to a share, an erasure and a r
   await cli("integrity");
 
   await cli("share", "create", "partners");
-  await cli("share", "add", "partners", "hr.people", "--filter", "region = 'us'");
+  await cli("share", "add", "partners", "hr.people", "--filter", "name <> 'cy'");
   const { files } = await recipientWith(
     await cli("share", "recipient", "partners", "acme"),
     "partners",
     sharing.url,
   ).query("hr.people");
-  expect(files.map(({ stats }) => JSON.parse(stats).numRecords)).toEqual([2]);
+  // The table's policy and the share's filter both apply.
+  expect(files.map(({ stats }) => JSON.parse(stats).numRecords)).toEqual([1]);
   const { pathname, search } = new URL(String(files[0]?.url));
   expect(await (await fetch(sharing.url + pathname + search)).text()).toMatch(/^PAR1/);
 
@@ -104,29 +104,23 @@ async function underLoad(table: string, work: () => Promise<void>): Promise<void
     return (await createClient({ url: gateway.url, token }).query(sql)).rows;
   }
   await rows(`CREATE TABLE ${table} (n INTEGER)`);
-  const securityContext = { allowPrivilegeEscalation: false, capabilities: { drop: ["ALL"] } };
-  await apply({
-    ...{ apiVersion: "v1", kind: "Pod", metadata: { name: "load" } },
-    spec: {
-      securityContext: { runAsNonRoot: true, seccompProfile: { type: "RuntimeDefault" } },
-      terminationGracePeriodSeconds: 1,
-      containers: [{ name: "load", image, command: ["sleep", "infinity"], securityContext }],
-    },
-  });
-  await kubectl("wait", "--for=condition=Ready", "--timeout=5m", "pod/load");
+  const name = `load-${table.split(".")[1]}`;
   const script = await readFile(join(import.meta.dirname, "load.mjs"), "utf8");
-  const node = ["node", "--input-type=module", "--eval", script, `http://${hostOf("gateway")}:7300`, table];
-  const load = spawn("kubectl", ["--namespace", namespace, "exec", "--stdin", "load", "--", ...node]);
-  const output = text(load.stdout);
-  load.stderr.pipe(process.stderr);
-  load.stdin.write(`${token}\n`);
-  try {
-    await expect.poll(() => rows(`FROM ${table} LIMIT 1`)).toHaveLength(1);
-    await work();
-  } finally {
-    load.stdin.end();
-  }
-  const seen = JSON.parse(await output);
+  const container = {
+    ...{ name, image },
+    command: ["node", "--input-type=module", "--eval", script, `http://${hostOf("gateway")}:7300`, table],
+    env: [{ name: "LAKEHOUSE_TOKEN", valueFrom: { secretKeyRef: { name: "lakehouse-keys", key: "admin-token" } } }],
+    securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ["ALL"] } },
+  };
+  const securityContext = { runAsNonRoot: true, seccompProfile: { type: "RuntimeDefault" } };
+  const spec = { restartPolicy: "Never", securityContext, containers: [container] };
+  await apply({ apiVersion: "v1", kind: "Pod", metadata: { name }, spec });
+  await expect.poll(() => rows(`FROM ${table} LIMIT 1`)).toHaveLength(1);
+  await work();
+  // The pod may end before this command has answered. The wait below shows whether it worked.
+  await kubectl("exec", name, "--", "sh", "-c", "kill 1").catch(() => {});
+  await kubectl("wait", "--for=jsonpath={.status.phase}=Succeeded", "--timeout=2m", `pod/${name}`);
+  const seen = JSON.parse(await kubectl("logs", name));
   console.log(table, seen);
   expect(seen).toMatchObject({ failures: [], cutOff: 0 });
   expect(Math.min(seen.reads, seen.writes, seen.slow)).toBeGreaterThan(1);

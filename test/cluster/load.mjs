@@ -1,16 +1,17 @@
 /**
  * Runs in a pod, so that it meets the Service as users do. It reads, writes and runs slow statements, and never tries
- * one again. Its first line of input is the token. When its input ends, it prints what it saw.
+ * one again. On SIGTERM it prints what it saw.
  */
-import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const [url, table] = process.argv.slice(1);
-const token = `${await once(process.stdin, "data")}`.trim();
+const token = process.env.LAKEHOUSE_TOKEN;
+const stop = new AbortController();
+process.on("SIGTERM", () => stop.abort());
 const seen = { reads: 0, writes: 0, slow: 0, cutOff: 0, failures: [] };
 
 async function keepSending(kind, sql, pauseMs) {
-  while (!process.stdin.readableEnded) {
+  while (!stop.signal.aborted) {
     const sent = performance.now();
     try {
       const response = await fetch(`${url}/v1/statements`, {

@@ -196,9 +196,7 @@ describe("into the live lake", () => {
     expect(await rowsOf(admin, "FROM hr.people_then ORDER BY id")).toEqual(seen.all);
     expect(await rowsOf(admin, "DESCRIBE hr.people_then")).toEqual(await rowsOf(admin, "DESCRIBE hr.people"));
     expect(await rowsOf(ana.client, "FROM hr.people_then ORDER BY id")).toEqual(seen.masked.slice(0, 5));
-    expect((await lake.cli(["erase", "hr.people", "--where", "id = 11", "--dry-run"])).stderr).toContain(
-      "hr.people_then",
-    );
+    expect((await lake.cli(["erase", "hr.people", "--where", "id = 11"])).stderr).toContain("hr.people_then");
     await expect(bob.client.query("FROM hr.people_then")).rejects.toMatchObject({ reason: "TABLE_NOT_FOUND" });
   });
 
