@@ -237,6 +237,17 @@ describe("retention", () => {
     await expect(at("s.held", third)).rejects.toMatchObject(gone);
   });
 
+  test("also waits a day when a rename or a change of layers shortens it", async () => {
+    const first = await run("DROP TABLE s.held", "CREATE TABLE s.moved AS SELECT 1 AS n");
+    await overwrite("s.moved", 2);
+    await run("ALTER TABLE s.moved RENAME TO held");
+    await maintain("s.held");
+    expect(await at("s.held", first)).toEqual([[1]]);
+    await lake.admin.layouts.setLayout({ project, layout: { layers: [{ name: "raw", raw: false }] } });
+    const { retentions } = await lake.admin.retention.listRetentions({ project, schema: "raw" });
+    expect(retentions).toMatchObject([{ days: 7, daysInForce: 30 }]);
+  });
+
   test("refuses a restore that was planned before its version was cut", async () => {
     const first = await run("CREATE TABLE s.racing AS SELECT 1 AS n");
     const second = await overwrite("s.racing", 2);

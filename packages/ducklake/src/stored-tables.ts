@@ -49,3 +49,15 @@ export function namedFiles(project: string): string {
 export async function foldersOf(ledger: Queryable, project: string, tableIds: number[]): Promise<string[]> {
   return (await storedTables(ledger, project)).flatMap(({ id, folder }) => (tableIds.includes(id) && folder) || []);
 }
+
+/** The names, in lower case, that tables have given up since a snapshot. */
+export function namesGivenUp(
+  ledger: Queryable,
+  project: string,
+  snapshotId: number,
+): Promise<{ id: number; name: string }[]> {
+  return ledger.query(
+    `SELECT table_id AS id, lower(table_name) AS name FROM ${metadataSchema(project)}.ducklake_table WHERE end_snapshot > $1`,
+    [snapshotId],
+  );
+}

@@ -29,6 +29,11 @@ export const gauges = [
      FROM unnest(ARRAY['missing', 'changed', 'stranger']) fault
      LEFT JOIN (SELECT jsonb_array_elements(findings) AS finding FROM maintenance.integrity) found ON true GROUP BY fault`,
   ),
+  queryGauge(
+    "lakehouse_integrity_outside_commits",
+    "Commits that Lakehouse didn't make, in the day before the last checks of integrity.",
+    "SELECT coalesce(sum(outside_commits), 0) AS value FROM maintenance.integrity",
+  ),
 ];
 
 export const backupInterval = gauge("lakehouse_backup_interval_seconds", "How often a backup is scheduled.");

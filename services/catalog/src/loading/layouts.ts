@@ -10,6 +10,7 @@ import { validName } from "../governance/names.ts";
 import { narrowingFor } from "../governance/narrowing.ts";
 import { changeProject, inProject, signedIn } from "../governance/requests.ts";
 import { managedSchema } from "../projects/managed.ts";
+import { beginGrace } from "../upkeep/retention.ts";
 import { validChecks } from "./checks.ts";
 import { isRaw, isValidPattern } from "./layers.ts";
 import { readLineage } from "./lineage.ts";
@@ -43,6 +44,10 @@ export function layoutHandlers(catalog: Catalog): Handlers<typeof LayoutService>
         const layout = validLayout(given);
         Object.assign(act, { target: lake.project.name, details: layout });
         await transaction.query("UPDATE catalog.projects SET layout = $2 WHERE name = $1", [lake.project.name, layout]);
+        for (const schema of lake.project.schemas.values()) {
+          const staysRaw = layout.layers.some(({ name, raw }) => raw && name === schema.name);
+          if (isRaw(lake.project, schema.name) && !staysRaw) await beginGrace(transaction, lake.project, schema);
+        }
         return { layout };
       }),
 

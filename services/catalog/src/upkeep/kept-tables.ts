@@ -1,8 +1,7 @@
 /** Lists a project's tables for maintenance, with what is set on each. */
-
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { snapshotAtTime } from "@lakehouse/ducklake/ledger";
-import { storedTables } from "@lakehouse/ducklake/stored-tables";
+import { namesGivenUp, storedTables } from "@lakehouse/ducklake/stored-tables";
 import type { ListKeptTablesResponseSchema } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { fitted, readClusterings } from "../arranging/clustering.ts";
@@ -25,16 +24,22 @@ export async function listKeptTables(
 
   const settings = await readRetentionSettings(database, name);
   const schemas = new Map(project.schemas.values().flatMap((schema) => schema.lakeIds.map((id) => [id, schema])));
+  // A rename can shorten a table's retention too, so for a day its earlier names count.
+  const yesterday = await settledAt(catalog, name, now - dayMs);
+  const former = Map.groupBy(stored.length > 0 ? await namesGivenUp(ledger, name, yesterday) : [], ({ id }) => id);
   const tables = stored
     .map((table) => {
       const schema = schemas.get(table.schemaId);
-      const days = schema ? retentionOf(project, settings, schema, table.name, now).daysInForce : defaultDays.other;
+      const inForce = [table, ...(former.get(table.id) ?? [])].map(({ name }) =>
+        schema ? retentionOf(project, settings, schema, name, now).daysInForce : defaultDays.other,
+      );
+      const days = Math.max(...inForce);
       return { ...table, schema, days, target: schema ? targetKey(schema, table.name) : "" };
     })
     .filter(({ target }) => !only || target === only);
 
-  const cutOffs = new Map<number, number>();
-  for (const days of new Set([1, ...tables.map((table) => table.days)]))
+  const cutOffs = new Map([[1, yesterday]]);
+  for (const days of new Set(tables.map((table) => table.days)))
     cutOffs.set(days, await settledAt(catalog, name, now - days * dayMs));
   const cutOffOf = ({ days }: { days: number }): number => cutOffs.get(days) ?? 0;
   const versions = await versionsAt(

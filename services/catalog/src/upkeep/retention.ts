@@ -70,3 +70,13 @@ export async function copyRetention(transaction: Queryable, to: [number | undefi
     [...to, from],
   );
 }
+
+/** For a layer that stops being raw, which shortens its default. */
+export async function beginGrace(transaction: Queryable, project: ProjectRules, schema: SchemaRules): Promise<void> {
+  const { daysInForce } = retentionOf(project, await readRetentionSettings(transaction, project.name), schema, "");
+  await transaction.query(
+    `INSERT INTO catalog.retentions VALUES ($1, '', NULL, $2)
+     ON CONFLICT (schema_id, table_name) DO UPDATE SET former_days = $2, changed_at = now()`,
+    [schema.id, daysInForce],
+  );
+}

@@ -13,6 +13,9 @@ type Step = MessageInitShape<typeof UpkeepWorkSchema>["step"];
 type Sized = Pick<Table, "id" | "fileBytes">;
 type Progress = (counts: Counts) => Promise<void>;
 
+/** It may have taken newer files instead, or another writer may have turned its `auto_compact` off. */
+const passedOver = "DuckLake passed over some files. They wait for the next pass.";
+
 function commit({ maintenance, job, call }: Run, { id }: Pick<Table, "id">, step: Step): Promise<unknown> {
   const work = { case: "upkeep", value: { tableId: BigInt(id), step } } as const;
   return maintenance.driver.run({ project: job.project, work }, call);
@@ -59,7 +62,7 @@ async function inRounds(
   const counts = { commits: 0, filesBefore, filesAfter: filesBefore };
   let last = "";
   for (let round = await next(start.id); round; round = await next(start.id)) {
-    if (JSON.stringify(round.due) === last) throw passedOver();
+    if (JSON.stringify(round.due) === last) return run.note(passedOver).then(() => counts);
     last = JSON.stringify(round.due);
     // Compaction can bring back rows whose deletion is inlined.
     if ((await inlined(run, table)) > 0)
@@ -70,10 +73,4 @@ async function inRounds(
     await progress?.({ ...counts });
   }
   return counts;
-}
-
-function passedOver(): LakehouseError {
-  return new LakehouseError("FAILED_PRECONDITION", "DuckLake left the table's files as they were.", {
-    hint: "Another writer may have set its option auto_compact to false.",
-  });
 }

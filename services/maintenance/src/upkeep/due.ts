@@ -1,5 +1,4 @@
 /** Which tables have work due, from a few queries for the whole project. */
-
 import { holedFiles, inlinedRows, mergeableFiles } from "@lakehouse/ducklake/file-survey";
 import { hasDrifted, readFiles } from "../arranging/files.ts";
 import type { Maintenance } from "../maintenance.ts";

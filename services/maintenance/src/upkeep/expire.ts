@@ -16,7 +16,7 @@ export async function expireHistory({ maintenance, job, call }: Run) {
   for (const table of tables.filter(mayExpire)) {
     call.signal.throwIfAborted();
     // Dropping a schema ends all that was set on its tables.
-    if (!table.target)
+    if (table.dropped && !table.target)
       for (const { id, kind } of await listPins(ledger, job.project, [table.id]))
         if (kind === "hold") await releasePin(ledger, id);
     const { floor, files, blockedBy } = await cutHistory(ledger, job.project, table.id, table.keepFrom);

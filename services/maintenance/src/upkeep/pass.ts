@@ -1,5 +1,4 @@
 /** The pass: a job for each table that needs compacting, and one that tidies the whole project. */
-
 import { removeFences } from "@lakehouse/ducklake/orphans";
 import { pruneReceipts, pruneSnapshots } from "@lakehouse/ducklake/prune";
 import type { Root } from "@lakehouse/storage/storage";

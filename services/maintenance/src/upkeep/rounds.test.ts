@@ -12,7 +12,7 @@ describe("a round of merging", () => {
   });
 
   test("writes about two files of the target size at most", () => {
-    expect(round(1000, target / 4, 1, 2)).toMatchObject({ targetBytes: BigInt(target), maxOutputs: 2 });
+    expect(round(1000, target / 8, 1, 2)).toMatchObject({ targetBytes: BigInt(target), maxOutputs: 2 });
   });
 
   test("takes many partitions at once", () => {

@@ -6,9 +6,12 @@ const maxOutputs = 32;
 const rewriteShare = 0.2;
 const manySmallFiles = 8;
 
-/** Files merge only with those of their own tier, so that a large one isn't written again for each new row. */
+/**
+ * Files merge only with those of their own tier, so that a large one isn't written again for each new row. Those from
+ * a quarter of the target size are left alone, which spares what clustering made.
+ */
 export function tierBounds(targetBytes: number): number[] {
-  return [128, 16, 2].map((part) => Math.ceil(targetBytes / part));
+  return [128, 16, 4].map((part) => Math.ceil(targetBytes / part));
 }
 
 export function mergeRound({ tier, groups, files, bytes, largest }: Mergeable, targetBytes: number) {
