@@ -172,6 +172,9 @@ test("nobody's SQL runs with another's rights: not by a change, nor by a view th
     await wes.client.query(`CREATE OR REPLACE VIEW marts.feed AS ${stolen}`);
     expect((await refresh("fed", wes)).error, stolen).toMatchObject({ reason: "PERMISSION_DENIED" });
   }
+  await run("CREATE TABLE main.feed AS FROM src.secrets");
+  await wes.client.query("DROP VIEW marts.feed");
+  expect((await refresh("fed", wes)).error).toMatchObject({ reason: "TABLE_NOT_FOUND" });
   expect(await rows("FROM marts.fed", wes)).toEqual([["none"]]);
   await wes.client.query("CREATE OR REPLACE VIEW marts.feed AS SELECT 'harmless' AS text");
   expect((await refresh("fed", wes)).state).toBe(JobState.SUCCEEDED);

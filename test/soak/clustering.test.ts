@@ -10,16 +10,16 @@ test("a table far past the limits is clustered in slabs, and a write that came m
   // A third of the rows share one key, and a tenth have none.
   await rows(`CREATE TABLE main.t AS SELECT
     CASE WHEN i % 10 = 1 THEN NULL WHEN i % 3 = 0 THEN 500000 ELSE (hash(i) % 1000000)::BIGINT END AS key,
-    i, repeat('x', 60) || i % 1000 AS padding FROM range(12000000) t(i)`);
+    i, repeat('x', 60) || i % 1000 AS padding FROM range(6000000) t(i)`);
   const checksum = "SELECT count(*), sum(hash(key, i, padding)) FROM main.t WHERE i >= 0";
   const before = await rows(checksum);
-  await lake.admin.limits.updateLimits({ memoryBytes: 300_000_000n, spillBytes: 1_000_000_000n, threads: 2 });
+  await lake.admin.limits.updateLimits({ memoryBytes: 300_000_000n, spillBytes: 600_000_000n, threads: 2 });
 
   const table = { project: "lake", schema: "main", table: "t" };
   const { job } = await lake.admin.arrangements.clusterTable({
     ...table,
     columns: ["key", "i"],
-    fileBytes: 3_000_000n,
+    fileBytes: 1_500_000n,
   });
   const id = job?.id ?? "";
   await expect.poll(async () => (await lake.admin.jobs.getJob({ ...table, id })).job?.steps.length).toBe(1);

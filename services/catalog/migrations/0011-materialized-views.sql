@@ -5,8 +5,6 @@ CREATE TABLE catalog.materialized_views (
   -- A principal or, after a hand-over, perhaps a group.
   owner_id uuid NOT NULL,
   sql text NOT NULL,
-  -- Where unqualified names are looked for after the view's own schema.
-  default_schema text NOT NULL,
   refresh text NOT NULL CHECK (refresh IN ('manual', 'hourly', 'daily', 'weekly', 'on_change')),
   -- It was handed to someone who may see more than its author did, and doesn't run until its SQL is set again.
   stopped boolean NOT NULL DEFAULT false,

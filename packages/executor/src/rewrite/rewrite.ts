@@ -43,7 +43,7 @@ async function writeSorted(
   step: Rewrite,
   [before, sorted, after]: [string, Spliced, string],
 ): Promise<number> {
-  const { columns, partition, range } = orderOf(step);
+  const { columns, partition, keys, range } = orderOf(step);
   const ask = (sql: string) => engine.query(sql, {}, signal);
   const path = join(engine.folder, `${crypto.randomUUID()}.parquet`);
   const file = `read_parquet(${quoteText(path)}, hive_partitioning = false)`;
@@ -59,7 +59,8 @@ async function writeSorted(
     if (rowCount === 0) return 0;
     const rowsPerFile =
       (rowCount * Number(step.fileBytes || settings.LAKEHOUSE_CLUSTER_FILE_BYTES)) / (await stat(path)).size;
-    const partitions = await spansBy(partition);
+    // A file with a row group of nothing but NULLs gets no bounds, and every look-up would open it.
+    const partitions = await spansBy([...partition, ...keys.slice(0, 1).map((key) => `${key} IS NULL`)]);
     const places = `SELECT unnest([${quantiles(partitions, rowsPerFile)}]::BIGINT[])`;
     const atPlaces = `SELECT ${sortKey(range)} FROM ${file} WHERE file_row_number IN (${places})`;
     const runs = await spansBy(range, `${sortKey(range)} IN (${atPlaces})`);

@@ -1,5 +1,4 @@
 /** Creates, shows, changes and removes materialized views. Maintenance passes these calls on, and starts the jobs. */
-import { mainSchema } from "@lakehouse/ducklake/read-shape";
 import type { MaterializedViewService, RefreshSchedule } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
 import { pageByKey } from "@lakehouse/rpc/paging";
 import type { Call, Handlers } from "@lakehouse/rpc/server";
@@ -32,14 +31,13 @@ async function setSql(editing: Editing, { schema, name }: Named, sql: string) {
   const { lake, caller, transaction, views } = editing;
   if (sql.includes("\0")) throw new LakehouseError("INVALID_REQUEST", "The SQL can't hold a NUL character.");
   const asker = { lake, caller, expansion: new Expansion(lake) };
-  const defaultSchema = caller.defaultSchema || mainSchema.name;
-  const { place, reads } = await guardView(asker, views, { schema, table: name, sql, default_schema: defaultSchema });
+  const { place, reads } = await guardView(asker, views, { schema, table: name, sql });
   await transaction.query(
-    `INSERT INTO catalog.materialized_views AS v (schema_id, table_name, owner_id, sql, default_schema, refresh, reads, has_read)
-     VALUES ($1, $2, $3, $4, $5, 'manual', $6, $6) ON CONFLICT (schema_id, table_name) DO UPDATE
-     SET owner_id = $3, sql = $4, default_schema = $5, stopped = false, reads = $6,
-       has_read = array(SELECT DISTINCT unnest(v.has_read || $6))`,
-    [place.schema.id, place.name, caller.id, sql, defaultSchema, reads],
+    `INSERT INTO catalog.materialized_views AS v (schema_id, table_name, owner_id, sql, refresh, reads, has_read)
+     VALUES ($1, $2, $3, $4, 'manual', $5, $5) ON CONFLICT (schema_id, table_name) DO UPDATE
+     SET owner_id = $3, sql = $4, stopped = false, reads = $5,
+       has_read = array(SELECT DISTINCT unnest(v.has_read || $5))`,
+    [place.schema.id, place.name, caller.id, sql, reads],
   );
   return { place, warnings: copyWarnings(asker, place) };
 }

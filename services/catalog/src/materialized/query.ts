@@ -32,7 +32,7 @@ export interface GuardedView {
 export async function guardView(
   asker: Asker,
   views: Views,
-  { schema, table, sql, default_schema }: Pick<ViewRecord, "schema" | "table" | "sql" | "default_schema">,
+  { schema, table, sql }: Pick<ViewRecord, "schema" | "table" | "sql">,
 ): Promise<GuardedView> {
   const { lake, caller, expansion } = asker;
   const place = newTarget(asker, [schema, table]);
@@ -41,7 +41,8 @@ export async function guardView(
   if (statement.kind !== "query" || statement.explain)
     throw new LakehouseError("STATEMENT_NOT_ALLOWED", "A materialized view's SQL must be one query, such as a SELECT.");
 
-  const searchPath = [...new Set([place.schema.name, default_schema])];
+  // With a second schema to search, whoever dropped a table from the first would choose what the owner reads.
+  const searchPath = [place.schema.name];
   const scope: Scope = { searchPath, reader: caller, subject: caller, trail: [], unattended: true };
   Object.assign(expansion.variables, { [variables.user]: caller.name, [variables.schema]: place.schema.name });
   expansion.flags.meetsTemplateTokens = templateToken.test(source.text);

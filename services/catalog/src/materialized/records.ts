@@ -27,7 +27,6 @@ export interface ViewRecord {
   schema_id: number;
   owner_id: string;
   sql: string;
-  default_schema: string;
   refresh: Schedule;
   stopped: boolean;
   created_at: Date;
