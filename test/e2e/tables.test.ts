@@ -145,6 +145,17 @@ describe.each(storageKinds)("on %s storage", (storage) => {
       expect(rowsAffected).toBe(count);
     });
 
+    test("a widened column can be filtered on at once, by engines that knew its earlier type", async () => {
+      await run(
+        "CREATE TABLE shop.widened AS SELECT range::INTEGER AS n FROM range(9)",
+        "DELETE FROM shop.widened WHERE n = 0",
+      );
+      const lookUp = "FROM shop.widened WHERE n = 3";
+      expect(await rows(lookUp)).toEqual([[3]]);
+      await run("ALTER TABLE shop.widened ALTER n TYPE BIGINT");
+      expect(await rows(lookUp)).toEqual([["3"]]);
+    });
+
     test("one that fails part-way applies nothing", async () => {
       await run("CREATE TABLE shop.strict (n BIGINT NOT NULL)");
       const insert = "INSERT INTO shop.strict SELECT nullif(range, 299999) FROM range(300000)";

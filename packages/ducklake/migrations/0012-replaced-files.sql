@@ -46,12 +46,24 @@ $$;
 
 REVOKE ALL ON FUNCTION ledger.end_replaced_files FROM PUBLIC;
 
--- Triggers run in order of name, so `record_commit` sees what this one adds.
-CREATE PROCEDURE ledger.watch_for_replaced_files(project text) LANGUAGE plpgsql AS $$
+-- An engine caches a table's statistics until the project's next file id moves. Those of a column's earlier type fail
+-- every filter on it, so a commit that alters a table uses up an id.
+CREATE FUNCTION ledger.void_cached_statistics() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  EXECUTE format('UPDATE %I.ducklake_snapshot SET next_file_id = next_file_id + 1 WHERE snapshot_id = $1', TG_TABLE_SCHEMA)
+  USING NEW.snapshot_id;
+  RETURN NEW;
+END
+$$;
+
+-- Triggers run in order of name, so `record_commit` sees what the first adds.
+CREATE PROCEDURE ledger.amend_commits(project text) LANGUAGE plpgsql AS $$
 BEGIN
   EXECUTE format($sql$
-    CREATE TRIGGER end_replaced_files BEFORE INSERT ON %I.ducklake_snapshot_changes FOR EACH ROW
-    WHEN (NEW.commit_extra_info LIKE '{"lakehouse":%%"replaces":%%') EXECUTE FUNCTION ledger.end_replaced_files()
+    CREATE TRIGGER end_replaced_files BEFORE INSERT ON %1$I.ducklake_snapshot_changes FOR EACH ROW
+    WHEN (NEW.commit_extra_info LIKE '{"lakehouse":%%"replaces":%%') EXECUTE FUNCTION ledger.end_replaced_files();
+    CREATE TRIGGER void_cached_statistics BEFORE INSERT ON %1$I.ducklake_snapshot_changes FOR EACH ROW
+    WHEN (NEW.changes_made LIKE '%%altered_table:%%') EXECUTE FUNCTION ledger.void_cached_statistics()
   $sql$, 'project_' || project);
 END
 $$;
@@ -61,7 +73,7 @@ DECLARE
   name text;
 BEGIN
   FOR name IN SELECT project FROM ledger.commits WHERE snapshot_id = 0 LOOP
-    CALL ledger.watch_for_replaced_files(name);
+    CALL ledger.amend_commits(name);
   END LOOP;
 END
 $$;

@@ -91,7 +91,7 @@ async function adoptLake(transaction: Queryable, project: string): Promise<void>
       FOR EACH ROW WHEN (NEW.changes_made LIKE '%inline_flush:%') EXECUTE FUNCTION ledger.retire_inlined_tables();
     CREATE TRIGGER keep_bounds_unknown BEFORE UPDATE ON ${lake}.ducklake_table_column_stats
       FOR EACH ROW WHEN (OLD.min_value IS NULL OR OLD.max_value IS NULL) EXECUTE FUNCTION ledger.keep_bounds_unknown();
-    CALL ledger.watch_for_replaced_files(${escapeLiteral(project)});
+    CALL ledger.amend_commits(${escapeLiteral(project)});
     INSERT INTO ledger.commits (project, snapshot_id, schema_version, shape_id, changes)
       VALUES (${escapeLiteral(project)}, 0, 0, 0, '')`);
 }
