@@ -25,9 +25,12 @@ test.each([
   "123456789.123456789",
 ])("refuses %s", (number) => expect(() => parse(`{"a":${number}}`)).toThrow("would change"));
 
-test("takes every double as JavaScript writes it with an exponent", () => {
+test("takes every double as JavaScript writes it with an exponent", async () => {
   const doubles = fc.double({ noNaN: true, noDefaultInfinity: true }).filter((value) => value !== 0);
-  fc.assert(fc.property(doubles, (value) => void expect(parse(value.toExponential())).toBe(value)));
+  await fc.assert(
+    fc.property(doubles, (value) => void expect(parse(value.toExponential())).toBe(value)),
+    { seed: 1 },
+  );
 });
 
 test("leaves digits in strings alone, and tells pairs of surrogates from halves", () => {

@@ -89,7 +89,7 @@ const { tree } = fc.letrec<{ tree: Tree }>((tie) => ({
   ),
 }));
 
-test("whatever the predicate and the limit, enough matching rows are left", () => {
+test("whatever the predicate and the limit, enough matching rows are left", async () => {
   const tables = fc.array(fc.array(fc.option(small), { minLength: 1, maxLength: 3 }), { maxLength: 5 });
   let pruned = 0;
   const property = fc.property(
@@ -109,6 +109,6 @@ test("whatever the predicate and the limit, enough matching rows are left", () =
       pruned += files.length - kept.length;
     },
   );
-  fc.assert(property, { seed: 9, numRuns: 2000 });
+  await fc.assert(property, { seed: 9, numRuns: 2000 });
   expect(pruned).toBeGreaterThan(1000);
 });

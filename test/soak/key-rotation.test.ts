@@ -4,7 +4,7 @@ import { generateKeys } from "@lakehouse/launcher/keys";
 import { MaskKind } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { expect, onTestFinished, test } from "vitest";
-import { startCluster, untilReady } from "./harness/lake.ts";
+import { startCluster, untilReady } from "../e2e/harness/lake.ts";
 
 const services = ["catalog", "query", "gateway"] as const;
 
