@@ -243,6 +243,13 @@ test("pages, gRPC and server-sent events give the same events, and go on from a 
   }
   await askPostgres(lake.controlUrl, "DELETE FROM catalog.events WHERE sequence <= 2");
   await expect(lake.admin.events.readEvents({ after: "1" })).rejects.toThrow("have expired");
+
+  // As a restore does: a cursor from after the backup stays refused, however far the log grows.
+  const kept = await end();
+  await askPostgres(lake.controlUrl, "SELECT catalog.after_restore_events()");
+  await logged();
+  await expect(lake.admin.events.readEvents({ after: String(Number(kept) + 1) })).rejects.toThrow("was restored");
+  expect((await lake.admin.events.readEvents({ after: kept })).events).toHaveLength(1);
 });
 
 test("a follower's stream ends when their token is revoked", async () => {

@@ -20,6 +20,8 @@ test.each([
   ["Invalid Input", "No magic bytes found at end of file '/lake/_tables/hidden.parquet'", "INTERNAL"],
   ["Binder", 'Failed to get data file list from DuckLake: Referenced column "hidden" not found', "INTERNAL"],
   ["Invalid", 'Failed to execute query "SELECT hidden": server closed the connection unexpectedly', "UNAVAILABLE"],
+  ["TransactionContext", 'Failed to commit: Failed to execute query "COMMIT hidden": ', "UNAVAILABLE"],
+  ["Invalid", 'Failed to execute query "SELECT hidden": SSL SYSCALL error: EOF detected', "UNAVAILABLE"],
   ["Lost", "It ended with SIGSEGV. hidden", "ENGINE_LOST"],
   ["Out of Memory", "failed to offload hidden: set by the 'max_temp_directory_size' setting", "SPILL_LIMIT"],
   ["Out of Memory", "could not allocate hidden", "MEMORY_LIMIT"],

@@ -29,7 +29,9 @@ const callersFaults: Record<string, Reason | undefined> = {
 /** Errors from DuckLake's own queries keep their type, and quote SQL, paths and statistics. */
 const fromInside =
   /Failed to .*DuckLake(:| transaction)|__ducklake_metadata|Failed to (execute|prepare) query|Postgres/;
-const unreachable = /connect|server closed|timed? ?out|HTTP (5\d\d|429)|terminating|shutting down|starting up/i;
+/** On a connection that broke while it was idle, a query fails with no reason at all. */
+const unreachable =
+  /connect|server closed|timed? ?out|HTTP (5\d\d|429)|terminating|shutting down|starting up|recovery mode|SSL SYSCALL|^Failed to .*query ".*":\s*$/is;
 
 type Limits = Pick<EngineSettings, "LAKEHOUSE_MEMORY_LIMIT" | "LAKEHOUSE_SPILL_LIMIT">;
 

@@ -25,10 +25,12 @@ function credentialsOf(url: URL) {
 /** A link that breaks stays closed. The server that comes back may have lost the stream, so we begin afresh. */
 export async function openLink(url: URL, caFile: string | undefined): Promise<Link> {
   const [nats, jetstream] = await Promise.all([import("@nats-io/transport-node"), import("@nats-io/jetstream")]);
+  // Without `host`, a server that is named by its IP address would have to prove that it is `localhost`.
+  const tls = { caFile, host: url.hostname.replace(/^\[|\]$/g, "") };
   const connection = await nats.connect({
     servers: url.host,
     ...credentialsOf(url),
-    ...((url.protocol === "tls:" || caFile) && { tls: { caFile } }),
+    ...((url.protocol === "tls:" || caFile) && { tls }),
     timeout,
     reconnect: false,
     pingInterval: 10_000,

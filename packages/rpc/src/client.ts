@@ -16,7 +16,7 @@ import { cancelled, fromStatus } from "./status.ts";
 import { asIs, encode, endMark, pathOf, send } from "./wire.ts";
 
 export { type Channel, openChannel, reach } from "./channel.ts";
-export { isTransportFailure } from "./status.ts";
+export { isAnswerLost, isTransportFailure } from "./status.ts";
 
 type Method<Kind, In extends DescMessage, Out extends DescMessage> = Kind extends "unary"
   ? (request: MessageInitShape<In>, call?: Partial<Call>) => Promise<MessageShape<Out>>

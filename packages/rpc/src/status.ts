@@ -16,17 +16,21 @@ const maxBytes = { summary: 400, message: 3000, hint: 1000 };
 
 class TransportFault extends Error {
   override readonly name = "TransportFault";
+  sent = false;
 }
 
-/** True when no answer came back, so the peer may or may not have done the work. */
-export function isTransportFailure(error: unknown): boolean {
+/** True when the peer couldn't be reached, or no answer came back. */
+export function isTransportFailure(error: unknown): error is LakehouseError & { cause: TransportFault } {
   return error instanceof LakehouseError && error.cause instanceof TransportFault;
 }
 
-export function transportFailure(detail: string): LakehouseError {
+/** True when the call was sent and no answer came back, so the peer may or may not have done the work. */
+export const isAnswerLost = (error: unknown): boolean => isTransportFailure(error) && error.cause.sent;
+
+export function transportFailure(detail: string, { sent = false } = {}): LakehouseError {
   return new LakehouseError("UNAVAILABLE", "A service of the lake can't be reached.", {
     hint: "Try again in a moment.",
-    cause: new TransportFault(detail),
+    cause: Object.assign(new TransportFault(detail), { sent }),
   });
 }
 
@@ -91,7 +95,7 @@ export function fromStatus({ code, details, metadata }: StatusObject): Lakehouse
   }
   if (code === status.UNIMPLEMENTED) return new LakehouseError("UNIMPLEMENTED", "The server doesn't have this method.");
 
-  return transportFailure(`${status[code]}: ${details}`);
+  return transportFailure(`${status[code]}: ${details}`, { sent: true });
 }
 
 function readDetail(metadata: Metadata): WireError | undefined {

@@ -8,7 +8,7 @@ import {
   type PlanStatementRequestSchema,
   type PlanStatementResponse,
 } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import { type Channel, createClient, isTransportFailure } from "@lakehouse/rpc/client";
+import { type Channel, createClient, isAnswerLost, isTransportFailure } from "@lakehouse/rpc/client";
 import type { Call } from "@lakehouse/rpc/server";
 import { backoff, persist } from "@lakehouse/runtime/backoff";
 import { hasReason, LakehouseError, outcomeUnknown, toLakehouseError } from "@lakehouse/runtime/errors";
@@ -59,7 +59,7 @@ export function createDriver({ catalog, query, log }: { catalog: Channel; query:
     try {
       return await receive(execution.runPlan(request, { signal, requestId }));
     } catch (error) {
-      if (!writes || !(isTransportFailure(error) || hasReason(error, "CANCELLED"))) throw error;
+      if (!writes || !(isAnswerLost(error) || hasReason(error, "CANCELLED"))) throw error;
       // Query never said how the write ended, and may still be at it.
       const resolving = persist(resolveForMs, isTransportFailure, () => execution.resolveWrite(request, { requestId }));
       const { outcome } = await resolving.catch((cause) => Promise.reject(outcomeUnknown(cause)));

@@ -56,6 +56,19 @@ function unavailable(cause: unknown): never {
   throw new LakehouseError("UNAVAILABLE", "The storage can't be reached, or refused the request.", { cause });
 }
 
+/** A body that breaks off is an outage too, and not a fault of whatever was reading it. */
+function guarded(body: Readable): Readable {
+  async function* chunks(): AsyncIterable<Uint8Array> {
+    try {
+      yield* body;
+    } catch (error) {
+      unavailable(error);
+    }
+  }
+  body.on("error", () => {});
+  return Readable.from(chunks(), { objectMode: false }).on("close", () => body.destroy());
+}
+
 export function createRoot(store: Store, base: string): Root {
   async function put(key: string, body: Readable | Uint8Array, options?: PutOptions): Promise<void> {
     // The listener keeps a body that fails before it is read from ending the process.
@@ -85,7 +98,7 @@ export function createRoot(store: Store, base: string): Root {
     },
     put,
     putFile: async (key, path) => put(key, (await open(path)).createReadStream({ highWaterMark: 2 ** 20 })),
-    get: async (key, range) => store.get(base + checkKey(key), range).catch(unavailable),
+    get: async (key, range) => store.get(base + checkKey(key), range).then(guarded, unavailable),
     presign: async (key, seconds) => store.presign(base + checkKey(key), seconds).catch(unavailable),
     async *list(prefix) {
       try {

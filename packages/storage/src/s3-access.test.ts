@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer as createPlainServer } from "node:http";
 import { type AddressInfo, connect } from "node:net";
 import { join } from "node:path";
 import { pipeline } from "node:stream";
@@ -88,4 +89,18 @@ test("half a key, or a CA file that isn't there, stops the start", async () => {
   expect(() => open({ ...bucket, LAKEHOUSE_S3_CA_FILE: "absent.pem" })).toThrow(
     "LAKEHOUSE_S3_CA_FILE: the file can't be read (ENOENT)",
   );
+});
+
+test("a store that dies in the middle of an object is unavailable", async () => {
+  const dying = createPlainServer((_, response) =>
+    response.writeHead(200, { "Content-Length": 100 }).write("half", () => response.socket?.end()),
+  ).listen(0, "127.0.0.1");
+  onTestFinished(() => void dying.close());
+  await once(dying, "listening");
+  const { root } = open({
+    LAKEHOUSE_S3_ENDPOINT: `http://127.0.0.1:${(dying.address() as AddressInfo).port}`,
+    LAKEHOUSE_S3_ACCESS_KEY_ID: "key",
+    LAKEHOUSE_S3_SECRET_ACCESS_KEY: "secret",
+  });
+  await expect(text(await root.get("x"))).rejects.toMatchObject({ reason: "UNAVAILABLE" });
 });

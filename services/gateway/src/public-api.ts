@@ -28,13 +28,14 @@ import {
   StatementService,
 } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { HoldService, MaintenanceService, RetentionService } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
-import { type Channel, createClient } from "@lakehouse/rpc/client";
+import type { Channel } from "@lakehouse/rpc/client";
 import type { AnyHandler } from "@lakehouse/rpc/handlers";
 import { type Call, type Implementation, implement } from "@lakehouse/rpc/server";
 import type { Driver } from "@lakehouse/statements/driver";
 import { downloadResult } from "./download-result.ts";
 import { eventHandlers } from "./events.ts";
 import { executeAsJson, executeAsProtobuf } from "./execute-statement.ts";
+import { forward } from "./forward.ts";
 import { projectHandlers } from "./projects.ts";
 import type { SignIns } from "./sign-in/sign-ins.ts";
 
@@ -94,7 +95,7 @@ export function createPublicApi(backends: Backends, driver: Driver, signIns: Sig
     }),
     implement(EventService, eventHandlers(backends.catalog, stopping.signal)),
     implement(ProjectService, projectHandlers(backends)),
-    ...forwarded.map(([service, backend]) => implement(service, createClient(service, backends[backend]))),
+    ...forwarded.map(([service, backend]) => forward(service, backends[backend])),
   ];
   return {
     implementations: implementations.map((each) => admitting(signIns.admit, each)),

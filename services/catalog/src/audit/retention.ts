@@ -31,7 +31,8 @@ export async function expireRecords({ database, settings }: Pick<Catalog, "datab
   await database.query(
     `WITH history AS (DELETE FROM catalog.history WHERE ended_at < $1),
      sign_ins AS (DELETE FROM catalog.tokens WHERE kind = 'sign_in' AND expires_at < $1)
-     DELETE FROM catalog.events WHERE time < $1 AND sequence <= (SELECT sequence FROM catalog.event_cursors WHERE name = 'bus')`,
+     DELETE FROM catalog.events WHERE sequence <= (SELECT sequence FROM catalog.event_cursors WHERE name = 'bus')
+       AND sequence < coalesce((SELECT sequence FROM catalog.events WHERE time >= $1 ORDER BY sequence LIMIT 1), 1e18::bigint)`,
     [before],
   );
 }

@@ -68,28 +68,23 @@ function filterOf({ project, types, table }: ReadEventsRequest): (event: LoggedE
   };
 }
 
-/** A cursor behind which events have expired is refused, so that nobody misses some without knowing. */
+/** A cursor that the log doesn't go on from is refused, so that nobody misses events without knowing. */
 async function findStart(database: Queryable, { after, since }: ReadEventsRequest) {
   if (!/^(\d{0,15}|now)$/.test(after)) throw new LakehouseError("INVALID_REQUEST", "`after` is not a cursor.");
-  const [{ end, oldest, first } = { end: 0, oldest: null, first: null }] = await database.query<{
-    end: number;
-    oldest: number | null;
-    first: number | null;
-  }>(
-    `SELECT sequence AS end, (SELECT min(sequence) FROM catalog.events) AS oldest,
-       (SELECT min(sequence + 0) FROM catalog.events WHERE $1::timestamptz IS NOT NULL AND time >= $1) AS first
+  const start = Number(after) || 0;
+  const [found] = await database.query<{ end: number; known: boolean; first: number | null }>(
+    `SELECT sequence AS end, EXISTS (SELECT FROM catalog.events WHERE sequence IN ($1::bigint, $1::bigint + 1)) AS known,
+       (SELECT min(sequence + 0) FROM catalog.events WHERE $2::timestamptz IS NOT NULL AND time >= $2) AS first
      FROM catalog.event_cursors WHERE name = 'log'`,
-    [!after && since ? timestampDate(since) : null],
+    [start, !after && since ? timestampDate(since) : null],
   );
+  const { end = 0, known, first } = found ?? {};
   if (after === "now") return { start: end, end };
-  if (!after && since) return { start: first === null ? end : first - 1, end };
-  const start = Number(after);
-  if (start <= end && (start === 0 || start + 1 >= (oldest ?? end + 1))) return { start, end };
-  const problem =
-    start > end
-      ? "is past the log's end, as after a restore from a backup"
-      : "is so old that events after it have expired";
-  throw new LakehouseError("FAILED_PRECONDITION", `The cursor ${problem}.`, {
+  if (!after && since) return { start: first ? first - 1 : end, end };
+  if (known || start === 0 || start === end) return { start, end };
+  const message =
+    "The log doesn't go on from this cursor: its events have expired, or the lake was restored from a backup.";
+  throw new LakehouseError("FAILED_PRECONDITION", message, {
     hint: "Read the tables' present state again, and go on from `now`.",
   });
 }

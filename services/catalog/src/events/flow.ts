@@ -24,7 +24,8 @@ export async function startEventFlow(catalog: Catalog, bus: Bus, shutdown: Shutd
   for (const sink of sinks) {
     let reached = -1;
     every(100, `send events to ${sink.name}`, async () => {
-      if (reached < last) reached = (await feed(database, sink)) ?? reached;
+      const goal = last;
+      if (reached < goal && (await feed(database, sink))) reached = goal;
     });
   }
   const lags = async () =>

@@ -30,32 +30,33 @@ export function busSink(bus: Bus): Sink {
   };
 }
 
-/** Sends one batch, and gives the sink's cursor, or undefined if another replica is at it. */
-export async function feed(database: Database, { name, send }: Sink): Promise<number | undefined> {
+/** Sends one batch, and says whether that was all. It wasn't if another replica is at it. */
+export async function feed(database: Database, { name, send }: Sink): Promise<boolean> {
   const failures: unknown[] = [];
-  const reached = await database.transaction(async (transaction) => {
+  const caughtUp = await database.transaction(async (transaction) => {
     const [cursor] = await transaction.query<{ sequence: number }>(
       "SELECT sequence FROM catalog.event_cursors WHERE name = $1 FOR UPDATE SKIP LOCKED",
       [name],
     );
-    if (!cursor) return undefined;
-    let { sequence } = cursor;
+    if (!cursor) return false;
+    const events = await eventsAfter(transaction, cursor.sequence, batchSize);
     const deadline = Date.now() + batchMs;
+    let sent: LoggedEvent | undefined;
     try {
-      for (const event of await eventsAfter(transaction, sequence, batchSize)) {
+      for (const event of events) {
         await send(event, transaction);
-        ({ sequence } = event);
+        sent = event;
         if (Date.now() > deadline) break;
       }
     } catch (error) {
       failures.push(error);
     }
-    if (sequence > cursor.sequence)
-      await transaction.query("UPDATE catalog.event_cursors SET sequence = $2 WHERE name = $1", [name, sequence]);
-    return sequence;
+    if (sent)
+      await transaction.query("UPDATE catalog.event_cursors SET sequence = $2 WHERE name = $1", [name, sent.sequence]);
+    return sent === events.at(-1) && events.length < batchSize;
   });
   if (failures.length > 0) throw failures[0];
-  return reached;
+  return caughtUp;
 }
 
 /** For each sink, the age of the oldest event that it hasn't taken. */

@@ -27,7 +27,7 @@ export interface Run {
   note(text: string): Promise<void>;
 }
 
-export const isOutage = (error: unknown): boolean => hasReason(error, "UNAVAILABLE") || hasReason(error, "OVERLOADED");
+export const isOutage = (error: unknown): boolean => hasReason(error, "UNAVAILABLE", "OVERLOADED", "OUTCOME_UNKNOWN");
 
 export function beginRun(maintenance: Maintenance, job: JobRecord, signal: AbortSignal): Run {
   const save = async (): Promise<void> =>

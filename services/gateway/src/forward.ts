@@ -1,0 +1,32 @@
+/** Passes a service's calls on as they are. */
+import type { DescService } from "@bufbuild/protobuf";
+import { routeOf } from "@lakehouse/rest/routes";
+import { type Channel, createClient, isAnswerLost } from "@lakehouse/rpc/client";
+import type { AnyHandler, Implementation } from "@lakehouse/rpc/handlers";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+
+export function forward(service: DescService, channel: Channel): Implementation {
+  const client = createClient(service, channel) as unknown as Record<string, AnyHandler>;
+  const handlers = service.methods.map((method): [string, AnyHandler] => {
+    const handler = client[method.localName] as AnyHandler;
+    const changes = method.methodKind !== "server_streaming" && routeOf(method).httpMethod !== "GET";
+    return [
+      method.localName,
+      changes ? (input, call) => (handler(input, call) as Promise<unknown>).catch(doubt) : handler,
+    ];
+  });
+  return { service, handlers: Object.fromEntries(handlers) };
+}
+
+/** "Try again" would have an import that did land applied twice. */
+function doubt(error: unknown): never {
+  if (!isAnswerLost(error)) throw error;
+  throw new LakehouseError(
+    "OUTCOME_UNKNOWN",
+    "A service of the lake stopped before it answered. The call may have taken effect.",
+    {
+      hint: "Look before you send it again. With an idempotency key it is safe to send it again.",
+      cause: error,
+    },
+  );
+}
