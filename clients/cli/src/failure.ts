@@ -48,6 +48,7 @@ export function describeFailure(error: unknown, sql?: string): string {
   if ("hint" in error && error.hint) lines.push(`hint: ${error.hint}`);
   if (error instanceof LakehouseClientError && error.requestId && (error.httpStatus ?? 0) >= 500) {
     lines.push(`request id: ${error.requestId}`);
+    if (error.traceId) lines.push(`trace id: ${error.traceId}`);
   }
   return lines.join("\n");
 }

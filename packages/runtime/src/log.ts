@@ -26,10 +26,15 @@ export function describeError(error: unknown, depth = 0): object | undefined {
   return {
     type: name,
     code: [reason, code].find((each) => typeof each === "string"),
-    message: withoutSecrets(message),
+    message: withoutSecrets(mayQuoteRows(error) ? message.replace(/["'\n].*/s, "…") : message),
     stack: stack?.match(/^ {4}at .*/gm)?.join("\n"),
     cause: describeError(error instanceof AggregateError ? error.errors[0] : cause, depth + 1),
   };
+}
+
+/** DuckDB, JSON's parser, Postgres on bad data and our own refusals all quote the value that they stumbled on. */
+function mayQuoteRows({ name, code }: Error & { code?: unknown }): boolean {
+  return name === "EngineError" || name === "SyntaxError" || /^(INVALID_ARGUMENT|2[23]\w{3})$/.test(String(code));
 }
 
 export function withoutSecrets(text: string): string {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { LakehouseError } from "./errors.ts";
 import { describeError } from "./log.ts";
 import { counter, gauge, histogram, printMetrics } from "./metrics.ts";
 import { currentTraceId, inTrace, parseTraceparent } from "./trace.ts";
@@ -52,4 +53,10 @@ test("a logged error keeps its causes, and loses rows and credentials", () => {
   const logged = describeError(new Error(`GET /f?X-Amz-Signature=hunter2 lh_${"hunter2".repeat(6)}`, { cause }));
   expect(logged).toMatchObject({ cause: { code: "23505", message: "postgres://…@db/x password=…" } });
   expect(JSON.stringify(logged)).not.toContain("hunter2");
+  for (const quoting of [
+    new LakehouseError("FILE_REFUSED", 'Line 2: "hunter2" is not a number.'),
+    Object.assign(new Error("Could not convert string 'hunter2' to INT32"), { name: "EngineError" }),
+    Object.assign(new Error('invalid input syntax for type uuid: "hunter2"'), { code: "22P02" }),
+  ])
+    expect(JSON.stringify(describeError(quoting))).not.toContain("hunter2");
 });
