@@ -22,6 +22,11 @@ catalogs:
       specifier: 4.6.7
       version: 4.6.7
 
+patchedDependencies:
+  '@grpc/grpc-js@1.14.7':
+    hash: 1615f9cf4e4560d785a994df71a76490c7a251ef4c728601a5634288ca65d3b0
+    path: patches/@grpc__grpc-js@1.14.7.patch
+
 importers:
 
   .:
@@ -419,7 +424,7 @@ importers:
         version: 2.17.0
       '@grpc/grpc-js':
         specifier: 'catalog:'
-        version: 1.14.7
+        version: 1.14.7(patch_hash=1615f9cf4e4560d785a994df71a76490c7a251ef4c728601a5634288ca65d3b0)
       '@lakehouse/proto':
         specifier: workspace:*
         version: link:../proto
@@ -697,7 +702,7 @@ importers:
         version: 2.17.0
       '@grpc/grpc-js':
         specifier: 'catalog:'
-        version: 1.14.7
+        version: 1.14.7(patch_hash=1615f9cf4e4560d785a994df71a76490c7a251ef4c728601a5634288ca65d3b0)
       '@lakehouse/database':
         specifier: workspace:*
         version: link:../../packages/database
@@ -778,7 +783,7 @@ importers:
         version: 1.5.5-r.5
       '@grpc/grpc-js':
         specifier: 'catalog:'
-        version: 1.14.7
+        version: 1.14.7(patch_hash=1615f9cf4e4560d785a994df71a76490c7a251ef4c728601a5634288ca65d3b0)
       '@lakehouse/client':
         specifier: workspace:*
         version: link:../clients/typescript
@@ -2833,7 +2838,7 @@ snapshots:
       '@duckdb/node-bindings-win32-arm64': 1.5.5-r.5
       '@duckdb/node-bindings-win32-x64': 1.5.5-r.5
 
-  '@grpc/grpc-js@1.14.7':
+  '@grpc/grpc-js@1.14.7(patch_hash=1615f9cf4e4560d785a994df71a76490c7a251ef4c728601a5634288ca65d3b0)':
     dependencies:
       '@grpc/proto-loader': 0.8.1
       '@js-sdsl/ordered-map': 4.4.2
@@ -2988,7 +2993,7 @@ snapshots:
 
   '@opentelemetry/otlp-grpc-exporter-base@0.302.0(@opentelemetry/api@1.10.0)':
     dependencies:
-      '@grpc/grpc-js': 1.14.7
+      '@grpc/grpc-js': 1.14.7(patch_hash=1615f9cf4e4560d785a994df71a76490c7a251ef4c728601a5634288ca65d3b0)
       '@opentelemetry/api': 1.10.0
       '@opentelemetry/core': 3.1.2(@opentelemetry/api@1.10.0)
       '@opentelemetry/otlp-exporter-base': 0.302.0(@opentelemetry/api@1.10.0)

@@ -13,3 +13,6 @@ catalog:
   "@grpc/grpc-js": 1.14.7
   pg: 8.23.1
   zod: 4.6.7
+# Node refuses a ping on a connection that is closing, and grpc-js then drops the calls that were to finish on it.
+patchedDependencies:
+  "@grpc/grpc-js@1.14.7": patches/@grpc__grpc-js@1.14.7.patch
