@@ -166,6 +166,16 @@ test("a file that is overwritten or added is seen by the next query", async () =
   expect(await mona.client.query(sql)).toMatchObject({ rows: [["amy,bob,cat"]], cached: false });
 });
 
+test("a materialized view of a dataset is rebuilt at every refresh", async () => {
+  const view = { project, schema: "own", name: "who" };
+  const views = mona.client.materializedViews;
+  const created = await views.createMaterializedView({ ...view, sql: "SELECT max(who) AS who FROM ext.sales_orders" });
+  await mona.client.waitForJob(created.job?.id ?? "");
+  await theirs.put("data/sales/orders/year=2032/a.parquet", await parquet("SELECT 4 AS id, 'dan' AS who"));
+  await mona.client.waitForJob((await views.refreshMaterializedView(view)).job?.id ?? "");
+  expect(await rows("FROM own.who")).toEqual([["dan"]]);
+});
+
 test("a write is refused with the reason, and a dataset can be imported", async () => {
   for (const sql of ["INSERT INTO ext.words VALUES ('x')", "DROP VIEW ext.words", "CREATE TABLE ext.t (i INT)"])
     await expect(rows(sql)).rejects.toThrow(/is a mount .* read-only/);

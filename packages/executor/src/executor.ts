@@ -19,6 +19,7 @@ import { PlacedError } from "./guarded-sql.ts";
 import { createLakes, type Job, type Lakes } from "./lakes.ts";
 import { runCrawl } from "./mounts/crawl.ts";
 import { withDatasets } from "./mounts/mounted.ts";
+import { publishIceberg } from "./mounts/publish.ts";
 import { followPurges } from "./purges.ts";
 import type { Result } from "./read.ts";
 import { createReader } from "./reader.ts";
@@ -88,6 +89,7 @@ export async function startExecutor(
     if (work.case === "crawl") return runCrawl(lakes, job, work.value);
     if (work.case === "export") return runExport(exporting, job, work.value);
     if (work.case === "spark") return onSpark({ ledger, lakes, exporting }, job, work.value);
+    if (work.case === "icebergCopy") return publishIceberg(lakes, job, work.value);
     if (work.case === "read") return read(job, work.value);
     if (work.case !== "write") throw new Error("The plan has no work.");
     await lakes.prepare(job);

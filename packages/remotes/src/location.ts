@@ -62,3 +62,9 @@ export function keyOf(location: Location, url: string): string | undefined {
 export function isWithin(area: string, url: unknown): url is string {
   return typeof url === "string" && url.startsWith(area) && isPlain(url.slice(area.length));
 }
+
+/** Whether anything in the folder at this URL is within the location's reach. */
+export function overlaps(location: Location, url = ""): boolean {
+  const folder = keyOf(location, url.replace(/\/?$/, "/"));
+  return folder !== undefined && (location.prefix.startsWith(folder) || !!areaOf(location, `${folder}x`));
+}

@@ -1,7 +1,7 @@
 import { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { expect, test } from "vitest";
 import { datasetsIn, partitionsOf, viewName } from "./datasets.ts";
-import { areaOf, isWithin, parseLocation } from "./location.ts";
+import { areaOf, isWithin, overlaps, parseLocation } from "./location.ts";
 import { partitionType, textTypes } from "./text-types.ts";
 
 const at = (location: string) => parseLocation(location, (bucket) => bucket === "lake");
@@ -39,6 +39,19 @@ test("a URL is within an area only if no reader could take it elsewhere", () => 
   expect(["../c", "%2E%2e/c", "%252e./c", "..%2fc", "x%2f..%2f..%2fc", "..\\c", "/c", "c?x"].filter(within)).toEqual(
     [],
   );
+});
+
+test("a location overlaps a folder above or below it, and none beside it", () => {
+  const folders = [
+    "s3://other",
+    "s3://other/a",
+    "s3://other/a/b/",
+    "s3://other/ab",
+    "s3://others",
+    "backups",
+    undefined,
+  ];
+  expect(folders.filter((folder) => overlaps(at("s3://other/a"), folder))).toEqual(folders.slice(0, 3));
 });
 
 test("a listing is told into datasets, without bookkeeping", () => {

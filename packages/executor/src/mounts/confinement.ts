@@ -7,7 +7,10 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { s3Secret } from "../lake-engine.ts";
 import type { Scan } from "./scan.ts";
 
+type Reach = Pick<Scan, "remote" | "area" | "extensions">;
+
 export interface Confinement {
+  reached: Reach[];
   /** Engines of the same key hold the same credentials. */
   key: string;
   extensions: string[];
@@ -21,7 +24,7 @@ const settings = [
   "SET GLOBAL s3_url_compatibility_mode = true",
 ];
 
-export function confine(scans: Pick<Scan, "remote" | "area" | "extensions">[]): Confinement {
+export function confine(scans: Reach[]): Confinement {
   const reached = [
     ...new Map(scans.map(({ area, remote }) => [JSON.stringify([area, remote.s3]), { area, ...remote }])),
   ]
@@ -38,7 +41,7 @@ export function confine(scans: Pick<Scan, "remote" | "area" | "extensions">[]): 
   const extensions = [...new Set(scans.flatMap((scan) => scan.extensions))].sort();
   const statements = [...settings, ...reached.map(({ area, s3 }, index) => s3Secret(`remote_${index}`, s3, area))];
   const key = hash("sha256", JSON.stringify([extensions, statements]));
-  return { key, extensions, areas: reached.map(({ area }) => area), statements };
+  return { reached: scans, key, extensions, areas: reached.map(({ area }) => area), statements };
 }
 
 /** Holds what Iceberg catalogs said for the present statement. */

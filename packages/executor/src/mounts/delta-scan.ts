@@ -6,16 +6,19 @@ import { quoteText, quoteValue } from "@lakehouse/sql/quote";
 import type { Remote } from "./remote.ts";
 import { outOfReach, type Scan, tableScan } from "./scan.ts";
 
-/** An action with a file that a reader would open. A deletion vector is inline, or else beside the table's files. */
+/** What is checked of the actions. A deletion vector is inline, or else beside the table's files. */
 const actions = {
   add: "STRUCT(path VARCHAR, deletionVector STRUCT(storageType VARCHAR, pathOrInlineDv VARCHAR))",
   sidecar: "STRUCT(path VARCHAR)",
+  metaData: "STRUCT(partitionColumns VARCHAR[], configuration MAP(VARCHAR, VARCHAR))",
 };
 
 /** Paths in a log are URIs. This finds those that are absolute or lead upwards, however often they were escaped. */
 const escaped = (character: string, code: string): string => `(${character}|%(25)*${code})`;
 const [dot, slash] = [escaped("\\.", "2e"), escaped("/", "2f")];
 const leadsOut = `(?i)^\\s|^${slash}|^[a-z][a-z0-9+.-]*:|(^|${slash})${dot}{2}(${slash}|\\s*$)|\\\\|%(25)*5c|[?\\x00-\\x1f]|%3f`;
+
+const fileColumn = "_lakehouse_file";
 
 /** `keys` are those of its log, under `folder`. */
 export function deltaScan(remote: Remote, folder: string, keys: string[]): Scan {
@@ -40,25 +43,28 @@ export function deltaScan(remote: Remote, folder: string, keys: string[]): Scan 
       `FROM read_json(${quoteValue(urls(".json"))}, format = 'newline_delimited', hive_partitioning = false, columns = ${quoteValue(actions)})`,
       ...(parquet.length > 0
         ? [
-            `SELECT COLUMNS('^(add|sidecar)$') FROM read_parquet(${quoteValue(parquet)}, hive_partitioning = false, union_by_name = true)`,
+            `SELECT COLUMNS('^(add|sidecar|metaData)$') FROM read_parquet(${quoteValue(parquet)}, hive_partitioning = false, union_by_name = true)`,
           ]
         : []),
     ];
     const out = (path: string): string => `regexp_matches(${path}, ${quoteText(leadsOut)})`;
-    const found = await engine.query(
-      `SELECT 1 FROM (${sources.join(" UNION ALL BY NAME ")}) AS log
-       WHERE ${out("log.add.path")} OR ${out("log.sidecar.path")} OR contains(log.sidecar.path, '/')
-         OR log.add.deletionVector.storageType NOT IN ('i', 'u')
-         OR log.add.deletionVector.storageType = 'u' AND NOT regexp_full_match(log.add.deletionVector.pathOrInlineDv, '\\w*.{20}')
-       LIMIT 1`,
+    const [[astray, misread] = []] = await engine.query(
+      `SELECT
+         bool_or(${out("log.add.path")} OR ${out("log.sidecar.path")} OR contains(log.sidecar.path, '/')
+           OR log.add.deletionVector.storageType NOT IN ('i', 'u')
+           OR log.add.deletionVector.storageType = 'u' AND NOT regexp_full_match(log.add.deletionVector.pathOrInlineDv, '\\w*.{20}')),
+         bool_or(len(log.metaData.partitionColumns) > 0 AND log.metaData.configuration['delta.columnMapping.mode'] <> 'none')
+       FROM (${sources.join(" UNION ALL BY NAME ")}) AS log`,
       {},
       signal,
     );
-    if (found.length > 0) throw outOfReach();
+    if (astray) throw outOfReach();
+    // DuckDB 1.5.5 would give NULL for its partitions' values.
+    if (misread) throw remoteFailed("A Delta table with both partitions and column mapping can't be read.");
   }
 
-  return tableScan({ remote, area, extensions: ["delta"] }, async (engine, signal) => {
+  return tableScan({ remote, area, extensions: ["delta"] }, fileColumn, async (engine, signal) => {
     await check(engine, signal);
-    return ["delta_scan", quoteText(urlOf(remote.location, folder)), `version = ${version}`];
+    return `delta_scan(${quoteText(urlOf(remote.location, folder))}, version = ${version}, filename = '${fileColumn}')`;
   });
 }

@@ -1,11 +1,10 @@
 /** Reads an Iceberg table at the snapshot that its catalog gave. Its manifests may name any file, and so are checked first. */
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Engine } from "@lakehouse/engine/engine";
 import { remoteFailed } from "@lakehouse/remotes/failure";
 import { presentOf, type TableMetadata } from "@lakehouse/remotes/iceberg/metadata";
 import { areaOf, isWithin, keyOf } from "@lakehouse/remotes/location";
-import { quoteText, quoteValue } from "@lakehouse/sql/quote";
+import { quoteText } from "@lakehouse/sql/quote";
 import { metadataFolder } from "./confinement.ts";
 import type { Remote } from "./remote.ts";
 import { outOfReach, type Scan, tableScan } from "./scan.ts";
@@ -24,22 +23,27 @@ export async function icebergScan(remote: Remote, namespace: string, table: stri
   const metadata = presentOf(loaded);
   const area = areaOfTable(remote, metadata);
 
-  function within(urls: unknown[]): string[] {
+  function requireWithin(urls: unknown[]): void {
     if (!urls.every((url) => isWithin(area, url))) throw outOfReach();
-    return urls;
   }
 
-  async function named(engine: Engine, column: string, files: string[], signal: AbortSignal): Promise<string[]> {
-    if (files.length === 0) return [];
-    const scan = `read_avro(${quoteValue(files)}, hive_partitioning = false, union_by_name = true)`;
-    return within((await engine.query(`SELECT DISTINCT ${column} FROM ${scan}`, {}, signal)).flat());
-  }
-
-  return tableScan({ remote, area, extensions: ["avro", "iceberg"] }, async (engine, signal) => {
-    const lists = within(metadata.snapshots?.map((snapshot) => snapshot["manifest-list"]) ?? []);
-    await named(engine, "data_file.file_path", await named(engine, "manifest_path", lists, signal), signal);
-    const path = join(metadataFolder(engine), `${crypto.randomUUID()}.metadata.json`);
-    await writeFile(path, JSON.stringify(metadata));
-    return ["iceberg_scan", quoteText(path)];
-  });
+  // The virtual column can't be given another name: DuckDB 1.5.5 then fails on a partitioned table.
+  const hidden = metadata.schemas?.some(({ fields }) => fields.some(({ name }) => /^filename$/i.test(name))) ?? true;
+  return tableScan(
+    { remote, area, extensions: ["avro", "iceberg"] },
+    hidden ? undefined : "filename",
+    async (engine, signal) => {
+      const check = async (sql: string) => requireWithin((await engine.query(sql, {}, signal)).flat());
+      // Each level is checked before the next is opened.
+      for (const { "manifest-list": list = "" } of metadata.snapshots ?? []) {
+        requireWithin([list]);
+        await check(`SELECT manifest_path FROM read_avro(${quoteText(list)}, hive_partitioning = false)`);
+      }
+      const path = join(metadataFolder(engine), `${crypto.randomUUID()}.metadata.json`);
+      await writeFile(path, JSON.stringify(metadata));
+      if (metadata.snapshots?.length)
+        await check(`SELECT DISTINCT unnest([manifest_path, file_path]) FROM iceberg_metadata(${quoteText(path)})`);
+      return `iceberg_scan(${quoteText(path)})`;
+    },
+  );
 }

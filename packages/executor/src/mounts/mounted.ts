@@ -31,7 +31,15 @@ const changedMark = "The dataset has changed: ";
 export async function withDatasets<T>(job: Job, work: (job: Job) => Promise<T>): Promise<T> {
   const { plan, signal } = job;
   if (plan.datasets.length === 0) return work(job);
-  const scans = await Promise.all(plan.datasets.map((each) => locate(job, each).catch(blame(each))));
+  // Every mention of a dataset reads the same files.
+  const located = new Map<string | undefined, Promise<Scan>>();
+  const scans = await Promise.all(
+    plan.datasets.map((each) => {
+      const scan = located.get(each.dataset?.name) ?? locate(job, each);
+      located.set(each.dataset?.name, scan);
+      return scan.catch(blame(each));
+    }),
+  );
   const confinement = confine(scans);
   const columnsAt = (index: number) => plan.datasets[index]?.dataset?.columns ?? [];
   const define = (engine: Engine, index: number, query: string) =>

@@ -18,7 +18,7 @@ export interface Scan {
 }
 
 export function outOfReach(): LakehouseError {
-  return remoteFailed("It names a file outside its remote's location, or one whose name isn't plain.");
+  return remoteFailed("The table names a file outside its remote's location, or one whose name isn't plain.");
 }
 
 /** For formats whose files have types. The test is of constants, so the optimiser removes it, and filters still prune. */
@@ -27,29 +27,29 @@ export function typedColumn({ name, type }: Column, changed: string): string {
   return `CASE WHEN typeof(${column}) = ${quoteText(type)} THEN CAST(${column} AS ${type}) ELSE error(${quoteText(changed)}) END AS ${column}`;
 }
 
-const fileColumn = "_lakehouse_file";
-
 /**
- * A table whose metadata says which files are read. `checked` gives a table function's name and arguments, once it has
- * found every file within the area. Metadata can be overwritten after that, so rows from elsewhere are dropped too.
+ * A table whose metadata says which files are read. `checked` gives the call that scans it, once it has found every file
+ * within the area. Metadata can be overwritten after that, so rows from elsewhere are dropped too, by `fileColumn`.
  */
 export function tableScan(
   { remote, area, extensions }: Pick<Scan, "remote" | "area" | "extensions">,
-  checked: (engine: Engine, signal: AbortSignal) => Promise<[name: string, ...arguments: string[]]>,
+  fileColumn: string | undefined,
+  checked: (engine: Engine, signal: AbortSignal) => Promise<string>,
 ): Scan {
+  const within = fileColumn
+    ? `starts_with(${fileColumn}, ${quoteText(area)}) AND NOT contains(${fileColumn}, '/../')`
+    : "true";
   return {
     remote,
     area,
     extensions,
     async survey(engine, signal) {
-      const [name, ...given] = await checked(engine, signal);
-      return engine.describe(`FROM ${name}(${given.join(", ")})`, {}, signal);
+      const columns = await engine.describe(`FROM ${await checked(engine, signal)}`, {}, signal);
+      return columns.filter(({ name }) => name !== fileColumn);
     },
     async query(engine, columns, changed, signal) {
-      const [name, ...given] = await checked(engine, signal);
-      return `SELECT ${columns.map((column) => typedColumn(column, changed)).join(", ")}
-        FROM ${name}(${given.join(", ")}, filename = '${fileColumn}')
-        WHERE starts_with(${fileColumn}, ${quoteText(area)}) AND NOT contains(${fileColumn}, '/../')`;
+      const list = columns.map((column) => typedColumn(column, changed));
+      return `SELECT ${list.join(", ")} FROM ${await checked(engine, signal)} WHERE ${within}`;
     },
   };
 }

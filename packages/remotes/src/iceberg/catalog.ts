@@ -1,10 +1,12 @@
 /** A client of Iceberg's REST protocol. The catalog's credential stays here, and never reaches an engine. */
+
 import { hash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { remoteFailed } from "../failure.ts";
 import { type Answer, exchange } from "./exchange.ts";
 import { type TableMetadata, tableMetadata } from "./metadata.ts";
+import type { Schema } from "./schema.ts";
 
 export interface CatalogAccess {
   endpoint: string;
@@ -19,6 +21,8 @@ export interface IcebergClient {
   /** Undefined if there is no such namespace. */
   tables(namespace: string): Promise<string[] | undefined>;
   load(namespace: string, table: string): Promise<TableMetadata | undefined>;
+  /** Makes the namespace if need be, and says what a new table would be. Only a commit creates it. */
+  stage(namespace: string, table: string, schema: Schema): Promise<TableMetadata>;
   /** Asks under the catalog's prefix. Statuses other than these fail. */
   ask(path: string[], expected: number[], body?: object, query?: Record<string, string>): Promise<Answer>;
 }
@@ -37,6 +41,8 @@ const page = z.object({
   identifiers: z.array(z.object({ name: z.string() })).nullish(),
 });
 
+const loaded = z.object({ metadata: tableMetadata });
+
 const maxPages = 100;
 const sessionMs = 300_000;
 const sessions = new LRUCache<string, Session>({ max: 100, ttl: sessionMs });
@@ -45,7 +51,7 @@ export function namespacePath(namespace: string): string[] {
   return ["namespaces", namespace.replaceAll(".", "\x1f")];
 }
 
-export function parsed<Shape>(shape: z.ZodType<Shape>, { body }: Answer): Shape {
+function parsed<Shape>(shape: z.ZodType<Shape>, { body }: Answer): Shape {
   const { data, error } = shape.safeParse(body);
   if (error) throw remoteFailed("The Iceberg catalog's answer is not of the REST protocol.", { cause: error });
   return data;
@@ -120,7 +126,14 @@ export function openCatalog(access: CatalogAccess, signal?: AbortSignal): Iceber
     tables: (namespace) => list([...namespacePath(namespace), "tables"], [200, 404]),
     async load(namespace, table) {
       const answer = await ask([...namespacePath(namespace), "tables", table], [200, 404]);
-      return answer.status === 404 ? undefined : parsed(z.object({ metadata: tableMetadata }), answer).metadata;
+      return answer.status === 404 ? undefined : parsed(loaded, answer).metadata;
+    },
+    async stage(namespace, name, schema) {
+      const path = namespacePath(namespace);
+      if ((await ask(path, [200, 404])).status === 404)
+        await ask(["namespaces"], [200, 409], { namespace: namespace.split("."), properties: {} });
+      const request = { name, schema, "stage-create": true, properties: { "format-version": "2" } };
+      return parsed(loaded, await ask([...path, "tables"], [200], request)).metadata;
     },
   };
 }

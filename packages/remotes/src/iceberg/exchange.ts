@@ -12,7 +12,7 @@ const timeoutMs = 10_000;
 const maxBytes = 64 * 2 ** 20;
 
 /** A whole number that `JSON.stringify` prints digit for digit. */
-export function exactNumber(digits: string): object {
+function exactNumber(digits: string): object {
   return (JSON as unknown as { rawJSON(text: string): object }).rawJSON(digits);
 }
 

@@ -1,14 +1,22 @@
 /** What is used of an Iceberg table's metadata. The rest is kept as it came. Pure. */
+
 import { z } from "zod";
+import type { Schema } from "./schema.ts";
 
 /** A number, or the exact digits of one. */
 const long = z.unknown();
+const fields = z.custom<Schema["fields"]>(Array.isArray);
 
 export const tableMetadata = z.looseObject({
   "format-version": z.number(),
   "table-uuid": z.string().optional(),
   location: z.string(),
   "last-column-id": z.number(),
+  "current-schema-id": z.number().optional(),
+  schemas: z
+    .array(z.looseObject({ "schema-id": z.number(), fields, "identifier-field-ids": z.array(z.number()).nullish() }))
+    .optional(),
+  "partition-specs": z.array(z.looseObject({ "spec-id": z.number(), fields: z.array(z.unknown()) })).optional(),
   "last-sequence-number": z.number().optional(),
   "current-snapshot-id": long.optional(),
   snapshots: z.array(z.looseObject({ "snapshot-id": long, "manifest-list": z.string().optional() })).optional(),

@@ -10,7 +10,7 @@ import { validName } from "../governance/names.ts";
 import { definitionOf, storedViewSql, type ViewDefinition } from "../guard/view-definition.ts";
 import type { WorkKind } from "../planning/work.ts";
 import { accessTo } from "./access.ts";
-import { findRemote, mayUse, type RemoteRules, remoteOf, requireAnswering } from "./rules.ts";
+import { findRemote, mayUse, type RemoteRules, remoteOf, requireAnswering, validNamespace } from "./rules.ts";
 
 interface Mounting {
   remote: RemoteRules;
@@ -21,7 +21,7 @@ interface Mounting {
 export const mountWork: WorkKind<MountWork> = (work, _, catalog) => ({
   known: {
     action: work.found ? `lakehouse.mount.${work.remote ? "create" : "refresh"}` : "lakehouse.remote.crawl",
-    sql: "",
+    sql: work.found ? "-- Mount what the crawl found" : "-- Crawl a remote",
     details: { remote: work.remote, namespace: work.namespace, schema: work.schema },
   },
   prepare: (_, facts) => ({
@@ -48,9 +48,7 @@ function newMount(asker: Asker, { remote: name, namespace, schema }: MountWork):
     const problem = remote.iceberg ? "is an Iceberg catalog, so name a namespace" : "has no namespaces";
     throw new LakehouseError("INVALID_REQUEST", `The remote "${remote.name}" ${problem}.`);
   }
-  if (!namespace.isWellFormed() || namespace.length > 1000 || /\p{Cc}/u.test(namespace))
-    throw new LakehouseError("INVALID_NAME", "A namespace is up to 1,000 printable characters.");
-  return { remote, namespace, schema: schema && freeName(asker, schema) };
+  return { remote, namespace: validNamespace(namespace), schema: schema && freeName(asker, schema) };
 }
 
 /** A grant on a remote stands in for create-schema, but not for the names that are kept for layers and for people. */

@@ -36,7 +36,13 @@ export function remoteHandlers(catalog: Catalog): Handlers<typeof MountService> 
   }
 
   return {
-    ...{ crawlRemote: elsewhere, createMount: elsewhere, refreshMount: elsewhere, importDataset: elsewhere },
+    ...{
+      crawlRemote: elsewhere,
+      createMount: elsewhere,
+      refreshMount: elsewhere,
+      importDataset: elsewhere,
+      publishIceberg: elsewhere,
+    },
 
     async setRemote(request, call) {
       const asking = await inProject(catalog, call, request.project);

@@ -59,3 +59,12 @@ export function refuseOnMount(schema: SchemaRules): void {
     "`lakehouse mount import` copies a dataset into a table.",
   );
 }
+
+export function validNamespace(given: string): string {
+  if (given === "" || (given.length <= 1000 && given.split(".").every((level) => /^[^\p{C}/\\]+$/u.test(level))))
+    return given;
+  throw new LakehouseError(
+    "INVALID_NAME",
+    "A namespace is up to 1,000 printable characters, with dots between its levels and no slash.",
+  );
+}

@@ -9,6 +9,7 @@ import { loadWork } from "../loading/load-work.ts";
 import { refreshWork } from "../materialized/refresh-work.ts";
 import { importWork } from "../mounts/import-work.ts";
 import { mountWork } from "../mounts/mount-work.ts";
+import { icebergWork } from "../mounts/publish-work.ts";
 import { publishWork } from "../publishing/publish-work.ts";
 import { restoreWork } from "../recovery/restore-work.ts";
 import { exportWork } from "../sharing/export-work.ts";
@@ -26,6 +27,8 @@ export function workOf(catalog: Catalog, request: PlanStatementRequest): Work {
       return loadWork(work.value, request, catalog);
     case "mount":
       return mountWork(work.value, request, catalog);
+    case "publishIceberg":
+      return icebergWork(work.value, request, catalog);
     case "importDataset":
       return importWork(work.value, request, catalog);
     case "rewrite":

@@ -1,11 +1,13 @@
-/** Crawls, mounts and imports, on this service's engines and with the caller's own token. The rest is catalog's. */
+/** Crawls, mounts, imports and publishes, on this service's engines and with the caller's own token. The rest is catalog's. */
+
 import { buffer } from "node:stream/consumers";
 import { fromBinary } from "@bufbuild/protobuf";
 import { CrawlRemoteResponseSchema, MountService } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
-import { parseLocation } from "@lakehouse/remotes/location";
+import { overlaps, parseLocation } from "@lakehouse/remotes/location";
 import { createClient } from "@lakehouse/rpc/client";
 import { type Call, type Handlers, implement } from "@lakehouse/rpc/server";
 import { LakehouseError } from "@lakehouse/runtime/errors";
+import { exportPlace } from "../audit-export.ts";
 import type { Duty, Maintenance } from "../maintenance.ts";
 
 interface Asked {
@@ -18,7 +20,8 @@ export function mountsDuty(maintenance: Maintenance): Duty {
   return { implementations: [implement(MountService, mountHandlers(maintenance), { callers: ["gateway"] })] };
 }
 
-function mountHandlers({ catalog, driver, settings }: Maintenance): Handlers<typeof MountService> {
+function mountHandlers(maintenance: Maintenance): Handlers<typeof MountService> {
+  const { catalog, driver, settings } = maintenance;
   const remotes = createClient(MountService, catalog);
 
   async function crawl(project: string, value: Asked, call: Call) {
@@ -39,12 +42,20 @@ function mountHandlers({ catalog, driver, settings }: Maintenance): Handlers<typ
     setRemote(request, call) {
       // Catalog knows every project's bucket but this one. An executor checks again, whenever the remote is read.
       const lakeBucket = settings.LAKEHOUSE_STORAGE_DIR ? undefined : settings.LAKE_BUCKET;
-      parseLocation(request.storage?.location ?? "", (bucket) => bucket === lakeBucket);
+      const location = parseLocation(request.storage?.location ?? "", (bucket) => bucket === lakeBucket);
+      const audit = exportPlace(maintenance);
+      if ([settings.LAKEHOUSE_BACKUP_LOCATION, audit.root.url(audit.prefix)].some((url) => overlaps(location, url)))
+        throw new LakehouseError("PERMISSION_DENIED", "A remote can't reach the lake's backups, or its audit export.");
       return remotes.setRemote(request, call);
     },
     crawlRemote: ({ project, name, namespace }, call) => crawl(project, { remote: name, namespace }, call),
     createMount: ({ project, schema, remote, namespace }, call) => mount(project, { schema, remote, namespace }, call),
     refreshMount: ({ project, schema }, call) => mount(project, { schema }, call),
+    async publishIceberg(value, call) {
+      const request = { project: value.project, work: { case: "publishIceberg", value } } as const;
+      const { statementId, outcome } = await driver.run(request, call);
+      return { statementId, rowCount: outcome.rowCount, snapshotId: outcome.snapshotId };
+    },
     async importDataset(value, call) {
       const request = { project: value.project, work: { case: "importDataset", value } } as const;
       const { statementId, outcome, warnings } = await driver.run(request, call);

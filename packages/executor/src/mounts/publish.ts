@@ -1,0 +1,127 @@
+/**
+ * Publishes a query's rows as an Iceberg table. The files are written first, and one commit then creates or replaces
+ * the table, so that a failure at any point leaves it as it was. DuckDB's own writer can replace a table only in steps.
+ */
+import type { IcebergCopy } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import { remoteFailed } from "@lakehouse/remotes/failure";
+import { type IcebergClient, namespacePath } from "@lakehouse/remotes/iceberg/catalog";
+import { commitRequest, creation, type Draft, replacement } from "@lakehouse/remotes/iceberg/commits";
+import { type DataFile, manifest, manifestList, rowsIn } from "@lakehouse/remotes/iceberg/manifests";
+import { castForIceberg, fieldIds, fieldsFor } from "@lakehouse/remotes/iceberg/schema";
+import { keyOf, urlOf } from "@lakehouse/remotes/location";
+import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
+import { quoteName, quoteText, quoteValue } from "@lakehouse/sql/quote";
+import { exactParquet } from "../download.ts";
+import { positionalNames } from "../guarded-sql.ts";
+import type { Job, Lakes, Transaction } from "../lakes.ts";
+import type { Result } from "../read.ts";
+import { clearMetadata, confine } from "./confinement.ts";
+import { explainRemoteFailure } from "./failures.ts";
+import { areaOfTable } from "./iceberg-scan.ts";
+import { listKeys, openRemote } from "./remote.ts";
+
+const fileBytes = 512 * 2 ** 20;
+const cleanUpMs = 30_000;
+
+export async function publishIceberg(lakes: Lakes, job: Job, copy: IcebergCopy): Promise<Result> {
+  const remote = openRemote(job, copy.remote);
+  if (!remote.catalog) throw new Error("The plan's remote has no catalog.");
+  const draft = await draftFor(remote.catalog, copy);
+  const area = areaOfTable(remote, draft.base);
+  const folder = keyOf(remote.location, draft.base.location.replace(/\/?$/, "/"));
+  const name = crypto.randomUUID();
+  const [data, entries, list] = [
+    `${folder}data/${name}/`,
+    `${folder}metadata/${name}-m0.avro`,
+    `${folder}metadata/snap-${name}.avro`,
+  ];
+  const url = (key: string): string => urlOf(remote.location, key);
+  // A commit that has been sent is seen through, and what was written is tidied away, even after a cancellation.
+  const regardless = () => openRemote({ ...job, signal: AbortSignal.timeout(cleanUpMs) }, copy.remote);
+
+  try {
+    const reached = [...(job.mounted?.reached ?? []), { remote, area, extensions: [] }];
+    const mounted = { open: clearMetadata, ...job.mounted, ...confine(reached) };
+    const { files, snapshotId } = await lakes.transact({ ...job, mounted }, "read", async (transaction) => ({
+      files: await writeFiles(transaction, copy, draft, url(data)),
+      snapshotId: transaction.snapshotId,
+    }));
+    const snapshot = {
+      ...draft,
+      files,
+      id: Number((crypto.getRandomValues(new BigUint64Array(1))[0] as bigint) >> 11n),
+    };
+    await remote.inBucket(async (bucket) => {
+      const bytes = manifest(snapshot);
+      await bucket.put(entries, bytes);
+      await bucket.put(list, manifestList(snapshot, url(entries), bytes.length));
+    });
+    job.signal.throwIfAborted();
+    await commit(regardless().catalog as IcebergClient, copy, commitRequest(draft, snapshot, url(list)), snapshot.id);
+    return { outcome: { snapshotId: BigInt(snapshotId), rowCount: BigInt(rowsIn(files)) }, data: [] };
+  } catch (error) {
+    if (hasReason(error, "OUTCOME_UNKNOWN")) throw error;
+    const store = regardless();
+    await listKeys(store, data)
+      .then((keys) => store.inBucket((bucket) => bucket.delete([...keys.map((key) => data + key), entries, list])))
+      .catch(() => {});
+    throw explainRemoteFailure(error, [area]) ?? error;
+  }
+}
+
+async function draftFor(catalog: IcebergClient, { namespace, table, columns, replace }: IcebergCopy): Promise<Draft> {
+  const old = await catalog.load(namespace, table);
+  if (old && !replace) {
+    throw new LakehouseError("ALREADY_EXISTS", `The Iceberg catalog already has a table "${namespace}.${table}".`, {
+      hint: "Add --replace to replace it.",
+    });
+  }
+  const base =
+    old ??
+    (await catalog.stage(namespace, table, { type: "struct", "schema-id": 0, fields: fieldsFor(columns).fields }));
+  if (base["format-version"] !== 2)
+    throw new LakehouseError("FAILED_PRECONDITION", "Only a table of Iceberg's format version 2 can be written.");
+  return old ? replacement(base, columns) : creation(base, columns);
+}
+
+async function writeFiles(
+  { engine, signal }: Transaction,
+  { sql, columns }: IcebergCopy,
+  { schema }: Draft,
+  folder: string,
+): Promise<DataFile[]> {
+  const list = columns.map(({ name, type }, index) => `${castForIceberg(`c${index}`, type)} AS ${quoteName(name)}`);
+  const options = `${exactParquet(columns)}, FIELD_IDS ${quoteValue(fieldIds(schema))}, FILE_SIZE_BYTES ${fileBytes}`;
+  const written = await engine.query(
+    `COPY (SELECT ${list.join(", ")} FROM (${sql}) AS result(${positionalNames(columns)}))
+     TO ${quoteText(folder.slice(0, -1))} (${options}, OVERWRITE_OR_IGNORE, RETURN_STATS)`,
+    {},
+    signal,
+  );
+  return written
+    .map(([url, rows, bytes]) => ({ url: String(url), rowCount: Number(rows), size: Number(bytes) }))
+    .filter(({ rowCount }) => rowCount > 0);
+}
+
+/** Unless the reason is OUTCOME_UNKNOWN, a failure means that the table is as it was. */
+async function commit(
+  catalog: IcebergClient,
+  { namespace, table }: IcebergCopy,
+  request: object,
+  id: number,
+): Promise<void> {
+  const path = [...namespacePath(namespace), "tables", table];
+  const answer = await catalog.ask(path, [200, 400, 403, 404, 409, 422], request).catch(() => undefined);
+  if (answer?.status === 200) return;
+  // A proxy that sent it twice would answer with a conflict, so even a refusal is checked.
+  const now = await catalog.load(namespace, table).catch(() => null);
+  if (now?.snapshots?.some((snapshot) => snapshot["snapshot-id"] === id)) return;
+  if (!answer || now === null) {
+    throw new LakehouseError("OUTCOME_UNKNOWN", "The Iceberg catalog did not say whether it took the commit.", {
+      hint: "The table is either as it was, or the whole new copy. It is safe to publish again with --replace.",
+    });
+  }
+  if (answer.status === 409)
+    throw new LakehouseError("CONFLICT", "The Iceberg table changed meanwhile. Nothing was applied.");
+  throw remoteFailed(`The Iceberg catalog refused the commit (HTTP ${answer.status}). Nothing was applied.`);
+}
