@@ -14,7 +14,9 @@ const project = "side";
 let lake: Lake;
 
 beforeAll(async () => {
-  lake = await startLake({ environment: { LAKEHOUSE_TIDY_SECONDS: "1", LAKEHOUSE_AUDIT_EXPORT_SECONDS: "1" } });
+  lake = await startLake({
+    environment: { LAKEHOUSE_MEMORY_LIMIT: "250MB", LAKEHOUSE_TIDY_SECONDS: "1", LAKEHOUSE_AUDIT_EXPORT_SECONDS: "1" },
+  });
   await lake.admin.projects.createProject({ name: project });
   await run("CREATE SCHEMA s", "CREATE SCHEMA raw");
 });
@@ -72,6 +74,22 @@ test("the rows that stay keep every value, whatever their columns' types, names 
   expect(await rows("FROM s.shapes WHERE odd = chr(0) || '{SNAPSHOT_ID}' ORDER BY n")).toEqual(kept);
   await run("INSERT INTO s.emptied VALUES ('m')", "INSERT INTO s.emptied VALUES ('z')");
   expect(await rows("SELECT name, n FROM s.emptied, s.compacted WHERE name = 'm'")).toEqual([["m", "0"]]);
+});
+
+test("a file with more rows than an UPDATE has memory for is rewritten, with a dropped column too", async () => {
+  const large = "SELECT range AS n, if(range = 5, 'large-' || 'one', '') AS name FROM range(1200000)";
+  await run(
+    `CREATE TABLE s.holed AS ${large}`,
+    `CREATE TABLE s.narrowed AS ${large}`,
+    "ALTER TABLE s.narrowed DROP name",
+  );
+  await erase({ "s.holed": "n = 5", "s.narrowed": "n = 6" });
+  expect(await placesOf(lake, "large-one")).toEqual([]);
+  const sum = (1_200_000 * 1_199_999) / 2;
+  expect(await rows("SELECT (SELECT sum(n) FROM s.holed), sum(n) FROM s.narrowed")).toEqual([
+    [`${sum - 5}`, `${sum - 6}`],
+  ]);
+  await run("DROP TABLE s.holed", "DROP TABLE s.narrowed");
 });
 
 test("a clustered table stays clustered, and files with no match are left alone", async () => {

@@ -7,6 +7,8 @@ export interface RemnantFile {
   /** Without its folder. */
   name: string;
   bytes: number;
+  /** Deleted ones too. */
+  rows: number;
 }
 
 /**
@@ -25,7 +27,7 @@ export function filesWithRemnants(
     `WITH dropped AS (
        SELECT column_id FROM ${lake}.ducklake_column WHERE table_id = $1 GROUP BY 1 HAVING count(end_snapshot) = count(*)
      )
-     SELECT ${fileName("path")} AS name, file_size_bytes AS bytes FROM ${lake}.ducklake_data_file
+     SELECT ${fileName("path")} AS name, file_size_bytes AS bytes, record_count AS rows FROM ${lake}.ducklake_data_file
      WHERE table_id = $1 AND end_snapshot IS NULL AND data_file_id IN (
        SELECT data_file_id FROM ${lake}.ducklake_file_column_stats JOIN dropped USING (column_id) WHERE table_id = $1
        UNION SELECT data_file_id FROM ${lake}.ducklake_delete_file JOIN ${lake}.ducklake_data_file f USING (table_id, data_file_id)

@@ -2,6 +2,7 @@
 import type { ErasureWork, FileRewrite, LoadCount } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, quoteName, quoteText } from "@lakehouse/sql/quote";
+import { rewriteStep, uncutFiles } from "../arranging/rewrite-step.ts";
 import type { Catalog } from "../catalog.ts";
 import type { Decision } from "../decide/decide.ts";
 import { type Asker, change, nothingToDo } from "../decide/decision.ts";
@@ -63,23 +64,22 @@ function decideStep({ settings }: Catalog, asker: Asker, erasure: Erasure, step:
   return decide(asker, requireOwner(asker, placeNow(asker.lake, table)), condition);
 }
 
-/**
- * An UPDATE that changes nothing moves rows to new files, and DuckLake ends a file that has none left. Its own rewrite
- * would skip files that only have a dropped column, and join all the others into one of any size.
- */
-function decideRewrite(asker: Asker, { tableId, groups }: FileRewrite): Decision {
-  const table = asker.lake.shape.byId.get(Number(tableId));
-  const [place] = table ? placesNamed(asker.lake, [table.schema.name, table.name], []) : [];
-  if (place?.relation?.kind !== "table") return nothingToDo;
-  const { columns } = place.relation;
-  const column = quoteName(columns[0]?.name ?? "");
-  const update = `UPDATE ${engineName(asker, place)} SET ${column} = ${column}`;
-  const inFiles = (names: string[]): string => `split_part(filename, '/', -1) IN (${names.map(quoteText)})`;
-  // A column of that name hides DuckLake's own, so every file is written again.
-  const steps = columns.some(({ name }) => foldName(name) === "filename")
-    ? [change(update)]
-    : groups.map(({ names }) => change(`${update} WHERE ${inFiles(names)}`));
-  return { steps, targets: [targetOf(place)], upkeep: true };
+/** An UPDATE that changes nothing moves rows to new files, and DuckLake ends a file that has none left. */
+async function decideRewrite(asker: Asker, { tableId, groups }: FileRewrite): Promise<Decision> {
+  const { lake, expansion } = asker;
+  const table = lake.shape.byId.get(Number(tableId));
+  const [place] = table ? placesNamed(lake, [table.schema.name, table.name], []) : [];
+  if (!place || table?.kind !== "table") return nothingToDo;
+  const upkeep = { targets: [targetOf(place)], upkeep: true };
+  // A column of that name hides DuckLake's own.
+  if (groups.length === 0 || table.columns.some(({ name }) => foldName(name) === "filename")) {
+    expansion.flags.meetsTemplateTokens = table.holdsTemplateTokens;
+    const step = rewriteStep(place, table, await lake.clustering(place, table.columns), { replacedTableId: tableId });
+    return { steps: [step], ...upkeep, ...uncutFiles };
+  }
+  const column = quoteName(table.columns[0]?.name ?? "");
+  const update = `UPDATE ${engineName(asker, place)} SET ${column} = ${column} WHERE split_part(filename, '/', -1) IN`;
+  return { steps: groups.map(({ names }) => change(`${update} (${names.map(quoteText)})`)), ...upkeep };
 }
 
 function decideLoadCount(asker: Asker, { tables }: Erasure, { target, loadIds }: LoadCount): Decision {

@@ -13,8 +13,9 @@ import { isOutage, type JobKind, type Run } from "../jobs/run.ts";
 import { flush } from "../upkeep/compact.ts";
 import { rebuildView } from "../views/rebuild.ts";
 import { clearLoads, redactExport, redactTrail } from "./elsewhere.ts";
-import { cutTo, deleteFiles, rewriteFiles } from "./files.ts";
+import { cutTo, deleteFiles } from "./files.ts";
 import { notesOn } from "./notes.ts";
+import { rewriteFiles } from "./rewrite.ts";
 import { deleteRows, requireNoneLeft } from "./rows.ts";
 import { blockedBy, erasing, holdsOn, idsOf, labelOf, scopeNow } from "./scope.ts";
 
@@ -70,11 +71,7 @@ async function eraseInTables(run: Run): Promise<void> {
 
 async function dropPast(run: Run, table: ErasedTable): Promise<void> {
   await run.tryStep(`cut the history of ${labelOf(run, table)}`, async (progress): Promise<Counts> => {
-    const { files: filesRewritten, snapshot } = await rewriteFiles(
-      run,
-      table,
-      table.hidden ? async () => {} : progress,
-    );
+    const { filesRewritten, snapshot } = await rewriteFiles(run, table, table.hidden ? async () => {} : progress);
     const cut = await cutTo(run, table, snapshot);
     return table.hidden ? {} : { filesRewritten, ...cut };
   });

@@ -88,7 +88,7 @@ export type FileRewrite = Message<"lakehouse.internal.v1.FileRewrite"> & {
   tableId: bigint;
 
   /**
-   * Each group is written by itself, so that the table keeps its layout.
+   * Each group is written by itself, so that the table keeps its layout. With none, the whole table is.
    *
    * @generated from field: repeated lakehouse.internal.v1.FileGroup groups = 2;
    */

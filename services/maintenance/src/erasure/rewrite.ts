@@ -1,0 +1,62 @@
+/** Writes the live files that hold deleted rows or dropped columns again, without them. */
+import { newestSnapshot } from "@lakehouse/ducklake/ledger";
+import { filesWithRemnants, type RemnantFile } from "@lakehouse/ducklake/remnants";
+import type { ErasedTable } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Counts } from "../jobs/records.ts";
+import type { Run } from "../jobs/run.ts";
+import { rewrite } from "../upkeep/compact.ts";
+
+/** One commit's share, so that the table's other writers get their turns. */
+const round = { files: 1000, bytes: 2 ** 30, groups: 32 };
+/** An UPDATE keeps track of each row outside the engine's memory limit. This leaves it ample room. */
+const bytesPerRow = 250;
+
+/**
+ * The next commit's files, or none if one of them has too many rows. Files that are written together lose their
+ * separate ranges, so only many small ones are, each with its neighbours.
+ */
+export function groupsOf(due: RemnantFile[], maxRows: number): { names: string[] }[] {
+  if (due.some(({ rows }) => rows > maxRows)) return [];
+  const names: string[] = [];
+  let [bytes, rows] = [0, 0];
+  for (const file of due) {
+    rows += file.rows;
+    if (bytes < round.bytes && rows <= maxRows) names.push(file.name);
+    bytes += file.bytes;
+  }
+  const size = Math.ceil(names.length / round.groups);
+  return names.flatMap((_, index) => (index % size === 0 ? { names: names.slice(index, index + size) } : []));
+}
+
+/** From the `snapshot` that it gives, no version of the table uses a file that holds what was deleted before it began. */
+export async function rewriteFiles(run: Run, { liveId }: ErasedTable, progress: (counts: Counts) => Promise<void>) {
+  const { maintenance, job, call } = run;
+  const { ledger, driver, settings } = maintenance;
+  const id = Number(liveId ?? -1);
+  const start = await newestSnapshot(ledger, job.project);
+  const look = () => filesWithRemnants(ledger, job.project, id, start.id, round.files);
+  function commit(groups: { names: string[] }[]): Promise<unknown> {
+    const step = { case: "rewrite", value: { tableId: BigInt(id), groups } } as const;
+    return driver.run({ project: job.project, work: { case: "erasure", value: { erasureId: job.id, step } } }, call);
+  }
+  // For files that are too large for an UPDATE, or that have no row left for it to touch. DuckLake's own rewrite
+  // joins files and keeps their dropped columns, and the last resort writes the whole table.
+  const resorts = [
+    () => rewrite(run, { id, fileBytes: settings.LAKEHOUSE_CLUSTER_FILE_BYTES }, undefined, 0),
+    () => commit([]),
+  ];
+
+  let [filesRewritten, stalled] = [0, false];
+  for (let due = await look(); due.length > 0; ) {
+    const groups = stalled ? [] : groupsOf(due, settings.LAKEHOUSE_MEMORY_LIMIT / bytesPerRow);
+    const attempt = groups.length > 0 ? () => commit(groups) : resorts.shift();
+    if (!attempt) throw new LakehouseError("FAILED_PRECONDITION", "DuckLake left the table's files as they were.");
+    await attempt();
+    const next = await look();
+    const gone = new Set(due.map(({ name }) => name)).difference(new Set(next.map(({ name }) => name))).size;
+    [due, stalled, filesRewritten] = [next, gone === 0, filesRewritten + gone];
+    await progress({ filesRewritten });
+  }
+  return { filesRewritten, snapshot: (await newestSnapshot(ledger, job.project)).id };
+}
