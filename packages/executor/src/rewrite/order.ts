@@ -29,5 +29,6 @@ export function orderOf({ columns, partitioning, keys }: Rewrite): Order {
 
 /** One value, never NULL, that sorts as these do. That of fewer terms is a prefix of it. */
 export function sortKey(terms: string[]): string {
-  return `create_sort_key(${["0", ...terms].map((term) => `${term}, 'ASC NULLS LAST'`)})`;
+  // Text comes first, because a key that fits in eight bytes would be a BIGINT, and the others BLOBs.
+  return `create_sort_key(${["''", ...terms].map((term) => `${term}, 'ASC NULLS LAST'`)})`;
 }
