@@ -71,15 +71,19 @@ async function decideRewrite(asker: Asker, { tableId, groups }: FileRewrite): Pr
   const [place] = table ? placesNamed(lake, [table.schema.name, table.name], []) : [];
   if (!place || table?.kind !== "table") return nothingToDo;
   const upkeep = { targets: [targetOf(place)], upkeep: true };
-  // A column of that name hides DuckLake's own.
-  if (groups.length === 0 || table.columns.some(({ name }) => foldName(name) === "filename")) {
+  if (groups.length === 0) {
     expansion.flags.meetsTemplateTokens = table.holdsTemplateTokens;
     const step = rewriteStep(place, table, await lake.clustering(place, table.columns), { replacedTableId: tableId });
     return { steps: [step], ...upkeep, ...uncutFiles };
   }
   const column = quoteName(table.columns[0]?.name ?? "");
-  const update = `UPDATE ${engineName(asker, place)} SET ${column} = ${column} WHERE split_part(filename, '/', -1) IN`;
-  return { steps: groups.map(({ names }) => change(`${update} (${names.map(quoteText)})`)), ...upkeep };
+  const update = `UPDATE ${engineName(asker, place)} SET ${column} = ${column}`;
+  const inFiles = (names: string[]): string => `split_part(filename, '/', -1) IN (${names.map(quoteText)})`;
+  // A column of that name hides DuckLake's own, so every file is written again.
+  const steps = table.columns.some(({ name }) => foldName(name) === "filename")
+    ? [change(update)]
+    : groups.map(({ names }) => change(`${update} WHERE ${inFiles(names)}`));
+  return { steps, ...upkeep };
 }
 
 function decideLoadCount(asker: Asker, { tables }: Erasure, { target, loadIds }: LoadCount): Decision {
