@@ -1,3 +1,4 @@
+import { hasReason } from "@lakehouse/runtime/errors";
 import type { Log } from "@lakehouse/runtime/log";
 import type { Handler } from "./bus.ts";
 import { decodeEvent } from "./event.ts";
@@ -13,7 +14,8 @@ export async function deliver(text: string, handler: Handler, log: Log): Promise
     else log.warn("dropped a message that is not an event");
     return true;
   } catch (err) {
-    log.error({ err, eventId: event?.id }, "an event's handler failed");
+    // An outage is no fault of ours, and the event comes again.
+    log[hasReason(err, "UNAVAILABLE") ? "warn" : "error"]({ err, eventId: event?.id }, "an event's handler failed");
     return false;
   }
 }

@@ -29,7 +29,7 @@ export function notesOn(left: Left): string[] {
     strangers > 0 && `${counted(strangers, "file")} in the tables' folders that DuckLake didn't write.`,
     silentReplicas > 0 &&
       `the caches of ${counted(silentReplicas, "replica")} that did not answer. One that still runs empties them when it is back.`,
-    "other copies: downloads, what outside readers and recipients have fetched, and files in reports/ and sandbox/.",
+    "other copies: downloads, tables published to Iceberg, what outside readers and recipients have fetched, and files in reports/ and sandbox/.",
     `backups (this lake keeps ${backups}), a versioned bucket's older objects, and Postgres's own logs. Erase again after a restore.`,
   ].flatMap((text) => (text ? `Not reached: ${text}` : []));
 }
