@@ -135,6 +135,7 @@ test("apply makes what its file says, once, and removes nothing without --prune"
     schemas: {scratch: {owner: ann@example.com}}
     grants:
       - {privilege: create-schema, to: admin@localhost}
+      - {privilege: share, to: admin@localhost}
       - {privilege: read, on: main.people, to: ann@example.com}
     policies: {main.people: {filter: "country = 'NO'", masks: {email: blank}}}
     checks: {curated.orders: [{kind: accepted_values, columns: [zip], values: [00501, NO]}]}
@@ -158,7 +159,7 @@ test("apply makes what its file says, once, and removes nothing without --prune"
 
   const bare = `
     layout: {layers: [{name: bronze, renamedFrom: raw}, {name: gold}]}
-    grants: [{privilege: create-schema, to: admin@localhost}]
+    grants: [{privilege: create-schema, to: admin@localhost}, {privilege: share, to: admin@localhost}]
     policies: {}
     checks: {}`;
   expect(await apply(project, bare)).toEqual(["rename,layer,raw to bronze", "create,schema,gold"]);

@@ -4,9 +4,9 @@ import { readdirSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
-import { connectGrpc, type GrpcClient } from "./harness/grpc.ts";
-import { type Cluster, startCluster } from "./harness/lake.ts";
-import { askPostgres, blockedSessions, openSession } from "./harness/postgres.ts";
+import { connectGrpc, type GrpcClient } from "../e2e/harness/grpc.ts";
+import { type Cluster, startCluster } from "../e2e/harness/lake.ts";
+import { askPostgres, blockedSessions, openSession } from "../e2e/harness/postgres.ts";
 
 let lake: Cluster;
 let grpc: GrpcClient;

@@ -11,10 +11,10 @@ import type { Backup } from "@lakehouse/proto/lakehouse/v1/backups_pb";
 import { type Job, JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
 import { createBucket, createDatabase } from "@lakehouse/testing/servers";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { backUp, finished, rowsOf } from "./harness/backups.ts";
-import { type DevLake, startCluster, startLake, type User } from "./harness/lake.ts";
-import { objectsOf } from "./harness/objects.ts";
-import { runCommand, type Variables } from "./harness/programs.ts";
+import { backUp, finished, rowsOf } from "../e2e/harness/backups.ts";
+import { type DevLake, startCluster, startLake, type User } from "../e2e/harness/lake.ts";
+import { objectsOf } from "../e2e/harness/objects.ts";
+import { runCommand, type Variables } from "../e2e/harness/programs.ts";
 
 let lake: DevLake;
 let backups: string;

@@ -7,9 +7,9 @@ import { createClient } from "@lakehouse/client";
 import { temporaryFolder } from "@lakehouse/testing/folders";
 import { freePorts } from "@lakehouse/testing/servers";
 import { expect, onTestFinished, test } from "vitest";
-import { startLake, storageKinds, untilReady } from "./harness/lake.ts";
-import { openOracle } from "./harness/oracle.ts";
-import { environmentOf, repository, startServer, type Variables } from "./harness/programs.ts";
+import { startLake, storageKinds, untilReady } from "../e2e/harness/lake.ts";
+import { openOracle } from "../e2e/harness/oracle.ts";
+import { environmentOf, repository, startServer, type Variables } from "../e2e/harness/programs.ts";
 
 /** A command goes on over indented lines. */
 function tourCommands(): string[] {

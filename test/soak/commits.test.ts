@@ -6,7 +6,7 @@ import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { createDatabase } from "@lakehouse/testing/servers";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { type Cluster, startCluster, storageKinds, untilReady } from "./harness/lake.ts";
+import { type Cluster, startCluster, storageKinds, untilReady } from "../e2e/harness/lake.ts";
 import {
   askPostgres,
   blockedSessions,
@@ -14,8 +14,8 @@ import {
   openSession,
   type PostgresProxy,
   startPostgresProxy,
-} from "./harness/postgres.ts";
-import type { ServerProcess } from "./harness/programs.ts";
+} from "../e2e/harness/postgres.ts";
+import type { ServerProcess } from "../e2e/harness/programs.ts";
 
 /** DuckLake sends a commit's rows in one message, in which the ledger's trigger runs, and then COMMIT. */
 const commitRows = /INSERT INTO \S*ducklake_snapshot_changes/;
