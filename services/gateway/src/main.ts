@@ -8,6 +8,7 @@ import { createLog } from "@lakehouse/runtime/log";
 import { createShutdown, type RunningService } from "@lakehouse/runtime/service";
 import { type Environment, readSettings } from "@lakehouse/runtime/settings";
 import { createDriver } from "@lakehouse/statements/driver";
+import { createMcpEndpoint } from "./mcp/endpoint.ts";
 import { createPublicApi } from "./public-api.ts";
 import { errorBody } from "./rest/responses.ts";
 import { settings as shape } from "./settings.ts";
@@ -53,7 +54,8 @@ export async function startGateway(
       createAuthPages(signIns, backends.catalog, settings.LAKEHOUSE_PUBLIC_URL, log),
       log,
     );
-    const http = await startHttpServer(withMounts(site, shared.mounts), {
+    const mcp = new Map([["/mcp", createMcpEndpoint(backends.catalog, driver, api, log)]]);
+    const http = await startHttpServer(withMounts(withMounts(site, mcp), shared.mounts), {
       ...settings,
       port: settings.LAKEHOUSE_HTTP_PORT,
       errorBody,

@@ -3,6 +3,7 @@ import type { JsonValue } from "@bufbuild/protobuf";
 import { createClient } from "@lakehouse/client";
 import { connectGrpc } from "../harness/grpc.ts";
 import type { Lake } from "../harness/lake.ts";
+import { connectMcp } from "../harness/mcp.ts";
 
 export interface StatementOptions {
   schema?: string;
@@ -27,4 +28,5 @@ export interface Session {
 export const protocols: Record<string, (lake: Lake, token: string) => Session | Promise<Session>> = {
   REST: ({ url }, token) => createClient({ url, token }),
   gRPC: ({ grpcAddress }, token) => connectGrpc(grpcAddress, token),
+  MCP: ({ url }, token) => connectMcp(url, token),
 };

@@ -54,6 +54,7 @@ export async function decideSql(asker: Asker, work: SqlWork, { statement, ...tex
   if (statement.class === "read")
     return { read: await decideRead(request, statement, work), warnings: await readWarnings(request) };
   requireWritingToken(caller);
+  if (work.readOnly) throw new LakehouseError("STATEMENT_NOT_ALLOWED", "This request takes only a read.");
   if (work.previewAs || work.delivery?.form.case === "file") {
     throw new LakehouseError(
       "STATEMENT_NOT_ALLOWED",
