@@ -8,12 +8,24 @@ import { helm, kubectl, validator } from "./kubernetes.js";
 import { exclusively } from "./lock.js";
 import { meet } from "./needs.js";
 import { nats, node, packages, pnpm, postgres, seaweed } from "./programs.js";
-import { pythonClients } from "./python.js";
+import { pythonClients, pythonTools } from "./python.js";
 import { interruption, tools, toolsBin } from "./shell.js";
 import { spark } from "./spark.js";
 
 /** Up to `soak`, each purpose needs all that the one before it needs. */
-const purposes = ["client", "serve", "dev", "drill", "test", "soak", "spark", "chart", "cluster", "extensions"];
+const purposes = [
+  "client",
+  "serve",
+  "dev",
+  "drill",
+  "test",
+  "soak",
+  "spark",
+  "python",
+  "chart",
+  "cluster",
+  "extensions",
+];
 
 /** @param {string} purpose */
 async function* needsOf(purpose) {
@@ -29,7 +41,8 @@ async function* needsOf(purpose) {
   if (purpose === "serve") return;
   const { LAKEHOUSE_DATABASE_URL, LAKEHOUSE_DUCKLAKE_URL } = process.env;
   if (purpose !== "dev" || !(LAKEHOUSE_DATABASE_URL || LAKEHOUSE_DUCKLAKE_URL)) yield postgres();
-  if (purpose === "dev" || purpose === "drill") return;
+  if (purpose === "python") yield pythonTools;
+  if (purpose === "dev" || purpose === "drill" || purpose === "python") return;
   yield* [extension("tpch"), seaweed, nats];
   if (purpose === "spark") yield* spark;
   if (purpose === "soak") yield* [pythonClients, ...icebergServer];

@@ -1,33 +1,49 @@
-/** The clients of Delta Sharing, Delta and Iceberg, which are in Python, in an environment of their own. */
-import { copyFileSync, existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { emptyFolder, onPath, root, run, tools } from "./shell.js";
+/** Python's packages, at pinned versions, in environments of their own. */
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import { ask, emptyFolder, onPath, root, run, tools } from "./shell.js";
 import { conda } from "./sources.js";
 
-const prefix = join(tools, "python");
-const python = join(prefix, "bin/python");
-const pinned = join(root, "scripts/setup/python-packages.txt");
-const installed = join(prefix, "installed.txt");
+/**
+ * The environment `.tools/<folder>`, with the packages in `<folder>-packages.txt`.
+ * @param {string} name
+ * @param {string} folder
+ * @param {string[]} ownSources Folders of the checkout that it imports from.
+ * @returns {import("./needs.js").Need}
+ */
+function environment(name, folder, ownSources = []) {
+  const prefix = join(tools, folder);
+  const python = join(prefix, "bin/python");
+  const pinned = join(root, `scripts/setup/${folder}-packages.txt`);
+  const installed = join(prefix, "installed.txt");
 
-async function install() {
-  const flags = ["--no-deps", "--only-binary=:all:", "--no-compile", "--disable-pip-version-check"];
-  await run(python, ["-m", "pip", "install", ...flags, "--requirement", pinned]);
-  copyFileSync(pinned, installed);
+  async function install() {
+    const flags = ["--no-deps", "--only-binary=:all:", "--no-compile", "--disable-pip-version-check"];
+    await run(python, ["-m", "pip", "install", ...flags, "--requirement", pinned]);
+    const site = ask(python, ["-c", "import sysconfig; print(sysconfig.get_path('purelib'))"]);
+    const paths = ownSources.map((source) => `${relative(site, join(root, source))}\n`);
+    writeFileSync(join(site, "checkout.pth"), paths.join(""));
+    copyFileSync(pinned, installed);
+  }
+
+  const fetched = conda(prefix, "python=3.11");
+  return {
+    name,
+    met: () => existsSync(python) && existsSync(installed) && readFileSync(installed).equals(readFileSync(pinned)),
+    sources: [
+      {
+        name: "PyPI",
+        available: () => onPath("python3").length > 0,
+        install: () => run(onPath("python3")[0] ?? "", ["-m", "venv", emptyFolder(prefix)]).then(install),
+      },
+      { ...fetched, name: "PyPI, with conda-forge's Python", install: () => fetched.install().then(install) },
+    ],
+    advice: "These tests need Python 3.11 or later, with its venv module: install it, or micromamba.",
+  };
 }
 
-const fetched = conda(prefix, "python=3.11");
-
-/** @type {import("./needs.js").Need} */
-export const pythonClients = {
-  name: "the Python clients",
-  met: () => existsSync(python) && existsSync(installed) && readFileSync(installed).equals(readFileSync(pinned)),
-  sources: [
-    {
-      name: "PyPI",
-      available: () => onPath("python3").length > 0,
-      install: () => run(onPath("python3")[0] ?? "", ["-m", "venv", emptyFolder(prefix)]).then(install),
-    },
-    { ...fetched, name: "PyPI, with conda-forge's Python", install: () => fetched.install().then(install) },
-  ],
-  advice: "The long tests need Python 3.11 or later, with its venv module: install it, or micromamba.",
-};
+export const pythonClients = environment("the clients of Delta Sharing, Delta and Iceberg", "python");
+export const pythonTools = environment("Dagster, dlt, dbt and Python's checkers", "python-client", [
+  "clients/python/src",
+  "clients/dbt/src",
+]);

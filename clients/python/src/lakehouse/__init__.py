@@ -1,0 +1,18 @@
+"""The client of Lakehouse, a governed SQL warehouse. `lakehouse.dagster` and `lakehouse.dlt` build on it."""
+
+from lakehouse.client import Client, WriteMode
+from lakehouse.error import LakehouseError
+from lakehouse.results import Column, QueryResult, StatementResult, WriteResult
+from lakehouse.sql import Parameters, quote_name
+
+__all__ = [
+    "Client",
+    "Column",
+    "LakehouseError",
+    "Parameters",
+    "QueryResult",
+    "StatementResult",
+    "WriteMode",
+    "WriteResult",
+    "quote_name",
+]

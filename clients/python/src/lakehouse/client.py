@@ -1,0 +1,144 @@
+"""The client's calls."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from tempfile import TemporaryFile
+from typing import IO, Literal, get_args
+from urllib.parse import quote, unquote
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from lakehouse.connection import Connection, Json
+from lakehouse.frames import read_frame, write_parquet
+from lakehouse.results import Column, QueryResult, StatementResult, WriteResult
+from lakehouse.sql import Parameters, encode_parameters
+
+WriteMode = Literal["append", "replace", "merge", "replace-partition"]
+
+
+class Client:
+    """One project of a lake, as one caller. It holds nothing open, and threads may share it.
+
+    `url` and `token` default to `LAKEHOUSE_URL` and `LAKEHOUSE_TOKEN`. A failed call raises LakehouseError.
+    """
+
+    def __init__(self, url: str | None = None, token: str | None = None, *, project: str = "lake") -> None:
+        self.url = _given(url, "URL")
+        self.project = project
+        self._connection = Connection(self.url, _given(token, "token"))
+
+    def query(self, sql: str, parameters: Parameters | None = None, *, schema: str | None = None) -> QueryResult:
+        """Runs one read, and gives all its rows. `schema` is where tables named without one are looked for."""
+        fields = {**self._statement(sql, parameters, schema), "format": "FILE_FORMAT_PARQUET"}
+        answer = self._connection.send("POST", "/v1/statements:download", body=fields)
+        if not (statement_id := answer.headers.get("Lakehouse-Statement-Id")):
+            raise answer.unexpected()
+        return QueryResult(
+            pq.ParquetFile(pa.BufferReader(answer.body)).read(),
+            statement_id=statement_id,
+            snapshot_id=int(answer.headers.get("Lakehouse-Snapshot-Id", 0)),
+            warnings=[unquote(text) for text in answer.headers.get("Lakehouse-Warnings", "").split(",") if text],
+        )
+
+    def execute(
+        self,
+        sql: str,
+        parameters: Parameters | None = None,
+        *,
+        schema: str | None = None,
+        max_rows: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> StatementResult:
+        """Runs one statement of any kind. A write is applied at most once for each `idempotency_key`."""
+        fields = {**self._statement(sql, parameters, schema), "maxRows": max_rows, "idempotencyKey": idempotency_key}
+        answer = self.request("POST", "/v1/statements", body=fields)
+        return StatementResult(
+            statement_id=answer["statementId"],
+            snapshot_id=int(answer["snapshotId"]),
+            rows_affected=int(answer["rowsAffected"]),
+            columns=_columns(answer),
+            rows=answer["rows"],
+            truncated=answer["truncated"],
+            warnings=answer["warnings"],
+        )
+
+    def write(
+        self,
+        frame: object,
+        table: str,
+        *,
+        mode: WriteMode = "append",
+        keys: str | Sequence[str] = (),
+        idempotency_key: str | None = None,
+    ) -> WriteResult:
+        """Puts a pandas, Polars or Arrow table through the gate into `schema.table`, in one commit.
+
+        The table is created if need be. `keys` identify a row for a merge, or the partition that is replaced.
+        """
+        schema, _, name = table.partition(".")
+        if not schema or not name or "." in name:
+            raise ValueError(f'Name the table as schema.table, not "{table}".')
+        if mode not in get_args(WriteMode):
+            raise ValueError(f'There is no mode "{mode}". Choose from {", ".join(get_args(WriteMode))}.')
+        header = {
+            "project": self.project,
+            "schema": schema,
+            "table": name,
+            "mode": f"WRITE_MODE_{mode.upper().replace('-', '_')}",
+            "keys": keys,
+            "fileName": f"{name}.parquet",
+            "idempotencyKey": idempotency_key,
+        }
+        with TemporaryFile() as file:
+            write_parquet(read_frame(frame), file)
+            file.seek(0)
+            answer = self._connection.send("POST", "/v1/imports", header, file).json()
+        return WriteResult(
+            statement_id=answer["statementId"],
+            snapshot_id=int(answer["snapshotId"]),
+            row_count=int(answer["rowCount"]),
+            columns=_columns(answer),
+            notes=answer["notes"],
+        )
+
+    def put_file(self, path: str, content: bytes | IO[bytes]) -> None:
+        """Writes to a file area: `reports/<report>/<yyyy-mm-dd>/…` or `sandbox/<user>/…`."""
+        if isinstance(content, str):
+            raise TypeError("A file's content is bytes. Encode the text first.")
+        self._connection.send("PUT", self._route("files/content"), {"path": path}, content).json()
+
+    def get_file(self, path: str) -> bytes:
+        return self._connection.send("GET", self._route("files/content"), {"path": path}).body
+
+    def request(
+        self, method: str, path: str, *, query: Mapping[str, object] | None = None, body: Json | None = None
+    ) -> Json:
+        """Any other call of the REST API. A path without a leading `/` is under `/v1/projects/<project>/`."""
+        return self._connection.send(method, self._route(path), query, body).json()
+
+    def list_all(self, path: str, field: str, *, query: Mapping[str, object] | None = None) -> Iterator[Json]:
+        """The items of every page of a listing, such as `list_all("loads", "loads")`."""
+        token = None
+        while token != "":
+            page = self.request("GET", path, query={**(query or {}), "pageToken": token})
+            yield from page[field]
+            token = page["nextPageToken"]
+
+    def _route(self, path: str) -> str:
+        return path if path.startswith("/") else f"/v1/projects/{quote(self.project, safe='')}/{path}"
+
+    def _statement(self, sql: str, parameters: Parameters | None, schema: str | None) -> Json:
+        return {"sql": sql, "parameters": encode_parameters(parameters), "project": self.project, "schema": schema}
+
+
+def _given(value: str | None, name: str) -> str:
+    # An empty token is a caller's mistake, and must not act as whoever the environment names.
+    variable = f"LAKEHOUSE_{name.upper()}"
+    if found := (os.environ.get(variable, "") if value is None else value).strip():
+        return found
+    raise ValueError(f"There is no {name} for the lake. Pass one, or set {variable}.")
+
+
+def _columns(answer: Json) -> list[Column]:
+    return [Column(column["name"], column["type"]) for column in answer["columns"]]
