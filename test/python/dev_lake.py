@@ -35,6 +35,7 @@ class Lake:
     admin_token: str
     port: int
     """HTTP's. gRPC and the Postgres wire have the next two."""
+    storage: Path
 
     def client(self, token: str | None = None, project: str = "lake") -> Client:
         """As the administrator, unless given a token."""
@@ -69,7 +70,8 @@ def lake(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Lake]:
                 assert dev.poll() is None, log.read_text()
                 assert time.monotonic() < deadline, log.read_text()
                 time.sleep(0.1)
-            yield Lake(f"http://127.0.0.1:{port}", (folder / "lake/admin.token").read_text().strip(), port)
+            token = (folder / "lake/admin.token").read_text().strip()
+            yield Lake(f"http://127.0.0.1:{port}", token, port, folder / "lake/storage")
         finally:
             dev.terminate()
 
