@@ -107,6 +107,24 @@ def test_pandas_own_types(client):
     assert [column.name for column in client.write(unnamed, "curated.unnamed").columns] == list(frame.columns)
 
 
+def test_an_index_of_days_is_kept_even_without_a_name(client):
+    client.write(pd.DataFrame({"n": [1]}, index=pd.to_datetime(["2030-01-01"])), "curated.series")
+    assert client.query("FROM curated.series").to_arrow().to_pylist() == [{"index": datetime(2030, 1, 1), "n": 1}]
+
+
+def test_polars_own_types(client):
+    frame = pl.DataFrame({"wide": [2**100], "size": ["s"]}, {"wide": pl.Int128, "size": pl.Enum(["s"])})
+    client.write(frame, "curated.from_polars")
+    assert client.query("FROM curated.from_polars").to_polars().rows() == [(2**100, "s")]
+    with pytest.raises(ValueError, match='"late" holds a value that Polars'):
+        client.query("SELECT TIME '24:00:00' AS late").to_polars()
+
+
+def test_a_period_is_refused_rather_than_stored_as_a_bare_number(client):
+    with pytest.raises(TypeError, match='"month" holds periods'):
+        client.write(pd.DataFrame({"month": [pd.Period("2030-01")]}), "curated.periods")
+
+
 def test_an_empty_frame_keeps_its_columns(client):
     assert client.write(EDGES.slice(0, 0), "curated.nothing").row_count == 0
     assert client.query("FROM curated.nothing").to_polars().columns == EDGES.column_names

@@ -12,12 +12,12 @@ def read_frame(frame: Any) -> pa.RecordBatchReader:
     """Takes a pandas or Polars frame, or anything else that gives a stream of Arrow batches."""
     pandas, polars = sys.modules.get("pandas"), sys.modules.get("polars")
     if pandas and isinstance(frame, pandas.DataFrame):
-        # A named index is data, as after `groupby`. One without a name only numbers the rows.
-        named = [name for name in frame.index.names if name is not None]
-        frame = pa.Table.from_pandas(frame.reset_index(named) if named else frame, preserve_index=False)
+        # An index is data, as after `groupby`, unless it only numbers the rows.
+        only_numbers = frame.index.names == [None] and (frame.index.dtype.kind in "iu" or frame.index.empty)
+        frame = pa.Table.from_pandas(frame if only_numbers else frame.reset_index(), preserve_index=False)
     elif polars and isinstance(frame, polars.DataFrame):
         # Its own stream has view types, which Parquet's writer doesn't take everywhere.
-        frame = frame.to_arrow()
+        frame = frame.cast({polars.Int128: polars.Decimal(38, 0)}).to_arrow()
     if not hasattr(frame, "__arrow_c_stream__"):
         raise TypeError(f"Expected a pandas, Polars or Arrow table, not {type(frame).__name__}.")
     return pa.RecordBatchReader.from_stream(frame)
@@ -27,8 +27,12 @@ def write_parquet(batches: pa.RecordBatchReader, file: IO[bytes]) -> None:
     if not batches.schema.names:
         raise ValueError("The frame has no columns.")
     for field in batches.schema:
-        if any(pa.types.is_duration(part) or pa.types.is_interval(part) for part in _parts(field.type)):
-            raise TypeError(f'Column "{field.name}" holds durations, which a table can\'t. Use a number of seconds.')
+        # Parquet would keep these as bare numbers, without their unit.
+        for part in _parts(field.type):
+            if pa.types.is_duration(part) or pa.types.is_interval(part):
+                raise TypeError(f'Column "{field.name}" holds durations, which a table can\'t. Use seconds.')
+            if getattr(part, "extension_name", None) == "pandas.period":
+                raise TypeError(f'Column "{field.name}" holds periods, which a table can\'t. Use their first days.')
     # A column of nothing but None is text, as an empty one is in any other file.
     schema = pa.schema(
         field.with_type(pa.string()) if pa.types.is_null(field.type) else field for field in batches.schema

@@ -40,7 +40,12 @@ class QueryResult:
     def to_polars(self) -> pl.DataFrame:
         import polars as pl
 
-        return pl.DataFrame(self._table)
+        frame = pl.DataFrame(self._table)
+        # Polars turns a value that its types lack, such as the time 24:00, into NULL.
+        for column in frame:
+            if column.null_count() != self._table[column.name].null_count:
+                raise ValueError(f'Column "{column.name}" holds a value that Polars can\'t. Cast it to VARCHAR.')
+        return frame
 
 
 @dataclass(frozen=True)
