@@ -122,6 +122,7 @@ test("the dbt preset holds names to their layer's pattern, with room for scratch
 
   const names = await cliRows("names", "staging.stg_shop__orders", "--project", "models");
   expect(names).toContain("glue,prod_staging.stg_shop__orders");
+  expect(names).toContain("asset_key,staging/stg_shop__orders");
   expect(names).toContain("storage,_tables/staging/stg_shop__orders/");
 });
 

@@ -70,7 +70,7 @@ export async function checkChanges({ lake, project }: Context, { checks }: Proje
     .map(([table, list]) => create(TableChecksSchema, { ...tableName(table), checks: list }));
   return changesOf({
     kind: "checks",
-    present: byName(await Array.fromAsync(present), dotted),
+    present: byName(await Array.fromAsync(present, (table) => ({ ...table, queries: [] })), dotted),
     wanted: byName(wanted, dotted),
     set: ({ $typeName: _, ...table }) => lake.layouts.setChecks({ project, ...table }),
     remove: ({ schema, table }) => lake.layouts.setChecks({ project, schema, table }),

@@ -1,6 +1,5 @@
 import { listAll } from "@lakehouse/client";
 import { LayerSchema, RemarkSchema } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
-import { countFailures, describeCheck } from "@lakehouse/sql/checks";
 import { quoteName } from "@lakehouse/sql/quote";
 import type { Command } from "commander";
 import type { Change } from "../apply/changes.ts";
@@ -98,11 +97,9 @@ async function check({ lake, project, format }: Context, given: TableName): Prom
   const found = (await Array.fromAsync(all)).find((each) => each.schema === schema && each.table === table);
   if (!found) throw new CommandError(`"${schema}.${table}" has no checks that you may see.`);
   const rows: [string, string, number][] = [];
-  for (const each of found.checks) {
-    const failures = Number(
-      (await lake.query(countFailures(each, quoteName(schema, table)), { project })).rows[0]?.[0],
-    );
-    rows.push([describeCheck(each), failures === 0 ? "passed" : each.warn ? "warning" : "failed", failures]);
+  for (const { description, sql, warn } of found.queries) {
+    const failures = Number((await lake.query(sql, { project })).rows[0]?.[0]);
+    rows.push([description, failures === 0 ? "passed" : warn ? "warning" : "failed", failures]);
   }
   await printRows(format, { columns: columnsNamed("check", "result", "failures"), rows });
   if (rows.some(([, result]) => result === "failed")) throw new CommandError("A blocking check failed.");
@@ -115,7 +112,7 @@ async function names({ lake, project: givenProject, format }: Context, given: Ta
   const rows = Object.entries({
     storage: `_tables/${schema}/${table}/`,
     published: `${schema}/${table}/`,
-    asset_key: `${project}/${schema}/${table}`,
+    asset_key: `${schema}/${table}`,
     duckdb: `${project}.${schema}.${table}`,
     trino: `${project}.${schema}.${table}`,
     glue: `${layout?.environment}_${schema}.${table}`,

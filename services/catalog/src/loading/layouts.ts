@@ -3,7 +3,8 @@ import type { LayoutService } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
 import { pageByKey } from "@lakehouse/rpc/paging";
 import type { Handlers } from "@lakehouse/rpc/server";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
+import { countFailures, describeCheck } from "@lakehouse/sql/checks";
+import { foldName, quoteName } from "@lakehouse/sql/quote";
 import type { Catalog } from "../catalog.ts";
 import { findProject, mayRead, requireAdministrator } from "../governance/access.ts";
 import { validName } from "../governance/names.ts";
@@ -81,7 +82,15 @@ export function layoutHandlers(catalog: Catalog): Handlers<typeof LayoutService>
         return whole ? [{ schema, table, checks }] : [];
       });
       const { items, nextPageToken } = pageByKey(request, visible, ({ schema, table }) => `${schema}.${table}`);
-      return { tables: items, nextPageToken };
+      const tables = items.map((item) => ({
+        ...item,
+        queries: item.checks.map((check) => ({
+          description: describeCheck(check),
+          sql: countFailures(check, quoteName(item.schema, item.table)),
+          warn: check.warn,
+        })),
+      }));
+      return { tables, nextPageToken };
     },
 
     async lintProject(request, call) {

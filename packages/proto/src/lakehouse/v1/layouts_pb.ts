@@ -11,7 +11,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/layouts.proto.
  */
 export const file_lakehouse_v1_layouts: GenFile = /*@__PURE__*/
-  fileDesc("ChpsYWtlaG91c2UvdjEvbGF5b3V0cy5wcm90bxIMbGFrZWhvdXNlLnYxIlgKBkxheW91dBIjCgZsYXllcnMYASADKAsyEy5sYWtlaG91c2UudjEuTGF5ZXISFAoMdW5pcXVlX25hbWVzGAIgASgIEhMKC2Vudmlyb25tZW50GAMgASgJIjMKBUxheWVyEgwKBG5hbWUYASABKAkSCwoDcmF3GAIgASgIEg8KB3BhdHRlcm4YAyABKAkicQoFQ2hlY2sSDAoEa2luZBgBIAEoCRIPCgdjb2x1bW5zGAIgAygJEg4KBnZhbHVlcxgDIAMoCRILCgNtaW4YBCABKAkSCwoDbWF4GAUgASgJEhEKCXByZWRpY2F0ZRgGIAEoCRIMCgR3YXJuGAcgASgIIlEKC1RhYmxlQ2hlY2tzEg4KBnNjaGVtYRgBIAEoCRINCgV0YWJsZRgCIAEoCRIjCgZjaGVja3MYAyADKAsyEy5sYWtlaG91c2UudjEuQ2hlY2siRgoGUmVtYXJrEg0KBXRhYmxlGAEgASgJEg4KBmNvbHVtbhgCIAEoCRIMCgRydWxlGAMgASgJEg8KB21lc3NhZ2UYBCABKAkiIwoQR2V0TGF5b3V0UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJIr4BChFHZXRMYXlvdXRSZXNwb25zZRIkCgZsYXlvdXQYASABKAsyFC5sYWtlaG91c2UudjEuTGF5b3V0Ej0KB3ByZXNldHMYAiADKAsyLC5sYWtlaG91c2UudjEuR2V0TGF5b3V0UmVzcG9uc2UuUHJlc2V0c0VudHJ5GkQKDFByZXNldHNFbnRyeRILCgNrZXkYASABKAkSIwoFdmFsdWUYAiABKAsyFC5sYWtlaG91c2UudjEuTGF5b3V0OgI4ASJJChBTZXRMYXlvdXRSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSJAoGbGF5b3V0GAIgASgLMhQubGFrZWhvdXNlLnYxLkxheW91dCI5ChFTZXRMYXlvdXRSZXNwb25zZRIkCgZsYXlvdXQYASABKAsyFC5sYWtlaG91c2UudjEuTGF5b3V0ImcKEFNldENoZWNrc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSIwoGY2hlY2tzGAQgAygLMhMubGFrZWhvdXNlLnYxLkNoZWNrIhMKEVNldENoZWNrc1Jlc3BvbnNlIksKEUxpc3RDaGVja3NSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiWAoSTGlzdENoZWNrc1Jlc3BvbnNlEikKBnRhYmxlcxgBIAMoCzIZLmxha2Vob3VzZS52MS5UYWJsZUNoZWNrcxIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiTAoSTGludFByb2plY3RSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiVQoTTGludFByb2plY3RSZXNwb25zZRIlCgdyZW1hcmtzGAEgAygLMhQubGFrZWhvdXNlLnYxLlJlbWFyaxIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkyhgUKDUxheW91dFNlcnZpY2UScwoJR2V0TGF5b3V0Eh4ubGFrZWhvdXNlLnYxLkdldExheW91dFJlcXVlc3QaHy5sYWtlaG91c2UudjEuR2V0TGF5b3V0UmVzcG9uc2UiJYLT5JMCHxIdL3YxL3Byb2plY3RzL3twcm9qZWN0fS9sYXlvdXQSdgoJU2V0TGF5b3V0Eh4ubGFrZWhvdXNlLnYxLlNldExheW91dFJlcXVlc3QaHy5sYWtlaG91c2UudjEuU2V0TGF5b3V0UmVzcG9uc2UiKILT5JMCIjoBKhodL3YxL3Byb2plY3RzL3twcm9qZWN0fS9sYXlvdXQSlgEKCVNldENoZWNrcxIeLmxha2Vob3VzZS52MS5TZXRDaGVja3NSZXF1ZXN0Gh8ubGFrZWhvdXNlLnYxLlNldENoZWNrc1Jlc3BvbnNlIkiC0+STAkI6ASoaPS92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS90YWJsZXMve3RhYmxlfS9jaGVja3MSdgoKTGlzdENoZWNrcxIfLmxha2Vob3VzZS52MS5MaXN0Q2hlY2tzUmVxdWVzdBogLmxha2Vob3VzZS52MS5MaXN0Q2hlY2tzUmVzcG9uc2UiJYLT5JMCHxIdL3YxL3Byb2plY3RzL3twcm9qZWN0fS9jaGVja3MSdwoLTGludFByb2plY3QSIC5sYWtlaG91c2UudjEuTGludFByb2plY3RSZXF1ZXN0GiEubGFrZWhvdXNlLnYxLkxpbnRQcm9qZWN0UmVzcG9uc2UiI4LT5JMCHRIbL3YxL3Byb2plY3RzL3twcm9qZWN0fS9saW50YgZwcm90bzM", [file_google_api_annotations]);
+  fileDesc("ChpsYWtlaG91c2UvdjEvbGF5b3V0cy5wcm90bxIMbGFrZWhvdXNlLnYxIlgKBkxheW91dBIjCgZsYXllcnMYASADKAsyEy5sYWtlaG91c2UudjEuTGF5ZXISFAoMdW5pcXVlX25hbWVzGAIgASgIEhMKC2Vudmlyb25tZW50GAMgASgJIjMKBUxheWVyEgwKBG5hbWUYASABKAkSCwoDcmF3GAIgASgIEg8KB3BhdHRlcm4YAyABKAkicQoFQ2hlY2sSDAoEa2luZBgBIAEoCRIPCgdjb2x1bW5zGAIgAygJEg4KBnZhbHVlcxgDIAMoCRILCgNtaW4YBCABKAkSCwoDbWF4GAUgASgJEhEKCXByZWRpY2F0ZRgGIAEoCRIMCgR3YXJuGAcgASgIInwKC1RhYmxlQ2hlY2tzEg4KBnNjaGVtYRgBIAEoCRINCgV0YWJsZRgCIAEoCRIjCgZjaGVja3MYAyADKAsyEy5sYWtlaG91c2UudjEuQ2hlY2sSKQoHcXVlcmllcxgEIAMoCzIYLmxha2Vob3VzZS52MS5DaGVja1F1ZXJ5IjwKCkNoZWNrUXVlcnkSEwoLZGVzY3JpcHRpb24YASABKAkSCwoDc3FsGAIgASgJEgwKBHdhcm4YAyABKAgiRgoGUmVtYXJrEg0KBXRhYmxlGAEgASgJEg4KBmNvbHVtbhgCIAEoCRIMCgRydWxlGAMgASgJEg8KB21lc3NhZ2UYBCABKAkiIwoQR2V0TGF5b3V0UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJIr4BChFHZXRMYXlvdXRSZXNwb25zZRIkCgZsYXlvdXQYASABKAsyFC5sYWtlaG91c2UudjEuTGF5b3V0Ej0KB3ByZXNldHMYAiADKAsyLC5sYWtlaG91c2UudjEuR2V0TGF5b3V0UmVzcG9uc2UuUHJlc2V0c0VudHJ5GkQKDFByZXNldHNFbnRyeRILCgNrZXkYASABKAkSIwoFdmFsdWUYAiABKAsyFC5sYWtlaG91c2UudjEuTGF5b3V0OgI4ASJJChBTZXRMYXlvdXRSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSJAoGbGF5b3V0GAIgASgLMhQubGFrZWhvdXNlLnYxLkxheW91dCI5ChFTZXRMYXlvdXRSZXNwb25zZRIkCgZsYXlvdXQYASABKAsyFC5sYWtlaG91c2UudjEuTGF5b3V0ImcKEFNldENoZWNrc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSIwoGY2hlY2tzGAQgAygLMhMubGFrZWhvdXNlLnYxLkNoZWNrIhMKEVNldENoZWNrc1Jlc3BvbnNlIksKEUxpc3RDaGVja3NSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiWAoSTGlzdENoZWNrc1Jlc3BvbnNlEikKBnRhYmxlcxgBIAMoCzIZLmxha2Vob3VzZS52MS5UYWJsZUNoZWNrcxIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiTAoSTGludFByb2plY3RSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiVQoTTGludFByb2plY3RSZXNwb25zZRIlCgdyZW1hcmtzGAEgAygLMhQubGFrZWhvdXNlLnYxLlJlbWFyaxIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkyhgUKDUxheW91dFNlcnZpY2UScwoJR2V0TGF5b3V0Eh4ubGFrZWhvdXNlLnYxLkdldExheW91dFJlcXVlc3QaHy5sYWtlaG91c2UudjEuR2V0TGF5b3V0UmVzcG9uc2UiJYLT5JMCHxIdL3YxL3Byb2plY3RzL3twcm9qZWN0fS9sYXlvdXQSdgoJU2V0TGF5b3V0Eh4ubGFrZWhvdXNlLnYxLlNldExheW91dFJlcXVlc3QaHy5sYWtlaG91c2UudjEuU2V0TGF5b3V0UmVzcG9uc2UiKILT5JMCIjoBKhodL3YxL3Byb2plY3RzL3twcm9qZWN0fS9sYXlvdXQSlgEKCVNldENoZWNrcxIeLmxha2Vob3VzZS52MS5TZXRDaGVja3NSZXF1ZXN0Gh8ubGFrZWhvdXNlLnYxLlNldENoZWNrc1Jlc3BvbnNlIkiC0+STAkI6ASoaPS92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS90YWJsZXMve3RhYmxlfS9jaGVja3MSdgoKTGlzdENoZWNrcxIfLmxha2Vob3VzZS52MS5MaXN0Q2hlY2tzUmVxdWVzdBogLmxha2Vob3VzZS52MS5MaXN0Q2hlY2tzUmVzcG9uc2UiJYLT5JMCHxIdL3YxL3Byb2plY3RzL3twcm9qZWN0fS9jaGVja3MSdwoLTGludFByb2plY3QSIC5sYWtlaG91c2UudjEuTGludFByb2plY3RSZXF1ZXN0GiEubGFrZWhvdXNlLnYxLkxpbnRQcm9qZWN0UmVzcG9uc2UiI4LT5JMCHRIbL3YxL3Byb2plY3RzL3twcm9qZWN0fS9saW50YgZwcm90bzM", [file_google_api_annotations]);
 
 /**
  * @generated from message lakehouse.v1.Layout
@@ -156,6 +156,13 @@ export type TableChecks = Message<"lakehouse.v1.TableChecks"> & {
    * @generated from field: repeated lakehouse.v1.Check checks = 3;
    */
   checks: Check[];
+
+  /**
+   * How to run each of them.
+   *
+   * @generated from field: repeated lakehouse.v1.CheckQuery queries = 4;
+   */
+  queries: CheckQuery[];
 };
 
 /**
@@ -164,6 +171,37 @@ export type TableChecks = Message<"lakehouse.v1.TableChecks"> & {
  */
 export const TableChecksSchema: GenMessage<TableChecks> = /*@__PURE__*/
   messageDesc(file_lakehouse_v1_layouts, 3);
+
+/**
+ * @generated from message lakehouse.v1.CheckQuery
+ */
+export type CheckQuery = Message<"lakehouse.v1.CheckQuery"> & {
+  /**
+   * What the check demands, such as `amount is at least 0`.
+   *
+   * @generated from field: string description = 1;
+   */
+  description: string;
+
+  /**
+   * A read that gives one number: the rows that fail, which for `row_count` is 1 or 0.
+   *
+   * @generated from field: string sql = 2;
+   */
+  sql: string;
+
+  /**
+   * @generated from field: bool warn = 3;
+   */
+  warn: boolean;
+};
+
+/**
+ * Describes the message lakehouse.v1.CheckQuery.
+ * Use `create(CheckQuerySchema)` to create a new message.
+ */
+export const CheckQuerySchema: GenMessage<CheckQuery> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_layouts, 4);
 
 /**
  * @generated from message lakehouse.v1.Remark
@@ -199,7 +237,7 @@ export type Remark = Message<"lakehouse.v1.Remark"> & {
  * Use `create(RemarkSchema)` to create a new message.
  */
 export const RemarkSchema: GenMessage<Remark> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_layouts, 4);
+  messageDesc(file_lakehouse_v1_layouts, 5);
 
 /**
  * @generated from message lakehouse.v1.GetLayoutRequest
@@ -216,7 +254,7 @@ export type GetLayoutRequest = Message<"lakehouse.v1.GetLayoutRequest"> & {
  * Use `create(GetLayoutRequestSchema)` to create a new message.
  */
 export const GetLayoutRequestSchema: GenMessage<GetLayoutRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_layouts, 5);
+  messageDesc(file_lakehouse_v1_layouts, 6);
 
 /**
  * @generated from message lakehouse.v1.GetLayoutResponse
@@ -240,7 +278,7 @@ export type GetLayoutResponse = Message<"lakehouse.v1.GetLayoutResponse"> & {
  * Use `create(GetLayoutResponseSchema)` to create a new message.
  */
 export const GetLayoutResponseSchema: GenMessage<GetLayoutResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_layouts, 6);
+  messageDesc(file_lakehouse_v1_layouts, 7);
 
 /**
  * @generated from message lakehouse.v1.SetLayoutRequest
@@ -262,7 +300,7 @@ export type SetLayoutRequest = Message<"lakehouse.v1.SetLayoutRequest"> & {
  * Use `create(SetLayoutRequestSchema)` to create a new message.
  */
 export const SetLayoutRequestSchema: GenMessage<SetLayoutRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_layouts, 7);
+  messageDesc(file_lakehouse_v1_layouts, 8);
 
 /**
  * @generated from message lakehouse.v1.SetLayoutResponse
@@ -279,7 +317,7 @@ export type SetLayoutResponse = Message<"lakehouse.v1.SetLayoutResponse"> & {
  * Use `create(SetLayoutResponseSchema)` to create a new message.
  */
 export const SetLayoutResponseSchema: GenMessage<SetLayoutResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_layouts, 8);
+  messageDesc(file_lakehouse_v1_layouts, 9);
 
 /**
  * @generated from message lakehouse.v1.SetChecksRequest
@@ -313,7 +351,7 @@ export type SetChecksRequest = Message<"lakehouse.v1.SetChecksRequest"> & {
  * Use `create(SetChecksRequestSchema)` to create a new message.
  */
 export const SetChecksRequestSchema: GenMessage<SetChecksRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_layouts, 9);
+  messageDesc(file_lakehouse_v1_layouts, 10);
 
 /**
  * @generated from message lakehouse.v1.SetChecksResponse
@@ -326,7 +364,7 @@ export type SetChecksResponse = Message<"lakehouse.v1.SetChecksResponse"> & {
  * Use `create(SetChecksResponseSchema)` to create a new message.
  */
 export const SetChecksResponseSchema: GenMessage<SetChecksResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_layouts, 10);
+  messageDesc(file_lakehouse_v1_layouts, 11);
 
 /**
  * @generated from message lakehouse.v1.ListChecksRequest
@@ -353,7 +391,7 @@ export type ListChecksRequest = Message<"lakehouse.v1.ListChecksRequest"> & {
  * Use `create(ListChecksRequestSchema)` to create a new message.
  */
 export const ListChecksRequestSchema: GenMessage<ListChecksRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_layouts, 11);
+  messageDesc(file_lakehouse_v1_layouts, 12);
 
 /**
  * @generated from message lakehouse.v1.ListChecksResponse
@@ -375,7 +413,7 @@ export type ListChecksResponse = Message<"lakehouse.v1.ListChecksResponse"> & {
  * Use `create(ListChecksResponseSchema)` to create a new message.
  */
 export const ListChecksResponseSchema: GenMessage<ListChecksResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_layouts, 12);
+  messageDesc(file_lakehouse_v1_layouts, 13);
 
 /**
  * @generated from message lakehouse.v1.LintProjectRequest
@@ -402,7 +440,7 @@ export type LintProjectRequest = Message<"lakehouse.v1.LintProjectRequest"> & {
  * Use `create(LintProjectRequestSchema)` to create a new message.
  */
 export const LintProjectRequestSchema: GenMessage<LintProjectRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_layouts, 13);
+  messageDesc(file_lakehouse_v1_layouts, 14);
 
 /**
  * @generated from message lakehouse.v1.LintProjectResponse
@@ -424,7 +462,7 @@ export type LintProjectResponse = Message<"lakehouse.v1.LintProjectResponse"> & 
  * Use `create(LintProjectResponseSchema)` to create a new message.
  */
 export const LintProjectResponseSchema: GenMessage<LintProjectResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_layouts, 14);
+  messageDesc(file_lakehouse_v1_layouts, 15);
 
 /**
  * A project's layers, the checks on its tables, and how well its tables keep the conventions.
