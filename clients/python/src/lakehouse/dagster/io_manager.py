@@ -1,0 +1,102 @@
+"""Writes assets' frames through the gate, and reads them back."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from dagster import ConfigurableIOManager, InputContext, OutputContext, TableColumn, TableSchema
+
+from lakehouse import Client, WriteMode, WriteResult, quote_name
+from lakehouse.dagster.keys import Table, table_of
+from lakehouse.dagster.partitions import Partitions
+from lakehouse.dagster.resources import LakehouseResource
+from lakehouse.frames import read_frame
+from lakehouse.layout import Layout
+
+
+class LakehouseIOManager(ConfigurableIOManager):
+    """Keeps each asset in the table that its key names.
+
+    An asset's metadata may have `mode` (`replace`, `append` or `merge`), `keys` for a merge, and `partition_column`.
+    An input is a pandas or Polars frame if it is annotated as one, and otherwise an Arrow table.
+    """
+
+    lakehouse: LakehouseResource
+
+    def handle_output(self, context: OutputContext, obj: object) -> None:
+        client, table = self.lakehouse.get_client(), table_of(context.asset_key)
+        mode, keys = _mode_and_keys(context.definition_metadata, table, Layout.of(client))
+        if partitions := Partitions.of(context, context.definition_metadata):
+            writes, snapshot = _write_partitions(client, obj, table, mode, keys, partitions)
+        else:
+            writes = [client.write(obj, str(table), mode=mode, keys=keys)]
+            snapshot = writes[0].snapshot_id
+        for note in dict.fromkeys(note for write in writes for note in write.notes):
+            context.log.debug(note)
+        columns = [TableColumn(column.name, column.type) for column in writes[-1].columns]
+        context.add_output_metadata(
+            {
+                "dagster/table_name": f"{client.project}.{table}",
+                "dagster/column_schema": TableSchema(columns),
+                "rows": sum(write.row_count for write in writes),
+                "snapshot": snapshot,
+                "domain": context.asset_spec.group_name,
+            }
+        )
+
+    def load_input(self, context: InputContext) -> object:
+        client, table = self.lakehouse.get_client(), table_of(context.asset_key)
+        upstream = context.upstream_output.definition_metadata if context.upstream_output else {}
+        partitions = Partitions.of(context, upstream)
+        if not partitions:
+            result = client.query(f"FROM {table.sql}")
+        elif partitions.values or _exists(client, table):
+            result = client.query(f"FROM {table.sql} WHERE {partitions.condition}", [partitions.values])
+        else:
+            # The first partition of an asset that reads its own earlier ones.
+            result = client.query(f"SELECT NULL AS {quote_name(partitions.column)} LIMIT 0")
+        match getattr(context.dagster_type.typing_type, "__module__", "").partition(".")[0]:
+            case "pandas":
+                return result.to_pandas()
+            case "polars":
+                return result.to_polars()
+        return result.to_arrow()
+
+
+def _mode_and_keys(metadata: Mapping[str, Any], table: Table, layout: Layout) -> tuple[WriteMode, list[str]]:
+    is_raw = layout.is_raw(table.schema)
+    mode: WriteMode = metadata.get("mode", "append" if is_raw else "replace")
+    keys = metadata.get("keys", [])
+    if mode not in ("replace", "append", "merge"):
+        raise ValueError(f'The mode of {table} is "{mode}". Choose replace, append or merge.')
+    if is_raw and mode != "append":
+        raise ValueError(f'The mode of {table} is "{mode}", but the layer "{table.schema}" takes only appends.')
+    if (mode == "merge") != bool(keys):
+        raise ValueError(f'Give {table} the mode "merge" and "keys" together.')
+    return mode, [keys] if isinstance(keys, str) else list(keys)
+
+
+def _write_partitions(
+    client: Client, frame: object, table: Table, mode: WriteMode, keys: list[str], partitions: Partitions
+) -> tuple[list[WriteResult], int]:
+    """One commit for each partition. Gives the writes, and the snapshot that has them all."""
+    is_new = not _exists(client, table)
+    writes, snapshot = [], 0
+    for value, rows in partitions.split(read_frame(frame).read_all()):
+        if mode == "merge":
+            write = client.write(rows, str(table), mode=mode, keys=list(dict.fromkeys([*keys, partitions.column])))
+        elif mode == "replace" and len(rows) > 0:
+            write = client.write(rows, str(table), mode="replace-partition", keys=partitions.column)
+        else:
+            write = client.write(rows, str(table))
+        writes.append(write)
+        snapshot = write.snapshot_id
+        # A file without rows can't say which partition it replaces.
+        if mode == "replace" and len(rows) == 0:
+            snapshot = client.execute(f"DELETE FROM {table.sql} WHERE {partitions.condition}", [[value]]).snapshot_id
+    if is_new:
+        client.execute(f"ALTER TABLE {table.sql} SET PARTITIONED BY ({quote_name(partitions.column)})")
+    return writes, snapshot
+
+
+def _exists(client: Client, table: Table) -> bool:
+    return bool(client.execute("FROM information_schema.tables WHERE table_schema = ? AND table_name = ?", table).rows)
