@@ -147,7 +147,7 @@ describe.each([
     expect(owner.call("query", { sql: "SELECT 1", max_rows: 5 })).rejects.toThrow("max_rows"));
 });
 
-test("refuses a request without a token, with another method, or with a number that would change", async () => {
+test("refuses a request without a token, with another method, or with a value that would change", async () => {
   const send = async (request: RequestInit) => {
     const response = await fetch(`${lake.url}/mcp`, request);
     return [response.status, ((await response.json()) as { error: Error }).error.message];
@@ -155,6 +155,10 @@ test("refuses a request without a token, with another method, or with a number t
   const headers = { Authorization: `Bearer ${reader.token}` };
   expect(await send({ method: "POST", body: "{}" })).toEqual([401, "The request has no bearer token."]);
   expect(await send({ headers })).toEqual([405, "This path takes only POST."]);
+  expect(await send({ method: "POST", headers, body: Buffer.from('{"sql": "é"}', "latin1") })).toEqual([
+    400,
+    "The body is not valid UTF-8.",
+  ]);
   expect(await send({ method: "POST", headers, body: "[9007199254740993]" })).toEqual([
     400,
     expect.stringContaining("would change"),

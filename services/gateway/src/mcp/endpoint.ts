@@ -1,7 +1,6 @@
 /** The Model Context Protocol over HTTP. It keeps no session: each request brings its token and gets a server of its own. */
 import type { RequestListener } from "node:http";
 import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
-import { parseStrictJson } from "@lakehouse/rest/strict-json";
 import { type Channel, createClient } from "@lakehouse/rpc/client";
 import { reportFailure } from "@lakehouse/rpc/status";
 import type { Log } from "@lakehouse/runtime/log";
@@ -11,6 +10,7 @@ import { toNodeHandler } from "@modelcontextprotocol/node";
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import type { PublicApi } from "../public-api.ts";
 import { callOf } from "../rest/call.ts";
+import { readBody } from "../rest/decode-request.ts";
 import { WrongMethodError } from "../rest/find-route.ts";
 import { readJsonBody } from "../rest/request-body.ts";
 import { sendError } from "../rest/responses.ts";
@@ -26,7 +26,7 @@ export function createMcpEndpoint(catalog: Channel, driver: Driver, { admit }: P
         if (request.method !== "POST") throw new WrongMethodError(["POST"]);
         await admit(call);
         const { token } = await identity.getCaller({}, call);
-        const body = parseStrictJson(String(await readJsonBody(request)), "The body");
+        const body = readBody(await readJsonBody(request));
         const server = () => createToolServer({ driver, call, report, mayWrite: token?.readOnly === false });
         // The tools never change, and a subscription would keep the gateway from leaving.
         await toNodeHandler(createMcpHandler(server, { maxSubscriptions: 0 }))(request, response, body);

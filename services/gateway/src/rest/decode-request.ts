@@ -34,7 +34,7 @@ export function decodeRequest(route: Route, path: string, query: string, body: U
   }
 }
 
-function readBody(body: Uint8Array): JsonObject {
+export function readBody(body: Uint8Array): JsonObject {
   let text: string;
   try {
     text = utf8.decode(body);
