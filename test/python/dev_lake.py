@@ -58,6 +58,14 @@ class Lake:
         return client
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _tool_homes(tmp_path_factory: pytest.TempPathFactory) -> None:
+    """Dagster's variable only stops the upload. Its CLI would still leave records in the home, to be sent later."""
+    home = tmp_path_factory.mktemp("tools")
+    (home / "dagster.yaml").write_text("telemetry: {enabled: false}\n")
+    os.environ.update(DAGSTER_HOME=str(home), DLT_DATA_DIR=str(home))
+
+
 @pytest.fixture(scope="session")
 def lake(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Lake]:
     folder, port = tmp_path_factory.mktemp("dev"), free_ports(3)
