@@ -799,6 +799,9 @@ importers:
       '@lakehouse/proto':
         specifier: workspace:*
         version: link:../packages/proto
+      '@lakehouse/sql':
+        specifier: workspace:*
+        version: link:../packages/sql
       '@nats-io/jetstream':
         specifier: 3.4.0
         version: 3.4.0

@@ -20,7 +20,7 @@ import { mistakesInGiven } from "./settings.ts";
 
 export interface DevOptions {
   dir: string;
-  /** For HTTP. gRPC takes the next one. */
+  /** For HTTP. gRPC and the Postgres wire take the next two. */
   port: number;
 }
 
@@ -38,7 +38,7 @@ export async function runDev({ dir: givenDir, port }: DevOptions): Promise<void>
     const { log, shutdown, stopping } = lifetime;
     const folder = await openLakeFolder(dir);
     shutdown.add("the folder's lock", folder.release);
-    for (const wanted of [port, port + 1]) await checkPort(wanted);
+    for (const wanted of [port, port + 1, port + 2]) await checkPort(wanted);
     await checkStorage(environment);
     await folder.announce(url);
     const databases = givenDatabases(environment) ?? (await startDatabases(dir, folder.passwords, lifetime));
@@ -61,6 +61,7 @@ export async function runDev({ dir: givenDir, port }: DevOptions): Promise<void>
         ...folder.keys[name],
         LAKEHOUSE_HTTP_PORT: String(port),
         LAKEHOUSE_GRPC_PORT: String(name === "gateway" ? port + 1 : 0),
+        LAKEHOUSE_PGWIRE_PORT: String(port + 2),
         LAKEHOUSE_SCRATCH_DIR: scratch,
       };
       const service = await services[name](variables, shared);
@@ -89,7 +90,7 @@ async function checkPort(port: number): Promise<void> {
   const server = createServer().listen(port, host);
   await once(server, "listening").catch((error) => {
     const problem = error.code === "EADDRINUSE" ? "is in use" : `can't be opened (${error.code})`;
-    throw new StartupError(`Port ${port} ${problem}. Choose another with --port; gRPC takes the one after it.`);
+    throw new StartupError(`Port ${port} ${problem}. Choose another with --port; the two after it are needed too.`);
   });
   await once(server.close(), "close");
 }

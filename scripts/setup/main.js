@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { engine, extension } from "./extensions.js";
-import { icebergServer } from "./iceberg.js";
+import { javaLibraries } from "./jars.js";
 import { helm, kubectl, validator } from "./kubernetes.js";
 import { exclusively } from "./lock.js";
 import { meet } from "./needs.js";
@@ -45,7 +45,7 @@ async function* needsOf(purpose) {
   if (purpose === "dev" || purpose === "drill" || purpose === "python") return;
   yield* [extension("tpch"), seaweed, nats];
   if (purpose === "spark") yield* spark;
-  if (purpose === "soak") yield* [pythonClients, ...icebergServer];
+  if (purpose === "soak") yield* [pythonClients, ...javaLibraries];
 }
 
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => interruption.abort());

@@ -42,7 +42,7 @@ function environment(name, folder, ownSources = []) {
   };
 }
 
-export const pythonClients = environment("the clients of Delta Sharing, Delta and Iceberg", "python");
+export const pythonClients = environment("the clients of Delta Sharing, Delta, Iceberg and Postgres", "python");
 export const pythonTools = environment("Dagster, dlt, dbt and Python's checkers", "python-client", [
   "clients/python/src",
   "clients/dbt/src",

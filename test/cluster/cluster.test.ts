@@ -152,7 +152,7 @@ test("scaling query from 1 to 3 to 1 fails no statement, and the new pods get th
   });
 });
 
-test("with TLS between the services, helm test passes", async () => {
+test("with TLS between the services, helm test passes, and the Postgres wire answers over TLS alone", async () => {
   const folder = await temporaryFolder();
   const request = (name: string, ...args: string[]) =>
     execFileSync(
@@ -177,12 +177,26 @@ test("with TLS between the services, helm test passes", async () => {
     );
   request("ca");
   for (const name of serviceNames) {
-    const hosts = `subjectAltName=DNS:${hostOf(name)},DNS:${hostOf(`${name}-pods`)}`;
+    const names = [name, `${name}-pods`, ...(name === "gateway" ? ["postgres-wire"] : [])];
+    const hosts = `subjectAltName=${names.map((each) => `DNS:${hostOf(each)}`)}`;
     request(name, "-CA", "ca.crt", "-CAkey", "ca.key", "-addext", hosts, "-addext", "basicConstraints=CA:FALSE");
     const files = { "tls.crt": `${name}.crt`, "tls.key": `${name}.key`, "ca.crt": "ca.crt" };
     const from = Object.entries(files).map(([key, file]) => `--from-file=${key}=${join(folder, file)}`);
     await kubectl("create", "secret", "generic", `lakehouse-${name}-tls`, ...from);
   }
-  await deploy("tls.enabled=true", "defaults.stopDelaySeconds=0");
+  await deploy("tls.enabled=true", "postgresWire.tlsSecret=lakehouse-gateway-tls", "defaults.stopDelaySeconds=0");
   await helmTest();
+
+  const login = { host: hostOf("postgres-wire"), user: "admin@localhost", password: token, database: "lake" };
+  const ssl = { ca: await readFile(join(folder, "ca.crt"), "utf8") };
+  const script = `import { createRequire } from "node:module";
+    const { Client } = createRequire("/app/packages/database/")("pg");
+    const { login, ssl } = JSON.parse(process.argv[1]);
+    for (const client of [new Client(login), new Client({ ...login, ssl })]) {
+      const answer = client.connect().then(() => client.query("SELECT 42 AS n"));
+      console.log(await answer.then(({ rows }) => rows[0].n, ({ code }) => code));
+      await client.end();
+    }`;
+  const node = ["node", "--input-type=module", "--eval", script, JSON.stringify({ login, ssl })];
+  expect(await kubectl("exec", "deployment/lakehouse-query", "--", ...node)).toBe("28000\n42\n");
 });

@@ -90,6 +90,10 @@ ingress:
   grpc: { host: "", className: "", tlsSecret: "", annotations: {} }
   sharing: { host: "", className: "", tlsSecret: "", annotations: {} }
 
+# The Postgres wire needs TLS, which the gateway ends itself. With a Secret that has tls.crt and tls.key, the Service
+# <release>-postgres-wire is made, on port 5432.
+postgresWire: { tlsSecret: "", serviceType: ClusterIP, annotations: {} }
+
 networkPolicy:
   enabled: true
   # Peers that may reach the gateway, sharing, and the metrics. If empty, anyone.

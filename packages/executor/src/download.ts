@@ -12,6 +12,7 @@ import { type Column, distinctColumns } from "@lakehouse/sql/types";
 import { positionalNames, runGuarded } from "./guarded-sql.ts";
 import { jsonRow } from "./json-text.ts";
 import type { Transaction } from "./lakes.ts";
+import { postgresCells } from "./postgres-text.ts";
 
 export interface Download {
   rowCount: number;
@@ -62,8 +63,9 @@ export async function download(
 
 function layout(
   columns: Column[],
-  { format, spreadsheetSafe }: FileDelivery,
+  { format, spreadsheetSafe, postgresText }: FileDelivery,
 ): { header: string; list: string; options: string } {
+  if (postgresText) return { header: "", list: postgresCells(columns), options: "FORMAT csv, HEADER false" };
   // Objects and Parquet files can't repeat a name.
   const names = distinctColumns(columns).map(({ name }) => name);
   if (format === FileFormat.JSONL) {

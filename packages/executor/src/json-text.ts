@@ -34,7 +34,7 @@ function enclose(values: string[], keys?: string[]): string {
   return keys ? `concat('{', ${parts.join(", ")}, '}')` : `concat('[', ${parts.join(", ")}, ']')`;
 }
 
-function jsonValue(value: string, type: SqlType, depth: number): string {
+export function jsonValue(value: string, type: SqlType, depth: number): string {
   return `CASE WHEN ${value} IS NULL THEN 'null' ELSE ${jsonPresent(value, type, depth)} END`;
 }
 

@@ -9,6 +9,7 @@ import { explain } from "./explain.ts";
 import { positionalNames, runGuarded } from "./guarded-sql.ts";
 import { jsonRow } from "./json-text.ts";
 import type { Transaction } from "./lakes.ts";
+import { postgresCells } from "./postgres-text.ts";
 
 export interface Result {
   outcome: MessageInitShape<typeof OutcomeSchema>;
@@ -35,6 +36,7 @@ export async function runRead(
   if (read.columnsKey) known?.set(read.columnsKey, columns);
   const outcome = { columns, snapshotId: BigInt(transaction.snapshotId) };
 
+  if (form.case === "columns") return { outcome, data: [] };
   if (form.case === "file") {
     const { rowCount, sizeBytes, data } = await download(
       transaction,
@@ -47,8 +49,10 @@ export async function runRead(
   }
   const { maxRows } = form.value;
   const encoding = form.value.encoding === RowEncoding.PROTOBUF ? "protobuf" : "json";
+  const row =
+    form.value.encoding === RowEncoding.POSTGRES_TEXT ? `json_array(${postgresCells(columns)})` : jsonRow(columns);
   const after = `) AS result(${positionalNames(columns)}) LIMIT ${maxRows + 1}`;
-  const { data, rowCount, truncated } = await runGuarded([`SELECT ${jsonRow(columns)} FROM (`, sql, after], (text) =>
+  const { data, rowCount, truncated } = await runGuarded([`SELECT ${row} FROM (`, sql, after], (text) =>
     engine.ask("rows", { sql: text, parameters, encoding, maxRows, maxBytes: maxRowsBytes }, signal),
   );
   return {

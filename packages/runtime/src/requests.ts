@@ -11,7 +11,7 @@ const requests = counter("lakehouse_requests_total", "Requests that have ended, 
 const durations = histogram("lakehouse_request_duration_seconds", "How long requests took.", ["protocol", "method"]);
 
 export interface Served {
-  protocol: "http" | "grpc";
+  protocol: "http" | "grpc" | "postgres";
   /** The method, never a path. It may be set once it is known. */
   name: string;
   /** The caller's header. */

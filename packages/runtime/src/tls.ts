@@ -4,19 +4,29 @@ import { readFile } from "node:fs/promises";
 import { createSecureContext } from "node:tls";
 import { pemFile, type Settings, withRule } from "./settings.ts";
 
-export const certificateSettings = {
-  LAKEHOUSE_TLS_CERT_FILE: withRule(
-    pemFile.optional().describe("A PEM certificate chain. With it, gRPC and public HTTP are served over TLS."),
-    ({ LAKEHOUSE_TLS_CERT_FILE: cert, LAKEHOUSE_TLS_KEY_FILE: key }) => {
-      if (!cert !== !key) return "LAKEHOUSE_TLS_CERT_FILE and LAKEHOUSE_TLS_KEY_FILE go together: set both or neither";
-      if (!cert || !key || ![cert, key].every((path) => pemFile.safeParse(path).success)) return undefined;
-      return fit({ cert: readFileSync(cert), key: readFileSync(key) })
-        ? undefined
-        : "LAKEHOUSE_TLS_KEY_FILE is not the unencrypted key of the certificate in LAKEHOUSE_TLS_CERT_FILE";
-    },
-  ),
-  LAKEHOUSE_TLS_KEY_FILE: pemFile.optional().describe("Its private key. A secret."),
-};
+type KeyPairSettings<Name extends string> = Record<
+  `LAKEHOUSE_${Name}_${"CERT" | "KEY"}_FILE`,
+  ReturnType<typeof pemFile.optional>
+>;
+
+export function keyPairSettings<Name extends string>(name: Name, purpose: string): KeyPairSettings<Name> {
+  const [certName, keyName] = [`LAKEHOUSE_${name}_CERT_FILE`, `LAKEHOUSE_${name}_KEY_FILE`];
+  return {
+    [certName]: withRule(
+      pemFile.optional().describe(`A PEM certificate chain. ${purpose}`),
+      ({ [certName]: cert, [keyName]: key }) => {
+        if (!cert !== !key) return `${certName} and ${keyName} go together: set both or neither`;
+        if (!cert || !key || ![cert, key].every((path) => pemFile.safeParse(path).success)) return undefined;
+        return fit({ cert: readFileSync(cert), key: readFileSync(key) })
+          ? undefined
+          : `${keyName} is not the unencrypted key of the certificate in ${certName}`;
+      },
+    ),
+    [keyName]: pemFile.optional().describe("Its private key. A secret."),
+  } as KeyPairSettings<Name>;
+}
+
+export const certificateSettings = keyPairSettings("TLS", "With it, gRPC and the public ports are served over TLS.");
 
 export type CertificateSettings = Partial<Settings<typeof certificateSettings>>;
 

@@ -1,4 +1,4 @@
-/** The gateway: public gRPC and REST, in front of the other services. */
+/** The gateway: public gRPC, REST and the Postgres wire, in front of the other services. */
 
 import { openChannel, reach } from "@lakehouse/rpc/client";
 import { createIdentity } from "@lakehouse/rpc/identity";
@@ -9,6 +9,9 @@ import { createShutdown, type RunningService } from "@lakehouse/runtime/service"
 import { type Environment, readSettings } from "@lakehouse/runtime/settings";
 import { createDriver } from "@lakehouse/statements/driver";
 import { createMcpEndpoint } from "./mcp/endpoint.ts";
+import { createLake } from "./postgres/lake.ts";
+import { createLogIn } from "./postgres/login.ts";
+import { startPostgresServer } from "./postgres/server.ts";
 import { createPublicApi } from "./public-api.ts";
 import { errorBody } from "./rest/responses.ts";
 import { settings as shape } from "./settings.ts";
@@ -48,6 +51,8 @@ export async function startGateway(
     shutdown.add("the streams of events", api.endStreams);
     const grpc = await startRpcServer({ settings, implementations: api.implementations, log });
     servers.push(grpc);
+    const logIn = createLogIn(backends.catalog, signIns.admit);
+    servers.push(await startPostgresServer(settings, { lake: createLake(driver, log), logIn, log }));
     const site = createSite(
       backends,
       api,

@@ -1,7 +1,8 @@
 import { callerSettings } from "@lakehouse/rpc/channel";
 import { identitySettings } from "@lakehouse/rpc/identity";
 import { serverSettings } from "@lakehouse/rpc/server";
-import { addressOf, logSettings, port, publicUrlSettings } from "@lakehouse/runtime/settings";
+import { addressOf, count, logSettings, port, publicUrlSettings } from "@lakehouse/runtime/settings";
+import { keyPairSettings } from "@lakehouse/runtime/tls";
 
 export const settings = {
   ...logSettings,
@@ -10,6 +11,9 @@ export const settings = {
   ...identitySettings,
   ...publicUrlSettings,
   LAKEHOUSE_HTTP_PORT: port.default(7300).describe("The port for REST. With 0, any free one."),
+  LAKEHOUSE_PGWIRE_PORT: port.default(7302).describe("The port for the Postgres wire. With 0, any free one."),
+  LAKEHOUSE_PGWIRE_CONNECTIONS: count.default(1000).describe("The most Postgres connections to one gateway."),
+  ...keyPairSettings("PGWIRE", "For the Postgres wire, in place of LAKEHOUSE_TLS_CERT_FILE."),
   LAKEHOUSE_CATALOG_ADDRESS: addressOf("catalog"),
   LAKEHOUSE_QUERY_ADDRESS: addressOf("query"),
   LAKEHOUSE_INGEST_ADDRESS: addressOf("ingest"),

@@ -25,6 +25,7 @@ export interface User {
 export interface Lake {
   url: string;
   grpcAddress: string;
+  postgresPort: number;
   admin: LakehouseClient;
   adminToken: string;
   /** Creates a user, with a token and no grants. */
@@ -97,6 +98,7 @@ export async function startCluster(options: ClusterOptions = {}): Promise<Cluste
           LAKEHOUSE_SHARING_URL: sharingUrls[0] ?? "",
           LAKEHOUSE_HTTP_PORT: String(port),
           LAKEHOUSE_GRPC_PORT: String(port + 1),
+          LAKEHOUSE_PGWIRE_PORT: String(port + 2),
           LAKEHOUSE_SCRATCH_DIR: join(ground.folder, `scratch-${service}-${replica}`),
           ...keys[service],
           ...ground.variables,
@@ -159,6 +161,7 @@ async function connect(ground: Ground, port: number, adminToken: string, tiers: 
   return {
     url,
     grpcAddress: `127.0.0.1:${port + 1}`,
+    postgresPort: port + 2,
     admin,
     adminToken,
     controlUrl,

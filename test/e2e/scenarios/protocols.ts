@@ -4,6 +4,7 @@ import { createClient } from "@lakehouse/client";
 import { connectGrpc } from "../harness/grpc.ts";
 import type { Lake } from "../harness/lake.ts";
 import { connectMcp } from "../harness/mcp.ts";
+import { wireSession } from "./postgres-session.ts";
 
 export interface StatementOptions {
   schema?: string;
@@ -22,11 +23,14 @@ export interface Result {
 export interface Session {
   /** Fails with an error that has a `reason`, a `message` and perhaps a `hint`. */
   query(sql: string, options?: StatementOptions): Promise<Result>;
+  /** How it names one of the engine's types, if not as the engine does. */
+  spell?(type: string): string;
   close?(): void | Promise<void>;
 }
 
-export const protocols: Record<string, (lake: Lake, token: string) => Session | Promise<Session>> = {
+export const protocols: Record<string, (lake: Lake, token: string, user: string) => Session | Promise<Session>> = {
   REST: ({ url }, token) => createClient({ url, token }),
   gRPC: ({ grpcAddress }, token) => connectGrpc(grpcAddress, token),
   MCP: ({ url }, token) => connectMcp(url, token),
+  "the Postgres wire": wireSession,
 };

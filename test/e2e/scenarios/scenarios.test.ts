@@ -73,7 +73,7 @@ afterEach(async () => {
 describe.each(Object.entries(protocols))("through %s", (_, connect) => {
   const sessions = {} as Record<Person, Session>;
   beforeAll(async () => {
-    for (const name of people) sessions[name] = await connect(lake, users[name].token);
+    for (const name of people) sessions[name] = await connect(lake, users[name].token, emailOf(name));
   });
   afterAll(() => Promise.all(people.map((name) => sessions[name].close?.())));
 
@@ -92,7 +92,7 @@ async function runStep(step: Step, sessions: Record<Person, Session>, saved: Map
     const outcome: Outcome = await perform(deed, step.with, users[who], sessions[who], saved).catch(
       ({ reason = "none", message, hint }) => ({ reason, message, hint }),
     );
-    check(step, outcome, `${who}: ${JSON.stringify(deed)}`);
+    check(step, outcome, sessions[who], `${who}: ${JSON.stringify(deed)}`);
     if (step.saves) saved.set(step.saves, String(outcome.rows?.[0]?.[0] ?? outcome.snapshotId));
   }
 }
@@ -111,13 +111,14 @@ async function perform(
   return (await (actions[name] as (given: unknown) => Promise<unknown>)(given)) as Outcome;
 }
 
-function check(step: Step, outcome: Outcome, label: string): void {
+function check(step: Step, outcome: Outcome, { spell = String }: Session, label: string): void {
   const { reason, message, hint = "", columns = [], warnings } = outcome;
   const shown = JSON.stringify(outcome, (_, value) => (typeof value === "bigint" ? String(value) : value));
   const that = (value: unknown) => expect.soft(value, `${label} gave ${shown.slice(0, 500)}`);
   that(reason).toBe(step.error);
   if (step.rows) that(outcome.rows).toEqual(step.rows);
-  if (step.columns) that(columns.map(({ name, type }) => `${name} ${type}`)).toEqual(step.columns);
+  const expected = step.columns?.map((column) => column.replace(/(?<= ).*/, (type) => spell(type)));
+  if (expected) that(columns.map(({ name, type }) => `${name} ${type}`)).toEqual(expected);
   if (step.affected !== undefined) that(outcome.rowsAffected).toBe(step.affected);
   if (step.warns) that(warnings).toEqual(step.warns.map((text) => expect.stringContaining(text)));
   if (step.answer) that(outcome).toMatchObject(step.answer);

@@ -11,6 +11,7 @@ interface Options {
   admin?: boolean;
   auditor?: boolean;
   defaultSchema?: string;
+  writesInTransactions?: boolean;
 }
 
 export function addPrincipalCommands(program: Command): void {
@@ -52,6 +53,8 @@ function addFamily(family: Command, kind: PrincipalKind, noun: string, argument:
   withSettings(onOne("update", `Change a ${noun}`))
     .option("--no-admin", "make it no longer an administrator")
     .option("--no-auditor", "make it no longer an auditor")
+    .option("--writes-in-transactions", "on the Postgres wire, let it write after BEGIN; each write commits at once")
+    .option("--no-writes-in-transactions", "refuse such writes again")
     .action(withLake(update));
   onOne("disable", "Revoke its tokens and stop its statements").action(withLake(setDisabled(true)));
   onOne("enable", "Let it have tokens again").action(withLake(setDisabled(false)));
@@ -65,9 +68,11 @@ function addFamily(family: Command, kind: PrincipalKind, noun: string, argument:
   );
 }
 
-async function update({ lake }: Context, name: string, { admin, auditor, defaultSchema }: Options): Promise<void> {
-  if ((admin ?? auditor ?? defaultSchema) === undefined) throw new CommandError("Give at least one option.");
-  await lake.identity.updatePrincipal({ name, administrator: admin, auditor, defaultSchema });
+async function update({ lake }: Context, name: string, options: Options): Promise<void> {
+  const { admin: administrator, auditor, defaultSchema, writesInTransactions } = options;
+  const changes = { administrator, auditor, defaultSchema, writesInTransactions };
+  if (Object.values(changes).every((value) => value === undefined)) throw new CommandError("Give at least one option.");
+  await lake.identity.updatePrincipal({ name, ...changes });
   note(`Updated ${name}.`);
 }
 

@@ -11,6 +11,10 @@ ingress:
   http: { host: lake.internal.example.com, className: internal, tlsSecret: lake-tls }
   grpc: { host: grpc.lake.internal.example.com, className: internal, tlsSecret: lake-grpc-tls }
   sharing: { host: shares.example.com, className: public, tlsSecret: shares-tls }
+postgresWire:
+  tlsSecret: lake-postgres-tls
+  serviceType: LoadBalancer
+  annotations: { service.beta.kubernetes.io/aws-load-balancer-scheme: internal }
 networkPolicy:
   gatewayFrom: [{ namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: ingress-internal } } }]
   sharingFrom: [{ namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: ingress-public } } }]

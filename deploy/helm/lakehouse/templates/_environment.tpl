@@ -16,6 +16,9 @@
   {{- $_ := set $plain (printf "LAKEHOUSE_%s_ADDRESS" (upper .)) (printf "%s:7301" (include "lakehouse.host" (list $ (print . "-pods")))) -}}
 {{- end -}}
 {{- if not $service.http }}{{ $_ := set $plain "LAKEHOUSE_SCRATCH_DIR" "/scratch" }}{{ end -}}
+{{- if and (eq $service.name "gateway") $.Values.postgresWire.tlsSecret -}}
+  {{- $_ := merge $plain (dict "LAKEHOUSE_PGWIRE_CERT_FILE" "/etc/lakehouse/wire/tls.crt" "LAKEHOUSE_PGWIRE_KEY_FILE" "/etc/lakehouse/wire/tls.key") -}}
+{{- end -}}
 {{- if $.Values.tls.enabled -}}
   {{- $_ := merge $plain (dict "LAKEHOUSE_TLS_CERT_FILE" "/etc/lakehouse/tls/tls.crt" "LAKEHOUSE_TLS_KEY_FILE" "/etc/lakehouse/tls/tls.key") -}}
   {{- if $service.calls }}{{ $_ := set $plain "LAKEHOUSE_TLS_CA_FILE" "/etc/lakehouse/tls/ca.crt" }}{{ end -}}
@@ -81,6 +84,9 @@
 {{- $service := last . -}}
 {{- if $.Values.tls.enabled }}
 tls: { secretName: {{ include "lakehouse.name" $ }}-{{ $service.name }}-tls }
+{{- end }}
+{{- with and (eq $service.name "gateway") $.Values.postgresWire.tlsSecret }}
+wire: { secretName: {{ quote . }} }
 {{- end }}
 {{- $needs := dict "postgres" (ne $service.name "gateway") "storage" (has "storage" $service.holds) "nats" (has "nats" $service.holds) }}
 {{- range $part, $needed := $needs }}

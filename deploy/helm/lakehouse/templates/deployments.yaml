@@ -61,6 +61,9 @@ spec:
           ports:
             - { name: grpc, containerPort: 7301 }
             - { name: metrics, containerPort: 9464 }
+            {{- if eq $name "gateway" }}
+            - { name: postgres, containerPort: 7302 }
+            {{- end }}
             {{- with .http }}
             - { name: http, containerPort: {{ . }} }
             {{- end }}

@@ -25,7 +25,7 @@ spec:
     - ports: [{ port: 9464 }]
       {{ include "lakehouse.admitted" (list $ $policy.metricsFrom) }}
     {{- if .http }}
-    - ports: [{ port: {{ .http }} }{{ if eq $name "gateway" }}, { port: 7301 }{{ end }}]
+    - ports: [{ port: {{ .http }} }{{ if eq $name "gateway" }}, { port: 7301 }, { port: 7302 }{{ end }}]
       {{ include "lakehouse.admitted" (list $ (index $policy (print $name "From"))) }}
     {{- end }}
     {{- range $services }}

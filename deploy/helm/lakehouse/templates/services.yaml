@@ -12,6 +12,22 @@ spec:
   ports:
     - { name: grpc, port: 7301 }
     - { name: metrics, port: 9464 }
+{{- if and (eq $name "gateway") $.Values.postgresWire.tlsSecret }}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  {{- include "lakehouse.metadata" (list $ $name "postgres-wire") | nindent 2 }}
+  annotations: {{ toJson $.Values.postgresWire.annotations }}
+spec:
+  type: {{ $.Values.postgresWire.serviceType }}
+  # A request to cancel comes on a new connection, and must reach the same pod.
+  sessionAffinity: ClientIP
+  selector:
+    {{- include "lakehouse.selector" (list $ $name) | nindent 4 }}
+  ports:
+    - { name: postgres, port: 5432, targetPort: postgres }
+{{- end }}
 {{- if .http }}
 ---
 apiVersion: v1

@@ -25,6 +25,8 @@ export interface Classified extends Pick<Request, "written" | "source" | "parame
 
 export type Decision = { read: PlanWork; warnings: string[] } | WriteDecision;
 
+const readOnlyForms: Record<string, string> = { file: "downloaded", columns: "described" };
+
 export function classify({ text: written, parameters: given }: SqlWork): Classified {
   const source = readSource(written);
   const statement = parseStatement(source);
@@ -42,7 +44,7 @@ export function scopeOf({ lake, caller, expansion }: Asker, work: SqlWork): Scop
   const subject = work.previewAs ? findPrincipal(lake.governance, work.previewAs) : caller;
   const defaultSchema = foldName(work.defaultSchema) || caller.defaultSchema || mainSchema.name;
   Object.assign(expansion.variables, { [variables.user]: subject.name, [variables.schema]: defaultSchema });
-  return { searchPath: [defaultSchema], reader: caller, subject, trail: [] };
+  return { searchPath: [defaultSchema, ...work.furtherSchemas.map(foldName)], reader: caller, subject, trail: [] };
 }
 
 export async function decideSql(asker: Asker, work: SqlWork, { statement, ...text }: Classified): Promise<Decision> {
@@ -55,12 +57,8 @@ export async function decideSql(asker: Asker, work: SqlWork, { statement, ...tex
     return { read: await decideRead(request, statement, work), warnings: await readWarnings(request) };
   requireWritingToken(caller);
   if (work.readOnly) throw new LakehouseError("STATEMENT_NOT_ALLOWED", "This request takes only a read.");
-  if (work.previewAs || work.delivery?.form.case === "file") {
-    throw new LakehouseError(
-      "STATEMENT_NOT_ALLOWED",
-      `Only a read can be ${work.previewAs ? "previewed" : "downloaded"}.`,
-    );
-  }
+  const onlyReads = work.previewAs ? "previewed" : readOnlyForms[work.delivery?.form.case ?? ""];
+  if (onlyReads) throw new LakehouseError("STATEMENT_NOT_ALLOWED", `Only a read can be ${onlyReads}.`);
   const decision =
     statement.class === "write" ? await decideWrite(request, statement) : await decideDefinition(request, statement);
   return spellsToken ? { ...decision, plainValues: false, append: undefined } : decision;

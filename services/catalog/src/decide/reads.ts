@@ -31,7 +31,9 @@ export async function decideRead(
   const guarded = await rewriteQuery(request.expansion, request.source, read.query, request.scope);
   const sql = await withoutNeedlessBarriers(request, read.query, guarded);
   const shortcuts = await shortcutsFor(request, sql.text, read.explain ? undefined : delivery, skipCache);
-  return { case: "read", value: { sql, delivery, explain: read.explain && explainModes[read.explain], ...shortcuts } };
+  // Both modes give the same columns, and only one runs the query.
+  const mode = read.explain === "analyze" && delivery?.form.case !== "columns" ? "analyze" : "plan";
+  return { case: "read", value: { sql, delivery, explain: read.explain && explainModes[mode], ...shortcuts } };
 }
 
 export function withDefaults(delivery: Delivery | undefined): Delivery | undefined {

@@ -36,6 +36,7 @@ interface Rows {
 
 const parts: Record<Exclude<keyof Rows, "version" | "lapsesAt" | "limits">, string> = {
   principals: `id, name, kind, administrator, auditor, disabled, default_schema AS "defaultSchema",
+    writes_in_transactions AS "writesInTransactions",
     personal_schema AS "personalSchema", created_at AS "createdAt"    FROM catalog.principals`,
   groups: "id, name FROM catalog.groups",
   members: `DISTINCT principal_id AS "principalId", id, name

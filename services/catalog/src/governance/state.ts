@@ -36,6 +36,7 @@ export interface Principal extends Actor {
   personalSchema: string | null;
   disabled: boolean;
   defaultSchema: string;
+  writesInTransactions: boolean;
   createdAt: string;
 }
 

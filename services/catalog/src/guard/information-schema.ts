@@ -42,11 +42,7 @@ const builders: Record<string, (lake: Lake, actor: Actor) => string> = {
       { ...tableColumns, ...text("view_definition") },
       readable(lake, actor).flatMap((place) => {
         if (place.relation.kind !== "view") return [];
-        // It names tables that a mere reader may not know of.
-        return {
-          ...identify(lake, place),
-          view_definition: mayChange(lake, actor, place) ? definitionOf(place.relation)?.sql : null,
-        };
+        return { ...identify(lake, place), view_definition: definitionFor(lake, actor, place) };
       }),
     ),
   columns: (lake, actor) =>
@@ -105,6 +101,12 @@ export function columnsFor(
       ? { ...column, type: mask.kind === "digest" ? "VARCHAR" : column.type, nullable: true, default: null }
       : column;
   });
+}
+
+/** A view's SQL names tables that a mere reader may not know of. */
+export function definitionFor(lake: Lake, actor: Actor, place: Occupied): string | undefined {
+  const { relation } = place;
+  return relation.kind === "view" && mayChange(lake, actor, place) ? definitionOf(relation)?.sql : undefined;
 }
 
 function identify({ project }: Lake, { schema, name }: Occupied): Record<string, string> {

@@ -11,6 +11,7 @@ import type { Expansion, Scope } from "./expansion.ts";
 import { readPast, versionMissing } from "./floors.ts";
 import { informationSchema } from "./information-schema.ts";
 import type { Lake } from "./lake.ts";
+import { pgCatalog } from "./pg-catalog.ts";
 import { narrow } from "./policy.ts";
 import { fullName, type Place, pastTable, placesNamed, tableNotFound, withinProject } from "./resolve.ts";
 import { expandView } from "./view.ts";
@@ -23,6 +24,11 @@ export interface Replacement {
   schema: string;
 }
 
+const builtSchemas = new Map([
+  ["information_schema", informationSchema],
+  ["pg_catalog", pgCatalog],
+]);
+
 export async function expandRelation(
   expansion: Expansion,
   parts: string[],
@@ -30,11 +36,10 @@ export async function expandRelation(
   scope: Scope,
 ): Promise<Replacement> {
   const { lake } = expansion;
-  const [first, second = "", ...rest] = withinProject(lake, parts, 2);
-  const listing =
-    first === "information_schema" && rest.length === 0 ? informationSchema(lake, scope.reader, second) : undefined;
+  const [first = "", second = "", ...rest] = withinProject(lake, parts, 2);
+  const listing = rest.length === 0 ? builtSchemas.get(first)?.(lake, scope.reader, second) : undefined;
   if (listing) requireOwnListing(scope);
-  if (listing) return { sql: expansion.hoist(listing), schema: "information_schema" };
+  if (listing) return { sql: expansion.hoist(listing), schema: first };
 
   // A dropped table has only a past.
   const places = placesNamed(lake, parts, scope.searchPath).filter((each) => mayReach(scope, each));

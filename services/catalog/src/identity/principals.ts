@@ -30,6 +30,7 @@ function toMessage({
   auditor,
   disabled,
   defaultSchema,
+  writesInTransactions,
   groups,
   createdAt,
 }: Principal): MessageInitShape<typeof PrincipalSchema> {
@@ -42,6 +43,7 @@ function toMessage({
     auditor,
     disabled,
     defaultSchema,
+    writesInTransactions,
     groups: groups.map((group) => group.name),
     createTime,
   };
@@ -73,6 +75,7 @@ export async function addPrincipal(
     defaultSchema,
     createdAt: row.created_at.toISOString(),
     disabled: false,
+    writesInTransactions: false,
     personalSchema: null,
     groups: [],
   };
@@ -101,6 +104,7 @@ function updated(catalog: Catalog, governance: Governance, request: UpdatePrinci
     administrator: has("administrator", catalog.settings.LAKEHOUSE_ADMINISTRATOR_GROUP),
     auditor: has("auditor", catalog.settings.LAKEHOUSE_AUDITOR_GROUP),
     disabled: request.disabled ?? old.disabled,
+    writesInTransactions: request.writesInTransactions ?? old.writesInTransactions,
     defaultSchema: request.defaultSchema
       ? validName("schema", request.defaultSchema)
       : (request.defaultSchema ?? old.defaultSchema),
@@ -156,12 +160,12 @@ export function principalHandlers(catalog: Catalog): Pick<Handlers<typeof Identi
     },
 
     updatePrincipal(request, call) {
-      const { administrator, auditor, disabled, defaultSchema, unlink } = request;
+      const { administrator, auditor, disabled, defaultSchema, writesInTransactions, unlink } = request;
       const action = `lakehouse.principal.${disabled === undefined ? "update" : disabled ? "disable" : "enable"}`;
       const act = {
         action,
         target: request.name.toLowerCase(),
-        details: { administrator, auditor, defaultSchema, unlink: unlink || undefined },
+        details: { administrator, auditor, defaultSchema, writesInTransactions, unlink: unlink || undefined },
       };
       return change(catalog, call, act, async ({ governance, caller, transaction }) => {
         if (act.target !== caller.name || unlink || (administrator ?? auditor ?? disabled) !== undefined)
@@ -173,7 +177,7 @@ export function principalHandlers(catalog: Catalog): Pick<Handlers<typeof Identi
              WHERE principal_id = $1 AND revoked_at IS NULL AND ($4 OR ($6 AND kind = 'sign_in'))
            ), unclaimed AS (DELETE FROM catalog.group_members WHERE principal_id = $1 AND claimed AND $6)
            UPDATE catalog.principals SET administrator = $2, auditor = $3, disabled = $4, default_schema = $5,
-             subject = CASE WHEN NOT $6 THEN subject END
+             subject = CASE WHEN NOT $6 THEN subject END, writes_in_transactions = $7
            WHERE id = $1`,
           [
             principal.id,
@@ -182,6 +186,7 @@ export function principalHandlers(catalog: Catalog): Pick<Handlers<typeof Identi
             principal.disabled,
             principal.defaultSchema,
             unlink,
+            principal.writesInTransactions,
           ],
         );
         return { principal: toMessage(principal) };

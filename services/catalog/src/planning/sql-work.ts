@@ -7,7 +7,10 @@ export const sqlWork: WorkKind<SqlWork> = (work, { idempotencyKey }) => ({
   known: {
     action: "lakehouse.statement.other",
     sql: work.text,
-    details: work.previewAs ? { previewAs: work.previewAs } : {},
+    details: {
+      ...(work.previewAs && { previewAs: work.previewAs }),
+      ...(work.delivery?.form.case === "columns" && { describeOnly: true }),
+    },
   },
   prepare(caller, facts) {
     const classified = classify(work);

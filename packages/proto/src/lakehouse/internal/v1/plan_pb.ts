@@ -20,7 +20,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/plan.proto.
  */
 export const file_lakehouse_internal_v1_plan: GenFile = /*@__PURE__*/
-  fileDesc("CiBsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbi5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIugICgRQbGFuEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIyCgdwcm9qZWN0GAIgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc25hcHNob3RfaWQYAyABKAMSNQoKZGVwZW5kc19vbhgEIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhYKDmV4cGlyZV90aW1lX21zGAUgASgDEhUKDXRpbWVfbGltaXRfbXMYBiABKAUSPwoKcGFyYW1ldGVycxgHIAMoCzIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlBhcmFtZXRlcnNFbnRyeRISCgpyZXN0cmljdGVkGAggASgIEisKBHJlYWQYCSABKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVhZEgAEi0KBXdyaXRlGAogASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLldyaXRlSAASNgoKY2hlY2tfcm9vdBgQIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1Jvb3RIABIvCgZleHBvcnQYKCABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXhwb3J0SAASLQoFY3Jhd2wYMyABKAsyHC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ3Jhd2xIABIxCgVzcGFyaxg3IAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1JlYWRIABI6CgxpY2ViZXJnX2NvcHkYNCABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuSWNlYmVyZ0NvcHlIABIPCgdhdHRlbXB0GAsgASgFEj0KCXZhcmlhYmxlcxgMIAMoCzIqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlZhcmlhYmxlc0VudHJ5EhUKDXJlYWRzX2hpc3RvcnkYDSABKAgSHQoVbWVldHNfdGVtcGxhdGVfdG9rZW5zGA4gASgIEh0KFXdpdGhob2xkX3ZhbHVlX2Vycm9ycxgPIAEoCBINCgVwYXJ0eRgRIAEoCRIkCgZsaW1pdHMYEiABKAsyFC5sYWtlaG91c2UudjEuTGltaXRzEjMKCnBhc3RfcmVhZHMYFCADKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGFzdFJlYWQSNwoIZGF0YXNldHMYMiADKAsyJS5sYWtlaG91c2UuaW50ZXJuYWwudjEuTW91bnRlZERhdGFzZXQaSQoPUGFyYW1ldGVyc0VudHJ5EgsKA2tleRgBIAEoCRIlCgV2YWx1ZRgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZToCOAEaSAoOVmFyaWFibGVzRW50cnkSCwoDa2V5GAEgASgJEiUKBXZhbHVlGAIgASgLMhYuZ29vZ2xlLnByb3RvYnVmLlZhbHVlOgI4AUIGCgR3b3JrIjEKCFBhc3RSZWFkEhAKCHRhYmxlX2lkGAEgASgDEhMKC3NuYXBzaG90X2lkGAIgASgDIgsKCUNoZWNrUm9vdCIqCgpQcm9qZWN0UmVmEgwKBG5hbWUYASABKAkSDgoGYnVja2V0GAIgASgJIisKCk9iamVjdE5hbWUSDgoGc2NoZW1hGAEgASgJEg0KBXRhYmxlGAIgASgJIj8KA1NxbBIMCgR0ZXh0GAEgASgJEioKBXNwYW5zGAIgAygLMhsubGFrZWhvdXNlLmludGVybmFsLnYxLlNwYW4iPQoEU3BhbhIOCgZvZmZzZXQYASABKAUSFQoNc291cmNlX29mZnNldBgCIAEoBRIOCgZsZW5ndGgYAyABKAUi/QEKBFJlYWQSJwoDc3FsGAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIvCgdleHBsYWluGAIgASgOMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLkV4cGxhaW4SMQoIZGVsaXZlcnkYAyABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkSKgoFc2NhbnMYBCADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2NhbhITCgtwbGFpbl9zY2FucxgFIAEoCBITCgtjb2x1bW5zX2tleRgGIAEoCRISCgpyZXN1bHRfa2V5GAcgASgJIm4KBFNjYW4SDgoGb2Zmc2V0GAEgASgFEhAKCHRhYmxlX2lkGAIgASgDEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCRIlCgdjb2x1bW5zGAUgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbiJ8CghEZWxpdmVyeRIzCgRyb3dzGAEgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLlJvd3NEZWxpdmVyeUgAEjMKBGZpbGUYAiABKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRmlsZURlbGl2ZXJ5SABCBgoEZm9ybSJWCgxSb3dzRGVsaXZlcnkSNAoIZW5jb2RpbmcYASABKA4yIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUm93RW5jb2RpbmcSEAoIbWF4X3Jvd3MYAiABKAUiUgoMRmlsZURlbGl2ZXJ5EigKBmZvcm1hdBgBIAEoDjIYLmxha2Vob3VzZS52MS5GaWxlRm9ybWF0EhgKEHNwcmVhZHNoZWV0X3NhZmUYAiABKAgiqgEKBkV4cG9ydBInCgNzcWwYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEiUKB2NvbHVtbnMYAiADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEg4KBnByZWZpeBgDIAEoCRISCgpmaWxlX2J5dGVzGAQgASgDEhEKCXRhYmxlX2lkcxgFIAMoAxIZChFwYXJ0aXRpb25fY29sdW1ucxgGIAMoCSK6AQoJU3BhcmtSZWFkEgsKA3NxbBgBIAEoCRIvCgV2aWV3cxgCIAMoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1ZpZXcSFAoMY29sdW1uX25hbWVzGAMgAygJEhMKC2FsbF9jb2x1bW5zGAQgASgIEhEKCXRhYmxlX2lkcxgFIAMoAxIxCghkZWxpdmVyeRgGIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZWxpdmVyeSJ0CglTcGFya1ZpZXcSDAoEbmFtZRgBIAEoCRInCgNzcWwYAiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEjAKBXRhYmxlGAMgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlNwYXJrVGFibGUiaQoKU3BhcmtUYWJsZRIKCgJpZBgBIAEoAxIlCgdjb2x1bW5zGAIgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhIYCgtzbmFwc2hvdF9pZBgDIAEoA0gAiAEBQg4KDF9zbmFwc2hvdF9pZCKpAQoLSWNlYmVyZ0NvcHkSCwoDc3FsGAEgASgJEiUKB2NvbHVtbnMYAiADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEjMKBnJlbW90ZRgDIAEoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZW1vdGVBY2Nlc3MSEQoJbmFtZXNwYWNlGAQgASgJEg0KBXRhYmxlGAUgASgJEg8KB3JlcGxhY2UYBiABKAgi0gIKBVdyaXRlEjIKB3RhcmdldHMYASADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIyCgdzb3VyY2VzGAIgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSKgoFc3RlcHMYAyADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3RlcBI3CgtpZGVtcG90ZW5jeRgEIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5JZGVtcG90ZW5jeRISCgpzdGFnZWRfa2V5GAUgASgJEhQKDHBsYWluX3ZhbHVlcxgGIAEoCBItCgZhcHBlbmQYCiABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQXBwZW5kEg4KBnVwa2VlcBgUIAEoCBITCgttZXJnZV9ieXRlcxgVIAEoAyJCCgZBcHBlbmQSDwoHY29sdW1ucxgBIAEoCRInCgNzcWwYAiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsIi8KC0lkZW1wb3RlbmN5EgsKA2tleRgBIAEoCRITCgtmaW5nZXJwcmludBgCIAEoCSKmAgoEU3RlcBIsCgZjaGFuZ2UYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsSAASFAoKZGVmaW5pdGlvbhgCIAEoCUgAEj8KD2NyZWF0ZV90YWJsZV9hcxgDIAEoCzIkLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DcmVhdGVUYWJsZUFzSAASDwoFY2hlY2sYBCABKAlIABI6CgxhbHRlcl9zY2hlbWEYBSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQWx0ZXJTY2hlbWFIABIxCgdyZXdyaXRlGBkgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLlJld3JpdGVIABIRCgl1bmNvdW50ZWQYBiABKAhCBgoEa2luZCKpAQoNQ3JlYXRlVGFibGVBcxIwCgV0YWJsZRgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEg8KB3JlcGxhY2UYAiABKAgSFAoMY29sdW1uX25hbWVzGAMgAygJEikKBXF1ZXJ5GAQgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIUCgx3aXRoX25vX2RhdGEYBSABKAgi/AEKB1Jld3JpdGUSMAoFdGFibGUYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIlCgdjb2x1bW5zGAIgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhIwCgxwYXJ0aXRpb25pbmcYAyADKAsyGi5sYWtlaG91c2UudjEuUGFydGl0aW9uS2V5EgwKBGtleXMYBCADKAkSEgoKZmlsZV9ieXRlcxgFIAEoAxIpCgVxdWVyeRgGIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwSGQoRcmVwbGFjZWRfdGFibGVfaWQYByABKAMiTgoLQWx0ZXJTY2hlbWESDgoGc2NoZW1hGAEgASgJEhIKCG5ld19uYW1lGAIgASgJSAASEQoHY29tbWVudBgDIAEoCUgAQggKBmNoYW5nZSK3AQoHT3V0Y29tZRIlCgdjb2x1bW5zGAEgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhITCgtzbmFwc2hvdF9pZBgCIAEoAxIRCglyb3dfY291bnQYAyABKAMSEQoJdHJ1bmNhdGVkGAQgASgIEg4KBmNhY2hlZBgFIAEoCBIPCgdyZXRyaWVzGAYgASgFEhIKCnNpemVfYnl0ZXMYByABKAMSFQoNZXhwb3J0X3ByZWZpeBgoIAEoCSpJCgdFeHBsYWluEhcKE0VYUExBSU5fVU5TUEVDSUZJRUQQABIQCgxFWFBMQUlOX1BMQU4QARITCg9FWFBMQUlOX0FOQUxZWkUQAipdCgtSb3dFbmNvZGluZxIcChhST1dfRU5DT0RJTkdfVU5TUEVDSUZJRUQQABIVChFST1dfRU5DT0RJTkdfSlNPThABEhkKFVJPV19FTkNPRElOR19QUk9UT0JVRhACYgZwcm90bzM", [file_google_protobuf_struct, file_lakehouse_internal_v1_mounting, file_lakehouse_v1_arrangements, file_lakehouse_v1_limits, file_lakehouse_v1_statements]);
+  fileDesc("CiBsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbi5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIugICgRQbGFuEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIyCgdwcm9qZWN0GAIgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc25hcHNob3RfaWQYAyABKAMSNQoKZGVwZW5kc19vbhgEIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhYKDmV4cGlyZV90aW1lX21zGAUgASgDEhUKDXRpbWVfbGltaXRfbXMYBiABKAUSPwoKcGFyYW1ldGVycxgHIAMoCzIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlBhcmFtZXRlcnNFbnRyeRISCgpyZXN0cmljdGVkGAggASgIEisKBHJlYWQYCSABKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVhZEgAEi0KBXdyaXRlGAogASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLldyaXRlSAASNgoKY2hlY2tfcm9vdBgQIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1Jvb3RIABIvCgZleHBvcnQYKCABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXhwb3J0SAASLQoFY3Jhd2wYMyABKAsyHC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ3Jhd2xIABIxCgVzcGFyaxg3IAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1JlYWRIABI6CgxpY2ViZXJnX2NvcHkYNCABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuSWNlYmVyZ0NvcHlIABIPCgdhdHRlbXB0GAsgASgFEj0KCXZhcmlhYmxlcxgMIAMoCzIqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlZhcmlhYmxlc0VudHJ5EhUKDXJlYWRzX2hpc3RvcnkYDSABKAgSHQoVbWVldHNfdGVtcGxhdGVfdG9rZW5zGA4gASgIEh0KFXdpdGhob2xkX3ZhbHVlX2Vycm9ycxgPIAEoCBINCgVwYXJ0eRgRIAEoCRIkCgZsaW1pdHMYEiABKAsyFC5sYWtlaG91c2UudjEuTGltaXRzEjMKCnBhc3RfcmVhZHMYFCADKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGFzdFJlYWQSNwoIZGF0YXNldHMYMiADKAsyJS5sYWtlaG91c2UuaW50ZXJuYWwudjEuTW91bnRlZERhdGFzZXQaSQoPUGFyYW1ldGVyc0VudHJ5EgsKA2tleRgBIAEoCRIlCgV2YWx1ZRgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZToCOAEaSAoOVmFyaWFibGVzRW50cnkSCwoDa2V5GAEgASgJEiUKBXZhbHVlGAIgASgLMhYuZ29vZ2xlLnByb3RvYnVmLlZhbHVlOgI4AUIGCgR3b3JrIjEKCFBhc3RSZWFkEhAKCHRhYmxlX2lkGAEgASgDEhMKC3NuYXBzaG90X2lkGAIgASgDIgsKCUNoZWNrUm9vdCIqCgpQcm9qZWN0UmVmEgwKBG5hbWUYASABKAkSDgoGYnVja2V0GAIgASgJIisKCk9iamVjdE5hbWUSDgoGc2NoZW1hGAEgASgJEg0KBXRhYmxlGAIgASgJIj8KA1NxbBIMCgR0ZXh0GAEgASgJEioKBXNwYW5zGAIgAygLMhsubGFrZWhvdXNlLmludGVybmFsLnYxLlNwYW4iPQoEU3BhbhIOCgZvZmZzZXQYASABKAUSFQoNc291cmNlX29mZnNldBgCIAEoBRIOCgZsZW5ndGgYAyABKAUi/QEKBFJlYWQSJwoDc3FsGAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIvCgdleHBsYWluGAIgASgOMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLkV4cGxhaW4SMQoIZGVsaXZlcnkYAyABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkSKgoFc2NhbnMYBCADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2NhbhITCgtwbGFpbl9zY2FucxgFIAEoCBITCgtjb2x1bW5zX2tleRgGIAEoCRISCgpyZXN1bHRfa2V5GAcgASgJIm4KBFNjYW4SDgoGb2Zmc2V0GAEgASgFEhAKCHRhYmxlX2lkGAIgASgDEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCRIlCgdjb2x1bW5zGAUgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbiK3AQoIRGVsaXZlcnkSMwoEcm93cxgBIAEoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Sb3dzRGVsaXZlcnlIABIzCgRmaWxlGAIgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLkZpbGVEZWxpdmVyeUgAEjkKB2NvbHVtbnMYAyABKAsyJi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29sdW1uc0RlbGl2ZXJ5SABCBgoEZm9ybSIRCg9Db2x1bW5zRGVsaXZlcnkiVgoMUm93c0RlbGl2ZXJ5EjQKCGVuY29kaW5nGAEgASgOMiIubGFrZWhvdXNlLmludGVybmFsLnYxLlJvd0VuY29kaW5nEhAKCG1heF9yb3dzGAIgASgFImkKDEZpbGVEZWxpdmVyeRIoCgZmb3JtYXQYASABKA4yGC5sYWtlaG91c2UudjEuRmlsZUZvcm1hdBIYChBzcHJlYWRzaGVldF9zYWZlGAIgASgIEhUKDXBvc3RncmVzX3RleHQYAyABKAgiqgEKBkV4cG9ydBInCgNzcWwYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEiUKB2NvbHVtbnMYAiADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEg4KBnByZWZpeBgDIAEoCRISCgpmaWxlX2J5dGVzGAQgASgDEhEKCXRhYmxlX2lkcxgFIAMoAxIZChFwYXJ0aXRpb25fY29sdW1ucxgGIAMoCSK6AQoJU3BhcmtSZWFkEgsKA3NxbBgBIAEoCRIvCgV2aWV3cxgCIAMoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1ZpZXcSFAoMY29sdW1uX25hbWVzGAMgAygJEhMKC2FsbF9jb2x1bW5zGAQgASgIEhEKCXRhYmxlX2lkcxgFIAMoAxIxCghkZWxpdmVyeRgGIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZWxpdmVyeSJ0CglTcGFya1ZpZXcSDAoEbmFtZRgBIAEoCRInCgNzcWwYAiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEjAKBXRhYmxlGAMgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlNwYXJrVGFibGUiaQoKU3BhcmtUYWJsZRIKCgJpZBgBIAEoAxIlCgdjb2x1bW5zGAIgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhIYCgtzbmFwc2hvdF9pZBgDIAEoA0gAiAEBQg4KDF9zbmFwc2hvdF9pZCKpAQoLSWNlYmVyZ0NvcHkSCwoDc3FsGAEgASgJEiUKB2NvbHVtbnMYAiADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEjMKBnJlbW90ZRgDIAEoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZW1vdGVBY2Nlc3MSEQoJbmFtZXNwYWNlGAQgASgJEg0KBXRhYmxlGAUgASgJEg8KB3JlcGxhY2UYBiABKAgi0gIKBVdyaXRlEjIKB3RhcmdldHMYASADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIyCgdzb3VyY2VzGAIgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSKgoFc3RlcHMYAyADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3RlcBI3CgtpZGVtcG90ZW5jeRgEIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5JZGVtcG90ZW5jeRISCgpzdGFnZWRfa2V5GAUgASgJEhQKDHBsYWluX3ZhbHVlcxgGIAEoCBItCgZhcHBlbmQYCiABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQXBwZW5kEg4KBnVwa2VlcBgUIAEoCBITCgttZXJnZV9ieXRlcxgVIAEoAyJCCgZBcHBlbmQSDwoHY29sdW1ucxgBIAEoCRInCgNzcWwYAiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsIi8KC0lkZW1wb3RlbmN5EgsKA2tleRgBIAEoCRITCgtmaW5nZXJwcmludBgCIAEoCSKmAgoEU3RlcBIsCgZjaGFuZ2UYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsSAASFAoKZGVmaW5pdGlvbhgCIAEoCUgAEj8KD2NyZWF0ZV90YWJsZV9hcxgDIAEoCzIkLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DcmVhdGVUYWJsZUFzSAASDwoFY2hlY2sYBCABKAlIABI6CgxhbHRlcl9zY2hlbWEYBSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQWx0ZXJTY2hlbWFIABIxCgdyZXdyaXRlGBkgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLlJld3JpdGVIABIRCgl1bmNvdW50ZWQYBiABKAhCBgoEa2luZCKpAQoNQ3JlYXRlVGFibGVBcxIwCgV0YWJsZRgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEg8KB3JlcGxhY2UYAiABKAgSFAoMY29sdW1uX25hbWVzGAMgAygJEikKBXF1ZXJ5GAQgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIUCgx3aXRoX25vX2RhdGEYBSABKAgi/AEKB1Jld3JpdGUSMAoFdGFibGUYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIlCgdjb2x1bW5zGAIgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhIwCgxwYXJ0aXRpb25pbmcYAyADKAsyGi5sYWtlaG91c2UudjEuUGFydGl0aW9uS2V5EgwKBGtleXMYBCADKAkSEgoKZmlsZV9ieXRlcxgFIAEoAxIpCgVxdWVyeRgGIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwSGQoRcmVwbGFjZWRfdGFibGVfaWQYByABKAMiTgoLQWx0ZXJTY2hlbWESDgoGc2NoZW1hGAEgASgJEhIKCG5ld19uYW1lGAIgASgJSAASEQoHY29tbWVudBgDIAEoCUgAQggKBmNoYW5nZSK3AQoHT3V0Y29tZRIlCgdjb2x1bW5zGAEgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhITCgtzbmFwc2hvdF9pZBgCIAEoAxIRCglyb3dfY291bnQYAyABKAMSEQoJdHJ1bmNhdGVkGAQgASgIEg4KBmNhY2hlZBgFIAEoCBIPCgdyZXRyaWVzGAYgASgFEhIKCnNpemVfYnl0ZXMYByABKAMSFQoNZXhwb3J0X3ByZWZpeBgoIAEoCSpJCgdFeHBsYWluEhcKE0VYUExBSU5fVU5TUEVDSUZJRUQQABIQCgxFWFBMQUlOX1BMQU4QARITCg9FWFBMQUlOX0FOQUxZWkUQAip9CgtSb3dFbmNvZGluZxIcChhST1dfRU5DT0RJTkdfVU5TUEVDSUZJRUQQABIVChFST1dfRU5DT0RJTkdfSlNPThABEhkKFVJPV19FTkNPRElOR19QUk9UT0JVRhACEh4KGlJPV19FTkNPRElOR19QT1NUR1JFU19URVhUEANiBnByb3RvMw", [file_google_protobuf_struct, file_lakehouse_internal_v1_mounting, file_lakehouse_v1_arrangements, file_lakehouse_v1_limits, file_lakehouse_v1_statements]);
 
 /**
  * A statement after the chokepoint. It travels only sealed.
@@ -443,6 +443,12 @@ export type Delivery = Message<"lakehouse.internal.v1.Delivery"> & {
      */
     value: FileDelivery;
     case: "file";
+  } | {
+    /**
+     * @generated from field: lakehouse.internal.v1.ColumnsDelivery columns = 3;
+     */
+    value: ColumnsDelivery;
+    case: "columns";
   } | { case: undefined; value?: undefined };
 };
 
@@ -452,6 +458,21 @@ export type Delivery = Message<"lakehouse.internal.v1.Delivery"> & {
  */
 export const DeliverySchema: GenMessage<Delivery> = /*@__PURE__*/
   messageDesc(file_lakehouse_internal_v1_plan, 9);
+
+/**
+ * The read is bound and not run.
+ *
+ * @generated from message lakehouse.internal.v1.ColumnsDelivery
+ */
+export type ColumnsDelivery = Message<"lakehouse.internal.v1.ColumnsDelivery"> & {
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.ColumnsDelivery.
+ * Use `create(ColumnsDeliverySchema)` to create a new message.
+ */
+export const ColumnsDeliverySchema: GenMessage<ColumnsDelivery> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_plan, 10);
 
 /**
  * @generated from message lakehouse.internal.v1.RowsDelivery
@@ -473,7 +494,7 @@ export type RowsDelivery = Message<"lakehouse.internal.v1.RowsDelivery"> & {
  * Use `create(RowsDeliverySchema)` to create a new message.
  */
 export const RowsDeliverySchema: GenMessage<RowsDelivery> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 10);
+  messageDesc(file_lakehouse_internal_v1_plan, 11);
 
 /**
  * @generated from message lakehouse.internal.v1.FileDelivery
@@ -488,6 +509,13 @@ export type FileDelivery = Message<"lakehouse.internal.v1.FileDelivery"> & {
    * @generated from field: bool spreadsheet_safe = 2;
    */
   spreadsheetSafe: boolean;
+
+  /**
+   * CSV with no header, and with values as Postgres spells them.
+   *
+   * @generated from field: bool postgres_text = 3;
+   */
+  postgresText: boolean;
 };
 
 /**
@@ -495,7 +523,7 @@ export type FileDelivery = Message<"lakehouse.internal.v1.FileDelivery"> & {
  * Use `create(FileDeliverySchema)` to create a new message.
  */
 export const FileDeliverySchema: GenMessage<FileDelivery> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 11);
+  messageDesc(file_lakehouse_internal_v1_plan, 12);
 
 /**
  * Writes a query's rows under the project's root, as Parquet in Delta's types, for a share or a published copy.
@@ -547,7 +575,7 @@ export type Export = Message<"lakehouse.internal.v1.Export"> & {
  * Use `create(ExportSchema)` to create a new message.
  */
 export const ExportSchema: GenMessage<Export> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 12);
+  messageDesc(file_lakehouse_internal_v1_plan, 13);
 
 /**
  * A query that Spark runs, over temporary views.
@@ -597,7 +625,7 @@ export type SparkRead = Message<"lakehouse.internal.v1.SparkRead"> & {
  * Use `create(SparkReadSchema)` to create a new message.
  */
 export const SparkReadSchema: GenMessage<SparkRead> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 13);
+  messageDesc(file_lakehouse_internal_v1_plan, 14);
 
 /**
  * @generated from message lakehouse.internal.v1.SparkView
@@ -628,7 +656,7 @@ export type SparkView = Message<"lakehouse.internal.v1.SparkView"> & {
  * Use `create(SparkViewSchema)` to create a new message.
  */
 export const SparkViewSchema: GenMessage<SparkView> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 14);
+  messageDesc(file_lakehouse_internal_v1_plan, 15);
 
 /**
  * @generated from message lakehouse.internal.v1.SparkTable
@@ -657,7 +685,7 @@ export type SparkTable = Message<"lakehouse.internal.v1.SparkTable"> & {
  * Use `create(SparkTableSchema)` to create a new message.
  */
 export const SparkTableSchema: GenMessage<SparkTable> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 15);
+  messageDesc(file_lakehouse_internal_v1_plan, 16);
 
 /**
  * Writes a query's rows to a remote, as an Iceberg table.
@@ -701,7 +729,7 @@ export type IcebergCopy = Message<"lakehouse.internal.v1.IcebergCopy"> & {
  * Use `create(IcebergCopySchema)` to create a new message.
  */
 export const IcebergCopySchema: GenMessage<IcebergCopy> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 16);
+  messageDesc(file_lakehouse_internal_v1_plan, 17);
 
 /**
  * Steps that commit together or not at all.
@@ -774,7 +802,7 @@ export type Write = Message<"lakehouse.internal.v1.Write"> & {
  * Use `create(WriteSchema)` to create a new message.
  */
 export const WriteSchema: GenMessage<Write> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 17);
+  messageDesc(file_lakehouse_internal_v1_plan, 18);
 
 /**
  * @generated from message lakehouse.internal.v1.Append
@@ -800,7 +828,7 @@ export type Append = Message<"lakehouse.internal.v1.Append"> & {
  * Use `create(AppendSchema)` to create a new message.
  */
 export const AppendSchema: GenMessage<Append> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 18);
+  messageDesc(file_lakehouse_internal_v1_plan, 19);
 
 /**
  * Both are SHA-256 digests in hex, since no user's text may go into a commit's metadata.
@@ -824,7 +852,7 @@ export type Idempotency = Message<"lakehouse.internal.v1.Idempotency"> & {
  * Use `create(IdempotencySchema)` to create a new message.
  */
 export const IdempotencySchema: GenMessage<Idempotency> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 19);
+  messageDesc(file_lakehouse_internal_v1_plan, 20);
 
 /**
  * @generated from message lakehouse.internal.v1.Step
@@ -890,7 +918,7 @@ export type Step = Message<"lakehouse.internal.v1.Step"> & {
  * Use `create(StepSchema)` to create a new message.
  */
 export const StepSchema: GenMessage<Step> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 20);
+  messageDesc(file_lakehouse_internal_v1_plan, 21);
 
 /**
  * The executor learns the query's types first, so that it can store each without loss.
@@ -929,7 +957,7 @@ export type CreateTableAs = Message<"lakehouse.internal.v1.CreateTableAs"> & {
  * Use `create(CreateTableAsSchema)` to create a new message.
  */
 export const CreateTableAsSchema: GenMessage<CreateTableAs> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 21);
+  messageDesc(file_lakehouse_internal_v1_plan, 22);
 
 /**
  * Writes rows into a table in order: by partition, then by the keys, in one file for each range of the first key.
@@ -986,7 +1014,7 @@ export type Rewrite = Message<"lakehouse.internal.v1.Rewrite"> & {
  * Use `create(RewriteSchema)` to create a new message.
  */
 export const RewriteSchema: GenMessage<Rewrite> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 22);
+  messageDesc(file_lakehouse_internal_v1_plan, 23);
 
 /**
  * DuckDB has no SQL for these, so they are committed to DuckLake's tables directly. It is a write's only step.
@@ -1024,7 +1052,7 @@ export type AlterSchema = Message<"lakehouse.internal.v1.AlterSchema"> & {
  * Use `create(AlterSchemaSchema)` to create a new message.
  */
 export const AlterSchemaSchema: GenMessage<AlterSchema> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 23);
+  messageDesc(file_lakehouse_internal_v1_plan, 24);
 
 /**
  * How a plan that succeeded ended.
@@ -1084,7 +1112,7 @@ export type Outcome = Message<"lakehouse.internal.v1.Outcome"> & {
  * Use `create(OutcomeSchema)` to create a new message.
  */
 export const OutcomeSchema: GenMessage<Outcome> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 24);
+  messageDesc(file_lakehouse_internal_v1_plan, 25);
 
 /**
  * @generated from enum lakehouse.internal.v1.Explain
@@ -1139,6 +1167,13 @@ export const RowEncoding = {
    * @generated from enum value: ROW_ENCODING_PROTOBUF = 2;
    */
   PROTOBUF: 2,
+
+  /**
+   * A JSON array of arrays of texts, as Postgres spells them.
+   *
+   * @generated from enum value: ROW_ENCODING_POSTGRES_TEXT = 3;
+   */
+  POSTGRES_TEXT: 3,
 } as const;
 
 /**

@@ -1,0 +1,1 @@
+ALTER TABLE catalog.principals ADD writes_in_transactions boolean NOT NULL DEFAULT false;

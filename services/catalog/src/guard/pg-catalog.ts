@@ -1,0 +1,139 @@
+/** `pg_catalog`, built for each caller from what they may read. Pure. */
+import { hash } from "node:crypto";
+import { inlineRows } from "@lakehouse/sql/inline-rows";
+import { type CatalogTable, catalogTables, isCatalogTable, systemOids } from "@lakehouse/sql/postgres/catalog-tables";
+import { describeType, postgresTypes } from "@lakehouse/sql/postgres/types";
+import type { Json } from "@lakehouse/sql/quote";
+import { seesProject } from "../governance/access.ts";
+import { actorById } from "../governance/actors.ts";
+import type { Actor, SchemaRules } from "../governance/state.ts";
+import { columnsFor, definitionFor, visibleSchemas } from "./information-schema.ts";
+import type { Lake } from "./lake.ts";
+import { fullName, readable } from "./resolve.ts";
+
+type Row = Partial<Record<string, Json>>;
+type Seen = ReturnType<typeof seenBy>;
+
+const heapOid = 2;
+const firstUserOid = 16_384;
+
+/** An object's number comes from its name, so it outlasts a rebuild and tells nothing of what is hidden. */
+function numbering(): (name: string) => number {
+  const taken = new Set<number>();
+  return (name) => {
+    let oid = firstUserOid + (hash("sha256", name, "buffer").readUInt32BE() >>> 2);
+    while (taken.has(oid)) oid++;
+    taken.add(oid);
+    return oid;
+  };
+}
+
+function seenBy(lake: Lake, actor: Actor) {
+  const number = numbering();
+  const ownerOf = ({ ownerId }: SchemaRules): string => actorById(lake.governance, ownerId)?.name ?? "";
+  const visible = visibleSchemas(lake, actor);
+  const roles = new Map([...new Set([actor.name, ...visible.map(ownerOf)])].map((name) => [name, number(`@${name}`)]));
+  const schemas = new Map(
+    visible.map((schema) => [schema.name, { oid: number(schema.name), owner: ownerOf(schema), name: schema.name }]),
+  );
+  const relations = readable(lake, actor).map((place) => {
+    const { oid: schemaOid, owner = "" } = schemas.get(place.schema.name) ?? {};
+    const isView = place.relation.kind === "view";
+    return { ...place, oid: number(fullName(place)), schemaOid, owner, isView };
+  });
+  const principal = lake.governance.principals.get(actor.id);
+  return { lake, actor, principal, number, roles, schemas: [...schemas.values()], relations };
+}
+
+function columnsSeen({ lake, actor, relations }: Seen) {
+  return relations.flatMap((place) =>
+    columnsFor(lake, actor, place).map((column, index) => ({ ...column, table: place.oid, position: index + 1 })),
+  );
+}
+
+/** The other tables are empty, because a lake has no such objects. */
+const builders: Partial<Record<CatalogTable, (seen: Seen) => Row[]>> = {
+  pg_am: () => [{ oid: heapOid, amname: "heap", amtype: "t" }],
+  pg_settings: () => [{ name: "max_index_keys", setting: "32" }],
+  pg_roles: ({ roles }) =>
+    [...roles].flatMap(([rolname, oid]) => (rolname ? { oid, rolname, rolcanlogin: true, rolconnlimit: -1 } : [])),
+  pg_database: ({ lake, principal, number }) =>
+    [...lake.governance.projects.values()]
+      .filter((project) => project === lake.project || (principal && seesProject(principal, project)))
+      .map(({ name }) => ({
+        ...{ oid: number(`/${name}`), datname: name, encoding: 6, datallowconn: true, datconnlimit: -1 },
+        ...{ datlocprovider: "c", datcollate: "C", datctype: "C" },
+      })),
+  pg_namespace: ({ schemas, roles }) => [
+    { oid: systemOids.pg_catalog, nspname: "pg_catalog" },
+    ...schemas.map(({ oid, name, owner }) => ({ oid, nspname: name, nspowner: roles.get(owner) })),
+  ],
+  pg_class: ({ relations, roles }) =>
+    relations.map(({ oid, name, schemaOid, owner, isView }) => ({
+      ...{ oid, relname: name, relnamespace: schemaOid, relowner: roles.get(owner), relkind: isView ? "v" : "r" },
+      ...{ relam: isView ? 0 : heapOid, reltuples: -1, relpersistence: "p", relreplident: "d", relispopulated: true },
+    })),
+  pg_tables: ({ relations }) =>
+    relations.flatMap(({ schema, name, owner, isView }) =>
+      isView ? [] : { schemaname: schema.name, tablename: name, tableowner: owner },
+    ),
+  pg_views: ({ lake, actor, relations }) =>
+    relations
+      .filter(({ isView }) => isView)
+      .map((place) => ({
+        ...{ schemaname: place.schema.name, viewname: place.name, viewowner: place.owner },
+        definition: definitionFor(lake, actor, place),
+      })),
+  pg_attribute: (seen) =>
+    columnsSeen(seen).map((column) => {
+      const { type, modifier } = describeType(column.type);
+      return {
+        ...{ attrelid: column.table, attname: column.name, attnum: column.position, attislocal: true },
+        ...{ atttypid: type.oid, attlen: type.size, atttypmod: modifier, attndims: type.element ? 1 : 0 },
+        ...{ attnotnull: column.nullable === false, atthasdef: Boolean(column.default), attstattarget: -1 },
+        ...{ attidentity: "", attgenerated: "", attcompression: "", attstorage: "p" },
+      };
+    }),
+  pg_attrdef: (seen) =>
+    columnsSeen(seen).flatMap(({ table, position, default: adbin }) =>
+      adbin ? { adrelid: table, adnum: position, adbin } : [],
+    ),
+  pg_description: (seen) =>
+    [
+      ...seen.schemas.map(({ oid, name }) => ({
+        ...{ objoid: oid, classoid: systemOids.pg_namespace },
+        description: seen.lake.shape.schemas.get(name)?.comment,
+      })),
+      ...seen.relations.map(({ oid, relation }) => ({
+        ...{ objoid: oid, classoid: systemOids.pg_class },
+        description: relation.comment,
+      })),
+      ...columnsSeen(seen).map(({ table, position, comment }) => ({
+        ...{ objoid: table, classoid: systemOids.pg_class, objsubid: position },
+        description: comment,
+      })),
+    ].filter(({ description }) => description),
+  pg_type: () =>
+    postgresTypes.map(({ oid, name, size, category, arrayOid, element }) => ({
+      ...{ oid, typname: name, typnamespace: systemOids.pg_catalog, typlen: size, typcategory: category },
+      ...{ typtype: "b", typisdefined: true, typdelim: ",", typelem: element?.oid, typarray: arrayOid, typtypmod: -1 },
+      ...{ typinput: element ? "array_in" : `${name}in`, typreceive: element ? "array_recv" : `${name}recv` },
+    })),
+};
+
+/** Postgres has zero and false where a number or a flag says nothing. */
+const blanks: Row = { BIGINT: 0, INTEGER: 0, BOOLEAN: false };
+
+/** A query that gives one of its tables. Undefined if it has none of that name. */
+export function pgCatalog(lake: Lake, actor: Actor, table: string): string | undefined {
+  if (!isCatalogTable(table)) return undefined;
+  const columns = Object.entries(catalogTables[table]);
+  const rows = builders[table]?.(seenBy(lake, actor)) ?? [];
+  // A column that no row sets is one constant, which keeps the text short for a project of thousands of tables.
+  const given = columns.filter(([name], index) => index === 0 || rows.some((row) => row[name] != null));
+  const list = columns.map(([name, type]) => {
+    const value = given.some(([each]) => each === name) ? name : "NULL";
+    return `coalesce(${value}, ${blanks[type] ?? "NULL"})::${type} AS ${name}`;
+  });
+  return `SELECT ${list.join(", ")} FROM (${inlineRows(Object.fromEntries(given), rows)})`;
+}

@@ -1,0 +1,123 @@
+/** Tells the statements that the gateway answers itself from those that go to the lake. Pure. */
+import { Cursor } from "@lakehouse/sql/cursor";
+import { quoteName } from "@lakehouse/sql/quote";
+import { readSource } from "@lakehouse/sql/source";
+import { splitStatements } from "@lakehouse/sql/split";
+import { parseStatement } from "@lakehouse/sql/statement";
+import { initialVariables } from "./variables.ts";
+
+/** With no value, it goes back to the connection's first. */
+export type Assignment = [name: string, value: string | undefined];
+
+export type SessionCommand =
+  | { kind: "set"; local: boolean; assignments: Assignment[]; tag: string }
+  | { kind: "show"; name: string }
+  | { kind: "begin"; assignments: Assignment[] }
+  | { kind: "commit" | "rollback" }
+  | { kind: "savepoint" | "release" | "rollbackTo"; name: string };
+
+export type Command =
+  | SessionCommand
+  | { kind: "empty" | "discard" }
+  /** With no name, all of them. */
+  | { kind: "deallocate"; name: string | undefined }
+  | { kind: "read" }
+  /** `counted` says that the count of rows follows the tag. */
+  | { kind: "write"; tag: string; counted: boolean };
+
+/** A text's one statement stays whole, so that an error's position is one in the client's own text. */
+export function statementsIn(text: string): string[] {
+  const { statements, rest } = splitStatements(text);
+  const all = rest ? [...statements, rest] : statements;
+  return all.length === 1 && !/^\s*;/.test(text) ? [text] : all;
+}
+
+export function commandOf(sql: string): Command {
+  try {
+    const cursor = new Cursor(readSource(sql));
+    const command = takeOwn(cursor);
+    if (command && cursor.done) return command;
+    const statement = parseStatement(cursor.source);
+    if (statement.class === "read") return { kind: "read" };
+    const counted = statement.class === "write" && statement.kind !== "truncate";
+    if (counted) return { kind: "write", counted, tag: statement.kind.toUpperCase().replace("INSERT", "INSERT 0") };
+    const [verb, ...words] = cursor.source.tokens.slice(0, 4).map(({ value }) => value.toUpperCase());
+    const object = words.find((word) => ["VIEW", "SCHEMA"].includes(word)) ?? "TABLE";
+    return { kind: "write", counted, tag: verb === "COMMENT" ? verb : `${verb} ${object}` };
+  } catch {
+    // Catalog will refuse it for the same reason, and keep a record of that.
+    return { kind: "read" };
+  }
+}
+
+function takeOwn(cursor: Cursor): Command | undefined {
+  const name = (): string => {
+    const value = cursor.peek()?.value ?? "";
+    cursor.identifier();
+    return value;
+  };
+  if (cursor.accept("set")) return takeSet(cursor);
+  if (cursor.accept("reset")) {
+    const names = cursor.accept("all") ? Object.keys(initialVariables) : [takeVariable(cursor)];
+    return { kind: "set", local: false, assignments: names.map((each) => [each, undefined]), tag: "RESET" };
+  }
+  if (cursor.accept("show")) {
+    const variable = takeVariable(cursor);
+    return Object.hasOwn(initialVariables, variable) ? { kind: "show", name: variable } : undefined;
+  }
+  if (cursor.accept("begin work", "begin transaction", "begin", "start transaction")) {
+    return { kind: "begin", assignments: takeModes(cursor, "") };
+  }
+  const commits = cursor.accept("commit", "end");
+  if (commits || cursor.accept("rollback", "abort")) {
+    cursor.accept("work", "transaction");
+    if (!commits && cursor.accept("to savepoint", "to")) return { kind: "rollbackTo", name: name() };
+    return { kind: commits ? "commit" : "rollback" };
+  }
+  if (cursor.accept("savepoint")) return { kind: "savepoint", name: name() };
+  if (cursor.accept("release savepoint", "release")) return { kind: "release", name: name() };
+  if (cursor.accept("deallocate prepare", "deallocate")) {
+    return { kind: "deallocate", name: cursor.accept("all") ? undefined : name() };
+  }
+  return cursor.accept("discard all") ? { kind: "discard" } : undefined;
+}
+
+function takeVariable(cursor: Cursor): string {
+  if (cursor.accept("time zone")) return "timezone";
+  if (cursor.accept("transaction isolation level")) return "transaction_isolation";
+  if (cursor.accept("names")) return "client_encoding";
+  if (cursor.accept("schema")) return "search_path";
+  return cursor.accept("session authorization") ? "role" : cursor.name().parts.join(".").toLowerCase();
+}
+
+function takeSet(cursor: Cursor): Command {
+  const set = (local: boolean, assignments: Assignment[]): Command => ({ kind: "set", local, assignments, tag: "SET" });
+  if (cursor.accept("session characteristics as transaction")) return set(false, takeModes(cursor, "default_"));
+  if (cursor.accept("transaction")) return set(true, takeModes(cursor, ""));
+  const local = cursor.accept("local");
+  if (!cursor.sees("session authorization")) cursor.accept("session");
+  const name = takeVariable(cursor);
+  cursor.accept("to", "=");
+  if (cursor.accept("default", "local")) return set(local, [[name, undefined]]);
+  const values = cursor.list(() => {
+    const { kind, value = "" } = cursor.peek() ?? {};
+    const { start, end } = cursor.fragment("a value", ",");
+    if (kind !== "quoted" && kind !== "string") return cursor.source.text.slice(start, end);
+    const text = kind === "quoted" ? value : value.replace(/^e?'|'$/gi, "").replaceAll("''", "'");
+    return name === "search_path" ? quoteName(text) : text;
+  });
+  return set(local, [[name, values.join(", ")]]);
+}
+
+const levels = ["read committed", "read uncommitted", "repeatable read", "serializable"];
+
+function takeModes(cursor: Cursor, prefix: string): Assignment[] {
+  const assignments: Assignment[] = [];
+  for (;;) {
+    const level = levels.find((each) => cursor.accept(`isolation level ${each}`));
+    if (level) assignments.push([`${prefix}transaction_isolation`, level]);
+    else if (cursor.accept("read only")) assignments.push([`${prefix}transaction_read_only`, "on"]);
+    else if (cursor.accept("read write")) assignments.push([`${prefix}transaction_read_only`, "off"]);
+    else if (!cursor.accept(",", "not deferrable", "deferrable")) return assignments;
+  }
+}

@@ -1,0 +1,100 @@
+/** Sends a Postgres client's statements the way of all others. */
+import { hash, randomUUID } from "node:crypto";
+import { fromJson, type MessageInitShape } from "@bufbuild/protobuf";
+import { ValueSchema } from "@bufbuild/protobuf/wkt";
+import { type DeliverySchema, RowEncoding } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import { reportFailure } from "@lakehouse/rpc/status";
+import type { Log } from "@lakehouse/runtime/log";
+import { serveRequest } from "@lakehouse/runtime/requests";
+import { fromPostgres } from "@lakehouse/sql/postgres/dialect";
+import { describeType } from "@lakehouse/sql/postgres/types";
+import { skeletonOf } from "@lakehouse/sql/skeleton";
+import type { Driver, StatementResult } from "@lakehouse/statements/driver";
+import { LRUCache } from "lru-cache";
+import type { WireColumn } from "./backend.ts";
+import type { Login } from "./login.ts";
+import { type Given, type Placeholders, withParameters } from "./parameters.ts";
+import { type Chunks, csvRows, textRows } from "./rows.ts";
+import { previewAs, searchPathOf, type Variables } from "./variables.ts";
+import { WireError } from "./wire-error.ts";
+
+export interface Asked {
+  login: Login;
+  variables: Variables;
+  sql: string;
+  placeholders: Placeholders;
+  values: Given[];
+  signal: AbortSignal;
+}
+
+export interface Answered {
+  columns: WireColumn[];
+  rowCount: number;
+  warnings: string[];
+  chunks: Chunks;
+}
+
+export type Lake = Record<"describe" | "read" | "write", (asked: Asked) => Promise<Answered>>;
+
+type Form = NonNullable<MessageInitShape<typeof DeliverySchema>["form"]>;
+
+const fewRows = 10_000;
+const inMemory: Form = { case: "rows", value: { encoding: RowEncoding.POSTGRES_TEXT, maxRows: fewRows } };
+const spooled: Form = { case: "file", value: { postgresText: true } };
+
+export function createLake(driver: Driver, log: Log): Lake {
+  /** Reads that last had few rows. Those skip the spool file and can be cached, but run again if they have grown. */
+  const small = new LRUCache<string, true>({ max: 10_000 });
+
+  async function run({ login, variables, sql, placeholders, values, signal }: Asked, form: Form) {
+    const { token, peer, project, processId } = login;
+    const call = { token, peer, signal, requestId: randomUUID() };
+    const searchPath = searchPathOf(variables, login.defaultSchema);
+    // No schema has this name, so an empty path finds nothing.
+    const [defaultSchema = "pg_catalog", ...furtherSchemas] = searchPath;
+    const bound = withParameters(sql, placeholders, values);
+    const text = fromPostgres(bound.text, { processId, searchPath, settings: variables });
+    const parameters = fromJson(ValueSchema, bound.parameters);
+    const value = {
+      text,
+      parameters,
+      defaultSchema,
+      furtherSchemas,
+      previewAs: variables[previewAs],
+      delivery: { form },
+    };
+    const request = { project, work: { case: "sql", value } as const, timeoutMs: Number(variables.statement_timeout) };
+    try {
+      const served = { protocol: "postgres", name: "ExecuteStatement", traceparent: undefined } as const;
+      return await serveRequest({ ...served }, () => driver.run(request, call));
+    } catch (thrown) {
+      const error = reportFailure(thrown, log, "postgres", call.requestId);
+      const position = text === sql && error.position ? [...sql.slice(0, error.position.offset)].length + 1 : undefined;
+      const detail = error.code === "INTERNAL" ? `The request id is ${call.requestId}.` : undefined;
+      throw Object.assign(WireError.of(error), { position, detail });
+    }
+  }
+
+  return {
+    describe: async (asked) => answer(await run(asked, { case: "columns", value: {} }), []),
+    write: async (asked) => answer(await run(asked, inMemory), []),
+    async read(asked) {
+      const key = hash("sha256", `${asked.login.name} ${asked.login.project} ${skeletonOf(asked.sql).text}`);
+      const quick = small.get(key) && (await run(asked, inMemory));
+      if (quick && !quick.outcome.truncated) {
+        return answer(quick, textRows(JSON.parse(Buffer.concat(await Array.fromAsync(quick.data)).toString())));
+      }
+      // Reading it to its end frees it.
+      if (quick) await Array.fromAsync(quick.data);
+      const whole = await run(asked, spooled);
+      const { columns, rowCount, sizeBytes } = whole.outcome;
+      small.set(key, (rowCount <= fewRows && sizeBytes <= 2 ** 20) || undefined);
+      return answer(whole, csvRows(whole.data, columns.length, Number(rowCount)));
+    },
+  };
+}
+
+function answer({ outcome, warnings }: StatementResult, chunks: Chunks): Answered {
+  const columns = outcome.columns.map(({ name, type }) => ({ name, ...describeType(type) }));
+  return { columns, rowCount: Number(outcome.rowCount), warnings, chunks };
+}

@@ -1,0 +1,130 @@
+/** The Postgres wire's listener: TLS, the login, cancellation, and how it drains. */
+import { randomInt, randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type Socket } from "node:net";
+import { createSecureContext, TLSSocket } from "node:tls";
+import { reportFailure } from "@lakehouse/rpc/status";
+import type { Log } from "@lakehouse/runtime/log";
+import { type Settings, StartupError } from "@lakehouse/runtime/settings";
+import { openCertificate } from "@lakehouse/runtime/tls";
+import type { settings as shape } from "../settings.ts";
+import * as backend from "./backend.ts";
+import { type Conversation, converse } from "./conversation.ts";
+import { readOpening, readRequest } from "./frontend.ts";
+import type { Lake } from "./lake.ts";
+import { Link } from "./link.ts";
+import type { LogIn } from "./login.ts";
+import { protocolViolation, WireError } from "./wire-error.ts";
+
+interface Client {
+  link: Link;
+  processId: number;
+  secret: number;
+  conversation?: Conversation;
+}
+
+const loginMs = 10_000;
+const maxLoginBytes = 16 * 2 ** 10;
+const loopback = /^(::1$|(::ffff:)?127\.)/;
+
+export async function startPostgresServer(
+  settings: Settings<typeof shape>,
+  { lake, logIn, log }: { lake: Lake; logIn: LogIn; log: Log },
+): Promise<{ stop(): Promise<void> }> {
+  const { LAKEHOUSE_HOST: host, LAKEHOUSE_PGWIRE_PORT: port, LAKEHOUSE_PGWIRE_CONNECTIONS: maxClients } = settings;
+  const { LAKEHOUSE_PGWIRE_CERT_FILE: cert, LAKEHOUSE_PGWIRE_KEY_FILE: key } = settings;
+  const certificate = openCertificate(cert ? { LAKEHOUSE_TLS_CERT_FILE: cert, LAKEHOUSE_TLS_KEY_FILE: key } : settings);
+  const clients = new Set<Client>();
+
+  const explain = (thrown: unknown): WireError =>
+    thrown instanceof WireError ? thrown : WireError.of(reportFailure(thrown, log, "postgres", randomUUID()));
+
+  function dismiss({ link }: Client, error: WireError): void {
+    link.write(backend.failure("FATAL", error));
+    link.end();
+  }
+
+  /** Undefined for a request to cancel, which has a connection of its own and gets no answer. */
+  async function open(link: Link, peer: string): Promise<Map<string, string> | undefined> {
+    for (let secure = false; ; ) {
+      const opening = readOpening((await link.read(maxLoginBytes, false)).body);
+      if (opening.kind === "cancel") {
+        const { processId, secret } = opening;
+        for (const each of clients)
+          if (each.processId === processId && each.secret === secret) each.conversation?.cancel();
+        return undefined;
+      }
+      if (opening.kind === "startup") {
+        if (!secure && !loopback.test(peer)) throw tlsRequired(certificate !== undefined);
+        const extensions = [...opening.parameters.keys()].filter((name) => name.startsWith("_pq_."));
+        if (opening.minorVersion > 0 || extensions.length > 0) link.write(backend.protocolVersion(extensions));
+        return opening.parameters;
+      }
+      if (opening.kind === "tls" && certificate && !secure) {
+        const secureContext = createSecureContext(certificate.current());
+        link.secure((socket) => new TLSSocket(socket, { isServer: true, secureContext }));
+        secure = true;
+      } else link.write(Buffer.from("N"));
+    }
+  }
+
+  async function serve(client: Client, peer: string, loggedIn: () => void): Promise<void> {
+    const { link, processId, secret } = client;
+    const parameters = await open(link, peer);
+    if (!parameters) return;
+    if (clients.size > maxClients) throw new WireError("53300", `This gateway has its ${maxClients} connections.`);
+    link.write(backend.askForPassword);
+    const { type, body } = await link.read(maxLoginBytes);
+    const reply = readRequest(type, body);
+    if (reply.kind !== "password") throw protocolViolation("A password was asked for.");
+    const login = await logIn({ token: reply.password, peer, signal: link.hangUp, processId, parameters });
+    loggedIn();
+    link.write(backend.authenticated, backend.cancelKey(processId, secret));
+    client.conversation = converse(link, lake, login, explain);
+    await client.conversation.hold();
+  }
+
+  function accept(socket: Socket): void {
+    const client = { link: new Link(socket), processId: randomInt(1, 2 ** 31), secret: randomInt(2 ** 31) };
+    const late = setTimeout(() => dismiss(client, new WireError("57014", "The login took too long.")), loginMs);
+    clients.add(client);
+    serve(client, socket.remoteAddress ?? "", () => clearTimeout(late))
+      .then(() => client.link.end())
+      .catch((thrown) => client.link.hangUp.aborted || dismiss(client, explain(thrown)))
+      .finally(() => {
+        clearTimeout(late);
+        clients.delete(client);
+      });
+  }
+
+  const server = createServer({ noDelay: true, keepAlive: true, keepAliveInitialDelay: 30_000 }, accept);
+  // There is room to tell those past the limit why, and to hear cancellations.
+  server.maxConnections = 2 * maxClients + 100;
+  await once(server.listen(port, host), "listening").catch((error: Error) => {
+    throw new StartupError(`Can't listen for the Postgres wire on ${host}:${port}: ${error.message}`);
+  });
+  const stopWatching = certificate?.watch(() => {});
+
+  return {
+    async stop() {
+      stopWatching?.();
+      const deadline = Date.now() + (settings.LAKEHOUSE_DRAIN_SECONDS ?? 10) * 1000;
+      const sweep = setInterval(() => {
+        for (const client of clients) {
+          if (client.conversation?.idle === false && Date.now() < deadline) continue;
+          clients.delete(client);
+          dismiss(client, new WireError("57P01", "This gateway is stopping.", "Connect again."));
+        }
+      }, 20);
+      await new Promise((resolve) => server.close(resolve));
+      clearInterval(sweep);
+    },
+  };
+}
+
+function tlsRequired(offered: boolean): WireError {
+  const hint = offered
+    ? "Connect with sslmode=verify-full."
+    : "Whoever runs this lake can set LAKEHOUSE_PGWIRE_CERT_FILE.";
+  return new WireError("28000", "The password is a token, so from another machine the connection needs TLS.", hint);
+}

@@ -1,0 +1,31 @@
+/** A scenario's statements through node-postgres, with the request's options as the connection's settings. */
+import { describeType } from "@lakehouse/sql/postgres/types";
+import type { Lake } from "../harness/lake.ts";
+import { connectPostgres, loginOf } from "../harness/pgwire.ts";
+import type { Session } from "./protocols.ts";
+
+export async function wireSession(lake: Lake, token: string, user: string): Promise<Session> {
+  const client = await connectPostgres(loginOf(lake, user, token));
+  const warnings: string[] = [];
+  client.on("notice", ({ message }) => warnings.push(String(message)));
+  return {
+    async query(sql, { schema = "DEFAULT", previewAs = "", parameters = [] } = {}) {
+      await client.query(`SET search_path = ${schema}; SET lakehouse.preview_as = '${previewAs}'`);
+      let count = 0;
+      const text = parameters.length > 0 ? sql.replaceAll("?", () => `$${++count}`) : sql;
+      const { fields, rows, rowCount } = await client
+        .query({ text, values: parameters, rowMode: "array" })
+        .catch(({ routine: reason, message, hint }) => Promise.reject({ reason, message, hint }));
+      return {
+        columns: fields.map(({ name, dataTypeID }) => ({ name, type: String(dataTypeID) })),
+        rows,
+        rowsAffected: fields.length === 0 ? (rowCount ?? 0) : 0,
+        // The protocol has no place for it.
+        snapshotId: (await lake.admin.query("SELECT 1")).snapshotId,
+        warnings: warnings.splice(0),
+      };
+    },
+    spell: (type) => String(describeType(type).type.oid),
+    close: () => client.end(),
+  };
+}

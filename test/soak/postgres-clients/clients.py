@@ -1,0 +1,64 @@
+"""psycopg, SQLAlchemy and pandas on the Postgres wire. Each question is asked past the point where psycopg prepares it."""
+
+import math
+import sys
+import threading
+import uuid
+from datetime import UTC, date, datetime, time, timedelta
+from decimal import Decimal
+
+import pandas as pd
+import psycopg
+import sqlalchemy as sa
+
+port, user, password = sys.argv[1:]
+login = {"host": "127.0.0.1", "port": port, "user": user, "password": password, "dbname": "lake"}
+runs = range(7)
+placed = datetime(2030, 1, 15, 12, tzinfo=UTC)
+values = [
+    *(True, 7, 2**40, 2**70, -0.1, math.inf, Decimal("-12345678901234567890.000000001"), "it's \\ 😀", b"\0\xff"),
+    *(date(1, 2, 3), time(4, 5, 6, 7), datetime(1999, 1, 1, 1), placed, timedelta(days=-3, microseconds=5)),
+    *(uuid.UUID(int=5), [1, None], [date(2030, 1, 1)], None),
+]
+
+with psycopg.connect(**login) as connection:
+    for mark, binary in [("%t", False), ("%b", True)]:
+        for _ in runs:
+            row = connection.execute(f"SELECT {', '.join([mark] * len(values))}", values, binary=binary).fetchone()
+            assert list(row) == values, row
+    for _ in runs:
+        rows = connection.execute("SELECT id FROM shop.orders WHERE tags[1] = ANY(%s)", [["a", "z"]]).fetchall()
+        assert rows == [(1,)], rows
+    connection.rollback()
+
+    connection.autocommit = True
+    threading.Timer(0.5, connection.cancel_safe).start()
+    try:
+        connection.execute("SELECT max(i) FROM range(1e13::BIGINT) t(i)")
+        raise AssertionError("It was not cancelled.")
+    except psycopg.errors.QueryCanceled:
+        pass
+    connection.cursor().executemany("INSERT INTO shop.psycopg VALUES (%s)", [[n] for n in runs])
+    assert connection.execute("SELECT sum(n) FROM shop.psycopg").fetchone() == (21,)
+
+engine = sa.create_engine("postgresql+psycopg://", connect_args=login)
+for _ in runs:
+    inspector = sa.inspect(engine)
+    assert inspector.get_schema_names() == ["shop"]
+    assert sorted(inspector.get_table_names("shop")) == ["jdbc", "orders", "psycopg"]
+    assert inspector.get_view_names("shop") == ["recent"]
+    assert not inspector.has_table("plans", "secret")
+    orders = sa.Table("orders", sa.MetaData(), schema="shop", autoload_with=engine)
+    shape = [(column.name, column.type.compile(engine.dialect), column.nullable) for column in orders.columns]
+    assert shape == [
+        ("id", "INTEGER", False),
+        ("total", "NUMERIC(10, 2)", True),
+        ("placed", "TIMESTAMP WITH TIME ZONE", True),
+        ("tags", "TEXT[]", True),
+        ("card", "TEXT", True),
+    ], shape
+    assert orders.comment == "All orders"
+    frame = pd.read_sql(sa.select(orders).where(orders.c.total > 1), engine, coerce_float=False)
+    assert frame.values.tolist() == [[1, Decimal("9.50"), placed, ["a", "b c"], None]], frame
+assert pd.read_sql_table("recent", engine, schema="shop")["id"].tolist() == [1]
+print("ok")
