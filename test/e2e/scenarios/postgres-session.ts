@@ -1,11 +1,13 @@
 /** A scenario's statements through node-postgres, with the request's options as the connection's settings. */
+import { createClient } from "@lakehouse/client";
 import { describeType } from "@lakehouse/sql/postgres/types";
 import type { Lake } from "../harness/lake.ts";
 import { connectPostgres, loginOf } from "../harness/pgwire.ts";
 import type { Session } from "./protocols.ts";
 
-export async function wireSession(lake: Lake, token: string, user: string): Promise<Session> {
-  const client = await connectPostgres(loginOf(lake, user, token));
+export async function wireSession(lake: Lake, token: string): Promise<Session> {
+  const { principal } = await createClient({ url: lake.url, token }).identity.getCaller();
+  const client = await connectPostgres(loginOf(lake, principal?.name ?? "", token));
   const warnings: string[] = [];
   client.on("notice", ({ message }) => warnings.push(String(message)));
   return {

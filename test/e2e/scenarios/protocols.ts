@@ -28,7 +28,7 @@ export interface Session {
   close?(): void | Promise<void>;
 }
 
-export const protocols: Record<string, (lake: Lake, token: string, user: string) => Session | Promise<Session>> = {
+export const protocols: Record<string, (lake: Lake, token: string) => Session | Promise<Session>> = {
   REST: ({ url }, token) => createClient({ url, token }),
   gRPC: ({ grpcAddress }, token) => connectGrpc(grpcAddress, token),
   MCP: ({ url }, token) => connectMcp(url, token),

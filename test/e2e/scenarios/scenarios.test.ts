@@ -73,7 +73,7 @@ afterEach(async () => {
 describe.each(Object.entries(protocols))("through %s", (_, connect) => {
   const sessions = {} as Record<Person, Session>;
   beforeAll(async () => {
-    for (const name of people) sessions[name] = await connect(lake, users[name].token, emailOf(name));
+    for (const name of people) sessions[name] = await connect(lake, users[name].token);
   });
   afterAll(() => Promise.all(people.map((name) => sessions[name].close?.())));
 

@@ -95,11 +95,19 @@ function withCatalogNames(parts: Part[]): Part[] {
     if (sees(part, ...clauses)) inFrom = value === "from";
     const isTable = sees(before, "from", "join") || (inFrom && sees(before, ","));
     if (isTable && kind === "word" && isCatalogTable(value)) return { ...part, text: `pg_catalog.${value}` };
+    if (namesSeries(parts, at)) return { ...part, text: `${part.text}(${part.text})` };
     if (isAnyOfList(parts, at)) return { ...part, text: " IN " };
     if (isAnyOfList(parts, at - 1)) return { ...part, text: "list_concat" };
     if (kind !== "string" || !sees(before, "~") || sees(parts[at - 2], "~")) return part;
     return { ...part, text: `('(?s).*(?:' || ${part.text} || ').*')` };
   });
+}
+
+/** In Postgres the alias of `generate_series(…) s` names its column too. */
+function namesSeries(parts: Part[], at: number): boolean {
+  const call = at - (sees(parts[at - 1], "as") ? 3 : 2);
+  const isAlias = parts[at]?.token?.kind === "word" && !sees(parts[at], "as", "join", ...clauses);
+  return isAlias && sees(parts[call], "generate_series") && !parts[at + 1]?.inside;
 }
 
 function isAnyOfList(parts: Part[], at: number): boolean {
@@ -154,13 +162,20 @@ function withCalls(given: Part[], context: Context): Part[] {
       parts.push(part);
       continue;
     }
-    const sql = context.bounded(catalogFunctions[name]?.(argumentsIn(inside), context));
+    const args = argumentsIn(inside);
+    const sql = context.bounded(keepingParameters(args, catalogFunctions[name]?.(args, context) ?? ""));
     const isItem = inList && sees(given[at - 1], "select", ",") && (!after || sees(after, ",", ...clauses));
     const text = ` (${sql})${isItem ? ` AS ${name}` : ""}`;
     parts.push({ gap: part.gap, text, isName: name === "pg_get_serial_sequence" });
     at++;
   }
   return parts;
+}
+
+/** A template may ignore an argument, but the client still sends its value. A NULL then gives NULL, as in Postgres. */
+function keepingParameters(args: string[], sql: string): string {
+  const dropped = args.filter((arg) => /\$\d/.test(arg) && !sql.includes(arg));
+  return dropped.reduce((inner, arg) => `CASE WHEN (${arg}) IS NOT NULL THEN (${inner}) END`, sql);
 }
 
 function argumentsIn(inside: Part[]): string[] {

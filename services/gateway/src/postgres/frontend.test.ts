@@ -29,8 +29,9 @@ test.each([
     "a parameter",
     fc.tuple(fc.constantFrom(...postgresTypes), bytes, fc.boolean()).map((args) => () => readParameter(...args)),
   ],
-])("any bytes as %s are read, or refused with a reason", (_, readings) => {
-  expect(new Set(fc.sample(readings, options).map(outcomeOf))).toEqual(new Set(["read", "refused"]));
+])("any bytes as %s are read, or refused with a reason", async (_, readings) => {
+  const samples = await fc.sample(readings, options);
+  expect(new Set(samples.map(outcomeOf))).toEqual(new Set(["read", "refused"]));
 });
 
 test("CSV gives the same rows wherever it is cut, and fails if it ends short", async () => {

@@ -42,6 +42,7 @@ const variables = new Map<string, Variable>(
     client_encoding: { ...fixed("UTF8", /^'?(utf-?8|unicode|sql_ascii)'?$/i), reportedAs: "client_encoding" },
     client_min_messages: free("notice"),
     datestyle: { ...fixed("ISO, YMD", /^iso(, *(ymd|mdy|dmy))?$/i), reportedAs: "DateStyle" },
+    default_table_access_method: fixed("heap"),
     default_transaction_isolation: isolation,
     default_transaction_read_only: { ...flag, reportedAs: "default_transaction_read_only" },
     // Floats always have just the digits that make them exact.
