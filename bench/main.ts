@@ -8,9 +8,10 @@ import { shares } from "./shares.ts";
 import { caches, largeProject, pointReads } from "./small-reads.ts";
 import { setStage } from "./stage.ts";
 import { tpch } from "./tpch.ts";
+import { wire } from "./wire.ts";
 import { inserts, load } from "./writes.ts";
 
-const parts = { reads: pointReads, inserts, tpch, large: largeProject, load, shares, caches, idle: idleMemory };
+const parts = { reads: pointReads, inserts, tpch, large: largeProject, load, shares, wire, caches, idle: idleMemory };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -4,10 +4,10 @@ import { compare, type Row, throughput } from "./measure.ts";
 import { type Stage, wholeGroup } from "./stage.ts";
 
 const rows = 10_000;
-const items = `SELECT i::INT AS id, 'item ' || i AS name, i % 7 AS kind, (i * 1.5)::DECIMAL(12,2) AS price FROM range(${rows}) t(i)`;
+export const items = `SELECT i::INT AS id, 'item ' || i AS name, i % 7 AS kind, (i * 1.5)::DECIMAL(12,2) AS price FROM range(${rows}) t(i)`;
 /** No two turns in a row ask the same. */
-const key = (turn: number): number => (turn * 7919) % rows;
-const pointRead = (turn: number): string => `SELECT * FROM bench.items WHERE id = ${key(turn)}`;
+export const key = (turn: number): number => (turn * 7919) % rows;
+export const pointRead = (turn: number): string => `SELECT * FROM bench.items WHERE id = ${key(turn)}`;
 const uncached = { useCache: false };
 
 export async function* pointReads(stage: Stage): AsyncIterable<Row> {

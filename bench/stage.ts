@@ -18,6 +18,7 @@ export interface Stage extends AsyncDisposable {
   /** Neither owns anything. `reader` may write to the schema `bench`, and policies narrow only `narrowed`. */
   reader: LakehouseClient;
   narrowed: LakehouseClient;
+  readerToken: string;
   /** Has the lake's DuckLake as `lake`, and one without our trigger as `own`, for its writes. */
   bare: DuckDBConnection;
   connect(): Promise<DuckDBConnection>;
@@ -92,6 +93,7 @@ export async function setStage(separate: boolean): Promise<Stage> {
     gateway: "process" in lake ? lake.process : (lake.gateway[0] as ServerProcess),
     reader: reader.client,
     narrowed: narrowed.client,
+    readerToken: reader.token,
     bare,
     connect: () => instance.connect(),
     attach,
