@@ -1,0 +1,1 @@
+layout: { preset: dbt }
