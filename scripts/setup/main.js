@@ -8,7 +8,7 @@ import { helm, kubectl, validator } from "./kubernetes.js";
 import { exclusively } from "./lock.js";
 import { meet } from "./needs.js";
 import { nats, node, packages, pnpm, postgres, seaweed } from "./programs.js";
-import { pythonClients, pythonTools } from "./python.js";
+import { pythonClients, pythonTools, superset } from "./python.js";
 import { interruption, tools, toolsBin } from "./shell.js";
 import { spark } from "./spark.js";
 
@@ -22,6 +22,7 @@ const purposes = [
   "soak",
   "spark",
   "python",
+  "superset",
   "chart",
   "cluster",
   "extensions",
@@ -42,7 +43,8 @@ async function* needsOf(purpose) {
   const { LAKEHOUSE_DATABASE_URL, LAKEHOUSE_DUCKLAKE_URL } = process.env;
   if (purpose !== "dev" || !(LAKEHOUSE_DATABASE_URL || LAKEHOUSE_DUCKLAKE_URL)) yield postgres();
   if (purpose === "python") yield pythonTools;
-  if (purpose === "dev" || purpose === "drill" || purpose === "python") return;
+  if (purpose === "superset") yield superset;
+  if (["dev", "drill", "python", "superset"].includes(purpose)) return;
   yield* [extension("tpch"), seaweed, nats];
   if (purpose === "spark") yield* spark;
   if (purpose === "soak") yield* [pythonClients, ...javaLibraries];

@@ -8,17 +8,20 @@ import { conda } from "./sources.js";
  * The environment `.tools/<folder>`, with the packages in `<folder>-packages.txt`.
  * @param {string} name
  * @param {string} folder
- * @param {string[]} ownSources Folders of the checkout that it imports from.
+ * @param {object} options
+ * @param {string[]} [options.ownSources] Folders of the checkout that it imports from.
+ * @param {boolean} [options.builds] Whether a package that has no wheel may be built.
  * @returns {import("./needs.js").Need}
  */
-function environment(name, folder, ownSources = []) {
+function environment(name, folder, { ownSources = [], builds = false } = {}) {
   const prefix = join(tools, folder);
   const python = join(prefix, "bin/python");
   const pinned = join(root, `scripts/setup/${folder}-packages.txt`);
   const installed = join(prefix, "installed.txt");
 
   async function install() {
-    const flags = ["--no-deps", "--only-binary=:all:", "--no-compile", "--disable-pip-version-check"];
+    const wheels = builds ? "--prefer-binary" : "--only-binary=:all:";
+    const flags = ["--no-deps", wheels, "--no-compile", "--disable-pip-version-check"];
     await run(python, ["-m", "pip", "install", ...flags, "--requirement", pinned]);
     const site = ask(python, ["-c", "import sysconfig; print(sysconfig.get_path('purelib'))"]);
     const paths = ownSources.map((source) => `${relative(site, join(root, source))}\n`);
@@ -43,7 +46,7 @@ function environment(name, folder, ownSources = []) {
 }
 
 export const pythonClients = environment("the clients of Delta Sharing, Delta, Iceberg and Postgres", "python");
-export const pythonTools = environment("Dagster, dlt, dbt and Python's checkers", "python-client", [
-  "clients/python/src",
-  "clients/dbt/src",
-]);
+export const pythonTools = environment("Dagster, dlt, dbt and Python's checkers", "python-client", {
+  ownSources: ["clients/python/src", "clients/dbt/src"],
+});
+export const superset = environment("Apache Superset", "superset", { builds: true });

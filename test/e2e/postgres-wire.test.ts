@@ -103,6 +103,11 @@ describe("psql", () => {
     expect(stdout).not.toMatch(/secret|4242|leaver|SELECT id/);
   });
 
+  test("a catalog function's value can be cast to a reference", async () => {
+    const casts = "to_regtype('int4')::regtype, pg_catalog.pg_get_serial_sequence('orders', 'id')::regclass::oid";
+    expect(await show(`SELECT ${casts}`)).toEqual(["integer|"]);
+  });
+
   test("points at an error, and prints tags and a filtered result", async () => {
     const { stderr } = await psql(ana, "-c", "SELECT '😀', nope FROM shop.orders");
     expect(stderr).toMatch(/ERROR: .*nope[\s\S]*LINE 1: /);

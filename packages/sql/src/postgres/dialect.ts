@@ -134,7 +134,7 @@ function withCasts(given: Part[], context: Context): Part[] {
     const wrapped = sees(parts.at(-1), "cast") && sees(part.inside?.at(-2), "as") ? part.inside : undefined;
     if (isType && has(referenceTypes, part)) {
       parts.length -= 2;
-      const operand = parts.splice(operandStart(parts));
+      const operand = withCalls(parts.splice(operandStart(parts)), context);
       parts.push({ gap: operand[0]?.gap ?? "", text: reference(operand, part, context) });
     } else if (wrapped && has(referenceTypes, wrapped.at(-1))) {
       const text = reference(wrapped.slice(0, -2), wrapped.at(-1) as Part, context);
