@@ -243,6 +243,12 @@ importers:
         specifier: 'catalog:'
         version: 8.23.1
 
+  packages/delimited:
+    dependencies:
+      '@lakehouse/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+
   packages/ducklake:
     dependencies:
       '@lakehouse/database':
@@ -386,6 +392,9 @@ importers:
 
   packages/remotes:
     dependencies:
+      '@lakehouse/delimited':
+        specifier: workspace:*
+        version: link:../delimited
       '@lakehouse/proto':
         specifier: workspace:*
         version: link:../proto
@@ -606,6 +615,9 @@ importers:
       '@lakehouse/database':
         specifier: workspace:*
         version: link:../../packages/database
+      '@lakehouse/delimited':
+        specifier: workspace:*
+        version: link:../../packages/delimited
       '@lakehouse/engine':
         specifier: workspace:*
         version: link:../../packages/engine

@@ -2,9 +2,9 @@
 import { createHash } from "node:crypto";
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
+import { refusal } from "@lakehouse/delimited/refusal";
 import { formatBytes } from "@lakehouse/runtime/bytes";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { refusal } from "./gate/refusal.ts";
 
 export interface Part<Header> {
   part:

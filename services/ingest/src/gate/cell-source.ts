@@ -1,11 +1,11 @@
 /** Reads CSV, JSON and workbooks: a worker thread splits them into a cell file, which the engine scans as text. */
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
+import { FileRefusal, refusal } from "@lakehouse/delimited/refusal";
 import { quoteText } from "@lakehouse/sql/quote";
 import { type CellColumn, scanCellFile, unescaped } from "./cells/cell-file.ts";
 import type { SplitJob, SplitResult } from "./cells/worker.ts";
 import type { ReadOptions } from "./options.ts";
-import { FileRefusal, refusal } from "./refusal.ts";
 import type { Source, SourceColumn } from "./source.ts";
 
 export async function openCells(job: SplitJob, signal?: AbortSignal): Promise<Source> {

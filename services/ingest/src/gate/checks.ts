@@ -1,10 +1,11 @@
 /** Runs a source's checks on a file that has been read. */
+
+import { counted, FileRefusal, type Finding } from "@lakehouse/delimited/refusal";
 import type { Engine } from "@lakehouse/engine/engine";
 import { isEngineError } from "@lakehouse/engine/engine-error";
 import { type Check, countFailures, describeCheck, failingRows } from "@lakehouse/sql/checks";
 import { quoteName, quoteText } from "@lakehouse/sql/quote";
 import { matchName } from "./names.ts";
-import { counted, FileRefusal, type Finding } from "./refusal.ts";
 
 export interface Checked {
   /** The Parquet file. */

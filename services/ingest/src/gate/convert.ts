@@ -1,9 +1,10 @@
 /** Finds each column's type, and writes the Parquet file. */
+
+import { refusal } from "@lakehouse/delimited/refusal";
 import type { Engine } from "@lakehouse/engine/engine";
 import { isEngineError } from "@lakehouse/engine/engine-error";
 import { quoteName, quoteText } from "@lakehouse/sql/quote";
 import type { ReadOptions } from "./options.ts";
-import { refusal } from "./refusal.ts";
 import type { Source, SourceColumn } from "./source.ts";
 import { candidatesFor, type Wanted } from "./types/candidates.ts";
 import { explain } from "./types/notes.ts";

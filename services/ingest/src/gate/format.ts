@@ -4,8 +4,8 @@ import { createReadStream, createWriteStream } from "node:fs";
 import { open } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
+import { refusal } from "@lakehouse/delimited/refusal";
 import { formatBytes } from "@lakehouse/runtime/bytes";
-import { refusal } from "./refusal.ts";
 
 const unreadable: [signature: RegExp, what: string, hint: string][] = [
   [/^\xd0\xcf\x11\xe0/, "an .xls workbook, or one with a password", "Save it as .xlsx, without a password."],

@@ -1,5 +1,6 @@
 /** The gate: a file goes in, and either one Parquet file that a table can take comes out, or a refusal. */
 import { join } from "node:path";
+import { refusal, shown } from "@lakehouse/delimited/refusal";
 import type { Engine } from "@lakehouse/engine/engine";
 import { isEngineError } from "@lakehouse/engine/engine-error";
 import { LakehouseError } from "@lakehouse/runtime/errors";
@@ -14,7 +15,6 @@ import type { SizeLimits } from "./limits.ts";
 import { columnNames, matchName } from "./names.ts";
 import type { ReadOptions } from "./options.ts";
 import { openParquet } from "./parquet-source.ts";
-import { refusal, shown } from "./refusal.ts";
 import type { Source } from "./source.ts";
 import type { Wanted } from "./types/candidates.ts";
 

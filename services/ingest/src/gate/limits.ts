@@ -6,6 +6,4 @@ export interface SizeLimits {
 }
 
 export const maxColumns = 2000;
-/** In characters, for a row or a JSON record, and so for any one value. */
-export const maxRowLength = 8_000_000;
 export const maxNesting = 32;

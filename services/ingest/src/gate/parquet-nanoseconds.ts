@@ -3,7 +3,7 @@
  * calls them plain integers and local timestamps, they can be read whole.
  */
 import { constants, copyFile, open } from "node:fs/promises";
-import { refusal } from "./refusal.ts";
+import { refusal } from "@lakehouse/delimited/refusal";
 
 /** A condition on `parquet_schema`. */
 export const nanosecondFields =

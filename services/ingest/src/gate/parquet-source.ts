@@ -1,12 +1,12 @@
 /** Reads Parquet, minding what DuckDB would change without a word. */
 import { join } from "node:path";
+import { refusal, shown } from "@lakehouse/delimited/refusal";
 import type { Engine } from "@lakehouse/engine/engine";
 import { quoteText } from "@lakehouse/sql/quote";
 import { downloadedType } from "@lakehouse/sql/stored-types";
 import type { Column } from "@lakehouse/sql/types";
 import { maxColumns, maxNesting } from "./limits.ts";
 import { nanosecondFields, restore, unmarkNanoseconds } from "./parquet-nanoseconds.ts";
-import { refusal, shown } from "./refusal.ts";
 import type { Source, SourceColumn } from "./source.ts";
 
 const scanOf = (path: string): string => `read_parquet(${quoteText(path)}, hive_partitioning = false)`;

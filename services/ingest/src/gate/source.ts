@@ -1,12 +1,10 @@
 /** A file as the engine sees it, before any column has its final name and type. */
+import type { Kind } from "@lakehouse/delimited/header";
 
 export interface Cell {
   line: number;
   value: string;
 }
-
-/** What JSON or a workbook says that a value is. Every CSV value is `unknown`. */
-export type Kind = "unknown" | "string" | "number" | "boolean" | "nested";
 
 export interface SourceColumn {
   header: string;

@@ -1,11 +1,11 @@
 /** Loads the drops that wait. Any step may be cut short and repeated: the load's id gets at most one receipt. */
 
 import { join } from "node:path";
+import { refusal } from "@lakehouse/delimited/refusal";
 import type { Lease } from "@lakehouse/jobs/jobs";
 import type { Call } from "@lakehouse/rpc/server";
 import { hasReason, toLakehouseError } from "@lakehouse/runtime/errors";
 import { inTrace } from "@lakehouse/runtime/trace";
-import { refusal } from "../gate/refusal.ts";
 import type { Ingest } from "../ingest.ts";
 import { matchesPatterns } from "../landing/paths.ts";
 import { stageAndLoad } from "../staging.ts";

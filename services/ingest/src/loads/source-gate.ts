@@ -1,4 +1,6 @@
 /** Puts a drop through the gate as its source says: options, declared columns, checks, and the rule for change. */
+
+import { FileRefusal, type Finding } from "@lakehouse/delimited/refusal";
 import type { ZoneSource } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
 import type { ProjectRef } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import type { Source } from "@lakehouse/proto/lakehouse/v1/sources_pb";
@@ -8,7 +10,6 @@ import { named } from "@lakehouse/statements/caller";
 import type { Passed } from "../gate/gate.ts";
 import { matchName } from "../gate/names.ts";
 import { parseReadOptions } from "../gate/options.ts";
-import { FileRefusal, type Finding } from "../gate/refusal.ts";
 import type { Ingest } from "../ingest.ts";
 import { keyColumn, limitsOf, type Staging } from "../staging.ts";
 import type { LoadRow } from "./records.ts";

@@ -3,11 +3,13 @@
  * Line breaks in values are escaped, so that no thread of a parallel scan can mistake where a row starts.
  */
 import { closeSync, openSync, writeFileSync } from "node:fs";
+import type { Kind } from "@lakehouse/delimited/header";
+import { refusal } from "@lakehouse/delimited/refusal";
+import { maxRowLength, rowTooLong } from "@lakehouse/delimited/window";
 import { formatBytes } from "@lakehouse/runtime/bytes";
 import { quoteText } from "@lakehouse/sql/quote";
-import { maxColumns, maxRowLength, type SizeLimits } from "../limits.ts";
-import { refusal } from "../refusal.ts";
-import type { Cell, Kind } from "../source.ts";
+import { maxColumns, type SizeLimits } from "../limits.ts";
+import type { Cell } from "../source.ts";
 
 export interface CellColumn {
   header: string;
@@ -98,10 +100,6 @@ export function createCellWriter(path: string, limits: SizeLimits, delimiter?: s
 /** A slice would keep the whole piece of the file that it came from alive. No typed value is this long. */
 function detach(value: string): string {
   return Buffer.from(value.slice(0, 500)).toString();
-}
-
-export function rowTooLong(line: number, hint?: string): Error {
-  return refusal({ line, reason: `The row is longer than the limit of ${maxRowLength} characters.` }, hint);
 }
 
 /** Its columns are `line`, then `c0`, `c1` and so on. Rows written before a column was added are short. */

@@ -1,22 +1,22 @@
-import { counted, refusal, shown } from "../refusal.ts";
+import { detectDialect, takeDeclaredDelimiter } from "@lakehouse/delimited/csv-dialect";
+import { type Dialect, rowParser } from "@lakehouse/delimited/csv-rows";
+import { findHeader, headSize, isBlank, type Row } from "@lakehouse/delimited/header";
+import { counted, refusal, shown } from "@lakehouse/delimited/refusal";
+import { type TextWindow, takeLines } from "@lakehouse/delimited/window";
 import { type CellTable, createCellWriter } from "./cell-file.ts";
-import { detectDialect } from "./csv-dialect.ts";
-import { type Dialect, plainRowPattern, rowParser, takePlainRow } from "./csv-rows.ts";
+import { plainRowPattern, takePlainRow } from "./csv-plain-rows.ts";
 import { createGrid } from "./grid.ts";
-import { findHeader, headSize, isBlank, type Row } from "./header.ts";
-import { type TextWindow, takeLines } from "./window.ts";
 import type { SplitJob } from "./worker.ts";
 
 export function splitCsv(window: TextWindow, { options, limits, output }: SplitJob, notes: string[]): CellTable {
   if (isBinary(window.text.slice(0, 4096))) {
     throw refusal("The file is not text, a workbook or Parquet.", "If it is text, name its --encoding.");
   }
-  // Excel reads and writes such a line.
-  const declared = options.skipRows ? undefined : takeLines(window, /"?sep=[^\w"\r\n]"?(\r\n?|\n)/y);
+  const declared = options.skipRows ? undefined : takeDeclaredDelimiter(window);
   for (; window.line <= (options.skipRows ?? 0) && window.at < window.text.length; window.fill()) {
     takeLines(window, /[^\r\n]*(\r\n?|\n)?/y);
   }
-  const dialect = detectDialect(window, { ...options, delimiter: options.delimiter ?? declared?.split("=")[1]?.[0] });
+  const dialect = detectDialect(window, { ...options, delimiter: options.delimiter ?? declared });
   notes.unshift(describe(dialect));
   const parseRow = rowParser(dialect);
   let blanks = 0;

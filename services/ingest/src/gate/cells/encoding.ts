@@ -1,9 +1,9 @@
 /** Finds a text file's encoding, and decodes it without replacing any byte. */
 import { isUtf8 } from "node:buffer";
 import { closeSync, openSync, readSync } from "node:fs";
+import { refusal, shown } from "@lakehouse/delimited/refusal";
 import { analyse } from "chardet";
 import iconv from "iconv-lite";
-import { refusal, shown } from "../refusal.ts";
 
 const hint = "Name the encoding with --encoding, or save the file as UTF-8.";
 

@@ -1,8 +1,9 @@
 /** Takes the rows below a header, from a CSV file or a sheet, and passes on those that are data. */
+
+import { excerpt, isText, type Layout, type Row } from "@lakehouse/delimited/header";
+import { counted, refusal } from "@lakehouse/delimited/refusal";
 import type { ReadOptions } from "../options.ts";
-import { counted, refusal } from "../refusal.ts";
 import type { CellTable, CellWriter } from "./cell-file.ts";
-import { excerpt, isText, type Layout, type Row } from "./header.ts";
 
 export interface Grid {
   /** A row that isn't blank. */

@@ -1,8 +1,8 @@
 /** Parses JSON, keeping what `JSON.parse` loses: every digit of a number, repeated keys, and lines. */
+
+import { refusal } from "@lakehouse/delimited/refusal";
+import { rowTooLong, type TextWindow, take, takeLines } from "@lakehouse/delimited/window";
 import { maxNesting } from "../limits.ts";
-import { refusal } from "../refusal.ts";
-import { rowTooLong } from "./cell-file.ts";
-import { type TextWindow, take, takeLines } from "./window.ts";
 
 export type JsonValue = null | boolean | string | { digits: string } | JsonValue[] | Map<string, JsonValue>;
 

@@ -1,10 +1,11 @@
 /** Reads JSON records: in a list, one after another, or in a list under one key. Each key is a column. */
-import { refusal, shown } from "../refusal.ts";
-import type { Kind } from "../source.ts";
+
+import type { Kind } from "@lakehouse/delimited/header";
+import { refusal, shown } from "@lakehouse/delimited/refusal";
+import type { TextWindow } from "@lakehouse/delimited/window";
 import { type CellColumn, type CellTable, createCellWriter } from "./cell-file.ts";
 import { accept, type JsonValue, peek, printJson, takeItems, takeKey, takeValue, unexpected } from "./json-parser.ts";
 import { extendShape, type Shape, typeOfShape } from "./json-shape.ts";
-import type { TextWindow } from "./window.ts";
 import type { SplitJob } from "./worker.ts";
 
 /** A CSV header may start with a bracket too, as `[id],[name]` and `{tag},x` do. The name only settles doubt. */

@@ -1,13 +1,13 @@
 /** The thread that splits one file into cells. It may block, and is ended when its answer is in. */
 import { parentPort, workerData } from "node:worker_threads";
+import { FileRefusal, type Finding } from "@lakehouse/delimited/refusal";
+import { openWindow } from "@lakehouse/delimited/window";
 import type { SizeLimits } from "../limits.ts";
 import type { ReadOptions } from "../options.ts";
-import { FileRefusal, type Finding } from "../refusal.ts";
 import type { CellTable } from "./cell-file.ts";
 import { splitCsv } from "./csv.ts";
 import { decode } from "./encoding.ts";
 import { looksLikeJson, splitJson } from "./json.ts";
-import { openWindow } from "./window.ts";
 import { splitWorkbook } from "./xlsx.ts";
 
 export interface SplitJob {

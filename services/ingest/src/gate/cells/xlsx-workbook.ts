@@ -1,9 +1,8 @@
 /** A workbook's sheets, as rows of text. */
 import { posix } from "node:path";
+import type { Kind, Row } from "@lakehouse/delimited/header";
+import { refusal } from "@lakehouse/delimited/refusal";
 import { maxColumns } from "../limits.ts";
-import { refusal } from "../refusal.ts";
-import type { Kind } from "../source.ts";
-import type { Row } from "./header.ts";
 import { readStyles, spellNumber } from "./xlsx-numbers.ts";
 import { attribute, type Element, element, elements, textOf } from "./xml.ts";
 import type { ReadPart } from "./zip.ts";

@@ -1,7 +1,7 @@
-import { refusal, shown } from "../refusal.ts";
+import { findHeader, headSize, isBlank, type Row } from "@lakehouse/delimited/header";
+import { refusal, shown } from "@lakehouse/delimited/refusal";
 import { type CellTable, createCellWriter } from "./cell-file.ts";
 import { createGrid } from "./grid.ts";
-import { findHeader, headSize, isBlank, type Row } from "./header.ts";
 import type { SplitJob } from "./worker.ts";
 import { readSheets, type Sheet } from "./xlsx-workbook.ts";
 import { openZip } from "./zip.ts";

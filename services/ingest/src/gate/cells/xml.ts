@@ -1,5 +1,5 @@
 /** As much of XML as workbooks use. No element that is asked for contains another of its name. */
-import { refusal } from "../refusal.ts";
+import { refusal } from "@lakehouse/delimited/refusal";
 
 export interface Element {
   attributes: string;

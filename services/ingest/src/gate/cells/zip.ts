@@ -1,8 +1,8 @@
 /** Reads the parts of a zip archive. */
 import { readFileSync, statSync } from "node:fs";
 import { crc32, inflateRawSync } from "node:zlib";
+import { FileRefusal, refusal } from "@lakehouse/delimited/refusal";
 import { formatBytes } from "@lakehouse/runtime/bytes";
-import { FileRefusal, refusal } from "../refusal.ts";
 
 interface Entry {
   stored: boolean;

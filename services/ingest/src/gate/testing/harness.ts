@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { FileRefusal } from "@lakehouse/delimited/refusal";
 import { type Engine, startEngine } from "@lakehouse/engine/engine";
 import { engineSettings } from "@lakehouse/engine/settings";
 import { readSettings } from "@lakehouse/runtime/settings";
@@ -12,7 +13,6 @@ import { afterAll, beforeAll } from "vitest";
 import { type Passed, passGate } from "../gate.ts";
 import type { SizeLimits } from "../limits.ts";
 import { parseReadOptions } from "../options.ts";
-import { FileRefusal } from "../refusal.ts";
 
 /** Read options as a request has them, and the target's types by column. */
 type Given = { target?: Record<string, string>; limits?: Partial<SizeLimits>; [option: string]: unknown };

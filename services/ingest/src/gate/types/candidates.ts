@@ -1,8 +1,10 @@
 /** The readings that a column may have, best first. The first that takes every value is the one. */
+
+import type { Kind } from "@lakehouse/delimited/header";
 import { widens } from "@lakehouse/sql/stored-types";
 import { parseType } from "@lakehouse/sql/types";
 import type { ReadOptions } from "../options.ts";
-import type { Kind, SourceColumn } from "../source.ts";
+import type { SourceColumn } from "../source.ts";
 import { dayOrder } from "./date-format.ts";
 import { nestedReadings, printedReading } from "./nested.ts";
 import { isNumberType, newNumberReadings, numberReadings } from "./numbers.ts";

@@ -1,5 +1,5 @@
 /** Picks each column's reading once the survey is done, or says why the file is refused. Pure. */
-import { FileRefusal, type Finding } from "../refusal.ts";
+import { FileRefusal, type Finding } from "@lakehouse/delimited/refusal";
 import type { Cell } from "../source.ts";
 import type { Wanted } from "./candidates.ts";
 import type { Convention, Reading } from "./reading.ts";

@@ -1,22 +1,21 @@
 /** Splits delimited text into rows. */
-import type { ReadOptions } from "../options.ts";
-import { refusal } from "../refusal.ts";
-import { escapeMark, rowTooLong } from "./cell-file.ts";
+
 import type { Row } from "./header.ts";
-import { type TextWindow, take, takeLines } from "./window.ts";
+import { refusal } from "./refusal.ts";
+import { rowTooLong, type TextWindow, take, takeLines } from "./window.ts";
 
 export interface Dialect {
   /** Empty for a file of one column. */
   delimiter: string;
-  quoting: NonNullable<ReadOptions["quoting"]>;
+  quoting: "doubled" | "backslash" | "none";
   /** Values are set off by spaces, which are not part of them. */
   spaced?: boolean;
 }
 
 const quotingHint = "Mend the quotes, or say how they are meant with --quoting backslash or --quoting none.";
-const lineEnd = /\r*\n|\r|$/y;
+export const lineEnd = /\r*\n|\r|$/y;
 
-function inPattern(text: string): string {
+export function inPattern(text: string): string {
   return text.replace(/[^A-Za-z]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
@@ -51,31 +50,4 @@ export function rowParser({ delimiter, quoting, spaced }: Dialect): (window: Tex
     window.line++;
     return row;
   };
-}
-
-/**
- * Matches a row that needs no work, up to its line's end: it has the header's width, is neither blank nor the header
- * again, and has no padding, stray quote or line break. Most rows are, and copying them is what makes large files fast.
- */
-export function plainRowPattern({ delimiter, quoting }: Dialect, header: string[]): RegExp {
-  const separator = inPattern(delimiter || ",");
-  const special = `"\\r\\n\\0${escapeMark}`;
-  const space = "[ \\t\\u00a0]";
-  const unpadded = (body: string): string => `(?!${space})${body}(?<!${space})`;
-  const bare = `(?:${unpadded(`[^${separator}${special}]+`)})?`;
-  const quoted = `"${unpadded(`[^${special}]*(?:""[^${special}]*){0,100}`)}"`;
-  const cell = quoting === "doubled" ? `(?:${bare}|${quoted})` : bare;
-  const first = inPattern(header[0]?.slice(0, 100) ?? "");
-  const second = inPattern(header[1]?.slice(0, 100) ?? "");
-  const unusual = `["${separator}]*[\\r\\n]|\\ufeff|"?${first}"?${separator}"?${second}`;
-  return new RegExp(`(?!${unusual})(?:${cell}${separator}){${header.length - 1}}${cell}(?=[\\r\\n])`, "y");
-}
-
-export function takePlainRow(window: TextWindow, pattern: RegExp): string | undefined {
-  const row = take(window, pattern);
-  if (row === undefined) return undefined;
-  if (window.text[window.at] === "\n") window.at++;
-  else take(window, lineEnd);
-  window.line++;
-  return row;
 }

@@ -1,7 +1,8 @@
 /** Finds where the table starts in the first rows of a CSV file or a sheet. */
-import type { ReadOptions } from "../options.ts";
-import { refusal, shown } from "../refusal.ts";
-import type { Kind } from "../source.ts";
+import { refusal, shown } from "./refusal.ts";
+
+/** What JSON or a workbook says that a value is. Every CSV value is `unknown`. */
+export type Kind = "unknown" | "string" | "number" | "boolean" | "nested";
 
 export interface Row {
   line: number;
@@ -29,7 +30,7 @@ export function commonest<Value>(values: Value[]): Value | undefined {
   return groups.sort(([, a], [, b]) => b.length - a.length)[0]?.[0];
 }
 
-export function findHeader(rows: Row[], options: ReadOptions, notes: string[]): Layout {
+export function findHeader(rows: Row[], options: { header?: boolean; skipRows?: number }, notes: string[]): Layout {
   const start = options.skipRows === undefined && options.header !== false ? countPreamble(rows) : 0;
   const [header, ...body] = rows.slice(start);
   if (!header) throw refusal("The file has no rows.");

@@ -1,9 +1,9 @@
 /** Finds a CSV file's delimiter and quoting from its first rows. */
-import type { ReadOptions } from "../options.ts";
-import { FileRefusal } from "../refusal.ts";
+
 import { type Dialect, rowParser } from "./csv-rows.ts";
 import { commonest, headSize, isBlank, maxPreamble, type Row } from "./header.ts";
-import type { TextWindow } from "./window.ts";
+import { FileRefusal } from "./refusal.ts";
+import { type TextWindow, takeLines } from "./window.ts";
 
 /** Of two that fit alike, the earlier is less likely to be part of a value. */
 const delimiters = ["\t", "\x01", "\x1f", ";", "|", ","];
@@ -14,7 +14,12 @@ interface Trial {
   broken: boolean;
 }
 
-export function detectDialect(window: TextWindow, options: ReadOptions): Dialect {
+/** Takes a first line such as `sep=;`, which Excel reads and writes, and gives its delimiter. */
+export function takeDeclaredDelimiter(window: TextWindow): string | undefined {
+  return takeLines(window, /"?sep=[^\w"\r\n]"?(\r\n?|\n)/y)?.split("=")[1]?.[0];
+}
+
+export function detectDialect(window: TextWindow, options: Partial<Dialect>): Dialect {
   const tryDelimiter = (delimiter: string): Trial => {
     // In a file of commas, stray quotes more likely mean damage than a writer that never quotes.
     const usual = [

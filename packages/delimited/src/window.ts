@@ -1,4 +1,7 @@
-import { maxRowLength } from "../limits.ts";
+import { refusal } from "./refusal.ts";
+
+/** In characters, for a row or a JSON record, and so for any one value. */
+export const maxRowLength = 8_000_000;
 
 /** A part of a text that slides along it, so that a parser can take any one row without waiting for more. */
 export interface TextWindow {
@@ -10,6 +13,10 @@ export interface TextWindow {
   final: boolean;
   /** Makes sure that the longest row allowed, or the rest of the file, lies ahead. */
   fill(): void;
+}
+
+export function rowTooLong(line: number, hint?: string): Error {
+  return refusal({ line, reason: `The row is longer than the limit of ${maxRowLength} characters.` }, hint);
 }
 
 export function openWindow(chunks: Iterator<string>): TextWindow {
