@@ -24,6 +24,14 @@ export const textTypes: { type: string; pattern: string; quotedInJson: boolean }
   { type: "TIMESTAMP WITH TIME ZONE", pattern: String.raw`${time}(Z|[+-]\d\d(:?\d\d)?)`, quotedInJson: true },
 ];
 
+/** SQL for whether a number, given as SQL for its text, prints back from a DOUBLE with the same digits. */
+export function survivesDouble(text: string): string {
+  const digits = (number: string): string => String.raw`trim(regexp_replace(${number}, '[eE].*|\D', '', 'g'), '0')`;
+  const double = `TRY_CAST(${text} AS DOUBLE)`;
+  return `CASE WHEN length(${text}) < 16 AND abs(${double}) BETWEEN 1e-300 AND 1e300 THEN true
+    ELSE coalesce(${digits(text)} = ${digits(`CAST(${double} AS VARCHAR)`)}, false) END`;
+}
+
 function isOfType(value: string, type: string): boolean {
   if (type === "BIGINT") return /^(0|-?[1-9]\d{0,17})$/.test(value);
   if (type === "DATE") return new RegExp(`^${date}$`).test(value) && !!new Date(value).toJSON()?.startsWith(value);

@@ -91,7 +91,7 @@ export function folderOf({ location }: Remote, origin: string): string {
 }
 
 /** `found.keys` are relative to `folder`, which is the dataset's own. */
-export function storageScan(remote: Remote, folder: string, { format, keys }: Found): Scan {
+export function storageScan(remote: Remote, folder: string, { format, keys }: Found): Scan | Promise<Scan> {
   return format === DatasetFormat.DELTA ? deltaScan(remote, folder, keys) : folderScan(remote, format, folder, keys);
 }
 

@@ -1,0 +1,41 @@
+/** Reads CSV files as text. The engine is told each one's layout, and guesses nothing. */
+import { type CsvLayout, columnNames, csvLayout } from "@lakehouse/remotes/csv-layout";
+import { foldName, quoteName, quoteText, quoteValue } from "@lakehouse/sql/quote";
+import type { Column } from "@lakehouse/sql/types";
+import { type Files, type Folder, isPartition, unionOf } from "./files.ts";
+import type { Remote } from "./remote.ts";
+import { type Group, groupByLayout } from "./text-heads.ts";
+
+const quotings = {
+  doubled: `quote = '"', escape = '"'`,
+  backslash: `quote = '"', escape = '\\'`,
+  none: "quote = '', escape = ''",
+};
+
+export async function csvFiles(remote: Remote, folder: Folder): Promise<Files> {
+  const groups = await groupByLayout(remote, folder, csvLayout);
+  const names = groups.flatMap(({ layout }) => columnNames(layout.headers));
+  const stored = [...Map.groupBy(names, foldName).values()].map(([name = ""]) => ({ name, type: "VARCHAR" }));
+
+  function select({ layout, compression, urls }: Group<CsvLayout>, columns: Column[]): string {
+    const { delimiter, quoting, spaced, headers, skip } = layout;
+    // No partition has a slash in its name.
+    const fields = headers.map((_, index) => `/${index}`);
+    const cells = fields.map((field) => (spaced ? `nullif(trim(${quoteName(field)}, ' '), '')` : quoteName(field)));
+    const named = columnNames(headers).flatMap((name, index) =>
+      isPartition(folder, name) ? [] : `${cells[index]} AS ${quoteName(name)}`,
+    );
+    const isHeader = cells.map((cell, index) => `coalesce(${cell}, '') = ${quoteText(headers[index] ?? "")}`);
+    // A file of one column is given a delimiter that text doesn't hold.
+    return `SELECT ${[...named, ...folder.partitions.map((name) => quoteName(name))].join(", ")}
+      FROM read_csv(${quoteValue(urls)}, ${folder.hive(columns)}, auto_detect = false, header = false, skip = ${skip},
+        delim = ${quoteText(delimiter || "\x1f")}, ${quotings[quoting]}, compression = '${compression}',
+        columns = ${quoteValue(Object.fromEntries(fields.map((field) => [field, "VARCHAR"])))})
+      WHERE coalesce(${cells.join(", ")}) IS NOT NULL AND NOT (${delimiter ? isHeader.join(" AND ") : "false"})`;
+  }
+
+  return {
+    stored: async () => stored,
+    from: async (_, columns) => unionOf(groups.map((group) => select(group, columns))),
+  };
+}

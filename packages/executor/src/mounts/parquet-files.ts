@@ -1,0 +1,49 @@
+/** Reads Parquet files. A column takes the files' common type, and a value that this would change is an error. */
+import type { Engine } from "@lakehouse/engine/engine";
+import { foldName, quoteName, quoteValue } from "@lakehouse/sql/quote";
+import type { Column } from "@lakehouse/sql/types";
+import { failWith } from "./failures.ts";
+import { checkLayoutCount, type Files, type Folder, isPartition, unionOf } from "./files.ts";
+
+export function parquetFiles(folder: Folder): Files {
+  const all = [...folder.urls.values()];
+  const read = (urls: string[], columns?: Column[]): string =>
+    `read_parquet(${quoteValue(urls)}, union_by_name = true, ${folder.hive(columns)})`;
+  const describe = (engine: Engine, urls: string[], signal: AbortSignal) =>
+    engine.describe(`FROM ${read(urls)}`, {}, signal);
+
+  return {
+    stored: (engine, signal) => describe(engine, all, signal),
+    async from(engine, columns, signal) {
+      const groups = all.length > 1 ? await groupBySchema(engine, all, signal) : [all];
+      if (groups.length === 1) return read(all, columns);
+      const samples = groups.flatMap((urls) => urls.slice(0, 1));
+      const common = new Map((await describe(engine, samples, signal)).map(({ name, type }) => [foldName(name), type]));
+      const queries: string[] = [];
+      for (const urls of groups) {
+        const list = (await describe(engine, urls.slice(0, 1), signal)).map((own) =>
+          isPartition(folder, own.name) ? quoteName(own.name) : converted(own, common.get(foldName(own.name))),
+        );
+        queries.push(`SELECT ${list.join(", ")} FROM ${read(urls, columns)}`);
+      }
+      return unionOf(queries);
+    },
+  };
+}
+
+async function groupBySchema(engine: Engine, urls: string[], signal: AbortSignal): Promise<string[][]> {
+  const schemas = `SELECT file_name, list((name, duckdb_type, num_children) ORDER BY column_id) AS fields
+    FROM parquet_schema(${quoteValue(urls)}) GROUP BY file_name`;
+  const sql = `SELECT to_json(list(file_name ORDER BY file_name))::VARCHAR FROM (${schemas}) GROUP BY fields ORDER BY min(file_name)`;
+  const rows = await engine.query(sql, {}, signal);
+  checkLayoutCount(rows.length);
+  return rows.map(([files]) => JSON.parse(String(files)));
+}
+
+function converted({ name, type }: Column, common = type): string {
+  const column = quoteName(name);
+  if (type === common) return column;
+  const cast = `TRY_CAST(${column} AS ${common})`;
+  return `CASE WHEN TRY_CAST(${cast} AS ${type}) IS NOT DISTINCT FROM ${column} THEN ${cast}
+    ELSE ${failWith("commonType")} END AS ${column}`;
+}

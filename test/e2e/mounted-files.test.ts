@@ -1,0 +1,177 @@
+/** Mounted files as people save them: each gives the clean file's rows, or an error that names the cause. */
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { gzipSync, zstdCompressSync } from "node:zlib";
+import type { Dataset } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import { createBucket } from "@lakehouse/testing/servers";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { type Lake, startLake } from "./harness/lake.ts";
+import { type Objects, objectsOf } from "./harness/objects.ts";
+import { openOracle } from "./harness/oracle.ts";
+import { remoteStorage } from "./harness/remotes.ts";
+
+/** A dataset's files by name. A Parquet file is given as its query. */
+type Files = Record<string, string | Buffer>;
+
+const csv = 'id,name\n1,Zoë\n2,"Lee, Ann"\n';
+const jsonl = '{"id":1,"name":"Zoë"}\n{"id":2,"name":"Lee, Ann"}\n';
+const list = `[${jsonl.trim().replace("\n", ",\n")}]`;
+const long = `id,name\n${Array.from({ length: 30_000 }, (_, id) => `${id},"line\n${id}"\n`).join("")}`;
+
+const alike: Record<string, Files> = {
+  bom_crlf: { "a.csv": `\ufeff${csv.replaceAll("\n", "\r\n")}\r\n\r\n` },
+  cr: { "a.csv": csv.replaceAll("\n", "\r") },
+  blank_rows: { "a.csv": `\n\n${csv},\n\n` },
+  blank_rows_crlf: { "a.csv": `\ufeff\n\n${csv}`.replaceAll("\n", "\r\n") },
+  title: { "a.csv": `"Monthly\nreport"\n\n${csv}` },
+  sep_line: { "a.csv": "sep=;\nid;name\n1;Zoë\n2;Lee, Ann" },
+  spaced: { "a.csv": 'id, name\n1, Zoë\n2, "Lee, Ann"\n' },
+  joined: { "a.csv": 'id,name\n1,Zoë\nid,name\n2,"Lee, Ann"\n' },
+  layouts: { "a.csv": "id,name\n1,Zoë\n", "b.TSV": "NAME\tId\nLee, Ann\t2\n", "c.csv": "\r\n", "d.csv": "id,name" },
+  gzip: { "A.CSV.GZ": gzipSync(csv) },
+  zstd: { "A.JSONL.ZST": zstdCompressSync(jsonl) },
+  json_bom: { "a.json": `\ufeff${list}`, "b.json": "[]", "c.json": "\n" },
+  json_indented: { "a.json": jsonl.replaceAll(',"', ',\n  "'), "b.jsonl": "\ufeff\n" },
+  json_layouts: { "a.jsonl": '\ufeff{"id":1,"name":"Zoë"}\r\n\r\n', "b.json": '[{"name":"Lee, Ann",\n"id":2}]' },
+};
+
+const refused: Record<string, [Files, string]> = {
+  short_row: [{ "a.csv": `${csv}3\n` }, "more or fewer values"],
+  long_row: [{ "a.csv": `${long}3,a,b\n` }, "more or fewer values"],
+  open_quote: [{ "a.csv": `${csv}3,"x\n4,y\n` }, "quote"],
+  line_ends: [{ "a.csv": csv.replace("\n", "\r\n") }, "line ends"],
+  headless: [{ "a.csv": "1,2\n3,4\n5,6\n" }, "no header"],
+  latin: [{ "a.csv": Buffer.from(csv, "latin1") }, "not UTF-8"],
+  utf16: [{ "a.csv": Buffer.from(csv, "utf16le") }, "not UTF-8"],
+  json_latin: [{ "a.json": Buffer.from(jsonl, "latin1") }, "not UTF-8"],
+  json_utf16: [{ "a.json": Buffer.from(`\ufeff${jsonl}`, "utf16le") }, "not UTF-8"],
+  cut_gzip: [{ "a.csv.gz": gzipSync(csv).subarray(0, 20) }, "cut short"],
+  spaces_line: [{ "a.csv": `${csv}  \n` }, "only spaces"],
+  cut_json: [{ "a.json": list.slice(0, -5) }, "JSON file is malformed"],
+  two_lists: [{ "a.json": `${list}\n${list}` }, "JSON file is malformed"],
+  scalars: [{ "a.json": "[1, 2]" }, "not an object"],
+  key_twice: [{ "a.json": '{"a":1,"a":2}' }, "same key twice"],
+  key_cases: [{ "a.json": '{"a":1}\n{"A":2}' }, "only in case"],
+};
+
+const rounded: Record<string, [string, string]> = {
+  integer: ["9007199254740993", "1.5::DOUBLE"],
+  scale: ["0.12345::DECIMAL(10,5)", "1::DECIMAL(38,2)"],
+  field: ["{x: [9007199254740993]}", "{x: [1.5::DOUBLE]}"],
+};
+
+const others: Record<string, Files> = {
+  long: { "k=1/a.csv": long, "k=2/a.csv.gz": gzipSync(long), "k=3/a.csv.zst": zstdCompressSync(long) },
+  one_column: { "a.csv": "name\nLee, Ann\nBob\n\n" },
+  csv_digits: { "a.csv": "fits,rounds\n0.30000000000000004,123456789012345.68\n" },
+  json_digits: {
+    "a.jsonl": String.raw`{"fits":0.30000000000000004,"long":-0.12345678901234567890,"tiny":1e-400,"in":{"a":[1.10000000000000000001,2.5,true]},"text":"\":1.10000000000000000001","big":123456789012345678901234567890}`,
+  },
+  widened: {
+    "k=1/a.parquet": "SELECT 1 AS n, {x: 1} AS s, NULL AS t",
+    "k=2/a.parquet": "SELECT 1.5::DOUBLE AS N, {x: 2, y: 3} AS s, 't' AS t, true AS added",
+  },
+  quotes: { "a.csv": 'json,n\n"a \\"b\\"",1\n', "b.tsv": 'json\tn\n"c" d\t2\n' },
+  keys: { "k=1/a.jsonl": '{"json":1,"a.b":2,"it\'s \\"x\\"":3,"k":0}' },
+  range: { "a.parquet": "SELECT TIMESTAMP_NS '2030-01-02' AS v", "b.parquet": "SELECT TIMESTAMP '9999-12-31' AS v" },
+  later: { "a.csv": csv },
+};
+
+let lake: Lake;
+let theirs: Objects;
+let datasets: Dataset[];
+
+const rows = async (sql: string) => (await lake.admin.query(sql)).rows;
+const crawled = (name: string) => datasets.find((each) => each.name === name);
+const columnsOf = (name: string) =>
+  crawled(name)?.problem || crawled(name)?.columns.map(({ name, type }) => `${name} ${type}`);
+
+beforeAll(async () => {
+  const [started, bucket, oracle] = await Promise.all([startLake(), createBucket(), openOracle()]);
+  [lake, theirs] = [started, objectsOf(bucket)];
+  const all = { ...alike, ...others };
+  for (const [name, [files]] of Object.entries(refused)) all[name] = files;
+  for (const [name, [a, b]] of Object.entries(rounded))
+    all[name] = { "a.parquet": `SELECT ${a} AS v`, "b.parquet": `SELECT ${b} AS v` };
+  const scratch = join(lake.folder, "scratch.parquet");
+  for (const [name, files] of Object.entries(all)) {
+    for (const [file, body] of Object.entries(files)) {
+      const isParquet = file.endsWith(".parquet");
+      if (isParquet) await oracle.run(`COPY (${body}) TO '${scratch}'`);
+      await theirs.put(`data/${name}/${file}`, isParquet ? await readFile(scratch) : body);
+    }
+  }
+  oracle.close();
+  const storage = await remoteStorage(lake, bucket, "data");
+  await lake.admin.mounts.setRemote({ project: "lake", name: "theirs", storage });
+  ({ datasets } = await lake.admin.mounts.createMount({ project: "lake", schema: "ext", remote: "theirs" }));
+});
+afterAll(() => lake.stop());
+
+test.each(Object.keys(alike))("%s reads as the clean file does", async (name) => {
+  expect(columnsOf(name)).toEqual(["id BIGINT", "name VARCHAR"]);
+  expect(await rows(`FROM ext.${name} ORDER BY id`)).toEqual([
+    ["1", "Zoë"],
+    ["2", "Lee, Ann"],
+  ]);
+});
+
+test.each(Object.entries(refused))("%s is refused with its cause", (name, [, cause]) => {
+  expect(crawled(name)?.problem).toContain(cause);
+});
+
+test("a file is read past the part that tells its layout", async () => {
+  expect(await rows("SELECT count(*), count(DISTINCT name) FROM ext.long WHERE k > 1")).toEqual([["60000", "30000"]]);
+  expect(await rows("FROM ext.one_column")).toEqual([["Lee, Ann"], ["Bob"]]);
+});
+
+test("quotes and keys are kept as they are meant", async () => {
+  expect(await rows("SELECT json FROM ext.quotes ORDER BY n")).toEqual([['a "b"'], ['"c" d']]);
+  expect(await rows("FROM ext.keys")).toEqual([["1", "2", "3", "1"]]);
+});
+
+test("a plan shows no file", async () => {
+  for (const name of ["long", "keys", "widened"])
+    expect(JSON.stringify(await rows(`EXPLAIN ANALYZE FROM ext.${name} WHERE k = 1`))).not.toMatch(/s3:|data\//);
+});
+
+test("a faulty file that is added fails the statement, and isn't quoted", async () => {
+  for (const [body, cause] of [
+    [`${csv}3,hunter2,x\n`, "more or fewer values"],
+    [`${csv}3,hunter2\r\n4,x\n`, "line ends"],
+  ] as const) {
+    await theirs.put("data/later/b.csv", body);
+    const error = await rows("FROM ext.later").catch((thrown) => thrown);
+    expect(error).toMatchObject({ reason: "REMOTE_FAILED", message: expect.stringContaining(cause) });
+    expect(error.message).not.toContain("hunter2");
+  }
+});
+
+test("a number that a DOUBLE would round keeps its digits as text", async () => {
+  expect(await rows("FROM ext.csv_digits")).toEqual([[0.30000000000000004, "123456789012345.68"]]);
+  expect(await rows("FROM ext.json_digits")).toEqual([
+    [
+      0.30000000000000004,
+      "-0.12345678901234567890",
+      "1e-400",
+      '{"a":["1.10000000000000000001",2.5,true]}',
+      '":1.10000000000000000001',
+      "123456789012345678901234567890",
+    ],
+  ]);
+});
+
+test("Parquet files' columns take a common type that holds their values", async () => {
+  expect(await rows("FROM ext.widened ORDER BY k")).toEqual([
+    [1, { x: 1, y: null }, null, null, "1"],
+    [1.5, { x: 2, y: 3 }, "t", true, "2"],
+  ]);
+});
+
+test("a timestamp beyond the range of the files' common type is refused", async () => {
+  await expect(rows("FROM ext.range")).rejects.toThrow("Could not convert Timestamp");
+});
+
+test.each(Object.keys(rounded))("a common Parquet type that would round (%s) is refused", async (name) => {
+  await expect(rows(`FROM ext."${name}"`)).rejects.toThrow("their common type would change a value");
+});
