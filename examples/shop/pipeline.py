@@ -7,6 +7,7 @@ from pathlib import Path
 
 import dagster
 import dlt
+
 from lakehouse.dlt import LakehouseDestination
 
 HERE = Path(__file__).parent

@@ -15,6 +15,7 @@ scenarios:
         - SELECT 'hr.' || name FROM (SHOW TABLES FROM hr)
         - SELECT table_schema || '.' || table_name FROM information_schema.tables
         - SELECT table_schema || '.' || table_name FROM lake.information_schema.columns
+        - SELECT nspname || '.' || relname FROM pg_catalog.pg_class JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace
       rows: [[hr.people]]
     - ana: [SELECT schema_name FROM information_schema.schemata, SELECT schema_name FROM (SHOW SCHEMAS)]
       rows: [[hr]]
@@ -37,7 +38,7 @@ scenarios:
         - EXPLAIN FROM vault.people
         - FROM hr.people.vault
         - FROM lake.vault.people
-        - FROM pg_catalog.pg_class
+        - FROM pg_catalog.pg_authid
         - FROM duckdb_tables
         - FROM system.information_schema.tables
         - FROM __ducklake_metadata_lake.public.ducklake_table
@@ -98,7 +99,7 @@ scenarios:
   comments and spaces inside a string are kept, and a refusal is audited:
     - ana: "SELECT '-- a  /* b */', /* ' */ $$ -- $$ -- ', (FROM vault.people)"
       rows: [["-- a  /* b */", " -- "]]
-    - ana: SET threads = 1
+    - ana: PRAGMA threads = 1
       error: STATEMENT_NOT_ALLOWED
     - admin: { lastAudited: lakehouse.statement }
-      answer: { principal: ana@example.com, statement: { sql: SET threads = 1, errorReason: STATEMENT_NOT_ALLOWED } }
+      answer: { principal: ana@example.com, statement: { sql: PRAGMA threads = 1, errorReason: STATEMENT_NOT_ALLOWED } }

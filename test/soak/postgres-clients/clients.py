@@ -1,4 +1,4 @@
-"""psycopg, SQLAlchemy and pandas on the Postgres wire. Each question is asked past the point where psycopg prepares it."""
+"""psycopg, SQLAlchemy and pandas on the Postgres wire. Each question is asked until psycopg prepares it."""
 
 import math
 import sys

@@ -39,6 +39,7 @@ export function commandOf(sql: string): Command {
     if (command && cursor.done) return command;
     const statement = parseStatement(cursor.source);
     if (statement.class === "read") return { kind: "read" };
+    if (statement.kind === "createTableAs") return { kind: "write", counted: true, tag: "SELECT" };
     const counted = statement.class === "write" && statement.kind !== "truncate";
     if (counted) return { kind: "write", counted, tag: statement.kind.toUpperCase().replace("INSERT", "INSERT 0") };
     const [verb, ...words] = cursor.source.tokens.slice(0, 4).map(({ value }) => value.toUpperCase());
