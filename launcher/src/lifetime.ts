@@ -52,6 +52,7 @@ export async function runUntilStopped(
     started?.announce();
     if (!stop.signal.aborted) await once(stop.signal, "abort");
     monitor?.leaving();
+    for (const service of started?.services ?? []) service.leave?.();
     if (stop.signal.reason !== "signal") throw stop.signal.reason;
     await sleep(settings.LAKEHOUSE_STOP_DELAY_SECONDS * 1000);
   } finally {

@@ -1,6 +1,6 @@
 /** An HTTP listener: its time limits, its TLS, its answer to what is not HTTP, and how it drains. */
 import { once } from "node:events";
-import { createServer, type RequestListener, STATUS_CODES } from "node:http";
+import { createServer, type RequestListener, type ServerResponse, STATUS_CODES } from "node:http";
 import { createServer as createSecureServer } from "node:https";
 import { type AddressInfo, isIPv6 } from "node:net";
 import type { Duplex } from "node:stream";
@@ -10,6 +10,8 @@ import { type CertificateSettings, openCertificate } from "./tls.ts";
 
 export interface HttpServer {
   url: string;
+  /** From now on each answer ends its connection. One that is closed while idle may cross the client's next request. */
+  leave(): void;
   stop(): Promise<void>;
 }
 
@@ -46,13 +48,19 @@ export async function startHttpServer(listener: RequestListener, options: HttpOp
   const certificate = openCertificate(options);
   const secure = certificate && createSecureServer({ ...limits, ...certificate.current() }, listener);
   const server = secure ?? createServer(limits, listener);
-  const answering = new WeakSet<Duplex>();
-  server.on("request", ({ socket }, response) => {
-    answering.add(socket);
-    response.on("finish", () => answering.delete(socket));
+  const answering = new Map<ServerResponse, Duplex>();
+  let leaving = false;
+  server.prependListener("request", ({ socket }, response) => {
+    if (leaving) response.setHeader("Connection", "close");
+    answering.set(response, socket);
+    response.on("close", () => answering.delete(response));
   });
+  function leave(): void {
+    leaving = true;
+    for (const response of answering.keys()) if (!response.headersSent) response.setHeader("Connection", "close");
+  }
   server.on("clientError", (error, socket) => {
-    if (errorBody && socket.writable && !answering.has(socket))
+    if (errorBody && socket.writable && !answering.values().some((each) => each === socket))
       socket.end(refusalOf(error, errorBody), () => socket.destroy());
     else socket.destroy();
   });
@@ -64,7 +72,9 @@ export async function startHttpServer(listener: RequestListener, options: HttpOp
   const stopWatching = certificate?.watch((pair) => secure?.setSecureContext(pair));
   return {
     url: `${secure ? "https" : "http"}://${shownHost}:${(server.address() as AddressInfo).port}`,
+    leave,
     async stop() {
+      leave();
       stopWatching?.();
       const sweep = setInterval(() => server.closeIdleConnections(), 20);
       const deadline = setTimeout(() => server.closeAllConnections(), drainSeconds * 1000);

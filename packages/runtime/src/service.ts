@@ -11,6 +11,8 @@ export interface RunningService {
   uses?: Record<string, Check>;
   /** Where its gRPC server listens, as `host:port`. */
   address: string;
+  /** It will stop soon: it goes on serving, but sends its clients elsewhere. */
+  leave?(): void;
   /** Stops taking work, finishes what it has, and lets go of everything. */
   stop(): Promise<void>;
 }

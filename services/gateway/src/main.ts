@@ -68,7 +68,8 @@ export async function startGateway(
     servers.push(http);
     const { catalog, ...others } = backends;
     const uses = Object.fromEntries(Object.entries(others).map(([name, channel]) => [name, reach(channel)]));
-    return { address: grpc.address, url: http.url, needs: { catalog: reach(catalog) }, uses, stop: shutdown.run };
+    const needs = { catalog: reach(catalog) };
+    return { address: grpc.address, url: http.url, needs, uses, leave: http.leave, stop: shutdown.run };
   } catch (error) {
     await shutdown.run();
     throw error;

@@ -7,7 +7,7 @@ import { RecipientService } from "@lakehouse/proto/lakehouse/internal/v1/recipie
 import { createClient, openChannel, reach } from "@lakehouse/rpc/client";
 import { createIdentity } from "@lakehouse/rpc/identity";
 import { startRpcServer } from "@lakehouse/rpc/server";
-import { type Mounts, startHttpServer } from "@lakehouse/runtime/http-server";
+import { type HttpServer, type Mounts, startHttpServer } from "@lakehouse/runtime/http-server";
 import { createLog } from "@lakehouse/runtime/log";
 import { repeat } from "@lakehouse/runtime/repeat";
 import { type RunningService, startService } from "@lakehouse/runtime/service";
@@ -64,9 +64,10 @@ export function startSharing(
     shutdown.add("the exports under way", () => stopping.abort());
 
     const site = createSite(sharing);
+    let http: HttpServer | undefined;
     if (shared.mounts) shared.mounts.set(`${sharingPath}/`, site);
     else {
-      const http = await startHttpServer(site, {
+      http = await startHttpServer(site, {
         ...settings,
         port: settings.LAKEHOUSE_HTTP_PORT,
         errorBody: (error) => Buffer.from(String(errorAnswer(error, crypto.randomUUID()).body)),
@@ -76,6 +77,7 @@ export function startSharing(
     return {
       // It answers only checks of its health.
       ...(await startRpcServer({ settings, implementations: [], log, identity })),
+      leave: http?.leave,
       needs: { database: () => ping(database), catalog: reach(catalog) },
       uses: { storage: () => pingStorage(storage), query: reach(query) },
     };
