@@ -8,7 +8,8 @@ import { temporaryFolder } from "@lakehouse/testing/folders";
 import { afterAll, beforeAll, expect, onTestFailed, test } from "vitest";
 import { runCommand } from "../e2e/harness/programs.ts";
 import { recipientWith } from "../e2e/harness/recipient.ts";
-import { apply, deploy, forward, helm, hostOf, image, keys, kubectl, namespace, pods } from "./release.ts";
+import { pathsIn } from "../e2e/harness/traces.ts";
+import { apply, deploy, forward, helm, hostOf, keys, kubectl, namespace, pods, startScript } from "./release.ts";
 
 let token: string;
 
@@ -106,15 +107,7 @@ async function underLoad(table: string, work: () => Promise<void>): Promise<void
   await rows(`CREATE TABLE ${table} (n INTEGER)`);
   const name = `load-${table.split(".")[1]}`;
   const script = await readFile(join(import.meta.dirname, "load.mjs"), "utf8");
-  const container = {
-    ...{ name, image },
-    command: ["node", "--input-type=module", "--eval", script, `http://${hostOf("gateway")}:7300`, table],
-    env: [{ name: "LAKEHOUSE_TOKEN", valueFrom: { secretKeyRef: { name: "lakehouse-keys", key: "admin-token" } } }],
-    securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ["ALL"] } },
-  };
-  const securityContext = { runAsNonRoot: true, seccompProfile: { type: "RuntimeDefault" } };
-  const spec = { restartPolicy: "Never", securityContext, containers: [container] };
-  await apply({ apiVersion: "v1", kind: "Pod", metadata: { name }, spec });
+  await startScript(name, script, `http://${hostOf("gateway")}:7300`, table);
   await expect.poll(() => rows(`FROM ${table} LIMIT 1`)).toHaveLength(1);
   await work();
   // The pod may end before this command has answered. The wait below shows whether it worked.
@@ -150,6 +143,39 @@ test("scaling query from 1 to 3 to 1 fails no statement, and the new pods get th
     await deploy("query.replicas=1");
     expect(await pods("query")).toHaveLength(1);
   });
+});
+
+test("a collector gets a statement's whole trace", async () => {
+  const script = `import { createServer } from "node:http";
+    import { text } from "node:stream/consumers";
+    createServer(async (request, response) => {
+      console.log(await text(request));
+      response.end("{}");
+    }).listen(4318);`;
+  await startScript("collector", script);
+  await kubectl("wait", "--for=condition=Ready", "--timeout=2m", "pod/collector");
+  const address = await kubectl("get", "pod/collector", "--output=jsonpath={.status.podIP}");
+  await deploy(`monitoring.otlpEndpoint=http://${address}:4318`, "defaults.env.OTEL_EXPORTER_OTLP_PROTOCOL=http/json");
+
+  using gateway = await forward("gateway", 7300);
+  const { traceId } = await createClient({ url: gateway.url, token }).query("INSERT INTO main.scaling VALUES (-1)");
+  async function paths(): Promise<string[]> {
+    const lines = (await kubectl("logs", "collector")).split("\n").slice(0, -1);
+    return pathsIn(
+      lines.map((line) => JSON.parse(line)),
+      traceId,
+    );
+  }
+  const root = "gateway: ExecuteStatement";
+  await expect
+    .poll(paths)
+    .toEqual(
+      expect.arrayContaining([
+        `${root} > catalog: PlanStatement > catalog: postgres`,
+        `${root} > query: RunPlan > query: engine commit`,
+        `${root} > catalog: PlanStatement > maintenance: process lakehouse.table.committed`,
+      ]),
+    );
 });
 
 test("with TLS between the services, helm test passes, and the Postgres wire answers over TLS alone", async () => {

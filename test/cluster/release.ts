@@ -9,7 +9,7 @@ import { repository } from "../e2e/harness/programs.ts";
 const { KUBECONFIG, LAKEHOUSE_TEST_IMAGE, LAKEHOUSE_TEST_VALUES } = process.env;
 if (!KUBECONFIG) throw new Error("Set KUBECONFIG to a cluster in which this test may make, and delete, a namespace.");
 
-export const image = LAKEHOUSE_TEST_IMAGE || "lakehouse:0.1.0";
+const image = LAKEHOUSE_TEST_IMAGE || "lakehouse:0.1.0";
 export const namespace = `lakehouse-test-${randomBytes(3).toString("hex")}`;
 export const hostOf = (service: string): string => `lakehouse-${service}.${namespace}.svc.cluster.local`;
 
@@ -36,6 +36,19 @@ export async function deploy(...values: string[]): Promise<void> {
   await kubectl("rollout", "status", "deployment", "--timeout=10m");
   const leaving = (await pods()).filter(({ metadata }) => metadata.deletionTimestamp);
   for (const { metadata } of leaving) await kubectl("wait", "--for=delete", "--timeout=10m", `pod/${metadata.name}`);
+}
+
+/** Starts a pod that runs a module of JavaScript, with the administrator's token in its environment. */
+export async function startScript(name: string, script: string, ...args: string[]): Promise<void> {
+  const container = {
+    ...{ name, image },
+    command: ["node", "--input-type=module", "--eval", script, ...args],
+    env: [{ name: "LAKEHOUSE_TOKEN", valueFrom: { secretKeyRef: { name: "lakehouse-keys", key: "admin-token" } } }],
+    securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ["ALL"] } },
+  };
+  const securityContext = { runAsNonRoot: true, seccompProfile: { type: "RuntimeDefault" } };
+  const spec = { restartPolicy: "Never", securityContext, containers: [container] };
+  await apply({ apiVersion: "v1", kind: "Pod", metadata: { name }, spec });
 }
 
 export interface Pod {

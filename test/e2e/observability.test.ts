@@ -14,24 +14,13 @@ import { type Monitor, newMonitor } from "./harness/monitor.ts";
 import { blockedSessions, openSession } from "./harness/postgres.ts";
 import { repository } from "./harness/programs.ts";
 import { startReceiver } from "./harness/receiver.ts";
-
-type Attributes = { key: string; value: { stringValue?: string } }[];
-
-interface Span {
-  traceId: string;
-  spanId: string;
-  parentSpanId?: string;
-  name: string;
-  attributes: Attributes;
-}
+import { attribute, type Export, pathsIn, spansIn } from "./harness/traces.ts";
 
 const services = ["catalog", "query", "ingest", "maintenance", "gateway"] as const;
 const monitors = Object.fromEntries(
   await Promise.all(services.map(async (name) => [name, await newMonitor()])),
 ) as Record<(typeof services)[number], Monitor>;
-const collector = await startReceiver<{
-  resourceSpans: { resource: { attributes: Attributes }; scopeSpans: { spans: Span[] }[] }[];
-}>();
+const collector = await startReceiver<Export>();
 const folder = await mkdtemp(join(tmpdir(), "lakehouse-nats-"));
 const nats = await startNats(folder, (await freePorts(1))[0]);
 let lake: Cluster;
@@ -55,29 +44,8 @@ afterAll(async () => {
   await rm(folder, { recursive: true });
 });
 
-const attribute = (attributes: Attributes, name: string) =>
-  attributes.find(({ key }) => key === name)?.value.stringValue;
-
-function spansOf(traceId: string) {
-  return collector.bodies
-    .flatMap(({ resourceSpans }) => resourceSpans)
-    .flatMap(({ resource, scopeSpans }) =>
-      scopeSpans
-        .flatMap(({ spans }) => spans)
-        .filter((span) => span.traceId === traceId)
-        .map((span) => ({ ...span, title: `${attribute(resource.attributes, "service.name")}: ${span.name}` })),
-    );
-}
-
-/** Each span, under the titles of those above it. */
-function pathsOf(traceId: string): string[] {
-  const spans = spansOf(traceId);
-  const pathTo = (id: string | undefined): string[] => {
-    const span = spans.find(({ spanId }) => spanId === id);
-    return span ? [...pathTo(span.parentSpanId), span.title.replace("lakehouse-", "")] : id ? [id] : [];
-  };
-  return spans.map(({ spanId }) => pathTo(spanId).join(" > "));
-}
+const spansOf = (traceId: string) => spansIn(collector.bodies, traceId);
+const pathsOf = (traceId: string) => pathsIn(collector.bodies, traceId);
 
 test("a statement's whole trace reaches the collector, under the caller's, and its id is in the answer and in history", async () => {
   const [traceId, parent] = ["0af7651916cd43dd8448eb211c80319c", "b7ad6b7169203331"];
