@@ -146,6 +146,19 @@ describe.each(storageKinds)("two query replicas on %s storage", (storage) => {
     expect(left.rows.flat()).toEqual(tables);
   });
 
+  // DuckLake stamps a file's later deletes with the snapshot after the one at which they began, not with their commit's.
+  test.fails("known fault of the engine: an overtaken DELETE leaves the versions before its commit whole", async () => {
+    const other = await newCounter();
+    await rows("CREATE TABLE main.overtaken AS SELECT range::INTEGER AS n FROM range(4)");
+    await rows("DELETE FROM main.overtaken WHERE n = 0");
+    const [held, write] = [proxy.intercept(commitRows), rows("DELETE FROM main.overtaken WHERE n = 1")];
+    await held;
+    const { snapshotId } = await other.increment();
+    await (await held).deliver();
+    await write;
+    expect(await rows(`FROM main.overtaken AT (VERSION => ${snapshotId}) ORDER BY n`)).toEqual([[1], [2], [3]]);
+  });
+
   test("a commit whose reply is lost is acknowledged, and keeps its files", async () => {
     const counter = await newCounter();
     const [held, write] = [proxy.intercept(...commit), counter.increment()];
