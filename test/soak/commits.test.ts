@@ -98,7 +98,16 @@ describe.each(storageKinds)("two query replicas on %s storage", (storage) => {
     );
 
     expect(new Set(answers.flat().map(({ rowsAffected }) => rowsAffected))).toEqual(new Set([1]));
-    expect(new Set(answers.flat().map(({ snapshotId }) => snapshotId)).size).toBe(16 * 3 * 3);
+    // Small INSERTs that wait together may share a commit. Every other write has one to itself.
+    const inserts = answers.map((own) => own.filter((_, index) => index % 3 === 2));
+    const snapshotsOf = (results: QueryResult[][]) => new Set(results.flat().map(({ snapshotId }) => snapshotId));
+    expect(snapshotsOf(answers).size).toBe(16 * 3 * 2 + snapshotsOf(inserts).size);
+    for (const snapshot of snapshotsOf(inserts)) {
+      const acknowledged = inserts.flatMap((own, id) =>
+        own.flatMap(({ snapshotId }, round) => (Number(snapshotId) <= Number(snapshot) ? [[id, round]] : [])),
+      );
+      expect(await rows(`FROM main.log AT (VERSION => ${snapshot}) ORDER BY ALL`)).toEqual(acknowledged);
+    }
     expect(await rows("FROM main.counters ORDER BY id")).toEqual(range(2).map((id) => [id, 24]));
     expect(await rows("FROM main.seen ORDER BY key")).toEqual(range(3).map((key) => [key, 16]));
     // A filter goes by the files' statistics, which racing first inserts can lose.
