@@ -22,12 +22,14 @@ export interface DevOptions {
   dir: string;
   /** For HTTP. gRPC and the Postgres wire take the next two. */
   port: number;
+  /** Runs once the lake serves, and before it says so. What it gives is printed. */
+  fill?(url: string, dir: string): Promise<string>;
 }
 
 const host = "127.0.0.1";
 
 /** Resolves after a clean stop on SIGTERM or SIGINT. */
-export async function runDev({ dir: givenDir, port }: DevOptions): Promise<void> {
+export async function runDev({ dir: givenDir, port, fill }: DevOptions): Promise<void> {
   if (!Number.isInteger(port) || port < 1 || port > 65533) throw new StartupError("The port must be from 1 to 65533.");
   const dir = resolve(givenDir);
   const environment = withDefaults(process.env, dir);
@@ -69,6 +71,7 @@ export async function runDev({ dir: givenDir, port }: DevOptions): Promise<void>
       running.push(service);
       addresses[`LAKEHOUSE_${name.toUpperCase()}_ADDRESS`] = inProcessPrefix + service.address;
     }
+    if (fill) console.log(await fill(url, dir));
     return { services: running, announce: () => console.log(greeting(url, dir, process.cwd())) };
   });
 }

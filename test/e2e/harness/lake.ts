@@ -45,11 +45,12 @@ export interface DevLake extends Lake {
   process: ServerProcess;
 }
 
-export async function startLake(options: LakeOptions = {}): Promise<DevLake> {
+export async function startLake(options: LakeOptions & { demo?: boolean } = {}): Promise<DevLake> {
   const ground = await prepareGround(options);
   const [port] = await freePorts(3);
   const dir = join(ground.folder, "lake");
-  const dev = await startServer(["dev", "--dir", dir, "--port", String(port)], ground.variables, "is running at");
+  const args = ["dev", "--dir", dir, "--port", String(port), ...(options.demo ? ["--demo"] : [])];
+  const dev = await startServer(args, ground.variables, "is running at");
   const adminToken = (await readFile(join(dir, "admin.token"), "utf8")).trim();
   return { ...(await connect(ground, port, adminToken, [[dev]])), process: dev };
 }

@@ -2,6 +2,7 @@
 
 import type { Command } from "commander";
 import { positiveInteger } from "../arguments.ts";
+import { fillDemo } from "../demo/fill.ts";
 import { CommandError } from "../failure.ts";
 import { counted, printLines, printRows } from "../output/print.ts";
 import { escapeHidden } from "../output/terminal-text.ts";
@@ -12,8 +13,9 @@ export function addLaunchCommands(program: Command): void {
     .description("Run a whole lake in one process, on loopback")
     .option("--dir <dir>", "where it keeps everything", ".lakehouse")
     .option("--port <n>", "the port for HTTP; gRPC takes the next one", positiveInteger, 7300)
-    .action(async (options: { dir: string; port: number }) =>
-      (await import("@lakehouse/launcher/dev")).runDev(options),
+    .option("--demo", "fill it with sample data, a few users and policies, unless that was done before")
+    .action(async ({ demo, ...options }: { dir: string; port: number; demo?: boolean }) =>
+      (await import("@lakehouse/launcher/dev")).runDev({ ...options, fill: demo ? fillDemo : undefined }),
     );
   program
     .command("serve <service>")
