@@ -1,6 +1,14 @@
 # One image for every service. From the repository's root: docker build -f deploy/Dockerfile -t lakehouse:0.1.0 .
 ARG BASE=docker.io/library/node:24-bookworm-slim
 
+FROM ${BASE} AS console
+WORKDIR /app
+COPY package.json ./
+RUN npm install --global --no-audit --no-fund "$(node --print 'require("./package.json").packageManager')"
+COPY . .
+RUN pnpm install --frozen-lockfile --filter '@lakehouse/console...' \
+  && pnpm --filter @lakehouse/console exec vite build
+
 FROM ${BASE} AS build
 RUN apt-get update && apt-get install --yes --no-install-recommends ca-certificates
 WORKDIR /app
@@ -12,6 +20,7 @@ ARG PIP_INDEX_URL
 RUN node scripts/setup/main.js extensions \
   && npm install --global --no-audit --no-fund "$(node --print 'require("./package.json").packageManager')"
 COPY . .
+COPY --from=console /app/clients/console/dist clients/console/dist
 RUN pnpm install --frozen-lockfile --prod --filter '@lakehouse/cli...' \
   && find node_modules -type f \( -name '*.map' -o -name '*.d.ts' -o -name '*.d.[cm]ts' \) -delete \
   && rm -r scripts \

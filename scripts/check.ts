@@ -42,7 +42,7 @@ function drift(): string[] {
 
 const checks: Record<string, Check> = {
   "format and lint": () => run("biome", "ci", "--error-on-warnings"),
-  types: () => run("tsc", "--project", "."),
+  types: () => [".", "clients/console"].flatMap((project) => run("tsc", "--project", project)),
   protos: () => run("buf", "lint"),
   "import boundaries": boundaries,
   "generated files": drift,

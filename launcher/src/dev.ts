@@ -13,6 +13,7 @@ import { storageSettings } from "@lakehouse/storage/settings";
 import { openStorage, pingStorage } from "@lakehouse/storage/storage";
 import { givenDatabases, startDatabases } from "./databases.ts";
 import { greeting } from "./greeting.ts";
+import { randomSecret } from "./keys.ts";
 import { openLakeFolder } from "./lake-folder.ts";
 import { runUntilStopped } from "./lifetime.ts";
 import { serviceNames, services } from "./services.ts";
@@ -47,7 +48,8 @@ export async function runDev({ dir: givenDir, port, fill }: DevOptions): Promise
     const bus = openBus(readSettings(busSettings, environment), log);
     shutdown.add("the event bus", bus.close);
 
-    const shared = { bus, mounts: new Map() };
+    const invitation = { code: randomSecret(), token: String(folder.keys.catalog.LAKEHOUSE_BOOTSTRAP_TOKEN) };
+    const shared = { bus, mounts: new Map(), invitation };
     const addresses: Environment = {};
     const running: RunningService[] = [];
     for (const name of serviceNames) {
@@ -72,7 +74,7 @@ export async function runDev({ dir: givenDir, port, fill }: DevOptions): Promise
       addresses[`LAKEHOUSE_${name.toUpperCase()}_ADDRESS`] = inProcessPrefix + service.address;
     }
     if (fill) console.log(await fill(url, dir));
-    return { services: running, announce: () => console.log(greeting(url, dir, process.cwd())) };
+    return { services: running, announce: () => console.log(greeting(url, dir, process.cwd(), invitation.code)) };
   });
 }
 

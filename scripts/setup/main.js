@@ -2,12 +2,13 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { builtConsole } from "./console.js";
 import { engine, extension } from "./extensions.js";
 import { javaLibraries } from "./jars.js";
 import { helm, kubectl, validator } from "./kubernetes.js";
 import { exclusively } from "./lock.js";
 import { meet } from "./needs.js";
-import { nats, node, packages, pnpm, postgres, seaweed } from "./programs.js";
+import { chromium, nats, node, packages, pnpm, postgres, seaweed } from "./programs.js";
 import { pythonClients, pythonTools, superset } from "./python.js";
 import { interruption, tools, toolsBin } from "./shell.js";
 import { spark } from "./spark.js";
@@ -15,11 +16,13 @@ import { spark } from "./spark.js";
 /** Up to `soak`, each purpose needs all that the one before it needs. */
 const purposes = [
   "client",
+  "generate",
   "serve",
   "dev",
   "drill",
   "test",
   "soak",
+  "console",
   "spark",
   "python",
   "superset",
@@ -39,12 +42,16 @@ async function* needsOf(purpose) {
   if (purpose === "chart") return yield* [helm, validator];
   if (purpose === "cluster") return yield* [helm, kubectl];
   yield* extensions;
+  // The console is built from generated code, so generating can't wait for it.
+  if (purpose === "generate") return;
+  yield builtConsole;
   if (purpose === "serve") return;
   const { LAKEHOUSE_DATABASE_URL, LAKEHOUSE_DUCKLAKE_URL } = process.env;
   if (purpose !== "dev" || !(LAKEHOUSE_DATABASE_URL || LAKEHOUSE_DUCKLAKE_URL)) yield postgres();
   if (purpose === "python") yield pythonTools;
   if (purpose === "superset") yield superset;
-  if (["dev", "drill", "python", "superset"].includes(purpose)) return;
+  if (purpose === "console") yield chromium;
+  if (["dev", "drill", "console", "python", "superset"].includes(purpose)) return;
   yield* [extension("tpch"), seaweed, nats];
   if (purpose === "spark") yield* spark;
   if (purpose === "soak") yield* [pythonClients, ...javaLibraries];

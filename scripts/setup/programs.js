@@ -72,6 +72,14 @@ export const nats = program(
   (prefix) => [apt(prefix, () => "nats-server", ["nats-server"]), brew("nats-server"), dnf("nats-server")],
 );
 
+export const chromium = program(
+  "chromium",
+  (path) => atLeast(ask(path, ["--version"]), "130"),
+  "The console's tests need Chromium 130 or later: install it, with chromium on the PATH.",
+  // Debian's bin/chromium is a script that works only where the package is installed.
+  (prefix) => [apt(prefix, () => "chromium", ["lib/chromium/chromium"])],
+);
+
 const lockfile = join(root, "pnpm-lock.yaml");
 /** `scripts/with-tools` reads this too. */
 const installedLockfile = join(root, "node_modules/.installed-lockfile");

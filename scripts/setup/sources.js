@@ -1,6 +1,6 @@
 /** The places from which a program can be had. Each leaves it in `<prefix>/bin`, or on the PATH. */
 import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { ask, emptyFolder, onPath, run } from "./shell.js";
 
 /** @typedef {import("./needs.js").Source} Source */
@@ -50,7 +50,7 @@ const quote = (text) => `'${text.replaceAll("'", `'\\''`)}'`;
  * Unpacks a package, and what it lacks here, without installing it: that needs no root, and starts no service.
  * @param {string} prefix
  * @param {() => string} packageName
- * @param {string[]} programs
+ * @param {string[]} programs Each by its name, or by its path under `/usr`.
  * @returns {Source}
  */
 export function apt(prefix, packageName, programs) {
@@ -75,13 +75,16 @@ export function apt(prefix, packageName, programs) {
 
       const usr = join(prefix, "usr");
       const files = readdirSync(usr, { recursive: true, encoding: "utf8" });
-      const libraries = files.filter((path) => /^lib\/[^/]+-linux-[^/]+$/.test(path)).map((path) => join(usr, path));
+      // PulseAudio, which Chromium links to, keeps a library in a folder of its own.
+      const libraries = files
+        .filter((path) => /^lib\/[^/]+-linux-[^/]+(\/pulseaudio)?$/.test(path))
+        .map((path) => join(usr, path));
       mkdirSync(join(prefix, "bin"), { recursive: true });
       for (const program of programs) {
         const path = join(usr, files.find((file) => file.endsWith(`bin/${program}`)) ?? program);
         if (!existsSync(path)) throw new Error(`the package has no ${program}`);
         const script = `#!/bin/sh\nLD_LIBRARY_PATH=${quote(libraries.join(":"))} exec ${quote(path)} "$@"\n`;
-        writeFileSync(join(prefix, "bin", program), script, { mode: 0o755 });
+        writeFileSync(join(prefix, "bin", basename(program)), script, { mode: 0o755 });
       }
     },
   };

@@ -10,7 +10,8 @@ import { type Bytes, fetchTransport, type HttpResponse } from "./transport.ts";
 export interface ClientOptions {
   /** The gateway, such as `http://127.0.0.1:7300`. */
   url: string;
-  token: string;
+  /** A page that the gateway serves leaves it out, and is then known by its sign-in cookie. */
+  token?: string;
   /** To send requests in your own way. */
   fetch?: typeof fetch;
 }
@@ -34,7 +35,7 @@ export function connect(options: ClientOptions): Connection {
     const { target, json } = encodeRequest(route, fields);
     const url = new URL(base + target);
     const headers = {
-      Authorization: `Bearer ${options.token}`,
+      ...(options.token === undefined ? { "Lakehouse-Session": "1" } : { Authorization: `Bearer ${options.token}` }),
       ...((json ?? upload) && { "Content-Type": json ? "application/json" : "application/octet-stream" }),
     };
     const fail = (message: string, cause: unknown): never => {

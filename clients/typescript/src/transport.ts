@@ -22,7 +22,7 @@ export type Transport = (request: HttpRequest) => Promise<HttpResponse>;
 export function fetchTransport(fetcher: typeof fetch): Transport {
   return async ({ url, body, ...init }) => {
     const sent = typeof body === "object" && Symbol.asyncIterator in body ? toStream(body) : body;
-    const response = await fetcher(url, { ...init, body: sent, duplex: "half", redirect: "manual" });
+    const response = await fetcher(url, { ...init, body: sent, duplex: "half", redirect: "manual" } as RequestInit);
     return {
       status: response.status,
       header: (name) => response.headers.get(name) ?? undefined,

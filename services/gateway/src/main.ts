@@ -16,6 +16,7 @@ import { createPublicApi } from "./public-api.ts";
 import { errorBody } from "./rest/responses.ts";
 import { settings as shape } from "./settings.ts";
 import { createAuthPages } from "./sign-in/pages.ts";
+import type { Invitation } from "./sign-in/session.ts";
 import { createSignIns } from "./sign-in/sign-ins.ts";
 import { createSite } from "./site.ts";
 
@@ -26,7 +27,7 @@ export interface RunningGateway extends RunningService {
 
 export async function startGateway(
   environment: Environment,
-  shared: { mounts?: Mounts } = {},
+  shared: { mounts?: Mounts; invitation?: Invitation } = {},
 ): Promise<RunningGateway> {
   const settings = readSettings(shape, environment);
   const log = createLog("gateway", settings.LAKEHOUSE_LOG_LEVEL);
@@ -56,7 +57,7 @@ export async function startGateway(
     const site = createSite(
       backends,
       api,
-      createAuthPages(signIns, backends.catalog, settings.LAKEHOUSE_PUBLIC_URL, log),
+      createAuthPages(signIns, backends.catalog, settings.LAKEHOUSE_PUBLIC_URL, log, shared.invitation),
       log,
     );
     const mcp = new Map([["/mcp", createMcpEndpoint(backends.catalog, driver, api, log)]]);

@@ -1,4 +1,4 @@
-/** Everything that is served over HTTP: the API under `/v1/`, and the pages that need no token. */
+/** Everything that is served over HTTP: the API under `/v1/`, the console, and the pages that need no token. */
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import type { RequestListener } from "node:http";
@@ -8,6 +8,7 @@ import { reportFailure } from "@lakehouse/rpc/status";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Log } from "@lakehouse/runtime/log";
 import express, { type ErrorRequestHandler, type Router } from "express";
+import { createConsolePages } from "./console.ts";
 import type { Backends, PublicApi } from "./public-api.ts";
 import { WrongMethodError } from "./rest/find-route.ts";
 import { sendError } from "./rest/responses.ts";
@@ -29,6 +30,7 @@ export function createSite(backends: Backends, api: PublicApi, authPages: Router
     throw new WrongMethodError(["GET"]);
   });
   pages.use("/auth", authPages);
+  pages.use(createConsolePages());
   pages.use(router);
   pages.use(((error, request, response, _next) => {
     const requestId = randomUUID();

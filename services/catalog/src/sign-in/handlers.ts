@@ -42,6 +42,8 @@ export function loginHandlers(catalog: Catalog): Handlers<typeof LoginService> {
   }
 
   return {
+    describeLogin: async () => ({ singleSignOn: !!catalog.settings.LAKEHOUSE_OIDC_ISSUER }),
+
     async beginLogin({ next, challenge, port }) {
       if ((challenge && !/^[\w-]{43}$/.test(challenge)) || port < 0 || port > 65_535 || next.length > 1000) {
         throw new LakehouseError("INVALID_REQUEST", "The login's challenge, port or next page is malformed.");

@@ -1,12 +1,13 @@
 /** The browser's cookies. Scripts can't read them, and other sites can't use them. */
 import type { IncomingHttpHeaders } from "node:http";
+import { unescape as percentDecoded } from "node:querystring";
 
 export const cookieNames = { session: "lakehouse_session", flow: "lakehouse_login" };
 
 export function readCookie(headers: IncomingHttpHeaders, name: string): string | undefined {
-  const values = [...(headers.cookie ?? "").matchAll(new RegExp(`(?:^|; *)${name}=([\\w-]+)`, "g"))];
+  const values = [...(headers.cookie ?? "").matchAll(new RegExp(`(?:^|; *)${name}=([^; ]+)`, "g"))];
   // A second one was planted by a neighbouring host, and there is no telling which is ours.
-  return values.length === 1 ? values[0]?.[1] : undefined;
+  return values.length === 1 ? percentDecoded(values[0]?.[1] ?? "") : undefined;
 }
 
 /**

@@ -1,16 +1,21 @@
 /** The pages under `/auth/`, which take a browser to the issuer and back. */
 import { timestampDate } from "@bufbuild/protobuf/wkt";
-import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
-import { type Channel, createClient } from "@lakehouse/rpc/client";
+import type { Channel } from "@lakehouse/rpc/client";
 import { reportFailure } from "@lakehouse/rpc/status";
 import type { Log } from "@lakehouse/runtime/log";
 import { type ErrorRequestHandler, type Response, Router } from "express";
 import { callOf } from "../rest/call.ts";
 import { cookieNames, readCookie } from "./cookies.ts";
-import { requireToken, type SignIns } from "./sign-ins.ts";
+import { createSessionRoutes, type Invitation } from "./session.ts";
+import type { SignIns } from "./sign-ins.ts";
 
-export function createAuthPages(signIns: SignIns, catalog: Channel, publicUrl: string, log: Log): Router {
-  const identity = createClient(IdentityService, catalog);
+export function createAuthPages(
+  signIns: SignIns,
+  catalog: Channel,
+  publicUrl: string,
+  log: Log,
+  invitation?: Invitation,
+): Router {
   const cookie = { httpOnly: true, sameSite: "lax", secure: publicUrl.startsWith("https:") } as const;
   const flowCookie = { ...cookie, path: "/auth/" };
   const pages = Router();
@@ -62,13 +67,7 @@ export function createAuthPages(signIns: SignIns, catalog: Channel, publicUrl: s
     else say(response, `You are signed in as ${token?.principal}.`);
   });
 
-  pages.post("/logout", async (request, response) => {
-    const call = callOf(request, response);
-    requireToken(call);
-    response.clearCookie(cookieNames.session, cookie);
-    await identity.revokeToken({ tokenId: (await identity.getCaller({}, call)).token?.tokenId }, call);
-    response.status(204).end();
-  });
+  pages.use(createSessionRoutes({ signIns, catalog, cookie, invitation, log }));
 
   pages.use(((thrown, request, response, _next) => {
     const requestId = crypto.randomUUID();

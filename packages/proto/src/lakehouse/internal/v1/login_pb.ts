@@ -12,7 +12,37 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/login.proto.
  */
 export const file_lakehouse_internal_v1_login: GenFile = /*@__PURE__*/
-  fileDesc("CiFsYWtlaG91c2UvaW50ZXJuYWwvdjEvbG9naW4ucHJvdG8SFWxha2Vob3VzZS5pbnRlcm5hbC52MSJCChFCZWdpbkxvZ2luUmVxdWVzdBIMCgRuZXh0GAEgASgJEhEKCWNoYWxsZW5nZRgCIAEoCRIMCgRwb3J0GAMgASgFIj0KEkJlZ2luTG9naW5SZXNwb25zZRIZChFhdXRob3JpemF0aW9uX3VybBgBIAEoCRIMCgRmbG93GAIgASgJIjEKEkZpbmlzaExvZ2luUmVxdWVzdBIMCgRmbG93GAEgASgJEg0KBXF1ZXJ5GAIgASgJIm8KE0ZpbmlzaExvZ2luUmVzcG9uc2USLgoHc2lnbl9pbhgBIAEoCzIdLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TaWduSW4SDAoEbmV4dBgCIAEoCRIMCgRjb2RlGAMgASgJEgwKBHBvcnQYBCABKAUiJQoRUmVkZWVtQ29kZVJlcXVlc3QSEAoIdmVyaWZpZXIYASABKAkiRAoSUmVkZWVtQ29kZVJlc3BvbnNlEi4KB3NpZ25faW4YASABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2lnbkluIhoKGEFjY2VwdElzc3VlclRva2VuUmVxdWVzdCJLChlBY2NlcHRJc3N1ZXJUb2tlblJlc3BvbnNlEi4KB3NpZ25faW4YASABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2lnbkluInwKBlNpZ25JbhIiCgV0b2tlbhgBIAEoCzITLmxha2Vob3VzZS52MS5Ub2tlbhIOCgZzZWNyZXQYAiABKAkSPgoPbWlzc2luZ19zY2hlbWFzGAMgAygLMiUubGFrZWhvdXNlLmludGVybmFsLnYxLlBlcnNvbmFsU2NoZW1hIjEKDlBlcnNvbmFsU2NoZW1hEg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJMrIDCgxMb2dpblNlcnZpY2USYQoKQmVnaW5Mb2dpbhIoLmxha2Vob3VzZS5pbnRlcm5hbC52MS5CZWdpbkxvZ2luUmVxdWVzdBopLmxha2Vob3VzZS5pbnRlcm5hbC52MS5CZWdpbkxvZ2luUmVzcG9uc2USZAoLRmluaXNoTG9naW4SKS5sYWtlaG91c2UuaW50ZXJuYWwudjEuRmluaXNoTG9naW5SZXF1ZXN0GioubGFrZWhvdXNlLmludGVybmFsLnYxLkZpbmlzaExvZ2luUmVzcG9uc2USYQoKUmVkZWVtQ29kZRIoLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZWRlZW1Db2RlUmVxdWVzdBopLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZWRlZW1Db2RlUmVzcG9uc2USdgoRQWNjZXB0SXNzdWVyVG9rZW4SLy5sYWtlaG91c2UuaW50ZXJuYWwudjEuQWNjZXB0SXNzdWVyVG9rZW5SZXF1ZXN0GjAubGFrZWhvdXNlLmludGVybmFsLnYxLkFjY2VwdElzc3VlclRva2VuUmVzcG9uc2ViBnByb3RvMw", [file_lakehouse_v1_identity]);
+  fileDesc("CiFsYWtlaG91c2UvaW50ZXJuYWwvdjEvbG9naW4ucHJvdG8SFWxha2Vob3VzZS5pbnRlcm5hbC52MSIWChREZXNjcmliZUxvZ2luUmVxdWVzdCIvChVEZXNjcmliZUxvZ2luUmVzcG9uc2USFgoOc2luZ2xlX3NpZ25fb24YASABKAgiQgoRQmVnaW5Mb2dpblJlcXVlc3QSDAoEbmV4dBgBIAEoCRIRCgljaGFsbGVuZ2UYAiABKAkSDAoEcG9ydBgDIAEoBSI9ChJCZWdpbkxvZ2luUmVzcG9uc2USGQoRYXV0aG9yaXphdGlvbl91cmwYASABKAkSDAoEZmxvdxgCIAEoCSIxChJGaW5pc2hMb2dpblJlcXVlc3QSDAoEZmxvdxgBIAEoCRINCgVxdWVyeRgCIAEoCSJvChNGaW5pc2hMb2dpblJlc3BvbnNlEi4KB3NpZ25faW4YASABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2lnbkluEgwKBG5leHQYAiABKAkSDAoEY29kZRgDIAEoCRIMCgRwb3J0GAQgASgFIiUKEVJlZGVlbUNvZGVSZXF1ZXN0EhAKCHZlcmlmaWVyGAEgASgJIkQKElJlZGVlbUNvZGVSZXNwb25zZRIuCgdzaWduX2luGAEgASgLMh0ubGFrZWhvdXNlLmludGVybmFsLnYxLlNpZ25JbiIaChhBY2NlcHRJc3N1ZXJUb2tlblJlcXVlc3QiSwoZQWNjZXB0SXNzdWVyVG9rZW5SZXNwb25zZRIuCgdzaWduX2luGAEgASgLMh0ubGFrZWhvdXNlLmludGVybmFsLnYxLlNpZ25JbiJ8CgZTaWduSW4SIgoFdG9rZW4YASABKAsyEy5sYWtlaG91c2UudjEuVG9rZW4SDgoGc2VjcmV0GAIgASgJEj4KD21pc3Npbmdfc2NoZW1hcxgDIAMoCzIlLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QZXJzb25hbFNjaGVtYSIxCg5QZXJzb25hbFNjaGVtYRIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCTKeBAoMTG9naW5TZXJ2aWNlEmoKDURlc2NyaWJlTG9naW4SKy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVzY3JpYmVMb2dpblJlcXVlc3QaLC5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVzY3JpYmVMb2dpblJlc3BvbnNlEmEKCkJlZ2luTG9naW4SKC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQmVnaW5Mb2dpblJlcXVlc3QaKS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQmVnaW5Mb2dpblJlc3BvbnNlEmQKC0ZpbmlzaExvZ2luEikubGFrZWhvdXNlLmludGVybmFsLnYxLkZpbmlzaExvZ2luUmVxdWVzdBoqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5GaW5pc2hMb2dpblJlc3BvbnNlEmEKClJlZGVlbUNvZGUSKC5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVkZWVtQ29kZVJlcXVlc3QaKS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVkZWVtQ29kZVJlc3BvbnNlEnYKEUFjY2VwdElzc3VlclRva2VuEi8ubGFrZWhvdXNlLmludGVybmFsLnYxLkFjY2VwdElzc3VlclRva2VuUmVxdWVzdBowLmxha2Vob3VzZS5pbnRlcm5hbC52MS5BY2NlcHRJc3N1ZXJUb2tlblJlc3BvbnNlYgZwcm90bzM", [file_lakehouse_v1_identity]);
+
+/**
+ * @generated from message lakehouse.internal.v1.DescribeLoginRequest
+ */
+export type DescribeLoginRequest = Message<"lakehouse.internal.v1.DescribeLoginRequest"> & {
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.DescribeLoginRequest.
+ * Use `create(DescribeLoginRequestSchema)` to create a new message.
+ */
+export const DescribeLoginRequestSchema: GenMessage<DescribeLoginRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_login, 0);
+
+/**
+ * @generated from message lakehouse.internal.v1.DescribeLoginResponse
+ */
+export type DescribeLoginResponse = Message<"lakehouse.internal.v1.DescribeLoginResponse"> & {
+  /**
+   * @generated from field: bool single_sign_on = 1;
+   */
+  singleSignOn: boolean;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.DescribeLoginResponse.
+ * Use `create(DescribeLoginResponseSchema)` to create a new message.
+ */
+export const DescribeLoginResponseSchema: GenMessage<DescribeLoginResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_login, 1);
 
 /**
  * @generated from message lakehouse.internal.v1.BeginLoginRequest
@@ -45,7 +75,7 @@ export type BeginLoginRequest = Message<"lakehouse.internal.v1.BeginLoginRequest
  * Use `create(BeginLoginRequestSchema)` to create a new message.
  */
 export const BeginLoginRequestSchema: GenMessage<BeginLoginRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_login, 0);
+  messageDesc(file_lakehouse_internal_v1_login, 2);
 
 /**
  * @generated from message lakehouse.internal.v1.BeginLoginResponse
@@ -69,7 +99,7 @@ export type BeginLoginResponse = Message<"lakehouse.internal.v1.BeginLoginRespon
  * Use `create(BeginLoginResponseSchema)` to create a new message.
  */
 export const BeginLoginResponseSchema: GenMessage<BeginLoginResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_login, 1);
+  messageDesc(file_lakehouse_internal_v1_login, 3);
 
 /**
  * @generated from message lakehouse.internal.v1.FinishLoginRequest
@@ -93,7 +123,7 @@ export type FinishLoginRequest = Message<"lakehouse.internal.v1.FinishLoginReque
  * Use `create(FinishLoginRequestSchema)` to create a new message.
  */
 export const FinishLoginRequestSchema: GenMessage<FinishLoginRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_login, 2);
+  messageDesc(file_lakehouse_internal_v1_login, 4);
 
 /**
  * @generated from message lakehouse.internal.v1.FinishLoginResponse
@@ -129,7 +159,7 @@ export type FinishLoginResponse = Message<"lakehouse.internal.v1.FinishLoginResp
  * Use `create(FinishLoginResponseSchema)` to create a new message.
  */
 export const FinishLoginResponseSchema: GenMessage<FinishLoginResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_login, 3);
+  messageDesc(file_lakehouse_internal_v1_login, 5);
 
 /**
  * @generated from message lakehouse.internal.v1.RedeemCodeRequest
@@ -146,7 +176,7 @@ export type RedeemCodeRequest = Message<"lakehouse.internal.v1.RedeemCodeRequest
  * Use `create(RedeemCodeRequestSchema)` to create a new message.
  */
 export const RedeemCodeRequestSchema: GenMessage<RedeemCodeRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_login, 4);
+  messageDesc(file_lakehouse_internal_v1_login, 6);
 
 /**
  * @generated from message lakehouse.internal.v1.RedeemCodeResponse
@@ -163,7 +193,7 @@ export type RedeemCodeResponse = Message<"lakehouse.internal.v1.RedeemCodeRespon
  * Use `create(RedeemCodeResponseSchema)` to create a new message.
  */
 export const RedeemCodeResponseSchema: GenMessage<RedeemCodeResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_login, 5);
+  messageDesc(file_lakehouse_internal_v1_login, 7);
 
 /**
  * @generated from message lakehouse.internal.v1.AcceptIssuerTokenRequest
@@ -176,7 +206,7 @@ export type AcceptIssuerTokenRequest = Message<"lakehouse.internal.v1.AcceptIssu
  * Use `create(AcceptIssuerTokenRequestSchema)` to create a new message.
  */
 export const AcceptIssuerTokenRequestSchema: GenMessage<AcceptIssuerTokenRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_login, 6);
+  messageDesc(file_lakehouse_internal_v1_login, 8);
 
 /**
  * @generated from message lakehouse.internal.v1.AcceptIssuerTokenResponse
@@ -193,7 +223,7 @@ export type AcceptIssuerTokenResponse = Message<"lakehouse.internal.v1.AcceptIss
  * Use `create(AcceptIssuerTokenResponseSchema)` to create a new message.
  */
 export const AcceptIssuerTokenResponseSchema: GenMessage<AcceptIssuerTokenResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_login, 7);
+  messageDesc(file_lakehouse_internal_v1_login, 9);
 
 /**
  * @generated from message lakehouse.internal.v1.SignIn
@@ -222,7 +252,7 @@ export type SignIn = Message<"lakehouse.internal.v1.SignIn"> & {
  * Use `create(SignInSchema)` to create a new message.
  */
 export const SignInSchema: GenMessage<SignIn> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_login, 8);
+  messageDesc(file_lakehouse_internal_v1_login, 10);
 
 /**
  * @generated from message lakehouse.internal.v1.PersonalSchema
@@ -244,7 +274,7 @@ export type PersonalSchema = Message<"lakehouse.internal.v1.PersonalSchema"> & {
  * Use `create(PersonalSchemaSchema)` to create a new message.
  */
 export const PersonalSchemaSchema: GenMessage<PersonalSchema> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_login, 9);
+  messageDesc(file_lakehouse_internal_v1_login, 11);
 
 /**
  * Catalog's side of single sign-on. It alone talks to the issuer.
@@ -252,6 +282,16 @@ export const PersonalSchemaSchema: GenMessage<PersonalSchema> = /*@__PURE__*/
  * @generated from service lakehouse.internal.v1.LoginService
  */
 export const LoginService: GenService<{
+  /**
+   * Says whether there is an issuer.
+   *
+   * @generated from rpc lakehouse.internal.v1.LoginService.DescribeLogin
+   */
+  describeLogin: {
+    methodKind: "unary";
+    input: typeof DescribeLoginRequestSchema;
+    output: typeof DescribeLoginResponseSchema;
+  },
   /**
    * Starts the authorization code flow.
    *

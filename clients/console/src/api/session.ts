@@ -1,0 +1,36 @@
+/** Signing in and out. The token ends up in a cookie that no script can read, this one included. */
+import { LakehouseClientError } from "@lakehouse/client";
+import type { GetCallerResponse } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { lake } from "./lake.ts";
+
+export interface Session {
+  caller: GetCallerResponse | undefined;
+  singleSignOn: boolean;
+  /** The page was opened by an invitation that no longer works. */
+  spentInvitation: boolean;
+}
+
+async function send(method: string, path: string, headers?: HeadersInit): Promise<Response> {
+  const response = await fetch(`/auth/${path}`, { method, headers: headers ?? { "Lakehouse-Session": "1" } });
+  if (response.ok) return response;
+  const { error } = await response.json().catch(() => ({}));
+  throw error ? new LakehouseClientError(error) : new Error(`The gateway answered with status ${response.status}.`);
+}
+
+export const signIn = (token: string) => send("POST", "session", { Authorization: `Bearer ${token}` });
+
+export const signOut = () => send("POST", "logout");
+
+/** Takes it out of the address, and so out of the browser's history. */
+function takeInvitation(): string | null {
+  const code = new URLSearchParams(location.hash.slice(1)).get("invitation");
+  if (code) history.replaceState(null, "", location.pathname + location.search);
+  return code;
+}
+
+export async function loadSession(): Promise<Session> {
+  const invitation = takeInvitation();
+  const spentInvitation = !!invitation && !(await signIn(invitation).catch(() => undefined));
+  const { signedIn, singleSignOn } = await (await send("GET", "session")).json();
+  return { caller: signedIn ? await lake.identity.getCaller() : undefined, singleSignOn, spentInvitation };
+}

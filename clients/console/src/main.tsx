@@ -1,0 +1,16 @@
+import "./styles/console.css";
+import { QueryClientProvider } from "@tanstack/react-query";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { cache } from "./api/cache.ts";
+import { Console } from "./shell/Console.tsx";
+import { applyTheme } from "./shell/theme.ts";
+
+applyTheme();
+createRoot(document.getElementById("console") as HTMLElement).render(
+  <StrictMode>
+    <QueryClientProvider client={cache}>
+      <Console />
+    </QueryClientProvider>
+  </StrictMode>,
+);

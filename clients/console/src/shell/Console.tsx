@@ -1,0 +1,17 @@
+import { sessionKey } from "../api/cache.ts";
+import { useLoad } from "../api/hooks.ts";
+import { loadSession } from "../api/session.ts";
+import { Loaded } from "../ui/states.tsx";
+import { Shell } from "./Shell.tsx";
+import { SignIn } from "./SignIn.tsx";
+
+export function Console() {
+  const session = useLoad(sessionKey, loadSession, { staleTime: Number.POSITIVE_INFINITY });
+  return (
+    <Loaded load={session}>
+      {({ caller, ...ways }) =>
+        caller?.principal && caller.token ? <Shell me={caller.principal} token={caller.token} /> : <SignIn {...ways} />
+      }
+    </Loaded>
+  );
+}

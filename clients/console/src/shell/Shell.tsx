@@ -1,0 +1,53 @@
+/** The frame around every screen, and which screen an address shows. */
+import type { Principal, Token } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { lazy, Suspense, useState } from "react";
+import { Link, Redirect, Route, Switch, useLocation } from "wouter";
+import { useLoad } from "../api/hooks.ts";
+import { everyPage, lake } from "../api/lake.ts";
+import { Empty, Loading } from "../ui/states.tsx";
+import { Toasts } from "../ui/toasts.tsx";
+import { Boundary } from "./Boundary.tsx";
+import { TopBar } from "./TopBar.tsx";
+import { WorkspaceContext } from "./workspace.ts";
+
+const Manage = lazy(async () => ({ default: (await import("../manage/Manage.tsx")).Manage }));
+
+const projectKey = "lakehouse.project";
+
+export function Shell({ me, token }: { me: Principal; token: Token }) {
+  const [path] = useLocation();
+  const [chosen, setChosen] = useState(localStorage.getItem(projectKey) ?? "lake");
+  const { data: projects = [chosen] } = useLoad(["project names"], (call) =>
+    everyPage(
+      (pageToken) => lake.projects.listProjects({ pageToken }, call),
+      (page) => page.projects.map(({ name }) => name),
+    ),
+  );
+  const project = projects.includes(chosen) ? chosen : "lake";
+  function chooseProject(name: string): void {
+    localStorage.setItem(projectKey, name);
+    setChosen(name);
+  }
+
+  return (
+    <WorkspaceContext value={{ me, token, projects, project, chooseProject }}>
+      <TopBar />
+      <main id="main" className="screen" tabIndex={-1}>
+        <Boundary place={path}>
+          <Suspense fallback={<Loading />}>
+            <Switch>
+              <Route path="/manage" nest>
+                <Manage />
+              </Route>
+              <Route path="/">
+                <Redirect to="/manage" replace />
+              </Route>
+              <Empty title="There is no such page" action={<Link href="/">Go to the start</Link>} />
+            </Switch>
+          </Suspense>
+        </Boundary>
+      </main>
+      <Toasts />
+    </WorkspaceContext>
+  );
+}

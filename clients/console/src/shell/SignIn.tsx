@@ -1,0 +1,53 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { type Session, signIn } from "../api/session.ts";
+import { Button } from "../ui/Button.tsx";
+import { TextField } from "../ui/fields.tsx";
+import { Failure, Notice } from "../ui/states.tsx";
+import logo from "./logo.svg";
+
+export function SignIn({ singleSignOn, spentInvitation }: Omit<Session, "caller">) {
+  const [token, setToken] = useState("");
+  // A new page keeps nothing of whoever was signed in before.
+  const signingIn = useMutation({ mutationFn: () => signIn(token.trim()), onSuccess: () => location.reload() });
+  const here = encodeURIComponent(location.pathname + location.search);
+  return (
+    <main className="sign-in">
+      <title>Sign in · Lakehouse</title>
+      <form
+        className="card stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          signingIn.mutate();
+        }}
+      >
+        <img src={logo} alt="" width={40} height={40} />
+        <h1>Sign in to Lakehouse</h1>
+        {spentInvitation && (
+          <Notice tone="warning">
+            That link works once. Start the lake again for a new one, or paste the token from its admin.token file.
+          </Notice>
+        )}
+        {singleSignOn && (
+          <a className="button primary" href={`/auth/login?next=${here}`}>
+            Continue with single sign-on
+          </a>
+        )}
+        <TextField
+          label={singleSignOn ? "Or use a token" : "Token"}
+          hint="An administrator can make you one."
+          type="password"
+          value={token}
+          onChange={setToken}
+          pattern="\s*[!-~]+\s*"
+          required
+          autoFocus={!singleSignOn}
+        />
+        <Failure error={signingIn.error} />
+        <Button type="submit" tone={singleSignOn ? undefined : "primary"} busy={signingIn.isPending}>
+          Sign in
+        </Button>
+      </form>
+    </main>
+  );
+}

@@ -1,0 +1,98 @@
+/** Modal dialogs. One is open for as long as it is rendered, so its state starts afresh each time. */
+import { X } from "lucide-react";
+import { type ReactNode, useId, useLayoutEffect, useRef, useState } from "react";
+import { createPortal } from "react-dom";
+import { useAction } from "../api/hooks.ts";
+import { Button, type ButtonProps } from "./Button.tsx";
+import { TextField } from "./fields.tsx";
+import { Failure } from "./states.tsx";
+
+interface DialogProps {
+  title: string;
+  wide?: boolean;
+  onClose(): void;
+  children?: ReactNode;
+}
+
+export function Dialog({ title, wide, onClose, children }: DialogProps) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const id = useId();
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    element?.querySelector<HTMLElement>("input, textarea, select")?.focus();
+    // Closing gives the focus back to where it was.
+    return () => element?.close();
+  }, []);
+  return createPortal(
+    <dialog
+      ref={dialog}
+      className={wide ? "wide" : undefined}
+      aria-labelledby={id}
+      onCancel={(event) => event.target === dialog.current && onClose()}
+    >
+      <div className="row spread">
+        <h2 id={id}>{title}</h2>
+        <Button tone="quiet" icon={X} aria-label="Close" onClick={onClose} />
+      </div>
+      {children}
+    </dialog>,
+    document.body,
+  );
+}
+
+interface FormProps extends DialogProps {
+  /** What the button says. */
+  verb: string;
+  tone?: "primary" | "danger";
+  disabled?: boolean;
+  /** The dialog closes once this succeeds, and shows the error if it fails. */
+  onSubmit(): Promise<unknown>;
+}
+
+export function FormDialog({ verb, tone = "primary", disabled, onSubmit, children, ...dialog }: FormProps) {
+  const action = useAction(onSubmit);
+  return (
+    <Dialog {...dialog}>
+      <form
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          event.stopPropagation();
+          action.mutate(undefined, { onSuccess: dialog.onClose });
+        }}
+      >
+        {children}
+        <Failure error={action.error} />
+        <div className="row end">
+          <Button onClick={dialog.onClose}>Cancel</Button>
+          <Button type="submit" tone={tone} busy={action.isPending} disabled={disabled}>
+            {verb}
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}
+
+/** Asks before something is destroyed. With `name`, the user must type it. */
+export function Confirm({ name, children, ...form }: FormProps & { name?: string }) {
+  const [typed, setTyped] = useState("");
+  return (
+    <FormDialog tone="danger" disabled={name !== undefined && typed.trim() !== name} {...form}>
+      <p>{children}</p>
+      {name && <TextField label={`Type ${name} to confirm`} value={typed} onChange={setTyped} />}
+    </FormDialog>
+  );
+}
+
+/** A button, and the dialog that it opens. */
+export function DialogButton({ dialog, ...button }: ButtonProps & { dialog(close: () => void): ReactNode }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button aria-haspopup="dialog" onClick={() => setOpen(true)} {...button} />
+      {open && dialog(() => setOpen(false))}
+    </>
+  );
+}

@@ -1,0 +1,97 @@
+/** The parts that a screen is laid out with. A screen is a `Sidebar` beside a `Page`. */
+import type { ReactNode } from "react";
+import { Link, useLocation } from "wouter";
+
+interface Headed {
+  title: string;
+  description?: ReactNode;
+  actions?: ReactNode;
+  children?: ReactNode;
+}
+
+export function Sidebar({ label, children }: { label: string; children: ReactNode }) {
+  return (
+    <nav className="sidebar" aria-label={label}>
+      {children}
+    </nav>
+  );
+}
+
+/** A link in a `Sidebar` or in `Tabs`. It is current at its address and, unless `exact`, below it. */
+export function NavLink({ href, exact, children }: { href: string; exact?: boolean; children: ReactNode }) {
+  const [path] = useLocation();
+  const current = path === href || (!exact && path.startsWith(`${href}/`));
+  return (
+    <Link href={href} className="nav-link" aria-current={current ? "page" : undefined}>
+      {children}
+    </Link>
+  );
+}
+
+export function Tabs({ label, children }: { label: string; children: ReactNode }) {
+  return (
+    <nav className="tabs" aria-label={label}>
+      {children}
+    </nav>
+  );
+}
+
+export function Page({
+  title,
+  description,
+  actions,
+  above,
+  beside,
+  children,
+}: Headed & { above?: ReactNode; beside?: ReactNode }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold nothing else that takes the focus
+    <section className="page" aria-label={title} tabIndex={0}>
+      <title>{`${title} · Lakehouse`}</title>
+      <div className="row spread">
+        <div className="heading">
+          {above}
+          <div className="row">
+            <h1>{title}</h1>
+            {beside}
+          </div>
+          {description && <p className="muted">{description}</p>}
+        </div>
+        <div className="row">{actions}</div>
+      </div>
+      {children}
+    </section>
+  );
+}
+
+export function Section({ title, description, actions, children }: Headed) {
+  return (
+    <section className="stack">
+      <div className="row spread">
+        <div className="heading">
+          <h2>{title}</h2>
+          {description && <p className="muted">{description}</p>}
+        </div>
+        <div className="row">{actions}</div>
+      </div>
+      {children}
+    </section>
+  );
+}
+
+/** Names with their values. Those that are undefined are left out. */
+export function Facts({ facts }: { facts: Record<string, ReactNode> }) {
+  return (
+    <dl className="facts">
+      {Object.entries(facts).map(
+        ([name, value]) =>
+          value !== undefined && (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}

@@ -1,0 +1,50 @@
+/** Serves the console's static files. It is a client like any other: all that it shows comes from the API. */
+import { randomBytes } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import express, { Router } from "express";
+
+const folder = join(import.meta.dirname, "../../../clients/console/dist");
+
+/** The nonce is for the editor, which writes its own style sheet. No inline script ever runs. */
+const contentPolicy = (nonce: string) =>
+  [
+    "default-src 'none'",
+    "script-src 'self'",
+    `style-src 'self' 'nonce-${nonce}'`,
+    ...["img-src", "font-src", "connect-src"].map((kind) => `${kind} 'self'`),
+    ...["base-uri", "form-action", "frame-ancestors"].map((kind) => `${kind} 'none'`),
+  ].join("; ");
+
+export function createConsolePages(): Router {
+  const pages = Router();
+  pages.use(
+    "/assets",
+    // Their names hold a hash of their contents.
+    express.static(join(folder, "assets"), {
+      immutable: true,
+      maxAge: "1y",
+      redirect: false,
+      setHeaders: (response) => response.setHeader("X-Content-Type-Options", "nosniff"),
+    }),
+  );
+
+  // The console has routes of its own, so a browser gets it at any address. A program gets the API's "no such route".
+  pages.use(async ({ method, path, headers }, response, next) => {
+    if (!["GET", "HEAD"].includes(method) || !(path === "/" || headers.accept?.includes("text/html"))) return next();
+    const page = await readFile(join(folder, "index.html"), "utf8").catch((cause) => {
+      throw new LakehouseError("NOT_FOUND", "This gateway was installed without the console.", { cause });
+    });
+    const nonce = randomBytes(16).toString("base64");
+    response.set({
+      "Cache-Control": "no-store",
+      "Content-Security-Policy": contentPolicy(nonce),
+      "Cross-Origin-Opener-Policy": "same-origin",
+      "Referrer-Policy": "no-referrer",
+      "X-Content-Type-Options": "nosniff",
+    });
+    response.type("html").send(page.replace("{nonce}", nonce));
+  });
+  return pages;
+}

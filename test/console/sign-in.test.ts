@@ -1,0 +1,84 @@
+import { afterAll, expect, test } from "vitest";
+import { startIssuer } from "../e2e/harness/issuer.ts";
+import { startLake } from "../e2e/harness/lake.ts";
+import { visit } from "./browser.ts";
+
+const issuer = await startIssuer();
+const lake = await startLake({ environment: issuer.environment });
+issuer.register(lake.url);
+afterAll(() => lake.stop().finally(issuer.stop));
+
+test("the printed link signs the administrator in, once, and holds no token", async () => {
+  const [link = ""] = /\S+#invitation=\S+/.exec(lake.process.output()) ?? [];
+  const { page } = await visit(lake, link);
+  await page.getByRole("button", { name: "admin@localhost" }).waitFor();
+  expect(page.url()).not.toContain("invitation");
+  expect(lake.process.output()).not.toContain(lake.adminToken);
+  expect(await page.context().cookies()).toMatchObject([{ httpOnly: true, sameSite: "Lax" }]);
+  expect(await page.evaluate("document.cookie + JSON.stringify(localStorage)")).not.toContain(lake.adminToken);
+
+  const second = await visit(lake, link);
+  second.expectRefusal(401);
+  await second.page.getByText("That link works once").waitFor();
+  await second.inspect("sign-in");
+});
+
+test("a token signs in, and still works elsewhere after signing out", async () => {
+  const ana = await lake.user("ana@example.com");
+  const { page, expectRefusal } = await visit(lake, "/manage");
+  expectRefusal(401);
+  await page.getByLabel("Or use a token").fill("a-guess");
+  await page.keyboard.press("Enter");
+  await page.getByRole("alert").waitFor();
+  await page.getByLabel("Or use a token").fill(` ${ana.token} `);
+  await page.keyboard.press("Enter");
+  await page.getByRole("button", { name: "ana@example.com" }).click();
+  expect(page.url()).toContain("/manage");
+
+  await page.getByRole("button", { name: "Sign out" }).click();
+  await page.getByRole("heading", { name: "Sign in to Lakehouse" }).waitFor();
+  expect(await page.context().cookies()).toEqual([]);
+  expect((await ana.client.identity.getCaller()).principal?.name).toBe("ana@example.com");
+});
+
+test("single sign-on comes back to the page that was asked for, and signing out revokes it", async () => {
+  issuer.accounts.set("bo", { email: "bo@example.com" });
+  const { page } = await visit(lake, "/no/such/page");
+  await page.getByRole("link", { name: "Continue with single sign-on" }).click();
+  await page.locator("[name=login]").fill("bo");
+  await page.locator("[name=password]").fill("any");
+  await page.keyboard.press("Enter");
+  await page.getByRole("button", { name: "Continue" }).click();
+  await page.getByText("There is no such page").waitFor();
+
+  await page.getByRole("button", { name: "bo@example.com" }).click();
+  await page.getByRole("button", { name: "Sign out" }).click();
+  await page.getByRole("heading", { name: "Sign in to Lakehouse" }).waitFor();
+  const { tokens } = await lake.admin.identity.listTokens({ principal: "bo@example.com" });
+  expect(tokens).toMatchObject([{ revokeTime: expect.anything() }]);
+});
+
+test("the cookie alone, which is all that another site could send, does nothing", async () => {
+  const headers = { cookie: `lakehouse_session=${lake.adminToken}` };
+  for (const path of ["/v1/statements", "/auth/session", "/auth/logout"]) {
+    const response = await fetch(lake.url + path, { method: "POST", headers, body: '{"sql": "SELECT 1"}' });
+    expect([response.status, response.headers.get("set-cookie")]).toEqual([401, null]);
+  }
+});
+
+test("the page allows only its own scripts, and can't be framed", async () => {
+  const { headers } = await fetch(lake.url);
+  const policy = String(headers.get("content-security-policy")).split("; ");
+  expect(policy).toEqual(expect.arrayContaining(["default-src 'none'", "script-src 'self'", "frame-ancestors 'none'"]));
+  expect(policy.join()).not.toContain("unsafe");
+  expect(headers.get("referrer-policy")).toBe("no-referrer");
+  expect((await fetch(`${lake.url}/assets/gone.js`)).status).toBe(404);
+});
+
+test("the chosen theme outlasts the page", async () => {
+  const { page } = await visit(lake, "/no/such/page", lake.adminToken);
+  await page.getByRole("button", { name: "Use the dark theme" }).click();
+  await page.reload();
+  await page.getByRole("button", { name: "Use the light theme" }).waitFor();
+  expect(await page.evaluate("getComputedStyle(document.body).colorScheme")).toBe("dark");
+});
