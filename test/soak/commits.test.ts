@@ -16,6 +16,7 @@ import {
   startPostgresProxy,
 } from "../e2e/harness/postgres.ts";
 import type { ServerProcess } from "../e2e/harness/programs.ts";
+import { failuresOf, letDaysPass, runPass } from "../e2e/harness/upkeep.ts";
 
 /** DuckLake sends a commit's rows in one message, in which the ledger's trigger runs, and then COMMIT. */
 const commitRows = /INSERT INTO \S*ducklake_snapshot_changes/;
@@ -31,7 +32,7 @@ describe.each(storageKinds)("two query replicas on %s storage", (storage) => {
     proxy = await startPostgresProxy(ducklakeUrl, 2);
     lake = await startCluster({
       storage,
-      replicas: { query: 2 },
+      replicas: { query: 2, maintenance: 1 },
       environment: { LAKEHOUSE_DUCKLAKE_URL: ducklakeUrl },
       environmentOf: { query: proxy.urls.map((url) => ({ LAKEHOUSE_DUCKLAKE_URL: url })) },
     });
@@ -156,16 +157,42 @@ describe.each(storageKinds)("two query replicas on %s storage", (storage) => {
   });
 
   // DuckLake stamps a file's later deletes with the snapshot after the one at which they began, not with their commit's.
-  test.fails("known fault of the engine: an overtaken DELETE leaves the versions before its commit whole", async () => {
+  test("overtaken deletes leave every version whole, through later deletes and upkeep", async () => {
     const other = await newCounter();
-    await rows("CREATE TABLE main.overtaken AS SELECT range::INTEGER AS n FROM range(4)");
-    await rows("DELETE FROM main.overtaken WHERE n = 0");
-    const [held, write] = [proxy.intercept(commitRows), rows("DELETE FROM main.overtaken WHERE n = 1")];
-    await held;
-    const { snapshotId } = await other.increment();
-    await (await held).deliver();
-    await write;
-    expect(await rows(`FROM main.overtaken AT (VERSION => ${snapshotId}) ORDER BY n`)).toEqual([[1], [2], [3]]);
+    const versions = new Map<QueryResult["snapshotId"], unknown>();
+    const write = async (sql: string) => {
+      const { snapshotId } = await lake.admin.query(sql);
+      versions.set(snapshotId, await rows("FROM main.overtaken ORDER BY n"));
+    };
+    const overtaken = async (sql: string) => {
+      const before = await rows("FROM main.overtaken ORDER BY n");
+      const [held, written] = [proxy.intercept(commitRows), write(sql)];
+      await held;
+      for (const _ of range(2)) versions.set((await other.increment()).snapshotId, before);
+      await (await held).deliver();
+      await written;
+    };
+    const expectVersions = async () => {
+      for (const [version, expected] of versions) {
+        const past = `FROM main.overtaken AT (VERSION => ${version})`;
+        expect(await rows(`${past} ORDER BY n`), `at ${version}`).toEqual(expected);
+        expect(await rows(`SELECT count(*)::INTEGER ${past}`), `at ${version}`).toEqual([[(expected as []).length]]);
+      }
+    };
+    await write("CREATE TABLE main.overtaken AS SELECT range::INTEGER AS n FROM range(8)");
+    await write("DELETE FROM main.overtaken WHERE n = 0");
+    await overtaken("DELETE FROM main.overtaken WHERE n = 1");
+    await write("DELETE FROM main.overtaken WHERE n = 2");
+    await overtaken("UPDATE main.overtaken SET n = 30 WHERE n = 3");
+    await overtaken("DELETE FROM main.overtaken WHERE n = 4");
+    await write("DELETE FROM main.overtaken WHERE n = 5");
+    expect(await rows("FROM main.overtaken ORDER BY n")).toEqual([[6], [7], [30]]);
+    await expectVersions();
+
+    await letDaysPass(lake, 2);
+    expect(failuresOf(await runPass(lake.admin, "main.overtaken"))).toEqual([]);
+    await write("DELETE FROM main.overtaken WHERE n = 6");
+    await expectVersions();
   });
 
   test("a commit whose reply is lost is acknowledged, and keeps its files", async () => {

@@ -55,25 +55,3 @@ BEGIN
   RETURN NEW;
 END
 $$;
-
--- Triggers run in order of name, so `record_commit` sees what the first adds.
-CREATE PROCEDURE ledger.amend_commits(project text) LANGUAGE plpgsql AS $$
-BEGIN
-  EXECUTE format($sql$
-    CREATE TRIGGER end_replaced_files BEFORE INSERT ON %1$I.ducklake_snapshot_changes FOR EACH ROW
-    WHEN (NEW.commit_extra_info LIKE '{"lakehouse":%%"replaces":%%') EXECUTE FUNCTION ledger.end_replaced_files();
-    CREATE TRIGGER void_cached_statistics BEFORE INSERT ON %1$I.ducklake_snapshot_changes FOR EACH ROW
-    WHEN (NEW.changes_made LIKE '%%altered_table:%%') EXECUTE FUNCTION ledger.void_cached_statistics()
-  $sql$, 'project_' || project);
-END
-$$;
-
-DO $$
-DECLARE
-  name text;
-BEGIN
-  FOR name IN SELECT project FROM ledger.commits WHERE snapshot_id = 0 LOOP
-    CALL ledger.amend_commits(name);
-  END LOOP;
-END
-$$;

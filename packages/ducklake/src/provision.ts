@@ -83,15 +83,23 @@ async function adoptLake(transaction: Queryable, project: string): Promise<void>
       ('hive_file_pattern', 'false');
     CREATE INDEX ON ${lake}.ducklake_file_column_stats (table_id, column_id);
     CREATE INDEX ON ${lake}.ducklake_data_file (table_id);
-    CREATE INDEX ON ${lake}.ducklake_delete_file (table_id);
+    CREATE INDEX ON ${lake}.ducklake_delete_file (table_id, data_file_id);
     CREATE INDEX ON ${lake}.ducklake_column (table_id);
+    -- Triggers run in order of name, so record_commit sees what this one adds.
+    CREATE TRIGGER end_replaced_files BEFORE INSERT ON ${lake}.ducklake_snapshot_changes
+      FOR EACH ROW WHEN (NEW.commit_extra_info LIKE '{"lakehouse":%"replaces":%') EXECUTE FUNCTION ledger.end_replaced_files();
     CREATE TRIGGER record_commit BEFORE INSERT ON ${lake}.ducklake_snapshot_changes
       FOR EACH ROW EXECUTE FUNCTION ledger.record_commit(${escapeLiteral(project)});
     CREATE TRIGGER retire_inlined_tables BEFORE INSERT ON ${lake}.ducklake_snapshot_changes
       FOR EACH ROW WHEN (NEW.changes_made LIKE '%inline_flush:%') EXECUTE FUNCTION ledger.retire_inlined_tables();
     CREATE TRIGGER keep_bounds_unknown BEFORE UPDATE ON ${lake}.ducklake_table_column_stats
       FOR EACH ROW WHEN (OLD.min_value IS NULL OR OLD.max_value IS NULL) EXECUTE FUNCTION ledger.keep_bounds_unknown();
-    CALL ledger.amend_commits(${escapeLiteral(project)});
+    CREATE TRIGGER void_cached_statistics BEFORE INSERT ON ${lake}.ducklake_snapshot_changes
+      FOR EACH ROW WHEN (NEW.changes_made LIKE '%altered_table:%') EXECUTE FUNCTION ledger.void_cached_statistics();
+    CREATE TRIGGER hold_replaced_deletes BEFORE DELETE ON ${lake}.ducklake_delete_file
+      FOR EACH ROW WHEN (OLD.end_snapshot IS NULL AND pg_trigger_depth() = 0) EXECUTE FUNCTION ledger.hold_replaced_deletes();
+    CREATE TRIGGER settle_replaced_deletes BEFORE INSERT ON ${lake}.ducklake_snapshot_changes
+      FOR EACH ROW WHEN (NEW.changes_made LIKE '%deleted_from_table:%') EXECUTE FUNCTION ledger.settle_replaced_deletes();
     INSERT INTO ledger.commits (project, snapshot_id, schema_version, shape_id, changes)
       VALUES (${escapeLiteral(project)}, 0, 0, 0, '')`);
 }
