@@ -4,7 +4,10 @@ import { type Database, escapeIdentifier } from "./database.ts";
 
 /**
  * Brings a schema up to date with a folder of numbered SQL files, in one transaction, one replica at a time.
- * Migrations only go forward, and a database that a later release has migrated is refused.
+ *
+ * Migrations only go forward, and leave earlier releases able to run. One that takes away what they use begins with
+ * `-- needs: <file>`, naming a migration of the first release that does without it. Releases that lack that file refuse
+ * the database.
  */
 export async function migrate(database: Database, schema: string, folder: URL): Promise<void> {
   const names = (await readdir(folder)).filter((name) => name.endsWith(".sql")).sort();
@@ -12,17 +15,21 @@ export async function migrate(database: Database, schema: string, folder: URL): 
   await database.transaction(async (transaction) => {
     await transaction.query("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", [`migrate ${schema}`]);
     await transaction.query(`CREATE SCHEMA IF NOT EXISTS ${escapeIdentifier(schema)};
-      CREATE TABLE IF NOT EXISTS ${log} (name text PRIMARY KEY, applied_at timestamptz NOT NULL DEFAULT now())`);
-    const applied = (await transaction.query<{ name: string }>(`SELECT name FROM ${log}`)).map(({ name }) => name);
-    const unknown = applied.find((name) => !names.includes(name));
-    if (unknown) {
+      CREATE TABLE IF NOT EXISTS ${log} (name text PRIMARY KEY, needs text, applied_at timestamptz NOT NULL DEFAULT now())`);
+    const applied = await transaction.query<{ name: string; needs: string | null }>(`SELECT name, needs FROM ${log}`);
+    const tooNew = applied.find(({ needs }) => needs && !names.includes(needs));
+    if (tooNew) {
       throw new StartupError(
-        `The database is too new for this release: its ${schema} schema has the migration ${unknown}.`,
+        `The database is too new for this release: its ${schema} schema has the migration ${tooNew.name}. ` +
+          `Run a release that has ${tooNew.needs}, or restore a backup from before the upgrade.`,
       );
     }
-    for (const name of names.filter((each) => !applied.includes(each))) {
-      await transaction.query(await readFile(new URL(name, folder), "utf8"));
-      await transaction.query(`INSERT INTO ${log} (name) VALUES ($1)`, [name]);
+    for (const name of names.filter((each) => !applied.some(({ name }) => name === each))) {
+      const sql = await readFile(new URL(name, folder), "utf8");
+      const needs = /^-- needs: (\S+)/.exec(sql)?.[1];
+      if (needs && !names.includes(needs)) throw new Error(`${name} needs ${needs}, which is no migration.`);
+      await transaction.query(sql);
+      await transaction.query(`INSERT INTO ${log} (name, needs) VALUES ($1, $2)`, [name, needs]);
     }
   });
 }
