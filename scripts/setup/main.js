@@ -7,6 +7,7 @@ import { engine, extension } from "./extensions.js";
 import { javaLibraries } from "./jars.js";
 import { helm, kubectl, validator } from "./kubernetes.js";
 import { exclusively } from "./lock.js";
+import { model } from "./model.js";
 import { meet } from "./needs.js";
 import { chromium, nats, node, packages, pnpm, postgres, seaweed } from "./programs.js";
 import { pythonClients, pythonTools, superset } from "./python.js";
@@ -26,6 +27,7 @@ const purposes = [
   "spark",
   "python",
   "superset",
+  "model",
   "chart",
   "cluster",
   "extensions",
@@ -51,7 +53,8 @@ async function* needsOf(purpose) {
   if (purpose === "python") yield pythonTools;
   if (purpose === "superset") yield superset;
   if (purpose === "console") yield chromium;
-  if (["dev", "drill", "console", "python", "superset"].includes(purpose)) return;
+  if (purpose === "model") yield* model;
+  if (["dev", "drill", "console", "python", "superset", "model"].includes(purpose)) return;
   yield* [extension("tpch"), seaweed, nats];
   if (purpose === "spark") yield* spark;
   if (purpose === "soak") yield* [pythonClients, ...javaLibraries];

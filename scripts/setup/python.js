@@ -49,4 +49,5 @@ export const pythonClients = environment("the clients of Delta Sharing, Delta, I
 export const pythonTools = environment("Dagster, dlt, dbt and Python's checkers", "python-client", {
   ownSources: ["clients/python/src", "clients/dbt/src"],
 });
+export const modelTools = environment("the tools that fetch and convert a model", "model");
 export const superset = environment("Apache Superset", "superset", { builds: true });

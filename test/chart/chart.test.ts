@@ -148,7 +148,22 @@ test("a service's values override the defaults, also with zero", () => {
   expect(variables("query")).toContainEqual({ name: "LAKEHOUSE_DIRECT_SCANS", value: "false" });
 });
 
+test("catalog alone is given the model and its key", () => {
+  const values = "model.url=https://models.example.com/v1,model.name=large,model.existingSecret=model";
+  const { variables } = render([...evaluation, "--set", values]);
+  const ofModel = (service: string) => variables(service).filter(({ name }) => name.includes("_MODEL_"));
+  expect(serviceNames.flatMap(ofModel)).toEqual(ofModel("catalog"));
+  expect(ofModel("catalog")).toMatchObject([
+    { value: "openai" },
+    { name: "LAKEHOUSE_MODEL_KEY", valueFrom: { secretKeyRef: { name: "model", key: "api-key" } } },
+    { value: "large" },
+    { value: "60" },
+    { value: "https://models.example.com/v1" },
+  ]);
+});
+
 test.each([
+  ["evaluation.enabled=true,model.url=https://models.example.com/v1", /model\.name/],
   ["image.tag=x", /postgres\.existingSecret[\s\S]*storage\.bucket/],
   ["evaluation.enabled=true,querry.replicas=3", /querry/],
   ["evaluation.enabled=true,query.replicas=many", /replicas/],

@@ -2,6 +2,7 @@
 
 import { Command, Option } from "commander";
 import { addArrangementCommands } from "./commands/arrangements.ts";
+import { addAskCommands } from "./commands/ask.ts";
 import { addAuditorCommands } from "./commands/auditor.ts";
 import { addBackupCommands } from "./commands/backup.ts";
 import { addEraseCommand } from "./commands/erase.ts";
@@ -38,6 +39,7 @@ import { note } from "./output/print.ts";
 
 const families = [
   addSqlCommand,
+  addAskCommands,
   addImportCommand,
   addLoadCommands,
   addLayoutCommands,

@@ -17,6 +17,7 @@ import { MountService } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { DeltaService } from "@lakehouse/proto/lakehouse/v1/publications_pb";
+import { QuestionService } from "@lakehouse/proto/lakehouse/v1/questions_pb";
 import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
 import { ShareService } from "@lakehouse/proto/lakehouse/v1/shares_pb";
 import { SignInService } from "@lakehouse/proto/lakehouse/v1/sign_in_pb";
@@ -58,6 +59,7 @@ export function createClient(options: ClientOptions) {
     events,
     statements: createServiceClient(StatementService, connection),
     history: createServiceClient(HistoryService, connection),
+    questions: createServiceClient(QuestionService, connection),
     audit: createServiceClient(AuditService, connection),
     identity: createServiceClient(IdentityService, connection),
     policies: createServiceClient(PolicyService, connection),

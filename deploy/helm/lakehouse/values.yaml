@@ -65,6 +65,17 @@ oidc:
   administratorGroup: ""
   auditorGroup: ""
 
+# A language model, for questions in plain language. With no url, they are turned off.
+model:
+  # With its /v1, such as https://api.anthropic.com/v1.
+  url: ""
+  # openai, for any compatible endpoint, or anthropic.
+  api: openai
+  name: ""
+  # With api-key.
+  existingSecret: ""
+  timeoutSeconds: 60
+
 backup:
   # s3://bucket/prefix, or else a claim that every maintenance pod can mount.
   location: ""
@@ -100,7 +111,7 @@ networkPolicy:
   gatewayFrom: []
   sharingFrom: []
   metricsFrom: []
-  # Egress rules for Postgres, the store, NATS, the issuer, the collector and Spark. If empty, anywhere.
+  # Egress rules for Postgres, the store, NATS, the issuer, the model, the collector and Spark. If empty, anywhere.
   egress: []
 
 monitoring:

@@ -78,6 +78,11 @@ export const reasons = {
     "Outside storage or an Iceberg catalog failed, or can't be read.",
     424,
   ),
+  MODEL_NOT_CONFIGURED: entry("FAILED_PRECONDITION", "55000", "The lake has no language model."),
+  MODEL_FAILED: entry("UNAVAILABLE", "58000", "The language model's endpoint can't be reached, or refused.", 502),
+  MODEL_TIME_LIMIT: entry("DEADLINE_EXCEEDED", "57014", "The language model did not answer in time.", 504),
+  MODEL_RATE_LIMITED: entry("RESOURCE_EXHAUSTED", "53000", "The language model's rate limit was reached. Try again."),
+  DRAFT_REFUSED: entry("FAILED_PRECONDITION", "42000", "The language model gave no SELECT that plans and binds.", 422),
   UNIMPLEMENTED: entry("UNIMPLEMENTED", "0A000", "This server doesn't have the method."),
   INTERNAL: entry("INTERNAL", "XX000", "A fault in Lakehouse. The request id finds it in the logs."),
 } satisfies Record<string, Entry>;

@@ -26,6 +26,7 @@ import { MaterializedViewService } from "@lakehouse/proto/lakehouse/v1/materiali
 import { MountService } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { QuestionService } from "@lakehouse/proto/lakehouse/v1/questions_pb";
 import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
 import { ShareService } from "@lakehouse/proto/lakehouse/v1/shares_pb";
 import { SourceService } from "@lakehouse/proto/lakehouse/v1/sources_pb";
@@ -75,6 +76,7 @@ import { tagHandlers } from "./policies/tags.ts";
 import { grantHandlers } from "./projects/grants.ts";
 import { projectHandlers } from "./projects/projects.ts";
 import { publishingHandlers } from "./publishing/handlers.ts";
+import { questionHandlers } from "./questions/handlers.ts";
 import { recoveryHandlers } from "./recovery/handlers.ts";
 import { secretHandlers } from "./secrets/handlers.ts";
 import { settings as declared } from "./settings.ts";
@@ -175,6 +177,7 @@ function management(catalog: Catalog): Implementation[] {
   };
   return [
     implement(HistoryService, historyHandlers(catalog), gateway),
+    implement(QuestionService, questionHandlers(catalog), gateway),
     implement(AuditService, auditHandlers(catalog), gateway),
     implement(
       IdentityService,

@@ -7,6 +7,7 @@ import { keyring } from "@lakehouse/runtime/cipher";
 import { count, logSettings, postgresUrl, type Settings, sharingUrlSettings } from "@lakehouse/runtime/settings";
 import { z } from "zod";
 import { lineageSettings } from "./events/settings.ts";
+import { modelSettings } from "./questions/settings.ts";
 import { signInSettings } from "./sign-in/settings.ts";
 
 export const settings = {
@@ -19,6 +20,7 @@ export const settings = {
   ...signInSettings,
   ...sharingUrlSettings,
   ...lineageSettings,
+  ...modelSettings,
   LAKEHOUSE_DATABASE_URL: postgresUrl.describe("The control database. A secret."),
   LAKEHOUSE_DUCKLAKE_READ_URL: postgresUrl.describe("DuckLake's database, as a role that only reads. A secret."),
   LAKEHOUSE_SECRET_KEYS: keyring.describe(

@@ -77,6 +77,7 @@ async function execute(driver: Driver, request: ExecuteStatementRequest, encodin
       delivery,
       previewAs: request.previewAs,
       engine: request.engine,
+      question: request.question,
       skipCache: request.useCache === false,
     },
   } as const;

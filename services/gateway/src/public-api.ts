@@ -18,6 +18,7 @@ import { MountService } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { DeltaService } from "@lakehouse/proto/lakehouse/v1/publications_pb";
+import { QuestionService } from "@lakehouse/proto/lakehouse/v1/questions_pb";
 import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
 import { ShareService } from "@lakehouse/proto/lakehouse/v1/shares_pb";
 import { SignInService } from "@lakehouse/proto/lakehouse/v1/sign_in_pb";
@@ -44,6 +45,7 @@ export type Backends = Record<"catalog" | "query" | "ingest" | "maintenance", Ch
 /** Services that are passed on as they are. */
 const forwarded: [DescService, keyof Backends][] = [
   [HistoryService, "catalog"],
+  [QuestionService, "catalog"],
   [AuditService, "catalog"],
   [IdentityService, "catalog"],
   [PolicyService, "catalog"],

@@ -19,7 +19,7 @@ interface Filters {
 
 export function addHistoryCommands(program: Command): void {
   withFilters(program.command("history").description("List your own statements, newest first"))
-    .option("--text <text>", "only statements whose SQL holds this")
+    .option("--text <text>", "only statements whose SQL or question holds this")
     .action(withLake(history));
   program
     .command("cancel")
@@ -51,7 +51,7 @@ async function history(context: Context, options: Filters & { text?: string }): 
     (pageToken) => context.lake.history.listStatements({ ...request, pageToken }),
     (page) => page.statements,
   );
-  const columns = ["statementId", "startTime", "state", "rowCount", "durationMs", "errorReason", "sql"];
+  const columns = ["statementId", "startTime", "state", "rowCount", "durationMs", "errorReason", "sql", "question"];
   await printMessages(context.format, StatementSchema, upTo(options.limit, all), columns);
 }
 

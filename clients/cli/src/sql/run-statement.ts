@@ -12,6 +12,7 @@ export interface StatementOptions {
   timeoutMs?: number;
   idempotencyKey?: string;
   previewAs?: string;
+  question?: string;
 }
 
 /** The most that the server returns. CSV and JSON are read by programs, so they ask for it. */

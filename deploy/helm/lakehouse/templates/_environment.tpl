@@ -52,6 +52,11 @@
   {{- $_ := merge $secret (dict "LAKEHOUSE_SECRET_KEYS" (list $keys "secret-keys") "LAKEHOUSE_BOOTSTRAP_TOKEN" (list $keys "admin-token")
     "LAKEHOUSE_OIDC_CLIENT_SECRET" (list .existingSecret "client-secret")) -}}
 {{- end -}}
+{{- with and (eq $name "catalog") $.Values.model.url $.Values.model -}}
+  {{- $_ := merge $plain (dict "LAKEHOUSE_MODEL_URL" .url "LAKEHOUSE_MODEL_API" .api "LAKEHOUSE_MODEL_NAME" .name
+    "LAKEHOUSE_MODEL_TIMEOUT_SECONDS" .timeoutSeconds) -}}
+  {{- $_ := set $secret "LAKEHOUSE_MODEL_KEY" (list .existingSecret "api-key") -}}
+{{- end -}}
 {{- with and (eq $name "maintenance") $parts.backup -}}
   {{- $_ := merge $plain (dict "LAKEHOUSE_BACKUP_LOCATION" (or .location (and .existingClaim "/backups")) "LAKEHOUSE_BACKUP_EVERY_HOURS" .everyHours
     "LAKEHOUSE_BACKUP_RETENTION_DAYS" .retentionDays "LAKEHOUSE_BACKUP_S3_ENDPOINT" .endpoint "LAKEHOUSE_BACKUP_S3_REGION" .region) -}}

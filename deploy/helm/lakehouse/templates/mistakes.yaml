@@ -18,6 +18,7 @@
   "query.replicas and autoscaling can't both set the number of pods." (and (ne .autoscaling.kind "none") .query.replicas)
   "tls.issuerRef needs tls.enabled=true." (and .tls.issuerRef (not .tls.enabled))
   "ingress.grpc.host must differ from ingress.http.host." (and .ingress.grpc.host (eq .ingress.grpc.host .ingress.http.host))
+  "model.url needs model.name." (and .model.url (not .model.name))
   "oidc.issuer needs publicUrl or ingress.http.host, for the redirect after signing in." (and .oidc.issuer $external (not (or .publicUrl .ingress.http.host)))
 -}}
 {{- range $mistake, $made := $found }}{{ if $made }}{{ $mistakes = append $mistakes $mistake }}{{ end }}{{ end -}}

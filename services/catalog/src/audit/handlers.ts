@@ -9,7 +9,7 @@ import { isUuid } from "../governance/names.ts";
 import { signedIn } from "../governance/requests.ts";
 import { policyHistory } from "./policy-history.ts";
 import { recordAct } from "./records.ts";
-import { type Row, recordOf, type Search, searchRecords, statementOf } from "./search.ts";
+import { historyEntryOf, type Row, recordOf, type Search, searchRecords } from "./search.ts";
 import { tableReaders } from "./table-readers.ts";
 
 function page(
@@ -34,12 +34,12 @@ export function historyHandlers(catalog: Catalog): Handlers<typeof HistoryServic
     async listStatements(request, call) {
       const { caller } = await signedIn(catalog, call);
       const { items, nextPageToken } = await page(catalog, { ...request, historyOf: caller.id });
-      return { statements: items.map(statementOf), nextPageToken };
+      return { statements: items.map(historyEntryOf), nextPageToken };
     },
 
     async getStatement({ statementId }, call) {
       const { caller } = await signedIn(catalog, call);
-      return { statement: statementOf(await find(statementId, caller.id)) };
+      return { statement: historyEntryOf(await find(statementId, caller.id)) };
     },
 
     async cancelStatement({ statementId }, call) {

@@ -26,6 +26,7 @@ export interface StatementRecord extends Required<Omit<Act, "target" | "read">> 
   attempt: number;
   caller: Principal;
   sql: string;
+  question?: string;
   read: string[];
   behind: string[];
   written: string[];
@@ -119,6 +120,12 @@ export async function recordStatement(database: Queryable, version: number, reco
     )
     .catch((error) => Promise.reject(sqlStateOf(error) === "23505" ? taken() : error));
   if (row?.foreign) throw taken();
+  if (row?.recorded && record.question) {
+    await database.query("INSERT INTO catalog.statement_questions VALUES ($1, $2) ON CONFLICT DO NOTHING", [
+      statementId,
+      storable(record.question),
+    ]);
+  }
   return row?.recorded ?? false;
 }
 

@@ -16,6 +16,7 @@ export async function expireRecords({ database, settings }: Pick<Catalog, "datab
              WHERE time < $1 AND id <= through_id AND id <> ALL(batch_ids || unfinished) LIMIT $2 FOR UPDATE OF r SKIP LOCKED
            ) RETURNING statement_id
          ), outcomes AS (DELETE FROM catalog.statement_outcomes WHERE statement_id IN (TABLE records)),
+         questions AS (DELETE FROM catalog.statement_questions WHERE statement_id IN (TABLE records)),
          cancellations AS (DELETE FROM catalog.statement_cancellations WHERE statement_id IN (TABLE records))
          SELECT count(*) FROM records`,
         [before, batchSize],

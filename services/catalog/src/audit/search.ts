@@ -31,6 +31,7 @@ export interface Row {
   error_reason: string | null;
   error_message: string | null;
   traceparent: string | null;
+  question: string | null;
 }
 
 /** Each field that is set narrows the search. */
@@ -62,7 +63,7 @@ export function searchRecords(database: Queryable, search: Search, limit: number
     ["starts_with(action || '.', rtrim($, '.') || '.')", search.action],
     ["project = lower($)", search.project],
     [`lower($) = ANY(tables_read || tables_written${known})`, search.table],
-    ["strpos(lower(sql), lower($)) > 0", search.text],
+    ["strpos(lower(concat(sql, ' ', question)), lower($)) > 0", search.text],
     [`${currentState} = $`, search.state && stateName(search.state)],
     ["time >= $", search.since && timestampDate(search.since)],
     ["time < $", search.until && timestampDate(search.until)],
@@ -73,6 +74,7 @@ export function searchRecords(database: Queryable, search: Search, limit: number
   return database.query<Row>(
     `SELECT *, ${currentState} AS current_state
      FROM catalog.audit_records r LEFT JOIN catalog.statement_outcomes USING (statement_id)
+       LEFT JOIN catalog.statement_questions USING (statement_id)
      WHERE NOT EXISTS (SELECT FROM catalog.audit_records later WHERE later.statement_id = r.statement_id AND later.attempt > r.attempt)
      ${given.map(([condition], index) => `AND ${condition.replace("$", `$$${index + 2}`)}`).join(" ")}
      ORDER BY id DESC LIMIT $1`,
@@ -80,7 +82,7 @@ export function searchRecords(database: Queryable, search: Search, limit: number
   );
 }
 
-export function statementOf(row: Row): MessageInitShape<typeof StatementSchema> {
+function statementOf(row: Row): MessageInitShape<typeof StatementSchema> {
   return {
     statementId: row.statement_id ?? "",
     principal: row.principal,
@@ -99,6 +101,11 @@ export function statementOf(row: Row): MessageInitShape<typeof StatementSchema> 
     errorMessage: row.error_message ?? "",
     traceId: parseTraceparent(row.traceparent)?.traceId,
   };
+}
+
+/** As its own caller sees it. */
+export function historyEntryOf(row: Row): MessageInitShape<typeof StatementSchema> {
+  return { ...statementOf(row), question: row.question ?? "" };
 }
 
 /** As an auditor sees it: with the tables behind views, and without a failure's message, which can quote a row. */

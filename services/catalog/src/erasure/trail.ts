@@ -40,6 +40,9 @@ export async function redactTrail(catalog: Catalog, id: string, after: number) {
     ...new Set(quoting.filter(({ error_message }) => error_message).map((record) => record.statement_id)),
   ];
 
+  await catalog.database.query("DELETE FROM catalog.statement_questions WHERE statement_id = ANY($1)", [
+    spelling.map((record) => record.statement_id),
+  ]);
   if (texts.length + messages.length > 0) {
     await catalog.database.transaction(async (transaction) => {
       await transaction.query("SELECT set_config('lakehouse.erasure', $1, true)", [id]);

@@ -1,5 +1,6 @@
 import type { SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { classify, decideSql } from "../decide/decide.ts";
+import { requireShortQuestion } from "../questions/length.ts";
 import { idempotencyOf } from "./idempotency.ts";
 import type { WorkKind } from "./work.ts";
 
@@ -13,6 +14,8 @@ export const sqlWork: WorkKind<SqlWork> = (work, { idempotencyKey }) => ({
     },
   },
   prepare(caller, facts) {
+    requireShortQuestion(work.question);
+    facts.question = work.question;
     const classified = classify(work);
     const { statement, parameters, written } = classified;
     facts.action = `lakehouse.statement.${work.previewAs ? "preview" : statement.class}`;
