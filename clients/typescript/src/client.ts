@@ -18,11 +18,13 @@ import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { DeltaService } from "@lakehouse/proto/lakehouse/v1/publications_pb";
 import { QuestionService } from "@lakehouse/proto/lakehouse/v1/questions_pb";
+import { SavedQueryService } from "@lakehouse/proto/lakehouse/v1/saved_queries_pb";
 import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
 import { ShareService } from "@lakehouse/proto/lakehouse/v1/shares_pb";
 import { SignInService } from "@lakehouse/proto/lakehouse/v1/sign_in_pb";
 import { SourceService } from "@lakehouse/proto/lakehouse/v1/sources_pb";
 import { HistoryService, StatementService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { TableService } from "@lakehouse/proto/lakehouse/v1/tables_pb";
 import { HoldService, MaintenanceService, RetentionService } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
 import { type ClientOptions, connect } from "./connection.ts";
 import { type FollowOptions, followEvents } from "./events.ts";
@@ -64,6 +66,8 @@ export function createClient(options: ClientOptions) {
     identity: createServiceClient(IdentityService, connection),
     policies: createServiceClient(PolicyService, connection),
     projects: createServiceClient(ProjectService, connection),
+    tables: createServiceClient(TableService, connection),
+    savedQueries: createServiceClient(SavedQueryService, connection),
     limits: createServiceClient(LimitService, connection),
     backups: createServiceClient(BackupService, connection),
     delta: createServiceClient(DeltaService, connection),

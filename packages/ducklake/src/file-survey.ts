@@ -98,3 +98,22 @@ export async function liveFileCount(ledger: Queryable, project: string, tableId:
   const text = `SELECT count(*) FROM ${metadataSchema(project)}.ducklake_data_file WHERE table_id = $1 AND end_snapshot IS NULL`;
   return (await ledger.query<{ count: number }>(text, [tableId]))[0]?.count ?? 0;
 }
+
+/** By table: the rows of its live files, without the deleted ones, and the files' bytes. */
+export async function tableSizes(
+  ledger: Queryable,
+  project: string,
+  tableIds: number[],
+): Promise<Map<number, { rows: number; bytes: number }>> {
+  // A project that has never had a table has no DuckLake tables yet.
+  if (tableIds.length === 0) return new Map();
+  const lake = metadataSchema(project);
+  const sizes = await ledger.query<{ id: number; rows: number; bytes: number }>(
+    `SELECT t.id, coalesce(sum(f.file_size_bytes), 0)::bigint AS bytes,
+       coalesce(sum(record_count - coalesce(delete_count, 0)), 0)::bigint AS rows
+     FROM unnest($1::bigint[]) t(id) LEFT JOIN ${lake}.ducklake_data_file f ON f.table_id = t.id AND f.end_snapshot IS NULL
+     LEFT JOIN ${lake}.ducklake_delete_file d ON d.data_file_id = f.data_file_id AND d.end_snapshot IS NULL GROUP BY 1`,
+    [tableIds],
+  );
+  return new Map(sizes.map(({ id, ...size }) => [id, size]));
+}

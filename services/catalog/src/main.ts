@@ -27,10 +27,12 @@ import { MountService } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { QuestionService } from "@lakehouse/proto/lakehouse/v1/questions_pb";
+import { SavedQueryService } from "@lakehouse/proto/lakehouse/v1/saved_queries_pb";
 import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
 import { ShareService } from "@lakehouse/proto/lakehouse/v1/shares_pb";
 import { SourceService } from "@lakehouse/proto/lakehouse/v1/sources_pb";
 import { HistoryService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { TableService } from "@lakehouse/proto/lakehouse/v1/tables_pb";
 import { RetentionService } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
 import { createIdentity } from "@lakehouse/rpc/identity";
 import { type Implementation, implement, startRpcServer } from "@lakehouse/rpc/server";
@@ -78,6 +80,7 @@ import { projectHandlers } from "./projects/projects.ts";
 import { publishingHandlers } from "./publishing/handlers.ts";
 import { questionHandlers } from "./questions/handlers.ts";
 import { recoveryHandlers } from "./recovery/handlers.ts";
+import { savedQueryHandlers } from "./saved-queries/handlers.ts";
 import { secretHandlers } from "./secrets/handlers.ts";
 import { settings as declared } from "./settings.ts";
 import { recipientHandlers } from "./sharing/admission.ts";
@@ -87,6 +90,7 @@ import { sharedTableHandlers } from "./sharing/shared-tables.ts";
 import { shareHandlers } from "./sharing/shares.ts";
 import { createFailedSignIn } from "./sign-in/failures.ts";
 import { loginHandlers } from "./sign-in/handlers.ts";
+import { tableHandlers } from "./tables/handlers.ts";
 import { upkeepHandlers } from "./upkeep/handlers.ts";
 import { retentionHandlers } from "./upkeep/retention-handlers.ts";
 
@@ -194,6 +198,8 @@ function management(catalog: Catalog): Implementation[] {
     implement(RetentionService, retentionHandlers(catalog), gateway),
     implement(LimitService, limitHandlers(catalog), gateway),
     implement(SecretService, secretHandlers(catalog), gateway),
+    implement(TableService, tableHandlers(catalog), gateway),
+    implement(SavedQueryService, savedQueryHandlers(catalog), gateway),
     implement(PolicyService, policies, gateway),
     implement(LayoutService, layoutHandlers(catalog), gateway),
     implement(

@@ -19,6 +19,7 @@ import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { DeltaService } from "@lakehouse/proto/lakehouse/v1/publications_pb";
 import { QuestionService } from "@lakehouse/proto/lakehouse/v1/questions_pb";
+import { SavedQueryService } from "@lakehouse/proto/lakehouse/v1/saved_queries_pb";
 import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
 import { ShareService } from "@lakehouse/proto/lakehouse/v1/shares_pb";
 import { SignInService } from "@lakehouse/proto/lakehouse/v1/sign_in_pb";
@@ -28,6 +29,7 @@ import {
   HistoryService,
   StatementService,
 } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { TableService } from "@lakehouse/proto/lakehouse/v1/tables_pb";
 import { HoldService, MaintenanceService, RetentionService } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
 import type { Channel } from "@lakehouse/rpc/client";
 import type { AnyHandler } from "@lakehouse/rpc/handlers";
@@ -52,6 +54,8 @@ const forwarded: [DescService, keyof Backends][] = [
   [LimitService, "catalog"],
   [RetentionService, "catalog"],
   [SecretService, "catalog"],
+  [TableService, "catalog"],
+  [SavedQueryService, "catalog"],
   [LayoutService, "catalog"],
   [SourceService, "catalog"],
   [ShareService, "catalog"],

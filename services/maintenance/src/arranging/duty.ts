@@ -13,15 +13,16 @@ import { type Call, type Handlers, implement } from "@lakehouse/rpc/server";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { printPartitionKey } from "@lakehouse/sql/alteration";
 import { isOrdered, validPartitionKeys } from "@lakehouse/sql/partitioning";
-import { quoteName } from "@lakehouse/sql/quote";
+import { foldName, quoteName } from "@lakehouse/sql/quote";
 import { jobMessage } from "../jobs/messages.ts";
 import { enqueue } from "../jobs/records.ts";
 import type { Duty, Maintenance } from "../maintenance.ts";
 import { tierBounds } from "../upkeep/rounds.ts";
 import { advise, type Cost } from "./advice.ts";
 import { clusterJob, fileBytesOf, rewriteJob } from "./cluster-job.ts";
-import { lookUpCost, readFiles } from "./files.ts";
+import { lookUpCost, readBounds, readFiles } from "./files.ts";
 import { previewPartitions, runSql } from "./partitions.ts";
+import { fileRanges } from "./ranges.ts";
 
 type Named = Record<"project" | "schema" | "table", string>;
 type Change = MessageInitShape<typeof ChangeArrangementRequestSchema>["change"];
@@ -80,6 +81,13 @@ function arrangementHandlers(maintenance: Maintenance): Handlers<typeof Arrangem
         ...{ files: files.count, sizeBytes: BigInt(files.bytes), rowCount: BigInt(files.rows) },
         ...{ columns, advice: advise({ ...files, mergeable }, candidates, keys[0]) },
       };
+    },
+
+    async getFileRanges(request, call) {
+      const table = await open(request, call);
+      const column = table.columns.find(({ name }) => foldName(name) === foldName(request.column));
+      if (!column) throw new LakehouseError("INVALID_REQUEST", `The table has no column "${request.column}".`);
+      return { ranges: fileRanges(await readBounds(ledger, table, column.id), column.type) };
     },
 
     async partitionTable(request, call) {

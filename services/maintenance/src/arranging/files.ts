@@ -1,4 +1,4 @@
-/** Reads from DuckLake's tables what a table's present files are like. No value of a row leaves here. */
+/** Reads from DuckLake's tables what a table's present files are like. No value of a row leaves the service. */
 import type { Queryable } from "@lakehouse/database/database";
 import { metadataSchema } from "@lakehouse/ducklake/ledger";
 import type { ArrangedTable } from "@lakehouse/proto/lakehouse/internal/v1/arranging_pb";
@@ -53,9 +53,13 @@ export async function readFiles(
 
 /** How many files a look-up on the column opens, on average. */
 export async function lookUpCost(ledger: Queryable, table: ArrangedTable, name: string): Promise<number> {
-  const lake = metadataSchema(table.project);
   const column = table.columns.find((each) => each.name === name);
-  const bounds = await ledger.query<Bounds>(
+  return Math.round(10 * filesOpened(await readBounds(ledger, table, column?.id), column?.type ?? "")) / 10;
+}
+
+export function readBounds(ledger: Queryable, table: ArrangedTable, columnId: bigint | undefined): Promise<Bounds[]> {
+  const lake = metadataSchema(table.project);
+  return ledger.query<Bounds>(
     `SELECT min_value AS min, max_value AS max, coalesce(value_count, record_count) AS values, bucket
      FROM ${lake}.ducklake_data_file f
      LEFT JOIN ${lake}.ducklake_file_column_stats s ON (s.table_id, s.column_id, s.data_file_id) = ($1, $2, f.data_file_id)
@@ -65,7 +69,6 @@ export async function lookUpCost(ledger: Queryable, table: ArrangedTable, name: 
        WHERE table_id = $1 AND column_id = $2 AND starts_with(transform, 'bucket') GROUP BY 1, 2
      ) b ON (b.data_file_id, b.partition_id) = (f.data_file_id, f.partition_id)
      WHERE f.table_id = $1 AND f.end_snapshot IS NULL`,
-    [table.id, column?.id],
+    [table.id, columnId],
   );
-  return Math.round(10 * filesOpened(bounds, column?.type ?? "")) / 10;
 }

@@ -30,7 +30,7 @@ export function filesOpened(files: Bounds[], type: string): number {
   return held.length - known.length + (weight && sum / weight);
 }
 
-function scaleFor(type: string, files: Bounds[]): (text: string) => Point {
+export function scaleFor(type: string, files: Bounds[]): (text: string) => Point {
   if (/FLOAT|DOUBLE/.test(type)) return (text) => Number(text.replace("inf", "Infinity")) || 0;
   // A decimal's bounds all have its scale.
   if (/INT|DECIMAL/.test(type)) return (text) => (/^-?[\d.]+$/.test(text) ? BigInt(text.replace(".", "")) : 0n);
@@ -48,7 +48,7 @@ function middleOf(min: Point, max: Point): Point {
   return typeof min === "bigint" ? (min + BigInt(max)) / 2n : min / 2 + Number(max) / 2 || 0;
 }
 
-const ascending = (a: Point, b: Point): number => Number(a > b) - Number(a < b);
+export const ascending = (a: Point, b: Point): number => Number(a > b) - Number(a < b);
 
 function countWhile(sorted: Point[], holds: (point: Point) => boolean): number {
   let [low, high] = [0, sorted.length];

@@ -13,7 +13,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/arrangements.proto.
  */
 export const file_lakehouse_v1_arrangements: GenFile = /*@__PURE__*/
-  fileDesc("Ch9sYWtlaG91c2UvdjEvYXJyYW5nZW1lbnRzLnByb3RvEgxsYWtlaG91c2UudjEiMQoMUGFydGl0aW9uS2V5Eg4KBmNvbHVtbhgBIAEoCRIRCgl0cmFuc2Zvcm0YAiABKAkiPwoKQ2x1c3RlcmluZxIPCgdjb2x1bW5zGAEgAygJEgwKBGtlZXAYAiABKAgSEgoKZmlsZV9ieXRlcxgDIAEoAyJDCgpDb2x1bW5Db3N0Eg4KBmNvbHVtbhgBIAEoCRIUCgxmaWxlc19vcGVuZWQYAiABKAESDwoHZmlsdGVycxgDIAEoBSJQCgZBZHZpY2USJgoEa2luZBgBIAEoDjIYLmxha2Vob3VzZS52MS5BZHZpY2VLaW5kEg4KBmNvbHVtbhgCIAEoCRIOCgZyZWFzb24YAyABKAkiRwoVR2V0QXJyYW5nZW1lbnRSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJIv8BChZHZXRBcnJhbmdlbWVudFJlc3BvbnNlEjAKDHBhcnRpdGlvbmluZxgBIAMoCzIaLmxha2Vob3VzZS52MS5QYXJ0aXRpb25LZXkSLAoKY2x1c3RlcmluZxgCIAEoCzIYLmxha2Vob3VzZS52MS5DbHVzdGVyaW5nEg0KBWZpbGVzGAMgASgFEhIKCnNpemVfYnl0ZXMYBCABKAMSEQoJcm93X2NvdW50GAUgASgDEikKB2NvbHVtbnMYBiADKAsyGC5sYWtlaG91c2UudjEuQ29sdW1uQ29zdBIkCgZhZHZpY2UYByADKAsyFC5sYWtlaG91c2UudjEuQWR2aWNlIpMBChVQYXJ0aXRpb25UYWJsZVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSKAoEa2V5cxgEIAMoCzIaLmxha2Vob3VzZS52MS5QYXJ0aXRpb25LZXkSDwoHZHJ5X3J1bhgFIAEoCBIPCgdyZXdyaXRlGAYgASgIInsKFlBhcnRpdGlvblRhYmxlUmVzcG9uc2USLwoHcHJldmlldxgBIAEoCzIeLmxha2Vob3VzZS52MS5QYXJ0aXRpb25QcmV2aWV3EhAKCHdhcm5pbmdzGAIgAygJEh4KA2pvYhgDIAEoCzIRLmxha2Vob3VzZS52MS5Kb2IiawoQUGFydGl0aW9uUHJldmlldxISCgpwYXJ0aXRpb25zGAEgASgDEhYKDnNtYWxsZXN0X2J5dGVzGAIgASgDEhQKDG1lZGlhbl9ieXRlcxgDIAEoAxIVCg1sYXJnZXN0X2J5dGVzGAQgASgDIpoBChNDbHVzdGVyVGFibGVSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEg8KB2NvbHVtbnMYBCADKAkSFwoKZmlsZV9ieXRlcxgFIAEoA0gAiAEBEhEKBGtlZXAYBiABKAhIAYgBAUINCgtfZmlsZV9ieXRlc0IHCgVfa2VlcCI2ChRDbHVzdGVyVGFibGVSZXNwb25zZRIeCgNqb2IYASABKAsyES5sYWtlaG91c2UudjEuSm9iIkUKE1Jld3JpdGVUYWJsZVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkiNgoUUmV3cml0ZVRhYmxlUmVzcG9uc2USHgoDam9iGAEgASgLMhEubGFrZWhvdXNlLnYxLkpvYiJJChdEZWxldGVDbHVzdGVyaW5nUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCSIaChhEZWxldGVDbHVzdGVyaW5nUmVzcG9uc2UqdAoKQWR2aWNlS2luZBIbChdBRFZJQ0VfS0lORF9VTlNQRUNJRklFRBAAEhcKE0FEVklDRV9LSU5EX0NMVVNURVIQARIXChNBRFZJQ0VfS0lORF9DT01QQUNUEAISFwoTQURWSUNFX0tJTkRfUkVXUklURRADMt4GChJBcnJhbmdlbWVudFNlcnZpY2USpwEKDkdldEFycmFuZ2VtZW50EiMubGFrZWhvdXNlLnYxLkdldEFycmFuZ2VtZW50UmVxdWVzdBokLmxha2Vob3VzZS52MS5HZXRBcnJhbmdlbWVudFJlc3BvbnNlIkqC0+STAkQSQi92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS90YWJsZXMve3RhYmxlfS9hcnJhbmdlbWVudBKoAQoOUGFydGl0aW9uVGFibGUSIy5sYWtlaG91c2UudjEuUGFydGl0aW9uVGFibGVSZXF1ZXN0GiQubGFrZWhvdXNlLnYxLlBhcnRpdGlvblRhYmxlUmVzcG9uc2UiS4LT5JMCRToBKiJAL3YxL3Byb2plY3RzL3twcm9qZWN0fS9zY2hlbWFzL3tzY2hlbWF9L3RhYmxlcy97dGFibGV9OnBhcnRpdGlvbhKgAQoMQ2x1c3RlclRhYmxlEiEubGFrZWhvdXNlLnYxLkNsdXN0ZXJUYWJsZVJlcXVlc3QaIi5sYWtlaG91c2UudjEuQ2x1c3RlclRhYmxlUmVzcG9uc2UiSYLT5JMCQzoBKiI+L3YxL3Byb2plY3RzL3twcm9qZWN0fS9zY2hlbWFzL3tzY2hlbWF9L3RhYmxlcy97dGFibGV9OmNsdXN0ZXISoAEKDFJld3JpdGVUYWJsZRIhLmxha2Vob3VzZS52MS5SZXdyaXRlVGFibGVSZXF1ZXN0GiIubGFrZWhvdXNlLnYxLlJld3JpdGVUYWJsZVJlc3BvbnNlIkmC0+STAkM6ASoiPi92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS90YWJsZXMve3RhYmxlfTpyZXdyaXRlEqwBChBEZWxldGVDbHVzdGVyaW5nEiUubGFrZWhvdXNlLnYxLkRlbGV0ZUNsdXN0ZXJpbmdSZXF1ZXN0GiYubGFrZWhvdXNlLnYxLkRlbGV0ZUNsdXN0ZXJpbmdSZXNwb25zZSJJgtPkkwJDKkEvdjEvcHJvamVjdHMve3Byb2plY3R9L3NjaGVtYXMve3NjaGVtYX0vdGFibGVzL3t0YWJsZX0vY2x1c3RlcmluZ2IGcHJvdG8z", [file_google_api_annotations, file_lakehouse_v1_jobs]);
+  fileDesc("Ch9sYWtlaG91c2UvdjEvYXJyYW5nZW1lbnRzLnByb3RvEgxsYWtlaG91c2UudjEiMQoMUGFydGl0aW9uS2V5Eg4KBmNvbHVtbhgBIAEoCRIRCgl0cmFuc2Zvcm0YAiABKAkiPwoKQ2x1c3RlcmluZxIPCgdjb2x1bW5zGAEgAygJEgwKBGtlZXAYAiABKAgSEgoKZmlsZV9ieXRlcxgDIAEoAyJDCgpDb2x1bW5Db3N0Eg4KBmNvbHVtbhgBIAEoCRIUCgxmaWxlc19vcGVuZWQYAiABKAESDwoHZmlsdGVycxgDIAEoBSJQCgZBZHZpY2USJgoEa2luZBgBIAEoDjIYLmxha2Vob3VzZS52MS5BZHZpY2VLaW5kEg4KBmNvbHVtbhgCIAEoCRIOCgZyZWFzb24YAyABKAkiRwoVR2V0QXJyYW5nZW1lbnRSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJIv8BChZHZXRBcnJhbmdlbWVudFJlc3BvbnNlEjAKDHBhcnRpdGlvbmluZxgBIAMoCzIaLmxha2Vob3VzZS52MS5QYXJ0aXRpb25LZXkSLAoKY2x1c3RlcmluZxgCIAEoCzIYLmxha2Vob3VzZS52MS5DbHVzdGVyaW5nEg0KBWZpbGVzGAMgASgFEhIKCnNpemVfYnl0ZXMYBCABKAMSEQoJcm93X2NvdW50GAUgASgDEikKB2NvbHVtbnMYBiADKAsyGC5sYWtlaG91c2UudjEuQ29sdW1uQ29zdBIkCgZhZHZpY2UYByADKAsyFC5sYWtlaG91c2UudjEuQWR2aWNlIlYKFEdldEZpbGVSYW5nZXNSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEg4KBmNvbHVtbhgEIAEoCSJAChVHZXRGaWxlUmFuZ2VzUmVzcG9uc2USJwoGcmFuZ2VzGAEgAygLMhcubGFrZWhvdXNlLnYxLkZpbGVSYW5nZSInCglGaWxlUmFuZ2USDQoFc3RhcnQYASABKAESCwoDZW5kGAIgASgBIpMBChVQYXJ0aXRpb25UYWJsZVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSKAoEa2V5cxgEIAMoCzIaLmxha2Vob3VzZS52MS5QYXJ0aXRpb25LZXkSDwoHZHJ5X3J1bhgFIAEoCBIPCgdyZXdyaXRlGAYgASgIInsKFlBhcnRpdGlvblRhYmxlUmVzcG9uc2USLwoHcHJldmlldxgBIAEoCzIeLmxha2Vob3VzZS52MS5QYXJ0aXRpb25QcmV2aWV3EhAKCHdhcm5pbmdzGAIgAygJEh4KA2pvYhgDIAEoCzIRLmxha2Vob3VzZS52MS5Kb2IiawoQUGFydGl0aW9uUHJldmlldxISCgpwYXJ0aXRpb25zGAEgASgDEhYKDnNtYWxsZXN0X2J5dGVzGAIgASgDEhQKDG1lZGlhbl9ieXRlcxgDIAEoAxIVCg1sYXJnZXN0X2J5dGVzGAQgASgDIpoBChNDbHVzdGVyVGFibGVSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEg8KB2NvbHVtbnMYBCADKAkSFwoKZmlsZV9ieXRlcxgFIAEoA0gAiAEBEhEKBGtlZXAYBiABKAhIAYgBAUINCgtfZmlsZV9ieXRlc0IHCgVfa2VlcCI2ChRDbHVzdGVyVGFibGVSZXNwb25zZRIeCgNqb2IYASABKAsyES5sYWtlaG91c2UudjEuSm9iIkUKE1Jld3JpdGVUYWJsZVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkiNgoUUmV3cml0ZVRhYmxlUmVzcG9uc2USHgoDam9iGAEgASgLMhEubGFrZWhvdXNlLnYxLkpvYiJJChdEZWxldGVDbHVzdGVyaW5nUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCSIaChhEZWxldGVDbHVzdGVyaW5nUmVzcG9uc2UqdAoKQWR2aWNlS2luZBIbChdBRFZJQ0VfS0lORF9VTlNQRUNJRklFRBAAEhcKE0FEVklDRV9LSU5EX0NMVVNURVIQARIXChNBRFZJQ0VfS0lORF9DT01QQUNUEAISFwoTQURWSUNFX0tJTkRfUkVXUklURRADMoUIChJBcnJhbmdlbWVudFNlcnZpY2USpwEKDkdldEFycmFuZ2VtZW50EiMubGFrZWhvdXNlLnYxLkdldEFycmFuZ2VtZW50UmVxdWVzdBokLmxha2Vob3VzZS52MS5HZXRBcnJhbmdlbWVudFJlc3BvbnNlIkqC0+STAkQSQi92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS90YWJsZXMve3RhYmxlfS9hcnJhbmdlbWVudBKkAQoNR2V0RmlsZVJhbmdlcxIiLmxha2Vob3VzZS52MS5HZXRGaWxlUmFuZ2VzUmVxdWVzdBojLmxha2Vob3VzZS52MS5HZXRGaWxlUmFuZ2VzUmVzcG9uc2UiSoLT5JMCRBJCL3YxL3Byb2plY3RzL3twcm9qZWN0fS9zY2hlbWFzL3tzY2hlbWF9L3RhYmxlcy97dGFibGV9L2ZpbGUtcmFuZ2VzEqgBCg5QYXJ0aXRpb25UYWJsZRIjLmxha2Vob3VzZS52MS5QYXJ0aXRpb25UYWJsZVJlcXVlc3QaJC5sYWtlaG91c2UudjEuUGFydGl0aW9uVGFibGVSZXNwb25zZSJLgtPkkwJFOgEqIkAvdjEvcHJvamVjdHMve3Byb2plY3R9L3NjaGVtYXMve3NjaGVtYX0vdGFibGVzL3t0YWJsZX06cGFydGl0aW9uEqABCgxDbHVzdGVyVGFibGUSIS5sYWtlaG91c2UudjEuQ2x1c3RlclRhYmxlUmVxdWVzdBoiLmxha2Vob3VzZS52MS5DbHVzdGVyVGFibGVSZXNwb25zZSJJgtPkkwJDOgEqIj4vdjEvcHJvamVjdHMve3Byb2plY3R9L3NjaGVtYXMve3NjaGVtYX0vdGFibGVzL3t0YWJsZX06Y2x1c3RlchKgAQoMUmV3cml0ZVRhYmxlEiEubGFrZWhvdXNlLnYxLlJld3JpdGVUYWJsZVJlcXVlc3QaIi5sYWtlaG91c2UudjEuUmV3cml0ZVRhYmxlUmVzcG9uc2UiSYLT5JMCQzoBKiI+L3YxL3Byb2plY3RzL3twcm9qZWN0fS9zY2hlbWFzL3tzY2hlbWF9L3RhYmxlcy97dGFibGV9OnJld3JpdGUSrAEKEERlbGV0ZUNsdXN0ZXJpbmcSJS5sYWtlaG91c2UudjEuRGVsZXRlQ2x1c3RlcmluZ1JlcXVlc3QaJi5sYWtlaG91c2UudjEuRGVsZXRlQ2x1c3RlcmluZ1Jlc3BvbnNlIkmC0+STAkMqQS92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS90YWJsZXMve3RhYmxlfS9jbHVzdGVyaW5nYgZwcm90bzM", [file_google_api_annotations, file_lakehouse_v1_jobs]);
 
 /**
  * @generated from message lakehouse.v1.PartitionKey
@@ -211,6 +211,81 @@ export const GetArrangementResponseSchema: GenMessage<GetArrangementResponse> = 
   messageDesc(file_lakehouse_v1_arrangements, 5);
 
 /**
+ * @generated from message lakehouse.v1.GetFileRangesRequest
+ */
+export type GetFileRangesRequest = Message<"lakehouse.v1.GetFileRangesRequest"> & {
+  /**
+   * @generated from field: string project = 1;
+   */
+  project: string;
+
+  /**
+   * @generated from field: string schema = 2;
+   */
+  schema: string;
+
+  /**
+   * @generated from field: string table = 3;
+   */
+  table: string;
+
+  /**
+   * @generated from field: string column = 4;
+   */
+  column: string;
+};
+
+/**
+ * Describes the message lakehouse.v1.GetFileRangesRequest.
+ * Use `create(GetFileRangesRequestSchema)` to create a new message.
+ */
+export const GetFileRangesRequestSchema: GenMessage<GetFileRangesRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_arrangements, 6);
+
+/**
+ * @generated from message lakehouse.v1.GetFileRangesResponse
+ */
+export type GetFileRangesResponse = Message<"lakehouse.v1.GetFileRangesResponse"> & {
+  /**
+   * In order of start, without the files that hold only NULLs. Of more than 200, an even sample.
+   *
+   * @generated from field: repeated lakehouse.v1.FileRange ranges = 1;
+   */
+  ranges: FileRange[];
+};
+
+/**
+ * Describes the message lakehouse.v1.GetFileRangesResponse.
+ * Use `create(GetFileRangesResponseSchema)` to create a new message.
+ */
+export const GetFileRangesResponseSchema: GenMessage<GetFileRangesResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_arrangements, 7);
+
+/**
+ * From 0, the column's least value, to 1, its greatest. Numbers and dates are to scale, and all else only in order.
+ *
+ * @generated from message lakehouse.v1.FileRange
+ */
+export type FileRange = Message<"lakehouse.v1.FileRange"> & {
+  /**
+   * @generated from field: double start = 1;
+   */
+  start: number;
+
+  /**
+   * @generated from field: double end = 2;
+   */
+  end: number;
+};
+
+/**
+ * Describes the message lakehouse.v1.FileRange.
+ * Use `create(FileRangeSchema)` to create a new message.
+ */
+export const FileRangeSchema: GenMessage<FileRange> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_arrangements, 8);
+
+/**
  * @generated from message lakehouse.v1.PartitionTableRequest
  */
 export type PartitionTableRequest = Message<"lakehouse.v1.PartitionTableRequest"> & {
@@ -256,7 +331,7 @@ export type PartitionTableRequest = Message<"lakehouse.v1.PartitionTableRequest"
  * Use `create(PartitionTableRequestSchema)` to create a new message.
  */
 export const PartitionTableRequestSchema: GenMessage<PartitionTableRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_arrangements, 6);
+  messageDesc(file_lakehouse_v1_arrangements, 9);
 
 /**
  * @generated from message lakehouse.v1.PartitionTableResponse
@@ -285,7 +360,7 @@ export type PartitionTableResponse = Message<"lakehouse.v1.PartitionTableRespons
  * Use `create(PartitionTableResponseSchema)` to create a new message.
  */
 export const PartitionTableResponseSchema: GenMessage<PartitionTableResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_arrangements, 7);
+  messageDesc(file_lakehouse_v1_arrangements, 10);
 
 /**
  * The partitions that the present rows make. Sizes are estimated from the present files.
@@ -319,7 +394,7 @@ export type PartitionPreview = Message<"lakehouse.v1.PartitionPreview"> & {
  * Use `create(PartitionPreviewSchema)` to create a new message.
  */
 export const PartitionPreviewSchema: GenMessage<PartitionPreview> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_arrangements, 8);
+  messageDesc(file_lakehouse_v1_arrangements, 11);
 
 /**
  * What is not given stays as it was last set.
@@ -367,7 +442,7 @@ export type ClusterTableRequest = Message<"lakehouse.v1.ClusterTableRequest"> & 
  * Use `create(ClusterTableRequestSchema)` to create a new message.
  */
 export const ClusterTableRequestSchema: GenMessage<ClusterTableRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_arrangements, 9);
+  messageDesc(file_lakehouse_v1_arrangements, 12);
 
 /**
  * @generated from message lakehouse.v1.ClusterTableResponse
@@ -386,7 +461,7 @@ export type ClusterTableResponse = Message<"lakehouse.v1.ClusterTableResponse"> 
  * Use `create(ClusterTableResponseSchema)` to create a new message.
  */
 export const ClusterTableResponseSchema: GenMessage<ClusterTableResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_arrangements, 10);
+  messageDesc(file_lakehouse_v1_arrangements, 13);
 
 /**
  * @generated from message lakehouse.v1.RewriteTableRequest
@@ -413,7 +488,7 @@ export type RewriteTableRequest = Message<"lakehouse.v1.RewriteTableRequest"> & 
  * Use `create(RewriteTableRequestSchema)` to create a new message.
  */
 export const RewriteTableRequestSchema: GenMessage<RewriteTableRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_arrangements, 11);
+  messageDesc(file_lakehouse_v1_arrangements, 14);
 
 /**
  * @generated from message lakehouse.v1.RewriteTableResponse
@@ -430,7 +505,7 @@ export type RewriteTableResponse = Message<"lakehouse.v1.RewriteTableResponse"> 
  * Use `create(RewriteTableResponseSchema)` to create a new message.
  */
 export const RewriteTableResponseSchema: GenMessage<RewriteTableResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_arrangements, 12);
+  messageDesc(file_lakehouse_v1_arrangements, 15);
 
 /**
  * @generated from message lakehouse.v1.DeleteClusteringRequest
@@ -457,7 +532,7 @@ export type DeleteClusteringRequest = Message<"lakehouse.v1.DeleteClusteringRequ
  * Use `create(DeleteClusteringRequestSchema)` to create a new message.
  */
 export const DeleteClusteringRequestSchema: GenMessage<DeleteClusteringRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_arrangements, 13);
+  messageDesc(file_lakehouse_v1_arrangements, 16);
 
 /**
  * @generated from message lakehouse.v1.DeleteClusteringResponse
@@ -470,7 +545,7 @@ export type DeleteClusteringResponse = Message<"lakehouse.v1.DeleteClusteringRes
  * Use `create(DeleteClusteringResponseSchema)` to create a new message.
  */
 export const DeleteClusteringResponseSchema: GenMessage<DeleteClusteringResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_arrangements, 14);
+  messageDesc(file_lakehouse_v1_arrangements, 17);
 
 /**
  * @generated from enum lakehouse.v1.AdviceKind
@@ -524,6 +599,16 @@ export const ArrangementService: GenService<{
     methodKind: "unary";
     input: typeof GetArrangementRequestSchema;
     output: typeof GetArrangementResponseSchema;
+  },
+  /**
+   * Says where each file lies within a column's values. The less they overlap, the fewer a look-up opens.
+   *
+   * @generated from rpc lakehouse.v1.ArrangementService.GetFileRanges
+   */
+  getFileRanges: {
+    methodKind: "unary";
+    input: typeof GetFileRangesRequestSchema;
+    output: typeof GetFileRangesResponseSchema;
   },
   /**
    * Previews partitions, and sets them for the files that are written from then on. Setting takes write on the schema.
