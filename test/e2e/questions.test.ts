@@ -42,6 +42,11 @@ test("the model is told only of what the caller may see, and the draft doesn't r
   ]);
 });
 
+test("a schema that the model left out is put back", async () => {
+  model.script("WITH c AS (FROM Customers) SELECT customers.id FROM c, customers");
+  expect((await draft()).sql).toBe("WITH c AS (FROM demo.Customers) SELECT customers.id FROM c, demo.customers");
+});
+
 test.each([
   ["SELECT regoin FROM demo.customers", "regoin"],
   ["FROM demo.salaries", 'no table or view "demo.salaries"'],

@@ -5,17 +5,19 @@ import { isRefusal } from "../guard/view.ts";
 import { askingAgain, sqlIn } from "./prompt.ts";
 import type { Reply, Turn } from "./protocols.ts";
 
-interface Parties {
-  reply(turns: Turn[]): Promise<Reply>;
-  check(sql: string): Promise<Column[]>;
+interface Checked {
+  sql: string;
+  columns: Column[];
 }
 
-type Attempt = { sql: string; columns: Column[] } | { said: string; problem: string };
+interface Parties {
+  reply(turns: Turn[]): Promise<Reply>;
+  check(sql: string): Promise<Checked>;
+}
 
-export async function draft(
-  prompt: string,
-  parties: Parties,
-): Promise<{ sql: string; columns: Column[]; repaired: boolean }> {
+type Attempt = Checked | { said: string; problem: string };
+
+export async function draft(prompt: string, parties: Parties): Promise<Checked & { repaired: boolean }> {
   const asked: Turn = { role: "user", content: prompt };
   const first = await attempt([asked], parties);
   if ("sql" in first) return { ...first, repaired: false };
@@ -37,7 +39,7 @@ async function attempt(turns: Turn[], { reply, check }: Parties): Promise<Attemp
   const said = sql || answer.text.trim() || "…";
   if (sql === undefined) return { said, problem: "The reply was too long, and was cut off." };
   try {
-    return { sql, columns: await check(sql) };
+    return await check(sql);
   } catch (error) {
     if (!isRefusal(error)) throw error;
     return { said, problem: error.message };

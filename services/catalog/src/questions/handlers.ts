@@ -15,6 +15,7 @@ import { draft } from "./draft.ts";
 import { requireShortQuestion } from "./length.ts";
 import { openModel } from "./model.ts";
 import { askingFor } from "./prompt.ts";
+import { withSchemas } from "./qualify.ts";
 import { mostRelevant, type TableDescription } from "./relevance.ts";
 
 export function questionHandlers(catalog: Catalog): Handlers<typeof QuestionService> {
@@ -41,7 +42,10 @@ export function questionHandlers(catalog: Catalog): Handlers<typeof QuestionServ
       const scope = { searchPath: [defaultSchema], reader: caller, subject: caller, trail: [] };
       const drafted = await draft(askingFor(question, tables), {
         reply: (turns) => model.reply(turns, call.signal),
-        check: (sql) => checkDraft(lake, scope, sql),
+        async check(written) {
+          const sql = await withSchemas(lake.parser, tables, written);
+          return { sql, columns: await checkDraft(lake, scope, sql) };
+        },
       });
       return { ...drafted, tablesShown, model: model.name };
     },

@@ -29,11 +29,11 @@ export function askingAgain(problem: string): string {
   return `That was refused: ${problem}\nWrite one corrected SELECT. Reply with SQL only.`;
 }
 
-/** The first fenced block, or else all that follows any reasoning. Undefined if the SQL may lack its end. */
+/** The first fenced block, or else what lies between any reasoning and any remarks. Undefined if it may lack its end. */
 export function sqlIn({ text, cutShort }: Reply): string | undefined {
   const answer = text.split("</think>").at(-1) ?? "";
-  const [, fenced, closing] = /```(?:\w*[ \t]*\r?\n)?(.*?)(```|$)/s.exec(answer) ?? [];
+  const [, sql = "", end] =
+    /```(?:\w*[ \t]*\r?\n)?(.*?)(```|$)/s.exec(answer) ?? /(.*?)(;\r?\n\r?\n|$)/s.exec(answer) ?? [];
   // Half a query can bind, and mean something else.
-  if (cutShort && !closing) return undefined;
-  return (fenced ?? answer).trim().replace(/;$/, "").trimEnd();
+  return cutShort && !end ? undefined : sql.trim().replace(/;$/, "").trimEnd();
 }

@@ -34,7 +34,7 @@ export type DraftQueryRequest = Message<"lakehouse.v1.DraftQueryRequest"> & {
   project: string;
 
   /**
-   * Tables of this schema are preferred, and the draft may name them without it. The caller's default schema if empty.
+   * Tables of this schema are preferred. The caller's default schema if empty.
    *
    * @generated from field: string schema = 3;
    */
