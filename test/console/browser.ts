@@ -78,3 +78,10 @@ async function inspect(page: Page, name: string): Promise<void> {
     expect(findings, `axe on "${name}", ${colorScheme}`).toEqual([]);
   }
 }
+
+/** The cells in view of a row of the grid, counting from 1, once it is there. */
+export async function gridRow(page: Page, row: number): Promise<string[]> {
+  const cells = page.locator(`[aria-rowindex="${row + 1}"]`).getByRole("gridcell");
+  await cells.first().waitFor();
+  return cells.allInnerTexts();
+}

@@ -10,6 +10,8 @@ import { Boundary } from "./Boundary.tsx";
 import { TopBar } from "./TopBar.tsx";
 import { WorkspaceContext } from "./workspace.ts";
 
+const Browse = lazy(async () => ({ default: (await import("../browse/Browse.tsx")).Browse }));
+const Query = lazy(async () => ({ default: (await import("../query/Query.tsx")).Query }));
 const Manage = lazy(async () => ({ default: (await import("../manage/Manage.tsx")).Manage }));
 
 const projectKey = "lakehouse.project";
@@ -39,8 +41,14 @@ export function Shell({ me, token }: { me: Principal; token: Token }) {
               <Route path="/manage" nest>
                 <Manage />
               </Route>
+              <Route path="/browse/:project?/:schema?/:table?/:tab?">
+                <Browse />
+              </Route>
+              <Route path="/query/:id?">
+                <Query />
+              </Route>
               <Route path="/">
-                <Redirect to="/manage" replace />
+                <Redirect to="/browse" replace />
               </Route>
               <Empty title="There is no such page" action={<Link href="/">Go to the start</Link>} />
             </Switch>

@@ -1,17 +1,16 @@
 /** Light or dark: the system's choice, until the user makes their own. */
-import { useSyncExternalStore } from "react";
+import { createStore } from "../ui/store.ts";
 
 export type Theme = "light" | "dark";
 
 const key = "lakehouse.theme";
 const system = matchMedia("(prefers-color-scheme: dark)");
-const listeners = new Set<() => void>();
-
-const current = (): Theme => (localStorage.getItem(key) as Theme | null) ?? (system.matches ? "dark" : "light");
+const shown = createStore<Theme>("light");
 
 export function applyTheme(): void {
-  document.documentElement.style.colorScheme = current();
-  for (const listener of listeners) listener();
+  const theme = (localStorage.getItem(key) as Theme | null) ?? (system.matches ? "dark" : "light");
+  document.documentElement.style.colorScheme = theme;
+  shown.set(theme);
 }
 system.addEventListener("change", applyTheme);
 
@@ -20,9 +19,4 @@ export function setTheme(theme: Theme): void {
   applyTheme();
 }
 
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
-
-export const useTheme = (): Theme => useSyncExternalStore(subscribe, current);
+export const useTheme = shown.use;

@@ -3,7 +3,7 @@ import { type ComponentProps, type ReactNode, useId } from "react";
 
 type Control<Tag extends "input" | "textarea" | "select", Value> = Omit<ComponentProps<Tag>, "value" | "onChange"> & {
   value: Value;
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
 };
 
 interface Labelled {

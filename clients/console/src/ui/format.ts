@@ -24,3 +24,7 @@ const timeFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", tim
 /** In the browser's time zone. Empty without a time. */
 export const formatTime = (time: Timestamp | Date | undefined): string =>
   time ? timeFormat.format(time instanceof Date ? time : timestampDate(time)) : "";
+
+/** A value of one of the API's enums, in words, such as `on change`. */
+export const enumName = (values: Record<string, number>, value: number): string =>
+  (Object.keys(values).find((name) => values[name] === value) ?? "unknown").toLowerCase().replaceAll("_", " ");

@@ -1,0 +1,75 @@
+import { quoteName } from "@lakehouse/sql/quote";
+import { Folder, Plus } from "lucide-react";
+import { useState } from "react";
+import { Link, useLocation } from "wouter";
+import { lake } from "../api/lake.ts";
+import { type CatalogSchema, useRights } from "../catalog/loads.ts";
+import { browsePath, nameRule } from "../catalog/names.ts";
+import { DataTable } from "../ui/DataTable.tsx";
+import { DialogButton, FormDialog } from "../ui/dialogs.tsx";
+import { TextField } from "../ui/fields.tsx";
+import { counted, formatCount } from "../ui/format.ts";
+import { Page } from "../ui/layout.tsx";
+import { Empty } from "../ui/states.tsx";
+
+export function ProjectPage({ project, schemas }: { project: string; schemas: CatalogSchema[] }) {
+  const { createsSchemas } = useRights(project);
+  return (
+    <Page
+      title={project}
+      description={`A project with ${counted(schemas.length, "schema")} that you may see`}
+      actions={
+        createsSchemas && (
+          <DialogButton tone="primary" icon={Plus} dialog={(close) => <NewSchema project={project} onClose={close} />}>
+            New schema
+          </DialogButton>
+        )
+      }
+    >
+      <DataTable
+        label="Schemas"
+        rows={schemas}
+        rowKey={({ name }) => name}
+        columns={[
+          {
+            header: "Schema",
+            cell: ({ name }) => (
+              <Link className="named" href={browsePath(project, name)}>
+                <Folder />
+                {name}
+              </Link>
+            ),
+          },
+          { header: "Owner", cell: ({ owner }) => owner },
+          { header: "Comment", cell: ({ comment }) => <span className="muted">{comment}</span> },
+          { header: "Tables", kind: "number", cell: ({ tables }) => formatCount(tables.length) },
+        ]}
+        empty={
+          <Empty icon={Folder} title="No schemas yet">
+            {createsSchemas ? "Create one to hold your tables." : "Ask a schema's owner for a grant to read it."}
+          </Empty>
+        }
+      />
+    </Page>
+  );
+}
+
+function NewSchema({ project, onClose }: { project: string; onClose(): void }) {
+  const [name, setName] = useState("");
+  const [, navigate] = useLocation();
+  async function create(): Promise<void> {
+    await lake.query(`CREATE SCHEMA ${quoteName(name)}`, { project });
+    navigate(browsePath(project, name.toLowerCase()));
+  }
+  return (
+    <FormDialog title="New schema" verb="Create" onSubmit={create} onClose={onClose}>
+      <TextField
+        label="Name"
+        hint="You will own it, and only you can read it at first."
+        value={name}
+        onChange={setName}
+        {...nameRule}
+      />
+    </FormDialog>
+  );
+}

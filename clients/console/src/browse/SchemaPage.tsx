@@ -1,0 +1,84 @@
+import type { Table } from "@lakehouse/proto/lakehouse/v1/tables_pb";
+import { Plus, Table2, Upload } from "lucide-react";
+import { Link } from "wouter";
+import { traitsOf } from "../catalog/kinds.ts";
+import { type CatalogSchema, useRights, useSizes } from "../catalog/loads.ts";
+import { Badges, RowCount } from "../catalog/marks.tsx";
+import { browsePath } from "../catalog/names.ts";
+import { Trail } from "../catalog/Trail.tsx";
+import { DataTable } from "../ui/DataTable.tsx";
+import { DialogButton } from "../ui/dialogs.tsx";
+import { formatBytes } from "../ui/format.ts";
+import { Page } from "../ui/layout.tsx";
+import { Empty } from "../ui/states.tsx";
+import { ImportFile } from "./ImportFile.tsx";
+import { NewTable } from "./NewTable.tsx";
+
+export function SchemaPage({ project, schema }: { project: string; schema: CatalogSchema }) {
+  const sizes = useSizes(project, schema.name);
+  const creates = useRights(project).createsIn(schema);
+  const where = { project, schema: schema.name };
+  const taken = schema.tables.map(({ name }) => name);
+
+  function nameCell(table: Table) {
+    const { Icon } = traitsOf(table.kind);
+    return (
+      <div className="row">
+        <Link className="named" href={browsePath(project, schema.name, table.name)}>
+          <Icon />
+          {table.name}
+        </Link>
+        <Badges table={table} />
+      </div>
+    );
+  }
+
+  function sizeCell({ name }: Table) {
+    const bytes = sizes?.get(name)?.sizeBytes;
+    return bytes !== undefined && formatBytes(bytes);
+  }
+
+  return (
+    <Page
+      title={schema.name}
+      above={<Trail names={[project]} />}
+      description={[schema.comment, schema.owner && `Owned by ${schema.owner}`].filter(Boolean).join(" · ")}
+      actions={
+        creates && (
+          <>
+            <DialogButton icon={Plus} dialog={(close) => <NewTable {...where} onClose={close} />}>
+              New table
+            </DialogButton>
+            <DialogButton
+              tone="primary"
+              icon={Upload}
+              dialog={(close) => <ImportFile {...where} taken={taken} onClose={close} />}
+            >
+              Table from a file
+            </DialogButton>
+          </>
+        )
+      }
+    >
+      <DataTable
+        label="Tables"
+        rows={schema.tables}
+        rowKey={({ name }) => name}
+        columns={[
+          { header: "Name", cell: nameCell },
+          { header: "Kind", cell: ({ kind }) => traitsOf(kind).label },
+          { header: "Comment", cell: ({ comment }) => <span className="muted">{comment}</span> },
+          { header: "Rows", kind: "number", cell: ({ name }) => <RowCount size={sizes?.get(name)} /> },
+          { header: "Size", kind: "number", cell: sizeCell },
+        ]}
+        empty={
+          <Empty icon={Table2} title="No tables that you may read">
+            {creates
+              ? "Make one from a CSV, JSON, Excel or Parquet file, or from columns."
+              : "Ask its owner for a grant."}
+          </Empty>
+        }
+      />
+    </Page>
+  );
+}

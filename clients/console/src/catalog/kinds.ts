@@ -1,0 +1,13 @@
+import { TableKind } from "@lakehouse/proto/lakehouse/v1/tables_pb";
+import { Cable, Eye, Layers, Table2 } from "lucide-react";
+
+const table = { label: "Table", Icon: Table2, stored: true };
+
+const others: Record<number, typeof table> = {
+  [TableKind.VIEW]: { label: "View", Icon: Eye, stored: false },
+  [TableKind.MATERIALIZED_VIEW]: { label: "Materialized view", Icon: Layers, stored: true },
+  [TableKind.MOUNTED]: { label: "Mounted", Icon: Cable, stored: false },
+};
+
+/** A stored kind has files, and so a size, a history and a layout. */
+export const traitsOf = (kind: TableKind) => others[kind] ?? table;

@@ -1,0 +1,57 @@
+/** What the caller may see and do in a project. */
+import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { useLoad } from "../api/hooks.ts";
+import { everyPage, lake } from "../api/lake.ts";
+import { actsAs, useWorkspace } from "../shell/workspace.ts";
+
+const pageSize = 1000;
+
+/** Its schemas, each with its tables. */
+export function useCatalog(project: string) {
+  return useLoad(["catalog", project], async (call) => {
+    const [schemas, tables] = await Promise.all([
+      everyPage(
+        (pageToken) => lake.projects.listSchemas({ project, pageSize, pageToken }, call),
+        (page) => page.schemas,
+      ),
+      everyPage(
+        (pageToken) => lake.tables.listTables({ project, pageSize, pageToken }, call),
+        (page) => page.tables,
+      ),
+    ]);
+    const bySchema = Map.groupBy(tables, ({ schema }) => schema);
+    return schemas.map((schema) => ({ ...schema, tables: bySchema.get(schema.name) ?? [] }));
+  });
+}
+
+export type CatalogSchema = NonNullable<ReturnType<typeof useCatalog>["data"]>[number];
+
+/** By table. Pages are drawn without waiting for it. */
+export function useSizes(project: string, schema: string) {
+  return useLoad(["table sizes", project, schema], async (call) => {
+    const sizes = await everyPage(
+      (pageToken) => lake.tables.listTableSizes({ project, schema, pageSize, pageToken }, call),
+      (page) => page.sizes,
+    );
+    return new Map(sizes.map((size) => [size.table, size]));
+  }).data;
+}
+
+/** Only for choosing which buttons to show. The lake decides for itself. */
+export function useRights(project: string) {
+  const { me } = useWorkspace();
+  const { data: grants = [], isSuccess: known } = useLoad(["grants for rights", project], (call) =>
+    everyPage(
+      (pageToken) => lake.projects.listGrants({ project, pageSize, pageToken }, call),
+      (page) => page.grants,
+    ),
+  );
+  const holds = (privilege: Privilege, schema = "") =>
+    grants.some((it) => it.privilege === privilege && it.schema === schema && !it.table && actsAs(me, it.grantee));
+  return {
+    known,
+    createsSchemas: holds(Privilege.CREATE_SCHEMA),
+    shares: holds(Privilege.SHARE),
+    createsIn: ({ name, owner }: CatalogSchema) => actsAs(me, owner) || holds(Privilege.WRITE, name),
+  };
+}

@@ -1,0 +1,94 @@
+/** CodeMirror, for one tab. Give it a `key` for each. */
+import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { bracketMatching } from "@codemirror/language";
+import { setDiagnostics } from "@codemirror/lint";
+import { Compartment } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import type { Range } from "@lakehouse/sql/tokens";
+import { type RefObject, useEffect, useEffectEvent, useLayoutEffect, useRef } from "react";
+import { useCatalog } from "../catalog/loads.ts";
+import { colours, languageFor } from "./language.ts";
+
+interface Props {
+  view: RefObject<EditorView | null>;
+  project: string;
+  text: string;
+  fault: (Range & { message: string }) | undefined;
+  onChange(text: string): void;
+}
+
+const language = new Compartment();
+
+/** Chromium, left to type over coloured text, makes a span with an inline style, which the content policy refuses. */
+const typingOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { state } = view;
+    const { from, to, empty } = state.selection.main;
+    if (inputType !== "insertText" || empty || !data) return false;
+    const insert = () => state.update(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    if (!state.facet(EditorView.inputHandler).some((handle) => handle(view, from, to, data, insert)))
+      view.dispatch(insert());
+    return true;
+  },
+});
+
+const fixtures = [
+  EditorView.cspNonce.of(document.querySelector<HTMLElement>("meta[name=style-nonce]")?.nonce ?? ""),
+  EditorView.contentAttributes.of({ "aria-label": "SQL", tabindex: "0" }),
+  EditorView.lineWrapping,
+  lineNumbers(),
+  history(),
+  bracketMatching(),
+  closeBrackets(),
+  autocompletion({ icons: false, interactionDelay: 0 }),
+  colours,
+  typingOverSelection,
+  placeholder("Write SQL here. Ctrl+Enter runs the statement at the cursor."),
+  // Tab only completes, so that it can always leave the editor. Mod-Enter is the worksheet's.
+  keymap.of([
+    { key: "Tab", run: acceptCompletion },
+    ...closeBracketsKeymap,
+    ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"),
+    ...historyKeymap,
+  ]),
+];
+
+export function Editor({ view, project, text, fault, onChange }: Props) {
+  const parent = useRef<HTMLDivElement>(null);
+  const { data: schemas } = useCatalog(project);
+  const changed = useEffectEvent(onChange);
+  const create = useEffectEvent(() => {
+    const listener = EditorView.updateListener.of(
+      ({ docChanged, state }) => docChanged && changed(state.doc.toString()),
+    );
+    const extensions = [fixtures, listener, language.of(languageFor([]))];
+    return new EditorView({ parent: parent.current ?? undefined, doc: text, extensions });
+  });
+
+  useLayoutEffect(() => {
+    const editor = create();
+    view.current = editor;
+    editor.focus();
+    return () => editor.destroy();
+  }, [view]);
+
+  useLayoutEffect(() => {
+    const doc = view.current?.state.doc;
+    if (doc && doc.toString() !== text) view.current?.dispatch({ changes: { from: 0, to: doc.length, insert: text } });
+  }, [view, text]);
+
+  useEffect(() => {
+    if (schemas) view.current?.dispatch({ effects: language.reconfigure(languageFor(schemas)) });
+  }, [view, schemas]);
+
+  const { start: from, end: to = 0, message = "" } = fault ?? {};
+  useEffect(() => {
+    const editor = view.current;
+    if (!editor) return;
+    editor.dispatch(setDiagnostics(editor.state, from === undefined ? [] : [{ from, to, message, severity: "error" }]));
+    if (from !== undefined) editor.dispatch({ effects: EditorView.scrollIntoView(from) });
+  }, [view, from, to, message]);
+
+  return <div ref={parent} className="editor" />;
+}

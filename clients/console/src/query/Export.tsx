@@ -1,0 +1,47 @@
+/** Runs the statement again for its whole result, however few rows the grid has. */
+import { FileFormat } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { useMutation } from "@tanstack/react-query";
+import { Download } from "lucide-react";
+import { lake } from "../api/lake.ts";
+import { Button } from "../ui/Button.tsx";
+import { counted } from "../ui/format.ts";
+import { Menu } from "../ui/Menu.tsx";
+import { toast, toastFailure } from "../ui/toasts.tsx";
+import type { Tab } from "./tabs.ts";
+
+const formats = [
+  { label: "CSV", ending: "csv", format: FileFormat.CSV },
+  { label: "CSV, safe for spreadsheets", ending: "csv", format: FileFormat.CSV, spreadsheetSafe: true },
+  { label: "JSON Lines", ending: "jsonl", format: FileFormat.JSONL },
+  { label: "Parquet", ending: "parquet", format: FileFormat.PARQUET },
+];
+
+async function download(
+  { name, project, engine }: Tab,
+  sql: string,
+  { ending, format, spreadsheetSafe }: (typeof formats)[number],
+) {
+  const { header, data } = await lake.statements.downloadResult({ sql, project, engine, format, spreadsheetSafe });
+  // The browser can move blobs to disk. No file appears until the last has come, so none is ever short.
+  const parts = await Array.fromAsync(data, (chunk) => new Blob([chunk as Uint8Array<ArrayBuffer>]));
+  const href = URL.createObjectURL(new Blob(parts, { type: header.mediaType }));
+  Object.assign(document.createElement("a"), { href, download: `${name}.${ending}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  toast([`Exported ${counted(header.rowCount, "row")}.`, ...header.warnings].join(" "));
+}
+
+export function Export({ tab, sql }: { tab: Tab; sql: string }) {
+  const exporting = useMutation({
+    mutationFn: (as: (typeof formats)[number]) => download(tab, sql, as),
+    onError: toastFailure,
+  });
+  return (
+    <Menu label="Export" tone="quiet" icon={Download} busy={exporting.isPending}>
+      {formats.map((format) => (
+        <Button key={format.label} tone="quiet" onClick={() => exporting.mutate(format)}>
+          {format.label}
+        </Button>
+      ))}
+    </Menu>
+  );
+}

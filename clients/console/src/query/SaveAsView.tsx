@@ -1,0 +1,74 @@
+import { RefreshSchedule } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
+import { useState } from "react";
+import { reloadAll } from "../api/cache.ts";
+import { finish } from "../api/jobs.ts";
+import { lake } from "../api/lake.ts";
+import { useCatalog, useRights } from "../catalog/loads.ts";
+import { nameRule, sqlName } from "../catalog/names.ts";
+import { FormDialog } from "../ui/dialogs.tsx";
+import { SelectField, TextField } from "../ui/fields.tsx";
+import { Notice } from "../ui/states.tsx";
+import { toast, toastFailure } from "../ui/toasts.tsx";
+
+const plain = -1;
+const schedules = [
+  [plain, "Each time it is read (a plain view)"],
+  [RefreshSchedule.ON_CHANGE, "When what it reads changes"],
+  [RefreshSchedule.HOURLY, "Hourly"],
+  [RefreshSchedule.DAILY, "Daily"],
+  [RefreshSchedule.WEEKLY, "Weekly"],
+  [RefreshSchedule.MANUAL, "Only when asked"],
+] as const;
+
+type Schedule = (typeof schedules)[number][0];
+
+export function SaveAsView({ project, sql, onClose }: { project: string; sql: string; onClose(): void }) {
+  const { createsIn } = useRights(project);
+  const catalog = useCatalog(project).data ?? [];
+  const schemas = catalog.filter(createsIn).map(({ name }) => name);
+  const [chosen, setChosen] = useState<string>();
+  const [name, setName] = useState("");
+  const [refresh, setRefresh] = useState<Schedule>(plain);
+  const schema = chosen ?? schemas[0] ?? "";
+  const fullName = sqlName(schema, name.toLowerCase());
+
+  async function create(): Promise<void> {
+    if (refresh === plain) {
+      await lake.query(`CREATE VIEW ${fullName} AS ${sql}`, { project });
+      return toast(`Created ${fullName}.`);
+    }
+    const created = await lake.materializedViews.createMaterializedView({ project, schema, name, sql, refresh });
+    toast(`Building ${fullName}…`);
+    finish(project, created)
+      .then(() => toast([`Created ${fullName}.`, ...created.warnings].join(" ")), toastFailure)
+      .then(reloadAll);
+  }
+
+  return (
+    <FormDialog title="Save as view" verb="Create" disabled={!schema} onSubmit={create} onClose={onClose}>
+      {schemas.length === 0 ? (
+        <Notice tone="warning">
+          You can't create tables in any schema of {project}. Ask an owner for write on theirs.
+        </Notice>
+      ) : (
+        <>
+          <div className="columns">
+            <SelectField label="Schema" options={schemas} value={schema} onChange={setChosen} />
+            <TextField label="Name" value={name} onChange={setName} {...nameRule} />
+          </div>
+          <SelectField<Schedule>
+            label="Refresh"
+            hint={
+              refresh !== plain &&
+              "Its rows are kept as a table, built with your grants and policies. Whoever may read that table sees them."
+            }
+            options={schedules}
+            value={refresh}
+            onChange={setRefresh}
+          />
+        </>
+      )}
+      <pre>{sql.length > 600 ? `${sql.slice(0, 600)}…` : sql}</pre>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,88 @@
+import type { SavedQuery } from "@lakehouse/proto/lakehouse/v1/saved_queries_pb";
+import { FileCode2, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { useLoad } from "../api/hooks.ts";
+import { everyPage, lake } from "../api/lake.ts";
+import { Confirm, DialogButton, FormDialog } from "../ui/dialogs.tsx";
+import { TextField } from "../ui/fields.tsx";
+import { NavLink } from "../ui/layout.tsx";
+import { Empty, Loaded } from "../ui/states.tsx";
+import { type Tab, useTabs } from "./tabs.ts";
+
+export const useSavedQueries = () =>
+  useLoad(["saved queries"], (call) =>
+    everyPage(
+      (pageToken) => lake.savedQueries.listSavedQueries({ pageSize: 1000, pageToken }, call),
+      (page) => page.queries,
+    ),
+  );
+
+export const tabOf = ({ id, name, project, sql, engine }: SavedQuery | Tab): Tab => ({
+  id,
+  name,
+  project,
+  sql,
+  engine,
+});
+
+export const saveQuery = (tab: Tab) => lake.savedQueries.saveQuery(tabOf(tab));
+
+export function SavedQueries() {
+  return (
+    <Loaded load={useSavedQueries()}>
+      {(queries) =>
+        queries.length === 0 ? (
+          <Empty title="No saved queries">Save one with Ctrl+S, and it follows you to any browser.</Empty>
+        ) : (
+          <ul className="listing">
+            {queries.map(({ id, name }) => (
+              <li key={id} className="saved">
+                <NavLink href={`/query/${id}`}>
+                  <FileCode2 />
+                  <span className="clipped">{name}</span>
+                </NavLink>
+                <DialogButton
+                  tone="quiet"
+                  icon={Trash2}
+                  aria-label={`Delete ${name}`}
+                  dialog={(close) => (
+                    <Confirm
+                      title={`Delete ${name}?`}
+                      verb="Delete"
+                      onSubmit={() => lake.savedQueries.deleteSavedQuery({ id })}
+                      onClose={close}
+                    >
+                      If it is open, its tab keeps the SQL.
+                    </Confirm>
+                  )}
+                />
+              </li>
+            ))}
+          </ul>
+        )
+      }
+    </Loaded>
+  );
+}
+
+export function NameQuery({ tab, onClose }: { tab: Tab; onClose(): void }) {
+  const tabs = useTabs();
+  const [name, setName] = useState(tab.name);
+  async function save(): Promise<void> {
+    await saveQuery({ ...tab, name });
+    tabs.update(tab.id, { name });
+  }
+  return (
+    <FormDialog title="Save query" verb="Save" onSubmit={save} onClose={onClose}>
+      <TextField
+        label="Name"
+        hint="Only you see it."
+        required
+        maxLength={200}
+        value={name}
+        onChange={setName}
+        onFocus={({ target }) => target.select()}
+      />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,28 @@
+import type { QueryResult } from "@lakehouse/client";
+import { Copy } from "lucide-react";
+import { Button } from "../ui/Button.tsx";
+import { copy } from "../ui/clipboard.ts";
+import { Dialog } from "../ui/dialogs.tsx";
+
+interface Props {
+  column: QueryResult["columns"][number] | undefined;
+  text: string | null;
+  onClose(): void;
+}
+
+/** One value, whole. */
+export function ValueDialog({ column, text, onClose }: Props) {
+  return (
+    <Dialog title={column?.name ?? ""} wide onClose={onClose}>
+      <div className="stack">
+        <div className="row spread">
+          <code className="muted">{column?.type}</code>
+          <Button icon={Copy} disabled={!text} onClick={() => copy(text ?? "", "the value")}>
+            Copy
+          </Button>
+        </div>
+        <pre>{text || <span className="absent">{text === null ? "NULL" : "empty"}</span>}</pre>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,128 @@
+import type { TableColumn } from "@lakehouse/proto/lakehouse/v1/tables_pb";
+import { foldName, quoteName, quoteText } from "@lakehouse/sql/quote";
+import { Pencil } from "lucide-react";
+import { useState } from "react";
+import { useLoad } from "../api/hooks.ts";
+import { everyPage, lake } from "../api/lake.ts";
+import { traitsOf } from "../catalog/kinds.ts";
+import { Badge } from "../ui/Badge.tsx";
+import { DataTable } from "../ui/DataTable.tsx";
+import { DialogButton, FormDialog } from "../ui/dialogs.tsx";
+import { TextField } from "../ui/fields.tsx";
+import { Failure } from "../ui/states.tsx";
+import { toast } from "../ui/toasts.tsx";
+import type { Subject } from "./subject.ts";
+
+export function Columns(subject: Subject) {
+  const { table, place } = subject;
+  const tags = useLoad(["table tags", place], (call) =>
+    everyPage(
+      (pageToken) => lake.policies.listTags({ ...place, pageToken }, call),
+      (page) => page.tags,
+    ),
+  );
+  const tagsOn = (column = "") =>
+    (tags.data ?? []).filter((it) => it.table && foldName(it.column) === foldName(column)).map(({ tag }) => tag);
+  const badges = (column?: string) =>
+    tagsOn(column).map((tag) => (
+      <Badge key={tag} tone="accent">
+        {tag}
+      </Badge>
+    ));
+  const describe = (column?: TableColumn) => (close: () => void) => (
+    <Describe {...subject} column={column} tags={tagsOn(column?.name)} onClose={close} />
+  );
+  const editable = table.alterable && !!tags.data;
+
+  return (
+    <>
+      <Failure error={tags.error} onRetry={tags.refetch} />
+      <DataTable
+        label="Columns"
+        rows={table.columns}
+        rowKey={({ name }) => name}
+        columns={[
+          { header: "Column", cell: ({ name }) => <strong>{name}</strong> },
+          { header: "Type", cell: ({ type, nullable }) => <code>{nullable ? type : `${type} NOT NULL`}</code> },
+          {
+            header: "Tags",
+            cell: ({ name, masked }) => (
+              <div className="row">
+                {badges(name)}
+                {masked && <Badge tone="warning">Masked</Badge>}
+              </div>
+            ),
+          },
+          { header: "Comment", cell: ({ comment }) => <span className="muted">{comment}</span> },
+          {
+            header: "Actions",
+            kind: "actions",
+            cell: (column) =>
+              editable &&
+              traitsOf(table.kind).stored && (
+                <DialogButton
+                  tone="quiet"
+                  icon={Pencil}
+                  aria-label={`Describe ${column.name}`}
+                  dialog={describe(column)}
+                />
+              ),
+          },
+        ]}
+      />
+      <div className="row">
+        {tagsOn().length > 0 && <span className="muted">Tags on the table</span>}
+        {badges()}
+        {editable && (
+          <DialogButton tone="quiet" icon={Pencil} dialog={describe()}>
+            Describe the table
+          </DialogButton>
+        )}
+      </div>
+    </>
+  );
+}
+
+/** The comment and the tags of a column or, without one, of the table. */
+function Describe({
+  table,
+  place,
+  sqlName,
+  column,
+  tags,
+  onClose,
+}: Subject & { column?: TableColumn; tags: string[]; onClose(): void }) {
+  const before = (column ?? table).comment;
+  const [comment, setComment] = useState(before);
+  const [typed, setTyped] = useState(tags.join(", "));
+
+  async function save(): Promise<void> {
+    const target = column
+      ? `COLUMN ${sqlName}.${quoteName(column.name)}`
+      : `${traitsOf(table.kind).stored ? "TABLE" : "VIEW"} ${sqlName}`;
+    if (comment !== before)
+      await lake.query(`COMMENT ON ${target} IS ${comment ? quoteText(comment) : "NULL"}`, { project: place.project });
+    const [had, wanted] = [new Set(tags), new Set(typed.toLowerCase().match(/[^\s,]+/g))];
+    const where = { ...place, column: column?.name };
+    // New tags first, so that a failure never leaves it with less protection.
+    for (const tag of wanted.difference(had)) {
+      const { warnings } = await lake.policies.setTag({ ...where, tag });
+      if (warnings.length > 0) toast(warnings.join(" "));
+    }
+    for (const tag of had.difference(wanted)) await lake.policies.removeTag({ ...where, tag });
+  }
+
+  return (
+    <FormDialog title={`Describe ${(column ?? table).name}`} verb="Save" onSubmit={save} onClose={onClose}>
+      <TextField label="Comment" value={comment} onChange={setComment} />
+      {table.owned && (
+        <TextField
+          label="Tags"
+          hint="Separated by commas. A tag's policy applies at once."
+          value={typed}
+          onChange={setTyped}
+        />
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,66 @@
+import { useState } from "react";
+import { useLoad } from "../api/hooks.ts";
+import { lake } from "../api/lake.ts";
+import { useRunQuery } from "../query/use-run-query.ts";
+import { recordsOf, timeOf } from "../results/values.ts";
+import { Badge } from "../ui/Badge.tsx";
+import { Button } from "../ui/Button.tsx";
+import { DataTable } from "../ui/DataTable.tsx";
+import { formatCount, formatTime } from "../ui/format.ts";
+import { Empty, Loaded } from "../ui/states.tsx";
+import type { Subject } from "./subject.ts";
+
+type Version = Record<"version" | "time" | "operation", string> &
+  Record<"principal" | "rows_affected", string | null> & { readable: boolean };
+
+const pageSize = 100;
+
+export function History({ table, place: { project }, sqlName }: Subject) {
+  const runQuery = useRunQuery();
+  const [shown, setShown] = useState(pageSize);
+  const history = useLoad(["table history", project, sqlName], async (call) =>
+    recordsOf<Version>(await lake.query(`DESCRIBE HISTORY ${sqlName}`, { project, ...call })),
+  );
+
+  function versionCell({ version, readable, operation }: Version) {
+    if (!readable)
+      return <span className="muted">{`Version ${version}${operation === "drop" ? "" : ", expired"}`}</span>;
+    const sql = `SELECT *\nFROM ${sqlName} AT (VERSION => ${version})\nLIMIT 1000`;
+    return (
+      <button
+        type="button"
+        className="link"
+        onClick={() => runQuery({ name: `${table.name} at ${version}`, project, sql })}
+      >
+        Version {version}
+      </button>
+    );
+  }
+
+  return (
+    <Loaded load={history}>
+      {(versions) => (
+        <>
+          <DataTable
+            label="Versions"
+            rows={versions.slice(0, shown)}
+            rowKey={({ version, operation }) => `${version} ${operation}`}
+            columns={[
+              { header: "Click to query", cell: versionCell },
+              { header: "Time", cell: ({ time }) => formatTime(new Date(timeOf(time))) },
+              { header: "Change", cell: ({ operation }) => <Badge>{operation}</Badge> },
+              { header: "By", cell: ({ principal }) => principal },
+              { header: "Rows", kind: "number", cell: ({ rows_affected: rows }) => rows && formatCount(BigInt(rows)) },
+            ]}
+            empty={<Empty title="No versions are on record">The next write will be listed here.</Empty>}
+          />
+          {versions.length > shown && (
+            <div className="row">
+              <Button onClick={() => setShown(shown + pageSize)}>Show older versions</Button>
+            </div>
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}

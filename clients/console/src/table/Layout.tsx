@@ -1,0 +1,129 @@
+/** How a table's rows lie in its files, and the ways to arrange them better. */
+import { type Advice, AdviceKind, type GetArrangementResponse } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
+import { useState } from "react";
+import { useAction, useLoad } from "../api/hooks.ts";
+import { finish } from "../api/jobs.ts";
+import { lake } from "../api/lake.ts";
+import { partitionLabel } from "../catalog/marks.tsx";
+import { Button } from "../ui/Button.tsx";
+import { DataTable } from "../ui/DataTable.tsx";
+import { DialogButton } from "../ui/dialogs.tsx";
+import { CheckField, Select } from "../ui/fields.tsx";
+import { formatBytes, formatCount } from "../ui/format.ts";
+import { Facts, Section } from "../ui/layout.tsx";
+import { Failure, Loaded, Notice } from "../ui/states.tsx";
+import { toast } from "../ui/toasts.tsx";
+import { Cluster } from "./Cluster.tsx";
+import { FileRanges } from "./FileRanges.tsx";
+import { Partition } from "./Partition.tsx";
+import type { Subject } from "./subject.ts";
+
+export function Layout(subject: Subject) {
+  const arrangement = useLoad(["arrangement", subject.place], (call) =>
+    lake.arrangements.getArrangement(subject.place, call),
+  );
+  return <Loaded load={arrangement}>{(found) => <Arrangement {...subject} found={found} />}</Loaded>;
+}
+
+function Arrangement({ found, ...subject }: Subject & { found: GetArrangementResponse }) {
+  const { table, place } = subject;
+  const { clustering, advice, columns } = found;
+  const keys = clustering?.columns ?? [];
+  const [chosen, setChosen] = useState<string>();
+  const column = chosen ?? (keys[0] || advice[0]?.column || table.columns[0]?.name || "");
+  const work = useAction(async (start: () => Promise<Parameters<typeof finish>[1]>) => {
+    const job = await finish(place.project, await start());
+    toast([job ? "The files have been rewritten." : "There was nothing to do.", ...(job?.notes ?? [])].join(" "));
+  });
+  const cluster = (change: object) => work.mutate(() => lake.arrangements.clusterTable({ ...place, ...change }));
+  const rewrite = () => work.mutate(() => lake.arrangements.rewriteTable(place));
+  const compact = () => work.mutate(async () => ({ job: (await lake.maintenance.maintain(place)).jobs[0] }));
+
+  function remedy({ kind, column }: Advice): [string, () => void] {
+    if (kind === AdviceKind.CLUSTER) return [`Cluster by ${column}`, () => cluster({ columns: [column] })];
+    return kind === AdviceKind.COMPACT ? ["Compact", compact] : ["Rewrite", rewrite];
+  }
+
+  return (
+    <>
+      <div className="row spread">
+        <Facts
+          facts={{
+            Files: formatCount(found.files),
+            Size: formatBytes(found.sizeBytes),
+            "Partitioned by": partitionLabel(table) || "Nothing",
+            "Clustered by": keys.join(", ") || "Nothing",
+          }}
+        />
+        {table.writable && (
+          <div className="row">
+            {keys.length > 0 && (
+              <CheckField
+                label="Keep clustered"
+                disabled={work.isPending}
+                value={!!clustering?.keep}
+                onChange={(keep) => cluster({ keep })}
+              />
+            )}
+            {table.alterable && (
+              <DialogButton dialog={(close) => <Partition {...subject} onClose={close} />}>Partition</DialogButton>
+            )}
+            <DialogButton
+              dialog={(close) => <Cluster {...subject} clustering={clustering} suggested={column} onClose={close} />}
+            >
+              Cluster
+            </DialogButton>
+            <Button busy={work.isPending} onClick={rewrite}>
+              Rewrite now
+            </Button>
+          </div>
+        )}
+      </div>
+      <Failure error={work.error} />
+      {advice.length === 0 && <Notice>No advice: its layout suits the last week's queries.</Notice>}
+      {advice.map((each) => {
+        const [label, follow] = remedy(each);
+        return (
+          <Notice key={each.reason} tone="accent">
+            <div className="row spread">
+              {each.reason}
+              {table.writable && (
+                <Button busy={work.isPending} onClick={follow}>
+                  {label}
+                </Button>
+              )}
+            </div>
+          </Notice>
+        );
+      })}
+      <div className="layout-figures">
+        <Section
+          title="Ranges of the files"
+          description="Each bar is a file. A look-up opens every file that spans its value."
+          actions={
+            <Select
+              aria-label="Column to draw"
+              options={columns.map((it) => it.column)}
+              value={column}
+              onChange={setChosen}
+            />
+          }
+        >
+          <FileRanges place={place} column={column} />
+        </Section>
+        <Section title="Cost of a look-up" description="With the last week's filters.">
+          <DataTable
+            label="Cost of a look-up"
+            rows={columns}
+            rowKey={(it) => it.column}
+            columns={[
+              { header: "Column", cell: (it) => it.column },
+              { header: "Files opened", kind: "number", cell: ({ filesOpened }) => formatCount(filesOpened) },
+              { header: "Filters", kind: "number", cell: ({ filters }) => formatCount(filters) },
+            ]}
+          />
+        </Section>
+      </div>
+    </>
+  );
+}

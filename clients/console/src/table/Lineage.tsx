@@ -1,0 +1,51 @@
+import { TableKind } from "@lakehouse/proto/lakehouse/v1/tables_pb";
+import { ArrowRight, Table2 } from "lucide-react";
+import { Link } from "wouter";
+import { useLoad } from "../api/hooks.ts";
+import { lake } from "../api/lake.ts";
+import { browsePath } from "../catalog/names.ts";
+import { Section } from "../ui/layout.tsx";
+import { Loaded } from "../ui/states.tsx";
+import type { Subject } from "./subject.ts";
+
+export function Lineage({ table, place }: Subject) {
+  const { project, schema } = place;
+  const lineage = useLoad(["lineage", place], async (call) => {
+    const found = await lake.tables.getLineage(place, call);
+    if (table.kind !== TableKind.MATERIALIZED_VIEW) return found;
+    const { view } = await lake.materializedViews.getMaterializedView({ project, schema, name: table.name }, call);
+    return { ...found, sql: view?.sql ?? "" };
+  });
+  const side = (title: string, names: string[]) => (
+    <section className="stack" aria-label={title}>
+      <h2>{title}</h2>
+      {names.map((name) => (
+        <Link key={name} className="card named" href={browsePath(project, ...name.split("."), "lineage")}>
+          <Table2 />
+          {name}
+        </Link>
+      ))}
+      {names.length === 0 && <p className="card none muted">Nothing that you may read</p>}
+    </section>
+  );
+  return (
+    <Loaded load={lineage}>
+      {({ sources, readers, sql }) => (
+        <>
+          <div className="lineage">
+            {side("Built from", sources)}
+            <ArrowRight />
+            <strong className="card">{`${schema}.${table.name}`}</strong>
+            <ArrowRight />
+            {side("Read by", readers)}
+          </div>
+          {sql && (
+            <Section title="Definition">
+              <pre>{sql}</pre>
+            </Section>
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,150 @@
+/** For the owner: who may read the table, what narrows them, and what one of them gets. */
+
+import { type Mask, MaskKind, type Policy } from "@lakehouse/proto/lakehouse/v1/policies_pb";
+import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { useId, useState } from "react";
+import { useLoad } from "../api/hooks.ts";
+import { lake } from "../api/lake.ts";
+import { traitsOf } from "../catalog/kinds.ts";
+import { Button } from "../ui/Button.tsx";
+import { Confirm, DialogButton } from "../ui/dialogs.tsx";
+import { Input } from "../ui/fields.tsx";
+import { enumName } from "../ui/format.ts";
+import { Facts, Section } from "../ui/layout.tsx";
+import { Loaded, Notice } from "../ui/states.tsx";
+import { EditPolicy } from "./EditPolicy.tsx";
+import { Grants, useGrants } from "./Grants.tsx";
+import { Preview } from "./Preview.tsx";
+import type { Subject } from "./subject.ts";
+
+const maskText = ({ column, kind, expression }: Mask) => `${column}: ${expression || enumName(MaskKind, kind)}`;
+
+export function Security(subject: Subject) {
+  return (
+    <>
+      <PreviewAs {...subject} />
+      {traitsOf(subject.table.kind).stored && <Policies {...subject} />}
+      <Grants {...subject} />
+    </>
+  );
+}
+
+function Policies(subject: Subject) {
+  const { place, table } = subject;
+  const found = useLoad(["policy", place], (call) => lake.policies.getPolicy(place, call));
+  const policies = found.data?.policies ?? [];
+  const remove = (close: () => void) => (
+    <Confirm
+      title={`Remove the policy of ${table.name}?`}
+      verb="Remove"
+      onSubmit={() => lake.policies.deletePolicy(place)}
+      onClose={close}
+    >
+      Everyone with a grant will see the rows and columns that it hides now.
+    </Confirm>
+  );
+  const describe = ({ filter, masks, exemptGroups }: Policy) => ({
+    "Row filter": filter ? <code>{filter}</code> : "None",
+    Masks: masks.length > 0 ? <code>{masks.map(maskText).join(", ")}</code> : "None",
+    "Exempt groups": exemptGroups.join(", ") || "None",
+  });
+  return (
+    <Section
+      title="Policy"
+      description="It narrows everyone but you, and makes the table read-only for them. Tags can add policies of their own."
+      actions={
+        found.data && (
+          <>
+            {policies.length > 0 && (
+              <DialogButton tone="quiet" dialog={remove}>
+                Remove policy
+              </DialogButton>
+            )}
+            <DialogButton dialog={(close) => <EditPolicy {...subject} policies={policies} onClose={close} />}>
+              {policies.length > 0 ? "Edit policy" : "Add a policy"}
+            </DialogButton>
+          </>
+        )
+      }
+    >
+      <Loaded load={found}>
+        {({ problem }) => (
+          <>
+            {problem && <Notice tone="danger">Readers are refused: {problem}</Notice>}
+            {policies.length === 0 && <p className="card muted">This table has no policy of its own.</p>}
+            {[...policies.entries()].map(([position, policy]) => (
+              <div key={position} className="card">
+                <Facts facts={describe(policy)} />
+              </div>
+            ))}
+          </>
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+function PreviewAs(subject: Subject) {
+  const [typed, setTyped] = useState("");
+  const [principal, setPrincipal] = useState("");
+  const list = useId();
+  const grantees = new Set(useGrants(subject.place).data?.map(({ grantee }) => grantee));
+  const access = useLoad(
+    ["access", subject.place, principal],
+    (call) => lake.policies.explainAccess({ ...subject.place, principal }, call),
+    { enabled: !!principal },
+  );
+  const form = (
+    <form
+      className="row"
+      onSubmit={(event) => {
+        event.preventDefault();
+        setPrincipal(typed.trim());
+      }}
+    >
+      <Input
+        aria-label="User to preview as"
+        placeholder="ana@example.com"
+        size={28}
+        list={list}
+        value={typed}
+        onChange={setTyped}
+      />
+      <datalist id={list}>
+        {[...grantees].map((name) => !name.startsWith("group:") && <option key={name} value={name} />)}
+      </datalist>
+      <Button type="submit">Preview</Button>
+    </form>
+  );
+  return (
+    <Section
+      title="Preview as a user"
+      description="See the rows and columns that someone gets, and why."
+      actions={form}
+    >
+      {principal && (
+        <Loaded load={access}>
+          {({ reach, reasons, filters, masks, problem }) => {
+            const reads = reach?.privilege !== Privilege.UNSPECIFIED && !problem;
+            const from = (tag: string) => (tag ? `, from the tag ${tag}` : "");
+            const lines = [
+              `${reasons.join(" ")} ${problem}`,
+              ...filters.map(({ filter, tag }) => `Filter ${filter}${from(tag)}`),
+              ...masks.map(({ mask, tag }) => `Mask ${mask && maskText(mask)}${from(tag)}`),
+            ];
+            return (
+              <>
+                <Notice tone={reads ? undefined : "warning"}>
+                  {[...new Set(lines)].map((line) => (
+                    <p key={line}>{line}</p>
+                  ))}
+                </Notice>
+                {reads && <Preview {...subject} previewAs={principal} />}
+              </>
+            );
+          }}
+        </Loaded>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,185 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { RefreshSchedule } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
+import { StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { startScriptedModel } from "@lakehouse/testing/model";
+import type { Page } from "playwright-core";
+import { afterAll, expect, test } from "vitest";
+import { startLake } from "../e2e/harness/lake.ts";
+import { gridRow, visit } from "./browser.ts";
+
+const model = await startScriptedModel();
+const lake = await startLake({ demo: true, environment: model.environment });
+const analystToken = (await readFile(join(lake.folder, "lake/demo/analyst.token"), "utf8")).trim();
+afterAll(() => lake.stop().then(model.stop));
+
+const editor = (page: Page) => page.getByRole("textbox", { name: "SQL" });
+const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+const newest = async (text: string) => (await lake.admin.history.listStatements({ text })).statements[0];
+
+async function run(page: Page, sql: string): Promise<void> {
+  await editor(page).press("Control+a");
+  await page.keyboard.insertText(sql);
+  await page.keyboard.press("Control+Enter");
+}
+
+test("an owner completes, runs, charts and explains a query", async () => {
+  const { page, inspect } = await visit(lake, "/query", lake.adminToken);
+  await page.getByRole("link", { name: "monthly_revenue" }).waitFor();
+  await inspect("query empty");
+  await editor(page).pressSequentially("FROM monthly");
+  await page.getByRole("option", { name: "demo.monthly_revenue" }).click();
+  await editor(page).pressSequentially(" SELECT regi");
+  await page.getByRole("option", { name: /^region/ }).waitFor();
+  await inspect("query completion");
+  await page.keyboard.press("Tab");
+  expect(await editor(page).innerText()).toBe("FROM demo.monthly_revenue SELECT region");
+
+  const sql = `SELECT date_trunc('month', o.ordered_at)::DATE AS month, c.region, count(*) AS orders, sum(o.amount) AS revenue
+FROM demo.orders o JOIN demo.customers c ON c.id = o.customer_id
+GROUP BY ALL
+ORDER BY month, region`;
+  await run(page, sql);
+  expect(await gridRow(page, 1)).toEqual((await lake.admin.query(sql)).rows[0]);
+  await page.keyboard.press("Control+Enter");
+  await page.getByText("Cached").waitFor();
+  await inspect("query rows");
+
+  await button(page, "Chart").click();
+  await page.getByRole("img", { name: "Line chart of revenue by month" }).locator("canvas").hover();
+  await inspect("query chart");
+
+  await button(page, "Explain").click();
+  const plan = page.getByRole("region", { name: "Plan" });
+  expect(await plan.innerText()).toMatch(
+    /Rows scanned\s+10\d,\d+\s+Files\s+2\s+Time.*Rows returned\s+\d+.*Hash join/is,
+  );
+  await inspect("query plan");
+});
+
+test("the grid holds 100,000 wide rows in a few cells, and an export has them all", async () => {
+  const { page } = await visit(lake, "/query", lake.adminToken);
+  const columns = Array.from({ length: 40 }, (_, n) => `${n}::INT AS column_${n}`);
+  await page.getByLabel("Most rows to show").selectOption("100000");
+  await run(page, `SELECT ${columns}, range AS n FROM range(100001) ORDER BY n`);
+  await page.getByText("First 100,000 rows").waitFor();
+  expect(await page.getByText("Truncated").count()).toBe(1);
+  await page.getByRole("grid").press("Control+End");
+  expect((await gridRow(page, 100_000)).at(-1)).toBe("99999");
+  expect(await page.getByRole("gridcell").count()).toBeLessThan(600);
+
+  await button(page, "Export").click();
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "CSV").click()]);
+  const lines = (await readFile(await download.path(), "utf8")).trim().split("\n");
+  expect([download.suggestedFilename(), lines.length]).toEqual(["Query 1.csv", 100_002]);
+});
+
+test("values are shown as they are, and never as markup", async () => {
+  const { page, inspect } = await visit(lake, "/query", lake.adminToken);
+  const markup = "<img src=x onerror=alert(1)>";
+  await run(
+    page,
+    `SELECT NULL AS a, 'NULL' AS b, '' AS c, 9007199254740993 AS d, {k: [9007199254740993, NULL], t: '1'} AS e, '${markup}' AS "<b>f"`,
+  );
+  const nested = "{'k': [9007199254740993, NULL], 't': '1'}";
+  expect(await gridRow(page, 1)).toEqual(["NULL", "NULL", "empty", "9007199254740993", nested, markup]);
+  expect(
+    await page.locator("[aria-colindex]:has(.absent)").evaluateAll((all) => all.map((it) => it.ariaColIndex)),
+  ).toEqual(["1", "3"]);
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.getByRole("gridcell", { name: "9007199254740993", exact: true }).click();
+  await page.keyboard.press("Shift+ArrowRight");
+  await page.keyboard.press("Control+c");
+  await page.getByText("Copied 2 cells").waitFor();
+  expect(await page.evaluate("navigator.clipboard.readText()")).toBe(`9007199254740993\t${nested}`);
+  await inspect("query values");
+  await page.keyboard.press("Enter");
+  expect(await page.getByRole("dialog").locator("pre").innerText()).toBe(nested);
+});
+
+test("an error is marked where it is, and a statement can be cancelled", async () => {
+  const { page, inspect, expectRefusal } = await visit(lake, "/query", lake.adminToken);
+  expectRefusal(400);
+  await run(page, "SELECT 1;\nSELECT 'é😀', prize FROM demo.products");
+  expect(await page.getByRole("alert").innerText()).toContain("prize");
+  expect(await page.locator(".cm-lintRange-error").innerText()).toBe("prize");
+  await inspect("query error");
+
+  await run(page, "SELECT sum(hash(range)) AS endless FROM range(1000000000000)");
+  await expect.poll(() => newest("endless")).toMatchObject({ state: StatementState.RUNNING });
+  await button(page, "Cancel").click();
+  await page.getByText("Cancelled").waitFor();
+  await expect.poll(() => newest("endless")).toMatchObject({ state: StatementState.CANCELLED });
+
+  expectRefusal(400);
+  await page.getByLabel("Engine").selectOption("spark");
+  await run(page, "SELECT 1");
+  expect(await page.getByRole("alert").innerText()).toContain("Spark");
+});
+
+test("a saved query has an address that works in another browser, and becomes a scheduled view", async () => {
+  const first = await visit(lake, "/query", lake.adminToken);
+  const sql = "SELECT count(*) AS products FROM demo.products";
+  await editor(first.page).fill(sql);
+  await first.page.keyboard.press("Control+s");
+  await first.page.getByLabel("Name").fill("Products");
+  await first.page.keyboard.press("Enter");
+  await button(first.page, "Close Products").waitFor();
+
+  const { page, inspect } = await visit(lake, first.page.url(), lake.adminToken);
+  expect(await editor(page).innerText()).toBe(sql);
+  await button(page, "Saved").click();
+  await button(page, "More").click();
+  await button(page, "Save as view").click();
+  await page.getByLabel("Name").fill("product_count");
+  await page.getByLabel("Refresh").selectOption("Daily");
+  await inspect("query save as view");
+  await button(page, "Create").click();
+  await page.getByText("Created demo.product_count").waitFor();
+  const name = { project: "lake", schema: "demo", name: "product_count" };
+  expect((await lake.admin.materializedViews.getMaterializedView(name)).view).toMatchObject({
+    sql,
+    refresh: RefreshSchedule.DAILY,
+  });
+
+  await button(page, "Delete Products").click();
+  await button(page, "Delete").click();
+  await page.getByText("No saved queries").waitFor();
+});
+
+test("tabs outlast the page, a link opens one without running it, and unsaved SQL isn't closed unasked", async () => {
+  const { page } = await visit(lake, "/query#sql=SELECT+'linked'", lake.adminToken);
+  await button(page, "New query").click();
+  await run(page, "CREATE TABLE demo.made AS SELECT 1 AS n");
+  await page.getByRole("link", { name: "made", exact: true }).waitFor();
+  await page.getByText("Done").waitFor();
+  await page.reload();
+  await page.getByRole("link", { name: "Query 1" }).click();
+  await expect.poll(() => editor(page).innerText()).toBe("SELECT 'linked'");
+  expect(await newest("linked")).toBeUndefined();
+  await button(page, "Close Query 1").click();
+  await button(page, "Discard").click();
+  await expect.poll(() => editor(page).innerText()).toContain("CREATE TABLE");
+});
+
+test("a filtered reader asks a question, reviews the draft, and gets only their rows and no plan", async () => {
+  const { page, inspect } = await visit(lake, "/query", analystToken);
+  const [question, sql] = ["Which regions have customers?", "SELECT DISTINCT region FROM demo.customers"];
+  model.script(sql);
+  await button(page, "History").click();
+  await button(page, "Ask").click();
+  await page.getByLabel("Question").fill(question);
+  await page.keyboard.press("Enter");
+  await page.getByText("Read it before you run it").waitFor();
+  expect(await editor(page).innerText()).toBe(sql);
+  expect(await page.getByRole("grid").count()).toBe(0);
+
+  await button(page, "Run").click();
+  expect(await gridRow(page, 1)).toEqual(["Europe"]);
+  expect(await page.getByRole("grid").getAttribute("aria-rowcount")).toBe("2");
+  await page.getByRole("button", { name: `${question} ${sql}` }).waitFor();
+  await inspect("query ask");
+
+  await button(page, "Explain").click();
+  expect(await page.getByRole("region", { name: "Plan" }).innerText()).toContain("The plan is not shown");
+});
