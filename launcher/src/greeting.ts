@@ -12,7 +12,7 @@ export function greeting(url: string, dir: string, cwd: string, invitation: stri
   const variables = dir === join(cwd, ".lakehouse") ? "" : `LAKEHOUSE_URL=${url} LAKEHOUSE_TOKEN=$(cat ${token}) `;
   return [
     `Lakehouse is running at ${url}`,
-    "This link signs you in to its console, once, as the administrator:",
+    "This link signs you in to its console as the administrator. It works once, for an hour:",
     "",
     // A browser sends a fragment to no server, and in no Referer.
     `  ${url}/#invitation=${invitation}`,

@@ -115,6 +115,13 @@ test("an error is marked where it is, and a statement can be cancelled", async (
   await page.getByLabel("Engine").selectOption("spark");
   await run(page, "SELECT 1");
   expect(await page.getByRole("alert").innerText()).toContain("Spark");
+
+  // This lake has no Spark and nothing to retry, so DuckDB's answer is dressed up.
+  await page.route("**/v1/statements", async (route) =>
+    route.fulfill({ json: { ...(await lake.admin.query("SELECT 1")), retries: 2 } }),
+  );
+  await button(page, "Run").click();
+  expect(await page.locator("output").innerText()).toMatch(/Retried 2 times\s+Spark/);
 });
 
 test("a saved query has an address that works in another browser, and becomes a scheduled view", async () => {
@@ -145,6 +152,13 @@ test("a saved query has an address that works in another browser, and becomes a 
   await button(page, "Delete Products").click();
   await button(page, "Delete").click();
   await page.getByText("No saved queries").waitFor();
+
+  await page.goto("/browse/lake/demo/product_count/lineage");
+  expect(await page.locator("pre").innerText()).toBe(sql);
+  await button(page, "Drop").click();
+  await page.keyboard.type("demo.product_count\n");
+  await page.getByText("Dropped demo.product_count").waitFor();
+  expect((await lake.admin.materializedViews.listMaterializedViews({ project: "lake" })).views).toEqual([]);
 });
 
 test("tabs outlast the page, a link opens one without running it, and unsaved SQL isn't closed unasked", async () => {

@@ -43,19 +43,38 @@ test("a token signs in, and still works elsewhere after signing out", async () =
 
 test("single sign-on comes back to the page that was asked for, and signing out revokes it", async () => {
   issuer.accounts.set("bo", { email: "bo@example.com" });
-  const { page } = await visit(lake, "/no/such/page");
+  const { page } = await visit(lake, "/query#sql=SELECT+7");
   await page.getByRole("link", { name: "Continue with single sign-on" }).click();
   await page.locator("[name=login]").fill("bo");
   await page.locator("[name=password]").fill("any");
   await page.keyboard.press("Enter");
   await page.getByRole("button", { name: "Continue" }).click();
-  await page.getByText("There is no such page").waitFor();
+  expect(await page.getByRole("textbox", { name: "SQL" }).innerText()).toBe("SELECT 7");
 
   await page.getByRole("button", { name: "bo@example.com" }).click();
   await page.getByRole("button", { name: "Sign out" }).click();
   await page.getByRole("heading", { name: "Sign in to Lakehouse" }).waitFor();
   const { tokens } = await lake.admin.identity.listTokens({ principal: "bo@example.com" });
   expect(tokens).toMatchObject([{ revokeTime: expect.anything() }]);
+});
+
+test("revoking the token ends the sign-in", async () => {
+  const { secret, token } = await lake.admin.identity.createToken({});
+  const { page, expectRefusal } = await visit(lake, "/query#sql=SELECT+1", secret);
+  await page.getByRole("link", { name: "main", exact: true }).waitFor();
+  await page.getByRole("button", { name: "Saved" }).click();
+  await page.getByText("No saved queries").waitFor();
+  await lake.admin.identity.revokeToken({ tokenId: token?.tokenId });
+  expectRefusal(401);
+  await page.getByRole("button", { name: "Run" }).click();
+  await page.getByRole("heading", { name: "Sign in to Lakehouse" }).waitFor();
+  expect(await page.context().cookies()).toEqual([]);
+});
+
+test("a page that came over HTTPS gets a cookie that goes nowhere else", async () => {
+  const headers = { authorization: `Bearer ${lake.adminToken}`, origin: "https://lake.test" };
+  const response = await fetch(`${lake.url}/auth/session`, { method: "POST", headers });
+  expect(response.headers.get("set-cookie")).toContain("; Secure");
 });
 
 test("the cookie alone, which is all that another site could send, does nothing", async () => {
@@ -77,6 +96,7 @@ test("the page allows only its own scripts, and can't be framed", async () => {
 
 test("the chosen theme outlasts the page", async () => {
   const { page } = await visit(lake, "/no/such/page", lake.adminToken);
+  await page.getByText("There is no such page").waitFor();
   await page.getByRole("button", { name: "Use the dark theme" }).click();
   await page.reload();
   await page.getByRole("button", { name: "Use the light theme" }).waitFor();

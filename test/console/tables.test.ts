@@ -188,6 +188,28 @@ test("an owner grants access, sets a policy, previews as the reader, and publish
   await page.getByText("Not published").waitFor();
 });
 
+test("in another project, a view is described, traced and dropped", async () => {
+  await lake.admin.projects.createProject({ name: "lab" });
+  for (const sql of ["CREATE SCHEMA trial", "CREATE VIEW trial.answer AS SELECT 42 AS n"])
+    await lake.admin.query(sql, { project: "lab" });
+  const { page } = await visit(lake, "/", lake.adminToken);
+  await page.getByLabel("Project", { exact: true }).selectOption("lab");
+  await link(page, "answer").click();
+  await button(page, "Describe the table").click();
+  await page.keyboard.type("To everything");
+  await submit(page, "Save");
+  await page.getByText("To everything · 1 column").waitFor();
+  await link(page, "Lineage").click();
+  expect(await page.locator("pre").innerText()).toBe("SELECT 42 AS n");
+  await button(page, "Query").click();
+  expect(await gridRow(page, 1)).toEqual(["42"]);
+  await page.goBack();
+  await button(page, "Drop").click();
+  await page.keyboard.type("trial.answer");
+  await submit(page, "Drop");
+  expect((await lake.admin.tables.listTables({ project: "lab" })).tables).toEqual([]);
+});
+
 test("a filtered reader sees their rows, and no count, history, layout or owner's action", async () => {
   const { page, inspect } = await visit(lake, "/browse/lake/demo", analystToken);
   await page.getByRole("row", { name: /^products.* 40 / }).waitFor();

@@ -21,6 +21,19 @@ export const signIn = (token: string) => send("POST", "session", { Authorization
 
 export const signOut = () => send("POST", "logout");
 
+const fragmentKey = "lakehouse.fragment";
+
+/** A link's SQL is in its fragment, which must outlast the trip to the issuer without being sent there. */
+export function keepFragment(): void {
+  sessionStorage.setItem(fragmentKey, location.hash);
+}
+
+function restoreFragment(): void {
+  const fragment = sessionStorage.getItem(fragmentKey);
+  sessionStorage.removeItem(fragmentKey);
+  if (fragment) history.replaceState(null, "", fragment);
+}
+
 /** Takes it out of the address, and so out of the browser's history. */
 function takeInvitation(): string | null {
   const code = new URLSearchParams(location.hash.slice(1)).get("invitation");
@@ -29,6 +42,7 @@ function takeInvitation(): string | null {
 }
 
 export async function loadSession(): Promise<Session> {
+  restoreFragment();
   const invitation = takeInvitation();
   const spentInvitation = !!invitation && !(await signIn(invitation).catch(() => undefined));
   const { signedIn, singleSignOn } = await (await send("GET", "session")).json();

@@ -2,15 +2,15 @@
 import { CheckField, SelectField, TextArea, TextField } from "../ui/fields.tsx";
 
 const texts = {
-  delimiter: ["Delimiter", "; or tab"],
-  encoding: ["Encoding", "windows-1250"],
-  dateFormat: ["Date format", "dmy or mdy"],
-  decimalSeparator: ["Decimal separator", ". or ,"],
-  skipRows: ["Lines above the table", "0"],
-  skipFooter: ["Rows below the table", "0"],
+  delimiter: ["Delimiter", "Such as ; or tab"],
+  encoding: ["Encoding", "Such as windows-1250"],
+  dateFormat: ["Date format", "Such as dmy or mdy"],
+  decimalSeparator: ["Decimal separator", "A point or a comma"],
+  skipRows: ["Lines above the table", "Detect"],
+  skipFooter: ["Rows below the table", "Detect"],
   sheet: ["Excel sheet", "A name or a number"],
-  records: ["JSON key of the records", "items"],
-  nullMarker: ["Text for NULL", "n/a"],
+  records: ["JSON key of the records", "Detect"],
+  nullMarker: ["Text for NULL", "Such as n/a"],
 } as const;
 
 type Text = keyof typeof texts;

@@ -1,5 +1,11 @@
 /** CodeMirror, for one tab. Give it a `key` for each. */
-import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import {
+  acceptCompletion,
+  autocompletion,
+  closeBrackets,
+  closeBracketsKeymap,
+  moveCompletionSelection,
+} from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
@@ -41,13 +47,17 @@ const fixtures = [
   history(),
   bracketMatching(),
   closeBrackets(),
-  autocompletion({ icons: false, interactionDelay: 0 }),
+  // Nothing is chosen at first, so that Enter is a new line.
+  autocompletion({ icons: false, selectOnOpen: false, interactionDelay: 0 }),
   colours,
   typingOverSelection,
-  placeholder("Write SQL here. Ctrl+Enter runs the statement at the cursor."),
+  placeholder("Write SQL here. Tab completes, and Ctrl+Enter runs the statement at the cursor."),
   // Tab only completes, so that it can always leave the editor. Mod-Enter is the worksheet's.
   keymap.of([
-    { key: "Tab", run: acceptCompletion },
+    {
+      key: "Tab",
+      run: (view) => acceptCompletion(view) || (moveCompletionSelection(true)(view) && acceptCompletion(view)),
+    },
     ...closeBracketsKeymap,
     ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"),
     ...historyKeymap,

@@ -1,4 +1,5 @@
 /** One tab: its toolbar, its editor, and the outcome of its last run. */
+import { closeCompletion } from "@codemirror/autocomplete";
 import type { EditorView } from "@codemirror/view";
 import { LakehouseClientError } from "@lakehouse/client";
 import type { SavedQuery } from "@lakehouse/proto/lakehouse/v1/saved_queries_pb";
@@ -54,6 +55,7 @@ export function Worksheet({ tab, saved }: { tab: Tab; saved: SavedQuery | undefi
 
   function start(explains: boolean): void {
     const chosen = statement();
+    if (view.current) closeCompletion(view.current);
     if (chosen) startRun(tab, chosen, explains);
   }
 
@@ -75,7 +77,8 @@ export function Worksheet({ tab, saved }: { tab: Tab; saved: SavedQuery | undefi
     <>
       <div className="toolbar">
         {run && !run.end ? (
-          <Button className="run" icon={Square} onClick={run.cancel}>
+          // The second half of a double click on Run lands here.
+          <Button className="run" icon={Square} onClick={({ detail }) => detail < 2 && run.cancel()}>
             Cancel
           </Button>
         ) : (
@@ -85,7 +88,7 @@ export function Worksheet({ tab, saved }: { tab: Tab; saved: SavedQuery | undefi
             icon={Play}
             title="Ctrl+Enter"
             disabled={blank}
-            onClick={() => start(false)}
+            onClick={({ detail }) => detail < 2 && start(false)}
           >
             Run
           </Button>

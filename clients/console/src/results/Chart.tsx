@@ -27,8 +27,8 @@ function optionsFor({ axis, series }: ChartData, kind: ChartChoice["kind"], them
   const axisStyle = { axisLabel: { ...textStyle, hideOverlap: true }, axisLine: rule, splitLine: rule };
   return {
     ...{ animation: false, useUTC: true, color: palette, textStyle },
-    grid: { top: series.length > 1 ? 44 : 20, right: 24, bottom: 12, left: 16 },
-    legend: { show: series.length > 1, top: 8, textStyle, icon: "circle" },
+    grid: { top: series.length > 1 ? 44 : 20, right: 24, bottom: 12, left: 16, outerBoundsMode: "same" },
+    legend: { show: series.length > 1, top: 8, textStyle, icon: "circle", itemWidth: 10, itemGap: 20 },
     // Drawn on the canvas, so that no value ever becomes HTML.
     tooltip: {
       renderMode: "richText",

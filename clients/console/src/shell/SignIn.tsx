@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { type Session, signIn } from "../api/session.ts";
+import { keepFragment, type Session, signIn } from "../api/session.ts";
 import { Button } from "../ui/Button.tsx";
 import { TextField } from "../ui/fields.tsx";
 import { Failure, Notice } from "../ui/states.tsx";
@@ -25,11 +25,12 @@ export function SignIn({ singleSignOn, spentInvitation }: Omit<Session, "caller"
         <h1>Sign in to Lakehouse</h1>
         {spentInvitation && (
           <Notice tone="warning">
-            That link works once. Start the lake again for a new one, or paste the token from its admin.token file.
+            That link works once, for an hour. Start the lake again for a new one, or paste the token from its
+            admin.token file.
           </Notice>
         )}
         {singleSignOn && (
-          <a className="button primary" href={`/auth/login?next=${here}`}>
+          <a className="button primary" href={`/auth/login?next=${here}`} onClick={keepFragment}>
             Continue with single sign-on
           </a>
         )}

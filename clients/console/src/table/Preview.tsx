@@ -23,7 +23,7 @@ export function Preview({ place: { project }, sqlName, previewAs }: Subject & { 
         ) : (
           <div className="preview">
             <Grid key={result.statementId} label="Preview" result={result} />
-            <small>{`${result.rows.length === rowCount || result.truncated ? "The first" : "All"} ${counted(result.rows.length, "row")}, at version ${result.snapshotId}`}</small>
+            <small>{`${result.rows.length === rowCount || result.truncated ? "The first " : ""}${counted(result.rows.length, "row")}, at version ${result.snapshotId}`}</small>
           </div>
         )
       }

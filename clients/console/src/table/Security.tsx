@@ -22,8 +22,8 @@ const maskText = ({ column, kind, expression }: Mask) => `${column}: ${expressio
 export function Security(subject: Subject) {
   return (
     <>
-      <PreviewAs {...subject} />
       {traitsOf(subject.table.kind).stored && <Policies {...subject} />}
+      <PreviewAs {...subject} />
       <Grants {...subject} />
     </>
   );
@@ -104,7 +104,7 @@ function PreviewAs(subject: Subject) {
     >
       <Input
         aria-label="User to preview as"
-        placeholder="ana@example.com"
+        placeholder="Their email"
         size={28}
         list={list}
         value={typed}

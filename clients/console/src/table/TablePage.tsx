@@ -101,14 +101,18 @@ function Drop({ table, place: { project, schema }, sqlName, onClose }: Subject &
   const [, navigate] = useLocation();
   const { stored } = traitsOf(table.kind);
   const name = `${schema}.${table.name}`;
+  const refreshed = table.kind === TableKind.MATERIALIZED_VIEW;
   async function drop(): Promise<void> {
+    // Its next refresh would make the table again.
+    if (refreshed) await lake.materializedViews.deleteMaterializedView({ project, schema, name: table.name });
     await lake.query(`DROP ${stored ? "TABLE" : "VIEW"} ${sqlName}`, { project });
     toast(`Dropped ${name}.`);
     navigate(browsePath(project, schema));
   }
   return (
     <Confirm title={`Drop ${name}?`} verb="Drop" name={name} onSubmit={drop} onClose={onClose}>
-      Whatever reads it will fail. {stored && "UNDROP TABLE brings it back for as long as its history is kept."}
+      Whatever reads it will fail. {refreshed && "Its query and schedule are deleted. "}
+      {stored && "UNDROP TABLE brings its rows back for as long as its history is kept."}
     </Confirm>
   );
 }

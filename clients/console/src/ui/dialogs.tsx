@@ -63,12 +63,14 @@ export function FormDialog({ verb, tone = "primary", disabled, onSubmit, childre
         }}
       >
         {children}
-        <Failure error={action.error} />
-        <div className="row end">
-          <Button onClick={dialog.onClose}>Cancel</Button>
-          <Button type="submit" tone={tone} busy={action.isPending} disabled={disabled}>
-            {verb}
-          </Button>
+        <div className="stack verdict">
+          <Failure error={action.error} />
+          <div className="row end">
+            <Button onClick={dialog.onClose}>Cancel</Button>
+            <Button type="submit" tone={tone} busy={action.isPending} disabled={disabled}>
+              {verb}
+            </Button>
+          </div>
         </div>
       </form>
     </Dialog>

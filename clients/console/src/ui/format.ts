@@ -10,7 +10,7 @@ export const counted = (count: number | bigint, noun: string): string =>
 export function formatBytes(bytes: number | bigint): string {
   const units = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"];
   const power = Math.min(Math.floor(Math.log2(Math.max(Number(bytes), 1)) / 10), units.length - 1);
-  return `${Number((Number(bytes) / 1024 ** power).toFixed(1))} ${units[power]}`;
+  return `${Number((Number(bytes) / 1024 ** power).toFixed(1))}\u00a0${units[power]}`;
 }
 
 export function formatDuration(ms: number): string {

@@ -11,7 +11,7 @@ import { sendError } from "../rest/responses.ts";
 import { cookieNames } from "./cookies.ts";
 import { requireToken, type SignIns } from "./sign-ins.ts";
 
-/** A code that stands for a token in one sign-in, so that a printed link is worth nothing once it has been used. */
+/** A code that stands for a token in one sign-in within an hour, so that a printed link is soon worth nothing. */
 export interface Invitation {
   code: string;
   token: string;
@@ -30,6 +30,7 @@ export function createSessionRoutes({ signIns, catalog, cookie, invitation, log 
   const routes = Router();
   // By digest, so that the time of a look-up tells nothing of the code.
   const invited = new Map(invitation && [[hash("sha256", invitation.code), invitation.token]]);
+  setTimeout(() => invited.clear(), 3_600_000).unref();
 
   routes.get("/session", async (request, response) => {
     const call = callOf(request, response);
@@ -47,7 +48,12 @@ export function createSessionRoutes({ signIns, catalog, cookie, invitation, log 
     invited.delete(code);
     await signIns.admit(call);
     await identity.getCaller({}, call);
-    response.cookie(cookieNames.session, call.token, cookie).status(204).end();
+    // Without single sign-on, the public address may never have been set.
+    const secure = cookie.secure || request.headers.origin?.startsWith("https:");
+    response
+      .cookie(cookieNames.session, call.token, { ...cookie, secure })
+      .status(204)
+      .end();
   });
 
   routes.post("/logout", async (request, response) => {
