@@ -51,3 +51,4 @@ export const pythonTools = environment("Dagster, dlt, dbt and Python's checkers"
 });
 export const modelTools = environment("the tools that fetch and convert a model", "model");
 export const superset = environment("Apache Superset", "superset", { builds: true });
+export const schemathesis = environment("Schemathesis", "schemathesis");

@@ -39,15 +39,16 @@ export function connectGrpc(address: string, token: string, authority?: Buffer) 
 
   function open<In extends DescMessage, Out extends DescMessage>(
     method: Method<In, Out>,
-    request: MessageInitShape<In>,
+    ...requests: MessageInitShape<In>[]
   ) {
-    const answers = client.makeServerStreamRequest(
+    const answers = client.makeBidiStreamRequest(
       `/${method.parent.typeName}/${method.name}`,
       (init: MessageInitShape<In>) => Buffer.from(toBinary<In>(method.input, create<In>(method.input, init))),
       (bytes) => fromBinary(method.output, bytes),
-      request,
       metadata,
     );
+    for (const request of requests) answers.write(request);
+    answers.end();
     return answers.on("close", () => answers.cancel()).on("error", () => {});
   }
 
@@ -70,6 +71,15 @@ export function connectGrpc(address: string, token: string, authority?: Buffer) 
     return (await stream(method, request, signal))[0] as MessageShape<Out>;
   }
 
+  /** The first answer of a method of any kind. It then hangs up. */
+  async function first(method: DescMethod, requests: object[]) {
+    try {
+      for await (const answer of open(method, ...requests)) return answer;
+    } catch (error) {
+      throw withDetail(error as ServiceError);
+    }
+  }
+
   /** Answers in the form that REST does. */
   async function query(sql: string, { signal, parameters, ...rest }: QueryOptions = {}) {
     const request = { sql, ...rest, parameters: parameters ? fromJson(ValueSchema, parameters) : undefined };
@@ -83,7 +93,7 @@ export function connectGrpc(address: string, token: string, authority?: Buffer) 
     };
   }
 
-  return { call, open, stream, query, close: () => client.close() };
+  return { call, first, open, stream, query, close: () => client.close() };
 }
 
 function withDetail(error: ServiceError): ServiceError {

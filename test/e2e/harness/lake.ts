@@ -50,7 +50,8 @@ export async function startLake(options: LakeOptions & { demo?: boolean } = {}):
   const [port] = await freePorts(3);
   const dir = join(ground.folder, "lake");
   const args = ["dev", "--dir", dir, "--port", String(port), ...(options.demo ? ["--demo"] : [])];
-  const dev = await startServer(args, ground.variables, "is running at");
+  const variables = { LAKEHOUSE_BACKUP_LOCATION: join(ground.folder, "backups"), ...ground.variables };
+  const dev = await startServer(args, variables, "is running at");
   const adminToken = (await readFile(join(dir, "admin.token"), "utf8")).trim();
   return { ...(await connect(ground, port, adminToken, [[dev]])), process: dev };
 }

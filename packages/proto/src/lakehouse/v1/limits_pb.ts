@@ -138,7 +138,7 @@ export const UpdateLimitsResponseSchema: GenMessage<UpdateLimitsResponse> = /*@_
 
 /**
  * Limits that win over the services' own settings. A change holds from the next statement, on every replica.
- * For administrators.
+ * For administrators. Auditors may read them.
  *
  * @generated from service lakehouse.v1.LimitService
  */

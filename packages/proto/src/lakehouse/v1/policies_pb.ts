@@ -990,7 +990,7 @@ export const PolicyService: GenService<{
     output: typeof RemoveTagResponseSchema;
   },
   /**
-   * Lists the tags on what the caller may read; all of them for an administrator.
+   * Lists the tags on what the caller may read; all of them for an administrator or an auditor.
    *
    * @generated from rpc lakehouse.v1.PolicyService.ListTags
    */
@@ -1050,8 +1050,8 @@ export const PolicyService: GenService<{
     output: typeof ExplainAccessResponseSchema;
   },
   /**
-   * Lists the tables and views that a principal can reach. An administrator, and the principal, see all of them;
-   * anyone else sees those that they own.
+   * Lists the tables and views that a principal can reach. The principal, administrators and auditors see all of
+   * them, and a schema's owner those that they own.
    *
    * @generated from rpc lakehouse.v1.PolicyService.ListReach
    */

@@ -208,6 +208,8 @@ export const SecretService: GenService<{
     output: typeof SetSecretResponseSchema;
   },
   /**
+   * For auditors too.
+   *
    * @generated from rpc lakehouse.v1.SecretService.ListSecrets
    */
   listSecrets: {

@@ -326,7 +326,8 @@ export const DeleteSourceResponseSchema: GenMessage<DeleteSourceResponse> = /*@_
  */
 export const SourceService: GenService<{
   /**
-   * Creates a source, or replaces one that the caller manages: as its principal, its schema's owner or an administrator.
+   * Creates a source for a table that the caller may write, or for any as an administrator. Or replaces one that the
+   * caller manages: as its principal, its schema's owner or an administrator.
    *
    * @generated from rpc lakehouse.v1.SourceService.SetSource
    */
