@@ -16,3 +16,16 @@ catalog:
 # Node refuses a ping on a connection that is closing, and grpc-js then drops the calls that were to finish on it.
 patchedDependencies:
   "@grpc/grpc-js@1.14.7": patches/@grpc__grpc-js@1.14.7.patch
+
+# What scripts/ and every package's tests import. npm reads package.json when it installs from git, and knows neither
+# `workspace:` nor `catalog:`, so they can't be listed there.
+publicHoistPattern:
+  - "@bufbuild/protobuf"
+  - "@lakehouse/cli"
+  - "@lakehouse/postgres"
+  - "@lakehouse/rest"
+  - "@lakehouse/runtime"
+  - "@lakehouse/testing"
+  - zod
+# `prepare` builds the npm package, which a checkout doesn't need.
+ignoreScripts: true

@@ -102,3 +102,5 @@ export function extension(name, folder = join(tools, "extensions")) {
     advice: `Download DuckDB ${engine.duckdb}'s ${name} extension for ${platform} to ${path}.`,
   };
 }
+
+export const engineExtensions = [...engine.extensions, ...engine.remoteExtensions].map((name) => extension(name));

@@ -3,15 +3,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { builtConsole } from "./console.js";
-import { engine, extension } from "./extensions.js";
+import { engineExtensions, extension } from "./extensions.js";
 import { javaLibraries } from "./jars.js";
 import { helm, kubectl, validator } from "./kubernetes.js";
-import { exclusively } from "./lock.js";
 import { model } from "./model.js";
-import { meet } from "./needs.js";
-import { chromium, nats, node, packages, pnpm, postgres, seaweed } from "./programs.js";
-import { pythonClients, pythonTools, superset } from "./python.js";
-import { interruption, tools, toolsBin } from "./shell.js";
+import { meetAll } from "./needs.js";
+import { chromium, nats, node, packages, pnpm, postgresFor, seaweed } from "./programs.js";
 import { spark } from "./spark.js";
 
 /** Up to `soak`, each purpose needs all that the one before it needs. */
@@ -31,25 +28,25 @@ const purposes = [
   "chart",
   "cluster",
   "extensions",
+  "package",
 ];
 
 /** @param {string} purpose */
 async function* needsOf(purpose) {
-  const extensions = [...engine.extensions, ...engine.remoteExtensions].map((name) => extension(name));
-  if (purpose === "extensions") return yield* extensions;
+  if (purpose === "extensions") return yield* engineExtensions;
   yield node;
   // Asking pnpm for its version takes a while, so that is done only when it is needed or was never linked.
   if (!packages.met() || !existsSync(join(toolsBin, "pnpm"))) yield* [pnpm, packages];
   if (purpose === "client") return;
   if (purpose === "chart") return yield* [helm, validator];
   if (purpose === "cluster") return yield* [helm, kubectl];
-  yield* extensions;
+  if (purpose === "package") return yield builtConsole;
+  yield* engineExtensions;
   // The console is built from generated code, so generating can't wait for it.
   if (purpose === "generate") return;
   yield builtConsole;
   if (purpose === "serve") return;
-  const { LAKEHOUSE_DATABASE_URL, LAKEHOUSE_DUCKLAKE_URL } = process.env;
-  if (purpose !== "dev" || !(LAKEHOUSE_DATABASE_URL || LAKEHOUSE_DUCKLAKE_URL)) yield postgres();
+  yield* await postgresFor(purpose);
   if (purpose === "python") yield pythonTools;
   if (purpose === "superset") yield superset;
   if (purpose === "console") yield chromium;
@@ -57,7 +54,7 @@ async function* needsOf(purpose) {
   if (["dev", "drill", "console", "python", "superset", "model"].includes(purpose)) return;
   yield* [extension("tpch"), seaweed, nats];
   if (purpose === "spark") yield* spark;
-  if (purpose === "soak") yield* [pythonClients, ...javaLibraries];
+  if (purpose === "soak") yield* [pythonClients, schemathesis, ...javaLibraries];
 }
 
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => interruption.abort());
@@ -65,9 +62,7 @@ for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => interruptio
 try {
   const purpose = process.argv[2] ?? "";
   if (!purposes.includes(purpose)) throw new Error(`Name a purpose: ${purposes.join(", ")}.`);
-  for await (const need of needsOf(purpose)) {
-    if (!need.met()) await exclusively(join(tools, "lock"), () => meet(need));
-  }
+  await meetAll(needsOf(purpose));
 } catch (error) {
   if (!interruption.signal.aborted) console.error(/** @type {Error} */ (error).message);
   process.exitCode = 1;

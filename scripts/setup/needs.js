@@ -1,5 +1,7 @@
 /** How a need is met: by what is there, else by the first of its sources that works. */
-import { interruption, say } from "./shell.js";
+import { join } from "node:path";
+import { exclusively } from "./lock.js";
+import { interruption, say, tools } from "./shell.js";
 
 /**
  * @typedef {object} Source
@@ -13,6 +15,13 @@ import { interruption, say } from "./shell.js";
  * @property {Source[]} sources
  * @property {string} advice The one line for a user whom no source could help.
  */
+
+/** @param {Iterable<Need> | AsyncIterable<Need>} needs */
+export async function meetAll(needs) {
+  for await (const need of needs) {
+    if (!need.met()) await exclusively(join(tools, "lock"), () => meet(need));
+  }
+}
 
 /** @param {Need} need */
 export async function meet({ name, met, sources, advice }) {

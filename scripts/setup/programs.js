@@ -103,6 +103,15 @@ export const packages = {
 };
 
 /**
+ * A `dev` lake that is given its databases needs none.
+ * @param {string} purpose
+ */
+export async function postgresFor(purpose) {
+  const { LAKEHOUSE_DATABASE_URL, LAKEHOUSE_DUCKLAKE_URL } = process.env;
+  return purpose === "dev" && (LAKEHOUSE_DATABASE_URL || LAKEHOUSE_DUCKLAKE_URL) ? [] : [await postgres()];
+}
+
+/**
  * The launcher's own search decides whether Postgres is there, so this can be asked only once `packages` is met.
  * @returns {Promise<Need>}
  */

@@ -1,11 +1,14 @@
 /** Where set-up puts things, and how it runs other programs. Set-up must work on Node 20, with no packages. */
 import { spawn, spawnSync } from "node:child_process";
 import { accessSync, constants, mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
-export const tools = join(root, ".tools");
+const cache = process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
+/** An installed package's folder may be read-only, and is replaced by each upgrade. */
+export const tools = root.includes("/node_modules/") ? join(cache, "lakehouse") : join(root, ".tools");
 /** Links to the programs that set-up chose. Commands run with it first on their PATH. */
 export const toolsBin = join(tools, "bin");
 

@@ -37,7 +37,9 @@ export function npm(prefix, name, version) {
     available: () => onPath("npm").length > 0,
     async install() {
       const quiet = ["--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier"];
-      await run("npm", ["install", "--prefix", emptyFolder(prefix), ...quiet, `${name}@${version}`]);
+      // An npm that is packing or installing Lakehouse passes its own options down.
+      const here = ["--prefix", emptyFolder(prefix), "--global=false", "--dry-run=false"];
+      await run("npm", ["install", ...here, ...quiet, `${name}@${version}`]);
       symlinkSync("node_modules/.bin", join(prefix, "bin"));
     },
   };

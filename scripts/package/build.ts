@@ -1,0 +1,69 @@
+/**
+ * Builds `dist/`, the code of the npm package. Node runs no TypeScript from `node_modules`, so it is bundled, with every
+ * library at its locked version but DuckDB, which is native. Other files, such as migrations, ship where they are.
+ */
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { build, type Plugin } from "esbuild";
+
+const root = join(import.meta.dirname, "../..");
+const dist = join(root, "dist");
+
+/** What runs as a process or a thread of its own. */
+const entryPoints = {
+  start: "scripts/package/start.js",
+  engine: "packages/engine/src/child/main.ts",
+  cells: "services/ingest/src/gate/cells/worker.ts",
+};
+
+/** Makes a module find files from where its source lay, and entry points where they are built. */
+function relocate(source: string, path: string): string {
+  const place = (target: string) => `new URL(${JSON.stringify(relative(dist, target))}, import.meta.url)`;
+  return source.replace(/new URL\("([^"]+\.ts)", import\.meta\.url\)|import\.meta\.(url|dirname)/g, (_, file, part) => {
+    if (part === "url") return `${place(path)}.href`;
+    if (part === "dirname") return `\`\${import.meta.dirname}/${relative(dist, dirname(path))}\``;
+    const entry = Object.entries(entryPoints).find(([, each]) => join(root, each) === resolve(dirname(path), file));
+    if (!entry) throw new Error(`${path} starts ${file}, which is no entry point.`);
+    return place(join(dist, `${entry[0]}.js`));
+  });
+}
+
+const relocation: Plugin = {
+  name: "relocation",
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /\.[jt]s$/ }, ({ path }) =>
+      relative(root, path).includes("node_modules")
+        ? undefined
+        : { contents: relocate(readFileSync(path, "utf8"), path), loader: "ts" },
+    ),
+};
+
+/** The licences and notices of the libraries that these files belong to. */
+function notices(files: string[]): string {
+  const folders = new Set(files.flatMap((file) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
+  const sections = [...folders].sort().map((folder) => {
+    const read = (name: string) => readFileSync(join(root, folder, name), "utf8");
+    const { name, version, license } = JSON.parse(read("package.json"));
+    const texts = readdirSync(join(root, folder)).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+    return [`==== ${name} ${version} (${license})`, ...texts.map(read)].join("\n\n");
+  });
+  return sections.join("\n\n");
+}
+
+rmSync(dist, { recursive: true, force: true });
+const { metafile } = await build({
+  absWorkingDir: root,
+  entryPoints,
+  outdir: dist,
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  external: ["@duckdb/node-api", "pg-native"],
+  // For the libraries that are CommonJS.
+  banner: { js: 'import { createRequire as requireAt } from "node:module"; const require = requireAt(import.meta.url);' },
+  plugins: [relocation],
+  metafile: true,
+  logLevel: "warning",
+});
+writeFileSync(join(dist, "THIRD-PARTY-NOTICES.txt"), notices(Object.keys(metafile.inputs)));
