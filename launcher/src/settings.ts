@@ -4,8 +4,18 @@ import { type Environment, mistakesIn, refuseMistakes, StartupError } from "@lak
 import type { z } from "zod";
 import type { ServiceName } from "./services.ts";
 
+/** Each is spelled out, so that the package's bundler finds it. */
+const shapes: Record<ServiceName, () => Promise<{ settings: z.ZodRawShape }>> = {
+  catalog: () => import("@lakehouse/catalog/settings"),
+  query: () => import("@lakehouse/query/settings"),
+  ingest: () => import("@lakehouse/ingest/settings"),
+  maintenance: () => import("@lakehouse/maintenance/settings"),
+  sharing: () => import("@lakehouse/sharing/settings"),
+  gateway: () => import("@lakehouse/gateway/settings"),
+};
+
 export async function shapeOf(name: ServiceName): Promise<z.ZodRawShape> {
-  return (await import(`@lakehouse/${name}/settings`)).settings;
+  return (await shapes[name]()).settings;
 }
 
 export async function mistakesOf(name: ServiceName, environment: Environment): Promise<string[]> {

@@ -2,7 +2,7 @@
  * Builds `dist/`, the code of the npm package. Node runs no TypeScript from `node_modules`, so it is bundled, with every
  * library at its locked version but DuckDB, which is native. Other files, such as migrations, ship where they are.
  */
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { globSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { build, type Plugin } from "esbuild";
 
@@ -42,10 +42,11 @@ const relocation: Plugin = {
 function notices(files: string[]): string {
   const folders = new Set(files.flatMap((file) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
   const sections = [...folders].sort().map((folder) => {
-    const read = (name: string) => readFileSync(join(root, folder, name), "utf8");
-    const { name, version, license } = JSON.parse(read("package.json"));
-    const texts = readdirSync(join(root, folder)).filter((file) => /^(licen[cs]e|notice)/i.test(file));
-    return [`==== ${name} ${version} (${license})`, ...texts.map(read)].join("\n\n");
+    const { name, version, license } = JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
+    const texts = globSync("{[Ll][Ii][Cc][Ee][Nn],NOTICE}*{,/*}", { cwd: join(root, folder), withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map(({ parentPath, name }) => readFileSync(join(parentPath, name), "utf8"));
+    return [`==== ${name} ${version} (${license})`, ...texts].join("\n\n");
   });
   return sections.join("\n\n");
 }
@@ -61,7 +62,9 @@ const { metafile } = await build({
   platform: "node",
   external: ["@duckdb/node-api", "pg-native"],
   // For the libraries that are CommonJS.
-  banner: { js: 'import { createRequire as requireAt } from "node:module"; const require = requireAt(import.meta.url);' },
+  banner: {
+    js: 'import { createRequire as requireAt } from "node:module"; const require = requireAt(import.meta.url);',
+  },
   plugins: [relocation],
   metafile: true,
   logLevel: "warning",

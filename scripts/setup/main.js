@@ -9,6 +9,8 @@ import { helm, kubectl, validator } from "./kubernetes.js";
 import { model } from "./model.js";
 import { meetAll } from "./needs.js";
 import { chromium, nats, node, packages, pnpm, postgresFor, seaweed } from "./programs.js";
+import { pythonClients, pythonTools, schemathesis, superset } from "./python.js";
+import { interruption, toolsBin } from "./shell.js";
 import { spark } from "./spark.js";
 
 /** Up to `soak`, each purpose needs all that the one before it needs. */

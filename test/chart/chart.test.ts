@@ -183,3 +183,12 @@ test("the chart has the release's version", () => {
   const { version } = JSON.parse(readFileSync(join(repository, "package.json"), "utf8"));
   expect(parse(readFileSync(join(chart, "Chart.yaml"), "utf8"))).toMatchObject({ version, appVersion: version });
 });
+
+test("its package renders as its folder does", () => {
+  const folder = temporaryFolder();
+  expect(helm("package", chart, "--destination", folder)).toMatchObject({ status: 0 });
+  const kindsOf = (source: string) =>
+    helm("template", "lakehouse", source, "--kube-version", "1.31.0", ...evaluation).stdout.match(/^kind: .*/gm);
+  expect(kindsOf(join(folder, String(readdirSync(folder)[0])))).toEqual(kindsOf(chart));
+  expect(kindsOf(chart)).toContain("kind: Deployment");
+});

@@ -1,6 +1,7 @@
 /** The tree of commands, and how running one ends. */
 
 import { Command, Option } from "commander";
+import manifest from "../package.json" with { type: "json" };
 import { addArrangementCommands } from "./commands/arrangements.ts";
 import { addAskCommands } from "./commands/ask.ts";
 import { addAuditorCommands } from "./commands/auditor.ts";
@@ -35,7 +36,7 @@ import { addTokenCommands } from "./commands/tokens.ts";
 import { addUpkeepCommands } from "./commands/upkeep.ts";
 import { describeFailure, isInterruption } from "./failure.ts";
 import { formats } from "./output/formats.ts";
-import { note } from "./output/print.ts";
+import { note, printLines } from "./output/print.ts";
 
 const families = [
   addSqlCommand,
@@ -84,6 +85,10 @@ export function createProgram(): Command {
       "\nIt connects to the profile named; or else to LAKEHOUSE_URL with LAKEHOUSE_TOKEN, the dev lake in this folder, or your last login.",
     );
   for (const add of families) add(program);
+  program
+    .command("version")
+    .description("Print the release")
+    .action(() => printLines([manifest.version]));
   return program;
 }
 
@@ -91,6 +96,8 @@ export function createProgram(): Command {
 export async function run(args: string[]): Promise<number> {
   // SQL that opens with a comment would pass for an option.
   const spared = args.map((arg) => (/^--(?![\w-]+=).*\n/.test(arg) ? ` ${arg}` : arg));
+  // As a global option, it would swallow the `--version` with which some commands name a table's.
+  if (spared[0] === "--version") spared[0] = "version";
   try {
     await createProgram().parseAsync(spared, { from: "user" });
     return 0;

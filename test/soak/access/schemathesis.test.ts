@@ -9,7 +9,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { environmentOf, repository } from "../../e2e/harness/programs.ts";
 import { emailOf, project, type Stage, setStage } from "./stage.ts";
 
-const examples = process.env.LAKEHOUSE_TEST_EXAMPLES ?? "4";
+const examples = process.env.LAKEHOUSE_TEST_EXAMPLES ?? "10";
 
 const skipped = {
   followEvents: "Its answer never ends.",
@@ -44,7 +44,14 @@ test.each([
   const args = [
     ...["run", `${stage.lake.url}/openapi.json`, "--header", `Authorization: Bearer ${stage.users.owner.token}`],
     ...["--checks", "not_a_server_error,response_schema_conformance", "--phases", "fuzzing"],
-    ...["--max-examples", examples, "--seed", String(seededRandom("api").below(2 ** 31)), "--generation-database", "none"],
+    ...[
+      "--max-examples",
+      examples,
+      "--seed",
+      String(seededRandom("api").below(2 ** 31)),
+      "--generation-database",
+      "none",
+    ],
     ...["--max-redirects", "0", "--request-timeout", "120", "--suppress-health-check", "all", "--warnings", "off"],
     ...["--no-shrink", "--no-color", "--generation-with-security-parameters", "false"],
     ...Object.keys(skipped).flatMap((operation) => ["--exclude-operation-id", operation]),

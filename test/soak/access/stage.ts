@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { createClient } from "@lakehouse/client";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { startScriptedModel } from "@lakehouse/testing/model";
 import { createBucket } from "@lakehouse/testing/servers";
 import { startLake, type User } from "../../e2e/harness/lake.ts";
 import { objectsOf } from "../../e2e/harness/objects.ts";
@@ -22,7 +23,8 @@ export const emailOf = (name: string) => `${name}@example.com`;
 export type Stage = Awaited<ReturnType<typeof setStage>>;
 
 export async function setStage() {
-  const [lake, bucket] = await Promise.all([startLake(), createBucket()]);
+  const model = await startScriptedModel();
+  const [lake, bucket] = await Promise.all([startLake({ environment: model.environment }), createBucket()]);
   const iceberg = await startIceberg(join(lake.folder, "iceberg"), bucket);
   const { admin } = lake;
   const users = { nobody: { token: "", client: createClient({ url: lake.url, token: "" }) } } as Record<Role, User>;
@@ -49,5 +51,5 @@ export async function setStage() {
     await admin.mounts.grantRemote({ project, name, grantee: emailOf("owner"), privilege: Privilege.WRITE });
   await owner.mounts.createMount({ project, schema: "mounted", remote: "bucket" });
 
-  return { lake, users, admin, owner, storage, stop: () => iceberg.stop().then(lake.stop) };
+  return { lake, users, admin, owner, storage, model, stop: () => iceberg.stop().then(lake.stop).then(model.stop) };
 }

@@ -89,6 +89,7 @@ const made =
 const named = (_: Stage, name: string) => ({ name });
 const tag = (_: Stage, tag: string) => ({ ...orders, tag });
 const tagPolicy = (_: Stage, tag: string) => ({ project, tag: `unused_${tag}` });
+const savedQuery = (_: Stage, name: string) => ({ id: randomUUID(), name, sql: "SELECT 1" });
 const hold = (_: Stage, name: string) => ({ ...orders, name });
 const remote = ({ storage }: Stage, name: string) => ({ project, name, storage });
 const remoteGrant = () => ({ project, name: "bucket", grantee: bystander });
@@ -104,6 +105,7 @@ const erasure = async (stage: Stage, name: string) => ({
 const newGroup = made(named, ({ admin }, it) => admin.identity.createGroup(it));
 const newTag = made(tag, ({ owner }, it) => owner.policies.setTag(it));
 const newTagPolicy = made(tagPolicy, ({ admin }, it) => admin.policies.setTagPolicy({ ...it, mask: blank }));
+const newSavedQuery = made(savedQuery, ({ owner }, it) => owner.savedQueries.saveQuery(it));
 const newHold = made(hold, ({ owner }, it) => owner.holds.createHold(it));
 const newSecret = made(named, ({ admin }, it) => admin.secrets.setSecret({ ...it, values: { token: "x" } }));
 const newRemote = made(remote, ({ admin }, it) => admin.mounts.setRemote(it));
@@ -129,6 +131,20 @@ export const rules: Record<string, Rule> = {
   ListStatements: [anyone, after(newStatement, nothing), owner],
   GetStatement: [owner, newStatement],
   CancelStatement: [managers, newStatement],
+  // Whoever may read no table has nothing to ask about.
+  DraftQuery: [
+    readers,
+    after(
+      ({ model }) => model.script(...Array(20).fill("FROM sales.orders")),
+      () => ({ question: "Which orders are there?" }),
+    ),
+  ],
+  SaveQuery: [anyone, savedQuery],
+  ListSavedQueries: [anyone, after(newSavedQuery, nothing), owner],
+  DeleteSavedQuery: [owner, async (stage, name) => ({ id: (await newSavedQuery(stage, name)).id })],
+  ListTables: [anyone, inProject, readers, '"orders"'],
+  ListTableSizes: [readers, () => ({ project, schema })],
+  GetLineage: [readers, () => orders],
   ImportFile: [writers, (_, table) => ({ project, schema, table, fileName: "rows.json" })],
 
   // Its bearer is a code from a login in the browser, which no role's token is.
