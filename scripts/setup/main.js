@@ -42,7 +42,7 @@ async function* needsOf(purpose) {
   if (purpose === "client") return;
   if (purpose === "chart") return yield* [helm, validator];
   if (purpose === "cluster") return yield* [helm, kubectl];
-  if (purpose === "package") return yield builtConsole;
+  if (purpose === "package") return yield* [builtConsole];
   yield* engineExtensions;
   // The console is built from generated code, so generating can't wait for it.
   if (purpose === "generate") return;

@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { connectGrpc } from "../../e2e/harness/grpc.ts";
 import { repository } from "../../e2e/harness/programs.ts";
 import { type Role, roles, type Stage, setStage } from "./stage.ts";
-import { rules } from "./who-may.ts";
+import { ownRefusals, rules } from "./who-may.ts";
 
 const files = globSync(join(repository, "packages/proto/src/lakehouse/v1/*.ts"));
 const exported = (await Promise.all(files.map((file) => import(file)))).flatMap(Object.values);
@@ -42,9 +42,9 @@ const protocols = {
 const asText = (answer: unknown) => JSON.stringify(answer, (_, value) => (typeof value === "bigint" ? 0 : value));
 
 function endingOf(role: Role, { reason, message }: { reason: string; message: string }, method: DescMethod): string {
-  const needsLogin = role === "nobody" || method.name === "CreateSignIn";
-  const refusal = needsLogin ? /^UNAUTHENTICATED$/ : /^(PERMISSION_DENIED|(SCHEMA_|TABLE_)?NOT_FOUND)$/;
-  return refusal.test(reason) ? "refused" : `${reason}: ${message}`;
+  const only = role === "nobody" ? "UNAUTHENTICATED" : ownRefusals[method.name];
+  const refused = only ? reason === only : /^(PERMISSION_DENIED|(SCHEMA_|TABLE_)?NOT_FOUND)$/.test(reason);
+  return refused ? "refused" : `${reason}: ${message}`;
 }
 
 test("each method has a rule, and each rule a method", () => {

@@ -125,13 +125,20 @@ const plus =
   async (stage, name) => ({ ...(await request(stage, name)), ...more });
 const listed = (make: Request) => after(make, inProject);
 
+/** Other methods refuse as PERMISSION_DENIED or, for what the caller may not see, as some kind of NOT_FOUND. */
+export const ownRefusals: Record<string, string> = {
+  // Its bearer is a code from a login in the browser, which no role's token is.
+  CreateSignIn: "UNAUTHENTICATED",
+  // Whoever may read no table has nothing to ask about.
+  DraftQuery: "FAILED_PRECONDITION",
+};
+
 export const rules: Record<string, Rule> = {
   ExecuteStatement: [readers, () => ({ sql: "FROM sales.orders" })],
   DownloadResult: [readers, () => ({ sql: "FROM sales.orders" })],
   ListStatements: [anyone, after(newStatement, nothing), owner],
   GetStatement: [owner, newStatement],
   CancelStatement: [managers, newStatement],
-  // Whoever may read no table has nothing to ask about.
   DraftQuery: [
     readers,
     after(
@@ -143,11 +150,10 @@ export const rules: Record<string, Rule> = {
   ListSavedQueries: [anyone, after(newSavedQuery, nothing), owner],
   DeleteSavedQuery: [owner, async (stage, name) => ({ id: (await newSavedQuery(stage, name)).id })],
   ListTables: [anyone, inProject, readers, '"orders"'],
-  ListTableSizes: [readers, () => ({ project, schema })],
+  ListTableSizes: [[...readers, ...overseers], () => ({ project, schema }), readers, '"orders"'],
   GetLineage: [readers, () => orders],
   ImportFile: [writers, (_, table) => ({ project, schema, table, fileName: "rows.json" })],
 
-  // Its bearer is a code from a login in the browser, which no role's token is.
   CreateSignIn: [[], () => ({ verifier: randomUUID() })],
   GetCaller: [anyone, nothing],
   CreatePrincipal: [administrator, (_, name) => ({ name: emailOf(name) })],
@@ -274,6 +280,7 @@ export const rules: Record<string, Rule> = {
   ReleaseHold: [managers, newHold],
   ListHolds: [anyone, listed(newHold), [...owner, ...overseers]],
   GetArrangement: [readers, () => orders],
+  GetFileRanges: [readers, () => ({ ...orders, column: "id" })],
   PartitionTable: [writers, plus(newTable, { keys: [{ column: "id" }] })],
   ClusterTable: [writers, plus(newTable, { columns: ["id"] })],
   RewriteTable: [writers, () => orders],
