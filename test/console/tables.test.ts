@@ -142,7 +142,6 @@ test("an owner clusters a table, keeps it so, partitions it and rewrites it", as
   await page.getByLabel("Keep clustered").click();
   await page.getByText("The files have been rewritten").waitFor();
   expect((await arrangement()).clustering).toMatchObject({ columns: ["customer_id"], keep: true });
-  await button(page, "Dismiss").click();
 
   await button(page, "Partition").click();
   await button(page, "Add a key").click();

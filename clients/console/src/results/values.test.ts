@@ -9,6 +9,7 @@ test.each([
   ['STRUCT(b DECIMAL(3,2), "1" VARCHAR[])', { b: "1.50", 1: [""] }, "{'b': 1.50, '1': ['']}"],
   ["STRUCT(BIGINT, VARCHAR)", ["1", "1"], "(1, '1')"],
   ["MAP(INTEGER, DOUBLE)", { 1: "NaN" }, "{1: NaN}"],
+  ["MAP(INTEGER[], VARCHAR)", { "[1]": "a" }, "{[1]: 'a'}"],
   ["UNION(n BIGINT, t VARCHAR)", { t: "2" }, "{'t': '2'}"],
 ])("prints a %s", (type, value, text) => {
   expect(printerFor(type)(value)).toBe(text);

@@ -14,7 +14,9 @@ const quoted = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 /** Wide numbers arrive as JSON strings, so only the type tells them from text. Inside a nested value, text is quoted. */
 function nestedText(value: JsonValue, type: SqlType | undefined): string {
   if (value === null) return "NULL";
-  if (typeof value === "string") return type?.kind === "scalar" && isNumeric(type.text) ? value : quoted(value);
+  // A map's key arrives as text even if it is nested itself.
+  if (typeof value === "string")
+    return type && (type.kind !== "scalar" || isNumeric(type.text)) ? value : quoted(value);
   if (typeof value !== "object") return Object.is(value, -0) ? "-0" : String(value);
   const fields = type?.kind === "struct" || type?.kind === "union" ? type.fields : [];
   if (Array.isArray(value)) {

@@ -36,44 +36,47 @@ export function Tabs({ label, children }: { label: string; children: ReactNode }
   );
 }
 
+function Header({ description, actions, children }: Omit<Headed, "title">) {
+  return (
+    <div className="row spread">
+      <div className="heading">
+        {children}
+        {description && <p className="muted">{description}</p>}
+      </div>
+      <div className="row">{actions}</div>
+    </div>
+  );
+}
+
 export function Page({
   title,
-  description,
-  actions,
   above,
   beside,
   children,
+  ...header
 }: Headed & { above?: ReactNode; beside?: ReactNode }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold nothing else that takes the focus
     <section className="page" aria-label={title} tabIndex={0}>
       <title>{`${title} · Lakehouse`}</title>
-      <div className="row spread">
-        <div className="heading">
-          {above}
-          <div className="row">
-            <h1>{title}</h1>
-            {beside}
-          </div>
-          {description && <p className="muted">{description}</p>}
+      <Header {...header}>
+        {above}
+        <div className="row">
+          <h1>{title}</h1>
+          {beside}
         </div>
-        <div className="row">{actions}</div>
-      </div>
+      </Header>
       {children}
     </section>
   );
 }
 
-export function Section({ title, description, actions, children }: Headed) {
+export function Section({ title, children, ...header }: Headed) {
   return (
     <section className="stack">
-      <div className="row spread">
-        <div className="heading">
-          <h2>{title}</h2>
-          {description && <p className="muted">{description}</p>}
-        </div>
-        <div className="row">{actions}</div>
-      </div>
+      <Header {...header}>
+        <h2>{title}</h2>
+      </Header>
       {children}
     </section>
   );
