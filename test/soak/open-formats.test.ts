@@ -61,6 +61,7 @@ test("a catalog is saved only once it has listed its namespaces, with no auth, a
     { client_id: "lakehouse", client_secret: "wrong" },
   ];
   for (const values of wrong) await expect(register(values)).rejects.toThrow("refused its credentials");
+  await expect(register({ token: "“pasted”" })).rejects.toThrow("a character that HTTP can't send");
   expect((await lake.admin.mounts.listRemotes({ project })).remotes).toEqual([]);
   expect((await register(undefined, iceberg.url)).namespaces).toEqual(["theirs"]);
   expect((await register({ token: front.token })).namespaces).toEqual(["theirs"]);

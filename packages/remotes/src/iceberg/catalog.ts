@@ -71,6 +71,8 @@ export function openCatalog(access: CatalogAccess, signal?: AbortSignal): Iceber
 
   async function signIn(): Promise<z.infer<typeof grant> | undefined> {
     const { token, client_id, client_secret = "", token_url = `${root}/oauth/tokens`, scope = "catalog" } = secret;
+    if (token && /[^ -~]/.test(token.trim()))
+      throw remoteFailed("The token in the Iceberg catalog's secret has a character that HTTP can't send.");
     if (!client_id) return token ? { access_token: token } : undefined;
     const body = new URLSearchParams({ grant_type: "client_credentials", client_id, client_secret, scope });
     const answer = await exchange(token_url, { method: "POST", body }, signal);
