@@ -1,11 +1,10 @@
-import { readFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { demoCases } from "@lakehouse/cli/score/demo-cases";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { startScriptedModel } from "@lakehouse/testing/model";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { parse } from "yaml";
 import { type Lake, startLake, type User } from "./harness/lake.ts";
-import { repository } from "./harness/programs.ts";
 
 const model = await startScriptedModel();
 let lake: Lake;
@@ -87,12 +86,13 @@ test("the CLI prints the draft, or runs it under the caller's policy and keeps t
 });
 
 test("a model is scored by its results", async () => {
-  const cases: { sql: string }[] = parse(
-    await readFile(join(repository, "clients/cli/src/score/demo-cases.yaml"), "utf8"),
-  );
   const mistakes = ["SELECT 1", "SELECT name::INTEGER FROM demo.products", "No.", "No!"];
-  model.script(...mistakes, ...cases.slice(3).map(({ sql }) => `SELECT 'more', * FROM (${sql})`));
+  model.script(...mistakes, ...demoCases.slice(3).map(({ sql }) => `SELECT 'more', * FROM (${sql})`));
   const { stderr } = await lake.cli(["score"]);
   expect(stderr).toContain("1 of 20: wrong\n2 of 20: failed\n3 of 20: no draft\n");
   expect(stderr).toContain("Score: 17 of 20 right.");
+
+  await writeFile(join(lake.folder, "own.yaml"), `- { question: Regions?, sql: SELECT 3 }`);
+  model.script(count);
+  expect((await lake.cli(["score", "--cases", "own.yaml"])).stderr).toContain("Score: 1 of 1 right.");
 });

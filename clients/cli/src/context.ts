@@ -16,7 +16,10 @@ export interface Context {
 export function withLake<Args extends unknown[]>(action: (context: Context, ...args: Args) => Promise<unknown>) {
   return async function (this: Command, ...args: Args): Promise<void> {
     const { format, project, profile } = this.optsWithGlobals<{ format: Format; project?: string; profile?: string }>();
-    const lake = createClient(findLake(process.env, process.cwd(), profile));
+    const lake = createClient({
+      ...findLake(process.env, process.cwd(), profile),
+      traceparent: process.env.TRACEPARENT,
+    });
     await action({ lake, format, project: project ?? "lake", projectFilter: project }, ...args);
   };
 }

@@ -24,6 +24,7 @@ import { addMountCommands } from "./commands/mounts.ts";
 import { addPolicyCommands } from "./commands/policies.ts";
 import { addPrincipalCommands } from "./commands/principals.ts";
 import { addProjectCommands } from "./commands/projects.ts";
+import { addProvenanceCommands } from "./commands/provenance.ts";
 import { addPublishCommands } from "./commands/publish.ts";
 import { addRetentionCommands } from "./commands/retention.ts";
 import { addSecretCommands } from "./commands/secrets.ts";
@@ -53,6 +54,7 @@ const families = [
   addEraseCommand,
   addJobCommands,
   addHistoryCommands,
+  addProvenanceCommands,
   addEventCommands,
   addAuditorCommands,
   addLoginCommands,

@@ -16,6 +16,7 @@ import { MaterializedViewService } from "@lakehouse/proto/lakehouse/v1/materiali
 import { MountService } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { ProvenanceService } from "@lakehouse/proto/lakehouse/v1/provenance_pb";
 import { DeltaService } from "@lakehouse/proto/lakehouse/v1/publications_pb";
 import { QuestionService } from "@lakehouse/proto/lakehouse/v1/questions_pb";
 import { SavedQueryService } from "@lakehouse/proto/lakehouse/v1/saved_queries_pb";
@@ -61,6 +62,7 @@ export function createClient(options: ClientOptions) {
     events,
     statements: createServiceClient(StatementService, connection),
     history: createServiceClient(HistoryService, connection),
+    provenance: createServiceClient(ProvenanceService, connection),
     questions: createServiceClient(QuestionService, connection),
     audit: createServiceClient(AuditService, connection),
     identity: createServiceClient(IdentityService, connection),

@@ -12,6 +12,8 @@ export interface ClientOptions {
   url: string;
   /** A page that the gateway serves leaves it out, and is then known by its sign-in cookie. */
   token?: string;
+  /** A W3C trace context. Its trace id groups the statements of this client, so that they can be replayed together. */
+  traceparent?: string;
   /** To send requests in your own way. */
   fetch?: typeof fetch;
 }
@@ -36,6 +38,7 @@ export function connect(options: ClientOptions): Connection {
     const url = new URL(base + target);
     const headers = {
       ...(options.token === undefined ? { "Lakehouse-Session": "1" } : { Authorization: `Bearer ${options.token}` }),
+      ...(options.traceparent && { traceparent: options.traceparent }),
       ...((json ?? upload) && { "Content-Type": json ? "application/json" : "application/octet-stream" }),
     };
     const fail = (message: string, cause: unknown): never => {

@@ -14,12 +14,15 @@ export interface RowsRequest extends Query {
   encoding: "json" | "protobuf";
   maxRows: number;
   maxBytes: number;
+  /** Their order is part of their fingerprint. */
+  ordered?: boolean;
 }
 
 export interface EncodedRows {
   data: Uint8Array;
   rowCount: number;
   truncated: boolean;
+  fingerprint: string;
 }
 
 /** What an engine can be asked, one thing at a time. */
@@ -28,6 +31,8 @@ export interface Operations {
   query(request: Query): Promise<Json[][]>;
   /** Runs a query whose one column holds each row as JSON text, and joins the rows up to the caps. */
   rows(request: RowsRequest): Promise<EncodedRows>;
+  /** For a file of text that this engine wrote. */
+  fingerprintLines(request: { path: string; ordered: boolean }): Promise<string>;
   /** Runs an INSERT that is likely to come again, and gives its count of rows. */
   change(request: Query): Promise<number>;
   /** Parses one query without binding it. */

@@ -9,6 +9,7 @@ import { quoteName, quoteText } from "@lakehouse/sql/quote";
 import type { Spliced } from "@lakehouse/sql/splice";
 import { downloadedType } from "@lakehouse/sql/stored-types";
 import { type Column, distinctColumns } from "@lakehouse/sql/types";
+import { fingerprintFile } from "./file-fingerprint.ts";
 import { positionalNames, runGuarded } from "./guarded-sql.ts";
 import { jsonRow } from "./json-text.ts";
 import type { Transaction } from "./lakes.ts";
@@ -17,6 +18,7 @@ import { postgresCells } from "./postgres-text.ts";
 export interface Download {
   rowCount: number;
   sizeBytes: number;
+  fingerprint: string;
   /** Reading it to the end, or leaving it early, frees the file. */
   data: AsyncIterable<Uint8Array>;
 }
@@ -25,12 +27,13 @@ const formulaStart = "^\\s*[-=+@]|^[\\t\\r]";
 const numeric = /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|BIGNUM|FLOAT|DOUBLE|DECIMAL\(.*\))$/;
 
 export async function download(
-  { engine, parameters, signal }: Transaction,
+  transaction: Transaction,
   sql: Spliced,
   columns: Column[],
-  delivery: FileDelivery,
+  delivery: FileDelivery & { ordered: boolean },
   maxBytes: number,
 ): Promise<Download> {
+  const { engine, parameters, signal } = transaction;
   const path = join(engine.folder, `${crypto.randomUUID()}.result`);
   const { header, list, options } = layout(columns, delivery);
   const tooLarge = new AbortController();
@@ -48,13 +51,16 @@ export async function download(
     );
     const sizeBytes = Buffer.byteLength(header) + (await checkSize());
     tooLarge.signal.throwIfAborted();
+    const parquet = delivery.format === FileFormat.PARQUET;
+    const spooled = { path, sizeBytes, rowCount: Number(rowCount), parquet, columns, ordered: delivery.ordered };
+    const fingerprint = await fingerprintFile(transaction, spooled);
     const file = await open(path);
     async function* data(): AsyncIterable<Uint8Array> {
       await using _ = file;
       yield Buffer.from(header);
       yield* file.createReadStream({ highWaterMark: 2 ** 19, autoClose: false });
     }
-    return { rowCount: Number(rowCount), sizeBytes, data: data() };
+    return { rowCount: Number(rowCount), sizeBytes, fingerprint, data: data() };
   } finally {
     clearInterval(watch);
     await rm(path, { force: true });

@@ -27,6 +27,7 @@ export async function runRead(
   known?: LRUCache<string, Column[]>,
 ): Promise<Result> {
   const { engine, parameters, signal } = transaction;
+  const { ordered } = read;
   const form = read.delivery?.form;
   if (!form?.case) throw new Error("The plan's read is incomplete.");
   const sql = read.explain ? await explain(transaction, query, read.explain) : query;
@@ -38,25 +39,25 @@ export async function runRead(
 
   if (form.case === "columns") return { outcome, data: [] };
   if (form.case === "file") {
-    const { rowCount, sizeBytes, data } = await download(
+    const { rowCount, sizeBytes, fingerprint, data } = await download(
       transaction,
       sql,
       columns,
-      form.value,
+      { ...form.value, ordered },
       transaction.settings.LAKEHOUSE_SPILL_LIMIT,
     );
-    return { outcome: { ...outcome, rowCount: BigInt(rowCount), sizeBytes: BigInt(sizeBytes) }, data };
+    return { outcome: { ...outcome, rowCount: BigInt(rowCount), sizeBytes: BigInt(sizeBytes), fingerprint }, data };
   }
   const { maxRows } = form.value;
   const encoding = form.value.encoding === RowEncoding.PROTOBUF ? "protobuf" : "json";
   const row =
     form.value.encoding === RowEncoding.POSTGRES_TEXT ? `json_array(${postgresCells(columns)})` : jsonRow(columns);
   const after = `) AS result(${positionalNames(columns)}) LIMIT ${maxRows + 1}`;
-  const { data, rowCount, truncated } = await runGuarded([`SELECT ${row} FROM (`, sql, after], (text) =>
-    engine.ask("rows", { sql: text, parameters, encoding, maxRows, maxBytes: maxRowsBytes }, signal),
+  const { data, rowCount, truncated, fingerprint } = await runGuarded([`SELECT ${row} FROM (`, sql, after], (text) =>
+    engine.ask("rows", { sql: text, parameters, encoding, maxRows, maxBytes: maxRowsBytes, ordered }, signal),
   );
   return {
-    outcome: { ...outcome, rowCount: BigInt(rowCount), truncated, sizeBytes: BigInt(data.length) },
+    outcome: { ...outcome, rowCount: BigInt(rowCount), truncated, sizeBytes: BigInt(data.length), fingerprint },
     data: [data],
   };
 }

@@ -4,6 +4,7 @@ import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { ExecutionService, type RunPlanResponse } from "@lakehouse/proto/lakehouse/internal/v1/execution_pb";
 import { type Outcome, OutcomeSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import {
+  type Circumstances,
   PlanningService,
   type PlanStatementRequestSchema,
   type PlanStatementResponse,
@@ -30,6 +31,8 @@ export interface StatementResult {
   statementId: string;
   outcome: Outcome;
   warnings: string[];
+  /** For a replay. */
+  circumstances?: Circumstances;
   /** The result's bytes, as the engine encoded them. It fails rather than end short. */
   data: AsyncIterable<Uint8Array>;
 }
@@ -90,7 +93,7 @@ export function createDriver({ catalog, query, log }: { catalog: Channel; query:
           const { outcome, data } = await execute(plan, call);
           outcome.retries = attempt;
           reporter.succeeded(progress(), outcome);
-          return { statementId, outcome, warnings: plan.warnings, data };
+          return { statementId, outcome, warnings: plan.warnings, circumstances: plan.circumstances, data };
         } catch (thrown) {
           const passing =
             hasReason(thrown, "STALE_PLAN") || (hasReason(thrown, "UNAVAILABLE") && ++outages < maxOutages);

@@ -44,8 +44,8 @@ export function createReporter(planning: Client<typeof PlanningService>, log: Lo
   }
 
   return {
-    succeeded: (progress, { snapshotId, rowCount, cached }) =>
-      report({ ...progress, state: StatementState.SUCCEEDED, snapshotId, rowCount, cached }),
+    succeeded: (progress, { snapshotId, rowCount, cached, fingerprint }) =>
+      report({ ...progress, state: StatementState.SUCCEEDED, snapshotId, rowCount, cached, fingerprint }),
     failed(progress, { reason, message }) {
       // If that write did land, catalog will learn it from the commit.
       if (reason === "OUTCOME_UNKNOWN") return;

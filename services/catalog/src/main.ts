@@ -17,6 +17,7 @@ import { PublishingService } from "@lakehouse/proto/lakehouse/internal/v1/publis
 import { RecipientService } from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
 import { RecoveryService } from "@lakehouse/proto/lakehouse/internal/v1/recovery_pb";
 import { RefreshingService } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
+import { ReplayingService } from "@lakehouse/proto/lakehouse/internal/v1/replaying_pb";
 import { UpkeepService } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
 import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
@@ -77,6 +78,7 @@ import { tagPolicyHandlers } from "./policies/tag-policies.ts";
 import { tagHandlers } from "./policies/tags.ts";
 import { grantHandlers } from "./projects/grants.ts";
 import { projectHandlers } from "./projects/projects.ts";
+import { replayingHandlers } from "./provenance/handlers.ts";
 import { publishingHandlers } from "./publishing/handlers.ts";
 import { questionHandlers } from "./questions/handlers.ts";
 import { recoveryHandlers } from "./recovery/handlers.ts";
@@ -182,6 +184,7 @@ function management(catalog: Catalog): Implementation[] {
   return [
     implement(HistoryService, historyHandlers(catalog), gateway),
     implement(QuestionService, questionHandlers(catalog), gateway),
+    implement(ReplayingService, replayingHandlers(catalog), gateway),
     implement(AuditService, auditHandlers(catalog), gateway),
     implement(
       IdentityService,

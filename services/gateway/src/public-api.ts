@@ -17,6 +17,7 @@ import { MaterializedViewService } from "@lakehouse/proto/lakehouse/v1/materiali
 import { MountService } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { ProvenanceService } from "@lakehouse/proto/lakehouse/v1/provenance_pb";
 import { DeltaService } from "@lakehouse/proto/lakehouse/v1/publications_pb";
 import { QuestionService } from "@lakehouse/proto/lakehouse/v1/questions_pb";
 import { SavedQueryService } from "@lakehouse/proto/lakehouse/v1/saved_queries_pb";
@@ -40,6 +41,7 @@ import { eventHandlers } from "./events.ts";
 import { executeAsJson, executeAsProtobuf } from "./execute-statement.ts";
 import { forward } from "./forward.ts";
 import { projectHandlers } from "./projects.ts";
+import { provenanceHandlers } from "./replay/handlers.ts";
 import type { SignIns } from "./sign-in/sign-ins.ts";
 
 export type Backends = Record<"catalog" | "query" | "ingest" | "maintenance", Channel>;
@@ -101,6 +103,7 @@ export function createPublicApi(backends: Backends, driver: Driver, signIns: Sig
     }),
     implement(EventService, eventHandlers(backends.catalog, stopping.signal)),
     implement(ProjectService, projectHandlers(backends)),
+    implement(ProvenanceService, provenanceHandlers(backends.catalog, driver)),
     ...forwarded.map(([service, backend]) => forward(service, backends[backend])),
   ];
   return {

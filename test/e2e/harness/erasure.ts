@@ -86,7 +86,7 @@ export async function spreadSecret(lake: Lake): Promise<() => Promise<void>> {
   await refused("SELECT email::INTEGER FROM shop.mails WHERE email < 'b'");
   await refused(`SELECT * FROM shop.people WHERE email = '${secret}' AND nonsense()`);
   const cached = `SELECT email FROM shop.people ORDER BY id -- for ${secret}`;
-  await rows(cached);
+  const { statementId: id } = await admin.query(cached, { question: `Who is ${secret}?` });
 
   const columns = [{ name: "age", type: "INTEGER" }];
   await admin.sources.setSource({ project, name: "signups", source: { schema: "raw", table: "signups", columns } });
@@ -111,6 +111,7 @@ export async function spreadSecret(lake: Lake): Promise<() => Promise<void>> {
   const tables = [
     "audit_records",
     "statement_outcomes",
+    "statement_questions",
     "loads",
     "file_column_stats",
     "table_column_stats",
@@ -134,6 +135,7 @@ export async function spreadSecret(lake: Lake): Promise<() => Promise<void>> {
     ])
       expect(await rows(`SELECT person FROM shop.orders WHERE ${filter} ORDER BY 1`), filter).toEqual([[2], [6]]);
     expect(await placesOf(lake, secret)).toEqual([]);
+    expect((await admin.provenance.replay({ id })).reads[0]?.today?.explanation).toContain("no fingerprint");
     expect(await rows("SELECT email FROM raw.signups ORDER BY 1")).toEqual([["bea"], ["cy"]]);
     expect(await rows("FROM shop.loud ORDER BY 1")).toEqual(people.map(([email]) => [`${email}!`]).sort());
     expect(await objects.list("landing/")).toEqual([innocent]);

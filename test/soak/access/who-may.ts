@@ -78,6 +78,8 @@ async function newStatement({ owner }: Stage, name: string) {
   return { statementId: (await owner.query(`SELECT id AS ${name} FROM sales.orders`)).statementId };
 }
 
+const newRead: Request = async (stage, name) => ({ id: (await newStatement(stage, name)).statementId });
+
 const made =
   <Made extends object>(describe: (stage: Stage, name: string) => Made, make: (stage: Stage, it: Made) => unknown) =>
   async (stage: Stage, name: string) => {
@@ -139,6 +141,8 @@ export const rules: Record<string, Rule> = {
   ListStatements: [anyone, after(newStatement, nothing), owner],
   GetStatement: [owner, newStatement],
   CancelStatement: [managers, newStatement],
+  GetProvenance: [owner, newRead],
+  Replay: [owner, newRead],
   DraftQuery: [
     readers,
     after(

@@ -5,7 +5,8 @@ import type { Command } from "commander";
 import { type Context, interruptible, withLake } from "../context.ts";
 import { note, printLines, printRows } from "../output/print.ts";
 import { escapeHidden } from "../output/terminal-text.ts";
-import { demoCases, readCases } from "../score/cases.ts";
+import { readCases } from "../score/cases.ts";
+import { demoCases } from "../score/demo-cases.ts";
 import { judge } from "../score/judge.ts";
 import { runStatement } from "../sql/run-statement.ts";
 
@@ -48,7 +49,7 @@ async function agrees(question: string): Promise<boolean> {
 }
 
 async function score(context: Context, options: { cases?: string }): Promise<void> {
-  const cases = await readCases(options.cases ?? demoCases);
+  const cases = options.cases ? await readCases(options.cases) : demoCases;
   const rows: string[][] = [];
   for (const [index, each] of cases.entries()) {
     const { verdict, detail } = await judge(context, each);

@@ -20,6 +20,7 @@ interface Filters {
 export function addHistoryCommands(program: Command): void {
   withFilters(program.command("history").description("List your own statements, newest first"))
     .option("--text <text>", "only statements whose SQL or question holds this")
+    .option("--trace-id <id>", "only the statements of this trace")
     .action(withLake(history));
   program
     .command("cancel")
@@ -45,7 +46,7 @@ function requestOf<Options extends Filters>({ projectFilter }: Context, { state 
   return { ...filters, project: projectFilter, state: states.get(state), pageSize: Math.min(limit + 1, 1000) };
 }
 
-async function history(context: Context, options: Filters & { text?: string }): Promise<void> {
+async function history(context: Context, options: Filters & { text?: string; traceId?: string }): Promise<void> {
   const request = requestOf(context, options);
   const all = listAll(
     (pageToken) => context.lake.history.listStatements({ ...request, pageToken }),

@@ -1,5 +1,4 @@
 import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import { CommandError } from "../failure.ts";
 
 export interface Case {
@@ -9,8 +8,6 @@ export interface Case {
   /** The question asks for an order. */
   ordered?: boolean;
 }
-
-export const demoCases = join(import.meta.dirname, "demo-cases.yaml");
 
 export async function readCases(path: string): Promise<Case[]> {
   const [{ parse }, { z }] = await Promise.all([import("yaml"), import("zod")]);

@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import type { DuckDBConnection } from "@duckdb/node-api";
 import type { Json } from "@lakehouse/sql/quote";
 import { touchedBy } from "../duckdb/bound-plan.ts";
@@ -5,6 +6,7 @@ import { filtersIn } from "../duckdb/filters.ts";
 import { readTree } from "../duckdb/json.ts";
 import { EngineError } from "../engine-error.ts";
 import type { Operations, Query } from "../protocol.ts";
+import { fingerprintLines } from "./fingerprint.ts";
 import { outlineQuery } from "./parse.ts";
 import { createRelay } from "./relay.ts";
 import { encodeRows } from "./rows.ts";
@@ -22,6 +24,7 @@ export function createOperations(connection: DuckDBConnection): Operations {
   return {
     query,
     rows: async (request) => encodeRows(await runOften(request), request),
+    fingerprintLines: async ({ path, ordered }) => fingerprintLines(await readFile(path), ordered),
     change: async (request) => (await runOften(request)).rowsChanged,
     outline: ({ sql }) => outlineQuery(sql, call),
     filters: async ({ sql }) => filtersIn(readTree(await call("json_serialize_sql($1::VARCHAR)", sql))),

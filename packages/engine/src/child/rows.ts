@@ -3,24 +3,30 @@ import { BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
 import type { DuckDBMaterializedResult } from "@duckdb/node-api";
 import type { Json } from "@lakehouse/sql/quote";
 import type { EncodedRows, RowsRequest } from "../protocol.ts";
+import { fingerprintRows } from "./fingerprint.ts";
 
 /** The number of `rows` in `ExecuteStatementResponse`. */
 const rowsField = 3;
 
 export function encodeRows(
   result: DuckDBMaterializedResult,
-  { encoding, maxRows, maxBytes }: RowsRequest,
+  { encoding, maxRows, maxBytes, ordered = false }: RowsRequest,
 ): EncodedRows {
   const parts: Uint8Array[] = [];
+  const ends: number[] = [];
+  // JSON has a bracket before its first row, and a comma or a bracket after each.
+  const gap = encoding === "json" ? 1 : 0;
   let bytes = 0;
   for (const row of rowTexts(result)) {
     const part = encoding === "json" ? Buffer.from(parts.length > 0 ? `,${row}` : row) : protobufRow(JSON.parse(row));
     bytes += part.length;
     if (parts.length === maxRows || bytes > maxBytes) break;
     parts.push(part);
+    ends.push(gap + bytes);
   }
   const data = Buffer.concat(encoding === "json" ? [Buffer.from("["), ...parts, Buffer.from("]")] : parts);
-  return { data, rowCount: parts.length, truncated: parts.length < result.rowCount };
+  const fingerprint = fingerprintRows(data, { start: gap, ends, gap }, ordered);
+  return { data, fingerprint, rowCount: parts.length, truncated: parts.length < result.rowCount };
 }
 
 function* rowTexts(result: DuckDBMaterializedResult): Generator<string> {

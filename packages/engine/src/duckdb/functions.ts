@@ -98,6 +98,13 @@ export const volatileNames = names(`
   transaction_timestamp uuid uuidv4 uuidv7
 `);
 
+/** Functions and keywords whose result can depend on the order in which the engine's threads meet rows. */
+export const orderSensitiveNames = names(`
+  any_value approx_quantile approx_top_k arbitrary arg_max arg_min argmax argmin array_agg fetch first first_value
+  group_concat json_group_array json_group_object lag last last_value lead limit list listagg max_by min_by mode nth_value
+  ntile offset row_number string_agg
+`);
+
 /** Functions and bare words whose value depends on who is asking. */
 export const identityNames = names("current_role current_schema current_user session_user user");
 

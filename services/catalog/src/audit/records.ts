@@ -1,8 +1,13 @@
 /** Writes the audit trail. */
 
+import { toBinary } from "@bufbuild/protobuf";
 import { type Queryable, sqlStateOf } from "@lakehouse/database/database";
 import { GovernanceChangedSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
-import type { Report } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import {
+  type Circumstances,
+  CircumstancesSchema,
+  type Report,
+} from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { currentTraceparent } from "@lakehouse/runtime/trace";
 import { maxStatementBytes } from "@lakehouse/sql/source";
@@ -27,6 +32,7 @@ export interface StatementRecord extends Required<Omit<Act, "target" | "read">> 
   caller: Principal;
   sql: string;
   question?: string;
+  circumstances?: Circumstances;
   read: string[];
   behind: string[];
   written: string[];
@@ -94,8 +100,8 @@ export async function recordStatement(database: Queryable, version: number, reco
       `WITH others AS (SELECT FROM catalog.audit_records WHERE statement_id = $2 AND principal_id <> $4),
        record AS (
          INSERT INTO catalog.audit_records (statement_id, attempt, principal_id, principal, action, project, details, sql,
-           tables_read, tables_behind, tables_written, intent, traceparent, due_at)
-         SELECT $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $18, now() + $14 * interval '1 ms' + interval '2 min'
+           tables_read, tables_behind, tables_written, intent, traceparent, circumstances, due_at)
+         SELECT $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $18, $19, now() + $14 * interval '1 ms' + interval '2 min'
          FROM catalog.governance_counter WHERE version = $1 AND NOT EXISTS (TABLE others) RETURNING statement_id
        ), outcome AS (
          INSERT INTO catalog.statement_outcomes (statement_id, state, retries, error_reason, error_message)
@@ -116,6 +122,7 @@ export async function recordStatement(database: Queryable, version: number, reco
         ],
         ...[record.read, record.behind, record.written, record.intent, record.timeLimitMs],
         ...[state, refusal?.reason, refusal && storable(refusal.message), currentTraceparent()],
+        record.circumstances && toBinary(CircumstancesSchema, record.circumstances),
       ],
     )
     .catch((error) => Promise.reject(sqlStateOf(error) === "23505" ? taken() : error));
@@ -138,7 +145,11 @@ export async function recordOutcomes(database: Queryable, reports: Report[]): Pr
     rowCount: Number(report.rowCount),
   }));
   await database.query(
-    `INSERT INTO catalog.statement_outcomes
+    `WITH fingerprints AS (
+       INSERT INTO catalog.result_fingerprints
+       SELECT * FROM json_to_recordset($1) AS report("statementId" uuid, fingerprint text) WHERE fingerprint <> ''
+       ORDER BY 1 ON CONFLICT DO NOTHING
+     ) INSERT INTO catalog.statement_outcomes
      SELECT * FROM json_to_recordset($1) AS report("statementId" uuid, state text, "snapshotId" bigint, "rowCount" bigint,
        "durationMs" integer, retries integer, cached boolean, "errorReason" text, "errorMessage" text)
      ORDER BY 1 ON CONFLICT DO NOTHING`,

@@ -17,6 +17,7 @@ export async function expireRecords({ database, settings }: Pick<Catalog, "datab
            ) RETURNING statement_id
          ), outcomes AS (DELETE FROM catalog.statement_outcomes WHERE statement_id IN (TABLE records)),
          questions AS (DELETE FROM catalog.statement_questions WHERE statement_id IN (TABLE records)),
+         fingerprints AS (DELETE FROM catalog.result_fingerprints WHERE statement_id IN (TABLE records)),
          cancellations AS (DELETE FROM catalog.statement_cancellations WHERE statement_id IN (TABLE records))
          SELECT count(*) FROM records`,
         [before, batchSize],

@@ -32,6 +32,8 @@ export interface Row {
   error_message: string | null;
   traceparent: string | null;
   question: string | null;
+  fingerprint: string | null;
+  circumstances: Uint8Array | null;
 }
 
 /** Each field that is set narrows the search. */
@@ -39,6 +41,9 @@ export interface Search {
   /** Only this principal's statements, and only by what they may know of them. */
   historyOf?: string;
   statementId?: string;
+  traceId?: string;
+  /** Leaves out replays, and reads that were only described. */
+  delivered?: boolean;
   principal?: string;
   action?: string;
   project?: string;
@@ -59,6 +64,8 @@ export function searchRecords(database: Queryable, search: Search, limit: number
   const conditions: [string, unknown][] = [
     ["principal_id = $ AND statement_id IS NOT NULL", search.historyOf],
     ["statement_id = $", search.statementId],
+    ["split_part(traceparent, '-', 2) = lower($)", search.traceId],
+    ["NOT details ?| $", search.delivered && ["replayOf", "describeOnly"]],
     ["principal = lower($)", search.principal],
     ["starts_with(action || '.', rtrim($, '.') || '.')", search.action],
     ["project = lower($)", search.project],
@@ -74,7 +81,7 @@ export function searchRecords(database: Queryable, search: Search, limit: number
   return database.query<Row>(
     `SELECT *, ${currentState} AS current_state
      FROM catalog.audit_records r LEFT JOIN catalog.statement_outcomes USING (statement_id)
-       LEFT JOIN catalog.statement_questions USING (statement_id)
+       LEFT JOIN catalog.statement_questions USING (statement_id) LEFT JOIN catalog.result_fingerprints USING (statement_id)
      WHERE NOT EXISTS (SELECT FROM catalog.audit_records later WHERE later.statement_id = r.statement_id AND later.attempt > r.attempt)
      ${given.map(([condition], index) => `AND ${condition.replace("$", `$$${index + 2}`)}`).join(" ")}
      ORDER BY id DESC LIMIT $1`,
@@ -100,12 +107,13 @@ function statementOf(row: Row): MessageInitShape<typeof StatementSchema> {
     errorReason: row.error_reason ?? "",
     errorMessage: row.error_message ?? "",
     traceId: parseTraceparent(row.traceparent)?.traceId,
+    replayOf: String(row.details.replayOf ?? ""),
   };
 }
 
 /** As its own caller sees it. */
 export function historyEntryOf(row: Row): MessageInitShape<typeof StatementSchema> {
-  return { ...statementOf(row), question: row.question ?? "" };
+  return { ...statementOf(row), question: row.question ?? "", fingerprint: row.fingerprint ?? "" };
 }
 
 /** As an auditor sees it: with the tables behind views, and without a failure's message, which can quote a row. */

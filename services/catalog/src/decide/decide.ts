@@ -4,7 +4,7 @@ import { ValueSchema } from "@bufbuild/protobuf/wkt";
 import { mainSchema } from "@lakehouse/ducklake/read-shape";
 import { templateToken } from "@lakehouse/ducklake/template-tokens";
 import { variables } from "@lakehouse/plans/values";
-import type { SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import type { Circumstances, SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { inlineParameters, matchParameters, type Parameters } from "@lakehouse/sql/parameters";
 import { foldName } from "@lakehouse/sql/quote";
@@ -13,7 +13,8 @@ import { parseStatement, type Statement } from "@lakehouse/sql/statement";
 import { requireWritingToken } from "../governance/access.ts";
 import { findPrincipal } from "../governance/actors.ts";
 import type { Scope } from "../guard/expansion.ts";
-import { hasParameterInAt } from "../guard/point-in-time.ts";
+import { hasParameterInAt, keptSnapshot } from "../guard/point-in-time.ts";
+import { circumstancesOf } from "../provenance/circumstances.ts";
 import type { Asker, PlanWork, Request, WriteDecision } from "./decision.ts";
 import { decideDefinition } from "./definitions.ts";
 import { decideRead, readWarnings } from "./reads.ts";
@@ -23,7 +24,7 @@ export interface Classified extends Pick<Request, "written" | "source" | "parame
   statement: Statement;
 }
 
-export type Decision = { read: PlanWork; warnings: string[] } | WriteDecision;
+export type Decision = { read: PlanWork; warnings: string[]; circumstances?: Circumstances } | WriteDecision;
 
 const readOnlyForms: Record<string, string> = { file: "downloaded", columns: "described" };
 
@@ -53,8 +54,11 @@ export async function decideSql(asker: Asker, work: SqlWork, { statement, ...tex
   const spellsToken = holdsToken(text.source.text, text.parameters);
   expansion.flags.meetsTemplateTokens = spellsToken;
 
-  if (statement.class === "read")
-    return { read: await decideRead(request, statement, work), warnings: await readWarnings(request) };
+  if (statement.class === "read") {
+    if (work.atSnapshot !== undefined) request.scope.at = await keptSnapshot(asker.lake, Number(work.atSnapshot));
+    const read = await decideRead(request, statement, work);
+    return { read, warnings: await readWarnings(request), circumstances: circumstancesOf(request, statement, work) };
+  }
   requireWritingToken(caller);
   if (work.readOnly) throw new LakehouseError("STATEMENT_NOT_ALLOWED", "This request takes only a read.");
   const onlyReads = work.previewAs ? "previewed" : readOnlyForms[work.delivery?.form.case ?? ""];

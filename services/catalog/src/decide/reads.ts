@@ -4,6 +4,7 @@ import type { SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Name } from "@lakehouse/sql/cursor";
 import { inlineRows } from "@lakehouse/sql/inline-rows";
+import { ordersResult } from "@lakehouse/sql/order";
 import type { Read } from "@lakehouse/sql/statement";
 import { denied, mayRead, owns } from "../governance/access.ts";
 import { narrowingFor, policiesOn } from "../governance/narrowing.ts";
@@ -33,7 +34,8 @@ export async function decideRead(
   const shortcuts = await shortcutsFor(request, sql.text, read.explain ? undefined : delivery, skipCache);
   // Both modes give the same columns, and only one runs the query.
   const mode = read.explain === "analyze" && delivery?.form.case !== "columns" ? "analyze" : "plan";
-  return { case: "read", value: { sql, delivery, explain: read.explain && explainModes[mode], ...shortcuts } };
+  const ordered = ordersResult(request.source.tokens);
+  return { case: "read", value: { sql, delivery, ordered, explain: read.explain && explainModes[mode], ...shortcuts } };
 }
 
 export function withDefaults(delivery: Delivery | undefined): Delivery | undefined {

@@ -29,6 +29,7 @@ async function namesOf(catalog: Catalog, id: string) {
 /** A failed statement's message can quote a row, so it always goes. A refusal's can only quote the statement. */
 export async function redactTrail(catalog: Catalog, id: string, after: number) {
   const { erasure, own, all } = await namesOf(catalog, id);
+  if (after === 0) await forgetFingerprints(catalog.database, erasure, all);
   const batch = await candidates(catalog.database, erasure, all, after);
   const about = (names: TimedName[]) => (record: Candidate) => isAbout(record, namesAt(names, record.time));
   const spelling = erasure.remove_literals ? batch.filter(about(own)) : [];
@@ -63,6 +64,15 @@ export async function redactTrail(catalog: Catalog, id: string, after: number) {
     });
   }
   return { last: BigInt(batch.at(-1)?.id ?? 0), statements: texts.length, messages: messages.length };
+}
+
+/** A fingerprint can confirm a guess at a result. */
+async function forgetFingerprints(database: Queryable, { project }: Erasure, names: TimedName[]): Promise<void> {
+  await database.query(
+    `DELETE FROM catalog.result_fingerprints WHERE statement_id IN (
+       SELECT statement_id FROM catalog.audit_records WHERE project = $1 AND tables_read || tables_behind && $2)`,
+    [project, names.map(({ name }) => name)],
+  );
 }
 
 function candidates(database: Queryable, erasure: Erasure, names: TimedName[], after: number): Promise<Candidate[]> {

@@ -9,7 +9,8 @@ import type { Snapshot } from "@lakehouse/ducklake/ledger";
 import type { ColumnShape, TableShape } from "@lakehouse/ducklake/shape";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, type Json, quoteName } from "@lakehouse/sql/quote";
-import { maxStatementBytes } from "@lakehouse/sql/source";
+import { maxStatementBytes, type Source } from "@lakehouse/sql/source";
+import type { Narrowing } from "../governance/narrowing.ts";
 import type { Actor, SchemaRules } from "../governance/state.ts";
 import type { ReadDataset } from "../mounts/dataset.ts";
 import { ownPrefix } from "./inspect.ts";
@@ -24,7 +25,7 @@ export interface Scope {
   subject: Actor;
   /** The view that this SQL defines, which may lend access. */
   view?: { schema: SchemaRules; author: Actor; lent(): void };
-  /** The snapshot at which an enclosing view is being read. */
+  /** The snapshot at which an enclosing view, or a replay, is being read. */
   at?: Snapshot;
   /** The views and policies that enclose it, outermost first. */
   trail: string[];
@@ -67,6 +68,14 @@ export class Expansion {
   readonly readWhole = new Set<string>();
   readonly pastReads: { tableId: bigint; snapshotId: bigint }[] = [];
   readonly flags = { restricted: false, withholdValueErrors: false, readsHistory: false, meetsTemplateTokens: false };
+  /** What shaped the statement's result besides its tables' rows, for its provenance. */
+  readonly influences = {
+    texts: [] as Source[],
+    narrowings: [] as Narrowing[],
+    views: [] as string[],
+    listing: false,
+    lookUp: false,
+  };
   private size = 0;
   private readonly actorIds: string[] = [];
 

@@ -1,5 +1,6 @@
 /** Turns a version or a timestamp into a snapshot when a statement is planned, so that the guard knows what it reads. */
 import type { Snapshot } from "@lakehouse/ducklake/ledger";
+import { LakehouseError } from "@lakehouse/runtime/errors";
 import { Cursor } from "@lakehouse/sql/cursor";
 import type { PointInTime } from "@lakehouse/sql/definition";
 import { errorAt, type Source } from "@lakehouse/sql/source";
@@ -30,6 +31,12 @@ export function hasParameterInAt(source: Source): boolean {
     const { start, end } = takeAtClause(cursor);
     return parameters.some((parameter) => parameter.start > start && parameter.end < end);
   });
+}
+
+export async function keptSnapshot(lake: Lake, id: number): Promise<Snapshot> {
+  const snapshot = await lake.past.byId(id);
+  if (!snapshot) throw new LakehouseError("VERSION_NOT_FOUND", `Version ${id} is no longer kept.`);
+  return snapshot;
 }
 
 export async function snapshotAt(lake: Lake, source: Source, { unit, value }: PointInTime): Promise<Snapshot> {

@@ -31,6 +31,7 @@ export async function narrow(
   scope: Scope,
 ): Promise<string> {
   expansion.flags.restricted = true;
+  expansion.influences.narrowings.push(narrowing);
   try {
     return expansion.hoist(...(await policyQuery(expansion, narrowed, narrowing, scope.subject, scope.trail)));
   } catch (error) {

@@ -38,8 +38,11 @@ export async function expandRelation(
   const { lake } = expansion;
   const [first = "", second = "", ...rest] = withinProject(lake, parts, 2);
   const listing = rest.length === 0 ? builtSchemas.get(first)?.(lake, scope.reader, second) : undefined;
-  if (listing) requireOwnListing(scope);
-  if (listing) return { sql: expansion.hoist(listing), schema: first };
+  if (listing) {
+    requireOwnListing(scope);
+    expansion.influences.listing = true;
+    return { sql: expansion.hoist(listing), schema: first };
+  }
 
   // A dropped table has only a past.
   const places = placesNamed(lake, parts, scope.searchPath).filter((each) => mayReach(scope, each));
@@ -152,5 +155,6 @@ function noteRead(expansion: Expansion, place: Place, scope: Scope): void {
   const direct = mayRead(scope.reader, place.schema, place.name);
   if (!direct) scope.view?.lent();
   (direct && !scope.inPolicy ? expansion.read : expansion.behind).add(name);
+  if (scope.inPolicy) expansion.influences.lookUp = true;
   expansion.dependsOn.set(name, { schema: place.schema.name, table: place.name });
 }

@@ -25,6 +25,8 @@ export async function rewrite(
   scope: Scope,
 ): Promise<{ edits: Edit[]; outline: Outline }> {
   const outline = await inspect(expansion.lake, source, pieces);
+  expansion.influences.texts.push(source);
+  expansion.influences.listing ||= outline.hasListing;
   if (outline.hasListing) requireOwnListing(scope);
   const listings = outline.hasListing ? listingEdits(expansion, source, scope) : [];
   const edits = [...keepNames(source, outline), ...listings];

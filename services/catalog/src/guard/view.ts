@@ -39,6 +39,7 @@ export async function expandView(
     lends = true;
   };
   const { searchPath, authorId, columnNames, sql } = definition;
+  expansion.influences.views.push(sql);
   const author = actorById(expansion.lake.governance, authorId) ?? nobody;
   const scope: Scope = {
     ...outer,

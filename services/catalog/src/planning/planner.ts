@@ -111,7 +111,8 @@ export function planStatement(
     const decision = await decide({ lake: expansion.lake, caller, expansion });
     Object.assign(facts, { read: [...expansion.read], behind: [...expansion.behind] });
     const targets: Target[] = "read" in decision ? [] : decision.targets;
-    if (!("read" in decision)) {
+    if ("read" in decision) facts.circumstances = decision.circumstances;
+    else {
       Object.assign(facts, {
         written: targets.map(({ schema, table }) => (table ? `${schema}.${table}` : schema)),
         intent: decision.intent,
@@ -144,6 +145,7 @@ export function planStatement(
       answer: { case: "sealedPlan", value: seal.close(plan) },
       writes: !("read" in decision),
       warnings: decision.warnings,
+      circumstances: "replayOf" in facts.details ? facts.circumstances : undefined,
     };
   });
 }

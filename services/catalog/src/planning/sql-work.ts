@@ -10,6 +10,8 @@ export const sqlWork: WorkKind<SqlWork> = (work, { idempotencyKey }) => ({
     sql: work.text,
     details: {
       ...(work.previewAs && { previewAs: work.previewAs }),
+      ...(work.replayOf && { replayOf: work.replayOf }),
+      ...(work.atSnapshot !== undefined && { atSnapshot: Number(work.atSnapshot) }),
       ...(work.delivery?.form.case === "columns" && { describeOnly: true }),
     },
   },

@@ -13,7 +13,7 @@ import type { Lake } from "../guard/lake.ts";
 /** What a decision fills in as it goes, so that a refusal is recorded with all that was known by then. */
 export type Facts = Pick<
   StatementRecord,
-  "action" | "sql" | "question" | "details" | "read" | "behind" | "written" | "intent" | "timeLimitMs"
+  "action" | "sql" | "question" | "circumstances" | "details" | "read" | "behind" | "written" | "intent" | "timeLimitMs"
 >;
 
 export interface Work {

@@ -34,7 +34,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/planning.proto.
  */
 export const file_lakehouse_internal_v1_planning: GenFile = /*@__PURE__*/
-  fileDesc("CiRsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbm5pbmcucHJvdG8SFWxha2Vob3VzZS5pbnRlcm5hbC52MSKRBgoUUGxhblN0YXRlbWVudFJlcXVlc3QSFAoMc3RhdGVtZW50X2lkGAEgASgJEg8KB2F0dGVtcHQYAiABKAUSDwoHcHJvamVjdBgDIAEoCRItCgNzcWwYBCABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsV29ya0gAEi8KBGxvYWQYBSABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuTG9hZFdvcmtIABIxCgVtb3VudBgyIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Nb3VudFdvcmtIABI8Cg5pbXBvcnRfZGF0YXNldBgzIAEoCzIiLmxha2Vob3VzZS52MS5JbXBvcnREYXRhc2V0UmVxdWVzdEgAEj4KD3B1Ymxpc2hfaWNlYmVyZxg0IAEoCzIjLmxha2Vob3VzZS52MS5QdWJsaXNoSWNlYmVyZ1JlcXVlc3RIABIzCgZ1cGtlZXAYFCABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuVXBrZWVwV29ya0gAEjUKB3JlZnJlc2gYGSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVmcmVzaFdvcmtIABI1CgdyZXdyaXRlGBogASgLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLlJld3JpdGVXb3JrSAASNQoHcmVzdG9yZRgjIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXN0b3JlV29ya0gAEjMKBmV4cG9ydBgoIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5FeHBvcnRXb3JrSAASNQoHcHVibGlzaBg8IAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QdWJsaXNoV29ya0gAEjUKB2VyYXN1cmUYHiABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXJhc3VyZVdvcmtIABISCgp0aW1lb3V0X21zGAYgASgFEhcKD2lkZW1wb3RlbmN5X2tleRgHIAEoCUIGCgR3b3JrIoQCCgdTcWxXb3JrEgwKBHRleHQYASABKAkSKgoKcGFyYW1ldGVycxgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZRIWCg5kZWZhdWx0X3NjaGVtYRgDIAEoCRIxCghkZWxpdmVyeRgEIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZWxpdmVyeRISCgpwcmV2aWV3X2FzGAUgASgJEhIKCnNraXBfY2FjaGUYBiABKAgSDgoGZW5naW5lGDcgASgJEhEKCXJlYWRfb25seRg8IAEoCBIXCg9mdXJ0aGVyX3NjaGVtYXMYDCADKAkSEAoIcXVlc3Rpb24YDSABKAki6QEKCExvYWRXb3JrEg4KBnNjaGVtYRgBIAEoCRINCgV0YWJsZRgCIAEoCRIlCgRtb2RlGAMgASgOMhcubGFrZWhvdXNlLnYxLldyaXRlTW9kZRIMCgRrZXlzGAQgAygJEjIKB2NvbHVtbnMYBSADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuTG9hZENvbHVtbhIRCglmaWxlX25hbWUYBiABKAkSEAoIY2hlY2tzdW0YByABKAkSDgoGc291cmNlGAggASgJEg8KB2xvYWRfaWQYCSABKAkSDwoHcmV0cmFjdBgKIAEoCCJ4CgpFeHBvcnRXb3JrEhQKDHJlY2lwaWVudF9pZBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSEgoKcG9saWN5X2tleRgEIAEoCRISCgpmaWxlX2J5dGVzGAUgASgDEg0KBWFoZWFkGAYgASgIIjkKCkxvYWRDb2x1bW4SDAoEbmFtZRgBIAEoCRIMCgR0eXBlGAIgASgJEg8KB2NvbW1lbnQYAyABKAkilQEKFVBsYW5TdGF0ZW1lbnRSZXNwb25zZRIVCgtzZWFsZWRfcGxhbhgBIAEoDEgAEjkKD2FscmVhZHlfYXBwbGllZBgCIAEoCzIeLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PdXRjb21lSAASDgoGd3JpdGVzGAMgASgIEhAKCHdhcm5pbmdzGAQgAygJQggKBmFuc3dlciKRAQoSUHJlcGFyZUxvYWRSZXF1ZXN0EhQKDHN0YXRlbWVudF9pZBgBIAEoCRIPCgdwcm9qZWN0GAIgASgJEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCRIlCgRtb2RlGAUgASgOMhcubGFrZWhvdXNlLnYxLldyaXRlTW9kZRIOCgZzb3VyY2UYBiABKAkiogEKE1ByZXBhcmVMb2FkUmVzcG9uc2USMgoHcHJvamVjdBgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Qcm9qZWN0UmVmEhMKC3N0YWdpbmdfa2V5GAIgASgJEiUKB2NvbHVtbnMYAyADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEg4KBnRhcmdldBgEIAEoCRILCgNyYXcYBSABKAgiSgoUUGxhblJvb3RDaGVja1JlcXVlc3QSMgoHcHJvamVjdBgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Qcm9qZWN0UmVmIiwKFVBsYW5Sb290Q2hlY2tSZXNwb25zZRITCgtzZWFsZWRfcGxhbhgBIAEoDCIvChZDaGVja1N0YXRlbWVudHNSZXF1ZXN0EhUKDXN0YXRlbWVudF9pZHMYASADKAkiMAoXQ2hlY2tTdGF0ZW1lbnRzUmVzcG9uc2USFQoNY2FuY2VsbGVkX2lkcxgBIAMoCSJHChVSZXBvcnRPdXRjb21lc1JlcXVlc3QSLgoHcmVwb3J0cxgBIAMoCzIdLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXBvcnQi1gEKBlJlcG9ydBIUCgxzdGF0ZW1lbnRfaWQYASABKAkSKwoFc3RhdGUYAiABKA4yHC5sYWtlaG91c2UudjEuU3RhdGVtZW50U3RhdGUSEwoLc25hcHNob3RfaWQYAyABKAMSEQoJcm93X2NvdW50GAQgASgDEhMKC2R1cmF0aW9uX21zGAUgASgFEg8KB3JldHJpZXMYBiABKAUSDgoGY2FjaGVkGAcgASgIEhQKDGVycm9yX3JlYXNvbhgIIAEoCRIVCg1lcnJvcl9tZXNzYWdlGAkgASgJIhgKFlJlcG9ydE91dGNvbWVzUmVzcG9uc2UysAQKD1BsYW5uaW5nU2VydmljZRJqCg1QbGFuU3RhdGVtZW50EisubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5TdGF0ZW1lbnRSZXF1ZXN0GiwubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5TdGF0ZW1lbnRSZXNwb25zZRJkCgtQcmVwYXJlTG9hZBIpLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QcmVwYXJlTG9hZFJlcXVlc3QaKi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJlcGFyZUxvYWRSZXNwb25zZRJqCg1QbGFuUm9vdENoZWNrEisubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5Sb290Q2hlY2tSZXF1ZXN0GiwubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5Sb290Q2hlY2tSZXNwb25zZRJwCg9DaGVja1N0YXRlbWVudHMSLS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ2hlY2tTdGF0ZW1lbnRzUmVxdWVzdBouLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1N0YXRlbWVudHNSZXNwb25zZRJtCg5SZXBvcnRPdXRjb21lcxIsLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXBvcnRPdXRjb21lc1JlcXVlc3QaLS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVwb3J0T3V0Y29tZXNSZXNwb25zZWIGcHJvdG8z", [file_google_protobuf_struct, file_lakehouse_internal_v1_erasing, file_lakehouse_internal_v1_mounting, file_lakehouse_internal_v1_arranging, file_lakehouse_internal_v1_plan, file_lakehouse_internal_v1_publishing, file_lakehouse_internal_v1_refreshing, file_lakehouse_internal_v1_upkeep, file_lakehouse_internal_v1_recovery, file_lakehouse_v1_imports, file_lakehouse_v1_mounts, file_lakehouse_v1_statements]);
+  fileDesc("CiRsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbm5pbmcucHJvdG8SFWxha2Vob3VzZS5pbnRlcm5hbC52MSKRBgoUUGxhblN0YXRlbWVudFJlcXVlc3QSFAoMc3RhdGVtZW50X2lkGAEgASgJEg8KB2F0dGVtcHQYAiABKAUSDwoHcHJvamVjdBgDIAEoCRItCgNzcWwYBCABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsV29ya0gAEi8KBGxvYWQYBSABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuTG9hZFdvcmtIABIxCgVtb3VudBgyIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Nb3VudFdvcmtIABI8Cg5pbXBvcnRfZGF0YXNldBgzIAEoCzIiLmxha2Vob3VzZS52MS5JbXBvcnREYXRhc2V0UmVxdWVzdEgAEj4KD3B1Ymxpc2hfaWNlYmVyZxg0IAEoCzIjLmxha2Vob3VzZS52MS5QdWJsaXNoSWNlYmVyZ1JlcXVlc3RIABIzCgZ1cGtlZXAYFCABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuVXBrZWVwV29ya0gAEjUKB3JlZnJlc2gYGSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVmcmVzaFdvcmtIABI1CgdyZXdyaXRlGBogASgLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLlJld3JpdGVXb3JrSAASNQoHcmVzdG9yZRgjIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXN0b3JlV29ya0gAEjMKBmV4cG9ydBgoIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5FeHBvcnRXb3JrSAASNQoHcHVibGlzaBg8IAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QdWJsaXNoV29ya0gAEjUKB2VyYXN1cmUYHiABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXJhc3VyZVdvcmtIABISCgp0aW1lb3V0X21zGAYgASgFEhcKD2lkZW1wb3RlbmN5X2tleRgHIAEoCUIGCgR3b3JrIsECCgdTcWxXb3JrEgwKBHRleHQYASABKAkSKgoKcGFyYW1ldGVycxgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZRIWCg5kZWZhdWx0X3NjaGVtYRgDIAEoCRIxCghkZWxpdmVyeRgEIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZWxpdmVyeRISCgpwcmV2aWV3X2FzGAUgASgJEhIKCnNraXBfY2FjaGUYBiABKAgSDgoGZW5naW5lGDcgASgJEhEKCXJlYWRfb25seRg8IAEoCBIXCg9mdXJ0aGVyX3NjaGVtYXMYDCADKAkSEAoIcXVlc3Rpb24YDSABKAkSEQoJcmVwbGF5X29mGA4gASgJEhgKC2F0X3NuYXBzaG90GA8gASgDSACIAQFCDgoMX2F0X3NuYXBzaG90It8BCg1DaXJjdW1zdGFuY2VzEhMKC3NlYXJjaF9wYXRoGAEgAygJEjEKCGRlbGl2ZXJ5GAIgASgLMh8ubGFrZWhvdXNlLmludGVybmFsLnYxLkRlbGl2ZXJ5EhcKD3BvbGljaWVzX2RpZ2VzdBgDIAEoCRIUCgx2aWV3c19kaWdlc3QYBCABKAkSEAoIdm9sYXRpbGUYBSABKAgSFwoPb3JkZXJfc2Vuc2l0aXZlGAYgASgIEhMKC3VudmVyc2lvbmVkGAcgASgIEhcKD3BvbGljeV9sb29rc191cBgIIAEoCCLpAQoITG9hZFdvcmsSDgoGc2NoZW1hGAEgASgJEg0KBXRhYmxlGAIgASgJEiUKBG1vZGUYAyABKA4yFy5sYWtlaG91c2UudjEuV3JpdGVNb2RlEgwKBGtleXMYBCADKAkSMgoHY29sdW1ucxgFIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Mb2FkQ29sdW1uEhEKCWZpbGVfbmFtZRgGIAEoCRIQCghjaGVja3N1bRgHIAEoCRIOCgZzb3VyY2UYCCABKAkSDwoHbG9hZF9pZBgJIAEoCRIPCgdyZXRyYWN0GAogASgIIngKCkV4cG9ydFdvcmsSFAoMcmVjaXBpZW50X2lkGAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCRISCgpwb2xpY3lfa2V5GAQgASgJEhIKCmZpbGVfYnl0ZXMYBSABKAMSDQoFYWhlYWQYBiABKAgiOQoKTG9hZENvbHVtbhIMCgRuYW1lGAEgASgJEgwKBHR5cGUYAiABKAkSDwoHY29tbWVudBgDIAEoCSLSAQoVUGxhblN0YXRlbWVudFJlc3BvbnNlEhUKC3NlYWxlZF9wbGFuGAEgASgMSAASOQoPYWxyZWFkeV9hcHBsaWVkGAIgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLk91dGNvbWVIABIOCgZ3cml0ZXMYAyABKAgSEAoId2FybmluZ3MYBCADKAkSOwoNY2lyY3Vtc3RhbmNlcxgFIAEoCzIkLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaXJjdW1zdGFuY2VzQggKBmFuc3dlciKRAQoSUHJlcGFyZUxvYWRSZXF1ZXN0EhQKDHN0YXRlbWVudF9pZBgBIAEoCRIPCgdwcm9qZWN0GAIgASgJEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCRIlCgRtb2RlGAUgASgOMhcubGFrZWhvdXNlLnYxLldyaXRlTW9kZRIOCgZzb3VyY2UYBiABKAkiogEKE1ByZXBhcmVMb2FkUmVzcG9uc2USMgoHcHJvamVjdBgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Qcm9qZWN0UmVmEhMKC3N0YWdpbmdfa2V5GAIgASgJEiUKB2NvbHVtbnMYAyADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEg4KBnRhcmdldBgEIAEoCRILCgNyYXcYBSABKAgiSgoUUGxhblJvb3RDaGVja1JlcXVlc3QSMgoHcHJvamVjdBgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Qcm9qZWN0UmVmIiwKFVBsYW5Sb290Q2hlY2tSZXNwb25zZRITCgtzZWFsZWRfcGxhbhgBIAEoDCIvChZDaGVja1N0YXRlbWVudHNSZXF1ZXN0EhUKDXN0YXRlbWVudF9pZHMYASADKAkiMAoXQ2hlY2tTdGF0ZW1lbnRzUmVzcG9uc2USFQoNY2FuY2VsbGVkX2lkcxgBIAMoCSJHChVSZXBvcnRPdXRjb21lc1JlcXVlc3QSLgoHcmVwb3J0cxgBIAMoCzIdLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXBvcnQi6wEKBlJlcG9ydBIUCgxzdGF0ZW1lbnRfaWQYASABKAkSKwoFc3RhdGUYAiABKA4yHC5sYWtlaG91c2UudjEuU3RhdGVtZW50U3RhdGUSEwoLc25hcHNob3RfaWQYAyABKAMSEQoJcm93X2NvdW50GAQgASgDEhMKC2R1cmF0aW9uX21zGAUgASgFEg8KB3JldHJpZXMYBiABKAUSDgoGY2FjaGVkGAcgASgIEhQKDGVycm9yX3JlYXNvbhgIIAEoCRIVCg1lcnJvcl9tZXNzYWdlGAkgASgJEhMKC2ZpbmdlcnByaW50GAogASgJIhgKFlJlcG9ydE91dGNvbWVzUmVzcG9uc2UysAQKD1BsYW5uaW5nU2VydmljZRJqCg1QbGFuU3RhdGVtZW50EisubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5TdGF0ZW1lbnRSZXF1ZXN0GiwubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5TdGF0ZW1lbnRSZXNwb25zZRJkCgtQcmVwYXJlTG9hZBIpLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QcmVwYXJlTG9hZFJlcXVlc3QaKi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJlcGFyZUxvYWRSZXNwb25zZRJqCg1QbGFuUm9vdENoZWNrEisubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5Sb290Q2hlY2tSZXF1ZXN0GiwubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5Sb290Q2hlY2tSZXNwb25zZRJwCg9DaGVja1N0YXRlbWVudHMSLS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ2hlY2tTdGF0ZW1lbnRzUmVxdWVzdBouLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1N0YXRlbWVudHNSZXNwb25zZRJtCg5SZXBvcnRPdXRjb21lcxIsLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXBvcnRPdXRjb21lc1JlcXVlc3QaLS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVwb3J0T3V0Y29tZXNSZXNwb25zZWIGcHJvdG8z", [file_google_protobuf_struct, file_lakehouse_internal_v1_erasing, file_lakehouse_internal_v1_mounting, file_lakehouse_internal_v1_arranging, file_lakehouse_internal_v1_plan, file_lakehouse_internal_v1_publishing, file_lakehouse_internal_v1_refreshing, file_lakehouse_internal_v1_upkeep, file_lakehouse_internal_v1_recovery, file_lakehouse_v1_imports, file_lakehouse_v1_mounts, file_lakehouse_v1_statements]);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanStatementRequest
@@ -209,6 +209,20 @@ export type SqlWork = Message<"lakehouse.internal.v1.SqlWork"> & {
    * @generated from field: string question = 13;
    */
   question: string;
+
+  /**
+   * The id of the read that it replays.
+   *
+   * @generated from field: string replay_of = 14;
+   */
+  replayOf: string;
+
+  /**
+   * Reads each table that has no AT of its own as it was then.
+   *
+   * @generated from field: optional int64 at_snapshot = 15;
+   */
+  atSnapshot?: bigint | undefined;
 };
 
 /**
@@ -217,6 +231,72 @@ export type SqlWork = Message<"lakehouse.internal.v1.SqlWork"> & {
  */
 export const SqlWorkSchema: GenMessage<SqlWork> = /*@__PURE__*/
   messageDesc(file_lakehouse_internal_v1_planning, 1);
+
+/**
+ * What a read's result depends on besides its text, its parameters and its snapshot. It is stored in the audit trail.
+ *
+ * @generated from message lakehouse.internal.v1.Circumstances
+ */
+export type Circumstances = Message<"lakehouse.internal.v1.Circumstances"> & {
+  /**
+   * @generated from field: repeated string search_path = 1;
+   */
+  searchPath: string[];
+
+  /**
+   * @generated from field: lakehouse.internal.v1.Delivery delivery = 2;
+   */
+  delivery?: Delivery | undefined;
+
+  /**
+   * Of the policies that narrowed it, with their values for the reader. Empty with none.
+   *
+   * @generated from field: string policies_digest = 3;
+   */
+  policiesDigest: string;
+
+  /**
+   * Of the definitions of the views that it read. Empty with none.
+   *
+   * @generated from field: string views_digest = 4;
+   */
+  viewsDigest: string;
+
+  /**
+   * It may depend on the clock or on chance.
+   *
+   * @generated from field: bool volatile = 5;
+   */
+  volatile: boolean;
+
+  /**
+   * It may depend on the order in which the engine meets rows.
+   *
+   * @generated from field: bool order_sensitive = 6;
+   */
+  orderSensitive: boolean;
+
+  /**
+   * It reads something that has no history.
+   *
+   * @generated from field: bool unversioned = 7;
+   */
+  unversioned: boolean;
+
+  /**
+   * A policy on it reads tables.
+   *
+   * @generated from field: bool policy_looks_up = 8;
+   */
+  policyLooksUp: boolean;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.Circumstances.
+ * Use `create(CircumstancesSchema)` to create a new message.
+ */
+export const CircumstancesSchema: GenMessage<Circumstances> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_planning, 2);
 
 /**
  * The rows are in one Parquet file, at the key that PrepareLoad gave for this statement id.
@@ -288,7 +368,7 @@ export type LoadWork = Message<"lakehouse.internal.v1.LoadWork"> & {
  * Use `create(LoadWorkSchema)` to create a new message.
  */
 export const LoadWorkSchema: GenMessage<LoadWork> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 2);
+  messageDesc(file_lakehouse_internal_v1_planning, 3);
 
 /**
  * From sharing only: one table of a share, as this recipient gets it.
@@ -336,7 +416,7 @@ export type ExportWork = Message<"lakehouse.internal.v1.ExportWork"> & {
  * Use `create(ExportWorkSchema)` to create a new message.
  */
 export const ExportWorkSchema: GenMessage<ExportWork> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 3);
+  messageDesc(file_lakehouse_internal_v1_planning, 4);
 
 /**
  * @generated from message lakehouse.internal.v1.LoadColumn
@@ -365,7 +445,7 @@ export type LoadColumn = Message<"lakehouse.internal.v1.LoadColumn"> & {
  * Use `create(LoadColumnSchema)` to create a new message.
  */
 export const LoadColumnSchema: GenMessage<LoadColumn> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 4);
+  messageDesc(file_lakehouse_internal_v1_planning, 5);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanStatementResponse
@@ -399,6 +479,13 @@ export type PlanStatementResponse = Message<"lakehouse.internal.v1.PlanStatement
    * @generated from field: repeated string warnings = 4;
    */
   warnings: string[];
+
+  /**
+   * For a replay.
+   *
+   * @generated from field: lakehouse.internal.v1.Circumstances circumstances = 5;
+   */
+  circumstances?: Circumstances | undefined;
 };
 
 /**
@@ -406,7 +493,7 @@ export type PlanStatementResponse = Message<"lakehouse.internal.v1.PlanStatement
  * Use `create(PlanStatementResponseSchema)` to create a new message.
  */
 export const PlanStatementResponseSchema: GenMessage<PlanStatementResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 5);
+  messageDesc(file_lakehouse_internal_v1_planning, 6);
 
 /**
  * @generated from message lakehouse.internal.v1.PrepareLoadRequest
@@ -450,7 +537,7 @@ export type PrepareLoadRequest = Message<"lakehouse.internal.v1.PrepareLoadReque
  * Use `create(PrepareLoadRequestSchema)` to create a new message.
  */
 export const PrepareLoadRequestSchema: GenMessage<PrepareLoadRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 6);
+  messageDesc(file_lakehouse_internal_v1_planning, 7);
 
 /**
  * @generated from message lakehouse.internal.v1.PrepareLoadResponse
@@ -493,7 +580,7 @@ export type PrepareLoadResponse = Message<"lakehouse.internal.v1.PrepareLoadResp
  * Use `create(PrepareLoadResponseSchema)` to create a new message.
  */
 export const PrepareLoadResponseSchema: GenMessage<PrepareLoadResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 7);
+  messageDesc(file_lakehouse_internal_v1_planning, 8);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanRootCheckRequest
@@ -510,7 +597,7 @@ export type PlanRootCheckRequest = Message<"lakehouse.internal.v1.PlanRootCheckR
  * Use `create(PlanRootCheckRequestSchema)` to create a new message.
  */
 export const PlanRootCheckRequestSchema: GenMessage<PlanRootCheckRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 8);
+  messageDesc(file_lakehouse_internal_v1_planning, 9);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanRootCheckResponse
@@ -529,7 +616,7 @@ export type PlanRootCheckResponse = Message<"lakehouse.internal.v1.PlanRootCheck
  * Use `create(PlanRootCheckResponseSchema)` to create a new message.
  */
 export const PlanRootCheckResponseSchema: GenMessage<PlanRootCheckResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 9);
+  messageDesc(file_lakehouse_internal_v1_planning, 10);
 
 /**
  * @generated from message lakehouse.internal.v1.CheckStatementsRequest
@@ -546,7 +633,7 @@ export type CheckStatementsRequest = Message<"lakehouse.internal.v1.CheckStateme
  * Use `create(CheckStatementsRequestSchema)` to create a new message.
  */
 export const CheckStatementsRequestSchema: GenMessage<CheckStatementsRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 10);
+  messageDesc(file_lakehouse_internal_v1_planning, 11);
 
 /**
  * @generated from message lakehouse.internal.v1.CheckStatementsResponse
@@ -563,7 +650,7 @@ export type CheckStatementsResponse = Message<"lakehouse.internal.v1.CheckStatem
  * Use `create(CheckStatementsResponseSchema)` to create a new message.
  */
 export const CheckStatementsResponseSchema: GenMessage<CheckStatementsResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 11);
+  messageDesc(file_lakehouse_internal_v1_planning, 12);
 
 /**
  * @generated from message lakehouse.internal.v1.ReportOutcomesRequest
@@ -580,7 +667,7 @@ export type ReportOutcomesRequest = Message<"lakehouse.internal.v1.ReportOutcome
  * Use `create(ReportOutcomesRequestSchema)` to create a new message.
  */
 export const ReportOutcomesRequestSchema: GenMessage<ReportOutcomesRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 12);
+  messageDesc(file_lakehouse_internal_v1_planning, 13);
 
 /**
  * @generated from message lakehouse.internal.v1.Report
@@ -630,6 +717,11 @@ export type Report = Message<"lakehouse.internal.v1.Report"> & {
    * @generated from field: string error_message = 9;
    */
   errorMessage: string;
+
+  /**
+   * @generated from field: string fingerprint = 10;
+   */
+  fingerprint: string;
 };
 
 /**
@@ -637,7 +729,7 @@ export type Report = Message<"lakehouse.internal.v1.Report"> & {
  * Use `create(ReportSchema)` to create a new message.
  */
 export const ReportSchema: GenMessage<Report> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 13);
+  messageDesc(file_lakehouse_internal_v1_planning, 14);
 
 /**
  * @generated from message lakehouse.internal.v1.ReportOutcomesResponse
@@ -650,7 +742,7 @@ export type ReportOutcomesResponse = Message<"lakehouse.internal.v1.ReportOutcom
  * Use `create(ReportOutcomesResponseSchema)` to create a new message.
  */
 export const ReportOutcomesResponseSchema: GenMessage<ReportOutcomesResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 14);
+  messageDesc(file_lakehouse_internal_v1_planning, 15);
 
 /**
  * Catalog's side of a statement's way. The caller's own token travels in the call's metadata.
