@@ -155,7 +155,7 @@ test("catalog alone is given the model and its key", () => {
   expect(serviceNames.flatMap(ofModel)).toEqual(ofModel("catalog"));
   expect(ofModel("catalog")).toMatchObject([
     { value: "openai" },
-    { name: "LAKEHOUSE_MODEL_KEY", valueFrom: { secretKeyRef: { name: "model", key: "api-key" } } },
+    { name: "LAKEHOUSE_MODEL_API_KEY", valueFrom: { secretKeyRef: { name: "model", key: "api-key" } } },
     { value: "large" },
     { value: "60" },
     { value: "https://models.example.com/v1" },

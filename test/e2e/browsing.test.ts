@@ -54,8 +54,11 @@ describe("tables", () => {
 
   test("have a lineage that names only what the caller may read", async () => {
     const totals = { ...shop, table: "totals" };
-    expect((await admin.tables.getLineage(totals)).sources).toEqual(["hidden.rates", "shop.orders"]);
-    expect(await ana.tables.getLineage(totals)).toMatchObject({ sources: ["shop.orders"], readers: ["shop.latest"] });
+    expect((await admin.tables.getLineage(totals)).upstream).toEqual(["hidden.rates", "shop.orders"]);
+    expect(await ana.tables.getLineage(totals)).toMatchObject({
+      upstream: ["shop.orders"],
+      downstream: ["shop.latest"],
+    });
     const rates = { project, schema: "hidden", table: "rates" };
     await expect(ana.tables.getLineage(rates)).rejects.toMatchObject({ reason: "TABLE_NOT_FOUND" });
   });
@@ -74,10 +77,10 @@ describe("a saved query", () => {
   const query = { id: crypto.randomUUID(), name: "Totals", sql: "FROM shop.totals" };
 
   test("is its author's alone, even under the same id", async () => {
-    await ana.savedQueries.saveQuery({ ...query, sql: "a first draft" });
-    await ana.savedQueries.saveQuery(query);
+    await ana.savedQueries.setSavedQuery({ ...query, sql: "a first draft" });
+    await ana.savedQueries.setSavedQuery(query);
     expect((await admin.savedQueries.listSavedQueries()).queries).toEqual([]);
-    await admin.savedQueries.saveQuery({ ...query, sql: "SELECT 1" });
+    await admin.savedQueries.setSavedQuery({ ...query, sql: "SELECT 1" });
     await admin.savedQueries.deleteSavedQuery({ id: query.id });
     await expect(admin.savedQueries.deleteSavedQuery({ id: query.id })).rejects.toMatchObject({ reason: "NOT_FOUND" });
     expect((await ana.savedQueries.listSavedQueries()).queries).toMatchObject([{ ...query, project }]);
@@ -86,12 +89,14 @@ describe("a saved query", () => {
   test.each([{ id: "1" }, { name: " " }, { sql: "\0" }, { sql: "x".repeat(70_000) }, { engine: "steam" }])(
     "is refused with mistake %#",
     (mistake) =>
-      expect(ana.savedQueries.saveQuery({ ...query, ...mistake })).rejects.toMatchObject({ reason: "INVALID_REQUEST" }),
+      expect(ana.savedQueries.setSavedQuery({ ...query, ...mistake })).rejects.toMatchObject({
+        reason: "INVALID_REQUEST",
+      }),
   );
 
   test("can't be changed with a read-only token", async () => {
     const { secret: token } = await ana.identity.createToken({ readOnly: true });
-    const saving = createClient({ url: lake.url, token }).savedQueries.saveQuery(query);
+    const saving = createClient({ url: lake.url, token }).savedQueries.setSavedQuery(query);
     await expect(saving).rejects.toMatchObject({ reason: "PERMISSION_DENIED" });
   });
 });

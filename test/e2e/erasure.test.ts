@@ -36,7 +36,7 @@ const control = (sql: string) => askPostgres(lake.controlUrl, sql);
 
 test("afterwards the value is in no file and no row of either database, and other tables keep their history", async () => {
   const check = await spreadSecret(lake);
-  const job = await succeeded(lake, await lake.admin.erasures.startErasure(everywhere));
+  const job = await succeeded(lake, await lake.admin.erasures.createErasure(everywhere));
   await check();
   expect(lake.process.output()).not.toContain(secret);
   expect(countsOf(job)).toMatchObject({
@@ -74,20 +74,20 @@ test.each([
   ['name IN (FROM "hush-4")', "TABLE_NOT_FOUND"],
   ["filename <> ''", "INVALID_STATEMENT"],
 ])("the condition %j is refused", (condition, reason) =>
-  expect(lake.admin.erasures.startErasure(where(condition))).rejects.toMatchObject({ reason }),
+  expect(lake.admin.erasures.createErasure(where(condition))).rejects.toMatchObject({ reason }),
 );
 
 test("only the owner may ask, and only for tables that can go together; no refusal keeps the condition", async () => {
   const asked = where("name = 'hush-5'");
-  for (const method of ["previewErasure", "startErasure"] as const)
+  for (const method of ["previewErasure", "createErasure"] as const)
     await expect(wes.client.erasures[method](asked)).rejects.toMatchObject({ reason: "PERMISSION_DENIED" });
-  const { startErasure } = lake.admin.erasures;
+  const { createErasure } = lake.admin.erasures;
   await run("CREATE VIEW crm.v AS FROM crm.t", "CREATE TABLE crm.u AS SELECT 1 AS id");
-  await expect(startErasure(where("true", "v"))).rejects.toThrow("is a view");
-  await expect(startErasure(where("true", "none"))).rejects.toMatchObject({ reason: "TABLE_NOT_FOUND" });
-  await expect(startErasure({ project, tables: [...asked.tables, ...asked.tables] })).rejects.toThrow("named twice");
+  await expect(createErasure(where("true", "v"))).rejects.toThrow("is a view");
+  await expect(createErasure(where("true", "none"))).rejects.toMatchObject({ reason: "TABLE_NOT_FOUND" });
+  await expect(createErasure({ project, tables: [...asked.tables, ...asked.tables] })).rejects.toThrow("named twice");
   const mutual = [...where("id IN (FROM u)").tables, ...where("id IN (SELECT id FROM v)", "u").tables];
-  await expect(startErasure({ project, tables: mutual })).rejects.toThrow("read each other's tables");
+  await expect(createErasure({ project, tables: mutual })).rejects.toThrow("read each other's tables");
 
   expect(await rows("SELECT count(*) FROM crm.t")).toEqual([["2"]]);
   const unreported =
@@ -144,7 +144,7 @@ test("the command: a dry run, a hold, then the erasure of inlined rows despite a
   expect(dry.stderr).toContain("would be rebuilt: 1 that you may not see.");
   expect(dry.stderr).toContain("left as they are: crm.copy, crm.step, 1 that you may not see.");
   expect(dry.stderr).toContain('Blocked by the hold "lawsuit" of admin@localhost, on crm.guests.');
-  await expect(lake.admin.erasures.startErasure(where("true", "guests"))).rejects.toThrow(
+  await expect(lake.admin.erasures.createErasure(where("true", "guests"))).rejects.toThrow(
     '"lawsuit" by admin@localhost',
   );
 
@@ -169,7 +169,7 @@ test("it is not done while a materialized view keeps the rows", async () => {
   const view = { project, schema: "crm", name: "stuck", sql: "FROM crm.gone" };
   await succeeded(lake, await lake.admin.materializedViews.createMaterializedView(view));
   await run("DROP TABLE crm.gone");
-  const { job } = await lake.admin.erasures.startErasure(where("true", "gone"));
+  const { job } = await lake.admin.erasures.createErasure(where("true", "gone"));
   expect(await lake.admin.waitForJob(job?.id ?? "")).toMatchObject({
     state: JobState.FAILED,
     error: { message: expect.stringContaining("crm.stuck could not be rebuilt") },

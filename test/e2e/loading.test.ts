@@ -104,9 +104,9 @@ describe("the ways in", () => {
     expect(String(await buffer((await lake.admin.loads.downloadOriginal({ project, id })).data))).toBe("n\n1\n");
   });
 
-  test("a preview runs the checks, and keeps nothing", async () => {
+  test("a dry run runs the checks, and keeps nothing", async () => {
     await define("previewed", { checks: [{ kind: "range", columns: ["n"], max: "1", warn: true }] });
-    const { rowCount, notes } = await send("previewed", "n\n1\n2\n", { preview: true });
+    const { rowCount, notes } = await send("previewed", "n\n1\n2\n", { dryRun: true });
     expect([rowCount, notes]).toEqual([2n, expect.arrayContaining([expect.stringMatching(/^Warning: 1 row fails/)])]);
     expect([await loadsOf("previewed"), await objectsOf(lake.storage).list("landing/previewed")]).toEqual([[], []]);
   });

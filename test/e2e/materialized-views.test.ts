@@ -72,7 +72,7 @@ test("the CLI creates, refreshes, lists and removes a view, whose table stays", 
   expect((await lake.cli(["matview", "refresh", "marts.total"])).stderr).toContain("refresh: rows 1");
   const listed = await lake.cli(["matview", "list", "--format", "csv"]);
   expect(listed.stdout).toMatch(/marts,total,weekly,[^,]+,rebuilt,/);
-  expect((await lake.cli(["matview", "remove", "marts.total"])).code).toBe(0);
+  expect((await lake.cli(["matview", "delete", "marts.total"])).code).toBe(0);
   expect(await rows("FROM marts.total")).toEqual([["9007199254740995"]]);
   await expect(refresh("total")).rejects.toMatchObject({ reason: "NOT_FOUND" });
   await expect(create("total", "SELECT 1 AS n")).rejects.toMatchObject({ reason: "ALREADY_EXISTS" });

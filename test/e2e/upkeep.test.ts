@@ -20,7 +20,7 @@ let stranger: User;
 beforeAll(async () => {
   const environment = {
     LAKEHOUSE_ORPHAN_LIMIT: "2",
-    LAKEHOUSE_LISTING_CEILING: "300",
+    LAKEHOUSE_LISTING_LIMIT: "300",
   };
   lake = await startLake({ environment });
   await run("CREATE SCHEMA s");

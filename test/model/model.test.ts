@@ -23,7 +23,7 @@ beforeAll(async () => {
   const environment = {
     LAKEHOUSE_MODEL_URL: `http://127.0.0.1:${port}/v1`,
     LAKEHOUSE_MODEL_NAME: "smol",
-    LAKEHOUSE_MODEL_KEY: "key",
+    LAKEHOUSE_MODEL_API_KEY: "key",
     LAKEHOUSE_MODEL_TEMPERATURE: "0",
     LAKEHOUSE_MODEL_MAX_TOKENS: "150",
     LAKEHOUSE_MODEL_TIMEOUT_SECONDS: "300",
@@ -64,6 +64,6 @@ test.each(["openai", "anthropic"])("a question is drafted, run and remembered ov
 });
 
 test("a wrong key is told as such", async () => {
-  await lake.process.restart({ LAKEHOUSE_MODEL_KEY: "another" });
+  await lake.process.restart({ LAKEHOUSE_MODEL_API_KEY: "another" });
   expect((await lake.cli(["ask", "How many orders?"])).stderr).toContain("refused the lake's key (HTTP 401)");
 });

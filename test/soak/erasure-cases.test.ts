@@ -33,7 +33,7 @@ function start(conditions: Record<string, string>, options = {}) {
     const [schema, table] = name.split(".");
     return { schema, table, where };
   });
-  return lake.admin.erasures.startErasure({ project, tables, ...options });
+  return lake.admin.erasures.createErasure({ project, tables, ...options });
 }
 
 async function erase(conditions: Record<string, string>, options = {}) {

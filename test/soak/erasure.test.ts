@@ -30,14 +30,14 @@ async function untilBegun(id: string, step: string): Promise<void> {
 
 async function start(table: string, where: string): Promise<string> {
   return (
-    (await lake.admin.erasures.startErasure({ project, tables: [{ schema: "main", table, where }] })).job?.id ?? ""
+    (await lake.admin.erasures.createErasure({ project, tables: [{ schema: "main", table, where }] })).job?.id ?? ""
   );
 }
 
 test("it resumes after each kill, waits for ingest, and leaves the value nowhere", { timeout: 300_000 }, async () => {
   const check = await spreadSecret(lake);
   await ingest.stop();
-  const started = await lake.admin.erasures.startErasure(everywhere);
+  const started = await lake.admin.erasures.createErasure(everywhere);
   const engines = lake.query.flatMap((replica) => replica.engines());
   const steps = [
     "delete rows of shop.orders",

@@ -241,7 +241,7 @@ test("a replace is one commit: it takes any columns, and one that fails leaves t
 });
 
 test("a catalog that fails is marked and skipped, and tried again after five minutes", async () => {
-  const failure = async () => (await lake.admin.mounts.listRemotes({ project })).remotes[0]?.failure;
+  const failure = async () => (await lake.admin.mounts.listRemotes({ project })).remotes[0]?.problem;
   front.fault = "down";
   await expect(rows("FROM theirs.empty")).rejects.toMatchObject({ reason: "REMOTE_FAILED" });
   await expect.poll(failure, { timeout: 30_000 }).toContain("HTTP 503");

@@ -54,7 +54,7 @@ export async function withListing<T>(
 
 function pastCeiling(ceiling: number): LakehouseError {
   return new LakehouseError("FAILED_PRECONDITION", `The storage holds more than ${ceiling} files under ${dataPath}.`, {
-    hint: "Raise LAKEHOUSE_LISTING_CEILING.",
+    hint: "Raise LAKEHOUSE_LISTING_LIMIT.",
   });
 }
 

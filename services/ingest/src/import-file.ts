@@ -47,7 +47,7 @@ export async function importFile(
       rowCount: BigInt(passed.rowCount),
       notes,
     };
-    if (header.preview) return answer;
+    if (header.dryRun) return answer;
 
     const key = prepared.raw ? sentKey(settings, importsFolder, statementId, fileName) : undefined;
     if (key) await storage.root(project).putFile(key, path);

@@ -225,9 +225,9 @@ test("the CLI manages policies and tags, and a download obeys them", async () =>
   expect((await oracle.query(`FROM '${file}'`)).rows).toEqual([[null, "cd", "X"]]);
 
   await Promise.all([
-    cli("policy", "remove", "crm.people"),
+    cli("policy", "delete", "crm.people"),
     cli("tag", "remove", "crm.people.mail", "contact"),
-    cli("tag-policy", "remove", "contact"),
+    cli("tag-policy", "delete", "contact"),
   ]);
   expect((await reader.client.query("SELECT count(id), max(mail) FROM crm.people")).rows).toEqual([["3", "x"]]);
 });

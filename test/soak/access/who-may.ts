@@ -107,7 +107,7 @@ const erasure = async (stage: Stage, name: string) => ({
 const newGroup = made(named, ({ admin }, it) => admin.identity.createGroup(it));
 const newTag = made(tag, ({ owner }, it) => owner.policies.setTag(it));
 const newTagPolicy = made(tagPolicy, ({ admin }, it) => admin.policies.setTagPolicy({ ...it, mask: blank }));
-const newSavedQuery = made(savedQuery, ({ owner }, it) => owner.savedQueries.saveQuery(it));
+const newSavedQuery = made(savedQuery, ({ owner }, it) => owner.savedQueries.setSavedQuery(it));
 const newHold = made(hold, ({ owner }, it) => owner.holds.createHold(it));
 const newSecret = made(named, ({ admin }, it) => admin.secrets.setSecret({ ...it, values: { token: "x" } }));
 const newRemote = made(remote, ({ admin }, it) => admin.mounts.setRemote(it));
@@ -150,7 +150,7 @@ export const rules: Record<string, Rule> = {
       () => ({ question: "Which orders are there?" }),
     ),
   ],
-  SaveQuery: [anyone, savedQuery],
+  SetSavedQuery: [anyone, savedQuery],
   ListSavedQueries: [anyone, after(newSavedQuery, nothing), owner],
   DeleteSavedQuery: [owner, async (stage, name) => ({ id: (await newSavedQuery(stage, name)).id })],
   ListTables: [anyone, inProject, readers, '"orders"'],
@@ -290,7 +290,7 @@ export const rules: Record<string, Rule> = {
   RewriteTable: [writers, () => orders],
   DeleteClustering: [writers, () => orders],
   PreviewErasure: [owner, erasure],
-  StartErasure: [owner, erasure],
+  CreateErasure: [owner, erasure],
 
   CreateMaterializedView: [writers, (_, name) => ({ project, schema, name, sql: "SELECT 1 AS n" })],
   ListMaterializedViews: [anyone, listed(newView), [...readers, ...overseers]],

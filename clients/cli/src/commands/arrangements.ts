@@ -38,7 +38,7 @@ export function addArrangementCommands(program: Command): void {
   rewriting("partition", "Preview a table's partitions, and set them")
     .option("--by <key...>", "up to four of COLUMN, year(COLUMN), month(…), day(…), hour(…) and bucket(N, COLUMN)")
     .addOption(new Option("--none", "end the partitioning").conflicts("by"))
-    .option("--dry-run", "only preview")
+    .option("--dry-run", "show the partitions, and change nothing")
     .option("--rewrite", "also write the existing files again")
     .action(withLake(partition));
   rewriting("rewrite", "Write a table's files again, by its partitioning and clustering").action(

@@ -45,7 +45,7 @@ async function erase(context: Context, names: TableName[], options: Options): Pr
   const conditions = where.map((condition) => (condition === "-" ? input : condition));
   const tables = names.map((name, index) => ({ ...name, where: conditions[index] ?? conditions[0] }));
   if (options.yes) {
-    const { job } = await lake.erasures.startErasure({ project, tables, removeOriginals, removeLiterals });
+    const { job } = await lake.erasures.createErasure({ project, tables, removeOriginals, removeLiterals });
     return void (await followJob(context, job, options.wait));
   }
 

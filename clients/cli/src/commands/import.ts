@@ -10,7 +10,7 @@ import { counted, note, printMessages } from "../output/print.ts";
 const modes = wordsOf(WriteMode);
 
 /** The options that aren't listed have the names of the header's fields. */
-interface Options extends Pick<Partial<ImportHeader>, "preview" | "idempotencyKey"> {
+interface Options extends Pick<Partial<ImportHeader>, "dryRun" | "idempotencyKey"> {
   mode: string;
   key?: string[];
   fileFormat?: string;
@@ -34,7 +34,7 @@ export function addImportCommand(program: Command): void {
       collect,
     )
     .option("--idempotency-key <key>", "load the file at most once, however often it is sent")
-    .option("--preview", "check the whole file and show its columns, but write nothing")
+    .option("--dry-run", "check the whole file and show its columns, but write nothing")
     .optionsGroup("Read options, detected if not given:")
     .addOption(
       new Option("--file-format <format>", "what the file is").choices(["csv", "json", "jsonl", "xlsx", "parquet"]),
@@ -74,7 +74,7 @@ async function importFile(
   const result = await sendFile(path, (data, call) => lake.imports.importFile(header, data, call));
 
   for (const text of result.notes) note(text);
-  if (options.preview) {
+  if (options.dryRun) {
     note(`The file has ${counted(result.rowCount, "row")}. Nothing was written.`);
     return printMessages(format, ColumnSchema, result.columns, ["name", "type"]);
   }

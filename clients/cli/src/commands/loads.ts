@@ -21,7 +21,7 @@ export function addLoadCommands(program: Command): void {
     .argument("<file>")
     .option("--rows", "the file is JSON rows, whatever the source's files are")
     .option("--idempotency-key <key>", "land the file at most once, however often it is sent")
-    .option("--preview", "put the file through the gate and the checks, but keep nothing")
+    .option("--dry-run", "put the file through the gate and the checks, but keep nothing")
     .option("--no-wait", "answer once the file has landed")
     .action(withLake(send));
   source
@@ -77,7 +77,7 @@ function listSources({ lake, project, format }: Context): Promise<void> {
 interface SendOptions {
   rows?: boolean;
   idempotencyKey?: string;
-  preview?: boolean;
+  dryRun?: boolean;
   wait: boolean;
 }
 

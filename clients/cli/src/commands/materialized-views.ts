@@ -35,16 +35,16 @@ export function addMaterializedViewCommands(program: Command): void {
   refreshing("refresh", "Rebuild a view's table, unless nothing has changed")
     .option("--force", "rebuild it even so")
     .action(withLake(refresh));
-  refreshing("change", "Change a view's query or schedule")
+  refreshing("update", "Change a view's query or schedule")
     .option("--sql <query>", "you become the view's owner, and its table is rebuilt")
     .addOption(schedule())
-    .action(withLake(change));
+    .action(withLake(update));
   matview.command("list").description("List materialized views").action(withLake(list));
   onView("show", "Show a view's query, and why its last refresh failed").action(withLake(show));
-  onView("remove", "Remove a view, and leave its table").action(
+  onView("delete", "Delete a view, and leave its table").action(
     withLake(async (context: Context, name: TableName) => {
       await context.lake.materializedViews.deleteMaterializedView(named(context, name));
-      note(`Removed the materialized view. The table ${name.schema}.${name.table} stays.`);
+      note(`Deleted the materialized view. The table ${name.schema}.${name.table} stays.`);
     }),
   );
 }
@@ -58,7 +58,7 @@ async function create(context: Context, name: TableName, { sql = "", refresh = "
   await follow(context, name, answer, wait);
 }
 
-async function change(context: Context, name: TableName, { sql, refresh = "", wait }: Options) {
+async function update(context: Context, name: TableName, { sql, refresh = "", wait }: Options) {
   const request = { ...named(context, name), sql, refresh: schedules.get(refresh) };
   const answer = await context.lake.materializedViews.updateMaterializedView(request).catch(withSql(sql ?? ""));
   note(`Changed the materialized view ${name.schema}.${name.table}.`);

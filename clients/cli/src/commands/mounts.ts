@@ -48,10 +48,10 @@ export function addMountCommands(program: Command): void {
         note(`Revoked the grant of ${grantee} on the remote ${name}.`);
       }),
     );
-  onRemote("remove", "Remove a remote, which stops its mounts").action(
+  onRemote("delete", "Delete a remote, which stops its mounts").action(
     withLake(async ({ lake, project }: Context, name: string) => {
       await lake.mounts.deleteRemote({ project, name });
-      note(`Removed the remote ${name}.`);
+      note(`Deleted the remote ${name}.`);
     }),
   );
 
@@ -96,7 +96,7 @@ function listRemotes({ lake, project, format }: Context): Promise<void> {
     (pageToken) => lake.mounts.listRemotes({ project, pageToken }),
     (page) => page.remotes,
   );
-  return printMessages(format, RemoteSchema, all, ["name", "storage.location", "iceberg.endpoint", "failure"]);
+  return printMessages(format, RemoteSchema, all, ["name", "storage.location", "iceberg.endpoint", "problem"]);
 }
 
 function printDatasets({ format }: Context, datasets: Dataset[]): Promise<void> {

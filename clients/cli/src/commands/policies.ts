@@ -20,7 +20,7 @@ export function addPolicyCommands(program: Command): void {
     .option("--exempt <group>", "a group that gets the table whole; repeat it for more", collect)
     .action(withLake(set));
   onTable("show", "Show a table's own policy").action(withLake(show));
-  onTable("remove", "Remove a table's own policy").action(withLake(remove));
+  onTable("delete", "Delete a table's own policy").action(withLake(deletePolicy));
   onTable("preview", "Read a table as someone else would see it")
     .argument("<email>")
     .option("--max-rows <n>", "print at most this many", positiveInteger)
@@ -61,9 +61,9 @@ async function show({ lake, project, format }: Context, name: TableName): Promis
   if (problem) note(`warning: Readers are being refused. ${problem}`);
 }
 
-async function remove({ lake, project }: Context, name: TableName): Promise<void> {
+async function deletePolicy({ lake, project }: Context, name: TableName): Promise<void> {
   await lake.policies.deletePolicy({ project, ...name });
-  note(`Removed the policy of ${name.schema}.${name.table}.`);
+  note(`Deleted the policy of ${name.schema}.${name.table}.`);
 }
 
 function preview(context: Context, name: TableName, previewAs: string, options: { maxRows?: number }): Promise<void> {

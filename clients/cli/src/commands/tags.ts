@@ -30,7 +30,7 @@ export function addTagCommands(program: Command): void {
     .option("--exempt <group>", "a group that it doesn't apply to; repeat it for more", collect)
     .action(withLake(setPolicy));
   policy.command("list").description("List the project's tag policies").action(withLake(listPolicies));
-  policy.command("remove <tag>").description("Remove a tag's policy").action(withLake(removePolicy));
+  policy.command("delete <tag>").description("Delete a tag's policy").action(withLake(deletePolicy));
 }
 
 function tagged(text: string): Tagged {
@@ -93,7 +93,7 @@ async function listPolicies({ lake, project, format }: Context): Promise<void> {
   await printRows(format, { columns, rows });
 }
 
-async function removePolicy({ lake, project }: Context, tag: string): Promise<void> {
+async function deletePolicy({ lake, project }: Context, tag: string): Promise<void> {
   await lake.policies.deleteTagPolicy({ project, tag });
-  note(`Removed the policy of the tag ${tag}.`);
+  note(`Deleted the policy of the tag ${tag}.`);
 }

@@ -41,7 +41,7 @@ export function ImportFile({ project, schema, taken, onClose }: Props) {
   // The name may change without another upload, so the preview is of a table that isn't there.
   const preview = useLoad(
     ["import preview", chosen?.at, options],
-    (call) => lake.imports.importFile({ ...header, table: `preview_${Date.now()}`, preview: true }, file, call),
+    (call) => lake.imports.importFile({ ...header, table: `preview_${Date.now()}`, dryRun: true }, file, call),
     { enabled: !!chosen, staleTime: "static" },
   );
   const isTaken = taken.includes(name.toLowerCase());

@@ -25,7 +25,7 @@ export const tabOf = ({ id, name, project, sql, engine }: SavedQuery | Tab): Tab
   engine,
 });
 
-export const saveQuery = (tab: Tab) => lake.savedQueries.saveQuery(tabOf(tab));
+export const saveQuery = (tab: Tab) => lake.savedQueries.setSavedQuery(tabOf(tab));
 
 export function SavedQueries() {
   return (

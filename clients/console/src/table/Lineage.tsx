@@ -30,14 +30,14 @@ export function Lineage({ table, place }: Subject) {
   );
   return (
     <Loaded load={lineage}>
-      {({ sources, readers, sql }) => (
+      {({ upstream, downstream, sql }) => (
         <>
           <div className="lineage">
-            {side("Built from", sources)}
+            {side("Built from", upstream)}
             <ArrowRight />
             <strong className="card">{`${schema}.${table.name}`}</strong>
             <ArrowRight />
-            {side("Read by", readers)}
+            {side("Read by", downstream)}
           </div>
           {sql && (
             <Section title="Definition">

@@ -9,5 +9,5 @@ catalog:
   env: { LAKEHOUSE_OPENLINEAGE_URL: "https://lineage.example.com/api/v1/lineage" }
   secretEnv: { LAKEHOUSE_OPENLINEAGE_API_KEY: { name: lineage, key: token } }
 maintenance:
-  env: { LAKEHOUSE_LISTING_CEILING: 50000000 }
+  env: { LAKEHOUSE_LISTING_LIMIT: 50000000 }
 sharing: { storageSecret: lakehouse-s3-exports }

@@ -55,7 +55,7 @@
 {{- with and (eq $name "catalog") $.Values.model.url $.Values.model -}}
   {{- $_ := merge $plain (dict "LAKEHOUSE_MODEL_URL" .url "LAKEHOUSE_MODEL_API" .api "LAKEHOUSE_MODEL_NAME" .name
     "LAKEHOUSE_MODEL_TIMEOUT_SECONDS" .timeoutSeconds) -}}
-  {{- $_ := set $secret "LAKEHOUSE_MODEL_KEY" (list .existingSecret "api-key") -}}
+  {{- $_ := set $secret "LAKEHOUSE_MODEL_API_KEY" (list .existingSecret "api-key") -}}
 {{- end -}}
 {{- with and (eq $name "maintenance") $parts.backup -}}
   {{- $_ := merge $plain (dict "LAKEHOUSE_BACKUP_LOCATION" (or .location (and .existingClaim "/backups")) "LAKEHOUSE_BACKUP_EVERY_HOURS" .everyHours

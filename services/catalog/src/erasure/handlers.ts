@@ -1,7 +1,7 @@
 import { receiptForKey } from "@lakehouse/ducklake/receipts";
 import { ErasureFinishedSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
 import type { EndErasureRequest, ErasingService } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
-import type { StartErasureRequest } from "@lakehouse/proto/lakehouse/v1/erasures_pb";
+import type { CreateErasureRequest } from "@lakehouse/proto/lakehouse/v1/erasures_pb";
 import type { Call, Handlers } from "@lakehouse/rpc/server";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { recordAct } from "../audit/records.ts";
@@ -64,7 +64,7 @@ export function erasingHandlers(catalog: Catalog): Handlers<typeof ErasingServic
   };
 }
 
-async function begin(catalog: Catalog, id: string, request: StartErasureRequest, call: Call): Promise<void> {
+async function begin(catalog: Catalog, id: string, request: CreateErasureRequest, call: Call): Promise<void> {
   const { lake, caller } = await inProject(catalog, call, request.project);
   requireWritingToken(caller);
   const given = await Array.fromAsync(request.tables, async (rows) => {

@@ -74,7 +74,7 @@ export function viewHandlers(catalog: Catalog): Handlers<typeof MaterializedView
         const { place, warnings } = await setSql(editing, request, request.sql);
         if (editing.views.has(targetKey(place.schema, place.name))) {
           throw new LakehouseError("ALREADY_EXISTS", `There is already a materialized view "${fullName(place)}".`, {
-            hint: "Use `lakehouse matview change`.",
+            hint: "Use `lakehouse matview update`.",
           });
         }
         if (place.relation && !request.replaceTable)

@@ -36,7 +36,7 @@ export const refreshWork: WorkKind<RefreshWork> = ({ target, force }, { project 
       if (view.stopped) {
         throw denied(
           "The materialized view was handed over, and its new owner may see rows or values that its author didn't.",
-          "Check who reads its table, then set its SQL again with `lakehouse matview change`.",
+          "Check who reads its table, then set its SQL again with `lakehouse matview update`.",
         );
       }
       // If the planner's state is older than this, its audit record won't go in, and it plans again.

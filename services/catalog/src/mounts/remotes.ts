@@ -167,7 +167,7 @@ function remoteMessage({ governance, caller }: Caller, { name, storage, iceberg,
     name,
     storage: whole ? storage : undefined,
     iceberg: iceberg ? (whole ? iceberg : {}) : undefined,
-    failure: failure ?? "",
+    problem: failure ?? "",
     grants: grants.flatMap(({ granteeId, privilege }) => {
       const grantee = (whole || actsAs(caller, granteeId)) && actorById(governance, granteeId)?.name;
       return grantee ? { grantee, privilege: privilege === "write" ? Privilege.WRITE : Privilege.READ } : [];

@@ -14,7 +14,7 @@ const key = "sk-secret";
 
 function ask(line: Line, variables = {}, signal = new AbortController().signal) {
   endpoint.script(line);
-  const environment = { ...endpoint.environment, LAKEHOUSE_MODEL_KEY: key, ...variables };
+  const environment = { ...endpoint.environment, LAKEHOUSE_MODEL_API_KEY: key, ...variables };
   return openModel(readSettings(modelSettings, environment)).reply(messages, signal);
 }
 
@@ -55,7 +55,7 @@ test("Anthropic's is asked in its way, and its thinking is left out", async () =
 
 test.each<[string, Line, string, string]>([
   ["a rate limit", answer(429, {}, { "Retry-After": "7" }), "MODEL_RATE_LIMITED", "Ask again in 7 s."],
-  ["a wrong key", answer(401, { error: `${key} is wrong` }), "MODEL_FAILED", "LAKEHOUSE_MODEL_KEY"],
+  ["a wrong key", answer(401, { error: `${key} is wrong` }), "MODEL_FAILED", "LAKEHOUSE_MODEL_API_KEY"],
   ["an overload", answer(529, {}), "MODEL_FAILED", "Ask again"],
   ["a redirect", answer(307, {}, { Location: "/elsewhere" }), "MODEL_FAILED", "settings"],
   ["a web page", (response) => response.end("<html>"), "MODEL_FAILED", "LAKEHOUSE_MODEL_API"],

@@ -11,11 +11,11 @@ export interface Model {
 const maxAnswerBytes = 2 ** 20;
 
 export function openModel(settings: ModelSettings): Model {
-  const { LAKEHOUSE_MODEL_URL: base, LAKEHOUSE_MODEL_NAME: name, LAKEHOUSE_MODEL_KEY: key } = settings;
+  const { LAKEHOUSE_MODEL_URL: base, LAKEHOUSE_MODEL_NAME: name, LAKEHOUSE_MODEL_API_KEY: key } = settings;
   const seconds = settings.LAKEHOUSE_MODEL_TIMEOUT_SECONDS;
   if (!base || !name) {
     throw new LakehouseError("MODEL_NOT_CONFIGURED", "This lake has no language model, so it can't take questions.", {
-      hint: "Start it with LAKEHOUSE_MODEL_URL, LAKEHOUSE_MODEL_NAME and, if needed, LAKEHOUSE_MODEL_KEY. See docs/questions.md.",
+      hint: "Start it with LAKEHOUSE_MODEL_URL, LAKEHOUSE_MODEL_NAME and, if needed, LAKEHOUSE_MODEL_API_KEY. See docs/questions.md.",
     });
   }
   const protocol = protocols[settings.LAKEHOUSE_MODEL_API];
@@ -89,7 +89,7 @@ function refusalOf({ status, headers }: Response): LakehouseError {
   }
   const failed = (what: string, hint: string) =>
     new LakehouseError("MODEL_FAILED", `The model's endpoint ${what} (HTTP ${status}).`, { hint });
-  if (status === 401 || status === 403) return failed("refused the lake's key", "Check LAKEHOUSE_MODEL_KEY.");
+  if (status === 401 || status === 403) return failed("refused the lake's key", "Check LAKEHOUSE_MODEL_API_KEY.");
   if (status >= 500) return failed("failed or is overloaded", "Ask again in a while.");
   return failed(
     "refused the request",

@@ -5,7 +5,7 @@ export const modelSettings = {
   LAKEHOUSE_MODEL_URL: withRule(
     z
       .url({ protocol: /^https?$/, error: "expected a URL such as http://127.0.0.1:8080/v1" })
-      .refine((url) => !URL.parse(url)?.username, "expected no user in it: set LAKEHOUSE_MODEL_KEY")
+      .refine((url) => !URL.parse(url)?.username, "expected no user in it: set LAKEHOUSE_MODEL_API_KEY")
       .optional()
       .describe("The base URL of a language model's API, with its `/v1`. If unset, questions are turned off."),
     (given) =>
@@ -15,7 +15,7 @@ export const modelSettings = {
   ),
   LAKEHOUSE_MODEL_API: z.enum(["openai", "anthropic"]).default("openai").describe("The protocol that it speaks."),
   LAKEHOUSE_MODEL_NAME: z.string().optional().describe("The model, as that API names it."),
-  LAKEHOUSE_MODEL_KEY: z
+  LAKEHOUSE_MODEL_API_KEY: z
     .string()
     .regex(/^[!-~]+$/, "expected printable characters, with no space")
     .optional()

@@ -1,6 +1,6 @@
 /** Keeps each principal's saved queries, which are only text. */
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import type { SavedQueryService, SaveQueryRequest } from "@lakehouse/proto/lakehouse/v1/saved_queries_pb";
+import type { SavedQueryService, SetSavedQueryRequest } from "@lakehouse/proto/lakehouse/v1/saved_queries_pb";
 import { pageByKey } from "@lakehouse/rpc/paging";
 import type { Handlers } from "@lakehouse/rpc/server";
 import { LakehouseError } from "@lakehouse/runtime/errors";
@@ -19,7 +19,7 @@ const messageOf = ({ id, name, project, sql, engine, updated_at }: Row) => ({
   updateTime: timestampFromDate(updated_at),
 });
 
-function mistakeIn({ id, name, sql, engine }: SaveQueryRequest): string | undefined {
+function mistakeIn({ id, name, sql, engine }: SetSavedQueryRequest): string | undefined {
   if (!isUuid(id)) return "A saved query's id must be a UUID.";
   if (!name.trim() || name.length > 200) return "A saved query's name has from 1 to 200 characters.";
   if (Buffer.byteLength(sql) > maxSqlBytes) return "A saved query has up to 64 KiB of SQL.";
@@ -30,7 +30,7 @@ function mistakeIn({ id, name, sql, engine }: SaveQueryRequest): string | undefi
 export function savedQueryHandlers(catalog: Catalog): Handlers<typeof SavedQueryService> {
   const { database } = catalog;
   return {
-    async saveQuery(request, call) {
+    async setSavedQuery(request, call) {
       const { governance, caller } = await signedIn(catalog, call);
       requireWritingToken(caller);
       const mistake = mistakeIn(request);

@@ -90,10 +90,10 @@ export function tableHandlers(catalog: Catalog): Handlers<typeof TableService> {
         relation.kind === "view"
           ? (definitionOf(relation)?.reads ?? [])
           : (written.get(relation.id) ?? []).flatMap(({ reads }) => reads);
-      const [others, sources] = [places.filter((each) => each !== place), new Set(readsOf(place))];
+      const [others, read] = [places.filter((each) => each !== place), new Set(readsOf(place))];
       return {
-        sources: others.map(fullName).filter((each) => sources.has(each)),
-        readers: others.filter((each) => readsOf(each).includes(name)).map(fullName),
+        upstream: others.map(fullName).filter((each) => read.has(each)),
+        downstream: others.filter((each) => readsOf(each).includes(name)).map(fullName),
         sql: definitionFor(lake, caller, place),
       };
     },

@@ -36,10 +36,10 @@ export async function receiveDrop(
   const received = await workroom.withFolder(call.signal, async (folder) => {
     const path = join(folder, "upload");
     const checksum = await spool(upload, path, settings.LAKEHOUSE_IMPORT_SIZE_LIMIT);
-    if (header.preview) {
+    if (header.dryRun) {
       const { passed } = await passAsSource(ingest, found, { ...known, path, folder, checksum }, call);
       return {
-        preview: { source, table: `${schema}.${table}`, rowCount: BigInt(passed.rowCount), notes: passed.notes },
+        trial: { source, table: `${schema}.${table}`, rowCount: BigInt(passed.rowCount), notes: passed.notes },
       };
     }
     const key = sentKey(settings, source, id, known.file_name);
@@ -54,7 +54,7 @@ export async function receiveDrop(
     if (row.checksum === checksum) return { row };
     throw new LakehouseError("IDEMPOTENCY_KEY_REUSED", "This idempotency key was already used for other content.");
   });
-  if (!received.row) return received.preview;
+  if (!received.row) return received.trial;
   return loadMessage(header.noWait ? received.row : await awaitLoad(ingest, received.row.id, call.signal), caller);
 }
 

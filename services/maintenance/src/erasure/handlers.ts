@@ -20,7 +20,7 @@ export function erasureHandlers(maintenance: Maintenance): Handlers<typeof Erasu
   return {
     previewErasure: (request, call) => preview(maintenance, request, call),
 
-    async startErasure(request, call) {
+    async createErasure(request, call) {
       // Here a faulty condition can be explained. Once it is a job's, no message may quote it.
       const { holds, tables } = await preview(maintenance, request, call);
       if (holds.length > 0) throw blockedBy(holds);

@@ -28,7 +28,7 @@ async function check(run: Run): Promise<Comparison> {
   const { project } = job;
   const { root } = await keptTables(maintenance, project);
   const began = new Date();
-  const options = { ceiling: maintenance.settings.LAKEHOUSE_LISTING_CEILING, signal: call.signal };
+  const options = { ceiling: maintenance.settings.LAKEHOUSE_LISTING_LIMIT, signal: call.signal };
   const comparison = await compareFiles(maintenance.ledger, project, root, options).catch(async (thrown) => {
     call.signal.throwIfAborted();
     const { message: reason, hint } = reportFailure(thrown, maintenance.log, "check integrity", job.id);

@@ -39,7 +39,7 @@ export async function removeFiles(run: Run, { root, tables }: Kept): Promise<voi
     return { files, waiting };
   });
   await run.tryStep("sweep orphans", async () => {
-    const limits = { limit: settings.LAKEHOUSE_ORPHAN_LIMIT, ceiling: settings.LAKEHOUSE_LISTING_CEILING };
+    const limits = { limit: settings.LAKEHOUSE_ORPHAN_LIMIT, ceiling: settings.LAKEHOUSE_LISTING_LIMIT };
     return { filesFreed: await freeOrphans(ledger, project, root, { ...scope, ...limits, ageMs: graceMs }) };
   });
 }

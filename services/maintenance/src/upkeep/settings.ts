@@ -21,7 +21,7 @@ export const upkeepSettings = {
     .min(0)
     .default(1000)
     .describe("A sweep that finds more orphans than this deletes none, and fails."),
-  LAKEHOUSE_LISTING_CEILING: count
+  LAKEHOUSE_LISTING_LIMIT: count
     .default(10_000_000)
     .describe("The most files that a check of integrity, or a sweep, lists in one project."),
   LAKEHOUSE_IDEMPOTENCY_KEY_DAYS: count

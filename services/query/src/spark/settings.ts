@@ -11,7 +11,7 @@ export const sparkSettings = {
     .regex(/^[!-~]+$/, "expected visible ASCII characters")
     .optional()
     .describe("That server's `spark.connect.authenticate.token`. A secret."),
-  LAKEHOUSE_SPARK_STATEMENTS: count.default(4).describe("How many statements one replica has on Spark at once."),
+  LAKEHOUSE_SPARK_CONCURRENCY: count.default(4).describe("How many statements one replica has on Spark at once."),
 };
 
 export type SparkSettings = Settings<typeof sparkSettings>;

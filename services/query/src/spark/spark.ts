@@ -9,7 +9,11 @@ export async function startSpark(
   settings: SparkSettings & ExecutorSettings,
   log: Log,
 ): Promise<{ run: SparkRunner; stop(): void } | undefined> {
-  const { LAKEHOUSE_SPARK_URL: url, LAKEHOUSE_SPARK_STATEMENTS: width, LAKEHOUSE_QUEUE_LENGTH: queueLength } = settings;
+  const {
+    LAKEHOUSE_SPARK_URL: url,
+    LAKEHOUSE_SPARK_CONCURRENCY: width,
+    LAKEHOUSE_QUEUE_LENGTH: queueLength,
+  } = settings;
   if (!url) return undefined;
   // Arrow takes a while to load, which a lake without Spark is spared.
   const [{ connectSpark }, { runOnSpark }] = await Promise.all([import("./client.ts"), import("./run.ts")]);

@@ -312,7 +312,7 @@ export type PartitionTableRequest = Message<"lakehouse.v1.PartitionTableRequest"
   keys: PartitionKey[];
 
   /**
-   * Only preview.
+   * Estimates the partitions, and changes nothing.
    *
    * @generated from field: bool dry_run = 5;
    */

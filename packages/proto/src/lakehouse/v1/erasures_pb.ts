@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/erasures.proto.
  */
 export const file_lakehouse_v1_erasures: GenFile = /*@__PURE__*/
-  fileDesc("ChtsYWtlaG91c2UvdjEvZXJhc3VyZXMucHJvdG8SDGxha2Vob3VzZS52MSI7CgtSb3dzVG9FcmFzZRIOCgZzY2hlbWEYASABKAkSDQoFdGFibGUYAiABKAkSDQoFd2hlcmUYAyABKAkiUwoVUHJldmlld0VyYXN1cmVSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSKQoGdGFibGVzGAIgAygLMhkubGFrZWhvdXNlLnYxLlJvd3NUb0VyYXNlIvABChZQcmV2aWV3RXJhc3VyZVJlc3BvbnNlEioKBnRhYmxlcxgBIAMoCzIaLmxha2Vob3VzZS52MS5FcmFzdXJlTWF0Y2gSGgoSbWF0ZXJpYWxpemVkX3ZpZXdzGAIgAygJEg4KBmNvcGllcxgDIAMoCRImCh5oaWRkZW5fbWF0ZXJpYWxpemVkX3ZpZXdfY291bnQYBCABKAUSGQoRaGlkZGVuX2NvcHlfY291bnQYBSABKAUSKQoFaG9sZHMYBiADKAsyGi5sYWtlaG91c2UudjEuQmxvY2tpbmdIb2xkEhAKCHdhcm5pbmdzGAcgAygJIjAKDEVyYXN1cmVNYXRjaBINCgV0YWJsZRgBIAEoCRIRCglyb3dfY291bnQYAiABKAMiPAoMQmxvY2tpbmdIb2xkEgwKBG5hbWUYASABKAkSDQoFdGFibGUYAiABKAkSDwoHY3JlYXRvchgDIAEoCSKEAQoTU3RhcnRFcmFzdXJlUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEikKBnRhYmxlcxgCIAMoCzIZLmxha2Vob3VzZS52MS5Sb3dzVG9FcmFzZRIYChByZW1vdmVfb3JpZ2luYWxzGAMgASgIEhcKD3JlbW92ZV9saXRlcmFscxgEIAEoCCI2ChRTdGFydEVyYXN1cmVSZXNwb25zZRIeCgNqb2IYASABKAsyES5sYWtlaG91c2UudjEuSm9iMqYCCg5FcmFzdXJlU2VydmljZRKPAQoOUHJldmlld0VyYXN1cmUSIy5sYWtlaG91c2UudjEuUHJldmlld0VyYXN1cmVSZXF1ZXN0GiQubGFrZWhvdXNlLnYxLlByZXZpZXdFcmFzdXJlUmVzcG9uc2UiMoLT5JMCLDoBKiInL3YxL3Byb2plY3RzL3twcm9qZWN0fS9lcmFzdXJlczpwcmV2aWV3EoEBCgxTdGFydEVyYXN1cmUSIS5sYWtlaG91c2UudjEuU3RhcnRFcmFzdXJlUmVxdWVzdBoiLmxha2Vob3VzZS52MS5TdGFydEVyYXN1cmVSZXNwb25zZSIqgtPkkwIkOgEqIh8vdjEvcHJvamVjdHMve3Byb2plY3R9L2VyYXN1cmVzYgZwcm90bzM", [file_google_api_annotations, file_lakehouse_v1_jobs]);
+  fileDesc("ChtsYWtlaG91c2UvdjEvZXJhc3VyZXMucHJvdG8SDGxha2Vob3VzZS52MSI7CgtSb3dzVG9FcmFzZRIOCgZzY2hlbWEYASABKAkSDQoFdGFibGUYAiABKAkSDQoFd2hlcmUYAyABKAkiUwoVUHJldmlld0VyYXN1cmVSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSKQoGdGFibGVzGAIgAygLMhkubGFrZWhvdXNlLnYxLlJvd3NUb0VyYXNlIvABChZQcmV2aWV3RXJhc3VyZVJlc3BvbnNlEioKBnRhYmxlcxgBIAMoCzIaLmxha2Vob3VzZS52MS5FcmFzdXJlTWF0Y2gSGgoSbWF0ZXJpYWxpemVkX3ZpZXdzGAIgAygJEg4KBmNvcGllcxgDIAMoCRImCh5oaWRkZW5fbWF0ZXJpYWxpemVkX3ZpZXdfY291bnQYBCABKAUSGQoRaGlkZGVuX2NvcHlfY291bnQYBSABKAUSKQoFaG9sZHMYBiADKAsyGi5sYWtlaG91c2UudjEuQmxvY2tpbmdIb2xkEhAKCHdhcm5pbmdzGAcgAygJIjAKDEVyYXN1cmVNYXRjaBINCgV0YWJsZRgBIAEoCRIRCglyb3dfY291bnQYAiABKAMiPAoMQmxvY2tpbmdIb2xkEgwKBG5hbWUYASABKAkSDQoFdGFibGUYAiABKAkSDwoHY3JlYXRvchgDIAEoCSKFAQoUQ3JlYXRlRXJhc3VyZVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIpCgZ0YWJsZXMYAiADKAsyGS5sYWtlaG91c2UudjEuUm93c1RvRXJhc2USGAoQcmVtb3ZlX29yaWdpbmFscxgDIAEoCBIXCg9yZW1vdmVfbGl0ZXJhbHMYBCABKAgiNwoVQ3JlYXRlRXJhc3VyZVJlc3BvbnNlEh4KA2pvYhgBIAEoCzIRLmxha2Vob3VzZS52MS5Kb2IyqQIKDkVyYXN1cmVTZXJ2aWNlEo8BCg5QcmV2aWV3RXJhc3VyZRIjLmxha2Vob3VzZS52MS5QcmV2aWV3RXJhc3VyZVJlcXVlc3QaJC5sYWtlaG91c2UudjEuUHJldmlld0VyYXN1cmVSZXNwb25zZSIygtPkkwIsOgEqIicvdjEvcHJvamVjdHMve3Byb2plY3R9L2VyYXN1cmVzOnByZXZpZXcShAEKDUNyZWF0ZUVyYXN1cmUSIi5sYWtlaG91c2UudjEuQ3JlYXRlRXJhc3VyZVJlcXVlc3QaIy5sYWtlaG91c2UudjEuQ3JlYXRlRXJhc3VyZVJlc3BvbnNlIiqC0+STAiQ6ASoiHy92MS9wcm9qZWN0cy97cHJvamVjdH0vZXJhc3VyZXNiBnByb3RvMw", [file_google_api_annotations, file_lakehouse_v1_jobs]);
 
 /**
  * @generated from message lakehouse.v1.RowsToErase
@@ -183,9 +183,9 @@ export const BlockingHoldSchema: GenMessage<BlockingHold> = /*@__PURE__*/
   messageDesc(file_lakehouse_v1_erasures, 4);
 
 /**
- * @generated from message lakehouse.v1.StartErasureRequest
+ * @generated from message lakehouse.v1.CreateErasureRequest
  */
-export type StartErasureRequest = Message<"lakehouse.v1.StartErasureRequest"> & {
+export type CreateErasureRequest = Message<"lakehouse.v1.CreateErasureRequest"> & {
   /**
    * @generated from field: string project = 1;
    */
@@ -212,16 +212,16 @@ export type StartErasureRequest = Message<"lakehouse.v1.StartErasureRequest"> & 
 };
 
 /**
- * Describes the message lakehouse.v1.StartErasureRequest.
- * Use `create(StartErasureRequestSchema)` to create a new message.
+ * Describes the message lakehouse.v1.CreateErasureRequest.
+ * Use `create(CreateErasureRequestSchema)` to create a new message.
  */
-export const StartErasureRequestSchema: GenMessage<StartErasureRequest> = /*@__PURE__*/
+export const CreateErasureRequestSchema: GenMessage<CreateErasureRequest> = /*@__PURE__*/
   messageDesc(file_lakehouse_v1_erasures, 5);
 
 /**
- * @generated from message lakehouse.v1.StartErasureResponse
+ * @generated from message lakehouse.v1.CreateErasureResponse
  */
-export type StartErasureResponse = Message<"lakehouse.v1.StartErasureResponse"> & {
+export type CreateErasureResponse = Message<"lakehouse.v1.CreateErasureResponse"> & {
   /**
    * @generated from field: lakehouse.v1.Job job = 1;
    */
@@ -229,10 +229,10 @@ export type StartErasureResponse = Message<"lakehouse.v1.StartErasureResponse"> 
 };
 
 /**
- * Describes the message lakehouse.v1.StartErasureResponse.
- * Use `create(StartErasureResponseSchema)` to create a new message.
+ * Describes the message lakehouse.v1.CreateErasureResponse.
+ * Use `create(CreateErasureResponseSchema)` to create a new message.
  */
-export const StartErasureResponseSchema: GenMessage<StartErasureResponse> = /*@__PURE__*/
+export const CreateErasureResponseSchema: GenMessage<CreateErasureResponse> = /*@__PURE__*/
   messageDesc(file_lakehouse_v1_erasures, 6);
 
 /**
@@ -255,12 +255,12 @@ export const ErasureService: GenService<{
    * Starts a job of the kind `erase`, whose steps hold the counts, and whose notes name what it did not reach.
    * The tables lose all of their history. It is refused while one of them has a hold.
    *
-   * @generated from rpc lakehouse.v1.ErasureService.StartErasure
+   * @generated from rpc lakehouse.v1.ErasureService.CreateErasure
    */
-  startErasure: {
+  createErasure: {
     methodKind: "unary";
-    input: typeof StartErasureRequestSchema;
-    output: typeof StartErasureResponseSchema;
+    input: typeof CreateErasureRequestSchema;
+    output: typeof CreateErasureResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_lakehouse_v1_erasures, 0);

@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/saved_queries.proto.
  */
 export const file_lakehouse_v1_saved_queries: GenFile = /*@__PURE__*/
-  fileDesc("CiBsYWtlaG91c2UvdjEvc2F2ZWRfcXVlcmllcy5wcm90bxIMbGFrZWhvdXNlLnYxIoUBCgpTYXZlZFF1ZXJ5EgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSDwoHcHJvamVjdBgDIAEoCRILCgNzcWwYBCABKAkSDgoGZW5naW5lGAUgASgJEi8KC3VwZGF0ZV90aW1lGAYgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCJaChBTYXZlUXVlcnlSZXF1ZXN0EgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSDwoHcHJvamVjdBgDIAEoCRILCgNzcWwYBCABKAkSDgoGZW5naW5lGAUgASgJIjwKEVNhdmVRdWVyeVJlc3BvbnNlEicKBXF1ZXJ5GAEgASgLMhgubGFrZWhvdXNlLnYxLlNhdmVkUXVlcnkiQAoXTGlzdFNhdmVkUXVlcmllc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgFEhIKCnBhZ2VfdG9rZW4YAiABKAkiXgoYTGlzdFNhdmVkUXVlcmllc1Jlc3BvbnNlEikKB3F1ZXJpZXMYASADKAsyGC5sYWtlaG91c2UudjEuU2F2ZWRRdWVyeRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiJQoXRGVsZXRlU2F2ZWRRdWVyeVJlcXVlc3QSCgoCaWQYASABKAkiGgoYRGVsZXRlU2F2ZWRRdWVyeVJlc3BvbnNlMoYDChFTYXZlZFF1ZXJ5U2VydmljZRJvCglTYXZlUXVlcnkSHi5sYWtlaG91c2UudjEuU2F2ZVF1ZXJ5UmVxdWVzdBofLmxha2Vob3VzZS52MS5TYXZlUXVlcnlSZXNwb25zZSIhgtPkkwIbOgEqGhYvdjEvc2F2ZWQtcXVlcmllcy97aWR9EnwKEExpc3RTYXZlZFF1ZXJpZXMSJS5sYWtlaG91c2UudjEuTGlzdFNhdmVkUXVlcmllc1JlcXVlc3QaJi5sYWtlaG91c2UudjEuTGlzdFNhdmVkUXVlcmllc1Jlc3BvbnNlIhmC0+STAhMSES92MS9zYXZlZC1xdWVyaWVzEoEBChBEZWxldGVTYXZlZFF1ZXJ5EiUubGFrZWhvdXNlLnYxLkRlbGV0ZVNhdmVkUXVlcnlSZXF1ZXN0GiYubGFrZWhvdXNlLnYxLkRlbGV0ZVNhdmVkUXVlcnlSZXNwb25zZSIegtPkkwIYKhYvdjEvc2F2ZWQtcXVlcmllcy97aWR9YgZwcm90bzM", [file_google_api_annotations, file_google_protobuf_timestamp]);
+  fileDesc("CiBsYWtlaG91c2UvdjEvc2F2ZWRfcXVlcmllcy5wcm90bxIMbGFrZWhvdXNlLnYxIoUBCgpTYXZlZFF1ZXJ5EgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSDwoHcHJvamVjdBgDIAEoCRILCgNzcWwYBCABKAkSDgoGZW5naW5lGAUgASgJEi8KC3VwZGF0ZV90aW1lGAYgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCJeChRTZXRTYXZlZFF1ZXJ5UmVxdWVzdBIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEg8KB3Byb2plY3QYAyABKAkSCwoDc3FsGAQgASgJEg4KBmVuZ2luZRgFIAEoCSJAChVTZXRTYXZlZFF1ZXJ5UmVzcG9uc2USJwoFcXVlcnkYASABKAsyGC5sYWtlaG91c2UudjEuU2F2ZWRRdWVyeSJAChdMaXN0U2F2ZWRRdWVyaWVzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKAUSEgoKcGFnZV90b2tlbhgCIAEoCSJeChhMaXN0U2F2ZWRRdWVyaWVzUmVzcG9uc2USKQoHcXVlcmllcxgBIAMoCzIYLmxha2Vob3VzZS52MS5TYXZlZFF1ZXJ5EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIlChdEZWxldGVTYXZlZFF1ZXJ5UmVxdWVzdBIKCgJpZBgBIAEoCSIaChhEZWxldGVTYXZlZFF1ZXJ5UmVzcG9uc2UykgMKEVNhdmVkUXVlcnlTZXJ2aWNlEnsKDVNldFNhdmVkUXVlcnkSIi5sYWtlaG91c2UudjEuU2V0U2F2ZWRRdWVyeVJlcXVlc3QaIy5sYWtlaG91c2UudjEuU2V0U2F2ZWRRdWVyeVJlc3BvbnNlIiGC0+STAhs6ASoaFi92MS9zYXZlZC1xdWVyaWVzL3tpZH0SfAoQTGlzdFNhdmVkUXVlcmllcxIlLmxha2Vob3VzZS52MS5MaXN0U2F2ZWRRdWVyaWVzUmVxdWVzdBomLmxha2Vob3VzZS52MS5MaXN0U2F2ZWRRdWVyaWVzUmVzcG9uc2UiGYLT5JMCExIRL3YxL3NhdmVkLXF1ZXJpZXMSgQEKEERlbGV0ZVNhdmVkUXVlcnkSJS5sYWtlaG91c2UudjEuRGVsZXRlU2F2ZWRRdWVyeVJlcXVlc3QaJi5sYWtlaG91c2UudjEuRGVsZXRlU2F2ZWRRdWVyeVJlc3BvbnNlIh6C0+STAhgqFi92MS9zYXZlZC1xdWVyaWVzL3tpZH1iBnByb3RvMw", [file_google_api_annotations, file_google_protobuf_timestamp]);
 
 /**
  * @generated from message lakehouse.v1.SavedQuery
@@ -58,9 +58,9 @@ export const SavedQuerySchema: GenMessage<SavedQuery> = /*@__PURE__*/
   messageDesc(file_lakehouse_v1_saved_queries, 0);
 
 /**
- * @generated from message lakehouse.v1.SaveQueryRequest
+ * @generated from message lakehouse.v1.SetSavedQueryRequest
  */
-export type SaveQueryRequest = Message<"lakehouse.v1.SaveQueryRequest"> & {
+export type SetSavedQueryRequest = Message<"lakehouse.v1.SetSavedQueryRequest"> & {
   /**
    * A UUID of the caller's choice.
    *
@@ -98,16 +98,16 @@ export type SaveQueryRequest = Message<"lakehouse.v1.SaveQueryRequest"> & {
 };
 
 /**
- * Describes the message lakehouse.v1.SaveQueryRequest.
- * Use `create(SaveQueryRequestSchema)` to create a new message.
+ * Describes the message lakehouse.v1.SetSavedQueryRequest.
+ * Use `create(SetSavedQueryRequestSchema)` to create a new message.
  */
-export const SaveQueryRequestSchema: GenMessage<SaveQueryRequest> = /*@__PURE__*/
+export const SetSavedQueryRequestSchema: GenMessage<SetSavedQueryRequest> = /*@__PURE__*/
   messageDesc(file_lakehouse_v1_saved_queries, 1);
 
 /**
- * @generated from message lakehouse.v1.SaveQueryResponse
+ * @generated from message lakehouse.v1.SetSavedQueryResponse
  */
-export type SaveQueryResponse = Message<"lakehouse.v1.SaveQueryResponse"> & {
+export type SetSavedQueryResponse = Message<"lakehouse.v1.SetSavedQueryResponse"> & {
   /**
    * @generated from field: lakehouse.v1.SavedQuery query = 1;
    */
@@ -115,10 +115,10 @@ export type SaveQueryResponse = Message<"lakehouse.v1.SaveQueryResponse"> & {
 };
 
 /**
- * Describes the message lakehouse.v1.SaveQueryResponse.
- * Use `create(SaveQueryResponseSchema)` to create a new message.
+ * Describes the message lakehouse.v1.SetSavedQueryResponse.
+ * Use `create(SetSavedQueryResponseSchema)` to create a new message.
  */
-export const SaveQueryResponseSchema: GenMessage<SaveQueryResponse> = /*@__PURE__*/
+export const SetSavedQueryResponseSchema: GenMessage<SetSavedQueryResponse> = /*@__PURE__*/
   messageDesc(file_lakehouse_v1_saved_queries, 2);
 
 /**
@@ -204,12 +204,12 @@ export const SavedQueryService: GenService<{
   /**
    * Creates or replaces one. A principal may keep 1,000.
    *
-   * @generated from rpc lakehouse.v1.SavedQueryService.SaveQuery
+   * @generated from rpc lakehouse.v1.SavedQueryService.SetSavedQuery
    */
-  saveQuery: {
+  setSavedQuery: {
     methodKind: "unary";
-    input: typeof SaveQueryRequestSchema;
-    output: typeof SaveQueryResponseSchema;
+    input: typeof SetSavedQueryRequestSchema;
+    output: typeof SetSavedQueryResponseSchema;
   },
   /**
    * Lists the caller's, in order of name.
