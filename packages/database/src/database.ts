@@ -28,12 +28,32 @@ const types = new pg.TypeOverrides();
 types.setTypeParser(pg.types.builtins.INT8, Number);
 
 const statementNames = new Map<string, string>();
+let namesGiven = 0;
 
 /** Statements with values are prepared once on each connection. */
 function prepared(text: string, values: unknown[]): pg.QueryConfig {
-  const name = statementNames.get(text) ?? `s${statementNames.size}`;
+  const name = statementNames.get(text) ?? `s${namesGiven++}`;
   statementNames.set(text, name);
   return { name, text, values };
+}
+
+/** Postgres refuses a prepared statement for good once its result has other columns, as `*` has after a migration. */
+function isOutdated(error: unknown): boolean {
+  return error instanceof pg.DatabaseError && error.code === "0A000" && error.routine === "RevalidateCachedQuery";
+}
+
+async function send(client: pg.PoolClient, text: string, values?: unknown[]): Promise<pg.QueryResult> {
+  if (!values) return client.query(text);
+  const statement = prepared(text, values);
+  return client.query(statement).catch((error) => {
+    if (!isOutdated(error)) throw error;
+    // Under a new name, every connection prepares it afresh.
+    if (statementNames.get(text) === statement.name) statementNames.delete(text);
+    return client.query(prepared(text, values)).catch((again) => {
+      // The refusal has aborted a transaction, which only the caller can begin again.
+      throw sqlStateOf(again) === "25P02" ? new Error("The schema was migrated meanwhile.", { cause: error }) : again;
+    });
+  });
 }
 
 export function sqlStateOf(error: unknown): string | undefined {
@@ -74,7 +94,7 @@ export function openDatabase(url: string, { size = 10, options = "" } = {}): Dat
     return {
       async query(text, values) {
         if (released) throw unreachable(new Error("The connection was given up."));
-        return (await span("postgres", () => client.query(values ? prepared(text, values) : text).catch(explain))).rows;
+        return (await span("postgres", () => send(client, text, values).catch(explain))).rows;
       },
       release(destroy) {
         if (!released) client.release(destroy);

@@ -21,7 +21,7 @@ async function emptyDatabase() {
     for (const [name, sql] of migrations) writeFileSync(join(folder, name), sql);
     return migrate(database, "s", pathToFileURL(`${folder}/`));
   };
-  return { start, rows: () => database.query("TABLE s.t") };
+  return { database, start, rows: () => database.query("TABLE s.t") };
 }
 
 test("the previous release still starts after an upgrade, and one that lacks what is needed is refused", async () => {
@@ -45,4 +45,17 @@ test.each([
   await start(history.slice(0, 1));
   await expect(start([...history, ["0004-bad.sql", sql]])).rejects.toThrow(message);
   expect(await rows()).toEqual([{ old: 7 }]);
+});
+
+test("a release that is running goes on reading a table to which the next has added a column", async () => {
+  const { start, database } = await emptyDatabase();
+  await start(history.slice(0, 1));
+  const alone = () => database.query("SELECT * FROM s.t WHERE old = $1", [7]);
+  const inTransaction = () => database.transaction((each) => each.query("SELECT * FROM s.t WHERE old > $1", [0]));
+  for (const read of [alone, inTransaction]) expect(await read()).toEqual([{ old: 7 }]);
+
+  await start(history.slice(0, 2));
+  expect(await alone()).toEqual([{ old: 7, new: 7 }]);
+  await expect(inTransaction()).rejects.toMatchObject({ reason: "UNAVAILABLE" });
+  expect(await inTransaction()).toEqual([{ old: 7, new: 7 }]);
 });
