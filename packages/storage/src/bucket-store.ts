@@ -1,6 +1,7 @@
 /** Objects in a bucket. The SDK takes a while to load, so that happens on first use. */
+import { hash } from "node:crypto";
 import { Readable } from "node:stream";
-import type { S3, StorageClass } from "@aws-sdk/client-s3";
+import type { DeleteObjectsCommand, DeleteObjectsRequest, S3, StorageClass } from "@aws-sdk/client-s3";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { missingObject, type Store } from "./root.ts";
 
@@ -25,6 +26,20 @@ function bucketError(bucket: string, cause: Error & { $metadata?: { httpStatusCo
         cause,
       });
   }
+}
+
+/** The request needs a checksum. The SDK sends only a CRC32, and many compatible stores demand an MD5. */
+async function deletion(request: DeleteObjectsRequest): Promise<DeleteObjectsCommand> {
+  const command = new (await import("@aws-sdk/client-s3")).DeleteObjectsCommand(request);
+  command.middlewareStack.add(
+    (next) => (call) => {
+      const { headers, body } = call.request as { headers: Record<string, string>; body: string };
+      headers["content-md5"] = hash("md5", body, "base64");
+      return next(call);
+    },
+    { step: "build" },
+  );
+  return command;
 }
 
 export function createBucketStore(client: () => Promise<S3>, Bucket: string): Store {
@@ -64,7 +79,7 @@ export function createBucketStore(client: () => Promise<S3>, Bucket: string): St
     async delete(keys) {
       for (let start = 0; start < keys.length; start += keysPerDelete) {
         const Objects = keys.slice(start, start + keysPerDelete).map((Key) => ({ Key }));
-        const { Errors } = await (await client()).deleteObjects({ Bucket, Delete: { Objects, Quiet: true } });
+        const { Errors } = await (await client()).send(await deletion({ Bucket, Delete: { Objects, Quiet: true } }));
         if (Errors?.length) throw new Error(`${Errors.length} objects were not deleted: ${Errors[0]?.Code}`);
       }
     },

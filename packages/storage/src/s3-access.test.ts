@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
+import { hash } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createServer as createPlainServer } from "node:http";
+import { createServer as createPlainServer, type RequestListener } from "node:http";
 import { type AddressInfo, connect } from "node:net";
 import { join } from "node:path";
 import { pipeline } from "node:stream";
@@ -91,16 +92,34 @@ test("half a key, or a CA file that isn't there, stops the start", async () => {
   );
 });
 
-test("a store that dies in the middle of an object is unavailable", async () => {
-  const dying = createPlainServer((_, response) =>
-    response.writeHead(200, { "Content-Length": 100 }).write("half", () => response.socket?.end()),
-  ).listen(0, "127.0.0.1");
-  onTestFinished(() => void dying.close());
-  await once(dying, "listening");
-  const { root } = open({
-    LAKEHOUSE_S3_ENDPOINT: `http://127.0.0.1:${(dying.address() as AddressInfo).port}`,
+async function rootServedBy(listener: RequestListener) {
+  const store = createPlainServer(listener).listen(0, "127.0.0.1");
+  onTestFinished(() => void store.close());
+  await once(store, "listening");
+  return open({
+    LAKEHOUSE_S3_ENDPOINT: `http://127.0.0.1:${(store.address() as AddressInfo).port}`,
     LAKEHOUSE_S3_ACCESS_KEY_ID: "key",
     LAKEHOUSE_S3_SECRET_ACCESS_KEY: "secret",
-  });
+  }).root;
+}
+
+test("a store that dies in the middle of an object is unavailable", async () => {
+  const root = await rootServedBy((_, response) =>
+    response.writeHead(200, { "Content-Length": 100 }).write("half", () => response.socket?.end()),
+  );
   await expect(text(await root.get("x"))).rejects.toMatchObject({ reason: "UNAVAILABLE" });
+});
+
+test("keys are deleted a thousand at a time, with the body's MD5, and one that stays is a failure", async () => {
+  const requests: { keys: number; md5Fits: boolean }[] = [];
+  const root = await rootServedBy(async (request, response) => {
+    const body = await text(request);
+    const md5Fits = request.headers["content-md5"] === hash("md5", body, "base64");
+    requests.push({ keys: body.split("<Key>").length - 1, md5Fits });
+    const errors = body.includes("locked") ? "<Error><Key>locked</Key><Code>AccessDenied</Code></Error>" : "";
+    response.end(`<DeleteResult>${errors}</DeleteResult>`);
+  });
+  await root.delete(Array.from({ length: 1001 }, (_, index) => `é${index}`));
+  expect(requests).toEqual([1000, 1].map((keys) => ({ keys, md5Fits: true })));
+  await expect(root.delete(["locked"])).rejects.toMatchObject({ reason: "UNAVAILABLE" });
 });
