@@ -95,6 +95,14 @@ test("outside subscribers get structured CloudEvents", async () => {
   expect(message?.headers?.get("Content-Type")).toBe("application/cloudevents+json");
 });
 
+test("an event that is over the server's limit of 1 MiB holds up no other", async () => {
+  const [bus, project] = [open(await natsUrl()), randomUUID()];
+  const received = collect(bus, `lakehouse.*.*.${project}`);
+  const [over, under] = [2 ** 20, 2 ** 20 - 1024].map((size) => ({ ...eventOf(project), data: "x".repeat(size) }));
+  for (const event of [over, under]) await bus.publish(event);
+  await expect.poll(() => received.map(({ id }) => id)).toEqual([under.id]);
+});
+
 test("a name carries on where it stopped", async () => {
   const project = randomUUID();
   for (const event of [eventOf(project), eventOf(project)]) {

@@ -23,7 +23,10 @@ export const busSettings = {
 export type Handler = (event: CloudEvent) => unknown;
 
 export interface Bus {
-  /** Resolves once the event is stored; a recent id is stored only once. With NATS down it rejects promptly. */
+  /**
+   * Resolves once the event is stored; a recent id is stored only once. With NATS down it rejects promptly.
+   * An event that is too large for NATS is logged and left out, since it would hold up all later ones.
+   */
   publish(event: CloudEvent): Promise<void>;
   /**
    * Gives each matching event, at least once, to one of the subscribers that share `durableName`. A new name begins

@@ -10,6 +10,8 @@ import { type Link, openLink, stream } from "./nats-link.ts";
 import { inTraceOf } from "./tracing.ts";
 
 const retryDelay = 1000;
+/** Headers count towards the server's `max_payload`. */
+const headerBytes = 512;
 
 export function createNatsBus(url: URL, caFile: string | undefined, log: Log): Bus {
   const closing = new AbortController();
@@ -70,7 +72,9 @@ export function createNatsBus(url: URL, caFile: string | undefined, log: Log): B
     async publish(event) {
       const text = encodeEvent(event);
       try {
-        const { client, headers } = await link();
+        const { connection, client, headers } = await link();
+        if (Buffer.byteLength(text) + headerBytes > (connection.info?.max_payload ?? Number.POSITIVE_INFINITY))
+          return log.error({ id: event.id, type: event.type }, "an event is over NATS's max_payload, and is left out");
         await inTraceOf(event, "producer", () =>
           client.publish(subjectOf(event), text, { msgID: event.id, headers: headers() }),
         );
