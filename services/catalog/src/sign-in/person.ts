@@ -1,4 +1,5 @@
 /** What the issuer's claims say of a person. Pure. */
+import { LakehouseError } from "@lakehouse/runtime/errors";
 import { isValidLabel } from "../governance/names.ts";
 import type { SignInSettings } from "./settings.ts";
 
@@ -19,14 +20,24 @@ export function groupsClaim(claims: Claims, path: string): unknown {
   return claims[path] ?? path.split(".").reduce<unknown>((part, name) => (part as Claims | undefined)?.[name], claims);
 }
 
+/** An issuer may give a pointer in place of a long list. A filter can name a group to hide rows, so that isn't "none". */
+function groupsOf(claims: Claims, path: string): string[] {
+  const claim = groupsClaim(claims, path);
+  const elsewhere = (claims._claim_names as Claims | undefined)?.[path] || (path === "groups" && claims.hasgroups);
+  if (claim === undefined && elsewhere) {
+    throw new LakehouseError("UNAUTHENTICATED", "The identity provider left your groups out: you have too many.", {
+      hint: "An administrator can have it send only the groups that are assigned to Lakehouse.",
+    });
+  }
+  return [claim].flat().filter((name) => typeof name === "string");
+}
+
 export function personOf(
   claims: Claims,
   settings: Pick<SignInSettings, "LAKEHOUSE_OIDC_GROUPS_CLAIM" | "LAKEHOUSE_OIDC_TRUST_EMAIL">,
 ): Person {
   const { iss, sub, iat, email, email_verified: verified = settings.LAKEHOUSE_OIDC_TRUST_EMAIL } = claims;
-  const groups = [groupsClaim(claims, settings.LAKEHOUSE_OIDC_GROUPS_CLAIM)]
-    .flat()
-    .filter((name) => typeof name === "string");
+  const groups = groupsOf(claims, settings.LAKEHOUSE_OIDC_GROUPS_CLAIM);
   // Unicode's lower case would turn some other addresses, such as one with a Kelvin sign, into a plain one.
   const usable =
     typeof email === "string" && isValidLabel("user", email) && !/[^ -~]/.test(email.replace(/\p{Ll}|\p{Lo}/gu, ""));
