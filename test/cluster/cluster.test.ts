@@ -9,7 +9,19 @@ import { afterAll, beforeAll, expect, onTestFailed, test } from "vitest";
 import { runCommand } from "../e2e/harness/programs.ts";
 import { recipientWith } from "../e2e/harness/recipient.ts";
 import { pathsIn } from "../e2e/harness/traces.ts";
-import { apply, deploy, forward, helm, hostOf, keys, kubectl, namespace, pods, startScript } from "./release.ts";
+import {
+  apply,
+  deploy,
+  forward,
+  helm,
+  hostOf,
+  keys,
+  kubectl,
+  namespace,
+  pods,
+  startScript,
+  untilReplaced,
+} from "./release.ts";
 
 let token: string;
 
@@ -95,6 +107,8 @@ test("every service does its part, from an import to a share, an erasure and a r
   await cli("restore", backup, "--table", "hr.people", "--as", "hr.people_then");
   expect(await rows("SELECT name, ssn FROM hr.people_then ORDER BY 1", eve)).toEqual(narrowed);
   expect(await rows("SELECT count(*)::INTEGER FROM hr.people_then")).toEqual([[4]]);
+  const page = await (await fetch(gateway.url)).text();
+  expect((await fetch(gateway.url + /<script[^>]* src="([^"]+)"/.exec(page)?.[1])).status).toBe(200);
   expect(await cli("events", "--after", "0", "--format", "json")).toContain("lakehouse.table.created");
 });
 
@@ -128,6 +142,18 @@ test("a rolling upgrade of every service fails no statement, and keeps the keys"
   await underLoad("main.upgrade", () => deploy("defaults.podAnnotations.revision=second"));
   expect((await names()).filter((name) => podsBefore.includes(name))).toEqual([]);
   expect(await keys()).toEqual(keysBefore);
+});
+
+test("so does a rollback, onto a database that a later release has migrated", async () => {
+  const later =
+    "ALTER TABLE catalog.principals ADD later text; INSERT INTO catalog.migrations VALUES ('9999-later.sql')";
+  const psql = 'PGPASSWORD=$PASSWORD_SUPERUSER psql --host=/tmp --username=postgres --command="$0" lakehouse';
+  await underLoad("main.undone", async () => {
+    await kubectl("exec", "statefulset/lakehouse-postgres", "--", "sh", "-c", psql, later);
+    await helm("rollback", "lakehouse", "--wait", "--timeout", "10m");
+    await untilReplaced();
+  });
+  expect(await kubectl("get", "pods", "--output=yaml")).not.toContain("revision: second");
 });
 
 test("scaling query from 1 to 3 to 1 fails no statement, and the new pods get their share", async () => {

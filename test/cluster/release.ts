@@ -33,6 +33,10 @@ export async function deploy(...values: string[]): Promise<void> {
     ...(LAKEHOUSE_TEST_VALUES ? ["--values", LAKEHOUSE_TEST_VALUES] : []),
     ...values.flatMap((value) => ["--set", value]),
   );
+  await untilReplaced();
+}
+
+export async function untilReplaced(): Promise<void> {
   await kubectl("rollout", "status", "deployment", "--timeout=10m");
   const leaving = (await pods()).filter(({ metadata }) => metadata.deletionTimestamp);
   for (const { metadata } of leaving) await kubectl("wait", "--for=delete", "--timeout=10m", `pod/${metadata.name}`);
