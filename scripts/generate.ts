@@ -20,6 +20,7 @@ const { openApi } = await import("./generate/openapi.ts");
 const { apiPage } = await import("./generate/api-page.ts");
 const { cliPage } = await import("./generate/cli-page.ts");
 const { errorsPage } = await import("./generate/errors-page.ts");
+const { eventsPage } = await import("./generate/events-page.ts");
 const { settingsPage } = await import("./generate/settings-page.ts");
 
 const api = readApi(tool("buf", ["build", "--as-file-descriptor-set", "-o", "-"]));
@@ -31,4 +32,5 @@ write(
 write("docs/reference/api.md", apiPage(api));
 write("docs/reference/cli.md", cliPage());
 write("docs/reference/errors.md", errorsPage());
+write("docs/reference/events.md", eventsPage(api.events));
 write("docs/reference/settings.md", await settingsPage(root));

@@ -15,7 +15,8 @@ Every call needs \`Authorization: Bearer TOKEN\`, except \`GET /healthz\`, \`GET
 - In a query, a list is a repeated parameter, and a message or a map is JSON text.
 - A JSON body may take 16 MiB, and a gRPC message 80 MiB. Uploads and downloads stream.
 - Hanging up cancels a call. A failure in the middle of a large answer breaks the connection.
-- A list gives \`nextPageToken\`. Send it as \`pageToken\` until it is empty.
+- A list gives 100 items, or a \`pageSize\` of up to 1,000, and \`nextPageToken\`. Send that as \`pageToken\` until it is empty.
+- Failed sign-ins are [slowed, and then refused](../identity.md#tokens).
 - A failure has one [form](errors.md). The header \`Lakehouse-Request-Id\` finds a REST call in the logs.`;
 
 export function apiPage({ services, routes }: Api): string {
@@ -64,7 +65,7 @@ function describeRoute({
   ];
 }
 
-function describeType(type: DescMessage | DescEnum): string[] {
+export function describeType(type: DescMessage | DescEnum): string[] {
   const members =
     type.kind === "enum"
       ? table(

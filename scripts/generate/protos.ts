@@ -17,15 +17,16 @@ export interface Api {
   services: DescService[];
   routes: Route[];
   error: DescMessage;
+  events: DescMessage[];
 }
 
 export function readApi(descriptorSet: Uint8Array): Api {
   const registry = createFileRegistry(fromBinary(FileDescriptorSetSchema, descriptorSet));
-  const services = [...registry.files]
-    .filter(({ proto }) => proto.package === "lakehouse.v1")
-    .flatMap((file) => file.services);
+  const filesOf = (name: string) => [...registry.files].filter(({ proto }) => proto.package === name);
+  const services = filesOf("lakehouse.v1").flatMap((file) => file.services);
+  const events = filesOf("lakehouse.events.v1").flatMap((file) => file.messages);
   const error = registry.getMessage("lakehouse.v1.Error") as DescMessage;
-  return { services, routes: services.flatMap(({ methods }) => methods.map(routeOf)), error };
+  return { services, routes: services.flatMap(({ methods }) => methods.map(routeOf)), error, events };
 }
 
 /** Our own messages and enums that these fields lead to, at any depth, by name. */

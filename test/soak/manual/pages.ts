@@ -45,6 +45,11 @@ export const pages: Record<string, Page> = {
     },
     prints: ["audit-2030"],
   },
+  "docs/replay.md": {
+    given: `${sql("FROM sales.customers")}; id=$(lakehouse history --limit 1 --format json | grep -m 1 -o '[0-9a-f-]\\{36\\}')`,
+    fill: { " ID": " $id" },
+    prints: ["same"],
+  },
   "docs/events.md": { fill: { "--follow ": "" }, prints: ["lakehouse.table.committed"] },
   "docs/security.md": {
     given: `lakehouse group create managers; lakehouse group create pipelines; lakehouse group add managers ana@example.com
