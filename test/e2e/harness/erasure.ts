@@ -88,6 +88,13 @@ export async function spreadSecret(lake: Lake): Promise<() => Promise<void>> {
   const cached = `SELECT email FROM shop.people ORDER BY id -- for ${secret}`;
   const { statementId: id } = await admin.query(cached, { question: `Who is ${secret}?` });
 
+  // Saved queries, of which only one names an erased table.
+  for (const [name, sql] of Object.entries({
+    about: `FROM Shop.people WHERE email = '${secret}'`,
+    other: "FROM shop.other WHERE n = 2",
+  }))
+    await admin.savedQueries.saveQuery({ id: crypto.randomUUID(), name, sql });
+
   const columns = [{ name: "age", type: "INTEGER" }];
   await admin.sources.setSource({ project, name: "signups", source: { schema: "raw", table: "signups", columns } });
   await send(`email,age\n${secret},30\nbea,31\n`);
@@ -112,6 +119,7 @@ export async function spreadSecret(lake: Lake): Promise<() => Promise<void>> {
     "audit_records",
     "statement_outcomes",
     "statement_questions",
+    "saved_queries",
     "loads",
     "file_column_stats",
     "table_column_stats",
@@ -136,6 +144,10 @@ export async function spreadSecret(lake: Lake): Promise<() => Promise<void>> {
       expect(await rows(`SELECT person FROM shop.orders WHERE ${filter} ORDER BY 1`), filter).toEqual([[2], [6]]);
     expect(await placesOf(lake, secret)).toEqual([]);
     expect((await admin.provenance.replay({ id })).reads[0]?.today?.explanation).toContain("no fingerprint");
+    expect((await admin.savedQueries.listSavedQueries()).queries.map(({ sql }) => sql)).toEqual([
+      "FROM Shop.people WHERE email = ?",
+      "FROM shop.other WHERE n = 2",
+    ]);
     expect(await rows("SELECT email FROM raw.signups ORDER BY 1")).toEqual([["bea"], ["cy"]]);
     expect(await rows("FROM shop.loud ORDER BY 1")).toEqual(people.map(([email]) => [`${email}!`]).sort());
     expect(await objects.list("landing/")).toEqual([innocent]);

@@ -29,7 +29,10 @@ export function addEraseCommand(program: Command): void {
     )
     .option("--yes", "do it")
     .option("--originals", "also delete the files in landing/ and archive/ that may hold the rows")
-    .option("--literals", "also take all literals out of earlier statements on these tables, in the audit trail")
+    .option(
+      "--literals",
+      "also take all literals out of the audit trail's statements and saved queries on these tables",
+    )
     .option("--no-wait", "print the job's id, and don't wait for it")
     .action(withLake(erase));
 }

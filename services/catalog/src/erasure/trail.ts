@@ -5,6 +5,7 @@ import type { Catalog } from "../catalog.ts";
 import { isAbout, type Recorded, withoutLiterals } from "./literals.ts";
 import { namesAt, type TimedName } from "./past.ts";
 import { type Erasure, openErasure } from "./records.ts";
+import { redactSavedQueries } from "./saved-queries.ts";
 import { scopeOf } from "./scope.ts";
 
 interface Candidate extends Recorded {
@@ -44,6 +45,7 @@ export async function redactTrail(catalog: Catalog, id: string, after: number) {
   await catalog.database.query("DELETE FROM catalog.statement_questions WHERE statement_id = ANY($1)", [
     spelling.map((record) => record.statement_id),
   ]);
+  if (erasure.remove_literals && after === 0) await redactSavedQueries(catalog.database, erasure.project, own);
   if (texts.length + messages.length > 0) {
     await catalog.database.transaction(async (transaction) => {
       await transaction.query("SELECT set_config('lakehouse.erasure', $1, true)", [id]);

@@ -204,7 +204,8 @@ export type CreateErasureRequest = Message<"lakehouse.v1.CreateErasureRequest"> 
   removeOriginals: boolean;
 
   /**
-   * Also takes every literal and comment out of the earlier statements on these tables, in the audit trail and its export.
+   * Also takes every literal and comment out of the earlier statements on these tables, in the audit trail and its export,
+   * and out of everyone's saved queries that name them.
    *
    * @generated from field: bool remove_literals = 4;
    */
