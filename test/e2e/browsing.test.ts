@@ -71,6 +71,39 @@ describe("tables", () => {
     ]);
     await expect(ana.arrangements.getFileRanges(column)).rejects.toMatchObject({ reason: "PERMISSION_DENIED" });
   });
+
+  test("with only a mask keep their size and ranges back too", async () => {
+    await admin.policies.setPolicy({ ...shop, table: "totals", masks: [{ column: "total", kind: MaskKind.BLANK }] });
+    const [, totals] = (await ana.tables.listTableSizes(shop)).sizes;
+    expect([totals?.table, totals?.rowCount, totals?.sizeBytes]).toEqual(["totals", undefined, undefined]);
+    const ranges = ana.arrangements.getFileRanges({ ...shop, table: "totals", column: "total" });
+    await expect(ranges).rejects.toMatchObject({ reason: "PERMISSION_DENIED" });
+  });
+
+  test("that are hidden answer as missing ones do", async () => {
+    const answers = (schema: string) =>
+      Promise.all(
+        [
+          ana.tables.listTableSizes({ project, schema }),
+          ana.tables.getLineage({ project, schema, table: "rates" }),
+          ana.arrangements.getFileRanges({ project, schema, table: "rates", column: "rate" }),
+        ].map((call) =>
+          call.catch(({ reason, message, hint }) => `${reason} ${message} ${hint}`.replaceAll(schema, "")),
+        ),
+      );
+    expect(await answers("hidden")).toEqual(await answers("absent"));
+  });
+});
+
+test("a misspelt mask and an unknown grantee are refused with the next step", async () => {
+  const misspelt = [{ column: "id", kind: MaskKind.EXPRESSION, expression: "blnk" }];
+  await expect(admin.policies.setPolicy({ ...shop, table: "orders", masks: misspelt })).rejects.toMatchObject({
+    hint: expect.stringContaining("blank, digest"),
+  });
+  for (const [grantee, command] of Object.entries({ "new@example.com": "user create", "group:new": "group create" })) {
+    const granting = admin.projects.createGrant({ ...shop, privilege: Privilege.READ, grantee });
+    await expect(granting).rejects.toMatchObject({ hint: expect.stringContaining(command) });
+  }
 });
 
 describe("a saved query", () => {

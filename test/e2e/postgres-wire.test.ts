@@ -80,7 +80,8 @@ describe("psql", () => {
     expect(await show("\\dt")).toEqual(["shop|orders|table|admin@localhost"]);
     expect(await show("\\dt s*.*")).toEqual(["shop|orders|table|admin@localhost"]);
     expect(await show("\\d")).toEqual(["shop|orders|table|admin@localhost", "shop|recent|view|admin@localhost"]);
-    expect((await show("\\l")).map((line) => line.split("|")[0])).toEqual(["lake"]);
+    for (const command of ["\\l", "\\l+"])
+      expect((await show(command)).map((line) => line.split("|")[0])).toEqual(["lake"]);
     expect(await show("\\d orders")).toEqual([
       "id|integer||not null|",
       "total|numeric(10,2)|||'0.00'",

@@ -7,14 +7,18 @@ const groupPrefix = "group:";
 export function findPrincipal(governance: Governance, name: string): Principal {
   const principal = governance.principals.values().find((each) => each.name === name.toLowerCase());
   if (principal) return principal;
-  const hint = name.includes("@") ? undefined : `A group is written as ${groupPrefix}NAME.`;
+  const hint = name.includes("@")
+    ? "An administrator adds a user with `lakehouse user create`."
+    : `A group is written as ${groupPrefix}NAME.`;
   throw new LakehouseError("NOT_FOUND", `There is no user or service account "${name}".`, { hint });
 }
 
 export function findGroup(governance: Governance, name: string): Group {
   const group = governance.groups.values().find((each) => each.name === name.toLowerCase());
   if (group) return group;
-  throw new LakehouseError("NOT_FOUND", `There is no group "${name}".`);
+  throw new LakehouseError("NOT_FOUND", `There is no group "${name}".`, {
+    hint: "An administrator adds one with `lakehouse group create`.",
+  });
 }
 
 /** By a principal's name, or `group:NAME`. */

@@ -15,6 +15,7 @@ type Row = Partial<Record<string, Json>>;
 type Seen = ReturnType<typeof seenBy>;
 
 const heapOid = 2;
+const defaultTablespaceOid = 1663;
 const firstUserOid = 16_384;
 
 /** An object's number comes from its name, so it outlasts a rebuild and tells nothing of what is hidden. */
@@ -54,6 +55,7 @@ function columnsSeen({ lake, actor, relations }: Seen) {
 /** The other tables are empty, because a lake has no such objects. */
 const builders: Partial<Record<CatalogTable, (seen: Seen) => Row[]>> = {
   pg_am: () => [{ oid: heapOid, amname: "heap", amtype: "t" }],
+  pg_tablespace: () => [{ oid: defaultTablespaceOid, spcname: "pg_default" }],
   pg_settings: () => [{ name: "max_index_keys", setting: "32" }],
   pg_roles: ({ roles }) =>
     [...roles].flatMap(([rolname, oid]) => (rolname ? { oid, rolname, rolcanlogin: true, rolconnlimit: -1 } : [])),
@@ -62,7 +64,7 @@ const builders: Partial<Record<CatalogTable, (seen: Seen) => Row[]>> = {
       .filter((project) => project === lake.project || (principal && seesProject(principal, project)))
       .map(({ name }) => ({
         ...{ oid: number(`/${name}`), datname: name, encoding: 6, datallowconn: true, datconnlimit: -1 },
-        ...{ datlocprovider: "c", datcollate: "C", datctype: "C" },
+        ...{ datlocprovider: "c", datcollate: "C", datctype: "C", dattablespace: defaultTablespaceOid },
       })),
   pg_namespace: ({ schemas, roles }) => [
     { oid: systemOids.pg_catalog, nspname: "pg_catalog" },

@@ -46,6 +46,9 @@ export async function narrow(
   }
 }
 
+/** A misspelt mask, and text without its quotes, are both read as a column. */
+const unknownWordHint = "Text goes in single quotes. A mask is blank, digest or an expression.";
+
 /** Why these policies would refuse the table's readers, for its owner. Undefined if they fit. */
 export async function misfit(
   lake: Lake,
@@ -62,7 +65,7 @@ export async function misfit(
       if (!isRefusal(error)) throw error;
       const which = policy.tag ? `The policy of the tag "${policy.tag}"` : "The policy";
       return new LakehouseError("INVALID_STATEMENT", `${which} doesn't fit "${fullName(place)}": ${error.message}`, {
-        hint: error.hint,
+        hint: error.hint || (error.message.startsWith("Referenced column") ? unknownWordHint : undefined),
       });
     }
   }
