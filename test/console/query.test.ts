@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { RefreshSchedule } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
 import { StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { startScriptedModel } from "@lakehouse/testing/model";
-import type { Page } from "playwright-core";
+import type { Locator, Page } from "playwright-core";
 import { afterAll, expect, test } from "vitest";
 import { startLake } from "../e2e/harness/lake.ts";
 import { gridRow, visit } from "./browser.ts";
@@ -97,6 +97,34 @@ test("values are shown as they are, and never as markup", async () => {
   expect(await page.getByRole("dialog").locator("pre").innerText()).toBe(nested);
 });
 
+test("a result is exported in each format, and its pane and columns are resized", async () => {
+  const { page } = await visit(lake, "/query", lake.adminToken);
+  await run(page, "SELECT '=1+1' AS cell");
+  async function exported(format: string): Promise<string> {
+    await button(page, "Export").click();
+    const [download] = await Promise.all([page.waitForEvent("download"), button(page, format).click()]);
+    return readFile(await download.path(), "latin1");
+  }
+  expect(await exported("CSV, safe for spreadsheets")).toContain("'=1+1");
+  expect(JSON.parse(await exported("JSON Lines"))).toEqual({ cell: "=1+1" });
+  expect(await exported("Parquet")).toMatch(/^PAR1.*=1\+1.*PAR1$/s);
+
+  const box = async (part: Locator) => (await part.boundingBox()) ?? expect.unreachable();
+  async function drag(handle: Locator, across: number, down: number): Promise<void> {
+    const { x, y, width, height } = await box(handle);
+    await handle.hover();
+    await page.mouse.down();
+    await page.mouse.move(x + width / 2 + across, y + height / 2 + down);
+    await page.mouse.up();
+  }
+  const cell = page.getByRole("gridcell");
+  const before = await box(cell);
+  await drag(page.locator(".resizer"), 200, 0);
+  await drag(page.getByRole("separator", { name: "Height of the editor" }), 0, 100);
+  await expect.poll(async () => (await box(cell)).width - before.width).toBeGreaterThan(190);
+  await expect.poll(async () => (await box(cell)).y - before.y).toBeGreaterThan(90);
+});
+
 test("an error is marked where it is, and a statement can be cancelled", async () => {
   const { page, inspect, expectRefusal } = await visit(lake, "/query", lake.adminToken);
   expectRefusal(400);
@@ -129,6 +157,11 @@ test("a saved query has an address that works in another browser, and becomes a 
   const sql = "SELECT count(*) AS products FROM demo.products";
   await editor(first.page).fill(sql);
   await first.page.keyboard.press("Control+s");
+  await first.page.getByLabel("Name").fill("Things");
+  await first.page.keyboard.press("Enter");
+  await first.page.getByRole("dialog").waitFor({ state: "detached" });
+  await button(first.page, "More").click();
+  await button(first.page, "Rename").click();
   await first.page.getByLabel("Name").fill("Products");
   await first.page.keyboard.press("Enter");
   await button(first.page, "Close Products").waitFor();
@@ -171,6 +204,12 @@ test("tabs outlast the page, a link opens one without running it, and unsaved SQ
   await page.getByRole("link", { name: "Query 1" }).click();
   await expect.poll(() => editor(page).innerText()).toBe("SELECT 'linked'");
   expect(await newest("linked")).toBeUndefined();
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await button(page, "More").click();
+  await button(page, "Copy link").click();
+  await page.getByText("Copied a link").waitFor();
+  const link = `${lake.url}/query#project=lake&engine=duckdb&sql=SELECT+%27linked%27`;
+  expect(await page.evaluate("navigator.clipboard.readText()")).toBe(link);
   await button(page, "Close Query 1").click();
   await button(page, "Discard").click();
   await expect.poll(() => editor(page).innerText()).toContain("CREATE TABLE");

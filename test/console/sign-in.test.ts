@@ -94,6 +94,35 @@ test("the page allows only its own scripts, and can't be framed", async () => {
   expect((await fetch(`${lake.url}/assets/gone.js`)).status).toBe(404);
 });
 
+test("scripts are compressed for those who accept that", async () => {
+  const [path] = /\/assets\/[^"]+\.js/.exec(await (await fetch(lake.url)).text()) ?? [];
+  const get = (encoding: string) => fetch(lake.url + path, { headers: { "accept-encoding": encoding } });
+  const [packed, plain] = [await get("gzip"), await get("identity")];
+  expect([packed, plain].map(({ headers }) => headers.get("content-encoding"))).toEqual(["gzip", null]);
+  for (const { headers } of [packed, plain]) expect(headers.get("cache-control")).toContain("immutable");
+  expect(await packed.text()).toBe(await plain.text());
+});
+
+test("tabs are gone from the browser once someone else signs in, and after signing out", async () => {
+  const cy = await lake.user("cy@example.com");
+  const { page } = await visit(lake, "/query#sql=SELECT+'first'", lake.adminToken);
+  const editor = page.getByRole("textbox", { name: "SQL" });
+  const kept = () => page.evaluate("JSON.stringify(localStorage)");
+  await editor.waitFor();
+  expect(await kept()).toContain("first");
+
+  await page.context().request.post("/auth/session", { headers: { Authorization: `Bearer ${cy.token}` } });
+  await page.goto("/query#sql=SELECT+'second'");
+  await editor.waitFor();
+  expect(await kept()).toContain("second");
+  expect(await kept()).not.toContain("first");
+
+  await page.getByRole("button", { name: "cy@example.com" }).click();
+  await page.getByRole("button", { name: "Sign out" }).click();
+  await page.getByRole("heading", { name: "Sign in to Lakehouse" }).waitFor();
+  expect(await kept()).not.toContain("second");
+});
+
 test("the chosen theme outlasts the page", async () => {
   const { page } = await visit(lake, "/no/such/page", lake.adminToken);
   await page.getByText("There is no such page").waitFor();

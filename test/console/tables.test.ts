@@ -1,6 +1,7 @@
 /** The Browse and Table screens. */
 import { readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { createClient } from "@lakehouse/client";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import type { Page } from "playwright-core";
 import { afterAll, expect, test } from "vitest";
@@ -159,6 +160,15 @@ test("an owner clusters a table, keeps it so, partitions it and rewrites it", as
   expect((await arrangement()).advice).toEqual([]);
 });
 
+test("an owner follows the advice with its button", async () => {
+  await lake.admin.query("CREATE TABLE main.crumbs AS SELECT 0 AS n");
+  for (let n = 1; n < 6; n++) await lake.admin.query(`INSERT INTO main.crumbs VALUES (${n})`);
+  const { page } = await visit(lake, "/browse/lake/main/crumbs/layout", lake.adminToken);
+  await button(page, "Compact").click();
+  await page.getByText("No advice").waitFor();
+  expect((await lake.admin.arrangements.getArrangement({ project, schema: "main", table: "crumbs" })).files).toBe(1);
+});
+
 test("an owner grants access, sets a policy, previews as the reader, and publishes", async () => {
   await lake.admin.query("CREATE TABLE main.staff AS FROM (VALUES ('Ana', 10), ('Bo', 20)) t(name, pay)");
   await lake.admin.projects.createGrant({ project, privilege: Privilege.SHARE, grantee: "admin@localhost" });
@@ -176,6 +186,14 @@ test("an owner grants access, sets a policy, previews as the reader, and publish
   await button(page, "Preview").click();
   expect(await gridRow(page, 1)).toEqual(["Bo", "NULL"]);
   await inspect("table security");
+  await button(page, "Remove policy").click();
+  await submit(page, "Remove");
+  await expect.poll(() => gridRow(page, 1)).toEqual(["Ana", "10"]);
+  await page.getByRole("row", { name: "group:analysts" }).getByRole("button", { name: "Revoke" }).click();
+  await submit(page, "Revoke");
+  await page.getByRole("grid").waitFor({ state: "detached" });
+  const analyst = createClient({ url: lake.url, token: analystToken });
+  await expect(analyst.query("FROM main.staff")).rejects.toMatchObject({ reason: "TABLE_NOT_FOUND" });
 
   await link(page, "Publish").click();
   await button(page, "Publish as Delta").click();
@@ -187,7 +205,7 @@ test("an owner grants access, sets a policy, previews as the reader, and publish
   await page.getByText("Not published").waitFor();
 });
 
-test("in another project, a view is described, traced and dropped", async () => {
+test("in another project, a view is described, tagged, policed, traced and dropped", async () => {
   await lake.admin.projects.createProject({ name: "lab" });
   for (const sql of ["CREATE SCHEMA trial", "CREATE VIEW trial.answer AS SELECT 42 AS n"])
     await lake.admin.query(sql, { project: "lab" });
@@ -198,6 +216,16 @@ test("in another project, a view is described, traced and dropped", async () => 
   await page.keyboard.type("To everything");
   await submit(page, "Save");
   await page.getByText("To everything · 1 column").waitFor();
+  await button(page, "Describe n").click();
+  await page.keyboard.type("deep");
+  await submit(page, "Save");
+  await page.getByRole("row", { name: "n INTEGER deep" }).waitFor();
+  await link(page, "Security").click();
+  await button(page, "Add a policy").click();
+  await page.getByLabel("Row filter").fill("n < 42");
+  await submit(page, "Save");
+  const { policies } = await lake.admin.policies.getPolicy({ project: "lab", schema: "trial", table: "answer" });
+  expect(policies).toMatchObject([{ filter: "n < 42" }]);
   await link(page, "Lineage").click();
   expect(await page.locator("pre").innerText()).toBe("SELECT 42 AS n");
   await button(page, "Query").click();

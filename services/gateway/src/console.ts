@@ -1,9 +1,11 @@
 /** Serves the console's static files. It is a client like any other: all that it shows comes from the API. */
 import { randomBytes } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { extname, join } from "node:path";
+import { promisify } from "node:util";
+import { gzip } from "node:zlib";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import express, { Router } from "express";
+import express, { type RequestHandler, Router } from "express";
 
 const folder = join(import.meta.dirname, "../../../clients/console/dist");
 
@@ -17,16 +19,34 @@ const contentPolicy = (nonce: string) =>
     ...["base-uri", "form-action", "frame-ancestors"].map((kind) => `${kind} 'none'`),
   ].join("; ");
 
+/** An asset's name holds a hash of its contents, so what is kept under that name is never stale. */
+const assetHeaders = {
+  "Cache-Control": "public, max-age=31536000, immutable",
+  Vary: "Accept-Encoding",
+  "X-Content-Type-Options": "nosniff",
+};
+
+/** Scripts and style sheets shrink to a third. Fonts are compressed already. */
+function gzippedAssets(): RequestHandler {
+  const gzipped = new Map<string, Buffer>();
+  return async (request, response, next) => {
+    const { method, path } = request;
+    if (method !== "GET" || !/^\/[\w.-]+\.(js|css)$/.test(path) || !request.acceptsEncodings("gzip")) return next();
+    const body = gzipped.get(path) ?? (await readFile(join(folder, "assets", path)).then(promisify(gzip), () => {}));
+    if (!body) return next();
+    gzipped.set(path, body);
+    response.set(assetHeaders).set("Content-Encoding", "gzip").type(extname(path)).send(body);
+  };
+}
+
 export function createConsolePages(): Router {
   const pages = Router();
   pages.use(
     "/assets",
-    // Their names hold a hash of their contents.
+    gzippedAssets(),
     express.static(join(folder, "assets"), {
-      immutable: true,
-      maxAge: "1y",
       redirect: false,
-      setHeaders: (response) => response.setHeader("X-Content-Type-Options", "nosniff"),
+      setHeaders: (response) => response.setHeaders(new Map(Object.entries(assetHeaders))),
     }),
   );
 

@@ -19,7 +19,19 @@ async function send(method: string, path: string, headers?: HeadersInit): Promis
 
 export const signIn = (token: string) => send("POST", "session", { Authorization: `Bearer ${token}` });
 
-export const signOut = () => send("POST", "logout");
+/** Where the browser keeps a principal's open tabs. */
+export const tabsKey = (principalId = "") => `lakehouse.tabs.${principalId}`;
+
+/** Tabs can hold anything, so none is left for the next person at this browser. */
+function forgetTabs(exceptOf?: string): void {
+  for (const key of Object.keys(localStorage))
+    if (key.startsWith(tabsKey()) && key !== tabsKey(exceptOf)) localStorage.removeItem(key);
+}
+
+export async function signOut(): Promise<void> {
+  await send("POST", "logout");
+  forgetTabs();
+}
 
 const fragmentKey = "lakehouse.fragment";
 
@@ -46,5 +58,8 @@ export async function loadSession(): Promise<Session> {
   const invitation = takeInvitation();
   const spentInvitation = !!invitation && !(await signIn(invitation).catch(() => undefined));
   const { signedIn, singleSignOn } = await (await send("GET", "session")).json();
-  return { caller: signedIn ? await lake.identity.getCaller() : undefined, singleSignOn, spentInvitation };
+  const caller = signedIn ? await lake.identity.getCaller() : undefined;
+  // A sign-in that merely expired keeps its tabs, until someone else comes.
+  if (caller?.principal) forgetTabs(caller.principal.id);
+  return { caller, singleSignOn, spentInvitation };
 }

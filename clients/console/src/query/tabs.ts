@@ -1,5 +1,6 @@
-/** The open tabs. They are kept in the browser, apart for each principal, and each has the address `/query/ID`. */
+/** The open tabs. They are kept in the browser until their principal signs out, and each has the address `/query/ID`. */
 import { navigate } from "wouter/use-browser-location";
+import { tabsKey } from "../api/session.ts";
 import { useWorkspace } from "../shell/workspace.ts";
 import { createStore, type Store } from "../ui/store.ts";
 
@@ -27,7 +28,7 @@ const newId = (): string =>
 
 export function useTabs() {
   const { me, project } = useWorkspace();
-  const store = stores.get(me.id) ?? createStore<Tabs>({ open: [] }, `lakehouse.tabs.${me.id}`);
+  const store = stores.get(me.id) ?? createStore<Tabs>({ open: [] }, tabsKey(me.id));
   stores.set(me.id, store);
   const change = (changed: Partial<Tabs>) => store.set({ ...store.get(), ...changed });
   return {

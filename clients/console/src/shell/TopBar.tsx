@@ -57,7 +57,7 @@ export function TopBar() {
       />
       <Menu label={me.name} icon={UserRound} tone="quiet">
         <Button tone="quiet" icon={LogOut} onClick={() => signOut().then(() => location.assign("/"), toastFailure)}>
-          Sign out
+          Sign out and close all queries
         </Button>
       </Menu>
     </header>

@@ -1,4 +1,4 @@
-import type { TableColumn } from "@lakehouse/proto/lakehouse/v1/tables_pb";
+import type { Table, TableColumn } from "@lakehouse/proto/lakehouse/v1/tables_pb";
 import { foldName, quoteName, quoteText } from "@lakehouse/sql/quote";
 import { Pencil } from "lucide-react";
 import { useState } from "react";
@@ -12,6 +12,10 @@ import { TextField } from "../ui/fields.tsx";
 import { Failure } from "../ui/states.tsx";
 import { toast } from "../ui/toasts.tsx";
 import type { Subject } from "./subject.ts";
+
+/** A view's columns and a mount take tags, but no comments. */
+const takesComment = ({ alterable, kind }: Table, column?: TableColumn) =>
+  alterable && (!column || traitsOf(kind).stored);
 
 export function Columns(subject: Subject) {
   const { table, place } = subject;
@@ -32,7 +36,7 @@ export function Columns(subject: Subject) {
   const describe = (column?: TableColumn) => (close: () => void) => (
     <Describe {...subject} column={column} tags={tagsOn(column?.name)} onClose={close} />
   );
-  const editable = table.alterable && !!tags.data;
+  const editable = (column?: TableColumn) => !!tags.data && (table.owned || takesComment(table, column));
 
   return (
     <>
@@ -58,8 +62,7 @@ export function Columns(subject: Subject) {
             header: "Actions",
             kind: "actions",
             cell: (column) =>
-              editable &&
-              traitsOf(table.kind).stored && (
+              editable(column) && (
                 <DialogButton
                   tone="quiet"
                   icon={Pencil}
@@ -73,7 +76,7 @@ export function Columns(subject: Subject) {
       <div className="row">
         {tagsOn().length > 0 && <span className="muted">Tags on the table</span>}
         {badges()}
-        {editable && (
+        {editable() && (
           <DialogButton tone="quiet" icon={Pencil} dialog={describe()}>
             Describe the table
           </DialogButton>
@@ -114,7 +117,7 @@ function Describe({
 
   return (
     <FormDialog title={`Describe ${(column ?? table).name}`} verb="Save" onSubmit={save} onClose={onClose}>
-      <TextField label="Comment" value={comment} onChange={setComment} />
+      {takesComment(table, column) && <TextField label="Comment" value={comment} onChange={setComment} />}
       {table.owned && (
         <TextField
           label="Tags"

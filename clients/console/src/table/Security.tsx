@@ -5,7 +5,6 @@ import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { useId, useState } from "react";
 import { useLoad } from "../api/hooks.ts";
 import { lake } from "../api/lake.ts";
-import { traitsOf } from "../catalog/kinds.ts";
 import { Button } from "../ui/Button.tsx";
 import { Confirm, DialogButton } from "../ui/dialogs.tsx";
 import { Input } from "../ui/fields.tsx";
@@ -22,7 +21,7 @@ const maskText = ({ column, kind, expression }: Mask) => `${column}: ${expressio
 export function Security(subject: Subject) {
   return (
     <>
-      {traitsOf(subject.table.kind).stored && <Policies {...subject} />}
+      <Policies {...subject} />
       <PreviewAs {...subject} />
       <Grants {...subject} />
     </>
