@@ -6,7 +6,7 @@ import { type FileEntry, isTableFile, type ObjectEntry, objectPath } from "./for
 import type { Location } from "./location.ts";
 
 /** What an unfinished backup has copied so far, for the next one to use. */
-export const progressFile = "progress.jsonl.gz";
+const progressFile = "progress.jsonl.gz";
 
 export interface Copier {
   /** Undefined if the object is gone. `listed` is absent for a table's file that the listing lacks. */

@@ -26,7 +26,7 @@ export interface Restored {
   bytes: number;
 }
 
-export function notEmpty(what: string): LakehouseError {
+function notEmpty(what: string): LakehouseError {
   return new LakehouseError("FAILED_PRECONDITION", `${what} is not empty, and a restore never writes over anything.`, {
     hint: "Choose another --dir, or other databases and storage. For one table, use --table and --as.",
   });

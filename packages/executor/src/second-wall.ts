@@ -49,7 +49,7 @@ export async function checkBoundPlan(
   checked.set(engine, (passed.size < 100 ? passed : new Set<string>()).add(key));
 }
 
-export function isAuthorised(
+function isAuthorised(
   { written, scanned, functions, files }: Touched,
   project: string,
   { targets, sources }: Pick<Authorised, "targets" | "sources">,

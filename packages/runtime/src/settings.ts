@@ -85,6 +85,10 @@ export const postgresUrl = z
     }
   });
 
+export const databaseSettings = {
+  LAKEHOUSE_DATABASE_URL: postgresUrl.describe("The control database. A secret."),
+};
+
 export const logSettings = {
   LAKEHOUSE_LOG_LEVEL: z
     .enum(["debug", "info", "warn", "error", "silent"])

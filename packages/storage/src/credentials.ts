@@ -20,7 +20,7 @@ const lifeLeft = ({ expiration }: Credentials) => (expiration?.getTime() ?? Numb
  * Asks `source` again when half of the credentials' life has passed. The SDK would wait for the last five minutes,
  * but a statement keeps the credentials that it began with. While `source` fails, the old ones serve until they expire.
  */
-export function renewing(source: CredentialSource): CredentialSource {
+function renewing(source: CredentialSource): CredentialSource {
   let current: Credentials | undefined;
   let renewAt = 0;
   let renewal: Promise<Credentials> | undefined;

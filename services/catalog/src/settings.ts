@@ -4,7 +4,14 @@ import { sealSettings } from "@lakehouse/plans/seal";
 import { identitySettings } from "@lakehouse/rpc/identity";
 import { serverSettings } from "@lakehouse/rpc/server";
 import { keyring } from "@lakehouse/runtime/cipher";
-import { count, logSettings, postgresUrl, type Settings, sharingUrlSettings } from "@lakehouse/runtime/settings";
+import {
+  count,
+  databaseSettings,
+  logSettings,
+  postgresUrl,
+  type Settings,
+  sharingUrlSettings,
+} from "@lakehouse/runtime/settings";
 import { z } from "zod";
 import { lineageSettings } from "./events/settings.ts";
 import { modelSettings } from "./questions/settings.ts";
@@ -21,7 +28,7 @@ export const settings = {
   ...sharingUrlSettings,
   ...lineageSettings,
   ...modelSettings,
-  LAKEHOUSE_DATABASE_URL: postgresUrl.describe("The control database. A secret."),
+  ...databaseSettings,
   LAKEHOUSE_DUCKLAKE_READ_URL: postgresUrl.describe("DuckLake's database, as a role that only reads. A secret."),
   LAKEHOUSE_SECRET_KEYS: keyring.describe(
     "Keys that encrypt stored secrets, from `lakehouse keys`. The first encrypts, and any decrypts. A secret.",

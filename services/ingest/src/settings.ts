@@ -3,7 +3,7 @@ import { leaseSettings } from "@lakehouse/jobs/settings";
 import { callerSettings } from "@lakehouse/rpc/channel";
 import { identitySettings } from "@lakehouse/rpc/identity";
 import { serverSettings } from "@lakehouse/rpc/server";
-import { addressOf, byteSize, count, logSettings, postgresUrl, type Settings } from "@lakehouse/runtime/settings";
+import { addressOf, byteSize, count, databaseSettings, logSettings, type Settings } from "@lakehouse/runtime/settings";
 import { storageSettings } from "@lakehouse/storage/settings";
 import { z } from "zod";
 
@@ -17,7 +17,7 @@ export const settings = {
   ...storageSettings,
   ...engineSettings,
   ...leaseSettings,
-  LAKEHOUSE_DATABASE_URL: postgresUrl.describe("The control database. A secret."),
+  ...databaseSettings,
   LAKEHOUSE_CATALOG_ADDRESS: addressOf("catalog"),
   LAKEHOUSE_QUERY_ADDRESS: addressOf("query"),
   LAKEHOUSE_IMPORT_SIZE_LIMIT: byteSize.prefault("10GB").describe("The largest file that can be imported, as sent."),

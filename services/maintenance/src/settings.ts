@@ -4,7 +4,7 @@ import { leaseSettings } from "@lakehouse/jobs/settings";
 import { callerSettings } from "@lakehouse/rpc/channel";
 import { identitySettings } from "@lakehouse/rpc/identity";
 import { serverSettings } from "@lakehouse/rpc/server";
-import { addressOf, count, logSettings, postgresUrl, type Settings } from "@lakehouse/runtime/settings";
+import { addressOf, count, databaseSettings, logSettings, type Settings } from "@lakehouse/runtime/settings";
 import { z } from "zod";
 import { backupSettings } from "./backup/settings.ts";
 import { upkeepSettings } from "./upkeep/settings.ts";
@@ -19,7 +19,7 @@ export const settings = {
   ...upkeepSettings,
   ...backupSettings,
   ...logSettings,
-  LAKEHOUSE_DATABASE_URL: postgresUrl.describe("The control database. A secret."),
+  ...databaseSettings,
   LAKEHOUSE_CATALOG_ADDRESS: addressOf("catalog"),
   LAKEHOUSE_JOB_CONCURRENCY: count.max(64).default(2).describe("How many jobs one replica runs at once."),
   LAKEHOUSE_JOB_RETENTION_DAYS: count.max(36_500).default(30).describe("How long the record of a job is kept."),

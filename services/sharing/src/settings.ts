@@ -7,9 +7,9 @@ import {
   addressOf,
   byteSize,
   count,
+  databaseSettings,
   logSettings,
   port,
-  postgresUrl,
   type Settings,
   sharingUrlSettings,
 } from "@lakehouse/runtime/settings";
@@ -26,7 +26,7 @@ export const settings = {
   ...leaseSettings,
   ...sharingUrlSettings,
   LAKEHOUSE_HTTP_PORT: port.default(7303).describe("The port for recipients. With 0, any free one."),
-  LAKEHOUSE_DATABASE_URL: postgresUrl.describe("The control database. A secret."),
+  ...databaseSettings,
   LAKEHOUSE_CATALOG_ADDRESS: addressOf("catalog"),
   LAKEHOUSE_QUERY_ADDRESS: addressOf("query"),
   LAKEHOUSE_S3_PUBLIC_ENDPOINT: z

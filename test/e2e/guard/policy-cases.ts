@@ -3,7 +3,7 @@ import type { Random } from "@lakehouse/testing/random";
 
 export const reader = "o'brien@example.com";
 
-export const columnTypes = {
+const columnTypes = {
   id: "INTEGER",
   team: "INTEGER",
   boss: "VARCHAR",

@@ -4,7 +4,7 @@ import type { Lake } from "./lake.ts";
 import type { Oracle } from "./oracle.ts";
 import { repository } from "./programs.ts";
 
-export const tpchTables = ["region", "nation", "supplier", "customer", "part", "partsupp", "orders", "lineitem"];
+const tpchTables = ["region", "nation", "supplier", "customer", "part", "partsupp", "orders", "lineitem"];
 
 /** Makes the tables in the oracle's default schema, and gives the 22 queries, which name no schema. */
 export async function generateTpch(oracle: Oracle, scale: number): Promise<string[]> {

@@ -29,7 +29,7 @@ export function lifetimeOf(seconds: number): number {
 }
 
 /** When a new token expires. It is never stronger than an API token that makes it; a person who has signed in is not so bound. */
-export function expiryFor(
+function expiryFor(
   { token }: Pick<Bearer, "token">,
   wanted: Pick<CreateTokenRequest, "lifetimeSeconds" | "readOnly">,
   now: number,

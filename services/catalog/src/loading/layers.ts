@@ -71,7 +71,7 @@ function fits(pattern: string, name: string): boolean {
 }
 
 /** The name's words fill the placeholders: one each, and the last takes the rest. */
-export function nearestFitting(pattern: string, name: string): string {
+function nearestFitting(pattern: string, name: string): string {
   const [prefix = "", ...rest] = pattern.split(placeholder);
   const words = (name.startsWith(prefix) ? name.slice(prefix.length) : name).split("_").filter(Boolean);
   let open = rest.length;

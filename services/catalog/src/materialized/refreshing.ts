@@ -10,7 +10,6 @@ import type { Catalog } from "../catalog.ts";
 import { appendEvents, eventData } from "../events/log.ts";
 import { denied, requireWritingToken } from "../governance/access.ts";
 import { inProject } from "../governance/requests.ts";
-import { viewsReading } from "./dependents.ts";
 import { dueViews } from "./due.ts";
 import { inputsOf } from "./order.ts";
 import { type Failure, readViews, type ViewRecord } from "./records.ts";
@@ -42,11 +41,6 @@ export function refreshingHandlers(catalog: Catalog): Handlers<typeof Refreshing
     async listDueViews() {
       const due = await dueViews(database);
       return { views: due.map((view) => ({ view: refOf(view), turn: view.due_since?.toISOString() })) };
-    },
-
-    async listViewsReading({ project, targets }) {
-      await catalog.settler.settle(project);
-      return { views: (await viewsReading(database, project, targets)).map(refOf) };
     },
 
     recordRefresh: (request) => recordRefresh(catalog, request),

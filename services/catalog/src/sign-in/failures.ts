@@ -15,7 +15,7 @@ const freeFailures = 5;
 const maxFailures = 30;
 
 /** How long the answer to an address's `count`th failure in a window waits. */
-export function delayMs(count: number): number {
+function delayMs(count: number): number {
   return count <= freeFailures ? 0 : Math.min(100 * (count - freeFailures), 2000);
 }
 

@@ -1,7 +1,7 @@
 /** Turns a file's headers into column names. */
 import { foldName } from "@lakehouse/sql/quote";
 
-export function snakeCase(header: string): string {
+function snakeCase(header: string): string {
   const text = header.normalize("NFKC").trim();
   if (/^[a-z0-9_]+$/.test(text)) return text;
   const words = text

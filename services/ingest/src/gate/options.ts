@@ -36,7 +36,6 @@ const schema = z
   .partial();
 
 export type ReadOptions = z.output<typeof schema>;
-export type Format = NonNullable<ReadOptions["format"]>;
 
 /** Takes the options out of `given`. An empty text counts as left out. */
 export function parseReadOptions(given: object): ReadOptions {

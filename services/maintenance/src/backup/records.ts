@@ -16,12 +16,6 @@ export interface BackupRecord {
   copied_bytes: number;
 }
 
-/** The instant that the newest finished backup captures. */
-export async function lastBackupTime(database: Queryable): Promise<Date | undefined> {
-  const text = "SELECT max(taken_at) AS time FROM maintenance.backups WHERE completed_at IS NOT NULL";
-  return (await database.query<{ time: Date | null }>(text))[0]?.time ?? undefined;
-}
-
 /** The finished backups that are still kept. */
 export async function backupCount(database: Queryable): Promise<number> {
   const text = "SELECT count(*) FROM maintenance.backups WHERE completed_at IS NOT NULL";

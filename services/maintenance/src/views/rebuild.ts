@@ -1,24 +1,12 @@
 /** Rebuilds materialized views, within any job. */
-import { RefreshingService, type ViewRef } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
+import { RefreshingService } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
 import { createClient } from "@lakehouse/rpc/client";
-import type { Call } from "@lakehouse/rpc/server";
 import { reportFailure } from "@lakehouse/rpc/status";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { failureOf } from "../jobs/records.ts";
 import { isOutage, type Run } from "../jobs/run.ts";
-import type { Maintenance } from "../maintenance.ts";
 
 export type Rebuilt = { skipped: number; rows: number; snapshot: number };
-
-/** The materialized views whose tables may hold something from these, each after those that it reads. */
-export async function viewsReading(
-  { catalog }: Maintenance,
-  project: string,
-  targets: string[],
-  call: Call,
-): Promise<ViewRef[]> {
-  return (await createClient(RefreshingService, catalog).listViewsReading({ project, targets }, call)).views;
-}
 
 /** One commit, as the view's owner. What it throws holds no row's value. */
 export async function rebuildView(

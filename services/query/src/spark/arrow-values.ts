@@ -17,7 +17,7 @@ export interface Carrier {
   restore(sql: string): string;
 }
 
-export function carry(carrier: Carrier, data: Data | undefined, index: number): Json {
+function carry(carrier: Carrier, data: Data | undefined, index: number): Json {
   return data && !DataType.isNull(data.type) && data.getValid(index) ? carrier.write(data, index) : null;
 }
 
@@ -65,7 +65,7 @@ function moment(type: string, greatest: bigint, finite: Carrier["restore"]): Car
 const integers: Record<number, string> = { 8: "TINYINT", 16: "SMALLINT", 32: "INTEGER", 64: "BIGINT" };
 const microsPerDay = 86_400_000_000;
 
-export function carrierOf(field: Field, depth = 0): Carrier {
+function carrierOf(field: Field, depth = 0): Carrier {
   const type: DataType = field.type;
   if (DataType.isNull(type)) return text("INTEGER");
   if (DataType.isBool(type)) return text("BOOLEAN", ({ values }, at) => String((values[at >> 3] >> (at & 7)) & 1));

@@ -25,7 +25,7 @@ export async function noteChange({ database }: Sharing, { type, project, subject
 }
 
 /** The pause after an export that was written ahead. A table that keeps changing unread gets one an hour in the end. */
-export function restMs(tookMs: number, unread: number): number {
+function restMs(tookMs: number, unread: number): number {
   return Math.max(10 * tookMs, Math.min(1000 * 2 ** unread, 3_600_000));
 }
 

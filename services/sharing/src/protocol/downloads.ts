@@ -6,7 +6,7 @@ import type { Link } from "../signed.ts";
 import type { Answer } from "./answers.ts";
 
 /** Undefined for a header that may be ignored, such as one with several ranges. It starts past its end if it can't be met. */
-export function readRange(header: string | undefined, size: number): Range | undefined {
+function readRange(header: string | undefined, size: number): Range | undefined {
   const [, first = "", last = ""] = /^bytes=(\d*)-(\d*)$/i.exec(header?.trim() ?? "") ?? [];
   if (!first) return last ? { start: Math.max(size - Number(last), 0), end: size - 1 } : undefined;
   if (last && Number(last) < Number(first)) return undefined;

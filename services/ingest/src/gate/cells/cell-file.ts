@@ -44,7 +44,7 @@ const toEscape = new RegExp(`[\n\r\0${escapeMark}]|^$`, "g");
 const padding = /^[ \t\u00a0]+|(?<![ \t\u00a0])[ \t\u00a0]+$/g;
 const sampleSize = 100;
 
-export function trimCell(cell: string): string {
+function trimCell(cell: string): string {
   return cell.replace(padding, "");
 }
 

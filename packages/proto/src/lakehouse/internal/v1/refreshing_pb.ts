@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/refreshing.proto.
  */
 export const file_lakehouse_internal_v1_refreshing: GenFile = /*@__PURE__*/
-  fileDesc("CiZsYWtlaG91c2UvaW50ZXJuYWwvdjEvcmVmcmVzaGluZy5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIiwKC1JlZnJlc2hXb3JrEg4KBnRhcmdldBgBIAEoCRINCgVmb3JjZRgCIAEoCCJJCgdWaWV3UmVmEg8KB3Byb2plY3QYASABKAkSDgoGdGFyZ2V0GAIgASgJEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCSJGChVSZXF1ZXN0UmVmcmVzaFJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDAoEbmFtZRgDIAEoCSJ/ChZSZXF1ZXN0UmVmcmVzaFJlc3BvbnNlEiwKBHZpZXcYASABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuVmlld1JlZhIOCgZpbnB1dHMYAiADKAkSFAoMcmVxdWVzdGVyX2lkGAMgASgJEhEKCXJlcXVlc3RlchgEIAEoCSIVChNMaXN0RHVlVmlld3NSZXF1ZXN0IkUKFExpc3REdWVWaWV3c1Jlc3BvbnNlEi0KBXZpZXdzGAEgAygLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLkR1ZVZpZXciRQoHRHVlVmlldxIsCgR2aWV3GAEgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLlZpZXdSZWYSDAoEdHVybhgCIAEoCSI7ChdMaXN0Vmlld3NSZWFkaW5nUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg8KB3RhcmdldHMYAiADKAkiSQoYTGlzdFZpZXdzUmVhZGluZ1Jlc3BvbnNlEi0KBXZpZXdzGAEgAygLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLlZpZXdSZWYimQEKFFJlY29yZFJlZnJlc2hSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGdGFyZ2V0GAIgASgJEhQKDHN0YXRlbWVudF9pZBgDIAEoCRITCgtzbmFwc2hvdF9pZBgEIAEoAxIRCglyb3dfY291bnQYBSABKAMSIgoFZXJyb3IYBiABKAsyEy5sYWtlaG91c2UudjEuRXJyb3IiTAoVUmVjb3JkUmVmcmVzaFJlc3BvbnNlEg8KB3NraXBwZWQYASABKAgSIgoFZXJyb3IYAiABKAsyEy5sYWtlaG91c2UudjEuRXJyb3IyzAMKEVJlZnJlc2hpbmdTZXJ2aWNlEm0KDlJlcXVlc3RSZWZyZXNoEiwubGFrZWhvdXNlLmludGVybmFsLnYxLlJlcXVlc3RSZWZyZXNoUmVxdWVzdBotLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXF1ZXN0UmVmcmVzaFJlc3BvbnNlEmcKDExpc3REdWVWaWV3cxIqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5MaXN0RHVlVmlld3NSZXF1ZXN0GisubGFrZWhvdXNlLmludGVybmFsLnYxLkxpc3REdWVWaWV3c1Jlc3BvbnNlEnMKEExpc3RWaWV3c1JlYWRpbmcSLi5sYWtlaG91c2UuaW50ZXJuYWwudjEuTGlzdFZpZXdzUmVhZGluZ1JlcXVlc3QaLy5sYWtlaG91c2UuaW50ZXJuYWwudjEuTGlzdFZpZXdzUmVhZGluZ1Jlc3BvbnNlEmoKDVJlY29yZFJlZnJlc2gSKy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVjb3JkUmVmcmVzaFJlcXVlc3QaLC5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVjb3JkUmVmcmVzaFJlc3BvbnNlYgZwcm90bzM", [file_lakehouse_v1_error]);
+  fileDesc("CiZsYWtlaG91c2UvaW50ZXJuYWwvdjEvcmVmcmVzaGluZy5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIiwKC1JlZnJlc2hXb3JrEg4KBnRhcmdldBgBIAEoCRINCgVmb3JjZRgCIAEoCCJJCgdWaWV3UmVmEg8KB3Byb2plY3QYASABKAkSDgoGdGFyZ2V0GAIgASgJEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCSJGChVSZXF1ZXN0UmVmcmVzaFJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDAoEbmFtZRgDIAEoCSJ/ChZSZXF1ZXN0UmVmcmVzaFJlc3BvbnNlEiwKBHZpZXcYASABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuVmlld1JlZhIOCgZpbnB1dHMYAiADKAkSFAoMcmVxdWVzdGVyX2lkGAMgASgJEhEKCXJlcXVlc3RlchgEIAEoCSIVChNMaXN0RHVlVmlld3NSZXF1ZXN0IkUKFExpc3REdWVWaWV3c1Jlc3BvbnNlEi0KBXZpZXdzGAEgAygLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLkR1ZVZpZXciRQoHRHVlVmlldxIsCgR2aWV3GAEgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLlZpZXdSZWYSDAoEdHVybhgCIAEoCSKZAQoUUmVjb3JkUmVmcmVzaFJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZ0YXJnZXQYAiABKAkSFAoMc3RhdGVtZW50X2lkGAMgASgJEhMKC3NuYXBzaG90X2lkGAQgASgDEhEKCXJvd19jb3VudBgFIAEoAxIiCgVlcnJvchgGIAEoCzITLmxha2Vob3VzZS52MS5FcnJvciJMChVSZWNvcmRSZWZyZXNoUmVzcG9uc2USDwoHc2tpcHBlZBgBIAEoCBIiCgVlcnJvchgCIAEoCzITLmxha2Vob3VzZS52MS5FcnJvcjLXAgoRUmVmcmVzaGluZ1NlcnZpY2USbQoOUmVxdWVzdFJlZnJlc2gSLC5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVxdWVzdFJlZnJlc2hSZXF1ZXN0Gi0ubGFrZWhvdXNlLmludGVybmFsLnYxLlJlcXVlc3RSZWZyZXNoUmVzcG9uc2USZwoMTGlzdER1ZVZpZXdzEioubGFrZWhvdXNlLmludGVybmFsLnYxLkxpc3REdWVWaWV3c1JlcXVlc3QaKy5sYWtlaG91c2UuaW50ZXJuYWwudjEuTGlzdER1ZVZpZXdzUmVzcG9uc2USagoNUmVjb3JkUmVmcmVzaBIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZWNvcmRSZWZyZXNoUmVxdWVzdBosLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZWNvcmRSZWZyZXNoUmVzcG9uc2ViBnByb3RvMw", [file_lakehouse_v1_error]);
 
 /**
  * Rebuilds a materialized view as its owner. From maintenance only, in place of a token.
@@ -188,45 +188,6 @@ export const DueViewSchema: GenMessage<DueView> = /*@__PURE__*/
   messageDesc(file_lakehouse_internal_v1_refreshing, 6);
 
 /**
- * @generated from message lakehouse.internal.v1.ListViewsReadingRequest
- */
-export type ListViewsReadingRequest = Message<"lakehouse.internal.v1.ListViewsReadingRequest"> & {
-  /**
-   * @generated from field: string project = 1;
-   */
-  project: string;
-
-  /**
-   * @generated from field: repeated string targets = 2;
-   */
-  targets: string[];
-};
-
-/**
- * Describes the message lakehouse.internal.v1.ListViewsReadingRequest.
- * Use `create(ListViewsReadingRequestSchema)` to create a new message.
- */
-export const ListViewsReadingRequestSchema: GenMessage<ListViewsReadingRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_refreshing, 7);
-
-/**
- * @generated from message lakehouse.internal.v1.ListViewsReadingResponse
- */
-export type ListViewsReadingResponse = Message<"lakehouse.internal.v1.ListViewsReadingResponse"> & {
-  /**
-   * @generated from field: repeated lakehouse.internal.v1.ViewRef views = 1;
-   */
-  views: ViewRef[];
-};
-
-/**
- * Describes the message lakehouse.internal.v1.ListViewsReadingResponse.
- * Use `create(ListViewsReadingResponseSchema)` to create a new message.
- */
-export const ListViewsReadingResponseSchema: GenMessage<ListViewsReadingResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_refreshing, 8);
-
-/**
  * @generated from message lakehouse.internal.v1.RecordRefreshRequest
  */
 export type RecordRefreshRequest = Message<"lakehouse.internal.v1.RecordRefreshRequest"> & {
@@ -268,7 +229,7 @@ export type RecordRefreshRequest = Message<"lakehouse.internal.v1.RecordRefreshR
  * Use `create(RecordRefreshRequestSchema)` to create a new message.
  */
 export const RecordRefreshRequestSchema: GenMessage<RecordRefreshRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_refreshing, 9);
+  messageDesc(file_lakehouse_internal_v1_refreshing, 7);
 
 /**
  * @generated from message lakehouse.internal.v1.RecordRefreshResponse
@@ -292,7 +253,7 @@ export type RecordRefreshResponse = Message<"lakehouse.internal.v1.RecordRefresh
  * Use `create(RecordRefreshResponseSchema)` to create a new message.
  */
 export const RecordRefreshResponseSchema: GenMessage<RecordRefreshResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_refreshing, 10);
+  messageDesc(file_lakehouse_internal_v1_refreshing, 8);
 
 /**
  * What maintenance asks catalog about materialized views, besides plans.
@@ -319,16 +280,6 @@ export const RefreshingService: GenService<{
     methodKind: "unary";
     input: typeof ListDueViewsRequestSchema;
     output: typeof ListDueViewsResponseSchema;
-  },
-  /**
-   * The views whose tables may hold something from these tables, each after those that it reads.
-   *
-   * @generated from rpc lakehouse.internal.v1.RefreshingService.ListViewsReading
-   */
-  listViewsReading: {
-    methodKind: "unary";
-    input: typeof ListViewsReadingRequestSchema;
-    output: typeof ListViewsReadingResponseSchema;
   },
   /**
    * Records how a refresh ended, and raises its event.
