@@ -93,7 +93,7 @@ export async function spreadSecret(lake: Lake): Promise<() => Promise<void>> {
     about: `FROM Shop.people WHERE email = '${secret}'`,
     other: "FROM shop.other WHERE n = 2",
   }))
-    await admin.savedQueries.saveQuery({ id: crypto.randomUUID(), name, sql });
+    await admin.savedQueries.setSavedQuery({ id: crypto.randomUUID(), name, sql });
 
   const columns = [{ name: "age", type: "INTEGER" }];
   await admin.sources.setSource({ project, name: "signups", source: { schema: "raw", table: "signups", columns } });
