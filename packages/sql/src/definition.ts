@@ -48,11 +48,26 @@ function parseBody(cursor: Cursor): Definition {
   return { kind: "restore", name, to: { unit, value: cursor.fragment(`a ${unit}`) } };
 }
 
+/** What other warehouses make in SQL, and the command that does it here. */
+const commandsFor = {
+  materialized: "matview",
+  user: "user",
+  role: "group",
+  group: "group",
+  policy: "policy",
+  tag: "tag",
+  share: "share",
+  secret: "secret",
+  database: "project",
+};
+
 function parseObject(cursor: Cursor, verb: string): RelationKind | "schema" {
   for (const object of ["table", "view", "schema"] as const) if (cursor.accept(object)) return object;
   if (cursor.peek()?.kind !== "word") throw cursor.unexpected("TABLE, VIEW or SCHEMA");
+  const command = Object.entries(commandsFor).find(([object]) => cursor.sees(object))?.[1];
   throw cursor.refuse(
     `${verb} ${cursor.peek()?.value.toUpperCase()} is not allowed: only tables, views and schemas are.`,
+    command && `Use \`lakehouse ${command}\`.`,
   );
 }
 

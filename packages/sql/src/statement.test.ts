@@ -94,3 +94,14 @@ test.each([
 ])("refuses %s", (sql, reason) => {
   expect(() => parse(sql)).toThrow(expect.objectContaining({ reason }));
 });
+
+test.each([
+  ["CREATE OR REPLACE MATERIALIZED VIEW s.v AS SELECT 1", "lakehouse matview"],
+  ["REFRESH MATERIALIZED VIEW s.v", "lakehouse matview refresh"],
+  ["DROP USER ana", "lakehouse user"],
+  ["CREATE POLICY p ON s.t USING (true)", "lakehouse policy"],
+  ["OPTIMIZE s.t", "lakehouse maintain"],
+])("the refusal of %s names %s", (sql, command) => {
+  const refusal = { reason: "STATEMENT_NOT_ALLOWED", hint: expect.stringContaining(command) };
+  expect(() => parse(sql)).toThrow(expect.objectContaining(refusal));
+});

@@ -45,15 +45,17 @@ const refusedVerbs: Record<string, string | undefined> = {
   import: "Use `lakehouse import`.",
   install: undefined,
   load: undefined,
+  optimize: "Use `lakehouse maintain`, or `lakehouse cluster`.",
   pragma: undefined,
   prepare: "Send parameters with the statement.",
+  refresh: "Use `lakehouse matview refresh`, or `lakehouse mount refresh`.",
   reset: undefined,
   revoke: "Use `lakehouse revoke`.",
   rollback: transactionHint,
   set: undefined,
   start: transactionHint,
   use: "Name the project and the default schema in the request.",
-  vacuum: undefined,
+  vacuum: "Use `lakehouse maintain`.",
 };
 
 export function parseStatement(source: Source): Statement {
