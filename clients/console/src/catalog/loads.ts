@@ -1,5 +1,6 @@
 /** What the caller may see and do in a project. */
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { TableKind } from "@lakehouse/proto/lakehouse/v1/tables_pb";
 import { useLoad } from "../api/hooks.ts";
 import { everyPage, lake } from "../api/lake.ts";
 import { actsAs, useWorkspace } from "../shell/workspace.ts";
@@ -52,6 +53,7 @@ export function useRights(project: string) {
     known,
     createsSchemas: holds(Privilege.CREATE_SCHEMA),
     shares: holds(Privilege.SHARE),
-    createsIn: ({ name, owner }: CatalogSchema) => actsAs(me, owner) || holds(Privilege.WRITE, name),
+    createsIn: ({ name, owner, tables }: CatalogSchema) =>
+      !tables.some(({ kind }) => kind === TableKind.MOUNTED) && (actsAs(me, owner) || holds(Privilege.WRITE, name)),
   };
 }

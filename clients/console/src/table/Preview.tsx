@@ -1,3 +1,4 @@
+import { TableKind } from "@lakehouse/proto/lakehouse/v1/tables_pb";
 import { Rows3 } from "lucide-react";
 import { useLoad } from "../api/hooks.ts";
 import { lake } from "../api/lake.ts";
@@ -9,7 +10,7 @@ import type { Subject } from "./subject.ts";
 const rowCount = 100;
 
 /** The first rows, as the caller gets them or, for an owner, as `previewAs` would. */
-export function Preview({ place: { project }, sqlName, previewAs }: Subject & { previewAs?: string }) {
+export function Preview({ table, place: { project }, sqlName, previewAs }: Subject & { previewAs?: string }) {
   const rows = useLoad(["preview", project, sqlName, previewAs], (call) =>
     lake.query(`SELECT * FROM ${sqlName} LIMIT ${rowCount}`, { project, previewAs, ...call }),
   );
@@ -23,7 +24,11 @@ export function Preview({ place: { project }, sqlName, previewAs }: Subject & { 
         ) : (
           <div className="preview">
             <Grid key={result.statementId} label="Preview" result={result} />
-            <small>{`${result.rows.length === rowCount || result.truncated ? "The first " : ""}${counted(result.rows.length, "row")}, at version ${result.snapshotId}`}</small>
+            <small>
+              {(result.rows.length === rowCount || result.truncated) && "The first "}
+              {counted(result.rows.length, "row")}
+              {table.kind !== TableKind.MOUNTED && `, at version ${result.snapshotId}`}
+            </small>
           </div>
         )
       }
