@@ -1,0 +1,102 @@
+import { type Grant, Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { lake } from "../../api/lake.ts";
+import { actsAs, useWorkspace } from "../../shell/workspace.ts";
+import { FormDialog } from "../../ui/dialogs.tsx";
+import { Input, SelectField, TextField } from "../../ui/fields.tsx";
+import { Page } from "../../ui/layout.tsx";
+import { Empty } from "../../ui/states.tsx";
+import { Add, type Closing, End } from "../parts/buttons.tsx";
+import { TableLink } from "../parts/cells.tsx";
+import { granteeHint, placeIn, useFilters, useForm } from "../parts/form.ts";
+import { List, useAll } from "../parts/lists.tsx";
+
+const privileges = [
+  [Privilege.READ, "Read"],
+  [Privilege.WRITE, "Read and write"],
+  [Privilege.CREATE_SCHEMA, "Create schemas"],
+  [Privilege.SHARE, "Share and publish"],
+] as const;
+
+const mayOf = ({ privilege }: Grant) => privileges.find(([each]) => each === privilege)?.[1];
+const objectOf = ({ schema, table }: Grant) => (table ? `${schema}.${table}` : schema);
+const isOnData = (privilege: Privilege) => privilege === Privilege.READ || privilege === Privilege.WRITE;
+
+export function Grants() {
+  const { me, project } = useWorkspace();
+  const [{ text }, filter] = useFilters("text");
+  const { data: schemas = [] } = useAll("schemas", lake.projects.listSchemas, { project }, (page) => page.schemas);
+  const owned = schemas.filter(({ owner }) => actsAs(me, owner)).map(({ name }) => name);
+  return (
+    <Page
+      title="Grants"
+      description={
+        me.administrator || me.auditor
+          ? `Who may do what in ${project}, besides its schemas' owners.`
+          : `Your own in ${project}, and those on schemas that you own.`
+      }
+      actions={(me.administrator || owned.length > 0) && <Add form={NewGrant}>New grant</Add>}
+    >
+      <div className="row filters">
+        <Input
+          type="search"
+          aria-label="Find a grantee or a table"
+          placeholder="Find a grantee or a table"
+          {...filter("text")}
+        />
+      </div>
+      <List
+        label="Grants"
+        load={useAll("grants", lake.projects.listGrants, { project }, (page) => page.grants)}
+        where={(grant) => `${grant.grantee} ${objectOf(grant)}`.includes(text.trim().toLowerCase())}
+        rowKey={(grant) => `${grant.grantee} ${grant.privilege} ${objectOf(grant)}`}
+        columns={[
+          { header: "Who", cell: ({ grantee }) => grantee },
+          { header: "May", cell: mayOf },
+          {
+            header: "On",
+            cell: (grant) =>
+              grant.schema ? <TableLink name={objectOf(grant)} /> : <span className="muted">The project</span>,
+          },
+        ]}
+        actions={(grant) => {
+          const { privilege, schema, table, grantee } = grant;
+          return (
+            (me.administrator || owned.includes(schema)) && (
+              <End
+                verb="Revoke"
+                what="this grant"
+                onConfirm={() => lake.projects.revokeGrant({ project, privilege, schema, table, grantee })}
+              >
+                {`${grantee} loses "${mayOf(grant)}" on ${objectOf(grant) || project}.`}
+              </End>
+            )
+          );
+        }}
+        empty={
+          <Empty title={text ? "No grant matches" : "No grants"}>
+            A schema's owner or an administrator can grant access.
+          </Empty>
+        }
+      />
+    </Page>
+  );
+}
+
+function NewGrant({ onClose }: Closing) {
+  const { me, project } = useWorkspace();
+  const [{ grantee, privilege, on }, field] = useForm({ grantee: "", privilege: Privilege.READ as Privilege, on: "" });
+  const grant = { project, privilege, grantee: grantee.trim(), ...(isOnData(privilege) && placeIn(on)) };
+  return (
+    <FormDialog title="New grant" verb="Grant" onSubmit={() => lake.projects.createGrant(grant)} onClose={onClose}>
+      <TextField label="Who" hint={granteeHint} required {...field("grantee")} />
+      <SelectField<Privilege>
+        label="May"
+        options={privileges.filter(([each]) => me.administrator || isOnData(each))}
+        {...field("privilege")}
+      />
+      {isOnData(privilege) && (
+        <TextField label="Schema or table" placeholder="schema, or schema.table" required {...field("on")} />
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,92 @@
+import type { Group } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { useState } from "react";
+import { lake } from "../../api/lake.ts";
+import { useWorkspace } from "../../shell/workspace.ts";
+import { FormDialog } from "../../ui/dialogs.tsx";
+import { CheckField, Input, TextField } from "../../ui/fields.tsx";
+import { Page } from "../../ui/layout.tsx";
+import { Empty, Loaded } from "../../ui/states.tsx";
+import { Add, type Closing, End, Open } from "../parts/buttons.tsx";
+import { List, useAll } from "../parts/lists.tsx";
+import { usePrincipals } from "./Users.tsx";
+
+export function Groups() {
+  const { me } = useWorkspace();
+  return (
+    <Page
+      title="Groups"
+      description="Grants, ownership and policies can name a group in place of its members."
+      actions={me.administrator && <Add form={NewGroup}>New group</Add>}
+    >
+      <List
+        label="Groups"
+        load={useAll("groups", lake.identity.listGroups, {}, (page) => page.groups)}
+        rowKey={({ name }) => name}
+        columns={[
+          { header: "Name", cell: ({ name }) => name },
+          { header: "Members", cell: ({ members }) => members.join(", ") || <span className="muted">None</span> },
+        ]}
+        actions={
+          me.administrator &&
+          ((group) => (
+            <>
+              <Open form={Members} given={{ group }}>
+                Members
+              </Open>
+              <End verb="Delete" what={group.name} onConfirm={() => lake.identity.deleteGroup({ name: group.name })}>
+                Its members lose what was granted to it.
+              </End>
+            </>
+          ))
+        }
+        empty={<Empty title="No groups yet">Make one for each team, and grant access to that.</Empty>}
+      />
+    </Page>
+  );
+}
+
+function NewGroup({ onClose }: Closing) {
+  const [name, setName] = useState("");
+  return (
+    <FormDialog
+      title="New group"
+      verb="Create"
+      onSubmit={() => lake.identity.createGroup({ name: name.trim() })}
+      onClose={onClose}
+    >
+      <TextField label="Name" required value={name} onChange={setName} />
+    </FormDialog>
+  );
+}
+
+function Members({ group: { name: group, members }, onClose }: Closing & { group: Group }) {
+  const principals = usePrincipals();
+  const [wanted, setWanted] = useState("");
+  /** Only those whose box was clicked, so that another administrator's changes stay. */
+  const [chosen, setChosen] = useState(new Map<string, boolean>());
+  async function save(): Promise<void> {
+    for (const [principal, member] of chosen) {
+      if (member !== members.includes(principal))
+        await (member ? lake.identity.addGroupMember : lake.identity.removeGroupMember)({ group, principal });
+    }
+  }
+  return (
+    <FormDialog title={`Members of ${group}`} verb="Save" onSubmit={save} onClose={onClose}>
+      <Input type="search" aria-label="Find a user" placeholder="Find a user" value={wanted} onChange={setWanted} />
+      <Loaded load={principals}>
+        {(all) =>
+          all
+            .filter(({ name }) => name.includes(wanted.trim().toLowerCase()))
+            .map(({ name }) => (
+              <CheckField
+                key={name}
+                label={name}
+                value={chosen.get(name) ?? members.includes(name)}
+                onChange={(member) => setChosen(new Map(chosen).set(name, member))}
+              />
+            ))
+        }
+      </Loaded>
+    </FormDialog>
+  );
+}

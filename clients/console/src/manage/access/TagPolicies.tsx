@@ -1,0 +1,110 @@
+import { MaskKind, type TagPolicy } from "@lakehouse/proto/lakehouse/v1/policies_pb";
+import { lake } from "../../api/lake.ts";
+import { useWorkspace } from "../../shell/workspace.ts";
+import { Badge } from "../../ui/Badge.tsx";
+import { FormDialog } from "../../ui/dialogs.tsx";
+import { SelectField, TextArea, TextField } from "../../ui/fields.tsx";
+import { enumName } from "../../ui/format.ts";
+import { Page } from "../../ui/layout.tsx";
+import { Empty } from "../../ui/states.tsx";
+import { Add, type Closing, End, Open } from "../parts/buttons.tsx";
+import { itemsIn, useForm } from "../parts/form.ts";
+import { List, useAll } from "../parts/lists.tsx";
+import { tell } from "../parts/warnings.ts";
+
+const maskKinds = [
+  [MaskKind.UNSPECIFIED, "None"],
+  [MaskKind.BLANK, "Blank: NULL"],
+  [MaskKind.DIGEST, "Digest: hidden, but joinable"],
+  [MaskKind.EXPRESSION, "An expression"],
+] as const;
+
+export function TagPolicies() {
+  const { project } = useWorkspace();
+  const { data: tags = [] } = useAll("tags", lake.policies.listTags, { project }, (page) => page.tags);
+  const placesOf = (tag: string) =>
+    tags
+      .filter((each) => each.tag === tag)
+      .map(({ schema, table, column }) => [schema, table, column].filter(Boolean).join("."));
+  return (
+    <Page
+      title="Tag policies"
+      description="One rule for everything that has a tag. Owners set tags on a table's page."
+      actions={<Add form={EditTagPolicy}>New tag policy</Add>}
+    >
+      <List
+        label="Tag policies"
+        load={useAll("tag policies", lake.policies.listTagPolicies, { project }, (page) => page.tagPolicies)}
+        rowKey={({ tag }) => tag}
+        columns={[
+          { header: "Tag", cell: ({ tag }) => <Badge>{tag}</Badge> },
+          { header: "Row filter", cell: ({ filter }) => <code>{filter}</code> },
+          {
+            header: "Mask",
+            cell: ({ mask }) =>
+              mask?.expression ? <code>{mask.expression}</code> : mask && enumName(MaskKind, mask.kind),
+          },
+          { header: "Exempt groups", cell: ({ exemptGroups }) => exemptGroups.join(", ") },
+          { header: "Tagged", cell: ({ tag }) => summary(placesOf(tag)) },
+        ]}
+        actions={(policy) => (
+          <>
+            <Open form={EditTagPolicy} given={{ policy }}>
+              Edit
+            </Open>
+            <End
+              verb="Delete"
+              what={`the policy of ${policy.tag}`}
+              onConfirm={() => lake.policies.deleteTagPolicy({ project, tag: policy.tag })}
+            >
+              Readers will see what it hides now. The tags stay.
+            </End>
+          </>
+        )}
+        empty={<Empty title="No tag policies yet">Mask every column that is tagged pii, for example.</Empty>}
+      />
+    </Page>
+  );
+}
+
+function summary(places: string[]) {
+  if (places.length === 0) return <span className="muted">Nothing yet</span>;
+  return places.slice(0, 3).join(", ") + (places.length > 3 ? ` and ${places.length - 3} more` : "");
+}
+
+function EditTagPolicy({ policy, onClose }: Closing & { policy?: TagPolicy }) {
+  const { project } = useWorkspace();
+  const [{ tag, filter, kind, expression, exempt }, field] = useForm({
+    tag: policy?.tag ?? "",
+    filter: policy?.filter ?? "",
+    kind: (policy ? (policy.mask?.kind ?? MaskKind.UNSPECIFIED) : MaskKind.BLANK) as MaskKind,
+    expression: policy?.mask?.expression ?? "",
+    exempt: policy?.exemptGroups.join(", ") ?? "",
+  });
+  const computed = kind === MaskKind.EXPRESSION;
+  async function save(): Promise<void> {
+    const mask = kind ? { kind, expression: computed ? expression : "" } : undefined;
+    const request = { project, tag: tag.trim(), filter: filter.trim(), mask, exemptGroups: itemsIn(exempt) };
+    tell(`Saved the policy of ${tag}.`, (await lake.policies.setTagPolicy(request)).warnings);
+  }
+  return (
+    <FormDialog title={policy ? `Policy of ${tag}` : "New tag policy"} verb="Save" onSubmit={save} onClose={onClose}>
+      {!policy && <TextField label="Tag" hint="A policy that it already has is replaced." required {...field("tag")} />}
+      <SelectField<MaskKind>
+        label="Mask"
+        hint="For each column that has the tag."
+        options={maskKinds}
+        {...field("kind")}
+      />
+      {computed && (
+        <TextArea label="Expression" hint="@value stands for the column." required {...field("expression")} />
+      )}
+      <TextArea
+        label="Row filter"
+        hint="For each table or schema that has the tag. @me, @user_id and @groups stand for the reader."
+        {...field("filter")}
+      />
+      <TextField label="Exempt groups" hint="Separated by commas." {...field("exempt")} />
+    </FormDialog>
+  );
+}

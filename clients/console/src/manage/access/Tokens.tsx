@@ -1,0 +1,92 @@
+import { TokenKind } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { lake } from "../../api/lake.ts";
+import { useWorkspace } from "../../shell/workspace.ts";
+import { Badge } from "../../ui/Badge.tsx";
+import { CheckField, Select, TextField } from "../../ui/fields.tsx";
+import { Page } from "../../ui/layout.tsx";
+import { Empty } from "../../ui/states.tsx";
+import { Add, type Closing, End } from "../parts/buttons.tsx";
+import { Standing, standingOf, Time } from "../parts/cells.tsx";
+import { lifetimeRule, secondsIn, useFilters, useForm } from "../parts/form.ts";
+import { List, useAll } from "../parts/lists.tsx";
+import { ShownOnce } from "../parts/ShownOnce.tsx";
+import { usePrincipals } from "./Users.tsx";
+
+export function Tokens() {
+  const { me, token: current } = useWorkspace();
+  const [filters, filter] = useFilters("principal");
+  const principal = filters.principal || me.name;
+  return (
+    <Page
+      title="Tokens"
+      description="What the CLI, drivers and programs sign in with."
+      actions={
+        <Add form={NewToken} given={{ principal }}>
+          New token
+        </Add>
+      }
+    >
+      {me.administrator && <Whose {...filter("principal")} value={principal} />}
+      <List
+        label="Tokens"
+        load={useAll("tokens", lake.identity.listTokens, { principal }, (page) => page.tokens)}
+        rowKey={({ tokenId }) => tokenId}
+        columns={[
+          {
+            header: "Label",
+            cell: ({ label, kind, readOnly, tokenId }) => (
+              <div className="row">
+                {label || <span className="muted">{kind === TokenKind.SIGN_IN ? "A sign-in" : "No label"}</span>}
+                {readOnly && <Badge>read-only</Badge>}
+                {tokenId === current.tokenId && <Badge tone="accent">this session</Badge>}
+              </div>
+            ),
+          },
+          { header: "State", cell: (token) => <Standing of={token} /> },
+          { header: "Last used", cell: ({ lastUseTime }) => <Time of={lastUseTime} otherwise="Never" /> },
+          { header: "Expires", cell: ({ expireTime }) => <Time of={expireTime} otherwise="Never" /> },
+        ]}
+        actions={(token) =>
+          standingOf(token) === "active" && (
+            <End
+              verb="Revoke"
+              what={token.label || "this token"}
+              onConfirm={() => lake.identity.revokeToken({ tokenId: token.tokenId })}
+            >
+              {token.tokenId === current.tokenId
+                ? "You are signed in with it, and will be signed out."
+                : "Whatever uses it is refused from now on."}
+            </End>
+          )
+        }
+        empty={
+          <Empty title={`${principal} has no tokens`}>
+            Make one for each program, so that each can be revoked alone.
+          </Empty>
+        }
+      />
+    </Page>
+  );
+}
+
+function Whose(field: { value: string; onChange(value: string): void }) {
+  const names = usePrincipals().data?.map(({ name }) => name) ?? [field.value];
+  return (
+    <div className="row filters">
+      <Select aria-label="Whose tokens" options={names} {...field} />
+    </div>
+  );
+}
+
+function NewToken({ principal, onClose }: Closing & { principal: string }) {
+  const [{ days, ...values }, field] = useForm({ label: "", days: "", readOnly: false });
+  const make = async () =>
+    (await lake.identity.createToken({ ...values, principal, lifetimeSeconds: secondsIn(days) })).secret;
+  return (
+    <ShownOnce title={`New token for ${principal}`} verb="Create" what="the token" make={make} onClose={onClose}>
+      <TextField label="Label" hint="What it is for." required {...field("label")} />
+      <TextField {...lifetimeRule} {...field("days")} />
+      <CheckField label="Read-only" hint="It can run reads, and make no change." {...field("readOnly")} />
+    </ShownOnce>
+  );
+}

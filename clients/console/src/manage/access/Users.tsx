@@ -1,0 +1,130 @@
+import { type Principal, PrincipalKind } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { useState } from "react";
+import { lake } from "../../api/lake.ts";
+import { useWorkspace } from "../../shell/workspace.ts";
+import { Badge } from "../../ui/Badge.tsx";
+import { FormDialog } from "../../ui/dialogs.tsx";
+import { CheckField, Input, TextField } from "../../ui/fields.tsx";
+import { Page } from "../../ui/layout.tsx";
+import { Empty } from "../../ui/states.tsx";
+import { Act, Add, type Closing, End, Open } from "../parts/buttons.tsx";
+import { Time } from "../parts/cells.tsx";
+import { useFilters, useForm } from "../parts/form.ts";
+import { List, useAll } from "../parts/lists.tsx";
+
+export const usePrincipals = () => useAll("principals", lake.identity.listPrincipals, {}, (page) => page.principals);
+
+export function Users() {
+  const { me } = useWorkspace();
+  const [{ name: wanted }, filter] = useFilters("name");
+  return (
+    <Page
+      title="Users"
+      description="People and service accounts. None of them reads anything without a grant."
+      actions={me.administrator && <Add form={NewUser}>New user</Add>}
+    >
+      <div className="row filters">
+        <Input type="search" aria-label="Find a user" placeholder="Find a user" {...filter("name")} />
+      </div>
+      <List
+        label="Users"
+        load={usePrincipals()}
+        where={({ name }) => name.includes(wanted.trim().toLowerCase())}
+        rowKey={({ id }) => id}
+        columns={[
+          { header: "Name", cell: ({ name }) => name },
+          { header: "Roles", cell: (user) => <Roles user={user} /> },
+          { header: "Groups", cell: ({ groups }) => groups.join(", ") },
+          { header: "Created", cell: ({ createTime }) => <Time of={createTime} /> },
+        ]}
+        actions={me.administrator && ((user) => <UserActions user={user} />)}
+        empty={<Empty title="Nobody has such a name" />}
+      />
+    </Page>
+  );
+}
+
+function Roles({ user }: { user: Principal }) {
+  return (
+    <div className="row">
+      {user.kind === PrincipalKind.SERVICE_ACCOUNT && <Badge>service account</Badge>}
+      {user.administrator && <Badge tone="accent">administrator</Badge>}
+      {user.auditor && <Badge tone="accent">auditor</Badge>}
+      {user.disabled && <Badge tone="danger">disabled</Badge>}
+    </div>
+  );
+}
+
+function UserActions({ user }: { user: Principal }) {
+  const { name } = user;
+  const setDisabled = (disabled: boolean) => lake.identity.updatePrincipal({ name, disabled });
+  return (
+    <>
+      <Open form={EditUser} given={{ user }}>
+        Edit
+      </Open>
+      {user.disabled ? (
+        <Act act={() => setDisabled(false).then(() => `Enabled ${name}.`)}>Enable</Act>
+      ) : (
+        <End verb="Disable" what={name} onConfirm={() => setDisabled(true)}>
+          Their tokens are revoked, and their running statements stop.
+        </End>
+      )}
+    </>
+  );
+}
+
+function NewUser({ onClose }: Closing) {
+  const [name, setName] = useState("");
+  const kind = name.includes("@") ? PrincipalKind.USER : PrincipalKind.SERVICE_ACCOUNT;
+  const verb = name && kind === PrincipalKind.SERVICE_ACCOUNT ? "Create service account" : "Create";
+  return (
+    <FormDialog
+      title="New user"
+      verb={verb}
+      onSubmit={() => lake.identity.createPrincipal({ name: name.trim(), kind })}
+      onClose={onClose}
+    >
+      <TextField
+        label="Name"
+        hint="A person's email, or a name without @ for a service account."
+        required
+        value={name}
+        onChange={setName}
+      />
+    </FormDialog>
+  );
+}
+
+function EditUser({ user: { name, administrator, auditor, defaultSchema }, onClose }: Closing & { user: Principal }) {
+  const [before] = useState({ administrator, auditor, defaultSchema });
+  const [values, field] = useForm(before);
+  // A role that came from a group must not become the user's own by being sent back.
+  const changes = Object.fromEntries(
+    Object.entries(values).filter(([key, value]) => before[key as keyof typeof before] !== value),
+  );
+  return (
+    <FormDialog
+      title={name}
+      verb="Save"
+      onSubmit={() => lake.identity.updatePrincipal({ name, ...changes })}
+      onClose={onClose}
+    >
+      <TextField
+        label="Default schema"
+        hint="Where their reads look for a table that is named without one."
+        {...field("defaultSchema")}
+      />
+      <CheckField
+        label="Administrator"
+        hint="Manages users and settings. It gives no access to any table."
+        {...field("administrator")}
+      />
+      <CheckField
+        label="Auditor"
+        hint="Reads the audit trail, grants and the history of policies."
+        {...field("auditor")}
+      />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,97 @@
+import { timestampFromDate } from "@bufbuild/protobuf/wkt";
+import type { AuditRecord } from "@lakehouse/proto/lakehouse/v1/audit_pb";
+import { StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { lake } from "../../api/lake.ts";
+import { Dialog, DialogButton } from "../../ui/dialogs.tsx";
+import { Input } from "../../ui/fields.tsx";
+import { formatTime } from "../../ui/format.ts";
+import { Facts, Page } from "../../ui/layout.tsx";
+import { Empty } from "../../ui/states.tsx";
+import type { Closing } from "../parts/buttons.tsx";
+import { State, Time } from "../parts/cells.tsx";
+import { useFilters } from "../parts/form.ts";
+import { List, useNewest } from "../parts/lists.tsx";
+
+const prefix = "lakehouse.";
+
+const subjectOf = ({ statement, target }: AuditRecord): string => statement?.sql.slice(0, 300) ?? target;
+
+/** The start of a day in the browser's time zone, or of a later one. */
+function startOf(day: string, daysLater = 0) {
+  const date = new Date(`${day}T00:00`);
+  date.setDate(date.getDate() + daysLater);
+  return date.getFullYear() >= 1970 && date.getFullYear() < 9999 ? timestampFromDate(date) : undefined;
+}
+
+export function Audit() {
+  const [{ principal, action, table, from, to }, filter] = useFilters("principal", "action", "table", "from", "to");
+  const request = {
+    principal,
+    table,
+    action: action && prefix + action.replace(prefix, ""),
+    since: startOf(from),
+    until: startOf(to, 1),
+  };
+  return (
+    <Page title="Audit trail" description="Every statement and every change of governance, in all projects.">
+      <div className="row filters">
+        <Input type="search" aria-label="Who" placeholder="Who: a whole name" {...filter("principal")} />
+        <Input type="search" aria-label="Action" placeholder="Action, such as grant" {...filter("action")} />
+        <Input type="search" aria-label="Table" placeholder="schema.table" {...filter("table")} />
+        <Input type="date" aria-label="From" {...filter("from")} />
+        <span className="muted">to</span>
+        <Input type="date" aria-label="To" {...filter("to")} />
+      </div>
+      <List
+        label="Audit records"
+        {...useNewest("audit", lake.audit.listAuditRecords, request, (page) => page.records)}
+        rowKey={({ id }) => id}
+        columns={[
+          { header: "Time", cell: ({ time }) => <Time of={time} /> },
+          { header: "Who", cell: (record) => record.principal || <span className="muted">Lakehouse</span> },
+          { header: "Action", cell: (record) => record.action.replace(prefix, "") },
+          { header: "On", cell: (record) => <code className="rest">{subjectOf(record)}</code> },
+          {
+            header: "State",
+            cell: ({ statement }) => statement && <State of={StatementState} value={statement.state} />,
+          },
+          {
+            header: "Details",
+            kind: "actions",
+            cell: (record) => (
+              <DialogButton tone="quiet" dialog={(close) => <Details record={record} onClose={close} />}>
+                Details
+              </DialogButton>
+            ),
+          },
+        ]}
+        empty={<Empty title="No record matches">Names must be whole. An action may be cut at a dot.</Empty>}
+      />
+    </Page>
+  );
+}
+
+function Details({
+  record: { action, time, principal, project, target, details = {}, statement },
+  onClose,
+}: Closing & { record: AuditRecord }) {
+  const facts = {
+    Time: formatTime(time),
+    Who: principal,
+    Project: project,
+    On: target,
+    Read: statement?.tablesRead.join(", "),
+    Wrote: statement?.tablesWritten.join(", "),
+    Failure: statement?.errorMessage || statement?.errorReason,
+    Trace: statement?.traceId,
+  };
+  return (
+    <Dialog title={action} wide onClose={onClose}>
+      <div className="stack">
+        <Facts facts={Object.fromEntries(Object.entries(facts).filter(([, value]) => value))} />
+        {statement && <pre>{statement.sql}</pre>}
+        {Object.keys(details).length > 0 && <pre>{JSON.stringify(details, null, 2)}</pre>}
+      </div>
+    </Dialog>
+  );
+}

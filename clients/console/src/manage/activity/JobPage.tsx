@@ -1,0 +1,68 @@
+import { type Job, JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
+import { Link } from "wouter";
+import { useLoad } from "../../api/hooks.ts";
+import { lake } from "../../api/lake.ts";
+import { useWorkspace } from "../../shell/workspace.ts";
+import { DataTable } from "../../ui/DataTable.tsx";
+import { formatCount, formatTime } from "../../ui/format.ts";
+import { Facts, Page } from "../../ui/layout.tsx";
+import { Empty, Loaded, Notice } from "../../ui/states.tsx";
+import { State } from "../parts/cells.tsx";
+import { CancelJob, isUnderWay, timeTaken } from "./Jobs.tsx";
+
+export function JobPage({ id }: { id: string }) {
+  const { project } = useWorkspace();
+  const asked = useLoad(
+    ["manage", "job", project, id],
+    async (call) => (await lake.jobs.getJob({ project, id }, call)).job as Job,
+    {
+      refetchInterval: ({ state }) => !!state.data && isUnderWay(state.data) && 1000,
+    },
+  );
+  const job = asked.data;
+  return (
+    <Page
+      title={job ? `${job.kind} ${job.table}`.trim() : "Job"}
+      above={<Link href="/jobs">Jobs</Link>}
+      beside={job && <State of={JobState} value={job.state} />}
+      actions={job && isUnderWay(job) && <CancelJob job={job} />}
+    >
+      <Loaded load={asked}>{(loaded) => <Progress job={loaded} />}</Loaded>
+    </Page>
+  );
+}
+
+/** `filesBefore: 3` becomes "files before: 3". */
+const inWords = (counts: Record<string, bigint>): string =>
+  Object.entries(counts)
+    .map(([name, count]) => `${name.replace(/[A-Z]/g, " $&").toLowerCase()}: ${formatCount(count)}`)
+    .join(", ");
+
+function Progress({ job }: { job: Job }) {
+  return (
+    <>
+      <Facts
+        facts={{ "Asked by": job.requester || "A schedule", Created: formatTime(job.createTime), Took: timeTaken(job) }}
+      />
+      {job.error && (
+        <Notice tone="danger">
+          {job.error.message} {job.error.hint}
+        </Notice>
+      )}
+      {job.notes.map((note) => (
+        <Notice key={note}>{note}</Notice>
+      ))}
+      <DataTable
+        label="Steps"
+        rows={job.steps}
+        rowKey={({ name }) => name}
+        columns={[
+          { header: "Step", cell: ({ name }) => name },
+          { header: "State", cell: ({ state }) => <State of={JobState} value={state} /> },
+          { header: "What it did", cell: ({ counts, error }) => error?.message ?? inWords(counts) },
+        ]}
+        empty={<Empty title="No step has begun" />}
+      />
+    </>
+  );
+}

@@ -1,0 +1,74 @@
+import { timestampMs } from "@bufbuild/protobuf/wkt";
+import { type Job, JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
+import { Link } from "wouter";
+import { lake } from "../../api/lake.ts";
+import { useCatalog, useRights } from "../../catalog/loads.ts";
+import { useWorkspace } from "../../shell/workspace.ts";
+import { Input } from "../../ui/fields.tsx";
+import { counted, formatDuration } from "../../ui/format.ts";
+import { Page } from "../../ui/layout.tsx";
+import { Empty } from "../../ui/states.tsx";
+import { Act, End } from "../parts/buttons.tsx";
+import { State, StateFilter, stateNamed, Time } from "../parts/cells.tsx";
+import { useFilters } from "../parts/form.ts";
+import { List, useNewest } from "../parts/lists.tsx";
+
+export const isUnderWay = ({ state }: Job): boolean => state === JobState.QUEUED || state === JobState.RUNNING;
+
+export const timeTaken = ({ startTime, endTime }: Job): string | undefined =>
+  startTime && endTime && formatDuration(timestampMs(endTime) - timestampMs(startTime));
+
+export function Jobs() {
+  const { project } = useWorkspace();
+  const { createsIn } = useRights(project);
+  const writes = useCatalog(project).data?.some(createsIn);
+  const [{ table, state }, filter] = useFilters("table", "state");
+  const request = { project, table: table.trim(), state: stateNamed(JobState, state) };
+  const maintain = async () => `Started ${counted((await lake.maintenance.maintain({ project })).jobs.length, "job")}.`;
+  return (
+    <Page
+      title="Jobs"
+      description="Scheduled and long work: upkeep, refreshes, backups and erasures."
+      actions={
+        writes && (
+          <Act tone={undefined} act={maintain}>
+            Run upkeep now
+          </Act>
+        )
+      }
+    >
+      <div className="row filters">
+        <Input type="search" aria-label="Table" placeholder="schema.table" {...filter("table")} />
+        <StateFilter of={JobState} {...filter("state")} />
+      </div>
+      <List
+        label="Jobs"
+        {...useNewest("jobs", lake.jobs.listJobs, request, (page) => page.jobs, isUnderWay)}
+        rowKey={({ id }) => id}
+        columns={[
+          { header: "Job", cell: ({ id, kind }) => <Link href={`/jobs/${id}`}>{kind}</Link> },
+          { header: "Table", cell: (job) => job.table },
+          { header: "State", cell: (job) => <State of={JobState} value={job.state} /> },
+          { header: "Asked by", cell: ({ requester }) => requester || <span className="muted">A schedule</span> },
+          { header: "Created", cell: ({ createTime }) => <Time of={createTime} /> },
+          { header: "Took", kind: "number", cell: timeTaken },
+        ]}
+        actions={(job) => isUnderWay(job) && <CancelJob job={job} />}
+        empty={
+          <Empty title={table || state ? "No job matches" : "No jobs yet"}>
+            You see those that you asked for, and those on tables that you may write.
+          </Empty>
+        }
+      />
+    </Page>
+  );
+}
+
+export function CancelJob({ job: { id, kind } }: { job: Job }) {
+  const { project } = useWorkspace();
+  return (
+    <End verb="Stop" what={`this ${kind} job`} onConfirm={() => lake.jobs.cancelJob({ project, id })}>
+      The steps that it has finished stay done.
+    </End>
+  );
+}

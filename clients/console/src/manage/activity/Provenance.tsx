@@ -1,0 +1,113 @@
+/** What a read was made from, and its replay: alone, or with the other reads of its trace. */
+
+import { fromJson } from "@bufbuild/protobuf";
+import { ValueSchema } from "@bufbuild/protobuf/wkt";
+import { ReplayVerdict, type Rerun } from "@lakehouse/proto/lakehouse/v1/provenance_pb";
+import type { Statement } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { tokenize } from "@lakehouse/sql/tokens";
+import { RotateCcw } from "lucide-react";
+import { useState } from "react";
+import { useAction, useLoad } from "../../api/hooks.ts";
+import { lake } from "../../api/lake.ts";
+import { Button } from "../../ui/Button.tsx";
+import { DataTable } from "../../ui/DataTable.tsx";
+import { TextField } from "../../ui/fields.tsx";
+import { counted } from "../../ui/format.ts";
+import { Facts, Section } from "../../ui/layout.tsx";
+import { Failure, Loaded, Notice } from "../../ui/states.tsx";
+import { State, TableLink } from "../parts/cells.tsx";
+import { StatementLink } from "./History.tsx";
+
+export function Provenance({
+  statement: { statementId, traceId, fingerprint, sql, project },
+}: {
+  statement: Statement;
+}) {
+  const own = useLoad(["manage", "provenance", statementId], (call) =>
+    lake.provenance.getProvenance({ id: statementId }, call),
+  );
+  const trace = useLoad(
+    ["manage", "provenance", traceId],
+    (call) => lake.provenance.getProvenance({ id: traceId }, call),
+    { enabled: !!traceId && own.isSuccess },
+  );
+  const readCount = trace.data?.reads.length ?? 0;
+  const [given, setGiven] = useState("");
+  const replay = useAction(async (id: string) =>
+    lake.provenance.replay({
+      id,
+      parameters: given.trim() ? { [statementId]: fromJson(ValueSchema, JSON.parse(given)) } : {},
+    }),
+  );
+  const button = (id: string) => ({
+    icon: RotateCcw,
+    busy: replay.isPending && replay.variables === id,
+    onClick: () => replay.mutate(id),
+  });
+  return (
+    <Section
+      title="Provenance"
+      description="A replay runs it as of its snapshot and against today, under today's grants and policies."
+      actions={
+        <>
+          {readCount > 1 && <Button {...button(traceId)}>Replay the trace's {readCount} reads</Button>}
+          <Button tone="primary" {...button(statementId)}>
+            Replay
+          </Button>
+        </>
+      }
+    >
+      <Loaded load={own}>
+        {({ reads: [read] }) => (
+          <Facts
+            facts={{
+              Fingerprint: <code>{fingerprint}</code>,
+              Tables: read?.tables.length
+                ? read.tables.map(({ name, version }) => (
+                    <div key={name}>
+                      <TableLink name={name} project={project} />{" "}
+                      {version !== undefined && <span className="muted">{`at version ${version}`}</span>}
+                    </div>
+                  ))
+                : undefined,
+            }}
+          />
+        )}
+      </Loaded>
+      {tokenize(sql).some(({ kind }) => kind === "parameter") && (
+        <TextField
+          label="Parameters"
+          hint="They are never recorded. Give them as a JSON list, or an object for $name."
+          value={given}
+          onChange={setGiven}
+        />
+      )}
+      <Failure error={replay.error} />
+      {replay.data?.truncated && <Notice tone="warning">The trace has more reads than these, its newest.</Notice>}
+      {replay.data && (
+        <DataTable
+          label="Replay"
+          rows={replay.data.reads}
+          rowKey={({ recorded }) => recorded?.statement?.statementId ?? ""}
+          columns={[
+            {
+              header: "Read",
+              cell: ({ recorded }) => recorded?.statement && <StatementLink statement={recorded.statement} />,
+            },
+            { header: "As of its snapshot", cell: ({ atSnapshot }) => atSnapshot && <Verdict rerun={atSnapshot} /> },
+            { header: "Today", cell: ({ today }) => today && <Verdict rerun={today} /> },
+          ]}
+        />
+      )}
+    </Section>
+  );
+}
+
+function Verdict({ rerun: { verdict, fingerprint, rowCount, explanation } }: { rerun: Rerun }) {
+  return (
+    <div className="rerun">
+      <State of={ReplayVerdict} value={verdict} /> {fingerprint && counted(rowCount, "row")}
+      <small>{explanation}</small>
+    </div>
+  );
+}

@@ -1,0 +1,82 @@
+import { type Statement, StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { SquareTerminal } from "lucide-react";
+import { Link } from "wouter";
+import { useLoad } from "../../api/hooks.ts";
+import { lake } from "../../api/lake.ts";
+import { useTabs } from "../../query/tabs.ts";
+import { Button } from "../../ui/Button.tsx";
+import { formatCount, formatDuration, formatTime } from "../../ui/format.ts";
+import { Facts, Page } from "../../ui/layout.tsx";
+import { Loaded, Notice } from "../../ui/states.tsx";
+import { Act } from "../parts/buttons.tsx";
+import { State } from "../parts/cells.tsx";
+import { isRunning } from "./History.tsx";
+import { Provenance } from "./Provenance.tsx";
+
+export function StatementPage({ id }: { id: string }) {
+  const tabs = useTabs();
+  const asked = useLoad(
+    ["manage", "statement", id],
+    async (call) => (await lake.history.getStatement({ statementId: id }, call)).statement as Statement,
+    {
+      refetchInterval: ({ state }) => isRunning(state.data) && 500,
+    },
+  );
+  const statement = asked.data;
+  const cancel = () => lake.history.cancelStatement({ statementId: id }).then(() => "Asked it to stop.");
+  return (
+    <Page
+      title={statement?.question || "Statement"}
+      above={<Link href="/history">Query history</Link>}
+      beside={statement && <State of={StatementState} value={statement.state} />}
+      actions={
+        statement && (
+          <>
+            {isRunning(statement) && (
+              <Act tone="danger" act={cancel}>
+                Stop
+              </Act>
+            )}
+            <Button
+              icon={SquareTerminal}
+              onClick={() =>
+                tabs.show({ sql: statement.sql, project: statement.project, question: statement.question || undefined })
+              }
+            >
+              Open in a tab
+            </Button>
+          </>
+        )
+      }
+    >
+      <Loaded load={asked}>{(loaded) => <Details statement={loaded} />}</Loaded>
+    </Page>
+  );
+}
+
+function Details({ statement }: { statement: Statement }) {
+  const { traceId, replayOf, errorMessage, fingerprint, tablesWritten } = statement;
+  const succeeded = statement.state === StatementState.SUCCEEDED;
+  return (
+    <>
+      <pre>{statement.sql}</pre>
+      {errorMessage && <Notice tone="danger">{errorMessage}</Notice>}
+      <Facts
+        facts={{
+          Started: formatTime(statement.startTime),
+          Took: formatDuration(statement.durationMs),
+          Rows: succeeded ? formatCount(statement.rowCount) : undefined,
+          Snapshot: succeeded ? String(statement.snapshotId) : undefined,
+          Wrote: tablesWritten.join(", ") || undefined,
+          Trace: traceId ? (
+            <Link className="mono" href={`/history?traceId=${traceId}`}>
+              {traceId}
+            </Link>
+          ) : undefined,
+          Replays: replayOf ? <Link href={`/history/${replayOf}`}>An earlier read</Link> : undefined,
+        }}
+      />
+      {fingerprint && !replayOf && <Provenance statement={statement} />}
+    </>
+  );
+}

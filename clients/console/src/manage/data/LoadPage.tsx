@@ -1,0 +1,87 @@
+import type { Load } from "@lakehouse/proto/lakehouse/v1/loads_pb";
+import { LoadState } from "@lakehouse/proto/lakehouse/v1/loads_pb";
+import { RotateCcw } from "lucide-react";
+import { Link } from "wouter";
+import { useLoad } from "../../api/hooks.ts";
+import { lake } from "../../api/lake.ts";
+import { useWorkspace } from "../../shell/workspace.ts";
+import { DataTable } from "../../ui/DataTable.tsx";
+import { formatBytes, formatCount, formatTime } from "../../ui/format.ts";
+import { Facts, Page, Section } from "../../ui/layout.tsx";
+import { Empty, Loaded } from "../../ui/states.tsx";
+import { Act } from "../parts/buttons.tsx";
+import { State, TableLink } from "../parts/cells.tsx";
+
+export function LoadPage({ id }: { id: string }) {
+  const { project } = useWorkspace();
+  const asked = useLoad(
+    ["manage", "load", project, id],
+    async (call) => (await lake.loads.getLoad({ project, id }, call)).load as Load,
+    {
+      refetchInterval: ({ state }) => state.data?.state === LoadState.LANDED && 500,
+    },
+  );
+  const { fileName, state, source } = asked.data ?? {};
+  const retry = () => lake.loads.retryLoad({ project, id, noWait: true }).then(() => "It goes through the gate again.");
+  return (
+    <Page
+      title={fileName || "Load"}
+      above={<Link href="/loads">Loads</Link>}
+      beside={state && <State of={LoadState} value={state} />}
+      actions={
+        source &&
+        (state === LoadState.REFUSED || state === LoadState.DUPLICATE) && (
+          <Act tone={undefined} icon={RotateCcw} act={retry}>
+            {state === LoadState.REFUSED ? "Try again" : "Load it anyway"}
+          </Act>
+        )
+      }
+    >
+      <Loaded load={asked}>{(load) => <Report load={load} />}</Loaded>
+    </Page>
+  );
+}
+
+function Report({ load }: { load: Load }) {
+  const loaded = load.state === LoadState.LOADED;
+  return (
+    <>
+      <Facts
+        facts={{
+          Table: loaded ? <TableLink name={load.table} /> : load.table,
+          Source: load.source || "An import",
+          Size: formatBytes(load.sizeBytes),
+          Rows: loaded ? formatCount(load.rowCount) : undefined,
+          "Sent by": load.sender || undefined,
+          Landed: formatTime(load.landTime),
+          "Same as": load.duplicateOf ? <Link href={`/loads/${load.duplicateOf}`}>An earlier load</Link> : undefined,
+        }}
+      />
+      {load.state === LoadState.REFUSED && (
+        <Section title="Why it was refused" description={`Nothing of it was loaded. ${load.hint}`}>
+          <DataTable
+            label="Findings"
+            rows={load.findings}
+            rowKey={(finding) => load.findings.indexOf(finding)}
+            columns={[
+              { header: "Line", cell: ({ line }) => line || <span className="muted">The file</span> },
+              { header: "Column", cell: ({ column }) => column },
+              { header: "Value", cell: ({ value }) => <code>{value}</code> },
+              { header: "Problem", cell: ({ reason }) => reason },
+            ]}
+            empty={<Empty title="The report is for those who may write the table" />}
+          />
+        </Section>
+      )}
+      {load.notes.length > 0 && (
+        <Section title="Notes">
+          <ul>
+            {load.notes.map((note) => (
+              <li key={note}>{note}</li>
+            ))}
+          </ul>
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,116 @@
+import type { Remote } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import { quoteName } from "@lakehouse/sql/quote";
+import { lake } from "../../api/lake.ts";
+import { actsAs, useWorkspace } from "../../shell/workspace.ts";
+import { Badge } from "../../ui/Badge.tsx";
+import { counted } from "../../ui/format.ts";
+import { Page, Section } from "../../ui/layout.tsx";
+import { Empty } from "../../ui/states.tsx";
+import { Act, Add, End, Open } from "../parts/buttons.tsx";
+import { TableLink } from "../parts/cells.tsx";
+import { List, useAll } from "../parts/lists.tsx";
+import { NewMount } from "./NewMount.tsx";
+import { EditRemote, RemoteGrants } from "./remote-forms.tsx";
+
+export function Mounts() {
+  const { me, project } = useWorkspace();
+  async function crawlAgain(schema: string): Promise<string> {
+    const { datasets, warnings } = await lake.mounts.refreshMount({ project, schema });
+    return [`${schema} has ${counted(datasets.length, "dataset")}.`, ...warnings].join(" ");
+  }
+  return (
+    <Page
+      title="Mounts and catalogs"
+      description="Data that others own, read where it lies."
+      actions={me.administrator && <Add form={EditRemote}>New remote</Add>}
+    >
+      <Section title="Remotes" description="Places in object storage, with or without an Iceberg catalog.">
+        <List
+          label="Remotes"
+          load={useAll("remotes", lake.mounts.listRemotes, { project }, (page) => page.remotes)}
+          rowKey={({ name }) => name}
+          columns={[
+            {
+              header: "Name",
+              cell: ({ name, problem }) => (
+                <>
+                  {name}{" "}
+                  {problem && (
+                    <>
+                      <Badge tone="danger">failing</Badge>
+                      <small>{problem}</small>
+                    </>
+                  )}
+                </>
+              ),
+            },
+            { header: "Kind", cell: ({ iceberg }) => (iceberg ? "Iceberg catalog" : "Files") },
+            { header: "Location", cell: ({ storage }) => <code>{storage?.location}</code> },
+          ]}
+          actions={(remote) => <RemoteActions remote={remote} />}
+          empty={
+            <Empty title="No remotes">
+              An administrator registers a remote, with a secret that holds its keys, and grants it.
+            </Empty>
+          }
+        />
+      </Section>
+      <Section title="Mounts" description="Read-only schemas, with a view for each dataset of a remote.">
+        <List
+          label="Mounts"
+          load={useAll("mounts", lake.mounts.listMounts, { project }, (page) => page.mounts)}
+          rowKey={({ schema }) => schema}
+          columns={[
+            { header: "Schema", cell: ({ schema }) => <TableLink name={schema} /> },
+            { header: "Remote", cell: ({ remote }) => remote || <Badge tone="danger">removed</Badge> },
+            { header: "Namespace", cell: ({ namespace }) => namespace },
+            { header: "Owner", cell: ({ owner }) => owner },
+          ]}
+          actions={({ schema, owner }) =>
+            actsAs(me, owner) && (
+              <>
+                <Act act={() => crawlAgain(schema)}>Refresh</Act>
+                <End
+                  verb="Unmount"
+                  what={schema}
+                  onConfirm={() => lake.query(`DROP SCHEMA ${quoteName(schema)} CASCADE`, { project })}
+                >
+                  The schema goes, with its grants and policies. The remote's data stays.
+                </End>
+              </>
+            )
+          }
+          empty={<Empty title="Nothing is mounted">Choose Mount beside a remote.</Empty>}
+        />
+      </Section>
+    </Page>
+  );
+}
+
+function RemoteActions({ remote }: { remote: Remote }) {
+  const { me, project } = useWorkspace();
+  return (
+    <>
+      <Open form={NewMount} given={{ remote: remote.name }}>
+        Mount
+      </Open>
+      {me.administrator && (
+        <>
+          <Open form={RemoteGrants} given={{ remote }}>
+            Access
+          </Open>
+          <Open form={EditRemote} given={{ remote }}>
+            Edit
+          </Open>
+          <End
+            verb="Delete"
+            what={remote.name}
+            onConfirm={() => lake.mounts.deleteRemote({ project, name: remote.name })}
+          >
+            Its mounts can't be read any more.
+          </End>
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,75 @@
+import { useState } from "react";
+import { Link, useLocation } from "wouter";
+import { lake } from "../../api/lake.ts";
+import { useRights } from "../../catalog/loads.ts";
+import { actsAs, useWorkspace } from "../../shell/workspace.ts";
+import { FormDialog } from "../../ui/dialogs.tsx";
+import { TextField } from "../../ui/fields.tsx";
+import { Page } from "../../ui/layout.tsx";
+import { Empty } from "../../ui/states.tsx";
+import { Add, type Closing, End } from "../parts/buttons.tsx";
+import { List, useAll } from "../parts/lists.tsx";
+
+export const useShares = (project: string) =>
+  useAll("shares", lake.shares.listShares, { project }, (page) => page.shares);
+
+export function Shares() {
+  const { me, project } = useWorkspace();
+  const { shares: mayShare } = useRights(project);
+  return (
+    <Page
+      title="Shares"
+      description="Governed tables for people who have no account, over Delta Sharing."
+      actions={mayShare && <Add form={NewShare}>New share</Add>}
+    >
+      <List
+        label="Shares"
+        load={useShares(project)}
+        rowKey={({ name }) => name}
+        columns={[
+          {
+            header: "Name",
+            cell: ({ name, problem }) => (
+              <>
+                <Link href={`/shares/${name}`}>{name}</Link>
+                <small>{problem}</small>
+              </>
+            ),
+          },
+          { header: "Owner", cell: ({ owner }) => owner },
+          { header: "Tables", kind: "number", cell: ({ tableCount }) => tableCount },
+          { header: "Recipients", kind: "number", cell: ({ recipientCount }) => recipientCount },
+        ]}
+        actions={({ name, owner }) =>
+          (me.administrator || actsAs(me, owner)) && (
+            <End verb="Delete" what={name} onConfirm={() => lake.shares.deleteShare({ project, share: name })}>
+              Each of its recipients is refused from now on.
+            </End>
+          )
+        }
+        empty={
+          <Empty title="No shares yet">
+            {mayShare
+              ? "Make one, and add tables that you own."
+              : 'Sharing takes the grant "Share and publish", which an administrator can give.'}
+          </Empty>
+        }
+      />
+    </Page>
+  );
+}
+
+function NewShare({ onClose }: Closing) {
+  const { project } = useWorkspace();
+  const [, navigate] = useLocation();
+  const [name, setName] = useState("");
+  async function create(): Promise<void> {
+    const { share } = await lake.shares.createShare({ project, name: name.trim() });
+    navigate(`/shares/${share?.name}`);
+  }
+  return (
+    <FormDialog title="New share" verb="Create" onSubmit={create} onClose={onClose}>
+      <TextField label="Name" hint="Recipients see it." required value={name} onChange={setName} />
+    </FormDialog>
+  );
+}

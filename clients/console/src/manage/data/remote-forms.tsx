@@ -1,0 +1,111 @@
+import type { Remote } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { useState } from "react";
+import { lake } from "../../api/lake.ts";
+import { useWorkspace } from "../../shell/workspace.ts";
+import { FormDialog } from "../../ui/dialogs.tsx";
+import { CheckField, Input, Select, SelectField, TextField } from "../../ui/fields.tsx";
+import type { Closing } from "../parts/buttons.tsx";
+import { granteeHint, useForm } from "../parts/form.ts";
+import { Lines } from "../parts/Lines.tsx";
+import { useAll } from "../parts/lists.tsx";
+
+export function EditRemote({ remote, onClose }: Closing & { remote?: Remote }) {
+  const { project } = useWorkspace();
+  const { data: secrets = [] } = useAll("secrets", lake.secrets.listSecrets, {}, (page) => page.secrets);
+  const secretNames = secrets.map(({ name }) => name);
+  const [name, setName] = useState(remote?.name ?? "");
+  const [isIceberg, setIceberg] = useState(!!remote?.iceberg);
+  const [storage, ofStorage] = useForm({
+    location: "",
+    endpoint: "",
+    region: "",
+    secret: "",
+    ...remote?.storage,
+    $typeName: undefined,
+  });
+  const [iceberg, ofIceberg] = useForm({
+    endpoint: "",
+    warehouse: "",
+    secret: "",
+    ...remote?.iceberg,
+    $typeName: undefined,
+  });
+  const save = () =>
+    lake.mounts.setRemote({ project, name: name.trim(), storage, iceberg: isIceberg ? iceberg : undefined });
+  return (
+    <FormDialog title={remote ? `Remote ${name}` : "New remote"} verb="Save" wide onSubmit={save} onClose={onClose}>
+      <div className="columns">
+        {!remote && <TextField label="Name" required value={name} onChange={setName} />}
+        <TextField
+          label="Location"
+          placeholder="s3://bucket/prefix"
+          hint="Nothing outside it is read."
+          required
+          {...ofStorage("location")}
+        />
+      </div>
+      <div className="columns">
+        <TextField label="Endpoint" hint="Empty for AWS." {...ofStorage("endpoint")} />
+        <TextField label="Region" placeholder="us-east-1" {...ofStorage("region")} />
+        <SelectField
+          label="Secret"
+          hint="With access_key_id and secret_access_key."
+          options={[["", "Choose one"], ...secretNames]}
+          required
+          {...ofStorage("secret")}
+        />
+      </div>
+      <CheckField label="It has an Iceberg REST catalog" value={isIceberg} onChange={setIceberg} />
+      {isIceberg && (
+        <div className="columns">
+          <TextField label="Catalog's URL" hint="Where /v1/config is served." required {...ofIceberg("endpoint")} />
+          <TextField label="Warehouse" {...ofIceberg("warehouse")} />
+          <SelectField
+            label="Catalog's secret"
+            hint="With token, or client_id and client_secret."
+            options={[["", "None"], ...secretNames]}
+            {...ofIceberg("secret")}
+          />
+        </div>
+      )}
+    </FormDialog>
+  );
+}
+
+const privileges = [
+  [Privilege.READ, "Mount it"],
+  [Privilege.WRITE, "Mount it and publish to it"],
+] as const;
+
+export function RemoteGrants({ remote: { name, grants }, onClose }: Closing & { remote: Remote }) {
+  const { project } = useWorkspace();
+  const [lines, setLines] = useState(grants.map(({ grantee, privilege }) => ({ grantee, privilege })));
+  async function save(): Promise<void> {
+    for (const { grantee, privilege } of lines) {
+      if (!grants.some((grant) => grant.grantee === grantee && grant.privilege === privilege))
+        await lake.mounts.grantRemote({ project, name, grantee, privilege });
+    }
+    for (const { grantee } of grants)
+      if (!lines.some((line) => line.grantee === grantee)) await lake.mounts.revokeRemote({ project, name, grantee });
+  }
+  return (
+    <FormDialog title={`Access to ${name}`} verb="Save" wide onSubmit={save} onClose={onClose}>
+      <p className="muted">{granteeHint} A mount can be read only while its owner has a grant.</p>
+      <Lines
+        legend="Grants"
+        noun="grant"
+        blank={{ grantee: "", privilege: Privilege.READ as Privilege }}
+        value={lines}
+        onChange={setLines}
+      >
+        {(part) => (
+          <>
+            <Input required {...part("grantee", "Grantee")} />
+            <Select<Privilege> options={privileges} {...part("privilege", "Privilege")} />
+          </>
+        )}
+      </Lines>
+    </FormDialog>
+  );
+}
