@@ -13,6 +13,9 @@ export const shared = {
 export default defineConfig({
   test: {
     ...shared,
-    include: ["{packages,services,clients}/*/src/**/*.test.ts", "{launcher/src,scripts,test/e2e}/**/*.test.ts"],
+    include: [
+      "{packages,services,clients}/*/src/**/*.test.ts",
+      "{launcher/src,scripts,test/e2e,test/releases}/**/*.test.ts",
+    ],
   },
 });
