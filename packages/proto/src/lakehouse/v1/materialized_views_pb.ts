@@ -515,7 +515,7 @@ export const RefreshOutcomeSchema: GenEnum<RefreshOutcome> = /*@__PURE__*/
   enumDesc(file_lakehouse_v1_materialized_views, 1);
 
 /**
- * Saved queries whose results are ordinary tables. Each runs with the grants and policies of its owner, who is whoever
+ * Named queries whose results are ordinary tables. Each runs with the grants and policies of its owner, who is whoever
  * last set its SQL.
  *
  * @generated from service lakehouse.v1.MaterializedViewService
