@@ -44,3 +44,12 @@ test.each([
 ])("%s widens to %s: %s", (from, to, expected) => {
   expect(widens(parseType(from), parseType(to))).toBe(expected);
 });
+
+test.each(["VARIANT[]", "STRUCT(a VARIANT)[]", "MAP(VARCHAR, VARIANT)"])(
+  "%s is refused, and downloads with JSON",
+  (type) => {
+    expect(() => declaredType("c", type)).toThrow("a VARIANT inside another type");
+    expect(downloadedType(type).replaceAll('"', "")).toBe(type.replace("VARIANT", "JSON"));
+    expect(downloadedType("VARIANT")).toBe("VARIANT");
+  },
+);

@@ -28,9 +28,13 @@ const substitutes: Record<string, string | undefined> = {
   ENUM: "VARCHAR",
 };
 
+const isVariant = (type: SqlType): boolean => type.kind === "scalar" && type.name === "VARIANT";
+
 function toStored(type: SqlType, otherwise: (type: SqlType) => SqlType): string {
   const stored = mapType(type, (part) => {
     if (part.kind === "list") return { ...part, size: undefined };
+    // Parquet's writer takes a VARIANT only as a whole column.
+    if (type.kind !== "scalar" && isVariant(part)) return otherwise(part);
     if (part.kind === "scalar" && exact.has(part.name)) return part;
     if (part.kind === "map" || (part.kind === "struct" && part.fields.every((field) => field.name))) return part;
     const substitute = part.kind === "scalar" && substitutes[part.name];
@@ -52,6 +56,8 @@ function unstorable(column: string, type: string, instead: string): LakehouseErr
 /** The type in which a table keeps a query's column. A value that doesn't fit it fails the cast. */
 export function storedType(column: string, type: string): string {
   return toStored(parseType(type), (part) => {
+    if (isVariant(part))
+      throw unstorable(column, "a VARIANT inside another type", "JSON there, or make the whole column a VARIANT");
     const name = printType(part);
     throw unstorable(
       column,
@@ -70,7 +76,7 @@ export function declaredType(column: string, type: string): string {
 
 /** The type in which a Parquet download holds a column: text, where nothing else keeps the value. */
 export function downloadedType(type: string): string {
-  return toStored(parseType(type), () => scalar("VARCHAR"));
+  return toStored(parseType(type), (part) => scalar(isVariant(part) ? "JSON" : "VARCHAR"));
 }
 
 /** Whether every value of `from` is the same value in `to`, and old files' statistics stay true. */
