@@ -2,7 +2,7 @@
  * Builds `dist/`, the code of the npm package. Node runs no TypeScript from `node_modules`, so it is bundled, with every
  * library at its locked version but DuckDB, which is native. Other files, such as migrations, ship where they are.
  */
-import { globSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, globSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { build, type Plugin } from "esbuild";
 
@@ -49,6 +49,14 @@ function notices(files: string[]): string {
     return [`==== ${name} ${version} (${license})`, ...texts].join("\n\n");
   });
   return sections.join("\n\n");
+}
+
+// In a global install from git, npm links to its temporary clone, deletes that, and reports success.
+const { npm_config_global_prefix: prefix = "", _PACOTE_NO_PREPARE_: fromGit } = process.env;
+const installed = join(prefix, "lib/node_modules/lakehouse");
+if (fromGit && existsSync(installed) && realpathSync(installed) === root) {
+  console.error("To install Lakehouse globally from git, give npm the option --install-links.");
+  process.exit(1);
 }
 
 rmSync(dist, { recursive: true, force: true });
