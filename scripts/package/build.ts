@@ -9,9 +9,10 @@ import { build, type Plugin } from "esbuild";
 const root = join(import.meta.dirname, "../..");
 const dist = join(root, "dist");
 
-/** What runs as a process or a thread of its own. */
+/** What is started by its file's name. */
 const entryPoints = {
   start: "scripts/package/start.js",
+  cli: "clients/cli/src/main.ts",
   engine: "packages/engine/src/child/main.ts",
   cells: "services/ingest/src/gate/cells/worker.ts",
 };
@@ -65,7 +66,8 @@ const { metafile } = await build({
   entryPoints,
   outdir: dist,
   bundle: true,
-  splitting: true,
+  // Split into chunks, a CommonJS library that is imported on demand would lose its named exports.
+  splitting: false,
   format: "esm",
   platform: "node",
   external: ["@duckdb/node-api", "pg-native"],

@@ -1,4 +1,5 @@
 /** The installed command, as `start.js PURPOSE ARGUMENTS...`. An old Node must be able to parse this file. */
+import nodeModule from "node:module";
 import manifest from "../../package.json" with { type: "json" };
 
 const wanted = manifest.engines.node.replace(">=", "");
@@ -11,7 +12,10 @@ if (Number.parseInt(process.versions.node, 10) < Number(wanted)) {
   import("./set-up.js")
     .then(({ setUp }) => setUp(purpose))
     .then(
-      () => import("@lakehouse/cli/main"),
+      () => {
+        nodeModule.enableCompileCache();
+        return import(new URL("../../clients/cli/src/main.ts", import.meta.url).href);
+      },
       (error) => {
         console.error(error.message);
         process.exitCode = 1;
