@@ -118,7 +118,8 @@ test("scheduled backups to a bucket stay whole through writes, upkeep, expiry an
   await admin.query("CREATE TABLE main.still AS SELECT 42 AS answer", { project: "apart" });
   expect(await lake.cli(["--project", "apart", "publish", "delta", "main.still"])).toMatchObject({ code: 0 });
   await admin.query("CREATE TABLE main.accounts AS SELECT i AS id, 100 AS balance FROM range(10) t(i)");
-  const oldest = await backUp(admin);
+  // A scheduled one may have come first, and only a full one then holds objects of its own.
+  const oldest = await backUp(admin, true);
   const kept = async () => (await admin.backups.listBackups({})).backups;
 
   for (let round = 0; (await kept()).some(({ name }) => name === oldest.name) || round < 12; round++) {

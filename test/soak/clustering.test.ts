@@ -30,7 +30,11 @@ test("a table far past the limits is clustered in slabs, and a write that came m
 
   expect(await rows(checksum)).toEqual(before);
   expect(await rows("SELECT count(*) FROM main.t WHERE i < 0")).toEqual([["1"]]);
-  expect(ended.steps[0]?.counts.filesAfter).toBeGreaterThan(15);
+  // Slabs are chosen from a sample and each rounds its own number of files, so it is their size that is promised.
+  const { files, sizeBytes } = await lake.admin.arrangements.getArrangement(table);
+  expect(Math.abs(files - Number(ended.steps[0]?.counts.filesAfter))).toBeLessThanOrEqual(1);
+  expect(Number(sizeBytes) / files).toBeGreaterThan(1_500_000 * 0.6);
+  expect(Number(sizeBytes) / files).toBeLessThan(1_500_000 * 1.4);
   for (const key of [7, 333_333, 499_999, 500_001, 999_999])
     expect((await rows(`EXPLAIN ANALYZE FROM main.t WHERE key = ${key}`))[0]?.[7], `key ${key}`).toBe(1);
 });
