@@ -1,3 +1,4 @@
+import type { Route } from "playwright-core";
 import { afterAll, expect, test } from "vitest";
 import { startIssuer } from "../e2e/harness/issuer.ts";
 import { startLake } from "../e2e/harness/lake.ts";
@@ -35,7 +36,17 @@ test("a token signs in, and still works elsewhere after signing out", async () =
   await page.getByRole("button", { name: "ana@example.com" }).click();
   expect(page.url()).toContain("/manage");
 
+  // Nothing is asked of the API once signing out has begun, whatever the page goes on to show.
+  const held = Promise.withResolvers<Route>();
+  await page.route("**/auth/logout", held.resolve);
   await page.getByRole("button", { name: "Sign out" }).click();
+  const logout = await held.promise;
+  const late: string[] = [];
+  page.on("request", (request) => late.push(request.url()));
+  await page.getByRole("link", { name: "Query", exact: true }).click();
+  await page.getByRole("textbox", { name: "SQL" }).waitFor();
+  expect(late.filter((url) => url.includes("/v1/"))).toEqual([]);
+  await logout.continue();
   await page.getByRole("heading", { name: "Sign in to Lakehouse" }).waitFor();
   expect(await page.context().cookies()).toEqual([]);
   expect((await ana.client.identity.getCaller()).principal?.name).toBe("ana@example.com");

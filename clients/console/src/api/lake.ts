@@ -1,7 +1,30 @@
 /** The public API, as whoever is signed in. */
 import { createClient, LakehouseClientError, listAll } from "@lakehouse/client";
 
-export const lake = createClient({ url: location.origin });
+let requests = new AbortController();
+let resumed = Promise.resolve();
+
+const send: typeof fetch = (url, init) => {
+  const signal = AbortSignal.any(init?.signal ? [requests.signal, init.signal] : [requests.signal]);
+  return fetch(url, { ...init, signal }).catch(async (error) => {
+    // A stopped request shows its failure only if the page stays after all.
+    await resumed;
+    throw error;
+  });
+};
+
+export const lake = createClient({ url: location.origin, fetch: send });
+
+/** Stops the requests that are under way, and all later ones, until the function that it gives is called. */
+export function stopRequests(): () => void {
+  const { promise, resolve } = Promise.withResolvers<void>();
+  resumed = promise;
+  requests.abort();
+  return () => {
+    requests = new AbortController();
+    resolve();
+  };
+}
 
 /** Every item of a list, from all its pages. */
 export function everyPage<Page extends { nextPageToken: string }, Item>(

@@ -1,7 +1,7 @@
 /** Signing in and out. The token ends up in a cookie that no script can read, this one included. */
 import { LakehouseClientError } from "@lakehouse/client";
 import type { GetCallerResponse } from "@lakehouse/proto/lakehouse/v1/identity_pb";
-import { lake } from "./lake.ts";
+import { lake, stopRequests } from "./lake.ts";
 
 export interface Session {
   caller: GetCallerResponse | undefined;
@@ -29,7 +29,12 @@ function forgetTabs(exceptOf?: string): void {
 }
 
 export async function signOut(): Promise<void> {
-  await send("POST", "logout");
+  // One that came after the sign-in had ended would be refused.
+  const resume = stopRequests();
+  await send("POST", "logout").catch((error) => {
+    resume();
+    throw error;
+  });
   forgetTabs();
 }
 
