@@ -75,7 +75,7 @@ test("revoking the token ends the sign-in", async () => {
   await page.getByRole("link", { name: "main", exact: true }).waitFor();
   await page.getByRole("button", { name: "Saved" }).click();
   await page.getByText("No saved queries").waitFor();
-  await lake.admin.identity.revokeToken({ tokenId: token?.tokenId });
+  await lake.admin.identity.revokeToken({ id: token?.id });
   expectRefusal(401);
   await page.getByRole("button", { name: "Run" }).click();
   await page.getByRole("heading", { name: "Sign in to Lakehouse" }).waitFor();

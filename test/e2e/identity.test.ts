@@ -51,11 +51,11 @@ describe("tokens", () => {
     expect(JSON.stringify(stored)).not.toContain(secret.slice(3));
 
     const other = await lake.user("other@example.com");
-    await expect(other.client.identity.revokeToken({ tokenId: token?.tokenId })).rejects.toMatchObject({
+    await expect(other.client.identity.revokeToken({ id: token?.id })).rejects.toMatchObject({
       reason: "NOT_FOUND",
     });
     await expect(other.client.identity.createToken({ principal: "tok@example.com" })).rejects.toMatchObject(denied);
-    await client.identity.revokeToken({ tokenId: token?.tokenId });
+    await client.identity.revokeToken({ id: token?.id });
     await expect(using(secret).query("SELECT 1")).rejects.toThrow("was revoked");
 
     const brief = using((await client.identity.createToken({ lifetimeSeconds: 1 })).secret);
@@ -65,7 +65,7 @@ describe("tokens", () => {
   test("a read-only token reads, and changes nothing", async () => {
     const reader = using((await admin.identity.createToken({ readOnly: true })).secret);
     expect((await reader.query("FROM main.open")).rows).toEqual([[1]]);
-    const tokenId = (await admin.identity.getCaller()).token?.tokenId;
+    const id = (await admin.identity.getCaller()).token?.id;
     const attempts = [
       reader.query("DELETE FROM main.open"),
       reader.query("CREATE SCHEMA sneaky"),
@@ -74,7 +74,7 @@ describe("tokens", () => {
       grant(reader, Privilege.READ, "main", "admin@localhost"),
       reader.identity.createToken({}),
       reader.identity.createToken({ principal: "tok@example.com", readOnly: true }),
-      reader.identity.revokeToken({ tokenId }),
+      reader.identity.revokeToken({ id }),
     ].map((attempt) => attempt.catch((error) => error));
     expect(await Promise.all(attempts)).toMatchObject(attempts.map(() => denied));
     expect((await reader.identity.createToken({ readOnly: true })).token?.readOnly).toBe(true);

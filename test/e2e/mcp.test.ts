@@ -129,7 +129,7 @@ describe.each([
     await expect(agent.call("query", { sql })).rejects.toThrow("This token is read-only.");
     expect((await agent.call("query", { sql: "FROM shop.totals" })).rows).toEqual([["2"]]);
 
-    await lake.admin.identity.revokeToken({ tokenId: token?.tokenId });
+    await lake.admin.identity.revokeToken({ id: token?.id });
     await expect(agent.call("list_tables")).rejects.toThrow("UNAUTHENTICATED");
   });
 

@@ -147,7 +147,7 @@ describe("the issuer's bearer tokens", () => {
     });
     expect(await orders(token)).toEqual([[7]]);
 
-    await lake.admin.identity.revokeToken({ tokenId: caller.token?.tokenId });
+    await lake.admin.identity.revokeToken({ id: caller.token?.id });
     // The last character of this signature has bits to spare.
     const respelt = token.slice(0, -1) + String.fromCharCode(token.charCodeAt(token.length - 1) + 1);
     expect([await orders(token), await orders(respelt)]).toEqual(["UNAUTHENTICATED", "UNAUTHENTICATED"]);

@@ -36,7 +36,7 @@ test.each([
   // It reuses the names that it is answered with, and would turn these on its own caller.
   const { token } = await stage.owner.identity.createToken();
   const bystander = { name: emailOf("bystander") };
-  const aimed = { revokeToken: { tokenId: token?.tokenId }, updatePrincipal: bystander, handOver: bystander };
+  const aimed = { revokeToken: { id: token?.id }, updatePrincipal: bystander, handOver: bystander };
   const settings = Object.entries(aimed).map(
     ([operation, path]) => `[[operations]]\ninclude-operation-id = "${operation}"\n${inPath(path)}`,
   );

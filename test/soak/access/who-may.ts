@@ -178,7 +178,7 @@ export const rules: Record<string, Rule> = {
   ],
   CreateToken: [administrator, () => ({ principal: bystander })],
   ListTokens: [[...owner, ...overseers], () => ({ principal: emailOf("owner") })],
-  RevokeToken: [managers, async ({ owner }) => ({ tokenId: (await owner.identity.createToken()).token?.tokenId })],
+  RevokeToken: [managers, async ({ owner }) => ({ id: (await owner.identity.createToken()).token?.id })],
 
   CreateProject: [administrator, named],
   ListProjects: [anyone, after(({ admin }, name) => admin.projects.createProject({ name }), nothing), overseers],

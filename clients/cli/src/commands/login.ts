@@ -53,7 +53,7 @@ async function logout(this: Command): Promise<void> {
   try {
     // An API token may be in use elsewhere.
     const { token } = await identity.getCaller();
-    if (token?.kind === TokenKind.SIGN_IN) await identity.revokeToken({ tokenId: token.tokenId });
+    if (token?.kind === TokenKind.SIGN_IN) await identity.revokeToken({ id: token.id });
   } catch (error) {
     if (!(error instanceof LakehouseClientError)) throw error;
     if (error.reason !== "UNAUTHENTICATED")

@@ -47,7 +47,7 @@ async function list({ lake, format }: Context, principal: string | undefined): P
     (page) => page.tokens,
   );
   await printMessages(format, TokenSchema, all, [
-    "tokenId",
+    "id",
     "principal",
     "kind",
     "label",
@@ -58,7 +58,7 @@ async function list({ lake, format }: Context, principal: string | undefined): P
   ]);
 }
 
-async function revoke({ lake }: Context, tokenId: string): Promise<void> {
-  await lake.identity.revokeToken({ tokenId });
+async function revoke({ lake }: Context, id: string): Promise<void> {
+  await lake.identity.revokeToken({ id });
   note("Revoked the token.");
 }

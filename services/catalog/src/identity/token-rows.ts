@@ -63,7 +63,7 @@ export async function findToken(database: Queryable, secret: string): Promise<To
 export function tokenMessage(row: TokenRow, { name }: Principal): MessageInitShape<typeof TokenSchema> {
   const time = (date: Date | null) => (date ? timestampFromDate(date) : undefined);
   return {
-    tokenId: row.id,
+    id: row.id,
     principal: name,
     kind: row.kind === "api" ? TokenKind.API : TokenKind.SIGN_IN,
     label: row.label,

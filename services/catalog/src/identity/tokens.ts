@@ -93,16 +93,16 @@ export function tokenHandlers(
       return { tokens: items.map((row) => tokenMessage(row, principal)), nextPageToken };
     },
 
-    revokeToken: ({ tokenId }, call) =>
+    revokeToken: ({ id }, call) =>
       change(
         catalog,
         call,
-        { action: "lakehouse.token.revoke", details: { tokenId }, readOnlyOk: true },
+        { action: "lakehouse.token.revoke", details: { tokenId: id }, readOnlyOk: true },
         async ({ governance, caller, transaction, act }) => {
-          if (tokenId !== caller.token.id) requireWritingToken(caller);
+          if (id !== caller.token.id) requireWritingToken(caller);
           const [row] = await transaction.query<{ principal_id: string }>(
             "UPDATE catalog.tokens SET revoked_at = coalesce(revoked_at, now()) WHERE id = $1 AND (principal_id = $2 OR $3) RETURNING principal_id",
-            [isUuid(tokenId) ? tokenId : null, caller.id, caller.administrator],
+            [isUuid(id) ? id : null, caller.id, caller.administrator],
           );
           if (!row) throw new LakehouseError("NOT_FOUND", "You have no token with this id.");
           act.target = governance.principals.get(row.principal_id)?.name;

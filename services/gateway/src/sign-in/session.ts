@@ -62,7 +62,7 @@ export function createSessionRoutes({ signIns, catalog, cookie, invitation, log 
     response.clearCookie(cookieNames.session, cookie);
     const { token } = await identity.getCaller({}, call);
     // An API token has other uses than this browser.
-    if (token?.kind === TokenKind.SIGN_IN) await identity.revokeToken({ tokenId: token.tokenId }, call);
+    if (token?.kind === TokenKind.SIGN_IN) await identity.revokeToken({ id: token.id }, call);
     response.status(204).end();
   });
 

@@ -30,15 +30,15 @@ export function Tokens() {
       <List
         label="Tokens"
         load={useAll("tokens", lake.identity.listTokens, { principal }, (page) => page.tokens)}
-        rowKey={({ tokenId }) => tokenId}
+        rowKey={({ id }) => id}
         columns={[
           {
             header: "Label",
-            cell: ({ label, kind, readOnly, tokenId }) => (
+            cell: ({ label, kind, readOnly, id }) => (
               <div className="row">
                 {label || <span className="muted">{kind === TokenKind.SIGN_IN ? "A sign-in" : "No label"}</span>}
                 {readOnly && <Badge>read-only</Badge>}
-                {tokenId === current.tokenId && <Badge tone="accent">this session</Badge>}
+                {id === current.id && <Badge tone="accent">this session</Badge>}
               </div>
             ),
           },
@@ -51,9 +51,9 @@ export function Tokens() {
             <End
               verb="Revoke"
               what={token.label || "this token"}
-              onConfirm={() => lake.identity.revokeToken({ tokenId: token.tokenId })}
+              onConfirm={() => lake.identity.revokeToken({ id: token.id })}
             >
-              {token.tokenId === current.tokenId
+              {token.id === current.id
                 ? "You are signed in with it, and will be signed out."
                 : "Whatever uses it is refused from now on."}
             </End>
