@@ -85,8 +85,10 @@ CREATE TABLE catalog.tags (
   column_name text NOT NULL,
   tag text NOT NULL,
   dormant boolean NOT NULL DEFAULT false,
-  PRIMARY KEY (schema_id, table_name, column_name, tag)
+  -- In place of a primary key, whose index holds at most 2,704 bytes: a column's name can be longer.
+  EXCLUDE USING hash ((ARRAY[schema_id::text, table_name, column_name, tag]) WITH =)
 );
+CREATE INDEX ON catalog.tags (schema_id, table_name);
 
 CREATE TABLE catalog.tag_policies (
   project text NOT NULL REFERENCES catalog.projects,

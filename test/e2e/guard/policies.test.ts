@@ -231,3 +231,32 @@ test("the CLI manages policies and tags, and a download obeys them", async () =>
   ]);
   expect((await reader.client.query("SELECT count(id), max(mail) FROM crm.people")).rows).toEqual([["3", "x"]]);
 });
+
+test("tags and masks follow a column whose name is too long for a Postgres index", async () => {
+  // Random, since Postgres would compress a regular one until it fits.
+  const random = seededRandom("long names");
+  const longName = () => Array.from({ length: 6000 }, () => String.fromCharCode(97 + random.below(26))).join("");
+  const [tagged, masked] = [longName(), longName()];
+  const { admin } = lake;
+  await admin.query("CREATE SCHEMA wordy");
+  await admin.query("CREATE TABLE wordy.t AS SELECT 1 AS id, 'secret' AS a, 'secret' AS b");
+  await admin.projects.createGrant(readGrant("wordy"));
+  await admin.policies.setTagPolicy({ project, tag: "wordy", mask: { kind: MaskKind.BLANK } });
+  await admin.policies.setTag({ project, schema: "wordy", table: "t", column: "a", tag: "wordy" });
+  await setPolicy("wordy", "t", "", [{ column: "b", mask: "blank" }]);
+
+  await admin.query(`ALTER TABLE wordy.t RENAME COLUMN a TO ${tagged}`);
+  await admin.query(`ALTER TABLE wordy.t RENAME COLUMN b TO ${masked}`);
+  await admin.query("ALTER TABLE wordy.t RENAME TO u");
+  expect((await reader.client.query("FROM wordy.u")).rows).toEqual([[1, null, null]]);
+
+  await admin.policies.setTag({ project, schema: "wordy", table: "u", column: tagged, tag: "wordy" });
+  await admin.query(`ALTER TABLE wordy.u RENAME COLUMN ${tagged} TO a`);
+  const { tags } = await admin.policies.listTags({ project, schema: "wordy", table: "u" });
+  expect(tags.map(({ column, dormant }) => [column, dormant]).sort()).toEqual(
+    [
+      ["a", false],
+      [tagged, true],
+    ].sort(),
+  );
+});

@@ -144,8 +144,10 @@ async function followColumns(transaction: Queryable, table: Place, columns: Tabl
 
 export async function addTag(transaction: Queryable, table: Place, column: string, tag: string): Promise<void> {
   await transaction.query(
-    `INSERT INTO catalog.tags (schema_id, table_name, column_name, tag) VALUES ($1, $2, $3, $4)
-     ON CONFLICT (schema_id, table_name, column_name, tag) DO UPDATE SET dormant = false`,
+    `WITH woken AS (
+       UPDATE catalog.tags SET dormant = false WHERE (schema_id, table_name, column_name, tag) = ($1, $2, $3, $4) RETURNING tag
+     ) INSERT INTO catalog.tags (schema_id, table_name, column_name, tag)
+     SELECT $1, $2, $3, $4 WHERE NOT EXISTS (SELECT FROM woken) ON CONFLICT DO NOTHING`,
     [...table, column, tag],
   );
 }
