@@ -145,9 +145,8 @@ async function followColumns(transaction: Queryable, table: Place, columns: Tabl
 export async function addTag(transaction: Queryable, table: Place, column: string, tag: string): Promise<void> {
   await transaction.query(
     `WITH woken AS (
-       UPDATE catalog.tags SET dormant = false WHERE (schema_id, table_name, column_name, tag) = ($1, $2, $3, $4) RETURNING tag
-     ) INSERT INTO catalog.tags (schema_id, table_name, column_name, tag)
-     SELECT $1, $2, $3, $4 WHERE NOT EXISTS (SELECT FROM woken) ON CONFLICT DO NOTHING`,
+       UPDATE catalog.tags SET dormant = false WHERE (schema_id, table_name, column_name, tag) = ($1, $2, $3, $4)
+     ) INSERT INTO catalog.tags (schema_id, table_name, column_name, tag) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
     [...table, column, tag],
   );
 }
