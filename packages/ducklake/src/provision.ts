@@ -55,6 +55,8 @@ export function provisionProject(
       await createLake();
       await adoptLake(transaction, project);
     }
+    // Not a part of adopting, since the previous release may have made the project after the migration.
+    await transaction.query("SELECT ledger.guard_definitions($1)", [project]);
     const roles = {
       read: await ensureRole(transaction, project, "read"),
       write: await ensureRole(transaction, project, "write"),
