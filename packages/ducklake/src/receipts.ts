@@ -16,6 +16,16 @@ export interface Receipt {
   rowCount: number;
 }
 
+/** Defaults and NOT NULLs, for columns that a commit defines anew. Schemas and tables are named in lower case. */
+export type ColumnRules = {
+  schema: string;
+  table: string;
+  column: string;
+  nullable: boolean;
+  literal?: string;
+  expression?: string;
+}[];
+
 /** What a commit tells the ledger's trigger. It goes through DuckLake's templates, so it holds no user's text. */
 export interface CommitNote {
   fences: Record<string, number>;
@@ -24,10 +34,13 @@ export interface CommitNote {
   tokens?: boolean;
   /** The new files hold all the rows of the table with this id, so the ledger ends its others. */
   replaces?: number;
+  /** Printed in hex. */
+  columnRules?: ColumnRules;
 }
 
-export function printCommitNote(note: CommitNote): string {
-  return JSON.stringify({ lakehouse: note });
+export function printCommitNote({ columnRules: rules, ...note }: CommitNote): string {
+  const columnRules = rules?.length ? Buffer.from(JSON.stringify(rules)).toString("hex") : undefined;
+  return JSON.stringify({ lakehouse: { ...note, columnRules } });
 }
 
 /** Whether a failed commit's message is the trigger's refusal. */

@@ -9,11 +9,13 @@ import {
   printCommitNote,
   type Receipt,
 } from "@lakehouse/ducklake/receipts";
+import { explainRefusedCommit } from "@lakehouse/engine/duckdb/faults/failed-definitions";
 import { isEngineError } from "@lakehouse/engine/engine-error";
 import type { Plan, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { persist } from "@lakehouse/runtime/backoff";
 import { hasReason, LakehouseError, outcomeUnknown } from "@lakehouse/runtime/errors";
 import { quoteText } from "@lakehouse/sql/quote";
+import { checkRequiredColumns, columnRulesOf, requiredColumnsOf } from "./column-rules.ts";
 import { isUpkeep, type Job, type Lakes, type Transaction } from "./lakes.ts";
 import { findTemplateToken, syncLocalFiles, withNewFiles } from "./new-files.ts";
 import { runSteps } from "./steps.ts";
@@ -54,9 +56,10 @@ export async function commit(
 ): Promise<{ failure: unknown } | undefined> {
   const { engine, project, root, signal } = transaction;
   const { result: applied, files } =
-    plainValues && !root.url("").startsWith("/")
+    plainValues && requiredColumnsOf(transaction.plan).length === 0 && !root.url("").startsWith("/")
       ? { result: await apply(), files: [] }
       : await withNewFiles(transaction, apply);
+  await checkRequiredColumns(transaction, files);
   const token = plainValues ? undefined : await findTemplateToken(transaction, files);
   await syncLocalFiles(transaction, files);
   const note = printCommitNote({ ...noteOf(held, applied), tokens: token !== undefined });
@@ -85,7 +88,7 @@ export function noteOf({ fences }: Held, applied: Applied[]): CommitNote {
   const replaces = applied
     .flatMap(({ plan }) => (plan.work.case === "write" ? plan.work.value.steps : []))
     .flatMap(({ kind }) => (kind.case === "rewrite" && !kind.value.query ? Number(kind.value.replacedTableId) : []));
-  return { fences, statements, replaces: replaces[0] };
+  return { fences, statements, replaces: replaces[0], columnRules: applied.flatMap(({ plan }) => columnRulesOf(plan)) };
 }
 
 /** Closes the plan's attempt, waiting out a database that is away. */
@@ -110,6 +113,8 @@ export function attemptOf({ project, statementId, attempt, work }: Plan): Attemp
 /** What to say if it turns out that the commit did not land. */
 function explainCommitFailure(error: unknown, token: string | undefined): unknown {
   if (!isEngineError(error)) return error;
+  const refusal = explainRefusedCommit(error.message);
+  if (refusal) return refusal;
   if (error.type === "Lost" || isLedgerRefusal(error.message)) return overtaken();
   if (/Transaction conflict|ducklake_snapshot_pkey/.test(error.message)) return overtaken();
   if (!token || !/Failed to execute query/.test(error.message)) return error;

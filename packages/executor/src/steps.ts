@@ -1,11 +1,13 @@
 /** Runs a write's steps inside its transaction. */
 
 import { refuseTemplateTokens } from "@lakehouse/ducklake/template-tokens";
+import { refuseReservedNames } from "@lakehouse/engine/duckdb/faults/reserved-names";
 import type { CreateTableAs, Step, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Json, quoteName } from "@lakehouse/sql/quote";
 import type { Spliced } from "@lakehouse/sql/splice";
 import { storedType } from "@lakehouse/sql/stored-types";
+import { checkColumnRule } from "./column-rules.ts";
 import { positionalNames, runGuarded } from "./guarded-sql.ts";
 import type { Transaction } from "./lakes.ts";
 import { runRewrite } from "./rewrite/rewrite.ts";
@@ -31,6 +33,8 @@ async function runStep(transaction: Transaction, write: Write, { kind }: Step): 
       return createTableAs(transaction, write, kind.value);
     case "rewrite":
       return runRewrite(transaction, write, kind.value);
+    case "columnRule":
+      return checkColumnRule(transaction, write, kind.value).then(() => 0);
     case "definition":
       return countIn(await engine.query(kind.value, {}, signal));
     case "check": {
@@ -66,6 +70,7 @@ async function createTableAs(transaction: Transaction, write: Write, step: Creat
   await checkBoundPlan(transaction, write, query);
   const list = columns.map((column, index) => {
     const name = columnNames[index] ?? column.name;
+    refuseReservedNames({ name, type: column.type });
     return `CAST(c${index} AS ${storedType(name, column.type)}) AS ${quoteName(name)}`;
   });
   refuseTemplateTokens(list.join(), "A column's name");

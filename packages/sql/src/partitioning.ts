@@ -41,6 +41,8 @@ export function validPartitionKeys(columns: Column[], given: PartitionKey[]): Pa
         `Column "${column.name}" is ${column.type}, so it can't be partitioned by${ofTime ? ` ${transform}` : ""}.`,
       );
     if (bucketsOf(key)) requireBucketable(column);
+    // DuckLake takes a partition's value for text, so most bytes would fail their INSERT.
+    else if (column.type === "BLOB") throw invalid(`Column "${column.name}" is BLOB, so it can only be bucketed.`);
     return { column: column.name, transform };
   });
   if (new Set(keys.map((key) => JSON.stringify(key))).size < keys.length) throw invalid("A partition key is repeated.");

@@ -1,69 +1,109 @@
-/** Writes the clause of an ALTER TABLE, or nothing where the table is already so. */
+/** Decides an ALTER TABLE that is about a column. There are no steps where the table is already so. */
 
-import type { TableShape } from "@lakehouse/ducklake/shape";
+import type { ColumnShape, TableShape } from "@lakehouse/ducklake/shape";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Alteration } from "@lakehouse/sql/alteration";
+import { keepsFields } from "@lakehouse/sql/fields";
 import { bucketsOf } from "@lakehouse/sql/partitioning";
 import { foldName, quoteName } from "@lakehouse/sql/quote";
 import { widens } from "@lakehouse/sql/stored-types";
 import { parseType } from "@lakehouse/sql/types";
-import { checkColumnName, columnSql, findColumn, resolveColumn, resolveDefault, resolveType } from "./columns.ts";
-import type { Request } from "./decision.ts";
+import { checkColumnName, columnRule, findColumn, resolveColumn, resolveType } from "./columns.ts";
+import { change, definition, type Request, type Step } from "./decision.ts";
+import { resolveDefault } from "./defaults.ts";
+import { addField, dropField, renameField } from "./field-alterations.ts";
 
-export async function alterationSql(
+type Of<Kind> = Extract<Alteration, { kind: Kind }>;
+
+/** `name` is the engine's for the table. */
+export async function alterationSteps(
   request: Request,
   table: TableShape,
+  name: string,
   alteration: Exclude<Alteration, { kind: "setPartitioning" }>,
-): Promise<string | undefined> {
-  const has = ([name = "", ...fields]: string[]): boolean =>
-    fields.length === 0 && table.columns.some((each) => foldName(each.name) === foldName(name));
+): Promise<Step[]> {
+  const alter = (clause: string | undefined): Step[] => (clause ? [definition(`ALTER TABLE ${name} ${clause}`)] : []);
+  /** DuckLake refuses most such changes, but this one always has it write the column's definition again. */
+  const redefine = (column: ColumnShape, verify?: boolean): Step[] => [
+    ...alter(`ALTER COLUMN ${quoteName(column.name)} DROP DEFAULT`),
+    columnRule(column, verify),
+  ];
   switch (alteration.kind) {
-    case "addColumn": {
-      const { path } = alteration.column;
-      if (alteration.existingOk && has(path)) return undefined;
-      const parents = path.slice(0, -1).map((name) => `${quoteName(name)}.`);
-      return `ADD COLUMN ${parents.join("")}${columnSql(await resolveColumn(request, alteration.column))}`;
+    case "addColumn":
+      if (alteration.column.path.length > 1) return alter(await addField(request, table, alteration));
+      return addColumn(request, table, name, alteration);
+    case "dropColumn": {
+      const [given = "", ...fields] = alteration.path;
+      if (fields.length > 0) return alter(dropField(table, alteration));
+      if (alteration.missingOk && !hasColumn(table, given)) return [];
+      return alter(`DROP COLUMN ${quoteName(findColumn(table, given).name)}`);
     }
-    case "dropColumn":
-      if (alteration.missingOk && alteration.path.length === 1 && !has(alteration.path)) return undefined;
-      findColumn(table, alteration.path[0] ?? "");
-      return `DROP COLUMN ${quoteName(...alteration.path)}`;
-    case "renameColumn":
-      findColumn(table, alteration.path[0] ?? "");
-      return `RENAME COLUMN ${quoteName(...alteration.path)} TO ${quoteName(checkColumnName(alteration.newName))}`;
-    case "setType": {
-      const column = findColumn(table, alteration.column);
-      const type = await resolveType(request, column.name, alteration.type);
-      if (type === column.type) return undefined;
-      // Only signed integers hash alike. Look-ups would search other buckets than those that hold the rows.
-      const bucketed = table.partitionKeys.some((key) => key.column === column.name && bucketsOf(key));
-      if (bucketed && !/^(SMALLINT|INTEGER|BIGINT)$/.test(type)) {
-        throw new LakehouseError(
-          "UNSUPPORTED_TYPE",
-          `Column "${column.name}" is bucketed, so it can't become ${type}.`,
-          {
-            hint: "End the partitioning first.",
-          },
-        );
-      }
-      if (widens(parseType(column.type), parseType(type))) return `ALTER COLUMN ${quoteName(column.name)} TYPE ${type}`;
-      throw new LakehouseError(
-        "UNSUPPORTED_TYPE",
-        `Column "${column.name}" can't go from ${column.type} to ${type} in place.`,
-        {
-          hint: "Integers and decimals can be widened. For any other change, use CREATE OR REPLACE TABLE … AS SELECT.",
-        },
-      );
+    case "renameColumn": {
+      const [given = "", ...fields] = alteration.path;
+      if (fields.length > 0) return alter(renameField(table, alteration));
+      const column = findColumn(table, given);
+      const renamed = { ...column, name: checkColumnName(alteration.newName) };
+      return [...alter(`RENAME COLUMN ${quoteName(column.name)} TO ${quoteName(renamed.name)}`), columnRule(renamed)];
     }
+    case "setType":
+      return alter(await setType(request, table, alteration));
     case "setDefault": {
       const column = findColumn(table, alteration.column);
       const value = alteration.default && (await resolveDefault(request, column.type, alteration.default));
-      return `ALTER COLUMN ${quoteName(column.name)} ${value ? `SET DEFAULT ${value}` : "DROP DEFAULT"}`;
+      return redefine({ ...column, default: value?.sql ?? null });
     }
     case "setNotNull": {
       const column = findColumn(table, alteration.column);
-      if (column.nullable !== alteration.notNull) return undefined;
-      return `ALTER COLUMN ${quoteName(column.name)} ${alteration.notNull ? "SET" : "DROP"} NOT NULL`;
+      const { notNull } = alteration;
+      return column.nullable === notNull ? redefine({ ...column, nullable: !notNull }, notNull) : [];
     }
   }
+}
+
+function hasColumn({ columns }: TableShape, name: string): boolean {
+  return columns.some((column) => foldName(column.name) === foldName(name));
+}
+
+/** The rows that are there get the default: as one stored literal if that can be, and otherwise by an UPDATE. */
+async function addColumn(
+  request: Request,
+  table: TableShape,
+  name: string,
+  { column: given, existingOk }: Of<"addColumn">,
+): Promise<Step[]> {
+  if (existingOk && hasColumn(table, given.path[0] ?? "")) return [];
+  const column = await resolveColumn(request, given);
+  const { type, initial, default: value } = column;
+  const quoted = quoteName(column.name);
+  const fills = value && !initial;
+  if (fills) request.expansion.flags.meetsTemplateTokens ||= table.holdsTemplateTokens;
+  return [
+    definition(`ALTER TABLE ${name} ADD COLUMN ${quoted} ${type}${initial ? ` DEFAULT ${initial}` : ""}`),
+    ...(fills ? [change(`UPDATE ${name} SET ${quoted} = (${value})`, true)] : []),
+    columnRule(column, !column.nullable),
+  ];
+}
+
+async function setType(request: Request, table: TableShape, alteration: Of<"setType">): Promise<string | undefined> {
+  const column = findColumn(table, alteration.column);
+  const type = await resolveType(request, column.name, alteration.type);
+  if (type === column.type) return undefined;
+  // Only signed integers hash alike. Look-ups would search other buckets than those that hold the rows.
+  const bucketed = table.partitionKeys.some((key) => key.column === column.name && bucketsOf(key));
+  if (bucketed && !/^(SMALLINT|INTEGER|BIGINT)$/.test(type)) {
+    throw new LakehouseError("UNSUPPORTED_TYPE", `Column "${column.name}" is bucketed, so it can't become ${type}.`, {
+      hint: "End the partitioning first.",
+    });
+  }
+  const from = parseType(column.type);
+  const to = parseType(type);
+  // DuckLake would keep the fields' order and spelling, and so make another type than was asked for.
+  if (widens(from, to) && keepsFields(from, to)) return `ALTER COLUMN ${quoteName(column.name)} TYPE ${type}`;
+  throw new LakehouseError(
+    "UNSUPPORTED_TYPE",
+    `Column "${column.name}" can't go from ${column.type} to ${type} in place.`,
+    {
+      hint: "Integers and decimals can be widened, and a struct can gain fields at its end. For any other change, use CREATE OR REPLACE TABLE … AS SELECT.",
+    },
+  );
 }

@@ -1,6 +1,7 @@
 /** Writes the DDL for columns: from a user's definitions, which it checks, and from shapes. */
 import type { ColumnShape, TableShape } from "@lakehouse/ducklake/shape";
 import { refuseTemplateTokens } from "@lakehouse/ducklake/template-tokens";
+import { refuseReservedName, refuseReservedNames } from "@lakehouse/engine/duckdb/faults/reserved-names";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type ColumnDefinition, printPartitionKey } from "@lakehouse/sql/alteration";
 import { foldName, quoteName, quoteText } from "@lakehouse/sql/quote";
@@ -8,13 +9,11 @@ import { splice } from "@lakehouse/sql/splice";
 import { declaredType } from "@lakehouse/sql/stored-types";
 import type { Range } from "@lakehouse/sql/tokens";
 import { didYouMean } from "../governance/near-names.ts";
-import { inspect, inspectConstant, traced } from "../guard/inspect.ts";
+import { inspect, traced } from "../guard/inspect.ts";
 import { definition, type Request, type Step } from "./decision.ts";
+import { type Default, resolveDefault } from "./defaults.ts";
 
 export type NewColumn = Pick<ColumnShape, "name" | "type"> & Partial<ColumnShape>;
-
-/** Words that DuckDB parses as columns and then finds to be functions. */
-const niladic = /\b(current_\w+|localtime(stamp)?|session_user|user)\b/i;
 
 export function findColumn(table: TableShape, name: string): ColumnShape {
   const column = table.columns.find((each) => foldName(each.name) === foldName(name));
@@ -29,8 +28,7 @@ export function findColumn(table: TableShape, name: string): ColumnShape {
 
 export function checkColumnName(name: string): string {
   refuseTemplateTokens(name, "A column's name");
-  if (/^_ducklake_/i.test(name))
-    throw new LakehouseError("INVALID_NAME", 'Column names that start with "_ducklake_" are reserved.');
+  refuseReservedName(name);
   return name;
 }
 
@@ -42,32 +40,31 @@ export async function resolveType({ lake, source }: Request, column: string, typ
   const [described] = await traced(source, spans, lake.parser.describe(text));
   const stored = declaredType(column, described?.type ?? "");
   refuseTemplateTokens(stored, "A field's name");
+  refuseReservedNames({ name: column, type: stored });
   return stored;
 }
 
-/** A constant becomes a plain literal, which is all that DuckLake takes for a new column. */
-export async function resolveDefault({ lake, source }: Request, type: string, value: Range): Promise<string> {
-  const { text, outline } = await inspectConstant(lake, source, value, "A default");
-  const computed = await traced(source, [], lake.parser.evaluate(`CAST((${text}) AS ${type})`));
-  refuseTemplateTokens(`${text} ${computed}`, "A default");
-  if (outline.functions.length > 0 || niladic.test(text.replace(/'[^']*'/g, ""))) return `(${text})`;
-  // DuckLake reads the literal 'NULL' back as no value.
-  return computed === null ? "NULL" : computed === "NULL" ? "('NU' || 'LL')" : quoteText(computed);
-}
-
-export async function resolveColumn(request: Request, column: ColumnDefinition): Promise<NewColumn> {
+export async function resolveColumn(
+  request: Request,
+  column: ColumnDefinition,
+): Promise<NewColumn & Pick<Default, "initial">> {
   const name = checkColumnName(column.path.at(-1) ?? "");
   const type = await resolveType(request, name, column.type);
-  return {
-    name,
-    type,
-    nullable: !column.notNull,
-    default: column.default && (await resolveDefault(request, type, column.default)),
-  };
+  const value = column.default && (await resolveDefault(request, type, column.default));
+  return { name, type, nullable: !column.notNull, default: value?.sql, initial: value?.initial };
 }
 
+/** As plain DuckDB takes it. A lake's table gets its defaults by `columnRule`. */
 export function columnSql({ name, type, nullable = true, default: value }: NewColumn): string {
-  return `${quoteName(name)} ${type}${nullable ? "" : " NOT NULL"}${value ? ` DEFAULT ${value}` : ""}`;
+  return `${quoteName(name)} ${type}${nullable ? "" : " NOT NULL"}${value ? ` DEFAULT (${value})` : ""}`;
+}
+
+/**
+ * Sets the default and the NOT NULL of a column of the write's target. An earlier step must have defined the column
+ * anew. With `verify`, the write fails if the column holds a NULL.
+ */
+export function columnRule({ name, nullable = true, default: value }: NewColumn, verify = false): Step {
+  return { kind: { case: "columnRule", value: { column: name, nullable, defaultSql: value ?? "", verify } } };
 }
 
 export function commentSteps(table: string, columns: NewColumn[]): Step[] {
@@ -76,7 +73,7 @@ export function commentSteps(table: string, columns: NewColumn[]): Step[] {
   );
 }
 
-/** Steps that make an empty table, in place of any that has the name. */
+/** Steps that make the write's target an empty table, in place of any that has the name. */
 export function createTableSteps(
   table: string,
   {
@@ -85,8 +82,10 @@ export function createTableSteps(
     comment,
   }: { columns: NewColumn[] } & Partial<Pick<TableShape, "partitionKeys" | "comment">>,
 ): Step[] {
+  const list = columns.map((column) => columnSql({ ...column, default: null }));
   return [
-    definition(`CREATE OR REPLACE TABLE ${table} (${columns.map(columnSql).join(", ")})`),
+    definition(`CREATE OR REPLACE TABLE ${table} (${list.join(", ")})`),
+    ...columns.filter((column) => column.default).map((column) => columnRule(column)),
     ...(partitionKeys.length > 0
       ? [definition(`ALTER TABLE ${table} SET PARTITIONED BY (${partitionKeys.map(printPartitionKey)})`)]
       : []),

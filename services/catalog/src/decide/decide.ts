@@ -18,6 +18,7 @@ import { circumstancesOf } from "../provenance/circumstances.ts";
 import type { Asker, PlanWork, Request, WriteDecision } from "./decision.ts";
 import { decideDefinition } from "./definitions.ts";
 import { decideRead, readWarnings } from "./reads.ts";
+import { withSpeltDefaults } from "./spelt-defaults.ts";
 import { decideWrite } from "./writes.ts";
 
 export interface Classified extends Pick<Request, "written" | "source" | "parameters"> {
@@ -64,7 +65,9 @@ export async function decideSql(asker: Asker, work: SqlWork, { statement, ...tex
   const onlyReads = work.previewAs ? "previewed" : readOnlyForms[work.delivery?.form.case ?? ""];
   if (onlyReads) throw new LakehouseError("STATEMENT_NOT_ALLOWED", `Only a read can be ${onlyReads}.`);
   const decision =
-    statement.class === "write" ? await decideWrite(request, statement) : await decideDefinition(request, statement);
+    statement.class === "write"
+      ? await decideWrite(...(await withSpeltDefaults(request, statement)))
+      : await decideDefinition(request, statement);
   return spellsToken ? { ...decision, plainValues: false, append: undefined } : decision;
 }
 

@@ -47,6 +47,7 @@ export interface WriteDecision {
   mergeBytes?: bigint;
   append?: MessageInitShape<typeof AppendSchema>;
   stagedKey?: string;
+  requiredColumns?: string[];
   warnings?: string[];
 }
 

@@ -11,7 +11,7 @@ import { inspectConstant, traced } from "../guard/inspect.ts";
 import { fullName, type Place } from "../guard/resolve.ts";
 import { rewriteQuery } from "../guard/rewrite.ts";
 import { storedViewSql } from "../guard/view-definition.ts";
-import { alterationSql } from "./alterations.ts";
+import { alterationSteps } from "./alterations.ts";
 import { checkColumnName, createTableSteps, findColumn, type NewColumn, resolveColumn } from "./columns.ts";
 import { definition, nothingToDo, type Request, type Step, type WriteDecision } from "./decision.ts";
 import { setPartitioning } from "./partitioning.ts";
@@ -57,8 +57,9 @@ export async function decideDefinition(request: Request, statement: Definition):
       const { alteration } = statement;
       if (alteration.kind === "setPartitioning") return setPartitioning(request, parts, alteration.keys);
       const place = existingTarget(request, parts, "table", "shape");
-      const clause = await alterationSql(request, place.relation, alteration);
-      return clause ? alter(place, `ALTER TABLE ${engineName(request, place)} ${clause}`) : nothingToDo;
+      const steps = await alterationSteps(request, place.relation, engineName(request, place), alteration);
+      const writesRows = steps.some(({ kind }) => kind?.case === "change");
+      return steps.length > 0 ? { steps, targets: [targetOf(place)], plainValues: !writesRows } : nothingToDo;
     }
     case "rename":
       return rename(request, statement);

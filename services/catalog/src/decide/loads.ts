@@ -1,6 +1,7 @@
 /** Decides a load: staged Parquet into a table, in one commit. Pure. */
-import type { TableShape } from "@lakehouse/ducklake/shape";
+import type { ColumnShape, TableShape } from "@lakehouse/ducklake/shape";
 import { templateToken } from "@lakehouse/ducklake/template-tokens";
+import { ignoredDefaults, ignoredNotNulls } from "@lakehouse/engine/duckdb/faults/column-rules";
 import { variables } from "@lakehouse/plans/values";
 import type { LoadWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
@@ -61,13 +62,18 @@ export function decideLoad(asker: Asker, statementId: string, load: LoadWork): W
   if ((merges || partitions) !== load.keys.length > 0)
     throw new LakehouseError("INVALID_REQUEST", "A merge or a partition needs key columns, and only they take them.");
   const keys = load.keys.map((key) => quoteName(findKey(columns, key)));
+  const omitted = ignoredDefaults(kept?.columns ?? []).filter(
+    ({ name }) => !columns.some((column) => foldName(column.name) === foldName(name)),
+  );
+  const defaults = omitted.map((column) => `, (${column.default}) AS ${quoteName(column.name)}`).join("");
   const insert =
     merges && kept
-      ? mergeSql(table, columns, keys)
-      : `INSERT INTO ${table} BY NAME SELECT *${stamp.values} FROM ${staged}`;
+      ? mergeSql(table, columns, keys, omitted)
+      : `INSERT INTO ${table} BY NAME SELECT *${stamp.values}${defaults} FROM ${staged}`;
   const room = partitions ? [onePartitionCheck(staged, keys), emptyPartition(table, staged, keys)] : [];
   const steps = [...(merges ? [keyCheck(keys)] : []), ...reshape, ...room, change(insert)];
-  return { steps, targets: [targetOf(place)], stagedKey: stagingKey(statementId) };
+  const requiredColumns = ignoredNotNulls(kept?.columns ?? []);
+  return { steps, targets: [targetOf(place)], stagedKey: stagingKey(statementId), requiredColumns };
 }
 
 /** A replaced table keeps its comment, and its partitioning if those columns are unchanged. */
@@ -120,9 +126,12 @@ function keyCheck(keys: string[]): Step {
   return { kind: { case: "check", value } };
 }
 
-function mergeSql(table: string, columns: NewColumn[], keys: string[]): string {
+/** New rows get the defaults of the `omitted` columns. */
+function mergeSql(table: string, columns: NewColumn[], keys: string[], omitted: ColumnShape[]): string {
   const names = columns.map(({ name }) => quoteName(name));
+  const inserted = [...names, ...omitted.map(({ name }) => quoteName(name))];
+  const values = [...names.map((name) => `new.${name}`), ...omitted.map((column) => `(${column.default})`)];
   return `MERGE INTO ${table} AS old USING (FROM ${staged}) AS new ON ${keys.map((key) => `old.${key} = new.${key}`).join(" AND ")}
     WHEN MATCHED THEN UPDATE SET ${names.map((name) => `${name} = new.${name}`).join(", ")}
-    WHEN NOT MATCHED THEN INSERT (${names}) VALUES (${names.map((name) => `new.${name}`)})`;
+    WHEN NOT MATCHED THEN INSERT (${inserted}) VALUES (${values})`;
 }

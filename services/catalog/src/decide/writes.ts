@@ -1,6 +1,7 @@
 /** Decides INSERT, UPDATE, DELETE, MERGE and TRUNCATE. */
 
 import type { TableShape } from "@lakehouse/ducklake/shape";
+import { ignoredNotNulls } from "@lakehouse/engine/duckdb/faults/column-rules";
 import { appendedRows } from "@lakehouse/plans/values";
 import { Cursor } from "@lakehouse/sql/cursor";
 import { quoteName } from "@lakehouse/sql/quote";
@@ -35,6 +36,7 @@ export async function decideWrite(request: Request, write: Write): Promise<Write
     steps: [{ kind: { case: "change", value: sql } }],
     targets: [targetOf(target)],
     plainValues: removes || appends,
+    requiredColumns: ignoredNotNulls(target.relation.columns),
     append: appends && isSmall(request) ? sharedAppend(request, write, target.relation) : undefined,
     warnings: copyWarnings(request, removes ? undefined : target),
   };

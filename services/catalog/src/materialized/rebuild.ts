@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Queryable } from "@lakehouse/database/database";
 import { metadataSchema } from "@lakehouse/ducklake/ledger";
 import type { TableShape } from "@lakehouse/ducklake/shape";
+import { ignoredNotNulls } from "@lakehouse/engine/duckdb/faults/column-rules";
 import type { Spliced } from "@lakehouse/sql/splice";
 import type { Column } from "@lakehouse/sql/types";
 import type { Clustering } from "../arranging/clustering.ts";
@@ -30,11 +31,11 @@ export async function decideRebuild(
   // Emptying it is better than replacing it: DDL makes every engine reload the catalog.
   const empties = fits && !(await hasHugeFile(ledger, asker.lake.project.name, old));
   const empty = empties ? [change(`DELETE FROM ${table}`, true)] : createTableSteps(table, shape);
-  const targets = [targetOf(place)];
-  if (clustering.columns.length === 0) return { steps: [...empty, insert(table, query)], targets };
+  const written = { targets: [targetOf(place)], requiredColumns: ignoredNotNulls(shape.columns) };
+  if (clustering.columns.length === 0) return { steps: [...empty, insert(table, query)], ...written };
   return {
     steps: [...empty, rewriteStep(place, shape, clustering, { query })],
-    targets,
+    ...written,
     ...uncutFiles,
   };
 }

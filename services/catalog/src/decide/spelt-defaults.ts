@@ -1,0 +1,45 @@
+/** Spells out, in a write's own text, the defaults that DuckLake would not apply. The guard then checks them with the rest. */
+import { ignoredDefaults } from "@lakehouse/engine/duckdb/faults/column-rules";
+import { Cursor } from "@lakehouse/sql/cursor";
+import { defaultEdits, rowsByName } from "@lakehouse/sql/default-uses";
+import { inlineParameters } from "@lakehouse/sql/parameters";
+import { readSource, type Source } from "@lakehouse/sql/source";
+import { applyEdits, splice } from "@lakehouse/sql/splice";
+import { parseWrite, type Write } from "@lakehouse/sql/write";
+import { Expansion } from "../guard/expansion.ts";
+import { traced } from "../guard/inspect.ts";
+import { rewriteQuery } from "../guard/rewrite.ts";
+import type { Request } from "./decision.ts";
+import { existingTarget } from "./targets.ts";
+
+export async function withSpeltDefaults(request: Request, write: Write): Promise<[Request, Write]> {
+  const { columns } = existingTarget(request, write.target.parts, "table", "rows").relation;
+  const spelt = ignoredDefaults(columns).map(({ name }) => name);
+  const { text } = request.source;
+  if (spelt.length === 0 && !/default/i.test(text)) return [request, write];
+  const supplied = spelt.length > 0 ? await suppliedColumns(request) : [];
+  const edits = defaultEdits(request.source, write, { columns, spelt, supplied });
+  if (edits.length === 0) return [request, write];
+  const source = sourceOf(splice(text, applyEdits({ start: 0, end: text.length }, edits)).text);
+  return [{ ...request, source }, parseWrite(new Cursor(source))];
+}
+
+const sourceOf = (text: string): Source => readSource(text, Number.POSITIVE_INFINITY);
+
+/** What a write `BY NAME` is given can be learnt only by binding its query. */
+async function suppliedColumns({ lake, source: given, parameters, scope }: Request): Promise<string[]> {
+  const source = sourceOf(inlineParameters(given.text, parameters));
+  const rows = rowsByName(source, parseWrite(new Cursor(source)));
+  if (!rows) return [];
+  const cursor = new Cursor(source);
+  cursor.skipCommonTables();
+  const from = rows.isQuery ? ["(", rows.range, ")"] : [rows.range];
+  const spliced = splice(source.text, [{ start: 0, end: cursor.offset }, " SELECT * FROM ", ...from]);
+  const query = sourceOf(spliced.text);
+  const describe = async () => {
+    const whole = { start: 0, end: query.text.length };
+    const { text, spans } = await rewriteQuery(new Expansion(lake, "describe"), query, whole, scope);
+    return traced(query, spans, lake.parser.describe(text));
+  };
+  return (await traced(source, spliced.spans, describe())).map(({ name }) => name);
+}
