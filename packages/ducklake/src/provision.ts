@@ -102,6 +102,7 @@ async function adoptLake(transaction: Queryable, project: string): Promise<void>
       FOR EACH ROW WHEN (OLD.end_snapshot IS NULL AND pg_trigger_depth() = 0) EXECUTE FUNCTION ledger.hold_replaced_deletes();
     CREATE TRIGGER settle_replaced_deletes BEFORE INSERT ON ${lake}.ducklake_snapshot_changes
       FOR EACH ROW WHEN (NEW.changes_made LIKE '%deleted_from_table:%') EXECUTE FUNCTION ledger.settle_replaced_deletes();
+    SELECT ledger.loosen_float_bounds(${escapeLiteral(project)});
     INSERT INTO ledger.commits (project, snapshot_id, schema_version, shape_id, changes)
       VALUES (${escapeLiteral(project)}, 0, 0, 0, '')`);
 }

@@ -3,6 +3,7 @@ import type { Filter, Outline } from "@lakehouse/sql/outline";
 import type { Parameters } from "@lakehouse/sql/parameters";
 import type { Json } from "@lakehouse/sql/quote";
 import type { Touched } from "./duckdb/bound-plan.ts";
+import type { Diagnosis } from "./duckdb/faults/diagnosis.ts";
 import type { EngineFailure } from "./engine-error.ts";
 
 export interface Query {
@@ -41,6 +42,8 @@ export interface Operations {
   filters(request: { sql: string }): Promise<Filter[]>;
   /** Binds one statement without running it. */
   touched(request: { sql: string }): Promise<Touched>;
+  /** Binds one statement, and says how to keep the engine's faults from it. */
+  diagnose(request: { sql: string; readsMounts: boolean }): Promise<Diagnosis>;
   /** Starts the relay to Postgres, and gives its port on loopback. */
   relay(request: { host: string; port: number }): Promise<number>;
   /** Starts a transaction with this query. */

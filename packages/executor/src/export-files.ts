@@ -5,6 +5,7 @@ import { type ColumnStatistics, type ExportedFile, type Manifest, manifestKey } 
 import type { Export } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { castForDelta } from "@lakehouse/sql/delta-types";
 import { quoteName, quoteText } from "@lakehouse/sql/quote";
+import { cured } from "./cures.ts";
 import { exactParquet } from "./download.ts";
 import { positionalNames, runGuarded } from "./guarded-sql.ts";
 import type { Transaction } from "./lakes.ts";
@@ -23,9 +24,10 @@ type Written = [
 ];
 
 export async function writeExport(
-  { engine, root, signal, settings, snapshotId }: Transaction,
+  transaction: Transaction,
   { sql, columns, prefix, fileBytes, partitionColumns }: Export,
 ): Promise<Result["outcome"]> {
+  const { engine, root, signal, settings, snapshotId } = transaction;
   if (!sql) throw new Error("The plan's export is incomplete.");
   const folder = dirname(prefix);
   if (settings.LAKEHOUSE_STORAGE_DIR) await mkdir(root.url(folder), { recursive: true });
@@ -42,7 +44,8 @@ export async function writeExport(
     "RETURN_STATS",
   ];
   const after = `) AS result(${positionalNames(columns)})) TO ${quoteText(root.url(folder))} (${options.join(", ")})`;
-  const written = (await runGuarded([`COPY (SELECT ${list.join(", ")} FROM (`, sql, after], (text) =>
+  const query = await cured(transaction, sql);
+  const written = (await runGuarded([`COPY (SELECT ${list.join(", ")} FROM (`, query, after], (text) =>
     engine.query(text, {}, signal),
   )) as Written[];
 

@@ -4,6 +4,8 @@ import type { Database } from "@lakehouse/database/database";
 import { reshapedBetween } from "@lakehouse/ducklake/ledger";
 import { floorOf } from "@lakehouse/ducklake/pins";
 import { type Access, provisionProject, type Role } from "@lakehouse/ducklake/provision";
+import { anyRescaled } from "@lakehouse/ducklake/rescaled";
+import { allShortcuts, filterShortcuts, skippedAfter } from "@lakehouse/engine/duckdb/faults/scans";
 import type { Engine } from "@lakehouse/engine/engine";
 import { isEngineError } from "@lakehouse/engine/engine-error";
 import { createEnginePool } from "@lakehouse/engine/pool";
@@ -28,11 +30,16 @@ export interface Job {
   state?: Record<string, string>;
   /** The remotes that it reaches. Only jobs that reach the same ones share engines. */
   mounted?: Mounted;
+  /** Optimisers that made an earlier try fail. */
+  skip?: string[];
 }
 
 export interface Lent extends Job {
   engine: Engine;
   parameters: Parameters;
+  /** Turns these off besides those that the whole job does without, until it is called again. */
+  skipOptimizers(names: string[]): Promise<void>;
+  anyRescaled(tableNames: string[]): Promise<boolean>;
 }
 
 export interface Transaction extends Lent {
@@ -93,15 +100,10 @@ export function createLakes(settings: ExecutorSettings, ledger: Database, storag
     return ready;
   }
 
-  async function setUp(engine: Engine, job: Job): Promise<void> {
-    const s3 = await storage.s3Access();
+  async function setState(engine: Engine, parts: Record<string, string>): Promise<void> {
     const state = states.get(engine) ?? new Map<string, string>();
     states.set(engine, state);
-    for (const [part, sql] of Object.entries({
-      ...stateFor(job),
-      ...(s3 && { secret: storageSecret(s3, job.root) }),
-      ...job.state,
-    })) {
+    for (const [part, sql] of Object.entries(parts)) {
       if (state.get(part) !== sql) await engine.query(sql);
       state.set(part, sql);
     }
@@ -118,9 +120,17 @@ export function createLakes(settings: ExecutorSettings, ledger: Database, storag
       start: () => start(job, access, role),
     };
     const lend = async (engine: Engine): Promise<T> => {
-      await setUp(engine, job);
+      const s3 = await storage.s3Access();
+      const secret = s3 && { secret: storageSecret(s3, job.root) };
+      await setState(engine, { ...optimizersFor(job, []), ...stateFor(job), ...secret, ...job.state });
       await job.mounted?.open(engine);
-      return work({ ...job, engine, parameters: unpackValues(plan.parameters) });
+      return work({
+        ...job,
+        engine,
+        parameters: unpackValues(plan.parameters),
+        skipOptimizers: (names) => setState(engine, optimizersFor(job, names)),
+        anyRescaled: (tableNames) => anyRescaled(ledger, project.name, tableNames),
+      });
     };
     return pool.use(purpose, signal, lend, plan.party);
   }
@@ -141,28 +151,22 @@ export function createLakes(settings: ExecutorSettings, ledger: Database, storag
     }
   }
 
-  const transact: Lakes["transact"] = (job, access, work) => borrow(job, access, (lent) => inTransaction(lent, work));
+  const transact: Lakes["transact"] = (job, access, work) =>
+    borrow(job, access, (lent) => inTransaction(lent, work)).catch((error) => {
+      const { skip = [] } = job;
+      const more = isEngineError(error) ? skippedAfter(error.message).filter((name) => !skip.includes(name)) : [];
+      if (more.length === 0) throw error;
+      return transact({ ...job, skip: [...skip, ...more] }, access, work);
+    });
 
   return {
     prepare,
     borrow,
     inTransaction,
-    transact: (job, access, work) =>
-      transact(job, access, work).catch((error) => {
-        if (!failedToChooseFiles(error) || job.plan.meetsTemplateTokens) throw error;
-        return transact({ ...job, plan: { ...job.plan, meetsTemplateTokens: true } }, access, work);
-      }),
+    transact,
     retire: (project) => pool.retire((key) => key.startsWith(`${project} `)),
     stop: () => pool.stop(),
   };
-}
-
-/**
- * DuckLake pastes a filter's constants into its query for files, which a NUL or a template token breaks. The guard
- * can't foresee a constant that is computed, or that comes from the other side of a join.
- */
-function failedToChooseFiles(error: unknown): boolean {
-  return isEngineError(error) && /Failed to get (extended )?data file list from DuckLake/.test(error.message);
 }
 
 /** Fails unless what the plan depends on is still, at this snapshot, as it was when the plan was made. */
@@ -179,14 +183,21 @@ export async function requireFresh(ledger: Database, { plan, project }: Job, sna
   }
 }
 
-function stateFor({ plan, root }: Job): Record<string, string> {
-  const disabled = [
+function optimizersFor({ plan, skip = [] }: Job, more: string[]): Record<string, string> {
+  const skipped = new Set([
     // DuckLake has only today's statistics for a table, which may not hold for its past.
     // Those of hidden rows would decide which of the caller's expressions are dropped, and so which errors are seen.
     ...(plan.readsHistory || plan.restricted ? ["statistics_propagation"] : []),
     // DuckLake would replace a token in a filter's constant before choosing files by it.
-    ...(plan.meetsTemplateTokens ? ["filter_pushdown", "join_filter_pushdown"] : []),
-  ];
+    ...(plan.meetsTemplateTokens ? filterShortcuts : []),
+    ...(plan.takesNoShortcut ? allShortcuts : []),
+    ...skip,
+    ...more,
+  ]);
+  return { optimizers: `SET disabled_optimizers = '${[...skipped].sort()}'` };
+}
+
+function stateFor({ plan, root }: Job): Record<string, string> {
   const mergeBytes = plan.work.case === "write" && plan.work.value.mergeBytes;
   const fileSize = mergeBytes ? `SET ducklake_target_file_size = '${mergeBytes}B'` : "RESET ducklake_target_file_size";
   const values: Record<string, Json> = unpackValues(plan.variables);
@@ -197,7 +208,6 @@ function stateFor({ plan, root }: Job): Record<string, string> {
     `SET VARIABLE ${quoteName(name)} = ${quoteValue(value)}`,
   ]);
   return {
-    optimizers: `SET disabled_optimizers = '${disabled.join(",")}'`,
     ...(plan.work.case === "write" && { fileSize }),
     ...Object.fromEntries(settings),
   };

@@ -4,6 +4,7 @@ import { type OutcomeSchema, type Read, RowEncoding } from "@lakehouse/proto/lak
 import type { Spliced } from "@lakehouse/sql/splice";
 import type { Column } from "@lakehouse/sql/types";
 import type { LRUCache } from "lru-cache";
+import { type Cures, cured, findCures } from "./cures.ts";
 import { download } from "./download.ts";
 import { explain } from "./explain.ts";
 import { positionalNames, runGuarded } from "./guarded-sql.ts";
@@ -19,25 +20,34 @@ export interface Result {
 /** Rows past this size are cut off like rows past the count. A download has no such limit. */
 const maxRowsBytes = 64 * 2 ** 20;
 
-/** `known` has the columns of earlier reads, which saves binding a statement twice. */
+/** What binding a read tells of it. */
+export interface Bound {
+  columns: Column[];
+  cures: Cures;
+}
+
+/** `known` has what was learnt of earlier reads, which saves binding a statement again. */
 export async function runRead(
   transaction: Transaction,
   read: Read,
   query: Spliced,
-  known?: LRUCache<string, Column[]>,
+  known?: LRUCache<string, Bound>,
 ): Promise<Result> {
   const { engine, parameters, signal } = transaction;
   const { ordered } = read;
   const form = read.delivery?.form;
   if (!form?.case) throw new Error("The plan's read is incomplete.");
-  const sql = read.explain ? await explain(transaction, query, read.explain) : query;
-  const columns =
-    known?.get(read.columnsKey) ??
-    (await runGuarded(["", sql, ""], (text) => engine.describe(text, parameters, signal)));
-  if (read.columnsKey) known?.set(read.columnsKey, columns);
+  const written = read.explain ? await explain(transaction, await cured(transaction, query), read.explain) : query;
+  const bound = known?.get(read.columnsKey) ?? {
+    columns: await runGuarded(["", written, ""], (text) => engine.describe(text, parameters, signal)),
+    cures: await findCures(transaction, written),
+  };
+  if (read.columnsKey) known?.set(read.columnsKey, bound);
+  const { columns, cures } = bound;
   const outcome = { columns, snapshotId: BigInt(transaction.snapshotId) };
 
   if (form.case === "columns") return { outcome, data: [] };
+  const sql = await cured(transaction, written, cures);
   if (form.case === "file") {
     const { rowCount, sizeBytes, fingerprint, data } = await download(
       transaction,

@@ -3,11 +3,10 @@ import type { Database } from "@lakehouse/database/database";
 import { followTableVersions, type Versions } from "@lakehouse/ducklake/table-versions";
 import { isEngineError } from "@lakehouse/engine/engine-error";
 import type { Read } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import type { Column } from "@lakehouse/sql/types";
 import { LRUCache } from "lru-cache";
 import { createDirectScans } from "./direct-scans.ts";
 import { type Job, type Lakes, requireFresh } from "./lakes.ts";
-import { type Result, runRead } from "./read.ts";
+import { type Bound, type Result, runRead } from "./read.ts";
 import { createResultCache, type Kept } from "./result-cache.ts";
 import type { ExecutorSettings } from "./settings.ts";
 
@@ -17,7 +16,8 @@ export function createReader(settings: ExecutorSettings, ledger: Database, lakes
   const versionsAt = followTableVersions(ledger);
   const directScans = createDirectScans(ledger);
   const results = createResultCache(settings.LAKEHOUSE_RESULT_CACHE_SIZE);
-  const columns = new LRUCache<string, Column[]>({ maxSize: 200_000, sizeCalculation: ({ length }) => length + 5 });
+  const room = { maxSize: 200_000, sizeCalculation: ({ columns }: Bound) => columns.length + 5 };
+  const known = { direct: new LRUCache<string, Bound>(room), lake: new LRUCache<string, Bound>(room) };
 
   async function run(job: Job, read: Read, versions: Versions): Promise<Result> {
     const direct =
@@ -26,7 +26,7 @@ export function createReader(settings: ExecutorSettings, ledger: Database, lakes
       try {
         const sql = { text: direct.text, spans: [] };
         return await lakes.borrow({ ...job, state: direct.state }, "read", (lent) =>
-          runRead({ ...lent, snapshotId: versions.id }, read, sql, columns),
+          runRead({ ...lent, snapshotId: versions.id }, read, sql, known.direct),
         );
       } catch (error) {
         // Only DuckLake's way gives the error that the caller should see, with its place in their text.
@@ -34,7 +34,7 @@ export function createReader(settings: ExecutorSettings, ledger: Database, lakes
       }
     }
     return lakes.transact(job, "read", (transaction) =>
-      runRead(transaction, read, read.sql ?? { text: "", spans: [] }, columns),
+      runRead(transaction, read, read.sql ?? { text: "", spans: [] }, known.lake),
     );
   }
 

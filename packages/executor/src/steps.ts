@@ -8,6 +8,7 @@ import { type Json, quoteName } from "@lakehouse/sql/quote";
 import type { Spliced } from "@lakehouse/sql/splice";
 import { storedType } from "@lakehouse/sql/stored-types";
 import { checkColumnRule } from "./column-rules.ts";
+import { cured } from "./cures.ts";
 import { positionalNames, runGuarded } from "./guarded-sql.ts";
 import type { Transaction } from "./lakes.ts";
 import { runRewrite } from "./rewrite/rewrite.ts";
@@ -18,6 +19,8 @@ export async function runSteps(transaction: Transaction, write: Write): Promise<
   let rowCount = 0;
   for (const step of write.steps) {
     const count = await runStep(transaction, write, step);
+    // DuckLake's own queries, too, run without the optimisers that the step had to skip.
+    await transaction.skipOptimizers([]);
     if (!step.uncounted) rowCount += count;
   }
   return rowCount;
@@ -28,7 +31,7 @@ async function runStep(transaction: Transaction, write: Write, { kind }: Step): 
   switch (kind.case) {
     case "change":
       await checkBoundPlan(transaction, write, kind.value);
-      return change(transaction, ["", kind.value, ""]);
+      return change(transaction, ["", write.append ? kind.value : await cured(transaction, kind.value), ""]);
     case "createTableAs":
       return createTableAs(transaction, write, kind.value);
     case "rewrite":
@@ -38,7 +41,8 @@ async function runStep(transaction: Transaction, write: Write, { kind }: Step): 
     case "definition":
       return countIn(await engine.query(kind.value, {}, signal));
     case "check": {
-      const [[problem] = []] = await engine.query(kind.value, {}, signal);
+      const { text } = await cured({ ...transaction, parameters: {} }, { text: kind.value, spans: [] });
+      const [[problem] = []] = await engine.query(text, {}, signal);
       if (problem) throw new LakehouseError("INVALID_VALUE", String(problem));
       return 0;
     }
@@ -76,5 +80,5 @@ async function createTableAs(transaction: Transaction, write: Write, step: Creat
   refuseTemplateTokens(list.join(), "A column's name");
   const create = `CREATE ${step.replace ? "OR REPLACE " : ""}TABLE ${quoteName(project.name, table.schema, table.table)}`;
   const after = `) AS result(${positionalNames(columns)})${step.withNoData ? " LIMIT 0" : ""}`;
-  return change(transaction, [`${create} AS SELECT ${list.join(", ")} FROM (`, query, after]);
+  return change(transaction, [`${create} AS SELECT ${list.join(", ")} FROM (`, await cured(transaction, query), after]);
 }

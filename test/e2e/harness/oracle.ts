@@ -5,6 +5,7 @@ import {
   DuckDBInstance,
   DuckDBListValue,
   DuckDBMapValue,
+  type DuckDBResult,
   DuckDBStructValue,
   type DuckDBType,
   DuckDBTypeId,
@@ -20,6 +21,8 @@ export interface Answer {
 export interface Oracle {
   /** Runs any number of statements. */
   run(sql: string): Promise<void>;
+  /** Any one statement's rows, in the API's JSON form. */
+  rows(sql: string): Promise<JsonValue[][]>;
   /** A query's result, in the API's JSON form. */
   query(sql: string): Promise<Answer>;
   close(): void;
@@ -32,10 +35,10 @@ export async function openOracle(): Promise<Oracle> {
   await connection.run("SET TimeZone = 'UTC'");
   return {
     run: async (sql) => void (await connection.run(sql)),
+    rows: async (sql) => rowsOf(await connection.run(sql)),
     async query(sql) {
       const result = await connection.run(sql);
-      const types = result.columnTypes();
-      const rows = (await result.getRows()).map((row) => row.map((value, i) => toJson(value, types[i] as DuckDBType)));
+      const rows = await rowsOf(result);
       // The library spells nested types in its own way, so DuckDB is asked.
       const described = await (await connection.run(`DESCRIBE ${sql}`)).getRows();
       return { columns: result.columnNames().map((name, i) => ({ name, type: String(described[i]?.[1]) })), rows };
@@ -45,6 +48,11 @@ export async function openOracle(): Promise<Oracle> {
       instance.closeSync();
     },
   };
+}
+
+async function rowsOf(result: DuckDBResult): Promise<JsonValue[][]> {
+  const types = result.columnTypes();
+  return (await result.getRows()).map((row) => row.map((value, i) => toJson(value, types[i] as DuckDBType)));
 }
 
 function toJson(value: DuckDBValue, type: DuckDBType): JsonValue {

@@ -2,8 +2,10 @@ import { readFile } from "node:fs/promises";
 import type { DuckDBConnection } from "@duckdb/node-api";
 import type { Json } from "@lakehouse/sql/quote";
 import { touchedBy } from "../duckdb/bound-plan.ts";
+import { diagnose, worstCase } from "../duckdb/faults/diagnosis.ts";
 import { filtersIn } from "../duckdb/filters.ts";
 import { readTree } from "../duckdb/json.ts";
+import type { TreeNode } from "../duckdb/tree.ts";
 import { EngineError } from "../engine-error.ts";
 import type { Operations, Query } from "../protocol.ts";
 import { fingerprintLines } from "./fingerprint.ts";
@@ -20,6 +22,8 @@ export function createOperations(connection: DuckDBConnection): Operations {
   const query = async (request: Query): Promise<Json[][]> => (await run(request)).getRowsJson();
   const call = async (expression: string, argument: string): Promise<string> =>
     String((await query({ sql: `SELECT ${expression}`, parameters: { 1: argument } }))[0]?.[0]);
+  const bind = async (sql: string): Promise<TreeNode> =>
+    readTree(await call("json_serialize_plan($1::VARCHAR, skip_null := true, skip_empty := true)", sql));
 
   return {
     query,
@@ -29,11 +33,13 @@ export function createOperations(connection: DuckDBConnection): Operations {
     outline: ({ sql }) => outlineQuery(sql, call),
     filters: async ({ sql }) => filtersIn(readTree(await call("json_serialize_sql($1::VARCHAR)", sql))),
     async touched({ sql }) {
-      const bound = readTree(
-        await call("json_serialize_plan($1::VARCHAR, skip_null := true, skip_empty := true)", sql),
-      );
+      const bound = await bind(sql);
       if (bound.error) throw new EngineError({ type: "Guard", message: bound.error_message });
       return touchedBy(bound.plans);
+    },
+    async diagnose({ sql, readsMounts }) {
+      const bound = await bind(sql);
+      return bound.error ? worstCase : diagnose(bound.plans, readsMounts);
     },
     relay: (target) => relay.open(target),
     async begin(first) {

@@ -11,6 +11,7 @@ import { castForIceberg, fieldIds, fieldsFor } from "@lakehouse/remotes/iceberg/
 import { keyOf, urlOf } from "@lakehouse/remotes/location";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName, quoteText, quoteValue } from "@lakehouse/sql/quote";
+import { cured } from "../cures.ts";
 import { exactParquet } from "../download.ts";
 import { positionalNames } from "../guarded-sql.ts";
 import type { Job, Lakes, Transaction } from "../lakes.ts";
@@ -85,15 +86,17 @@ async function draftFor(catalog: IcebergClient, { namespace, table, columns, rep
 }
 
 async function writeFiles(
-  { engine, signal }: Transaction,
+  transaction: Transaction,
   { sql, columns }: IcebergCopy,
   { schema }: Draft,
   folder: string,
 ): Promise<DataFile[]> {
   const list = columns.map(({ name, type }, index) => `${castForIceberg(`c${index}`, type)} AS ${quoteName(name)}`);
   const options = `${exactParquet(columns)}, FIELD_IDS ${quoteValue(fieldIds(schema))}, FILE_SIZE_BYTES ${fileBytes}`;
+  const { engine, signal } = transaction;
+  const { text } = await cured(transaction, { text: sql, spans: [] });
   const written = await engine.query(
-    `COPY (SELECT ${list.join(", ")} FROM (${sql}) AS result(${positionalNames(columns)}))
+    `COPY (SELECT ${list.join(", ")} FROM (${text}) AS result(${positionalNames(columns)}))
      TO ${quoteText(folder.slice(0, -1))} (${options}, OVERWRITE_OR_IGNORE, RETURN_STATS)`,
     {},
     signal,

@@ -7,6 +7,7 @@ import { join } from "node:path";
 import type { Rewrite, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { quoteName, quoteText } from "@lakehouse/sql/quote";
 import type { Spliced } from "@lakehouse/sql/splice";
+import { cured } from "../cures.ts";
 import { runGuarded } from "../guarded-sql.ts";
 import type { Transaction } from "../lakes.ts";
 import { checkBoundPlan } from "../second-wall.ts";
@@ -23,7 +24,8 @@ export async function runRewrite(transaction: Transaction, write: Write, step: R
     await checkBoundPlan(transaction, write, step.query);
     const stored = step.columns.map(({ type }, index) => `CAST(c${index} AS ${type}) AS c${index}`);
     const after = `) AS result(${order.columns})) ORDER BY ${sorting}`;
-    return writeSorted(transaction, table, step, [`FROM (SELECT ${stored} FROM (`, step.query, after]);
+    const query = await cured(transaction, step.query);
+    return writeSorted(transaction, table, step, [`FROM (SELECT ${stored} FROM (`, query, after]);
   }
 
   // Later scans also meet the rows that have been written, but those belong to earlier slabs.
@@ -31,7 +33,7 @@ export async function runRewrite(transaction: Transaction, write: Write, step: R
   let rowCount = 0;
   for (const slab of await slabsOf(transaction, rows, order)) {
     const text = `SELECT ${order.columns} FROM ${rows} WHERE ${slab} ORDER BY ${[...sorting, "arrival"]}`;
-    rowCount += await writeSorted(transaction, table, step, ["", { text, spans: [] }, ""]);
+    rowCount += await writeSorted(transaction, table, step, ["", await cured(transaction, { text, spans: [] }), ""]);
   }
   await dropSlabs(transaction);
   return rowCount;

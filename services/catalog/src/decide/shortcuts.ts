@@ -1,6 +1,7 @@
 /** What lets an executor answer a read with less work, and just as exactly. */
 import { hash } from "node:crypto";
 import type { MessageInitShape } from "@bufbuild/protobuf";
+import type { TableShape } from "@lakehouse/ducklake/shape";
 import { identityNames, lakeScanNames, volatileNames } from "@lakehouse/engine/duckdb/functions";
 import { variables } from "@lakehouse/plans/values";
 import type { Delivery, ReadSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
@@ -50,9 +51,10 @@ export async function shortcutsFor(
       })),
   );
   const tableIds = tables.map(({ id }) => id);
+  const columnsOf = ({ columns }: TableShape) => columns.map(({ id, name, type }) => [id, name, type]);
   const skeleton = skeletonOf(sql, parameters);
   const mounted = expansion.datasets.map(({ dataset }) => dataset.columns);
-  const shape = [lake.project.name, tableIds, scans.map(({ columns }) => columns), expansion.variables, mounted];
+  const shape = [lake.project.name, tableIds, tables.map(columnsOf), expansion.variables, mounted];
   const repeatable = !skipCache && mounted.length === 0 && delivery.form.case === "rows" && !mentions(volatileNames);
   return {
     scans,

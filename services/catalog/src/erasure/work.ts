@@ -60,6 +60,8 @@ function decideStep({ settings }: Catalog, asker: Asker, erasure: Erasure, step:
   const index = Number(step.value);
   const [table, condition] = [erasure.tables[index], openConditions(settings.LAKEHOUSE_SECRET_KEYS, erasure)[index]];
   if (!table || !condition) throw new LakehouseError("INVALID_REQUEST", "The erasure has no such table.");
+  // Whatever made the deletion miss a row must not hide that row from the count that proves it.
+  asker.expansion.flags.takesNoShortcut = step.case === "recount";
   const decide = step.case === "delete" ? decideDeletion : decideCount;
   return decide(asker, requireOwner(asker, placeNow(asker.lake, table)), condition);
 }

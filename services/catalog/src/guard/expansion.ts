@@ -67,7 +67,13 @@ export class Expansion {
   readonly narrowed = new Set<string>();
   readonly readWhole = new Set<string>();
   readonly pastReads: { tableId: bigint; snapshotId: bigint }[] = [];
-  readonly flags = { restricted: false, withholdValueErrors: false, readsHistory: false, meetsTemplateTokens: false };
+  readonly flags = {
+    restricted: false,
+    withholdValueErrors: false,
+    readsHistory: false,
+    meetsTemplateTokens: false,
+    takesNoShortcut: false,
+  };
   /** What shaped the statement's result besides its tables' rows, for its provenance. */
   readonly influences = {
     texts: [] as Source[],

@@ -4,6 +4,7 @@ import { posix } from "node:path";
 import type { Queryable } from "@lakehouse/database/database";
 import { snapshotFiles, storedColumns } from "@lakehouse/ducklake/snapshot-files";
 import { dataPath } from "@lakehouse/ducklake/stored-tables";
+import { cured } from "@lakehouse/executor/cures";
 import { exactParquet } from "@lakehouse/executor/download";
 import { positionalNames, runGuarded } from "@lakehouse/executor/guarded-sql";
 import type { Transaction } from "@lakehouse/executor/lakes";
@@ -94,7 +95,11 @@ async function exported(transaction: Transaction, read: SparkRead, view: SparkVi
   const options = `${exactParquet(columns)}, FILE_SIZE_BYTES ${exportFileBytes}, OVERWRITE_OR_IGNORE, RETURN_FILES,
     FILENAME_PATTERN ${quoteText(`${posix.basename(prefix)}${name}-{i}`)}`;
   const [[, written] = []] = await runGuarded(
-    [`COPY (SELECT ${list.join(", ")} FROM (`, sql, `)) TO ${quoteText(root.url(folder))} (${options})`],
+    [
+      `COPY (SELECT ${list.join(", ")} FROM (`,
+      await cured(transaction, sql),
+      `)) TO ${quoteText(root.url(folder))} (${options})`,
+    ],
     (text) => engine.query(text, {}, signal),
   );
   const keys = (written as string[]).map((path) => `${folder}/${posix.basename(path)}`);

@@ -1,0 +1,93 @@
+# Scans that skip rows which match. docs/architecture.md says how these entries are read and run.
+
+blob_bloom_filter:
+  fault: A Parquet bloom filter is asked for a BLOB's escaped text, so an equality misses the rows.
+  cure: A statement that equates BLOBs hands no filter to a scan (scans.ts).
+  given:
+    - CREATE TABLE lab.events AS SELECT range AS id, unhex(md5((range % 2)::VARCHAR)) AS k FROM range(40)
+    - CREATE TABLE lab.wanted AS SELECT unhex(md5('1')) AS k
+  checks:
+    - sql: SELECT count(*) FROM lab.events WHERE k = unhex(md5('1'))
+      rows: [["20"]]
+    - sql: SELECT count(*) FROM lab.events JOIN lab.wanted USING (k)
+      rows: [["20"]]
+    - sql: WITH e AS MATERIALIZED (SELECT k AS z FROM lab.events) SELECT count(*) FROM e WHERE z IN (unhex(md5('0')))
+      rows: [["20"]]
+    - sql: MERGE INTO lab.events e USING lab.wanted w ON e.k = w.k WHEN MATCHED THEN UPDATE SET id = -1
+      changes: 20
+    - sql: DELETE FROM lab.events WHERE k = unhex(md5('0'))
+      changes: 20
+
+float_bloom_filter:
+  fault: A bloom filter holds the bits of one zero or one NaN, so an equality misses those with the other sign.
+  cure: A statement that equates floats hands no filter to a scan (scans.ts).
+  given:
+    - CREATE TABLE lab.moves AS SELECT round(if(range % 2 = 0, -0.01, 1.5)::DOUBLE, 1) AS x FROM range(40)
+    - CREATE TABLE lab.ratios AS SELECT if(range % 2 = 0, -('nan'::FLOAT), 1.5) AS x FROM range(40)
+  checks:
+    - sql: SELECT count(*) FROM lab.moves WHERE x = 0
+      rows: [["20"]]
+    - sql: SELECT count(*) FROM lab.ratios WHERE x = 'nan'
+      rows: [["20"]]
+    - sql: SELECT count(*) FROM lab.moves WHERE x IN (SELECT min(x) + 0 FROM lab.moves)
+      rows: [["20"]]
+    - sql: DELETE FROM lab.moves WHERE x = 0
+      changes: 20
+
+rounded_constant:
+  fault: After a column has gained decimal places, a filter's constant is rounded to the type of each older file.
+  cure: A statement that compares decimals of such a table hands no filter to a scan (scans.ts).
+  given:
+    - "CREATE TABLE lab.price AS SELECT range::INT AS p, {q: (range / 10)::DECIMAL(4,1)} AS s FROM range(1, 21)"
+    - ALTER TABLE lab.price ALTER p TYPE DECIMAL(18,2)
+    - ALTER TABLE lab.price ALTER s TYPE STRUCT(q DECIMAL(9,3))
+    - ALTER TABLE lab.price RENAME TO prices
+  checks:
+    - sql: SELECT max(p) FROM lab.prices WHERE p <= 2.5
+      rows: [["2.00"]]
+    - sql: SELECT count(*) FROM lab.prices WHERE p = 3.25
+      rows: [["0"]]
+    - sql: SELECT count(*) FROM lab.prices WHERE s.q < 0.125
+      rows: [["1"]]
+    - sql: SELECT count(*) FROM lab.prices JOIN (SELECT 4.4 AS bound FROM range(1)) ON p < bound
+      rows: [["4"]]
+    - sql: DELETE FROM lab.prices WHERE p <= 9.99
+      changes: 9
+
+join_filter_on_widened_column:
+  fault: A large join's filter can't be applied to a file that has the column in a narrower type.
+  cure: The statement runs again without join filters (scans.ts).
+  given:
+    - CREATE TABLE lab.orders AS SELECT (range * 100)::INT AS cust FROM range(100000)
+    - CREATE TABLE lab.customers AS SELECT range * 10000 AS id, range % 2 AS region FROM range(1000)
+    - ALTER TABLE lab.orders ALTER cust TYPE BIGINT
+  checks:
+    - sql: SELECT count(*) FROM lab.orders WHERE cust IN (SELECT id FROM lab.customers WHERE region = 1)
+      rows: [["500"]]
+    - sql: DELETE FROM lab.orders WHERE cust IN (SELECT id FROM lab.customers WHERE region = 1)
+      changes: 500
+
+float_bounds:
+  fault: DuckLake compares a file's bounds with a float that it has printed and read again as another type.
+  cure: The bounds of floats get a margin (the ledger's float-bounds migration).
+  given:
+    - CREATE TABLE lab.f AS SELECT p::FLOAT AS p FROM (VALUES (0.00001), (0.000002)) v(p)
+    - INSERT INTO lab.f VALUES (1e17), (3e17)
+  checks:
+    - sql: SELECT count(*) FROM lab.f WHERE p >= 0.00001 AND p < 1
+      rows: [["1"]]
+    - sql: SELECT count(*) FROM lab.f WHERE p >= 3e17::FLOAT
+      rows: [["1"]]
+    - sql: SELECT min(p), max(p) FROM lab.f
+      rows: [[0.000002, 3e17]]
+    - sql: DELETE FROM lab.f WHERE p = 0.00001
+      changes: 1
+
+nan_outside_bounds:
+  fault: DuckLake skips a file for `x <> 1` if all of its values but the NaNs are 1.
+  cure: The bounds of floats get a margin (the ledger's float-bounds migration).
+  given:
+    - CREATE TABLE lab.f AS SELECT x::DOUBLE AS x FROM (VALUES ('1'), ('nan')) v(x)
+  checks:
+    - sql: DELETE FROM lab.f WHERE x <> 1
+      changes: 1

@@ -1,0 +1,78 @@
+/** The engine's known faults, as `packages/engine/src/duckdb/faults/*.yaml` lists them, and how an entry is run. */
+import { globSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { JsonValue } from "@bufbuild/protobuf";
+import type { LakehouseClient } from "@lakehouse/client";
+import { parse } from "yaml";
+import { repository } from "./programs.ts";
+import { failuresOf, runPass } from "./upkeep.ts";
+
+/** SQL, or a table whose small files are to be merged. */
+export type Step = string | { compact: string };
+
+/** A statement with one of: its rows, the number of rows that it changes, and a part of the message that refuses it. */
+export interface Check {
+  sql: Step;
+  rows?: JsonValue[][];
+  changes?: number;
+  refused?: string;
+}
+
+export interface Fault {
+  /** Also the schema in which it runs, for which its SQL says `lab`. */
+  name: string;
+  fault: string;
+  cure: string;
+  given: Step[];
+  checks: Check[];
+  /** Why no lake of 0.1.0 can hold what is given, if none can. */
+  unstored?: string;
+}
+
+/** Where an entry runs. A failure is thrown. */
+export interface Ground {
+  query(sql: string): Promise<{ rows: JsonValue[][]; rowsAffected: number }>;
+  compact(table: string): Promise<void>;
+}
+
+export const faults: Fault[] = globSync(join(repository, "packages/engine/src/duckdb/faults/*.yaml"))
+  .sort()
+  .flatMap((file) => Object.entries<Fault>(parse(readFileSync(file, "utf8"))))
+  .map(([name, entry]) => ({ given: [], ...JSON.parse(JSON.stringify(entry).replace(/\blab\./g, `${name}.`)), name }));
+
+export function groundOf(client: LakehouseClient): Ground {
+  return {
+    query: (sql) => client.query(sql),
+    async compact(table) {
+      const [failure] = failuresOf(await runPass(client, table));
+      if (failure) throw new Error(failure);
+    },
+  };
+}
+
+function run(ground: Ground, step: Step) {
+  return typeof step === "string" ? ground.query(step) : ground.compact(step.compact);
+}
+
+export async function setUp(ground: Ground, { name, given }: Fault): Promise<void> {
+  for (const step of [`CREATE SCHEMA ${name}`, ...given]) await run(ground, step);
+}
+
+/** The checks with what really came of each, so they equal the entry's own if all went right. */
+export async function outcomesOf(ground: Ground, { checks }: Fault): Promise<Check[]> {
+  const outcomes: Check[] = [];
+  for (const { sql, rows, changes, refused } of checks) {
+    try {
+      const result = await run(ground, sql);
+      outcomes.push({
+        sql,
+        rows: rows && result?.rows,
+        changes: changes === undefined ? changes : result?.rowsAffected,
+      });
+    } catch (error) {
+      const { message } = error as Error;
+      outcomes.push({ sql, refused: refused && message.includes(refused) ? refused : message });
+    }
+  }
+  return outcomes;
+}
