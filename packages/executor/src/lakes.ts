@@ -5,6 +5,7 @@ import { reshapedBetween } from "@lakehouse/ducklake/ledger";
 import { floorOf } from "@lakehouse/ducklake/pins";
 import { type Access, provisionProject, type Role } from "@lakehouse/ducklake/provision";
 import { anyRescaled } from "@lakehouse/ducklake/rescaled";
+import { unsoundOptimizers } from "@lakehouse/engine/duckdb/faults/optimizer";
 import { allShortcuts, filterShortcuts, skippedAfter } from "@lakehouse/engine/duckdb/faults/scans";
 import type { Engine } from "@lakehouse/engine/engine";
 import { isEngineError } from "@lakehouse/engine/engine-error";
@@ -185,6 +186,7 @@ export async function requireFresh(ledger: Database, { plan, project }: Job, sna
 
 function optimizersFor({ plan, skip = [] }: Job, more: string[]): Record<string, string> {
   const skipped = new Set([
+    ...unsoundOptimizers,
     // DuckLake has only today's statistics for a table, which may not hold for its past.
     // Those of hidden rows would decide which of the caller's expressions are dropped, and so which errors are seen.
     ...(plan.readsHistory || plan.restricted ? ["statistics_propagation"] : []),
