@@ -7,7 +7,7 @@ import { type Token, tokenize } from "./tokens.ts";
 /** Values by the name that DuckDB gives each placeholder: `1`, `2` and so on, or a name in lower case. */
 export type Parameters = Record<string, Json>;
 
-function placeholders(tokens: Token[]): [Token, string][] {
+export function placeholders(tokens: Token[]): [Token, string][] {
   let highest = 0;
   return tokens
     .filter((token) => token.kind === "parameter")

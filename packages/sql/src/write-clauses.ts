@@ -1,0 +1,74 @@
+/** Finds the parts of a write that has been parsed, for edits to the values that it gives its columns. */
+import { Cursor } from "./cursor.ts";
+import { type Source, tokenIndexAt } from "./source.ts";
+import type { Range } from "./tokens.ts";
+import type { Write } from "./write.ts";
+
+export function afterTarget(source: Source, { target }: Write): Cursor {
+  const cursor = new Cursor(source, tokenIndexAt(source, target.start));
+  cursor.name();
+  return cursor;
+}
+
+export function skipTo(cursor: Cursor, ...stops: string[]): void {
+  if (!cursor.done && !cursor.sees(...stops)) cursor.fragment("more", ...stops);
+}
+
+/** A cursor at each action of a MERGE. */
+export function actionsOf(source: Source, write: Write): Cursor[] {
+  const cursor = afterTarget(source, write);
+  const actions: Cursor[] = [];
+  for (skipTo(cursor, "then"); cursor.accept("then"); skipTo(cursor, "then"))
+    actions.push(new Cursor(source, cursor.index));
+  return actions;
+}
+
+/** The query, or else the FROM clause, from which the write takes columns `BY NAME`, if it does. */
+export function rowsByName(source: Source, write: Write): { range: Range; isQuery: boolean } | undefined {
+  const cursor = afterTarget(source, write);
+  if (write.kind === "insert") {
+    if (cursor.accept("as")) cursor.identifier();
+    const byName = cursor.accept("by name") && !cursor.sees("default values");
+    return byName ? { range: cursor.fragment("a query"), isQuery: true } : undefined;
+  }
+  if (
+    write.kind !== "merge" ||
+    !actionsOf(source, write).some((action) => action.sees("insert by name", "update by name"))
+  )
+    return undefined;
+  skipTo(cursor, "using");
+  const start = ++cursor.index;
+  skipTo(cursor, "on", "using");
+  // Joins in the source have conditions too. The last one is the MERGE's own.
+  let range: Range;
+  do {
+    range = cursor.rangeFrom(start);
+    cursor.index++;
+    skipTo(cursor, "on", "using", "when");
+  } while (cursor.sees("on", "using"));
+  return { range, isQuery: false };
+}
+
+/** The rows, if the query is nothing but VALUES. Only there may `DEFAULT` stand, and only there do rows take the columns' types. */
+export function takeValues(cursor: Cursor): Range[][] | undefined {
+  while (cursor.accept("("));
+  if (!cursor.accept("values")) return undefined;
+  const rows = cursor.list(() => takeRow(cursor));
+  while (cursor.accept(")"));
+  return cursor.done || cursor.sees("when") ? rows : undefined;
+}
+
+export function takeRow(cursor: Cursor): Range[] {
+  return cursor.bracketed(() => cursor.list(() => cursor.fragment("a value", ",")));
+}
+
+/** A query in brackets never starts with a lone name. */
+export function takeNames(cursor: Cursor): string[] | undefined {
+  const next = new Cursor(cursor.source, cursor.index + 2);
+  if (!cursor.sees("(") || !next.sees(",", ")")) return undefined;
+  return cursor.bracketed(() => cursor.list(() => cursor.identifier()));
+}
+
+export function isDefault({ text }: Source, value: Range): boolean {
+  return /^[(\s]*default[)\s]*$/i.test(text.slice(value.start, value.end));
+}
