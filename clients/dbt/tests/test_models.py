@@ -73,6 +73,24 @@ def test_incremental_models_append_merge_and_follow_their_columns(project):
     assert project.rows("strict") == [["new", 3, "a", 1, "y"], ["paid", 2, "a", 1, "x"]]
 
 
+def test_merge_takes_one_row_for_each_key(project):
+    def change(rows):
+        project.client.execute(f"CREATE OR REPLACE TABLE main.picks AS FROM (VALUES {rows}) t(id, fruit)")
+
+    project.models(basket="{{ config(materialized='incremental', unique_key='id') }} from main.picks")
+    change("(1, 'apple'), (1, 'pear'), (1, 'plum')")
+    assert "repeat their unique_key (id)" in project.run("run", failing={"basket"})["basket"].message
+    assert project.tables() == {}
+
+    change("(1, 'apple'), (NULL, 'fig')")
+    project.run("run")
+    change("(2, 'lime'), (NULL, 'date')")
+    project.run("run")
+    change("(1, 'kiwi'), (3, 'sloe'), (3, 'pear')")
+    assert "repeat their unique_key (id)" in project.run("run", failing={"basket"})["basket"].message
+    assert project.rows("basket") == [[1, "apple"], [2, "lime"], [None, "date"]]
+
+
 def test_seeds_keep_their_values(project):
     project.write(
         "seeds/prices.csv",

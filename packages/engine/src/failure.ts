@@ -2,6 +2,7 @@
 
 import { formatBytes } from "@lakehouse/runtime/bytes";
 import { LakehouseError, type Reason } from "@lakehouse/runtime/errors";
+import { changedTwice } from "./duckdb/faults/merge.ts";
 import type { EngineError } from "./engine-error.ts";
 import type { EngineSettings } from "./settings.ts";
 
@@ -43,6 +44,11 @@ export function explainFailure({ type, message }: EngineError, limits: Limits, p
       "STATEMENT_TOO_LARGE",
       "The statement's expressions nest deeper than the limit of 1,000.",
     );
+  }
+  if (message === changedTwice) {
+    const hint =
+      "Nothing was applied. Keep one source row for each key, for example with QUALIFY row_number() OVER (…) = 1.";
+    return new LakehouseError("CARDINALITY_VIOLATED", message, { hint });
   }
   const reason = callersFaults[type];
   if (reason && !fromInside.test(message) && !places.some((place) => message.includes(place))) {

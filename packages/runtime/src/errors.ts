@@ -59,6 +59,7 @@ export const reasons = {
   UNSUPPORTED_TYPE: entry("INVALID_ARGUMENT", "0A000", "The type, or the change of type, could alter stored values."),
   INVALID_VALUE: entry("INVALID_ARGUMENT", "22000", "A value failed a cast, a function or arithmetic."),
   CONSTRAINT_VIOLATED: entry("INVALID_ARGUMENT", "23502", "A NULL was written to a NOT NULL column."),
+  CARDINALITY_VIOLATED: entry("INVALID_ARGUMENT", "21000", "Two source rows of a MERGE would change one target row."),
   FILE_REFUSED: entry("INVALID_ARGUMENT", "22P04", "The file can't be read without guessing or changing a value."),
   IDEMPOTENCY_KEY_REUSED: entry("ALREADY_EXISTS", "22023", "The key was used for a different request."),
   CANCELLED: entry("CANCELLED", "57014", "The statement was cancelled."),

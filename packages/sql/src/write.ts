@@ -13,6 +13,8 @@ export interface Write {
   target: Name;
   alias?: string;
   probe: Piece[];
+  /** A MERGE's clauses that update or delete a matched row, each up to its THEN. */
+  matchedChanges?: { condition?: Range; end: number }[];
 }
 
 interface Parts extends Omit<Write, "probe"> {
@@ -69,6 +71,9 @@ function parseDelete(cursor: Cursor): Parts {
   return { kind: "delete", ...target, expressions: parseWhere(cursor), from };
 }
 
+/** The three kinds of row that a MERGE meets. */
+const mergedRows = ["when matched", "when not matched by source", "when not matched"];
+
 function parseMerge(cursor: Cursor): Parts {
   cursor.expect("into");
   const target = parseTarget(cursor, "using");
@@ -76,14 +81,25 @@ function parseMerge(cursor: Cursor): Parts {
   // The source with its ON or USING reads as the right side of a join.
   const from = ["(SELECT 1) JOIN ", cursor.fragment("a source", "when")];
   const expressions: Range[] = [];
+  const matchedChanges: Write["matchedChanges"] = [];
+  const exhausted = new Set<string>();
   do {
+    const rows = mergedRows.find((phrase) => cursor.sees(phrase)) ?? "";
+    if (exhausted.has(rows)) {
+      const hint = "Put the clause without a condition last.";
+      throw cursor.refuse("This WHEN can never be reached, since an earlier one takes all of its rows.", hint);
+    }
     cursor.expect("when matched", "when not matched");
     cursor.accept("by source", "by target");
-    if (cursor.accept("and")) expressions.push(cursor.fragment("a condition", "then"));
+    const condition = cursor.accept("and") ? cursor.fragment("a condition", "then") : undefined;
+    if (condition) expressions.push(condition);
+    else exhausted.add(rows);
+    const end = cursor.offset;
     cursor.expect("then");
+    if (rows === "when matched" && cursor.sees("update", "delete")) matchedChanges.push({ condition, end });
     expressions.push(...parseMergeAction(cursor));
   } while (cursor.sees("when"));
-  return { kind: "merge", ...target, expressions, from };
+  return { kind: "merge", ...target, expressions, from, matchedChanges };
 }
 
 function parseMergeAction(cursor: Cursor): Range[] {

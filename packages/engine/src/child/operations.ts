@@ -13,13 +13,15 @@ import { outlineQuery } from "./parse.ts";
 import { createRelay } from "./relay.ts";
 import { encodeRows } from "./rows.ts";
 import { createStatements } from "./statements.ts";
+import { trackVisits } from "./visits.ts";
 
 export function createOperations(connection: DuckDBConnection): Operations {
   const relay = createRelay();
   let inTransaction = false;
   const { run, runOften } = createStatements(connection);
+  const forgetVisits = trackVisits(connection);
 
-  const query = async (request: Query): Promise<Json[][]> => (await run(request)).getRowsJson();
+  const query = async (request: Query): Promise<Json[][]> => (await run(request).finally(forgetVisits)).getRowsJson();
   const call = async (expression: string, argument: string): Promise<string> =>
     String((await query({ sql: `SELECT ${expression}`, parameters: { 1: argument } }))[0]?.[0]);
   const bind = async (sql: string): Promise<TreeNode> =>

@@ -2,6 +2,7 @@
 
 import type { TableShape } from "@lakehouse/ducklake/shape";
 import { ignoredNotNulls } from "@lakehouse/engine/duckdb/faults/column-rules";
+import { cardinalityEdits } from "@lakehouse/engine/duckdb/faults/merge";
 import { appendedRows } from "@lakehouse/plans/values";
 import { Cursor } from "@lakehouse/sql/cursor";
 import { quoteName } from "@lakehouse/sql/quote";
@@ -23,7 +24,11 @@ export async function decideWrite(request: Request, write: Write): Promise<Write
   refuseFileNameOf(target.relation, write, source);
   const { edits } = await rewrite(expansion, source, write.probe, scope);
   const whole = { start: 0, end: source.text.length };
-  const named = [...edits, { ...write.target, text: ` ${engineName(request, target)} ` }];
+  const named = [
+    ...cardinalityEdits(write, target.relation.columns),
+    ...edits,
+    { ...write.target, text: ` ${engineName(request, target)} ` },
+  ];
   const sql = assemble(expansion, source, whole, named, is(source.tokens[0], "with"));
 
   const rewritten = readSource(sql.text, Number.POSITIVE_INFINITY);

@@ -5,21 +5,49 @@
     {% do exceptions.raise_compiler_error("The lake has no incremental strategy '" ~ strategy ~ "'. Use append or merge.") %}
   {% endif %}
   {% call lakehouse_build(relation) %}
-    {% set write = lakehouse_increment(relation, strategy) if is_incremental() else get_create_table_as_sql(false, relation, sql) %}
+    {% set keys = lakehouse_unique_key() if strategy == "merge" else [] %}
+    {% set rows = lakehouse_with_distinct_keys(sql, keys) if keys else sql %}
+    {% set write = lakehouse_increment(relation, strategy, rows, keys) if is_incremental() else get_create_table_as_sql(false, relation, rows) %}
     {% call statement("main") %}{{ write }}{% endcall %}
   {% endcall %}
   {{ return({"relations": [relation]}) }}
 {% endmaterialization %}
 
 {# The statement that writes the model's rows straight into its table. #}
-{% macro lakehouse_increment(relation, strategy) %}
-  {% set rows = "(\n" ~ lakehouse_contracted(sql) ~ "\n)" %}
+{% macro lakehouse_increment(relation, strategy, query, keys) %}
+  {% set rows = "(\n" ~ lakehouse_contracted(query) ~ "\n)" %}
   {% set columns = lakehouse_follow_schema(relation) or adapter.get_columns_in_relation(relation) %}
-  {% if strategy == "append" %}
+  {% if strategy == "append" or not keys %}
     {{ return(get_insert_into_sql(relation, rows, columns)) }}
   {% endif %}
-  {% set predicates = config.get("predicates") or config.get("incremental_predicates") %}
-  {{ return(get_merge_sql(relation, rows, config.get("unique_key"), columns, predicates)) }}
+  {{ return(lakehouse_merge(relation, rows, keys, columns)) }}
+{% endmacro %}
+
+{% macro lakehouse_unique_key() %}
+  {% set key = config.get("unique_key") or [] %}
+  {{ return([key] if key is string else key) }}
+{% endmacro %}
+
+{# The same rows, or an error. A first build is checked too, or the next would find two rows to update. #}
+{% macro lakehouse_with_distinct_keys(query, keys) %}
+  {% set problem = "The model's rows repeat their unique_key (" ~ keys | join(", ") ~ "). Nothing was written." %}
+  select * from (
+    {{ query }}
+  )
+  qualify case when count(*) over (partition by {{ keys | join(", ") }}) = 1 then true else error({{ lakehouse_text(problem) }}) end
+{% endmacro %}
+
+{# dbt's own MERGE never matches a NULL key, and so adds that row again at each run. #}
+{% macro lakehouse_merge(relation, rows, keys, columns) %}
+  {% set predicates = config.get("predicates") or config.get("incremental_predicates") or [] %}
+  {% set updated = get_merge_update_columns(config.get("merge_update_columns"), config.get("merge_exclude_columns"), columns) %}
+  {% set names = get_quoted_csv(columns | map(attribute="name")) %}
+  {{ config.get("sql_header") or "" }}
+  merge into {{ relation }} as DBT_INTERNAL_DEST using {{ rows }} as DBT_INTERNAL_SOURCE
+  on {% for key in keys %}{{ " and " if not loop.first }}DBT_INTERNAL_SOURCE.{{ key }} is not distinct from DBT_INTERNAL_DEST.{{ key }}{% endfor %}
+    {% for predicate in predicates %} and ({{ predicate }}){% endfor %}
+  when matched then update set {% for name in updated %}{{ name }} = DBT_INTERNAL_SOURCE.{{ name }}{{ ", " if not loop.last }}{% endfor %}
+  when not matched then insert ({{ names }}) values ({{ names }})
 {% endmacro %}
 
 {# Applies `on_schema_change`, and gives the model's columns if it looked at them. #}

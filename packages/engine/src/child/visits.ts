@@ -1,0 +1,32 @@
+import { BIGINT, BOOLEAN, type DuckDBConnection, DuckDBScalarFunction } from "@duckdb/node-api";
+import { firstVisit } from "../duckdb/faults/merge.ts";
+
+/** Gives the connection the function `firstVisit`, and returns what makes that forget. It keeps one bit for each row. */
+export function trackVisits(connection: DuckDBConnection): () => void {
+  const files = new Map<bigint, number[]>();
+
+  function visit(file: bigint, row: number): boolean {
+    const words = files.get(file) ?? [];
+    files.set(file, words);
+    const word = Math.floor(row / 16);
+    const seen = words[word] ?? 0;
+    words[word] = seen | (1 << (row % 16));
+    return words[word] !== seen;
+  }
+
+  connection.registerScalarFunction(
+    DuckDBScalarFunction.create({
+      name: firstVisit,
+      parameterTypes: [BIGINT, BIGINT],
+      returnType: BOOLEAN,
+      volatile: true,
+      mainFunction(_, input, output) {
+        const [file, row] = [input.getColumnVector(0), input.getColumnVector(1)];
+        for (let index = 0; index < input.rowCount; index++)
+          output.setItem(index, visit(file.getItem(index) as bigint, Number(row.getItem(index))));
+        output.flush();
+      },
+    }),
+  );
+  return () => files.clear();
+}

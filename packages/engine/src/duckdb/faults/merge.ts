@@ -1,0 +1,34 @@
+/** Where two source rows would change one target row, DuckLake lets either win. SQL says that the MERGE fails. */
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { foldName, quoteName, quoteText } from "@lakehouse/sql/quote";
+import { type Edit, insertAt } from "@lakehouse/sql/splice";
+import type { Write } from "@lakehouse/sql/write";
+
+/** A function of ours in each engine. It is true the first time in a statement that it is given a pair of numbers. */
+export const firstVisit = "__lakehouse_first_visit";
+
+export const changedTwice = "The MERGE would change one row of its target twice, because two source rows match it.";
+
+/**
+ * Has each clause that changes a matched row note that row first. Unlike a query beforehand, this needs no second join,
+ * and holds for a source that gives other rows each time.
+ */
+export function cardinalityEdits({ target, alias, matchedChanges = [] }: Write, columns: { name: string }[]): Edit[] {
+  return matchedChanges.flatMap(({ condition, end }) => {
+    const row = rowIdentity(alias ?? target.parts.at(-1) ?? "", columns);
+    const visit = `CASE WHEN ${firstVisit}(${row}) THEN true ELSE error(${quoteText(changedTwice)}) END`;
+    if (!condition) return [insertAt(end, ` AND ${visit} `)];
+    return [insertAt(condition.start, " CASE WHEN ("), insertAt(end, `) THEN ${visit} END `)];
+  });
+}
+
+/** A real column hides the virtual one of its name. */
+function rowIdentity(table: string, columns: { name: string }[]): string {
+  const isFree = (virtual: string): boolean => !columns.some(({ name }) => foldName(name) === virtual);
+  const read = (virtual: string): string => `CAST(${quoteName(table, virtual)} AS BIGINT)`;
+  if (isFree("file_index") && isFree("file_row_number")) return `${read("file_index")}, ${read("file_row_number")}`;
+  if (isFree("rowid")) return `${read("rowid")} >> 16, ${read("rowid")} & 65535`;
+  throw new LakehouseError("STATEMENT_NOT_ALLOWED", "MERGE can't tell this table's rows apart.", {
+    hint: 'Rename its column "rowid", or use UPDATE and INSERT.',
+  });
+}
