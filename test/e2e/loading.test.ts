@@ -9,6 +9,7 @@ import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import { type Load, LoadState } from "@lakehouse/proto/lakehouse/v1/loads_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import type { SourceSchema } from "@lakehouse/proto/lakehouse/v1/sources_pb";
+import { oneValueParquet } from "@lakehouse/testing/parquet";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { type Lake, startLake } from "./harness/lake.ts";
 import { objectsOf } from "./harness/objects.ts";
@@ -50,6 +51,20 @@ async function copyIn(key: string, content: string): Promise<void> {
 }
 
 describe("the ways in", () => {
+  test("a source names its files' encoding and their row of descriptions", async () => {
+    await define("cities", { read: { encoding: "windows-1254", skipAfterHeader: 1 } });
+    const content = Buffer.from("city,n\nname,count\nI\xf0d\xfdr,1\n", "latin1");
+    await lake.admin.loads.uploadDrop({ project, source: "cities", fileName: "a.csv" }, content);
+    expect(await rows("SELECT city, n FROM raw.cities")).toEqual([["Iğdır", "1"]]);
+  });
+
+  test("an imported geometry keeps its measure", async () => {
+    const point = Buffer.concat([Buffer.from("01d1070000", "hex"), Buffer.from(Float64Array.of(1, 2, 3).buffer)]);
+    const file = oneValueParquet({ type: "BYTE_ARRAY", value: point, meaning: "geometry" });
+    await lake.admin.imports.importFile({ schema: "curated", table: "points" }, file);
+    expect(await rows("SELECT v::VARCHAR FROM curated.points")).toEqual([["POINT M (1 2 3)"]]);
+  });
+
   test("an upload is kept byte for byte, and each raw row leads back to it", async () => {
     await define("uploads");
     const content = "\ufeffOrder ID;Price\r\n1;2,5\r\n";

@@ -1,8 +1,10 @@
 /** Mounted files as people save them: each gives the clean file's rows, or an error that names the cause. */
+import { hash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { gzipSync, zstdCompressSync } from "node:zlib";
 import type { Dataset } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import { oneValueParquet } from "@lakehouse/testing/parquet";
 import { createBucket } from "@lakehouse/testing/servers";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { type Lake, startLake } from "./harness/lake.ts";
@@ -10,13 +12,16 @@ import { type Objects, objectsOf } from "./harness/objects.ts";
 import { openOracle } from "./harness/oracle.ts";
 import { remoteStorage } from "./harness/remotes.ts";
 
-/** A dataset's files by name. A Parquet file is given as its query. */
+/** A dataset's files by name. A Parquet file is given as its query, or its bytes. */
 type Files = Record<string, string | Buffer>;
 
 const csv = 'id,name\n1,Zoë\n2,"Lee, Ann"\n';
 const jsonl = '{"id":1,"name":"Zoë"}\n{"id":2,"name":"Lee, Ann"}\n';
 const list = `[${jsonl.trim().replace("\n", ",\n")}]`;
 const long = `id,name\n${Array.from({ length: 30_000 }, (_, id) => `${id},"line\n${id}"\n`).join("")}`;
+/** Too long, even compressed, for the part that tells a file's layout. */
+const noise = `code,n\n${Array.from({ length: 20_000 }, (_, n) => `x${hash("sha256", String(n))},${n}\n`).join("")}`;
+const integer = (value: bigint) => ({ type: "INT64", value: Buffer.from(BigInt64Array.of(value).buffer) }) as const;
 
 const alike: Record<string, Files> = {
   bom_crlf: { "a.csv": `\ufeff${csv.replaceAll("\n", "\r\n")}\r\n\r\n` },
@@ -28,6 +33,8 @@ const alike: Record<string, Files> = {
   spaced: { "a.csv": 'id, name\n1, Zoë\n2, "Lee, Ann"\n' },
   joined: { "a.csv": 'id,name\n1,Zoë\nid,name\n2,"Lee, Ann"\n' },
   layouts: { "a.csv": "id,name\n1,Zoë\n", "b.TSV": "NAME\tId\nLee, Ann\t2\n", "c.csv": "\r\n", "d.csv": "id,name" },
+  remarks: { "a.csv": `People,\n\n${csv.replace("\n", "\n(number),(in full)\n")}` },
+  zstd_frames: { "a.csv.zst": Buffer.concat([csv.slice(0, 12), csv.slice(12)].map((part) => zstdCompressSync(part))) },
   gzip: { "A.CSV.GZ": gzipSync(csv) },
   zstd: { "A.JSONL.ZST": zstdCompressSync(jsonl) },
   json_bom: { "a.json": `\ufeff${list}`, "b.json": "[]", "c.json": "\n" },
@@ -46,6 +53,14 @@ const refused: Record<string, [Files, string]> = {
   json_latin: [{ "a.json": Buffer.from(jsonl, "latin1") }, "not UTF-8"],
   json_utf16: [{ "a.json": Buffer.from(`\ufeff${jsonl}`, "utf16le") }, "not UTF-8"],
   cut_gzip: [{ "a.csv.gz": gzipSync(csv).subarray(0, 20) }, "cut short"],
+  late_cut_gzip: [{ "a.csv.gz": gzipSync(noise).subarray(0, -4) }, "cut short"],
+  late_cut_json: [{ "a.jsonl.gz": gzipSync(jsonl.repeat(9000)).subarray(0, -8) }, "cut short"],
+  cut_zstd: [{ "a.csv.zst": zstdCompressSync(noise).subarray(0, -1000) }, "cut short"],
+  totals: [{ "a.csv": "item,qty\nlamp,3\nrug,4\nTotal,7\n" }, "row of totals"],
+  late_totals: [{ "a.csv": `${long}449985000,Total\n` }, "row of totals"],
+  packed_totals: [{ "a.csv.gz": gzipSync(`${noise}Total,7\n`) }, "row of totals"],
+  two_headers: [{ "a.csv": "Prepared by,Finance\nItem,Qty\nlamp,3\nrug,4\n" }, "line 2 doesn't fit the rows under it"],
+  latin_header: [{ "a.csv": Buffer.from("année,n\n1,2\n", "latin1") }, "not UTF-8"],
   spaces_line: [{ "a.csv": `${csv}  \n` }, "only spaces"],
   cut_json: [{ "a.json": list.slice(0, -5) }, "JSON file is malformed"],
   two_lists: [{ "a.json": `${list}\n${list}` }, "JSON file is malformed"],
@@ -74,6 +89,20 @@ const others: Record<string, Files> = {
   quotes: { "a.csv": 'json,n\n"a \\"b\\"",1\n', "b.tsv": 'json\tn\n"c" d\t2\n' },
   keys: { "k=1/a.jsonl": '{"json":1,"a.b":2,"it\'s \\"x\\"":3,"k":0}' },
   range: { "a.parquet": "SELECT TIMESTAMP_NS '2030-01-02' AS v", "b.parquet": "SELECT TIMESTAMP '9999-12-31' AS v" },
+  noise: { "a.csv.gz": gzipSync(noise), "b.csv.zst": zstdCompressSync(noise) },
+  thousands: { "a.csv": "qty;price;code\n1.500;1.249,5;1E5\n3;80,25;2E3\n" },
+  fractions: { "a.csv": "qty;price\n1.500;2.5\n3;80.25\n" },
+  split: { "a.parquet": oneValueParquet({ ...integer(7n), encoding: "BYTE_STREAM_SPLIT" }) },
+  lz4: { "a.parquet": oneValueParquet({ ...integer(7n), codec: "LZ4" }) },
+  micros: { "a.parquet": oneValueParquet({ ...integer(1000n), meaning: "nanoseconds in UTC" }) },
+  nanos: { "k=1/a.parquet": oneValueParquet({ ...integer(1001n), meaning: "nanoseconds in UTC" }) },
+  wide: {
+    "k=1/a.parquet": oneValueParquet({
+      type: "FIXED_LEN_BYTE_ARRAY",
+      value: Buffer.alloc(21, 1),
+      meaning: "decimal of 50 digits",
+    }),
+  },
   later: { "a.csv": csv },
 };
 
@@ -96,7 +125,7 @@ beforeAll(async () => {
   const scratch = join(lake.folder, "scratch.parquet");
   for (const [name, files] of Object.entries(all)) {
     for (const [file, body] of Object.entries(files)) {
-      const isParquet = file.endsWith(".parquet");
+      const isParquet = file.endsWith(".parquet") && typeof body === "string";
       if (isParquet) await oracle.run(`COPY (${body}) TO '${scratch}'`);
       await theirs.put(`data/${name}/${file}`, isParquet ? await readFile(scratch) : body);
     }
@@ -122,6 +151,7 @@ test.each(Object.entries(refused))("%s is refused with its cause", (name, [, cau
 
 test("a file is read past the part that tells its layout", async () => {
   expect(await rows("SELECT count(*), count(DISTINCT name) FROM ext.long WHERE k > 1")).toEqual([["60000", "30000"]]);
+  expect(await rows("SELECT count(*) FROM ext.noise")).toEqual([["40000"]]);
   expect(await rows("FROM ext.one_column")).toEqual([["Lee, Ann"], ["Bob"]]);
 });
 
@@ -139,6 +169,7 @@ test("a faulty file that is added fails the statement, and isn't quoted", async 
   for (const [body, cause] of [
     [`${csv}3,hunter2,x\n`, "more or fewer values"],
     [`${csv}3,hunter2\r\n4,x\n`, "line ends"],
+    [`${csv}\nhunter2,\n`, "note under the table"],
   ] as const) {
     await theirs.put("data/later/b.csv", body);
     const error = await rows("FROM ext.later").catch((thrown) => thrown);
@@ -159,6 +190,31 @@ test("a number that a DOUBLE would round keeps its digits as text", async () => 
       "123456789012345678901234567890",
     ],
   ]);
+});
+
+test("a compressed file that is overwritten by a part of itself fails the next statement", async () => {
+  await theirs.put("data/noise/a.csv.gz", gzipSync(noise).subarray(0, -4));
+  await expect(rows("SELECT count(*) FROM ext.noise")).rejects.toThrow("cut short");
+});
+
+test("values that may be thousands or codes stay text", async () => {
+  expect(await rows("FROM ext.thousands LIMIT 1")).toEqual([["1.500", "1.249,5", "1E5"]]);
+  expect(await rows("FROM ext.fractions LIMIT 1")).toEqual([[1.5, 2.5]]);
+});
+
+test.each([
+  ["split", "BYTE_STREAM_SPLIT"],
+  ["lz4", "LZ4"],
+  ["nanos", "nanoseconds"],
+  ["wide", "more than 38 digits"],
+])("Parquet that the engine can't read exactly (%s) is refused with its cause", async (name, cause) => {
+  const failure = { reason: "REMOTE_FAILED", message: expect.stringContaining(cause) };
+  await expect(rows(`SELECT v FROM ext.${name}`)).rejects.toMatchObject(failure);
+});
+
+test("the other columns of such a file are read, and so are nanoseconds that are whole microseconds", async () => {
+  expect(await rows("SELECT k FROM ext.nanos UNION ALL SELECT k FROM ext.wide")).toEqual([["1"], ["1"]]);
+  expect(await rows("SELECT epoch_us(v) FROM ext.micros")).toEqual([["1"]]);
 });
 
 test("Parquet files' columns take a common type that holds their values", async () => {

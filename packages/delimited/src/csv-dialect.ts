@@ -1,8 +1,9 @@
 /** Finds a CSV file's delimiter and quoting from its first rows. */
 
 import { type Dialect, rowParser } from "./csv-rows.ts";
-import { commonest, headSize, isBlank, maxPreamble, type Row } from "./header.ts";
+import { headSize, maxPreamble } from "./header.ts";
 import { FileRefusal } from "./refusal.ts";
+import { isBlank, type Row } from "./row.ts";
 import { type TextWindow, takeLines } from "./window.ts";
 
 /** Of two that fit alike, the earlier is less likely to be part of a value. */
@@ -70,6 +71,11 @@ function agreement(rows: Row[]): { width: number; agreeing: number } {
   const widths = rows.map(({ cells }) => cells.length).filter((width) => width > 1);
   const width = commonest(widths) ?? 1;
   return { width, agreeing: widths.filter((each) => each === width).length };
+}
+
+function commonest(widths: number[]): number | undefined {
+  const groups = [...Map.groupBy(widths, (width) => width)];
+  return groups.sort(([, a], [, b]) => b.length - a.length)[0]?.[0];
 }
 
 /** A space after every delimiter, or columns that are lined up with spaces. */

@@ -1,7 +1,7 @@
 /** Splits delimited text into rows. */
 
-import type { Row } from "./header.ts";
 import { refusal } from "./refusal.ts";
+import type { Row } from "./row.ts";
 import { rowTooLong, type TextWindow, take, takeLines } from "./window.ts";
 
 export interface Dialect {

@@ -53,6 +53,6 @@ export function takeLines(window: TextWindow, pattern: RegExp): string | undefin
   return taken;
 }
 
-function countLineBreaks(text: string): number {
+export function countLineBreaks(text: string): number {
   return text.match(/\r\n?|\n/g)?.length ?? 0;
 }

@@ -1,9 +1,11 @@
 /** Tells from a CSV file's first rows how to read the rest. DuckDB's guess makes one column of a file with a fault. Pure. */
 import { detectDialect, takeDeclaredDelimiter } from "@lakehouse/delimited/csv-dialect";
 import { type Dialect, rowParser } from "@lakehouse/delimited/csv-rows";
-import { findHeader, headSize, isBlank, type Row } from "@lakehouse/delimited/header";
-import { FileRefusal } from "@lakehouse/delimited/refusal";
-import { openWindow } from "@lakehouse/delimited/window";
+import { checkFooter, tailSize } from "@lakehouse/delimited/footer";
+import { findHeader, headSize } from "@lakehouse/delimited/header";
+import { FileRefusal, type Finding } from "@lakehouse/delimited/refusal";
+import { cellAt, isBlank, type Row } from "@lakehouse/delimited/row";
+import { openWindow, takeLines } from "@lakehouse/delimited/window";
 import { foldName } from "@lakehouse/sql/quote";
 import { remoteFailed } from "./failure.ts";
 
@@ -28,8 +30,10 @@ export function csvLayout(head: string, whole: boolean): CsvLayout | undefined {
     if (whole && window.at === head.length && !head.includes('"')) return undefined;
     throw remoteFailed("A CSV file's header is too long, too far down, or has a stray quote.");
   }
-  const found = unlessRefused(() => findHeader(filled, {}, []));
-  if (!found) throw remoteFailed("A CSV file has no header: its first row looks like data.");
+  const found = orFailed(
+    () => findHeader(filled, {}, []),
+    ({ line, reason }) => `A CSV file has no header that is clear: line ${line} ${reason}`,
+  );
   const lastAbove = filled.at(-found.body.length - 1) as Row;
   const names = found.headers.slice(1);
   const spaced = dialect.spaced || (names.length > 0 && names.every((name) => name.startsWith(" ")));
@@ -37,7 +41,40 @@ export function csvLayout(head: string, whole: boolean): CsvLayout | undefined {
   return { ...dialect, spaced, headers, skip: rows.indexOf(lastAbove) + (declared ? 2 : 1) };
 }
 
-/** A refusal quotes the file, so it can't be passed on. */
+/** Refuses the totals and footnotes that an import refuses. Unless it is `whole`, `tail` may begin within a row. */
+export function checkCsvTail(layout: CsvLayout, tail: string, whole: boolean): void {
+  const window = openWindow([tail].values());
+  const takeRow = rowParser(layout);
+  const rows: Row[] = [];
+  const declared = whole && takeDeclaredDelimiter(window) ? 1 : 0;
+  while (window.at < tail.length) {
+    const row = unlessRefused(() => takeRow(window));
+    if (row) rows.push(row);
+    else takeLines(window, /[^\r\n]*/y);
+  }
+  const { headers, skip } = layout;
+  // The engine refuses a row of another width. Here, it may be only the rest of one.
+  const body = rows
+    .slice(whole ? skip - declared : 1)
+    .filter((row) => row.cells.length === headers.length && !isBlank(row))
+    .filter((row) => headers.some((header, column) => header.trim() !== cellAt(row, column)));
+  orFailed(
+    () => checkFooter(body.slice(-tailSize), whole && body.length <= tailSize),
+    ({ reason }) => `The end of a CSV file ${reason}`,
+  );
+}
+
+/** A refusal quotes the file, so only its line and its reason are passed on. */
+function orFailed<T>(work: () => T, describe: (finding: Finding) => string): T {
+  try {
+    return work();
+  } catch (error) {
+    const [finding] = error instanceof FileRefusal ? error.findings : [];
+    if (!finding) throw error;
+    throw remoteFailed(describe(finding), { hint: "Mend the file, or import it, which has options for this." });
+  }
+}
+
 function unlessRefused<T>(work: () => T): T | undefined {
   try {
     return work();

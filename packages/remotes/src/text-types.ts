@@ -32,6 +32,33 @@ export function survivesDouble(text: string): string {
     ELSE coalesce(${digits(text)} = ${digits(`CAST(${double} AS VARCHAR)`)}, false) END`;
 }
 
+/**
+ * What a CSV column shows of how its writer spells numbers: a `point` or a `comma` that can only be decimal, or else
+ * values that may not be what a DOUBLE makes of them. `1.234` may be `grouped` by thousands, which is likelier for
+ * a `1.500` that is `padded` while `12` is not. `1E5` may be a `code`.
+ */
+export function numberHabits(column: string): string {
+  const all = (pattern: string): string => `bool_and(regexp_full_match(${column}, '${pattern}'))`;
+  const some = (pattern: string): string => `bool_or(regexp_full_match(${column}, '${pattern}'))`;
+  const whole = String.raw`-?\d+`;
+  const grouped = (mark: string): string => String.raw`-?[1-9]\d{0,2}([${mark}]\d{3})+`;
+  return `CASE WHEN ${all(whole)} THEN 'none'
+    WHEN ${all(`${whole}|${grouped(".")}`)} THEN if(${some(String.raw`.*\.\d\d0`)} AND ${some(String.raw`-?[1-9]\d*`)}, 'padded', 'grouped')
+    WHEN ${all(`${whole}|${grouped(",")}`)} THEN 'none'
+    WHEN ${all(String.raw`${whole}([eE]\d+)?`)} THEN 'code'
+    WHEN ${all(String.raw`(${whole}|${grouped(".")})(,\d+)?`)} THEN 'comma'
+    WHEN ${all(String.raw`(${whole}|${grouped(",")})(\.\d+)?([eE][+-]?\d+)?`)} THEN 'point' ELSE 'none' END`;
+}
+
+/** Whether the column at `index` holds fractions, by the `numberHabits` of all columns. It decides as an import does. */
+export function isSurelyDouble(habits: string[], index: number, delimiters: string[]): boolean {
+  const habit = habits[index];
+  if (habit !== "grouped" && habit !== "padded") return habit !== "code";
+  if (habits.includes("comma")) return false;
+  if (habits.includes("point")) return true;
+  return delimiters.every((delimiter) => delimiter === "," || (delimiter !== ";" && habit !== "padded"));
+}
+
 function isOfType(value: string, type: string): boolean {
   if (type === "BIGINT") return /^(0|-?[1-9]\d{0,17})$/.test(value);
   if (type === "DATE") return new RegExp(`^${date}$`).test(value) && !!new Date(value).toJSON()?.startsWith(value);

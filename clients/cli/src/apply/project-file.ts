@@ -57,7 +57,7 @@ const source = options({
   read: options({
     ...{ format: text, delimiter: text, quoting: text, encoding: text, header: flag, skipRows: count },
     ...{ skipFooter: count, padRows: flag, sheet: text, records: text, dateFormat: text, decimalSeparator: text },
-    ...{ nullMarkers: texts, trim: flag },
+    ...{ nullMarkers: texts, trim: flag, skipAfterHeader: count },
   }),
   columns: z.record(text, text),
   schemaChange: z.enum(["evolve", "refuse"]),

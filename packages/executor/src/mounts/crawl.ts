@@ -17,7 +17,7 @@ import { clearMetadata, confine } from "./confinement.ts";
 import { explainRemoteFailure } from "./failures.ts";
 import { icebergScan } from "./iceberg-scan.ts";
 import { folderOf, storageScan } from "./mounted.ts";
-import { listKeys, openRemote, type Remote } from "./remote.ts";
+import { listObjects, openRemote, type Remote } from "./remote.ts";
 import type { Scan } from "./scan.ts";
 
 interface Candidate extends Pick<Dataset, "name" | "origin" | "format"> {
@@ -57,14 +57,15 @@ async function inStorage(remote: Remote): Promise<Candidate[]> {
     return !location.shared || (key !== top && isPlain(top) && !!areaOf(location, `${location.prefix || `${top}/`}x`));
   };
   const topName = location.prefix.split("/").at(-2) ?? location.bucket;
-  return datasetsIn(await listKeys(remote, location.prefix, visible)).map(({ origin, format, keys, problem }) => ({
+  const listing = await listObjects(remote, location.prefix, visible);
+  return datasetsIn([...listing.keys()]).map(({ origin, format, keys, problem }) => ({
     name: viewName(origin || topName),
     origin,
     format,
     locate() {
       if (problem) throw remoteFailed(problem);
-      const within = keys.map((key) => key.slice(origin ? origin.length + 1 : 0));
-      return storageScan(remote, folderOf(remote, origin), { origin, format, keys: within });
+      const objects = keys.flatMap((key) => listing.get(key) ?? []);
+      return storageScan(remote, format, folderOf(remote, origin), objects);
     },
   }));
 }

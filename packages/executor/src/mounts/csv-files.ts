@@ -1,10 +1,10 @@
 /** Reads CSV files as text. The engine is told each one's layout, and guesses nothing. */
-import { type CsvLayout, columnNames, csvLayout } from "@lakehouse/remotes/csv-layout";
+import { type CsvLayout, checkCsvTail, columnNames, csvLayout } from "@lakehouse/remotes/csv-layout";
 import { foldName, quoteName, quoteText, quoteValue } from "@lakehouse/sql/quote";
 import type { Column } from "@lakehouse/sql/types";
 import { type Files, type Folder, isPartition, unionOf } from "./files.ts";
 import type { Remote } from "./remote.ts";
-import { type Group, groupByLayout } from "./text-heads.ts";
+import { type Group, groupByLayout } from "./text-files.ts";
 
 const quotings = {
   doubled: `quote = '"', escape = '"'`,
@@ -13,7 +13,7 @@ const quotings = {
 };
 
 export async function csvFiles(remote: Remote, folder: Folder): Promise<Files> {
-  const groups = await groupByLayout(remote, folder, csvLayout);
+  const groups = await groupByLayout(remote, folder, { layoutOf: csvLayout, checkTail: checkCsvTail });
   const names = groups.flatMap(({ layout }) => columnNames(layout.headers));
   const stored = [...Map.groupBy(names, foldName).values()].map(([name = ""]) => ({ name, type: "VARCHAR" }));
 
@@ -35,6 +35,7 @@ export async function csvFiles(remote: Remote, folder: Folder): Promise<Files> {
   }
 
   return {
+    delimiters: groups.map(({ layout }) => layout.delimiter),
     stored: async () => stored,
     from: async (_, columns) => unionOf(groups.map((group) => select(group, columns))),
   };

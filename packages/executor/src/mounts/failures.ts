@@ -7,9 +7,12 @@ import { quoteText } from "@lakehouse/sql/quote";
 /** Faults that are found outside the engine too, or by a scan's own SQL. */
 export const faults = {
   missing: "A file is missing from the remote's storage.",
-  encoding: "A file is not UTF-8 text. Save it as UTF-8, or import it.",
+  encoding: "A file is not UTF-8 text. Save it as UTF-8, or import it with --encoding.",
   notObject: "A JSON file holds a record that is not an object.",
   repeatedKey: "A JSON record has the same key twice.",
+  wideDecimal: "A Parquet column has decimals of more than 38 digits, which can't be read. Leave the column out.",
+  nanoseconds:
+    "A Parquet column has times with nanoseconds that a mount would cut off. Leave the column out, or import the file.",
   commonType: "A Parquet column has different types in different files, and their common type would change a value.",
 };
 
@@ -26,7 +29,8 @@ export function explainRemoteFailure(error: unknown, areas?: string[]): Lakehous
   const { type, message } = error;
   if (Object.values(faults).includes(message)) return remoteFailed(message);
   const mentioned = !areas || areas.some((area) => message.includes(area.slice("s3://".length)));
-  const reading = /^(IO|HTTP|Permission|Invalid Configuration)$/.test(type) || /CSV (Error|Parser)/.test(message);
+  const reading =
+    /^(IO|HTTP|Permission|Invalid Configuration)$/.test(type) || /CSV (Error|Parser)|^BYTE_STREAM_SPLIT/.test(message);
   if (!mentioned && !(reading && !ofTheLake.test(message))) return undefined;
   const problems: [RegExp, string][] = [
     // These come first, because the rest of such a message quotes the file.
@@ -39,6 +43,14 @@ export function explainRemoteFailure(error: unknown, areas?: string[]): Lakehous
     [/CSV Parser state machine/, "A CSV file mixes kinds of line ends, or has a stray quote."],
     [/Maximum line size|maximum_object_size/, "A file has a row or a record that is too long."],
     [/Malformed JSON/, "A JSON file is malformed: it may be cut short, or hold a comment or a stray comma."],
+    [
+      /BYTE_STREAM_SPLIT encoding/,
+      "A Parquet file has the encoding BYTE_STREAM_SPLIT, which can be read only for FLOAT and DOUBLE.",
+    ],
+    [
+      /Unsupported compression codec/,
+      "A Parquet file is compressed with a legacy codec, LZ4 or LZO, which can't be read.",
+    ],
     [/HTTP 40[13]|Forbidden/, "The remote's storage refused its credentials."],
     [/HTTP 404|404 \(?Not Found/, faults.missing],
     [/ETag/, "A file of the remote was overwritten while it was read."],

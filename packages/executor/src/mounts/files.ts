@@ -1,12 +1,22 @@
 /** What the readers of a folder's formats have in common. */
+import { hash } from "node:crypto";
+import type { Readable } from "node:stream";
 import type { Engine } from "@lakehouse/engine/engine";
 import { remoteFailed } from "@lakehouse/remotes/failure";
+import { hasReason } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql/quote";
 import type { Column } from "@lakehouse/sql/types";
+import type { Range, Root } from "@lakehouse/storage/root";
+import type { StoredObject } from "@lakehouse/storage/storage";
+import { faults } from "./failures.ts";
+import type { Remote } from "./remote.ts";
+
+export interface RemoteFile extends StoredObject {
+  url: string;
+}
 
 export interface Folder {
-  /** Each file's URL, by its key. */
-  urls: Map<string, string>;
+  files: RemoteFile[];
   /** A reading function's options for the partitions, which have their types in `columns`, or else are text. */
   hive(columns?: Column[]): string;
   /** Their names. */
@@ -14,13 +24,28 @@ export interface Folder {
 }
 
 export interface Files {
+  /** Those of CSV files, which say something of how their numbers are written. */
+  delimiters?: string[];
   /** The columns as the files hold them. Partitions may be among them. */
   stored(engine: Engine, signal: AbortSignal): Promise<Column[]>;
   /** What follows FROM to read them, with the partitions. */
   from(engine: Engine, columns: Column[], signal: AbortSignal): Promise<string>;
 }
 
+/** How many files are fetched from at a time. */
+export const atOnce = 16;
 const maxLayouts = 200;
+
+/** Differs for a file that is overwritten, unless that is within a second and with as many bytes. */
+export function versionOf({ s3 }: Remote, { url, size, modified }: RemoteFile): string {
+  return hash("sha256", JSON.stringify([s3.endpoint, url, size, modified]), "base64");
+}
+
+export function readFile(bucket: Root, { key }: RemoteFile, range?: Range): Promise<Readable> {
+  return bucket.get(key, range).catch((error) => {
+    throw hasReason(error, "NOT_FOUND") ? remoteFailed(faults.missing) : error;
+  });
+}
 
 export function isPartition({ partitions }: Folder, name: string): boolean {
   return partitions.some((each) => foldName(each) === foldName(name));

@@ -5,9 +5,17 @@ import { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { partitionsOf } from "@lakehouse/remotes/datasets";
 import { remoteFailed } from "@lakehouse/remotes/failure";
 import { areaOf, urlOf } from "@lakehouse/remotes/location";
-import { partitionFits, partitionType, survivesDouble, textTypes } from "@lakehouse/remotes/text-types";
+import {
+  isSurelyDouble,
+  numberHabits,
+  partitionFits,
+  partitionType,
+  survivesDouble,
+  textTypes,
+} from "@lakehouse/remotes/text-types";
 import { foldName, quoteName, quoteText, quoteValue } from "@lakehouse/sql/quote";
 import type { Column } from "@lakehouse/sql/types";
+import type { StoredObject } from "@lakehouse/storage/storage";
 import { csvFiles } from "./csv-files.ts";
 import { type Folder, isPartition } from "./files.ts";
 import { jsonFiles } from "./json-files.ts";
@@ -17,8 +25,14 @@ import { outOfReach, type Scan, typedColumn } from "./scan.ts";
 
 const maxFiles = 100_000;
 
-/** `keys` are under `folder`. */
-export async function folderScan(remote: Remote, format: DatasetFormat, folder: string, keys: string[]): Promise<Scan> {
+/** `objects` lie under `folder`. */
+export async function folderScan(
+  remote: Remote,
+  format: DatasetFormat,
+  folder: string,
+  objects: StoredObject[],
+): Promise<Scan> {
+  const keys = objects.map(({ key }) => key.slice(folder.length));
   if (keys.length > maxFiles) throw remoteFailed("It is past the limit of 100,000 files.");
   const areas = new Set(keys.map((key) => areaOf(remote.location, folder + key)));
   const [area] = areas;
@@ -28,7 +42,7 @@ export async function folderScan(remote: Remote, format: DatasetFormat, folder: 
   const partitionColumns = [...partitions].map(([name, values]) => ({ name, type: partitionType(values) }));
   const isJson = format === DatasetFormat.JSON;
   const contents: Folder = {
-    urls: new Map(keys.map((key) => [folder + key, urlOf(remote.location, folder + key)])),
+    files: objects.map((object) => ({ ...object, url: urlOf(remote.location, object.key) })),
     partitions: [...partitions.keys()],
     hive(columns) {
       if (partitions.size === 0) return "hive_partitioning = false";
@@ -38,7 +52,9 @@ export async function folderScan(remote: Remote, format: DatasetFormat, folder: 
     },
   };
   const files =
-    format === DatasetFormat.PARQUET ? parquetFiles(contents) : await (isJson ? jsonFiles : csvFiles)(remote, contents);
+    format === DatasetFormat.PARQUET
+      ? parquetFiles(remote, contents)
+      : await (isJson ? jsonFiles : csvFiles)(remote, contents);
   const inFiles = (columns: Column[]): Column[] => columns.filter(({ name }) => !isPartition(contents, name));
 
   const textOf = (name: string): string => (isJson ? `(${quoteName(name)} ->> '$')` : quoteName(name));
@@ -61,8 +77,14 @@ export async function folderScan(remote: Remote, format: DatasetFormat, folder: 
       return `CASE ${cases.join(" ")} ELSE '${isJson ? "JSON" : "VARCHAR"}' END`;
     });
     const from = await files.from(engine, columns, signal);
-    const [chosen = []] = await engine.query(`SELECT ${choices.join(", ")} FROM ${from}`, {}, signal);
-    return columns.map(({ name }, index) => ({ name, type: String(chosen[index]) }));
+    const habits = isJson ? [] : columns.map(({ name }) => numberHabits(quoteName(name)));
+    const [row = []] = await engine.query(`SELECT ${[...choices, ...habits].join(", ")} FROM ${from}`, {}, signal);
+    const shown = row.slice(columns.length).map(String);
+    return columns.map(({ name }, index) => {
+      const type = String(row[index]);
+      const isDoubtful = !isJson && type === "DOUBLE" && !isSurelyDouble(shown, index, files.delimiters ?? []);
+      return { name, type: isDoubtful ? "VARCHAR" : type };
+    });
   }
 
   function column({ name, type }: Column, changed: string): string {

@@ -6,7 +6,7 @@ import type { Column } from "@lakehouse/sql/types";
 import { failWith } from "./failures.ts";
 import { type Files, type Folder, isPartition, unionOf } from "./files.ts";
 import type { Remote } from "./remote.ts";
-import { groupByLayout } from "./text-heads.ts";
+import { groupByLayout } from "./text-files.ts";
 
 const token = String.raw`(?s)"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*|.[^"\d-]*`;
 
@@ -27,7 +27,7 @@ function layoutOf(head: string, whole: boolean): string | undefined {
 }
 
 export async function jsonFiles(remote: Remote, folder: Folder): Promise<Files> {
-  const groups = await groupByLayout(remote, folder, layoutOf);
+  const groups = await groupByLayout(remote, folder, { layoutOf });
   const records = (columns?: Column[]): string =>
     unionOf(
       groups.map(

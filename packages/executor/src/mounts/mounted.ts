@@ -4,18 +4,19 @@ import { isEngineError } from "@lakehouse/engine/engine-error";
 import { datasetView } from "@lakehouse/plans/values";
 import type { MountedDataset } from "@lakehouse/proto/lakehouse/internal/v1/mounting_pb";
 import { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
-import { datasetsIn, type Found } from "@lakehouse/remotes/datasets";
+import { datasetsIn } from "@lakehouse/remotes/datasets";
 import { remoteFailed } from "@lakehouse/remotes/failure";
 import { isPlain } from "@lakehouse/remotes/location";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName } from "@lakehouse/sql/quote";
+import type { StoredObject } from "@lakehouse/storage/storage";
 import type { Job } from "../lakes.ts";
 import { type Confinement, clearMetadata, confine } from "./confinement.ts";
 import { deltaScan } from "./delta-scan.ts";
 import { explainRemoteFailure } from "./failures.ts";
 import { folderScan } from "./folder-scan.ts";
 import { icebergScan } from "./iceberg-scan.ts";
-import { listKeys, openRemote, type Remote } from "./remote.ts";
+import { listObjects, openRemote, type Remote } from "./remote.ts";
 import { outOfReach, type Scan } from "./scan.ts";
 
 export interface Mounted extends Confinement {
@@ -90,9 +91,16 @@ export function folderOf({ location }: Remote, origin: string): string {
   return location.prefix + (origin && `${origin}/`);
 }
 
-/** `found.keys` are relative to `folder`, which is the dataset's own. */
-export function storageScan(remote: Remote, folder: string, { format, keys }: Found): Scan | Promise<Scan> {
-  return format === DatasetFormat.DELTA ? deltaScan(remote, folder, keys) : folderScan(remote, format, folder, keys);
+/** `objects` lie under `folder`, which is the dataset's own. */
+export function storageScan(
+  remote: Remote,
+  format: DatasetFormat,
+  folder: string,
+  objects: StoredObject[],
+): Scan | Promise<Scan> {
+  if (format !== DatasetFormat.DELTA) return folderScan(remote, format, folder, objects);
+  const keys = objects.map(({ key }) => key.slice(folder.length));
+  return deltaScan(remote, folder, keys);
 }
 
 async function locate(job: Job, { remote: access, namespace, dataset }: MountedDataset): Promise<Scan> {
@@ -102,10 +110,12 @@ async function locate(job: Job, { remote: access, namespace, dataset }: MountedD
   if (format === DatasetFormat.ICEBERG) return icebergScan(remote, namespace, origin);
   const folder = folderOf(remote, origin);
   const log = format === DatasetFormat.DELTA ? "_delta_log/" : "";
-  const keys = (await listKeys(remote, folder + log)).map((key) => log + key);
+  const listing = await listObjects(remote, folder + log);
+  const keys = [...listing.keys()].map((key) => log + key);
   const found = datasetsIn(keys).find((each) => each.origin === "" && each.format === format);
   if (!found) throw remoteFailed("Its files are gone.", { hint: "Refresh the mount." });
-  return storageScan(remote, folder, found);
+  const objects = found.keys.flatMap((key) => listing.get(key.slice(log.length)) ?? []);
+  return storageScan(remote, format, folder, objects);
 }
 
 function subject({ label }: MountedDataset): string {

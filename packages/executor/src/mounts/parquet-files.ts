@@ -4,29 +4,42 @@ import { foldName, quoteName, quoteValue } from "@lakehouse/sql/quote";
 import type { Column } from "@lakehouse/sql/types";
 import { failWith } from "./failures.ts";
 import { checkLayoutCount, type Files, type Folder, isPartition, unionOf } from "./files.ts";
+import { findLossyColumns } from "./lossy-columns.ts";
+import type { Remote } from "./remote.ts";
 
-export function parquetFiles(folder: Folder): Files {
-  const all = [...folder.urls.values()];
+export function parquetFiles(remote: Remote, folder: Folder): Files {
+  const all = folder.files.map(({ url }) => url);
   const read = (urls: string[], columns?: Column[]): string =>
     `read_parquet(${quoteValue(urls)}, union_by_name = true, ${folder.hive(columns)})`;
   const describe = (engine: Engine, urls: string[], signal: AbortSignal) =>
     engine.describe(`FROM ${read(urls)}`, {}, signal);
 
+  async function union(engine: Engine, columns: Column[], signal: AbortSignal): Promise<string> {
+    const groups = all.length > 1 ? await groupBySchema(engine, all, signal) : [all];
+    if (groups.length === 1) return read(all, columns);
+    const samples = groups.flatMap((urls) => urls.slice(0, 1));
+    const common = new Map((await describe(engine, samples, signal)).map(({ name, type }) => [foldName(name), type]));
+    const queries: string[] = [];
+    for (const urls of groups) {
+      const list = (await describe(engine, urls.slice(0, 1), signal)).map((own) =>
+        isPartition(folder, own.name) ? quoteName(own.name) : converted(own, common.get(foldName(own.name))),
+      );
+      queries.push(`SELECT ${list.join(", ")} FROM ${read(urls, columns)}`);
+    }
+    return unionOf(queries);
+  }
+
   return {
     stored: (engine, signal) => describe(engine, all, signal),
     async from(engine, columns, signal) {
-      const groups = all.length > 1 ? await groupBySchema(engine, all, signal) : [all];
-      if (groups.length === 1) return read(all, columns);
-      const samples = groups.flatMap((urls) => urls.slice(0, 1));
-      const common = new Map((await describe(engine, samples, signal)).map(({ name, type }) => [foldName(name), type]));
-      const queries: string[] = [];
-      for (const urls of groups) {
-        const list = (await describe(engine, urls.slice(0, 1), signal)).map((own) =>
-          isPartition(folder, own.name) ? quoteName(own.name) : converted(own, common.get(foldName(own.name))),
-        );
-        queries.push(`SELECT ${list.join(", ")} FROM ${read(urls, columns)}`);
-      }
-      return unionOf(queries);
+      const from = await union(engine, columns, signal);
+      const lossy = await findLossyColumns(remote, folder.files, engine, signal);
+      // Only a statement that reads such a column fails.
+      const failing = columns.flatMap(({ name, type }) => {
+        const fault = lossy.get(foldName(name));
+        return fault ? `CAST(${failWith(fault)} AS ${type}) AS ${quoteName(name)}` : [];
+      });
+      return failing.length > 0 ? `(SELECT * REPLACE (${failing.join(", ")}) FROM ${from})` : from;
     },
   };
 }

@@ -4,7 +4,7 @@ import type { RemoteAccess } from "@lakehouse/proto/lakehouse/internal/v1/mounti
 import { remoteFailed } from "@lakehouse/remotes/failure";
 import { type IcebergClient, openCatalog } from "@lakehouse/remotes/iceberg/catalog";
 import { type Location, parseLocation } from "@lakehouse/remotes/location";
-import { openStorage, type Root, type S3Access } from "@lakehouse/storage/storage";
+import { openStorage, type Root, type S3Access, type StoredObject } from "@lakehouse/storage/storage";
 import type { Job } from "../lakes.ts";
 
 export interface Remote {
@@ -65,14 +65,21 @@ function storageFailure({ cause }: Error): Error {
   });
 }
 
-/** The keys under a folder that pass `wanted`, relative to it. An empty object holds no rows, and no reader takes it. */
-export function listKeys(remote: Remote, folder: string, wanted = (_key: string) => true): Promise<string[]> {
+/** Objects by their keys, which are relative to the folder that was listed. */
+export type Listing = Map<string, StoredObject>;
+
+/** The objects under a folder that pass `wanted`. An empty object holds no rows, and no reader takes it. */
+export function listObjects(remote: Remote, folder: string, wanted = (_key: string) => true): Promise<Listing> {
   return remote.inBucket(async (bucket) => {
-    const keys: string[] = [];
-    for await (const { key, size } of bucket.list(folder)) {
-      if (size > 0 && wanted(key) && keys.push(key.slice(folder.length)) > maxObjects)
-        throw remoteFailed("The remote's folder is past the limit of 1,000,000 objects.");
+    const listing: Listing = new Map();
+    for await (const object of bucket.list(folder)) {
+      if (object.size > 0 && wanted(object.key)) listing.set(object.key.slice(folder.length), object);
+      if (listing.size > maxObjects) throw remoteFailed("The remote's folder is past the limit of 1,000,000 objects.");
     }
-    return keys;
+    return listing;
   });
+}
+
+export async function listKeys(remote: Remote, folder: string): Promise<string[]> {
+  return [...(await listObjects(remote, folder)).keys()];
 }

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { FileRefusal, refusal } from "@lakehouse/delimited/refusal";
 import { quoteText } from "@lakehouse/sql/quote";
-import { type CellColumn, scanCellFile, unescaped } from "./cells/cell-file.ts";
+import { type CellColumn, scanCellFile, unescaped, writtenNumberMark } from "./cells/cell-file.ts";
 import type { SplitJob, SplitResult } from "./cells/worker.ts";
 import type { ReadOptions } from "./options.ts";
 import type { Source, SourceColumn } from "./source.ts";
@@ -42,12 +42,15 @@ function toSourceColumn(column: CellColumn, name: string, { nullMarkers = [], tr
   const raw = column.escaped ? unescaped(name) : name;
   const bare = column.padded ? `trim(${raw}, ' \t\u00a0')` : raw;
   const trimmed = withoutMarkers(column.padded ? `nullif(${bare}, '')` : raw, bare);
+  const isMixed = column.marked && column.kinds.has("number");
+  const isWritten = `starts_with(${name}, ${quoteText(writtenNumberMark)})`;
   const structure = column.nestedType && quoteText(JSON.stringify(column.nestedType));
   const value = column.nestedType === "JSON" ? `CAST(${trimmed} AS JSON)` : `from_json(${trimmed}, ${structure})`;
   return {
     header: column.header,
     text: trim ? trimmed : withoutMarkers(raw, bare),
     trimmed,
+    withCommas: isMixed ? `if(${isWritten}, ${trimmed}, replace(${trimmed}, '.', ','))` : undefined,
     kinds: [...column.kinds],
     samples: column.samples.filter(({ value }) => !nullMarkers.includes(value)),
     typed: column.nestedType ? { sql: value, type: column.nestedType } : undefined,

@@ -41,8 +41,10 @@ export async function convert(conversion: Conversion, engine: Engine, signal?: A
       .filter(({ trial, reading }) => trial.column.header.trim() || !reading.empty);
     if (kept.length === 0) throw refusal("The file has no values.");
     const values = kept.map(({ trial, reading, name }) => `${checked(trial.column, reading)} AS ${quoteName(name)}`);
+    // Parquet's own type for geometries is used, since GeoParquet 1 has none for one that is nested or has measures.
     const copy = `COPY (SELECT ${values} FROM ${source.relation}) TO ${quoteText(output)}
-      (FORMAT parquet, COMPRESSION snappy, USE_TMP_FILE false, ROW_GROUP_SIZE ${rowGroupSize(kept.length)})`;
+      (FORMAT parquet, COMPRESSION snappy, GEOPARQUET_VERSION 'NONE',
+       USE_TMP_FILE false, ROW_GROUP_SIZE ${rowGroupSize(kept.length)})`;
     const written = Number((await engine.query(copy, {}, signal))[0]?.[0]);
     if (written !== source.rowCount)
       throw refusal(`The file has ${source.rowCount} rows, but ${written} could be read.`);

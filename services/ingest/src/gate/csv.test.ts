@@ -12,7 +12,7 @@ const semicolons = clean.replaceAll(",", ";");
 test.each<[string, string | Buffer]>([
   ["a byte-order mark and mixed line ends", `\ufeff${clean.replace("\n", "\r\n").replace("5\n", "5\r")}`],
   ["UTF-16 with tabs", iconv.encode(clean.replaceAll(",", "\t"), "utf-16le", { addBOM: true })],
-  ["UTF-16 without a mark", iconv.encode(clean, "utf-16be")],
+  ["UTF-32", iconv.encode(clean, "utf-32le", { addBOM: true })],
   ["gzip", gzipSync(clean)],
   ["decimal commas", `sep=;\n${semicolons.replace("1234.5", "1.234,5").replace("3.25", "3,25")}`],
   ["accountants' numbers", clean.replace("1234.5", '"1,234.50"').replace("-3.25", "(3.25)")],
@@ -78,10 +78,43 @@ test("options override what would be detected", async () => {
   expect([types.n, ...rows.flat()]).toEqual(["BIGINT", "Иван", null, "Оля", "5"]);
 });
 
-test("an encoding that can't be told is refused", async () => {
-  expect((await refused(iconv.encode("name,n\nИванов,1\n", "windows-1251"))).hint).toContain("--encoding");
-  const mixed = Buffer.concat([Buffer.from(clean), Buffer.from("3,Jos\xe9,1\n", "latin1")]);
-  expect((await refused(mixed)).findings[0]?.line).toBe(4);
+test.each([
+  ["windows-1252", "€ “José”", 3],
+  ["windows-1254", "Iğdır", 3],
+  ["cp850", "Müller", 3],
+  ["shift_jis", "東京", 3],
+  ["utf-16le", "Oslo", 1],
+  ["utf-16be", "Oslo", 1],
+])("%s is read if it is named, and otherwise refused with the line", async (encoding, name, line) => {
+  const content = iconv.encode(`name,n\r\nRome,1\r\n${name},2\r\n`, encoding);
+  expect((await load(content, { encoding })).rows[1]).toEqual([name, "2"]);
+  expect(await refused(content)).toMatchObject({ findings: [{ line }], hint: expect.stringContaining("--encoding") });
+});
+
+test("a byte that the encoding lacks is found, however late, and a byte-order mark goes before the option", async () => {
+  const long = Buffer.from(`name\r\n${"Zoë\ufffd\r\n".repeat(30_000)}`);
+  expect((await refused(Buffer.concat([long, Buffer.from("Jos\xe9\r\n", "latin1")]))).findings[0]?.line).toBe(30_002);
+  expect((await refused(long.subarray(0, -3))).findings[0]?.line).toBe(30_001);
+  expect((await load(`\ufeff${clean}`, { encoding: "windows-1252" })).rows[0]?.[1]).toBe("Zoë");
+  expect((await refused(clean, { encoding: "klingon" })).message).toBe('There is no encoding "klingon".');
+});
+
+test("a row between the header and the data is skipped or loaded as the user says", async () => {
+  const content = "item,qty\nname,boxes\nlamp,3\nrug,4\n";
+  expect((await refused(content)).message).toMatch(/^Line 2: "name, boxes" doesn't fit the rows under it/);
+  expect((await load(content, { skipAfterHeader: 1 })).types).toEqual({ item: "VARCHAR", qty: "BIGINT" });
+  expect((await load(content, { skipRows: 1 })).types).toEqual({ name: "VARCHAR", boxes: "BIGINT" });
+  expect((await load(content, { header: true })).rowCount).toBe(3);
+});
+
+test("totals are found under a long table too", async () => {
+  const content = `id,amount\n${lines(20_000, (i) => `${i + 1},2.5`)},50000\n`;
+  expect((await refused(content)).message).toBe('Line 20002: "50000" looks like a row of totals.');
+});
+
+test("1.500 among whole numbers is not taken for one and a half", async () => {
+  expect((await refused("item\tqty\na\t12\nb\t1.500\n")).hint).toContain("--decimal-separator");
+  expect((await load("item\tqty\na\t12.000\nb\t1.500\n")).rows[1]).toEqual(["b", "1.5"]);
 });
 
 test.each<[string, string | Buffer, RegExp]>([

@@ -1,3 +1,4 @@
+import { oneValueParquet } from "@lakehouse/testing/parquet";
 import { describe, expect, test } from "vitest";
 import { useGate } from "./testing/harness.ts";
 import { styled, workbook, zip } from "./testing/workbook.ts";
@@ -34,6 +35,8 @@ describe("JSON", () => {
     ['{"a":1}\n{"a":2,"a":3}', 'Line 2: "a" is a key twice in one object.'],
     ['[{"a":1},\n{"a":', "Line 2: The JSON is cut short: expected a value."],
     ['{"a":1}\n{"a":01}', 'Line 2: "1}" is not valid JSON: expected a comma or }.'],
+    ['// today\n{"a": 1, "b": 2}\n{"a": 3, "b": 4}', 'Line 1: "// today" is not a JSON record.'],
+    ['\nOur export\n[\n  {\n    "a": 1\n  }\n]', 'Line 2: "Our export" is not a JSON record.'],
     ['{"a":1}\n7', 'Line 2: "7" is not a record.'],
     ['{"a":"\\ud800"}', 'Line 1: "\\\\ud800" has an escape that is no character.'],
     [`{"a":${"[".repeat(5000)}`, "Line 1: The JSON is nested more than 32 deep."],
@@ -43,6 +46,41 @@ describe("JSON", () => {
 });
 
 describe("xlsx", () => {
+  test("text among number cells follows the habit of the other text, and leaves the number cells as they are", async () => {
+    const sheet = (price: string, qty: string) =>
+      workbook({
+        S: [
+          ["qty", "price"],
+          [3, price],
+          [1.125, price],
+          [qty, price],
+        ],
+      });
+    const quantities = async (...given: Parameters<typeof load>) => (await load(...given)).rows.map(([qty]) => qty);
+    expect(await quantities(sheet("1.249,5", "1.500"))).toEqual(["3.0", "1.125", "1500.0"]);
+    expect(await quantities(sheet("1.249,5", "1,500"))).toEqual(["3.0", "1.125", "1.5"]);
+    expect(await quantities(sheet("1,249.5", "1.500"))).toEqual(["3.0", "1.125", "1.5"]);
+    expect(await quantities(sheet("free", "1,500"))).toEqual(["3.0", "1.125", "1500.0"]);
+    expect(await quantities(sheet("free", "1.500"), { decimalSeparator: "," })).toEqual(["3.0", "1.125", "1500.0"]);
+    expect(await quantities(sheet("free", "1.2.3"))).toEqual(["3", "1.125", "1.2.3"]);
+    expect((await refused(sheet("free", "1.500"))).findings).toMatchObject([{ line: 4, value: "1.500" }]);
+  });
+
+  test("a header is found under remarks, and under the names of groups", async () => {
+    const table = [
+      ["Item", "Qty", "Price", "Sold"],
+      ["lamp", 3, 9.5, styled(45296, "dd")],
+      ["rug", 4, 20, styled(45328, "dd")],
+    ];
+    for (const above of [
+      [["Stock"], ["By", "Finance", "Region", "North"], []],
+      [["Product", "Figures", null, "Dates"]],
+    ]) {
+      const { types } = await load(workbook({ S: [...above, ...table] }));
+      expect(types).toEqual({ item: "VARCHAR", qty: "BIGINT", price: "DOUBLE", sold: "DATE" });
+    }
+  });
+
   test("cells are what the sheet shows them to be", async () => {
     const cell = (attributes: string, content: string) => ({ attributes, content });
     const values = [
@@ -110,6 +148,34 @@ describe("Parquet", () => {
       column: "c",
       value: "é",
     });
+  });
+
+  test("nor are those of a legacy INT96 timestamp, whose range stays whole if it has none", async () => {
+    const stamp = (nanoseconds: bigint, julianDay: number): Buffer => {
+      const bytes = Buffer.alloc(12);
+      bytes.writeBigInt64LE(nanoseconds);
+      bytes.writeInt32LE(julianDay, 8);
+      return bytes;
+    };
+    const rowsOf = async (value: Buffer) => (await load(oneValueParquet({ type: "INT96", value }))).rows;
+    expect(await rowsOf(stamp(1_000_000_001n, 2_440_589))).toEqual([["1970-01-02 00:00:01.000000001"]]);
+    expect(await rowsOf(stamp(1000n, 5_373_484))).toEqual([["9999-12-31 00:00:00.000001"]]);
+  });
+
+  test("an encoding or a codec that can't be read is named", async () => {
+    const plain = { type: "INT64", value: Buffer.from(BigInt64Array.of(7n).buffer) } as const;
+    expect((await load(oneValueParquet(plain))).rows).toEqual([["7"]]);
+    expect((await refused(oneValueParquet({ ...plain, encoding: "BYTE_STREAM_SPLIT" }))).message).toMatch(
+      /^Column "v": .* BYTE_STREAM_SPLIT/,
+    );
+    expect((await refused(oneValueParquet({ ...plain, codec: "LZ4" }))).message).toMatch(/^Column "v": .* codec LZ4/);
+  });
+
+  test("geometries keep their heights and measures, also within other types", async () => {
+    const texts = ["POINT M (1 2 3)", "POINT Z (1 2 3)", "LINESTRING ZM (1 2 3 4, 5 6 7 8)"];
+    const values = texts.map((text, index) => `'${text}'::GEOMETRY AS g${index}`);
+    const { rows } = await load(await parquet(`SELECT ${values}, [g0] AS list`));
+    expect(rows).toEqual([[...texts, "['POINT M (1 2 3)']"]]);
   });
 
   test("a damaged file is refused without its path", async () => {

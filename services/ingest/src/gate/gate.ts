@@ -104,6 +104,9 @@ function forCaller(error: unknown, engineReadsOriginal: boolean): unknown {
     return new LakehouseError("MEMORY_LIMIT", "Reading the file needs more memory than LAKEHOUSE_MEMORY_LIMIT allows.");
   }
   if (error.type === "Lost") return new LakehouseError("ENGINE_LOST", "The engine stopped. Nothing was imported.");
+  if (engineReadsOriginal && /is not valid UTF8/.test(error.message)) {
+    return refusal("The Parquet file has a text column with bytes that are not UTF-8.", "Write that column as binary.");
+  }
   if (engineReadsOriginal && !/No space left/.test(error.message)) {
     return refusal("The Parquet file is damaged, cut short or encrypted.");
   }

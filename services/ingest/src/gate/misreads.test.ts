@@ -43,9 +43,9 @@ test("a title is skipped, and doesn't hide the delimiter", async () => {
   expect((await load("Sales, by region\nregion;total\nNorth;5\n")).rows).toEqual([["North", "5"]]);
 });
 
-test("Latin-1 and Windows-1252 are decoded", async () => {
-  const { rows } = await load(Buffer.from("name,note\nJos\xe9,\x80 5\nM\xfcller,\x93hi\x94\n", "latin1"));
-  expect(rows.flat()).toEqual(["José", "€ 5", "Müller", "“hi”"]);
+test("Windows-1252 has its euro sign and its quotes", async () => {
+  const content = Buffer.from("name,note\nJos\xe9,\x80 5\nM\xfcller,\x93hi\x94\n", "latin1");
+  expect((await load(content, { encoding: "windows-1252" })).rows.flat()).toEqual(["José", "€ 5", "Müller", "“hi”"]);
 });
 
 test("a late JSON key is a column, or a field", async () => {

@@ -17,6 +17,7 @@ const schema = z
     encoding: z.string(),
     header: z.boolean(),
     skipRows: z.number().min(0, "takes a count"),
+    skipAfterHeader: z.number().min(0, "takes a count").max(100, "takes at most 100"),
     skipFooter: z.number().min(0, "takes a count").max(100, "takes at most 100"),
     padRows: z.boolean(),
     sheet: z.string(),

@@ -26,11 +26,14 @@ export async function openParquet(
   if (original.length > maxColumns) throw refusal(`The file has more than ${maxColumns} columns.`);
   const [wide] = await fieldsWhere("precision > 38");
   if (wide) throw refusal({ column: wide, reason: "A table can't hold decimals of more than 38 digits." }, "Use text.");
-  for (const name of await fieldsWhere("type = 'INT96'")) {
-    notes.push(`Column ${shown(name)} holds INT96 timestamps, which are read to the microsecond.`);
-  }
-  const marked = await fieldsWhere(nanosecondFields);
-  const path = marked.length > 0 ? await unmarkNanoseconds(given, join(folder, "unmarked"), marked.length) : given;
+  await checkEncodings(given, engine, signal);
+  const legacy = await fieldsWhere("type = 'INT96'");
+  const isFlat =
+    original.filter(({ name, type }) => legacy.includes(name) && type === "TIMESTAMP").length === legacy.length;
+  if (!isFlat) notes.push("The file has nested INT96 timestamps, so all of that type are read to the microsecond.");
+  const marked = (await fieldsWhere(nanosecondFields)).length;
+  const int96 = isFlat ? legacy.length : 0;
+  const path = marked + int96 > 0 ? await unmarkNanoseconds(given, join(folder, "unmarked"), marked, int96) : given;
   const described = await engine.describe(`FROM ${scanOf(path)}`, {}, signal);
   const names = described.map((_, index) => `c${index}`);
   const relation = `(SELECT file_row_number + 1 AS line, ${names} FROM ${scanOf(path)} AS file(${names}))`;
@@ -48,6 +51,22 @@ export async function openParquet(
   }
   const [counted] = await ask(`SELECT num_rows FROM parquet_file_metadata(${quoteText(path)})`);
   return { relation, columns, rowCount: Number(counted?.[0]), notes };
+}
+
+/** Refuses by name what the format allows and DuckDB can't decode. */
+async function checkEncodings(path: string, engine: Engine, signal: AbortSignal | undefined): Promise<void> {
+  const sql = `SELECT path_in_schema, compression FROM parquet_metadata(${quoteText(path)})
+    WHERE num_values > 0 AND (compression IN ('LZ4', 'LZO')
+      OR contains(encodings, 'BYTE_STREAM_SPLIT') AND type NOT IN ('FLOAT', 'DOUBLE')) LIMIT 1`;
+  const [found] = await engine.query(sql, {}, signal);
+  if (!found) return;
+  const [column, codec] = found.map(String);
+  if (codec === "LZ4" || codec === "LZO") {
+    const reason = `It is compressed with the legacy codec ${codec}, which can't be read.`;
+    throw refusal({ column, reason }, "Write the file again with Snappy, Zstandard, gzip, Brotli or LZ4_RAW.");
+  }
+  const reason = "It has the encoding BYTE_STREAM_SPLIT, which can be read only for FLOAT and DOUBLE.";
+  throw refusal({ column, reason }, "Write the file again without that encoding for this column.");
 }
 
 function toSourceColumn({ name, type }: Column, sql: string, notes: string[]): SourceColumn {

@@ -1,5 +1,5 @@
 /** A file as the engine sees it, before any column has its final name and type. */
-import type { Kind } from "@lakehouse/delimited/header";
+import type { Kind } from "@lakehouse/delimited/row";
 
 export interface Cell {
   line: number;
@@ -12,6 +12,8 @@ export interface SourceColumn {
   text: string;
   /** The same without the spaces around it, and NULL if nothing is left. */
   trimmed: string;
+  /** Where the file's own numbers are mixed with texts such as `1.500`: `trimmed`, with decimal commas in the former. */
+  withCommas?: string;
   kinds: Kind[];
   /** Some of the first trimmed values. They only rule readings out: every value is checked. */
   samples: Cell[];

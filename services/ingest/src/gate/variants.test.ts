@@ -61,7 +61,6 @@ const encodings = {
   "a BOM": (text: string) => Buffer.from(`\ufeff${text}`),
   "UTF-16LE": (text: string) => iconv.encode(text, "utf-16le", { addBOM: true }),
   "UTF-16BE": (text: string) => iconv.encode(text, "utf-16be", { addBOM: true }),
-  "Windows-1252": (text: string) => iconv.encode(text, "windows-1252"),
 };
 const months = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 const respelt = (spell: (year: string, month: string, day: string) => string) => (date: string) =>

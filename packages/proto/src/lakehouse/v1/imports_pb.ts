@@ -13,7 +13,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/imports.proto.
  */
 export const file_lakehouse_v1_imports: GenFile = /*@__PURE__*/
-  fileDesc("ChpsYWtlaG91c2UvdjEvaW1wb3J0cy5wcm90bxIMbGFrZWhvdXNlLnYxIlkKEUltcG9ydEZpbGVSZXF1ZXN0EiwKBmhlYWRlchgBIAEoCzIaLmxha2Vob3VzZS52MS5JbXBvcnRIZWFkZXJIABIOCgRkYXRhGAIgASgMSABCBgoEcGFydCKCBAoMSW1wb3J0SGVhZGVyEg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEiUKBG1vZGUYBCABKA4yFy5sYWtlaG91c2UudjEuV3JpdGVNb2RlEgwKBGtleXMYBSADKAkSEQoJZmlsZV9uYW1lGAYgASgJEhcKD2lkZW1wb3RlbmN5X2tleRgHIAEoCRIPCgdkcnlfcnVuGAggASgIEg4KBmZvcm1hdBgJIAEoCRIRCglkZWxpbWl0ZXIYCiABKAkSDwoHcXVvdGluZxgLIAEoCRIQCghlbmNvZGluZxgMIAEoCRITCgZoZWFkZXIYDSABKAhIAIgBARIWCglza2lwX3Jvd3MYDiABKAVIAYgBARIYCgtza2lwX2Zvb3RlchgPIAEoBUgCiAEBEhAKCHBhZF9yb3dzGBAgASgIEg0KBXNoZWV0GBEgASgJEg8KB3JlY29yZHMYEiABKAkSEwoLZGF0ZV9mb3JtYXQYEyABKAkSGQoRZGVjaW1hbF9zZXBhcmF0b3IYFCABKAkSFAoMbnVsbF9tYXJrZXJzGBUgAygJEgwKBHRyaW0YFiABKAgSFAoMY29sdW1uX3R5cGVzGBcgAygJQgkKB19oZWFkZXJCDAoKX3NraXBfcm93c0IOCgxfc2tpcF9mb290ZXIiiAEKEkltcG9ydEZpbGVSZXNwb25zZRIUCgxzdGF0ZW1lbnRfaWQYASABKAkSEQoJcm93X2NvdW50GAIgASgDEhMKC3NuYXBzaG90X2lkGAMgASgDEiUKB2NvbHVtbnMYBCADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEg0KBW5vdGVzGAUgAygJKo4BCglXcml0ZU1vZGUSGgoWV1JJVEVfTU9ERV9VTlNQRUNJRklFRBAAEhUKEVdSSVRFX01PREVfQVBQRU5EEAESFgoSV1JJVEVfTU9ERV9SRVBMQUNFEAISFAoQV1JJVEVfTU9ERV9NRVJHRRADEiAKHFdSSVRFX01PREVfUkVQTEFDRV9QQVJUSVRJT04QBDJ3Cg1JbXBvcnRTZXJ2aWNlEmYKCkltcG9ydEZpbGUSHy5sYWtlaG91c2UudjEuSW1wb3J0RmlsZVJlcXVlc3QaIC5sYWtlaG91c2UudjEuSW1wb3J0RmlsZVJlc3BvbnNlIhOC0+STAg0iCy92MS9pbXBvcnRzKAFiBnByb3RvMw", [file_google_api_annotations, file_lakehouse_v1_statements]);
+  fileDesc("ChpsYWtlaG91c2UvdjEvaW1wb3J0cy5wcm90bxIMbGFrZWhvdXNlLnYxIlkKEUltcG9ydEZpbGVSZXF1ZXN0EiwKBmhlYWRlchgBIAEoCzIaLmxha2Vob3VzZS52MS5JbXBvcnRIZWFkZXJIABIOCgRkYXRhGAIgASgMSABCBgoEcGFydCK4BAoMSW1wb3J0SGVhZGVyEg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEiUKBG1vZGUYBCABKA4yFy5sYWtlaG91c2UudjEuV3JpdGVNb2RlEgwKBGtleXMYBSADKAkSEQoJZmlsZV9uYW1lGAYgASgJEhcKD2lkZW1wb3RlbmN5X2tleRgHIAEoCRIPCgdkcnlfcnVuGAggASgIEg4KBmZvcm1hdBgJIAEoCRIRCglkZWxpbWl0ZXIYCiABKAkSDwoHcXVvdGluZxgLIAEoCRIQCghlbmNvZGluZxgMIAEoCRITCgZoZWFkZXIYDSABKAhIAIgBARIWCglza2lwX3Jvd3MYDiABKAVIAYgBARIYCgtza2lwX2Zvb3RlchgPIAEoBUgCiAEBEhAKCHBhZF9yb3dzGBAgASgIEg0KBXNoZWV0GBEgASgJEg8KB3JlY29yZHMYEiABKAkSEwoLZGF0ZV9mb3JtYXQYEyABKAkSGQoRZGVjaW1hbF9zZXBhcmF0b3IYFCABKAkSFAoMbnVsbF9tYXJrZXJzGBUgAygJEgwKBHRyaW0YFiABKAgSFAoMY29sdW1uX3R5cGVzGBcgAygJEh4KEXNraXBfYWZ0ZXJfaGVhZGVyGBggASgFSAOIAQFCCQoHX2hlYWRlckIMCgpfc2tpcF9yb3dzQg4KDF9za2lwX2Zvb3RlckIUChJfc2tpcF9hZnRlcl9oZWFkZXIiiAEKEkltcG9ydEZpbGVSZXNwb25zZRIUCgxzdGF0ZW1lbnRfaWQYASABKAkSEQoJcm93X2NvdW50GAIgASgDEhMKC3NuYXBzaG90X2lkGAMgASgDEiUKB2NvbHVtbnMYBCADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEg0KBW5vdGVzGAUgAygJKo4BCglXcml0ZU1vZGUSGgoWV1JJVEVfTU9ERV9VTlNQRUNJRklFRBAAEhUKEVdSSVRFX01PREVfQVBQRU5EEAESFgoSV1JJVEVfTU9ERV9SRVBMQUNFEAISFAoQV1JJVEVfTU9ERV9NRVJHRRADEiAKHFdSSVRFX01PREVfUkVQTEFDRV9QQVJUSVRJT04QBDJ3Cg1JbXBvcnRTZXJ2aWNlEmYKCkltcG9ydEZpbGUSHy5sYWtlaG91c2UudjEuSW1wb3J0RmlsZVJlcXVlc3QaIC5sYWtlaG91c2UudjEuSW1wb3J0RmlsZVJlc3BvbnNlIhOC0+STAg0iCy92MS9pbXBvcnRzKAFiBnByb3RvMw", [file_google_api_annotations, file_lakehouse_v1_statements]);
 
 /**
  * @generated from message lakehouse.v1.ImportFileRequest
@@ -99,7 +99,7 @@ export type ImportHeader = Message<"lakehouse.v1.ImportHeader"> & {
   dryRun: boolean;
 
   /**
-   * `csv`, `json`, `jsonl`, `xlsx` or `parquet`. This and the read options below are detected if not given.
+   * `csv`, `json`, `jsonl`, `xlsx` or `parquet`. This and most read options below are detected if not given.
    *
    * @generated from field: string format = 9;
    */
@@ -120,7 +120,7 @@ export type ImportHeader = Message<"lakehouse.v1.ImportHeader"> & {
   quoting: string;
 
   /**
-   * Such as `utf-8`, `windows-1250` or `shift_jis`.
+   * Such as `windows-1252` or `shift_jis`. It is never detected: without it or a byte-order mark, text must be UTF-8.
    *
    * @generated from field: string encoding = 12;
    */
@@ -202,6 +202,13 @@ export type ImportHeader = Message<"lakehouse.v1.ImportHeader"> & {
    * @generated from field: repeated string column_types = 23;
    */
   columnTypes: string[];
+
+  /**
+   * The rows between the header and the data, such as units or descriptions. Blank ones don't count.
+   *
+   * @generated from field: optional int32 skip_after_header = 24;
+   */
+  skipAfterHeader?: number | undefined;
 };
 
 /**

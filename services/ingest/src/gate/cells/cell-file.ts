@@ -3,8 +3,8 @@
  * Line breaks in values are escaped, so that no thread of a parallel scan can mistake where a row starts.
  */
 import { closeSync, openSync, writeFileSync } from "node:fs";
-import type { Kind } from "@lakehouse/delimited/header";
 import { refusal } from "@lakehouse/delimited/refusal";
+import type { Kind } from "@lakehouse/delimited/row";
 import { maxRowLength, rowTooLong } from "@lakehouse/delimited/window";
 import { formatBytes } from "@lakehouse/runtime/bytes";
 import { quoteText } from "@lakehouse/sql/quote";
@@ -18,6 +18,8 @@ export interface CellColumn {
   /** Some value is blank or has spaces around it. */
   padded: boolean;
   escaped: boolean;
+  /** Some value has the mark of `writtenNumberMark`. */
+  marked: boolean;
   nestedType?: string;
 }
 
@@ -31,8 +33,8 @@ export interface CellTable {
 
 export interface CellWriter {
   addColumn(header: string): CellColumn;
-  /** A missing cell is NULL. */
-  write(line: number, cells: (string | undefined)[]): void;
+  /** A missing cell is NULL. `kinds` is for formats that tell numbers from text. */
+  write(line: number, cells: (string | undefined)[], kinds?: Kind[]): void;
   /** A row that is in the dialect already, and has no padding and nothing to escape. */
   copy(line: number, row: string): void;
   finish(): CellTable;
@@ -40,6 +42,12 @@ export interface CellWriter {
 
 export const escapeMark = "\x1e";
 const escapes: Record<string, string> = { "\n": "n", "\r": "r", "\0": "z", "": "e", [escapeMark]: "m" };
+/**
+ * Leads a text such as `1.500` in a format that has numbers of its own. Those always have a decimal point, while the
+ * text follows its writer's habit. The mark is the escape of nothing, so it vanishes with the others.
+ */
+export const writtenNumberMark = `${escapeMark}e`;
+const writtenNumber = /^[^\p{L}.,]*[.,]\d[^\p{L}]*$/u;
 const toEscape = new RegExp(`[\n\r\0${escapeMark}]|^$`, "g");
 const padding = /^[ \t\u00a0]+|(?<![ \t\u00a0])[ \t\u00a0]+$/g;
 const sampleSize = 100;
@@ -70,11 +78,13 @@ export function createCellWriter(path: string, limits: SizeLimits, delimiter?: s
     pending = "";
   }
 
-  function encode(line: number, cell: string | undefined, column: CellColumn): string {
+  function encode(line: number, cell: string | undefined, column: CellColumn, kind: Kind | undefined): string {
     if (cell === undefined) return "";
     const value = trimCell(cell);
     if (value && column.samples.length < sampleSize) column.samples.push({ line, value: detach(value) });
-    const escaped = cell.replace(toEscape, (character) => escapeMark + escapes[character]);
+    const mark = kind && kind !== "number" && writtenNumber.test(cell) ? writtenNumberMark : "";
+    const escaped = mark + cell.replace(toEscape, (character) => escapeMark + escapes[character]);
+    column.marked ||= !!mark;
     column.padded ||= value !== cell || !value;
     column.escaped ||= escaped !== cell;
     return `"${escaped.replaceAll('"', '""')}"`;
@@ -82,12 +92,22 @@ export function createCellWriter(path: string, limits: SizeLimits, delimiter?: s
 
   return {
     addColumn(header) {
-      const column: CellColumn = { header, kinds: new Set(), samples: [], padded: false, escaped: false };
+      const column: CellColumn = {
+        header,
+        kinds: new Set(),
+        samples: [],
+        padded: false,
+        escaped: false,
+        marked: false,
+      };
       if (table.columns.push(column) > maxColumns) throw refusal(`The file has more than ${maxColumns} columns.`);
       return column;
     },
-    write: (line, cells) =>
-      copy(line, table.columns.map((column, index) => encode(line, cells[index], column)).join(separator)),
+    write: (line, cells, kinds) =>
+      copy(
+        line,
+        table.columns.map((column, index) => encode(line, cells[index], column, kinds?.[index])).join(separator),
+      ),
     copy,
     finish() {
       writeFileSync(file, pending);

@@ -1,7 +1,8 @@
 import { detectDialect, takeDeclaredDelimiter } from "@lakehouse/delimited/csv-dialect";
 import { type Dialect, rowParser } from "@lakehouse/delimited/csv-rows";
-import { findHeader, headSize, isBlank, type Row } from "@lakehouse/delimited/header";
+import { findHeader, headSize } from "@lakehouse/delimited/header";
 import { counted, refusal, shown } from "@lakehouse/delimited/refusal";
+import { isBlank, type Row } from "@lakehouse/delimited/row";
 import { type TextWindow, takeLines } from "@lakehouse/delimited/window";
 import { type CellTable, createCellWriter } from "./cell-file.ts";
 import { plainRowPattern, takePlainRow } from "./csv-plain-rows.ts";
@@ -51,7 +52,7 @@ export function splitCsv(window: TextWindow, { options, limits, output }: SplitJ
 
 function isBinary(head: string): boolean {
   const controls = [...head].filter((character) => character < " " && !"\t\n\r\0\x01\x1b\x1f".includes(character));
-  return controls.length > 2 + head.length / 50 || head.startsWith("\0");
+  return controls.length > 2 + head.length / 50;
 }
 
 function describe({ delimiter, quoting, spaced }: Dialect): string {

@@ -1,7 +1,9 @@
 /** Takes the rows below a header, from a CSV file or a sheet, and passes on those that are data. */
 
-import { excerpt, isText, type Layout, type Row } from "@lakehouse/delimited/header";
+import { checkFooter, tailSize } from "@lakehouse/delimited/footer";
+import type { Layout } from "@lakehouse/delimited/header";
 import { counted, refusal } from "@lakehouse/delimited/refusal";
+import { excerpt, type Row } from "@lakehouse/delimited/row";
 import type { ReadOptions } from "../options.ts";
 import type { CellTable, CellWriter } from "./cell-file.ts";
 
@@ -21,9 +23,13 @@ export function createGrid(writer: CellWriter, { headers }: Layout, options: Rea
   const named = headers.findLastIndex((header) => header.trim()) + 1 || headers.length;
   /** The latest rows, any of which may turn out to be the footer. */
   const held: Row[] = [];
+  /** The rows just above those, which a footer is compared with. */
+  let tail: Row[] = [];
+  let rowCount = 0;
   let repeats = 0;
 
-  function write({ line, cells, kinds }: Row): void {
+  function write(row: Row): void {
+    const { line, cells, kinds } = row;
     // A sheet's rows have no width of their own.
     while (kinds && columns.length < cells.length) columns.push(writer.addColumn(""));
     const isShort = !kinds && !options.padRows && cells.length < named;
@@ -35,7 +41,10 @@ export function createGrid(writer: CellWriter, { headers }: Layout, options: Rea
     writer.write(
       line,
       cells.map((cell) => cell || undefined),
+      kinds,
     );
+    rowCount++;
+    if (tail.push(row) > tailSize) tail.shift();
   }
 
   function repeatsHeader({ cells }: Row): boolean {
@@ -51,12 +60,16 @@ export function createGrid(writer: CellWriter, { headers }: Layout, options: Rea
     copy(line, row) {
       if (held.length > 0) held.splice(0).forEach(write);
       writer.copy(line, row);
+      rowCount++;
+      if (tail.length > 0) tail = [];
     },
     finish() {
+      if (options.skipFooter === undefined) {
+        checkFooter([...tail, ...held.filter((row) => !isEndMark(row))], tail.length === rowCount);
+      }
       for (const row of held) {
         if (options.skipFooter || isEndMark(row))
           notes.push(`Skipped line ${row.line}, below the table: ${excerpt(row)}.`);
-        else if (isTotal(row)) throw totalsRefusal(row);
         else write(row);
       }
       if (repeats > 0) notes.push(`Skipped ${counted(repeats, "repeat")} of the header.`);
@@ -68,17 +81,4 @@ export function createGrid(writer: CellWriter, { headers }: Layout, options: Rea
 /** The end-of-file character of DOS, or the end of a Markdown code block. */
 function isEndMark({ cells }: Row): boolean {
   return ["\x1a", "```"].includes(cells.join("").trim());
-}
-
-function isTotal({ cells }: Row): boolean {
-  const [label = "", ...others] = cells.map((cell) => cell.trim()).filter(Boolean);
-  const isLabel = /^((grand |sub)?total[es]?|sum|summe|gesamt|totaal|итого|合计|合計):?$/i.test(label);
-  return isLabel && others.length > 0 && !others.some(isText);
-}
-
-function totalsRefusal({ line, cells }: Row): Error {
-  return refusal(
-    { line, value: cells.filter(Boolean).join(", "), reason: "looks like a row of totals." },
-    "Leave it out with --skip-footer 1, or load it with --skip-footer 0.",
-  );
 }

@@ -1,7 +1,7 @@
 /** Reads JSON records: in a list, one after another, or in a list under one key. Each key is a column. */
 
-import type { Kind } from "@lakehouse/delimited/header";
 import { refusal, shown } from "@lakehouse/delimited/refusal";
+import type { Kind } from "@lakehouse/delimited/row";
 import type { TextWindow } from "@lakehouse/delimited/window";
 import { type CellColumn, type CellTable, createCellWriter } from "./cell-file.ts";
 import { accept, type JsonValue, peek, printJson, takeItems, takeKey, takeValue, unexpected } from "./json-parser.ts";
@@ -12,7 +12,16 @@ import type { SplitJob } from "./worker.ts";
 export function looksLikeJson(text: string, fileName: string): boolean {
   const head = text.slice(0, 4096);
   if (/^\s*(\{\s*["}]|\[\s*([[{"\]]|[-\d.]+\s*,))/.test(head)) return true;
+  if (hasLateRecord(head)) return true;
   return /\.(nd)?jsonl?(\.gz)?$/i.test(fileName) && /^\s*([[{/#`]|[^,;\t|]*$)/.test(head);
+}
+
+/** Records under comments or a title. One name above them, or a line with a delimiter, is the header of a CSV file. */
+function hasLateRecord(head: string): boolean {
+  const start = head.search(/^\s*(\[\s*)?\{\s*"[^"\r\n]+"\s*:/m);
+  const above = head.slice(0, Math.max(0, start)).trim();
+  const isComment = /^(\/[/*]|#|--|```)/.test(above);
+  return isComment ? !/\t|^#\w+[,;|]/.test(above) : /^[^,;|\t"]+\s[^,;|\t"]+$/.test(above);
 }
 
 export function splitJson(window: TextWindow, job: SplitJob, notes: string[]): CellTable {
@@ -29,6 +38,7 @@ export function splitJson(window: TextWindow, job: SplitJob, notes: string[]): C
       throw refusal({ line, value: printJson(record), reason: "is not a record." }, "Each row must be a JSON object.");
     }
     const cells: (string | undefined)[] = [];
+    const kinds: Kind[] = [];
     for (const [key, value] of record) {
       const field = fields.get(key) ?? { index: fields.size, column: writer.addColumn(key), shape: undefined };
       fields.set(key, field);
@@ -36,11 +46,19 @@ export function splitJson(window: TextWindow, job: SplitJob, notes: string[]): C
       const kind = kindOf(value);
       field.column.kinds.add(kind);
       if (kind === "nested") field.shape = extendShape(field.shape, value);
+      kinds[field.index] = kind;
       cells[field.index] = typeof value === "string" ? value : printJson(value);
     }
-    writer.write(line, cells);
+    writer.write(line, cells, kinds);
   }
 
+  if (!"[{".includes(peek(window) ?? "")) {
+    const value = window.text.slice(window.at, window.at + 100).split(/[\r\n]/)[0];
+    throw refusal(
+      { line: window.line, value, reason: "is not a JSON record." },
+      "JSON has no comments or titles, so remove the line. If the file is not JSON, give --file-format csv.",
+    );
+  }
   const key = job.options.records ?? findWrapper({ ...window }, job, notes);
   for (; peek(window); window.fill()) {
     if (key !== undefined) takeWrapped(window, key, takeRecord);

@@ -1,12 +1,12 @@
 /** The thread that splits one file into cells. It may block, and is ended when its answer is in. */
 import { parentPort, workerData } from "node:worker_threads";
-import { FileRefusal, type Finding } from "@lakehouse/delimited/refusal";
+import { FileRefusal, type Finding, refusal } from "@lakehouse/delimited/refusal";
 import { openWindow } from "@lakehouse/delimited/window";
 import type { SizeLimits } from "../limits.ts";
 import type { ReadOptions } from "../options.ts";
 import type { CellTable } from "./cell-file.ts";
 import { splitCsv } from "./csv.ts";
-import { decode } from "./encoding.ts";
+import { decode, encodingHint } from "./encoding.ts";
 import { looksLikeJson, splitJson } from "./json.ts";
 import { splitWorkbook } from "./xlsx.ts";
 
@@ -25,6 +25,9 @@ export type SplitResult = (CellTable & { notes: string[] }) | { findings: Findin
 function split(job: SplitJob, notes: string[]): CellTable {
   if (job.isWorkbook) return splitWorkbook(job, notes);
   const window = openWindow(decode(job.path, job.options.encoding, notes));
+  if (window.text.slice(0, 2).includes("\0")) {
+    throw refusal({ line: 1, reason: "The line holds zero bytes, so it is not UTF-8 text." }, encodingHint);
+  }
   const isJson = job.options.format ? job.options.format !== "csv" : looksLikeJson(window.text, job.fileName);
   return isJson ? splitJson(window, job, notes) : splitCsv(window, job, notes);
 }

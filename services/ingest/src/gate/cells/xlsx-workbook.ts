@@ -1,7 +1,7 @@
 /** A workbook's sheets, as rows of text. */
 import { posix } from "node:path";
-import type { Kind, Row } from "@lakehouse/delimited/header";
 import { refusal } from "@lakehouse/delimited/refusal";
+import type { Kind, Row } from "@lakehouse/delimited/row";
 import { maxColumns } from "../limits.ts";
 import { readStyles, spellNumber } from "./xlsx-numbers.ts";
 import { attribute, type Element, element, elements, textOf } from "./xml.ts";

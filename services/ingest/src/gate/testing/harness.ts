@@ -64,7 +64,7 @@ export function useGate() {
 
   async function parquet(query: string): Promise<Buffer> {
     const path = join(await mkdtemp(join(root, "made-")), "file.parquet");
-    await engine.query(`COPY (${query}) TO ${quoteText(path)}`);
+    await engine.query(`COPY (${query}) TO ${quoteText(path)} (GEOPARQUET_VERSION 'NONE')`);
     return readFileSync(path);
   }
 

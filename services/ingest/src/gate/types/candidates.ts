@@ -1,6 +1,6 @@
 /** The readings that a column may have, best first. The first that takes every value is the one. */
 
-import type { Kind } from "@lakehouse/delimited/header";
+import type { Kind } from "@lakehouse/delimited/row";
 import { widens } from "@lakehouse/sql/stored-types";
 import { parseType } from "@lakehouse/sql/types";
 import type { ReadOptions } from "../options.ts";
@@ -27,12 +27,28 @@ export function candidatesFor(column: SourceColumn, wanted: Wanted | undefined, 
   const formatted = dateFormat.includes("%") ? [formatReading(dateFormat)] : [];
   const readings = wanted ? readingsAs(column, wanted, formatted) : newReadings(column, formatted);
   // JSON, workbooks and Parquet write their own numbers in one way, whatever the user's habit.
-  const separator = column.kinds.includes("number") ? "." : decimalSeparator;
+  const { kinds, withCommas } = column;
+  const separator = kinds.includes("number") && !withCommas ? "." : decimalSeparator;
   const order = dayOrder(dateFormat);
-  return readings.filter(({ convention }) => {
+  const allowed = readings.filter(({ convention }) => {
     const chosen = convention === "." || convention === "," ? separator : order;
     return !convention || !chosen || convention === chosen;
   });
+  return allowed.map((reading) => (withCommas && reading.convention === "," ? respelt(reading, withCommas) : reading));
+}
+
+/** The reading of another spelling of the values. The samples aren't in that spelling, so no pattern applies to them. */
+function respelt(reading: Reading, trimmed: string): Reading {
+  const { convert, sizing } = reading;
+  return {
+    ...reading,
+    pattern: undefined,
+    convert: (column) => convert({ ...column, trimmed }),
+    sizing: sizing && {
+      measures: (column) => sizing.measures({ ...column, trimmed }),
+      sized: (measured) => respelt(sizing.sized(measured), trimmed),
+    },
+  };
 }
 
 function newReadings({ typed, kinds, samples }: SourceColumn, formatted: Reading[]): Reading[] {

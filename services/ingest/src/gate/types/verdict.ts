@@ -23,19 +23,24 @@ const numbers = {
 };
 
 export function chooseReadings(trials: Trial[], { doubts, wanted, delimiter }: Evidence): Reading[] {
-  const clear = trials.filter((trial) => contenders(trial).length === 1 && !trial.column.kinds.includes("number"));
+  const showsHabit = ({ column }: Trial): boolean => !column.kinds.includes("number") || !!column.withCommas;
+  const clear = trials.filter((trial) => contenders(trial).length === 1 && showsHabit(trial));
   const evident = new Set(clear.map(({ readings }) => readings[0]?.convention));
 
   /** Where two conventions read a column differently, the file's other columns decide, and then custom. */
-  function settle(both: Reading[], doubt: Cell): Reading | undefined {
+  function settle(trial: Trial, doubt: Cell): Reading | undefined {
+    const both = contenders(trial);
     const supported = both.filter(({ convention }) => evident.has(convention));
     if (supported.length > 0) return supported.length === 1 ? supported[0] : undefined;
+    // Among a file's own numbers, the text `1,500` has their decimal point. `1.500` would then have been a number too.
+    if (trial.column.withCommas) return both.find(({ convention }) => convention === "." && doubt.value.includes(","));
+    if (delimiter !== "," && looksGrouped(trial)) return undefined;
     return both.find(({ convention }) => isUsual(convention, doubt, delimiter));
   }
 
   const verdicts = trials.map((trial, index): Reading | Fault => {
     const [both, doubt] = [contenders(trial), doubts.get(trial)];
-    const chosen = doubt ? settle(both, doubt) : both[0];
+    const chosen = doubt ? settle(trial, doubt) : both[0];
     if (chosen && !chosen.unfit) return chosen;
     const column = trial.column.header;
     if (doubt && !chosen)
@@ -50,6 +55,12 @@ export function chooseReadings(trials: Trial[], { doubts, wanted, delimiter }: E
     faults.map(({ hint: _, ...finding }) => finding),
     [...hints].join(" "),
   );
+}
+
+/** A program that writes `1.500` for one and a half writes `12.000` too, and not `12`. */
+function looksGrouped({ column: { samples } }: Trial): boolean {
+  const has = (pattern: RegExp): boolean => samples.some(({ value }) => pattern.test(value));
+  return has(/^-?\d+\.\d\d0$/) && has(/^-?[1-9]\d*$/);
 }
 
 function misfit(wanted: Wanted | undefined): Fault {

@@ -1,0 +1,108 @@
+import { describe, expect, test } from "vitest";
+import { checkFooter } from "./footer.ts";
+import { findHeader, type HeaderOptions } from "./header.ts";
+import { FileRefusal } from "./refusal.ts";
+import { isBlank, type Row } from "./row.ts";
+
+/** `|` ends a line. */
+function rowsOf(text: string): Row[] {
+  const rows = text.split("|").map((line, index) => ({ line: index + 1, cells: line.split(",") }));
+  return rows.filter((row) => !isBlank(row));
+}
+
+function refusalOf(work: () => unknown): { line?: number; hint?: string } | undefined {
+  try {
+    work();
+  } catch (error) {
+    if (!(error instanceof FileRefusal)) throw error;
+    return { line: error.findings[0]?.line, hint: error.hint };
+  }
+  return undefined;
+}
+
+const stock = "Item,Qty,Price,Sold|lamp,3,9.5,2024-01-05|rug,4,20,2024-02-06";
+const rooms = "Room,Team,Topic|North,Sales,Targets|South,Legal,Leases";
+
+describe("the header", () => {
+  test.each<[string, string, header: number, data: number]>([
+    ["a title", `Stock,,,|${stock}`, 2, 3],
+    ["comments", `# from a, b, c, d|// today|${stock}`, 3, 4],
+    ["remarks as wide as the table", `Stock,,,|Prepared by,Finance,Region,North|,,,|${stock}`, 4, 5],
+    ["names of groups", `Product,Figures,,Dates|${stock}`, 2, 3],
+    ["a title above text", `Our bookings,,|${rooms}`, 2, 3],
+    ["a title that is set apart from text", `Bookings,,||${rooms}`, 3, 4],
+    ["units in brackets", "item,qty,weight|(name),(in boxes),(in grams)|lamp,3,9.5|rug,4,20", 1, 3],
+    ["units above figures only", "item,qty,price|,pcs,€|lamp,3,9.5|rug,4,20", 1, 3],
+    ["symbols of units", "time,mass|s,kg|1,2|3,4", 1, 3],
+    ["a currency", "time,price|min,EUR|1,2|3,4", 1, 3],
+    ["years as names", "land,2019,2020|NO,5,6|SE,1500,2500", 1, 2],
+    ["numbers that count up as names", "name,1,2,3,4|a,5,6,7,9|b,1,1,1,1", 1, 2],
+    ["shares as names", "name,10%,50%|a,1,2|b,3,4", 1, 2],
+    ["an index without a name", ",name|x,Ann|y,Bob", 1, 2],
+    ["another column without a name", "a,,c|1,2,3|4,5,6", 1, 2],
+    ["a name that is also a value", "name,type|id,int|name,text", 1, 2],
+    ["a missing figure in the first row", "name,score|Ann,n/a|Bob,5|Cy,7", 1, 2],
+    ["a loose figure in the first row", "name,score|Ann,about 6|Bob,5|Cy,7", 1, 2],
+    ["a word that other rows have too", "name,score|Ann,absent|Bob,5|Cy,absent|Di,4|Ed,2", 1, 2],
+    ["a word beside a figure that fits", "id,score|1,absent|2,5|3,7", 1, 2],
+  ])("is found with %s", (_, text, header, data) => {
+    const { headers, body } = findHeader(rowsOf(text), {}, []);
+    expect([headers.join(), body[0]?.line]).toEqual([text.split("|")[header - 1], data]);
+  });
+
+  test.each<[string, line: number, option: string]>([
+    ["4/17/2025,6:00:00,NaN|4/17/2025,7:00:00,40|4/17/2025,8:00:00,41.5", 1, "--no-header"],
+    ["lamp,n/a|rug,4|pot,5", 1, "--no-header"],
+    ["lamp,,x|rug,4,y|pot,5,z", 1, "--no-header"],
+    ["lamp,$5|rug,$6.50|pot,$7", 1, "--no-header"],
+    ["lamp,true|rug,false", 1, "--no-header"],
+    ["A-1,lamp|A-2,rug|A-3,pot", 1, "--no-header"],
+    ["Ann,ann@example.org|Bob,bob@example.com", 1, "--no-header"],
+    ["North,Sales|North,Legal|South,Sales", 1, "--no-header"],
+    ["Report,,|1,2,3|4,5,6", 1, "--no-header"],
+    ["Bookings,,,,,|Room,Team,Topic,,,|North,Sales,Targets,,,|South,Legal,Leases,,,", 1, "--skip-rows"],
+    [`Our bookings,,|Prepared by,Finance,North||${rooms}`, 2, "--skip-rows"],
+    ["Full name,|Ann Lee,|Bob Ray,away|Cy Fox,", 1, "--skip-rows"],
+    [`${"Key,value,,|".repeat(25)}${stock}`, 1, "--skip-rows"],
+    ["Prepared by,Finance||Item,Qty|lamp,3|rug,4", 3, "--skip-rows 2"],
+    [`Prepared by,Finance,On,2024-01-01|${stock}`, 2, "--skip-rows 1"],
+    ["Land,People,People|Name,2019,2020|NO,5,6|SE,7,8", 2, "--skip-rows 1"],
+    ["Item,Figures,,Day|,Qty,Price,|lamp,3,2.5,2024-01-01|rug,4,3.5,2024-01-02", 2, "--skip-rows 1"],
+    ["item,qty,weight|name,boxes,grams|text,int,float|lamp,3,9.5|rug,4,20", 3, "--skip-after-header 2"],
+    ["a,b|---,---|1,2|3,4", 2, "--skip-after-header 1"],
+    ["low,high|tbd,tbd|1,2|3,4", 2, "--header"],
+  ])("of %.50s is in doubt", (text, line, option) => {
+    const refusal = refusalOf(() => findHeader(rowsOf(text), {}, []));
+    expect(refusal).toEqual({ line, hint: expect.stringContaining(option) });
+  });
+
+  test.each<[HeaderOptions, header: string, rows: number]>([
+    [{ header: true }, "a,,c", 2],
+    [{ skipRows: 0 }, "a,,c", 2],
+    [{ skipAfterHeader: 1 }, "a,,c", 1],
+    [{ header: false }, ",,", 3],
+  ])("is no longer in doubt with %o", (options, header, rows) => {
+    const { headers, body } = findHeader(rowsOf("a,,c|x,y,z|p,q,r"), options, []);
+    expect([headers.join(), body.length]).toEqual([header, rows]);
+  });
+});
+
+describe("the last rows", () => {
+  test.each<[string, line: number, count: number]>([
+    ["a,1|b,2|Total,3", 3, 1],
+    ["a,12.5,1|b,20.25,2|c,3,4|Celkem,35.75,7", 4, 1],
+    ["a,$12|b,$20|,$32", 3, 1],
+    ["1,12|2,(20)|All,-8", 3, 1],
+    ["1,a,2|2,b,3|Source: us,,", 3, 1],
+    ["a,2|b,3||Source: us,|Printed today,", 4, 2],
+    ["a,2|b,3|Total,5||Source: us,", 3, 2],
+  ])("of %s are refused", (text, line, count) => {
+    const refusal = refusalOf(() => checkFooter(rowsOf(text), true));
+    expect(refusal).toEqual({ line, hint: expect.stringContaining(`--skip-footer ${count},`) });
+  });
+
+  test.each(["a,1|b,2|c,3", "a,10|b,20|,30", "a,1|b,2|c,3|d,6", "1,a|2,b|3,", "a,2|b,3|c,", "Total,2|b,3", "a||b|c"])(
+    "of %s are data",
+    (text) => expect(refusalOf(() => checkFooter(rowsOf(text), true))).toBeUndefined(),
+  );
+});

@@ -1,0 +1,43 @@
+/** Finds the columns of a folder's Parquet files whose values DuckDB would change without a word. */
+import { buffer } from "node:stream/consumers";
+import type { Engine } from "@lakehouse/engine/engine";
+import { type Loss, lossesIn, suspectFields } from "@lakehouse/remotes/parquet-losses";
+import { foldName, quoteValue } from "@lakehouse/sql/quote";
+import type { Root } from "@lakehouse/storage/storage";
+import { LRUCache } from "lru-cache";
+import { atOnce, type RemoteFile, readFile, versionOf } from "./files.ts";
+import type { Remote } from "./remote.ts";
+
+const known = new LRUCache<string, Loss[]>({ max: 200_000 });
+
+/** By their folded names. Only files whose types allow a loss are looked into. */
+export async function findLossyColumns(
+  remote: Remote,
+  files: RemoteFile[],
+  engine: Engine,
+  signal: AbortSignal,
+): Promise<Map<string, Loss["kind"]>> {
+  const urls = quoteValue(files.map(({ url }) => url));
+  const sql = `SELECT DISTINCT file_name FROM parquet_schema(${urls}) WHERE ${suspectFields}`;
+  const named = new Set((await engine.query(sql, {}, signal)).flat());
+  const suspects = files.filter(({ url }) => named.has(url));
+  if (suspects.length === 0) return new Map();
+
+  async function inspect(bucket: Root, file: RemoteFile): Promise<Loss[]> {
+    const version = versionOf(remote, file);
+    const read = async (start: number, end: number) => buffer(await readFile(bucket, file, { start, end: end - 1 }));
+    const losses = known.get(version) ?? (await lossesIn(file.size, read));
+    // A file that has only just been written may be overwritten within the same second.
+    if (Date.now() - file.modified.getTime() > 60_000) known.set(version, losses);
+    return losses;
+  }
+
+  return remote.inBucket(async (bucket) => {
+    const lossy = new Map<string, Loss["kind"]>();
+    for (let start = 0; start < suspects.length; start += atOnce) {
+      const found = await Promise.all(suspects.slice(start, start + atOnce).map((file) => inspect(bucket, file)));
+      for (const { column, kind } of found.flat()) lossy.set(foldName(column), kind);
+    }
+    return lossy;
+  });
+}
