@@ -1,5 +1,5 @@
 -- DuckLake loads all of a project's definitions or none, and commits some that it then can't load. These are the
--- rules of its loader. They are applied to the tables whose columns have changed since a snapshot.
+-- rules of its loader. They are applied to the tables that have changed since a snapshot.
 CREATE FUNCTION ledger.unloadable_tables(lake text, since bigint) RETURNS TABLE (id bigint, problem text)
 LANGUAGE plpgsql AS $$
 BEGIN
@@ -7,7 +7,10 @@ BEGIN
     WITH schemas AS (
       SELECT schema_id FROM %1$I.ducklake_schema WHERE end_snapshot IS NULL
     ), tables AS (
-      SELECT table_id, schema_id, begin_snapshot FROM %1$I.ducklake_table WHERE end_snapshot IS NULL
+      SELECT table_id, schema_id, table_name, begin_snapshot FROM %1$I.ducklake_table WHERE end_snapshot IS NULL
+    ), relations AS (
+      TABLE tables
+      UNION ALL SELECT view_id, schema_id, view_name, begin_snapshot FROM %1$I.ducklake_view WHERE end_snapshot IS NULL
     ), changed AS (
       SELECT table_id FROM tables WHERE begin_snapshot >= $1
       UNION SELECT table_id FROM %1$I.ducklake_column JOIN tables USING (table_id)
@@ -19,6 +22,9 @@ BEGIN
         count(DISTINCT lower(column_name COLLATE "C")) AS names
       FROM columns GROUP BY table_id, parent_column
     )
+    SELECT table_id, 'a table or a view would be defined twice' FROM relations
+    GROUP BY table_id HAVING count(*) > 1 AND max(begin_snapshot) >= $1
+    UNION ALL
     SELECT table_id, 'a table would have no column' FROM changed
     WHERE table_id NOT IN (SELECT table_id FROM families WHERE column_id IS NULL)
     UNION ALL
@@ -42,10 +48,12 @@ BEGIN
         ELSE members IS NULL AND column_type ~* $2 END IS NOT TRUE
     UNION ALL
     SELECT owned.id, 'a table, a view or a macro would be in no schema' FROM (
-      SELECT table_id AS id, schema_id FROM tables
-      UNION ALL SELECT view_id, schema_id FROM %1$I.ducklake_view WHERE end_snapshot IS NULL
+      SELECT table_id AS id, schema_id FROM relations
       UNION ALL SELECT macro_id, schema_id FROM %1$I.ducklake_macro WHERE end_snapshot IS NULL
     ) owned WHERE schema_id NOT IN (TABLE schemas)
+    UNION ALL
+    SELECT macro_id, 'a macro would have a nested value as a default' FROM %1$I.ducklake_macro
+    JOIN %1$I.ducklake_macro_parameters USING (macro_id) WHERE end_snapshot IS NULL AND default_value_type !~* $2
     UNION ALL
     SELECT table_id, 'a partitioning or a sort order would belong to no table' FROM (
       SELECT i.table_id FROM %1$I.ducklake_partition_info i JOIN %1$I.ducklake_partition_column USING (partition_id)
@@ -104,7 +112,7 @@ END
 $$;
 
 -- Has a project's commits checked from now on, and mends what unchecked ones did. Fields get back the values that they
--- lost. A change of columns that left the project unloadable is undone: nothing can have been written since, so the
+-- lost. A change of a table that left the project unloadable is undone: nothing can have been written since, so the
 -- table is whole again. It is safe to repeat.
 CREATE FUNCTION ledger.guard_definitions(project text) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
@@ -112,6 +120,7 @@ DECLARE
   broken bigint;
   first_change bigint;
   last_change bigint;
+  part text;
   mended bigint;
 BEGIN
   PERFORM FROM pg_trigger
@@ -131,14 +140,19 @@ BEGIN
   $sql$, lake);
 
   FOR broken IN SELECT DISTINCT id FROM ledger.unloadable_tables(lake, 0) LOOP
-    EXECUTE format(
-      'SELECT min(begin_snapshot), max(greatest(begin_snapshot, end_snapshot)) FROM %I.ducklake_column WHERE table_id = $1', lake
-    ) INTO first_change, last_change USING broken;
+    EXECUTE format($sql$
+      SELECT min(begin_snapshot), max(greatest(begin_snapshot, end_snapshot)) FROM (
+        SELECT table_id, begin_snapshot, end_snapshot FROM %1$I.ducklake_column
+        UNION ALL SELECT table_id, begin_snapshot, end_snapshot FROM %1$I.ducklake_table
+      ) definitions WHERE table_id = $1
+    $sql$, lake) INTO first_change, last_change USING broken;
     CONTINUE WHEN (last_change > first_change) IS NOT TRUE;
     -- In place, because other tables' history and compaction load the project as it was at that snapshot.
-    EXECUTE format('DELETE FROM %I.ducklake_column WHERE table_id = $1 AND begin_snapshot = $2', lake) USING broken, last_change;
-    EXECUTE format('UPDATE %I.ducklake_column SET end_snapshot = NULL WHERE table_id = $1 AND end_snapshot = $2', lake)
-    USING broken, last_change;
+    FOREACH part IN ARRAY '{ducklake_column, ducklake_table}'::text[] LOOP
+      EXECUTE format('DELETE FROM %I.%I WHERE table_id = $1 AND begin_snapshot = $2', lake, part) USING broken, last_change;
+      EXECUTE format('UPDATE %I.%I SET end_snapshot = NULL WHERE table_id = $1 AND end_snapshot = $2', lake, part)
+      USING broken, last_change;
+    END LOOP;
     -- A new version of the shape, for whoever has cached the broken one.
     EXECUTE format($sql$
       INSERT INTO %1$I.ducklake_snapshot SELECT snapshot_id + 1, now(), schema_version + 1, next_catalog_id, next_file_id

@@ -46,7 +46,7 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
       auditor: settings.LAKEHOUSE_AUDITOR_GROUP,
     });
     const shapes = createShapes(ledger);
-    const settler = createSettler({ database, ledger, shapes, store, settings });
+    const settler = createSettler({ database, ledger, shapes, store, settings, log });
     const failedSignIn = createFailedSignIn(database);
     const authenticate = createAuthenticator(database, store, failedSignIn);
     const catalog: Catalog = {

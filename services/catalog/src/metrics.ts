@@ -2,6 +2,11 @@ import { queryGauge } from "@lakehouse/database/gauges";
 
 export const gauges = [
   queryGauge(
+    "lakehouse_tables_closed",
+    "Tables, views and schemas that are closed, because a commit to them could not be settled.",
+    "SELECT count(*) AS value FROM catalog.closed_tables WHERE name IS NOT NULL",
+  ),
+  queryGauge(
     "lakehouse_tokens_expiring",
     "API tokens that expire within seven days, and were used in the last seven.",
     `SELECT p.kind AS holder, count(*) AS value FROM catalog.tokens t JOIN catalog.principals p ON p.id = principal_id

@@ -97,6 +97,12 @@ groups:
         annotations:
           summary: "{{ $value }} files of tables are {{ $labels.fault }}."
           runbook: docs/runbook.md#lakehousefilesdamaged
+      - alert: LakehouseTableClosed
+        expr: max by (namespace) (lakehouse_tables_closed) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $value }} tables are closed, because a commit to them could not be settled."
+          runbook: docs/runbook.md#lakehousetableclosed
       - alert: LakehouseTokensExpiring
         expr: max by (namespace) (lakehouse_tokens_expiring{holder="service_account"}) > 0
         for: 1h

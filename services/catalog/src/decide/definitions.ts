@@ -64,7 +64,7 @@ export async function decideDefinition(request: Request, statement: Definition):
     case "rename":
       return rename(request, statement);
     case "drop": {
-      const place = existingTarget({ ...request, rawAct: "removal" }, parts, statement.object, "shape");
+      const place = existingTarget({ ...request, rawAct: "removal" }, parts, statement.object, "being");
       return alter(place, `DROP ${statement.object} ${engineName(request, place)}`);
     }
     case "comment":

@@ -4,11 +4,13 @@ import type { Snapshot } from "@lakehouse/ducklake/ledger";
 import type { TableShape } from "@lakehouse/ducklake/shape";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { PointInTime } from "@lakehouse/sql/definition";
+import { foldName } from "@lakehouse/sql/quote";
 import { denied } from "../governance/access.ts";
 import { narrowingFor } from "../governance/narrowing.ts";
 import { readPast, versionMissing } from "../guard/floors.ts";
 import { snapshotAt } from "../guard/point-in-time.ts";
 import { fullName, type Place, pastTable } from "../guard/resolve.ts";
+import { closureOf, refuseIfClosed } from "../lake/closed.ts";
 import { createTableSteps } from "./columns.ts";
 import { change, definition, type Request, type WriteDecision } from "./decision.ts";
 import { alreadyExists, engineName, newTarget, requireKind, targetOf } from "./targets.ts";
@@ -39,6 +41,14 @@ async function bringBack(request: Request, place: Place, snapshot: Snapshot): Pr
   const { lake, caller, expansion } = request;
   const past = await pastTable(lake, place, snapshot);
   if (!past) throw await versionMissing(lake, place, snapshot);
+  refuseIfClosed(lake.project, place, past, request.scope);
+  const closed = closureOf(lake.project, place.relation);
+  // The rules of its former name may never have been copied to this one.
+  if (closed && foldName(past.then.name) !== place.name) {
+    throw new LakehouseError("TABLE_CLOSED", "A closed table can be restored only under the name that it had then.", {
+      hint: `Restore "${fullName({ ...place, name: foldName(past.then.name) })}", and drop this one.`,
+    });
+  }
   if (narrowingFor(caller, lake.project, place.schema, past.names))
     throw denied("A policy narrows what you see of that version.");
   expansion.read.add(fullName(place));
@@ -47,7 +57,7 @@ async function bringBack(request: Request, place: Place, snapshot: Snapshot): Pr
   const table = engineName(request, place);
   const rows = `FROM ${expansion.tableName(past.then)}${expansion.atClause(snapshot)}`;
   const sameShape = place.relation?.kind === "table" && isDeepStrictEqual(outline(place.relation), outline(past.then));
-  const empty = sameShape ? [change(`DELETE FROM ${table}`, true)] : createTableSteps(table, past.then);
+  const empty = sameShape && !closed ? [change(`DELETE FROM ${table}`, true)] : createTableSteps(table, past.then);
   // The rows are set aside first, because DuckLake applies a transaction's own changes to its reads of the past too.
   const steps = [
     { ...definition(`CREATE TEMP TABLE restored AS ${rows}`), uncounted: true },

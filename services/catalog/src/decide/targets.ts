@@ -7,12 +7,13 @@ import { denied, findSchema, mayRead, mayWrite, seesSchema } from "../governance
 import { validName } from "../governance/names.ts";
 import { narrowingFor } from "../governance/narrowing.ts";
 import { fullName, type Place, placeIn, placesNamed, tableNotFound, withinProject } from "../guard/resolve.ts";
+import { refuseChangeIfClosed } from "../lake/closed.ts";
 import { checkLayerName, refuseOnRaw } from "../loading/layers.ts";
 import { refuseOnMount } from "../mounts/rules.ts";
 import type { Asker, Target } from "./decision.ts";
 
 /** Rows need a grant on the table or its schema. Its shape, and its very being, need one on the schema. */
-export type Changing = "rows" | "shape";
+export type Changing = "rows" | "shape" | "being";
 
 export function targetOf({ schema, name }: Place): Target {
   return { schema: schema.name, table: name };
@@ -61,7 +62,7 @@ export function newTarget(asker: Asker, parts: string[]): Place {
   const [schemaName, name] = schemaAndName(asker, parts);
   const schema = findSchema(asker.lake.project, schemaName, (each) => seesSchema(asker.caller, each));
   const place = placeIn(asker.lake, schema, name);
-  authorise(asker, place, "shape");
+  authorise(asker, place, "being");
   validName("table", parts.at(-1) ?? "");
   if (!place.relation) checkLayerName(asker.lake, place);
   return place;
@@ -83,12 +84,13 @@ function authorise(asker: Asker, place: Place, changing: Changing): void {
   if (changing === "rows" && !mayWrite(caller, schema, name)) {
     throw denied(`You may read "${fullName(place)}", but not write to it.`, "Its owner can grant write.");
   }
-  if (changing === "shape" && !mayWrite(caller, schema)) {
+  if (changing !== "rows" && !mayWrite(caller, schema)) {
     throw denied(
       `You may not create, alter or drop tables in the schema "${schema.name}".`,
       "Its owner can grant write on the schema.",
     );
   }
+  refuseChangeIfClosed(lake.project, caller, place, changing === "being");
   if (narrowingFor(caller, lake.project, schema, [name])) {
     throw denied(
       `A policy narrows what you see of "${fullName(place)}", so it is read-only for you.`,

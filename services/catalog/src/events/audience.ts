@@ -13,6 +13,7 @@ const audiences: Record<string, Audience | undefined> = {
   "lakehouse.table.compacted": "readers",
   "lakehouse.table.altered": "readers",
   "lakehouse.table.dropped": "readers",
+  "lakehouse.table.closed": "readers",
   "lakehouse.drop.landed": "whole-table readers",
   "lakehouse.drop.loaded": "whole-table readers",
   "lakehouse.drop.refused": "whole-table readers",

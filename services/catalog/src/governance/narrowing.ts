@@ -22,7 +22,16 @@ export function policiesOn(project: ProjectRules, schema: SchemaRules, tables: s
   const byTag = ["", ...tables]
     .flatMap((table) => schema.tags.get(table) ?? [])
     .flatMap((tag) => appliedTagPolicy(project.tagPolicies.get(tag.tag), tag) ?? []);
-  return [...own, ...byTag];
+  return [...own, ...byTag, ...(isClosed(project, schema, tables) ? [showsNothing] : [])];
+}
+
+/** Stands in for the policies that a closed table may have lost, wherever policies count. */
+const showsNothing: AppliedPolicy = { tag: "", filter: "false", masks: [], exemptGroupIds: [] };
+
+function isClosed({ closed }: ProjectRules, schema: SchemaRules, tables: string[]): boolean {
+  return closed
+    .values()
+    .some(({ name }) => name === schema.name || tables.some((table) => name === `${schema.name}.${table}`));
 }
 
 /** A tag on a column brings its policy's mask, and one on a table or a schema brings its filter. */

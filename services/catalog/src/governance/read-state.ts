@@ -2,6 +2,7 @@ import type { Queryable } from "@lakehouse/database/database";
 import { type LoadingRow, loadingPart, loadingRules } from "../loading/rules.ts";
 import { type RemoteRules, remotesPart } from "../mounts/rules.ts";
 import type {
+  Closure,
   Governance,
   Grant,
   Group,
@@ -32,6 +33,7 @@ interface Rows {
   loading: LoadingRow[];
   remotes: (RemoteRules & { project: string })[];
   damage: { project: string; tableId: number; missingFiles: number; rowsLost: number }[];
+  closed: (Closure & { project: string; id: number })[];
 }
 
 const parts: Record<Exclude<keyof Rows, "version" | "lapsesAt" | "limits">, string> = {
@@ -53,6 +55,7 @@ const parts: Record<Exclude<keyof Rows, "version" | "lapsesAt" | "limits">, stri
   loading: loadingPart,
   remotes: remotesPart,
   damage: `project, table_id AS "tableId", missing_files AS "missingFiles", rows_lost AS "rowsLost" FROM catalog.damaged_tables`,
+  closed: `project, lake_id AS id, snapshot_id AS "snapshotId", name FROM catalog.closed_tables`,
 };
 
 // One statement, so that all of it is from one moment.
@@ -89,6 +92,7 @@ export async function readGovernance(database: Queryable, roleGroups: RoleGroups
       remotes: own(rows.remotes),
       loading: loadingRules(own(rows.loading)[0]),
       damage: new Map(own(rows.damage).map((row) => [row.tableId, row])),
+      closed: new Map(own(rows.closed).map((row) => [row.id, row])),
     };
   };
   const principal = ({ administrator, auditor, ...row }: Rows["principals"][number]): Principal => {

@@ -76,6 +76,15 @@ export interface ProjectRules {
   remotes: RemoteRules[];
   /** The tables that missed files when they were last checked, by DuckLake's id. */
   damage: Map<number, { missingFiles: number; rowsLost: number }>;
+  /** The tables, views and schemas for which a commit could not be settled, by DuckLake's id. */
+  closed: Map<number, Closure>;
+}
+
+export interface Closure {
+  /** That commit. */
+  snapshotId: number;
+  /** Today's, as `schema.table` or `schema`. Null once it has been dropped. */
+  name: string | null;
 }
 
 export interface SchemaRules {

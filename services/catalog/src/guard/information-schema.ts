@@ -6,6 +6,7 @@ import { mayWrite, seesSchema } from "../governance/access.ts";
 import { actorById } from "../governance/actors.ts";
 import { narrowingFor } from "../governance/narrowing.ts";
 import type { Actor, SchemaRules } from "../governance/state.ts";
+import { closureOf } from "../lake/closed.ts";
 import { markColumns, markOn } from "../upkeep/damage.ts";
 import type { Lake } from "./lake.ts";
 import { type Occupied, readable } from "./resolve.ts";
@@ -93,6 +94,7 @@ export function columnsFor(
   actor: Actor,
   { schema, name, relation }: Occupied,
 ): ReturnType<typeof columnsOf> {
+  if (closureOf(project, relation)) return [];
   const masks = narrowingFor(actor, project, schema, [name])?.masks;
   return columnsOf(relation).map((column) => {
     const mask = masks?.get(foldName(column.name));

@@ -6,6 +6,7 @@ import { foldName } from "@lakehouse/sql/quote";
 import { denied, mayRead, owns } from "../governance/access.ts";
 import { narrowingFor, policiesOn } from "../governance/narrowing.ts";
 import type { Actor } from "../governance/state.ts";
+import { refuseIfClosed } from "../lake/closed.ts";
 import { refuseIfDamaged } from "../upkeep/damage.ts";
 import type { Expansion, Scope } from "./expansion.ts";
 import { readPast, versionMissing } from "./floors.ts";
@@ -61,6 +62,7 @@ export async function expandRelation(
   }
   const relation = past?.then ?? place.relation;
   if (!relation) throw tableNotFound(lake, scope.reader, parts);
+  refuseIfClosed(lake.project, place, past, scope);
   const names = past?.names ?? [place.name];
   requireOpenToAuthors(lake, scope, place, names);
   requireOpenToOtherAuthors(lake, scope, place, names);

@@ -35,9 +35,19 @@ export function storedViewSql(definition: ViewDefinition): string {
 export function definitionOf(view: ViewShape): ViewDefinition | undefined {
   if (!definitions.has(view)) {
     const [, encoded] = new RegExp(`^SELECT '([\\w+/=]+)' AS ${format}$`).exec(view.sql) ?? [];
-    definitions.set(view, encoded ? JSON.parse(Buffer.from(encoded, "base64").toString()) : undefined);
+    definitions.set(view, encoded ? decode(encoded) : undefined);
   }
   return definitions.get(view);
+}
+
+/** Another writer's view may look like ours, and must not fail the listings that it is in. */
+function decode(encoded: string): ViewDefinition | undefined {
+  try {
+    const definition = JSON.parse(Buffer.from(encoded, "base64").toString());
+    return Array.isArray(definition.columns) && Array.isArray(definition.reads) ? definition : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 export function columnsOf(

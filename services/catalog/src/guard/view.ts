@@ -65,7 +65,7 @@ export async function expandView(
     expansion.flags.withholdValueErrors ||= await expansion.lake.parser.canFail(bound);
     return expansion.hoist(`SELECT ${detached("COLUMNS(*)")} FROM (${text} ${rowBarrier})`, text);
   } catch (error) {
-    if (!isRefusal(error)) throw error;
+    if (!isRefusal(error) || error.reason === "TABLE_CLOSED") throw error;
     if (owns(outer.reader, place.schema))
       throw new LakehouseError(error.reason, `In the view "${name}": ${error.message}`, { hint: error.hint });
     // The reason would name what the view reads.

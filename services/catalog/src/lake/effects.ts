@@ -1,6 +1,7 @@
 /** What a change of shape does to governance. A rename copies rules and removes none. */
 
 import type { Queryable } from "@lakehouse/database/database";
+import type { SchemaShape } from "@lakehouse/ducklake/shape";
 import type { Keyring } from "@lakehouse/runtime/cipher";
 import { foldName } from "@lakehouse/sql/quote";
 import { copyClustering, renameClusteredColumn } from "../arranging/clustering.ts";
@@ -10,7 +11,7 @@ import { definitionOf } from "../guard/view-definition.ts";
 import type { MountRules } from "../mounts/rules.ts";
 import { copyPublication } from "../publishing/records.ts";
 import { copyRetention } from "../upkeep/retention.ts";
-import type { Differences, TableChange } from "./differences.ts";
+import type { TableChange } from "./differences.ts";
 
 /** What a statement meant, where its commit can't show it. It waits in the statement's audit record. */
 export interface Intent {
@@ -36,41 +37,36 @@ export async function addSchema(
   );
 }
 
-export async function applyEffects(
+export async function dropSchema(transaction: Queryable, project: string, { name }: SchemaShape): Promise<void> {
+  await transaction.query("DELETE FROM catalog.schemas WHERE project = $1 AND name = $2", [project, foldName(name)]);
+}
+
+export async function renameSchema(transaction: Queryable, project: string, from: string, to: SchemaShape) {
+  await transaction.query(
+    "UPDATE catalog.schemas SET name = $3, lake_ids = lake_ids || $4::bigint WHERE project = $1 AND name = $2",
+    [project, from, foldName(to.name), to.id],
+  );
+}
+
+export async function followTable(
   transaction: Queryable,
-  keys: Keyring,
   project: string,
-  { createdSchemas, droppedSchemas, tables }: Differences,
-  intent: Intent,
+  { operation, relation, renamedFrom, columns }: TableChange,
 ): Promise<void> {
-  const gone = droppedSchemas.map(({ name }) => foldName(name)).filter((name) => name !== intent.renamedSchema);
-  await transaction.query("DELETE FROM catalog.schemas WHERE project = $1 AND name = ANY($2)", [project, gone]);
-  for (const schema of createdSchemas) {
-    if (!intent.renamedSchema) await addSchema(transaction, keys, project, schema, intent.ownerId, intent.mount);
-    else {
-      const rename =
-        "UPDATE catalog.schemas SET name = $3, lake_ids = lake_ids || $4::bigint WHERE project = $1 AND name = $2";
-      await transaction.query(rename, [project, intent.renamedSchema, foldName(schema.name), schema.id]);
-    }
+  if (!renamedFrom && columns.length === 0 && relation.kind !== "view") return;
+  // By id, since the rules under its schema's name are another's if that schema could not be settled.
+  const [schema] = await transaction.query<{ id: number }>(
+    "SELECT id FROM catalog.schemas WHERE project = $1 AND $2 = ANY(lake_ids)",
+    [project, relation.schema.id],
+  );
+  if (!schema) return;
+  const table: Place = [schema.id, foldName(relation.name)];
+  if (renamedFrom) await copyRules(transaction, table, renamedFrom);
+  if (relation.kind === "view") {
+    const sources = (operation !== "drop" && definitionOf(relation)?.reads) || [];
+    await setViewSources(transaction, table, renamedFrom, sources);
   }
-  for (const { operation, relation, renamedFrom, columns } of tables) {
-    if (!renamedFrom && columns.length === 0 && relation.kind !== "view") continue;
-    const [schema] = await transaction.query<{ id: number }>(
-      "SELECT id FROM catalog.schemas WHERE project = $1 AND name = $2",
-      [project, foldName(relation.schema.name)],
-    );
-    const table: Place = [schema?.id, foldName(relation.name)];
-    if (renamedFrom) await copyRules(transaction, table, renamedFrom);
-    if (relation.kind === "view") {
-      await setViewSources(
-        transaction,
-        table,
-        renamedFrom,
-        (operation !== "drop" && definitionOf(relation)?.reads) || [],
-      );
-    }
-    if (columns.length > 0) await followColumns(transaction, table, columns);
-  }
+  if (columns.length > 0) await followColumns(transaction, table, columns);
 }
 
 type Place = [schemaId: number | undefined, table: string];

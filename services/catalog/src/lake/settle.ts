@@ -10,9 +10,10 @@ import { foldName } from "@lakehouse/sql/quote";
 import type { Catalog } from "../catalog.ts";
 import { appendEvents, type Event, eventData } from "../events/log.ts";
 import { raiseCounter } from "../governance/store.ts";
-import { differences, type Operation, type TableChange } from "./differences.ts";
-import { applyEffects, type Intent } from "./effects.ts";
-import { appendVersions } from "./versions.ts";
+import { type Closable, close, followClosed, lastingFailureOf, type Origin } from "./closing.ts";
+import { type Differences, differences, type Operation, type TableChange } from "./differences.ts";
+import { addSchema, dropSchema, followTable, type Intent, renameSchema } from "./effects.ts";
+import { appendVersion } from "./versions.ts";
 
 export interface Settler {
   /** Resolves once every commit that landed before the call is settled. */
@@ -20,7 +21,7 @@ export interface Settler {
   settleAll(): Promise<void>;
 }
 
-type Parts = Pick<Catalog, "database" | "ledger" | "shapes" | "store" | "settings">;
+type Parts = Pick<Catalog, "database" | "ledger" | "shapes" | "store" | "settings" | "log">;
 
 const batchSize = 200;
 
@@ -77,24 +78,58 @@ async function settleBatch(
   let before = await parts.shapes(project, cursor.shape_id);
   for (const commit of commits) {
     const after = await parts.shapes(project, commit.shapeId);
-    const changed = differences(before, after, commit.changes);
-    if (commit.statements.some(({ upkeep }) => upkeep)) for (const table of changed.tables) table.operation = "compact";
-    if (commit.shapeId === commit.id) {
-      await applyEffects(
-        transaction,
-        parts.settings.LAKEHOUSE_SECRET_KEYS,
-        project,
-        changed,
-        await intentOf(transaction, commit),
-      );
-    }
-    await appendVersions(transaction, project, commit, changed.tables);
-    events.push(...eventsOf(project, commit, changed.tables));
+    events.push(
+      ...(await settleCommit(parts, transaction, project, commit, differences(before, after, commit.changes))),
+    );
     before = after;
   }
+  if (shapeId !== cursor.shape_id) await followClosed(transaction, project, before);
   await recordOutcomes(transaction, commits);
   await appendEvents(transaction, events);
   return true;
+}
+
+/** Settles each schema and table by itself, so that one which can't be settled is closed alone. Gives the events. */
+async function settleCommit(
+  { settings, log }: Parts,
+  transaction: Queryable,
+  project: string,
+  commit: Commit,
+  { droppedSchemas, createdSchemas, tables }: Differences,
+): Promise<Event[]> {
+  const origin = { snapshotId: BigInt(commit.id), statementIds: commit.statements.map(({ id }) => id) };
+  const events: Event[] = [];
+  async function settlePart(object: Closable, work: () => Promise<void>): Promise<void> {
+    const err = await lastingFailureOf(transaction, work);
+    const closed = err && (await close(transaction, project, object, origin));
+    if (!closed) return;
+    events.push(closed);
+    // Postgres's details would quote a policy.
+    log.error({ project, table: closed.subject, snapshot: commit.id, cause: err.message }, "a table is closed");
+  }
+
+  const { renamedSchema, ownerId, mount } = createdSchemas.length > 0 ? await intentOf(transaction, commit) : {};
+  for (const schema of droppedSchemas.filter(({ name }) => foldName(name) !== renamedSchema))
+    await settlePart(schema, () => dropSchema(transaction, project, schema));
+  for (const schema of createdSchemas) {
+    await settlePart(schema, () =>
+      renamedSchema
+        ? renameSchema(transaction, project, renamedSchema, schema)
+        : addSchema(transaction, settings.LAKEHOUSE_SECRET_KEYS, project, schema, ownerId, mount),
+    );
+  }
+  const isUpkeep = commit.statements.some(({ upkeep }) => upkeep);
+  for (const change of tables) {
+    const table: TableChange = isUpkeep ? { ...change, operation: "compact" } : change;
+    await settlePart(table.relation, async () => {
+      if (commit.shapeId === commit.id) await followTable(transaction, project, table);
+      await appendVersion(transaction, project, commit, table);
+      events.push(tableEvent(project, table, origin));
+    });
+  }
+  if (origin.statementIds.length > 0) return events;
+  const data = eventData(OutOfBandCommitSchema, { project, snapshotId: origin.snapshotId });
+  return [...events, { type: "lakehouse.commit.out_of_band", project, subject: "", data }];
 }
 
 async function intentOf(transaction: Queryable, { statements: [statement] }: Commit): Promise<Intent> {
@@ -127,20 +162,13 @@ const eventNames: Partial<Record<Operation, string>> = {
   compact: "compacted",
 };
 
-function eventsOf(project: string, commit: Commit, tables: TableChange[]): Event[] {
-  const statementIds = commit.statements.map(({ id }) => id);
-  const snapshotId = BigInt(commit.id);
-  const events = tables.map(({ operation, relation }): Event => {
-    const [schema, table] = [foldName(relation.schema.name), foldName(relation.name)];
-    const data = eventData(TableEventSchema, { project, schema, table, snapshotId, statementIds });
-    return {
-      type: `lakehouse.table.${eventNames[operation] ?? "committed"}`,
-      project,
-      subject: `${schema}.${table}`,
-      data,
-    };
-  });
-  if (statementIds.length > 0) return events;
-  const data = eventData(OutOfBandCommitSchema, { project, snapshotId });
-  return [...events, { type: "lakehouse.commit.out_of_band", project, subject: "", data }];
+function tableEvent(project: string, { operation, relation }: TableChange, origin: Origin): Event {
+  const schema = foldName(relation.schema.name);
+  const table = foldName(relation.name);
+  return {
+    type: `lakehouse.table.${eventNames[operation] ?? "committed"}`,
+    project,
+    subject: `${schema}.${table}`,
+    data: eventData(TableEventSchema, { project, schema, table, ...origin }),
+  };
 }

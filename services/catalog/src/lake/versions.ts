@@ -17,26 +17,18 @@ export interface Version {
   readable: boolean;
 }
 
-export async function appendVersions(
+export async function appendVersion(
   transaction: Queryable,
   project: string,
-  commit: Commit,
-  tables: TableChange[],
+  { id, time, statements }: Commit,
+  { operation, relation }: TableChange,
 ): Promise<void> {
-  const { statements } = commit;
   const rowCount = statements.length > 0 ? statements.reduce((sum, statement) => sum + statement.rowCount, 0) : null;
-  const rows = tables.map(({ operation, relation: { id, name, schema } }) => ({
-    id,
-    name: foldName(name),
-    schema: schema.id,
-    operation,
-  }));
+  const statementIds = statements.map((statement) => statement.id);
   await transaction.query(
-    `INSERT INTO catalog.table_versions
-     SELECT s.id, t.name, t.id, $3, $4, t.operation, $5, $6
-     FROM json_to_recordset($2) AS t(id bigint, name text, schema bigint, operation text)
-     JOIN catalog.schemas s ON s.project = $1 AND t.schema = ANY(s.lake_ids) ON CONFLICT DO NOTHING`,
-    [project, JSON.stringify(rows), commit.id, commit.time, statements.map(({ id }) => id), rowCount],
+    `INSERT INTO catalog.table_versions SELECT id, $3, $4, $5, $6, $7, $8, $9
+     FROM catalog.schemas WHERE project = $1 AND $2 = ANY(lake_ids) ON CONFLICT DO NOTHING`,
+    [project, relation.schema.id, foldName(relation.name), relation.id, id, time, operation, statementIds, rowCount],
   );
 }
 

@@ -70,7 +70,7 @@ export function tableHandlers(catalog: Catalog): Handlers<typeof TableService> {
         const [size, mark] = [known.get(place.relation.id), markOn(lake, caller, place)];
         return {
           ...{ table: place.name, rowCount: bigint(size?.rows), sizeBytes: bigint(size?.bytes) },
-          ...{ missingFiles: !!mark.status, rowsLost: bigint(mark.rows_lost) },
+          ...{ missingFiles: lake.project.damage.has(place.relation.id), rowsLost: bigint(mark.rows_lost) },
         };
       });
       return { sizes, nextPageToken };

@@ -9,6 +9,7 @@ import { raiseCounter } from "../governance/store.ts";
 import type { Scope } from "../guard/expansion.ts";
 import type { Lake } from "../guard/lake.ts";
 import { fullName, type Place } from "../guard/resolve.ts";
+import { closureOf } from "../lake/closed.ts";
 
 export async function markDamage({ database, store }: Catalog, project: string, found: Found[]): Promise<void> {
   const marks = (await store.current()).projects.get(project)?.damage;
@@ -32,15 +33,15 @@ export const markColumns = { status: "VARCHAR", rows_lost: "BIGINT" };
 /** The count would tell of hidden rows, so anyone whom a policy narrows doesn't get it. */
 export function markOn({ project }: Lake, actor: Actor, place: Place): { status?: string; rows_lost?: number } {
   const damage = place.relation && project.damage.get(place.relation.id);
-  if (!damage) return {};
+  if (!damage) return closureOf(project, place.relation) ? { status: "Closed" } : {};
   const narrowed = narrowingFor(actor, project, place.schema, [place.name]);
   return { status: "Missing data files", rows_lost: narrowed ? undefined : damage.rowsLost };
 }
 
 /** Without this, counts and cached results would still be answered, and so would reads that skip the lost files. */
 export function refuseIfDamaged(lake: Lake, place: Place, { reader, subject, inPolicy }: Scope): void {
-  const { status, rows_lost: lost } = markOn(lake, subject, place);
-  if (!status) return;
+  if (!place.relation || !lake.project.damage.has(place.relation.id)) return;
+  const { rows_lost: lost } = markOn(lake, subject, place);
   if (inPolicy || !mayRead(reader, place.schema, place.name)) {
     throw new LakehouseError("MISSING_DATA_FILES", "A table behind a view or a policy is missing data files.", {
       hint: "Tell whoever runs this lake.",

@@ -13,7 +13,7 @@ export const file_lakehouse_events_v1_events: GenFile = /*@__PURE__*/
   fileDesc("CiBsYWtlaG91c2UvZXZlbnRzL3YxL2V2ZW50cy5wcm90bxITbGFrZWhvdXNlLmV2ZW50cy52MSJoCgpUYWJsZUV2ZW50Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEhMKC3NuYXBzaG90X2lkGAQgASgDEhUKDXN0YXRlbWVudF9pZHMYBSADKAkiNwoPT3V0T2ZCYW5kQ29tbWl0Eg8KB3Byb2plY3QYASABKAkSEwoLc25hcHNob3RfaWQYAiABKAMiRAoRR292ZXJuYW5jZUNoYW5nZWQSDwoHcHJvamVjdBgBIAEoCRIOCgZhY3Rpb24YAiABKAkSDgoGdGFyZ2V0GAMgASgJIoIBCglEcm9wRXZlbnQSDwoHcHJvamVjdBgBIAEoCRIOCgZzb3VyY2UYAiABKAkSDwoHbG9hZF9pZBgDIAEoCRINCgV0YWJsZRgEIAEoCRIMCgRwYXRoGAUgASgJEhEKCXJvd19jb3VudBgGIAEoAxITCgtzbmFwc2hvdF9pZBgHIAEoAyJGCg1Tb3VyY2VPdmVyZHVlEg8KB3Byb2plY3QYASABKAkSDgoGc291cmNlGAIgASgJEhQKDHNpbGVudF9zaW5jZRgDIAEoCSJwCgtKb2JGaW5pc2hlZBIPCgdwcm9qZWN0GAEgASgJEg4KBmpvYl9pZBgCIAEoCRIMCgRraW5kGAMgASgJEg0KBXRhYmxlGAQgASgJEg0KBXN0YXRlGAUgASgJEhQKDGVycm9yX3JlYXNvbhgGIAEoCSKRAQoLVmlld1JlZnJlc2gSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSFAoMc3RhdGVtZW50X2lkGAQgASgJEhMKC3NuYXBzaG90X2lkGAUgASgDEhEKCXJvd19jb3VudBgGIAEoAxIUCgxlcnJvcl9yZWFzb24YByABKAkihQEKCVNoYXJlUmVhZBIPCgdwcm9qZWN0GAEgASgJEg0KBXNoYXJlGAIgASgJEhEKCXJlY2lwaWVudBgDIAEoCRINCgV0YWJsZRgEIAEoCRIPCgd2ZXJzaW9uGAUgASgDEhIKCmZpbGVfY291bnQYBiABKAUSEQoJcm93X2NvdW50GAcgASgDImwKDkRlbHRhQ29weUV2ZW50Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEhUKDWRlbHRhX3ZlcnNpb24YBCABKAMSEwoLc25hcHNob3RfaWQYBSABKAMiYwoPRXJhc3VyZUZpbmlzaGVkEg8KB3Byb2plY3QYASABKAkSDgoGam9iX2lkGAIgASgJEg0KBXRhYmxlGAMgASgJEg0KBXN0YXRlGAQgASgJEhEKCXJvd19jb3VudBgFIAEoA2IGcHJvdG8z");
 
 /**
- * `lakehouse.table.created`, `.altered`, `.dropped`, `.committed` and `.compacted`.
+ * `lakehouse.table.created`, `.altered`, `.dropped`, `.committed`, `.compacted` and `.closed`.
  *
  * @generated from message lakehouse.events.v1.TableEvent
  */
@@ -29,6 +29,8 @@ export type TableEvent = Message<"lakehouse.events.v1.TableEvent"> & {
   schema: string;
 
   /**
+   * Empty if a whole schema was closed.
+   *
    * @generated from field: string table = 3;
    */
   table: string;
