@@ -24,7 +24,9 @@ async function openBare(url: string, folder: string, name: string): Promise<Grou
       const rows = await bare.rows(sql);
       return { rows, rowsAffected: Number(rows[0]?.[0]) };
     },
-    compact: () => bare.run("CALL ducklake_merge_adjacent_files('lake')"),
+    compact: () =>
+      bare.run(`CALL ducklake_rewrite_data_files('lake', delete_threshold => 0.2);
+        CALL ducklake_merge_adjacent_files('lake')`),
   };
 }
 

@@ -196,8 +196,7 @@ describe("values", () => {
     expect(rows).toEqual([["5000"]]);
   });
 
-  // DuckDB's Parquet dictionary has one entry for both zeros, and DuckLake has no option that turns it off.
-  test.fails("known fault of the engine: zeros keep their sign in a long column of a table", async () => {
+  test("zeros keep their sign in a long column of a table", async () => {
     await lake.admin.query(`CREATE TABLE main.zeros AS ${zeros}`);
     expect(await rows("SELECT count(*) FROM main.zeros WHERE signbit(v) = (id % 2 = 1)")).toEqual([["5000"]]);
   });
@@ -263,16 +262,15 @@ describe("text that DuckLake takes for a token of its templates", () => {
   });
 
   test.each(["{DATA_PATH}", "{COMMIT_EXTRA_INFO}"])(
-    "%s can be looked for, and is refused where it would break the commit",
+    "%s, which would break the commit, is looked for and stored too",
     async (token) => {
       await lake.admin.query("CREATE OR REPLACE TABLE main.tokens AS FROM (VALUES ('a'), ('~')) t(v)");
       for (const value of [`'${token}'`, `'{' || '${token.slice(1)}'`]) {
         expect(await rows(`FROM main.tokens WHERE v = ${value}`)).toEqual([]);
         expect(await lake.admin.query(`DELETE FROM main.tokens WHERE v = ${value}`)).toMatchObject({ rowsAffected: 0 });
-        await expect(rows(`INSERT INTO main.tokens VALUES (${value})`)).rejects.toMatchObject({
-          reason: "INVALID_VALUE",
-          message: `DuckLake can't store a value that holds text such as ${token}. Nothing was applied.`,
-        });
+        await lake.admin.query(`INSERT INTO main.tokens VALUES (${value})`);
+        expect(await rows(`FROM main.tokens WHERE v = ${value}`)).toEqual([[token]]);
+        expect(await lake.admin.query(`DELETE FROM main.tokens WHERE v = ${value}`)).toMatchObject({ rowsAffected: 1 });
       }
     },
   );

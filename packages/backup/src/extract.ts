@@ -8,7 +8,7 @@ import { metadataSchemaName } from "@lakehouse/ducklake/ledger";
 import { readShape } from "@lakehouse/ducklake/read-shape";
 import type { Shape, TableShape } from "@lakehouse/ducklake/shape";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { quoteName, quoteText } from "@lakehouse/sql/quote";
+import { quoteName } from "@lakehouse/sql/quote";
 import type { Project } from "@lakehouse/storage/keys";
 import type { Storage } from "@lakehouse/storage/storage";
 import type { Backup } from "./backup.ts";
@@ -65,10 +65,7 @@ export async function openExtractor(backup: Backup, options: ExtractorOptions): 
     await restoreObjects(backup, needed as ObjectEntry[], root, signal);
     // On a folder, this makes the one that the engine writes into.
     await root.put("_tables/.keep", new Uint8Array());
-    // A dictionary has one entry for both 0.0 and -0.0.
-    const plain = columns.some(({ type }) => /FLOAT|DOUBLE/.test(type)) ? ", DICTIONARY_SIZE_LIMIT 0" : "";
-    await reader.query(`COPY (FROM ${quoteName(scratch, schema.name, name)})
-      TO ${quoteText(root.url(`_tables/${id}.parquet`))} (FORMAT parquet, COMPRESSION zstd${plain})`);
+    await reader.copy(quoteName(scratch, schema.name, name), columns, `_tables/${id}.parquet`);
     return files.move();
   }
 

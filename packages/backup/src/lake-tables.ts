@@ -1,10 +1,19 @@
 /** What DuckLake's catalog says of a project's tables and files, and what an engine finds in them. */
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
 import type { Queryable } from "@lakehouse/database/database";
 import { metadataSchema } from "@lakehouse/ducklake/ledger";
+import {
+  declareVariants,
+  exactOptions,
+  exactValue,
+  variantsAmong,
+} from "@lakehouse/engine/duckdb/faults/exact-parquet";
 import type { Engine } from "@lakehouse/engine/engine";
 import { isEngineError } from "@lakehouse/engine/engine-error";
 import { type LakeEngineOptions, startLakeEngine, storageSecret } from "@lakehouse/executor/lake-engine";
-import { quoteName } from "@lakehouse/sql/quote";
+import { quoteName, quoteText } from "@lakehouse/sql/quote";
+import type { Column } from "@lakehouse/sql/types";
 import type { Storage } from "@lakehouse/storage/storage";
 import type { LakeTable, RowSum } from "./format.ts";
 
@@ -50,6 +59,8 @@ export interface ReaderOptions extends Pick<LakeEngineOptions, "settings" | "pro
 
 export interface Reader extends AsyncDisposable {
   query(sql: string): ReturnType<Engine["query"]>;
+  /** Writes a table's rows to a Parquet file under the root. */
+  copy(table: string, columns: Column[], key: string): Promise<void>;
   /** Undefined if the table can't be read. */
   sum(table: LakeTable, snapshotId: number): Promise<RowSum | undefined>;
 }
@@ -57,7 +68,7 @@ export interface Reader extends AsyncDisposable {
 /** A read-only engine on a whole project, for SQL that this package and its callers write themselves. */
 export function openReader({ storage, signal, ...options }: ReaderOptions): Reader {
   let engine: Engine | undefined;
-  async function query(sql: string): ReturnType<Engine["query"]> {
+  async function ready(): Promise<Engine> {
     const s3 = await storage.s3Access();
     if (!engine?.fit) {
       engine?.kill();
@@ -66,10 +77,22 @@ export function openReader({ storage, signal, ...options }: ReaderOptions): Read
       await engine.query("SET disabled_optimizers = 'statistics_propagation'");
     }
     if (s3) await engine.query(storageSecret(s3, options.root));
-    return engine.query(sql, {}, signal);
+    return engine;
   }
+  const query: Reader["query"] = async (sql) => (await ready()).query(sql, {}, signal);
   return {
     query,
+    async copy(table, columns, key) {
+      const variants = variantsAmong(columns);
+      const path = variants.length > 0 ? join((await ready()).folder, "rows.parquet") : options.root.url(key);
+      const list = columns.map(({ name, type }) => `${exactValue(type, quoteName(name))} AS ${quoteName(name)}`);
+      await query(`COPY (SELECT ${list.join(", ")} FROM ${table}) TO ${quoteText(path)}
+        (FORMAT parquet, COMPRESSION zstd, GEOPARQUET_VERSION 'NONE'${exactOptions(columns)})`);
+      if (variants.length === 0) return;
+      await declareVariants(path, variants);
+      await options.root.putFile(key, path);
+      await rm(path);
+    },
     async sum({ schema, name }, snapshotId) {
       const table = `${quoteName(options.project, schema, name)} AT (VERSION => ${snapshotId})`;
       try {

@@ -1,6 +1,7 @@
 /** What DuckLake's catalog says of the work that tables' files need. */
 import { escapeIdentifier, type Queryable } from "@lakehouse/database/database";
 import { metadataSchema, metadataSchemaName } from "./ledger.ts";
+import { fileName } from "./stored-tables.ts";
 
 /** The files of one class of size that a merge would join with others. */
 export interface Mergeable {
@@ -21,34 +22,59 @@ export function mergeableFiles(
   tables: { id: number; bounds: number[] }[],
   snapshotId = Number.MAX_SAFE_INTEGER,
 ): Promise<Mergeable[]> {
-  const lake = metadataSchema(project);
   return ledger.query<Mergeable>(
-    `WITH versions AS (
+    `SELECT table_id AS "tableId", tier, count(DISTINCT first_id) AS groups, count(*) AS files, sum(bytes)::bigint AS bytes,
+       max(bytes) AS largest
+     FROM (${mergeable(project)}) files GROUP BY 1, 2 ORDER BY 1, 2`,
+    [tables.map(({ id }) => id), JSON.stringify(tables), snapshotId],
+  );
+}
+
+/** The names of the first of one tier's files, group by group, within these limits. */
+export async function filesToMerge(
+  ledger: Queryable,
+  project: string,
+  table: { id: number; bounds: number[] },
+  snapshotId: number,
+  { tier, groups, files, bytes }: Pick<Mergeable, "tier" | "groups" | "files" | "bytes">,
+): Promise<string[]> {
+  const chosen = await ledger.query<{ name: string }>(
+    `SELECT name FROM (
+       SELECT name, dense_rank() OVER (ORDER BY first_id) AS groups, count(*) OVER so_far AS files, sum(bytes) OVER so_far AS bytes
+       FROM (${mergeable(project)}) files WHERE tier = $4 WINDOW so_far AS (ORDER BY first_id, id)
+     ) counted WHERE groups <= $5 AND files <= $6 AND bytes <= $7`,
+    [[table.id], JSON.stringify([table]), snapshotId, tier, groups, files, bytes],
+  );
+  return chosen.map(({ name }) => name);
+}
+
+/** SQL for the files that have others in their group, which is known by its `first_id`. It takes ids, tables and a snapshot. */
+function mergeable(project: string): string {
+  const lake = metadataSchema(project);
+  return `WITH versions AS (
        SELECT table_id, begin_snapshot AS since, lead(begin_snapshot) OVER (PARTITION BY table_id ORDER BY begin_snapshot) AS until
        FROM ${lake}.ducklake_schema_versions WHERE table_id = ANY($1)
      ), partitions AS (
        SELECT data_file_id, array_agg(partition_value ORDER BY partition_key_index) AS keys
        FROM ${lake}.ducklake_file_partition_value WHERE table_id = ANY($1) GROUP BY 1
-     ), groups AS (
-       SELECT f.table_id, width_bucket(file_size_bytes, bounds) AS tier, count(*) AS files, sum(file_size_bytes) AS bytes,
-         max(file_size_bytes) AS largest
+     ), small AS (
+       SELECT f.table_id, tier, data_file_id AS id, ${fileName("path")} AS name, file_size_bytes AS bytes,
+         min(data_file_id) OVER alike AS first_id, count(*) OVER alike AS alike
        FROM ${lake}.ducklake_data_file f JOIN json_to_recordset($2) AS t(id bigint, bounds bigint[]) ON t.id = f.table_id
        JOIN versions v ON v.table_id = f.table_id AND since <= begin_snapshot AND (begin_snapshot < until) IS NOT FALSE
-       LEFT JOIN partitions USING (data_file_id)
+       LEFT JOIN partitions USING (data_file_id), width_bucket(file_size_bytes, bounds) AS tier
        WHERE f.table_id = ANY($1) AND end_snapshot IS NULL AND begin_snapshot <= $3
          AND file_size_bytes < bounds[cardinality(bounds)]
          AND NOT EXISTS (SELECT FROM ${lake}.ducklake_delete_file d WHERE d.table_id = ANY($1) AND d.data_file_id = f.data_file_id)
-       GROUP BY 1, 2, since, partition_id, keys HAVING count(*) > 1
+       WINDOW alike AS (PARTITION BY f.table_id, tier, since, partition_id, keys)
      )
-     SELECT table_id AS "tableId", tier, count(*) AS groups, sum(files)::bigint AS files, sum(bytes)::bigint AS bytes,
-       max(largest) AS largest
-     FROM groups GROUP BY 1, 2 ORDER BY 1, 2`,
-    [tables.map(({ id }) => id), JSON.stringify(tables), snapshotId],
-  );
+     SELECT * FROM small WHERE alike > 1`;
 }
 
 export interface Holed {
   tableId: number;
+  /** Without its folder. */
+  name: string;
   rows: number;
   deleted: number;
   bytes: number;
@@ -63,8 +89,9 @@ export function holedFiles(
 ): Promise<Holed[]> {
   const lake = metadataSchema(project);
   return ledger.query<Holed>(
-    `SELECT "tableId", rows, deleted, bytes FROM (
-       SELECT f.table_id AS "tableId", record_count AS rows, delete_count AS deleted, f.file_size_bytes AS bytes,
+    `SELECT "tableId", name, rows, deleted, bytes FROM (
+       SELECT f.table_id AS "tableId", ${fileName("f.path")} AS name, record_count AS rows, delete_count AS deleted,
+         f.file_size_bytes AS bytes,
          row_number() OVER (PARTITION BY f.table_id ORDER BY delete_count::float8 / record_count DESC) AS rank
        FROM ${lake}.ducklake_data_file f JOIN ${lake}.ducklake_delete_file d USING (table_id, data_file_id)
        WHERE table_id = ANY($1) AND f.end_snapshot IS NULL AND d.end_snapshot IS NULL AND f.begin_snapshot <= $2

@@ -57,6 +57,7 @@ export function provisionProject(
     }
     // Not a part of adopting, since the previous release may have made the project after the migration.
     await transaction.query("SELECT ledger.guard_definitions($1)", [project]);
+    await transaction.query("SELECT ledger.accept_exact_files($1)", [project]);
     const roles = {
       read: await ensureRole(transaction, project, "read"),
       write: await ensureRole(transaction, project, "write"),

@@ -26,6 +26,14 @@ export type ColumnRules = {
   expression?: string;
 }[];
 
+/** Names are without their folder. */
+export interface ExactFile {
+  replaces: string;
+  name: string;
+  bytes: number;
+  footerBytes: number;
+}
+
 /** What a commit tells the ledger's trigger. It goes through DuckLake's templates, so it holds no user's text. */
 export interface CommitNote {
   fences: Record<string, number>;
@@ -34,6 +42,10 @@ export interface CommitNote {
   tokens?: boolean;
   /** The new files hold all the rows of the table with this id, so the ledger ends its others. */
   replaces?: number;
+  /** They hold only the rows of the files with these names, so it ends only those. */
+  replacedFiles?: string[];
+  /** Files that take the place of new ones that held stand-ins, and the stand-ins, which may be partition values. */
+  exact?: { files: ExactFile[]; zero: string; mark: string };
   /** Printed in hex. */
   columnRules?: ColumnRules;
 }

@@ -1,7 +1,7 @@
 /**
  * DuckLake writes its SQL from templates, and fills in tokens such as `{SNAPSHOT_ID}` by replacing text in the finished
  * SQL, users' strings included. So no token may stand in a name, a comment or a default, and values that hold one
- * must be kept out of file statistics and of the filters that prune by them.
+ * must be kept out of a commit's bounds and partition values, and out of the filters that prune by them.
  */
 import { LakehouseError } from "@lakehouse/runtime/errors";
 
@@ -22,8 +22,10 @@ const names = [
   "SNAPSHOT_ID",
 ];
 
-/** Its source is also a pattern for DuckDB. */
 export const templateToken = new RegExp(`\\{(?:${names.join("|")})\\}`);
+
+/** Also what becomes a token in an upper bound, where a long text is cut and its last character raised by one. */
+export const tokenInValue = new RegExp(`\\{(?:${names.join("|")})[|}]`);
 
 /** For text that DuckLake will store in its own tables. */
 export function refuseTemplateTokens(text: string, what: string): void {

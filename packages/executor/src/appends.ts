@@ -10,8 +10,10 @@ import { appendedRows, unpackValues } from "@lakehouse/plans/values";
 import type { Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { quoteName } from "@lakehouse/sql/quote";
 import { attemptOf, commit, commitSteps, type Ending, overtaken, settle, type Writer } from "./commit.ts";
+import { withStandIns } from "./exact/tries.ts";
+import { changeExactly } from "./exact/values.ts";
 import { runGuarded } from "./guarded-sql.ts";
-import type { Job, Lent } from "./lakes.ts";
+import type { Job, Lent, Transaction } from "./lakes.ts";
 import { checkBoundPlan } from "./second-wall.ts";
 
 interface Waiting extends PromiseWithResolvers<Receipt> {
@@ -81,14 +83,13 @@ async function appendAll(writer: Writer, batch: Waiting[], held: Held): Promise<
   return writer.lakes.borrow(job, "write", async (lent) => {
     const staged = await stage(lent, batch);
     if (staged.length === 0) return [];
-    return writer.lakes.inTransaction(lent, async (transaction) => {
+    const insert = async (transaction: Transaction): Promise<[Waiting, Ending][]> => {
       const { schema = "", table = "" } = first.write.targets[0] ?? {};
       const statements = staged.map(([{ job: each }, rowCount]) => ({ plan: each.plan, rowCount }));
       const failure = await commit(transaction, held, true, async () => {
-        await transaction.engine.query(
+        await changeExactly(
+          { ...transaction, parameters: {} },
           `INSERT INTO ${quoteName(job.project.name, schema, table)} FROM ${quoteName(...appendedRows)}`,
-          {},
-          job.signal,
         );
         if (staged.some(([each]) => each.job.signal.aborted)) throw overtaken();
         return statements;
@@ -97,7 +98,8 @@ async function appendAll(writer: Writer, batch: Waiting[], held: Held): Promise<
         each,
         failure ?? { seen: { snapshotId: transaction.snapshotId, rowCount } },
       ]);
-    });
+    };
+    return withStandIns(lent, (tried) => writer.lakes.inTransaction(tried, insert));
   });
 }
 

@@ -1,4 +1,5 @@
 /** Commits a transaction under its fences, and learns from the receipt how that ended. */
+import { basename } from "node:path";
 import type { Database } from "@lakehouse/database/database";
 import type { Held, TableLocks } from "@lakehouse/ducklake/locks";
 import {
@@ -16,8 +17,11 @@ import { persist } from "@lakehouse/runtime/backoff";
 import { hasReason, LakehouseError, outcomeUnknown } from "@lakehouse/runtime/errors";
 import { quoteText } from "@lakehouse/sql/quote";
 import { checkRequiredColumns, columnRulesOf, requiredColumnsOf } from "./column-rules.ts";
+import { compactionNote } from "./exact/compaction.ts";
+import { makeFilesExact } from "./exact/files.ts";
+import { standInsOf, withStandIns } from "./exact/tries.ts";
 import { isUpkeep, type Job, type Lakes, type Transaction } from "./lakes.ts";
-import { findTemplateToken, syncLocalFiles, withNewFiles } from "./new-files.ts";
+import { isDataFile, syncLocalFiles, withNewFiles } from "./new-files.ts";
 import { runSteps } from "./steps.ts";
 
 export interface Writer {
@@ -37,14 +41,15 @@ interface Applied {
 const resolveForMs = 30_000;
 
 export function commitSteps({ lakes }: Writer, job: Job, write: Write, held: Held): Promise<Ending> {
-  return lakes.transact(job, "write", async (transaction) => {
+  const run = async (transaction: Transaction): Promise<Ending> => {
     let rowCount = 0;
     const failure = await commit(transaction, held, write.plainValues, async () => {
       rowCount = await runSteps(transaction, write);
       return [{ plan: job.plan, rowCount }];
     });
     return failure ?? { seen: { snapshotId: transaction.snapshotId, rowCount } };
-  });
+  };
+  return withStandIns(job, (tried) => lakes.transact(tried, "write", run));
 }
 
 /** Commits what `apply` does. It throws only if the commit was never tried. */
@@ -55,20 +60,25 @@ export async function commit(
   apply: () => Promise<Applied[]>,
 ): Promise<{ failure: unknown } | undefined> {
   const { engine, project, root, signal } = transaction;
+  const isPlain = plainValues && standInsOf(transaction).kinds.length === 0;
   const { result: applied, files } =
-    plainValues && requiredColumnsOf(transaction.plan).length === 0 && !root.url("").startsWith("/")
+    isPlain && requiredColumnsOf(transaction.plan).length === 0 && !root.url("").startsWith("/")
       ? { result: await apply(), files: [] }
       : await withNewFiles(transaction, apply);
   await checkRequiredColumns(transaction, files);
-  const token = plainValues ? undefined : await findTemplateToken(transaction, files);
-  await syncLocalFiles(transaction, files);
-  const note = printCommitNote({ ...noteOf(held, applied), tokens: token !== undefined });
+  const replaced = isPlain ? {} : await makeFilesExact(transaction, files.filter(isDataFile));
+  const gone = new Set(replaced.exact?.files.map(({ replaces }) => replaces));
+  await syncLocalFiles(
+    transaction,
+    files.filter((file) => !gone.has(basename(file))),
+  );
+  const note = printCommitNote({ ...noteOf(held, applied), ...compactionNote(transaction), ...replaced });
   const sql = `CALL ducklake_set_commit_message(${quoteText(project.name)}, 'lakehouse', NULL, extra_info => ${quoteText(note)})`;
   // This is the last chance to cancel: an interrupted commit would have an unknown outcome.
   signal.throwIfAborted();
   return engine.ask("commit", { sql }).then(
     () => undefined,
-    (error) => ({ failure: explainCommitFailure(error, token) }),
+    (error) => ({ failure: explainCommitFailure(error) }),
   );
 }
 
@@ -111,17 +121,12 @@ export function attemptOf({ project, statementId, attempt, work }: Plan): Attemp
 }
 
 /** What to say if it turns out that the commit did not land. */
-function explainCommitFailure(error: unknown, token: string | undefined): unknown {
+function explainCommitFailure(error: unknown): unknown {
   if (!isEngineError(error)) return error;
   const refusal = explainRefusedCommit(error.message);
   if (refusal) return refusal;
   if (error.type === "Lost" || isLedgerRefusal(error.message)) return overtaken();
-  if (/Transaction conflict|ducklake_snapshot_pkey/.test(error.message)) return overtaken();
-  if (!token || !/Failed to execute query/.test(error.message)) return error;
-  return new LakehouseError(
-    "INVALID_VALUE",
-    `DuckLake can't store a value that holds text such as ${token}. Nothing was applied.`,
-  );
+  return /Transaction conflict|ducklake_snapshot_pkey/.test(error.message) ? overtaken() : error;
 }
 
 /** The caller plans again, and so tries on a fresh snapshot. */

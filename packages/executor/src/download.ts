@@ -1,6 +1,12 @@
 /** Writes a whole result to a spool file, so that it is known to be complete before its first byte is sent. */
 import { open, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
+import {
+  declareVariants,
+  exactOptions,
+  exactValue,
+  variantsAmong,
+} from "@lakehouse/engine/duckdb/faults/exact-parquet";
 import type { FileDelivery } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { FileFormat } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { formatBytes } from "@lakehouse/runtime/bytes";
@@ -49,9 +55,10 @@ export async function download(
     const [[rowCount] = []] = await runGuarded([`COPY (SELECT ${list} FROM (`, sql, after], (text) =>
       engine.query(text, parameters, AbortSignal.any([signal, tooLarge.signal])),
     );
+    const parquet = delivery.format === FileFormat.PARQUET;
+    if (parquet) await declareVariants(path, variantsAmong(distinctColumns(columns)));
     const sizeBytes = Buffer.byteLength(header) + (await checkSize());
     tooLarge.signal.throwIfAborted();
-    const parquet = delivery.format === FileFormat.PARQUET;
     const spooled = { path, sizeBytes, rowCount: Number(rowCount), parquet, columns, ordered: delivery.ordered };
     const fingerprint = await fingerprintFile(transaction, spooled);
     const file = await open(path);
@@ -73,8 +80,9 @@ function layout(
 ): { header: string; list: string; options: string } {
   if (postgresText) return { header: "", list: postgresCells(columns), options: "FORMAT csv, HEADER false" };
   // Objects and Parquet files can't repeat a name.
-  const names = distinctColumns(columns).map(({ name }) => name);
+  const distinct = distinctColumns(columns);
   if (format === FileFormat.JSONL) {
+    const names = distinct.map(({ name }) => name);
     return {
       header: "",
       list: jsonRow(columns, names),
@@ -82,10 +90,11 @@ function layout(
     };
   }
   if (format === FileFormat.PARQUET) {
-    const list = columns.map(
-      ({ type }, index) => `CAST(c${index} AS ${downloadedType(type)}) AS ${quoteName(names[index] ?? "")}`,
+    const stored = distinct.map(({ name, type }) => ({ name, type: downloadedType(type) }));
+    const list = stored.map(
+      ({ name, type }, index) => `${exactValue(type, `CAST(c${index} AS ${type})`)} AS ${quoteName(name)}`,
     );
-    return { header: "", list: list.join(", "), options: exactParquet(columns) };
+    return { header: "", list: list.join(", "), options: `FORMAT parquet, COMPRESSION zstd${exactOptions(stored)}` };
   }
   const header = columns.map(({ name }) =>
     csvCell(spreadsheetSafe && new RegExp(formulaStart).test(name) ? `'${name}` : name),
@@ -98,10 +107,9 @@ function layout(
   return { header: `${header.join(",")}\n`, list: list.join(", "), options: "FORMAT csv, HEADER false" };
 }
 
-/** COPY's options for Parquet that changes no value. A dictionary has one entry for both 0.0 and -0.0. */
+/** COPY's options for Parquet that changes no value, once each VARIANT has been cast to text. */
 export function exactParquet(columns: Column[]): string {
-  const plain = columns.some(({ type }) => /FLOAT|DOUBLE/.test(type)) ? ", DICTIONARY_SIZE_LIMIT 0" : "";
-  return `FORMAT parquet, COMPRESSION zstd${plain}`;
+  return `FORMAT parquet, COMPRESSION zstd${exactOptions(columns.filter(({ type }) => type !== "VARIANT"))}`;
 }
 
 function csvCell(text: string): string {

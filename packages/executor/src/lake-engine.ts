@@ -26,10 +26,11 @@ export interface LakeEngineOptions {
   access: Access | "create";
   role?: Role;
   remotes?: Confinement;
+  upkeep?: boolean;
 }
 
 export function startLakeEngine(options: LakeEngineOptions): Promise<Engine> {
-  const { settings, root, s3, access, project, remotes } = options;
+  const { settings, root, s3, access, project, remotes, upkeep } = options;
   return startEngine({
     settings,
     extensions: [...version.extensions, ...(remotes?.extensions ?? [])],
@@ -49,6 +50,7 @@ export function startLakeEngine(options: LakeEngineOptions): Promise<Engine> {
         ...identityMacros(project),
         ...(remotes?.statements ?? cacheSettings),
         ...(access === "write" ? writerSettings : readerSettings),
+        ...(upkeep ? upkeepSettings : []),
       ])
         await engine.query(sql);
     },
@@ -70,6 +72,9 @@ const writerSettings = [
   "SET GLOBAL ducklake_retry_wait_ms = 4",
   "SET GLOBAL ducklake_retry_backoff = 1.1",
 ];
+
+/** Only the log says which files a compaction read, and it would miss those that came from the cache. */
+const upkeepSettings = ["SET GLOBAL enable_external_file_cache = false"];
 
 /** DuckDB's own answers are about the engine, not about the caller. */
 function identityMacros(project: string): string[] {

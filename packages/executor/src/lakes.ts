@@ -7,6 +7,7 @@ import { type Access, provisionProject, type Role } from "@lakehouse/ducklake/pr
 import { anyRescaled } from "@lakehouse/ducklake/rescaled";
 import { unsoundOptimizers } from "@lakehouse/engine/duckdb/faults/optimizer";
 import { allShortcuts, filterShortcuts, skippedAfter } from "@lakehouse/engine/duckdb/faults/scans";
+import type { StandIns } from "@lakehouse/engine/duckdb/faults/stand-ins";
 import type { Engine } from "@lakehouse/engine/engine";
 import { isEngineError } from "@lakehouse/engine/engine-error";
 import { createEnginePool } from "@lakehouse/engine/pool";
@@ -33,6 +34,8 @@ export interface Job {
   mounted?: Mounted;
   /** Optimisers that made an earlier try fail. */
   skip?: string[];
+  /** For a write. */
+  standIns?: StandIns;
 }
 
 export interface Lent extends Job {
@@ -75,7 +78,7 @@ export function createLakes(settings: ExecutorSettings, ledger: Database, storag
   const states = new WeakMap<Engine, Map<string, string>>();
 
   const start = async (
-    { project, root, settings, mounted }: Job,
+    { plan, project, root, settings, mounted }: Job,
     access: LakeEngineOptions["access"],
     role?: Role,
   ): Promise<Engine> =>
@@ -87,6 +90,7 @@ export function createLakes(settings: ExecutorSettings, ledger: Database, storag
       access,
       role,
       remotes: mounted,
+      upkeep: isUpkeep(plan),
     });
 
   function prepare(job: Job): Promise<Record<Access, Role>> {

@@ -9,6 +9,8 @@ import type { Spliced } from "@lakehouse/sql/splice";
 import { storedType } from "@lakehouse/sql/stored-types";
 import { checkColumnRule } from "./column-rules.ts";
 import { cured } from "./cures.ts";
+import { runCompaction } from "./exact/compaction.ts";
+import { changeExactly, converted } from "./exact/values.ts";
 import { positionalNames, runGuarded } from "./guarded-sql.ts";
 import type { Transaction } from "./lakes.ts";
 import { runRewrite } from "./rewrite/rewrite.ts";
@@ -31,14 +33,19 @@ async function runStep(transaction: Transaction, write: Write, { kind }: Step): 
   switch (kind.case) {
     case "change":
       await checkBoundPlan(transaction, write, kind.value);
-      return change(transaction, ["", write.append ? kind.value : await cured(transaction, kind.value), ""]);
+      return runGuarded(["", write.append ? kind.value : await cured(transaction, kind.value), ""], (text) =>
+        changeExactly(transaction, text),
+      );
     case "createTableAs":
       return createTableAs(transaction, write, kind.value);
     case "rewrite":
       return runRewrite(transaction, write, kind.value);
     case "columnRule":
       return checkColumnRule(transaction, write, kind.value).then(() => 0);
+    case "compaction":
+      return runCompaction(transaction, kind.value).then(() => 0);
     case "definition":
+      if (kind.value.startsWith("INSERT ")) return changeExactly({ ...transaction, parameters: {} }, kind.value);
       return countIn(await engine.query(kind.value, {}, signal));
     case "check": {
       const { text } = await cured({ ...transaction, parameters: {} }, { text: kind.value, spans: [] });
@@ -75,7 +82,7 @@ async function createTableAs(transaction: Transaction, write: Write, step: Creat
   const list = columns.map((column, index) => {
     const name = columnNames[index] ?? column.name;
     refuseReservedNames({ name, type: column.type });
-    return `CAST(c${index} AS ${storedType(name, column.type)}) AS ${quoteName(name)}`;
+    return `${converted(transaction, storedType(name, column.type), `c${index}`)} AS ${quoteName(name)}`;
   });
   refuseTemplateTokens(list.join(), "A column's name");
   const create = `CREATE ${step.replace ? "OR REPLACE " : ""}TABLE ${quoteName(project.name, table.schema, table.table)}`;

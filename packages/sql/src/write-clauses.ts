@@ -1,6 +1,7 @@
 /** Finds the parts of a write that has been parsed, for edits to the values that it gives its columns. */
 import { Cursor } from "./cursor.ts";
 import { type Source, tokenIndexAt } from "./source.ts";
+import { type Spliced, splice } from "./splice.ts";
 import type { Range } from "./tokens.ts";
 import type { Write } from "./write.ts";
 
@@ -23,8 +24,18 @@ export function actionsOf(source: Source, write: Write): Cursor[] {
   return actions;
 }
 
-/** The query, or else the FROM clause, from which the write takes columns `BY NAME`, if it does. */
-export function rowsByName(source: Source, write: Write): { range: Range; isQuery: boolean } | undefined {
+/** A query with the columns that the write takes `BY NAME`, if it takes any so. */
+export function queryByName(source: Source, write: Write): Spliced | undefined {
+  const rows = rowsByName(source, write);
+  if (!rows) return undefined;
+  const cursor = new Cursor(source);
+  cursor.skipCommonTables();
+  const from = rows.isQuery ? ["(", rows.range, ")"] : [rows.range];
+  return splice(source.text, [{ start: 0, end: cursor.offset }, " SELECT * FROM ", ...from]);
+}
+
+/** A query, or else a FROM clause. */
+function rowsByName(source: Source, write: Write): { range: Range; isQuery: boolean } | undefined {
   const cursor = afterTarget(source, write);
   if (write.kind === "insert") {
     if (cursor.accept("as")) cursor.identifier();

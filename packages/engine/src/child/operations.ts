@@ -3,11 +3,13 @@ import type { DuckDBConnection } from "@duckdb/node-api";
 import type { Json } from "@lakehouse/sql/quote";
 import { touchedBy } from "../duckdb/bound-plan.ts";
 import { diagnose, worstCase } from "../duckdb/faults/diagnosis.ts";
+import { mendingFunctions } from "../duckdb/faults/variant-encoding.ts";
 import { filtersIn } from "../duckdb/filters.ts";
 import { readTree } from "../duckdb/json.ts";
 import type { TreeNode } from "../duckdb/tree.ts";
 import { EngineError } from "../engine-error.ts";
 import type { Operations, Query } from "../protocol.ts";
+import { defineBlobFunctions } from "./blob-functions.ts";
 import { fingerprintLines } from "./fingerprint.ts";
 import { outlineQuery } from "./parse.ts";
 import { createRelay } from "./relay.ts";
@@ -19,6 +21,7 @@ export function createOperations(connection: DuckDBConnection): Operations {
   const relay = createRelay();
   let inTransaction = false;
   const { run, runOften } = createStatements(connection);
+  defineBlobFunctions(connection, mendingFunctions);
   const forgetVisits = trackVisits(connection);
 
   const query = async (request: Query): Promise<Json[][]> => (await run(request).finally(forgetVisits)).getRowsJson();

@@ -11,6 +11,8 @@ export interface Order {
   range: string[];
   /** Tells apart rows that agree on all the keys. */
   tieBreaker: string;
+  /** Each column as text. */
+  texts: string[];
 }
 
 export function orderOf({ columns, partitioning, keys }: Rewrite): Order {
@@ -24,6 +26,8 @@ export function orderOf({ columns, partitioning, keys }: Rewrite): Order {
     keys: keys.map(positional),
     range: [...partition, ...keys.slice(0, 1).map(positional)],
     tieBreaker: `hash(${[0, ...hashed]})`,
+    // A VARIANT whose keys differ only in case has no other text than JSON.
+    texts: columns.map(({ type }, index) => `${names[index]}::${type === "VARIANT" ? "JSON" : "VARCHAR"}`),
   };
 }
 

@@ -8,6 +8,7 @@ import type { Rewrite, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan
 import { quoteName, quoteText } from "@lakehouse/sql/quote";
 import type { Spliced } from "@lakehouse/sql/splice";
 import { cured } from "../cures.ts";
+import { converted } from "../exact/values.ts";
 import { runGuarded } from "../guarded-sql.ts";
 import type { Transaction } from "../lakes.ts";
 import { checkBoundPlan } from "../second-wall.ts";
@@ -20,19 +21,20 @@ export async function runRewrite(transaction: Transaction, write: Write, step: R
   const order = orderOf(step);
   const table = quoteName(transaction.project.name, step.table?.schema ?? "", step.table?.table ?? "");
   const sorting = [...order.partition, ...order.keys].map((term) => `${term} NULLS LAST`);
+  // A sort and a scratch file would change the values that DuckLake would, so those are converted first.
+  const stored = step.columns.map(({ type }, index) => `${converted(transaction, type, `c${index}`)} AS c${index}`);
   if (step.query) {
     await checkBoundPlan(transaction, write, step.query);
-    const stored = step.columns.map(({ type }, index) => `CAST(c${index} AS ${type}) AS c${index}`);
     const after = `) AS result(${order.columns})) ORDER BY ${sorting}`;
     const query = await cured(transaction, step.query);
     return writeSorted(transaction, table, step, [`FROM (SELECT ${stored} FROM (`, query, after]);
   }
 
-  // Later scans also meet the rows that have been written, but those belong to earlier slabs.
-  const rows = `(SELECT *, rowid FROM ${table}) AS old(${order.columns}, arrival)`;
+  // The rows that this transaction has written have no snapshot yet.
+  const rows = `(SELECT *, rowid AS arrival FROM ${table} AS old(${order.columns}) WHERE snapshot_id IS NOT NULL)`;
   let rowCount = 0;
   for (const slab of await slabsOf(transaction, rows, order)) {
-    const text = `SELECT ${order.columns} FROM ${rows} WHERE ${slab} ORDER BY ${[...sorting, "arrival"]}`;
+    const text = `SELECT ${order.columns} FROM (SELECT ${stored}, arrival FROM ${rows} WHERE ${slab}) ORDER BY ${[...sorting, "arrival"]}`;
     rowCount += await writeSorted(transaction, table, step, ["", await cured(transaction, { text, spans: [] }), ""]);
   }
   await dropSlabs(transaction);
@@ -56,7 +58,7 @@ async function writeSorted(
   }
 
   try {
-    const into = `) TO ${quoteText(path)} (FORMAT parquet, COMPRESSION zstd)`;
+    const into = `) TO ${quoteText(path)} (FORMAT parquet, COMPRESSION zstd, GEOPARQUET_VERSION 'NONE')`;
     const rowCount = Number((await runGuarded([`COPY (${before}`, sorted, after + into], ask))[0]?.[0]);
     if (rowCount === 0) return 0;
     const rowsPerFile =

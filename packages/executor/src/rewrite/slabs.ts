@@ -15,7 +15,7 @@ export async function slabsOf(
   const place = sortKey([...order.partition, ...order.keys, order.tieBreaker]);
   const percent = Math.min((100 * sampleRows) / Number(total), 100).toFixed(12);
   await ask(`CREATE OR REPLACE TEMP TABLE sampled AS
-    SELECT ${place} AS place, ${sortKey(order.range)} AS range, strlen(concat(${order.columns.map((name) => `${name}::VARCHAR`)})) AS bytes
+    SELECT ${place} AS place, ${sortKey(order.range)} AS range, strlen(concat(${order.texts})) AS bytes
     FROM (FROM ${rows} USING SAMPLE ${percent} PERCENT (bernoulli))`);
   const [width] = await ask(`SELECT avg(bytes) + ${16 * (order.columns.length + 2)} FROM temp.sampled`);
   // A sort's runs and their merger are on disk together.

@@ -2,7 +2,7 @@
 import { toJson } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
 import { mainSchema } from "@lakehouse/ducklake/read-shape";
-import { templateToken } from "@lakehouse/ducklake/template-tokens";
+import { tokenInValue } from "@lakehouse/ducklake/template-tokens";
 import { variables } from "@lakehouse/plans/values";
 import type { Circumstances, SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
@@ -72,5 +72,6 @@ export async function decideSql(asker: Asker, work: SqlWork, { statement, ...tex
 }
 
 function holdsToken(text: string, parameters: Parameters): boolean {
-  return templateToken.test(text) || templateToken.test(JSON.stringify(parameters));
+  // A cast of text to a list, a struct or a map drops the quotes and backslashes in it.
+  return tokenInValue.test((text + JSON.stringify(parameters)).replace(/["'\\]/g, ""));
 }

@@ -6,7 +6,7 @@ import { inlineParameters } from "@lakehouse/sql/parameters";
 import { readSource, type Source } from "@lakehouse/sql/source";
 import { applyEdits, splice } from "@lakehouse/sql/splice";
 import { parseWrite, type Write } from "@lakehouse/sql/write";
-import { rowsByName } from "@lakehouse/sql/write-clauses";
+import { queryByName } from "@lakehouse/sql/write-clauses";
 import { Expansion } from "../guard/expansion.ts";
 import { traced } from "../guard/inspect.ts";
 import { rewriteQuery } from "../guard/rewrite.ts";
@@ -30,12 +30,8 @@ const sourceOf = (text: string): Source => readSource(text, Number.POSITIVE_INFI
 /** What a write `BY NAME` is given can be learnt only by binding its query. */
 async function suppliedColumns({ lake, source: given, parameters, scope }: Request): Promise<string[]> {
   const source = sourceOf(inlineParameters(given.text, parameters));
-  const rows = rowsByName(source, parseWrite(new Cursor(source)));
-  if (!rows) return [];
-  const cursor = new Cursor(source);
-  cursor.skipCommonTables();
-  const from = rows.isQuery ? ["(", rows.range, ")"] : [rows.range];
-  const spliced = splice(source.text, [{ start: 0, end: cursor.offset }, " SELECT * FROM ", ...from]);
+  const spliced = queryByName(source, parseWrite(new Cursor(source)));
+  if (!spliced) return [];
   const query = sourceOf(spliced.text);
   const describe = async () => {
     const whole = { start: 0, end: query.text.length };

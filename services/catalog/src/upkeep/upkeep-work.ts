@@ -28,15 +28,19 @@ export const upkeepWork: WorkKind<UpkeepWork> = ({ tableId, step }) => ({
 function stepsOf(project: string, table: TableShape, step: UpkeepWork["step"]): Step[] {
   const [lake, schema, name] = [project, table.schema.name, table.name].map(quoteText);
   const on = `${lake}, ${name}, schema => ${schema}`;
+  const compaction = (call: string, files: string[]): Step => {
+    const target = { tableId: BigInt(table.id), table: { schema: table.schema.name, table: table.name } };
+    return { kind: { case: "compaction", value: { ...target, call: `SELECT count(*) FROM ${call}`, files } } };
+  };
   switch (step.case) {
     case "merge": {
-      const { minBytes, maxBytes, maxOutputs } = step.value;
+      const { minBytes, maxBytes, maxOutputs, files } = step.value;
       const bounds = `min_file_size => ${minBytes}, max_file_size => ${maxBytes}, max_compacted_files => ${maxOutputs}`;
-      return [definition(`SELECT count(*) FROM ducklake_merge_adjacent_files(${on}, ${bounds})`)];
+      return [compaction(`ducklake_merge_adjacent_files(${on}, ${bounds})`, files)];
     }
     case "rewrite": {
       const threshold = `delete_threshold => CAST('${step.value.threshold}' AS DOUBLE)`;
-      return [definition(`SELECT count(*) FROM ducklake_rewrite_data_files(${on}, ${threshold})`)];
+      return [compaction(`ducklake_rewrite_data_files(${on}, ${threshold})`, step.value.files)];
     }
     case "flush":
       return keepingRows(
@@ -50,7 +54,8 @@ function stepsOf(project: string, table: TableShape, step: UpkeepWork["step"]): 
 
 /** DuckLake's flush can mark the wrong rows as deleted, so it commits only if the table's checksum has stayed the same. */
 function keepingRows(table: string, sql: string): Step[] {
-  const checksum = `SELECT count(*), sum(hash(row(*COLUMNS(*)))) FROM ${table}`;
+  // Both zeros have one hash, but not one text.
+  const checksum = `SELECT count(*), sum(hash(row(*COLUMNS(*))::VARCHAR)) FROM ${table}`;
   const refusal = quoteText("Flushing the inlined rows would have changed the table. Nothing was applied.");
   return [
     definition(`CREATE TEMP TABLE unflushed AS ${checksum}`),

@@ -1,6 +1,12 @@
 /** Finds each column's type, and writes the Parquet file. */
 
 import { refusal } from "@lakehouse/delimited/refusal";
+import {
+  declareVariants,
+  exactOptions,
+  exactValue,
+  variantsAmong,
+} from "@lakehouse/engine/duckdb/faults/exact-parquet";
 import type { Engine } from "@lakehouse/engine/engine";
 import { isEngineError } from "@lakehouse/engine/engine-error";
 import { quoteName, quoteText } from "@lakehouse/sql/quote";
@@ -40,16 +46,20 @@ export async function convert(conversion: Conversion, engine: Engine, signal?: A
       .map((trial, index) => ({ trial, index, name: names[index] as string, reading: readings[index] as Reading }))
       .filter(({ trial, reading }) => trial.column.header.trim() || !reading.empty);
     if (kept.length === 0) throw refusal("The file has no values.");
-    const values = kept.map(({ trial, reading, name }) => `${checked(trial.column, reading)} AS ${quoteName(name)}`);
+    const columns = kept.map(({ name, reading, trial }) => ({ name, type: reading.type, header: trial.column.header }));
+    const values = kept.map(
+      ({ trial, reading, name }) => `${exactValue(reading.type, checked(trial.column, reading))} AS ${quoteName(name)}`,
+    );
     // Parquet's own type for geometries is used, since GeoParquet 1 has none for one that is nested or has measures.
     const copy = `COPY (SELECT ${values} FROM ${source.relation}) TO ${quoteText(output)}
       (FORMAT parquet, COMPRESSION snappy, GEOPARQUET_VERSION 'NONE',
-       USE_TMP_FILE false, ROW_GROUP_SIZE ${rowGroupSize(kept.length)})`;
+       USE_TMP_FILE false, ROW_GROUP_SIZE ${rowGroupSize(kept.length)}${exactOptions(columns)})`;
     const written = Number((await engine.query(copy, {}, signal))[0]?.[0]);
     if (written !== source.rowCount)
       throw refusal(`The file has ${source.rowCount} rows, but ${written} could be read.`);
+    await declareVariants(output, variantsAmong(columns));
     return {
-      columns: kept.map(({ name, reading, trial }) => ({ name, type: reading.type, header: trial.column.header })),
+      columns,
       notes: kept.flatMap(({ trial, reading, index }) => explain(trial, reading, wanted[index])),
     };
   }

@@ -1,12 +1,12 @@
 /** The steps that move a table's rows between files. Each commit is a plan, and queues with the table's other writers. */
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { holedFiles, inlinedRows, liveFileCount, mergeableFiles } from "@lakehouse/ducklake/file-survey";
+import { filesToMerge, holedFiles, inlinedRows, liveFileCount, mergeableFiles } from "@lakehouse/ducklake/file-survey";
 import { newestSnapshot } from "@lakehouse/ducklake/ledger";
 import type { UpkeepWorkSchema } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Counts } from "../jobs/records.ts";
 import type { Run } from "../jobs/run.ts";
-import { mergeRound, rewriteThreshold, tierBounds } from "./rounds.ts";
+import { mergeLimits, mergeRound, rewriteThreshold, shareOf, tierBounds } from "./rounds.ts";
 import type { Table } from "./tables.ts";
 
 type Step = MessageInitShape<typeof UpkeepWorkSchema>["step"];
@@ -36,15 +36,21 @@ export function rewrite(run: Run, table: Sized, progress?: Progress, least?: num
   return inRounds(run, table, progress, async (snapshotId) => {
     const files = await holedFiles(run.maintenance.ledger, run.job.project, [table.id], snapshotId);
     const threshold = rewriteThreshold(files, table.fileBytes, least);
-    return threshold === undefined ? undefined : { step: { case: "rewrite", value: { threshold } }, due: files };
+    if (threshold === undefined) return undefined;
+    const names = files.filter((file) => shareOf(file) >= threshold).map(({ name }) => name);
+    return { step: { case: "rewrite", value: { threshold, files: names } }, due: files };
   });
 }
 
 export function merge(run: Run, table: Sized, progress?: Progress): Promise<Counts> {
-  const bounded = [{ id: table.id, bounds: tierBounds(table.fileBytes) }];
+  const { ledger } = run.maintenance;
+  const { project } = run.job;
+  const bounded = { id: table.id, bounds: tierBounds(table.fileBytes) };
   return inRounds(run, table, progress, async (snapshotId) => {
-    const [due] = await mergeableFiles(run.maintenance.ledger, run.job.project, bounded, snapshotId);
-    return due && { step: { case: "merge", value: mergeRound(due, table.fileBytes) }, due };
+    const [due] = await mergeableFiles(ledger, project, [bounded], snapshotId);
+    if (!due) return undefined;
+    const files = await filesToMerge(ledger, project, bounded, snapshotId, mergeLimits(due, table.fileBytes));
+    return { step: { case: "merge", value: { ...mergeRound(due, table.fileBytes), files } }, due };
   });
 }
 

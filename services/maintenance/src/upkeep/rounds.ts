@@ -1,6 +1,8 @@
 /** Chooses a compaction's next commit, so that each is bounded in memory and in how long writers wait for it. Pure. */
 import type { Holed, Mergeable } from "@lakehouse/ducklake/file-survey";
 
+type Sizes = Omit<Holed, "name">;
+
 const maxFiles = 500;
 const maxOutputs = 32;
 const rewriteShare = 0.2;
@@ -29,14 +31,22 @@ export function mergeRound({ tier, groups, files, bytes, largest }: Mergeable, t
   };
 }
 
+/** The most that a merge takes on when it is told its files. */
+export function mergeLimits({ tier }: Mergeable, targetBytes: number) {
+  return { tier, groups: maxOutputs, files: maxFiles, bytes: 2 * targetBytes };
+}
+
+export function shareOf({ deleted, rows }: Sizes): number {
+  return Math.min(deleted / rows, 1);
+}
+
 /**
  * The share of deleted rows from which files are rewritten next, if any need it. DuckLake makes one file of all that
  * reach it. `files` are in descending order of that share. A file with a deleted row is never merged, so small ones are
  * rewritten for however few, once there are many.
  */
-export function rewriteThreshold(files: Holed[], targetBytes: number, least = rewriteShare): number | undefined {
-  const shareOf = ({ deleted, rows }: Holed): number => Math.min(deleted / rows, 1);
-  const isSmall = ({ bytes }: Holed): boolean => bytes < targetBytes / 16;
+export function rewriteThreshold(files: Sizes[], targetBytes: number, least = rewriteShare): number | undefined {
+  const isSmall = ({ bytes }: Sizes): boolean => bytes < targetBytes / 16;
   const crowded = files.filter(isSmall).length >= manySmallFiles;
   const due = files.slice(0, files.findLastIndex((file) => shareOf(file) >= least || (crowded && isSmall(file))) + 1);
   let [threshold, bytes]: [number | undefined, number] = [undefined, 0];

@@ -1,0 +1,17 @@
+/** The rare values for which there is no stand-in. A write that meets one is refused, and told what can hold it. */
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { unencodable } from "./variant-encoding.ts";
+
+/** What to tell the caller, if the engine's message is about such a value. */
+export function explainUnstorable(message: string): LakehouseError | undefined {
+  if (message.includes("Could not convert Timestamp(S) to Timestamp(US)")) {
+    return new LakehouseError("INVALID_VALUE", "Parquet can't hold an infinite TIMESTAMP_S.", {
+      hint: "Use TIMESTAMP or TIMESTAMP_MS, which can be infinite.",
+    });
+  }
+  if (!message.includes(unencodable)) return undefined;
+  const kinds = "an integer beyond BIGINT, or a type that Parquet lacks there, such as INTERVAL or TIMESTAMP_S";
+  return new LakehouseError("INVALID_VALUE", `A stored VARIANT can't hold ${kinds}.`, {
+    hint: "Cast that part to DECIMAL(38,0), TIMESTAMP or VARCHAR, or use a JSON column.",
+  });
+}

@@ -1,0 +1,45 @@
+/**
+ * A write is first tried with its values as they are. If it meets one that DuckLake would change, it is rolled back and
+ * tried again with stand-ins for that kind. `stand-ins.ts`, among the engine's faults, says what they are.
+ */
+import { tokenInValue } from "@lakehouse/ducklake/template-tokens";
+import { alarms, chooseStandIns, type Kind, type StandIns } from "@lakehouse/engine/duckdb/faults/stand-ins";
+import { explainUnstorable } from "@lakehouse/engine/duckdb/faults/unstorable-values";
+import { isEngineError } from "@lakehouse/engine/engine-error";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Job } from "../lakes.ts";
+
+class StandInsNeeded extends Error {
+  readonly kind: Kind;
+
+  constructor(kind: Kind) {
+    super(`The write needs stand-ins of the kind "${kind}".`);
+    this.kind = kind;
+  }
+}
+
+export function withStandIns<Given extends Job, T>(job: Given, tryWrite: (job: Given) => Promise<T>): Promise<T> {
+  async function tryWith(kinds: Kind[]): Promise<T> {
+    try {
+      return await tryWrite({ ...job, standIns: chooseStandIns(kinds, tokenInValue) });
+    } catch (error) {
+      const message = isEngineError(error) ? error.message : "";
+      if (message.includes(alarms.zeroTaken))
+        throw new LakehouseError("STALE_PLAN", "The write must choose another stand-in.");
+      const needed = error instanceof StandInsNeeded ? error.kind : message.includes(alarms.negativeZero) && "zero";
+      if (!needed || kinds.includes(needed)) throw explainUnstorable(message) ?? error;
+      return tryWith([...kinds, needed]);
+    }
+  }
+  return tryWith(job.plan.meetsTemplateTokens ? ["token"] : []);
+}
+
+export function standInsOf({ standIns }: Job): StandIns {
+  if (!standIns) throw new Error("Only a write has stand-ins.");
+  return standIns;
+}
+
+/** Ends this try, unless it uses stand-ins of that kind. */
+export function requireStandIns(job: Job, kind: Kind): void {
+  if (!standInsOf(job).kinds.includes(kind)) throw new StandInsNeeded(kind);
+}

@@ -1,0 +1,82 @@
+/** Sees each value on its way into a table, because afterwards nothing shows that it was changed. */
+import { type Conversion, mayHold, toStandIns } from "@lakehouse/engine/duckdb/faults/stand-ins";
+import { EngineError, isEngineError } from "@lakehouse/engine/engine-error";
+import { Cursor } from "@lakehouse/sql/cursor";
+import { inlineParameters, placeholders } from "@lakehouse/sql/parameters";
+import { quoteName } from "@lakehouse/sql/quote";
+import type { Source } from "@lakehouse/sql/source";
+import { applyEdits, type Edit, sourceOffset, splice } from "@lakehouse/sql/splice";
+import { type Range, tokenize } from "@lakehouse/sql/tokens";
+import { parseWrite } from "@lakehouse/sql/write";
+import { queryByName } from "@lakehouse/sql/write-clauses";
+import { conversionEdits, type WrittenColumn } from "@lakehouse/sql/written-values";
+import type { Lent } from "../lakes.ts";
+import { requireStandIns, standInsOf } from "./tries.ts";
+
+/** What a value of this type must pass through before it is sorted or written. */
+export function conversionFor(lent: Lent, type: string): Conversion | undefined {
+  if (mayHold(type, "variant")) requireStandIns(lent, "variant");
+  return toStandIns(type, standInsOf(lent));
+}
+
+export function converted(lent: Lent, type: string, reference: string): string {
+  const value = `CAST(${reference} AS ${type})`;
+  return conversionFor(lent, type)?.(value) ?? value;
+}
+
+export async function columnsOf(lent: Lent, table: string): Promise<WrittenColumn[]> {
+  const described = await lent.engine.query(`DESCRIBE ${table}`, {}, lent.signal);
+  return described.map(([name, type, , , defaultSql]) => ({
+    name: String(name),
+    type: String(type),
+    default: defaultSql === null ? null : String(defaultSql),
+    convert: conversionFor(lent, String(type)),
+  }));
+}
+
+/** Runs a write that is known to bind, and gives its count of rows. An error's offset is one in `text`, or none. */
+export async function changeExactly(lent: Lent, text: string): Promise<number> {
+  const { engine, parameters, signal } = lent;
+  const exact = splice(text, applyEdits({ start: 0, end: text.length }, await editsFor(lent, sourceOf(text))));
+  try {
+    return Number((await engine.query(exact.text, parameters, signal))[0]?.[0]);
+  } catch (error) {
+    if (!isEngineError(error) || error.offset === undefined) throw error;
+    // A cast that was added fails for the value that follows it.
+    const next = exact.spans.find(({ offset }) => offset > (error.offset ?? 0));
+    const offset = sourceOffset(exact.spans, error.offset) ?? next?.sourceOffset;
+    throw new EngineError({ type: error.type, message: error.message, offset });
+  }
+}
+
+async function editsFor(lent: Lent, source: Source): Promise<Edit[]> {
+  const write = parseWrite(new Cursor(source));
+  if (write.kind === "delete" || write.kind === "truncate") return [];
+  const columns = await columnsOf(lent, quoteName(...write.target.parts));
+  if (!columns.some(({ convert }) => convert)) return [];
+  const supplied = queryByName(source, write) ? await suppliedColumns(lent, source) : [];
+  const isPlain = isPlainNumber(lent, source);
+  const isExempt = (value: Range, { type }: WrittenColumn): boolean => /^(FLOAT|DOUBLE)$/.test(type) && isPlain(value);
+  return conversionEdits(source, write, { columns, supplied, isExempt });
+}
+
+function sourceOf(text: string): Source {
+  return { text, tokens: tokenize(text).filter(({ kind }) => kind !== "comment") };
+}
+
+async function suppliedColumns({ engine, parameters, signal }: Lent, { text }: Source): Promise<string[]> {
+  const source = sourceOf(inlineParameters(text, parameters));
+  const query = queryByName(source, parseWrite(new Cursor(source)));
+  return query ? (await engine.describe(query.text, {}, signal)).map(({ name }) => name) : [];
+}
+
+/** Binding a conversion for each of many constants would take longer than the insert, and most numbers plainly need none. */
+function isPlainNumber({ parameters }: Lent, { text, tokens }: Source): (value: Range) => boolean {
+  const names = new Map(placeholders(tokens).map(([{ start, end }, name]) => [`${start} ${end}`, name]));
+  return ({ start, end }) => {
+    const name = names.get(`${start} ${end}`);
+    const number = Number(name === undefined ? text.slice(start, end) : parameters[name]);
+    // A tiny number may round to a negative zero, or to its stand-in.
+    return Object.is(number, 0) || Math.abs(number) > 1e-30;
+  };
+}
