@@ -210,6 +210,20 @@ describe("values that need stand-ins", () => {
     }
   });
 
+  test("are what the table's checks see", async () => {
+    const predicate = "x >= 0 AND length(note) = 8 AND coalesce(v.k::INTEGER, v.K::INTEGER) = 1";
+    await lake.admin.layouts.setChecks({
+      project,
+      schema: "main",
+      table: "t",
+      checks: [{ kind: "predicate", predicate }],
+    });
+    await run(`INSERT INTO main.t FROM ${source}`);
+    await expect(run(`INSERT INTO main.t SELECT * REPLACE ('{"k":2}'::JSON AS v) FROM ${source}`)).rejects.toThrow(
+      "in 20 rows",
+    );
+  });
+
   test("are kept by appends that share a commit", async () => {
     await run("CREATE TABLE main.appended (id INTEGER, x DOUBLE)");
     const append = (id: number) =>

@@ -9,6 +9,7 @@ import type { Spliced } from "@lakehouse/sql/splice";
 import { storedType } from "@lakehouse/sql/stored-types";
 import { checkColumnRule } from "./column-rules.ts";
 import { cured } from "./cures.ts";
+import { withoutStandIns } from "./exact/checks.ts";
 import { runCompaction } from "./exact/compaction.ts";
 import { changeExactly, converted } from "./exact/values.ts";
 import { positionalNames, runGuarded } from "./guarded-sql.ts";
@@ -48,7 +49,8 @@ async function runStep(transaction: Transaction, write: Write, { kind }: Step): 
       if (kind.value.startsWith("INSERT ")) return changeExactly({ ...transaction, parameters: {} }, kind.value);
       return countIn(await engine.query(kind.value, {}, signal));
     case "check": {
-      const { text } = await cured({ ...transaction, parameters: {} }, { text: kind.value, spans: [] });
+      const check = await withoutStandIns(transaction, write, kind.value);
+      const { text } = await cured({ ...transaction, parameters: {} }, { text: check, spans: [] });
       const [[problem] = []] = await engine.query(text, {}, signal);
       if (problem) throw new LakehouseError("INVALID_VALUE", String(problem));
       return 0;

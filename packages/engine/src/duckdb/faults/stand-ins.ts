@@ -84,6 +84,14 @@ export function fromStandIns(type: string, { kinds, zero, mark }: StandIns): Con
   });
 }
 
+/** Undoes `toStandIns` for a query, where a VARIANT must be one again. */
+export function readStandIns(type: string, standIns: StandIns): Conversion | undefined {
+  const conversion = fromStandIns(type, standIns);
+  if (type !== "VARIANT" || !conversion) return conversion;
+  return (x) =>
+    `list_transform([${conversion(x)}], lambda encoded: variant_bytes_to_variant(encoded.metadata || encoded.value))[1]`;
+}
+
 /** A condition on a value as it was written, if the type can hold such a stand-in. A bare token counts as one. */
 export function holdsStandIn(type: string, kind: Kind, { zero, mark, token }: StandIns): Conversion | undefined {
   if (!mayHold(type, kind)) return undefined;
@@ -91,7 +99,7 @@ export function holdsStandIn(type: string, kind: Kind, { zero, mark, token }: St
   if (kind === "zero")
     return (x) => (type in kindsByType ? `${x} = CAST('${zero}' AS ${type})` : `contains(${x}::VARCHAR, '${zero}')`);
   const pattern = quoteText(`${token}|${mark}`);
-  return (x) => `(contains(${x}::VARCHAR, '{') AND regexp_matches(${x}::VARCHAR, ${pattern}))`;
+  return (x) => `CASE WHEN contains(${x}::VARCHAR, '{') THEN regexp_matches(${x}::VARCHAR, ${pattern}) END`;
 }
 
 function isNegativeZero(value: string): string {
