@@ -16,6 +16,7 @@ export default defineConfig({
     include: [
       "{packages,services,clients}/*/src/**/*.test.ts",
       "{launcher/src,scripts,test/e2e,test/releases}/**/*.test.ts",
+      "test/differential/differential.test.ts",
     ],
   },
 });

@@ -8,6 +8,7 @@ import { anyRescaled } from "@lakehouse/ducklake/rescaled";
 import { unsoundOptimizers } from "@lakehouse/engine/duckdb/faults/optimizer";
 import { allShortcuts, filterShortcuts, skippedAfter } from "@lakehouse/engine/duckdb/faults/scans";
 import type { StandIns } from "@lakehouse/engine/duckdb/faults/stand-ins";
+import { dispensableOptimizers } from "@lakehouse/engine/duckdb/optimizers";
 import type { Engine } from "@lakehouse/engine/engine";
 import { isEngineError } from "@lakehouse/engine/engine-error";
 import { createEnginePool } from "@lakehouse/engine/pool";
@@ -188,7 +189,7 @@ export async function requireFresh(ledger: Database, { plan, project }: Job, sna
   }
 }
 
-function optimizersFor({ plan, skip = [] }: Job, more: string[]): Record<string, string> {
+function optimizersFor({ plan, settings, skip = [] }: Job, more: string[]): Record<string, string> {
   const skipped = new Set([
     ...unsoundOptimizers,
     // DuckLake has only today's statistics for a table, which may not hold for its past.
@@ -197,6 +198,7 @@ function optimizersFor({ plan, skip = [] }: Job, more: string[]): Record<string,
     // DuckLake would replace a token in a filter's constant before choosing files by it.
     ...(plan.meetsTemplateTokens ? filterShortcuts : []),
     ...(plan.takesNoShortcut ? allShortcuts : []),
+    ...(settings.LAKEHOUSE_OPTIMIZER ? [] : dispensableOptimizers),
     ...skip,
     ...more,
   ]);

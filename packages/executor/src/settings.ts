@@ -35,6 +35,10 @@ export const executorSettings = {
     .stringbool()
     .default(true)
     .describe("Whether simple tables are read straight from their files, without asking DuckLake."),
+  LAKEHOUSE_OPTIMIZER: z
+    .stringbool()
+    .default(true)
+    .describe("Whether DuckDB optimises statements. Without it they are far slower: it is for checking an answer."),
 };
 
 export type ExecutorSettings = Settings<typeof executorSettings>;

@@ -1,0 +1,14 @@
+/** DuckDB 2.0 with plain tables. It needs a process of its own, since no two versions of the library can share one. */
+import { DuckDBInstance } from "duckdb-2";
+
+const offline = { autoinstall_known_extensions: "false", autoload_known_extensions: "false" };
+const connection = await (await DuckDBInstance.create(":memory:", { ...offline, threads: "1" })).connect();
+await connection.run("SET TimeZone = 'UTC'");
+
+process.on("message", async (sql: string) => {
+  try {
+    process.send?.({ rows: (await connection.runAndReadAll(sql)).getRowsJson() });
+  } catch (error) {
+    process.send?.({ error: (error as Error).message });
+  }
+});
