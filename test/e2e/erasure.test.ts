@@ -179,3 +179,19 @@ test("it is not done while a materialized view keeps the rows", async () => {
   ]);
   expect(await control("TABLE catalog.erasures")).toEqual([]);
 });
+
+test("the last count finds the rows that false statistics hid from the deletion", async () => {
+  await run("CREATE TABLE crm.bounded AS SELECT range AS id FROM range(10)");
+  await askPostgres(
+    lake.ducklakeUrl,
+    `UPDATE project_lake.ducklake_file_column_stats SET max_value = '3'
+     WHERE table_id = (SELECT table_id FROM project_lake.ducklake_table WHERE table_name = 'bounded')`,
+  );
+  // With its column renamed, the table is read through DuckLake.
+  await run("ALTER TABLE crm.bounded RENAME id TO person");
+  const { job } = await lake.admin.erasures.createErasure(where("person = 7", "bounded"));
+  expect(await lake.admin.waitForJob(job?.id ?? "")).toMatchObject({
+    state: JobState.FAILED,
+    error: { message: "The condition still matches 1 of the table's rows." },
+  });
+});

@@ -4,31 +4,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createDatabase } from "@lakehouse/testing/servers";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { faults, type Ground, groundOf, outcomesOf, setUp } from "./harness/faults.ts";
+import { bareGround, lakeGround } from "./harness/fault-grounds.ts";
+import { faults, outcomesOf, setUp } from "./harness/faults.ts";
 import { type Lake, startLake } from "./harness/lake.ts";
-import { type Oracle, openOracle } from "./harness/oracle.ts";
-import { repository } from "./harness/programs.ts";
 
 const entries = faults.map((fault) => [fault.name, fault] as const);
-
-/** DuckDB and DuckLake as they come, but for inlining. Each fault gets its own, since some break the engine. */
-async function openBare(url: string, folder: string, name: string): Promise<Ground & Pick<Oracle, "close">> {
-  const bare = await openOracle();
-  const extensions = join(repository, ".tools/extensions");
-  await bare.run(`LOAD '${extensions}/ducklake.duckdb_extension'; LOAD '${extensions}/postgres_scanner.duckdb_extension';
-    ATTACH 'ducklake:postgres:${url}' AS lake (METADATA_SCHEMA '${name}', DATA_PATH '${folder}/', DATA_INLINING_ROW_LIMIT 0);
-    USE lake`);
-  return {
-    close: bare.close,
-    async query(sql) {
-      const rows = await bare.rows(sql);
-      return { rows, rowsAffected: Number(rows[0]?.[0]) };
-    },
-    compact: () =>
-      bare.run(`CALL ducklake_rewrite_data_files('lake', delete_threshold => 0.2);
-        CALL ducklake_merge_adjacent_files('lake')`),
-  };
-}
 
 describe("the bare engine", () => {
   let url: string;
@@ -39,7 +19,7 @@ describe("the bare engine", () => {
   afterAll(() => rmSync(folder, { recursive: true }));
 
   test.each(entries)("has the fault %s", async (name, fault) => {
-    const bare = await openBare(url, folder, name);
+    const bare = await bareGround(url, folder, name);
     try {
       await setUp(bare, fault);
       const outcomes = await outcomesOf(bare, fault);
@@ -63,7 +43,7 @@ describe.each([
   afterAll(() => lake?.stop());
 
   test.each(entries)("is cured of %s", async (_, fault) => {
-    await setUp(groundOf(lake.admin), fault);
-    expect(await outcomesOf(groundOf(lake.admin), fault)).toEqual(fault.checks);
+    await setUp(lakeGround(lake), fault);
+    expect(await outcomesOf(lakeGround(lake), fault)).toEqual(fault.checks);
   });
 });

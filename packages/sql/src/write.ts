@@ -13,6 +13,8 @@ export interface Write {
   target: Name;
   alias?: string;
   probe: Piece[];
+  /** It is a DELETE with USING. */
+  joins?: boolean;
   /** A MERGE's clauses that update or delete a matched row, each up to its THEN. */
   matchedChanges?: { condition?: Range; end: number }[];
 }
@@ -68,7 +70,7 @@ function parseDelete(cursor: Cursor): Parts {
   cursor.expect("from");
   const target = parseTarget(cursor, "using", "where", "returning");
   const from = cursor.accept("using") ? [cursor.fragment("a table", "where", "returning")] : undefined;
-  return { kind: "delete", ...target, expressions: parseWhere(cursor), from };
+  return { kind: "delete", ...target, expressions: parseWhere(cursor), from, joins: !!from };
 }
 
 /** The three kinds of row that a MERGE meets. */

@@ -2,13 +2,18 @@
 import { globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { JsonValue } from "@bufbuild/protobuf";
-import type { LakehouseClient } from "@lakehouse/client";
 import { parse } from "yaml";
 import { repository } from "./programs.ts";
-import { failuresOf, runPass } from "./upkeep.ts";
 
-/** SQL, or a table whose small files are to be merged. */
-export type Step = string | { compact: string };
+/** The rows of a table that a condition picks, as a row filter, as a share's filter, or in an erasure. */
+export interface Choice {
+  by: "policy" | "share" | "erasure";
+  table: string;
+  where: string;
+}
+
+/** SQL; a table whose small files are to be merged; or a choice of rows, which gives their count as its one value. */
+export type Step = string | { compact: string } | Choice;
 
 /** A statement with one of: its rows, the number of rows that it changes, and a part of the message that refuses it. */
 export interface Check {
@@ -33,6 +38,7 @@ export interface Fault {
 export interface Ground {
   query(sql: string): Promise<{ rows: JsonValue[][]; rowsAffected: number }>;
   compact(table: string): Promise<void>;
+  count(choice: Choice): Promise<number>;
 }
 
 export const faults: Fault[] = globSync(join(repository, "packages/engine/src/duckdb/faults/*.yaml"))
@@ -40,18 +46,10 @@ export const faults: Fault[] = globSync(join(repository, "packages/engine/src/du
   .flatMap((file) => Object.entries<Fault>(parse(readFileSync(file, "utf8"))))
   .map(([name, entry]) => ({ given: [], ...JSON.parse(JSON.stringify(entry).replace(/\blab\./g, `${name}.`)), name }));
 
-export function groundOf(client: LakehouseClient): Ground {
-  return {
-    query: (sql) => client.query(sql),
-    async compact(table) {
-      const [failure] = failuresOf(await runPass(client, table));
-      if (failure) throw new Error(failure);
-    },
-  };
-}
-
 function run(ground: Ground, step: Step) {
-  return typeof step === "string" ? ground.query(step) : ground.compact(step.compact);
+  if (typeof step === "string") return ground.query(step);
+  if ("compact" in step) return ground.compact(step.compact);
+  return ground.count(step).then((count) => ({ rows: [[count]], rowsAffected: count }));
 }
 
 export async function setUp(ground: Ground, { name, given }: Fault): Promise<void> {

@@ -17,6 +17,12 @@ export interface LakeOptions {
   environment?: Variables;
 }
 
+export interface DevOptions extends LakeOptions {
+  demo?: boolean;
+  /** The folder of a lake that exists, and its administrator's token. */
+  existing?: { dir: string; adminToken: string };
+}
+
 export interface User {
   client: LakehouseClient;
   token: string;
@@ -45,14 +51,14 @@ export interface DevLake extends Lake {
   process: ServerProcess;
 }
 
-export async function startLake(options: LakeOptions & { demo?: boolean } = {}): Promise<DevLake> {
+export async function startLake(options: DevOptions = {}): Promise<DevLake> {
   const ground = await prepareGround(options);
   const [port] = await freePorts(3);
-  const dir = join(ground.folder, "lake");
+  const dir = options.existing?.dir ?? join(ground.folder, "lake");
   const args = ["dev", "--dir", dir, "--port", String(port), ...(options.demo ? ["--demo"] : [])];
   const variables = { LAKEHOUSE_BACKUP_LOCATION: join(ground.folder, "backups"), ...ground.variables };
   const dev = await startServer(args, variables, "is running at");
-  const adminToken = (await readFile(join(dir, "admin.token"), "utf8")).trim();
+  const adminToken = options.existing?.adminToken ?? (await readFile(join(dir, "admin.token"), "utf8")).trim();
   return { ...(await connect(ground, port, adminToken, [[dev]])), process: dev };
 }
 

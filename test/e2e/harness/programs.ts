@@ -9,7 +9,7 @@ export type Variables = Record<string, string>;
 
 export const repository = join(import.meta.dirname, "../../..");
 
-const main = join(repository, "clients/cli/src/main.ts");
+const mainIn = (checkout: string): string => join(checkout, "clients/cli/src/main.ts");
 
 /** Ends a server when its standard input closes, which the system sees to however the test's process ends. */
 const tether = "data:text/javascript,process.stdin.on('end', () => process.kill(process.pid, 9)).resume().unref()";
@@ -33,7 +33,7 @@ export async function runCommand(
   input = "",
   cwd?: string,
 ): Promise<CommandResult> {
-  const child = spawn(process.execPath, [main, ...args], { env: environmentOf(variables), cwd });
+  const child = spawn(process.execPath, [mainIn(repository), ...args], { env: environmentOf(variables), cwd });
   // A command may end without reading its input.
   child.stdin.on("error", () => {}).end(input);
   const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
@@ -55,14 +55,19 @@ export interface ServerProcess {
 }
 
 /** Resolves once the server has printed `readyText`. */
-export async function startServer(args: string[], variables: Variables, readyText: string): Promise<ServerProcess> {
+export async function startServer(
+  args: string[],
+  variables: Variables,
+  readyText: string,
+  checkout = repository,
+): Promise<ServerProcess> {
   let child: ChildProcess;
   let exited: Promise<number | null>;
   let output = "";
 
   async function start(changed?: Variables): Promise<void> {
     const from = output.length;
-    child = spawn(process.execPath, ["--import", tether, main, ...args], {
+    child = spawn(process.execPath, ["--import", tether, mainIn(checkout), ...args], {
       env: environmentOf({ ...variables, ...changed }),
     });
     exited = once(child, "exit").then(([code]) => code);

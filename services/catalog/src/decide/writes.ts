@@ -15,7 +15,7 @@ import { refuseFileNameOf } from "../guard/file-names.ts";
 import { fullName, type Place } from "../guard/resolve.ts";
 import { assemble, rewrite, verify } from "../guard/rewrite.ts";
 import { columnSql } from "./columns.ts";
-import type { Asker, Request, WriteDecision } from "./decision.ts";
+import { type Asker, change, type Request, type Step, type WriteDecision } from "./decision.ts";
 import { engineName, existingTarget, targetOf } from "./targets.ts";
 
 export async function decideWrite(request: Request, write: Write): Promise<WriteDecision> {
@@ -34,17 +34,27 @@ export async function decideWrite(request: Request, write: Write): Promise<Write
   const rewritten = readSource(sql.text, Number.POSITIVE_INFINITY);
   await verify(expansion, splice(rewritten.text, parseWrite(new Cursor(rewritten)).probe).text);
   expansion.flags.meetsTemplateTokens ||= target.relation.holdsTemplateTokens;
+  const step: Step = { kind: { case: "change", value: sql } };
   const removes = write.kind === "delete" || write.kind === "truncate";
   const appends =
     write.kind === "insert" && hasOnlyLiterals(source, write) && !hasComputedDefault(target.relation.columns);
   return {
-    steps: [{ kind: { case: "change", value: sql } }],
+    steps: write.joins ? countedByDifference(step, engineName(request, target)) : [step],
     targets: [targetOf(target)],
     plainValues: removes || appends,
     requiredColumns: ignoredNotNulls(target.relation.columns),
     append: appends && isSmall(request) ? sharedAppend(request, write, target.relation) : undefined,
     warnings: copyWarnings(request, removes ? undefined : target),
   };
+}
+
+/** DuckLake counts a deleted row once for each row that it joined. The counts of steps are added up. */
+function countedByDifference(deletion: Step, table: string): Step[] {
+  return [
+    change(`SELECT count(*) FROM ${table}`),
+    { ...deletion, uncounted: true },
+    change(`SELECT -count(*) FROM ${table}`),
+  ];
 }
 
 function isSmall({ source, parameters }: Request): boolean {

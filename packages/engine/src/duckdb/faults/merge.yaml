@@ -1,4 +1,4 @@
-# What MERGE does otherwise than SQL says.
+# Writes that join their target with other rows.
 
 merge_changes_a_row_twice:
   fault: Where two source rows would change one target row, either wins.
@@ -44,3 +44,14 @@ merge_clause_after_the_last:
       refused: can never be reached
     - sql: FROM lab.stock
       rows: [[2]]
+
+joined_delete_counts_twice:
+  fault: A DELETE with USING counts a row once for each row that it joined.
+  cure: Its count is the table's rows before, less those after (services/catalog/src/decide/writes.ts).
+  given:
+    - CREATE TABLE lab.stock AS SELECT range AS id, range % 2 AS shelf FROM range(10)
+  checks:
+    - sql: DELETE FROM lab.stock USING (VALUES (1), (1)) v(shelf) WHERE stock.shelf = v.shelf
+      changes: 5
+    - sql: DELETE FROM lab.stock USING range(3) WHERE id > 2
+      changes: 3

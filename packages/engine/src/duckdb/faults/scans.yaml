@@ -13,10 +13,16 @@ blob_bloom_filter:
       rows: [["20"]]
     - sql: WITH e AS MATERIALIZED (SELECT k AS z FROM lab.events) SELECT count(*) FROM e WHERE z IN (unhex(md5('0')))
       rows: [["20"]]
+    - sql: { by: share, table: lab.events, where: "k = unhex(md5('1'))" }
+      rows: [[20]]
     - sql: MERGE INTO lab.events e USING lab.wanted w ON e.k = w.k WHEN MATCHED THEN UPDATE SET id = -1
       changes: 20
     - sql: DELETE FROM lab.events WHERE k = unhex(md5('0'))
       changes: 20
+    - sql: { by: erasure, table: lab.events, where: "k = unhex(md5('1'))" }
+      rows: [[20]]
+    - sql: SELECT count(*) FROM lab.events
+      rows: [["0"]]
 
 float_bloom_filter:
   fault: A bloom filter holds the bits of one zero or one NaN, so an equality misses those with the other sign.
@@ -31,6 +37,8 @@ float_bloom_filter:
       rows: [["20"]]
     - sql: SELECT count(*) FROM lab.moves WHERE x IN (SELECT min(x) + 0 FROM lab.moves)
       rows: [["20"]]
+    - sql: { by: policy, table: lab.moves, where: x = 0 }
+      rows: [[20]]
     - sql: DELETE FROM lab.moves WHERE x = 0
       changes: 20
 
@@ -51,6 +59,10 @@ rounded_constant:
       rows: [["1"]]
     - sql: SELECT count(*) FROM lab.prices JOIN (SELECT 4.4 AS bound FROM range(1)) ON p < bound
       rows: [["4"]]
+    - sql: { by: share, table: lab.prices, where: p <= 2.5 }
+      rows: [[2]]
+    - sql: { by: policy, table: lab.prices, where: p <= 2.5 }
+      rows: [[2]]
     - sql: DELETE FROM lab.prices WHERE p <= 9.99
       changes: 9
 
@@ -90,4 +102,24 @@ nan_outside_bounds:
     - CREATE TABLE lab.f AS SELECT x::DOUBLE AS x FROM (VALUES ('1'), ('nan')) v(x)
   checks:
     - sql: DELETE FROM lab.f WHERE x <> 1
+      changes: 1
+
+unknown_bounds_replaced:
+  fault: DuckLake takes a table's unknown bounds for an empty table's, and replaces them with those of the next file.
+  cure: A trigger keeps them unknown (the ledger's `keep_bounds_unknown`).
+  given:
+    - CREATE TABLE lab.notes AS SELECT repeat('é', 300) AS note
+    - INSERT INTO lab.notes VALUES ('a')
+  checks:
+    - sql: DELETE FROM lab.notes WHERE note > 'b'
+      changes: 1
+
+files_before_buckets:
+  fault: After `bucket` is set, every file is taken for one of the new buckets, so look-ups miss the rows of older ones.
+  cure: That ALTER rewrites the table in its commit (services/catalog/src/decide/partitioning.ts).
+  given:
+    - CREATE TABLE lab.people AS SELECT range AS id FROM range(10)
+    - ALTER TABLE lab.people SET PARTITIONED BY (bucket(4, id))
+  checks:
+    - sql: DELETE FROM lab.people WHERE id = 3
       changes: 1
