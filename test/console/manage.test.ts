@@ -117,12 +117,13 @@ test("a source refuses a file with a report, and loads it once it is mended", as
   await press("New source");
   await press("Add a column", dialog);
   await fill({ Name: "returns", Table: "demo.returns", "Name of column 1": "units", "Type of column 1": "INTEGER" });
+  await fill({ Encoding: "windows-1254" });
   await inspect("manage new source");
   await submit("Save");
   async function send(name: string, text: string): Promise<void> {
     await go("Sources");
     await press("Send a file", row("returns"));
-    await dialog.getByLabel("File").setInputFiles({ name, mimeType: "text/csv", buffer: Buffer.from(text) });
+    await dialog.getByLabel("File").setInputFiles({ name, mimeType: "text/csv", buffer: Buffer.from(text, "latin1") });
     await submit("Send");
   }
   await row("returns").waitFor();
@@ -130,8 +131,9 @@ test("a source refuses a file with a report, and loads it once it is mended", as
   await send("monday.csv", "order_id,units\n1,2\n2,<i>many</i>\n");
   await row("<i>many</i>").getByRole("cell", { name: "3", exact: true }).waitFor();
   await inspect("manage refused load");
-  await send("tuesday.csv", "order_id,units\n1,2\n2,3\n");
+  await send("tuesday.csv", "order_id,units,city\n1,2,Mu\xfe\n2,3,Van\n");
   await page.getByText("loaded", { exact: true }).waitFor();
+  expect((await lake.admin.query("SELECT min(city) FROM demo.returns")).rows).toEqual([["Muş"]]);
 
   await go("Loads");
   await row("tuesday.csv").waitFor();

@@ -51,10 +51,12 @@ test("an owner makes a schema, a table from columns and one from a file, and dro
   await page.getByText("No tables that you may read").waitFor();
 
   await button(page, "Table from a file").click();
-  const buffer = Buffer.from("city;opened;zip\nOslo;01/02/2020;1\nRome;03/04/2021;2\n");
+  const buffer = Buffer.from("city;opened;zip\nTroms\xf8;01/02/2020;1\nRome;03/04/2021;2\n", "latin1");
   expectRefusal(400);
   await page.getByLabel("File", { exact: true }).setInputFiles({ name: "My Stops.csv", mimeType: "text/csv", buffer });
-  await page.getByRole("alert").waitFor();
+  await page.getByRole("alert").getByText("Line 2: The line holds bytes that are not utf-8.").waitFor();
+  await inspect("browse import refused");
+  await page.getByLabel("Encoding").fill("windows-1252");
   await page.getByLabel("Date format").fill("dmy");
   await page.getByLabel("Column types").fill("zip=VARCHAR");
   await button(page, "Preview again").click();
@@ -63,7 +65,7 @@ test("an owner makes a schema, a table from columns and one from a file, and dro
   await inspect("browse import");
   expect((await lake.admin.query("SHOW TABLES FROM travel")).rows).toEqual([]);
   await submit(page, "Import");
-  expect(await gridRow(page, 1)).toEqual(["Oslo", "2020-02-01", "1"]);
+  expect(await gridRow(page, 1)).toEqual(["Tromsø", "2020-02-01", "1"]);
   expect(page.url()).toBe(`${lake.url}/browse/lake/travel/my_stops/preview`);
 });
 

@@ -3,10 +3,11 @@ import { CheckField, SelectField, TextArea, TextField } from "../ui/fields.tsx";
 
 const texts = {
   delimiter: ["Delimiter", "Such as ; or tab"],
-  encoding: ["Encoding", "Such as windows-1250"],
+  encoding: ["Encoding", "UTF-8"],
   dateFormat: ["Date format", "Such as dmy or mdy"],
   decimalSeparator: ["Decimal separator", "A point or a comma"],
   skipRows: ["Lines above the table", "Detect"],
+  skipAfterHeader: ["Rows after the header", "Detect"],
   skipFooter: ["Rows below the table", "Detect"],
   sheet: ["Excel sheet", "A name or a number"],
   records: ["JSON key of the records", "Detect"],
@@ -21,11 +22,20 @@ type Options = Partial<
 export const noOptions: Options = {};
 
 /** As fields of an `ImportHeader`. */
-export function headerOf({ header, skipRows, skipFooter, nullMarker, columnTypes = "", ...same }: Options) {
+export function headerOf({
+  header,
+  skipRows,
+  skipAfterHeader,
+  skipFooter,
+  nullMarker,
+  columnTypes = "",
+  ...same
+}: Options) {
   return {
     ...same,
     header: header ? header === "yes" : undefined,
     skipRows: skipRows ? Number(skipRows) : undefined,
+    skipAfterHeader: skipAfterHeader ? Number(skipAfterHeader) : undefined,
     skipFooter: skipFooter ? Number(skipFooter) : undefined,
     nullMarkers: nullMarker ? [nullMarker] : [],
     columnTypes: columnTypes.split("\n").filter((line) => line.trim()),

@@ -76,31 +76,34 @@ class Client:
 
         The table is created if need be. `keys` identify a row for a merge, or the partition that is replaced.
         """
-        schema, _, name = table.partition(".")
-        if not schema or not name or "." in name:
-            raise ValueError(f'Name the table as schema.table, not "{table}".')
-        if mode not in get_args(WriteMode):
-            raise ValueError(f'There is no mode "{mode}". Choose from {", ".join(get_args(WriteMode))}.')
-        header = {
-            "project": self.project,
-            "schema": schema,
-            "table": name,
-            "mode": f"WRITE_MODE_{mode.upper().replace('-', '_')}",
-            "keys": keys,
-            "fileName": f"{name}.parquet",
-            "idempotencyKey": idempotency_key,
-        }
+        header = self._import_header(table, mode, keys, idempotency_key)
         with TemporaryFile() as file:
             write_parquet(read_frame(frame), file)
             file.seek(0)
-            answer = self._connection.send("POST", "/v1/imports", header, file).json()
-        return WriteResult(
-            statement_id=answer["statementId"],
-            snapshot_id=int(answer["snapshotId"]),
-            row_count=int(answer["rowCount"]),
-            columns=_columns(answer),
-            notes=answer["notes"],
-        )
+            return self._import({**header, "fileName": f"{header['table']}.parquet"}, file)
+
+    def import_file(
+        self,
+        path: str | os.PathLike[str],
+        table: str,
+        *,
+        mode: WriteMode = "append",
+        keys: str | Sequence[str] = (),
+        idempotency_key: str | None = None,
+        encoding: str | None = None,
+        **read_options: str | int | bool | Sequence[str],
+    ) -> WriteResult:
+        """Puts a CSV, JSON, xlsx or Parquet file through the gate into `schema.table`, as `write` does a frame.
+
+        Text must be UTF-8, unless it has a byte-order mark or `encoding` names another, such as `windows-1252`.
+        `read_options` are the API's other ones, in snake_case: `skip_rows=2`, `header=False`, `null_markers=["n/a"]`.
+        """
+        options = {
+            name: str(value).lower() if isinstance(value, bool) else value for name, value in read_options.items()
+        }
+        header = self._import_header(table, mode, keys, idempotency_key)
+        with open(path, "rb") as file:
+            return self._import({**options, **header, "fileName": os.path.basename(path), "encoding": encoding}, file)
 
     def put_file(self, path: str, content: bytes | IO[bytes]) -> None:
         """Writes to a file area: `reports/<report>/<yyyy-mm-dd>/…` or `sandbox/<user>/…`."""
@@ -124,6 +127,33 @@ class Client:
             page = self.request("GET", path, query={**(query or {}), "pageToken": token})
             yield from page[field]
             token = page["nextPageToken"]
+
+    def _import_header(
+        self, table: str, mode: WriteMode, keys: str | Sequence[str], idempotency_key: str | None
+    ) -> Json:
+        schema, _, name = table.partition(".")
+        if not schema or not name or "." in name:
+            raise ValueError(f'Name the table as schema.table, not "{table}".')
+        if mode not in get_args(WriteMode):
+            raise ValueError(f'There is no mode "{mode}". Choose from {", ".join(get_args(WriteMode))}.')
+        return {
+            "project": self.project,
+            "schema": schema,
+            "table": name,
+            "mode": f"WRITE_MODE_{mode.upper().replace('-', '_')}",
+            "keys": keys,
+            "idempotencyKey": idempotency_key,
+        }
+
+    def _import(self, header: Json, file: IO[bytes]) -> WriteResult:
+        answer = self._connection.send("POST", "/v1/imports", header, file).json()
+        return WriteResult(
+            statement_id=answer["statementId"],
+            snapshot_id=int(answer["snapshotId"]),
+            row_count=int(answer["rowCount"]),
+            columns=_columns(answer),
+            notes=answer["notes"],
+        )
 
     def _route(self, path: str) -> str:
         return path if path.startswith("/") else f"/v1/projects/{quote(self.project, safe='')}/{path}"

@@ -18,7 +18,7 @@ const modes = [
 /** What it has no field for, such as checks and the delimiter, stays as it is. */
 export function EditSource({ source, onClose }: Closing & { source?: Source }) {
   const { project } = useWorkspace();
-  const [{ name, into, mode, keys, patterns, columns, nulls, dateFormat, fixed }, field] = useForm({
+  const [{ name, into, mode, keys, patterns, columns, nulls, dateFormat, encoding, fixed }, field] = useForm({
     name: source?.name ?? "",
     into: source ? `${source.schema}.${source.table}` : "",
     mode: (source?.mode || WriteMode.APPEND) as WriteMode,
@@ -27,12 +27,13 @@ export function EditSource({ source, onClose }: Closing & { source?: Source }) {
     columns: source?.columns.map(({ name, type }) => ({ name, type })) ?? [],
     nulls: source?.read?.nullMarkers.join(", ") ?? "",
     dateFormat: source?.read?.dateFormat ?? "",
+    encoding: source?.read?.encoding ?? "",
     fixed: source?.schemaChange === "refuse",
   });
   const keyed = mode === WriteMode.MERGE || mode === WriteMode.REPLACE_PARTITION;
   // An untouched list stays whole, though a marker in it may be empty or hold a comma.
   const nullMarkers = nulls === source?.read?.nullMarkers.join(", ") ? source.read.nullMarkers : itemsIn(nulls);
-  const read = { ...source?.read, $typeName: undefined, nullMarkers, dateFormat };
+  const read = { ...source?.read, $typeName: undefined, nullMarkers, dateFormat, encoding: encoding.trim() };
   const { checks, expectEverySeconds, principal } = source ?? {};
   const changed = {
     ...placeIn(into),
@@ -72,6 +73,12 @@ export function EditSource({ source, onClose }: Closing & { source?: Source }) {
           {...field("nulls")}
         />
         <TextField label="Date format" placeholder="%d/%m/%Y" hint="As --date-format." {...field("dateFormat")} />
+        <TextField
+          label="Encoding"
+          placeholder="UTF-8"
+          hint="As --encoding, such as windows-1252."
+          {...field("encoding")}
+        />
       </div>
       <Lines
         legend="Columns that every file must have"
