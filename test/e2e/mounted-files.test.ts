@@ -57,7 +57,7 @@ const refused: Record<string, [Files, string]> = {
   late_cut_json: [{ "a.jsonl.gz": gzipSync(jsonl.repeat(9000)).subarray(0, -8) }, "cut short"],
   cut_zstd: [{ "a.csv.zst": zstdCompressSync(noise).subarray(0, -1000) }, "cut short"],
   totals: [{ "a.csv": "item,qty\nlamp,3\nrug,4\nTotal,7\n" }, "row of totals"],
-  late_totals: [{ "a.csv": `${long}449985000,Total\n` }, "row of totals"],
+  late_totals: [{ "a.csv": `${long}Total,30000\n` }, "row of totals"],
   packed_totals: [{ "a.csv.gz": gzipSync(`${noise}Total,7\n`) }, "row of totals"],
   two_headers: [{ "a.csv": "Prepared by,Finance\nItem,Qty\nlamp,3\nrug,4\n" }, "line 2 doesn't fit the rows under it"],
   latin_header: [{ "a.csv": Buffer.from("année,n\n1,2\n", "latin1") }, "not UTF-8"],

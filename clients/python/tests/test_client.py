@@ -57,12 +57,12 @@ def test_write_modes(client):
 
 def test_a_file_is_imported_in_the_encoding_that_is_named(client, tmp_path):
     path = tmp_path / "cities.csv"
-    path.write_text("Cities\nIğdır,1\nMuş,n/a\n", encoding="windows-1254")
+    path.write_text("Cities\nEskişehir,1\nMuş,n/a\n", encoding="windows-1254")
     refusal = failure(client.import_file, path, "curated.cities")
     assert (refusal.reason, refusal.message[:7]) == ("FILE_REFUSED", "Line 2:")
     options = {"skip_rows": 1, "header": False, "null_markers": ["n/a"]}
     assert client.import_file(path, "curated.cities", encoding="windows-1254", **options).row_count == 2
-    assert rows(client, "FROM curated.cities ORDER BY 1") == [("Iğdır", 1), ("Muş", None)]
+    assert rows(client, "FROM curated.cities ORDER BY 1") == [("Eskişehir", 1), ("Muş", None)]
     assert failure(client.import_file, path, "curated.cities", skip_row=1).reason == "INVALID_REQUEST"
 
 

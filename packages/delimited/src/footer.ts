@@ -47,7 +47,7 @@ function countFootnotes(tail: Row[]): number {
 function isTotals(row: Row, above: Row[], whole: boolean): boolean {
   const labels = filled(row).filter(isLabel);
   if (labels.length > 1 || labels.length === filled(row).length) return false;
-  if (totalLabel.test(labels[0] ?? "")) return true;
+  if (totalLabel.test(filled(row)[0] ?? "")) return true;
   return above.length > 1 && [".", ","].some((point) => addsUp(row, above, whole, point));
 }
 

@@ -101,8 +101,14 @@ describe("the last rows", () => {
     expect(refusal).toEqual({ line, hint: expect.stringContaining(`--skip-footer ${count},`) });
   });
 
-  test.each(["a,1|b,2|c,3", "a,10|b,20|,30", "a,1|b,2|c,3|d,6", "1,a|2,b|3,", "a,2|b,3|c,", "Total,2|b,3", "a||b|c"])(
-    "of %s are data",
-    (text) => expect(refusalOf(() => checkFooter(rowsOf(text), true))).toBeUndefined(),
-  );
+  test.each([
+    "a,1|b,2|c,3",
+    "a,10|b,20|,30",
+    "a,1|b,2|c,3|d,6",
+    "1,a|2,b|3,",
+    "a,2|b,3|c,",
+    "Total,2|b,3",
+    "112,sub,86|113,sum,86",
+    "a||b|c",
+  ])("of %s are data", (text) => expect(refusalOf(() => checkFooter(rowsOf(text), true))).toBeUndefined());
 });

@@ -21,7 +21,7 @@ function hasLateRecord(head: string): boolean {
   const start = head.search(/^\s*(\[\s*)?\{\s*"[^"\r\n]+"\s*:/m);
   const above = head.slice(0, Math.max(0, start)).trim();
   const isComment = /^(\/[/*]|#|--|```)/.test(above);
-  return isComment ? !/\t|^#\w+[,;|]/.test(above) : /^[^,;|\t"]+\s[^,;|\t"]+$/.test(above);
+  return isComment ? !/\t|^#\w*[,;|]/.test(above) : /^[^,;|\t"]+\s[^,;|\t"]+$/.test(above);
 }
 
 export function splitJson(window: TextWindow, job: SplitJob, notes: string[]): CellTable {
