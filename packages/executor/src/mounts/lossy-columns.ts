@@ -1,8 +1,7 @@
 /** Finds the columns of a folder's Parquet files whose values DuckDB would change without a word. */
 import { buffer } from "node:stream/consumers";
-import type { Engine } from "@lakehouse/engine/engine";
-import { type Loss, lossesIn, suspectFields } from "@lakehouse/remotes/parquet-losses";
-import { foldName, quoteValue } from "@lakehouse/sql/quote";
+import { type Loss, lossesIn } from "@lakehouse/remotes/parquet-losses";
+import { foldName } from "@lakehouse/sql/quote";
 import type { Root } from "@lakehouse/storage/storage";
 import { LRUCache } from "lru-cache";
 import { atOnce, type RemoteFile, readFile, versionOf } from "./files.ts";
@@ -10,17 +9,8 @@ import type { Remote } from "./remote.ts";
 
 const known = new LRUCache<string, Loss[]>({ max: 200_000 });
 
-/** By their folded names. Only files whose types allow a loss are looked into. */
-export async function findLossyColumns(
-  remote: Remote,
-  files: RemoteFile[],
-  engine: Engine,
-  signal: AbortSignal,
-): Promise<Map<string, Loss["kind"]>> {
-  const urls = quoteValue(files.map(({ url }) => url));
-  const sql = `SELECT DISTINCT file_name FROM parquet_schema(${urls}) WHERE ${suspectFields}`;
-  const named = new Set((await engine.query(sql, {}, signal)).flat());
-  const suspects = files.filter(({ url }) => named.has(url));
+/** By their folded names. `suspects` are the files whose types allow a loss. */
+export async function findLossyColumns(remote: Remote, suspects: RemoteFile[]): Promise<Map<string, Loss["kind"]>> {
   if (suspects.length === 0) return new Map();
 
   async function inspect(bucket: Root, file: RemoteFile): Promise<Loss[]> {

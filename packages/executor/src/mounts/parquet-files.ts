@@ -1,5 +1,6 @@
 /** Reads Parquet files. A column takes the files' common type, and a value that this would change is an error. */
 import type { Engine } from "@lakehouse/engine/engine";
+import { suspectFields } from "@lakehouse/remotes/parquet-losses";
 import { foldName, quoteName, quoteValue } from "@lakehouse/sql/quote";
 import type { Column } from "@lakehouse/sql/types";
 import { failWith } from "./failures.ts";
@@ -14,8 +15,7 @@ export function parquetFiles(remote: Remote, folder: Folder): Files {
   const describe = (engine: Engine, urls: string[], signal: AbortSignal) =>
     engine.describe(`FROM ${read(urls)}`, {}, signal);
 
-  async function union(engine: Engine, columns: Column[], signal: AbortSignal): Promise<string> {
-    const groups = all.length > 1 ? await groupBySchema(engine, all, signal) : [all];
+  async function union(engine: Engine, groups: string[][], columns: Column[], signal: AbortSignal): Promise<string> {
     if (groups.length === 1) return read(all, columns);
     const samples = groups.flatMap((urls) => urls.slice(0, 1));
     const common = new Map((await describe(engine, samples, signal)).map(({ name, type }) => [foldName(name), type]));
@@ -32,8 +32,12 @@ export function parquetFiles(remote: Remote, folder: Folder): Files {
   return {
     stored: (engine, signal) => describe(engine, all, signal),
     async from(engine, columns, signal) {
-      const from = await union(engine, columns, signal);
-      const lossy = await findLossyColumns(remote, folder.files, engine, signal);
+      const { groups, suspects } = await groupBySchema(engine, all, signal);
+      const from = await union(engine, groups, columns, signal);
+      const lossy = await findLossyColumns(
+        remote,
+        folder.files.filter(({ url }) => suspects.has(url)),
+      );
       // Only a statement that reads such a column fails.
       const failing = columns.flatMap(({ name, type }) => {
         const fault = lossy.get(foldName(name));
@@ -44,13 +48,20 @@ export function parquetFiles(remote: Remote, folder: Folder): Files {
   };
 }
 
-async function groupBySchema(engine: Engine, urls: string[], signal: AbortSignal): Promise<string[][]> {
-  const schemas = `SELECT file_name, list((name, duckdb_type, num_children) ORDER BY column_id) AS fields
-    FROM parquet_schema(${quoteValue(urls)}) GROUP BY file_name`;
-  const sql = `SELECT to_json(list(file_name ORDER BY file_name))::VARCHAR FROM (${schemas}) GROUP BY fields ORDER BY min(file_name)`;
+/** The files' URLs in groups of one schema, and those of the files whose types allow a loss. */
+async function groupBySchema(engine: Engine, urls: string[], signal: AbortSignal) {
+  const schemas = `SELECT file_name, list((name, duckdb_type, num_children) ORDER BY column_id) AS fields,
+    bool_or(${suspectFields}) AS suspect FROM parquet_schema(${quoteValue(urls)}) GROUP BY file_name`;
+  const sql = `SELECT to_json(list(file_name ORDER BY file_name))::VARCHAR,
+    to_json(coalesce(list(file_name) FILTER (suspect), []))::VARCHAR
+    FROM (${schemas}) GROUP BY fields ORDER BY min(file_name)`;
   const rows = await engine.query(sql, {}, signal);
   checkLayoutCount(rows.length);
-  return rows.map(([files]) => JSON.parse(String(files)));
+  const parse = (list: unknown): string[] => JSON.parse(String(list));
+  return {
+    groups: rows.map(([files]) => parse(files)),
+    suspects: new Set(rows.flatMap(([, suspects]) => parse(suspects))),
+  };
 }
 
 function converted({ name, type }: Column, common = type): string {
