@@ -124,6 +124,17 @@ describe("a definition that DuckLake could not load", () => {
   });
 });
 
+test("a partition's value can be any text but a NUL, which cuts DuckLake's commit short", async () => {
+  await run("CREATE TABLE shop.parted (k VARCHAR)", "ALTER TABLE shop.parted SET PARTITIONED BY (k)");
+  const insert = "INSERT INTO shop.parted VALUES ('a' || chr(0))";
+  await expect(outside(insert)).rejects.toThrow("unterminated quoted string");
+  expect(await refusal(insert)).toMatchObject({ reason: "INVALID_VALUE", message: expect.stringContaining("NUL") });
+
+  const odd = ["", "\n", "../%s", "NULL", "__HIVE_DEFAULT_PARTITION__", "a\\", "it's", "{DATA_PATH}", "é".repeat(5000)];
+  await owner.query("INSERT INTO shop.parted SELECT unnest(?)", { parameters: [odd] });
+  expect((await rows("FROM shop.parted ORDER BY k")).flat()).toEqual(odd);
+});
+
 describe("defaults and NOT NULL", () => {
   beforeAll(() =>
     run("CREATE TABLE shop.ruled (id BIGINT, tags VARCHAR[] NOT NULL DEFAULT ['new'], v VARIANT NOT NULL DEFAULT 1)"),

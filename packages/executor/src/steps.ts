@@ -1,7 +1,7 @@
 /** Runs a write's steps inside its transaction. */
 
 import { refuseTemplateTokens } from "@lakehouse/ducklake/template-tokens";
-import { refuseReservedNames } from "@lakehouse/engine/duckdb/faults/reserved-names";
+import { refuseUnusableColumn } from "@lakehouse/engine/duckdb/faults/unusable-definitions";
 import type { CreateTableAs, Step, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Json, quoteName } from "@lakehouse/sql/quote";
@@ -83,7 +83,7 @@ async function createTableAs(transaction: Transaction, write: Write, step: Creat
   await checkBoundPlan(transaction, write, query);
   const list = columns.map((column, index) => {
     const name = columnNames[index] ?? column.name;
-    refuseReservedNames({ name, type: column.type });
+    refuseUnusableColumn({ name, type: column.type });
     return `${converted(transaction, storedType(name, column.type), `c${index}`)} AS ${quoteName(name)}`;
   });
   refuseTemplateTokens(list.join(), "A column's name");

@@ -3,7 +3,7 @@ import { foldName } from "./quote.ts";
 import type { Field, SqlType } from "./types.ts";
 
 /** A list has an `element`, and a map a `key` and a `value`. */
-function partsOf(type: SqlType): Field[] {
+export function partsOf(type: SqlType): Field[] {
   if (type.kind === "list") return [{ name: "element", type: type.element }];
   if (type.kind !== "map") return type.kind === "scalar" ? [] : type.fields;
   return [

@@ -1,6 +1,7 @@
 /** Decides an ALTER TABLE that is about a column. There are no steps where the table is already so. */
 
 import type { ColumnShape, TableShape } from "@lakehouse/ducklake/shape";
+import { refuseClashingKeys } from "@lakehouse/engine/duckdb/faults/unusable-definitions";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Alteration } from "@lakehouse/sql/alteration";
 import { keepsFields } from "@lakehouse/sql/fields";
@@ -43,6 +44,9 @@ export async function alterationSteps(
       if (fields.length > 0) return alter(renameField(table, alteration));
       const column = findColumn(table, given);
       const renamed = { ...column, name: checkColumnName(alteration.newName) };
+      refuseClashingKeys(
+        table.partitionKeys.map((key) => (key.column === column.name ? { ...key, column: renamed.name } : key)),
+      );
       return [...alter(`RENAME COLUMN ${quoteName(column.name)} TO ${quoteName(renamed.name)}`), columnRule(renamed)];
     }
     case "setType":

@@ -1,7 +1,7 @@
 /** Writes the DDL for columns: from a user's definitions, which it checks, and from shapes. */
 import type { ColumnShape, TableShape } from "@lakehouse/ducklake/shape";
 import { refuseTemplateTokens } from "@lakehouse/ducklake/template-tokens";
-import { refuseReservedName, refuseReservedNames } from "@lakehouse/engine/duckdb/faults/reserved-names";
+import { refuseReservedName, refuseUnusableColumn } from "@lakehouse/engine/duckdb/faults/unusable-definitions";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type ColumnDefinition, printPartitionKey } from "@lakehouse/sql/alteration";
 import { foldName, quoteName, quoteText } from "@lakehouse/sql/quote";
@@ -40,7 +40,7 @@ export async function resolveType({ lake, source }: Request, column: string, typ
   const [described] = await traced(source, spans, lake.parser.describe(text));
   const stored = declaredType(column, described?.type ?? "");
   refuseTemplateTokens(stored, "A field's name");
-  refuseReservedNames({ name: column, type: stored });
+  refuseUnusableColumn({ name: column, type: stored });
   return stored;
 }
 

@@ -1,5 +1,6 @@
 /** Writes the clause of an ALTER TABLE that is about a field of a struct, or nothing where the table is already so. */
 import type { ColumnShape, TableShape } from "@lakehouse/ducklake/shape";
+import { refuseUnusableColumn } from "@lakehouse/engine/duckdb/faults/unusable-definitions";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Alteration } from "@lakehouse/sql/alteration";
 import { typeAt } from "@lakehouse/sql/fields";
@@ -19,8 +20,10 @@ export async function addField(
 ): Promise<string | undefined> {
   const parent = given.path.slice(0, -1);
   if (existingOk && hasField(table, given.path)) return undefined;
-  structAt(table, parent);
+  const whole = parseType(structAt(table, parent).column.type);
   const { name, type, nullable, default: value, initial } = await resolveColumn(request, given);
+  const enclosing = parent.flatMap((_, depth) => typeAt(whole, parent.slice(1, depth + 1)) ?? []);
+  refuseUnusableColumn({ name, type }, enclosing);
   if (!nullable) throw invalid("Only a whole column can be NOT NULL.");
   if (value && !initial)
     throw invalid("A new field's default must be one plain value.", "Add the field, and then fill it with UPDATE.");

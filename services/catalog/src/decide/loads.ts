@@ -2,6 +2,7 @@
 import type { ColumnShape, TableShape } from "@lakehouse/ducklake/shape";
 import { templateToken } from "@lakehouse/ducklake/template-tokens";
 import { ignoredDefaults, ignoredNotNulls } from "@lakehouse/engine/duckdb/faults/column-rules";
+import { refuseUnusableColumn } from "@lakehouse/engine/duckdb/faults/unusable-definitions";
 import { variables } from "@lakehouse/plans/values";
 import type { LoadWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
@@ -49,6 +50,7 @@ export function decideLoad(asker: Asker, statementId: string, load: LoadWork): W
     type: storedType(name, type),
     comment: templateToken.test(comment) || comment.includes("\0") ? null : comment,
   }));
+  for (const column of columns) refuseUnusableColumn(column);
   const stamp = stampOf(asker, place.schema.name, columns, load.source ? load.loadId : statementId);
   columns.push(...stamp.columns);
   const reshape = kept

@@ -1,4 +1,5 @@
 /** Decides SET and RESET PARTITIONED BY. */
+import { refuseClashingKeys } from "@lakehouse/engine/duckdb/faults/unusable-definitions";
 import { type PartitionKey, printPartitionKey } from "@lakehouse/sql/alteration";
 import { bucketsOf, validPartitionKeys } from "@lakehouse/sql/partitioning";
 import { rewriteStep, uncutFiles } from "../arranging/rewrite-step.ts";
@@ -15,6 +16,7 @@ export async function setPartitioning(
   const { id, columns, partitionKeys: before, holdsTemplateTokens } = place.relation;
   const named = given.map((key) => ({ ...key, column: findColumn(place.relation, key.column).name }));
   const partitionKeys = validPartitionKeys(columns, named);
+  refuseClashingKeys(partitionKeys);
   const keys = partitionKeys.map(printPartitionKey).join(", ");
   if (keys === before.map(printPartitionKey).join(", ")) return nothingToDo;
   const clause = keys ? `SET PARTITIONED BY (${keys})` : "RESET PARTITIONED BY";

@@ -12,7 +12,7 @@ export function explainRefusedCommit(message: string): LakehouseError | undefine
     );
   }
   // A partition's value is pasted into SQL, which ends at a NUL.
-  if (!/ducklake_file_partition_value.*unterminated quoted string/s.test(message)) return undefined;
+  if (!/unterminated quoted string.*ducklake_file_partition_value/s.test(message)) return undefined;
   return new LakehouseError("INVALID_VALUE", "A partition's value can't hold a NUL character. Nothing was applied.", {
     hint: "Remove it with replace(value, chr(0), ''), or partition by bucket(n, column).",
   });
