@@ -43,7 +43,7 @@ export interface Operations {
   /** Binds one statement without running it. */
   touched(request: { sql: string }): Promise<Touched>;
   /** Binds one statement, and says how to keep the engine's faults from it. */
-  diagnose(request: { sql: string; readsMounts: boolean }): Promise<Diagnosis>;
+  diagnose(request: Query & { readsMounts: boolean }): Promise<Diagnosis>;
   /** Starts the relay to Postgres, and gives its port on loopback. */
   relay(request: { host: string; port: number }): Promise<number>;
   /** Starts a transaction with this query. */

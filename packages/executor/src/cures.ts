@@ -1,28 +1,29 @@
 /** Keeps the engine's known faults away from each statement, at no cost to those that they can't touch. */
 import { filterShortcuts } from "@lakehouse/engine/duckdb/faults/scans";
-import { inlineParameters } from "@lakehouse/sql/parameters";
-import type { Spliced } from "@lakehouse/sql/splice";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { type Edit, editSpliced, type Spliced } from "@lakehouse/sql/splice";
 import type { Lent } from "./lakes.ts";
 
 /** They hold for all statements that differ only in the constants that their last WHERE compares with. */
 export interface Cures {
   /** Optimisers that must not run. */
   skip: string[];
+  edits: Edit[];
 }
 
 export async function findCures(lent: Lent, sql: Spliced): Promise<Cures> {
   const { engine, mounted, parameters, signal } = lent;
-  // DuckDB can't serialise a plan while a parameter's type is open.
-  const request = { sql: inlineParameters(sql.text, parameters), readsMounts: !!mounted };
+  const request = { sql: sql.text, parameters, readsMounts: !!mounted };
   const ask = () => engine.ask("diagnose", request, signal);
-  const { skip, unlessRescaled } = await (mounted?.emptied?.(engine, ask) ?? ask());
+  const { skip, unlessRescaled, edits, refusal } = await (mounted?.emptied?.(engine, ask) ?? ask());
+  if (refusal) throw new LakehouseError("STATEMENT_NOT_ALLOWED", refusal.message, { hint: refusal.hint });
   const rescaled = unlessRescaled.length > 0 && (await lent.anyRescaled(unlessRescaled));
-  return { skip: rescaled ? [...skip, ...filterShortcuts] : skip };
+  return { skip: rescaled ? [...skip, ...filterShortcuts] : skip, edits };
 }
 
 /** Sets the engine up for the statement that it runs next, and gives the text to run. */
 export async function cured(lent: Lent, sql: Spliced, known?: Cures): Promise<Spliced> {
-  const { skip } = known ?? (await findCures(lent, sql));
+  const { skip, edits } = known ?? (await findCures(lent, sql));
   await lent.skipOptimizers(skip);
-  return sql;
+  return editSpliced(sql, edits);
 }

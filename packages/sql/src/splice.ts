@@ -47,6 +47,20 @@ export function applyEdits(range: Range, edits: Edit[]): Piece[] {
   return [...pieces, { start: at, end: range.end }];
 }
 
+/** Makes more edits in spliced text. Its spans still lead to the first source. */
+export function editSpliced({ text, spans }: Spliced, edits: Edit[]): Spliced {
+  const result = splice(text, applyEdits({ start: 0, end: text.length }, edits));
+  const shared = result.spans.flatMap((kept) =>
+    spans.flatMap((span) => {
+      const start = Math.max(kept.sourceOffset, span.offset);
+      const length = Math.min(kept.sourceOffset + kept.length, span.offset + span.length) - start;
+      const offset = kept.offset + start - kept.sourceOffset;
+      return length < 0 ? [] : { offset, sourceOffset: span.sourceOffset + start - span.offset, length };
+    }),
+  );
+  return { text: result.text, spans: shared };
+}
+
 export function insertAt(offset: number, text: string): Edit {
   return { start: offset, end: offset, text };
 }

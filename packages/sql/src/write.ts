@@ -13,6 +13,11 @@ export interface Write {
   target: Name;
   alias?: string;
   probe: Piece[];
+  /** Its values and conditions. */
+  expressions: Range[];
+  /** An INSERT's VALUES or query. */
+  query?: Range;
+  byName?: boolean;
   /** It is a DELETE with USING. */
   joins?: boolean;
   /** A MERGE's clauses that update or delete a matched row, each up to its THEN. */
@@ -20,7 +25,6 @@ export interface Write {
 }
 
 interface Parts extends Omit<Write, "probe"> {
-  expressions: Range[];
   from?: Piece[];
 }
 
@@ -32,7 +36,11 @@ export function parseWrite(cursor: Cursor): Write {
   if (cursor.sees("on conflict")) throw cursor.refuse("Tables have no keys, so ON CONFLICT can't work.", "Use MERGE.");
   cursor.expectEnd();
   const list = expressions.flatMap((expression) => [", (", expression, ")"]);
-  return { ...write, probe: [...commonTables, " SELECT 1", ...list, ...(from ? [" FROM ", ...from] : [])] };
+  return {
+    ...write,
+    expressions,
+    probe: [...commonTables, " SELECT 1", ...list, ...(from ? [" FROM ", ...from] : [])],
+  };
 }
 
 function parseBody(cursor: Cursor): Parts {
@@ -49,12 +57,13 @@ function parseInsert(cursor: Cursor): Parts {
   cursor.expect("into");
   const target = cursor.name();
   if (cursor.accept("as")) cursor.identifier();
+  const byName = cursor.sees("by name");
   cursor.accept("by name", "by position");
   // A query in brackets never starts with a lone name.
   if (cursor.sees("(") && is(cursor.peek(2), ",", ")")) skipNames(cursor);
   if (cursor.accept("default values")) return { kind: "insert", target, expressions: [] };
   const query = cursor.fragment("VALUES or a query", "returning", "on conflict (", "on conflict do");
-  return { kind: "insert", target, expressions: [], from: ["(", query, ")"] };
+  return { kind: "insert", target, expressions: [], query, byName, from: ["(", query, ")"] };
 }
 
 function parseUpdate(cursor: Cursor): Parts {

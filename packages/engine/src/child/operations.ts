@@ -1,8 +1,10 @@
 import { readFile } from "node:fs/promises";
 import type { DuckDBConnection } from "@duckdb/node-api";
+import { inlineParameters } from "@lakehouse/sql/parameters";
 import type { Json } from "@lakehouse/sql/quote";
 import { touchedBy } from "../duckdb/bound-plan.ts";
-import { diagnose, worstCase } from "../duckdb/faults/diagnosis.ts";
+import { diagnose } from "../duckdb/faults/diagnosis.ts";
+import { nodesIn } from "../duckdb/faults/plan-nodes.ts";
 import { mendingFunctions } from "../duckdb/faults/variant-encoding.ts";
 import { filtersIn } from "../duckdb/filters.ts";
 import { readTree } from "../duckdb/json.ts";
@@ -42,10 +44,13 @@ export function createOperations(connection: DuckDBConnection): Operations {
       if (bound.error) throw new EngineError({ type: "Guard", message: bound.error_message });
       return touchedBy(bound.plans);
     },
-    async diagnose({ sql, readsMounts }) {
-      const bound = await bind(sql);
-      return bound.error ? worstCase : diagnose(bound.plans, readsMounts);
-    },
+    diagnose: ({ sql, parameters = {}, readsMounts }) =>
+      diagnose(sql, readsMounts, async (text) => {
+        // DuckDB can't serialise a plan while a parameter's type is open.
+        const inlined = inlineParameters(text, parameters);
+        const bound = await bind(inlined);
+        return bound.error ? undefined : { sql: inlined, nodes: nodesIn(bound.plans) };
+      }),
     relay: (target) => relay.open(target),
     async begin(first) {
       await run({ sql: "BEGIN" });

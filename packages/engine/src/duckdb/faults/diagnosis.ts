@@ -1,6 +1,13 @@
 /** Works out, from a statement's bound plan, what must be done so that none of the engine's faults can touch it. */
+import type { Source } from "@lakehouse/sql/source";
+import type { Edit } from "@lakehouse/sql/splice";
+import { tokenize } from "@lakehouse/sql/tokens";
 import type { TreeNode } from "../tree.ts";
-import { nodesIn } from "./plan-nodes.ts";
+import { failUndecidedRows, standInsForOrdinality, tagPartitions } from "./clauses.ts";
+import { type Bind, edited, placeDetours, type Wrap, wrapInsertedQuery, wrapping } from "./detours.ts";
+import { detoursIn } from "./functions.ts";
+import { unsoundFor } from "./optimizer.ts";
+import { type Refusal, refusalOf } from "./refusals.ts";
 import { equatesUnhashable, filterShortcuts, tablesComparedAsDecimals } from "./scans.ts";
 
 export interface Diagnosis {
@@ -8,16 +15,62 @@ export interface Diagnosis {
   skip: string[];
   /** Lake tables, by name, whose scans go wrong if a column has gained decimal places. */
   unlessRescaled: string[];
+  /** To be made in the statement's text. They keep its columns' types, but not the names of those without an alias. */
+  edits: Edit[];
+  refusal?: Refusal;
 }
 
-/** For a statement whose plan can't be read. */
-export const worstCase: Diagnosis = { skip: filterShortcuts, unlessRescaled: [] };
-
 /** `readsMounts` says that the plan has stand-ins for files, whose scans it therefore doesn't show. */
-export function diagnose(plans: TreeNode[], readsMounts: boolean): Diagnosis {
-  const nodes = nodesIn(plans);
+export async function diagnose(sql: string, readsMounts: boolean, bindAsIs: Bind): Promise<Diagnosis> {
+  const bind: Bind = (text) =>
+    bindAsIs(/ordinality/i.test(text) ? edited(text, standInsForOrdinality(sourceOf(text))) : text);
+  const bound = await bind(sql);
+  if (!bound)
+    return { skip: [...filterShortcuts, "deliminator"], unlessRescaled: [], edits: wrapping(clauseWraps(sql)) };
+  const mayGoWrong = bound.nodes.some(
+    ({ partitions, join_type, conditions }) =>
+      partitions?.length > 1 || (join_type === "MARK" && conditions?.length > 1),
+  );
+  const { edits, nodes } = await takeDetours(sql, bound.nodes, mayGoWrong ? clauseWraps(sql) : [], bind);
   return {
-    skip: equatesUnhashable(nodes, readsMounts) ? filterShortcuts : [],
+    skip: [...(equatesUnhashable(nodes, readsMounts) ? filterShortcuts : []), ...unsoundFor(nodes)],
     unlessRescaled: tablesComparedAsDecimals(nodes),
+    edits,
+    refusal: refusalOf(nodes),
   };
+}
+
+function sourceOf(text: string): Source {
+  return { text, tokens: tokenize(text).filter(({ kind }) => kind !== "comment") };
+}
+
+function clauseWraps(sql: string): Wrap[] {
+  const source = sourceOf(sql);
+  return [...tagPartitions(source), ...failUndecidedRows(source)];
+}
+
+/** The edits, with the plan in which the detours among them are taken. A detour that doesn't fit is left out. */
+async function takeDetours(sql: string, nodes: TreeNode[], clauses: Wrap[], bind: Bind) {
+  let taken = { edits: wrapping(clauses), nodes };
+  const wanted = [...detoursIn(nodes).values()];
+  if (wanted.length === 0) return taken;
+
+  const source = sourceOf(sql);
+  const placed = await placeDetours(source, wanted, bind);
+  // An expression without an alias is named by its text, and a whole row as a struct would show the new name.
+  const fields = fieldNamesIn(nodes);
+  const attempt = async (wraps: Wrap[]): Promise<void> => {
+    const edits = [...wrapping([...clauses, ...wraps]), ...placed.names];
+    const bound = await bind(edited(sql, edits));
+    if (bound && ![...fieldNamesIn(bound.nodes).difference(fields)].some((name) => name.includes("(")))
+      taken = { edits, nodes: bound.nodes };
+  };
+  if (placed.wraps.length > 0) await attempt(placed.wraps);
+  const around = wrapInsertedQuery(source, taken.nodes);
+  if (around.length > 0) await attempt([...around, ...placed.wraps]);
+  return taken;
+}
+
+function fieldNamesIn(nodes: TreeNode[]): Set<string> {
+  return new Set(nodes.flatMap(({ child_types = [] }) => child_types.map(({ first = "" }: TreeNode) => first)));
 }

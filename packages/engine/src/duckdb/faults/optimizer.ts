@@ -1,4 +1,79 @@
-/** The optimisers that change a statement's answer. */
+/** The optimisers that change a statement's answer, and the statements to which they do it. */
+import type { TreeNode } from "../tree.ts";
+import { conditionsIn, constantOf, nodesIn, unwrapped } from "./plan-nodes.ts";
+import { filterShortcuts } from "./scans.ts";
 
 /** No statement runs with these. */
 export const unsoundOptimizers = ["common_subplan", "top_n_window_elimination", "window_self_join"];
+
+const differences = ["COMPARE_NOTEQUAL", "COMPARE_DISTINCT_FROM"];
+const isInequality = (node: TreeNode): boolean => /^COMPARE_(LESS|GREATER)THAN/.test(node.comparison ?? node.type);
+const readsColumn = (node: TreeNode): boolean => nodesIn([node]).some(({ type }) => type === "BOUND_REF");
+
+/** The optimisers that would go wrong on this plan. */
+export function unsoundFor(nodes: TreeNode[]): string[] {
+  const correlated = comparisonsInCorrelatedSubqueries(nodes);
+  const deliminates = !correlated.some((node) => differences.includes(node.comparison ?? node.type));
+  const misrewritten = nullSafeEqualities(nodes).length + comparedTruncations(nodes).length > 0;
+  return [
+    ...(deliminates ? [] : ["deliminator"]),
+    ...(antiJoinsByInequality(nodes, deliminates ? correlated : []) ? ["statistics_propagation"] : []),
+    ...(misrewritten ? ["expression_rewriter"] : []),
+    ...(groupsByChance(nodes) || offersDistinctFrom(nodes) ? filterShortcuts : []),
+  ];
+}
+
+/** Only those between two columns, since one of them may be the outer query's. */
+function comparisonsInCorrelatedSubqueries(nodes: TreeNode[]): TreeNode[] {
+  const subqueries = nodes.filter(({ type }) => type === "LOGICAL_DELIM_JOIN").map(({ children }) => children[1]);
+  return nodesIn(subqueries).filter(({ left, right }) => left && right && readsColumn(left) && readsColumn(right));
+}
+
+/** The deliminator makes such a join of a NOT EXISTS. */
+function antiJoinsByInequality(nodes: TreeNode[], correlated: TreeNode[]): boolean {
+  const negates = nodes.some(({ type }) => type === "OPERATOR_NOT");
+  if (negates && correlated.some(isInequality)) return true;
+  return nodes.some(({ join_type, conditions }) => join_type === "ANTI" && conditions?.every(isInequality));
+}
+
+function groupsByChance(nodes: TreeNode[]): boolean {
+  const keys = nodesIn(nodes.flatMap(({ groups }) => groups ?? []));
+  return keys.some(({ name }) => ["random", "uuid", "uuidv4", "uuidv7", "gen_random_uuid"].includes(name));
+}
+
+/** Whether an OR has `IS DISTINCT FROM` a constant, or `IS NOT TRUE`, among its alternatives. */
+function offersDistinctFrom(nodes: TreeNode[]): boolean {
+  const alternatives = [...conditionsIn(nodes)].filter(({ type }) => type === "CONJUNCTION_OR");
+  return nodesIn(alternatives).some(
+    ({ type, left, right }) => type === "COMPARE_DISTINCT_FROM" && !(readsColumn(left) && readsColumn(right)),
+  );
+}
+
+/** The tests for NULL in `a = b OR (a IS NULL AND b IS NULL)`, where it matters that the whole can be NULL. */
+export function nullSafeEqualities(nodes: TreeNode[]): TreeNode[] {
+  const conditions = conditionsIn(nodes);
+  const spelling = (node: TreeNode): string =>
+    JSON.stringify(unwrapped(node), (key, value) => (key === "query_location" || key === "alias" ? undefined : value));
+  return nodes
+    .filter((node) => node.type === "CONJUNCTION_OR" && !conditions.has(node))
+    .flatMap(({ children }) => {
+      const alternatives = (wanted: string): TreeNode[] => children.filter(({ type }: TreeNode) => type === wanted);
+      const equated = alternatives("COMPARE_EQUAL").flatMap(({ left, right }) => [spelling(left), spelling(right)]);
+      return alternatives("CONJUNCTION_AND")
+        .flatMap((both): TreeNode[] => both.children)
+        .filter((test) => test.type === "OPERATOR_IS_NULL" && equated.includes(spelling(test.children[0])));
+    });
+}
+
+/** The calls of `date_trunc` whose comparison with a constant would lose a NULL or an infinity. */
+export function comparedTruncations(nodes: TreeNode[]): TreeNode[] {
+  const conditions = conditionsIn(nodes);
+  return nodes.flatMap((node) => {
+    if (!node.left || !node.right) return [];
+    const sides = [node.left, node.right];
+    const truncations = sides.map(unwrapped).filter(({ name }) => name === "date_trunc" || name === "datetrunc");
+    if (truncations.length === 0 || sides.every(readsColumn)) return [];
+    const losesNull = node.type === "COMPARE_NOTEQUAL" || (node.type === "COMPARE_EQUAL" && !conditions.has(node));
+    return losesNull || sides.some((side) => /inf/i.test(String(constantOf(side)))) ? truncations : [];
+  });
+}

@@ -50,3 +50,91 @@ window_over_a_sample:
           FROM (SELECT id, pot, sum(id) OVER (PARTITION BY pot) AS total FROM lab.draws WHERE random() < 0.5)
           GROUP BY pot)
       rows: [[true]]
+
+repeated_partition_key:
+  fault: A window that repeats a partition key lends its partitions to another that has as many keys.
+  cure: Each list of keys gets a constant of its own (clauses.ts).
+  given:
+    - CREATE TABLE lab.lines AS FROM (VALUES (1, 'ann', 5), (2, 'ann', 3)) v(id, who, qty)
+  checks:
+    - sql: SELECT sum(qty) OVER (PARTITION BY who, who), sum(qty) OVER (PARTITION BY who, id) FROM lab.lines ORDER BY id
+      rows: [["8", "5"], ["8", "3"]]
+    - sql: >-
+        SELECT max(qty) OVER mine, max(qty) OVER (PARTITION BY l.who, id ORDER BY id)
+        FROM lab.lines l JOIN (SELECT DISTINCT who FROM lab.lines) p ON p.who = l.who
+        WINDOW mine AS (PARTITION BY l.who, p.who) ORDER BY id
+      rows: [[5, 5], [5, 3]]
+
+correlated_difference:
+  fault: A correlated `<>` becomes a join in which a NULL differs from everything, or which compares other columns.
+  cure: Such a statement runs without the deliminator (optimizer.ts).
+  given:
+    - CREATE TABLE lab.parcels AS FROM (VALUES (1, 10), (2, NULL)) v(id, depot)
+    - CREATE TABLE lab.scans AS FROM (VALUES (1, 11), (2, 12)) v(id, depot)
+  checks:
+    - sql: SELECT EXISTS (FROM lab.scans s WHERE s.id = p.id AND s.depot <> p.depot) FROM lab.parcels p ORDER BY id
+      rows: [[true], [false]]
+
+anti_join_with_nothing:
+  fault: An anti join whose inequality holds for all values gives no rows, even if its other side has none.
+  cure: Such a statement runs without statistics (optimizer.ts).
+  given:
+    - CREATE TABLE lab.bids AS SELECT range AS price FROM range(1, 3)
+    - CREATE TABLE lab.asks AS SELECT range AS price, range * 2 AS lot FROM range(50, 60)
+  checks:
+    - sql: SELECT count(*) FROM lab.bids b ANTI JOIN (FROM lab.asks WHERE lot % 2 = 1) a ON b.price < a.price
+      rows: [["2"]]
+    - sql: SELECT count(*) FROM lab.bids b WHERE NOT EXISTS (FROM lab.asks a WHERE lot % 2 = 1 AND b.price < a.price)
+      rows: [["2"]]
+
+join_on_geometry:
+  fault: Geometries are compressed by their statistics, and then no longer match in a join.
+  cure: The plan shows a geometry as a BLOB, and a statement that equates those runs without statistics (scans.ts).
+  given:
+    - CREATE TABLE lab.pins AS SELECT 'POINT(3 4)'::GEOMETRY AS spot FROM range(3)
+  checks:
+    - sql: SELECT count(*) FROM lab.pins a JOIN lab.pins b USING (spot)
+      rows: [["9"]]
+
+equal_or_both_null:
+  fault: "`a = b OR (a IS NULL AND b IS NULL)` becomes IS NOT DISTINCT FROM, which is false where it should be NULL."
+  cure: The tests are hidden from the rewriter (functions.ts), or else it doesn't run (optimizer.ts).
+  given:
+    - CREATE TABLE lab.pairs AS FROM (VALUES (1, NULL), (1, 2)) v(a, b)
+  checks:
+    - sql: SELECT count(*) FROM lab.pairs WHERE NOT (a = b OR (a IS NULL AND b IS NULL))
+      rows: [["1"]]
+    - sql: SELECT a = b OR (a ISNULL AND b ISNULL) FROM lab.pairs ORDER BY b
+      rows: [[false], [null]]
+
+truncated_date_compared:
+  fault: Comparing date_trunc with a constant gives true or false for a NULL, and mistakes an infinity.
+  cure: The call is hidden from the rewriter (functions.ts), or else it doesn't run (optimizer.ts).
+  given:
+    - CREATE TABLE lab.dues AS SELECT d::DATE AS due FROM (VALUES ('2031-03-09'), (NULL), ('infinity')) v(d)
+  checks:
+    - sql: SELECT count(*) FROM lab.dues WHERE date_trunc('month', due) <> DATE '2031-03-09'
+      rows: [["2"]]
+    - sql: SELECT count(date_trunc('month', due) = DATE '2031-03-09') FROM lab.dues
+      rows: [["2"]]
+    - sql: SELECT count(*) FROM lab.dues WHERE date_trunc('day', due) = TIMESTAMP 'infinity'
+      rows: [["1"]]
+
+filter_on_random_group:
+  fault: A filter on a random key is moved below the grouping, where it draws the key again.
+  cure: Such a statement moves no filter (optimizer.ts).
+  checks:
+    - sql: SELECT max(draw) < 0.5 FROM (SELECT random() AS draw FROM range(200) GROUP BY draw) WHERE draw < 0.5
+      rows: [[true]]
+
+distinct_from_in_or:
+  fault: Among alternatives, IS DISTINCT FROM skips files as `<>` would, and so loses their NULLs.
+  cure: Such a statement hands no filter to a scan (optimizer.ts).
+  given:
+    - CREATE TABLE lab.tasks AS SELECT NULL::INT AS stage, NULL::BOOLEAN AS done FROM range(2)
+    - INSERT INTO lab.tasks VALUES (1, true)
+  checks:
+    - sql: SELECT count(*) FROM lab.tasks WHERE stage IS DISTINCT FROM 1 OR stage > 5
+      rows: [["2"]]
+    - sql: SELECT count(*) FROM lab.tasks WHERE NOT (done IS TRUE) OR NOT (done < true)
+      rows: [["3"]]

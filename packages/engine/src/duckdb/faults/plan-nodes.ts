@@ -10,11 +10,67 @@ export function nodesIn(roots: TreeNode[]): TreeNode[] {
 
 /** The name of an expression's type, without its arguments. */
 export function typeOf(expression: TreeNode | undefined): string | undefined {
-  return (expression?.return_type ?? expression?.value?.type)?.id;
+  return wholeTypeOf(expression)?.id;
+}
+
+function wholeTypeOf(expression: TreeNode | undefined): TreeNode | undefined {
+  return expression?.return_type ?? expression?.target_type ?? expression?.value?.type;
 }
 
 /** The names of the types that a scan's used columns are made of. */
 export function typesScanned({ column_indexes: used = [], returned_types: types }: TreeNode): string[] {
   const columns: TreeNode[] = used.flatMap(({ index = 0 }: TreeNode) => types[index] ?? []);
   return nodesIn(columns).flatMap(({ id }) => id ?? []);
+}
+
+/** The width and scale of a decimal expression. */
+export function decimalOf(expression: TreeNode): { width: number; scale: number } {
+  const { width = 0, scale = 0 } = wholeTypeOf(expression)?.type_info ?? {};
+  return { width, scale };
+}
+
+/** Whether an expression's type is one of these, or has one inside it. */
+export function holdsType(expression: TreeNode | undefined, ...names: string[]): boolean {
+  const type = wholeTypeOf(expression);
+  return !!type && nodesIn([type]).some(({ id }) => names.includes(id));
+}
+
+/** The NULL of `coalesce(x, NULL)`, which is how a site is marked. */
+export function markOf({ type, children }: TreeNode): TreeNode | undefined {
+  const last = type === "OPERATOR_COALESCE" && children.length === 2 ? uncast(children[1]) : undefined;
+  return last?.value?.is_null ? last : undefined;
+}
+
+export function uncast(expression: TreeNode): TreeNode {
+  return expression.type === "OPERATOR_CAST" ? uncast(expression.child) : expression;
+}
+
+/** An expression without its casts and marks. */
+export function unwrapped(expression: TreeNode): TreeNode {
+  const inner = uncast(expression);
+  return markOf(inner) ? unwrapped(inner.children[0]) : inner;
+}
+
+/** An argument before the binder cast it. Such a cast has no place of its own. */
+export function asWritten(argument: TreeNode): TreeNode {
+  return argument.child && argument.query_location === argument.child.query_location ? argument.child : argument;
+}
+
+/** The value of a constant, as it was written. */
+export function constantOf(expression: TreeNode | undefined): unknown {
+  return expression && unwrapped(expression).value?.value;
+}
+
+/** The expressions for which NULL and false come to the same, because they only choose rows or branches. */
+export function conditionsIn(nodes: TreeNode[]): Set<TreeNode> {
+  const conditions = new Set<TreeNode>(
+    nodes.flatMap((node) =>
+      node.type === "LOGICAL_FILTER"
+        ? (node.expressions ?? [])
+        : (node.condition ?? node.predicate ?? node.when_expr ?? []),
+    ),
+  );
+  for (const { type, children } of conditions)
+    if (String(type).startsWith("CONJUNCTION_")) for (const child of children) conditions.add(child);
+  return conditions;
 }

@@ -1,0 +1,75 @@
+/** Clauses that go wrong whatever their types are, so that their tokens alone say what to add. */
+import { Cursor } from "@lakehouse/sql/cursor";
+import type { Source } from "@lakehouse/sql/source";
+import { type Edit, insertAt } from "@lakehouse/sql/splice";
+import { is } from "@lakehouse/sql/tokens";
+import type { Wrap } from "./detours.ts";
+import { partnerOf } from "./sites.ts";
+
+/**
+ * A window is sorted together with another that has as many partition keys and all of its own, which is wrong if it
+ * repeats a key. The optimiser can make two keys the same. So each list of several keys gets a constant of its own.
+ */
+export function tagPartitions(source: Source): Wrap[] {
+  const lists = source.tokens.flatMap((_, at) => {
+    const cursor = new Cursor(source, at);
+    if (!cursor.accept("partition by")) return [];
+    const keys = cursor.list(() => cursor.fragment("a key", ",", "order by"));
+    const range = cursor.rangeFrom(at + 2);
+    return keys.length > 1 ? { range, spelling: source.text.slice(range.start, range.end) } : [];
+  });
+  const spellings = [...new Set(lists.map(({ spelling }) => spelling))];
+  if (spellings.length < 2) return [];
+  return lists.map(({ range, spelling }) => ({ ...range, template: `'window ${spellings.indexOf(spelling)}', …` }));
+}
+
+const undecidedRow =
+  "IN can''t compare a row with a subquery''s rows where either holds a NULL. Use EXISTS or NOT EXISTS.";
+
+/**
+ * `(a, b) IN (SELECT …)` is NULL as soon as any NULL is met, even if another field rules every match out. That is no
+ * matter to a plain condition. Anywhere else, such a NULL becomes an error.
+ */
+export function failUndecidedRows(source: Source): Wrap[] {
+  const { tokens } = source;
+  return tokens.flatMap((token, close): Wrap | [] => {
+    const cursor = new Cursor(source, close + 1);
+    const negated = cursor.sees("not in", "< > all", "! = all");
+    if (!is(token, ")") || !cursor.accept("in", "not in", "= any", "< > all", "! = all")) return [];
+    if (!cursor.sees("( select", "( from", "( with", "( values")) return [];
+    const open = partnerOf(tokens, close);
+    const first = is(tokens[open - 1], "row") ? open - 1 : open;
+    const fields = new Cursor(source, open + 1);
+    if (fields.sees(")", "select") || fields.list(() => fields.fragment("a field", ",")).length < 2) return [];
+    const isCall = tokens[first - 1]?.kind === "word" && !is(tokens[first - 1], ...conditionOpeners, ...valueOpeners);
+    if (isCall || (!negated && isCondition(source, first))) return [];
+    cursor.index = partnerOf(tokens, cursor.index) + 1;
+    return { ...cursor.rangeFrom(first), template: `coalesce(…, error('${undecidedRow}'))` };
+  });
+}
+
+const conditionOpeners = ["where", "on", "having", "qualify", "when", "and", "or"];
+const valueOpeners = ["select", "distinct", "not", "then", "else", "by"];
+
+/** Whether only brackets, AND and OR lie between this token and the clause that it is a condition of. */
+function isCondition({ tokens }: Source, first: number): boolean {
+  let at = first - 1;
+  while (is(tokens[at], "(", "and", "or")) {
+    if (is(tokens[at], "(")) at--;
+    else
+      while (tokens[--at] && !is(tokens[at], "(", ",", "select", ...conditionOpeners))
+        at = Math.min(at, partnerOf(tokens, at));
+  }
+  return is(tokens[at], ...conditionOpeners);
+}
+
+/** DuckDB can't serialise the plan of `WITH ORDINALITY`. These give the same columns, and are only ever bound. */
+export function standInsForOrdinality(source: Source): Edit[] {
+  const { tokens } = source;
+  return tokens.flatMap((token, at) => {
+    const cursor = new Cursor(source, at + 1);
+    if (!is(token, ")") || !cursor.accept("with ordinality")) return [];
+    const { start = 0 } = tokens[partnerOf(tokens, at) - 1] ?? {};
+    return [insertAt(start, "(SELECT *, 1::BIGINT AS ordinality FROM "), { ...cursor.rangeFrom(at + 1), text: ")" }];
+  });
+}

@@ -1,0 +1,96 @@
+/**
+ * Works out where a statement's text must take a detour. The plan knows an expression's type, but not where it was
+ * written. So every site that could be meant is marked, and the plan of the marked text shows which ones are.
+ */
+import { Cursor } from "@lakehouse/sql/cursor";
+import { quoteName } from "@lakehouse/sql/quote";
+import type { Source } from "@lakehouse/sql/source";
+import { applyEdits, type Edit, insertAt, splice } from "@lakehouse/sql/splice";
+import type { Range } from "@lakehouse/sql/tokens";
+import { parseWrite } from "@lakehouse/sql/write";
+import type { TreeNode } from "../tree.ts";
+import { castDetour, type Detour, detoursIn, type Template } from "./functions.ts";
+import { markOf, uncast } from "./plan-nodes.ts";
+import { type Site, sitesIn } from "./sites.ts";
+
+export interface Wrap extends Range {
+  template: Template;
+}
+
+/** The text that was bound, to which its nodes' locations refer, and those nodes. Undefined if there is no plan. */
+export type Bind = (sql: string) => Promise<{ sql: string; nodes: TreeNode[] } | undefined>;
+
+/** Of two wraps of one range, the earlier is outside. */
+export function wrapping(wraps: Wrap[]): Edit[] {
+  const outerFirst = wraps.toSorted((a, b) => a.start - b.start || b.end - a.end);
+  const half = ({ template }: Wrap, index: number): string => ` ${template.split("…")[index]} `;
+  return [
+    ...outerFirst.toReversed().map((wrap) => insertAt(wrap.end, half(wrap, 1))),
+    ...outerFirst.map((wrap) => insertAt(wrap.start, half(wrap, 0))),
+  ];
+}
+
+export function edited(text: string, edits: Edit[]): string {
+  return splice(text, applyEdits({ start: 0, end: text.length }, edits)).text;
+}
+
+/** The wraps and the new names that put these detours into the text. */
+export async function placeDetours(
+  source: Source,
+  wanted: Detour[],
+  bind: Bind,
+): Promise<{ wraps: Wrap[]; names: Edit[] }> {
+  const found = sitesIn(source, [...new Set(wanted.flatMap(({ at }) => at))]);
+  const sites = [...new Map(found.map((site) => [`${site.operand.start} ${site.operand.end}`, site])).values()];
+  const marks = sites.map(({ operand }, index): Wrap => ({ ...operand, template: `coalesce(…, NULL/*${index}*/)` }));
+  const marked = sites.length > 0 ? await bind(edited(source.text, wrapping(marks))) : undefined;
+  const detours = marked ? detoursBySite(sites, marked.sql, marked.nodes) : new Map<Site, Detour | undefined>();
+  const twins = new Map([...detours].map(([{ spelling }, detour]) => [spelling, detour]));
+
+  const wraps: Wrap[] = [];
+  const names: Edit[] = [];
+  for (const site of sites) {
+    // The plan has a repeated aggregate or key of a group only once.
+    const { call, operand, name } = (detours.has(site) ? detours.get(site) : twins.get(site.spelling)) ?? {};
+    if (call && site.call) wraps.push({ ...site.call, template: call });
+    if (operand) wraps.push({ ...site.operand, template: operand });
+    if (name && site.name) names.push({ start: site.name.start, end: site.name.end, text: name });
+  }
+  return { wraps, names };
+}
+
+/** Has every site whose mark is in the plan. One that stands for columns of several types, by COLUMNS, gets no detour. */
+function detoursBySite(sites: Site[], sql: string, nodes: TreeNode[]): Map<Site, Detour | undefined> {
+  const bytes = Buffer.from(sql);
+  const siteOf = (node: TreeNode): Site | undefined => {
+    const at = markOf(node)?.query_location;
+    if (!(at < bytes.length)) return undefined;
+    const [, index] = /^NULL\/\*(\d+)/.exec(bytes.toString("latin1", at, at + 20)) ?? [];
+    return sites[Number(index)];
+  };
+  const byMark = new Map<TreeNode, Detour>();
+  for (const [node, detour] of detoursIn(nodes)) byMark.set(node.child ?? uncast(node.children[0]), detour);
+
+  const bySite = new Map<Site, Detour | undefined>();
+  for (const [site, marks] of Map.groupBy(nodes, siteOf)) {
+    const types = new Set(marks.map(({ return_type }) => JSON.stringify(return_type)));
+    const detour = marks.map((mark) => byMark.get(mark)).find(Boolean);
+    if (site) bySite.set(site, types.size === 1 ? detour : undefined);
+  }
+  return bySite;
+}
+
+/** An INSERT's query has no site for each column, so another query around it takes the detours of its casts. */
+export function wrapInsertedQuery(source: Source, nodes: TreeNode[]): Wrap[] {
+  const insert = nodes.find(({ type }) => type === "LOGICAL_INSERT");
+  const values: TreeNode[] = insert?.children?.[0].expressions ?? [];
+  const templates = values.map((value) => (value.type === "OPERATOR_CAST" ? castDetour(value)?.operand : undefined));
+  if (!insert || !templates.some(Boolean)) return [];
+  const { query, byName } = parseWrite(new Cursor(source));
+  const list = templates.map((template, index) => {
+    const column = insert.table_info.columns.columns[insert.column_index_map?.internal_vector.indexOf(index)];
+    const value = (template ?? "…").replace("…", `#${index + 1}`);
+    return byName ? `${value} AS ${quoteName(column.name)}` : value;
+  });
+  return query ? [{ ...query, template: `SELECT ${list.join(", ")} FROM (…)` }] : [];
+}

@@ -1,0 +1,78 @@
+import { DuckDBInstance } from "@duckdb/node-api";
+import { afterAll, expect, test } from "vitest";
+import { readTree } from "../json.ts";
+import { edited } from "./detours.ts";
+import { diagnose } from "./diagnosis.ts";
+import { nodesIn } from "./plan-nodes.ts";
+
+const instance = await DuckDBInstance.create(":memory:", { threads: "1" });
+const connection = await instance.connect();
+await connection.run(`CREATE TABLE t AS SELECT 1 AS a, 2 AS b, DATE '2031-03-09' AS d, 7654321::FLOAT AS f,
+  {f: f} AS s, 12345678901234567.89 AS p`);
+afterAll(() => instance.closeSync());
+
+async function rows(sql: string, values?: string[]) {
+  return (await connection.runAndReadAll(sql, values)).getRowsJson();
+}
+
+function diagnosed(statement: string) {
+  return diagnose(statement, false, async (sql) => {
+    const json = await rows("SELECT json_serialize_plan($1::VARCHAR, skip_null := true, skip_empty := true)", [sql]);
+    const { error, plans } = readTree(String(json[0]?.[0]));
+    return error ? undefined : { sql, nodes: nodesIn(plans) };
+  });
+}
+
+test.each([
+  "FROM t JOIN t u ON t.a = u.a OR (t.a IS NULL AND u.a IS NULL)",
+  "FROM t LEFT JOIN t u ON t.b = u.b AND (t.a = u.a OR (t.a IS NULL AND u.a IS NULL))",
+  "FROM t WHERE date_trunc('month', d) = DATE '2031-03-01'",
+  "FROM t WHERE NOT EXISTS (FROM t u WHERE u.a = t.a)",
+  "FROM t WHERE (a, b) IN (SELECT a, b FROM t)",
+  "SELECT p::DECIMAL(30,1), '1.5'::DECIMAL(9,2), median(a), mode(d) FROM t GROUP BY ALL",
+  "SELECT sum(a) OVER (PARTITION BY a, b), first_value(a) OVER (PARTITION BY a, b ORDER BY d) FROM t",
+  "SELECT a, n FROM t, unnest([a, b]) WITH ORDINALITY AS u(x, n) WHERE a = 1",
+  "FROM unnest(['nan'::DOUBLE])",
+])("leaves alone %s", async (sql) => {
+  expect(await diagnosed(sql)).toEqual({ skip: [], unlessRescaled: [], edits: [] });
+});
+
+test.each(["a = b OR (a IS NULL AND b IS NULL)", "date_trunc('month', d) <> DATE '2031-03-09'"])(
+  "keeps the rewriter, which a null-safe join needs, beside %s",
+  async (expression) => {
+    expect((await diagnosed(`SELECT ${expression} FROM t`)).skip).toEqual([]);
+  },
+);
+
+test.each([
+  "t.s.f",
+  "s['f']",
+  "[f][1]",
+  "(f + 0)",
+  "main.abs(f)",
+  "f.abs()",
+  "f::REAL",
+  "FLOAT '7654321'",
+  "(SELECT f)",
+  "max(f) FILTER (WHERE a = 1)",
+  "max(f) OVER (ORDER BY a)",
+  "max(f) OVER w",
+  "mode() WITHIN GROUP (ORDER BY f)",
+  "CASE WHEN a = 1 THEN CASE a WHEN 1 THEN f END END",
+  "COLUMNS('^f$')",
+])("finds where %s starts", async (operand) => {
+  const sql = `SELECT 'é', ${operand}::DECIMAL(18,2) FROM t GROUP BY a, f, s WINDOW w AS ()`;
+  expect(await rows(edited(sql, (await diagnosed(sql)).edits))).toEqual([["é", "7654321.00"]]);
+});
+
+test("tells sites apart by their types, although they are spelt alike", async () => {
+  const sql = `SELECT x::DECIMAL(20,2) FROM (SELECT f AS x FROM t) UNION ALL SELECT x::DECIMAL(20,2) FROM (SELECT p AS x FROM t)`;
+  expect(await rows(edited(sql, (await diagnosed(sql)).edits))).toEqual([["7654321.00"], ["12345678901234567.89"]]);
+});
+
+test.each([
+  "SELECT COLUMNS('^[fp]$')::DECIMAL(20,2) FROM t",
+  "SELECT to_json(r) FROM (SELECT f::DECIMAL(18,2) FROM t) r",
+])("refuses rather than change the meaning of %s", async (sql) => {
+  expect((await diagnosed(sql)).refusal?.hint).toBe("Cast the FLOAT to DOUBLE first.");
+});

@@ -1,0 +1,106 @@
+/** Casts and functions that give wrong values, each with other SQL that gives the right one. */
+import type { TreeNode } from "../tree.ts";
+import { comparedTruncations, nullSafeEqualities } from "./optimizer.ts";
+import { asWritten, decimalOf, typeOf, unwrapped } from "./plan-nodes.ts";
+
+/** SQL in which `…` stands for what was written. */
+export type Template = `${string}…${string}`;
+
+/** How to say a faulty expression instead. */
+export interface Detour {
+  /** Where it may be written: in casts, in tests for NULL, or in the calls of the functions that are named. */
+  at: string[];
+  operand?: Template;
+  call?: Template;
+  name?: string;
+}
+
+const floats = ["FLOAT", "DOUBLE"];
+const narrowIntegers = ["TINYINT", "SMALLINT", "INTEGER", "UTINYINT", "USMALLINT", "UINTEGER"];
+
+/** Names what was written `__v`, which no column is likely to hide, so that it is computed only once. */
+const withValue = (body: string): Template => `(list_transform([…], lambda __v: ${body})[1])`;
+
+/** Each expression of a plan that needs a detour. */
+export function detoursIn(nodes: TreeNode[]): Map<TreeNode, Detour> {
+  const detours = new Map<TreeNode, Detour>();
+  for (const node of nodes) {
+    const detour = node.type === "OPERATOR_CAST" ? castDetour(node) : node.name && node.children && callDetour(node);
+    if (detour) detours.set(node, detour);
+  }
+  // The rewriter doesn't know these forms, so the rest of the statement can still be rewritten.
+  const hidden = "coalesce(…, NULL, NULL)";
+  for (const test of nullSafeEqualities(nodes)) detours.set(test, { at: ["is null"], operand: hidden });
+  for (const call of comparedTruncations(nodes)) detours.set(call, { at: [call.name], call: hidden });
+  return detours;
+}
+
+export function castDetour(cast: TreeNode): Detour | undefined {
+  const from = typeOf(cast.child) ?? "";
+  const to = typeOf(cast) ?? "";
+  const via = (operand: Template): Detour => ({ at: ["cast"], operand });
+  if (from === "FLOAT" && to === "DECIMAL") return via("CAST(… AS DOUBLE)");
+  if (floats.includes(from) && narrowIntegers.includes(to))
+    return via(`${cast.try_cast ? "TRY_" : ""}CAST(… AS BIGINT)`);
+  if (from !== "VARCHAR" || to !== "DECIMAL") return undefined;
+  const { value: constant } = unwrapped(cast.child);
+  if (constant && !/e-/i.test(constant.value)) return undefined;
+  return via(withValue(`if(abs(TRY_CAST(__v AS DOUBLE)) < 2e-${decimalOf(cast).scale + 1}, '0', __v)`));
+}
+
+/** Inside a list, every NaN is the same key. */
+const boxed = "CASE WHEN __v IS NOT NULL THEN [__v] END";
+
+/** What takes the values out of their lists again, for each function that counts equal values. */
+const unboxings: Record<string, Template> = {
+  distinct: "list_transform(…, lambda __v: __v[1])",
+  entropy: "…",
+  histogram: "map_from_entries(list_transform(map_entries(…), lambda __v: (__v.key[1], __v.value)))",
+  mode: "(…)[1]",
+  unique: "…",
+};
+
+/** The two middle values, which are the same one if their number is odd. */
+const middles = "[0.5, 0.5000000001]";
+const microseconds = "((epoch_us(__v[1])::HUGEINT + epoch_us(__v[2])) // 2)";
+const midpoint = withValue(
+  `if(__v[1] = __v[2], __v[1], to_days((${microseconds} // 86400000000)::INTEGER) + to_microseconds((${microseconds} % 86400000000)::BIGINT))`,
+);
+
+/** The function that a call comes down to, and the type of the values that it gets. */
+export function calleeOf({ name, children }: TreeNode): { name: string; type: string; ofList: boolean } {
+  const [first, second] = children;
+  const element = first?.return_type?.type_info?.child_type?.id ?? "";
+  if (/^(list|array)_(distinct|unique)$/.test(name)) return { name: name.split("_")[1], type: element, ofList: true };
+  if (/^((list|array)_aggr(egate)?|aggregate)$/.test(name))
+    return { name: String(unwrapped(second).value?.value).toLowerCase(), type: element, ofList: true };
+  return { name, type: typeOf(first) ?? "", ofList: false };
+}
+
+export function countsFloats(call: TreeNode): boolean {
+  const { name, type, ofList } = calleeOf(call);
+  const hasBins = call.children.length > (ofList ? 2 : 1);
+  return Object.hasOwn(unboxings, name) && floats.includes(type) && !hasBins;
+}
+
+function callDetour(call: TreeNode): Detour | undefined {
+  const { name, type, ofList } = calleeOf(call);
+  if (countsFloats(call)) {
+    const at = ofList ? [`list_${name}`, call.name] : [name];
+    return {
+      at,
+      operand: ofList ? `list_transform(…, lambda __v: ${boxed})` : withValue(boxed),
+      call: unboxings[name],
+    };
+  }
+  if (name === "median" && type === "INTERVAL") {
+    return ofList
+      ? { at: ["list_median"], name: "list_aggr", operand: `…, 'quantile_disc', ${middles}`, call: midpoint }
+      : { at: [name], name: "quantile_disc", operand: `…, ${middles}`, call: midpoint };
+  }
+  if (name === "atanh")
+    return { at: [name], name: "coalesce", call: withValue("if(__v = -1, '-inf'::DOUBLE, atanh(__v))") };
+  if (name === "to_json" && typeOf(asWritten(call.children[0])) === "VARIANT")
+    return { at: [name], operand: "CAST(… AS JSON)" };
+  return undefined;
+}
