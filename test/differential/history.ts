@@ -152,8 +152,10 @@ function partition({ dice }: World, table: Table): Change | undefined {
   table.keys.push(column);
   const { sql, type } = column;
   const byTime = type.family === "moment" ? [`year(${sql})`, `month(${sql})`] : [];
-  const hashed = /^(INTEGER|BIGINT|VARCHAR|DATE|DECIMAL.*|DOUBLE|BLOB)$/.test(type.name) ? [`bucket(3, ${sql})`] : [];
-  const key = dice.pick([sql, "bucket(2, id)", ...byTime, ...hashed]);
+  const hashed = /^(INTEGER|BIGINT|VARCHAR|DATE|DECIMAL\(1?\d,\d\)|DOUBLE|BLOB)$/.test(type.name)
+    ? [`bucket(3, ${sql})`]
+    : [];
+  const key = dice.pick([...(type.name === "BLOB" ? [] : [sql]), "bucket(2, id)", ...byTime, ...hashed]);
   return { arrange: `ALTER TABLE ${table.sql} SET PARTITIONED BY (${key})` };
 }
 

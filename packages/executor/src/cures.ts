@@ -15,10 +15,13 @@ export async function findCures(lent: Lent, sql: Spliced): Promise<Cures> {
   const { engine, mounted, parameters, signal } = lent;
   const request = { sql: sql.text, parameters, readsMounts: !!mounted };
   const ask = () => engine.ask("diagnose", request, signal);
-  const { skip, unlessRescaled, edits, refusal } = await (mounted?.emptied?.(engine, ask) ?? ask());
+  const { skip, unlessRescaled, skipForHistory, edits, refusal } = await (mounted?.emptied?.(engine, ask) ?? ask());
   if (refusal) throw new LakehouseError("STATEMENT_NOT_ALLOWED", refusal.message, { hint: refusal.hint });
   const rescaled = unlessRescaled.length > 0 && (await lent.anyRescaled(unlessRescaled));
-  return { skip: rescaled ? [...skip, ...filterShortcuts] : skip, edits };
+  return {
+    skip: [...skip, ...(rescaled ? filterShortcuts : []), ...(lent.plan.readsHistory ? skipForHistory : [])],
+    edits,
+  };
 }
 
 /** Sets the engine up for the statement that it runs next, and gives the text to run. */

@@ -20,6 +20,7 @@ export async function bareGround(url: string, folder: string, name: string): Pro
     USE lake`);
   return {
     close: bare.close,
+    version: async () => Number((await bare.rows("FROM ducklake_current_snapshot('lake')"))[0]),
     async query(sql) {
       const rows = await bare.rows(sql);
       return { rows, rowsAffected: Number(rows[0]?.[0]) };
@@ -39,6 +40,7 @@ export async function bareGround(url: string, folder: string, name: string): Pro
 export function lakeGround(lake: Lake): Ground {
   return {
     query: (sql) => lake.admin.query(sql),
+    version: async () => (await lake.admin.query("SELECT 1")).snapshotId,
     async compact(table) {
       const [failure] = failuresOf(await runPass(lake.admin, table));
       if (failure) throw new Error(failure);

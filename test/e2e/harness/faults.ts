@@ -39,6 +39,7 @@ export interface Ground {
   query(sql: string): Promise<{ rows: JsonValue[][]; rowsAffected: number }>;
   compact(table: string): Promise<void>;
   count(choice: Choice): Promise<number>;
+  version(): Promise<number>;
 }
 
 export const faults: Fault[] = globSync(join(repository, "packages/engine/src/duckdb/faults/*.yaml"))
@@ -59,9 +60,10 @@ export async function setUp(ground: Ground, { name, given }: Fault): Promise<voi
 /** The checks with what really came of each, so they equal the entry's own if all went right. */
 export async function outcomesOf(ground: Ground, { checks }: Fault): Promise<Check[]> {
   const outcomes: Check[] = [];
+  const start = String(await ground.version());
   for (const { sql, rows, changes, refused } of checks) {
     try {
-      const result = await run(ground, sql);
+      const result = await run(ground, typeof sql === "string" ? sql.replaceAll("$start", start) : sql);
       outcomes.push({
         sql,
         rows: rows && result?.rows,

@@ -6,6 +6,7 @@ import type { TreeNode } from "../tree.ts";
 import { failUndecidedRows, standInsForOrdinality, tagPartitions } from "./clauses.ts";
 import { type Bind, edited, placeDetours, type Wrap, wrapInsertedQuery, wrapping } from "./detours.ts";
 import { detoursIn } from "./functions.ts";
+import { mayCopyScans } from "./history.ts";
 import { unsoundFor } from "./optimizer.ts";
 import { type Refusal, refusalOf } from "./refusals.ts";
 import { equatesUnhashable, filterShortcuts, tablesComparedAsDecimals } from "./scans.ts";
@@ -15,6 +16,8 @@ export interface Diagnosis {
   skip: string[];
   /** Lake tables, by name, whose scans go wrong if a column has gained decimal places. */
   unlessRescaled: string[];
+  /** Those that must not run either if it reads history. */
+  skipForHistory: string[];
   /** To be made in the statement's text. They keep its columns' types, but not the names of those without an alias. */
   edits: Edit[];
   refusal?: Refusal;
@@ -26,7 +29,12 @@ export async function diagnose(sql: string, readsMounts: boolean, bindAsIs: Bind
     bindAsIs(/ordinality/i.test(text) ? edited(text, standInsForOrdinality(sourceOf(text))) : text);
   const bound = await bind(sql);
   if (!bound)
-    return { skip: [...filterShortcuts, "deliminator"], unlessRescaled: [], edits: wrapping(clauseWraps(sql)) };
+    return {
+      skip: [...filterShortcuts, "deliminator"],
+      unlessRescaled: [],
+      skipForHistory: ["cte_inlining"],
+      edits: wrapping(clauseWraps(sql)),
+    };
   const mayGoWrong = bound.nodes.some(
     ({ partitions, join_type, conditions }) =>
       partitions?.length > 1 || (join_type === "MARK" && conditions?.length > 1),
@@ -35,6 +43,7 @@ export async function diagnose(sql: string, readsMounts: boolean, bindAsIs: Bind
   return {
     skip: [...(equatesUnhashable(nodes, readsMounts) ? filterShortcuts : []), ...unsoundFor(nodes)],
     unlessRescaled: tablesComparedAsDecimals(nodes),
+    skipForHistory: mayCopyScans(nodes) ? ["cte_inlining"] : [],
     edits,
     refusal: refusalOf(nodes),
   };
