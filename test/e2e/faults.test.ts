@@ -2,12 +2,14 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { createDatabase } from "@lakehouse/testing/servers";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { bareGround, lakeGround } from "./harness/fault-grounds.ts";
 import { faults, outcomesOf, setUp } from "./harness/faults.ts";
 import { type Lake, startLake } from "./harness/lake.ts";
 
+const project = "lake";
 const entries = faults.map((fault) => [fault.name, fault] as const);
 
 describe("the bare engine", () => {
@@ -45,5 +47,28 @@ describe.each([
   test.each(entries)("is cured of %s", async (_, fault) => {
     await setUp(lakeGround(lake), fault);
     expect(await outcomesOf(lakeGround(lake), fault)).toEqual(fault.checks);
+  });
+
+  test("takes detours in policies and beside parameters, and keeps columns and the places of errors", async () => {
+    const { admin } = lake;
+    await admin.query("CREATE TABLE main.sums AS SELECT range AS id, (7654320 + range)::FLOAT AS x FROM range(3)");
+    const filter = "x::DECIMAL(18,2) % 1 = 0 AND id > 0";
+    await admin.policies.setPolicy({ project, schema: "main", table: "sums", filter });
+    const { client } = await lake.user("ana@example.com");
+    await admin.projects.createGrant({
+      project,
+      privilege: Privilege.READ,
+      schema: "main",
+      grantee: "ana@example.com",
+    });
+    for (const id of [1, 2]) {
+      const sql = "SELECT ?::INT AS n, x::DECIMAL(18,2) FROM main.sums WHERE id = ?";
+      expect(await client.query(sql, { parameters: [7, id] })).toMatchObject({
+        columns: [{ name: "n" }, { name: "CAST(x AS DECIMAL(18, 2))", type: "DECIMAL(18,2)" }],
+        rows: [[7, `765432${id}.00`]],
+      });
+    }
+    const failing = "SELECT x::DECIMAL(18,2), ('n' || id)::DATE FROM main.sums";
+    await expect(admin.query(failing)).rejects.toMatchObject({ position: { offset: failing.indexOf("::DATE") } });
   });
 });

@@ -2,6 +2,7 @@
 
 import type { TableShape } from "@lakehouse/ducklake/shape";
 import { ignoredNotNulls } from "@lakehouse/engine/duckdb/faults/column-rules";
+import { quotesTinyNumber } from "@lakehouse/engine/duckdb/faults/functions";
 import { cardinalityEdits } from "@lakehouse/engine/duckdb/faults/merge";
 import { appendedRows } from "@lakehouse/plans/values";
 import { Cursor } from "@lakehouse/sql/cursor";
@@ -43,7 +44,7 @@ export async function decideWrite(request: Request, write: Write): Promise<Write
     targets: [targetOf(target)],
     plainValues: removes || appends,
     requiredColumns: ignoredNotNulls(target.relation.columns),
-    append: appends && isSmall(request) ? sharedAppend(request, write, target.relation) : undefined,
+    append: appends && canShare(request) ? sharedAppend(request, write, target.relation) : undefined,
     warnings: copyWarnings(request, removes ? undefined : target),
   };
 }
@@ -57,8 +58,10 @@ function countedByDifference(deletion: Step, table: string): Step[] {
   ];
 }
 
-function isSmall({ source, parameters }: Request): boolean {
-  return source.text.length + JSON.stringify(parameters).length < 64 * 1024;
+function canShare({ source, parameters }: Request): boolean {
+  const text = source.text + JSON.stringify(parameters);
+  // A shared append runs without cures.
+  return text.length < 64 * 1024 && !quotesTinyNumber(text);
 }
 
 function sharedAppend({ source }: Request, { target }: Write, { columns }: TableShape): WriteDecision["append"] {

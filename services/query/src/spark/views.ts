@@ -85,7 +85,8 @@ async function overOwnFiles(
 async function exported(transaction: Transaction, read: SparkRead, view: SparkView, prefix: string): Promise<View> {
   const { engine, root, signal, settings } = transaction;
   const { name, sql = { text: "", spans: [] } } = view;
-  const columns = needed(read, await runGuarded(["", sql, ""], (text) => engine.describe(text, {}, signal)));
+  const all = await runGuarded(["", sql, ""], (text) => engine.describe(text, {}, signal));
+  const columns = needed(read, all);
   const names = positionalNames(columns);
   const list = columns.map(
     (column, index) => `${castForSpark(quoteName(column.name), column.type)} AS ${names[index]}`,
@@ -98,7 +99,7 @@ async function exported(transaction: Transaction, read: SparkRead, view: SparkVi
     [
       `COPY (SELECT ${list.join(", ")} FROM (`,
       await cured(transaction, sql),
-      `)) TO ${quoteText(root.url(folder))} (${options})`,
+      `) AS result(${all.map(({ name }) => quoteName(name))})) TO ${quoteText(root.url(folder))} (${options})`,
     ],
     (text) => engine.query(text, {}, signal),
   );

@@ -3,7 +3,9 @@ import { Cursor } from "@lakehouse/sql/cursor";
 import type { Source } from "@lakehouse/sql/source";
 import { type Edit, insertAt } from "@lakehouse/sql/splice";
 import { is } from "@lakehouse/sql/tokens";
+import type { TreeNode } from "../tree.ts";
 import type { Wrap } from "./detours.ts";
+import { typeOf } from "./plan-nodes.ts";
 import { partnerOf } from "./sites.ts";
 
 /**
@@ -21,6 +23,27 @@ export function tagPartitions(source: Source): Wrap[] {
   const spellings = [...new Set(lists.map(({ spelling }) => spelling))];
   if (spellings.length < 2) return [];
   return lists.map(({ range, spelling }) => ({ ...range, template: `'window ${spellings.indexOf(spelling)}', …` }));
+}
+
+/** Whether the engine would sort each whole partition for an aggregate, which it can do for 65,536 at a time. */
+export function sortsWholePartitions(window: TreeNode): boolean {
+  const { type, name, children = [], partitions, orders, start, end } = window;
+  const isExactSum = ["sum", "avg"].includes(name) && !["FLOAT", "DOUBLE"].includes(typeOf(children[0]) ?? "");
+  const ignoresOrder = isExactSum || children.length === 0 || ["count", "min", "max"].includes(name);
+  const isWhole = start === "UNBOUNDED_PRECEDING" && end === "UNBOUNDED_FOLLOWING";
+  return type === "WINDOW_AGGREGATE" && !!partitions && !!orders && isWhole && !ignoresOrder;
+}
+
+/** A frame that ends far beyond any partition holds the same rows, and is computed in another way. */
+export function boundWholeFrames(source: Source): Edit[] {
+  const frames = ["rows", "range", "groups"].map(
+    (unit) => `${unit} between unbounded preceding and unbounded following`,
+  );
+  return source.tokens.flatMap((_, at) => {
+    const cursor = new Cursor(source, at);
+    if (!cursor.accept(...frames)) return [];
+    return { ...cursor.rangeFrom(at), text: `ROWS BETWEEN UNBOUNDED PRECEDING AND ${2 ** 50} FOLLOWING` };
+  });
 }
 
 const undecidedRow =

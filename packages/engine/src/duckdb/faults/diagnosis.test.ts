@@ -32,9 +32,10 @@ test.each([
   "SELECT p::DECIMAL(30,1), '1.5'::DECIMAL(9,2), median(a), mode(d) FROM t GROUP BY ALL",
   "SELECT sum(a) OVER (PARTITION BY a, b), first_value(a) OVER (PARTITION BY a, b ORDER BY d) FROM t",
   "SELECT a, n FROM t, unnest([a, b]) WITH ORDINALITY AS u(x, n) WHERE a = 1",
+  "SELECT {f: f, n: a}::STRUCT(f FLOAT, n DECIMAL(9,2)), {f: f, p: p}::STRUCT(f DOUBLE, p DECIMAL(30,2)) FROM t",
   "FROM unnest(['nan'::DOUBLE])",
 ])("leaves alone %s", async (sql) => {
-  expect(await diagnosed(sql)).toEqual({ skip: [], unlessRescaled: [], edits: [] });
+  expect(await diagnosed(sql)).toMatchObject({ skip: [], edits: [], refusal: undefined });
 });
 
 test.each(["a = b OR (a IS NULL AND b IS NULL)", "date_trunc('month', d) <> DATE '2031-03-09'"])(

@@ -3,7 +3,13 @@ import type { Source } from "@lakehouse/sql/source";
 import type { Edit } from "@lakehouse/sql/splice";
 import { tokenize } from "@lakehouse/sql/tokens";
 import type { TreeNode } from "../tree.ts";
-import { failUndecidedRows, standInsForOrdinality, tagPartitions } from "./clauses.ts";
+import {
+  boundWholeFrames,
+  failUndecidedRows,
+  sortsWholePartitions,
+  standInsForOrdinality,
+  tagPartitions,
+} from "./clauses.ts";
 import { type Bind, edited, placeDetours, type Wrap, wrapInsertedQuery, wrapping } from "./detours.ts";
 import { detoursIn } from "./functions.ts";
 import { mayCopyScans } from "./history.ts";
@@ -40,11 +46,12 @@ export async function diagnose(sql: string, readsMounts: boolean, bindAsIs: Bind
       partitions?.length > 1 || (join_type === "MARK" && conditions?.length > 1),
   );
   const { edits, nodes } = await takeDetours(sql, bound.nodes, mayGoWrong ? clauseWraps(sql) : [], bind);
+  const frames = nodes.some(sortsWholePartitions) ? boundWholeFrames(sourceOf(sql)) : [];
   return {
     skip: [...(equatesUnhashable(nodes, readsMounts) ? filterShortcuts : []), ...unsoundFor(nodes)],
     unlessRescaled: tablesComparedAsDecimals(nodes),
     skipForHistory: mayCopyScans(nodes) ? ["cte_inlining"] : [],
-    edits,
+    edits: [...edits, ...frames],
     refusal: refusalOf(nodes),
   };
 }

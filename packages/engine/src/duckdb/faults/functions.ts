@@ -48,6 +48,11 @@ export function castDetour(cast: TreeNode): Detour | undefined {
   return via(withValue(`if(abs(TRY_CAST(__v AS DOUBLE)) < 2e-${decimalOf(cast).scale + 1}, '0', __v)`));
 }
 
+/** Whether SQL or JSON has a string that could need the detour of text to a DECIMAL. */
+export function quotesTinyNumber(text: string): boolean {
+  return /['"]\s*[-+]?[\d._]+e-\d+\s*['"]/i.test(text);
+}
+
 /** Inside a list, every NaN is the same key. */
 const boxed = "CASE WHEN __v IS NOT NULL THEN [__v] END";
 

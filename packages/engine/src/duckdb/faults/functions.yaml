@@ -45,10 +45,14 @@ tiny_text_to_decimal:
   given:
     - CREATE TABLE lab.raw AS FROM (VALUES (1, '6e-9'), (2, '6e-3'), (3, '-1.25'), (4, NULL)) v(id, amount)
     - CREATE TABLE lab.clean (id INT, amount DECIMAL(9,2))
-    - INSERT INTO lab.clean FROM lab.raw
+    - INSERT INTO lab.clean FROM lab.raw WHERE id > 1
+    - INSERT INTO lab.clean VALUES (1, '6e-9')
+    - INSERT INTO lab.clean SELECT 5, amount FROM lab.raw WHERE id = 1
   checks:
     - sql: SELECT r.amount::DECIMAL(9,2), c.amount FROM lab.raw r JOIN lab.clean c USING (id) ORDER BY id
       rows: [["0.00", "0.00"], ["0.01", "0.01"], ["-1.25", "-1.25"], [null, null]]
+    - sql: SELECT amount FROM lab.clean WHERE id = 5
+      rows: [["0.00"]]
 
 median_of_intervals:
   fault: The median of an even number of intervals is the lower of the two in the middle.

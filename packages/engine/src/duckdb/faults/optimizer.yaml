@@ -138,3 +138,17 @@ distinct_from_in_or:
       rows: [["2"]]
     - sql: SELECT count(*) FROM lab.tasks WHERE NOT (done IS TRUE) OR NOT (done < true)
       rows: [["3"]]
+
+many_sorted_partitions:
+  fault: An aggregate over whole, ordered partitions mixes them up if over 65,536 of them have neighbouring hashes.
+  cure: The frame gets a distant end instead of none (clauses.ts).
+  given:
+    # A million keys of any kind do the same.
+    - CREATE TABLE lab.keys AS SELECT range::DOUBLE AS k FROM range(1100000) WHERE (hash(k) >> 44) & 15 = 0 LIMIT 65600
+  checks:
+    - sql: >-
+        SELECT count(*) FILTER (total = k) FROM (
+          SELECT k, sum(k) OVER (
+            PARTITION BY k ORDER BY -k RANGE BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) AS total
+          FROM lab.keys)
+      rows: [["65600"]]

@@ -29,10 +29,9 @@ export function decimalOf(expression: TreeNode): { width: number; scale: number 
   return { width, scale };
 }
 
-/** Whether an expression's type is one of these, or has one inside it. */
-export function holdsType(expression: TreeNode | undefined, ...names: string[]): boolean {
-  const type = wholeTypeOf(expression);
-  return !!type && nodesIn([type]).some(({ id }) => names.includes(id));
+/** How often a type occurs in an expression's type, which may be a list or a struct. */
+export function countType(expression: TreeNode, name: string): number {
+  return nodesIn([wholeTypeOf(expression) ?? {}]).filter(({ id }) => id === name).length;
 }
 
 /** The NULL of `coalesce(x, NULL)`, which is how a site is marked. */

@@ -1,7 +1,7 @@
 /** Rare forms that the engine gets wrong and that no detour reaches, each with another way to say it. */
 import type { TreeNode } from "../tree.ts";
 import { calleeOf, countsFloats } from "./functions.ts";
-import { asWritten, constantOf, decimalOf, holdsType, typeOf } from "./plan-nodes.ts";
+import { asWritten, constantOf, countType, decimalOf, typeOf } from "./plan-nodes.ts";
 
 export interface Refusal {
   message: string;
@@ -24,9 +24,8 @@ const rules: Rule[] = [
     hint: "Cast the FLOAT to DOUBLE first.",
     matches: (node) =>
       node.type === "OPERATOR_CAST" &&
-      holdsType(node.child, "FLOAT") &&
-      holdsType(node, "DECIMAL") &&
-      !(holdsType(node, "FLOAT") && holdsType(node.child, "DECIMAL")),
+      countType(node, "FLOAT") < countType(node.child, "FLOAT") &&
+      countType(node, "DECIMAL") > countType(node.child, "DECIMAL"),
   },
   {
     what: "this way of counting equal floats",
@@ -42,7 +41,7 @@ const rules: Rule[] = [
     what: "a VARIANT inside new JSON",
     hint: "Cast the VARIANT to JSON first.",
     matches: ({ name, children }) =>
-      jsonMakers.includes(name) && children?.some((each: TreeNode) => holdsType(asWritten(each), "VARIANT")),
+      jsonMakers.includes(name) && children?.some((each: TreeNode) => countType(asWritten(each), "VARIANT") > 0),
   },
   {
     what: "the negative of an unsigned integer",
