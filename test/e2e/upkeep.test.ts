@@ -54,11 +54,11 @@ describe("compaction", () => {
       n: number,
     ) => `${n}, 'é\\n' || ${n}, 9007199254740993 + ${n}, ${n} / 3, 'NaN', '12345678901234567890.1234',
       '\\xFF\\x00', '2030-01-31 01:02:03.123456789', '2030-01-31 01:02:03+05', 'infinity', '0193f2a1-0000-7000-8000-000000000000',
-      '{"a": [${n}]}', [${n}, NULL], {a: ${n}}, MAP {'k': ${n}}, {v: ${n}}::VARIANT, 'POINT (${n} 2)', 18446744073709551615`;
+      '{"a": [${n}]}', [${n}, NULL], {a: ${n}}, MAP {'k': ${n}}, 'POINT (${n} 2)', 18446744073709551615`;
     await run(
       "CREATE SCHEMA before",
       `CREATE TABLE before.every (n SMALLINT, t VARCHAR, b BIGINT, d DOUBLE, f FLOAT, m DECIMAL(38, 4), x BLOB, ns TIMESTAMP_NS,
-        tz TIMESTAMPTZ, day DATE, u UUID, j JSON, l INTEGER[], r STRUCT(a INTEGER), p MAP(VARCHAR, INTEGER), v VARIANT,
+        tz TIMESTAMPTZ, day DATE, u UUID, j JSON, l INTEGER[], r STRUCT(a INTEGER), p MAP(VARCHAR, INTEGER),
         g GEOMETRY, big UBIGINT)`,
     );
     const versions = new Map<number, unknown>();

@@ -136,7 +136,11 @@ describe("every type's edge values", () => {
     expect(await compact("main.used")).toBe(2);
     expect(await contentOf("main.used")).toEqual(expected);
 
-    await run("UPDATE main.used SET part = 1 - part WHERE id < 120");
+    await run(
+      "ALTER TABLE main.used ADD COLUMN added DOUBLE",
+      "ALTER TABLE main.used RENAME COLUMN part TO side",
+      "UPDATE main.used SET side = 1 - side WHERE id < 120",
+    );
     expect(await compact("main.used")).toBe(2);
     expect(await contentOf("main.used")).toEqual(expected);
     expect(await contentOf(`main.used AT (VERSION => ${snapshotId})`)).toEqual(expected);

@@ -61,17 +61,16 @@ export async function commit(
 ): Promise<{ failure: unknown } | undefined> {
   const { engine, project, root, signal } = transaction;
   const isPlain = plainValues && standInsOf(transaction).kinds.length === 0;
-  const { result: applied, files } =
-    isPlain && requiredColumnsOf(transaction.plan).length === 0 && !root.url("").startsWith("/")
-      ? { result: await apply(), files: [] }
-      : await withNewFiles(transaction, apply);
-  await checkRequiredColumns(transaction, files);
-  const replaced = isPlain ? {} : await makeFilesExact(transaction, files.filter(isDataFile));
-  const gone = new Set(replaced.exact?.files.map(({ replaces }) => replaces));
-  await syncLocalFiles(
-    transaction,
-    files.filter((file) => !gone.has(basename(file))),
-  );
+  async function prepare(files: string[]): Promise<Partial<CommitNote>> {
+    await checkRequiredColumns(transaction, files);
+    const replaced = isPlain ? {} : await makeFilesExact(transaction, files.filter(isDataFile));
+    const gone = new Set(replaced.exact?.files.map(({ replaces }) => replaces));
+    const kept = files.filter((file) => !gone.has(basename(file)));
+    await syncLocalFiles(transaction, kept);
+    return replaced;
+  }
+  const needsFiles = !isPlain || requiredColumnsOf(transaction.plan).length > 0 || root.url("").startsWith("/");
+  const [applied, replaced] = needsFiles ? await withNewFiles(transaction, apply, prepare) : [await apply()];
   const note = printCommitNote({ ...noteOf(held, applied), ...compactionNote(transaction), ...replaced });
   const sql = `CALL ducklake_set_commit_message(${quoteText(project.name)}, 'lakehouse', NULL, extra_info => ${quoteText(note)})`;
   // This is the last chance to cancel: an interrupted commit would have an unknown outcome.

@@ -1,25 +1,44 @@
 /** What must be done with a transaction's new Parquet files before it commits. */
 import { open } from "node:fs/promises";
 import { dirname } from "node:path";
+import { standInsWantedBy } from "./exact/tries.ts";
 import { isUpkeep, type Transaction } from "./lakes.ts";
 
 const flushed = `SELECT DISTINCT
     (message::STRUCT(operator_type VARCHAR, parameters VARCHAR, class VARCHAR, event VARCHAR, info MAP(VARCHAR, VARCHAR))).info['file']
   FROM duckdb_logs() WHERE message LIKE '%''class'': ParquetWriter, ''event'': FlushRowGroup%'`;
 
-/** Also gives the data and delete files that `work` wrote. The engine's log is the only way to learn them. */
-export async function withNewFiles<T>(
+/**
+ * Runs `work`, and then `prepare` with the data and delete files that it wrote. The engine's log is the only way to learn
+ * them. A try that ends for want of stand-ins leaves none behind, as a rollback would those of a compaction.
+ */
+export async function withNewFiles<T, Prepared>(
   transaction: Transaction,
   work: () => Promise<T>,
-): Promise<{ result: T; files: string[] }> {
-  const { engine, plan } = transaction;
+  prepare: (files: string[]) => Promise<Prepared>,
+): Promise<[T, Prepared]> {
+  const { engine, plan, root } = transaction;
   await engine.query("CALL truncate_duckdb_logs()");
   // A compaction writes through an operator that logs nothing, so it takes the much longer log of every read and write.
   await engine.query(`CALL enable_logging('${isUpkeep(plan) ? "FileSystem" : "PhysicalOperator"}')`);
-  const result = await work();
-  const files = await (isUpkeep(plan) ? loggedFiles(transaction, "WRITE") : lakeFiles(transaction, flushed));
-  await engine.query("CALL disable_logging()");
-  return { result, files };
+  async function written(): Promise<string[]> {
+    const files = await (isUpkeep(plan) ? loggedFiles(transaction, "WRITE") : lakeFiles(transaction, flushed));
+    await engine.query("CALL disable_logging()");
+    return files;
+  }
+
+  try {
+    return [await work(), await prepare(await written())];
+  } catch (error) {
+    if (!standInsWantedBy(error)) throw error;
+    await engine.ask("rollback", {});
+    await root.delete((await written()).map((file) => keyOf(transaction, file)));
+    throw error;
+  }
+}
+
+export function keyOf({ root }: Transaction, file: string): string {
+  return file.slice(root.url("").length);
 }
 
 /** The files that upkeep has read or written so far, inside `withNewFiles`. */

@@ -9,6 +9,7 @@ import { fromStandIns, holdsStandIn, type Kind } from "@lakehouse/engine/duckdb/
 import { quoteName, quoteText, quoteValue } from "@lakehouse/sql/quote";
 import type { Column } from "@lakehouse/sql/types";
 import type { Transaction } from "../lakes.ts";
+import { keyOf } from "../new-files.ts";
 import { requireStandIns, standInsOf } from "./tries.ts";
 
 interface Finding {
@@ -75,7 +76,7 @@ async function findStandIns(transaction: Transaction, files: string[]): Promise<
 /** The new file has another name, because the engine has cached what it read under the old one. */
 async function replaceFile(transaction: Transaction, finding: Finding): Promise<ExactFile> {
   const { engine, root } = transaction;
-  const key = finding.file.slice(root.url("").length);
+  const key = keyOf(transaction, finding.file);
   const name = `ducklake-${randomUUID()}.parquet`;
   const path = join(engine.folder, name);
   try {

@@ -26,12 +26,18 @@ export function withStandIns<Given extends Job, T>(job: Given, tryWrite: (job: G
       const message = isEngineError(error) ? error.message : "";
       if (message.includes(alarms.zeroTaken))
         throw new LakehouseError("STALE_PLAN", "The write must choose another stand-in.");
-      const needed = error instanceof StandInsNeeded ? error.kind : message.includes(alarms.negativeZero) && "zero";
+      const needed = standInsWantedBy(error);
       if (!needed || kinds.includes(needed)) throw explainUnstorable(message) ?? error;
       return tryWith([...kinds, needed]);
     }
   }
   return tryWith(job.plan.meetsTemplateTokens ? ["token"] : []);
+}
+
+/** The kind for want of which this error has ended a try, if any. */
+export function standInsWantedBy(error: unknown): Kind | undefined {
+  if (error instanceof StandInsNeeded) return error.kind;
+  return isEngineError(error) && error.message.includes(alarms.negativeZero) ? "zero" : undefined;
 }
 
 export function standInsOf({ standIns }: Job): StandIns {

@@ -48,12 +48,15 @@ sign_of_zero:
   cure: A negative zero goes in as a stand-in, and its file is written again with no dictionary (stand-ins.ts).
   given:
     - CREATE TABLE lab.moves (id BIGINT, x DOUBLE, nested STRUCT(y FLOAT[]))
+    - ALTER TABLE lab.moves SET PARTITIONED BY (bucket(1000, x))
   checks:
     - sql: "INSERT INTO lab.moves SELECT id, x, {y: [x]} FROM (SELECT range AS id, (id % 2 - 0.5)::DOUBLE * 0 AS x FROM range(40))"
       changes: 40
     - sql: SELECT count(*) FROM lab.moves WHERE signbit(x) = (id % 2 = 0) AND signbit(nested.y[1]) = signbit(x)
       rows: [["40"]]
     - sql: SELECT count(*) FROM lab.moves WHERE x >= 0
+      rows: [["40"]]
+    - sql: SELECT count(*) FROM lab.moves WHERE x = 0
       rows: [["40"]]
 
 sign_of_zero_in_compaction:
@@ -123,3 +126,14 @@ variant_empty_keys:
       changes: 3
     - sql: SELECT count(*) FROM lab.events WHERE v::JSON::VARCHAR = '[' || repeat('{"":1},', 300) || '{"a":2}]'
       rows: [["1"]]
+
+variant_decimal_scale:
+  fault: Shredding takes its decimal type from a file's first row group, and gives later decimals that scale.
+  cure: A VARIANT is stored unshredded (stand-ins.ts).
+  given:
+    - >-
+      CREATE TABLE lab.prices AS SELECT range AS id,
+      CASE range WHEN 0 THEN 1.25::VARIANT WHEN 125000 THEN 1.125::VARIANT END AS v FROM range(125001)
+  checks:
+    - sql: SELECT v::VARCHAR FROM lab.prices WHERE id = 125000
+      rows: [["1.125"]]
