@@ -23,6 +23,23 @@ const long = `id,name\n${Array.from({ length: 30_000 }, (_, id) => `${id},"line\
 const noise = `code,n\n${Array.from({ length: 20_000 }, (_, n) => `x${hash("sha256", String(n))},${n}\n`).join("")}`;
 const integer = (value: bigint) => ({ type: "INT64", value: Buffer.from(BigInt64Array.of(value).buffer) }) as const;
 
+const double = (value: number) => Buffer.from(Float64Array.of(value).buffer);
+/** Most writers take a file's bounds from its other values. */
+const hiddenNan = oneValueParquet({ type: "DOUBLE", value: double(Number.NaN), bound: double(1) });
+const deltaLog = [
+  { protocol: { minReaderVersion: 1, minWriterVersion: 2 } },
+  {
+    metaData: {
+      id: "nan",
+      format: { provider: "parquet", options: {} },
+      schemaString: '{"type":"struct","fields":[{"name":"v","type":"double","nullable":true,"metadata":{}}]}',
+      partitionColumns: [],
+      configuration: {},
+    },
+  },
+  { add: { path: "a.parquet", partitionValues: {}, size: hiddenNan.length, modificationTime: 0, dataChange: true } },
+].map((action) => `${JSON.stringify(action)}\n`);
+
 const alike: Record<string, Files> = {
   bom_crlf: { "a.csv": `\ufeff${csv.replaceAll("\n", "\r\n")}\r\n\r\n` },
   cr: { "a.csv": csv.replaceAll("\n", "\r") },
@@ -103,6 +120,8 @@ const others: Record<string, Files> = {
       meaning: "decimal of 50 digits",
     }),
   },
+  nan: { "a.parquet": hiddenNan },
+  nan_delta: { "a.parquet": hiddenNan, [`_delta_log/${"0".repeat(20)}.json`]: deltaLog.join("") },
   later: { "a.csv": csv },
 };
 
@@ -153,6 +172,12 @@ test("a file is read past the part that tells its layout", async () => {
   expect(await rows("SELECT count(*), count(DISTINCT name) FROM ext.long WHERE k > 1")).toEqual([["60000", "30000"]]);
   expect(await rows("SELECT count(*) FROM ext.noise")).toEqual([["40000"]]);
   expect(await rows("FROM ext.one_column")).toEqual([["Lee, Ann"], ["Bob"]]);
+});
+
+test.each(["nan", "nan_delta"])("a NaN that the bounds of %s leave out is greater than any number", async (name) => {
+  expect(await rows(`FROM ext.${name} WHERE v > 5`)).toEqual([["NaN"]]);
+  expect(await rows(`FROM ext.${name} WHERE v < 5`)).toEqual([]);
+  expect(await rows(`SELECT max(v) FROM ext.${name}`)).toEqual([["NaN"]]);
 });
 
 test("quotes and keys are kept as they are meant", async () => {

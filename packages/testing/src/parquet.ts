@@ -6,7 +6,7 @@ interface Struct {
 }
 type Value = boolean | number | bigint | Buffer | Value[] | Struct;
 
-const types = { INT64: 2, INT96: 3, BYTE_ARRAY: 6, FIXED_LEN_BYTE_ARRAY: 7 };
+const types = { INT64: 2, INT96: 3, DOUBLE: 5, BYTE_ARRAY: 6, FIXED_LEN_BYTE_ARRAY: 7 };
 const encodings = { PLAIN: 0, BYTE_STREAM_SPLIT: 9 };
 const codecs = { UNCOMPRESSED: 0, LZ4: 5 };
 
@@ -21,6 +21,8 @@ interface OneValue {
   type: keyof typeof types;
   value: Buffer;
   meaning?: keyof typeof meanings;
+  /** The least and the greatest value that its statistics claim. By default an INT64's own, and otherwise none. */
+  bound?: Buffer;
   /** One value has the same bytes in either. */
   encoding?: keyof typeof encodings;
   /** The value must have fewer than 15 bytes, which LZ4 holds as one literal. */
@@ -31,6 +33,7 @@ export function oneValueParquet({
   type,
   value,
   meaning,
+  bound = type === "INT64" ? value : undefined,
   encoding = "PLAIN",
   codec = "UNCOMPRESSED",
 }: OneValue): Buffer {
@@ -44,7 +47,7 @@ export function oneValueParquet({
 
   const length = type === "FIXED_LEN_BYTE_ARRAY" ? value.length : undefined;
   const field = { 1: types[type], 2: length, 3: 0, 4: name, ...(meaning && meanings[meaning]) };
-  const bounds = type === "INT64" ? { 5: value, 6: value } : undefined;
+  const bounds = bound && { 5: bound, 6: bound };
   const chunk = {
     1: types[type],
     2: [encodings[encoding]],

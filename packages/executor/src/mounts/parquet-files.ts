@@ -10,8 +10,9 @@ import type { Remote } from "./remote.ts";
 
 export function parquetFiles(remote: Remote, folder: Folder): Files {
   const all = folder.files.map(({ url }) => url);
+  // Other writers leave NaNs out of a file's bounds, and DuckDB would take the bounds for the whole truth.
   const read = (urls: string[], columns?: Column[]): string =>
-    `read_parquet(${quoteValue(urls)}, union_by_name = true, ${folder.hive(columns)})`;
+    `read_parquet(${quoteValue(urls)}, union_by_name = true, can_have_nan = true, ${folder.hive(columns)})`;
   const describe = (engine: Engine, urls: string[], signal: AbortSignal) =>
     engine.describe(`FROM ${read(urls)}`, {}, signal);
 

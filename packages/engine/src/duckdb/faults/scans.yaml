@@ -123,3 +123,39 @@ files_before_buckets:
   checks:
     - sql: DELETE FROM lab.people WHERE id = 3
       changes: 1
+
+statistics_of_a_narrower_type:
+  fault: After a column is widened, the statistics that an engine has cached fail every filter on it.
+  cure: A commit that alters a table voids those caches (the ledger's `void_cached_statistics`).
+  given:
+    - CREATE TABLE lab.counts AS SELECT range::INTEGER AS n FROM range(10)
+  checks:
+    - sql: SELECT count(*) FROM lab.counts WHERE n > 4 AND rowid >= 0
+      rows: [["5"]]
+    - sql: ALTER TABLE lab.counts ALTER n TYPE BIGINT
+    - sql: SELECT count(*) FROM lab.counts WHERE n > 4
+      rows: [["5"]]
+
+bucket_of_another_row:
+  fault: For a UUID, an unsigned or a 128-bit column, `bucket` hashes another row's value.
+  cure: Those can't be bucketed (packages/sql/src/partitioning.ts).
+  given:
+    - CREATE TABLE lab.devices (id UBIGINT)
+  checks:
+    - sql: ALTER TABLE lab.devices SET PARTITIONED BY (bucket(8, id))
+      refused: can't bucket reliably
+    - sql: INSERT INTO lab.devices FROM range(100) WHERE range % 3 = 2
+      changes: 33
+    - sql: SELECT count(*) FROM lab.devices WHERE id = 50
+      rows: [["1"]]
+
+float_bounds_as_doubles:
+  fault: After a FLOAT column becomes a DOUBLE, its files' bounds are read as other numbers.
+  cure: That change of type is refused (packages/sql/src/stored-types.ts).
+  given:
+    - CREATE TABLE lab.f AS SELECT 0.1::FLOAT AS x
+  checks:
+    - sql: ALTER TABLE lab.f ALTER x TYPE DOUBLE
+      refused: in place
+    - sql: SELECT count(*) FROM lab.f WHERE x > 0.1::DOUBLE
+      rows: [["1"]]
