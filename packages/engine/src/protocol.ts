@@ -3,7 +3,7 @@ import type { Filter, Outline } from "@lakehouse/sql/outline";
 import type { Parameters } from "@lakehouse/sql/parameters";
 import type { Json } from "@lakehouse/sql/quote";
 import type { Touched } from "./duckdb/bound-plan.ts";
-import type { Diagnosis } from "./duckdb/faults/diagnosis.ts";
+import type { Diagnosis, Reads } from "./duckdb/faults/diagnosis.ts";
 import type { EngineFailure } from "./engine-error.ts";
 
 export interface Query {
@@ -43,7 +43,7 @@ export interface Operations {
   /** Binds one statement without running it. */
   touched(request: { sql: string }): Promise<Touched>;
   /** Binds one statement, and says how to keep the engine's faults from it. */
-  diagnose(request: Query & { readsMounts: boolean }): Promise<Diagnosis>;
+  diagnose(request: Query & { reads: Reads }): Promise<Diagnosis>;
   /** Starts the relay to Postgres, and gives its port on loopback. */
   relay(request: { host: string; port: number }): Promise<number>;
   /** Starts a transaction with this query. */

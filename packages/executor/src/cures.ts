@@ -1,5 +1,7 @@
 /** Keeps the engine's known faults away from each statement, at no cost to those that they can't touch. */
+import type { Reads } from "@lakehouse/engine/duckdb/faults/diagnosis";
 import { filterShortcuts } from "@lakehouse/engine/duckdb/faults/scans";
+import { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Edit, editSpliced, type Spliced } from "@lakehouse/sql/splice";
 import type { Lent } from "./lakes.ts";
@@ -13,14 +15,22 @@ export interface Cures {
 
 export async function findCures(lent: Lent, sql: Spliced): Promise<Cures> {
   const { engine, mounted, parameters, signal } = lent;
-  const request = { sql: sql.text, parameters, readsMounts: !!mounted };
+  const request = { sql: sql.text, parameters, reads: readsOf(lent) };
   const ask = () => engine.ask("diagnose", request, signal);
-  const { skip, unlessRescaled, skipForHistory, edits, refusal } = await (mounted?.emptied?.(engine, ask) ?? ask());
+  const { skip, unlessRescaled, edits, refusal } = await (mounted?.emptied?.(engine, ask) ?? ask());
   if (refusal) throw new LakehouseError("STATEMENT_NOT_ALLOWED", refusal.message, { hint: refusal.hint });
   const rescaled = unlessRescaled.length > 0 && (await lent.anyRescaled(unlessRescaled));
+  return { skip: rescaled ? [...skip, ...filterShortcuts] : skip, edits };
+}
+
+function readsOf({ plan, mounted }: Lent): Reads {
+  const foreignColumns = plan.datasets.flatMap(({ dataset }) =>
+    dataset?.format === DatasetFormat.DELTA || dataset?.format === DatasetFormat.ICEBERG ? dataset.columns : [],
+  );
   return {
-    skip: [...skip, ...(rescaled ? filterShortcuts : []), ...(lent.plan.readsHistory ? skipForHistory : [])],
-    edits,
+    mounts: !!mounted,
+    foreignFloats: foreignColumns.some(({ type }) => /FLOAT|DOUBLE/.test(type)),
+    history: plan.readsHistory,
   };
 }
 

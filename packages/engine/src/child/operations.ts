@@ -44,8 +44,8 @@ export function createOperations(connection: DuckDBConnection): Operations {
       if (bound.error) throw new EngineError({ type: "Guard", message: bound.error_message });
       return touchedBy(bound.plans);
     },
-    diagnose: ({ sql, parameters = {}, readsMounts }) =>
-      diagnose(sql, readsMounts, async (text) => {
+    diagnose: ({ sql, parameters = {}, reads }) =>
+      diagnose(sql, reads, async (text) => {
         // DuckDB can't serialise a plan while a parameter's type is open.
         const inlined = inlineParameters(text, parameters);
         const bound = await bind(inlined);

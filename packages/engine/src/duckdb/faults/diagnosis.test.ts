@@ -16,7 +16,7 @@ async function rows(sql: string, values?: string[]) {
 }
 
 function diagnosed(statement: string) {
-  return diagnose(statement, false, async (sql) => {
+  return diagnose(statement, {}, async (sql) => {
     const json = await rows("SELECT json_serialize_plan($1::VARCHAR, skip_null := true, skip_empty := true)", [sql]);
     const { error, plans } = readTree(String(json[0]?.[0]));
     return error ? undefined : { sql, nodes: nodesIn(plans) };

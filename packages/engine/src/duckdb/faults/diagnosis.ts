@@ -15,42 +15,49 @@ import { detoursIn } from "./functions.ts";
 import { mayCopyScans } from "./history.ts";
 import { unsoundFor } from "./optimizer.ts";
 import { type Refusal, refusalOf } from "./refusals.ts";
-import { equatesUnhashable, filterShortcuts, tablesComparedAsDecimals } from "./scans.ts";
+import { equatesUnhashable, filterShortcuts, ordersFloats, tablesComparedAsDecimals } from "./scans.ts";
 
 export interface Diagnosis {
   /** Optimisers that must not run. */
   skip: string[];
   /** Lake tables, by name, whose scans go wrong if a column has gained decimal places. */
   unlessRescaled: string[];
-  /** Those that must not run either if it reads history. */
-  skipForHistory: string[];
   /** To be made in the statement's text. They keep its columns' types, but not the names of those without an alias. */
   edits: Edit[];
   refusal?: Refusal;
 }
 
-/** `readsMounts` says that the plan has stand-ins for files, whose scans it therefore doesn't show. */
-export async function diagnose(sql: string, readsMounts: boolean, bindAsIs: Bind): Promise<Diagnosis> {
+/** What a statement reads that its plan doesn't show. */
+export interface Reads {
+  /** The plan has empty stand-ins for them. */
+  mounts?: boolean;
+  /** A mounted Delta or Iceberg table that has floats. */
+  foreignFloats?: boolean;
+  history?: boolean;
+}
+
+export async function diagnose(sql: string, reads: Reads, bindAsIs: Bind): Promise<Diagnosis> {
   const bind: Bind = (text) =>
     bindAsIs(/ordinality/i.test(text) ? edited(text, standInsForOrdinality(sourceOf(text))) : text);
   const bound = await bind(sql);
-  if (!bound)
-    return {
-      skip: [...filterShortcuts, "deliminator"],
-      unlessRescaled: [],
-      skipForHistory: ["cte_inlining"],
-      edits: wrapping(clauseWraps(sql)),
-    };
+  if (!bound) {
+    const skip = [...filterShortcuts, "deliminator", ...(reads.history ? ["cte_inlining"] : [])];
+    return { skip, unlessRescaled: [], edits: wrapping(clauseWraps(sql)) };
+  }
   const mayGoWrong = bound.nodes.some(
     ({ partitions, join_type, conditions }) =>
       partitions?.length > 1 || (join_type === "MARK" && conditions?.length > 1),
   );
   const { edits, nodes } = await takeDetours(sql, bound.nodes, mayGoWrong ? clauseWraps(sql) : [], bind);
   const frames = nodes.some(sortsWholePartitions) ? boundWholeFrames(sourceOf(sql)) : [];
+  const misfiltered = equatesUnhashable(nodes, !!reads.mounts) || (reads.foreignFloats && ordersFloats(nodes));
   return {
-    skip: [...(equatesUnhashable(nodes, readsMounts) ? filterShortcuts : []), ...unsoundFor(nodes)],
+    skip: [
+      ...(misfiltered ? filterShortcuts : []),
+      ...(reads.history && mayCopyScans(nodes) ? ["cte_inlining"] : []),
+      ...unsoundFor(nodes),
+    ],
     unlessRescaled: tablesComparedAsDecimals(nodes),
-    skipForHistory: mayCopyScans(nodes) ? ["cte_inlining"] : [],
     edits: [...edits, ...frames],
     refusal: refusalOf(nodes),
   };

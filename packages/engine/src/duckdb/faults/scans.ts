@@ -32,15 +32,15 @@ export function equatesUnhashable(nodes: TreeNode[], readsMounts: boolean): bool
   return [["BLOB"], floats].some((kind) => isAmong(equated, kind) && (readsMounts || isAmong(scanned, kind)));
 }
 
+/** Other writers leave NaNs out of a file's bounds, and only `read_parquet` can be told so. */
+export function ordersFloats(nodes: TreeNode[]): boolean {
+  const orderedIn = (node: TreeNode) => (["min", "max"].includes(node.name) ? node.children?.[0] : comparedIn(node));
+  return nodes.some((node) => floats.includes(typeOf(orderedIn(node)) ?? ""));
+}
+
 /** A filter's constant is rounded to the type that a file was written with. So is the bound of an ORDER BY with a LIMIT. */
 export function tablesComparedAsDecimals(nodes: TreeNode[]): string[] {
-  const operandOf = (node: TreeNode): TreeNode | undefined => {
-    if (node.null_order) return node.expression;
-    return String(node.comparison ?? node.type).startsWith("COMPARE_")
-      ? (node.left ?? node.input ?? node.children[0])
-      : undefined;
-  };
-  if (!nodes.some((node) => typeOf(operandOf(node)) === "DECIMAL")) return [];
+  if (!nodes.some((node) => typeOf(comparedIn(node)) === "DECIMAL")) return [];
   return scansIn(nodes)
     .filter((scan) => scan.name === "ducklake_scan" && typesScanned(scan).includes("DECIMAL"))
     .map((scan) => scan.function_data.table_name);
@@ -53,6 +53,13 @@ export function skippedAfter(message: string): string[] {
   if (/Failed to get (extended )?data file list from DuckLake/.test(message)) return filterShortcuts;
   // A large join's filter can't be applied to a file that has the column in a narrower type.
   return message.includes("Can't convert TableFilterType") ? ["join_filter_pushdown"] : [];
+}
+
+/** The first operand of a comparison, or the key of an order. */
+function comparedIn(node: TreeNode): TreeNode | undefined {
+  if (node.null_order) return node.expression;
+  const compares = String(node.comparison ?? node.type).startsWith("COMPARE_");
+  return compares ? (node.left ?? node.input ?? node.children[0]) : undefined;
 }
 
 function scansIn(nodes: TreeNode[]): TreeNode[] {
