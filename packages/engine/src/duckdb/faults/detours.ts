@@ -69,7 +69,8 @@ function detoursBySite(sites: Site[], sql: string, nodes: TreeNode[]): Map<Site,
     return sites[Number(index)];
   };
   const byMark = new Map<TreeNode, Detour>();
-  for (const [node, detour] of detoursIn(nodes)) byMark.set(node.child ?? uncast(node.children[0]), detour);
+  for (const [node, detour] of detoursIn(nodes))
+    byMark.set(node.child ?? uncast(node.left ?? node.children[0]), detour);
 
   const bySite = new Map<Site, Detour | undefined>();
   for (const [site, marks] of Map.groupBy(nodes, siteOf)) {

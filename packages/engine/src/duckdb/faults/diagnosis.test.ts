@@ -45,6 +45,13 @@ test.each(["a = b OR (a IS NULL AND b IS NULL)", "date_trunc('month', d) <> DATE
   },
 );
 
+test.each(["a IS DISTINCT FROM 1 OR a > 5", "c IS NOT TRUE OR a > 5"])(
+  "still moves filters beside %s",
+  async (condition) => {
+    expect((await diagnosed(`FROM (SELECT a, a > 1 AS c FROM t) WHERE ${condition}`)).skip).toEqual([]);
+  },
+);
+
 test.each([
   "t.s.f",
   "s['f']",

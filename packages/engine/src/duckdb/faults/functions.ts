@@ -1,6 +1,6 @@
 /** Casts and functions that give wrong values, each with other SQL that gives the right one. */
 import type { TreeNode } from "../tree.ts";
-import { comparedTruncations, nullSafeEqualities } from "./optimizer.ts";
+import { comparedTruncations, distinctAlternatives, nullSafeEqualities } from "./optimizer.ts";
 import { asWritten, decimalOf, typeOf, unwrapped } from "./plan-nodes.ts";
 
 /** SQL in which `…` stands for what was written. */
@@ -8,7 +8,7 @@ export type Template = `${string}…${string}`;
 
 /** How to say a faulty expression instead. */
 export interface Detour {
-  /** Where it may be written: in casts, in tests for NULL, or in the calls of the functions that are named. */
+  /** Where it may be written: in casts, before IS, or in the calls of the functions that are named. */
   at: string[];
   operand?: Template;
   call?: Template;
@@ -28,9 +28,10 @@ export function detoursIn(nodes: TreeNode[]): Map<TreeNode, Detour> {
     const detour = node.type === "OPERATOR_CAST" ? castDetour(node) : node.name && node.children && callDetour(node);
     if (detour) detours.set(node, detour);
   }
-  // The rewriter doesn't know these forms, so the rest of the statement can still be rewritten.
+  // The optimiser doesn't know these forms, so it can still work on the rest of the statement.
   const hidden = "coalesce(…, NULL, NULL)";
-  for (const test of nullSafeEqualities(nodes)) detours.set(test, { at: ["is null"], operand: hidden });
+  for (const test of [...nullSafeEqualities(nodes), ...distinctAlternatives(nodes)])
+    detours.set(test, { at: ["is"], operand: hidden });
   for (const call of comparedTruncations(nodes)) detours.set(call, { at: [call.name], call: hidden });
   return detours;
 }

@@ -19,7 +19,7 @@ export function unsoundFor(nodes: TreeNode[]): string[] {
     ...(deliminates ? [] : ["deliminator"]),
     ...(antiJoinsByInequality(nodes, deliminates ? correlated : []) ? ["statistics_propagation"] : []),
     ...(misrewritten ? ["expression_rewriter"] : []),
-    ...(groupsByChance(nodes) || offersDistinctFrom(nodes) ? filterShortcuts : []),
+    ...(groupsByChance(nodes) || distinctAlternatives(nodes).length > 0 ? filterShortcuts : []),
   ];
 }
 
@@ -41,11 +41,13 @@ function groupsByChance(nodes: TreeNode[]): boolean {
   return keys.some(({ name }) => ["random", "uuid", "uuidv4", "uuidv7", "gen_random_uuid"].includes(name));
 }
 
-/** Whether an OR has `IS DISTINCT FROM` a constant, or `IS NOT TRUE`, among its alternatives. */
-function offersDistinctFrom(nodes: TreeNode[]): boolean {
+/** The tests that a column `IS DISTINCT FROM` a constant, or `IS NOT TRUE`, among a condition's alternatives. */
+export function distinctAlternatives(nodes: TreeNode[]): TreeNode[] {
   const alternatives = [...conditionsIn(nodes)].filter(({ type }) => type === "CONJUNCTION_OR");
-  return nodesIn(alternatives).some(
-    ({ type, left, right }) => type === "COMPARE_DISTINCT_FROM" && !(readsColumn(left) && readsColumn(right)),
+  const compares = (column: TreeNode, constant: TreeNode): boolean =>
+    unwrapped(column).type === "BOUND_REF" && !readsColumn(constant);
+  return nodesIn(alternatives).filter(
+    ({ type, left, right }) => type === "COMPARE_DISTINCT_FROM" && (compares(left, right) || compares(right, left)),
   );
 }
 

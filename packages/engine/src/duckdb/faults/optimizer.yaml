@@ -84,7 +84,9 @@ anti_join_with_nothing:
   checks:
     - sql: SELECT count(*) FROM lab.bids b ANTI JOIN (FROM lab.asks WHERE lot % 2 = 1) a ON b.price < a.price
       rows: [["2"]]
-    - sql: SELECT count(*) FROM lab.bids b WHERE NOT EXISTS (FROM lab.asks a WHERE lot % 2 = 1 AND b.price < a.price)
+    - sql: >-
+        SELECT count(*) FROM lab.bids b WHERE NOT EXISTS (
+          FROM (SELECT x.price FROM lab.asks x JOIN lab.asks y ON x.lot = y.lot + 1) a WHERE b.price < a.price)
       rows: [["2"]]
 
 join_on_geometry:
@@ -129,12 +131,14 @@ filter_on_random_group:
 
 distinct_from_in_or:
   fault: Among alternatives, IS DISTINCT FROM skips files as `<>` would, and so loses their NULLs.
-  cure: Such a statement hands no filter to a scan (optimizer.ts).
+  cure: The column is hidden from the optimiser (functions.ts), or else no filter is handed to a scan (optimizer.ts).
   given:
     - CREATE TABLE lab.tasks AS SELECT NULL::INT AS stage, NULL::BOOLEAN AS done FROM range(2)
     - INSERT INTO lab.tasks VALUES (1, true)
   checks:
     - sql: SELECT count(*) FROM lab.tasks WHERE stage IS DISTINCT FROM 1 OR stage > 5
+      rows: [["2"]]
+    - sql: SELECT count(*) FROM lab.tasks WHERE 1 IS DISTINCT FROM stage OR stage > 5
       rows: [["2"]]
     - sql: SELECT count(*) FROM lab.tasks WHERE NOT (done IS TRUE) OR NOT (done < true)
       rows: [["3"]]

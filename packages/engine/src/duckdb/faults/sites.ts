@@ -25,12 +25,12 @@ const keywords = words(
   "all and between by case distinct else from having ilike in like limit not offset on or qualify select then when where zone",
 );
 
-/** `kinds` has `cast`, `is null`, or the names of functions. */
+/** `kinds` has `cast`, `is`, or the names of functions. */
 export function sitesIn(source: Source, kinds: string[]): Site[] {
   const functions = kinds.filter((kind) => kind !== "cast");
   return [
     ...(kinds.includes("cast") ? castSites(source) : []),
-    ...(kinds.includes("is null") ? nullTestSites(source) : []),
+    ...(kinds.includes("is") ? testSites(source) : []),
     ...callSites(source, functions),
   ];
 }
@@ -102,11 +102,11 @@ function assignedIn(source: Source): Range[] {
   return cursor.list(() => cursor.bracketed(() => cursor.list(() => cursor.fragment("a value", ",")))).flat();
 }
 
-/** What stands before `IS NULL`. */
-function nullTestSites(source: Source): Site[] {
+/** What stands before IS. */
+function testSites(source: Source): Site[] {
   const { tokens } = source;
   return tokens.flatMap((token, at) =>
-    is(token, "is") && is(tokens[at + 1], "null")
+    is(token, "is") && !is(tokens[at - 1], "as", ".")
       ? siteOf(source, rangeOf(tokens, operandStart(tokens, at - 1), at - 1))
       : [],
   );
