@@ -6,7 +6,7 @@ import { inlineParameters, placeholders } from "@lakehouse/sql/parameters";
 import { quoteName } from "@lakehouse/sql/quote";
 import type { Source } from "@lakehouse/sql/source";
 import { applyEdits, type Edit, sourceOffset, splice } from "@lakehouse/sql/splice";
-import { type Range, tokenize } from "@lakehouse/sql/tokens";
+import { is, type Range, tokenize } from "@lakehouse/sql/tokens";
 import { parseWrite } from "@lakehouse/sql/write";
 import { queryByName } from "@lakehouse/sql/write-clauses";
 import { conversionEdits, type WrittenColumn } from "@lakehouse/sql/written-values";
@@ -50,6 +50,8 @@ export async function changeExactly(lent: Lent, text: string): Promise<number> {
 }
 
 async function editsFor(lent: Lent, source: Source): Promise<Edit[]> {
+  // A joined DELETE counts its table's rows by queries, which write nothing.
+  if (is(source.tokens[0], "select")) return [];
   const write = parseWrite(new Cursor(source));
   if (write.kind === "delete" || write.kind === "truncate") return [];
   const columns = await columnsOf(lent, quoteName(...write.target.parts));
