@@ -12,27 +12,25 @@ const readsColumn = (node: TreeNode): boolean => nodesIn([node]).some(({ type })
 
 /** The optimisers that would go wrong on this plan. */
 export function unsoundFor(nodes: TreeNode[]): string[] {
-  const correlated = comparisonsInCorrelatedSubqueries(nodes);
-  const deliminates = !correlated.some((node) => differences.includes(node.comparison ?? node.type));
   const misrewritten = nullSafeEqualities(nodes).length + comparedTruncations(nodes).length > 0;
   return [
-    ...(deliminates ? [] : ["deliminator"]),
-    ...(antiJoinsByInequality(nodes, deliminates ? correlated : []) ? ["statistics_propagation"] : []),
+    ...(correlatesByDifference(nodes) ? ["deliminator"] : []),
+    ...(antiJoinsByInequality(nodes) ? ["statistics_propagation"] : []),
     ...(misrewritten ? ["expression_rewriter"] : []),
     ...(groupsByChance(nodes) || distinctAlternatives(nodes).length > 0 ? filterShortcuts : []),
   ];
 }
 
-/** Only those between two columns, since one of them may be the outer query's. */
-function comparisonsInCorrelatedSubqueries(nodes: TreeNode[]): TreeNode[] {
+/** Any `<>` between two columns counts, since one of them may be the outer query's. */
+function correlatesByDifference(nodes: TreeNode[]): boolean {
   const subqueries = nodes.filter(({ type }) => type === "LOGICAL_DELIM_JOIN").map(({ children }) => children[1]);
-  return nodesIn(subqueries).filter(({ left, right }) => left && right && readsColumn(left) && readsColumn(right));
+  return nodesIn(subqueries).some(
+    ({ comparison, type, left, right }) =>
+      differences.includes(comparison ?? type) && readsColumn(left) && readsColumn(right),
+  );
 }
 
-/** The deliminator makes such a join of a NOT EXISTS. */
-function antiJoinsByInequality(nodes: TreeNode[], correlated: TreeNode[]): boolean {
-  const negates = nodes.some(({ type }) => type === "OPERATOR_NOT");
-  if (negates && correlated.some(isInequality)) return true;
+function antiJoinsByInequality(nodes: TreeNode[]): boolean {
   return nodes.some(({ join_type, conditions }) => join_type === "ANTI" && conditions?.every(isInequality));
 }
 
