@@ -3,7 +3,8 @@ import type { Filter, Outline } from "@lakehouse/sql/outline";
 import type { Parameters } from "@lakehouse/sql/parameters";
 import type { Json } from "@lakehouse/sql/quote";
 import type { Touched } from "./duckdb/bound-plan.ts";
-import type { Diagnosis, Reads } from "./duckdb/faults/diagnosis.ts";
+import type { Diagnosis } from "./duckdb/faults/diagnosis.ts";
+import type { Reads } from "./duckdb/faults/scans.ts";
 import type { EngineFailure } from "./engine-error.ts";
 
 export interface Query {

@@ -1,6 +1,6 @@
 /** Keeps the engine's known faults away from each statement, at no cost to those that they can't touch. */
-import type { Reads } from "@lakehouse/engine/duckdb/faults/diagnosis";
-import { filterShortcuts } from "@lakehouse/engine/duckdb/faults/scans";
+import type { Diagnosis } from "@lakehouse/engine/duckdb/faults/diagnosis";
+import type { Reads } from "@lakehouse/engine/duckdb/faults/scans";
 import { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Edit, editSpliced, type Spliced } from "@lakehouse/sql/splice";
@@ -15,12 +15,15 @@ export interface Cures {
 
 export async function findCures(lent: Lent, sql: Spliced): Promise<Cures> {
   const { engine, mounted, parameters, signal } = lent;
-  const request = { sql: sql.text, parameters, reads: readsOf(lent) };
-  const ask = () => engine.ask("diagnose", request, signal);
-  const { skip, unlessRescaled, edits, refusal } = await (mounted?.emptied?.(engine, ask) ?? ask());
+  function diagnose(reads: Reads): Promise<Diagnosis> {
+    const ask = () => engine.ask("diagnose", { sql: sql.text, parameters, reads }, signal);
+    return mounted?.emptied?.(engine, ask) ?? ask();
+  }
+  const first = await diagnose(readsOf(lent));
+  const rescaled = first.unlessRescaled.length > 0 && (await lent.anyRescaled(first.unlessRescaled));
+  const { skip, edits, refusal } = rescaled ? await diagnose({ ...readsOf(lent), rescaled }) : first;
   if (refusal) throw new LakehouseError("STATEMENT_NOT_ALLOWED", refusal.message, { hint: refusal.hint });
-  const rescaled = unlessRescaled.length > 0 && (await lent.anyRescaled(unlessRescaled));
-  return { skip: rescaled ? [...skip, ...filterShortcuts] : skip, edits };
+  return { skip, edits };
 }
 
 function readsOf({ plan, mounted }: Lent): Reads {

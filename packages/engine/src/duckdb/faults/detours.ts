@@ -17,8 +17,14 @@ export interface Wrap extends Range {
   template: Template;
 }
 
-/** The text that was bound, to which its nodes' locations refer, and those nodes. Undefined if there is no plan. */
-export type Bind = (sql: string) => Promise<{ sql: string; nodes: TreeNode[] } | undefined>;
+/** The text that was bound, to which its nodes' locations refer, and those nodes. */
+export interface Bound {
+  sql: string;
+  nodes: TreeNode[];
+}
+
+/** Undefined if there is no plan. */
+export type Bind = (sql: string) => Promise<Bound | undefined>;
 
 /** Of two wraps of one range, the earlier is outside. */
 export function wrapping(wraps: Wrap[]): Edit[] {

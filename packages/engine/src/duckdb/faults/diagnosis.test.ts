@@ -84,3 +84,20 @@ test.each([
 ])("refuses rather than change the meaning of %s", async (sql) => {
   expect((await diagnosed(sql)).refusal?.hint).toBe("Cast the FLOAT to DOUBLE first.");
 });
+
+test.each([
+  ["FROM t WHERE a = 1 AND f = 0 ORDER BY a", "FROM t WHERE a = 1 AND coalesce(f = 0, NULL) ORDER BY a"],
+  ["FROM t WHERE 'é' < 'f' OR -1 * 2 = t.s.f", "FROM t WHERE 'é' < 'f' OR coalesce(-1 * 2 = t.s.f, NULL)"],
+  ["FROM t WHERE (f IN (0, 1))", "FROM t WHERE (coalesce(f IN (0, 1), NULL))"],
+  [
+    "FROM t WHERE NOT f <> CASE WHEN true THEN 0 END",
+    "FROM t WHERE coalesce(NOT f <> CASE WHEN true THEN 0 END, NULL)",
+  ],
+  ["DELETE FROM t WHERE f IS NOT DISTINCT FROM 0", "DELETE FROM t WHERE coalesce(f IS NOT DISTINCT FROM 0, NULL)"],
+  ["FROM t JOIN t u USING (f)", "FROM t JOIN t u USING (f)"],
+  ["FROM t, t u WHERE t.f = u.f", "FROM t, t u WHERE t.f = u.f"],
+])("keeps the other filters' pushdown in %s", async (sql, shielded) => {
+  const { skip, edits } = await diagnosed(sql);
+  expect(skip).toEqual(["join_filter_pushdown"]);
+  expect(edited(sql, edits).replaceAll(" ", "")).toBe(shielded.replaceAll(" ", ""));
+});

@@ -10,30 +10,31 @@ import {
   standInsForOrdinality,
   tagPartitions,
 } from "./clauses.ts";
-import { type Bind, edited, placeDetours, type Wrap, wrapInsertedQuery, wrapping } from "./detours.ts";
+import { type Bind, type Bound, edited, placeDetours, type Wrap, wrapInsertedQuery, wrapping } from "./detours.ts";
 import { detoursIn } from "./functions.ts";
 import { mayCopyScans } from "./history.ts";
 import { unsoundFor } from "./optimizer.ts";
+import { spellingOf } from "./plan-nodes.ts";
 import { type Refusal, refusalOf } from "./refusals.ts";
-import { equatesUnhashable, filterShortcuts, ordersFloats, tablesComparedAsDecimals } from "./scans.ts";
+import {
+  comparesWithConstant,
+  filterShortcuts,
+  makersOfRiskyFilters,
+  mayFoldToConstant,
+  type Reads,
+  riskyComparisons,
+  tablesComparedAsDecimals,
+} from "./scans.ts";
+import { shieldsFor } from "./shields.ts";
 
 export interface Diagnosis {
   /** Optimisers that must not run. */
   skip: string[];
-  /** Lake tables, by name, whose scans go wrong if a column has gained decimal places. */
+  /** Lake tables, by name. If one has a column that has gained decimal places, ask again and say so. */
   unlessRescaled: string[];
   /** To be made in the statement's text. They keep its columns' types, but not the names of those without an alias. */
   edits: Edit[];
   refusal?: Refusal;
-}
-
-/** What a statement reads that its plan doesn't show. */
-export interface Reads {
-  /** The plan has empty stand-ins for them. */
-  mounts?: boolean;
-  /** A mounted Delta or Iceberg table that has floats. */
-  foreignFloats?: boolean;
-  history?: boolean;
 }
 
 export async function diagnose(sql: string, reads: Reads, bindAsIs: Bind): Promise<Diagnosis> {
@@ -48,16 +49,17 @@ export async function diagnose(sql: string, reads: Reads, bindAsIs: Bind): Promi
     ({ partitions, join_type, conditions }) =>
       partitions?.length > 1 || (join_type === "MARK" && conditions?.length > 1),
   );
-  const { edits, nodes } = await takeDetours(sql, bound.nodes, mayGoWrong ? clauseWraps(sql) : [], bind);
+  const shields = await shieldScans(sql, bound, reads, bind);
+  const clauses = [...(mayGoWrong ? clauseWraps(sql) : []), ...(shields ?? [])];
+  const { edits, nodes } = await takeDetours(sql, bound.nodes, clauses, bind);
   const frames = nodes.some(sortsWholePartitions) ? boundWholeFrames(sourceOf(sql)) : [];
-  const misfiltered = equatesUnhashable(nodes, !!reads.mounts) || (reads.foreignFloats && ordersFloats(nodes));
   return {
     skip: [
-      ...(misfiltered ? filterShortcuts : []),
+      ...(shields ? makersOfRiskyFilters(bound.nodes, reads) : filterShortcuts),
       ...(reads.history && mayCopyScans(nodes) ? ["cte_inlining"] : []),
       ...unsoundFor(nodes),
     ],
-    unlessRescaled: tablesComparedAsDecimals(nodes),
+    unlessRescaled: tablesComparedAsDecimals(bound.nodes),
     edits: [...edits, ...frames],
     refusal: refusalOf(nodes),
   };
@@ -72,6 +74,17 @@ function clauseWraps(sql: string): Wrap[] {
   return [...tagPartitions(source), ...failUndecidedRows(source)];
 }
 
+/** The wraps that keep every risky comparison from the scans, or undefined if wraps can't. */
+async function shieldScans(sql: string, bound: Bound, reads: Reads, bind: Bind): Promise<Wrap[] | undefined> {
+  const exposed = riskyComparisons(bound.nodes, reads).filter(comparesWithConstant);
+  const wraps = exposed.length > 0 ? shieldsFor(sourceOf(sql), bound.sql, exposed) : [];
+  const nodes = wraps.length > 0 ? (await bind(edited(sql, wrapping(wraps))))?.nodes : bound.nodes;
+  // The wraps were placed by tokens, so the plan must show that they changed nothing else.
+  if (!nodes || (nodes !== bound.nodes && spellingOf(nodes[0]) !== spellingOf(bound.nodes[0]))) return undefined;
+  const isExposed = (node: TreeNode): boolean => comparesWithConstant(node) || mayFoldToConstant(node, nodes);
+  return riskyComparisons(nodes, reads).some(isExposed) ? undefined : wraps;
+}
+
 /** The edits, with the plan in which the detours among them are taken. A detour that doesn't fit is left out. */
 async function takeDetours(sql: string, nodes: TreeNode[], clauses: Wrap[], bind: Bind) {
   let taken = { edits: wrapping(clauses), nodes };
@@ -80,18 +93,20 @@ async function takeDetours(sql: string, nodes: TreeNode[], clauses: Wrap[], bind
 
   const source = sourceOf(sql);
   const placed = await placeDetours(source, wanted, bind);
-  // An expression without an alias is named by its text, and a whole row as a struct would show the new name.
-  const fields = fieldNamesIn(nodes);
   const attempt = async (wraps: Wrap[]): Promise<void> => {
     const edits = [...wrapping([...clauses, ...wraps]), ...placed.names];
     const bound = await bind(edited(sql, edits));
-    if (bound && ![...fieldNamesIn(bound.nodes).difference(fields)].some((name) => name.includes("(")))
-      taken = { edits, nodes: bound.nodes };
+    if (bound && !showsNewNames(nodes, bound.nodes)) taken = { edits, nodes: bound.nodes };
   };
   if (placed.wraps.length > 0) await attempt(placed.wraps);
   const around = wrapInsertedQuery(source, taken.nodes);
   if (around.length > 0) await attempt([...around, ...placed.wraps]);
   return taken;
+}
+
+/** An expression without an alias is named by its text, and a whole row as a struct would show the new name. */
+function showsNewNames(before: TreeNode[], after: TreeNode[]): boolean {
+  return [...fieldNamesIn(after).difference(fieldNamesIn(before))].some((name) => name.includes("("));
 }
 
 function fieldNamesIn(nodes: TreeNode[]): Set<string> {

@@ -1,6 +1,6 @@
 /** The optimisers that change a statement's answer, and the statements to which they do it. */
 import type { TreeNode } from "../tree.ts";
-import { conditionsIn, constantOf, nodesIn, unwrapped } from "./plan-nodes.ts";
+import { conditionsIn, constantOf, nodesIn, readsColumn, spellingOf, unwrapped } from "./plan-nodes.ts";
 import { filterShortcuts } from "./scans.ts";
 
 /** No statement runs with these. */
@@ -8,7 +8,6 @@ export const unsoundOptimizers = ["common_subplan", "top_n_window_elimination", 
 
 const differences = ["COMPARE_NOTEQUAL", "COMPARE_DISTINCT_FROM"];
 const isInequality = (node: TreeNode): boolean => /^COMPARE_(LESS|GREATER)THAN/.test(node.comparison ?? node.type);
-const readsColumn = (node: TreeNode): boolean => nodesIn([node]).some(({ type }) => type === "BOUND_REF");
 
 /** The optimisers that would go wrong on this plan. */
 export function unsoundFor(nodes: TreeNode[]): string[] {
@@ -52,8 +51,7 @@ export function distinctAlternatives(nodes: TreeNode[]): TreeNode[] {
 /** The tests for NULL in `a = b OR (a IS NULL AND b IS NULL)`, where it matters that the whole can be NULL. */
 export function nullSafeEqualities(nodes: TreeNode[]): TreeNode[] {
   const conditions = conditionsIn(nodes);
-  const spelling = (node: TreeNode): string =>
-    JSON.stringify(unwrapped(node), (key, value) => (key === "query_location" || key === "alias" ? undefined : value));
+  const spelling = (node: TreeNode): string => spellingOf(unwrapped(node));
   return nodes
     .filter((node) => node.type === "CONJUNCTION_OR" && !conditions.has(node))
     .flatMap(({ children }) => {

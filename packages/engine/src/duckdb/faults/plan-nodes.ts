@@ -8,6 +8,10 @@ export function nodesIn(roots: TreeNode[]): TreeNode[] {
   return nodes;
 }
 
+export function readsColumn(expression: TreeNode): boolean {
+  return nodesIn([expression]).some(({ type }) => type === "BOUND_REF");
+}
+
 /** The name of an expression's type, without its arguments. */
 export function typeOf(expression: TreeNode | undefined): string | undefined {
   return wholeTypeOf(expression)?.id;
@@ -38,6 +42,15 @@ export function countType(expression: TreeNode, name: string): number {
 export function markOf({ type, children }: TreeNode): TreeNode | undefined {
   const last = type === "OPERATOR_COALESCE" && children.length === 2 ? uncast(children[1]) : undefined;
   return last?.value?.is_null ? last : undefined;
+}
+
+/** The same for two parts of plans that differ only in their marks, their aliases and where they were written. */
+export function spellingOf(node: TreeNode | undefined): string {
+  const unmarked = (part: TreeNode): TreeNode => (markOf(part) ? unmarked(part.children[0]) : part);
+  return JSON.stringify(node, (key, value) => {
+    if (key === "query_location" || key === "alias") return undefined;
+    return value instanceof Object ? unmarked(value) : value;
+  });
 }
 
 export function uncast(expression: TreeNode): TreeNode {

@@ -1,46 +1,92 @@
 /** Where a filter that is handed to a scan would make it skip rows that match. */
 import type { TreeNode } from "../tree.ts";
-import { nodesIn, typeOf, typesScanned } from "./plan-nodes.ts";
+import { markOf, nodesIn, readsColumn, typeOf, typesScanned } from "./plan-nodes.ts";
 
-/** Every optimiser that hands a filter to a scan. Without them, a statement skips no file. */
-export const filterShortcuts = [
-  "cte_filter_pusher",
-  "filter_pushdown",
-  "join_filter_pushdown",
-  "statistics_propagation",
-  "top_n",
-];
+/** The optimisers that hand a scan filters of their own making. */
+const derivedFilters = ["join_filter_pushdown", "statistics_propagation", "top_n"];
+
+/** Without these, a statement skips no file. It is the last resort, since some joins then become cross products. */
+export const filterShortcuts = ["cte_filter_pusher", "filter_pushdown", ...derivedFilters];
 
 /** All that could keep a statement from looking at each row as it is stored. Joins are still put in order. */
 export const allShortcuts = [...filterShortcuts, "expression_rewriter", "regex_range", "row_group_pruner"];
 
+/** What a statement reads that its plan doesn't show. */
+export interface Reads {
+  /** The plan has empty stand-ins for them. */
+  mounts?: boolean;
+  /** A mounted Delta or Iceberg table that has floats. Its bounds leave NaNs out, and its scan can't be told so. */
+  foreignFloats?: boolean;
+  /** A table with a column that has gained decimal places. A constant is rounded to each file's own type. */
+  rescaled?: boolean;
+  history?: boolean;
+}
+
 const equalities = ["COMPARE_EQUAL", "COMPARE_IN", "COMPARE_NOT_DISTINCT_FROM"];
 const floats = ["FLOAT", "DOUBLE"];
 
+/** The types whose bounds can't be trusted in this statement. */
+function unorderedTypes({ foreignFloats, rescaled }: Reads): string[] {
+  return [...(foreignFloats ? floats : []), ...(rescaled ? ["DECIMAL"] : [])];
+}
+
 /**
- * Whether the statement could look a BLOB or a float up in a Parquet bloom filter. That hashes a BLOB's escaped text,
- * and the bits of one zero or NaN for all that equal it. The value may come from a join, so any equality counts.
+ * The comparisons, and conditions of joins, that no scan may be given. A Parquet bloom filter is asked for a BLOB's
+ * escaped text, and for the bits of just one zero or NaN, so no equality of those may reach one.
  */
-export function equatesUnhashable(nodes: TreeNode[], readsMounts: boolean): boolean {
-  // These conditions never become filters, and `nullif(x, 0)` is a common one.
-  const inCases = new Set(nodes.flatMap((node) => (node.when_expr ? nodesIn([node.when_expr]) : [])));
-  const equated = nodes
-    .filter((node) => equalities.includes(node.comparison ?? node.type) && !inCases.has(node))
-    .map((node) => typeOf(node.left ?? node.children[0]) ?? "");
+export function riskyComparisons(nodes: TreeNode[], reads: Reads): TreeNode[] {
   const scanned = scansIn(nodes).flatMap(typesScanned);
-  const isAmong = (types: string[], kind: string[]): boolean => kind.some((type) => types.includes(type));
-  return [["BLOB"], floats].some((kind) => isAmong(equated, kind) && (readsMounts || isAmong(scanned, kind)));
+  const isScanned = (kind: string[]): boolean => !!reads.mounts || kind.some((type) => scanned.includes(type));
+  const unhashable = [["BLOB"], floats].filter(isScanned).flat();
+  const unordered = unorderedTypes(reads);
+  const risky = nodes.filter((node) => {
+    const type = typeOf(operandsOf(node)[0]) ?? "";
+    return unordered.includes(type) || (unhashable.includes(type) && equalities.includes(node.comparison ?? node.type));
+  });
+  if (risky.length === 0) return risky;
+  // What stands inside a call or a WHEN never becomes a filter by itself. `nullif(x, 0)` is a common one.
+  const enclosing = nodes.flatMap((node) => (node.name || markOf(node) ? enclosedBy(node) : (node.when_expr ?? [])));
+  const enclosed = new Set(nodesIn(enclosing));
+  return risky.filter((node) => !enclosed.has(node));
 }
 
-/** Other writers leave NaNs out of a file's bounds, and only `read_parquet` can be told so. */
-export function ordersFloats(nodes: TreeNode[]): boolean {
-  const orderedIn = (node: TreeNode) => (["min", "max"].includes(node.name) ? node.children?.[0] : comparedIn(node));
-  return nodes.some((node) => floats.includes(typeOf(orderedIn(node)) ?? ""));
+function enclosedBy(node: TreeNode): TreeNode[] {
+  return node.expression_class ? Object.values(node).filter((part) => part instanceof Object) : [];
 }
 
-/** A filter's constant is rounded to the type that a file was written with. So is the bound of an ORDER BY with a LIMIT. */
+/** The optimisers that would make such a comparison, from a join, an ORDER BY or statistics. */
+export function makersOfRiskyFilters(nodes: TreeNode[], reads: Reads): string[] {
+  if (ordersAny(nodes, unorderedTypes(reads))) return derivedFilters;
+  return riskyComparisons(nodes, reads).length > 0 ? ["join_filter_pushdown"] : [];
+}
+
+/** Whether the statement compares values of one of these types, sorts by them, or takes the least or the greatest. */
+function ordersAny(nodes: TreeNode[], types: string[]): boolean {
+  const ordered = (node: TreeNode): TreeNode | undefined => {
+    if (node.null_order) return node.expression;
+    return ["min", "max"].includes(node.name) ? node.children?.[0] : operandsOf(node)[0];
+  };
+  return nodes.some((node) => types.includes(typeOf(ordered(node)) ?? ""));
+}
+
+/** Whether it has a constant for one side. A join's condition never has. */
+export function comparesWithConstant(node: TreeNode): boolean {
+  return !node.comparison && !operandsOf(node).every(readsColumn);
+}
+
+/** Whether the optimiser could still find a constant in a comparison of columns, by folding or by looking into a subquery. */
+export function mayFoldToConstant(node: TreeNode, nodes: TreeNode[]): boolean {
+  if (node.comparison) return false;
+  const type = typeOf(operandsOf(node)[0]);
+  const projected = nodes.flatMap((each) => (each.type === "LOGICAL_PROJECTION" ? each.expressions : []));
+  const candidates = nodesIn([...operandsOf(node), ...projected]).filter((each) => typeOf(each) === type);
+  const chooses = (each: TreeNode): boolean => ["CASE_EXPR", "OPERATOR_COALESCE"].includes(each.type);
+  return candidates.some(chooses) || projected.some((each) => typeOf(each) === type && !readsColumn(each));
+}
+
+/** The lake tables, by name, for which it matters whether they are `rescaled`. */
 export function tablesComparedAsDecimals(nodes: TreeNode[]): string[] {
-  if (!nodes.some((node) => typeOf(comparedIn(node)) === "DECIMAL")) return [];
+  if (!ordersAny(nodes, ["DECIMAL"])) return [];
   return scansIn(nodes)
     .filter((scan) => scan.name === "ducklake_scan" && typesScanned(scan).includes("DECIMAL"))
     .map((scan) => scan.function_data.table_name);
@@ -55,11 +101,10 @@ export function skippedAfter(message: string): string[] {
   return message.includes("Can't convert TableFilterType") ? ["join_filter_pushdown"] : [];
 }
 
-/** The first operand of a comparison, or the key of an order. */
-function comparedIn(node: TreeNode): TreeNode | undefined {
-  if (node.null_order) return node.expression;
-  const compares = String(node.comparison ?? node.type).startsWith("COMPARE_");
-  return compares ? (node.left ?? node.input ?? node.children[0]) : undefined;
+/** None, unless it is a comparison. */
+function operandsOf(node: TreeNode): TreeNode[] {
+  if (!String(node.comparison ?? node.type).startsWith("COMPARE_")) return [];
+  return node.children ?? (node.input ? [node.input, node.lower, node.upper] : [node.left, node.right]);
 }
 
 function scansIn(nodes: TreeNode[]): TreeNode[] {

@@ -2,7 +2,7 @@
 
 blob_bloom_filter:
   fault: A Parquet bloom filter is asked for a BLOB's escaped text, so an equality misses the rows.
-  cure: A statement that equates BLOBs hands no filter to a scan (scans.ts).
+  cure: No equality of BLOBs is handed to a scan (scans.ts, shields.ts).
   given:
     - CREATE TABLE lab.events AS SELECT range AS id, unhex(md5((range % 2)::VARCHAR)) AS k FROM range(40)
     - CREATE TABLE lab.wanted AS SELECT unhex(md5('1')) AS k
@@ -26,7 +26,7 @@ blob_bloom_filter:
 
 float_bloom_filter:
   fault: A bloom filter holds the bits of one zero or one NaN, so an equality misses those with the other sign.
-  cure: A statement that equates floats hands no filter to a scan (scans.ts).
+  cure: No equality of floats is handed to a scan (scans.ts, shields.ts).
   given:
     - CREATE TABLE lab.moves AS SELECT round(if(range % 2 = 0, -0.01, 1.5)::DOUBLE, 1) AS x FROM range(40)
     - CREATE TABLE lab.ratios AS SELECT if(range % 2 = 0, -('nan'::FLOAT), 1.5) AS x FROM range(40)
@@ -37,6 +37,14 @@ float_bloom_filter:
       rows: [["20"]]
     - sql: SELECT count(*) FROM lab.moves WHERE x IN (SELECT min(x) + 0 FROM lab.moves)
       rows: [["20"]]
+    - sql: SELECT count(*) FROM (SELECT x, 0::DOUBLE AS zero FROM lab.moves) WHERE x = zero
+      rows: [["20"]]
+    - sql: SELECT count(*) FROM (SELECT x = 0 AS still FROM lab.moves) WHERE still
+      rows: [["20"]]
+    - sql: SELECT count(*) FROM lab.moves WHERE x = coalesce(0, x + 1)
+      rows: [["20"]]
+    - sql: SELECT count(*) FROM lab.moves a, (SELECT DISTINCT abs(x) AS y FROM lab.moves) b WHERE a.x = b.y AND NOT b.y <> 0
+      rows: [["20"]]
     - sql: { by: policy, table: lab.moves, where: x = 0 }
       rows: [[20]]
     - sql: DELETE FROM lab.moves WHERE x = 0
@@ -44,7 +52,7 @@ float_bloom_filter:
 
 rounded_constant:
   fault: After a column has gained decimal places, a filter's constant is rounded to the type of each older file.
-  cure: A statement that compares decimals of such a table hands no filter to a scan (scans.ts).
+  cure: Where such a table is read, no comparison of decimals is handed to a scan (scans.ts, shields.ts).
   given:
     - "CREATE TABLE lab.price AS SELECT range::INT AS p, {q: (range / 10)::DECIMAL(4,1)} AS s FROM range(1, 21)"
     - ALTER TABLE lab.price ALTER p TYPE DECIMAL(18,2)
@@ -59,6 +67,8 @@ rounded_constant:
       rows: [["1"]]
     - sql: SELECT count(*) FROM lab.prices JOIN (SELECT 4.4 AS bound FROM range(1)) ON p < bound
       rows: [["4"]]
+    - sql: SELECT count(*) FROM lab.prices WHERE p BETWEEN 1.4 AND 3.6
+      rows: [["2"]]
     - sql: { by: share, table: lab.prices, where: p <= 2.5 }
       rows: [[2]]
     - sql: { by: policy, table: lab.prices, where: p <= 2.5 }

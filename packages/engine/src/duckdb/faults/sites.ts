@@ -70,7 +70,7 @@ function operandStart(tokens: Token[], last: number): number {
   return continues ? operandStart(tokens, first - 1) : first;
 }
 
-function caseStart(tokens: Token[], end: number): number {
+export function caseStart(tokens: Token[], end: number): number {
   let at = end - 1;
   while (at > 0 && !is(tokens[at], "case")) at = (is(tokens[at], "end") ? caseStart(tokens, at) : at) - 1;
   return at;
