@@ -167,6 +167,17 @@ describe("defaults and NOT NULL", () => {
     ]);
   });
 
+  test.each(["sum(1)", "row_number() OVER ()", "unnest([1])"])(
+    "don't take %s, which would fail every INSERT",
+    async (value) => {
+      for (const sql of [
+        `ALTER TABLE shop.ruled ALTER id SET DEFAULT ${value}`,
+        `CREATE TABLE shop.no (n INT DEFAULT ${value})`,
+      ])
+        expect(await refusal(sql)).toMatchObject({ reason: "INVALID_STATEMENT" });
+    },
+  );
+
   test("come back with a dropped table", async () => {
     await run("DROP TABLE shop.ruled", "UNDROP TABLE shop.ruled", "INSERT INTO shop.ruled (id) VALUES (20)");
     expect(await rows("SELECT tags FROM shop.ruled WHERE id = 20")).toEqual([[["new"]]]);

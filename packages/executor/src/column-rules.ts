@@ -6,11 +6,16 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName, quoteValue } from "@lakehouse/sql/quote";
 import type { Transaction } from "./lakes.ts";
 
-/** The ledger stores the rule at the commit. A new NOT NULL must hold for the rows that are there. */
+/** The ledger stores the rule at the commit. Its default must be one, and a new NOT NULL must hold for the rows. */
 export async function checkColumnRule(transaction: Transaction, { targets }: Write, rule: ColumnRule): Promise<void> {
+  const { engine, project, signal } = transaction;
+  if (rule.defaultSql && literalIn(rule.defaultSql) === undefined) {
+    // One that a plain table refuses, such as an aggregate, would fail every INSERT.
+    await engine.query(`CREATE TEMP TABLE tried (c VARCHAR DEFAULT (${rule.defaultSql}))`, {}, signal);
+    await engine.query("DROP TABLE temp.tried");
+  }
   const { schema = "", table = "" } = targets[0] ?? {};
-  if (!rule.verify || !(await holdsNull(transaction, quoteName(transaction.project.name, schema, table), rule.column)))
-    return;
+  if (!rule.verify || !(await holdsNull(transaction, quoteName(project.name, schema, table), rule.column))) return;
   throw new LakehouseError("CONSTRAINT_VIOLATED", `Column "${rule.column}" has NULL values, so it can't be NOT NULL.`, {
     hint: "Fill them with UPDATE first, or give a new column a DEFAULT.",
   });
@@ -22,10 +27,15 @@ export function columnRulesOf({ work }: Plan): ColumnRules {
   return work.value.steps.flatMap(({ kind }) => {
     if (kind.case !== "columnRule") return [];
     const { column, nullable, defaultSql } = kind.value;
-    const literal = /^'((?:[^']|'')*)'$/.exec(defaultSql)?.[1]?.replaceAll("''", "'");
-    const value = literal === undefined ? { expression: defaultSql || undefined } : { literal };
+    const literal = literalIn(defaultSql);
+    // DuckLake would read the literal 'NULL' back as no value.
+    const value = literal === undefined || literal === "NULL" ? { expression: defaultSql || undefined } : { literal };
     return { schema, table, column, nullable, ...value };
   });
+}
+
+function literalIn(sql: string): string | undefined {
+  return /^'((?:[^']|'')*)'$/.exec(sql)?.[1]?.replaceAll("''", "'");
 }
 
 export function requiredColumnsOf({ work }: Plan): string[] {

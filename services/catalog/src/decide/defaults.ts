@@ -39,8 +39,6 @@ export async function resolveDefault({ lake, source }: Request, type: string, va
 
   const literal = computed === null ? "NULL" : quoteText(computed);
   const initial = words.some((word) => unforeseeable.has(word)) ? undefined : literal;
-  // DuckLake reads the literal 'NULL' back as no value.
-  if (constant && computed === "NULL") return { sql: "'NU' || 'LL'", initial };
   return { sql: constant ? literal : text, initial };
 }
 

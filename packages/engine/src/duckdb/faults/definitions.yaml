@@ -48,6 +48,19 @@ nested_default:
     - sql: SELECT point.x, count(*) FROM lab.t GROUP BY ALL
       rows: [[1, "3"]]
 
+default_as_text:
+  fault: A default is stored as bare text, so the word NULL becomes no value, and a VARIANT's number becomes a string.
+  cure: The ledger stores those as expressions (defaults.ts).
+  given:
+    - CREATE TABLE lab.t AS SELECT 1 AS id
+  checks:
+    - sql: ALTER TABLE lab.t ADD COLUMN word VARCHAR DEFAULT 'NULL'
+    - sql: ALTER TABLE lab.t ADD COLUMN v VARIANT DEFAULT 42
+    - sql: INSERT INTO lab.t (id) VALUES (2)
+      changes: 1
+    - sql: SELECT DISTINCT word, variant_typeof(v) FROM lab.t
+      rows: [["NULL", "INT32"]]
+
 default_in_update:
   fault: An UPDATE can't set a column to DEFAULT.
   cure: Catalog spells the default out (default-uses.ts).
