@@ -1,10 +1,10 @@
 /** Makes up tables, and what happens to them. */
 import type { Dice } from "./dice.ts";
-import { condition, expressionOf, literal, type Term } from "./expressions.ts";
-import { aliased, type Relation, scopeOf } from "./queries.ts";
+import { condition, expressionOf, joinCondition, literal, type Term } from "./expressions.ts";
+import { aliased, maxJoinedRows, type Relation, scopeOf } from "./queries.ts";
 import { isComparable, type Type, typeNamed, types } from "./types.ts";
 
-/** Its first column is `id`, which no two rows share. */
+/** Its first column is `id`, which no two rows of one insert share. */
 export interface Table extends Relation {
   nextId: number;
   /** The columns that it has been partitioned by, which then stay as they are. */
@@ -102,10 +102,16 @@ function merge(world: World, table: Table): Change {
     `WHEN NOT MATCHED BY SOURCE AND ${columns[0]?.sql} % 3 = 0${when} THEN DELETE`,
   ]);
   const insertion = dice.chance(70) ? " WHEN NOT MATCHED THEN INSERT" : "";
-  return {
-    sql: `MERGE INTO ${sql} USING (${rows}) s ON s.id = ${columns[0]?.sql} ${action}${insertion}`,
-    counted: true,
-  };
+  const on = `s.id = ${columns[0]?.sql}${dice.chance(30) ? ` AND ${condition({ ...scope, table: undefined })}` : ""}`;
+  return { sql: `MERGE INTO ${sql} USING (${rows}) s ON ${on} ${action}${insertion}`, counted: true };
+}
+
+function removeJoined(world: World, table: Table): Change | undefined {
+  const { sql, scope } = target(world, table);
+  const other = target(world, world.dice.pick(world.tables));
+  if (table.rows * other.rows > maxJoinedRows) return undefined;
+  const where = `${joinCondition(scope, other.scope)} AND ${scope.columns[0]?.sql} % 3 = 0`;
+  return { sql: `DELETE FROM ${sql} USING ${other.sql} WHERE ${where}`, counted: true };
 }
 
 function widen({ dice }: World, table: Table): Change | undefined {
@@ -165,7 +171,7 @@ function upkeep({ dice }: World, table: Table): Change {
   return dice.chance(50) ? { upkeep: "rewrite", table: table.sql } : { upkeep: "cluster", table: table.sql, column };
 }
 
-const writes = [insert, insert, insert, insertValues, update, update, remove, merge];
+const writes = [insert, insert, insert, insertValues, update, update, remove, removeJoined, merge];
 const alterations = [widen, widen, addColumn, dropColumn, rename, partition, upkeep, upkeep];
 
 /** Changes `table` to what it will be afterwards. */

@@ -18,7 +18,7 @@ export interface Context {
   depth: number;
 }
 
-const maxJoinedRows = 20_000;
+export const maxJoinedRows = 20_000;
 const maxSubqueryRows = 500;
 const bigint = typeNamed("BIGINT");
 

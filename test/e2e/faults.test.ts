@@ -6,7 +6,7 @@ import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { createDatabase } from "@lakehouse/testing/servers";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { bareGround, lakeGround } from "./harness/fault-grounds.ts";
-import { faults, outcomesOf, setUp } from "./harness/faults.ts";
+import { faults, onALake, outcomesOf, setUp } from "./harness/faults.ts";
 import { type Lake, startLake } from "./harness/lake.ts";
 
 const project = "lake";
@@ -26,7 +26,9 @@ describe("the bare engine", () => {
       await setUp(bare, fault);
       const outcomes = await outcomesOf(bare, fault);
       // Its words for a refusal are its own.
-      const right = fault.checks.map((check) => (check.refused ? { ...check, refused: expect.any(String) } : check));
+      const right = fault.checks.map(({ refused, ...check }) =>
+        refused && !check.rows ? { ...check, refused: expect.any(String) } : check,
+      );
       expect(outcomes).not.toEqual(right);
     } finally {
       bare.close();
@@ -46,7 +48,7 @@ describe.each([
 
   test.each(entries)("is cured of %s", async (_, fault) => {
     await setUp(lakeGround(lake), fault);
-    expect(await outcomesOf(lakeGround(lake), fault)).toEqual(fault.checks);
+    expect(await outcomesOf(lakeGround(lake), fault)).toEqual(onALake(fault));
   });
 
   test("takes detours in policies and beside parameters, and keeps columns and the places of errors", async () => {

@@ -15,7 +15,10 @@ export interface Choice {
 /** SQL; a table whose small files are to be merged; or a choice of rows, which gives their count as its one value. */
 export type Step = string | { compact: string } | Choice;
 
-/** A statement with one of: its rows, the number of rows that it changes, and a part of the message that refuses it. */
+/**
+ * A statement with its rows, the number of rows that it changes, or a part of the message that refuses it. One that a
+ * lake refuses only because the engine would get it wrong has its right `rows` too.
+ */
 export interface Check {
   sql: Step;
   rows?: JsonValue[][];
@@ -53,11 +56,16 @@ function run(ground: Ground, step: Step) {
   return ground.count(step).then((count) => ({ rows: [[count]], rowsAffected: count }));
 }
 
+/** What a lake must make of the checks. */
+export function onALake({ checks }: Fault): Check[] {
+  return checks.map((check) => (check.refused ? { sql: check.sql, refused: check.refused } : check));
+}
+
 export async function setUp(ground: Ground, { name, given }: Fault): Promise<void> {
   for (const step of [`CREATE SCHEMA ${name}`, ...given]) await run(ground, step);
 }
 
-/** The checks with what really came of each, so they equal the entry's own if all went right. */
+/** The checks with what really came of each, in the same form. */
 export async function outcomesOf(ground: Ground, { checks }: Fault): Promise<Check[]> {
   const outcomes: Check[] = [];
   const start = String(await ground.version());

@@ -130,6 +130,7 @@ rounding_all_digits:
   checks:
     - sql: SELECT round(700.5, -3)
       refused: rounding all of a DECIMAL's digits away
+      rows: [["1000"]]
     - sql: SELECT round(700.5::DECIMAL(5,1), -3)
       rows: [["1000"]]
 
@@ -141,6 +142,7 @@ asof_with_null_keys:
         FROM (VALUES (NULL::INT, 5)) a(k, t) ASOF JOIN (VALUES (NULL::INT, 4)) b(k, t)
         ON a.k IS NOT DISTINCT FROM b.k AND a.t >= b.t
       refused: IS NOT DISTINCT FROM in an ASOF join
+      rows: [[null, 5, null, 4]]
 
 first_value_without_order:
   fault: In a window with no partition and no order, first_value ignores the frame.
@@ -148,6 +150,7 @@ first_value_without_order:
   checks:
     - sql: SELECT first_value(range) OVER (ROWS 1 PRECEDING) FROM range(3)
       refused: first_value over a moving frame that has no order
+      rows: [["0"], ["0"], ["1"]]
 
 window_ordered_twice:
   fault: A ranking or a DISTINCT aggregate takes its window's order for that of its arguments, and loses their ties.
@@ -155,5 +158,6 @@ window_ordered_twice:
   checks:
     - sql: SELECT rank(ORDER BY range // 2) OVER (ORDER BY range // 2, range) FROM range(4)
       refused: both in its arguments and in its window
+      rows: [["1"], ["1"], ["3"], ["3"]]
     - sql: SELECT list(DISTINCT range % 2 ORDER BY range % 2) OVER (ORDER BY range % 2) FROM range(40)
       refused: both in its arguments and in its window

@@ -154,6 +154,7 @@ bucket_of_another_row:
   checks:
     - sql: ALTER TABLE lab.devices SET PARTITIONED BY (bucket(8, id))
       refused: can't bucket reliably
+      rows: []
     - sql: INSERT INTO lab.devices FROM range(100) WHERE range % 3 = 2
       changes: 33
     - sql: SELECT count(*) FROM lab.devices WHERE id = 50
@@ -167,5 +168,6 @@ float_bounds_as_doubles:
   checks:
     - sql: ALTER TABLE lab.f ALTER x TYPE DOUBLE
       refused: in place
+      rows: []
     - sql: SELECT count(*) FROM lab.f WHERE x > 0.1::DOUBLE
       rows: [["1"]]

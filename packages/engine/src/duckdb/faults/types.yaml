@@ -15,3 +15,7 @@ interval_cut_short:
   checks:
     - sql: CREATE TABLE lab.spans AS SELECT INTERVAL 2000 HOURS AS span
       refused: can't hold INTERVAL
+      rows: [["1"]]
+    - sql: SELECT span::VARCHAR FROM lab.spans
+      refused: spans
+      rows: [["2000:00:00"]]
