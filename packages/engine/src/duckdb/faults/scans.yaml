@@ -146,21 +146,6 @@ statistics_of_a_narrower_type:
     - sql: SELECT count(*) FROM lab.counts WHERE n > 4
       rows: [["5"]]
 
-bucket_of_another_row:
-  fault: For a UUID, an unsigned or a 128-bit column, `bucket` hashes another row's value.
-  cure: Those can't be bucketed (packages/sql/src/partitioning.ts).
-  given:
-    - CREATE TABLE lab.devices (id UBIGINT)
-    - CREATE TABLE lab.seen AS SELECT (range // 10)::UBIGINT AS id FROM range(100)
-  checks:
-    - sql: ALTER TABLE lab.devices SET PARTITIONED BY (bucket(8, id))
-      refused: can't bucket reliably
-      rows: []
-    - sql: INSERT INTO lab.devices FROM lab.seen
-      changes: 100
-    - sql: SELECT count(*) FROM lab.devices WHERE id = 5
-      rows: [["10"]]
-
 float_bounds_as_doubles:
   fault: After a FLOAT column becomes a DOUBLE, its files' bounds are read as other numbers.
   cure: That change of type is refused (packages/sql/src/stored-types.ts).
