@@ -39,7 +39,8 @@ beforeAll(async () => {
   await admin.query("COMMENT ON SCHEMA hr IS 'People'");
   const { snapshotId } = await admin.query(`CREATE TABLE hr.people AS
     SELECT i::INTEGER AS id, ['eu', 'us'][i % 2 + 1] AS region, 'ssn ' || i AS ssn, 9007199254740993 + i AS big,
-      {'at': TIMESTAMP_NS '2020-01-01 00:00:00.000000001', 'tags': [i, NULL]} AS nested, uuid() AS key FROM range(100) t(i)`);
+      {'at': TIMESTAMP_NS '2020-01-01 00:00:00.000000001', 'tags': [i, NULL]} AS nested, uuid() AS key,
+      if(i % 2 = 0, '{"userId":1}', '{"userID":2}')::JSON::VARIANT AS more, 'POINT M (1 2 3)'::GEOMETRY AS spot FROM range(100) t(i)`);
   await admin.query("DELETE FROM hr.people WHERE id < 10");
   await admin.query("ALTER TABLE hr.people RENAME COLUMN big TO large");
   await admin.query("ALTER TABLE hr.people ADD COLUMN grade INTEGER DEFAULT 7");

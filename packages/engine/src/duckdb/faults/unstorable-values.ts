@@ -10,8 +10,7 @@ export function explainUnstorable(message: string): LakehouseError | undefined {
     });
   }
   if (!message.includes(unencodable)) return undefined;
-  const kinds = "an integer beyond BIGINT, or a type that Parquet lacks there, such as INTERVAL or TIMESTAMP_S";
-  return new LakehouseError("INVALID_VALUE", `A stored VARIANT can't hold ${kinds}.`, {
+  return new LakehouseError("INVALID_VALUE", unencodable, {
     hint: "Cast that part to DECIMAL(38,0), TIMESTAMP or VARCHAR, or use a JSON column.",
   });
 }

@@ -2,6 +2,7 @@
  * A VARIANT in Parquet's Variant encoding, unshredded. DuckDB's `variant_to_parquet_variant` gives that, and what it
  * gets wrong is mended here, so that each value reads back as it was.
  */
+import { quoteText } from "@lakehouse/sql/quote";
 
 /** Functions of a BLOB that each engine has. */
 export const mendingFunctions = {
@@ -9,12 +10,13 @@ export const mendingFunctions = {
   __lakehouse_mend_value: mendValue,
 };
 
-export const unencodable = "lakehouse: a variant has no encoding";
+export const unencodable =
+  "In Parquet, a VARIANT can't hold an integer beyond BIGINT, or some types such as INTERVAL and TIMESTAMP_S.";
 
 /** SQL for a text that holds the encoding: its metadata and its value in Base64, with a space between. It repeats `variant`. */
 export function encodeVariant(variant: string): string {
   const struct = `CAST(variant_to_parquet_variant(${variant}) AS STRUCT(metadata BLOB, value BLOB))`;
-  const encoded = `coalesce(TRY(${struct}), error('${unencodable}'))`;
+  const encoded = `coalesce(TRY(${struct}), error(${quoteText(unencodable)}))`;
   const text = "to_base64(encoded.metadata) || ' ' || to_base64(encoded.value)";
   return `CASE WHEN ${variant} IS NOT NULL THEN list_transform([${encoded}], lambda encoded: ${text})[1] END`;
 }
