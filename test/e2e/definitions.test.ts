@@ -10,6 +10,7 @@ import { MaskKind } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { createDatabase, freePorts } from "@lakehouse/testing/servers";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { backUp } from "./harness/backups.ts";
 import { untilReady } from "./harness/lake.ts";
 import { newMonitor } from "./harness/monitor.ts";
 import { openOracle } from "./harness/oracle.ts";
@@ -69,7 +70,12 @@ beforeAll(async () => {
   await expect(outside("FROM shop.orders")).rejects.toThrow();
 
   const [port] = await freePorts(3);
-  const variables = { LAKEHOUSE_DATABASE_URL: controlUrl, LAKEHOUSE_DUCKLAKE_URL: ducklakeUrl, ...monitor.variables };
+  const variables = {
+    LAKEHOUSE_DATABASE_URL: controlUrl,
+    LAKEHOUSE_DUCKLAKE_URL: ducklakeUrl,
+    LAKEHOUSE_BACKUP_LOCATION: join(folder, "backups"),
+    ...monitor.variables,
+  };
   server = await startServer(["dev", "--dir", folder, "--port", String(port)], variables, "is running at");
   const url = `http://127.0.0.1:${port}`;
   await untilReady(url);
@@ -285,8 +291,13 @@ describe("a commit that can't be settled", () => {
     await askPostgres(controlUrl, "ALTER TABLE catalog.policies ADD CHECK (table_name <> 'unruled')");
     await run("ALTER TABLE vault.keys RENAME TO unruled");
     expect(await refusal(`RESTORE TABLE vault.unruled TO VERSION ${version}`)).toMatchObject(closed);
+    const { name: backup } = await backUp(owner);
+    const names = { schema: "vault", table: "unruled", newSchema: "vault", newTable: "copied" };
+    const { job } = await owner.backups.createRestore({ project: "lake", backup, ...names });
+    expect((await owner.waitForJob(String(job?.id))).error).toMatchObject(closed);
+
     await run("DROP TABLE vault.unruled");
-    expect(await refusal("UNDROP TABLE vault.unruled")).toMatchObject({ code: expect.any(String) });
+    expect(await refusal("UNDROP TABLE vault.unruled")).toMatchObject(closed);
     expect(await refusal("FROM vault.unruled", reader)).toMatchObject({ reason: "TABLE_NOT_FOUND" });
   });
 

@@ -49,6 +49,8 @@ export async function openExtractor(backup: Backup, options: ExtractorOptions): 
   await ledger.transaction(async (transaction) => {
     await transaction.query(transactionSettings);
     await loadSchemas(transaction, [forReading(catalog, scratch)], backup.folder, signal);
+    // The backup may be of a project that a definition had broken.
+    await transaction.query("SELECT ledger.guard_definitions($1)", [scratch]);
   });
   const shape = await readShape(ledger, scratch, saved.snapshotId);
   const entries = new Map<string, ObjectEntry>();

@@ -35,6 +35,13 @@ export const restoreJob: JobKind<RestoreOrder> = {
       const what = table ? `table "${schema}.${table}"` : `schema "${schema}"`;
       throw new LakehouseError(table ? "TABLE_NOT_FOUND" : "SCHEMA_NOT_FOUND", `The backup ${name} has no ${what}.`);
     }
+    const closed = await closedIn(backup, project.name);
+    const isClosed = ({ id }: RelationShape): boolean => closed.has(id) || closed.has(saved.id);
+    if (table && relations.some(([, relation]) => isClosed(relation))) {
+      throw new LakehouseError("TABLE_CLOSED", `"${schema}.${table}" was closed when the backup ${name} was taken.`, {
+        hint: "Use an earlier backup.",
+      });
+    }
 
     async function commit(part: MessageInitShape<typeof RestoreWorkSchema>["part"]) {
       const work = { case: "restore", value: { restoreId, part } } as const;
@@ -61,11 +68,20 @@ export const restoreJob: JobKind<RestoreOrder> = {
       });
     }
     await run.step("set policies", () => setRules(false));
-    for (const [name, relation] of relations) await run.step(`restore ${name}`, () => bringBack(relation));
+    for (const [name, relation] of relations) {
+      if (isClosed(relation)) await run.note(`"${name.slice(0, 200)}" was closed then, and is left out.`);
+      else await run.step(`restore ${name}`, () => bringBack(relation));
+    }
     await run.step("set grants", () => setRules(true));
     await run.note(`Rows that were erased after ${backup.time} are back in the copy. Repeat those erasures on it.`);
   },
 };
+
+/** DuckLake's ids of what was closed. The backup's policies may not fit those tables. */
+async function closedIn(backup: Backup, project: string): Promise<Set<number>> {
+  const rows = await Array.fromAsync(backup.records("catalog", "closed_tables"));
+  return new Set(rows.filter((row) => row.project === project).map((row) => Number(row.lake_id)));
+}
 
 /** The rows of catalog's tables that concern a schema, as JSON. Only catalog makes sense of them. */
 async function savedRules(backup: Backup, project: string, name: string): Promise<string | undefined> {
