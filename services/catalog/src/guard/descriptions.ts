@@ -1,21 +1,38 @@
 /** Edits that make each DESCRIBE and SUMMARIZE a plain query, which a WITH clause can stand before. Pure. */
+import type { TableShape } from "@lakehouse/ducklake/shape";
+import { ignoredDefaults } from "@lakehouse/engine/duckdb/faults/column-rules";
 import { Cursor } from "@lakehouse/sql/cursor";
+import { quoteValue } from "@lakehouse/sql/quote";
 import type { Source } from "@lakehouse/sql/source";
 import { type Edit, insertAt, type Piece } from "@lakehouse/sql/splice";
 import { is } from "@lakehouse/sql/tokens";
 
 export const describeWords = ["describe", "desc", "summarize", "show"];
 
-// DuckLake gives a column without a default the text NULL.
-const described = `* REPLACE (nullif("default", 'NULL') AS "default")`;
+/** DuckLake gives a column without a default the text NULL, and knows of no nested column's default. */
+function described(table: TableShape | undefined): string {
+  const nested = ignoredDefaults(table?.columns ?? []).map(
+    (column) => `if(column_name = ${quoteValue(column.name)}, ${quoteValue(column.default)}, NULL), `,
+  );
+  return `* REPLACE (coalesce(${nested.join("")}nullif("default", 'NULL')) AS "default")`;
+}
 
-/** `listings` are the edits that already replace some of them. */
-export function descriptionEdits(source: Source, pieces: Piece[], listings: Edit[]): Edit[] {
+/**
+ * `listings` are the edits that already replace some of them. `tables` are the lake tables that are described as they
+ * are, by the offset of the word before each.
+ */
+export function descriptionEdits(
+  source: Source,
+  pieces: Piece[],
+  listings: Edit[],
+  tables: Map<number | undefined, TableShape | undefined>,
+): Edit[] {
   return source.tokens.flatMap((token, index) => {
     if (!is(token, ...describeWords) || listings.some(({ start }) => start === token.start)) return [];
     const piece = pieces.find((each) => typeof each !== "string" && each.start <= token.start && token.end <= each.end);
     if (typeof piece !== "object" || !(piece.start === token.start || is(source.tokens[index - 1], "("))) return [];
     const end = Math.min(new Cursor(source, index).fragment("a query").end, piece.end);
-    return [insertAt(token.start, ` SELECT ${is(token, "summarize") ? "*" : described} FROM (`), insertAt(end, ")")];
+    const list = is(token, "summarize") ? "*" : described(tables.get(token.start));
+    return [insertAt(token.start, ` SELECT ${list} FROM (`), insertAt(end, ")")];
   });
 }

@@ -1,5 +1,6 @@
 /** Rewrites SQL so that every name in it is one that the guard resolved and authorised. The rest stays as written. */
 
+import type { TableShape } from "@lakehouse/ducklake/shape";
 import { statisticsReaders } from "@lakehouse/engine/duckdb/functions";
 import { datasetView } from "@lakehouse/plans/values";
 import { LakehouseError } from "@lakehouse/runtime/errors";
@@ -31,10 +32,12 @@ export async function rewrite(
   const listings = outline.hasListing ? listingEdits(expansion, source, scope) : [];
   const edits = [...keepNames(source, outline), ...listings];
   const requalified = new Map<number, Edit>();
+  const bareTables = new Map<number | undefined, TableShape | undefined>();
   for (const relation of outline.relations.toSorted((a, b) => a.offset - b.offset)) {
     const cursor = cursorAt(source, relation);
     // These forms take a bare name, and no alias.
     const bare = is(cursor.peek(-1), "table", ...describeWords);
+    const wordBefore = cursor.peek(-1)?.start;
     const inBrackets = is(cursor.peek(-1), "(") && is(cursor.peek(-2), "only");
     const name = takeName(cursor, relation);
     // `ONLY (name)` and `name *` mean just the name.
@@ -52,11 +55,13 @@ export async function rewrite(
     // A lake table that is read as it is keeps its own name, and so do the columns that are qualified by it.
     const needsAlias = atClause === undefined && !relation.aliased;
     if (needsAlias) for (const edit of columnEdits) requalified.set(edit.start, edit);
+    if (bare && atClause !== undefined) bareTables.set(wordBefore, expansion.scans.at(-1)?.shape);
     edits.push({ ...name, text: ` ${sql} ` });
     if (needsAlias && !bare) edits.push(insertAt(aliasOffset, ` AS ${quoteName(alias)} `));
     if (at) edits.push({ ...at, text: `${atClause ?? ""} ` });
   }
-  return { edits: [...edits, ...requalified.values(), ...descriptionEdits(source, pieces, listings)], outline };
+  const descriptions = descriptionEdits(source, pieces, listings, bareTables);
+  return { edits: [...edits, ...requalified.values(), ...descriptions], outline };
 }
 
 /** The virtual column `filename` would show a path in storage. */

@@ -47,6 +47,8 @@ nested_default:
       changes: 1
     - sql: SELECT point.x, count(*) FROM lab.t GROUP BY ALL
       rows: [[1, "3"]]
+    - sql: SELECT column_name FROM (DESCRIBE lab.t) WHERE contains("default", '1')
+      rows: [[point]]
 
 default_as_text:
   fault: A default is stored as bare text, so the word NULL becomes no value, and a VARIANT's number becomes a string.
