@@ -1,14 +1,15 @@
 /** Decides INSERT, UPDATE, DELETE, MERGE and TRUNCATE. */
 
 import type { TableShape } from "@lakehouse/ducklake/shape";
+import { quotesTinyNumber, roundsPastInteger } from "@lakehouse/engine/duckdb/faults/casts";
 import { ignoredNotNulls } from "@lakehouse/engine/duckdb/faults/column-rules";
-import { quotesTinyNumber } from "@lakehouse/engine/duckdb/faults/functions";
+import { nearestFloatsInRows } from "@lakehouse/engine/duckdb/faults/literals";
 import { cardinalityEdits } from "@lakehouse/engine/duckdb/faults/merge";
 import { appendedRows } from "@lakehouse/plans/values";
 import { Cursor } from "@lakehouse/sql/cursor";
 import { quoteName } from "@lakehouse/sql/quote";
 import { readSource, type Source, tokenIndexAt } from "@lakehouse/sql/source";
-import { applyEdits, splice } from "@lakehouse/sql/splice";
+import { applyEdits, type Edit, splice } from "@lakehouse/sql/splice";
 import { is } from "@lakehouse/sql/tokens";
 import { parseWrite, type Write } from "@lakehouse/sql/write";
 import { policiesOn } from "../governance/narrowing.ts";
@@ -25,7 +26,12 @@ export async function decideWrite(request: Request, write: Write): Promise<Write
   refuseFileNameOf(target.relation, write, source);
   const { edits } = await rewrite(expansion, source, write.probe, scope);
   const whole = { start: 0, end: source.text.length };
+  const appends =
+    write.kind === "insert" && hasOnlyLiterals(source, write) && !hasComputedDefault(target.relation.columns);
+  const shares = appends && canShare(request);
+  const floats = shares ? nearestFloatsInRows(source, write, target.relation.columns) : [];
   const named = [
+    ...floats,
     ...cardinalityEdits(write, target.relation.columns),
     ...edits,
     { ...write.target, text: ` ${engineName(request, target)} ` },
@@ -37,14 +43,12 @@ export async function decideWrite(request: Request, write: Write): Promise<Write
   expansion.flags.meetsTemplateTokens ||= target.relation.holdsTemplateTokens;
   const step: Step = { kind: { case: "change", value: sql } };
   const removes = write.kind === "delete" || write.kind === "truncate";
-  const appends =
-    write.kind === "insert" && hasOnlyLiterals(source, write) && !hasComputedDefault(target.relation.columns);
   return {
     steps: write.joins ? countedByDifference(step, engineName(request, target)) : [step],
     targets: [targetOf(target)],
     plainValues: removes || appends,
     requiredColumns: ignoredNotNulls(target.relation.columns),
-    append: appends && canShare(request) ? sharedAppend(request, write, target.relation) : undefined,
+    append: shares ? sharedAppend(request, write, target.relation, floats) : undefined,
     warnings: copyWarnings(request, removes ? undefined : target),
   };
 }
@@ -61,12 +65,18 @@ function countedByDifference(deletion: Step, table: string): Step[] {
 function canShare({ source, parameters }: Request): boolean {
   const text = source.text + JSON.stringify(parameters);
   // A shared append runs without cures.
-  return text.length < 64 * 1024 && !quotesTinyNumber(text);
+  return text.length < 64 * 1024 && !quotesTinyNumber(text) && !roundsPastInteger(text);
 }
 
-function sharedAppend({ source }: Request, { target }: Write, { columns }: TableShape): WriteDecision["append"] {
+function sharedAppend(
+  { source }: Request,
+  { target }: Write,
+  { columns }: TableShape,
+  cures: Edit[],
+): WriteDecision["append"] {
   const pieces = applyEdits({ start: 0, end: source.text.length }, [
     { ...target, text: ` ${quoteName(...appendedRows)} ` },
+    ...cures,
   ]);
   return { columns: columns.map(columnSql).join(", "), sql: splice(source.text, pieces) };
 }

@@ -47,7 +47,7 @@ export function boundWholeFrames(source: Source): Edit[] {
 }
 
 const undecidedRow =
-  "IN can''t compare a row with a subquery''s rows where either holds a NULL. Use EXISTS or NOT EXISTS.";
+  "IN, ANY and ALL can''t compare a row with a subquery''s rows where either holds a NULL. Use EXISTS or NOT EXISTS.";
 
 /**
  * `(a, b) IN (SELECT …)` is NULL as soon as any NULL is met, even if another field rules every match out. That is no
@@ -57,20 +57,23 @@ export function failUndecidedRows(source: Source): Wrap[] {
   const { tokens } = source;
   return tokens.flatMap((token, close): Wrap | [] => {
     const cursor = new Cursor(source, close + 1);
-    const negated = cursor.sees("not in", "< > all", "! = all");
-    if (!is(token, ")") || !cursor.accept("in", "not in", "= any", "< > all", "! = all")) return [];
+    if (!is(token, ")")) return [];
+    const isMembership = cursor.accept("in", "= any", "= some");
+    if (!isMembership && !cursor.accept(...otherRowTests)) return [];
     if (!cursor.sees("( select", "( from", "( with", "( values")) return [];
     const open = partnerOf(tokens, close);
     const first = is(tokens[open - 1], "row") ? open - 1 : open;
     const fields = new Cursor(source, open + 1);
     if (fields.sees(")", "select") || fields.list(() => fields.fragment("a field", ",")).length < 2) return [];
     const isCall = tokens[first - 1]?.kind === "word" && !is(tokens[first - 1], ...conditionOpeners, ...valueOpeners);
-    if (isCall || (!negated && isCondition(source, first))) return [];
     cursor.index = partnerOf(tokens, cursor.index) + 1;
+    const isTested = cursor.sees("is", "isnull", "notnull") && !cursor.sees("is true");
+    if (isCall || (isMembership && !isTested && isCondition(source, first))) return [];
     return { ...cursor.rangeFrom(first), template: `coalesce(…, error('${undecidedRow}'))` };
   });
 }
 
+const otherRowTests = ["not in", "= all", ...["all", "any", "some"].flatMap((word) => [`< > ${word}`, `! = ${word}`])];
 const conditionOpeners = ["where", "on", "having", "qualify", "when", "and", "or"];
 const valueOpeners = ["select", "distinct", "not", "then", "else", "by"];
 

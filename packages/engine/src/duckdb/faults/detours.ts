@@ -9,9 +9,11 @@ import { applyEdits, type Edit, insertAt, splice } from "@lakehouse/sql/splice";
 import type { Range } from "@lakehouse/sql/tokens";
 import { parseWrite } from "@lakehouse/sql/write";
 import type { TreeNode } from "../tree.ts";
-import { castDetour, type Detour, detoursIn, type Template } from "./functions.ts";
+import { castDetour } from "./casts.ts";
+import { detoursIn } from "./functions.ts";
 import { markOf, uncast } from "./plan-nodes.ts";
 import { type Site, sitesIn } from "./sites.ts";
+import type { Detour, Template } from "./templates.ts";
 
 export interface Wrap extends Range {
   template: Template;

@@ -34,6 +34,10 @@ test.each([
   "SELECT a, n FROM t, unnest([a, b]) WITH ORDINALITY AS u(x, n) WHERE a = 1",
   "SELECT {f: f, n: a}::STRUCT(f FLOAT, n DECIMAL(9,2)), {f: f, p: p}::STRUCT(f DOUBLE, p DECIMAL(30,2)) FROM t",
   "FROM unnest(['nan'::DOUBLE])",
+  "SELECT 0.25 * f, 0.9999999999999999 * a, printf('%,.2f of %,d', f, a) FROM t",
+  "FROM t WHERE d::TIMESTAMP - TIMESTAMP '2031-01-01' > INTERVAL 1 HOUR",
+  "SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY a DESC) FROM t HAVING sum(a) > 0",
+  "SELECT lag(a, 1, 0) OVER (ORDER BY d), sum(a) OVER (ORDER BY d ROWS BETWEEN 0 PRECEDING AND 2 FOLLOWING) FROM t",
 ])("leaves alone %s", async (sql) => {
   expect(await diagnosed(sql)).toMatchObject({ skip: [], edits: [], refusal: undefined });
 });

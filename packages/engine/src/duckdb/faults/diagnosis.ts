@@ -11,9 +11,13 @@ import {
   tagPartitions,
 } from "./clauses.ts";
 import { type Bind, type Bound, edited, placeDetours, type Wrap, wrapInsertedQuery, wrapping } from "./detours.ts";
+import { failNullOffsets, mayHaveNullOffset } from "./frames.ts";
 import { detoursIn } from "./functions.ts";
 import { mayCopyScans } from "./history.ts";
+import { comparesMixedIntervals, normaliseComparedIntervals } from "./intervals.ts";
+import { longLiteralCasts, nearestFloats } from "./literals.ts";
 import { unsoundFor } from "./optimizer.ts";
+import { isPercentile, reverseZeroPercentiles } from "./percentiles.ts";
 import { spellingOf } from "./plan-nodes.ts";
 import { type Refusal, refusalOf } from "./refusals.ts";
 import {
@@ -26,6 +30,7 @@ import {
   tablesComparedAsDecimals,
 } from "./scans.ts";
 import { shieldsFor } from "./shields.ts";
+import { countInHaving, dropsEmptyGroups } from "./subqueries.ts";
 
 export interface Diagnosis {
   /** Optimisers that must not run. */
@@ -50,9 +55,15 @@ export async function diagnose(sql: string, reads: Reads, bindAsIs: Bind): Promi
       partitions?.length > 1 || (join_type === "MARK" && conditions?.length > 1),
   );
   const shields = await shieldScans(sql, bound, reads, bind);
-  const clauses = [...(mayGoWrong ? clauseWraps(sql) : []), ...(shields ?? [])];
+  const clauses = [
+    ...(mayGoWrong ? clauseWraps(sql) : []),
+    ...(shields ?? []),
+    ...(await plannedWraps(sql, bound, bind)),
+  ];
   const { edits, nodes } = await takeDetours(sql, bound.nodes, clauses, bind);
   const frames = nodes.some(sortsWholePartitions) ? boundWholeFrames(sourceOf(sql)) : [];
+  const literals = longLiteralCasts(bound.nodes).length > 0 ? nearestFloats(sourceOf(sql), bound) : [];
+  const percentiles = bound.nodes.some(isPercentile) ? reverseZeroPercentiles(sourceOf(sql)) : [];
   return {
     skip: [
       ...(shields ? makersOfRiskyFilters(bound.nodes, reads) : filterShortcuts),
@@ -60,7 +71,7 @@ export async function diagnose(sql: string, reads: Reads, bindAsIs: Bind): Promi
       ...unsoundFor(nodes),
     ],
     unlessRescaled: tablesComparedAsDecimals(bound.nodes),
-    edits: [...edits, ...frames],
+    edits: [...edits, ...frames, ...literals, ...percentiles],
     refusal: refusalOf(nodes),
   };
 }
@@ -72,6 +83,24 @@ function sourceOf(text: string): Source {
 function clauseWraps(sql: string): Wrap[] {
   const source = sourceOf(sql);
   return [...tagPartitions(source), ...failUndecidedRows(source)];
+}
+
+/** Each sign of a fault in a plan, with what finds the wraps that cure it. */
+const wrapsBySign: [(node: TreeNode) => boolean, (source: Source, bound: Bound) => Wrap[]][] = [
+  [dropsEmptyGroups, countInHaving],
+  [mayHaveNullOffset, failNullOffsets],
+  [comparesMixedIntervals, normaliseComparedIntervals],
+];
+
+/** The wraps that the plan calls for. They are placed by tokens, so a kind with which nothing binds is left out. */
+async function plannedWraps(sql: string, bound: Bound, bind: Bind): Promise<Wrap[]> {
+  const kept: Wrap[] = [];
+  for (const [isSign, wrapsIn] of wrapsBySign) {
+    const wraps = bound.nodes.some(isSign) ? wrapsIn(sourceOf(sql), bound) : [];
+    const wrapped = wraps.length > 0 && (await bind(edited(sql, wrapping(wraps))));
+    if (wrapped && !showsNewNames(bound.nodes, wrapped.nodes)) kept.push(...wraps);
+  }
+  return kept;
 }
 
 /** The wraps that keep every risky comparison from the scans, or undefined if wraps can't. */

@@ -1,25 +1,10 @@
-/** Casts and functions that give wrong values, each with other SQL that gives the right one. */
+/** Functions that give wrong values, each with other SQL that gives the right one. */
 import type { TreeNode } from "../tree.ts";
+import { castDetour, floats } from "./casts.ts";
+import { printfDetour } from "./formats.ts";
 import { comparedTruncations, distinctAlternatives, nullSafeEqualities } from "./optimizer.ts";
 import { asWritten, decimalOf, typeOf, unwrapped } from "./plan-nodes.ts";
-
-/** SQL in which `…` stands for what was written. */
-export type Template = `${string}…${string}`;
-
-/** How to say a faulty expression instead. */
-export interface Detour {
-  /** Where it may be written: in casts, before IS, or in the calls of the functions that are named. */
-  at: string[];
-  operand?: Template;
-  call?: Template;
-  name?: string;
-}
-
-const floats = ["FLOAT", "DOUBLE"];
-const narrowIntegers = ["TINYINT", "SMALLINT", "INTEGER", "UTINYINT", "USMALLINT", "UINTEGER"];
-
-/** Names what was written `__v`, which no column is likely to hide, so that it is computed only once. */
-const withValue = (body: string): Template => `(list_transform([…], lambda __v: ${body})[1])`;
+import { type Detour, type Template, withValue } from "./templates.ts";
 
 /** Each expression of a plan that needs a detour. */
 export function detoursIn(nodes: TreeNode[]): Map<TreeNode, Detour> {
@@ -34,24 +19,6 @@ export function detoursIn(nodes: TreeNode[]): Map<TreeNode, Detour> {
     detours.set(test, { at: ["is"], operand: hidden });
   for (const call of comparedTruncations(nodes)) detours.set(call, { at: [call.name], call: hidden });
   return detours;
-}
-
-export function castDetour(cast: TreeNode): Detour | undefined {
-  const from = typeOf(cast.child) ?? "";
-  const to = typeOf(cast) ?? "";
-  const via = (operand: Template): Detour => ({ at: ["cast"], operand });
-  if (from === "FLOAT" && to === "DECIMAL") return via("CAST(… AS DOUBLE)");
-  if (floats.includes(from) && narrowIntegers.includes(to))
-    return via(`${cast.try_cast ? "TRY_" : ""}CAST(… AS BIGINT)`);
-  if (from !== "VARCHAR" || to !== "DECIMAL") return undefined;
-  const { value: constant } = unwrapped(cast.child);
-  if (constant && !/e-/i.test(constant.value)) return undefined;
-  return via(withValue(`if(abs(TRY_CAST(__v AS DOUBLE)) < 2e-${decimalOf(cast).scale + 1}, '0', __v)`));
-}
-
-/** Whether SQL or JSON has a string that could need the detour of text to a DECIMAL. */
-export function quotesTinyNumber(text: string): boolean {
-  return /['"]\s*[-+]?[\d._]+e-\d+\s*['"]/i.test(text);
 }
 
 /** Inside a list, every NaN is the same key. */
@@ -72,6 +39,18 @@ const microseconds = "((epoch_us(__v[1])::HUGEINT + epoch_us(__v[2])) // 2)";
 const midpoint = withValue(
   `if(__v[1] = __v[2], __v[1], to_days((${microseconds} // 86400000000)::INTEGER) + to_microseconds((${microseconds} % 86400000000)::BIGINT))`,
 );
+
+/** Halving takes one more decimal place, for which the greatest scale has no room. */
+function needsMidpoint({ width, scale }: { width: number; scale: number }): boolean {
+  return width > 15 && scale < 38;
+}
+
+/** The engine's own midpoint goes through a DOUBLE, so it is kept for values of up to 15 digits. */
+function decimalMidpoint({ width, scale }: { width: number; scale: number }): Template {
+  const isShort = `greatest(abs(__v[1]), abs(__v[2])) < 1e${15 - scale}`;
+  const half = `trunc((__v[2]::DECIMAL(38,${scale}) - __v[1]) * 0.5, ${scale})::DECIMAL(${width},${scale})`;
+  return withValue(`if(${isShort}, list_median(__v), (__v[1] + ${half})::DECIMAL(${width},${scale}))`);
+}
 
 /** The function that a call comes down to, and the type of the values that it gets. */
 export function calleeOf({ name, children }: TreeNode): { name: string; type: string; ofList: boolean } {
@@ -104,6 +83,9 @@ function callDetour(call: TreeNode): Detour | undefined {
       ? { at: ["list_median"], name: "list_aggr", operand: `…, 'quantile_disc', ${middles}`, call: midpoint }
       : { at: [name], name: "quantile_disc", operand: `…, ${middles}`, call: midpoint };
   }
+  if (name === "median" && type === "DECIMAL" && !ofList && needsMidpoint(decimalOf(call)))
+    return { at: [name], name: "quantile_disc", operand: `…, ${middles}`, call: decimalMidpoint(decimalOf(call)) };
+  if (name === "printf") return printfDetour(call);
   if (name === "atanh")
     return { at: [name], name: "coalesce", call: withValue("if(__v = -1, '-inf'::DOUBLE, atanh(__v))") };
   if (name === "to_json" && typeOf(asWritten(call.children[0])) === "VARIANT")

@@ -2,7 +2,7 @@
 
 float_to_decimal:
   fault: A FLOAT is scaled and then rounded to a FLOAT again, so its DECIMAL gains digits from nowhere.
-  cure: It is cast to DOUBLE first (functions.ts). Inside a list or a struct it is refused (refusals.ts).
+  cure: It is cast to DOUBLE first (casts.ts). Inside a struct it is refused (refusals.ts).
   given:
     - CREATE TABLE lab.readings AS SELECT 1 AS id, 7654321::FLOAT AS x
     - CREATE VIEW lab.exact AS SELECT 'é' AS note, r.x::DECIMAL(18,2) AS x FROM lab.readings r
@@ -26,11 +26,13 @@ float_to_decimal:
     - sql: SELECT amount, count(*) FROM lab.ledger GROUP BY amount
       rows: [["7654321.00", "5"]]
     - sql: SELECT [x]::DECIMAL(18,2)[] FROM lab.readings
+      rows: [[["7654321.00"]]]
+    - sql: SELECT row(x)::STRUCT(x DECIMAL(18,2)) FROM lab.readings
       refused: this cast of a FLOAT to a DECIMAL
 
 float_to_integer:
   fault: A float that rounds to just past an integer type's greatest value becomes its least.
-  cure: It is cast to BIGINT first (functions.ts).
+  cure: It is cast to BIGINT first (casts.ts).
   given:
     - CREATE TABLE lab.levels AS SELECT 127.6::DOUBLE AS x
   checks:
@@ -41,7 +43,7 @@ float_to_integer:
 
 tiny_text_to_decimal:
   fault: Text such as 6e-9 is rounded by its first digit, however far behind the DECIMAL's last place that is.
-  cure: Text that is too small to round up is read as zero (functions.ts).
+  cure: Text that is too small to round up is read as zero (casts.ts).
   given:
     - CREATE TABLE lab.raw AS FROM (VALUES (1, '6e-9'), (2, '6e-3'), (3, '-1.25'), (4, NULL)) v(id, amount)
     - CREATE TABLE lab.clean (id INT, amount DECIMAL(9,2))

@@ -21,6 +21,16 @@ function wholeTypeOf(expression: TreeNode | undefined): TreeNode | undefined {
   return expression?.return_type ?? expression?.target_type ?? expression?.value?.type;
 }
 
+/** Stands for an element of a list, of which only the type is known. */
+export function elementOf(list: TreeNode): TreeNode {
+  return { return_type: wholeTypeOf(list)?.type_info?.child_type };
+}
+
+/** The whole type of a map's keys. */
+export function keyTypeOf(map: TreeNode): TreeNode {
+  return elementOf(map).return_type.type_info.child_types[0].second;
+}
+
 /** The names of the types that a scan's used columns are made of. */
 export function typesScanned({ column_indexes: used = [], returned_types: types }: TreeNode): string[] {
   const columns: TreeNode[] = used.flatMap(({ index = 0 }: TreeNode) => types[index] ?? []);

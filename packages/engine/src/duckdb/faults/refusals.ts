@@ -1,7 +1,9 @@
 /** Rare forms that the engine gets wrong and that no detour reaches, each with another way to say it. */
 import type { TreeNode } from "../tree.ts";
+import { floats } from "./casts.ts";
 import { calleeOf, countsFloats } from "./functions.ts";
-import { asWritten, constantOf, countType, decimalOf, typeOf } from "./plan-nodes.ts";
+import { asWritten, constantOf, countType, decimalOf, nodesIn, typeOf, uncast } from "./plan-nodes.ts";
+import { mixesOuterRows } from "./subqueries.ts";
 
 export interface Refusal {
   message: string;
@@ -15,7 +17,10 @@ interface Rule {
 }
 
 const isCall = (node: TreeNode): boolean => !!node.name && !!node.children;
+const isInequality = ({ type, comparison = type, left }: TreeNode): boolean =>
+  !!left && /LESS|GREATER/.test(comparison);
 const rankings = /^WINDOW_(RANK|PERCENT_RANK|CUME_DIST|ROW_NUMBER|NTILE)$/;
+const leadParameters = ["col", "offset", "default"];
 const jsonMakers = ["to_json", "json_quote", "json_array", "json_object", "array_to_json", "row_to_json"];
 
 const rules: Rule[] = [
@@ -80,7 +85,73 @@ const rules: Rule[] = [
     hint: "Keep one of the two. A list can be sorted afterwards, with list_sort.",
     matches: ({ type, distinct, orders, arg_orders }) => orders && arg_orders && (distinct || rankings.test(type)),
   },
+  {
+    what: "a frame that starts this many rows ahead",
+    hint: "Use a smaller offset.",
+    matches: ({ start, start_expr }) => start === "EXPR_FOLLOWING_ROWS" && Number(constantOf(start_expr)) > 2 ** 62,
+  },
+  {
+    what: "named arguments of lead or lag that are out of order",
+    hint: "Give them by position, as in lead(x, 1, 0).",
+    matches: ({ type, children, offset_expr, default_expr }) =>
+      (type === "WINDOW_LEAD" || type === "WINDOW_LAG") && [children[0], offset_expr, default_expr].some(isMisplaced),
+  },
+  {
+    what: "a CTE that reads an outer query's column, and is read in a deeper subquery's FROM",
+    hint: "Put the CTE's query in the place where it is read.",
+    matches: mixesOuterRows,
+  },
+  {
+    what: "sorting by a VARIANT",
+    hint: "Cast it to the type that it holds, as in v::BIGINT or v::VARCHAR.",
+    matches: (node) => sortKeysOf(node).some((key) => typeOf(key) === "VARIANT"),
+  },
+  {
+    what: "the order of BIT values",
+    hint: "Cast them to VARCHAR first.",
+    matches: (node) =>
+      [...sortKeysOf(node), isInequality(node) ? node.left : undefined].some((key) => typeOf(key) === "BIT"),
+  },
+  {
+    what: "a list of the least or greatest by a float, with NULLs last",
+    hint: "Write list(x ORDER BY y NULLS LAST)[:n].",
+    matches: ({ name, children }) =>
+      (name === "arg_min_nulls_last" || name === "arg_max_nulls_last") &&
+      children?.length === 3 &&
+      floats.includes(typeOf(children[1]) ?? ""),
+  },
+  {
+    what: "ILIKE with chr(0) in its pattern",
+    hint: "Write lower(x) LIKE lower(pattern).",
+    matches: ({ name, children }) =>
+      (name === "~~*" || name === "!~~*") &&
+      nodesIn(children?.slice(1) ?? []).some((part) => part.name === "chr" && constantOf(part.children?.[0]) === 0),
+  },
+  {
+    what: "a histogram with a repeated bound",
+    hint: "Give each bound once.",
+    matches: ({ name, children }) => {
+      if ((name !== "histogram" && name !== "histogram_exact") || !children?.[1]) return false;
+      const list = uncast(children[1]);
+      const bounds: TreeNode[] = list.name === "list_value" ? (list.children ?? []) : [];
+      const constants = bounds.flatMap((bound) => uncast(bound).value ?? []).map((value) => JSON.stringify(value));
+      return new Set(constants).size < constants.length;
+    },
+  },
 ];
+
+/** A column's alias is its own name, so only another kind of argument shows that it was named. */
+function isMisplaced(argument: TreeNode | undefined, position: number): boolean {
+  const { type, alias } = argument ? uncast(argument) : ({} as TreeNode);
+  return type !== "BOUND_REF" && leadParameters.includes(alias) && alias !== leadParameters[position];
+}
+
+/** What chiefly decides an order, or an extreme. Later keys only break ties, and are often there by ORDER BY ALL. */
+function sortKeysOf({ name, children = [], orders, arg_orders }: TreeNode): (TreeNode | undefined)[] {
+  const extreme = (name === "min" || name === "max") && children[0];
+  const ranked = /^(arg_?(min|max)|(min|max)_by)/.test(name) && children[1];
+  return [orders?.[0]?.expression, arg_orders?.[0]?.expression, extreme || ranked || undefined];
+}
 
 export function refusalOf(nodes: TreeNode[]): Refusal | undefined {
   const rule = rules.find(({ matches }) => nodes.some(matches));

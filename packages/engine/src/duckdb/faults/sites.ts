@@ -16,8 +16,8 @@ export interface Site {
 
 const words = (text: string): string[] => text.split(" ");
 
-const narrowNumbers = words(
-  "dec decimal int int1 int16 int2 int32 int4 integer numeric short signed smallint tinyint uint16 uint32 uint8 uinteger usmallint utinyint",
+const riskyTypes = words(
+  "dec decimal int int1 int16 int2 int32 int4 integer map numeric short signed smallint tinyint uint16 uint32 uint8 uinteger usmallint utinyint",
 );
 
 /** A bracket after one of these starts an expression, and is no call or subscript. */
@@ -76,16 +76,16 @@ export function caseStart(tokens: Token[], end: number): number {
   return at;
 }
 
-/** What is cast to a decimal or a narrow integer, or is assigned to a column. */
+/** What is cast to a decimal, a narrow integer or a map, or is assigned to a column. */
 function castSites(source: Source): Site[] {
   const { tokens } = source;
   const casts = tokens.flatMap((token, at) => {
-    if (isCastAt(tokens, at) && is(tokens[at + 2], ...narrowNumbers))
+    if (isCastAt(tokens, at) && is(tokens[at + 2], ...riskyTypes))
       return siteOf(source, rangeOf(tokens, operandStart(tokens, at - 1), at - 1), tokens[at + 2]?.end);
     if (!is(token, "cast", "try_cast") || !is(tokens[at + 1], "(")) return [];
     const cursor = new Cursor(source, at + 2);
     const operand = cursor.fragment("a value", "as");
-    return is(cursor.peek(1), ...narrowNumbers) ? siteOf(source, operand, cursor.peek(1)?.end) : [];
+    return is(cursor.peek(1), ...riskyTypes) ? siteOf(source, operand, cursor.peek(1)?.end) : [];
   });
   const assigned = assignedIn(source).map((value) => siteOf(source, value));
   return [...casts, ...assigned.filter(({ spelling }) => spelling !== "default")];

@@ -1,0 +1,79 @@
+# Aggregates and windows that give wrong values. docs/architecture.md says how these entries are read and run.
+
+descending_zero_percentile:
+  fault: The percentile 0 of a descending order is the least value.
+  cure: It becomes the percentile 1 of the ascending order (percentiles.ts).
+  checks:
+    - sql: >-
+        SELECT percentile_cont(0) WITHIN GROUP (ORDER BY x DESC), percentile_disc(0.0) WITHIN GROUP (ORDER BY x + 1 DESC),
+          quantile_cont(x, [0] ORDER BY x DESC) FROM unnest([1, 2, 3]) t(x)
+      rows: [[3, 4, [3]]]
+    - sql: >-
+        SELECT percentile_cont(0) WITHIN GROUP (ORDER BY x), percentile_cont([0, 1]) WITHIN GROUP (ORDER BY x DESC)
+        FROM unnest([1, 2, 3]) t(x)
+      rows: [[1, [3, 1]]]
+
+median_of_wide_decimals:
+  fault: The median of an even number of DECIMALs goes through a DOUBLE, and loses the digits after the 15th.
+  cure: It is computed from the two values in the middle (functions.ts).
+  checks:
+    - sql: SELECT median(x::DECIMAL(18,0)), median(-x::DECIMAL(38,1)) FROM unnest([9007199254740993, 9007199254740997]) t(x)
+      rows: [["9007199254740995", "-9007199254740995.0"]]
+    - sql: >-
+        SELECT median(x::DECIMAL(38,18)), median(x::DECIMAL(18,2)), median(x::DECIMAL(18,2)) FILTER (x < 0)
+        FROM unnest([1234.57, 1234.61]) t(x)
+      rows: [["1234.590000000000000000", "1234.59", null]]
+    - sql: SELECT median(x::DECIMAL(38,18)) OVER (ORDER BY x) FROM unnest([1234.57, 1234.61]) t(x) ORDER BY x
+      rows: [["1234.570000000000000000"], ["1234.590000000000000000"]]
+
+repeated_histogram_bound:
+  fault: A histogram with a repeated bound loses the values beyond its last bound.
+  cure: It is refused (refusals.ts).
+  checks:
+    - sql: SELECT map_values(histogram(x, [10, 10])) FROM unnest([5, 20]) t(x)
+      refused: a histogram with a repeated bound
+      rows: [[["1", "1"]]]
+    - sql: SELECT map_values(histogram(x, [10, 30])) FROM unnest([5, 20]) t(x)
+      rows: [[["1", "1"]]]
+
+null_frame_offset:
+  fault: A NULL as a frame's offset gives an arbitrary frame.
+  cure: The statement fails when it meets one (frames.ts).
+  checks:
+    - sql: SELECT sum(x) OVER (ORDER BY x ROWS NULL PRECEDING) FROM range(3) t(x)
+      refused: The offset of a frame is NULL
+    - sql: SELECT sum(x) OVER (ORDER BY x ROWS BETWEEN 1 PRECEDING AND nullif(x % 2, 0) FOLLOWING) FROM range(3) t(x)
+      refused: The offset of a frame is NULL
+    - sql: SELECT sum(x) OVER (ORDER BY x ROWS BETWEEN x % 2 PRECEDING AND CURRENT ROW) FROM range(1, 4) t(x) ORDER BY x
+      rows: [["1"], ["2"], ["5"]]
+
+farthest_frame_start:
+  fault: A frame whose start overflows a BIGINT holds the whole partition.
+  cure: It is refused (refusals.ts).
+  checks:
+    - sql: SELECT sum(x) OVER (ORDER BY x ROWS BETWEEN 9223372036854775807 FOLLOWING AND UNBOUNDED FOLLOWING) FROM range(2) t(x)
+      refused: a frame that starts this many rows ahead
+      rows: [[null], [null]]
+
+named_window_arguments:
+  fault: lead and lag take their arguments by position, whatever they are named.
+  cure: It is refused (refusals.ts).
+  checks:
+    - sql: SELECT lead(x, "default" := 7) OVER (ORDER BY x) FROM range(2) t(x) ORDER BY x
+      refused: named arguments of lead or lag
+      rows: [["1"], ["7"]]
+    - sql: SELECT lead("offset" := 1, col := x) OVER (ORDER BY x) FROM range(2) t(x) ORDER BY x
+      refused: named arguments of lead or lag
+      rows: [["1"], [null]]
+    - sql: SELECT lead("offset", "offset" := 1, "default" := 7) OVER (ORDER BY "offset") FROM range(2) t("offset") ORDER BY 1
+      rows: [["1"], ["7"]]
+
+nan_among_the_greatest:
+  fault: With a count, arg_min_nulls_last and arg_max_nulls_last put a NaN in the wrong place.
+  cure: It is refused for floats (refusals.ts).
+  checks:
+    - sql: SELECT arg_max_nulls_last(id, x, 4) FROM (VALUES (1, 'nan'::DOUBLE), (2, 1), (3, NULL), (4, 0)) v(id, x)
+      refused: the least or greatest by a float
+      rows: [[[1, 2, 4, 3]]]
+    - sql: SELECT list(id ORDER BY x DESC NULLS LAST)[:3] FROM (VALUES (1, 'nan'::DOUBLE), (2, 1), (3, NULL), (4, 0)) v(id, x)
+      rows: [[[1, 2, 4]]]

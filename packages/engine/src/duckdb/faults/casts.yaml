@@ -1,0 +1,104 @@
+# Casts, comparisons and formats that give wrong values. docs/architecture.md says how these entries are read and run.
+
+long_literal_to_float:
+  fault: A literal with more digits than a float holds is rounded twice, and can become the float beside its own.
+  cure: It is read from text (literals.ts).
+  given:
+    - CREATE TABLE lab.ratios (id INT, exact DECIMAL(18,16), x DOUBLE)
+    - INSERT INTO lab.ratios VALUES (1, 0.9999999999999999, 0.9999999999999999)
+    - INSERT INTO lab.ratios (X, id) VALUES (-0.9999999999999999, 2), (0.5, 3)
+    - INSERT INTO lab.ratios VALUES (2 + 2, 0.9999999999999999, 0.9999999999999999)
+  checks:
+    - sql: SELECT 'é', 0.9999999999999999::DOUBLE, 1e0 * -0.9999999999999999, 0.9999999999999999, 0.99999994::FLOAT < 1
+      rows: [["é", 0.9999999999999999, -0.9999999999999999, "0.9999999999999999", true]]
+    - sql: SELECT exact, x FROM lab.ratios WHERE abs(x) = 0.9999999999999999 ORDER BY id
+      rows:
+        - ["0.9999999999999999", 0.9999999999999999]
+        - [null, -0.9999999999999999]
+        - ["0.9999999999999999", 0.9999999999999999]
+    - sql: SELECT x * 0.9999999999999999 FROM lab.ratios WHERE id = 3 GROUP BY x * 0.9999999999999999
+      rows: [[0.49999999999999994]]
+
+casts_in_lists:
+  fault: The elements of a list are cast as wrongly as single values are.
+  cure: Each element takes the detour of its cast (casts.ts).
+  checks:
+    - sql: SELECT TRY_CAST([127.6::DOUBLE, 1, NULL] AS TINYINT[]), ['6e-9', '1.5']::DECIMAL(9,2)[]
+      rows: [[[null, 1, null], ["0.00", "1.50"]]]
+    - sql: SELECT [[127.6::DOUBLE]]::TINYINT[][]
+      refused: out of range
+
+inserted_float_to_integer:
+  fault: An inserted float that rounds to just past an integer type's greatest value becomes its least.
+  cure: Such an INSERT shares no commit with others, so that it takes the detour of its cast (casts.ts).
+  given:
+    - CREATE TABLE lab.levels (x TINYINT)
+  checks:
+    - sql: INSERT INTO lab.levels VALUES (1.276e2)
+      refused: out of range
+
+intervals_of_mixed_sign:
+  fault: Intervals are compared part by part, so that a day less an hour is more than 23 hours.
+  cure: A comparison's side that may have parts of both signs is turned into microseconds (intervals.ts).
+  checks:
+    - sql: SELECT INTERVAL 1 DAY - INTERVAL 1 HOUR = INTERVAL 23 HOUR, INTERVAL 23 HOUR < INTERVAL '1 day -2 hours'
+      rows: [[true, false]]
+    - sql: >-
+        SELECT n FROM (SELECT range AS n, INTERVAL 1 DAY - to_hours(range) AS rest FROM range(4))
+        WHERE rest <= '22 hours' AND rest IS DISTINCT FROM INTERVAL 21 HOUR
+      rows: [["2"]]
+    - sql: SELECT span > INTERVAL 1 DAY FROM (VALUES (INTERVAL 1000000 YEAR), (NULL)) v(span) ORDER BY ALL
+      rows: [[true], [null]]
+
+sorted_variants:
+  fault: VARIANTs are sorted by their bytes, so that 256 comes before 1.
+  cure: It is refused (refusals.ts).
+  checks:
+    - sql: SELECT x FROM unnest([256, 1]) t(x) ORDER BY x::VARIANT
+      refused: sorting by a VARIANT
+      rows: [[1], [256]]
+    - sql: SELECT min(x::VARIANT)::INT FROM unnest([256, 1]) t(x)
+      refused: sorting by a VARIANT
+      rows: [[1]]
+    - sql: SELECT x FROM unnest([256, 1]) t(x) ORDER BY x, x::VARIANT
+      rows: [[1], [256]]
+
+integer_printed_as_float:
+  fault: With a thousands separator, printf's %f takes an integer for unsigned, and its precision for a width.
+  cure: The format is replaced by one for integers (formats.ts).
+  checks:
+    - sql: SELECT printf('%,.0f', -5), printf('%s''s 5%% is %,.2f of %,.2f', 'Ana', 1200, 24000.5)
+      rows: [["-5", "Ana's 5% is 1,200.00 of 24,000.50"]]
+
+cast_map_keys:
+  fault: A map's keys are not checked after a cast, so that they can repeat, or be NULL.
+  cure: The map is built anew from keys that are cast first (casts.ts).
+  checks:
+    - sql: SELECT MAP(['1', '01'], [10, 20])::MAP(INT, INT)
+      refused: Map keys must be unique
+    - sql: SELECT TRY_CAST(MAP(['1', 'x'], [10, 20]) AS MAP(INT, INT)) IS NULL
+      rows: [[true]]
+    - sql: >-
+        SELECT m::MAP(INT, BIGINT)::VARCHAR FROM (VALUES (1, MAP(['1', '02'], [10, NULL])), (2, MAP()), (3, NULL)) v(id, m)
+        ORDER BY id
+      rows: [["{1=10, 2=NULL}"], ["{}"], [null]]
+
+ordered_bits:
+  fault: BIT values are ordered by their padding first, and only then by their bits.
+  cure: It is refused (refusals.ts).
+  checks:
+    - sql: SELECT '0'::BIT < '10101010'::BIT
+      refused: the order of BIT values
+      rows: [[true]]
+    - sql: SELECT '0'::BIT = '00'::BIT, '0'::BIT::VARCHAR < '10101010'::BIT::VARCHAR
+      rows: [[false, true]]
+
+nul_in_ilike:
+  fault: ILIKE takes a NUL in its pattern for an escape.
+  cure: A pattern that spells one is refused (refusals.ts).
+  checks:
+    - sql: SELECT 'ab' ILIKE 'a' || chr(0) || 'b'
+      refused: ILIKE with chr(0) in its pattern
+      rows: [[false]]
+    - sql: SELECT lower('ab') LIKE lower('a' || chr(0) || 'b'), 'a' || chr(0) || 'b' ILIKE 'A_B'
+      rows: [[false, true]]
