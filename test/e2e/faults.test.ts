@@ -5,9 +5,11 @@ import { join } from "node:path";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { createDatabase } from "@lakehouse/testing/servers";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { openStoredLake } from "../releases/stored-lake.ts";
 import { bareGround, lakeGround } from "./harness/fault-grounds.ts";
 import { faults, onALake, outcomesOf, setUp } from "./harness/faults.ts";
 import { type Lake, startLake } from "./harness/lake.ts";
+import { repository } from "./harness/programs.ts";
 
 const project = "lake";
 const entries = faults.map((fault) => [fault.name, fault] as const);
@@ -73,4 +75,19 @@ describe.each([
     const failing = "SELECT x::DECIMAL(18,2), ('n' || id)::DATE FROM main.sums";
     await expect(admin.query(failing)).rejects.toMatchObject({ position: { offset: failing.indexOf("::DATE") } });
   });
+});
+
+describe("a lake that 0.1.0 stored", () => {
+  let lake: Lake;
+  beforeAll(async () => {
+    lake = await openStoredLake(join(repository, "test/releases/0.1.0/faults.tar.gz"));
+  });
+  afterAll(() => lake?.stop());
+
+  test.each(entries.filter(([, { given, unstored }]) => given.length > 0 && !unstored))(
+    "is cured of %s",
+    async (_, fault) => {
+      expect(await outcomesOf(lakeGround(lake), fault)).toEqual(onALake(fault));
+    },
+  );
 });

@@ -297,6 +297,15 @@ describe("the extended protocol", () => {
   });
 });
 
+test("a MERGE that would change a row twice fails as it does in Postgres", async () => {
+  await using client = await connectPostgres(admin);
+  await client.query("CREATE TABLE shop.merged AS SELECT 1 AS id");
+  const merge = "MERGE INTO shop.merged t USING (VALUES (1), (1)) s(id) ON t.id = s.id WHEN MATCHED THEN DELETE";
+  await expect(client.query(merge)).rejects.toMatchObject({ code: "21000" });
+  expect((await client.query("DELETE FROM shop.merged")).rowCount).toBe(1);
+  await client.query("DROP TABLE shop.merged");
+});
+
 describe("transaction blocks and settings", () => {
   const count = async () => (await lake.admin.query("SELECT count(*)::INT FROM shop.log")).rows[0]?.[0];
   const insert = "INSERT INTO shop.log VALUES (1)";

@@ -126,23 +126,22 @@ describe.each(storageKinds)("on %s storage", (storage) => {
   });
 
   describe("writes", () => {
-    test.each([
-      ["UPDATE shop.target SET v = s.v FROM shop.source s WHERE s.id = target.id", 3],
-      // As in plain DuckDB, a MERGE counts its matches.
-      ["MERGE INTO shop.target USING shop.source s USING (id) WHEN MATCHED THEN UPDATE SET v = s.v", 300_000],
-    ])("many source rows for one target row don't duplicate it: %s", async (sql, count) => {
+    test("many source rows for one target row don't duplicate it, and fail a MERGE", async () => {
       const { rowsAffected } = await run(
         "CREATE OR REPLACE TABLE shop.target AS SELECT range AS id, -1 AS v FROM range(4)",
         "CREATE OR REPLACE TABLE shop.source AS SELECT range % 3 AS id, range::INTEGER AS v FROM range(300000)",
-        sql,
+        "UPDATE shop.target SET v = s.v FROM shop.source s WHERE s.id = target.id",
       );
+      await expect(
+        run("MERGE INTO shop.target USING shop.source s USING (id) WHEN MATCHED THEN UPDATE SET v = s.v + 1"),
+      ).rejects.toMatchObject({ reason: "CARDINALITY_VIOLATED" });
       expect(await rows("SELECT id::INTEGER, v % 3 FROM shop.target ORDER BY id")).toEqual([
         [0, 0],
         [1, 1],
         [2, 2],
         [3, -1],
       ]);
-      expect(rowsAffected).toBe(count);
+      expect(rowsAffected).toBe(3);
     });
 
     test("a widened column can be filtered on at once, by engines that knew its earlier type", async () => {

@@ -7,14 +7,14 @@ float_to_decimal:
     - CREATE TABLE lab.readings AS SELECT 1 AS id, 7654321::FLOAT AS x
     - CREATE VIEW lab.exact AS SELECT 'é' AS note, r.x::DECIMAL(18,2) AS x FROM lab.readings r
     - CREATE TABLE lab.ledger (id INT, amount DECIMAL(18,2))
-    - INSERT INTO lab.ledger FROM lab.readings
-    - INSERT INTO lab.ledger BY NAME SELECT x AS amount, 2 AS id FROM lab.readings
-    - INSERT INTO lab.ledger VALUES (3, 7654321::FLOAT), (4, 0), (5, DEFAULT)
-    - UPDATE lab.ledger SET amount = x FROM lab.readings WHERE ledger.id = 4
-    - >-
-      MERGE INTO lab.ledger l USING lab.readings r ON l.id = r.id + 4
-      WHEN MATCHED THEN UPDATE SET amount = x WHEN NOT MATCHED THEN INSERT VALUES (6, x)
   checks:
+    - sql: INSERT INTO lab.ledger FROM lab.readings
+    - sql: INSERT INTO lab.ledger BY NAME SELECT x AS amount, 2 AS id FROM lab.readings
+    - sql: INSERT INTO lab.ledger VALUES (3, 7654321::FLOAT), (4, 0), (5, DEFAULT)
+    - sql: UPDATE lab.ledger SET amount = x FROM lab.readings WHERE ledger.id = 4
+    - sql: >-
+        MERGE INTO lab.ledger l USING lab.readings r ON l.id = r.id + 4
+        WHEN MATCHED THEN UPDATE SET amount = x WHEN NOT MATCHED THEN INSERT VALUES (6, x)
     - sql: SELECT 7654321::FLOAT::DECIMAL(18,2), TRY_CAST(x AS DECIMAL(12,2)), x FROM lab.readings
       rows: [["7654321.00", "7654321.00", 7654321]]
     - sql: SELECT x, 12345678901234567.89::DECIMAL(20,2) FROM lab.exact
@@ -47,10 +47,10 @@ tiny_text_to_decimal:
   given:
     - CREATE TABLE lab.raw AS FROM (VALUES (1, '6e-9'), (2, '6e-3'), (3, '-1.25'), (4, NULL)) v(id, amount)
     - CREATE TABLE lab.clean (id INT, amount DECIMAL(9,2))
-    - INSERT INTO lab.clean FROM lab.raw WHERE id > 1
-    - INSERT INTO lab.clean VALUES (1, '6e-9')
-    - INSERT INTO lab.clean SELECT 5, amount FROM lab.raw WHERE id = 1
   checks:
+    - sql: INSERT INTO lab.clean FROM lab.raw WHERE id > 1
+    - sql: INSERT INTO lab.clean VALUES (1, '6e-9')
+    - sql: INSERT INTO lab.clean SELECT 5, amount FROM lab.raw WHERE id = 1
     - sql: SELECT r.amount::DECIMAL(9,2), c.amount FROM lab.raw r JOIN lab.clean c USING (id) ORDER BY id
       rows: [["0.00", "0.00"], ["0.01", "0.01"], ["-1.25", "-1.25"], [null, null]]
     - sql: SELECT amount FROM lab.clean WHERE id = 5

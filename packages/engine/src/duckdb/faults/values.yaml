@@ -130,6 +130,7 @@ variant_empty_keys:
 variant_decimal_scale:
   fault: Shredding takes its decimal type from a file's first row group, and gives later decimals that scale.
   cure: A VARIANT is stored unshredded (stand-ins.ts).
+  unstored: It changed the value as it wrote it.
   given:
     - >-
       CREATE TABLE lab.prices AS SELECT range AS id,
