@@ -19,11 +19,13 @@ test.each([
   "SELECT s, sum(price * (1 - price)) AS total, avg(n) FROM t GROUP BY s ORDER BY total LIMIT 3",
   "SELECT y, sum(v) FROM (SELECT extract(year FROM day) AS y, price * 2 AS v FROM t) GROUP BY y",
   "SELECT count(*) FROM t a JOIN t b USING (n) WHERE EXISTS (FROM t c WHERE c.s = a.s)",
+  "FROM t a WHERE n NOT IN (SELECT n FROM t c WHERE c.s = a.s AND c.day = a.day)",
 ])("nothing can fail early in %s", async (sql) => expect(await failsEarly(sql)).toBe(false));
 
 test.each([
   "FROM t WHERE s = 1",
   "FROM t WHERE n + 1 > 0",
+  "FROM t WHERE (n, s) NOT IN (SELECT n, s FROM t)",
   "FROM t WHERE fine = 999",
   "FROM t WHERE regexp_replace('a', s, 'b') = 'x'",
   "FROM t a JOIN t b ON a.n * 2 = b.n",

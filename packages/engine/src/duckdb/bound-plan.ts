@@ -66,9 +66,17 @@ const numberTypes = [...integerWidths, "FLOAT", "DECIMAL"];
 
 function failsBeforeTheEnd({ children = [], ...operator }: TreeNode): boolean {
   if (operator.type === "LOGICAL_MATERIALIZED_CTE")
-    return fails(children[0], mayFail) || failsBeforeTheEnd(children[1]);
-  if (!lastOperators.includes(operator.type)) return fails([operator, children], mayFail);
+    return fails(children[0], failsEarly) || failsBeforeTheEnd(children[1]);
+  if (!lastOperators.includes(operator.type)) return fails([operator, children], failsEarly);
   return fails(operator, (node) => mayFail(node) && !isArithmetic(node)) || children.some(failsBeforeTheEnd);
+}
+
+/** `(a, b) IN (SELECT …)` can't fail as it is written, but its cure can, for a row that holds a NULL. */
+function failsEarly(node: TreeNode): boolean {
+  const compared = node.join_type === "MARK" ? (node.conditions ?? []) : [];
+  return (
+    mayFail(node) || compared.filter((each: TreeNode) => each.comparison !== "COMPARE_NOT_DISTINCT_FROM").length > 1
+  );
 }
 
 function fails(node: TreeNode, isRisk: (node: TreeNode) => boolean): boolean {
