@@ -3,7 +3,8 @@ import { DuckDBInstance } from "duckdb-2";
 
 const offline = { autoinstall_known_extensions: "false", autoload_known_extensions: "false" };
 const connection = await (await DuckDBInstance.create(":memory:", { ...offline, threads: "1" })).connect();
-await connection.run("SET TimeZone = 'UTC'");
+// Its optimiser has wrong answers of its own, such as for a LEFT JOIN on `a = b OR a = b`.
+await connection.run("SET TimeZone = 'UTC'; PRAGMA disable_optimizer");
 
 process.on("message", async (sql: string) => {
   try {

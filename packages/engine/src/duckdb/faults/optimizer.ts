@@ -1,7 +1,7 @@
 /** The optimisers that change a statement's answer, and the statements to which they do it. */
 import type { TreeNode } from "../tree.ts";
-import { conditionsIn, constantOf, nodesIn, readsColumn, spellingOf, unwrapped } from "./plan-nodes.ts";
-import { filterShortcuts } from "./scans.ts";
+import { conditionsIn, constantOf, nodesIn, readsColumn, spellingOf, typeOf, unwrapped } from "./plan-nodes.ts";
+import { comparesWithConstant, filterShortcuts } from "./scans.ts";
 
 /** No statement runs with these. */
 export const unsoundOptimizers = ["common_subplan", "top_n_window_elimination", "window_self_join"];
@@ -15,7 +15,7 @@ export function unsoundFor(nodes: TreeNode[]): string[] {
   return [
     ...(correlatesByDifference(nodes) ? ["deliminator"] : []),
     ...(antiJoinsByInequality(nodes) ? ["statistics_propagation"] : []),
-    ...(misrewritten ? ["expression_rewriter"] : []),
+    ...(misrewritten || comparesLossyCast(nodes) ? ["expression_rewriter"] : []),
     ...(groupsByChance(nodes) || distinctAlternatives(nodes).length > 0 ? filterShortcuts : []),
   ];
 }
@@ -27,6 +27,20 @@ function correlatesByDifference(nodes: TreeNode[]): boolean {
     ({ comparison, type, left, right }) =>
       differences.includes(comparison ?? type) && readsColumn(left) && readsColumn(right),
   );
+}
+
+const exactNumber = /^(DECIMAL|U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER)$/;
+const nested = /^(LIST|ARRAY|STRUCT|MAP)$/;
+
+/** The rewriter takes these casts off a column, and casts the constant that it is compared with instead. */
+function comparesLossyCast(nodes: TreeNode[]): boolean {
+  const isLossy = (cast: TreeNode): boolean => {
+    const types = [typeOf(cast.child), typeOf(cast)];
+    const areAll = (kind: RegExp): boolean => types.every((type) => kind.test(type ?? ""));
+    return (areAll(nested) || (cast.try_cast && areAll(exactNumber))) && readsColumn(cast);
+  };
+  const compared = nodes.filter(comparesWithConstant);
+  return nodesIn(compared).some((node) => node.type === "OPERATOR_CAST" && isLossy(node));
 }
 
 function antiJoinsByInequality(nodes: TreeNode[]): boolean {

@@ -156,3 +156,16 @@ many_sorted_partitions:
             PARTITION BY k ORDER BY -k RANGE BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) AS total
           FROM lab.keys)
       rows: [["65600"]]
+
+cast_moved_to_the_constant:
+  fault: A cast is moved from a column to the constant that it is compared with, even where that changes the answer.
+  cure: A statement that compares a TRY_CAST of an exact number, or a cast list or struct, does without the rewriter (optimizer.ts).
+  checks:
+    - sql: SELECT count(*) FROM (VALUES (-70000), (5)) v(n) WHERE TRY_CAST(n AS SMALLINT) < 10
+      rows: [["1"]]
+    - sql: SELECT count(*) FROM (VALUES (70000), (1)) v(n) WHERE TRY_CAST(n AS SMALLINT)::INTEGER - 1 <> 0
+      rows: [["0"]]
+    - sql: SELECT count(*) FROM (VALUES ([1]), ([2])) v(l) WHERE l = [1.4]
+      rows: [["0"]]
+    - sql: "SELECT count(*) FROM (VALUES ({a: 1.2}), ({a: 2.0})) v(s) WHERE s::STRUCT(a INTEGER) = {a: 1}"
+      rows: [["1"]]

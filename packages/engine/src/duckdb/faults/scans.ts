@@ -69,7 +69,7 @@ function ordersAny(nodes: TreeNode[], types: string[]): boolean {
   return nodes.some((node) => types.includes(typeOf(ordered(node)) ?? ""));
 }
 
-/** Whether it has a constant for one side. A join's condition never has. */
+/** Whether it is a comparison with a constant for one side. A join's condition never is. */
 export function comparesWithConstant(node: TreeNode): boolean {
   return !node.comparison && !operandsOf(node).every(readsColumn);
 }
