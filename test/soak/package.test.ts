@@ -70,7 +70,7 @@ async function expectWorkingLake({ home, lakehouse }: { home: string; lakehouse:
   expect([script.status, script.headers.get("Content-Type")]).toEqual([200, expect.stringContaining("javascript")]);
 
   writeFileSync(join(home, "prices.csv"), Buffer.from("item;price\r\ncaf\xe9;2\r\nth\xe9;3\r\n", "latin1"));
-  await cli("import", "prices.csv", "main.prices");
+  await cli("import", "prices.csv", "main.prices", "--encoding", "windows-1252");
   expect(await cli("sql", "SELECT min(item) AS item, sum(price) AS total FROM main.prices", "--format", "csv")).toBe(
     "item,total\ncafé,5\n",
   );
