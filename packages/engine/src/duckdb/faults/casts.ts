@@ -2,6 +2,7 @@
 import type { TreeNode } from "../tree.ts";
 import { decimalOf, elementOf, keyTypeOf, typeOf, unwrapped } from "./plan-nodes.ts";
 import { type Detour, type Template, withValue } from "./templates.ts";
+import { timeTextDetour } from "./time-text.ts";
 
 export const floats = ["FLOAT", "DOUBLE"];
 const narrowIntegers = ["TINYINT", "SMALLINT", "INTEGER", "UTINYINT", "USMALLINT", "UINTEGER"];
@@ -11,8 +12,8 @@ export function castDetour(cast: TreeNode): Detour | undefined {
   const to = typeOf(cast) ?? "";
   const via = (operand: Template): Detour => ({ at: ["cast"], operand });
   if (from === "LIST" && to === "LIST") {
-    const each = castDetour({ ...elementOf(cast), try_cast: cast.try_cast, child: elementOf(cast.child) })?.operand;
-    return each && via(`list_transform(…, lambda __e: ${each.replace("…", "__e")})`);
+    const each = castDetour({ ...elementOf(cast), try_cast: cast.try_cast, child: elementOf(cast.child) });
+    return each?.operand && { ...each, operand: `list_transform(…, lambda __e: ${each.operand.replace("…", "__e")})` };
   }
   if (from === "MAP" && to === "MAP") {
     const rebuilt = withKeysCast(cast);
@@ -21,7 +22,7 @@ export function castDetour(cast: TreeNode): Detour | undefined {
   if (from === "FLOAT" && to === "DECIMAL") return via("CAST(… AS DOUBLE)");
   if (floats.includes(from) && narrowIntegers.includes(to))
     return via(`${cast.try_cast ? "TRY_" : ""}CAST(… AS BIGINT)`);
-  if (from !== "VARCHAR" || to !== "DECIMAL") return undefined;
+  if (from !== "VARCHAR" || to !== "DECIMAL") return timeTextDetour(cast);
   const { value: constant } = unwrapped(cast.child);
   if (constant && !/e-/i.test(constant.value)) return undefined;
   return via(withValue(`if(abs(TRY_CAST(__v AS DOUBLE)) < 2e-${decimalOf(cast).scale + 1}, '0', __v)`));

@@ -102,3 +102,68 @@ nul_in_ilike:
       rows: [[false]]
     - sql: SELECT lower('ab') LIKE lower('a' || chr(0) || 'b'), 'a' || chr(0) || 'b' ILIKE 'A_B'
       rows: [[false, true]]
+
+zone_of_an_earlier_row:
+  fault: Once a text has named a time zone, the texts after it that name none are read in that zone too.
+  cure: The two kinds of text are cast apart (time-text.ts). In strptime it is refused (refusals.ts).
+  checks:
+    - sql: SELECT hour(strptime(t, ['%Y-%m-%d %H %Z', '%Y-%m-%d %H'])) FROM unnest(['2031-03-09 10 Asia/Tokyo', '2031-03-09 10']) u(t)
+      refused: only some have %Z
+      rows: [["1"], ["10"]]
+    - sql: >-
+        SELECT hour(t::TIMESTAMPTZ), hour(TRY_CAST(t AS TIMESTAMP WITH TIME ZONE)) FROM
+        unnest(['2031-03-09 10:00:00 Asia/Tokyo', '2031-03-09 10:00:00', '2031-03-09 10:00:00+02', NULL]) u(t)
+      rows: [["1", "1"], ["10", "10"], ["8", "8"], [null, null]]
+    - sql: SELECT hour((['2031-03-09 10:00:00 Asia/Tokyo', '2031-03-09 10:00:00']::TIMESTAMPTZ[])[2])
+      rows: [["10"]]
+    - sql: CREATE TABLE lab.arrivals (seen TIMESTAMPTZ)
+    - sql: INSERT INTO lab.arrivals FROM unnest(['2031-03-09 10:00:00 Asia/Tokyo', '2031-03-09 10:00:00'])
+    - sql: SELECT hour(seen) FROM lab.arrivals ORDER BY seen
+      rows: [["1"], ["10"]]
+
+text_after_a_date:
+  fault: Whatever follows a date in a text is ignored, even the BC that Postgres writes.
+  cure: Such text is read as a timestamp first (time-text.ts). A literal with no cast is refused (refusals.ts).
+  checks:
+    - sql: >-
+        SELECT TRY_CAST(t AS DATE)::VARCHAR FROM unnest(['2031-03-09 to 2031-04-01', '2031-03-09 - 2031-04-01',
+        '2031-03-1O', '2031-03-09 TBC', '0044-03-15 BC', '0044-03-15 (BC)', ' 2031-3-9 ', '2031-03-09T23:00:00-05:00',
+        '2031-03-09 10:00:00 Asia/Tokyo', '2031-03-09 +01', '2031-03-09Z', '5877641-06-25', 'infinity']) u(t)
+      rows:
+        - [null]
+        - [null]
+        - [null]
+        - [null]
+        - ["0044-03-15 (BC)"]
+        - ["0044-03-15 (BC)"]
+        - ["2031-03-09"]
+        - ["2031-03-09"]
+        - ["2031-03-09"]
+        - ["2031-03-09"]
+        - ["2031-03-09"]
+        - ["5877641-06-25"]
+        - ["infinity"]
+    - sql: SELECT '2031-03-09 or so'::DATE, TIMESTAMP WITH TIME ZONE '2031-03-09'::DATE, now()::TIMESTAMP WITH TIME ZONE::DATE
+      refused: 2031-03-09 or so
+    - sql: >-
+        SELECT t::DATE::VARCHAR, count(*), max(t)::DATE > '2031-01-01'::DATE FROM unnest(['2031-03-09', '2031-03-09 10:00']) u(t)
+        WHERE t::DATE IN (SELECT t::DATE) GROUP BY t::DATE ORDER BY t::DATE
+      rows: [["2031-03-09", "2", true]]
+    - sql: SELECT DATE '0044-03-15 BC' < DATE '0001-01-01'
+      refused: this text as a date or a time
+      rows: [[true]]
+    - sql: SELECT t::JSON::DATE::VARCHAR FROM unnest(['"2031-03-09"']) u(t)
+      rows: [["2031-03-09"]]
+    - sql: CREATE TABLE lab.deadlines (due DATE)
+    - sql: INSERT INTO lab.deadlines VALUES ('2031-03-09 or so')
+      refused: 2031-03-09 or so
+
+twelve_hour_times:
+  fault: AM or PM after a time's seconds is ignored.
+  cure: Such text is read by strptime (time-text.ts).
+  checks:
+    - sql: >-
+        SELECT TRY_CAST(t AS TIME)::VARCHAR FROM unnest(['10:00:00 PM', '12:30:00.5am', '13:00:00 PM', '10:00:00']) u(t)
+      rows: [["22:00:00"], ["00:30:00.5"], [null], ["10:00:00"]]
+    - sql: SELECT '9:15:00 pm'::TIME::VARCHAR
+      rows: [["21:15:00"]]

@@ -21,6 +21,11 @@ function wholeTypeOf(expression: TreeNode | undefined): TreeNode | undefined {
   return expression?.return_type ?? expression?.target_type ?? expression?.value?.type;
 }
 
+/** JSON is a VARCHAR under another name, with casts of its own. */
+export function isJson(expression: TreeNode): boolean {
+  return wholeTypeOf(expression)?.type_info?.alias === "JSON";
+}
+
 /** Stands for an element of a list, of which only the type is known. */
 export function elementOf(list: TreeNode): TreeNode {
   return { return_type: wholeTypeOf(list)?.type_info?.child_type };

@@ -4,6 +4,7 @@ import { floats } from "./casts.ts";
 import { calleeOf, countsFloats } from "./functions.ts";
 import { asWritten, constantOf, countType, decimalOf, nodesIn, typeOf, uncast } from "./plan-nodes.ts";
 import { mixesOuterRows } from "./subqueries.ts";
+import { timeTextDetour } from "./time-text.ts";
 
 export interface Refusal {
   message: string;
@@ -126,6 +127,21 @@ const rules: Rule[] = [
     matches: ({ name, children }) =>
       (name === "~~*" || name === "!~~*") &&
       nodesIn(children?.slice(1) ?? []).some((part) => part.name === "chr" && constantOf(part.children?.[0]) === 0),
+  },
+  {
+    what: "this text as a date or a time",
+    hint: "Write it as 2031-03-09 or 22:00:00, with nothing after it.",
+    matches: (node) => node.type === "OPERATOR_CAST" && constantOf(node.child) && timeTextDetour(node),
+  },
+  {
+    what: "a list of formats of which only some have %Z",
+    hint: "Try each by itself, as in coalesce(try_strptime(x, a), strptime(x, b)).",
+    matches: ({ name, children }) => {
+      if ((name !== "strptime" && name !== "try_strptime") || !children?.[1]) return false;
+      const formats: TreeNode[] = uncast(children[1]).children ?? [];
+      const zones = formats.map((format) => /%z/i.exec(String(constantOf(format)))?.[0]);
+      return uncast(children[1]).name === "list_value" && zones.includes("%Z") && zones.includes(undefined);
+    },
   },
   {
     what: "a histogram with a repeated bound",

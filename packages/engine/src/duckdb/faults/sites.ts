@@ -25,11 +25,12 @@ const keywords = words(
   "all and between by case distinct else from having ilike in like limit not offset on or qualify select then when where zone",
 );
 
-/** `kinds` has `cast`, `is`, or the names of functions. */
+/** `kinds` has `cast` for the risky types, `::` before the name of another type, `is`, or the names of functions. */
 export function sitesIn(source: Source, kinds: string[]): Site[] {
   const functions = kinds.filter((kind) => kind !== "cast");
+  const types = kinds.flatMap((kind) => (kind === "cast" ? riskyTypes : kind.startsWith("::") ? kind.slice(2) : []));
   return [
-    ...(kinds.includes("cast") ? castSites(source) : []),
+    ...(types.length > 0 ? castSites(source, types) : []),
     ...(kinds.includes("is") ? testSites(source) : []),
     ...callSites(source, functions),
   ];
@@ -61,6 +62,8 @@ function operandStart(tokens: Token[], last: number): number {
   const before = tokens[first - 1];
   const isName = before?.kind === "quoted" || (before?.kind === "word" && !is(before, ...keywords));
   if (is(before, ".", "over", "filter")) return operandStart(tokens, first - 2);
+  if (is(tokens[first], "zone") && is(before, "time")) return operandStart(tokens, first - 3);
+  if (is(before, "zone") && !is(tokens[first - 3], "at")) return operandStart(tokens, first - 1);
   if (isCastAt(tokens, first - 2) || is(before, "group")) return operandStart(tokens, first - 3);
   const continues =
     (is(tokens[first], "(", "[", "{") && isName) ||
@@ -76,16 +79,16 @@ export function caseStart(tokens: Token[], end: number): number {
   return at;
 }
 
-/** What is cast to a decimal, a narrow integer or a map, or is assigned to a column. */
-function castSites(source: Source): Site[] {
+/** What is cast to one of these types, or is assigned to a column. */
+function castSites(source: Source, types: string[]): Site[] {
   const { tokens } = source;
   const casts = tokens.flatMap((token, at) => {
-    if (isCastAt(tokens, at) && is(tokens[at + 2], ...riskyTypes))
+    if (isCastAt(tokens, at) && is(tokens[at + 2], ...types))
       return siteOf(source, rangeOf(tokens, operandStart(tokens, at - 1), at - 1), tokens[at + 2]?.end);
     if (!is(token, "cast", "try_cast") || !is(tokens[at + 1], "(")) return [];
     const cursor = new Cursor(source, at + 2);
     const operand = cursor.fragment("a value", "as");
-    return is(cursor.peek(1), ...riskyTypes) ? siteOf(source, operand, cursor.peek(1)?.end) : [];
+    return is(cursor.peek(1), ...types) ? siteOf(source, operand, cursor.peek(1)?.end) : [];
   });
   const assigned = assignedIn(source).map((value) => siteOf(source, value));
   return [...casts, ...assigned.filter(({ spelling }) => spelling !== "default")];
