@@ -3,6 +3,7 @@
 long_literal_to_float:
   fault: A literal with more digits than a float holds is rounded twice, and can become the float beside its own.
   cure: It is read from text (literals.ts).
+  unstored: 0.1.0 stored the float beside it.
   given:
     - CREATE TABLE lab.ratios (id INT, exact DECIMAL(18,16), x DOUBLE)
     - INSERT INTO lab.ratios VALUES (1, 0.9999999999999999, 0.9999999999999999)
