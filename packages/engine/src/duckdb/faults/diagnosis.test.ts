@@ -34,6 +34,7 @@ test.each([
   "SELECT a, n FROM t, unnest([a, b]) WITH ORDINALITY AS u(x, n) WHERE a = 1",
   "SELECT {f: f, n: a}::STRUCT(f FLOAT, n DECIMAL(9,2)), {f: f, p: p}::STRUCT(f DOUBLE, p DECIMAL(30,2)) FROM t",
   "FROM unnest(['nan'::DOUBLE])",
+  "SELECT a::VARCHAR, sum(p * a) AS total FROM t WHERE a::BIGINT > 0 GROUP BY a ORDER BY total LIMIT 3",
   "FROM t WHERE d > '2031-03-09 +01' AND d < '2031-03-09 10:00:00 Asia/Tokyo'::TIMESTAMPTZ AND d <> NULL::VARCHAR::DATE",
   "SELECT strptime(d::VARCHAR, ['%Y %Z', '%Y %z']), strptime(d::VARCHAR, '%Y' || '%Z') FROM t",
   "SELECT 0.25 * f, 0.9999999999999999 * a, printf('%,.2f of %,d', f, a) FROM t",

@@ -16,6 +16,7 @@ export function unsoundFor(nodes: TreeNode[]): string[] {
     ...(correlatesByDifference(nodes) ? ["deliminator"] : []),
     ...(antiJoinsByInequality(nodes) ? ["statistics_propagation"] : []),
     ...(misrewritten || comparesLossyCast(nodes) ? ["expression_rewriter"] : []),
+    ...(limitsByCastColumn(nodes) ? ["top_n"] : []),
     ...(groupsByChance(nodes) || distinctAlternatives(nodes).length > 0 ? filterShortcuts : []),
   ];
 }
@@ -41,6 +42,18 @@ function comparesLossyCast(nodes: TreeNode[]): boolean {
   };
   const compared = nodes.filter(comparesWithConstant);
   return nodesIn(compared).some((node) => node.type === "OPERATOR_CAST" && isLossy(node));
+}
+
+/** The sort key is only a reference by now, so any such cast of a column that is selected below a limited sort counts. */
+function limitsByCastColumn(nodes: TreeNode[]): boolean {
+  const only = (type: string, among: TreeNode[]): TreeNode[] => among.filter((node) => node.type === type);
+  const sorted = nodesIn(only("LOGICAL_ORDER_BY", nodesIn(only("LOGICAL_LIMIT", nodes))));
+  const selected = only("LOGICAL_PROJECTION", sorted).flatMap(({ expressions = [] }) => expressions);
+  return only("OPERATOR_CAST", selected).some(
+    (cast) =>
+      unwrapped(cast).type === "BOUND_REF" &&
+      (cast.try_cast || [cast, cast.child].every((side) => exactNumber.test(typeOf(side) ?? ""))),
+  );
 }
 
 function antiJoinsByInequality(nodes: TreeNode[]): boolean {

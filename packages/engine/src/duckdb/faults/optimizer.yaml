@@ -169,3 +169,15 @@ cast_moved_to_the_constant:
       rows: [["0"]]
     - sql: "SELECT count(*) FROM (VALUES ({a: 1.2}), ({a: 2.0})) v(s) WHERE s::STRUCT(a INTEGER) = {a: 1}"
       rows: [["1"]]
+
+top_rows_by_cast_column:
+  fault: A limited sort by a cast column skips files as if there were no cast, and loses rows that belong at the top.
+  cure: Such a statement sorts all of its rows (optimizer.ts).
+  checks:
+    - sql: CREATE TABLE lab.levels AS SELECT (-1)::SMALLINT AS n FROM range(5000)
+    - sql: INSERT INTO lab.levels SELECT -7 FROM range(5000)
+    - sql: SELECT n::TINYINT AS small FROM lab.levels WHERE n % 2 <> 0 ORDER BY small NULLS FIRST, -n LIMIT 1
+      rows: [[-7]]
+    - sql: INSERT INTO lab.levels SELECT 32767 FROM range(5000)
+    - sql: SELECT TRY_CAST(n AS TINYINT) AS small FROM lab.levels ORDER BY small NULLS FIRST LIMIT 2
+      rows: [[null], [null]]
