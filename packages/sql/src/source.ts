@@ -92,3 +92,8 @@ export function tokenIndexAt({ tokens }: Source, offset: number): number {
   }
   return -1;
 }
+
+/** For text that has been checked already, or that Lakehouse wrote. */
+export function sourceOf(text: string): Source {
+  return { text, tokens: tokenize(text).filter(({ kind }) => kind !== "comment") };
+}

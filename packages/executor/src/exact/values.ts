@@ -4,9 +4,9 @@ import { EngineError, isEngineError } from "@lakehouse/engine/engine-error";
 import { Cursor } from "@lakehouse/sql/cursor";
 import { inlineParameters, placeholders } from "@lakehouse/sql/parameters";
 import { quoteName } from "@lakehouse/sql/quote";
-import type { Source } from "@lakehouse/sql/source";
+import { type Source, sourceOf } from "@lakehouse/sql/source";
 import { applyEdits, type Edit, sourceOffset, splice } from "@lakehouse/sql/splice";
-import { is, type Range, tokenize } from "@lakehouse/sql/tokens";
+import { is, type Range } from "@lakehouse/sql/tokens";
 import { parseWrite } from "@lakehouse/sql/write";
 import { queryByName } from "@lakehouse/sql/write-clauses";
 import { conversionEdits, type WrittenColumn } from "@lakehouse/sql/written-values";
@@ -60,10 +60,6 @@ async function editsFor(lent: Lent, source: Source): Promise<Edit[]> {
   const isPlain = isPlainNumber(lent, source);
   const isExempt = (value: Range, { type }: WrittenColumn): boolean => /^(FLOAT|DOUBLE)$/.test(type) && isPlain(value);
   return conversionEdits(source, write, { columns, supplied, isExempt });
-}
-
-function sourceOf(text: string): Source {
-  return { text, tokens: tokenize(text).filter(({ kind }) => kind !== "comment") };
 }
 
 async function suppliedColumns({ engine, parameters, signal }: Lent, { text }: Source): Promise<string[]> {

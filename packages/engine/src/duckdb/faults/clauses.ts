@@ -4,6 +4,7 @@ import type { Source } from "@lakehouse/sql/source";
 import { type Edit, insertAt } from "@lakehouse/sql/splice";
 import { is } from "@lakehouse/sql/tokens";
 import type { TreeNode } from "../tree.ts";
+import { floats } from "./casts.ts";
 import type { Wrap } from "./detours.ts";
 import { typeOf } from "./plan-nodes.ts";
 import { partnerOf } from "./sites.ts";
@@ -28,7 +29,7 @@ export function tagPartitions(source: Source): Wrap[] {
 /** Whether the engine would sort each whole partition for an aggregate, which it can do for 65,536 at a time. */
 export function sortsWholePartitions(window: TreeNode): boolean {
   const { type, name, children = [], partitions, orders, start, end } = window;
-  const isExactSum = ["sum", "avg"].includes(name) && !["FLOAT", "DOUBLE"].includes(typeOf(children[0]) ?? "");
+  const isExactSum = ["sum", "avg"].includes(name) && !floats.includes(typeOf(children[0]) ?? "");
   const ignoresOrder = isExactSum || children.length === 0 || ["count", "min", "max"].includes(name);
   const isWhole = start === "UNBOUNDED_PRECEDING" && end === "UNBOUNDED_FOLLOWING";
   return type === "WINDOW_AGGREGATE" && !!partitions && !!orders && isWhole && !ignoresOrder;

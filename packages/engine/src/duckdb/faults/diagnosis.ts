@@ -1,7 +1,6 @@
 /** Works out, from a statement's bound plan, what must be done so that none of the engine's faults can touch it. */
-import type { Source } from "@lakehouse/sql/source";
+import { type Source, sourceOf } from "@lakehouse/sql/source";
 import type { Edit } from "@lakehouse/sql/splice";
-import { tokenize } from "@lakehouse/sql/tokens";
 import type { TreeNode } from "../tree.ts";
 import {
   boundWholeFrames,
@@ -74,10 +73,6 @@ export async function diagnose(sql: string, reads: Reads, bindAsIs: Bind): Promi
     edits: [...edits, ...frames, ...literals, ...percentiles],
     refusal: refusalOf(nodes),
   };
-}
-
-function sourceOf(text: string): Source {
-  return { text, tokens: tokenize(text).filter(({ kind }) => kind !== "comment") };
 }
 
 function clauseWraps(sql: string): Wrap[] {

@@ -1,5 +1,6 @@
 /** Where a filter that is handed to a scan would make it skip rows that match. */
 import type { TreeNode } from "../tree.ts";
+import { floats } from "./casts.ts";
 import { markOf, nodesIn, readsColumn, typeOf, typesScanned } from "./plan-nodes.ts";
 
 /** The optimisers that hand a scan filters of their own making. */
@@ -23,7 +24,6 @@ export interface Reads {
 }
 
 const equalities = ["COMPARE_EQUAL", "COMPARE_IN", "COMPARE_NOT_DISTINCT_FROM"];
-const floats = ["FLOAT", "DOUBLE"];
 
 /** The types whose bounds can't be trusted in this statement. */
 function unorderedTypes({ foreignFloats, rescaled }: Reads): string[] {
