@@ -1,6 +1,6 @@
 /** Weighs a row against the rows under it: whether it fits their types, and whether it has their width. Pure. */
 import { cellAt, filled, type Row, valuesAt } from "./row.ts";
-import { isFigure, isText, shapeOf } from "./shape.ts";
+import { holdsNumber, isFigure, isText, shapeOf, styleOf } from "./shape.ts";
 
 /** How a cell compares with the column under it. */
 type Comparison =
@@ -21,33 +21,59 @@ export interface Evidence {
   verdict: "names" | "data" | "unknown";
   /** How many cells don't fit a column of figures. */
   misfits: number;
+  /** Whether it can't be taken for data. This overturns the row above it, so it takes more than a verdict of `names`. */
+  isHeading: boolean;
+  /** Whether its one misfit may be a stray value: the texts beside it are written as their columns are, and not as it is. */
+  hasStray: boolean;
 }
 
-export function weigh(row: Row, under: Row[]): Evidence {
+/** Gives the evidence on the row at an index. */
+export type Weigh = (index: number) => Evidence;
+
+/** A row is weighed once, and only if it is asked for. */
+export function weighRows(rows: Row[]): Weigh {
+  const known: Evidence[] = [];
+  return (index) => (known[index] ??= weigh(rows[index] as Row, rows.slice(index + 1)));
+}
+
+function weigh(row: Row, under: Row[]): Evidence {
   const comparisons = compareCells(row, under);
   const count = (wanted: Comparison): number => comparisons.filter((each) => each === wanted).length;
+  const fits = count("fits");
   const misfits = count("misfits");
-  if (misfits > count("fits") || countsUp(row)) return { verdict: "names", misfits };
-  const isData = count("fits") + count("missing") + count("resembles") > 0 || 2 * count("recurs") > filled(row).length;
-  return { verdict: isData ? "data" : "unknown", misfits };
+  const isNames = misfits > fits || countsUp(row) > (misfits > 0 && misfits === fits ? 1 : 3);
+  const isData = fits + count("missing") + count("resembles") > 0 || 2 * count("recurs") > filled(row).length;
+  const isUnlike = fits + count("recurs") + count("resembles") === 0;
+  const isRule = row.cells.length > 1 && count("missing") > 0 && !/[\p{L}\d]/u.test(row.cells.join(""));
+  const odd = [...comparisons.keys()].filter((column) => comparisons[column] === "misfits");
+  return {
+    verdict: isNames ? "names" : isData ? "data" : "unknown",
+    misfits,
+    isHeading: isUnlike && (isRule || namesFigures(row, under, odd)),
+    hasStray: misfits === 1 && new Set(filled(row).map(styleOf)).size > 1 && !standsOut(row, under),
+  };
 }
 
-/**
- * Whether a row can't be taken for data: nothing in it is like the rows under it, and it has words or only signs where
- * they have figures. This overturns the row above it, so it takes more than a verdict of `names` does.
- */
-export function isHeading(row: Row, under: Row[]): boolean {
-  const comparisons = compareCells(row, under);
-  if (comparisons.some((each) => each === "fits" || each === "recurs" || each === "resembles")) return false;
-  if (row.cells.length > 1 && comparisons.includes("missing") && !/[\p{L}\d]/u.test(row.cells.join(""))) return true;
-  const columns = [...comparisons.keys()].filter((column) => comparisons[column] === "misfits");
-  // A value such as `about 12` is a figure that was typed loosely.
-  const worded = columns.filter((column) => !/(?<![\p{L}\d/^])\d/u.test(cellAt(row, column).normalize("NFKC")));
+/** Whether the cells in the `odd` columns, which don't fit the figures under them, may be names. */
+function namesFigures(row: Row, under: Row[], odd: number[]): boolean {
   const isPlain = (column: number): boolean => {
     const shapes = shapesAt(under, column);
     return shapes.length > 1 && shapes.every(isFigure);
   };
-  return worded.length > 1 || worded.some(isPlain) || columns.filter(isPlain).length > 1;
+  const worded = odd.filter((column) => !holdsNumber(cellAt(row, column)));
+  // `2019` or `Week 1` may name a column, while `<5` is a measurement.
+  const plain = odd.filter((column) => isPlain(column) && !/^[<>≤≥~≈]/.test(cellAt(row, column)));
+  return worded.length > 1 || worded.some(isPlain) || plain.length > 1;
+}
+
+/** Whether it has a text in another style than most of the texts under that one. */
+export function standsOut(row: Row, under: Row[]): boolean {
+  return row.cells.some((_, column) => {
+    const value = cellAt(row, column);
+    if (!value || isOverFigures(under, column)) return false;
+    const styles = valuesAt(under, column).map(styleOf);
+    return 2 * styles.filter((style) => style === styleOf(value)).length < styles.length;
+  });
 }
 
 /** The columns that most rows under it fill, and that it leaves blank. */
@@ -95,9 +121,9 @@ function areFigures(shapes: string[]): boolean {
   return shapes.length > 0 && 2 * shapes.filter(isFigure).length >= shapes.length;
 }
 
-/** Such as `name, 1, 2, 3, 4` above a column for each month. */
-function countsUp({ cells }: Row): boolean {
+/** How many numbers it has, if they count up beside a name, as `name, 1, 2, 3, 4` does above a column for each month. */
+function countsUp({ cells }: Row): number {
   const numbers = cells.filter((cell) => !isText(cell.trim())).map(Number);
   const isNamed = numbers.length < cells.length;
-  return isNamed && numbers.length > 3 && numbers.every((number, index) => number === (numbers[0] ?? 0) + index);
+  return isNamed && numbers.every((number, index) => number === (numbers[0] ?? 0) + index) ? numbers.length : 0;
 }

@@ -40,6 +40,17 @@ describe("the header", () => {
     ["shares as names", "name,10%,50%|a,1,2|b,3,4", 1, 2],
     ["an index without a name", ",name|x,Ann|y,Bob", 1, 2],
     ["another column without a name", "a,,c|1,2,3|4,5,6", 1, 2],
+    ["a column of text without a name", "Room,,Topic|North,Sales,Targets|South,Legal,Leases", 1, 2],
+    ["names in words beside such a column", "Room name,,Main topic|North,Sales,Targets|South,Legal,Leases", 1, 2],
+    ["a last column of text without a name", "a,b,c,|North,Sales,Targets,Ann|South,Legal,Leases,Bob", 1, 2],
+    ["few names above a row of data", "kind,code,,|lamp,A-1,x,y|rug,A-2,p,q|pot,A-3,r,s", 1, 2],
+    ["unnamed figures beside names that stand out", "Item,,Place|lamp,3,hall|rug,4,attic", 1, 2],
+    ["a title, and a blank row above data", "Our parts,|kind,code||lamp,A-1|rug,A-2|pot,A-3", 2, 4],
+    ["years as names, one above figures like years", "land,2019,2020|NO,1850,1950|SE,1700,2010", 1, 2],
+    ["a word among figures, beside a name", "name,qty|Bolt,pending|Nut,3|Pin,4", 1, 2],
+    ["a word among figures, beside a code", "part,qty|B-12,pending|N-7,3|P-140,4", 1, 2],
+    ["a word among figures, beside texts of two styles", "Name,Kind,Qty|Bolt,steel,TBD|Nut,brass,3|Pin,zinc,4", 1, 2],
+    ["bounds in the first row", "lead,zinc|<0.5,<2|1.5,7|2.5,9", 1, 2],
     ["a name that is also a value", "name,type|id,int|name,text", 1, 2],
     ["a missing figure in the first row", "name,score|Ann,n/a|Bob,5|Cy,7", 1, 2],
     ["a loose figure in the first row", "name,score|Ann,about 6|Bob,5|Cy,7", 1, 2],
@@ -69,6 +80,15 @@ describe("the header", () => {
     ["Land,People,People|Name,2019,2020|NO,5,6|SE,7,8", 2, "--skip-rows 1"],
     ["Item,Figures,,Day|,Qty,Price,|lamp,3,2.5,2024-01-01|rug,4,3.5,2024-01-02", 2, "--skip-rows 1"],
     ["item,qty,weight|name,boxes,grams|text,int,float|lamp,3,9.5|rug,4,20", 3, "--skip-after-header 2"],
+    ["Details,Values|Part,Count|Bolt,12|Nut,3", 2, "--skip-rows 1"],
+    ["Details,Values|name,qty|Bolt,12|Nut,3", 2, "--skip-rows 1"],
+    ["Details,Values|name,Qty|Bolt,12|Nut,3", 2, "--skip-rows 1"],
+    ["Who,,Where,,Sum|First,Last,City,Land,qty|Ann,Lee,Oslo,Norway,3|Bob,Ray,Lyon,France,4", 2, "--skip-rows 1"],
+    ["name,qty|,TBD|nut,3|pin,4", 2, "--header"],
+    [`Prepared by,Finance,|${rooms}`, 1, "--skip-rows"],
+    ["Bookings,March,,Finance||Room,Team,Topic,Host|North,Sales,Targets,Ann|South,Legal,Leases,Bob", 1, "--skip-rows"],
+    ["Who,,Contact|Name,Team,Mail|Ann,Sales,ann@example.org|Bob,Legal,bob@example.org", 1, "--skip-rows"],
+    ["Who,,Where,|First,Last,City,Land|Ann,Lee,Oslo,Norway|Bob,Ray,Lyon,France", 1, "--skip-rows"],
     ["a,b|---,---|1,2|3,4", 2, "--skip-after-header 1"],
     ["low,high|tbd,tbd|1,2|3,4", 2, "--header"],
   ])("of %.50s is in doubt", (text, line, option) => {
@@ -82,7 +102,7 @@ describe("the header", () => {
     [{ skipAfterHeader: 1 }, "a,,c", 1],
     [{ header: false }, ",,", 3],
   ])("is no longer in doubt with %o", (options, header, rows) => {
-    const { headers, body } = findHeader(rowsOf("a,,c|x,y,z|p,q,r"), options, []);
+    const { headers, body } = findHeader(rowsOf("a,,c|x,1,z|p,2,r"), options, []);
     expect([headers.join(), body.length]).toEqual([header, rows]);
   });
 });

@@ -27,6 +27,17 @@ export function isFigure(shape: string): boolean {
   return ["year", "date", "number", "boolean"].includes(shape) || !/\p{L}/u.test(shape);
 }
 
+/** How a text is written. A header's names are written alike, while each column of a table has its own style. */
+export function styleOf(value: string): "code" | "lower" | "other" {
+  if (/[\d@]/.test(value)) return "code";
+  return /^\p{Ll}/u.test(value) ? "lower" : "other";
+}
+
+/** Whether it holds a number, as `about 12` and `<5` do. The power in `m2` or `s^2` is none. */
+export function holdsNumber(value: string): boolean {
+  return /(?<![\p{L}\d/^])\d/u.test(value.normalize("NFKC"));
+}
+
 export function isText(value: string): boolean {
   return !isFigure(shapeOf(value));
 }
