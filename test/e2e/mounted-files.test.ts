@@ -86,6 +86,59 @@ const refused: Record<string, [Files, string]> = {
   key_cases: [{ "a.json": '{"a":1}\n{"A":2}' }, "only in case"],
 };
 
+/** Files that only an option settles: the one that the refusal names, and the rows that it gives. */
+const doubtful: Record<string, [text: string, options: string[], rows: unknown[][]]> = {
+  word: [
+    "name,qty\nbolt,pending\nnut,3\npin,4\n",
+    ["--header"],
+    [
+      ["bolt", "pending"],
+      ["nut", "3"],
+      ["pin", "4"],
+    ],
+  ],
+  no_names: [
+    "\n1,2\n3,4\n",
+    ["--no-header"],
+    [
+      ["1", "2"],
+      ["3", "4"],
+    ],
+  ],
+  one_name: [
+    "name,\nAnn,x\nBob,y\n",
+    ["--skip-rows", "0"],
+    [
+      ["Ann", "x"],
+      ["Bob", "y"],
+    ],
+  ],
+  remark: [
+    "By;Finance\r\n\r\nItem;Qty\r\nlamp;3\r\nrug;4\r\n",
+    ["--skip-rows", "2"],
+    [
+      ["lamp", "3"],
+      ["rug", "4"],
+    ],
+  ],
+  described: [
+    "item,qty\nname,boxes\nlamp,3\nrug,4\n",
+    ["--skip-after-header", "1"],
+    [
+      ["lamp", "3"],
+      ["rug", "4"],
+    ],
+  ],
+  brand: [
+    "brand,pumps\nShell,3\nTotal,9\n",
+    ["--keep-footer"],
+    [
+      ["Shell", "3"],
+      ["Total", "9"],
+    ],
+  ],
+};
+
 const rounded: Record<string, [string, string]> = {
   integer: ["9007199254740993", "1.5::DOUBLE"],
   scale: ["0.12345::DECIMAL(10,5)", "1::DECIMAL(38,2)"],
@@ -122,10 +175,13 @@ const others: Record<string, Files> = {
   },
   nan: { "a.parquet": hiddenNan },
   nan_delta: { "a.parquet": hiddenNan, [`_delta_log/${"0".repeat(20)}.json`]: deltaLog.join("") },
+  stray_word: { "a.csv": "name,qty\nBolt,pending\nNut,3\nPin,4\n" },
+  unnamed: { "a.csv": "room,,topic\nNorth,Sales,Targets\nSouth,Legal,Leases\n" },
   later: { "a.csv": csv },
 };
 
 let lake: Lake;
+let bucket: Awaited<ReturnType<typeof createBucket>>;
 let theirs: Objects;
 let datasets: Dataset[];
 
@@ -135,10 +191,13 @@ const columnsOf = (name: string) =>
   crawled(name)?.problem || crawled(name)?.columns.map(({ name, type }) => `${name} ${type}`);
 
 beforeAll(async () => {
-  const [started, bucket, oracle] = await Promise.all([startLake(), createBucket(), openOracle()]);
-  [lake, theirs] = [started, objectsOf(bucket)];
+  const [started, made, oracle] = await Promise.all([startLake(), createBucket(), openOracle()]);
+  lake = started;
+  bucket = made;
+  theirs = objectsOf(bucket);
   const all = { ...alike, ...others };
   for (const [name, [files]] of Object.entries(refused)) all[name] = files;
+  for (const [name, [text]] of Object.entries(doubtful)) all[`doubts/${name}`] = { "a.csv": text };
   for (const [name, [a, b]] of Object.entries(rounded))
     all[name] = { "a.parquet": `SELECT ${a} AS v`, "b.parquet": `SELECT ${b} AS v` };
   const scratch = join(lake.folder, "scratch.parquet");
@@ -166,6 +225,32 @@ test.each(Object.keys(alike))("%s reads as the clean file does", async (name) =>
 
 test.each(Object.entries(refused))("%s is refused with its cause", (name, [, cause]) => {
   expect(crawled(name)?.problem).toContain(cause);
+});
+
+test("a word among figures and a column without a name need no option", async () => {
+  expect(await rows("FROM ext.stray_word LIMIT 1")).toEqual([["Bolt", "pending"]]);
+  expect(columnsOf("unnamed")).toEqual(["room VARCHAR", "column1 VARCHAR", "topic VARCHAR"]);
+});
+
+test("a doubt is settled by the option that its refusal names, for that mount and through later refreshes", async () => {
+  const storage = await remoteStorage(lake, bucket, "data/doubts");
+  await lake.admin.mounts.setRemote({ project: "lake", name: "doubts", storage });
+  await lake.admin.mounts.createMount({ project: "lake", schema: "settled", remote: "doubts" });
+  const refresh = (csv: Record<string, object>) =>
+    lake.admin.mounts.refreshMount({ project: "lake", schema: "settled", csv });
+  for (const [name, [, options]] of Object.entries(doubtful)) {
+    expect(crawled(`doubts_${name}`)?.problem).toMatch(new RegExp(`${options[0]}.*lakehouse mount refresh`));
+    await lake.cli(["mount", "refresh", "settled", "--dataset", name, ...options]);
+  }
+  await refresh({});
+  for (const [name, [, , expected]] of Object.entries(doubtful))
+    expect(await rows(`FROM settled.${name}`)).toEqual(expected);
+
+  const again = await lake.admin.mounts.crawlRemote({ project: "lake", name: "doubts" });
+  expect(again.datasets.filter(({ problem }) => !problem)).toEqual([]);
+  expect((await refresh({ brand: {} })).datasets.find(({ name }) => name === "brand")?.problem).toContain("totals");
+  await expect(refresh({ bran: { keepFooter: true } })).rejects.toMatchObject({ reason: "NOT_FOUND" });
+  await expect(refresh({ word: { skipRows: 101 } })).rejects.toMatchObject({ reason: "INVALID_REQUEST" });
 });
 
 test("a file is read past the part that tells its layout", async () => {

@@ -66,3 +66,8 @@ function milliseconds(text: string): number {
   const [, amount, unit = "s"] = /^(\d+(?:\.\d+)?)(ms|[smhd])?$/.exec(text) ?? [];
   return Number(amount) * (unitMs[unit] ?? 1);
 }
+
+export function count(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
+  return Number(text);
+}

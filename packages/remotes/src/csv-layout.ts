@@ -2,7 +2,7 @@
 import { detectDialect, takeDeclaredDelimiter } from "@lakehouse/delimited/csv-dialect";
 import { type Dialect, rowParser } from "@lakehouse/delimited/csv-rows";
 import { checkFooter, tailSize } from "@lakehouse/delimited/footer";
-import { findHeader, headSize } from "@lakehouse/delimited/header";
+import { findHeader, type HeaderOptions, headSize } from "@lakehouse/delimited/header";
 import { FileRefusal, type Finding } from "@lakehouse/delimited/refusal";
 import { cellAt, isBlank, type Row } from "@lakehouse/delimited/row";
 import { openWindow, takeLines } from "@lakehouse/delimited/window";
@@ -15,30 +15,39 @@ export interface CsvLayout extends Dialect {
   skip: number;
 }
 
+export interface CsvOptions extends HeaderOptions {
+  keepFooter?: boolean;
+}
+
+const whereOptionsGo = "The mount's owner gives options to `lakehouse mount refresh MOUNT --dataset NAME`.";
+
 /** `whole` says that `head` is all of the file. Undefined if the file is blank. */
-export function csvLayout(head: string, whole: boolean): CsvLayout | undefined {
+export function csvLayout(head: string, whole: boolean, options: CsvOptions = {}): CsvLayout | undefined {
+  const { skipRows = 0 } = options;
   const window = { ...openWindow([head].values()), final: whole };
   const declared = takeDeclaredDelimiter(window);
-  const dialect = detectDialect(window, { delimiter: declared });
+  const table = { ...window };
+  while (table.line <= skipRows && table.at < head.length) takeLines(table, /[^\r\n]*(\r\n?|\n)?/y);
+  const dialect = detectDialect(table, { delimiter: declared });
   const takeRow = rowParser(dialect);
   const rows: Row[] = [];
   unlessRefused(() => {
-    while (rows.length < headSize && window.at < head.length) rows.push(takeRow(window));
+    while (rows.length < skipRows + headSize && window.at < head.length) rows.push(takeRow(window));
   });
-  const filled = rows.filter((row) => !isBlank(row));
+  const filled = rows.filter((row) => row.line > skipRows && !isBlank(row));
   if (filled.length === 0) {
     if (whole && window.at === head.length && !head.includes('"')) return undefined;
     throw remoteFailed("A CSV file's header is too long, too far down, or has a stray quote.");
   }
   const found = orFailed(
-    () => findHeader(filled, {}, []),
-    ({ line, reason }) => `A CSV file has no header that is clear: line ${line} ${reason}`,
+    () => findHeader(filled, options, []),
+    ({ line, reason }, hint) => `A CSV file has no header that is clear: line ${line} ${reason} ${hint}`,
   );
-  const lastAbove = filled.at(-found.body.length - 1) as Row;
+  const lastAbove = rows.findLastIndex((row) => row.line <= skipRows || !(isBlank(row) || found.body.includes(row)));
   const names = found.headers.slice(1);
   const spaced = dialect.spaced || (names.length > 0 && names.every((name) => name.startsWith(" ")));
   const headers = spaced ? found.headers.map((name) => name.trim()) : found.headers;
-  return { ...dialect, spaced, headers, skip: rows.indexOf(lastAbove) + (declared ? 2 : 1) };
+  return { ...dialect, spaced, headers, skip: lastAbove + (declared ? 2 : 1) };
 }
 
 /** Refuses the totals and footnotes that an import refuses. Unless it is `whole`, `tail` may begin within a row. */
@@ -60,18 +69,17 @@ export function checkCsvTail(layout: CsvLayout, tail: string, whole: boolean): v
     .filter((row) => headers.some((header, column) => header.trim() !== cellAt(row, column)));
   orFailed(
     () => checkFooter(body.slice(-tailSize), whole && body.length <= tailSize),
-    ({ reason }) => `The end of a CSV file ${reason}`,
+    ({ reason }) => `The end of a CSV file ${reason} To read it as data, give --keep-footer.`,
   );
 }
 
-/** A refusal quotes the file, so only its line and its reason are passed on. */
-function orFailed<T>(work: () => T, describe: (finding: Finding) => string): T {
+/** A refusal quotes the file, so only its line, its reason and its hint are passed on. A crawl shows no separate hint. */
+function orFailed<T>(work: () => T, describe: (finding: Finding, hint?: string) => string): T {
   try {
     return work();
   } catch (error) {
-    const [finding] = error instanceof FileRefusal ? error.findings : [];
-    if (!finding) throw error;
-    throw remoteFailed(describe(finding), { hint: "Mend the file, or import it, which has options for this." });
+    if (!(error instanceof FileRefusal) || !error.findings[0]) throw error;
+    throw remoteFailed(`${describe(error.findings[0], error.hint)} ${whereOptionsGo}`);
   }
 }
 

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { ImportFileResponseSchema, type ImportHeader, WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import { ColumnSchema } from "@lakehouse/proto/lakehouse/v1/statements_pb";
-import { type Command, InvalidArgumentError, Option } from "commander";
-import { collect, type TableName, tableName, wordsOf } from "../arguments.ts";
+import { type Command, Option } from "commander";
+import { collect, count, type TableName, tableName, wordsOf } from "../arguments.ts";
 import { type Context, withLake } from "../context.ts";
 import { sendFile } from "../local-files.ts";
 import { counted, note, printMessages } from "../output/print.ts";
@@ -56,11 +56,6 @@ export function addImportCommand(program: Command): void {
     .option("--trim", "remove the spaces around text values")
     .option("--type <column=type>", "a column's type, such as price=DECIMAL(18,2); repeat it for more", collect)
     .action(withLake(importFile));
-}
-
-function count(text: string): number {
-  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
-  return Number(text);
 }
 
 async function importFile(

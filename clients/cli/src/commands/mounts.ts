@@ -1,14 +1,22 @@
 import { listAll } from "@lakehouse/client";
-import { type Dataset, DatasetSchema, MountSchema, RemoteSchema } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import {
+  type CsvOptions,
+  type Dataset,
+  DatasetSchema,
+  MountSchema,
+  RemoteSchema,
+} from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { Argument, type Command } from "commander";
-import { type TableName, tableName } from "../arguments.ts";
+import { count, type TableName, tableName } from "../arguments.ts";
 import { type Context, withLake } from "../context.ts";
 import { CommandError } from "../failure.ts";
 import { counted, note, printMessages, printRows } from "../output/print.ts";
 
 type RemoteOptions = Record<"location" | "secret", string> &
   Partial<Record<"endpoint" | "region" | "iceberg" | "warehouse" | "icebergSecret", string>>;
+
+type RefreshOptions = { dataset?: string } & Partial<Omit<CsvOptions, `$${string}`>>;
 
 export function addMountCommands(program: Command): void {
   const remote = program.command("remote").description("Register others' object storage and Iceberg catalogs");
@@ -67,6 +75,13 @@ export function addMountCommands(program: Command): void {
     .command("refresh")
     .description("Crawl again, for new datasets and columns")
     .argument("<schema>")
+    .optionsGroup("Read options for the CSV files of one dataset, which replace those that it has:")
+    .option("--dataset <name>", "the dataset; by itself, it has everything detected again")
+    .option("--header", "the first row names the columns")
+    .option("--no-header", "the first row is data")
+    .option("--skip-rows <n>", "the lines above the table", count)
+    .option("--skip-after-header <n>", "the rows between the header and the data, such as units", count)
+    .option("--keep-footer", "read last rows that look like totals or notes as data")
     .action(withLake(refreshMount));
   mount.command("list").description("List mounts").action(withLake(listMounts));
   mount
@@ -116,8 +131,10 @@ async function createMount(context: Context, schema: string, options: { remote: 
   note(`Mounted ${counted(datasets.filter(({ problem }) => !problem).length, "dataset")} as the schema ${schema}.`);
 }
 
-async function refreshMount(context: Context, schema: string): Promise<void> {
-  const { datasets, warnings } = await context.lake.mounts.refreshMount({ project: context.project, schema });
+async function refreshMount(context: Context, schema: string, { dataset, ...options }: RefreshOptions): Promise<void> {
+  if (!dataset && Object.keys(options).length > 0) throw new CommandError("Read options need --dataset.");
+  const csv = dataset ? { [dataset]: options } : {};
+  const { datasets, warnings } = await context.lake.mounts.refreshMount({ project: context.project, schema, csv });
   await printDatasets(context, datasets);
   for (const warning of warnings) note(`warning: ${warning}`);
 }

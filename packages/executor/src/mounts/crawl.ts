@@ -20,19 +20,24 @@ import { folderOf, storageScan } from "./mounted.ts";
 import { listObjects, openRemote, type Remote } from "./remote.ts";
 import type { Scan } from "./scan.ts";
 
-interface Candidate extends Pick<Dataset, "name" | "origin" | "format"> {
+interface Candidate extends Pick<Dataset, "name" | "origin" | "format" | "csv"> {
   locate(): Scan | Promise<Scan>;
 }
 
 const maxDatasets = 1000;
 
-export async function runCrawl(lakes: Lakes, job: Job, { remote: access, namespace }: Crawl): Promise<Result> {
+export async function runCrawl(lakes: Lakes, job: Job, crawl: Crawl): Promise<Result> {
+  const { remote: access, namespace, csv } = crawl;
   const remote = openRemote(job, access);
   const found =
     remote.catalog && !namespace
       ? { namespaces: await remote.catalog.namespaces() }
       : {
-          datasets: await survey(lakes, job, await (remote.catalog ? inCatalog(remote, namespace) : inStorage(remote))),
+          datasets: await survey(
+            lakes,
+            job,
+            await (remote.catalog ? inCatalog(remote, namespace) : inStorage(remote, csv)),
+          ),
         };
   const data = toBinary(CrawlRemoteResponseSchema, create(CrawlRemoteResponseSchema, found));
   return { outcome: { sizeBytes: BigInt(data.length) }, data: [data] };
@@ -49,7 +54,7 @@ async function inCatalog(remote: Remote, namespace: string): Promise<Candidate[]
   }));
 }
 
-async function inStorage(remote: Remote): Promise<Candidate[]> {
+async function inStorage(remote: Remote, options: Crawl["csv"]): Promise<Candidate[]> {
   const { location } = remote;
   // What is private is left out unseen. A name that isn't plain is kept, to be its dataset's problem.
   const visible = (key: string): boolean => {
@@ -58,16 +63,16 @@ async function inStorage(remote: Remote): Promise<Candidate[]> {
   };
   const topName = location.prefix.split("/").at(-2) ?? location.bucket;
   const listing = await listObjects(remote, location.prefix, visible);
-  return datasetsIn([...listing.keys()]).map(({ origin, format, keys, problem }) => ({
-    name: viewName(origin || topName),
-    origin,
-    format,
-    locate() {
+  return datasetsIn([...listing.keys()]).map(({ origin, format, keys, problem }) => {
+    const name = viewName(origin || topName);
+    const csv = format === DatasetFormat.CSV && Object.hasOwn(options, name) ? options[name] : undefined;
+    function locate(): Scan | Promise<Scan> {
       if (problem) throw remoteFailed(problem);
       const objects = keys.flatMap((key) => listing.get(key) ?? []);
-      return storageScan(remote, format, folderOf(remote, origin), objects);
-    },
-  }));
+      return storageScan(remote, { format, csv }, folderOf(remote, origin), objects);
+    }
+    return { name, origin, format, csv, locate };
+  });
 }
 
 /** One dataset's problem doesn't fail the others. */
@@ -75,7 +80,9 @@ async function survey(lakes: Lakes, job: Job, candidates: Candidate[]): Promise<
   if (candidates.length > maxDatasets) {
     throw remoteFailed("The remote is past the limit of 1,000 datasets.", { hint: "Register narrower locations." });
   }
-  const datasets = candidates.map(({ name, origin, format }) => create(DatasetSchema, { name, origin, format }));
+  const datasets = candidates.map(({ name, origin, format, csv }) =>
+    create(DatasetSchema, { name, origin, format, csv }),
+  );
   const noteIn = (dataset: Dataset) => (thrown: unknown) => {
     const error = explainRemoteFailure(thrown) ?? thrown;
     if (!hasReason(error, "REMOTE_FAILED")) throw error;

@@ -1,5 +1,5 @@
 /** Reads CSV files as text. The engine is told each one's layout, and guesses nothing. */
-import { type CsvLayout, checkCsvTail, columnNames, csvLayout } from "@lakehouse/remotes/csv-layout";
+import { type CsvLayout, type CsvOptions, checkCsvTail, columnNames, csvLayout } from "@lakehouse/remotes/csv-layout";
 import { foldName, quoteName, quoteText, quoteValue } from "@lakehouse/sql/quote";
 import type { Column } from "@lakehouse/sql/types";
 import { type Files, type Folder, isPartition, unionOf } from "./files.ts";
@@ -12,8 +12,11 @@ const quotings = {
   none: "quote = '', escape = ''",
 };
 
-export async function csvFiles(remote: Remote, folder: Folder): Promise<Files> {
-  const groups = await groupByLayout(remote, folder, { layoutOf: csvLayout, checkTail: checkCsvTail });
+export async function csvFiles(remote: Remote, folder: Folder, options: CsvOptions = {}): Promise<Files> {
+  const groups = await groupByLayout(remote, folder, {
+    layoutOf: (head, whole) => csvLayout(head, whole, options),
+    checkTail: options.keepFooter ? undefined : checkCsvTail,
+  });
   const names = groups.flatMap(({ layout }) => columnNames(layout.headers));
   const stored = [...Map.groupBy(names, foldName).values()].map(([name = ""]) => ({ name, type: "VARCHAR" }));
 

@@ -1,7 +1,7 @@
 /** Reads a folder of Parquet, CSV or JSON files. Lakehouse lists them, so nothing in a file chooses what is read. */
 import type { Engine } from "@lakehouse/engine/engine";
 import { EngineError } from "@lakehouse/engine/engine-error";
-import { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import { type Dataset, DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { partitionsOf } from "@lakehouse/remotes/datasets";
 import { remoteFailed } from "@lakehouse/remotes/failure";
 import { areaOf, urlOf } from "@lakehouse/remotes/location";
@@ -28,7 +28,7 @@ const maxFiles = 100_000;
 /** `objects` lie under `folder`. */
 export async function folderScan(
   remote: Remote,
-  format: DatasetFormat,
+  { format, csv }: Pick<Dataset, "format" | "csv">,
   folder: string,
   objects: StoredObject[],
 ): Promise<Scan> {
@@ -54,7 +54,7 @@ export async function folderScan(
   const files =
     format === DatasetFormat.PARQUET
       ? parquetFiles(remote, contents)
-      : await (isJson ? jsonFiles : csvFiles)(remote, contents);
+      : await (isJson ? jsonFiles(remote, contents) : csvFiles(remote, contents, csv));
   const inFiles = (columns: Column[]): Column[] => columns.filter(({ name }) => !isPartition(contents, name));
 
   const textOf = (name: string): string => (isJson ? `(${quoteName(name)} ->> '$')` : quoteName(name));

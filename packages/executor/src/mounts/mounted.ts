@@ -3,7 +3,7 @@ import type { Engine } from "@lakehouse/engine/engine";
 import { isEngineError } from "@lakehouse/engine/engine-error";
 import { datasetView } from "@lakehouse/plans/values";
 import type { MountedDataset } from "@lakehouse/proto/lakehouse/internal/v1/mounting_pb";
-import { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import { type Dataset, DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { datasetsIn } from "@lakehouse/remotes/datasets";
 import { remoteFailed } from "@lakehouse/remotes/failure";
 import { isPlain } from "@lakehouse/remotes/location";
@@ -94,11 +94,11 @@ export function folderOf({ location }: Remote, origin: string): string {
 /** `objects` lie under `folder`, which is the dataset's own. */
 export function storageScan(
   remote: Remote,
-  format: DatasetFormat,
+  dataset: Pick<Dataset, "format" | "csv">,
   folder: string,
   objects: StoredObject[],
 ): Scan | Promise<Scan> {
-  if (format !== DatasetFormat.DELTA) return folderScan(remote, format, folder, objects);
+  if (dataset.format !== DatasetFormat.DELTA) return folderScan(remote, dataset, folder, objects);
   const keys = objects.map(({ key }) => key.slice(folder.length));
   return deltaScan(remote, folder, keys);
 }
@@ -115,7 +115,7 @@ async function locate(job: Job, { remote: access, namespace, dataset }: MountedD
   const found = datasetsIn(keys).find((each) => each.origin === "" && each.format === format);
   if (!found) throw remoteFailed("Its files are gone.", { hint: "Refresh the mount." });
   const objects = found.keys.flatMap((key) => listing.get(key.slice(log.length)) ?? []);
-  return storageScan(remote, format, folder, objects);
+  return storageScan(remote, dataset, folder, objects);
 }
 
 function subject({ label }: MountedDataset): string {

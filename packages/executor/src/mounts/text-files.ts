@@ -70,7 +70,9 @@ async function inspect<Layout>(remote: Remote, bucket: Root, file: RemoteFile, f
     return tailOf(await get({ start: Math.max(0, size - endSize - 1), end: size - 1 }), compression);
   }
 
-  const version = versionOf(remote, file) + hash("sha256", start, "base64");
+  // Another mount may read the same file with other options.
+  const reading = JSON.stringify([layout, !!format.checkTail, hash("sha256", start)]);
+  const version = versionOf(remote, file) + hash("sha256", reading, "base64");
   if (layout !== undefined && (format.checkTail || compression !== "uncompressed") && !passed.get(version)) {
     const tail = head.whole ? head : await readTail();
     // It may begin within a character. The engine finds bytes that are not UTF-8 in a row.

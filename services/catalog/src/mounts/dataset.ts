@@ -1,6 +1,7 @@
 /** What the guard reads in place of a mount's view. Pure. */
 import { datasetView } from "@lakehouse/plans/values";
 import type { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import type { CsvOptions } from "@lakehouse/remotes/csv-layout";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName } from "@lakehouse/sql/quote";
 import type { Column } from "@lakehouse/sql/types";
@@ -14,6 +15,7 @@ import { mayUse, type RemoteRules, remoteOf, requireAnswering } from "./rules.ts
 export interface StoredDataset {
   origin: string;
   format: DatasetFormat;
+  csv?: CsvOptions;
 }
 
 export interface ReadDataset {

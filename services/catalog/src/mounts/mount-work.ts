@@ -1,7 +1,9 @@
 /** Plans a crawl, and then the commit that makes a mount's views match what it found. */
 import { isDeepStrictEqual } from "node:util";
+import { toJson } from "@bufbuild/protobuf";
 import type { MountWork } from "@lakehouse/proto/lakehouse/internal/v1/mounting_pb";
-import type { Dataset } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import { CsvOptionsSchema, type Dataset } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import type { CsvOptions } from "@lakehouse/remotes/csv-layout";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName } from "@lakehouse/sql/quote";
 import { type Asker, definition, type WriteDecision } from "../decide/decision.ts";
@@ -31,11 +33,14 @@ export const mountWork: WorkKind<MountWork> = (work, _, catalog) => ({
       facts.details = remote.iceberg ? { catalog: remote.name, namespace, schema } : { remote: remote.name, schema };
       requireAnswering(remote);
       if (!work.found) {
-        const value = { remote: await accessTo(catalog, asker.lake.governance, remote), namespace };
+        const csv = csvOptions(asker, schema, work.csv);
+        const value = { remote: await accessTo(catalog, asker.lake.governance, remote), namespace, csv };
         return { read: { case: "crawl", value }, warnings: [] };
       }
       if (remote.iceberg) facts.action = `lakehouse.iceberg.${work.remote ? "mount" : "refresh"}`;
       const { datasets } = work.found;
+      const unknown = Object.keys(work.csv).find((name) => !datasets.some((each) => each.name === name && each.csv));
+      if (unknown !== undefined) throw new LakehouseError("NOT_FOUND", `The remote has no CSV dataset "${unknown}".`);
       facts.details = { ...facts.details, tables: datasets.filter(({ problem }) => !problem).map(({ name }) => name) };
       return matchViews(asker, mounting, datasets);
     },
@@ -73,6 +78,21 @@ function existingMount({ lake, caller }: Asker, name: string): Mounting {
   return { remote, namespace: schema.mount.namespace, schema: schema.name };
 }
 
+/** The options that are given, and those that the views of the other datasets keep. */
+function csvOptions({ lake }: Asker, schema: string, given: MountWork["csv"]): Record<string, CsvOptions> {
+  const counts = Object.values(given).flatMap(({ skipRows = 0, skipAfterHeader = 0 }) => [skipRows, skipAfterHeader]);
+  if (counts.some((count) => count < 0 || count > 100))
+    throw new LakehouseError(
+      "INVALID_REQUEST",
+      "The options skipRows and skipAfterHeader take a count of at most 100.",
+    );
+  const kept = [...(lake.shape.schemas.get(schema)?.relations ?? [])].flatMap(([name, relation]) => {
+    const csv = relation.kind === "view" && definitionOf(relation)?.dataset?.csv;
+    return csv ? [[name, csv]] : [];
+  });
+  return { ...Object.fromEntries(kept), ...given };
+}
+
 /** A dataset with a problem keeps the view that it has, since the problem may pass. */
 function matchViews({ lake, caller }: Asker, { remote, namespace, schema }: Mounting, found: Dataset[]): WriteDecision {
   const existing = lake.shape.schemas.get(schema);
@@ -86,10 +106,11 @@ function matchViews({ lake, caller }: Asker, { remote, namespace, schema }: Moun
     decision.steps.push(definition(`CREATE SCHEMA ${named()}`));
     decision.intent = { ownerId: caller.id, mount: { remoteId: remote.id, namespace } };
   }
-  for (const { name, origin, format, columns, problem } of found) {
+  for (const { name, origin, format, columns, problem, csv } of found) {
     if (problem) continue;
+    const dataset = { origin, format, ...(csv && { csv: toJson(CsvOptionsSchema, csv) as CsvOptions }) };
     const view: ViewDefinition = {
-      ...{ sql: "", searchPath: [], columnNames: [], reads: [], authorId: "", dataset: { origin, format } },
+      ...{ sql: "", searchPath: [], columnNames: [], reads: [], authorId: "", dataset },
       columns: columns.map((column) => ({ name: column.name, type: column.type })),
     };
     const old = existing?.relations.get(validName("table", name));

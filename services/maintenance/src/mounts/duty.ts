@@ -2,7 +2,7 @@
 
 import { buffer } from "node:stream/consumers";
 import { fromBinary } from "@bufbuild/protobuf";
-import { CrawlRemoteResponseSchema, MountService } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import { CrawlRemoteResponseSchema, type CsvOptions, MountService } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { overlaps, parseLocation } from "@lakehouse/remotes/location";
 import { createClient } from "@lakehouse/rpc/client";
 import { type Call, type Handlers, implement } from "@lakehouse/rpc/server";
@@ -14,6 +14,7 @@ interface Asked {
   schema?: string;
   remote?: string;
   namespace?: string;
+  csv?: Record<string, CsvOptions>;
 }
 
 export function mountsDuty(maintenance: Maintenance): Duty {
@@ -50,7 +51,7 @@ function mountHandlers(maintenance: Maintenance): Handlers<typeof MountService> 
     },
     crawlRemote: ({ project, name, namespace }, call) => crawl(project, { remote: name, namespace }, call),
     createMount: ({ project, schema, remote, namespace }, call) => mount(project, { schema, remote, namespace }, call),
-    refreshMount: ({ project, schema }, call) => mount(project, { schema }, call),
+    refreshMount: ({ project, schema, csv }, call) => mount(project, { schema, csv }, call),
     async publishIceberg(value, call) {
       const request = { project: value.project, work: { case: "publishIceberg", value } } as const;
       const { statementId, outcome } = await driver.run(request, call);

@@ -17,7 +17,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/mounts.proto.
  */
 export const file_lakehouse_v1_mounts: GenFile = /*@__PURE__*/
-  fileDesc("ChlsYWtlaG91c2UvdjEvbW91bnRzLnByb3RvEgxsYWtlaG91c2UudjEirwEKBlJlbW90ZRIMCgRuYW1lGAEgASgJEiwKB3N0b3JhZ2UYAiABKAsyGy5sYWtlaG91c2UudjEuUmVtb3RlU3RvcmFnZRItCgdpY2ViZXJnGAMgASgLMhwubGFrZWhvdXNlLnYxLkljZWJlcmdDYXRhbG9nEg8KB3Byb2JsZW0YBCABKAkSKQoGZ3JhbnRzGAUgAygLMhkubGFrZWhvdXNlLnYxLlJlbW90ZUdyYW50IlMKDVJlbW90ZVN0b3JhZ2USEAoIbG9jYXRpb24YASABKAkSEAoIZW5kcG9pbnQYAiABKAkSDgoGcmVnaW9uGAMgASgJEg4KBnNlY3JldBgEIAEoCSJFCg5JY2ViZXJnQ2F0YWxvZxIQCghlbmRwb2ludBgBIAEoCRIRCgl3YXJlaG91c2UYAiABKAkSDgoGc2VjcmV0GAMgASgJIkoKC1JlbW90ZUdyYW50Eg8KB2dyYW50ZWUYASABKAkSKgoJcHJpdmlsZWdlGAIgASgOMhcubGFrZWhvdXNlLnYxLlByaXZpbGVnZSJJCgVNb3VudBIOCgZzY2hlbWEYASABKAkSDgoGcmVtb3RlGAIgASgJEhEKCW5hbWVzcGFjZRgDIAEoCRINCgVvd25lchgEIAEoCSKMAQoHRGF0YXNldBIMCgRuYW1lGAEgASgJEg4KBm9yaWdpbhgCIAEoCRIrCgZmb3JtYXQYAyABKA4yGy5sYWtlaG91c2UudjEuRGF0YXNldEZvcm1hdBIlCgdjb2x1bW5zGAQgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhIPCgdwcm9ibGVtGAUgASgJIo4BChBTZXRSZW1vdGVSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDAoEbmFtZRgCIAEoCRIsCgdzdG9yYWdlGAMgASgLMhsubGFrZWhvdXNlLnYxLlJlbW90ZVN0b3JhZ2USLQoHaWNlYmVyZxgEIAEoCzIcLmxha2Vob3VzZS52MS5JY2ViZXJnQ2F0YWxvZyJNChFTZXRSZW1vdGVSZXNwb25zZRIkCgZyZW1vdGUYASABKAsyFC5sYWtlaG91c2UudjEuUmVtb3RlEhIKCm5hbWVzcGFjZXMYAiADKAkiTAoSTGlzdFJlbW90ZXNSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiVQoTTGlzdFJlbW90ZXNSZXNwb25zZRIlCgdyZW1vdGVzGAEgAygLMhQubGFrZWhvdXNlLnYxLlJlbW90ZRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiNAoTRGVsZXRlUmVtb3RlUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEgwKBG5hbWUYAiABKAkiFgoURGVsZXRlUmVtb3RlUmVzcG9uc2UicAoSR3JhbnRSZW1vdGVSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDAoEbmFtZRgCIAEoCRIPCgdncmFudGVlGAMgASgJEioKCXByaXZpbGVnZRgEIAEoDjIXLmxha2Vob3VzZS52MS5Qcml2aWxlZ2UiFQoTR3JhbnRSZW1vdGVSZXNwb25zZSJFChNSZXZva2VSZW1vdGVSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDAoEbmFtZRgCIAEoCRIPCgdncmFudGVlGAMgASgJIhYKFFJldm9rZVJlbW90ZVJlc3BvbnNlIkYKEkNyYXdsUmVtb3RlUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEgwKBG5hbWUYAiABKAkSEQoJbmFtZXNwYWNlGAMgASgJIlIKE0NyYXdsUmVtb3RlUmVzcG9uc2USJwoIZGF0YXNldHMYASADKAsyFS5sYWtlaG91c2UudjEuRGF0YXNldBISCgpuYW1lc3BhY2VzGAIgAygJIlgKEkNyZWF0ZU1vdW50UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRIOCgZyZW1vdGUYAyABKAkSEQoJbmFtZXNwYWNlGAQgASgJIj4KE0NyZWF0ZU1vdW50UmVzcG9uc2USJwoIZGF0YXNldHMYASADKAsyFS5sYWtlaG91c2UudjEuRGF0YXNldCJLChFMaXN0TW91bnRzUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJIlIKEkxpc3RNb3VudHNSZXNwb25zZRIjCgZtb3VudHMYASADKAsyEy5sYWtlaG91c2UudjEuTW91bnQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIjYKE1JlZnJlc2hNb3VudFJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkiUQoUUmVmcmVzaE1vdW50UmVzcG9uc2USJwoIZGF0YXNldHMYASADKAsyFS5sYWtlaG91c2UudjEuRGF0YXNldBIQCgh3YXJuaW5ncxgCIAMoCSKGAQoUSW1wb3J0RGF0YXNldFJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDwoHZGF0YXNldBgDIAEoCRIVCg10YXJnZXRfc2NoZW1hGAQgASgJEhQKDHRhcmdldF90YWJsZRgFIAEoCRIPCgdyZXBsYWNlGAYgASgIIlIKFUltcG9ydERhdGFzZXRSZXNwb25zZRIUCgxzdGF0ZW1lbnRfaWQYASABKAkSEQoJcm93X2NvdW50GAIgASgDEhAKCHdhcm5pbmdzGAMgAygJIrEBChVQdWJsaXNoSWNlYmVyZ1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSDgoGcmVtb3RlGAQgASgJEhEKCW5hbWVzcGFjZRgFIAEoCRIMCgRuYW1lGAYgASgJEg8KB3JlcGxhY2UYByABKAgSJgoEY29weRgIIAEoDjIYLmxha2Vob3VzZS52MS5Db3B5Q2hvaWNlIlYKFlB1Ymxpc2hJY2ViZXJnUmVzcG9uc2USFAoMc3RhdGVtZW50X2lkGAEgASgJEhEKCXJvd19jb3VudBgCIAEoAxITCgtzbmFwc2hvdF9pZBgDIAEoAyqyAQoNRGF0YXNldEZvcm1hdBIeChpEQVRBU0VUX0ZPUk1BVF9VTlNQRUNJRklFRBAAEhoKFkRBVEFTRVRfRk9STUFUX1BBUlFVRVQQARIWChJEQVRBU0VUX0ZPUk1BVF9DU1YQAhIXChNEQVRBU0VUX0ZPUk1BVF9KU09OEAMSGAoUREFUQVNFVF9GT1JNQVRfREVMVEEQBBIaChZEQVRBU0VUX0ZPUk1BVF9JQ0VCRVJHEAUykAwKDE1vdW50U2VydmljZRJ+CglTZXRSZW1vdGUSHi5sYWtlaG91c2UudjEuU2V0UmVtb3RlUmVxdWVzdBofLmxha2Vob3VzZS52MS5TZXRSZW1vdGVSZXNwb25zZSIwgtPkkwIqOgEqGiUvdjEvcHJvamVjdHMve3Byb2plY3R9L3JlbW90ZXMve25hbWV9EnoKC0xpc3RSZW1vdGVzEiAubGFrZWhvdXNlLnYxLkxpc3RSZW1vdGVzUmVxdWVzdBohLmxha2Vob3VzZS52MS5MaXN0UmVtb3Rlc1Jlc3BvbnNlIiaC0+STAiASHi92MS9wcm9qZWN0cy97cHJvamVjdH0vcmVtb3RlcxKEAQoMRGVsZXRlUmVtb3RlEiEubGFrZWhvdXNlLnYxLkRlbGV0ZVJlbW90ZVJlcXVlc3QaIi5sYWtlaG91c2UudjEuRGVsZXRlUmVtb3RlUmVzcG9uc2UiLYLT5JMCJyolL3YxL3Byb2plY3RzL3twcm9qZWN0fS9yZW1vdGVzL3tuYW1lfRKVAQoLR3JhbnRSZW1vdGUSIC5sYWtlaG91c2UudjEuR3JhbnRSZW1vdGVSZXF1ZXN0GiEubGFrZWhvdXNlLnYxLkdyYW50UmVtb3RlUmVzcG9uc2UiQYLT5JMCOzoBKho2L3YxL3Byb2plY3RzL3twcm9qZWN0fS9yZW1vdGVzL3tuYW1lfS9ncmFudHMve2dyYW50ZWV9EpUBCgxSZXZva2VSZW1vdGUSIS5sYWtlaG91c2UudjEuUmV2b2tlUmVtb3RlUmVxdWVzdBoiLmxha2Vob3VzZS52MS5SZXZva2VSZW1vdGVSZXNwb25zZSI+gtPkkwI4KjYvdjEvcHJvamVjdHMve3Byb2plY3R9L3JlbW90ZXMve25hbWV9L2dyYW50cy97Z3JhbnRlZX0SigEKC0NyYXdsUmVtb3RlEiAubGFrZWhvdXNlLnYxLkNyYXdsUmVtb3RlUmVxdWVzdBohLmxha2Vob3VzZS52MS5DcmF3bFJlbW90ZVJlc3BvbnNlIjaC0+STAjA6ASoiKy92MS9wcm9qZWN0cy97cHJvamVjdH0vcmVtb3Rlcy97bmFtZX06Y3Jhd2wSfAoLQ3JlYXRlTW91bnQSIC5sYWtlaG91c2UudjEuQ3JlYXRlTW91bnRSZXF1ZXN0GiEubGFrZWhvdXNlLnYxLkNyZWF0ZU1vdW50UmVzcG9uc2UiKILT5JMCIjoBKiIdL3YxL3Byb2plY3RzL3twcm9qZWN0fS9tb3VudHMSdgoKTGlzdE1vdW50cxIfLmxha2Vob3VzZS52MS5MaXN0TW91bnRzUmVxdWVzdBogLmxha2Vob3VzZS52MS5MaXN0TW91bnRzUmVzcG9uc2UiJYLT5JMCHxIdL3YxL3Byb2plY3RzL3twcm9qZWN0fS9tb3VudHMSkAEKDFJlZnJlc2hNb3VudBIhLmxha2Vob3VzZS52MS5SZWZyZXNoTW91bnRSZXF1ZXN0GiIubGFrZWhvdXNlLnYxLlJlZnJlc2hNb3VudFJlc3BvbnNlIjmC0+STAjM6ASoiLi92MS9wcm9qZWN0cy97cHJvamVjdH0vbW91bnRzL3tzY2hlbWF9OnJlZnJlc2gSpQEKDUltcG9ydERhdGFzZXQSIi5sYWtlaG91c2UudjEuSW1wb3J0RGF0YXNldFJlcXVlc3QaIy5sYWtlaG91c2UudjEuSW1wb3J0RGF0YXNldFJlc3BvbnNlIkuC0+STAkU6ASoiQC92MS9wcm9qZWN0cy97cHJvamVjdH0vbW91bnRzL3tzY2hlbWF9L2RhdGFzZXRzL3tkYXRhc2V0fTppbXBvcnQSjgEKDlB1Ymxpc2hJY2ViZXJnEiMubGFrZWhvdXNlLnYxLlB1Ymxpc2hJY2ViZXJnUmVxdWVzdBokLmxha2Vob3VzZS52MS5QdWJsaXNoSWNlYmVyZ1Jlc3BvbnNlIjGC0+STAis6ASoiJi92MS9wcm9qZWN0cy97cHJvamVjdH0vaWNlYmVyZzpwdWJsaXNoYgZwcm90bzM", [file_google_api_annotations, file_lakehouse_v1_projects, file_lakehouse_v1_publications, file_lakehouse_v1_statements]);
+  fileDesc("ChlsYWtlaG91c2UvdjEvbW91bnRzLnByb3RvEgxsYWtlaG91c2UudjEirwEKBlJlbW90ZRIMCgRuYW1lGAEgASgJEiwKB3N0b3JhZ2UYAiABKAsyGy5sYWtlaG91c2UudjEuUmVtb3RlU3RvcmFnZRItCgdpY2ViZXJnGAMgASgLMhwubGFrZWhvdXNlLnYxLkljZWJlcmdDYXRhbG9nEg8KB3Byb2JsZW0YBCABKAkSKQoGZ3JhbnRzGAUgAygLMhkubGFrZWhvdXNlLnYxLlJlbW90ZUdyYW50IlMKDVJlbW90ZVN0b3JhZ2USEAoIbG9jYXRpb24YASABKAkSEAoIZW5kcG9pbnQYAiABKAkSDgoGcmVnaW9uGAMgASgJEg4KBnNlY3JldBgEIAEoCSJFCg5JY2ViZXJnQ2F0YWxvZxIQCghlbmRwb2ludBgBIAEoCRIRCgl3YXJlaG91c2UYAiABKAkSDgoGc2VjcmV0GAMgASgJIkoKC1JlbW90ZUdyYW50Eg8KB2dyYW50ZWUYASABKAkSKgoJcHJpdmlsZWdlGAIgASgOMhcubGFrZWhvdXNlLnYxLlByaXZpbGVnZSJJCgVNb3VudBIOCgZzY2hlbWEYASABKAkSDgoGcmVtb3RlGAIgASgJEhEKCW5hbWVzcGFjZRgDIAEoCRINCgVvd25lchgEIAEoCSKzAQoHRGF0YXNldBIMCgRuYW1lGAEgASgJEg4KBm9yaWdpbhgCIAEoCRIrCgZmb3JtYXQYAyABKA4yGy5sYWtlaG91c2UudjEuRGF0YXNldEZvcm1hdBIlCgdjb2x1bW5zGAQgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhIPCgdwcm9ibGVtGAUgASgJEiUKA2NzdhgGIAEoCzIYLmxha2Vob3VzZS52MS5Dc3ZPcHRpb25zIp0BCgpDc3ZPcHRpb25zEhMKBmhlYWRlchgBIAEoCEgAiAEBEhYKCXNraXBfcm93cxgCIAEoBUgBiAEBEh4KEXNraXBfYWZ0ZXJfaGVhZGVyGAMgASgFSAKIAQESEwoLa2VlcF9mb290ZXIYBCABKAhCCQoHX2hlYWRlckIMCgpfc2tpcF9yb3dzQhQKEl9za2lwX2FmdGVyX2hlYWRlciKOAQoQU2V0UmVtb3RlUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEgwKBG5hbWUYAiABKAkSLAoHc3RvcmFnZRgDIAEoCzIbLmxha2Vob3VzZS52MS5SZW1vdGVTdG9yYWdlEi0KB2ljZWJlcmcYBCABKAsyHC5sYWtlaG91c2UudjEuSWNlYmVyZ0NhdGFsb2ciTQoRU2V0UmVtb3RlUmVzcG9uc2USJAoGcmVtb3RlGAEgASgLMhQubGFrZWhvdXNlLnYxLlJlbW90ZRISCgpuYW1lc3BhY2VzGAIgAygJIkwKEkxpc3RSZW1vdGVzUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJIlUKE0xpc3RSZW1vdGVzUmVzcG9uc2USJQoHcmVtb3RlcxgBIAMoCzIULmxha2Vob3VzZS52MS5SZW1vdGUSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIjQKE0RlbGV0ZVJlbW90ZVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIMCgRuYW1lGAIgASgJIhYKFERlbGV0ZVJlbW90ZVJlc3BvbnNlInAKEkdyYW50UmVtb3RlUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEgwKBG5hbWUYAiABKAkSDwoHZ3JhbnRlZRgDIAEoCRIqCglwcml2aWxlZ2UYBCABKA4yFy5sYWtlaG91c2UudjEuUHJpdmlsZWdlIhUKE0dyYW50UmVtb3RlUmVzcG9uc2UiRQoTUmV2b2tlUmVtb3RlUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEgwKBG5hbWUYAiABKAkSDwoHZ3JhbnRlZRgDIAEoCSIWChRSZXZva2VSZW1vdGVSZXNwb25zZSJGChJDcmF3bFJlbW90ZVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIMCgRuYW1lGAIgASgJEhEKCW5hbWVzcGFjZRgDIAEoCSJSChNDcmF3bFJlbW90ZVJlc3BvbnNlEicKCGRhdGFzZXRzGAEgAygLMhUubGFrZWhvdXNlLnYxLkRhdGFzZXQSEgoKbmFtZXNwYWNlcxgCIAMoCSJYChJDcmVhdGVNb3VudFJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDgoGcmVtb3RlGAMgASgJEhEKCW5hbWVzcGFjZRgEIAEoCSI+ChNDcmVhdGVNb3VudFJlc3BvbnNlEicKCGRhdGFzZXRzGAEgAygLMhUubGFrZWhvdXNlLnYxLkRhdGFzZXQiSwoRTGlzdE1vdW50c1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCSJSChJMaXN0TW91bnRzUmVzcG9uc2USIwoGbW91bnRzGAEgAygLMhMubGFrZWhvdXNlLnYxLk1vdW50EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSK1AQoTUmVmcmVzaE1vdW50UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRI3CgNjc3YYAyADKAsyKi5sYWtlaG91c2UudjEuUmVmcmVzaE1vdW50UmVxdWVzdC5Dc3ZFbnRyeRpECghDc3ZFbnRyeRILCgNrZXkYASABKAkSJwoFdmFsdWUYAiABKAsyGC5sYWtlaG91c2UudjEuQ3N2T3B0aW9uczoCOAEiUQoUUmVmcmVzaE1vdW50UmVzcG9uc2USJwoIZGF0YXNldHMYASADKAsyFS5sYWtlaG91c2UudjEuRGF0YXNldBIQCgh3YXJuaW5ncxgCIAMoCSKGAQoUSW1wb3J0RGF0YXNldFJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDwoHZGF0YXNldBgDIAEoCRIVCg10YXJnZXRfc2NoZW1hGAQgASgJEhQKDHRhcmdldF90YWJsZRgFIAEoCRIPCgdyZXBsYWNlGAYgASgIIlIKFUltcG9ydERhdGFzZXRSZXNwb25zZRIUCgxzdGF0ZW1lbnRfaWQYASABKAkSEQoJcm93X2NvdW50GAIgASgDEhAKCHdhcm5pbmdzGAMgAygJIrEBChVQdWJsaXNoSWNlYmVyZ1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSDgoGcmVtb3RlGAQgASgJEhEKCW5hbWVzcGFjZRgFIAEoCRIMCgRuYW1lGAYgASgJEg8KB3JlcGxhY2UYByABKAgSJgoEY29weRgIIAEoDjIYLmxha2Vob3VzZS52MS5Db3B5Q2hvaWNlIlYKFlB1Ymxpc2hJY2ViZXJnUmVzcG9uc2USFAoMc3RhdGVtZW50X2lkGAEgASgJEhEKCXJvd19jb3VudBgCIAEoAxITCgtzbmFwc2hvdF9pZBgDIAEoAyqyAQoNRGF0YXNldEZvcm1hdBIeChpEQVRBU0VUX0ZPUk1BVF9VTlNQRUNJRklFRBAAEhoKFkRBVEFTRVRfRk9STUFUX1BBUlFVRVQQARIWChJEQVRBU0VUX0ZPUk1BVF9DU1YQAhIXChNEQVRBU0VUX0ZPUk1BVF9KU09OEAMSGAoUREFUQVNFVF9GT1JNQVRfREVMVEEQBBIaChZEQVRBU0VUX0ZPUk1BVF9JQ0VCRVJHEAUykAwKDE1vdW50U2VydmljZRJ+CglTZXRSZW1vdGUSHi5sYWtlaG91c2UudjEuU2V0UmVtb3RlUmVxdWVzdBofLmxha2Vob3VzZS52MS5TZXRSZW1vdGVSZXNwb25zZSIwgtPkkwIqOgEqGiUvdjEvcHJvamVjdHMve3Byb2plY3R9L3JlbW90ZXMve25hbWV9EnoKC0xpc3RSZW1vdGVzEiAubGFrZWhvdXNlLnYxLkxpc3RSZW1vdGVzUmVxdWVzdBohLmxha2Vob3VzZS52MS5MaXN0UmVtb3Rlc1Jlc3BvbnNlIiaC0+STAiASHi92MS9wcm9qZWN0cy97cHJvamVjdH0vcmVtb3RlcxKEAQoMRGVsZXRlUmVtb3RlEiEubGFrZWhvdXNlLnYxLkRlbGV0ZVJlbW90ZVJlcXVlc3QaIi5sYWtlaG91c2UudjEuRGVsZXRlUmVtb3RlUmVzcG9uc2UiLYLT5JMCJyolL3YxL3Byb2plY3RzL3twcm9qZWN0fS9yZW1vdGVzL3tuYW1lfRKVAQoLR3JhbnRSZW1vdGUSIC5sYWtlaG91c2UudjEuR3JhbnRSZW1vdGVSZXF1ZXN0GiEubGFrZWhvdXNlLnYxLkdyYW50UmVtb3RlUmVzcG9uc2UiQYLT5JMCOzoBKho2L3YxL3Byb2plY3RzL3twcm9qZWN0fS9yZW1vdGVzL3tuYW1lfS9ncmFudHMve2dyYW50ZWV9EpUBCgxSZXZva2VSZW1vdGUSIS5sYWtlaG91c2UudjEuUmV2b2tlUmVtb3RlUmVxdWVzdBoiLmxha2Vob3VzZS52MS5SZXZva2VSZW1vdGVSZXNwb25zZSI+gtPkkwI4KjYvdjEvcHJvamVjdHMve3Byb2plY3R9L3JlbW90ZXMve25hbWV9L2dyYW50cy97Z3JhbnRlZX0SigEKC0NyYXdsUmVtb3RlEiAubGFrZWhvdXNlLnYxLkNyYXdsUmVtb3RlUmVxdWVzdBohLmxha2Vob3VzZS52MS5DcmF3bFJlbW90ZVJlc3BvbnNlIjaC0+STAjA6ASoiKy92MS9wcm9qZWN0cy97cHJvamVjdH0vcmVtb3Rlcy97bmFtZX06Y3Jhd2wSfAoLQ3JlYXRlTW91bnQSIC5sYWtlaG91c2UudjEuQ3JlYXRlTW91bnRSZXF1ZXN0GiEubGFrZWhvdXNlLnYxLkNyZWF0ZU1vdW50UmVzcG9uc2UiKILT5JMCIjoBKiIdL3YxL3Byb2plY3RzL3twcm9qZWN0fS9tb3VudHMSdgoKTGlzdE1vdW50cxIfLmxha2Vob3VzZS52MS5MaXN0TW91bnRzUmVxdWVzdBogLmxha2Vob3VzZS52MS5MaXN0TW91bnRzUmVzcG9uc2UiJYLT5JMCHxIdL3YxL3Byb2plY3RzL3twcm9qZWN0fS9tb3VudHMSkAEKDFJlZnJlc2hNb3VudBIhLmxha2Vob3VzZS52MS5SZWZyZXNoTW91bnRSZXF1ZXN0GiIubGFrZWhvdXNlLnYxLlJlZnJlc2hNb3VudFJlc3BvbnNlIjmC0+STAjM6ASoiLi92MS9wcm9qZWN0cy97cHJvamVjdH0vbW91bnRzL3tzY2hlbWF9OnJlZnJlc2gSpQEKDUltcG9ydERhdGFzZXQSIi5sYWtlaG91c2UudjEuSW1wb3J0RGF0YXNldFJlcXVlc3QaIy5sYWtlaG91c2UudjEuSW1wb3J0RGF0YXNldFJlc3BvbnNlIkuC0+STAkU6ASoiQC92MS9wcm9qZWN0cy97cHJvamVjdH0vbW91bnRzL3tzY2hlbWF9L2RhdGFzZXRzL3tkYXRhc2V0fTppbXBvcnQSjgEKDlB1Ymxpc2hJY2ViZXJnEiMubGFrZWhvdXNlLnYxLlB1Ymxpc2hJY2ViZXJnUmVxdWVzdBokLmxha2Vob3VzZS52MS5QdWJsaXNoSWNlYmVyZ1Jlc3BvbnNlIjGC0+STAis6ASoiJi92MS9wcm9qZWN0cy97cHJvamVjdH0vaWNlYmVyZzpwdWJsaXNoYgZwcm90bzM", [file_google_api_annotations, file_lakehouse_v1_projects, file_lakehouse_v1_publications, file_lakehouse_v1_statements]);
 
 /**
  * @generated from message lakehouse.v1.Remote
@@ -222,6 +222,13 @@ export type Dataset = Message<"lakehouse.v1.Dataset"> & {
    * @generated from field: string problem = 5;
    */
   problem: string;
+
+  /**
+   * What the mount's owner has said of its CSV files.
+   *
+   * @generated from field: lakehouse.v1.CsvOptions csv = 6;
+   */
+  csv?: CsvOptions | undefined;
 };
 
 /**
@@ -230,6 +237,48 @@ export type Dataset = Message<"lakehouse.v1.Dataset"> & {
  */
 export const DatasetSchema: GenMessage<Dataset> = /*@__PURE__*/
   messageDesc(file_lakehouse_v1_mounts, 5);
+
+/**
+ * Where the table starts and ends in each of a dataset's CSV files. Whatever is left out is detected.
+ *
+ * @generated from message lakehouse.v1.CsvOptions
+ */
+export type CsvOptions = Message<"lakehouse.v1.CsvOptions"> & {
+  /**
+   * Whether the table's first row names its columns.
+   *
+   * @generated from field: optional bool header = 1;
+   */
+  header?: boolean | undefined;
+
+  /**
+   * The lines above the table, blank ones included. At most 100.
+   *
+   * @generated from field: optional int32 skip_rows = 2;
+   */
+  skipRows?: number | undefined;
+
+  /**
+   * The rows between the header and the data, such as units. At most 100.
+   *
+   * @generated from field: optional int32 skip_after_header = 3;
+   */
+  skipAfterHeader?: number | undefined;
+
+  /**
+   * Reads last rows that look like totals or notes as data.
+   *
+   * @generated from field: bool keep_footer = 4;
+   */
+  keepFooter: boolean;
+};
+
+/**
+ * Describes the message lakehouse.v1.CsvOptions.
+ * Use `create(CsvOptionsSchema)` to create a new message.
+ */
+export const CsvOptionsSchema: GenMessage<CsvOptions> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_mounts, 6);
 
 /**
  * @generated from message lakehouse.v1.SetRemoteRequest
@@ -261,7 +310,7 @@ export type SetRemoteRequest = Message<"lakehouse.v1.SetRemoteRequest"> & {
  * Use `create(SetRemoteRequestSchema)` to create a new message.
  */
 export const SetRemoteRequestSchema: GenMessage<SetRemoteRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_mounts, 6);
+  messageDesc(file_lakehouse_v1_mounts, 7);
 
 /**
  * @generated from message lakehouse.v1.SetRemoteResponse
@@ -285,7 +334,7 @@ export type SetRemoteResponse = Message<"lakehouse.v1.SetRemoteResponse"> & {
  * Use `create(SetRemoteResponseSchema)` to create a new message.
  */
 export const SetRemoteResponseSchema: GenMessage<SetRemoteResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_mounts, 7);
+  messageDesc(file_lakehouse_v1_mounts, 8);
 
 /**
  * @generated from message lakehouse.v1.ListRemotesRequest
@@ -312,7 +361,7 @@ export type ListRemotesRequest = Message<"lakehouse.v1.ListRemotesRequest"> & {
  * Use `create(ListRemotesRequestSchema)` to create a new message.
  */
 export const ListRemotesRequestSchema: GenMessage<ListRemotesRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_mounts, 8);
+  messageDesc(file_lakehouse_v1_mounts, 9);
 
 /**
  * @generated from message lakehouse.v1.ListRemotesResponse
@@ -334,7 +383,7 @@ export type ListRemotesResponse = Message<"lakehouse.v1.ListRemotesResponse"> & 
  * Use `create(ListRemotesResponseSchema)` to create a new message.
  */
 export const ListRemotesResponseSchema: GenMessage<ListRemotesResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_mounts, 9);
+  messageDesc(file_lakehouse_v1_mounts, 10);
 
 /**
  * @generated from message lakehouse.v1.DeleteRemoteRequest
@@ -356,7 +405,7 @@ export type DeleteRemoteRequest = Message<"lakehouse.v1.DeleteRemoteRequest"> & 
  * Use `create(DeleteRemoteRequestSchema)` to create a new message.
  */
 export const DeleteRemoteRequestSchema: GenMessage<DeleteRemoteRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_mounts, 10);
+  messageDesc(file_lakehouse_v1_mounts, 11);
 
 /**
  * @generated from message lakehouse.v1.DeleteRemoteResponse
@@ -369,7 +418,7 @@ export type DeleteRemoteResponse = Message<"lakehouse.v1.DeleteRemoteResponse"> 
  * Use `create(DeleteRemoteResponseSchema)` to create a new message.
  */
 export const DeleteRemoteResponseSchema: GenMessage<DeleteRemoteResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_mounts, 11);
+  messageDesc(file_lakehouse_v1_mounts, 12);
 
 /**
  * @generated from message lakehouse.v1.GrantRemoteRequest
@@ -403,7 +452,7 @@ export type GrantRemoteRequest = Message<"lakehouse.v1.GrantRemoteRequest"> & {
  * Use `create(GrantRemoteRequestSchema)` to create a new message.
  */
 export const GrantRemoteRequestSchema: GenMessage<GrantRemoteRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_mounts, 12);
+  messageDesc(file_lakehouse_v1_mounts, 13);
 
 /**
  * @generated from message lakehouse.v1.GrantRemoteResponse
@@ -416,7 +465,7 @@ export type GrantRemoteResponse = Message<"lakehouse.v1.GrantRemoteResponse"> & 
  * Use `create(GrantRemoteResponseSchema)` to create a new message.
  */
 export const GrantRemoteResponseSchema: GenMessage<GrantRemoteResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_mounts, 13);
+  messageDesc(file_lakehouse_v1_mounts, 14);
 
 /**
  * @generated from message lakehouse.v1.RevokeRemoteRequest
@@ -443,7 +492,7 @@ export type RevokeRemoteRequest = Message<"lakehouse.v1.RevokeRemoteRequest"> & 
  * Use `create(RevokeRemoteRequestSchema)` to create a new message.
  */
 export const RevokeRemoteRequestSchema: GenMessage<RevokeRemoteRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_mounts, 14);
+  messageDesc(file_lakehouse_v1_mounts, 15);
 
 /**
  * @generated from message lakehouse.v1.RevokeRemoteResponse
@@ -456,7 +505,7 @@ export type RevokeRemoteResponse = Message<"lakehouse.v1.RevokeRemoteResponse"> 
  * Use `create(RevokeRemoteResponseSchema)` to create a new message.
  */
 export const RevokeRemoteResponseSchema: GenMessage<RevokeRemoteResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_mounts, 15);
+  messageDesc(file_lakehouse_v1_mounts, 16);
 
 /**
  * @generated from message lakehouse.v1.CrawlRemoteRequest
@@ -485,7 +534,7 @@ export type CrawlRemoteRequest = Message<"lakehouse.v1.CrawlRemoteRequest"> & {
  * Use `create(CrawlRemoteRequestSchema)` to create a new message.
  */
 export const CrawlRemoteRequestSchema: GenMessage<CrawlRemoteRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_mounts, 16);
+  messageDesc(file_lakehouse_v1_mounts, 17);
 
 /**
  * @generated from message lakehouse.v1.CrawlRemoteResponse
@@ -507,7 +556,7 @@ export type CrawlRemoteResponse = Message<"lakehouse.v1.CrawlRemoteResponse"> & 
  * Use `create(CrawlRemoteResponseSchema)` to create a new message.
  */
 export const CrawlRemoteResponseSchema: GenMessage<CrawlRemoteResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_mounts, 17);
+  messageDesc(file_lakehouse_v1_mounts, 18);
 
 /**
  * @generated from message lakehouse.v1.CreateMountRequest
@@ -541,7 +590,7 @@ export type CreateMountRequest = Message<"lakehouse.v1.CreateMountRequest"> & {
  * Use `create(CreateMountRequestSchema)` to create a new message.
  */
 export const CreateMountRequestSchema: GenMessage<CreateMountRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_mounts, 18);
+  messageDesc(file_lakehouse_v1_mounts, 19);
 
 /**
  * @generated from message lakehouse.v1.CreateMountResponse
@@ -558,7 +607,7 @@ export type CreateMountResponse = Message<"lakehouse.v1.CreateMountResponse"> & 
  * Use `create(CreateMountResponseSchema)` to create a new message.
  */
 export const CreateMountResponseSchema: GenMessage<CreateMountResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_mounts, 19);
+  messageDesc(file_lakehouse_v1_mounts, 20);
 
 /**
  * @generated from message lakehouse.v1.ListMountsRequest
@@ -585,7 +634,7 @@ export type ListMountsRequest = Message<"lakehouse.v1.ListMountsRequest"> & {
  * Use `create(ListMountsRequestSchema)` to create a new message.
  */
 export const ListMountsRequestSchema: GenMessage<ListMountsRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_mounts, 20);
+  messageDesc(file_lakehouse_v1_mounts, 21);
 
 /**
  * @generated from message lakehouse.v1.ListMountsResponse
@@ -607,7 +656,7 @@ export type ListMountsResponse = Message<"lakehouse.v1.ListMountsResponse"> & {
  * Use `create(ListMountsResponseSchema)` to create a new message.
  */
 export const ListMountsResponseSchema: GenMessage<ListMountsResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_mounts, 21);
+  messageDesc(file_lakehouse_v1_mounts, 22);
 
 /**
  * @generated from message lakehouse.v1.RefreshMountRequest
@@ -622,6 +671,13 @@ export type RefreshMountRequest = Message<"lakehouse.v1.RefreshMountRequest"> & 
    * @generated from field: string schema = 2;
    */
   schema: string;
+
+  /**
+   * By the names of datasets. Each replaces its dataset's options, which later refreshes keep.
+   *
+   * @generated from field: map<string, lakehouse.v1.CsvOptions> csv = 3;
+   */
+  csv: { [key: string]: CsvOptions };
 };
 
 /**
@@ -629,7 +685,7 @@ export type RefreshMountRequest = Message<"lakehouse.v1.RefreshMountRequest"> & 
  * Use `create(RefreshMountRequestSchema)` to create a new message.
  */
 export const RefreshMountRequestSchema: GenMessage<RefreshMountRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_mounts, 22);
+  messageDesc(file_lakehouse_v1_mounts, 23);
 
 /**
  * @generated from message lakehouse.v1.RefreshMountResponse
@@ -651,7 +707,7 @@ export type RefreshMountResponse = Message<"lakehouse.v1.RefreshMountResponse"> 
  * Use `create(RefreshMountResponseSchema)` to create a new message.
  */
 export const RefreshMountResponseSchema: GenMessage<RefreshMountResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_mounts, 23);
+  messageDesc(file_lakehouse_v1_mounts, 24);
 
 /**
  * @generated from message lakehouse.v1.ImportDatasetRequest
@@ -695,7 +751,7 @@ export type ImportDatasetRequest = Message<"lakehouse.v1.ImportDatasetRequest"> 
  * Use `create(ImportDatasetRequestSchema)` to create a new message.
  */
 export const ImportDatasetRequestSchema: GenMessage<ImportDatasetRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_mounts, 24);
+  messageDesc(file_lakehouse_v1_mounts, 25);
 
 /**
  * @generated from message lakehouse.v1.ImportDatasetResponse
@@ -722,7 +778,7 @@ export type ImportDatasetResponse = Message<"lakehouse.v1.ImportDatasetResponse"
  * Use `create(ImportDatasetResponseSchema)` to create a new message.
  */
 export const ImportDatasetResponseSchema: GenMessage<ImportDatasetResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_mounts, 25);
+  messageDesc(file_lakehouse_v1_mounts, 26);
 
 /**
  * @generated from message lakehouse.v1.PublishIcebergRequest
@@ -780,7 +836,7 @@ export type PublishIcebergRequest = Message<"lakehouse.v1.PublishIcebergRequest"
  * Use `create(PublishIcebergRequestSchema)` to create a new message.
  */
 export const PublishIcebergRequestSchema: GenMessage<PublishIcebergRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_mounts, 26);
+  messageDesc(file_lakehouse_v1_mounts, 27);
 
 /**
  * @generated from message lakehouse.v1.PublishIcebergResponse
@@ -809,7 +865,7 @@ export type PublishIcebergResponse = Message<"lakehouse.v1.PublishIcebergRespons
  * Use `create(PublishIcebergResponseSchema)` to create a new message.
  */
 export const PublishIcebergResponseSchema: GenMessage<PublishIcebergResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_mounts, 27);
+  messageDesc(file_lakehouse_v1_mounts, 28);
 
 /**
  * @generated from enum lakehouse.v1.DatasetFormat

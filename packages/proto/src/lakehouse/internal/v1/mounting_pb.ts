@@ -4,7 +4,7 @@
 
 import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
-import type { CrawlRemoteResponse, Dataset, IcebergCatalog, RemoteStorage } from "../../v1/mounts_pb.ts";
+import type { CrawlRemoteResponse, CsvOptions, Dataset, IcebergCatalog, RemoteStorage } from "../../v1/mounts_pb.ts";
 import { file_lakehouse_v1_mounts } from "../../v1/mounts_pb.ts";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/mounting.proto.
  */
 export const file_lakehouse_internal_v1_mounting: GenFile = /*@__PURE__*/
-  fileDesc("CiRsYWtlaG91c2UvaW50ZXJuYWwvdjEvbW91bnRpbmcucHJvdG8SFWxha2Vob3VzZS5pbnRlcm5hbC52MSK+AgoMUmVtb3RlQWNjZXNzEiwKB3N0b3JhZ2UYASABKAsyGy5sYWtlaG91c2UudjEuUmVtb3RlU3RvcmFnZRIVCg1hY2Nlc3Nfa2V5X2lkGAIgASgJEhkKEXNlY3JldF9hY2Nlc3Nfa2V5GAMgASgJEi0KB2ljZWJlcmcYBCABKAsyHC5sYWtlaG91c2UudjEuSWNlYmVyZ0NhdGFsb2cSTgoOaWNlYmVyZ19zZWNyZXQYBSADKAsyNi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVtb3RlQWNjZXNzLkljZWJlcmdTZWNyZXRFbnRyeRIZChFpbl9wcm9qZWN0X2J1Y2tldBgGIAEoCBo0ChJJY2ViZXJnU2VjcmV0RW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASKPAQoOTW91bnRlZERhdGFzZXQSMwoGcmVtb3RlGAEgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLlJlbW90ZUFjY2VzcxIRCgluYW1lc3BhY2UYAiABKAkSJgoHZGF0YXNldBgDIAEoCzIVLmxha2Vob3VzZS52MS5EYXRhc2V0Eg0KBWxhYmVsGAQgASgJIk8KBUNyYXdsEjMKBnJlbW90ZRgBIAEoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZW1vdGVBY2Nlc3MSEQoJbmFtZXNwYWNlGAIgASgJInAKCU1vdW50V29yaxIOCgZzY2hlbWEYASABKAkSDgoGcmVtb3RlGAIgASgJEhEKCW5hbWVzcGFjZRgDIAEoCRIwCgVmb3VuZBgEIAEoCzIhLmxha2Vob3VzZS52MS5DcmF3bFJlbW90ZVJlc3BvbnNlYgZwcm90bzM", [file_lakehouse_v1_mounts]);
+  fileDesc("CiRsYWtlaG91c2UvaW50ZXJuYWwvdjEvbW91bnRpbmcucHJvdG8SFWxha2Vob3VzZS5pbnRlcm5hbC52MSK+AgoMUmVtb3RlQWNjZXNzEiwKB3N0b3JhZ2UYASABKAsyGy5sYWtlaG91c2UudjEuUmVtb3RlU3RvcmFnZRIVCg1hY2Nlc3Nfa2V5X2lkGAIgASgJEhkKEXNlY3JldF9hY2Nlc3Nfa2V5GAMgASgJEi0KB2ljZWJlcmcYBCABKAsyHC5sYWtlaG91c2UudjEuSWNlYmVyZ0NhdGFsb2cSTgoOaWNlYmVyZ19zZWNyZXQYBSADKAsyNi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVtb3RlQWNjZXNzLkljZWJlcmdTZWNyZXRFbnRyeRIZChFpbl9wcm9qZWN0X2J1Y2tldBgGIAEoCBo0ChJJY2ViZXJnU2VjcmV0RW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASKPAQoOTW91bnRlZERhdGFzZXQSMwoGcmVtb3RlGAEgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLlJlbW90ZUFjY2VzcxIRCgluYW1lc3BhY2UYAiABKAkSJgoHZGF0YXNldBgDIAEoCzIVLmxha2Vob3VzZS52MS5EYXRhc2V0Eg0KBWxhYmVsGAQgASgJIskBCgVDcmF3bBIzCgZyZW1vdGUYASABKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVtb3RlQWNjZXNzEhEKCW5hbWVzcGFjZRgCIAEoCRIyCgNjc3YYAyADKAsyJS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ3Jhd2wuQ3N2RW50cnkaRAoIQ3N2RW50cnkSCwoDa2V5GAEgASgJEicKBXZhbHVlGAIgASgLMhgubGFrZWhvdXNlLnYxLkNzdk9wdGlvbnM6AjgBIu4BCglNb3VudFdvcmsSDgoGc2NoZW1hGAEgASgJEg4KBnJlbW90ZRgCIAEoCRIRCgluYW1lc3BhY2UYAyABKAkSMAoFZm91bmQYBCABKAsyIS5sYWtlaG91c2UudjEuQ3Jhd2xSZW1vdGVSZXNwb25zZRI2CgNjc3YYBSADKAsyKS5sYWtlaG91c2UuaW50ZXJuYWwudjEuTW91bnRXb3JrLkNzdkVudHJ5GkQKCENzdkVudHJ5EgsKA2tleRgBIAEoCRInCgV2YWx1ZRgCIAEoCzIYLmxha2Vob3VzZS52MS5Dc3ZPcHRpb25zOgI4AWIGcHJvdG8z", [file_lakehouse_v1_mounts]);
 
 /**
  * A remote with its secrets' values. It travels only in a sealed plan.
@@ -111,6 +111,13 @@ export type Crawl = Message<"lakehouse.internal.v1.Crawl"> & {
    * @generated from field: string namespace = 2;
    */
   namespace: string;
+
+  /**
+   * By the names of datasets.
+   *
+   * @generated from field: map<string, lakehouse.v1.CsvOptions> csv = 3;
+   */
+  csv: { [key: string]: CsvOptions };
 };
 
 /**
@@ -147,6 +154,13 @@ export type MountWork = Message<"lakehouse.internal.v1.MountWork"> & {
    * @generated from field: lakehouse.v1.CrawlRemoteResponse found = 4;
    */
   found?: CrawlRemoteResponse | undefined;
+
+  /**
+   * New options, by the names of datasets.
+   *
+   * @generated from field: map<string, lakehouse.v1.CsvOptions> csv = 5;
+   */
+  csv: { [key: string]: CsvOptions };
 };
 
 /**
