@@ -4,9 +4,9 @@ import { isDeepStrictEqual } from "node:util";
 import { parse } from "yaml";
 import type { Answer } from "./sides.ts";
 
-/** An error that one engine may give where the other answers. */
 interface Difference {
-  error: string;
+  error?: string;
+  zerosAfter?: string;
   reason: string;
 }
 
@@ -20,11 +20,17 @@ export function rowTexts({ rows }: { rows: unknown[][] }, exact: boolean): strin
   return rows.map((row) => JSON.stringify(row).replace(signless, "$1")).sort();
 }
 
-export function judge(answers: Answer[], exact: boolean): Verdict {
+const isListed = (kind: "error" | "zerosAfter", text: string): boolean =>
+  differences.some((difference) => difference[kind] && new RegExp(difference[kind]).test(text));
+
+/** The reference's answer is the first. `after` is the change whose table the answers show. */
+export function judge(answers: Answer[], exact: boolean, after = ""): Verdict {
   const errors = answers.flatMap((answer) => ("error" in answer ? answer.error : []));
   const results = answers.flatMap((answer) => ("rows" in answer ? [rowTexts(answer, exact)] : []));
-  if (!results.every((rows) => isDeepStrictEqual(rows, results[0]))) return "differed";
+  if (!results.every((rows) => isDeepStrictEqual(rows, results[0]))) {
+    const onlyItsZeros = exact && judge(answers, false) === "agreed" && judge(answers.slice(1), true) === "agreed";
+    return onlyItsZeros && isListed("zerosAfter", after) ? "explained" : "differed";
+  }
   if (errors.length === 0) return "agreed";
-  const isExplained = (message: string): boolean => differences.some(({ error }) => new RegExp(error).test(message));
-  return errors.every(isExplained) ? "explained" : "differed";
+  return errors.every((message) => isListed("error", message)) ? "explained" : "differed";
 }

@@ -29,9 +29,14 @@ export async function runScenario(sides: Side[], seed: string, size: Size): Prom
   const past: Relation[] = [];
   const outcome: Outcome = { counts: { agreed: 0, explained: 0, differed: 0 }, findings: [], script: [] };
 
-  async function compare(text: string, ask: (side: Side) => Promise<Answer>, exact = false): Promise<Verdict> {
+  async function compare(
+    text: string,
+    ask: (side: Side) => Promise<Answer>,
+    exact = false,
+    after = "",
+  ): Promise<Verdict> {
     const answers = await Promise.all(sides.map(ask));
-    const verdict = judge(answers, exact);
+    const verdict = judge(answers, exact, after);
     outcome.counts[verdict]++;
     if (verdict === "differed")
       outcome.findings.push(describe(`After ${outcome.script.length} changes: ${text}`, sides, answers, exact));
@@ -44,7 +49,7 @@ export async function runScenario(sides: Side[], seed: string, size: Size): Prom
     const verdict = await compare(text, (side) => side.change(change));
     outcome.script.push(text);
     if (verdict === "differed" || (verdict === "explained" && "sql" in change)) return false;
-    return !table || (await compare(shown(table), (side) => side.read(shown(table)), true)) === "agreed";
+    return !table || (await compare(shown(table), (side) => side.read(shown(table)), true, text)) === "agreed";
   }
 
   async function read(relations: Relation[], restricted = false): Promise<void> {

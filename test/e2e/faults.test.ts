@@ -72,8 +72,17 @@ describe.each([
         rows: [[7, `765432${id}.00`]],
       });
     }
+    const summed = "SELECT sum(id::HUGEINT * ?) FILTER (id > ?), ?::INT FROM main.sums";
+    expect((await admin.query(summed, { parameters: [10, 1, 7] })).rows).toEqual([["20", 7]]);
     const failing = "SELECT x::DECIMAL(18,2), ('n' || id)::DATE FROM main.sums";
     await expect(admin.query(failing)).rejects.toMatchObject({ position: { offset: failing.indexOf("::DATE") } });
+  });
+
+  test("finds the cures anew for a constant that calls for one, where others of its type didn't", async () => {
+    await lake.admin.query("CREATE TABLE main.dues AS FROM unnest([DATE '2031-03-09', 'infinity']) t(due)");
+    const sql = "SELECT count(*) FROM main.dues WHERE date_trunc('day', due) = ?";
+    for (const day of ["2031-03-09", "infinity"])
+      expect((await lake.admin.query(sql, { parameters: [day] })).rows).toEqual([["1"]]);
   });
 });
 

@@ -2,7 +2,7 @@
  * Takes INSERT, UPDATE, DELETE, MERGE and TRUNCATE apart. DuckDB gives a tree only for SELECT, so each write gets a
  * probe: a SELECT that holds all of its expressions and queries. Every token is either matched here or in the probe.
  */
-import type { Cursor, Name } from "./cursor.ts";
+import { Cursor, type Name } from "./cursor.ts";
 import type { Piece } from "./splice.ts";
 import { is, type Range } from "./tokens.ts";
 
@@ -22,6 +22,10 @@ export interface Write {
   joins?: boolean;
   /** A MERGE's clauses that update or delete a matched row, each up to its THEN. */
   matchedChanges?: { condition?: Range; end: number }[];
+  /** What a MERGE calls its source. */
+  sourceName?: string;
+  /** A MERGE's actions that take the source's whole row, each with its place among those for its kind of row. */
+  wholeRows?: (Range & { matched: boolean; nth: number })[];
 }
 
 interface Parts extends Omit<Write, "probe"> {
@@ -90,7 +94,10 @@ function parseMerge(cursor: Cursor): Parts {
   const target = parseTarget(cursor, "using");
   cursor.expect("using");
   // The source with its ON or USING reads as the right side of a join.
+  const sourceName = nameOfSource(new Cursor(cursor.source, cursor.index));
   const from = ["(SELECT 1) JOIN ", cursor.fragment("a source", "when")];
+  const wholeRows: Write["wholeRows"] = [];
+  const clauses: string[] = [];
   const expressions: Range[] = [];
   const matchedChanges: Write["matchedChanges"] = [];
   const exhausted = new Set<string>();
@@ -108,9 +115,26 @@ function parseMerge(cursor: Cursor): Parts {
     const end = cursor.offset;
     cursor.expect("then");
     if (rows === "when matched" && cursor.sees("update", "delete")) matchedChanges.push({ condition, end });
-    expressions.push(...parseMergeAction(cursor));
+    const first = cursor.index;
+    const takesValues = cursor.sees("update", "insert") && !cursor.sees("insert default");
+    const values = parseMergeAction(cursor);
+    const nth = clauses.filter((earlier) => earlier === rows).length;
+    if (takesValues && values.length === 0)
+      wholeRows.push({ ...cursor.rangeFrom(first), matched: rows === "when matched", nth });
+    expressions.push(...values);
+    clauses.push(rows);
   } while (cursor.sees("when"));
-  return { kind: "merge", ...target, expressions, from, matchedChanges };
+  return { kind: "merge", ...target, expressions, from, matchedChanges, sourceName, wholeRows };
+}
+
+/** Its alias, before any list of columns, or else the last part of its name. */
+function nameOfSource(cursor: Cursor): string | undefined {
+  let name: string | undefined;
+  while (!cursor.done && !cursor.sees("on", "using", "when")) {
+    if (cursor.sees("(")) cursor.bracketed(() => cursor.sees(")") || cursor.fragment("a source"));
+    else name = cursor.source.tokens[cursor.index++]?.value;
+  }
+  return name;
 }
 
 function parseMergeAction(cursor: Cursor): Range[] {

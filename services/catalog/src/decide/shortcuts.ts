@@ -2,6 +2,7 @@
 import { hash } from "node:crypto";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { TableShape } from "@lakehouse/ducklake/shape";
+import { hasOddConstant } from "@lakehouse/engine/duckdb/faults/constants";
 import { identityNames, lakeScanNames, volatileNames } from "@lakehouse/engine/duckdb/functions";
 import { variables } from "@lakehouse/plans/values";
 import type { Delivery, ReadSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
@@ -52,14 +53,16 @@ export async function shortcutsFor(
   );
   const tableIds = tables.map(({ id }) => id);
   const columnsOf = ({ columns }: TableShape) => columns.map(({ id, name, type }) => [id, name, type]);
-  const skeleton = skeletonOf(sql, parameters);
+  const { text, parametersKey } = skeletonOf(sql, parameters);
+  // Reads with one key share their cures.
+  const form = hasOddConstant(sql + JSON.stringify(parameters)) ? [sql, parameters] : [text, parametersKey];
   const mounted = expansion.datasets.map(({ dataset }) => dataset.columns);
   const shape = [lake.project.name, tableIds, tables.map(columnsOf), expansion.variables, mounted];
   const repeatable = !skipCache && mounted.length === 0 && delivery.form.case === "rows" && !mentions(volatileNames);
   return {
     scans,
     plainScans: mounted.length === 0 && !expansion.flags.readsHistory && !mentions(lakeScanNames),
-    columnsKey: digestOf([shape, skeleton.text, skeleton.parametersKey]),
+    columnsKey: digestOf([shape, form]),
     resultKey: repeatable ? digestOf([shape, sql, parameters, delivery.form.value]) : "",
   };
 }

@@ -1,11 +1,10 @@
 /** Decides INSERT, UPDATE, DELETE, MERGE and TRUNCATE. */
 
 import type { TableShape } from "@lakehouse/ducklake/shape";
-import { quotesTinyNumber, roundsPastInteger } from "@lakehouse/engine/duckdb/faults/casts";
 import { ignoredNotNulls } from "@lakehouse/engine/duckdb/faults/column-rules";
+import { hasOddConstant } from "@lakehouse/engine/duckdb/faults/constants";
 import { nearestFloatsInRows } from "@lakehouse/engine/duckdb/faults/literals";
 import { cardinalityEdits } from "@lakehouse/engine/duckdb/faults/merge";
-import { quotesMisreadTime } from "@lakehouse/engine/duckdb/faults/time-text";
 import { appendedRows } from "@lakehouse/plans/values";
 import { Cursor } from "@lakehouse/sql/cursor";
 import { quoteName } from "@lakehouse/sql/quote";
@@ -66,7 +65,7 @@ function countedByDifference(deletion: Step, table: string): Step[] {
 function canShare({ source, parameters }: Request): boolean {
   const text = source.text + JSON.stringify(parameters);
   // A shared append runs without cures.
-  return text.length < 64 * 1024 && ![quotesTinyNumber, roundsPastInteger, quotesMisreadTime].some((is) => is(text));
+  return text.length < 64 * 1024 && !hasOddConstant(text);
 }
 
 function sharedAppend(

@@ -12,6 +12,11 @@ descending_zero_percentile:
         SELECT percentile_cont(0) WITHIN GROUP (ORDER BY x), percentile_cont([0, 1]) WITHIN GROUP (ORDER BY x DESC)
         FROM unnest([1, 2, 3]) t(x)
       rows: [[1, [3, 1]]]
+    - sql: SELECT percentile_cont(1 - 1) WITHIN GROUP (ORDER BY x DESC) FROM unnest([1, 2, 3]) t(x)
+      rows: [[3]]
+    - sql: SELECT percentile_cont(1 - 1) WITHIN GROUP (ORDER BY x DESC), quantile_cont(x, 0.5) FROM unnest([1, 2, 3]) t(x)
+      refused: must not be NULL
+      rows: [[3, 2]]
 
 median_of_wide_decimals:
   fault: The median of an even number of DECIMALs goes through a DOUBLE, and loses the digits after the 15th.
@@ -77,3 +82,34 @@ nan_among_the_greatest:
       rows: [[[1, 2, 4, 3]]]
     - sql: SELECT list(id ORDER BY x DESC NULLS LAST)[:3] FROM (VALUES (1, 'nan'::DOUBLE), (2, 1), (3, NULL), (4, 0)) v(id, x)
       rows: [[[1, 2, 4]]]
+
+wide_sum_wraps:
+  fault: A sum of HUGEINTs or wide DECIMALs wraps around where the sums of two threads, or of two arms of a UNION, meet.
+  cure: Its huge values are added up again as DOUBLEs, and the statement fails if they come near the limit (sums.ts).
+  checks:
+    - sql: CREATE TABLE lab.stakes AS SELECT repeat('9', 38)::DECIMAL(38,0) AS wei, 7654321::FLOAT AS rate
+    - sql: SELECT sum(wei) FROM (FROM lab.stakes UNION ALL FROM lab.stakes)
+      refused: The sum has over 38 digits
+    - sql: SELECT avg(-wei::HUGEINT) FROM (FROM lab.stakes UNION ALL FROM lab.stakes)
+      refused: The sum has over 38 digits
+    - sql: >-
+        SELECT sum(DISTINCT wei)::VARCHAR = repeat('9', 38), sum(wei) FILTER (rate < 0), sum(rate::DECIMAL(38,2))
+        FROM (FROM lab.stakes UNION ALL FROM lab.stakes)
+      rows: [[true, null, "15308642.00"]]
+
+fill_across_the_range:
+  fault: fill between two BIGINTs that are over 2^63 apart gives the least BIGINT.
+  cure: The statement fails when it meets a value of such a size (functions.ts).
+  checks:
+    - sql: SELECT fill(x) OVER (ORDER BY i) FROM (VALUES (1, -9e18::BIGINT), (2, NULL), (3, 9e18::BIGINT)) t(i, x) ORDER BY i
+      refused: fill can't bridge
+      rows: [["-9000000000000000000"], ["0"], ["9000000000000000000"]]
+    - sql: SELECT fill(x) OVER (ORDER BY i) FROM (VALUES (1, 1::BIGINT), (2, NULL), (3, 9)) t(i, x) ORDER BY i
+      rows: [["1"], ["5"], ["9"]]
+
+nan_in_the_first_bin:
+  fault: A histogram with bounds counts a NaN in its first bin, although a NaN is greater than any number.
+  cure: It is counted as infinity (functions.ts).
+  checks:
+    - sql: SELECT map_values(histogram(x, [1.0, 2.0]::DOUBLE[])) FROM unnest(['nan'::DOUBLE, 1.5]) t(x)
+      rows: [[["0", "1", "1"]]]

@@ -1,7 +1,9 @@
 /** Casts that give wrong values, each with other SQL that gives the right one. */
+import { isDeepStrictEqual } from "node:util";
+import { foldName, quoteName } from "@lakehouse/sql/quote";
 import type { TreeNode } from "../tree.ts";
-import { decimalOf, elementOf, keyTypeOf, typeOf, unwrapped } from "./plan-nodes.ts";
-import { type Detour, type Template, withValue } from "./templates.ts";
+import { decimalOf, elementOf, fieldsOf, isJson, typeOf, unwrapped } from "./plan-nodes.ts";
+import { around, type Detour, type Template, withValue } from "./templates.ts";
 import { timeTextDetour } from "./time-text.ts";
 
 export const floats = ["FLOAT", "DOUBLE"];
@@ -10,15 +12,10 @@ const narrowIntegers = ["TINYINT", "SMALLINT", "INTEGER", "UTINYINT", "USMALLINT
 export function castDetour(cast: TreeNode): Detour | undefined {
   const from = typeOf(cast.child) ?? "";
   const to = typeOf(cast) ?? "";
-  const via = (operand: Template): Detour => ({ at: ["cast"], operand });
-  if (from === "LIST" && to === "LIST") {
-    const each = castDetour({ ...elementOf(cast), try_cast: cast.try_cast, child: elementOf(cast.child) });
-    return each?.operand && { ...each, operand: `list_transform(…, lambda __e: ${each.operand.replace("…", "__e")})` };
-  }
-  if (from === "MAP" && to === "MAP") {
-    const rebuilt = withKeysCast(cast);
-    return rebuilt ? via(withValue(cast.try_cast ? `try(${rebuilt})` : rebuilt)) : undefined;
-  }
+  const via = (operand: Template): Detour => ({ at: ["cast", "cast_to_type"], operand });
+  if (to === "LIST" || to === "ARRAY") return listDetour(cast);
+  if (from === "MAP" && to === "MAP") return mapDetour(cast);
+  if (from === "STRUCT" && to === "STRUCT") return structDetour(cast);
   if (from === "FLOAT" && to === "DECIMAL") return via("CAST(… AS DOUBLE)");
   if (floats.includes(from) && narrowIntegers.includes(to))
     return via(`${cast.try_cast ? "TRY_" : ""}CAST(… AS BIGINT)`);
@@ -28,26 +25,56 @@ export function castDetour(cast: TreeNode): Detour | undefined {
   return via(withValue(`if(abs(TRY_CAST(__v AS DOUBLE)) < 2e-${decimalOf(cast).scale + 1}, '0', __v)`));
 }
 
+/** The detour that a part of a nested value would take by itself. */
+function partDetour({ try_cast }: TreeNode, from: TreeNode, to: TreeNode): Detour | undefined {
+  return castDetour({ return_type: to, try_cast, child: { return_type: from } });
+}
+
+function listDetour(cast: TreeNode): Detour | undefined {
+  const isText = typeOf(cast.child) === "VARCHAR" && !isJson(cast.child) && !elementOf(elementOf(cast)).return_type;
+  const from = isText ? { id: "VARCHAR" } : elementOf(cast.child).return_type;
+  const each = from && typeOf(cast.child) !== "MAP" && partDetour(cast, from, elementOf(cast).return_type);
+  const { value: constant } = unwrapped(cast.child);
+  if (!each || (constant && !/\d/.test(constant.value))) return undefined;
+  const list = isText ? (`${cast.try_cast ? "TRY_" : ""}CAST(… AS VARCHAR[])` as const) : "…";
+  return { at: each.at, operand: `list_transform(${list}, lambda __e: ${around(each.operand, "__e")})` };
+}
+
+/** Fields are paired by name if both sides have names, and otherwise by position. */
+function structDetour(cast: TreeNode): Detour | undefined {
+  const [from, to] = [fieldsOf(cast.child), fieldsOf(cast)];
+  const byName = from[0]?.first && to[0]?.first;
+  const detours = from.map(({ first, second }, index) => {
+    const target = byName ? to.find((field) => foldName(field.first) === foldName(first)) : to[index];
+    return target && partDetour(cast, second, target.second);
+  });
+  if (!detours.some(Boolean)) return undefined;
+  const fields = from.map(({ first }, index) => {
+    const value = around(detours[index]?.operand, `struct_extract_at(__v, ${index + 1})`);
+    return first ? `${quoteName(first)} := ${value}` : value;
+  });
+  const rebuilt = `${from[0]?.first ? "struct_pack" : "row"}(${fields.join(", ")})`;
+  return {
+    at: ["::struct", "::row", "cast_to_type"],
+    operand: withValue(`CASE WHEN __v IS NOT NULL THEN ${rebuilt} END`),
+  };
+}
+
 /** Keys of these types can fall together in another type, or fail to become one. */
 const fineKeys = ["VARCHAR", "DECIMAL", "TIMESTAMP", ...floats];
 
 /** A map that is built anew has its keys checked, which one that is cast has not. */
-function withKeysCast(cast: TreeNode): string | undefined {
-  const from = keyTypeOf(cast.child);
-  const to = keyTypeOf(cast);
-  if (!fineKeys.includes(from.id) || to.id === from.id || to.id === "VARCHAR" || to.type_info) return undefined;
-  return `map_from_entries(list_transform(map_entries(__v), lambda __k: (__k.key::${to.id}, __k.value)))`;
-}
-
-/** Whether SQL or JSON has a string that could need the detour of text to a DECIMAL. */
-export function quotesTinyNumber(text: string): boolean {
-  return /['"]\s*[-+]?[\d._]+e-\d+\s*['"]/i.test(text);
-}
-
-const narrowLimits = [7, 8, 15, 16, 31, 32].map((bits) => 2 ** bits);
-
-/** Whether SQL or JSON has a number that could need the detour of a float to an integer. */
-export function roundsPastInteger(text: string): boolean {
-  const numbers = text.replaceAll("_", "").match(/\d*\.?\d+(e[-+]?\d+)?/gi) ?? [];
-  return numbers.map(Number).some((number) => !Number.isInteger(number) && narrowLimits.includes(Math.round(number)));
+function mapDetour(cast: TreeNode): Detour | undefined {
+  const [fromKey, fromValue] = fieldsOf(elementOf(cast.child)).map(({ second }) => second);
+  const [toKey, toValue] = fieldsOf(elementOf(cast)).map(({ second }) => second);
+  const { width, scale } = decimalOf({ return_type: toKey });
+  const keyType = toKey.id === "DECIMAL" ? `DECIMAL(${width}, ${scale})` : !toKey.type_info && toKey.id;
+  const mayLoseKeys = fineKeys.includes(fromKey.id) || cast.try_cast;
+  const checksKeys = mayLoseKeys && keyType && keyType !== "VARCHAR" && !isDeepStrictEqual(fromKey, toKey);
+  const value = partDetour(cast, fromValue, toValue);
+  if (!checksKeys && !value) return undefined;
+  const key = checksKeys ? `${around(partDetour({}, fromKey, toKey)?.operand, "__k.key")}::${keyType}` : "__k.key";
+  const entry = `(${key}, ${around(value?.operand, "__k.value")})`;
+  const rebuilt = `map_from_entries(list_transform(map_entries(__v), lambda __k: ${entry}))`;
+  return { at: ["::map", "cast_to_type"], operand: withValue(cast.try_cast ? `try(${rebuilt})` : rebuilt) };
 }

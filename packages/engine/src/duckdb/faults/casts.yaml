@@ -61,13 +61,22 @@ sorted_variants:
     - sql: SELECT min(x::VARIANT)::INT FROM unnest([256, 1]) t(x)
       refused: sorting by a VARIANT
       rows: [[1]]
+    - sql: SELECT x FROM unnest([256, 1]) t(x) ORDER BY x > 0, x::VARIANT
+      refused: sorting by a VARIANT
+      rows: [[1], [256]]
+    - sql: SELECT list_sort([256::VARIANT, 1::VARIANT])::INT[]
+      refused: sorting by a VARIANT
+      rows: [[[1, 256]]]
     - sql: SELECT x FROM unnest([256, 1]) t(x) ORDER BY x, x::VARIANT
       rows: [[1], [256]]
 
 integer_printed_as_float:
   fault: With a thousands separator, printf's %f takes an integer for unsigned, and its precision for a width.
-  cure: The format is replaced by one for integers (formats.ts).
+  cure: The format is replaced by one for integers (formats.ts). With a width or a flag it is refused.
   checks:
+    - sql: SELECT printf('%,6.2f', -5::BIGINT)
+      refused: an integer in this format
+      rows: [[" -5.00"]]
     - sql: SELECT printf('%,.0f', -5), printf('%s''s 5%% is %,.2f of %,.2f', 'Ana', 1200, 24000.5)
       rows: [["-5", "Ana's 5% is 1,200.00 of 24,000.50"]]
 
@@ -163,8 +172,77 @@ twelve_hour_times:
   fault: AM or PM after a time's seconds is ignored.
   cure: Such text is read by strptime (time-text.ts).
   checks:
+    - sql: SELECT '10:00:00 PM'::TIME_NS
+      refused: Only a TIME can have AM or PM
+    - sql: SELECT TRY_CAST('10:00:00 PM' AS INTERVAL)
+      rows: [[null]]
     - sql: >-
         SELECT TRY_CAST(t AS TIME)::VARCHAR FROM unnest(['10:00:00 PM', '12:30:00.5am', '13:00:00 PM', '10:00:00']) u(t)
       rows: [["22:00:00"], ["00:30:00.5"], [null], ["10:00:00"]]
     - sql: SELECT '9:15:00 pm'::TIME::VARCHAR
       rows: [["21:15:00"]]
+
+casts_in_nested_values:
+  fault: The casts that go wrong by themselves also do so inside a struct, a map, an array or the text of a list.
+  cure: The value is built anew, with the detour of each part (casts.ts).
+  checks:
+    - sql: >-
+        SELECT {n: 1, s: s}::STRUCT(s DECIMAL(9,2), n INT), (s, 1)::STRUCT(a DECIMAL(9,2), b INT),
+          (MAP {'k': s}::MAP(VARCHAR, DECIMAL(9,2)))['k'], ('[' || s || ']')::DECIMAL(9,2)[], ([s]::DECIMAL(9,2)[1])[1],
+          cast_to_type(s, 0.01)
+        FROM (SELECT '6e-9' AS s)
+      rows: [[{ s: "0.00", n: 1 }, { a: "0.00", b: 1 }, "0.00", ["0.00"], "0.00", "0.00"]]
+    - sql: SELECT v::STRUCT(day DATE) FROM (SELECT NULL::STRUCT(day VARCHAR) AS v)
+      rows: [[null]]
+    - sql: "SELECT {m: MAP {'1.001': 1, '1.002': 2}}::STRUCT(m MAP(DECIMAL(9,2), INT))"
+      refused: keys must be unique
+    - sql: "SELECT TRY_CAST(MAP {300: 1} AS MAP(TINYINT, INT))"
+      rows: [[null]]
+
+unspelt_casts:
+  fault: So do the casts that a comparison makes, and those of a MERGE that takes its source's whole row.
+  cure: The compared text takes the detour, and the MERGE's columns are written out (implicit-casts.ts).
+  checks:
+    - sql: CREATE TABLE lab.raw AS SELECT 1 AS id, '6e-9' AS fee, 7654321::FLOAT AS amount
+    - sql: SELECT fee = 0.01, raw.fee IN (0.01, 0.5), trim(fee) = 0.00 FROM lab.raw
+      rows: [[false, false, true]]
+    - sql: SELECT count(*) FROM lab.raw JOIN (SELECT 0.01 AS cent) ON fee = cent
+      rows: [["0"]]
+    - sql: CREATE TABLE lab.clean (id INT, fee DECIMAL(9,2), amount DECIMAL(18,2))
+    - sql: MERGE INTO lab.clean USING lab.raw USING (id) WHEN NOT MATCHED THEN INSERT *
+    - sql: >-
+        MERGE INTO lab.clean USING (SELECT amount, fee, range::INT AS id FROM lab.raw, range(2, 4)) USING (id)
+        WHEN NOT MATCHED THEN INSERT BY NAME
+    - sql: >-
+        MERGE INTO lab.clean c USING (SELECT 3, fee, amount + 1 FROM lab.raw) r(n, f, a) ON c.id = r.n
+        WHEN MATCHED AND n < 0 THEN DO NOTHING WHEN MATCHED THEN UPDATE SET *
+    - sql: FROM lab.clean ORDER BY id
+      rows: [[1, "0.00", "7654321.00"], [2, "0.00", "7654321.00"], [3, "0.00", "7654322.00"]]
+
+intervals_as_keys:
+  fault: Intervals whose parts differ in sign are also sorted, grouped and matched part by part.
+  cure: Such a statement fails when a sum or a text gives one (intervals.ts). Beside such a literal it is refused.
+  checks:
+    - sql: SELECT INTERVAL 1 DAY - to_minutes(x) rest FROM unnest([1500, 30]) t(x) ORDER BY rest
+      refused: An interval whose parts differ in sign
+    - sql: SELECT count(DISTINCT x::INTERVAL) FROM unnest(['1 day -01:00:00', '23:00:00']) t(x)
+      refused: An interval whose parts differ in sign
+      rows: [["1"]]
+    - sql: SELECT count(*) FROM range(3) WHERE INTERVAL 1 DAY - to_hours(range) BETWEEN '22 hours' AND '23 hours'
+      refused: An interval whose parts differ in sign
+      rows: [["2"]]
+    - sql: SELECT max(x) FROM (VALUES (INTERVAL '1 day -1 hour'), (INTERVAL '23:30:00')) v(x)
+      refused: beside one whose parts differ in sign
+      rows: [["23:30:00"]]
+    - sql: SELECT max(INTERVAL 1 DAY + to_hours(range)), min(to_hours(range) - INTERVAL 30 HOUR) FROM range(3)
+      rows: [["1 day 02:00:00", "-30:00:00"]]
+
+joined_variants:
+  fault: A join tells a VARIANT's SMALLINT 1 from its BIGINT 1, which `=` takes for the same.
+  cure: It is refused (refusals.ts).
+  checks:
+    - sql: >-
+        SELECT count(*) FROM (SELECT range::SMALLINT::VARIANT AS v FROM range(2)) a
+        JOIN (SELECT range::VARIANT AS v FROM range(2)) b ON a.v = b.v
+      refused: a join by a VARIANT
+      rows: [["2"]]

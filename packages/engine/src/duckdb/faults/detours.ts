@@ -3,6 +3,7 @@
  * written. So every site that could be meant is marked, and the plan of the marked text shows which ones are.
  */
 import { Cursor } from "@lakehouse/sql/cursor";
+import { placeholders } from "@lakehouse/sql/parameters";
 import { quoteName } from "@lakehouse/sql/quote";
 import type { Source } from "@lakehouse/sql/source";
 import { applyEdits, type Edit, insertAt, splice } from "@lakehouse/sql/splice";
@@ -13,7 +14,7 @@ import { castDetour } from "./casts.ts";
 import { detoursIn } from "./functions.ts";
 import { markOf, uncast } from "./plan-nodes.ts";
 import { type Site, sitesIn } from "./sites.ts";
-import type { Detour, Template } from "./templates.ts";
+import { around, type Detour, halvesOf, type Template } from "./templates.ts";
 
 export interface Wrap extends Range {
   template: Template;
@@ -31,7 +32,7 @@ export type Bind = (sql: string) => Promise<Bound | undefined>;
 /** Of two wraps of one range, the earlier is outside. */
 export function wrapping(wraps: Wrap[]): Edit[] {
   const outerFirst = wraps.toSorted((a, b) => a.start - b.start || b.end - a.end);
-  const half = ({ template }: Wrap, index: number): string => ` ${template.split("…")[index]} `;
+  const half = ({ template }: Wrap, index: number): string => ` ${halvesOf(template)[index]} `;
   return [
     ...outerFirst.toReversed().map((wrap) => insertAt(wrap.end, half(wrap, 1))),
     ...outerFirst.map((wrap) => insertAt(wrap.start, half(wrap, 0))),
@@ -42,12 +43,12 @@ export function edited(text: string, edits: Edit[]): string {
   return splice(text, applyEdits({ start: 0, end: text.length }, edits)).text;
 }
 
-/** The wraps and the new names that put these detours into the text. */
+/** The wraps, the new names and the checks that put these detours into the text. */
 export async function placeDetours(
   source: Source,
   wanted: Detour[],
   bind: Bind,
-): Promise<{ wraps: Wrap[]; names: Edit[] }> {
+): Promise<{ wraps: Wrap[]; names: Edit[]; checks: Wrap[] }> {
   const found = sitesIn(source, [...new Set(wanted.flatMap(({ at }) => at))]);
   const sites = [...new Map(found.map((site) => [`${site.operand.start} ${site.operand.end}`, site])).values()];
   const marks = sites.map(({ operand }, index): Wrap => ({ ...operand, template: `coalesce(…, NULL/*${index}*/)` }));
@@ -55,16 +56,27 @@ export async function placeDetours(
   const detours = marked ? detoursBySite(sites, marked.sql, marked.nodes) : new Map<Site, Detour | undefined>();
   const twins = new Map([...detours].map(([{ spelling }, detour]) => [spelling, detour]));
 
-  const wraps: Wrap[] = [];
-  const names: Edit[] = [];
-  for (const site of sites) {
-    // The plan has a repeated aggregate or key of a group only once.
-    const { call, operand, name } = (detours.has(site) ? detours.get(site) : twins.get(site.spelling)) ?? {};
-    if (call && site.call) wraps.push({ ...site.call, template: call });
-    if (operand) wraps.push({ ...site.operand, template: operand });
-    if (name && site.name) names.push({ start: site.name.start, end: site.name.end, text: name });
-  }
-  return { wraps, names };
+  // The plan has a repeated aggregate or key of a group only once.
+  const placed = sites.map((site) => ({ site, ...(detours.has(site) ? detours.get(site) : twins.get(site.spelling)) }));
+  const wraps = placed.flatMap(({ site, call, operand }) => [
+    ...(call && site.call ? [{ ...site.call, template: call }] : []),
+    ...(operand ? [{ ...site.operand, template: operand }] : []),
+  ]);
+  const names = placed.flatMap(({ site, name }) => (name && site.name ? { ...site.name, text: name } : []));
+  // A `?` that was repeated would be another parameter.
+  const numbered = placeholders(source.tokens).map(([token, name]) => ({ ...token, text: ` $${name} ` }));
+  const checks = placed.flatMap(({ site: { call, operand, isDistinct = false }, check }): Wrap | [] => {
+    if (!check || !call) return [];
+    const inner = wraps.filter(({ start, end }) => start >= operand.start && end <= operand.end);
+    const repeated = (range: Range, edits: Edit[]) =>
+      splice(source.text, applyEdits(range, [...edits, ...numbered])).text;
+    const value = repeated(operand, [...wrapping(inner), ...names]);
+    return {
+      ...call,
+      template: `([…, ${check(value, repeated({ start: operand.end, end: call.end }, []), isDistinct)}][1])`,
+    };
+  });
+  return { wraps, names, checks };
 }
 
 /** Has every site whose mark is in the plan. One that stands for columns of several types, by COLUMNS, gets no detour. */
@@ -98,7 +110,7 @@ export function wrapInsertedQuery(source: Source, nodes: TreeNode[]): Wrap[] {
   const { query, byName } = parseWrite(new Cursor(source));
   const list = templates.map((template, index) => {
     const column = insert.table_info.columns.columns[insert.column_index_map?.internal_vector.indexOf(index)];
-    const value = (template ?? "…").replace("…", `#${index + 1}`);
+    const value = around(template, `#${index + 1}`);
     return byName ? `${value} AS ${quoteName(column.name)}` : value;
   });
   return query ? [{ ...query, template: `SELECT ${list.join(", ")} FROM (…)` }] : [];

@@ -13,10 +13,12 @@ import { type Bind, type Bound, edited, placeDetours, type Wrap, wrapInsertedQue
 import { failNullOffsets, mayHaveNullOffset } from "./frames.ts";
 import { detoursIn } from "./functions.ts";
 import { mayCopyScans } from "./history.ts";
-import { comparesMixedIntervals, normaliseComparedIntervals } from "./intervals.ts";
+import { comparedTexts, spellOutWholeRows, wrapComparedTexts } from "./implicit-casts.ts";
+import { comparesMixedIntervals, failMixedSigns, matchesIntervals, normaliseComparedIntervals } from "./intervals.ts";
+import { failOddKeys, walksJson } from "./json-paths.ts";
 import { longLiteralCasts, nearestFloats } from "./literals.ts";
 import { unsoundFor } from "./optimizer.ts";
-import { isPercentile, reverseZeroPercentiles } from "./percentiles.ts";
+import { reverseZeroPercentiles, zeroPercentiles } from "./percentiles.ts";
 import { spellingOf } from "./plan-nodes.ts";
 import { type Refusal, refusalOf } from "./refusals.ts";
 import {
@@ -62,7 +64,8 @@ export async function diagnose(sql: string, reads: Reads, bindAsIs: Bind): Promi
   const { edits, nodes } = await takeDetours(sql, bound.nodes, clauses, bind);
   const frames = nodes.some(sortsWholePartitions) ? boundWholeFrames(sourceOf(sql)) : [];
   const literals = longLiteralCasts(bound.nodes).length > 0 ? nearestFloats(sourceOf(sql), bound) : [];
-  const percentiles = bound.nodes.some(isPercentile) ? reverseZeroPercentiles(sourceOf(sql)) : [];
+  const zeros = zeroPercentiles(bound.nodes);
+  const percentiles = zeros.includes(true) ? reverseZeroPercentiles(sourceOf(sql), !zeros.includes(false)) : [];
   return {
     skip: [
       ...(shields ? makersOfRiskyFilters(bound.nodes, reads) : filterShortcuts),
@@ -85,6 +88,9 @@ const wrapsBySign: [(node: TreeNode) => boolean, (source: Source, bound: Bound) 
   [dropsEmptyGroups, countInHaving],
   [mayHaveNullOffset, failNullOffsets],
   [comparesMixedIntervals, normaliseComparedIntervals],
+  [matchesIntervals, failMixedSigns],
+  [(node) => comparedTexts(node).length > 0, wrapComparedTexts],
+  [walksJson, failOddKeys],
 ];
 
 /** The wraps that the plan calls for. They are placed by tokens, so a kind with which nothing binds is left out. */
@@ -111,21 +117,25 @@ async function shieldScans(sql: string, bound: Bound, reads: Reads, bind: Bind):
 
 /** The edits, with the plan in which the detours among them are taken. A detour that doesn't fit is left out. */
 async function takeDetours(sql: string, nodes: TreeNode[], clauses: Wrap[], bind: Bind) {
-  let taken = { edits: wrapping(clauses), nodes };
-  const wanted = [...detoursIn(nodes).values()];
-  if (wanted.length === 0) return taken;
+  let taken = { wraps: clauses, replacements: [] as Edit[], nodes };
+  const editsOf = ({ wraps, replacements }: typeof taken): Edit[] => [...wrapping(wraps), ...replacements];
+  async function attempt(wraps: Wrap[], replacements: Edit[] = []): Promise<void> {
+    if (wraps.length + replacements.length === 0) return;
+    const next = { wraps: [...taken.wraps, ...wraps], replacements: [...taken.replacements, ...replacements], nodes };
+    const bound = await bind(edited(sql, editsOf(next)));
+    if (bound && !showsNewNames(nodes, bound.nodes)) taken = { ...next, nodes: bound.nodes };
+  }
 
-  const source = sourceOf(sql);
-  const placed = await placeDetours(source, wanted, bind);
-  const attempt = async (wraps: Wrap[]): Promise<void> => {
-    const edits = [...wrapping([...clauses, ...wraps]), ...placed.names];
-    const bound = await bind(edited(sql, edits));
-    if (bound && !showsNewNames(nodes, bound.nodes)) taken = { edits, nodes: bound.nodes };
-  };
-  if (placed.wraps.length > 0) await attempt(placed.wraps);
-  const around = wrapInsertedQuery(source, taken.nodes);
-  if (around.length > 0) await attempt([...around, ...placed.wraps]);
-  return taken;
+  const wanted = [...detoursIn(nodes).values()];
+  if (wanted.length > 0) {
+    const source = sourceOf(sql);
+    const { wraps, names, checks } = await placeDetours(source, wanted, bind);
+    await attempt(wraps, names);
+    await attempt(checks);
+    await attempt([], spellOutWholeRows(source, nodes));
+    await attempt(wrapInsertedQuery(source, taken.nodes));
+  }
+  return { edits: editsOf(taken), nodes: taken.nodes };
 }
 
 /** An expression without an alias is named by its text, and a whole row as a struct would show the new name. */

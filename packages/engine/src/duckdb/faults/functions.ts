@@ -4,7 +4,8 @@ import { castDetour, floats } from "./casts.ts";
 import { printfDetour } from "./formats.ts";
 import { comparedTruncations, distinctAlternatives, nullSafeEqualities } from "./optimizer.ts";
 import { asWritten, decimalOf, typeOf, unwrapped } from "./plan-nodes.ts";
-import { type Detour, type Template, withValue } from "./templates.ts";
+import { sumDetour } from "./sums.ts";
+import { type Detour, failIf, type Template, withValue } from "./templates.ts";
 
 /** Each expression of a plan that needs a detour. */
 export function detoursIn(nodes: TreeNode[]): Map<TreeNode, Detour> {
@@ -12,6 +13,8 @@ export function detoursIn(nodes: TreeNode[]): Map<TreeNode, Detour> {
   for (const node of nodes) {
     const detour = node.type === "OPERATOR_CAST" ? castDetour(node) : node.name && node.children && callDetour(node);
     if (detour) detours.set(node, detour);
+    if (node.type === "WINDOW_FILL" && typeOf(node) === "BIGINT")
+      detours.set(node, { at: ["fill"], operand: nearZero });
   }
   // The optimiser doesn't know these forms, so it can still work on the rest of the statement.
   const hidden = "coalesce(…, NULL, NULL)";
@@ -20,6 +23,12 @@ export function detoursIn(nodes: TreeNode[]): Map<TreeNode, Detour> {
   for (const call of comparedTruncations(nodes)) detours.set(call, { at: [call.name], call: hidden });
   return detours;
 }
+
+/** `fill` takes the difference of two values, which must fit a BIGINT too. */
+const nearZero = failIf(
+  `__v / ${2n ** 62n} NOT BETWEEN -0.999 AND 0.999`,
+  "fill can't bridge integers of this size. Cast them to DOUBLE.",
+);
 
 /** Inside a list, every NaN is the same key. */
 const boxed = "CASE WHEN __v IS NOT NULL THEN [__v] END";
@@ -85,6 +94,9 @@ function callDetour(call: TreeNode): Detour | undefined {
   }
   if (name === "median" && type === "DECIMAL" && !ofList && needsMidpoint(decimalOf(call)))
     return { at: [name], name: "quantile_disc", operand: `…, ${middles}`, call: decimalMidpoint(decimalOf(call)) };
+  if ((name === "sum" || name === "avg") && !ofList) return sumDetour(call);
+  if (name === "histogram" && floats.includes(type) && !ofList)
+    return { at: [name], operand: withValue("if(isnan(__v), 'inf', __v)") };
   if (name === "printf") return printfDetour(call);
   if (name === "atanh")
     return { at: [name], name: "coalesce", call: withValue("if(__v = -1, '-inf'::DOUBLE, atanh(__v))") };

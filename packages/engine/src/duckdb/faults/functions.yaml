@@ -2,7 +2,7 @@
 
 float_to_decimal:
   fault: A FLOAT is scaled and then rounded to a FLOAT again, so its DECIMAL gains digits from nowhere.
-  cure: It is cast to DOUBLE first (casts.ts). Inside a struct it is refused (refusals.ts).
+  cure: It is cast to DOUBLE first (casts.ts). Where no detour reaches, it is refused (refusals.ts).
   given:
     - CREATE TABLE lab.readings AS SELECT 1 AS id, 7654321::FLOAT AS x
     - CREATE VIEW lab.exact AS SELECT 'é' AS note, r.x::DECIMAL(18,2) AS x FROM lab.readings r
@@ -28,6 +28,8 @@ float_to_decimal:
     - sql: SELECT [x]::DECIMAL(18,2)[] FROM lab.readings
       rows: [[["7654321.00"]]]
     - sql: SELECT row(x)::STRUCT(x DECIMAL(18,2)) FROM lab.readings
+      rows: [[{ x: "7654321.00" }]]
+    - sql: SELECT COLUMNS(*)::DECIMAL(18,2) FROM lab.readings
       refused: this cast of a FLOAT to a DECIMAL
 
 float_to_integer:
@@ -163,3 +165,21 @@ window_ordered_twice:
       rows: [["1"], ["1"], ["3"], ["3"]]
     - sql: SELECT list(DISTINCT range % 2 ORDER BY range % 2) OVER (ORDER BY range % 2) FROM range(40)
       refused: both in its arguments and in its window
+
+unquoted_json_keys:
+  fault: json_each and json_tree don't quote keys, so the path of the key `a.b` is that of `b` inside `a`.
+  cure: A statement that reads paths fails when it meets such a key (json-paths.ts).
+  checks:
+    - sql: >-
+        SELECT fullkey AS f FROM json_each('{"a.b": 1}')
+      refused: A key has a dot
+      rows: [['$."a.b"']]
+    - sql: >-
+        FROM json_tree('{"a[0]": 1}')
+      refused: A key has a dot
+    - sql: >-
+        SELECT key FROM json_each('{"a.b": 1}')
+      rows: [["a.b"]]
+    - sql: >-
+        SELECT max(fullkey) FROM json_tree('{"a": {"b": "x.y"}}')
+      rows: [["$.a.b"]]

@@ -181,3 +181,13 @@ top_rows_by_cast_column:
     - sql: INSERT INTO lab.levels SELECT 32767 FROM range(5000)
     - sql: SELECT TRY_CAST(n AS TINYINT) AS small FROM lab.levels ORDER BY small NULLS FIRST LIMIT 2
       rows: [[null], [null]]
+
+date_beyond_timestamps:
+  fault: Comparing a timestamp's date with a date that no timestamp has, such as infinity, fails in the rewriter.
+  cure: The statement is run again without the rewriter (scans.ts).
+  checks:
+    - sql: CREATE TABLE lab.visits AS FROM unnest([TIMESTAMP '2031-03-09 10:00', 'infinity']) t(seen)
+    - sql: SELECT count(*) FROM lab.visits WHERE seen::DATE = 'infinity'
+      rows: [["1"]]
+    - sql: DELETE FROM lab.visits WHERE seen::DATE = DATE '300000-01-01'
+      changes: 0

@@ -4,30 +4,37 @@ import type { Source } from "@lakehouse/sql/source";
 import type { Edit } from "@lakehouse/sql/splice";
 import { is } from "@lakehouse/sql/tokens";
 import type { TreeNode } from "../tree.ts";
+import { wrapping } from "./detours.ts";
 
 const names = ["percentile_cont", "percentile_disc", "quantile", "quantile_cont", "quantile_disc"];
 
-export function isPercentile({ type, name }: TreeNode): boolean {
-  return type === "BOUND_AGGREGATE" && names.includes(name);
+/** For each percentile of a plan, whether all of its fractions are zero. */
+export function zeroPercentiles(nodes: TreeNode[]): boolean[] {
+  return nodes
+    .filter(({ name, function_data }) => names.includes(name) && function_data?.quantiles)
+    .map(({ function_data }) => function_data.quantiles.every(({ value = 0 }: TreeNode) => Number(value) === 0));
 }
 
-/** The start of a descending order is the end of the ascending one. */
-export function reverseZeroPercentiles(source: Source): Edit[] {
+/**
+ * The start of a descending order is the end of the ascending one. Unless `allZero`, a fraction that is computed may be
+ * the zero or not, so it becomes NULL if it is, which the engine refuses.
+ */
+export function reverseZeroPercentiles(source: Source, allZero: boolean): Edit[] {
   return source.tokens.flatMap((name, at) => {
     const cursor = new Cursor(source, at + 1);
     if (!is(name, ...names) || !cursor.accept("(") || cursor.sees(")")) return [];
     if (name.value.startsWith("quantile")) cursor.fragment("a value", ",");
-    cursor.accept(", [", ",", "[");
-    const fraction = cursor.peek();
-    if (fraction?.kind !== "number" || Number(fraction.value) !== 0) return [];
-    cursor.index++;
-    cursor.accept("]");
+    const inList = cursor.accept(", [", "[");
+    cursor.accept(",");
+    const fraction = cursor.fragment("a fraction", "order by");
+    if (inList) cursor.accept("]");
     if (!cursor.accept(") within group ( order by", "order by")) return [];
     cursor.fragment("a key", ",", "desc");
     if (!cursor.accept("desc")) return [];
-    return [
-      { start: fraction.start, end: fraction.end, text: "1" },
-      { ...cursor.rangeFrom(cursor.index - 1), text: "ASC" },
-    ];
+    const written = source.text.slice(fraction.start, fraction.end);
+    if (inList && written.includes(",")) return [];
+    if (!allZero && Number(written) !== 0) return wrapping([{ ...fraction, template: "nullif(…, 0)" }]);
+    const direction = { ...cursor.rangeFrom(cursor.index - 1), text: "ASC" };
+    return [...wrapping([{ ...fraction, template: "1 + (…)" }]), direction];
   });
 }

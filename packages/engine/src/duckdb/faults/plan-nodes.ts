@@ -31,9 +31,9 @@ export function elementOf(list: TreeNode): TreeNode {
   return { return_type: wholeTypeOf(list)?.type_info?.child_type };
 }
 
-/** The whole type of a map's keys. */
-export function keyTypeOf(map: TreeNode): TreeNode {
-  return elementOf(map).return_type.type_info.child_types[0].second;
+/** A struct's fields. Each has its name, if any, as `first`, and its whole type as `second`. */
+export function fieldsOf(struct: TreeNode): TreeNode[] {
+  return wholeTypeOf(struct)?.type_info?.child_types ?? [];
 }
 
 /** The names of the types that a scan's used columns are made of. */

@@ -1,8 +1,11 @@
 /** Rare forms that the engine gets wrong and that no detour reaches, each with another way to say it. */
 import type { TreeNode } from "../tree.ts";
 import { floats } from "./casts.ts";
+import { garblesInteger } from "./formats.ts";
 import { calleeOf, countsFloats } from "./functions.ts";
-import { asWritten, constantOf, countType, decimalOf, nodesIn, typeOf, uncast } from "./plan-nodes.ts";
+import { ordersMixedConstant } from "./intervals.ts";
+import { sortKeysOf } from "./keys.ts";
+import { asWritten, constantOf, countType, decimalOf, nodesIn, readsColumn, typeOf, uncast } from "./plan-nodes.ts";
 import { mixesOuterRows } from "./subqueries.ts";
 import { timeTextDetour } from "./time-text.ts";
 
@@ -14,7 +17,7 @@ export interface Refusal {
 interface Rule {
   what: string;
   hint: string;
-  matches(node: TreeNode): unknown;
+  matches(node: TreeNode, nodes: TreeNode[]): unknown;
 }
 
 const isCall = (node: TreeNode): boolean => !!node.name && !!node.children;
@@ -108,10 +111,26 @@ const rules: Rule[] = [
     matches: (node) => sortKeysOf(node).some((key) => typeOf(key) === "VARIANT"),
   },
   {
+    what: "a join by a VARIANT",
+    hint: "Cast both sides to the type that they hold, as in v::BIGINT or v::VARCHAR.",
+    matches: ({ type, comparison = type, left, right }) =>
+      comparison === "COMPARE_EQUAL" && [left, right].every((side) => typeOf(side) === "VARIANT" && readsColumn(side)),
+  },
+  {
+    what: "sorting, grouping or matching intervals beside one whose parts differ in sign",
+    hint: "Give its parts one sign, as in 23 hours for 1 day -1 hour.",
+    matches: ordersMixedConstant,
+  },
+  {
+    what: "an integer in this format for floats",
+    hint: "Cast it to DOUBLE.",
+    matches: (node) => node.name === "printf" && node.children && garblesInteger(node),
+  },
+  {
     what: "the order of BIT values",
     hint: "Cast them to VARCHAR first.",
     matches: (node) =>
-      [...sortKeysOf(node), isInequality(node) ? node.left : undefined].some((key) => typeOf(key) === "BIT"),
+      [...sortKeysOf(node), isInequality(node) ? node.left : node.input].some((key) => typeOf(key) === "BIT"),
   },
   {
     what: "a list of the least or greatest by a float, with NULLs last",
@@ -162,14 +181,7 @@ function isMisplaced(argument: TreeNode | undefined, position: number): boolean 
   return type !== "BOUND_REF" && leadParameters.includes(alias) && alias !== leadParameters[position];
 }
 
-/** What chiefly decides an order, or an extreme. Later keys only break ties, and are often there by ORDER BY ALL. */
-function sortKeysOf({ name, children = [], orders, arg_orders }: TreeNode): (TreeNode | undefined)[] {
-  const extreme = (name === "min" || name === "max") && children[0];
-  const ranked = /^(arg_?(min|max)|(min|max)_by)/.test(name) && children[1];
-  return [orders?.[0]?.expression, arg_orders?.[0]?.expression, extreme || ranked || undefined];
-}
-
 export function refusalOf(nodes: TreeNode[]): Refusal | undefined {
-  const rule = rules.find(({ matches }) => nodes.some(matches));
+  const rule = rules.find(({ matches }) => nodes.some((node) => matches(node, nodes)));
   return rule && { message: `The engine can give a wrong answer for ${rule.what}, so it is refused.`, hint: rule.hint };
 }

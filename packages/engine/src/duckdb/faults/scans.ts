@@ -97,12 +97,14 @@ export function skippedAfter(message: string): string[] {
   // DuckLake pastes a filter's constants into its query for files, which a NUL or a template token breaks. The guard
   // can't foresee a constant that is computed, or that comes from the other side of a join.
   if (/Failed to get (extended )?data file list from DuckLake/.test(message)) return filterShortcuts;
+  // `ts::DATE = d` is rewritten to a range of timestamps, which a date such as infinity doesn't have.
+  if (message.includes("Date and time not in timestamp range")) return ["expression_rewriter"];
   // A large join's filter can't be applied to a file that has the column in a narrower type.
   return message.includes("Can't convert TableFilterType") ? ["join_filter_pushdown"] : [];
 }
 
 /** None, unless it is a comparison. */
-function operandsOf(node: TreeNode): TreeNode[] {
+export function operandsOf(node: TreeNode): TreeNode[] {
   if (!String(node.comparison ?? node.type).startsWith("COMPARE_")) return [];
   return node.children ?? (node.input ? [node.input, node.lower, node.upper] : [node.left, node.right]);
 }

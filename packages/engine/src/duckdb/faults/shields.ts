@@ -34,26 +34,53 @@ export function shieldsFor(source: Source, boundSql: string, comparisons: TreeNo
  * the binder made up, as for BETWEEN, has no place in either, and is left out.
  */
 export function sidesOf(source: Source, boundSql: string, comparisons: TreeNode[]): Sides[] {
-  const toOffset = byteOffsets(boundSql);
-  const starts = new Set(comparisons.map(({ query_location }) => toOffset(query_location)));
-  const isOperator = (token: Token): boolean => is(token, ...operators);
-  const bound = tokenize(boundSql).filter(isOperator);
-  const written = source.tokens.flatMap((token, index) => (isOperator(token) ? index : []));
-  return written.flatMap((index, nth) => (starts.has(bound[nth]?.start ?? -1) ? sidesAt(source, index) : []));
+  return placesOf(source, boundSql, comparisons, operators).flatMap((operator) => sidesAt(source, operator));
 }
 
-function sidesAt(source: Source, operator: number): Sides[] {
-  const { tokens } = source;
+/** The indexes of the source's tokens, all with one of these spellings, at which the nodes were written. */
+function placesOf(source: Source, boundSql: string, nodes: TreeNode[], spellings: string[]): number[] {
+  const toOffset = byteOffsets(boundSql);
+  const starts = new Set(nodes.map(({ query_location }) => toOffset(query_location)));
+  const bound = tokenize(boundSql).filter((token) => is(token, ...spellings));
+  const written = source.tokens.flatMap((token, index) => (is(token, ...spellings) ? index : []));
+  return written.filter((_, nth) => starts.has(bound[nth]?.start ?? -1));
+}
+
+/** The first token of what stands between the nearest of the `stops` and an operator. */
+function startBefore(tokens: Token[], operator: number, stops: string[]): number {
   let first = operator;
   while (
     first > 0 &&
     nesting(tokens[first - 1]) <= 0 &&
-    !(is(tokens[first - 1], ...before) && !is(tokens[first - 2], "."))
+    !(is(tokens[first - 1], ...stops) && !is(tokens[first - 2], "."))
   )
     first = is(tokens[first - 1], "end") ? caseStart(tokens, first - 1) : partnerOf(tokens, first - 1);
+  return first;
+}
+
+function sidesAt(source: Source, operator: number): Sides[] {
   const cursor = new Cursor(source, operator);
-  const left = cursor.rangeFrom(first);
+  const left = cursor.rangeFrom(startBefore(source.tokens, operator, before));
   while (cursor.accept(...operators));
   if (cursor.sees(...after)) return [];
   return [{ left, right: cursor.fragment("a value", ...after) }];
+}
+
+/** For each of these additions and subtractions, the whole run of terms that it is a part of. */
+export function sumsAround(source: Source, boundSql: string, sums: TreeNode[]): Range[] {
+  const ranges = placesOf(source, boundSql, sums, ["+", "-"]).map((operator) => {
+    const cursor = new Cursor(source, operator);
+    cursor.fragment("a term", ...after, ...operators, "between", "preceding", "following", "|");
+    if (isBareAlias(source.tokens, cursor.index - 1)) cursor.index--;
+    return cursor.rangeFrom(startBefore(source.tokens, operator, [...before, ...symbols, "between", "from", "|"]));
+  });
+  return [...new Map(ranges.map((range) => [range.start, range])).values()];
+}
+
+/** A name right after a term, unless it ends a CASE or is an interval's unit. */
+function isBareAlias(tokens: Token[], at: number): boolean {
+  const [previous, name] = [tokens[at - 1], tokens[at]];
+  const isUnit = is(tokens[partnerOf(tokens, at - 1) - 1], "interval");
+  const isName = name?.kind === "quoted" || (name?.kind === "word" && !is(name, "end") && !isUnit);
+  return isName && (previous?.kind !== "symbol" || nesting(previous) < 0);
 }

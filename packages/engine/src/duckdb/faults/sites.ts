@@ -10,6 +10,7 @@ export interface Site {
   /** The whole call, with its FILTER and OVER, and its name. */
   call?: Range;
   name?: Range;
+  isDistinct?: boolean;
   /** The same for sites that are spelt alike. */
   spelling: string;
 }
@@ -17,7 +18,7 @@ export interface Site {
 const words = (text: string): string[] => text.split(" ");
 
 const riskyTypes = words(
-  "dec decimal int int1 int16 int2 int32 int4 integer map numeric short signed smallint tinyint uint16 uint32 uint8 uinteger usmallint utinyint",
+  "dec decimal int int1 int16 int2 int32 int4 integer numeric short signed smallint tinyint uint16 uint32 uint8 uinteger usmallint utinyint",
 );
 
 /** A bracket after one of these starts an expression, and is no call or subscript. */
@@ -122,6 +123,7 @@ function callSites(source: Source, names: string[]): Site[] {
     if (name.kind === "string" || !names.includes(name.value) || !is(tokens[at + 1], "(") || is(tokens[at - 1], "."))
       return [];
     const cursor = new Cursor(source, at + 2);
+    const isDistinct = cursor.sees("distinct");
     cursor.accept("distinct", "all", ") within group ( order by");
     if (cursor.sees(")")) return [];
     const operand = cursor.fragment("an argument", ",", "order by", "asc", "desc", "nulls first", "nulls last");
@@ -129,6 +131,6 @@ function callSites(source: Source, names: string[]): Site[] {
     while (cursor.accept("within group", "over") || (cursor.sees("filter (") && cursor.accept("filter")))
       cursor.index = partnerOf(tokens, cursor.index) + 1;
     const call = cursor.rangeFrom(at);
-    return { operand, call, name, spelling: `${name.value} ${siteOf(source, operand).spelling}` };
+    return { operand, call, name, isDistinct, spelling: `${name.value} ${siteOf(source, operand).spelling}` };
   });
 }

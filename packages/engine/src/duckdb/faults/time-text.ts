@@ -12,6 +12,10 @@ const afterTime = /:[\d.]*\s+\S/;
 
 const matches = (pattern: RegExp): string => `regexp_matches(__v, '${pattern.source}')`;
 
+const withoutTwelveHours = (tries: string): string[] => [
+  `WHEN ${matches(twelveHours)} THEN ${tries ? "NULL" : "error('Only a TIME can have AM or PM. Cast it to TIME first.')"} ELSE __v`,
+];
+
 /** By type: how it may be spelt, and what is cast in the text's place. */
 const readings: Record<string, { at: string[]; cases(tries: "try_" | ""): string[] }> = {
   DATE: {
@@ -30,6 +34,8 @@ const readings: Record<string, { at: string[]; cases(tries: "try_" | ""): string
       `THEN ${tries}strptime(replace(__v, ' ', ''), ['%I:%M:%S%p', '%I:%M:%S.%f%p'])::TIME::VARCHAR ELSE __v`,
     ],
   },
+  TIME_NS: { at: ["::time_ns"], cases: withoutTwelveHours },
+  INTERVAL: { at: ["::interval"], cases: withoutTwelveHours },
   "TIMESTAMP WITH TIME ZONE": {
     at: ["::timestamptz", "::timestamp"],
     // Each branch is a cast of its own, so the rows that name a zone never meet those that don't.
@@ -40,7 +46,7 @@ const readings: Record<string, { at: string[]; cases(tries: "try_" | ""): string
   },
 };
 
-function isMisread(text: string): boolean {
+export function isMisread(text: string): boolean {
   return (date.test(text) && !wholeDate.test(text)) || text.endsWith(" BC") || twelveHours.test(text);
 }
 
@@ -49,10 +55,8 @@ export function timeTextDetour(cast: TreeNode): Detour | undefined {
   if (!reading || typeOf(cast.child) !== "VARCHAR" || isJson(cast.child)) return undefined;
   const { value: constant } = unwrapped(cast.child);
   if (constant && !isMisread(constant.value ?? "")) return undefined;
-  return { at: reading.at, operand: withValue(`CASE ${reading.cases(cast.try_cast ? "try_" : "").join(" ")} END`) };
-}
-
-/** Whether SQL or JSON has a string that could need one of these detours. */
-export function quotesMisreadTime(text: string): boolean {
-  return text.split(/['"]/).some(isMisread);
+  return {
+    at: [...reading.at, "cast_to_type"],
+    operand: withValue(`CASE ${reading.cases(cast.try_cast ? "try_" : "").join(" ")} END`),
+  };
 }
