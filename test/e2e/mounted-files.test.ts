@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { gzipSync, zstdCompressSync } from "node:zlib";
 import type { Dataset } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
-import { oneValueParquet } from "@lakehouse/testing/parquet";
+import { int96, oneValueParquet } from "@lakehouse/testing/parquet";
 import { createBucket } from "@lakehouse/testing/servers";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { type Lake, startLake } from "./harness/lake.ts";
@@ -145,6 +145,9 @@ const rounded: Record<string, [string, string]> = {
   field: ["{x: [9007199254740993]}", "{x: [1.5::DOUBLE]}"],
 };
 
+/** Where a timestamp lies whose nanoseconds the bounds don't show, since it is neither the least nor the greatest. */
+const hiddenNanos = { nanos_within: "t", nanos_deep: "{n: 1, m: MAP {'k': [t]}}", nanos_key: "MAP {t: 1}" };
+
 const others: Record<string, Files> = {
   long: { "k=1/a.csv": long, "k=2/a.csv.gz": gzipSync(long), "k=3/a.csv.zst": zstdCompressSync(long) },
   one_column: { "a.csv": "name\nLee, Ann\nBob\n\n" },
@@ -166,6 +169,10 @@ const others: Record<string, Files> = {
   lz4: { "a.parquet": oneValueParquet({ ...integer(7n), codec: "LZ4" }) },
   micros: { "a.parquet": oneValueParquet({ ...integer(1000n), meaning: "nanoseconds in UTC" }) },
   nanos: { "k=1/a.parquet": oneValueParquet({ ...integer(1001n), meaning: "nanoseconds in UTC" }) },
+  int96_micros: { "a.parquet": oneValueParquet(int96(1000n)) },
+  int96_spark: { "a.parquet": oneValueParquet({ ...int96(1000n), key: "org.apache.spark.version" }) },
+  int96_nanos: { "a.parquet": oneValueParquet(int96(1000n)), "b.parquet": oneValueParquet(int96(1001n)) },
+  int96_nested: { "a.parquet": oneValueParquet({ ...int96(1001n), nested: true }) },
   wide: {
     "k=1/a.parquet": oneValueParquet({
       type: "FIXED_LEN_BYTE_ARRAY",
@@ -207,6 +214,13 @@ beforeAll(async () => {
       if (isParquet) await oracle.run(`COPY (${body}) TO '${scratch}'`);
       await theirs.put(`data/${name}/${file}`, isParquet ? await readFile(scratch) : body);
     }
+  }
+  for (const [name, value] of Object.entries(hiddenNanos)) {
+    const stamps = "SELECT make_timestamp_ns(unnest([0, 1001, 2000])) AS t, make_timestamp_ns(1000) AS whole";
+    await oracle.run(`COPY (SELECT 'x' AS text, ${value} AS v, whole FROM (${stamps})) TO '${scratch}'`);
+    // The engine writes such timestamps as local ones, so they are relabelled as being in UTC.
+    const inUtc = (await readFile(scratch, "latin1")).replaceAll("\x8c\x12\x1c\x3c", "\x8c\x11\x1c\x3c");
+    await theirs.put(`data/${name}/a.parquet`, Buffer.from(inUtc, "latin1"));
   }
   oracle.close();
   const storage = await remoteStorage(lake, bucket, "data");
@@ -316,6 +330,9 @@ test.each([
   ["split", "BYTE_STREAM_SPLIT"],
   ["lz4", "LZ4"],
   ["nanos", "nanoseconds"],
+  ["int96_nanos", "nanoseconds"],
+  ["int96_nested", "nanoseconds"],
+  ...Object.keys(hiddenNanos).map((name) => [name, "nanoseconds"]),
   ["wide", "more than 38 digits"],
 ])("Parquet that the engine can't read exactly (%s) is refused with its cause", async (name, cause) => {
   const failure = { reason: "REMOTE_FAILED", message: expect.stringContaining(cause) };
@@ -324,7 +341,10 @@ test.each([
 
 test("the other columns of such a file are read, and so are nanoseconds that are whole microseconds", async () => {
   expect(await rows("SELECT k FROM ext.nanos UNION ALL SELECT k FROM ext.wide")).toEqual([["1"], ["1"]]);
-  expect(await rows("SELECT epoch_us(v) FROM ext.micros")).toEqual([["1"]]);
+  for (const name of ["micros", "int96_micros", "int96_spark"])
+    expect(await rows(`SELECT epoch_us(v) FROM ext.${name}`)).toEqual([["1"]]);
+  for (const name of Object.keys(hiddenNanos))
+    expect(await rows(`SELECT sum(epoch_us(whole)) FROM ext.${name}`)).toEqual([["3"]]);
 });
 
 test("Parquet files' columns take a common type that holds their values", async () => {

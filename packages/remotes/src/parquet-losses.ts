@@ -1,40 +1,53 @@
-/** Tells from a Parquet file's footer which of its columns DuckDB would misread. */
+/** Tells from a Parquet file's footer which of its columns DuckDB would misread, or might. */
 import { type ColumnMetaData, parquetMetadataAsync, type SchemaElement } from "hyparquet";
 
 export interface Loss {
   /** At the top level, however deep the field lies. */
   column: string;
-  /** A decimal of over 38 digits becomes a wrong DOUBLE. Times of day and timestamps in UTC lose their nanoseconds. */
+  /** A decimal of over 38 digits becomes a wrong DOUBLE. Some kinds of times lose their nanoseconds. */
   kind: "wideDecimal" | "nanoseconds";
 }
 
-/** A condition on `parquet_schema`, for the fields that may suffer a loss. */
-export const suspectFields =
-  "precision > 38 OR regexp_matches(logical_type, '^(TimeType|TimestampType\\(isAdjustedToUTC=1).*NanoSeconds')";
+/** From `start` up to, and without, `end`. */
+export type Span = [start: number, end: number];
 
-/** `read` gives the file's bytes from `start` up to, and without, `end`. */
-export async function lossesIn(size: number, read: (start: number, end: number) => Promise<Buffer>): Promise<Loss[]> {
+export interface Suspicions {
+  /** The columns of decimals that are too wide. */
+  wide: string[];
+  /** The columns that may have nanoseconds to lose. Most have none, since pandas writes every time in that unit. */
+  timed: string[];
+  /** The parts of the file that it takes to read those, with the footer. */
+  spans: Span[];
+}
+
+export async function suspicionsOf(size: number, read: (span: Span) => Promise<Buffer>): Promise<Suspicions> {
   const slice = async (start: number, end = size): Promise<ArrayBuffer> =>
-    new Uint8Array(await read(start, end)).buffer;
-  const parsers = { timestampFromNanoseconds: (nanoseconds: bigint) => nanoseconds };
-  const options = { parsers, initialFetchSize: 2 ** 16, geoparquet: false };
-  const { schema, row_groups: groups } = await parquetMetadataAsync({ byteLength: size, slice }, options);
-  const leaves = schema.filter(({ type }) => type !== undefined);
-  return leaves.flatMap((field, index): Loss[] => {
-    const chunks = groups.flatMap(({ columns }) => columns[index]?.meta_data ?? []);
-    const column = chunks[0]?.path_in_schema[0];
-    if (column === undefined) return [];
-    if ((field.precision ?? 0) > 38) return [{ column, kind: "wideDecimal" }];
-    return isCut(field) && chunks.some(showsNanoseconds) ? [{ column, kind: "nanoseconds" }] : [];
-  });
+    new Uint8Array(await read([start, end])).buffer;
+  const options = { initialFetchSize: 2 ** 16, geoparquet: false };
+  const footer = await parquetMetadataAsync({ byteLength: size, slice }, options);
+  const leaves = footer.schema.filter(({ type }) => type !== undefined);
+  const chunks = footer.row_groups.flatMap(({ columns }) => columns.flatMap((chunk) => chunk.meta_data ?? []));
+  const columnsWith = (test: (field: SchemaElement) => boolean): string[] => [
+    ...new Set(leaves.flatMap((field, index) => (test(field) && chunks[index]?.path_in_schema[0]) || [])),
+  ];
+  // Spark, which writes INT96 by default, has no finer timestamps than microseconds.
+  const isFromSpark = footer.key_value_metadata?.some(({ key }) => key === "org.apache.spark.version");
+  const timed = columnsWith((field) => (field.type === "INT96" ? !isFromSpark : isCut(field)));
+  const spans = chunks
+    .filter(({ path_in_schema: [column = ""], num_values }) => num_values > 0 && timed.includes(column))
+    .map(spanOf);
+  return {
+    wide: columnsWith(({ precision = 0 }) => precision > 38),
+    timed,
+    spans: [...spans, [size - footer.metadata_length - 8, size]],
+  };
 }
 
 function isCut({ logical_type: type }: SchemaElement): boolean {
   return (type?.type === "TIME" || (type?.type === "TIMESTAMP" && type.isAdjustedToUTC)) && type.unit === "NANOS";
 }
 
-/** Most such columns hold whole microseconds, because pandas writes every time in this unit. The bounds tell which. */
-function showsNanoseconds({ statistics }: ColumnMetaData): boolean {
-  const bounds = [statistics?.min_value, statistics?.max_value, statistics?.min, statistics?.max];
-  return bounds.some((bound) => typeof bound === "bigint" && bound % 1000n !== 0n);
+function spanOf(chunk: ColumnMetaData): Span {
+  const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
+  return [start, start + Number(chunk.total_compressed_size)];
 }

@@ -27,6 +27,10 @@ interface OneValue {
   encoding?: keyof typeof encodings;
   /** The value must have fewer than 15 bytes, which LZ4 holds as one literal. */
   codec?: keyof typeof codecs;
+  /** Makes `v` a struct, with the value in its field `v`. */
+  nested?: boolean;
+  /** A key of the file's metadata. */
+  key?: string;
 }
 
 export function oneValueParquet({
@@ -36,6 +40,8 @@ export function oneValueParquet({
   bound = type === "INT64" ? value : undefined,
   encoding = "PLAIN",
   codec = "UNCOMPRESSED",
+  nested = false,
+  key,
 }: OneValue): Buffer {
   const magic = Buffer.from("PAR1");
   const name = Buffer.from("v");
@@ -51,7 +57,7 @@ export function oneValueParquet({
   const chunk = {
     1: types[type],
     2: [encodings[encoding]],
-    3: [name],
+    3: nested ? [name, name] : [name],
     4: codecs[codec],
     5: 1n,
     6: size,
@@ -60,8 +66,17 @@ export function oneValueParquet({
     12: bounds,
   };
   const rowGroup = { 1: [{ 2: 4n, 3: chunk }], 2: size, 3: 1n };
-  const footer = encode({ 1: 1, 2: [{ 4: Buffer.from("schema"), 5: 1 }, field], 3: 1n, 4: [rowGroup] });
+  const schema = [{ 4: Buffer.from("schema"), 5: 1 }, ...(nested ? [{ 3: 0, 4: name, 5: 1 }] : []), field];
+  const footer = encode({ 1: 1, 2: schema, 3: 1n, 4: [rowGroup], 5: key ? [{ 1: Buffer.from(key) }] : undefined });
   return Buffer.concat([magic, page, footer, uint32(footer.length), magic]);
+}
+
+/** A legacy timestamp, by default on the epoch's first day. */
+export function int96(nanoseconds: bigint, julianDay = 2_440_588): Pick<OneValue, "type" | "value"> {
+  return {
+    type: "INT96",
+    value: Buffer.concat([Buffer.from(BigInt64Array.of(nanoseconds).buffer), uint32(julianDay)]),
+  };
 }
 
 function encode(value: Value): Buffer {

@@ -44,7 +44,7 @@ export function confine(scans: Reach[]): Confinement {
   return { reached: scans, key, extensions, areas: reached.map(({ area }) => area), statements };
 }
 
-/** Holds what Iceberg catalogs said for the present statement. */
+/** Holds what Iceberg catalogs said for the present statement, and the parts of files that it checks. */
 export function metadataFolder(engine: Engine): string {
   return join(engine.folder, "metadata");
 }

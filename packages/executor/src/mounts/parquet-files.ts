@@ -1,11 +1,10 @@
 /** Reads Parquet files. A column takes the files' common type, and a value that this would change is an error. */
 import type { Engine } from "@lakehouse/engine/engine";
-import { suspectFields } from "@lakehouse/remotes/parquet-losses";
 import { foldName, quoteName, quoteValue } from "@lakehouse/sql/quote";
 import type { Column } from "@lakehouse/sql/types";
 import { failWith } from "./failures.ts";
 import { checkLayoutCount, type Files, type Folder, isPartition, unionOf } from "./files.ts";
-import { findLossyColumns } from "./lossy-columns.ts";
+import { findLossyColumns, suspectFields } from "./lossy-columns.ts";
 import type { Remote } from "./remote.ts";
 
 export function parquetFiles(remote: Remote, folder: Folder): Files {
@@ -35,10 +34,8 @@ export function parquetFiles(remote: Remote, folder: Folder): Files {
     async from(engine, columns, signal) {
       const { groups, suspects } = await groupBySchema(engine, all, signal);
       const from = await union(engine, groups, columns, signal);
-      const lossy = await findLossyColumns(
-        remote,
-        folder.files.filter(({ url }) => suspects.has(url)),
-      );
+      const suspected = folder.files.filter(({ url }) => suspects.has(url));
+      const lossy = await findLossyColumns(remote, suspected, engine, signal);
       // Only a statement that reads such a column fails.
       const failing = columns.flatMap(({ name, type }) => {
         const fault = lossy.get(foldName(name));

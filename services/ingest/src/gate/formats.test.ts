@@ -1,4 +1,4 @@
-import { oneValueParquet } from "@lakehouse/testing/parquet";
+import { int96, oneValueParquet } from "@lakehouse/testing/parquet";
 import { describe, expect, test } from "vitest";
 import { useGate } from "./testing/harness.ts";
 import { styled, workbook, zip } from "./testing/workbook.ts";
@@ -151,15 +151,16 @@ describe("Parquet", () => {
   });
 
   test("nor are those of a legacy INT96 timestamp, whose range stays whole if it has none", async () => {
-    const stamp = (nanoseconds: bigint, julianDay: number): Buffer => {
-      const bytes = Buffer.alloc(12);
-      bytes.writeBigInt64LE(nanoseconds);
-      bytes.writeInt32LE(julianDay, 8);
-      return bytes;
-    };
-    const rowsOf = async (value: Buffer) => (await load(oneValueParquet({ type: "INT96", value }))).rows;
-    expect(await rowsOf(stamp(1_000_000_001n, 2_440_589))).toEqual([["1970-01-02 00:00:01.000000001"]]);
-    expect(await rowsOf(stamp(1000n, 5_373_484))).toEqual([["9999-12-31 00:00:00.000001"]]);
+    const rowsOf = async (nanoseconds: bigint, day: number) =>
+      (await load(oneValueParquet(int96(nanoseconds, day)))).rows;
+    expect(await rowsOf(1_000_000_001n, 2_440_589)).toEqual([["1970-01-02 00:00:01.000000001"]]);
+    expect(await rowsOf(1000n, 5_373_484)).toEqual([["9999-12-31 00:00:00.000001"]]);
+  });
+
+  test("a nested INT96 timestamp is refused if it has nanoseconds", async () => {
+    const file = (nanoseconds: bigint): Buffer => oneValueParquet({ ...int96(nanoseconds), nested: true });
+    expect((await load(file(1000n))).rows).toEqual([["{'v': '1970-01-01 00:00:00.000001'}"]]);
+    expect((await refused(file(1001n))).message).toMatch(/^Column "v": .* INT96 timestamps with nanoseconds/);
   });
 
   test("an encoding or a codec that can't be read is named", async () => {

@@ -1,12 +1,13 @@
 /** Reads Parquet, minding what DuckDB would change without a word. */
 import { join } from "node:path";
 import { refusal, shown } from "@lakehouse/delimited/refusal";
+import { hasNanoseconds, nanosecondFields } from "@lakehouse/engine/duckdb/parquet-nanoseconds";
 import type { Engine } from "@lakehouse/engine/engine";
 import { quoteText } from "@lakehouse/sql/quote";
 import { downloadedType } from "@lakehouse/sql/stored-types";
 import type { Column } from "@lakehouse/sql/types";
 import { maxColumns, maxNesting } from "./limits.ts";
-import { nanosecondFields, restore, unmarkNanoseconds } from "./parquet-nanoseconds.ts";
+import { refuseCutColumns, restore, unmarkedCopy } from "./parquet-nanoseconds.ts";
 import type { Source, SourceColumn } from "./source.ts";
 
 const scanOf = (path: string): string => `read_parquet(${quoteText(path)}, hive_partitioning = false)`;
@@ -28,12 +29,16 @@ export async function openParquet(
   if (wide) throw refusal({ column: wide, reason: "A table can't hold decimals of more than 38 digits." }, "Use text.");
   await checkEncodings(given, engine, signal);
   const legacy = await fieldsWhere("type = 'INT96'");
-  const isFlat =
-    original.filter(({ name, type }) => legacy.includes(name) && type === "TIMESTAMP").length === legacy.length;
-  if (!isFlat) notes.push("The file has nested INT96 timestamps, so all of that type are read to the microsecond.");
+  const stamps = original.filter(({ type }) => type === "TIMESTAMP").map(({ name }) => name);
+  // A file without rows has no paths, and a nested field may have a column's name.
+  const paths = await ask(
+    `SELECT DISTINCT path_in_schema FROM parquet_metadata(${quoteText(given)}) WHERE type = 'INT96'`,
+  );
+  const isFlat = [...legacy, ...paths.flat()].every((name) => stamps.includes(String(name)));
   const marked = (await fieldsWhere(nanosecondFields)).length;
   const int96 = isFlat ? legacy.length : 0;
-  const path = marked + int96 > 0 ? await unmarkNanoseconds(given, join(folder, "unmarked"), marked, int96) : given;
+  const path = marked + int96 > 0 ? await unmarkedCopy(given, join(folder, "unmarked"), marked, int96) : given;
+  if (!isFlat) await refuseCutColumns(path, join(folder, "checked"), engine, signal);
   const described = await engine.describe(`FROM ${scanOf(path)}`, {}, signal);
   const names = described.map((_, index) => `c${index}`);
   const relation = `(SELECT file_row_number + 1 AS line, ${names} FROM ${scanOf(path)} AS file(${names}))`;
@@ -42,7 +47,8 @@ export async function openParquet(
   for (const [index, { name, type }] of described.entries()) {
     const [sql, meant = type] = [`c${index}`, original[index]?.type];
     const restored = type === meant ? undefined : restore(sql, type);
-    const [finer] = restored ? await ask(`SELECT 1 FROM ${relation} WHERE ${restored.hasNanoseconds} LIMIT 1`) : [];
+    const test = restored && hasNanoseconds(sql, type, meant);
+    const [finer] = test ? await ask(`SELECT 1 FROM ${relation} WHERE ${test} LIMIT 1`) : [];
     const value = (finer ? restored?.exact : restored?.usual) ?? { sql, type };
     if (type !== meant && (finer || !restored)) {
       notes.push(`Column ${shown(name)} is ${value.type} rather than ${meant}, to keep its nanoseconds.`);
