@@ -118,6 +118,43 @@ describe("compaction", () => {
     expect(await stored("s/inlined")).toEqual(expect.arrayContaining(await catalogFiles(lake, "s.inlined")));
   });
 
+  /** Runs statements as another DuckLake writer, which inlines its small changes of this table. */
+  async function inline(table: string, sql: string) {
+    using outsider = await openOutsider(lake);
+    await outsider.run(
+      `CALL lake.set_option('data_inlining_row_limit', 100, schema => 's', table_name => '${table}'); ${sql}`,
+    );
+  }
+  const negativeZeros = (table: string) => rows(`SELECT count(*) FILTER (signbit(x)), count(*) FROM s.${table}`);
+
+  test("refuses a flush that would give inlined zeros one sign", async () => {
+    await run("CREATE TABLE s.signs (x DOUBLE)");
+    await inline("signs", "INSERT INTO lake.s.signs SELECT (range % 2 - 0.5)::DOUBLE * 0 FROM range(40)");
+    const [job] = await runPass(lake.admin, "s.signs");
+    expect(job?.error?.message).toContain("would have changed the table");
+    expect(await negativeZeros("signs")).toEqual([["20", "40"]]);
+    await run("DROP TABLE s.signs");
+  });
+
+  test("keeps the signs of zeros in files that its flush has just read", async () => {
+    await run(
+      "CREATE TABLE s.zeros AS SELECT 0::DOUBLE AS x FROM range(20)",
+      "INSERT INTO s.zeros SELECT '-0.0' FROM range(30)",
+    );
+    await inline("zeros", "INSERT INTO lake.s.zeros VALUES (1)");
+    expect(await runPass(lake.admin, "s.zeros")).toMatchObject([{ state: JobState.SUCCEEDED }]);
+    expect(await catalogFiles(lake, "s.zeros")).toHaveLength(1);
+    expect(await negativeZeros("zeros")).toEqual([["30", "51"]]);
+  });
+
+  test("ends a file of VARIANTs that has no row left", async () => {
+    await run("CREATE TABLE s.emptied AS SELECT range AS n, range::VARIANT AS v FROM range(3)");
+    await inline("emptied", "DELETE FROM lake.s.emptied WHERE n = 0; DELETE FROM lake.s.emptied WHERE n > 0");
+    expect(await catalogFiles(lake, "s.emptied")).toHaveLength(1);
+    expect(await runPass(lake.admin, "s.emptied")).toMatchObject([{ state: JobState.SUCCEEDED }]);
+    expect(await catalogFiles(lake, "s.emptied")).toEqual([]);
+  });
+
   test("is for a table's writers and for administrators", async () => {
     await expect(runPass(reader.client, "s.tokens")).rejects.toMatchObject(denied);
     await expect(runPass(reader.client)).rejects.toMatchObject(denied);

@@ -12,6 +12,10 @@ template_text:
       changes: 1
     - sql: SELECT id FROM lab.notes WHERE note = 'By {AUTHOR}'
       rows: [[1]]
+    - sql: SELECT id FROM lab.notes WHERE note = 'By {AUT' || 'HOR}'
+      rows: [[1]]
+    - sql: SELECT count(*) FROM lab.notes WHERE note = 'a' || chr(0)
+      rows: [["0"]]
     - sql: INSERT INTO lab.parts SELECT '{' || 'DATA_PATH}', ['{' || 'METADATA_PATH}']
       changes: 1
     - sql: INSERT INTO lab.parts VALUES ('list', '["{AUT\HOR}"]')
