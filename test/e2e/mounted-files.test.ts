@@ -150,7 +150,7 @@ const hiddenNanos = { nanos_within: "t", nanos_deep: "{n: 1, m: MAP {'k': [t]}}"
 
 const others: Record<string, Files> = {
   long: { "k=1/a.csv": long, "k=2/a.csv.gz": gzipSync(long), "k=3/a.csv.zst": zstdCompressSync(long) },
-  one_column: { "a.csv": "name\nLee, Ann\nBob\n\n" },
+  one_column: { "a.csv": "name\nLee, Ann\n  \nBob\n\n" },
   csv_digits: { "a.csv": "fits,rounds\n0.30000000000000004,123456789012345.68\n" },
   json_digits: {
     "a.jsonl": String.raw`{"fits":0.30000000000000004,"long":-0.12345678901234567890,"tiny":1e-400,"in":{"a":[1.10000000000000000001,2.5,true]},"text":"\":1.10000000000000000001","big":123456789012345678901234567890}`,

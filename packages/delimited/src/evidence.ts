@@ -44,7 +44,7 @@ function weigh(row: Row, under: Row[]): Evidence {
   const isNames = misfits > fits || countsUp(row) > (misfits > 0 && misfits === fits ? 1 : 3);
   const isData = fits + count("missing") + count("resembles") > 0 || 2 * count("recurs") > filled(row).length;
   const isUnlike = fits + count("recurs") + count("resembles") === 0;
-  const isRule = row.cells.length > 1 && count("missing") > 0 && !/[\p{L}\d]/u.test(row.cells.join(""));
+  const isRule = count("missing") > 0 && !/[\p{L}\d]/u.test(row.cells.join(""));
   const odd = [...comparisons.keys()].filter((column) => comparisons[column] === "misfits");
   return {
     verdict: isNames ? "names" : isData ? "data" : "unknown",

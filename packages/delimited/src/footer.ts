@@ -17,7 +17,7 @@ const totalLabel = /^((grand |sub)?total[es]?|sum|summe|gesamt|totaal|итого
 
 /** `tail` is the last rows under the header, without blank ones. `whole` says that it is all of them. */
 export function checkFooter(tail: Row[], whole: boolean): void {
-  const footnotes = countFootnotes(tail);
+  const footnotes = countFootnotes(tail) || tail.slice(-1).filter(isEndMark).length;
   const last = tail.at(-footnotes - 1);
   const hasTotals = !!last && isTotals(last, tail.slice(0, -footnotes - 1), whole);
   const count = footnotes + Number(hasTotals);
@@ -28,6 +28,11 @@ export function checkFooter(tail: Row[], whole: boolean): void {
     { line, value: cells.filter(Boolean).join(", "), reason },
     `Leave it out with --skip-footer ${count}, or load it with --skip-footer 0.`,
   );
+}
+
+/** The end-of-file character of DOS, or the end of a Markdown code block. */
+export function isEndMark({ cells }: Row): boolean {
+  return ["\x1a", "```"].includes(cells.join("").trim());
 }
 
 /** Last rows of one text each, under a wider table. They are set apart from it, or stand in a column of figures. */

@@ -2,7 +2,7 @@
 import { type Evidence, gapsIn, isOverFigures, standsOut, type Weigh, weighRows } from "./evidence.ts";
 import { refusal } from "./refusal.ts";
 import { excerpt, filled, isSetApart, type Row, valuesAt } from "./row.ts";
-import { isText } from "./shape.ts";
+import { isText, styleOf } from "./shape.ts";
 import { holdsUnits } from "./units.ts";
 
 export interface Layout {
@@ -46,12 +46,12 @@ export function findHeader(rows: Row[], options: HeaderOptions, notes: string[])
   return { headers: header.cells, body: under.slice(skipped) };
 }
 
-/** The first row that is about as wide as the table, and is no comment. */
+/** The first row that is about as wide as the table, and is neither a comment nor the start of a Markdown code block. */
 function firstWide(rows: Row[]): number {
   const fullest = Math.max(...rows.map((row) => filled(row).length));
   return rows.findIndex((row) => {
     const width = filled(row).length;
-    return (width === fullest || width > Math.max(2, fullest / 2)) && !/^#\s/.test(row.cells[0] ?? "");
+    return (width === fullest || width > Math.max(2, fullest / 2)) && !/^(#\s|```)/.test(row.cells[0] ?? "");
   });
 }
 
@@ -79,11 +79,13 @@ function countTitles(rows: Row[], evidence: Weigh): number {
 /** The rows under the one at `start` that come before the data, down to the last that can't be data itself. */
 function countHeadings(rows: Row[], start: number, evidence: Weigh): number {
   const [header, ...under] = rows.slice(start) as [Row, ...Row[]];
-  const isWhole = namesAll(header, under);
+  // Two capitalised cells may as well be a remark or names of groups, above names that aren't written alike.
+  const names = filled(header);
+  const isClear = namesAll(header, under) && (names.length > 2 || names.every((name) => styleOf(name) === "lower"));
   let count = 0;
   for (const [index, row] of under.slice(0, maxPreamble).entries()) {
     const { verdict, isHeading, hasStray } = evidence(start + 1 + index);
-    if (isHeading && !(hasStray && isWhole && !isSetApart(header, row))) count = index + 1;
+    if (isHeading && !(hasStray && isClear && !isSetApart(header, row))) count = index + 1;
     else if (verdict === "data" || (verdict === "unknown" && filled(row).length > 1)) break;
   }
   return count;
@@ -152,9 +154,10 @@ function isOutOfPlace(rows: Row[], start: number, evidence: Weigh): boolean {
   if (gaps.some((gap) => isOverFigures(under, gap)) && !standsOut(header, under)) return true;
   if (evidence(start + 1).verdict === "data" || !namesAll(next, rest)) return false;
   const above = rows[start - 1];
-  if (isSetApart(header, next)) return gaps.length > 0 || (!!above && !isSetApart(above, header));
-  // A remark fills the first two cells, and names of groups leave many columns unnamed.
   const names = filled(header).length;
+  const isSentence = names === 1 && /\s/.test(filled(header).join(""));
+  if (isSetApart(header, next)) return gaps.length > 0 || (above ? !isSetApart(above, header) : isSentence);
+  // A remark fills the first two cells, and names of groups leave many columns unnamed.
   const isNarrow = names < 2 * gaps.length || (names === 2 && !header.cells.slice(gaps[0]).some(Boolean));
   return gaps.length > 0 && (isNarrow || standsOut(next, rest));
 }

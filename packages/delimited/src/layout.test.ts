@@ -50,6 +50,8 @@ describe("the header", () => {
     ["a word among figures, beside a name", "name,qty|Bolt,pending|Nut,3|Pin,4", 1, 2],
     ["a word among figures, beside a code", "part,qty|B-12,pending|N-7,3|P-140,4", 1, 2],
     ["a word among figures, beside texts of two styles", "Name,Kind,Qty|Bolt,steel,TBD|Nut,brass,3|Pin,zinc,4", 1, 2],
+    ["a code fence above one column", "```csv|city|Oslo|Lyon", 2, 3],
+    ["a blank first value in one column", "city||Oslo|Lyon", 1, 3],
     ["bounds in the first row", "lead,zinc|<0.5,<2|1.5,7|2.5,9", 1, 2],
     ["a name that is also a value", "name,type|id,int|name,text", 1, 2],
     ["a missing figure in the first row", "name,score|Ann,n/a|Bob,5|Cy,7", 1, 2],
@@ -83,12 +85,15 @@ describe("the header", () => {
     ["Details,Values|Part,Count|Bolt,12|Nut,3", 2, "--skip-rows 1"],
     ["Details,Values|name,qty|Bolt,12|Nut,3", 2, "--skip-rows 1"],
     ["Details,Values|name,Qty|Bolt,12|Nut,3", 2, "--skip-rows 1"],
+    ["Details,Values|Species,n|Owl,12|Jay,3", 2, "--skip-rows 1"],
     ["Who,,Where,,Sum|First,Last,City,Land,qty|Ann,Lee,Oslo,Norway,3|Bob,Ray,Lyon,France,4", 2, "--skip-rows 1"],
     ["name,qty|,TBD|nut,3|pin,4", 2, "--header"],
     [`Prepared by,Finance,|${rooms}`, 1, "--skip-rows"],
     ["Bookings,March,,Finance||Room,Team,Topic,Host|North,Sales,Targets,Ann|South,Legal,Leases,Bob", 1, "--skip-rows"],
     ["Who,,Contact|Name,Team,Mail|Ann,Sales,ann@example.org|Bob,Legal,bob@example.org", 1, "--skip-rows"],
     ["Who,,Where,|First,Last,City,Land|Ann,Lee,Oslo,Norway|Bob,Ray,Lyon,France", 1, "--skip-rows"],
+    ["Our offices||City|Oslo|Lyon", 1, "--skip-rows"],
+    ["reading|-|12.5|3", 2, "--skip-after-header 1"],
     ["a,b|---,---|1,2|3,4", 2, "--skip-after-header 1"],
     ["low,high|tbd,tbd|1,2|3,4", 2, "--header"],
   ])("of %.50s is in doubt", (text, line, option) => {
@@ -115,6 +120,7 @@ describe("the last rows", () => {
     ["1,12|2,(20)|All,-8", 3, 1],
     ["1,a,2|2,b,3|Source: us,,", 3, 1],
     ["a,2|b,3||Source: us,|Printed today,", 4, 2],
+    ["Oslo|Lyon|```", 3, 1],
     ["a,2|b,3|Total,5||Source: us,", 3, 2],
   ])("of %s are refused", (text, line, count) => {
     const refusal = refusalOf(() => checkFooter(rowsOf(text), true));

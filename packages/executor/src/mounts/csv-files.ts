@@ -29,12 +29,14 @@ export async function csvFiles(remote: Remote, folder: Folder, options: CsvOptio
       isPartition(folder, name) ? [] : `${cells[index]} AS ${quoteName(name)}`,
     );
     const isHeader = cells.map((cell, index) => `coalesce(${cell}, '') = ${quoteText(headers[index] ?? "")}`);
+    // A row of spaces has too few values, unless the file has one column.
+    const isSkipped = delimiter ? isHeader.join(" AND ") : `trim(${cells[0]}) = ''`;
     // A file of one column is given a delimiter that text doesn't hold.
     return `SELECT ${[...named, ...folder.partitions.map((name) => quoteName(name))].join(", ")}
       FROM read_csv(${quoteValue(urls)}, ${folder.hive(columns)}, auto_detect = false, header = false, skip = ${skip},
         delim = ${quoteText(delimiter || "\x1f")}, ${quotings[quoting]}, compression = '${compression}',
         columns = ${quoteValue(Object.fromEntries(fields.map((field) => [field, "VARCHAR"])))})
-      WHERE coalesce(${cells.join(", ")}) IS NOT NULL AND NOT (${delimiter ? isHeader.join(" AND ") : "false"})`;
+      WHERE coalesce(${cells.join(", ")}) IS NOT NULL AND NOT (${isSkipped})`;
   }
 
   return {

@@ -1,6 +1,6 @@
 /** Takes the rows below a header, from a CSV file or a sheet, and passes on those that are data. */
 
-import { checkFooter, tailSize } from "@lakehouse/delimited/footer";
+import { checkFooter, isEndMark, tailSize } from "@lakehouse/delimited/footer";
 import type { Layout } from "@lakehouse/delimited/header";
 import { counted, refusal } from "@lakehouse/delimited/refusal";
 import { excerpt, type Row } from "@lakehouse/delimited/row";
@@ -76,9 +76,4 @@ export function createGrid(writer: CellWriter, { headers }: Layout, options: Rea
       return writer.finish();
     },
   };
-}
-
-/** The end-of-file character of DOS, or the end of a Markdown code block. */
-function isEndMark({ cells }: Row): boolean {
-  return ["\x1a", "```"].includes(cells.join("").trim());
 }
