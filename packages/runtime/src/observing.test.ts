@@ -4,6 +4,9 @@ import { describeError } from "./log.ts";
 import { counter, gauge, histogram, printMetrics } from "./metrics.ts";
 import { currentTraceId, inTrace, parseTraceparent } from "./trace.ts";
 
+/** The order of a sample's labels means nothing to Prometheus. */
+const sortLabels = (text: string) => text.replace(/(?<=\{).*(?=\})/g, (labels) => labels.split(",").sort().join());
+
 test("metrics are printed as Prometheus reads them, and a gauge that fails spoils no other", async () => {
   counter("calls_total", "Calls.", ["name"]).add({ name: 'a"\\\n' }, 2);
   const took = histogram("took_seconds", "Time.", []);
@@ -12,7 +15,7 @@ test("metrics are printed as Prometheus reads them, and a gauge that fails spoil
   for (const read of [() => [{ value: 1 }], async () => [{ value: 2 }], () => Promise.reject(new Error())])
     depth.follow(read);
   depth.follow(() => [{ value: 100 }])();
-  expect((await printMetrics({ at: "x" })).split("\n")).toEqual(
+  expect(sortLabels(await printMetrics({ at: "x" })).split("\n")).toEqual(
     expect.arrayContaining([
       "# TYPE calls_total counter",
       'calls_total{at="x",name="a\\"\\\\\\n"} 2',
@@ -23,6 +26,16 @@ test("metrics are printed as Prometheus reads them, and a gauge that fails spoil
       'depth{at="x"} 3',
     ]),
   );
+});
+
+test("a gauge has only the samples that its readers give at this scrape", async () => {
+  const samples = async () => (await printMetrics({ at: "x" })).match(/^age\b.*/gm);
+  const age = gauge("age", "Age.");
+  expect(await samples()).toBeNull();
+  const forget = age.follow(() => [{ labels: { at: "y" }, value: 0 }]);
+  expect(await samples()).toEqual(['age{at="y"} 0']);
+  forget();
+  expect(await samples()).toBeNull();
 });
 
 const [traceId, spanId] = ["a".repeat(32), "b".repeat(16)];

@@ -53,9 +53,9 @@ export async function publishIceberg(lakes: Lakes, job: Job, copy: IcebergCopy):
       id: Number((crypto.getRandomValues(new BigUint64Array(1))[0] as bigint) >> 11n),
     };
     await remote.inBucket(async (bucket) => {
-      const bytes = manifest(snapshot);
+      const bytes = await manifest(snapshot);
       await bucket.put(entries, bytes);
-      await bucket.put(list, manifestList(snapshot, url(entries), bytes.length));
+      await bucket.put(list, await manifestList(snapshot, url(entries), bytes.length));
     });
     job.signal.throwIfAborted();
     await commit(regardless().catalog as IcebergClient, copy, commitRequest(draft, snapshot, url(list)), snapshot.id);

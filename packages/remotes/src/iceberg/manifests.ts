@@ -1,5 +1,7 @@
 /** The manifest and the manifest list of a snapshot that holds just these unpartitioned files, in format version 2. Pure. */
-import { type AvroRecord, type AvroType, avroFile } from "./avro.ts";
+import { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import avro from "avsc";
 import type { Schema } from "./schema.ts";
 
 export interface DataFile {
@@ -16,7 +18,10 @@ export interface NewSnapshot {
   files: DataFile[];
 }
 
-function record(name: string, fields: Record<string, [id: number, type: AvroType]>): AvroRecord {
+function record(
+  name: string,
+  fields: Record<string, [id: number, type: avro.schema.AvroSchema]>,
+): avro.schema.RecordType {
   return {
     type: "record",
     name,
@@ -62,7 +67,7 @@ const [added, data] = [1, 0];
 
 export const rowsIn = (files: DataFile[]): number => files.reduce((sum, file) => sum + file.rowCount, 0);
 
-export function manifest({ id, sequenceNumber, schema, specId, files }: NewSnapshot): Buffer {
+export function manifest({ id, sequenceNumber, schema, specId, files }: NewSnapshot): Promise<Buffer> {
   const metadata = {
     schema: JSON.stringify(schema),
     "schema-id": String(schema["schema-id"]),
@@ -85,7 +90,11 @@ export function manifest({ id, sequenceNumber, schema, specId, files }: NewSnaps
   return avroFile(entry, metadata, entries);
 }
 
-export function manifestList({ id, sequenceNumber, specId, files }: NewSnapshot, url: string, size: number): Buffer {
+export function manifestList(
+  { id, sequenceNumber, specId, files }: NewSnapshot,
+  url: string,
+  size: number,
+): Promise<Buffer> {
   const only = {
     ...{ manifest_path: url, manifest_length: size, partition_spec_id: specId, content: data },
     ...{ sequence_number: sequenceNumber, min_sequence_number: sequenceNumber, added_snapshot_id: id },
@@ -94,4 +103,12 @@ export function manifestList({ id, sequenceNumber, specId, files }: NewSnapshot,
   };
   const metadata = { "snapshot-id": String(id), "sequence-number": String(sequenceNumber), "format-version": "2" };
   return avroFile(listed, metadata, files.length > 0 ? [only] : []);
+}
+
+function avroFile(schema: avro.Schema, properties: Record<string, string>, records: object[]): Promise<Buffer> {
+  const metadata = Object.fromEntries(Object.entries(properties).map(([key, text]) => [key, Buffer.from(text)]));
+  // Without `writeHeader`, a file of no records would have no header.
+  const options = { metadata, writeHeader: true };
+  const encoder = new avro.streams.BlockEncoder(schema, options);
+  return buffer(Readable.from(records).pipe(encoder));
 }
