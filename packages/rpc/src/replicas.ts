@@ -1,4 +1,7 @@
-/** The replicas behind one `host:port`. A name is looked up every second, so a new replica gets calls at once. */
+/**
+ * The replicas behind one `host:port`. A name is looked up every second, so a new replica gets calls at once.
+ * grpc-js's round robin can't do this job: it finds new replicas only when a connection drops, and can't call a given one.
+ */
 import { lookup } from "node:dns/promises";
 import { isIP, isIPv6 } from "node:net";
 import { type Client, connectivityState } from "@grpc/grpc-js";
