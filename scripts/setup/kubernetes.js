@@ -2,20 +2,20 @@
 import { join } from "node:path";
 import { atLeast, program } from "./programs.js";
 import { ask, emptyFolder, onPath, run } from "./shell.js";
-import { brew, conda, dnf } from "./sources.js";
+import { conda } from "./sources.js";
 
 export const helm = program(
   "helm",
   (path) => atLeast(ask(path, ["version", "--short"]), "3.14"),
-  "The chart's tests need Helm 3.14 or later: install it, on the PATH, or install micromamba.",
-  (prefix) => [conda(prefix, "kubernetes-helm"), brew("helm"), dnf("helm")],
+  "The chart's tests need Helm 3.14 or later on the PATH (brew install helm, or sudo dnf install helm), or micromamba.",
+  (prefix) => [conda(prefix, "kubernetes-helm")],
 );
 
 export const kubectl = program(
   "kubectl",
   (path) => atLeast(ask(path, ["version", "--client"]), "1.27"),
-  "The cluster test needs kubectl: install it, on the PATH, or install micromamba.",
-  (prefix) => [conda(prefix, "kubernetes-client"), brew("kubernetes-cli")],
+  "The cluster test needs kubectl on the PATH (brew install kubernetes-cli), or micromamba.",
+  (prefix) => [conda(prefix, "kubernetes-client")],
 );
 
 const validatorVersion = "1.37.0";

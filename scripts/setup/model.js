@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { program } from "./programs.js";
 import { modelTools } from "./python.js";
 import { root, run, tools } from "./shell.js";
-import { brew, conda } from "./sources.js";
+import { conda } from "./sources.js";
 
 const name = "HuggingFaceTB/SmolLM2-135M-Instruct";
 const file = join(tools, "model.gguf");
@@ -14,8 +14,8 @@ export const model = [
   program(
     "llama-server",
     existsSync,
-    "These tests need llama.cpp: install it, with llama-server on the PATH, or install micromamba.",
-    (prefix) => [conda(prefix, "llama.cpp=*=cpu*"), brew("llama.cpp")],
+    "These tests need llama-server on the PATH (brew install llama.cpp), or micromamba.",
+    (prefix) => [conda(prefix, "llama.cpp=*=cpu*")],
   ),
   modelTools,
   {

@@ -2,7 +2,7 @@
 import { copyFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ask, link, onPath, root, run, tools, toolsBin } from "./shell.js";
-import { apt, brew, conda, dnf, npm } from "./sources.js";
+import { apt, conda, npm } from "./sources.js";
 
 /** @typedef {import("./needs.js").Need} Need */
 
@@ -24,7 +24,7 @@ export function program(name, suits, advice, sourcesFor) {
   const present = { available: () => true, install: async () => choose(onPath(name)) };
   const fetched = sourcesFor(prefix).map((source) => ({
     ...source,
-    install: () => source.install().then(() => choose([join(prefix, "bin", name), ...onPath(name)])),
+    install: () => source.install().then(() => choose([join(prefix, "bin", name)])),
   }));
   return { name, met: () => suits(join(toolsBin, name)), sources: [present, ...fetched], advice };
 }
@@ -61,15 +61,15 @@ export const pnpm = program(
 export const seaweed = program(
   "weed",
   (path) => atLeast(ask(path, ["version"]), "4.18"),
-  "The tests need SeaweedFS 4.18 or later: install it, with weed on the PATH, or install micromamba.",
-  (prefix) => [conda(prefix, "seaweedfs>=4.18"), brew("seaweedfs")],
+  "The tests need SeaweedFS 4.18 or later, with weed on the PATH (brew install seaweedfs), or micromamba.",
+  (prefix) => [conda(prefix, "seaweedfs>=4.18")],
 );
 
 export const nats = program(
   "nats-server",
   (path) => atLeast(ask(path, ["--version"]), "2.9.4"),
-  "The tests need nats-server 2.9.4 or later: install it, on the PATH.",
-  (prefix) => [apt(prefix, () => "nats-server", ["nats-server"]), brew("nats-server"), dnf("nats-server")],
+  "The tests need nats-server 2.9.4 or later on the PATH: brew install nats-server, or sudo dnf install nats-server",
+  (prefix) => [apt(prefix, () => "nats-server", ["nats-server"])],
 );
 
 export const chromium = program(
@@ -120,16 +120,13 @@ export async function postgres() {
   const prefix = join(tools, "postgres");
   // The plain name only points at the package of the distribution's version.
   const debianName = () => /postgresql-\d+/.exec(ask("apt-cache", ["depends", "postgresql"]))?.[0] ?? "postgresql";
+  // One major version, so that a lake's data still opens after `.tools` has been removed.
+  const sources = [conda(prefix, "postgresql=18"), apt(prefix, debianName, ["initdb", "postgres"])];
+  const commands = "brew install postgresql@18, or sudo dnf install postgresql-server";
   return {
     name: "Postgres",
     met: () => Boolean(findPostgres()),
-    // One major version, so that a lake's data still opens after `.tools` has been removed.
-    sources: [
-      conda(prefix, "postgresql=18"),
-      apt(prefix, debianName, ["initdb", "postgres"]),
-      brew("postgresql@18"),
-      dnf("postgresql-server"),
-    ].filter(() => !process.env.LAKEHOUSE_POSTGRES_BIN),
-    advice: `Install Postgres ${oldestMajor} or later (LAKEHOUSE_POSTGRES_BIN may name its folder), or micromamba.`,
+    sources: process.env.LAKEHOUSE_POSTGRES_BIN ? [] : sources,
+    advice: `Install Postgres ${oldestMajor} or later (${commands}), or micromamba. LAKEHOUSE_POSTGRES_BIN may name its folder.`,
   };
 }

@@ -1,4 +1,4 @@
-/** The places from which a program can be had. Each leaves it in `<prefix>/bin`, or on the PATH. */
+/** The places from which a program can be had. Each leaves it in `<prefix>/bin`, and installs nothing elsewhere. */
 import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { ask, emptyFolder, onPath, run } from "./shell.js";
@@ -89,31 +89,5 @@ export function apt(prefix, packageName, programs) {
         writeFileSync(join(prefix, "bin", basename(program)), script, { mode: 0o755 });
       }
     },
-  };
-}
-
-/**
- * Homebrew starts no service unless it is asked to.
- * @param {string} formula
- * @returns {Source}
- */
-export function brew(formula) {
-  return {
-    name: "Homebrew",
-    available: () => onPath("brew").length > 0 && !isRoot,
-    install: () => run("brew", ["install", formula], { env: { HOMEBREW_NO_ANALYTICS: "1" } }),
-  };
-}
-
-/**
- * Nor does dnf.
- * @param {string} packageName
- * @returns {Source}
- */
-export function dnf(packageName) {
-  return {
-    name: "dnf",
-    available: () => onPath("dnf").length > 0 && isRoot,
-    install: () => run("dnf", ["install", "--assumeyes", packageName]),
   };
 }
