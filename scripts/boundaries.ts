@@ -37,11 +37,15 @@ const rules: Record<string, (found: Import) => boolean> = {
 const staticImport = /^\s*(?:import\s*|(?:import|export)\b[^;"'`]*?\bfrom\s*)["']([^"']+)["']/gm;
 const dynamicImport = /\b(?:import|require)\(\s*["']([^"']+)["']/g;
 
+export function specifiersIn(source: string): string[] {
+  return [...source.matchAll(staticImport), ...source.matchAll(dynamicImport)].map(([, specifier = ""]) => specifier);
+}
+
 /** One line for each import in `source` that breaks a rule. `file` is relative to the root. */
 export function findViolations(file: string, source: string, workspace: Workspace): string[] {
   const own = packageOf(file, workspace);
   const inTest = file.endsWith(".test.ts") || own === "test";
-  return [...source.matchAll(staticImport), ...source.matchAll(dynamicImport)].flatMap(([, specifier = ""]) => {
+  return specifiersIn(source).flatMap((specifier) => {
     const report = (rule: string) => `${file} imports ${specifier}, but ${rule}`;
     if (specifier.startsWith(".")) {
       const target = posix.join(posix.dirname(file), specifier);

@@ -4,6 +4,7 @@ import { hash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { findViolations } from "./boundaries.ts";
+import { findLayerViolations } from "./layers.ts";
 
 process.chdir(join(import.meta.dirname, ".."));
 
@@ -25,9 +26,12 @@ function boundaries(): string[] {
   const all = files();
   const manifests = all.filter((file) => file.endsWith("/package.json"));
   const workspace = new Map(manifests.map((file) => [JSON.parse(readFileSync(file, "utf8")).name, dirname(file)]));
-  return all
-    .filter((file) => /\.[cm]?[jt]sx?$/.test(file))
-    .flatMap((file) => findViolations(file, readFileSync(file, "utf8"), workspace));
+  const code = all.filter((file) => /\.[cm]?[jt]sx?$/.test(file));
+  const sources = new Map(code.map((file) => [file, readFileSync(file, "utf8")]));
+  return [
+    ...[...sources].flatMap(([file, source]) => findViolations(file, source, workspace)),
+    ...findLayerViolations(sources),
+  ];
 }
 
 /** Compares with the files as they were, not with git, so that it also works on uncommitted changes. */

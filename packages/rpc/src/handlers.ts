@@ -1,5 +1,6 @@
 /** The types of a service's handlers, derived from its descriptor. */
 import type { DescMessage, DescService, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
+import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Call } from "./call.ts";
 
 type Awaitable<Value> = Value | Promise<Value>;
@@ -39,4 +40,28 @@ export function implement<Service extends DescService>(
   { callers }: { callers?: string[] } = {},
 ): Implementation {
   return { service, handlers: handlers as Record<string, AnyHandler>, callers };
+}
+
+/** Some of a service's methods. Other parts of the server may have others, or another server. */
+export function implementPart<Service extends DescService>(
+  service: Service,
+  handlers: Partial<Handlers<Service>>,
+  options?: { callers?: string[] },
+): Implementation {
+  return implement(service, handlers as Handlers<Service>, options);
+}
+
+/** One implementation for each service, which any caller of one of its parts may call. A method that no part has is refused. */
+export function joinParts(parts: Implementation[]): Implementation[] {
+  const unimplemented = (): never => {
+    throw new LakehouseError("UNIMPLEMENTED", "Another service answers this method.");
+  };
+  return [...Map.groupBy(parts, ({ service }) => service)].map(([service, own]) => {
+    const handlers = service.methods.map(({ localName }) => {
+      const part = own.find((each) => each.handlers[localName])?.handlers;
+      return [localName, part?.[localName]?.bind(part) ?? unimplemented];
+    });
+    const callers = own.every((each) => each.callers) ? own.flatMap((each) => each.callers ?? []) : undefined;
+    return { service, handlers: Object.fromEntries(handlers), callers };
+  });
 }

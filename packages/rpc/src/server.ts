@@ -21,7 +21,7 @@ import { type Admit, serveMethod } from "./serve-method.ts";
 import { asIs, pathOf, transportOptions } from "./wire.ts";
 
 export type { Call } from "./call.ts";
-export { type Handlers, type Implementation, implement } from "./handlers.ts";
+export { type Handlers, type Implementation, implement, implementPart, joinParts } from "./handlers.ts";
 
 export const serverSettings = {
   ...processSettings,

@@ -6,27 +6,26 @@ import { newestSnapshot } from "@lakehouse/ducklake/ledger";
 import { type Bus, openBus } from "@lakehouse/events/bus";
 import { createSeal } from "@lakehouse/plans/seal";
 import { createIdentity } from "@lakehouse/rpc/identity";
-import { startRpcServer } from "@lakehouse/rpc/server";
+import { joinParts, startRpcServer } from "@lakehouse/rpc/server";
 import { createLog } from "@lakehouse/runtime/log";
 import { repeat } from "@lakehouse/runtime/repeat";
+import type { Shutdown } from "@lakehouse/runtime/service";
 import { type RunningService, startService } from "@lakehouse/runtime/service";
 import { type Environment, readSettings } from "@lakehouse/runtime/settings";
 import { shareRuns } from "@lakehouse/runtime/shared-runs";
-import { expireRecords } from "./audit/retention.ts";
-import type { Catalog } from "./catalog.ts";
-import { startEventFlow } from "./events/flow.ts";
-import { createGovernanceStore } from "./governance/store.ts";
-import { startParser } from "./guard/parser.ts";
-import { createAuthenticator } from "./identity/authenticate.ts";
-import { bootstrap } from "./identity/bootstrap.ts";
-import { createSettler } from "./lake/settle.ts";
-import { createShapes } from "./lake/shapes.ts";
-import { gauges } from "./metrics.ts";
-import { checkRemotes } from "./mounts/health.ts";
-import { forGateway, forServices } from "./served.ts";
+import { createSettler } from "./core/commits/settle.ts";
+import { coreFeature } from "./core/core.ts";
+import { startEventFlow } from "./core/events/flow.ts";
+import { startParser } from "./core/guard/parser.ts";
+import { createAuthenticator } from "./core/identity/authenticate.ts";
+import { createFailedSignIn } from "./core/identity/failures.ts";
+import { bootstrap } from "./core/management/bootstrap.ts";
+import type { Catalog } from "./core/service/catalog.ts";
+import type { Feature } from "./core/service/feature.ts";
+import { createGovernanceStore } from "./core/store/governance-store.ts";
+import { createShapes } from "./core/store/shapes.ts";
+import * as listed from "./features.ts";
 import { settings as declared } from "./settings.ts";
-import { followExpiringTokens } from "./sharing/expiring.ts";
-import { createFailedSignIn } from "./sign-in/failures.ts";
 
 export function startCatalog(environment: Environment, shared: { bus?: Bus } = {}): Promise<RunningService> {
   const settings = readSettings(declared, environment);
@@ -37,55 +36,56 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
     const ledger = openDatabase(settings.LAKEHOUSE_DUCKLAKE_READ_URL, { size: 6 });
     shutdown.add("the databases", () => Promise.all([database.close(), ledger.close()]));
     await migrate(database, "catalog", new URL("../migrations/", import.meta.url));
-    for (const follow of gauges) follow(database, shutdown);
-
+    const bus = shared.bus ?? openBus(settings, log);
+    if (!shared.bus) shutdown.add("the bus", () => bus.close());
     const parser = startParser(settings);
     shutdown.add("the parsers", parser.stop);
-    const store = createGovernanceStore(database, {
+
+    const features = [coreFeature(createSeal(identity, settings), bus), ...Object.values(listed)];
+    const roleGroups = {
       administrator: settings.LAKEHOUSE_ADMINISTRATOR_GROUP,
       auditor: settings.LAKEHOUSE_AUDITOR_GROUP,
-    });
+    };
+    const store = createGovernanceStore(
+      database,
+      roleGroups,
+      features.flatMap(({ cached = [] }) => cached),
+    );
     const shapes = createShapes(ledger);
-    const settler = createSettler({ database, ledger, shapes, store, settings, log });
+    const followers = features.flatMap(({ followTable = [] }) => followTable);
     const failedSignIn = createFailedSignIn(database);
-    const authenticate = createAuthenticator(database, store, failedSignIn);
     const catalog: Catalog = {
-      newestSnapshot: shareRuns((project) => newestSnapshot(ledger, project)),
       settings,
       log,
       database,
       ledger,
+      newestSnapshot: shareRuns((project) => newestSnapshot(ledger, project)),
       store,
-      authenticate,
+      authenticate: createAuthenticator(database, store, failedSignIn),
       failedSignIn,
       shapes,
-      settler,
+      settler: createSettler({ database, ledger, shapes, store, settings, log, followers }),
       parser,
+      events: await startEventFlow(database, log, shutdown),
+      features,
     };
     await bootstrap(catalog);
+    for (const feature of features) await startFeature(catalog, feature, shutdown);
 
-    const bus = shared.bus ?? openBus(settings, log);
-    if (!shared.bus) shutdown.add("the bus", () => bus.close());
-    shutdown.add(
-      "checking remotes",
-      repeat("check remotes", 1000, log, () => checkRemotes(catalog)),
-    );
-    shutdown.add("settling", repeat("settle commits", 500, log, settler.settleAll));
-    const eventFeed = await startEventFlow(catalog, bus, shutdown);
-    shutdown.add(
-      "retention",
-      repeat("expire old records", 60_000, log, () => expireRecords(catalog), 0),
-    );
-
-    shutdown.add("the count of expiring tokens", followExpiringTokens(database));
-
-    const implementations = [
-      ...forServices(catalog, createSeal(identity, settings)),
-      ...forGateway(catalog),
-      eventFeed,
-    ];
+    const implementations = joinParts(features.flatMap((feature) => feature.serves?.(catalog) ?? []));
     const server = await startRpcServer({ settings, implementations, log, identity });
     const needs = { database: () => ping(database), ducklake: () => ping(ledger) };
     return { ...server, needs, uses: { nats: bus.check } };
   });
+}
+
+async function startFeature(catalog: Catalog, feature: Feature, shutdown: Shutdown): Promise<void> {
+  for (const follow of feature.gauges ?? []) follow(catalog.database, shutdown);
+  for (const { what, pauseMs, firstPauseMs, run } of feature.tasks ?? [])
+    shutdown.add(
+      what,
+      repeat(what, pauseMs, catalog.log, () => run(catalog), firstPauseMs),
+    );
+  const sink = await feature.openSink?.(catalog);
+  if (sink) catalog.events.addSink(sink);
 }

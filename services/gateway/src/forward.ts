@@ -5,10 +5,17 @@ import { type Channel, createClient, isAnswerLost } from "@lakehouse/rpc/client"
 import type { AnyHandler, Implementation } from "@lakehouse/rpc/handlers";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 
-export function forward(service: DescService, channel: Channel): Implementation {
-  const client = createClient(service, channel) as unknown as Record<string, AnyHandler>;
+/** Each method goes to `channel`, unless it is among those that have another owner. */
+export function forward(
+  service: DescService,
+  channel: Channel,
+  other?: { methods: string[]; channel: Channel },
+): Implementation {
   const handlers = service.methods.map((method): [string, AnyHandler] => {
-    const handler = client[method.localName] as AnyHandler;
+    const owner = other?.methods.includes(method.localName) ? other.channel : channel;
+    const handler = (createClient(service, owner) as unknown as Record<string, AnyHandler>)[
+      method.localName
+    ] as AnyHandler;
     const changes = method.methodKind !== "server_streaming" && routeOf(method).httpMethod !== "GET";
     return [
       method.localName,
@@ -19,7 +26,7 @@ export function forward(service: DescService, channel: Channel): Implementation 
 }
 
 /** "Try again" would have an import that did land applied twice. */
-function doubt(error: unknown): never {
+export function doubt(error: unknown): never {
   if (!isAnswerLost(error)) throw error;
   throw new LakehouseError(
     "OUTCOME_UNKNOWN",

@@ -13,7 +13,6 @@ import { JobService } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
 import { LayoutService } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
 import { LimitService } from "@lakehouse/proto/lakehouse/v1/limits_pb";
 import { LoadService } from "@lakehouse/proto/lakehouse/v1/loads_pb";
-import { MaterializedViewService } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
 import { MountService } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
@@ -40,6 +39,7 @@ import { downloadResult } from "./download-result.ts";
 import { eventHandlers } from "./events.ts";
 import { executeAsJson, executeAsProtobuf } from "./execute-statement.ts";
 import { forward } from "./forward.ts";
+import { materializedViews } from "./materialized-views.ts";
 import { projectHandlers } from "./projects.ts";
 import { provenanceHandlers } from "./replay/handlers.ts";
 import type { SignIns } from "./sign-in/sign-ins.ts";
@@ -65,15 +65,16 @@ const forwarded: [DescService, keyof Backends][] = [
   [LoadService, "ingest"],
   [FileService, "ingest"],
   [BackupService, "maintenance"],
-  [MountService, "maintenance"],
   [JobService, "maintenance"],
   [DeltaService, "maintenance"],
   [ErasureService, "maintenance"],
   [MaintenanceService, "maintenance"],
   [HoldService, "maintenance"],
   [ArrangementService, "maintenance"],
-  [MaterializedViewService, "maintenance"],
 ];
+
+/** The methods for mounts that need an engine, or the knowledge of where backups lie. The others are catalog's. */
+const remoteWork = ["setRemote", "crawlRemote", "createMount", "refreshMount", "importDataset", "publishIceberg"];
 
 export interface PublicApi {
   implementations: Implementation[];
@@ -104,6 +105,8 @@ export function createPublicApi(backends: Backends, driver: Driver, signIns: Sig
     implement(EventService, eventHandlers(backends.catalog, stopping.signal)),
     implement(ProjectService, projectHandlers(backends)),
     implement(ProvenanceService, provenanceHandlers(backends.catalog, driver)),
+    forward(MountService, backends.catalog, { methods: remoteWork, channel: backends.maintenance }),
+    materializedViews(backends),
     ...forwarded.map(([service, backend]) => forward(service, backends[backend])),
   ];
   return {

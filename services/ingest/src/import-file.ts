@@ -15,7 +15,7 @@ import { describeCaller } from "@lakehouse/statements/caller";
 import type { StatementResult } from "@lakehouse/statements/driver";
 import { parseReadOptions } from "./gate/options.ts";
 import type { Ingest } from "./ingest.ts";
-import { importsFolder, sentKey } from "./landing/paths.ts";
+import { importsFolder, sentKey } from "./loads/paths.ts";
 import { conclude, type Ending, land, loaded, type NewDrop, refused } from "./loads/records.ts";
 import { spool, takeHeader } from "./spool.ts";
 import { keyColumn, limitsOf, type Staging, stageAndLoad } from "./staging.ts";

@@ -2,18 +2,18 @@ import { createTableLocks } from "@lakehouse/ducklake/locks";
 import { AuditExportService } from "@lakehouse/proto/lakehouse/internal/v1/audit_export_pb";
 import { createClient } from "@lakehouse/rpc/client";
 import type { Root } from "@lakehouse/storage/storage";
-import type { Duty, Maintenance } from "./maintenance.ts";
+import type { Feature, Maintenance } from "./maintenance.ts";
 
 /** A busy lake always has a few more records, and they can wait for the next run. */
 const backlogBytes = 2 ** 20;
 const turnWithinMs = 60_000;
 
-export function auditExportDuty(maintenance: Maintenance): Duty {
+export function auditExportFeature(maintenance: Maintenance): Feature {
   const place = exportPlace(maintenance);
   const work = () =>
     inExportTurn(maintenance, AbortSignal.timeout(turnWithinMs), () => exportAudit(maintenance, place));
   const pauseMs = maintenance.settings.LAKEHOUSE_AUDIT_EXPORT_SECONDS * 1000;
-  return { chores: [{ what: "export the audit trail", pauseMs, work }] };
+  return { tasks: [{ what: "export the audit trail", pauseMs, work }] };
 }
 
 export function exportPlace({ settings, storage }: Maintenance): { root: Root; prefix: string } {

@@ -10,14 +10,14 @@ import { ExecutionService } from "@lakehouse/proto/lakehouse/internal/v1/executi
 import { openLocalChannel } from "@lakehouse/rpc/channel";
 import { createClient, openChannel, reach } from "@lakehouse/rpc/client";
 import { createIdentity } from "@lakehouse/rpc/identity";
-import { implement, startRpcServer } from "@lakehouse/rpc/server";
+import { implement, joinParts, startRpcServer } from "@lakehouse/rpc/server";
 import { createLog } from "@lakehouse/runtime/log";
 import { repeat } from "@lakehouse/runtime/repeat";
 import { type RunningService, startService } from "@lakehouse/runtime/service";
 import { type Environment, readSettings } from "@lakehouse/runtime/settings";
 import { createDriver } from "@lakehouse/statements/driver";
 import { openStorage } from "@lakehouse/storage/storage";
-import { duties } from "./duties.ts";
+import { features } from "./features.ts";
 import { startRunner } from "./jobs/runner.ts";
 import type { Maintenance } from "./maintenance.ts";
 import { backupInterval, gauges } from "./metrics.ts";
@@ -55,12 +55,12 @@ export function startMaintenance(environment: Environment, shared: { bus?: Bus }
 
     const callers = createClient(CallerService, catalog);
     const maintenance: Maintenance = { settings, log, database, ledger, storage, catalog, callers, driver, bus };
-    const all = duties.map((duty) => duty(maintenance));
-    for (const { what, pauseMs, work } of all.flatMap(({ chores = [] }) => chores))
+    const all = features.map((feature) => feature(maintenance));
+    for (const { what, pauseMs, work } of all.flatMap(({ tasks = [] }) => tasks))
       shutdown.add(what, repeat(what, pauseMs, log, work));
-    const kinds = all.flatMap((duty) => duty.kinds ?? []);
+    const kinds = all.flatMap((feature) => feature.kinds ?? []);
     shutdown.add("the jobs", startRunner(maintenance, kinds));
-    const implementations = all.flatMap((duty) => duty.implementations ?? []);
+    const implementations = joinParts(all.flatMap((feature) => feature.implementations ?? []));
     const server = await startRpcServer({ settings, implementations, log, identity });
     const uses = { ...executor.checks, catalog: reach(catalog), nats: bus.check };
     return { ...server, needs: { database: () => ping(database) }, uses };

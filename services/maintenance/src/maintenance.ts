@@ -9,7 +9,7 @@ import type { Storage } from "@lakehouse/storage/storage";
 import type { JobKind } from "./jobs/run.ts";
 import type { MaintenanceSettings } from "./settings.ts";
 
-/** The parts of the service that its duties work with. */
+/** The parts of the service that its features work with. */
 export interface Maintenance {
   settings: MaintenanceSettings;
   log: Log;
@@ -25,9 +25,9 @@ export interface Maintenance {
 }
 
 /** One thing that the service sees to. */
-export interface Duty {
+export interface Feature {
   kinds?: JobKind<never>[];
   /** Each replica repeats these. */
-  chores?: { what: string; pauseMs: number; work(): Promise<unknown> }[];
+  tasks?: { what: string; pauseMs: number; work(): Promise<unknown> }[];
   implementations?: Implementation[];
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { bearerToken, type Call } from "@lakehouse/rpc/call";
-import { sessionToken } from "../sign-in/cookies.ts";
+import { sessionToken } from "./cookies.ts";
 
 export function callOf({ headers, socket }: IncomingMessage, response: ServerResponse): Call {
   const hangUp = new AbortController();

@@ -5,7 +5,7 @@ import { reportFailure } from "@lakehouse/rpc/status";
 import type { Log } from "@lakehouse/runtime/log";
 import { type ErrorRequestHandler, type Response, Router } from "express";
 import { callOf } from "../rest/call.ts";
-import { cookieNames, readCookie } from "./cookies.ts";
+import { cookieNames, readCookie } from "../rest/cookies.ts";
 import { createSessionRoutes, type Invitation } from "./session.ts";
 import type { SignIns } from "./sign-ins.ts";
 

@@ -7,8 +7,8 @@ import { hasReason } from "@lakehouse/runtime/errors";
 import type { Log } from "@lakehouse/runtime/log";
 import { type CookieOptions, type ErrorRequestHandler, Router } from "express";
 import { callOf } from "../rest/call.ts";
+import { cookieNames } from "../rest/cookies.ts";
 import { sendError } from "../rest/responses.ts";
-import { cookieNames } from "./cookies.ts";
 import { requireToken, type SignIns } from "./sign-ins.ts";
 
 /** A code that stands for a token in one sign-in within an hour, so that a printed link is soon worth nothing. */

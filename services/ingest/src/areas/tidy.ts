@@ -4,8 +4,8 @@ import type { ProjectRef } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb"
 import { named } from "@lakehouse/statements/caller";
 import type { Root } from "@lakehouse/storage/storage";
 import type { Ingest } from "../ingest.ts";
-import { archiveKeyOf } from "../landing/paths.ts";
 import { findOriginal } from "../loads/original.ts";
+import { archiveKeyOf } from "../loads/paths.ts";
 import type { LoadRow } from "../loads/records.ts";
 import { findObject } from "../objects.ts";
 import { archived } from "./paths.ts";

@@ -3,8 +3,8 @@ import { json } from "node:stream/consumers";
 import type { ErasureTask } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
 import { named } from "@lakehouse/statements/caller";
 import type { Ingest } from "../ingest.ts";
-import { archiveKeyOf } from "../landing/paths.ts";
 import { findOriginal } from "../loads/original.ts";
+import { archiveKeyOf } from "../loads/paths.ts";
 import type { LoadRow } from "../loads/records.ts";
 import { ofTables, tablesOf } from "./loads.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { archiveKeyOf, isDrop, matchesPatterns, sentKey } from "./paths.ts";
+import { archiveKeyOf, isDrop, matchesPatterns, sentKey } from "../loads/paths.ts";
 import { type Sightings, settledFiles } from "./sensor.ts";
 
 test("a file is taken once, after it has stayed unchanged, whatever its own time says", () => {

@@ -6,9 +6,9 @@ import type { ProjectRef } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb"
 import { named } from "@lakehouse/statements/caller";
 import type { StoredObject } from "@lakehouse/storage/storage";
 import type { Ingest } from "../ingest.ts";
+import { isDrop, sourceFolder } from "../loads/paths.ts";
 import { land, type NewDrop } from "../loads/records.ts";
 import { announceIfOverdue } from "./overdue.ts";
-import { isDrop, sourceFolder } from "./paths.ts";
 
 /** By key, size and time of change: since when a file has been just so, or that it has been recorded. */
 export type Sightings = Map<string, number | "recorded">;

@@ -7,9 +7,9 @@ import type { Call } from "@lakehouse/rpc/server";
 import { hasReason, toLakehouseError } from "@lakehouse/runtime/errors";
 import { inTrace } from "@lakehouse/runtime/trace";
 import type { Ingest } from "../ingest.ts";
-import { matchesPatterns } from "../landing/paths.ts";
 import { stageAndLoad } from "../staging.ts";
 import { copyOriginal } from "./original.ts";
+import { matchesPatterns } from "./paths.ts";
 import { conclude, type Ending, type LoadRow, loaded, refused } from "./records.ts";
 import { findSource, passAsSource } from "./source-gate.ts";
 

@@ -7,9 +7,9 @@ import type { Call } from "@lakehouse/rpc/server";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { describeCaller, mayWrite, requireWritingToken } from "@lakehouse/statements/caller";
 import type { Ingest } from "../ingest.ts";
-import { sentKey } from "../landing/paths.ts";
 import { type Part, spool, takeHeader } from "../spool.ts";
 import { awaitLoad, type LoadMessage, loadMessage } from "./messages.ts";
+import { sentKey } from "./paths.ts";
 import { type LoadRow, land, type NewDrop } from "./records.ts";
 import { findSource, passAsSource } from "./source-gate.ts";
 

@@ -7,11 +7,11 @@ import type { ErasedTable } from "@lakehouse/proto/lakehouse/internal/v1/erasing
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { named } from "@lakehouse/statements/caller";
 import { backupCount } from "../backup/records.ts";
+import { flush } from "../compaction/compact.ts";
 import { eraseFromCopies } from "../delta/vacuum.ts";
 import type { Counts } from "../jobs/records.ts";
 import { isOutage, type JobKind, type Run } from "../jobs/run.ts";
-import { flush } from "../upkeep/compact.ts";
-import { rebuildView } from "../views/rebuild.ts";
+import { rebuildView } from "../materialized-views/rebuild.ts";
 import { clearLoads, redactExport, redactTrail } from "./elsewhere.ts";
 import { cutTo, deleteFiles } from "./files.ts";
 import { notesOn } from "./notes.ts";

@@ -3,9 +3,9 @@ import { newestSnapshot } from "@lakehouse/ducklake/ledger";
 import { filesWithRemnants, type RemnantFile } from "@lakehouse/ducklake/remnants";
 import type { ErasedTable } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
+import { rewrite } from "../compaction/compact.ts";
 import type { Counts } from "../jobs/records.ts";
 import type { Run } from "../jobs/run.ts";
-import { rewrite } from "../upkeep/compact.ts";
 
 /** One commit's share, so that the table's other writers get their turns. */
 const round = { files: 1000, bytes: 2 ** 30, groups: 32 };

@@ -4,9 +4,9 @@ import { type Comparison, compareFiles } from "@lakehouse/ducklake/compare-files
 import { IntegrityFindingSchema, IntegrityUnknownSchema } from "@lakehouse/proto/lakehouse/events/v1/integrity_pb";
 import { reportFailure } from "@lakehouse/rpc/status";
 import { LakehouseError } from "@lakehouse/runtime/errors";
+import { keptTables, upkeepOf } from "../compaction/tables.ts";
 import type { JobKind, Run } from "../jobs/run.ts";
 import { announce } from "../outbox.ts";
-import { keptTables, upkeepOf } from "../upkeep/tables.ts";
 import { figuresOf, type IntegrityRecord, newsOf, totalOf } from "./findings.ts";
 
 /** The counts are of the whole project, so a job has them only if it is `counted`: for those who may know of all of it. */

@@ -3,10 +3,10 @@ import { IntegrityState, type MaintenanceService } from "@lakehouse/proto/lakeho
 import type { Handlers } from "@lakehouse/rpc/server";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { describeCaller } from "@lakehouse/statements/caller";
+import { keptTables } from "../compaction/tables.ts";
 import { jobMessage } from "../jobs/messages.ts";
 import { enqueue } from "../jobs/records.ts";
 import type { Maintenance } from "../maintenance.ts";
-import { keptTables } from "../upkeep/tables.ts";
 import { integrityJob } from "./check.ts";
 import { figuresOf, integrityRecords, totalOf } from "./findings.ts";
 

@@ -1,4 +1,9 @@
+/** Decides what is due, once for all replicas: by the clock, or by a turn that something else has come to. */
+
 import type { Database, Queryable } from "@lakehouse/database/database";
+import type { Order } from "./records.ts";
+import { enqueue } from "./records.ts";
+import type { JobKind } from "./run.ts";
 
 /**
  * Runs `begin` on one replica if `everyMs` have passed since it last ran, or since it was first asked about. It should
@@ -18,5 +23,26 @@ export function whenDue(
       [name, everyMs],
     );
     if (due.length > 0) await begin(transaction);
+  });
+}
+
+/**
+ * Queues one job for a table's turn, unless the table has one of that kind under way. A turn whose job failed or was
+ * cancelled gets another after `retryAfterMs`.
+ */
+export function enqueueTurn<Request extends { turn?: string }>(
+  database: Database,
+  kind: JobKind<Request>,
+  order: Order<Request>,
+  retryAfterMs: number,
+): Promise<void> {
+  return database.transaction(async (transaction) => {
+    await transaction.query("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", [`turns of ${kind.name}`]);
+    const taken = await transaction.query(
+      `SELECT FROM maintenance.jobs WHERE project = $1 AND target = $2 AND kind = $3 AND (due_at IS NOT NULL
+         OR request ->> 'turn' = $4 AND state <> 'succeeded' AND ended_at > now() - $5 * interval '1 ms') LIMIT 1`,
+      [order.project, order.table?.target, kind.name, order.request.turn, retryAfterMs],
+    );
+    if (taken.length === 0) await enqueue(transaction, kind, order);
   });
 }

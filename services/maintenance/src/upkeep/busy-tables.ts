@@ -1,13 +1,14 @@
 /** Compacts a table before its turn when commit events show that it is gathering small files. */
+
+import { keptTables } from "../compaction/tables.ts";
 import { enqueue } from "../jobs/records.ts";
 import type { Maintenance } from "../maintenance.ts";
 import { compactionDue } from "./due.ts";
 import { maintainJob } from "./pass.ts";
-import { keptTables } from "./tables.ts";
 
 const maxTables = 50_000;
 
-/** Gives the chore that acts on the events. What it misses waits for the pass. */
+/** Gives the task that acts on the events. What it misses waits for the pass. */
 export function watchBusyTables(maintenance: Maintenance): () => Promise<void> {
   const { bus, database, settings } = maintenance;
   const threshold = settings.LAKEHOUSE_UPKEEP_SMALL_FILES;

@@ -1,9 +1,9 @@
 /** Which tables have work due, from a few queries for the whole project. */
 import { holedFiles, inlinedRows, mergeableFiles } from "@lakehouse/ducklake/file-survey";
-import { hasDrifted, readFiles } from "../arranging/files.ts";
+import { hasDrifted, readFiles } from "../arrangement/files.ts";
+import { rewriteThreshold, tierBounds } from "../compaction/rounds.ts";
+import type { Table } from "../compaction/tables.ts";
 import type { Maintenance } from "../maintenance.ts";
-import { rewriteThreshold, tierBounds } from "./rounds.ts";
-import type { Table } from "./tables.ts";
 
 export const mayExpire = ({ keepFrom, floor }: Table): boolean => keepFrom > floor;
 

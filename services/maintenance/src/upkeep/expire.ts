@@ -3,9 +3,9 @@ import { cutHistory } from "@lakehouse/ducklake/cut-history";
 import { deleteFreedFiles } from "@lakehouse/ducklake/freed-files";
 import { freeOrphans } from "@lakehouse/ducklake/orphans";
 import { listPins, releasePin } from "@lakehouse/ducklake/pins";
+import { type Kept, keptTables } from "../compaction/tables.ts";
 import type { Run } from "../jobs/run.ts";
 import { mayExpire } from "./due.ts";
-import { type Kept, keptTables } from "./tables.ts";
 
 /** Its `horizon` is the snapshot before which none of the tables needs more than its floor. */
 export async function expireHistory({ maintenance, job, call }: Run) {

@@ -5,12 +5,12 @@ import type { Handlers } from "@lakehouse/rpc/server";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql/quote";
 import { type Caller, describeCaller, mayWrite, requireWritingToken } from "@lakehouse/statements/caller";
+import { keptTables, type Table, upkeepOf } from "../compaction/tables.ts";
 import { jobMessage } from "../jobs/messages.ts";
 import { enqueue, type JobRecord } from "../jobs/records.ts";
 import type { Maintenance } from "../maintenance.ts";
 import { compactionDue, mayExpire } from "./due.ts";
 import { maintainJob, tidyJob } from "./pass.ts";
-import { keptTables, type Table, upkeepOf } from "./tables.ts";
 
 export function passHandlers(maintenance: Maintenance): Pick<Handlers<typeof MaintenanceService>, "maintain"> {
   const { database } = maintenance;

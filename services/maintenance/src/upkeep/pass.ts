@@ -2,13 +2,13 @@
 import { removeFences } from "@lakehouse/ducklake/orphans";
 import { pruneReceipts, pruneSnapshots } from "@lakehouse/ducklake/prune";
 import type { Root } from "@lakehouse/storage/storage";
-import { clusterAgain } from "../arranging/cluster-job.ts";
+import { clusterAgain } from "../arrangement/cluster-job.ts";
+import { flush, merge, rewrite } from "../compaction/compact.ts";
+import { keptTables, upkeepOf } from "../compaction/tables.ts";
 import { type Counts, enqueue } from "../jobs/records.ts";
 import type { JobKind, Run } from "../jobs/run.ts";
-import { flush, merge, rewrite } from "./compact.ts";
 import { compactionDue } from "./due.ts";
 import { expireHistory, removeFiles } from "./expire.ts";
-import { keptTables, upkeepOf } from "./tables.ts";
 
 const receiptDays = 30;
 const dayMs = 86_400_000;

@@ -55,8 +55,9 @@ tiny_text_to_decimal:
     - sql: INSERT INTO lab.clean SELECT 5, amount FROM lab.raw WHERE id = 1
     - sql: SELECT r.amount::DECIMAL(9,2), c.amount FROM lab.raw r JOIN lab.clean c USING (id) ORDER BY id
       rows: [["0.00", "0.00"], ["0.01", "0.01"], ["-1.25", "-1.25"], [null, null]]
-    - sql: SELECT amount FROM lab.clean WHERE id = 5
-      rows: [["0.00"]]
+    - sql: INSERT INTO lab.clean VALUES (6, '6.e-9')
+    - sql: SELECT amount FROM lab.clean WHERE id >= 5
+      rows: [["0.00"], ["0.00"]]
 
 median_of_intervals:
   fault: The median of an even number of intervals is the lower of the two in the middle.

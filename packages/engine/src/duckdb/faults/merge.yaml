@@ -47,7 +47,7 @@ merge_clause_after_the_last:
 
 joined_delete_counts_twice:
   fault: A DELETE with USING counts a row once for each row that it joined.
-  cure: Its count is the table's rows before, less those after (services/catalog/src/decide/writes.ts).
+  cure: Its count is the table's rows before, less those after (services/catalog/src/core/decide/writes.ts).
   given:
     - CREATE TABLE lab.stock AS SELECT range AS id, range % 2 AS shelf FROM range(10)
   checks:

@@ -126,7 +126,7 @@ unknown_bounds_replaced:
 
 files_before_buckets:
   fault: After `bucket` is set, every file is taken for one of the new buckets, so look-ups miss the rows of older ones.
-  cure: That ALTER rewrites the table in its commit (services/catalog/src/decide/partitioning.ts).
+  cure: That ALTER rewrites the table in its commit (services/catalog/src/core/decide/partitioning.ts).
   given:
     - CREATE TABLE lab.people AS SELECT range AS id FROM range(10)
     - ALTER TABLE lab.people SET PARTITIONED BY (bucket(4, id))

@@ -16,6 +16,11 @@ template_text:
       rows: [[1]]
     - sql: SELECT count(*) FROM lab.notes WHERE note = 'a' || chr(0)
       rows: [["0"]]
+    - sql: INSERT INTO lab.notes VALUES (2, 'At {SNAPSHOT_ID}')
+    - sql: SELECT id FROM lab.notes WHERE note = 'At {SNAPSHOT_ID}'
+      rows: [[2]]
+    - sql: SELECT id FROM lab.notes WHERE note = 'At {SNAP' || 'SHOT_ID}'
+      rows: [[2]]
     - sql: INSERT INTO lab.parts SELECT '{' || 'DATA_PATH}', ['{' || 'METADATA_PATH}']
       changes: 1
     - sql: INSERT INTO lab.parts VALUES ('list', '["{AUT\HOR}"]')

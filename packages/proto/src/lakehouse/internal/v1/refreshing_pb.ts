@@ -6,13 +6,15 @@ import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegen
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Error } from "../../v1/error_pb.ts";
 import { file_lakehouse_v1_error } from "../../v1/error_pb.ts";
+import type { Job } from "../../v1/jobs_pb.ts";
+import { file_lakehouse_v1_jobs } from "../../v1/jobs_pb.ts";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file lakehouse/internal/v1/refreshing.proto.
  */
 export const file_lakehouse_internal_v1_refreshing: GenFile = /*@__PURE__*/
-  fileDesc("CiZsYWtlaG91c2UvaW50ZXJuYWwvdjEvcmVmcmVzaGluZy5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIiwKC1JlZnJlc2hXb3JrEg4KBnRhcmdldBgBIAEoCRINCgVmb3JjZRgCIAEoCCJJCgdWaWV3UmVmEg8KB3Byb2plY3QYASABKAkSDgoGdGFyZ2V0GAIgASgJEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCSJGChVSZXF1ZXN0UmVmcmVzaFJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDAoEbmFtZRgDIAEoCSJ/ChZSZXF1ZXN0UmVmcmVzaFJlc3BvbnNlEiwKBHZpZXcYASABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuVmlld1JlZhIOCgZpbnB1dHMYAiADKAkSFAoMcmVxdWVzdGVyX2lkGAMgASgJEhEKCXJlcXVlc3RlchgEIAEoCSIVChNMaXN0RHVlVmlld3NSZXF1ZXN0IkUKFExpc3REdWVWaWV3c1Jlc3BvbnNlEi0KBXZpZXdzGAEgAygLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLkR1ZVZpZXciRQoHRHVlVmlldxIsCgR2aWV3GAEgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLlZpZXdSZWYSDAoEdHVybhgCIAEoCSKZAQoUUmVjb3JkUmVmcmVzaFJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZ0YXJnZXQYAiABKAkSFAoMc3RhdGVtZW50X2lkGAMgASgJEhMKC3NuYXBzaG90X2lkGAQgASgDEhEKCXJvd19jb3VudBgFIAEoAxIiCgVlcnJvchgGIAEoCzITLmxha2Vob3VzZS52MS5FcnJvciJMChVSZWNvcmRSZWZyZXNoUmVzcG9uc2USDwoHc2tpcHBlZBgBIAEoCBIiCgVlcnJvchgCIAEoCzITLmxha2Vob3VzZS52MS5FcnJvcjLXAgoRUmVmcmVzaGluZ1NlcnZpY2USbQoOUmVxdWVzdFJlZnJlc2gSLC5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVxdWVzdFJlZnJlc2hSZXF1ZXN0Gi0ubGFrZWhvdXNlLmludGVybmFsLnYxLlJlcXVlc3RSZWZyZXNoUmVzcG9uc2USZwoMTGlzdER1ZVZpZXdzEioubGFrZWhvdXNlLmludGVybmFsLnYxLkxpc3REdWVWaWV3c1JlcXVlc3QaKy5sYWtlaG91c2UuaW50ZXJuYWwudjEuTGlzdER1ZVZpZXdzUmVzcG9uc2USagoNUmVjb3JkUmVmcmVzaBIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZWNvcmRSZWZyZXNoUmVxdWVzdBosLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZWNvcmRSZWZyZXNoUmVzcG9uc2ViBnByb3RvMw", [file_lakehouse_v1_error]);
+  fileDesc("CiZsYWtlaG91c2UvaW50ZXJuYWwvdjEvcmVmcmVzaGluZy5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIiwKC1JlZnJlc2hXb3JrEg4KBnRhcmdldBgBIAEoCRINCgVmb3JjZRgCIAEoCCJJCgdWaWV3UmVmEg8KB3Byb2plY3QYASABKAkSDgoGdGFyZ2V0GAIgASgJEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCSJGChVSZXF1ZXN0UmVmcmVzaFJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDAoEbmFtZRgDIAEoCSJ/ChZSZXF1ZXN0UmVmcmVzaFJlc3BvbnNlEiwKBHZpZXcYASABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuVmlld1JlZhIOCgZpbnB1dHMYAiADKAkSFAoMcmVxdWVzdGVyX2lkGAMgASgJEhEKCXJlcXVlc3RlchgEIAEoCSIVChNMaXN0RHVlVmlld3NSZXF1ZXN0IkUKFExpc3REdWVWaWV3c1Jlc3BvbnNlEi0KBXZpZXdzGAEgAygLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLkR1ZVZpZXciRQoHRHVlVmlldxIsCgR2aWV3GAEgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLlZpZXdSZWYSDAoEdHVybhgCIAEoCSKZAQoUUmVjb3JkUmVmcmVzaFJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZ0YXJnZXQYAiABKAkSFAoMc3RhdGVtZW50X2lkGAMgASgJEhMKC3NuYXBzaG90X2lkGAQgASgDEhEKCXJvd19jb3VudBgFIAEoAxIiCgVlcnJvchgGIAEoCzITLmxha2Vob3VzZS52MS5FcnJvciJMChVSZWNvcmRSZWZyZXNoUmVzcG9uc2USDwoHc2tpcHBlZBgBIAEoCBIiCgVlcnJvchgCIAEoCzITLmxha2Vob3VzZS52MS5FcnJvciIlChNDb25maXJtQnVpbGRSZXF1ZXN0Eg4KBnRhcmdldBgBIAEoCSIWChRDb25maXJtQnVpbGRSZXNwb25zZSJCChFTdGFydEJ1aWxkUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRIMCgRuYW1lGAMgASgJIjQKElN0YXJ0QnVpbGRSZXNwb25zZRIeCgNqb2IYASABKAsyES5sYWtlaG91c2UudjEuSm9iMsADChFSZWZyZXNoaW5nU2VydmljZRJtCg5SZXF1ZXN0UmVmcmVzaBIsLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXF1ZXN0UmVmcmVzaFJlcXVlc3QaLS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVxdWVzdFJlZnJlc2hSZXNwb25zZRJnCgxMaXN0RHVlVmlld3MSKi5sYWtlaG91c2UuaW50ZXJuYWwudjEuTGlzdER1ZVZpZXdzUmVxdWVzdBorLmxha2Vob3VzZS5pbnRlcm5hbC52MS5MaXN0RHVlVmlld3NSZXNwb25zZRJnCgxDb25maXJtQnVpbGQSKi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uZmlybUJ1aWxkUmVxdWVzdBorLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db25maXJtQnVpbGRSZXNwb25zZRJqCg1SZWNvcmRSZWZyZXNoEisubGFrZWhvdXNlLmludGVybmFsLnYxLlJlY29yZFJlZnJlc2hSZXF1ZXN0GiwubGFrZWhvdXNlLmludGVybmFsLnYxLlJlY29yZFJlZnJlc2hSZXNwb25zZTJ0Cg9CdWlsZGluZ1NlcnZpY2USYQoKU3RhcnRCdWlsZBIoLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TdGFydEJ1aWxkUmVxdWVzdBopLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TdGFydEJ1aWxkUmVzcG9uc2ViBnByb3RvMw", [file_lakehouse_v1_error, file_lakehouse_v1_jobs]);
 
 /**
  * Rebuilds a materialized view as its owner. From maintenance only, in place of a token.
@@ -256,6 +258,80 @@ export const RecordRefreshResponseSchema: GenMessage<RecordRefreshResponse> = /*
   messageDesc(file_lakehouse_internal_v1_refreshing, 8);
 
 /**
+ * @generated from message lakehouse.internal.v1.ConfirmBuildRequest
+ */
+export type ConfirmBuildRequest = Message<"lakehouse.internal.v1.ConfirmBuildRequest"> & {
+  /**
+   * @generated from field: string target = 1;
+   */
+  target: string;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.ConfirmBuildRequest.
+ * Use `create(ConfirmBuildRequestSchema)` to create a new message.
+ */
+export const ConfirmBuildRequestSchema: GenMessage<ConfirmBuildRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_refreshing, 9);
+
+/**
+ * @generated from message lakehouse.internal.v1.ConfirmBuildResponse
+ */
+export type ConfirmBuildResponse = Message<"lakehouse.internal.v1.ConfirmBuildResponse"> & {
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.ConfirmBuildResponse.
+ * Use `create(ConfirmBuildResponseSchema)` to create a new message.
+ */
+export const ConfirmBuildResponseSchema: GenMessage<ConfirmBuildResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_refreshing, 10);
+
+/**
+ * @generated from message lakehouse.internal.v1.StartBuildRequest
+ */
+export type StartBuildRequest = Message<"lakehouse.internal.v1.StartBuildRequest"> & {
+  /**
+   * @generated from field: string project = 1;
+   */
+  project: string;
+
+  /**
+   * @generated from field: string schema = 2;
+   */
+  schema: string;
+
+  /**
+   * @generated from field: string name = 3;
+   */
+  name: string;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.StartBuildRequest.
+ * Use `create(StartBuildRequestSchema)` to create a new message.
+ */
+export const StartBuildRequestSchema: GenMessage<StartBuildRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_refreshing, 11);
+
+/**
+ * @generated from message lakehouse.internal.v1.StartBuildResponse
+ */
+export type StartBuildResponse = Message<"lakehouse.internal.v1.StartBuildResponse"> & {
+  /**
+   * @generated from field: lakehouse.v1.Job job = 1;
+   */
+  job?: Job | undefined;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.StartBuildResponse.
+ * Use `create(StartBuildResponseSchema)` to create a new message.
+ */
+export const StartBuildResponseSchema: GenMessage<StartBuildResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_refreshing, 12);
+
+/**
  * What maintenance asks catalog about materialized views, besides plans.
  *
  * @generated from service lakehouse.internal.v1.RefreshingService
@@ -282,6 +358,16 @@ export const RefreshingService: GenService<{
     output: typeof ListDueViewsResponseSchema;
   },
   /**
+   * Records that the build of a view whose SQL was set has been queued. Without this, the view soon becomes due.
+   *
+   * @generated from rpc lakehouse.internal.v1.RefreshingService.ConfirmBuild
+   */
+  confirmBuild: {
+    methodKind: "unary";
+    input: typeof ConfirmBuildRequestSchema;
+    output: typeof ConfirmBuildResponseSchema;
+  },
+  /**
    * Records how a refresh ended, and raises its event.
    *
    * @generated from rpc lakehouse.internal.v1.RefreshingService.RecordRefresh
@@ -293,4 +379,23 @@ export const RefreshingService: GenService<{
   },
 }> = /*@__PURE__*/
   serviceDesc(file_lakehouse_internal_v1_refreshing, 0);
+
+/**
+ * What the gateway asks of maintenance, once catalog has set a view's SQL.
+ *
+ * @generated from service lakehouse.internal.v1.BuildingService
+ */
+export const BuildingService: GenService<{
+  /**
+   * Queues the view's build, for the holder of the call's token.
+   *
+   * @generated from rpc lakehouse.internal.v1.BuildingService.StartBuild
+   */
+  startBuild: {
+    methodKind: "unary";
+    input: typeof StartBuildRequestSchema;
+    output: typeof StartBuildResponseSchema;
+  },
+}> = /*@__PURE__*/
+  serviceDesc(file_lakehouse_internal_v1_refreshing, 1);
 

@@ -1,0 +1,172 @@
+/** Writes the audit trail. */
+
+import { toBinary } from "@bufbuild/protobuf";
+import { type Queryable, sqlStateOf } from "@lakehouse/database/database";
+import { GovernanceChangedSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
+import {
+  type Circumstances,
+  CircumstancesSchema,
+  type Report,
+} from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { currentTraceparent } from "@lakehouse/runtime/trace";
+import { maxStatementBytes } from "@lakehouse/sql/source";
+import { appendEvents, eventData } from "../events/log.ts";
+import type { MountRules } from "../governance/remotes.ts";
+import type { Principal } from "../governance/state.ts";
+import { stateName } from "./states.ts";
+
+export interface Act {
+  /** A stable dotted name under `lakehouse.`. */
+  action: string;
+  project?: string;
+  target?: string;
+  details?: object;
+  /** For a read that is no statement, as `schema.table`. */
+  read?: string[];
+}
+
+export interface StatementRecord extends Required<Omit<Act, "target" | "read">> {
+  statementId: string;
+  attempt: number;
+  caller: Principal;
+  sql: string;
+  question?: string;
+  circumstances?: Circumstances;
+  read: string[];
+  behind: string[];
+  written: string[];
+  intent?: Intent;
+  timeLimitMs: number;
+  refusal?: LakehouseError;
+}
+
+/** Postgres text holds no NUL, and its JSON no half of a surrogate pair. */
+function storable(text: string): string {
+  return text.toWellFormed().replaceAll("\0", "\ufffd");
+}
+
+export function storableJson(value: unknown): string {
+  return JSON.stringify(value, (_, part) => (typeof part === "string" ? storable(part) : part));
+}
+
+/** With no principal, Lakehouse itself acted. */
+export async function recordAct(
+  database: Queryable,
+  principal: Pick<Principal, "id" | "name"> | undefined,
+  act: Act,
+): Promise<void> {
+  await database.query(
+    `INSERT INTO catalog.audit_records (principal_id, principal, action, project, target, details, tables_read)
+     VALUES ($1, $2, $3, $4, $5, $6, $7)`,
+    [
+      principal?.id,
+      principal?.name ?? "",
+      act.action,
+      storable(act.project ?? ""),
+      storable(act.target ?? ""),
+      storableJson(act.details ?? {}),
+      act.read ?? [],
+    ],
+  );
+}
+
+/** Names who is behind the changes in this transaction, for the history that triggers keep. */
+export async function actAs(transaction: Queryable, principal: Pick<Principal, "name">): Promise<void> {
+  await transaction.query("SELECT set_config('lakehouse.actor', $1, true)", [principal.name]);
+}
+
+/** Call it in the transaction that makes the change. */
+export async function recordChange(
+  transaction: Queryable,
+  principal: Pick<Principal, "id" | "name"> | undefined,
+  act: Act,
+): Promise<void> {
+  const { action, project = "", target = "" } = act;
+  await recordAct(transaction, principal, act);
+  const data = eventData(GovernanceChangedSchema, { project, action, target });
+  await appendEvents(transaction, [{ type: "lakehouse.governance.changed", project, subject: target, data }]);
+}
+
+/** False if governance has moved on from `version`, in which case nothing is recorded. */
+export async function recordStatement(database: Queryable, version: number, record: StatementRecord): Promise<boolean> {
+  const { statementId, attempt, caller, refusal } = record;
+  const sql = storable(record.sql.length > maxStatementBytes ? `${record.sql.slice(0, 10_000)}…` : record.sql);
+  const state = refusal && (refusal.httpStatus < 429 ? "refused" : "failed");
+  const taken = (): LakehouseError =>
+    new LakehouseError("ALREADY_EXISTS", "There is already a statement with this id.");
+  const [row] = await database
+    .query<{ recorded: boolean; foreign: boolean }>(
+      `WITH others AS (SELECT FROM catalog.audit_records WHERE statement_id = $2 AND principal_id <> $4),
+       record AS (
+         INSERT INTO catalog.audit_records (statement_id, attempt, principal_id, principal, action, project, details, sql,
+           tables_read, tables_behind, tables_written, intent, traceparent, circumstances, due_at)
+         SELECT $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $18, $19, now() + $14 * interval '1 ms' + interval '2 min'
+         FROM catalog.governance_counter WHERE version = $1 AND NOT EXISTS (TABLE others) RETURNING statement_id
+       ), outcome AS (
+         INSERT INTO catalog.statement_outcomes (statement_id, state, retries, error_reason, error_message)
+         SELECT statement_id, $15, $3, $16, $17 FROM record WHERE $15::text IS NOT NULL ON CONFLICT DO NOTHING
+       )
+       SELECT EXISTS (TABLE record) AS recorded, EXISTS (TABLE others) AS foreign`,
+      [
+        ...[
+          version,
+          statementId,
+          attempt,
+          caller.id,
+          caller.name,
+          record.action,
+          record.project,
+          storableJson(record.details),
+          sql,
+        ],
+        ...[record.read, record.behind, record.written, record.intent, record.timeLimitMs],
+        ...[state, refusal?.reason, refusal && storable(refusal.message), currentTraceparent()],
+        record.circumstances && toBinary(CircumstancesSchema, record.circumstances),
+      ],
+    )
+    .catch((error) => Promise.reject(sqlStateOf(error) === "23505" ? taken() : error));
+  if (row?.foreign) throw taken();
+  if (row?.recorded && record.question) {
+    await database.query("INSERT INTO catalog.statement_questions VALUES ($1, $2) ON CONFLICT DO NOTHING", [
+      statementId,
+      storable(record.question),
+    ]);
+  }
+  return row?.recorded ?? false;
+}
+
+/** A statement's first outcome stands. */
+export async function recordOutcomes(database: Queryable, reports: Report[]): Promise<void> {
+  const rows = reports.map((report) => ({
+    ...report,
+    state: stateName(report.state),
+    snapshotId: Number(report.snapshotId),
+    rowCount: Number(report.rowCount),
+  }));
+  await database.query(
+    `WITH fingerprints AS (
+       INSERT INTO catalog.result_fingerprints
+       SELECT * FROM json_to_recordset($1) AS report("statementId" uuid, fingerprint text) WHERE fingerprint <> ''
+       ORDER BY 1 ON CONFLICT DO NOTHING
+     ) INSERT INTO catalog.statement_outcomes
+     SELECT * FROM json_to_recordset($1) AS report("statementId" uuid, state text, "snapshotId" bigint, "rowCount" bigint,
+       "durationMs" integer, retries integer, cached boolean, "errorReason" text, "errorMessage" text)
+     ORDER BY 1 ON CONFLICT DO NOTHING`,
+    [storableJson(rows)],
+  );
+}
+
+/** What a statement meant, where its commit can't show it. It waits in the statement's audit record. */
+export interface Intent {
+  /** Of the schema that it creates. */
+  ownerId?: string;
+  /** The schema that it creates is this one, renamed. */
+  renamedSchema?: string;
+  /** The schema that it creates is a mount. */
+  mount?: MountRules;
+}
+
+export function requireShortQuestion(question: string): void {
+  if (question.length > 2000) throw new LakehouseError("INVALID_REQUEST", "A question has at most 2,000 characters.");
+}

@@ -1,0 +1,85 @@
+/** Keeps a commit that can't be settled from stopping its project: the table that it fails for is closed instead. */
+import { type Queryable, sqlStateOf } from "@lakehouse/database/database";
+import type { RelationShape, SchemaShape, Shape } from "@lakehouse/ducklake/shape";
+import { TableEventSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
+import { hasReason } from "@lakehouse/runtime/errors";
+import { foldName } from "@lakehouse/sql/quote";
+import { type Event, eventData } from "../events/log.ts";
+import { raiseCounter } from "../store/governance-store.ts";
+
+export type Closable = RelationShape | SchemaShape;
+
+/** A commit, as its events name it. */
+export interface Origin {
+  snapshotId: bigint;
+  statementIds: string[];
+}
+
+/** An event's name for a table is cut here, since its length may be the very fault. */
+const maxNameLength = 200;
+
+/** Undoes `work` and gives its error, if that would come again at every try. Any other error is thrown. */
+export async function lastingFailureOf(transaction: Queryable, work: () => Promise<void>): Promise<Error | undefined> {
+  await transaction.query("SAVEPOINT part");
+  try {
+    await work();
+    await transaction.query("RELEASE part");
+    return undefined;
+  } catch (error) {
+    if (!isLasting(error)) throw error;
+    await transaction.query("ROLLBACK TO part; RELEASE part");
+    return error as Error;
+  }
+}
+
+/** Postgres's classes are those of bad data, a broken constraint, a fixed limit and a trigger's refusal. */
+function isLasting(error: unknown): boolean {
+  const state = sqlStateOf(error);
+  if (state) return /^(22|23|54|P0)/.test(state);
+  return hasReason(error, "INVALID_REQUEST") || [TypeError, SyntaxError, RangeError].some((of) => error instanceof of);
+}
+
+function placeOf(object: Closable): { schema: string; table: string } {
+  if ("schema" in object) return { schema: foldName(object.schema.name), table: foldName(object.name) };
+  return { schema: foldName(object.name), table: "" };
+}
+
+function nameOf({ schema, table }: { schema: string; table: string }): string {
+  return table ? `${schema}.${table}` : schema;
+}
+
+/** Gives the event that says so, unless it was closed already. */
+export async function close(
+  transaction: Queryable,
+  project: string,
+  object: Closable,
+  { snapshotId, statementIds }: Origin,
+): Promise<Event | undefined> {
+  const place = placeOf(object);
+  const added = await transaction.query(
+    "INSERT INTO catalog.closed_tables VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING RETURNING lake_id",
+    [project, object.id, snapshotId, nameOf(place)],
+  );
+  if (added.length === 0) return undefined;
+  await raiseCounter(transaction);
+  const cut = (name: string): string => name.slice(0, maxNameLength).toWellFormed();
+  const shown = { schema: cut(place.schema), table: cut(place.table) };
+  const data = eventData(TableEventSchema, { project, ...shown, snapshotId, statementIds });
+  return { type: "lakehouse.table.closed", project, subject: nameOf(shown), data };
+}
+
+/** Brings the names of what is closed into step with a new shape. */
+export async function followClosed(transaction: Queryable, project: string, shape: Shape): Promise<void> {
+  const closed = await transaction.query<{ id: number }>(
+    "SELECT lake_id AS id FROM catalog.closed_tables WHERE project = $1 AND name IS NOT NULL",
+    [project],
+  );
+  for (const { id } of closed) {
+    const object = shape.byId.get(id) ?? shape.schemas.values().find((schema) => schema.id === id);
+    await transaction.query("UPDATE catalog.closed_tables SET name = $3 WHERE project = $1 AND lake_id = $2", [
+      project,
+      id,
+      object && nameOf(placeOf(object)),
+    ]);
+  }
+}

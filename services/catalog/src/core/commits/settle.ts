@@ -1,0 +1,190 @@
+/**
+ * DuckLake commits in one database, and what follows from a commit belongs in another. Settling takes new commits in
+ * order, and writes their effects, versions, outcomes and events, and its own cursor, in one transaction.
+ */
+
+import type { Database, Queryable } from "@lakehouse/database/database";
+import { type Commit, commitsAfter } from "@lakehouse/ducklake/ledger";
+import { OutOfBandCommitSchema, TableEventSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
+import type { Log } from "@lakehouse/runtime/log";
+import { shareRuns } from "@lakehouse/runtime/shared-runs";
+import { foldName } from "@lakehouse/sql/quote";
+import type { Intent } from "../audit/records.ts";
+import { appendEvents, type Event, eventData } from "../events/log.ts";
+import type { CatalogSettings } from "../settings.ts";
+import { type Differences, differences, type Operation, type TableChange } from "../store/differences.ts";
+import type { GovernanceStore } from "../store/governance-store.ts";
+import { raiseCounter } from "../store/governance-store.ts";
+import { appendLineage } from "../store/lineage.ts";
+import type { Shapes } from "../store/shapes.ts";
+import { appendVersion } from "../store/versions.ts";
+import { type Closable, close, followClosed, lastingFailureOf, type Origin } from "./closing.ts";
+import type { TableFollower } from "./effects.ts";
+import { addSchema, dropSchema, followTable, renameSchema } from "./effects.ts";
+
+export interface Settler {
+  /** Resolves once every commit that landed before the call is settled. */
+  settle(project: string): Promise<void>;
+  settleAll(): Promise<void>;
+}
+
+interface Parts {
+  database: Database;
+  ledger: Database;
+  shapes: Shapes;
+  store: GovernanceStore;
+  settings: CatalogSettings;
+  log: Log;
+  followers: TableFollower[];
+}
+
+const batchSize = 200;
+
+export function createSettler(parts: Parts): Settler {
+  const { database, ledger, store } = parts;
+
+  async function catchUp(project: string): Promise<void> {
+    for (;;) {
+      const [cursor] = await database.query<Cursor>(
+        "SELECT settled_id, shape_id FROM catalog.projects WHERE name = $1",
+        [project],
+      );
+      const commits = cursor ? await commitsAfter(ledger, project, cursor.settled_id, batchSize) : [];
+      if (!cursor || commits.length === 0) return;
+      const settled = await database.transaction((transaction) =>
+        settleBatch(parts, transaction, project, cursor, commits),
+      );
+      if (settled && commits.length < batchSize) return;
+    }
+  }
+
+  const settle = shareRuns(catchUp);
+
+  return {
+    settle,
+    async settleAll() {
+      const { projects } = await store.current();
+      const failure = (await Promise.allSettled(projects.keys().map(settle))).find((run) => run.status === "rejected");
+      if (failure) throw failure.reason;
+    },
+  };
+}
+
+interface Cursor {
+  settled_id: number;
+  shape_id: number;
+}
+
+/** False if another replica moved the cursor first. */
+async function settleBatch(
+  parts: Parts,
+  transaction: Queryable,
+  project: string,
+  cursor: Cursor,
+  commits: Commit[],
+): Promise<boolean> {
+  const { id, shapeId } = commits.at(-1) as Commit;
+  if (shapeId !== cursor.shape_id) await raiseCounter(transaction);
+  const move =
+    "UPDATE catalog.projects SET settled_id = $3, shape_id = $4 WHERE name = $1 AND settled_id = $2 RETURNING name";
+  if ((await transaction.query(move, [project, cursor.settled_id, id, shapeId])).length === 0) return false;
+
+  const events: Event[] = [];
+  let before = await parts.shapes(project, cursor.shape_id);
+  for (const commit of commits) {
+    const after = await parts.shapes(project, commit.shapeId);
+    events.push(
+      ...(await settleCommit(parts, transaction, project, commit, differences(before, after, commit.changes))),
+    );
+    before = after;
+  }
+  if (shapeId !== cursor.shape_id) await followClosed(transaction, project, before);
+  await recordOutcomes(transaction, commits);
+  await appendEvents(transaction, events);
+  return true;
+}
+
+/** Settles each schema and table by itself, so that one which can't be settled is closed alone. Gives the events. */
+async function settleCommit(
+  { settings, log, followers }: Parts,
+  transaction: Queryable,
+  project: string,
+  commit: Commit,
+  { droppedSchemas, createdSchemas, tables }: Differences,
+): Promise<Event[]> {
+  const origin = { snapshotId: BigInt(commit.id), statementIds: commit.statements.map(({ id }) => id) };
+  const events: Event[] = [];
+  async function settlePart(object: Closable, work: () => Promise<void>): Promise<void> {
+    const err = await lastingFailureOf(transaction, work);
+    const closed = err && (await close(transaction, project, object, origin));
+    if (!closed) return;
+    events.push(closed);
+    // Postgres's details would quote a policy.
+    log.error({ project, table: closed.subject, snapshot: commit.id, cause: err.message }, "a table is closed");
+  }
+
+  const { renamedSchema, ownerId, mount } = createdSchemas.length > 0 ? await intentOf(transaction, commit) : {};
+  for (const schema of droppedSchemas.filter(({ name }) => foldName(name) !== renamedSchema))
+    await settlePart(schema, () => dropSchema(transaction, project, schema));
+  for (const schema of createdSchemas) {
+    await settlePart(schema, () =>
+      renamedSchema
+        ? renameSchema(transaction, project, renamedSchema, schema)
+        : addSchema(transaction, settings.LAKEHOUSE_SECRET_KEYS, project, schema, ownerId, mount),
+    );
+  }
+  const isUpkeep = commit.statements.some(({ upkeep }) => upkeep);
+  for (const change of tables) {
+    const table: TableChange = isUpkeep ? { ...change, operation: "compact" } : change;
+    await settlePart(table.relation, async () => {
+      if (commit.shapeId === commit.id) await followTable(transaction, project, table, followers);
+      await appendVersion(transaction, project, commit, table);
+      events.push(tableEvent(project, table, origin));
+    });
+  }
+  await appendLineage(transaction, project, commit);
+  if (origin.statementIds.length > 0) return events;
+  const data = eventData(OutOfBandCommitSchema, { project, snapshotId: origin.snapshotId });
+  return [...events, { type: "lakehouse.commit.out_of_band", project, subject: "", data }];
+}
+
+async function intentOf(transaction: Queryable, { statements: [statement] }: Commit): Promise<Intent> {
+  const text = "SELECT intent FROM catalog.audit_records WHERE statement_id = $1 AND attempt = $2";
+  const [record] = await transaction.query<{ intent: Intent | null }>(text, [statement?.id, statement?.attempt]);
+  return record?.intent ?? {};
+}
+
+/** For writes whose driver died, or couldn't learn the outcome. */
+async function recordOutcomes(transaction: Queryable, commits: Commit[]): Promise<void> {
+  const landed = commits.flatMap(({ id, time, statements }) =>
+    statements.map((statement) => ({ ...statement, snapshot: id, time })),
+  );
+  await transaction.query(
+    `INSERT INTO catalog.statement_outcomes (statement_id, state, snapshot_id, row_count, retries, duration_ms)
+     SELECT c.id, 'succeeded', c.snapshot, c."rowCount", c.attempt, greatest(extract(epoch FROM c.time - r.time) * 1000, 0)
+     FROM json_to_recordset($1) AS c(id uuid, attempt integer, "rowCount" bigint, snapshot bigint, time timestamptz)
+     JOIN catalog.audit_records r ON (r.statement_id, r.attempt) = (c.id, c.attempt)
+     ORDER BY c.id ON CONFLICT DO NOTHING`,
+    [JSON.stringify(landed)],
+  );
+}
+
+const eventNames: Partial<Record<Operation, string>> = {
+  create: "created",
+  replace: "created",
+  rename: "altered",
+  alter: "altered",
+  drop: "dropped",
+  compact: "compacted",
+};
+
+function tableEvent(project: string, { operation, relation }: TableChange, origin: Origin): Event {
+  const schema = foldName(relation.schema.name);
+  const table = foldName(relation.name);
+  return {
+    type: `lakehouse.table.${eventNames[operation] ?? "committed"}`,
+    project,
+    subject: `${schema}.${table}`,
+    data: eventData(TableEventSchema, { project, schema, table, ...origin }),
+  };
+}

@@ -1,0 +1,32 @@
+/** What a read's result depends on besides its text and its snapshot, by which a replay explains a difference. Pure. */
+import { create } from "@bufbuild/protobuf";
+import { orderSensitiveNames, volatileNames } from "@lakehouse/engine/duckdb/functions";
+import { variables } from "@lakehouse/plans/values";
+import {
+  type Circumstances,
+  CircumstancesSchema,
+  type SqlWork,
+} from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import type { Read } from "@lakehouse/sql/statement";
+import type { Request } from "./decision.ts";
+import { digestOf } from "./shortcuts.ts";
+
+const shortDigest = (value: unknown): string => digestOf(value).slice(0, 12);
+
+export function circumstancesOf({ expansion, scope }: Request, read: Read, work: SqlWork): Circumstances {
+  const { texts, narrowings, views, listing, lookUp } = expansion.influences;
+  const mentions = (names: ReadonlySet<string>): boolean =>
+    texts.some(({ tokens }) => tokens.some(({ kind, value }) => kind === "word" && names.has(value)));
+  const { [variables.user]: _user, [variables.schema]: _schema, ...policyValues } = expansion.variables;
+  const policies = narrowings.map(({ filters, masks }) => [filters, [...masks]]);
+  return create(CircumstancesSchema, {
+    searchPath: scope.searchPath,
+    delivery: work.delivery,
+    policiesDigest: policies.length > 0 ? shortDigest([policies, policyValues]) : "",
+    viewsDigest: views.length > 0 ? shortDigest(views) : "",
+    volatile: mentions(volatileNames) || (read.kind === "query" && !!read.explain),
+    orderSensitive: mentions(orderSensitiveNames),
+    unversioned: listing || read.kind === "history" || expansion.datasets.length > 0,
+    policyLooksUp: lookUp,
+  });
+}

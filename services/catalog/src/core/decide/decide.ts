@@ -1,0 +1,77 @@
+/** Decides one statement: what it may touch, and the SQL that will run. It changes nothing. */
+import { toJson } from "@bufbuild/protobuf";
+import { ValueSchema } from "@bufbuild/protobuf/wkt";
+import { mainSchema } from "@lakehouse/ducklake/read-shape";
+import { tokenInValue } from "@lakehouse/ducklake/template-tokens";
+import { variables } from "@lakehouse/plans/values";
+import type { Circumstances, SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { inlineParameters, matchParameters, type Parameters } from "@lakehouse/sql/parameters";
+import { foldName } from "@lakehouse/sql/quote";
+import { readSource } from "@lakehouse/sql/source";
+import { parseStatement, type Statement } from "@lakehouse/sql/statement";
+import { requireWritingToken } from "../governance/access.ts";
+import { findPrincipal } from "../governance/actors.ts";
+import type { Scope } from "../guard/expansion.ts";
+import { hasParameterInAt, keptSnapshot } from "../guard/point-in-time.ts";
+import { circumstancesOf } from "./circumstances.ts";
+import type { Asker, PlanWork, Request, WriteDecision } from "./decision.ts";
+import { decideDefinition } from "./definitions.ts";
+import { decideRead, readWarnings } from "./reads.ts";
+import { withSpeltDefaults } from "./spelt-defaults.ts";
+import { decideWrite } from "./writes.ts";
+
+export interface Classified extends Pick<Request, "written" | "source" | "parameters"> {
+  statement: Statement;
+}
+
+export type Decision = { read: PlanWork; warnings: string[]; circumstances?: Circumstances } | WriteDecision;
+
+const readOnlyForms: Record<string, string> = { file: "downloaded", columns: "described" };
+
+export function classify({ text: written, parameters: given }: SqlWork): Classified {
+  const source = readSource(written);
+  const statement = parseStatement(source);
+  const parameters = matchParameters(source.tokens, given?.kind.case && toJson(ValueSchema, given));
+  if (!hasParameterInAt(source) && !(statement.kind === "restore" && Object.keys(parameters).length > 0)) {
+    return { written, source, statement, parameters };
+  }
+  // The guard must know which snapshot is meant, and DuckDB takes no list of parameters with a gap in it.
+  const inlined = readSource(inlineParameters(source.text, parameters));
+  return { written: inlined.text, source: inlined, statement: parseStatement(inlined), parameters: {} };
+}
+
+/** Whose grants and policies apply to a statement, and where it looks for tables. It tells the expansion too. */
+export function scopeOf({ lake, caller, expansion }: Asker, work: SqlWork): Scope {
+  const subject = work.previewAs ? findPrincipal(lake.governance, work.previewAs) : caller;
+  const defaultSchema = foldName(work.defaultSchema) || caller.defaultSchema || mainSchema.name;
+  Object.assign(expansion.variables, { [variables.user]: subject.name, [variables.schema]: defaultSchema });
+  return { searchPath: [defaultSchema, ...work.furtherSchemas.map(foldName)], reader: caller, subject, trail: [] };
+}
+
+export async function decideSql(asker: Asker, work: SqlWork, { statement, ...text }: Classified): Promise<Decision> {
+  const { caller, expansion } = asker;
+  const request = { ...asker, ...text, scope: scopeOf(asker, work) };
+  const spellsToken = holdsToken(text.source.text, text.parameters);
+  expansion.flags.meetsTemplateTokens = spellsToken;
+
+  if (statement.class === "read") {
+    if (work.atSnapshot !== undefined) request.scope.at = await keptSnapshot(asker.lake, Number(work.atSnapshot));
+    const read = await decideRead(request, statement, work);
+    return { read, warnings: await readWarnings(request), circumstances: circumstancesOf(request, statement, work) };
+  }
+  requireWritingToken(caller);
+  if (work.readOnly) throw new LakehouseError("STATEMENT_NOT_ALLOWED", "This request takes only a read.");
+  const onlyReads = work.previewAs ? "previewed" : readOnlyForms[work.delivery?.form.case ?? ""];
+  if (onlyReads) throw new LakehouseError("STATEMENT_NOT_ALLOWED", `Only a read can be ${onlyReads}.`);
+  const decision =
+    statement.class === "write"
+      ? await decideWrite(...(await withSpeltDefaults(request, statement)))
+      : await decideDefinition(request, statement);
+  return spellsToken ? { ...decision, plainValues: false, append: undefined } : decision;
+}
+
+function holdsToken(text: string, parameters: Parameters): boolean {
+  // A cast of text to a list, a struct or a map drops the quotes and backslashes in it.
+  return tokenInValue.test((text + JSON.stringify(parameters)).replace(/["'\\]/g, ""));
+}

@@ -1,0 +1,66 @@
+/** What deciding a statement takes, and what it gives. */
+
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import type { AppendSchema, PlanSchema, StepSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { Parameters } from "@lakehouse/sql/parameters";
+import type { Source } from "@lakehouse/sql/source";
+import type { Intent } from "../audit/records.ts";
+import type { Bearer } from "../governance/state.ts";
+import type { Expansion, Scope } from "../guard/expansion.ts";
+import type { Lake } from "../guard/lake.ts";
+import type { RawAct } from "./layers.ts";
+
+export interface Asker {
+  lake: Lake;
+  caller: Bearer;
+  /** Collects what the statement reads. */
+  expansion: Expansion;
+  /** Unless this says what is being done, a target in the raw layer is refused. */
+  rawAct?: RawAct;
+}
+
+export interface Request extends Asker {
+  /** The text as it came, with its comments. */
+  written: string;
+  source: Source;
+  parameters: Parameters;
+  scope: Scope;
+}
+
+export type Step = MessageInitShape<typeof StepSchema>;
+
+/** A table or view, or with no table a schema. */
+export interface Target {
+  schema: string;
+  table: string;
+}
+
+export interface WriteDecision {
+  /** With no steps there is nothing to do, as for `DROP TABLE IF EXISTS` of a missing table. */
+  steps: Step[];
+  targets: Target[];
+  intent?: Intent;
+  plainValues?: boolean;
+  /** It moves rows between files, and changes none. */
+  upkeep?: boolean;
+  /** Its table's checks must not stop it. */
+  unchecked?: boolean;
+  mergeBytes?: bigint;
+  append?: MessageInitShape<typeof AppendSchema>;
+  stagedKey?: string;
+  requiredColumns?: string[];
+  warnings?: string[];
+}
+
+export type PlanWork = NonNullable<MessageInitShape<typeof PlanSchema>["work"]>;
+
+export const nothingToDo: WriteDecision = { steps: [], targets: [] };
+
+export function definition(sql: string): Step {
+  return { kind: { case: "definition", value: sql } };
+}
+
+/** For SQL that catalog wrote whole. */
+export function change(text: string, uncounted = false): Step {
+  return { kind: { case: "change", value: { text } }, uncounted };
+}

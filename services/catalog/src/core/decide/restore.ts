@@ -1,0 +1,69 @@
+/** Decides RESTORE and UNDROP. Both write an earlier version's rows again, as a new version. */
+import { isDeepStrictEqual } from "node:util";
+import type { Snapshot } from "@lakehouse/ducklake/ledger";
+import type { TableShape } from "@lakehouse/ducklake/shape";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { PointInTime } from "@lakehouse/sql/definition";
+import { foldName } from "@lakehouse/sql/quote";
+import { denied } from "../governance/access.ts";
+import { narrowingFor } from "../governance/narrowing.ts";
+import { closureOf, refuseIfClosed } from "../guard/closed.ts";
+import { readPast, versionMissing } from "../guard/floors.ts";
+import { snapshotAt } from "../guard/point-in-time.ts";
+import { fullName, type Place, pastTable } from "../guard/resolve.ts";
+import { createTableSteps } from "./columns.ts";
+import { change, definition, type Request, type WriteDecision } from "./decision.ts";
+import { alreadyExists, engineName, newTarget, requireKind, targetOf } from "./targets.ts";
+
+export async function restore(request: Request, parts: string[], to: PointInTime): Promise<WriteDecision> {
+  const place = newTarget(request, parts);
+  requireKind(place, "table");
+  return bringBack(request, place, await snapshotAt(request.lake, request.source, to));
+}
+
+export async function undrop(request: Request, parts: string[]): Promise<WriteDecision> {
+  const { past } = request.lake;
+  const place = newTarget(request, parts);
+  if (place.relation) throw alreadyExists(place).with({ hint: "Rename it first, or use RESTORE TABLE … TO VERSION." });
+  const drop = (await past.versions(place.schema, place.name, undefined)).find(({ operation }) => operation === "drop");
+  if (!drop) throw new LakehouseError("TABLE_NOT_FOUND", `No table "${fullName(place)}" has been dropped.`);
+  const snapshot = await past.byId(drop.version - 1);
+  if (!snapshot)
+    throw new LakehouseError("VERSION_NOT_FOUND", `The dropped table "${fullName(place)}" is no longer kept.`);
+  return bringBack(request, place, snapshot);
+}
+
+function outline({ columns, partitionKeys, comment }: TableShape): Partial<TableShape> {
+  return { columns, partitionKeys, comment };
+}
+
+async function bringBack(request: Request, place: Place, snapshot: Snapshot): Promise<WriteDecision> {
+  const { lake, caller, expansion } = request;
+  const past = await pastTable(lake, place, snapshot);
+  if (!past) throw await versionMissing(lake, place, snapshot);
+  refuseIfClosed(lake.project, place, past, request.scope);
+  const closed = closureOf(lake.project, place.relation);
+  // The rules of its former name may never have been copied to this one.
+  if (closed && foldName(past.then.name) !== place.name) {
+    throw new LakehouseError("TABLE_CLOSED", "A closed table can be restored only under the name that it had then.", {
+      hint: `Restore "${fullName({ ...place, name: foldName(past.then.name) })}", and drop this one.`,
+    });
+  }
+  if (narrowingFor(caller, lake.project, place.schema, past.names))
+    throw denied("A policy narrows what you see of that version.");
+  expansion.read.add(fullName(place));
+  await readPast(expansion, place, past);
+
+  const table = engineName(request, place);
+  const rows = `FROM ${expansion.tableName(past.then)}${expansion.atClause(snapshot)}`;
+  const sameShape = place.relation?.kind === "table" && isDeepStrictEqual(outline(place.relation), outline(past.then));
+  const empty = sameShape && !closed ? [change(`DELETE FROM ${table}`, true)] : createTableSteps(table, past.then);
+  // The rows are set aside first, because DuckLake applies a transaction's own changes to its reads of the past too.
+  const steps = [
+    { ...definition(`CREATE TEMP TABLE restored AS ${rows}`), uncounted: true },
+    ...empty,
+    definition(`INSERT INTO ${table} FROM temp.restored`),
+    definition("DROP TABLE temp.restored"),
+  ];
+  return { steps, targets: [targetOf(place)] };
+}

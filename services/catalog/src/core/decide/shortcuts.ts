@@ -1,0 +1,79 @@
+/** What lets an executor answer a read with less work, and just as exactly. */
+import { hash } from "node:crypto";
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import type { TableShape } from "@lakehouse/ducklake/shape";
+import { hasOddConstant } from "@lakehouse/engine/duckdb/faults/constants";
+import { identityNames, lakeScanNames, volatileNames } from "@lakehouse/engine/duckdb/functions";
+import { variables } from "@lakehouse/plans/values";
+import type { Delivery, ReadSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import { foldName } from "@lakehouse/sql/quote";
+import { skeletonOf } from "@lakehouse/sql/skeleton";
+import { is, tokenize } from "@lakehouse/sql/tokens";
+import type { Request } from "./decision.ts";
+
+type Shortcuts = Pick<MessageInitShape<typeof ReadSchema>, "scans" | "plainScans" | "columnsKey" | "resultKey">;
+
+export function digestOf(value: unknown): string {
+  return hash("sha256", JSON.stringify(value), "base64url");
+}
+
+/**
+ * `sql` is the guarded text, so it holds the caller's effective policy, and its variables hold what that depends on.
+ * With no `delivery`, the result is about the run itself, and gets no shortcut.
+ */
+export async function shortcutsFor(
+  request: Request,
+  sql: string,
+  delivery: Delivery | undefined,
+  skipCache: boolean,
+): Promise<Shortcuts> {
+  const { lake, expansion, parameters } = request;
+  // By name alone, so a column that is called `now` also keeps a result out of the cache.
+  const tokens = tokenize(sql);
+  const words = tokens.filter(
+    (token, at) =>
+      (token.kind === "word" || token.kind === "quoted") && !(is(token, "desc") && !is(tokens[at - 1], "(") && at > 0),
+  );
+  const mentions = (names: ReadonlySet<string>): boolean => words.some(({ value }) => names.has(foldName(value)));
+  if (!mentions(identityNames)) for (const name of [variables.user, variables.schema]) delete expansion.variables[name];
+  if (!delivery) return {};
+
+  const { relations } = await lake.parser.outline(sql);
+  const tables = expansion.scans.map(({ shape }) => shape);
+  const scans = relations.flatMap(({ offset, parts: [, schema, table] }) =>
+    [...new Set(tables)]
+      .filter((shape) => shape.schema.name === schema && shape.name === table)
+      .map(({ id, columns }) => ({
+        offset,
+        tableId: BigInt(id),
+        schema,
+        table,
+        columns: columns.map(({ name, type }) => ({ name, type })),
+      })),
+  );
+  const tableIds = tables.map(({ id }) => id);
+  const columnsOf = ({ columns }: TableShape) => columns.map(({ id, name, type }) => [id, name, type]);
+  const { text, parametersKey } = skeletonOf(sql, parameters);
+  // Reads with one key share their cures.
+  const form = hasOddConstant(sql + JSON.stringify(parameters)) ? [sql, parameters] : [text, parametersKey];
+  const mounted = expansion.datasets.map(({ dataset }) => dataset.columns);
+  const shape = [lake.project.name, tableIds, tables.map(columnsOf), expansion.variables, mounted];
+  const repeatable = !skipCache && mounted.length === 0 && delivery.form.case === "rows" && !mentions(volatileNames);
+  return {
+    scans,
+    plainScans: mounted.length === 0 && !expansion.flags.readsHistory && !mentions(lakeScanNames),
+    columnsKey: digestOf([shape, form]),
+    resultKey: repeatable ? digestOf([shape, sql, parameters, delivery.form.value]) : "",
+  };
+}
+
+/** These act without brackets. The other names also make good columns, such as `age`. */
+const bareWord = /^(current_|localtime|(table)?sample$)/;
+
+export function isVolatile(sql: string): boolean {
+  const tokens = tokenize(sql);
+  return tokens.some(({ kind, value }, index) => {
+    const name = kind === "word" || kind === "quoted" ? foldName(value) : "";
+    return volatileNames.has(name) && (bareWord.test(name) || is(tokens[index + 1], "("));
+  });
+}

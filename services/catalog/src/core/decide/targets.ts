@@ -1,0 +1,101 @@
+/** Finds and authorises what a write or a definition changes. Pure. */
+
+import type { RelationShape } from "@lakehouse/ducklake/shape";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { quoteName } from "@lakehouse/sql/quote";
+import { denied, findSchema, mayRead, mayWrite, seesSchema } from "../governance/access.ts";
+import { validName } from "../governance/names.ts";
+import { narrowingFor } from "../governance/narrowing.ts";
+import { refuseOnMount } from "../governance/remotes.ts";
+import { refuseChangeIfClosed } from "../guard/closed.ts";
+import { fullName, type Place, placeIn, placesNamed, tableNotFound, withinProject } from "../guard/resolve.ts";
+import type { Asker, Target } from "./decision.ts";
+import { checkLayerName, refuseOnRaw } from "./layers.ts";
+
+/** Rows need a grant on the table or its schema. Its shape, and its very being, need one on the schema. */
+type Changing = "rows" | "shape" | "being";
+
+export function targetOf({ schema, name }: Place): Target {
+  return { schema: schema.name, table: name };
+}
+
+export function engineName({ lake }: Asker, { schema, name }: Place): string {
+  return quoteName(lake.project.name, schema.name, name);
+}
+
+function schemaAndName({ lake }: Asker, parts: string[]): [string, string] {
+  const [schema, name, ...rest] = withinProject(lake, parts, 2);
+  if (schema === undefined || name === undefined) {
+    throw new LakehouseError("STATEMENT_NOT_ALLOWED", "A write must name its table's schema.", {
+      hint: `Write <schema>.${parts[0]}.`,
+    });
+  }
+  if (rest.length > 0)
+    throw new LakehouseError(
+      "STATEMENT_NOT_ALLOWED",
+      `A statement sees one project, and this one is in "${lake.project.name}".`,
+    );
+  return [schema, name];
+}
+
+/** The place of a table or view, if one is there that the caller may see. */
+export function visibleTarget(asker: Asker, parts: string[]): Place | undefined {
+  const [place] = placesNamed(asker.lake, schemaAndName(asker, parts), []);
+  return place?.relation && mayRead(asker.caller, place.schema, place.name) ? place : undefined;
+}
+
+export function existingTarget<Kind extends RelationShape["kind"]>(
+  asker: Asker,
+  parts: string[],
+  kind: Kind,
+  changing: Changing,
+): Place & { relation: Extract<RelationShape, { kind: Kind }> } {
+  const place = visibleTarget(asker, parts);
+  if (!place) throw tableNotFound(asker.lake, asker.caller, parts);
+  authorise(asker, place, changing);
+  requireKind(place, kind);
+  return place as Place & { relation: Extract<RelationShape, { kind: Kind }> };
+}
+
+/** A place where the caller may create something, whether or not it is taken. */
+export function newTarget(asker: Asker, parts: string[]): Place {
+  const [schemaName, name] = schemaAndName(asker, parts);
+  const schema = findSchema(asker.lake.project, schemaName, (each) => seesSchema(asker.caller, each));
+  const place = placeIn(asker.lake, schema, name);
+  authorise(asker, place, "being");
+  validName("table", parts.at(-1) ?? "");
+  if (!place.relation) checkLayerName(asker.lake, place);
+  return place;
+}
+
+export function requireKind(place: Place, kind: RelationShape["kind"]): void {
+  if (!place.relation || place.relation.kind === kind) return;
+  throw new LakehouseError("INVALID_STATEMENT", `"${fullName(place)}" is a ${place.relation.kind}, not a ${kind}.`);
+}
+
+export function alreadyExists(place: Place): LakehouseError {
+  return new LakehouseError("ALREADY_EXISTS", `There is already a ${place.relation?.kind} "${fullName(place)}".`);
+}
+
+function authorise(asker: Asker, place: Place, changing: Changing): void {
+  const { lake, caller } = asker;
+  const { schema, name } = place;
+  refuseOnMount(schema);
+  if (changing === "rows" && !mayWrite(caller, schema, name)) {
+    throw denied(`You may read "${fullName(place)}", but not write to it.`, "Its owner can grant write.");
+  }
+  if (changing !== "rows" && !mayWrite(caller, schema)) {
+    throw denied(
+      `You may not create, alter or drop tables in the schema "${schema.name}".`,
+      "Its owner can grant write on the schema.",
+    );
+  }
+  refuseChangeIfClosed(lake.project, caller, place, changing === "being");
+  if (narrowingFor(caller, lake.project, schema, [name])) {
+    throw denied(
+      `A policy narrows what you see of "${fullName(place)}", so it is read-only for you.`,
+      "Its owner can exempt one of your groups.",
+    );
+  }
+  refuseOnRaw(asker, place);
+}

@@ -1,0 +1,47 @@
+/**
+ * What a closed table allows. Its policy may not have followed a rename, so nobody reads it as it is. Its owner may read
+ * the versions from before it was closed, and restore, replace or drop it. Pure.
+ */
+import type { RelationShape } from "@lakehouse/ducklake/shape";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { mayRead, owns } from "../governance/access.ts";
+import type { Actor, Closure, ProjectRules } from "../governance/state.ts";
+import type { Scope } from "./expansion.ts";
+import type { PastTable, Place } from "./resolve.ts";
+
+/** A closed schema closes all that is in it. */
+export function closureOf({ closed }: ProjectRules, relation: RelationShape | undefined): Closure | undefined {
+  return relation && (closed.get(relation.id) ?? closed.get(relation.schema.id));
+}
+
+/** For a read of the table, or of its `past`. */
+export function refuseIfClosed(
+  project: ProjectRules,
+  place: Place,
+  past: PastTable | undefined,
+  { reader, subject, inPolicy }: Pick<Scope, "reader" | "subject" | "inPolicy">,
+): void {
+  const closure = closureOf(project, past?.then ?? place.relation);
+  if (!closure) return;
+  const wasSettled = past && past.snapshot.id < closure.snapshotId;
+  if (wasSettled && (closure.name === null || owns(subject, place.schema))) return;
+  if (!inPolicy && mayRead(reader, place.schema, place.name)) throw tableClosed(place, closure);
+  throw new LakehouseError("TABLE_CLOSED", "A table behind a view or a policy is closed.", {
+    hint: "Tell whoever runs this lake.",
+  });
+}
+
+/** For a change. With `ends`, it is one after which the closed table is gone. */
+export function refuseChangeIfClosed(project: ProjectRules, actor: Actor, place: Place, ends: boolean): void {
+  const closure = closureOf(project, place.relation);
+  if (closure && !(ends && owns(actor, place.schema))) throw tableClosed(place, closure);
+}
+
+function tableClosed({ schema, name }: Place, { snapshotId }: Closure): LakehouseError {
+  const shown = `${schema.name}.${name}`.slice(0, 200).toWellFormed();
+  return new LakehouseError(
+    "TABLE_CLOSED",
+    `"${shown}" is closed from version ${snapshotId} on, because its rules could not be brought into step with that commit.`,
+    { hint: "Its owner can drop it, or bring back an earlier version with RESTORE TABLE." },
+  );
+}

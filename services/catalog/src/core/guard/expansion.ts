@@ -1,0 +1,145 @@
+/**
+ * What rewriting one statement has added and learnt so far.
+ *
+ * Views, policies and listings become common tables at the head of the statement. There no name of the caller's is in
+ * scope to be picked up, and no expression of the caller's, whose text an error or a column's name can show, holds them.
+ */
+
+import type { Snapshot } from "@lakehouse/ducklake/ledger";
+import type { ColumnShape, TableShape } from "@lakehouse/ducklake/shape";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { foldName, type Json, quoteName } from "@lakehouse/sql/quote";
+import { maxStatementBytes, type Source } from "@lakehouse/sql/source";
+import type { Narrowing } from "../governance/narrowing.ts";
+import type { Actor, SchemaRules } from "../governance/state.ts";
+import type { ReadDataset } from "./dataset.ts";
+import { ownPrefix } from "./inspect.ts";
+import type { Lake } from "./lake.ts";
+
+/** Whose SQL is being rewritten, and for whom. */
+export interface Scope {
+  searchPath: string[];
+  /** Whose grants apply. */
+  reader: Actor;
+  /** Whose policies apply. */
+  subject: Actor;
+  /** The view that this SQL defines, which may lend access. */
+  view?: { schema: SchemaRules; author: Actor; lent(): void };
+  /** The snapshot at which an enclosing view, or a replay, is being read. */
+  at?: Snapshot;
+  /** The views and policies that enclose it, outermost first. */
+  trail: string[];
+  /** It is part of a policy, so the caller must not learn what it reads. */
+  inPolicy?: boolean;
+  /** Who made the views that enclose it, from the nearest policy inwards. */
+  authors?: Actor[];
+  /** It runs again and again as the reader, into a table, while others may replace the views in it. */
+  unattended?: boolean;
+}
+
+/** Stands for an owner or an author who is gone. */
+export const nobody: Actor = { id: "", name: "", groups: [] };
+
+/**
+ * What the new SQL is for. All but `run` put empty stand-ins for tables, so that it binds in an engine that has no lake.
+ * A `trial` is how one view or policy is checked, so those inside it aren't checked again.
+ */
+export type Purpose = "run" | "describe" | "trial";
+
+const maxCommonTables = 1000;
+
+export class Expansion {
+  readonly lake: Lake;
+  readonly purpose: Purpose;
+  readonly commonTables: string[] = [];
+  /** The same without their barriers, each padded to the same length. */
+  readonly openTables: string[] = [];
+  readonly variables: Record<string, Json> = {};
+  /** Each time that a lake table is named in the new text, under the name that it has there. */
+  readonly scans: { schema: string; table: string; shape: TableShape }[] = [];
+  /** The same for mounted datasets. They have no version, so what reads one must never be reused. */
+  readonly datasets: ReadDataset[] = [];
+  readonly dependsOn = new Map<string, { schema: string; table: string }>();
+  /** As `schema.table`: what the caller may know was read, and what they may not. */
+  readonly read = new Set<string>();
+  readonly behind = new Set<string>();
+  /** Tables with a policy: those that it narrowed, and those that were read whole. */
+  readonly narrowed = new Set<string>();
+  readonly readWhole = new Set<string>();
+  readonly pastReads: { tableId: bigint; snapshotId: bigint }[] = [];
+  readonly flags = {
+    restricted: false,
+    withholdValueErrors: false,
+    readsHistory: false,
+    meetsTemplateTokens: false,
+    takesNoShortcut: false,
+  };
+  /** What shaped the statement's result besides its tables' rows, for its provenance. */
+  readonly influences = {
+    texts: [] as Source[],
+    narrowings: [] as Narrowing[],
+    views: [] as string[],
+    listing: false,
+    lookUp: false,
+  };
+  private size = 0;
+  private readonly actorIds: string[] = [];
+
+  constructor(lake: Lake, purpose: Purpose = "run") {
+    this.lake = lake;
+    this.purpose = purpose;
+  }
+
+  get standIns(): boolean {
+    return this.purpose !== "run";
+  }
+
+  /** Adds a common table, and gives its name. Each is used once, so the engine inlines it. */
+  hoist(query: string, open = query): string {
+    const name = quoteName(`${ownPrefix}${this.commonTables.length}`);
+    this.size += query.length;
+    this.openTables.push(`${name} AS NOT MATERIALIZED (${open.padEnd(query.length)})`);
+    if (
+      this.commonTables.push(`${name} AS NOT MATERIALIZED (${query})`) > maxCommonTables ||
+      this.size > 8 * maxStatementBytes
+    ) {
+      throw new LakehouseError(
+        "STATEMENT_TOO_LARGE",
+        "With its views and policies, the statement is past the limit of 1,000 expansions.",
+      );
+    }
+    return name;
+  }
+
+  /** SQL for a value that stays out of the statement's text. */
+  variable(name: string, value: Json, type: string): string {
+    this.variables[name] = value;
+    return `CAST(getvariable('${name}') AS ${type})`;
+  }
+
+  /** Names an actor's variables by order of use, so that readers with the same values get the same SQL. */
+  actorPrefix({ id }: Actor): string {
+    if (!this.actorIds.includes(id)) this.actorIds.push(id);
+    return `actor_${this.actorIds.indexOf(id)}`;
+  }
+
+  /** The name by which the engine finds a table. The caller adds the `AT` of a past one. */
+  tableName(table: TableShape): string {
+    if (this.standIns) return this.hoist(standIn(table.columns));
+    this.scans.push({ schema: foldName(table.schema.name), table: foldName(table.name), shape: table });
+    return quoteName(this.lake.project.name, table.schema.name, table.name);
+  }
+
+  atClause(snapshot: Snapshot | undefined): string {
+    return snapshot && !this.standIns ? ` AT (VERSION => ${snapshot.id})` : "";
+  }
+
+  /** A whole query of ours, with the common tables that it uses. */
+  complete(query: string): string {
+    return this.commonTables.length > 0 ? `WITH ${this.commonTables.join(", ")} ${query}` : query;
+  }
+}
+
+export function standIn(columns: Pick<ColumnShape, "name" | "type">[]): string {
+  return `SELECT ${columns.map(({ name, type }) => `CAST(NULL AS ${type}) AS ${quoteName(name)}`).join(", ")}`;
+}

@@ -1,0 +1,120 @@
+/** `information_schema`, built for each caller from what they may read. Pure. */
+
+import { inlineRows } from "@lakehouse/sql/inline-rows";
+import { foldName } from "@lakehouse/sql/quote";
+import { mayWrite, seesSchema } from "../governance/access.ts";
+import { actorById } from "../governance/actors.ts";
+import { narrowingFor } from "../governance/narrowing.ts";
+import type { Actor, SchemaRules } from "../governance/state.ts";
+import { closureOf } from "./closed.ts";
+import { markColumns, markOn } from "./damage.ts";
+import type { Lake } from "./lake.ts";
+import { type Occupied, readable } from "./resolve.ts";
+import { columnsOf, definitionOf } from "./view-definition.ts";
+
+const text = (...names: string[]): Record<string, string> => Object.fromEntries(names.map((name) => [name, "VARCHAR"]));
+const tableColumns = text("table_catalog", "table_schema", "table_name");
+const yesOrNo = (value: boolean): string => (value ? "YES" : "NO");
+
+const builders: Record<string, (lake: Lake, actor: Actor) => string> = {
+  schemata: (lake, actor) =>
+    inlineRows(
+      text("catalog_name", "schema_name", "schema_owner", "schema_comment"),
+      visibleSchemas(lake, actor).map(({ name, ownerId }) => ({
+        catalog_name: lake.project.name,
+        schema_name: name,
+        schema_owner: actorById(lake.governance, ownerId)?.name,
+        schema_comment: lake.shape.schemas.get(name)?.comment,
+      })),
+    ),
+  tables: (lake, actor) =>
+    inlineRows(
+      { ...tableColumns, ...text("table_type", "is_insertable_into", "table_comment"), ...markColumns },
+      readable(lake, actor).map((place) => ({
+        ...identify(lake, place),
+        table_type: place.relation.kind === "view" ? "VIEW" : "BASE TABLE",
+        is_insertable_into: yesOrNo(place.relation.kind === "table" && mayChange(lake, actor, place)),
+        table_comment: place.relation.comment,
+        ...markOn(lake, actor, place),
+      })),
+    ),
+  views: (lake, actor) =>
+    inlineRows(
+      { ...tableColumns, ...text("view_definition") },
+      readable(lake, actor).flatMap((place) => {
+        if (place.relation.kind !== "view") return [];
+        return { ...identify(lake, place), view_definition: definitionFor(lake, actor, place) };
+      }),
+    ),
+  columns: (lake, actor) =>
+    inlineRows(
+      {
+        ...tableColumns,
+        ...text("column_name"),
+        ordinal_position: "INTEGER",
+        ...text("column_default", "is_nullable", "data_type"),
+        character_maximum_length: "INTEGER",
+        numeric_precision: "INTEGER",
+        numeric_scale: "INTEGER",
+        ...text("column_comment"),
+      },
+      readable(lake, actor).flatMap((place) =>
+        columnsFor(lake, actor, place).map((column, index) => {
+          const [, precision, scale] = /^DECIMAL\((\d+),(\d+)\)$/.exec(column.type) ?? [];
+          return {
+            ...identify(lake, place),
+            column_name: column.name,
+            ordinal_position: index + 1,
+            column_default: column.default,
+            is_nullable: yesOrNo(column.nullable ?? true),
+            data_type: column.type,
+            numeric_precision: precision,
+            numeric_scale: scale,
+            column_comment: column.comment,
+          };
+        }),
+      ),
+    ),
+};
+
+/** A query that gives one of its tables. Undefined if it has none of that name. */
+export function informationSchema(lake: Lake, actor: Actor, table: string): string | undefined {
+  return Object.hasOwn(builders, table) ? builders[table]?.(lake, actor) : undefined;
+}
+
+export function visibleSchemas({ project }: Lake, actor: Actor): SchemaRules[] {
+  return [...project.schemas.values()]
+    .filter((schema) => seesSchema(actor, schema))
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+/** The columns as the actor gets them, which a mask can make nullable or text. */
+export function columnsFor(
+  { project }: Lake,
+  actor: Actor,
+  { schema, name, relation }: Occupied,
+): ReturnType<typeof columnsOf> {
+  if (closureOf(project, relation)) return [];
+  const masks = narrowingFor(actor, project, schema, [name])?.masks;
+  return columnsOf(relation).map((column) => {
+    const mask = masks?.get(foldName(column.name));
+    // A default is the original value of the rows that took it.
+    return mask
+      ? { ...column, type: mask.kind === "digest" ? "VARCHAR" : column.type, nullable: true, default: null }
+      : column;
+  });
+}
+
+/** A view's SQL names tables that a mere reader may not know of. */
+export function definitionFor(lake: Lake, actor: Actor, place: Occupied): string | undefined {
+  const { relation } = place;
+  return relation.kind === "view" && mayChange(lake, actor, place) ? definitionOf(relation)?.sql : undefined;
+}
+
+function identify({ project }: Lake, { schema, name }: Occupied): Record<string, string> {
+  return { table_catalog: project.name, table_schema: schema.name, table_name: name };
+}
+
+function mayChange({ project }: Lake, actor: Actor, { schema, name }: Occupied): boolean {
+  return mayWrite(actor, schema, name) && !narrowingFor(actor, project, schema, [name]);
+}

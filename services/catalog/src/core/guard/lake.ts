@@ -1,0 +1,29 @@
+/** One project as the guard sees it: its rules, and the shape that they are in step with. */
+
+import type { Snapshot } from "@lakehouse/ducklake/ledger";
+import type { Shape } from "@lakehouse/ducklake/shape";
+import type { Column } from "@lakehouse/sql/types";
+import type { Governance, ProjectRules, SchemaRules } from "../governance/state.ts";
+import type { Clustering } from "../store/clustering.ts";
+import type { Version } from "../store/versions.ts";
+import type { Parser } from "./parser.ts";
+
+/** Given the same of these, the guard decides a statement the same way. It has no other input, and changes nothing. */
+export interface Lake {
+  governance: Governance;
+  project: ProjectRules;
+  shape: Shape;
+  parser: Parser;
+  digestSecret(schema: SchemaRules): string;
+  clustering(table: { schema: SchemaRules; name: string }, columns: Column[]): Promise<Clustering>;
+  past: {
+    newest(): Promise<Snapshot>;
+    byId(id: number): Promise<Snapshot | undefined>;
+    atTime(micros: string): Promise<Snapshot | undefined>;
+    shape(snapshot: Snapshot): Promise<Shape>;
+    floor(tableId: number): Promise<number>;
+    laterNames(schema: SchemaRules, tableId: number, snapshot: Snapshot): Promise<string[]>;
+    successors(schema: SchemaRules, table: string): Promise<string[]>;
+    versions(schema: SchemaRules, table: string, tableId: number | undefined): Promise<Version[]>;
+  };
+}

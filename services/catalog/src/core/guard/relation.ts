@@ -1,0 +1,162 @@
+/** Decides what one name in a FROM clause may be read as: the table itself, a view's query, or a policy's. */
+
+import type { Snapshot } from "@lakehouse/ducklake/ledger";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { foldName } from "@lakehouse/sql/quote";
+import { denied, mayRead, owns } from "../governance/access.ts";
+import { narrowingFor, policiesOn } from "../governance/narrowing.ts";
+import type { Actor } from "../governance/state.ts";
+import { refuseIfClosed } from "./closed.ts";
+import { refuseIfDamaged } from "./damage.ts";
+import type { Expansion, Scope } from "./expansion.ts";
+import { readPast, versionMissing } from "./floors.ts";
+import { informationSchema } from "./information-schema.ts";
+import type { Lake } from "./lake.ts";
+import { pgCatalog } from "./pg-catalog.ts";
+import { narrow } from "./policy.ts";
+import { fullName, type Place, pastTable, placesNamed, tableNotFound, withinProject } from "./resolve.ts";
+import { expandView } from "./view.ts";
+
+export interface Replacement {
+  /** The name to read instead. */
+  sql: string;
+  /** Set, if only to "", when that is the lake table's own name and so takes the statement's `AT`. */
+  atClause?: string;
+  schema: string;
+}
+
+const builtSchemas = new Map([
+  ["information_schema", informationSchema],
+  ["pg_catalog", pgCatalog],
+]);
+
+export async function expandRelation(
+  expansion: Expansion,
+  parts: string[],
+  at: Snapshot | undefined,
+  scope: Scope,
+): Promise<Replacement> {
+  const { lake } = expansion;
+  const [first = "", second = "", ...rest] = withinProject(lake, parts, 2);
+  const listing = rest.length === 0 ? builtSchemas.get(first)?.(lake, scope.reader, second) : undefined;
+  if (listing) {
+    requireOwnListing(scope);
+    expansion.influences.listing = true;
+    return { sql: expansion.hoist(listing), schema: first };
+  }
+
+  // A dropped table has only a past.
+  const places = placesNamed(lake, parts, scope.searchPath).filter((each) => mayReach(scope, each));
+  const place = places.find((each) => each.relation) ?? (at && places[0]);
+  if (!place) throw tableNotFound(lake, scope.reader, parts);
+  const schema = place.schema.name;
+  noteRead(expansion, place, scope);
+
+  const past = at && place.relation?.kind !== "view" ? await pastTable(lake, place, at) : undefined;
+  if (
+    at &&
+    place.relation?.kind !== "view" &&
+    !(past && mayReach(scope, { ...place, name: foldName(past.today?.name ?? place.name) }))
+  ) {
+    throw await versionMissing(lake, place, at);
+  }
+  const relation = past?.then ?? place.relation;
+  if (!relation) throw tableNotFound(lake, scope.reader, parts);
+  refuseIfClosed(lake.project, place, past, scope);
+  const names = past?.names ?? [place.name];
+  requireOpenToAuthors(lake, scope, place, names);
+  requireOpenToOtherAuthors(lake, scope, place, names);
+  const narrowing = narrowingFor(scope.subject, lake.project, place.schema, names);
+  if (
+    !scope.inPolicy &&
+    mayRead(scope.reader, place.schema, place.name) &&
+    policiesOn(lake.project, place.schema, names).length > 0
+  ) {
+    (narrowing ? expansion.narrowed : expansion.readWhole).add(fullName(place));
+  }
+  if (past) await readPast(expansion, place, past);
+  else if (!expansion.standIns) refuseIfDamaged(lake, place, scope);
+  expansion.flags.meetsTemplateTokens ||= relation.kind === "table" && relation.holdsTemplateTokens;
+
+  const name =
+    relation.kind === "view" ? await expandView(expansion, place, relation, at, scope) : expansion.tableName(relation);
+  const atClause = expansion.atClause(past?.snapshot);
+  if (narrowing) {
+    const today = past ? past.today : relation;
+    if (!today) throw tableNotFound(lake, scope.reader, parts);
+    return {
+      sql: await narrow(expansion, { place, relation, today, from: name + atClause }, narrowing, scope),
+      schema,
+    };
+  }
+  if (relation.kind === "view" || expansion.standIns) return { sql: name, schema };
+  const keepsName = foldName(relation.name) === place.name && foldName(relation.schema.name) === schema;
+  // Where the statement has no `AT` of its own to replace, or the table had another name, it needs a query of its own.
+  if (past && (at === scope.at || !keepsName)) return { sql: expansion.hoist(`FROM ${name}${atClause}`), schema };
+  return { sql: name, atClause, schema };
+}
+
+function mayReach(scope: Scope, place: Place): boolean {
+  return mayRead(scope.reader, place.schema, place.name) || isLent(scope, place);
+}
+
+/**
+ * A view lends access to what its own owner owns, and only to the present: the past of its tables holds rows and columns
+ * that it was never written for. Outside its schema it lends only while its author may read the table. Otherwise it
+ * would outlast a writer's grant, and giving a schema away would open its new owner's tables to the views in it.
+ */
+function isLent({ view, at }: Scope, { schema, name }: Place): boolean {
+  if (!view || at || schema.ownerId === null || schema.ownerId !== view.schema.ownerId) return false;
+  return (
+    schema.id === view.schema.id || schema.leaverIds.includes(view.author.id) || mayRead(view.author, schema, name)
+  );
+}
+
+/** A policy reads as its owner, so its outcome could tell whoever wrote a view in it what is hidden from them. */
+function requireOpenToAuthors({ project }: Lake, scope: Scope, place: Place, names: string[]): void {
+  const { view, authors = [] } = scope;
+  if (!view || !scope.inPolicy) return;
+  const reached = isLent(scope, place) || mayRead(view.author, place.schema, place.name);
+  const whole = (author: Actor): boolean =>
+    author.id === scope.subject.id || !narrowingFor(author, project, place.schema, names);
+  if (reached && authors.every(whole)) return;
+  throw denied(`A policy can't read "${fullName(place)}" through a view whose author may not read all of it.`);
+}
+
+/** Those who could, by replacing a view, make unattended SQL copy out what only its reader may see. */
+function otherAuthors({ unattended, authors = [], reader }: Scope): Actor[] {
+  return unattended ? authors.filter(({ id }) => id !== reader.id) : [];
+}
+
+function requireOpenToOtherAuthors({ project }: Lake, scope: Scope, place: Place, names: string[]): void {
+  const open = (author: Actor): boolean =>
+    mayReach({ ...scope, reader: author }, place) && !narrowingFor(author, project, place.schema, names);
+  if (otherAuthors(scope).every(open)) return;
+  throw denied("A materialized view can't read a table through a view whose author may not read all of it.");
+}
+
+export function requireOwnListing(scope: Scope): void {
+  if (otherAuthors(scope).length > 0) throw denied("A materialized view can't list tables through another's view.");
+}
+
+/** Reading under someone else's policies is for a table's owner. */
+export function checkPreview({ reader, subject }: Scope, place: Place): void {
+  if (reader.id !== subject.id && !owns(reader, place.schema))
+    throw denied("A preview reads only tables that you own.");
+}
+
+function noteRead(expansion: Expansion, place: Place, scope: Scope): void {
+  const name = fullName(place);
+  if (scope.trail.includes(name)) {
+    throw new LakehouseError(
+      "INVALID_STATEMENT",
+      `"${name}" would read itself: ${[...scope.trail, name].join(" reads ")}.`,
+    );
+  }
+  checkPreview(scope, place);
+  const direct = mayRead(scope.reader, place.schema, place.name);
+  if (!direct) scope.view?.lent();
+  (direct && !scope.inPolicy ? expansion.read : expansion.behind).add(name);
+  if (scope.inPolicy) expansion.influences.lookUp = true;
+  expansion.dependsOn.set(name, { schema: place.schema.name, table: place.name });
+}

@@ -1,0 +1,87 @@
+/** Expands a view into its query, rewritten for the caller like any other. */
+
+import type { Snapshot } from "@lakehouse/ducklake/ledger";
+import type { ViewShape } from "@lakehouse/ducklake/shape";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { quoteName } from "@lakehouse/sql/quote";
+import { denied, owns } from "../governance/access.ts";
+import { actorById } from "../governance/actors.ts";
+import { detached, rowBarrier } from "./barrier.ts";
+import { expandDataset } from "./dataset.ts";
+import { Expansion, nobody, type Scope } from "./expansion.ts";
+import { fullName, type Place } from "./resolve.ts";
+import { rewriteStored } from "./rewrite.ts";
+import { definitionOf } from "./view-definition.ts";
+
+/** Gives the name of its common table. At a snapshot, today's definition reads the tables as they were. */
+export async function expandView(
+  expansion: Expansion,
+  place: Place,
+  view: ViewShape,
+  at: Snapshot | undefined,
+  outer: Scope,
+): Promise<string> {
+  const name = fullName(place);
+  const definition = definitionOf(view);
+  if (!definition) {
+    throw new LakehouseError(
+      "FAILED_PRECONDITION",
+      `The view "${name}" was made outside Lakehouse, so it can't be guarded.`,
+      {
+        hint: "Create it again with CREATE OR REPLACE VIEW.",
+      },
+    );
+  }
+  const { dataset, columns } = definition;
+  if (dataset) return expandDataset(expansion, place, { ...dataset, columns }, { ...outer, at });
+  let lends = false;
+  const lent = (): void => {
+    lends = true;
+  };
+  const { searchPath, authorId, columnNames, sql } = definition;
+  expansion.influences.views.push(sql);
+  const author = actorById(expansion.lake.governance, authorId) ?? nobody;
+  const scope: Scope = {
+    ...outer,
+    searchPath,
+    at,
+    trail: [...outer.trail, name],
+    view: { schema: place.schema, author, lent },
+    authors: [...(outer.authors ?? []), author],
+  };
+  const aliases = columnNames.length > 0 ? `(${columnNames.map((each) => quoteName(each))})` : "";
+  const query = async (into: Expansion): Promise<string> =>
+    `FROM (${await rewriteStored(into, sql, scope)}) AS ${quoteName(place.name)}${aliases}`;
+  try {
+    const text = await query(expansion);
+    if (expansion.purpose === "trial") return expansion.hoist(text);
+    // Bound by itself, a view that no longer fits its tables fails here, where the error can be told from the caller's.
+    const trial = new Expansion(expansion.lake, "trial");
+    const bound = trial.complete(await query(trial));
+    await expansion.lake.parser.describe(bound);
+    if (!lends) return expansion.hoist(text);
+    // The view is all that stands between the caller and its tables, so it is a barrier like a policy.
+    expansion.flags.restricted = true;
+    expansion.flags.withholdValueErrors ||= await expansion.lake.parser.canFail(bound);
+    return expansion.hoist(`SELECT ${detached("COLUMNS(*)")} FROM (${text} ${rowBarrier})`, text);
+  } catch (error) {
+    if (!isRefusal(error) || error.reason === "TABLE_CLOSED") throw error;
+    if (owns(outer.reader, place.schema))
+      throw new LakehouseError(error.reason, `In the view "${name}": ${error.message}`, { hint: error.hint });
+    // The reason would name what the view reads.
+    if (!at)
+      throw denied(
+        `The view "${name}" reads something that is gone, has changed, or that you may not read.`,
+        "Ask its owner.",
+      );
+    throw new LakehouseError("VERSION_NOT_FOUND", `You can't read the view "${name}" at that version.`, {
+      hint: "A view lends access only to the present. Its past needs grants on its tables.",
+    });
+  }
+}
+
+/** An error that is about the SQL, and not about a limit or a service. */
+export function isRefusal(error: unknown): error is LakehouseError {
+  if (!(error instanceof LakehouseError) || error.reason === "STATEMENT_TOO_LARGE") return false;
+  return ["INVALID_ARGUMENT", "NOT_FOUND", "PERMISSION_DENIED", "FAILED_PRECONDITION"].includes(error.code);
+}

@@ -1,0 +1,119 @@
+import type { RevokeGrantRequest } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { type CreateGrantRequest, Privilege, type ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { pageByKey } from "@lakehouse/rpc/paging";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { foldName } from "@lakehouse/sql/quote";
+import type { Act } from "../audit/records.ts";
+import { actsAs, oversees, owns, requireAdministrator } from "../governance/access.ts";
+import { actorById, findActor } from "../governance/actors.ts";
+import type { Grant, SchemaRules } from "../governance/state.ts";
+import type { Catalog } from "../service/catalog.ts";
+import type { Fields } from "../service/commands.ts";
+import { commandHandlers, projectCommand } from "../service/commands.ts";
+import type { ProjectCaller } from "../service/requests.ts";
+import { inProject } from "../service/requests.ts";
+import { existingRelation, managedSchema } from "./managed.ts";
+
+type Wanted = Fields<CreateGrantRequest>;
+
+const privileges = {
+  read: Privilege.READ,
+  write: Privilege.WRITE,
+  create_schema: Privilege.CREATE_SCHEMA,
+  share: Privilege.SHARE,
+};
+
+function privilegeName(privilege: Privilege): string | undefined {
+  return Object.entries(privileges).find(([, value]) => value === privilege)?.[0];
+}
+
+function actOf(action: string, { schema, table, privilege, grantee }: Wanted): Act {
+  const target = foldName([schema, table].filter(Boolean).join("."));
+  return {
+    action,
+    target,
+    details: { privilege: privilegeName(privilege) ?? "", grantee: grantee.toLowerCase() },
+  };
+}
+
+/** Authorises a change to a grant, and gives its row. */
+function resolve(asking: ProjectCaller, wanted: Wanted): { schema?: SchemaRules; row: unknown[] } {
+  const privilege = privilegeName(wanted.privilege);
+  const onProject = wanted.privilege === Privilege.CREATE_SCHEMA || wanted.privilege === Privilege.SHARE;
+  if (!privilege || (onProject ? wanted.schema || wanted.table : !wanted.schema)) {
+    throw new LakehouseError(
+      "INVALID_REQUEST",
+      "Grant read or write on a schema or a table, or create-schema or share on the project.",
+    );
+  }
+  if (onProject) requireAdministrator(asking.caller);
+  const schema = onProject ? undefined : managedSchema(asking, wanted.schema, "owner or administrator");
+  const grantee = findActor(asking.governance, wanted.grantee);
+  return { schema, row: [asking.lake.project.name, schema?.id, foldName(wanted.table), privilege, grantee.id] };
+}
+
+export const createGrant = projectCommand(
+  (request: Fields<CreateGrantRequest>) => actOf("lakehouse.grant.create", request),
+  async (changing, request) => {
+    const { schema, row } = resolve(changing, request);
+    const table = schema && request.table ? existingRelation(changing, schema, request.table).name : "";
+    await changing.transaction.query(
+      "INSERT INTO catalog.grants VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
+      row,
+    );
+    return {
+      grant: { privilege: request.privilege, schema: schema?.name, table, grantee: request.grantee.toLowerCase() },
+    };
+  },
+);
+
+export const revokeGrant = projectCommand(
+  (request: Fields<RevokeGrantRequest>) => actOf("lakehouse.grant.revoke", request),
+  async (changing, request) => {
+    const revoked = await changing.transaction.query(
+      `DELETE FROM catalog.grants WHERE schema_id IS NOT DISTINCT FROM $2
+           AND (project, table_name, privilege, grantee_id) = ($1, $3, $4, $5) RETURNING project`,
+      resolve(changing, request).row,
+    );
+    if (revoked.length > 0) return {};
+    throw new LakehouseError("NOT_FOUND", `${request.grantee} has no such grant, so nothing was revoked.`, {
+      hint: "Their access may come from a group, a grant on the schema, or a write grant. List the grants to see.",
+    });
+  },
+);
+
+export function grantHandlers(
+  catalog: Catalog,
+): Pick<Handlers<typeof ProjectService>, "createGrant" | "revokeGrant" | "listGrants"> {
+  return {
+    ...commandHandlers(catalog, { createGrant, revokeGrant }),
+
+    async listGrants(request, call) {
+      const { governance, lake, caller } = await inProject(catalog, call, request.project);
+      const listed = (schema: SchemaRules | undefined, table: string, grants: Grant[]) =>
+        grants
+          .filter(({ granteeId }) => oversees(caller) || actsAs(caller, granteeId) || (schema && owns(caller, schema)))
+          .map(({ privilege, granteeId }) => ({
+            privilege: privileges[privilege],
+            schema: schema?.name ?? "",
+            table,
+            grantee: actorById(governance, granteeId)?.name ?? "",
+          }));
+      const onSchemas = [...lake.project.schemas.values()].flatMap((schema) =>
+        [...schema.grants].flatMap((entry) => listed(schema, ...entry)),
+      );
+      const matching = [...listed(undefined, "", lake.project.grants), ...onSchemas].filter((grant) =>
+        (["schema", "table", "grantee"] as const).every(
+          (field) => !request[field] || grant[field] === request[field].toLowerCase(),
+        ),
+      );
+      const { items, nextPageToken } = pageByKey(
+        request,
+        matching,
+        (grant) => `${grant.schema} ${grant.table} ${grant.grantee} ${grant.privilege}`,
+      );
+      return { grants: items, nextPageToken };
+    },
+  };
+}

@@ -1,0 +1,107 @@
+/** Hands all that a leaver owns to someone else. Tables and views go with their schema. */
+
+import type { Queryable } from "@lakehouse/database/database";
+import type { HandOverRequest, IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { requireAdministrator } from "../governance/access.ts";
+import { findActor, findPrincipal } from "../governance/actors.ts";
+import { policiesOn } from "../governance/narrowing.ts";
+import type { Actor, ProjectRules } from "../governance/state.ts";
+import { misfit } from "../guard/policy.ts";
+import { everyRelation, fullName } from "../guard/resolve.ts";
+import type { Catalog } from "../service/catalog.ts";
+import type { Fields } from "../service/commands.ts";
+import { command, runCommand } from "../service/commands.ts";
+import type { HandOver, HandOverPart } from "../service/feature.ts";
+import { openLake } from "../service/open-lake.ts";
+import type { Caller } from "../service/requests.ts";
+import { signedIn } from "../service/requests.ts";
+
+type Request = Fields<HandOverRequest>;
+
+function afterwards(project: ProjectRules, leaver: Actor, heir: Actor): ProjectRules {
+  const schemas = project.schemas
+    .values()
+    .map((schema) =>
+      schema.ownerId === leaver.id
+        ? { ...schema, ownerId: heir.id, leaverIds: [...schema.leaverIds, leaver.id] }
+        : schema,
+    );
+  return { ...project, schemas: new Map(schemas.map((schema) => [schema.name, schema])) };
+}
+
+async function handOverSchemas({ governance, leaver, heir, lakes }: HandOver, caller: Actor): Promise<HandOverPart> {
+  const objects: HandOverPart["objects"] = [];
+  const warnings: string[] = [];
+  for (const lake of lakes) {
+    const project = lake.project.name;
+    const before = [...(governance.projects.get(project)?.schemas.values() ?? [])];
+    const owned = before.filter(({ ownerId }) => ownerId === leaver.id).map(({ name }) => name);
+    objects.push(...owned.sort().map((name) => ({ project, kind: "schema", name })));
+    for (const place of everyRelation(lake).filter(({ schema }) => owned.includes(schema.name))) {
+      objects.push({ project, kind: place.relation.kind, name: fullName(place) });
+      // A policy looks tables up as the owner, and grants don't pass to the heir.
+      if (await misfit(lake, place, policiesOn(lake.project, place.schema, [place.name]), caller)) {
+        warnings.push(
+          `Under ${heir.name}, a policy on "${project}.${fullName(place)}" refuses its readers. It may need a grant on a table that it looks up.`,
+        );
+      }
+    }
+  }
+  const text = "UPDATE catalog.schemas SET owner_id = $2, leaver_ids = leaver_ids || owner_id WHERE owner_id = $1";
+  return { objects, warnings, details: {}, apply: (transaction) => transaction.query(text, [leaver.id, heir.id]) };
+}
+
+/** What the core and each feature would hand over. */
+async function survey(
+  catalog: Catalog,
+  database: Queryable,
+  { governance, caller }: Caller,
+  request: Request,
+): Promise<HandOverPart[]> {
+  requireAdministrator(caller);
+  const leaver = findPrincipal(governance, request.name);
+  const heir = findActor(governance, request.to);
+  if (heir.id === leaver.id || governance.principals.get(heir.id)?.disabled)
+    throw new LakehouseError("FAILED_PRECONDITION", "The new owner must be someone else, and not disabled.");
+  const lakes = await Array.fromAsync(governance.projects.values(), (project) =>
+    openLake(catalog, governance, afterwards(project, leaver, heir)),
+  );
+  const asked = { database, governance, leaver, heir, lakes };
+  const parts = [await handOverSchemas(asked, caller)];
+  for (const feature of catalog.features) if (feature.handOver) parts.push(await feature.handOver(asked));
+  return parts;
+}
+
+function summary(parts: HandOverPart[]): Pick<HandOverPart, "objects" | "warnings"> {
+  return { objects: parts.flatMap(({ objects }) => objects), warnings: parts.flatMap(({ warnings }) => warnings) };
+}
+
+export const handOver = command(
+  ({ name }: Request) => ({ action: "lakehouse.principal.hand_over", target: name.toLowerCase() }),
+  async (changing, request) => {
+    const { catalog, transaction, act } = changing;
+    const parts = await survey(catalog, transaction, changing, request);
+    for (const part of parts) await part.apply(transaction);
+    const result = summary(parts);
+    const schemas = result.objects
+      .filter(({ kind }) => kind === "schema")
+      .map(({ project, name }) => `${project}.${name}`);
+    const others = parts.flatMap(({ details }) => Object.entries(details)).filter(([, list]) => list.length > 0);
+    act.details = { to: request.to.toLowerCase(), schemas, ...Object.fromEntries(others) };
+    return result;
+  },
+);
+
+export function handOverHandlers(catalog: Catalog): Pick<Handlers<typeof IdentityService>, "handOver"> {
+  return {
+    async handOver(request, call) {
+      await signedIn(catalog, call);
+      // A schema that the leaver has just created has no owner until its commit is settled.
+      await catalog.settler.settleAll();
+      if (!request.dryRun) return runCommand(catalog, call, handOver, request);
+      return summary(await survey(catalog, catalog.database, await signedIn(catalog, call), request));
+    },
+  };
+}

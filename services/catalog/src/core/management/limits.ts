@@ -1,0 +1,52 @@
+import type { LimitService, UpdateLimitsRequest } from "@lakehouse/proto/lakehouse/v1/limits_pb";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { requireAdministrator, requireOverseer } from "../governance/access.ts";
+import type { Limits } from "../governance/state.ts";
+import { limitsMessage } from "../planning/planner.ts";
+import type { Catalog } from "../service/catalog.ts";
+import type { Fields } from "../service/commands.ts";
+import { command, commandHandlers } from "../service/commands.ts";
+import { signedIn } from "../service/requests.ts";
+
+/** With less, an engine can't attach its lake, so every statement would fail. */
+const leastMemoryBytes = 64e6;
+
+function givenIn({ memoryBytes, spillBytes, threads, timeSeconds }: Fields<UpdateLimitsRequest>): Limits {
+  const given = Object.entries({ memoryBytes, spillBytes, threads, timeSeconds }).filter(
+    ([, value]) => value !== undefined,
+  );
+  return Object.fromEntries(given.map(([name, value]) => [name, Number(value)]));
+}
+
+export const updateLimits = command(
+  (request: Fields<UpdateLimitsRequest>) => ({ action: "lakehouse.limits.update", details: givenIn(request) }),
+  async ({ governance, caller, transaction }, request) => {
+    const wanted = givenIn(request);
+    requireAdministrator(caller);
+    if (
+      Object.values(wanted).some((value) => value < 0) ||
+      (wanted.memoryBytes || leastMemoryBytes) < leastMemoryBytes
+    ) {
+      throw new LakehouseError(
+        "INVALID_REQUEST",
+        "A limit can't be negative, and an engine needs at least 64MB of memory.",
+      );
+    }
+    const limits = { ...governance.limits, ...wanted };
+    await transaction.query("UPDATE catalog.limits SET limits = $1", [limits]);
+    return { limits: limitsMessage(limits) };
+  },
+);
+
+export function limitHandlers(catalog: Catalog): Handlers<typeof LimitService> {
+  return {
+    ...commandHandlers(catalog, { updateLimits }),
+
+    async getLimits(_, call) {
+      const { governance, caller } = await signedIn(catalog, call);
+      requireOverseer(caller);
+      return { limits: limitsMessage(governance.limits) };
+    },
+  };
+}

@@ -1,0 +1,32 @@
+/** Finds the schema or table that a management call is about, for someone who may manage it. Pure. */
+import { denied, findSchema, mayShare, owns, seesSchema } from "../governance/access.ts";
+import type { SchemaRules } from "../governance/state.ts";
+import { type Occupied, placeIn, tableNotFound } from "../guard/resolve.ts";
+import type { ProjectCaller } from "../service/requests.ts";
+
+/** Administrators manage who has access. What a policy says is the owner's alone. */
+export function managedSchema(
+  { lake, caller }: ProjectCaller,
+  name: string,
+  by: "owner" | "owner or administrator",
+): SchemaRules {
+  const schema = findSchema(lake.project, name, (each) => caller.administrator || seesSchema(caller, each));
+  if (owns(caller, schema) || (caller.administrator && by !== "owner")) return schema;
+  throw denied(
+    `Only the owner of the schema "${schema.name}"${by === "owner" ? "" : ", or an administrator,"} may do this.`,
+  );
+}
+
+export function existingRelation({ lake, caller }: ProjectCaller, schema: SchemaRules, table: string): Occupied {
+  const { relation, ...place } = placeIn(lake, schema, table);
+  if (!relation) throw tableNotFound(lake, caller, [schema.name, table]);
+  return { ...place, relation };
+}
+
+export function requireShareGrant({ lake, caller }: ProjectCaller): void {
+  if (mayShare(caller, lake.project)) return;
+  throw denied(
+    `You may not share from the project "${lake.project.name}".`,
+    "An administrator can allow it with `lakehouse grant share`.",
+  );
+}

@@ -1,0 +1,201 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { timestampFromDate } from "@bufbuild/protobuf/wkt";
+import type { Queryable } from "@lakehouse/database/database";
+import type { CreatePrincipalRequest } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import {
+  type IdentityService,
+  PrincipalKind,
+  type PrincipalSchema,
+  type UpdatePrincipalRequest,
+} from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { pageByKey } from "@lakehouse/rpc/paging";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { requireAdministrator, requireOverseer } from "../governance/access.ts";
+import { findPrincipal } from "../governance/actors.ts";
+import { validLabel, validName } from "../governance/names.ts";
+import type { Governance, Principal, Roles } from "../governance/state.ts";
+import { findToken, tokenMessage } from "../identity/token-rows.ts";
+import type { Catalog } from "../service/catalog.ts";
+import type { Fields } from "../service/commands.ts";
+import { command, commandHandlers } from "../service/commands.ts";
+import { signedIn } from "../service/requests.ts";
+
+type Methods = "getCaller" | "createPrincipal" | "listPrincipals" | "updatePrincipal";
+
+const kinds = { user: PrincipalKind.USER, service_account: PrincipalKind.SERVICE_ACCOUNT };
+
+function toMessage({
+  id,
+  name,
+  kind,
+  administrator,
+  auditor,
+  disabled,
+  defaultSchema,
+  writesInTransactions,
+  groups,
+  createdAt,
+}: Principal): MessageInitShape<typeof PrincipalSchema> {
+  const createTime = timestampFromDate(new Date(createdAt));
+  return {
+    id,
+    name,
+    kind: kinds[kind],
+    administrator,
+    auditor,
+    disabled,
+    defaultSchema,
+    writesInTransactions,
+    groups: groups.map((group) => group.name),
+    createTime,
+  };
+}
+
+export async function addPrincipal(
+  transaction: Queryable,
+  {
+    name,
+    kind,
+    administrator = false,
+    auditor = false,
+    defaultSchema = "",
+  }: Pick<Principal, "name" | "kind"> & Partial<Principal>,
+): Promise<Principal> {
+  const [row] = await transaction.query<{ id: string; created_at: Date }>(
+    `INSERT INTO catalog.principals (name, kind, administrator, auditor, default_schema) VALUES ($1, $2, $3, $4, $5)
+     ON CONFLICT DO NOTHING RETURNING id, created_at`,
+    [name, kind, administrator, auditor, defaultSchema],
+  );
+  if (!row) throw new LakehouseError("ALREADY_EXISTS", `There is already a principal "${name}".`);
+  const appointed = { administrator, auditor };
+  return {
+    id: row.id,
+    name,
+    kind,
+    ...appointed,
+    appointed,
+    defaultSchema,
+    createdAt: row.created_at.toISOString(),
+    disabled: false,
+    writesInTransactions: false,
+    personalSchema: null,
+    groups: [],
+  };
+}
+
+/** The principal as the request would leave them. */
+function updated(catalog: Catalog, governance: Governance, request: Fields<UpdatePrincipalRequest>): Principal {
+  const old = findPrincipal(governance, request.name);
+  const appointed = {
+    administrator: request.administrator ?? old.appointed.administrator,
+    auditor: request.auditor ?? old.appointed.auditor,
+  };
+  const has = (role: keyof Roles, group: string | undefined): boolean => {
+    const byGroup = old.groups.some(({ name }) => name === group);
+    if (byGroup && request[role] === false) {
+      throw new LakehouseError(
+        "FAILED_PRECONDITION",
+        `"${old.name}" has that role as a member of the group "${group}".`,
+      );
+    }
+    return byGroup || appointed[role];
+  };
+  const result = {
+    ...old,
+    appointed,
+    administrator: has("administrator", catalog.settings.LAKEHOUSE_ADMINISTRATOR_GROUP),
+    auditor: has("auditor", catalog.settings.LAKEHOUSE_AUDITOR_GROUP),
+    disabled: request.disabled ?? old.disabled,
+    writesInTransactions: request.writesInTransactions ?? old.writesInTransactions,
+    defaultSchema: request.defaultSchema
+      ? validName("schema", request.defaultSchema)
+      : (request.defaultSchema ?? old.defaultSchema),
+  };
+  const administers = (each: Principal): boolean => each.administrator && !each.disabled;
+  if (
+    administers(old) &&
+    !administers(result) &&
+    !governance.principals.values().some((each) => each !== old && administers(each))
+  ) {
+    throw new LakehouseError("FAILED_PRECONDITION", `"${old.name}" is the last administrator.`, {
+      hint: "Make another one first.",
+    });
+  }
+  return result;
+}
+
+export const createPrincipal = command(
+  ({ name: given }: Fields<CreatePrincipalRequest>) => ({ action: "lakehouse.principal.create", target: given }),
+  async ({ caller, transaction, act }, { name: given, kind: wanted, administrator, auditor, defaultSchema }) => {
+    requireAdministrator(caller);
+    const kind = wanted === PrincipalKind.SERVICE_ACCOUNT ? "service_account" : "user";
+    const name = validLabel(kind === "user" ? "user" : "service account", given);
+    Object.assign(act, { target: name, details: { kind, administrator, auditor } });
+    const schema = defaultSchema && validName("schema", defaultSchema);
+    return {
+      principal: toMessage(
+        await addPrincipal(transaction, { name, kind, administrator, auditor, defaultSchema: schema }),
+      ),
+    };
+  },
+);
+
+export const updatePrincipal = command(
+  (request: Fields<UpdatePrincipalRequest>) => {
+    const { administrator, auditor, disabled, defaultSchema, writesInTransactions, unlink } = request;
+    const action = `lakehouse.principal.${disabled === undefined ? "update" : disabled ? "disable" : "enable"}`;
+    return {
+      action,
+      target: request.name.toLowerCase(),
+      details: { administrator, auditor, defaultSchema, writesInTransactions, unlink: unlink || undefined },
+    };
+  },
+  async ({ catalog, governance, caller, transaction, act }, request) => {
+    const { administrator, auditor, disabled, unlink } = request;
+    if (act.target !== caller.name || unlink || (administrator ?? auditor ?? disabled) !== undefined)
+      requireAdministrator(caller);
+    const principal = updated(catalog, governance, request);
+    await transaction.query(
+      `WITH revoked AS (
+             UPDATE catalog.tokens SET revoked_at = now()
+             WHERE principal_id = $1 AND revoked_at IS NULL AND ($4 OR ($6 AND kind = 'sign_in'))
+           ), unclaimed AS (DELETE FROM catalog.group_members WHERE principal_id = $1 AND claimed AND $6)
+           UPDATE catalog.principals SET administrator = $2, auditor = $3, disabled = $4, default_schema = $5,
+             subject = CASE WHEN NOT $6 THEN subject END, writes_in_transactions = $7
+           WHERE id = $1`,
+      [
+        principal.id,
+        principal.appointed.administrator,
+        principal.appointed.auditor,
+        principal.disabled,
+        principal.defaultSchema,
+        unlink,
+        principal.writesInTransactions,
+      ],
+    );
+    return { principal: toMessage(principal) };
+  },
+);
+
+export function principalHandlers(catalog: Catalog): Pick<Handlers<typeof IdentityService>, Methods> {
+  return {
+    ...commandHandlers(catalog, { createPrincipal, updatePrincipal }),
+
+    async getCaller(_, call) {
+      const { caller } = await signedIn(catalog, call);
+      const row = await findToken(catalog.database, call.token ?? "");
+      return { principal: toMessage(caller), token: row && tokenMessage(row, caller) };
+    },
+
+    async listPrincipals(request, call) {
+      const { governance, caller } = await signedIn(catalog, call);
+      requireOverseer(caller);
+      const matching = governance.principals
+        .values()
+        .filter(({ kind }) => !request.kind || kinds[kind] === request.kind);
+      const { items, nextPageToken } = pageByKey(request, matching, ({ name }) => name);
+      return { principals: items.map(toMessage), nextPageToken };
+    },
+  };
+}

@@ -1,0 +1,124 @@
+import type {
+  DeletePolicyRequest,
+  PolicyService,
+  SetDigestSecretRequest,
+  SetPolicyRequest,
+} from "@lakehouse/proto/lakehouse/v1/policies_pb";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { foldName } from "@lakehouse/sql/quote";
+import type { Act } from "../audit/records.ts";
+import { requireAdministrator } from "../governance/access.ts";
+import { newDigestSecret } from "../governance/digest-secrets.ts";
+import { policiesOn } from "../governance/narrowing.ts";
+import type { Governance, Policy } from "../governance/state.ts";
+import { misfit } from "../guard/policy.ts";
+import { placeIn } from "../guard/resolve.ts";
+import type { Catalog } from "../service/catalog.ts";
+import type { Fields } from "../service/commands.ts";
+import { commandHandlers, projectCommand } from "../service/commands.ts";
+import { inProject } from "../service/requests.ts";
+import { existingRelation, managedSchema } from "./managed.ts";
+import { refuseCycle } from "./policy-cycles.ts";
+import { exemptionNames, maskMessage, readExemptions, readMask, requireEffect } from "./policy-messages.ts";
+
+type Methods = "setPolicy" | "getPolicy" | "deletePolicy" | "setDigestSecret";
+
+const onTable = "FROM catalog.policies WHERE schema_id = $1 AND table_name = $2";
+
+function toMessage(governance: Governance, { filter, masks, exemptGroupIds }: Policy) {
+  return { filter, masks: masks.map(maskMessage), exemptGroups: exemptionNames(governance, exemptGroupIds) };
+}
+
+function actOf(action: string, { schema, table }: { schema: string; table: string }): Act {
+  return { action, target: foldName(`${schema}.${table}`) };
+}
+
+export const setPolicy = projectCommand(
+  (request: Fields<SetPolicyRequest>) => actOf("lakehouse.policy.set", request),
+  async (changing, request) => {
+    const { governance, lake, caller, transaction, act } = changing;
+    const place = existingRelation(changing, managedSchema(changing, request.schema, "owner"), request.table);
+    requireEffect(request.filter, request.masks);
+    const policy: Policy = {
+      filter: request.filter || undefined,
+      masks: request.masks.map((mask) => ({
+        ...readMask(mask),
+        column: foldName(mask.column),
+        dormant: mask.dormant || undefined,
+      })),
+      exemptGroupIds: readExemptions(governance, request.exemptGroups),
+    };
+    const problem = await misfit(lake, place, [{ ...policy, tag: "" }], caller);
+    if (problem) throw problem;
+    await refuseCycle(lake, place, { ...policy, tag: "" }, caller);
+
+    const table = [place.schema.id, place.name];
+    await transaction.query(`DELETE ${onTable}`, table);
+    await transaction.query("INSERT INTO catalog.policies (schema_id, table_name, policy) VALUES ($1, $2, $3)", [
+      ...table,
+      policy,
+    ]);
+    // The trail says what kind of policy it is. Its text is for the owner.
+    const masks = Object.fromEntries(policy.masks.map(({ column, kind }) => [column, kind]));
+    act.details = {
+      filtered: !!policy.filter,
+      masks,
+      exemptGroups: exemptionNames(governance, policy.exemptGroupIds),
+    };
+    return { policy: toMessage(governance, policy) };
+  },
+);
+
+export const deletePolicy = projectCommand(
+  (request: Fields<DeletePolicyRequest>) => actOf("lakehouse.policy.delete", request),
+  async (changing, request) => {
+    const schema = managedSchema(changing, request.schema, "owner");
+    const deleted = await changing.transaction.query(`DELETE ${onTable} RETURNING id`, [
+      schema.id,
+      foldName(request.table),
+    ]);
+    if (deleted.length === 0)
+      throw new LakehouseError("NOT_FOUND", `"${changing.act.target}" has no policy of its own.`);
+    return {};
+  },
+);
+
+export const setDigestSecret = projectCommand(
+  ({ schema, sameAs }: Fields<SetDigestSecretRequest>) => ({
+    action: "lakehouse.schema.set_digest_secret",
+    target: foldName(schema),
+    details: { sameAs },
+  }),
+  async (changing, { schema, sameAs }) => {
+    const { catalog } = changing;
+    requireAdministrator(changing.caller);
+    const find = (name: string) => managedSchema(changing, name, "owner or administrator");
+    const secret = sameAs
+      ? Buffer.from(find(sameAs).digestSecret, "base64")
+      : newDigestSecret(catalog.settings.LAKEHOUSE_SECRET_KEYS);
+    await changing.transaction.query("UPDATE catalog.schemas SET digest_secret = $2 WHERE id = $1", [
+      find(schema).id,
+      secret,
+    ]);
+    return {};
+  },
+);
+
+export function tablePolicyHandlers(catalog: Catalog): Pick<Handlers<typeof PolicyService>, Methods> {
+  return {
+    ...commandHandlers(catalog, { setPolicy, deletePolicy, setDigestSecret }),
+
+    async getPolicy(request, call) {
+      const asking = await inProject(catalog, call, request.project);
+      const { governance, lake, caller } = asking;
+      const schema = managedSchema(asking, request.schema, "owner");
+      const { name, relation } = placeIn(lake, schema, request.table);
+      // A policy outlasts its table, and can be read and deleted without it.
+      const policies = schema.policies.get(name) ?? [];
+      const place = relation || policies.length === 0 ? existingRelation(asking, schema, name) : undefined;
+      const problem = place && (await misfit(lake, place, policiesOn(lake.project, schema, [name]), caller));
+      return { policies: policies.map((policy) => toMessage(governance, policy)), problem: problem?.message };
+    },
+  };
+}

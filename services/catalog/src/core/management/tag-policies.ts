@@ -1,0 +1,101 @@
+import type {
+  DeleteTagPolicyRequest,
+  PolicyService,
+  SetTagPolicyRequest,
+} from "@lakehouse/proto/lakehouse/v1/policies_pb";
+import { pageByKey } from "@lakehouse/rpc/paging";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { requireAdministrator } from "../governance/access.ts";
+import { validLabel } from "../governance/names.ts";
+import { policiesOn } from "../governance/narrowing.ts";
+import type { Governance, TagPolicy } from "../governance/state.ts";
+import { inspect } from "../guard/inspect.ts";
+import { misfit } from "../guard/policy.ts";
+import { readExpression } from "../guard/policy-expression.ts";
+import { everyRelation, fullName } from "../guard/resolve.ts";
+import type { Catalog } from "../service/catalog.ts";
+import type { Fields } from "../service/commands.ts";
+import { commandHandlers, projectCommand, runCommand } from "../service/commands.ts";
+import type { ProjectCaller } from "../service/requests.ts";
+import { inProject } from "../service/requests.ts";
+import { exemptionNames, maskMessage, readExemptions, readMask, requireEffect } from "./policy-messages.ts";
+
+type Methods = "setTagPolicy" | "deleteTagPolicy" | "listTagPolicies";
+
+function toMessage(governance: Governance, tag: string, { filter, mask, exemptGroupIds }: TagPolicy) {
+  return { tag, filter, mask: mask && maskMessage(mask), exemptGroups: exemptionNames(governance, exemptGroupIds) };
+}
+
+/** Names the tables only: why it doesn't fit one is for that table's owner. */
+async function misfits({ lake, caller }: ProjectCaller, tag: string): Promise<string[]> {
+  const warnings: string[] = [];
+  for (const place of everyRelation(lake)) {
+    const policies = policiesOn(lake.project, place.schema, [place.name]).filter((policy) => policy.tag === tag);
+    if (await misfit(lake, place, policies, caller))
+      warnings.push(`It doesn't fit "${fullName(place)}", whose readers are now refused.`);
+  }
+  return warnings;
+}
+
+export const setTagPolicy = projectCommand(
+  ({ tag: given }: Fields<SetTagPolicyRequest>) => ({
+    action: "lakehouse.tag_policy.set",
+    target: given.toLowerCase(),
+  }),
+  async ({ governance, lake, caller, transaction, act }, { tag: given, filter, mask, exemptGroups }) => {
+    requireAdministrator(caller);
+    const tag = validLabel("tag", given);
+    requireEffect(filter, mask ? [mask] : []);
+    const policy = {
+      filter: filter || undefined,
+      mask: mask && readMask(mask),
+      exemptGroupIds: readExemptions(governance, exemptGroups),
+    };
+    // Only a table can say whether it binds, but it must parse and pass the guard.
+    for (const source of [policy.filter, policy.mask?.expression].flatMap((text) =>
+      text ? readExpression(text) : [],
+    )) {
+      await inspect(lake, source, ["SELECT (", { start: 0, end: source.text.length }, ")"]);
+    }
+    await transaction.query(
+      "INSERT INTO catalog.tag_policies VALUES ($1, $2, $3) ON CONFLICT (project, tag) DO UPDATE SET policy = $3",
+      [lake.project.name, tag, policy],
+    );
+    act.details = {
+      filtered: !!policy.filter,
+      mask: policy.mask?.kind ?? "",
+      exemptGroups: exemptionNames(governance, policy.exemptGroupIds),
+    };
+    return toMessage(governance, tag, policy);
+  },
+);
+
+export const deleteTagPolicy = projectCommand(
+  ({ tag }: Fields<DeleteTagPolicyRequest>) => ({ action: "lakehouse.tag_policy.delete", target: tag.toLowerCase() }),
+  async ({ lake, caller, transaction }, { tag }) => {
+    requireAdministrator(caller);
+    const text = "DELETE FROM catalog.tag_policies WHERE project = $1 AND tag = lower($2) RETURNING tag";
+    const deleted = await transaction.query(text, [lake.project.name, tag]);
+    if (deleted.length === 0) throw new LakehouseError("NOT_FOUND", `The tag "${tag}" has no policy.`);
+    return {};
+  },
+);
+
+export function tagPolicyHandlers(catalog: Catalog): Pick<Handlers<typeof PolicyService>, Methods> {
+  return {
+    ...commandHandlers(catalog, { deleteTagPolicy }),
+
+    async setTagPolicy(request, call) {
+      const tagPolicy = await runCommand(catalog, call, setTagPolicy, request);
+      return { tagPolicy, warnings: await misfits(await inProject(catalog, call, request.project), tagPolicy.tag) };
+    },
+
+    async listTagPolicies(request, call) {
+      const { governance, lake, caller } = await inProject(catalog, call, request.project);
+      requireAdministrator(caller);
+      const { items, nextPageToken } = pageByKey(request, lake.project.tagPolicies, ([tag]) => tag);
+      return { tagPolicies: items.map((entry) => toMessage(governance, ...entry)), nextPageToken };
+    },
+  };
+}

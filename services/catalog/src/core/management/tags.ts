@@ -1,0 +1,118 @@
+import type { PolicyService, RemoveTagRequest, SetTagRequest } from "@lakehouse/proto/lakehouse/v1/policies_pb";
+import { pageByKey } from "@lakehouse/rpc/paging";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { foldName } from "@lakehouse/sql/quote";
+import type { Act } from "../audit/records.ts";
+import { addTag } from "../commits/effects.ts";
+import { mayRead, oversees, seesSchema } from "../governance/access.ts";
+import { validLabel } from "../governance/names.ts";
+import { appliedTagPolicy } from "../governance/narrowing.ts";
+import { didYouMean } from "../governance/near-names.ts";
+import type { Tag } from "../governance/state.ts";
+import { misfit } from "../guard/policy.ts";
+import { everyRelation, fullName, type Occupied } from "../guard/resolve.ts";
+import { columnsOf } from "../guard/view-definition.ts";
+import type { Catalog } from "../service/catalog.ts";
+import type { Fields } from "../service/commands.ts";
+import { commandHandlers, projectCommand, runCommand } from "../service/commands.ts";
+import type { ProjectCaller } from "../service/requests.ts";
+import { inProject } from "../service/requests.ts";
+import { existingRelation, managedSchema } from "./managed.ts";
+
+function actOf(action: string, { schema, table, column, tag }: Fields<SetTagRequest>): Act {
+  return { action, target: foldName(table ? `${schema}.${table}` : schema), details: { tag, column } };
+}
+
+function checkColumn(place: Occupied | undefined, column: string): void {
+  const names = place ? columnsOf(place.relation).map(({ name }) => name) : [];
+  if (!column || names.some((name) => foldName(name) === foldName(column))) return;
+  throw new LakehouseError(
+    "INVALID_REQUEST",
+    `${place ? `"${fullName(place)}"` : "A schema"} has no column "${column}".`,
+    { hint: didYouMean(column, names) },
+  );
+}
+
+/** What the owner should know about a tag that they have just set on these tables. */
+async function warningsFor({ lake, caller }: ProjectCaller, places: Occupied[], tag: Tag): Promise<string[]> {
+  const policy = lake.project.tagPolicies.get(tag.tag);
+  if (!policy) return [`The tag "${tag.tag}" has no policy, so it hides nothing yet.`];
+  const applied = appliedTagPolicy(policy, tag);
+  if (!applied)
+    return [
+      `The policy of the tag "${tag.tag}" ${tag.column ? "only filters tagged tables" : "only masks tagged columns"}, so it hides nothing here.`,
+    ];
+  const warnings: string[] = [];
+  for (const place of places) {
+    const problem = await misfit(lake, place, [applied], caller);
+    if (problem) warnings.push(`Readers are now refused. ${problem.message}`);
+  }
+  return warnings;
+}
+
+/** Its warnings are for after the commit, since finding them takes long, and other changes wait for this one. */
+export const setTag = projectCommand(
+  (request: Fields<SetTagRequest>) => actOf("lakehouse.tag.set", request),
+  async (changing, request) => {
+    const schema = managedSchema(changing, request.schema, "owner");
+    const place = request.table ? existingRelation(changing, schema, request.table) : undefined;
+    checkColumn(place, request.column);
+    const tag = { tag: validLabel("tag", request.tag), column: foldName(request.column), dormant: false };
+    await addTag(changing.transaction, [schema.id, place?.name ?? ""], tag.column, tag.tag);
+    const places = place ? [place] : everyRelation(changing.lake, [schema]);
+    return { findWarnings: () => warningsFor(changing, places, tag) };
+  },
+);
+
+export const removeTag = projectCommand(
+  (request: Fields<RemoveTagRequest>) => actOf("lakehouse.tag.remove", request),
+  async (changing, request) => {
+    const removed = await changing.transaction.query(
+      "DELETE FROM catalog.tags WHERE (schema_id, table_name, column_name, tag) = ($1, $2, $3, $4) RETURNING tag",
+      [
+        managedSchema(changing, request.schema, "owner").id,
+        ...[request.table, request.column, request.tag].map(foldName),
+      ],
+    );
+    if (removed.length === 0) throw new LakehouseError("NOT_FOUND", `The tag "${request.tag}" is not set there.`);
+    return {};
+  },
+);
+
+export function tagHandlers(
+  catalog: Catalog,
+): Pick<Handlers<typeof PolicyService>, "setTag" | "removeTag" | "listTags"> {
+  return {
+    ...commandHandlers(catalog, { removeTag }),
+
+    async setTag(request, call) {
+      const { findWarnings } = await runCommand(catalog, call, setTag, request);
+      return { warnings: await findWarnings() };
+    },
+
+    async listTags(request, call) {
+      const { lake, caller } = await inProject(catalog, call, request.project);
+      const tags = [...lake.project.schemas.values()].flatMap((schema) =>
+        [...schema.tags]
+          .filter(
+            ([table]) => oversees(caller) || (table ? mayRead(caller, schema, table) : seesSchema(caller, schema)),
+          )
+          .flatMap(([table, each]) =>
+            each.map(({ column, tag, dormant }) => ({ schema: schema.name, table, column, tag, dormant })),
+          ),
+      );
+      const matching = tags.filter((tag) =>
+        (["schema", "table", "tag"] as const).every(
+          (field) => !request[field] || tag[field] === foldName(request[field]),
+        ),
+      );
+      const { items, nextPageToken } = pageByKey(
+        request,
+        matching,
+        ({ schema, table, column, tag }) => `${schema} ${table} ${column} ${tag}`,
+      );
+      return { tags: items, nextPageToken };
+    },
+  };
+}

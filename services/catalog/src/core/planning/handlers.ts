@@ -1,0 +1,30 @@
+import type { Seal } from "@lakehouse/plans/seal";
+import type { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { recordOutcomes } from "../audit/records.ts";
+import { isUuid } from "../governance/names.ts";
+import type { Catalog } from "../service/catalog.ts";
+import { planRootCheck, planStatement } from "./planner.ts";
+
+export function planningHandlers(catalog: Catalog, seal: Seal): Omit<Handlers<typeof PlanningService>, "prepareLoad"> {
+  return {
+    planStatement: (request, call) => planStatement(catalog, seal, request, call),
+    planRootCheck: (request, call) => planRootCheck(catalog, seal, request, call),
+
+    async checkStatements({ statementIds }) {
+      const rows = await catalog.database.query<{ statement_id: string }>(
+        `SELECT DISTINCT statement_id FROM catalog.audit_records r JOIN catalog.principals p ON p.id = r.principal_id
+         WHERE statement_id = ANY($1) AND (p.disabled OR statement_id IN (
+           SELECT statement_id FROM catalog.statement_cancellations WHERE statement_id = ANY($1)))`,
+        [statementIds.filter(isUuid)],
+      );
+      return { cancelledIds: rows.map((row) => row.statement_id) };
+    },
+
+    async reportOutcomes({ reports }) {
+      await recordOutcomes(catalog.database, reports);
+      for (const feature of catalog.features) await feature.onOutcomes?.(catalog.database, reports);
+      return {};
+    },
+  };
+}

@@ -1,0 +1,10 @@
+import { hash } from "node:crypto";
+import type { Principal } from "../governance/state.ts";
+import type { Idempotency } from "../service/work.ts";
+
+const digest = (value: unknown): string => hash("sha256", JSON.stringify(value));
+
+/** A key is the caller's own, so nobody can use up or probe another's. */
+export function idempotencyOf(caller: Principal, key: string, request: unknown[]): Idempotency | undefined {
+  return key ? { key: digest([caller.id, key]), fingerprint: digest(request) } : undefined;
+}

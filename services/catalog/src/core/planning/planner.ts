@@ -1,0 +1,197 @@
+/** The chokepoint: authenticates, settles, decides, audits and seals. No plan is made anywhere else. */
+
+import { create, type MessageInitShape } from "@bufbuild/protobuf";
+import { receiptForKey } from "@lakehouse/ducklake/receipts";
+import type { Seal } from "@lakehouse/plans/seal";
+import { packValues } from "@lakehouse/plans/values";
+import { PlanSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type {
+  PlanRootCheckRequest,
+  PlanStatementRequest,
+  PlanStatementResponseSchema,
+} from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import type { LimitsSchema } from "@lakehouse/proto/lakehouse/v1/limits_pb";
+import type { Call } from "@lakehouse/rpc/server";
+import { hasReason, LakehouseError, toLakehouseError } from "@lakehouse/runtime/errors";
+import { recordStatement } from "../audit/records.ts";
+import { withChecks } from "../decide/checks.ts";
+import type { Target } from "../decide/decision.ts";
+import { findProject, projectName } from "../governance/access.ts";
+import { isUuid } from "../governance/names.ts";
+import type { Bearer, Governance, Limits } from "../governance/state.ts";
+import { Expansion } from "../guard/expansion.ts";
+import type { Lake } from "../guard/lake.ts";
+import type { Catalog } from "../service/catalog.ts";
+import { openLake } from "../service/open-lake.ts";
+import { signedIn } from "../service/requests.ts";
+import type { Facts, Work } from "../service/work.ts";
+import { datasetsOf } from "./remote-access.ts";
+import { sqlWork } from "./sql-work.ts";
+
+type Answer = MessageInitShape<typeof PlanStatementResponseSchema>;
+export type Asking = Pick<PlanStatementRequest, "statementId" | "attempt" | "project">;
+
+const planLifetimeMs = 60_000;
+const longestTimerMs = 2 ** 31 - 1;
+const maxTries = 5;
+
+/**
+ * Decides on the cached state, and keeps the answer only if its audit record goes in while the governance counter is
+ * where the cache had it. With the newest snapshot read first, that makes the cache exact in two round trips.
+ */
+export async function decideAndRecord<T>(
+  catalog: Catalog,
+  asking: Asking,
+  call: Call,
+  known: Work["known"],
+  decide: (lake: Lake, caller: Bearer, snapshotId: number, facts: Facts) => Promise<T>,
+): Promise<T> {
+  if (!isUuid(asking.statementId)) throw new LakehouseError("INVALID_REQUEST", "statementId must be a UUID.");
+  const name = projectName(asking.project).slice(0, 100).replaceAll("\0", "\ufffd");
+  for (let tries = 0; tries < maxTries; tries++) {
+    const newest = await catalog.newestSnapshot(name);
+    let governance: Governance = await (tries === 0 ? catalog.store.cached() : catalog.store.current());
+    if (newest.shapeId > (governance.projects.get(name)?.shapeId ?? 0)) {
+      await catalog.settler.settle(name);
+      governance = await catalog.store.current();
+    }
+    const caller = await catalog.authenticate(governance, call);
+    const facts: Facts = { ...known, read: [], behind: [], written: [], timeLimitMs: 0 };
+    const [result] = await Promise.allSettled([
+      (async () => {
+        const project = findProject(governance, caller, asking.project);
+        return decide(
+          await openLake(catalog, governance, project),
+          caller,
+          Math.max(newest.id, project.shapeId),
+          facts,
+        );
+      })(),
+    ]);
+    const refusal = result.status === "rejected" ? toLakehouseError(result.reason) : undefined;
+    if (hasReason(refusal, "STALE_PLAN")) continue;
+    if (
+      !(await recordStatement(catalog.database, governance.version, {
+        ...asking,
+        ...facts,
+        project: name,
+        caller,
+        refusal,
+      }))
+    )
+      continue;
+    if (result.status === "fulfilled") return result.value;
+    throw refusal;
+  }
+  throw new LakehouseError("STALE_PLAN", "Governance kept changing while the statement was planned.");
+}
+
+export function planStatement(
+  catalog: Catalog,
+  seal: Seal,
+  request: PlanStatementRequest,
+  call: Call,
+): Promise<Answer> {
+  const { statementId, attempt } = request;
+  const work = workOf(catalog, request);
+  const acting = work.authenticate ? { ...catalog, authenticate: work.authenticate } : catalog;
+
+  return decideAndRecord(acting, request, call, work.known, async (lake, caller, snapshotId, facts) => {
+    if (request.timeoutMs < 0) throw new LakehouseError("INVALID_REQUEST", "timeoutMs can't be negative.");
+    const { limits } = lake.governance;
+    const seconds = limits.timeSeconds || catalog.settings.LAKEHOUSE_TIME_LIMIT_SECONDS;
+    const limitMs = work.unlimited ? longestTimerMs : Math.min(seconds * 1000, longestTimerMs);
+    facts.timeLimitMs = Math.min(request.timeoutMs || limitMs, limitMs);
+
+    const { idempotency, statement, parameters = {}, lend, decide } = work.prepare(caller, facts);
+    const receipt =
+      idempotency && (await receiptForKey(catalog.ledger, { project: lake.project.name, ...idempotency }));
+    if (receipt) return applied(receipt.snapshotId, receipt.rowCount);
+
+    const expansion = new Expansion((await lend?.(lake)) ?? lake);
+    const decision = await decide({ lake: expansion.lake, caller, expansion });
+    Object.assign(facts, { read: [...expansion.read], behind: [...expansion.behind] });
+    const targets: Target[] = "read" in decision ? [] : decision.targets;
+    if ("read" in decision) facts.circumstances = decision.circumstances;
+    else {
+      Object.assign(facts, {
+        written: targets.map(({ schema, table }) => (table ? `${schema}.${table}` : schema)),
+        intent: decision.intent,
+      });
+      if (decision.steps.length === 0) return applied(snapshotId, 0);
+      Object.assign(decision, withChecks(lake, decision, statement));
+    }
+
+    const plan = create(PlanSchema, {
+      statementId,
+      attempt,
+      project: { name: lake.project.name, bucket: lake.project.bucket },
+      snapshotId: BigInt(snapshotId),
+      dependsOn: [...expansion.dependsOn.values(), ...targets],
+      expireTimeMs: BigInt(Date.now() + planLifetimeMs),
+      timeLimitMs: facts.timeLimitMs,
+      party: caller.id,
+      limits: limitsMessage(limits),
+      parameters: packValues(parameters),
+      variables: packValues(expansion.variables),
+      ...expansion.flags,
+      pastReads: expansion.pastReads,
+      datasets: await datasetsOf(catalog, expansion),
+      work:
+        "read" in decision
+          ? decision.read
+          : { case: "write", value: { ...decision, sources: expansion.scans, idempotency } },
+    });
+    return {
+      answer: { case: "sealedPlan", value: seal.close(plan) },
+      writes: !("read" in decision),
+      warnings: decision.warnings,
+      circumstances: "replayOf" in facts.details ? facts.circumstances : undefined,
+    };
+  });
+}
+
+/** For anyone but an administrator there is no plan: creating the project will refuse them, and record that. */
+export async function planRootCheck(
+  catalog: Catalog,
+  seal: Seal,
+  { project }: PlanRootCheckRequest,
+  call: Call,
+): Promise<{ sealedPlan?: Uint8Array }> {
+  if (!(await signedIn(catalog, call)).caller.administrator) return {};
+  const plan = create(PlanSchema, {
+    project,
+    expireTimeMs: BigInt(Date.now() + planLifetimeMs),
+    timeLimitMs: planLifetimeMs,
+    work: { case: "checkRoot", value: {} },
+  });
+  return { sealedPlan: seal.close(plan) };
+}
+
+function applied(snapshotId: number, rowCount: number): Answer {
+  return { answer: { case: "alreadyApplied", value: { snapshotId: BigInt(snapshotId), rowCount: BigInt(rowCount) } } };
+}
+
+export function limitsMessage({
+  memoryBytes = 0,
+  spillBytes = 0,
+  threads = 0,
+  timeSeconds = 0,
+}: Limits): MessageInitShape<typeof LimitsSchema> {
+  return { memoryBytes: BigInt(memoryBytes), spillBytes: BigInt(spillBytes), threads, timeSeconds };
+}
+
+/** The core plans SQL for DuckDB, and features all other work. */
+function workOf(catalog: Catalog, request: PlanStatementRequest): Work {
+  const { work } = request;
+  if (work.case === "sql") {
+    const { engine } = work.value;
+    const other = catalog.features
+      .map(({ engines = {} }) => Object.hasOwn(engines, engine) && engines[engine])
+      .find(Boolean);
+    return (other || sqlWork)(work.value, request, catalog);
+  }
+  const kind = catalog.features.map(({ plans }) => work.case && plans?.[work.case]).find(Boolean);
+  if (!kind) throw new LakehouseError("INVALID_REQUEST", "The request names no work.");
+  return kind(work.value as never, request, catalog);
+}

@@ -1,0 +1,78 @@
+/** What a feature adds to the core. Each folder of `features/` exports one of these, and `features.ts` lists them. */
+
+import type { Queryable } from "@lakehouse/database/database";
+import type { QueryGauge } from "@lakehouse/database/gauges";
+import type { Report, SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import type { OwnedObject } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import type { Implementation } from "@lakehouse/rpc/server";
+import type { Settings } from "@lakehouse/runtime/settings";
+import type { z } from "zod";
+import type { TableFollower } from "../commits/effects.ts";
+import type { Sink } from "../events/sinks.ts";
+import type { Actor, CachedState, Governance } from "../governance/state.ts";
+import type { Lake } from "../guard/lake.ts";
+import type { Catalog } from "./catalog.ts";
+import type { WorkKind, WorkKinds } from "./work.ts";
+
+export interface Feature {
+  /** Its own. Read them with `settingsOf`. */
+  settings?: z.ZodRawShape;
+  /** Its gRPC services, or methods of one, each with the services that may call it. */
+  serves?(catalog: Catalog): Implementation[];
+  /** The kinds of work that it plans. */
+  plans?: WorkKinds;
+  /** Plans the SQL that names another engine than DuckDB, by that name. */
+  engines?: Record<string, WorkKind<SqlWork>>;
+  /** Every replica repeats these. */
+  tasks?: PeriodicTask[];
+  gauges?: QueryGauge[];
+  cached?: CachedState[];
+  /** Its columns that LAKEHOUSE_SECRET_KEYS encrypts. */
+  encrypted?: EncryptedColumn[];
+  /** Gives where else the event log goes, if anywhere. */
+  openSink?(catalog: Catalog): Promise<Sink | undefined>;
+  /** A table was renamed or dropped, or one of its columns was. */
+  followTable?: TableFollower;
+  /** A principal leaves. It changes nothing until its answer is applied. */
+  handOver?(handOver: HandOver): Promise<HandOverPart>;
+  /** Drivers have reported how statements ended. */
+  onOutcomes?(database: Queryable, reports: Report[]): Promise<void>;
+}
+
+export interface PeriodicTask {
+  /** As it fits after "can't", in the log. */
+  what: string;
+  pauseMs: number;
+  firstPauseMs?: number;
+  run(catalog: Catalog): Promise<unknown>;
+}
+
+export interface EncryptedColumn {
+  table: string;
+  key: string;
+  column: string;
+  /** SQL for what an error calls a row, unless that is its `name`. */
+  name?: string;
+}
+
+export interface HandOver {
+  database: Queryable;
+  governance: Governance;
+  leaver: Actor;
+  heir: Actor;
+  /** Every project, as it will be once the leaver's schemas are the heir's. */
+  lakes: Lake[];
+}
+
+export interface HandOverPart {
+  objects: Omit<OwnedObject, "$typeName">[];
+  warnings: string[];
+  /** For the audit record. Empty lists are left out. */
+  details: Record<string, unknown[]>;
+  apply(transaction: Queryable): Promise<unknown>;
+}
+
+/** `_declared` must be among the feature's `settings`, which were checked at the start. */
+export function settingsOf<Shape extends z.ZodRawShape>({ settings }: Catalog, _declared: Shape): Settings<Shape> {
+  return settings as unknown as Settings<Shape>;
+}

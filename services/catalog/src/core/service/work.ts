@@ -1,0 +1,48 @@
+/** What the planner needs to know of each kind of work that it can be asked to plan. */
+
+import type { PlanStatementRequest } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import type { Parameters } from "@lakehouse/sql/parameters";
+import type { Statement } from "@lakehouse/sql/statement";
+import type { StatementRecord } from "../audit/records.ts";
+import type { Decision } from "../decide/decide.ts";
+import type { Asker } from "../decide/decision.ts";
+import type { Bearer } from "../governance/state.ts";
+import type { Lake } from "../guard/lake.ts";
+import type { Catalog } from "./catalog.ts";
+
+/** What a decision fills in as it goes, so that a refusal is recorded with all that was known by then. */
+export type Facts = Pick<
+  StatementRecord,
+  "action" | "sql" | "question" | "circumstances" | "details" | "read" | "behind" | "written" | "intent" | "timeLimitMs"
+>;
+
+export interface Work {
+  /** What is recorded even if nothing more is learnt. */
+  known: Pick<Facts, "action" | "sql" | "details">;
+  /** For work that names a definition in place of a token. It must check which service is calling. */
+  authenticate?: Catalog["authenticate"];
+  /** A job's work runs for as long as it takes, and its holder can cancel it. */
+  unlimited?: boolean;
+  prepare(caller: Bearer, facts: Facts): Prepared;
+}
+
+export interface Prepared {
+  /** With a receipt for this key, nothing is decided. */
+  idempotency?: Idempotency;
+  statement?: Statement;
+  parameters?: Parameters;
+  /** For a caller who has no grants of their own: the lake with what they are lent, in which the work is decided. */
+  lend?(lake: Lake): Promise<Lake>;
+  decide(asker: Asker): Decision | Promise<Decision>;
+}
+
+export interface Idempotency {
+  key: string;
+  fingerprint: string;
+}
+
+export type WorkKind<Value> = (value: Value, request: PlanStatementRequest, catalog: Catalog) => Work;
+
+type Asked = Exclude<PlanStatementRequest["work"], { case: undefined }>;
+
+export type WorkKinds = { [Each in Asked as Each["case"]]?: WorkKind<Each["value"]> };

@@ -1,0 +1,133 @@
+import type { Queryable } from "@lakehouse/database/database";
+import type { Check } from "@lakehouse/sql/checks";
+import type { Layout } from "../governance/layout.ts";
+import { presets } from "../governance/layout.ts";
+import type { RemoteRules } from "../governance/remotes.ts";
+import type {
+  CachedState,
+  Closure,
+  Governance,
+  Grant,
+  Group,
+  Policy,
+  Principal,
+  ProjectRules,
+  Roles,
+  SchemaRules,
+  Tag,
+  TagPolicy,
+} from "../governance/state.ts";
+
+type Placed = { schemaId: number; table: string };
+
+interface Rows {
+  version: number;
+  lapsesAt: Date | null;
+  limits: Governance["limits"];
+  cached: { project: string }[][];
+  principals: Omit<Principal, "groups" | "appointed">[];
+  groups: Group[];
+  members: { principalId: string; id: string; name: string }[];
+  projects: (Pick<ProjectRules, "name" | "bucket" | "createdAt" | "shapeId" | "personalSchemas"> & {
+    layout: Layout | null;
+  })[];
+  schemas: (Omit<SchemaRules, "grants" | "tags" | "policies"> & { project: string })[];
+  grants: (Grant & Placed & { project: string })[];
+  tags: (Tag & Placed)[];
+  policies: (Placed & { policy: Policy })[];
+  tagPolicies: { project: string; tag: string; policy: TagPolicy }[];
+  checks: { project: string; name: string; checks: Check[] }[];
+  remotes: (RemoteRules & { project: string })[];
+  damage: { project: string; tableId: number; missingFiles: number; rowsLost: number }[];
+  closed: (Closure & { project: string; id: number })[];
+}
+
+const parts: Record<Exclude<keyof Rows, "version" | "lapsesAt" | "limits" | "cached">, string> = {
+  principals: `id, name, kind, administrator, auditor, disabled, default_schema AS "defaultSchema",
+    writes_in_transactions AS "writesInTransactions",
+    personal_schema AS "personalSchema", created_at AS "createdAt"    FROM catalog.principals`,
+  groups: "id, name FROM catalog.groups",
+  members: `DISTINCT principal_id AS "principalId", id, name
+    FROM catalog.group_members JOIN catalog.groups ON id = group_id ORDER BY name`,
+  projects: `name, coalesce(bucket, '') AS bucket, created_at AS "createdAt", shape_id AS "shapeId",
+    personal_schemas AS "personalSchemas", layout FROM catalog.projects`,
+  schemas: `id, project, name, lake_ids AS "lakeIds", owner_id AS "ownerId", leaver_ids AS "leaverIds",
+    encode(digest_secret, 'base64') AS "digestSecret", mount
+    FROM catalog.schemas`,
+  grants: `project, schema_id AS "schemaId", table_name AS table, privilege, grantee_id AS "granteeId" FROM catalog.grants`,
+  tags: `schema_id AS "schemaId", table_name AS table, column_name AS column, tag, dormant FROM catalog.tags ORDER BY tag`,
+  policies: `schema_id AS "schemaId", table_name AS table, policy FROM catalog.policies ORDER BY id`,
+  tagPolicies: "project, tag, policy FROM catalog.tag_policies",
+  checks:
+    "project, name || '.' || table_name AS name, checks FROM catalog.table_checks JOIN catalog.schemas ON id = schema_id",
+  remotes: `project, id, name, storage, iceberg, failure,
+  (SELECT coalesce(json_agg(json_build_object('granteeId', grantee_id, 'privilege', privilege)), '[]')
+   FROM catalog.remote_grants WHERE remote_id = id) AS grants FROM catalog.remotes`,
+  damage: `project, table_id AS "tableId", missing_files AS "missingFiles", rows_lost AS "rowsLost" FROM catalog.damaged_tables`,
+  closed: `project, lake_id AS id, snapshot_id AS "snapshotId", name FROM catalog.closed_tables`,
+};
+
+/** One statement, so that all of it is from one moment. */
+function selectEverything(cached: CachedState[]): string {
+  const asJson = (query: string): string => `(SELECT coalesce(json_agg(part), '[]') FROM (${query}) part)`;
+  const own = Object.entries(parts).map(([name, query]) => `${asJson(`SELECT ${query}`)} AS "${name}"`);
+  return `SELECT version, (TABLE catalog.limits), (SELECT min(lapses_at) FROM catalog.group_members) AS "lapsesAt",
+    ${own.join(", ")}, json_build_array(${cached.map(({ query }) => asJson(query))}) AS cached
+    FROM catalog.governance_counter`;
+}
+
+/** The groups whose members have each role. */
+export type RoleGroups = Record<keyof Roles, string | undefined>;
+
+export async function readGovernance(
+  database: Queryable,
+  roleGroups: RoleGroups,
+  cached: CachedState[],
+): Promise<Governance> {
+  const [rows] = await database.query<Rows>(selectEverything(cached), []);
+  if (!rows) throw new Error("The governance counter is missing.");
+  const groupsOf = Map.groupBy(rows.members, (member) => member.principalId);
+  const [grantsIn, tagsIn, policiesIn] = [bySchema(rows.grants), bySchema(rows.tags), bySchema(rows.policies)];
+  const schemaRules = (schema: Rows["schemas"][number]): SchemaRules => ({
+    ...schema,
+    grants: grantsIn(schema.id),
+    tags: tagsIn(schema.id),
+    policies: new Map(
+      [...policiesIn(schema.id)].map(([table, entries]) => [table, entries.map(({ policy }) => policy)]),
+    ),
+  });
+  const projectRules = (project: Rows["projects"][number]): ProjectRules => {
+    const own = <Row extends { project: string }>(all: Row[]): Row[] =>
+      all.filter((row) => row.project === project.name);
+    return {
+      ...project,
+      grants: own(rows.grants).filter(({ schemaId }) => schemaId === null),
+      schemas: new Map(own(rows.schemas).map((schema) => [schema.name, schemaRules(schema)])),
+      tagPolicies: new Map(own(rows.tagPolicies).map(({ tag, policy }) => [tag, policy])),
+      remotes: own(rows.remotes),
+      layout: project.layout ?? presets.medallion,
+      checks: new Map(own(rows.checks).map(({ name, checks }) => [name, checks])),
+      cached: new Map(cached.map((state, index) => [state, state.fromRows(own(rows.cached[index] ?? []) as never[])])),
+      damage: new Map(own(rows.damage).map((row) => [row.tableId, row])),
+      closed: new Map(own(rows.closed).map((row) => [row.id, row])),
+    };
+  };
+  const principal = ({ administrator, auditor, ...row }: Rows["principals"][number]): Principal => {
+    const [appointed, groups] = [{ administrator, auditor }, groupsOf.get(row.id) ?? []];
+    const has = (role: keyof Roles): boolean => appointed[role] || groups.some(({ name }) => name === roleGroups[role]);
+    return { ...row, groups, appointed, administrator: has("administrator"), auditor: has("auditor") };
+  };
+  return {
+    version: rows.version,
+    limits: rows.limits,
+    lapsesAt: rows.lapsesAt?.getTime() ?? Number.POSITIVE_INFINITY,
+    principals: new Map(rows.principals.map((row) => [row.id, principal(row)])),
+    groups: new Map(rows.groups.map((group) => [group.id, group])),
+    projects: new Map(rows.projects.map((project) => [project.name, projectRules(project)])),
+  };
+}
+
+function bySchema<Row extends Placed>(rows: Row[]): (schemaId: number) => Map<string, Row[]> {
+  const groups = Map.groupBy(rows, (row) => row.schemaId);
+  return (schemaId) => Map.groupBy(groups.get(schemaId) ?? [], (row) => row.table);
+}

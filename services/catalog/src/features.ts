@@ -1,0 +1,21 @@
+/** Every feature of catalog. To add or remove one, change its folder and its line here. */
+export { arrangement } from "./features/arrangement/feature.ts";
+export { audit } from "./features/audit/feature.ts";
+export { callers } from "./features/callers/feature.ts";
+export { erasure } from "./features/erasure/feature.ts";
+export { eventFeed } from "./features/event-feed/feature.ts";
+export { loading } from "./features/loading/feature.ts";
+export { materializedViews } from "./features/materialized-views/feature.ts";
+export { mounts } from "./features/mounts/feature.ts";
+export { openLineage } from "./features/open-lineage/feature.ts";
+export { provenance } from "./features/provenance/feature.ts";
+export { publishing } from "./features/publishing/feature.ts";
+export { questions } from "./features/questions/feature.ts";
+export { recovery } from "./features/recovery/feature.ts";
+export { savedQueries } from "./features/saved-queries/feature.ts";
+export { secrets } from "./features/secrets/feature.ts";
+export { sharing } from "./features/sharing/feature.ts";
+export { signIn } from "./features/sign-in/feature.ts";
+export { spark } from "./features/spark/feature.ts";
+export { tables } from "./features/tables/feature.ts";
+export { upkeep } from "./features/upkeep/feature.ts";

@@ -1,0 +1,133 @@
+/** Answers what maintenance asks about how tables are arranged, besides plans. */
+
+import type { Queryable } from "@lakehouse/database/database";
+import type { ArrangingService } from "@lakehouse/proto/lakehouse/internal/v1/arranging_pb";
+import type { ClusterTableRequest } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { isOrdered } from "@lakehouse/sql/partitioning";
+import { foldName } from "@lakehouse/sql/quote";
+import { findColumn } from "../../core/decide/columns.ts";
+import { existingTarget } from "../../core/decide/targets.ts";
+import { targetKey } from "../../core/governance/names.ts";
+import { Expansion } from "../../core/guard/expansion.ts";
+import type { Lake } from "../../core/guard/lake.ts";
+import { fullName } from "../../core/guard/resolve.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+import type { Changing } from "../../core/service/commands.ts";
+import { projectCommand, runCommand } from "../../core/service/commands.ts";
+import { openLake } from "../../core/service/open-lake.ts";
+import { inProject } from "../../core/service/requests.ts";
+import { readClustering, recordClustering } from "../../core/store/clustering.ts";
+import { countFilters } from "./filters.ts";
+import { type TablePlace, tableOfTarget, wholeTable } from "./tables.ts";
+
+const maxColumns = 8;
+const leastFileBytes = 1024;
+
+const invalid = (message: string, hint?: string) => new LakehouseError("INVALID_REQUEST", message, { hint });
+
+async function describe(database: Queryable, lake: Lake, place: TablePlace, filters?: Map<string, number>) {
+  const { id, columns, partitionKeys } = place.relation;
+  const { snapshotId, fileBytes, ...clustering } = await readClustering(database, place, columns);
+  return {
+    ...{ project: lake.project.name, target: targetKey(place.schema, place.name), id: BigInt(id) },
+    ...{ schema: place.schema.name, table: place.name, partitioning: partitionKeys },
+    columns: columns.map(({ id, name, type }) => ({
+      id: BigInt(id),
+      name,
+      type,
+      filters: filters?.get(foldName(name)),
+    })),
+    clustering: { ...clustering, fileBytes: BigInt(fileBytes) },
+    clusteredSnapshotId: BigInt(snapshotId),
+  };
+}
+
+async function setClustering(transaction: Queryable, place: TablePlace, asked: ClusterTableRequest): Promise<object> {
+  const before = await readClustering(transaction, place, place.relation.columns);
+  const names = asked.columns.length > 0 ? asked.columns : before.columns;
+  if (names.length === 0 || names.length > maxColumns)
+    throw invalid(`Name from 1 to ${maxColumns} columns to cluster by.`, "`lakehouse arrangement` has advice.");
+  const keys = names.map((name) => findColumn(place.relation, name));
+  const unordered = keys.find((key) => !isOrdered(key));
+  if (unordered) throw invalid(`Column "${unordered.name}" is ${unordered.type}, so it can't be clustered by.`);
+  if (new Set(keys).size < keys.length) throw invalid("A column is repeated.");
+  if (asked.fileBytes !== undefined && !(asked.fileBytes >= leastFileBytes && asked.fileBytes <= 2 ** 50))
+    throw invalid("The file size must be from 1 KiB to 1 PiB.");
+  const set = {
+    columns: keys.map(({ name }) => foldName(name)),
+    keep: asked.keep ?? before.keep,
+    fileBytes: Number(asked.fileBytes ?? before.fileBytes),
+  };
+  await transaction.query(
+    `INSERT INTO catalog.table_clustering VALUES ($1, $2, $3, $4, $5)
+     ON CONFLICT (schema_id, table_name) DO UPDATE SET columns = $3, keep = $4, file_bytes = $5, snapshot_id = 0`,
+    [place.schema.id, place.name, set.columns, set.keep, set.fileBytes],
+  );
+  return set;
+}
+
+/** For a change that takes write on the table. */
+function tableCommand<Request extends Record<"project" | "schema" | "table", string>>(
+  verb: string,
+  work: (changing: Changing, place: TablePlace, request: Request) => Promise<unknown>,
+) {
+  return projectCommand(
+    ({ schema, table }: Request) => ({ action: `lakehouse.table.${verb}`, target: `${schema}.${table}` }),
+    async (changing, request) => {
+      const { lake, caller, transaction, act } = changing;
+      const asker = { lake, caller, expansion: new Expansion(lake), rawAct: "arrangement" } as const;
+      const place = existingTarget(asker, [request.schema, request.table], "table", "rows");
+      act.target = fullName(place);
+      await work(changing, place, request);
+      return { table: await describe(transaction, lake, place), requesterId: caller.id, requester: caller.name };
+    },
+  );
+}
+
+export const clusterTable = tableCommand(
+  "cluster",
+  async ({ transaction, act }, place, request: ClusterTableRequest) => {
+    act.details = await setClustering(transaction, place, request);
+  },
+);
+
+export const deleteClustering = tableCommand("uncluster", ({ transaction }, { schema, name }) =>
+  transaction.query("DELETE FROM catalog.table_clustering WHERE schema_id = $1 AND table_name = $2", [schema.id, name]),
+);
+
+/** It only authorises and records the rewrite, which maintenance then does. */
+export const rewriteTable = tableCommand("rewrite", async () => {});
+
+export function arrangingHandlers(catalog: Catalog): Handlers<typeof ArrangingService> {
+  const { database } = catalog;
+  return {
+    async openArrangement({ project, schema, table, countFilters: counts }, call) {
+      const { lake, caller } = await inProject(catalog, call, project);
+      const place = wholeTable({ lake, caller, expansion: new Expansion(lake) }, [schema, table]);
+      const filters = counts ? await countFilters(database, lake, place) : undefined;
+      return { table: await describe(database, lake, place, filters) };
+    },
+
+    changeArrangement({ change }, call) {
+      if (change.case === "cluster") return runCommand(catalog, call, clusterTable, change.value);
+      if (!change.case) throw invalid("The request names no change.");
+      return runCommand(catalog, call, change.case === "uncluster" ? deleteClustering : rewriteTable, change.value);
+    },
+
+    async findArrangement({ project: name, target }) {
+      await catalog.settler.settle(name);
+      const governance = await catalog.store.current();
+      const project = governance.projects.get(name);
+      if (!project) throw new LakehouseError("NOT_FOUND", `There is no project "${name}".`);
+      const lake = await openLake(catalog, governance, project);
+      return { table: await describe(database, lake, tableOfTarget(lake, target)) };
+    },
+
+    async recordClustering({ target, snapshotId }) {
+      await recordClustering(database, target, snapshotId);
+      return {};
+    },
+  };
+}

@@ -1,0 +1,26 @@
+/** Plans the rewriting of a table's files. Lakehouse itself acts: no row leaves the table, and none changes. */
+import type { RewriteWork } from "@lakehouse/proto/lakehouse/internal/v1/arranging_pb";
+import { rewriteStep, uncutFiles } from "../../core/decide/rewrite-step.ts";
+import { targetOf } from "../../core/decide/targets.ts";
+import { fullName } from "../../core/guard/resolve.ts";
+import { authenticateMaintenance } from "../../core/identity/stand-ins.ts";
+import type { WorkKind } from "../../core/service/work.ts";
+import { tableOfTarget } from "./tables.ts";
+
+export const rewriteWork: WorkKind<RewriteWork> = ({ target }) => ({
+  known: { action: "lakehouse.statement.rewrite", sql: "-- Rewrite a table's files", details: {} },
+  authenticate: authenticateMaintenance,
+  unlimited: true,
+  prepare: (_, facts) => ({
+    async decide({ lake, expansion }) {
+      const place = tableOfTarget(lake, target);
+      const { relation } = place;
+      const clustering = await lake.clustering(place, relation.columns);
+      facts.sql = `-- Rewrite the files of ${JSON.stringify(fullName(place))}`;
+      facts.details = { clusteredBy: clustering.columns };
+      expansion.flags.meetsTemplateTokens = relation.holdsTemplateTokens;
+      const step = rewriteStep(place, relation, clustering, { replacedTableId: BigInt(relation.id) });
+      return { steps: [step], targets: [targetOf(place)], upkeep: true, ...uncutFiles };
+    },
+  }),
+});

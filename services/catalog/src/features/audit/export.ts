@@ -1,0 +1,85 @@
+/** Cuts the trail into batches for export. A batch's records are fixed when it is cut, so two exporters can't differ on them. */
+import { create } from "@bufbuild/protobuf";
+import { type Database, type Queryable, sqlStateOf } from "@lakehouse/database/database";
+import type { AuditExportService } from "@lakehouse/proto/lakehouse/internal/v1/audit_export_pb";
+import { AuditRecordSchema } from "@lakehouse/proto/lakehouse/v1/audit_pb";
+import { toRestJson } from "@lakehouse/rest/json";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { currentState, recordOf, searchRecords } from "../../core/audit/search.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+
+interface Cursor {
+  batches: number;
+  through_id: number;
+  unfinished: string[];
+  batch_name: string | null;
+  batch_ids: string[];
+}
+
+const maxRecords = 5000;
+const maxSqlBytes = 8 * 2 ** 20;
+
+export function exportHandlers({ database }: Catalog): Handlers<typeof AuditExportService> {
+  return {
+    async nextBatch() {
+      const horizon = await settledHorizon(database);
+      const { batch_name: name, batch_ids: ids } = await database.transaction((transaction) =>
+        cutBatch(transaction, horizon),
+      );
+      if (!name) return {};
+      const rows = (await searchRecords(database, { ids: ids.map(Number) }, ids.length)).reverse();
+      const lines = rows.map(
+        (row) => `${JSON.stringify(toRestJson(AuditRecordSchema, create(AuditRecordSchema, recordOf(row))))}\n`,
+      );
+      return { name, lines: Buffer.from(lines.join("")) };
+    },
+
+    async confirmBatch({ name }) {
+      await database.query(
+        "UPDATE catalog.audit_export SET batch_name = NULL, batch_ids = '{}' WHERE batch_name = $1",
+        [name],
+      );
+      return {};
+    },
+  };
+}
+
+/** An id below which no record can still appear. Ids are taken before their rows commit, so this waits out the writers. */
+function settledHorizon(database: Database): Promise<number> {
+  return database
+    .transaction(async (transaction) => {
+      // Statements queue behind this lock, so it gives up quickly and tries again next time.
+      await transaction.query("SET LOCAL lock_timeout = '200ms'; LOCK catalog.audit_records IN SHARE MODE");
+      const [row] = await transaction.query<{ id: number | null }>("SELECT max(id) AS id FROM catalog.audit_records");
+      return row?.id ?? 0;
+    })
+    .catch((error) => (sqlStateOf(error) === "55P03" ? 0 : Promise.reject(error)));
+}
+
+async function cutBatch(transaction: Queryable, horizon: number): Promise<Cursor> {
+  const [cursor] = (await transaction.query<Cursor>("SELECT * FROM catalog.audit_export FOR UPDATE")) as [Cursor];
+  if (cursor.batch_name) return cursor;
+  const records = await transaction.query<{ id: number; running: boolean }>(
+    `SELECT id, running FROM (
+       SELECT *, sum(bytes) OVER (ORDER BY id) - bytes AS bytes_before FROM (
+         SELECT id, coalesce(octet_length(sql), 0) AS bytes, ${currentState} IS NOT DISTINCT FROM 'running' AS running
+         FROM catalog.audit_records LEFT JOIN catalog.statement_outcomes USING (statement_id)
+         WHERE (id > $1 AND id <= $2) OR (id = ANY($3) AND ${currentState} <> 'running') ORDER BY id LIMIT $4
+       ) due
+     ) sized WHERE bytes_before < $5 ORDER BY id`,
+    [cursor.through_id, horizon, cursor.unfinished, maxRecords, maxSqlBytes],
+  );
+  if (records.length === 0) return cursor;
+  const ids = records.map(({ id }) => id);
+  const unfinished = [
+    ...cursor.unfinished.map(Number).filter((id) => !ids.includes(id)),
+    ...records.filter(({ running }) => running).map(({ id }) => id),
+  ];
+  const name = `${new Date().toISOString().slice(0, 10).replaceAll("-", "/")}/${String(cursor.batches + 1).padStart(12, "0")}.jsonl`;
+  const [cut] = await transaction.query<Cursor>(
+    `UPDATE catalog.audit_export
+     SET batches = batches + 1, through_id = greatest(through_id, $1), unfinished = $2, batch_name = $3, batch_ids = $4 RETURNING *`,
+    [ids.at(-1), unfinished, name, ids],
+  );
+  return cut as Cursor;
+}

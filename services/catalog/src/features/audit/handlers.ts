@@ -1,0 +1,96 @@
+import type { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
+import type { HistoryService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { pageByKey, pageByPosition } from "@lakehouse/rpc/paging";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { recordAct } from "../../core/audit/records.ts";
+import { historyEntryOf, type Row, recordOf, type Search, searchRecords } from "../../core/audit/search.ts";
+import { denied, findProject, requireOverseer } from "../../core/governance/access.ts";
+import { isUuid } from "../../core/governance/names.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+import { signedIn } from "../../core/service/requests.ts";
+import { policyHistory } from "./policy-history.ts";
+import { tableReaders } from "./table-readers.ts";
+
+function page(
+  catalog: Catalog,
+  request: Search & { pageSize: number; pageToken: string },
+): Promise<{ items: Row[]; nextPageToken: string }> {
+  return pageByPosition(
+    request,
+    ({ id }: Row) => id,
+    (before, limit) => searchRecords(catalog.database, { ...request, before }, limit),
+  );
+}
+
+export function historyHandlers(catalog: Catalog): Handlers<typeof HistoryService> {
+  async function find(statementId: string, historyOf: string | undefined): Promise<Row> {
+    const [row] = isUuid(statementId) ? await searchRecords(catalog.database, { statementId, historyOf }, 1) : [];
+    if (!row) throw new LakehouseError("NOT_FOUND", "You have no statement with this id.");
+    return row;
+  }
+
+  return {
+    async listStatements(request, call) {
+      const { caller } = await signedIn(catalog, call);
+      const { items, nextPageToken } = await page(catalog, { ...request, historyOf: caller.id });
+      return { statements: items.map(historyEntryOf), nextPageToken };
+    },
+
+    async getStatement({ statementId }, call) {
+      const { caller } = await signedIn(catalog, call);
+      return { statement: historyEntryOf(await find(statementId, caller.id)) };
+    },
+
+    async cancelStatement({ statementId }, call) {
+      const { caller } = await signedIn(catalog, call);
+      const { current_state, project } = await find(
+        statementId,
+        caller.administrator && !caller.token.readOnly ? undefined : caller.id,
+      );
+      if (current_state !== "running") return { wasRunning: false };
+      await catalog.database.transaction(async (transaction) => {
+        await transaction.query("INSERT INTO catalog.statement_cancellations VALUES ($1) ON CONFLICT DO NOTHING", [
+          statementId,
+        ]);
+        await recordAct(transaction, caller, {
+          action: "lakehouse.cancellation.request",
+          project,
+          target: statementId,
+        });
+      });
+      return { wasRunning: true };
+    },
+  };
+}
+
+export function auditHandlers(catalog: Catalog): Handlers<typeof AuditService> {
+  return {
+    async listAuditRecords(request, call) {
+      requireOverseer((await signedIn(catalog, call)).caller);
+      const { items, nextPageToken } = await page(catalog, request);
+      return { records: items.map(recordOf), nextPageToken };
+    },
+
+    async listTableReaders(request, call) {
+      const { governance, caller } = await signedIn(catalog, call);
+      requireOverseer(caller);
+      const readers = await tableReaders(catalog, findProject(governance, caller, request.project).name, request);
+      const { items, nextPageToken } = pageByKey(request, readers, ({ principal }) => principal);
+      return { readers: items, nextPageToken };
+    },
+
+    async listPolicyHistory(request, call) {
+      const { governance, caller } = await signedIn(catalog, call);
+      // A policy's text is its owner's and the auditor's. An administrator gets it only by an audited appointment.
+      if (!caller.auditor) throw denied("Only an auditor may do this.");
+      const periods = await policyHistory(catalog, findProject(governance, caller, request.project).name, request);
+      const { items, nextPageToken } = await pageByPosition(
+        request,
+        ({ id }: (typeof periods)[number]) => id,
+        async (below = Number.POSITIVE_INFINITY) => periods.filter(({ id }) => id < below),
+      );
+      return { periods: items.map(({ period }) => period), nextPageToken };
+    },
+  };
+}

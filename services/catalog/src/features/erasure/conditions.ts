@@ -1,0 +1,69 @@
+/** Decides the statements that hold an erasure's condition. They take the same way through the guard as any other. */
+
+import { create } from "@bufbuild/protobuf";
+import { RowEncoding } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import { SqlWorkSchema } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { quoteName } from "@lakehouse/sql/quote";
+import { readSource } from "@lakehouse/sql/source";
+import { classify, type Decision, decideSql } from "../../core/decide/decide.ts";
+import { type Asker, nothingToDo } from "../../core/decide/decision.ts";
+import { requireKind } from "../../core/decide/targets.ts";
+import { denied, findSchema, owns, seesSchema } from "../../core/governance/access.ts";
+import { type Place, placeIn, tableNotFound } from "../../core/guard/resolve.ts";
+import { sourcesIn } from "../loading/source-state.ts";
+
+export const asJsonRows = { form: { case: "rows", value: { encoding: RowEncoding.JSON, maxRows: 10_000 } } } as const;
+
+/** Only the owner is never filtered, and so sure to match every row. */
+export function requireOwner({ caller }: Pick<Asker, "caller">, place: Place): Place {
+  if (!owns(caller, place.schema)) throw denied(`Only the owner of the schema "${place.schema.name}" may erase in it.`);
+  requireKind(place, "table");
+  return place;
+}
+
+/** A name that a table has or has had, or that a source loads into: its refusal reports hold rows too. */
+export async function erasablePlace(
+  asker: Pick<Asker, "lake" | "caller">,
+  name: { schema: string; table: string },
+): Promise<Place> {
+  const { lake, caller } = asker;
+  const schema = findSchema(lake.project, name.schema, (each) => caller.administrator || seesSchema(caller, each));
+  const place = requireOwner(asker, placeIn(lake, schema, name.table));
+  const sources = [...sourcesIn(lake.project).values()].map(({ definition }) => definition);
+  const known =
+    place.relation ||
+    sources.some((source) => source.schema === schema.name && source.table === place.name) ||
+    (await lake.past.versions(schema, place.name, undefined)).length > 0;
+  if (!known) throw tableNotFound(lake, caller, [schema.name, name.table]);
+  return place;
+}
+
+function decideWhere(asker: Asker, { schema, name }: Place, verb: string, condition: string): Promise<Decision> {
+  if (!condition.trim()) throw new LakehouseError("INVALID_REQUEST", "An erasure needs a condition.");
+  // Read by itself first, so that it can't close the bracket around it.
+  const text = `${verb} FROM ${quoteName(schema.name, name)} WHERE (${readSource(condition).text})`;
+  const work = create(SqlWorkSchema, { text, defaultSchema: schema.name, skipCache: true, delivery: asJsonRows });
+  return decideSql(asker, work, classify(work));
+}
+
+export async function decideCount(asker: Asker, place: Place, condition: string): Promise<Decision> {
+  if (place.relation) return decideWhere(asker, place, "SELECT count(*)", condition);
+  return { read: { case: "read", value: { sql: { text: "SELECT 0" }, delivery: asJsonRows } }, warnings: [] };
+}
+
+/** Neither the raw layer's rules nor a table's checks stand in its way. */
+export async function decideDeletion(asker: Asker, place: Place, condition: string): Promise<Decision> {
+  if (!place.relation) return nothingToDo;
+  return { ...(await decideWhere({ ...asker, rawAct: "removal" }, place, "DELETE", condition)), unchecked: true };
+}
+
+/** So that each table comes before those that its condition reads, which then still have their rows. */
+export function inOrderOfReading<Table extends { name: string; reads: string[] }>(tables: Table[]): Table[] {
+  if (tables.length === 0) return [];
+  const next = tables.find((table) => !tables.some((other) => other !== table && other.reads.includes(table.name)));
+  if (next) return [next, ...inOrderOfReading(tables.filter((table) => table !== next))];
+  throw new LakehouseError("INVALID_REQUEST", "The conditions read each other's tables, so none can go first.", {
+    hint: "Spell out the values in one of them.",
+  });
+}

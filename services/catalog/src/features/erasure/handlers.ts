@@ -1,0 +1,117 @@
+import { receiptForKey } from "@lakehouse/ducklake/receipts";
+import { ErasureFinishedSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
+import type { EndErasureRequest, ErasingService } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
+import type { CreateErasureRequest } from "@lakehouse/proto/lakehouse/v1/erasures_pb";
+import type { Call, Handlers } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { recordAct } from "../../core/audit/records.ts";
+import { appendEvents, eventData } from "../../core/events/log.ts";
+import { requireWritingToken } from "../../core/governance/access.ts";
+import { actorById } from "../../core/governance/actors.ts";
+import { Expansion, nobody } from "../../core/guard/expansion.ts";
+import { fullName } from "../../core/guard/resolve.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+import { inProject } from "../../core/service/requests.ts";
+import { decideDeletion, erasablePlace, inOrderOfReading } from "./conditions.ts";
+import { type Erasure, idempotencyOfDeletion, type NamedTable, openErasure, sealConditions } from "./records.ts";
+import { review, scopeMessage } from "./scope.ts";
+import { redactExport, redactTrail } from "./trail.ts";
+
+export function erasingHandlers(catalog: Catalog): Handlers<typeof ErasingService> {
+  const { database } = catalog;
+  return {
+    async previewScope({ project, tables }, call) {
+      const asker = await inProject(catalog, call, project);
+      const places = await Array.fromAsync(tables, (table) => erasablePlace(asker, table));
+      const warnings = await review(catalog, asker.lake, places);
+      return { scope: await scopeMessage(catalog, asker.lake, places, asker.caller, true), warnings };
+    },
+
+    async beginErasure({ id, erasure }, call) {
+      if (!erasure) throw new LakehouseError("INVALID_REQUEST", "The request names no erasure.");
+      await begin(catalog, id, erasure, call);
+      return {};
+    },
+
+    async getScope({ id, withCopies }) {
+      const { erasure, lake, places } = await openErasure(catalog, id);
+      const requester = actorById(lake.governance, erasure.requester_id) ?? nobody;
+      return { scope: await scopeMessage(catalog, lake, places, requester, withCopies) };
+    },
+
+    async awaitIngest({ id }) {
+      const text = "UPDATE catalog.erasures SET ingest_asked = true WHERE id = $1 RETURNING ingest_counts";
+      const [erasure] = await database.query<Pick<Erasure, "ingest_counts">>(text, [id]);
+      if (!erasure) throw new LakehouseError("NOT_FOUND", "The erasure has ended.");
+      return { done: erasure.ingest_counts ?? undefined };
+    },
+
+    redactTrail: ({ id, after }) => redactTrail(catalog, id, Number(after)),
+
+    async redactExport({ id, lines }) {
+      return { lines: Buffer.from((await redactExport(catalog, id, Buffer.from(lines).toString())) ?? "") };
+    },
+
+    endErasure: (request) => end(catalog, request).then(() => ({})),
+
+    async listOpenErasures() {
+      const rows = await database.query<{ id: string; age: number }>(
+        "SELECT id, (extract(epoch FROM now() - created_at) * 1000)::bigint AS age FROM catalog.erasures",
+        [],
+      );
+      return { erasures: rows.map(({ id, age }) => ({ id, ageMs: BigInt(age) })) };
+    },
+  };
+}
+
+async function begin(catalog: Catalog, id: string, request: CreateErasureRequest, call: Call): Promise<void> {
+  const { lake, caller } = await inProject(catalog, call, request.project);
+  requireWritingToken(caller);
+  const given = await Array.fromAsync(request.tables, async (rows) => {
+    const asker = { lake, caller, expansion: new Expansion(lake) };
+    const place = await erasablePlace(asker, rows);
+    await decideDeletion(asker, place, rows.where);
+    const { read, behind } = asker.expansion;
+    return { place, where: rows.where, name: fullName(place), reads: [...read, ...behind] };
+  });
+  const ordered = inOrderOfReading(given);
+  const tables = ordered.map(
+    ({ place: { schema, name, relation } }): NamedTable => ({
+      ...{ schemaId: schema.id, schema: schema.name },
+      ...{ table: name, tableId: relation?.id },
+    }),
+  );
+  const sealed = sealConditions(
+    catalog.settings.LAKEHOUSE_SECRET_KEYS,
+    ordered.map(({ where }) => where),
+  );
+  const { removeOriginals, removeLiterals } = request;
+  const project = lake.project.name;
+  await catalog.database.transaction(async (transaction) => {
+    await transaction.query(
+      `INSERT INTO catalog.erasures (id, project, requester_id, requester, tables, sealed, remove_originals, remove_literals)
+       VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
+      [id, project, caller.id, caller.name, JSON.stringify(tables), sealed, removeOriginals, removeLiterals],
+    );
+    const details = { erasureId: id, removeOriginals, removeLiterals };
+    for (const { name: target } of ordered)
+      await recordAct(transaction, caller, { action: "lakehouse.erasure.request", project, target, details });
+  });
+}
+
+function end({ database, ledger }: Catalog, { id, state, notes }: EndErasureRequest): Promise<void> {
+  return database.transaction(async (transaction) => {
+    const [erasure] = await transaction.query<Erasure>("DELETE FROM catalog.erasures WHERE id = $1 RETURNING *", [id]);
+    if (!erasure) return;
+    const { project } = erasure;
+    const requester = { id: erasure.requester_id, name: erasure.requester };
+    for (const [index, { schema, table: name }] of erasure.tables.entries()) {
+      const receipt = await receiptForKey(ledger, { project, ...idempotencyOfDeletion(id, index) });
+      const [table, rowCount] = [`${schema}.${name}`, BigInt(receipt?.rowCount ?? 0)];
+      const details = { erasureId: id, state, rowCount: Number(rowCount), notes };
+      await recordAct(transaction, requester, { action: "lakehouse.erasure.finish", project, target: table, details });
+      const data = eventData(ErasureFinishedSchema, { project, table, jobId: id, state, rowCount });
+      await appendEvents(transaction, [{ type: "lakehouse.erasure.finished", project, subject: table, data }]);
+    }
+  });
+}

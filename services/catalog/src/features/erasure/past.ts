@@ -1,0 +1,82 @@
+/** All that has gone by a table's name, and all the names that it has gone by. */
+import type { Queryable } from "@lakehouse/database/database";
+import { metadataSchema, snapshotById } from "@lakehouse/ducklake/ledger";
+import type { Lake } from "../../core/guard/lake.ts";
+import type { Place } from "../../core/guard/resolve.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+import { overlap, type Period } from "../audit/history.ts";
+
+export type TimedName = Period & { name: string };
+
+export interface Past {
+  place: Place;
+  /** The table that has the name, and the dropped ones that have had it. One that lives on under another is not among them. */
+  tableIds: number[];
+  /** Without the schema. */
+  names: TimedName[];
+  /** As the audit trail has them: `schema.table`. */
+  fullNames: TimedName[];
+}
+
+export async function pastOf({ database, ledger }: Catalog, lake: Lake, place: Place): Promise<Past> {
+  const tableIds = (await namesakes(ledger, lake, place)).filter(
+    (id) => id === place.relation?.id || !lake.shape.byId.has(id),
+  );
+  const former = await database.query<{ name: string; until: Date }>(
+    `SELECT table_name AS name, max(until) AS until FROM (
+       SELECT table_name, lead(time) OVER (PARTITION BY table_id ORDER BY snapshot_id) AS until FROM catalog.table_versions
+       WHERE schema_id = $1 AND table_id = ANY($2) AND operation IN ('create', 'replace', 'rename', 'drop')
+     ) named WHERE until IS NOT NULL AND table_name <> $3 GROUP BY 1`,
+    [place.schema.id, tableIds, place.name],
+  );
+  const names = [
+    { name: place.name, start: 0, end: Infinity },
+    ...former.map(({ name, until }) => ({ name, start: 0, end: until.getTime() + 1 })),
+  ];
+  const fullNames = (await schemaNames(database, lake, place)).flatMap((schema) =>
+    names.flatMap((table) =>
+      overlap(schema, table).map((period) => ({ ...period, name: `${schema.name}.${table.name}` })),
+    ),
+  );
+  return { place, tableIds, names, fullNames };
+}
+
+/** Also those in a dropped schema of the same name, which nobody can read any more, but whose files may still be there. */
+async function namesakes(ledger: Queryable, { project }: Lake, { schema, name }: Place): Promise<number[]> {
+  if (!(await snapshotById(ledger, project.name, 0))) return [];
+  const lake = metadataSchema(project.name);
+  const rows = await ledger.query<{ id: number }>(
+    `SELECT DISTINCT table_id AS id FROM ${lake}.ducklake_table t JOIN ${lake}.ducklake_schema s USING (schema_id)
+     WHERE lower(table_name) = $1 AND t.begin_snapshot <= $5
+       AND (schema_id = ANY($2) OR (lower(schema_name) = $3 AND schema_id <> ALL($4))) ORDER BY 1`,
+    [
+      name,
+      schema.lakeIds,
+      schema.name,
+      [...project.schemas.values()].flatMap(({ lakeIds }) => lakeIds),
+      project.shapeId,
+    ],
+  );
+  return rows.map(({ id }) => id);
+}
+
+/** Each of the schema's names stands for it back to when another schema that still exists gave that name up. */
+async function schemaNames(database: Queryable, { project }: Lake, { schema }: Place): Promise<TimedName[]> {
+  const rows = await database.query<{ name: string; since: Date | null; until: Date | null }>(
+    `SELECT fact ->> 'name' AS name, ended_at AS until, (
+       SELECT max(other.ended_at) FROM catalog.history other JOIN catalog.schemas s ON s.id = (other.fact ->> 'id')::bigint
+       WHERE other.source = 'schemas' AND s.project = $1 AND s.id <> $2 AND other.fact ->> 'name' = own.fact ->> 'name'
+         AND other.ended_at <= own.started_at
+     ) AS since FROM catalog.history own WHERE source = 'schemas' AND fact -> 'id' = to_jsonb($2::bigint)`,
+    [project.name, schema.id],
+  );
+  return rows.map(({ name, since, until }) => ({
+    name,
+    start: since?.getTime() ?? 0,
+    end: until?.getTime() ?? Infinity,
+  }));
+}
+
+export function namesAt(names: TimedName[], time: Date): string[] {
+  return names.filter(({ start, end }) => start <= +time && +time < end).map(({ name }) => name);
+}

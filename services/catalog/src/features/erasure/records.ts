@@ -1,0 +1,79 @@
+/** The rows of erasures that are under way, and the tables that they mean now. */
+
+import { hash } from "node:crypto";
+import type { Queryable } from "@lakehouse/database/database";
+import { decrypt, encrypt, type Keyring } from "@lakehouse/runtime/cipher";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { foldName } from "@lakehouse/sql/quote";
+import { isUuid } from "../../core/governance/names.ts";
+import type { Lake } from "../../core/guard/lake.ts";
+import { type Place, placeIn } from "../../core/guard/resolve.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+import { openLake } from "../../core/service/open-lake.ts";
+
+import type { Idempotency } from "../../core/service/work.ts";
+
+export interface NamedTable {
+  schemaId: number;
+  /** As it was called when the erasure was asked for. */
+  schema: string;
+  table: string;
+  /** DuckLake's id, unless no table had the name. */
+  tableId?: number;
+}
+
+export interface Erasure {
+  id: string;
+  project: string;
+  requester_id: string;
+  requester: string;
+  tables: NamedTable[];
+  sealed: Buffer;
+  remove_originals: boolean;
+  remove_literals: boolean;
+  ingest_counts: object | null;
+}
+
+export async function readErasure(database: Queryable, id: string): Promise<Erasure> {
+  const [erasure] = isUuid(id)
+    ? await database.query<Erasure>("SELECT * FROM catalog.erasures WHERE id = $1", [id])
+    : [];
+  if (!erasure) throw new LakehouseError("NOT_FOUND", "The erasure has ended.");
+  return erasure;
+}
+
+export function sealConditions(keys: Keyring, conditions: string[]): Buffer {
+  return encrypt(keys, Buffer.from(JSON.stringify(conditions)));
+}
+
+export function openConditions(keys: Keyring, { sealed }: Erasure): string[] {
+  const plain = decrypt(keys, sealed);
+  if (plain) return JSON.parse(plain.toString());
+  throw new LakehouseError("FAILED_PRECONDITION", "No key of LAKEHOUSE_SECRET_KEYS opens the erasure's conditions.");
+}
+
+/** A condition is applied once, and its receipt keeps the count. */
+export function idempotencyOfDeletion(id: string, index: number): Idempotency {
+  const key = hash("sha256", `erasure ${id} ${index}`);
+  return { key, fingerprint: key };
+}
+
+/** It goes by the name, like all that is set on a table, but follows a table that was renamed and left the name empty. */
+export function placeNow(lake: Lake, { schemaId, schema: name, table, tableId }: NamedTable): Place {
+  const schema = lake.project.schemas.values().find(({ id }) => id === schemaId);
+  if (!schema) throw new LakehouseError("SCHEMA_NOT_FOUND", `The schema "${name}" has been dropped.`);
+  const place = placeIn(lake, schema, table);
+  const renamed = place.relation ? undefined : lake.shape.byId.get(tableId ?? -1);
+  return renamed ? placeIn(lake, schema, foldName(renamed.name)) : place;
+}
+
+/** With its project as it is now, and its tables' places there. */
+export async function openErasure(catalog: Catalog, id: string) {
+  const erasure = await readErasure(catalog.database, id);
+  await catalog.settler.settle(erasure.project);
+  const governance = await catalog.store.current();
+  const project = governance.projects.get(erasure.project);
+  if (!project) throw new Error("The erasure's project is gone.");
+  const lake = await openLake(catalog, governance, project);
+  return { erasure, lake, places: erasure.tables.map((table) => placeNow(lake, table)) };
+}

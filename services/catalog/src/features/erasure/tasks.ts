@@ -1,0 +1,42 @@
+/** Hands ingest its part of each erasure, and takes its report. */
+
+import type { ErasureTaskService } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { hasReason } from "@lakehouse/runtime/errors";
+import { isRaw } from "../../core/governance/layout.ts";
+import { targetKey } from "../../core/governance/names.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+import { openErasure } from "./records.ts";
+import { scopeOf } from "./scope.ts";
+
+export function erasureTaskHandlers(catalog: Catalog): Handlers<typeof ErasureTaskService> {
+  const { database } = catalog;
+
+  async function taskOf(id: string) {
+    const { erasure, lake, places } = await openErasure(catalog, id);
+    const { name, bucket } = lake.project;
+    const targets = (await scopeOf(catalog, lake, places)).tables.flatMap(({ place, names }) =>
+      names.map(({ name, end }) => ({
+        target: targetKey(place.schema, name),
+        untilMs: Number.isFinite(end) ? BigInt(end) : undefined,
+        raw: name === place.name && isRaw(lake.project, place.schema.name),
+      })),
+    );
+    return { id, project: { name, bucket }, targets, removeOriginals: erasure.remove_originals };
+  }
+
+  return {
+    async listErasureTasks() {
+      const text = "SELECT id FROM catalog.erasures WHERE ingest_asked AND ingest_counts IS NULL ORDER BY created_at";
+      const gone = (error: unknown) => (hasReason(error, "NOT_FOUND", "SCHEMA_NOT_FOUND") ? [] : Promise.reject(error));
+      const open = await database.query<{ id: string }>(text, []);
+      return { tasks: (await Array.fromAsync(open, ({ id }) => taskOf(id).catch(gone))).flat() };
+    },
+
+    async finishErasureTask({ id, counts }) {
+      const text = "UPDATE catalog.erasures SET ingest_counts = $2 WHERE id = $1 AND ingest_counts IS NULL";
+      await database.query(text, [id, JSON.stringify({ ...counts, $typeName: undefined })]);
+      return {};
+    },
+  };
+}

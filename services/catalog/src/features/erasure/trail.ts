@@ -1,0 +1,110 @@
+/** The only code that changes the audit trail. The database lets it do so only for an erasure that is under way. */
+import type { Queryable } from "@lakehouse/database/database";
+import { recordAct } from "../../core/audit/records.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+import { isAbout, type Recorded, withoutLiterals } from "./literals.ts";
+import { namesAt, type TimedName } from "./past.ts";
+import { type Erasure, openErasure } from "./records.ts";
+import { redactSavedQueries } from "./saved-queries.ts";
+import { scopeOf } from "./scope.ts";
+
+interface Candidate extends Recorded {
+  id: number;
+  time: Date;
+  statement_id: string;
+  state: string | null;
+  error_message: string | null;
+}
+
+const maxRecords = 2000;
+const maxSqlBytes = 4 * 2 ** 20;
+
+/** The literals of a materialized view's own statements are another's, and not the erased table's. */
+async function namesOf(catalog: Catalog, id: string) {
+  const { erasure, lake, places } = await openErasure(catalog, id);
+  const { tables, views } = await scopeOf(catalog, lake, places);
+  const [own, rebuilt] = [tables, views].map((pasts) => pasts.flatMap(({ fullNames }) => fullNames));
+  return { erasure, own: own ?? [], all: [...(own ?? []), ...(rebuilt ?? [])] };
+}
+
+/** A failed statement's message can quote a row, so it always goes. A refusal's can only quote the statement. */
+export async function redactTrail(catalog: Catalog, id: string, after: number) {
+  const { erasure, own, all } = await namesOf(catalog, id);
+  if (after === 0) await forgetFingerprints(catalog.database, erasure, all);
+  const batch = await candidates(catalog.database, erasure, all, after);
+  const about = (names: TimedName[]) => (record: Candidate) => isAbout(record, namesAt(names, record.time));
+  const spelling = erasure.remove_literals ? batch.filter(about(own)) : [];
+  const texts = spelling
+    .map((record) => ({ ...record, text: withoutLiterals(record) }))
+    .filter(({ sql, text }) => sql !== text);
+  const quoting = [...batch.filter(({ state }) => state === "failed").filter(about(all)), ...spelling];
+  const messages = [
+    ...new Set(quoting.filter(({ error_message }) => error_message).map((record) => record.statement_id)),
+  ];
+
+  await catalog.database.query("DELETE FROM catalog.statement_questions WHERE statement_id = ANY($1)", [
+    spelling.map((record) => record.statement_id),
+  ]);
+  if (erasure.remove_literals && after === 0) await redactSavedQueries(catalog.database, erasure.project, own);
+  if (texts.length + messages.length > 0) {
+    await catalog.database.transaction(async (transaction) => {
+      await transaction.query("SELECT set_config('lakehouse.erasure', $1, true)", [id]);
+      await transaction.query(
+        `WITH messages AS (UPDATE catalog.statement_outcomes SET error_message = '' WHERE statement_id = ANY($3))
+         UPDATE catalog.audit_records r SET sql = text FROM unnest($1::bigint[], $2::text[]) AS t(id, text) WHERE r.id = t.id`,
+        [texts.map((record) => record.id), texts.map(({ text }) => text), messages],
+      );
+      await recordAct(
+        transaction,
+        { id: erasure.requester_id, name: erasure.requester },
+        {
+          action: "lakehouse.audit.redact",
+          project: erasure.project,
+          details: { erasureId: id, textsOfRecords: texts.map((record) => record.id), messagesOfStatements: messages },
+        },
+      );
+    });
+  }
+  return { last: BigInt(batch.at(-1)?.id ?? 0), statements: texts.length, messages: messages.length };
+}
+
+/** A fingerprint can confirm a guess at a result. */
+async function forgetFingerprints(database: Queryable, { project }: Erasure, names: TimedName[]): Promise<void> {
+  await database.query(
+    `DELETE FROM catalog.result_fingerprints WHERE statement_id IN (
+       SELECT statement_id FROM catalog.audit_records WHERE project = $1 AND tables_read || tables_behind && $2)`,
+    [project, names.map(({ name }) => name)],
+  );
+}
+
+function candidates(database: Queryable, erasure: Erasure, names: TimedName[], after: number): Promise<Candidate[]> {
+  return database.query<Candidate>(
+    `SELECT * FROM (
+       SELECT *, sum(octet_length(sql)) OVER (ORDER BY id) - octet_length(sql) AS bytes_before FROM (
+         SELECT id, time, action, sql, statement_id, state, error_message, tables
+         FROM catalog.audit_records LEFT JOIN catalog.statement_outcomes USING (statement_id),
+           LATERAL (SELECT tables_read || tables_behind || tables_written AS tables) listed
+         WHERE id > $1 AND project = $2 AND sql IS NOT NULL AND ($3 OR (state = 'failed' AND error_message <> ''))
+           AND (tables && $4 OR tables = '{}') ORDER BY id LIMIT $5
+       ) due
+     ) sized WHERE bytes_before < $6 ORDER BY id`,
+    [after, erasure.project, erasure.remove_literals, names.map(({ name }) => name), maxRecords, maxSqlBytes],
+  );
+}
+
+/** It goes by the file alone, since the database may no longer have its records. Undefined if nothing changes. */
+export async function redactExport(catalog: Catalog, id: string, file: string): Promise<string | undefined> {
+  const { erasure, own } = await namesOf(catalog, id);
+  if (!erasure.remove_literals) return undefined;
+  const redacted = file.replace(/[^\n]+/g, (line) => redactLine(line, erasure.project, own));
+  return redacted === file ? undefined : redacted;
+}
+
+function redactLine(line: string, project: string, names: TimedName[]): string {
+  const record = JSON.parse(line);
+  const { statement, action, time } = record;
+  if (!statement || record.project !== project) return line;
+  const recorded = { action, sql: statement.sql, tables: [...statement.tablesRead, ...statement.tablesWritten] };
+  if (!isAbout(recorded, namesAt(names, new Date(time)))) return line;
+  return JSON.stringify({ ...record, statement: { ...statement, sql: withoutLiterals(recorded), errorMessage: "" } });
+}

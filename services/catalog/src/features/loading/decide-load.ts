@@ -1,0 +1,141 @@
+/** Decides a load: staged Parquet into a table, in one commit. Pure. */
+
+import type { ColumnShape, TableShape } from "@lakehouse/ducklake/shape";
+import { templateToken } from "@lakehouse/ducklake/template-tokens";
+import { ignoredDefaults, ignoredNotNulls } from "@lakehouse/engine/duckdb/faults/column-rules";
+import { refuseUnusableColumn } from "@lakehouse/engine/duckdb/faults/unusable-definitions";
+import { variables } from "@lakehouse/plans/values";
+import type { LoadWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { foldName, quoteName } from "@lakehouse/sql/quote";
+import { storedType, widens } from "@lakehouse/sql/stored-types";
+import { parseType } from "@lakehouse/sql/types";
+import {
+  carriedOver,
+  checkColumnName,
+  columnSql,
+  commentSteps,
+  createTableSteps,
+  type NewColumn,
+} from "../../core/decide/columns.ts";
+import { type Asker, change, definition, type Step, type WriteDecision } from "../../core/decide/decision.ts";
+import {
+  engineName,
+  existingTarget,
+  newTarget,
+  requireKind,
+  targetOf,
+  visibleTarget,
+} from "../../core/decide/targets.ts";
+import { requireWritingToken } from "../../core/governance/access.ts";
+import { didYouMean } from "../../core/governance/near-names.ts";
+import type { Place } from "../../core/guard/resolve.ts";
+import { emptyPartition, onePartitionCheck } from "./partition.ts";
+import { asLoader, decideRetraction, stampOf } from "./raw-loads.ts";
+
+export const staged = `read_parquet(getvariable('${variables.stagedFile}'), hive_partitioning = false)`;
+
+export function stagingKey(statementId: string): string {
+  return `_system/staging/${statementId}.parquet`;
+}
+
+/** Where the rows go and, if they join rows that are there, that table. */
+export function loadTarget(
+  given: Asker,
+  { schema, table, mode }: Pick<LoadWork, "schema" | "table" | "mode">,
+): { place: Place; kept?: TableShape } {
+  const asker = asLoader(given, mode);
+  requireWritingToken(asker.caller);
+  if (mode !== WriteMode.REPLACE && visibleTarget(asker, [schema, table])) {
+    const place = existingTarget(asker, [schema, table], "table", "rows");
+    return { place, kept: place.relation };
+  }
+  const place = newTarget(asker, [schema, table]);
+  requireKind(place, "table");
+  return { place };
+}
+
+export function decideLoad(asker: Asker, statementId: string, load: LoadWork): WriteDecision {
+  if (load.retract) return decideRetraction(asker, load);
+  const { place, kept } = loadTarget(asker, load);
+  const table = engineName(asker, place);
+  const columns: NewColumn[] = load.columns.map(({ name, type, comment }) => ({
+    name: checkColumnName(name),
+    type: storedType(name, type),
+    comment: templateToken.test(comment) || comment.includes("\0") ? null : comment,
+  }));
+  for (const column of columns) refuseUnusableColumn(column);
+  const stamp = stampOf(asker, place.schema.name, columns, load.source ? load.loadId : statementId);
+  columns.push(...stamp.columns);
+  const reshape = kept
+    ? evolve(table, kept, columns)
+    : createTableSteps(table, { ...carriedOver(place, columns), columns });
+  if (kept && reshape.length > 0) newTarget(asLoader(asker, load.mode), [load.schema, load.table]);
+  asker.expansion.flags.meetsTemplateTokens ||= !!kept?.holdsTemplateTokens;
+
+  const merges = load.mode === WriteMode.MERGE;
+  const partitions = load.mode === WriteMode.REPLACE_PARTITION;
+  if ((merges || partitions) !== load.keys.length > 0)
+    throw new LakehouseError("INVALID_REQUEST", "A merge or a partition needs key columns, and only they take them.");
+  const keys = load.keys.map((key) => quoteName(findKey(columns, key)));
+  const omitted = ignoredDefaults(kept?.columns ?? []).filter(
+    ({ name }) => !columns.some((column) => foldName(column.name) === foldName(name)),
+  );
+  const defaults = omitted.map((column) => `, (${column.default}) AS ${quoteName(column.name)}`).join("");
+  const insert =
+    merges && kept
+      ? mergeSql(table, columns, keys, omitted)
+      : `INSERT INTO ${table} BY NAME SELECT *${stamp.values}${defaults} FROM ${staged}`;
+  const room = partitions ? [onePartitionCheck(staged, keys), emptyPartition(table, staged, keys)] : [];
+  const steps = [...(merges ? [keyCheck(keys)] : []), ...reshape, ...room, change(insert)];
+  const requiredColumns = ignoredNotNulls(kept?.columns ?? []);
+  return { steps, targets: [targetOf(place)], stagedKey: stagingKey(statementId), requiredColumns };
+}
+
+/** New columns are added and narrow ones widened. Any other difference is refused. */
+function evolve(table: string, kept: TableShape, columns: NewColumn[]): Step[] {
+  return columns.flatMap((column) => {
+    const existing = kept.columns.find(({ name }) => foldName(name) === foldName(column.name));
+    if (!existing)
+      return [definition(`ALTER TABLE ${table} ADD COLUMN ${columnSql(column)}`), ...commentSteps(table, [column])];
+    const [inFile, inTable] = [parseType(column.type), parseType(existing.type)];
+    if (widens(inFile, inTable)) return [];
+    if (widens(inTable, inFile))
+      return [definition(`ALTER TABLE ${table} ALTER COLUMN ${quoteName(existing.name)} TYPE ${column.type}`)];
+    throw new LakehouseError(
+      "FILE_REFUSED",
+      `Column "${column.name}" is ${column.type} in the file, and ${existing.type} in the table.`,
+    );
+  });
+}
+
+function findKey(columns: NewColumn[], key: string): string {
+  const named = (text: string | null | undefined): boolean => foldName(text ?? "") === foldName(key);
+  const column = columns.find(({ name }) => named(name)) ?? columns.find(({ comment }) => named(comment));
+  if (column) return column.name;
+  throw new LakehouseError("FILE_REFUSED", `The file has no key column "${key}".`, {
+    hint: didYouMean(
+      key,
+      columns.map(({ name }) => name),
+    ),
+  });
+}
+
+function keyCheck(keys: string[]): Step {
+  const hasNull = keys.map((key) => `${key} IS NULL`).join(" OR ");
+  const value = `SELECT CASE WHEN ${hasNull} THEN 'A row of the file has no value in a key column.'
+      ELSE format('The file has {} rows with the key {}, and a merge takes one.', count(*), concat_ws(', ', ${keys})) END
+    FROM ${staged} GROUP BY ${keys} HAVING count(*) > 1 OR ${hasNull} LIMIT 1`;
+  return { kind: { case: "check", value } };
+}
+
+/** New rows get the defaults of the `omitted` columns. */
+function mergeSql(table: string, columns: NewColumn[], keys: string[], omitted: ColumnShape[]): string {
+  const names = columns.map(({ name }) => quoteName(name));
+  const inserted = [...names, ...omitted.map(({ name }) => quoteName(name))];
+  const values = [...names.map((name) => `new.${name}`), ...omitted.map((column) => `(${column.default})`)];
+  return `MERGE INTO ${table} AS old USING (FROM ${staged}) AS new ON ${keys.map((key) => `old.${key} = new.${key}`).join(" AND ")}
+    WHEN MATCHED THEN UPDATE SET ${names.map((name) => `${name} = new.${name}`).join(", ")}
+    WHEN NOT MATCHED THEN INSERT (${inserted}) VALUES (${values})`;
+}

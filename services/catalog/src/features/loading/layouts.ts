@@ -1,0 +1,115 @@
+/** Sets and shows a project's layout, and its tables' checks. */
+import type { LayoutService, SetChecksRequest, SetLayoutRequest } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
+import { pageByKey } from "@lakehouse/rpc/paging";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { countFailures, describeCheck } from "@lakehouse/sql/checks";
+import { foldName, quoteName } from "@lakehouse/sql/quote";
+import { validChecks } from "../../core/decide/checks.ts";
+import { isValidPattern } from "../../core/decide/layers.ts";
+import { findProject, mayRead, requireAdministrator } from "../../core/governance/access.ts";
+import { isRaw, type Layout, presets } from "../../core/governance/layout.ts";
+import { validName } from "../../core/governance/names.ts";
+import { narrowingFor } from "../../core/governance/narrowing.ts";
+import { managedSchema } from "../../core/management/managed.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+import type { Fields } from "../../core/service/commands.ts";
+import { commandHandlers, projectCommand } from "../../core/service/commands.ts";
+import { inProject, signedIn } from "../../core/service/requests.ts";
+import { readLineage } from "../../core/store/lineage.ts";
+import { beginGrace } from "../upkeep/retention.ts";
+import { lint } from "./lint.ts";
+
+const invalid = (message: string) => new LakehouseError("INVALID_REQUEST", message);
+
+function validLayout(given: Layout | undefined): Layout {
+  if (!given) throw invalid("Give a layout.");
+  const layers = given.layers.map(({ name, raw, pattern }) => ({ name: validName("schema", name), raw, pattern }));
+  if (new Set(layers.map(({ name }) => name)).size < layers.length) throw invalid("Two layers have the same name.");
+  if (!layers.every(({ pattern }) => isValidPattern(pattern)))
+    throw invalid("A pattern is a name with up to four placeholders, such as stg_<source>__<entity>.");
+  const environment = given.environment || "dev";
+  if (!/^[a-z][a-z0-9_]{0,31}$/.test(environment)) throw invalid("The environment is a short lower-case name.");
+  return { layers, uniqueNames: given.uniqueNames, environment };
+}
+
+export const setLayout = projectCommand(
+  () => ({ action: "lakehouse.layout.set" }),
+  async (changing, { layout: given }: Fields<SetLayoutRequest>) => {
+    const { lake, caller, transaction, act } = changing;
+    requireAdministrator(caller);
+    const layout = validLayout(given);
+    Object.assign(act, { target: lake.project.name, details: layout });
+    await transaction.query("UPDATE catalog.projects SET layout = $2 WHERE name = $1", [lake.project.name, layout]);
+    for (const schema of lake.project.schemas.values()) {
+      const staysRaw = layout.layers.some(({ name, raw }) => raw && name === schema.name);
+      if (isRaw(lake.project, schema.name) && !staysRaw) await beginGrace(transaction, lake.project, schema);
+    }
+    return { layout };
+  },
+);
+
+export const setChecks = projectCommand(
+  (request: Fields<SetChecksRequest>) => {
+    const target = foldName(`${request.schema}.${request.table}`);
+    return { action: "lakehouse.checks.set", target };
+  },
+  async (changing, request) => {
+    const { lake, transaction } = changing;
+    const schema = managedSchema(changing, request.schema, "owner");
+    const checks = await validChecks(lake, request.checks);
+    if (checks.length > 0 && isRaw(lake.project, schema.name))
+      throw new LakehouseError("FAILED_PRECONDITION", "A raw table's checks belong to its sources.");
+    const table = [schema.id, validName("table", request.table)];
+    changing.act.details = { checks };
+    await transaction.query("DELETE FROM catalog.table_checks WHERE (schema_id, table_name) = ($1, $2)", table);
+    if (checks.length > 0)
+      await transaction.query("INSERT INTO catalog.table_checks VALUES ($1, $2, $3)", [
+        ...table,
+        JSON.stringify(checks),
+      ]);
+    return {};
+  },
+);
+
+export function layoutHandlers(catalog: Catalog): Handlers<typeof LayoutService> {
+  return {
+    ...commandHandlers(catalog, { setLayout, setChecks }),
+
+    async getLayout({ project }, call) {
+      const { governance, caller } = await signedIn(catalog, call);
+      return { layout: findProject(governance, caller, project).layout, presets };
+    },
+
+    async listChecks(request, call) {
+      const { lake, caller } = await inProject(catalog, call, request.project);
+      const visible = [...lake.project.checks].flatMap(([name, checks]) => {
+        const [schema = "", table = ""] = name.split(".");
+        const rules = lake.project.schemas.get(schema);
+        const whole = rules && mayRead(caller, rules, table) && !narrowingFor(caller, lake.project, rules, [table]);
+        return whole ? [{ schema, table, checks }] : [];
+      });
+      const { items, nextPageToken } = pageByKey(request, visible, ({ schema, table }) => `${schema}.${table}`);
+      const tables = items.map((item) => ({
+        ...item,
+        queries: item.checks.map((check) => ({
+          description: describeCheck(check),
+          sql: countFailures(check, quoteName(item.schema, item.table)),
+          warn: check.warn,
+        })),
+      }));
+      return { tables, nextPageToken };
+    },
+
+    async lintProject(request, call) {
+      const { lake, caller } = await inProject(catalog, call, request.project);
+      const remarks = lint(lake, caller, await readLineage(catalog.database, lake.project.name));
+      const { items, nextPageToken } = pageByKey(
+        request,
+        remarks,
+        (each) => `${each.table} ${each.column} ${each.rule}`,
+      );
+      return { remarks: items, nextPageToken };
+    },
+  };
+}

@@ -1,0 +1,73 @@
+import type { LoadWork, PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { isRaw } from "../../core/governance/layout.ts";
+import { targetKey } from "../../core/governance/names.ts";
+import { Expansion } from "../../core/guard/expansion.ts";
+import { idempotencyOf } from "../../core/planning/idempotency.ts";
+import { decideAndRecord } from "../../core/planning/planner.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+import { inProject } from "../../core/service/requests.ts";
+import type { Work, WorkKind } from "../../core/service/work.ts";
+import { actingFor, idempotencyOfLoad } from "./acting.ts";
+import { decideLoad, loadTarget, stagingKey } from "./decide-load.ts";
+import { isLoadColumn } from "./raw-loads.ts";
+
+export const loadWork: WorkKind<LoadWork> = (load, { project, statementId, idempotencyKey }, catalog) => ({
+  known: loadFacts(load),
+  authenticate: actingFor(catalog, project, load).authenticate,
+  prepare: (caller) => ({
+    idempotency: load.source
+      ? idempotencyOfLoad(load.loadId)
+      : idempotencyOf(caller, idempotencyKey, [load.schema, load.table, load.mode, load.keys, load.checksum]),
+    decide: (asker) => decideLoad(asker, statementId, load),
+  }),
+});
+
+export function loadFacts(load: {
+  schema: string;
+  table: string;
+  mode: WriteMode;
+  fileName?: string;
+  checksum?: string;
+  source?: string;
+  loadId?: string;
+  retract?: boolean;
+}): Work["known"] {
+  const mode = (
+    Object.entries(WriteMode).find(([, value]) => value && value === load.mode)?.[0] ?? "append"
+  ).toLowerCase();
+  const { fileName = "a file", checksum, source, loadId } = load;
+  if (load.retract) {
+    const sql = `-- Retract the load ${JSON.stringify(loadId)} from ${JSON.stringify(`${load.schema}.${load.table}`)}`;
+    return { action: "lakehouse.statement.retract", sql, details: { loadId } };
+  }
+  return {
+    action: "lakehouse.statement.load",
+    sql: `-- Load ${JSON.stringify(fileName)} into ${JSON.stringify(`${load.schema}.${load.table}`)} (${mode})`,
+    details: { ...(checksum && { checksum }), ...(source && { source, loadId }) },
+  };
+}
+
+/** Tells ingest where to stage a load's rows, and which columns they will meet, before it reads the file. */
+export function loadPreparation(catalog: Catalog): Pick<Handlers<typeof PlanningService>, "prepareLoad"> {
+  return {
+    async prepareLoad(request, call) {
+      const acting = actingFor(catalog, request.project, request);
+      try {
+        const { lake, caller } = await inProject(acting, call, request.project);
+        const { place, kept } = loadTarget({ lake, caller, expansion: new Expansion(lake) }, request);
+        const { name, bucket } = lake.project;
+        const raw = isRaw(lake.project, place.schema.name);
+        const columns = kept?.columns.filter((column) => !(raw && isLoadColumn(column)));
+        const target = targetKey(place.schema, place.name);
+        return { project: { name, bucket }, stagingKey: stagingKey(request.statementId), columns, target, raw };
+      } catch (refusal) {
+        // A load that passes is recorded when it is planned. This one never will be.
+        return decideAndRecord(acting, { ...request, attempt: 0 }, call, loadFacts(request), () =>
+          Promise.reject(refusal),
+        );
+      }
+    },
+  };
+}

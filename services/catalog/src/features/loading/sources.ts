@@ -1,0 +1,130 @@
+/** Sets, lists and deletes sources. */
+
+import { toJson } from "@bufbuild/protobuf";
+import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
+import type { DeleteSourceRequest, SetSourceRequest } from "@lakehouse/proto/lakehouse/v1/sources_pb";
+import { type Source, SourceSchema, type SourceService } from "@lakehouse/proto/lakehouse/v1/sources_pb";
+import { pageByKey } from "@lakehouse/rpc/paging";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { validChecks } from "../../core/decide/checks.ts";
+import { checkLayerName } from "../../core/decide/layers.ts";
+import { actsAs, denied, findSchema, mayWrite, oversees, owns, seesSchema } from "../../core/governance/access.ts";
+import { actorById, findPrincipal } from "../../core/governance/actors.ts";
+import { isRaw } from "../../core/governance/layout.ts";
+import { validName } from "../../core/governance/names.ts";
+import type { Actor } from "../../core/governance/state.ts";
+import { placeIn } from "../../core/guard/resolve.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+import type { Fields } from "../../core/service/commands.ts";
+import { commandHandlers, projectCommand } from "../../core/service/commands.ts";
+import type { ProjectCaller } from "../../core/service/requests.ts";
+import { inProject } from "../../core/service/requests.ts";
+import type { SourceRules } from "./source-state.ts";
+import { sourcesIn } from "./source-state.ts";
+
+const invalid = (message: string) => new LakehouseError("INVALID_REQUEST", message);
+
+function manages({ lake, caller }: ProjectCaller, { definition, principalId }: SourceRules): boolean {
+  const schema = lake.project.schemas.get(definition.schema);
+  return caller.administrator || actsAs(caller, principalId) || (!!schema && owns(caller, schema));
+}
+
+function sees(asking: ProjectCaller, source: SourceRules): boolean {
+  const { lake, caller } = asking;
+  const schema = lake.project.schemas.get(source.definition.schema);
+  return oversees(caller) || manages(asking, source) || (!!schema && mayWrite(caller, schema, source.definition.table));
+}
+
+/** Nobody lends another's grants, except that an administrator, who could make its token, lends a service account's. */
+function principalFor({ governance, caller }: ProjectCaller, name: string): Actor {
+  if (!name || name.toLowerCase() === caller.name) return caller;
+  const principal = caller.administrator ? findPrincipal(governance, name) : undefined;
+  if (principal?.kind === "service_account") return principal;
+  throw denied("A source acts as whoever sets it or, if that is an administrator, as a service account.");
+}
+
+function checkDefinition({ mode, keys, patterns, schemaChange, expectEverySeconds }: Source, raw: boolean): void {
+  if (!Object.values<number>(WriteMode).includes(mode)) throw invalid("There is no such mode.");
+  if ((mode === WriteMode.MERGE || mode === WriteMode.REPLACE_PARTITION) !== keys.length > 0)
+    throw invalid("The modes merge and replace-partition need keys, and only they take them.");
+  if (raw && mode !== WriteMode.APPEND) throw invalid("The raw layer is append-only, so the mode must be append.");
+  if (!["evolve", "refuse"].includes(schemaChange)) throw invalid("schemaChange is evolve or refuse.");
+  if (expectEverySeconds < 0) throw invalid("expectEverySeconds can't be negative.");
+  if (patterns.some((pattern) => !/^[^/{}()]{1,200}$/.test(pattern) || pattern.split("*").length > 5))
+    throw invalid("A pattern is for a file's name, without folders: text with ?, [a-z] and up to four *.");
+}
+
+export const setSource = projectCommand(
+  ({ name: givenName }: Fields<SetSourceRequest>) => ({ action: "lakehouse.source.set", target: givenName }),
+  async (changing, { name: givenName, source: given }) => {
+    const { lake, caller, transaction, act } = changing;
+    if (!given) throw invalid("Give a source.");
+    const name = validName("source", givenName);
+    const schema = findSchema(lake.project, given.schema, (each) => caller.administrator || seesSchema(caller, each));
+    const place = placeIn(lake, schema, validName("table", given.table));
+    if (!caller.administrator && !mayWrite(caller, schema, place.name))
+      throw denied(`You may not write to "${schema.name}.${place.name}", so no source of yours can.`);
+    const existing = sourcesIn(lake.project).get(name);
+    if (existing && !manages(changing, existing)) throw denied(`The source "${name}" is someone else's.`);
+    if (!place.relation) checkLayerName(lake, place);
+    const principal = principalFor(changing, given.principal);
+    const checks = await validChecks(lake, given.checks);
+    const source: Source = {
+      ...given,
+      name,
+      schema: schema.name,
+      table: place.name,
+      mode: given.mode || WriteMode.APPEND,
+      schemaChange: given.schemaChange || "evolve",
+      checks: given.checks.map((check, index) => ({ ...check, ...checks[index] })),
+      principal: principal.name,
+    };
+    checkDefinition(source, isRaw(lake.project, schema.name));
+    Object.assign(act, { target: name, details: toJson(SourceSchema, source) });
+    await transaction.query(
+      `INSERT INTO catalog.sources VALUES ($1, $2, $3, $4, $5)
+           ON CONFLICT (project, name) DO UPDATE SET schema_id = $3, principal_id = $4, definition = $5`,
+      [
+        lake.project.name,
+        name,
+        schema.id,
+        principal.id,
+        toJson(SourceSchema, { ...source, name: "", schema: "", principal: "" }),
+      ],
+    );
+    return { source };
+  },
+);
+
+export const deleteSource = projectCommand(
+  ({ name }: Fields<DeleteSourceRequest>) => ({ action: "lakehouse.source.delete", target: name }),
+  async (changing, { name }) => {
+    const { lake, transaction } = changing;
+    const source = sourcesIn(lake.project).get(name);
+    if (!source || !sees(changing, source))
+      throw new LakehouseError("NOT_FOUND", `There is no source "${name}" that you may see.`);
+    if (!manages(changing, source)) throw denied(`The source "${name}" is someone else's.`);
+    await transaction.query("DELETE FROM catalog.sources WHERE project = $1 AND name = $2", [lake.project.name, name]);
+    return {};
+  },
+);
+
+export function sourceHandlers(catalog: Catalog): Handlers<typeof SourceService> {
+  return {
+    ...commandHandlers(catalog, { setSource, deleteSource }),
+
+    async listSources(request, call) {
+      const asking = await inProject(catalog, call, request.project);
+      const visible = sourcesIn(asking.lake.project)
+        .values()
+        .filter((source) => sees(asking, source))
+        .map(({ definition, principalId }) => ({
+          ...definition,
+          principal: actorById(asking.governance, principalId)?.name ?? "",
+        }));
+      const { items, nextPageToken } = pageByKey(request, visible, ({ name }) => name);
+      return { sources: items, nextPageToken };
+    },
+  };
+}

@@ -1,0 +1,144 @@
+/** Creates, shows, changes and removes materialized views. Maintenance builds them. */
+import type {
+  CreateMaterializedViewRequest,
+  DeleteMaterializedViewRequest,
+  MaterializedViewService,
+  RefreshSchedule,
+  UpdateMaterializedViewRequest,
+} from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
+import { pageByKey } from "@lakehouse/rpc/paging";
+import type { Call, Handlers } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { alreadyExists } from "../../core/decide/targets.ts";
+import { copyWarnings } from "../../core/decide/writes.ts";
+import { actsAs, denied } from "../../core/governance/access.ts";
+import { targetKey } from "../../core/governance/names.ts";
+import { Expansion } from "../../core/guard/expansion.ts";
+import { fullName } from "../../core/guard/resolve.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+import type { Fields, ProjectChanging } from "../../core/service/commands.ts";
+import { commandHandlers, projectCommand } from "../../core/service/commands.ts";
+import type { ProjectCaller } from "../../core/service/requests.ts";
+import { inProject } from "../../core/service/requests.ts";
+import { guardView } from "./query.ts";
+import { readViews, type Schedule, type ViewRecord, type Views } from "./records.ts";
+import { findView, schedules, seesView, viewMessage, writesView } from "./sight.ts";
+
+type Named = { project: string; schema: string; name: string };
+type Editing = ProjectChanging & { views: Views };
+
+const thisView = "WHERE schema_id = $1 AND table_name = $2";
+
+function scheduleOf(given: RefreshSchedule, otherwise: Schedule): Schedule {
+  const schedule = given ? Object.entries(schedules).find(([, value]) => value === given)?.[0] : otherwise;
+  if (!schedule) throw new LakehouseError("INVALID_REQUEST", "There is no such schedule.");
+  return schedule as Schedule;
+}
+
+/** Whoever sets the SQL becomes the owner, so nobody's SQL runs with another's rights. */
+async function setSql(editing: Editing, { schema, name }: Named, sql: string) {
+  const { lake, caller, transaction, views } = editing;
+  if (sql.includes("\0")) throw new LakehouseError("INVALID_REQUEST", "The SQL can't hold a NUL character.");
+  const asker = { lake, caller, expansion: new Expansion(lake) };
+  const { place, reads } = await guardView(asker, views, { schema, table: name, sql });
+  await transaction.query(
+    `INSERT INTO catalog.materialized_views AS v (schema_id, table_name, owner_id, sql, refresh, reads, has_read, unbuilt_since)
+     VALUES ($1, $2, $3, $4, 'manual', $5, $5, now()) ON CONFLICT (schema_id, table_name) DO UPDATE
+     SET owner_id = $3, sql = $4, stopped = false, reads = $5, unbuilt_since = now(),
+       has_read = array(SELECT DISTINCT unnest(v.has_read || $5))`,
+    [place.schema.id, place.name, caller.id, sql, reads],
+  );
+  return { place, warnings: copyWarnings(asker, place) };
+}
+
+async function setSchedule(editing: Editing, named: Named, refresh: Schedule) {
+  const view = findView(editing, await readViews(editing.transaction, editing.lake.project.name), named);
+  const text = `UPDATE catalog.materialized_views SET refresh = $3 ${thisView}`;
+  await editing.transaction.query(text, [view.schema_id, view.table, refresh]);
+  return viewMessage(editing, { ...view, refresh });
+}
+
+function requireSchemaWriter(asking: ProjectCaller, view: ViewRecord): void {
+  if (writesView(asking, view, "")) return;
+  throw denied(`That takes write on the schema "${view.schema}", and no policy that narrows "${view.table}" for you.`);
+}
+
+function viewCommand<Request extends Named, Result>(
+  verb: string,
+  work: (editing: Editing, request: Request) => Promise<Result>,
+) {
+  return projectCommand(
+    ({ schema, name }: Request) => ({
+      action: `lakehouse.materialized_view.${verb}`,
+      target: `${schema}.${name}`.toLowerCase(),
+    }),
+    async (changing, request) =>
+      work({ ...changing, views: await readViews(changing.transaction, changing.lake.project.name) }, request),
+  );
+}
+
+export const createMaterializedView = viewCommand(
+  "create",
+  async (editing, request: Fields<CreateMaterializedViewRequest>) => {
+    const refresh = scheduleOf(request.refresh, "manual");
+    const { place, warnings } = await setSql(editing, request, request.sql);
+    if (editing.views.has(targetKey(place.schema, place.name))) {
+      throw new LakehouseError("ALREADY_EXISTS", `There is already a materialized view "${fullName(place)}".`, {
+        hint: "Use `lakehouse matview update`.",
+      });
+    }
+    if (place.relation && !request.replaceTable)
+      throw alreadyExists(place).with({ hint: "With --replace-table, the view replaces its rows." });
+    editing.act.details = { sql: request.sql, refresh };
+    return { view: await setSchedule(editing, { ...request, schema: place.schema.name }, refresh), warnings };
+  },
+);
+
+export const updateMaterializedView = viewCommand(
+  "update",
+  async (editing, request: Fields<UpdateMaterializedViewRequest>) => {
+    const view = findView(editing, editing.views, request);
+    requireSchemaWriter(editing, view);
+    const { sql } = request;
+    if (sql === undefined && !request.refresh)
+      throw new LakehouseError("INVALID_REQUEST", "Give new SQL, a new schedule, or both.");
+    const refresh = scheduleOf(request.refresh, view.refresh);
+    const warnings = sql === undefined ? [] : (await setSql(editing, request, sql)).warnings;
+    editing.act.details = { sql, refresh };
+    return { view: await setSchedule(editing, request, refresh), warnings };
+  },
+);
+
+export const deleteMaterializedView = viewCommand(
+  "delete",
+  async (editing, request: Fields<DeleteMaterializedViewRequest>) => {
+    const { caller, transaction } = editing;
+    const view = findView(editing, editing.views, request);
+    if (!caller.administrator && !actsAs(caller, view.owner_id)) requireSchemaWriter(editing, view);
+    await transaction.query(`DELETE FROM catalog.materialized_views ${thisView}`, [view.schema_id, view.table]);
+    return {};
+  },
+);
+
+export function viewHandlers(catalog: Catalog): Partial<Handlers<typeof MaterializedViewService>> {
+  async function look(project: string, call: Call): Promise<[ProjectCaller, Views]> {
+    const asking = await inProject(catalog, call, project);
+    return [asking, await readViews(catalog.database, asking.lake.project.name)];
+  }
+
+  return {
+    ...commandHandlers(catalog, { createMaterializedView, updateMaterializedView, deleteMaterializedView }),
+
+    async getMaterializedView(request, call) {
+      const [asking, views] = await look(request.project, call);
+      return { view: viewMessage(asking, findView(asking, views, request)) };
+    },
+
+    async listMaterializedViews(request, call) {
+      const [asking, views] = await look(request.project, call);
+      const visible = views.values().filter((view) => seesView(asking, view));
+      const { items, nextPageToken } = pageByKey(request, visible, ({ schema, table }) => `${schema}.${table}`);
+      return { views: items.map((view) => viewMessage(asking, view)), nextPageToken };
+    },
+  };
+}

@@ -1,0 +1,30 @@
+/** Finds the materialized views whose turn has come. */
+import type { Queryable } from "@lakehouse/database/database";
+import { readyToRefresh, type Turn } from "./order.ts";
+import { type ViewRecord, viewRows } from "./records.ts";
+
+type Due = Turn & Pick<ViewRecord, "project" | "schema" | "table">;
+
+const periodStart =
+  "date_trunc(CASE refresh WHEN 'hourly' THEN 'hour' WHEN 'daily' THEN 'day' ELSE 'week' END, now(), 'UTC')";
+
+const firstUnseenChange = `(SELECT min(time) FROM unnest(reads) read, LATERAL (
+  SELECT time FROM catalog.table_versions
+  WHERE schema_id = split_part(read, '.', 1)::bigint AND table_name = substr(read, strpos(read, '.') + 1)
+    AND snapshot_id > tried_snapshot_id AND operation <> 'compact' ORDER BY snapshot_id LIMIT 1) change)`;
+
+/** What failed is tried again hourly, since its cause may have gone with no input changing. */
+const dueSince = `CASE WHEN refresh = 'manual' THEN NULL WHEN tried_at IS NULL THEN created_at ELSE least(
+  CASE WHEN refresh = 'on_change' THEN ${firstUnseenChange} WHEN tried_at < ${periodStart} THEN ${periodStart} END,
+  CASE WHEN outcome = 'failed' AND tried_at < now() - interval '1 hour' THEN tried_at + interval '1 hour' END) END`;
+
+/** The call that set a view's SQL queues its build. This makes up for one that was cut off in between. */
+const buildMissedSince = "CASE WHEN unbuilt_since < now() - interval '1 minute' THEN unbuilt_since END";
+
+export async function dueViews(database: Queryable): Promise<Due[]> {
+  const rows = await database.query<Due>(
+    `SELECT project, schema, "table", target, reads, tried_at, least(${dueSince}, ${buildMissedSince}) AS due_since FROM (${viewRows}) v`,
+    [],
+  );
+  return readyToRefresh(new Map(rows.map((view) => [view.target, view])));
+}

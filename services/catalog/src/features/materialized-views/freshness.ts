@@ -1,0 +1,40 @@
+/** Tells whether a rebuild would give the rows that a view's table already has. */
+
+import type { Queryable } from "@lakehouse/database/database";
+import type { TableShape } from "@lakehouse/ducklake/shape";
+import { foldName } from "@lakehouse/sql/quote";
+import type { Asker } from "../../core/decide/decision.ts";
+import { digestOf, isVolatile } from "../../core/decide/shortcuts.ts";
+import type { GuardedView } from "./query.ts";
+import type { ViewRecord } from "./records.ts";
+
+export interface Freshness {
+  /** A digest of the guarded SQL, which holds the owner's policies and the views that it reads, and of its tables' versions. */
+  builtFrom: string;
+  current: boolean;
+}
+
+/** Every commit up to the plan's snapshot must have been settled. */
+export async function freshnessOf(
+  database: Queryable,
+  { lake, expansion }: Asker,
+  view: ViewRecord,
+  { place, query }: GuardedView,
+): Promise<Freshness> {
+  const inputs = expansion.scans.map(({ shape }) => shape);
+  const own = place.relation?.kind === "table" ? [place.relation] : [];
+  const tables: TableShape[] = [...inputs, ...own];
+  const schemaIds = tables.map(({ schema }) => lake.project.schemas.get(foldName(schema.name))?.id);
+  const rows = await database.query<{ version: number | null }>(
+    `SELECT (SELECT max(snapshot_id) FROM catalog.table_versions
+       WHERE (schema_id, table_id) = (t.schema_id, t.id) AND operation <> 'compact') AS version
+     FROM unnest($1::bigint[], $2::bigint[]) WITH ORDINALITY t(schema_id, id, position) ORDER BY position`,
+    [schemaIds, tables.map(({ id }) => id)],
+  );
+  const versions = rows.map(({ version }) => version);
+  const [ownVersion] = versions.splice(inputs.length);
+  const builtFrom = digestOf([query.text, expansion.variables, inputs.map(({ id }) => id), versions]);
+  const untouched = typeof ownVersion === "number" && ownVersion <= view.built_snapshot_id;
+  const repeatable = expansion.datasets.length === 0 && !versions.includes(null) && !isVolatile(query.text);
+  return { builtFrom, current: untouched && repeatable && builtFrom === view.built_from };
+}

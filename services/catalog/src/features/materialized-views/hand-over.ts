@@ -1,0 +1,61 @@
+/** A leaver's materialized views go to the heir, and from then on run with the heir's grants and policies. */
+
+import { narrowingFor } from "../../core/governance/narrowing.ts";
+import type { ProjectRules } from "../../core/governance/state.ts";
+import { Expansion } from "../../core/guard/expansion.ts";
+import type { Lake } from "../../core/guard/lake.ts";
+import { isRefusal } from "../../core/guard/view.ts";
+import { standIn } from "../../core/identity/stand-ins.ts";
+import type { HandOver, HandOverPart } from "../../core/service/feature.ts";
+import { guardView } from "./query.ts";
+import { readViews, type ViewRecord } from "./records.ts";
+
+interface ViewHandOver {
+  view: ViewRecord;
+  /** A policy hid from the leaver something that the heir's refresh might copy into the table. */
+  widens: boolean;
+  warnings: string[];
+}
+
+async function viewsOf({ database, governance, leaver, heir }: HandOver, lake: Lake): Promise<ViewHandOver[]> {
+  const before = governance.projects.get(lake.project.name) as ProjectRules;
+  const views = await readViews(database, before.name);
+  const narrowedForLeaver = (target: string): boolean => {
+    const schema = before.schemas.values().find(({ id }) => target.startsWith(`${id}.`));
+    return !!schema && !!narrowingFor(leaver, before, schema, [target.slice(target.indexOf(".") + 1)]);
+  };
+  const handed: ViewHandOver[] = [];
+  for (const view of views.values().filter(({ owner_id }) => owner_id === leaver.id)) {
+    const subject = `Under ${heir.name}, the materialized view "${view.project}.${view.schema}.${view.table}"`;
+    const widens = view.reads.some(narrowedForLeaver);
+    const warnings = widens
+      ? [`${subject} might hold what a policy hid from ${leaver.name}, so it stops until its SQL is set again.`]
+      : await guardView({ lake, caller: standIn(heir), expansion: new Expansion(lake) }, views, view).then(
+          () => [],
+          (error) =>
+            isRefusal(error) ? [`${subject} can't be refreshed. It may need a grant.`] : Promise.reject(error),
+        );
+    handed.push({ view, widens, warnings });
+  }
+  return handed;
+}
+
+export async function handOverViews(handOver: HandOver): Promise<HandOverPart> {
+  const handed = (await Array.fromAsync(handOver.lakes, (lake) => viewsOf(handOver, lake))).flat();
+  const objects = handed.map(({ view }) => ({
+    project: view.project,
+    kind: "materialized view",
+    name: `${view.schema}.${view.table}`,
+  }));
+  return {
+    objects,
+    warnings: handed.flatMap(({ warnings }) => warnings),
+    details: { materializedViews: objects.map(({ project, name }) => `${project}.${name}`) },
+    async apply(transaction) {
+      const text =
+        "UPDATE catalog.materialized_views SET owner_id = $3, stopped = stopped OR $4 WHERE schema_id = $1 AND table_name = $2";
+      for (const { view, widens } of handed)
+        await transaction.query(text, [view.schema_id, view.table, handOver.heir.id, widens]);
+    },
+  };
+}

@@ -1,0 +1,67 @@
+/** Puts a materialized view's SQL through the guard, for whoever it runs as. */
+
+import { create } from "@bufbuild/protobuf";
+import { refuseTemplateTokens, templateToken } from "@lakehouse/ducklake/template-tokens";
+import { variables } from "@lakehouse/plans/values";
+import { SqlWorkSchema } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Spliced } from "@lakehouse/sql/splice";
+import { storedType } from "@lakehouse/sql/stored-types";
+import { type Column, distinctColumns } from "@lakehouse/sql/types";
+import { checkColumnName } from "../../core/decide/columns.ts";
+import { classify } from "../../core/decide/decide.ts";
+import type { Asker } from "../../core/decide/decision.ts";
+import { newTarget, requireKind } from "../../core/decide/targets.ts";
+import { targetKey } from "../../core/governance/names.ts";
+import { Expansion, type Scope } from "../../core/guard/expansion.ts";
+import { traced } from "../../core/guard/inspect.ts";
+import { fullName, type Place } from "../../core/guard/resolve.ts";
+import { rewriteQuery } from "../../core/guard/rewrite.ts";
+import { wouldReadItself } from "./order.ts";
+import type { ViewRecord, Views } from "./records.ts";
+
+export interface GuardedView {
+  place: Place;
+  query: Spliced;
+  /** As its table holds them. */
+  columns: Column[];
+  /** As targets. */
+  reads: string[];
+}
+
+/** Throws unless the asker could replace the view's table with this query's rows. */
+export async function guardView(
+  asker: Asker,
+  views: Views,
+  { schema, table, sql }: Pick<ViewRecord, "schema" | "table" | "sql">,
+): Promise<GuardedView> {
+  const { lake, caller, expansion } = asker;
+  const place = newTarget(asker, [schema, table]);
+  requireKind(place, "table");
+  const { source, statement } = classify(create(SqlWorkSchema, { text: sql }));
+  if (statement.kind !== "query" || statement.explain)
+    throw new LakehouseError("STATEMENT_NOT_ALLOWED", "A materialized view's SQL must be one query, such as a SELECT.");
+
+  // With a second schema to search, whoever dropped a table from the first would choose what the owner reads.
+  const searchPath = [place.schema.name];
+  const scope: Scope = { searchPath, reader: caller, subject: caller, trail: [], unattended: true };
+  Object.assign(expansion.variables, { [variables.user]: caller.name, [variables.schema]: place.schema.name });
+  expansion.flags.meetsTemplateTokens = templateToken.test(source.text);
+  const query = await rewriteQuery(expansion, source, statement.query, scope);
+
+  const reads = [...expansion.dependsOn.values()].map((read) =>
+    targetKey(lake.project.schemas.get(read.schema) ?? { id: 0 }, read.table),
+  );
+  if (wouldReadItself(views, { target: targetKey(place.schema, place.name), reads })) {
+    throw new LakehouseError(
+      "FAILED_PRECONDITION",
+      `That makes a cycle: "${fullName(place)}" would read itself, directly or through other views.`,
+    );
+  }
+
+  const trial = await rewriteQuery(new Expansion(lake, "describe"), source, statement.query, scope);
+  const described = distinctColumns(await traced(source, trial.spans, lake.parser.describe(trial.text)));
+  const columns = described.map(({ name, type }) => ({ name: checkColumnName(name), type: storedType(name, type) }));
+  for (const { type } of columns) refuseTemplateTokens(type, "A field's name");
+  return { place, query, columns, reads };
+}

@@ -1,0 +1,60 @@
+/**
+ * The rows of materialized views. They are not in the cached state, but every change of a definition raises the
+ * governance counter, so a plan that was made from an outdated one is never recorded.
+ */
+import type { Queryable } from "@lakehouse/database/database";
+import type { Reason } from "@lakehouse/runtime/errors";
+import type { Lake } from "../../core/guard/lake.ts";
+import { type Place, placeIn } from "../../core/guard/resolve.ts";
+
+export type Schedule = "manual" | "hourly" | "daily" | "weekly" | "on_change";
+export type Outcome = "rebuilt" | "skipped" | "failed";
+
+export interface Failure {
+  reason: Reason;
+  message: string;
+  hint: string;
+  /** The id of whom the refresh ran as, if it got that far. */
+  ranAs?: string;
+}
+
+export interface ViewRecord {
+  project: string;
+  schema: string;
+  table: string;
+  /** As `targetKey` gives it, like `reads` and `has_read`. */
+  target: string;
+  schema_id: number;
+  owner_id: string;
+  sql: string;
+  refresh: Schedule;
+  stopped: boolean;
+  created_at: Date;
+  reads: string[];
+  has_read: string[];
+  tried_at: Date | null;
+  outcome: Outcome | null;
+  error: Failure | null;
+  built_at: Date | null;
+  built_snapshot_id: number;
+  built_from: string | null;
+}
+
+export const viewRows = `SELECT v.*, s.project, s.name AS schema, v.table_name AS table, s.id || '.' || v.table_name AS target
+  FROM catalog.materialized_views v JOIN catalog.schemas s ON s.id = v.schema_id`;
+
+/** By target. */
+export type Views = Map<string, ViewRecord>;
+
+export async function readViews(database: Queryable, project: string): Promise<Views> {
+  const rows = await database.query<ViewRecord>(`${viewRows} WHERE s.project = $1 ORDER BY schema, v.table_name`, [
+    project,
+  ]);
+  return new Map(rows.map((view) => [view.target, view]));
+}
+
+/** Undefined if its schema is newer than the lake's rules. */
+export function placeOf(lake: Lake, { schema_id, table }: ViewRecord): Place | undefined {
+  const schema = lake.project.schemas.values().find(({ id }) => id === schema_id);
+  return schema && placeIn(lake, schema, table);
+}

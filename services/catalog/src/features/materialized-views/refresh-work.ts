@@ -1,0 +1,73 @@
+/** Plans a refresh. Maintenance names only the view: its definition says who acts, and what runs. */
+
+import type { RefreshWork } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Asker, WriteDecision } from "../../core/decide/decision.ts";
+import { nothingToDo } from "../../core/decide/decision.ts";
+import { denied } from "../../core/governance/access.ts";
+import { authenticateMaintenance, standInFor } from "../../core/identity/stand-ins.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+import type { WorkKind } from "../../core/service/work.ts";
+import { freshnessOf } from "./freshness.ts";
+import type { RefreshDetails } from "./planned-refreshes.ts";
+import { savePlannedRefresh } from "./planned-refreshes.ts";
+import { guardView } from "./query.ts";
+import { decideRebuild } from "./rebuild.ts";
+import { readViews, type ViewRecord, type Views } from "./records.ts";
+
+export const refreshWork: WorkKind<RefreshWork> = ({ target, force }, { project, statementId }, catalog) => {
+  let views: Views;
+  let view: ViewRecord;
+  return {
+    known: { action: "lakehouse.statement.refresh", sql: "", details: {} },
+    unlimited: true,
+
+    async authenticate(governance, call) {
+      await authenticateMaintenance(governance, call);
+      views = await readViews(catalog.database, project);
+      const found = views.get(target);
+      if (!found) throw new LakehouseError("NOT_FOUND", "The materialized view has been removed.");
+      view = found;
+      if (view.stopped) {
+        throw denied(
+          "The materialized view was handed over, and its new owner may see rows or values that its author didn't.",
+          "Check who reads its table, then set its SQL again with `lakehouse matview update`.",
+        );
+      }
+      // If the planner's state is older than this, its audit record won't go in, and it plans again.
+      const owner = standInFor(await catalog.store.current(), view.owner_id);
+      if (owner) return owner;
+      throw denied("The owner of the materialized view is disabled or gone.", "Hand it over, or set its SQL again.");
+    },
+
+    prepare: (_, facts) => ({
+      async decide(asker) {
+        const { id: snapshotId } = await catalog.newestSnapshot(project);
+        await catalog.settler.settle(project);
+        const details: RefreshDetails = { view: `${view.schema}.${view.table}`, snapshotId };
+        Object.assign(facts, { sql: view.sql, details });
+        try {
+          return await decideRefresh(catalog, asker, { views, view, force }, details);
+        } finally {
+          await savePlannedRefresh(catalog.database, statementId, view, details);
+        }
+      },
+    }),
+  };
+};
+
+/** Fills in `details` as it goes. */
+async function decideRefresh(
+  catalog: Catalog,
+  asker: Asker,
+  { views, view, force }: { views: Views; view: ViewRecord; force: boolean },
+  details: RefreshDetails,
+): Promise<WriteDecision> {
+  const guarded = await guardView(asker, views, view);
+  const { builtFrom, current } = await freshnessOf(catalog.database, asker, view, guarded);
+  Object.assign(details, { reads: guarded.reads, builtFrom, skipped: current && !force });
+  if (details.skipped) return nothingToDo;
+  const clustering = await asker.lake.clustering(guarded.place, guarded.columns);
+  details.clustered = clustering.columns.length > 0;
+  return decideRebuild(catalog.ledger, asker, guarded, clustering);
+}

@@ -1,0 +1,93 @@
+/** Answers what maintenance asks about materialized views, besides plans. */
+
+import { ViewRefreshSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
+import type { RecordRefreshRequest, RefreshingService } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
+import type { Handlers } from "@lakehouse/rpc/server";
+import type { Reason } from "@lakehouse/runtime/errors";
+import { recordAct, storableJson } from "../../core/audit/records.ts";
+import { appendEvents, eventData } from "../../core/events/log.ts";
+import { denied, requireWritingToken } from "../../core/governance/access.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+import { inProject } from "../../core/service/requests.ts";
+import { recordClustering } from "../../core/store/clustering.ts";
+import { dueViews } from "./due.ts";
+import { inputsOf } from "./order.ts";
+import { takePlannedRefresh } from "./planned-refreshes.ts";
+import { type Failure, readViews, type ViewRecord } from "./records.ts";
+import { findView, forOthers, writesView } from "./sight.ts";
+
+type Ref = Pick<ViewRecord, "project" | "target" | "schema" | "table">;
+
+const refOf = ({ project, target, schema, table }: Ref): Ref => ({ project, target, schema, table });
+
+export function refreshingHandlers(catalog: Catalog): Handlers<typeof RefreshingService> {
+  const { database } = catalog;
+  return {
+    async requestRefresh(request, call) {
+      const asking = await inProject(catalog, call, request.project);
+      const { caller } = asking;
+      const views = await readViews(database, asking.lake.project.name);
+      const view = findView(asking, views, request);
+      const name = `${view.schema}.${view.table}`;
+      requireWritingToken(caller);
+      if (!writesView(asking, view)) throw denied(`Only those who may write to "${name}" may refresh it.`);
+      const action = "lakehouse.materialized_view.refresh";
+      await recordAct(database, caller, { action, project: view.project, target: name });
+      const inputs = inputsOf(views, view.reads).filter((input) => input !== view && writesView(asking, input));
+      const requester = { requesterId: caller.id, requester: caller.name };
+      return { view: refOf(view), inputs: inputs.map(({ target }) => target), ...requester };
+    },
+
+    async listDueViews() {
+      const due = await dueViews(database);
+      return { views: due.map((view) => ({ view: refOf(view), turn: view.due_since?.toISOString() })) };
+    },
+
+    async confirmBuild({ target }) {
+      const text =
+        "UPDATE catalog.materialized_views SET unbuilt_since = NULL WHERE schema_id || '.' || table_name = $1";
+      await database.query(text, [target]);
+      return {};
+    },
+
+    recordRefresh: (request) => recordRefresh(catalog, request),
+  };
+}
+
+async function recordRefresh({ database, settler, newestSnapshot }: Catalog, request: RecordRefreshRequest) {
+  const { project, target, statementId, snapshotId, rowCount, error } = request;
+  // So that the views that read this one are seen to be due by the time that it no longer is.
+  await settler.settle(project);
+  const planned = await takePlannedRefresh(database, statementId);
+  const { skipped = false, reads, builtFrom, clustered, snapshotId: seen } = planned?.details ?? {};
+  const failure: Failure | undefined = error && {
+    ...{ reason: error.reason as Reason, message: error.message, hint: error.hint },
+    ranAs: planned?.ranAs,
+  };
+  const outcome = failure ? "failed" : skipped ? "skipped" : "rebuilt";
+  const triedSnapshotId = seen ?? (await newestSnapshot(project)).id;
+  await database.transaction(async (transaction) => {
+    const thisView = "schema_id || '.' || table_name = $1";
+    const [view] = await transaction.query<{ schema: string; table: string }>(
+      `UPDATE catalog.materialized_views SET tried_at = coalesce($2, now()), tried_snapshot_id = $3, outcome = $4, error = $5,
+         unbuilt_since = CASE WHEN unbuilt_since > $2 THEN unbuilt_since END,
+         reads = coalesce($6, reads), has_read = array(SELECT DISTINCT unnest(has_read || $6::text[]))
+       FROM catalog.schemas s WHERE s.id = schema_id AND ${thisView} RETURNING s.name AS schema, table_name AS table`,
+      [target, planned?.plannedAt, triedSnapshotId, outcome, failure && storableJson(failure), reads],
+    );
+    if (!view || outcome === "skipped") return;
+    if (!failure) {
+      await transaction.query(
+        `UPDATE catalog.materialized_views SET built_at = $2, built_snapshot_id = $3, built_from = $4
+         WHERE ${thisView} AND built_snapshot_id <= $3`,
+        [target, planned?.plannedAt, snapshotId, builtFrom],
+      );
+      if (clustered) await recordClustering(transaction, target, snapshotId);
+    }
+    const facts = { project, ...view, statementId, snapshotId, rowCount, errorReason: failure?.reason };
+    const type = `lakehouse.materialized_view.${failure ? "failed" : "refreshed"}`;
+    const subject = `${view.schema}.${view.table}`;
+    await appendEvents(transaction, [{ type, project, subject, data: eventData(ViewRefreshSchema, facts) }]);
+  });
+  return { skipped, error: failure && forOthers(failure) };
+}

@@ -1,0 +1,15 @@
+import { MountService } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import { implementPart } from "@lakehouse/rpc/server";
+import type { Feature } from "../../core/service/feature.ts";
+import { checkRemotes, suspectRemotes } from "./health.ts";
+import { importWork } from "./import-work.ts";
+import { mountWork } from "./mount-work.ts";
+import { icebergWork } from "./publish-work.ts";
+import { remoteHandlers } from "./remotes.ts";
+
+export const mounts: Feature = {
+  serves: (catalog) => [implementPart(MountService, remoteHandlers(catalog), { callers: ["gateway", "maintenance"] })],
+  plans: { mount: mountWork, importDataset: importWork, publishIceberg: icebergWork },
+  tasks: [{ what: "check remotes", pauseMs: 1000, run: checkRemotes }],
+  onOutcomes: suspectRemotes,
+};

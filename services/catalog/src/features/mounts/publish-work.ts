@@ -1,0 +1,63 @@
+/** Plans the copy of a table into an Iceberg catalog. */
+import type { PublishIcebergRequest } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import { CopyChoice } from "@lakehouse/proto/lakehouse/v1/publications_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { quoteName } from "@lakehouse/sql/quote";
+import type { Asker } from "../../core/decide/decision.ts";
+import { requireKind } from "../../core/decide/targets.ts";
+import { denied, mayRead, mayShare, owns, requireWritingToken } from "../../core/governance/access.ts";
+import { validName } from "../../core/governance/names.ts";
+import { findRemote, mayUse, requireAnswering, validNamespace } from "../../core/governance/remotes.ts";
+import { fullName, placesNamed, tableNotFound } from "../../core/guard/resolve.ts";
+import { accessTo } from "../../core/planning/remote-access.ts";
+import type { WorkKind } from "../../core/service/work.ts";
+import { choiceNeeded, rulesOn } from "../publishing/choice.ts";
+import { copyQuery, type TablePlace } from "../publishing/copy-query.ts";
+
+const choices = { [CopyChoice.GOVERNED]: "governed", [CopyChoice.WHOLE]: "whole" } as const;
+
+export const icebergWork: WorkKind<PublishIcebergRequest> = (request, _, catalog) => {
+  const { namespace, replace } = request;
+  const table = (request.name || request.table).toLowerCase();
+  const copy = choices[request.copy as keyof typeof choices] ?? null;
+  return {
+    known: {
+      action: "lakehouse.iceberg.publish",
+      sql: `FROM ${quoteName(request.schema, request.table)}`,
+      details: { catalog: request.remote.toLowerCase(), namespace, table, replace, copy },
+    },
+    unlimited: true,
+    prepare: () => ({
+      async decide(asker) {
+        const { lake, caller, expansion } = asker;
+        const place = ownTable(asker, [request.schema, request.table]);
+        const remote = findRemote(lake.project, caller, request.remote);
+        if (!remote.iceberg || !validNamespace(namespace))
+          throw new LakehouseError("INVALID_REQUEST", "Name a remote with an Iceberg catalog, and a namespace.");
+        if (!mayUse(caller, remote, "write"))
+          throw denied(
+            `You may not publish to the remote "${remote.name}".`,
+            "An administrator can grant write on it.",
+          );
+        if (!copy && rulesOn(lake.project, place).length > 0)
+          throw choiceNeeded(place).with({ hint: "Choose what it holds, with `--copy governed` or `--copy whole`." });
+        requireAnswering(remote);
+        const { text: sql, columns } = await copyQuery(expansion, place, copy);
+        const access = await accessTo(catalog, lake.governance, remote);
+        const value = { sql, columns, remote: access, namespace, table: validName("table", table), replace };
+        return { read: { case: "icebergCopy", value }, warnings: [] };
+      },
+    }),
+  };
+};
+
+function ownTable({ lake, caller }: Asker, parts: string[]): TablePlace {
+  requireWritingToken(caller);
+  const [place] = placesNamed(lake, parts, []);
+  if (!place?.relation || !mayRead(caller, place.schema, place.name)) throw tableNotFound(lake, caller, parts);
+  if (!owns(caller, place.schema)) throw denied(`Only the owner of "${fullName(place)}" may publish it.`);
+  if (!mayShare(caller, lake.project))
+    throw denied(`You may not publish from the project "${lake.project.name}".`, "An administrator can grant share.");
+  requireKind(place, "table");
+  return place as TablePlace;
+}

@@ -1,0 +1,189 @@
+/** Registers and grants remotes, and lists them and their mounts. What needs an engine is maintenance's, and so is the first check of a new remote. */
+
+import type {
+  GrantRemoteRequest,
+  MountService,
+  RevokeRemoteRequest,
+  SetRemoteRequest,
+} from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { parseLocation } from "@lakehouse/remotes/location";
+import { pageByKey } from "@lakehouse/rpc/paging";
+import type { Call, Handlers } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { actsAs, oversees, requireAdministrator, seesSchema } from "../../core/governance/access.ts";
+import { actorById, findActor } from "../../core/governance/actors.ts";
+import { validLabel } from "../../core/governance/names.ts";
+import { mayUse, type RemoteRules, remoteNotFound, remoteOf } from "../../core/governance/remotes.ts";
+import { accessTo, isProjectBucket, namespacesOf } from "../../core/planning/remote-access.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+import type { Fields, ProjectChanging } from "../../core/service/commands.ts";
+import { commandHandlers, projectCommand, runCommand } from "../../core/service/commands.ts";
+import type { Caller } from "../../core/service/requests.ts";
+import { inProject } from "../../core/service/requests.ts";
+import { nextCheck } from "./health.ts";
+
+type Named = Record<"project" | "name", string>;
+
+/** `tried` is what `tryOut` gave, before the transaction began, so that no other change waits for a remote. */
+export const setRemote = projectCommand(
+  ({ name }: Named & { tried?: Awaited<ReturnType<typeof tryOut>> }) => ({
+    action: "lakehouse.remote.set",
+    target: name.toLowerCase(),
+  }),
+  async (changing, { tried }) => {
+    const { caller, lake, transaction } = changing;
+    requireAdministrator(caller);
+    if (!tried) throw new LakehouseError("CONFLICT", "Your role changed meanwhile. Nothing was applied.");
+    const { name, storage, iceberg, namespaces } = tried;
+    const old = lake.project.remotes.find((each) => each.name === name);
+    if (old && !old.iceberg !== !iceberg)
+      throw new LakehouseError("FAILED_PRECONDITION", "A remote can't gain or lose an Iceberg catalog.");
+    const [{ id } = { id: 0 }] = await transaction.query<{ id: number }>(
+      `INSERT INTO catalog.remotes (project, name, storage, iceberg, check_at) VALUES ($1, $2, $3, $4, ${nextCheck})
+           ON CONFLICT (project, name) DO UPDATE SET storage = $3, iceberg = $4, failure = NULL RETURNING id`,
+      [lake.project.name, name, storage, iceberg],
+    );
+    if (!old) await transaction.query("INSERT INTO catalog.remote_grants VALUES ($1, $2, 'read')", [id, caller.id]);
+    changing.act.details = { storage, iceberg, ...(!old && { grantee: caller.name }) };
+    const grants = old?.grants ?? [{ granteeId: caller.id, privilege: "read" }];
+    return { remote: remoteMessage(changing, { id, name, storage, iceberg, failure: null, grants }), namespaces };
+  },
+);
+
+/** For an administrator's change of a remote that exists. */
+function remoteCommand<Request extends Named>(
+  verb: string,
+  work: (remote: RemoteRules, changing: ProjectChanging, request: Request) => Promise<unknown>,
+) {
+  return projectCommand(
+    ({ name }: Request) => ({ action: `lakehouse.remote.${verb}`, target: name.toLowerCase() }),
+    async (changing, request) => {
+      requireAdministrator(changing.caller);
+      const remote = changing.lake.project.remotes.find((each) => each.name === changing.act.target);
+      if (!remote) throw remoteNotFound(request.name);
+      await work(remote, changing, request);
+      return {};
+    },
+  );
+}
+
+export const deleteRemote = remoteCommand("delete", ({ id }, { transaction }) =>
+  transaction.query("DELETE FROM catalog.remotes WHERE id = $1", [id]),
+);
+
+export const grantRemote = remoteCommand(
+  "grant",
+  ({ id }, { governance, transaction, act }, request: Fields<GrantRemoteRequest>) => {
+    const privilege = { [Privilege.READ]: "read", [Privilege.WRITE]: "write" }[request.privilege as number];
+    if (!privilege) throw new LakehouseError("INVALID_REQUEST", "Grant read or write on a remote.");
+    const grantee = findActor(governance, request.grantee);
+    act.details = { privilege, grantee: grantee.name };
+    return transaction.query(
+      `INSERT INTO catalog.remote_grants VALUES ($1, $2, $3)
+           ON CONFLICT (remote_id, grantee_id) DO UPDATE SET privilege = $3`,
+      [id, grantee.id, privilege],
+    );
+  },
+);
+
+export const revokeRemote = remoteCommand(
+  "revoke",
+  ({ id, grants }, { governance, transaction, act }, request: Fields<RevokeRemoteRequest>) => {
+    const grantee = findActor(governance, request.grantee);
+    if (!grants.some(({ granteeId }) => granteeId === grantee.id))
+      throw new LakehouseError("NOT_FOUND", `${grantee.name} has no such grant, so nothing was revoked.`);
+    act.details = { grantee: grantee.name };
+    return transaction.query("DELETE FROM catalog.remote_grants WHERE remote_id = $1 AND grantee_id = $2", [
+      id,
+      grantee.id,
+    ]);
+  },
+);
+
+export function remoteHandlers(catalog: Catalog): Partial<Handlers<typeof MountService>> {
+  return {
+    ...commandHandlers(catalog, { deleteRemote, grantRemote, revokeRemote }),
+
+    async setRemote(request, call) {
+      const asking = await inProject(catalog, call, request.project);
+      // The command refuses the others, and records that.
+      const trusted = asking.caller.administrator && !asking.caller.token.readOnly;
+      const tried = trusted ? await tryOut(catalog, asking, request, call) : undefined;
+      return runCommand(catalog, call, setRemote, { ...request, tried });
+    },
+
+    async listRemotes(request, call) {
+      const asking = await inProject(catalog, call, request.project);
+      const seen = asking.lake.project.remotes.filter((each) => oversees(asking.caller) || mayUse(asking.caller, each));
+      const { items, nextPageToken } = pageByKey(request, seen, ({ name }) => name);
+      return { remotes: items.map((remote) => remoteMessage(asking, remote)), nextPageToken };
+    },
+
+    async listMounts(request, call) {
+      const { governance, lake, caller } = await inProject(catalog, call, request.project);
+      const seen = [...lake.project.schemas.values()].filter(
+        (schema) => schema.mount && (oversees(caller) || seesSchema(caller, schema)),
+      );
+      const { items, nextPageToken } = pageByKey(request, seen, ({ name }) => name);
+      const mounts = items.map((schema) => ({
+        schema: schema.name,
+        remote: remoteOf(lake.project, schema)?.name,
+        namespace: schema.mount?.namespace,
+        owner: actorById(governance, schema.ownerId)?.name,
+      }));
+      return { mounts, nextPageToken };
+    },
+  };
+}
+
+async function tryOut(catalog: Catalog, { governance }: Caller, request: SetRemoteRequest, { signal }: Call) {
+  const name = validLabel("remote", request.name);
+  const { location = "", endpoint = "", region = "", secret = "" } = request.storage ?? {};
+  parseLocation(location, (bucket) => isProjectBucket(governance, bucket));
+  if (!/^[\w-]{0,64}$/.test(region)) throw new LakehouseError("INVALID_REQUEST", "The region is not a region's name.");
+  if (!secret) throw new LakehouseError("INVALID_REQUEST", "A remote needs a secret with the keys to its storage.");
+  const storage = {
+    location,
+    endpoint: endpoint && validEndpoint(endpoint),
+    region,
+    secret: validLabel("secret", secret),
+  };
+  const given = request.iceberg;
+  if (given && /\p{C}/u.test(given.warehouse))
+    throw new LakehouseError("INVALID_REQUEST", "The warehouse isn't printable.");
+  const iceberg = given
+    ? {
+        endpoint: validEndpoint(given.endpoint),
+        warehouse: given.warehouse,
+        secret: given.secret && validLabel("secret", given.secret),
+      }
+    : null;
+  await accessTo(catalog, governance, { storage, iceberg });
+  return { name, storage, iceberg, namespaces: iceberg ? await namespacesOf(catalog, iceberg, signal) : [] };
+}
+
+function validEndpoint(text: string): string {
+  const url = URL.parse(text);
+  if (url && /^https?:$/.test(url.protocol) && !(url.username || url.password || url.search || url.hash))
+    return url.href.replace(/\/$/, "");
+  throw new LakehouseError(
+    "INVALID_REQUEST",
+    "An endpoint is an http or https URL, with no credentials or query in it.",
+  );
+}
+
+/** Where it lies, and who else may use it, is for those who oversee the lake. */
+function remoteMessage({ governance, caller }: Caller, { name, storage, iceberg, failure, grants }: RemoteRules) {
+  const whole = oversees(caller);
+  return {
+    name,
+    storage: whole ? storage : undefined,
+    iceberg: iceberg ? (whole ? iceberg : {}) : undefined,
+    problem: failure ?? "",
+    grants: grants.flatMap(({ granteeId, privilege }) => {
+      const grantee = (whole || actsAs(caller, granteeId)) && actorById(governance, granteeId)?.name;
+      return grantee ? { grantee, privilege: privilege === "write" ? Privilege.WRITE : Privilege.READ } : [];
+    }),
+  };
+}

@@ -1,0 +1,10 @@
+/** Tells an OpenLineage receiver of loads, writes and refreshes. */
+
+import type { Feature } from "../../core/service/feature.ts";
+import { lineageSettings } from "./settings.ts";
+import { openLineageSink } from "./sink.ts";
+
+export const openLineage: Feature = {
+  settings: lineageSettings,
+  openSink: openLineageSink,
+};

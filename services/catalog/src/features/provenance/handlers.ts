@@ -1,0 +1,54 @@
+import { fromBinary } from "@bufbuild/protobuf";
+import { CircumstancesSchema } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import type { ReplayingService } from "@lakehouse/proto/lakehouse/internal/v1/replaying_pb";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { backoff } from "@lakehouse/runtime/backoff";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { historyEntryOf, type Row, type Search, searchRecords } from "../../core/audit/search.ts";
+import { isUuid } from "../../core/governance/names.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+import { signedIn } from "../../core/service/requests.ts";
+import { tablesReadBy } from "./table-versions.ts";
+
+const maxReads = 100;
+const waitsForReports = 6;
+
+export function replayingHandlers(catalog: Catalog): Handlers<typeof ReplayingService> {
+  /** An outcome is reported just after its answer, so a caller can be here first. */
+  async function endedReads(search: Search): Promise<Row[]> {
+    for (let waits = 0; ; waits++) {
+      const rows = await searchRecords(
+        catalog.database,
+        { ...search, action: "lakehouse.statement.read", delivered: true },
+        maxReads + 1,
+      );
+      if (waits === waitsForReports || rows.every((row) => row.current_state !== "running")) return rows;
+      await backoff(waits);
+    }
+  }
+
+  return {
+    async findReads({ id }, call) {
+      const { caller } = await signedIn(catalog, call);
+      const rows = id
+        ? await endedReads({ historyOf: caller.id, ...(isUuid(id) ? { statementId: id } : { traceId: id }) })
+        : [];
+      const succeeded = rows
+        .slice(0, maxReads)
+        .filter((row) => row.current_state === "succeeded")
+        .reverse();
+      if (succeeded.length === 0) {
+        throw new LakehouseError("NOT_FOUND", "You have no read that succeeded with this statement id or trace id.", {
+          hint: "Writes, previews and replays themselves can't be replayed.",
+        });
+      }
+      for (const project of new Set(succeeded.map((row) => row.project))) await catalog.settler.settle(project);
+      const now = await signedIn(catalog, call);
+      const reads = await Array.fromAsync(succeeded, async (row) => ({
+        recorded: { statement: historyEntryOf(row), tables: await tablesReadBy(catalog, now, row) },
+        circumstances: row.circumstances ? fromBinary(CircumstancesSchema, row.circumstances) : undefined,
+      }));
+      return { reads, truncated: rows.length > maxReads };
+    },
+  };
+}

@@ -1,0 +1,31 @@
+/** A read's snapshot fixes its tables' versions, so they are looked up when asked for, and cost the read nothing. */
+import { floorOf } from "@lakehouse/ducklake/pins";
+import type { Row } from "../../core/audit/search.ts";
+import { mayRead } from "../../core/governance/access.ts";
+import { narrowingFor } from "../../core/governance/narrowing.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+import type { Caller } from "../../core/service/requests.ts";
+
+export function tablesReadBy(catalog: Catalog, { governance, caller }: Caller, read: Row) {
+  const project = governance.projects.get(read.project);
+  return Array.fromAsync(read.tables_read, async (name) => {
+    const [schemaName = "", table = ""] = name.split(".");
+    const schema = project?.schemas.get(schemaName);
+    // As with DESCRIBE HISTORY: a version would tell when hidden rows changed.
+    const open = project && schema && mayRead(caller, schema, table) && !narrowingFor(caller, project, schema, [table]);
+    return { name, version: open ? await versionAt(catalog, read, schema.id, table) : undefined };
+  });
+}
+
+async function versionAt({ database, ledger }: Catalog, read: Row, schemaId: number, table: string) {
+  const [found] = await database.query<{ snapshot_id: number; table_id: number; last: boolean }>(
+    `SELECT snapshot_id, table_id, snapshot_id = max(snapshot_id) OVER () AS last FROM catalog.table_versions
+     WHERE schema_id = $1 AND table_name = $2 AND operation <> 'compact'
+     ORDER BY snapshot_id <= $3 DESC, snapshot_id DESC LIMIT 1`,
+    [schemaId, table, read.snapshot_id],
+  );
+  if (!found || found.snapshot_id > Number(read.snapshot_id)) return undefined;
+  // Below the floor the log has gaps, and the version that was read may be one of them.
+  const sure = found.last || found.snapshot_id >= (await floorOf(ledger, read.project, found.table_id));
+  return sure ? BigInt(found.snapshot_id) : undefined;
+}

@@ -1,0 +1,26 @@
+/** A copy is outside the policies, so the owner chooses what it holds, and again whenever a new one comes. Pure. */
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { digestOf } from "../../core/decide/shortcuts.ts";
+import { policiesOn } from "../../core/governance/narrowing.ts";
+import type { ProjectRules } from "../../core/governance/state.ts";
+import { fullName, type Place } from "../../core/guard/resolve.ts";
+import type { PublicationRecord } from "./records.ts";
+
+/** A digest for each filter and mask that bears on the name, whomever it exempts. */
+export function rulesOn(project: ProjectRules, { schema, name }: Place): string[] {
+  return policiesOn(project, schema, [name]).flatMap(({ filter, masks }) => [
+    ...(filter ? [digestOf(filter)] : []),
+    ...masks.map(({ column, kind, expression }) => digestOf([column, kind, expression])),
+  ]);
+}
+
+export function isUndecided(project: ProjectRules, place: Place, chosen?: Pick<PublicationRecord, "chosenUnder">) {
+  return rulesOn(project, place).some((rule) => !chosen?.chosenUnder.includes(rule));
+}
+
+export function choiceNeeded(place: Place): LakehouseError {
+  const name = fullName(place);
+  return new LakehouseError("FAILED_PRECONDITION", `"${name}" has policies, and a published copy is outside them.`, {
+    hint: `Choose what it holds: \`lakehouse publish delta ${name} --copy governed\`, or \`--copy whole\`.`,
+  });
+}

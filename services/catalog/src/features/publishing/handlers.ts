@@ -1,0 +1,125 @@
+/** Keeps publications. Maintenance passes callers' requests on, and makes the copies. */
+
+import type {
+  PublishingService,
+  RemovePublicationRequest,
+  SetPublicationRequest,
+} from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { foldName } from "@lakehouse/sql/quote";
+import { isScratchName } from "../../core/decide/layers.ts";
+import { oversees, owns } from "../../core/governance/access.ts";
+import { targetKey } from "../../core/governance/names.ts";
+import type { ProjectRules, SchemaRules } from "../../core/governance/state.ts";
+import { existingRelation, managedSchema, requireShareGrant } from "../../core/management/managed.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+import type { Fields } from "../../core/service/commands.ts";
+import { commandHandlers, projectCommand } from "../../core/service/commands.ts";
+import { openLake } from "../../core/service/open-lake.ts";
+import type { ProjectCaller } from "../../core/service/requests.ts";
+import { inProject } from "../../core/service/requests.ts";
+import { readRetentionSettings, retentionOf } from "../upkeep/retention.ts";
+import { choiceNeeded, rulesOn } from "./choice.ts";
+import { type Choice, choices, type PublicationRecord, readPublications } from "./records.ts";
+import { publishedNames, type Wanted, wantedCopy } from "./wanted.ts";
+
+type Asked = Pick<SetPublicationRequest, "publication">;
+
+function actOf(verb: string, { publication }: Asked) {
+  const target = foldName([publication?.schema, publication?.table].filter(Boolean).join("."));
+  return { action: `lakehouse.delta.${verb}`, target };
+}
+
+function orderOf({ lake: { project }, caller }: ProjectCaller, schema: SchemaRules, table: string) {
+  const order = { project: { name: project.name, bucket: project.bucket }, target: targetKey(schema, table) };
+  return { order: { ...order, schema: schema.name, table, requesterId: caller.id, requester: caller.name } };
+}
+
+/** The rules under which the choice is being made. */
+function checkTable(asking: ProjectCaller, schema: SchemaRules, table: string, copy: Choice | undefined): string[] {
+  const place = existingRelation(asking, schema, table);
+  if (place.relation.kind !== "table" || isScratchName(place.name)) {
+    throw new LakehouseError("INVALID_REQUEST", "Only a table can be published: no view, and none of dbt's scratch.", {
+      hint: "A materialized view is a table.",
+    });
+  }
+  const rules = rulesOn(asking.lake.project, place);
+  if (rules.length > 0 && !copy) throw choiceNeeded(place);
+  return rules;
+}
+
+export const setPublication = projectCommand(
+  (request: Fields<SetPublicationRequest>) => actOf("publish", request),
+  async (changing, request) => {
+    const { schema: given = "", table = "", copy: chosen } = request.publication ?? {};
+    const schema = managedSchema(changing, given, "owner");
+    requireShareGrant(changing);
+    const copy = (["governed", "whole"] as const).find((choice) => choices[choice] === chosen);
+    if (copy && !table)
+      throw new LakehouseError("INVALID_REQUEST", "What a copy holds is chosen for each table by itself.");
+    changing.act.details = { copy };
+    await changing.transaction.query(
+      `INSERT INTO catalog.publications VALUES ($1, $2, $3, $4)
+           ON CONFLICT (schema_id, table_name) DO UPDATE SET copy = $3, chosen_under = $4`,
+      [schema.id, foldName(table), copy, table ? checkTable(changing, schema, table, copy) : []],
+    );
+    return orderOf(changing, schema, foldName(table));
+  },
+);
+
+export const removePublication = projectCommand(
+  (request: Fields<RemovePublicationRequest>) => actOf("unpublish", request),
+  async (changing, request) => {
+    const schema = managedSchema(changing, request.publication?.schema ?? "", "owner or administrator");
+    const table = foldName(request.publication?.table ?? "");
+    const text = "DELETE FROM catalog.publications WHERE schema_id = $1 AND table_name = $2 RETURNING 1";
+    if ((await changing.transaction.query(text, [schema.id, table])).length > 0)
+      return orderOf(changing, schema, table);
+    throw new LakehouseError("NOT_FOUND", `"${changing.act.target}" has no publication of its own.`);
+  },
+);
+
+export function publishingHandlers(catalog: Catalog): Handlers<typeof PublishingService> {
+  return {
+    ...commandHandlers(catalog, { setPublication, removePublication }),
+
+    async listOwnPublications({ project }, call) {
+      const { lake, caller } = await inProject(catalog, call, project);
+      const all = await readPublications(catalog.database, lake.project.name);
+      const publications = [...lake.project.schemas.values()]
+        .filter((schema) => oversees(caller) || owns(caller, schema))
+        .flatMap((schema) =>
+          all
+            .filter(({ schemaId }) => schemaId === schema.id)
+            .map(({ table, copy }) => ({ schema: schema.name, table, copy: copy ? choices[copy] : undefined })),
+        );
+      return { project: lake.project.name, publications };
+    },
+
+    async listWantedCopies({ project, schema, table }) {
+      const projects = new Set((await readPublications(catalog.database, project)).map((each) => each.project));
+      const copies = await Array.fromAsync(projects, (name) => wantedIn(catalog, name, schema, table));
+      return { copies: copies.flat() };
+    },
+  };
+}
+
+async function wantedIn(catalog: Catalog, name: string, schema: string, table: string): Promise<Wanted[]> {
+  const newest = await catalog.newestSnapshot(name);
+  await catalog.settler.settle(name);
+  const governance = await catalog.store.current();
+  const project = governance.projects.get(name) as ProjectRules;
+  const lake = await openLake(catalog, governance, project);
+  const publications: PublicationRecord[] = await readPublications(catalog.database, name);
+  const retentions = await readRetentionSettings(catalog.database, name);
+  const asked = publishedNames(lake, publications, table).filter(
+    ({ place }) => [place.schema.name, ""].includes(schema) && [place.name, ""].includes(table),
+  );
+  return Array.fromAsync(asked, async (published) => {
+    const wanted = await wantedCopy(catalog, lake, published, Math.max(newest.id, project.shapeId));
+    const { daysInForce } = retentionOf(project, retentions, published.place.schema, published.place.name);
+    if (wanted.standing?.case === "content") wanted.standing.value.retentionDays = daysInForce;
+    return wanted;
+  });
+}

@@ -1,0 +1,39 @@
+import type { Queryable } from "@lakehouse/database/database";
+import { CopyChoice } from "@lakehouse/proto/lakehouse/v1/publications_pb";
+import type { MovedTable } from "../../core/commits/effects.ts";
+import { isScratchName } from "../../core/decide/layers.ts";
+
+export type Choice = "governed" | "whole";
+
+export const choices: Record<Choice, CopyChoice> = { governed: CopyChoice.GOVERNED, whole: CopyChoice.WHOLE };
+
+export interface PublicationRecord {
+  project: string;
+  schemaId: number;
+  /** Empty for the whole schema. */
+  table: string;
+  copy: Choice | null;
+  chosenUnder: string[];
+}
+
+/** With an empty project, those of all. */
+export function readPublications(database: Queryable, project: string): Promise<PublicationRecord[]> {
+  return database.query<PublicationRecord>(
+    `SELECT project, schema_id AS "schemaId", table_name AS table, copy, chosen_under AS "chosenUnder"
+     FROM catalog.publications JOIN catalog.schemas ON id = schema_id WHERE $1 IN ('', project)`,
+    [project],
+  );
+}
+
+/** For a rename. The new name keeps a choice of its own. */
+export async function copyPublication(
+  transaction: Queryable,
+  { schemaId, name, renamedFrom }: MovedTable,
+): Promise<void> {
+  if (!renamedFrom || isScratchName(name)) return;
+  await transaction.query(
+    `INSERT INTO catalog.publications SELECT schema_id, $2, copy, chosen_under FROM catalog.publications
+     WHERE schema_id = $1 AND table_name = $3 ON CONFLICT DO NOTHING`,
+    [schemaId, name, renamedFrom],
+  );
+}

@@ -1,0 +1,121 @@
+/** Works out which copies the publications call for, and what each should hold. */
+
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import type { CopyContentSchema, WantedCopySchema } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { foldName } from "@lakehouse/sql/quote";
+import { isScratchName } from "../../core/decide/layers.ts";
+import { digestOf, isVolatile } from "../../core/decide/shortcuts.ts";
+import { targetKey } from "../../core/governance/names.ts";
+import { Expansion } from "../../core/guard/expansion.ts";
+import type { Lake } from "../../core/guard/lake.ts";
+import { type Place, placeIn } from "../../core/guard/resolve.ts";
+import { isRefusal } from "../../core/guard/view.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+import { choiceNeeded, isUndecided } from "./choice.ts";
+import { copyQuery, type TablePlace } from "./copy-query.ts";
+import { choices, type PublicationRecord } from "./records.ts";
+
+export interface Published {
+  place: Place;
+  /** Absent if only its schema is published. */
+  own?: PublicationRecord;
+}
+
+export type Content = MessageInitShape<typeof CopyContentSchema> & { shapeKey: string; partitionColumns: string[] };
+export type Wanted = MessageInitShape<typeof WantedCopySchema>;
+
+/** Delta keeps a partition's value as text, which its readers agree on for these types. */
+const partitionType = /^(BOOLEAN|U?(TINYINT|SMALLINT|INTEGER)|BIGINT|DATE|VARCHAR)$/;
+const hourMs = 3600_000;
+
+/** `alsoNamed` is counted among a published schema's names even if nothing has it. */
+export function publishedNames(lake: Lake, publications: PublicationRecord[], alsoNamed = ""): Published[] {
+  const bySchema = Map.groupBy(publications, ({ schemaId }) => schemaId);
+  return [...lake.project.schemas.values()].flatMap((schema) => {
+    const own = new Map(bySchema.get(schema.id)?.map((publication) => [publication.table, publication]));
+    const present = own.has("") ? [alsoNamed, ...(lake.shape.schemas.get(schema.name)?.relations.keys() ?? [])] : [];
+    return [...new Set([...own.keys(), ...present])]
+      .filter((name) => name && !isScratchName(name))
+      .map((name) => ({ place: placeIn(lake, schema, name), own: own.get(name) }));
+  });
+}
+
+export async function wantedCopy(catalog: Catalog, lake: Lake, published: Published, snapshotId: number) {
+  const { place, own } = published;
+  const { name, bucket } = lake.project;
+  const wanted: Wanted = {
+    ...{ project: { name, bucket }, target: targetKey(place.schema, place.name) },
+    ...{ schema: place.schema.name, table: place.name, copy: own?.copy ? choices[own.copy] : undefined },
+    chosen: own?.copy === "governed" ? digestOf(own.chosenUnder.toSorted()) : "",
+    undecided: isUndecided(lake.project, place, own),
+  };
+  if (place.relation?.kind !== "table") return wanted;
+  try {
+    return {
+      ...wanted,
+      standing: { case: "content", value: await contentOf(catalog, lake, published, snapshotId) },
+    } as const;
+  } catch (error) {
+    if (!(error instanceof LakehouseError && isRefusal(error))) throw error;
+    const { code, reason, message, hint } = error;
+    return { ...wanted, standing: { case: "withheld", value: { code, reason, message, hint } } } as const;
+  }
+}
+
+/** Every commit up to the snapshot must have been settled. */
+export async function contentOf(
+  { database }: Catalog,
+  lake: Lake,
+  { place, own }: Published,
+  snapshotId: number,
+): Promise<Content> {
+  if (isUndecided(lake.project, place, own)) throw choiceNeeded(place);
+  const { relation } = place as TablePlace;
+  const expansion = new Expansion(lake);
+  const query = await copyQuery(expansion, place as TablePlace, own?.copy ?? null);
+  const tables = expansion.scans.map(({ shape }) => shape);
+  const rows = await database.query<{ version: number }>(
+    `SELECT (SELECT coalesce(max(snapshot_id), 0) FROM catalog.table_versions
+       WHERE (schema_id, table_id) = (t.schema_id, t.id) AND operation <> 'compact' AND snapshot_id <= $3) AS version
+     FROM unnest($1::bigint[], $2::bigint[]) WITH ORDINALITY t(schema_id, id, position) ORDER BY position`,
+    [
+      tables.map(({ schema }) => lake.project.schemas.get(foldName(schema.name))?.id),
+      tables.map(({ id }) => id),
+      snapshotId,
+    ],
+  );
+  const [dataVersion = 0, ...lookedUp] = rows.map(({ version }) => version);
+  const columns = query.columns.map((column, index) => ({
+    ...column,
+    comment: relation.columns[index]?.comment ?? "",
+  }));
+  const partitionColumns = columns
+    .filter(({ name, type }) => partitionType.test(type) && isIdentityKey(relation.partitionKeys, name))
+    .map(({ name }) => name);
+  // A policy that reads the clock or a mount is applied afresh each hour.
+  const period = isVolatile(query.text) || expansion.datasets.length > 0 ? Math.floor(Date.now() / hourMs) : 0;
+  const tableIds = tables.map(({ id }) => id);
+  const comment = relation.comment ?? "";
+  return {
+    shapeKey: digestOf([
+      query.text,
+      expansion.variables,
+      tableIds,
+      lookedUp,
+      columns,
+      comment,
+      partitionColumns,
+      period,
+    ]),
+    ...{ tableId: BigInt(relation.id), tableIds: tableIds.map(BigInt), columns, comment },
+    ...{ dataVersion: BigInt(dataVersion), snapshotId: BigInt(snapshotId) },
+    // Delta needs a column that is not a partition's.
+    partitionColumns: partitionColumns.length < columns.length ? partitionColumns : [],
+    appendable: !relation.columns.some(({ name }) => foldName(name) === "snapshot_id"),
+  };
+}
+
+function isIdentityKey(keys: TablePlace["relation"]["partitionKeys"], name: string): boolean {
+  return keys.some(({ column, transform }) => transform === "identity" && foldName(column) === foldName(name));
+}

@@ -1,0 +1,66 @@
+import { mainSchema } from "@lakehouse/ducklake/read-shape";
+import type { QuestionService } from "@lakehouse/proto/lakehouse/v1/questions_pb";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { foldName } from "@lakehouse/sql/quote";
+import { recordAct, requireShortQuestion } from "../../core/audit/records.ts";
+import type { Actor } from "../../core/governance/state.ts";
+import { columnsFor } from "../../core/guard/information-schema.ts";
+import type { Lake } from "../../core/guard/lake.ts";
+import { readable } from "../../core/guard/resolve.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+import { settingsOf } from "../../core/service/feature.ts";
+import { inProject } from "../../core/service/requests.ts";
+import { checkDraft } from "./check-draft.ts";
+import { draft } from "./draft.ts";
+import { openModel } from "./model.ts";
+import { askingFor } from "./prompt.ts";
+import { withSchemas } from "./qualify.ts";
+import { mostRelevant, type TableDescription } from "./relevance.ts";
+import { modelSettings } from "./settings.ts";
+
+export function questionHandlers(catalog: Catalog): Handlers<typeof QuestionService> {
+  return {
+    async draftQuery({ question, project, schema }, call) {
+      const { lake, caller } = await inProject(catalog, call, project);
+      const settings = settingsOf(catalog, modelSettings);
+      const model = openModel(settings);
+      if (!question.trim()) throw new LakehouseError("INVALID_REQUEST", "The question is empty.");
+      requireShortQuestion(question);
+
+      const defaultSchema = foldName(schema) || caller.defaultSchema || mainSchema.name;
+      const tables = mostRelevant(question, tablesOf(lake, caller), defaultSchema, settings.LAKEHOUSE_MODEL_TABLES);
+      const tablesShown = tables.map((table) => `${table.schema}.${table.name}`);
+      await recordAct(catalog.database, caller, {
+        action: "lakehouse.question.ask",
+        project: lake.project.name,
+        details: { model: model.name, tablesShown },
+      });
+      const scope = { searchPath: [defaultSchema], reader: caller, subject: caller, trail: [] };
+      const drafted = await draft(askingFor(question, tables), {
+        reply: (turns) => model.reply(turns, call.signal),
+        async check(written) {
+          const sql = await withSchemas(lake.parser, tables, written);
+          return { sql, columns: await checkDraft(lake, scope, sql) };
+        },
+      });
+      return { ...drafted, tablesShown, model: model.name };
+    },
+  };
+}
+
+/** All that may go to the model. A default or a view's SQL can hold a value, so neither is here. */
+function tablesOf(lake: Lake, caller: Actor): TableDescription[] {
+  const places = readable(lake, caller);
+  if (places.length === 0) {
+    throw new LakehouseError("FAILED_PRECONDITION", "There is no table here that you may read.", {
+      hint: "Import a file, or ask a schema's owner for a grant.",
+    });
+  }
+  return places.map((place) => ({
+    schema: place.schema.name,
+    name: place.name,
+    comment: place.relation.comment,
+    columns: columnsFor(lake, caller, place).map(({ name, type, comment }) => ({ name, type, comment })),
+  }));
+}

@@ -1,0 +1,115 @@
+/** Plans the commits by which a table or a schema comes back from a backup. */
+
+import type { RelationShape, TableShape, ViewShape } from "@lakehouse/ducklake/shape";
+import type { RestoreWork } from "@lakehouse/proto/lakehouse/internal/v1/recovery_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { foldName, quoteName, quoteText } from "@lakehouse/sql/quote";
+import { createTableSteps } from "../../core/decide/columns.ts";
+import { type Asker, change, definition, nothingToDo, type WriteDecision } from "../../core/decide/decision.ts";
+import { checkLayerName } from "../../core/decide/layers.ts";
+import { alreadyExists, engineName, targetOf } from "../../core/decide/targets.ts";
+import { denied } from "../../core/governance/access.ts";
+import { actorById } from "../../core/governance/actors.ts";
+import { isRaw } from "../../core/governance/layout.ts";
+import { refuseOnMount } from "../../core/governance/remotes.ts";
+import type { SchemaRules } from "../../core/governance/state.ts";
+import type { Lake } from "../../core/guard/lake.ts";
+import { type Place, placeIn } from "../../core/guard/resolve.ts";
+import { definitionOf, storedViewSql } from "../../core/guard/view-definition.ts";
+import { authenticateMaintenance } from "../../core/identity/stand-ins.ts";
+import { idempotencyOf } from "../../core/planning/idempotency.ts";
+import type { WorkKind } from "../../core/service/work.ts";
+import { staged } from "../loading/decide-load.ts";
+import { findRestore, type Restore, requesterOf, stagingPrefix, targetSchema } from "./restores.ts";
+import { originalOf, type SavedRules } from "./saved-rules.ts";
+
+export const restoreWork: WorkKind<RestoreWork> = ({ restoreId, part }, _, { database }) => {
+  const relation: RelationShape | undefined = part.case === "relation" ? JSON.parse(part.value) : undefined;
+  const what = relation ? `the ${relation.kind} ${JSON.stringify(relation.name)}` : "a schema";
+  return {
+    known: { action: "lakehouse.statement.restore", sql: `-- Restore ${what} from a backup`, details: { restoreId } },
+    unlimited: true,
+    async authenticate(governance, call) {
+      await authenticateMaintenance(governance, call);
+      return requesterOf(governance, await findRestore(database, restoreId));
+    },
+    prepare: (caller) => ({
+      idempotency: idempotencyOf(caller, `restore ${restoreId} ${relation?.id ?? part.case}`, []),
+      async decide(asker) {
+        const restore = await findRestore(database, restoreId);
+        if (restore.project !== asker.lake.project.name) throw denied("The restore is of another project.");
+        if (relation) return createRelation(asker, restore, relation);
+        if (restore.new_table || !part.case) throw denied("The restore is of one table.");
+        if (part.case === "savedRules") return createSchema(asker, restore, JSON.parse(part.value));
+        const { name: schema } = targetSchema(asker.lake.project, restore);
+        const value = { schema, change: { case: "comment", value: part.value } } as const;
+        return { steps: [{ kind: { case: "alterSchema", value } }], targets: [{ schema, table: "" }] };
+      },
+    }),
+  };
+};
+
+function refuseIntoRaw({ project }: Lake, from: string, to: string): void {
+  if (isRaw(project, to) && !isRaw(project, from))
+    throw denied(
+      `The layer "${to}" holds only loads that passed the gate, so only its own tables can be restored there.`,
+    );
+}
+
+export function requireFreeSchema(lake: Lake, from: string, name: string): string {
+  if (lake.shape.schemas.has(name)) throw new LakehouseError("ALREADY_EXISTS", `There is already a schema "${name}".`);
+  refuseIntoRaw(lake, from, name);
+  return name;
+}
+
+export function freePlace(lake: Lake, from: string, schema: SchemaRules, name: string): Place {
+  const place = placeIn(lake, schema, name);
+  if (place.relation) throw alreadyExists(place);
+  refuseOnMount(schema);
+  refuseIntoRaw(lake, from, schema.name);
+  checkLayerName(lake, place);
+  return place;
+}
+
+/** It belongs to the original's owner: today's if it is still there. */
+function createSchema({ lake, caller }: Asker, restore: Restore, saved: SavedRules): WriteDecision {
+  const schema = requireFreeSchema(lake, restore.schema_name, restore.new_schema);
+  const ownerId = originalOf(lake.project, saved)?.ownerId ?? saved.schema.owner_id;
+  return {
+    steps: [definition(`CREATE SCHEMA ${quoteName(lake.project.name, schema)}`)],
+    targets: [{ schema, table: "" }],
+    intent: { ownerId: (actorById(lake.governance, ownerId) ?? caller).id },
+  };
+}
+
+function createRelation(asker: Asker, restore: Restore, relation: RelationShape): WriteDecision {
+  const { lake } = asker;
+  const name = restore.new_table || relation.name;
+  const place = freePlace(lake, restore.schema_name, targetSchema(lake.project, restore), name);
+  // So that an erasure of the original lists this copy.
+  if (relation.kind === "table") asker.expansion.read.add(`${restore.schema_name}.${foldName(relation.name)}`);
+  const decided =
+    relation.kind === "table"
+      ? createTable(engineName(asker, place), restore, relation)
+      : createView(engineName(asker, place), restore, relation);
+  return { ...decided, targets: [targetOf(place)] };
+}
+
+function createTable(name: string, { id }: Restore, table: TableShape): Omit<WriteDecision, "targets"> {
+  return {
+    steps: [...createTableSteps(name, table), change(`INSERT INTO ${name} FROM ${staged}`)],
+    stagedKey: `${stagingPrefix(id)}${table.id}.parquet`,
+  };
+}
+
+/** In a restored schema, its unqualified names mean the restored tables. */
+function createView(name: string, restore: Restore, view: ViewShape): Omit<WriteDecision, "targets"> {
+  const saved = definitionOf(view);
+  if (!saved)
+    return { ...nothingToDo, warnings: [`The view "${view.name}" was made outside Lakehouse, and is left out.`] };
+  const searchPath = saved.searchPath.map((schema) =>
+    !restore.new_table && foldName(schema) === restore.schema_name ? restore.new_schema : schema,
+  );
+  const comment = view.comment ? [definition(`COMMENT ON VIEW ${name} IS ${quoteText(view.comment)}`)] : [];
+  return { steps: [definition(`CREATE VIEW ${name} AS ${storedViewSql({ ...saved, searchPath })}`), ...comment] };
+}

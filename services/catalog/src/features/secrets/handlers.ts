@@ -1,0 +1,114 @@
+import { timestampFromDate } from "@bufbuild/protobuf/wkt";
+import type { DeleteSecretRequest, SecretService, SetSecretRequest } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
+import { pageByKey } from "@lakehouse/rpc/paging";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { decrypt, encrypt } from "@lakehouse/runtime/cipher";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { requireAdministrator, requireOverseer } from "../../core/governance/access.ts";
+import { validLabel } from "../../core/governance/names.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+import type { Fields } from "../../core/service/commands.ts";
+import { command, commandHandlers } from "../../core/service/commands.ts";
+import type { EncryptedColumn } from "../../core/service/feature.ts";
+import { signedIn } from "../../core/service/requests.ts";
+
+const maxBytes = 64 * 1024;
+
+function encryptedColumns({ features }: Catalog): EncryptedColumn[] {
+  return [
+    { table: "catalog.secrets", key: "name", column: "sealed" },
+    { table: "catalog.schemas", key: "id", column: "digest_secret" },
+    ...features.flatMap(({ encrypted = [] }) => encrypted),
+  ];
+}
+
+export const setSecret = command(
+  ({ name: given }: Fields<SetSecretRequest>) => ({ action: "lakehouse.secret.set", target: given.toLowerCase() }),
+  async ({ catalog, caller, transaction, act }, { name: given, values }) => {
+    requireAdministrator(caller);
+    const [name, fields, plain] = [
+      validLabel("secret", given),
+      Object.keys(values).sort(),
+      Buffer.from(JSON.stringify(values)),
+    ];
+    if (fields.length === 0 || plain.length > maxBytes || !fields.every((field) => /^\w{1,64}$/.test(field))) {
+      throw new LakehouseError(
+        "INVALID_REQUEST",
+        "A secret has one or more values, named with letters, digits and underscores, of up to 64 KiB in all.",
+      );
+    }
+    await transaction.query(
+      "INSERT INTO catalog.secrets VALUES ($1, $2, $3) ON CONFLICT (name) DO UPDATE SET fields = $2, sealed = $3, updated_at = now()",
+      [name, fields, encrypt(catalog.settings.LAKEHOUSE_SECRET_KEYS, plain)],
+    );
+    act.details = { fields };
+    return { secret: { name, fields, updateTime: timestampFromDate(new Date()) } };
+  },
+);
+
+export const deleteSecret = command(
+  ({ name }: Fields<DeleteSecretRequest>) => ({ action: "lakehouse.secret.delete", target: name.toLowerCase() }),
+  async ({ caller, transaction }, { name }) => {
+    requireAdministrator(caller);
+    const deleted = await transaction.query("DELETE FROM catalog.secrets WHERE name = lower($1) RETURNING name", [
+      name,
+    ]);
+    if (deleted.length === 0) throw new LakehouseError("NOT_FOUND", `There is no secret "${name}".`);
+    return {};
+  },
+);
+
+export const reencryptSecrets = command(
+  () => ({ action: "lakehouse.secret.reencrypt" }),
+  async ({ catalog, caller, transaction, act }) => {
+    requireAdministrator(caller);
+    const keys = catalog.settings.LAKEHOUSE_SECRET_KEYS;
+    let secretCount = 0;
+    for (const { table, key, column, name = "name" } of encryptedColumns(catalog)) {
+      for (const row of await transaction.query<{ key: unknown; name: string; sealed: Buffer }>(
+        `SELECT ${key} AS key, ${name} AS name, ${column} AS sealed FROM ${table}`,
+      )) {
+        const plain = decrypt(keys, row.sealed);
+        if (!plain) {
+          throw new LakehouseError(
+            "FAILED_PRECONDITION",
+            `No key of LAKEHOUSE_SECRET_KEYS opens the secret of "${row.name}". Nothing was changed.`,
+            {
+              hint: "Put the old key back in the list, after the new one.",
+            },
+          );
+        }
+        await transaction.query(`UPDATE ${table} SET ${column} = $2 WHERE ${key} = $1`, [
+          row.key,
+          encrypt(keys, plain),
+        ]);
+        secretCount++;
+      }
+    }
+    act.details = { secretCount };
+    return { secretCount };
+  },
+);
+
+export function secretHandlers(catalog: Catalog): Handlers<typeof SecretService> {
+  return {
+    ...commandHandlers(catalog, { setSecret, deleteSecret, reencryptSecrets }),
+
+    async listSecrets(request, call) {
+      requireOverseer((await signedIn(catalog, call)).caller);
+      const rows = await catalog.database.query<{ name: string; fields: string[]; updated_at: Date }>(
+        "SELECT name, fields, updated_at FROM catalog.secrets",
+        [],
+      );
+      const { items, nextPageToken } = pageByKey(request, rows, ({ name }) => name);
+      return {
+        secrets: items.map(({ name, fields, updated_at }) => ({
+          name,
+          fields,
+          updateTime: timestampFromDate(updated_at),
+        })),
+        nextPageToken,
+      };
+    },
+  };
+}

@@ -1,0 +1,41 @@
+/** Plans the export of a shared table, as one recipient gets it. The sharing service names the recipient, and no more. */
+import { exportPrefix } from "@lakehouse/plans/export-keys";
+import type { ExportWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { denied } from "../../core/governance/access.ts";
+import { standIn } from "../../core/identity/stand-ins.ts";
+import type { WorkKind } from "../../core/service/work.ts";
+import { queryFor, recipientById, servedPlace, shareOf } from "./offers.ts";
+import { audited, type Recipient } from "./records.ts";
+import { selectAll } from "./shared-query.ts";
+import { lentTo, type SharedPlace } from "./standing.ts";
+
+export const exportWork: WorkKind<ExportWork> = (work, { statementId, attempt }, { database }) => {
+  let recipient: Recipient;
+  let place: SharedPlace;
+  return {
+    known: { action: "lakehouse.statement.export", sql: selectAll(work.schema, work.table), details: {} },
+    async authenticate(_, call) {
+      if (call.service !== "sharing") throw denied("Only the sharing service may ask for this.");
+      recipient = await recipientById(database, work.recipientId);
+      // Like an auditor, they find the project, and may read nothing in it.
+      return { ...standIn({ ...audited(recipient), groups: [] }), auditor: true };
+    },
+    prepare: (_, facts) => ({
+      async lend(lake) {
+        const share = await shareOf(database, recipient);
+        facts.details = { share: share.name, ahead: work.ahead };
+        place = await servedPlace(database, lake, share, work);
+        return lentTo(lake, recipient, place);
+      },
+      async decide({ expansion }) {
+        const { sql, columns, tableIds, policyKey } = await queryFor(expansion, recipient, place);
+        // Other recipients will be given this export for its key, so it must be of no other policy.
+        if (policyKey !== work.policyKey) throw new LakehouseError("CONFLICT", "The table or its policy has changed.");
+        const prefix = exportPrefix(tableIds, statementId, attempt);
+        const value = { sql, columns, prefix, fileBytes: work.fileBytes, tableIds: tableIds.map(BigInt) };
+        return { read: { case: "export", value }, warnings: [] };
+      },
+    }),
+  };
+};

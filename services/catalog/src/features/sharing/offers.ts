@@ -1,0 +1,99 @@
+/** What a recipient gets of one table, as things stand. */
+
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import type { Queryable } from "@lakehouse/database/database";
+import type { OfferSchema } from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { foldName } from "@lakehouse/sql/quote";
+import { digestOf } from "../../core/decide/shortcuts.ts";
+import { isUuid } from "../../core/governance/names.ts";
+import { Expansion } from "../../core/guard/expansion.ts";
+import type { Lake } from "../../core/guard/lake.ts";
+import { fullName, type Place } from "../../core/guard/resolve.ts";
+import { isRefusal } from "../../core/guard/view.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+import { openLake } from "../../core/service/open-lake.ts";
+import { type Recipient, readRecipients, readSharedNames, readShares, type Share, tokenProblem } from "./records.ts";
+import { clockPeriod, type SharedQuery, sharedQuery } from "./shared-query.ts";
+import { lentTo, placesOf, type SharedPlace, tableProblem } from "./standing.ts";
+
+export type Offer = MessageInitShape<typeof OfferSchema> & { schema: string; table: string; reads: string[] };
+
+export async function recipientById(database: Queryable, id: string): Promise<Recipient> {
+  const [recipient] = isUuid(id) ? await readRecipients(database, "r.id = $1", [id]) : [];
+  if (!recipient) throw new LakehouseError("UNAUTHENTICATED", "The recipient is unknown.");
+  return recipient;
+}
+
+/** Their share, if their token works. */
+export async function shareOf(database: Queryable, recipient: Recipient): Promise<Share> {
+  const [share] = await readShares(database, "id = $1", [recipient.shareId]);
+  const problem = tokenProblem(recipient);
+  if (share && !problem) return share;
+  throw new LakehouseError("UNAUTHENTICATED", `The token ${problem ?? "was revoked"}.`, {
+    hint: "Ask the share's owner for a new profile file.",
+  });
+}
+
+/** With every commit and every change of governance that was acknowledged before the call. */
+export async function settledLake(catalog: Catalog, { project: name }: Share): Promise<Lake> {
+  await catalog.settler.settle(name);
+  const governance = await catalog.store.current();
+  const project = governance.projects.get(name);
+  if (!project) throw new Error(`The project ${name} of a share is missing.`);
+  return openLake(catalog, governance, project);
+}
+
+/** A table that isn't in the share answers the same whether or not the lake has it. */
+export async function servedPlace(
+  database: Queryable,
+  lake: Lake,
+  share: Share,
+  { schema, table }: { schema: string; table: string },
+): Promise<SharedPlace> {
+  const names = await readSharedNames(database, share.id, foldName(table));
+  const place = placesOf(lake, names).find((each) => each.schema.name === foldName(schema));
+  if (!place) throw new LakehouseError("TABLE_NOT_FOUND", `The share has no table "${schema}.${table}".`);
+  const problem = tableProblem(lake, share, place);
+  if (problem) throw problem;
+  return place;
+}
+
+/** The guard's own reason, and its hint, are for the owner. */
+export function queryFor(expansion: Expansion, recipient: Recipient, place: Place): Promise<SharedQuery> {
+  return sharedQuery(expansion, recipient, place).catch((error) => {
+    if (!isRefusal(error)) throw error;
+    throw new LakehouseError("FAILED_PRECONDITION", `"${fullName(place)}" can't be served until its owner mends it.`, {
+      hint: "They can see why with `lakehouse share show`.",
+    });
+  });
+}
+
+export async function offerOf(
+  { database }: Catalog,
+  lake: Lake,
+  recipient: Recipient,
+  place: SharedPlace,
+): Promise<Offer> {
+  const expansion = new Expansion(lentTo(lake, recipient, place));
+  const { sql, columns, tableIds, policyKey } = await queryFor(expansion, recipient, place);
+  const versions = await database.query(
+    `SELECT (SELECT max(snapshot_id) FROM catalog.table_versions
+       WHERE schema_id = ANY($1) AND table_id = id AND operation <> 'compact')
+     FROM unnest($2::bigint[]) WITH ORDINALITY AS tables (id, place) ORDER BY place`,
+    [[...new Set(expansion.scans.map(({ schema }) => lake.project.schemas.get(schema)?.id))], tableIds],
+  );
+  const { relation } = place;
+  const commentOn = (name: string) =>
+    (relation?.kind === "table" && relation.columns.find((column) => column.name === name)?.comment) || "";
+  return {
+    project: { name: lake.project.name, bucket: lake.project.bucket },
+    schema: place.schema.name,
+    table: place.name,
+    comment: relation?.comment ?? "",
+    columns: columns.map(({ name, type }) => ({ name, type, comment: commentOn(name) })),
+    policyKey,
+    contentKey: digestOf([policyKey, versions, clockPeriod(sql.text, Date.now())]),
+    reads: [...expansion.dependsOn.keys()],
+  };
+}

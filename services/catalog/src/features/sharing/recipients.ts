@@ -1,0 +1,117 @@
+/** A share's recipients, and their tokens, which are shown once inside a profile file and stored only by their hash. */
+
+import { randomBytes } from "node:crypto";
+import { timestampFromDate } from "@bufbuild/protobuf/wkt";
+import type { Queryable } from "@lakehouse/database/database";
+import type {
+  CreateRecipientRequest,
+  RevokeRecipientRequest,
+  RotateRecipientRequest,
+  ShareService,
+} from "@lakehouse/proto/lakehouse/v1/shares_pb";
+import { pageByKey } from "@lakehouse/rpc/paging";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { sharingPath, sharingUrlSettings } from "@lakehouse/runtime/settings";
+import { validLabel } from "../../core/governance/names.ts";
+import { hashToken } from "../../core/identity/authenticate.ts";
+import { lifetimeOf } from "../../core/management/tokens.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+import type { Changing, Fields } from "../../core/service/commands.ts";
+import { commandHandlers, projectCommand } from "../../core/service/commands.ts";
+import { settingsOf } from "../../core/service/feature.ts";
+import { inProject } from "../../core/service/requests.ts";
+import { actOn, managedShare } from "./managed.ts";
+import { recipientById } from "./offers.ts";
+import { type Recipient, readRecipients, type Share } from "./records.ts";
+
+type Methods = "createRecipient" | "listRecipients" | "rotateRecipient" | "revokeRecipient";
+
+function recipientMessage({ id, label, createdAt, expiresAt, revokedAt, lastUsedAt }: Recipient) {
+  const time = (date: Date | null) => (date ? timestampFromDate(date) : undefined);
+  return {
+    label,
+    recipientId: id,
+    createTime: time(createdAt),
+    expireTime: time(expiresAt),
+    revokeTime: time(revokedAt),
+    lastUseTime: time(lastUsedAt),
+  };
+}
+
+/** Ends the token of the recipient with this label, and gives their id. */
+async function revoke(transaction: Queryable, share: Share, label: string): Promise<string> {
+  const [found] = await readRecipients(transaction, "share_id = $1 AND folded_label = $2", [
+    share.id,
+    label.toLowerCase(),
+  ]);
+  if (!found) throw new LakehouseError("NOT_FOUND", `The share "${share.name}" has no recipient "${label}".`);
+  const text = "UPDATE catalog.recipient_tokens SET revoked_at = now() WHERE recipient_id = $1 AND revoked_at IS NULL";
+  await transaction.query(text, [found.id]);
+  return found.id;
+}
+
+const actOf = (action: string, request: Record<"project" | "share" | "label", string>) =>
+  actOn(`recipient.${action}`, request, `recipient:${request.label.toLowerCase()}`);
+
+async function issue({ catalog, transaction, act }: Changing, id: string, lifetimeSeconds: number) {
+  const bearerToken = `lhs_${randomBytes(32).toString("base64url")}`;
+  const expirationTime = new Date(Date.now() + lifetimeOf(lifetimeSeconds));
+  await transaction.query("INSERT INTO catalog.recipient_tokens (recipient_id, hash, expires_at) VALUES ($1, $2, $3)", [
+    id,
+    hashToken(bearerToken),
+    expirationTime,
+  ]);
+  const recipient = await recipientById(transaction, id);
+  act.details = { ...act.details, tokenId: recipient.tokenId, expireTime: expirationTime };
+  const endpoint = `${settingsOf(catalog, sharingUrlSettings).LAKEHOUSE_SHARING_URL}${sharingPath}`;
+  const profile = JSON.stringify({ shareCredentialsVersion: 1, endpoint, bearerToken, expirationTime }, null, 2);
+  return { recipient: recipientMessage(recipient), profile };
+}
+
+export const createRecipient = projectCommand(
+  (request: Fields<CreateRecipientRequest>) => actOf("create", request),
+  async (changing, request) => {
+    const share = await managedShare(changing.transaction, changing, request.share, "widen");
+    const [added] = await changing.transaction.query<{ id: string }>(
+      `INSERT INTO catalog.recipients (share_id, label, folded_label) VALUES ($1, $2, $3)
+           ON CONFLICT DO NOTHING RETURNING id`,
+      [share.id, request.label, validLabel("recipient", request.label)],
+    );
+    if (added) return issue(changing, added.id, request.lifetimeSeconds);
+    throw new LakehouseError("ALREADY_EXISTS", `The share "${share.name}" has a recipient "${request.label}".`, {
+      hint: "`lakehouse share rotate` gives them a new token.",
+    });
+  },
+);
+
+export const rotateRecipient = projectCommand(
+  (request: Fields<RotateRecipientRequest>) => actOf("rotate", request),
+  async (changing, request) => {
+    const share = await managedShare(changing.transaction, changing, request.share, "widen");
+    return issue(changing, await revoke(changing.transaction, share, request.label), request.lifetimeSeconds);
+  },
+);
+
+export const revokeRecipient = projectCommand(
+  (request: Fields<RevokeRecipientRequest>) => actOf("revoke", request),
+  async (changing, request) => {
+    const share = await managedShare(changing.transaction, changing, request.share, "narrow");
+    await revoke(changing.transaction, share, request.label);
+    return {};
+  },
+);
+
+export function shareRecipientHandlers(catalog: Catalog): Pick<Handlers<typeof ShareService>, Methods> {
+  return {
+    ...commandHandlers(catalog, { createRecipient, rotateRecipient, revokeRecipient }),
+
+    async listRecipients(request, call) {
+      const asking = await inProject(catalog, call, request.project);
+      const share = await managedShare(catalog.database, asking, request.share, "see");
+      const all = await readRecipients(catalog.database, "share_id = $1", [share.id]);
+      const { items, nextPageToken } = pageByKey(request, all, ({ label }) => label.toLowerCase());
+      return { recipients: items.map(recipientMessage), nextPageToken };
+    },
+  };
+}

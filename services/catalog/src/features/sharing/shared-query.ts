@@ -1,0 +1,76 @@
+/** The guarded query whose result a recipient gets, and what that result depends on. */
+
+import { templateToken } from "@lakehouse/ducklake/template-tokens";
+import { volatileNames } from "@lakehouse/engine/duckdb/functions";
+import { variables } from "@lakehouse/plans/values";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { foldName, quoteName } from "@lakehouse/sql/quote";
+import { readSource } from "@lakehouse/sql/source";
+import type { Spliced } from "@lakehouse/sql/splice";
+import { is, tokenize } from "@lakehouse/sql/tokens";
+import type { Column } from "@lakehouse/sql/types";
+import { withoutNeedlessBarriers } from "../../core/decide/barriers.ts";
+import { digestOf, shortcutsFor } from "../../core/decide/shortcuts.ts";
+import { Expansion } from "../../core/guard/expansion.ts";
+import type { Place } from "../../core/guard/resolve.ts";
+import { rewriteQuery } from "../../core/guard/rewrite.ts";
+import { standIn } from "../../core/identity/stand-ins.ts";
+import type { Recipient } from "./records.ts";
+
+export interface SharedQuery {
+  sql: Spliced;
+  columns: Column[];
+  tableIds: number[];
+  /** The guarded text holds the effective policy, and its variables hold what that knows of the recipient. */
+  policyKey: string;
+}
+
+export function selectAll(schema: string, table: string): string {
+  return `SELECT * FROM ${quoteName(schema, table)}`;
+}
+
+/** `expansion` is of the lake as it is lent to the recipient. */
+export async function sharedQuery(
+  expansion: Expansion,
+  { id, label }: Pick<Recipient, "id" | "label">,
+  { schema, name }: Place,
+): Promise<SharedQuery> {
+  const { lake } = expansion;
+  const caller = standIn({ id, name: label, groups: [] });
+  const source = readSource(selectAll(schema.name, name));
+  const whole = { start: 0, end: source.text.length };
+  const scope = { searchPath: [schema.name], reader: caller, subject: caller, trail: [] };
+  const request = { lake, caller, expansion, written: source.text, source, parameters: {}, scope };
+  Object.assign(expansion.variables, { [variables.user]: label, [variables.schema]: schema.name });
+
+  const sql = await withoutNeedlessBarriers(request, whole, await rewriteQuery(expansion, source, whole, scope));
+  if (expansion.datasets.length > 0) {
+    throw new LakehouseError("FAILED_PRECONDITION", "A share can't read a mount, whose changes have no versions.", {
+      hint: "Import the dataset, or keep a materialized view of it.",
+    });
+  }
+  // This drops the recipient's name from the variables unless the query asks for it.
+  await shortcutsFor(request, sql.text, undefined, true);
+  expansion.flags.meetsTemplateTokens ||= templateToken.test(sql.text + JSON.stringify(expansion.variables));
+  const described = await rewriteQuery(new Expansion(lake, "describe"), source, whole, scope);
+  const columns = await lake.parser.describe(described.text);
+  const tableIds = [...new Set(expansion.scans.map(({ shape }) => shape.id))];
+  const policyKey = digestOf([lake.project.name, tableIds, sql.text, expansion.variables, columns]);
+  return { sql, columns, tableIds, policyKey };
+}
+
+const [minuteMs, dayMs] = [60_000, 86_400_000];
+
+/** A number that moves on when the clock alone outdates a query's result: never, with the date, or each minute. Pure. */
+export function clockPeriod(sql: string, now: number): number {
+  const tokens = tokenize(sql);
+  const used = tokens.flatMap(({ kind, value }, at) => {
+    const name = kind === "word" || kind === "quoted" ? foldName(value) : "";
+    // A column may well be called `age` or `uuid`.
+    const acts =
+      is(tokens[at + 1], "(") || is(tokens[at - 1], "using") || /^(current_|localtime|tablesample)/.test(name);
+    return volatileNames.has(name) && acts ? [name] : [];
+  });
+  if (used.length === 0) return 0;
+  return Math.floor(now / (used.every((name) => name === "current_date" || name === "today") ? dayMs : minuteMs));
+}

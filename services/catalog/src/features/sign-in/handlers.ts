@@ -1,0 +1,108 @@
+/** The steps of a login. What one step hands to the next is sealed and carried by the browser, so any replica can take any step. */
+
+import { deflateRawSync, inflateRawSync } from "node:zlib";
+import type { LoginService } from "@lakehouse/proto/lakehouse/internal/v1/login_pb";
+import type { Call, Handlers } from "@lakehouse/rpc/server";
+import { decrypt, encrypt } from "@lakehouse/runtime/cipher";
+import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
+import { hashToken } from "../../core/identity/authenticate.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+import { settingsOf } from "../../core/service/feature.ts";
+import { type Checks, createIssuer } from "./issuer.ts";
+import type { Person } from "./person.ts";
+import { signInSettings } from "./settings.ts";
+import { signIn } from "./sign-in.ts";
+
+interface Sealed {
+  flow: { checks: Checks; next: string; challenge: string; port: number };
+  code: { person: Omit<Person, "issuedAt"> & { issuedAt: number }; challenge: string; id: string };
+}
+
+const lifetimesMs = { flow: 15 * 60_000, code: 5 * 60_000 };
+
+export function loginHandlers(catalog: Catalog): Handlers<typeof LoginService> {
+  const settings = settingsOf(catalog, signInSettings);
+  const issuer = createIssuer(settings);
+  const keys = catalog.settings.LAKEHOUSE_SECRET_KEYS;
+
+  function seal<Kind extends keyof Sealed>(kind: Kind, value: Sealed[Kind]): string {
+    return encrypt(
+      keys,
+      deflateRawSync(JSON.stringify({ kind, value, until: Date.now() + lifetimesMs[kind] })),
+    ).toString("base64url");
+  }
+
+  function open<Kind extends keyof Sealed>(kind: Kind, text = ""): Sealed[Kind] {
+    const plain = decrypt(keys, Buffer.from(text, "base64url"));
+    const opened = plain && JSON.parse(inflateRawSync(plain).toString());
+    if (opened?.kind === kind && opened.until > Date.now()) return opened.value;
+    throw expired();
+  }
+
+  async function watched<T>(call: Call, step: () => Promise<T>): Promise<T> {
+    return step().catch((error) =>
+      hasReason(error, "UNAUTHENTICATED") ? catalog.failedSignIn(call, error) : Promise.reject(error),
+    );
+  }
+
+  return {
+    describeLogin: async () => ({ singleSignOn: !!settings.LAKEHOUSE_OIDC_ISSUER }),
+
+    async beginLogin({ next, challenge, port }) {
+      if ((challenge && !/^[\w-]{43}$/.test(challenge)) || port < 0 || port > 65_535 || next.length > 1000) {
+        throw new LakehouseError("INVALID_REQUEST", "The login's challenge, port or next page is malformed.");
+      }
+      const { url, checks } = await issuer.begin();
+      return { authorizationUrl: url, flow: seal("flow", { checks, next, challenge, port }) };
+    },
+
+    finishLogin: ({ flow, query }, call) =>
+      watched(call, async () => {
+        const { checks, next, challenge, port } = open("flow", flow);
+        const person = await issuer.finish(query, checks);
+        if (!challenge)
+          return {
+            next,
+            signIn: await signIn(catalog, person, { by: "browser", peer: call.peer, origin: checks.state }),
+          };
+        return {
+          port,
+          code: seal("code", {
+            person: { ...person, issuedAt: person.issuedAt.getTime() },
+            challenge,
+            id: checks.state,
+          }),
+        };
+      }),
+
+    redeemCode: ({ verifier }, call) =>
+      watched(call, async () => {
+        const { person, challenge, id } = open("code", call.token);
+        if (hashToken(verifier).toString("base64url") !== challenge) throw expired();
+        const wanted = { by: "command line", peer: call.peer, origin: id } as const;
+        return { signIn: await signIn(catalog, { ...person, issuedAt: new Date(person.issuedAt) }, wanted) };
+      }),
+
+    acceptIssuerToken: (_, call) =>
+      watched(call, async () => {
+        const secret = call.token ?? "";
+        const { person, expiresAt } = await issuer.verify(secret);
+        // A signature can be spelt in several ways, and none of them may get round a revocation.
+        const origin = secret.slice(0, secret.lastIndexOf("."));
+        return {
+          signIn: await signIn(catalog, person, {
+            by: "issuer's token",
+            peer: call.peer,
+            origin,
+            own: { secret, expiresAt },
+          }),
+        };
+      }),
+  };
+}
+
+function expired(): LakehouseError {
+  return new LakehouseError("UNAUTHENTICATED", "This login has expired, or was started somewhere else.", {
+    hint: "Start it again.",
+  });
+}

@@ -1,0 +1,7 @@
+/** Reads that run on Spark. */
+import type { Feature } from "../../core/service/feature.ts";
+import { sparkWork } from "./spark-work.ts";
+
+export const spark: Feature = {
+  engines: { spark: sparkWork },
+};

@@ -1,0 +1,22 @@
+import { toJson } from "@bufbuild/protobuf";
+import { ValueSchema } from "@bufbuild/protobuf/wkt";
+import type { SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { guardSparkQuery } from "@lakehouse/sql/spark/guard";
+import type { WorkKind } from "../../core/service/work.ts";
+import { decideSpark } from "./decide.ts";
+
+export const sparkWork: WorkKind<SqlWork> = (work) => ({
+  known: {
+    action: "lakehouse.statement.other",
+    sql: work.text,
+    details: {
+      engine: "spark",
+      ...(work.previewAs && { previewAs: work.previewAs }),
+    },
+  },
+  prepare(_, facts) {
+    const query = guardSparkQuery(work.text, work.parameters?.kind.case && toJson(ValueSchema, work.parameters));
+    facts.action = `lakehouse.statement.${work.previewAs ? "preview" : "read"}`;
+    return { decide: (asker) => decideSpark(asker, work, query) };
+  },
+});

@@ -1,0 +1,102 @@
+/** Describes tables to a caller, by the same pure rules that `information_schema` follows. */
+
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { tableSizes } from "@lakehouse/ducklake/file-survey";
+import { TableKind, type TableSchema, type TableService } from "@lakehouse/proto/lakehouse/v1/tables_pb";
+import { pageByKey } from "@lakehouse/rpc/paging";
+import type { Handlers } from "@lakehouse/rpc/server";
+import { foldName } from "@lakehouse/sql/quote";
+import { findSchema, mayWrite, oversees, owns, seesSchema } from "../../core/governance/access.ts";
+import { targetKey } from "../../core/governance/names.ts";
+import { narrowingFor } from "../../core/governance/narrowing.ts";
+import { markOn } from "../../core/guard/damage.ts";
+import { columnsFor, definitionFor } from "../../core/guard/information-schema.ts";
+import { fullName, type Occupied, readable, tableNotFound } from "../../core/guard/resolve.ts";
+import { definitionOf } from "../../core/guard/view-definition.ts";
+import type { Catalog } from "../../core/service/catalog.ts";
+import { inProject, type ProjectCaller } from "../../core/service/requests.ts";
+import { readLineage } from "../../core/store/lineage.ts";
+import { readViews, type Views } from "../materialized-views/records.ts";
+
+function kindOf({ schema, name, relation }: Occupied, views: Views): TableKind {
+  if (relation.kind === "view") return schema.mount ? TableKind.MOUNTED : TableKind.VIEW;
+  return views.has(targetKey(schema, name)) ? TableKind.MATERIALIZED_VIEW : TableKind.TABLE;
+}
+
+function describe(
+  { lake, caller }: ProjectCaller,
+  place: Occupied,
+  views: Views,
+): MessageInitShape<typeof TableSchema> {
+  const { schema, name, relation } = place;
+  const narrowing = narrowingFor(caller, lake.project, schema, [name]);
+  const whole = relation.kind === "table" && !narrowing;
+  return {
+    schema: schema.name,
+    name,
+    kind: kindOf(place, views),
+    comment: relation.comment ?? "",
+    columns: columnsFor(lake, caller, place).map(({ name, type, nullable, comment }) => ({
+      ...{ name, type, nullable: nullable ?? true, comment: comment ?? "" },
+      masked: narrowing?.masks.has(foldName(name)),
+    })),
+    partitioning: whole ? relation.partitionKeys : [],
+    owned: owns(caller, schema),
+    writable: whole && mayWrite(caller, schema, name),
+    alterable: !narrowing && !schema.mount && mayWrite(caller, schema),
+    filtered: !!narrowing?.filters.length,
+  };
+}
+
+const bigint = (count: number | undefined) => (count === undefined ? undefined : BigInt(count));
+
+export function tableHandlers(catalog: Catalog): Handlers<typeof TableService> {
+  return {
+    async listTables(request, call) {
+      const asking = await inProject(catalog, call, request.project);
+      const views = await readViews(catalog.database, asking.lake.project.name);
+      const { items, nextPageToken } = pageByKey(request, readable(asking.lake, asking.caller), fullName);
+      return { tables: items.map((place) => describe(asking, place, views)), nextPageToken };
+    },
+
+    async listTableSizes(request, call) {
+      const { lake, caller } = await inProject(catalog, call, request.project);
+      const schema = findSchema(lake.project, request.schema, (each) => oversees(caller) || seesSchema(caller, each));
+      const tables = readable(lake, caller, [schema]).filter(({ relation }) => relation.kind === "table");
+      const { items, nextPageToken } = pageByKey(request, tables, fullName);
+      const whole = items.filter(({ name }) => !narrowingFor(caller, lake.project, schema, [name]));
+      const ids = whole.map(({ relation }) => relation.id);
+      const known = await tableSizes(catalog.ledger, lake.project.name, ids);
+      const sizes = items.map((place) => {
+        const [size, mark] = [known.get(place.relation.id), markOn(lake, caller, place)];
+        return {
+          ...{ table: place.name, rowCount: bigint(size?.rows), sizeBytes: bigint(size?.bytes) },
+          ...{ missingFiles: lake.project.damage.has(place.relation.id), rowsLost: bigint(mark.rows_lost) },
+        };
+      });
+      return { sizes, nextPageToken };
+    },
+
+    async getLineage({ project, schema, table }, call) {
+      const { lake, caller } = await inProject(catalog, call, project);
+      const places = readable(lake, caller);
+      const name = foldName(`${schema}.${table}`);
+      const place = places.find((each) => fullName(each) === name);
+      if (!place) throw tableNotFound(lake, caller, [schema, table]);
+      const written = Map.groupBy(
+        await readLineage(catalog.database, lake.project.name, "named"),
+        (row) => row.tableId,
+      );
+      const readsOf = ({ relation }: Occupied): string[] =>
+        relation.kind === "view"
+          ? (definitionOf(relation)?.reads ?? [])
+          : (written.get(relation.id) ?? []).flatMap(({ reads }) => reads);
+      const [others, read] = [places.filter((each) => each !== place), new Set(readsOf(place))];
+      return {
+        upstream: others.map(fullName).filter((each) => read.has(each)),
+        downstream: others.filter((each) => readsOf(each).includes(name)).map(fullName),
+        sql: definitionFor(lake, caller, place),
+      };
+    },
+  };
+}

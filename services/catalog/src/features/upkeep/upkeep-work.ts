@@ -1,0 +1,66 @@
+/** Plans the commits of the pass. They show no row to anyone, so they need no grant. */
+import type { TableShape } from "@lakehouse/ducklake/shape";
+import type { UpkeepWork } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { foldName, quoteName, quoteText } from "@lakehouse/sql/quote";
+import { definition, nothingToDo, type Step } from "../../core/decide/decision.ts";
+import { authenticateMaintenance } from "../../core/identity/stand-ins.ts";
+import type { WorkKind } from "../../core/service/work.ts";
+
+export const upkeepWork: WorkKind<UpkeepWork> = ({ tableId, step }) => ({
+  known: { action: "lakehouse.statement.maintain", sql: `-- Upkeep: ${step.case}`, details: {} },
+  authenticate: authenticateMaintenance,
+  unlimited: true,
+  prepare: () => ({
+    decide({ lake }) {
+      const table = lake.shape.byId.get(Number(tableId));
+      if (table?.kind !== "table") return nothingToDo;
+      return {
+        steps: stepsOf(lake.project.name, table, step).map((each) => ({ ...each, uncounted: true })),
+        targets: [{ schema: foldName(table.schema.name), table: foldName(table.name) }],
+        upkeep: true,
+        mergeBytes: step.case === "merge" ? step.value.targetBytes : undefined,
+      };
+    },
+  }),
+});
+
+function stepsOf(project: string, table: TableShape, step: UpkeepWork["step"]): Step[] {
+  const [lake, schema, name] = [project, table.schema.name, table.name].map(quoteText);
+  const on = `${lake}, ${name}, schema => ${schema}`;
+  const compaction = (call: string, files: string[]): Step => {
+    const target = { tableId: BigInt(table.id), table: { schema: table.schema.name, table: table.name } };
+    return { kind: { case: "compaction", value: { ...target, call: `SELECT count(*) FROM ${call}`, files } } };
+  };
+  switch (step.case) {
+    case "merge": {
+      const { minBytes, maxBytes, maxOutputs, files } = step.value;
+      const bounds = `min_file_size => ${minBytes}, max_file_size => ${maxBytes}, max_compacted_files => ${maxOutputs}`;
+      return [compaction(`ducklake_merge_adjacent_files(${on}, ${bounds})`, files)];
+    }
+    case "rewrite": {
+      const threshold = `delete_threshold => CAST('${step.value.threshold}' AS DOUBLE)`;
+      return [compaction(`ducklake_rewrite_data_files(${on}, ${threshold})`, step.value.files)];
+    }
+    case "flush":
+      return keepingRows(
+        quoteName(project, table.schema.name, table.name),
+        `SELECT count(*) FROM ducklake_flush_inlined_data(${lake}, schema_name => ${schema}, table_name => ${name})`,
+      );
+    case undefined:
+      throw new LakehouseError("INVALID_REQUEST", "The upkeep names no step.");
+  }
+}
+
+/** DuckLake's flush can mark the wrong rows as deleted, so it commits only if the table's checksum has stayed the same. */
+function keepingRows(table: string, sql: string): Step[] {
+  // Both zeros have one hash, but not one text.
+  const checksum = `SELECT count(*), sum(hash(row(*COLUMNS(*))::VARCHAR)) FROM ${table}`;
+  const refusal = quoteText("Flushing the inlined rows would have changed the table. Nothing was applied.");
+  return [
+    definition(`CREATE TEMP TABLE unflushed AS ${checksum}`),
+    definition(sql),
+    { kind: { case: "check", value: `SELECT ${refusal} FROM (${checksum} EXCEPT FROM temp.unflushed)` } },
+    definition("DROP TABLE temp.unflushed"),
+  ];
+}

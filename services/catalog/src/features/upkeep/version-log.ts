@@ -1,0 +1,39 @@
+/** Keeps the log of versions from growing for ever. */
+import { storedTables } from "@lakehouse/ducklake/stored-tables";
+import type { Catalog } from "../../core/service/catalog.ts";
+
+const logDays = 30;
+
+/**
+ * Of a table or view that still exists, some old versions stay: those that can be read; its last change of data, which
+ * shares and materialized views go by; and those that gave it a name, by which policies follow it. Gives how many went.
+ */
+export async function expireVersions({ database, ledger, store, shapes }: Catalog, project: string): Promise<number> {
+  const shape = await shapes(project, (await store.current()).projects.get(project)?.shapeId ?? 0);
+  const views = [...shape.byId.values()].filter(({ kind }) => kind === "view").map(({ id }) => ({ id }));
+  const [expired] = await database.query<{ count: number }>(
+    `WITH logs AS (
+       SELECT schema_id, table_id, max(time) AS latest, max(snapshot_id) FILTER (WHERE operation <> 'compact') AS changed
+       FROM catalog.table_versions WHERE schema_id IN (SELECT id FROM catalog.schemas WHERE project = $1) GROUP BY 1, 2
+     ), expired AS (
+       DELETE FROM catalog.table_versions v
+       USING logs LEFT JOIN json_to_recordset($2) AS known(id bigint, floor bigint) ON known.id = logs.table_id
+       WHERE (v.schema_id, v.table_id) = (logs.schema_id, logs.table_id) AND v.time < $3 AND (
+         (known.id IS NULL AND logs.latest < $3)
+         OR (v.snapshot_id < least(known.floor, logs.changed) AND v.operation NOT IN ('create', 'replace', 'rename'))
+         OR (v.snapshot_id < known.floor AND v.operation = 'compact')
+       ) RETURNING 1
+     ) SELECT count(*) FROM expired`,
+    [
+      project,
+      JSON.stringify([...(await storedTables(ledger, project)), ...views]),
+      new Date(Date.now() - logDays * 86_400_000),
+    ],
+  );
+  await database.query(
+    `DELETE FROM catalog.table_lineage l WHERE schema_id IN (SELECT id FROM catalog.schemas WHERE project = $1)
+     AND NOT EXISTS (SELECT FROM catalog.table_versions v WHERE (v.schema_id, v.table_id) = (l.schema_id, l.table_id))`,
+    [project],
+  );
+  return expired?.count ?? 0;
+}

@@ -1,0 +1,38 @@
+/** Catalog holds materialized views, and maintenance builds them. */
+
+import { BuildingService } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
+import { MaterializedViewService } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
+import type { Channel } from "@lakehouse/rpc/client";
+import { createClient } from "@lakehouse/rpc/client";
+import type { Call, Implementation } from "@lakehouse/rpc/server";
+import { implementPart } from "@lakehouse/rpc/server";
+import { doubt, forward } from "./forward.ts";
+
+export function materializedViews({
+  catalog,
+  maintenance,
+}: Record<"catalog" | "maintenance", Channel>): Implementation {
+  const passedOn = forward(MaterializedViewService, catalog, {
+    methods: ["refreshMaterializedView"],
+    channel: maintenance,
+  });
+  const definitions = createClient(MaterializedViewService, catalog);
+  const building = createClient(BuildingService, maintenance);
+
+  /** Catalog has noted that the view needs this, so it is built even if this call is lost. */
+  async function build({ project, schema, name }: Record<"project" | "schema" | "name", string>, call: Call) {
+    return (await building.startBuild({ project, schema, name }, call).catch(doubt)).job;
+  }
+
+  return implementPart(MaterializedViewService, {
+    ...passedOn.handlers,
+    async createMaterializedView(request, call) {
+      const { view, warnings } = await definitions.createMaterializedView(request, call).catch(doubt);
+      return { view, warnings, job: await build(request, call) };
+    },
+    async updateMaterializedView(request, call) {
+      const { view, warnings } = await definitions.updateMaterializedView(request, call).catch(doubt);
+      return { view, warnings, job: request.sql === undefined ? undefined : await build(request, call) };
+    },
+  });
+}

@@ -1,0 +1,60 @@
+/** Keeps published tables' Delta copies current, and withdraws those that must go. */
+
+import type { CopyContent, WantedCopy } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
+import { DeltaService } from "@lakehouse/proto/lakehouse/v1/publications_pb";
+import { implement } from "@lakehouse/rpc/server";
+import { enqueue } from "../jobs/records.ts";
+import { enqueueTurn, whenDue } from "../jobs/schedule.ts";
+import type { Feature, Maintenance } from "../maintenance.ts";
+import { deltaHandlers } from "./handlers.ts";
+import { publishJob, vacuumJob } from "./jobs.ts";
+import { isCurrent, isSameCopy, readCopies } from "./records.ts";
+import { contentOf, keyOf, nameOf, wantedCopies } from "./wanted.ts";
+import { withdrawIfUnwanted } from "./withdraw.ts";
+
+const retryAfterMs = 5 * 60_000;
+const vacuumEveryMs = 6 * 3600_000;
+/** A copy that is being written is waited for in the next round, so that it holds up no other. */
+const patienceMs = 1000;
+
+export function deltaFeature(maintenance: Maintenance): Feature {
+  const pauseMs = maintenance.settings.LAKEHOUSE_PUBLISH_POLL_SECONDS * 1000;
+  return {
+    kinds: [publishJob, vacuumJob],
+    tasks: [
+      { what: "keep Delta copies current", pauseMs, work: () => follow(maintenance) },
+      { what: "start vacuuming Delta copies", pauseMs: 60_000, work: () => startVacuums(maintenance) },
+    ],
+    implementations: [implement(DeltaService, deltaHandlers(maintenance), { callers: ["gateway"] })],
+  };
+}
+
+async function follow(maintenance: Maintenance): Promise<void> {
+  const all = await wantedCopies(maintenance, { project: "", schema: "", table: "" });
+  const wanted = new Map(all.map((each) => [keyOf(nameOf(each)), each]));
+  const copies = new Map((await readCopies(maintenance.database)).map((copy) => [keyOf(copy), copy]));
+  for (const [key, each] of wanted) {
+    const content = contentOf(each);
+    if (content && !isCurrent(copies.get(key), content)) await startPublishing(maintenance, each, content);
+  }
+  // No job, which might wait behind long ones.
+  const failures: unknown[] = [];
+  for (const [key, copy] of copies) {
+    if (contentOf(wanted.get(key)) && isSameCopy(copy, wanted.get(key)) && !copy.missing_since) continue;
+    await withdrawIfUnwanted(maintenance, copy, AbortSignal.timeout(patienceMs)).catch((error) => failures.push(error));
+  }
+  if (failures.length > 0) throw failures[0];
+}
+
+async function startPublishing({ database }: Maintenance, wanted: WantedCopy, content: CopyContent): Promise<void> {
+  const { project, schema, table } = nameOf(wanted);
+  const turn = `${content.shapeKey} ${content.dataVersion}`;
+  await enqueueTurn(database, publishJob, { project, table: wanted, request: { schema, table, turn } }, retryAfterMs);
+}
+
+function startVacuums({ database }: Maintenance): Promise<void> {
+  return whenDue(database, "vacuum Delta copies", vacuumEveryMs, async (transaction) => {
+    for (const project of new Set((await readCopies(transaction)).map((copy) => copy.project)))
+      await enqueue(transaction, vacuumJob, { project, request: {} });
+  });
+}
