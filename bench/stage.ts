@@ -15,7 +15,7 @@ export interface Stage extends AsyncDisposable {
   lake: Lake;
   /** The process that serves HTTP. */
   gateway: ServerProcess;
-  /** Neither owns anything. `reader` may write to the schema `bench`, and policies narrow only `narrowed`. */
+  /** Neither owns anything. `reader` may write to the schema `bench`, and policies restrict only `narrowed`. */
   reader: LakehouseClient;
   narrowed: LakehouseClient;
   readerToken: string;

@@ -165,7 +165,7 @@ function setOperation(context: Context): Relation {
   };
 }
 
-function withCommonTable(context: Context): Relation {
+function withCte(context: Context): Relation {
   const { dice } = context;
   const inner = query(deeper(context));
   const common = { ...inner, sql: dice.name("w") };
@@ -176,7 +176,7 @@ function withCommonTable(context: Context): Relation {
 
 export function query(context: Context): Relation {
   const flat = [projection, projection, grouping, top];
-  return context.dice.pick(context.depth > 0 ? [...flat, windowed, setOperation, withCommonTable] : flat)(context);
+  return context.dice.pick(context.depth > 0 ? [...flat, windowed, setOperation, withCte] : flat)(context);
 }
 
 /** Every value as text, which both engines spell alike. */

@@ -44,7 +44,7 @@ describe("tables", () => {
     ]);
   });
 
-  test("have sizes, except for those whom a policy narrows", async () => {
+  test("have sizes, except for those whom a policy restricts", async () => {
     expect((await admin.tables.listTableSizes(shop)).sizes.map(({ rowCount }) => rowCount)).toEqual([20n, 1n]);
     const [orders, totals] = (await ana.tables.listTableSizes(shop)).sizes;
     expect([orders?.rowCount, orders?.sizeBytes, totals?.rowCount]).toEqual([undefined, undefined, 1n]);

@@ -190,7 +190,7 @@ describe("defaults and NOT NULL", () => {
     expect(await refusal("UPDATE shop.ruled SET tags = NULL")).toMatchObject({ reason: "CONSTRAINT_VIOLATED" });
   });
 
-  test("reach a write BY NAME that has parameters, common tables and joins", async () => {
+  test("reach a write BY NAME that has parameters, CTEs and joins", async () => {
     const merge = `WITH given AS (SELECT ? AS id) MERGE INTO shop.ruled
       USING given JOIN (SELECT ? AS v) more ON true ON ruled.id = given.id WHEN NOT MATCHED THEN INSERT BY NAME`;
     await owner.query(merge, { parameters: [30, "x"] });

@@ -234,7 +234,7 @@ test("views on views refresh in order: by hand, on a change and on schedule; a c
   expect(await operations("a_top")).toEqual(["update", "update", "update", "create"]);
 });
 
-test("a leaver's views stop, and are handed over; one that a policy narrowed waits to be set again", async () => {
+test("a leaver's views stop, and are handed over; one that a policy restricted waits to be set again", async () => {
   const leaver = await lake.user("leaver@example.com");
   await grant("leaver", Privilege.WRITE, "marts");
   await grant("leaver", Privilege.READ, "src");

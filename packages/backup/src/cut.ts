@@ -1,5 +1,5 @@
 /**
- * Sees both databases at one instant. Taken one after the other, either order breaks: governance would have settled
+ * Sees both databases at one instant. Taken one after the other, either order breaks: governance would have applied
  * commits that DuckLake lacks, or DuckLake would hold a commit whose intent the audit trail lacks.
  */
 import { type Database, type Queryable, type Session, sqlStateOf } from "@lakehouse/database/database";

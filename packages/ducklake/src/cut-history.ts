@@ -1,37 +1,37 @@
 /** Removes one table's history. DuckLake's own expiry can only remove every table's at once. */
 import type { Database, Queryable } from "@lakehouse/database/database";
 import { metadataSchema, newestSnapshot } from "./ledger.ts";
-import { floorOf, inHistoryTurn, listPins, type Pin } from "./pins.ts";
+import { inHistoryTurn, listPins, oldestVersionOf, type Pin } from "./pins.ts";
 import { latestTables } from "./stored-tables.ts";
 
 export interface Cut {
-  floor: number;
+  oldest: number;
   /** How many files only the removed history used. They are still in storage. */
   files: number;
-  /** The pins that kept the floor below where it was wanted. */
+  /** The pins that kept the oldest readable version below where it was wanted. */
   blockedBy: Pin[];
 }
 
 /**
  * Makes `snapshotId`, by default the newest, the oldest snapshot at which a table can be read, or gets as near as its
- * pins allow. The table may have been dropped. The floor rises in the transaction that frees the files, because DuckLake
- * would read the snapshots below it as empty.
+ * pins allow. The table may have been dropped. The oldest readable version rises in the transaction that frees the
+ * files, because DuckLake would read the snapshots below it as empty.
  */
 export function cutHistory(ledger: Database, project: string, tableId: number, snapshotId = Infinity): Promise<Cut> {
   return inHistoryTurn(ledger, project, async (transaction) => {
     const wanted = Math.min(snapshotId, (await newestSnapshot(transaction, project)).id);
     const blockedBy = (await listPins(transaction, project, [tableId])).filter((pin) => pin.snapshotId < wanted);
     const allowed = Math.min(wanted, ...blockedBy.map((pin) => pin.snapshotId));
-    const floor = Math.max(allowed, await floorOf(transaction, project, tableId));
+    const oldest = Math.max(allowed, await oldestVersionOf(transaction, project, tableId));
     await transaction.query(
       "INSERT INTO ledger.floors VALUES ($1, $2, $3) ON CONFLICT (project, table_id) DO UPDATE SET snapshot_id = $3",
-      [project, tableId, floor],
+      [project, tableId, oldest],
     );
-    return { floor, files: await freeEndedFiles(transaction, project, tableId, floor), blockedBy };
+    return { oldest, files: await freeEndedFiles(transaction, project, tableId, oldest), blockedBy };
   });
 }
 
-async function freeEndedFiles(transaction: Queryable, project: string, tableId: number, floor: number) {
+async function freeEndedFiles(transaction: Queryable, project: string, tableId: number, oldest: number) {
   const lake = metadataSchema(project);
   const ofEndedFiles = ["file_column_stats", "file_variant_stats", "file_partition_value"].map(
     (table) => `${table} AS (
@@ -56,7 +56,7 @@ async function freeEndedFiles(transaction: Queryable, project: string, tableId: 
        FROM own, (SELECT path, path_is_relative FROM data UNION ALL SELECT path, path_is_relative FROM deletes) file
        WHERE file.path_is_relative AND folder IS NOT NULL ON CONFLICT DO NOTHING RETURNING path
      ) SELECT count(*) FROM freed`,
-    [project, tableId, floor],
+    [project, tableId, oldest],
   );
   return freed?.count ?? 0;
 }

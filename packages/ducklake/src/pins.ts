@@ -1,4 +1,4 @@
-/** Floors say how much of a table's history is left, and pins keep them down. */
+/** Each table's oldest readable version, in `ledger.floors`, and the pins that keep it from moving forward. */
 import type { Database, Queryable } from "@lakehouse/database/database";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { newestSnapshot, snapshotById } from "./ledger.ts";
@@ -44,13 +44,17 @@ export function inHistoryTurn<T>(
   });
 }
 
-/** With no table, the highest floor in the project. */
-export async function floorOf(ledger: Queryable, project: string, tableId: number | undefined): Promise<number> {
-  const [row] = await ledger.query<{ floor: number | null }>(
-    "SELECT max(snapshot_id) AS floor FROM ledger.floors WHERE project = $1 AND (table_id = $2 OR $2 IS NULL)",
+/** With no table, the oldest version at which every table of the project can be read. */
+export async function oldestVersionOf(
+  ledger: Queryable,
+  project: string,
+  tableId: number | undefined,
+): Promise<number> {
+  const [row] = await ledger.query<{ oldest: number | null }>(
+    "SELECT max(snapshot_id) AS oldest FROM ledger.floors WHERE project = $1 AND (table_id = $2 OR $2 IS NULL)",
     [project, tableId],
   );
-  return row?.floor ?? 0;
+  return row?.oldest ?? 0;
 }
 
 export function takePin(ledger: Database, project: string, request: PinRequest): Promise<Pin> {
@@ -58,7 +62,7 @@ export function takePin(ledger: Database, project: string, request: PinRequest):
   return inHistoryTurn(ledger, project, async (transaction) => {
     const snapshotId = request.snapshotId ?? (await newestSnapshot(transaction, project)).id;
     const exists = request.snapshotId === undefined || (await snapshotById(transaction, project, snapshotId));
-    if (!exists || snapshotId < (await floorOf(transaction, project, tableId)))
+    if (!exists || snapshotId < (await oldestVersionOf(transaction, project, tableId)))
       throw new LakehouseError("VERSION_NOT_FOUND", `Version ${snapshotId} is no longer kept.`);
     const [pin] = await transaction.query<Pin>(
       `INSERT INTO ledger.pins (project, table_id, snapshot_id, kind, name, creator, expires_at)

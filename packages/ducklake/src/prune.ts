@@ -13,8 +13,9 @@ const ofTable = [
 
 /**
  * Removes snapshots before `horizon`, and the tables, views and schemas that ended by then. Every commit up to it must
- * have been settled, and every table cut so far that it hasn't changed between its floor and the horizon.
- * Floors themselves stay, so that a time in a gap finds an earlier snapshot at which the table was the same.
+ * have been applied by catalog, and every table cut so far that it hasn't changed between its oldest readable version
+ * and the horizon. The oldest readable versions themselves stay, so that a time in a gap finds an earlier snapshot at
+ * which the table was the same.
  */
 export async function pruneSnapshots(ledger: Database, project: string, horizon: number) {
   const lake = metadataSchema(project);

@@ -70,8 +70,8 @@ export async function foldersNamed(ledger: Queryable, project: string, names: { 
 /** Deletes the rows that another writer left inlined, and that no readable version has. A dropped table can't be flushed. */
 export async function deleteDeadInlinedRows(ledger: Queryable, project: string, tableIds: number[]): Promise<void> {
   const lake = metadataSchema(project);
-  const inlined = await ledger.query<{ name: string; floor: number; dropped: boolean }>(
-    `SELECT i.table_name AS name, f.snapshot_id AS floor, NOT EXISTS (
+  const inlined = await ledger.query<{ name: string; oldest: number; dropped: boolean }>(
+    `SELECT i.table_name AS name, f.snapshot_id AS oldest, NOT EXISTS (
        SELECT FROM ${lake}.ducklake_table t WHERE t.table_id = i.table_id AND (end_snapshot <= f.snapshot_id) IS NOT TRUE
      ) AS dropped
      FROM ${lake}.ducklake_inlined_data_tables i JOIN ledger.floors f ON (f.project, f.table_id) = ($1, i.table_id)
@@ -79,6 +79,6 @@ export async function deleteDeadInlinedRows(ledger: Queryable, project: string, 
      WHERE i.table_id = ANY($3)`,
     [project, metadataSchemaName(project), tableIds],
   );
-  for (const { name, floor, dropped } of inlined)
-    await ledger.query(`DELETE FROM ${lake}.${escapeIdentifier(name)} WHERE ${dropped} OR end_snapshot <= ${floor}`);
+  for (const { name, oldest, dropped } of inlined)
+    await ledger.query(`DELETE FROM ${lake}.${escapeIdentifier(name)} WHERE ${dropped} OR end_snapshot <= ${oldest}`);
 }

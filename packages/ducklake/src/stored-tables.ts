@@ -14,7 +14,7 @@ export interface StoredTable {
   /** Relative to the data path, with a final `/`, or null if it lies elsewhere. Tables can share one. */
   folder: string | null;
   droppedAt: number | null;
-  floor: number;
+  oldest: number;
 }
 
 /** SQL for each table's latest row, with its `folder`. */
@@ -30,7 +30,7 @@ export async function storedTables(ledger: Queryable, project: string): Promise<
   if (!(await snapshotById(ledger, project, 0))) return [];
   return ledger.query<StoredTable>(
     `SELECT t.table_id AS id, schema_id AS "schemaId", lower(table_name) AS name, folder, end_snapshot AS "droppedAt",
-       coalesce(f.snapshot_id, 0) AS floor
+       coalesce(f.snapshot_id, 0) AS oldest
      FROM ${latestTables(project)} t LEFT JOIN ledger.floors f ON (f.project, f.table_id) = ($1, t.table_id) ORDER BY id`,
     [project],
   );

@@ -1,4 +1,4 @@
-/** Keeps engines warm, and lends each to one piece of work at a time. */
+/** Keeps engines warm, and checks each out to one piece of work at a time. */
 
 import { addAbortListener } from "node:events";
 import { createGate, type Share } from "@lakehouse/runtime/gate";

@@ -9,43 +9,43 @@ import { isEngineError } from "@lakehouse/engine/engine-error";
 import { appendedRows, unpackValues } from "@lakehouse/plans/values";
 import type { Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { quoteName } from "@lakehouse/sql/quote";
-import { attemptOf, commit, commitSteps, type Ending, overtaken, settle, type Writer } from "./commit.ts";
+import { attemptOf, commit, commitSteps, type Ending, overtaken, receiptOf, type Writer } from "./commit.ts";
+import type { Checkout, Execution, Transaction } from "./engines.ts";
 import { withStandIns } from "./exact/tries.ts";
 import { changeExactly } from "./exact/values.ts";
 import { runGuarded } from "./guarded-sql.ts";
-import type { Job, Lent, Transaction } from "./lakes.ts";
 import { checkBoundPlan } from "./second-wall.ts";
 
 interface Waiting extends PromiseWithResolvers<Receipt> {
-  job: Job;
+  execution: Execution;
   write: Write;
 }
 
 const maxBatch = 256;
 
 /** For a write that has an `append`. */
-export function createAppender(writer: Writer): (job: Job, write: Write) => Promise<Receipt> {
+export function createAppender(writer: Writer): (execution: Execution, write: Write) => Promise<Receipt> {
   const queues = new Map<string, Set<Waiting>>();
 
-  return async (job, write) => {
+  return async (execution, write) => {
     const key = JSON.stringify([
-      job.project.name,
+      execution.project.name,
       write.targets[0]?.schema,
       write.targets[0]?.table,
       write.append?.columns,
     ]);
     const queue = queues.get(key) ?? new Set();
-    const own: Waiting = { job, write, ...Promise.withResolvers<Receipt>() };
+    const own: Waiting = { execution, write, ...Promise.withResolvers<Receipt>() };
     queues.set(key, queue.add(own));
     // It queues for the lock like any write, but leaves that queue once an earlier holder has taken it along.
     const leave = new AbortController();
     own.promise.finally(() => leave.abort()).catch(() => {});
-    using _ = addAbortListener(job.signal, () => queue.delete(own) && own.reject(job.signal.reason));
+    using _ = addAbortListener(execution.signal, () => queue.delete(own) && own.reject(execution.signal.reason));
 
     const targets = write.targets.map(({ schema, table }) => `${schema}.${table}`);
     let batch: Waiting[] = [];
     try {
-      const endings = await writer.locks.hold(job.project.name, targets, leave.signal, (held) => {
+      const endings = await writer.locks.hold(execution.project.name, targets, leave.signal, (held) => {
         batch = queue.has(own) ? [...queue].slice(0, maxBatch) : [];
         for (const taken of batch) queue.delete(taken);
         return appendAll(writer, batch, held);
@@ -62,12 +62,12 @@ export function createAppender(writer: Writer): (job: Job, write: Write) => Prom
 
 /** One look finds the receipts of all that landed. */
 async function answer(writer: Writer, endings: [Waiting, Ending][]): Promise<void> {
-  const attempts = endings.map(([{ job }]) => attemptOf(job.plan));
+  const attempts = endings.map(([{ execution }]) => attemptOf(execution.plan));
   const landed = endings.length > 1 ? await receiptsOf(writer.ledger, attempts).catch(() => undefined) : undefined;
-  for (const [{ job, resolve, reject }, ending] of endings) {
-    const receipt = landed?.get(job.plan.statementId);
+  for (const [{ execution, resolve, reject }, ending] of endings) {
+    const receipt = landed?.get(execution.plan.statementId);
     if (receipt) resolve(receipt);
-    else settle(writer, job.plan, ending).then(resolve, reject);
+    else receiptOf(writer, execution.plan, ending).then(resolve, reject);
   }
 }
 
@@ -75,23 +75,23 @@ async function answer(writer: Writer, endings: [Waiting, Ending][]): Promise<voi
 async function appendAll(writer: Writer, batch: Waiting[], held: Held): Promise<[Waiting, Ending][]> {
   const [first] = batch;
   if (!first) return [];
-  if (batch.length === 1) return [[first, await commitSteps(writer, first.job, first.write, held)]];
+  if (batch.length === 1) return [[first, await commitSteps(writer, first.execution, first.write, held)]];
 
   // What holds from the oldest plan's snapshot holds for all. No one caller's hanging up may stop the others.
-  const oldest = batch.reduce((a, b) => (b.job.plan.snapshotId < a.job.plan.snapshotId ? b : a));
-  const job = { ...oldest.job, signal: AbortSignal.timeout(oldest.job.plan.timeLimitMs) };
-  return writer.lakes.borrow(job, "write", async (lent) => {
-    const staged = await stage(lent, batch);
+  const oldest = batch.reduce((a, b) => (b.execution.plan.snapshotId < a.execution.plan.snapshotId ? b : a));
+  const execution = { ...oldest.execution, signal: AbortSignal.timeout(oldest.execution.plan.timeLimitMs) };
+  return writer.engines.borrow(execution, "write", async (checkout) => {
+    const staged = await stage(checkout, batch);
     if (staged.length === 0) return [];
     const insert = async (transaction: Transaction): Promise<[Waiting, Ending][]> => {
       const { schema = "", table = "" } = first.write.targets[0] ?? {};
-      const statements = staged.map(([{ job: each }, rowCount]) => ({ plan: each.plan, rowCount }));
+      const statements = staged.map(([{ execution: each }, rowCount]) => ({ plan: each.plan, rowCount }));
       const failure = await commit(transaction, held, true, async () => {
         await changeExactly(
           { ...transaction, parameters: {} },
-          `INSERT INTO ${quoteName(job.project.name, schema, table)} FROM ${quoteName(...appendedRows)}`,
+          `INSERT INTO ${quoteName(execution.project.name, schema, table)} FROM ${quoteName(...appendedRows)}`,
         );
-        if (staged.some(([each]) => each.job.signal.aborted)) throw overtaken();
+        if (staged.some(([each]) => each.execution.signal.aborted)) throw overtaken();
         return statements;
       });
       return staged.map(([each, rowCount]): [Waiting, Ending] => [
@@ -99,23 +99,23 @@ async function appendAll(writer: Writer, batch: Waiting[], held: Held): Promise<
         failure ?? { seen: { snapshotId: transaction.snapshotId, rowCount } },
       ]);
     };
-    return withStandIns(lent, (tried) => writer.lakes.inTransaction(tried, insert));
+    return withStandIns(checkout, (tried) => writer.engines.inTransaction(tried, insert));
   });
 }
 
 /** Outside a transaction, where one statement's error would undo the others. */
-async function stage(lent: Lent, batch: Waiting[]): Promise<[Waiting, rowCount: number][]> {
-  const { engine, signal } = lent;
+async function stage(checkout: Checkout, batch: Waiting[]): Promise<[Waiting, rowCount: number][]> {
+  const { engine, signal } = checkout;
   await engine.query(`CREATE OR REPLACE TEMP TABLE ${quoteName(...appendedRows)} (${batch[0]?.write.append?.columns})`);
   const staged: [Waiting, number][] = [];
   for (const each of batch) {
     const { sql = { text: "", spans: [] } } = each.write.append ?? {};
-    const parameters = unpackValues(each.job.plan.parameters);
+    const parameters = unpackValues(each.execution.plan.parameters);
     try {
-      each.job.signal.throwIfAborted();
+      each.execution.signal.throwIfAborted();
       const [catalog, schema, table] = appendedRows;
       const only = { targets: [{ schema, table }], sources: [], stagedKey: "", plainValues: true };
-      await checkBoundPlan({ ...lent, parameters }, only, sql, catalog);
+      await checkBoundPlan({ ...checkout, parameters }, only, sql, catalog);
       staged.push([
         each,
         await runGuarded(["", sql, ""], (text) => engine.ask("change", { sql: text, parameters }, signal)),

@@ -4,7 +4,7 @@ import { isNullByValue } from "@lakehouse/engine/duckdb/faults/column-rules";
 import type { ColumnRule, Plan, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName, quoteValue } from "@lakehouse/sql/quote";
-import type { Transaction } from "./lakes.ts";
+import type { Transaction } from "./engines.ts";
 
 /** The ledger stores the rule at the commit. Its default must be one, and a new NOT NULL must hold for the rows. */
 export async function checkColumnRule(transaction: Transaction, { targets }: Write, rule: ColumnRule): Promise<void> {

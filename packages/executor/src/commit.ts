@@ -17,15 +17,15 @@ import { persist } from "@lakehouse/runtime/backoff";
 import { hasReason, LakehouseError, outcomeUnknown } from "@lakehouse/runtime/errors";
 import { quoteText } from "@lakehouse/sql/quote";
 import { checkRequiredColumns, columnRulesOf, requiredColumnsOf } from "./column-rules.ts";
+import { type Engines, type Execution, isUpkeep, type Transaction } from "./engines.ts";
 import { compactionNote } from "./exact/compaction.ts";
 import { makeFilesExact } from "./exact/files.ts";
 import { standInsOf, withStandIns } from "./exact/tries.ts";
-import { isUpkeep, type Job, type Lakes, type Transaction } from "./lakes.ts";
 import { isDataFile, syncLocalFiles, withNewFiles } from "./new-files.ts";
 import { runSteps } from "./steps.ts";
 
 export interface Writer {
-  lakes: Lakes;
+  engines: Engines;
   locks: TableLocks;
   ledger: Database;
 }
@@ -40,16 +40,16 @@ interface Applied {
 
 const resolveForMs = 30_000;
 
-export function commitSteps({ lakes }: Writer, job: Job, write: Write, held: Held): Promise<Ending> {
+export function commitSteps({ engines }: Writer, execution: Execution, write: Write, held: Held): Promise<Ending> {
   const run = async (transaction: Transaction): Promise<Ending> => {
     let rowCount = 0;
     const failure = await commit(transaction, held, write.plainValues, async () => {
       rowCount = await runSteps(transaction, write);
-      return [{ plan: job.plan, rowCount }];
+      return [{ plan: execution.plan, rowCount }];
     });
     return failure ?? { seen: { snapshotId: transaction.snapshotId, rowCount } };
   };
-  return withStandIns(job, (tried) => lakes.transact(tried, "write", run));
+  return withStandIns(execution, (tried) => engines.transact(tried, "write", run));
 }
 
 /** Commits what `apply` does. It throws only if the commit was never tried. */
@@ -82,7 +82,7 @@ export async function commit(
 }
 
 /** The write's receipt, or else its failure. */
-export async function settle({ ledger }: Writer, plan: Plan, ending: Ending): Promise<Receipt> {
+export async function receiptOf({ ledger }: Writer, plan: Plan, ending: Ending): Promise<Receipt> {
   const receipt = await resolveWrite(ledger, plan, "seen" in ending ? ending.seen : undefined);
   if ("seen" in ending) return receipt ?? ending.seen;
   if (receipt) return receipt;

@@ -4,7 +4,7 @@ import type { Reads } from "@lakehouse/engine/duckdb/faults/scans";
 import { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Edit, editSpliced, type Spliced } from "@lakehouse/sql/splice";
-import type { Lent } from "./lakes.ts";
+import type { Checkout } from "./engines.ts";
 
 /** They hold for all statements that differ only in the constants that their last WHERE compares with. */
 export interface Cures {
@@ -13,20 +13,20 @@ export interface Cures {
   edits: Edit[];
 }
 
-export async function findCures(lent: Lent, sql: Spliced): Promise<Cures> {
-  const { engine, mounted, parameters, signal } = lent;
+export async function findCures(checkout: Checkout, sql: Spliced): Promise<Cures> {
+  const { engine, mounted, parameters, signal } = checkout;
   function diagnose(reads: Reads): Promise<Diagnosis> {
     const ask = () => engine.ask("diagnose", { sql: sql.text, parameters, reads }, signal);
     return mounted?.emptied?.(engine, ask) ?? ask();
   }
-  const first = await diagnose(readsOf(lent));
-  const rescaled = first.unlessRescaled.length > 0 && (await lent.anyRescaled(first.unlessRescaled));
-  const { skip, edits, refusal } = rescaled ? await diagnose({ ...readsOf(lent), rescaled }) : first;
+  const first = await diagnose(readsOf(checkout));
+  const rescaled = first.unlessRescaled.length > 0 && (await checkout.anyRescaled(first.unlessRescaled));
+  const { skip, edits, refusal } = rescaled ? await diagnose({ ...readsOf(checkout), rescaled }) : first;
   if (refusal) throw new LakehouseError("STATEMENT_NOT_ALLOWED", refusal.message, { hint: refusal.hint });
   return { skip, edits };
 }
 
-function readsOf({ plan, mounted }: Lent): Reads {
+function readsOf({ plan, mounted }: Checkout): Reads {
   const foreignColumns = plan.datasets.flatMap(({ dataset }) =>
     dataset?.format === DatasetFormat.DELTA || dataset?.format === DatasetFormat.ICEBERG ? dataset.columns : [],
   );
@@ -38,8 +38,8 @@ function readsOf({ plan, mounted }: Lent): Reads {
 }
 
 /** Sets the engine up for the statement that it runs next, and gives the text to run. */
-export async function cured(lent: Lent, sql: Spliced, known?: Cures): Promise<Spliced> {
-  const { skip, edits } = known ?? (await findCures(lent, sql));
-  await lent.skipOptimizers(skip);
+export async function cured(checkout: Checkout, sql: Spliced, known?: Cures): Promise<Spliced> {
+  const { skip, edits } = known ?? (await findCures(checkout, sql));
+  await checkout.skipOptimizers(skip);
   return editSpliced(sql, edits);
 }

@@ -9,7 +9,7 @@ import type { Read, Scan } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb"
 import { quoteName, quoteValue } from "@lakehouse/sql/quote";
 import { applyEdits, splice } from "@lakehouse/sql/splice";
 import { LRUCache } from "lru-cache";
-import type { Job } from "./lakes.ts";
+import type { Execution } from "./engines.ts";
 
 /** An in-memory catalog in each reading engine, with a view for each table that it has read directly. */
 export const directCatalog = "__direct";
@@ -22,7 +22,7 @@ export interface DirectRead {
 }
 
 /** Undefined unless every table of the read can be read directly. */
-export type DirectScans = (job: Job, read: Read, versions: Versions) => Promise<DirectRead | undefined>;
+export type DirectScans = (execution: Execution, read: Read, versions: Versions) => Promise<DirectRead | undefined>;
 
 export function createDirectScans(ledger: Queryable): DirectScans {
   const known = new LRUCache<string, Promise<string[] | undefined>>({ max: 10_000 });

@@ -15,10 +15,10 @@ import { quoteName, quoteText } from "@lakehouse/sql/quote";
 import type { Spliced } from "@lakehouse/sql/splice";
 import { downloadedType } from "@lakehouse/sql/stored-types";
 import { type Column, distinctColumns } from "@lakehouse/sql/types";
+import type { Transaction } from "./engines.ts";
 import { fingerprintFile } from "./file-fingerprint.ts";
 import { positionalNames, runGuarded } from "./guarded-sql.ts";
 import { jsonRow } from "./json-text.ts";
-import type { Transaction } from "./lakes.ts";
 import { postgresCells } from "./postgres-text.ts";
 
 export interface Download {

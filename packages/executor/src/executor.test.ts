@@ -75,7 +75,7 @@ afterAll(async () => {
   await rm(folder, { recursive: true });
 });
 
-describe("the second wall", () => {
+describe("the plan check", () => {
   test("passes a write that keeps to its targets and sources", async () => {
     const sql = "UPDATE lake.main.mine SET n = 1 WHERE n IN (FROM lake.main.lent) AND n IN (FROM range(5))";
     expect((await run(seal(change(sql)))).outcome).toMatchObject({ rowCount: 1n });

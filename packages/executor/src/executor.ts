@@ -14,9 +14,9 @@ import type { Check } from "@lakehouse/runtime/service";
 import { openStorage, pingStorage } from "@lakehouse/storage/storage";
 import { createAppender } from "./appends.ts";
 import { resolveWrite } from "./commit.ts";
+import { createEngines, type Engines, type Execution } from "./engines.ts";
 import { createExporter, type Exporter, runExport } from "./exports.ts";
 import { PlacedError } from "./guarded-sql.ts";
-import { createLakes, type Job, type Lakes } from "./lakes.ts";
 import { runCrawl } from "./mounts/crawl.ts";
 import { withDatasets } from "./mounts/mounted.ts";
 import { publishIceberg } from "./mounts/publish.ts";
@@ -38,14 +38,14 @@ export interface Executor {
   stop(): Promise<void>;
 }
 
-/** What the executor lends to work that a service runs by itself. */
+/** What the executor offers to work that a service runs by itself. */
 export interface Workshop {
   ledger: Database;
-  lakes: Lakes;
+  engines: Engines;
   exporting: Exporter;
 }
 
-export type SparkRunner = (workshop: Workshop, job: Job, read: SparkRead) => Promise<Result>;
+export type SparkRunner = (workshop: Workshop, execution: Execution, read: SparkRead) => Promise<Result>;
 
 export async function startExecutor(
   settings: ExecutorSettings,
@@ -57,46 +57,46 @@ export async function startExecutor(
   const ledger = openDatabase(settings.LAKEHOUSE_DUCKLAKE_URL, { size: 6 });
   const maxHolders = 4 * engineCount(settings);
   const lockSessions = openDatabase(settings.LAKEHOUSE_DUCKLAKE_URL, { size: maxHolders, options: lockSessionOptions });
-  const lakes = createLakes(settings, ledger, storage);
-  const writer = { lakes, ledger, locks: createTableLocks(lockSessions, maxHolders) };
+  const engines = createEngines(settings, ledger, storage);
+  const writer = { engines, ledger, locks: createTableLocks(lockSessions, maxHolders) };
   const append = createAppender(writer);
   const exportSessions = openDatabase(settings.LAKEHOUSE_DUCKLAKE_URL, {
     size: engineCount(settings),
     options: lockSessionOptions,
   });
-  const exporting = createExporter(lakes, exportSessions, engineCount(settings));
-  let read = createReader(settings, ledger, lakes);
+  const exporting = createExporter(engines, exportSessions, engineCount(settings));
+  let read = createReader(settings, ledger, engines);
   const running = new Map<Promise<Result>, string>();
 
   /** What is under way may still fill the old reader's caches and any engine's, so the engines go last. */
   async function purge(project: string): Promise<void> {
-    read = createReader(settings, ledger, lakes);
+    read = createReader(settings, ledger, engines);
     await Promise.allSettled([...running].filter(([, of]) => of === project).map(([result]) => result));
-    await lakes.retire(project);
+    await engines.retire(project);
   }
 
   async function close(): Promise<void> {
-    await lakes.stop();
+    await engines.stop();
     await Promise.all([ledger.close(), lockSessions.close(), exportSessions.close(), storage.close()]);
   }
   const stopFollowing = await migrateLedger(ledger, settings.LAKEHOUSE_DUCKLAKE_READ_ROLE)
     .then(() => followPurges(ledger, purge))
     .catch((error) => close().then(() => Promise.reject(error)));
 
-  async function perform(job: Job): Promise<Result> {
-    const { work } = job.plan;
-    if (work.case === "checkRoot") return job.root.ensure().then(() => ({ outcome: {}, data: [] }));
-    if (work.case === "crawl") return runCrawl(lakes, job, work.value);
-    if (work.case === "export") return runExport(exporting, job, work.value);
-    if (work.case === "spark") return onSpark({ ledger, lakes, exporting }, job, work.value);
-    if (work.case === "icebergCopy") return publishIceberg(lakes, job, work.value);
-    if (work.case === "read") return read(job, work.value);
+  async function perform(execution: Execution): Promise<Result> {
+    const { work } = execution.plan;
+    if (work.case === "checkRoot") return execution.root.ensure().then(() => ({ outcome: {}, data: [] }));
+    if (work.case === "crawl") return runCrawl(engines, execution, work.value);
+    if (work.case === "export") return runExport(exporting, execution, work.value);
+    if (work.case === "spark") return onSpark({ ledger, engines, exporting }, execution, work.value);
+    if (work.case === "icebergCopy") return publishIceberg(engines, execution, work.value);
+    if (work.case === "read") return read(execution, work.value);
     if (work.case !== "write") throw new Error("The plan has no work.");
-    await lakes.prepare(job);
+    await engines.prepare(execution);
     // A key must be looked up under the lock, so a write with one commits by itself.
     const shares = work.value.append && !work.value.idempotency;
     return {
-      outcome: outcomeOf(await (shares ? append(job, work.value) : runWrite(writer, job, work.value))),
+      outcome: outcomeOf(await (shares ? append(execution, work.value) : runWrite(writer, execution, work.value))),
       data: [],
     };
   }

@@ -3,8 +3,8 @@ import { Explain } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { inlineRows } from "@lakehouse/sql/inline-rows";
 import type { Json } from "@lakehouse/sql/quote";
 import type { Spliced } from "@lakehouse/sql/splice";
+import type { Transaction } from "./engines.ts";
 import { runGuarded } from "./guarded-sql.ts";
-import type { Transaction } from "./lakes.ts";
 
 interface Operator {
   name?: string;

@@ -7,8 +7,8 @@ import { castForDelta } from "@lakehouse/sql/delta-types";
 import { quoteName, quoteText } from "@lakehouse/sql/quote";
 import { cured } from "./cures.ts";
 import { exactParquet } from "./download.ts";
+import type { Transaction } from "./engines.ts";
 import { positionalNames, runGuarded } from "./guarded-sql.ts";
-import type { Transaction } from "./lakes.ts";
 import type { Result } from "./read.ts";
 
 type Entries<Value> = { key: string; value: Value }[];

@@ -9,29 +9,33 @@ import { exportsFolder, mayHoldRowsOf, sparkFolder } from "@lakehouse/plans/expo
 import type { Export } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { createGate } from "@lakehouse/runtime/gate";
 import type { Root } from "@lakehouse/storage/storage";
+import type { Engines, Execution, Transaction } from "./engines.ts";
 import { writeExport } from "./export-files.ts";
-import type { Job, Lakes, Transaction } from "./lakes.ts";
 import type { Result } from "./read.ts";
 
 /** Runs `write` in a reading transaction, under the locks of the tables that it exports. */
-export type Exporter = <T>(job: Job, tableIds: number[], write: (transaction: Transaction) => Promise<T>) => Promise<T>;
+export type Exporter = <T>(
+  execution: Execution,
+  tableIds: number[],
+  write: (transaction: Transaction) => Promise<T>,
+) => Promise<T>;
 
 const leaseMs = 10_000;
 const queueLength = 1000;
 
 /** `database` is for locks alone, with `lockSessionOptions`, since each export keeps one of its `size` connections. */
-export function createExporter(lakes: Lakes, database: Database, size: number): Exporter {
+export function createExporter(engines: Engines, database: Database, size: number): Exporter {
   const connections = createGate(size, queueLength);
-  return (job, tableIds, write) =>
-    connections.pass(job.signal, async () => {
+  return (execution, tableIds, write) =>
+    connections.pass(execution.signal, async () => {
       const session = await database.session();
       const lost = new AbortController();
       const renewal = setInterval(() => session.query("SELECT").catch((error) => lost.abort(error)), leaseMs / 5);
       try {
         await session.query(`SET idle_session_timeout = ${leaseMs}`);
-        await lock(session, "pg_advisory_lock_shared", job.project.name, tableIds, job.signal);
-        const signal = AbortSignal.any([job.signal, lost.signal]);
-        const written = await lakes.transact({ ...job, signal }, "read", write);
+        await lock(session, "pg_advisory_lock_shared", execution.project.name, tableIds, execution.signal);
+        const signal = AbortSignal.any([execution.signal, lost.signal]);
+        const written = await engines.transact({ ...execution, signal }, "read", write);
         // The locks last as long as the session, so an answer shows that they were held throughout.
         await session.query("SELECT");
         return written;
@@ -42,12 +46,15 @@ export function createExporter(lakes: Lakes, database: Database, size: number): 
     });
 }
 
-export async function runExport(exporting: Exporter, job: Job, work: Export): Promise<Result> {
+export async function runExport(exporting: Exporter, execution: Execution, work: Export): Promise<Result> {
   try {
-    return { outcome: await exporting(job, work.tableIds.map(Number), (lent) => writeExport(lent, work)), data: [] };
+    return {
+      outcome: await exporting(execution, work.tableIds.map(Number), (checkout) => writeExport(checkout, work)),
+      data: [],
+    };
   } catch (error) {
     // What this misses, the sharing service sweeps up.
-    await removeWhere(job.root, work.prefix, () => true).catch(() => {});
+    await removeWhere(execution.root, work.prefix, () => true).catch(() => {});
     throw error;
   }
 }

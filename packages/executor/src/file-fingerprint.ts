@@ -1,8 +1,8 @@
 /** The fingerprint of a result that was spooled to a file. */
 import { quoteText } from "@lakehouse/sql/quote";
 import type { Column } from "@lakehouse/sql/types";
+import type { Transaction } from "./engines.ts";
 import { positionalNames } from "./guarded-sql.ts";
-import type { Transaction } from "./lakes.ts";
 
 export interface Spooled {
   path: string;

@@ -1,16 +1,16 @@
 /** What must be done with a transaction's new Parquet files before it commits. */
 import { open } from "node:fs/promises";
 import { dirname } from "node:path";
+import { isUpkeep, type Transaction } from "./engines.ts";
 import { standInsWantedBy } from "./exact/tries.ts";
-import { isUpkeep, type Transaction } from "./lakes.ts";
 
 const flushed = `SELECT DISTINCT
     (message::STRUCT(operator_type VARCHAR, parameters VARCHAR, class VARCHAR, event VARCHAR, info MAP(VARCHAR, VARCHAR))).info['file']
   FROM duckdb_logs() WHERE message LIKE '%''class'': ParquetWriter, ''event'': FlushRowGroup%'`;
 
 /**
- * Runs `work`, and then `prepare` with the data and delete files that it wrote. The engine's log is the only way to learn
- * them. A try that ends for want of stand-ins leaves none behind, as a rollback would those of a compaction.
+ * Runs `work`, and then `prepare` with the data and delete files that it wrote. The engine's log is the only way to
+ * learn them. A try that ends for want of stand-ins leaves none behind, as a rollback would those of a compaction.
  */
 export async function withNewFiles<T, Prepared>(
   transaction: Transaction,

@@ -6,10 +6,10 @@ import type { Column } from "@lakehouse/sql/types";
 import type { LRUCache } from "lru-cache";
 import { type Cures, cured, findCures } from "./cures.ts";
 import { download } from "./download.ts";
+import type { Transaction } from "./engines.ts";
 import { explain } from "./explain.ts";
 import { positionalNames, runGuarded } from "./guarded-sql.ts";
 import { jsonRow } from "./json-text.ts";
-import type { Transaction } from "./lakes.ts";
 import { postgresCells } from "./postgres-text.ts";
 
 export interface Result {

@@ -5,42 +5,42 @@ import { isEngineError } from "@lakehouse/engine/engine-error";
 import type { Read } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { LRUCache } from "lru-cache";
 import { createDirectScans } from "./direct-scans.ts";
-import { type Job, type Lakes, requireFresh } from "./lakes.ts";
+import { type Engines, type Execution, requireFresh } from "./engines.ts";
 import { type Bound, type Result, runRead } from "./read.ts";
 import { createResultCache, type Kept } from "./result-cache.ts";
 import type { ExecutorSettings } from "./settings.ts";
 
-export type Reader = (job: Job, read: Read) => Promise<Result>;
+export type Reader = (execution: Execution, read: Read) => Promise<Result>;
 
-export function createReader(settings: ExecutorSettings, ledger: Database, lakes: Lakes): Reader {
+export function createReader(settings: ExecutorSettings, ledger: Database, engines: Engines): Reader {
   const versionsAt = followTableVersions(ledger);
   const directScans = createDirectScans(ledger);
   const results = createResultCache(settings.LAKEHOUSE_RESULT_CACHE_SIZE);
   const room = { maxSize: 200_000, sizeCalculation: ({ columns }: Bound) => columns.length + 5 };
   const known = { direct: new LRUCache<string, Bound>(room), lake: new LRUCache<string, Bound>(room) };
 
-  async function run(job: Job, read: Read, versions: Versions): Promise<Result> {
+  async function run(execution: Execution, read: Read, versions: Versions): Promise<Result> {
     const direct =
-      settings.LAKEHOUSE_DIRECT_SCANS && read.plainScans ? await directScans(job, read, versions) : undefined;
+      settings.LAKEHOUSE_DIRECT_SCANS && read.plainScans ? await directScans(execution, read, versions) : undefined;
     if (direct) {
       try {
         const sql = { text: direct.text, spans: [] };
-        return await lakes.borrow({ ...job, state: direct.state }, "read", (lent) =>
-          runRead({ ...lent, snapshotId: versions.id }, read, sql, known.direct),
+        return await engines.borrow({ ...execution, state: direct.state }, "read", (checkout) =>
+          runRead({ ...checkout, snapshotId: versions.id }, read, sql, known.direct),
         );
       } catch (error) {
         // Only DuckLake's way gives the error that the caller should see, with its place in their text.
         if (!isEngineError(error) || isEngineError(error, "Lost", "Out of Memory")) throw error;
       }
     }
-    return lakes.transact(job, "read", (transaction) =>
+    return engines.transact(execution, "read", (transaction) =>
       runRead(transaction, read, read.sql ?? { text: "", spans: [] }, known.lake),
     );
   }
 
-  return async (job, read) => {
-    const { plan, project, signal } = job;
-    await lakes.prepare(job);
+  return async (execution, read) => {
+    const { plan, project, signal } = execution;
+    await engines.prepare(execution);
     const at = (snapshotId: unknown): Promise<Versions> =>
       versionsAt(
         project.name,
@@ -48,11 +48,11 @@ export function createReader(settings: ExecutorSettings, ledger: Database, lakes
         read.scans.map(({ tableId }) => Number(tableId)),
       );
     const versions = await at(plan.snapshotId);
-    if (versions.shapeId > plan.snapshotId) await requireFresh(ledger, job, versions.id);
-    if (!read.resultKey) return run(job, read, versions);
+    if (versions.shapeId > plan.snapshotId) await requireFresh(ledger, execution, versions.id);
+    if (!read.resultKey) return run(execution, read, versions);
 
     const kept = await results.get(`${read.resultKey} ${versions.tables}`, signal, async () => {
-      const result = (await run(job, read, versions)) as Kept;
+      const result = (await run(execution, read, versions)) as Kept;
       // DuckLake reads its newest snapshot, at which a table may already have changed again.
       return { result, fitsKey: String((await at(result.outcome.snapshotId)).tables) === String(versions.tables) };
     });

@@ -9,8 +9,8 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { inlineParameters } from "@lakehouse/sql/parameters";
 import { foldName } from "@lakehouse/sql/quote";
 import type { Spliced } from "@lakehouse/sql/splice";
+import type { Checkout } from "./engines.ts";
 import { runGuarded } from "./guarded-sql.ts";
-import type { Lent } from "./lakes.ts";
 
 type Authorised = { targets: Named[]; sources: Named[]; stagedKey: string; plainValues: boolean };
 type Named = Pick<ObjectName, "schema" | "table">;
@@ -19,12 +19,12 @@ type Named = Pick<ObjectName, "schema" | "table">;
 const checked = new WeakMap<Engine, Set<string>>();
 
 export async function checkBoundPlan(
-  lent: Lent,
+  checkout: Checkout,
   write: Authorised,
   sql: Spliced,
-  catalog = lent.project.name,
+  catalog = checkout.project.name,
 ): Promise<void> {
-  const { engine, parameters, root, signal } = lent;
+  const { engine, parameters, root, signal } = checkout;
   const passed = checked.get(engine) ?? new Set<string>();
   const key = JSON.stringify([sql.text, write.targets]);
   if (write.plainValues && passed.has(key)) return;
@@ -32,7 +32,7 @@ export async function checkBoundPlan(
   try {
     // DuckDB can't serialise a plan while a parameter's type is open.
     const bind = () => engine.ask("touched", { sql: inlineParameters(sql.text, parameters) }, signal);
-    touched = await (lent.mounted?.emptied?.(engine, bind) ?? bind());
+    touched = await (checkout.mounted?.emptied?.(engine, bind) ?? bind());
   } catch (cause) {
     if (!isEngineError(cause, "Guard")) throw cause;
     // Most often the statement doesn't bind at all, and then its own error says why.

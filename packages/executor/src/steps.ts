@@ -9,11 +9,11 @@ import type { Spliced } from "@lakehouse/sql/splice";
 import { storedType } from "@lakehouse/sql/stored-types";
 import { checkColumnRule } from "./column-rules.ts";
 import { cured } from "./cures.ts";
+import type { Transaction } from "./engines.ts";
 import { withoutStandIns } from "./exact/checks.ts";
 import { runCompaction } from "./exact/compaction.ts";
 import { changeExactly, converted } from "./exact/values.ts";
 import { positionalNames, runGuarded } from "./guarded-sql.ts";
-import type { Transaction } from "./lakes.ts";
 import { runRewrite } from "./rewrite/rewrite.ts";
 import { checkBoundPlan } from "./second-wall.ts";
 

@@ -5,27 +5,37 @@ import type { Held } from "@lakehouse/ducklake/locks";
 import { isLedgerRefusal, type Receipt, receiptForKey } from "@lakehouse/ducklake/receipts";
 import { commitSchemaChange } from "@lakehouse/ducklake/schema-changes";
 import type { AlterSchema, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import { attemptOf, commitSteps, type Ending, noteOf, overtaken, settle, type Writer } from "./commit.ts";
-import { type Job, requireFresh } from "./lakes.ts";
+import { attemptOf, commitSteps, type Ending, noteOf, overtaken, receiptOf, type Writer } from "./commit.ts";
+import { type Execution, requireFresh } from "./engines.ts";
 
-export async function runWrite(writer: Writer, job: Job, write: Write): Promise<Receipt> {
-  const attempt = attemptOf(job.plan);
+export async function runWrite(writer: Writer, execution: Execution, write: Write): Promise<Receipt> {
+  const attempt = attemptOf(execution.plan);
   const targets = write.targets.map(({ schema, table }) => `${schema}.${table}`);
   const only = write.steps[0]?.kind;
-  const ending = await writer.locks.hold(job.project.name, targets, job.signal, async (held): Promise<Ending> => {
-    const earlier = await receiptForKey(held.ledger, attempt);
-    if (earlier) return { seen: earlier };
-    return only?.case === "alterSchema"
-      ? alterSchema(writer, job, only.value, held)
-      : commitSteps(writer, job, write, held);
-  });
-  return settle(writer, job.plan, ending);
+  const ending = await writer.locks.hold(
+    execution.project.name,
+    targets,
+    execution.signal,
+    async (held): Promise<Ending> => {
+      const earlier = await receiptForKey(held.ledger, attempt);
+      if (earlier) return { seen: earlier };
+      return only?.case === "alterSchema"
+        ? alterSchema(writer, execution, only.value, held)
+        : commitSteps(writer, execution, write, held);
+    },
+  );
+  return receiptOf(writer, execution.plan, ending);
 }
 
-async function alterSchema({ ledger }: Writer, job: Job, { schema, change }: AlterSchema, held: Held): Promise<Ending> {
-  const project = job.project.name;
+async function alterSchema(
+  { ledger }: Writer,
+  execution: Execution,
+  { schema, change }: AlterSchema,
+  held: Held,
+): Promise<Ending> {
+  const project = execution.project.name;
   const { id: snapshotId } = await newestSnapshot(ledger, project);
-  await requireFresh(ledger, job, snapshotId);
+  await requireFresh(ledger, execution, snapshotId);
   const wanted = change.case === "newName" ? { newName: change.value } : { comment: change.value ?? "" };
   return ledger
     .transaction((transaction) =>
@@ -33,7 +43,7 @@ async function alterSchema({ ledger }: Writer, job: Job, { schema, change }: Alt
         transaction,
         { project, snapshotId, schema },
         wanted,
-        noteOf(held, [{ plan: job.plan, rowCount: 0 }]),
+        noteOf(held, [{ plan: execution.plan, rowCount: 0 }]),
       ),
     )
     .then(

@@ -73,7 +73,11 @@ export const reasons = {
   UNAVAILABLE: entry("UNAVAILABLE", "57P03", "A service, the database or the storage can't be reached. Try again."),
   OUTCOME_UNKNOWN: entry("UNAVAILABLE", "40003", "Whether the write committed couldn't be learnt in time."),
   MISSING_DATA_FILES: entry("DATA_LOSS", "58P01", "A file of the table is missing from storage."),
-  TABLE_CLOSED: entry("FAILED_PRECONDITION", "55000", "A commit to the table could not be settled, so it is closed."),
+  TABLE_CLOSED: entry(
+    "FAILED_PRECONDITION",
+    "55000",
+    "A commit to the table could not be applied to its rules, so it is closed.",
+  ),
   REMOTE_FAILED: entry(
     "FAILED_PRECONDITION",
     "HV000",

@@ -97,7 +97,7 @@ export class Cursor {
   }
 
   /** Steps over a WITH clause, if one comes next. */
-  skipCommonTables(): void {
+  skipCtes(): void {
     if (!this.accept("with")) return;
     this.list(() => {
       this.fragment("a name", "as");

@@ -1,7 +1,7 @@
 /** What the guard needs to know of a query's tree. Offsets are in the text that was parsed. */
 
 export interface Outline {
-  /** Every name in a FROM clause that isn't a common table in scope. */
+  /** Every name in a FROM clause that isn't a CTE in scope. */
   relations: Relation[];
   /** `SHOW TABLES` and its kin. */
   hasListing: boolean;
@@ -12,9 +12,9 @@ export interface Outline {
   longColumns: { offset: number; parts: string[] }[];
   /** Select items that take their name from their own text, which a rewrite would change. */
   unnamedItems: UnnamedItem[];
-  commonTableNames: string[];
+  cteNames: string[];
   /** The query itself starts with WITH, perhaps inside brackets. */
-  startsWithCommonTables: boolean;
+  startsWithCtes: boolean;
   hasSubquery: boolean;
   /** A name or a constant in it is `filename`, however it was spelt. */
   mentionsFileName: boolean;

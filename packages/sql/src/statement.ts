@@ -75,7 +75,7 @@ export function parseStatement(source: Source): Statement {
 function writesRows(start: Cursor): boolean {
   if (!start.sees("with")) return start.sees("truncate", ...writeVerbs);
   const cursor = new Cursor(start.source, start.index);
-  cursor.skipCommonTables();
+  cursor.skipCtes();
   return cursor.sees(...writeVerbs);
 }
 

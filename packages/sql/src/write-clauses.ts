@@ -29,7 +29,7 @@ export function queryByName(source: Source, write: Write): Spliced | undefined {
   const rows = rowsByName(source, write);
   if (!rows) return undefined;
   const cursor = new Cursor(source);
-  cursor.skipCommonTables();
+  cursor.skipCtes();
   const from = rows.isQuery ? ["(", rows.range, ")"] : [rows.range];
   return splice(source.text, [{ start: 0, end: cursor.offset }, " SELECT * FROM ", ...from]);
 }

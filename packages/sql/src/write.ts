@@ -33,8 +33,8 @@ interface Parts extends Omit<Write, "probe"> {
 }
 
 export function parseWrite(cursor: Cursor): Write {
-  cursor.skipCommonTables();
-  const commonTables = cursor.index > 0 ? [cursor.rangeFrom(0)] : [];
+  cursor.skipCtes();
+  const ctes = cursor.index > 0 ? [cursor.rangeFrom(0)] : [];
   const { expressions, from, ...write } = parseBody(cursor);
   if (cursor.sees("returning")) throw cursor.refuse("RETURNING is not supported.");
   if (cursor.sees("on conflict")) throw cursor.refuse("Tables have no keys, so ON CONFLICT can't work.", "Use MERGE.");
@@ -43,7 +43,7 @@ export function parseWrite(cursor: Cursor): Write {
   return {
     ...write,
     expressions,
-    probe: [...commonTables, " SELECT 1", ...list, ...(from ? [" FROM ", ...from] : [])],
+    probe: [...ctes, " SELECT 1", ...list, ...(from ? [" FROM ", ...from] : [])],
   };
 }
 

@@ -13,7 +13,7 @@ import type { Shutdown } from "@lakehouse/runtime/service";
 import { type RunningService, startService } from "@lakehouse/runtime/service";
 import { type Environment, readSettings } from "@lakehouse/runtime/settings";
 import { shareRuns } from "@lakehouse/runtime/shared-runs";
-import { createSettler } from "./core/commits/settle.ts";
+import { createCommitApplier } from "./core/commits/apply.ts";
 import { coreFeature } from "./core/core.ts";
 import { startEventFlow } from "./core/events/flow.ts";
 import { startParser } from "./core/guard/parser.ts";
@@ -64,7 +64,7 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
       authenticate: createAuthenticator(database, store, failedSignIn),
       failedSignIn,
       shapes,
-      settler: createSettler({ database, ledger, shapes, store, settings, log, followers }),
+      commits: createCommitApplier({ database, ledger, shapes, store, settings, log, followers }),
       parser,
       events: await startEventFlow(database, log, shutdown),
       features,

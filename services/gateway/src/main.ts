@@ -9,9 +9,9 @@ import { createShutdown, type RunningService } from "@lakehouse/runtime/service"
 import { type Environment, readSettings } from "@lakehouse/runtime/settings";
 import { createDriver } from "@lakehouse/statements/driver";
 import { createMcpEndpoint } from "./mcp/endpoint.ts";
-import { createLake } from "./postgres/lake.ts";
 import { createLogIn } from "./postgres/login.ts";
 import { startPostgresServer } from "./postgres/server.ts";
+import { createSqlRunner } from "./postgres/sql-runner.ts";
 import { createPublicApi } from "./public-api.ts";
 import { errorBody } from "./rest/responses.ts";
 import { settings as shape } from "./settings.ts";
@@ -53,7 +53,7 @@ export async function startGateway(
     const grpc = await startRpcServer({ settings, implementations: api.implementations, log });
     servers.push(grpc);
     const logIn = createLogIn(backends.catalog, signIns.admit);
-    servers.push(await startPostgresServer(settings, { lake: createLake(driver, log), logIn, log }));
+    servers.push(await startPostgresServer(settings, { runner: createSqlRunner(driver, log), logIn, log }));
     const site = createSite(
       backends,
       api,

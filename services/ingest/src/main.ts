@@ -60,7 +60,7 @@ export async function startIngest(environment: Environment): Promise<RunningServ
       callers: createClient(CallerService, catalog),
       landing: createClient(LandingService, catalog),
     };
-    startChores(ingest, catalog, shutdown);
+    startTasks(ingest, catalog, shutdown);
 
     const gateway = { callers: ["gateway"] };
     const implementations = [
@@ -81,7 +81,7 @@ export async function startIngest(environment: Environment): Promise<RunningServ
   });
 }
 
-function startChores(ingest: Ingest, catalog: Channel, shutdown: Shutdown): void {
+function startTasks(ingest: Ingest, catalog: Channel, shutdown: Shutdown): void {
   const { settings, log } = ingest;
   const every = (ms: number, what: string, work: () => Promise<void>) =>
     shutdown.add(what, repeat(what, ms, log, work));

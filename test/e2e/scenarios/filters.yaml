@@ -288,7 +288,7 @@ scenarios:
     - ana: SELECT max(id) FROM hr.people
       rows: [[2]]
 
-  a narrowed writer can only read, and an exempt group writes:
+  a restricted writer can only read, and an exempt group writes:
     - owner: [{ grant: [write, hr, ana] }, { grant: [write, hr, pipe] }]
     - owner: { policy: { on: hr.people, filter: region = 'eu', exempt: [pipelines] } }
     - ana: CREATE TABLE hr.other AS SELECT 1 AS id

@@ -26,7 +26,7 @@ scenarios:
     - ana: [FROM folk.staff AT (VERSION => <<first>>), FROM folk.people AT (VERSION => <<first>>)]
       rows: [[1, eu, null, null]]
 
-  a narrowed reader gets no column or field that is gone:
+  a restricted reader gets no column or field that is gone:
     - owner:
         - { policy: { on: hr.people, filter: region = 'eu' } }
         - ALTER TABLE hr.people DROP COLUMN ssn

@@ -113,7 +113,7 @@ export const pages: Record<string, Page> = {
     given: `printf 'order_id\\n1\\n' > orders_1.csv; echo report > q1.pdf
       ${sql("CREATE SCHEMA gold", "CREATE TABLE gold.dim_customer (customer_id INTEGER, region VARCHAR, email VARCHAR)")}`,
   },
-  "docs/arranging.md": {
+  "docs/partitioning.md": {
     given: sql(
       "CREATE TABLE curated.orders AS SELECT 1 AS customer_id, now() AS ordered_at, current_date AS day, 5 AS amount",
       "CREATE TABLE curated.events AS SELECT now() AS ts",

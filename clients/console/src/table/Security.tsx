@@ -1,4 +1,4 @@
-/** For the owner: who may read the table, what narrows them, and what one of them gets. */
+/** For the owner: who may read the table, what restricts them, and what one of them gets. */
 
 import { type Mask, MaskKind, type Policy } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
@@ -50,7 +50,7 @@ function Policies(subject: Subject) {
   return (
     <Section
       title="Policy"
-      description="It narrows everyone but you, and makes the table read-only for them. Tags can add policies of their own."
+      description="It restricts everyone but you, and makes the table read-only for them. Tags can add policies of their own."
       actions={
         found.data && (
           <>

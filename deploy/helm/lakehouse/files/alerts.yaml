@@ -101,7 +101,7 @@ groups:
         expr: max by (namespace) (lakehouse_tables_closed) > 0
         labels: { severity: critical }
         annotations:
-          summary: "{{ $value }} tables are closed, because a commit to them could not be settled."
+          summary: "{{ $value }} tables are closed, because a commit to them could not be applied to their rules."
           runbook: docs/runbook.md#lakehousetableclosed
       - alert: LakehouseTokensExpiring
         expr: max by (namespace) (lakehouse_tokens_expiring{holder="service_account"}) > 0

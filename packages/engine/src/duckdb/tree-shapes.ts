@@ -9,7 +9,7 @@ export type Shape = Record<string, string>;
 const data = (names: string): Shape => Object.fromEntries(names.split(" ").map((name) => [name, "data"]));
 const expressions = (names: string): Shape => Object.fromEntries(names.split(" ").map((name) => [name, "expression"]));
 
-const query = { ...data("type"), modifiers: "modifier", cte_map: "commonTables" };
+const query = { ...data("type"), modifiers: "modifier", cte_map: "ctes" };
 const table = data("type alias sample query_location");
 const expression = data("class type alias query_location");
 const limit = { ...data("type"), ...expressions("limit offset") };
@@ -33,9 +33,9 @@ export const shapes = {
       right: "query",
     },
   },
-  commonTables: { "*": { map: "commonTable" } },
-  commonTable: { "*": { ...data("key"), value: "commonTableBody" } },
-  commonTableBody: { "*": { ...data("aliases materialized"), ...expressions("key_targets"), query: "statement" } },
+  ctes: { "*": { map: "cte" } },
+  cte: { "*": { ...data("key"), value: "cteBody" } },
+  cteBody: { "*": { ...data("aliases materialized"), ...expressions("key_targets"), query: "statement" } },
   modifier: {
     DISTINCT_MODIFIER: { ...data("type"), ...expressions("distinct_on_targets") },
     ORDER_MODIFIER: { ...data("type"), orders: "order" },

@@ -68,7 +68,7 @@ describe("the walk", () => {
     ["WITH RECURSIVE r AS (FROM r UNION FROM r, recurring.r) FROM r", ["r", "recurring.r"]],
     ["WITH RECURSIVE r(k) USING KEY (k) AS (SELECT 1 UNION FROM recurring.r) FROM r", []],
     ['WITH "É" AS (SELECT 1) FROM "é"', ["é"]],
-  ])("minds the scope of common tables in %s", async (sql, names) => {
+  ])("minds the scope of CTEs in %s", async (sql, names) => {
     expect((await outline(sql)).relations.map(({ parts }) => parts.join(".")).sort()).toEqual(names);
   });
 });

@@ -11,8 +11,8 @@ export type TreeNode = Record<string, any>;
 export type RawOutline = Omit<Outline, "unnamedItems"> & { unnamedItems: { offset: number; node: TreeNode }[] };
 
 interface Scope {
-  /** Common tables that an unqualified name means here. */
-  commonTables: ReadonlySet<string>;
+  /** CTEs that an unqualified name means here. */
+  ctes: ReadonlySet<string>;
   /** Recursive ones whose `recurring.name` is in reach. */
   recurring: ReadonlySet<string>;
   /** Inside a subquery expression, whose columns' names nobody sees. */
@@ -57,8 +57,8 @@ export function outlineTree(statement: TreeNode): RawOutline {
     tableFunctions: [],
     longColumns: [],
     unnamedItems: [],
-    commonTableNames: [],
-    startsWithCommonTables: statement.node?.cte_map?.map?.length > 0,
+    cteNames: [],
+    startsWithCtes: statement.node?.cte_map?.map?.length > 0,
     hasSubquery: false,
     mentionsFileName: false,
   };
@@ -70,7 +70,7 @@ export function outlineTree(statement: TreeNode): RawOutline {
       return;
     }
     const shape = shapeOf(kind, node);
-    const scope = kind === "query" ? visitCommonTables(node.cte_map, outer) : outer;
+    const scope = kind === "query" ? visitCtes(node.cte_map, outer) : outer;
     if (kind === "table") noteTable(node, scope);
     if (kind === "expression") noteExpression(node, scope);
     if (kind === "tableFunction") noteTableFunction(node);
@@ -78,20 +78,20 @@ export function outlineTree(statement: TreeNode): RawOutline {
     for (const field in node) {
       const holds = shape[field] as NodeKind | "data";
       if (holds === "data") outline.mentionsFileName ||= holdsFileName(node[field]);
-      if (holds === "data" || holds === "commonTables") continue;
+      if (holds === "data" || holds === "ctes") continue;
       if (field === "select_list") for (const item of node[field]) visitItem(item, scope);
       else visit(holds, node[field], scopeOf(node, field, scope));
     }
   }
 
-  /** Each common table sees those before it, but not itself or those after. */
-  function visitCommonTables(map: TreeNode, outer: Scope): Scope {
-    shapeOf("commonTables", map);
+  /** Each CTE sees those before it, but not itself or those after. */
+  function visitCtes(map: TreeNode, outer: Scope): Scope {
+    shapeOf("ctes", map);
     let scope = outer;
     for (const entry of map.map) {
-      visit("commonTable", entry, scope);
-      outline.commonTableNames.push(foldName(entry.key));
-      scope = { ...scope, commonTables: new Set(scope.commonTables).add(foldName(entry.key)) };
+      visit("cte", entry, scope);
+      outline.cteNames.push(foldName(entry.key));
+      scope = { ...scope, ctes: new Set(scope.ctes).add(foldName(entry.key)) };
     }
     return scope;
   }
@@ -109,7 +109,7 @@ export function outlineTree(statement: TreeNode): RawOutline {
     if (node.type === "SHOW_REF" && !node.query) outline.hasListing = true;
     if (node.type !== "BASE_TABLE") return;
     const name = foldName(node.table_name);
-    if (from.length === 0 && scope.commonTables.has(name)) return;
+    if (from.length === 0 && scope.ctes.has(name)) return;
     if (from.join(".") === "recurring" && scope.recurring.has(name)) return;
     const offset = offsetOf(node);
     if (offset === undefined) throw notUnderstood(`where the name ${node.table_name} stands`);
@@ -144,7 +144,7 @@ export function outlineTree(statement: TreeNode): RawOutline {
     item.hasStar ||= node.class === "STAR";
   }
 
-  visit("statement", statement, { commonTables: new Set(), recurring: new Set(), inExpression: false });
+  visit("statement", statement, { ctes: new Set(), recurring: new Set(), inExpression: false });
   return outline;
 }
 
@@ -153,5 +153,5 @@ function scopeOf(node: TreeNode, field: string, scope: Scope): Scope {
   if (node.type !== "RECURSIVE_CTE_NODE" || field !== "right") return scope;
   const name = foldName(node.cte_name);
   const recurring = node.key_targets.length > 0 ? new Set(scope.recurring).add(name) : scope.recurring;
-  return { ...scope, commonTables: new Set(scope.commonTables).add(name), recurring };
+  return { ...scope, ctes: new Set(scope.ctes).add(name), recurring };
 }

@@ -4,8 +4,8 @@ import type { Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { quoteName } from "@lakehouse/sql/quote";
 import { applyEdits, type Edit, splice } from "@lakehouse/sql/splice";
 import { tokenize } from "@lakehouse/sql/tokens";
+import type { Transaction } from "../engines.ts";
 import { positionalNames } from "../guarded-sql.ts";
-import type { Transaction } from "../lakes.ts";
 import { standInsOf } from "./tries.ts";
 
 /** Catalog writes a check's SQL, and names a target there in full, in quotes, and with no alias. */

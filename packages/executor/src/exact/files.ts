@@ -8,7 +8,7 @@ import { fieldIds, fieldsOf } from "@lakehouse/engine/duckdb/faults/parquet-sche
 import { fromStandIns, holdsStandIn, type Kind } from "@lakehouse/engine/duckdb/faults/stand-ins";
 import { quoteName, quoteText, quoteValue } from "@lakehouse/sql/quote";
 import type { Column } from "@lakehouse/sql/types";
-import type { Transaction } from "../lakes.ts";
+import type { Transaction } from "../engines.ts";
 import { keyOf } from "../new-files.ts";
 import { requireStandIns, standInsOf } from "./tries.ts";
 

@@ -7,7 +7,7 @@ import { alarms, chooseStandIns, type Kind, type StandIns } from "@lakehouse/eng
 import { explainUnstorable } from "@lakehouse/engine/duckdb/faults/unstorable-values";
 import { isEngineError } from "@lakehouse/engine/engine-error";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Job } from "../lakes.ts";
+import type { Execution } from "../engines.ts";
 
 class StandInsNeeded extends Error {
   readonly kind: Kind;
@@ -18,10 +18,13 @@ class StandInsNeeded extends Error {
   }
 }
 
-export function withStandIns<Given extends Job, T>(job: Given, tryWrite: (job: Given) => Promise<T>): Promise<T> {
+export function withStandIns<Given extends Execution, T>(
+  execution: Given,
+  tryWrite: (execution: Given) => Promise<T>,
+): Promise<T> {
   async function tryWith(kinds: Kind[]): Promise<T> {
     try {
-      return await tryWrite({ ...job, standIns: chooseStandIns(kinds, tokenInValue) });
+      return await tryWrite({ ...execution, standIns: chooseStandIns(kinds, tokenInValue) });
     } catch (error) {
       const message = isEngineError(error) ? error.message : "";
       if (message.includes(alarms.zeroTaken))
@@ -31,7 +34,7 @@ export function withStandIns<Given extends Job, T>(job: Given, tryWrite: (job: G
       return tryWith([...kinds, needed]);
     }
   }
-  return tryWith(job.plan.meetsTemplateTokens ? ["token"] : []);
+  return tryWith(execution.plan.meetsTemplateTokens ? ["token"] : []);
 }
 
 /** The kind for want of which this error has ended a try, if any. */
@@ -40,12 +43,12 @@ export function standInsWantedBy(error: unknown): Kind | undefined {
   return isEngineError(error) && error.message.includes(alarms.negativeZero) ? "zero" : undefined;
 }
 
-export function standInsOf({ standIns }: Job): StandIns {
+export function standInsOf({ standIns }: Execution): StandIns {
   if (!standIns) throw new Error("Only a write has stand-ins.");
   return standIns;
 }
 
 /** Ends this try, unless it uses stand-ins of that kind. */
-export function requireStandIns(job: Job, kind: Kind): void {
-  if (!standInsOf(job).kinds.includes(kind)) throw new StandInsNeeded(kind);
+export function requireStandIns(execution: Execution, kind: Kind): void {
+  if (!standInsOf(execution).kinds.includes(kind)) throw new StandInsNeeded(kind);
 }

@@ -10,34 +10,34 @@ import { is, type Range } from "@lakehouse/sql/tokens";
 import { parseWrite } from "@lakehouse/sql/write";
 import { queryByName } from "@lakehouse/sql/write-clauses";
 import { conversionEdits, type WrittenColumn } from "@lakehouse/sql/written-values";
-import type { Lent } from "../lakes.ts";
+import type { Checkout } from "../engines.ts";
 import { requireStandIns, standInsOf } from "./tries.ts";
 
 /** What a value of this type must pass through before it is sorted or written. */
-export function conversionFor(lent: Lent, type: string): Conversion | undefined {
-  if (mayHold(type, "variant")) requireStandIns(lent, "variant");
-  return toStandIns(type, standInsOf(lent));
+export function conversionFor(checkout: Checkout, type: string): Conversion | undefined {
+  if (mayHold(type, "variant")) requireStandIns(checkout, "variant");
+  return toStandIns(type, standInsOf(checkout));
 }
 
-export function converted(lent: Lent, type: string, reference: string): string {
+export function converted(checkout: Checkout, type: string, reference: string): string {
   const value = `CAST(${reference} AS ${type})`;
-  return conversionFor(lent, type)?.(value) ?? value;
+  return conversionFor(checkout, type)?.(value) ?? value;
 }
 
-export async function columnsOf(lent: Lent, table: string): Promise<WrittenColumn[]> {
-  const described = await lent.engine.query(`DESCRIBE ${table}`, {}, lent.signal);
+export async function columnsOf(checkout: Checkout, table: string): Promise<WrittenColumn[]> {
+  const described = await checkout.engine.query(`DESCRIBE ${table}`, {}, checkout.signal);
   return described.map(([name, type, , , defaultSql]) => ({
     name: String(name),
     type: String(type),
     default: defaultSql === null ? null : String(defaultSql),
-    convert: conversionFor(lent, String(type)),
+    convert: conversionFor(checkout, String(type)),
   }));
 }
 
 /** Runs a write that is known to bind, and gives its count of rows. An error's offset is one in `text`, or none. */
-export async function changeExactly(lent: Lent, text: string): Promise<number> {
-  const { engine, parameters, signal } = lent;
-  const exact = splice(text, applyEdits({ start: 0, end: text.length }, await editsFor(lent, sourceOf(text))));
+export async function changeExactly(checkout: Checkout, text: string): Promise<number> {
+  const { engine, parameters, signal } = checkout;
+  const exact = splice(text, applyEdits({ start: 0, end: text.length }, await editsFor(checkout, sourceOf(text))));
   try {
     return Number((await engine.query(exact.text, parameters, signal))[0]?.[0]);
   } catch (error) {
@@ -49,27 +49,27 @@ export async function changeExactly(lent: Lent, text: string): Promise<number> {
   }
 }
 
-async function editsFor(lent: Lent, source: Source): Promise<Edit[]> {
+async function editsFor(checkout: Checkout, source: Source): Promise<Edit[]> {
   // A joined DELETE counts its table's rows by queries, which write nothing.
   if (is(source.tokens[0], "select")) return [];
   const write = parseWrite(new Cursor(source));
   if (write.kind === "delete" || write.kind === "truncate") return [];
-  const columns = await columnsOf(lent, quoteName(...write.target.parts));
+  const columns = await columnsOf(checkout, quoteName(...write.target.parts));
   if (!columns.some(({ convert }) => convert)) return [];
-  const supplied = queryByName(source, write) ? await suppliedColumns(lent, source) : [];
-  const isPlain = isPlainNumber(lent, source);
+  const supplied = queryByName(source, write) ? await suppliedColumns(checkout, source) : [];
+  const isPlain = isPlainNumber(checkout, source);
   const isExempt = (value: Range, { type }: WrittenColumn): boolean => /^(FLOAT|DOUBLE)$/.test(type) && isPlain(value);
   return conversionEdits(source, write, { columns, supplied, isExempt });
 }
 
-async function suppliedColumns({ engine, parameters, signal }: Lent, { text }: Source): Promise<string[]> {
+async function suppliedColumns({ engine, parameters, signal }: Checkout, { text }: Source): Promise<string[]> {
   const source = sourceOf(inlineParameters(text, parameters));
   const query = queryByName(source, parseWrite(new Cursor(source)));
   return query ? (await engine.describe(query.text, {}, signal)).map(({ name }) => name) : [];
 }
 
 /** Binding a conversion for each of many constants would take longer than the insert, and most numbers plainly need none. */
-function isPlainNumber({ parameters }: Lent, { text, tokens }: Source): (value: Range) => boolean {
+function isPlainNumber({ parameters }: Checkout, { text, tokens }: Source): (value: Range) => boolean {
   const names = new Map(placeholders(tokens).map(([{ start, end }, name]) => [`${start} ${end}`, name]));
   return ({ start, end }) => {
     const name = names.get(`${start} ${end}`);

@@ -11,7 +11,7 @@ import { datasetsIn, viewName } from "@lakehouse/remotes/datasets";
 import { remoteFailed } from "@lakehouse/remotes/failure";
 import { areaOf, isPlain } from "@lakehouse/remotes/location";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
-import type { Job, Lakes } from "../lakes.ts";
+import type { Engines, Execution } from "../engines.ts";
 import type { Result } from "../read.ts";
 import { clearMetadata, confine } from "./confinement.ts";
 import { explainRemoteFailure } from "./failures.ts";
@@ -26,16 +26,16 @@ interface Candidate extends Pick<Dataset, "name" | "origin" | "format" | "csv"> 
 
 const maxDatasets = 1000;
 
-export async function runCrawl(lakes: Lakes, job: Job, crawl: Crawl): Promise<Result> {
+export async function runCrawl(engines: Engines, execution: Execution, crawl: Crawl): Promise<Result> {
   const { remote: access, namespace, csv } = crawl;
-  const remote = openRemote(job, access);
+  const remote = openRemote(execution, access);
   const found =
     remote.catalog && !namespace
       ? { namespaces: await remote.catalog.namespaces() }
       : {
           datasets: await survey(
-            lakes,
-            job,
+            engines,
+            execution,
             await (remote.catalog ? inCatalog(remote, namespace) : inStorage(remote, csv)),
           ),
         };
@@ -76,7 +76,7 @@ async function inStorage(remote: Remote, options: Crawl["csv"]): Promise<Candida
 }
 
 /** One dataset's problem doesn't fail the others. */
-async function survey(lakes: Lakes, job: Job, candidates: Candidate[]): Promise<Dataset[]> {
+async function survey(engines: Engines, execution: Execution, candidates: Candidate[]): Promise<Dataset[]> {
   if (candidates.length > maxDatasets) {
     throw remoteFailed("The remote is past the limit of 1,000 datasets.", { hint: "Register narrower locations." });
   }
@@ -97,12 +97,12 @@ async function survey(lakes: Lakes, job: Job, candidates: Candidate[]): Promise<
     );
   }
   if (scans.size === 0) return datasets;
-  await lakes.borrow(
-    { ...job, mounted: { ...confine([...scans.values()]), open: clearMetadata } },
+  await engines.borrow(
+    { ...execution, mounted: { ...confine([...scans.values()]), open: clearMetadata } },
     "read",
     async ({ engine }) => {
       for (const [dataset, scan] of scans) {
-        await scan.survey(engine, job.signal).then((columns) => {
+        await scan.survey(engine, execution.signal).then((columns) => {
           dataset.columns = create(DatasetSchema, { columns }).columns;
         }, noteIn(dataset));
       }

@@ -10,7 +10,7 @@ import { isPlain } from "@lakehouse/remotes/location";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName } from "@lakehouse/sql/quote";
 import type { StoredObject } from "@lakehouse/storage/storage";
-import type { Job } from "../lakes.ts";
+import type { Execution } from "../engines.ts";
 import { type Confinement, clearMetadata, confine } from "./confinement.ts";
 import { deltaScan } from "./delta-scan.ts";
 import { explainRemoteFailure } from "./failures.ts";
@@ -28,15 +28,15 @@ export interface Mounted extends Confinement {
 
 const changedMark = "The dataset has changed: ";
 
-/** Has `work` run the job with its datasets. Remotes are asked before an engine is taken, so a slow one holds none. */
-export async function withDatasets<T>(job: Job, work: (job: Job) => Promise<T>): Promise<T> {
-  const { plan, signal } = job;
-  if (plan.datasets.length === 0) return work(job);
+/** Has `work` run the execution with its datasets. Remotes are asked before an engine is taken, so a slow one holds none. */
+export async function withDatasets<T>(execution: Execution, work: (execution: Execution) => Promise<T>): Promise<T> {
+  const { plan, signal } = execution;
+  if (plan.datasets.length === 0) return work(execution);
   // Every mention of a dataset reads the same files.
   const located = new Map<string | undefined, Promise<Scan>>();
   const scans = await Promise.all(
     plan.datasets.map((each) => {
-      const scan = located.get(each.dataset?.name) ?? locate(job, each);
+      const scan = located.get(each.dataset?.name) ?? locate(execution, each);
       located.set(each.dataset?.name, scan);
       return scan.catch(blame(each));
     }),
@@ -79,7 +79,7 @@ export async function withDatasets<T>(job: Job, work: (job: Job) => Promise<T>):
   }
 
   try {
-    return await work({ ...job, mounted: { ...confinement, open, emptied } });
+    return await work({ ...execution, mounted: { ...confinement, open, emptied } });
   } catch (error) {
     const dataset = changedIn(error);
     throw dataset ? changed(dataset) : (explainRemoteFailure(error, confinement.areas) ?? error);
@@ -103,9 +103,9 @@ export function storageScan(
   return deltaScan(remote, folder, keys);
 }
 
-async function locate(job: Job, { remote: access, namespace, dataset }: MountedDataset): Promise<Scan> {
+async function locate(execution: Execution, { remote: access, namespace, dataset }: MountedDataset): Promise<Scan> {
   if (!dataset) throw new Error("The plan's dataset is incomplete.");
-  const remote = openRemote(job, access);
+  const remote = openRemote(execution, access);
   const { origin, format } = dataset;
   if (format === DatasetFormat.ICEBERG) return icebergScan(remote, namespace, origin);
   const folder = folderOf(remote, origin);

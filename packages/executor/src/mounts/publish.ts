@@ -13,8 +13,8 @@ import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName, quoteText, quoteValue } from "@lakehouse/sql/quote";
 import { cured } from "../cures.ts";
 import { exactParquet } from "../download.ts";
+import type { Engines, Execution, Transaction } from "../engines.ts";
 import { positionalNames } from "../guarded-sql.ts";
-import type { Job, Lakes, Transaction } from "../lakes.ts";
 import type { Result } from "../read.ts";
 import { clearMetadata, confine } from "./confinement.ts";
 import { explainRemoteFailure } from "./failures.ts";
@@ -24,8 +24,8 @@ import { listKeys, openRemote } from "./remote.ts";
 const fileBytes = 512 * 2 ** 20;
 const cleanUpMs = 30_000;
 
-export async function publishIceberg(lakes: Lakes, job: Job, copy: IcebergCopy): Promise<Result> {
-  const remote = openRemote(job, copy.remote);
+export async function publishIceberg(engines: Engines, execution: Execution, copy: IcebergCopy): Promise<Result> {
+  const remote = openRemote(execution, copy.remote);
   if (!remote.catalog) throw new Error("The plan's remote has no catalog.");
   const draft = await draftFor(remote.catalog, copy);
   const area = areaOfTable(remote, draft.base);
@@ -38,12 +38,12 @@ export async function publishIceberg(lakes: Lakes, job: Job, copy: IcebergCopy):
   ];
   const url = (key: string): string => urlOf(remote.location, key);
   // A commit that has been sent is seen through, and what was written is tidied away, even after a cancellation.
-  const regardless = () => openRemote({ ...job, signal: AbortSignal.timeout(cleanUpMs) }, copy.remote);
+  const regardless = () => openRemote({ ...execution, signal: AbortSignal.timeout(cleanUpMs) }, copy.remote);
 
   try {
-    const reached = [...(job.mounted?.reached ?? []), { remote, area, extensions: [] }];
-    const mounted = { open: clearMetadata, ...job.mounted, ...confine(reached) };
-    const { files, snapshotId } = await lakes.transact({ ...job, mounted }, "read", async (transaction) => ({
+    const reached = [...(execution.mounted?.reached ?? []), { remote, area, extensions: [] }];
+    const mounted = { open: clearMetadata, ...execution.mounted, ...confine(reached) };
+    const { files, snapshotId } = await engines.transact({ ...execution, mounted }, "read", async (transaction) => ({
       files: await writeFiles(transaction, copy, draft, url(data)),
       snapshotId: transaction.snapshotId,
     }));
@@ -57,7 +57,7 @@ export async function publishIceberg(lakes: Lakes, job: Job, copy: IcebergCopy):
       await bucket.put(entries, bytes);
       await bucket.put(list, await manifestList(snapshot, url(entries), bytes.length));
     });
-    job.signal.throwIfAborted();
+    execution.signal.throwIfAborted();
     await commit(regardless().catalog as IcebergClient, copy, commitRequest(draft, snapshot, url(list)), snapshot.id);
     return { outcome: { snapshotId: BigInt(snapshotId), rowCount: BigInt(rowsIn(files)) }, data: [] };
   } catch (error) {

@@ -5,7 +5,7 @@ import { remoteFailed } from "@lakehouse/remotes/failure";
 import { type IcebergClient, openCatalog } from "@lakehouse/remotes/iceberg/catalog";
 import { type Location, parseLocation } from "@lakehouse/remotes/location";
 import { openStorage, type Root, type S3Access, type StoredObject } from "@lakehouse/storage/storage";
-import type { Job } from "../lakes.ts";
+import type { Execution } from "../engines.ts";
 
 export interface Remote {
   location: Location;
@@ -17,7 +17,7 @@ export interface Remote {
 
 const maxObjects = 1_000_000;
 
-export function openRemote({ settings, signal }: Job, access: RemoteAccess | undefined): Remote {
+export function openRemote({ settings, signal }: Execution, access: RemoteAccess | undefined): Remote {
   if (!access?.storage || !access.accessKeyId || !access.secretAccessKey)
     throw new Error("The plan's remote is incomplete.");
   const { storage, iceberg, accessKeyId, secretAccessKey } = access;

@@ -1,6 +1,7 @@
 /**
- * Writes rows into a table in order, one file for each range of them. DuckLake sorts only within a file, so the rows are
- * sorted into a scratch file, which also shows how large they will be, and each range of that is inserted by itself.
+ * Writes rows into a table in order, one file for each range of them. DuckLake sorts only within a file, so the rows
+ * are sorted into a scratch file, which also shows how large they will be, and each range of that is inserted by
+ * itself.
  */
 import { rm, stat } from "node:fs/promises";
 import { join } from "node:path";
@@ -8,9 +9,9 @@ import type { Rewrite, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan
 import { quoteName, quoteText } from "@lakehouse/sql/quote";
 import type { Spliced } from "@lakehouse/sql/splice";
 import { cured } from "../cures.ts";
+import type { Transaction } from "../engines.ts";
 import { converted } from "../exact/values.ts";
 import { runGuarded } from "../guarded-sql.ts";
-import type { Transaction } from "../lakes.ts";
 import { checkBoundPlan } from "../second-wall.ts";
 import { fileSpans, quantiles, type Span } from "./cuts.ts";
 import { orderOf, sortKey } from "./order.ts";

@@ -1,5 +1,5 @@
 /** Divides a table that is too large to sort at once into slabs of its order, each of which is read by a scan of its own. */
-import type { Transaction } from "../lakes.ts";
+import type { Transaction } from "../engines.ts";
 import { type Order, sortKey } from "./order.ts";
 
 const sampleRows = 20_000;

@@ -48,7 +48,7 @@ function relation(walk: Walk): string {
   if (walk.peek(1)?.value === "(") return spaced(lateral, tableCall(walk), aliased(walk));
   const { parts, start: offset } = walk.name();
   const at = pointInTime(walk);
-  const common = parts.length === 1 && !at ? walk.commonTables.get(foldName(parts[0] ?? "")) : undefined;
+  const common = parts.length === 1 && !at ? walk.ctes.get(foldName(parts[0] ?? "")) : undefined;
   return spaced(lateral, common ?? viewFor(walk, { parts, at, offset }), aliased(walk, parts.at(-1)));
 }
 

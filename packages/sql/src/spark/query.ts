@@ -1,4 +1,4 @@
-/** Queries: common tables, set operations and SELECT. Each function reads one construct, and gives its new text. */
+/** Queries: CTEs, set operations and SELECT. Each function reads one construct, and gives its new text. */
 import { foldName } from "../quote.ts";
 import { expression, sortKeys } from "./expression.ts";
 import { fromClause } from "./from.ts";
@@ -9,17 +9,17 @@ import { windowSpecification } from "./window.ts";
 const unsupported = ["cluster by", "distribute by", "sort by", "pivot", "unpivot", "tablesample", "into", "| >"];
 
 export function query(walk: Walk): string {
-  const outer = walk.commonTables;
+  const outer = walk.ctes;
   const text = walk.nested(() =>
     spaced(
-      walk.clause("with", () => commonTables(walk)),
+      walk.clause("with", () => ctes(walk)),
       setOperations(walk),
       walk.clause("order by", () => sortKeys(walk)),
       walk.clause("limit", () => walk.take("all") || expression(walk)),
       walk.clause("offset", () => expression(walk)),
     ),
   );
-  walk.commonTables = outer;
+  walk.ctes = outer;
   const found = unsupported.find((phrase) => walk.sees(phrase));
   if (found) throw walk.refuse(`The guard for Spark doesn't take ${found.toUpperCase().replace("| >", "|>")}.`);
   return text;
@@ -29,15 +29,15 @@ export function subquery(walk: Walk): string {
   return walk.brackets(() => query(walk));
 }
 
-/** Each gets a new name, so that a name which the guard took for a common table can't mean anything else to Spark. */
-function commonTables(walk: Walk): string {
+/** Each gets a new name, so that a name which the guard took for a CTE can't mean anything else to Spark. */
+function ctes(walk: Walk): string {
   const recursive = walk.sees("recursive as", "recursive (") ? "" : walk.take("recursive");
-  const scope = new Map(walk.commonTables);
-  walk.commonTables = scope;
+  const scope = new Map(walk.ctes);
+  walk.ctes = scope;
   const own = new Set<string>();
   const definitions = walk.commas(() => {
     const [written, name] = [foldName(walk.identifier()), sparkName(walk.invent("common"))];
-    if (own.has(written)) throw walk.refuse(`Two common tables are named "${written}".`);
+    if (own.has(written)) throw walk.refuse(`Two CTEs are named "${written}".`);
     own.add(written);
     const columns = walk.sees("(") && !walk.seesSubquery() ? walk.columnList() : "";
     walk.accept("as");

@@ -31,8 +31,8 @@ export class Walk extends Cursor {
   readonly names = new Set<string>();
   /** It may use columns that it doesn't name. */
   takesAllColumns = false;
-  /** The new names of the common tables in scope. */
-  commonTables = new Map<string, string>();
+  /** The new names of the CTEs in scope. */
+  ctes = new Map<string, string>();
   /** By name, or by position from 1. Each is removed from `unused` when it is met. */
   readonly parameters: Map<string, Json>;
   readonly unused: Set<string>;

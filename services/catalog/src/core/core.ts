@@ -59,7 +59,7 @@ export function coreFeature(seal: Seal, bus: Bus): Feature {
       implement(LimitService, limitHandlers(catalog), gateway),
     ],
     tasks: [
-      { what: "settle commits", pauseMs: 500, run: ({ settler }) => settler.settleAll() },
+      { what: "apply commits", pauseMs: 500, run: ({ commits }) => commits.applyAll() },
       {
         what: "expire old records",
         pauseMs: 60_000,

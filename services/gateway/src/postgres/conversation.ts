@@ -1,10 +1,10 @@
 /** What a client and the gateway say to each other, from the end of the login until one of them leaves. */
 import * as backend from "./backend.ts";
 import { type Request, readRequest } from "./frontend.ts";
-import type { Lake } from "./lake.ts";
 import type { Link } from "./link.ts";
 import type { Login } from "./login.ts";
 import { Session } from "./session.ts";
+import type { SqlRunner } from "./sql-runner.ts";
 import { Statements } from "./statements.ts";
 import { changesToReport, type Variables } from "./variables.ts";
 import { isFatal, protocolViolation, type WireError } from "./wire-error.ts";
@@ -25,9 +25,14 @@ function executionOf(portal: string): Buffer {
   return Buffer.concat([Buffer.from("E"), backend.int32(name.length + 8), name]);
 }
 
-export function converse(link: Link, lake: Lake, login: Login, explain: (thrown: unknown) => WireError): Conversation {
+export function converse(
+  link: Link,
+  runner: SqlRunner,
+  login: Login,
+  explain: (thrown: unknown) => WireError,
+): Conversation {
   const session = new Session(login.variables);
-  const statements = new Statements(link, lake, login, session);
+  const statements = new Statements(link, runner, login, session);
   let reported: Variables = {};
   let idle = false;
   /** Postgres would undo the writes before a failure in the same batch. */

@@ -11,9 +11,9 @@ import type { settings as shape } from "../settings.ts";
 import * as backend from "./backend.ts";
 import { type Conversation, converse } from "./conversation.ts";
 import { readOpening, readRequest } from "./frontend.ts";
-import type { Lake } from "./lake.ts";
 import { Link } from "./link.ts";
 import type { LogIn } from "./login.ts";
+import type { SqlRunner } from "./sql-runner.ts";
 import { protocolViolation, WireError } from "./wire-error.ts";
 
 interface Client {
@@ -29,7 +29,7 @@ const loopback = /^(::1$|(::ffff:)?127\.)/;
 
 export async function startPostgresServer(
   settings: Settings<typeof shape>,
-  { lake, logIn, log }: { lake: Lake; logIn: LogIn; log: Log },
+  { runner, logIn, log }: { runner: SqlRunner; logIn: LogIn; log: Log },
 ): Promise<{ stop(): Promise<void> }> {
   const { LAKEHOUSE_HOST: host, LAKEHOUSE_PGWIRE_PORT: port, LAKEHOUSE_PGWIRE_CONNECTIONS: maxClients } = settings;
   const { LAKEHOUSE_PGWIRE_CERT_FILE: cert, LAKEHOUSE_PGWIRE_KEY_FILE: key } = settings;
@@ -80,7 +80,7 @@ export async function startPostgresServer(
     const login = await logIn({ token: reply.password, peer, signal: link.hangUp, processId, parameters });
     loggedIn();
     link.write(backend.authenticated, backend.cancelKey(processId, secret));
-    client.conversation = converse(link, lake, login, explain);
+    client.conversation = converse(link, runner, login, explain);
     await client.conversation.hold();
   }
 

@@ -3,12 +3,12 @@ import { typeNamed } from "@lakehouse/sql/postgres/types";
 import * as backend from "./backend.ts";
 import { type Command, commandOf, statementsIn } from "./commands.ts";
 import { type Bind, binaryFlags } from "./frontend.ts";
-import type { Answered, Lake } from "./lake.ts";
 import type { Link } from "./link.ts";
 import type { Login } from "./login.ts";
 import { type Given, type Placeholders, placeholdersIn, readParameter, standIns } from "./parameters.ts";
 import { Rows, textRows, withBinary } from "./rows.ts";
 import type { Session } from "./session.ts";
+import type { Answered, SqlRunner } from "./sql-runner.ts";
 import { notSupported, WireError } from "./wire-error.ts";
 
 interface Prepared {
@@ -34,13 +34,13 @@ export class Statements {
   readonly #prepared = new Map<string, Prepared>();
   readonly #portals = new Map<string, Portal>();
   readonly #link: Link;
-  readonly #lake: Lake;
+  readonly #runner: SqlRunner;
   readonly #login: Login;
   readonly #session: Session;
   #running: AbortController | undefined;
 
-  constructor(link: Link, lake: Lake, login: Login, session: Session) {
-    [this.#link, this.#lake, this.#login, this.#session] = [link, lake, login, session];
+  constructor(link: Link, runner: SqlRunner, login: Login, session: Session) {
+    [this.#link, this.#runner, this.#login, this.#session] = [link, runner, login, session];
     link.hangUp.addEventListener("abort", () => this.cancel());
   }
 
@@ -171,9 +171,9 @@ export class Statements {
     return this.#running.signal;
   }
 
-  async #ask(way: keyof Lake, { sql, placeholders }: Prepared, values: Given[]): Promise<Answered> {
+  async #ask(way: keyof SqlRunner, { sql, placeholders }: Prepared, values: Given[]): Promise<Answered> {
     const [login, { variables }] = [this.#login, this.#session];
-    const answered = await this.#lake[way]({ login, variables, sql, placeholders, values, signal: this.#watch() });
+    const answered = await this.#runner[way]({ login, variables, sql, placeholders, values, signal: this.#watch() });
     this.#running = undefined;
     return answered;
   }

@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
 import { archiveKeyOf, isDrop, matchesPatterns, sentKey } from "../loads/paths.ts";
-import { type Sightings, settledFiles } from "./sensor.ts";
+import { type Sightings, stableFiles } from "./sensor.ts";
 
 test("a file is taken once, after it has stayed unchanged, whatever its own time says", () => {
   let sightings: Sightings = new Map();
   const look = (now: number, size: number): number[] => {
-    const result = settledFiles(sightings, [{ key: "a.csv", size, modified: new Date(0) }], now, 10);
+    const result = stableFiles(sightings, [{ key: "a.csv", size, modified: new Date(0) }], now, 10);
     sightings = result.sightings;
-    return result.settled.map((file) => file.size);
+    return result.stable.map((file) => file.size);
   };
   const looks = [look(0, 1), look(20, 2), look(29, 2), look(30, 2), look(50, 2), look(60, 3), look(70, 3)];
   expect(looks).toEqual([[], [], [], [2], [], [], [3]]);

@@ -19,22 +19,22 @@ const fingerprint = ({ key, size, modified }: StoredObject): string => `${size} 
  * The files that have stayed as they are for `quietMs`, oldest first. It goes by our own looks, because a file's
  * time comes from another's clock, and a copy may set it to the past.
  */
-export function settledFiles(
+export function stableFiles(
   before: Sightings,
   found: StoredObject[],
   now: number,
   quietMs: number,
-): { settled: StoredObject[]; sightings: Sightings } {
+): { stable: StoredObject[]; sightings: Sightings } {
   const sightings: Sightings = new Map();
-  const settled: StoredObject[] = [];
+  const stable: StoredObject[] = [];
   for (const file of found) {
     const since = before.get(fingerprint(file)) ?? now;
     const ready = since !== "recorded" && now - since >= quietMs;
-    if (ready) settled.push(file);
+    if (ready) stable.push(file);
     sightings.set(fingerprint(file), ready ? "recorded" : since);
   }
-  settled.sort((a, b) => a.modified.getTime() - b.modified.getTime() || (a.key < b.key ? -1 : 1));
-  return { settled, sightings };
+  stable.sort((a, b) => a.modified.getTime() - b.modified.getTime() || (a.key < b.key ? -1 : 1));
+  return { stable, sightings };
 }
 
 /** Gives the function that takes one look at every source's folder. */
@@ -48,8 +48,8 @@ export function createSensor(ingest: Ingest): () => Promise<void> {
     const listed = await Array.fromAsync(storage.root(project).list(folder));
     const found = listed.filter(({ key }) => isDrop(key.slice(folder.length)));
     const quietMs = settings.LAKEHOUSE_LANDING_QUIET_SECONDS * 1000;
-    const { settled, sightings } = settledFiles(before, found, performance.now(), quietMs);
-    const drops = settled.map(
+    const { stable, sightings } = stableFiles(before, found, performance.now(), quietMs);
+    const drops = stable.map(
       ({ key, size, modified }): NewDrop => ({
         ...{ id: randomUUID(), project: project.name, source: source.name, way: "sensor" },
         ...{ target, table_name: `${source.schema}.${source.table}` },

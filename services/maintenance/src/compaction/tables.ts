@@ -9,7 +9,7 @@ export type Table = Pick<
   KeptTable,
   "target" | "schema" | "table" | "dropped" | "keepClustered" | "clusteredSnapshotId"
 > &
-  Record<"id" | "floor" | "keepFrom" | "fileBytes", number>;
+  Record<"id" | "oldest" | "keepFrom" | "fileBytes", number>;
 
 export interface Kept {
   root: Root;
@@ -24,7 +24,7 @@ export async function keptTables(maintenance: Maintenance, project: string, targ
   const listed = await upkeepOf(maintenance).listKeptTables({ project, target });
   const tables = listed.tables.map((table) => ({
     ...table,
-    ...{ id: Number(table.id), floor: Number(table.floor), keepFrom: Number(table.keepFrom) },
+    ...{ id: Number(table.id), oldest: Number(table.oldest), keepFrom: Number(table.keepFrom) },
     fileBytes: Number(table.fileBytes) || maintenance.settings.LAKEHOUSE_CLUSTER_FILE_BYTES,
   }));
   return { root: maintenance.storage.root(named(listed.project)), tables, horizon: Number(listed.horizon) };

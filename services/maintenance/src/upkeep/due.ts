@@ -5,7 +5,7 @@ import { rewriteThreshold, tierBounds } from "../compaction/rounds.ts";
 import type { Table } from "../compaction/tables.ts";
 import type { Maintenance } from "../maintenance.ts";
 
-export const mayExpire = ({ keepFrom, floor }: Table): boolean => keepFrom > floor;
+export const mayExpire = ({ keepFrom, oldest }: Table): boolean => keepFrom > oldest;
 
 /** For each table that needs compacting: about how many files that would save, which may be none. */
 export async function compactionDue({ ledger }: Maintenance, project: string, all: Table[]) {

@@ -7,7 +7,7 @@ import { type Kept, keptTables } from "../compaction/tables.ts";
 import type { Run } from "../jobs/run.ts";
 import { mayExpire } from "./due.ts";
 
-/** Its `horizon` is the snapshot before which none of the tables needs more than its floor. */
+/** Its `horizon` is the snapshot before which none of the tables needs more than its oldest readable version. */
 export async function expireHistory({ maintenance, job, call }: Run) {
   const { ledger } = maintenance;
   // Listed afresh, so that a retention that was lengthened while the job waited counts.
@@ -19,11 +19,11 @@ export async function expireHistory({ maintenance, job, call }: Run) {
     if (table.dropped && !table.target)
       for (const { id, kind } of await listPins(ledger, job.project, [table.id]))
         if (kind === "hold") await releasePin(ledger, id);
-    const { floor, files, blockedBy } = await cutHistory(ledger, job.project, table.id, table.keepFrom);
-    counts.tables += Number(floor > table.floor);
+    const { oldest, files, blockedBy } = await cutHistory(ledger, job.project, table.id, table.keepFrom);
+    counts.tables += Number(oldest > table.oldest);
     counts.filesFreed += files;
     counts.tablesHeld += Number(blockedBy.length > 0);
-    if (blockedBy.length > 0) counts.horizon = Math.min(counts.horizon, floor);
+    if (blockedBy.length > 0) counts.horizon = Math.min(counts.horizon, oldest);
   }
   return counts;
 }

@@ -1,7 +1,7 @@
 /** Keeps what a statement on Spark reads from being removed, and removes what was exported for statements that ended. */
 import type { Database } from "@lakehouse/database/database";
 import { listPins, type Pin, releasePin, renewPin, takePin } from "@lakehouse/ducklake/pins";
-import type { Job } from "@lakehouse/executor/lakes";
+import type { Execution } from "@lakehouse/executor/engines";
 import { sparkFolder, writerOf } from "@lakehouse/plans/export-keys";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Log } from "@lakehouse/runtime/log";
@@ -15,7 +15,7 @@ const kind = "spark";
 const leaseMs = 60_000;
 
 /** Pins the newest snapshot, and each past one that the plan reads. It comes before any file is listed or written. */
-export async function pinSnapshots(ledger: Database, { plan, project, root }: Job, log: Log): Promise<Pinned> {
+export async function pinSnapshots(ledger: Database, { plan, project, root }: Execution, log: Log): Promise<Pinned> {
   const pins: Pin[] = [];
   async function confirm(): Promise<void> {
     for (const { id } of pins) {

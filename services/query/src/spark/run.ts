@@ -2,8 +2,8 @@
 import { mkdir, rename, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { create } from "@bufbuild/protobuf";
+import type { Execution } from "@lakehouse/executor/engines";
 import type { Workshop } from "@lakehouse/executor/executor";
-import type { Job } from "@lakehouse/executor/lakes";
 import { type Result, runRead } from "@lakehouse/executor/read";
 import { exportPrefix, sparkFolder } from "@lakehouse/plans/export-keys";
 import { ReadSchema, type SparkRead } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
@@ -20,17 +20,17 @@ export interface Means extends Workshop {
   log: Log;
 }
 
-export async function runOnSpark(means: Means, job: Job, read: SparkRead): Promise<Result> {
-  const scratch = job.settings.LAKEHOUSE_SCRATCH_DIR;
+export async function runOnSpark(means: Means, execution: Execution, read: SparkRead): Promise<Result> {
+  const scratch = execution.settings.LAKEHOUSE_SCRATCH_DIR;
   await mkdir(scratch, { recursive: true });
   const path = join(scratch, `${crypto.randomUUID()}.spark`);
   try {
-    const { snapshotId, rowsIn } = await fetchRows(means, job, read, path);
-    return await means.lakes.borrow({ ...job, mounted: undefined }, "read", async (lent) => {
-      const moved = join(lent.engine.folder, basename(path));
+    const { snapshotId, rowsIn } = await fetchRows(means, execution, read, path);
+    return await means.engines.borrow({ ...execution, mounted: undefined }, "read", async (checkout) => {
+      const moved = join(checkout.engine.folder, basename(path));
       await rename(path, moved);
       const sql = { text: rowsIn(moved), spans: [] };
-      const delivered = runRead({ ...lent, snapshotId }, create(ReadSchema, { delivery: read.delivery }), sql);
+      const delivered = runRead({ ...checkout, snapshotId }, create(ReadSchema, { delivery: read.delivery }), sql);
       return delivered.finally(() => rm(moved, { force: true }));
     });
   } finally {
@@ -38,15 +38,20 @@ export async function runOnSpark(means: Means, job: Job, read: SparkRead): Promi
   }
 }
 
-async function fetchRows({ spark, ledger, lakes, exporting, log }: Means, job: Job, read: SparkRead, path: string) {
-  const { plan, root, signal, settings } = job;
-  await lakes.prepare(job);
-  await using pinned = await pinSnapshots(ledger, job, log);
+async function fetchRows(
+  { spark, ledger, engines, exporting, log }: Means,
+  execution: Execution,
+  read: SparkRead,
+  path: string,
+) {
+  const { plan, root, signal, settings } = execution;
+  await engines.prepare(execution);
+  await using pinned = await pinSnapshots(ledger, execution, log);
   await using session = await spark.open(signal);
 
   const tableIds = read.tableIds.map(Number);
   const prefix = exportPrefix(tableIds, plan.statementId, plan.attempt, sparkFolder);
-  const { snapshotId, views } = await exporting(job, tableIds, async (transaction) => ({
+  const { snapshotId, views } = await exporting(execution, tableIds, async (transaction) => ({
     snapshotId: transaction.snapshotId,
     views: await prepareViews(ledger, transaction, read, prefix),
   }));

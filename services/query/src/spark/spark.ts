@@ -21,8 +21,8 @@ export async function startSpark(
   const share = { width: Math.max(width - 1, 1), queueLength: Math.ceil(queueLength / 2) };
   const gate = createGate(width, queueLength, share);
   return {
-    run: (workshop, job, read) =>
-      gate.pass(job.signal, () => runOnSpark({ ...workshop, spark, log }, job, read), job.plan.party),
+    run: (workshop, execution, read) =>
+      gate.pass(execution.signal, () => runOnSpark({ ...workshop, spark, log }, execution, read), execution.plan.party),
     stop: spark.close,
   };
 }

@@ -6,8 +6,8 @@ import { snapshotFiles, storedColumns } from "@lakehouse/ducklake/snapshot-files
 import { dataPath } from "@lakehouse/ducklake/stored-tables";
 import { cured } from "@lakehouse/executor/cures";
 import { exactParquet } from "@lakehouse/executor/download";
+import type { Transaction } from "@lakehouse/executor/engines";
 import { positionalNames, runGuarded } from "@lakehouse/executor/guarded-sql";
-import type { Transaction } from "@lakehouse/executor/lakes";
 import type { SparkRead, SparkTable, SparkView } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { quoteName, quoteText, quoteValue } from "@lakehouse/sql/quote";
 import { foldSparkName } from "@lakehouse/sql/spark/quote";

@@ -2,7 +2,7 @@
 import type { TreeNode } from "../tree.ts";
 
 /**
- * Whether the optimiser could copy a part of the plan, to inline a common table that is used twice. DuckLake makes the
+ * Whether the optimiser could copy a part of the plan, to inline a CTE that is used twice. DuckLake makes the
  * copy of a scan from the table that has that name today.
  */
 export function mayCopyScans(nodes: TreeNode[]): boolean {

@@ -2,7 +2,7 @@
 
 statistics_of_the_present:
   fault: A read of the past is optimised with today's statistics.
-  cure: A statement that reads history does without `statistics_propagation` (packages/executor/src/lakes.ts).
+  cure: A statement that reads history does without `statistics_propagation` (packages/executor/src/engines.ts).
   given:
     - CREATE TABLE lab.gaps AS SELECT if(range < 8, NULL, range) AS n FROM range(10)
   checks:
@@ -13,8 +13,8 @@ statistics_of_the_present:
       rows: [["8"]]
 
 copied_scan_of_the_past:
-  fault: When a common table is inlined twice, the copy of a scan reads the table that has that name today.
-  cure: A statement that reads history and uses a common table twice inlines none (history.ts).
+  fault: When a CTE is inlined twice, the copy of a scan reads the table that has that name today.
+  cure: A statement that reads history and uses a CTE twice inlines none (history.ts).
   given:
     - CREATE TABLE lab.totals AS SELECT 1 AS n
   checks:

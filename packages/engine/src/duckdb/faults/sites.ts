@@ -97,7 +97,7 @@ function castSites(source: Source, types: string[]): Site[] {
 
 function assignedIn(source: Source): Range[] {
   const cursor = new Cursor(source);
-  cursor.skipCommonTables();
+  cursor.skipCtes();
   if (!cursor.sees(...writeVerbs)) return [];
   const { expressions, query } = parseWrite(new Cursor(source));
   if (!query) return expressions;

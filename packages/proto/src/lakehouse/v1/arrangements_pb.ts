@@ -585,7 +585,7 @@ export const AdviceKindSchema: GenEnum<AdviceKind> = /*@__PURE__*/
 
 /**
  * How a table's rows are spread over its files. Its figures cover every row, so all of this is only for those whom no
- * policy narrows. None of it changes a value, and it is allowed in the raw layer.
+ * policy restricts. None of it changes a value, and it is allowed in the raw layer.
  *
  * @generated from service lakehouse.v1.ArrangementService
  */

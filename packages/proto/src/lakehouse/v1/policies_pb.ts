@@ -808,7 +808,7 @@ export type Reach = Message<"lakehouse.v1.Reach"> & {
   table: string;
 
   /**
-   * Unspecified if they can't reach it. Never more than read where a policy narrows them.
+   * Unspecified if they can't reach it. Never more than read where a policy restricts them.
    *
    * @generated from field: lakehouse.v1.Privilege privilege = 3;
    */

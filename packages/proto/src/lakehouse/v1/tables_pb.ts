@@ -45,7 +45,7 @@ export type Table = Message<"lakehouse.v1.Table"> & {
   columns: TableColumn[];
 
   /**
-   * Empty for anyone whom a policy narrows.
+   * Empty for anyone whom a policy restricts.
    *
    * @generated from field: repeated lakehouse.v1.PartitionKey partitioning = 6;
    */
@@ -59,7 +59,7 @@ export type Table = Message<"lakehouse.v1.Table"> & {
   owned: boolean;
 
   /**
-   * The caller has write on it, and no policy narrows them.
+   * The caller has write on it, and no policy restricts them.
    *
    * @generated from field: bool writable = 8;
    */
@@ -138,7 +138,7 @@ export type TableSize = Message<"lakehouse.v1.TableSize"> & {
   table: string;
 
   /**
-   * Absent, like the other counts, for anyone whom a policy narrows.
+   * Absent, like the other counts, for anyone whom a policy restricts.
    *
    * @generated from field: optional int64 row_count = 2;
    */

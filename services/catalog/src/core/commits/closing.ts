@@ -1,4 +1,4 @@
-/** Keeps a commit that can't be settled from stopping its project: the table that it fails for is closed instead. */
+/** Keeps a commit that can't be applied from stopping its project: the table that it fails for is closed instead. */
 import { type Queryable, sqlStateOf } from "@lakehouse/database/database";
 import type { RelationShape, SchemaShape, Shape } from "@lakehouse/ducklake/shape";
 import { TableEventSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";

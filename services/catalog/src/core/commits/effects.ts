@@ -53,7 +53,7 @@ export async function followTable(
 ): Promise<void> {
   const hasMoved = !!renamedFrom || operation === "drop" || columns.length > 0;
   if (!hasMoved && relation.kind !== "view") return;
-  // By id, since the rules under its schema's name are another's if that schema could not be settled.
+  // By id, since the rules under its schema's name are another's if that schema could not be applied.
   const [schema] = await transaction.query<{ id: number }>(
     "SELECT id FROM catalog.schemas WHERE project = $1 AND $2 = ANY(lake_ids)",
     [project, relation.schema.id],

@@ -17,7 +17,7 @@ import { digestOf } from "./shortcuts.ts";
 const verdicts = new LRUCache<string, boolean>({ max: 10_000 });
 
 export async function withoutNeedlessBarriers(request: Request, query: Range, guarded: Spliced): Promise<Spliced> {
-  const { lake, expansion, parameters } = request;
+  const { context, expansion, parameters } = request;
   if (!expansion.flags.restricted || expansion.flags.withholdValueErrors) return guarded;
   // A dataset can fail on a value by itself, which its stand-in doesn't show.
   if (expansion.datasets.length > 0) return guarded;
@@ -25,24 +25,29 @@ export async function withoutNeedlessBarriers(request: Request, query: Range, gu
   const widest = Object.fromEntries(
     Object.entries(parameters).map(([name, value]) => [name, skeleton.onlyCompared ? widestLike(value) : value]),
   );
-  const key = digestOf([lake.project.name, expansion.scans.map(({ shape }) => shape.columns), skeleton.text, widest]);
+  const key = digestOf([
+    context.project.name,
+    expansion.scans.map(({ shape }) => shape.columns),
+    skeleton.text,
+    widest,
+  ]);
   const needed = verdicts.get(key) ?? (await canFailEarly(request, query, widest));
   verdicts.set(key, needed);
   if (needed) return guarded;
   return {
     ...guarded,
-    text: guarded.text.replace(expansion.commonTables.join(", "), () => expansion.openTables.join(", ")),
+    text: guarded.text.replace(expansion.ctes.join(", "), () => expansion.openTables.join(", ")),
   };
 }
 
 async function canFailEarly(
-  { lake, source, scope }: Request,
+  { context, source, scope }: Request,
   query: Range,
   parameters: Request["parameters"],
 ): Promise<boolean> {
   try {
-    const { text } = await rewriteQuery(new Expansion(lake, "describe"), source, query, scope);
-    return await lake.parser.canFailEarly(inlineParameters(skeletonOf(text).text, parameters));
+    const { text } = await rewriteQuery(new Expansion(context, "describe"), source, query, scope);
+    return await context.parser.canFailEarly(inlineParameters(skeletonOf(text).text, parameters));
   } catch (error) {
     if (hasReason(error, "STATEMENT_TOO_LARGE", "STATEMENT_NOT_ALLOWED")) return true;
     throw error;

@@ -4,8 +4,8 @@ import { type Check, countFailures, describeCheck } from "@lakehouse/sql/checks"
 import { quoteName, quoteText } from "@lakehouse/sql/quote";
 import { readSource } from "@lakehouse/sql/source";
 import type { Statement } from "@lakehouse/sql/statement";
+import type { ProjectContext } from "../guard/context.ts";
 import { inspectConstant } from "../guard/inspect.ts";
-import type { Lake } from "../guard/lake.ts";
 import type { Step, Target, WriteDecision } from "./decision.ts";
 
 type Field = "columns" | "values" | "bounds" | "predicate";
@@ -27,7 +27,7 @@ function hasOneColumn({ columns }: Check): boolean {
 }
 
 /** The checks as they are stored. A predicate has passed the guard, since engines will run it as it stands. */
-export async function validChecks(lake: Lake, given: Check[]): Promise<Check[]> {
+export async function validChecks(context: ProjectContext, given: Check[]): Promise<Check[]> {
   if (given.length > 100) throw new LakehouseError("INVALID_REQUEST", "There may be at most 100 checks.");
   const checks: Check[] = [];
   for (const check of given) {
@@ -37,37 +37,41 @@ export async function validChecks(lake: Lake, given: Check[]): Promise<Check[]> 
     const has = Object.entries({ columns: columns.length, values: values.length, bounds: min + max, predicate });
     if (has.some(([field, set]) => !!set !== rule.takes.includes(field as Field)) || rule.fits?.(check) === false)
       throw new LakehouseError("INVALID_REQUEST", `A ${kind} check takes ${rule.words}, and nothing else.`);
-    checks.push({ kind, columns, values, min, max, warn, predicate: predicate && (await guarded(lake, predicate)) });
+    checks.push({ kind, columns, values, min, max, warn, predicate: predicate && (await guarded(context, predicate)) });
   }
   return checks;
 }
 
-async function guarded(lake: Lake, predicate: string): Promise<string> {
+async function guarded(context: ProjectContext, predicate: string): Promise<string> {
   const source = readSource(predicate);
-  return (await inspectConstant(lake, source, { start: 0, end: source.text.length }, "A check")).text;
+  return (await inspectConstant(context, source, { start: 0, end: source.text.length }, "A check")).text;
 }
 
 /** The tables that a statement, or with none a load, leaves with other rows than their name had before. */
-function filled(lake: Lake, { targets }: WriteDecision, statement: Statement | undefined): Target[] {
+function filled(context: ProjectContext, { targets }: WriteDecision, statement: Statement | undefined): Target[] {
   if (!statement || statement.class === "write") return targets;
   if (["createTableAs", "restore", "undrop"].includes(statement.kind)) return targets;
   const [from, ...to] = statement.kind === "rename" ? targets : [];
-  return from && lake.shape.schemas.get(from.schema)?.relations.get(from.table)?.kind === "table" ? to : [];
+  return from && context.shape.schemas.get(from.schema)?.relations.get(from.table)?.kind === "table" ? to : [];
 }
 
 /** Adds steps that see the table as the write leaves it, and keep it from committing if a blocking check fails. */
-export function withChecks(lake: Lake, decision: WriteDecision, statement: Statement | undefined): WriteDecision {
-  const steps = decision.upkeep || decision.unchecked ? [] : checkSteps(lake, decision, statement);
+export function withChecks(
+  context: ProjectContext,
+  decision: WriteDecision,
+  statement: Statement | undefined,
+): WriteDecision {
+  const steps = decision.upkeep || decision.unchecked ? [] : checkSteps(context, decision, statement);
   // An append that shares its commit with others runs no steps.
   return steps.length === 0 ? decision : { ...decision, steps: [...decision.steps, ...steps], append: undefined };
 }
 
-function checkSteps(lake: Lake, decision: WriteDecision, statement: Statement | undefined): Step[] {
-  return filled(lake, decision, statement).flatMap(({ schema, table }) =>
-    (lake.project.checks.get(`${schema}.${table}`) ?? [])
+function checkSteps(context: ProjectContext, decision: WriteDecision, statement: Statement | undefined): Step[] {
+  return filled(context, decision, statement).flatMap(({ schema, table }) =>
+    (context.project.checks.get(`${schema}.${table}`) ?? [])
       .filter(({ warn }) => !warn)
       .map((check): Step => {
-        const failures = countFailures(check, quoteName(lake.project.name, schema, table));
+        const failures = countFailures(check, quoteName(context.project.name, schema, table));
         const opening = quoteText(`"${schema}.${table}" would fail its check that ${describeCheck(check)}`);
         const rows = check.kind === "row_count" ? "''" : "', in ' || n || if(n = 1, ' row', ' rows')";
         const value = `SELECT ${opening} || ${rows} || '. Nothing was applied.' FROM (${failures}) t(n) WHERE n > 0`;

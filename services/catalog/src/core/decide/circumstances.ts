@@ -14,11 +14,11 @@ import { digestOf } from "./shortcuts.ts";
 const shortDigest = (value: unknown): string => digestOf(value).slice(0, 12);
 
 export function circumstancesOf({ expansion, scope }: Request, read: Read, work: SqlWork): Circumstances {
-  const { texts, narrowings, views, listing, lookUp } = expansion.influences;
+  const { texts, effectivePolicies, views, listing, lookUp } = expansion.influences;
   const mentions = (names: ReadonlySet<string>): boolean =>
     texts.some(({ tokens }) => tokens.some(({ kind, value }) => kind === "word" && names.has(value)));
   const { [variables.user]: _user, [variables.schema]: _schema, ...policyValues } = expansion.variables;
-  const policies = narrowings.map(({ filters, masks }) => [filters, [...masks]]);
+  const policies = effectivePolicies.map(({ filters, masks }) => [filters, [...masks]]);
   return create(CircumstancesSchema, {
     searchPath: scope.searchPath,
     delivery: work.delivery,

@@ -35,11 +35,11 @@ export function checkColumnName(name: string): string {
 }
 
 /** The type as DuckDB spells it, if a table can hold it. */
-export async function resolveType({ lake, source }: Request, column: string, type: Range): Promise<string> {
+export async function resolveType({ context, source }: Request, column: string, type: Range): Promise<string> {
   const pieces = ["SELECT CAST(NULL AS ", type, ")"];
-  await inspect(lake, source, pieces);
+  await inspect(context, source, pieces);
   const { text, spans } = splice(source.text, pieces);
-  const [described] = await traced(source, spans, lake.parser.describe(text));
+  const [described] = await traced(source, spans, context.parser.describe(text));
   const stored = declaredType(column, described?.type ?? "");
   refuseTemplateTokens(stored, "A field's name");
   refuseUnusableColumn({ name: column, type: stored });

@@ -42,8 +42,8 @@ export function classify({ text: written, parameters: given }: SqlWork): Classif
 }
 
 /** Whose grants and policies apply to a statement, and where it looks for tables. It tells the expansion too. */
-export function scopeOf({ lake, caller, expansion }: Asker, work: SqlWork): Scope {
-  const subject = work.previewAs ? findPrincipal(lake.governance, work.previewAs) : caller;
+export function scopeOf({ context, caller, expansion }: Asker, work: SqlWork): Scope {
+  const subject = work.previewAs ? findPrincipal(context.governance, work.previewAs) : caller;
   const defaultSchema = foldName(work.defaultSchema) || caller.defaultSchema || mainSchema.name;
   Object.assign(expansion.variables, { [variables.user]: subject.name, [variables.schema]: defaultSchema });
   return { searchPath: [defaultSchema, ...work.furtherSchemas.map(foldName)], reader: caller, subject, trail: [] };
@@ -56,7 +56,7 @@ export async function decideSql(asker: Asker, work: SqlWork, { statement, ...tex
   expansion.flags.meetsTemplateTokens = spellsToken;
 
   if (statement.class === "read") {
-    if (work.atSnapshot !== undefined) request.scope.at = await keptSnapshot(asker.lake, Number(work.atSnapshot));
+    if (work.atSnapshot !== undefined) request.scope.at = await keptSnapshot(asker.context, Number(work.atSnapshot));
     const read = await decideRead(request, statement, work);
     return { read, warnings: await readWarnings(request), circumstances: circumstancesOf(request, statement, work) };
   }

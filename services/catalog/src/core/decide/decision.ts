@@ -6,12 +6,12 @@ import type { Parameters } from "@lakehouse/sql/parameters";
 import type { Source } from "@lakehouse/sql/source";
 import type { Intent } from "../audit/records.ts";
 import type { Bearer } from "../governance/state.ts";
+import type { ProjectContext } from "../guard/context.ts";
 import type { Expansion, Scope } from "../guard/expansion.ts";
-import type { Lake } from "../guard/lake.ts";
 import type { RawAct } from "./layers.ts";
 
 export interface Asker {
-  lake: Lake;
+  context: ProjectContext;
   caller: Bearer;
   /** Collects what the statement reads. */
   expansion: Expansion;

@@ -23,11 +23,11 @@ const unforeseeable = new Set([
   ...["current_catalog", "current_database", ...identityNames],
 ]);
 
-export async function resolveDefault({ lake, source }: Request, type: string, value: Range): Promise<Default> {
-  const { text, outline } = await inspectConstant(lake, source, value, "A default");
+export async function resolveDefault({ context, source }: Request, type: string, value: Range): Promise<Default> {
+  const { text, outline } = await inspectConstant(context, source, value, "A default");
   // This is how DuckLake parses it, whenever it loads the project.
-  await traced(source, [], lake.parser.outline(`SELECT ${text}`));
-  const computed = await traced(source, [], lake.parser.evaluate(`CAST((${text}) AS ${type})`));
+  await traced(source, [], context.parser.outline(`SELECT ${text}`));
+  const computed = await traced(source, [], context.parser.evaluate(`CAST((${text}) AS ${type})`));
   refuseTemplateTokens(`${text} ${computed}`, "A default");
 
   const words = tokenize(text).flatMap(({ kind, value }) => (/word|quoted/.test(kind) ? foldName(value) : []));

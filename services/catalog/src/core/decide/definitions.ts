@@ -115,15 +115,15 @@ async function create(
 
 /** Its author must be able to read all that it does, and it must bind. */
 async function createView(request: Request, place: Place, { query, columnNames }: Of<"createView">): Promise<Step> {
-  const { lake, source, caller } = request;
+  const { context, source, caller } = request;
   const searchPath = [...new Set([place.schema.name, ...request.scope.searchPath])];
-  const trial = new Expansion(lake, "describe");
+  const trial = new Expansion(context, "describe");
   const { text, spans } = await rewriteQuery(trial, source, query, {
     ...request.scope,
     searchPath,
     trail: [fullName(place)],
   });
-  const described = await traced(source, spans, lake.parser.describe(text));
+  const described = await traced(source, spans, context.parser.describe(text));
   if (columnNames.length > described.length) {
     throw new LakehouseError(
       "INVALID_STATEMENT",
@@ -155,8 +155,8 @@ function rename(request: Request, { name, newName, object }: Of<"rename">): Writ
 }
 
 async function comment(request: Request, { name: { parts }, object, text }: Of<"comment">): Promise<WriteDecision> {
-  const { lake, source } = request;
-  const value = await lake.parser.evaluate((await inspectConstant(lake, source, text, "A comment")).text);
+  const { context, source } = request;
+  const value = await context.parser.evaluate((await inspectConstant(context, source, text, "A comment")).text);
   refuseTemplateTokens(value ?? "", "A comment");
   if (value?.includes("\0")) throw new LakehouseError("INVALID_VALUE", "A comment can't hold a NUL character.");
   if (object === "schema") return commentOnSchema(request, parts, value);

@@ -4,7 +4,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { denied, owns } from "../governance/access.ts";
 import { isRaw } from "../governance/layout.ts";
 import type { ProjectRules } from "../governance/state.ts";
-import type { Lake } from "../guard/lake.ts";
+import type { ProjectContext } from "../guard/context.ts";
 import { fullName, type Place } from "../guard/resolve.ts";
 import type { Asker } from "./decision.ts";
 
@@ -20,8 +20,8 @@ const longestWithRoom = 64 - "__dbt_backup".length;
 /** dbt builds a table under one of these names, and then swaps it in. */
 export const isScratchName = (name: string): boolean => scratchSuffix.test(name);
 
-export function refuseOnRaw({ lake, caller, rawAct }: Asker, place: Place): void {
-  if (!isRaw(lake.project, place.schema.name)) return;
+export function refuseOnRaw({ context, caller, rawAct }: Asker, place: Place): void {
+  if (!isRaw(context.project, place.schema.name)) return;
   if (!rawAct) {
     throw denied(
       `The layer "${place.schema.name}" is append-only: only loads that passed the gate write to it.`,
@@ -46,7 +46,7 @@ export function isValidPattern(pattern: string): boolean {
 }
 
 /** For a name that nothing in the schema has yet. */
-export function checkLayerName({ project, shape }: Lake, { schema, name }: Place): void {
+export function checkLayerName({ project, shape }: ProjectContext, { schema, name }: Place): void {
   const { layers, uniqueNames } = project.layout;
   const layer = layers.find((each) => each.name === schema.name);
   if (!layer) return;

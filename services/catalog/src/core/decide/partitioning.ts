@@ -25,7 +25,7 @@ export async function setPartitioning(
 
   // DuckLake would take every file for one of the new buckets, and look-ups would miss the rows of the older ones.
   request.expansion.flags.meetsTemplateTokens ||= holdsTemplateTokens;
-  const clustering = await request.lake.clustering(place, columns);
+  const clustering = await request.context.clustering(place, columns);
   const rewrite = rewriteStep(place, { columns, partitionKeys }, clustering, { replacedTableId: BigInt(id) });
   return { steps: [alter, { ...rewrite, uncounted: true }], targets, ...uncutFiles };
 }

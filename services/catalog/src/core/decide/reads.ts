@@ -7,7 +7,7 @@ import { inlineRows } from "@lakehouse/sql/inline-rows";
 import { ordersResult } from "@lakehouse/sql/order";
 import type { Read } from "@lakehouse/sql/statement";
 import { denied, mayRead, owns } from "../governance/access.ts";
-import { narrowingFor, policiesOn } from "../governance/narrowing.ts";
+import { effectivePolicyFor, policiesOn } from "../governance/effective-policy.ts";
 import type { Scope } from "../guard/expansion.ts";
 import { misfit } from "../guard/policy.ts";
 import { checkPreview } from "../guard/relation.ts";
@@ -49,16 +49,16 @@ export function withDefaults(delivery: Delivery | undefined): Delivery | undefin
   return { ...delivery, form: { case: "rows", value: { ...delivery.form.value, maxRows } } };
 }
 
-async function history({ lake, scope, expansion }: Request, { parts }: Name): Promise<string> {
-  const place = placesNamed(lake, parts, scope.searchPath).find(({ schema, name }) =>
+async function history({ context, scope, expansion }: Request, { parts }: Name): Promise<string> {
+  const place = placesNamed(context, parts, scope.searchPath).find(({ schema, name }) =>
     mayRead(scope.reader, schema, name),
   );
-  const versions = place ? await lake.past.versions(place.schema, place.name, place.relation?.id) : [];
-  if (!place || versions.length === 0) throw tableNotFound(lake, scope.reader, parts);
+  const versions = place ? await context.past.versions(place.schema, place.name, place.relation?.id) : [];
+  if (!place || versions.length === 0) throw tableNotFound(context, scope.reader, parts);
   checkPreview(scope, place);
-  const names = [place.name, ...(await lake.past.successors(place.schema, place.name))];
-  if (narrowingFor(scope.subject, lake.project, place.schema, names)) {
-    throw denied(`A policy narrows what you see of "${fullName(place)}", and its history would tell of the rest.`);
+  const names = [place.name, ...(await context.past.successors(place.schema, place.name))];
+  if (effectivePolicyFor(scope.subject, context.project, place.schema, names)) {
+    throw denied(`A policy restricts what you see of "${fullName(place)}", and its history would tell of the rest.`);
   }
   expansion.read.add(fullName(place));
   return inlineRows(
@@ -76,15 +76,15 @@ async function history({ lake, scope, expansion }: Request, { parts }: Name): Pr
 }
 
 /** Tells an owner that a table which they just read refuses its other readers, and a previewer that a grant is missing. */
-export async function readWarnings({ lake, caller, scope, expansion }: Asker & { scope: Scope }): Promise<string[]> {
+export async function readWarnings({ context, caller, scope, expansion }: Asker & { scope: Scope }): Promise<string[]> {
   const warnings: string[] = [];
   for (const name of expansion.read) {
-    const [place] = placesNamed(lake, name.split("."), []);
+    const [place] = placesNamed(context, name.split("."), []);
     if (!place?.relation || !owns(caller, place.schema)) continue;
     if (!mayRead(scope.subject, place.schema, place.name))
       warnings.push(`${scope.subject.name} has no grant on "${name}" yet.`);
-    const policies = policiesOn(lake.project, place.schema, [place.name]);
-    const problem = await misfit(lake, { ...place, relation: place.relation }, policies, caller);
+    const policies = policiesOn(context.project, place.schema, [place.name]);
+    const problem = await misfit(context, { ...place, relation: place.relation }, policies, caller);
     if (problem) warnings.push(`Readers are being refused. ${problem.message}`);
   }
   return warnings;

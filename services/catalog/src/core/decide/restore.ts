@@ -6,9 +6,9 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { PointInTime } from "@lakehouse/sql/definition";
 import { foldName } from "@lakehouse/sql/quote";
 import { denied } from "../governance/access.ts";
-import { narrowingFor } from "../governance/narrowing.ts";
+import { effectivePolicyFor } from "../governance/effective-policy.ts";
 import { closureOf, refuseIfClosed } from "../guard/closed.ts";
-import { readPast, versionMissing } from "../guard/floors.ts";
+import { readPast, versionMissing } from "../guard/kept-history.ts";
 import { snapshotAt } from "../guard/point-in-time.ts";
 import { fullName, type Place, pastTable } from "../guard/resolve.ts";
 import { createTableSteps } from "./columns.ts";
@@ -18,11 +18,11 @@ import { alreadyExists, engineName, newTarget, requireKind, targetOf } from "./t
 export async function restore(request: Request, parts: string[], to: PointInTime): Promise<WriteDecision> {
   const place = newTarget(request, parts);
   requireKind(place, "table");
-  return bringBack(request, place, await snapshotAt(request.lake, request.source, to));
+  return bringBack(request, place, await snapshotAt(request.context, request.source, to));
 }
 
 export async function undrop(request: Request, parts: string[]): Promise<WriteDecision> {
-  const { past } = request.lake;
+  const { past } = request.context;
   const place = newTarget(request, parts);
   if (place.relation) throw alreadyExists(place).with({ hint: "Rename it first, or use RESTORE TABLE … TO VERSION." });
   const drop = (await past.versions(place.schema, place.name, undefined)).find(({ operation }) => operation === "drop");
@@ -38,19 +38,19 @@ function outline({ columns, partitionKeys, comment }: TableShape): Partial<Table
 }
 
 async function bringBack(request: Request, place: Place, snapshot: Snapshot): Promise<WriteDecision> {
-  const { lake, caller, expansion } = request;
-  const past = await pastTable(lake, place, snapshot);
-  if (!past) throw await versionMissing(lake, place, snapshot);
-  refuseIfClosed(lake.project, place, past, request.scope);
-  const closed = closureOf(lake.project, place.relation);
+  const { context, caller, expansion } = request;
+  const past = await pastTable(context, place, snapshot);
+  if (!past) throw await versionMissing(context, place, snapshot);
+  refuseIfClosed(context.project, place, past, request.scope);
+  const closed = closureOf(context.project, place.relation);
   // The rules of its former name may never have been copied to this one.
   if (closed && foldName(past.then.name) !== place.name) {
     throw new LakehouseError("TABLE_CLOSED", "A closed table can be restored only under the name that it had then.", {
       hint: `Restore "${fullName({ ...place, name: foldName(past.then.name) })}", and drop this one.`,
     });
   }
-  if (narrowingFor(caller, lake.project, place.schema, past.names))
-    throw denied("A policy narrows what you see of that version.");
+  if (effectivePolicyFor(caller, context.project, place.schema, past.names))
+    throw denied("A policy restricts what you see of that version.");
   expansion.read.add(fullName(place));
   await readPast(expansion, place, past);
 

@@ -11,49 +11,50 @@ import { refuseRenameAcrossRaw } from "./layers.ts";
 
 type Of<Kind> = Extract<Definition, { kind: Kind }>;
 
-function nameOf({ lake }: Asker, parts: string[]): string {
-  return withinProject(lake, parts, 1).join(".");
+function nameOf({ context }: Asker, parts: string[]): string {
+  return withinProject(context, parts, 1).join(".");
 }
 
 function ownedSchema(asker: Asker, parts: string[]): string {
-  const schema = findSchema(asker.lake.project, nameOf(asker, parts), (each) => seesSchema(asker.caller, each));
+  const schema = findSchema(asker.context.project, nameOf(asker, parts), (each) => seesSchema(asker.caller, each));
   if (!owns(asker.caller, schema)) throw denied(`Only the owner of the schema "${schema.name}" may do this.`);
   return schema.name;
 }
 
 /** The schema and all that is in it, so that no write to it is under way. */
-function wholeSchema({ lake }: Asker, schema: string): Target[] {
+function wholeSchema({ context }: Asker, schema: string): Target[] {
   if (schema === mainSchema.name)
     throw new LakehouseError("FAILED_PRECONDITION", 'The schema "main" can\'t be dropped or renamed.');
-  return ["", ...(lake.shape.schemas.get(schema)?.relations.keys() ?? [])].map((table) => ({ schema, table }));
+  return ["", ...(context.shape.schemas.get(schema)?.relations.keys() ?? [])].map((table) => ({ schema, table }));
 }
 
-function freeName({ lake, caller }: Asker, given: string): string {
-  if (!mayCreateSchema(caller, lake.project) && !isPersonalSchema(caller, lake.project, given)) {
+function freeName({ context, caller }: Asker, given: string): string {
+  if (!mayCreateSchema(caller, context.project) && !isPersonalSchema(caller, context.project, given)) {
     throw denied(
-      `You may not create schemas in the project "${lake.project.name}".`,
+      `You may not create schemas in the project "${context.project.name}".`,
       "An administrator can grant create-schema.",
     );
   }
   const name = validName("schema", given);
-  if (lake.shape.schemas.has(name)) throw new LakehouseError("ALREADY_EXISTS", `There is already a schema "${name}".`);
+  if (context.shape.schemas.has(name))
+    throw new LakehouseError("ALREADY_EXISTS", `There is already a schema "${name}".`);
   return name;
 }
 
 export function createSchema(asker: Asker, { name: { parts }, ifExists }: Of<"createSchema">): WriteDecision {
-  const { lake, caller } = asker;
-  const existing = lake.project.schemas.get(nameOf(asker, parts));
+  const { context, caller } = asker;
+  const existing = context.project.schemas.get(nameOf(asker, parts));
   // For someone who may create schemas, a hidden one then answers as a missing one would.
-  const satisfied = existing && (seesSchema(caller, existing) || mayCreateSchema(caller, lake.project));
+  const satisfied = existing && (seesSchema(caller, existing) || mayCreateSchema(caller, context.project));
   if (ifExists === "skip" && satisfied) return nothingToDo;
   const schema = freeName(asker, parts.length === 1 ? (parts[0] ?? "") : nameOf(asker, parts));
-  const steps = [definition(`CREATE SCHEMA ${quoteName(lake.project.name, schema)}`)];
+  const steps = [definition(`CREATE SCHEMA ${quoteName(context.project.name, schema)}`)];
   return { steps, targets: [{ schema, table: "" }], intent: { ownerId: caller.id } };
 }
 
 export function dropSchema(asker: Asker, { name: { parts }, missingOk, cascade }: Of<"dropSchema">): WriteDecision {
-  const { lake, caller } = asker;
-  const existing = lake.project.schemas.get(nameOf(asker, parts));
+  const { context, caller } = asker;
+  const existing = context.project.schemas.get(nameOf(asker, parts));
   if (missingOk && !(existing && seesSchema(caller, existing))) return nothingToDo;
   const schema = ownedSchema(asker, parts);
   const targets = wholeSchema(asker, schema);
@@ -62,13 +63,13 @@ export function dropSchema(asker: Asker, { name: { parts }, missingOk, cascade }
       hint: "Add CASCADE to drop its tables and views too. That can't be undone.",
     });
   }
-  return { steps: [definition(`DROP SCHEMA ${quoteName(lake.project.name, schema)} CASCADE`)], targets };
+  return { steps: [definition(`DROP SCHEMA ${quoteName(context.project.name, schema)} CASCADE`)], targets };
 }
 
 export function renameSchema(asker: Asker, { name: { parts }, newName }: Of<"renameSchema">): WriteDecision {
   const schema = ownedSchema(asker, parts);
   const value = freeName(asker, newName);
-  refuseRenameAcrossRaw(asker.lake.project, schema, value);
+  refuseRenameAcrossRaw(asker.context.project, schema, value);
   return {
     steps: [{ kind: { case: "alterSchema", value: { schema, change: { case: "newName", value } } } }],
     targets: [...wholeSchema(asker, schema), { schema: value, table: "" }],

@@ -27,7 +27,7 @@ export async function shortcutsFor(
   delivery: Delivery | undefined,
   skipCache: boolean,
 ): Promise<Shortcuts> {
-  const { lake, expansion, parameters } = request;
+  const { context, expansion, parameters } = request;
   // By name alone, so a column that is called `now` also keeps a result out of the cache.
   const tokens = tokenize(sql);
   const words = tokens.filter(
@@ -38,7 +38,7 @@ export async function shortcutsFor(
   if (!mentions(identityNames)) for (const name of [variables.user, variables.schema]) delete expansion.variables[name];
   if (!delivery) return {};
 
-  const { relations } = await lake.parser.outline(sql);
+  const { relations } = await context.parser.outline(sql);
   const tables = expansion.scans.map(({ shape }) => shape);
   const scans = relations.flatMap(({ offset, parts: [, schema, table] }) =>
     [...new Set(tables)]
@@ -57,7 +57,7 @@ export async function shortcutsFor(
   // Reads with one key share their cures.
   const form = hasOddConstant(sql + JSON.stringify(parameters)) ? [sql, parameters] : [text, parametersKey];
   const mounted = expansion.datasets.map(({ dataset }) => dataset.columns);
-  const shape = [lake.project.name, tableIds, tables.map(columnsOf), expansion.variables, mounted];
+  const shape = [context.project.name, tableIds, tables.map(columnsOf), expansion.variables, mounted];
   const repeatable = !skipCache && mounted.length === 0 && delivery.form.case === "rows" && !mentions(volatileNames);
   return {
     scans,

@@ -28,15 +28,15 @@ export async function withSpeltDefaults(request: Request, write: Write): Promise
 const sourceOf = (text: string): Source => readSource(text, Number.POSITIVE_INFINITY);
 
 /** What a write `BY NAME` is given can be learnt only by binding its query. */
-async function suppliedColumns({ lake, source: given, parameters, scope }: Request): Promise<string[]> {
+async function suppliedColumns({ context, source: given, parameters, scope }: Request): Promise<string[]> {
   const source = sourceOf(inlineParameters(given.text, parameters));
   const spliced = queryByName(source, parseWrite(new Cursor(source)));
   if (!spliced) return [];
   const query = sourceOf(spliced.text);
   const describe = async () => {
     const whole = { start: 0, end: query.text.length };
-    const { text, spans } = await rewriteQuery(new Expansion(lake, "describe"), query, whole, scope);
-    return traced(query, spans, lake.parser.describe(text));
+    const { text, spans } = await rewriteQuery(new Expansion(context, "describe"), query, whole, scope);
+    return traced(query, spans, context.parser.describe(text));
   };
   return (await traced(source, spliced.spans, describe())).map(({ name }) => name);
 }

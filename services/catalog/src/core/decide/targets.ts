@@ -4,8 +4,8 @@ import type { RelationShape } from "@lakehouse/ducklake/shape";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName } from "@lakehouse/sql/quote";
 import { denied, findSchema, mayRead, mayWrite, seesSchema } from "../governance/access.ts";
+import { effectivePolicyFor } from "../governance/effective-policy.ts";
 import { validName } from "../governance/names.ts";
-import { narrowingFor } from "../governance/narrowing.ts";
 import { refuseOnMount } from "../governance/remotes.ts";
 import { refuseChangeIfClosed } from "../guard/closed.ts";
 import { fullName, type Place, placeIn, placesNamed, tableNotFound, withinProject } from "../guard/resolve.ts";
@@ -19,12 +19,12 @@ export function targetOf({ schema, name }: Place): Target {
   return { schema: schema.name, table: name };
 }
 
-export function engineName({ lake }: Asker, { schema, name }: Place): string {
-  return quoteName(lake.project.name, schema.name, name);
+export function engineName({ context }: Asker, { schema, name }: Place): string {
+  return quoteName(context.project.name, schema.name, name);
 }
 
-function schemaAndName({ lake }: Asker, parts: string[]): [string, string] {
-  const [schema, name, ...rest] = withinProject(lake, parts, 2);
+function schemaAndName({ context }: Asker, parts: string[]): [string, string] {
+  const [schema, name, ...rest] = withinProject(context, parts, 2);
   if (schema === undefined || name === undefined) {
     throw new LakehouseError("STATEMENT_NOT_ALLOWED", "A write must name its table's schema.", {
       hint: `Write <schema>.${parts[0]}.`,
@@ -33,14 +33,14 @@ function schemaAndName({ lake }: Asker, parts: string[]): [string, string] {
   if (rest.length > 0)
     throw new LakehouseError(
       "STATEMENT_NOT_ALLOWED",
-      `A statement sees one project, and this one is in "${lake.project.name}".`,
+      `A statement sees one project, and this one is in "${context.project.name}".`,
     );
   return [schema, name];
 }
 
 /** The place of a table or view, if one is there that the caller may see. */
 export function visibleTarget(asker: Asker, parts: string[]): Place | undefined {
-  const [place] = placesNamed(asker.lake, schemaAndName(asker, parts), []);
+  const [place] = placesNamed(asker.context, schemaAndName(asker, parts), []);
   return place?.relation && mayRead(asker.caller, place.schema, place.name) ? place : undefined;
 }
 
@@ -51,7 +51,7 @@ export function existingTarget<Kind extends RelationShape["kind"]>(
   changing: Changing,
 ): Place & { relation: Extract<RelationShape, { kind: Kind }> } {
   const place = visibleTarget(asker, parts);
-  if (!place) throw tableNotFound(asker.lake, asker.caller, parts);
+  if (!place) throw tableNotFound(asker.context, asker.caller, parts);
   authorise(asker, place, changing);
   requireKind(place, kind);
   return place as Place & { relation: Extract<RelationShape, { kind: Kind }> };
@@ -60,11 +60,11 @@ export function existingTarget<Kind extends RelationShape["kind"]>(
 /** A place where the caller may create something, whether or not it is taken. */
 export function newTarget(asker: Asker, parts: string[]): Place {
   const [schemaName, name] = schemaAndName(asker, parts);
-  const schema = findSchema(asker.lake.project, schemaName, (each) => seesSchema(asker.caller, each));
-  const place = placeIn(asker.lake, schema, name);
+  const schema = findSchema(asker.context.project, schemaName, (each) => seesSchema(asker.caller, each));
+  const place = placeIn(asker.context, schema, name);
   authorise(asker, place, "being");
   validName("table", parts.at(-1) ?? "");
-  if (!place.relation) checkLayerName(asker.lake, place);
+  if (!place.relation) checkLayerName(asker.context, place);
   return place;
 }
 
@@ -78,7 +78,7 @@ export function alreadyExists(place: Place): LakehouseError {
 }
 
 function authorise(asker: Asker, place: Place, changing: Changing): void {
-  const { lake, caller } = asker;
+  const { context, caller } = asker;
   const { schema, name } = place;
   refuseOnMount(schema);
   if (changing === "rows" && !mayWrite(caller, schema, name)) {
@@ -90,10 +90,10 @@ function authorise(asker: Asker, place: Place, changing: Changing): void {
       "Its owner can grant write on the schema.",
     );
   }
-  refuseChangeIfClosed(lake.project, caller, place, changing === "being");
-  if (narrowingFor(caller, lake.project, schema, [name])) {
+  refuseChangeIfClosed(context.project, caller, place, changing === "being");
+  if (effectivePolicyFor(caller, context.project, schema, [name])) {
     throw denied(
-      `A policy narrows what you see of "${fullName(place)}", so it is read-only for you.`,
+      `A policy restricts what you see of "${fullName(place)}", so it is read-only for you.`,
       "Its owner can exempt one of your groups.",
     );
   }

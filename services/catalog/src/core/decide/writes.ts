@@ -12,7 +12,7 @@ import { readSource, type Source, tokenIndexAt } from "@lakehouse/sql/source";
 import { applyEdits, type Edit, splice } from "@lakehouse/sql/splice";
 import { is } from "@lakehouse/sql/tokens";
 import { parseWrite, type Write } from "@lakehouse/sql/write";
-import { policiesOn } from "../governance/narrowing.ts";
+import { policiesOn } from "../governance/effective-policy.ts";
 import { refuseFileNameOf } from "../guard/file-names.ts";
 import { fullName, type Place } from "../guard/resolve.ts";
 import { assemble, rewrite, verify } from "../guard/rewrite.ts";
@@ -99,13 +99,13 @@ function hasComputedDefault(columns: { default: string | null }[]): boolean {
 }
 
 /** `target` is where the rows go, if they go anywhere. */
-export function copyWarnings({ lake, expansion }: Asker, target: Place | undefined): string[] {
-  const narrowed = [...expansion.narrowed].map(
+export function copyWarnings({ context, expansion }: Asker, target: Place | undefined): string[] {
+  const restricted = [...expansion.restricted].map(
     (name) => `"${name}" was filtered or masked for you, so this write saw only part of it.`,
   );
-  if (!target || policiesOn(lake.project, target.schema, [target.name]).length > 0) return narrowed;
+  if (!target || policiesOn(context.project, target.schema, [target.name]).length > 0) return restricted;
   const exposed = [...expansion.readWhole].map(
     (name) => `"${name}" has a policy, and was read unfiltered into "${fullName(target)}", which has none.`,
   );
-  return [...narrowed, ...exposed];
+  return [...restricted, ...exposed];
 }

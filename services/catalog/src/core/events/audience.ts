@@ -1,6 +1,6 @@
 /** Who may see an event. Pure. A type that isn't listed here is for administrators and auditors alone. */
 import { mayRead, mayWrite, oversees, owns } from "../governance/access.ts";
-import { narrowingFor } from "../governance/narrowing.ts";
+import { effectivePolicyFor } from "../governance/effective-policy.ts";
 import type { Governance, Principal } from "../governance/state.ts";
 import type { Event, LoggedEvent } from "./log.ts";
 
@@ -56,6 +56,6 @@ export function maySee(governance: Governance, caller: Principal, event: LoggedE
   const { table } = placeOf(event);
   if (audience === "owner" || !table || !mayRead(caller, schema, table)) return false;
   if (audience === "readers") return true;
-  if (narrowingFor(caller, project, schema, [table])) return false;
+  if (effectivePolicyFor(caller, project, schema, [table])) return false;
   return audience === "whole-table readers" || mayWrite(caller, schema, table);
 }

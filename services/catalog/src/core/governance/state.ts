@@ -79,7 +79,7 @@ export interface ProjectRules {
   remotes: RemoteRules[];
   /** The tables that missed files when they were last checked, by DuckLake's id. */
   damage: Map<number, { missingFiles: number; rowsLost: number }>;
-  /** The tables, views and schemas for which a commit could not be settled, by DuckLake's id. */
+  /** The tables, views and schemas for which a commit could not be applied, by DuckLake's id. */
   closed: Map<number, Closure>;
   /** What features keep here. Read it with `cachedIn`. */
   cached: Map<CachedState, unknown>;

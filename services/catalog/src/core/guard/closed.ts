@@ -1,6 +1,6 @@
 /**
- * What a closed table allows. Its policy may not have followed a rename, so nobody reads it as it is. Its owner may read
- * the versions from before it was closed, and restore, replace or drop it. Pure.
+ * What a closed table allows. Its policy may not have followed a rename, so nobody reads it as it is. Its owner may
+ * read the versions from before it was closed, and restore, replace or drop it. Pure.
  */
 import type { RelationShape } from "@lakehouse/ducklake/shape";
 import { LakehouseError } from "@lakehouse/runtime/errors";
@@ -23,8 +23,8 @@ export function refuseIfClosed(
 ): void {
   const closure = closureOf(project, past?.then ?? place.relation);
   if (!closure) return;
-  const wasSettled = past && past.snapshot.id < closure.snapshotId;
-  if (wasSettled && (closure.name === null || owns(subject, place.schema))) return;
+  const wasOpen = past && past.snapshot.id < closure.snapshotId;
+  if (wasOpen && (closure.name === null || owns(subject, place.schema))) return;
   if (!inPolicy && mayRead(reader, place.schema, place.name)) throw tableClosed(place, closure);
   throw new LakehouseError("TABLE_CLOSED", "A table behind a view or a policy is closed.", {
     hint: "Tell whoever runs this lake.",

@@ -35,7 +35,7 @@ function itemStart(source: Source, inside: number): number | undefined {
 }
 
 /**
- * For a relation that becomes a common table, which has no schema: its alias, and the edits that turn references such
+ * For a relation that becomes a CTE, which has no schema: its alias, and the edits that turn references such
  * as `schema.table.column` into `alias.column`.
  */
 export function requalifyColumns(

@@ -25,21 +25,21 @@ export interface ReadDataset {
   label: string;
 }
 
-/** Gives the name of its common table. A mount reads with its owner's grant on the remote, and only while that lasts. */
+/** Gives the name of its CTE. A mount reads with its owner's grant on the remote, and only while that lasts. */
 export function expandDataset(
   expansion: Expansion,
   place: Place,
   stored: StoredDataset & { columns: Column[] },
   { reader, inPolicy, at }: Scope,
 ): string {
-  const { lake, datasets } = expansion;
+  const { context, datasets } = expansion;
   const { schema } = place;
   const name = fullName(place);
   if (at) throw new LakehouseError("VERSION_NOT_FOUND", `"${name}" is mounted, so Lakehouse has no history of it.`);
   if (expansion.standIns) return expansion.hoist(standIn(stored.columns));
 
-  const remote = remoteOf(lake.project, schema);
-  const owner = actorById(lake.governance, schema.ownerId);
+  const remote = remoteOf(context.project, schema);
+  const owner = actorById(context.governance, schema.ownerId);
   if (!remote || !owner || !mayUse(owner, remote)) {
     throw denied(
       `The mount "${schema.name}" can't be read: its remote was removed, or its owner has no grant on it.`,

@@ -1,8 +1,8 @@
 /**
  * What rewriting one statement has added and learnt so far.
  *
- * Views, policies and listings become common tables at the head of the statement. There no name of the caller's is in
- * scope to be picked up, and no expression of the caller's, whose text an error or a column's name can show, holds them.
+ * Views, policies and listings become CTEs at the head of the statement. There no name of the caller's is in scope to
+ * be picked up, and no expression of the caller's, whose text an error or a column's name can show, holds them.
  */
 
 import type { Snapshot } from "@lakehouse/ducklake/ledger";
@@ -10,11 +10,11 @@ import type { ColumnShape, TableShape } from "@lakehouse/ducklake/shape";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, type Json, quoteName } from "@lakehouse/sql/quote";
 import { maxStatementBytes, type Source } from "@lakehouse/sql/source";
-import type { Narrowing } from "../governance/narrowing.ts";
+import type { EffectivePolicy } from "../governance/effective-policy.ts";
 import type { Actor, SchemaRules } from "../governance/state.ts";
+import type { ProjectContext } from "./context.ts";
 import type { ReadDataset } from "./dataset.ts";
 import { ownPrefix } from "./inspect.ts";
-import type { Lake } from "./lake.ts";
 
 /** Whose SQL is being rewritten, and for whom. */
 export interface Scope {
@@ -23,8 +23,8 @@ export interface Scope {
   reader: Actor;
   /** Whose policies apply. */
   subject: Actor;
-  /** The view that this SQL defines, which may lend access. */
-  view?: { schema: SchemaRules; author: Actor; lent(): void };
+  /** The view that this SQL defines, which may read with its owner's rights. */
+  view?: { schema: SchemaRules; author: Actor; useOwnerRights(): void };
   /** The snapshot at which an enclosing view, or a replay, is being read. */
   at?: Snapshot;
   /** The views and policies that enclose it, outermost first. */
@@ -41,17 +41,17 @@ export interface Scope {
 export const nobody: Actor = { id: "", name: "", groups: [] };
 
 /**
- * What the new SQL is for. All but `run` put empty stand-ins for tables, so that it binds in an engine that has no lake.
- * A `trial` is how one view or policy is checked, so those inside it aren't checked again.
+ * What the new SQL is for. All but `run` put empty stand-ins for tables, so that it binds in an engine that has no
+ * lake. A `trial` is how one view or policy is checked, so those inside it aren't checked again.
  */
 export type Purpose = "run" | "describe" | "trial";
 
-const maxCommonTables = 1000;
+const maxCtes = 1000;
 
 export class Expansion {
-  readonly lake: Lake;
+  readonly context: ProjectContext;
   readonly purpose: Purpose;
-  readonly commonTables: string[] = [];
+  readonly ctes: string[] = [];
   /** The same without their barriers, each padded to the same length. */
   readonly openTables: string[] = [];
   readonly variables: Record<string, Json> = {};
@@ -63,8 +63,8 @@ export class Expansion {
   /** As `schema.table`: what the caller may know was read, and what they may not. */
   readonly read = new Set<string>();
   readonly behind = new Set<string>();
-  /** Tables with a policy: those that it narrowed, and those that were read whole. */
-  readonly narrowed = new Set<string>();
+  /** Tables with a policy: those that it restricted, and those that were read whole. */
+  readonly restricted = new Set<string>();
   readonly readWhole = new Set<string>();
   readonly pastReads: { tableId: bigint; snapshotId: bigint }[] = [];
   readonly flags = {
@@ -77,7 +77,7 @@ export class Expansion {
   /** What shaped the statement's result besides its tables' rows, for its provenance. */
   readonly influences = {
     texts: [] as Source[],
-    narrowings: [] as Narrowing[],
+    effectivePolicies: [] as EffectivePolicy[],
     views: [] as string[],
     listing: false,
     lookUp: false,
@@ -85,8 +85,8 @@ export class Expansion {
   private size = 0;
   private readonly actorIds: string[] = [];
 
-  constructor(lake: Lake, purpose: Purpose = "run") {
-    this.lake = lake;
+  constructor(context: ProjectContext, purpose: Purpose = "run") {
+    this.context = context;
     this.purpose = purpose;
   }
 
@@ -94,15 +94,12 @@ export class Expansion {
     return this.purpose !== "run";
   }
 
-  /** Adds a common table, and gives its name. Each is used once, so the engine inlines it. */
+  /** Adds a CTE, and gives its name. Each is used once, so the engine inlines it. */
   hoist(query: string, open = query): string {
-    const name = quoteName(`${ownPrefix}${this.commonTables.length}`);
+    const name = quoteName(`${ownPrefix}${this.ctes.length}`);
     this.size += query.length;
     this.openTables.push(`${name} AS NOT MATERIALIZED (${open.padEnd(query.length)})`);
-    if (
-      this.commonTables.push(`${name} AS NOT MATERIALIZED (${query})`) > maxCommonTables ||
-      this.size > 8 * maxStatementBytes
-    ) {
+    if (this.ctes.push(`${name} AS NOT MATERIALIZED (${query})`) > maxCtes || this.size > 8 * maxStatementBytes) {
       throw new LakehouseError(
         "STATEMENT_TOO_LARGE",
         "With its views and policies, the statement is past the limit of 1,000 expansions.",
@@ -127,16 +124,16 @@ export class Expansion {
   tableName(table: TableShape): string {
     if (this.standIns) return this.hoist(standIn(table.columns));
     this.scans.push({ schema: foldName(table.schema.name), table: foldName(table.name), shape: table });
-    return quoteName(this.lake.project.name, table.schema.name, table.name);
+    return quoteName(this.context.project.name, table.schema.name, table.name);
   }
 
   atClause(snapshot: Snapshot | undefined): string {
     return snapshot && !this.standIns ? ` AT (VERSION => ${snapshot.id})` : "";
   }
 
-  /** A whole query of ours, with the common tables that it uses. */
+  /** A whole query of ours, with the CTEs that it uses. */
   complete(query: string): string {
-    return this.commonTables.length > 0 ? `WITH ${this.commonTables.join(", ")} ${query}` : query;
+    return this.ctes.length > 0 ? `WITH ${this.ctes.join(", ")} ${query}` : query;
   }
 }
 

@@ -4,11 +4,11 @@ import { inlineRows } from "@lakehouse/sql/inline-rows";
 import { foldName } from "@lakehouse/sql/quote";
 import { mayWrite, seesSchema } from "../governance/access.ts";
 import { actorById } from "../governance/actors.ts";
-import { narrowingFor } from "../governance/narrowing.ts";
+import { effectivePolicyFor } from "../governance/effective-policy.ts";
 import type { Actor, SchemaRules } from "../governance/state.ts";
 import { closureOf } from "./closed.ts";
+import type { ProjectContext } from "./context.ts";
 import { markColumns, markOn } from "./damage.ts";
-import type { Lake } from "./lake.ts";
 import { type Occupied, readable } from "./resolve.ts";
 import { columnsOf, definitionOf } from "./view-definition.ts";
 
@@ -16,37 +16,37 @@ const text = (...names: string[]): Record<string, string> => Object.fromEntries(
 const tableColumns = text("table_catalog", "table_schema", "table_name");
 const yesOrNo = (value: boolean): string => (value ? "YES" : "NO");
 
-const builders: Record<string, (lake: Lake, actor: Actor) => string> = {
-  schemata: (lake, actor) =>
+const builders: Record<string, (context: ProjectContext, actor: Actor) => string> = {
+  schemata: (context, actor) =>
     inlineRows(
       text("catalog_name", "schema_name", "schema_owner", "schema_comment"),
-      visibleSchemas(lake, actor).map(({ name, ownerId }) => ({
-        catalog_name: lake.project.name,
+      visibleSchemas(context, actor).map(({ name, ownerId }) => ({
+        catalog_name: context.project.name,
         schema_name: name,
-        schema_owner: actorById(lake.governance, ownerId)?.name,
-        schema_comment: lake.shape.schemas.get(name)?.comment,
+        schema_owner: actorById(context.governance, ownerId)?.name,
+        schema_comment: context.shape.schemas.get(name)?.comment,
       })),
     ),
-  tables: (lake, actor) =>
+  tables: (context, actor) =>
     inlineRows(
       { ...tableColumns, ...text("table_type", "is_insertable_into", "table_comment"), ...markColumns },
-      readable(lake, actor).map((place) => ({
-        ...identify(lake, place),
+      readable(context, actor).map((place) => ({
+        ...identify(context, place),
         table_type: place.relation.kind === "view" ? "VIEW" : "BASE TABLE",
-        is_insertable_into: yesOrNo(place.relation.kind === "table" && mayChange(lake, actor, place)),
+        is_insertable_into: yesOrNo(place.relation.kind === "table" && mayChange(context, actor, place)),
         table_comment: place.relation.comment,
-        ...markOn(lake, actor, place),
+        ...markOn(context, actor, place),
       })),
     ),
-  views: (lake, actor) =>
+  views: (context, actor) =>
     inlineRows(
       { ...tableColumns, ...text("view_definition") },
-      readable(lake, actor).flatMap((place) => {
+      readable(context, actor).flatMap((place) => {
         if (place.relation.kind !== "view") return [];
-        return { ...identify(lake, place), view_definition: definitionFor(lake, actor, place) };
+        return { ...identify(context, place), view_definition: definitionFor(context, actor, place) };
       }),
     ),
-  columns: (lake, actor) =>
+  columns: (context, actor) =>
     inlineRows(
       {
         ...tableColumns,
@@ -58,11 +58,11 @@ const builders: Record<string, (lake: Lake, actor: Actor) => string> = {
         numeric_scale: "INTEGER",
         ...text("column_comment"),
       },
-      readable(lake, actor).flatMap((place) =>
-        columnsFor(lake, actor, place).map((column, index) => {
+      readable(context, actor).flatMap((place) =>
+        columnsFor(context, actor, place).map((column, index) => {
           const [, precision, scale] = /^DECIMAL\((\d+),(\d+)\)$/.exec(column.type) ?? [];
           return {
-            ...identify(lake, place),
+            ...identify(context, place),
             column_name: column.name,
             ordinal_position: index + 1,
             column_default: column.default,
@@ -78,11 +78,11 @@ const builders: Record<string, (lake: Lake, actor: Actor) => string> = {
 };
 
 /** A query that gives one of its tables. Undefined if it has none of that name. */
-export function informationSchema(lake: Lake, actor: Actor, table: string): string | undefined {
-  return Object.hasOwn(builders, table) ? builders[table]?.(lake, actor) : undefined;
+export function informationSchema(context: ProjectContext, actor: Actor, table: string): string | undefined {
+  return Object.hasOwn(builders, table) ? builders[table]?.(context, actor) : undefined;
 }
 
-export function visibleSchemas({ project }: Lake, actor: Actor): SchemaRules[] {
+export function visibleSchemas({ project }: ProjectContext, actor: Actor): SchemaRules[] {
   return [...project.schemas.values()]
     .filter((schema) => seesSchema(actor, schema))
     .sort((a, b) => (a.name < b.name ? -1 : 1));
@@ -90,12 +90,12 @@ export function visibleSchemas({ project }: Lake, actor: Actor): SchemaRules[] {
 
 /** The columns as the actor gets them, which a mask can make nullable or text. */
 export function columnsFor(
-  { project }: Lake,
+  { project }: ProjectContext,
   actor: Actor,
   { schema, name, relation }: Occupied,
 ): ReturnType<typeof columnsOf> {
   if (closureOf(project, relation)) return [];
-  const masks = narrowingFor(actor, project, schema, [name])?.masks;
+  const masks = effectivePolicyFor(actor, project, schema, [name])?.masks;
   return columnsOf(relation).map((column) => {
     const mask = masks?.get(foldName(column.name));
     // A default is the original value of the rows that took it.
@@ -106,15 +106,15 @@ export function columnsFor(
 }
 
 /** A view's SQL names tables that a mere reader may not know of. */
-export function definitionFor(lake: Lake, actor: Actor, place: Occupied): string | undefined {
+export function definitionFor(context: ProjectContext, actor: Actor, place: Occupied): string | undefined {
   const { relation } = place;
-  return relation.kind === "view" && mayChange(lake, actor, place) ? definitionOf(relation)?.sql : undefined;
+  return relation.kind === "view" && mayChange(context, actor, place) ? definitionOf(relation)?.sql : undefined;
 }
 
-function identify({ project }: Lake, { schema, name }: Occupied): Record<string, string> {
+function identify({ project }: ProjectContext, { schema, name }: Occupied): Record<string, string> {
   return { table_catalog: project.name, table_schema: schema.name, table_name: name };
 }
 
-function mayChange({ project }: Lake, actor: Actor, { schema, name }: Occupied): boolean {
-  return mayWrite(actor, schema, name) && !narrowingFor(actor, project, schema, [name]);
+function mayChange({ project }: ProjectContext, actor: Actor, { schema, name }: Occupied): boolean {
+  return mayWrite(actor, schema, name) && !effectivePolicyFor(actor, project, schema, [name]);
 }

@@ -6,13 +6,13 @@ import { errorAt, positionIn, type Source } from "@lakehouse/sql/source";
 import { type Piece, type Span, sourceOffset, splice } from "@lakehouse/sql/splice";
 import type { Range } from "@lakehouse/sql/tokens";
 import { didYouMean } from "../governance/near-names.ts";
-import type { Lake } from "./lake.ts";
+import type { ProjectContext } from "./context.ts";
 
 /** Names that start with this are the guard's own. */
 export const ownPrefix = "__lakehouse_";
 
 /** The outline of the query that the pieces make, with offsets in the source. */
-export async function inspect({ parser, project }: Lake, source: Source, pieces: Piece[]): Promise<Outline> {
+export async function inspect({ parser, project }: ProjectContext, source: Source, pieces: Piece[]): Promise<Outline> {
   const { text, spans } = splice(source.text, pieces);
   const outline = await traced(source, spans, parser.outline(text));
   const place = <T extends { offset?: number }>(parts: T[]): T[] =>
@@ -42,10 +42,10 @@ export async function inspect({ parser, project }: Lake, source: Source, pieces:
     );
   }
   // If the engine ever scoped one of these differently, it would find a file or a view of its own under the name.
-  const misleading = outline.commonTableNames.find(
+  const misleading = outline.cteNames.find(
     (name) => /[./]/.test(name) || name.startsWith(ownPrefix) || builtInViews.has(name),
   );
-  if (misleading) throw new LakehouseError("STATEMENT_NOT_ALLOWED", `A common table can't be named "${misleading}".`);
+  if (misleading) throw new LakehouseError("STATEMENT_NOT_ALLOWED", `A CTE can't be named "${misleading}".`);
 
   return {
     ...outline,
@@ -69,12 +69,12 @@ export function traced<T>(source: Source, spans: Span[], answer: Promise<T>): Pr
 
 /** Checks an expression that must stand on its own, such as a default, and gives its text and outline. */
 export async function inspectConstant(
-  lake: Lake,
+  context: ProjectContext,
   source: Source,
   range: Range,
   what: string,
 ): Promise<{ text: string; outline: Outline }> {
-  const outline = await inspect(lake, source, ["SELECT (", range, ")"]);
+  const outline = await inspect(context, source, ["SELECT (", range, ")"]);
   const inside = source.tokens.filter(({ start, end }) => start >= range.start && end <= range.end);
   if (outline.hasSubquery || inside.some((token) => token.kind === "parameter")) {
     throw errorAt(source.text, range.start, "STATEMENT_NOT_ALLOWED", `${what} can't hold a subquery or a parameter.`);

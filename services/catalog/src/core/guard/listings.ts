@@ -6,27 +6,27 @@ import type { Source } from "@lakehouse/sql/source";
 import type { Edit } from "@lakehouse/sql/splice";
 import { is } from "@lakehouse/sql/tokens";
 import { findSchema, seesSchema } from "../governance/access.ts";
+import type { ProjectContext } from "./context.ts";
 import { markColumns, markOn } from "./damage.ts";
 import type { Expansion, Scope } from "./expansion.ts";
 import { columnsFor, visibleSchemas } from "./information-schema.ts";
-import type { Lake } from "./lake.ts";
 import { fullName, readable, withinProject } from "./resolve.ts";
 
 /** One that this misses is still in the rewritten text, and is refused there. */
-export function listingEdits({ lake }: Expansion, source: Source, scope: Scope): Edit[] {
+export function listingEdits({ context }: Expansion, source: Source, scope: Scope): Edit[] {
   return source.tokens.flatMap((token, index) => {
     if (!is(token, "show", "describe", "desc")) return [];
     const cursor = new Cursor(source, index + 1);
-    const text = takeListing(cursor, lake, scope);
+    const text = takeListing(cursor, context, scope);
     return text && (cursor.done || cursor.sees(")")) ? [{ ...cursor.rangeFrom(index), text }] : [];
   });
 }
 
-function takeListing(cursor: Cursor, lake: Lake, { reader, searchPath }: Scope): string | undefined {
-  const database = lake.project.name;
+function takeListing(cursor: Cursor, context: ProjectContext, { reader, searchPath }: Scope): string | undefined {
+  const database = context.project.name;
   if (cursor.accept("databases")) return inlineRows({ database_name: "VARCHAR" }, [{ database_name: database }]);
   if (cursor.accept("schemas")) {
-    const rows = visibleSchemas(lake, reader).map(({ name }) => ({
+    const rows = visibleSchemas(context, reader).map(({ name }) => ({
       database_name: database,
       schema_name: name,
       current: name === searchPath[0],
@@ -34,23 +34,23 @@ function takeListing(cursor: Cursor, lake: Lake, { reader, searchPath }: Scope):
     return inlineRows({ database_name: "VARCHAR", schema_name: "VARCHAR", current: "BOOLEAN" }, rows);
   }
   if (cursor.accept("all tables", "all") || cursor.source.tokens.length === 1) {
-    const rows = readable(lake, reader).map((place) => {
-      const columns = columnsFor(lake, reader, place);
+    const rows = readable(context, reader).map((place) => {
+      const columns = columnsFor(context, reader, place);
       const [column_names, column_types] = [columns.map(({ name }) => name), columns.map(({ type }) => type)];
       const listed = { database, schema: place.schema.name, name: place.name, column_names, column_types };
-      return { ...listed, temporary: false, ...markOn(lake, reader, place) };
+      return { ...listed, temporary: false, ...markOn(context, reader, place) };
     });
     const names = { database: "VARCHAR", schema: "VARCHAR", name: "VARCHAR" };
     return withMarks({ ...names, column_names: "VARCHAR[]", column_types: "VARCHAR[]", temporary: "BOOLEAN" }, rows);
   }
   if (!cursor.accept("tables")) return undefined;
-  const given = cursor.accept("from") ? withinProject(lake, cursor.name().parts, 1).join(".") : undefined;
+  const given = cursor.accept("from") ? withinProject(context, cursor.name().parts, 1).join(".") : undefined;
   const only =
-    given === undefined ? undefined : findSchema(lake.project, given, (schema) => seesSchema(reader, schema));
+    given === undefined ? undefined : findSchema(context.project, given, (schema) => seesSchema(reader, schema));
   // Each is named as a statement of the caller's would have to name it.
-  const rows = readable(lake, reader, only && [only]).map((place) => ({
+  const rows = readable(context, reader, only && [only]).map((place) => ({
     name: only || place.schema.name === searchPath[0] ? place.name : fullName(place),
-    ...markOn(lake, reader, place),
+    ...markOn(context, reader, place),
   }));
   return withMarks({ name: "VARCHAR" }, rows);
 }

@@ -7,8 +7,8 @@ import type { Json } from "@lakehouse/sql/quote";
 import { seesProject } from "../governance/access.ts";
 import { actorById } from "../governance/actors.ts";
 import type { Actor, SchemaRules } from "../governance/state.ts";
+import type { ProjectContext } from "./context.ts";
 import { columnsFor, definitionFor, visibleSchemas } from "./information-schema.ts";
-import type { Lake } from "./lake.ts";
 import { fullName, readable } from "./resolve.ts";
 
 type Row = Partial<Record<string, Json>>;
@@ -29,26 +29,26 @@ function numbering(): (name: string) => number {
   };
 }
 
-function seenBy(lake: Lake, actor: Actor) {
+function seenBy(context: ProjectContext, actor: Actor) {
   const number = numbering();
-  const ownerOf = ({ ownerId }: SchemaRules): string => actorById(lake.governance, ownerId)?.name ?? "";
-  const visible = visibleSchemas(lake, actor);
+  const ownerOf = ({ ownerId }: SchemaRules): string => actorById(context.governance, ownerId)?.name ?? "";
+  const visible = visibleSchemas(context, actor);
   const roles = new Map([...new Set([actor.name, ...visible.map(ownerOf)])].map((name) => [name, number(`@${name}`)]));
   const schemas = new Map(
     visible.map((schema) => [schema.name, { oid: number(schema.name), owner: ownerOf(schema), name: schema.name }]),
   );
-  const relations = readable(lake, actor).map((place) => {
+  const relations = readable(context, actor).map((place) => {
     const { oid: schemaOid, owner = "" } = schemas.get(place.schema.name) ?? {};
     const isView = place.relation.kind === "view";
     return { ...place, oid: number(fullName(place)), schemaOid, owner, isView };
   });
-  const principal = lake.governance.principals.get(actor.id);
-  return { lake, actor, principal, number, roles, schemas: [...schemas.values()], relations };
+  const principal = context.governance.principals.get(actor.id);
+  return { context, actor, principal, number, roles, schemas: [...schemas.values()], relations };
 }
 
-function columnsSeen({ lake, actor, relations }: Seen) {
+function columnsSeen({ context, actor, relations }: Seen) {
   return relations.flatMap((place) =>
-    columnsFor(lake, actor, place).map((column, index) => ({ ...column, table: place.oid, position: index + 1 })),
+    columnsFor(context, actor, place).map((column, index) => ({ ...column, table: place.oid, position: index + 1 })),
   );
 }
 
@@ -59,9 +59,9 @@ const builders: Partial<Record<CatalogTable, (seen: Seen) => Row[]>> = {
   pg_settings: () => [{ name: "max_index_keys", setting: "32" }],
   pg_roles: ({ roles }) =>
     [...roles].flatMap(([rolname, oid]) => (rolname ? { oid, rolname, rolcanlogin: true, rolconnlimit: -1 } : [])),
-  pg_database: ({ lake, principal, number }) =>
-    [...lake.governance.projects.values()]
-      .filter((project) => project === lake.project || (principal && seesProject(principal, project)))
+  pg_database: ({ context, principal, number }) =>
+    [...context.governance.projects.values()]
+      .filter((project) => project === context.project || (principal && seesProject(principal, project)))
       .map(({ name }) => ({
         ...{ oid: number(`/${name}`), datname: name, encoding: 6, datallowconn: true, datconnlimit: -1 },
         ...{ datlocprovider: "c", datcollate: "C", datctype: "C", dattablespace: defaultTablespaceOid },
@@ -79,12 +79,12 @@ const builders: Partial<Record<CatalogTable, (seen: Seen) => Row[]>> = {
     relations.flatMap(({ schema, name, owner, isView }) =>
       isView ? [] : { schemaname: schema.name, tablename: name, tableowner: owner },
     ),
-  pg_views: ({ lake, actor, relations }) =>
+  pg_views: ({ context, actor, relations }) =>
     relations
       .filter(({ isView }) => isView)
       .map((place) => ({
         ...{ schemaname: place.schema.name, viewname: place.name, viewowner: place.owner },
-        definition: definitionFor(lake, actor, place),
+        definition: definitionFor(context, actor, place),
       })),
   pg_attribute: (seen) =>
     columnsSeen(seen).map((column) => {
@@ -104,7 +104,7 @@ const builders: Partial<Record<CatalogTable, (seen: Seen) => Row[]>> = {
     [
       ...seen.schemas.map(({ oid, name }) => ({
         ...{ objoid: oid, classoid: systemOids.pg_namespace },
-        description: seen.lake.shape.schemas.get(name)?.comment,
+        description: seen.context.shape.schemas.get(name)?.comment,
       })),
       ...seen.relations.map(({ oid, relation }) => ({
         ...{ objoid: oid, classoid: systemOids.pg_class },
@@ -127,10 +127,10 @@ const builders: Partial<Record<CatalogTable, (seen: Seen) => Row[]>> = {
 const blanks: Row = { BIGINT: 0, INTEGER: 0, BOOLEAN: false };
 
 /** A query that gives one of its tables. Undefined if it has none of that name. */
-export function pgCatalog(lake: Lake, actor: Actor, table: string): string | undefined {
+export function pgCatalog(context: ProjectContext, actor: Actor, table: string): string | undefined {
   if (!isCatalogTable(table)) return undefined;
   const columns = Object.entries(catalogTables[table]);
-  const rows = builders[table]?.(seenBy(lake, actor)) ?? [];
+  const rows = builders[table]?.(seenBy(context, actor)) ?? [];
   // A column that no row sets is one constant, which keeps the text short for a project of thousands of tables.
   const given = columns.filter(([name], index) => index === 0 || rows.some((row) => row[name] != null));
   const list = columns.map(([name, type]) => {

@@ -5,8 +5,8 @@ import { Cursor } from "@lakehouse/sql/cursor";
 import type { PointInTime } from "@lakehouse/sql/definition";
 import { errorAt, type Source } from "@lakehouse/sql/source";
 import type { Range } from "@lakehouse/sql/tokens";
+import type { ProjectContext } from "./context.ts";
 import { inspectConstant, traced } from "./inspect.ts";
-import type { Lake } from "./lake.ts";
 
 /** Takes the `AT (…)` that follows a table's name and alias. */
 export function takeAtClause(cursor: Cursor): PointInTime & Range {
@@ -33,23 +33,27 @@ export function hasParameterInAt(source: Source): boolean {
   });
 }
 
-export async function keptSnapshot(lake: Lake, id: number): Promise<Snapshot> {
-  const snapshot = await lake.past.byId(id);
+export async function keptSnapshot(context: ProjectContext, id: number): Promise<Snapshot> {
+  const snapshot = await context.past.byId(id);
   if (!snapshot) throw new LakehouseError("VERSION_NOT_FOUND", `Version ${id} is no longer kept.`);
   return snapshot;
 }
 
-export async function snapshotAt(lake: Lake, source: Source, { unit, value }: PointInTime): Promise<Snapshot> {
-  const { text } = await inspectConstant(lake, source, value, `A ${unit}`);
+export async function snapshotAt(
+  context: ProjectContext,
+  source: Source,
+  { unit, value }: PointInTime,
+): Promise<Snapshot> {
+  const { text } = await inspectConstant(context, source, value, `A ${unit}`);
   const expression = unit === "version" ? `CAST((${text}) AS BIGINT)` : `epoch_us(CAST((${text}) AS TIMESTAMPTZ))`;
-  const number = await traced(source, [], lake.parser.evaluate(expression));
+  const number = await traced(source, [], context.parser.evaluate(expression));
   const lookUp = (given: string): Promise<Snapshot | undefined> =>
     unit === "timestamp"
-      ? lake.past.atTime(given)
-      : lake.past.byId(Math.min(Math.max(Number(given), -1), Number.MAX_SAFE_INTEGER));
+      ? context.past.atTime(given)
+      : context.past.byId(Math.min(Math.max(Number(given), -1), Number.MAX_SAFE_INTEGER));
   const snapshot = number === null ? undefined : await lookUp(number);
   if (snapshot) return snapshot;
-  const expired = unit === "version" && Number(number) > 0 && Number(number) < (await lake.past.newest()).id;
+  const expired = unit === "version" && Number(number) > 0 && Number(number) < (await context.past.newest()).id;
   const missing = expired ? `Version ${number} is no longer kept.` : `There is no version ${number}.`;
   const message = unit === "version" ? missing : "The project has no version as old as that.";
   throw errorAt(source.text, value.start, "VERSION_NOT_FOUND", message, "DESCRIBE HISTORY lists a table's versions.");

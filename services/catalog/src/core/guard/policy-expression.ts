@@ -49,8 +49,8 @@ export async function ruleSql(expansion: Expansion, row: Row, expression: string
   const sql = typed(await rewriteExpression(expansion, row, expression, masked));
   if (expansion.purpose === "trial") return sql;
 
-  const { parser } = expansion.lake;
-  const trial = new Expansion(expansion.lake, "trial");
+  const { parser } = expansion.context;
+  const trial = new Expansion(expansion.context, "trial");
   const bare = await rewriteExpression(trial, row, expression, masked);
   // WHERE takes no aggregate, window or unnest.
   const probe = (tried: string): string =>
@@ -88,7 +88,7 @@ async function rewriteExpression(
 ): Promise<string> {
   const source = readExpression(expression);
   const whole = { start: 0, end: source.text.length };
-  const owner = actorById(expansion.lake.governance, place.schema.ownerId) ?? nobody;
+  const owner = actorById(expansion.context.governance, place.schema.ownerId) ?? nobody;
   const scope: Scope = {
     searchPath: [place.schema.name],
     reader: owner,

@@ -1,20 +1,20 @@
-/** Turns a table and what narrows it into the query that a reader gets instead. */
+/** Turns a table and what restricts it into the query that a reader gets instead. */
 import type { RelationShape } from "@lakehouse/ducklake/shape";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, quoteName } from "@lakehouse/sql/quote";
 import type { Column } from "@lakehouse/sql/types";
 import { owns } from "../governance/access.ts";
-import { type AppliedPolicy, fold, type Narrowing } from "../governance/narrowing.ts";
+import { type AppliedPolicy, type EffectivePolicy, fold } from "../governance/effective-policy.ts";
 import type { Actor, ColumnMask } from "../governance/state.ts";
 import { detached, rowBarrier } from "./barrier.ts";
+import type { ProjectContext } from "./context.ts";
 import { Expansion, type Scope } from "./expansion.ts";
-import type { Lake } from "./lake.ts";
 import { type Row, ruleSql } from "./policy-expression.ts";
 import { fullName, type Occupied, type Place } from "./resolve.ts";
 import { isRefusal } from "./view.ts";
 import { columnsOf } from "./view-definition.ts";
 
-interface Narrowed {
+interface Restricted {
   place: Place;
   /** What is read, which may be from the past, and the SQL that names it. */
   relation: RelationShape;
@@ -23,22 +23,22 @@ interface Narrowed {
   today: RelationShape;
 }
 
-/** Gives the name of its common table. A policy that doesn't fit refuses the reader, and doesn't say why. */
-export async function narrow(
+/** Gives the name of its CTE. A policy that doesn't fit refuses the reader, and doesn't say why. */
+export async function applyPolicy(
   expansion: Expansion,
-  narrowed: Narrowed,
-  narrowing: Narrowing,
+  restricted: Restricted,
+  effective: EffectivePolicy,
   scope: Scope,
 ): Promise<string> {
   expansion.flags.restricted = true;
-  expansion.influences.narrowings.push(narrowing);
+  expansion.influences.effectivePolicies.push(effective);
   try {
-    return expansion.hoist(...(await policyQuery(expansion, narrowed, narrowing, scope.subject, scope.trail)));
+    return expansion.hoist(...(await policyQuery(expansion, restricted, effective, scope.subject, scope.trail)));
   } catch (error) {
-    if (!isRefusal(error) || owns(scope.reader, narrowed.place.schema)) throw error;
+    if (!isRefusal(error) || owns(scope.reader, restricted.place.schema)) throw error;
     throw new LakehouseError(
       "FAILED_PRECONDITION",
-      `A policy on "${fullName(narrowed.place)}" doesn't fit the table, so it can't be read.`,
+      `A policy on "${fullName(restricted.place)}" doesn't fit the table, so it can't be read.`,
       {
         hint: "Its owner can see why with `lakehouse policy show`.",
       },
@@ -51,16 +51,16 @@ const unknownWordHint = "Text goes in single quotes. A mask is blank, digest or 
 
 /** Why these policies would refuse the table's readers, for its owner. Undefined if they fit. */
 export async function misfit(
-  lake: Lake,
+  context: ProjectContext,
   place: Occupied,
   policies: AppliedPolicy[],
   anyone: Actor,
-  into = new Expansion(lake),
+  into = new Expansion(context),
 ): Promise<LakehouseError | undefined> {
-  const narrowed = { place, relation: place.relation, today: place.relation, from: "" };
+  const restricted = { place, relation: place.relation, today: place.relation, from: "" };
   for (const policy of policies) {
     try {
-      await policyQuery(into, narrowed, fold([policy]) as Narrowing, anyone, []);
+      await policyQuery(into, restricted, fold([policy]) as EffectivePolicy, anyone, []);
     } catch (error) {
       if (!isRefusal(error)) throw error;
       const which = policy.tag ? `The policy of the tag "${policy.tag}"` : "The policy";
@@ -74,17 +74,17 @@ export async function misfit(
 
 async function policyQuery(
   expansion: Expansion,
-  narrowed: Narrowed,
-  { filters, masks }: Narrowing,
+  restricted: Restricted,
+  { filters, masks }: EffectivePolicy,
   subject: Actor,
   trail: string[],
 ): Promise<[guarded: string, open: string]> {
-  const { place, today } = narrowed;
+  const { place, today } = restricted;
   const lost = masks
     .values()
     .find(({ column, dormant }) => !dormant && !columnsOf(today).some(({ name }) => foldName(name) === column));
   if (lost) throw new LakehouseError("INVALID_STATEMENT", `There is no column "${lost.column}" to mask.`);
-  const columns = survivingColumns(narrowed);
+  const columns = survivingColumns(restricted);
   if (columns.length === 0)
     throw new LakehouseError("INVALID_STATEMENT", "None of the columns that it had then is left.");
   const row: Row = { place, subject, trail, columns: columns.map((column) => column.today), riskyColumns: new Set() };
@@ -107,7 +107,7 @@ async function policyQuery(
         `${row.riskyColumns.has(foldName(name)) ? detached(sql) : sql} AS ${quoteName(name)}`,
     )
     .join(", ");
-  const from = `(SELECT ${original} FROM ${narrowed.from}) AS ${quoteName(place.name)}`;
+  const from = `(SELECT ${original} FROM ${restricted.from}) AS ${quoteName(place.name)}`;
   const where = conditions.length > 0 ? ` WHERE ${conditions.join(" AND ")}` : "";
   const rows = `SELECT ${inner.join(", ")} FROM ${from}${where}`;
   return [
@@ -117,7 +117,7 @@ async function policyQuery(
 }
 
 /** The columns that are read and still exist today, each with its present name, by which the policy knows it. */
-function survivingColumns({ relation, today }: Narrowed): { name: string; sql: string; today: Column }[] {
+function survivingColumns({ relation, today }: Restricted): { name: string; sql: string; today: Column }[] {
   const present = new Map(
     columnsOf(today).map((column) => [
       relation.id === today.id && column.id ? column.id : foldName(column.name),
@@ -138,7 +138,7 @@ async function maskSql(expansion: Expansion, row: Row, column: Column, mask: Col
   if (mask.kind === "expression") return ruleSql(expansion, row, mask.expression ?? "", column);
   if (mask.kind === "blank") return `CAST(NULL AS ${column.type})`;
   const { schema } = row.place;
-  const secret = expansion.variable(`digest_${schema.id}`, expansion.lake.digestSecret(schema), "VARCHAR");
+  const secret = expansion.variable(`digest_${schema.id}`, expansion.context.digestSecret(schema), "VARCHAR");
   // Adding zero makes -0.0 the 0.0 that it equals.
   const value = quoteName(column.name) + (["FLOAT", "DOUBLE"].includes(column.type) ? " + 0" : "");
   return `sha256(${secret} || CAST(${value} AS VARCHAR))`;
@@ -146,12 +146,12 @@ async function maskSql(expansion: Expansion, row: Row, column: Column, mask: Col
 
 /** The tables and views that these policies look up, as far as they fit. */
 export async function lookedUpBy(
-  lake: Lake,
+  context: ProjectContext,
   place: Occupied,
   policies: AppliedPolicy[],
   anyone: Actor,
 ): Promise<Set<string>> {
-  const trial = new Expansion(lake, "trial");
-  await misfit(lake, place, policies, anyone, trial);
+  const trial = new Expansion(context, "trial");
+  await misfit(context, place, policies, anyone, trial);
   return trial.behind;
 }

@@ -4,16 +4,16 @@ import type { Snapshot } from "@lakehouse/ducklake/ledger";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql/quote";
 import { denied, mayRead, owns } from "../governance/access.ts";
-import { narrowingFor, policiesOn } from "../governance/narrowing.ts";
+import { effectivePolicyFor, policiesOn } from "../governance/effective-policy.ts";
 import type { Actor } from "../governance/state.ts";
 import { refuseIfClosed } from "./closed.ts";
+import type { ProjectContext } from "./context.ts";
 import { refuseIfDamaged } from "./damage.ts";
 import type { Expansion, Scope } from "./expansion.ts";
-import { readPast, versionMissing } from "./floors.ts";
 import { informationSchema } from "./information-schema.ts";
-import type { Lake } from "./lake.ts";
+import { readPast, versionMissing } from "./kept-history.ts";
 import { pgCatalog } from "./pg-catalog.ts";
-import { narrow } from "./policy.ts";
+import { applyPolicy } from "./policy.ts";
 import { fullName, type Place, pastTable, placesNamed, tableNotFound, withinProject } from "./resolve.ts";
 import { expandView } from "./view.ts";
 
@@ -36,9 +36,9 @@ export async function expandRelation(
   at: Snapshot | undefined,
   scope: Scope,
 ): Promise<Replacement> {
-  const { lake } = expansion;
-  const [first = "", second = "", ...rest] = withinProject(lake, parts, 2);
-  const listing = rest.length === 0 ? builtSchemas.get(first)?.(lake, scope.reader, second) : undefined;
+  const { context } = expansion;
+  const [first = "", second = "", ...rest] = withinProject(context, parts, 2);
+  const listing = rest.length === 0 ? builtSchemas.get(first)?.(context, scope.reader, second) : undefined;
   if (listing) {
     requireOwnListing(scope);
     expansion.influences.listing = true;
@@ -46,46 +46,46 @@ export async function expandRelation(
   }
 
   // A dropped table has only a past.
-  const places = placesNamed(lake, parts, scope.searchPath).filter((each) => mayReach(scope, each));
+  const places = placesNamed(context, parts, scope.searchPath).filter((each) => mayReach(scope, each));
   const place = places.find((each) => each.relation) ?? (at && places[0]);
-  if (!place) throw tableNotFound(lake, scope.reader, parts);
+  if (!place) throw tableNotFound(context, scope.reader, parts);
   const schema = place.schema.name;
   noteRead(expansion, place, scope);
 
-  const past = at && place.relation?.kind !== "view" ? await pastTable(lake, place, at) : undefined;
+  const past = at && place.relation?.kind !== "view" ? await pastTable(context, place, at) : undefined;
   if (
     at &&
     place.relation?.kind !== "view" &&
     !(past && mayReach(scope, { ...place, name: foldName(past.today?.name ?? place.name) }))
   ) {
-    throw await versionMissing(lake, place, at);
+    throw await versionMissing(context, place, at);
   }
   const relation = past?.then ?? place.relation;
-  if (!relation) throw tableNotFound(lake, scope.reader, parts);
-  refuseIfClosed(lake.project, place, past, scope);
+  if (!relation) throw tableNotFound(context, scope.reader, parts);
+  refuseIfClosed(context.project, place, past, scope);
   const names = past?.names ?? [place.name];
-  requireOpenToAuthors(lake, scope, place, names);
-  requireOpenToOtherAuthors(lake, scope, place, names);
-  const narrowing = narrowingFor(scope.subject, lake.project, place.schema, names);
+  requireOpenToAuthors(context, scope, place, names);
+  requireOpenToOtherAuthors(context, scope, place, names);
+  const effective = effectivePolicyFor(scope.subject, context.project, place.schema, names);
   if (
     !scope.inPolicy &&
     mayRead(scope.reader, place.schema, place.name) &&
-    policiesOn(lake.project, place.schema, names).length > 0
+    policiesOn(context.project, place.schema, names).length > 0
   ) {
-    (narrowing ? expansion.narrowed : expansion.readWhole).add(fullName(place));
+    (effective ? expansion.restricted : expansion.readWhole).add(fullName(place));
   }
   if (past) await readPast(expansion, place, past);
-  else if (!expansion.standIns) refuseIfDamaged(lake, place, scope);
+  else if (!expansion.standIns) refuseIfDamaged(context, place, scope);
   expansion.flags.meetsTemplateTokens ||= relation.kind === "table" && relation.holdsTemplateTokens;
 
   const name =
     relation.kind === "view" ? await expandView(expansion, place, relation, at, scope) : expansion.tableName(relation);
   const atClause = expansion.atClause(past?.snapshot);
-  if (narrowing) {
+  if (effective) {
     const today = past ? past.today : relation;
-    if (!today) throw tableNotFound(lake, scope.reader, parts);
+    if (!today) throw tableNotFound(context, scope.reader, parts);
     return {
-      sql: await narrow(expansion, { place, relation, today, from: name + atClause }, narrowing, scope),
+      sql: await applyPolicy(expansion, { place, relation, today, from: name + atClause }, effective, scope),
       schema,
     };
   }
@@ -97,15 +97,16 @@ export async function expandRelation(
 }
 
 function mayReach(scope: Scope, place: Place): boolean {
-  return mayRead(scope.reader, place.schema, place.name) || isLent(scope, place);
+  return mayRead(scope.reader, place.schema, place.name) || hasOwnerRights(scope, place);
 }
 
 /**
- * A view lends access to what its own owner owns, and only to the present: the past of its tables holds rows and columns
- * that it was never written for. Outside its schema it lends only while its author may read the table. Otherwise it
- * would outlast a writer's grant, and giving a schema away would open its new owner's tables to the views in it.
+ * A view reads the tables that its owner owns with the owner's rights, but only as they are now: the past of its tables
+ * holds rows and columns that it was never written for. Outside its schema it has those rights only while its author
+ * may read the table. Otherwise it would outlast a writer's grant, and giving a schema away would open its new owner's
+ * tables to the views in it.
  */
-function isLent({ view, at }: Scope, { schema, name }: Place): boolean {
+function hasOwnerRights({ view, at }: Scope, { schema, name }: Place): boolean {
   if (!view || at || schema.ownerId === null || schema.ownerId !== view.schema.ownerId) return false;
   return (
     schema.id === view.schema.id || schema.leaverIds.includes(view.author.id) || mayRead(view.author, schema, name)
@@ -113,12 +114,12 @@ function isLent({ view, at }: Scope, { schema, name }: Place): boolean {
 }
 
 /** A policy reads as its owner, so its outcome could tell whoever wrote a view in it what is hidden from them. */
-function requireOpenToAuthors({ project }: Lake, scope: Scope, place: Place, names: string[]): void {
+function requireOpenToAuthors({ project }: ProjectContext, scope: Scope, place: Place, names: string[]): void {
   const { view, authors = [] } = scope;
   if (!view || !scope.inPolicy) return;
-  const reached = isLent(scope, place) || mayRead(view.author, place.schema, place.name);
+  const reached = hasOwnerRights(scope, place) || mayRead(view.author, place.schema, place.name);
   const whole = (author: Actor): boolean =>
-    author.id === scope.subject.id || !narrowingFor(author, project, place.schema, names);
+    author.id === scope.subject.id || !effectivePolicyFor(author, project, place.schema, names);
   if (reached && authors.every(whole)) return;
   throw denied(`A policy can't read "${fullName(place)}" through a view whose author may not read all of it.`);
 }
@@ -128,9 +129,9 @@ function otherAuthors({ unattended, authors = [], reader }: Scope): Actor[] {
   return unattended ? authors.filter(({ id }) => id !== reader.id) : [];
 }
 
-function requireOpenToOtherAuthors({ project }: Lake, scope: Scope, place: Place, names: string[]): void {
+function requireOpenToOtherAuthors({ project }: ProjectContext, scope: Scope, place: Place, names: string[]): void {
   const open = (author: Actor): boolean =>
-    mayReach({ ...scope, reader: author }, place) && !narrowingFor(author, project, place.schema, names);
+    mayReach({ ...scope, reader: author }, place) && !effectivePolicyFor(author, project, place.schema, names);
   if (otherAuthors(scope).every(open)) return;
   throw denied("A materialized view can't read a table through a view whose author may not read all of it.");
 }
@@ -155,7 +156,7 @@ function noteRead(expansion: Expansion, place: Place, scope: Scope): void {
   }
   checkPreview(scope, place);
   const direct = mayRead(scope.reader, place.schema, place.name);
-  if (!direct) scope.view?.lent();
+  if (!direct) scope.view?.useOwnerRights();
   (direct && !scope.inPolicy ? expansion.read : expansion.behind).add(name);
   if (scope.inPolicy) expansion.influences.lookUp = true;
   expansion.dependsOn.set(name, { schema: place.schema.name, table: place.name });

@@ -6,7 +6,7 @@ import { foldName } from "@lakehouse/sql/quote";
 import { mayRead } from "../governance/access.ts";
 import { didYouMean } from "../governance/near-names.ts";
 import type { Actor, SchemaRules } from "../governance/state.ts";
-import type { Lake } from "./lake.ts";
+import type { ProjectContext } from "./context.ts";
 
 /** A name in a schema. A table or view need not have it now. */
 export interface Place {
@@ -21,41 +21,43 @@ export function fullName({ schema, name }: Pick<Place, "schema" | "name">): stri
   return `${schema.name}.${name}`;
 }
 
-export function placeIn({ shape }: Lake, schema: SchemaRules, given: string): Place {
+export function placeIn({ shape }: ProjectContext, schema: SchemaRules, given: string): Place {
   const name = foldName(given);
   return { schema, name, relation: shape.schemas.get(schema.name)?.relations.get(name) };
 }
 
 /** The parts of a name, in lower case and without the project, if that is this one. A name has `length` of them at most. */
-export function withinProject({ project }: Lake, parts: string[], length: number): string[] {
+export function withinProject({ project }: ProjectContext, parts: string[], length: number): string[] {
   const folded = parts.map(foldName);
   return folded.length === length + 1 && folded[0] === project.name ? folded.slice(1) : folded;
 }
 
 /** The places that a table's name could mean, in order. */
-export function placesNamed(lake: Lake, parts: string[], searchPath: string[]): Place[] {
-  const [name = "", schemaName, ...rest] = withinProject(lake, parts, 2).reverse();
+export function placesNamed(context: ProjectContext, parts: string[], searchPath: string[]): Place[] {
+  const [name = "", schemaName, ...rest] = withinProject(context, parts, 2).reverse();
   const schemas = rest.length > 0 || !name ? [] : schemaName === undefined ? searchPath : [schemaName];
-  return schemas.flatMap((each) => lake.project.schemas.get(each) ?? []).map((schema) => placeIn(lake, schema, name));
+  return schemas
+    .flatMap((each) => context.project.schemas.get(each) ?? [])
+    .map((schema) => placeIn(context, schema, name));
 }
 
 /** Every table and view that the actor may read, in order of name. */
-export function readable(lake: Lake, actor: Actor, schemas?: SchemaRules[]): Occupied[] {
-  return everyRelation(lake, schemas).filter(({ schema, name }) => mayRead(actor, schema, name));
+export function readable(context: ProjectContext, actor: Actor, schemas?: SchemaRules[]): Occupied[] {
+  return everyRelation(context, schemas).filter(({ schema, name }) => mayRead(actor, schema, name));
 }
 
-export function everyRelation({ project, shape }: Lake, schemas = [...project.schemas.values()]): Occupied[] {
+export function everyRelation({ project, shape }: ProjectContext, schemas = [...project.schemas.values()]): Occupied[] {
   const places = schemas.flatMap((schema) =>
     [...(shape.schemas.get(schema.name)?.relations ?? [])].map(([name, relation]) => ({ schema, name, relation })),
   );
   return places.sort((a, b) => (fullName(a) < fullName(b) ? -1 : 1));
 }
 
-export function tableNotFound(lake: Lake, actor: Actor, parts: string[]): LakehouseError {
+export function tableNotFound(context: ProjectContext, actor: Actor, parts: string[]): LakehouseError {
   const given = parts.join(".").slice(0, 200);
   return new LakehouseError("TABLE_NOT_FOUND", `There is no table or view "${given}" that you may read.`, {
     hint:
-      didYouMean(given, readable(lake, actor).map(fullName)) ??
+      didYouMean(given, readable(context, actor).map(fullName)) ??
       "SHOW ALL TABLES lists yours. A table's owner can grant access.",
   });
 }
@@ -70,14 +72,18 @@ export interface PastTable {
 }
 
 /** The table that had the name at a snapshot or, if none did, the present one as it was then. */
-export async function pastTable(lake: Lake, place: Place, snapshot: Snapshot): Promise<PastTable | undefined> {
-  const past = await lake.past.shape(snapshot);
+export async function pastTable(
+  context: ProjectContext,
+  place: Place,
+  snapshot: Snapshot,
+): Promise<PastTable | undefined> {
+  const past = await context.past.shape(snapshot);
   // By id, because an earlier schema of the same name was someone else's.
   const schema = past.schemas.values().find(({ id }) => place.schema.lakeIds.includes(id));
   const then = schema?.relations.get(place.name) ?? past.byId.get(place.relation?.id ?? -1);
   if (then?.kind !== "table" || then.schema !== schema) return undefined;
-  const names = new Set([place.name, ...(await lake.past.laterNames(place.schema, then.id, snapshot))]);
-  return { snapshot, then, today: lake.shape.byId.get(then.id) ?? place.relation, names: [...names] };
+  const names = new Set([place.name, ...(await context.past.laterNames(place.schema, then.id, snapshot))]);
+  return { snapshot, then, today: context.shape.byId.get(then.id) ?? place.relation, names: [...names] };
 }
 
 export function versionNotFound(place: Place, snapshot: Snapshot): LakehouseError {

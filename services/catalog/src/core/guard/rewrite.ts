@@ -25,7 +25,7 @@ export async function rewrite(
   pieces: Piece[],
   scope: Scope,
 ): Promise<{ edits: Edit[]; outline: Outline }> {
-  const outline = await inspect(expansion.lake, source, pieces);
+  const outline = await inspect(expansion.context, source, pieces);
   expansion.influences.texts.push(source);
   expansion.influences.listing ||= outline.hasListing;
   if (outline.hasListing) requireOwnListing(scope);
@@ -44,14 +44,14 @@ export async function rewrite(
     cursor.accept(inBrackets ? ")" : "*");
     const aliasOffset = cursor.peek(-1)?.end ?? name.end;
     const at = relation.hasAt ? takeAtClause(cursor) : undefined;
-    const snapshot = at ? await snapshotAt(expansion.lake, source, at) : scope.at;
+    const snapshot = at ? await snapshotAt(expansion.context, source, at) : scope.at;
     const expanded = await expandRelation(expansion, relation.parts, snapshot, scope).catch((error) => {
       throw error instanceof LakehouseError
         ? error.with({ position: positionIn(source.text, relation.offset) })
         : error;
     });
     const { sql, atClause, schema } = outline.mentionsFileName ? withoutVirtualColumns(expansion, expanded) : expanded;
-    const { alias, columnEdits } = requalifyColumns(source, outline, relation, expansion.lake.project.name, schema);
+    const { alias, columnEdits } = requalifyColumns(source, outline, relation, expansion.context.project.name, schema);
     // A lake table that is read as it is keeps its own name, and so do the columns that are qualified by it.
     const needsAlias = atClause === undefined && !relation.aliased;
     if (needsAlias) for (const edit of columnEdits) requalified.set(edit.start, edit);
@@ -86,7 +86,7 @@ function takeName(cursor: Cursor, { offset, parts }: Relation): Range {
   throw errorAt(cursor.source.text, offset, "STATEMENT_NOT_ALLOWED", "The guard can't read this name.");
 }
 
-/** Rewrites SQL that catalog stores, such as a view's, into text for a common table. */
+/** Rewrites SQL that catalog stores, such as a view's, into text for a CTE. */
 export async function rewriteStored(expansion: Expansion, sql: string, scope: Scope): Promise<string> {
   const source = readSource(sql);
   const whole = { start: 0, end: source.text.length };
@@ -94,21 +94,21 @@ export async function rewriteStored(expansion: Expansion, sql: string, scope: Sc
   return splice(source.text, applyEdits(whole, edits)).text;
 }
 
-/** Makes the edits to a query or a write, and puts the expansion's common tables at its head. */
+/** Makes the edits to a query or a write, and puts the expansion's CTEs at its head. */
 export function assemble(
   expansion: Expansion,
   source: Source,
   range: Range,
   edits: Edit[],
-  hasOwnCommonTables: boolean,
+  hasOwnCtes: boolean,
 ): Spliced {
-  const hoisted = expansion.commonTables.join(", ");
+  const hoisted = expansion.ctes.join(", ");
   const first = source.tokens.findIndex((token) => token.start >= range.start && !is(token, "("));
   if (!hoisted) return splice(source.text, applyEdits(range, edits));
-  if (hasOwnCommonTables) {
+  if (hasOwnCtes) {
     const cursor = new Cursor(source, first);
     cursor.expect("with");
-    // A common table may itself be named "recursive".
+    // A CTE may itself be named "recursive".
     if (!cursor.sees("recursive as", "recursive (")) cursor.accept("recursive");
     return splice(source.text, applyEdits(range, [insertAt(cursor.offset, ` ${hoisted}, `), ...edits]));
   }
@@ -118,28 +118,28 @@ export function assemble(
 /** Rewrites one whole query. */
 export async function rewriteQuery(expansion: Expansion, source: Source, range: Range, scope: Scope): Promise<Spliced> {
   const { edits, outline } = await rewrite(expansion, source, [range], scope);
-  const sql = assemble(expansion, source, range, edits, outline.startsWithCommonTables);
+  const sql = assemble(expansion, source, range, edits, outline.startsWithCtes);
   await verify(expansion, sql.text);
   return sql;
 }
 
 /**
- * Parses the text that will really run: it must name the tables that the guard put there, and no others. `earlier` counts
- * those that the expansion put into other queries.
+ * Parses the text that will really run: it must name the tables that the guard put there, and no others. `earlier`
+ * counts those that the expansion put into other queries.
  */
 export async function verify(
-  { lake, scans, datasets, flags }: Expansion,
+  { context, scans, datasets, flags }: Expansion,
   query: string,
   earlier = { scans: 0, datasets: 0 },
 ): Promise<void> {
   const failed = (cause?: unknown): LakehouseError =>
     new LakehouseError("STATEMENT_NOT_ALLOWED", "The guard could not rewrite this statement safely.", { cause });
-  const outline = await lake.parser.outline(query).catch((error) => {
+  const outline = await context.parser.outline(query).catch((error) => {
     throw error.reason === "SYNTAX_ERROR" ? failed(error) : (error.with?.({ position: undefined }) ?? error);
   });
   const named = outline.relations.map(({ parts }) => JSON.stringify(parts.map(foldName))).sort();
   const expected = [
-    ...scans.slice(earlier.scans).map(({ schema, table }) => [lake.project.name, schema, table]),
+    ...scans.slice(earlier.scans).map(({ schema, table }) => [context.project.name, schema, table]),
     ...datasets.map((_, index) => datasetView(index)).slice(earlier.datasets),
   ]
     .map((parts) => JSON.stringify(parts))

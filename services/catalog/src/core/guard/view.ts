@@ -13,7 +13,7 @@ import { fullName, type Place } from "./resolve.ts";
 import { rewriteStored } from "./rewrite.ts";
 import { definitionOf } from "./view-definition.ts";
 
-/** Gives the name of its common table. At a snapshot, today's definition reads the tables as they were. */
+/** Gives the name of its CTE. At a snapshot, today's definition reads the tables as they were. */
 export async function expandView(
   expansion: Expansion,
   place: Place,
@@ -34,19 +34,19 @@ export async function expandView(
   }
   const { dataset, columns } = definition;
   if (dataset) return expandDataset(expansion, place, { ...dataset, columns }, { ...outer, at });
-  let lends = false;
-  const lent = (): void => {
-    lends = true;
+  let usesOwnerRights = false;
+  const useOwnerRights = (): void => {
+    usesOwnerRights = true;
   };
   const { searchPath, authorId, columnNames, sql } = definition;
   expansion.influences.views.push(sql);
-  const author = actorById(expansion.lake.governance, authorId) ?? nobody;
+  const author = actorById(expansion.context.governance, authorId) ?? nobody;
   const scope: Scope = {
     ...outer,
     searchPath,
     at,
     trail: [...outer.trail, name],
-    view: { schema: place.schema, author, lent },
+    view: { schema: place.schema, author, useOwnerRights },
     authors: [...(outer.authors ?? []), author],
   };
   const aliases = columnNames.length > 0 ? `(${columnNames.map((each) => quoteName(each))})` : "";
@@ -56,13 +56,13 @@ export async function expandView(
     const text = await query(expansion);
     if (expansion.purpose === "trial") return expansion.hoist(text);
     // Bound by itself, a view that no longer fits its tables fails here, where the error can be told from the caller's.
-    const trial = new Expansion(expansion.lake, "trial");
+    const trial = new Expansion(expansion.context, "trial");
     const bound = trial.complete(await query(trial));
-    await expansion.lake.parser.describe(bound);
-    if (!lends) return expansion.hoist(text);
+    await expansion.context.parser.describe(bound);
+    if (!usesOwnerRights) return expansion.hoist(text);
     // The view is all that stands between the caller and its tables, so it is a barrier like a policy.
     expansion.flags.restricted = true;
-    expansion.flags.withholdValueErrors ||= await expansion.lake.parser.canFail(bound);
+    expansion.flags.withholdValueErrors ||= await expansion.context.parser.canFail(bound);
     return expansion.hoist(`SELECT ${detached("COLUMNS(*)")} FROM (${text} ${rowBarrier})`, text);
   } catch (error) {
     if (!isRefusal(error) || error.reason === "TABLE_CLOSED") throw error;
@@ -75,7 +75,7 @@ export async function expandView(
         "Ask its owner.",
       );
     throw new LakehouseError("VERSION_NOT_FOUND", `You can't read the view "${name}" at that version.`, {
-      hint: "A view lends access only to the present. Its past needs grants on its tables.",
+      hint: "A view gives access only to the present. Its past needs grants on its tables.",
     });
   }
 }

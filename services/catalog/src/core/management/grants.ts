@@ -50,7 +50,7 @@ function resolve(asking: ProjectCaller, wanted: Wanted): { schema?: SchemaRules;
   if (onProject) requireAdministrator(asking.caller);
   const schema = onProject ? undefined : managedSchema(asking, wanted.schema, "owner or administrator");
   const grantee = findActor(asking.governance, wanted.grantee);
-  return { schema, row: [asking.lake.project.name, schema?.id, foldName(wanted.table), privilege, grantee.id] };
+  return { schema, row: [asking.context.project.name, schema?.id, foldName(wanted.table), privilege, grantee.id] };
 }
 
 export const createGrant = projectCommand(
@@ -90,7 +90,7 @@ export function grantHandlers(
     ...commandHandlers(catalog, { createGrant, revokeGrant }),
 
     async listGrants(request, call) {
-      const { governance, lake, caller } = await inProject(catalog, call, request.project);
+      const { governance, context, caller } = await inProject(catalog, call, request.project);
       const listed = (schema: SchemaRules | undefined, table: string, grants: Grant[]) =>
         grants
           .filter(({ granteeId }) => oversees(caller) || actsAs(caller, granteeId) || (schema && owns(caller, schema)))
@@ -100,10 +100,10 @@ export function grantHandlers(
             table,
             grantee: actorById(governance, granteeId)?.name ?? "",
           }));
-      const onSchemas = [...lake.project.schemas.values()].flatMap((schema) =>
+      const onSchemas = [...context.project.schemas.values()].flatMap((schema) =>
         [...schema.grants].flatMap((entry) => listed(schema, ...entry)),
       );
-      const matching = [...listed(undefined, "", lake.project.grants), ...onSchemas].filter((grant) =>
+      const matching = [...listed(undefined, "", context.project.grants), ...onSchemas].filter((grant) =>
         (["schema", "table", "grantee"] as const).every(
           (field) => !request[field] || grant[field] === request[field].toLowerCase(),
         ),

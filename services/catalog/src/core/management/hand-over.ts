@@ -6,7 +6,7 @@ import type { Handlers } from "@lakehouse/rpc/server";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireAdministrator } from "../governance/access.ts";
 import { findActor, findPrincipal } from "../governance/actors.ts";
-import { policiesOn } from "../governance/narrowing.ts";
+import { policiesOn } from "../governance/effective-policy.ts";
 import type { Actor, ProjectRules } from "../governance/state.ts";
 import { misfit } from "../guard/policy.ts";
 import { everyRelation, fullName } from "../guard/resolve.ts";
@@ -14,7 +14,7 @@ import type { Catalog } from "../service/catalog.ts";
 import type { Fields } from "../service/commands.ts";
 import { command, runCommand } from "../service/commands.ts";
 import type { HandOver, HandOverPart } from "../service/feature.ts";
-import { openLake } from "../service/open-lake.ts";
+import { openContext } from "../service/open-context.ts";
 import type { Caller } from "../service/requests.ts";
 import { signedIn } from "../service/requests.ts";
 
@@ -31,18 +31,18 @@ function afterwards(project: ProjectRules, leaver: Actor, heir: Actor): ProjectR
   return { ...project, schemas: new Map(schemas.map((schema) => [schema.name, schema])) };
 }
 
-async function handOverSchemas({ governance, leaver, heir, lakes }: HandOver, caller: Actor): Promise<HandOverPart> {
+async function handOverSchemas({ governance, leaver, heir, contexts }: HandOver, caller: Actor): Promise<HandOverPart> {
   const objects: HandOverPart["objects"] = [];
   const warnings: string[] = [];
-  for (const lake of lakes) {
-    const project = lake.project.name;
+  for (const context of contexts) {
+    const project = context.project.name;
     const before = [...(governance.projects.get(project)?.schemas.values() ?? [])];
     const owned = before.filter(({ ownerId }) => ownerId === leaver.id).map(({ name }) => name);
     objects.push(...owned.sort().map((name) => ({ project, kind: "schema", name })));
-    for (const place of everyRelation(lake).filter(({ schema }) => owned.includes(schema.name))) {
+    for (const place of everyRelation(context).filter(({ schema }) => owned.includes(schema.name))) {
       objects.push({ project, kind: place.relation.kind, name: fullName(place) });
       // A policy looks tables up as the owner, and grants don't pass to the heir.
-      if (await misfit(lake, place, policiesOn(lake.project, place.schema, [place.name]), caller)) {
+      if (await misfit(context, place, policiesOn(context.project, place.schema, [place.name]), caller)) {
         warnings.push(
           `Under ${heir.name}, a policy on "${project}.${fullName(place)}" refuses its readers. It may need a grant on a table that it looks up.`,
         );
@@ -65,10 +65,10 @@ async function survey(
   const heir = findActor(governance, request.to);
   if (heir.id === leaver.id || governance.principals.get(heir.id)?.disabled)
     throw new LakehouseError("FAILED_PRECONDITION", "The new owner must be someone else, and not disabled.");
-  const lakes = await Array.fromAsync(governance.projects.values(), (project) =>
-    openLake(catalog, governance, afterwards(project, leaver, heir)),
+  const contexts = await Array.fromAsync(governance.projects.values(), (project) =>
+    openContext(catalog, governance, afterwards(project, leaver, heir)),
   );
-  const asked = { database, governance, leaver, heir, lakes };
+  const asked = { database, governance, leaver, heir, contexts };
   const parts = [await handOverSchemas(asked, caller)];
   for (const feature of catalog.features) if (feature.handOver) parts.push(await feature.handOver(asked));
   return parts;
@@ -98,8 +98,8 @@ export function handOverHandlers(catalog: Catalog): Pick<Handlers<typeof Identit
   return {
     async handOver(request, call) {
       await signedIn(catalog, call);
-      // A schema that the leaver has just created has no owner until its commit is settled.
-      await catalog.settler.settleAll();
+      // A schema that the leaver has just created has no owner until its commit is applied.
+      await catalog.commits.applyAll();
       if (!request.dryRun) return runCommand(catalog, call, handOver, request);
       return summary(await survey(catalog, catalog.database, await signedIn(catalog, call), request));
     },

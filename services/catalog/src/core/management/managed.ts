@@ -6,27 +6,27 @@ import type { ProjectCaller } from "../service/requests.ts";
 
 /** Administrators manage who has access. What a policy says is the owner's alone. */
 export function managedSchema(
-  { lake, caller }: ProjectCaller,
+  { context, caller }: ProjectCaller,
   name: string,
   by: "owner" | "owner or administrator",
 ): SchemaRules {
-  const schema = findSchema(lake.project, name, (each) => caller.administrator || seesSchema(caller, each));
+  const schema = findSchema(context.project, name, (each) => caller.administrator || seesSchema(caller, each));
   if (owns(caller, schema) || (caller.administrator && by !== "owner")) return schema;
   throw denied(
     `Only the owner of the schema "${schema.name}"${by === "owner" ? "" : ", or an administrator,"} may do this.`,
   );
 }
 
-export function existingRelation({ lake, caller }: ProjectCaller, schema: SchemaRules, table: string): Occupied {
-  const { relation, ...place } = placeIn(lake, schema, table);
-  if (!relation) throw tableNotFound(lake, caller, [schema.name, table]);
+export function existingRelation({ context, caller }: ProjectCaller, schema: SchemaRules, table: string): Occupied {
+  const { relation, ...place } = placeIn(context, schema, table);
+  if (!relation) throw tableNotFound(context, caller, [schema.name, table]);
   return { ...place, relation };
 }
 
-export function requireShareGrant({ lake, caller }: ProjectCaller): void {
-  if (mayShare(caller, lake.project)) return;
+export function requireShareGrant({ context, caller }: ProjectCaller): void {
+  if (mayShare(caller, context.project)) return;
   throw denied(
-    `You may not share from the project "${lake.project.name}".`,
+    `You may not share from the project "${context.project.name}".`,
     "An administrator can allow it with `lakehouse grant share`.",
   );
 }

@@ -18,7 +18,7 @@ import { findProject, oversees, requireAdministrator, seesProject, seesSchema } 
 import { actorById, findActor } from "../governance/actors.ts";
 import { validName } from "../governance/names.ts";
 import type { Principal, ProjectRules, SchemaRules } from "../governance/state.ts";
-import type { Lake } from "../guard/lake.ts";
+import type { ProjectContext } from "../guard/context.ts";
 import type { Catalog } from "../service/catalog.ts";
 import type { Fields } from "../service/commands.ts";
 import { command, commandHandlers, projectCommand } from "../service/commands.ts";
@@ -63,7 +63,7 @@ function projectMessage(
 }
 
 function schemaMessage(
-  { governance, shape }: Lake,
+  { governance, shape }: ProjectContext,
   { name, ownerId }: SchemaRules,
 ): { name: string; owner?: string; comment: string } {
   return { name, owner: actorById(governance, ownerId)?.name, comment: shape.schemas.get(name)?.comment ?? "" };
@@ -116,12 +116,12 @@ export const setSchemaOwner = projectCommand(
     target: name.toLowerCase(),
   }),
   async (changing, { schema: name, owner: given }) => {
-    const { governance, lake, transaction, act } = changing;
+    const { governance, context, transaction, act } = changing;
     const schema = managedSchema(changing, name, "owner or administrator");
     const owner = findActor(governance, given);
     act.details = { from: actorById(governance, schema.ownerId)?.name ?? "", to: owner.name };
     await transaction.query("UPDATE catalog.schemas SET owner_id = $2 WHERE id = $1", [schema.id, owner.id]);
-    return { schema: schemaMessage(lake, { ...schema, ownerId: owner.id }) };
+    return { schema: schemaMessage(context, { ...schema, ownerId: owner.id }) };
   },
 );
 
@@ -137,10 +137,12 @@ export function projectHandlers(catalog: Catalog): Pick<Handlers<typeof ProjectS
     },
 
     async listSchemas(request, call) {
-      const { lake, caller } = await inProject(catalog, call, request.project);
-      const visible = lake.project.schemas.values().filter((schema) => oversees(caller) || seesSchema(caller, schema));
+      const { context, caller } = await inProject(catalog, call, request.project);
+      const visible = context.project.schemas
+        .values()
+        .filter((schema) => oversees(caller) || seesSchema(caller, schema));
       const { items, nextPageToken } = pageByKey(request, visible, ({ name }) => name);
-      return { schemas: items.map((schema) => schemaMessage(lake, schema)), nextPageToken };
+      return { schemas: items.map((schema) => schemaMessage(context, schema)), nextPageToken };
     },
   };
 }

@@ -7,9 +7,9 @@ import type { Handlers } from "@lakehouse/rpc/server";
 import { foldName } from "@lakehouse/sql/quote";
 import { grantsOn, mayRead, mayWrite, oversees, owns, requireOverseer } from "../governance/access.ts";
 import { actorById, findPrincipal } from "../governance/actors.ts";
-import { isExempt, narrowingFor, policiesOn } from "../governance/narrowing.ts";
+import { effectivePolicyFor, isExempt, policiesOn } from "../governance/effective-policy.ts";
 import type { Principal } from "../governance/state.ts";
-import type { Lake } from "../guard/lake.ts";
+import type { ProjectContext } from "../guard/context.ts";
 import { misfit } from "../guard/policy.ts";
 import { fullName, type Occupied, readable } from "../guard/resolve.ts";
 import { columnsOf } from "../guard/view-definition.ts";
@@ -19,26 +19,26 @@ import { existingRelation, managedSchema } from "./managed.ts";
 import { maskMessage } from "./policy-messages.ts";
 
 function reachOf(
-  { project }: Lake,
+  { project }: ProjectContext,
   principal: Principal,
   { schema, name, relation }: Occupied,
 ): MessageInitShape<typeof ReachSchema> {
-  const narrowing = narrowingFor(principal, project, schema, [name]);
-  const writes = relation.kind === "table" && !narrowing && mayWrite(principal, schema, name);
+  const effective = effectivePolicyFor(principal, project, schema, [name]);
+  const writes = relation.kind === "table" && !effective && mayWrite(principal, schema, name);
   const reads = !principal.disabled && mayRead(principal, schema, name);
   return {
     schema: schema.name,
     table: name,
     privilege: reads ? (writes ? Privilege.WRITE : Privilege.READ) : Privilege.UNSPECIFIED,
     owner: owns(principal, schema),
-    filtered: !!narrowing?.filters.length,
+    filtered: !!effective?.filters.length,
     maskedColumns: columnsOf(relation).flatMap((column) =>
-      narrowing?.masks.has(foldName(column.name)) ? column.name : [],
+      effective?.masks.has(foldName(column.name)) ? column.name : [],
     ),
   };
 }
 
-function reasonsFor({ governance, project }: Lake, principal: Principal, place: Occupied): string[] {
+function reasonsFor({ governance, project }: ProjectContext, principal: Principal, place: Occupied): string[] {
   const { schema, name } = place;
   const nameOf = (id: string | null): string => actorById(governance, id)?.name ?? "";
   if (principal.disabled) return [`${principal.name} is disabled.`];
@@ -62,32 +62,32 @@ export function reachHandlers(catalog: Catalog): Pick<Handlers<typeof PolicyServ
   return {
     async explainAccess(request, call) {
       const asking = await inProject(catalog, call, request.project);
-      const { governance, lake, caller } = asking;
+      const { governance, context, caller } = asking;
       const place = existingRelation(asking, managedSchema(asking, request.schema, "owner"), request.table);
       const principal = request.principal ? findPrincipal(governance, request.principal) : caller;
-      const narrowing = narrowingFor(principal, lake.project, place.schema, [place.name]);
-      const applying = narrowing
-        ? policiesOn(lake.project, place.schema, [place.name]).filter((policy) => !isExempt(principal, policy))
+      const effective = effectivePolicyFor(principal, context.project, place.schema, [place.name]);
+      const applying = effective
+        ? policiesOn(context.project, place.schema, [place.name]).filter((policy) => !isExempt(principal, policy))
         : [];
       return {
-        reach: reachOf(lake, principal, place),
-        reasons: reasonsFor(lake, principal, place),
-        filters: narrowing?.filters,
-        masks: [...(narrowing?.masks.values() ?? [])].map((mask) => ({ mask: maskMessage(mask), tag: mask.tag })),
-        problem: (await misfit(lake, place, applying, principal))?.message,
+        reach: reachOf(context, principal, place),
+        reasons: reasonsFor(context, principal, place),
+        filters: effective?.filters,
+        masks: [...(effective?.masks.values() ?? [])].map((mask) => ({ mask: maskMessage(mask), tag: mask.tag })),
+        problem: (await misfit(context, place, applying, principal))?.message,
       };
     },
 
     async listReach(request, call) {
-      const { governance, lake, caller } = await inProject(catalog, call, request.project);
+      const { governance, context, caller } = await inProject(catalog, call, request.project);
       const own = !request.principal || request.principal.toLowerCase() === caller.name;
-      if (!own && !lake.project.schemas.values().some((schema) => owns(caller, schema))) requireOverseer(caller);
+      if (!own && !context.project.schemas.values().some((schema) => owns(caller, schema))) requireOverseer(caller);
       const principal = own ? caller : findPrincipal(governance, request.principal);
       const places = principal.disabled
         ? []
-        : readable(lake, principal).filter(({ schema }) => own || oversees(caller) || owns(caller, schema));
+        : readable(context, principal).filter(({ schema }) => own || oversees(caller) || owns(caller, schema));
       const { items, nextPageToken } = pageByKey(request, places, fullName);
-      return { reach: items.map((place) => reachOf(lake, principal, place)), nextPageToken };
+      return { reach: items.map((place) => reachOf(context, principal, place)), nextPageToken };
     },
   };
 }

@@ -10,7 +10,7 @@ import { foldName } from "@lakehouse/sql/quote";
 import type { Act } from "../audit/records.ts";
 import { requireAdministrator } from "../governance/access.ts";
 import { newDigestSecret } from "../governance/digest-secrets.ts";
-import { policiesOn } from "../governance/narrowing.ts";
+import { policiesOn } from "../governance/effective-policy.ts";
 import type { Governance, Policy } from "../governance/state.ts";
 import { misfit } from "../guard/policy.ts";
 import { placeIn } from "../guard/resolve.ts";
@@ -37,7 +37,7 @@ function actOf(action: string, { schema, table }: { schema: string; table: strin
 export const setPolicy = projectCommand(
   (request: Fields<SetPolicyRequest>) => actOf("lakehouse.policy.set", request),
   async (changing, request) => {
-    const { governance, lake, caller, transaction, act } = changing;
+    const { governance, context, caller, transaction, act } = changing;
     const place = existingRelation(changing, managedSchema(changing, request.schema, "owner"), request.table);
     requireEffect(request.filter, request.masks);
     const policy: Policy = {
@@ -49,9 +49,9 @@ export const setPolicy = projectCommand(
       })),
       exemptGroupIds: readExemptions(governance, request.exemptGroups),
     };
-    const problem = await misfit(lake, place, [{ ...policy, tag: "" }], caller);
+    const problem = await misfit(context, place, [{ ...policy, tag: "" }], caller);
     if (problem) throw problem;
-    await refuseCycle(lake, place, { ...policy, tag: "" }, caller);
+    await refuseCycle(context, place, { ...policy, tag: "" }, caller);
 
     const table = [place.schema.id, place.name];
     await transaction.query(`DELETE ${onTable}`, table);
@@ -111,13 +111,13 @@ export function tablePolicyHandlers(catalog: Catalog): Pick<Handlers<typeof Poli
 
     async getPolicy(request, call) {
       const asking = await inProject(catalog, call, request.project);
-      const { governance, lake, caller } = asking;
+      const { governance, context, caller } = asking;
       const schema = managedSchema(asking, request.schema, "owner");
-      const { name, relation } = placeIn(lake, schema, request.table);
+      const { name, relation } = placeIn(context, schema, request.table);
       // A policy outlasts its table, and can be read and deleted without it.
       const policies = schema.policies.get(name) ?? [];
       const place = relation || policies.length === 0 ? existingRelation(asking, schema, name) : undefined;
-      const problem = place && (await misfit(lake, place, policiesOn(lake.project, schema, [name]), caller));
+      const problem = place && (await misfit(context, place, policiesOn(context.project, schema, [name]), caller));
       return { policies: policies.map((policy) => toMessage(governance, policy)), problem: problem?.message };
     },
   };

@@ -7,8 +7,8 @@ import { pageByKey } from "@lakehouse/rpc/paging";
 import type { Handlers } from "@lakehouse/rpc/server";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireAdministrator } from "../governance/access.ts";
+import { policiesOn } from "../governance/effective-policy.ts";
 import { validLabel } from "../governance/names.ts";
-import { policiesOn } from "../governance/narrowing.ts";
 import type { Governance, TagPolicy } from "../governance/state.ts";
 import { inspect } from "../guard/inspect.ts";
 import { misfit } from "../guard/policy.ts";
@@ -28,11 +28,11 @@ function toMessage(governance: Governance, tag: string, { filter, mask, exemptGr
 }
 
 /** Names the tables only: why it doesn't fit one is for that table's owner. */
-async function misfits({ lake, caller }: ProjectCaller, tag: string): Promise<string[]> {
+async function misfits({ context, caller }: ProjectCaller, tag: string): Promise<string[]> {
   const warnings: string[] = [];
-  for (const place of everyRelation(lake)) {
-    const policies = policiesOn(lake.project, place.schema, [place.name]).filter((policy) => policy.tag === tag);
-    if (await misfit(lake, place, policies, caller))
+  for (const place of everyRelation(context)) {
+    const policies = policiesOn(context.project, place.schema, [place.name]).filter((policy) => policy.tag === tag);
+    if (await misfit(context, place, policies, caller))
       warnings.push(`It doesn't fit "${fullName(place)}", whose readers are now refused.`);
   }
   return warnings;
@@ -43,7 +43,7 @@ export const setTagPolicy = projectCommand(
     action: "lakehouse.tag_policy.set",
     target: given.toLowerCase(),
   }),
-  async ({ governance, lake, caller, transaction, act }, { tag: given, filter, mask, exemptGroups }) => {
+  async ({ governance, context, caller, transaction, act }, { tag: given, filter, mask, exemptGroups }) => {
     requireAdministrator(caller);
     const tag = validLabel("tag", given);
     requireEffect(filter, mask ? [mask] : []);
@@ -56,11 +56,11 @@ export const setTagPolicy = projectCommand(
     for (const source of [policy.filter, policy.mask?.expression].flatMap((text) =>
       text ? readExpression(text) : [],
     )) {
-      await inspect(lake, source, ["SELECT (", { start: 0, end: source.text.length }, ")"]);
+      await inspect(context, source, ["SELECT (", { start: 0, end: source.text.length }, ")"]);
     }
     await transaction.query(
       "INSERT INTO catalog.tag_policies VALUES ($1, $2, $3) ON CONFLICT (project, tag) DO UPDATE SET policy = $3",
-      [lake.project.name, tag, policy],
+      [context.project.name, tag, policy],
     );
     act.details = {
       filtered: !!policy.filter,
@@ -73,10 +73,10 @@ export const setTagPolicy = projectCommand(
 
 export const deleteTagPolicy = projectCommand(
   ({ tag }: Fields<DeleteTagPolicyRequest>) => ({ action: "lakehouse.tag_policy.delete", target: tag.toLowerCase() }),
-  async ({ lake, caller, transaction }, { tag }) => {
+  async ({ context, caller, transaction }, { tag }) => {
     requireAdministrator(caller);
     const text = "DELETE FROM catalog.tag_policies WHERE project = $1 AND tag = lower($2) RETURNING tag";
-    const deleted = await transaction.query(text, [lake.project.name, tag]);
+    const deleted = await transaction.query(text, [context.project.name, tag]);
     if (deleted.length === 0) throw new LakehouseError("NOT_FOUND", `The tag "${tag}" has no policy.`);
     return {};
   },
@@ -92,9 +92,9 @@ export function tagPolicyHandlers(catalog: Catalog): Pick<Handlers<typeof Policy
     },
 
     async listTagPolicies(request, call) {
-      const { governance, lake, caller } = await inProject(catalog, call, request.project);
+      const { governance, context, caller } = await inProject(catalog, call, request.project);
       requireAdministrator(caller);
-      const { items, nextPageToken } = pageByKey(request, lake.project.tagPolicies, ([tag]) => tag);
+      const { items, nextPageToken } = pageByKey(request, context.project.tagPolicies, ([tag]) => tag);
       return { tagPolicies: items.map((entry) => toMessage(governance, ...entry)), nextPageToken };
     },
   };

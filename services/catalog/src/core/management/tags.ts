@@ -6,8 +6,8 @@ import { foldName } from "@lakehouse/sql/quote";
 import type { Act } from "../audit/records.ts";
 import { addTag } from "../commits/effects.ts";
 import { mayRead, oversees, seesSchema } from "../governance/access.ts";
+import { appliedTagPolicy } from "../governance/effective-policy.ts";
 import { validLabel } from "../governance/names.ts";
-import { appliedTagPolicy } from "../governance/narrowing.ts";
 import { didYouMean } from "../governance/near-names.ts";
 import type { Tag } from "../governance/state.ts";
 import { misfit } from "../guard/policy.ts";
@@ -35,8 +35,8 @@ function checkColumn(place: Occupied | undefined, column: string): void {
 }
 
 /** What the owner should know about a tag that they have just set on these tables. */
-async function warningsFor({ lake, caller }: ProjectCaller, places: Occupied[], tag: Tag): Promise<string[]> {
-  const policy = lake.project.tagPolicies.get(tag.tag);
+async function warningsFor({ context, caller }: ProjectCaller, places: Occupied[], tag: Tag): Promise<string[]> {
+  const policy = context.project.tagPolicies.get(tag.tag);
   if (!policy) return [`The tag "${tag.tag}" has no policy, so it hides nothing yet.`];
   const applied = appliedTagPolicy(policy, tag);
   if (!applied)
@@ -45,7 +45,7 @@ async function warningsFor({ lake, caller }: ProjectCaller, places: Occupied[], 
     ];
   const warnings: string[] = [];
   for (const place of places) {
-    const problem = await misfit(lake, place, [applied], caller);
+    const problem = await misfit(context, place, [applied], caller);
     if (problem) warnings.push(`Readers are now refused. ${problem.message}`);
   }
   return warnings;
@@ -60,7 +60,7 @@ export const setTag = projectCommand(
     checkColumn(place, request.column);
     const tag = { tag: validLabel("tag", request.tag), column: foldName(request.column), dormant: false };
     await addTag(changing.transaction, [schema.id, place?.name ?? ""], tag.column, tag.tag);
-    const places = place ? [place] : everyRelation(changing.lake, [schema]);
+    const places = place ? [place] : everyRelation(changing.context, [schema]);
     return { findWarnings: () => warningsFor(changing, places, tag) };
   },
 );
@@ -92,8 +92,8 @@ export function tagHandlers(
     },
 
     async listTags(request, call) {
-      const { lake, caller } = await inProject(catalog, call, request.project);
-      const tags = [...lake.project.schemas.values()].flatMap((schema) =>
+      const { context, caller } = await inProject(catalog, call, request.project);
+      const tags = [...context.project.schemas.values()].flatMap((schema) =>
         [...schema.tags]
           .filter(
             ([table]) => oversees(caller) || (table ? mayRead(caller, schema, table) : seesSchema(caller, schema)),

@@ -1,4 +1,4 @@
-/** The chokepoint: authenticates, settles, decides, audits and seals. No plan is made anywhere else. */
+/** The chokepoint: authenticates, applies commits, decides, audits and seals. No plan is made anywhere else. */
 
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { receiptForKey } from "@lakehouse/ducklake/receipts";
@@ -19,10 +19,10 @@ import type { Target } from "../decide/decision.ts";
 import { findProject, projectName } from "../governance/access.ts";
 import { isUuid } from "../governance/names.ts";
 import type { Bearer, Governance, Limits } from "../governance/state.ts";
+import type { ProjectContext } from "../guard/context.ts";
 import { Expansion } from "../guard/expansion.ts";
-import type { Lake } from "../guard/lake.ts";
 import type { Catalog } from "../service/catalog.ts";
-import { openLake } from "../service/open-lake.ts";
+import { openContext } from "../service/open-context.ts";
 import { signedIn } from "../service/requests.ts";
 import type { Facts, Work } from "../service/work.ts";
 import { datasetsOf } from "./remote-access.ts";
@@ -44,7 +44,7 @@ export async function decideAndRecord<T>(
   asking: Asking,
   call: Call,
   known: Work["known"],
-  decide: (lake: Lake, caller: Bearer, snapshotId: number, facts: Facts) => Promise<T>,
+  decide: (context: ProjectContext, caller: Bearer, snapshotId: number, facts: Facts) => Promise<T>,
 ): Promise<T> {
   if (!isUuid(asking.statementId)) throw new LakehouseError("INVALID_REQUEST", "statementId must be a UUID.");
   const name = projectName(asking.project).slice(0, 100).replaceAll("\0", "\ufffd");
@@ -52,7 +52,7 @@ export async function decideAndRecord<T>(
     const newest = await catalog.newestSnapshot(name);
     let governance: Governance = await (tries === 0 ? catalog.store.cached() : catalog.store.current());
     if (newest.shapeId > (governance.projects.get(name)?.shapeId ?? 0)) {
-      await catalog.settler.settle(name);
+      await catalog.commits.apply(name);
       governance = await catalog.store.current();
     }
     const caller = await catalog.authenticate(governance, call);
@@ -61,7 +61,7 @@ export async function decideAndRecord<T>(
       (async () => {
         const project = findProject(governance, caller, asking.project);
         return decide(
-          await openLake(catalog, governance, project),
+          await openContext(catalog, governance, project),
           caller,
           Math.max(newest.id, project.shapeId),
           facts,
@@ -96,20 +96,20 @@ export function planStatement(
   const work = workOf(catalog, request);
   const acting = work.authenticate ? { ...catalog, authenticate: work.authenticate } : catalog;
 
-  return decideAndRecord(acting, request, call, work.known, async (lake, caller, snapshotId, facts) => {
+  return decideAndRecord(acting, request, call, work.known, async (context, caller, snapshotId, facts) => {
     if (request.timeoutMs < 0) throw new LakehouseError("INVALID_REQUEST", "timeoutMs can't be negative.");
-    const { limits } = lake.governance;
+    const { limits } = context.governance;
     const seconds = limits.timeSeconds || catalog.settings.LAKEHOUSE_TIME_LIMIT_SECONDS;
     const limitMs = work.unlimited ? longestTimerMs : Math.min(seconds * 1000, longestTimerMs);
     facts.timeLimitMs = Math.min(request.timeoutMs || limitMs, limitMs);
 
-    const { idempotency, statement, parameters = {}, lend, decide } = work.prepare(caller, facts);
+    const { idempotency, statement, parameters = {}, withGrants, decide } = work.prepare(caller, facts);
     const receipt =
-      idempotency && (await receiptForKey(catalog.ledger, { project: lake.project.name, ...idempotency }));
+      idempotency && (await receiptForKey(catalog.ledger, { project: context.project.name, ...idempotency }));
     if (receipt) return applied(receipt.snapshotId, receipt.rowCount);
 
-    const expansion = new Expansion((await lend?.(lake)) ?? lake);
-    const decision = await decide({ lake: expansion.lake, caller, expansion });
+    const expansion = new Expansion((await withGrants?.(context)) ?? context);
+    const decision = await decide({ context: expansion.context, caller, expansion });
     Object.assign(facts, { read: [...expansion.read], behind: [...expansion.behind] });
     const targets: Target[] = "read" in decision ? [] : decision.targets;
     if ("read" in decision) facts.circumstances = decision.circumstances;
@@ -119,13 +119,13 @@ export function planStatement(
         intent: decision.intent,
       });
       if (decision.steps.length === 0) return applied(snapshotId, 0);
-      Object.assign(decision, withChecks(lake, decision, statement));
+      Object.assign(decision, withChecks(context, decision, statement));
     }
 
     const plan = create(PlanSchema, {
       statementId,
       attempt,
-      project: { name: lake.project.name, bucket: lake.project.bucket },
+      project: { name: context.project.name, bucket: context.project.bucket },
       snapshotId: BigInt(snapshotId),
       dependsOn: [...expansion.dependsOn.values(), ...targets],
       expireTimeMs: BigInt(Date.now() + planLifetimeMs),

@@ -54,8 +54,8 @@ export async function namespacesOf(vault: Vault, iceberg: NonNullable<Settings["
 }
 
 /** For a plan, which so holds a remote's credentials only if it reads that remote. */
-export function datasetsOf(vault: Vault, { lake, datasets }: Expansion) {
+export function datasetsOf(vault: Vault, { context, datasets }: Expansion) {
   return Promise.all(
-    datasets.map(async (each) => ({ ...each, remote: await accessTo(vault, lake.governance, each.remote) })),
+    datasets.map(async (each) => ({ ...each, remote: await accessTo(vault, context.governance, each.remote) })),
   );
 }

@@ -1,7 +1,7 @@
 import type { Database } from "@lakehouse/database/database";
 import type { Snapshot } from "@lakehouse/ducklake/ledger";
 import type { Log } from "@lakehouse/runtime/log";
-import type { Settler } from "../commits/settle.ts";
+import type { CommitApplier } from "../commits/apply.ts";
 import type { EventFlow } from "../events/flow.ts";
 import type { Parser } from "../guard/parser.ts";
 import type { Authenticator } from "../identity/authenticate.ts";
@@ -24,7 +24,7 @@ export interface Catalog {
   authenticate: Authenticator;
   failedSignIn: FailedSignIn;
   shapes: Shapes;
-  settler: Settler;
+  commits: CommitApplier;
   parser: Parser;
   events: EventFlow;
   features: Feature[];

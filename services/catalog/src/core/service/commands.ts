@@ -11,7 +11,7 @@ import { actAs, recordAct, recordChange } from "../audit/records.ts";
 import { requireWritingToken } from "../governance/access.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Caller, ProjectCaller } from "./requests.ts";
-import { settled, signedIn, withLake } from "./requests.ts";
+import { applyCommits, signedIn, withContext } from "./requests.ts";
 
 /** A message's own fields. */
 export type Fields<Message> = Omit<Message, "$typeName">;
@@ -63,8 +63,8 @@ export function projectCommand<Request extends { project: string }, Result>(
   return command(
     (request) => ({ ...describe(request), project: request.project }),
     async (changing, request) => {
-      const opened = await withLake(changing.catalog, changing, request.project);
-      changing.act.project = opened.lake.project.name;
+      const opened = await withContext(changing.catalog, changing, request.project);
+      changing.act.project = opened.context.project.name;
       return work(opened, request);
     },
   );
@@ -77,7 +77,7 @@ export async function runCommand<Request extends object, Result>(
   run: Command<Request, Result>,
   request: Request,
 ): Promise<Result> {
-  if ("project" in request) await settled(catalog, call, String(request.project));
+  if ("project" in request) await applyCommits(catalog, call, String(request.project));
   const asking = await signedIn(catalog, call);
   try {
     return await catalog.database.transaction(async (transaction) => {

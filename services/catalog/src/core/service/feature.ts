@@ -10,7 +10,7 @@ import type { z } from "zod";
 import type { TableFollower } from "../commits/effects.ts";
 import type { Sink } from "../events/sinks.ts";
 import type { Actor, CachedState, Governance } from "../governance/state.ts";
-import type { Lake } from "../guard/lake.ts";
+import type { ProjectContext } from "../guard/context.ts";
 import type { Catalog } from "./catalog.ts";
 import type { WorkKind, WorkKinds } from "./work.ts";
 
@@ -61,7 +61,7 @@ export interface HandOver {
   leaver: Actor;
   heir: Actor;
   /** Every project, as it will be once the leaver's schemas are the heir's. */
-  lakes: Lake[];
+  contexts: ProjectContext[];
 }
 
 export interface HandOverPart {

@@ -3,9 +3,9 @@
 import type { Call } from "@lakehouse/rpc/server";
 import { findProject } from "../governance/access.ts";
 import type { Bearer, Governance } from "../governance/state.ts";
-import type { Lake } from "../guard/lake.ts";
+import type { ProjectContext } from "../guard/context.ts";
 import type { Catalog } from "./catalog.ts";
-import { openLake } from "./open-lake.ts";
+import { openContext } from "./open-context.ts";
 
 export interface Caller {
   governance: Governance;
@@ -13,7 +13,7 @@ export interface Caller {
 }
 
 export interface ProjectCaller extends Caller {
-  lake: Lake;
+  context: ProjectContext;
 }
 
 export async function signedIn(catalog: Catalog, call: Call): Promise<Caller> {
@@ -21,23 +21,23 @@ export async function signedIn(catalog: Catalog, call: Call): Promise<Caller> {
   return { governance, caller: await catalog.authenticate(governance, call) };
 }
 
-export async function settled(catalog: Catalog, call: Call, project: string): Promise<void> {
+export async function applyCommits(catalog: Catalog, call: Call, project: string): Promise<void> {
   const { governance, caller } = await signedIn(catalog, call);
-  await catalog.settler.settle(findProject(governance, caller, project).name);
+  await catalog.commits.apply(findProject(governance, caller, project).name);
 }
 
-export async function withLake<Given extends Caller>(
+export async function withContext<Given extends Caller>(
   catalog: Catalog,
   given: Given,
   project: string,
 ): Promise<Given & ProjectCaller> {
   return {
     ...given,
-    lake: await openLake(catalog, given.governance, findProject(given.governance, given.caller, project)),
+    context: await openContext(catalog, given.governance, findProject(given.governance, given.caller, project)),
   };
 }
 
 export async function inProject(catalog: Catalog, call: Call, project: string): Promise<ProjectCaller> {
-  await settled(catalog, call, project);
-  return withLake(catalog, await signedIn(catalog, call), project);
+  await applyCommits(catalog, call, project);
+  return withContext(catalog, await signedIn(catalog, call), project);
 }

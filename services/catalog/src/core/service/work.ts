@@ -7,7 +7,7 @@ import type { StatementRecord } from "../audit/records.ts";
 import type { Decision } from "../decide/decide.ts";
 import type { Asker } from "../decide/decision.ts";
 import type { Bearer } from "../governance/state.ts";
-import type { Lake } from "../guard/lake.ts";
+import type { ProjectContext } from "../guard/context.ts";
 import type { Catalog } from "./catalog.ts";
 
 /** What a decision fills in as it goes, so that a refusal is recorded with all that was known by then. */
@@ -31,8 +31,8 @@ export interface Prepared {
   idempotency?: Idempotency;
   statement?: Statement;
   parameters?: Parameters;
-  /** For a caller who has no grants of their own: the lake with what they are lent, in which the work is decided. */
-  lend?(lake: Lake): Promise<Lake>;
+  /** For a caller who has no grants of their own: the project with the grants that they get for this work. */
+  withGrants?(context: ProjectContext): Promise<ProjectContext>;
   decide(asker: Asker): Decision | Promise<Decision>;
 }
 

@@ -1,4 +1,4 @@
-/** The log of each table's versions, which settling writes. */
+/** The log of each table's versions, which is written as commits are applied. */
 
 import type { Queryable } from "@lakehouse/database/database";
 import type { Commit } from "@lakehouse/ducklake/ledger";
@@ -46,7 +46,7 @@ export function listVersions(
        operation <> 'drop' AND (snapshot_id >= ($4::jsonb -> table_id::text)::bigint) IS TRUE AS readable
      FROM catalog.table_versions WHERE schema_id = $1 AND (table_name = $2 OR table_id = $3)
      ORDER BY snapshot_id DESC LIMIT 10000`,
-    [schemaId, table, tableId, Object.fromEntries(stored.map(({ id, floor }) => [id, floor]))],
+    [schemaId, table, tableId, Object.fromEntries(stored.map(({ id, oldest }) => [id, oldest]))],
   );
 }
 

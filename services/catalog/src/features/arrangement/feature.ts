@@ -1,10 +1,10 @@
 import { ArrangingService } from "@lakehouse/proto/lakehouse/internal/v1/arranging_pb";
 import { implement } from "@lakehouse/rpc/server";
 import type { Feature } from "../../core/service/feature.ts";
-import { arrangingHandlers } from "./handlers.ts";
+import { arrangementHandlers } from "./handlers.ts";
 import { rewriteWork } from "./rewrite-work.ts";
 
 export const arrangement: Feature = {
-  serves: (catalog) => [implement(ArrangingService, arrangingHandlers(catalog), { callers: ["maintenance"] })],
+  serves: (catalog) => [implement(ArrangingService, arrangementHandlers(catalog), { callers: ["maintenance"] })],
   plans: { rewrite: rewriteWork },
 };

@@ -7,7 +7,7 @@ import { skeletonOf } from "@lakehouse/sql/skeleton";
 import { readSource } from "@lakehouse/sql/source";
 import { splice } from "@lakehouse/sql/splice";
 import { parseStatement } from "@lakehouse/sql/statement";
-import type { Lake } from "../../core/guard/lake.ts";
+import type { ProjectContext } from "../../core/guard/context.ts";
 import { fullName, type Place, placesNamed } from "../../core/guard/resolve.ts";
 
 const maxStatements = 10_000;
@@ -15,14 +15,18 @@ const maxShapes = 500;
 const maxLength = 20_000;
 
 /** By the column's name in lower case. */
-export async function countFilters(database: Queryable, lake: Lake, place: Place): Promise<Map<string, number>> {
+export async function countFilters(
+  database: Queryable,
+  context: ProjectContext,
+  place: Place,
+): Promise<Map<string, number>> {
   const texts = await database.query<{ sql: string; count: number }>(
     `SELECT sql, count(DISTINCT statement_id) FROM (
        SELECT sql, statement_id FROM catalog.audit_records
        WHERE project = $1 AND time > now() - interval '7 days' AND $2 = ANY(tables_read || tables_behind)
          AND length(sql) <= $3 ORDER BY time DESC LIMIT $4
      ) recent GROUP BY sql`,
-    [lake.project.name, fullName(place), maxLength, maxStatements],
+    [context.project.name, fullName(place), maxLength, maxStatements],
   );
   const shapes = new Map<string, number>();
   for (const { sql, count } of texts) {
@@ -31,8 +35,10 @@ export async function countFilters(database: Queryable, lake: Lake, place: Place
   }
   const counts = new Map<string, number>();
   for (const [shape, count] of [...shapes].sort(([, a], [, b]) => b - a).slice(0, maxShapes)) {
-    const filters = await lake.parser.filters(shape).catch((error) => unlessRefusal(error) ?? []);
-    for (const column of new Set(filters.filter((filter) => mayBeOn(lake, place, filter)).map(({ column }) => column)))
+    const filters = await context.parser.filters(shape).catch((error) => unlessRefusal(error) ?? []);
+    for (const column of new Set(
+      filters.filter((filter) => mayBeOn(context, place, filter)).map(({ column }) => column),
+    ))
       counts.set(column, (counts.get(column) ?? 0) + count);
   }
   return counts;
@@ -55,10 +61,10 @@ function unlessRefusal(error: unknown): undefined {
   if (!(error instanceof LakehouseError) || error.code !== "INVALID_ARGUMENT") throw error;
 }
 
-/** A filter on a view, a common table or a subquery is taken to reach the column of its name. */
-function mayBeOn(lake: Lake, place: Place, { sources }: Filter): boolean {
+/** A filter on a view, a CTE or a subquery is taken to reach the column of its name. */
+function mayBeOn(context: ProjectContext, place: Place, { sources }: Filter): boolean {
   return sources.some((parts) => {
-    const [named] = placesNamed(lake, parts, [place.schema.name]);
+    const [named] = placesNamed(context, parts, [place.schema.name]);
     if (named?.relation?.kind !== "table") return true;
     return named.schema === place.schema && foldName(named.name) === place.name;
   });

@@ -10,13 +10,13 @@ import { foldName } from "@lakehouse/sql/quote";
 import { findColumn } from "../../core/decide/columns.ts";
 import { existingTarget } from "../../core/decide/targets.ts";
 import { targetKey } from "../../core/governance/names.ts";
+import type { ProjectContext } from "../../core/guard/context.ts";
 import { Expansion } from "../../core/guard/expansion.ts";
-import type { Lake } from "../../core/guard/lake.ts";
 import { fullName } from "../../core/guard/resolve.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import type { Changing } from "../../core/service/commands.ts";
 import { projectCommand, runCommand } from "../../core/service/commands.ts";
-import { openLake } from "../../core/service/open-lake.ts";
+import { openContext } from "../../core/service/open-context.ts";
 import { inProject } from "../../core/service/requests.ts";
 import { readClustering, recordClustering } from "../../core/store/clustering.ts";
 import { countFilters } from "./filters.ts";
@@ -27,11 +27,16 @@ const leastFileBytes = 1024;
 
 const invalid = (message: string, hint?: string) => new LakehouseError("INVALID_REQUEST", message, { hint });
 
-async function describe(database: Queryable, lake: Lake, place: TablePlace, filters?: Map<string, number>) {
+async function describe(
+  database: Queryable,
+  context: ProjectContext,
+  place: TablePlace,
+  filters?: Map<string, number>,
+) {
   const { id, columns, partitionKeys } = place.relation;
   const { snapshotId, fileBytes, ...clustering } = await readClustering(database, place, columns);
   return {
-    ...{ project: lake.project.name, target: targetKey(place.schema, place.name), id: BigInt(id) },
+    ...{ project: context.project.name, target: targetKey(place.schema, place.name), id: BigInt(id) },
     ...{ schema: place.schema.name, table: place.name, partitioning: partitionKeys },
     columns: columns.map(({ id, name, type }) => ({
       id: BigInt(id),
@@ -76,12 +81,12 @@ function tableCommand<Request extends Record<"project" | "schema" | "table", str
   return projectCommand(
     ({ schema, table }: Request) => ({ action: `lakehouse.table.${verb}`, target: `${schema}.${table}` }),
     async (changing, request) => {
-      const { lake, caller, transaction, act } = changing;
-      const asker = { lake, caller, expansion: new Expansion(lake), rawAct: "arrangement" } as const;
+      const { context, caller, transaction, act } = changing;
+      const asker = { context, caller, expansion: new Expansion(context), rawAct: "arrangement" } as const;
       const place = existingTarget(asker, [request.schema, request.table], "table", "rows");
       act.target = fullName(place);
       await work(changing, place, request);
-      return { table: await describe(transaction, lake, place), requesterId: caller.id, requester: caller.name };
+      return { table: await describe(transaction, context, place), requesterId: caller.id, requester: caller.name };
     },
   );
 }
@@ -100,14 +105,14 @@ export const deleteClustering = tableCommand("uncluster", ({ transaction }, { sc
 /** It only authorises and records the rewrite, which maintenance then does. */
 export const rewriteTable = tableCommand("rewrite", async () => {});
 
-export function arrangingHandlers(catalog: Catalog): Handlers<typeof ArrangingService> {
+export function arrangementHandlers(catalog: Catalog): Handlers<typeof ArrangingService> {
   const { database } = catalog;
   return {
     async openArrangement({ project, schema, table, countFilters: counts }, call) {
-      const { lake, caller } = await inProject(catalog, call, project);
-      const place = wholeTable({ lake, caller, expansion: new Expansion(lake) }, [schema, table]);
-      const filters = counts ? await countFilters(database, lake, place) : undefined;
-      return { table: await describe(database, lake, place, filters) };
+      const { context, caller } = await inProject(catalog, call, project);
+      const place = wholeTable({ context, caller, expansion: new Expansion(context) }, [schema, table]);
+      const filters = counts ? await countFilters(database, context, place) : undefined;
+      return { table: await describe(database, context, place, filters) };
     },
 
     changeArrangement({ change }, call) {
@@ -117,12 +122,12 @@ export function arrangingHandlers(catalog: Catalog): Handlers<typeof ArrangingSe
     },
 
     async findArrangement({ project: name, target }) {
-      await catalog.settler.settle(name);
+      await catalog.commits.apply(name);
       const governance = await catalog.store.current();
       const project = governance.projects.get(name);
       if (!project) throw new LakehouseError("NOT_FOUND", `There is no project "${name}".`);
-      const lake = await openLake(catalog, governance, project);
-      return { table: await describe(database, lake, tableOfTarget(lake, target)) };
+      const context = await openContext(catalog, governance, project);
+      return { table: await describe(database, context, tableOfTarget(context, target)) };
     },
 
     async recordClustering({ target, snapshotId }) {

@@ -12,10 +12,10 @@ export const rewriteWork: WorkKind<RewriteWork> = ({ target }) => ({
   authenticate: authenticateMaintenance,
   unlimited: true,
   prepare: (_, facts) => ({
-    async decide({ lake, expansion }) {
-      const place = tableOfTarget(lake, target);
+    async decide({ context, expansion }) {
+      const place = tableOfTarget(context, target);
       const { relation } = place;
-      const clustering = await lake.clustering(place, relation.columns);
+      const clustering = await context.clustering(place, relation.columns);
       facts.sql = `-- Rewrite the files of ${JSON.stringify(fullName(place))}`;
       facts.details = { clusteredBy: clustering.columns };
       expansion.flags.meetsTemplateTokens = relation.holdsTemplateTokens;

@@ -4,24 +4,24 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Asker } from "../../core/decide/decision.ts";
 import { requireKind, visibleTarget } from "../../core/decide/targets.ts";
 import { denied } from "../../core/governance/access.ts";
-import { narrowingFor } from "../../core/governance/narrowing.ts";
-import type { Lake } from "../../core/guard/lake.ts";
+import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";
+import type { ProjectContext } from "../../core/guard/context.ts";
 import { fullName, type Place, placeIn, tableNotFound } from "../../core/guard/resolve.ts";
 
 export type TablePlace = Place & { relation: TableShape };
 
 export function wholeTable(asker: Asker, parts: [schema: string, table: string]): TablePlace {
-  const { lake, caller } = asker;
+  const { context, caller } = asker;
   const place = visibleTarget(asker, parts);
-  if (!place) throw tableNotFound(lake, caller, parts);
+  if (!place) throw tableNotFound(context, caller, parts);
   requireKind(place, "table");
-  if (!narrowingFor(caller, lake.project, place.schema, [place.name])) return place as TablePlace;
-  throw denied(`A policy narrows what you see of "${fullName(place)}", and its files would tell of the rest.`);
+  if (!effectivePolicyFor(caller, context.project, place.schema, [place.name])) return place as TablePlace;
+  throw denied(`A policy restricts what you see of "${fullName(place)}", and its files would tell of the rest.`);
 }
 
-export function tableOfTarget(lake: Lake, target: string): TablePlace {
-  const schema = lake.project.schemas.values().find(({ id }) => target.startsWith(`${id}.`));
-  const place = schema && placeIn(lake, schema, target.slice(target.indexOf(".") + 1));
+export function tableOfTarget(context: ProjectContext, target: string): TablePlace {
+  const schema = context.project.schemas.values().find(({ id }) => target.startsWith(`${id}.`));
+  const place = schema && placeIn(context, schema, target.slice(target.indexOf(".") + 1));
   if (place?.relation?.kind === "table") return place as TablePlace;
   throw new LakehouseError("TABLE_NOT_FOUND", "The table has been dropped or renamed.");
 }

@@ -22,7 +22,7 @@ const maxSqlBytes = 8 * 2 ** 20;
 export function exportHandlers({ database }: Catalog): Handlers<typeof AuditExportService> {
   return {
     async nextBatch() {
-      const horizon = await settledHorizon(database);
+      const horizon = await committedHorizon(database);
       const { batch_name: name, batch_ids: ids } = await database.transaction((transaction) =>
         cutBatch(transaction, horizon),
       );
@@ -45,7 +45,7 @@ export function exportHandlers({ database }: Catalog): Handlers<typeof AuditExpo
 }
 
 /** An id below which no record can still appear. Ids are taken before their rows commit, so this waits out the writers. */
-function settledHorizon(database: Database): Promise<number> {
+function committedHorizon(database: Database): Promise<number> {
   return database
     .transaction(async (transaction) => {
       // Statements queue behind this lock, so it gives up quickly and tries again next time.

@@ -68,8 +68,8 @@ function rightsOn(
       const reason = `the share ${history.shares.find(({ id }) => id === each.share_id)?.name} of ${name}`;
       return overlap(each, period).map((time) => ({ ...time, holderId: each.share_id, reason }));
     });
-  // A view lends its readers what its own owner owns.
-  const lent = history.view_sources
+  // A view's readers can read through it what its owner owns.
+  const throughViews = history.view_sources
     .filter(({ source }) => source === name)
     .flatMap((view) =>
       history.schemas
@@ -88,7 +88,12 @@ function rightsOn(
             })),
         ),
     );
-  return [{ ...period, holderId: schema.owner_id, reason: `owner of ${schema.name}` }, ...granted, ...shared, ...lent];
+  return [
+    { ...period, holderId: schema.owner_id, reason: `owner of ${schema.name}` },
+    ...granted,
+    ...shared,
+    ...throughViews,
+  ];
 }
 
 function exercisedBy({ principals, groups, group_members }: AccessHistory, right: Right): Access[] {

@@ -11,11 +11,11 @@ type Message = MessageInitShape<typeof PolicyPeriodSchema>;
 
 /** Newest first. */
 export async function policyHistory(
-  { database, settler }: Catalog,
+  { database, commits }: Catalog,
   project: string,
   request: ListPolicyHistoryRequest,
 ): Promise<{ id: number; period: Message }[]> {
-  await settler.settle(project);
+  await commits.apply(project);
   const history = await readHistory(
     database,
     ["schemas", "groups", "policies", "tags", "tag_policies", "shares", "shared_tables"],

@@ -11,11 +11,11 @@ import { accessSources, pastAccess } from "./past-access.ts";
 type Reader = MessageInitShape<typeof TableReaderSchema> & { principal: string };
 
 export async function tableReaders(
-  { database, settler }: Catalog,
+  { database, commits }: Catalog,
   project: string,
   request: ListTableReadersRequest,
 ): Promise<Reader[]> {
-  await settler.settle(project);
+  await commits.apply(project);
   const [schema, table] = [foldName(request.schema), foldName(request.table)];
   const now = Date.now();
   const period = {

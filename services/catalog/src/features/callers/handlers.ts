@@ -3,8 +3,8 @@
 import type { CallerService } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
 import type { Handlers } from "@lakehouse/rpc/server";
 import { mayRead, mayWrite, oversees, owns } from "../../core/governance/access.ts";
+import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";
 import { targetKey } from "../../core/governance/names.ts";
-import { narrowingFor } from "../../core/governance/narrowing.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import { inProject } from "../../core/service/requests.ts";
 import { sourcesIn } from "../loading/source-state.ts";
@@ -12,14 +12,14 @@ import { sourcesIn } from "../loading/source-state.ts";
 export function callerHandlers(catalog: Catalog): Handlers<typeof CallerService> {
   return {
     async describeCaller(request, call) {
-      const { lake, caller } = await inProject(catalog, call, request.project);
-      const { project, shape } = lake;
+      const { context, caller } = await inProject(catalog, call, request.project);
+      const { project, shape } = context;
       const schemas = [...project.schemas.values()];
       const sources = [...sourcesIn(project).values()].map(({ definition }) => definition);
       const tables = schemas.flatMap((schema) => {
         const planned = sources.filter((source) => source.schema === schema.name).map(({ table }) => table);
         return [...new Set([...(shape.schemas.get(schema.name)?.relations.keys() ?? []), ...planned])]
-          .filter((table) => mayRead(caller, schema, table) && !narrowingFor(caller, project, schema, [table]))
+          .filter((table) => mayRead(caller, schema, table) && !effectivePolicyFor(caller, project, schema, [table]))
           .map((table) => {
             const writable = mayWrite(caller, schema, table);
             return {

@@ -24,18 +24,18 @@ export function requireOwner({ caller }: Pick<Asker, "caller">, place: Place): P
 
 /** A name that a table has or has had, or that a source loads into: its refusal reports hold rows too. */
 export async function erasablePlace(
-  asker: Pick<Asker, "lake" | "caller">,
+  asker: Pick<Asker, "context" | "caller">,
   name: { schema: string; table: string },
 ): Promise<Place> {
-  const { lake, caller } = asker;
-  const schema = findSchema(lake.project, name.schema, (each) => caller.administrator || seesSchema(caller, each));
-  const place = requireOwner(asker, placeIn(lake, schema, name.table));
-  const sources = [...sourcesIn(lake.project).values()].map(({ definition }) => definition);
+  const { context, caller } = asker;
+  const schema = findSchema(context.project, name.schema, (each) => caller.administrator || seesSchema(caller, each));
+  const place = requireOwner(asker, placeIn(context, schema, name.table));
+  const sources = [...sourcesIn(context.project).values()].map(({ definition }) => definition);
   const known =
     place.relation ||
     sources.some((source) => source.schema === schema.name && source.table === place.name) ||
-    (await lake.past.versions(schema, place.name, undefined)).length > 0;
-  if (!known) throw tableNotFound(lake, caller, [schema.name, name.table]);
+    (await context.past.versions(schema, place.name, undefined)).length > 0;
+  if (!known) throw tableNotFound(context, caller, [schema.name, name.table]);
   return place;
 }
 

@@ -1,7 +1,7 @@
 /** Finds the other tables that may hold an erased table's rows: those written by a statement that read it, and so on. */
 import { metadataSchema } from "@lakehouse/ducklake/ledger";
 import { storedTables } from "@lakehouse/ducklake/stored-tables";
-import type { Lake } from "../../core/guard/lake.ts";
+import type { ProjectContext } from "../../core/guard/context.ts";
 import { type Place, placeIn } from "../../core/guard/resolve.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import type { Past } from "./past.ts";
@@ -26,8 +26,12 @@ export function reachedBy(flows: Flow[], sources: Past["fullNames"]): Set<string
 }
 
 /** Dropped ones too, while they have files. */
-export async function copiesOf({ database, ledger }: Catalog, lake: Lake, erased: Past[]): Promise<Place[]> {
-  const project = lake.project.name;
+export async function copiesOf(
+  { database, ledger }: Catalog,
+  context: ProjectContext,
+  erased: Past[],
+): Promise<Place[]> {
+  const project = context.project.name;
   const flows = await database.query<Flow>(
     `SELECT source AS "from", target AS "to", first_time AS first, last_time AS last FROM catalog.row_flows WHERE project = $1
      UNION ALL SELECT * FROM (
@@ -61,9 +65,9 @@ export async function copiesOf({ database, ledger }: Catalog, lake: Lake, erased
   const filledIds = new Set(filled.map(({ id }) => id));
   const copies = new Map<string, Place>();
   for (const { id, schemaId, name } of await storedTables(ledger, project)) {
-    const schema = lake.project.schemas.values().find(({ lakeIds }) => lakeIds.includes(schemaId));
+    const schema = context.project.schemas.values().find(({ lakeIds }) => lakeIds.includes(schemaId));
     const full = `${schema?.name}.${name}`;
-    if (schema && filledIds.has(id) && reached.has(full)) copies.set(full, placeIn(lake, schema, name));
+    if (schema && filledIds.has(id) && reached.has(full)) copies.set(full, placeIn(context, schema, name));
   }
   return [...copies.keys()].sort().flatMap((name) => copies.get(name) ?? []);
 }

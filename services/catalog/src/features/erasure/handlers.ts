@@ -23,8 +23,8 @@ export function erasingHandlers(catalog: Catalog): Handlers<typeof ErasingServic
     async previewScope({ project, tables }, call) {
       const asker = await inProject(catalog, call, project);
       const places = await Array.fromAsync(tables, (table) => erasablePlace(asker, table));
-      const warnings = await review(catalog, asker.lake, places);
-      return { scope: await scopeMessage(catalog, asker.lake, places, asker.caller, true), warnings };
+      const warnings = await review(catalog, asker.context, places);
+      return { scope: await scopeMessage(catalog, asker.context, places, asker.caller, true), warnings };
     },
 
     async beginErasure({ id, erasure }, call) {
@@ -34,9 +34,9 @@ export function erasingHandlers(catalog: Catalog): Handlers<typeof ErasingServic
     },
 
     async getScope({ id, withCopies }) {
-      const { erasure, lake, places } = await openErasure(catalog, id);
-      const requester = actorById(lake.governance, erasure.requester_id) ?? nobody;
-      return { scope: await scopeMessage(catalog, lake, places, requester, withCopies) };
+      const { erasure, context, places } = await openErasure(catalog, id);
+      const requester = actorById(context.governance, erasure.requester_id) ?? nobody;
+      return { scope: await scopeMessage(catalog, context, places, requester, withCopies) };
     },
 
     async awaitIngest({ id }) {
@@ -65,10 +65,10 @@ export function erasingHandlers(catalog: Catalog): Handlers<typeof ErasingServic
 }
 
 async function begin(catalog: Catalog, id: string, request: CreateErasureRequest, call: Call): Promise<void> {
-  const { lake, caller } = await inProject(catalog, call, request.project);
+  const { context, caller } = await inProject(catalog, call, request.project);
   requireWritingToken(caller);
   const given = await Array.fromAsync(request.tables, async (rows) => {
-    const asker = { lake, caller, expansion: new Expansion(lake) };
+    const asker = { context, caller, expansion: new Expansion(context) };
     const place = await erasablePlace(asker, rows);
     await decideDeletion(asker, place, rows.where);
     const { read, behind } = asker.expansion;
@@ -86,7 +86,7 @@ async function begin(catalog: Catalog, id: string, request: CreateErasureRequest
     ordered.map(({ where }) => where),
   );
   const { removeOriginals, removeLiterals } = request;
-  const project = lake.project.name;
+  const project = context.project.name;
   await catalog.database.transaction(async (transaction) => {
     await transaction.query(
       `INSERT INTO catalog.erasures (id, project, requester_id, requester, tables, sealed, remove_originals, remove_literals)

@@ -1,7 +1,7 @@
 /** All that has gone by a table's name, and all the names that it has gone by. */
 import type { Queryable } from "@lakehouse/database/database";
 import { metadataSchema, snapshotById } from "@lakehouse/ducklake/ledger";
-import type { Lake } from "../../core/guard/lake.ts";
+import type { ProjectContext } from "../../core/guard/context.ts";
 import type { Place } from "../../core/guard/resolve.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import { overlap, type Period } from "../audit/history.ts";
@@ -18,9 +18,9 @@ export interface Past {
   fullNames: TimedName[];
 }
 
-export async function pastOf({ database, ledger }: Catalog, lake: Lake, place: Place): Promise<Past> {
-  const tableIds = (await namesakes(ledger, lake, place)).filter(
-    (id) => id === place.relation?.id || !lake.shape.byId.has(id),
+export async function pastOf({ database, ledger }: Catalog, context: ProjectContext, place: Place): Promise<Past> {
+  const tableIds = (await namesakes(ledger, context, place)).filter(
+    (id) => id === place.relation?.id || !context.shape.byId.has(id),
   );
   const former = await database.query<{ name: string; until: Date }>(
     `SELECT table_name AS name, max(until) AS until FROM (
@@ -33,7 +33,7 @@ export async function pastOf({ database, ledger }: Catalog, lake: Lake, place: P
     { name: place.name, start: 0, end: Infinity },
     ...former.map(({ name, until }) => ({ name, start: 0, end: until.getTime() + 1 })),
   ];
-  const fullNames = (await schemaNames(database, lake, place)).flatMap((schema) =>
+  const fullNames = (await schemaNames(database, context, place)).flatMap((schema) =>
     names.flatMap((table) =>
       overlap(schema, table).map((period) => ({ ...period, name: `${schema.name}.${table.name}` })),
     ),
@@ -42,11 +42,11 @@ export async function pastOf({ database, ledger }: Catalog, lake: Lake, place: P
 }
 
 /** Also those in a dropped schema of the same name, which nobody can read any more, but whose files may still be there. */
-async function namesakes(ledger: Queryable, { project }: Lake, { schema, name }: Place): Promise<number[]> {
+async function namesakes(ledger: Queryable, { project }: ProjectContext, { schema, name }: Place): Promise<number[]> {
   if (!(await snapshotById(ledger, project.name, 0))) return [];
-  const lake = metadataSchema(project.name);
+  const context = metadataSchema(project.name);
   const rows = await ledger.query<{ id: number }>(
-    `SELECT DISTINCT table_id AS id FROM ${lake}.ducklake_table t JOIN ${lake}.ducklake_schema s USING (schema_id)
+    `SELECT DISTINCT table_id AS id FROM ${context}.ducklake_table t JOIN ${context}.ducklake_schema s USING (schema_id)
      WHERE lower(table_name) = $1 AND t.begin_snapshot <= $5
        AND (schema_id = ANY($2) OR (lower(schema_name) = $3 AND schema_id <> ALL($4))) ORDER BY 1`,
     [
@@ -61,7 +61,7 @@ async function namesakes(ledger: Queryable, { project }: Lake, { schema, name }:
 }
 
 /** Each of the schema's names stands for it back to when another schema that still exists gave that name up. */
-async function schemaNames(database: Queryable, { project }: Lake, { schema }: Place): Promise<TimedName[]> {
+async function schemaNames(database: Queryable, { project }: ProjectContext, { schema }: Place): Promise<TimedName[]> {
   const rows = await database.query<{ name: string; since: Date | null; until: Date | null }>(
     `SELECT fact ->> 'name' AS name, ended_at AS until, (
        SELECT max(other.ended_at) FROM catalog.history other JOIN catalog.schemas s ON s.id = (other.fact ->> 'id')::bigint

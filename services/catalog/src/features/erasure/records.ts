@@ -6,10 +6,10 @@ import { decrypt, encrypt, type Keyring } from "@lakehouse/runtime/cipher";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql/quote";
 import { isUuid } from "../../core/governance/names.ts";
-import type { Lake } from "../../core/guard/lake.ts";
+import type { ProjectContext } from "../../core/guard/context.ts";
 import { type Place, placeIn } from "../../core/guard/resolve.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
-import { openLake } from "../../core/service/open-lake.ts";
+import { openContext } from "../../core/service/open-context.ts";
 
 import type { Idempotency } from "../../core/service/work.ts";
 
@@ -59,21 +59,21 @@ export function idempotencyOfDeletion(id: string, index: number): Idempotency {
 }
 
 /** It goes by the name, like all that is set on a table, but follows a table that was renamed and left the name empty. */
-export function placeNow(lake: Lake, { schemaId, schema: name, table, tableId }: NamedTable): Place {
-  const schema = lake.project.schemas.values().find(({ id }) => id === schemaId);
+export function placeNow(context: ProjectContext, { schemaId, schema: name, table, tableId }: NamedTable): Place {
+  const schema = context.project.schemas.values().find(({ id }) => id === schemaId);
   if (!schema) throw new LakehouseError("SCHEMA_NOT_FOUND", `The schema "${name}" has been dropped.`);
-  const place = placeIn(lake, schema, table);
-  const renamed = place.relation ? undefined : lake.shape.byId.get(tableId ?? -1);
-  return renamed ? placeIn(lake, schema, foldName(renamed.name)) : place;
+  const place = placeIn(context, schema, table);
+  const renamed = place.relation ? undefined : context.shape.byId.get(tableId ?? -1);
+  return renamed ? placeIn(context, schema, foldName(renamed.name)) : place;
 }
 
 /** With its project as it is now, and its tables' places there. */
 export async function openErasure(catalog: Catalog, id: string) {
   const erasure = await readErasure(catalog.database, id);
-  await catalog.settler.settle(erasure.project);
+  await catalog.commits.apply(erasure.project);
   const governance = await catalog.store.current();
   const project = governance.projects.get(erasure.project);
   if (!project) throw new Error("The erasure's project is gone.");
-  const lake = await openLake(catalog, governance, project);
-  return { erasure, lake, places: erasure.tables.map((table) => placeNow(lake, table)) };
+  const context = await openContext(catalog, governance, project);
+  return { erasure, context, places: erasure.tables.map((table) => placeNow(context, table)) };
 }

@@ -6,7 +6,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { mayRead } from "../../core/governance/access.ts";
 import { targetKey } from "../../core/governance/names.ts";
 import type { Actor } from "../../core/governance/state.ts";
-import type { Lake } from "../../core/guard/lake.ts";
+import type { ProjectContext } from "../../core/guard/context.ts";
 import { fullName, type Place } from "../../core/guard/resolve.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import { viewsReading } from "../materialized-views/dependents.ts";
@@ -23,15 +23,15 @@ export interface Scope {
 
 const keyOf = ({ schema, name }: Place): string => targetKey(schema, name);
 
-export async function scopeOf(catalog: Catalog, lake: Lake, places: Place[]): Promise<Scope> {
-  const pasts = (some: Place[]): Promise<Past[]> => Array.fromAsync(some, (place) => pastOf(catalog, lake, place));
-  const views = await viewsReading(catalog.database, lake.project.name, places.map(keyOf));
-  return { tables: await pasts(places), views: await pasts(views.flatMap((view) => placeOf(lake, view) ?? [])) };
+export async function scopeOf(catalog: Catalog, context: ProjectContext, places: Place[]): Promise<Scope> {
+  const pasts = (some: Place[]): Promise<Past[]> => Array.fromAsync(some, (place) => pastOf(catalog, context, place));
+  const views = await viewsReading(catalog.database, context.project.name, places.map(keyOf));
+  return { tables: await pasts(places), views: await pasts(views.flatMap((view) => placeOf(context, view) ?? [])) };
 }
 
 /** Refuses tables that can't be erased together, and gives what whoever erases them should know first. */
-export async function review({ database }: Catalog, lake: Lake, places: Place[]): Promise<string[]> {
-  const views = await readViews(database, lake.project.name);
+export async function review({ database }: Catalog, context: ProjectContext, places: Place[]): Promise<string[]> {
+  const views = await readViews(database, context.project.name);
   for (const place of places) {
     const others = places.filter((other) => other !== place).map(keyOf);
     if (others.includes(keyOf(place))) {
@@ -55,12 +55,12 @@ export async function review({ database }: Catalog, lake: Lake, places: Place[])
 
 export async function scopeMessage(
   catalog: Catalog,
-  lake: Lake,
+  context: ProjectContext,
   places: Place[],
   requester: Actor,
   withCopies: boolean,
 ): Promise<MessageInitShape<typeof ErasureScopeSchema>> {
-  const { tables, views } = await scopeOf(catalog, lake, places);
+  const { tables, views } = await scopeOf(catalog, context, places);
   const sees = ({ schema, name }: Place): boolean => mayRead(requester, schema, name);
   const message = ({ place, tableIds, names }: Past): MessageInitShape<typeof ErasedTableSchema> => ({
     ...{ schema: place.schema.name, table: place.name, target: keyOf(place) },
@@ -69,9 +69,9 @@ export async function scopeMessage(
     tableIds: tableIds.map(BigInt),
     names: names.map(({ name }) => name),
   });
-  const copies = withCopies ? await copiesOf(catalog, lake, [...tables, ...views]) : [];
+  const copies = withCopies ? await copiesOf(catalog, context, [...tables, ...views]) : [];
   return {
-    project: { name: lake.project.name, bucket: lake.project.bucket },
+    project: { name: context.project.name, bucket: context.project.bucket },
     tables: tables.map(message),
     views: views.map(message),
     copies: copies.filter(sees).map(fullName),

@@ -13,13 +13,13 @@ export function erasureTaskHandlers(catalog: Catalog): Handlers<typeof ErasureTa
   const { database } = catalog;
 
   async function taskOf(id: string) {
-    const { erasure, lake, places } = await openErasure(catalog, id);
-    const { name, bucket } = lake.project;
-    const targets = (await scopeOf(catalog, lake, places)).tables.flatMap(({ place, names }) =>
+    const { erasure, context, places } = await openErasure(catalog, id);
+    const { name, bucket } = context.project;
+    const targets = (await scopeOf(catalog, context, places)).tables.flatMap(({ place, names }) =>
       names.map(({ name, end }) => ({
         target: targetKey(place.schema, name),
         untilMs: Number.isFinite(end) ? BigInt(end) : undefined,
-        raw: name === place.name && isRaw(lake.project, place.schema.name),
+        raw: name === place.name && isRaw(context.project, place.schema.name),
       })),
     );
     return { id, project: { name, bucket }, targets, removeOriginals: erasure.remove_originals };

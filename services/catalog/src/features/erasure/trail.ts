@@ -21,8 +21,8 @@ const maxSqlBytes = 4 * 2 ** 20;
 
 /** The literals of a materialized view's own statements are another's, and not the erased table's. */
 async function namesOf(catalog: Catalog, id: string) {
-  const { erasure, lake, places } = await openErasure(catalog, id);
-  const { tables, views } = await scopeOf(catalog, lake, places);
+  const { erasure, context, places } = await openErasure(catalog, id);
+  const { tables, views } = await scopeOf(catalog, context, places);
   const [own, rebuilt] = [tables, views].map((pasts) => pasts.flatMap(({ fullNames }) => fullNames));
   return { erasure, own: own ?? [], all: [...(own ?? []), ...(rebuilt ?? [])] };
 }

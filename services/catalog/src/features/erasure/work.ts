@@ -64,19 +64,21 @@ function decideStep({ settings }: Catalog, asker: Asker, erasure: Erasure, step:
   // Whatever made the deletion miss a row must not hide that row from the count that proves it.
   asker.expansion.flags.takesNoShortcut = step.case === "recount";
   const decide = step.case === "delete" ? decideDeletion : decideCount;
-  return decide(asker, requireOwner(asker, placeNow(asker.lake, table)), condition);
+  return decide(asker, requireOwner(asker, placeNow(asker.context, table)), condition);
 }
 
 /** An UPDATE that changes nothing moves rows to new files, and DuckLake ends a file that has none left. */
 async function decideRewrite(asker: Asker, { tableId, groups }: FileRewrite): Promise<Decision> {
-  const { lake, expansion } = asker;
-  const table = lake.shape.byId.get(Number(tableId));
-  const [place] = table ? placesNamed(lake, [table.schema.name, table.name], []) : [];
+  const { context, expansion } = asker;
+  const table = context.shape.byId.get(Number(tableId));
+  const [place] = table ? placesNamed(context, [table.schema.name, table.name], []) : [];
   if (!place || table?.kind !== "table") return nothingToDo;
   const upkeep = { targets: [targetOf(place)], upkeep: true };
   if (groups.length === 0) {
     expansion.flags.meetsTemplateTokens = table.holdsTemplateTokens;
-    const step = rewriteStep(place, table, await lake.clustering(place, table.columns), { replacedTableId: tableId });
+    const step = rewriteStep(place, table, await context.clustering(place, table.columns), {
+      replacedTableId: tableId,
+    });
     return { steps: [step], ...upkeep, ...uncutFiles };
   }
   const column = quoteName(table.columns[0]?.name ?? "");
@@ -90,7 +92,7 @@ async function decideRewrite(asker: Asker, { tableId, groups }: FileRewrite): Pr
 }
 
 function decideLoadCount(asker: Asker, { tables }: Erasure, { target, loadIds }: LoadCount): Decision {
-  const places = tables.map((table) => placeNow(asker.lake, table));
+  const places = tables.map((table) => placeNow(asker.context, table));
   const place = places.find(({ schema, name }) => targetKey(schema, name) === target);
   if (!place) throw new LakehouseError("INVALID_REQUEST", "The erasure has no such table.");
   asker.expansion.read.add(fullName(place));

@@ -8,9 +8,9 @@ import { foldName, quoteName } from "@lakehouse/sql/quote";
 import { validChecks } from "../../core/decide/checks.ts";
 import { isValidPattern } from "../../core/decide/layers.ts";
 import { findProject, mayRead, requireAdministrator } from "../../core/governance/access.ts";
+import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";
 import { isRaw, type Layout, presets } from "../../core/governance/layout.ts";
 import { validName } from "../../core/governance/names.ts";
-import { narrowingFor } from "../../core/governance/narrowing.ts";
 import { managedSchema } from "../../core/management/managed.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import type { Fields } from "../../core/service/commands.ts";
@@ -36,14 +36,14 @@ function validLayout(given: Layout | undefined): Layout {
 export const setLayout = projectCommand(
   () => ({ action: "lakehouse.layout.set" }),
   async (changing, { layout: given }: Fields<SetLayoutRequest>) => {
-    const { lake, caller, transaction, act } = changing;
+    const { context, caller, transaction, act } = changing;
     requireAdministrator(caller);
     const layout = validLayout(given);
-    Object.assign(act, { target: lake.project.name, details: layout });
-    await transaction.query("UPDATE catalog.projects SET layout = $2 WHERE name = $1", [lake.project.name, layout]);
-    for (const schema of lake.project.schemas.values()) {
+    Object.assign(act, { target: context.project.name, details: layout });
+    await transaction.query("UPDATE catalog.projects SET layout = $2 WHERE name = $1", [context.project.name, layout]);
+    for (const schema of context.project.schemas.values()) {
       const staysRaw = layout.layers.some(({ name, raw }) => raw && name === schema.name);
-      if (isRaw(lake.project, schema.name) && !staysRaw) await beginGrace(transaction, lake.project, schema);
+      if (isRaw(context.project, schema.name) && !staysRaw) await beginGrace(transaction, context.project, schema);
     }
     return { layout };
   },
@@ -55,10 +55,10 @@ export const setChecks = projectCommand(
     return { action: "lakehouse.checks.set", target };
   },
   async (changing, request) => {
-    const { lake, transaction } = changing;
+    const { context, transaction } = changing;
     const schema = managedSchema(changing, request.schema, "owner");
-    const checks = await validChecks(lake, request.checks);
-    if (checks.length > 0 && isRaw(lake.project, schema.name))
+    const checks = await validChecks(context, request.checks);
+    if (checks.length > 0 && isRaw(context.project, schema.name))
       throw new LakehouseError("FAILED_PRECONDITION", "A raw table's checks belong to its sources.");
     const table = [schema.id, validName("table", request.table)];
     changing.act.details = { checks };
@@ -82,11 +82,12 @@ export function layoutHandlers(catalog: Catalog): Handlers<typeof LayoutService>
     },
 
     async listChecks(request, call) {
-      const { lake, caller } = await inProject(catalog, call, request.project);
-      const visible = [...lake.project.checks].flatMap(([name, checks]) => {
+      const { context, caller } = await inProject(catalog, call, request.project);
+      const visible = [...context.project.checks].flatMap(([name, checks]) => {
         const [schema = "", table = ""] = name.split(".");
-        const rules = lake.project.schemas.get(schema);
-        const whole = rules && mayRead(caller, rules, table) && !narrowingFor(caller, lake.project, rules, [table]);
+        const rules = context.project.schemas.get(schema);
+        const whole =
+          rules && mayRead(caller, rules, table) && !effectivePolicyFor(caller, context.project, rules, [table]);
         return whole ? [{ schema, table, checks }] : [];
       });
       const { items, nextPageToken } = pageByKey(request, visible, ({ schema, table }) => `${schema}.${table}`);
@@ -102,8 +103,8 @@ export function layoutHandlers(catalog: Catalog): Handlers<typeof LayoutService>
     },
 
     async lintProject(request, call) {
-      const { lake, caller } = await inProject(catalog, call, request.project);
-      const remarks = lint(lake, caller, await readLineage(catalog.database, lake.project.name));
+      const { context, caller } = await inProject(catalog, call, request.project);
+      const remarks = lint(context, caller, await readLineage(catalog.database, context.project.name));
       const { items, nextPageToken } = pageByKey(
         request,
         remarks,

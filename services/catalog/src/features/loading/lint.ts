@@ -3,7 +3,7 @@
 import type { Column } from "@lakehouse/sql/types";
 import { isRaw } from "../../core/governance/layout.ts";
 import type { Actor } from "../../core/governance/state.ts";
-import type { Lake } from "../../core/guard/lake.ts";
+import type { ProjectContext } from "../../core/guard/context.ts";
 import { everyRelation, fullName, readable } from "../../core/guard/resolve.ts";
 import { columnsOf, definitionOf } from "../../core/guard/view-definition.ts";
 import type { Derivation } from "../../core/store/lineage.ts";
@@ -54,10 +54,10 @@ const columnRules: [rule: string, breaks: (column: Column) => boolean, message: 
   ],
 ];
 
-export function lint(lake: Lake, caller: Actor, lineage: Derivation[]): Remark[] {
-  const { layers } = lake.project.layout;
-  const derived = derivedFromRaw(lake, lineage);
-  return readable(lake, caller).flatMap((place) => {
+export function lint(context: ProjectContext, caller: Actor, lineage: Derivation[]): Remark[] {
+  const { layers } = context.project.layout;
+  const derived = derivedFromRaw(context, lineage);
+  return readable(context, caller).flatMap((place) => {
     const table = fullName(place);
     const pastRaw = layers.some(({ name, raw }) => name === place.schema.name && !raw);
     const remarks = columnsOf(place.relation).flatMap((column): Remark[] => {
@@ -72,17 +72,17 @@ export function lint(lake: Lake, caller: Actor, lineage: Derivation[]): Remark[]
 }
 
 /** A table that exists counts by its id, which a rename keeps and a rebuild doesn't. One that is gone counts by name. */
-function derivedFromRaw(lake: Lake, lineage: Derivation[]): Set<string> {
+function derivedFromRaw(context: ProjectContext, lineage: Derivation[]): Set<string> {
   const readsOf = (rows: Derivation[] = []): string[] => rows.flatMap(({ reads }) => reads);
   const byId = Map.groupBy(lineage, ({ tableId }) => tableId);
   const inputs = new Map([...Map.groupBy(lineage, ({ name }) => name)].map(([name, rows]) => [name, readsOf(rows)]));
-  for (const { relation, ...place } of everyRelation(lake)) {
+  for (const { relation, ...place } of everyRelation(context)) {
     const reads = relation.kind === "view" ? definitionOf(relation)?.reads : readsOf(byId.get(relation.id));
     inputs.set(fullName(place), reads ?? []);
   }
   const edges = [...inputs].flatMap(([reader, reads]) => reads.map((read) => ({ reader, read })));
   const readers = Map.groupBy(edges, ({ read }) => read);
-  const derived = new Set(readers.keys().filter((name) => isRaw(lake.project, name.split(".")[0] ?? "")));
+  const derived = new Set(readers.keys().filter((name) => isRaw(context.project, name.split(".")[0] ?? "")));
   // A set's iteration reaches what is added on the way.
   for (const name of derived) for (const { reader } of readers.get(name) ?? []) derived.add(reader);
   return derived;

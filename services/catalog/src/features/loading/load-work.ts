@@ -55,10 +55,10 @@ export function loadPreparation(catalog: Catalog): Pick<Handlers<typeof Planning
     async prepareLoad(request, call) {
       const acting = actingFor(catalog, request.project, request);
       try {
-        const { lake, caller } = await inProject(acting, call, request.project);
-        const { place, kept } = loadTarget({ lake, caller, expansion: new Expansion(lake) }, request);
-        const { name, bucket } = lake.project;
-        const raw = isRaw(lake.project, place.schema.name);
+        const { context, caller } = await inProject(acting, call, request.project);
+        const { place, kept } = loadTarget({ context, caller, expansion: new Expansion(context) }, request);
+        const { name, bucket } = context.project;
+        const raw = isRaw(context.project, place.schema.name);
         const columns = kept?.columns.filter((column) => !(raw && isLoadColumn(column)));
         const target = targetKey(place.schema, place.name);
         return { project: { name, bucket }, stagingKey: stagingKey(request.statementId), columns, target, raw };

@@ -22,12 +22,12 @@ export function isLoadColumn({ name }: { name: string }): boolean {
 
 /** The columns that a load adds to the file's, and the SQL that follows `SELECT *` to give their values. */
 export function stampOf(
-  { lake }: Asker,
+  { context }: Asker,
   schema: string,
   columns: NewColumn[],
   loadId: string,
 ): { columns: NewColumn[]; values: string } {
-  if (!isRaw(lake.project, schema)) return { columns: [], values: "" };
+  if (!isRaw(context.project, schema)) return { columns: [], values: "" };
   const forged = columns.find(isLoadColumn);
   if (forged) throw new LakehouseError("FILE_REFUSED", `In raw, the column "${forged.name}" is Lakehouse's to fill.`);
   return {
@@ -42,7 +42,7 @@ export function stampOf(
 export function decideRetraction(asker: Asker, { schema, table, loadId }: LoadWork): WriteDecision {
   requireWritingToken(asker.caller);
   const place = existingTarget({ ...asker, rawAct: "removal" }, [schema, table], "table", "rows");
-  if (!isRaw(asker.lake.project, place.schema.name) || !place.relation.columns.some(isLoadColumn)) {
+  if (!isRaw(asker.context.project, place.schema.name) || !place.relation.columns.some(isLoadColumn)) {
     throw new LakehouseError("FAILED_PRECONDITION", "Only a load into a raw table can be retracted.", {
       hint: "Elsewhere, use DELETE or RESTORE TABLE.",
     });

@@ -25,18 +25,18 @@ import { sourcesIn } from "./source-state.ts";
 
 const invalid = (message: string) => new LakehouseError("INVALID_REQUEST", message);
 
-function manages({ lake, caller }: ProjectCaller, { definition, principalId }: SourceRules): boolean {
-  const schema = lake.project.schemas.get(definition.schema);
+function manages({ context, caller }: ProjectCaller, { definition, principalId }: SourceRules): boolean {
+  const schema = context.project.schemas.get(definition.schema);
   return caller.administrator || actsAs(caller, principalId) || (!!schema && owns(caller, schema));
 }
 
 function sees(asking: ProjectCaller, source: SourceRules): boolean {
-  const { lake, caller } = asking;
-  const schema = lake.project.schemas.get(source.definition.schema);
+  const { context, caller } = asking;
+  const schema = context.project.schemas.get(source.definition.schema);
   return oversees(caller) || manages(asking, source) || (!!schema && mayWrite(caller, schema, source.definition.table));
 }
 
-/** Nobody lends another's grants, except that an administrator, who could make its token, lends a service account's. */
+/** A source acts as its author. An administrator, who could make a service account's token, may name one instead. */
 function principalFor({ governance, caller }: ProjectCaller, name: string): Actor {
   if (!name || name.toLowerCase() === caller.name) return caller;
   const principal = caller.administrator ? findPrincipal(governance, name) : undefined;
@@ -58,18 +58,22 @@ function checkDefinition({ mode, keys, patterns, schemaChange, expectEverySecond
 export const setSource = projectCommand(
   ({ name: givenName }: Fields<SetSourceRequest>) => ({ action: "lakehouse.source.set", target: givenName }),
   async (changing, { name: givenName, source: given }) => {
-    const { lake, caller, transaction, act } = changing;
+    const { context, caller, transaction, act } = changing;
     if (!given) throw invalid("Give a source.");
     const name = validName("source", givenName);
-    const schema = findSchema(lake.project, given.schema, (each) => caller.administrator || seesSchema(caller, each));
-    const place = placeIn(lake, schema, validName("table", given.table));
+    const schema = findSchema(
+      context.project,
+      given.schema,
+      (each) => caller.administrator || seesSchema(caller, each),
+    );
+    const place = placeIn(context, schema, validName("table", given.table));
     if (!caller.administrator && !mayWrite(caller, schema, place.name))
       throw denied(`You may not write to "${schema.name}.${place.name}", so no source of yours can.`);
-    const existing = sourcesIn(lake.project).get(name);
+    const existing = sourcesIn(context.project).get(name);
     if (existing && !manages(changing, existing)) throw denied(`The source "${name}" is someone else's.`);
-    if (!place.relation) checkLayerName(lake, place);
+    if (!place.relation) checkLayerName(context, place);
     const principal = principalFor(changing, given.principal);
-    const checks = await validChecks(lake, given.checks);
+    const checks = await validChecks(context, given.checks);
     const source: Source = {
       ...given,
       name,
@@ -80,13 +84,13 @@ export const setSource = projectCommand(
       checks: given.checks.map((check, index) => ({ ...check, ...checks[index] })),
       principal: principal.name,
     };
-    checkDefinition(source, isRaw(lake.project, schema.name));
+    checkDefinition(source, isRaw(context.project, schema.name));
     Object.assign(act, { target: name, details: toJson(SourceSchema, source) });
     await transaction.query(
       `INSERT INTO catalog.sources VALUES ($1, $2, $3, $4, $5)
            ON CONFLICT (project, name) DO UPDATE SET schema_id = $3, principal_id = $4, definition = $5`,
       [
-        lake.project.name,
+        context.project.name,
         name,
         schema.id,
         principal.id,
@@ -100,12 +104,15 @@ export const setSource = projectCommand(
 export const deleteSource = projectCommand(
   ({ name }: Fields<DeleteSourceRequest>) => ({ action: "lakehouse.source.delete", target: name }),
   async (changing, { name }) => {
-    const { lake, transaction } = changing;
-    const source = sourcesIn(lake.project).get(name);
+    const { context, transaction } = changing;
+    const source = sourcesIn(context.project).get(name);
     if (!source || !sees(changing, source))
       throw new LakehouseError("NOT_FOUND", `There is no source "${name}" that you may see.`);
     if (!manages(changing, source)) throw denied(`The source "${name}" is someone else's.`);
-    await transaction.query("DELETE FROM catalog.sources WHERE project = $1 AND name = $2", [lake.project.name, name]);
+    await transaction.query("DELETE FROM catalog.sources WHERE project = $1 AND name = $2", [
+      context.project.name,
+      name,
+    ]);
     return {};
   },
 );
@@ -116,7 +123,7 @@ export function sourceHandlers(catalog: Catalog): Handlers<typeof SourceService>
 
     async listSources(request, call) {
       const asking = await inProject(catalog, call, request.project);
-      const visible = sourcesIn(asking.lake.project)
+      const visible = sourcesIn(asking.context.project)
         .values()
         .filter((source) => sees(asking, source))
         .map(({ definition, principalId }) => ({

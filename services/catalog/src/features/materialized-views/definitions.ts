@@ -37,9 +37,9 @@ function scheduleOf(given: RefreshSchedule, otherwise: Schedule): Schedule {
 
 /** Whoever sets the SQL becomes the owner, so nobody's SQL runs with another's rights. */
 async function setSql(editing: Editing, { schema, name }: Named, sql: string) {
-  const { lake, caller, transaction, views } = editing;
+  const { context, caller, transaction, views } = editing;
   if (sql.includes("\0")) throw new LakehouseError("INVALID_REQUEST", "The SQL can't hold a NUL character.");
-  const asker = { lake, caller, expansion: new Expansion(lake) };
+  const asker = { context, caller, expansion: new Expansion(context) };
   const { place, reads } = await guardView(asker, views, { schema, table: name, sql });
   await transaction.query(
     `INSERT INTO catalog.materialized_views AS v (schema_id, table_name, owner_id, sql, refresh, reads, has_read, unbuilt_since)
@@ -52,7 +52,7 @@ async function setSql(editing: Editing, { schema, name }: Named, sql: string) {
 }
 
 async function setSchedule(editing: Editing, named: Named, refresh: Schedule) {
-  const view = findView(editing, await readViews(editing.transaction, editing.lake.project.name), named);
+  const view = findView(editing, await readViews(editing.transaction, editing.context.project.name), named);
   const text = `UPDATE catalog.materialized_views SET refresh = $3 ${thisView}`;
   await editing.transaction.query(text, [view.schema_id, view.table, refresh]);
   return viewMessage(editing, { ...view, refresh });
@@ -60,7 +60,9 @@ async function setSchedule(editing: Editing, named: Named, refresh: Schedule) {
 
 function requireSchemaWriter(asking: ProjectCaller, view: ViewRecord): void {
   if (writesView(asking, view, "")) return;
-  throw denied(`That takes write on the schema "${view.schema}", and no policy that narrows "${view.table}" for you.`);
+  throw denied(
+    `That takes write on the schema "${view.schema}", and no policy that restricts "${view.table}" for you.`,
+  );
 }
 
 function viewCommand<Request extends Named, Result>(
@@ -73,7 +75,7 @@ function viewCommand<Request extends Named, Result>(
       target: `${schema}.${name}`.toLowerCase(),
     }),
     async (changing, request) =>
-      work({ ...changing, views: await readViews(changing.transaction, changing.lake.project.name) }, request),
+      work({ ...changing, views: await readViews(changing.transaction, changing.context.project.name) }, request),
   );
 }
 
@@ -123,7 +125,7 @@ export const deleteMaterializedView = viewCommand(
 export function viewHandlers(catalog: Catalog): Partial<Handlers<typeof MaterializedViewService>> {
   async function look(project: string, call: Call): Promise<[ProjectCaller, Views]> {
     const asking = await inProject(catalog, call, project);
-    return [asking, await readViews(catalog.database, asking.lake.project.name)];
+    return [asking, await readViews(catalog.database, asking.context.project.name)];
   }
 
   return {

@@ -14,17 +14,17 @@ export interface Freshness {
   current: boolean;
 }
 
-/** Every commit up to the plan's snapshot must have been settled. */
+/** Every commit up to the plan's snapshot must have been applied. */
 export async function freshnessOf(
   database: Queryable,
-  { lake, expansion }: Asker,
+  { context, expansion }: Asker,
   view: ViewRecord,
   { place, query }: GuardedView,
 ): Promise<Freshness> {
   const inputs = expansion.scans.map(({ shape }) => shape);
   const own = place.relation?.kind === "table" ? [place.relation] : [];
   const tables: TableShape[] = [...inputs, ...own];
-  const schemaIds = tables.map(({ schema }) => lake.project.schemas.get(foldName(schema.name))?.id);
+  const schemaIds = tables.map(({ schema }) => context.project.schemas.get(foldName(schema.name))?.id);
   const rows = await database.query<{ version: number | null }>(
     `SELECT (SELECT max(snapshot_id) FROM catalog.table_versions
        WHERE (schema_id, table_id) = (t.schema_id, t.id) AND operation <> 'compact') AS version

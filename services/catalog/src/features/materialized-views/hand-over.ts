@@ -1,9 +1,9 @@
 /** A leaver's materialized views go to the heir, and from then on run with the heir's grants and policies. */
 
-import { narrowingFor } from "../../core/governance/narrowing.ts";
+import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";
 import type { ProjectRules } from "../../core/governance/state.ts";
+import type { ProjectContext } from "../../core/guard/context.ts";
 import { Expansion } from "../../core/guard/expansion.ts";
-import type { Lake } from "../../core/guard/lake.ts";
 import { isRefusal } from "../../core/guard/view.ts";
 import { standIn } from "../../core/identity/stand-ins.ts";
 import type { HandOver, HandOverPart } from "../../core/service/feature.ts";
@@ -17,20 +17,23 @@ interface ViewHandOver {
   warnings: string[];
 }
 
-async function viewsOf({ database, governance, leaver, heir }: HandOver, lake: Lake): Promise<ViewHandOver[]> {
-  const before = governance.projects.get(lake.project.name) as ProjectRules;
+async function viewsOf(
+  { database, governance, leaver, heir }: HandOver,
+  context: ProjectContext,
+): Promise<ViewHandOver[]> {
+  const before = governance.projects.get(context.project.name) as ProjectRules;
   const views = await readViews(database, before.name);
-  const narrowedForLeaver = (target: string): boolean => {
+  const restrictedForLeaver = (target: string): boolean => {
     const schema = before.schemas.values().find(({ id }) => target.startsWith(`${id}.`));
-    return !!schema && !!narrowingFor(leaver, before, schema, [target.slice(target.indexOf(".") + 1)]);
+    return !!schema && !!effectivePolicyFor(leaver, before, schema, [target.slice(target.indexOf(".") + 1)]);
   };
   const handed: ViewHandOver[] = [];
   for (const view of views.values().filter(({ owner_id }) => owner_id === leaver.id)) {
     const subject = `Under ${heir.name}, the materialized view "${view.project}.${view.schema}.${view.table}"`;
-    const widens = view.reads.some(narrowedForLeaver);
+    const widens = view.reads.some(restrictedForLeaver);
     const warnings = widens
       ? [`${subject} might hold what a policy hid from ${leaver.name}, so it stops until its SQL is set again.`]
-      : await guardView({ lake, caller: standIn(heir), expansion: new Expansion(lake) }, views, view).then(
+      : await guardView({ context, caller: standIn(heir), expansion: new Expansion(context) }, views, view).then(
           () => [],
           (error) =>
             isRefusal(error) ? [`${subject} can't be refreshed. It may need a grant.`] : Promise.reject(error),
@@ -41,7 +44,7 @@ async function viewsOf({ database, governance, leaver, heir }: HandOver, lake: L
 }
 
 export async function handOverViews(handOver: HandOver): Promise<HandOverPart> {
-  const handed = (await Array.fromAsync(handOver.lakes, (lake) => viewsOf(handOver, lake))).flat();
+  const handed = (await Array.fromAsync(handOver.contexts, (context) => viewsOf(handOver, context))).flat();
   const objects = handed.map(({ view }) => ({
     project: view.project,
     kind: "materialized view",

@@ -35,7 +35,7 @@ export async function guardView(
   views: Views,
   { schema, table, sql }: Pick<ViewRecord, "schema" | "table" | "sql">,
 ): Promise<GuardedView> {
-  const { lake, caller, expansion } = asker;
+  const { context, caller, expansion } = asker;
   const place = newTarget(asker, [schema, table]);
   requireKind(place, "table");
   const { source, statement } = classify(create(SqlWorkSchema, { text: sql }));
@@ -50,7 +50,7 @@ export async function guardView(
   const query = await rewriteQuery(expansion, source, statement.query, scope);
 
   const reads = [...expansion.dependsOn.values()].map((read) =>
-    targetKey(lake.project.schemas.get(read.schema) ?? { id: 0 }, read.table),
+    targetKey(context.project.schemas.get(read.schema) ?? { id: 0 }, read.table),
   );
   if (wouldReadItself(views, { target: targetKey(place.schema, place.name), reads })) {
     throw new LakehouseError(
@@ -59,8 +59,8 @@ export async function guardView(
     );
   }
 
-  const trial = await rewriteQuery(new Expansion(lake, "describe"), source, statement.query, scope);
-  const described = distinctColumns(await traced(source, trial.spans, lake.parser.describe(trial.text)));
+  const trial = await rewriteQuery(new Expansion(context, "describe"), source, statement.query, scope);
+  const described = distinctColumns(await traced(source, trial.spans, context.parser.describe(trial.text)));
   const columns = described.map(({ name, type }) => ({ name: checkColumnName(name), type: storedType(name, type) }));
   for (const { type } of columns) refuseTemplateTokens(type, "A field's name");
   return { place, query, columns, reads };

@@ -4,7 +4,7 @@
  */
 import type { Queryable } from "@lakehouse/database/database";
 import type { Reason } from "@lakehouse/runtime/errors";
-import type { Lake } from "../../core/guard/lake.ts";
+import type { ProjectContext } from "../../core/guard/context.ts";
 import { type Place, placeIn } from "../../core/guard/resolve.ts";
 
 export type Schedule = "manual" | "hourly" | "daily" | "weekly" | "on_change";
@@ -53,8 +53,8 @@ export async function readViews(database: Queryable, project: string): Promise<V
   return new Map(rows.map((view) => [view.target, view]));
 }
 
-/** Undefined if its schema is newer than the lake's rules. */
-export function placeOf(lake: Lake, { schema_id, table }: ViewRecord): Place | undefined {
-  const schema = lake.project.schemas.values().find(({ id }) => id === schema_id);
-  return schema && placeIn(lake, schema, table);
+/** Undefined if its schema is newer than the context's rules. */
+export function placeOf(context: ProjectContext, { schema_id, table }: ViewRecord): Place | undefined {
+  const schema = context.project.schemas.values().find(({ id }) => id === schema_id);
+  return schema && placeIn(context, schema, table);
 }

@@ -43,7 +43,7 @@ export const refreshWork: WorkKind<RefreshWork> = ({ target, force }, { project,
     prepare: (_, facts) => ({
       async decide(asker) {
         const { id: snapshotId } = await catalog.newestSnapshot(project);
-        await catalog.settler.settle(project);
+        await catalog.commits.apply(project);
         const details: RefreshDetails = { view: `${view.schema}.${view.table}`, snapshotId };
         Object.assign(facts, { sql: view.sql, details });
         try {
@@ -67,7 +67,7 @@ async function decideRefresh(
   const { builtFrom, current } = await freshnessOf(catalog.database, asker, view, guarded);
   Object.assign(details, { reads: guarded.reads, builtFrom, skipped: current && !force });
   if (details.skipped) return nothingToDo;
-  const clustering = await asker.lake.clustering(guarded.place, guarded.columns);
+  const clustering = await asker.context.clustering(guarded.place, guarded.columns);
   details.clustered = clustering.columns.length > 0;
   return decideRebuild(catalog.ledger, asker, guarded, clustering);
 }

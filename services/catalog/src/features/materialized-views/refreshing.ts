@@ -26,7 +26,7 @@ export function refreshingHandlers(catalog: Catalog): Handlers<typeof Refreshing
     async requestRefresh(request, call) {
       const asking = await inProject(catalog, call, request.project);
       const { caller } = asking;
-      const views = await readViews(database, asking.lake.project.name);
+      const views = await readViews(database, asking.context.project.name);
       const view = findView(asking, views, request);
       const name = `${view.schema}.${view.table}`;
       requireWritingToken(caller);
@@ -54,10 +54,10 @@ export function refreshingHandlers(catalog: Catalog): Handlers<typeof Refreshing
   };
 }
 
-async function recordRefresh({ database, settler, newestSnapshot }: Catalog, request: RecordRefreshRequest) {
+async function recordRefresh({ database, commits, newestSnapshot }: Catalog, request: RecordRefreshRequest) {
   const { project, target, statementId, snapshotId, rowCount, error } = request;
   // So that the views that read this one are seen to be due by the time that it no longer is.
-  await settler.settle(project);
+  await commits.apply(project);
   const planned = await takePlannedRefresh(database, statementId);
   const { skipped = false, reads, builtFrom, clustered, snapshotId: seen } = planned?.details ?? {};
   const failure: Failure | undefined = error && {

@@ -10,7 +10,7 @@ import { LakehouseError, reasons } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql/quote";
 import { actsAs, mayRead, mayWrite, oversees } from "../../core/governance/access.ts";
 import { actorById } from "../../core/governance/actors.ts";
-import { narrowingFor } from "../../core/governance/narrowing.ts";
+import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";
 import type { ProjectCaller } from "../../core/service/requests.ts";
 import { type Failure, type Outcome, placeOf, type Schedule, type ViewRecord, type Views } from "./records.ts";
 
@@ -28,15 +28,17 @@ const outcomes: Record<Outcome, RefreshOutcome> = {
   failed: RefreshOutcome.FAILED,
 };
 
-export function seesView({ lake, caller }: ProjectCaller, view: ViewRecord): boolean {
-  const place = placeOf(lake, view);
+export function seesView({ context, caller }: ProjectCaller, view: ViewRecord): boolean {
+  const place = placeOf(context, view);
   return !!place && (oversees(caller) || actsAs(caller, view.owner_id) || mayRead(caller, place.schema, place.name));
 }
 
 /** With no `table`, whether they may also replace it. */
-export function writesView({ lake, caller }: ProjectCaller, view: ViewRecord, table = view.table): boolean {
-  const schema = placeOf(lake, view)?.schema;
-  return !!schema && mayWrite(caller, schema, table) && !narrowingFor(caller, lake.project, schema, [view.table]);
+export function writesView({ context, caller }: ProjectCaller, view: ViewRecord, table = view.table): boolean {
+  const schema = placeOf(context, view)?.schema;
+  return (
+    !!schema && mayWrite(caller, schema, table) && !effectivePolicyFor(caller, context.project, schema, [view.table])
+  );
 }
 
 export function findView(asking: ProjectCaller, views: Views, { schema, name }: { schema: string; name: string }) {

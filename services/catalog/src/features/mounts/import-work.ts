@@ -24,13 +24,13 @@ export const importWork: WorkKind<ImportDatasetRequest> = ({ schema, dataset, ta
       return {
         statement: classified.statement,
         decide(asker) {
-          const { lake, caller } = asker;
-          const [place] = placesNamed(lake, [schema, dataset], []);
+          const { context, caller } = asker;
+          const [place] = placesNamed(context, [schema, dataset], []);
           if (!place?.relation || !mayRead(caller, place.schema, place.name))
-            throw tableNotFound(lake, caller, [schema, dataset]);
+            throw tableNotFound(context, caller, [schema, dataset]);
           const stored = place.relation.kind === "view" && definitionOf(place.relation)?.dataset;
           if (!stored) throw new LakehouseError("FAILED_PRECONDITION", `The schema "${schema}" is not a mount.`);
-          const remote = remoteOf(lake.project, place.schema);
+          const remote = remoteOf(context.project, place.schema);
           const namespace = place.schema.mount?.namespace;
           if (namespace) facts.action = "lakehouse.iceberg.import";
           facts.details = namespace

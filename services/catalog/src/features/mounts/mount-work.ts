@@ -48,7 +48,7 @@ export const mountWork: WorkKind<MountWork> = (work, _, catalog) => ({
       requireAnswering(remote);
       if (!work.found) {
         const csv = csvOptions(asker, schema, work.csv);
-        const value = { remote: await accessTo(catalog, asker.lake.governance, remote), namespace, csv };
+        const value = { remote: await accessTo(catalog, asker.context.governance, remote), namespace, csv };
         return { read: { case: "crawl", value }, warnings: [] };
       }
       if (remote.iceberg) facts.action = `lakehouse.iceberg.${work.remote ? "mount" : "refresh"}`;
@@ -62,7 +62,7 @@ export const mountWork: WorkKind<MountWork> = (work, _, catalog) => ({
 });
 
 function newMount(asker: Asker, { remote: name, namespace, schema }: MountWork): Mounting {
-  const remote = findRemote(asker.lake.project, asker.caller, name);
+  const remote = findRemote(asker.context.project, asker.caller, name);
   if (remote.iceberg ? schema && !namespace : namespace) {
     const problem = remote.iceberg ? "is an Iceberg catalog, so name a namespace" : "has no namespaces";
     throw new LakehouseError("INVALID_REQUEST", `The remote "${remote.name}" ${problem}.`);
@@ -71,36 +71,36 @@ function newMount(asker: Asker, { remote: name, namespace, schema }: MountWork):
 }
 
 /** A grant on a remote stands in for create-schema, but not for the names that are kept for layers and for people. */
-function freeName({ lake, caller }: Asker, given: string): string {
+function freeName({ context, caller }: Asker, given: string): string {
   requireWritingToken(caller);
   const name = validName("schema", given);
   const kept =
-    lake.project.layout.layers.some((layer) => layer.name === name) ||
-    lake.governance.principals.values().some(({ personalSchema }) => personalSchema === name);
-  if (lake.shape.schemas.has(name) || (kept && !mayCreateSchema(caller, lake.project)))
+    context.project.layout.layers.some((layer) => layer.name === name) ||
+    context.governance.principals.values().some(({ personalSchema }) => personalSchema === name);
+  if (context.shape.schemas.has(name) || (kept && !mayCreateSchema(caller, context.project)))
     throw new LakehouseError("ALREADY_EXISTS", `The name "${name}" is taken.`);
   return name;
 }
 
-function existingMount({ lake, caller }: Asker, name: string): Mounting {
+function existingMount({ context, caller }: Asker, name: string): Mounting {
   requireWritingToken(caller);
-  const schema = findSchema(lake.project, name, (each) => seesSchema(caller, each));
+  const schema = findSchema(context.project, name, (each) => seesSchema(caller, each));
   if (!schema.mount) throw new LakehouseError("FAILED_PRECONDITION", `The schema "${schema.name}" is not a mount.`);
   if (!owns(caller, schema)) throw denied(`Only the owner of the mount "${schema.name}" may refresh it.`);
-  const remote = remoteOf(lake.project, schema);
+  const remote = remoteOf(context.project, schema);
   if (!remote || !mayUse(caller, remote)) throw denied("The mount's remote was removed, or you have no grant on it.");
   return { remote, namespace: schema.mount.namespace, schema: schema.name };
 }
 
 /** The options that are given, and those that the views of the other datasets keep. */
-function csvOptions({ lake }: Asker, schema: string, given: MountWork["csv"]): Record<string, CsvOptions> {
+function csvOptions({ context }: Asker, schema: string, given: MountWork["csv"]): Record<string, CsvOptions> {
   const counts = Object.values(given).flatMap(({ skipRows = 0, skipAfterHeader = 0 }) => [skipRows, skipAfterHeader]);
   if (counts.some((count) => count < 0 || count > 100))
     throw new LakehouseError(
       "INVALID_REQUEST",
       "The options skipRows and skipAfterHeader take a count of at most 100.",
     );
-  const kept = [...(lake.shape.schemas.get(schema)?.relations ?? [])].flatMap(([name, relation]) => {
+  const kept = [...(context.shape.schemas.get(schema)?.relations ?? [])].flatMap(([name, relation]) => {
     const csv = relation.kind === "view" && definitionOf(relation)?.dataset?.csv;
     return csv ? [[name, csv]] : [];
   });
@@ -108,9 +108,13 @@ function csvOptions({ lake }: Asker, schema: string, given: MountWork["csv"]): R
 }
 
 /** A dataset with a problem keeps the view that it has, since the problem may pass. */
-function matchViews({ lake, caller }: Asker, { remote, namespace, schema }: Mounting, found: Dataset[]): WriteDecision {
-  const existing = lake.shape.schemas.get(schema);
-  const named = (...parts: string[]): string => quoteName(lake.project.name, schema, ...parts);
+function matchViews(
+  { context, caller }: Asker,
+  { remote, namespace, schema }: Mounting,
+  found: Dataset[],
+): WriteDecision {
+  const existing = context.shape.schemas.get(schema);
+  const named = (...parts: string[]): string => quoteName(context.project.name, schema, ...parts);
   const decision: WriteDecision = { steps: [], targets: [{ schema, table: "" }], plainValues: true, warnings: [] };
   const apply = (table: string, sql: string): void => {
     decision.steps.push(definition(sql));

@@ -29,9 +29,9 @@ export const icebergWork: WorkKind<PublishIcebergRequest> = (request, _, catalog
     unlimited: true,
     prepare: () => ({
       async decide(asker) {
-        const { lake, caller, expansion } = asker;
+        const { context, caller, expansion } = asker;
         const place = ownTable(asker, [request.schema, request.table]);
-        const remote = findRemote(lake.project, caller, request.remote);
+        const remote = findRemote(context.project, caller, request.remote);
         if (!remote.iceberg || !validNamespace(namespace))
           throw new LakehouseError("INVALID_REQUEST", "Name a remote with an Iceberg catalog, and a namespace.");
         if (!mayUse(caller, remote, "write"))
@@ -39,11 +39,11 @@ export const icebergWork: WorkKind<PublishIcebergRequest> = (request, _, catalog
             `You may not publish to the remote "${remote.name}".`,
             "An administrator can grant write on it.",
           );
-        if (!copy && rulesOn(lake.project, place).length > 0)
+        if (!copy && rulesOn(context.project, place).length > 0)
           throw choiceNeeded(place).with({ hint: "Choose what it holds, with `--copy governed` or `--copy whole`." });
         requireAnswering(remote);
         const { text: sql, columns } = await copyQuery(expansion, place, copy);
-        const access = await accessTo(catalog, lake.governance, remote);
+        const access = await accessTo(catalog, context.governance, remote);
         const value = { sql, columns, remote: access, namespace, table: validName("table", table), replace };
         return { read: { case: "icebergCopy", value }, warnings: [] };
       },
@@ -51,13 +51,16 @@ export const icebergWork: WorkKind<PublishIcebergRequest> = (request, _, catalog
   };
 };
 
-function ownTable({ lake, caller }: Asker, parts: string[]): TablePlace {
+function ownTable({ context, caller }: Asker, parts: string[]): TablePlace {
   requireWritingToken(caller);
-  const [place] = placesNamed(lake, parts, []);
-  if (!place?.relation || !mayRead(caller, place.schema, place.name)) throw tableNotFound(lake, caller, parts);
+  const [place] = placesNamed(context, parts, []);
+  if (!place?.relation || !mayRead(caller, place.schema, place.name)) throw tableNotFound(context, caller, parts);
   if (!owns(caller, place.schema)) throw denied(`Only the owner of "${fullName(place)}" may publish it.`);
-  if (!mayShare(caller, lake.project))
-    throw denied(`You may not publish from the project "${lake.project.name}".`, "An administrator can grant share.");
+  if (!mayShare(caller, context.project))
+    throw denied(
+      `You may not publish from the project "${context.project.name}".`,
+      "An administrator can grant share.",
+    );
   requireKind(place, "table");
   return place as TablePlace;
 }

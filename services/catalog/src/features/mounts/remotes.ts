@@ -32,17 +32,17 @@ export const setRemote = projectCommand(
     target: name.toLowerCase(),
   }),
   async (changing, { tried }) => {
-    const { caller, lake, transaction } = changing;
+    const { caller, context, transaction } = changing;
     requireAdministrator(caller);
     if (!tried) throw new LakehouseError("CONFLICT", "Your role changed meanwhile. Nothing was applied.");
     const { name, storage, iceberg, namespaces } = tried;
-    const old = lake.project.remotes.find((each) => each.name === name);
+    const old = context.project.remotes.find((each) => each.name === name);
     if (old && !old.iceberg !== !iceberg)
       throw new LakehouseError("FAILED_PRECONDITION", "A remote can't gain or lose an Iceberg catalog.");
     const [{ id } = { id: 0 }] = await transaction.query<{ id: number }>(
       `INSERT INTO catalog.remotes (project, name, storage, iceberg, check_at) VALUES ($1, $2, $3, $4, ${nextCheck})
            ON CONFLICT (project, name) DO UPDATE SET storage = $3, iceberg = $4, failure = NULL RETURNING id`,
-      [lake.project.name, name, storage, iceberg],
+      [context.project.name, name, storage, iceberg],
     );
     if (!old) await transaction.query("INSERT INTO catalog.remote_grants VALUES ($1, $2, 'read')", [id, caller.id]);
     changing.act.details = { storage, iceberg, ...(!old && { grantee: caller.name }) };
@@ -60,7 +60,7 @@ function remoteCommand<Request extends Named>(
     ({ name }: Request) => ({ action: `lakehouse.remote.${verb}`, target: name.toLowerCase() }),
     async (changing, request) => {
       requireAdministrator(changing.caller);
-      const remote = changing.lake.project.remotes.find((each) => each.name === changing.act.target);
+      const remote = changing.context.project.remotes.find((each) => each.name === changing.act.target);
       if (!remote) throw remoteNotFound(request.name);
       await work(remote, changing, request);
       return {};
@@ -115,20 +115,22 @@ export function remoteHandlers(catalog: Catalog): Partial<Handlers<typeof MountS
 
     async listRemotes(request, call) {
       const asking = await inProject(catalog, call, request.project);
-      const seen = asking.lake.project.remotes.filter((each) => oversees(asking.caller) || mayUse(asking.caller, each));
+      const seen = asking.context.project.remotes.filter(
+        (each) => oversees(asking.caller) || mayUse(asking.caller, each),
+      );
       const { items, nextPageToken } = pageByKey(request, seen, ({ name }) => name);
       return { remotes: items.map((remote) => remoteMessage(asking, remote)), nextPageToken };
     },
 
     async listMounts(request, call) {
-      const { governance, lake, caller } = await inProject(catalog, call, request.project);
-      const seen = [...lake.project.schemas.values()].filter(
+      const { governance, context, caller } = await inProject(catalog, call, request.project);
+      const seen = [...context.project.schemas.values()].filter(
         (schema) => schema.mount && (oversees(caller) || seesSchema(caller, schema)),
       );
       const { items, nextPageToken } = pageByKey(request, seen, ({ name }) => name);
       const mounts = items.map((schema) => ({
         schema: schema.name,
-        remote: remoteOf(lake.project, schema)?.name,
+        remote: remoteOf(context.project, schema)?.name,
         namespace: schema.mount?.namespace,
         owner: actorById(governance, schema.ownerId)?.name,
       }));

@@ -42,7 +42,7 @@ export function replayingHandlers(catalog: Catalog): Handlers<typeof ReplayingSe
           hint: "Writes, previews and replays themselves can't be replayed.",
         });
       }
-      for (const project of new Set(succeeded.map((row) => row.project))) await catalog.settler.settle(project);
+      for (const project of new Set(succeeded.map((row) => row.project))) await catalog.commits.apply(project);
       const now = await signedIn(catalog, call);
       const reads = await Array.fromAsync(succeeded, async (row) => ({
         recorded: { statement: historyEntryOf(row), tables: await tablesReadBy(catalog, now, row) },

@@ -1,8 +1,8 @@
 /** A read's snapshot fixes its tables' versions, so they are looked up when asked for, and cost the read nothing. */
-import { floorOf } from "@lakehouse/ducklake/pins";
+import { oldestVersionOf } from "@lakehouse/ducklake/pins";
 import type { Row } from "../../core/audit/search.ts";
 import { mayRead } from "../../core/governance/access.ts";
-import { narrowingFor } from "../../core/governance/narrowing.ts";
+import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import type { Caller } from "../../core/service/requests.ts";
 
@@ -12,7 +12,8 @@ export function tablesReadBy(catalog: Catalog, { governance, caller }: Caller, r
     const [schemaName = "", table = ""] = name.split(".");
     const schema = project?.schemas.get(schemaName);
     // As with DESCRIBE HISTORY: a version would tell when hidden rows changed.
-    const open = project && schema && mayRead(caller, schema, table) && !narrowingFor(caller, project, schema, [table]);
+    const open =
+      project && schema && mayRead(caller, schema, table) && !effectivePolicyFor(caller, project, schema, [table]);
     return { name, version: open ? await versionAt(catalog, read, schema.id, table) : undefined };
   });
 }
@@ -25,7 +26,7 @@ async function versionAt({ database, ledger }: Catalog, read: Row, schemaId: num
     [schemaId, table, read.snapshot_id],
   );
   if (!found || found.snapshot_id > Number(read.snapshot_id)) return undefined;
-  // Below the floor the log has gaps, and the version that was read may be one of them.
-  const sure = found.last || found.snapshot_id >= (await floorOf(ledger, read.project, found.table_id));
+  // Below the oldest readable version the log has gaps, and the version that was read may be one of them.
+  const sure = found.last || found.snapshot_id >= (await oldestVersionOf(ledger, read.project, found.table_id));
   return sure ? BigInt(found.snapshot_id) : undefined;
 }

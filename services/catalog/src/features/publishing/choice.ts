@@ -1,7 +1,7 @@
 /** A copy is outside the policies, so the owner chooses what it holds, and again whenever a new one comes. Pure. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { digestOf } from "../../core/decide/shortcuts.ts";
-import { policiesOn } from "../../core/governance/narrowing.ts";
+import { policiesOn } from "../../core/governance/effective-policy.ts";
 import type { ProjectRules } from "../../core/governance/state.ts";
 import { fullName, type Place } from "../../core/guard/resolve.ts";
 import type { PublicationRecord } from "./records.ts";

@@ -16,7 +16,7 @@ import { existingRelation, managedSchema, requireShareGrant } from "../../core/m
 import type { Catalog } from "../../core/service/catalog.ts";
 import type { Fields } from "../../core/service/commands.ts";
 import { commandHandlers, projectCommand } from "../../core/service/commands.ts";
-import { openLake } from "../../core/service/open-lake.ts";
+import { openContext } from "../../core/service/open-context.ts";
 import type { ProjectCaller } from "../../core/service/requests.ts";
 import { inProject } from "../../core/service/requests.ts";
 import { readRetentionSettings, retentionOf } from "../upkeep/retention.ts";
@@ -31,7 +31,7 @@ function actOf(verb: string, { publication }: Asked) {
   return { action: `lakehouse.delta.${verb}`, target };
 }
 
-function orderOf({ lake: { project }, caller }: ProjectCaller, schema: SchemaRules, table: string) {
+function orderOf({ context: { project }, caller }: ProjectCaller, schema: SchemaRules, table: string) {
   const order = { project: { name: project.name, bucket: project.bucket }, target: targetKey(schema, table) };
   return { order: { ...order, schema: schema.name, table, requesterId: caller.id, requester: caller.name } };
 }
@@ -44,7 +44,7 @@ function checkTable(asking: ProjectCaller, schema: SchemaRules, table: string, c
       hint: "A materialized view is a table.",
     });
   }
-  const rules = rulesOn(asking.lake.project, place);
+  const rules = rulesOn(asking.context.project, place);
   if (rules.length > 0 && !copy) throw choiceNeeded(place);
   return rules;
 }
@@ -85,16 +85,16 @@ export function publishingHandlers(catalog: Catalog): Handlers<typeof Publishing
     ...commandHandlers(catalog, { setPublication, removePublication }),
 
     async listOwnPublications({ project }, call) {
-      const { lake, caller } = await inProject(catalog, call, project);
-      const all = await readPublications(catalog.database, lake.project.name);
-      const publications = [...lake.project.schemas.values()]
+      const { context, caller } = await inProject(catalog, call, project);
+      const all = await readPublications(catalog.database, context.project.name);
+      const publications = [...context.project.schemas.values()]
         .filter((schema) => oversees(caller) || owns(caller, schema))
         .flatMap((schema) =>
           all
             .filter(({ schemaId }) => schemaId === schema.id)
             .map(({ table, copy }) => ({ schema: schema.name, table, copy: copy ? choices[copy] : undefined })),
         );
-      return { project: lake.project.name, publications };
+      return { project: context.project.name, publications };
     },
 
     async listWantedCopies({ project, schema, table }) {
@@ -107,17 +107,17 @@ export function publishingHandlers(catalog: Catalog): Handlers<typeof Publishing
 
 async function wantedIn(catalog: Catalog, name: string, schema: string, table: string): Promise<Wanted[]> {
   const newest = await catalog.newestSnapshot(name);
-  await catalog.settler.settle(name);
+  await catalog.commits.apply(name);
   const governance = await catalog.store.current();
   const project = governance.projects.get(name) as ProjectRules;
-  const lake = await openLake(catalog, governance, project);
+  const context = await openContext(catalog, governance, project);
   const publications: PublicationRecord[] = await readPublications(catalog.database, name);
   const retentions = await readRetentionSettings(catalog.database, name);
-  const asked = publishedNames(lake, publications, table).filter(
+  const asked = publishedNames(context, publications, table).filter(
     ({ place }) => [place.schema.name, ""].includes(schema) && [place.name, ""].includes(table),
   );
   return Array.fromAsync(asked, async (published) => {
-    const wanted = await wantedCopy(catalog, lake, published, Math.max(newest.id, project.shapeId));
+    const wanted = await wantedCopy(catalog, context, published, Math.max(newest.id, project.shapeId));
     const { daysInForce } = retentionOf(project, retentions, published.place.schema, published.place.name);
     if (wanted.standing?.case === "content") wanted.standing.value.retentionDays = daysInForce;
     return wanted;

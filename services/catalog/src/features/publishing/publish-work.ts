@@ -3,7 +3,7 @@ import { stagedCopyFolder } from "@lakehouse/plans/export-keys";
 import type { PublishWork } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName } from "@lakehouse/sql/quote";
-import { readPast } from "../../core/guard/floors.ts";
+import { readPast } from "../../core/guard/kept-history.ts";
 import { authenticateMaintenance } from "../../core/identity/stand-ins.ts";
 import type { WorkKind } from "../../core/service/work.ts";
 import { copyQuery, type TablePlace } from "./copy-query.ts";
@@ -15,20 +15,20 @@ export const publishWork: WorkKind<PublishWork> = (work, { statementId, attempt 
   authenticate: authenticateMaintenance,
   unlimited: true,
   prepare: (_, facts) => ({
-    async decide({ lake, expansion }) {
+    async decide({ context, expansion }) {
       const [snapshotId, after] = [Number(work.snapshotId), Number(work.afterSnapshotId)];
-      const published = publishedNames(lake, await readPublications(catalog.database, lake.project.name)).find(
+      const published = publishedNames(context, await readPublications(catalog.database, context.project.name)).find(
         ({ place }) =>
           place.schema.name === work.schema && place.name === work.table && place.relation?.kind === "table",
       );
-      const content = published && (await contentOf(catalog, lake, published, snapshotId));
+      const content = published && (await contentOf(catalog, context, published, snapshotId));
       if (!published || content?.shapeKey !== work.shapeKey)
         throw new LakehouseError("CONFLICT", "The table, its policies or its publication kept changing.");
 
       const place = published.place as TablePlace;
       const choice = published.own?.copy ?? null;
       facts.details = { copy: choice };
-      const snapshot = { id: snapshotId, shapeId: lake.project.shapeId };
+      const snapshot = { id: snapshotId, shapeId: context.project.shapeId };
       // biome-ignore lint/suspicious/noThenProperty: the table as it was then, which is never awaited
       await readPast(expansion, place, { snapshot, then: place.relation, today: place.relation, names: [] });
       const added = after ? ` WHERE snapshot_id > ${after}` : "";

@@ -7,8 +7,8 @@ import { foldName } from "@lakehouse/sql/quote";
 import { isScratchName } from "../../core/decide/layers.ts";
 import { digestOf, isVolatile } from "../../core/decide/shortcuts.ts";
 import { targetKey } from "../../core/governance/names.ts";
+import type { ProjectContext } from "../../core/guard/context.ts";
 import { Expansion } from "../../core/guard/expansion.ts";
-import type { Lake } from "../../core/guard/lake.ts";
 import { type Place, placeIn } from "../../core/guard/resolve.ts";
 import { isRefusal } from "../../core/guard/view.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
@@ -30,31 +30,35 @@ const partitionType = /^(BOOLEAN|U?(TINYINT|SMALLINT|INTEGER)|BIGINT|DATE|VARCHA
 const hourMs = 3600_000;
 
 /** `alsoNamed` is counted among a published schema's names even if nothing has it. */
-export function publishedNames(lake: Lake, publications: PublicationRecord[], alsoNamed = ""): Published[] {
+export function publishedNames(
+  context: ProjectContext,
+  publications: PublicationRecord[],
+  alsoNamed = "",
+): Published[] {
   const bySchema = Map.groupBy(publications, ({ schemaId }) => schemaId);
-  return [...lake.project.schemas.values()].flatMap((schema) => {
+  return [...context.project.schemas.values()].flatMap((schema) => {
     const own = new Map(bySchema.get(schema.id)?.map((publication) => [publication.table, publication]));
-    const present = own.has("") ? [alsoNamed, ...(lake.shape.schemas.get(schema.name)?.relations.keys() ?? [])] : [];
+    const present = own.has("") ? [alsoNamed, ...(context.shape.schemas.get(schema.name)?.relations.keys() ?? [])] : [];
     return [...new Set([...own.keys(), ...present])]
       .filter((name) => name && !isScratchName(name))
-      .map((name) => ({ place: placeIn(lake, schema, name), own: own.get(name) }));
+      .map((name) => ({ place: placeIn(context, schema, name), own: own.get(name) }));
   });
 }
 
-export async function wantedCopy(catalog: Catalog, lake: Lake, published: Published, snapshotId: number) {
+export async function wantedCopy(catalog: Catalog, context: ProjectContext, published: Published, snapshotId: number) {
   const { place, own } = published;
-  const { name, bucket } = lake.project;
+  const { name, bucket } = context.project;
   const wanted: Wanted = {
     ...{ project: { name, bucket }, target: targetKey(place.schema, place.name) },
     ...{ schema: place.schema.name, table: place.name, copy: own?.copy ? choices[own.copy] : undefined },
     chosen: own?.copy === "governed" ? digestOf(own.chosenUnder.toSorted()) : "",
-    undecided: isUndecided(lake.project, place, own),
+    undecided: isUndecided(context.project, place, own),
   };
   if (place.relation?.kind !== "table") return wanted;
   try {
     return {
       ...wanted,
-      standing: { case: "content", value: await contentOf(catalog, lake, published, snapshotId) },
+      standing: { case: "content", value: await contentOf(catalog, context, published, snapshotId) },
     } as const;
   } catch (error) {
     if (!(error instanceof LakehouseError && isRefusal(error))) throw error;
@@ -63,16 +67,16 @@ export async function wantedCopy(catalog: Catalog, lake: Lake, published: Publis
   }
 }
 
-/** Every commit up to the snapshot must have been settled. */
+/** Every commit up to the snapshot must have been applied. */
 export async function contentOf(
   { database }: Catalog,
-  lake: Lake,
+  context: ProjectContext,
   { place, own }: Published,
   snapshotId: number,
 ): Promise<Content> {
-  if (isUndecided(lake.project, place, own)) throw choiceNeeded(place);
+  if (isUndecided(context.project, place, own)) throw choiceNeeded(place);
   const { relation } = place as TablePlace;
-  const expansion = new Expansion(lake);
+  const expansion = new Expansion(context);
   const query = await copyQuery(expansion, place as TablePlace, own?.copy ?? null);
   const tables = expansion.scans.map(({ shape }) => shape);
   const rows = await database.query<{ version: number }>(
@@ -80,7 +84,7 @@ export async function contentOf(
        WHERE (schema_id, table_id) = (t.schema_id, t.id) AND operation <> 'compact' AND snapshot_id <= $3) AS version
      FROM unnest($1::bigint[], $2::bigint[]) WITH ORDINALITY t(schema_id, id, position) ORDER BY position`,
     [
-      tables.map(({ schema }) => lake.project.schemas.get(foldName(schema.name))?.id),
+      tables.map(({ schema }) => context.project.schemas.get(foldName(schema.name))?.id),
       tables.map(({ id }) => id),
       snapshotId,
     ],

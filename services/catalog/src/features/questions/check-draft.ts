@@ -3,22 +3,22 @@ import { readSource } from "@lakehouse/sql/source";
 import { parseStatement } from "@lakehouse/sql/statement";
 import { is } from "@lakehouse/sql/tokens";
 import type { Column } from "@lakehouse/sql/types";
+import type { ProjectContext } from "../../core/guard/context.ts";
 import { describeWords } from "../../core/guard/descriptions.ts";
 import { Expansion, type Scope } from "../../core/guard/expansion.ts";
-import type { Lake } from "../../core/guard/lake.ts";
 import { rewriteQuery } from "../../core/guard/rewrite.ts";
 
 /**
  * Gives a draft's columns, if it is one SELECT that the guard passes. It binds against empty stand-ins, so a refusal
  * can't quote a row, and may be told to the model.
  */
-export async function checkDraft(lake: Lake, scope: Scope, sql: string): Promise<Column[]> {
+export async function checkDraft(context: ProjectContext, scope: Scope, sql: string): Promise<Column[]> {
   const source = readSource(sql);
   const statement = parseStatement(source);
   const isSelect = statement.kind === "query" && !statement.explain && !is(source.tokens[0], ...describeWords);
   if (!isSelect) throw new LakehouseError("STATEMENT_NOT_ALLOWED", "It must be a SELECT.");
   if (source.tokens.some(({ kind }) => kind === "parameter"))
     throw new LakehouseError("STATEMENT_NOT_ALLOWED", "It can't have parameters.");
-  const { text } = await rewriteQuery(new Expansion(lake, "describe"), source, statement.query, scope);
-  return lake.parser.describe(text);
+  const { text } = await rewriteQuery(new Expansion(context, "describe"), source, statement.query, scope);
+  return context.parser.describe(text);
 }

@@ -5,8 +5,8 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql/quote";
 import { recordAct, requireShortQuestion } from "../../core/audit/records.ts";
 import type { Actor } from "../../core/governance/state.ts";
+import type { ProjectContext } from "../../core/guard/context.ts";
 import { columnsFor } from "../../core/guard/information-schema.ts";
-import type { Lake } from "../../core/guard/lake.ts";
 import { readable } from "../../core/guard/resolve.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import { settingsOf } from "../../core/service/feature.ts";
@@ -22,26 +22,26 @@ import { modelSettings } from "./settings.ts";
 export function questionHandlers(catalog: Catalog): Handlers<typeof QuestionService> {
   return {
     async draftQuery({ question, project, schema }, call) {
-      const { lake, caller } = await inProject(catalog, call, project);
+      const { context, caller } = await inProject(catalog, call, project);
       const settings = settingsOf(catalog, modelSettings);
       const model = openModel(settings);
       if (!question.trim()) throw new LakehouseError("INVALID_REQUEST", "The question is empty.");
       requireShortQuestion(question);
 
       const defaultSchema = foldName(schema) || caller.defaultSchema || mainSchema.name;
-      const tables = mostRelevant(question, tablesOf(lake, caller), defaultSchema, settings.LAKEHOUSE_MODEL_TABLES);
+      const tables = mostRelevant(question, tablesOf(context, caller), defaultSchema, settings.LAKEHOUSE_MODEL_TABLES);
       const tablesShown = tables.map((table) => `${table.schema}.${table.name}`);
       await recordAct(catalog.database, caller, {
         action: "lakehouse.question.ask",
-        project: lake.project.name,
+        project: context.project.name,
         details: { model: model.name, tablesShown },
       });
       const scope = { searchPath: [defaultSchema], reader: caller, subject: caller, trail: [] };
       const drafted = await draft(askingFor(question, tables), {
         reply: (turns) => model.reply(turns, call.signal),
         async check(written) {
-          const sql = await withSchemas(lake.parser, tables, written);
-          return { sql, columns: await checkDraft(lake, scope, sql) };
+          const sql = await withSchemas(context.parser, tables, written);
+          return { sql, columns: await checkDraft(context, scope, sql) };
         },
       });
       return { ...drafted, tablesShown, model: model.name };
@@ -50,8 +50,8 @@ export function questionHandlers(catalog: Catalog): Handlers<typeof QuestionServ
 }
 
 /** All that may go to the model. A default or a view's SQL can hold a value, so neither is here. */
-function tablesOf(lake: Lake, caller: Actor): TableDescription[] {
-  const places = readable(lake, caller);
+function tablesOf(context: ProjectContext, caller: Actor): TableDescription[] {
+  const places = readable(context, caller);
   if (places.length === 0) {
     throw new LakehouseError("FAILED_PRECONDITION", "There is no table here that you may read.", {
       hint: "Import a file, or ask a schema's owner for a grant.",
@@ -61,6 +61,6 @@ function tablesOf(lake: Lake, caller: Actor): TableDescription[] {
     schema: place.schema.name,
     name: place.name,
     comment: place.relation.comment,
-    columns: columnsFor(lake, caller, place).map(({ name, type, comment }) => ({ name, type, comment })),
+    columns: columnsFor(context, caller, place).map(({ name, type, comment }) => ({ name, type, comment })),
   }));
 }

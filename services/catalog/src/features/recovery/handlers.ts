@@ -28,27 +28,27 @@ export const createRestore = projectCommand(
       details: { backup, from: [from, table].filter(Boolean).join(".") },
     };
   },
-  async ({ caller, lake, transaction }, asked) => {
+  async ({ caller, context, transaction }, asked) => {
     const { backup } = asked;
     const from = foldName(asked.schema);
     const table = foldName(asked.table);
     requireAdministrator(caller);
-    const into = table ? findSchema(lake.project, asked.newSchema, () => true) : undefined;
-    const schema = into?.name ?? requireFreeSchema(lake, from, validName("schema", asked.newSchema));
-    const name = into ? freePlace(lake, from, into, validName("table", asked.newTable)).name : "";
+    const into = table ? findSchema(context.project, asked.newSchema, () => true) : undefined;
+    const schema = into?.name ?? requireFreeSchema(context, from, validName("schema", asked.newSchema));
+    const name = into ? freePlace(context, from, into, validName("table", asked.newTable)).name : "";
     const id = crypto.randomUUID();
     await transaction.query("INSERT INTO catalog.restores VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)", [
-      ...[id, lake.project.name, caller.id, backup, from, table, schema, name, into?.id],
+      ...[id, context.project.name, caller.id, backup, from, table, schema, name, into?.id],
     ]);
     return {
       ...{ id, requesterId: caller.id, requester: caller.name, stagingPrefix: stagingPrefix(id) },
-      project: { name: lake.project.name, bucket: lake.project.bucket },
+      project: { name: context.project.name, bucket: context.project.bucket },
     };
   },
 );
 
 export function recoveryHandlers(catalog: Catalog): Handlers<typeof RecoveryService> {
-  const { database, store, settler, settings } = catalog;
+  const { database, store, commits, settings } = catalog;
   return {
     admitRestore({ restore }, call) {
       if (!restore?.schema || !restore.table !== !restore.newTable)
@@ -78,7 +78,7 @@ export function recoveryHandlers(catalog: Catalog): Handlers<typeof RecoveryServ
     async restoreRules({ restoreId, savedRules, open }) {
       const restore = await findRestore(database, restoreId);
       const saved: SavedRules = JSON.parse(savedRules);
-      await settler.settle(restore.project);
+      await commits.apply(restore.project);
       return database.transaction(async (transaction) => {
         const governance = await store.beginChange(transaction);
         const requester = requesterOf(governance, restore);

@@ -13,7 +13,7 @@ import { actorById } from "../../core/governance/actors.ts";
 import { isRaw } from "../../core/governance/layout.ts";
 import { refuseOnMount } from "../../core/governance/remotes.ts";
 import type { SchemaRules } from "../../core/governance/state.ts";
-import type { Lake } from "../../core/guard/lake.ts";
+import type { ProjectContext } from "../../core/guard/context.ts";
 import { type Place, placeIn } from "../../core/guard/resolve.ts";
 import { definitionOf, storedViewSql } from "../../core/guard/view-definition.ts";
 import { authenticateMaintenance } from "../../core/identity/stand-ins.ts";
@@ -37,11 +37,11 @@ export const restoreWork: WorkKind<RestoreWork> = ({ restoreId, part }, _, { dat
       idempotency: idempotencyOf(caller, `restore ${restoreId} ${relation?.id ?? part.case}`, []),
       async decide(asker) {
         const restore = await findRestore(database, restoreId);
-        if (restore.project !== asker.lake.project.name) throw denied("The restore is of another project.");
+        if (restore.project !== asker.context.project.name) throw denied("The restore is of another project.");
         if (relation) return createRelation(asker, restore, relation);
         if (restore.new_table || !part.case) throw denied("The restore is of one table.");
         if (part.case === "savedRules") return createSchema(asker, restore, JSON.parse(part.value));
-        const { name: schema } = targetSchema(asker.lake.project, restore);
+        const { name: schema } = targetSchema(asker.context.project, restore);
         const value = { schema, change: { case: "comment", value: part.value } } as const;
         return { steps: [{ kind: { case: "alterSchema", value } }], targets: [{ schema, table: "" }] };
       },
@@ -49,43 +49,44 @@ export const restoreWork: WorkKind<RestoreWork> = ({ restoreId, part }, _, { dat
   };
 };
 
-function refuseIntoRaw({ project }: Lake, from: string, to: string): void {
+function refuseIntoRaw({ project }: ProjectContext, from: string, to: string): void {
   if (isRaw(project, to) && !isRaw(project, from))
     throw denied(
       `The layer "${to}" holds only loads that passed the gate, so only its own tables can be restored there.`,
     );
 }
 
-export function requireFreeSchema(lake: Lake, from: string, name: string): string {
-  if (lake.shape.schemas.has(name)) throw new LakehouseError("ALREADY_EXISTS", `There is already a schema "${name}".`);
-  refuseIntoRaw(lake, from, name);
+export function requireFreeSchema(context: ProjectContext, from: string, name: string): string {
+  if (context.shape.schemas.has(name))
+    throw new LakehouseError("ALREADY_EXISTS", `There is already a schema "${name}".`);
+  refuseIntoRaw(context, from, name);
   return name;
 }
 
-export function freePlace(lake: Lake, from: string, schema: SchemaRules, name: string): Place {
-  const place = placeIn(lake, schema, name);
+export function freePlace(context: ProjectContext, from: string, schema: SchemaRules, name: string): Place {
+  const place = placeIn(context, schema, name);
   if (place.relation) throw alreadyExists(place);
   refuseOnMount(schema);
-  refuseIntoRaw(lake, from, schema.name);
-  checkLayerName(lake, place);
+  refuseIntoRaw(context, from, schema.name);
+  checkLayerName(context, place);
   return place;
 }
 
 /** It belongs to the original's owner: today's if it is still there. */
-function createSchema({ lake, caller }: Asker, restore: Restore, saved: SavedRules): WriteDecision {
-  const schema = requireFreeSchema(lake, restore.schema_name, restore.new_schema);
-  const ownerId = originalOf(lake.project, saved)?.ownerId ?? saved.schema.owner_id;
+function createSchema({ context, caller }: Asker, restore: Restore, saved: SavedRules): WriteDecision {
+  const schema = requireFreeSchema(context, restore.schema_name, restore.new_schema);
+  const ownerId = originalOf(context.project, saved)?.ownerId ?? saved.schema.owner_id;
   return {
-    steps: [definition(`CREATE SCHEMA ${quoteName(lake.project.name, schema)}`)],
+    steps: [definition(`CREATE SCHEMA ${quoteName(context.project.name, schema)}`)],
     targets: [{ schema, table: "" }],
-    intent: { ownerId: (actorById(lake.governance, ownerId) ?? caller).id },
+    intent: { ownerId: (actorById(context.governance, ownerId) ?? caller).id },
   };
 }
 
 function createRelation(asker: Asker, restore: Restore, relation: RelationShape): WriteDecision {
-  const { lake } = asker;
+  const { context } = asker;
   const name = restore.new_table || relation.name;
-  const place = freePlace(lake, restore.schema_name, targetSchema(lake.project, restore), name);
+  const place = freePlace(context, restore.schema_name, targetSchema(context.project, restore), name);
   // So that an erasure of the original lists this copy.
   if (relation.kind === "table") asker.expansion.read.add(`${restore.schema_name}.${foldName(relation.name)}`);
   const decided =

@@ -12,7 +12,7 @@ import { foldName } from "@lakehouse/sql/quote";
 import { recordAct } from "../../core/audit/records.ts";
 import { hashToken } from "../../core/identity/authenticate.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
-import { type Offer, offerOf, recipientById, servedPlace, settledLake, shareOf } from "./offers.ts";
+import { currentContext, type Offer, offerOf, recipientById, servedPlace, shareOf } from "./offers.ts";
 import { audited, type Recipient, readRecipients, readSharedNames, type Share } from "./records.ts";
 import { placesOf, shareProblem, tableProblem } from "./standing.ts";
 
@@ -48,8 +48,10 @@ export function recipientHandlers(catalog: Catalog): Handlers<typeof RecipientSe
     async describeOffer(request) {
       const recipient = await recipientById(database, request.recipientId);
       const share = await shareOf(database, recipient);
-      const lake = await settledLake(catalog, share);
-      return { offer: await offerOf(catalog, lake, recipient, await servedPlace(database, lake, share, request)) };
+      const context = await currentContext(catalog, share);
+      return {
+        offer: await offerOf(catalog, context, recipient, await servedPlace(database, context, share, request)),
+      };
     },
   };
 }
@@ -70,16 +72,16 @@ async function decide(catalog: Catalog, recipient: Recipient, request: AdmitRequ
   if (request.share && foldName(request.share) !== share.name)
     throw new LakehouseError("NOT_FOUND", `You have no share "${request.share}".`);
   if (request.refusalReason) throw new LakehouseError(request.refusalReason as Reason, request.refusalMessage);
-  const lake = await settledLake(catalog, share);
+  const context = await currentContext(catalog, share);
   if (request.operation !== "list") {
-    const place = await servedPlace(database, lake, share, request);
-    return request.operation === "download" ? {} : { offer: await offerOf(catalog, lake, recipient, place) };
+    const place = await servedPlace(database, context, share, request);
+    return request.operation === "download" ? {} : { offer: await offerOf(catalog, context, recipient, place) };
   }
 
-  const problem = shareProblem(lake, share);
+  const problem = shareProblem(context, share);
   if (problem) throw problem;
-  const tables = placesOf(lake, await readSharedNames(database, share.id))
-    .filter((place) => !tableProblem(lake, share, place))
+  const tables = placesOf(context, await readSharedNames(database, share.id))
+    .filter((place) => !tableProblem(context, share, place))
     .map(({ schema, name }) => ({ schema: schema.name, table: name }))
     .filter(({ schema }) => !request.schema || schema === foldName(request.schema));
   if (request.schema && tables.length === 0)

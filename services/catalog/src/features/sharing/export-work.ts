@@ -8,7 +8,7 @@ import type { WorkKind } from "../../core/service/work.ts";
 import { queryFor, recipientById, servedPlace, shareOf } from "./offers.ts";
 import { audited, type Recipient } from "./records.ts";
 import { selectAll } from "./shared-query.ts";
-import { lentTo, type SharedPlace } from "./standing.ts";
+import { grantedTo, type SharedPlace } from "./standing.ts";
 
 export const exportWork: WorkKind<ExportWork> = (work, { statementId, attempt }, { database }) => {
   let recipient: Recipient;
@@ -22,11 +22,11 @@ export const exportWork: WorkKind<ExportWork> = (work, { statementId, attempt },
       return { ...standIn({ ...audited(recipient), groups: [] }), auditor: true };
     },
     prepare: (_, facts) => ({
-      async lend(lake) {
+      async withGrants(context) {
         const share = await shareOf(database, recipient);
         facts.details = { share: share.name, ahead: work.ahead };
-        place = await servedPlace(database, lake, share, work);
-        return lentTo(lake, recipient, place);
+        place = await servedPlace(database, context, share, work);
+        return grantedTo(context, recipient, place);
       },
       async decide({ expansion }) {
         const { sql, columns, tableIds, policyKey } = await queryFor(expansion, recipient, place);

@@ -16,8 +16,8 @@ export async function managedShare(
   name: string,
   to: "see" | "narrow" | "widen",
 ): Promise<Share> {
-  const { lake, caller } = asking;
-  const [share] = await readShares(database, "project = $1 AND name = $2", [lake.project.name, foldName(name)]);
+  const { context, caller } = asking;
+  const [share] = await readShares(database, "project = $1 AND name = $2", [context.project.name, foldName(name)]);
   const isOwner = !!share && actsAs(caller, share.ownerId);
   if (!share || !(isOwner || oversees(caller)))
     throw new LakehouseError("NOT_FOUND", `There is no share "${name.slice(0, 100)}" that you may see.`);

@@ -7,15 +7,15 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql/quote";
 import { digestOf } from "../../core/decide/shortcuts.ts";
 import { isUuid } from "../../core/governance/names.ts";
+import type { ProjectContext } from "../../core/guard/context.ts";
 import { Expansion } from "../../core/guard/expansion.ts";
-import type { Lake } from "../../core/guard/lake.ts";
 import { fullName, type Place } from "../../core/guard/resolve.ts";
 import { isRefusal } from "../../core/guard/view.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
-import { openLake } from "../../core/service/open-lake.ts";
+import { openContext } from "../../core/service/open-context.ts";
 import { type Recipient, readRecipients, readSharedNames, readShares, type Share, tokenProblem } from "./records.ts";
 import { clockPeriod, type SharedQuery, sharedQuery } from "./shared-query.ts";
-import { lentTo, placesOf, type SharedPlace, tableProblem } from "./standing.ts";
+import { grantedTo, placesOf, type SharedPlace, tableProblem } from "./standing.ts";
 
 export type Offer = MessageInitShape<typeof OfferSchema> & { schema: string; table: string; reads: string[] };
 
@@ -36,25 +36,25 @@ export async function shareOf(database: Queryable, recipient: Recipient): Promis
 }
 
 /** With every commit and every change of governance that was acknowledged before the call. */
-export async function settledLake(catalog: Catalog, { project: name }: Share): Promise<Lake> {
-  await catalog.settler.settle(name);
+export async function currentContext(catalog: Catalog, { project: name }: Share): Promise<ProjectContext> {
+  await catalog.commits.apply(name);
   const governance = await catalog.store.current();
   const project = governance.projects.get(name);
   if (!project) throw new Error(`The project ${name} of a share is missing.`);
-  return openLake(catalog, governance, project);
+  return openContext(catalog, governance, project);
 }
 
 /** A table that isn't in the share answers the same whether or not the lake has it. */
 export async function servedPlace(
   database: Queryable,
-  lake: Lake,
+  context: ProjectContext,
   share: Share,
   { schema, table }: { schema: string; table: string },
 ): Promise<SharedPlace> {
   const names = await readSharedNames(database, share.id, foldName(table));
-  const place = placesOf(lake, names).find((each) => each.schema.name === foldName(schema));
+  const place = placesOf(context, names).find((each) => each.schema.name === foldName(schema));
   if (!place) throw new LakehouseError("TABLE_NOT_FOUND", `The share has no table "${schema}.${table}".`);
-  const problem = tableProblem(lake, share, place);
+  const problem = tableProblem(context, share, place);
   if (problem) throw problem;
   return place;
 }
@@ -71,23 +71,23 @@ export function queryFor(expansion: Expansion, recipient: Recipient, place: Plac
 
 export async function offerOf(
   { database }: Catalog,
-  lake: Lake,
+  context: ProjectContext,
   recipient: Recipient,
   place: SharedPlace,
 ): Promise<Offer> {
-  const expansion = new Expansion(lentTo(lake, recipient, place));
+  const expansion = new Expansion(grantedTo(context, recipient, place));
   const { sql, columns, tableIds, policyKey } = await queryFor(expansion, recipient, place);
   const versions = await database.query(
     `SELECT (SELECT max(snapshot_id) FROM catalog.table_versions
        WHERE schema_id = ANY($1) AND table_id = id AND operation <> 'compact')
      FROM unnest($2::bigint[]) WITH ORDINALITY AS tables (id, place) ORDER BY place`,
-    [[...new Set(expansion.scans.map(({ schema }) => lake.project.schemas.get(schema)?.id))], tableIds],
+    [[...new Set(expansion.scans.map(({ schema }) => context.project.schemas.get(schema)?.id))], tableIds],
   );
   const { relation } = place;
   const commentOn = (name: string) =>
     (relation?.kind === "table" && relation.columns.find((column) => column.name === name)?.comment) || "";
   return {
-    project: { name: lake.project.name, bucket: lake.project.bucket },
+    project: { name: context.project.name, bucket: context.project.bucket },
     schema: place.schema.name,
     table: place.name,
     comment: relation?.comment ?? "",

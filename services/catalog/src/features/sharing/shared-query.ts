@@ -29,18 +29,18 @@ export function selectAll(schema: string, table: string): string {
   return `SELECT * FROM ${quoteName(schema, table)}`;
 }
 
-/** `expansion` is of the lake as it is lent to the recipient. */
+/** `expansion` is of the project with the recipient's grant. */
 export async function sharedQuery(
   expansion: Expansion,
   { id, label }: Pick<Recipient, "id" | "label">,
   { schema, name }: Place,
 ): Promise<SharedQuery> {
-  const { lake } = expansion;
+  const { context } = expansion;
   const caller = standIn({ id, name: label, groups: [] });
   const source = readSource(selectAll(schema.name, name));
   const whole = { start: 0, end: source.text.length };
   const scope = { searchPath: [schema.name], reader: caller, subject: caller, trail: [] };
-  const request = { lake, caller, expansion, written: source.text, source, parameters: {}, scope };
+  const request = { context, caller, expansion, written: source.text, source, parameters: {}, scope };
   Object.assign(expansion.variables, { [variables.user]: label, [variables.schema]: schema.name });
 
   const sql = await withoutNeedlessBarriers(request, whole, await rewriteQuery(expansion, source, whole, scope));
@@ -52,10 +52,10 @@ export async function sharedQuery(
   // This drops the recipient's name from the variables unless the query asks for it.
   await shortcutsFor(request, sql.text, undefined, true);
   expansion.flags.meetsTemplateTokens ||= templateToken.test(sql.text + JSON.stringify(expansion.variables));
-  const described = await rewriteQuery(new Expansion(lake, "describe"), source, whole, scope);
-  const columns = await lake.parser.describe(described.text);
+  const described = await rewriteQuery(new Expansion(context, "describe"), source, whole, scope);
+  const columns = await context.parser.describe(described.text);
   const tableIds = [...new Set(expansion.scans.map(({ shape }) => shape.id))];
-  const policyKey = digestOf([lake.project.name, tableIds, sql.text, expansion.variables, columns]);
+  const policyKey = digestOf([context.project.name, tableIds, sql.text, expansion.variables, columns]);
   return { sql, columns, tableIds, policyKey };
 }
 

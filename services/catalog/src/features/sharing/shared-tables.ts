@@ -13,10 +13,10 @@ import { foldName } from "@lakehouse/sql/quote";
 import type { Column } from "@lakehouse/sql/types";
 import { actsAs, denied, owns } from "../../core/governance/access.ts";
 import { actorById } from "../../core/governance/actors.ts";
-import { policiesOn } from "../../core/governance/narrowing.ts";
+import { policiesOn } from "../../core/governance/effective-policy.ts";
 import type { Policy } from "../../core/governance/state.ts";
+import type { ProjectContext } from "../../core/guard/context.ts";
 import { Expansion, nobody } from "../../core/guard/expansion.ts";
-import type { Lake } from "../../core/guard/lake.ts";
 import { misfit } from "../../core/guard/policy.ts";
 import { fullName } from "../../core/guard/resolve.ts";
 import { isRefusal } from "../../core/guard/view.ts";
@@ -29,7 +29,7 @@ import { inProject } from "../../core/service/requests.ts";
 import { actOn, managedShare } from "./managed.ts";
 import { readSharedNames } from "./records.ts";
 import { sharedQuery } from "./shared-query.ts";
-import { lentTo, placesOf, type SharedPlace, tableProblem } from "./standing.ts";
+import { grantedTo, placesOf, type SharedPlace, tableProblem } from "./standing.ts";
 
 type Methods = "setSharedTable" | "listSharedTables" | "removeSharedTable";
 
@@ -37,14 +37,14 @@ const anyRecipient = { id: "any recipient", label: "" };
 const inShare = "FROM catalog.shared_tables WHERE share_id = $1 AND schema_id = $2 AND table_name = $3";
 
 /** The columns that recipients get, or else why they are refused, in words for the table's owner. */
-async function tryOut(lake: Lake, place: SharedPlace): Promise<Column[] | LakehouseError> {
+async function tryOut(context: ProjectContext, place: SharedPlace): Promise<Column[] | LakehouseError> {
   try {
-    return (await sharedQuery(new Expansion(lentTo(lake, anyRecipient, place)), anyRecipient, place)).columns;
+    return (await sharedQuery(new Expansion(grantedTo(context, anyRecipient, place)), anyRecipient, place)).columns;
   } catch (error) {
     if (!isRefusal(error) || !place.relation) throw error;
     const added = place.policies.map((policy) => ({ ...policy, tag: "" }));
-    const policies = [...policiesOn(lake.project, place.schema, [place.name]), ...added];
-    const unfit = await misfit(lake, { ...place, relation: place.relation }, policies, nobody);
+    const policies = [...policiesOn(context.project, place.schema, [place.name]), ...added];
+    const unfit = await misfit(context, { ...place, relation: place.relation }, policies, nobody);
     if (unfit || error.reason !== "PERMISSION_DENIED") return unfit ?? error;
     return denied(`The view "${fullName(place)}" reads something that is gone, has changed, or has another owner.`);
   }
@@ -72,7 +72,7 @@ const actOf = (action: string, request: Record<"project" | "share" | "schema" | 
 export const setSharedTable = projectCommand(
   (request: Fields<SetSharedTableRequest>) => actOf("set_table", request),
   async (changing, request) => {
-    const { governance, lake, transaction, act } = changing;
+    const { governance, context, transaction, act } = changing;
     const share = await managedShare(transaction, changing, request.share, "widen");
     const table = existingRelation(changing, managedSchema(changing, request.schema, "owner"), request.table);
     if (!owns(actorById(governance, share.ownerId) ?? nobody, table.schema))
@@ -80,7 +80,7 @@ export const setSharedTable = projectCommand(
     const masks = request.masks.map((mask) => ({ ...readMask(mask), column: foldName(mask.column) }));
     const policy: Policy = { filter: request.filter || undefined, masks, exemptGroupIds: [] };
     const place = { ...table, policies: [policy] };
-    const columns = await tryOut(lake, place);
+    const columns = await tryOut(context, place);
     if (columns instanceof LakehouseError) throw columns;
 
     const row = [share.id, place.schema.id, place.name];
@@ -98,9 +98,9 @@ export const setSharedTable = projectCommand(
 export const removeSharedTable = projectCommand(
   (request: Fields<RemoveSharedTableRequest>) => actOf("remove_table", request),
   async (changing, request) => {
-    const { lake, transaction, act } = changing;
+    const { context, transaction, act } = changing;
     const share = await managedShare(transaction, changing, request.share, "narrow");
-    const row = [share.id, lake.project.schemas.get(foldName(request.schema))?.id, foldName(request.table)];
+    const row = [share.id, context.project.schemas.get(foldName(request.schema))?.id, foldName(request.table)];
     if ((await transaction.query(`DELETE ${inShare} RETURNING id`, row)).length > 0) return {};
     throw new LakehouseError("NOT_FOUND", `The share "${share.name}" has no table "${act.target}".`);
   },
@@ -112,14 +112,14 @@ export function sharedTableHandlers(catalog: Catalog): Pick<Handlers<typeof Shar
 
     async listSharedTables(request, call) {
       const asking = await inProject(catalog, call, request.project);
-      const { lake, caller } = asking;
+      const { context, caller } = asking;
       const share = await managedShare(catalog.database, asking, request.share, "see");
-      const all = placesOf(lake, await readSharedNames(catalog.database, share.id));
+      const all = placesOf(context, await readSharedNames(catalog.database, share.id));
       const { items, nextPageToken } = pageByKey(request, all, fullName);
       const isOwner = actsAs(caller, share.ownerId);
       const tables = await Array.fromAsync(items, async (place) => {
         // Why a policy doesn't fit can quote it.
-        const tried = tableProblem(lake, share, place) ?? (isOwner ? await tryOut(lake, place) : []);
+        const tried = tableProblem(context, share, place) ?? (isOwner ? await tryOut(context, place) : []);
         const problem = tried instanceof LakehouseError ? tried.message : "";
         return { ...tableMessage(place, isOwner ? place.policies : []), problem };
       });

@@ -14,7 +14,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { actsAs, oversees } from "../../core/governance/access.ts";
 import { actorById } from "../../core/governance/actors.ts";
 import { validLabel } from "../../core/governance/names.ts";
-import type { Lake } from "../../core/guard/lake.ts";
+import type { ProjectContext } from "../../core/guard/context.ts";
 import { requireShareGrant } from "../../core/management/managed.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import type { Fields } from "../../core/service/commands.ts";
@@ -26,13 +26,13 @@ import { placesOf, shareProblem, tableProblem } from "./standing.ts";
 
 type Methods = "createShare" | "listShares" | "revokeShare" | "deleteShare";
 
-async function shareMessage(database: Queryable, lake: Lake, share: Share) {
-  const places = placesOf(lake, await readSharedNames(database, share.id));
+async function shareMessage(database: Queryable, context: ProjectContext, share: Share) {
+  const places = placesOf(context, await readSharedNames(database, share.id));
   const recipients = await readRecipients(database, "share_id = $1", [share.id]);
-  const problems = [shareProblem(lake, share), ...places.map((place) => tableProblem(lake, share, place))];
+  const problems = [shareProblem(context, share), ...places.map((place) => tableProblem(context, share, place))];
   return {
     name: share.name,
-    owner: actorById(lake.governance, share.ownerId)?.name,
+    owner: actorById(context.governance, share.ownerId)?.name,
     createTime: timestampFromDate(share.createdAt),
     tableCount: places.length,
     recipientCount: recipients.filter((recipient) => !tokenProblem(recipient)).length,
@@ -51,17 +51,17 @@ async function revokeAll(transaction: Queryable, { id }: Share): Promise<void> {
 export const createShare = projectCommand(
   ({ name }: Fields<CreateShareRequest>) => actOn("share.create", { share: name }),
   async (changing, { name: given }) => {
-    const { lake, caller, transaction } = changing;
+    const { context, caller, transaction } = changing;
     requireShareGrant(changing);
     const name = validLabel("share", given);
     const [added] = await transaction.query<{ id: string; createdAt: Date }>(
       `INSERT INTO catalog.shares (project, name, owner_id) VALUES ($1, $2, $3)
            ON CONFLICT DO NOTHING RETURNING id, created_at AS "createdAt"`,
-      [lake.project.name, name, caller.id],
+      [context.project.name, name, caller.id],
     );
     if (!added) throw new LakehouseError("ALREADY_EXISTS", `There is already a share "${name}".`);
-    const share = { ...added, project: lake.project.name, name, ownerId: caller.id };
-    return { share: await shareMessage(transaction, lake, share) };
+    const share = { ...added, project: context.project.name, name, ownerId: caller.id };
+    return { share: await shareMessage(transaction, context, share) };
   },
 );
 
@@ -94,11 +94,11 @@ export function shareHandlers(catalog: Catalog): Pick<Handlers<typeof ShareServi
     ...commandHandlers(catalog, { createShare, revokeShare, deleteShare }),
 
     async listShares(request, call) {
-      const { lake, caller } = await inProject(catalog, call, request.project);
-      const all = await readShares(catalog.database, "project = $1", [lake.project.name]);
+      const { context, caller } = await inProject(catalog, call, request.project);
+      const all = await readShares(catalog.database, "project = $1", [context.project.name]);
       const visible = all.filter(({ ownerId }) => oversees(caller) || actsAs(caller, ownerId));
       const { items, nextPageToken } = pageByKey(request, visible, ({ name }) => name);
-      const shares = await Array.fromAsync(items, (share) => shareMessage(catalog.database, lake, share));
+      const shares = await Array.fromAsync(items, (share) => shareMessage(catalog.database, context, share));
       return { shares, nextPageToken };
     },
   };

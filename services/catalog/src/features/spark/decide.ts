@@ -45,13 +45,13 @@ async function viewOf(
   { view, parts, at }: NamedTable,
   scope: Scope,
 ): Promise<MessageInitShape<typeof SparkViewSchema>> {
-  const { lake, commonTables, scans, datasets } = expansion;
+  const { context, ctes, scans, datasets } = expansion;
   const point = at && readSource(quoteText(at.value));
-  const snapshot = point && (await snapshotAt(lake, point, { ...at, value: { start: 0, end: point.text.length } }));
+  const snapshot = point && (await snapshotAt(context, point, { ...at, value: { start: 0, end: point.text.length } }));
 
-  const earlier = { common: commonTables.length, scans: scans.length, datasets: datasets.length };
+  const earlier = { common: ctes.length, scans: scans.length, datasets: datasets.length };
   const { sql: name, atClause } = await expandRelation(expansion, parts, snapshot, scope);
-  const common = commonTables.slice(earlier.common);
+  const common = ctes.slice(earlier.common);
   const sql = `${common.length > 0 ? `WITH ${common.join(", ")} ` : ""}SELECT * FROM ${name}${atClause ?? ""}`;
   await verify(expansion, sql, earlier);
 

@@ -7,8 +7,8 @@ import { pageByKey } from "@lakehouse/rpc/paging";
 import type { Handlers } from "@lakehouse/rpc/server";
 import { foldName } from "@lakehouse/sql/quote";
 import { findSchema, mayWrite, oversees, owns, seesSchema } from "../../core/governance/access.ts";
+import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";
 import { targetKey } from "../../core/governance/names.ts";
-import { narrowingFor } from "../../core/governance/narrowing.ts";
 import { markOn } from "../../core/guard/damage.ts";
 import { columnsFor, definitionFor } from "../../core/guard/information-schema.ts";
 import { fullName, type Occupied, readable, tableNotFound } from "../../core/guard/resolve.ts";
@@ -24,27 +24,27 @@ function kindOf({ schema, name, relation }: Occupied, views: Views): TableKind {
 }
 
 function describe(
-  { lake, caller }: ProjectCaller,
+  { context, caller }: ProjectCaller,
   place: Occupied,
   views: Views,
 ): MessageInitShape<typeof TableSchema> {
   const { schema, name, relation } = place;
-  const narrowing = narrowingFor(caller, lake.project, schema, [name]);
-  const whole = relation.kind === "table" && !narrowing;
+  const effective = effectivePolicyFor(caller, context.project, schema, [name]);
+  const whole = relation.kind === "table" && !effective;
   return {
     schema: schema.name,
     name,
     kind: kindOf(place, views),
     comment: relation.comment ?? "",
-    columns: columnsFor(lake, caller, place).map(({ name, type, nullable, comment }) => ({
+    columns: columnsFor(context, caller, place).map(({ name, type, nullable, comment }) => ({
       ...{ name, type, nullable: nullable ?? true, comment: comment ?? "" },
-      masked: narrowing?.masks.has(foldName(name)),
+      masked: effective?.masks.has(foldName(name)),
     })),
     partitioning: whole ? relation.partitionKeys : [],
     owned: owns(caller, schema),
     writable: whole && mayWrite(caller, schema, name),
-    alterable: !narrowing && !schema.mount && mayWrite(caller, schema),
-    filtered: !!narrowing?.filters.length,
+    alterable: !effective && !schema.mount && mayWrite(caller, schema),
+    filtered: !!effective?.filters.length,
   };
 }
 
@@ -54,37 +54,41 @@ export function tableHandlers(catalog: Catalog): Handlers<typeof TableService> {
   return {
     async listTables(request, call) {
       const asking = await inProject(catalog, call, request.project);
-      const views = await readViews(catalog.database, asking.lake.project.name);
-      const { items, nextPageToken } = pageByKey(request, readable(asking.lake, asking.caller), fullName);
+      const views = await readViews(catalog.database, asking.context.project.name);
+      const { items, nextPageToken } = pageByKey(request, readable(asking.context, asking.caller), fullName);
       return { tables: items.map((place) => describe(asking, place, views)), nextPageToken };
     },
 
     async listTableSizes(request, call) {
-      const { lake, caller } = await inProject(catalog, call, request.project);
-      const schema = findSchema(lake.project, request.schema, (each) => oversees(caller) || seesSchema(caller, each));
-      const tables = readable(lake, caller, [schema]).filter(({ relation }) => relation.kind === "table");
+      const { context, caller } = await inProject(catalog, call, request.project);
+      const schema = findSchema(
+        context.project,
+        request.schema,
+        (each) => oversees(caller) || seesSchema(caller, each),
+      );
+      const tables = readable(context, caller, [schema]).filter(({ relation }) => relation.kind === "table");
       const { items, nextPageToken } = pageByKey(request, tables, fullName);
-      const whole = items.filter(({ name }) => !narrowingFor(caller, lake.project, schema, [name]));
+      const whole = items.filter(({ name }) => !effectivePolicyFor(caller, context.project, schema, [name]));
       const ids = whole.map(({ relation }) => relation.id);
-      const known = await tableSizes(catalog.ledger, lake.project.name, ids);
+      const known = await tableSizes(catalog.ledger, context.project.name, ids);
       const sizes = items.map((place) => {
-        const [size, mark] = [known.get(place.relation.id), markOn(lake, caller, place)];
+        const [size, mark] = [known.get(place.relation.id), markOn(context, caller, place)];
         return {
           ...{ table: place.name, rowCount: bigint(size?.rows), sizeBytes: bigint(size?.bytes) },
-          ...{ missingFiles: lake.project.damage.has(place.relation.id), rowsLost: bigint(mark.rows_lost) },
+          ...{ missingFiles: context.project.damage.has(place.relation.id), rowsLost: bigint(mark.rows_lost) },
         };
       });
       return { sizes, nextPageToken };
     },
 
     async getLineage({ project, schema, table }, call) {
-      const { lake, caller } = await inProject(catalog, call, project);
-      const places = readable(lake, caller);
+      const { context, caller } = await inProject(catalog, call, project);
+      const places = readable(context, caller);
       const name = foldName(`${schema}.${table}`);
       const place = places.find((each) => fullName(each) === name);
-      if (!place) throw tableNotFound(lake, caller, [schema, table]);
+      if (!place) throw tableNotFound(context, caller, [schema, table]);
       const written = Map.groupBy(
-        await readLineage(catalog.database, lake.project.name, "named"),
+        await readLineage(catalog.database, context.project.name, "named"),
         (row) => row.tableId,
       );
       const readsOf = ({ relation }: Occupied): string[] =>
@@ -95,7 +99,7 @@ export function tableHandlers(catalog: Catalog): Handlers<typeof TableService> {
       return {
         upstream: others.map(fullName).filter((each) => read.has(each)),
         downstream: others.filter((each) => readsOf(each).includes(name)).map(fullName),
-        sql: definitionFor(lake, caller, place),
+        sql: definitionFor(context, caller, place),
       };
     },
   };

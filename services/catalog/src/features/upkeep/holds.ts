@@ -1,4 +1,4 @@
-/** Decides and audits holds. They live in the ledger, beside the floors, where only maintenance writes. */
+/** Decides and audits holds. They live in the ledger, beside the oldest readable versions, where only maintenance writes. */
 
 import { create } from "@bufbuild/protobuf";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
@@ -18,8 +18,8 @@ import { foldName } from "@lakehouse/sql/quote";
 import { oversees, owns } from "../../core/governance/access.ts";
 import { validLabel } from "../../core/governance/names.ts";
 import type { SchemaRules } from "../../core/governance/state.ts";
-import { requireKept, versionMissing } from "../../core/guard/floors.ts";
-import type { Lake } from "../../core/guard/lake.ts";
+import type { ProjectContext } from "../../core/guard/context.ts";
+import { requireKept, versionMissing } from "../../core/guard/kept-history.ts";
 import { fullName, type Place, pastTable, placeIn } from "../../core/guard/resolve.ts";
 import { existingRelation, managedSchema } from "../../core/management/managed.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
@@ -29,7 +29,7 @@ import { inProject } from "../../core/service/requests.ts";
 
 type Hold = Pin & { schema: SchemaRules; table: string };
 
-async function holdsIn({ ledger }: Catalog, { project }: Lake): Promise<Hold[]> {
+async function holdsIn({ ledger }: Catalog, { project }: ProjectContext): Promise<Hold[]> {
   const tables = new Map((await storedTables(ledger, project.name)).map((table) => [table.id, table]));
   return (tables.size > 0 ? await listPins(ledger, project.name) : []).flatMap((pin) => {
     const table = pin.kind === "hold" && tables.get(Number(pin.tableId));
@@ -38,27 +38,27 @@ async function holdsIn({ ledger }: Catalog, { project }: Lake): Promise<Hold[]> 
   });
 }
 
-const holdsNamed = async (catalog: Catalog, lake: Lake, place: Place, name: string): Promise<Hold[]> =>
-  (await holdsIn(catalog, lake)).filter(
+const holdsNamed = async (catalog: Catalog, context: ProjectContext, place: Place, name: string): Promise<Hold[]> =>
+  (await holdsIn(catalog, context)).filter(
     (it) => it.schema === place.schema && it.table === place.name && it.name === name,
   );
 
 export const createHold = projectCommand(
   (request: Fields<CreateHoldRequest>) => ({ action: "lakehouse.hold.create", target: targetOf(request) }),
   async (changing, request) => {
-    const { catalog, lake, caller } = changing;
+    const { catalog, context, caller } = changing;
     const schema = managedSchema(changing, request.schema, "owner or administrator");
     const name = validLabel("hold", request.name);
     const given = request.version;
     const place = given === undefined ? existingRelation(changing, schema, request.table) : undefined;
-    const named = place ?? placeIn(lake, schema, request.table);
-    const version = given ?? BigInt((await catalog.newestSnapshot(lake.project.name)).id);
-    const tableId = await tableAt(lake, named, given);
-    if ((await holdsNamed(catalog, lake, named, name)).length > 0)
+    const named = place ?? placeIn(context, schema, request.table);
+    const version = given ?? BigInt((await catalog.newestSnapshot(context.project.name)).id);
+    const tableId = await tableAt(context, named, given);
+    if ((await holdsNamed(catalog, context, named, name)).length > 0)
       throw new LakehouseError("ALREADY_EXISTS", `"${fullName(named)}" already has a hold named "${name}".`);
     changing.act.details = { name, version: Number(version) };
     const hold = { schema: schema.name, table: named.name, name, version, creator: caller.name };
-    return { project: lake.project.name, tableId: BigInt(tableId), hold };
+    return { project: context.project.name, tableId: BigInt(tableId), hold };
   },
 );
 
@@ -72,8 +72,8 @@ export const releaseHold = projectCommand(
     const name = request.name.toLowerCase();
     const { catalog } = changing;
     const schema = managedSchema(changing, request.schema, "owner or administrator");
-    const place = placeIn(changing.lake, schema, request.table);
-    const holds = await holdsNamed(catalog, changing.lake, place, name);
+    const place = placeIn(changing.context, schema, request.table);
+    const holds = await holdsNamed(catalog, changing.context, place, name);
     if (holds.length > 0) return { pinIds: holds.map(({ id }) => id) };
     throw new LakehouseError("NOT_FOUND", `"${fullName(place)}" has no hold named "${name}".`, {
       hint: "`lakehouse hold list` lists the holds.",
@@ -90,8 +90,10 @@ export function holdHandlers(
       runCommand(catalog, call, releaseHold, request),
 
     async describeHolds({ request = create(ListHoldsRequestSchema) }, call) {
-      const { lake, caller } = await inProject(catalog, call, request.project);
-      const visible = (await holdsIn(catalog, lake)).filter(({ schema }) => oversees(caller) || owns(caller, schema));
+      const { context, caller } = await inProject(catalog, call, request.project);
+      const visible = (await holdsIn(catalog, context)).filter(
+        ({ schema }) => oversees(caller) || owns(caller, schema),
+      );
       const page = pageByKey(
         request,
         visible,
@@ -109,15 +111,15 @@ export function holdHandlers(
 const targetOf = ({ schema, table }: { schema: string; table: string }): string => foldName(`${schema}.${table}`);
 
 /** The table that reading the name would give: at a version, or else now. */
-async function tableAt(lake: Lake, place: Place, version: bigint | undefined): Promise<number> {
+async function tableAt(context: ProjectContext, place: Place, version: bigint | undefined): Promise<number> {
   if (place.relation?.kind === "view")
     throw new LakehouseError("INVALID_REQUEST", `"${fullName(place)}" is a view. Hold the tables that it reads.`);
   if (version === undefined && place.relation) return place.relation.id;
-  const snapshot = Number.isSafeInteger(Number(version)) ? await lake.past.byId(Number(version)) : undefined;
+  const snapshot = Number.isSafeInteger(Number(version)) ? await context.past.byId(Number(version)) : undefined;
   if (!snapshot)
     throw new LakehouseError("VERSION_NOT_FOUND", `There is no version ${version}, or it is no longer kept.`);
-  const past = await pastTable(lake, place, snapshot);
-  if (!past) throw await versionMissing(lake, place, snapshot);
-  await requireKept(lake, place, past.then.id, snapshot);
+  const past = await pastTable(context, place, snapshot);
+  if (!past) throw await versionMissing(context, place, snapshot);
+  await requireKept(context, place, past.then.id, snapshot);
   return past.then.id;
 }

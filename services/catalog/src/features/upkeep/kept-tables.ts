@@ -16,17 +16,17 @@ export async function listKeptTables(
   only: string,
 ): Promise<MessageInitShape<typeof ListKeptTablesResponseSchema>> {
   const { database, ledger } = catalog;
-  // In this order, every commit before `now` is settled, and the rules know the schema of every table.
+  // In this order, every commit before `now` is applied, and the rules know the schema of every table.
   const now = Date.now();
   const stored = await storedTables(ledger, name);
-  await catalog.settler.settle(name);
+  await catalog.commits.apply(name);
   const project = (await catalog.store.current()).projects.get(name);
   if (!project) throw new LakehouseError("NOT_FOUND", `There is no project "${name}".`);
 
   const settings = await readRetentionSettings(database, name);
   const schemas = new Map(project.schemas.values().flatMap((schema) => schema.lakeIds.map((id) => [id, schema])));
   // A rename can shorten a table's retention too, so for a day its earlier names count.
-  const yesterday = await settledAt(catalog, name, now - dayMs);
+  const yesterday = await appliedAt(catalog, name, now - dayMs);
   const former = Map.groupBy(stored.length > 0 ? await namesGivenUp(ledger, name, yesterday) : [], ({ id }) => id);
   const tables = stored
     .map((table) => {
@@ -41,7 +41,7 @@ export async function listKeptTables(
 
   const cutOffs = new Map([[1, yesterday]]);
   for (const days of new Set(tables.map((table) => table.days)))
-    cutOffs.set(days, await settledAt(catalog, name, now - days * dayMs));
+    cutOffs.set(days, await appliedAt(catalog, name, now - days * dayMs));
   const cutOffOf = ({ days }: { days: number }): number => cutOffs.get(days) ?? 0;
   const versions = await versionsAt(
     catalog,
@@ -61,20 +61,20 @@ export async function listKeptTables(
     project: { name, bucket: project.bucket },
     horizon: BigInt(Math.min(...cutOffs.values())),
     tables: tables.map((table) => {
-      const { id, target, schema, droppedAt, floor } = table;
+      const { id, target, schema, droppedAt, oldest } = table;
       const ended = droppedAt !== null && droppedAt <= cutOffOf(table);
       const keepFrom = ended ? droppedAt : schema ? (versions.get(id) ?? 0) : cutOffOf(table);
       return {
         ...{ id: BigInt(id), target, schema: schema?.name, table: table.name, dropped: droppedAt !== null },
-        ...{ floor: BigInt(floor), keepFrom: BigInt(keepFrom) },
+        ...{ oldest: BigInt(oldest), keepFrom: BigInt(keepFrom) },
         ...clusteringOf(id, target),
       };
     }),
   };
 }
 
-/** The snapshot that was the newest at a time, or the last that has been settled if that is older. */
-async function settledAt({ database, ledger }: Catalog, project: string, timeMs: number): Promise<number> {
+/** The snapshot that was the newest at a time, or the last that has been applied if that is older. */
+async function appliedAt({ database, ledger }: Catalog, project: string, timeMs: number): Promise<number> {
   const snapshot = await snapshotAtTime(ledger, project, String(timeMs * 1000));
   const text = "SELECT least(settled_id, $2) AS id FROM catalog.projects WHERE name = $1";
   return (await database.query<{ id: number }>(text, [project, snapshot?.id ?? 0]))[0]?.id ?? 0;

@@ -8,7 +8,7 @@ import { foldName } from "@lakehouse/sql/quote";
 import { findSchema, mayRead, oversees, seesSchema } from "../../core/governance/access.ts";
 import { targetKey } from "../../core/governance/names.ts";
 import type { SchemaRules } from "../../core/governance/state.ts";
-import type { Lake } from "../../core/guard/lake.ts";
+import type { ProjectContext } from "../../core/guard/context.ts";
 import { placeIn, tableNotFound } from "../../core/guard/resolve.ts";
 import { managedSchema } from "../../core/management/managed.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
@@ -29,18 +29,20 @@ export const setRetention = projectCommand(
   },
   async (changing, { schema: schemaName, table: given, days }) => {
     const table = foldName(given);
-    const { lake, transaction } = changing;
+    const { context, transaction } = changing;
     const schema = managedSchema(changing, schemaName, "owner or administrator");
     if (days !== undefined && (days < 0 || days > maxDays))
       throw new LakehouseError("INVALID_REQUEST", "A retention is from 0 to 36,500 days.");
-    const before = await readRetentionSettings(transaction, lake.project.name);
+    const before = await readRetentionSettings(transaction, context.project.name);
     if (table) requireTable(changing, before, schema, table);
     await transaction.query(
       `INSERT INTO catalog.retentions VALUES ($1, $2, $3, $4) ON CONFLICT (schema_id, table_name)
            DO UPDATE SET days = $3, former_days = $4, changed_at = now() WHERE retentions.days IS DISTINCT FROM $3`,
-      [schema.id, table, days, retentionOf(lake.project, before, schema, table).daysInForce],
+      [schema.id, table, days, retentionOf(context.project, before, schema, table).daysInForce],
     );
-    return { retention: message(lake, await readRetentionSettings(transaction, lake.project.name), schema, table) };
+    return {
+      retention: message(context, await readRetentionSettings(transaction, context.project.name), schema, table),
+    };
   },
 );
 
@@ -50,23 +52,23 @@ export function retentionHandlers(catalog: Catalog): Handlers<typeof RetentionSe
 
     async listRetentions(request, call) {
       const asking = await inProject(catalog, call, request.project);
-      const { lake, caller } = asking;
-      const settings = await readRetentionSettings(catalog.database, lake.project.name);
+      const { context, caller } = asking;
+      const settings = await readRetentionSettings(catalog.database, context.project.name);
       const sees = (schema: SchemaRules): boolean => oversees(caller) || seesSchema(caller, schema);
       const schemas =
         request.schema || request.table
-          ? [findSchema(lake.project, request.schema, sees)]
-          : [...lake.project.schemas.values()].filter(sees);
+          ? [findSchema(context.project, request.schema, sees)]
+          : [...context.project.schemas.values()].filter(sees);
       const rows = schemas.flatMap((schema) => {
         if (request.table)
-          return message(lake, settings, schema, requireTable(asking, settings, schema, request.table));
+          return message(context, settings, schema, requireTable(asking, settings, schema, request.table));
         const prefix = targetKey(schema, "");
         const own = [...settings.keys()]
           .flatMap((key) => (key.startsWith(prefix) && key.slice(prefix.length)) || [])
           .filter((table) => oversees(caller) || mayRead(caller, schema, table))
-          .map((table) => message(lake, settings, schema, table));
+          .map((table) => message(context, settings, schema, table));
         const differs = own.filter(({ source, graceEndTime }) => source === sources.table || graceEndTime);
-        return [message(lake, settings, schema, ""), ...differs];
+        return [message(context, settings, schema, ""), ...differs];
       });
       const { items, nextPageToken } = pageByKey(request, rows, ({ schema, table }) => `${schema} ${table}`);
       return { retentions: items, nextPageToken };
@@ -76,21 +78,21 @@ export function retentionHandlers(catalog: Catalog): Handlers<typeof RetentionSe
 
 /** A name that has a retention need not have a table now. */
 function requireTable(
-  { lake, caller }: ProjectCaller,
+  { context, caller }: ProjectCaller,
   settings: RetentionSettings,
   schema: SchemaRules,
   given: string,
 ) {
-  const { name, relation } = placeIn(lake, schema, given);
+  const { name, relation } = placeIn(context, schema, given);
   const known = relation || settings.has(targetKey(schema, name));
   if (!known || !(oversees(caller) || mayRead(caller, schema, name)))
-    throw tableNotFound(lake, caller, [schema.name, given]);
+    throw tableNotFound(context, caller, [schema.name, given]);
   if (relation?.kind === "view")
     throw new LakehouseError("INVALID_REQUEST", `"${schema.name}.${name}" is a view, and has no history of its own.`);
   return name;
 }
 
-function message({ project }: Lake, settings: RetentionSettings, schema: SchemaRules, table: string) {
+function message({ project }: ProjectContext, settings: RetentionSettings, schema: SchemaRules, table: string) {
   const { days, source, daysInForce, graceEnd } = retentionOf(project, settings, schema, table);
   const graceEndTime = graceEnd && timestampFromDate(graceEnd);
   return { schema: schema.name, table, days, source: sources[source], daysInForce, graceEndTime };

@@ -12,11 +12,11 @@ export const upkeepWork: WorkKind<UpkeepWork> = ({ tableId, step }) => ({
   authenticate: authenticateMaintenance,
   unlimited: true,
   prepare: () => ({
-    decide({ lake }) {
-      const table = lake.shape.byId.get(Number(tableId));
+    decide({ context }) {
+      const table = context.shape.byId.get(Number(tableId));
       if (table?.kind !== "table") return nothingToDo;
       return {
-        steps: stepsOf(lake.project.name, table, step).map((each) => ({ ...each, uncounted: true })),
+        steps: stepsOf(context.project.name, table, step).map((each) => ({ ...each, uncounted: true })),
         targets: [{ schema: foldName(table.schema.name), table: foldName(table.name) }],
         upkeep: true,
         mergeBytes: step.case === "merge" ? step.value.targetBytes : undefined,
@@ -26,8 +26,8 @@ export const upkeepWork: WorkKind<UpkeepWork> = ({ tableId, step }) => ({
 });
 
 function stepsOf(project: string, table: TableShape, step: UpkeepWork["step"]): Step[] {
-  const [lake, schema, name] = [project, table.schema.name, table.name].map(quoteText);
-  const on = `${lake}, ${name}, schema => ${schema}`;
+  const [database, schema, name] = [project, table.schema.name, table.name].map(quoteText);
+  const on = `${database}, ${name}, schema => ${schema}`;
   const compaction = (call: string, files: string[]): Step => {
     const target = { tableId: BigInt(table.id), table: { schema: table.schema.name, table: table.name } };
     return { kind: { case: "compaction", value: { ...target, call: `SELECT count(*) FROM ${call}`, files } } };
@@ -45,7 +45,7 @@ function stepsOf(project: string, table: TableShape, step: UpkeepWork["step"]): 
     case "flush":
       return keepingRows(
         quoteName(project, table.schema.name, table.name),
-        `SELECT count(*) FROM ducklake_flush_inlined_data(${lake}, schema_name => ${schema}, table_name => ${name})`,
+        `SELECT count(*) FROM ducklake_flush_inlined_data(${database}, schema_name => ${schema}, table_name => ${name})`,
       );
     case undefined:
       throw new LakehouseError("INVALID_REQUEST", "The upkeep names no step.");

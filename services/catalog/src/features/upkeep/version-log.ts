@@ -17,11 +17,11 @@ export async function expireVersions({ database, ledger, store, shapes }: Catalo
        FROM catalog.table_versions WHERE schema_id IN (SELECT id FROM catalog.schemas WHERE project = $1) GROUP BY 1, 2
      ), expired AS (
        DELETE FROM catalog.table_versions v
-       USING logs LEFT JOIN json_to_recordset($2) AS known(id bigint, floor bigint) ON known.id = logs.table_id
+       USING logs LEFT JOIN json_to_recordset($2) AS known(id bigint, oldest bigint) ON known.id = logs.table_id
        WHERE (v.schema_id, v.table_id) = (logs.schema_id, logs.table_id) AND v.time < $3 AND (
          (known.id IS NULL AND logs.latest < $3)
-         OR (v.snapshot_id < least(known.floor, logs.changed) AND v.operation NOT IN ('create', 'replace', 'rename'))
-         OR (v.snapshot_id < known.floor AND v.operation = 'compact')
+         OR (v.snapshot_id < least(known.oldest, logs.changed) AND v.operation NOT IN ('create', 'replace', 'rename'))
+         OR (v.snapshot_id < known.oldest AND v.operation = 'compact')
        ) RETURNING 1
      ) SELECT count(*) FROM expired`,
     [

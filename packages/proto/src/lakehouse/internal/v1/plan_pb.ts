@@ -171,7 +171,7 @@ export type Plan = Message<"lakehouse.internal.v1.Plan"> & {
   limits?: Limits | undefined;
 
   /**
-   * It is also stale once a table's floor has risen above the snapshot at which it reads that table.
+   * It is also stale once a table's oldest readable version has risen above the snapshot at which it reads that table.
    *
    * @generated from field: repeated lakehouse.internal.v1.PastRead past_reads = 20;
    */

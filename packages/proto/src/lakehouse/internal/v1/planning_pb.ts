@@ -249,7 +249,7 @@ export type Circumstances = Message<"lakehouse.internal.v1.Circumstances"> & {
   delivery?: Delivery | undefined;
 
   /**
-   * Of the policies that narrowed it, with their values for the reader. Empty with none.
+   * Of the policies that restricted it, with their values for the reader. Empty with none.
    *
    * @generated from field: string policies_digest = 3;
    */

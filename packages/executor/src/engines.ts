@@ -1,8 +1,8 @@
-/** Lends out a project's engines, each set up for one plan. */
+/** Checks out a project's engines, each set up for one plan. */
 
 import type { Database } from "@lakehouse/database/database";
 import { reshapedBetween } from "@lakehouse/ducklake/ledger";
-import { floorOf } from "@lakehouse/ducklake/pins";
+import { oldestVersionOf } from "@lakehouse/ducklake/pins";
 import { type Access, provisionProject, type Role } from "@lakehouse/ducklake/provision";
 import { anyRescaled } from "@lakehouse/ducklake/rescaled";
 import { unsoundOptimizers } from "@lakehouse/engine/duckdb/faults/optimizer";
@@ -22,7 +22,7 @@ import { type LakeEngineOptions, startLakeEngine, storageSecret } from "./lake-e
 import type { Mounted } from "./mounts/mounted.ts";
 import { type ExecutorSettings, engineCount } from "./settings.ts";
 
-export interface Job {
+export interface Execution {
   plan: Plan;
   project: ProjectRef;
   root: Root;
@@ -31,7 +31,7 @@ export interface Job {
   settings: ExecutorSettings;
   /** More statements that set its engine up, by what each sets. */
   state?: Record<string, string>;
-  /** The remotes that it reaches. Only jobs that reach the same ones share engines. */
+  /** The remotes that it reaches. Only executions that reach the same ones share engines. */
   mounted?: Mounted;
   /** Optimisers that made an earlier try fail. */
   skip?: string[];
@@ -39,26 +39,26 @@ export interface Job {
   standIns?: StandIns;
 }
 
-export interface Lent extends Job {
+export interface Checkout extends Execution {
   engine: Engine;
   parameters: Parameters;
-  /** Turns these off besides those that the whole job does without, until it is called again. */
+  /** Turns these off besides those that the whole execution does without, until it is called again. */
   skipOptimizers(names: string[]): Promise<void>;
   anyRescaled(tableNames: string[]): Promise<boolean>;
 }
 
-export interface Transaction extends Lent {
+export interface Transaction extends Checkout {
   snapshotId: number;
 }
 
-export interface Lakes {
+export interface Engines {
   /** Sets the project up if nothing has used it yet. */
-  prepare(job: Job): Promise<unknown>;
-  borrow<T>(job: Job, access: Access, work: (lent: Lent) => Promise<T>): Promise<T>;
+  prepare(execution: Execution): Promise<unknown>;
+  borrow<T>(execution: Execution, access: Access, work: (checkout: Checkout) => Promise<T>): Promise<T>;
   /** What `work` doesn't commit is rolled back. */
-  inTransaction<T>(lent: Lent, work: (transaction: Transaction) => Promise<T>): Promise<T>;
+  inTransaction<T>(checkout: Checkout, work: (transaction: Transaction) => Promise<T>): Promise<T>;
   /** Both at once. */
-  transact<T>(job: Job, access: Access, work: (transaction: Transaction) => Promise<T>): Promise<T>;
+  transact<T>(execution: Execution, access: Access, work: (transaction: Transaction) => Promise<T>): Promise<T>;
   /** Resolves when every engine that the project has now has ended. Statements that are running finish first. */
   retire(project: string): Promise<void>;
   stop(): Promise<void>;
@@ -66,7 +66,7 @@ export interface Lakes {
 
 export const isUpkeep = ({ work }: Plan): boolean => work.case === "write" && work.value.upkeep;
 
-export function createLakes(settings: ExecutorSettings, ledger: Database, storage: Storage): Lakes {
+export function createEngines(settings: ExecutorSettings, ledger: Database, storage: Storage): Engines {
   const [size, queueLength] = [engineCount(settings), settings.LAKEHOUSE_QUEUE_LENGTH];
   // One engine is always left for someone else, so nobody's heavy statements can hold up another's light ones.
   const share = {
@@ -79,7 +79,7 @@ export function createLakes(settings: ExecutorSettings, ledger: Database, storag
   const states = new WeakMap<Engine, Map<string, string>>();
 
   const start = async (
-    { plan, project, root, settings, mounted }: Job,
+    { plan, project, root, settings, mounted }: Execution,
     access: LakeEngineOptions["access"],
     role?: Role,
   ): Promise<Engine> =>
@@ -94,11 +94,11 @@ export function createLakes(settings: ExecutorSettings, ledger: Database, storag
       upkeep: isUpkeep(plan),
     });
 
-  function prepare(job: Job): Promise<Record<Access, Role>> {
-    const { name } = job.project;
+  function prepare(execution: Execution): Promise<Record<Access, Role>> {
+    const { name } = execution.project;
     const createLake = async (): Promise<void> => {
-      await job.root.ensure();
-      (await start(job, "create")).kill();
+      await execution.root.ensure();
+      (await start(execution, "create")).kill();
     };
     const ready = roles.get(name) ?? provisionProject(ledger, name, settings.LAKEHOUSE_DUCKLAKE_READ_ROLE, createLake);
     if (!roles.has(name)) ready.catch(() => roles.delete(name));
@@ -115,34 +115,43 @@ export function createLakes(settings: ExecutorSettings, ledger: Database, storag
     }
   }
 
-  async function borrow<T>(job: Job, access: Access, work: (lent: Lent) => Promise<T>): Promise<T> {
-    const { plan, project, signal } = job;
-    const role = (await prepare(job))[access];
+  async function borrow<T>(execution: Execution, access: Access, work: (checkout: Checkout) => Promise<T>): Promise<T> {
+    const { plan, project, signal } = execution;
+    const role = (await prepare(execution))[access];
     // Other limits take another engine, since the system's bound on its memory is set when it starts.
-    const { LAKEHOUSE_MEMORY_LIMIT: memory, LAKEHOUSE_SPILL_LIMIT: spill, LAKEHOUSE_THREADS: threads } = job.settings;
+    const {
+      LAKEHOUSE_MEMORY_LIMIT: memory,
+      LAKEHOUSE_SPILL_LIMIT: spill,
+      LAKEHOUSE_THREADS: threads,
+    } = execution.settings;
     // So does upkeep: a merge leaves DuckLake's cache of old schemas with tables as they were at other snapshots.
     const purpose = {
-      key: `${project.name} ${access} ${memory} ${spill} ${threads} ${isUpkeep(plan)} ${job.mounted?.key}`,
-      start: () => start(job, access, role),
+      key: `${project.name} ${access} ${memory} ${spill} ${threads} ${isUpkeep(plan)} ${execution.mounted?.key}`,
+      start: () => start(execution, access, role),
     };
-    const lend = async (engine: Engine): Promise<T> => {
+    const checkOut = async (engine: Engine): Promise<T> => {
       const s3 = await storage.s3Access();
-      const secret = s3 && { secret: storageSecret(s3, job.root) };
-      await setState(engine, { ...optimizersFor(job, []), ...stateFor(job), ...secret, ...job.state });
-      await job.mounted?.open(engine);
+      const secret = s3 && { secret: storageSecret(s3, execution.root) };
+      await setState(engine, {
+        ...optimizersFor(execution, []),
+        ...stateFor(execution),
+        ...secret,
+        ...execution.state,
+      });
+      await execution.mounted?.open(engine);
       return work({
-        ...job,
+        ...execution,
         engine,
         parameters: unpackValues(plan.parameters),
-        skipOptimizers: (names) => setState(engine, optimizersFor(job, names)),
+        skipOptimizers: (names) => setState(engine, optimizersFor(execution, names)),
         anyRescaled: (tableNames) => anyRescaled(ledger, project.name, tableNames),
       });
     };
-    return pool.use(purpose, signal, lend, plan.party);
+    return pool.use(purpose, signal, checkOut, plan.party);
   }
 
-  async function inTransaction<T>(lent: Lent, work: (transaction: Transaction) => Promise<T>): Promise<T> {
-    const { engine, project, signal } = lent;
+  async function inTransaction<T>(checkout: Checkout, work: (transaction: Transaction) => Promise<T>): Promise<T> {
+    const { engine, project, signal } = checkout;
     try {
       const current = await engine.ask(
         "begin",
@@ -150,19 +159,19 @@ export function createLakes(settings: ExecutorSettings, ledger: Database, storag
         signal,
       );
       const snapshotId = Number(current[0]?.[0]);
-      await requireFresh(ledger, lent, snapshotId);
-      return await work({ ...lent, snapshotId });
+      await requireFresh(ledger, checkout, snapshotId);
+      return await work({ ...checkout, snapshotId });
     } finally {
       await engine.ask("rollback", {}).catch(() => engine.kill());
     }
   }
 
-  const transact: Lakes["transact"] = (job, access, work) =>
-    borrow(job, access, (lent) => inTransaction(lent, work)).catch((error) => {
-      const { skip = [] } = job;
+  const transact: Engines["transact"] = (execution, access, work) =>
+    borrow(execution, access, (checkout) => inTransaction(checkout, work)).catch((error) => {
+      const { skip = [] } = execution;
       const more = isEngineError(error) ? skippedAfter(error.message).filter((name) => !skip.includes(name)) : [];
       if (more.length === 0) throw error;
-      return transact({ ...job, skip: [...skip, ...more] }, access, work);
+      return transact({ ...execution, skip: [...skip, ...more] }, access, work);
     });
 
   return {
@@ -176,7 +185,7 @@ export function createLakes(settings: ExecutorSettings, ledger: Database, storag
 }
 
 /** Fails unless what the plan depends on is still, at this snapshot, as it was when the plan was made. */
-export async function requireFresh(ledger: Database, { plan, project }: Job, snapshotId: number): Promise<void> {
+export async function requireFresh(ledger: Database, { plan, project }: Execution, snapshotId: number): Promise<void> {
   const reshaped = await reshapedBetween(ledger, project.name, Number(plan.snapshotId), snapshotId);
   const { dependsOn } = plan;
   const matters = ({ schema, table }: { schema: string; table: string }): boolean =>
@@ -184,12 +193,12 @@ export async function requireFresh(ledger: Database, { plan, project }: Job, sna
   if (reshaped.some(matters))
     throw new LakehouseError("STALE_PLAN", "A table changed shape after the statement was planned.");
   for (const past of plan.pastReads) {
-    if (past.snapshotId < (await floorOf(ledger, project.name, Number(past.tableId))))
+    if (past.snapshotId < (await oldestVersionOf(ledger, project.name, Number(past.tableId))))
       throw new LakehouseError("STALE_PLAN", "A table's history was cut after the statement was planned.");
   }
 }
 
-function optimizersFor({ plan, settings, skip = [] }: Job, more: string[]): Record<string, string> {
+function optimizersFor({ plan, settings, skip = [] }: Execution, more: string[]): Record<string, string> {
   const skipped = new Set([
     ...unsoundOptimizers,
     // DuckLake has only today's statistics for a table, which may not hold for its past.
@@ -205,7 +214,7 @@ function optimizersFor({ plan, settings, skip = [] }: Job, more: string[]): Reco
   return { optimizers: `SET disabled_optimizers = '${[...skipped].sort()}'` };
 }
 
-function stateFor({ plan, root }: Job): Record<string, string> {
+function stateFor({ plan, root }: Execution): Record<string, string> {
   const mergeBytes = plan.work.case === "write" && plan.work.value.mergeBytes;
   const fileSize = mergeBytes ? `SET ducklake_target_file_size = '${mergeBytes}B'` : "RESET ducklake_target_file_size";
   const values: Record<string, Json> = unpackValues(plan.variables);

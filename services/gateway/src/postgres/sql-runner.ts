@@ -34,7 +34,7 @@ export interface Answered {
   chunks: Chunks;
 }
 
-export type Lake = Record<"describe" | "read" | "write", (asked: Asked) => Promise<Answered>>;
+export type SqlRunner = Record<"describe" | "read" | "write", (asked: Asked) => Promise<Answered>>;
 
 type Form = NonNullable<MessageInitShape<typeof DeliverySchema>["form"]>;
 
@@ -42,7 +42,7 @@ const fewRows = 10_000;
 const inMemory: Form = { case: "rows", value: { encoding: RowEncoding.POSTGRES_TEXT, maxRows: fewRows } };
 const spooled: Form = { case: "file", value: { postgresText: true } };
 
-export function createLake(driver: Driver, log: Log): Lake {
+export function createSqlRunner(driver: Driver, log: Log): SqlRunner {
   /** Reads that last had few rows. Those skip the spool file and can be cached, but run again if they have grown. */
   const small = new LRUCache<string, true>({ max: 10_000 });
 

@@ -1,5 +1,5 @@
 /**
- * DuckLake commits in one database, and what follows from a commit belongs in another. Settling takes new commits in
+ * DuckLake commits in one database, and what follows from a commit belongs in another. So catalog takes new commits in
  * order, and writes their effects, versions, outcomes and events, and its own cursor, in one transaction.
  */
 
@@ -22,10 +22,10 @@ import { type Closable, close, followClosed, lastingFailureOf, type Origin } fro
 import type { TableFollower } from "./effects.ts";
 import { addSchema, dropSchema, followTable, renameSchema } from "./effects.ts";
 
-export interface Settler {
-  /** Resolves once every commit that landed before the call is settled. */
-  settle(project: string): Promise<void>;
-  settleAll(): Promise<void>;
+export interface CommitApplier {
+  /** Resolves once every commit that landed before the call is applied. */
+  apply(project: string): Promise<void>;
+  applyAll(): Promise<void>;
 }
 
 interface Parts {
@@ -40,7 +40,7 @@ interface Parts {
 
 const batchSize = 200;
 
-export function createSettler(parts: Parts): Settler {
+export function createCommitApplier(parts: Parts): CommitApplier {
   const { database, ledger, store } = parts;
 
   async function catchUp(project: string): Promise<void> {
@@ -51,20 +51,20 @@ export function createSettler(parts: Parts): Settler {
       );
       const commits = cursor ? await commitsAfter(ledger, project, cursor.settled_id, batchSize) : [];
       if (!cursor || commits.length === 0) return;
-      const settled = await database.transaction((transaction) =>
-        settleBatch(parts, transaction, project, cursor, commits),
+      const moved = await database.transaction((transaction) =>
+        applyBatch(parts, transaction, project, cursor, commits),
       );
-      if (settled && commits.length < batchSize) return;
+      if (moved && commits.length < batchSize) return;
     }
   }
 
-  const settle = shareRuns(catchUp);
+  const apply = shareRuns(catchUp);
 
   return {
-    settle,
-    async settleAll() {
+    apply,
+    async applyAll() {
       const { projects } = await store.current();
-      const failure = (await Promise.allSettled(projects.keys().map(settle))).find((run) => run.status === "rejected");
+      const failure = (await Promise.allSettled(projects.keys().map(apply))).find((run) => run.status === "rejected");
       if (failure) throw failure.reason;
     },
   };
@@ -76,7 +76,7 @@ interface Cursor {
 }
 
 /** False if another replica moved the cursor first. */
-async function settleBatch(
+async function applyBatch(
   parts: Parts,
   transaction: Queryable,
   project: string,
@@ -94,7 +94,7 @@ async function settleBatch(
   for (const commit of commits) {
     const after = await parts.shapes(project, commit.shapeId);
     events.push(
-      ...(await settleCommit(parts, transaction, project, commit, differences(before, after, commit.changes))),
+      ...(await applyCommit(parts, transaction, project, commit, differences(before, after, commit.changes))),
     );
     before = after;
   }
@@ -104,8 +104,8 @@ async function settleBatch(
   return true;
 }
 
-/** Settles each schema and table by itself, so that one which can't be settled is closed alone. Gives the events. */
-async function settleCommit(
+/** Applies each schema and table by itself, so that one which can't be applied is closed alone. Gives the events. */
+async function applyCommit(
   { settings, log, followers }: Parts,
   transaction: Queryable,
   project: string,
@@ -114,7 +114,7 @@ async function settleCommit(
 ): Promise<Event[]> {
   const origin = { snapshotId: BigInt(commit.id), statementIds: commit.statements.map(({ id }) => id) };
   const events: Event[] = [];
-  async function settlePart(object: Closable, work: () => Promise<void>): Promise<void> {
+  async function applyPart(object: Closable, work: () => Promise<void>): Promise<void> {
     const err = await lastingFailureOf(transaction, work);
     const closed = err && (await close(transaction, project, object, origin));
     if (!closed) return;
@@ -125,9 +125,9 @@ async function settleCommit(
 
   const { renamedSchema, ownerId, mount } = createdSchemas.length > 0 ? await intentOf(transaction, commit) : {};
   for (const schema of droppedSchemas.filter(({ name }) => foldName(name) !== renamedSchema))
-    await settlePart(schema, () => dropSchema(transaction, project, schema));
+    await applyPart(schema, () => dropSchema(transaction, project, schema));
   for (const schema of createdSchemas) {
-    await settlePart(schema, () =>
+    await applyPart(schema, () =>
       renamedSchema
         ? renameSchema(transaction, project, renamedSchema, schema)
         : addSchema(transaction, settings.LAKEHOUSE_SECRET_KEYS, project, schema, ownerId, mount),
@@ -136,7 +136,7 @@ async function settleCommit(
   const isUpkeep = commit.statements.some(({ upkeep }) => upkeep);
   for (const change of tables) {
     const table: TableChange = isUpkeep ? { ...change, operation: "compact" } : change;
-    await settlePart(table.relation, async () => {
+    await applyPart(table.relation, async () => {
       if (commit.shapeId === commit.id) await followTable(transaction, project, table, followers);
       await appendVersion(transaction, project, commit, table);
       events.push(tableEvent(project, table, origin));

@@ -9,7 +9,7 @@ import type { Version } from "../store/versions.ts";
 import type { Parser } from "./parser.ts";
 
 /** Given the same of these, the guard decides a statement the same way. It has no other input, and changes nothing. */
-export interface Lake {
+export interface ProjectContext {
   governance: Governance;
   project: ProjectRules;
   shape: Shape;
@@ -21,7 +21,7 @@ export interface Lake {
     byId(id: number): Promise<Snapshot | undefined>;
     atTime(micros: string): Promise<Snapshot | undefined>;
     shape(snapshot: Snapshot): Promise<Shape>;
-    floor(tableId: number): Promise<number>;
+    oldest(tableId: number): Promise<number>;
     laterNames(schema: SchemaRules, tableId: number, snapshot: Snapshot): Promise<string[]>;
     successors(schema: SchemaRules, table: string): Promise<string[]>;
     versions(schema: SchemaRules, table: string, tableId: number | undefined): Promise<Version[]>;

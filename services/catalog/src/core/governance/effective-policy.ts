@@ -7,7 +7,7 @@ export interface AppliedPolicy extends Policy {
   tag: string;
 }
 
-export interface Narrowing {
+export interface EffectivePolicy {
   /** A row must pass all of them. */
   filters: { filter: string; tag: string }[];
   /** One for each column, by its name in lower case. */
@@ -49,18 +49,18 @@ export function isExempt(actor: Actor, policy: Policy): boolean {
 }
 
 /** Undefined if the actor gets the table whole. */
-export function narrowingFor(
+export function effectivePolicyFor(
   actor: Actor,
   project: ProjectRules,
   schema: SchemaRules,
   tables: string[],
-): Narrowing | undefined {
+): EffectivePolicy | undefined {
   return owns(actor, schema)
     ? undefined
     : fold(policiesOn(project, schema, tables).filter((policy) => !isExempt(actor, policy)));
 }
 
-export function fold(policies: AppliedPolicy[]): Narrowing | undefined {
+export function fold(policies: AppliedPolicy[]): EffectivePolicy | undefined {
   if (policies.length === 0) return undefined;
   const filters = policies.flatMap(({ filter, tag }) => (filter ? [{ filter, tag }] : []));
   const masks = policies.flatMap(({ masks, tag }) => masks.map((mask) => ({ ...mask, tag })));

@@ -2,18 +2,22 @@
 
 import type { Snapshot } from "@lakehouse/ducklake/ledger";
 import { snapshotAtTime, snapshotById } from "@lakehouse/ducklake/ledger";
-import { floorOf } from "@lakehouse/ducklake/pins";
+import { oldestVersionOf } from "@lakehouse/ducklake/pins";
 import { storedTables } from "@lakehouse/ducklake/stored-tables";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { openDigestSecret } from "../governance/digest-secrets.ts";
 import type { Governance, ProjectRules } from "../governance/state.ts";
-import type { Lake } from "../guard/lake.ts";
+import type { ProjectContext } from "../guard/context.ts";
 import { readClustering } from "../store/clustering.ts";
 import { laterNames, listVersions, successorNames } from "../store/versions.ts";
 import type { Catalog } from "./catalog.ts";
 
-export async function openLake(catalog: Catalog, governance: Governance, project: ProjectRules): Promise<Lake> {
-  const { database, ledger, shapes, parser, settler, settings } = catalog;
+export async function openContext(
+  catalog: Catalog,
+  governance: Governance,
+  project: ProjectRules,
+): Promise<ProjectContext> {
+  const { database, ledger, shapes, parser, commits, settings } = catalog;
   /** The rules know nothing of a later shape, so the statement must be planned again. */
   const known = (snapshot: Snapshot | undefined): Snapshot | undefined => {
     if (snapshot && snapshot.shapeId > project.shapeId)
@@ -32,11 +36,11 @@ export async function openLake(catalog: Catalog, governance: Governance, project
       byId: (id) => snapshotById(ledger, project.name, id).then(known),
       atTime: (micros) => snapshotAtTime(ledger, project.name, micros).then(known),
       shape: (snapshot) => shapes(project.name, snapshot.shapeId),
-      floor: (tableId) => floorOf(ledger, project.name, tableId),
+      oldest: (tableId) => oldestVersionOf(ledger, project.name, tableId),
       laterNames: (schema, tableId, snapshot) => laterNames(database, schema.id, tableId, snapshot.id),
       successors: (schema, table) => successorNames(database, schema.id, table),
       async versions(schema, table, tableId) {
-        await settler.settle(project.name);
+        await commits.apply(project.name);
         return listVersions(database, schema.id, table, tableId, await storedTables(ledger, project.name));
       },
     },
