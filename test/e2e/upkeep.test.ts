@@ -5,7 +5,7 @@ import type { LakehouseClient } from "@lakehouse/client";
 import { JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { IntegrityState } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { type DevLake, startLake, type User } from "./harness/lake.ts";
 import { objectsOf } from "./harness/objects.ts";
 import { askPostgres, blockedSessions, openSession } from "./harness/postgres.ts";
@@ -119,32 +119,34 @@ describe("compaction", () => {
   });
 
   /** Runs statements as another DuckLake writer, which inlines its small changes of this table. */
-  async function inline(table: string, sql: string) {
-    using outsider = await openOutsider(lake);
+  async function inline(table: string, sql: string, on = lake) {
+    using outsider = await openOutsider(on);
     await outsider.run(
       `CALL lake.set_option('data_inlining_row_limit', 100, schema => 's', table_name => '${table}'); ${sql}`,
     );
   }
-  const negativeZeros = (table: string) => rows(`SELECT count(*) FILTER (signbit(x)), count(*) FROM s.${table}`);
+  const countSigns = (table: string) => `SELECT count(*) FILTER (signbit(x)), count(*) FROM s.${table}`;
 
   test("refuses a flush that would give inlined zeros one sign", async () => {
     await run("CREATE TABLE s.signs (x DOUBLE)");
     await inline("signs", "INSERT INTO lake.s.signs SELECT (range % 2 - 0.5)::DOUBLE * 0 FROM range(40)");
     const [job] = await runPass(lake.admin, "s.signs");
     expect(job?.error?.message).toContain("would have changed the table");
-    expect(await negativeZeros("signs")).toEqual([["20", "40"]]);
+    expect(await rows(countSigns("signs"))).toEqual([["20", "40"]]);
     await run("DROP TABLE s.signs");
   });
 
-  test("keeps the signs of zeros in files that its flush has just read", async () => {
-    await run(
-      "CREATE TABLE s.zeros AS SELECT 0::DOUBLE AS x FROM range(20)",
-      "INSERT INTO s.zeros SELECT '-0.0' FROM range(30)",
-    );
-    await inline("zeros", "INSERT INTO lake.s.zeros VALUES (1)");
-    expect(await runPass(lake.admin, "s.zeros")).toMatchObject([{ state: JobState.SUCCEEDED }]);
-    expect(await catalogFiles(lake, "s.zeros")).toHaveLength(1);
-    expect(await negativeZeros("zeros")).toEqual([["30", "51"]]);
+  test("keeps the signs of zeros in files on S3, which an engine could cache as its flush reads them", async () => {
+    const remote = await startLake({ storage: "s3" });
+    onTestFinished(() => remote.stop());
+    const { admin } = remote;
+    await admin.query("CREATE SCHEMA s");
+    await admin.query("CREATE TABLE s.zeros AS SELECT 0::DOUBLE AS x FROM range(20)");
+    await admin.query("INSERT INTO s.zeros SELECT '-0.0' FROM range(30)");
+    await inline("zeros", "INSERT INTO lake.s.zeros VALUES (1)", remote);
+    expect(await runPass(admin, "s.zeros")).toMatchObject([{ state: JobState.SUCCEEDED }]);
+    expect(await catalogFiles(remote, "s.zeros")).toHaveLength(1);
+    expect((await admin.query(countSigns("zeros"))).rows).toEqual([["30", "51"]]);
   });
 
   test("ends a file of VARIANTs that has no row left", async () => {

@@ -94,7 +94,8 @@ export function spawnEngine(config: Record<string, string>, memoryBytes: number,
       signal?.throwIfAborted();
       if (death) throw new EngineError(death);
       // Counted in ticks, so that a pause of this process isn't held against the engine.
-      let [silent, interrupted] = [0, 0];
+      let silent = 0;
+      let interrupted = 0;
       const watch = setInterval(() => {
         // An interrupt is dropped if it comes between two stages of a query, so it is repeated.
         if (signal?.aborted) send({ interrupt: true });

@@ -22,7 +22,10 @@ export interface Layout {
 
 export function fingerprintRows(bytes: Uint8Array, { start, ends, gap }: Layout, ordered: boolean): string {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  let [lowSum, highSum, lowChain, highChain] = [0, 0, 0, 0];
+  let lowSum = 0;
+  let highSum = 0;
+  let lowChain = 0;
+  let highChain = 0;
   let at = start;
   for (const end of ends) {
     let low = end - at;

@@ -21,7 +21,8 @@ export function trackVisits(connection: DuckDBConnection): () => void {
       returnType: BOOLEAN,
       volatile: true,
       mainFunction(_, input, output) {
-        const [file, row] = [input.getColumnVector(0), input.getColumnVector(1)];
+        const file = input.getColumnVector(0);
+        const row = input.getColumnVector(1);
         for (let index = 0; index < input.rowCount; index++)
           output.setItem(index, visit(file.getItem(index) as bigint, Number(row.getItem(index))));
         output.flush();

@@ -45,10 +45,12 @@ function mayFail(node: TreeNode): boolean {
   if (node.expression_class !== "BOUND_CAST")
     return !!node.expression_class && !!node.name && !infallibleFunctions.has(node.name);
   const source = node.child.return_type ?? node.child.value?.type;
-  const [from, to] = [source?.id, node.return_type.id];
+  const from = source?.id;
+  const to = node.return_type.id;
   const widens = integerWidths.includes(from) && integerWidths.indexOf(from) <= integerWidths.indexOf(to);
   // Rounding to fewer decimals can carry into the whole digits.
-  const [before, after] = [digitsOf(source), to === "DECIMAL" ? digitsOf(node.return_type) : undefined];
+  const before = digitsOf(source);
+  const after = to === "DECIMAL" ? digitsOf(node.return_type) : undefined;
   const widensDecimal = !!before && !!after && before.whole <= after.whole && before.scale <= after.scale;
   return !(node.try_cast || widens || widensDecimal || to === "VARCHAR");
 }

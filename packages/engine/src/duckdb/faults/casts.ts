@@ -42,7 +42,8 @@ function listDetour(cast: TreeNode): Detour | undefined {
 
 /** Fields are paired by name if both sides have names, and otherwise by position. */
 function structDetour(cast: TreeNode): Detour | undefined {
-  const [from, to] = [fieldsOf(cast.child), fieldsOf(cast)];
+  const from = fieldsOf(cast.child);
+  const to = fieldsOf(cast);
   const byName = from[0]?.first && to[0]?.first;
   const detours = from.map(({ first, second }, index) => {
     const target = byName ? to.find((field) => foldName(field.first) === foldName(first)) : to[index];

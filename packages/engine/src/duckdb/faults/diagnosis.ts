@@ -25,6 +25,7 @@ import {
   comparesWithConstant,
   filterShortcuts,
   makersOfRiskyFilters,
+  mayComputeToken,
   mayFoldToConstant,
   type Reads,
   riskyComparisons,
@@ -68,7 +69,7 @@ export async function diagnose(sql: string, reads: Reads, bindAsIs: Bind): Promi
   const percentiles = zeros.includes(true) ? reverseZeroPercentiles(sourceOf(sql), !zeros.includes(false)) : [];
   return {
     skip: [
-      ...(shields ? makersOfRiskyFilters(bound.nodes, reads) : filterShortcuts),
+      ...(shields && !mayComputeToken(bound.nodes) ? makersOfRiskyFilters(bound.nodes, reads) : filterShortcuts),
       ...(reads.history && mayCopyScans(nodes) ? ["cte_inlining"] : []),
       ...unsoundFor(nodes),
     ],

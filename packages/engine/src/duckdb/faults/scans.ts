@@ -1,7 +1,7 @@
 /** Where a filter that is handed to a scan would make it skip rows that match. */
 import type { TreeNode } from "../tree.ts";
 import { floats } from "./casts.ts";
-import { markOf, nodesIn, readsColumn, typeOf, typesScanned } from "./plan-nodes.ts";
+import { constantOf, markOf, nodesIn, readsColumn, typeOf, typesScanned } from "./plan-nodes.ts";
 
 /** The optimisers that hand a scan filters of their own making. */
 const derivedFilters = ["join_filter_pushdown", "statistics_propagation", "top_n"];
@@ -90,6 +90,19 @@ export function tablesComparedAsDecimals(nodes: TreeNode[]): string[] {
   return scansIn(nodes)
     .filter((scan) => scan.name === "ducklake_scan" && typesScanned(scan).includes("DECIMAL"))
     .map((scan) => scan.function_data.table_name);
+}
+
+const decoders = ["decode", "from_base64", "from_binary", "from_hex", "unbin", "unhex", "url_decode"];
+
+/** Whether text is computed from constants that could make one of DuckLake's template tokens, which catalog can't see. */
+export function mayComputeToken(nodes: TreeNode[]): boolean {
+  const givesBrace = ({ name, children, value }: TreeNode): boolean =>
+    decoders.includes(name) ||
+    (name === "chr" && constantOf(children?.[0]) === 123) ||
+    String(value?.value).includes("{");
+  const isComputedText = (node: TreeNode): boolean =>
+    !!node.name && !!node.children && typeOf(node) === "VARCHAR" && !readsColumn(node);
+  return nodes.some(givesBrace) && nodesIn(nodes.filter(isComputedText)).some(givesBrace);
 }
 
 /** What to skip when a statement is run again after this error. Nothing, for an error that the statement deserves. */

@@ -79,7 +79,8 @@ export function sumsAround(source: Source, boundSql: string, sums: TreeNode[]): 
 
 /** A name right after a term, unless it ends a CASE or is an interval's unit. */
 function isBareAlias(tokens: Token[], at: number): boolean {
-  const [previous, name] = [tokens[at - 1], tokens[at]];
+  const previous = tokens[at - 1];
+  const name = tokens[at];
   const isUnit = is(tokens[partnerOf(tokens, at - 1) - 1], "interval");
   const isName = name?.kind === "quoted" || (name?.kind === "word" && !is(name, "end") && !isUnit);
   return isName && (previous?.kind !== "symbol" || nesting(previous) < 0);

@@ -147,3 +147,16 @@ variant_decimal_scale:
   checks:
     - sql: SELECT v::VARCHAR FROM lab.prices WHERE id = 125000
       rows: [["1.125"]]
+
+template_text_in_a_filter:
+  fault: A filter's constants are pasted into the query that chooses files, where a token is replaced and a NUL ends the text.
+  cure: A statement that spells a token skips no file (the executor's engines.ts), nor does one that may compute one, or whose choice fails (scans.ts).
+  checks:
+    - sql: CREATE TABLE lab.notes AS FROM unnest(['At A', 'At ~']) t(note)
+    - sql: INSERT INTO lab.notes VALUES ('At B')
+    - sql: SELECT count(*) FROM lab.notes WHERE note < 'At {SNAPSHOT_ID}'
+      rows: [["2"]]
+    - sql: SELECT count(*) FROM lab.notes WHERE note < 'At {SNAP' || 'SHOT_ID}'
+      rows: [["2"]]
+    - sql: SELECT count(*) FROM lab.notes WHERE note < 'At B' || chr(0)
+      rows: [["2"]]
