@@ -43,7 +43,8 @@ export function connect(
   urls: Pick<DatabaseVariables, "LAKEHOUSE_DATABASE_URL" | "LAKEHOUSE_DUCKLAKE_URL">,
   { shutdown }: Task,
 ): Databases {
-  const [control, ducklake] = [openDatabase(urls.LAKEHOUSE_DATABASE_URL), openDatabase(urls.LAKEHOUSE_DUCKLAKE_URL)];
+  const control = openDatabase(urls.LAKEHOUSE_DATABASE_URL);
+  const ducklake = openDatabase(urls.LAKEHOUSE_DUCKLAKE_URL);
   shutdown.add("the databases", () => Promise.all([control.close(), ducklake.close()]));
   return { control, ducklake };
 }

@@ -48,7 +48,10 @@ async function keepSecrets(dir: string): Promise<Secrets> {
   if (taken) {
     throw new StartupError(`${dir} holds "${taken}" but no keys.json. Put that back, or choose another --dir.`);
   }
-  const [superuser, control, ducklake, reader] = [randomSecret(), randomSecret(), randomSecret(), randomSecret()];
+  const superuser = randomSecret();
+  const control = randomSecret();
+  const ducklake = randomSecret();
+  const reader = randomSecret();
   const secrets = { keys: generateKeys(), passwords: { superuser, control, ducklake, reader } };
   await writePrivate(path, JSON.stringify(secrets, null, 2));
   return secrets;

@@ -21,7 +21,8 @@ export async function takeCut(databases: Databases): Promise<Cut> {
   using sessions = new DisposableStack();
   const open = async (database: Database): Promise<Session> =>
     sessions.adopt(await database.session(), (session) => session.release(true));
-  const [control, ducklake] = [await open(databases.control), await open(databases.ducklake)];
+  const control = await open(databases.control);
+  const ducklake = await open(databases.ducklake);
   for (const session of [control, ducklake])
     await session.query(`BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ${transactionSettings}`);
 

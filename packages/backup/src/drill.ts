@@ -24,7 +24,8 @@ export async function compareTables(
       result.faults.push(`Storage had lost ${missing.length} of the files of "${project}" before the backup.`);
     await using reader = openReader({ ...options, project, root });
     for (const table of tables) {
-      const [then, now] = [table.sum, await reader.sum(table, snapshotId)];
+      const then = table.sum;
+      const now = await reader.sum(table, snapshotId);
       const fault = (text: string) => result.faults.push(`"${project}.${table.schema}.${table.name}" ${text}.`);
       if (!then) fault("could not be read when the backup was taken");
       else if (!now) fault("can't be read");

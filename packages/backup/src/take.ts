@@ -77,7 +77,9 @@ async function capture({ name, location, databases, signal, ...taking }: Taking)
   for (const { name: project, bucket } of await taking.projects()) {
     const used = ducklake.some((schema) => schema.name === metadataSchemaName(project));
     projects.push({
-      ...{ name: project, bucket, missing: [] },
+      name: project,
+      bucket,
+      missing: [],
       snapshotId: (await newestSnapshot(cut.ducklake, project)).id,
       tables: used ? await listTables(cut.ducklake, project) : [],
       files: used ? await tableFiles(cut.ducklake, project) : [],

@@ -7,8 +7,18 @@ import { latestTables } from "./stored-tables.ts";
 const batchSize = 20_000;
 
 const ofTable = [
-  ...["table", "table_stats", "table_column_stats", "column", "column_tag", "column_mapping", "schema_versions"],
-  ...["partition_info", "partition_column", "sort_info", "sort_expression", "inlined_data_tables"],
+  "table",
+  "table_stats",
+  "table_column_stats",
+  "column",
+  "column_tag",
+  "column_mapping",
+  "schema_versions",
+  "partition_info",
+  "partition_column",
+  "sort_info",
+  "sort_expression",
+  "inlined_data_tables",
 ];
 
 /**

@@ -26,7 +26,8 @@ export function subjectOf({ type, project }: CloudEvent): string {
 
 /** As in NATS, `*` stands for one word, and a final `>` for one or more. */
 export function matches(filter: string, subject: string): boolean {
-  const [wanted, words] = [filter.split("."), subject.split(".")];
+  const wanted = filter.split(".");
+  const words = subject.split(".");
   const fits = wanted.at(-1) === ">" ? words.length >= wanted.length : words.length === wanted.length;
   return fits && wanted.every((word, index) => word === "*" || word === ">" || word === words[index]);
 }

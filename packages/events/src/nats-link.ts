@@ -18,7 +18,8 @@ export interface Link {
 
 /** The client takes credentials as options, not from a URL. A user without a password is a token. */
 function credentialsOf(url: URL) {
-  const [user, pass] = [decodeURIComponent(url.username), decodeURIComponent(url.password)];
+  const user = decodeURIComponent(url.username);
+  const pass = decodeURIComponent(url.password);
   return pass ? { user, pass } : { token: user || undefined };
 }
 

@@ -46,7 +46,8 @@ export function createDirectScans(ledger: Queryable): DirectScans {
     for (const [index, scan] of scans.entries()) {
       const files = await filesOf(project.name, Number(scan.tableId), versions.tables[index], versions.id);
       if (!files) return undefined;
-      const [schema, view] = [quoteName(directCatalog, scan.schema), quoteName(directCatalog, scan.schema, scan.table)];
+      const schema = quoteName(directCatalog, scan.schema);
+      const view = quoteName(directCatalog, scan.schema, scan.table);
       state[schema] = `CREATE SCHEMA IF NOT EXISTS ${schema}`;
       state[view] = `CREATE OR REPLACE VIEW ${view} AS ${rowsOf(
         scan,

@@ -67,7 +67,8 @@ export interface Engines {
 export const isUpkeep = ({ work }: Plan): boolean => work.case === "write" && work.value.upkeep;
 
 export function createEngines(settings: ExecutorSettings, ledger: Database, storage: Storage): Engines {
-  const [size, queueLength] = [engineCount(settings), settings.LAKEHOUSE_QUEUE_LENGTH];
+  const size = engineCount(settings);
+  const queueLength = settings.LAKEHOUSE_QUEUE_LENGTH;
   // One engine is always left for someone else, so nobody's heavy statements can hold up another's light ones.
   const share = {
     width: settings.LAKEHOUSE_ENGINES_PER_PRINCIPAL ?? Math.max(size - 1, 1),

@@ -8,7 +8,9 @@ import type { ExportedFile } from "./export-keys.ts";
 export function statisticsText({ rowCount, columns }: ExportedFile, fields: DeltaField[]): string {
   const [minValues, maxValues, nullCount]: [string[], string[], string[]] = [[], [], []];
   for (const [index, { name, type }] of fields.entries()) {
-    const [statistics, kind, key] = [columns[index], kindOf(type), JSON.stringify(name)];
+    const statistics = columns[index];
+    const kind = kindOf(type);
+    const key = JSON.stringify(name);
     if (!statistics) continue;
     nullCount.push(`${key}:${statistics.nullCount}`);
     const { bounds } = statistics;

@@ -19,11 +19,8 @@ export function repeat(
   const stopping = new AbortController();
   const paused = (ms: number): Promise<boolean> => setTimeout(ms, true, { signal: stopping.signal }).catch(() => false);
   async function loop(): Promise<void> {
-    for (
-      let [failures, ms] = [0, firstPauseMs];
-      await paused(ms);
-      ms = Math.max(pauseMs, Math.min(failures * 200, 1000))
-    ) {
+    let failures = 0;
+    for (let ms = firstPauseMs; await paused(ms); ms = Math.max(pauseMs, Math.min(failures * 200, 1000))) {
       try {
         await work();
         failures = 0;

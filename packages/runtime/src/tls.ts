@@ -10,7 +10,8 @@ type KeyPairSettings<Name extends string> = Record<
 >;
 
 export function keyPairSettings<Name extends string>(name: Name, purpose: string): KeyPairSettings<Name> {
-  const [certName, keyName] = [`LAKEHOUSE_${name}_CERT_FILE`, `LAKEHOUSE_${name}_KEY_FILE`];
+  const certName = `LAKEHOUSE_${name}_CERT_FILE`;
+  const keyName = `LAKEHOUSE_${name}_KEY_FILE`;
   return {
     [certName]: withRule(
       pemFile.optional().describe(`A PEM certificate chain. ${purpose}`),

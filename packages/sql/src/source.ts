@@ -82,7 +82,8 @@ function checkTokens(text: string, tokens: Token[]): void {
 
 /** The index of the token that starts at `offset`, or -1. */
 export function tokenIndexAt({ tokens }: Source, offset: number): number {
-  let [low, high] = [0, tokens.length - 1];
+  let low = 0;
+  let high = tokens.length - 1;
   while (low <= high) {
     const middle = (low + high) >> 1;
     const start = tokens[middle]?.start ?? 0;

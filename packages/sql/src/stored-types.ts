@@ -18,7 +18,11 @@ const integers: Record<string, { bits: number; digits: number } | undefined> = {
 const exact = new Set([
   ...Object.keys(integers),
   ..."BOOLEAN FLOAT DOUBLE DECIMAL VARCHAR JSON BLOB UUID DATE TIME VARIANT GEOMETRY".split(" "),
-  ...["TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS", "TIMESTAMP WITH TIME ZONE"],
+  "TIMESTAMP",
+  "TIMESTAMP_S",
+  "TIMESTAMP_MS",
+  "TIMESTAMP_NS",
+  "TIMESTAMP WITH TIME ZONE",
 ]);
 
 /** Types that Parquet would change or can't hold, with one that keeps the same values. A sum of integers is a HUGEINT. */
@@ -92,9 +96,11 @@ export function widens(from: SqlType, to: SqlType): boolean {
 
 // FLOAT to DOUBLE is missing on purpose: the old bounds are rounded text, so filters would then skip matching files.
 function widensNumber(from: string, to: string): boolean {
-  const [narrow, wide] = [integers[from], integers[to]];
+  const narrow = integers[from];
+  const wide = integers[to];
   if (narrow && wide) return wide.bits > narrow.bits && (from.startsWith("U") || !to.startsWith("U"));
-  const [before, after] = [narrow ? { whole: narrow.digits, scale: 0 } : decimalDigits(from), decimalDigits(to)];
+  const before = narrow ? { whole: narrow.digits, scale: 0 } : decimalDigits(from);
+  const after = decimalDigits(to);
   return !!before && !!after && after.whole >= before.whole && after.scale >= before.scale;
 }
 

@@ -31,7 +31,8 @@ export async function makeBucket(url: string, bucket: string): Promise<void> {
 /** Given the URL that it had before, it starts there again. `others` are identities besides the URL's. */
 export async function startSeaweed(dir: string, earlierUrl?: string, others: object[] = []): Promise<Server> {
   const earlier = earlierUrl ? new URL(earlierUrl) : undefined;
-  const [accessKey, secretKey] = ["lakehouse", earlier?.password ?? randomUUID()];
+  const accessKey = "lakehouse";
+  const secretKey = earlier?.password ?? randomUUID();
   const identities = [{ name: "tests", credentials: [{ accessKey, secretKey }], actions: ["Admin"] }, ...others];
   await mkdir(dir, { recursive: true });
   await writeFile(join(dir, "s3.json"), JSON.stringify({ identities }));

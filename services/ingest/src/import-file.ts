@@ -52,9 +52,18 @@ export async function importFile(
     const key = prepared.raw ? sentKey(settings, importsFolder, statementId, fileName) : undefined;
     if (key) await storage.root(project).putFile(key, path);
     const drop: NewDrop = {
-      ...{ id: statementId, project: project.name, source: "", way: "import", sender, report: { notes } },
-      ...{ target: prepared.target, table_name: `${schema}.${table}`.toLowerCase() },
-      ...{ file_name: fileName, key, checksum, size: (await stat(path)).size },
+      id: statementId,
+      project: project.name,
+      source: "",
+      way: "import",
+      sender,
+      report: { notes },
+      target: prepared.target,
+      table_name: `${schema}.${table}`.toLowerCase(),
+      file_name: fileName,
+      key,
+      checksum,
+      size: (await stat(path)).size,
     };
     const load = { schema, table, mode, keys, columns, fileName, checksum };
     const staging = { statementId, idempotencyKey, prepared, passed, load };

@@ -54,7 +54,13 @@ export async function startIngest(environment: Environment): Promise<RunningServ
 
     const stopping = new AbortController();
     const ingest: Ingest = {
-      ...{ settings, log, database, driver, storage, workroom, stopping: stopping.signal },
+      settings,
+      log,
+      database,
+      driver,
+      storage,
+      workroom,
+      stopping: stopping.signal,
       loads: openJobs(database, "ingest.loads", settings.LAKEHOUSE_LEASE_SECONDS * 1000),
       planning: createClient(PlanningService, catalog),
       callers: createClient(CallerService, catalog),

@@ -50,7 +50,14 @@ export function startSharing(
 
     const stopping = new AbortController();
     const sharing: Sharing = {
-      ...{ settings, log, identity, database, driver, storage, publicStorage, stopping: stopping.signal },
+      settings,
+      log,
+      identity,
+      database,
+      driver,
+      storage,
+      publicStorage,
+      stopping: stopping.signal,
       exports: openJobs(database, "sharing.exports", settings.LAKEHOUSE_LEASE_SECONDS * 1000),
       recipients: createClient(RecipientService, catalog),
     };

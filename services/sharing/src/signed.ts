@@ -41,6 +41,7 @@ export function readSigned<Purpose extends keyof Purposes>(
   text: string,
 ): Purposes[Purpose] | undefined {
   const bytes = Buffer.from(text, "base64url");
-  const [signature, data] = [bytes.subarray(0, signatureBytes), bytes.subarray(signatureBytes)];
+  const signature = bytes.subarray(0, signatureBytes);
+  const data = bytes.subarray(signatureBytes);
   return identity.verify(identity.name, purpose, data, signature) ? JSON.parse(data.toString()) : undefined;
 }

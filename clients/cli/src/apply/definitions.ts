@@ -42,8 +42,13 @@ export async function sourceChanges({ lake, project }: Context, { sources }: Pro
   const present = byName(await Array.fromAsync(all), ({ name }) => name);
   const wanted = Object.entries(sources).map(([name, { table, columns = {}, expectEvery, ...alike }]) =>
     create(SourceSchema, {
-      ...{ mode: WriteMode.APPEND, schemaChange: "evolve", principal: present.get(name)?.principal },
-      ...{ ...alike, name, ...tableName(table), expectEverySeconds: expectEvery },
+      mode: WriteMode.APPEND,
+      schemaChange: "evolve",
+      principal: present.get(name)?.principal,
+      ...alike,
+      name,
+      ...tableName(table),
+      expectEverySeconds: expectEvery,
       columns: Object.entries(columns).map(([column, type]) => ({ name: column, type })),
     }),
   );

@@ -89,7 +89,8 @@ function lint({ lake, project, format }: Context): Promise<void> {
 }
 
 async function check({ lake, project, format }: Context, given: TableName): Promise<void> {
-  const [schema, table] = [given.schema.toLowerCase(), given.table.toLowerCase()];
+  const schema = given.schema.toLowerCase();
+  const table = given.table.toLowerCase();
   const all = listAll(
     (pageToken) => lake.layouts.listChecks({ project, pageToken }),
     (page) => page.tables,
@@ -106,7 +107,9 @@ async function check({ lake, project, format }: Context, given: TableName): Prom
 }
 
 async function names({ lake, project: givenProject, format }: Context, given: TableName): Promise<void> {
-  const [project, schema, table] = [givenProject.toLowerCase(), given.schema.toLowerCase(), given.table.toLowerCase()];
+  const project = givenProject.toLowerCase();
+  const schema = given.schema.toLowerCase();
+  const table = given.table.toLowerCase();
   await lake.query(`DESCRIBE ${quoteName(schema, table)}`, { project });
   const { layout } = await lake.layouts.getLayout({ project });
   const rows = Object.entries({

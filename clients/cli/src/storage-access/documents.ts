@@ -25,7 +25,10 @@ function iamPolicies(bucket: string, all: Reach[]): object {
     Version: "2012-10-17",
     Statement: [
       {
-        ...{ Sid: "List", Effect: "Allow", Action: ["s3:ListBucket"], Resource: [arn] },
+        Sid: "List",
+        Effect: "Allow",
+        Action: ["s3:ListBucket"],
+        Resource: [arn],
         ...(!read.includes("") && { Condition: { StringLike: { "s3:prefix": read.map((each) => `${each}*`) } } }),
       },
       ...allow("Read", ["s3:GetObject"], read),

@@ -25,7 +25,8 @@ export function reachOf({ storageAccess, publications = {} }: ProjectFile): Reac
     ...pipelines.map((name) => ({ name, read: [""], write: [""] })),
     ...engineers.map((name) => ({ name, read: [""], write: [] })),
     ...Object.entries(analysts).map(([name, tables]) => ({
-      ...{ name, write: [] },
+      name,
+      write: [],
       read: tables.map((table) => folderOf(name, table)),
     })),
     ...notebooks.map((name) => ({ name, read: [prefix + sandboxOf(name)], write: [prefix + sandboxOf(name)] })),

@@ -39,7 +39,8 @@ export function suggestChart({ columns, rows }: Rows): ChartChoice | undefined {
 export function chartData({ columns, rows }: Rows, { kind, x, y, split }: ChartChoice): ChartData {
   const xType = columns[x]?.type ?? "";
   const axis = kind === "Bar" ? "category" : isTemporal(xType) ? "time" : isNumeric(xType) ? "value" : "category";
-  const [printX, printSplit] = [printerFor(xType), printerFor(columns[split]?.type ?? "")];
+  const printX = printerFor(xType);
+  const printSplit = printerFor(columns[split]?.type ?? "");
   const place = { category: String, time: timeOf, value: Number }[axis];
   const taken = rows.slice(0, maxRows).map((row) => ({
     name: split < 0 ? (columns[y]?.name ?? "") : printSplit(row[split] ?? null),

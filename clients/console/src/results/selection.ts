@@ -13,8 +13,10 @@ export interface Selection {
 
 export function bounds({ anchor, head }: Selection) {
   return {
-    ...{ top: Math.min(anchor.row, head.row), bottom: Math.max(anchor.row, head.row) },
-    ...{ left: Math.min(anchor.column, head.column), right: Math.max(anchor.column, head.column) },
+    top: Math.min(anchor.row, head.row),
+    bottom: Math.max(anchor.row, head.row),
+    left: Math.min(anchor.column, head.column),
+    right: Math.max(anchor.column, head.column),
   };
 }
 
@@ -31,9 +33,14 @@ export function moved({ anchor, head }: Selection, press: Press, last: Cell, pag
   if (far && press.key === "a") return { anchor: last, head: { row: 0, column: 0 } };
   const step = far ? Infinity : 1;
   const steps: Record<string, [rows: number, columns: number]> = {
-    ...{ ArrowUp: [-step, 0], ArrowDown: [step, 0], ArrowLeft: [0, -step], ArrowRight: [0, step] },
-    ...{ PageUp: [-pageRows, 0], PageDown: [pageRows, 0] },
-    ...{ Home: [far ? -Infinity : 0, -Infinity], End: [far ? Infinity : 0, Infinity] },
+    ArrowUp: [-step, 0],
+    ArrowDown: [step, 0],
+    ArrowLeft: [0, -step],
+    ArrowRight: [0, step],
+    PageUp: [-pageRows, 0],
+    PageDown: [pageRows, 0],
+    Home: [far ? -Infinity : 0, -Infinity],
+    End: [far ? Infinity : 0, Infinity],
   };
   const by = steps[press.key];
   if (!by) return undefined;

@@ -15,7 +15,8 @@ const actions = {
 
 /** Paths in a log are URIs. This finds those that are absolute or lead upwards, however often they were escaped. */
 const escaped = (character: string, code: string): string => `(${character}|%(25)*${code})`;
-const [dot, slash] = [escaped("\\.", "2e"), escaped("/", "2f")];
+const dot = escaped("\\.", "2e");
+const slash = escaped("/", "2f");
 const leadsOut = `(?i)^\\s|^${slash}|^[a-z][a-z0-9+.-]*:|(^|${slash})${dot}{2}(${slash}|\\s*$)|\\\\|%(25)*5c|[?\\x00-\\x1f]|%3f`;
 
 const fileColumn = "_lakehouse_file";

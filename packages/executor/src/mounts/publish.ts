@@ -31,11 +31,9 @@ export async function publishIceberg(engines: Engines, execution: Execution, cop
   const area = areaOfTable(remote, draft.base);
   const folder = keyOf(remote.location, draft.base.location.replace(/\/?$/, "/"));
   const name = crypto.randomUUID();
-  const [data, entries, list] = [
-    `${folder}data/${name}/`,
-    `${folder}metadata/${name}-m0.avro`,
-    `${folder}metadata/snap-${name}.avro`,
-  ];
+  const data = `${folder}data/${name}/`;
+  const entries = `${folder}metadata/${name}-m0.avro`;
+  const list = `${folder}metadata/snap-${name}.avro`;
   const url = (key: string): string => urlOf(remote.location, key);
   // A commit that has been sent is seen through, and what was written is tidied away, even after a cancellation.
   const regardless = () => openRemote({ ...execution, signal: AbortSignal.timeout(cleanUpMs) }, copy.remote);

@@ -23,7 +23,8 @@ export function openRemote({ settings, signal }: Execution, access: RemoteAccess
   const { storage, iceberg, accessKeyId, secretAccessKey } = access;
   const lakeBucket = settings.LAKEHOUSE_STORAGE_DIR ? undefined : settings.LAKE_BUCKET;
   const location = parseLocation(storage.location, (bucket) => access.inProjectBucket || bucket === lakeBucket);
-  const [endpoint, region] = [storage.endpoint || undefined, storage.region || "us-east-1"];
+  const endpoint = storage.endpoint || undefined;
+  const region = storage.region || "us-east-1";
   return {
     location,
     s3: { endpoint, region, pathStyle: !!endpoint, accessKeyId, secretAccessKey },

@@ -56,7 +56,9 @@ function argument(walk: Walk): string {
 
 function specialCall(walk: Walk, name: string): string | undefined {
   if (takeUnits.includes(name) && is(walk.peek(), ...units) && is(walk.peek(1), ",")) {
-    const [unit, column, second] = [walk.peek()?.value, walk.column(), after(walk, ",")];
+    const unit = walk.peek()?.value;
+    const column = walk.column();
+    const second = after(walk, ",");
     // With two arguments, the first is a column that has a unit's name.
     if (!walk.accept(",")) return `${sparkName(name)}(${column}, ${second})`;
     return `${name}(${unit}, ${second}, ${value(walk)})`;

@@ -80,7 +80,8 @@ function suffixed(walk: Walk): string {
 }
 
 function primary(walk: Walk): string {
-  const [token, next] = [walk.peek(), walk.peek(1)];
+  const token = walk.peek();
+  const next = walk.peek(1);
   if (token?.kind === "number") return walk.literal("number");
   if (token?.kind === "string") return walk.text();
   if (is(token, "?", ":")) return walk.parameter();

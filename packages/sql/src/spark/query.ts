@@ -36,7 +36,8 @@ function ctes(walk: Walk): string {
   walk.ctes = scope;
   const own = new Set<string>();
   const definitions = walk.commas(() => {
-    const [written, name] = [foldName(walk.identifier()), sparkName(walk.invent("common"))];
+    const written = foldName(walk.identifier());
+    const name = sparkName(walk.invent("common"));
     if (own.has(written)) throw walk.refuse(`Two CTEs are named "${written}".`);
     own.add(written);
     const columns = walk.sees("(") && !walk.seesSubquery() ? walk.columnList() : "";

@@ -67,7 +67,8 @@ function describe(type: SqlType, ids: FieldIds[] = []): SparkType {
     case "list":
       return { type: "array", elementType: describe(type.element, ids[0]?.children), containsNull: true };
     case "map": {
-      const [keyType, valueType] = [describe(type.key, ids[0]?.children), describe(type.value, ids[1]?.children)];
+      const keyType = describe(type.key, ids[0]?.children);
+      const valueType = describe(type.value, ids[1]?.children);
       return { type: "map", keyType, valueType, valueContainsNull: true };
     }
     default:

@@ -53,8 +53,13 @@ export function protocolVersion(unknown: string[]): Buffer {
 
 export function rowDescription(columns: WireColumn[], binary: boolean[] = []): Buffer {
   const fields = columns.flatMap(({ name, type, modifier }, index) => [
-    ...[text(name), int32(0), int16(0), int32(type.oid)],
-    ...[int16(type.size), int32(modifier), int16(binary[index] ? 1 : 0)],
+    text(name),
+    int32(0),
+    int16(0),
+    int32(type.oid),
+    int16(type.size),
+    int32(modifier),
+    int16(binary[index] ? 1 : 0),
   ]);
   return message("T", [int16(columns.length), ...fields]);
 }

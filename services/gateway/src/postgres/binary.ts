@@ -31,7 +31,8 @@ const negative = 0x4000;
 const numeric: Codec = {
   write(text) {
     const [whole = "", part = ""] = text.replace("-", "").split(".");
-    const [before, after] = [Math.ceil(whole.length / 4), Math.ceil(part.length / 4)];
+    const before = Math.ceil(whole.length / 4);
+    const after = Math.ceil(part.length / 4);
     const all = ((whole.padStart(4 * before, "0") + part.padEnd(4 * after, "0")).match(/.{4}/g) ?? []).map(Number);
     const first = all.findIndex(Boolean);
     const digits = first < 0 ? [] : all.slice(first, all.findLastIndex(Boolean) + 1);
@@ -40,7 +41,10 @@ const numeric: Codec = {
   },
   read(bytes) {
     const fields = new Fields(bytes);
-    const [count, weight, sign, scale] = [fields.int16(), (fields.int16() << 16) >> 16, fields.int16(), fields.int16()];
+    const count = fields.int16();
+    const weight = (fields.int16() << 16) >> 16;
+    const sign = fields.int16();
+    const scale = fields.int16();
     if (sign > negative) return "NaN";
     const digits = Array.from({ length: count }, () => String(fields.int16()).padStart(4, "0")).join("");
     const point = 4 * (weight + 1);

@@ -88,7 +88,8 @@ function whole<T>(body: Buffer, read: (fields: Fields) => T): T {
 /** A connection's first message, which has no type. */
 export function readOpening(body: Buffer): Opening {
   return whole(body, (fields): Opening => {
-    const [major, minor] = [fields.int16(), fields.int16()];
+    const major = fields.int16();
+    const minor = fields.int16();
     if (major === 1234 && minor === 5678) return { kind: "cancel", processId: fields.int32(), secret: fields.int32() };
     if (major === 1234 && (minor === 5679 || minor === 5680)) return { kind: minor === 5679 ? "tls" : "gss" };
     if (major !== 3) throw protocolViolation("This port speaks version 3 of the Postgres protocol.");

@@ -76,7 +76,8 @@ function forEngine({ name, category }: PostgresType, text: string): string {
 
 /** The narrowest decimal that holds each number exactly. */
 function decimalFor(numbers: (string | null)[]): string {
-  let [before, after] = [1, 0];
+  let before = 1;
+  let after = 0;
   for (const text of numbers) {
     const [isNumber, whole = "", part = "", power = 0] =
       /^[-+]?(\d*)\.?(\d*)(?:e([-+]?\d+))?$/i.exec(text ?? "0") ?? [];

@@ -15,7 +15,9 @@ const [quote, comma, newline, rowType] = Buffer.from('",\nD');
 /** DuckDB's CSV, in which only NULL is empty and unquoted. It fails unless that has just `rowCount` rows. */
 export async function* csvRows(csv: AsyncIterable<Uint8Array>, width: number, rowCount: number): AsyncIterable<Buffer> {
   let waiting: Uint8Array[] = [];
-  let [waitingBytes, wantedBytes, rows] = [0, 0, 0];
+  let waitingBytes = 0;
+  let wantedBytes = 0;
+  let rows = 0;
   function frameWaiting(): Buffer {
     const { framed, count, rest } = frame(Buffer.concat(waiting), width);
     // A row of many chunks is looked at again only when it has doubled.
@@ -36,8 +38,13 @@ function frame(csv: Buffer, width: number): { framed: Buffer; count: number; res
   const size = csv.length;
   // A cell's one separator becomes four bytes, and each row, of at least `width` bytes, gains seven.
   const out = Buffer.allocUnsafe(4 * size + Math.ceil((7 * size) / width) + 11);
-  let [count, rowFrom, rowAt, cellAt, to] = [0, 0, 0, 7, 11];
-  let [quoted, wasQuoted] = [false, false];
+  let count = 0;
+  let rowFrom = 0;
+  let rowAt = 0;
+  let cellAt = 7;
+  let to = 11;
+  let quoted = false;
+  let wasQuoted = false;
   for (let from = 0; from < size; from++) {
     const byte = csv[from] as number;
     if (byte === quote) {
@@ -100,7 +107,8 @@ export class Rows {
   /** Up to `wanted` of the rows that `hasMore` found. */
   take(wanted: number): { chunk: Buffer; count: number } {
     const held = this.#chunk;
-    let [end, count] = [0, 0];
+    let end = 0;
+    let count = 0;
     for (; end < held.length && count < wanted; count++) end = rowEnd(held, end);
     this.#chunk = held.subarray(end);
     return { chunk: held.subarray(0, end), count };

@@ -51,9 +51,16 @@ export function createSensor(ingest: Ingest): () => Promise<void> {
     const { stable, sightings } = stableFiles(before, found, performance.now(), quietMs);
     const drops = stable.map(
       ({ key, size, modified }): NewDrop => ({
-        ...{ id: randomUUID(), project: project.name, source: source.name, way: "sensor" },
-        ...{ target, table_name: `${source.schema}.${source.table}` },
-        ...{ file_name: posix.basename(key), key, size, modified_ms: modified.getTime() },
+        id: randomUUID(),
+        project: project.name,
+        source: source.name,
+        way: "sensor",
+        target,
+        table_name: `${source.schema}.${source.table}`,
+        file_name: posix.basename(key),
+        key,
+        size,
+        modified_ms: modified.getTime(),
       }),
     );
     for (let start = 0; start < drops.length; start += 500) await land(database, drops.slice(start, start + 500));

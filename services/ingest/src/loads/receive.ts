@@ -46,8 +46,15 @@ export async function receiveDrop(
     const root = storage.root(found.project);
     await root.putFile(key, path);
     const row = await landOnce(ingest, {
-      ...{ ...known, project: found.project.name, source, target: found.target, table_name: `${schema}.${table}` },
-      ...{ key, checksum, size: (await stat(path)).size, sender: caller.name },
+      ...known,
+      project: found.project.name,
+      source,
+      target: found.target,
+      table_name: `${schema}.${table}`,
+      key,
+      checksum,
+      size: (await stat(path)).size,
+      sender: caller.name,
       idempotency_key: header.idempotencyKey ? digest(`${caller.id} ${header.idempotencyKey}`) : null,
     });
     if (row.id !== id) await root.delete([key]);

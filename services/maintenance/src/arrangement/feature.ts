@@ -77,9 +77,13 @@ function arrangementHandlers(maintenance: Maintenance): Handlers<typeof Arrangem
       const candidates = columns.filter(({ column }) => sortable.has(column));
       const { columns: keys = [], keep } = table.clustering ?? {};
       return {
-        ...{ partitioning: table.partitioning, clustering: { columns: keys, keep, fileBytes: BigInt(fileBytes) } },
-        ...{ files: files.count, sizeBytes: BigInt(files.bytes), rowCount: BigInt(files.rows) },
-        ...{ columns, advice: advise({ ...files, mergeable }, candidates, keys[0]) },
+        partitioning: table.partitioning,
+        clustering: { columns: keys, keep, fileBytes: BigInt(fileBytes) },
+        files: files.count,
+        sizeBytes: BigInt(files.bytes),
+        rowCount: BigInt(files.rows),
+        columns,
+        advice: advise({ ...files, mergeable }, candidates, keys[0]),
       };
     },
 

@@ -16,11 +16,13 @@ type Point = bigint | number;
 export function filesOpened(files: Bounds[], type: string): number {
   const held = files.filter(({ values }) => values > 0);
   const known = held.filter(({ min, max }) => min !== null && max !== null && type !== "BLOB");
-  let [sum, weight] = [0, 0];
+  let sum = 0;
+  let weight = 0;
   for (const group of Map.groupBy(known, ({ bucket }) => bucket).values()) {
     const pointOf = scaleFor(type, group);
     const ranges = group.map(({ min, max, values }) => ({ min: pointOf(min ?? ""), max: pointOf(max ?? ""), values }));
-    const [starts, ends] = [ranges.map(({ min }) => min).sort(ascending), ranges.map(({ max }) => max).sort(ascending)];
+    const starts = ranges.map(({ min }) => min).sort(ascending);
+    const ends = ranges.map(({ max }) => max).sort(ascending);
     for (const { min, max, values } of ranges) {
       const middle = middleOf(min, max);
       sum += values * (countWhile(starts, (start) => start <= middle) - countWhile(ends, (end) => end < middle));
@@ -51,7 +53,8 @@ function middleOf(min: Point, max: Point): Point {
 export const ascending = (a: Point, b: Point): number => Number(a > b) - Number(a < b);
 
 function countWhile(sorted: Point[], holds: (point: Point) => boolean): number {
-  let [low, high] = [0, sorted.length];
+  let low = 0;
+  let high = sorted.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (holds(sorted[middle] as Point)) low = middle + 1;

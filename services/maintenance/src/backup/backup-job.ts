@@ -53,7 +53,14 @@ async function backUp(run: Run, location: Location, full: boolean, progress: (co
   meanwhile.defer(repeat("report a backup's progress", 2000, log, () => progress({ ...copier.counts })));
   const stopSaving = repeat("save a backup's progress", 60_000, log, copier.saveProgress);
   const { manifest, entries } = await takeBackup({
-    ...{ name, location, previous, storage, settings, projects, note: run.note, signal: run.call.signal },
+    name,
+    location,
+    previous,
+    storage,
+    settings,
+    projects,
+    note: run.note,
+    signal: run.call.signal,
     copier: { ...copier, finish: (entries) => stopSaving().then(() => copier.finish(entries)) },
     databases: { control: database, ducklake: ledger },
   }).catch(async (error) => {

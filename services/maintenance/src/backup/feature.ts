@@ -54,8 +54,13 @@ function backupHandlers(maintenance: Maintenance): Handlers<typeof BackupService
           ),
       );
       const backups = items.map(({ name, job_id, taken_at, objects, bytes, copied_bytes }) => ({
-        ...{ name, location: `${placeOf(settings)}/${name}`, time: timestampFromDate(taken_at), jobId: job_id },
-        ...{ objectCount: BigInt(objects), sizeBytes: BigInt(bytes), copiedBytes: BigInt(copied_bytes) },
+        name,
+        location: `${placeOf(settings)}/${name}`,
+        time: timestampFromDate(taken_at),
+        jobId: job_id,
+        objectCount: BigInt(objects),
+        sizeBytes: BigInt(bytes),
+        copiedBytes: BigInt(copied_bytes),
       }));
       return { backups, nextPageToken };
     },
@@ -66,8 +71,12 @@ function backupHandlers(maintenance: Maintenance): Handlers<typeof BackupService
       const admitted = await recovery.admitRestore({ restore }, call);
       const { name, bucket } = named(admitted.project);
       const request = {
-        ...{ restoreId: admitted.id, project: { name, bucket }, stagingPrefix: admitted.stagingPrefix },
-        ...{ backup: restore.backup, schema: foldName(restore.schema), table: foldName(restore.table) },
+        restoreId: admitted.id,
+        project: { name, bucket },
+        stagingPrefix: admitted.stagingPrefix,
+        backup: restore.backup,
+        schema: foldName(restore.schema),
+        table: foldName(restore.table),
       };
       const requester = { id: admitted.requesterId, name: admitted.requester };
       return {

@@ -24,7 +24,9 @@ export async function keptTables(maintenance: Maintenance, project: string, targ
   const listed = await upkeepOf(maintenance).listKeptTables({ project, target });
   const tables = listed.tables.map((table) => ({
     ...table,
-    ...{ id: Number(table.id), oldest: Number(table.oldest), keepFrom: Number(table.keepFrom) },
+    id: Number(table.id),
+    oldest: Number(table.oldest),
+    keepFrom: Number(table.keepFrom),
     fileBytes: Number(table.fileBytes) || maintenance.settings.LAKEHOUSE_CLUSTER_FILE_BYTES,
   }));
   return { root: maintenance.storage.root(named(listed.project)), tables, horizon: Number(listed.horizon) };

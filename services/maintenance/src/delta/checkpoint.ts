@@ -29,7 +29,8 @@ export async function writeCheckpoint(
   const actions = [{ protocol }, { metaData: metadata }, ...files.map(({ action }) => ({ add: action }))];
   const engine = await startEngine({ settings: maintenance.settings });
   try {
-    const [lines, parquet] = [join(engine.folder, "actions.json"), join(engine.folder, "checkpoint.parquet")];
+    const lines = join(engine.folder, "actions.json");
+    const parquet = join(engine.folder, "checkpoint.parquet");
     await writeFile(lines, linesOf(actions));
     const columns = Object.entries(actionTypes).map(([name, type]) => `${quoteText(name)}: ${quoteValue(type)}`);
     await engine.query(`COPY (FROM read_ndjson(${quoteText(lines)}, columns = {${columns}})) TO ${quoteText(parquet)}`);

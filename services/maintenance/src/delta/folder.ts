@@ -22,7 +22,9 @@ export function folderOf(maintenance: Maintenance, copy: Named & { bucket: strin
   const root = maintenance.storage.root({ name: copy.project, bucket: copy.bucket });
   const path = `${copy.schema}/${copy.table}/`;
   return {
-    ...{ maintenance, root, path },
+    maintenance,
+    root,
+    path,
     list: (prefix = "") =>
       Array.fromAsync(root.list(path + prefix), (object) => ({ ...object, key: object.key.slice(path.length) })),
     delete: (names) => root.delete(names.map((name) => path + name)),

@@ -64,10 +64,12 @@ async function copyMessage({ database }: Maintenance, wanted: WantedCopy) {
   const current = isCurrent(copy, standing.value);
   const error = (!current && last?.error) || undefined;
   return {
-    ...{ ...named, error },
+    ...named,
+    error,
     state: current ? DeltaCopyState.CURRENT : error ? DeltaCopyState.FAILED : DeltaCopyState.BEHIND,
     ...(copy?.published_at && {
-      ...{ deltaVersion: BigInt(copy.version), snapshotId: BigInt(copy.snapshot_id) },
+      deltaVersion: BigInt(copy.version),
+      snapshotId: BigInt(copy.snapshot_id),
       publishTime: timestampFromDate(copy.published_at),
     }),
   };

@@ -87,7 +87,9 @@ export async function recordVersion(
     [copy.id, !!metadata],
   );
   await transaction.query("INSERT INTO maintenance.delta_files SELECT $1, unnest($2::text[]), unnest($3::json[])", [
-    ...[copy.id, added.map(({ path }) => path), added.map((add) => JSON.stringify(add))],
+    copy.id,
+    added.map(({ path }) => path),
+    added.map((add) => JSON.stringify(add)),
   ]);
   const snapshotId = Number(content.snapshotId);
   const entry = { copyId: copy.id, snapshotId, metadata, added, removed: removed.map(({ path }) => path) };
@@ -96,8 +98,14 @@ export async function recordVersion(
        metadata = coalesce($6, metadata), unwritten = $7, retention_days = $8, appends_left = $9, published_at = now()
      WHERE id = $1 AND version = $2 RETURNING ${columns}`,
     [
-      ...[copy.id, copy.version, content.shapeKey, Number(content.dataVersion), snapshotId],
-      ...[metadata && JSON.stringify(metadata), entryText(entry, Date.now()), content.retentionDays],
+      copy.id,
+      copy.version,
+      content.shapeKey,
+      Number(content.dataVersion),
+      snapshotId,
+      metadata && JSON.stringify(metadata),
+      entryText(entry, Date.now()),
+      content.retentionDays,
       metadata ? Math.max(minAppends, added.length) : copy.appends_left - 1,
     ],
   );

@@ -59,7 +59,8 @@ async function redactJobs({ maintenance: { database }, job }: Run, tables: Erase
       : error;
   for (const { id, error, steps } of failed) {
     await database.query("UPDATE maintenance.jobs SET error = $2, steps = $3 WHERE id = $1", [
-      ...[id, error && JSON.stringify(redacted(error))],
+      id,
+      error && JSON.stringify(redacted(error)),
       JSON.stringify(steps.map((step) => ({ ...step, error: redacted(step.error) }))),
     ]);
   }

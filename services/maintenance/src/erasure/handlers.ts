@@ -31,7 +31,10 @@ export function erasureHandlers(maintenance: Maintenance): Handlers<typeof Erasu
       const { removeOriginals, removeLiterals } = request;
       // It has a lane of its own for a target, or it would show to the table's writers, who may not see all that it names.
       const job = await enqueue(maintenance.database, eraseJob, {
-        ...{ id, project: caller.project.name, table: { target: "erasures", schema, table }, requester: caller },
+        id,
+        project: caller.project.name,
+        table: { target: "erasures", schema, table },
+        requester: caller,
         request: { id, removeOriginals, removeLiterals },
       });
       return { job: jobMessage(job) };
@@ -56,7 +59,8 @@ async function preview(
     tables: scope.tables.map((table, index) => ({ table: nameOf(table), rowCount: BigInt(counts[index]?.rows ?? 0) })),
     materializedViews: views.filter(({ hidden }) => !hidden).map(nameOf),
     hiddenMaterializedViewCount: views.filter(({ hidden }) => hidden).length,
-    ...{ copies, hiddenCopyCount },
+    copies,
+    hiddenCopyCount,
     holds: await holdsOn(maintenance, named(scope.project).name, [...scope.tables, ...views]),
     warnings: [...answer.warnings, ...counts.flatMap(({ warnings }) => warnings)],
   };

@@ -26,7 +26,8 @@ export interface EraseRequest {
   removeLiterals: boolean;
 }
 
-const [files, close] = ["empty caches and delete files", "destroy the conditions"];
+const files = "empty caches and delete files";
+const close = "destroy the conditions";
 
 export const eraseJob: JobKind<EraseRequest> = {
   name: "erase",

@@ -19,7 +19,8 @@ const bytesPerRow = 250;
 export function groupsOf(due: RemnantFile[], maxRows: number): { names: string[] }[] {
   if (due.some(({ rows }) => rows > maxRows)) return [];
   const names: string[] = [];
-  let [bytes, rows] = [0, 0];
+  let bytes = 0;
+  let rows = 0;
   for (const file of due) {
     rows += file.rows;
     if (bytes < round.bytes && rows <= maxRows) names.push(file.name);
@@ -47,7 +48,8 @@ export async function rewriteFiles(run: Run, { liveId }: ErasedTable, progress: 
     () => commit([]),
   ];
 
-  let [filesRewritten, stalled] = [0, false];
+  let filesRewritten = 0;
+  let stalled = false;
   for (let due = await look(); due.length > 0; ) {
     const groups = stalled ? [] : groupsOf(due, settings.LAKEHOUSE_MEMORY_LIMIT / bytesPerRow);
     const attempt = groups.length > 0 ? () => commit(groups) : resorts.shift();

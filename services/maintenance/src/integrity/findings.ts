@@ -31,7 +31,8 @@ const eventNames = { missingFiles: "files_missing", changedFiles: "files_changed
 export function newsOf(before: Finding[], after: Finding[]): [type: string, Finding][] {
   const [was, is] = [before, after].map((all) => new Map(all.map((finding) => [finding.tableId, finding])));
   return [...new Set([...after, ...before].map(({ tableId }) => tableId))].flatMap((tableId) => {
-    const [old, now] = [was?.get(tableId) ?? nothingFound, is?.get(tableId) ?? { ...nothingFound, tableId }];
+    const old = was?.get(tableId) ?? nothingFound;
+    const now = is?.get(tableId) ?? { ...nothingFound, tableId };
     const grown = (Object.keys(eventNames) as (keyof typeof eventNames)[]).filter((key) => now[key] > old[key]);
     const restored = old.missingFiles > 0 && now.missingFiles === 0 ? ["files_restored"] : [];
     const names = [...grown.map((key) => eventNames[key]), ...restored];

@@ -15,12 +15,21 @@ export function jobMessage(job: JobRecord): MessageInitShape<typeof JobSchema> {
   const { id, kind, requester, notes } = job;
   const time = (date: Date | null) => (date ? timestampFromDate(date) : undefined);
   return {
-    ...{ id, kind, requester, notes, table: job.table_name, state: jobStates[job.state] },
+    id,
+    kind,
+    requester,
+    notes,
+    table: job.table_name,
+    state: jobStates[job.state],
     steps: job.steps.map(({ name, state, counts, error }) => ({
-      ...{ name, error, state: jobStates[state] },
+      name,
+      error,
+      state: jobStates[state],
       counts: Object.fromEntries(Object.entries(counts).map(([key, count]) => [key, BigInt(count)])),
     })),
     error: job.error ? { ...job.error, requestId: id } : undefined,
-    ...{ createTime: time(job.created_at), startTime: time(job.started_at), endTime: time(job.ended_at) },
+    createTime: time(job.created_at),
+    startTime: time(job.started_at),
+    endTime: time(job.ended_at),
   };
 }

@@ -65,8 +65,15 @@ export async function enqueue<Request>(
      ON CONFLICT (project, kind, target, requester_id, md5(request::text)) WHERE state = 'queued'
      DO UPDATE SET table_name = excluded.table_name RETURNING *`,
     [
-      ...[project, kind.name, table?.target ?? lane, table ? `${table.schema}.${table.table}` : ""],
-      ...[JSON.stringify(request), requester?.id ?? "", requester?.name ?? "", id, currentTraceparent()],
+      project,
+      kind.name,
+      table?.target ?? lane,
+      table ? `${table.schema}.${table.table}` : "",
+      JSON.stringify(request),
+      requester?.id ?? "",
+      requester?.name ?? "",
+      id,
+      currentTraceparent(),
     ],
   );
   return job as JobRecord;

@@ -34,7 +34,8 @@ function number({ values }: Data, index: number): string {
 }
 
 function bytes({ values, valueOffsets }: Data, index: number): Buffer {
-  const [start, end] = [Number(valueOffsets[index]), Number(valueOffsets[index + 1])];
+  const start = Number(valueOffsets[index]);
+  const end = Number(valueOffsets[index + 1]);
   return Buffer.from(values.buffer, values.byteOffset + start, end - start);
 }
 
@@ -107,7 +108,8 @@ function list(element: Carrier, depth: number): Carrier {
   return {
     carried: `${element.carried}[]`,
     write({ valueOffsets, children }, index) {
-      const [start, end] = [Number(valueOffsets[index]), Number(valueOffsets[index + 1])];
+      const start = Number(valueOffsets[index]);
+      const end = Number(valueOffsets[index + 1]);
       return Array.from({ length: end - start }, (_, at) => carry(element, children[0], start + at));
     },
     restore: (sql) => `list_transform(${sql}, lambda element${depth}: ${element.restore(`element${depth}`)})`,

@@ -14,7 +14,8 @@ export async function spool(
   maxBytes: number,
 ): Promise<(path: string) => string> {
   let fields: Field[] = [];
-  let [size, longest] = [0, 0];
+  let size = 0;
+  let longest = 0;
   async function* lines(): AsyncIterable<Buffer> {
     for await (const stream of streams) {
       const reader = RecordBatchReader.from(stream).open();

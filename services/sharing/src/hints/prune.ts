@@ -9,7 +9,9 @@ import type { Predicate } from "./predicates.ts";
 /** What a predicate may be for the rows of a file, in SQL's logic: false, NULL or true. */
 type Outcomes = number[];
 
-const [no, none, yes] = [0, 0.5, 1];
+const no = 0;
+const none = 0.5;
+const yes = 1;
 const anything: Outcomes = [no, none, yes];
 
 export function prune(
@@ -32,7 +34,8 @@ export function prune(
     const column = columns.get(foldName(predicate.column));
     const statistics = column && file.columns[column.index];
     if (!statistics) return anything;
-    const [hasNulls, hasValues] = [statistics.nullCount > 0, statistics.nullCount < file.rowCount];
+    const hasNulls = statistics.nullCount > 0;
+    const hasValues = statistics.nullCount < file.rowCount;
     if (predicate.op === "isNull") return [...(hasNulls ? [yes] : []), ...(hasValues ? [no] : [])];
     const kind = predicate.kinds.find((each) => each === kindOf(column.type));
     const orders = kind && ordersWithin(kind, statistics.bounds, predicate.text);
@@ -54,7 +57,8 @@ export function prune(
 function ordersWithin(kind: Kind, bounds: string[] = [], text: string): number[] | undefined {
   const [constant, min, max] = [text, ...bounds].map((each) => readValue(kind, each));
   if (constant === undefined || min === undefined || max === undefined) return undefined;
-  const [lowest, highest] = [compare(widened(kind, min, -1), constant), compare(widened(kind, max, 1), constant)];
+  const lowest = compare(widened(kind, min, -1), constant);
+  const highest = compare(widened(kind, max, 1), constant);
   return [-1, 0, 1].filter((order) => order >= lowest && order <= highest);
 }
 

@@ -13,7 +13,8 @@ export interface Paging {
 const largestPage = 1000;
 
 export function readPaging(query: URLSearchParams): Paging {
-  const [size, pageToken] = [query.get("maxResults") ?? String(largestPage), query.get("pageToken") ?? ""];
+  const size = query.get("maxResults") ?? String(largestPage);
+  const pageToken = query.get("pageToken") ?? "";
   if (!/^\d{1,10}$/.test(size)) throw new LakehouseError("INVALID_REQUEST", "maxResults must be 0 or more.");
   pageByKey({ pageSize: 1, pageToken }, [], String);
   return { maxResults: Math.min(Number(size), largestPage), pageToken };

@@ -86,9 +86,14 @@ export async function queryAnswer(
   const refreshToken = query.wantsRefreshToken ? sign(identity, "share refresh", refresh) : undefined;
   const end = query.wantsEnd ? [{ endStreamAction: { refreshToken, minUrlExpirationTimestamp: expiresAt } }] : [];
 
-  const [project, table] = [offer.project.name, `${offer.schema}.${offer.table}`];
+  const project = offer.project.name;
+  const table = `${offer.schema}.${offer.table}`;
   await announce(database, { type: "lakehouse.share.read", project, subject: table }, ShareReadSchema, {
-    ...{ project, table, share: admitted.share, recipient: admitted.label, version: BigInt(version) },
+    project,
+    table,
+    share: admitted.share,
+    recipient: admitted.label,
+    version: BigInt(version),
     fileCount: files.length,
     rowCount: BigInt(files.reduce((sum, { rowCount }) => sum + rowCount, 0)),
   });

@@ -19,8 +19,14 @@ const niladic = /^(current_\w+|localtime(stamp)?|session_user|user)$/;
 
 /** Their value differs from row to row, or only the statement's own engine knows it. */
 const unforeseeable = new Set([
-  ...["gen_random_uuid", "random", "uuid", "uuidv4", "uuidv7"],
-  ...["current_catalog", "current_database", ...identityNames],
+  "gen_random_uuid",
+  "random",
+  "uuid",
+  "uuidv4",
+  "uuidv7",
+  "current_catalog",
+  "current_database",
+  ...identityNames,
 ]);
 
 export async function resolveDefault({ context, source }: Request, type: string, value: Range): Promise<Default> {

@@ -20,7 +20,8 @@ export async function setPartitioning(
   const keys = partitionKeys.map(printPartitionKey).join(", ");
   if (keys === before.map(printPartitionKey).join(", ")) return nothingToDo;
   const clause = keys ? `SET PARTITIONED BY (${keys})` : "RESET PARTITIONED BY";
-  const [alter, targets] = [definition(`ALTER TABLE ${engineName(request, place)} ${clause}`), [targetOf(place)]];
+  const alter = definition(`ALTER TABLE ${engineName(request, place)} ${clause}`);
+  const targets = [targetOf(place)];
   if (!partitionKeys.some(bucketsOf)) return { steps: [alter], targets, plainValues: true };
 
   // DuckLake would take every file for one of the new buckets, and look-ups would miss the rows of the older ones.

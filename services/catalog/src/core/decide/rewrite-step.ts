@@ -21,8 +21,12 @@ export function rewriteStep(
   for (const column of columns)
     if (partitionKeys.some((key) => key.column === column.name && bucketsOf(key))) requireBucketable(column);
   const value = {
-    ...{ table: targetOf(place), columns: columns.map(({ name, type }) => ({ name, type })) },
-    ...{ partitioning: partitionKeys, keys, fileBytes: BigInt(fileBytes), ...rows },
+    table: targetOf(place),
+    columns: columns.map(({ name, type }) => ({ name, type })),
+    partitioning: partitionKeys,
+    keys,
+    fileBytes: BigInt(fileBytes),
+    ...rows,
   };
   return { kind: { case: "rewrite", value } };
 }

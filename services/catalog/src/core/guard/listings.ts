@@ -36,7 +36,8 @@ function takeListing(cursor: Cursor, context: ProjectContext, { reader, searchPa
   if (cursor.accept("all tables", "all") || cursor.source.tokens.length === 1) {
     const rows = readable(context, reader).map((place) => {
       const columns = columnsFor(context, reader, place);
-      const [column_names, column_types] = [columns.map(({ name }) => name), columns.map(({ type }) => type)];
+      const column_names = columns.map(({ name }) => name);
+      const column_types = columns.map(({ type }) => type);
       const listed = { database, schema: place.schema.name, name: place.name, column_names, column_types };
       return { ...listed, temporary: false, ...markOn(context, reader, place) };
     });

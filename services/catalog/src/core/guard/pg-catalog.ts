@@ -63,8 +63,15 @@ const builders: Partial<Record<CatalogTable, (seen: Seen) => Row[]>> = {
     [...context.governance.projects.values()]
       .filter((project) => project === context.project || (principal && seesProject(principal, project)))
       .map(({ name }) => ({
-        ...{ oid: number(`/${name}`), datname: name, encoding: 6, datallowconn: true, datconnlimit: -1 },
-        ...{ datlocprovider: "c", datcollate: "C", datctype: "C", dattablespace: defaultTablespaceOid },
+        oid: number(`/${name}`),
+        datname: name,
+        encoding: 6,
+        datallowconn: true,
+        datconnlimit: -1,
+        datlocprovider: "c",
+        datcollate: "C",
+        datctype: "C",
+        dattablespace: defaultTablespaceOid,
       })),
   pg_namespace: ({ schemas, roles }) => [
     { oid: systemOids.pg_catalog, nspname: "pg_catalog" },
@@ -72,8 +79,16 @@ const builders: Partial<Record<CatalogTable, (seen: Seen) => Row[]>> = {
   ],
   pg_class: ({ relations, roles }) =>
     relations.map(({ oid, name, schemaOid, owner, isView }) => ({
-      ...{ oid, relname: name, relnamespace: schemaOid, relowner: roles.get(owner), relkind: isView ? "v" : "r" },
-      ...{ relam: isView ? 0 : heapOid, reltuples: -1, relpersistence: "p", relreplident: "d", relispopulated: true },
+      oid,
+      relname: name,
+      relnamespace: schemaOid,
+      relowner: roles.get(owner),
+      relkind: isView ? "v" : "r",
+      relam: isView ? 0 : heapOid,
+      reltuples: -1,
+      relpersistence: "p",
+      relreplident: "d",
+      relispopulated: true,
     })),
   pg_tables: ({ relations }) =>
     relations.flatMap(({ schema, name, owner, isView }) =>
@@ -83,17 +98,30 @@ const builders: Partial<Record<CatalogTable, (seen: Seen) => Row[]>> = {
     relations
       .filter(({ isView }) => isView)
       .map((place) => ({
-        ...{ schemaname: place.schema.name, viewname: place.name, viewowner: place.owner },
+        schemaname: place.schema.name,
+        viewname: place.name,
+        viewowner: place.owner,
         definition: definitionFor(context, actor, place),
       })),
   pg_attribute: (seen) =>
     columnsSeen(seen).map((column) => {
       const { type, modifier } = describeType(column.type);
       return {
-        ...{ attrelid: column.table, attname: column.name, attnum: column.position, attislocal: true },
-        ...{ atttypid: type.oid, attlen: type.size, atttypmod: modifier, attndims: type.element ? 1 : 0 },
-        ...{ attnotnull: column.nullable === false, atthasdef: Boolean(column.default), attstattarget: -1 },
-        ...{ attidentity: "", attgenerated: "", attcompression: "", attstorage: "p" },
+        attrelid: column.table,
+        attname: column.name,
+        attnum: column.position,
+        attislocal: true,
+        atttypid: type.oid,
+        attlen: type.size,
+        atttypmod: modifier,
+        attndims: type.element ? 1 : 0,
+        attnotnull: column.nullable === false,
+        atthasdef: Boolean(column.default),
+        attstattarget: -1,
+        attidentity: "",
+        attgenerated: "",
+        attcompression: "",
+        attstorage: "p",
       };
     }),
   pg_attrdef: (seen) =>
@@ -103,23 +131,37 @@ const builders: Partial<Record<CatalogTable, (seen: Seen) => Row[]>> = {
   pg_description: (seen) =>
     [
       ...seen.schemas.map(({ oid, name }) => ({
-        ...{ objoid: oid, classoid: systemOids.pg_namespace },
+        objoid: oid,
+        classoid: systemOids.pg_namespace,
         description: seen.context.shape.schemas.get(name)?.comment,
       })),
       ...seen.relations.map(({ oid, relation }) => ({
-        ...{ objoid: oid, classoid: systemOids.pg_class },
+        objoid: oid,
+        classoid: systemOids.pg_class,
         description: relation.comment,
       })),
       ...columnsSeen(seen).map(({ table, position, comment }) => ({
-        ...{ objoid: table, classoid: systemOids.pg_class, objsubid: position },
+        objoid: table,
+        classoid: systemOids.pg_class,
+        objsubid: position,
         description: comment,
       })),
     ].filter(({ description }) => description),
   pg_type: () =>
     postgresTypes.map(({ oid, name, size, category, arrayOid, element }) => ({
-      ...{ oid, typname: name, typnamespace: systemOids.pg_catalog, typlen: size, typcategory: category },
-      ...{ typtype: "b", typisdefined: true, typdelim: ",", typelem: element?.oid, typarray: arrayOid, typtypmod: -1 },
-      ...{ typinput: element ? "array_in" : `${name}in`, typreceive: element ? "array_recv" : `${name}recv` },
+      oid,
+      typname: name,
+      typnamespace: systemOids.pg_catalog,
+      typlen: size,
+      typcategory: category,
+      typtype: "b",
+      typisdefined: true,
+      typdelim: ",",
+      typelem: element?.oid,
+      typarray: arrayOid,
+      typtypmod: -1,
+      typinput: element ? "array_in" : `${name}in`,
+      typreceive: element ? "array_recv" : `${name}recv`,
     })),
 };
 

@@ -8,8 +8,17 @@ const noRoles = { administrator: false, auditor: false };
 
 export function standIn({ id, name, groups }: Actor): Bearer {
   return {
-    ...{ id, name, groups, createdAt: new Date(0).toISOString(), kind: "service_account", disabled: false },
-    ...{ ...noRoles, appointed: noRoles, personalSchema: null, defaultSchema: "", writesInTransactions: false },
+    id,
+    name,
+    groups,
+    createdAt: new Date(0).toISOString(),
+    kind: "service_account",
+    disabled: false,
+    ...noRoles,
+    appointed: noRoles,
+    personalSchema: null,
+    defaultSchema: "",
+    writesInTransactions: false,
     token: { id: "", kind: "api", readOnly: false, expiresAt: new Date(0) },
   };
 }

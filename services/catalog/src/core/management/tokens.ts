@@ -67,7 +67,8 @@ export const createToken = command(
     }
     if (principal.disabled) throw new LakehouseError("FAILED_PRECONDITION", `"${principal.name}" is disabled.`);
     if (label.length > 200) throw new LakehouseError("INVALID_REQUEST", "A token's label has up to 200 characters.");
-    const [secret, expiresAt] = [newSecret(), expiryFor(caller, request, Date.now())];
+    const secret = newSecret();
+    const expiresAt = expiryFor(caller, request, Date.now());
     const row = (await addToken(transaction, {
       principalId: principal.id,
       secret,

@@ -40,7 +40,8 @@ function namesake(shape: Shape, { schema, name }: RelationShape): boolean {
 }
 
 function tableChange(before: Shape, after: Shape, id: number, listed: string): TableChange | undefined {
-  const [was, relation] = [before.byId.get(id), after.byId.get(id)];
+  const was = before.byId.get(id);
+  const relation = after.byId.get(id);
   if (!relation) return was && !namesake(after, was) ? { operation: "drop", relation: was, columns: [] } : undefined;
   if (!was) return { operation: namesake(before, relation) ? "replace" : "create", relation, columns: [] };
   const columns = movedColumns(was, relation);
@@ -51,7 +52,8 @@ function tableChange(before: Shape, after: Shape, id: number, listed: string): T
 }
 
 function operationOf(listed: string): Operation | undefined {
-  const [inserted, deleted] = [/insert/.test(listed), /deleted_from|inlined_delete/.test(listed)];
+  const inserted = /insert/.test(listed);
+  const deleted = /deleted_from|inlined_delete/.test(listed);
   if (inserted || deleted) return inserted && deleted ? "update" : inserted ? "insert" : "delete";
   if (/altered/.test(listed)) return "alter";
   return /merge_adjacent|rewrite_delete|inline_flush/.test(listed) ? "compact" : undefined;

@@ -87,7 +87,9 @@ export async function readGovernance(
   const [rows] = await database.query<Rows>(selectEverything(cached), []);
   if (!rows) throw new Error("The governance counter is missing.");
   const groupsOf = Map.groupBy(rows.members, (member) => member.principalId);
-  const [grantsIn, tagsIn, policiesIn] = [bySchema(rows.grants), bySchema(rows.tags), bySchema(rows.policies)];
+  const grantsIn = bySchema(rows.grants);
+  const tagsIn = bySchema(rows.tags);
+  const policiesIn = bySchema(rows.policies);
   const schemaRules = (schema: Rows["schemas"][number]): SchemaRules => ({
     ...schema,
     grants: grantsIn(schema.id),
@@ -113,7 +115,8 @@ export async function readGovernance(
     };
   };
   const principal = ({ administrator, auditor, ...row }: Rows["principals"][number]): Principal => {
-    const [appointed, groups] = [{ administrator, auditor }, groupsOf.get(row.id) ?? []];
+    const appointed = { administrator, auditor };
+    const groups = groupsOf.get(row.id) ?? [];
     const has = (role: keyof Roles): boolean => appointed[role] || groups.some(({ name }) => name === roleGroups[role]);
     return { ...row, groups, appointed, administrator: has("administrator"), auditor: has("auditor") };
   };

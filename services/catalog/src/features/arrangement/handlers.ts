@@ -36,8 +36,12 @@ async function describe(
   const { id, columns, partitionKeys } = place.relation;
   const { snapshotId, fileBytes, ...clustering } = await readClustering(database, place, columns);
   return {
-    ...{ project: context.project.name, target: targetKey(place.schema, place.name), id: BigInt(id) },
-    ...{ schema: place.schema.name, table: place.name, partitioning: partitionKeys },
+    project: context.project.name,
+    target: targetKey(place.schema, place.name),
+    id: BigInt(id),
+    schema: place.schema.name,
+    table: place.name,
+    partitioning: partitionKeys,
     columns: columns.map(({ id, name, type }) => ({
       id: BigInt(id),
       name,

@@ -63,6 +63,7 @@ export async function readHistory<Source extends keyof Facts>(
 
 /** The time that all of them share, as a list of one period or of none. */
 export function overlap(...periods: Period[]): Period[] {
-  const [start, end] = [Math.max(...periods.map((each) => each.start)), Math.min(...periods.map((each) => each.end))];
+  const start = Math.max(...periods.map((each) => each.start));
+  const end = Math.min(...periods.map((each) => each.end));
   return start < end ? [{ start, end }] : [];
 }

@@ -24,7 +24,8 @@ export async function policyHistory(
       end: Date.now() + 60_000,
     },
   );
-  const [schema, table] = [foldName(request.schema), foldName(request.table)];
+  const schema = foldName(request.schema);
+  const table = foldName(request.table);
   const schemas = history.schemas.filter((each) => each.project === project);
   const wanted = new Set(schemas.filter(({ name }) => !schema || name === schema).map(({ id }) => id));
   const bears = (rule: Held<"policies" | "tags">): boolean =>

@@ -16,7 +16,8 @@ export async function tableReaders(
   request: ListTableReadersRequest,
 ): Promise<Reader[]> {
   await commits.apply(project);
-  const [schema, table] = [foldName(request.schema), foldName(request.table)];
+  const schema = foldName(request.schema);
+  const table = foldName(request.table);
   const now = Date.now();
   const period = {
     start: request.since ? timestampMs(request.since) : 0,

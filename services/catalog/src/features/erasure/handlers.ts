@@ -77,8 +77,10 @@ async function begin(catalog: Catalog, id: string, request: CreateErasureRequest
   const ordered = inOrderOfReading(given);
   const tables = ordered.map(
     ({ place: { schema, name, relation } }): NamedTable => ({
-      ...{ schemaId: schema.id, schema: schema.name },
-      ...{ table: name, tableId: relation?.id },
+      schemaId: schema.id,
+      schema: schema.name,
+      table: name,
+      tableId: relation?.id,
     }),
   );
   const sealed = sealConditions(
@@ -107,7 +109,8 @@ function end({ database, ledger }: Catalog, { id, state, notes }: EndErasureRequ
     const requester = { id: erasure.requester_id, name: erasure.requester };
     for (const [index, { schema, table: name }] of erasure.tables.entries()) {
       const receipt = await receiptForKey(ledger, { project, ...idempotencyOfDeletion(id, index) });
-      const [table, rowCount] = [`${schema}.${name}`, BigInt(receipt?.rowCount ?? 0)];
+      const table = `${schema}.${name}`;
+      const rowCount = BigInt(receipt?.rowCount ?? 0);
       const details = { erasureId: id, state, rowCount: Number(rowCount), notes };
       await recordAct(transaction, requester, { action: "lakehouse.erasure.finish", project, target: table, details });
       const data = eventData(ErasureFinishedSchema, { project, table, jobId: id, state, rowCount });

@@ -21,7 +21,8 @@ export function withoutLiterals({ action, sql }: Recorded): string {
   const tokens = tokenize(sql);
   // A lone comment is catalog's own description of a load or a job, unless it was refused as an empty statement.
   if (action !== "lakehouse.statement.other" && tokens.every(({ kind }) => kind === "comment")) return sql;
-  let [text, end] = ["", 0];
+  let text = "";
+  let end = 0;
   for (const token of tokens) {
     text += sql.slice(end, token.start) + (standIn(token) ?? sql.slice(token.start, token.end));
     end = token.end;

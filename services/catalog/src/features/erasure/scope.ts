@@ -63,7 +63,9 @@ export async function scopeMessage(
   const { tables, views } = await scopeOf(catalog, context, places);
   const sees = ({ schema, name }: Place): boolean => mayRead(requester, schema, name);
   const message = ({ place, tableIds, names }: Past): MessageInitShape<typeof ErasedTableSchema> => ({
-    ...{ schema: place.schema.name, table: place.name, target: keyOf(place) },
+    schema: place.schema.name,
+    table: place.name,
+    target: keyOf(place),
     hidden: !sees(place),
     liveId: place.relation?.kind === "table" ? BigInt(place.relation.id) : undefined,
     tableIds: tableIds.map(BigInt),

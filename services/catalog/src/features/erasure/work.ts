@@ -59,7 +59,8 @@ function decideStep({ settings }: Catalog, asker: Asker, erasure: Erasure, step:
   if (step.case === "rewrite") return decideRewrite(asker, step.value);
   if (step.case === "countLoads") return decideLoadCount(asker, erasure, step.value);
   const index = Number(step.value);
-  const [table, condition] = [erasure.tables[index], openConditions(settings.LAKEHOUSE_SECRET_KEYS, erasure)[index]];
+  const table = erasure.tables[index];
+  const condition = openConditions(settings.LAKEHOUSE_SECRET_KEYS, erasure)[index];
   if (!table || !condition) throw new LakehouseError("INVALID_REQUEST", "The erasure has no such table.");
   // Whatever made the deletion miss a row must not hide that row from the count that proves it.
   asker.expansion.flags.takesNoShortcut = step.case === "recount";

@@ -99,7 +99,8 @@ function evolve(table: string, kept: TableShape, columns: NewColumn[]): Step[] {
     const existing = kept.columns.find(({ name }) => foldName(name) === foldName(column.name));
     if (!existing)
       return [definition(`ALTER TABLE ${table} ADD COLUMN ${columnSql(column)}`), ...commentSteps(table, [column])];
-    const [inFile, inTable] = [parseType(column.type), parseType(existing.type)];
+    const inFile = parseType(column.type);
+    const inTable = parseType(existing.type);
     if (widens(inFile, inTable)) return [];
     if (widens(inTable, inFile))
       return [definition(`ALTER TABLE ${table} ALTER COLUMN ${quoteName(existing.name)} TYPE ${column.type}`)];

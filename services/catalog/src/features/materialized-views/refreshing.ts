@@ -61,7 +61,9 @@ async function recordRefresh({ database, commits, newestSnapshot }: Catalog, req
   const planned = await takePlannedRefresh(database, statementId);
   const { skipped = false, reads, builtFrom, clustered, snapshotId: seen } = planned?.details ?? {};
   const failure: Failure | undefined = error && {
-    ...{ reason: error.reason as Reason, message: error.message, hint: error.hint },
+    reason: error.reason as Reason,
+    message: error.message,
+    hint: error.hint,
     ranAs: planned?.ranAs,
   };
   const outcome = failure ? "failed" : skipped ? "skipped" : "rebuilt";

@@ -67,7 +67,9 @@ export function viewMessage(asking: ProjectCaller, view: ViewRecord): MessageIni
     refresh: schedules[view.refresh],
     owner: actorById(governance, view.owner_id)?.name ?? "",
     outcome: view.outcome ? outcomes[view.outcome] : undefined,
-    ...{ refreshTime: time(view.tried_at), rebuildTime: time(view.built_at), createTime: time(view.created_at) },
+    refreshTime: time(view.tried_at),
+    rebuildTime: time(view.built_at),
+    createTime: time(view.created_at),
     ...(inside && { sql: view.sql, error: error ? { ...error, code: reasons[error.reason].code } : undefined }),
   };
 }

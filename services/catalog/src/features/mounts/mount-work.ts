@@ -128,7 +128,12 @@ function matchViews(
     if (problem) continue;
     const dataset = { origin, format, ...(csv && { csv: toJson(CsvOptionsSchema, csv) as CsvOptions }) };
     const view: ViewDefinition = {
-      ...{ sql: "", searchPath: [], columnNames: [], reads: [], authorId: "", dataset },
+      sql: "",
+      searchPath: [],
+      columnNames: [],
+      reads: [],
+      authorId: "",
+      dataset,
       columns: columns.map((column) => ({ name: column.name, type: column.type })),
     };
     const old = existing?.relations.get(validName("table", name));

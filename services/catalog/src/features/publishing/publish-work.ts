@@ -16,7 +16,8 @@ export const publishWork: WorkKind<PublishWork> = (work, { statementId, attempt 
   unlimited: true,
   prepare: (_, facts) => ({
     async decide({ context, expansion }) {
-      const [snapshotId, after] = [Number(work.snapshotId), Number(work.afterSnapshotId)];
+      const snapshotId = Number(work.snapshotId);
+      const after = Number(work.afterSnapshotId);
       const published = publishedNames(context, await readPublications(catalog.database, context.project.name)).find(
         ({ place }) =>
           place.schema.name === work.schema && place.name === work.table && place.relation?.kind === "table",
@@ -35,7 +36,10 @@ export const publishWork: WorkKind<PublishWork> = (work, { statementId, attempt 
       const rowsOf = (name: string): string => `(FROM ${name}${expansion.atClause(snapshot)}${added})`;
       const { text, columns } = await copyQuery(expansion, place, choice, rowsOf);
       const value = {
-        ...{ sql: { text }, columns, tableIds: content.tableIds, fileBytes: work.fileBytes },
+        sql: { text },
+        columns,
+        tableIds: content.tableIds,
+        fileBytes: work.fileBytes,
         prefix: `${stagedCopyFolder(work.schema, work.table)}${statementId}.${attempt}.`,
         partitionColumns: work.partitioned ? content.partitionColumns : [],
       };

@@ -49,8 +49,11 @@ export async function wantedCopy(catalog: Catalog, context: ProjectContext, publ
   const { place, own } = published;
   const { name, bucket } = context.project;
   const wanted: Wanted = {
-    ...{ project: { name, bucket }, target: targetKey(place.schema, place.name) },
-    ...{ schema: place.schema.name, table: place.name, copy: own?.copy ? choices[own.copy] : undefined },
+    project: { name, bucket },
+    target: targetKey(place.schema, place.name),
+    schema: place.schema.name,
+    table: place.name,
+    copy: own?.copy ? choices[own.copy] : undefined,
     chosen: own?.copy === "governed" ? digestOf(own.chosenUnder.toSorted()) : "",
     undecided: isUndecided(context.project, place, own),
   };
@@ -112,8 +115,12 @@ export async function contentOf(
       partitionColumns,
       period,
     ]),
-    ...{ tableId: BigInt(relation.id), tableIds: tableIds.map(BigInt), columns, comment },
-    ...{ dataVersion: BigInt(dataVersion), snapshotId: BigInt(snapshotId) },
+    tableId: BigInt(relation.id),
+    tableIds: tableIds.map(BigInt),
+    columns,
+    comment,
+    dataVersion: BigInt(dataVersion),
+    snapshotId: BigInt(snapshotId),
     // Delta needs a column that is not a partition's.
     partitionColumns: partitionColumns.length < columns.length ? partitionColumns : [],
     appendable: !relation.columns.some(({ name }) => foldName(name) === "snapshot_id"),

@@ -38,10 +38,21 @@ export const createRestore = projectCommand(
     const name = into ? freePlace(context, from, into, validName("table", asked.newTable)).name : "";
     const id = crypto.randomUUID();
     await transaction.query("INSERT INTO catalog.restores VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)", [
-      ...[id, context.project.name, caller.id, backup, from, table, schema, name, into?.id],
+      id,
+      context.project.name,
+      caller.id,
+      backup,
+      from,
+      table,
+      schema,
+      name,
+      into?.id,
     ]);
     return {
-      ...{ id, requesterId: caller.id, requester: caller.name, stagingPrefix: stagingPrefix(id) },
+      id,
+      requesterId: caller.id,
+      requester: caller.name,
+      stagingPrefix: stagingPrefix(id),
       project: { name: context.project.name, bucket: context.project.bucket },
     };
   },

@@ -15,7 +15,11 @@ const maxQueries = 1000;
 const maxSqlBytes = 64 * 1024;
 
 const messageOf = ({ id, name, project, sql, engine, updated_at }: Row) => ({
-  ...{ id, name, project, sql, engine },
+  id,
+  name,
+  project,
+  sql,
+  engine,
   updateTime: timestampFromDate(updated_at),
 });
 

@@ -26,11 +26,9 @@ export const setSecret = command(
   ({ name: given }: Fields<SetSecretRequest>) => ({ action: "lakehouse.secret.set", target: given.toLowerCase() }),
   async ({ catalog, caller, transaction, act }, { name: given, values }) => {
     requireAdministrator(caller);
-    const [name, fields, plain] = [
-      validLabel("secret", given),
-      Object.keys(values).sort(),
-      Buffer.from(JSON.stringify(values)),
-    ];
+    const name = validLabel("secret", given);
+    const fields = Object.keys(values).sort();
+    const plain = Buffer.from(JSON.stringify(values));
     if (fields.length === 0 || plain.length > maxBytes || !fields.every((field) => /^\w{1,64}$/.test(field))) {
       throw new LakehouseError(
         "INVALID_REQUEST",

@@ -59,7 +59,8 @@ export async function sharedQuery(
   return { sql, columns, tableIds, policyKey };
 }
 
-const [minuteMs, dayMs] = [60_000, 86_400_000];
+const minuteMs = 60_000;
+const dayMs = 86_400_000;
 
 /** A number that moves on when the clock alone outdates a query's result: never, with the date, or each minute. Pure. */
 export function clockPeriod(sql: string, now: number): number {

@@ -37,7 +37,10 @@ function describe(
     kind: kindOf(place, views),
     comment: relation.comment ?? "",
     columns: columnsFor(context, caller, place).map(({ name, type, nullable, comment }) => ({
-      ...{ name, type, nullable: nullable ?? true, comment: comment ?? "" },
+      name,
+      type,
+      nullable: nullable ?? true,
+      comment: comment ?? "",
       masked: effective?.masks.has(foldName(name)),
     })),
     partitioning: whole ? relation.partitionKeys : [],
@@ -72,10 +75,14 @@ export function tableHandlers(catalog: Catalog): Handlers<typeof TableService> {
       const ids = whole.map(({ relation }) => relation.id);
       const known = await tableSizes(catalog.ledger, context.project.name, ids);
       const sizes = items.map((place) => {
-        const [size, mark] = [known.get(place.relation.id), markOn(context, caller, place)];
+        const size = known.get(place.relation.id);
+        const mark = markOn(context, caller, place);
         return {
-          ...{ table: place.name, rowCount: bigint(size?.rows), sizeBytes: bigint(size?.bytes) },
-          ...{ missingFiles: context.project.damage.has(place.relation.id), rowsLost: bigint(mark.rows_lost) },
+          table: place.name,
+          rowCount: bigint(size?.rows),
+          sizeBytes: bigint(size?.bytes),
+          missingFiles: context.project.damage.has(place.relation.id),
+          rowsLost: bigint(mark.rows_lost),
         };
       });
       return { sizes, nextPageToken };
@@ -95,7 +102,8 @@ export function tableHandlers(catalog: Catalog): Handlers<typeof TableService> {
         relation.kind === "view"
           ? (definitionOf(relation)?.reads ?? [])
           : (written.get(relation.id) ?? []).flatMap(({ reads }) => reads);
-      const [others, read] = [places.filter((each) => each !== place), new Set(readsOf(place))];
+      const others = places.filter((each) => each !== place);
+      const read = new Set(readsOf(place));
       return {
         upstream: others.map(fullName).filter((each) => read.has(each)),
         downstream: others.filter((each) => readsOf(each).includes(name)).map(fullName),

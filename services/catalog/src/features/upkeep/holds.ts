@@ -100,8 +100,12 @@ export function holdHandlers(
         ({ schema, table, name, id }) => `${schema.name} ${table} ${name} ${id}`,
       );
       const holds = page.items.map(({ schema, table, name, snapshotId, creator, createdAt }) => ({
-        ...{ schema: schema.name, table, name, creator },
-        ...{ version: BigInt(snapshotId), createTime: timestampFromDate(createdAt) },
+        schema: schema.name,
+        table,
+        name,
+        creator,
+        version: BigInt(snapshotId),
+        createTime: timestampFromDate(createdAt),
       }));
       return { page: { holds, nextPageToken: page.nextPageToken } };
     },

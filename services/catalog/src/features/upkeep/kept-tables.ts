@@ -51,7 +51,8 @@ export async function listKeptTables(
   const clusterings = await readClusterings(database, name);
   const shape = await catalog.shapes(name, project.shapeId);
   function clusteringOf(id: number, target: string) {
-    const [set, live] = [clusterings.get(target), shape.byId.get(id)];
+    const set = clusterings.get(target);
+    const live = shape.byId.get(id);
     if (!set || live?.kind !== "table") return undefined;
     const { keep, fileBytes, snapshotId } = fitted(set, live.columns);
     return { keepClustered: keep, fileBytes: BigInt(fileBytes), clusteredSnapshotId: BigInt(snapshotId) };
@@ -65,8 +66,13 @@ export async function listKeptTables(
       const ended = droppedAt !== null && droppedAt <= cutOffOf(table);
       const keepFrom = ended ? droppedAt : schema ? (versions.get(id) ?? 0) : cutOffOf(table);
       return {
-        ...{ id: BigInt(id), target, schema: schema?.name, table: table.name, dropped: droppedAt !== null },
-        ...{ oldest: BigInt(oldest), keepFrom: BigInt(keepFrom) },
+        id: BigInt(id),
+        target,
+        schema: schema?.name,
+        table: table.name,
+        dropped: droppedAt !== null,
+        oldest: BigInt(oldest),
+        keepFrom: BigInt(keepFrom),
         ...clusteringOf(id, target),
       };
     }),
