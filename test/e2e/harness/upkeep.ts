@@ -30,9 +30,14 @@ export async function letDaysPass({ controlUrl, ducklakeUrl }: Lake, days: numbe
 }
 
 /** Plain DuckDB with the default project attached as `lake`. It needs local storage. */
-export async function openOutsider({ ducklakeUrl }: Lake): Promise<Oracle & Disposable> {
+export async function openOutsider({ ducklakeUrl, storage }: Lake): Promise<Oracle & Disposable> {
   const outsider = await openOracle();
   const extensions = join(repository, ".tools/extensions");
+  if (storage.LAKEHOUSE_S3_ENDPOINT) {
+    await outsider.run(`LOAD '${extensions}/httpfs.duckdb_extension';
+      CREATE SECRET (TYPE s3, KEY_ID '${storage.LAKEHOUSE_S3_ACCESS_KEY_ID}', SECRET '${storage.LAKEHOUSE_S3_SECRET_ACCESS_KEY}',
+        ENDPOINT '${new URL(storage.LAKEHOUSE_S3_ENDPOINT).host}', URL_STYLE 'path', USE_SSL false)`);
+  }
   await outsider.run(`LOAD '${extensions}/ducklake.duckdb_extension'; LOAD '${extensions}/postgres_scanner.duckdb_extension';
     ATTACH 'ducklake:postgres:${ducklakeUrl}' AS lake (METADATA_SCHEMA 'project_lake')`);
   return { ...outsider, [Symbol.dispose]: outsider.close };
