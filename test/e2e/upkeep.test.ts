@@ -144,7 +144,7 @@ describe("compaction", () => {
     await admin.query("CREATE TABLE s.zeros AS SELECT 0::DOUBLE AS x FROM range(20)");
     await admin.query("INSERT INTO s.zeros SELECT '-0.0' FROM range(30)");
     await inline("zeros", "INSERT INTO lake.s.zeros VALUES (1)", remote);
-    expect(await runPass(admin, "s.zeros")).toMatchObject([{ state: JobState.SUCCEEDED }]);
+    expect(failuresOf(await runPass(admin, "s.zeros"))).toEqual([]);
     expect(await catalogFiles(remote, "s.zeros")).toHaveLength(1);
     expect((await admin.query(countSigns("zeros"))).rows).toEqual([["30", "51"]]);
   });

@@ -6,6 +6,7 @@ import { getCACertificates } from "node:tls";
 import { tlsOf } from "@lakehouse/database/connection";
 import { metadataSchemaName } from "@lakehouse/ducklake/ledger";
 import type { Access, Role } from "@lakehouse/ducklake/provision";
+import { ignoreInliningLimits } from "@lakehouse/engine/duckdb/faults/inlining";
 import { type Engine, startEngine } from "@lakehouse/engine/engine";
 import type { EngineSettings } from "@lakehouse/engine/settings";
 import version from "@lakehouse/engine/version.json" with { type: "json" };
@@ -46,6 +47,7 @@ export function startLakeEngine(options: LakeEngineOptions): Promise<Engine> {
       if (!s3 && access !== "read") await mkdir(root.url("_tables/"), { recursive: true });
       if (s3) await verifyStore(engine, s3);
       await attach(engine, options);
+      if (access === "write") await ignoreInliningLimits(engine, project, metadataSchemaName(project));
       for (const sql of [
         ...identityMacros(project),
         ...(remotes?.statements ?? cacheSettings),
