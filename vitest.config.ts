@@ -1,22 +1,45 @@
-import { defineConfig } from "vitest/config";
+import { defineConfig, type TestProjectInlineConfiguration } from "vitest/config";
 
-export const shared = {
+type Options = NonNullable<TestProjectInlineConfiguration["test"]>;
+
+/** The timeouts only end a test that hangs. Real servers on a busy machine are slow, and no test measures time. */
+const withServers: Options = {
   globalSetup: "packages/testing/src/global-setup.ts",
   env: { AWS_EC2_METADATA_DISABLED: "true" },
-  maxWorkers: 2,
-  // These only end a test that hangs. Real servers on a busy machine are slow, and no test measures time.
   testTimeout: 120_000,
   hookTimeout: 180_000,
   expect: { poll: { timeout: 60_000 } },
 };
 
-export default defineConfig({
-  test: {
-    ...shared,
+const withHelm: Options = {
+  testTimeout: 900_000,
+  hookTimeout: 900_000,
+  expect: { poll: { timeout: 300_000, interval: 1000 } },
+};
+
+/** `npm test` runs the first. Each other has a command of its own, which docs/development.md describes. */
+const suites: Record<string, Options> = {
+  main: {
+    ...withServers,
     include: [
       "{packages,services,clients}/*/src/**/*.test.ts",
       "{launcher/src,scripts,test/e2e,test/releases}/**/*.test.ts",
       "test/differential/differential.test.ts",
     ],
+  },
+  soak: { ...withServers, include: ["test/soak/**/*.test.ts"], testTimeout: 600_000 },
+  console: { ...withServers, include: ["test/console/**/*.test.ts"] },
+  differential: { ...withServers, include: ["test/differential/long.test.ts"], disableConsoleIntercept: true },
+  spark: { ...withServers, include: ["test/spark/**/*.test.ts"], hookTimeout: 300_000 },
+  superset: { ...withServers, include: ["test/superset/*.test.ts"] },
+  model: { ...withServers, include: ["test/model/**/*.test.ts"], testTimeout: 1_200_000 },
+  chart: { ...withHelm, include: ["test/chart/*.test.ts"] },
+  cluster: { ...withHelm, include: ["test/cluster/*.test.ts"] },
+};
+
+export default defineConfig({
+  test: {
+    maxWorkers: 2,
+    projects: Object.entries(suites).map(([name, options]) => ({ test: { name, ...options } })),
   },
 });
