@@ -636,6 +636,10 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      yaml:
+        specifier: 2.9.1
+        version: 2.9.1
 
   services/gateway:
     dependencies:
