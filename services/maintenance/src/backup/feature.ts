@@ -8,7 +8,7 @@ import { type Handlers, implement } from "@lakehouse/rpc/server";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { StartupError } from "@lakehouse/runtime/settings";
 import { foldName } from "@lakehouse/sql/quote";
-import { describeCaller, named } from "@lakehouse/statements/caller";
+import { named } from "@lakehouse/statements/caller";
 import { jobMessage } from "../jobs/messages.ts";
 import { enqueue } from "../jobs/records.ts";
 import { whenDue } from "../jobs/schedule.ts";
@@ -41,8 +41,7 @@ function backupHandlers(maintenance: Maintenance): Handlers<typeof BackupService
     },
 
     async listBackups(request, call) {
-      if (!(await describeCaller(maintenance, "", call)).overseer)
-        throw new LakehouseError("PERMISSION_DENIED", "Only an administrator or an auditor may do this.");
+      await maintenance.callers.authorizeWork({ work: { case: "backupList", value: true } }, call);
       const { items, nextPageToken } = await pageByPosition(
         request,
         (record: BackupRecord) => record.position,

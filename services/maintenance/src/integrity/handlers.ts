@@ -1,7 +1,6 @@
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import { IntegrityState, type MaintenanceService } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
 import type { Handlers } from "@lakehouse/rpc/server";
-import { LakehouseError } from "@lakehouse/runtime/errors";
 import { describeCaller } from "@lakehouse/statements/caller";
 import { keptTables } from "../compaction/tables.ts";
 import { jobMessage } from "../jobs/messages.ts";
@@ -14,13 +13,11 @@ export function integrityHandlers(maintenance: Maintenance): Omit<Handlers<typeo
   const { database } = maintenance;
   return {
     async checkIntegrity({ project }, call) {
-      const caller = await describeCaller(maintenance, project, call);
-      if (!(caller.overseer || caller.writer || caller.tables.some(({ writable }) => writable)))
-        throw new LakehouseError(
-          "PERMISSION_DENIED",
-          "Only a writer, an administrator or an auditor may start a check.",
-        );
-      const order = { project: caller.project.name, requester: caller, request: { counted: caller.overseer } };
+      const allowed = await maintenance.callers.authorizeWork(
+        { project, work: { case: "integrityCheck", value: true } },
+        call,
+      );
+      const order = { project: allowed.project, requester: allowed, request: { counted: allowed.wholeProject } };
       return { job: jobMessage(await enqueue(database, integrityJob, order)) };
     },
 

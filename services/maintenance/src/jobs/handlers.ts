@@ -2,7 +2,7 @@ import type { JobService } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
 import { pageByPosition } from "@lakehouse/rpc/paging";
 import type { Handlers } from "@lakehouse/rpc/server";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type Caller, describeCaller, requireWritingToken } from "@lakehouse/statements/caller";
+import { type Caller, describeCaller } from "@lakehouse/statements/caller";
 import type { Maintenance } from "../maintenance.ts";
 import { jobMessage, jobStates } from "./messages.ts";
 import { type JobRecord, recordEnd } from "./records.ts";
@@ -51,12 +51,8 @@ export function jobHandlers(maintenance: Maintenance): Handlers<typeof JobServic
     async cancelJob({ project, id }, call) {
       const caller = await describeCaller(maintenance, project, call);
       const job = await findJob(caller, id);
-      requireWritingToken(caller);
-      const owner = caller.tables.some(({ target, owned }) => owned && target === job.target);
-      if (!(caller.administrator || owner || caller.id === job.requester_id)) {
-        const message = "Only whoever asked for a job, its table's owner or an administrator may cancel it.";
-        throw new LakehouseError("PERMISSION_DENIED", message);
-      }
+      const value = { target: job.target, requesterId: job.requester_id };
+      await maintenance.callers.authorizeWork({ project, work: { case: "cancellation", value } }, call);
       await database.transaction(async (transaction) => {
         const [marked] = await transaction.query<JobRecord>(
           "UPDATE maintenance.jobs SET cancelling = true WHERE id = $1 AND due_at IS NOT NULL RETURNING *",

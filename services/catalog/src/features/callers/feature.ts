@@ -1,4 +1,4 @@
-/** Tells the services beside catalog who is calling them. */
+/** Tells the services beside catalog who is calling them, and decides who may ask maintenance for what. */
 
 import { CallerService } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
 import { implement } from "@lakehouse/rpc/server";

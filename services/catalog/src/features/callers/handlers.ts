@@ -2,45 +2,34 @@
 
 import type { CallerService } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
 import type { Handlers } from "@lakehouse/rpc/server";
-import { mayRead, mayWrite, oversees, owns } from "../../core/governance/access.ts";
-import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";
-import { targetKey } from "../../core/governance/names.ts";
+import { oversees } from "../../core/governance/access.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import { inProject } from "../../core/service/requests.ts";
-import { sourcesIn } from "../loading/source-state.ts";
+import { tableAccess, writesSomeSchema } from "./table-access.ts";
+import { authorizeWork } from "./work-rules.ts";
 
 export function callerHandlers(catalog: Catalog): Handlers<typeof CallerService> {
   return {
     async describeCaller(request, call) {
-      const { context, caller } = await inProject(catalog, call, request.project);
-      const { project, shape } = context;
-      const schemas = [...project.schemas.values()];
-      const sources = [...sourcesIn(project).values()].map(({ definition }) => definition);
-      const tables = schemas.flatMap((schema) => {
-        const planned = sources.filter((source) => source.schema === schema.name).map(({ table }) => table);
-        return [...new Set([...(shape.schemas.get(schema.name)?.relations.keys() ?? []), ...planned])]
-          .filter((table) => mayRead(caller, schema, table) && !effectivePolicyFor(caller, project, schema, [table]))
-          .map((table) => {
-            const writable = mayWrite(caller, schema, table);
-            return {
-              target: targetKey(schema, table),
-              schema: schema.name,
-              table,
-              writable,
-              owned: owns(caller, schema),
-            };
-          });
-      });
+      const asking = await inProject(catalog, call, request.project);
+      const { caller } = asking;
+      const { project } = asking.context;
       return {
         project: { name: project.name, bucket: project.bucket },
         id: caller.id,
         name: caller.name,
         readOnly: caller.token.readOnly,
-        writer: schemas.some((schema) => mayWrite(caller, schema)),
-        tables,
+        writer: writesSomeSchema(asking),
+        tables: tableAccess(asking),
         administrator: caller.administrator,
         overseer: oversees(caller),
       };
+    },
+
+    async authorizeWork({ project, work }, call) {
+      const asking = await inProject(catalog, call, project);
+      const { id, name } = asking.caller;
+      return { project: asking.context.project.name, id, name, ...authorizeWork(asking, work) };
     },
   };
 }

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/callers.proto.
  */
 export const file_lakehouse_internal_v1_callers: GenFile = /*@__PURE__*/
-  fileDesc("CiNsYWtlaG91c2UvaW50ZXJuYWwvdjEvY2FsbGVycy5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIigKFURlc2NyaWJlQ2FsbGVyUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJIuYBChZEZXNjcmliZUNhbGxlclJlc3BvbnNlEjIKB3Byb2plY3QYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJvamVjdFJlZhIKCgJpZBgCIAEoCRIMCgRuYW1lGAMgASgJEhEKCXJlYWRfb25seRgEIAEoCBIOCgZ3cml0ZXIYBSABKAgSMgoGdGFibGVzGAYgAygLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLlRhYmxlQWNjZXNzEhUKDWFkbWluaXN0cmF0b3IYByABKAgSEAoIb3ZlcnNlZXIYCCABKAgiXQoLVGFibGVBY2Nlc3MSDgoGdGFyZ2V0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCRIQCgh3cml0YWJsZRgEIAEoCBINCgVvd25lZBgFIAEoCDJ+Cg1DYWxsZXJTZXJ2aWNlEm0KDkRlc2NyaWJlQ2FsbGVyEiwubGFrZWhvdXNlLmludGVybmFsLnYxLkRlc2NyaWJlQ2FsbGVyUmVxdWVzdBotLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZXNjcmliZUNhbGxlclJlc3BvbnNlYgZwcm90bzM", [file_lakehouse_internal_v1_plan]);
+  fileDesc("CiNsYWtlaG91c2UvaW50ZXJuYWwvdjEvY2FsbGVycy5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIigKFURlc2NyaWJlQ2FsbGVyUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJIuYBChZEZXNjcmliZUNhbGxlclJlc3BvbnNlEjIKB3Byb2plY3QYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJvamVjdFJlZhIKCgJpZBgCIAEoCRIMCgRuYW1lGAMgASgJEhEKCXJlYWRfb25seRgEIAEoCBIOCgZ3cml0ZXIYBSABKAgSMgoGdGFibGVzGAYgAygLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLlRhYmxlQWNjZXNzEhUKDWFkbWluaXN0cmF0b3IYByABKAgSEAoIb3ZlcnNlZXIYCCABKAgiXQoLVGFibGVBY2Nlc3MSDgoGdGFyZ2V0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCRIQCgh3cml0YWJsZRgEIAEoCBINCgVvd25lZBgFIAEoCCLSAgoUQXV0aG9yaXplV29ya1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRJACgRwYXNzGAIgASgLMjAubGFrZWhvdXNlLmludGVybmFsLnYxLkF1dGhvcml6ZVdvcmtSZXF1ZXN0LlBhc3NIABJQCgxjYW5jZWxsYXRpb24YAyABKAsyOC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQXV0aG9yaXplV29ya1JlcXVlc3QuQ2FuY2VsbGF0aW9uSAASGQoPaW50ZWdyaXR5X2NoZWNrGAQgASgISAASFQoLYmFja3VwX2xpc3QYBSABKAhIABolCgRQYXNzEg4KBnNjaGVtYRgBIAEoCRINCgV0YWJsZRgCIAEoCRo0CgxDYW5jZWxsYXRpb24SDgoGdGFyZ2V0GAEgASgJEhQKDHJlcXVlc3Rlcl9pZBgCIAEoCUIGCgR3b3JrImoKFUF1dGhvcml6ZVdvcmtSZXNwb25zZRIPCgdwcm9qZWN0GAEgASgJEgoKAmlkGAIgASgJEgwKBG5hbWUYAyABKAkSFQoNd2hvbGVfcHJvamVjdBgEIAEoCBIPCgd0YXJnZXRzGAUgAygJMuoBCg1DYWxsZXJTZXJ2aWNlEm0KDkRlc2NyaWJlQ2FsbGVyEiwubGFrZWhvdXNlLmludGVybmFsLnYxLkRlc2NyaWJlQ2FsbGVyUmVxdWVzdBotLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZXNjcmliZUNhbGxlclJlc3BvbnNlEmoKDUF1dGhvcml6ZVdvcmsSKy5sYWtlaG91c2UuaW50ZXJuYWwudjEuQXV0aG9yaXplV29ya1JlcXVlc3QaLC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQXV0aG9yaXplV29ya1Jlc3BvbnNlYgZwcm90bzM", [file_lakehouse_internal_v1_plan]);
 
 /**
  * @generated from message lakehouse.internal.v1.DescribeCallerRequest
@@ -129,6 +129,139 @@ export const TableAccessSchema: GenMessage<TableAccess> = /*@__PURE__*/
   messageDesc(file_lakehouse_internal_v1_callers, 2);
 
 /**
+ * @generated from message lakehouse.internal.v1.AuthorizeWorkRequest
+ */
+export type AuthorizeWorkRequest = Message<"lakehouse.internal.v1.AuthorizeWorkRequest"> & {
+  /**
+   * @generated from field: string project = 1;
+   */
+  project: string;
+
+  /**
+   * @generated from oneof lakehouse.internal.v1.AuthorizeWorkRequest.work
+   */
+  work: {
+    /**
+     * @generated from field: lakehouse.internal.v1.AuthorizeWorkRequest.Pass pass = 2;
+     */
+    value: AuthorizeWorkRequest_Pass;
+    case: "pass";
+  } | {
+    /**
+     * @generated from field: lakehouse.internal.v1.AuthorizeWorkRequest.Cancellation cancellation = 3;
+     */
+    value: AuthorizeWorkRequest_Cancellation;
+    case: "cancellation";
+  } | {
+    /**
+     * @generated from field: bool integrity_check = 4;
+     */
+    value: boolean;
+    case: "integrityCheck";
+  } | {
+    /**
+     * @generated from field: bool backup_list = 5;
+     */
+    value: boolean;
+    case: "backupList";
+  } | { case: undefined; value?: undefined };
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.AuthorizeWorkRequest.
+ * Use `create(AuthorizeWorkRequestSchema)` to create a new message.
+ */
+export const AuthorizeWorkRequestSchema: GenMessage<AuthorizeWorkRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_callers, 3);
+
+/**
+ * Of one table, or with no name of all that they may maintain.
+ *
+ * @generated from message lakehouse.internal.v1.AuthorizeWorkRequest.Pass
+ */
+export type AuthorizeWorkRequest_Pass = Message<"lakehouse.internal.v1.AuthorizeWorkRequest.Pass"> & {
+  /**
+   * @generated from field: string schema = 1;
+   */
+  schema: string;
+
+  /**
+   * @generated from field: string table = 2;
+   */
+  table: string;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.AuthorizeWorkRequest.Pass.
+ * Use `create(AuthorizeWorkRequest_PassSchema)` to create a new message.
+ */
+export const AuthorizeWorkRequest_PassSchema: GenMessage<AuthorizeWorkRequest_Pass> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_callers, 3, 0);
+
+/**
+ * Of a job that they may see.
+ *
+ * @generated from message lakehouse.internal.v1.AuthorizeWorkRequest.Cancellation
+ */
+export type AuthorizeWorkRequest_Cancellation = Message<"lakehouse.internal.v1.AuthorizeWorkRequest.Cancellation"> & {
+  /**
+   * @generated from field: string target = 1;
+   */
+  target: string;
+
+  /**
+   * @generated from field: string requester_id = 2;
+   */
+  requesterId: string;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.AuthorizeWorkRequest.Cancellation.
+ * Use `create(AuthorizeWorkRequest_CancellationSchema)` to create a new message.
+ */
+export const AuthorizeWorkRequest_CancellationSchema: GenMessage<AuthorizeWorkRequest_Cancellation> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_callers, 3, 1);
+
+/**
+ * @generated from message lakehouse.internal.v1.AuthorizeWorkResponse
+ */
+export type AuthorizeWorkResponse = Message<"lakehouse.internal.v1.AuthorizeWorkResponse"> & {
+  /**
+   * @generated from field: string project = 1;
+   */
+  project: string;
+
+  /**
+   * @generated from field: string id = 2;
+   */
+  id: string;
+
+  /**
+   * @generated from field: string name = 3;
+   */
+  name: string;
+
+  /**
+   * The work may cover the whole project. Otherwise a pass covers only `targets`.
+   *
+   * @generated from field: bool whole_project = 4;
+   */
+  wholeProject: boolean;
+
+  /**
+   * @generated from field: repeated string targets = 5;
+   */
+  targets: string[];
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.AuthorizeWorkResponse.
+ * Use `create(AuthorizeWorkResponseSchema)` to create a new message.
+ */
+export const AuthorizeWorkResponseSchema: GenMessage<AuthorizeWorkResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_callers, 4);
+
+/**
  * Only catalog knows who holds a token, so the services beside it pass the token on and ask.
  *
  * @generated from service lakehouse.internal.v1.CallerService
@@ -143,6 +276,16 @@ export const CallerService: GenService<{
     methodKind: "unary";
     input: typeof DescribeCallerRequestSchema;
     output: typeof DescribeCallerResponseSchema;
+  },
+  /**
+   * Fails unless the holder of the call's token may ask maintenance for this.
+   *
+   * @generated from rpc lakehouse.internal.v1.CallerService.AuthorizeWork
+   */
+  authorizeWork: {
+    methodKind: "unary";
+    input: typeof AuthorizeWorkRequestSchema;
+    output: typeof AuthorizeWorkResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_lakehouse_internal_v1_callers, 0);

@@ -1,0 +1,29 @@
+/** The tables that a caller may read whole, and those that sources will make there. Pure. */
+import type { TableAccess } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
+import { mayRead, mayWrite, owns } from "../../core/governance/access.ts";
+import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";
+import { targetKey } from "../../core/governance/names.ts";
+import type { Fields } from "../../core/service/commands.ts";
+import type { ProjectCaller } from "../../core/service/requests.ts";
+import { sourcesIn } from "../loading/source-state.ts";
+
+export function tableAccess({ context, caller }: ProjectCaller): Fields<TableAccess>[] {
+  const { project, shape } = context;
+  const sources = [...sourcesIn(project).values()].map(({ definition }) => definition);
+  return [...project.schemas.values()].flatMap((schema) => {
+    const planned = sources.filter((source) => source.schema === schema.name).map(({ table }) => table);
+    return [...new Set([...(shape.schemas.get(schema.name)?.relations.keys() ?? []), ...planned])]
+      .filter((table) => mayRead(caller, schema, table) && !effectivePolicyFor(caller, project, schema, [table]))
+      .map((table) => ({
+        target: targetKey(schema, table),
+        schema: schema.name,
+        table,
+        writable: mayWrite(caller, schema, table),
+        owned: owns(caller, schema),
+      }));
+  });
+}
+
+export function writesSomeSchema({ context, caller }: ProjectCaller): boolean {
+  return context.project.schemas.values().some((schema) => mayWrite(caller, schema));
+}
