@@ -115,6 +115,33 @@ describe("xlsx", () => {
     );
     expect((await refused(zip({ "a.csv": "a\n1\n" }))).message).toContain("not an .xlsx workbook");
   });
+
+  test("bytes after the archive are ignored, but a part must have its declared size and checksum", async () => {
+    const file = workbook({ S: [["a"], [1]] });
+    expect((await load(Buffer.concat([file, Buffer.from("\r\n")]))).rows).toEqual([["1"]]);
+    const offsets = { checksum: 16, size: 24 };
+    for (const offset of Object.values(offsets)) {
+      const changed = Buffer.from(file);
+      changed.writeUInt32LE(10, file.indexOf("PK\x01\x02") + offset);
+      expect((await refused(changed)).message).toContain("damaged");
+    }
+  });
+
+  test.each([
+    ["a\vb", "disallowed character"],
+    ["&nbsp;", "undefined entity"],
+    ["<r>".repeat(40), "nested more than 32 deep"],
+  ])("XML with %j is refused with the cause", async (text, cause) => {
+    expect((await refused(workbook({ S: [["a"], [text]] }))).hint).toContain(cause);
+  });
+
+  test("a binary workbook is not called damaged", async () => {
+    const file = zip({
+      "_rels/.rels": '<Relationship Type="x/officeDocument" Target="xl/workbook.bin"/>',
+      "xl/workbook.bin": "\x83\x01\0",
+    });
+    expect((await refused(file)).message).toContain("not an .xlsx workbook");
+  });
 });
 
 describe("Parquet", () => {

@@ -22,7 +22,7 @@ export interface SplitJob {
 
 export type SplitResult = (CellTable & { notes: string[] }) | { findings: Finding[]; hint: string | undefined };
 
-function split(job: SplitJob, notes: string[]): CellTable {
+async function split(job: SplitJob, notes: string[]): Promise<CellTable> {
   if (job.isWorkbook) return splitWorkbook(job, notes);
   const window = openWindow(decode(job.path, job.options.encoding, notes));
   if (window.text.slice(0, 2).includes("\0")) {
@@ -32,14 +32,14 @@ function split(job: SplitJob, notes: string[]): CellTable {
   return isJson ? splitJson(window, job, notes) : splitCsv(window, job, notes);
 }
 
-function answer(job: SplitJob): SplitResult {
+async function answer(job: SplitJob): Promise<SplitResult> {
   try {
     const notes: string[] = [];
-    return { ...split(job, notes), notes };
+    return { ...(await split(job, notes)), notes };
   } catch (error) {
     if (error instanceof FileRefusal) return { findings: error.findings, hint: error.hint };
     throw error;
   }
 }
 
-parentPort?.postMessage(answer(workerData));
+parentPort?.postMessage(await answer(workerData));

@@ -1,6 +1,6 @@
 /** A workbook keeps dates, times and zero-led codes as numbers. Only a cell's format tells them apart. */
 import type { Kind } from "@lakehouse/delimited/row";
-import { attribute, element, elements } from "./xml.ts";
+import { child, elements } from "./xml.ts";
 
 /** `{zeros}` pads a whole number to that many digits. */
 export type NumberStyle = "number" | "date" | "time" | "duration" | { zeros: number };
@@ -8,11 +8,11 @@ export type NumberStyle = "number" | "date" | "time" | "duration" | { zeros: num
 const dayMs = 86_400_000;
 
 /** The style that each value of a cell's `s` attribute stands for. */
-export function readStyles(xml: string | undefined): NumberStyle[] {
-  const formats = elements(element(xml, "numFmts")?.content ?? "", "numFmt");
-  const custom = new Map(formats.map((format) => [attribute(format, "numFmtId"), attribute(format, "formatCode")]));
-  return [...elements(element(xml, "cellXfs")?.content ?? "", "xf")].map((style) => {
-    const id = attribute(style, "numFmtId");
+export function readStyles(xml: string): NumberStyle[] {
+  const [sheet] = elements(xml, "styleSheet");
+  const formats = child(sheet, "numFmts")?.children ?? [];
+  const custom = new Map(formats.map(({ attributes }) => [attributes.numFmtId, attributes.formatCode]));
+  return (child(sheet, "cellXfs")?.children ?? []).map(({ attributes: { numFmtId: id } }) => {
     const code = custom.get(id);
     return code === undefined ? builtInStyle(Number(id)) : customStyle(code);
   });

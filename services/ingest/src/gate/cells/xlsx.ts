@@ -7,13 +7,13 @@ import type { SplitJob } from "./worker.ts";
 import { readSheets, type Sheet } from "./xlsx-workbook.ts";
 import { openZip } from "./zip.ts";
 
-export function splitWorkbook({ path, options, limits, output }: SplitJob, notes: string[]): CellTable {
-  const sheets = readSheets(openZip(path, limits.workbook));
-  const sheet = chooseSheet(sheets, options.sheet);
+export async function splitWorkbook({ path, options, limits, output }: SplitJob, notes: string[]): Promise<CellTable> {
+  const sheets = await readSheets(await openZip(path, limits.workbook));
+  const sheet = await chooseSheet(sheets, options.sheet);
   const others = sheets.filter((other) => other !== sheet);
   notes.push(`Read the sheet ${shown(sheet.name)}${others.length > 0 ? `, and not ${listed(others)}` : ""}.`);
 
-  const rows = sheet.rows().filter((row) => row.line > (options.skipRows ?? 0) && !isBlank(row));
+  const rows = (await sheet.rows()).filter((row) => row.line > (options.skipRows ?? 0) && !isBlank(row));
   const head: Row[] = [];
   for (let next = rows.next(); !next.done; next = rows.next()) if (head.push(next.value) === headSize) break;
   const layout = findHeader(head, options, notes);
@@ -24,12 +24,15 @@ export function splitWorkbook({ path, options, limits, output }: SplitJob, notes
 }
 
 /** By default the first visible one that holds a table, since a cover sheet has at most a column of remarks. */
-function chooseSheet(sheets: Sheet[], wanted: string | undefined): Sheet {
-  const firstWith = (width: number): Sheet | undefined =>
-    sheets.find((sheet) => !sheet.hidden && sheet.rows().some(({ cells }) => cells.filter(Boolean).length >= width));
+async function chooseSheet(sheets: Sheet[], wanted: string | undefined): Promise<Sheet> {
+  async function firstWith(width: number): Promise<Sheet | undefined> {
+    for (const sheet of sheets.filter(({ hidden }) => !hidden)) {
+      if ((await sheet.rows()).some(({ cells }) => cells.filter(Boolean).length >= width)) return sheet;
+    }
+  }
   const chosen =
     wanted === undefined
-      ? (firstWith(2) ?? firstWith(1))
+      ? ((await firstWith(2)) ?? (await firstWith(1)))
       : (sheets.find(({ name }) => name.toLowerCase() === wanted.toLowerCase()) ?? sheets[Number(wanted) - 1]);
   if (chosen) return chosen;
   const fault = wanted === undefined ? "no visible sheet with a value" : `no sheet ${shown(wanted)}`;

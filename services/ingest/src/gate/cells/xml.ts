@@ -1,50 +1,62 @@
-/** As much of XML as workbooks use. No element that is asked for contains another of its name. */
-import { refusal } from "@lakehouse/delimited/refusal";
+/** Reads a workbook's XML an element at a time, so that a sheet is never one tree. Names lose their namespace prefix. */
+import { SaxesParser } from "saxes";
+import { maxNesting } from "../limits.ts";
+import { damaged } from "./zip.ts";
 
 export interface Element {
-  attributes: string;
-  content: string;
+  name: string;
+  attributes: Record<string, string>;
+  children: Element[];
+  text: string;
 }
 
-const tags = new Map<string, RegExp>();
-const attributePatterns = new Map<string, RegExp>();
-const entities: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
+const chunkSize = 2 ** 16;
+/** In one tree, so that a small file can't fill the memory. */
+const maxElements = 2_000_000;
 
-function cached(patterns: Map<string, RegExp>, name: string, make: () => RegExp): RegExp {
-  if (!patterns.has(name)) patterns.set(name, make());
-  return patterns.get(name) as RegExp;
-}
-
-/** The elements of a name, whatever their namespace prefix. */
-export function* elements(xml: string, name: string): Generator<Element> {
-  const tag = cached(tags, name, () => new RegExp(`<((?:\\w+:)?${name})(?=[\\s/>])((?:"[^"<]*"|[^"<>])*)>`, "g"));
-  for (let at = 0; ; ) {
-    tag.lastIndex = at;
-    const [, fullName, attributes = ""] = tag.exec(xml) ?? [];
-    if (!fullName) return;
-    const start = tag.lastIndex;
-    at = attributes.endsWith("/") ? start : xml.indexOf(`</${fullName}>`, start);
-    if (at < 0) throw refusal("The workbook is damaged or cut short.");
-    yield { attributes, content: xml.slice(start, at) };
+/** The outermost elements of a name. */
+export function* elements(xml: string, wanted: string): Generator<Element> {
+  const open: Element[] = [];
+  const closed: Element[] = [];
+  let depth = 0;
+  let count = 0;
+  const parser = new SaxesParser({ xmlns: false, position: false });
+  const addText = (text: string): void => {
+    const parent = open.at(-1);
+    if (parent) parent.text += text;
+  };
+  parser.on("opentag", (tag) => {
+    if (++depth > maxNesting) parser.fail(`elements are nested more than ${maxNesting} deep.`);
+    const name = tag.name.slice(tag.name.indexOf(":") + 1);
+    if (open.length === 0 && name !== wanted) return;
+    count = open.length === 0 ? 1 : count + 1;
+    if (count > maxElements) parser.fail(`one ${wanted} has more than ${maxElements} elements.`);
+    const element: Element = { name, attributes: tag.attributes, children: [], text: "" };
+    open.at(-1)?.children.push(element);
+    open.push(element);
+  });
+  parser.on("closetag", () => {
+    depth--;
+    const element = open.pop();
+    if (element && open.length === 0) closed.push(element);
+  });
+  parser.on("text", addText);
+  parser.on("cdata", addText);
+  parser.on("error", ({ message }) => {
+    throw damaged(`Its XML can't be read: ${message}`);
+  });
+  for (let at = 0; at < xml.length; at += chunkSize) {
+    parser.write(xml.slice(at, at + chunkSize));
+    yield* closed.splice(0);
   }
+  if (xml) parser.close();
 }
 
-export function element(xml: string | undefined, name: string): Element | undefined {
-  return elements(xml ?? "", name).next().value;
+export function child(parent: Element | undefined, name: string): Element | undefined {
+  return parent?.children.find((each) => each.name === name);
 }
 
-export function attribute(of: Element | undefined, name: string): string | undefined {
-  const pattern = cached(attributePatterns, name, () => new RegExp(`\\s(?:\\w+:)?${name}\\s*=\\s*(["'])(.*?)\\1`, "s"));
-  const value = pattern.exec(of?.attributes ?? "")?.[2];
-  return value && textOf(value);
-}
-
-/** Resolves entities, and Excel's own escapes such as `_x000D_`. */
-export function textOf(content: string): string {
-  return content
-    .replace(/\r\n?/g, "\n")
-    .replace(/<!\[CDATA\[(.*?)\]\]>|&#(x[\da-f]{1,5}|\d{1,6});|&(\w+);/gis, (whole, data, code, name) =>
-      code ? String.fromCodePoint(Number(`0${code}`)) : (data ?? entities[name] ?? whole),
-    )
-    .replace(/_x([\dA-Fa-f]{4})_/g, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
+/** Resolves Excel's own escapes, such as `_x000D_`. */
+export function unescaped(text: string): string {
+  return text.replace(/_x([\dA-Fa-f]{4})_/g, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
 }

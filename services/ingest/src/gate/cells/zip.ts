@@ -1,70 +1,41 @@
 /** Reads the parts of a zip archive. */
-import { readFileSync, statSync } from "node:fs";
-import { crc32, inflateRawSync } from "node:zlib";
-import { FileRefusal, refusal } from "@lakehouse/delimited/refusal";
+import { readFile, stat } from "node:fs/promises";
+import { buffer } from "node:stream/consumers";
+import { crc32 } from "node:zlib";
+import { refusal } from "@lakehouse/delimited/refusal";
 import { formatBytes } from "@lakehouse/runtime/bytes";
+import yauzl from "yauzl";
 
-interface Entry {
-  stored: boolean;
-  checksum: number;
-  size: number;
-  packedSize: number;
-  offset: number;
-}
+/** A part as text, by its name in any case. A part that is missing is empty. */
+export type ReadPart = (name: string) => Promise<string>;
 
-/** A part as text, by its name in any case. */
-export type ReadPart = (name: string) => string | undefined;
+export const damaged = (hint?: string): Error => refusal("The workbook is damaged or cut short.", hint);
 
-export function openZip(path: string, limit: number): ReadPart {
+export async function openZip(path: string, limit: number): Promise<ReadPart> {
   const tooLarge = (): Error =>
     refusal(`Unpacked, the workbook is past the limit of ${formatBytes(limit)}.`, "Save the sheet as CSV.");
-  if (statSync(path).size > limit) throw tooLarge();
-  const zip = readFileSync(path);
-  const entries = unlessDamaged(() => readDirectory(zip));
-  return (name) =>
-    unlessDamaged(() => {
-      const entry = entries.get(name.toLowerCase());
-      if (!entry) return undefined;
-      if (entry.size > limit) throw tooLarge();
-      const start = entry.offset + 30 + zip.readUInt16LE(entry.offset + 26) + zip.readUInt16LE(entry.offset + 28);
-      const packed = zip.subarray(start, start + entry.packedSize);
-      const data = entry.stored ? packed : inflateRawSync(packed, { maxOutputLength: entry.size + 1 });
-      if (crc32(data) !== entry.checksum) throw new Error("wrong checksum");
-      return data.toString(data[0] === 0xff ? "utf16le" : "utf8");
-    });
+  if ((await stat(path)).size > limit) throw tooLarge();
+  const file = await readFile(path);
+  const zip = await unlessDamaged(() => yauzl.fromBufferPromise(withoutTrailer(file)));
+  const entries = await unlessDamaged(() => Array.fromAsync(zip.eachEntry()));
+  const byName = new Map(entries.map((entry) => [entry.fileName.toLowerCase(), entry]));
+  return async (name) => {
+    const entry = byName.get(name.toLowerCase());
+    if (!entry) return "";
+    if (entry.uncompressedSize > limit) throw tooLarge();
+    // yauzl stops at the size that the entry declares, but doesn't compare checksums.
+    const data = await unlessDamaged(() => zip.openReadStreamPromise(entry).then(buffer));
+    if (crc32(data) !== entry.crc32) throw damaged();
+    return data.toString(data[0] === 0xff ? "utf16le" : "utf8");
+  };
 }
 
-function unlessDamaged<Result>(read: () => Result): Result {
-  try {
-    return read();
-  } catch (error) {
-    throw error instanceof FileRefusal ? error : refusal("The workbook is damaged or cut short.");
-  }
+function unlessDamaged<Result>(read: () => Promise<Result>): Promise<Result> {
+  return Promise.try(read).catch(() => Promise.reject(damaged()));
 }
 
-function readDirectory(zip: Buffer): Map<string, Entry> {
-  const inZip64 = 0xffffffff;
-  const long = (at: number): number => Number(zip.readBigUInt64LE(at));
-  const end = zip.lastIndexOf("PK\x05\x06");
-  if (end < 0) throw new Error("no directory");
-  let at = zip.readUInt32LE(end + 16);
-  if (at === inZip64) at = long(long(end - 12) + 48);
-
-  const entries = new Map<string, Entry>();
-  while (zip.toString("latin1", at, at + 4) === "PK\x01\x02") {
-    const nameEnd = at + 46 + zip.readUInt16LE(at + 28);
-    let extra = nameEnd;
-    // Numbers too large for their place are in the extra field with the id 1, in this order.
-    const [size = 0, packedSize = 0, offset = 0] = [24, 20, 42].map((place, index, places) => {
-      if (zip.readUInt32LE(at + place) !== inZip64) return zip.readUInt32LE(at + place);
-      while (zip.readUInt16LE(extra) !== 1) extra += 4 + zip.readUInt16LE(extra + 2);
-      const earlier = places.slice(0, index).filter((other) => zip.readUInt32LE(at + other) === inZip64);
-      return long(extra + 4 + 8 * earlier.length);
-    });
-    const name = zip.toString("utf8", at + 46, nameEnd).replaceAll("\\", "/");
-    const [stored, checksum] = [zip.readUInt16LE(at + 10) === 0, zip.readUInt32LE(at + 16)];
-    entries.set(name.toLowerCase(), { stored, checksum, size, packedSize, offset });
-    at = nameEnd + zip.readUInt16LE(at + 30) + zip.readUInt16LE(at + 32);
-  }
-  return entries;
+/** A download may have a line break after the archive's last record and its comment, which yauzl refuses. */
+function withoutTrailer(zip: Buffer): Buffer {
+  const comment = zip.lastIndexOf("PK\x05\x06") + 22;
+  return zip.subarray(0, comment + zip.readUInt16LE(comment - 2));
 }

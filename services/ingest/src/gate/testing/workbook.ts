@@ -29,13 +29,11 @@ export function workbook(sheets: Record<string, TestCell[][]>, { from1904 = fals
     ...Object.fromEntries(sheetParts),
     "xl/workbook.xml": `<workbook><workbookPr date1904="${Number(from1904)}"/>
       <sheets>${all(names, (name, index) => `<sheet name="${name}" sheetId="9" r:id="r${index}"/>`)}</sheets></workbook>`,
-    "xl/_rels/workbook.xml.rels": all(
-      names,
-      (_, index) => `<Relationship Id="r${index}" Target="worksheets/${index}.xml"/>`,
-    ),
+    "xl/_rels/workbook.xml.rels": `<Relationships>
+      ${all(names, (_, index) => `<Relationship Id="r${index}" Target="worksheets/${index}.xml"/>`)}</Relationships>`,
     "xl/sharedStrings.xml": `<sst>${all(strings, (text) => `<si><t>${text}</t></si>`)}</sst>`,
-    "xl/styles.xml": `<numFmts>${all(formats, (code, index) => `<numFmt numFmtId="${164 + index}" formatCode="${code}"/>`)}</numFmts>
-      <cellXfs><xf numFmtId="0"/>${all(formats, (_, index) => `<xf numFmtId="${164 + index}"/>`)}</cellXfs>`,
+    "xl/styles.xml": `<styleSheet><numFmts>${all(formats, (code, index) => `<numFmt numFmtId="${164 + index}" formatCode="${code}"/>`)}</numFmts>
+      <cellXfs><xf numFmtId="0"/>${all(formats, (_, index) => `<xf numFmtId="${164 + index}"/>`)}</cellXfs></styleSheet>`,
   });
 }
 
