@@ -1,3 +1,4 @@
+/** Set-up runs where no package is installed, so it can't use a zip library. */
 import { inflateRawSync } from "node:zlib";
 
 /**

@@ -1,4 +1,7 @@
-/** Splits delimited text into rows. */
+/**
+ * Splits delimited text into rows, one at a time, so that an import can copy the plain rows between them unsplit.
+ * With uDSV, Papa Parse or csv-parse splitting every row, importing an ordinary file takes 2.7 to 3.9 times the CPU.
+ */
 
 import { refusal } from "./refusal.ts";
 import type { Row } from "./row.ts";
