@@ -91,9 +91,10 @@ function aggregate(scope: Scope): Term {
     () => ({ sql: `max(${sql})`, type }),
     () =>
       isExactNumber(type) && {
-        sql: `sum(${distinct}TRY_CAST(${sql} AS DECIMAL(28,10)))`,
+        sql: `sum(${distinct}TRY_CAST(${sql} AS DECIMAL(30,10)))`,
         type: typeNamed("DECIMAL(38,10)"),
       },
+    () => type.family === "integer" && { sql: `sum(${distinct}${sql})`, type: { ...bigint, family: "opaque" } },
   );
 }
 

@@ -170,7 +170,7 @@ export function createEngines(settings: ExecutorSettings, ledger: Database, stor
   const transact: Engines["transact"] = (execution, access, work) =>
     borrow(execution, access, (checkout) => inTransaction(checkout, work)).catch((error) => {
       const { skip = [] } = execution;
-      const more = isEngineError(error) ? skippedAfter(error.message).filter((name) => !skip.includes(name)) : [];
+      const more = isEngineError(error) ? skippedAfter(error).filter((name) => !skip.includes(name)) : [];
       if (more.length === 0) throw error;
       return transact({ ...execution, skip: [...skip, ...more] }, access, work);
     });

@@ -139,9 +139,12 @@ async function takeDetours(sql: string, nodes: TreeNode[], clauses: Wrap[], bind
   return { edits: editsOf(taken), nodes: taken.nodes };
 }
 
-/** An expression without an alias is named by its text, and a whole row as a struct would show the new name. */
+/** An expression without an alias is named by its text. A whole row as a struct would show that, and so would a UNION BY NAME. */
 function showsNewNames(before: TreeNode[], after: TreeNode[]): boolean {
-  return [...fieldNamesIn(after).difference(fieldNamesIn(before))].some((name) => name.includes("("));
+  const widestUnion = (nodes: TreeNode[]): number =>
+    nodes.reduce((most, { column_count = 0 }) => Math.max(most, column_count), 0);
+  const hasNewField = [...fieldNamesIn(after).difference(fieldNamesIn(before))].some((name) => name.includes("("));
+  return hasNewField || widestUnion(after) > widestUnion(before);
 }
 
 function fieldNamesIn(nodes: TreeNode[]): Set<string> {

@@ -191,3 +191,13 @@ date_beyond_timestamps:
       rows: [["1"]]
     - sql: DELETE FROM lab.visits WHERE seen::DATE = DATE '300000-01-01'
       changes: 0
+
+failed_assertion:
+  fault: Optimisers can leave a plan that fails an assertion, as with a long IN list on a CTE that is read twice.
+  cure: After any such failure, the statement is run again with nearly no optimiser (scans.ts).
+  checks:
+    - sql: >-
+        WITH w AS (SELECT id % 7 AS v FROM (SELECT range::INT AS id FROM range(50)) GROUP BY id ORDER BY v LIMIT 10 OFFSET 3)
+        SELECT DISTINCT (SELECT max(v) FROM w WHERE v = 9 OR v = v), v FROM w
+        WHERE v = 1 AND v NOT IN (0, 2, 7, 8, 9, 6) AND (v IN (9.99, 1, -7) OR v = 5) ORDER BY ALL LIMIT 6
+      rows: [[1, 1]]

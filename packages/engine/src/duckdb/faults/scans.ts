@@ -1,4 +1,5 @@
 /** Where a filter that is handed to a scan would make it skip rows that match. */
+import { dispensableOptimizers } from "../optimizers.ts";
 import type { TreeNode } from "../tree.ts";
 import { floats } from "./casts.ts";
 import { constantOf, markOf, nodesIn, readsColumn, typeOf, typesScanned } from "./plan-nodes.ts";
@@ -106,7 +107,10 @@ export function mayComputeToken(nodes: TreeNode[]): boolean {
 }
 
 /** What to skip when a statement is run again after this error. Nothing, for an error that the statement deserves. */
-export function skippedAfter(message: string): string[] {
+export function skippedAfter({ type, message }: { type: string; message: string }): string[] {
+  // A failed assertion is most often an optimiser's. Without these two, joins would become cross products.
+  if (type === "INTERNAL")
+    return dispensableOptimizers.filter((name) => !["filter_pushdown", "join_order"].includes(name));
   // DuckLake pastes a filter's constants into its query for files, which a NUL or a template token breaks. The guard
   // can't foresee a constant that is computed, or that comes from the other side of a join.
   if (/Failed to get (extended )?data file list from DuckLake/.test(message)) return filterShortcuts;

@@ -1,6 +1,6 @@
 /** A sum in 128 bits is checked for overflow as each thread adds, but not where the threads' sums meet. */
 import type { TreeNode } from "../tree.ts";
-import { decimalOf, typeOf } from "./plan-nodes.ts";
+import { decimalOf, typeOf, unwrapped } from "./plan-nodes.ts";
 import type { Detour } from "./templates.ts";
 
 /** Values of fewer digits would need billions of rows to close the gap between the limit below and 2^127. */
@@ -9,7 +9,8 @@ const harmlessDigits = 28;
 /** Adds the huge values up a second time, as DOUBLEs. Only those, because the cast of a wide DECIMAL is slow. */
 export function sumDetour({ name, children: [value] }: TreeNode): Detour | undefined {
   const { width, scale } = typeOf(value) === "HUGEINT" ? { width: 39, scale: 0 } : decimalOf(value);
-  if (width <= harmlessDigits) return undefined;
+  const isWidenedInteger = width === 39 && /^U?(TINYINT|SMALLINT|INTEGER|BIGINT)$/.test(typeOf(unwrapped(value)) ?? "");
+  if (width <= harmlessDigits || isWidenedInteger) return undefined;
   const huge = scale > harmlessDigits ? "0" : `1${"0".repeat(harmlessDigits - scale)}`;
   return {
     at: ["sum", "avg", "mean", name],
