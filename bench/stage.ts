@@ -6,10 +6,9 @@ import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
 import type { LakehouseClient } from "@lakehouse/client";
 import { type Lake, startCluster, startLake } from "@lakehouse/e2e/harness/lake";
 import { repository, type ServerProcess } from "@lakehouse/e2e/harness/programs";
-import { provision, urlFor } from "@lakehouse/postgres/provision";
-import { startPostgres } from "@lakehouse/postgres/server";
+import { provision, startPostgres, urlFor } from "@lakehouse/postgres";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { setup } from "@lakehouse/testing/global-setup";
+import { setup } from "@lakehouse/testing";
 
 export interface Stage extends AsyncDisposable {
   lake: Lake;

@@ -1,14 +1,17 @@
 /** What a restore and a drill share. Both work on a backup's files, and need no running lake. */
 import { posix, resolve } from "node:path";
-import { type Backup, openBackup } from "@lakehouse/backup/backup";
-import type { Databases } from "@lakehouse/backup/cut";
-import { openLocation } from "@lakehouse/backup/location";
-import { backupStoreSettings, type LocationSettings, place } from "@lakehouse/backup/settings";
-import { openDatabase } from "@lakehouse/database/database";
-import { createLog } from "@lakehouse/runtime/log";
-import { createShutdown } from "@lakehouse/runtime/service";
-import { readSettings, StartupError } from "@lakehouse/runtime/settings";
-import { storageSettings } from "@lakehouse/storage/settings";
+import type { Databases } from "@lakehouse/backup";
+import {
+  type Backup,
+  backupStoreSettings,
+  type LocationSettings,
+  openBackup,
+  openLocation,
+  place,
+} from "@lakehouse/backup";
+import { openDatabase } from "@lakehouse/database";
+import { createLog, createShutdown, readSettings, StartupError } from "@lakehouse/runtime";
+import { storageSettings } from "@lakehouse/storage";
 import type { DatabaseVariables } from "./databases.ts";
 import type { Lifetime } from "./lifetime.ts";
 

@@ -1,6 +1,5 @@
-import { createLog } from "@lakehouse/runtime/log";
-import { createShutdown } from "@lakehouse/runtime/service";
-import { temporaryFolder } from "@lakehouse/testing/folders";
+import { createLog, createShutdown } from "@lakehouse/runtime";
+import { temporaryFolder } from "@lakehouse/testing";
 import pg from "pg";
 import { expect, onTestFinished, test } from "vitest";
 import { givenDatabases, startDatabases } from "./databases.ts";

@@ -1,8 +1,7 @@
 /** The two databases of a `dev` lake: on a server that the user names, or on a private one. */
 import { join } from "node:path";
-import { provision, urlFor } from "@lakehouse/postgres/provision";
-import { startPostgres } from "@lakehouse/postgres/server";
-import { type Environment, postgresUrl, readSettings, StartupError } from "@lakehouse/runtime/settings";
+import { provision, startPostgres, urlFor } from "@lakehouse/postgres";
+import { type Environment, postgresUrl, readSettings, StartupError } from "@lakehouse/runtime";
 import type { Lifetime } from "./lifetime.ts";
 
 export type Passwords = Record<"superuser" | "control" | "ducklake" | "reader", string>;

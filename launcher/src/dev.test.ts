@@ -1,8 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
-import { StartupError } from "@lakehouse/runtime/settings";
-import { temporaryFolder } from "@lakehouse/testing/folders";
-import { createBucket, freePorts } from "@lakehouse/testing/servers";
+import { StartupError } from "@lakehouse/runtime";
+import { createBucket, freePorts, temporaryFolder } from "@lakehouse/testing";
 import { afterEach, expect, test, vi } from "vitest";
 import { runDev } from "./dev.ts";
 import { runService } from "./serve.ts";

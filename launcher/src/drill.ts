@@ -2,12 +2,16 @@
 import { randomBytes } from "node:crypto";
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { type Comparison, compareTables } from "@lakehouse/backup/drill";
-import { openLocation } from "@lakehouse/backup/location";
-import { type Restored, restoreLake } from "@lakehouse/backup/restore";
-import { drillSettings } from "@lakehouse/backup/settings";
-import { openDatabase } from "@lakehouse/database/database";
-import { readSettings } from "@lakehouse/runtime/settings";
+import {
+  type Comparison,
+  compareTables,
+  drillSettings,
+  openLocation,
+  type Restored,
+  restoreLake,
+} from "@lakehouse/backup";
+import { openDatabase } from "@lakehouse/database";
+import { readSettings } from "@lakehouse/runtime";
 import { connect, locationSettings, openNamedBackup, type Task } from "./backups.ts";
 import { startDatabases } from "./databases.ts";
 import { randomSecret } from "./keys.ts";

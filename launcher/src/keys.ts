@@ -1,6 +1,6 @@
 /** The keys of a deployment. */
 import { randomBytes } from "node:crypto";
-import { generateServiceKeys } from "@lakehouse/rpc/keys";
+import { generateServiceKeys } from "@lakehouse/rpc";
 import { type ServiceName, serviceNames } from "./services.ts";
 
 /** For each service, the variables that it needs, and none that it must not hold. */

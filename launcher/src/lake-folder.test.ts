@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { temporaryFolder } from "@lakehouse/testing/folders";
+import { temporaryFolder } from "@lakehouse/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { openLakeFolder } from "./lake-folder.ts";
 

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { chmod, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { StartupError } from "@lakehouse/runtime/settings";
+import { StartupError } from "@lakehouse/runtime";
 import type { Passwords } from "./databases.ts";
 import { generateKeys, type Keys, randomSecret } from "./keys.ts";
 

@@ -2,11 +2,18 @@
 
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { createLog, type Log } from "@lakehouse/runtime/log";
+import {
+  createLog,
+  createShutdown,
+  type Environment,
+  type Log,
+  logSettings,
+  processSettings,
+  type RunningService,
+  readSettings,
+  type Shutdown,
+} from "@lakehouse/runtime";
 import { exportTraces } from "@lakehouse/runtime/otlp";
-import { processSettings } from "@lakehouse/runtime/process-settings";
-import { createShutdown, type RunningService, type Shutdown } from "@lakehouse/runtime/service";
-import { type Environment, logSettings, readSettings } from "@lakehouse/runtime/settings";
 import { startMonitor } from "./monitor.ts";
 
 export interface Lifetime {

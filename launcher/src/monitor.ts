@@ -1,11 +1,8 @@
 /** A process's liveness, readiness and metrics, on a port of their own. */
 import type { ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { startHttpServer } from "@lakehouse/runtime/http-server";
-import type { Log } from "@lakehouse/runtime/log";
-import { gauge, printMetrics } from "@lakehouse/runtime/metrics";
-import { repeat } from "@lakehouse/runtime/repeat";
-import type { Check, RunningService } from "@lakehouse/runtime/service";
+import type { Check, Log, RunningService } from "@lakehouse/runtime";
+import { gauge, printMetrics, repeat, startHttpServer } from "@lakehouse/runtime";
 
 export interface Monitor {
   /** Resolves once its parts have had their first check. */

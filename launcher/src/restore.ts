@@ -2,13 +2,10 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import type { Backup } from "@lakehouse/backup/backup";
-import { lockedSchemas, renewSecrets } from "@lakehouse/backup/digest-secrets";
-import { type Restored, restoreLake } from "@lakehouse/backup/restore";
-import { keyring } from "@lakehouse/runtime/cipher";
-import { type Environment, readSettings, StartupError } from "@lakehouse/runtime/settings";
-import { storageSettings } from "@lakehouse/storage/settings";
-import { openStorage } from "@lakehouse/storage/storage";
+import type { Backup } from "@lakehouse/backup";
+import { lockedSchemas, type Restored, renewSecrets, restoreLake } from "@lakehouse/backup";
+import { type Environment, keyring, readSettings, StartupError } from "@lakehouse/runtime";
+import { openStorage, storageSettings } from "@lakehouse/storage";
 import { connect, openNamedBackup, type Task } from "./backups.ts";
 import { givenDatabases, startDatabases } from "./databases.ts";
 import { withDefaults } from "./dev.ts";

@@ -1,9 +1,8 @@
 /** The services, in the order in which they start. Each is imported only when it is started. */
 
-import type { Bus } from "@lakehouse/events/bus";
-import type { Mounts } from "@lakehouse/runtime/http-server";
-import type { RunningService } from "@lakehouse/runtime/service";
-import { type Environment, StartupError } from "@lakehouse/runtime/settings";
+import type { Bus } from "@lakehouse/events";
+import type { Mounts, RunningService } from "@lakehouse/runtime";
+import { type Environment, StartupError } from "@lakehouse/runtime";
 
 /** What services in one process have in common. */
 export interface Shared {

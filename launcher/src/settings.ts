@@ -1,6 +1,6 @@
 /** Checks services' settings before anything starts, so that every mistake is named at once. */
-import { createIdentity } from "@lakehouse/rpc/identity";
-import { type Environment, mistakesIn, refuseMistakes, StartupError } from "@lakehouse/runtime/settings";
+import { createIdentity } from "@lakehouse/rpc";
+import { type Environment, mistakesIn, refuseMistakes, StartupError } from "@lakehouse/runtime";
 import type { z } from "zod";
 import type { ServiceName } from "./services.ts";
 

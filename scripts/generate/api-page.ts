@@ -1,7 +1,6 @@
 import type { DescEnum, DescField, DescMessage } from "@bufbuild/protobuf";
-import { isWellKnown } from "@lakehouse/rest/json";
-import type { Route } from "@lakehouse/rest/routes";
-import { httpHeadersOf } from "@lakehouse/rest/text-fields";
+import type { Route } from "@lakehouse/rest";
+import { httpHeadersOf, isWellKnown } from "@lakehouse/rest";
 import { itemSchema, nameOf } from "./json-schema.ts";
 import { code, page, table } from "./markdown.ts";
 import { type Api, commentOf, typesUnder } from "./protos.ts";

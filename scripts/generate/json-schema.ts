@@ -1,7 +1,7 @@
 /** JSON Schema for messages, in REST's form of JSON. */
 import { type DescEnum, type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
 import { FeatureSet_FieldPresence } from "@bufbuild/protobuf/wkt";
-import { isWellKnown, isWideInteger } from "@lakehouse/rest/json";
+import { isWellKnown, isWideInteger } from "@lakehouse/rest";
 import { commentOf } from "./protos.ts";
 
 export interface Schema {

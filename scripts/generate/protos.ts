@@ -10,8 +10,7 @@ import {
   fromBinary,
 } from "@bufbuild/protobuf";
 import { FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
-import { isWellKnown } from "@lakehouse/rest/json";
-import { type Route, routeOf } from "@lakehouse/rest/routes";
+import { isWellKnown, type Route, routeOf } from "@lakehouse/rest";
 
 export interface Api {
   services: DescService[];

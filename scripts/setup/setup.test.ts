@@ -6,7 +6,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { deflateRawSync, gzipSync } from "node:zlib";
-import { temporaryFolder } from "@lakehouse/testing/folders";
+import { temporaryFolder } from "@lakehouse/testing";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { engine, extension } from "./extensions.js";
 import { meet } from "./needs.js";

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { asSecret, generateKeys } from "@lakehouse/launcher/keys";
 import { serviceNames } from "@lakehouse/launcher/services";
 import { mistakesOf, shapeOf } from "@lakehouse/launcher/settings";
-import { temporaryFolder } from "@lakehouse/testing/folders";
+import { temporaryFolder } from "@lakehouse/testing";
 import { describe, expect, test } from "vitest";
 import { parse, parseAllDocuments } from "yaml";
 import { repository } from "../e2e/harness/programs.ts";

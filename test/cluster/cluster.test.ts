@@ -4,7 +4,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createClient } from "@lakehouse/client";
 import { serviceNames } from "@lakehouse/launcher/services";
-import { temporaryFolder } from "@lakehouse/testing/folders";
+import { temporaryFolder } from "@lakehouse/testing";
 import { afterAll, beforeAll, expect, onTestFailed, test } from "vitest";
 import { runCommand } from "../e2e/harness/programs.ts";
 import { recipientWith } from "../e2e/harness/recipient.ts";

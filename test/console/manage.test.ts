@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createClient } from "@lakehouse/client";
-import { createBucket } from "@lakehouse/testing/servers";
+import { createBucket } from "@lakehouse/testing";
 import type { Page } from "playwright-core";
 import { afterAll, expect, test } from "vitest";
 import { startLake } from "../e2e/harness/lake.ts";

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { RefreshSchedule } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
 import { StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
-import { startScriptedModel } from "@lakehouse/testing/model";
+import { startScriptedModel } from "@lakehouse/testing";
 import type { Locator, Page } from "playwright-core";
 import { afterAll, expect, test } from "vitest";
 import { startLake } from "../e2e/harness/lake.ts";

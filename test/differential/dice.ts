@@ -1,4 +1,4 @@
-import { type Random, seededRandom } from "@lakehouse/testing/random";
+import { type Random, seededRandom } from "@lakehouse/testing";
 
 export interface Dice extends Random {
   /** True so many times in a hundred. */

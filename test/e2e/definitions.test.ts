@@ -8,7 +8,7 @@ import { createClient, type LakehouseClient } from "@lakehouse/client";
 import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import { MaskKind } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { createDatabase, freePorts } from "@lakehouse/testing/servers";
+import { createDatabase, freePorts } from "@lakehouse/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { backUp } from "./harness/backups.ts";
 import { untilReady } from "./harness/lake.ts";

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { createDatabase } from "@lakehouse/testing/servers";
+import { createDatabase } from "@lakehouse/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { openStoredLake } from "../releases/stored-lake.ts";
 import { bareGround, lakeGround } from "./harness/fault-grounds.ts";

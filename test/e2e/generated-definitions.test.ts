@@ -3,8 +3,7 @@
  * LAKEHOUSE_TEST_TABLES sets how many are generated, and LAKEHOUSE_TEST_SEED the seed of the first.
  */
 import { hash } from "node:crypto";
-import { quoteName } from "@lakehouse/sql/quote";
-import { parseType } from "@lakehouse/sql/types";
+import { parseType, quoteName } from "@lakehouse/sql";
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { type Chance, createMoves, type Move } from "./harness/definitions.ts";
 import { type Lake, startLake } from "./harness/lake.ts";

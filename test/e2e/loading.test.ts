@@ -9,7 +9,7 @@ import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import { type Load, LoadState } from "@lakehouse/proto/lakehouse/v1/loads_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import type { SourceSchema } from "@lakehouse/proto/lakehouse/v1/sources_pb";
-import { oneValueParquet } from "@lakehouse/testing/parquet";
+import { oneValueParquet } from "@lakehouse/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { type Lake, startLake } from "./harness/lake.ts";
 import { objectsOf } from "./harness/objects.ts";

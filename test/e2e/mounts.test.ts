@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { MaskKind } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { createBucket } from "@lakehouse/testing/servers";
+import { createBucket } from "@lakehouse/testing";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { type Lake, startLake, type User } from "./harness/lake.ts";
 import { type Objects, objectsOf } from "./harness/objects.ts";

@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { demoCases } from "@lakehouse/cli/score/demo-cases";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { startScriptedModel } from "@lakehouse/testing/model";
+import { startScriptedModel } from "@lakehouse/testing";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { type Lake, startLake, type User } from "./harness/lake.ts";
 

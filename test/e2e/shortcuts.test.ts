@@ -1,7 +1,7 @@
 /** What makes statements quick must change no answer: the cache, direct scans, shared commits and admission. */
 import type { LakehouseClient } from "@lakehouse/client";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { seededRandom } from "@lakehouse/testing/random";
+import { seededRandom } from "@lakehouse/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { type Cluster, startCluster } from "./harness/lake.ts";
 import { askPostgres, blockedSessions, openSession } from "./harness/postgres.ts";

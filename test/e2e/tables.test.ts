@@ -2,7 +2,7 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
-import { createBucket } from "@lakehouse/testing/servers";
+import { createBucket } from "@lakehouse/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { type DevLake, startLake, storageKinds } from "./harness/lake.ts";
 import { type Objects, objectsOf } from "./harness/objects.ts";

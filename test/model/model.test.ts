@@ -2,8 +2,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { startProgram } from "@lakehouse/testing/programs";
-import { freePorts } from "@lakehouse/testing/servers";
+import { freePorts, startProgram } from "@lakehouse/testing";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { type DevLake, startLake } from "../e2e/harness/lake.ts";
 import { repository } from "../e2e/harness/programs.ts";

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createClient, type LakehouseClient } from "@lakehouse/client";
 import { findPostgres } from "@lakehouse/postgres/installations";
-import { createDatabase } from "@lakehouse/testing/servers";
+import { createDatabase } from "@lakehouse/testing";
 import { type Lake, startLake, untilReady } from "../e2e/harness/lake.ts";
 import { askPostgres } from "../e2e/harness/postgres.ts";
 import { startServer } from "../e2e/harness/programs.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { createClient, type QueryResult } from "@lakehouse/client";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
-import { createDatabase } from "@lakehouse/testing/servers";
+import { createDatabase } from "@lakehouse/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { type Cluster, startCluster, storageKinds, untilReady } from "../e2e/harness/lake.ts";
 import {

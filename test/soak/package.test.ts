@@ -4,8 +4,7 @@ import { once } from "node:events";
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { temporaryFolder } from "@lakehouse/testing/folders";
-import { createBucket, freePorts } from "@lakehouse/testing/servers";
+import { createBucket, freePorts, temporaryFolder } from "@lakehouse/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { repository, type Variables } from "../e2e/harness/programs.ts";
 

@@ -9,7 +9,7 @@ import { createClient } from "@lakehouse/client";
 import { findPostgres } from "@lakehouse/postgres/installations";
 import type { Backup } from "@lakehouse/proto/lakehouse/v1/backups_pb";
 import { type Job, JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
-import { createBucket, createDatabase } from "@lakehouse/testing/servers";
+import { createBucket, createDatabase } from "@lakehouse/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { backUp, finished, rowsOf } from "../e2e/harness/backups.ts";
 import { type DevLake, startCluster, startLake, type User } from "../e2e/harness/lake.ts";

@@ -1,9 +1,9 @@
 /** With the chart's roles, each service reaches only its own schema, and a restore gives each its own again. */
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
+import { startPostgres } from "@lakehouse/postgres";
 import { findPostgres } from "@lakehouse/postgres/installations";
-import { startPostgres } from "@lakehouse/postgres/server";
-import { temporaryFolder } from "@lakehouse/testing/folders";
+import { temporaryFolder } from "@lakehouse/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { backUp, rowsOf } from "../e2e/harness/backups.ts";
 import { startCluster } from "../e2e/harness/lake.ts";

@@ -5,7 +5,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { MaskKind } from "@lakehouse/proto/lakehouse/v1/policies_pb";
-import { natsUrl } from "@lakehouse/testing/servers";
+import { natsUrl } from "@lakehouse/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { type Cluster, startCluster, storageKinds } from "../e2e/harness/lake.ts";
 import { objectsOf } from "../e2e/harness/objects.ts";

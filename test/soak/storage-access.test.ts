@@ -2,8 +2,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { S3 } from "@aws-sdk/client-s3";
-import { temporaryFolder } from "@lakehouse/testing/folders";
-import { makeBucket, startSeaweed } from "@lakehouse/testing/seaweed";
+import { makeBucket, startSeaweed, temporaryFolder } from "@lakehouse/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { runCommand } from "../e2e/harness/programs.ts";
 

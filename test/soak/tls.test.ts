@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream";
 import { connect, createServer, type Server, setDefaultCACertificates } from "node:tls";
 import { checkEngineDatabase, checkEngineStorage } from "@lakehouse/launcher/doctor/storage";
-import { createBucket } from "@lakehouse/testing/servers";
+import { createBucket } from "@lakehouse/testing";
 import { jetstream } from "@nats-io/jetstream";
 import { connect as connectNats } from "@nats-io/transport-node";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";

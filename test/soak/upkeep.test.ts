@@ -1,8 +1,8 @@
 /** Random writes, upkeep, passing days and kill -9 leave every table, and every version that is kept, equal to a model. */
 import { JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
 import { IntegrityState } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
-import { persist } from "@lakehouse/runtime/backoff";
-import { seededRandom } from "@lakehouse/testing/random";
+import { persist } from "@lakehouse/runtime";
+import { seededRandom } from "@lakehouse/testing";
 import { afterAll, beforeAll, expect, onTestFailed, test } from "vitest";
 import { type Cluster, startCluster } from "../e2e/harness/lake.ts";
 import { objectsOf } from "../e2e/harness/objects.ts";

@@ -3,8 +3,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { startProgram } from "@lakehouse/testing/programs";
-import { freePorts } from "@lakehouse/testing/servers";
+import { freePorts, startProgram } from "@lakehouse/testing";
 import { repository, type Variables } from "../e2e/harness/programs.ts";
 
 export interface SparkServer {

@@ -4,7 +4,7 @@ import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { LakehouseClient } from "@lakehouse/client";
 import { StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
-import { createBucket, freePorts } from "@lakehouse/testing/servers";
+import { createBucket, freePorts } from "@lakehouse/testing";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { connectGrpc } from "../e2e/harness/grpc.ts";
 import { type Lake, startLake, type User } from "../e2e/harness/lake.ts";

@@ -1,7 +1,7 @@
 /** Statements with plain JSON in and out, so that large results skip protobuf. */
 import type { JsonObject, JsonValue } from "@bufbuild/protobuf";
 import { type ExecuteStatementRequest, StatementService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
-import { routeOf } from "@lakehouse/rest/routes";
+import { routeOf } from "@lakehouse/rest";
 import { type CallOptions, type Connection, readJson } from "./connection.ts";
 
 /** A bigint, a date and a number that is not finite are sent as strings. */

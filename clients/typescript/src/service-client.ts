@@ -11,8 +11,7 @@ import {
   type MessageShape,
   toJson,
 } from "@bufbuild/protobuf";
-import { type Route, routeOf } from "@lakehouse/rest/routes";
-import { fromHttpHeaders } from "@lakehouse/rest/text-fields";
+import { fromHttpHeaders, type Route, routeOf } from "@lakehouse/rest";
 import { type CallOptions, type Connection, readJson } from "./connection.ts";
 import { LakehouseClientError } from "./error.ts";
 import { readEventStream } from "./events.ts";

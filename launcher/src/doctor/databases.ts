@@ -1,5 +1,5 @@
 /** Whether Postgres can be reached, and is set up as Lakehouse needs. It changes nothing. */
-import { openDatabase } from "@lakehouse/database/database";
+import { openDatabase } from "@lakehouse/database";
 import { oldestMajor } from "@lakehouse/postgres/installations";
 import { type Examination, Fault } from "./findings.ts";
 

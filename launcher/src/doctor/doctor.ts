@@ -1,7 +1,6 @@
 /** `lakehouse doctor`: tries each part that the environment names, as a service would reach it. */
-import { busSettings, openBus } from "@lakehouse/events/bus";
-import { createLog } from "@lakehouse/runtime/log";
-import { type Environment, readSettings } from "@lakehouse/runtime/settings";
+import { busSettings, openBus } from "@lakehouse/events";
+import { createLog, type Environment, readSettings } from "@lakehouse/runtime";
 import { findService, type ServiceName, serviceNames } from "../services.ts";
 import { mistakesInGiven, mistakesOf, shapeOf } from "../settings.ts";
 import { checkDatabase, databases, postgresExamination } from "./databases.ts";

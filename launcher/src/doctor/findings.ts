@@ -1,6 +1,6 @@
 /** What a check finds, and the remedies for faults that any connection can have. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { withoutSecrets } from "@lakehouse/runtime/log";
+import { withoutSecrets } from "@lakehouse/runtime";
 
 export interface Finding {
   check: string;

@@ -1,14 +1,12 @@
 /** Whether storage works, for the service and for its engines, which have connections of their own. */
 import { text } from "node:stream/consumers";
-import { startEngine } from "@lakehouse/engine/engine";
-import { isEngineError } from "@lakehouse/engine/engine-error";
+import { isEngineError, startEngine } from "@lakehouse/engine";
 import { engineSettings } from "@lakehouse/engine/settings";
 import version from "@lakehouse/engine/version.json" with { type: "json" };
-import { connectionText, storageSecret, verifyStore } from "@lakehouse/executor/lake-engine";
-import { type Environment, readSettings } from "@lakehouse/runtime/settings";
-import { quoteText } from "@lakehouse/sql/quote";
-import { storageSettings } from "@lakehouse/storage/settings";
-import { openStorage, type Root, type S3Access } from "@lakehouse/storage/storage";
+import { connectionText, storageSecret, verifyStore } from "@lakehouse/executor";
+import { type Environment, readSettings } from "@lakehouse/runtime";
+import { quoteText } from "@lakehouse/sql";
+import { openStorage, type Root, type S3Access, storageSettings } from "@lakehouse/storage";
 import { Fault } from "./findings.ts";
 
 const folder = "_system/doctor/";

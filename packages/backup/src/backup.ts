@@ -1,7 +1,7 @@
 /** Opens a finished backup, and finishes a new one. */
 import { buffer, text } from "node:stream/consumers";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Root } from "@lakehouse/storage/storage";
+import type { Root } from "@lakehouse/storage";
 import { damaged, readFile, readLines, unlessAbsent } from "./files.ts";
 import {
   formatVersion,

@@ -1,6 +1,7 @@
 /** Brings objects into a backup, and copies only those that no earlier one holds. */
+
+import type { Root, StoredObject } from "@lakehouse/storage";
 import { checkKey } from "@lakehouse/storage/keys";
-import type { Root, StoredObject } from "@lakehouse/storage/storage";
 import { linesOf, unlessAbsent, writeFile, writeLines } from "./files.ts";
 import { type FileEntry, isTableFile, type ObjectEntry, objectPath } from "./format.ts";
 import type { Location } from "./location.ts";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { openDatabase, type Session } from "@lakehouse/database/database";
-import { createDatabase } from "@lakehouse/testing/servers";
+import { openDatabase, type Session } from "@lakehouse/database";
+import { createDatabase } from "@lakehouse/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { takeCut } from "./cut.ts";
 

@@ -2,8 +2,8 @@
  * Sees both databases at one instant. Taken one after the other, either order breaks: governance would have applied
  * commits that DuckLake lacks, or DuckLake would hold a commit whose intent the audit trail lacks.
  */
-import { type Database, type Queryable, type Session, sqlStateOf } from "@lakehouse/database/database";
-import { persist } from "@lakehouse/runtime/backoff";
+import { type Database, type Queryable, type Session, sqlStateOf } from "@lakehouse/database";
+import { persist } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { DatabaseName } from "./format.ts";
 import { transactionSettings } from "./postgres/rows.ts";

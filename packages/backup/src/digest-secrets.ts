@@ -1,7 +1,7 @@
 /** Each schema's secret for digest masks is encrypted under LAKEHOUSE_SECRET_KEYS, which no backup holds. */
 import { randomBytes } from "node:crypto";
-import type { Queryable } from "@lakehouse/database/database";
-import { decrypt, encrypt, type Keyring } from "@lakehouse/runtime/cipher";
+import type { Queryable } from "@lakehouse/database";
+import { decrypt, encrypt, type Keyring } from "@lakehouse/runtime";
 import type { Backup } from "./backup.ts";
 
 /** The ids of the schemas whose secrets these keys don't open. */

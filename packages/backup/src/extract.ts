@@ -3,14 +3,13 @@
  * table's files into the staging area, so that DuckLake itself applies its deletes and changes of columns.
  */
 import { randomBytes } from "node:crypto";
-import { type Database, escapeIdentifier } from "@lakehouse/database/database";
-import { metadataSchemaName } from "@lakehouse/ducklake/ledger";
-import { readShape } from "@lakehouse/ducklake/read-shape";
-import type { Shape, TableShape } from "@lakehouse/ducklake/shape";
+import { type Database, escapeIdentifier } from "@lakehouse/database";
+import type { Shape, TableShape } from "@lakehouse/ducklake";
+import { metadataSchemaName, readShape } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { quoteName } from "@lakehouse/sql/quote";
+import { quoteName } from "@lakehouse/sql";
+import type { Storage } from "@lakehouse/storage";
 import type { Project } from "@lakehouse/storage/keys";
-import type { Storage } from "@lakehouse/storage/storage";
 import type { Backup } from "./backup.ts";
 import { damaged } from "./files.ts";
 import { type ObjectEntry, type SchemaDump, sha256 } from "./format.ts";

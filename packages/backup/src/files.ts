@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { pipeline, Readable, type Transform } from "node:stream";
 import { createGunzip, createGzip } from "node:zlib";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
-import type { Root } from "@lakehouse/storage/storage";
+import type { Root } from "@lakehouse/storage";
 import type { FileEntry } from "./format.ts";
 
 type Bytes = AsyncIterable<Uint8Array>;

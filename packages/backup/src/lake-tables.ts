@@ -1,20 +1,15 @@
 /** What DuckLake's catalog says of a project's tables and files, and what an engine finds in them. */
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import type { Queryable } from "@lakehouse/database/database";
-import { metadataSchema } from "@lakehouse/ducklake/ledger";
-import {
-  declareVariants,
-  exactOptions,
-  exactValue,
-  variantsAmong,
-} from "@lakehouse/engine/duckdb/faults/exact-parquet";
-import type { Engine } from "@lakehouse/engine/engine";
-import { isEngineError } from "@lakehouse/engine/engine-error";
-import { type LakeEngineOptions, startLakeEngine, storageSecret } from "@lakehouse/executor/lake-engine";
-import { quoteName, quoteText } from "@lakehouse/sql/quote";
-import type { Column } from "@lakehouse/sql/types";
-import type { Storage } from "@lakehouse/storage/storage";
+import type { Queryable } from "@lakehouse/database";
+import { metadataSchema } from "@lakehouse/ducklake";
+import type { Engine } from "@lakehouse/engine";
+import { isEngineError } from "@lakehouse/engine";
+import { declareVariants, exactOptions, exactValue, variantsAmong } from "@lakehouse/engine/faults";
+import { type LakeEngineOptions, startLakeEngine, storageSecret } from "@lakehouse/executor";
+import type { Column } from "@lakehouse/sql";
+import { quoteName, quoteText } from "@lakehouse/sql";
+import type { Storage } from "@lakehouse/storage";
 import type { LakeTable, RowSum } from "./format.ts";
 
 /**

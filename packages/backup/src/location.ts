@@ -2,7 +2,7 @@
 import { link, mkdir, open, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { openStorage, type Root, type Storage } from "@lakehouse/storage/storage";
+import { openStorage, type Root, type Storage } from "@lakehouse/storage";
 import type { LocationSettings } from "./settings.ts";
 
 export interface Location extends Pick<Storage, "s3Access">, AsyncDisposable {

@@ -1,10 +1,10 @@
 /** Restores a whole lake into empty databases and empty storage. If it fails, they are left empty. */
 import { Readable } from "node:stream";
-import type { Queryable } from "@lakehouse/database/database";
-import { metadataSchema, metadataSchemaName } from "@lakehouse/ducklake/ledger";
+import type { Queryable } from "@lakehouse/database";
+import { metadataSchema, metadataSchemaName } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Root } from "@lakehouse/storage";
 import type { Project } from "@lakehouse/storage/keys";
-import type { Root } from "@lakehouse/storage/storage";
 import type { Backup } from "./backup.ts";
 import type { Databases } from "./cut.ts";
 import { damaged, inParallel } from "./files.ts";

@@ -1,6 +1,6 @@
 import { engineSettings } from "@lakehouse/engine/settings";
-import { postgresUrl, type Settings } from "@lakehouse/runtime/settings";
-import { storageSettings } from "@lakehouse/storage/settings";
+import { postgresUrl, type Settings } from "@lakehouse/runtime";
+import { storageSettings } from "@lakehouse/storage";
 import { z } from "zod";
 
 export const place = z

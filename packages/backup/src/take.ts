@@ -1,9 +1,9 @@
 /** Takes a backup: both databases at one instant, the files that they name, the other objects, and a manifest. */
-import { metadataSchemaName, newestSnapshot } from "@lakehouse/ducklake/ledger";
+import { metadataSchemaName, newestSnapshot } from "@lakehouse/ducklake";
 import version from "@lakehouse/engine/version.json" with { type: "json" };
 import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Root, Storage } from "@lakehouse/storage";
 import type { Project } from "@lakehouse/storage/keys";
-import type { Root, Storage } from "@lakehouse/storage/storage";
 import { type Backup, seal } from "./backup.ts";
 import { type Copier, isReadableKey } from "./copier.ts";
 import { type Databases, takeCut } from "./cut.ts";

@@ -1,7 +1,7 @@
 /** A pool of Postgres connections. Only a lost connection and unstorable text become errors that a caller may see. */
 
+import { span } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { span } from "@lakehouse/runtime/trace";
 import pg from "pg";
 import { connectionOf } from "./connection.ts";
 

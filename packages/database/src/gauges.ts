@@ -1,5 +1,5 @@
-import { gauge } from "@lakehouse/runtime/metrics";
-import type { Shutdown } from "@lakehouse/runtime/service";
+import type { Shutdown } from "@lakehouse/runtime";
+import { gauge } from "@lakehouse/runtime";
 import type { Queryable } from "./database.ts";
 
 export type QueryGauge = (database: Queryable, shutdown: Shutdown) => void;

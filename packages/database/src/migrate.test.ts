@@ -1,8 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { temporaryFolder } from "@lakehouse/testing/folders";
-import { createDatabase } from "@lakehouse/testing/servers";
+import { createDatabase, temporaryFolder } from "@lakehouse/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { openDatabase } from "./database.ts";
 import { migrate } from "./migrate.ts";

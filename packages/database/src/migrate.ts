@@ -1,5 +1,5 @@
 import { readdir, readFile } from "node:fs/promises";
-import { StartupError } from "@lakehouse/runtime/settings";
+import { StartupError } from "@lakehouse/runtime";
 import { type Database, escapeIdentifier } from "./database.ts";
 
 /**

@@ -43,7 +43,8 @@ export function detectDialect(window: TextWindow, options: Partial<Dialect>): Di
 }
 
 function tryDialect(window: TextWindow, dialect: Dialect): Trial {
-  const [copy, takeRow] = [{ ...window }, rowParser(dialect)];
+  const copy = { ...window };
+  const takeRow = rowParser(dialect);
   const rows: Row[] = [];
   try {
     while (rows.length < headSize && copy.at < copy.text.length) {

@@ -39,7 +39,9 @@ export function isEndMark({ cells }: Row): boolean {
 function countFootnotes(tail: Row[]): number {
   const end = tail.findLastIndex((row) => filled(row).length > 1 || !filled(row).every(isText)) + 1;
   const table = tail.slice(0, end);
-  const [before, last, note] = [tail[end - 2], tail[end - 1], tail[end]];
+  const before = tail[end - 2];
+  const last = tail[end - 1];
+  const note = tail[end];
   if (!before || !last || !note || table.some((row) => filled(row).length < 2)) return 0;
   const column = note.cells.findIndex((cell) => cell.trim());
   if (!isLabel(cellAt(note, column))) return 0;

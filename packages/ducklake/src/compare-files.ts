@@ -1,5 +1,5 @@
 /** Compares the files that tables need now with one listing of the storage. It changes neither. */
-import type { Database, Queryable } from "@lakehouse/database/database";
+import type { Database, Queryable } from "@lakehouse/database";
 import { metadataSchema, snapshotById } from "./ledger.ts";
 import { type Listable, type ListingOptions, unknownFiles, withListing } from "./listing.ts";
 import { latestTables } from "./stored-tables.ts";

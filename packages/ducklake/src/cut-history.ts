@@ -1,5 +1,5 @@
 /** Removes one table's history. DuckLake's own expiry can only remove every table's at once. */
-import type { Database, Queryable } from "@lakehouse/database/database";
+import type { Database, Queryable } from "@lakehouse/database";
 import { metadataSchema, newestSnapshot } from "./ledger.ts";
 import { inHistoryTurn, listPins, oldestVersionOf, type Pin } from "./pins.ts";
 import { latestTables } from "./stored-tables.ts";

@@ -1,5 +1,5 @@
 /** What DuckLake's catalog says of the work that tables' files need. */
-import { escapeIdentifier, type Queryable } from "@lakehouse/database/database";
+import { escapeIdentifier, type Queryable } from "@lakehouse/database";
 import { metadataSchema, metadataSchemaName } from "./ledger.ts";
 import { fileName } from "./stored-tables.ts";
 

@@ -1,5 +1,5 @@
 /** The only place where a table's files are deleted. */
-import type { Database, Queryable } from "@lakehouse/database/database";
+import type { Database, Queryable } from "@lakehouse/database";
 import { metadataSchema, snapshotById } from "./ledger.ts";
 import { inHistoryTurn, listPins, type Pin } from "./pins.ts";
 import { dataPath, fileName, foldersOf, namedFiles } from "./stored-tables.ts";

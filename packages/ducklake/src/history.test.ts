@@ -1,6 +1,6 @@
 /** The ledger's own part of keeping history, without an engine. */
-import { openDatabase } from "@lakehouse/database/database";
-import { createDatabase } from "@lakehouse/testing/servers";
+import { openDatabase } from "@lakehouse/database";
+import { createDatabase } from "@lakehouse/testing";
 import { afterAll, expect, test } from "vitest";
 import { deleteFreedFiles } from "./freed-files.ts";
 import { freeOrphans } from "./orphans.ts";

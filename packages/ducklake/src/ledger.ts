@@ -1,5 +1,5 @@
 /** Reads the ledger's record of commits. */
-import { escapeIdentifier, type Queryable } from "@lakehouse/database/database";
+import { escapeIdentifier, type Queryable } from "@lakehouse/database";
 
 /** The Postgres schema of a project's DuckLake tables. */
 export function metadataSchemaName(project: string): string {

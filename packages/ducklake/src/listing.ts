@@ -1,5 +1,5 @@
 /** Puts a listing of the storage where SQL can compare it with the catalog, so that neither need fit in memory. */
-import type { Database, Queryable } from "@lakehouse/database/database";
+import type { Database, Queryable } from "@lakehouse/database";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { metadataSchema } from "./ledger.ts";
 import { dataPath, fileName, namedFiles } from "./stored-tables.ts";

@@ -3,8 +3,8 @@
  * gone quiet. That holder may wake and go on, so each also raises a fence, which its commit must still match.
  */
 import { createHash } from "node:crypto";
-import type { Database, Queryable, Session } from "@lakehouse/database/database";
-import { createGate, type Gate } from "@lakehouse/runtime/gate";
+import type { Database, Queryable, Session } from "@lakehouse/database";
+import { createGate, type Gate } from "@lakehouse/runtime";
 
 export interface Held {
   /** For the commit's note. */

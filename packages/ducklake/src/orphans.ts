@@ -1,5 +1,5 @@
 /** Finds the files that a write left behind when it died. DuckLake's own sweep would also take strangers' and unfinished ones. */
-import type { Database, Queryable } from "@lakehouse/database/database";
+import type { Database, Queryable } from "@lakehouse/database";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { snapshotById } from "./ledger.ts";
 import { type Listable, type ListingOptions, unknownFiles, withListing } from "./listing.ts";

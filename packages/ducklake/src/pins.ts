@@ -1,5 +1,5 @@
 /** Each table's oldest readable version, in `ledger.floors`, and the pins that keep it from moving forward. */
-import type { Database, Queryable } from "@lakehouse/database/database";
+import type { Database, Queryable } from "@lakehouse/database";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { newestSnapshot, snapshotById } from "./ledger.ts";
 

@@ -1,4 +1,4 @@
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import { metadataSchema } from "./ledger.ts";
 
 const maxFiles = 16;

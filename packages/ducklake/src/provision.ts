@@ -1,7 +1,6 @@
 /** Sets up the ledger and, on first use, each project's DuckLake and the roles of its engines. */
 import { randomBytes } from "node:crypto";
-import { type Database, escapeIdentifier, escapeLiteral, type Queryable } from "@lakehouse/database/database";
-import { migrate } from "@lakehouse/database/migrate";
+import { type Database, escapeIdentifier, escapeLiteral, migrate, type Queryable } from "@lakehouse/database";
 import { metadataSchema, snapshotById } from "./ledger.ts";
 
 export type Access = "read" | "write";

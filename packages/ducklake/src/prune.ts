@@ -1,5 +1,5 @@
 /** Removes the records that no table's history needs any more. */
-import { type Database, escapeIdentifier, type Queryable } from "@lakehouse/database/database";
+import { type Database, escapeIdentifier, type Queryable } from "@lakehouse/database";
 import { metadataSchema, metadataSchemaName } from "./ledger.ts";
 import { inHistoryTurn, listPins } from "./pins.ts";
 import { latestTables } from "./stored-tables.ts";

@@ -2,7 +2,7 @@
  * Has every executor drop what it has cached of a project, and learns when each has. Nothing calls all replicas of
  * query, and NATS may be down, so both the order and the answers go through the ledger.
  */
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 
 /** The number of the last purge, by project. */
 export type Purges = Record<string, number>;

@@ -1,7 +1,6 @@
 /** Reads a project's shape from DuckLake's tables, in a few queries however many tables there are. */
-import type { Queryable } from "@lakehouse/database/database";
-import { foldName, quoteText } from "@lakehouse/sql/quote";
-import { printType, type SqlType, scalar } from "@lakehouse/sql/types";
+import type { Queryable } from "@lakehouse/database";
+import { foldName, printType, quoteText, type SqlType, scalar } from "@lakehouse/sql";
 import { metadataSchema } from "./ledger.ts";
 import type { ColumnShape, SchemaShape, Shape, TableShape } from "./shape.ts";
 

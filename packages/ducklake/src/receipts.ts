@@ -1,5 +1,5 @@
 /** Receipts say for good how an attempt at a write ended. A commit writes its own, in its own transaction. */
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { CommittedStatement } from "./ledger.ts";
 

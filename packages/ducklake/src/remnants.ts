@@ -1,5 +1,5 @@
 /** Where DuckLake keeps values that are no longer a table's, even when its history has been cut. */
-import { escapeIdentifier, type Queryable } from "@lakehouse/database/database";
+import { escapeIdentifier, type Queryable } from "@lakehouse/database";
 import { metadataSchema, metadataSchemaName } from "./ledger.ts";
 import { fileName } from "./stored-tables.ts";
 

@@ -1,4 +1,4 @@
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import { metadataSchema } from "./ledger.ts";
 
 /** Whether a table that has had one of these names has a column or a field that has gained decimal places. */

@@ -1,5 +1,5 @@
 /** Renames and comments on schemas. DuckDB has no SQL for either, so these commit to DuckLake's tables directly. */
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import { metadataSchema } from "./ledger.ts";
 import { type CommitNote, printCommitNote } from "./receipts.ts";
 

@@ -1,5 +1,5 @@
 /** A project's schemas, tables and views at one snapshot. Maps are keyed by name in lower case. */
-import type { PartitionKey } from "@lakehouse/sql/alteration";
+import type { PartitionKey } from "@lakehouse/sql";
 
 export interface Shape {
   schemas: Map<string, SchemaShape>;

@@ -1,5 +1,5 @@
 /** What a reader other than DuckLake needs in order to get a table's rows at a snapshot from its files. */
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import { metadataSchema } from "./ledger.ts";
 import { latestTables } from "./stored-tables.ts";
 

@@ -1,5 +1,5 @@
 /** Every table that DuckLake still knows, dropped ones included, and where its files lie. */
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import { metadataSchema, snapshotById } from "./ledger.ts";
 
 /** DuckLake's data path, under a project's root. */

@@ -1,6 +1,6 @@
 /** Follows the ledger to know when each table last changed, by anyone's commit. */
-import type { Queryable } from "@lakehouse/database/database";
-import { shareRuns } from "@lakehouse/runtime/shared-runs";
+import type { Queryable } from "@lakehouse/database";
+import { shareRuns } from "@lakehouse/runtime";
 import { commitsAfter, newestSnapshot, type Snapshot } from "./ledger.ts";
 
 /** A project at one snapshot. */

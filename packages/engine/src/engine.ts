@@ -1,9 +1,8 @@
 /** Starts an engine for one purpose, and locks it down before anyone's SQL reaches it. */
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
-import type { Parameters } from "@lakehouse/sql/parameters";
-import { type Json, quoteText, quoteValue } from "@lakehouse/sql/quote";
-import type { Column } from "@lakehouse/sql/types";
+import type { Column, Parameters } from "@lakehouse/sql";
+import { type Json, quoteText, quoteValue } from "@lakehouse/sql";
 import { EngineError, isEngineError } from "./engine-error.ts";
 import { type EngineProcess, spawnEngine } from "./process.ts";
 import type { EngineSettings } from "./settings.ts";

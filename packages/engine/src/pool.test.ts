@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { temporaryFolder } from "@lakehouse/testing/folders";
+import { temporaryFolder } from "@lakehouse/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { type Engine, startEngine } from "./engine.ts";
 import { createEnginePool, type Purpose } from "./pool.ts";

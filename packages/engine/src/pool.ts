@@ -1,8 +1,7 @@
 /** Keeps engines warm, and checks each out to one piece of work at a time. */
 
 import { addAbortListener } from "node:events";
-import { createGate, type Share } from "@lakehouse/runtime/gate";
-import { span } from "@lakehouse/runtime/trace";
+import { createGate, type Share, span } from "@lakehouse/runtime";
 import type { Engine } from "./engine.ts";
 import { measurePool } from "./pool-metrics.ts";
 

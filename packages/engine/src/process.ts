@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { getCompileCacheDir } from "node:module";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
-import { span } from "@lakehouse/runtime/trace";
+import { span } from "@lakehouse/runtime";
 import { EngineError, type EngineFailure } from "./engine-error.ts";
 import { type Operations, pulseMs, type Reply, type Request } from "./protocol.ts";
 

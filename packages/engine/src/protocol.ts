@@ -1,7 +1,5 @@
 /** The messages between an engine's process and its parent. */
-import type { Filter, Outline } from "@lakehouse/sql/outline";
-import type { Parameters } from "@lakehouse/sql/parameters";
-import type { Json } from "@lakehouse/sql/quote";
+import type { Filter, Json, Outline, Parameters } from "@lakehouse/sql";
 import type { Touched } from "./duckdb/bound-plan.ts";
 import type { Diagnosis } from "./duckdb/faults/diagnosis.ts";
 import type { Reads } from "./duckdb/faults/scans.ts";

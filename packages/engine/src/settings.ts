@@ -1,6 +1,6 @@
 import { availableParallelism, tmpdir } from "node:os";
 import { fileURLToPath } from "node:url";
-import { byteSize, count, type Settings } from "@lakehouse/runtime/settings";
+import { byteSize, count, type Settings } from "@lakehouse/runtime";
 import { z } from "zod";
 
 export const scratchSettings = {

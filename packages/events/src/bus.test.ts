@@ -1,8 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { createLog } from "@lakehouse/runtime/log";
-import { temporaryFolder } from "@lakehouse/testing/folders";
-import { startNats } from "@lakehouse/testing/nats";
-import { freePorts, natsUrl } from "@lakehouse/testing/servers";
+import { createLog } from "@lakehouse/runtime";
+import { freePorts, natsUrl, startNats, temporaryFolder } from "@lakehouse/testing";
 import { connect } from "@nats-io/transport-node";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { type Bus, type CloudEvent, openBus } from "./bus.ts";

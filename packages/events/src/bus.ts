@@ -1,6 +1,6 @@
 /** The event bus. It makes things prompt; the truth is in Postgres. */
-import type { Log } from "@lakehouse/runtime/log";
-import { pemFile, type Settings } from "@lakehouse/runtime/settings";
+import type { Log } from "@lakehouse/runtime";
+import { pemFile, type Settings } from "@lakehouse/runtime";
 import { z } from "zod";
 import type { CloudEvent } from "./event.ts";
 import { createMemoryBus } from "./memory-bus.ts";

@@ -1,5 +1,5 @@
+import type { Log } from "@lakehouse/runtime";
 import { hasReason } from "@lakehouse/runtime/errors";
-import type { Log } from "@lakehouse/runtime/log";
 import type { Handler } from "./bus.ts";
 import { decodeEvent } from "./event.ts";
 import { inTraceOf } from "./tracing.ts";

@@ -1,6 +1,7 @@
 /** The bus of a lake that runs in one process. */
+
+import type { Log } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Log } from "@lakehouse/runtime/log";
 import type { Bus, Handler } from "./bus.ts";
 import { deliver, redeliveryDelay } from "./delivery.ts";
 import { encodeEvent, matches, subjectOf } from "./event.ts";

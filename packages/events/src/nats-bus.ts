@@ -1,8 +1,8 @@
 /** The bus on NATS JetStream. */
 
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Log } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Log } from "@lakehouse/runtime/log";
 import type { Bus, Handler } from "./bus.ts";
 import { deliver, redeliveryDelay } from "./delivery.ts";
 import { encodeEvent, subjectOf } from "./event.ts";

@@ -1,5 +1,5 @@
 /** One connection to NATS, with the stream in place. It uses nothing that nats-server 2.9 lacks. */
-import { currentTraceparent } from "@lakehouse/runtime/trace";
+import { currentTraceparent } from "@lakehouse/runtime";
 import type { JetStreamClient, JetStreamManager } from "@nats-io/jetstream";
 import type { MsgHdrs, NatsConnection } from "@nats-io/transport-node";
 import { contentType } from "./event.ts";

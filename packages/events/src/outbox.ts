@@ -5,10 +5,10 @@
  */
 
 import { create, type DescMessage, type MessageInitShape, toJsonString } from "@bufbuild/protobuf";
-import type { Database, Queryable } from "@lakehouse/database/database";
+import type { Database, Queryable } from "@lakehouse/database";
 import { EventLogService } from "@lakehouse/proto/lakehouse/internal/v1/event_log_pb";
-import { type Channel, createClient } from "@lakehouse/rpc/client";
-import { currentTraceparent } from "@lakehouse/runtime/trace";
+import { type Channel, createClient } from "@lakehouse/rpc";
+import { currentTraceparent } from "@lakehouse/runtime";
 import type { CloudEvent } from "./event.ts";
 import { eventLag } from "./lag.ts";
 

@@ -1,4 +1,4 @@
-import { inTrace } from "@lakehouse/runtime/trace";
+import { inTrace } from "@lakehouse/runtime";
 import type { CloudEvent } from "./event.ts";
 
 /** Sending an event and handling it are spans in the trace of what caused it, if it has one. */

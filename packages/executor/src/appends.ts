@@ -3,12 +3,12 @@
  * temporary table, so that a bad one fails alone, and each has its own receipt.
  */
 import { addAbortListener } from "node:events";
-import type { Held } from "@lakehouse/ducklake/locks";
-import { type Receipt, receiptsOf } from "@lakehouse/ducklake/receipts";
-import { isEngineError } from "@lakehouse/engine/engine-error";
-import { appendedRows, unpackValues } from "@lakehouse/plans/values";
+import type { Held } from "@lakehouse/ducklake";
+import { type Receipt, receiptsOf } from "@lakehouse/ducklake";
+import { isEngineError } from "@lakehouse/engine";
+import { appendedRows, unpackValues } from "@lakehouse/plans";
 import type { Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import { quoteName } from "@lakehouse/sql/quote";
+import { quoteName } from "@lakehouse/sql";
 import { attemptOf, commit, commitSteps, type Ending, overtaken, receiptOf, type Writer } from "./commit.ts";
 import type { Checkout, Execution, Transaction } from "./engines.ts";
 import { withStandIns } from "./exact/tries.ts";

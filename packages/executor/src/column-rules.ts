@@ -1,9 +1,9 @@
 /** Upholds the defaults and NOT NULLs that DuckLake doesn't. */
-import type { ColumnRules } from "@lakehouse/ducklake/receipts";
-import { isNullByValue } from "@lakehouse/engine/duckdb/faults/column-rules";
+import type { ColumnRules } from "@lakehouse/ducklake";
+import { isNullByValue } from "@lakehouse/engine/faults";
 import type { ColumnRule, Plan, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { quoteName, quoteValue } from "@lakehouse/sql/quote";
+import { quoteName, quoteValue } from "@lakehouse/sql";
 import type { Transaction } from "./engines.ts";
 
 /** The ledger stores the rule at the commit. Its default must be one, and a new NOT NULL must hold for the rows. */

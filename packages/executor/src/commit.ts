@@ -1,7 +1,7 @@
 /** Commits a transaction under its fences, and learns from the receipt how that ended. */
 import { basename } from "node:path";
-import type { Database } from "@lakehouse/database/database";
-import type { Held, TableLocks } from "@lakehouse/ducklake/locks";
+import type { Database } from "@lakehouse/database";
+import type { Held, TableLocks } from "@lakehouse/ducklake";
 import {
   type Attempt,
   type CommitNote,
@@ -9,13 +9,13 @@ import {
   isLedgerRefusal,
   printCommitNote,
   type Receipt,
-} from "@lakehouse/ducklake/receipts";
-import { explainRefusedCommit } from "@lakehouse/engine/duckdb/faults/failed-definitions";
-import { isEngineError } from "@lakehouse/engine/engine-error";
+} from "@lakehouse/ducklake";
+import { isEngineError } from "@lakehouse/engine";
+import { explainRefusedCommit } from "@lakehouse/engine/faults";
 import type { Plan, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import { persist } from "@lakehouse/runtime/backoff";
+import { persist } from "@lakehouse/runtime";
 import { hasReason, LakehouseError, outcomeUnknown } from "@lakehouse/runtime/errors";
-import { quoteText } from "@lakehouse/sql/quote";
+import { quoteText } from "@lakehouse/sql";
 import { checkRequiredColumns, columnRulesOf, requiredColumnsOf } from "./column-rules.ts";
 import { type Engines, type Execution, isUpkeep, type Transaction } from "./engines.ts";
 import { compactionNote } from "./exact/compaction.ts";

@@ -1,9 +1,8 @@
 /** Keeps the engine's known faults away from each statement, at no cost to those that they can't touch. */
-import type { Diagnosis } from "@lakehouse/engine/duckdb/faults/diagnosis";
-import type { Reads } from "@lakehouse/engine/duckdb/faults/scans";
+import type { Diagnosis, Reads } from "@lakehouse/engine/faults";
 import { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type Edit, editSpliced, type Spliced } from "@lakehouse/sql/splice";
+import { type Edit, editSpliced, type Spliced } from "@lakehouse/sql";
 import type { Checkout } from "./engines.ts";
 
 /** They hold for all statements that differ only in the constants that their last WHERE compares with. */

@@ -2,12 +2,11 @@
  * Reads simple tables straight from their files. Through DuckLake, most of a small read's time goes to asking Postgres
  * what is already known for that version of the table.
  */
-import type { Queryable } from "@lakehouse/database/database";
-import { plainFiles } from "@lakehouse/ducklake/plain-files";
-import type { Versions } from "@lakehouse/ducklake/table-versions";
+import type { Queryable } from "@lakehouse/database";
+import type { Versions } from "@lakehouse/ducklake";
+import { plainFiles } from "@lakehouse/ducklake";
 import type { Read, Scan } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import { quoteName, quoteValue } from "@lakehouse/sql/quote";
-import { applyEdits, splice } from "@lakehouse/sql/splice";
+import { applyEdits, quoteName, quoteValue, splice } from "@lakehouse/sql";
 import { LRUCache } from "lru-cache";
 import type { Execution } from "./engines.ts";
 

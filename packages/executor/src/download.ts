@@ -1,20 +1,13 @@
 /** Writes a whole result to a spool file, so that it is known to be complete before its first byte is sent. */
 import { open, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import {
-  declareVariants,
-  exactOptions,
-  exactValue,
-  variantsAmong,
-} from "@lakehouse/engine/duckdb/faults/exact-parquet";
+import { declareVariants, exactOptions, exactValue, variantsAmong } from "@lakehouse/engine/faults";
 import type { FileDelivery } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { FileFormat } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { formatBytes } from "@lakehouse/runtime/bytes";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { quoteName, quoteText } from "@lakehouse/sql/quote";
-import type { Spliced } from "@lakehouse/sql/splice";
-import { downloadedType } from "@lakehouse/sql/stored-types";
-import { type Column, distinctColumns } from "@lakehouse/sql/types";
+import type { Spliced } from "@lakehouse/sql";
+import { type Column, distinctColumns, downloadedType, quoteName, quoteText } from "@lakehouse/sql";
 import type { Transaction } from "./engines.ts";
 import { fingerprintFile } from "./file-fingerprint.ts";
 import { positionalNames, runGuarded } from "./guarded-sql.ts";

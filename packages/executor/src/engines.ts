@@ -1,23 +1,24 @@
 /** Checks out a project's engines, each set up for one plan. */
 
-import type { Database } from "@lakehouse/database/database";
-import { reshapedBetween } from "@lakehouse/ducklake/ledger";
-import { oldestVersionOf } from "@lakehouse/ducklake/pins";
-import { type Access, provisionProject, type Role } from "@lakehouse/ducklake/provision";
-import { anyRescaled } from "@lakehouse/ducklake/rescaled";
-import { unsoundOptimizers } from "@lakehouse/engine/duckdb/faults/optimizer";
-import { allShortcuts, filterShortcuts, skippedAfter } from "@lakehouse/engine/duckdb/faults/scans";
-import type { StandIns } from "@lakehouse/engine/duckdb/faults/stand-ins";
-import { dispensableOptimizers } from "@lakehouse/engine/duckdb/optimizers";
-import type { Engine } from "@lakehouse/engine/engine";
-import { isEngineError } from "@lakehouse/engine/engine-error";
-import { createEnginePool } from "@lakehouse/engine/pool";
-import { unpackValues, variables } from "@lakehouse/plans/values";
+import type { Database } from "@lakehouse/database";
+import {
+  type Access,
+  anyRescaled,
+  oldestVersionOf,
+  provisionProject,
+  type Role,
+  reshapedBetween,
+} from "@lakehouse/ducklake";
+import type { Engine } from "@lakehouse/engine";
+import { createEnginePool, dispensableOptimizers, isEngineError } from "@lakehouse/engine";
+import type { StandIns } from "@lakehouse/engine/faults";
+import { allShortcuts, filterShortcuts, skippedAfter, unsoundOptimizers } from "@lakehouse/engine/faults";
+import { unpackValues, variables } from "@lakehouse/plans";
 import type { Plan, ProjectRef } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Parameters } from "@lakehouse/sql/parameters";
-import { type Json, quoteName, quoteText, quoteValue } from "@lakehouse/sql/quote";
-import type { Root, Storage } from "@lakehouse/storage/storage";
+import type { Parameters } from "@lakehouse/sql";
+import { type Json, quoteName, quoteText, quoteValue } from "@lakehouse/sql";
+import type { Root, Storage } from "@lakehouse/storage";
 import { type LakeEngineOptions, startLakeEngine, storageSecret } from "./lake-engine.ts";
 import type { Mounted } from "./mounts/mounted.ts";
 import { type ExecutorSettings, engineCount } from "./settings.ts";

@@ -1,17 +1,15 @@
 /** Runs sealed plans, and nothing else. */
 
-import { type Database, openDatabase, ping } from "@lakehouse/database/database";
-import { createTableLocks, lockSessionOptions } from "@lakehouse/ducklake/locks";
-import { migrateLedger } from "@lakehouse/ducklake/provision";
-import type { Receipt } from "@lakehouse/ducklake/receipts";
-import { type EngineError, isEngineError } from "@lakehouse/engine/engine-error";
-import { explainFailure } from "@lakehouse/engine/failure";
-import { createSeal } from "@lakehouse/plans/seal";
+import { type Database, openDatabase, ping } from "@lakehouse/database";
+import type { Receipt } from "@lakehouse/ducklake";
+import { createTableLocks, lockSessionOptions, migrateLedger } from "@lakehouse/ducklake";
+import { type EngineError, explainFailure, isEngineError } from "@lakehouse/engine";
+import { createSeal } from "@lakehouse/plans";
 import type { Plan, SparkRead } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import type { Identity } from "@lakehouse/rpc/identity";
+import type { Identity } from "@lakehouse/rpc";
+import type { Check } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Check } from "@lakehouse/runtime/service";
-import { openStorage, pingStorage } from "@lakehouse/storage/storage";
+import { openStorage, pingStorage } from "@lakehouse/storage";
 import { createAppender } from "./appends.ts";
 import { resolveWrite } from "./commit.ts";
 import { createEngines, type Engines, type Execution } from "./engines.ts";

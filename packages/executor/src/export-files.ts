@@ -1,10 +1,9 @@
 /** Has an engine write a query's rows to storage as Parquet in Delta's types, and then writes their manifest. */
 import { mkdir } from "node:fs/promises";
 import { basename, dirname } from "node:path";
-import { type ColumnStatistics, type ExportedFile, type Manifest, manifestKey } from "@lakehouse/plans/export-keys";
+import { type ColumnStatistics, type ExportedFile, type Manifest, manifestKey } from "@lakehouse/plans";
 import type { Export } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import { castForDelta } from "@lakehouse/sql/delta-types";
-import { quoteName, quoteText } from "@lakehouse/sql/quote";
+import { castForDelta, quoteName, quoteText } from "@lakehouse/sql";
 import { cured } from "./cures.ts";
 import { exactParquet } from "./download.ts";
 import type { Transaction } from "./engines.ts";

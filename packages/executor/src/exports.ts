@@ -4,11 +4,11 @@
  * An export holds a shared lock on each of its tables from before it takes its snapshot until its last object is
  * written. So once those locks have been free, no export can still bring back rows that were deleted before.
  */
-import type { Database, Session } from "@lakehouse/database/database";
-import { exportsFolder, mayHoldRowsOf, sparkFolder } from "@lakehouse/plans/export-keys";
+import type { Database, Session } from "@lakehouse/database";
+import { exportsFolder, mayHoldRowsOf, sparkFolder } from "@lakehouse/plans";
 import type { Export } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import { createGate } from "@lakehouse/runtime/gate";
-import type { Root } from "@lakehouse/storage/storage";
+import { createGate } from "@lakehouse/runtime";
+import type { Root } from "@lakehouse/storage";
 import type { Engines, Execution, Transaction } from "./engines.ts";
 import { writeExport } from "./export-files.ts";
 import type { Result } from "./read.ts";

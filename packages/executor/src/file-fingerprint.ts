@@ -1,6 +1,7 @@
 /** The fingerprint of a result that was spooled to a file. */
-import { quoteText } from "@lakehouse/sql/quote";
-import type { Column } from "@lakehouse/sql/types";
+
+import type { Column } from "@lakehouse/sql";
+import { quoteText } from "@lakehouse/sql";
 import type { Transaction } from "./engines.ts";
 import { positionalNames } from "./guarded-sql.ts";
 

@@ -1,6 +1,5 @@
-import { within } from "@lakehouse/engine/engine";
-import { EngineError, isEngineError } from "@lakehouse/engine/engine-error";
-import { type Spliced, sourceOffset } from "@lakehouse/sql/splice";
+import { EngineError, isEngineError, within } from "@lakehouse/engine";
+import { type Spliced, sourceOffset } from "@lakehouse/sql";
 
 /** An engine's error that had a place. Its offset is in the caller's own text; without one, it is in what the guard added. */
 export class PlacedError extends EngineError {}

@@ -1,5 +1,5 @@
 import type { ExecutionService } from "@lakehouse/proto/lakehouse/internal/v1/execution_pb";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
 import type { Executor } from "./executor.ts";
 
 export function executionHandlers(executor: Executor): Handlers<typeof ExecutionService> {

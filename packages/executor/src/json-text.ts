@@ -2,8 +2,7 @@
  * SQL that renders values as JSON text, so that the engine encodes a result itself and every value keeps DuckDB's own
  * spelling. DuckDB's `to_json` would round decimals and print NaN, which is not JSON.
  */
-import { quoteText } from "@lakehouse/sql/quote";
-import { type Column, parseType, type SqlType } from "@lakehouse/sql/types";
+import { type Column, parseType, quoteText, type SqlType } from "@lakehouse/sql";
 import { positionalNames } from "./guarded-sql.ts";
 
 const bare = new Set(["BOOLEAN", "TINYINT", "SMALLINT", "INTEGER", "UTINYINT", "USMALLINT", "UINTEGER"]);

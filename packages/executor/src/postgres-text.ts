@@ -1,6 +1,7 @@
 /** SQL that spells values as Postgres does, each for the type that carries it on the Postgres wire. */
-import { carrierOf } from "@lakehouse/sql/postgres/types";
-import { type Column, parseType, type SqlType } from "@lakehouse/sql/types";
+
+import { type Column, parseType, type SqlType } from "@lakehouse/sql";
+import { carrierOf } from "@lakehouse/sql/postgres";
 import { jsonValue } from "./json-text.ts";
 
 /** A list of texts, for positionally named columns. */

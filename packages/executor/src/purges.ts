@@ -1,7 +1,7 @@
 /** An executor's side of a purge: it watches the ledger, and answers there. */
-import type { Queryable } from "@lakehouse/database/database";
-import { beat, beatMs, leave, type Purges } from "@lakehouse/ducklake/purges";
-import { shareRuns } from "@lakehouse/runtime/shared-runs";
+import type { Queryable } from "@lakehouse/database";
+import { beat, beatMs, leave, type Purges } from "@lakehouse/ducklake";
+import { shareRuns } from "@lakehouse/runtime";
 
 /** Resolves once the executor is on record, with the function that takes it off. It must have cached nothing yet. */
 export async function followPurges(

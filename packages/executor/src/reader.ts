@@ -1,7 +1,7 @@
 /** Answers a read in the quickest way that is exact: from the cache, from its tables' files, or through DuckLake. */
-import type { Database } from "@lakehouse/database/database";
-import { followTableVersions, type Versions } from "@lakehouse/ducklake/table-versions";
-import { isEngineError } from "@lakehouse/engine/engine-error";
+import type { Database } from "@lakehouse/database";
+import { followTableVersions, type Versions } from "@lakehouse/ducklake";
+import { isEngineError } from "@lakehouse/engine";
 import type { Read } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { LRUCache } from "lru-cache";
 import { createDirectScans } from "./direct-scans.ts";

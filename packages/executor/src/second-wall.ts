@@ -1,14 +1,11 @@
 /** Checks what the engine itself says a write would touch against what was authorised, in case the guard misread it. */
 
-import type { Touched } from "@lakehouse/engine/duckdb/bound-plan";
-import { allowedTableFunctions } from "@lakehouse/engine/duckdb/functions";
-import type { Engine } from "@lakehouse/engine/engine";
-import { isEngineError } from "@lakehouse/engine/engine-error";
+import type { Engine, Touched } from "@lakehouse/engine";
+import { allowedTableFunctions, isEngineError } from "@lakehouse/engine";
 import type { ObjectName } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { inlineParameters } from "@lakehouse/sql/parameters";
-import { foldName } from "@lakehouse/sql/quote";
-import type { Spliced } from "@lakehouse/sql/splice";
+import type { Spliced } from "@lakehouse/sql";
+import { foldName, inlineParameters } from "@lakehouse/sql";
 import type { Checkout } from "./engines.ts";
 import { runGuarded } from "./guarded-sql.ts";
 

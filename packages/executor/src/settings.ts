@@ -1,8 +1,8 @@
 import { availableParallelism, totalmem } from "node:os";
 import { engineSettings } from "@lakehouse/engine/settings";
-import { sealSettings } from "@lakehouse/plans/seal";
-import { byteSize, count, postgresUrl, type Settings } from "@lakehouse/runtime/settings";
-import { storageSettings } from "@lakehouse/storage/settings";
+import { sealSettings } from "@lakehouse/plans";
+import { byteSize, count, postgresUrl, type Settings } from "@lakehouse/runtime";
+import { storageSettings } from "@lakehouse/storage";
 import { z } from "zod";
 
 export const executorSettings = {

@@ -1,12 +1,11 @@
 /** Runs a write's steps inside its transaction. */
 
-import { refuseTemplateTokens } from "@lakehouse/ducklake/template-tokens";
-import { refuseUnusableColumn } from "@lakehouse/engine/duckdb/faults/unusable-definitions";
+import { refuseTemplateTokens } from "@lakehouse/ducklake";
+import { refuseUnusableColumn } from "@lakehouse/engine/faults";
 import type { CreateTableAs, Step, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type Json, quoteName } from "@lakehouse/sql/quote";
-import type { Spliced } from "@lakehouse/sql/splice";
-import { storedType } from "@lakehouse/sql/stored-types";
+import type { Spliced } from "@lakehouse/sql";
+import { type Json, quoteName, storedType } from "@lakehouse/sql";
 import { checkColumnRule } from "./column-rules.ts";
 import { cured } from "./cures.ts";
 import type { Transaction } from "./engines.ts";

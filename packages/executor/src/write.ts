@@ -1,9 +1,7 @@
 /** The write path: lock, raise the fence, run, commit, and never answer before the outcome is known. */
-import { sqlStateOf } from "@lakehouse/database/database";
-import { newestSnapshot } from "@lakehouse/ducklake/ledger";
-import type { Held } from "@lakehouse/ducklake/locks";
-import { isLedgerRefusal, type Receipt, receiptForKey } from "@lakehouse/ducklake/receipts";
-import { commitSchemaChange } from "@lakehouse/ducklake/schema-changes";
+import { sqlStateOf } from "@lakehouse/database";
+import type { Held } from "@lakehouse/ducklake";
+import { commitSchemaChange, isLedgerRefusal, newestSnapshot, type Receipt, receiptForKey } from "@lakehouse/ducklake";
 import type { AlterSchema, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { attemptOf, commitSteps, type Ending, noteOf, overtaken, receiptOf, type Writer } from "./commit.ts";
 import { type Execution, requireFresh } from "./engines.ts";

@@ -1,5 +1,5 @@
-import { openDatabase } from "@lakehouse/database/database";
-import { createDatabase } from "@lakehouse/testing/servers";
+import { openDatabase } from "@lakehouse/database";
+import { createDatabase } from "@lakehouse/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { type JobRow, openJobs } from "./jobs.ts";
 

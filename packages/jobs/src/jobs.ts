@@ -7,7 +7,7 @@
  *
  * A holder that stalls can overlap with the next one, so the work itself must be safe to repeat.
  */
-import type { Database, Queryable } from "@lakehouse/database/database";
+import type { Database, Queryable } from "@lakehouse/database";
 
 export interface JobRow {
   id: string;

@@ -1,4 +1,4 @@
-import { count } from "@lakehouse/runtime/settings";
+import { count } from "@lakehouse/runtime";
 
 export const leaseSettings = {
   LAKEHOUSE_LEASE_SECONDS: count

@@ -1,6 +1,6 @@
 /** A file's statistics, as Delta spells them. Pure. */
 
-import type { DeltaField } from "@lakehouse/sql/delta-types";
+import type { DeltaField } from "@lakehouse/sql";
 import { type Kind, kindOf, readValue } from "./delta-values.ts";
 import type { ExportedFile } from "./export-keys.ts";
 

@@ -1,5 +1,5 @@
 /** Reads a bound or a hint's constant into something that compares exactly. Pure. */
-import type { DeltaType } from "@lakehouse/sql/delta-types";
+import type { DeltaType } from "@lakehouse/sql";
 
 export type Kind = "exact" | "float" | "double" | "string" | "date" | "timestamp" | "boolean";
 

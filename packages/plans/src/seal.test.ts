@@ -1,9 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { create } from "@bufbuild/protobuf";
 import { PlanSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import { createIdentity } from "@lakehouse/rpc/identity";
-import { generateServiceKeys } from "@lakehouse/rpc/keys";
-import { readSettings } from "@lakehouse/runtime/settings";
+import { createIdentity, generateServiceKeys } from "@lakehouse/rpc";
+import { readSettings } from "@lakehouse/runtime";
 import { expect, test } from "vitest";
 import { createSeal, sealSettings } from "./seal.ts";
 

@@ -4,10 +4,10 @@
  */
 import { fromBinary, toBinary } from "@bufbuild/protobuf";
 import { type Plan, PlanSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import type { Identity } from "@lakehouse/rpc/identity";
-import { decrypt, encrypt, keyring } from "@lakehouse/runtime/cipher";
+import type { Identity } from "@lakehouse/rpc";
+import type { Settings } from "@lakehouse/runtime";
+import { decrypt, encrypt, keyring } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Settings } from "@lakehouse/runtime/settings";
 
 export const sealSettings = {
   LAKEHOUSE_PLAN_KEYS: keyring.describe(

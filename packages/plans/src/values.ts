@@ -1,7 +1,7 @@
 /** Parameters and variables, between plain JSON and the form in which plans carry them. */
 import { fromJson, toJson } from "@bufbuild/protobuf";
 import { type Value, ValueSchema } from "@bufbuild/protobuf/wkt";
-import type { Json } from "@lakehouse/sql/quote";
+import type { Json } from "@lakehouse/sql";
 
 export function packValues(values: Record<string, Json>): Record<string, Value> {
   return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, fromJson(ValueSchema, value)]));

@@ -5,7 +5,7 @@
 import { execFileSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { StartupError } from "@lakehouse/runtime/settings";
+import { StartupError } from "@lakehouse/runtime";
 import { type Tethered, tether } from "./tether.ts";
 
 export interface Runner {

@@ -5,7 +5,7 @@ import { chown, mkdir, open, readdir, readFile, rename, rm, writeFile } from "no
 import { type AddressInfo, createServer } from "node:net";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { StartupError } from "@lakehouse/runtime/settings";
+import { StartupError } from "@lakehouse/runtime";
 import { findPostgres, oldestMajor } from "./installations.js";
 import { chooseRunner, type Runner } from "./runner.ts";
 import { clusterName, stopSurvivor } from "./survivor.ts";

@@ -1,12 +1,23 @@
 /** Tells from a CSV file's first rows how to read the rest. DuckDB's guess makes one column of a file with a fault. Pure. */
-import { detectDialect, takeDeclaredDelimiter } from "@lakehouse/delimited/csv-dialect";
-import { type Dialect, rowParser } from "@lakehouse/delimited/csv-rows";
-import { checkFooter, tailSize } from "@lakehouse/delimited/footer";
-import { findHeader, type HeaderOptions, headSize } from "@lakehouse/delimited/header";
-import { FileRefusal, type Finding } from "@lakehouse/delimited/refusal";
-import { cellAt, isBlank, type Row } from "@lakehouse/delimited/row";
-import { openWindow, takeLines } from "@lakehouse/delimited/window";
-import { foldName } from "@lakehouse/sql/quote";
+import {
+  cellAt,
+  checkFooter,
+  type Dialect,
+  detectDialect,
+  FileRefusal,
+  type Finding,
+  findHeader,
+  type HeaderOptions,
+  headSize,
+  isBlank,
+  openWindow,
+  type Row,
+  rowParser,
+  tailSize,
+  takeDeclaredDelimiter,
+  takeLines,
+} from "@lakehouse/delimited";
+import { foldName } from "@lakehouse/sql";
 import { remoteFailed } from "./failure.ts";
 
 export interface CsvLayout extends Dialect {

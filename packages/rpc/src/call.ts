@@ -2,8 +2,8 @@
 
 import { randomUUID } from "node:crypto";
 import { Metadata } from "@grpc/grpc-js";
+import { currentTraceparent } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { currentTraceparent } from "@lakehouse/runtime/trace";
 
 export interface Call {
   /** Aborts if the caller hangs up before the answer is complete. */

@@ -1,6 +1,6 @@
 /** TLS for a gRPC server, with a certificate that may be renewed while it runs. */
 import { experimental, ServerCredentials } from "@grpc/grpc-js";
-import { type CertificateSettings, type KeyPair, openCertificate } from "@lakehouse/runtime/tls";
+import { type CertificateSettings, type KeyPair, openCertificate } from "@lakehouse/runtime";
 
 export function serverCredentials(settings: CertificateSettings): ServerCredentials {
   const certificate = openCertificate(settings);

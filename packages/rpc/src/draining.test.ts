@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { StatementService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
-import { createLog } from "@lakehouse/runtime/log";
+import { createLog } from "@lakehouse/runtime";
 import { test } from "vitest";
 import { createClient, openChannel } from "./client.ts";
 import { implement, startRpcServer } from "./server.ts";

@@ -1,6 +1,6 @@
 /** A service's name and key, and the keys by which it knows the others. */
 import { createPublicKey, sign, verify } from "node:crypto";
-import { type Settings, StartupError } from "@lakehouse/runtime/settings";
+import { type Settings, StartupError } from "@lakehouse/runtime";
 import { z } from "zod";
 import { parsePrivateKey, parsePublicKeys } from "./keys.ts";
 

@@ -4,9 +4,9 @@
  */
 
 import { create, type DescMethod, type Message } from "@bufbuild/protobuf";
+import type { Log } from "@lakehouse/runtime";
+import { span, spanOfStream } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Log } from "@lakehouse/runtime/log";
-import { span, spanOfStream } from "@lakehouse/runtime/trace";
 import type { Call } from "./call.ts";
 import type { AnyHandler, Implementation } from "./handlers.ts";
 import { reportFailure, transportFailure } from "./status.ts";

@@ -1,5 +1,5 @@
 import { StatementService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
-import { createLog } from "@lakehouse/runtime/log";
+import { createLog } from "@lakehouse/runtime";
 import { expect, onTestFinished, test } from "vitest";
 import { createClient, openChannel } from "./client.ts";
 import { implement, startRpcServer } from "./server.ts";

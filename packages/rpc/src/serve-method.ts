@@ -3,10 +3,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type DescMessage, type DescMethod, fromBinary, type Message } from "@bufbuild/protobuf";
 import { Metadata, type ServerDuplexStream, type sendUnaryData } from "@grpc/grpc-js";
+import type { Log } from "@lakehouse/runtime";
+import { currentTraceId, type Served, serveRequest } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Log } from "@lakehouse/runtime/log";
-import { type Served, serveRequest } from "@lakehouse/runtime/requests";
-import { currentTraceId } from "@lakehouse/runtime/trace";
 import { readCall } from "./call.ts";
 import type { AnyHandler } from "./handlers.ts";
 import { cancelled, reportFailure, toStatus } from "./status.ts";

@@ -3,12 +3,9 @@
 import { setMaxListeners } from "node:events";
 import { isIPv6 } from "node:net";
 import { Server, type ServerCredentials } from "@grpc/grpc-js";
+import type { Log, RunningService } from "@lakehouse/runtime";
+import { certificateSettings, port, processSettings, type Settings, StartupError } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Log } from "@lakehouse/runtime/log";
-import { processSettings } from "@lakehouse/runtime/process-settings";
-import type { RunningService } from "@lakehouse/runtime/service";
-import { port, type Settings, StartupError } from "@lakehouse/runtime/settings";
-import { certificateSettings } from "@lakehouse/runtime/tls";
 import { readProof } from "./call.ts";
 import { serverCredentials } from "./credentials.ts";
 import type { Implementation } from "./handlers.ts";

@@ -5,9 +5,9 @@ import { anyPack, anyUnpack } from "@bufbuild/protobuf/wkt";
 import { Metadata, type StatusObject, status } from "@grpc/grpc-js";
 import { StatusSchema } from "@lakehouse/proto/google/rpc/status_pb";
 import { ErrorSchema, type Error as WireError } from "@lakehouse/proto/lakehouse/v1/error_pb";
+import type { Log } from "@lakehouse/runtime";
+import { currentTraceId } from "@lakehouse/runtime";
 import { codes, LakehouseError, type Reason, reasons, toLakehouseError } from "@lakehouse/runtime/errors";
-import type { Log } from "@lakehouse/runtime/log";
-import { currentTraceId } from "@lakehouse/runtime/trace";
 
 const detailsKey = "grpc-status-details-bin";
 

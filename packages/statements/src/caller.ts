@@ -1,8 +1,7 @@
 /** Who is calling. Only catalog knows, so the token is passed on to it. */
 import type { CallerService, DescribeCallerResponse } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
 import type { ProjectRef } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import type { Client } from "@lakehouse/rpc/client";
-import type { Call } from "@lakehouse/rpc/server";
+import type { Call, Client } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 
 export type Caller = DescribeCallerResponse & { project: ProjectRef };

@@ -3,7 +3,7 @@
  * its own statements. Only those that have run for a while are asked about, all in one call.
  */
 import type { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import type { Client } from "@lakehouse/rpc/client";
+import type { Client } from "@lakehouse/rpc";
 
 export interface Cancellations {
   /** The signal aborts with `hangUp`, and also on a cancellation until the watch is disposed of. */

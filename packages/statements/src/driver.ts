@@ -9,12 +9,12 @@ import {
   type PlanStatementRequestSchema,
   type PlanStatementResponse,
 } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import { type Channel, createClient, isAnswerLost, isTransportFailure } from "@lakehouse/rpc/client";
-import type { Call } from "@lakehouse/rpc/server";
-import { backoff, persist } from "@lakehouse/runtime/backoff";
+import type { Call } from "@lakehouse/rpc";
+import { type Channel, createClient, isAnswerLost, isTransportFailure } from "@lakehouse/rpc";
+import type { Log } from "@lakehouse/runtime";
+import { backoff, persist } from "@lakehouse/runtime";
 import { hasReason, LakehouseError, outcomeUnknown, toLakehouseError } from "@lakehouse/runtime/errors";
-import type { Log } from "@lakehouse/runtime/log";
-import { positionIn } from "@lakehouse/sql/source";
+import { positionIn } from "@lakehouse/sql";
 import { createCancellations } from "./cancellations.ts";
 import { observed, retries } from "./observed.ts";
 import { createReporter } from "./reporter.ts";

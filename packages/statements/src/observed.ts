@@ -1,7 +1,7 @@
 /** Counts and times a driver's statements, and names them in their traces. */
+
+import { annotate, counter, histogram } from "@lakehouse/runtime";
 import { toLakehouseError } from "@lakehouse/runtime/errors";
-import { counter, histogram } from "@lakehouse/runtime/metrics";
-import { annotate } from "@lakehouse/runtime/trace";
 import type { Driver } from "./driver.ts";
 
 const statements = counter("lakehouse_statements_total", "Statements that have ended: OK, or their error's reason.", [

@@ -4,10 +4,10 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { Outcome } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import type { PlanningService, ReportSchema } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
-import type { Client } from "@lakehouse/rpc/client";
-import { persist } from "@lakehouse/runtime/backoff";
+import type { Client } from "@lakehouse/rpc";
+import type { Log } from "@lakehouse/runtime";
+import { persist } from "@lakehouse/runtime";
 import { hasReason, type LakehouseError } from "@lakehouse/runtime/errors";
-import type { Log } from "@lakehouse/runtime/log";
 
 type Progress = { statementId: string; retries: number; durationMs: number };
 

@@ -1,4 +1,4 @@
-import { pemFile, type Settings, withRule } from "@lakehouse/runtime/settings";
+import { pemFile, type Settings, withRule } from "@lakehouse/runtime";
 import { z } from "zod";
 import { bucketName } from "./keys.ts";
 

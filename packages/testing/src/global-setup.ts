@@ -9,7 +9,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { startPostgres } from "@lakehouse/postgres/server";
+import { startPostgres } from "@lakehouse/postgres";
 import { startNats } from "./nats.ts";
 import { freePorts } from "./ports.ts";
 import type { Server } from "./programs.ts";

@@ -2,7 +2,7 @@
 import { mkdir } from "node:fs/promises";
 import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type TetherOptions, tether } from "@lakehouse/postgres/tether";
+import { type TetherOptions, tether } from "@lakehouse/postgres";
 
 export interface Server {
   url: string;

@@ -1,6 +1,6 @@
 /** One Postgres, S3 server and NATS for a whole test run. Tests keep apart by each taking a database or a bucket. */
 import { randomBytes } from "node:crypto";
-import { provision, urlFor } from "@lakehouse/postgres/provision";
+import { provision, urlFor } from "@lakehouse/postgres";
 import type { ServerName } from "./global-setup.ts";
 import { makeBucket } from "./seaweed.ts";
 

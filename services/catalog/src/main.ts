@@ -1,18 +1,20 @@
 /** The catalog service: it knows who may do what, turns statements into plans, and keeps the record. */
 
-import { openDatabase, ping } from "@lakehouse/database/database";
-import { migrate } from "@lakehouse/database/migrate";
-import { newestSnapshot } from "@lakehouse/ducklake/ledger";
-import { type Bus, openBus } from "@lakehouse/events/bus";
-import { createSeal } from "@lakehouse/plans/seal";
-import { createIdentity } from "@lakehouse/rpc/identity";
-import { joinParts, startRpcServer } from "@lakehouse/rpc/server";
-import { createLog } from "@lakehouse/runtime/log";
-import { repeat } from "@lakehouse/runtime/repeat";
-import type { Shutdown } from "@lakehouse/runtime/service";
-import { type RunningService, startService } from "@lakehouse/runtime/service";
-import { type Environment, readSettings } from "@lakehouse/runtime/settings";
-import { shareRuns } from "@lakehouse/runtime/shared-runs";
+import { migrate, openDatabase, ping } from "@lakehouse/database";
+import { newestSnapshot } from "@lakehouse/ducklake";
+import { type Bus, openBus } from "@lakehouse/events";
+import { createSeal } from "@lakehouse/plans";
+import { createIdentity, joinParts, startRpcServer } from "@lakehouse/rpc";
+import type { Shutdown } from "@lakehouse/runtime";
+import {
+  createLog,
+  type Environment,
+  type RunningService,
+  readSettings,
+  repeat,
+  shareRuns,
+  startService,
+} from "@lakehouse/runtime";
 import { createCommitApplier } from "./core/commits/apply.ts";
 import { coreFeature } from "./core/core.ts";
 import { startEventFlow } from "./core/events/flow.ts";

@@ -5,9 +5,9 @@ import {
   type DownloadResultResponseSchema,
   FileFormat,
 } from "@lakehouse/proto/lakehouse/v1/statements_pb";
-import type { Call } from "@lakehouse/rpc/server";
+import type { Call } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Driver } from "@lakehouse/statements/driver";
+import type { Driver } from "@lakehouse/statements";
 
 const mediaTypes = new Map<FileFormat, string>([
   [FileFormat.CSV, "text/csv; charset=utf-8"],

@@ -6,12 +6,12 @@ import {
   type ExecuteStatementRequest,
   ExecuteStatementResponseSchema,
 } from "@lakehouse/proto/lakehouse/v1/statements_pb";
-import type { Call } from "@lakehouse/rpc/server";
-import { maxMessageBytes } from "@lakehouse/rpc/wire";
+import type { Call } from "@lakehouse/rpc";
+import { maxMessageBytes } from "@lakehouse/rpc";
+import { currentTraceId } from "@lakehouse/runtime";
 import { formatBytes } from "@lakehouse/runtime/bytes";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { currentTraceId } from "@lakehouse/runtime/trace";
-import type { Driver } from "@lakehouse/statements/driver";
+import type { Driver } from "@lakehouse/statements";
 
 export async function executeAsProtobuf(
   driver: Driver,

@@ -1,7 +1,6 @@
 import { HistoryService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
-import { openChannel } from "@lakehouse/rpc/client";
-import { implement, startRpcServer } from "@lakehouse/rpc/server";
-import { createLog } from "@lakehouse/runtime/log";
+import { implement, openChannel, startRpcServer } from "@lakehouse/rpc";
+import { createLog } from "@lakehouse/runtime";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { forward } from "./forward.ts";
 

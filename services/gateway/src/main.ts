@@ -1,13 +1,17 @@
 /** The gateway: public gRPC, REST and the Postgres wire, in front of the other services. */
 
-import { openChannel, reach } from "@lakehouse/rpc/client";
-import { createIdentity } from "@lakehouse/rpc/identity";
-import { startRpcServer } from "@lakehouse/rpc/server";
-import { type Mounts, startHttpServer, withMounts } from "@lakehouse/runtime/http-server";
-import { createLog } from "@lakehouse/runtime/log";
-import { createShutdown, type RunningService } from "@lakehouse/runtime/service";
-import { type Environment, readSettings } from "@lakehouse/runtime/settings";
-import { createDriver } from "@lakehouse/statements/driver";
+import { createIdentity, openChannel, reach, startRpcServer } from "@lakehouse/rpc";
+import {
+  createLog,
+  createShutdown,
+  type Environment,
+  type Mounts,
+  type RunningService,
+  readSettings,
+  startHttpServer,
+  withMounts,
+} from "@lakehouse/runtime";
+import { createDriver } from "@lakehouse/statements";
 import { createMcpEndpoint } from "./mcp/endpoint.ts";
 import { createLogIn } from "./postgres/login.ts";
 import { startPostgresServer } from "./postgres/server.ts";

@@ -2,10 +2,8 @@
 
 import { BuildingService } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
 import { MaterializedViewService } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
-import type { Channel } from "@lakehouse/rpc/client";
-import { createClient } from "@lakehouse/rpc/client";
-import type { Call, Implementation } from "@lakehouse/rpc/server";
-import { implementPart } from "@lakehouse/rpc/server";
+import type { Call, Channel, Implementation } from "@lakehouse/rpc";
+import { createClient, implementPart } from "@lakehouse/rpc";
 import { doubt, forward } from "./forward.ts";
 
 export function materializedViews({

@@ -2,8 +2,8 @@
 import { ExecutionService } from "@lakehouse/proto/lakehouse/internal/v1/execution_pb";
 import { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { type Channel, createClient } from "@lakehouse/rpc/client";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
+import { type Channel, createClient } from "@lakehouse/rpc";
 
 export function projectHandlers({
   catalog,

@@ -31,10 +31,9 @@ import {
 } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { TableService } from "@lakehouse/proto/lakehouse/v1/tables_pb";
 import { HoldService, MaintenanceService, RetentionService } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
-import type { Channel } from "@lakehouse/rpc/client";
-import type { AnyHandler } from "@lakehouse/rpc/handlers";
-import { type Call, type Implementation, implement } from "@lakehouse/rpc/server";
-import type { Driver } from "@lakehouse/statements/driver";
+import type { AnyHandler, Channel } from "@lakehouse/rpc";
+import { type Call, type Implementation, implement } from "@lakehouse/rpc";
+import type { Driver } from "@lakehouse/statements";
 import { downloadResult } from "./download-result.ts";
 import { eventHandlers } from "./events.ts";
 import { executeAsJson, executeAsProtobuf } from "./execute-statement.ts";

@@ -1,8 +1,5 @@
-import { callerSettings } from "@lakehouse/rpc/channel";
-import { identitySettings } from "@lakehouse/rpc/identity";
-import { serverSettings } from "@lakehouse/rpc/server";
-import { addressOf, count, logSettings, port, publicUrlSettings } from "@lakehouse/runtime/settings";
-import { keyPairSettings } from "@lakehouse/runtime/tls";
+import { callerSettings, identitySettings, serverSettings } from "@lakehouse/rpc";
+import { addressOf, count, keyPairSettings, logSettings, port, publicUrlSettings } from "@lakehouse/runtime";
 
 export const settings = {
   ...logSettings,

@@ -10,13 +10,10 @@ import {
   HistoryService,
   StatementService,
 } from "@lakehouse/proto/lakehouse/v1/statements_pb";
-import { createClient, openChannel } from "@lakehouse/rpc/client";
-import { type Implementation, implement, startRpcServer } from "@lakehouse/rpc/server";
+import { createClient, type Implementation, implement, openChannel, startRpcServer } from "@lakehouse/rpc";
+import { createLog, createShutdown, startHttpServer } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { startHttpServer } from "@lakehouse/runtime/http-server";
-import { createLog } from "@lakehouse/runtime/log";
-import { createShutdown } from "@lakehouse/runtime/service";
-import type { Driver } from "@lakehouse/statements/driver";
+import type { Driver } from "@lakehouse/statements";
 import { afterAll, describe, expect, test, vi } from "vitest";
 import { createPublicApi } from "./public-api.ts";
 import { errorBody } from "./rest/responses.ts";

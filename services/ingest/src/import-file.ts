@@ -9,10 +9,10 @@ import {
   type ImportHeader,
   WriteMode,
 } from "@lakehouse/proto/lakehouse/v1/imports_pb";
-import type { Call } from "@lakehouse/rpc/server";
+import type { Call } from "@lakehouse/rpc";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
-import { describeCaller } from "@lakehouse/statements/caller";
-import type { StatementResult } from "@lakehouse/statements/driver";
+import type { StatementResult } from "@lakehouse/statements";
+import { describeCaller } from "@lakehouse/statements";
 import { parseReadOptions } from "./gate/options.ts";
 import type { Ingest } from "./ingest.ts";
 import { importsFolder, sentKey } from "./loads/paths.ts";

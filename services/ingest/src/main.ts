@@ -1,8 +1,7 @@
 /** The ingest service: it keeps the landing zone and the file areas, and gates drops into tables. */
 
-import { openDatabase, ping } from "@lakehouse/database/database";
-import { migrate } from "@lakehouse/database/migrate";
-import { openJobs } from "@lakehouse/jobs/jobs";
+import { migrate, openDatabase, ping } from "@lakehouse/database";
+import { openJobs } from "@lakehouse/jobs";
 import { CallerService } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
 import { ErasureTaskService } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
 import { LandingService } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
@@ -10,15 +9,26 @@ import { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning
 import { FileService } from "@lakehouse/proto/lakehouse/v1/files_pb";
 import { ImportService } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import { LoadService } from "@lakehouse/proto/lakehouse/v1/loads_pb";
-import { type Channel, createClient, openChannel, reach } from "@lakehouse/rpc/client";
-import { createIdentity } from "@lakehouse/rpc/identity";
-import { implement, startRpcServer } from "@lakehouse/rpc/server";
-import { createLog } from "@lakehouse/runtime/log";
-import { repeat } from "@lakehouse/runtime/repeat";
-import { type RunningService, type Shutdown, startService } from "@lakehouse/runtime/service";
-import { type Environment, readSettings } from "@lakehouse/runtime/settings";
-import { createDriver } from "@lakehouse/statements/driver";
-import { openStorage, pingStorage } from "@lakehouse/storage/storage";
+import {
+  type Channel,
+  createClient,
+  createIdentity,
+  implement,
+  openChannel,
+  reach,
+  startRpcServer,
+} from "@lakehouse/rpc";
+import {
+  createLog,
+  type Environment,
+  type RunningService,
+  readSettings,
+  repeat,
+  type Shutdown,
+  startService,
+} from "@lakehouse/runtime";
+import { createDriver } from "@lakehouse/statements";
+import { openStorage, pingStorage } from "@lakehouse/storage";
 import { fileHandlers } from "./areas/handlers.ts";
 import { tidy } from "./areas/tidy.ts";
 import { doErasureTasks } from "./erasure/tasks.ts";

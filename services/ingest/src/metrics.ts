@@ -1,5 +1,5 @@
-import { queryGauge } from "@lakehouse/database/gauges";
-import { counter } from "@lakehouse/runtime/metrics";
+import { queryGauge } from "@lakehouse/database";
+import { counter } from "@lakehouse/runtime";
 
 export const loadsEnded = counter("lakehouse_loads_total", "Drops and imports, by how they ended.", ["state"]);
 export const rowsLoaded = counter("lakehouse_loaded_rows_total", "Rows that they loaded.");

@@ -1,5 +1,5 @@
 /** Single objects in a project's storage. */
-import type { Root, StoredObject } from "@lakehouse/storage/storage";
+import type { Root, StoredObject } from "@lakehouse/storage";
 
 export async function findObject(root: Root, key: string): Promise<StoredObject | undefined> {
   for await (const object of root.list(key)) if (object.key === key) return object;

@@ -1,3 +1,3 @@
-import { outboxIn } from "@lakehouse/events/outbox";
+import { outboxIn } from "@lakehouse/events";
 
 export const { announce, drain: drainOutbox } = outboxIn("ingest.outbox");

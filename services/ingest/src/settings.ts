@@ -1,10 +1,8 @@
 import { engineSettings } from "@lakehouse/engine/settings";
-import { leaseSettings } from "@lakehouse/jobs/settings";
-import { callerSettings } from "@lakehouse/rpc/channel";
-import { identitySettings } from "@lakehouse/rpc/identity";
-import { serverSettings } from "@lakehouse/rpc/server";
-import { addressOf, byteSize, count, databaseSettings, logSettings, type Settings } from "@lakehouse/runtime/settings";
-import { storageSettings } from "@lakehouse/storage/settings";
+import { leaseSettings } from "@lakehouse/jobs";
+import { callerSettings, identitySettings, serverSettings } from "@lakehouse/rpc";
+import { addressOf, byteSize, count, databaseSettings, logSettings, type Settings } from "@lakehouse/runtime";
+import { storageSettings } from "@lakehouse/storage";
 import { z } from "zod";
 
 const days = count.max(36_500);

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { create } from "@bufbuild/protobuf";
 import { ImportFileRequestSchema } from "@lakehouse/proto/lakehouse/v1/imports_pb";
-import { temporaryFolder } from "@lakehouse/testing/folders";
+import { temporaryFolder } from "@lakehouse/testing";
 import { expect, test } from "vitest";
 import { spool, takeHeader, type Upload } from "./spool.ts";
 

@@ -1,10 +1,10 @@
 /** The last stretch of every load, whichever way its file came in: through the gate, to storage, and into the table. */
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { refusal, shown } from "@lakehouse/delimited/refusal";
+import { refusal, shown } from "@lakehouse/delimited";
 import type { LoadWorkSchema, PrepareLoadResponse } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import type { Call } from "@lakehouse/rpc/server";
-import { named } from "@lakehouse/statements/caller";
-import type { StatementResult } from "@lakehouse/statements/driver";
+import type { Call } from "@lakehouse/rpc";
+import type { StatementResult } from "@lakehouse/statements";
+import { named } from "@lakehouse/statements";
 import type { Passed } from "./gate/gate.ts";
 import type { SizeLimits } from "./gate/limits.ts";
 import { matchName } from "./gate/names.ts";

@@ -1,10 +1,9 @@
 /** Where files wait and pass the gate: a scratch folder, and engines that can reach nothing else. */
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { startEngine } from "@lakehouse/engine/engine";
-import { createEnginePool } from "@lakehouse/engine/pool";
+import { createEnginePool, startEngine } from "@lakehouse/engine";
 import type { EngineSettings } from "@lakehouse/engine/settings";
-import { createGate } from "@lakehouse/runtime/gate";
+import { createGate } from "@lakehouse/runtime";
 import { type GateRequest, type Passed, passGate } from "./gate/gate.ts";
 
 export interface Workroom {

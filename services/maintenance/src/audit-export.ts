@@ -1,7 +1,7 @@
-import { createTableLocks } from "@lakehouse/ducklake/locks";
+import { createTableLocks } from "@lakehouse/ducklake";
 import { AuditExportService } from "@lakehouse/proto/lakehouse/internal/v1/audit_export_pb";
-import { createClient } from "@lakehouse/rpc/client";
-import type { Root } from "@lakehouse/storage/storage";
+import { createClient } from "@lakehouse/rpc";
+import type { Root } from "@lakehouse/storage";
 import type { Feature, Maintenance } from "./maintenance.ts";
 
 /** A busy lake always has a few more records, and they can wait for the next run. */

@@ -1,22 +1,30 @@
 /** The maintenance service: it runs scheduled and long work, on engines of its own so that it never starves queries. */
 
-import { openDatabase, ping } from "@lakehouse/database/database";
-import { migrate } from "@lakehouse/database/migrate";
-import { type Bus, openBus } from "@lakehouse/events/bus";
-import { startExecutor } from "@lakehouse/executor/executor";
-import { executionHandlers } from "@lakehouse/executor/handlers";
+import { migrate, openDatabase, ping } from "@lakehouse/database";
+import { type Bus, openBus } from "@lakehouse/events";
+import { executionHandlers, startExecutor } from "@lakehouse/executor";
 import { CallerService } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
 import { ExecutionService } from "@lakehouse/proto/lakehouse/internal/v1/execution_pb";
-import { openLocalChannel } from "@lakehouse/rpc/channel";
-import { createClient, openChannel, reach } from "@lakehouse/rpc/client";
-import { createIdentity } from "@lakehouse/rpc/identity";
-import { implement, joinParts, startRpcServer } from "@lakehouse/rpc/server";
-import { createLog } from "@lakehouse/runtime/log";
-import { repeat } from "@lakehouse/runtime/repeat";
-import { type RunningService, startService } from "@lakehouse/runtime/service";
-import { type Environment, readSettings } from "@lakehouse/runtime/settings";
-import { createDriver } from "@lakehouse/statements/driver";
-import { openStorage } from "@lakehouse/storage/storage";
+import {
+  createClient,
+  createIdentity,
+  implement,
+  joinParts,
+  openChannel,
+  openLocalChannel,
+  reach,
+  startRpcServer,
+} from "@lakehouse/rpc";
+import {
+  createLog,
+  type Environment,
+  type RunningService,
+  readSettings,
+  repeat,
+  startService,
+} from "@lakehouse/runtime";
+import { createDriver } from "@lakehouse/statements";
+import { openStorage } from "@lakehouse/storage";
 import { features } from "./features.ts";
 import { startRunner } from "./jobs/runner.ts";
 import type { Maintenance } from "./maintenance.ts";

@@ -1,11 +1,10 @@
-import type { Database } from "@lakehouse/database/database";
-import type { Bus } from "@lakehouse/events/bus";
+import type { Database } from "@lakehouse/database";
+import type { Bus } from "@lakehouse/events";
 import type { CallerService } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
-import type { Channel, Client } from "@lakehouse/rpc/client";
-import type { Implementation } from "@lakehouse/rpc/server";
-import type { Log } from "@lakehouse/runtime/log";
-import type { Driver } from "@lakehouse/statements/driver";
-import type { Storage } from "@lakehouse/storage/storage";
+import type { Channel, Client, Implementation } from "@lakehouse/rpc";
+import type { Log } from "@lakehouse/runtime";
+import type { Driver } from "@lakehouse/statements";
+import type { Storage } from "@lakehouse/storage";
 import type { JobKind } from "./jobs/run.ts";
 import type { MaintenanceSettings } from "./settings.ts";
 

@@ -1,5 +1,5 @@
-import { queryGauge } from "@lakehouse/database/gauges";
-import { counter, gauge, histogram } from "@lakehouse/runtime/metrics";
+import { queryGauge } from "@lakehouse/database";
+import { counter, gauge, histogram } from "@lakehouse/runtime";
 
 export const jobsEnded = counter("lakehouse_jobs_total", "Jobs that have ended.", ["kind", "state"]);
 export const jobDurations = histogram("lakehouse_job_duration_seconds", "How long each run of a job took.", ["kind"]);

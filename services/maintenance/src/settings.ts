@@ -1,10 +1,8 @@
-import { busSettings } from "@lakehouse/events/bus";
+import { busSettings } from "@lakehouse/events";
 import { executorSettings } from "@lakehouse/executor/settings";
-import { leaseSettings } from "@lakehouse/jobs/settings";
-import { callerSettings } from "@lakehouse/rpc/channel";
-import { identitySettings } from "@lakehouse/rpc/identity";
-import { serverSettings } from "@lakehouse/rpc/server";
-import { addressOf, count, databaseSettings, logSettings, type Settings } from "@lakehouse/runtime/settings";
+import { leaseSettings } from "@lakehouse/jobs";
+import { callerSettings, identitySettings, serverSettings } from "@lakehouse/rpc";
+import { addressOf, count, databaseSettings, logSettings, type Settings } from "@lakehouse/runtime";
 import { z } from "zod";
 import { backupSettings } from "./backup/settings.ts";
 import { upkeepSettings } from "./upkeep/settings.ts";

@@ -1,12 +1,8 @@
 /** The query service: it runs plans. */
-import { startExecutor } from "@lakehouse/executor/executor";
-import { executionHandlers } from "@lakehouse/executor/handlers";
+import { executionHandlers, startExecutor } from "@lakehouse/executor";
 import { ExecutionService } from "@lakehouse/proto/lakehouse/internal/v1/execution_pb";
-import { createIdentity } from "@lakehouse/rpc/identity";
-import { implement, startRpcServer } from "@lakehouse/rpc/server";
-import { createLog } from "@lakehouse/runtime/log";
-import { type RunningService, startService } from "@lakehouse/runtime/service";
-import { type Environment, readSettings } from "@lakehouse/runtime/settings";
+import { createIdentity, implement, startRpcServer } from "@lakehouse/rpc";
+import { createLog, type Environment, type RunningService, readSettings, startService } from "@lakehouse/runtime";
 import { settings as declared } from "./settings.ts";
 import { startSpark } from "./spark/spark.ts";
 

@@ -1,7 +1,6 @@
 import { executorSettings } from "@lakehouse/executor/settings";
-import { identitySettings } from "@lakehouse/rpc/identity";
-import { serverSettings } from "@lakehouse/rpc/server";
-import { logSettings } from "@lakehouse/runtime/settings";
+import { identitySettings, serverSettings } from "@lakehouse/rpc";
+import { logSettings } from "@lakehouse/runtime";
 import { sparkSettings } from "./spark/settings.ts";
 
 export const settings = {

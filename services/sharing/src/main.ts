@@ -1,19 +1,23 @@
 /** The sharing service: it serves Delta Sharing to recipients, from exports that plans have written. */
-import { openDatabase, ping } from "@lakehouse/database/database";
-import { migrate } from "@lakehouse/database/migrate";
-import { type Bus, openBus } from "@lakehouse/events/bus";
-import { openJobs } from "@lakehouse/jobs/jobs";
+import { migrate, openDatabase, ping } from "@lakehouse/database";
+import { type Bus, openBus } from "@lakehouse/events";
+import { openJobs } from "@lakehouse/jobs";
 import { RecipientService } from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
-import { createClient, openChannel, reach } from "@lakehouse/rpc/client";
-import { createIdentity } from "@lakehouse/rpc/identity";
-import { startRpcServer } from "@lakehouse/rpc/server";
-import { type HttpServer, type Mounts, startHttpServer } from "@lakehouse/runtime/http-server";
-import { createLog } from "@lakehouse/runtime/log";
-import { repeat } from "@lakehouse/runtime/repeat";
-import { type RunningService, startService } from "@lakehouse/runtime/service";
-import { type Environment, readSettings, sharingPath } from "@lakehouse/runtime/settings";
-import { createDriver } from "@lakehouse/statements/driver";
-import { openStorage, pingStorage } from "@lakehouse/storage/storage";
+import { createClient, createIdentity, openChannel, reach, startRpcServer } from "@lakehouse/rpc";
+import {
+  createLog,
+  type Environment,
+  type HttpServer,
+  type Mounts,
+  type RunningService,
+  readSettings,
+  repeat,
+  sharingPath,
+  startHttpServer,
+  startService,
+} from "@lakehouse/runtime";
+import { createDriver } from "@lakehouse/statements";
+import { openStorage, pingStorage } from "@lakehouse/storage";
 import { noteChange, writeAhead } from "./exports/ahead.ts";
 import { sweep } from "./exports/sweep.ts";
 import { drainOutbox } from "./outbox.ts";

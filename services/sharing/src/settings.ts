@@ -1,8 +1,6 @@
-import { busSettings } from "@lakehouse/events/bus";
-import { leaseSettings } from "@lakehouse/jobs/settings";
-import { callerSettings } from "@lakehouse/rpc/channel";
-import { identitySettings } from "@lakehouse/rpc/identity";
-import { serverSettings } from "@lakehouse/rpc/server";
+import { busSettings } from "@lakehouse/events";
+import { leaseSettings } from "@lakehouse/jobs";
+import { callerSettings, identitySettings, serverSettings } from "@lakehouse/rpc";
 import {
   addressOf,
   byteSize,
@@ -12,8 +10,8 @@ import {
   port,
   type Settings,
   sharingUrlSettings,
-} from "@lakehouse/runtime/settings";
-import { storageSettings } from "@lakehouse/storage/settings";
+} from "@lakehouse/runtime";
+import { storageSettings } from "@lakehouse/storage";
 import { z } from "zod";
 
 export const settings = {

@@ -1,11 +1,10 @@
-import type { Database } from "@lakehouse/database/database";
-import type { JobRow, Jobs } from "@lakehouse/jobs/jobs";
+import type { Database } from "@lakehouse/database";
+import type { JobRow, Jobs } from "@lakehouse/jobs";
 import type { RecipientService } from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
-import type { Client } from "@lakehouse/rpc/client";
-import type { Identity } from "@lakehouse/rpc/identity";
-import type { Log } from "@lakehouse/runtime/log";
-import type { Driver } from "@lakehouse/statements/driver";
-import type { Storage } from "@lakehouse/storage/storage";
+import type { Client, Identity } from "@lakehouse/rpc";
+import type { Log } from "@lakehouse/runtime";
+import type { Driver } from "@lakehouse/statements";
+import type { Storage } from "@lakehouse/storage";
 import type { SharingSettings } from "./settings.ts";
 
 /** The parts of the service that its handlers work with. */

@@ -2,7 +2,7 @@
  * Facts that a recipient hands back later, signed with the service's key so that any replica believes them. They can be
  * read, so they hold no key of an offer: a guess at a policy's text could be checked against that.
  */
-import type { Identity } from "@lakehouse/rpc/identity";
+import type { Identity } from "@lakehouse/rpc";
 
 interface Purposes {
   /** One file, for as long as the token for which the link was made works. */

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { LakehouseClient, QueryOptions } from "@lakehouse/client";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { seededRandom } from "@lakehouse/testing/random";
+import { seededRandom } from "@lakehouse/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { type Lake, startLake } from "../harness/lake.ts";
 import { type Oracle, openOracle } from "../harness/oracle.ts";

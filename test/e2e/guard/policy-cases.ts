@@ -1,5 +1,5 @@
 /** Generates a table, a policy on it, and a reader's queries. */
-import type { Random } from "@lakehouse/testing/random";
+import type { Random } from "@lakehouse/testing";
 
 export const reader = "o'brien@example.com";
 

@@ -2,7 +2,7 @@
  * A grammar of statements that name one table once, at any position. `<Q>` is a query of one integer column `a`, `<E>`
  * an integer expression, `<F>` an item of a FROM clause with a column `a`, and `<T>` the table.
  */
-import type { Random } from "@lakehouse/testing/random";
+import type { Random } from "@lakehouse/testing";
 
 const lines = (text: string): string[] => text.trim().split(/\n\s*/);
 

@@ -1,7 +1,5 @@
 /** Generates the life of a table: definitions with odd names and nested types, and writes between them. */
-import { partsOf } from "@lakehouse/sql/fields";
-import { quoteName } from "@lakehouse/sql/quote";
-import { type Field, printType, type SqlType, scalar } from "@lakehouse/sql/types";
+import { type Field, partsOf, printType, quoteName, type SqlType, scalar } from "@lakehouse/sql";
 
 /** Gives a whole number below its argument. */
 export type Chance = (below: number) => number;

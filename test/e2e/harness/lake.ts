@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createClient, type LakehouseClient } from "@lakehouse/client";
 import { generateKeys } from "@lakehouse/launcher/keys";
-import { persist } from "@lakehouse/runtime/backoff";
-import { createBucket, createDatabase, freePorts } from "@lakehouse/testing/servers";
+import { persist } from "@lakehouse/runtime";
+import { createBucket, createDatabase, freePorts } from "@lakehouse/testing";
 import { type CommandResult, runCommand, type ServerProcess, startServer, type Variables } from "./programs.ts";
 
 export const storageKinds = ["local", "s3"] as const;

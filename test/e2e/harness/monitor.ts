@@ -1,5 +1,5 @@
 /** A server's monitor port, as a probe and as Prometheus see it. */
-import { freePorts } from "@lakehouse/testing/servers";
+import { freePorts } from "@lakehouse/testing";
 
 export type Monitor = Awaited<ReturnType<typeof newMonitor>>;
 

@@ -2,12 +2,9 @@
 import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { provision, urlFor } from "@lakehouse/postgres/provision";
-import { type PostgresOptions, startPostgres } from "@lakehouse/postgres/server";
-import { startNats } from "@lakehouse/testing/nats";
-import { freePorts } from "@lakehouse/testing/ports";
-import type { Server } from "@lakehouse/testing/programs";
-import { makeBucket, startSeaweed } from "@lakehouse/testing/seaweed";
+import { type PostgresOptions, provision, startPostgres, urlFor } from "@lakehouse/postgres";
+import type { Server } from "@lakehouse/testing";
+import { freePorts, makeBucket, startNats, startSeaweed } from "@lakehouse/testing";
 
 export interface OwnServer<Names extends string = string> {
   url: string;

@@ -1,6 +1,6 @@
 /** A scenario's statements through node-postgres, with the request's options as the connection's settings. */
 import { createClient } from "@lakehouse/client";
-import { describeType } from "@lakehouse/sql/postgres/types";
+import { describeType } from "@lakehouse/sql/postgres";
 import type { Lake } from "../harness/lake.ts";
 import { connectPostgres, loginOf } from "../harness/pgwire.ts";
 import type { Session } from "./protocols.ts";

@@ -2,8 +2,7 @@
 import { join } from "node:path";
 import { createClient } from "@lakehouse/client";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { startScriptedModel } from "@lakehouse/testing/model";
-import { createBucket } from "@lakehouse/testing/servers";
+import { createBucket, startScriptedModel } from "@lakehouse/testing";
 import { startLake, type User } from "../../e2e/harness/lake.ts";
 import { objectsOf } from "../../e2e/harness/objects.ts";
 import { remoteStorage } from "../../e2e/harness/remotes.ts";

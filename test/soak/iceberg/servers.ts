@@ -4,8 +4,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { type Server, startProgram } from "@lakehouse/testing/programs";
-import { freePorts } from "@lakehouse/testing/servers";
+import { freePorts, type Server, startProgram } from "@lakehouse/testing";
 
 const jars = join(import.meta.dirname, "../../../.tools/iceberg/*");
 

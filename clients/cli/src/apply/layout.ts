@@ -2,7 +2,7 @@
 import { create, equals } from "@bufbuild/protobuf";
 import { listAll } from "@lakehouse/client";
 import { type Layout, LayoutSchema } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
-import { quoteName } from "@lakehouse/sql/quote";
+import { quoteName } from "@lakehouse/sql";
 import type { Context } from "../context.ts";
 import { CommandError } from "../failure.ts";
 import type { Change } from "./changes.ts";

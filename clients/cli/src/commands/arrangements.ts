@@ -6,7 +6,7 @@ import {
   PartitionPreviewSchema,
 } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
 import { formatBytes, parseBytes } from "@lakehouse/runtime/bytes";
-import { type PartitionKey, printPartitionKey } from "@lakehouse/sql/alteration";
+import { type PartitionKey, printPartitionKey } from "@lakehouse/sql";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { type TableName, tableName } from "../arguments.ts";
 import { type Context, withLake } from "../context.ts";

@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline/promises";
 import { DraftQueryResponseSchema } from "@lakehouse/proto/lakehouse/v1/questions_pb";
-import { toRestJson } from "@lakehouse/rest/json";
+import { toRestJson } from "@lakehouse/rest";
 import type { Command } from "commander";
 import { type Context, interruptible, withLake } from "../context.ts";
 import { note, printLines, printRows } from "../output/print.ts";

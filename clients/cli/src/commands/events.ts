@@ -1,6 +1,6 @@
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { type Event, EventSchema } from "@lakehouse/proto/lakehouse/v1/events_pb";
-import { toRestJson } from "@lakehouse/rest/json";
+import { toRestJson } from "@lakehouse/rest";
 import type { Command } from "commander";
 import { pointInTime } from "../arguments.ts";
 import { type Context, interruptible, withLake } from "../context.ts";

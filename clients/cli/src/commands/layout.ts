@@ -1,6 +1,6 @@
 import { listAll } from "@lakehouse/client";
 import { LayerSchema, RemarkSchema } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
-import { quoteName } from "@lakehouse/sql/quote";
+import { quoteName } from "@lakehouse/sql";
 import type { Command } from "commander";
 import type { Change } from "../apply/changes.ts";
 import { type TableName, tableName } from "../arguments.ts";

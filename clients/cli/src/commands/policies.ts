@@ -1,7 +1,7 @@
 import { listAll } from "@lakehouse/client";
 import { ExplainAccessResponseSchema, PolicySchema, ReachSchema } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { quoteName } from "@lakehouse/sql/quote";
+import { quoteName } from "@lakehouse/sql";
 import type { Command } from "commander";
 import { collect, positiveInteger, type TableName, tableName } from "../arguments.ts";
 import { type Context, interruptible, withLake } from "../context.ts";

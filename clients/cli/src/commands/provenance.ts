@@ -6,7 +6,7 @@ import {
   ReplayVerdict,
   type Rerun,
 } from "@lakehouse/proto/lakehouse/v1/provenance_pb";
-import { parseStrictJson } from "@lakehouse/rest/strict-json";
+import { parseStrictJson } from "@lakehouse/rest";
 import type { Command } from "commander";
 import { wordsOf } from "../arguments.ts";
 import { type Context, interruptible, withLake } from "../context.ts";

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { buffer } from "node:stream/consumers";
-import { parseStrictJson } from "@lakehouse/rest/strict-json";
+import { parseStrictJson } from "@lakehouse/rest";
+import { splitStatements } from "@lakehouse/sql";
 import { type Command, Option } from "commander";
 import { collect, durationIn, positiveInteger } from "../arguments.ts";
 import { type Context, interruptible, withLake } from "../context.ts";
@@ -91,7 +92,6 @@ function parametersOf({ param, params }: Options): StatementOptions["parameters"
 async function readScript(): Promise<string[]> {
   const bytes = await buffer(process.stdin);
   if (!isUtf8(bytes)) throw new CommandError("The script is not UTF-8.");
-  const { splitStatements } = await import("@lakehouse/sql/split");
   const { statements, rest } = splitStatements(new TextDecoder().decode(bytes));
   return rest ? [...statements, rest.trim()] : statements;
 }

@@ -1,4 +1,4 @@
-import { quoteName } from "@lakehouse/sql/quote";
+import { quoteName } from "@lakehouse/sql";
 import { type Command, InvalidArgumentError } from "commander";
 import { type TableName, tableName } from "../arguments.ts";
 import { type Context, interruptible, withLake } from "../context.ts";

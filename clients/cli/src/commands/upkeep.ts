@@ -1,6 +1,6 @@
 import { JobSchema, JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
 import { GetIntegrityResponseSchema, IntegrityState } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
-import { toRestJson } from "@lakehouse/rest/json";
+import { toRestJson } from "@lakehouse/rest";
 import type { Command } from "commander";
 import { type TableName, tableName } from "../arguments.ts";
 import { type Context, withLake } from "../context.ts";

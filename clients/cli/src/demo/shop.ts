@@ -1,5 +1,5 @@
 /** The sample data: a shop's two years of trade. Every value comes from a row's number, so it is the same in every lake. */
-import { quoteText } from "@lakehouse/sql/quote";
+import { quoteText } from "@lakehouse/sql";
 
 export const demoSchema = "demo";
 

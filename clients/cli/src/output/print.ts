@@ -1,7 +1,7 @@
 /** Data goes to standard output, and all else to standard error. */
 import { once } from "node:events";
 import type { DescField, DescMessage, JsonObject, JsonValue, MessageShape } from "@bufbuild/protobuf";
-import { toRestJson } from "@lakehouse/rest/json";
+import { toRestJson } from "@lakehouse/rest";
 import { type Format, type Rows, renderers } from "./formats.ts";
 import { escapeHidden } from "./terminal-text.ts";
 

@@ -1,6 +1,6 @@
 /** The interactive shell. Ctrl-C cancels the running statement or drops the typed one; Ctrl-D leaves. */
 import { createInterface } from "node:readline";
-import { splitStatements } from "@lakehouse/sql/split";
+import { splitStatements } from "@lakehouse/sql";
 import type { Context } from "../context.ts";
 import { describeFailure } from "../failure.ts";
 import { note } from "../output/print.ts";

@@ -1,4 +1,4 @@
-import { quoteName } from "@lakehouse/sql/quote";
+import { quoteName } from "@lakehouse/sql";
 import { Folder, Plus } from "lucide-react";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";

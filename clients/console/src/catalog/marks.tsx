@@ -1,6 +1,6 @@
 /** What a list of tables and a table's own page both say of it. */
 import type { Table, TableSize } from "@lakehouse/proto/lakehouse/v1/tables_pb";
-import { printPartitionKey } from "@lakehouse/sql/alteration";
+import { printPartitionKey } from "@lakehouse/sql";
 import { TriangleAlert } from "lucide-react";
 import { Badge } from "../ui/Badge.tsx";
 import { counted, formatCount } from "../ui/format.ts";

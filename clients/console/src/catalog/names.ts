@@ -1,5 +1,5 @@
 /** How a table is named in an address, and in SQL that a person will read. */
-import { quoteName } from "@lakehouse/sql/quote";
+import { quoteName } from "@lakehouse/sql";
 
 /** A table as the API's requests name it. */
 export type Place = Record<"project" | "schema" | "table", string>;

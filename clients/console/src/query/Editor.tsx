@@ -11,7 +11,7 @@ import { bracketMatching } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
 import { Compartment } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
-import type { Range } from "@lakehouse/sql/tokens";
+import type { Range } from "@lakehouse/sql";
 import { type RefObject, useEffect, useEffectEvent, useLayoutEffect, useRef } from "react";
 import { useCatalog } from "../catalog/loads.ts";
 import { colours, languageFor } from "./language.ts";

@@ -4,7 +4,7 @@ import { SQLDialect, type SQLNamespace, sql } from "@codemirror/lang-sql";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import type { Table } from "@lakehouse/proto/lakehouse/v1/tables_pb";
-import { tokenize } from "@lakehouse/sql/tokens";
+import { tokenize } from "@lakehouse/sql";
 import { tags } from "@lezer/highlight";
 import type { CatalogSchema } from "../catalog/loads.ts";
 import { sqlName } from "../catalog/names.ts";

@@ -1,5 +1,5 @@
 /** Which part of the editor's text a run means, and which part an error does. Pure. */
-import { is, type Range, tokenize } from "@lakehouse/sql/tokens";
+import { is, type Range, tokenize } from "@lakehouse/sql";
 
 export interface Statement {
   sql: string;

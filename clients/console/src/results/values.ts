@@ -1,7 +1,7 @@
 /** Values of a result as text, with nothing rounded and nothing that could pass for something else. Pure. */
 import type { JsonValue } from "@bufbuild/protobuf";
 import type { QueryResult } from "@lakehouse/client";
-import { parseType, type SqlType } from "@lakehouse/sql/types";
+import { parseType, type SqlType } from "@lakehouse/sql";
 
 const numeric = /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|BIGNUM|FLOAT|DOUBLE|DECIMAL(\([\d,]*\))?)$/;
 

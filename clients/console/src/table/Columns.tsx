@@ -1,5 +1,5 @@
 import type { Table, TableColumn } from "@lakehouse/proto/lakehouse/v1/tables_pb";
-import { foldName, quoteName, quoteText } from "@lakehouse/sql/quote";
+import { foldName, quoteName, quoteText } from "@lakehouse/sql";
 import { Pencil } from "lucide-react";
 import { useState } from "react";
 import { useLoad } from "../api/hooks.ts";

@@ -1,5 +1,5 @@
 import { MaskKind, type Policy } from "@lakehouse/proto/lakehouse/v1/policies_pb";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 import { Plus, X } from "lucide-react";
 import { useState } from "react";
 import { lake } from "../api/lake.ts";

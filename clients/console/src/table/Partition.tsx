@@ -1,5 +1,5 @@
 import type { PartitionTableResponse } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
-import type { PartitionKey } from "@lakehouse/sql/alteration";
+import type { PartitionKey } from "@lakehouse/sql";
 import { Plus, X } from "lucide-react";
 import { useState } from "react";
 import { useLoad } from "../api/hooks.ts";

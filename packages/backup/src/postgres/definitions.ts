@@ -2,7 +2,7 @@
  * Writes a schema's definition as SQL, from Postgres's own catalog. `pg_dump` would do, but it refuses a server that
  * is newer than itself, and an image can't know the server's version. What this doesn't understand, it refuses.
  */
-import { escapeIdentifier, type Queryable } from "@lakehouse/database/database";
+import { escapeIdentifier, type Queryable } from "@lakehouse/database";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { SchemaDefinition, TableColumns } from "../format.ts";
 

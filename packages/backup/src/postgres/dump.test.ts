@@ -1,6 +1,5 @@
-import { openDatabase } from "@lakehouse/database/database";
-import { temporaryFolder } from "@lakehouse/testing/folders";
-import { createDatabase } from "@lakehouse/testing/servers";
+import { openDatabase } from "@lakehouse/database";
+import { createDatabase, temporaryFolder } from "@lakehouse/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { openLocation } from "../location.ts";
 import type { LocationSettings } from "../settings.ts";

@@ -1,7 +1,7 @@
 /** Copies a database's schemas to a backup's folder, and back. */
-import { escapeIdentifier, type Queryable } from "@lakehouse/database/database";
+import { escapeIdentifier, type Queryable } from "@lakehouse/database";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Root } from "@lakehouse/storage/storage";
+import type { Root } from "@lakehouse/storage";
 import { readLines, writeLines } from "../files.ts";
 import type { DatabaseName, SchemaDump, TableDump } from "../format.ts";
 import { describeSchema, enterSchema, listSchemas } from "./definitions.ts";

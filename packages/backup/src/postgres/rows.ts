@@ -1,5 +1,5 @@
 /** Moves rows in and out of Postgres as lines: JSON arrays of each value's text, which Postgres reads back exactly. */
-import { escapeIdentifier, type Queryable } from "@lakehouse/database/database";
+import { escapeIdentifier, type Queryable } from "@lakehouse/database";
 import type { RowSum, TableColumns } from "../format.ts";
 
 const batchBytes = 2 ** 21;

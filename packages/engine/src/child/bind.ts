@@ -10,8 +10,8 @@ import {
   listValue,
   VARCHAR,
 } from "@duckdb/node-api";
-import type { Parameters } from "@lakehouse/sql/parameters";
-import { foldName, type Json } from "@lakehouse/sql/quote";
+import type { Parameters } from "@lakehouse/sql";
+import { foldName, type Json } from "@lakehouse/sql";
 
 /** Binds single values and lists of them. */
 export function bindParameters(statement: DuckDBPreparedStatement, parameters: Parameters): void {

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { DuckDBConnection } from "@duckdb/node-api";
-import { inlineParameters } from "@lakehouse/sql/parameters";
-import type { Json } from "@lakehouse/sql/quote";
+import type { Json } from "@lakehouse/sql";
+import { inlineParameters } from "@lakehouse/sql";
 import { touchedBy } from "../duckdb/bound-plan.ts";
 import { diagnose } from "../duckdb/faults/diagnosis.ts";
 import { nodesIn } from "../duckdb/faults/plan-nodes.ts";

@@ -1,5 +1,5 @@
 /** Parses a query with DuckDB's parser. The tree can be huge, so only its outline leaves this process. */
-import type { Outline } from "@lakehouse/sql/outline";
+import type { Outline } from "@lakehouse/sql";
 import { byteOffsets, errorOffset } from "../duckdb/errors.ts";
 import { readTree } from "../duckdb/json.ts";
 import { outlineTree, type TreeNode } from "../duckdb/tree.ts";

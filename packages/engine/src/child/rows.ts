@@ -1,7 +1,7 @@
 /** Joins rows of JSON text into the bytes that the client will get. */
 import { BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
 import type { DuckDBMaterializedResult } from "@duckdb/node-api";
-import type { Json } from "@lakehouse/sql/quote";
+import type { Json } from "@lakehouse/sql";
 import type { EncodedRows, RowsRequest } from "../protocol.ts";
 import { fingerprintRows } from "./fingerprint.ts";
 

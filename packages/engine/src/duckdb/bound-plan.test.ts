@@ -1,4 +1,4 @@
-import { readSettings } from "@lakehouse/runtime/settings";
+import { readSettings } from "@lakehouse/runtime";
 import { afterAll, expect, test } from "vitest";
 import { startEngine } from "../engine.ts";
 import { engineSettings } from "../settings.ts";

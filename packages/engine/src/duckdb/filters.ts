@@ -1,6 +1,6 @@
 /** Finds in a syntax tree the columns that a WHERE compares with values, as those by which files can be skipped. */
-import type { Filter } from "@lakehouse/sql/outline";
-import { foldName } from "@lakehouse/sql/quote";
+import type { Filter } from "@lakehouse/sql";
+import { foldName } from "@lakehouse/sql";
 import type { TreeNode } from "./tree.ts";
 
 const partsOf = (node: TreeNode): TreeNode[] => Object.values(node).filter((part) => part instanceof Object);

@@ -3,8 +3,7 @@
  * copy whose footer calls them plain integers, local timestamps and bytes, they can be read whole.
  */
 import { open, rename, rm } from "node:fs/promises";
-import { quoteText } from "@lakehouse/sql/quote";
-import { parseType, type SqlType } from "@lakehouse/sql/types";
+import { parseType, quoteText, type SqlType } from "@lakehouse/sql";
 import type { Engine } from "../engine.ts";
 
 /** A condition on `parquet_schema`. */

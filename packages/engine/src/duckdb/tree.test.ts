@@ -1,8 +1,7 @@
 /** Holds the guard's reading of SQL against DuckDB's own parser. */
 import { DuckDBInstance } from "@duckdb/node-api";
-import { quoteName, quoteValue } from "@lakehouse/sql/quote";
-import { readSource } from "@lakehouse/sql/source";
-import { seededRandom } from "@lakehouse/testing/random";
+import { quoteName, quoteValue, readSource } from "@lakehouse/sql";
+import { seededRandom } from "@lakehouse/testing";
 import { afterAll, describe, expect, test } from "vitest";
 import { allowedFunctions, allowedTableFunctions, builtInViews } from "./functions.ts";
 import { readTree } from "./json.ts";

@@ -1,9 +1,7 @@
 /** Lets a check that follows a write's steps see the values that the write's new rows stand for. */
-import { readStandIns } from "@lakehouse/engine/duckdb/faults/stand-ins";
+import { readStandIns } from "@lakehouse/engine/faults";
 import type { Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import { quoteName } from "@lakehouse/sql/quote";
-import { applyEdits, type Edit, splice } from "@lakehouse/sql/splice";
-import { tokenize } from "@lakehouse/sql/tokens";
+import { applyEdits, type Edit, quoteName, splice, tokenize } from "@lakehouse/sql";
 import type { Transaction } from "../engines.ts";
 import { positionalNames } from "../guarded-sql.ts";
 import { standInsOf } from "./tries.ts";

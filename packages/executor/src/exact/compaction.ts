@@ -2,10 +2,10 @@
  * DuckLake's compaction writes values without showing them. So its work is thrown away if its files hold one that it
  * may have changed, and the next try moves the rows by an INSERT.
  */
-import type { CommitNote } from "@lakehouse/ducklake/receipts";
-import { mayHold, toStandIns } from "@lakehouse/engine/duckdb/faults/stand-ins";
+import type { CommitNote } from "@lakehouse/ducklake";
+import { mayHold, toStandIns } from "@lakehouse/engine/faults";
 import type { Compaction } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import { quoteName, quoteText, quoteValue } from "@lakehouse/sql/quote";
+import { quoteName, quoteText, quoteValue } from "@lakehouse/sql";
 import type { Transaction } from "../engines.ts";
 import { positionalNames } from "../guarded-sql.ts";
 import { isDataFile, loggedFiles } from "../new-files.ts";

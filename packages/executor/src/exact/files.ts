@@ -2,12 +2,10 @@
 import { randomUUID } from "node:crypto";
 import { rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import type { CommitNote, ExactFile } from "@lakehouse/ducklake/receipts";
-import { declareVariants } from "@lakehouse/engine/duckdb/faults/exact-parquet";
-import { fieldIds, fieldsOf } from "@lakehouse/engine/duckdb/faults/parquet-schema";
-import { fromStandIns, holdsStandIn, type Kind } from "@lakehouse/engine/duckdb/faults/stand-ins";
-import { quoteName, quoteText, quoteValue } from "@lakehouse/sql/quote";
-import type { Column } from "@lakehouse/sql/types";
+import type { CommitNote, ExactFile } from "@lakehouse/ducklake";
+import { declareVariants, fieldIds, fieldsOf, fromStandIns, holdsStandIn, type Kind } from "@lakehouse/engine/faults";
+import type { Column } from "@lakehouse/sql";
+import { quoteName, quoteText, quoteValue } from "@lakehouse/sql";
 import type { Transaction } from "../engines.ts";
 import { keyOf } from "../new-files.ts";
 import { requireStandIns, standInsOf } from "./tries.ts";

@@ -2,10 +2,9 @@
  * A write is first tried with its values as they are. If it meets one that DuckLake would change, it is rolled back and
  * tried again with stand-ins for that kind. `stand-ins.ts`, among the engine's faults, says what they are.
  */
-import { tokenInValue } from "@lakehouse/ducklake/template-tokens";
-import { alarms, chooseStandIns, type Kind, type StandIns } from "@lakehouse/engine/duckdb/faults/stand-ins";
-import { explainUnstorable } from "@lakehouse/engine/duckdb/faults/unstorable-values";
-import { isEngineError } from "@lakehouse/engine/engine-error";
+import { tokenInValue } from "@lakehouse/ducklake";
+import { isEngineError } from "@lakehouse/engine";
+import { alarms, chooseStandIns, explainUnstorable, type Kind, type StandIns } from "@lakehouse/engine/faults";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Execution } from "../engines.ts";
 

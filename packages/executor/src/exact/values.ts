@@ -1,15 +1,25 @@
 /** Sees each value on its way into a table, because afterwards nothing shows that it was changed. */
-import { type Conversion, mayHold, toStandIns } from "@lakehouse/engine/duckdb/faults/stand-ins";
-import { EngineError, isEngineError } from "@lakehouse/engine/engine-error";
-import { Cursor } from "@lakehouse/sql/cursor";
-import { inlineParameters, placeholders } from "@lakehouse/sql/parameters";
-import { quoteName } from "@lakehouse/sql/quote";
-import { type Source, sourceOf } from "@lakehouse/sql/source";
-import { applyEdits, type Edit, sourceOffset, splice } from "@lakehouse/sql/splice";
-import { is, type Range } from "@lakehouse/sql/tokens";
-import { parseWrite } from "@lakehouse/sql/write";
-import { queryByName } from "@lakehouse/sql/write-clauses";
-import { conversionEdits, type WrittenColumn } from "@lakehouse/sql/written-values";
+
+import { EngineError, isEngineError } from "@lakehouse/engine";
+import { type Conversion, mayHold, toStandIns } from "@lakehouse/engine/faults";
+import {
+  applyEdits,
+  Cursor,
+  conversionEdits,
+  type Edit,
+  inlineParameters,
+  is,
+  parseWrite,
+  placeholders,
+  queryByName,
+  quoteName,
+  type Range,
+  type Source,
+  sourceOf,
+  sourceOffset,
+  splice,
+  type WrittenColumn,
+} from "@lakehouse/sql";
 import type { Checkout } from "../engines.ts";
 import { requireStandIns, standInsOf } from "./tries.ts";
 

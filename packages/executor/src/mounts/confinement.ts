@@ -2,7 +2,7 @@
 import { hash } from "node:crypto";
 import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import type { Engine } from "@lakehouse/engine/engine";
+import type { Engine } from "@lakehouse/engine";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { s3Secret } from "../lake-engine.ts";
 import type { Scan } from "./scan.ts";

@@ -7,9 +7,7 @@ import {
   DatasetFormat,
   DatasetSchema,
 } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
-import { datasetsIn, viewName } from "@lakehouse/remotes/datasets";
-import { remoteFailed } from "@lakehouse/remotes/failure";
-import { areaOf, isPlain } from "@lakehouse/remotes/location";
+import { areaOf, datasetsIn, isPlain, remoteFailed, viewName } from "@lakehouse/remotes";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
 import type { Engines, Execution } from "../engines.ts";
 import type { Result } from "../read.ts";

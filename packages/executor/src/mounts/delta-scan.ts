@@ -1,8 +1,7 @@
 /** Reads a Delta table through its log, which may name any file at all, and so is checked first. */
-import type { Engine } from "@lakehouse/engine/engine";
-import { remoteFailed } from "@lakehouse/remotes/failure";
-import { areaOf, isPlain, urlOf } from "@lakehouse/remotes/location";
-import { quoteText, quoteValue } from "@lakehouse/sql/quote";
+import type { Engine } from "@lakehouse/engine";
+import { areaOf, isPlain, remoteFailed, urlOf } from "@lakehouse/remotes";
+import { quoteText, quoteValue } from "@lakehouse/sql";
 import type { Remote } from "./remote.ts";
 import { outOfReach, type Scan, tableScan } from "./scan.ts";
 

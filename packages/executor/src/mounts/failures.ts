@@ -1,8 +1,8 @@
 /** Tells the failures that come from a remote's files. DuckDB's words for them hold paths and whole lines of data. */
-import { isEngineError } from "@lakehouse/engine/engine-error";
-import { remoteFailed } from "@lakehouse/remotes/failure";
+import { isEngineError } from "@lakehouse/engine";
+import { remoteFailed } from "@lakehouse/remotes";
 import type { LakehouseError } from "@lakehouse/runtime/errors";
-import { quoteText } from "@lakehouse/sql/quote";
+import { quoteText } from "@lakehouse/sql";
 
 /** Faults that are found outside the engine too, or by a scan's own SQL. */
 export const faults = {

@@ -1,13 +1,12 @@
 /** What the readers of a folder's formats have in common. */
 import { hash } from "node:crypto";
 import type { Readable } from "node:stream";
-import type { Engine } from "@lakehouse/engine/engine";
-import { remoteFailed } from "@lakehouse/remotes/failure";
+import type { Engine } from "@lakehouse/engine";
+import { remoteFailed } from "@lakehouse/remotes";
 import { hasReason } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
-import type { Column } from "@lakehouse/sql/types";
-import type { Range, Root } from "@lakehouse/storage/root";
-import type { StoredObject } from "@lakehouse/storage/storage";
+import type { Column } from "@lakehouse/sql";
+import { foldName } from "@lakehouse/sql";
+import type { Range, Root, StoredObject } from "@lakehouse/storage";
 import { faults } from "./failures.ts";
 import type { Remote } from "./remote.ts";
 

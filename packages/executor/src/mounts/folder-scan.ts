@@ -1,21 +1,22 @@
 /** Reads a folder of Parquet, CSV or JSON files. Lakehouse lists them, so nothing in a file chooses what is read. */
-import type { Engine } from "@lakehouse/engine/engine";
-import { EngineError } from "@lakehouse/engine/engine-error";
+import type { Engine } from "@lakehouse/engine";
+import { EngineError } from "@lakehouse/engine";
 import { type Dataset, DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
-import { partitionsOf } from "@lakehouse/remotes/datasets";
-import { remoteFailed } from "@lakehouse/remotes/failure";
-import { areaOf, urlOf } from "@lakehouse/remotes/location";
 import {
+  areaOf,
   isSurelyDouble,
   numberHabits,
   partitionFits,
+  partitionsOf,
   partitionType,
+  remoteFailed,
   survivesDouble,
   textTypes,
-} from "@lakehouse/remotes/text-types";
-import { foldName, quoteName, quoteText, quoteValue } from "@lakehouse/sql/quote";
-import type { Column } from "@lakehouse/sql/types";
-import type { StoredObject } from "@lakehouse/storage/storage";
+  urlOf,
+} from "@lakehouse/remotes";
+import type { Column } from "@lakehouse/sql";
+import { foldName, quoteName, quoteText, quoteValue } from "@lakehouse/sql";
+import type { StoredObject } from "@lakehouse/storage";
 import { csvFiles } from "./csv-files.ts";
 import { type Folder, isPartition } from "./files.ts";
 import { jsonFiles } from "./json-files.ts";

@@ -1,10 +1,8 @@
 /** Reads an Iceberg table at the snapshot that its catalog gave. Its manifests may name any file, and so are checked first. */
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { remoteFailed } from "@lakehouse/remotes/failure";
-import { presentOf, type TableMetadata } from "@lakehouse/remotes/iceberg/metadata";
-import { areaOf, isWithin, keyOf } from "@lakehouse/remotes/location";
-import { quoteText } from "@lakehouse/sql/quote";
+import { areaOf, isWithin, keyOf, presentOf, remoteFailed, type TableMetadata } from "@lakehouse/remotes";
+import { quoteText } from "@lakehouse/sql";
 import { metadataFolder } from "./confinement.ts";
 import type { Remote } from "./remote.ts";
 import { outOfReach, type Scan, tableScan } from "./scan.ts";

@@ -1,8 +1,7 @@
 /** Reads JSON files, with each value as JSON. Records are taken as text, since parsing one rounds its numbers. */
-import { remoteFailed } from "@lakehouse/remotes/failure";
-import { survivesDouble } from "@lakehouse/remotes/text-types";
-import { foldName, quoteName, quoteText, quoteValue } from "@lakehouse/sql/quote";
-import type { Column } from "@lakehouse/sql/types";
+import { remoteFailed, survivesDouble } from "@lakehouse/remotes";
+import type { Column } from "@lakehouse/sql";
+import { foldName, quoteName, quoteText, quoteValue } from "@lakehouse/sql";
 import { failWith } from "./failures.ts";
 import { type Files, type Folder, isPartition, unionOf } from "./files.ts";
 import type { Remote } from "./remote.ts";

@@ -1,15 +1,13 @@
 /** Makes the datasets that a plan reads into the temporary views that its SQL names. */
-import type { Engine } from "@lakehouse/engine/engine";
-import { isEngineError } from "@lakehouse/engine/engine-error";
-import { datasetView } from "@lakehouse/plans/values";
+import type { Engine } from "@lakehouse/engine";
+import { isEngineError } from "@lakehouse/engine";
+import { datasetView } from "@lakehouse/plans";
 import type { MountedDataset } from "@lakehouse/proto/lakehouse/internal/v1/mounting_pb";
 import { type Dataset, DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
-import { datasetsIn } from "@lakehouse/remotes/datasets";
-import { remoteFailed } from "@lakehouse/remotes/failure";
-import { isPlain } from "@lakehouse/remotes/location";
+import { datasetsIn, isPlain, remoteFailed } from "@lakehouse/remotes";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
-import { quoteName } from "@lakehouse/sql/quote";
-import type { StoredObject } from "@lakehouse/storage/storage";
+import { quoteName } from "@lakehouse/sql";
+import type { StoredObject } from "@lakehouse/storage";
 import type { Execution } from "../engines.ts";
 import { type Confinement, clearMetadata, confine } from "./confinement.ts";
 import { deltaScan } from "./delta-scan.ts";

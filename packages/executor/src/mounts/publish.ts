@@ -3,14 +3,26 @@
  * the table, so that a failure at any point leaves it as it was. DuckDB's own writer can replace a table only in steps.
  */
 import type { IcebergCopy } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import { remoteFailed } from "@lakehouse/remotes/failure";
-import { type IcebergClient, namespacePath } from "@lakehouse/remotes/iceberg/catalog";
-import { commitRequest, creation, type Draft, replacement } from "@lakehouse/remotes/iceberg/commits";
-import { type DataFile, manifest, manifestList, rowsIn } from "@lakehouse/remotes/iceberg/manifests";
-import { castForIceberg, fieldIds, fieldsFor } from "@lakehouse/remotes/iceberg/schema";
-import { keyOf, urlOf } from "@lakehouse/remotes/location";
+import {
+  castForIceberg,
+  commitRequest,
+  creation,
+  type DataFile,
+  type Draft,
+  fieldIds,
+  fieldsFor,
+  type IcebergClient,
+  keyOf,
+  manifest,
+  manifestList,
+  namespacePath,
+  remoteFailed,
+  replacement,
+  rowsIn,
+  urlOf,
+} from "@lakehouse/remotes";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
-import { quoteName, quoteText, quoteValue } from "@lakehouse/sql/quote";
+import { quoteName, quoteText, quoteValue } from "@lakehouse/sql";
 import { cured } from "../cures.ts";
 import { exactParquet } from "../download.ts";
 import type { Engines, Execution, Transaction } from "../engines.ts";

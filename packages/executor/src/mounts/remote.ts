@@ -1,10 +1,8 @@
 /** A remote as an executor reaches it: with its own keys, and never with the lake's. */
 import { addAbortListener } from "node:events";
 import type { RemoteAccess } from "@lakehouse/proto/lakehouse/internal/v1/mounting_pb";
-import { remoteFailed } from "@lakehouse/remotes/failure";
-import { type IcebergClient, openCatalog } from "@lakehouse/remotes/iceberg/catalog";
-import { type Location, parseLocation } from "@lakehouse/remotes/location";
-import { openStorage, type Root, type S3Access, type StoredObject } from "@lakehouse/storage/storage";
+import { type IcebergClient, type Location, openCatalog, parseLocation, remoteFailed } from "@lakehouse/remotes";
+import { openStorage, type Root, type S3Access, type StoredObject } from "@lakehouse/storage";
 import type { Execution } from "../engines.ts";
 
 export interface Remote {

@@ -5,10 +5,8 @@
 import { hash } from "node:crypto";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
-import { remoteFailed } from "@lakehouse/remotes/failure";
-import { type Compression, compressionOf, endSize, headOf, tailOf } from "@lakehouse/remotes/text-ends";
-import type { Range } from "@lakehouse/storage/root";
-import type { Root } from "@lakehouse/storage/storage";
+import { type Compression, compressionOf, endSize, headOf, remoteFailed, tailOf } from "@lakehouse/remotes";
+import type { Range, Root } from "@lakehouse/storage";
 import { LRUCache } from "lru-cache";
 import { faults } from "./failures.ts";
 import { atOnce, checkLayoutCount, type Folder, type RemoteFile, readFile, versionOf } from "./files.ts";

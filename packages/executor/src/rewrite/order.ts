@@ -1,6 +1,6 @@
 /** The SQL for the order in which a rewrite puts rows. Columns go by position, so no name of a user's can clash. Pure. */
 import type { Rewrite } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import { isOrdered, partitionValue } from "@lakehouse/sql/partitioning";
+import { isOrdered, partitionValue } from "@lakehouse/sql";
 import { positionalNames } from "../guarded-sql.ts";
 
 export interface Order {

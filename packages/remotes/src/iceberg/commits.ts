@@ -1,6 +1,6 @@
 /** The one commit that creates a table with its rows, or replaces a table's columns and rows. Pure. */
 import { isDeepStrictEqual } from "node:util";
-import type { Column } from "@lakehouse/sql/types";
+import type { Column } from "@lakehouse/sql";
 import { type NewSnapshot, rowsIn } from "./manifests.ts";
 import type { TableMetadata } from "./metadata.ts";
 import { fieldsFor, type Schema } from "./schema.ts";
@@ -40,7 +40,9 @@ export function creation(base: TableMetadata, columns: Column[]): Draft {
   const updates = [
     { action: "assign-uuid", uuid: base["table-uuid"] },
     { action: "upgrade-format-version", "format-version": 2 },
-    ...[...newSchema(schema, lastId), ...newSpec(0), ...unsorted],
+    ...newSchema(schema, lastId),
+    ...newSpec(0),
+    ...unsorted,
     { action: "set-location", location: base.location },
     { action: "set-properties", updates: base.properties ?? {} },
   ];
@@ -72,7 +74,8 @@ export function replacement(base: TableMetadata, columns: Column[]): Draft {
 
 export function commitRequest({ base, requirements, updates }: Draft, added: NewSnapshot, manifestList: string) {
   const parent = base["current-snapshot-id"] ?? -1;
-  const [rows, files] = [String(rowsIn(added.files)), String(added.files.length)];
+  const rows = String(rowsIn(added.files));
+  const files = String(added.files.length);
   const snapshot = {
     "snapshot-id": added.id,
     "parent-snapshot-id": parent === -1 ? undefined : parent,
@@ -82,9 +85,14 @@ export function commitRequest({ base, requirements, updates }: Draft, added: New
     "schema-id": added.schema["schema-id"],
     summary: {
       operation: parent === -1 ? "append" : "overwrite",
-      ...{ "added-records": rows, "added-data-files": files, "total-records": rows, "total-data-files": files },
+      "added-records": rows,
+      "added-data-files": files,
+      "total-records": rows,
+      "total-data-files": files,
       "total-files-size": String(added.files.reduce((sum, file) => sum + file.size, 0)),
-      ...{ "total-delete-files": "0", "total-position-deletes": "0", "total-equality-deletes": "0" },
+      "total-delete-files": "0",
+      "total-position-deletes": "0",
+      "total-equality-deletes": "0",
     },
   };
   const main = { action: "set-snapshot-ref", "ref-name": "main", type: "branch", "snapshot-id": added.id };

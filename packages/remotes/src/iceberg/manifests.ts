@@ -63,7 +63,8 @@ const listed = record("manifest_file", {
   deleted_rows_count: [514, "long"],
 });
 
-const [added, data] = [1, 0];
+const added = 1;
+const data = 0;
 
 export const rowsIn = (files: DataFile[]): number => files.reduce((sum, file) => sum + file.rowCount, 0);
 
@@ -77,7 +78,10 @@ export function manifest({ id, sequenceNumber, schema, specId, files }: NewSnaps
     content: "data",
   };
   const entries = files.map(({ url, rowCount, size }) => ({
-    ...{ status: added, snapshot_id: id, sequence_number: sequenceNumber, file_sequence_number: sequenceNumber },
+    status: added,
+    snapshot_id: id,
+    sequence_number: sequenceNumber,
+    file_sequence_number: sequenceNumber,
     data_file: {
       content: data,
       file_path: url,
@@ -96,10 +100,19 @@ export function manifestList(
   size: number,
 ): Promise<Buffer> {
   const only = {
-    ...{ manifest_path: url, manifest_length: size, partition_spec_id: specId, content: data },
-    ...{ sequence_number: sequenceNumber, min_sequence_number: sequenceNumber, added_snapshot_id: id },
-    ...{ added_files_count: files.length, existing_files_count: 0, deleted_files_count: 0 },
-    ...{ added_rows_count: rowsIn(files), existing_rows_count: 0, deleted_rows_count: 0 },
+    manifest_path: url,
+    manifest_length: size,
+    partition_spec_id: specId,
+    content: data,
+    sequence_number: sequenceNumber,
+    min_sequence_number: sequenceNumber,
+    added_snapshot_id: id,
+    added_files_count: files.length,
+    existing_files_count: 0,
+    deleted_files_count: 0,
+    added_rows_count: rowsIn(files),
+    existing_rows_count: 0,
+    deleted_rows_count: 0,
   };
   const metadata = { "snapshot-id": String(id), "sequence-number": String(sequenceNumber), "format-version": "2" };
   return avroFile(listed, metadata, files.length > 0 ? [only] : []);

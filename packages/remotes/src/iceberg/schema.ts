@@ -1,8 +1,7 @@
 /** How a table's columns are given to Iceberg, whose types are fewer than DuckDB's, with no value changed. Pure. */
 import { isDeepStrictEqual } from "node:util";
-import { throughJson } from "@lakehouse/sql/delta-types";
-import type { Json } from "@lakehouse/sql/quote";
-import { type Column, mapType, parseType, printType, type SqlType, scalar } from "@lakehouse/sql/types";
+import type { Json } from "@lakehouse/sql";
+import { type Column, mapType, parseType, printType, type SqlType, scalar, throughJson } from "@lakehouse/sql";
 
 type Type =
   | string
@@ -18,15 +17,30 @@ interface Struct {
 export type Schema = Struct & { "schema-id": number };
 
 const icebergNames: Record<string, string | undefined> = {
-  ...{ BOOLEAN: "boolean", INTEGER: "int", BIGINT: "long", FLOAT: "float", DOUBLE: "double" },
-  ...{ VARCHAR: "string", BLOB: "binary", UUID: "uuid", DATE: "date", TIME: "time", TIMESTAMP: "timestamp" },
+  BOOLEAN: "boolean",
+  INTEGER: "int",
+  BIGINT: "long",
+  FLOAT: "float",
+  DOUBLE: "double",
+  VARCHAR: "string",
+  BLOB: "binary",
+  UUID: "uuid",
+  DATE: "date",
+  TIME: "time",
+  TIMESTAMP: "timestamp",
   "TIMESTAMP WITH TIME ZONE": "timestamptz",
 };
 
 /** Any other type that Iceberg lacks becomes text. So does TIMESTAMP_NS, which its microseconds would cut. */
 const substitutes: Record<string, string | undefined> = {
-  ...{ TINYINT: "INTEGER", SMALLINT: "INTEGER", UTINYINT: "INTEGER", USMALLINT: "INTEGER", UINTEGER: "BIGINT" },
-  ...{ UBIGINT: "DECIMAL(20,0)", TIMESTAMP_S: "TIMESTAMP", TIMESTAMP_MS: "TIMESTAMP" },
+  TINYINT: "INTEGER",
+  SMALLINT: "INTEGER",
+  UTINYINT: "INTEGER",
+  USMALLINT: "INTEGER",
+  UINTEGER: "BIGINT",
+  UBIGINT: "DECIMAL(20,0)",
+  TIMESTAMP_S: "TIMESTAMP",
+  TIMESTAMP_MS: "TIMESTAMP",
 };
 
 function written(type: string): SqlType {

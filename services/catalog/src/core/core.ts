@@ -1,14 +1,14 @@
 /** What the core itself serves and runs, in the form of a feature. */
 
-import type { Bus } from "@lakehouse/events/bus";
-import type { Seal } from "@lakehouse/plans/seal";
+import type { Bus } from "@lakehouse/events";
+import type { Seal } from "@lakehouse/plans";
 import { EventLogService } from "@lakehouse/proto/lakehouse/internal/v1/event_log_pb";
 import { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { LimitService } from "@lakehouse/proto/lakehouse/v1/limits_pb";
 import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { implement, implementPart } from "@lakehouse/rpc/server";
+import { implement, implementPart } from "@lakehouse/rpc";
 import { expireRecords } from "./audit/retention.ts";
 import { busSink } from "./events/sinks.ts";
 import { eventLogHandlers } from "./management/event-log.ts";

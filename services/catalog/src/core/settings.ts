@@ -1,10 +1,8 @@
 import { scratchSettings } from "@lakehouse/engine/settings";
-import { busSettings } from "@lakehouse/events/bus";
-import { sealSettings } from "@lakehouse/plans/seal";
-import { identitySettings } from "@lakehouse/rpc/identity";
-import { serverSettings } from "@lakehouse/rpc/server";
-import { keyring } from "@lakehouse/runtime/cipher";
-import { count, databaseSettings, logSettings, postgresUrl, type Settings } from "@lakehouse/runtime/settings";
+import { busSettings } from "@lakehouse/events";
+import { sealSettings } from "@lakehouse/plans";
+import { identitySettings, serverSettings } from "@lakehouse/rpc";
+import { count, databaseSettings, keyring, logSettings, postgresUrl, type Settings } from "@lakehouse/runtime";
 import { z } from "zod";
 
 const groupName = z.string().toLowerCase().optional();

@@ -2,11 +2,11 @@
 import { fromJson, type JsonValue } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
 import { RowEncoding } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import type { Call } from "@lakehouse/rpc/server";
+import type { Call } from "@lakehouse/rpc";
 import { formatBytes } from "@lakehouse/runtime/bytes";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { positionIn } from "@lakehouse/sql/source";
-import type { Driver } from "@lakehouse/statements/driver";
+import { positionIn } from "@lakehouse/sql";
+import type { Driver } from "@lakehouse/statements";
 import { z } from "zod";
 import { leadingRows } from "./leading-rows.ts";
 

@@ -1,11 +1,10 @@
 /** The Model Context Protocol over HTTP. It keeps no session: each request brings its token and gets a server of its own. */
 import type { RequestListener } from "node:http";
 import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
-import { type Channel, createClient } from "@lakehouse/rpc/client";
-import { reportFailure } from "@lakehouse/rpc/status";
-import type { Log } from "@lakehouse/runtime/log";
-import { serveRequest } from "@lakehouse/runtime/requests";
-import type { Driver } from "@lakehouse/statements/driver";
+import { type Channel, createClient, reportFailure } from "@lakehouse/rpc";
+import type { Log } from "@lakehouse/runtime";
+import { serveRequest } from "@lakehouse/runtime";
+import type { Driver } from "@lakehouse/statements";
 import { toNodeHandler } from "@modelcontextprotocol/node";
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import type { PublicApi } from "../public-api.ts";

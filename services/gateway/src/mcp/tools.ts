@@ -1,8 +1,8 @@
 /** The tools. Each is one statement through the chokepoint. Their descriptions are written for a model to read. */
-import type { Call } from "@lakehouse/rpc/server";
+import type { Call } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
-import type { Driver } from "@lakehouse/statements/driver";
+import { foldName } from "@lakehouse/sql";
+import type { Driver } from "@lakehouse/statements";
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import manifest from "../../package.json" with { type: "json" };

@@ -1,5 +1,5 @@
 /** Writes the messages that a Postgres server sends. Pure. */
-import type { PostgresType } from "@lakehouse/sql/postgres/types";
+import type { PostgresType } from "@lakehouse/sql/postgres";
 import type { WireError } from "./wire-error.ts";
 
 export interface WireColumn {

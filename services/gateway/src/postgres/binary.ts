@@ -1,5 +1,5 @@
 /** Values between Postgres's text and its binary format. The engine speaks only the first. */
-import type { PostgresType } from "@lakehouse/sql/postgres/types";
+import type { PostgresType } from "@lakehouse/sql/postgres";
 import { readArrayText, writeArrayBytes } from "./arrays.ts";
 import { int16, int32 } from "./backend.ts";
 import { int64, timeCodecs } from "./binary-times.ts";

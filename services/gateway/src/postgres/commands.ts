@@ -1,9 +1,5 @@
 /** Tells the statements that the gateway answers itself from those that go to the lake. Pure. */
-import { Cursor } from "@lakehouse/sql/cursor";
-import { quoteName } from "@lakehouse/sql/quote";
-import { readSource } from "@lakehouse/sql/source";
-import { splitStatements } from "@lakehouse/sql/split";
-import { parseStatement } from "@lakehouse/sql/statement";
+import { Cursor, parseStatement, quoteName, readSource, splitStatements } from "@lakehouse/sql";
 import { initialVariables } from "./variables.ts";
 
 /** With no value, it goes back to the connection's first. */

@@ -1,4 +1,4 @@
-import { postgresTypes } from "@lakehouse/sql/postgres/types";
+import { postgresTypes } from "@lakehouse/sql/postgres";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { readOpening, readRequest } from "./frontend.ts";

@@ -1,8 +1,8 @@
 /** Turns a Postgres client's typed parameters into plain values, and casts at their placeholders. Pure. */
-import { type PostgresType, typeNamed, typeWithOid } from "@lakehouse/sql/postgres/types";
-import type { Json } from "@lakehouse/sql/quote";
-import { applyEdits, splice } from "@lakehouse/sql/splice";
-import { is, type Token, tokenize } from "@lakehouse/sql/tokens";
+
+import type { Json } from "@lakehouse/sql";
+import { applyEdits, is, splice, type Token, tokenize } from "@lakehouse/sql";
+import { type PostgresType, typeNamed, typeWithOid } from "@lakehouse/sql/postgres";
 import { readArrayBytes, readArrayText } from "./arrays.ts";
 import { fromBinary } from "./binary.ts";
 import { exactText } from "./frontend.ts";

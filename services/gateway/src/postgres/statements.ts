@@ -1,5 +1,5 @@
 /** One connection's prepared statements and portals: what each request of the protocol does. */
-import { typeNamed } from "@lakehouse/sql/postgres/types";
+import { typeNamed } from "@lakehouse/sql/postgres";
 import * as backend from "./backend.ts";
 import { type Command, commandOf, statementsIn } from "./commands.ts";
 import { type Bind, binaryFlags } from "./frontend.ts";

@@ -1,6 +1,5 @@
 /** The settings of a Postgres connection. A value takes effect, or is refused. Pure. */
-import { foldName } from "@lakehouse/sql/quote";
-import { tokenize } from "@lakehouse/sql/tokens";
+import { foldName, tokenize } from "@lakehouse/sql";
 import { notSupported, WireError } from "./wire-error.ts";
 
 /** By their names in lower case. */

@@ -2,11 +2,11 @@
 import type { Value } from "@bufbuild/protobuf/wkt";
 import { type FoundRead, ReplayingService } from "@lakehouse/proto/lakehouse/internal/v1/replaying_pb";
 import { type ProvenanceService, ReplayCause } from "@lakehouse/proto/lakehouse/v1/provenance_pb";
-import { type Channel, createClient } from "@lakehouse/rpc/client";
-import type { Call, Handlers } from "@lakehouse/rpc/server";
+import type { Call, Handlers } from "@lakehouse/rpc";
+import { type Channel, createClient } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { tokenize } from "@lakehouse/sql/tokens";
-import type { Driver } from "@lakehouse/statements/driver";
+import { tokenize } from "@lakehouse/sql";
+import type { Driver } from "@lakehouse/statements";
 import { type Judgement, judge, notRun, type Run } from "./judge.ts";
 
 export function provenanceHandlers(catalog: Channel, driver: Driver): Handlers<typeof ProvenanceService> {

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { bearerToken, type Call } from "@lakehouse/rpc/call";
+import { bearerToken, type Call } from "@lakehouse/rpc";
 import { sessionToken } from "./cookies.ts";
 
 export function callOf({ headers, socket }: IncomingMessage, response: ServerResponse): Call {

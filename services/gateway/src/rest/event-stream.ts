@@ -2,8 +2,8 @@
 import { once } from "node:events";
 import type { ServerResponse } from "node:http";
 import { create, type DescMessage, type Message } from "@bufbuild/protobuf";
-import { toRestJson } from "@lakehouse/rest/json";
-import type { Call } from "@lakehouse/rpc/server";
+import { toRestJson } from "@lakehouse/rest";
+import type { Call } from "@lakehouse/rpc";
 import { stallMs } from "./request-body.ts";
 import { commonHeaders, eventStreamType } from "./responses.ts";
 

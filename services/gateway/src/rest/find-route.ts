@@ -1,5 +1,5 @@
 /** Which route a request's method and path mean. */
-import type { Route } from "@lakehouse/rest/routes";
+import type { Route } from "@lakehouse/rest";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 
 export class WrongMethodError extends LakehouseError {

@@ -1,6 +1,6 @@
 /** Reads a request's body, whole or as a stream. */
 import type { IncomingMessage } from "node:http";
-import { cancelled } from "@lakehouse/rpc/status";
+import { cancelled } from "@lakehouse/rpc";
 import { formatBytes } from "@lakehouse/runtime/bytes";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 

@@ -4,11 +4,11 @@ import { once } from "node:events";
 import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
 import { finished } from "node:stream";
 import { ErrorSchema } from "@lakehouse/proto/lakehouse/v1/error_pb";
-import { toRestJson } from "@lakehouse/rest/json";
-import type { Call } from "@lakehouse/rpc/server";
-import { toWireError } from "@lakehouse/rpc/status";
+import { toRestJson } from "@lakehouse/rest";
+import type { Call } from "@lakehouse/rpc";
+import { toWireError } from "@lakehouse/rpc";
+import { currentTraceId } from "@lakehouse/runtime";
 import type { LakehouseError } from "@lakehouse/runtime/errors";
-import { currentTraceId } from "@lakehouse/runtime/trace";
 import { WrongMethodError } from "./find-route.ts";
 import { stallMs } from "./request-body.ts";
 

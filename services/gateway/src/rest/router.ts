@@ -2,14 +2,11 @@
 
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { create, type Message } from "@bufbuild/protobuf";
-import { toRestJson } from "@lakehouse/rest/json";
-import { type Route, routeOf } from "@lakehouse/rest/routes";
-import { toHttpHeaders } from "@lakehouse/rest/text-fields";
-import type { Call } from "@lakehouse/rpc/call";
-import type { AnyHandler } from "@lakehouse/rpc/handlers";
-import { reportFailure } from "@lakehouse/rpc/status";
-import type { Log } from "@lakehouse/runtime/log";
-import { type Served, serveRequest } from "@lakehouse/runtime/requests";
+import { type Route, routeOf, toHttpHeaders, toRestJson } from "@lakehouse/rest";
+import type { AnyHandler, Call } from "@lakehouse/rpc";
+import { reportFailure } from "@lakehouse/rpc";
+import type { Log } from "@lakehouse/runtime";
+import { type Served, serveRequest } from "@lakehouse/runtime";
 import type { PublicApi } from "../public-api.ts";
 import { callOf } from "./call.ts";
 import { decodeRequest } from "./decode-request.ts";

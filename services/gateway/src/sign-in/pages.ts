@@ -1,8 +1,8 @@
 /** The pages under `/auth/`, which take a browser to the issuer and back. */
 import { timestampDate } from "@bufbuild/protobuf/wkt";
-import type { Channel } from "@lakehouse/rpc/client";
-import { reportFailure } from "@lakehouse/rpc/status";
-import type { Log } from "@lakehouse/runtime/log";
+import type { Channel } from "@lakehouse/rpc";
+import { reportFailure } from "@lakehouse/rpc";
+import type { Log } from "@lakehouse/runtime";
 import { type ErrorRequestHandler, type Response, Router } from "express";
 import { callOf } from "../rest/call.ts";
 import { cookieNames, readCookie } from "../rest/cookies.ts";

@@ -1,10 +1,9 @@
 /** How the console learns whether its browser is signed in, signs it in with a token, and signs it out. */
 import { hash } from "node:crypto";
 import { IdentityService, TokenKind } from "@lakehouse/proto/lakehouse/v1/identity_pb";
-import { type Channel, createClient } from "@lakehouse/rpc/client";
-import { reportFailure } from "@lakehouse/rpc/status";
+import { type Channel, createClient, reportFailure } from "@lakehouse/rpc";
+import type { Log } from "@lakehouse/runtime";
 import { hasReason } from "@lakehouse/runtime/errors";
-import type { Log } from "@lakehouse/runtime/log";
 import { type CookieOptions, type ErrorRequestHandler, Router } from "express";
 import { callOf } from "../rest/call.ts";
 import { cookieNames } from "../rest/cookies.ts";

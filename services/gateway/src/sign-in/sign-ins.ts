@@ -1,11 +1,11 @@
 /** The gateway's side of single sign-on. Catalog decides; this passes things on and creates personal schemas. */
 import { LoginService, type SignIn } from "@lakehouse/proto/lakehouse/internal/v1/login_pb";
-import { type Channel, type Client, createClient } from "@lakehouse/rpc/client";
-import type { Call } from "@lakehouse/rpc/server";
+import type { Call } from "@lakehouse/rpc";
+import { type Channel, type Client, createClient } from "@lakehouse/rpc";
+import type { Log } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Log } from "@lakehouse/runtime/log";
-import { quoteName } from "@lakehouse/sql/quote";
-import type { Driver } from "@lakehouse/statements/driver";
+import { quoteName } from "@lakehouse/sql";
+import type { Driver } from "@lakehouse/statements";
 import { LRUCache } from "lru-cache";
 
 export interface SignIns {

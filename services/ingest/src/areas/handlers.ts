@@ -2,12 +2,12 @@
 import { join } from "node:path";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { FileService } from "@lakehouse/proto/lakehouse/v1/files_pb";
-import { pageByKey } from "@lakehouse/rpc/paging";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
+import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { describeCaller, requireWritingToken } from "@lakehouse/statements/caller";
+import { describeCaller, requireWritingToken } from "@lakehouse/statements";
+import type { Root, StoredObject } from "@lakehouse/storage";
 import { sandboxOf } from "@lakehouse/storage/keys";
-import type { Root, StoredObject } from "@lakehouse/storage/storage";
 import type { Ingest } from "../ingest.ts";
 import { downloadParts, findObject } from "../objects.ts";
 import { spool, takeHeader } from "../spool.ts";

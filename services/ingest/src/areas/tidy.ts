@@ -1,8 +1,8 @@
 /** Moves old drops and reports to the archive, and deletes what has expired. Every step may be repeated. */
-import { openJobs } from "@lakehouse/jobs/jobs";
+import { openJobs } from "@lakehouse/jobs";
 import type { ProjectRef } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import { named } from "@lakehouse/statements/caller";
-import type { Root } from "@lakehouse/storage/storage";
+import { named } from "@lakehouse/statements";
+import type { Root } from "@lakehouse/storage";
 import type { Ingest } from "../ingest.ts";
 import { findOriginal } from "../loads/original.ts";
 import { archiveKeyOf } from "../loads/paths.ts";

@@ -1,5 +1,5 @@
 import type { ErasureTask } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
-import { named } from "@lakehouse/statements/caller";
+import { named } from "@lakehouse/statements";
 
 /** SQL for the loads into an erasure's tables. `tablesOf` gives its two values. */
 export const ofTables = `project = $1 AND EXISTS (

@@ -1,7 +1,7 @@
 /** Finds the originals that may hold erased rows and, on request, deletes them. */
 import { json } from "node:stream/consumers";
 import type { ErasureTask } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
-import { named } from "@lakehouse/statements/caller";
+import { named } from "@lakehouse/statements";
 import type { Ingest } from "../ingest.ts";
 import { findOriginal } from "../loads/original.ts";
 import { archiveKeyOf } from "../loads/paths.ts";

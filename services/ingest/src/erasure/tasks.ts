@@ -1,7 +1,7 @@
 /** Does ingest's part of each erasure. Every step may be repeated, also by two replicas at once. */
 import type { ErasureTask, ErasureTaskService } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
-import type { Client } from "@lakehouse/rpc/client";
-import { named } from "@lakehouse/statements/caller";
+import type { Client } from "@lakehouse/rpc";
+import { named } from "@lakehouse/statements";
 import type { Ingest } from "../ingest.ts";
 import type { Report } from "../loads/records.ts";
 import { sweepLeftovers } from "./leftovers.ts";

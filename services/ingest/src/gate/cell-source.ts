@@ -1,8 +1,8 @@
 /** Reads CSV, JSON and workbooks: a worker thread splits them into a cell file, which the engine scans as text. */
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
-import { FileRefusal, refusal } from "@lakehouse/delimited/refusal";
-import { quoteText } from "@lakehouse/sql/quote";
+import { FileRefusal, refusal } from "@lakehouse/delimited";
+import { quoteText } from "@lakehouse/sql";
 import { type CellColumn, scanCellFile, unescaped, writtenNumberMark } from "./cells/cell-file.ts";
 import type { SplitJob, SplitResult } from "./cells/worker.ts";
 import type { ReadOptions } from "./options.ts";

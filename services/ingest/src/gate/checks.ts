@@ -1,10 +1,9 @@
 /** Runs a source's checks on a file that has been read. */
 
-import { counted, FileRefusal, type Finding } from "@lakehouse/delimited/refusal";
-import type { Engine } from "@lakehouse/engine/engine";
-import { isEngineError } from "@lakehouse/engine/engine-error";
-import { type Check, countFailures, describeCheck, failingRows } from "@lakehouse/sql/checks";
-import { quoteName, quoteText } from "@lakehouse/sql/quote";
+import { counted, FileRefusal, type Finding } from "@lakehouse/delimited";
+import type { Engine } from "@lakehouse/engine";
+import { isEngineError } from "@lakehouse/engine";
+import { type Check, countFailures, describeCheck, failingRows, quoteName, quoteText } from "@lakehouse/sql";
 import { matchName } from "./names.ts";
 
 export interface Checked {

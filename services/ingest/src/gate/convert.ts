@@ -1,15 +1,10 @@
 /** Finds each column's type, and writes the Parquet file. */
 
-import { refusal } from "@lakehouse/delimited/refusal";
-import {
-  declareVariants,
-  exactOptions,
-  exactValue,
-  variantsAmong,
-} from "@lakehouse/engine/duckdb/faults/exact-parquet";
-import type { Engine } from "@lakehouse/engine/engine";
-import { isEngineError } from "@lakehouse/engine/engine-error";
-import { quoteName, quoteText } from "@lakehouse/sql/quote";
+import { refusal } from "@lakehouse/delimited";
+import type { Engine } from "@lakehouse/engine";
+import { isEngineError } from "@lakehouse/engine";
+import { declareVariants, exactOptions, exactValue, variantsAmong } from "@lakehouse/engine/faults";
+import { quoteName, quoteText } from "@lakehouse/sql";
 import type { ReadOptions } from "./options.ts";
 import type { Source, SourceColumn } from "./source.ts";
 import { candidatesFor, type Wanted } from "./types/candidates.ts";
@@ -87,7 +82,8 @@ function isLikely(trial: Trial): boolean {
 
 /** Whatever was guessed or surveyed, no value is written unchecked. */
 function checked(column: SourceColumn, { total, empty, convert }: Reading): string {
-  const [value, fail] = [convert(column), `error('${misfitMark}')`];
+  const value = convert(column);
+  const fail = `error('${misfitMark}')`;
   if (total) return value;
   if (empty) return `CASE WHEN ${column.trimmed} IS NULL THEN ${value} ELSE ${fail} END`;
   return `CASE WHEN ${column.trimmed} IS NOT NULL THEN coalesce(${value}, ${fail}) END`;

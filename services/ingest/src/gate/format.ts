@@ -4,7 +4,7 @@ import { createReadStream, createWriteStream } from "node:fs";
 import { open } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
-import { refusal } from "@lakehouse/delimited/refusal";
+import { refusal } from "@lakehouse/delimited";
 import { formatBytes } from "@lakehouse/runtime/bytes";
 
 const unreadable: [signature: RegExp, what: string, hint: string][] = [

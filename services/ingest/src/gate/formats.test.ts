@@ -1,4 +1,4 @@
-import { int96, oneValueParquet } from "@lakehouse/testing/parquet";
+import { int96, oneValueParquet } from "@lakehouse/testing";
 import { describe, expect, test } from "vitest";
 import { useGate } from "./testing/harness.ts";
 import { styled, workbook, zip } from "./testing/workbook.ts";

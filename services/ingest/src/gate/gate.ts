@@ -1,12 +1,11 @@
 /** The gate: a file goes in, and either one Parquet file that a table can take comes out, or a refusal. */
 import { join } from "node:path";
-import { refusal, shown } from "@lakehouse/delimited/refusal";
-import type { Engine } from "@lakehouse/engine/engine";
-import { isEngineError } from "@lakehouse/engine/engine-error";
+import { refusal, shown } from "@lakehouse/delimited";
+import type { Engine } from "@lakehouse/engine";
+import { isEngineError } from "@lakehouse/engine";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Check } from "@lakehouse/sql/checks";
-import { declaredType } from "@lakehouse/sql/stored-types";
-import type { Column } from "@lakehouse/sql/types";
+import type { Check, Column } from "@lakehouse/sql";
+import { declaredType } from "@lakehouse/sql";
 import { openCells } from "./cell-source.ts";
 import { runChecks } from "./checks.ts";
 import { convert } from "./convert.ts";

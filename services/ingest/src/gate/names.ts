@@ -1,5 +1,5 @@
 /** Turns a file's headers into column names. */
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 
 function snakeCase(header: string): string {
   const text = header.normalize("NFKC").trim();

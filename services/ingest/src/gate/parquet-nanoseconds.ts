@@ -1,8 +1,8 @@
 /** Keeps the nanoseconds that DuckDB would cut off a Parquet file's times, by reading a copy in which they are unmarked. */
 import { constants, copyFile } from "node:fs/promises";
-import { refusal } from "@lakehouse/delimited/refusal";
-import { findCutColumns, int96Parts, unmarkNanoseconds } from "@lakehouse/engine/duckdb/parquet-nanoseconds";
-import type { Engine } from "@lakehouse/engine/engine";
+import { refusal } from "@lakehouse/delimited";
+import type { Engine } from "@lakehouse/engine";
+import { findCutColumns, int96Parts, unmarkNanoseconds } from "@lakehouse/engine";
 
 const unreadable = "The file's times can't be read to the nanosecond.";
 

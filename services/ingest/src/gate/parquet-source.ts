@@ -1,11 +1,10 @@
 /** Reads Parquet, minding what DuckDB would change without a word. */
 import { join } from "node:path";
-import { refusal, shown } from "@lakehouse/delimited/refusal";
-import { hasNanoseconds, nanosecondFields } from "@lakehouse/engine/duckdb/parquet-nanoseconds";
-import type { Engine } from "@lakehouse/engine/engine";
-import { quoteText } from "@lakehouse/sql/quote";
-import { downloadedType } from "@lakehouse/sql/stored-types";
-import type { Column } from "@lakehouse/sql/types";
+import { refusal, shown } from "@lakehouse/delimited";
+import type { Engine } from "@lakehouse/engine";
+import { hasNanoseconds, nanosecondFields } from "@lakehouse/engine";
+import type { Column } from "@lakehouse/sql";
+import { downloadedType, quoteText } from "@lakehouse/sql";
 import { maxColumns, maxNesting } from "./limits.ts";
 import { refuseCutColumns, restore, unmarkedCopy } from "./parquet-nanoseconds.ts";
 import type { Source, SourceColumn } from "./source.ts";
@@ -98,7 +97,8 @@ function isSameType(a: string, b: string): boolean {
 }
 
 function depthOf(type: string): number {
-  let [depth, deepest] = [0, 0];
+  let depth = 0;
+  let deepest = 0;
   for (const [sign] of type.replace(/"[^"]*"/g, "").matchAll(/[()]|(\[\])+/g)) {
     depth += sign === "(" ? 1 : sign === ")" ? -1 : 0;
     deepest = Math.max(deepest, depth + (sign.startsWith("[") ? sign.length / 2 : 0));

@@ -1,5 +1,5 @@
 /** A file as the engine sees it, before any column has its final name and type. */
-import type { Kind } from "@lakehouse/delimited/row";
+import type { Kind } from "@lakehouse/delimited";
 
 export interface Cell {
   line: number;

@@ -1,4 +1,4 @@
-import type { Database } from "@lakehouse/database/database";
+import type { Database } from "@lakehouse/database";
 import { SourceOverdueSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
 import type { ZoneSource } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
 import { announce } from "../outbox.ts";

@@ -1,8 +1,8 @@
 import type { LoadService } from "@lakehouse/proto/lakehouse/v1/loads_pb";
-import { pageByPosition } from "@lakehouse/rpc/paging";
-import type { Call, Handlers } from "@lakehouse/rpc/server";
+import type { Call, Handlers } from "@lakehouse/rpc";
+import { pageByPosition } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { describeCaller, requireWritingToken } from "@lakehouse/statements/caller";
+import { describeCaller, requireWritingToken } from "@lakehouse/statements";
 import type { Ingest } from "../ingest.ts";
 import { downloadParts } from "../objects.ts";
 import { awaitLoad, loadMessage, states } from "./messages.ts";

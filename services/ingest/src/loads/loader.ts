@@ -1,11 +1,11 @@
 /** Loads the drops that wait. Any step may be cut short and repeated: the load's id gets at most one receipt. */
 
 import { join } from "node:path";
-import { refusal } from "@lakehouse/delimited/refusal";
-import type { Lease } from "@lakehouse/jobs/jobs";
-import type { Call } from "@lakehouse/rpc/server";
+import { refusal } from "@lakehouse/delimited";
+import type { Lease } from "@lakehouse/jobs";
+import type { Call } from "@lakehouse/rpc";
+import { inTrace } from "@lakehouse/runtime";
 import { hasReason, toLakehouseError } from "@lakehouse/runtime/errors";
-import { inTrace } from "@lakehouse/runtime/trace";
 import type { Ingest } from "../ingest.ts";
 import { stageAndLoad } from "../staging.ts";
 import { copyOriginal } from "./original.ts";

@@ -2,10 +2,10 @@
 import { setTimeout } from "node:timers/promises";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import { FileRefusal } from "@lakehouse/delimited/refusal";
+import { FileRefusal } from "@lakehouse/delimited";
 import { type LoadSchema, LoadState } from "@lakehouse/proto/lakehouse/v1/loads_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type Caller, mayWrite } from "@lakehouse/statements/caller";
+import { type Caller, mayWrite } from "@lakehouse/statements";
 import type { Ingest } from "../ingest.ts";
 import { type LoadRow, readLoad } from "./records.ts";
 

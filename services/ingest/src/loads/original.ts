@@ -1,7 +1,7 @@
 /** Reads a drop's file, and only if it is still the one that landed. */
 
-import { refusal } from "@lakehouse/delimited/refusal";
-import type { Root, StoredObject } from "@lakehouse/storage/storage";
+import { refusal } from "@lakehouse/delimited";
+import type { Root, StoredObject } from "@lakehouse/storage";
 import { findObject } from "../objects.ts";
 import { checkSize, spoolBytes } from "../spool.ts";
 import type { LoadRow } from "./records.ts";

@@ -1,12 +1,12 @@
 /** The record of each drop. Every change of state is made together with its event. */
 
-import type { Database, Queryable } from "@lakehouse/database/database";
-import { FileRefusal, type Finding } from "@lakehouse/delimited/refusal";
-import type { JobRow, Lease } from "@lakehouse/jobs/jobs";
+import type { Database, Queryable } from "@lakehouse/database";
+import { FileRefusal, type Finding } from "@lakehouse/delimited";
+import type { JobRow, Lease } from "@lakehouse/jobs";
 import { DropEventSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
 import type { Outcome } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import { currentTraceparent } from "@lakehouse/runtime";
 import { toLakehouseError } from "@lakehouse/runtime/errors";
-import { currentTraceparent } from "@lakehouse/runtime/trace";
 import { loadsEnded, rowsLoaded } from "../metrics.ts";
 import { announce } from "../outbox.ts";
 

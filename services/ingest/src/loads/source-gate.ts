@@ -1,12 +1,12 @@
 /** Puts a drop through the gate as its source says: options, declared columns, checks, and the rule for change. */
 
-import { FileRefusal, type Finding } from "@lakehouse/delimited/refusal";
+import { FileRefusal, type Finding } from "@lakehouse/delimited";
 import type { ZoneSource } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
 import type { ProjectRef } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import type { Source } from "@lakehouse/proto/lakehouse/v1/sources_pb";
-import type { Call } from "@lakehouse/rpc/server";
-import type { Column } from "@lakehouse/sql/types";
-import { named } from "@lakehouse/statements/caller";
+import type { Call } from "@lakehouse/rpc";
+import type { Column } from "@lakehouse/sql";
+import { named } from "@lakehouse/statements";
 import type { Passed } from "../gate/gate.ts";
 import { matchName } from "../gate/names.ts";
 import { parseReadOptions } from "../gate/options.ts";

@@ -1,7 +1,7 @@
 /** Writes a table's files again, by its partitioning and its clustering. */
 
 import { type ArrangedTable, ArrangingService } from "@lakehouse/proto/lakehouse/internal/v1/arranging_pb";
-import { createClient } from "@lakehouse/rpc/client";
+import { createClient } from "@lakehouse/rpc";
 import { flush } from "../compaction/compact.ts";
 import type { Counts } from "../jobs/records.ts";
 import type { JobKind, Run } from "../jobs/run.ts";

@@ -1,19 +1,16 @@
 /** Answers for how tables are arranged. Catalog authorises each call, before any figure is read. */
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { mergeableFiles } from "@lakehouse/ducklake/file-survey";
+import { mergeableFiles } from "@lakehouse/ducklake";
 import {
   type ArrangedTable,
   ArrangingService,
   type ChangeArrangementRequestSchema,
 } from "@lakehouse/proto/lakehouse/internal/v1/arranging_pb";
 import { ArrangementService } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
-import { createClient } from "@lakehouse/rpc/client";
-import { type Call, type Handlers, implement } from "@lakehouse/rpc/server";
+import { type Call, createClient, type Handlers, implement } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { printPartitionKey } from "@lakehouse/sql/alteration";
-import { isOrdered, validPartitionKeys } from "@lakehouse/sql/partitioning";
-import { foldName, quoteName } from "@lakehouse/sql/quote";
+import { foldName, isOrdered, printPartitionKey, quoteName, validPartitionKeys } from "@lakehouse/sql";
 import { tierBounds } from "../compaction/rounds.ts";
 import { jobMessage } from "../jobs/messages.ts";
 import { enqueue } from "../jobs/records.ts";

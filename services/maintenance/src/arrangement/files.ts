@@ -1,6 +1,6 @@
 /** Reads from DuckLake's tables what a table's present files are like. No value of a row leaves the service. */
-import type { Queryable } from "@lakehouse/database/database";
-import { metadataSchema } from "@lakehouse/ducklake/ledger";
+import type { Queryable } from "@lakehouse/database";
+import { metadataSchema } from "@lakehouse/ducklake";
 import type { ArrangedTable } from "@lakehouse/proto/lakehouse/internal/v1/arranging_pb";
 import { type Bounds, filesOpened } from "./look-ups.ts";
 

@@ -2,10 +2,9 @@
 import { buffer } from "node:stream/consumers";
 import type { ArrangedTable } from "@lakehouse/proto/lakehouse/internal/v1/arranging_pb";
 import { RowEncoding } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import type { Call } from "@lakehouse/rpc/server";
-import type { PartitionKey } from "@lakehouse/sql/alteration";
-import { bucketsOf, partitionValue } from "@lakehouse/sql/partitioning";
-import { quoteName } from "@lakehouse/sql/quote";
+import type { Call } from "@lakehouse/rpc";
+import type { PartitionKey } from "@lakehouse/sql";
+import { bucketsOf, partitionValue, quoteName } from "@lakehouse/sql";
 import type { Maintenance } from "../maintenance.ts";
 import { fileBytesOf } from "./cluster-job.ts";
 import { readFiles } from "./files.ts";

@@ -1,16 +1,23 @@
 /** The job that takes a backup, and then lets old ones go. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Backup, openBackup } from "@lakehouse/backup/backup";
-import { createCopier, type Earlier, progressOf, writtenAt } from "@lakehouse/backup/copier";
-import { nameAt, sealFile } from "@lakehouse/backup/format";
-import type { Location } from "@lakehouse/backup/location";
-import { takeBackup } from "@lakehouse/backup/take";
-import type { Queryable } from "@lakehouse/database/database";
-import { releasePin, renewPin, takePin } from "@lakehouse/ducklake/pins";
+import type { Location } from "@lakehouse/backup";
+import {
+  type Backup,
+  createCopier,
+  type Earlier,
+  nameAt,
+  openBackup,
+  progressOf,
+  sealFile,
+  takeBackup,
+  writtenAt,
+} from "@lakehouse/backup";
+import type { Queryable } from "@lakehouse/database";
+import { releasePin, renewPin, takePin } from "@lakehouse/ducklake";
 import { RecoveryService } from "@lakehouse/proto/lakehouse/internal/v1/recovery_pb";
-import { createClient } from "@lakehouse/rpc/client";
+import { createClient } from "@lakehouse/rpc";
+import { repeat } from "@lakehouse/runtime";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
-import { repeat } from "@lakehouse/runtime/repeat";
 import type { Project } from "@lakehouse/storage/keys";
 import { type Counts, enqueue, type JobRecord, type Order } from "../jobs/records.ts";
 import type { JobKind, Run } from "../jobs/run.ts";

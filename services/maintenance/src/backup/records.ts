@@ -1,7 +1,7 @@
 /** This lake's own backups, and where they are. */
 import { resolve } from "node:path";
-import { type Location, openLocation } from "@lakehouse/backup/location";
-import type { Queryable } from "@lakehouse/database/database";
+import { type Location, openLocation } from "@lakehouse/backup";
+import type { Queryable } from "@lakehouse/database";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { MaintenanceSettings } from "../settings.ts";
 

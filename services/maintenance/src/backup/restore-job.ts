@@ -1,10 +1,9 @@
 /** The job that brings one table or schema back from a backup, into the live lake, by plans like any other write. */
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { type Backup, openBackup } from "@lakehouse/backup/backup";
-import { openExtractor } from "@lakehouse/backup/extract";
-import type { RelationShape } from "@lakehouse/ducklake/shape";
+import { type Backup, openBackup, openExtractor } from "@lakehouse/backup";
+import type { RelationShape } from "@lakehouse/ducklake";
 import { RecoveryService, type RestoreWorkSchema } from "@lakehouse/proto/lakehouse/internal/v1/recovery_pb";
-import { createClient } from "@lakehouse/rpc/client";
+import { createClient } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Project } from "@lakehouse/storage/keys";
 import type { JobKind } from "../jobs/run.ts";

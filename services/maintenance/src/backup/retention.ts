@@ -1,8 +1,7 @@
 /** Removes backups that are too old or were never finished, but not the objects that kept ones share with them. */
-import { openBackup } from "@lakehouse/backup/backup";
-import { unlessAbsent } from "@lakehouse/backup/files";
-import { objectPath, sealFile } from "@lakehouse/backup/format";
-import type { Location } from "@lakehouse/backup/location";
+
+import type { Location } from "@lakehouse/backup";
+import { objectPath, openBackup, sealFile, unlessAbsent } from "@lakehouse/backup";
 import type { Counts } from "../jobs/records.ts";
 import type { Maintenance } from "../maintenance.ts";
 import type { BackupRecord } from "./records.ts";

@@ -1,4 +1,4 @@
-import { backupStoreSettings, place } from "@lakehouse/backup/settings";
+import { backupStoreSettings, place } from "@lakehouse/backup";
 import { z } from "zod";
 
 const amount = z.coerce.number().positive();

@@ -1,7 +1,13 @@
 /** The steps that move a table's rows between files. Each commit is a plan, and queues with the table's other writers. */
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { filesToMerge, holedFiles, inlinedRows, liveFileCount, mergeableFiles } from "@lakehouse/ducklake/file-survey";
-import { newestSnapshot } from "@lakehouse/ducklake/ledger";
+import {
+  filesToMerge,
+  holedFiles,
+  inlinedRows,
+  liveFileCount,
+  mergeableFiles,
+  newestSnapshot,
+} from "@lakehouse/ducklake";
 import type { UpkeepWorkSchema } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Counts } from "../jobs/records.ts";

@@ -1,5 +1,5 @@
 /** Chooses a compaction's next commit, so that each is bounded in memory and in how long writers wait for it. Pure. */
-import type { Holed, Mergeable } from "@lakehouse/ducklake/file-survey";
+import type { Holed, Mergeable } from "@lakehouse/ducklake";
 
 type Sizes = Omit<Holed, "name">;
 

@@ -1,8 +1,8 @@
 /** The tables that the pass sees to, as catalog lists them. */
 import { type KeptTable, UpkeepService } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
-import { createClient } from "@lakehouse/rpc/client";
-import { named } from "@lakehouse/statements/caller";
-import type { Root } from "@lakehouse/storage/storage";
+import { createClient } from "@lakehouse/rpc";
+import { named } from "@lakehouse/statements";
+import type { Root } from "@lakehouse/storage";
 import type { Maintenance } from "../maintenance.ts";
 
 export type Table = Pick<

@@ -1,8 +1,8 @@
 /** A checkpoint is a whole version as Parquet. Readers then need no earlier entry of the log. */
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { startEngine } from "@lakehouse/engine/engine";
-import { quoteText, quoteValue } from "@lakehouse/sql/quote";
+import { startEngine } from "@lakehouse/engine";
+import { quoteText, quoteValue } from "@lakehouse/sql";
 import type { Folder } from "./folder.ts";
 import { type Add, checkpointName, lastCheckpointName, linesOf, protocol } from "./log.ts";
 import type { Copy } from "./records.ts";

@@ -2,7 +2,7 @@
 
 import type { CopyContent, WantedCopy } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
 import { DeltaService } from "@lakehouse/proto/lakehouse/v1/publications_pb";
-import { implement } from "@lakehouse/rpc/server";
+import { implement } from "@lakehouse/rpc";
 import { enqueue } from "../jobs/records.ts";
 import { enqueueTurn, whenDue } from "../jobs/schedule.ts";
 import type { Feature, Maintenance } from "../maintenance.ts";

@@ -1,9 +1,9 @@
 /** A copy's folder in storage, and the turn that whoever changes it takes. */
 import { text } from "node:stream/consumers";
-import { openDatabase } from "@lakehouse/database/database";
-import { createTableLocks, lockSessionOptions } from "@lakehouse/ducklake/locks";
+import { openDatabase } from "@lakehouse/database";
+import { createTableLocks, lockSessionOptions } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Root, StoredObject } from "@lakehouse/storage/storage";
+import type { Root, StoredObject } from "@lakehouse/storage";
 import type { Maintenance } from "../maintenance.ts";
 import { entryName, isEntryOf, logFolder, versionIn } from "./log.ts";
 import { type Copy, copiesOf, type Named } from "./records.ts";

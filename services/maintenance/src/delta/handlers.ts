@@ -5,9 +5,8 @@ import {
   type WantedCopy,
 } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
 import { DeltaCopyState, type DeltaService } from "@lakehouse/proto/lakehouse/v1/publications_pb";
-import { createClient } from "@lakehouse/rpc/client";
-import { pageByKey } from "@lakehouse/rpc/paging";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
+import { createClient, pageByKey } from "@lakehouse/rpc";
 import { jobMessage } from "../jobs/messages.ts";
 import { enqueue, type Failure } from "../jobs/records.ts";
 import type { Maintenance } from "../maintenance.ts";

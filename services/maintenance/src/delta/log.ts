@@ -1,8 +1,9 @@
 /** Delta's log, at the first version of its reader protocol, which every reader has. Pure. */
-import { statisticsText } from "@lakehouse/plans/delta-statistics";
-import type { ExportedFile } from "@lakehouse/plans/export-keys";
+
+import type { ExportedFile } from "@lakehouse/plans";
+import { statisticsText } from "@lakehouse/plans";
 import type { CopyContent } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
-import { type DeltaField, deltaField, deltaType } from "@lakehouse/sql/delta-types";
+import { type DeltaField, deltaField, deltaType } from "@lakehouse/sql";
 
 export const protocol = { minReaderVersion: 1, minWriterVersion: 2 };
 export const logFolder = "_delta_log/";

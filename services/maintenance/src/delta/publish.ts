@@ -1,8 +1,8 @@
 /** Brings one copy in line with what catalog wants of it. */
 import { DeltaCopyEventSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
 import type { CopyContent, WantedCopy } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
-import type { Call } from "@lakehouse/rpc/server";
-import { backoff } from "@lakehouse/runtime/backoff";
+import type { Call } from "@lakehouse/rpc";
+import { backoff } from "@lakehouse/runtime";
 import { hasReason, LakehouseError, type Reason } from "@lakehouse/runtime/errors";
 import type { Counts } from "../jobs/records.ts";
 import type { Maintenance } from "../maintenance.ts";

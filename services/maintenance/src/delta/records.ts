@@ -1,5 +1,5 @@
 /** What is known of each copy. A version is decided here, and only then written, so two holders write the same. */
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import type { CopyContent, WantedCopy } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Entry, entryText, type Metadata } from "./log.ts";

@@ -1,10 +1,10 @@
 /** Has a copy's new rows written under `_system/`, where engines may write. */
 import { json } from "node:stream/consumers";
-import type { Queryable } from "@lakehouse/database/database";
-import { listedChanges } from "@lakehouse/ducklake/table-versions";
-import { type ExportedFile, type Manifest, manifestKey, stagedCopyFolder } from "@lakehouse/plans/export-keys";
+import type { Queryable } from "@lakehouse/database";
+import { listedChanges } from "@lakehouse/ducklake";
+import { type ExportedFile, type Manifest, manifestKey, stagedCopyFolder } from "@lakehouse/plans";
 import type { CopyContent } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
-import type { Call } from "@lakehouse/rpc/server";
+import type { Call } from "@lakehouse/rpc";
 import type { Folder } from "./folder.ts";
 import { fitsPartitions } from "./log.ts";
 import type { Copy } from "./records.ts";

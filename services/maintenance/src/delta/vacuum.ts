@@ -1,5 +1,5 @@
 /** Deletes what only a copy's expired versions use. */
-import type { Call } from "@lakehouse/rpc/server";
+import type { Call } from "@lakehouse/rpc";
 import type { Counts } from "../jobs/records.ts";
 import { isOutage } from "../jobs/run.ts";
 import type { Maintenance } from "../maintenance.ts";

@@ -3,7 +3,7 @@ import {
   PublishingService,
   type WantedCopy,
 } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
-import { createClient } from "@lakehouse/rpc/client";
+import { createClient } from "@lakehouse/rpc";
 import type { Maintenance } from "../maintenance.ts";
 import type { Named } from "./records.ts";
 

@@ -1,6 +1,6 @@
 /** The steps that reach what other replicas and services hold. Each waits until they say that it is gone. */
 import { buffer } from "node:stream/consumers";
-import { orderPurge, purgeProgress } from "@lakehouse/ducklake/purges";
+import { orderPurge, purgeProgress } from "@lakehouse/ducklake";
 import type { ErasedTable } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
 import { exportFiles, exportPlace, inExportTurn } from "../audit-export.ts";
 import type { Counts, Failure, JobRecord } from "../jobs/records.ts";

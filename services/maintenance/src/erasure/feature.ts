@@ -1,5 +1,5 @@
 import { ErasureService } from "@lakehouse/proto/lakehouse/v1/erasures_pb";
-import { implement } from "@lakehouse/rpc/server";
+import { implement } from "@lakehouse/rpc";
 import type { JobRecord } from "../jobs/records.ts";
 import type { Feature, Maintenance } from "../maintenance.ts";
 import { erasureHandlers } from "./handlers.ts";

@@ -1,12 +1,18 @@
 /** The steps that remove a table's history from DuckLake's catalog, and its files from storage. */
-import { cutHistory } from "@lakehouse/ducklake/cut-history";
-import { deleteFreedFiles, markFreedFiles } from "@lakehouse/ducklake/freed-files";
-import { unknownFiles, withListing } from "@lakehouse/ducklake/listing";
-import { freeOrphans } from "@lakehouse/ducklake/orphans";
-import { deleteDeadInlinedRows, foldersNamed, forgetStaleBounds } from "@lakehouse/ducklake/remnants";
-import { foldersOf } from "@lakehouse/ducklake/stored-tables";
+import {
+  cutHistory,
+  deleteDeadInlinedRows,
+  deleteFreedFiles,
+  foldersNamed,
+  foldersOf,
+  forgetStaleBounds,
+  freeOrphans,
+  markFreedFiles,
+  unknownFiles,
+  withListing,
+} from "@lakehouse/ducklake";
 import type { ErasedTable } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
-import type { Root } from "@lakehouse/storage/storage";
+import type { Root } from "@lakehouse/storage";
 import type { Counts } from "../jobs/records.ts";
 import type { Run } from "../jobs/run.ts";
 import { emptyCaches } from "./elsewhere.ts";

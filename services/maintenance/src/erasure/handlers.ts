@@ -4,9 +4,9 @@ import type {
   PreviewErasureResponseSchema,
   RowsToErase,
 } from "@lakehouse/proto/lakehouse/v1/erasures_pb";
-import type { Call, Handlers } from "@lakehouse/rpc/server";
+import type { Call, Handlers } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { describeCaller, named } from "@lakehouse/statements/caller";
+import { describeCaller, named } from "@lakehouse/statements";
 import { jobMessage } from "../jobs/messages.ts";
 import { enqueue } from "../jobs/records.ts";
 import type { Maintenance } from "../maintenance.ts";

@@ -2,10 +2,10 @@
  * The order of an erasure. Only the deletion depends on the condition. The rest removes all that the tables no longer
  * hold, however it went, so a second erasure finishes what a failed or cancelled one began.
  */
-import { removeExports } from "@lakehouse/executor/exports";
+import { removeExports } from "@lakehouse/executor";
 import type { ErasedTable } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { named } from "@lakehouse/statements/caller";
+import { named } from "@lakehouse/statements";
 import { backupCount } from "../backup/records.ts";
 import { flush } from "../compaction/compact.ts";
 import { eraseFromCopies } from "../delta/vacuum.ts";

@@ -1,6 +1,5 @@
 /** Writes the live files that hold deleted rows or dropped columns again, without them. */
-import { newestSnapshot } from "@lakehouse/ducklake/ledger";
-import { filesWithRemnants, type RemnantFile } from "@lakehouse/ducklake/remnants";
+import { filesWithRemnants, newestSnapshot, type RemnantFile } from "@lakehouse/ducklake";
 import type { ErasedTable } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { rewrite } from "../compaction/compact.ts";

@@ -2,7 +2,7 @@
 import { json } from "node:stream/consumers";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { ErasureWorkSchema } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
-import type { Call } from "@lakehouse/rpc/server";
+import type { Call } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Counts } from "../jobs/records.ts";
 import type { Run } from "../jobs/run.ts";

@@ -1,8 +1,8 @@
 /** What catalog says that an erasure reaches, and how its record names those tables. */
 import { hash } from "node:crypto";
-import { listPins } from "@lakehouse/ducklake/pins";
+import { listPins } from "@lakehouse/ducklake";
 import { type ErasedTable, ErasingService, type ErasureScope } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
-import { createClient } from "@lakehouse/rpc/client";
+import { createClient } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Run } from "../jobs/run.ts";
 import type { Maintenance } from "../maintenance.ts";

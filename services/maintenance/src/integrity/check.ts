@@ -1,8 +1,8 @@
 /** The job that checks a project's files. It reports, and never repairs. */
-import type { Queryable } from "@lakehouse/database/database";
-import { type Comparison, compareFiles } from "@lakehouse/ducklake/compare-files";
+import type { Queryable } from "@lakehouse/database";
+import { type Comparison, compareFiles } from "@lakehouse/ducklake";
 import { IntegrityFindingSchema, IntegrityUnknownSchema } from "@lakehouse/proto/lakehouse/events/v1/integrity_pb";
-import { reportFailure } from "@lakehouse/rpc/status";
+import { reportFailure } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { keptTables, upkeepOf } from "../compaction/tables.ts";
 import type { JobKind, Run } from "../jobs/run.ts";

@@ -1,6 +1,6 @@
 /** What the checks of integrity have found, and what of it is news. */
-import type { Queryable } from "@lakehouse/database/database";
-import type { Finding as Found } from "@lakehouse/ducklake/compare-files";
+import type { Queryable } from "@lakehouse/database";
+import type { Finding as Found } from "@lakehouse/ducklake";
 
 export type Finding = Omit<Found, "examples">;
 

@@ -1,7 +1,7 @@
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import { IntegrityState, type MaintenanceService } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
-import type { Handlers } from "@lakehouse/rpc/server";
-import { describeCaller } from "@lakehouse/statements/caller";
+import type { Handlers } from "@lakehouse/rpc";
+import { describeCaller } from "@lakehouse/statements";
 import { keptTables } from "../compaction/tables.ts";
 import { jobMessage } from "../jobs/messages.ts";
 import { enqueue } from "../jobs/records.ts";

@@ -1,5 +1,5 @@
 import { JobService } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
-import { implement } from "@lakehouse/rpc/server";
+import { implement } from "@lakehouse/rpc";
 import type { Feature, Maintenance } from "../maintenance.ts";
 import { drainOutbox } from "../outbox.ts";
 import { jobHandlers } from "./handlers.ts";

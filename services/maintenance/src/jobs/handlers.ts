@@ -1,8 +1,8 @@
 import type { JobService } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
-import { pageByPosition } from "@lakehouse/rpc/paging";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
+import { pageByPosition } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type Caller, describeCaller } from "@lakehouse/statements/caller";
+import { type Caller, describeCaller } from "@lakehouse/statements";
 import type { Maintenance } from "../maintenance.ts";
 import { jobMessage, jobStates } from "./messages.ts";
 import { type JobRecord, recordEnd } from "./records.ts";

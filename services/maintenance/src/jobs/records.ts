@@ -1,10 +1,10 @@
 /** The rows of jobs, and how they begin and end. */
 
-import type { Queryable } from "@lakehouse/database/database";
-import type { JobRow } from "@lakehouse/jobs/jobs";
+import type { Queryable } from "@lakehouse/database";
+import type { JobRow } from "@lakehouse/jobs";
 import { JobFinishedSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
+import { currentTraceparent } from "@lakehouse/runtime";
 import type { LakehouseError } from "@lakehouse/runtime/errors";
-import { currentTraceparent } from "@lakehouse/runtime/trace";
 import { jobsEnded } from "../metrics.ts";
 import { announce } from "../outbox.ts";
 

@@ -1,7 +1,7 @@
 /** One holder's run of a job, which carries on from the steps that earlier holders finished. */
 
-import type { Call } from "@lakehouse/rpc/server";
-import { reportFailure } from "@lakehouse/rpc/status";
+import type { Call } from "@lakehouse/rpc";
+import { reportFailure } from "@lakehouse/rpc";
 import { hasReason } from "@lakehouse/runtime/errors";
 import type { Maintenance } from "../maintenance.ts";
 import { type Counts, failureOf, type JobRecord, type StepRecord } from "./records.ts";

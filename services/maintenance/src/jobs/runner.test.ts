@@ -1,10 +1,9 @@
 /** Runners as two replicas would have them, on one real database. */
 import { once } from "node:events";
-import { openDatabase } from "@lakehouse/database/database";
-import { migrate } from "@lakehouse/database/migrate";
+import { migrate, openDatabase } from "@lakehouse/database";
+import { createLog } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { createLog } from "@lakehouse/runtime/log";
-import { createDatabase } from "@lakehouse/testing/servers";
+import { createDatabase } from "@lakehouse/testing";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import type { Maintenance } from "../maintenance.ts";
 import { enqueue, type JobRecord } from "./records.ts";

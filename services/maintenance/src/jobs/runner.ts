@@ -1,10 +1,9 @@
 /** Claims jobs and sees each to its end, or gives it back. */
 
-import { type Lease, openJobs } from "@lakehouse/jobs/jobs";
-import { reportFailure } from "@lakehouse/rpc/status";
+import { type Lease, openJobs } from "@lakehouse/jobs";
+import { reportFailure } from "@lakehouse/rpc";
+import { inTrace, repeat } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { repeat } from "@lakehouse/runtime/repeat";
-import { inTrace } from "@lakehouse/runtime/trace";
 import type { Maintenance } from "../maintenance.ts";
 import { jobDurations, jobsEnded } from "../metrics.ts";
 import { type Failure, failureOf, type JobRecord, recordEnd, type State } from "./records.ts";

@@ -1,6 +1,6 @@
 /** Decides what is due, once for all replicas: by the clock, or by a turn that something else has come to. */
 
-import type { Database, Queryable } from "@lakehouse/database/database";
+import type { Database, Queryable } from "@lakehouse/database";
 import type { Order } from "./records.ts";
 import { enqueue } from "./records.ts";
 import type { JobKind } from "./run.ts";

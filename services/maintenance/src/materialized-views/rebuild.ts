@@ -1,7 +1,6 @@
 /** Rebuilds materialized views, within any job. */
 import { RefreshingService } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
-import { createClient } from "@lakehouse/rpc/client";
-import { reportFailure } from "@lakehouse/rpc/status";
+import { createClient, reportFailure } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { failureOf } from "../jobs/records.ts";
 import { isOutage, type Run } from "../jobs/run.ts";

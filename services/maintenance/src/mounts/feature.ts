@@ -3,9 +3,8 @@
 import { buffer } from "node:stream/consumers";
 import { fromBinary } from "@bufbuild/protobuf";
 import { CrawlRemoteResponseSchema, type CsvOptions, MountService } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
-import { overlaps, parseLocation } from "@lakehouse/remotes/location";
-import { createClient } from "@lakehouse/rpc/client";
-import { type Call, type Handlers, implementPart } from "@lakehouse/rpc/server";
+import { overlaps, parseLocation } from "@lakehouse/remotes";
+import { type Call, createClient, type Handlers, implementPart } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { exportPlace } from "../audit-export.ts";
 import type { Feature, Maintenance } from "../maintenance.ts";

@@ -1,5 +1,5 @@
 /** Which tables have work due, from a few queries for the whole project. */
-import { holedFiles, inlinedRows, mergeableFiles } from "@lakehouse/ducklake/file-survey";
+import { holedFiles, inlinedRows, mergeableFiles } from "@lakehouse/ducklake";
 import { hasDrifted, readFiles } from "../arrangement/files.ts";
 import { rewriteThreshold, tierBounds } from "../compaction/rounds.ts";
 import type { Table } from "../compaction/tables.ts";

@@ -1,8 +1,5 @@
 /** The steps that give up history, and then its files. */
-import { cutHistory } from "@lakehouse/ducklake/cut-history";
-import { deleteFreedFiles } from "@lakehouse/ducklake/freed-files";
-import { freeOrphans } from "@lakehouse/ducklake/orphans";
-import { listPins, releasePin } from "@lakehouse/ducklake/pins";
+import { cutHistory, deleteFreedFiles, freeOrphans, listPins, releasePin } from "@lakehouse/ducklake";
 import { type Kept, keptTables } from "../compaction/tables.ts";
 import type { Run } from "../jobs/run.ts";
 import { mayExpire } from "./due.ts";

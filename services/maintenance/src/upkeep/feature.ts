@@ -1,5 +1,5 @@
 import { HoldService, MaintenanceService } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
-import { implement } from "@lakehouse/rpc/server";
+import { implement } from "@lakehouse/rpc";
 import { upkeepOf } from "../compaction/tables.ts";
 import { integrityJob } from "../integrity/check.ts";
 import { integrityHandlers } from "../integrity/handlers.ts";

@@ -1,7 +1,7 @@
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import { releasePin, takePin } from "@lakehouse/ducklake/pins";
+import { releasePin, takePin } from "@lakehouse/ducklake";
 import type { HoldService, MaintenanceService } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { keptTables, type Table, upkeepOf } from "../compaction/tables.ts";
 import { jobMessage } from "../jobs/messages.ts";

@@ -1,7 +1,6 @@
 /** The pass: a job for each table that needs compacting, and one that tidies the whole project. */
-import { removeFences } from "@lakehouse/ducklake/orphans";
-import { pruneReceipts, pruneSnapshots } from "@lakehouse/ducklake/prune";
-import type { Root } from "@lakehouse/storage/storage";
+import { pruneReceipts, pruneSnapshots, removeFences } from "@lakehouse/ducklake";
+import type { Root } from "@lakehouse/storage";
 import { clusterAgain } from "../arrangement/cluster-job.ts";
 import { flush, merge, rewrite } from "../compaction/compact.ts";
 import { keptTables, upkeepOf } from "../compaction/tables.ts";

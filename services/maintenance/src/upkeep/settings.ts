@@ -1,4 +1,4 @@
-import { count } from "@lakehouse/runtime/settings";
+import { count } from "@lakehouse/runtime";
 import { z } from "zod";
 
 export const upkeepSettings = {

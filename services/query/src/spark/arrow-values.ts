@@ -5,7 +5,7 @@
  */
 import { isUtf8 } from "node:buffer";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type Json, quoteName } from "@lakehouse/sql/quote";
+import { type Json, quoteName } from "@lakehouse/sql";
 import { type Data, DataType, type Field, IntervalUnit, Precision, TimeUnit } from "apache-arrow";
 
 export interface Carrier {

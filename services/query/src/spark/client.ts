@@ -2,7 +2,7 @@
 import { type DescMessage, fromBinary, type MessageInitShape, type MessageShape } from "@bufbuild/protobuf";
 import { Client, credentials, Metadata, type ServiceError } from "@grpc/grpc-js";
 import { type PlanSchema, SparkConnectService } from "@lakehouse/proto/spark/connect/connect_pb";
-import { asIs, encode, pathOf } from "@lakehouse/rpc/wire";
+import { asIs, encode, pathOf } from "@lakehouse/rpc";
 import { sparkFailure } from "./failure.ts";
 import type { Relation } from "./relations.ts";
 

@@ -1,10 +1,10 @@
 /** Keeps what a statement on Spark reads from being removed, and removes what was exported for statements that ended. */
-import type { Database } from "@lakehouse/database/database";
-import { listPins, type Pin, releasePin, renewPin, takePin } from "@lakehouse/ducklake/pins";
-import type { Execution } from "@lakehouse/executor/engines";
-import { sparkFolder, writerOf } from "@lakehouse/plans/export-keys";
+import type { Database } from "@lakehouse/database";
+import { listPins, type Pin, releasePin, renewPin, takePin } from "@lakehouse/ducklake";
+import type { Execution } from "@lakehouse/executor";
+import { sparkFolder, writerOf } from "@lakehouse/plans";
+import type { Log } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Log } from "@lakehouse/runtime/log";
 
 export interface Pinned extends AsyncDisposable {
   /** Fails, and the statement starts again, unless the pins have held up to now. */

@@ -2,13 +2,12 @@
 import { mkdir, rename, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { create } from "@bufbuild/protobuf";
-import type { Execution } from "@lakehouse/executor/engines";
-import type { Workshop } from "@lakehouse/executor/executor";
-import { type Result, runRead } from "@lakehouse/executor/read";
-import { exportPrefix, sparkFolder } from "@lakehouse/plans/export-keys";
+import type { Execution, Workshop } from "@lakehouse/executor";
+import { type Result, runRead } from "@lakehouse/executor";
+import { exportPrefix, sparkFolder } from "@lakehouse/plans";
 import { ReadSchema, type SparkRead } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { Log } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Log } from "@lakehouse/runtime/log";
 import type { SparkClient } from "./client.ts";
 import { pinSnapshots } from "./pins.ts";
 import { limit, query } from "./relations.ts";

@@ -1,8 +1,8 @@
 /** Admits reads to Spark, if there is one. */
-import type { SparkRunner } from "@lakehouse/executor/executor";
+import type { SparkRunner } from "@lakehouse/executor";
 import type { ExecutorSettings } from "@lakehouse/executor/settings";
-import { createGate } from "@lakehouse/runtime/gate";
-import type { Log } from "@lakehouse/runtime/log";
+import type { Log } from "@lakehouse/runtime";
+import { createGate } from "@lakehouse/runtime";
 import type { SparkSettings } from "./settings.ts";
 
 export async function startSpark(

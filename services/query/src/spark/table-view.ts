@@ -1,9 +1,8 @@
 /** A table's rows at a snapshot, as a relation straight over its files. Pure. */
 import { posix } from "node:path";
-import { type SnapshotFile, type StoredColumn, snapshotColumn } from "@lakehouse/ducklake/snapshot-files";
-import { sparkName, sparkText } from "@lakehouse/sql/spark/quote";
-import { sparkField, sparkReads, sparkScalar } from "@lakehouse/sql/spark/types";
-import type { Column } from "@lakehouse/sql/types";
+import { type SnapshotFile, type StoredColumn, snapshotColumn } from "@lakehouse/ducklake";
+import type { Column } from "@lakehouse/sql";
+import { sparkField, sparkName, sparkReads, sparkScalar, sparkText } from "@lakehouse/sql/spark";
 import { join, named, parquet, query, type Relation, select, unionAll, where } from "./relations.ts";
 
 export type TableColumn = Column & StoredColumn;

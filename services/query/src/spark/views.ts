@@ -1,18 +1,14 @@
 /** Finds or writes the files behind a statement's views, all at the snapshot of one transaction. */
 import { mkdir } from "node:fs/promises";
 import { posix } from "node:path";
-import type { Queryable } from "@lakehouse/database/database";
-import { snapshotFiles, storedColumns } from "@lakehouse/ducklake/snapshot-files";
-import { dataPath } from "@lakehouse/ducklake/stored-tables";
-import { cured } from "@lakehouse/executor/cures";
-import { exactParquet } from "@lakehouse/executor/download";
-import type { Transaction } from "@lakehouse/executor/engines";
-import { positionalNames, runGuarded } from "@lakehouse/executor/guarded-sql";
+import type { Queryable } from "@lakehouse/database";
+import { dataPath, snapshotFiles, storedColumns } from "@lakehouse/ducklake";
+import type { Transaction } from "@lakehouse/executor";
+import { cured, exactParquet, positionalNames, runGuarded } from "@lakehouse/executor";
 import type { SparkRead, SparkTable, SparkView } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import { quoteName, quoteText, quoteValue } from "@lakehouse/sql/quote";
-import { foldSparkName } from "@lakehouse/sql/spark/quote";
-import { castForSpark, sparkField } from "@lakehouse/sql/spark/types";
-import type { Column } from "@lakehouse/sql/types";
+import type { Column } from "@lakehouse/sql";
+import { quoteName, quoteText, quoteValue } from "@lakehouse/sql";
+import { castForSpark, foldSparkName, sparkField } from "@lakehouse/sql/spark";
 import { named, parquet, type Relation } from "./relations.ts";
 import { hasPlainNames, isReadable, tableView, varies } from "./table-view.ts";
 

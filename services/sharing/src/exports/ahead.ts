@@ -1,6 +1,6 @@
 /** Writes the next export of a table in use before it is asked for. A read never depends on any of this. */
 import { randomUUID } from "node:crypto";
-import type { CloudEvent } from "@lakehouse/events/bus";
+import type { CloudEvent } from "@lakehouse/events";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Sharing } from "../sharing.ts";
 import { askForOffer, keyOf, type Offered, whereOffered, withVersion } from "../versions.ts";

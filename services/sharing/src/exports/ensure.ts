@@ -1,8 +1,8 @@
 /** Has each export written once, however many requests and replicas want it. */
 import { randomUUID } from "node:crypto";
-import type { JobRow } from "@lakehouse/jobs/jobs";
-import type { Call } from "@lakehouse/rpc/server";
-import { backoff } from "@lakehouse/runtime/backoff";
+import type { JobRow } from "@lakehouse/jobs";
+import type { Call } from "@lakehouse/rpc";
+import { backoff } from "@lakehouse/runtime";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
 import type { Sharing } from "../sharing.ts";
 import { askForOffer, type Versioned, withVersion } from "../versions.ts";

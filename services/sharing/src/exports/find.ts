@@ -1,8 +1,8 @@
 /** Finds an export that is whole. Storage is the truth: its files may have been erased, or never restored. */
 import { json } from "node:stream/consumers";
-import { type Manifest, manifestKey } from "@lakehouse/plans/export-keys";
+import { type Manifest, manifestKey } from "@lakehouse/plans";
 import { hasReason } from "@lakehouse/runtime/errors";
-import type { Root } from "@lakehouse/storage/storage";
+import type { Root } from "@lakehouse/storage";
 import type { Sharing } from "../sharing.ts";
 import type { Offer } from "../versions.ts";
 

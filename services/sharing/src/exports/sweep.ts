@@ -1,5 +1,5 @@
 /** Deletes the exports that no link points at and no table in use needs, and whatever dead attempts have left. */
-import { exportsFolder, writerOf } from "@lakehouse/plans/export-keys";
+import { exportsFolder, writerOf } from "@lakehouse/plans";
 import type { Sharing } from "../sharing.ts";
 
 export async function sweep({ database, storage }: Sharing): Promise<void> {

@@ -1,5 +1,5 @@
 /** Reads a query's predicate hints, in SQL or in JSON. What isn't understood is `unknown`, and prunes nothing. Pure. */
-import type { Kind } from "@lakehouse/plans/delta-values";
+import type { Kind } from "@lakehouse/plans";
 
 export type Predicate =
   | { op: "and" | "or"; children: Predicate[] }

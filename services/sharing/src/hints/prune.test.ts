@@ -1,6 +1,6 @@
-import { statisticsText } from "@lakehouse/plans/delta-statistics";
-import type { ExportedFile } from "@lakehouse/plans/export-keys";
-import { deltaField } from "@lakehouse/sql/delta-types";
+import type { ExportedFile } from "@lakehouse/plans";
+import { statisticsText } from "@lakehouse/plans";
+import { deltaField } from "@lakehouse/sql";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { readHints } from "./predicates.ts";

@@ -1,6 +1,6 @@
 /** Serves an export's file to whoever holds a link to it, whole or in one range. */
 import type { IncomingMessage } from "node:http";
-import type { Range } from "@lakehouse/storage/root";
+import type { Range } from "@lakehouse/storage";
 import type { Sharing } from "../sharing.ts";
 import type { Link } from "../signed.ts";
 import type { Answer } from "./answers.ts";

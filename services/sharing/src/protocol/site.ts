@@ -2,11 +2,9 @@
 import { randomUUID } from "node:crypto";
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
-import { bearerToken, type Call } from "@lakehouse/rpc/call";
-import { reportFailure } from "@lakehouse/rpc/status";
+import { bearerToken, type Call, reportFailure } from "@lakehouse/rpc";
+import { type Served, serveRequest, sharingPath } from "@lakehouse/runtime";
 import { LakehouseError, toLakehouseError } from "@lakehouse/runtime/errors";
-import { type Served, serveRequest } from "@lakehouse/runtime/requests";
-import { sharingPath } from "@lakehouse/runtime/settings";
 import type { Sharing } from "../sharing.ts";
 import { readSigned } from "../signed.ts";
 import { type Answer, errorAnswer } from "./answers.ts";

@@ -1,14 +1,14 @@
 /** Answers about one table: its version, its metadata, and the files that hold its rows. */
 import { hash } from "node:crypto";
 import { basename } from "node:path";
-import { statisticsText } from "@lakehouse/plans/delta-statistics";
-import type { ExportedFile } from "@lakehouse/plans/export-keys";
+import type { ExportedFile } from "@lakehouse/plans";
+import { statisticsText } from "@lakehouse/plans";
 import { ShareReadSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
 import type { AdmitRequestResponse } from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
-import type { Call } from "@lakehouse/rpc/server";
+import type { Call } from "@lakehouse/rpc";
+import { sharingPath } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { sharingPath } from "@lakehouse/runtime/settings";
-import { type DeltaField, deltaField, deltaType } from "@lakehouse/sql/delta-types";
+import { type DeltaField, deltaField, deltaType } from "@lakehouse/sql";
 import { noteRead } from "../exports/ahead.ts";
 import { ensureExport } from "../exports/ensure.ts";
 import { type Found, findExport } from "../exports/find.ts";

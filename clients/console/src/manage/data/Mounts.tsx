@@ -1,5 +1,5 @@
 import type { Remote } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
-import { quoteName } from "@lakehouse/sql/quote";
+import { quoteName } from "@lakehouse/sql";
 import { lake } from "../../api/lake.ts";
 import { actsAs, useWorkspace } from "../../shell/workspace.ts";
 import { Badge } from "../../ui/Badge.tsx";

@@ -1,6 +1,6 @@
 /** Casts that give wrong values, each with other SQL that gives the right one. */
 import { isDeepStrictEqual } from "node:util";
-import { foldName, quoteName } from "@lakehouse/sql/quote";
+import { foldName, quoteName } from "@lakehouse/sql";
 import type { TreeNode } from "../tree.ts";
 import { decimalOf, elementOf, fieldsOf, isJson, typeOf, unwrapped } from "./plan-nodes.ts";
 import { around, type Detour, type Template, withValue } from "./templates.ts";

@@ -1,8 +1,7 @@
 /** Clauses that go wrong whatever their types are, so that their tokens alone say what to add. */
-import { Cursor } from "@lakehouse/sql/cursor";
-import type { Source } from "@lakehouse/sql/source";
-import { type Edit, insertAt } from "@lakehouse/sql/splice";
-import { is } from "@lakehouse/sql/tokens";
+
+import type { Source } from "@lakehouse/sql";
+import { Cursor, type Edit, insertAt, is } from "@lakehouse/sql";
 import type { TreeNode } from "../tree.ts";
 import { floats } from "./casts.ts";
 import type { Wrap } from "./detours.ts";

@@ -1,6 +1,5 @@
 /** The defaults and NOT NULLs that DuckLake stores and then ignores, so that Lakehouse must apply them. */
-import { quoteName } from "@lakehouse/sql/quote";
-import { type Column, parseType } from "@lakehouse/sql/types";
+import { type Column, parseType, quoteName } from "@lakehouse/sql";
 
 const isNested = ({ type }: Column): boolean => parseType(type).kind !== "scalar";
 

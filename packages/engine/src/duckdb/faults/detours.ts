@@ -2,13 +2,9 @@
  * Works out where a statement's text must take a detour. The plan knows an expression's type, but not where it was
  * written. So every site that could be meant is marked, and the plan of the marked text shows which ones are.
  */
-import { Cursor } from "@lakehouse/sql/cursor";
-import { placeholders } from "@lakehouse/sql/parameters";
-import { quoteName } from "@lakehouse/sql/quote";
-import type { Source } from "@lakehouse/sql/source";
-import { applyEdits, type Edit, insertAt, splice } from "@lakehouse/sql/splice";
-import type { Range } from "@lakehouse/sql/tokens";
-import { parseWrite } from "@lakehouse/sql/write";
+
+import type { Range, Source } from "@lakehouse/sql";
+import { applyEdits, Cursor, type Edit, insertAt, parseWrite, placeholders, quoteName, splice } from "@lakehouse/sql";
 import type { TreeNode } from "../tree.ts";
 import { castDetour } from "./casts.ts";
 import { detoursIn } from "./functions.ts";

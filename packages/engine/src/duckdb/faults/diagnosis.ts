@@ -1,6 +1,7 @@
 /** Works out, from a statement's bound plan, what must be done so that none of the engine's faults can touch it. */
-import { type Source, sourceOf } from "@lakehouse/sql/source";
-import type { Edit } from "@lakehouse/sql/splice";
+
+import type { Edit } from "@lakehouse/sql";
+import { type Source, sourceOf } from "@lakehouse/sql";
 import type { TreeNode } from "../tree.ts";
 import {
   boundWholeFrames,

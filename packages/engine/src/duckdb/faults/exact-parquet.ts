@@ -3,7 +3,7 @@
  * statement has `exactOptions`, and a file with a VARIANT, which must be local, is then given to `declareVariants`.
  */
 import { open } from "node:fs/promises";
-import type { Column } from "@lakehouse/sql/types";
+import type { Column } from "@lakehouse/sql";
 import { declareVariant, type Field, fieldIds } from "./parquet-schema.ts";
 import { mayHold } from "./stand-ins.ts";
 import { encodeVariant, variantStruct } from "./variant-encoding.ts";

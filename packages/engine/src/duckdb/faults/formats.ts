@@ -1,5 +1,5 @@
 /** `printf` lets an integer through a float's conversion if that has a thousands separator, and then garbles it. */
-import { quoteValue } from "@lakehouse/sql/quote";
+import { quoteValue } from "@lakehouse/sql";
 import type { TreeNode } from "../tree.ts";
 import { constantOf, typeOf } from "./plan-nodes.ts";
 import type { Detour } from "./templates.ts";

@@ -1,6 +1,6 @@
 /** A NULL as the offset of a window's frame is read as whatever number lies under it. */
-import type { Source } from "@lakehouse/sql/source";
-import { is, nesting } from "@lakehouse/sql/tokens";
+import type { Source } from "@lakehouse/sql";
+import { is, nesting } from "@lakehouse/sql";
 import type { TreeNode } from "../tree.ts";
 import type { Wrap } from "./detours.ts";
 import { constantOf } from "./plan-nodes.ts";

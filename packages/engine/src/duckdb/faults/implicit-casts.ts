@@ -1,10 +1,7 @@
 /** Places the detours of casts that the statement doesn't spell: in comparisons, and in MERGE's `*`. */
-import { Cursor } from "@lakehouse/sql/cursor";
-import { quoteName } from "@lakehouse/sql/quote";
-import type { Source } from "@lakehouse/sql/source";
-import type { Edit } from "@lakehouse/sql/splice";
-import { is, tokenize } from "@lakehouse/sql/tokens";
-import { parseWrite } from "@lakehouse/sql/write";
+
+import type { Edit, Source } from "@lakehouse/sql";
+import { Cursor, is, parseWrite, quoteName, tokenize } from "@lakehouse/sql";
 import { byteOffsets } from "../errors.ts";
 import type { TreeNode } from "../tree.ts";
 import { castDetour } from "./casts.ts";

@@ -1,5 +1,5 @@
 /** A limit for inlining that another writer has stored wins over ours, and no check sees rows that are inlined. */
-import { quoteName, quoteText } from "@lakehouse/sql/quote";
+import { quoteName, quoteText } from "@lakehouse/sql";
 import type { Engine } from "../../engine.ts";
 
 /** DuckLake reads options once, as it attaches, and keeps a changed one in memory even if the change is rolled back. */

@@ -1,5 +1,5 @@
 /** Intervals are compared part by part, which is wrong if the parts differ in sign, as in `1 day -1 hour`. */
-import type { Source } from "@lakehouse/sql/source";
+import type { Source } from "@lakehouse/sql";
 import type { TreeNode } from "../tree.ts";
 import type { Bound, Wrap } from "./detours.ts";
 import { keysOf } from "./keys.ts";

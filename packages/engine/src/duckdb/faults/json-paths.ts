@@ -1,5 +1,5 @@
 /** `json_each` and `json_tree` don't quote a key in a path, so a key with a dot gives the path of another value. */
-import type { Source } from "@lakehouse/sql/source";
+import type { Source } from "@lakehouse/sql";
 import type { TreeNode } from "../tree.ts";
 import type { Bound, Wrap } from "./detours.ts";
 import { sitesIn } from "./sites.ts";

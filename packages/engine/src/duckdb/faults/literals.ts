@@ -2,11 +2,9 @@
  * A number with a point is a DECIMAL. If it has more digits than a float holds, its cast to that float is rounded twice,
  * and can miss the nearest one. Read from text, it never does.
  */
-import { foldName } from "@lakehouse/sql/quote";
-import type { Source } from "@lakehouse/sql/source";
-import type { Edit } from "@lakehouse/sql/splice";
-import { is, nesting, type Token, tokenize } from "@lakehouse/sql/tokens";
-import type { Write } from "@lakehouse/sql/write";
+
+import type { Edit, Source, Write } from "@lakehouse/sql";
+import { foldName, is, nesting, type Token, tokenize } from "@lakehouse/sql";
 import { byteOffsets } from "../errors.ts";
 import type { TreeNode } from "../tree.ts";
 import type { Bound } from "./detours.ts";

@@ -1,8 +1,7 @@
 /** Where two source rows would change one target row, DuckLake lets either win. SQL says that the MERGE fails. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName, quoteName, quoteText } from "@lakehouse/sql/quote";
-import { type Edit, insertAt } from "@lakehouse/sql/splice";
-import type { Write } from "@lakehouse/sql/write";
+import type { Write } from "@lakehouse/sql";
+import { type Edit, foldName, insertAt, quoteName, quoteText } from "@lakehouse/sql";
 
 /** A function of ours in each engine. It is true the first time in a statement that it is given a pair of numbers. */
 export const firstVisit = "__lakehouse_first_visit";

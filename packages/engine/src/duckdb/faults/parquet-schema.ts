@@ -1,5 +1,5 @@
 /** What it takes to write one of DuckLake's files again with COPY, under the same schema. */
-import { quoteName } from "@lakehouse/sql/quote";
+import { quoteName } from "@lakehouse/sql";
 
 /** A row of `parquet_schema`, which lists a file's tree with parents first. */
 export interface SchemaElement {

@@ -1,8 +1,7 @@
 /** A descending percentile is kept as a negative fraction, so at zero it forgets its direction. */
-import { Cursor } from "@lakehouse/sql/cursor";
-import type { Source } from "@lakehouse/sql/source";
-import type { Edit } from "@lakehouse/sql/splice";
-import { is } from "@lakehouse/sql/tokens";
+
+import type { Edit, Source } from "@lakehouse/sql";
+import { Cursor, is } from "@lakehouse/sql";
 import type { TreeNode } from "../tree.ts";
 import { wrapping } from "./detours.ts";
 

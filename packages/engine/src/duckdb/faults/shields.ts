@@ -1,7 +1,7 @@
 /** Keeps one comparison from becoming a scan's filter, by putting it in a call. The statement's other filters still skip files. */
-import { Cursor } from "@lakehouse/sql/cursor";
-import type { Source } from "@lakehouse/sql/source";
-import { is, nesting, type Range, type Token, tokenize } from "@lakehouse/sql/tokens";
+
+import type { Source } from "@lakehouse/sql";
+import { Cursor, is, nesting, type Range, type Token, tokenize } from "@lakehouse/sql";
 import { byteOffsets } from "../errors.ts";
 import type { TreeNode } from "../tree.ts";
 import type { Wrap } from "./detours.ts";

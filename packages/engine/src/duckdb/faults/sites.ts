@@ -1,8 +1,7 @@
 /** Finds, by its tokens, the places in a statement where a cure may have to wrap an expression. */
-import { Cursor } from "@lakehouse/sql/cursor";
-import type { Source } from "@lakehouse/sql/source";
-import { is, nesting, type Range, type Token } from "@lakehouse/sql/tokens";
-import { parseWrite, writeVerbs } from "@lakehouse/sql/write";
+
+import type { Source } from "@lakehouse/sql";
+import { Cursor, is, nesting, parseWrite, type Range, type Token, writeVerbs } from "@lakehouse/sql";
 
 export interface Site {
   /** What is cast, assigned or tested, or a call's first argument. */

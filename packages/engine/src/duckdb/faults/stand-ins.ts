@@ -8,8 +8,7 @@
  * Before the commit, the files that hold stand-ins are written again with the values themselves.
  */
 import { randomBytes, randomInt } from "node:crypto";
-import { quoteName, quoteText } from "@lakehouse/sql/quote";
-import { parseType, type SqlType } from "@lakehouse/sql/types";
+import { parseType, quoteName, quoteText, type SqlType } from "@lakehouse/sql";
 import { encodeVariant, variantStruct } from "./variant-encoding.ts";
 
 export type Kind = "zero" | "token" | "variant";

@@ -1,5 +1,5 @@
 /** How other SQL is put around what was written. */
-import { quoteText } from "@lakehouse/sql/quote";
+import { quoteText } from "@lakehouse/sql";
 
 /** SQL in which `…` stands for what was written. */
 export type Template = `${string}…${string}`;

@@ -1,6 +1,6 @@
 /** The faults that no list of statements shows, on the bare engine. Each test names the cure that it makes needless. */
 import { DuckDBInstance } from "@duckdb/node-api";
-import { temporaryFolder } from "@lakehouse/testing/folders";
+import { temporaryFolder } from "@lakehouse/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { engineSettings } from "../../settings.ts";
 

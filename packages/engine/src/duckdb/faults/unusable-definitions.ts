@@ -1,9 +1,7 @@
 /** Definitions that DuckLake takes, after which it can't write or read the table. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { PartitionKey } from "@lakehouse/sql/alteration";
-import { partsOf } from "@lakehouse/sql/fields";
-import { foldName } from "@lakehouse/sql/quote";
-import { type Column, parseType, type SqlType } from "@lakehouse/sql/types";
+import type { PartitionKey } from "@lakehouse/sql";
+import { type Column, foldName, parseType, partsOf, type SqlType } from "@lakehouse/sql";
 
 /** Each further list or map around a value doubles the time that it takes to open a file. */
 const maxCollections = 20;

@@ -2,7 +2,7 @@
  * A VARIANT in Parquet's Variant encoding, unshredded. DuckDB's `variant_to_parquet_variant` gives that, and what it
  * gets wrong is mended here, so that each value reads back as it was.
  */
-import { quoteText } from "@lakehouse/sql/quote";
+import { quoteText } from "@lakehouse/sql";
 
 /** Functions of a BLOB that each engine has. */
 export const mendingFunctions = {

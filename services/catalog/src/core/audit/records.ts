@@ -1,16 +1,16 @@
 /** Writes the audit trail. */
 
 import { toBinary } from "@bufbuild/protobuf";
-import { type Queryable, sqlStateOf } from "@lakehouse/database/database";
+import { type Queryable, sqlStateOf } from "@lakehouse/database";
 import { GovernanceChangedSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
 import {
   type Circumstances,
   CircumstancesSchema,
   type Report,
 } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { currentTraceparent } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { currentTraceparent } from "@lakehouse/runtime/trace";
-import { maxStatementBytes } from "@lakehouse/sql/source";
+import { maxStatementBytes } from "@lakehouse/sql";
 import { appendEvents, eventData } from "../events/log.ts";
 import type { MountRules } from "../governance/remotes.ts";
 import type { Principal } from "../governance/state.ts";

@@ -1,4 +1,4 @@
-import type { Database } from "@lakehouse/database/database";
+import type { Database } from "@lakehouse/database";
 import type { CatalogSettings } from "../settings.ts";
 import { recordAct } from "./records.ts";
 

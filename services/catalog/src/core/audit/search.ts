@@ -2,10 +2,10 @@
 
 import type { JsonObject, MessageInitShape } from "@bufbuild/protobuf";
 import { type Timestamp, timestampDate, timestampFromDate } from "@bufbuild/protobuf/wkt";
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import type { AuditRecordSchema } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import type { StatementSchema, StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
-import { parseTraceparent } from "@lakehouse/runtime/trace";
+import { parseTraceparent } from "@lakehouse/runtime";
 import { stateName, stateNamed } from "./states.ts";
 
 export interface Row {

@@ -3,12 +3,12 @@
  * order, and writes their effects, versions, outcomes and events, and its own cursor, in one transaction.
  */
 
-import type { Database, Queryable } from "@lakehouse/database/database";
-import { type Commit, commitsAfter } from "@lakehouse/ducklake/ledger";
+import type { Database, Queryable } from "@lakehouse/database";
+import { type Commit, commitsAfter } from "@lakehouse/ducklake";
 import { OutOfBandCommitSchema, TableEventSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
-import type { Log } from "@lakehouse/runtime/log";
-import { shareRuns } from "@lakehouse/runtime/shared-runs";
-import { foldName } from "@lakehouse/sql/quote";
+import type { Log } from "@lakehouse/runtime";
+import { shareRuns } from "@lakehouse/runtime";
+import { foldName } from "@lakehouse/sql";
 import type { Intent } from "../audit/records.ts";
 import { appendEvents, type Event, eventData } from "../events/log.ts";
 import type { CatalogSettings } from "../settings.ts";

@@ -1,9 +1,9 @@
 /** Keeps a commit that can't be applied from stopping its project: the table that it fails for is closed instead. */
-import { type Queryable, sqlStateOf } from "@lakehouse/database/database";
-import type { RelationShape, SchemaShape, Shape } from "@lakehouse/ducklake/shape";
+import { type Queryable, sqlStateOf } from "@lakehouse/database";
+import type { RelationShape, SchemaShape, Shape } from "@lakehouse/ducklake";
 import { TableEventSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
 import { hasReason } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 import { type Event, eventData } from "../events/log.ts";
 import { raiseCounter } from "../store/governance-store.ts";
 

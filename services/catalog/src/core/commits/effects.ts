@@ -1,9 +1,9 @@
 /** What a change of shape does to governance. A rename copies rules and removes none. */
 
-import type { Queryable } from "@lakehouse/database/database";
-import type { SchemaShape } from "@lakehouse/ducklake/shape";
-import type { Keyring } from "@lakehouse/runtime/cipher";
-import { foldName } from "@lakehouse/sql/quote";
+import type { Queryable } from "@lakehouse/database";
+import type { SchemaShape } from "@lakehouse/ducklake";
+import type { Keyring } from "@lakehouse/runtime";
+import { foldName } from "@lakehouse/sql";
 import { newDigestSecret } from "../governance/digest-secrets.ts";
 import type { MountRules } from "../governance/remotes.ts";
 import type { ColumnMask, Policy } from "../governance/state.ts";

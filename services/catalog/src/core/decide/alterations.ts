@@ -1,14 +1,10 @@
 /** Decides an ALTER TABLE that is about a column. There are no steps where the table is already so. */
 
-import type { ColumnShape, TableShape } from "@lakehouse/ducklake/shape";
-import { refuseClashingKeys } from "@lakehouse/engine/duckdb/faults/unusable-definitions";
+import type { ColumnShape, TableShape } from "@lakehouse/ducklake";
+import { refuseClashingKeys } from "@lakehouse/engine/faults";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Alteration } from "@lakehouse/sql/alteration";
-import { keepsFields } from "@lakehouse/sql/fields";
-import { bucketsOf } from "@lakehouse/sql/partitioning";
-import { foldName, quoteName } from "@lakehouse/sql/quote";
-import { widens } from "@lakehouse/sql/stored-types";
-import { parseType } from "@lakehouse/sql/types";
+import type { Alteration } from "@lakehouse/sql";
+import { bucketsOf, foldName, keepsFields, parseType, quoteName, widens } from "@lakehouse/sql";
 import { checkColumnName, columnRule, findColumn, resolveColumn, resolveType } from "./columns.ts";
 import { change, definition, type Request, type Step } from "./decision.ts";
 import { resolveDefault } from "./defaults.ts";

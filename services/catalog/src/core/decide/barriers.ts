@@ -3,11 +3,8 @@
  * So where the engine's own bound plan shows that nothing in a read can fail before every filter has run, it is lifted.
  */
 import { hasReason } from "@lakehouse/runtime/errors";
-import { inlineParameters } from "@lakehouse/sql/parameters";
-import type { Json } from "@lakehouse/sql/quote";
-import { skeletonOf } from "@lakehouse/sql/skeleton";
-import type { Spliced } from "@lakehouse/sql/splice";
-import type { Range } from "@lakehouse/sql/tokens";
+import type { Json, Range, Spliced } from "@lakehouse/sql";
+import { inlineParameters, skeletonOf } from "@lakehouse/sql";
 import { LRUCache } from "lru-cache";
 import { Expansion } from "../guard/expansion.ts";
 import { rewriteQuery } from "../guard/rewrite.ts";

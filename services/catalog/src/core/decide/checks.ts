@@ -1,9 +1,7 @@
 /** Validates checks, and makes a write to a table answer to that table's. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type Check, countFailures, describeCheck } from "@lakehouse/sql/checks";
-import { quoteName, quoteText } from "@lakehouse/sql/quote";
-import { readSource } from "@lakehouse/sql/source";
-import type { Statement } from "@lakehouse/sql/statement";
+import type { Statement } from "@lakehouse/sql";
+import { type Check, countFailures, describeCheck, quoteName, quoteText, readSource } from "@lakehouse/sql";
 import type { ProjectContext } from "../guard/context.ts";
 import { inspectConstant } from "../guard/inspect.ts";
 import type { Step, Target, WriteDecision } from "./decision.ts";

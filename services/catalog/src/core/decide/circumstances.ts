@@ -1,13 +1,13 @@
 /** What a read's result depends on besides its text and its snapshot, by which a replay explains a difference. Pure. */
 import { create } from "@bufbuild/protobuf";
-import { orderSensitiveNames, volatileNames } from "@lakehouse/engine/duckdb/functions";
-import { variables } from "@lakehouse/plans/values";
+import { orderSensitiveNames, volatileNames } from "@lakehouse/engine";
+import { variables } from "@lakehouse/plans";
 import {
   type Circumstances,
   CircumstancesSchema,
   type SqlWork,
 } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import type { Read } from "@lakehouse/sql/statement";
+import type { Read } from "@lakehouse/sql";
 import type { Request } from "./decision.ts";
 import { digestOf } from "./shortcuts.ts";
 

@@ -1,14 +1,19 @@
 /** Writes the DDL for columns: from a user's definitions, which it checks, and from shapes. */
 
-import type { ColumnShape, TableShape } from "@lakehouse/ducklake/shape";
-import { refuseTemplateTokens } from "@lakehouse/ducklake/template-tokens";
-import { refuseReservedName, refuseUnusableColumn } from "@lakehouse/engine/duckdb/faults/unusable-definitions";
+import type { ColumnShape, TableShape } from "@lakehouse/ducklake";
+import { refuseTemplateTokens } from "@lakehouse/ducklake";
+import { refuseReservedName, refuseUnusableColumn } from "@lakehouse/engine/faults";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type ColumnDefinition, printPartitionKey } from "@lakehouse/sql/alteration";
-import { foldName, quoteName, quoteText } from "@lakehouse/sql/quote";
-import { splice } from "@lakehouse/sql/splice";
-import { declaredType } from "@lakehouse/sql/stored-types";
-import type { Range } from "@lakehouse/sql/tokens";
+import type { Range } from "@lakehouse/sql";
+import {
+  type ColumnDefinition,
+  declaredType,
+  foldName,
+  printPartitionKey,
+  quoteName,
+  quoteText,
+  splice,
+} from "@lakehouse/sql";
 import { didYouMean } from "../governance/near-names.ts";
 import { inspect, traced } from "../guard/inspect.ts";
 import type { Place } from "../guard/resolve.ts";

@@ -1,15 +1,19 @@
 /** Decides one statement: what it may touch, and the SQL that will run. It changes nothing. */
 import { toJson } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
-import { mainSchema } from "@lakehouse/ducklake/read-shape";
-import { tokenInValue } from "@lakehouse/ducklake/template-tokens";
-import { variables } from "@lakehouse/plans/values";
+import { mainSchema, tokenInValue } from "@lakehouse/ducklake";
+import { variables } from "@lakehouse/plans";
 import type { Circumstances, SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { inlineParameters, matchParameters, type Parameters } from "@lakehouse/sql/parameters";
-import { foldName } from "@lakehouse/sql/quote";
-import { readSource } from "@lakehouse/sql/source";
-import { parseStatement, type Statement } from "@lakehouse/sql/statement";
+import {
+  foldName,
+  inlineParameters,
+  matchParameters,
+  type Parameters,
+  parseStatement,
+  readSource,
+  type Statement,
+} from "@lakehouse/sql";
 import { requireWritingToken } from "../governance/access.ts";
 import { findPrincipal } from "../governance/actors.ts";
 import type { Scope } from "../guard/expansion.ts";

@@ -2,8 +2,7 @@
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { AppendSchema, PlanSchema, StepSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import type { Parameters } from "@lakehouse/sql/parameters";
-import type { Source } from "@lakehouse/sql/source";
+import type { Parameters, Source } from "@lakehouse/sql";
 import type { Intent } from "../audit/records.ts";
 import type { Bearer } from "../governance/state.ts";
 import type { ProjectContext } from "../guard/context.ts";

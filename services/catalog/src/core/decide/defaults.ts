@@ -1,9 +1,7 @@
 /** Checks a column's default, and decides how it is stored. */
-import { refuseTemplateTokens } from "@lakehouse/ducklake/template-tokens";
-import { identityNames } from "@lakehouse/engine/duckdb/functions";
-import { foldName, quoteText } from "@lakehouse/sql/quote";
-import { type Range, tokenize } from "@lakehouse/sql/tokens";
-import { parseType } from "@lakehouse/sql/types";
+import { refuseTemplateTokens } from "@lakehouse/ducklake";
+import { identityNames } from "@lakehouse/engine";
+import { foldName, parseType, quoteText, type Range, tokenize } from "@lakehouse/sql";
 import { inspectConstant, traced } from "../guard/inspect.ts";
 import type { Request } from "./decision.ts";
 

@@ -1,10 +1,9 @@
 /** Decides CREATE, ALTER, DROP, COMMENT, RESTORE and UNDROP. */
 
-import { refuseTemplateTokens } from "@lakehouse/ducklake/template-tokens";
+import { refuseTemplateTokens } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Definition } from "@lakehouse/sql/definition";
-import { quoteName, quoteValue } from "@lakehouse/sql/quote";
-import { distinctColumns } from "@lakehouse/sql/types";
+import type { Definition } from "@lakehouse/sql";
+import { distinctColumns, quoteName, quoteValue } from "@lakehouse/sql";
 import { owns } from "../governance/access.ts";
 import { Expansion } from "../guard/expansion.ts";
 import { inspectConstant, traced } from "../guard/inspect.ts";

@@ -1,11 +1,9 @@
 /** Writes the clause of an ALTER TABLE that is about a field of a struct, or nothing where the table is already so. */
-import type { ColumnShape, TableShape } from "@lakehouse/ducklake/shape";
-import { refuseUnusableColumn } from "@lakehouse/engine/duckdb/faults/unusable-definitions";
+import type { ColumnShape, TableShape } from "@lakehouse/ducklake";
+import { refuseUnusableColumn } from "@lakehouse/engine/faults";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Alteration } from "@lakehouse/sql/alteration";
-import { typeAt } from "@lakehouse/sql/fields";
-import { quoteName } from "@lakehouse/sql/quote";
-import { parseType } from "@lakehouse/sql/types";
+import type { Alteration } from "@lakehouse/sql";
+import { parseType, quoteName, typeAt } from "@lakehouse/sql";
 import { checkColumnName, findColumn, resolveColumn } from "./columns.ts";
 import type { Request } from "./decision.ts";
 

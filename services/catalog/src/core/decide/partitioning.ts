@@ -1,7 +1,6 @@
 /** Decides SET and RESET PARTITIONED BY. */
-import { refuseClashingKeys } from "@lakehouse/engine/duckdb/faults/unusable-definitions";
-import { type PartitionKey, printPartitionKey } from "@lakehouse/sql/alteration";
-import { bucketsOf, validPartitionKeys } from "@lakehouse/sql/partitioning";
+import { refuseClashingKeys } from "@lakehouse/engine/faults";
+import { bucketsOf, type PartitionKey, printPartitionKey, validPartitionKeys } from "@lakehouse/sql";
 import { findColumn } from "./columns.ts";
 import { definition, nothingToDo, type Request, type WriteDecision } from "./decision.ts";
 import { rewriteStep, uncutFiles } from "./rewrite-step.ts";

@@ -2,10 +2,8 @@
 import { type Delivery, Explain } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import type { SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Name } from "@lakehouse/sql/cursor";
-import { inlineRows } from "@lakehouse/sql/inline-rows";
-import { ordersResult } from "@lakehouse/sql/order";
-import type { Read } from "@lakehouse/sql/statement";
+import type { Name, Read } from "@lakehouse/sql";
+import { inlineRows, ordersResult } from "@lakehouse/sql";
 import { denied, mayRead, owns } from "../governance/access.ts";
 import { effectivePolicyFor, policiesOn } from "../governance/effective-policy.ts";
 import type { Scope } from "../guard/expansion.ts";

@@ -1,10 +1,9 @@
 /** Decides RESTORE and UNDROP. Both write an earlier version's rows again, as a new version. */
 import { isDeepStrictEqual } from "node:util";
-import type { Snapshot } from "@lakehouse/ducklake/ledger";
-import type { TableShape } from "@lakehouse/ducklake/shape";
+import type { Snapshot, TableShape } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { PointInTime } from "@lakehouse/sql/definition";
-import { foldName } from "@lakehouse/sql/quote";
+import type { PointInTime } from "@lakehouse/sql";
+import { foldName } from "@lakehouse/sql";
 import { denied } from "../governance/access.ts";
 import { effectivePolicyFor } from "../governance/effective-policy.ts";
 import { closureOf, refuseIfClosed } from "../guard/closed.ts";

@@ -1,7 +1,5 @@
-import type { PartitionKey } from "@lakehouse/sql/alteration";
-import { bucketsOf, requireBucketable } from "@lakehouse/sql/partitioning";
-import type { Spliced } from "@lakehouse/sql/splice";
-import type { Column } from "@lakehouse/sql/types";
+import type { Column, PartitionKey, Spliced } from "@lakehouse/sql";
+import { bucketsOf, requireBucketable } from "@lakehouse/sql";
 import type { Place } from "../guard/resolve.ts";
 import type { Clustering } from "../store/clustering.ts";
 import type { Step } from "./decision.ts";

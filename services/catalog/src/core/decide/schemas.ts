@@ -1,8 +1,8 @@
 /** Decides statements about whole schemas. Pure. */
-import { mainSchema } from "@lakehouse/ducklake/read-shape";
+import { mainSchema } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Definition } from "@lakehouse/sql/definition";
-import { quoteName } from "@lakehouse/sql/quote";
+import type { Definition } from "@lakehouse/sql";
+import { quoteName } from "@lakehouse/sql";
 import { denied, findSchema, isPersonalSchema, mayCreateSchema, owns, seesSchema } from "../governance/access.ts";
 import { validName } from "../governance/names.ts";
 import { withinProject } from "../guard/resolve.ts";

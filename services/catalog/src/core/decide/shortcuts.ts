@@ -1,14 +1,12 @@
 /** What lets an executor answer a read with less work, and just as exactly. */
 import { hash } from "node:crypto";
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import type { TableShape } from "@lakehouse/ducklake/shape";
-import { hasOddConstant } from "@lakehouse/engine/duckdb/faults/constants";
-import { identityNames, lakeScanNames, volatileNames } from "@lakehouse/engine/duckdb/functions";
-import { variables } from "@lakehouse/plans/values";
+import type { TableShape } from "@lakehouse/ducklake";
+import { identityNames, lakeScanNames, volatileNames } from "@lakehouse/engine";
+import { hasOddConstant } from "@lakehouse/engine/faults";
+import { variables } from "@lakehouse/plans";
 import type { Delivery, ReadSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import { foldName } from "@lakehouse/sql/quote";
-import { skeletonOf } from "@lakehouse/sql/skeleton";
-import { is, tokenize } from "@lakehouse/sql/tokens";
+import { foldName, is, skeletonOf, tokenize } from "@lakehouse/sql";
 import type { Request } from "./decision.ts";
 
 type Shortcuts = Pick<MessageInitShape<typeof ReadSchema>, "scans" | "plainScans" | "columnsKey" | "resultKey">;

@@ -1,12 +1,17 @@
 /** Spells out, in a write's own text, the defaults that DuckLake would not apply. The guard then checks them with the rest. */
-import { ignoredDefaults } from "@lakehouse/engine/duckdb/faults/column-rules";
-import { Cursor } from "@lakehouse/sql/cursor";
-import { defaultEdits } from "@lakehouse/sql/default-uses";
-import { inlineParameters } from "@lakehouse/sql/parameters";
-import { readSource, type Source } from "@lakehouse/sql/source";
-import { applyEdits, splice } from "@lakehouse/sql/splice";
-import { parseWrite, type Write } from "@lakehouse/sql/write";
-import { queryByName } from "@lakehouse/sql/write-clauses";
+import { ignoredDefaults } from "@lakehouse/engine/faults";
+import {
+  applyEdits,
+  Cursor,
+  defaultEdits,
+  inlineParameters,
+  parseWrite,
+  queryByName,
+  readSource,
+  type Source,
+  splice,
+  type Write,
+} from "@lakehouse/sql";
 import { Expansion } from "../guard/expansion.ts";
 import { traced } from "../guard/inspect.ts";
 import { rewriteQuery } from "../guard/rewrite.ts";

@@ -1,8 +1,8 @@
 /** Finds and authorises what a write or a definition changes. Pure. */
 
-import type { RelationShape } from "@lakehouse/ducklake/shape";
+import type { RelationShape } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { quoteName } from "@lakehouse/sql/quote";
+import { quoteName } from "@lakehouse/sql";
 import { denied, findSchema, mayRead, mayWrite, seesSchema } from "../governance/access.ts";
 import { effectivePolicyFor } from "../governance/effective-policy.ts";
 import { validName } from "../governance/names.ts";

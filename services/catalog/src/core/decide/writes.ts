@@ -1,17 +1,21 @@
 /** Decides INSERT, UPDATE, DELETE, MERGE and TRUNCATE. */
 
-import type { TableShape } from "@lakehouse/ducklake/shape";
-import { ignoredNotNulls } from "@lakehouse/engine/duckdb/faults/column-rules";
-import { hasOddConstant } from "@lakehouse/engine/duckdb/faults/constants";
-import { nearestFloatsInRows } from "@lakehouse/engine/duckdb/faults/literals";
-import { cardinalityEdits } from "@lakehouse/engine/duckdb/faults/merge";
-import { appendedRows } from "@lakehouse/plans/values";
-import { Cursor } from "@lakehouse/sql/cursor";
-import { quoteName } from "@lakehouse/sql/quote";
-import { readSource, type Source, tokenIndexAt } from "@lakehouse/sql/source";
-import { applyEdits, type Edit, splice } from "@lakehouse/sql/splice";
-import { is } from "@lakehouse/sql/tokens";
-import { parseWrite, type Write } from "@lakehouse/sql/write";
+import type { TableShape } from "@lakehouse/ducklake";
+import { cardinalityEdits, hasOddConstant, ignoredNotNulls, nearestFloatsInRows } from "@lakehouse/engine/faults";
+import { appendedRows } from "@lakehouse/plans";
+import {
+  applyEdits,
+  Cursor,
+  type Edit,
+  is,
+  parseWrite,
+  quoteName,
+  readSource,
+  type Source,
+  splice,
+  tokenIndexAt,
+  type Write,
+} from "@lakehouse/sql";
 import { policiesOn } from "../governance/effective-policy.ts";
 import { refuseFileNameOf } from "../guard/file-names.ts";
 import { fullName, type Place } from "../guard/resolve.ts";

@@ -1,10 +1,9 @@
 /** Keeps events moving: from the log's end to the bus, and to the sinks that features add. */
 
-import type { Database } from "@lakehouse/database/database";
-import { eventLag } from "@lakehouse/events/lag";
-import type { Log } from "@lakehouse/runtime/log";
-import { repeat } from "@lakehouse/runtime/repeat";
-import type { Shutdown } from "@lakehouse/runtime/service";
+import type { Database } from "@lakehouse/database";
+import { eventLag } from "@lakehouse/events";
+import type { Log, Shutdown } from "@lakehouse/runtime";
+import { repeat } from "@lakehouse/runtime";
 import { numberEvents } from "./log.ts";
 import type { Sink } from "./sinks.ts";
 import { feed, lagOf } from "./sinks.ts";

@@ -1,7 +1,7 @@
 /** The event log. An event is written in the transaction of what it tells, so none is lost and none is false. */
 import { create, type DescMessage, type MessageInitShape, toJson } from "@bufbuild/protobuf";
-import type { Database, Queryable } from "@lakehouse/database/database";
-import { currentTraceparent } from "@lakehouse/runtime/trace";
+import type { Database, Queryable } from "@lakehouse/database";
+import { currentTraceparent } from "@lakehouse/runtime";
 import { placeOf } from "./audience.ts";
 
 export interface Event {

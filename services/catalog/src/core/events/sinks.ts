@@ -1,6 +1,6 @@
 /** A sink takes the log's events in order and at least once, at its own pace. One replica feeds it at a time. */
-import type { Database, Queryable } from "@lakehouse/database/database";
-import type { Bus } from "@lakehouse/events/bus";
+import type { Database, Queryable } from "@lakehouse/database";
+import type { Bus } from "@lakehouse/events";
 import { eventsAfter, type LoggedEvent, source } from "./log.ts";
 
 export interface Sink {

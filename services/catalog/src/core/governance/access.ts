@@ -1,6 +1,6 @@
 /** Who may do what, by ownership and grants. Pure. Anything not granted is denied. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 import { didYouMean } from "./near-names.ts";
 import type { Actor, Bearer, Governance, Grant, Principal, ProjectRules, SchemaRules } from "./state.ts";
 

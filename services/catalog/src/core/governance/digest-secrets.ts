@@ -1,6 +1,6 @@
 /** Each schema's secret for digest masks. It is stored encrypted, and leaves catalog only inside sealed plans. */
 import { randomBytes } from "node:crypto";
-import { decrypt, encrypt, type Keyring } from "@lakehouse/runtime/cipher";
+import { decrypt, encrypt, type Keyring } from "@lakehouse/runtime";
 import type { SchemaRules } from "./state.ts";
 
 export function newDigestSecret(keys: Keyring): Buffer {

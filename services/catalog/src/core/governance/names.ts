@@ -1,6 +1,6 @@
 /** The rules for new names. Schema and table names become folders, and must work unquoted in other tools. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 
 const engineNames = ["information_schema", "pg_catalog"];
 const storageAreas = ["landing", "reports", "sandbox", "archive"];

@@ -1,4 +1,4 @@
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 
 /**
  * A hint that names up to three near candidates. Pass only names that the caller may see.

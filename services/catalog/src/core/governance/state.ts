@@ -1,6 +1,6 @@
 /** Everything that decides access, as of one value of the governance counter. It is never changed, only replaced. */
 
-import type { Check } from "@lakehouse/sql/checks";
+import type { Check } from "@lakehouse/sql";
 import type { Layout } from "./layout.ts";
 import type { MountRules, RemoteRules } from "./remotes.ts";
 

@@ -2,7 +2,7 @@
  * What a closed table allows. Its policy may not have followed a rename, so nobody reads it as it is. Its owner may
  * read the versions from before it was closed, and restore, replace or drop it. Pure.
  */
-import type { RelationShape } from "@lakehouse/ducklake/shape";
+import type { RelationShape } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { mayRead, owns } from "../governance/access.ts";
 import type { Actor, Closure, ProjectRules } from "../governance/state.ts";

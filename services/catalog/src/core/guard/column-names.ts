@@ -1,10 +1,17 @@
 /** Edits that keep columns' names and references meaning what they did, once tables' names have been replaced. Pure. */
-import { Cursor } from "@lakehouse/sql/cursor";
-import type { Outline, Relation } from "@lakehouse/sql/outline";
-import { foldName, quoteName } from "@lakehouse/sql/quote";
-import { type Source, tokenIndexAt } from "@lakehouse/sql/source";
-import { type Edit, insertAt } from "@lakehouse/sql/splice";
-import { is, nesting } from "@lakehouse/sql/tokens";
+
+import type { Outline, Relation } from "@lakehouse/sql";
+import {
+  Cursor,
+  type Edit,
+  foldName,
+  insertAt,
+  is,
+  nesting,
+  quoteName,
+  type Source,
+  tokenIndexAt,
+} from "@lakehouse/sql";
 
 /** A select item without an alias is named by its text, so each whose text will change gets that name as an alias. */
 export function keepNames(source: Source, { unnamedItems }: Outline): Edit[] {

@@ -1,8 +1,7 @@
 /** One project as the guard sees it: its rules, and the shape that they are in step with. */
 
-import type { Snapshot } from "@lakehouse/ducklake/ledger";
-import type { Shape } from "@lakehouse/ducklake/shape";
-import type { Column } from "@lakehouse/sql/types";
+import type { Shape, Snapshot } from "@lakehouse/ducklake";
+import type { Column } from "@lakehouse/sql";
 import type { Governance, ProjectRules, SchemaRules } from "../governance/state.ts";
 import type { Clustering } from "../store/clustering.ts";
 import type { Version } from "../store/versions.ts";

@@ -1,10 +1,10 @@
 /** What the guard reads in place of a mount's view. Pure. */
-import { datasetView } from "@lakehouse/plans/values";
+import { datasetView } from "@lakehouse/plans";
 import type { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
-import type { CsvOptions } from "@lakehouse/remotes/csv-layout";
+import type { CsvOptions } from "@lakehouse/remotes";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { quoteName } from "@lakehouse/sql/quote";
-import type { Column } from "@lakehouse/sql/types";
+import type { Column } from "@lakehouse/sql";
+import { quoteName } from "@lakehouse/sql";
 import { denied, mayRead } from "../governance/access.ts";
 import { actorById } from "../governance/actors.ts";
 import { mayUse, type RemoteRules, remoteOf, requireAnswering } from "../governance/remotes.ts";

@@ -1,11 +1,8 @@
 /** Edits that make each DESCRIBE and SUMMARIZE a plain query, which a WITH clause can stand before. Pure. */
-import type { TableShape } from "@lakehouse/ducklake/shape";
-import { ignoredDefaults } from "@lakehouse/engine/duckdb/faults/column-rules";
-import { Cursor } from "@lakehouse/sql/cursor";
-import { quoteValue } from "@lakehouse/sql/quote";
-import type { Source } from "@lakehouse/sql/source";
-import { type Edit, insertAt, type Piece } from "@lakehouse/sql/splice";
-import { is } from "@lakehouse/sql/tokens";
+import type { TableShape } from "@lakehouse/ducklake";
+import { ignoredDefaults } from "@lakehouse/engine/faults";
+import type { Source } from "@lakehouse/sql";
+import { Cursor, type Edit, insertAt, is, type Piece, quoteValue } from "@lakehouse/sql";
 
 export const describeWords = ["describe", "desc", "summarize", "show"];
 

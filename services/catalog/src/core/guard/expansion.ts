@@ -5,11 +5,9 @@
  * be picked up, and no expression of the caller's, whose text an error or a column's name can show, holds them.
  */
 
-import type { Snapshot } from "@lakehouse/ducklake/ledger";
-import type { ColumnShape, TableShape } from "@lakehouse/ducklake/shape";
+import type { ColumnShape, Snapshot, TableShape } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName, type Json, quoteName } from "@lakehouse/sql/quote";
-import { maxStatementBytes, type Source } from "@lakehouse/sql/source";
+import { foldName, type Json, maxStatementBytes, quoteName, type Source } from "@lakehouse/sql";
 import type { EffectivePolicy } from "../governance/effective-policy.ts";
 import type { Actor, SchemaRules } from "../governance/state.ts";
 import type { ProjectContext } from "./context.ts";

@@ -1,9 +1,7 @@
 /** DuckLake gives every table a virtual column, `filename`, that holds a path in storage. No statement may read it. Pure. */
-import type { TableShape } from "@lakehouse/ducklake/shape";
-import { foldName } from "@lakehouse/sql/quote";
-import { errorAt, type Source } from "@lakehouse/sql/source";
-import { is, type Token } from "@lakehouse/sql/tokens";
-import type { Write } from "@lakehouse/sql/write";
+import type { TableShape } from "@lakehouse/ducklake";
+import type { Write } from "@lakehouse/sql";
+import { errorAt, foldName, is, type Source, type Token } from "@lakehouse/sql";
 
 const nameIn = (token: Token | undefined): string | undefined =>
   token?.kind === "word" || token?.kind === "quoted" ? foldName(token.value) : undefined;

@@ -1,7 +1,6 @@
 /** `information_schema`, built for each caller from what they may read. Pure. */
 
-import { inlineRows } from "@lakehouse/sql/inline-rows";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName, inlineRows } from "@lakehouse/sql";
 import { mayWrite, seesSchema } from "../governance/access.ts";
 import { actorById } from "../governance/actors.ts";
 import { effectivePolicyFor } from "../governance/effective-policy.ts";

@@ -1,10 +1,8 @@
 /** Hands parts of a statement to DuckDB's parser, and refuses what may not stand in anyone's SQL. */
-import { allowedFunctions, allowedTableFunctions, builtInViews } from "@lakehouse/engine/duckdb/functions";
+import { allowedFunctions, allowedTableFunctions, builtInViews } from "@lakehouse/engine";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { FunctionUse, Outline } from "@lakehouse/sql/outline";
-import { errorAt, positionIn, type Source } from "@lakehouse/sql/source";
-import { type Piece, type Span, sourceOffset, splice } from "@lakehouse/sql/splice";
-import type { Range } from "@lakehouse/sql/tokens";
+import type { FunctionUse, Outline, Range } from "@lakehouse/sql";
+import { errorAt, type Piece, positionIn, type Source, type Span, sourceOffset, splice } from "@lakehouse/sql";
 import { didYouMean } from "../governance/near-names.ts";
 import type { ProjectContext } from "./context.ts";
 

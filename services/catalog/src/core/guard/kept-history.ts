@@ -1,5 +1,5 @@
 /** Refuses history that is no longer kept. DuckLake would read it as an empty table, with no error. */
-import type { Snapshot } from "@lakehouse/ducklake/ledger";
+import type { Snapshot } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { ProjectContext } from "./context.ts";
 import type { Expansion } from "./expansion.ts";

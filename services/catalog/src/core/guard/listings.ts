@@ -1,10 +1,7 @@
 /** Answers `SHOW TABLES` and its kin from what the caller may see. The engine's own would list everything. */
 
-import { Cursor } from "@lakehouse/sql/cursor";
-import { inlineRows } from "@lakehouse/sql/inline-rows";
-import type { Source } from "@lakehouse/sql/source";
-import type { Edit } from "@lakehouse/sql/splice";
-import { is } from "@lakehouse/sql/tokens";
+import type { Edit, Source } from "@lakehouse/sql";
+import { Cursor, inlineRows, is } from "@lakehouse/sql";
 import { findSchema, seesSchema } from "../governance/access.ts";
 import type { ProjectContext } from "./context.ts";
 import { markColumns, markOn } from "./damage.ts";

@@ -1,12 +1,8 @@
 /** Parses, binds and evaluates in engines that hold no credential and no data. */
-import { type Engine, startEngine } from "@lakehouse/engine/engine";
-import { isEngineError } from "@lakehouse/engine/engine-error";
-import { explainFailure } from "@lakehouse/engine/failure";
-import { createEnginePool } from "@lakehouse/engine/pool";
+import { createEnginePool, type Engine, explainFailure, isEngineError, startEngine } from "@lakehouse/engine";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Filter, Outline } from "@lakehouse/sql/outline";
-import { skeletonOf } from "@lakehouse/sql/skeleton";
-import type { Column } from "@lakehouse/sql/types";
+import type { Column, Filter, Outline } from "@lakehouse/sql";
+import { skeletonOf } from "@lakehouse/sql";
 import { LRUCache } from "lru-cache";
 
 /** An error's position has only its offset, in the text that was passed. */

@@ -1,9 +1,15 @@
 /** `pg_catalog`, built for each caller from what they may read. Pure. */
 import { hash } from "node:crypto";
-import { inlineRows } from "@lakehouse/sql/inline-rows";
-import { type CatalogTable, catalogTables, isCatalogTable, systemOids } from "@lakehouse/sql/postgres/catalog-tables";
-import { describeType, postgresTypes } from "@lakehouse/sql/postgres/types";
-import type { Json } from "@lakehouse/sql/quote";
+import type { Json } from "@lakehouse/sql";
+import { inlineRows } from "@lakehouse/sql";
+import {
+  type CatalogTable,
+  catalogTables,
+  describeType,
+  isCatalogTable,
+  postgresTypes,
+  systemOids,
+} from "@lakehouse/sql/postgres";
 import { seesProject } from "../governance/access.ts";
 import { actorById } from "../governance/actors.ts";
 import type { Actor, SchemaRules } from "../governance/state.ts";

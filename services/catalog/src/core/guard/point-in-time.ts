@@ -1,10 +1,8 @@
 /** Turns a version or a timestamp into a snapshot when a statement is planned, so that the guard knows what it reads. */
-import type { Snapshot } from "@lakehouse/ducklake/ledger";
+import type { Snapshot } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { Cursor } from "@lakehouse/sql/cursor";
-import type { PointInTime } from "@lakehouse/sql/definition";
-import { errorAt, type Source } from "@lakehouse/sql/source";
-import type { Range } from "@lakehouse/sql/tokens";
+import type { PointInTime, Range } from "@lakehouse/sql";
+import { Cursor, errorAt, type Source } from "@lakehouse/sql";
 import type { ProjectContext } from "./context.ts";
 import { inspectConstant, traced } from "./inspect.ts";
 

@@ -1,10 +1,17 @@
 /** Checks and rewrites one expression of a policy: a filter, or a mask. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName, quoteName } from "@lakehouse/sql/quote";
-import { readSource, type Source } from "@lakehouse/sql/source";
-import { applyEdits, type Edit, splice } from "@lakehouse/sql/splice";
-import { is, tokenize } from "@lakehouse/sql/tokens";
-import type { Column } from "@lakehouse/sql/types";
+import type { Column } from "@lakehouse/sql";
+import {
+  applyEdits,
+  type Edit,
+  foldName,
+  is,
+  quoteName,
+  readSource,
+  type Source,
+  splice,
+  tokenize,
+} from "@lakehouse/sql";
 import { actorById } from "../governance/actors.ts";
 import type { Actor } from "../governance/state.ts";
 import { Expansion, nobody, type Scope, standIn } from "./expansion.ts";

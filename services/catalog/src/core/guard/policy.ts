@@ -1,8 +1,8 @@
 /** Turns a table and what restricts it into the query that a reader gets instead. */
-import type { RelationShape } from "@lakehouse/ducklake/shape";
+import type { RelationShape } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName, quoteName } from "@lakehouse/sql/quote";
-import type { Column } from "@lakehouse/sql/types";
+import type { Column } from "@lakehouse/sql";
+import { foldName, quoteName } from "@lakehouse/sql";
 import { owns } from "../governance/access.ts";
 import { type AppliedPolicy, type EffectivePolicy, fold } from "../governance/effective-policy.ts";
 import type { Actor, ColumnMask } from "../governance/state.ts";

@@ -1,8 +1,8 @@
 /** Decides what one name in a FROM clause may be read as: the table itself, a view's query, or a policy's. */
 
-import type { Snapshot } from "@lakehouse/ducklake/ledger";
+import type { Snapshot } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 import { denied, mayRead, owns } from "../governance/access.ts";
 import { effectivePolicyFor, policiesOn } from "../governance/effective-policy.ts";
 import type { Actor } from "../governance/state.ts";

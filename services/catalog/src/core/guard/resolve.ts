@@ -1,8 +1,7 @@
 /** Finds what a name means, today or at a snapshot. What may not be seen answers exactly as what is missing. */
-import type { Snapshot } from "@lakehouse/ducklake/ledger";
-import type { RelationShape, TableShape } from "@lakehouse/ducklake/shape";
+import type { RelationShape, Snapshot, TableShape } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 import { mayRead } from "../governance/access.ts";
 import { didYouMean } from "../governance/near-names.ts";
 import type { Actor, SchemaRules } from "../governance/state.ts";

@@ -1,15 +1,29 @@
 /** Rewrites SQL so that every name in it is one that the guard resolved and authorised. The rest stays as written. */
 
-import type { TableShape } from "@lakehouse/ducklake/shape";
-import { statisticsReaders } from "@lakehouse/engine/duckdb/functions";
-import { datasetView } from "@lakehouse/plans/values";
+import type { TableShape } from "@lakehouse/ducklake";
+import { statisticsReaders } from "@lakehouse/engine";
+import { datasetView } from "@lakehouse/plans";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { Cursor } from "@lakehouse/sql/cursor";
-import type { Outline, Relation } from "@lakehouse/sql/outline";
-import { foldName, quoteName } from "@lakehouse/sql/quote";
-import { errorAt, positionIn, readSource, type Source, tokenIndexAt } from "@lakehouse/sql/source";
-import { applyEdits, type Edit, insertAt, type Piece, type Spliced, splice } from "@lakehouse/sql/splice";
-import { endangeredSpace, is, type Range } from "@lakehouse/sql/tokens";
+import type { Outline, Relation } from "@lakehouse/sql";
+import {
+  applyEdits,
+  Cursor,
+  type Edit,
+  endangeredSpace,
+  errorAt,
+  foldName,
+  insertAt,
+  is,
+  type Piece,
+  positionIn,
+  quoteName,
+  type Range,
+  readSource,
+  type Source,
+  type Spliced,
+  splice,
+  tokenIndexAt,
+} from "@lakehouse/sql";
 import { keepNames, requalifyColumns } from "./column-names.ts";
 import { describeWords, descriptionEdits } from "./descriptions.ts";
 import type { Expansion, Scope } from "./expansion.ts";

@@ -3,8 +3,8 @@
  * inside strings. So its view holds our definition as one opaque constant, which commits and is backed up with it.
  */
 
-import type { RelationShape, ViewShape } from "@lakehouse/ducklake/shape";
-import type { Column } from "@lakehouse/sql/types";
+import type { RelationShape, ViewShape } from "@lakehouse/ducklake";
+import type { Column } from "@lakehouse/sql";
 import type { StoredDataset } from "./dataset.ts";
 
 export interface ViewDefinition {

@@ -1,9 +1,8 @@
 /** Expands a view into its query, rewritten for the caller like any other. */
 
-import type { Snapshot } from "@lakehouse/ducklake/ledger";
-import type { ViewShape } from "@lakehouse/ducklake/shape";
+import type { Snapshot, ViewShape } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { quoteName } from "@lakehouse/sql/quote";
+import { quoteName } from "@lakehouse/sql";
 import { denied, owns } from "../governance/access.ts";
 import { actorById } from "../governance/actors.ts";
 import { detached, rowBarrier } from "./barrier.ts";

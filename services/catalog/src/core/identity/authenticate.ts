@@ -1,7 +1,7 @@
 /** Finds whose a bearer token is. */
 import { createHash } from "node:crypto";
-import type { Queryable } from "@lakehouse/database/database";
-import type { Call } from "@lakehouse/rpc/server";
+import type { Queryable } from "@lakehouse/database";
+import type { Call } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Bearer, Governance } from "../governance/state.ts";
 import type { GovernanceStore } from "../store/governance-store.ts";

@@ -1,7 +1,7 @@
 /** Audits and slows failed sign-ins. Only failures wait, so nobody can lock out others who share their address. */
 import { setTimeout } from "node:timers/promises";
-import type { Queryable } from "@lakehouse/database/database";
-import type { Call } from "@lakehouse/rpc/server";
+import type { Queryable } from "@lakehouse/database";
+import type { Call } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { LRUCache } from "lru-cache";
 import { recordAct } from "../audit/records.ts";

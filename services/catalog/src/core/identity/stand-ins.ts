@@ -1,5 +1,5 @@
 /** Who acts when a service names a definition, or does the lake's own upkeep, and so has no token to pass on. */
-import type { Call } from "@lakehouse/rpc/server";
+import type { Call } from "@lakehouse/rpc";
 import { denied } from "../governance/access.ts";
 import { actorById } from "../governance/actors.ts";
 import type { Actor, Bearer, Governance } from "../governance/state.ts";

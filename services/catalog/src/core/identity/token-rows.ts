@@ -2,7 +2,7 @@
 import { randomBytes } from "node:crypto";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import { TokenKind, type TokenSchema } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import type { Bearer, Principal } from "../governance/state.ts";
 import { hashToken } from "./authenticate.ts";

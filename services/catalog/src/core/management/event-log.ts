@@ -1,5 +1,5 @@
 import type { EventLogService } from "@lakehouse/proto/lakehouse/internal/v1/event_log_pb";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
 import { appendEvents } from "../events/log.ts";
 import type { Catalog } from "../service/catalog.ts";
 

@@ -1,9 +1,9 @@
 import type { RevokeGrantRequest } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { type CreateGrantRequest, Privilege, type ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { pageByKey } from "@lakehouse/rpc/paging";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
+import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 import type { Act } from "../audit/records.ts";
 import { actsAs, oversees, owns, requireAdministrator } from "../governance/access.ts";
 import { actorById, findActor } from "../governance/actors.ts";

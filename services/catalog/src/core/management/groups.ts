@@ -3,8 +3,8 @@ import type {
   DeleteGroupRequest,
   IdentityService,
 } from "@lakehouse/proto/lakehouse/v1/identity_pb";
-import { pageByKey } from "@lakehouse/rpc/paging";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
+import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { actsAs, requireAdministrator, requireOverseer } from "../governance/access.ts";
 import { findGroup, findPrincipal } from "../governance/actors.ts";

@@ -1,8 +1,8 @@
 /** Hands all that a leaver owns to someone else. Tables and views go with their schema. */
 
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import type { HandOverRequest, IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireAdministrator } from "../governance/access.ts";
 import { findActor, findPrincipal } from "../governance/actors.ts";

@@ -1,5 +1,5 @@
 import type { LimitService, UpdateLimitsRequest } from "@lakehouse/proto/lakehouse/v1/limits_pb";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireAdministrator, requireOverseer } from "../governance/access.ts";
 import type { Limits } from "../governance/state.ts";

@@ -1,4 +1,4 @@
-import { queryGauge } from "@lakehouse/database/gauges";
+import { queryGauge } from "@lakehouse/database";
 
 export const gauges = [
   queryGauge(

@@ -1,6 +1,6 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import type { CreatePrincipalRequest } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import {
   type IdentityService,
@@ -8,8 +8,8 @@ import {
   type PrincipalSchema,
   type UpdatePrincipalRequest,
 } from "@lakehouse/proto/lakehouse/v1/identity_pb";
-import { pageByKey } from "@lakehouse/rpc/paging";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
+import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireAdministrator, requireOverseer } from "../governance/access.ts";
 import { findPrincipal } from "../governance/actors.ts";

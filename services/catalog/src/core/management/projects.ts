@@ -1,7 +1,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import type { Queryable } from "@lakehouse/database/database";
-import { mainSchema } from "@lakehouse/ducklake/read-shape";
+import type { Queryable } from "@lakehouse/database";
+import { mainSchema } from "@lakehouse/ducklake";
 import type {
   CreateProjectRequest,
   ProjectSchema,
@@ -9,9 +9,9 @@ import type {
   SetSchemaOwnerRequest,
   UpdateProjectRequest,
 } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { pageByKey } from "@lakehouse/rpc/paging";
-import type { Handlers } from "@lakehouse/rpc/server";
-import type { Keyring } from "@lakehouse/runtime/cipher";
+import type { Handlers } from "@lakehouse/rpc";
+import { pageByKey } from "@lakehouse/rpc";
+import type { Keyring } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { addSchema } from "../commits/effects.ts";
 import { findProject, oversees, requireAdministrator, seesProject, seesSchema } from "../governance/access.ts";

@@ -2,9 +2,9 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { PolicyService, ReachSchema } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { pageByKey } from "@lakehouse/rpc/paging";
-import type { Handlers } from "@lakehouse/rpc/server";
-import { foldName } from "@lakehouse/sql/quote";
+import type { Handlers } from "@lakehouse/rpc";
+import { pageByKey } from "@lakehouse/rpc";
+import { foldName } from "@lakehouse/sql";
 import { grantsOn, mayRead, mayWrite, oversees, owns, requireOverseer } from "../governance/access.ts";
 import { actorById, findPrincipal } from "../governance/actors.ts";
 import { effectivePolicyFor, isExempt, policiesOn } from "../governance/effective-policy.ts";

@@ -4,9 +4,9 @@ import type {
   SetDigestSecretRequest,
   SetPolicyRequest,
 } from "@lakehouse/proto/lakehouse/v1/policies_pb";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 import type { Act } from "../audit/records.ts";
 import { requireAdministrator } from "../governance/access.ts";
 import { newDigestSecret } from "../governance/digest-secrets.ts";

@@ -3,8 +3,8 @@ import type {
   PolicyService,
   SetTagPolicyRequest,
 } from "@lakehouse/proto/lakehouse/v1/policies_pb";
-import { pageByKey } from "@lakehouse/rpc/paging";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
+import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireAdministrator } from "../governance/access.ts";
 import { policiesOn } from "../governance/effective-policy.ts";

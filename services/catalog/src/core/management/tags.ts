@@ -1,8 +1,8 @@
 import type { PolicyService, RemoveTagRequest, SetTagRequest } from "@lakehouse/proto/lakehouse/v1/policies_pb";
-import { pageByKey } from "@lakehouse/rpc/paging";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
+import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 import type { Act } from "../audit/records.ts";
 import { addTag } from "../commits/effects.ts";
 import { mayRead, oversees, seesSchema } from "../governance/access.ts";

@@ -3,8 +3,8 @@ import type {
   IdentityService,
   RevokeTokenRequest,
 } from "@lakehouse/proto/lakehouse/v1/identity_pb";
-import { pageByPosition } from "@lakehouse/rpc/paging";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
+import { pageByPosition } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { denied, requireAdministrator, requireOverseer, requireWritingToken } from "../governance/access.ts";
 import { findPrincipal } from "../governance/actors.ts";

@@ -1,6 +1,6 @@
-import type { Seal } from "@lakehouse/plans/seal";
+import type { Seal } from "@lakehouse/plans";
 import type { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
 import { recordOutcomes } from "../audit/records.ts";
 import { isUuid } from "../governance/names.ts";
 import type { Catalog } from "../service/catalog.ts";

@@ -1,9 +1,9 @@
 /** The chokepoint: authenticates, applies commits, decides, audits and seals. No plan is made anywhere else. */
 
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
-import { receiptForKey } from "@lakehouse/ducklake/receipts";
-import type { Seal } from "@lakehouse/plans/seal";
-import { packValues } from "@lakehouse/plans/values";
+import { receiptForKey } from "@lakehouse/ducklake";
+import type { Seal } from "@lakehouse/plans";
+import { packValues } from "@lakehouse/plans";
 import { PlanSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import type {
   PlanRootCheckRequest,
@@ -11,7 +11,7 @@ import type {
   PlanStatementResponseSchema,
 } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import type { LimitsSchema } from "@lakehouse/proto/lakehouse/v1/limits_pb";
-import type { Call } from "@lakehouse/rpc/server";
+import type { Call } from "@lakehouse/rpc";
 import { hasReason, LakehouseError, toLakehouseError } from "@lakehouse/runtime/errors";
 import { recordStatement } from "../audit/records.ts";
 import { withChecks } from "../decide/checks.ts";

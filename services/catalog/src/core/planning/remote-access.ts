@@ -1,10 +1,9 @@
 /** Gives a remote the values of its secrets, for a plan or for asking its catalog. */
 import { create } from "@bufbuild/protobuf";
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import { type RemoteAccess, RemoteAccessSchema } from "@lakehouse/proto/lakehouse/internal/v1/mounting_pb";
-import { remoteFailed } from "@lakehouse/remotes/failure";
-import { openCatalog } from "@lakehouse/remotes/iceberg/catalog";
-import { decrypt } from "@lakehouse/runtime/cipher";
+import { openCatalog, remoteFailed } from "@lakehouse/remotes";
+import { decrypt } from "@lakehouse/runtime";
 import type { RemoteRules } from "../governance/remotes.ts";
 import type { Governance } from "../governance/state.ts";
 import type { Expansion } from "../guard/expansion.ts";

@@ -1,6 +1,6 @@
-import type { Database } from "@lakehouse/database/database";
-import type { Snapshot } from "@lakehouse/ducklake/ledger";
-import type { Log } from "@lakehouse/runtime/log";
+import type { Database } from "@lakehouse/database";
+import type { Snapshot } from "@lakehouse/ducklake";
+import type { Log } from "@lakehouse/runtime";
 import type { CommitApplier } from "../commits/apply.ts";
 import type { EventFlow } from "../events/flow.ts";
 import type { Parser } from "../guard/parser.ts";

@@ -3,8 +3,8 @@
  * record and the event. So it is the same whichever door it comes through, and several can share a transaction.
  */
 
-import type { Queryable } from "@lakehouse/database/database";
-import type { Call } from "@lakehouse/rpc/server";
+import type { Queryable } from "@lakehouse/database";
+import type { Call } from "@lakehouse/rpc";
 import { hasReason } from "@lakehouse/runtime/errors";
 import type { Act } from "../audit/records.ts";
 import { actAs, recordAct, recordChange } from "../audit/records.ts";

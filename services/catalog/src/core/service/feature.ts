@@ -1,11 +1,10 @@
 /** What a feature adds to the core. Each folder of `features/` exports one of these, and `features.ts` lists them. */
 
-import type { Queryable } from "@lakehouse/database/database";
-import type { QueryGauge } from "@lakehouse/database/gauges";
+import type { Queryable, QueryGauge } from "@lakehouse/database";
 import type { Report, SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import type { OwnedObject } from "@lakehouse/proto/lakehouse/v1/identity_pb";
-import type { Implementation } from "@lakehouse/rpc/server";
-import type { Settings } from "@lakehouse/runtime/settings";
+import type { Implementation } from "@lakehouse/rpc";
+import type { Settings } from "@lakehouse/runtime";
 import type { z } from "zod";
 import type { TableFollower } from "../commits/effects.ts";
 import type { Sink } from "../events/sinks.ts";

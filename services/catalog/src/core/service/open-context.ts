@@ -1,9 +1,7 @@
 /** Gives the guard its view of a project. */
 
-import type { Snapshot } from "@lakehouse/ducklake/ledger";
-import { snapshotAtTime, snapshotById } from "@lakehouse/ducklake/ledger";
-import { oldestVersionOf } from "@lakehouse/ducklake/pins";
-import { storedTables } from "@lakehouse/ducklake/stored-tables";
+import type { Snapshot } from "@lakehouse/ducklake";
+import { oldestVersionOf, snapshotAtTime, snapshotById, storedTables } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { openDigestSecret } from "../governance/digest-secrets.ts";
 import type { Governance, ProjectRules } from "../governance/state.ts";

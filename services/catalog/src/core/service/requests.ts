@@ -1,6 +1,6 @@
 /** How management calls begin: who is calling, and on what state. */
 
-import type { Call } from "@lakehouse/rpc/server";
+import type { Call } from "@lakehouse/rpc";
 import { findProject } from "../governance/access.ts";
 import type { Bearer, Governance } from "../governance/state.ts";
 import type { ProjectContext } from "../guard/context.ts";

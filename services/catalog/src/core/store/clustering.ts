@@ -1,8 +1,7 @@
 /** How each table is to be clustered. Every change raises the governance counter, so no plan is made from an outdated one. */
-import type { Queryable } from "@lakehouse/database/database";
-import { isOrdered } from "@lakehouse/sql/partitioning";
-import { foldName } from "@lakehouse/sql/quote";
-import type { Column } from "@lakehouse/sql/types";
+import type { Queryable } from "@lakehouse/database";
+import type { Column } from "@lakehouse/sql";
+import { foldName, isOrdered } from "@lakehouse/sql";
 import type { SchemaRules } from "../governance/state.ts";
 
 export interface Clustering {

@@ -1,4 +1,4 @@
-import type { SchemaShape, Shape, TableShape } from "@lakehouse/ducklake/shape";
+import type { SchemaShape, Shape, TableShape } from "@lakehouse/ducklake";
 import { expect, test } from "vitest";
 import { differences } from "./differences.ts";
 

@@ -1,6 +1,6 @@
 /** Caches governance, and keeps the cache exact by way of the counter that every change raises. */
 
-import type { Database, Queryable } from "@lakehouse/database/database";
+import type { Database, Queryable } from "@lakehouse/database";
 import { recordChange } from "../audit/records.ts";
 import type { CachedState, Governance } from "../governance/state.ts";
 import { type RoleGroups, readGovernance } from "./read-governance.ts";

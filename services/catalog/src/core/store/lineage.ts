@@ -1,7 +1,7 @@
 /** Which tables were read by the commits that wrote each table. */
 
-import type { Queryable } from "@lakehouse/database/database";
-import type { Commit } from "@lakehouse/ducklake/ledger";
+import type { Queryable } from "@lakehouse/database";
+import type { Commit } from "@lakehouse/ducklake";
 
 export interface Derivation {
   tableId: number;

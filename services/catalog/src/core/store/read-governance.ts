@@ -1,5 +1,5 @@
-import type { Queryable } from "@lakehouse/database/database";
-import type { Check } from "@lakehouse/sql/checks";
+import type { Queryable } from "@lakehouse/database";
+import type { Check } from "@lakehouse/sql";
 import type { Layout } from "../governance/layout.ts";
 import { presets } from "../governance/layout.ts";
 import type { RemoteRules } from "../governance/remotes.ts";

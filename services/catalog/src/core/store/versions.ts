@@ -1,9 +1,8 @@
 /** The log of each table's versions, which is written as commits are applied. */
 
-import type { Queryable } from "@lakehouse/database/database";
-import type { Commit } from "@lakehouse/ducklake/ledger";
-import type { StoredTable } from "@lakehouse/ducklake/stored-tables";
-import { foldName } from "@lakehouse/sql/quote";
+import type { Queryable } from "@lakehouse/database";
+import type { Commit, StoredTable } from "@lakehouse/ducklake";
+import { foldName } from "@lakehouse/sql";
 import type { Operation, TableChange } from "./differences.ts";
 
 export interface Version {

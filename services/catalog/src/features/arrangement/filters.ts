@@ -1,12 +1,8 @@
 /** Counts the statements that filtered on each of a table's columns. It parses the audit trail, so queries pay nothing. */
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Filter } from "@lakehouse/sql/outline";
-import { foldName } from "@lakehouse/sql/quote";
-import { skeletonOf } from "@lakehouse/sql/skeleton";
-import { readSource } from "@lakehouse/sql/source";
-import { splice } from "@lakehouse/sql/splice";
-import { parseStatement } from "@lakehouse/sql/statement";
+import type { Filter } from "@lakehouse/sql";
+import { foldName, parseStatement, readSource, skeletonOf, splice } from "@lakehouse/sql";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { fullName, type Place, placesNamed } from "../../core/guard/resolve.ts";
 

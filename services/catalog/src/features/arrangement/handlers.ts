@@ -1,12 +1,11 @@
 /** Answers what maintenance asks about how tables are arranged, besides plans. */
 
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import type { ArrangingService } from "@lakehouse/proto/lakehouse/internal/v1/arranging_pb";
 import type { ClusterTableRequest } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { isOrdered } from "@lakehouse/sql/partitioning";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName, isOrdered } from "@lakehouse/sql";
 import { findColumn } from "../../core/decide/columns.ts";
 import { existingTarget } from "../../core/decide/targets.ts";
 import { targetKey } from "../../core/governance/names.ts";

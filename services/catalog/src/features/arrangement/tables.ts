@@ -1,5 +1,5 @@
 /** Finds the table that a call about arrangement means. Pure. */
-import type { TableShape } from "@lakehouse/ducklake/shape";
+import type { TableShape } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Asker } from "../../core/decide/decision.ts";
 import { requireKind, visibleTarget } from "../../core/decide/targets.ts";

@@ -1,10 +1,10 @@
 /** Cuts the trail into batches for export. A batch's records are fixed when it is cut, so two exporters can't differ on them. */
 import { create } from "@bufbuild/protobuf";
-import { type Database, type Queryable, sqlStateOf } from "@lakehouse/database/database";
+import { type Database, type Queryable, sqlStateOf } from "@lakehouse/database";
 import type { AuditExportService } from "@lakehouse/proto/lakehouse/internal/v1/audit_export_pb";
 import { AuditRecordSchema } from "@lakehouse/proto/lakehouse/v1/audit_pb";
-import { toRestJson } from "@lakehouse/rest/json";
-import type { Handlers } from "@lakehouse/rpc/server";
+import { toRestJson } from "@lakehouse/rest";
+import type { Handlers } from "@lakehouse/rpc";
 import { currentState, recordOf, searchRecords } from "../../core/audit/search.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 

@@ -1,7 +1,7 @@
 import { AuditExportService } from "@lakehouse/proto/lakehouse/internal/v1/audit_export_pb";
 import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import { HistoryService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
-import { implement } from "@lakehouse/rpc/server";
+import { implement } from "@lakehouse/rpc";
 import type { Feature } from "../../core/service/feature.ts";
 import { exportHandlers } from "./export.ts";
 import { auditHandlers, historyHandlers } from "./handlers.ts";

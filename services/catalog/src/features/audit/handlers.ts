@@ -1,7 +1,7 @@
 import type { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import type { HistoryService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
-import { pageByKey, pageByPosition } from "@lakehouse/rpc/paging";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
+import { pageByKey, pageByPosition } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { recordAct } from "../../core/audit/records.ts";
 import { historyEntryOf, type Row, recordOf, type Search, searchRecords } from "../../core/audit/search.ts";

@@ -1,5 +1,5 @@
 /** Reads the history that triggers keep: each fact of governance, with the time for which it held. */
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import type { Policy, TagPolicy } from "../../core/governance/state.ts";
 
 /** In milliseconds since 1970. `end` is excluded, and infinite while it lasts. */

@@ -2,7 +2,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { timestampFromMs } from "@bufbuild/protobuf/wkt";
 import type { ListPolicyHistoryRequest, PolicyPeriodSchema } from "@lakehouse/proto/lakehouse/v1/audit_pb";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 import { maskMessage } from "../../core/management/policy-messages.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import { type Held, readHistory } from "./history.ts";

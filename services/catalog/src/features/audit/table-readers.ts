@@ -3,7 +3,7 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import { timestampFromDate, timestampFromMs, timestampMs } from "@bufbuild/protobuf/wkt";
 import type { ListTableReadersRequest, TableReaderSchema } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 import type { Catalog } from "../../core/service/catalog.ts";
 import { readHistory } from "./history.ts";
 import { accessSources, pastAccess } from "./past-access.ts";

@@ -1,7 +1,7 @@
 /** Tells the services beside catalog who is calling them. */
 
 import type { CallerService } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
 import { oversees } from "../../core/governance/access.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import { inProject } from "../../core/service/requests.ts";

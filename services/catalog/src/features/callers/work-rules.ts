@@ -6,7 +6,7 @@ import type {
   TableAccess,
 } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 import { denied, oversees, requireOverseer, requireWritingToken } from "../../core/governance/access.ts";
 import { targetKey } from "../../core/governance/names.ts";
 import { placesNamed } from "../../core/guard/resolve.ts";

@@ -1,6 +1,5 @@
 /** Finds the other tables that may hold an erased table's rows: those written by a statement that read it, and so on. */
-import { metadataSchema } from "@lakehouse/ducklake/ledger";
-import { storedTables } from "@lakehouse/ducklake/stored-tables";
+import { metadataSchema, storedTables } from "@lakehouse/ducklake";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { type Place, placeIn } from "../../core/guard/resolve.ts";
 import type { Catalog } from "../../core/service/catalog.ts";

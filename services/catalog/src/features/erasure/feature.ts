@@ -1,5 +1,5 @@
 import { ErasingService, ErasureTaskService } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
-import { implement } from "@lakehouse/rpc/server";
+import { implement } from "@lakehouse/rpc";
 import type { Feature } from "../../core/service/feature.ts";
 import { erasingHandlers } from "./handlers.ts";
 import { erasureTaskHandlers } from "./tasks.ts";

@@ -1,8 +1,8 @@
-import { receiptForKey } from "@lakehouse/ducklake/receipts";
+import { receiptForKey } from "@lakehouse/ducklake";
 import { ErasureFinishedSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
 import type { EndErasureRequest, ErasingService } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
 import type { CreateErasureRequest } from "@lakehouse/proto/lakehouse/v1/erasures_pb";
-import type { Call, Handlers } from "@lakehouse/rpc/server";
+import type { Call, Handlers } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { recordAct } from "../../core/audit/records.ts";
 import { appendEvents, eventData } from "../../core/events/log.ts";

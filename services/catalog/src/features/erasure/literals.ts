@@ -1,6 +1,5 @@
 /** Takes the values out of a recorded statement's text, and leaves what it did. Pure. */
-import { foldName } from "@lakehouse/sql/quote";
-import { is, type Token, tokenize } from "@lakehouse/sql/tokens";
+import { foldName, is, type Token, tokenize } from "@lakehouse/sql";
 
 export interface Recorded {
   action: string;

@@ -1,6 +1,6 @@
 /** All that has gone by a table's name, and all the names that it has gone by. */
-import type { Queryable } from "@lakehouse/database/database";
-import { metadataSchema, snapshotById } from "@lakehouse/ducklake/ledger";
+import type { Queryable } from "@lakehouse/database";
+import { metadataSchema, snapshotById } from "@lakehouse/ducklake";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import type { Place } from "../../core/guard/resolve.ts";
 import type { Catalog } from "../../core/service/catalog.ts";

@@ -1,10 +1,10 @@
 /** The rows of erasures that are under way, and the tables that they mean now. */
 
 import { hash } from "node:crypto";
-import type { Queryable } from "@lakehouse/database/database";
-import { decrypt, encrypt, type Keyring } from "@lakehouse/runtime/cipher";
+import type { Queryable } from "@lakehouse/database";
+import { decrypt, encrypt, type Keyring } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 import { isUuid } from "../../core/governance/names.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { type Place, placeIn } from "../../core/guard/resolve.ts";

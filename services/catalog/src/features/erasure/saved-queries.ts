@@ -1,5 +1,5 @@
 /** Takes the literals out of the saved queries that name an erased table, whoever saved them. */
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import { isAbout, withoutLiterals } from "./literals.ts";
 import { namesAt, type TimedName } from "./past.ts";
 

@@ -1,7 +1,7 @@
 /** Hands ingest its part of each erasure, and takes its report. */
 
 import type { ErasureTaskService } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
 import { hasReason } from "@lakehouse/runtime/errors";
 import { isRaw } from "../../core/governance/layout.ts";
 import { targetKey } from "../../core/governance/names.ts";

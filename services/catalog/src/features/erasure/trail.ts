@@ -1,5 +1,5 @@
 /** The only code that changes the audit trail. The database lets it do so only for an erasure that is under way. */
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import { recordAct } from "../../core/audit/records.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import { isAbout, type Recorded, withoutLiterals } from "./literals.ts";

@@ -2,7 +2,7 @@
 
 import type { ErasureWork, FileRewrite, LoadCount } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName, quoteName, quoteText } from "@lakehouse/sql/quote";
+import { foldName, quoteName, quoteText } from "@lakehouse/sql";
 import type { Decision } from "../../core/decide/decide.ts";
 import { type Asker, change, nothingToDo } from "../../core/decide/decision.ts";
 import { loadColumns } from "../../core/decide/layers.ts";

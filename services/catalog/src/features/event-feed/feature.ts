@@ -1,7 +1,7 @@
 /** The event log, for those who follow it through the API. */
 
 import { EventFeedService } from "@lakehouse/proto/lakehouse/internal/v1/event_feed_pb";
-import { implement } from "@lakehouse/rpc/server";
+import { implement } from "@lakehouse/rpc";
 import type { Feature } from "../../core/service/feature.ts";
 import { feedHandlers } from "./feed.ts";
 

@@ -2,16 +2,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { create, type JsonObject, type MessageInitShape } from "@bufbuild/protobuf";
 import { timestampDate, timestampFromDate } from "@bufbuild/protobuf/wkt";
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import type { EventFeedService } from "@lakehouse/proto/lakehouse/internal/v1/event_feed_pb";
 import {
   type EventSchema,
   type ReadEventsRequest,
   ReadEventsRequestSchema,
 } from "@lakehouse/proto/lakehouse/v1/events_pb";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 import { maySee, placeOf } from "../../core/events/audience.ts";
 import { eventsAfter, type LoggedEvent, source } from "../../core/events/log.ts";
 import { findProject } from "../../core/governance/access.ts";

@@ -1,16 +1,13 @@
 /** Decides a load: staged Parquet into a table, in one commit. Pure. */
 
-import type { ColumnShape, TableShape } from "@lakehouse/ducklake/shape";
-import { templateToken } from "@lakehouse/ducklake/template-tokens";
-import { ignoredDefaults, ignoredNotNulls } from "@lakehouse/engine/duckdb/faults/column-rules";
-import { refuseUnusableColumn } from "@lakehouse/engine/duckdb/faults/unusable-definitions";
-import { variables } from "@lakehouse/plans/values";
+import type { ColumnShape, TableShape } from "@lakehouse/ducklake";
+import { templateToken } from "@lakehouse/ducklake";
+import { ignoredDefaults, ignoredNotNulls, refuseUnusableColumn } from "@lakehouse/engine/faults";
+import { variables } from "@lakehouse/plans";
 import type { LoadWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName, quoteName } from "@lakehouse/sql/quote";
-import { storedType, widens } from "@lakehouse/sql/stored-types";
-import { parseType } from "@lakehouse/sql/types";
+import { foldName, parseType, quoteName, storedType, widens } from "@lakehouse/sql";
 import {
   carriedOver,
   checkColumnName,

@@ -4,7 +4,7 @@ import { LandingService } from "@lakehouse/proto/lakehouse/internal/v1/landing_p
 import { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { LayoutService } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
 import { SourceService } from "@lakehouse/proto/lakehouse/v1/sources_pb";
-import { implement, implementPart } from "@lakehouse/rpc/server";
+import { implement, implementPart } from "@lakehouse/rpc";
 import type { Feature } from "../../core/service/feature.ts";
 import { handOverSources } from "./hand-over.ts";
 import { landingHandlers } from "./landing.ts";

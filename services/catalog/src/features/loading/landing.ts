@@ -1,7 +1,7 @@
 /** Answers what ingest asks, besides plans. */
 
 import type { LandingService } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
 import { targetKey } from "../../core/governance/names.ts";
 import { standInFor } from "../../core/identity/stand-ins.ts";
 import type { Catalog } from "../../core/service/catalog.ts";

@@ -1,10 +1,9 @@
 /** Sets and shows a project's layout, and its tables' checks. */
 import type { LayoutService, SetChecksRequest, SetLayoutRequest } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
-import { pageByKey } from "@lakehouse/rpc/paging";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
+import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { countFailures, describeCheck } from "@lakehouse/sql/checks";
-import { foldName, quoteName } from "@lakehouse/sql/quote";
+import { countFailures, describeCheck, foldName, quoteName } from "@lakehouse/sql";
 import { validChecks } from "../../core/decide/checks.ts";
 import { isValidPattern } from "../../core/decide/layers.ts";
 import { findProject, mayRead, requireAdministrator } from "../../core/governance/access.ts";

@@ -1,6 +1,6 @@
 /** Finds what breaks the conventions. It refuses nothing. Pure. */
 
-import type { Column } from "@lakehouse/sql/types";
+import type { Column } from "@lakehouse/sql";
 import { isRaw } from "../../core/governance/layout.ts";
 import type { Actor } from "../../core/governance/state.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";

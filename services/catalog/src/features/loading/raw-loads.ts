@@ -3,7 +3,7 @@
 import type { LoadWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName, quoteText } from "@lakehouse/sql/quote";
+import { foldName, quoteText } from "@lakehouse/sql";
 import type { NewColumn } from "../../core/decide/columns.ts";
 import { type Asker, change, type WriteDecision } from "../../core/decide/decision.ts";
 import { loadColumns } from "../../core/decide/layers.ts";

@@ -6,8 +6,8 @@ import type {
   RefreshSchedule,
   UpdateMaterializedViewRequest,
 } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
-import { pageByKey } from "@lakehouse/rpc/paging";
-import type { Call, Handlers } from "@lakehouse/rpc/server";
+import type { Call, Handlers } from "@lakehouse/rpc";
+import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { alreadyExists } from "../../core/decide/targets.ts";
 import { copyWarnings } from "../../core/decide/writes.ts";

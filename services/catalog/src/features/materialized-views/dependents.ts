@@ -1,4 +1,4 @@
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import { readersOf } from "./order.ts";
 import { readViews, type ViewRecord } from "./records.ts";
 

@@ -1,5 +1,5 @@
 /** Finds the materialized views whose turn has come. */
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import { readyToRefresh, type Turn } from "./order.ts";
 import { type ViewRecord, viewRows } from "./records.ts";
 

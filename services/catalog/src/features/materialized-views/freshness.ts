@@ -1,8 +1,8 @@
 /** Tells whether a rebuild would give the rows that a view's table already has. */
 
-import type { Queryable } from "@lakehouse/database/database";
-import type { TableShape } from "@lakehouse/ducklake/shape";
-import { foldName } from "@lakehouse/sql/quote";
+import type { Queryable } from "@lakehouse/database";
+import type { TableShape } from "@lakehouse/ducklake";
+import { foldName } from "@lakehouse/sql";
 import type { Asker } from "../../core/decide/decision.ts";
 import { digestOf, isVolatile } from "../../core/decide/shortcuts.ts";
 import type { GuardedView } from "./query.ts";

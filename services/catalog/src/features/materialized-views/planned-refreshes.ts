@@ -1,5 +1,5 @@
 /** What a refresh was planned from. It is kept from its plan until its outcome is recorded. */
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import type { ViewRecord } from "./records.ts";
 
 /** A refused refresh has only the first two. Its audit record shows them too. */

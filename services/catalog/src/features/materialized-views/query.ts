@@ -1,13 +1,12 @@
 /** Puts a materialized view's SQL through the guard, for whoever it runs as. */
 
 import { create } from "@bufbuild/protobuf";
-import { refuseTemplateTokens, templateToken } from "@lakehouse/ducklake/template-tokens";
-import { variables } from "@lakehouse/plans/values";
+import { refuseTemplateTokens, templateToken } from "@lakehouse/ducklake";
+import { variables } from "@lakehouse/plans";
 import { SqlWorkSchema } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Spliced } from "@lakehouse/sql/splice";
-import { storedType } from "@lakehouse/sql/stored-types";
-import { type Column, distinctColumns } from "@lakehouse/sql/types";
+import type { Spliced } from "@lakehouse/sql";
+import { type Column, distinctColumns, storedType } from "@lakehouse/sql";
 import { checkColumnName } from "../../core/decide/columns.ts";
 import { classify } from "../../core/decide/decide.ts";
 import type { Asker } from "../../core/decide/decision.ts";

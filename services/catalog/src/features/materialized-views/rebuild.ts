@@ -1,12 +1,11 @@
 /** Decides how the rows of a view's table are replaced, in one commit. */
 
 import { isDeepStrictEqual } from "node:util";
-import type { Queryable } from "@lakehouse/database/database";
-import { metadataSchema } from "@lakehouse/ducklake/ledger";
-import type { TableShape } from "@lakehouse/ducklake/shape";
-import { ignoredNotNulls } from "@lakehouse/engine/duckdb/faults/column-rules";
-import type { Spliced } from "@lakehouse/sql/splice";
-import type { Column } from "@lakehouse/sql/types";
+import type { Queryable } from "@lakehouse/database";
+import type { TableShape } from "@lakehouse/ducklake";
+import { metadataSchema } from "@lakehouse/ducklake";
+import { ignoredNotNulls } from "@lakehouse/engine/faults";
+import type { Column, Spliced } from "@lakehouse/sql";
 import { carriedOver, createTableSteps } from "../../core/decide/columns.ts";
 import { type Asker, change, type Step, type WriteDecision } from "../../core/decide/decision.ts";
 import { rewriteStep, uncutFiles } from "../../core/decide/rewrite-step.ts";

@@ -2,7 +2,7 @@
  * The rows of materialized views. They are not in the cached state, but every change of a definition raises the
  * governance counter, so a plan that was made from an outdated one is never recorded.
  */
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import type { Reason } from "@lakehouse/runtime/errors";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { type Place, placeIn } from "../../core/guard/resolve.ts";

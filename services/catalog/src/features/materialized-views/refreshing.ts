@@ -2,7 +2,7 @@
 
 import { ViewRefreshSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
 import type { RecordRefreshRequest, RefreshingService } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
 import type { Reason } from "@lakehouse/runtime/errors";
 import { recordAct, storableJson } from "../../core/audit/records.ts";
 import { appendEvents, eventData } from "../../core/events/log.ts";

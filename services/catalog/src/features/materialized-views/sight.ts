@@ -7,7 +7,7 @@ import {
   RefreshSchedule,
 } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
 import { LakehouseError, reasons } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 import { actsAs, mayRead, mayWrite, oversees } from "../../core/governance/access.ts";
 import { actorById } from "../../core/governance/actors.ts";
 import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";

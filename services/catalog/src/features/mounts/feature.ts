@@ -1,5 +1,5 @@
 import { MountService } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
-import { implementPart } from "@lakehouse/rpc/server";
+import { implementPart } from "@lakehouse/rpc";
 import type { Feature } from "../../core/service/feature.ts";
 import { checkRemotes, suspectRemotes } from "./health.ts";
 import { importWork } from "./import-work.ts";

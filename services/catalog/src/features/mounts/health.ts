@@ -1,5 +1,5 @@
 /** Marks the Iceberg catalogs that fail, and clears the mark of those that answer again. */
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import type { Report } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { hasReason } from "@lakehouse/runtime/errors";
 import { recordChange } from "../../core/audit/records.ts";

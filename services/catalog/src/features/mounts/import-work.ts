@@ -3,7 +3,7 @@ import { create } from "@bufbuild/protobuf";
 import { SqlWorkSchema } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import type { ImportDatasetRequest } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { quoteName } from "@lakehouse/sql/quote";
+import { quoteName } from "@lakehouse/sql";
 import { classify, decideSql } from "../../core/decide/decide.ts";
 import { mayRead } from "../../core/governance/access.ts";
 import { remoteOf } from "../../core/governance/remotes.ts";

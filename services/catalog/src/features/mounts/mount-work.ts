@@ -3,9 +3,9 @@ import { isDeepStrictEqual } from "node:util";
 import { toJson } from "@bufbuild/protobuf";
 import type { MountWork } from "@lakehouse/proto/lakehouse/internal/v1/mounting_pb";
 import { CsvOptionsSchema, type Dataset } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
-import type { CsvOptions } from "@lakehouse/remotes/csv-layout";
+import type { CsvOptions } from "@lakehouse/remotes";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { quoteName } from "@lakehouse/sql/quote";
+import { quoteName } from "@lakehouse/sql";
 import { type Asker, definition, type WriteDecision } from "../../core/decide/decision.ts";
 import {
   denied,

@@ -2,7 +2,7 @@
 import type { PublishIcebergRequest } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { CopyChoice } from "@lakehouse/proto/lakehouse/v1/publications_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { quoteName } from "@lakehouse/sql/quote";
+import { quoteName } from "@lakehouse/sql";
 import type { Asker } from "../../core/decide/decision.ts";
 import { requireKind } from "../../core/decide/targets.ts";
 import { denied, mayRead, mayShare, owns, requireWritingToken } from "../../core/governance/access.ts";

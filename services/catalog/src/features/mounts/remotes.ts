@@ -7,9 +7,9 @@ import type {
   SetRemoteRequest,
 } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { parseLocation } from "@lakehouse/remotes/location";
-import { pageByKey } from "@lakehouse/rpc/paging";
-import type { Call, Handlers } from "@lakehouse/rpc/server";
+import { parseLocation } from "@lakehouse/remotes";
+import type { Call, Handlers } from "@lakehouse/rpc";
+import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { actsAs, oversees, requireAdministrator, seesSchema } from "../../core/governance/access.ts";
 import { actorById, findActor } from "../../core/governance/actors.ts";

@@ -1,4 +1,4 @@
-import { publicUrlSettings } from "@lakehouse/runtime/settings";
+import { publicUrlSettings } from "@lakehouse/runtime";
 import { z } from "zod";
 
 export const lineageSettings = {

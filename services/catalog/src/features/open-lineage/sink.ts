@@ -1,7 +1,7 @@
 /** Sends loads, writes and refreshes to OpenLineage. It works from the log, so a slow receiver holds up nothing. */
 
-import type { Queryable } from "@lakehouse/database/database";
-import { counter } from "@lakehouse/runtime/metrics";
+import type { Queryable } from "@lakehouse/database";
+import { counter } from "@lakehouse/runtime";
 import { placeOf } from "../../core/events/audience.ts";
 import type { LoggedEvent } from "../../core/events/log.ts";
 import type { Sink } from "../../core/events/sinks.ts";

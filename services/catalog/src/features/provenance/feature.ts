@@ -1,7 +1,7 @@
 /** What a read saw, so that it can be replayed. */
 
 import { ReplayingService } from "@lakehouse/proto/lakehouse/internal/v1/replaying_pb";
-import { implement } from "@lakehouse/rpc/server";
+import { implement } from "@lakehouse/rpc";
 import type { Feature } from "../../core/service/feature.ts";
 import { replayingHandlers } from "./handlers.ts";
 

@@ -1,8 +1,8 @@
 import { fromBinary } from "@bufbuild/protobuf";
 import { CircumstancesSchema } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import type { ReplayingService } from "@lakehouse/proto/lakehouse/internal/v1/replaying_pb";
-import type { Handlers } from "@lakehouse/rpc/server";
-import { backoff } from "@lakehouse/runtime/backoff";
+import type { Handlers } from "@lakehouse/rpc";
+import { backoff } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { historyEntryOf, type Row, type Search, searchRecords } from "../../core/audit/search.ts";
 import { isUuid } from "../../core/governance/names.ts";

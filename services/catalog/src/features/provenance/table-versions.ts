@@ -1,5 +1,5 @@
 /** A read's snapshot fixes its tables' versions, so they are looked up when asked for, and cost the read nothing. */
-import { oldestVersionOf } from "@lakehouse/ducklake/pins";
+import { oldestVersionOf } from "@lakehouse/ducklake";
 import type { Row } from "../../core/audit/search.ts";
 import { mayRead } from "../../core/governance/access.ts";
 import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";

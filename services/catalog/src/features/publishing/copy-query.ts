@@ -1,6 +1,6 @@
 /** The query for a table's copy. Its owner's grants apply and, to a governed one, a stranger's policies. */
-import type { TableShape } from "@lakehouse/ducklake/shape";
-import type { Column } from "@lakehouse/sql/types";
+import type { TableShape } from "@lakehouse/ducklake";
+import type { Column } from "@lakehouse/sql";
 import { fold, policiesOn } from "../../core/governance/effective-policy.ts";
 import { Expansion, nobody } from "../../core/guard/expansion.ts";
 import { applyPolicy } from "../../core/guard/policy.ts";

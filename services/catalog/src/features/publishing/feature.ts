@@ -1,5 +1,5 @@
 import { PublishingService } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
-import { implement } from "@lakehouse/rpc/server";
+import { implement } from "@lakehouse/rpc";
 import type { Feature } from "../../core/service/feature.ts";
 import { publishingHandlers } from "./handlers.ts";
 import { publishWork } from "./publish-work.ts";

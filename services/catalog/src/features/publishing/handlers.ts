@@ -5,9 +5,9 @@ import type {
   RemovePublicationRequest,
   SetPublicationRequest,
 } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 import { isScratchName } from "../../core/decide/layers.ts";
 import { oversees, owns } from "../../core/governance/access.ts";
 import { targetKey } from "../../core/governance/names.ts";

@@ -1,8 +1,8 @@
 /** Plans the staging of a published table's rows. Maintenance names only the table: its publication says the rest. */
-import { stagedCopyFolder } from "@lakehouse/plans/export-keys";
+import { stagedCopyFolder } from "@lakehouse/plans";
 import type { PublishWork } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { quoteName } from "@lakehouse/sql/quote";
+import { quoteName } from "@lakehouse/sql";
 import { readPast } from "../../core/guard/kept-history.ts";
 import { authenticateMaintenance } from "../../core/identity/stand-ins.ts";
 import type { WorkKind } from "../../core/service/work.ts";

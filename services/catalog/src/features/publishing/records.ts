@@ -1,4 +1,4 @@
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import { CopyChoice } from "@lakehouse/proto/lakehouse/v1/publications_pb";
 import type { MovedTable } from "../../core/commits/effects.ts";
 import { isScratchName } from "../../core/decide/layers.ts";

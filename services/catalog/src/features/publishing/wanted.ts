@@ -3,7 +3,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { CopyContentSchema, WantedCopySchema } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 import { isScratchName } from "../../core/decide/layers.ts";
 import { digestOf, isVolatile } from "../../core/decide/shortcuts.ts";
 import { targetKey } from "../../core/governance/names.ts";

@@ -1,8 +1,6 @@
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { readSource } from "@lakehouse/sql/source";
-import { parseStatement } from "@lakehouse/sql/statement";
-import { is } from "@lakehouse/sql/tokens";
-import type { Column } from "@lakehouse/sql/types";
+import type { Column } from "@lakehouse/sql";
+import { is, parseStatement, readSource } from "@lakehouse/sql";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { describeWords } from "../../core/guard/descriptions.ts";
 import { Expansion, type Scope } from "../../core/guard/expansion.ts";

@@ -1,6 +1,6 @@
 /** The conversation with the model: one draft, and one attempt at repair. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Column } from "@lakehouse/sql/types";
+import type { Column } from "@lakehouse/sql";
 import { isRefusal } from "../../core/guard/view.ts";
 import { askingAgain, sqlIn } from "./prompt.ts";
 import type { Reply, Turn } from "./protocols.ts";

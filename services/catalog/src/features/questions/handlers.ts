@@ -1,8 +1,8 @@
-import { mainSchema } from "@lakehouse/ducklake/read-shape";
+import { mainSchema } from "@lakehouse/ducklake";
 import type { QuestionService } from "@lakehouse/proto/lakehouse/v1/questions_pb";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 import { recordAct, requireShortQuestion } from "../../core/audit/records.ts";
 import type { Actor } from "../../core/governance/state.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { ServerResponse } from "node:http";
-import { readSettings } from "@lakehouse/runtime/settings";
-import { type Line, startScriptedModel } from "@lakehouse/testing/model";
+import { readSettings } from "@lakehouse/runtime";
+import { type Line, startScriptedModel } from "@lakehouse/testing";
 import { afterAll, expect, test } from "vitest";
 import { openModel } from "./model.ts";
 import { modelSettings } from "./settings.ts";

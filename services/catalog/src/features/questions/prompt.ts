@@ -1,5 +1,5 @@
 /** What is said to the model, and how SQL is found in what it says. Pure. */
-import { quoteName } from "@lakehouse/sql/quote";
+import { quoteName } from "@lakehouse/sql";
 import type { Reply } from "./protocols.ts";
 import type { Described, TableDescription } from "./relevance.ts";
 

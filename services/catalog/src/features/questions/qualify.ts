@@ -1,6 +1,4 @@
-import { foldName } from "@lakehouse/sql/quote";
-import { readSource } from "@lakehouse/sql/source";
-import { applyEdits, insertAt, splice } from "@lakehouse/sql/splice";
+import { applyEdits, foldName, insertAt, readSource, splice } from "@lakehouse/sql";
 import type { Parser } from "../../core/guard/parser.ts";
 import type { TableDescription } from "./relevance.ts";
 

@@ -1,4 +1,4 @@
-import { count, type Settings, withRule } from "@lakehouse/runtime/settings";
+import { count, type Settings, withRule } from "@lakehouse/runtime";
 import { z } from "zod";
 
 export const modelSettings = {

@@ -1,10 +1,10 @@
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import type { RecoveryService } from "@lakehouse/proto/lakehouse/internal/v1/recovery_pb";
 import type { CreateRestoreRequest } from "@lakehouse/proto/lakehouse/v1/backups_pb";
-import type { Handlers } from "@lakehouse/rpc/server";
-import { decrypt, encrypt, type Keyring } from "@lakehouse/runtime/cipher";
+import type { Handlers } from "@lakehouse/rpc";
+import { decrypt, encrypt, type Keyring } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 import { actAs, recordAct, recordChange } from "../../core/audit/records.ts";
 import { findSchema, requireAdministrator, requireWritingToken } from "../../core/governance/access.ts";
 import { actorById } from "../../core/governance/actors.ts";

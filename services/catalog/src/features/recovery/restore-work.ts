@@ -1,9 +1,9 @@
 /** Plans the commits by which a table or a schema comes back from a backup. */
 
-import type { RelationShape, TableShape, ViewShape } from "@lakehouse/ducklake/shape";
+import type { RelationShape, TableShape, ViewShape } from "@lakehouse/ducklake";
 import type { RestoreWork } from "@lakehouse/proto/lakehouse/internal/v1/recovery_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName, quoteName, quoteText } from "@lakehouse/sql/quote";
+import { foldName, quoteName, quoteText } from "@lakehouse/sql";
 import { createTableSteps } from "../../core/decide/columns.ts";
 import { type Asker, change, definition, nothingToDo, type WriteDecision } from "../../core/decide/decision.ts";
 import { checkLayerName } from "../../core/decide/layers.ts";

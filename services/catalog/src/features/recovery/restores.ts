@@ -1,5 +1,5 @@
 /** The restores that administrators have asked for. Each acts for its administrator, while they still are one. */
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { denied } from "../../core/governance/access.ts";
 import { isUuid } from "../../core/governance/names.ts";

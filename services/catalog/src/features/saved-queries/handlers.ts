@@ -1,8 +1,8 @@
 /** Keeps each principal's saved queries, which are only text. */
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { SavedQueryService, SetSavedQueryRequest } from "@lakehouse/proto/lakehouse/v1/saved_queries_pb";
-import { pageByKey } from "@lakehouse/rpc/paging";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
+import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { findProject, requireWritingToken } from "../../core/governance/access.ts";
 import { isUuid } from "../../core/governance/names.ts";

@@ -1,8 +1,8 @@
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { DeleteSecretRequest, SecretService, SetSecretRequest } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
-import { pageByKey } from "@lakehouse/rpc/paging";
-import type { Handlers } from "@lakehouse/rpc/server";
-import { decrypt, encrypt } from "@lakehouse/runtime/cipher";
+import type { Handlers } from "@lakehouse/rpc";
+import { pageByKey } from "@lakehouse/rpc";
+import { decrypt, encrypt } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireAdministrator, requireOverseer } from "../../core/governance/access.ts";
 import { validLabel } from "../../core/governance/names.ts";

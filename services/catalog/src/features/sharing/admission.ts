@@ -1,14 +1,14 @@
 /** Decides each request of a recipient's, and records it under their label before it is answered. */
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import type {
   AdmitRequestRequest,
   AdmitRequestResponseSchema,
   RecipientService,
 } from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
-import type { Call, Handlers } from "@lakehouse/rpc/server";
+import type { Call, Handlers } from "@lakehouse/rpc";
 import { LakehouseError, type Reason, toLakehouseError } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 import { recordAct } from "../../core/audit/records.ts";
 import { hashToken } from "../../core/identity/authenticate.ts";
 import type { Catalog } from "../../core/service/catalog.ts";

@@ -1,4 +1,4 @@
-import { queryGauge } from "@lakehouse/database/gauges";
+import { queryGauge } from "@lakehouse/database";
 export const expiringTokens = queryGauge(
   "lakehouse_recipient_tokens_expiring",
   "Recipients' tokens that expire within seven days.",

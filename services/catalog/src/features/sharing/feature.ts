@@ -1,7 +1,7 @@
 import { RecipientService } from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
 import { ShareService } from "@lakehouse/proto/lakehouse/v1/shares_pb";
-import { implement } from "@lakehouse/rpc/server";
-import { sharingUrlSettings } from "@lakehouse/runtime/settings";
+import { implement } from "@lakehouse/rpc";
+import { sharingUrlSettings } from "@lakehouse/runtime";
 import type { Feature } from "../../core/service/feature.ts";
 import { recipientHandlers } from "./admission.ts";
 import { expiringTokens } from "./expiring.ts";

@@ -1,8 +1,8 @@
 /** Finds the share that a management call is about, for someone who may manage it. */
 
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 import type { Act } from "../../core/audit/records.ts";
 import { actsAs, denied, oversees } from "../../core/governance/access.ts";
 import { requireShareGrant } from "../../core/management/managed.ts";

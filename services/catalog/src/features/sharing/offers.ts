@@ -1,10 +1,10 @@
 /** What a recipient gets of one table, as things stand. */
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import type { OfferSchema } from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 import { digestOf } from "../../core/decide/shortcuts.ts";
 import { isUuid } from "../../core/governance/names.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";

@@ -2,17 +2,17 @@
 
 import { randomBytes } from "node:crypto";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import type {
   CreateRecipientRequest,
   RevokeRecipientRequest,
   RotateRecipientRequest,
   ShareService,
 } from "@lakehouse/proto/lakehouse/v1/shares_pb";
-import { pageByKey } from "@lakehouse/rpc/paging";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
+import { pageByKey } from "@lakehouse/rpc";
+import { sharingPath, sharingUrlSettings } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { sharingPath, sharingUrlSettings } from "@lakehouse/runtime/settings";
 import { validLabel } from "../../core/governance/names.ts";
 import { hashToken } from "../../core/identity/authenticate.ts";
 import { lifetimeOf } from "../../core/management/tokens.ts";

@@ -3,7 +3,7 @@
  * change to them raises its counter all the same, so a plan that was made from older rows is not recorded.
  */
 
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import type { MovedTable } from "../../core/commits/effects.ts";
 import { followMasks } from "../../core/commits/effects.ts";
 import type { Policy } from "../../core/governance/state.ts";

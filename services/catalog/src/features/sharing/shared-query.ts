@@ -1,14 +1,11 @@
 /** The guarded query whose result a recipient gets, and what that result depends on. */
 
-import { templateToken } from "@lakehouse/ducklake/template-tokens";
-import { volatileNames } from "@lakehouse/engine/duckdb/functions";
-import { variables } from "@lakehouse/plans/values";
+import { templateToken } from "@lakehouse/ducklake";
+import { volatileNames } from "@lakehouse/engine";
+import { variables } from "@lakehouse/plans";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName, quoteName } from "@lakehouse/sql/quote";
-import { readSource } from "@lakehouse/sql/source";
-import type { Spliced } from "@lakehouse/sql/splice";
-import { is, tokenize } from "@lakehouse/sql/tokens";
-import type { Column } from "@lakehouse/sql/types";
+import type { Column, Spliced } from "@lakehouse/sql";
+import { foldName, is, quoteName, readSource, tokenize } from "@lakehouse/sql";
 import { withoutNeedlessBarriers } from "../../core/decide/barriers.ts";
 import { digestOf, shortcutsFor } from "../../core/decide/shortcuts.ts";
 import { Expansion } from "../../core/guard/expansion.ts";

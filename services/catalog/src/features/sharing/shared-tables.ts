@@ -5,12 +5,11 @@ import type {
   SetSharedTableRequest,
   ShareService,
 } from "@lakehouse/proto/lakehouse/v1/shares_pb";
-import { pageByKey } from "@lakehouse/rpc/paging";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
+import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { becomesText } from "@lakehouse/sql/delta-types";
-import { foldName } from "@lakehouse/sql/quote";
-import type { Column } from "@lakehouse/sql/types";
+import type { Column } from "@lakehouse/sql";
+import { becomesText, foldName } from "@lakehouse/sql";
 import { actsAs, denied, owns } from "../../core/governance/access.ts";
 import { actorById } from "../../core/governance/actors.ts";
 import { policiesOn } from "../../core/governance/effective-policy.ts";

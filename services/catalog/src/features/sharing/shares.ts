@@ -1,15 +1,15 @@
 /** Creates, lists and ends shares. */
 
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import type {
   CreateShareRequest,
   DeleteShareRequest,
   RevokeShareRequest,
   ShareService,
 } from "@lakehouse/proto/lakehouse/v1/shares_pb";
-import { pageByKey } from "@lakehouse/rpc/paging";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
+import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { actsAs, oversees } from "../../core/governance/access.ts";
 import { actorById } from "../../core/governance/actors.ts";

@@ -1,5 +1,5 @@
 /** Finds or creates the account of a person whom the issuer has vouched for. */
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { recordChange } from "../../core/audit/records.ts";
 import type { Governance, Principal } from "../../core/governance/state.ts";

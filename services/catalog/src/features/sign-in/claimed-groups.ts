@@ -1,5 +1,5 @@
 /** Memberships that the issuer claims. They are stored, so that they count for API tokens too, and they lapse. */
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import type { Person } from "./person.ts";
 
 /** Makes the principal's claimed groups the person's, unless newer claims have been seen. Gives what changed. */

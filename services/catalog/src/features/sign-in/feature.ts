@@ -1,5 +1,5 @@
 import { LoginService } from "@lakehouse/proto/lakehouse/internal/v1/login_pb";
-import { implement } from "@lakehouse/rpc/server";
+import { implement } from "@lakehouse/rpc";
 import type { Feature } from "../../core/service/feature.ts";
 import { loginHandlers } from "./handlers.ts";
 import { signInSettings } from "./settings.ts";

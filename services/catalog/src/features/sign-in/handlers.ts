@@ -2,8 +2,8 @@
 
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import type { LoginService } from "@lakehouse/proto/lakehouse/internal/v1/login_pb";
-import type { Call, Handlers } from "@lakehouse/rpc/server";
-import { decrypt, encrypt } from "@lakehouse/runtime/cipher";
+import type { Call, Handlers } from "@lakehouse/rpc";
+import { decrypt, encrypt } from "@lakehouse/runtime";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
 import { hashToken } from "../../core/identity/authenticate.ts";
 import type { Catalog } from "../../core/service/catalog.ts";

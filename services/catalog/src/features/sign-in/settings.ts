@@ -1,4 +1,4 @@
-import { count, publicUrlSettings, type Settings } from "@lakehouse/runtime/settings";
+import { count, publicUrlSettings, type Settings } from "@lakehouse/runtime";
 import { z } from "zod";
 
 export const signInSettings = {

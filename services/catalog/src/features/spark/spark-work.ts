@@ -1,7 +1,7 @@
 import { toJson } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
 import type { SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import { guardSparkQuery } from "@lakehouse/sql/spark/guard";
+import { guardSparkQuery } from "@lakehouse/sql/spark";
 import type { WorkKind } from "../../core/service/work.ts";
 import { decideSpark } from "./decide.ts";
 

@@ -1,7 +1,7 @@
 /** Describes tables, their sizes and their lineage. */
 
 import { TableService } from "@lakehouse/proto/lakehouse/v1/tables_pb";
-import { implement } from "@lakehouse/rpc/server";
+import { implement } from "@lakehouse/rpc";
 import type { Feature } from "../../core/service/feature.ts";
 import { tableHandlers } from "./handlers.ts";
 

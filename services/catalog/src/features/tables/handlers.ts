@@ -1,11 +1,11 @@
 /** Describes tables to a caller, by the same pure rules that `information_schema` follows. */
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { tableSizes } from "@lakehouse/ducklake/file-survey";
+import { tableSizes } from "@lakehouse/ducklake";
 import { TableKind, type TableSchema, type TableService } from "@lakehouse/proto/lakehouse/v1/tables_pb";
-import { pageByKey } from "@lakehouse/rpc/paging";
-import type { Handlers } from "@lakehouse/rpc/server";
-import { foldName } from "@lakehouse/sql/quote";
+import type { Handlers } from "@lakehouse/rpc";
+import { pageByKey } from "@lakehouse/rpc";
+import { foldName } from "@lakehouse/sql";
 import { findSchema, mayWrite, oversees, owns, seesSchema } from "../../core/governance/access.ts";
 import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";
 import { targetKey } from "../../core/governance/names.ts";

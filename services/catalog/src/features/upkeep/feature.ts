@@ -1,6 +1,6 @@
 import { UpkeepService } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
 import { RetentionService } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
-import { implement } from "@lakehouse/rpc/server";
+import { implement } from "@lakehouse/rpc";
 import type { Feature } from "../../core/service/feature.ts";
 import { upkeepHandlers } from "./handlers.ts";
 import { copyRetention } from "./retention.ts";

@@ -1,7 +1,7 @@
 /** Answers what maintenance asks, besides plans. */
 
 import type { UpkeepService } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
 import type { Catalog } from "../../core/service/catalog.ts";
 import { markDamage } from "./damage.ts";
 import { holdHandlers } from "./holds.ts";

@@ -2,8 +2,7 @@
 
 import { create } from "@bufbuild/protobuf";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import { listPins, type Pin } from "@lakehouse/ducklake/pins";
-import { storedTables } from "@lakehouse/ducklake/stored-tables";
+import { listPins, type Pin, storedTables } from "@lakehouse/ducklake";
 import type { UpkeepService } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
 import type { CreateHoldRequest, ReleaseHoldRequest } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
 import {
@@ -11,10 +10,10 @@ import {
   ListHoldsRequestSchema,
   ReleaseHoldRequestSchema,
 } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
-import { pageByKey } from "@lakehouse/rpc/paging";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
+import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 import { oversees, owns } from "../../core/governance/access.ts";
 import { validLabel } from "../../core/governance/names.ts";
 import type { SchemaRules } from "../../core/governance/state.ts";

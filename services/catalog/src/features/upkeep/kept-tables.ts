@@ -1,8 +1,7 @@
 /** Lists a project's tables for maintenance, with what is set on each. */
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { snapshotAtTime } from "@lakehouse/ducklake/ledger";
-import { namesGivenUp, storedTables } from "@lakehouse/ducklake/stored-tables";
+import { namesGivenUp, snapshotAtTime, storedTables } from "@lakehouse/ducklake";
 import type { ListKeptTablesResponseSchema } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { targetKey } from "../../core/governance/names.ts";

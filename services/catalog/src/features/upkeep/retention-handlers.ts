@@ -1,10 +1,10 @@
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { SetRetentionRequest } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
 import { type RetentionService, RetentionSource } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
-import { pageByKey } from "@lakehouse/rpc/paging";
-import type { Handlers } from "@lakehouse/rpc/server";
+import type { Handlers } from "@lakehouse/rpc";
+import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql/quote";
+import { foldName } from "@lakehouse/sql";
 import { findSchema, mayRead, oversees, seesSchema } from "../../core/governance/access.ts";
 import { targetKey } from "../../core/governance/names.ts";
 import type { SchemaRules } from "../../core/governance/state.ts";

@@ -1,6 +1,6 @@
 /** How long a table's history is kept: by what is set on its name, or else on its schema, or else by default. */
 
-import type { Queryable } from "@lakehouse/database/database";
+import type { Queryable } from "@lakehouse/database";
 import type { MovedTable } from "../../core/commits/effects.ts";
 import { isRaw } from "../../core/governance/layout.ts";
 import { targetKey } from "../../core/governance/names.ts";

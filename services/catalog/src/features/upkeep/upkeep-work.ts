@@ -1,8 +1,8 @@
 /** Plans the commits of the pass. They show no row to anyone, so they need no grant. */
-import type { TableShape } from "@lakehouse/ducklake/shape";
+import type { TableShape } from "@lakehouse/ducklake";
 import type { UpkeepWork } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName, quoteName, quoteText } from "@lakehouse/sql/quote";
+import { foldName, quoteName, quoteText } from "@lakehouse/sql";
 import { definition, nothingToDo, type Step } from "../../core/decide/decision.ts";
 import { authenticateMaintenance } from "../../core/identity/stand-ins.ts";
 import type { WorkKind } from "../../core/service/work.ts";

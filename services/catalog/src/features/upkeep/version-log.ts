@@ -1,5 +1,5 @@
 /** Keeps the log of versions from growing for ever. */
-import { storedTables } from "@lakehouse/ducklake/stored-tables";
+import { storedTables } from "@lakehouse/ducklake";
 import type { Catalog } from "../../core/service/catalog.ts";
 
 const logDays = 30;

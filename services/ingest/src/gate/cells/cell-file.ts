@@ -3,11 +3,10 @@
  * Line breaks in values are escaped, so that no thread of a parallel scan can mistake where a row starts.
  */
 import { closeSync, openSync, writeFileSync } from "node:fs";
-import { refusal } from "@lakehouse/delimited/refusal";
-import type { Kind } from "@lakehouse/delimited/row";
-import { maxRowLength, rowTooLong } from "@lakehouse/delimited/window";
+import type { Kind } from "@lakehouse/delimited";
+import { maxRowLength, refusal, rowTooLong } from "@lakehouse/delimited";
 import { formatBytes } from "@lakehouse/runtime/bytes";
-import { quoteText } from "@lakehouse/sql/quote";
+import { quoteText } from "@lakehouse/sql";
 import { maxColumns, type SizeLimits } from "../limits.ts";
 import type { Cell } from "../source.ts";
 

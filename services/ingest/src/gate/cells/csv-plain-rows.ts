@@ -1,5 +1,4 @@
-import { type Dialect, inPattern, lineEnd } from "@lakehouse/delimited/csv-rows";
-import { type TextWindow, take } from "@lakehouse/delimited/window";
+import { type Dialect, inPattern, lineEnd, type TextWindow, take } from "@lakehouse/delimited";
 import { escapeMark } from "./cell-file.ts";
 
 /**

@@ -1,9 +1,18 @@
-import { detectDialect, takeDeclaredDelimiter } from "@lakehouse/delimited/csv-dialect";
-import { type Dialect, rowParser } from "@lakehouse/delimited/csv-rows";
-import { findHeader, headSize } from "@lakehouse/delimited/header";
-import { counted, refusal, shown } from "@lakehouse/delimited/refusal";
-import { isBlank, type Row } from "@lakehouse/delimited/row";
-import { type TextWindow, takeLines } from "@lakehouse/delimited/window";
+import {
+  counted,
+  type Dialect,
+  detectDialect,
+  findHeader,
+  headSize,
+  isBlank,
+  type Row,
+  refusal,
+  rowParser,
+  shown,
+  type TextWindow,
+  takeDeclaredDelimiter,
+  takeLines,
+} from "@lakehouse/delimited";
 import { type CellTable, createCellWriter } from "./cell-file.ts";
 import { plainRowPattern, takePlainRow } from "./csv-plain-rows.ts";
 import { createGrid } from "./grid.ts";

@@ -1,7 +1,6 @@
 /** Turns a file's bytes into text. No encoding is guessed, and no byte is replaced. */
 import { closeSync, openSync, readSync } from "node:fs";
-import { refusal, shown } from "@lakehouse/delimited/refusal";
-import { countLineBreaks } from "@lakehouse/delimited/window";
+import { countLineBreaks, refusal, shown } from "@lakehouse/delimited";
 import iconv from "iconv-lite";
 
 export const encodingHint =

@@ -1,9 +1,7 @@
 /** Takes the rows below a header, from a CSV file or a sheet, and passes on those that are data. */
 
-import { checkFooter, isEndMark, tailSize } from "@lakehouse/delimited/footer";
-import type { Layout } from "@lakehouse/delimited/header";
-import { counted, refusal } from "@lakehouse/delimited/refusal";
-import { excerpt, type Row } from "@lakehouse/delimited/row";
+import type { Layout } from "@lakehouse/delimited";
+import { checkFooter, counted, excerpt, isEndMark, type Row, refusal, tailSize } from "@lakehouse/delimited";
 import type { ReadOptions } from "../options.ts";
 import type { CellTable, CellWriter } from "./cell-file.ts";
 

@@ -3,8 +3,7 @@
  * `@streamparser/json` drops a repeated key's first value, refuses Python's NaN, and makes an import about 30% slower.
  */
 
-import { refusal } from "@lakehouse/delimited/refusal";
-import { rowTooLong, type TextWindow, take, takeLines } from "@lakehouse/delimited/window";
+import { refusal, rowTooLong, type TextWindow, take, takeLines } from "@lakehouse/delimited";
 import { maxNesting } from "../limits.ts";
 
 export type JsonValue = null | boolean | string | { digits: string } | JsonValue[] | Map<string, JsonValue>;

@@ -1,5 +1,5 @@
 /** The type of a column of nested JSON: lists and structs where they hold every value exactly, and JSON otherwise. */
-import { foldName, quoteName } from "@lakehouse/sql/quote";
+import { foldName, quoteName } from "@lakehouse/sql";
 import type { JsonValue } from "./json-parser.ts";
 
 /** `small` is an integer that both BIGINT and DOUBLE hold. `undefined` is what only NULLs have been seen of. */

@@ -1,8 +1,7 @@
 /** Reads JSON records: in a list, one after another, or in a list under one key. Each key is a column. */
 
-import { refusal, shown } from "@lakehouse/delimited/refusal";
-import type { Kind } from "@lakehouse/delimited/row";
-import type { TextWindow } from "@lakehouse/delimited/window";
+import type { Kind, TextWindow } from "@lakehouse/delimited";
+import { refusal, shown } from "@lakehouse/delimited";
 import { type CellColumn, type CellTable, createCellWriter } from "./cell-file.ts";
 import { accept, type JsonValue, peek, printJson, takeItems, takeKey, takeValue, unexpected } from "./json-parser.ts";
 import { extendShape, type Shape, typeOfShape } from "./json-shape.ts";

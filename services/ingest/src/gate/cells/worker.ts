@@ -1,7 +1,6 @@
 /** The thread that splits one file into cells. It may block, and is ended when its answer is in. */
 import { parentPort, workerData } from "node:worker_threads";
-import { FileRefusal, type Finding, refusal } from "@lakehouse/delimited/refusal";
-import { openWindow } from "@lakehouse/delimited/window";
+import { FileRefusal, type Finding, openWindow, refusal } from "@lakehouse/delimited";
 import type { SizeLimits } from "../limits.ts";
 import type { ReadOptions } from "../options.ts";
 import type { CellTable } from "./cell-file.ts";

@@ -1,5 +1,5 @@
 /** A workbook keeps dates, times and zero-led codes as numbers. Only a cell's format tells them apart. */
-import type { Kind } from "@lakehouse/delimited/row";
+import type { Kind } from "@lakehouse/delimited";
 import { child, elements } from "./xml.ts";
 
 /** `{zeros}` pads a whole number to that many digits. */

@@ -1,6 +1,4 @@
-import { findHeader, headSize } from "@lakehouse/delimited/header";
-import { refusal, shown } from "@lakehouse/delimited/refusal";
-import { isBlank, type Row } from "@lakehouse/delimited/row";
+import { findHeader, headSize, isBlank, type Row, refusal, shown } from "@lakehouse/delimited";
 import { type CellTable, createCellWriter } from "./cell-file.ts";
 import { createGrid } from "./grid.ts";
 import type { SplitJob } from "./worker.ts";

@@ -2,7 +2,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import { crc32 } from "node:zlib";
-import { refusal } from "@lakehouse/delimited/refusal";
+import { refusal } from "@lakehouse/delimited";
 import { formatBytes } from "@lakehouse/runtime/bytes";
 import yauzl from "yauzl";
 

@@ -53,7 +53,9 @@ export function zip(parts: Record<string, string>): Buffer {
     directory.push(Buffer.from("PK\x01\x02"), short(20), ...common, Buffer.alloc(10), offset, Buffer.from(name));
     files.push(Buffer.from("PK\x03\x04"), ...common, Buffer.from(name), packed);
   }
-  const [body, list, count] = [Buffer.concat(files), Buffer.concat(directory), short(Object.keys(parts).length)];
+  const body = Buffer.concat(files);
+  const list = Buffer.concat(directory);
+  const count = short(Object.keys(parts).length);
   const end = [Buffer.from("PK\x05\x06"), long(0), count, count, long(list.length), long(body.length), short(0)];
   return Buffer.concat([body, list, ...end]);
 }

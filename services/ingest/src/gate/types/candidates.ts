@@ -1,8 +1,7 @@
 /** The readings that a column may have, best first. The first that takes every value is the one. */
 
-import type { Kind } from "@lakehouse/delimited/row";
-import { widens } from "@lakehouse/sql/stored-types";
-import { parseType } from "@lakehouse/sql/types";
+import type { Kind } from "@lakehouse/delimited";
+import { parseType, widens } from "@lakehouse/sql";
 import type { ReadOptions } from "../options.ts";
 import type { SourceColumn } from "../source.ts";
 import { dayOrder } from "./date-format.ts";

@@ -1,12 +1,11 @@
 /** Readings of lists, structs and maps into a type that a table has already. */
-import { foldName } from "@lakehouse/sql/quote";
-import { widens } from "@lakehouse/sql/stored-types";
-import { parseType, printType, type SqlType } from "@lakehouse/sql/types";
+import { foldName, parseType, printType, type SqlType, widens } from "@lakehouse/sql";
 import { type Reading, roundTrip } from "./reading.ts";
 
 /** The table's type, then that with the file's new fields, then with its wider numbers too. */
 export function nestedReadings(value: { sql: string; type: string }, type: string, mayWiden: boolean): Reading[] {
-  const [own, wanted] = [parseType(value.type), parseType(type)];
+  const own = parseType(value.type);
+  const wanted = parseType(type);
   const wider = mayWiden ? [merge(wanted, own, false), merge(wanted, own, true)].map(printType) : [];
   return [...new Set([printType(wanted), ...wider])]
     .filter((each) => overlaps(own, parseType(each)))
@@ -46,10 +45,8 @@ export function printedReading(type: string): Reading {
   return {
     type,
     convert({ trimmed }) {
-      const [fromText, fromJson] = [
-        `TRY_CAST(${trimmed} AS ${type})`,
-        `TRY_CAST(TRY_CAST(${trimmed} AS JSON) AS ${type})`,
-      ];
+      const fromText = `TRY_CAST(${trimmed} AS ${type})`;
+      const fromJson = `TRY_CAST(TRY_CAST(${trimmed} AS JSON) AS ${type})`;
       // Minifying rounds long numbers, so it can't vouch for them.
       const minified = `CASE WHEN NOT regexp_matches(${trimmed}, '[\\d.]{17}') THEN try(json(${trimmed}))::VARCHAR END`;
       return `CASE WHEN CAST(${fromText} AS VARCHAR) = ${trimmed} THEN ${fromText}

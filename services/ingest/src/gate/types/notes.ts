@@ -1,5 +1,5 @@
 /** What the user should know about how a column was read. */
-import { shown } from "@lakehouse/delimited/refusal";
+import { shown } from "@lakehouse/delimited";
 import type { Wanted } from "./candidates.ts";
 import type { Reading } from "./reading.ts";
 import type { Trial } from "./trial.ts";

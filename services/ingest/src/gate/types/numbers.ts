@@ -1,7 +1,5 @@
 /** Readings of numbers. A number converts when its type prints the same significant digits again. */
-import { quoteText } from "@lakehouse/sql/quote";
-import { widens } from "@lakehouse/sql/stored-types";
-import { scalar } from "@lakehouse/sql/types";
+import { quoteText, scalar, widens } from "@lakehouse/sql";
 import { matches, matching, type Reading } from "./reading.ts";
 
 /** A way to write numbers. `plain` gives SQL for one as DuckDB would write it. */
@@ -93,7 +91,8 @@ function sizedDecimal(notation: Notation, base: string): Reading {
       measures({ trimmed }) {
         const number = notation.plain(trimmed);
         const exponent = `coalesce(TRY_CAST(${part(number, "[eE](.*)")} AS INTEGER), 0)`;
-        const [whole, fraction] = [part(number, "^[-+]?0*(\\d*)"), part(number, "\\.(\\d*[1-9])")];
+        const whole = part(number, "^[-+]?0*(\\d*)");
+        const fraction = part(number, "\\.(\\d*[1-9])");
         return [`max(length(${whole}) + ${exponent})`, `max(length(${fraction}) - ${exponent})`];
       },
       sized([whole = 0, scale = 0]) {

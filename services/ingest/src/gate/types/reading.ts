@@ -1,4 +1,4 @@
-import { quoteText } from "@lakehouse/sql/quote";
+import { quoteText } from "@lakehouse/sql";
 import type { SourceColumn } from "../source.ts";
 
 /** A habit of writing that changes what a value means: the decimal separator, or the order of day and month. */

@@ -1,5 +1,5 @@
 /** Checks readings against every value of the file. */
-import type { Json } from "@lakehouse/sql/quote";
+import type { Json } from "@lakehouse/sql";
 import type { Cell, SourceColumn } from "../source.ts";
 import type { Reading } from "./reading.ts";
 import { contenders, ruleOut, type Trial, unproven } from "./trial.ts";

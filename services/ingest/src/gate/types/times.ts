@@ -1,5 +1,5 @@
 /** Readings of dates and times. A column never mixes day-first with month-first. */
-import { quoteText, quoteValue } from "@lakehouse/sql/quote";
+import { quoteText, quoteValue } from "@lakehouse/sql";
 import { formatPattern } from "./date-format.ts";
 import { matches, matching, type Reading, roundTrip } from "./reading.ts";
 

@@ -1,5 +1,5 @@
 /** Picks each column's reading once the survey is done, or says why the file is refused. Pure. */
-import { FileRefusal, type Finding } from "@lakehouse/delimited/refusal";
+import { FileRefusal, type Finding } from "@lakehouse/delimited";
 import type { Cell } from "../source.ts";
 import type { Wanted } from "./candidates.ts";
 import type { Convention, Reading } from "./reading.ts";
@@ -39,7 +39,8 @@ export function chooseReadings(trials: Trial[], { doubts, wanted, delimiter }: E
   }
 
   const verdicts = trials.map((trial, index): Reading | Fault => {
-    const [both, doubt] = [contenders(trial), doubts.get(trial)];
+    const both = contenders(trial);
+    const doubt = doubts.get(trial);
     const chosen = doubt ? settle(trial, doubt) : both[0];
     if (chosen && !chosen.unfit) return chosen;
     const column = trial.column.header;

@@ -1,0 +1,12 @@
+export { type Backup, openBackup } from "./backup.ts";
+export { createCopier, type Earlier, progressOf, writtenAt } from "./copier.ts";
+export type { Databases } from "./cut.ts";
+export { lockedSchemas, renewSecrets } from "./digest-secrets.ts";
+export { type Comparison, compareTables } from "./drill.ts";
+export { openExtractor } from "./extract.ts";
+export { unlessAbsent } from "./files.ts";
+export { isBackupName, nameAt, objectPath, sealFile } from "./format.ts";
+export { type Location, openLocation } from "./location.ts";
+export { type Restored, restoreLake } from "./restore.ts";
+export { backupStoreSettings, drillSettings, type LocationSettings, place } from "./settings.ts";
+export { takeBackup } from "./take.ts";

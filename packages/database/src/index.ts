@@ -1,0 +1,13 @@
+export { tlsOf } from "./connection.ts";
+export {
+  type Database,
+  escapeIdentifier,
+  escapeLiteral,
+  openDatabase,
+  ping,
+  type Queryable,
+  type Session,
+  sqlStateOf,
+} from "./database.ts";
+export { type QueryGauge, queryGauge } from "./gauges.ts";
+export { migrate } from "./migrate.ts";

@@ -1,0 +1,23 @@
+export type { Touched } from "./duckdb/bound-plan.ts";
+export {
+  allowedFunctions,
+  allowedTableFunctions,
+  builtInViews,
+  identityNames,
+  lakeScanNames,
+  orderSensitiveNames,
+  statisticsReaders,
+  volatileNames,
+} from "./duckdb/functions.ts";
+export { dispensableOptimizers } from "./duckdb/optimizers.ts";
+export {
+  findCutColumns,
+  hasNanoseconds,
+  int96Parts,
+  nanosecondFields,
+  unmarkNanoseconds,
+} from "./duckdb/parquet-nanoseconds.ts";
+export { type Engine, startEngine, within } from "./engine.ts";
+export { EngineError, isEngineError } from "./engine-error.ts";
+export { explainFailure } from "./failure.ts";
+export { createEnginePool } from "./pool.ts";

@@ -1,0 +1,3 @@
+export { type Bus, busSettings, type CloudEvent, openBus } from "./bus.ts";
+export { eventLag } from "./lag.ts";
+export { outboxIn } from "./outbox.ts";

@@ -1,0 +1,17 @@
+export { statisticsText } from "./delta-statistics.ts";
+export { compare, type Kind, kindOf, readValue, type Value } from "./delta-values.ts";
+export {
+  type ColumnStatistics,
+  type ExportedFile,
+  exportPrefix,
+  exportsFolder,
+  type Manifest,
+  manifestKey,
+  mayHoldRowsOf,
+  sparkFolder,
+  stagedCopiesFolder,
+  stagedCopyFolder,
+  writerOf,
+} from "./export-keys.ts";
+export { createSeal, type Seal, sealSettings } from "./seal.ts";
+export { appendedRows, datasetView, packValues, unpackValues, variables } from "./values.ts";

@@ -1,0 +1,11 @@
+export { isWellKnown, isWideInteger, toRestJson } from "./json.ts";
+export { type Route, routeOf } from "./routes.ts";
+export { parseStrictJson } from "./strict-json.ts";
+export {
+  fromHttpHeaders,
+  fromText,
+  httpHeadersOf,
+  isJsonInQuery,
+  toHttpHeaders,
+  toQueryValues,
+} from "./text-fields.ts";

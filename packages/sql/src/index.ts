@@ -1,0 +1,51 @@
+export { type Alteration, type ColumnDefinition, type PartitionKey, printPartitionKey } from "./alteration.ts";
+export { type Check, countFailures, describeCheck, failingRows } from "./checks.ts";
+export { Cursor, type Name } from "./cursor.ts";
+export { defaultEdits } from "./default-uses.ts";
+export type { Definition, PointInTime } from "./definition.ts";
+export {
+  becomesText,
+  castForDelta,
+  type DeltaField,
+  type DeltaType,
+  deltaField,
+  deltaType,
+  throughJson,
+} from "./delta-types.ts";
+export { keepsFields, partsOf, typeAt } from "./fields.ts";
+export { inlineRows } from "./inline-rows.ts";
+export { ordersResult } from "./order.ts";
+export type { Filter, FunctionUse, Outline, Relation } from "./outline.ts";
+export { inlineParameters, matchParameters, type Parameters, placeholders } from "./parameters.ts";
+export { bucketsOf, isOrdered, partitionValue, requireBucketable, validPartitionKeys } from "./partitioning.ts";
+export { foldName, type Json, quoteName, quoteText, quoteValue } from "./quote.ts";
+export { skeletonOf } from "./skeleton.ts";
+export { errorAt, maxStatementBytes, positionIn, readSource, type Source, sourceOf, tokenIndexAt } from "./source.ts";
+export {
+  applyEdits,
+  type Edit,
+  editSpliced,
+  insertAt,
+  type Piece,
+  type Span,
+  type Spliced,
+  sourceOffset,
+  splice,
+} from "./splice.ts";
+export { splitStatements } from "./split.ts";
+export { parseStatement, type Read, type Statement } from "./statement.ts";
+export { declaredType, downloadedType, storedType, widens } from "./stored-types.ts";
+export { endangeredSpace, is, nesting, type Range, type Token, tokenize } from "./tokens.ts";
+export {
+  type Column,
+  distinctColumns,
+  type Field,
+  mapType,
+  parseType,
+  printType,
+  type SqlType,
+  scalar,
+} from "./types.ts";
+export { parseWrite, type Write, writeVerbs } from "./write.ts";
+export { queryByName } from "./write-clauses.ts";
+export { conversionEdits, type WrittenColumn } from "./written-values.ts";

@@ -1,0 +1,3 @@
+export { type CatalogTable, catalogTables, isCatalogTable, systemOids } from "./catalog-tables.ts";
+export { fromPostgres } from "./dialect.ts";
+export { carrierOf, describeType, type PostgresType, postgresTypes, typeNamed, typeWithOid } from "./types.ts";

@@ -1,0 +1,10 @@
+export { temporaryFolder } from "./folders.ts";
+export { setup } from "./global-setup.ts";
+export { type Line, startScriptedModel } from "./model.ts";
+export { startNats } from "./nats.ts";
+export { int96, oneValueParquet } from "./parquet.ts";
+export { freePorts } from "./ports.ts";
+export { type Server, startProgram } from "./programs.ts";
+export { type Random, seededRandom } from "./random.ts";
+export { makeBucket, startSeaweed } from "./seaweed.ts";
+export { createBucket, createDatabase, natsUrl } from "./servers.ts";
