@@ -1,6 +1,6 @@
 /** Restores a whole lake into empty databases and empty storage. If it fails, they are left empty. */
 import { Readable } from "node:stream";
-import type { Queryable } from "@lakehouse/database";
+import { lockUntilCommit, type Queryable } from "@lakehouse/database";
 import { metadataSchema, metadataSchemaName } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Root } from "@lakehouse/storage";
@@ -97,8 +97,7 @@ async function load(transaction: Queryable, backup: Backup, database: DatabaseNa
     throw new LakehouseError("FAILED_PRECONDITION", message);
   }
   const schemas = backup.databases[database];
-  for (const { name } of schemas)
-    await transaction.query("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", [`migrate ${name}`]);
+  for (const { name } of schemas) await lockUntilCommit(transaction, `migrate ${name}`);
   await loadSchemas(transaction, schemas, backup.folder, signal);
   const differing = await differingTables(transaction, schemas);
   if (differing.length > 0) throw damaged(`the rows of ${differing.join(", ")} came back changed`);

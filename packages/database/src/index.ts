@@ -10,4 +10,13 @@ export {
   sqlStateOf,
 } from "./database.ts";
 export { type QueryGauge, queryGauge } from "./gauges.ts";
+export {
+  createLockLeases,
+  type LeaseLocks,
+  lockLeaseMs,
+  lockQueueLength,
+  lockSessionOptions,
+  lockUntilCommit,
+  waitForLocks,
+} from "./locks.ts";
 export { migrate } from "./migrate.ts";

@@ -1,6 +1,7 @@
 import { readdir, readFile } from "node:fs/promises";
 import { StartupError } from "@lakehouse/runtime";
 import { type Database, escapeIdentifier } from "./database.ts";
+import { lockUntilCommit } from "./locks.ts";
 
 /**
  * Brings a schema up to date with a folder of numbered SQL files, in one transaction, one replica at a time.
@@ -13,7 +14,7 @@ export async function migrate(database: Database, schema: string, folder: URL): 
   const names = (await readdir(folder)).filter((name) => name.endsWith(".sql")).sort();
   const log = `${escapeIdentifier(schema)}.migrations`;
   await database.transaction(async (transaction) => {
-    await transaction.query("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", [`migrate ${schema}`]);
+    await lockUntilCommit(transaction, `migrate ${schema}`);
     await transaction.query(`CREATE SCHEMA IF NOT EXISTS ${escapeIdentifier(schema)};
       CREATE TABLE IF NOT EXISTS ${log} (name text PRIMARY KEY, needs text, applied_at timestamptz NOT NULL DEFAULT now())`);
     const applied = await transaction.query<{ name: string; needs: string | null }>(`SELECT name, needs FROM ${log}`);

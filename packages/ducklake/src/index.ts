@@ -23,7 +23,7 @@ export {
   snapshotById,
 } from "./ledger.ts";
 export { unknownFiles, withListing } from "./listing.ts";
-export { createTableLocks, type Held, lockSessionOptions, type TableLocks } from "./locks.ts";
+export { createTableLocks, type Held, type TableLocks } from "./locks.ts";
 export { freeOrphans, removeFences } from "./orphans.ts";
 export { listPins, oldestVersionOf, type Pin, releasePin, renewPin, takePin } from "./pins.ts";
 export { plainFiles } from "./plain-files.ts";

@@ -1,5 +1,5 @@
 /** Each table's oldest readable version, in `ledger.floors`, and the pins that keep it from moving forward. */
-import type { Database, Queryable } from "@lakehouse/database";
+import { type Database, lockUntilCommit, type Queryable } from "@lakehouse/database";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { newestSnapshot, snapshotById } from "./ledger.ts";
 
@@ -39,7 +39,7 @@ export function inHistoryTurn<T>(
   work: (transaction: Queryable) => Promise<T>,
 ): Promise<T> {
   return ledger.transaction(async (transaction) => {
-    await transaction.query("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", [`history ${project}`]);
+    await lockUntilCommit(transaction, `history ${project}`);
     return work(transaction);
   });
 }

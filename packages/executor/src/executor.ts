@@ -1,8 +1,8 @@
 /** Runs sealed plans, and nothing else. */
 
-import { type Database, openDatabase, ping } from "@lakehouse/database";
+import { createLockLeases, type Database, lockSessionOptions, openDatabase, ping } from "@lakehouse/database";
 import type { Receipt } from "@lakehouse/ducklake";
-import { createTableLocks, lockSessionOptions, migrateLedger } from "@lakehouse/ducklake";
+import { createTableLocks, migrateLedger } from "@lakehouse/ducklake";
 import { type EngineError, explainFailure, isEngineError } from "@lakehouse/engine";
 import { createSeal } from "@lakehouse/plans";
 import type { Plan, SparkRead } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
@@ -62,7 +62,7 @@ export async function startExecutor(
     size: engineCount(settings),
     options: lockSessionOptions,
   });
-  const exporting = createExporter(engines, exportSessions, engineCount(settings));
+  const exporting = createExporter(engines, createLockLeases(exportSessions, engineCount(settings)));
   let read = createReader(settings, ledger, engines);
   const running = new Map<Promise<Result>, string>();
 

@@ -1,6 +1,6 @@
 /** The record of each drop. Every change of state is made together with its event. */
 
-import type { Database, Queryable } from "@lakehouse/database";
+import { type Database, lockUntilCommit, type Queryable } from "@lakehouse/database";
 import { FileRefusal, type Finding } from "@lakehouse/delimited";
 import type { JobRow, Lease } from "@lakehouse/jobs";
 import { DropEventSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
@@ -74,7 +74,7 @@ async function announceAll(transaction: Queryable, rows: LoadRow[]): Promise<Loa
 
 /** A source's drops then become visible in the order of their positions, so that none can overtake another. */
 async function joinQueue(transaction: Queryable, { project, source }: NewDrop): Promise<void> {
-  await transaction.query("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", [`land ${project}.${source}`]);
+  await lockUntilCommit(transaction, `land ${project}.${source}`);
 }
 
 /** Records drops of one source, and gives those that are new. They can be claimed after `heldMs`. */

@@ -1,7 +1,7 @@
 /** A copy's folder in storage, and the turn that whoever changes it takes. */
 import { text } from "node:stream/consumers";
-import { openDatabase } from "@lakehouse/database";
-import { createTableLocks, lockSessionOptions } from "@lakehouse/ducklake";
+import { lockSessionOptions, openDatabase } from "@lakehouse/database";
+import { createTableLocks } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Root, StoredObject } from "@lakehouse/storage";
 import type { Maintenance } from "../maintenance.ts";

@@ -1,6 +1,6 @@
 /** Decides what is due, once for all replicas: by the clock, or by a turn that something else has come to. */
 
-import type { Database, Queryable } from "@lakehouse/database";
+import { type Database, lockUntilCommit, type Queryable } from "@lakehouse/database";
 import type { Order } from "./records.ts";
 import { enqueue } from "./records.ts";
 import type { JobKind } from "./run.ts";
@@ -37,7 +37,7 @@ export function enqueueTurn<Request extends { turn?: string }>(
   retryAfterMs: number,
 ): Promise<void> {
   return database.transaction(async (transaction) => {
-    await transaction.query("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", [`turns of ${kind.name}`]);
+    await lockUntilCommit(transaction, `turns of ${kind.name}`);
     const taken = await transaction.query(
       `SELECT FROM maintenance.jobs WHERE project = $1 AND target = $2 AND kind = $3 AND (due_at IS NOT NULL
          OR request ->> 'turn' = $4 AND state <> 'succeeded' AND ended_at > now() - $5 * interval '1 ms') LIMIT 1`,
