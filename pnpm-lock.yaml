@@ -384,6 +384,9 @@ importers:
       '@lakehouse/engine':
         specifier: workspace:*
         version: link:../engine
+      '@lakehouse/inference':
+        specifier: workspace:*
+        version: link:../inference
       '@lakehouse/plans':
         specifier: workspace:*
         version: link:../plans
@@ -411,6 +414,15 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+
+  packages/inference:
+    dependencies:
+      '@lakehouse/delimited':
+        specifier: workspace:*
+        version: link:../delimited
+      '@lakehouse/sql':
+        specifier: workspace:*
+        version: link:../sql
 
   packages/jobs:
     dependencies:
@@ -701,6 +713,9 @@ importers:
       '@lakehouse/events':
         specifier: workspace:*
         version: link:../../packages/events
+      '@lakehouse/inference':
+        specifier: workspace:*
+        version: link:../../packages/inference
       '@lakehouse/jobs':
         specifier: workspace:*
         version: link:../../packages/jobs

@@ -8,5 +8,5 @@ export { presentOf, type TableMetadata } from "./iceberg/metadata.ts";
 export { castForIceberg, fieldIds, fieldsFor } from "./iceberg/schema.ts";
 export { areaOf, isPlain, isWithin, keyOf, type Location, overlaps, parseLocation, urlOf } from "./location.ts";
 export { type Loss, type Span, suspicionsOf } from "./parquet-losses.ts";
+export { partitionFits, partitionType } from "./partition-types.ts";
 export { type Compression, compressionOf, endSize, headOf, tailOf } from "./text-ends.ts";
-export { isSurelyDouble, numberHabits, partitionFits, partitionType, survivesDouble, textTypes } from "./text-types.ts";

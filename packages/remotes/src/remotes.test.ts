@@ -2,7 +2,7 @@ import { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { expect, test } from "vitest";
 import { datasetsIn, partitionsOf, viewName } from "./datasets.ts";
 import { areaOf, isWithin, overlaps, parseLocation } from "./location.ts";
-import { partitionType, textTypes } from "./text-types.ts";
+import { partitionType } from "./partition-types.ts";
 
 const at = (location: string) => parseLocation(location, (bucket) => bucket === "lake");
 
@@ -89,18 +89,4 @@ test("a listing is told into datasets, without bookkeeping", () => {
 test("a partition gets a type only if that keeps its values", () => {
   const partitions = partitionsOf(["y=1/m=01/d=2030-01-02/e=2030-02-30/a", "y=__HIVE_DEFAULT_PARTITION__/m=10/a"]);
   expect([...partitions.values()].map(partitionType)).toEqual(["BIGINT", "VARCHAR", "DATE", "VARCHAR"]);
-});
-
-test.each([
-  ["-12", "BIGINT"],
-  ["1.5", "DOUBLE"],
-  ["0.30000000000000004", "DOUBLE"],
-  ["007", undefined],
-  ["12345678901234567890", undefined],
-  ["1234567890.123456789", undefined],
-  ["01/02/2030", undefined],
-  ["2030-01-02T03:04:05.123456789", undefined],
-  ["2030-01-02 03:04:05+01:00", "TIMESTAMP WITH TIME ZONE"],
-])("the text %s is a %s", (text, type) => {
-  expect(textTypes.find(({ pattern }) => new RegExp(`^(${pattern})$`).test(text))?.type).toBe(type);
 });

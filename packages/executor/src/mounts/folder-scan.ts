@@ -1,21 +1,9 @@
 /** Reads a folder of Parquet, CSV or JSON files. Lakehouse lists them, so nothing in a file chooses what is read. */
-import type { Engine } from "@lakehouse/engine";
 import { EngineError } from "@lakehouse/engine";
 import { type Dataset, DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
-import {
-  areaOf,
-  isSurelyDouble,
-  numberHabits,
-  partitionFits,
-  partitionsOf,
-  partitionType,
-  remoteFailed,
-  survivesDouble,
-  textTypes,
-  urlOf,
-} from "@lakehouse/remotes";
+import { areaOf, partitionFits, partitionsOf, partitionType, remoteFailed, urlOf } from "@lakehouse/remotes";
 import type { Column } from "@lakehouse/sql";
-import { foldName, quoteName, quoteText, quoteValue } from "@lakehouse/sql";
+import { foldName, quoteValue } from "@lakehouse/sql";
 import type { StoredObject } from "@lakehouse/storage";
 import { csvFiles } from "./csv-files.ts";
 import { type Folder, isPartition } from "./files.ts";
@@ -23,6 +11,7 @@ import { jsonFiles } from "./json-files.ts";
 import { parquetFiles } from "./parquet-files.ts";
 import type { Remote } from "./remote.ts";
 import { outOfReach, type Scan, typedColumn } from "./scan.ts";
+import { convertedColumn, withTextTypes } from "./text-columns.ts";
 
 const maxFiles = 100_000;
 
@@ -42,6 +31,7 @@ export async function folderScan(
   const partitions = partitionsOf(partitionsOf(keys).size > 0 ? keys.map((key) => folder + key) : []);
   const partitionColumns = [...partitions].map(([name, values]) => ({ name, type: partitionType(values) }));
   const isJson = format === DatasetFormat.JSON;
+  const holder = isJson ? "JSON" : "VARCHAR";
   const contents: Folder = {
     files: objects.map((object) => ({ ...object, url: urlOf(remote.location, object.key) })),
     partitions: [...partitions.keys()],
@@ -58,42 +48,9 @@ export async function folderScan(
       : await (isJson ? jsonFiles(remote, contents) : csvFiles(remote, contents, csv));
   const inFiles = (columns: Column[]): Column[] => columns.filter(({ name }) => !isPartition(contents, name));
 
-  const textOf = (name: string): string => (isJson ? `(${quoteName(name)} ->> '$')` : quoteName(name));
-
-  function fits(name: string, type: string): string {
-    const { pattern, quotedInJson } = textTypes.find((each) => each.type === type) ?? {};
-    if (!pattern) return isJson && type === "VARCHAR" ? `json_type(${quoteName(name)}) = 'VARCHAR'` : "true";
-    const whole = isJson && quotedInJson ? `"(${pattern})"` : pattern;
-    const converts =
-      type === "DOUBLE" ? survivesDouble(textOf(name)) : `TRY_CAST(${textOf(name)} AS ${type}) IS NOT NULL`;
-    return `regexp_full_match(${quoteName(name)}, ${quoteText(whole)}) AND ${converts}`;
-  }
-
-  /** Reads every row, so that a late value can't fail a type that the first ones suggest. */
-  async function withTextTypes(engine: Engine, columns: Column[], signal: AbortSignal): Promise<Column[]> {
-    const types = [...textTypes.map(({ type }) => type), "VARCHAR"];
-    const choices = columns.map(({ name }) => {
-      const all = (type: string): string => `bool_and(${fits(name, type)}) FILTER (${quoteName(name)} IS NOT NULL)`;
-      const cases = types.map((type) => `WHEN ${all(type)} THEN '${type}'`);
-      return `CASE ${cases.join(" ")} ELSE '${isJson ? "JSON" : "VARCHAR"}' END`;
-    });
-    const from = await files.from(engine, columns, signal);
-    const habits = isJson ? [] : columns.map(({ name }) => numberHabits(quoteName(name)));
-    const [row = []] = await engine.query(`SELECT ${[...choices, ...habits].join(", ")} FROM ${from}`, {}, signal);
-    const shown = row.slice(columns.length).map(String);
-    return columns.map(({ name }, index) => {
-      const type = String(row[index]);
-      const isDoubtful = !isJson && type === "DOUBLE" && !isSurelyDouble(shown, index, files.delimiters ?? []);
-      return { name, type: isDoubtful ? "VARCHAR" : type };
-    });
-  }
-
   function column({ name, type }: Column, changed: string): string {
     if (partitions.has(name) || format === DatasetFormat.PARQUET) return typedColumn({ name, type }, changed);
-    const quoted = quoteName(name);
-    if (type === (isJson ? "JSON" : "VARCHAR")) return quoted;
-    return `CASE WHEN ${quoted} IS NULL OR ${fits(name, type)} THEN CAST(${textOf(name)} AS ${type})
-      ELSE error(${quoteText(changed)}) END AS ${quoted}`;
+    return convertedColumn({ name, type }, holder, changed);
   }
 
   return {
@@ -103,7 +60,8 @@ export async function folderScan(
     async survey(engine, signal) {
       const stored = inFiles(await files.stored(engine, signal));
       if (stored.length === 0) throw remoteFailed("Its files have no columns.");
-      const typed = format === DatasetFormat.PARQUET ? stored : await withTextTypes(engine, stored, signal);
+      const typed =
+        format === DatasetFormat.PARQUET ? stored : await withTextTypes(engine, files, stored, holder, signal);
       return [...typed, ...partitionColumns];
     },
     async query(engine, columns, changed, signal) {

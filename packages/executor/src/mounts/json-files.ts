@@ -1,5 +1,7 @@
 /** Reads JSON files, with each value as JSON. Records are taken as text, since parsing one rounds its numbers. */
-import { remoteFailed, survivesDouble } from "@lakehouse/remotes";
+
+import { survivesDouble } from "@lakehouse/inference";
+import { remoteFailed } from "@lakehouse/remotes";
 import type { Column } from "@lakehouse/sql";
 import { foldName, quoteName, quoteText, quoteValue } from "@lakehouse/sql";
 import { failWith } from "./failures.ts";

@@ -4,15 +4,23 @@ import { refusal } from "@lakehouse/delimited";
 import type { Engine } from "@lakehouse/engine";
 import { isEngineError } from "@lakehouse/engine";
 import { declareVariants, exactOptions, exactValue, variantsAmong } from "@lakehouse/engine/faults";
+import {
+  type Aggregate,
+  candidatesFor,
+  checked,
+  chooseReadings,
+  contenders,
+  explain,
+  findDoubts,
+  type Reading,
+  startTrial,
+  survey,
+  type Trial,
+  type Wanted,
+} from "@lakehouse/inference";
 import { quoteName, quoteText } from "@lakehouse/sql";
 import type { ReadOptions } from "./options.ts";
-import type { Source, SourceColumn } from "./source.ts";
-import { candidatesFor, type Wanted } from "./types/candidates.ts";
-import { explain } from "./types/notes.ts";
-import type { Reading } from "./types/reading.ts";
-import { type Aggregate, findDoubts, survey } from "./types/survey.ts";
-import { contenders, startTrial, type Trial } from "./types/trial.ts";
-import { chooseReadings } from "./types/verdict.ts";
+import type { Source } from "./source.ts";
 
 export interface Conversion {
   source: Source;
@@ -43,7 +51,8 @@ export async function convert(conversion: Conversion, engine: Engine, signal?: A
     if (kept.length === 0) throw refusal("The file has no values.");
     const columns = kept.map(({ name, reading, trial }) => ({ name, type: reading.type, header: trial.column.header }));
     const values = kept.map(
-      ({ trial, reading, name }) => `${exactValue(reading.type, checked(trial.column, reading))} AS ${quoteName(name)}`,
+      ({ trial, reading, name }) =>
+        `${exactValue(reading.type, checked(trial.column, reading, misfitMark))} AS ${quoteName(name)}`,
     );
     // Parquet's own type for geometries is used, since GeoParquet 1 has none for one that is nested or has measures.
     const copy = `COPY (SELECT ${values} FROM ${source.relation}) TO ${quoteText(output)}
@@ -78,15 +87,6 @@ export async function convert(conversion: Conversion, engine: Engine, signal?: A
 function isLikely(trial: Trial): boolean {
   const [best, rival] = contenders(trial);
   return !!best && !rival && !best.sizing && !(best.empty && (!trial.column.header.trim() || !!trial.column.typed));
-}
-
-/** Whatever was guessed or surveyed, no value is written unchecked. */
-function checked(column: SourceColumn, { total, empty, convert }: Reading): string {
-  const value = convert(column);
-  const fail = `error('${misfitMark}')`;
-  if (total) return value;
-  if (empty) return `CASE WHEN ${column.trimmed} IS NULL THEN ${value} ELSE ${fail} END`;
-  return `CASE WHEN ${column.trimmed} IS NOT NULL THEN coalesce(${value}, ${fail}) END`;
 }
 
 /** Each thread holds a row group in memory. */

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { refusal, shown } from "@lakehouse/delimited";
 import type { Engine } from "@lakehouse/engine";
 import { isEngineError } from "@lakehouse/engine";
+import type { Wanted } from "@lakehouse/inference";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Check, Column } from "@lakehouse/sql";
 import { declaredType } from "@lakehouse/sql";
@@ -15,7 +16,6 @@ import { columnNames, matchName } from "./names.ts";
 import type { ReadOptions } from "./options.ts";
 import { openParquet } from "./parquet-source.ts";
 import type { Source } from "./source.ts";
-import type { Wanted } from "./types/candidates.ts";
 
 export interface GateRequest {
   /** It is only read. */

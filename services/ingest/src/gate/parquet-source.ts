@@ -3,11 +3,12 @@ import { join } from "node:path";
 import { refusal, shown } from "@lakehouse/delimited";
 import type { Engine } from "@lakehouse/engine";
 import { hasNanoseconds, nanosecondFields } from "@lakehouse/engine";
+import type { SourceColumn } from "@lakehouse/inference";
 import type { Column } from "@lakehouse/sql";
 import { downloadedType, quoteText } from "@lakehouse/sql";
 import { maxColumns, maxNesting } from "./limits.ts";
 import { refuseCutColumns, restore, unmarkedCopy } from "./parquet-nanoseconds.ts";
-import type { Source, SourceColumn } from "./source.ts";
+import type { Source } from "./source.ts";
 
 const scanOf = (path: string): string => `read_parquet(${quoteText(path)}, hive_partitioning = false)`;
 

@@ -1,25 +1,5 @@
 /** A file as the engine sees it, before any column has its final name and type. */
-import type { Kind } from "@lakehouse/delimited";
-
-export interface Cell {
-  line: number;
-  value: string;
-}
-
-export interface SourceColumn {
-  header: string;
-  /** SQL for the value as text. */
-  text: string;
-  /** The same without the spaces around it, and NULL if nothing is left. */
-  trimmed: string;
-  /** Where the file's own numbers are mixed with texts such as `1.500`: `trimmed`, with decimal commas in the former. */
-  withCommas?: string;
-  kinds: Kind[];
-  /** Some of the first trimmed values. They only rule readings out: every value is checked. */
-  samples: Cell[];
-  /** The value in a type that the file itself gives it. */
-  typed?: { sql: string; type: string };
-}
+import type { SourceColumn } from "@lakehouse/inference";
 
 export interface Source {
   /** For a FROM clause. It has the column `line`. */

@@ -5,10 +5,10 @@
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import type { Kind } from "@lakehouse/delimited";
 import { maxRowLength, refusal, rowTooLong } from "@lakehouse/delimited";
+import type { Cell } from "@lakehouse/inference";
 import { formatBytes } from "@lakehouse/runtime/bytes";
 import { quoteText } from "@lakehouse/sql";
 import { maxColumns, type SizeLimits } from "../limits.ts";
-import type { Cell } from "../source.ts";
 
 export interface CellColumn {
   header: string;

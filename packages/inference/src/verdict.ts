@@ -1,7 +1,7 @@
 /** Picks each column's reading once the survey is done, or says why the file is refused. Pure. */
 import { FileRefusal, type Finding } from "@lakehouse/delimited";
-import type { Cell } from "../source.ts";
 import type { Wanted } from "./candidates.ts";
+import type { Cell } from "./column.ts";
 import type { Convention, Reading } from "./reading.ts";
 import { contenders, type Trial } from "./trial.ts";
 
@@ -22,13 +22,25 @@ const numbers = {
   hint: 'Give --decimal-separator "." or --decimal-separator ",".',
 };
 
-export function chooseReadings(trials: Trial[], { doubts, wanted, delimiter }: Evidence): Reading[] {
+/** Refuses the file if any column has no reading, or two that nothing decides between. */
+export function chooseReadings(trials: Trial[], evidence: Evidence): Reading[] {
+  const verdicts = verdictsOn(trials, evidence);
+  const faults = verdicts.filter((verdict) => "reason" in verdict);
+  if (faults.length === 0) return verdicts as Reading[];
+  const hints = new Set(faults.map(({ hint }) => hint));
+  throw new FileRefusal(
+    faults.map(({ hint: _, ...finding }) => finding),
+    [...hints].join(" "),
+  );
+}
+
+export function verdictsOn(trials: Trial[], { doubts, wanted, delimiter }: Evidence): (Reading | Fault)[] {
   const showsHabit = ({ column }: Trial): boolean => !column.kinds.includes("number") || !!column.withCommas;
   const clear = trials.filter((trial) => contenders(trial).length === 1 && showsHabit(trial));
   const evident = new Set(clear.map(({ readings }) => readings[0]?.convention));
 
   /** Where two conventions read a column differently, the file's other columns decide, and then custom. */
-  function settle(trial: Trial, doubt: Cell): Reading | undefined {
+  function decide(trial: Trial, doubt: Cell): Reading | undefined {
     const both = contenders(trial);
     const supported = both.filter(({ convention }) => evident.has(convention));
     if (supported.length > 0) return supported.length === 1 ? supported[0] : undefined;
@@ -38,10 +50,10 @@ export function chooseReadings(trials: Trial[], { doubts, wanted, delimiter }: E
     return both.find(({ convention }) => isUsual(convention, doubt, delimiter));
   }
 
-  const verdicts = trials.map((trial, index): Reading | Fault => {
+  return trials.map((trial, index): Reading | Fault => {
     const both = contenders(trial);
     const doubt = doubts.get(trial);
-    const chosen = doubt ? settle(trial, doubt) : both[0];
+    const chosen = doubt ? decide(trial, doubt) : both[0];
     if (chosen && !chosen.unfit) return chosen;
     const column = trial.column.header;
     if (doubt && !chosen)
@@ -49,13 +61,6 @@ export function chooseReadings(trials: Trial[], { doubts, wanted, delimiter }: E
     const cell = (chosen?.convention && trial.failures[chosen.convention]) ?? trial.misfit;
     return { ...cell, column, ...misfit(wanted[index]) };
   });
-  const faults = verdicts.filter((verdict) => "reason" in verdict);
-  if (faults.length === 0) return verdicts as Reading[];
-  const hints = new Set(faults.map(({ hint }) => hint));
-  throw new FileRefusal(
-    faults.map(({ hint: _, ...finding }) => finding),
-    [...hints].join(" "),
-  );
 }
 
 /** A program that writes `1.500` for one and a half writes `12.000` too, and not `12`. */

@@ -2,12 +2,11 @@
 
 import type { Kind } from "@lakehouse/delimited";
 import { parseType, widens } from "@lakehouse/sql";
-import type { ReadOptions } from "../options.ts";
-import type { SourceColumn } from "../source.ts";
+import type { SourceColumn } from "./column.ts";
 import { dayOrder } from "./date-format.ts";
 import { nestedReadings, printedReading } from "./nested.ts";
 import { isNumberType, newNumberReadings, numberReadings } from "./numbers.ts";
-import { anyCase, matching, type Reading } from "./reading.ts";
+import { anyCase, emptyReading, matching, type Reading, textReading } from "./reading.ts";
 import { formatReading, isTimeType, newTimeReadings, timeReadings } from "./times.ts";
 
 /** The type of a table's column, which may be widened, or one that the user declared, which may not. */
@@ -16,12 +15,16 @@ export interface Wanted {
   declared: boolean;
 }
 
-const text: Reading = { type: "VARCHAR", total: true, convert: (column) => column.text };
-const never = /(?!)/;
+/** What the user has said of how the file is written. */
+export interface Habits {
+  dateFormat?: string;
+  decimalSeparator?: "." | ",";
+}
+
 const newTimes = newTimeReadings();
 const newNumbers = { known: newNumberReadings(true), guessed: newNumberReadings(false) };
 
-export function candidatesFor(column: SourceColumn, wanted: Wanted | undefined, options: ReadOptions): Reading[] {
+export function candidatesFor(column: SourceColumn, wanted: Wanted | undefined, options: Habits): Reading[] {
   const { dateFormat = "", decimalSeparator } = options;
   const formatted = dateFormat.includes("%") ? [formatReading(dateFormat)] : [];
   const readings = wanted ? readingsAs(column, wanted, formatted) : newReadings(column, formatted);
@@ -58,12 +61,12 @@ function newReadings({ typed, kinds, samples }: SourceColumn, formatted: Reading
   const isWords =
     !known && samples.length > 0 && samples.every(({ value }) => /^\D+$|^\d+(\.[012]\d\d){3}$/.test(value));
   return [
-    { ...text, total: false, empty: true, pattern: never },
+    { ...emptyReading("VARCHAR"), convert: textReading.convert },
     ...formatted,
     ...(mayBe("number") && !isWords ? newNumbers[known ? "known" : "guessed"] : []),
     ...(mayBe("boolean") ? [booleans("true", "false")] : []),
     ...newTimes,
-    text,
+    textReading,
   ];
 }
 
@@ -73,8 +76,8 @@ function readingsAs(column: SourceColumn, { type, declared }: Wanted, formatted:
   if (typed && widens(parseType(typed.type), parseType(type))) {
     return [{ type, total: true, convert: () => `CAST(${typed.sql} AS ${type})` }];
   }
-  if (type === "VARCHAR") return [isBytes ? { type, convert: () => `try(decode(${typed.sql}))` } : text];
-  const empty: Reading = { type, empty: true, pattern: never, convert: () => `CAST(NULL AS ${type})` };
+  if (type === "VARCHAR") return [isBytes ? { type, convert: () => `try(decode(${typed.sql}))` } : textReading];
+  const empty = emptyReading(type);
   if (isNumberType(type)) return [empty, ...numberReadings(type, !declared)];
   if (isTimeType(type)) return [empty, ...timeReadings(type, formatted)];
   if (type === "BOOLEAN") return [empty, booleans("true|t|yes|y|1", "false|f|no|n|0")];

@@ -1,5 +1,5 @@
 /** The search for one column's reading. Each value that is found not to convert narrows it. Pure. */
-import type { Cell, SourceColumn } from "../source.ts";
+import type { Cell, SourceColumn } from "./column.ts";
 import type { Convention, Reading } from "./reading.ts";
 
 export interface Trial {

@@ -1,6 +1,6 @@
 /** Checks readings against every value of the file. */
 import type { Json } from "@lakehouse/sql";
-import type { Cell, SourceColumn } from "../source.ts";
+import type { Cell, SourceColumn } from "./column.ts";
 import type { Reading } from "./reading.ts";
 import { contenders, ruleOut, type Trial, unproven } from "./trial.ts";
 

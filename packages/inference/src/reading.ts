@@ -1,5 +1,5 @@
 import { quoteText } from "@lakehouse/sql";
-import type { SourceColumn } from "../source.ts";
+import type { SourceColumn } from "./column.ts";
 
 /** A habit of writing that changes what a value means: the decimal separator, or the order of day and month. */
 export type Convention = "." | "," | "dmy" | "mdy";
@@ -25,6 +25,21 @@ export interface Reading {
   note?: string;
   /** For a type whose size depends on the values: aggregates to compute first, and the reading that they lead to. */
   sizing?: { measures(column: SourceColumn): string[]; sized(measured: number[]): Reading };
+}
+
+export const textReading: Reading = { type: "VARCHAR", total: true, convert: (column) => column.text };
+
+export function emptyReading(type: string): Reading {
+  return { type, empty: true, pattern: /(?!)/, convert: () => `CAST(NULL AS ${type})` };
+}
+
+/** SQL for the converted value, which fails with `message` on one that the reading doesn't take. */
+export function checked(column: SourceColumn, { total, empty, convert }: Reading, message: string): string {
+  const value = convert(column);
+  const fail = `error(${quoteText(message)})`;
+  if (total) return value;
+  if (empty) return `CASE WHEN ${column.trimmed} IS NULL THEN ${value} ELSE ${fail} END`;
+  return `CASE WHEN ${column.trimmed} IS NOT NULL THEN coalesce(${value}, ${fail}) END`;
 }
 
 /** A reading of the values that match `pattern`, which must mean the same to JavaScript and to DuckDB. */
