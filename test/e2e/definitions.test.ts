@@ -211,7 +211,7 @@ describe("defaults and NOT NULL", () => {
   });
 });
 
-describe("a commit that can't be settled", () => {
+describe("a commit that can't be applied", () => {
   const closedTables = () => monitor.sum("lakehouse_tables_closed");
   const closed = { reason: "TABLE_CLOSED" };
   const closings = async () =>

@@ -1,4 +1,4 @@
-/** Every commit is settled and announced, whoever made it and whether or not NATS is there. */
+/** Every commit is applied and announced, whoever made it and whether or not NATS is there. */
 
 import { join } from "node:path";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
@@ -85,7 +85,7 @@ test("events reach NATS once and in order, also those from while it was down", a
     .toMatchObject(["created", "committed", "altered", "dropped"].map((name) => ({ type: `lakehouse.table.${name}` })));
 });
 
-test("commits that are made behind the lake's back are settled and flagged", async () => {
+test("commits that are made behind the lake's back are applied and flagged", async () => {
   const { snapshotId } = await lake.admin.query("CREATE TABLE main.inside AS SELECT 1 AS n");
   const outsider = await openOracle();
   onTestFinished(outsider.close);

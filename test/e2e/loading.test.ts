@@ -244,7 +244,7 @@ describe("the gate", () => {
 });
 
 describe("who may", () => {
-  test("a source lends nobody else's grants, and its loads are hidden from strangers", async () => {
+  test("a source uses nobody else's grants, and its loads are hidden from strangers", async () => {
     await define("private");
     const { id } = await send("private", "Big N\n1\n");
     const { client: eve } = await lake.user("eve@example.com");

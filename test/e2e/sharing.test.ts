@@ -133,7 +133,7 @@ describe("what a recipient gets", () => {
     expect((await odd.query("sales.entitled")).status).toBe(404);
   });
 
-  test("a view lends only its owner's tables, under their policies, and tells nothing of a failure", async () => {
+  test("a view shares only its owner's tables, under their policies, and tells nothing of a failure", async () => {
     const other = await sharer("other@example.com");
     await other.client.query("CREATE SCHEMA hr");
     await other.client.query("CREATE TABLE hr.pay AS SELECT 1 AS salary");

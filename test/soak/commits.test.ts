@@ -292,7 +292,7 @@ describe.each(storageKinds)("two query replicas on %s storage", (storage) => {
     await untilUsed(killed);
   });
 
-  describe("when catalog is killed between a commit and its settling", () => {
+  describe("when catalog is killed before it has applied a commit", () => {
     async function crashAfter(definition: () => Promise<QueryResult>): Promise<QueryResult> {
       const [catalog] = lake.catalog as [ServerProcess];
       const unsettled = "SELECT settled_id::integer FROM catalog.projects FOR NO KEY UPDATE";

@@ -346,7 +346,7 @@ describe("on local storage", () => {
       });
     });
 
-    test("a view lends what it shows, and no more", async () => {
+    test("a view gives access to what it shows, and no more", async () => {
       expect((await onSpark("SELECT * FROM lent ORDER BY id", ana.client)).rows).toEqual([["1"], ["2"], ["3"]]);
       await expect(onSpark("SELECT * FROM d", ana.client)).rejects.toMatchObject({ reason: "TABLE_NOT_FOUND" });
     });

@@ -4,17 +4,17 @@ import { createDatabase } from "@lakehouse/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { takeCut } from "./cut.ts";
 
-test("a cut holds no commit without its intent, and no settling without its commit", async () => {
+test("a cut holds no commit without its intent, and no applied commit that the lake lacks", async () => {
   const [control, ducklake] = [openDatabase(await createDatabase()), openDatabase(await createDatabase())];
   onTestFinished(async () => void (await Promise.all([control.close(), ducklake.close()])));
-  await control.query("CREATE TABLE progress AS SELECT 0 AS intended, 0 AS settled");
+  await control.query("CREATE TABLE progress AS SELECT 0 AS intended, 0 AS applied");
   await ducklake.query("CREATE SCHEMA ledger; CREATE TABLE ledger.commits (n integer)");
   let writing = true;
   const writer = (async () => {
     while (writing) {
       await control.query("UPDATE progress SET intended = intended + 1");
       await ducklake.query("INSERT INTO ledger.commits VALUES (1)");
-      await control.query("UPDATE progress SET settled = settled + 1");
+      await control.query("UPDATE progress SET applied = applied + 1");
     }
   })();
   // With its answers this late, the writer gets far ahead of two snapshots that are simply taken in turn.
@@ -31,7 +31,7 @@ test("a cut holds no commit without its intent, and no settling without its comm
     const [progress] = await cut.control.query("SELECT * FROM progress");
     const committed = (await cut.ducklake.query("SELECT FROM ledger.commits")).length;
     expect(progress?.intended).toBeGreaterThanOrEqual(committed);
-    expect(progress?.settled).toBeLessThanOrEqual(committed);
+    expect(progress?.applied).toBeLessThanOrEqual(committed);
   }
   writing = false;
   await writer;

@@ -16,7 +16,7 @@ export interface Served {
   name: string;
   /** The caller's header. */
   traceparent: unknown;
-  /** Another service's own chore, which belongs to no trace. */
+  /** Another service's own background work, which belongs to no trace. */
   untraced?: boolean;
   /** For work that answers a failure by itself, and so doesn't throw it. */
   failure?: LakehouseError;

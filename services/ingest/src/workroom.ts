@@ -7,9 +7,9 @@ import { createGate } from "@lakehouse/runtime";
 import { type GateRequest, type Passed, passGate } from "./gate/gate.ts";
 
 export interface Workroom {
-  /** Waits for a place, and lends `work` a folder that is removed afterwards. */
+  /** Waits for a place, and gives `work` a folder that is removed afterwards. */
   withFolder<T>(signal: AbortSignal | undefined, work: (folder: string) => Promise<T>): Promise<T>;
-  /** Waits for an engine. The request's file and folder must lie in a lent folder. */
+  /** Waits for an engine. The request's file and folder must lie in one of those folders. */
   pass(request: GateRequest, signal?: AbortSignal): Promise<Passed>;
   stop(): Promise<void>;
 }

@@ -7,7 +7,7 @@ setup:
       - { grant: [read, pub, ana] }
 
 scenarios:
-  a view lends its owner's tables, and policies apply to the caller:
+  a view gives access to its owner's tables, and policies apply to the caller:
     - ana: SELECT max(id) FROM pub.staff
       rows: [[3]]
     - ana: FROM hr.people
@@ -28,7 +28,7 @@ scenarios:
     - ana: [INSERT INTO pub.staff VALUES (1), DROP VIEW pub.staff]
       error: PERMISSION_DENIED
 
-  a view lends nothing of another owner's:
+  a view gives access to nothing of another owner's:
     - owner: { grant: [read, hr.people, bob] }
     - bob: [CREATE SCHEMA bobs, CREATE VIEW bobs.leak AS FROM hr.people, { grant: [read, bobs, ana] }]
     - ana: FROM bobs.leak
@@ -49,7 +49,7 @@ scenarios:
     - bob: FROM gift.v
       error: PERMISSION_DENIED
 
-  a mere writer's view lends outside its schema only while they may read:
+  a mere writer's view gives access outside its schema only while they may read:
     - owner: { grant: [write, pub, bob] }
     - bob: CREATE VIEW pub.ids AS SELECT id FROM hr.people
       error: TABLE_NOT_FOUND
@@ -63,7 +63,7 @@ scenarios:
     - bob: FROM pub.ids
       error: PERMISSION_DENIED
 
-  a view lends only the present:
+  a view gives access only to the present:
     - owner: ALTER TABLE hr.people RENAME COLUMN ssn TO tax_id
       saves: before
     - owner:

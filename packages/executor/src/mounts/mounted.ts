@@ -18,7 +18,7 @@ import { listObjects, openRemote, type Remote } from "./remote.ts";
 import { outOfReach, type Scan } from "./scan.ts";
 
 export interface Mounted extends Confinement {
-  /** Sets up an engine that has been lent. */
+  /** Sets up an engine that has been checked out of the pool. */
   open(engine: Engine): Promise<void>;
   /** Runs `work` while the views read nothing, so that a bound plan shows only what else a statement would touch. */
   emptied?<T>(engine: Engine, work: () => Promise<T>): Promise<T>;
