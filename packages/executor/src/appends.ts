@@ -37,7 +37,7 @@ export function createAppender(writer: Writer): (execution: Execution, write: Wr
     const queue = queues.get(key) ?? new Set();
     const own: Waiting = { execution, write, ...Promise.withResolvers<Receipt>() };
     queues.set(key, queue.add(own));
-    // It queues for the lock like any write, but leaves that queue once an earlier holder has taken it along.
+    // The append waits for the table's lock like any write, but stops once an earlier holder's batch has settled it.
     const leave = new AbortController();
     own.promise.finally(() => leave.abort()).catch(() => {});
     using _ = addAbortListener(execution.signal, () => queue.delete(own) && own.reject(execution.signal.reason));
@@ -60,7 +60,7 @@ export function createAppender(writer: Writer): (execution: Execution, write: Wr
   };
 }
 
-/** One look finds the receipts of all that landed. */
+/** Settles each append of a batch. One query fetches the receipts of all that committed. */
 async function answer(writer: Writer, endings: [Waiting, Ending][]): Promise<void> {
   const attempts = endings.map(([{ execution }]) => attemptOf(execution.plan));
   const landed = endings.length > 1 ? await receiptsOf(writer.ledger, attempts).catch(() => undefined) : undefined;
@@ -71,13 +71,13 @@ async function answer(writer: Writer, endings: [Waiting, Ending][]): Promise<voi
   }
 }
 
-/** Rejects those that fail by themselves, and says how the commit seemed to end for the others. */
+/** Commits a batch. Rejects each append whose own rows fail, and gives the commit's apparent ending for the others. */
 async function appendAll(writer: Writer, batch: Waiting[], held: Held): Promise<[Waiting, Ending][]> {
   const [first] = batch;
   if (!first) return [];
   if (batch.length === 1) return [[first, await commitSteps(writer, first.execution, first.write, held)]];
 
-  // What holds from the oldest plan's snapshot holds for all. No one caller's hanging up may stop the others.
+  // If the oldest plan isn't stale, none is. The batch has its own signal, so one caller can't cancel the others.
   const oldest = batch.reduce((a, b) => (b.execution.plan.snapshotId < a.execution.plan.snapshotId ? b : a));
   const execution = { ...oldest.execution, signal: AbortSignal.timeout(oldest.execution.plan.timeLimitMs) };
   return writer.engines.borrow(execution, "write", async (checkout) => {
@@ -103,7 +103,7 @@ async function appendAll(writer: Writer, batch: Waiting[], held: Held): Promise<
   });
 }
 
-/** Outside a transaction, where one statement's error would undo the others. */
+/** Runs each append into the temporary table. It uses no transaction, in which one's error would undo the others. */
 async function stage(checkout: Checkout, batch: Waiting[]): Promise<[Waiting, rowCount: number][]> {
   const { engine, signal } = checkout;
   await engine.query(`CREATE OR REPLACE TEMP TABLE ${quoteName(...appendedRows)} (${batch[0]?.write.append?.columns})`);

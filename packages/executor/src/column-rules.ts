@@ -6,7 +6,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName, quoteValue } from "@lakehouse/sql";
 import type { Transaction } from "./engines.ts";
 
-/** The ledger stores the rule at the commit. Its default must be one, and a new NOT NULL must hold for the rows. */
+/** Checks that the default is valid, and that a new NOT NULL holds for all rows. A trigger stores it at commit. */
 export async function checkColumnRule(transaction: Transaction, { targets }: Write, rule: ColumnRule): Promise<void> {
   const { engine, project, signal } = transaction;
   if (rule.defaultSql && literalIn(rule.defaultSql) === undefined) {

@@ -30,7 +30,7 @@ export interface Writer {
   ledger: Database;
 }
 
-/** How a commit seemed to end. Only the receipt says how it did. */
+/** What the engine reported of a commit. A reported failure may still have committed: the ledger's receipt decides. */
 export type Ending = { seen: Receipt } | { failure: unknown };
 
 interface Applied {
@@ -100,7 +100,7 @@ export function noteOf({ fences }: Held, applied: Applied[]): CommitNote {
   return { fences, statements, replaces: replaces[0], columnRules: applied.flatMap(({ plan }) => columnRulesOf(plan)) };
 }
 
-/** Closes the plan's attempt, waiting out a database that is away. */
+/** Closes the plan's attempt, and gives its receipt if it committed. Retries for 30 s while Postgres is unreachable. */
 export function resolveWrite(ledger: Database, plan: Plan, unchanged?: Receipt): Promise<Receipt | undefined> {
   const away = (error: unknown): boolean => hasReason(error, "UNAVAILABLE");
   return persist(resolveForMs, away, () => closeAttempt(ledger, attemptOf(plan), unchanged)).catch((cause) => {
@@ -119,7 +119,7 @@ export function attemptOf({ project, statementId, attempt, work }: Plan): Attemp
   };
 }
 
-/** What to say if it turns out that the commit did not land. */
+/** The error to throw if the ledger then shows no receipt for the commit. */
 function explainCommitFailure(error: unknown): unknown {
   if (!isEngineError(error)) return error;
   const refusal = explainRefusedCommit(error.message);
@@ -128,7 +128,7 @@ function explainCommitFailure(error: unknown): unknown {
   return /Transaction conflict|ducklake_snapshot_pkey/.test(error.message) ? overtaken() : error;
 }
 
-/** The caller plans again, and so tries on a fresh snapshot. */
+/** STALE_PLAN makes the driver plan again, and so retry the write on a fresh snapshot. */
 export function overtaken(): LakehouseError {
   return new LakehouseError("STALE_PLAN", "The commit did not land.");
 }

@@ -1,4 +1,4 @@
-/** Keeps the engine's known faults away from each statement, at no cost to those that they can't touch. */
+/** Works around DuckDB's known faults. A cure disables an optimiser or edits the SQL, only in a statement at risk. */
 import type { Diagnosis, Reads } from "@lakehouse/engine/faults";
 import { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";

@@ -58,7 +58,7 @@ export interface Engines {
   borrow<T>(execution: Execution, access: Access, work: (checkout: Checkout) => Promise<T>): Promise<T>;
   /** What `work` doesn't commit is rolled back. */
   inTransaction<T>(checkout: Checkout, work: (transaction: Transaction) => Promise<T>): Promise<T>;
-  /** Both at once. */
+  /** `borrow`, then `inTransaction`. If an optimiser made `work` fail, it runs again without that optimiser. */
   transact<T>(execution: Execution, access: Access, work: (transaction: Transaction) => Promise<T>): Promise<T>;
   /** Resolves when every engine that the project has now has ended. Statements that are running finish first. */
   retire(project: string): Promise<void>;
@@ -120,7 +120,7 @@ export function createEngines(settings: ExecutorSettings, ledger: Database, stor
   async function borrow<T>(execution: Execution, access: Access, work: (checkout: Checkout) => Promise<T>): Promise<T> {
     const { plan, project, signal } = execution;
     const role = (await prepare(execution))[access];
-    // Other limits take another engine, since the system's bound on its memory is set when it starts.
+    // A plan with other limits needs another engine, since the OS limit on its memory is set when it starts.
     const {
       LAKEHOUSE_MEMORY_LIMIT: memory,
       LAKEHOUSE_SPILL_LIMIT: spill,
@@ -204,7 +204,7 @@ function optimizersFor({ plan, settings, skip = [] }: Execution, more: string[])
   const skipped = new Set([
     ...unsoundOptimizers,
     // DuckLake has only today's statistics for a table, which may not hold for its past.
-    // Those of hidden rows would decide which of the caller's expressions are dropped, and so which errors are seen.
+    // Under a policy, hidden rows' statistics would decide which expressions are dropped, and so which errors are seen.
     ...(plan.readsHistory || plan.restricted ? ["statistics_propagation"] : []),
     // DuckLake would replace a token in a filter's constant before choosing files by it.
     ...(plan.meetsTemplateTokens ? filterShortcuts : []),

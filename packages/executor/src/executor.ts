@@ -30,7 +30,7 @@ export interface Executor {
    * since a plan doesn't carry the caller's text.
    */
   run(sealedPlan: Uint8Array, signal: AbortSignal): Promise<Result>;
-  /** Ends a write's chance to commit, and gives its outcome if it did. */
+  /** Closes a write's attempt, so that it can no longer commit. Gives its outcome if it had committed. */
   resolve(sealedPlan: Uint8Array): Promise<Result["outcome"] | undefined>;
   checks: Record<"ducklake" | "storage", Check>;
   stop(): Promise<void>;
@@ -66,7 +66,7 @@ export async function startExecutor(
   let read = createReader(settings, ledger, engines);
   const running = new Map<Promise<Result>, string>();
 
-  /** What is under way may still fill the old reader's caches and any engine's, so the engines go last. */
+  /** Drops the read caches, waits for the project's running statements, which may fill engines, then retires those. */
   async function purge(project: string): Promise<void> {
     read = createReader(settings, ledger, engines);
     await Promise.allSettled([...running].filter(([, of]) => of === project).map(([result]) => result));
@@ -91,7 +91,7 @@ export async function startExecutor(
     if (work.case === "read") return read(execution, work.value);
     if (work.case !== "write") throw new Error("The plan has no work.");
     await engines.prepare(execution);
-    // A key must be looked up under the lock, so a write with one commits by itself.
+    // An idempotency key must be looked up under the table's lock, so a write that has one never shares a commit.
     const shares = work.value.append && !work.value.idempotency;
     return {
       outcome: outcomeOf(await (shares ? append(execution, work.value) : runWrite(writer, execution, work.value))),
@@ -165,7 +165,7 @@ function pastTimeLimit({ timeLimitMs }: Plan): LakehouseError {
 function place(explained: LakehouseError, error: EngineError, plan: Plan): LakehouseError {
   if (explained.code !== "INVALID_ARGUMENT") return explained;
   if (error.offset !== undefined) return explained.with({ position: { offset: error.offset, line: 0, column: 0 } });
-  // TRY, under which policies run, lets this type through, and it can quote a value: an unknown time zone, for one.
+  // Policies run under TRY, which doesn't catch this error type. It can quote a value, such as an unknown time zone.
   const mayQuoteHidden = plan.restricted && error.type === "Not implemented";
   if (mayQuoteHidden || (plan.withholdValueErrors && explained.reason === "INVALID_VALUE")) {
     return new LakehouseError("INVALID_VALUE", "The statement failed on a value.", {

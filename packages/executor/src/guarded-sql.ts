@@ -1,7 +1,7 @@
 import { EngineError, isEngineError, within } from "@lakehouse/engine";
 import { type Spliced, sourceOffset } from "@lakehouse/sql";
 
-/** An engine's error that had a place. Its offset is in the caller's own text; without one, it is in what the guard added. */
+/** An engine error with a position. `offset` is in the caller's text, or unset if it is in SQL that the guard added. */
 export class PlacedError extends EngineError {}
 
 /** Runs guarded SQL between `before` and `after`, and traces an error back to the caller's text. */

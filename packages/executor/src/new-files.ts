@@ -10,7 +10,7 @@ const flushed = `SELECT DISTINCT
 
 /**
  * Runs `work`, and then `prepare` with the data and delete files that it wrote. The engine's log is the only way to
- * learn them. A try that ends for want of stand-ins leaves none behind, as a rollback would those of a compaction.
+ * learn them. If the write must be retried with stand-ins, this deletes its files: a rollback leaves a compaction's.
  */
 export async function withNewFiles<T, Prepared>(
   transaction: Transaction,

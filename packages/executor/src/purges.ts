@@ -1,9 +1,9 @@
-/** An executor's side of a purge: it watches the ledger, and answers there. */
+/** Polls the ledger for orders to purge a project's caches after an erasure, and acknowledges each one there. */
 import type { Queryable } from "@lakehouse/database";
 import { beat, beatMs, leave, type Purges } from "@lakehouse/ducklake";
 import { shareRuns } from "@lakehouse/runtime";
 
-/** Resolves once the executor is on record, with the function that takes it off. It must have cached nothing yet. */
+/** Registers the executor in the ledger, and gives a function that unregisters it. Call it before caching anything. */
 export async function followPurges(
   ledger: Queryable,
   purge: (project: string) => Promise<void>,

@@ -19,7 +19,7 @@ export interface Result {
 /** Rows past this size are cut off like rows past the count. A download has no such limit. */
 const maxRowsBytes = 64 * 2 ** 20;
 
-/** What binding a read tells of it. */
+/** What the engine reports when it binds a read: its result's columns, and the cures that it needs. */
 export interface Bound {
   columns: Column[];
   cures: Cures;

@@ -29,7 +29,7 @@ export function createReader(settings: ExecutorSettings, ledger: Database, engin
           runRead({ ...checkout, snapshotId: versions.id }, read, sql, known.direct),
         );
       } catch (error) {
-        // Only DuckLake's way gives the error that the caller should see, with its place in their text.
+        // Fall back to DuckLake: only that run gives the error that the caller should see, with its position.
         if (!isEngineError(error) || isEngineError(error, "Lost", "Out of Memory")) throw error;
       }
     }

@@ -3,13 +3,13 @@ import { addAbortListener } from "node:events";
 import { LRUCache } from "lru-cache";
 import type { Result } from "./read.ts";
 
-/** Its bytes are all at hand. */
+/** A result that is wholly in memory, and not a stream. */
 export type Kept = Result & { data: Uint8Array[] };
 
 export interface ResultCache {
   /**
-   * `run` also says whether its result is still the one that the key stands for. One that isn't goes only to its own
-   * caller, and so does a failure, which may be that caller's cancelling.
+   * `run` gives `fitsKey: false` if it read newer table versions than the key's. That result is neither cached nor
+   * shared with waiting callers. Nor is a failure, which may only mean that the first caller cancelled.
    */
   get(key: string, signal: AbortSignal, run: () => Promise<{ result: Kept; fitsKey: boolean }>): Promise<Kept>;
 }

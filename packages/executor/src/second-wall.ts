@@ -1,4 +1,4 @@
-/** Checks what the engine itself says a write would touch against what was authorised, in case the guard misread it. */
+/** The plan check: a write's bound plan may touch only what catalog authorised, in case the guard misread the SQL. */
 
 import type { Engine, Touched } from "@lakehouse/engine";
 import { allowedTableFunctions, isEngineError } from "@lakehouse/engine";
@@ -12,7 +12,7 @@ import { runGuarded } from "./guarded-sql.ts";
 type Authorised = { targets: Named[]; sources: Named[]; stagedKey: string; plainValues: boolean };
 type Named = Pick<ObjectName, "schema" | "table">;
 
-/** Inserts of parameters that each engine has passed. They read no table, whatever their values. */
+/** For each engine, the parameterised inserts that passed this check. They read no table, whatever their values. */
 const checked = new WeakMap<Engine, Set<string>>();
 
 export async function checkBoundPlan(

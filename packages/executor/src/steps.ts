@@ -21,7 +21,7 @@ export async function runSteps(transaction: Transaction, write: Write): Promise<
   let rowCount = 0;
   for (const step of write.steps) {
     const count = await runStep(transaction, write, step);
-    // DuckLake's own queries, too, run without the optimisers that the step had to skip.
+    // Turn the step's skipped optimisers back on, or DuckLake's own queries would run without them too.
     await transaction.skipOptimizers([]);
     if (!step.uncounted) rowCount += count;
   }

@@ -1,4 +1,4 @@
-/** ExecuteStatement. The engine has already encoded the rows, so they are joined to the answer unread. */
+/** ExecuteStatement. The engine has already encoded the rows, so the gateway appends them without parsing. */
 
 import { create, toBinary } from "@bufbuild/protobuf";
 import { RowEncoding } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";

@@ -25,7 +25,7 @@ export function forward(
   return { service, handlers: Object.fromEntries(handlers) };
 }
 
-/** "Try again" would have an import that did land applied twice. */
+/** Reports a lost reply to a change as OUTCOME_UNKNOWN: told to "try again", a client could apply an import twice. */
 export function doubt(error: unknown): never {
   if (!isAnswerLost(error)) throw error;
   throw new LakehouseError(

@@ -77,7 +77,7 @@ const remoteWork = ["setRemote", "crawlRemote", "createMount", "refreshMount", "
 
 export interface PublicApi {
   implementations: Implementation[];
-  /** Each handler begins with this. REST does it before it reads a body. */
+  /** Requires a token before any handler runs. REST calls it before reading a body. Catalog does the authenticating. */
   admit(call: Call): Promise<void>;
   /** Ends the calls that never end by themselves. */
   endStreams(): void;

@@ -41,7 +41,7 @@ export function createSite(backends: Backends, api: PublicApi, authPages: Router
     );
   }) satisfies ErrorRequestHandler);
 
-  // The API is the hot path, so it goes around Express. So does a target that Express would answer with HTML.
+  // The API is the hot path, so it bypasses Express. So does a URL with no leading "/": Express would answer in HTML.
   return (request, response) => (/^\/(?!v1\/)/.test(request.url ?? "") ? pages : router)(request, response);
 }
 

@@ -16,7 +16,7 @@ interface Finding {
   kinds: Kind[];
 }
 
-/** Gives what the commit must tell the ledger, which makes DuckLake's records of the files true. */
+/** Gives the part of the commit note from which a trigger corrects DuckLake's records of the replaced files. */
 export async function makeFilesExact(
   transaction: Transaction,
   dataFiles: string[],

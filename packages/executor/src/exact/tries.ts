@@ -36,7 +36,7 @@ export function withStandIns<Given extends Execution, T>(
   return tryWith(execution.plan.meetsTemplateTokens ? ["token"] : []);
 }
 
-/** The kind for want of which this error has ended a try, if any. */
+/** If this error means that the write must be retried with stand-ins, the kind that it needs. */
 export function standInsWantedBy(error: unknown): Kind | undefined {
   if (error instanceof StandInsNeeded) return error.kind;
   return isEngineError(error) && error.message.includes(alarms.negativeZero) ? "zero" : undefined;
@@ -47,7 +47,7 @@ export function standInsOf({ standIns }: Execution): StandIns {
   return standIns;
 }
 
-/** Ends this try, unless it uses stand-ins of that kind. */
+/** Unless this try already uses stand-ins of that kind, throws so that `withStandIns` retries with them. */
 export function requireStandIns(execution: Execution, kind: Kind): void {
   if (!standInsOf(execution).kinds.includes(kind)) throw new StandInsNeeded(kind);
 }

@@ -1,4 +1,4 @@
-/** Sees each value on its way into a table, because afterwards nothing shows that it was changed. */
+/** Wraps a write's values in conversions to stand-ins. Once DuckLake has altered a value, no file shows that it did. */
 
 import { EngineError, isEngineError } from "@lakehouse/engine";
 import { type Conversion, mayHold, toStandIns } from "@lakehouse/engine/faults";

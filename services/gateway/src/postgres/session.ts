@@ -1,6 +1,6 @@
 /**
- * A connection's settings and its transaction block. Each statement commits by itself, so a block undoes only settings,
- * and says so when it is asked to undo more.
+ * A connection's settings and its transaction block. Every statement autocommits, so ROLLBACK undoes only settings,
+ * and raises an error if it would have to undo a write.
  */
 import type { Assignment, Command, SessionCommand } from "./commands.ts";
 import { type Variables, variableNamed, withVariable, writesInTransactions } from "./variables.ts";
@@ -8,7 +8,7 @@ import { WireError } from "./wire-error.ts";
 
 interface State {
   variables: Variables;
-  /** What outlasts the block: the same, without `SET LOCAL`. */
+  /** The settings that remain after COMMIT: `variables` without the changes of `SET LOCAL`. */
   lasting: Variables;
   writes: number;
 }

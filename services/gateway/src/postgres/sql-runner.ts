@@ -1,4 +1,4 @@
-/** Sends a Postgres client's statements the way of all others. */
+/** Translates a Postgres client's statements, and runs them through the same driver as REST and gRPC. */
 import { hash, randomUUID } from "node:crypto";
 import { fromJson, type MessageInitShape } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
@@ -83,7 +83,7 @@ export function createSqlRunner(driver: Driver, log: Log): SqlRunner {
       if (quick && !quick.outcome.truncated) {
         return answer(quick, textRows(JSON.parse(Buffer.concat(await Array.fromAsync(quick.data)).toString())));
       }
-      // Reading it to its end frees it.
+      // Drain the truncated result, so that its stream from query is released.
       if (quick) await Array.fromAsync(quick.data);
       const whole = await run(asked, spooled);
       const { columns, rowCount, sizeBytes } = whole.outcome;

@@ -1,4 +1,4 @@
-/** Writes answers and errors. An answer is whole, or an error, or a broken connection: never just short. */
+/** Writes responses. If one fails after its headers were sent, the connection is dropped, so it can't look complete. */
 
 import { once } from "node:events";
 import type { OutgoingHttpHeaders, ServerResponse } from "node:http";

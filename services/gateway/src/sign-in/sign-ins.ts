@@ -12,7 +12,7 @@ export interface SignIns {
   login: Client<typeof LoginService>;
   /** Refuses a call with no token, and turns an issuer's token into a sign-in. Catalog checks it again on every call. */
   admit(call: Call): Promise<void>;
-  /** Does what remains to be done for a new sign-in. */
+  /** Creates the personal schemas that the user who has just signed in doesn't have yet. */
   complete(signIn: SignIn | undefined, call: Call): Promise<SignIn>;
 }
 

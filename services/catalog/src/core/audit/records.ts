@@ -88,7 +88,7 @@ export async function recordChange(
   await appendEvents(transaction, [{ type: "lakehouse.governance.changed", project, subject: target, data }]);
 }
 
-/** False if governance has moved on from `version`, in which case nothing is recorded. */
+/** Inserts an attempt's audit record, and a refusal's outcome. Inserts nothing, and is false, if `version` is stale. */
 export async function recordStatement(database: Queryable, version: number, record: StatementRecord): Promise<boolean> {
   const { statementId, attempt, caller, refusal } = record;
   const sql = storable(record.sql.length > maxStatementBytes ? `${record.sql.slice(0, 10_000)}…` : record.sql);
@@ -141,7 +141,7 @@ export async function recordStatement(database: Queryable, version: number, reco
   return row?.recorded ?? false;
 }
 
-/** A statement's first outcome stands. */
+/** Stores the outcomes that drivers report. A statement that already has an outcome keeps it. */
 export async function recordOutcomes(database: Queryable, reports: Report[]): Promise<void> {
   const rows = reports.map((report) => ({
     ...report,
@@ -162,7 +162,7 @@ export async function recordOutcomes(database: Queryable, reports: Report[]): Pr
   );
 }
 
-/** What a statement meant, where its commit can't show it. It waits in the statement's audit record. */
+/** What a DuckLake commit can't show of its statement. Catalog reads it from the audit record to apply the commit. */
 export interface Intent {
   /** Of the schema that it creates. */
   ownerId?: string;

@@ -154,7 +154,7 @@ async function intentOf(transaction: Queryable, { statements: [statement] }: Com
   return record?.intent ?? {};
 }
 
-/** For writes whose driver died, or couldn't learn the outcome. */
+/** Records each committed statement as succeeded, in case its driver died or couldn't learn the outcome. */
 async function recordOutcomes(transaction: Queryable, commits: Commit[]): Promise<void> {
   const landed = commits.flatMap(({ id, time, statements }) =>
     statements.map((statement) => ({ ...statement, snapshot: id, time })),

@@ -18,7 +18,7 @@ export interface Origin {
 /** An event's name for a table is cut here, since its length may be the very fault. */
 const maxNameLength = 200;
 
-/** Undoes `work` and gives its error, if that would come again at every try. Any other error is thrown. */
+/** Runs `work` under a savepoint. If a retry would fail too, rolls back and gives the error. Others are thrown. */
 export async function lastingFailureOf(transaction: Queryable, work: () => Promise<void>): Promise<Error | undefined> {
   await transaction.query("SAVEPOINT part");
   try {
@@ -32,7 +32,7 @@ export async function lastingFailureOf(transaction: Queryable, work: () => Promi
   }
 }
 
-/** Postgres's classes are those of bad data, a broken constraint, a fixed limit and a trigger's refusal. */
+/** The SQLSTATE classes are: data exception, constraint violation, program limit exceeded, and PL/pgSQL's RAISE. */
 function isLasting(error: unknown): boolean {
   const state = sqlStateOf(error);
   if (state) return /^(22|23|54|P0)/.test(state);
@@ -48,7 +48,7 @@ function nameOf({ schema, table }: { schema: string; table: string }): string {
   return table ? `${schema}.${table}` : schema;
 }
 
-/** Gives the event that says so, unless it was closed already. */
+/** Marks a table, view or schema as closed. Gives the event to log, unless it was closed already. */
 export async function close(
   transaction: Queryable,
   project: string,
@@ -68,7 +68,7 @@ export async function close(
   return { type: "lakehouse.table.closed", project, subject: nameOf(shown), data };
 }
 
-/** Brings the names of what is closed into step with a new shape. */
+/** Updates the stored names of closed objects after a rename or a drop. */
 export async function followClosed(transaction: Queryable, project: string, shape: Shape): Promise<void> {
   const closed = await transaction.query<{ id: number }>(
     "SELECT lake_id AS id FROM catalog.closed_tables WHERE project = $1 AND name IS NOT NULL",

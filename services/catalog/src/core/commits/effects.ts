@@ -1,4 +1,4 @@
-/** What a change of shape does to governance. A rename copies rules and removes none. */
+/** Updates governance after DDL. Renaming a table copies its grants and policies, and the old name keeps them too. */
 
 import type { Queryable } from "@lakehouse/database";
 import type { SchemaShape } from "@lakehouse/ducklake";
@@ -53,7 +53,7 @@ export async function followTable(
 ): Promise<void> {
   const hasMoved = !!renamedFrom || operation === "drop" || columns.length > 0;
   if (!hasMoved && relation.kind !== "view") return;
-  // By id, since the rules under its schema's name are another's if that schema could not be applied.
+  // Find the schema by DuckLake's id: if its creation could not be applied, the row with its name is another schema's.
   const [schema] = await transaction.query<{ id: number }>(
     "SELECT id FROM catalog.schemas WHERE project = $1 AND $2 = ANY(lake_ids)",
     [project, relation.schema.id],
@@ -107,7 +107,7 @@ async function copyRules(transaction: Queryable, to: Place, from: string): Promi
   );
 }
 
-/** Masks and tags go to a column's new name. They stay on the old one too, dormant, for history and for its return. */
+/** Masks and tags go to a column's new name. The old name keeps them, dormant, for time travel and if it is reused. */
 async function followColumns(transaction: Queryable, table: Place, columns: TableChange["columns"]): Promise<void> {
   for (const { from, to } of columns) if (to) await renameClusteredColumn(transaction, table, from, to);
   const onTable = "WHERE schema_id = $1 AND table_name = $2";

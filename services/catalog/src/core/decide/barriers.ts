@@ -1,6 +1,6 @@
 /**
- * A barrier keeps the caller's expressions from failing on hidden rows, and also keeps their conditions from pruning.
- * So where the engine's own bound plan shows that nothing in a read can fail before every filter has run, it is lifted.
+ * A barrier, like Postgres's security_barrier, keeps the caller's expressions from failing on hidden rows, but stops
+ * predicate pushdown. So catalog removes a read's barriers if its bound plan can't fail before every filter has run.
  */
 import { hasReason } from "@lakehouse/runtime/errors";
 import type { Json, Range, Spliced } from "@lakehouse/sql";
@@ -16,7 +16,7 @@ const verdicts = new LRUCache<string, boolean>({ max: 10_000 });
 export async function withoutNeedlessBarriers(request: Request, query: Range, guarded: Spliced): Promise<Spliced> {
   const { context, expansion, parameters } = request;
   if (!expansion.flags.restricted || expansion.flags.withholdValueErrors) return guarded;
-  // A dataset can fail on a value by itself, which its stand-in doesn't show.
+  // Scanning a mounted dataset can itself fail on a value, and the plan bound against its stand-in doesn't show that.
   if (expansion.datasets.length > 0) return guarded;
   const skeleton = skeletonOf(guarded.text, parameters);
   const widest = Object.fromEntries(
@@ -51,7 +51,7 @@ async function canFailEarly(
   }
 }
 
-/** A value of the same type, for which a column that it is compared with is cast no less. */
+/** The widest value of the same type: comparing a column with it needs every cast that the real value would. */
 function widestLike(value: Json): Json {
   if (typeof value !== "number") return typeof value === "string" ? "x" : value;
   return Number.isSafeInteger(value) ? (value === (value | 0) ? 2 ** 31 - 1 : Number.MAX_SAFE_INTEGER) : 0.5;

@@ -1,4 +1,4 @@
-/** Validates checks, and makes a write to a table answer to that table's. */
+/** Validates the definitions of checks, and adds a table's checks to each write to that table. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Statement } from "@lakehouse/sql";
 import { type Check, countFailures, describeCheck, quoteName, quoteText, readSource } from "@lakehouse/sql";
@@ -45,7 +45,7 @@ async function guarded(context: ProjectContext, predicate: string): Promise<stri
   return (await inspectConstant(context, source, { start: 0, end: source.text.length }, "A check")).text;
 }
 
-/** The tables that a statement, or with none a load, leaves with other rows than their name had before. */
+/** The targets whose rows may change, and so need checking. With no `statement`, as for a load, that is all of them. */
 function filled(context: ProjectContext, { targets }: WriteDecision, statement: Statement | undefined): Target[] {
   if (!statement || statement.class === "write") return targets;
   if (["createTableAs", "restore", "undrop"].includes(statement.kind)) return targets;

@@ -45,7 +45,7 @@ export function classify({ text: written, parameters: given }: SqlWork): Classif
   return { written: inlined.text, source: inlined, statement: parseStatement(inlined), parameters: {} };
 }
 
-/** Whose grants and policies apply to a statement, and where it looks for tables. It tells the expansion too. */
+/** Whose grants and policies apply, and the search path. Also sets the expansion's user and schema variables. */
 export function scopeOf({ context, caller, expansion }: Asker, work: SqlWork): Scope {
   const subject = work.previewAs ? findPrincipal(context.governance, work.previewAs) : caller;
   const defaultSchema = foldName(work.defaultSchema) || caller.defaultSchema || mainSchema.name;

@@ -14,7 +14,7 @@ export interface Asker {
   caller: Bearer;
   /** Collects what the statement reads. */
   expansion: Expansion;
-  /** Unless this says what is being done, a target in the raw layer is refused. */
+  /** The operation, if it is one that the append-only raw layer allows. Without it, a target there is refused. */
   rawAct?: RawAct;
 }
 
@@ -39,10 +39,11 @@ export interface WriteDecision {
   steps: Step[];
   targets: Target[];
   intent?: Intent;
+  /** It writes no values, or only constants of its text and parameters, so its new files need no search. */
   plainValues?: boolean;
   /** It moves rows between files, and changes none. */
   upkeep?: boolean;
-  /** Its table's checks must not stop it. */
+  /** Skips the table's checks, as an erasure must. */
   unchecked?: boolean;
   mergeBytes?: bigint;
   append?: MessageInitShape<typeof AppendSchema>;

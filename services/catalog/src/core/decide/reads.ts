@@ -73,7 +73,7 @@ async function history({ context, scope, expansion }: Request, { parts }: Name):
   );
 }
 
-/** Tells an owner that a table which they just read refuses its other readers, and a previewer that a grant is missing. */
+/** Warns a table's owner if its policy no longer fits it, or if the principal whom they preview as has no grant. */
 export async function readWarnings({ context, caller, scope, expansion }: Asker & { scope: Scope }): Promise<string[]> {
   const warnings: string[] = [];
   for (const name of expansion.read) {

@@ -1,4 +1,4 @@
-/** What lets an executor answer a read with less work, and just as exactly. */
+/** Works out a read's cache keys, and whether the executor may scan its tables' files without DuckLake. */
 import { hash } from "node:crypto";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { TableShape } from "@lakehouse/ducklake";
@@ -17,7 +17,7 @@ export function digestOf(value: unknown): string {
 
 /**
  * `sql` is the guarded text, so it holds the caller's effective policy, and its variables hold what that depends on.
- * With no `delivery`, the result is about the run itself, and gets no shortcut.
+ * EXPLAIN passes no `delivery`: its result describes the run itself, so it gets no shortcut.
  */
 export async function shortcutsFor(
   request: Request,
@@ -52,7 +52,7 @@ export async function shortcutsFor(
   const tableIds = tables.map(({ id }) => id);
   const columnsOf = ({ columns }: TableShape) => columns.map(({ id, name, type }) => [id, name, type]);
   const { text, parametersKey } = skeletonOf(sql, parameters);
-  // Reads with one key share their cures.
+  // Reads with the same `columnsKey` share cures. An odd constant may need other cures, so it goes into the key.
   const form = hasOddConstant(sql + JSON.stringify(parameters)) ? [sql, parameters] : [text, parametersKey];
   const mounted = expansion.datasets.map(({ dataset }) => dataset.columns);
   const shape = [context.project.name, tableIds, tables.map(columnsOf), expansion.variables, mounted];

@@ -12,7 +12,7 @@ import { fullName, type Place, placeIn, placesNamed, tableNotFound, withinProjec
 import type { Asker, Target } from "./decision.ts";
 import { checkLayerName, refuseOnRaw } from "./layers.ts";
 
-/** Rows need a grant on the table or its schema. Its shape, and its very being, need one on the schema. */
+/** "rows" (DML) needs write on the table or its schema. "shape" (ALTER) and "being" (CREATE, DROP), on the schema. */
 type Changing = "rows" | "shape" | "being";
 
 export function targetOf({ schema, name }: Place): Target {

@@ -57,7 +57,7 @@ export async function decideWrite(request: Request, write: Write): Promise<Write
   };
 }
 
-/** DuckLake counts a deleted row once for each row that it joined. The counts of steps are added up. */
+/** DuckLake counts a deleted row once per joined row. So count the table before and after: steps' counts add up. */
 function countedByDifference(deletion: Step, table: string): Step[] {
   return [
     change(`SELECT count(*) FROM ${table}`),
@@ -68,7 +68,7 @@ function countedByDifference(deletion: Step, table: string): Step[] {
 
 function canShare({ source, parameters }: Request): boolean {
   const text = source.text + JSON.stringify(parameters);
-  // A shared append runs without cures.
+  // Appends that share a commit skip the executor's cures for engine faults, so an odd constant rules sharing out.
   return text.length < 64 * 1024 && !hasOddConstant(text);
 }
 
@@ -102,7 +102,7 @@ function hasComputedDefault(columns: { default: string | null }[]): boolean {
   return columns.some((column) => column.default !== null && !/^'[^']*'$/.test(column.default));
 }
 
-/** `target` is where the rows go, if they go anywhere. */
+/** Warns if a write read filtered rows, or copied a table with a policy into a `target` without. A delete has none. */
 export function copyWarnings({ context, expansion }: Asker, target: Place | undefined): string[] {
   const restricted = [...expansion.restricted].map(
     (name) => `"${name}" was filtered or masked for you, so this write saw only part of it.`,

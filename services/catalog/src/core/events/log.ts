@@ -1,4 +1,4 @@
-/** The event log. An event is written in the transaction of what it tells, so none is lost and none is false. */
+/** The event log. An event is inserted in the same transaction as the change that it reports, as in an outbox. */
 import { create, type DescMessage, type MessageInitShape, toJson } from "@bufbuild/protobuf";
 import type { Database, Queryable } from "@lakehouse/database";
 import { currentTraceparent } from "@lakehouse/runtime";
@@ -19,7 +19,7 @@ export interface LoggedEvent extends Event {
   traceparent: string | null;
 }
 
-/** One that another service has already given its id, its time and its trace. */
+/** An event from another service, which may already have its id, its time and its trace. */
 export type SentEvent = Event & Partial<Record<"id" | "time" | "traceparent", string>>;
 
 export const source = "/lakehouse";

@@ -30,7 +30,7 @@ export function busSink(bus: Bus): Sink {
   };
 }
 
-/** Sends one batch, and says whether that was all. It wasn't if another replica is at it. */
+/** Sends one batch. True if the sink has caught up; false if events remain, or another replica holds its cursor. */
 export async function feed(database: Database, { name, send }: Sink): Promise<boolean> {
   const failures: unknown[] = [];
   const caughtUp = await database.transaction(async (transaction) => {

@@ -24,6 +24,7 @@ export function grantsOn(actor: Actor, schema: SchemaRules, table = ""): (Grant 
   );
 }
 
+/** Any grant on the table or its schema allows reading, whatever its privilege. */
 export function mayRead(actor: Actor, schema: SchemaRules, table?: string): boolean {
   return owns(actor, schema) || grantsOn(actor, schema, table).length > 0;
 }
@@ -52,7 +53,7 @@ export function isPersonalSchema(principal: Principal, project: ProjectRules, na
   return project.personalSchemas && principal.personalSchema === foldName(name);
 }
 
-/** Whether they may see how everything is governed. That is no access to any table. */
+/** Administrators and auditors may see all grants and policies. That gives them no access to any table's rows. */
 export function oversees(principal: Principal): boolean {
   return principal.administrator || principal.auditor;
 }
@@ -79,7 +80,7 @@ export function findProject(governance: Governance, principal: Principal, given:
   throw new LakehouseError("NOT_FOUND", `There is no project "${given}" that you may see.`);
 }
 
-/** `sees` says which schemas count as there. The others answer exactly as missing ones do. */
+/** A schema that `sees` rejects gives the same error as one that doesn't exist. */
 export function findSchema(project: ProjectRules, given: string, sees: (schema: SchemaRules) => boolean): SchemaRules {
   const schema = project.schemas.get(foldName(given));
   if (schema && sees(schema)) return schema;

@@ -16,7 +16,7 @@ export interface EffectivePolicy {
 
 const strength = { expression: 0, digest: 1, blank: 2 };
 
-/** Every policy on these names in a schema, whomever it exempts. */
+/** Every policy on these table names, their own or a tag's, before exemptions are considered. */
 export function policiesOn(project: ProjectRules, schema: SchemaRules, tables: string[]): AppliedPolicy[] {
   const own = tables.flatMap((table) => schema.policies.get(table) ?? []).map((policy) => ({ ...policy, tag: "" }));
   const byTag = ["", ...tables]
@@ -25,7 +25,7 @@ export function policiesOn(project: ProjectRules, schema: SchemaRules, tables: s
   return [...own, ...byTag, ...(isClosed(project, schema, tables) ? [showsNothing] : [])];
 }
 
-/** Stands in for the policies that a closed table may have lost, wherever policies count. */
+/** A closed table may have lost its policies, so it gets this one, which hides every row. */
 const showsNothing: AppliedPolicy = { tag: "", filter: "false", masks: [], exemptGroupIds: [] };
 
 function isClosed({ closed }: ProjectRules, schema: SchemaRules, tables: string[]): boolean {

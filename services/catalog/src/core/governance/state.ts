@@ -68,7 +68,7 @@ export interface ProjectRules {
   bucket: string;
   createdAt: string;
   personalSchemas: boolean;
-  /** The shape that these rules are in step with. */
+  /** The snapshot of the last DDL commit that catalog has applied to these rules. */
   shapeId: number;
   grants: Grant[];
   schemas: Map<string, SchemaRules>;
@@ -97,9 +97,9 @@ export function cachedIn<Value>(project: ProjectRules, state: CachedState<never,
 }
 
 export interface Closure {
-  /** That commit. */
+  /** The commit that could not be applied. */
   snapshotId: number;
-  /** Today's, as `schema.table` or `schema`. Null once it has been dropped. */
+  /** Its present name, as `schema.table` or `schema`. Null once it has been dropped. */
   name: string | null;
 }
 
@@ -108,7 +108,7 @@ export interface SchemaRules {
   name: string;
   lakeIds: number[];
   ownerId: string | null;
-  /** Who owned it until all that they owned was handed over. Views that they made on it keep working. */
+  /** Former owners who left and had all their objects handed over. The views that they made on it keep working. */
   leaverIds: string[];
   /** Encrypted, in base64. */
   digestSecret: string;

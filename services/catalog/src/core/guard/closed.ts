@@ -31,7 +31,7 @@ export function refuseIfClosed(
   });
 }
 
-/** For a change. With `ends`, it is one after which the closed table is gone. */
+/** For a write or DDL. `ends` says that it drops or replaces the closed table, which its owner may do. */
 export function refuseChangeIfClosed(project: ProjectRules, actor: Actor, place: Place, ends: boolean): void {
   const closure = closureOf(project, place.relation);
   if (closure && !(ends && owns(actor, place.schema))) throw tableClosed(place, closure);

@@ -1,8 +1,8 @@
 /**
  * What rewriting one statement has added and learnt so far.
  *
- * Views, policies and listings become CTEs at the head of the statement. There no name of the caller's is in scope to
- * be picked up, and no expression of the caller's, whose text an error or a column's name can show, holds them.
+ * Views, policies and listings become CTEs at the head of the statement. There they can't bind to the caller's aliases
+ * or CTEs, and they lie outside the caller's expressions, whose text an error or a column's name can show.
  */
 
 import type { ColumnShape, Snapshot, TableShape } from "@lakehouse/ducklake";
@@ -31,7 +31,7 @@ export interface Scope {
   inPolicy?: boolean;
   /** Who made the views that enclose it, from the nearest policy inwards. */
   authors?: Actor[];
-  /** It runs again and again as the reader, into a table, while others may replace the views in it. */
+  /** It is a materialized view's query: each refresh runs as the reader, and others may replace the views in it. */
   unattended?: boolean;
 }
 
@@ -39,8 +39,8 @@ export interface Scope {
 export const nobody: Actor = { id: "", name: "", groups: [] };
 
 /**
- * What the new SQL is for. All but `run` put empty stand-ins for tables, so that it binds in an engine that has no
- * lake. A `trial` is how one view or policy is checked, so those inside it aren't checked again.
+ * What the new SQL is for. All but `run` replace each table by a stand-in, a row of typed NULLs, so that it binds in
+ * an engine that has no lake. A `trial` checks one view or policy, and doesn't check those inside it again.
  */
 export type Purpose = "run" | "describe" | "trial";
 
@@ -50,18 +50,18 @@ export class Expansion {
   readonly context: ProjectContext;
   readonly purpose: Purpose;
   readonly ctes: string[] = [];
-  /** The same without their barriers, each padded to the same length. */
+  /** `ctes` without their barriers, each padded to its original's length so that swapping them moves no offset. */
   readonly openTables: string[] = [];
   readonly variables: Record<string, Json> = {};
   /** Each time that a lake table is named in the new text, under the name that it has there. */
   readonly scans: { schema: string; table: string; shape: TableShape }[] = [];
-  /** The same for mounted datasets. They have no version, so what reads one must never be reused. */
+  /** The same for mounted datasets. They have no version, so a result that reads one must never be cached. */
   readonly datasets: ReadDataset[] = [];
   readonly dependsOn = new Map<string, { schema: string; table: string }>();
-  /** As `schema.table`: what the caller may know was read, and what they may not. */
+  /** As `schema.table`. `behind` has those read by a policy or with a view owner's rights, hidden from the caller. */
   readonly read = new Set<string>();
   readonly behind = new Set<string>();
-  /** Tables with a policy: those that it restricted, and those that were read whole. */
+  /** Tables that have a policy: those read through it, and those read whole, by an owner or an exempt reader. */
   readonly restricted = new Set<string>();
   readonly readWhole = new Set<string>();
   readonly pastReads: { tableId: bigint; snapshotId: bigint }[] = [];

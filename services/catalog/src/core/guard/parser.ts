@@ -13,7 +13,7 @@ export interface Parser {
   describe(sql: string): Promise<Column[]>;
   /** Whether a query that binds could fail because of a row's value. */
   canFail(sql: string): Promise<boolean>;
-  /** The same, leaving out the arithmetic that it does last, on the rows that are left. True if it does not bind. */
+  /** Like `canFail`, but ignores final arithmetic on rows that passed every filter. True if the query doesn't bind. */
   canFailEarly(sql: string): Promise<boolean>;
   /** The value of an expression that the guard has passed, as text. */
   evaluate(expression: string): Promise<string | null>;

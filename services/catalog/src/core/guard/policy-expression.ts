@@ -34,7 +34,7 @@ function invalid(message: string): LakehouseError {
   return new LakehouseError("INVALID_STATEMENT", message);
 }
 
-/** The expression with `@me` and its kin as parameters, which DuckDB can parse. */
+/** The expression with `@me`, `@user_id`, `@groups` and `@value` as parameters, which DuckDB can parse. */
 export function readExpression(expression: string): Source {
   const { text, tokens } = readSource(expression);
   if (tokens.some((token) => token.kind === "parameter"))
@@ -48,8 +48,8 @@ export function readExpression(expression: string): Source {
 }
 
 /**
- * SQL for a filter or, given its column, a mask. It is first bound by itself against a stand-in, and made safe: an
- * error in it could show the hidden value that it failed on.
+ * SQL for a filter or, given its column, a mask. It is first bound alone against a row of typed NULLs. If it can fail,
+ * it is wrapped in TRY or the statement's value errors are withheld, since an error could quote a hidden value.
  */
 export async function ruleSql(expansion: Expansion, row: Row, expression: string, masked?: Column): Promise<string> {
   const typed = (sql: string): string => (masked ? `CAST(${sql} AS ${masked.type})` : sql);

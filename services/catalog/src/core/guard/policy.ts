@@ -1,4 +1,4 @@
-/** Turns a table and what restricts it into the query that a reader gets instead. */
+/** Builds the query that a reader gets in place of a table: its row filters as WHERE, its masks in the select list. */
 import type { RelationShape } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Column } from "@lakehouse/sql";
@@ -19,11 +19,11 @@ interface Restricted {
   /** What is read, which may be from the past, and the SQL that names it. */
   relation: RelationShape;
   from: string;
-  /** What the policy is written for. */
+  /** The relation as it is now. Policies refer to its present column names. */
   today: RelationShape;
 }
 
-/** Gives the name of its CTE. A policy that doesn't fit refuses the reader, and doesn't say why. */
+/** Adds the query as a CTE, and gives its name. If the policy doesn't bind, the read fails. Only the owner sees why. */
 export async function applyPolicy(
   expansion: Expansion,
   restricted: Restricted,
@@ -100,7 +100,7 @@ async function policyQuery(
   const conditions: string[] = [];
   for (const { filter } of filters) conditions.push(await ruleSql(expansion, row, filter));
 
-  // Otherwise one entry of a dictionary on which the owner's expression fails would fail it for every row.
+  // Detach what a fallible policy expression reads, or one bad entry of a Parquet dictionary would fail every row.
   const original = columns
     .map(
       ({ sql, today: { name } }) =>

@@ -20,7 +20,7 @@ import { expandView } from "./view.ts";
 export interface Replacement {
   /** The name to read instead. */
   sql: string;
-  /** Set, if only to "", when that is the lake table's own name and so takes the statement's `AT`. */
+  /** Set only if `sql` names the DuckLake table itself, and not a CTE: the `AT` clause to put after it, or "". */
   atClause?: string;
   schema: string;
 }
@@ -45,7 +45,7 @@ export async function expandRelation(
     return { sql: expansion.hoist(listing), schema: first };
   }
 
-  // A dropped table has only a past.
+  // With `AT`, the name may be that of a table which has been dropped since.
   const places = placesNamed(context, parts, scope.searchPath).filter((each) => mayReach(scope, each));
   const place = places.find((each) => each.relation) ?? (at && places[0]);
   if (!place) throw tableNotFound(context, scope.reader, parts);
@@ -113,7 +113,7 @@ function hasOwnerRights({ view, at }: Scope, { schema, name }: Place): boolean {
   );
 }
 
-/** A policy reads as its owner, so its outcome could tell whoever wrote a view in it what is hidden from them. */
+/** A policy's subquery runs as the table's owner, so a view in it could leak hidden rows to the view's author. */
 function requireOpenToAuthors({ project }: ProjectContext, scope: Scope, place: Place, names: string[]): void {
   const { view, authors = [] } = scope;
   if (!view || !scope.inPolicy) return;
@@ -124,7 +124,7 @@ function requireOpenToAuthors({ project }: ProjectContext, scope: Scope, place: 
   throw denied(`A policy can't read "${fullName(place)}" through a view whose author may not read all of it.`);
 }
 
-/** Those who could, by replacing a view, make unattended SQL copy out what only its reader may see. */
+/** For a materialized view: the other authors of views in it, who could replace one to copy out the reader's data. */
 function otherAuthors({ unattended, authors = [], reader }: Scope): Actor[] {
   return unattended ? authors.filter(({ id }) => id !== reader.id) : [];
 }
@@ -140,7 +140,7 @@ export function requireOwnListing(scope: Scope): void {
   if (otherAuthors(scope).length > 0) throw denied("A materialized view can't list tables through another's view.");
 }
 
-/** Reading under someone else's policies is for a table's owner. */
+/** Only a table's owner may preview it, that is, read it under another principal's policies. */
 export function checkPreview({ reader, subject }: Scope, place: Place): void {
   if (reader.id !== subject.id && !owns(reader, place.schema))
     throw denied("A preview reads only tables that you own.");

@@ -1,4 +1,4 @@
-/** Finds what a name means, today or at a snapshot. What may not be seen answers exactly as what is missing. */
+/** Finds what a name means, today or at a snapshot. A hidden table gives the same error as a missing one. */
 import type { RelationShape, Snapshot, TableShape } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";

@@ -32,7 +32,7 @@ import { listingEdits } from "./listings.ts";
 import { snapshotAt, takeAtClause } from "./point-in-time.ts";
 import { expandRelation, type Replacement, requireOwnListing } from "./relation.ts";
 
-/** The edits that make the source's part of `pieces`, which form one query, safe to run. */
+/** Parses `pieces` as one query, and gives the edits to `source` that replace each table name by what may be read. */
 export async function rewrite(
   expansion: Expansion,
   source: Source,

@@ -1,4 +1,4 @@
-/** Finds whose a bearer token is. */
+/** Finds the principal that a bearer token belongs to. */
 import { createHash } from "node:crypto";
 import type { Queryable } from "@lakehouse/database";
 import type { Call } from "@lakehouse/rpc";
@@ -25,7 +25,7 @@ export function createAuthenticator(
   store: GovernanceStore,
   failedSignIn: FailedSignIn,
 ): Authenticator {
-  // Revoking raises the governance counter, so a token is remembered only for as long as one state is.
+  // Revoking raises the governance counter, so tokens are cached per governance state, and dropped with it.
   const known = new WeakMap<Governance, Map<string, Stored>>();
 
   async function find(governance: Governance, token: string, from: Queryable): Promise<Stored | undefined> {
@@ -49,7 +49,7 @@ export function createAuthenticator(
       const error = new LakehouseError("UNAUTHENTICATED", `The token ${problem}.`, {
         hint: "Run `lakehouse login`, or get a new API token.",
       });
-      // A change holds a lock, and must not wait here.
+      // A command's transaction holds the governance lock, so it fails at once and doesn't wait for `failedSignIn`.
       return transaction ? Promise.reject(error) : failedSignIn(call, error, principal?.name);
     }
     if (!transaction && Date.now() - (stored.lastUsedAt?.getTime() ?? 0) > lastUseEveryMs) {

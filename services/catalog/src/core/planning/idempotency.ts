@@ -4,7 +4,7 @@ import type { Idempotency } from "../service/work.ts";
 
 const digest = (value: unknown): string => hash("sha256", JSON.stringify(value));
 
-/** A key is the caller's own, so nobody can use up or probe another's. */
+/** The key is hashed with the caller's id, so nobody can use up or probe another principal's keys. */
 export function idempotencyOf(caller: Principal, key: string, request: unknown[]): Idempotency | undefined {
   return key ? { key: digest([caller.id, key]), fingerprint: digest(request) } : undefined;
 }

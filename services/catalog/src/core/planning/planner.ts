@@ -36,8 +36,8 @@ const longestTimerMs = 2 ** 31 - 1;
 const maxTries = 5;
 
 /**
- * Decides on the cached state, and keeps the answer only if its audit record goes in while the governance counter is
- * where the cache had it. With the newest snapshot read first, that makes the cache exact in two round trips.
+ * Reads DuckLake's newest snapshot, decides from cached governance, and inserts the audit record, of a refusal too.
+ * The insert happens only if the governance counter still has the cache's value. If not, it reloads and decides again.
  */
 export async function decideAndRecord<T>(
   catalog: Catalog,
@@ -151,7 +151,7 @@ export function planStatement(
   });
 }
 
-/** For anyone but an administrator there is no plan: creating the project will refuse them, and record that. */
+/** Plans a check of a new project's storage. Only administrators get one: CreateProject refuses and audits others. */
 export async function planRootCheck(
   catalog: Catalog,
   seal: Seal,
@@ -181,7 +181,7 @@ export function limitsMessage({
   return { memoryBytes: BigInt(memoryBytes), spillBytes: BigInt(spillBytes), threads, timeSeconds };
 }
 
-/** The core plans SQL for DuckDB, and features all other work. */
+/** Picks who plans the request: the core for DuckDB SQL, and a feature for another engine or another kind of work. */
 function workOf(catalog: Catalog, request: PlanStatementRequest): Work {
   const { work } = request;
   if (work.case === "sql") {

@@ -1,6 +1,6 @@
 /**
  * A command is one change of governance. Given a caller and a transaction, it does the check, the change, the audit
- * record and the event. So it is the same whichever door it comes through, and several can share a transaction.
+ * record and the event. So it behaves the same whoever calls it, and several can share a transaction.
  */
 
 import type { Queryable } from "@lakehouse/database";
@@ -16,7 +16,7 @@ import { applyCommits, signedIn, withContext } from "./requests.ts";
 /** A message's own fields. */
 export type Fields<Message> = Omit<Message, "$typeName">;
 
-/** Who changes governance, and in which transaction. That has begun with `store.beginChange`, which gave `governance`. */
+/** The caller and the transaction of a change. `store.beginChange` has run in it, and returned `governance`. */
 export interface Change extends Caller {
   catalog: Catalog;
   transaction: Queryable;

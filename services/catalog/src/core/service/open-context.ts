@@ -16,7 +16,7 @@ export async function openContext(
   project: ProjectRules,
 ): Promise<ProjectContext> {
   const { database, ledger, shapes, parser, commits, settings } = catalog;
-  /** The rules know nothing of a later shape, so the statement must be planned again. */
+  /** Rejects a snapshot with DDL that catalog hasn't applied to these rules yet, so the statement is planned again. */
   const known = (snapshot: Snapshot | undefined): Snapshot | undefined => {
     if (snapshot && snapshot.shapeId > project.shapeId)
       throw new LakehouseError("STALE_PLAN", "A table changed shape meanwhile.");

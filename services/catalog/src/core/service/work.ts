@@ -16,7 +16,7 @@ export type Facts = Pick<
 >;
 
 export interface Work {
-  /** What is recorded even if nothing more is learnt. */
+  /** What the audit record holds even if the request is refused before it is parsed. */
   known: Pick<Facts, "action" | "sql" | "details">;
   /** For work that names a definition in place of a token. It must check which service is calling. */
   authenticate?: Catalog["authenticate"];
@@ -26,7 +26,7 @@ export interface Work {
 }
 
 export interface Prepared {
-  /** With a receipt for this key, nothing is decided. */
+  /** If a write with this key has already committed, the planner returns its outcome and makes no plan. */
   idempotency?: Idempotency;
   statement?: Statement;
   parameters?: Parameters;

@@ -6,11 +6,11 @@ import type { CachedState, Governance } from "../governance/state.ts";
 import { type RoleGroups, readGovernance } from "./read-governance.ts";
 
 export interface GovernanceStore {
-  /** Perhaps behind. Whoever acts on it must check its version in the statement that records the act. */
+  /** May be stale. The caller must compare its version with the counter in the INSERT of its audit record. */
   cached(): Promise<Governance>;
   /** At least as new as every change that was acknowledged before the call. */
   current(): Promise<Governance>;
-  /** Waits for other changes, and gives the state that `transaction` will change. It must be its first step. */
+  /** Locks and raises the counter, and gives the state before the change. Call it first in `transaction`. */
   beginChange(transaction: Queryable): Promise<Governance>;
 }
 
