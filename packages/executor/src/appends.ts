@@ -14,7 +14,7 @@ import type { Checkout, Execution, Transaction } from "./engines.ts";
 import { withStandIns } from "./exact/tries.ts";
 import { changeExactly } from "./exact/values.ts";
 import { runGuarded } from "./guarded-sql.ts";
-import { checkBoundPlan } from "./second-wall.ts";
+import { checkBoundPlan } from "./plan-check.ts";
 
 interface Waiting extends PromiseWithResolvers<Receipt> {
   execution: Execution;

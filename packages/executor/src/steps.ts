@@ -13,8 +13,8 @@ import { withoutStandIns } from "./exact/checks.ts";
 import { runCompaction } from "./exact/compaction.ts";
 import { changeExactly, converted } from "./exact/values.ts";
 import { positionalNames, runGuarded } from "./guarded-sql.ts";
+import { checkBoundPlan } from "./plan-check.ts";
 import { runRewrite } from "./rewrite/rewrite.ts";
-import { checkBoundPlan } from "./second-wall.ts";
 
 /** Gives the number of rows affected. */
 export async function runSteps(transaction: Transaction, write: Write): Promise<number> {

@@ -12,7 +12,7 @@ import { cured } from "../cures.ts";
 import type { Transaction } from "../engines.ts";
 import { converted } from "../exact/values.ts";
 import { runGuarded } from "../guarded-sql.ts";
-import { checkBoundPlan } from "../second-wall.ts";
+import { checkBoundPlan } from "../plan-check.ts";
 import { fileSpans, quantiles, type Span } from "./cuts.ts";
 import { orderOf, sortKey } from "./order.ts";
 import { dropSlabs, slabsOf } from "./slabs.ts";
