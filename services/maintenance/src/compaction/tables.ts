@@ -25,7 +25,7 @@ export async function keptTables(maintenance: Maintenance, project: string, targ
   const tables = listed.tables.map((table) => ({
     ...table,
     id: Number(table.id),
-    oldest: Number(table.oldest),
+    oldest: Number(table.floor),
     keepFrom: Number(table.keepFrom),
     fileBytes: Number(table.fileBytes) || maintenance.settings.LAKEHOUSE_CLUSTER_FILE_BYTES,
   }));

@@ -70,7 +70,7 @@ export async function listKeptTables(
         schema: schema?.name,
         table: table.name,
         dropped: droppedAt !== null,
-        oldest: BigInt(oldest),
+        floor: BigInt(oldest),
         keepFrom: BigInt(keepFrom),
         ...clusteringOf(id, target),
       };
