@@ -51,17 +51,24 @@ export function implementPart<Service extends DescService>(
   return implement(service, handlers as Handlers<Service>, options);
 }
 
-/** One implementation for each service, which any caller of one of its parts may call. A method that no part has is refused. */
+/** One implementation for each service, in which each method keeps the callers of its part. One that no part has is refused. */
 export function joinParts(parts: Implementation[]): Implementation[] {
   const unimplemented = (): never => {
     throw new LakehouseError("UNIMPLEMENTED", "Another service answers this method.");
   };
   return [...Map.groupBy(parts, ({ service }) => service)].map(([service, own]) => {
     const handlers = service.methods.map(({ localName }) => {
-      const part = own.find((each) => each.handlers[localName])?.handlers;
-      return [localName, part?.[localName]?.bind(part) ?? unimplemented];
+      const part = own.find((each) => each.handlers[localName]);
+      return [localName, part ? forItsCallers(part, localName) : unimplemented];
     });
     const callers = own.every((each) => each.callers) ? own.flatMap((each) => each.callers ?? []) : undefined;
     return { service, handlers: Object.fromEntries(handlers), callers };
   });
+}
+
+function forItsCallers({ handlers, callers }: Implementation, method: string): AnyHandler {
+  return (input, call) => {
+    if (!callers || callers.includes(call.service ?? "")) return handlers[method]?.(input, call);
+    throw new LakehouseError("PERMISSION_DENIED", `The ${call.service} service may not call ${method}.`);
+  };
 }

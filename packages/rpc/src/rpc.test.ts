@@ -10,7 +10,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { createClient, isTransportFailure, openChannel } from "./client.ts";
 import { createIdentity, type Identity } from "./identity.ts";
 import { generateServiceKeys } from "./keys.ts";
-import { type Handlers, implement, type RpcServerOptions, startRpcServer } from "./server.ts";
+import { type Handlers, implement, implementPart, joinParts, type RpcServerOptions, startRpcServer } from "./server.ts";
 
 const log = createLog("test", "silent");
 const megabyte = {
@@ -63,6 +63,17 @@ async function serve(some: Some, options: Partial<RpcServerOptions> = {}) {
   onTestFinished(() => server.stop());
   return { ...server, client: connect(server.address) };
 }
+
+test("each part of a service keeps its own callers", async () => {
+  const [identity, gateway, ingest] = identities("catalog", "gateway", "ingest");
+  const implementations = joinParts([
+    implementPart(StatementService, { executeStatement: () => ({ warnings: ["ran"] }) }, { callers: ["gateway"] }),
+    implementPart(StatementService, { async *downloadResult() {} }, { callers: ["ingest"] }),
+  ]);
+  const { address } = await serve({}, { identity, implementations });
+  expect(await connect(address, gateway).executeStatement({})).toMatchObject({ warnings: ["ran"] });
+  expect(await failureOf(connect(address, ingest).executeStatement({}))).toMatchObject({ reason: "PERMISSION_DENIED" });
+});
 
 describe("unary calls", () => {
   test("take encoded bytes for an answer, and large messages", async () => {

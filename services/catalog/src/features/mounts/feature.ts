@@ -8,7 +8,14 @@ import { icebergWork } from "./publish-work.ts";
 import { remoteHandlers } from "./remotes.ts";
 
 export const mounts: Feature = {
-  serves: (catalog) => [implementPart(MountService, remoteHandlers(catalog), { callers: ["gateway", "maintenance"] })],
+  serves(catalog) {
+    const { setRemote, ...others } = remoteHandlers(catalog);
+    return [
+      // Maintenance first checks that the remote doesn't reach the backups.
+      implementPart(MountService, { setRemote }, { callers: ["maintenance"] }),
+      implementPart(MountService, others, { callers: ["gateway"] }),
+    ];
+  },
   plans: { mount: mountWork, importDataset: importWork, publishIceberg: icebergWork },
   tasks: [{ what: "check remotes", pauseMs: 1000, run: checkRemotes }],
   onOutcomes: suspectRemotes,
