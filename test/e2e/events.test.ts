@@ -85,6 +85,22 @@ test("events reach NATS once and in order, also those from while it was down", a
     .toMatchObject(["created", "committed", "altered", "dropped"].map((name) => ({ type: `lakehouse.table.${name}` })));
 });
 
+test("a statement whose planning was cut off by an outage is on record as the success that its retry was", async () => {
+  await lake.admin.query("CREATE TABLE main.retried (n INT)");
+  await using blocker = await openSession(lake.ducklakeUrl);
+  await blocker.query("BEGIN; LOCK ledger.receipts");
+  const write = lake.admin.query("INSERT INTO main.retried VALUES (1)", { idempotencyKey: "once" });
+  const cutOff = `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND wait_event_type = 'Lock' AND query LIKE '%idempotency_key = $2'`;
+  await expect.poll(() => askPostgres(lake.ducklakeUrl, cutOff)).toHaveLength(1);
+  await blocker.query("COMMIT");
+
+  const { statementId, retries } = await write;
+  expect(retries).toBe(1);
+  const outcome = "SELECT state FROM catalog.statement_outcomes WHERE statement_id = $1";
+  await expect.poll(() => askPostgres(lake.controlUrl, outcome, [statementId])).toEqual([{ state: "succeeded" }]);
+});
+
 test("commits that are made behind the lake's back are applied and flagged", async () => {
   const { snapshotId } = await lake.admin.query("CREATE TABLE main.inside AS SELECT 1 AS n");
   const outsider = await openOracle();

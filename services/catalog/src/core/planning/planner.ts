@@ -70,6 +70,8 @@ export async function decideAndRecord<T>(
     ]);
     const refusal = result.status === "rejected" ? toLakehouseError(result.reason) : undefined;
     if (hasReason(refusal, "STALE_PLAN")) continue;
+    // Nothing was decided. The driver tries again under the same id, so a failure on record would hide its success.
+    if (hasReason(refusal, "UNAVAILABLE")) throw refusal;
     if (
       !(await recordStatement(catalog.database, governance.version, {
         ...asking,
