@@ -28,14 +28,14 @@ export function whenDue(
 
 /**
  * Queues one job for a table's turn, unless the table has one of that kind under way. A turn whose job failed or was
- * cancelled gets another after `retryAfterMs`.
+ * cancelled gets another after `retryAfterMs`. True if it queued one.
  */
 export function enqueueTurn<Request extends { turn?: string }>(
   database: Database,
   kind: JobKind<Request>,
   order: Order<Request>,
   retryAfterMs: number,
-): Promise<void> {
+): Promise<boolean> {
   return database.transaction(async (transaction) => {
     await lockUntilCommit(transaction, `turns of ${kind.name}`);
     const taken = await transaction.query(
@@ -44,5 +44,6 @@ export function enqueueTurn<Request extends { turn?: string }>(
       [order.project, order.table?.target, kind.name, order.request.turn, retryAfterMs],
     );
     if (taken.length === 0) await enqueue(transaction, kind, order);
+    return taken.length === 0;
   });
 }

@@ -42,7 +42,9 @@ export function materializedViewsFeature(maintenance: Maintenance): Feature {
   async function startDue(): Promise<void> {
     for (const { view, turn } of (await catalog.listDueViews({})).views) {
       const table = view as ViewRef;
-      await enqueueTurn(database, refreshJob, { project: table.project, table, request: { turn } }, retryAfterMs);
+      const order = { project: table.project, table, request: { turn } };
+      if (await enqueueTurn(database, refreshJob, order, retryAfterMs))
+        await catalog.confirmBuild({ target: table.target });
     }
   }
 

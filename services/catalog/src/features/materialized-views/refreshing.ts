@@ -67,11 +67,13 @@ async function recordRefresh({ database, commits, newestSnapshot }: Catalog, req
     ranAs: planned?.ranAs,
   };
   const outcome = failure ? "failed" : skipped ? "skipped" : "rebuilt";
-  const triedSnapshotId = seen ?? (await newestSnapshot(project)).id;
+  // A success whose plan isn't on record may have missed any change, so it leaves the view due.
+  const triedSnapshotId = seen ?? (failure && (await newestSnapshot(project)).id);
   await database.transaction(async (transaction) => {
     const thisView = "schema_id || '.' || table_name = $1";
     const [view] = await transaction.query<{ schema: string; table: string }>(
-      `UPDATE catalog.materialized_views SET tried_at = coalesce($2, now()), tried_snapshot_id = $3, outcome = $4, error = $5,
+      `UPDATE catalog.materialized_views SET tried_at = coalesce($2, now()), tried_snapshot_id = coalesce($3, tried_snapshot_id),
+         outcome = $4, error = $5,
          unbuilt_since = CASE WHEN unbuilt_since > $2 THEN unbuilt_since END,
          reads = coalesce($6, reads), has_read = array(SELECT DISTINCT unnest(has_read || $6::text[]))
        FROM catalog.schemas s WHERE s.id = schema_id AND ${thisView} RETURNING s.name AS schema, table_name AS table`,
@@ -80,7 +82,7 @@ async function recordRefresh({ database, commits, newestSnapshot }: Catalog, req
     if (!view || outcome === "skipped") return;
     if (!failure) {
       await transaction.query(
-        `UPDATE catalog.materialized_views SET built_at = $2, built_snapshot_id = $3, built_from = $4
+        `UPDATE catalog.materialized_views SET built_at = coalesce($2, now()), built_snapshot_id = $3, built_from = $4
          WHERE ${thisView} AND built_snapshot_id <= $3`,
         [target, planned?.plannedAt, snapshotId, builtFrom],
       );
