@@ -263,6 +263,9 @@ describe("a commit that can't be applied", () => {
     await reader.query("INSERT INTO vault.beside VALUES (2)");
     expect((await rows("DESCRIBE HISTORY vault.beside")).map((row) => row[2])).toEqual(["insert", "create"]);
 
+    await run(`CREATE TABLE vault.rescued AS FROM vault.${name} AT (VERSION => ${version})`);
+    expect(await rows("SELECT count(*) FROM vault.rescued")).toEqual([["2"]]);
+
     await run(`RESTORE TABLE vault.people TO VERSION ${version}`, `DROP TABLE vault.${name}`);
     expect(await rows("FROM vault.people", reader)).toEqual([[1, null]]);
     await expect.poll(closedTables).toBe(0);

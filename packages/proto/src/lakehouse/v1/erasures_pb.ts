@@ -89,7 +89,7 @@ export type PreviewErasureResponse = Message<"lakehouse.v1.PreviewErasureRespons
   materializedViews: string[];
 
   /**
-   * Other tables that were built from these, as far back as the audit trail goes. They would be left as they are.
+   * Other tables that were built from these. They would be left as they are.
    *
    * @generated from field: repeated string copies = 3;
    */

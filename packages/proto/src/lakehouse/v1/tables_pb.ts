@@ -405,7 +405,7 @@ export const TableService: GenService<{
   },
   /**
    * Says what a table or view is built from, and what is built from it, among those that the caller may read.
-   * For a table, that is what the statements which wrote it have read, as far back as the audit trail goes.
+   * For a table, that is what the statements which wrote it have read.
    *
    * @generated from rpc lakehouse.v1.TableService.GetLineage
    */

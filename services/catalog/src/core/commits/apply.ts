@@ -15,7 +15,6 @@ import type { CatalogSettings } from "../settings.ts";
 import { type Differences, differences, type Operation, type TableChange } from "../store/differences.ts";
 import type { GovernanceStore } from "../store/governance-store.ts";
 import { raiseCounter } from "../store/governance-store.ts";
-import { appendLineage } from "../store/lineage.ts";
 import type { Shapes } from "../store/shapes.ts";
 import { appendVersion } from "../store/versions.ts";
 import { type Closable, close, followClosed, lastingFailureOf, type Origin } from "./closing.ts";
@@ -99,7 +98,7 @@ async function applyBatch(
     before = after;
   }
   if (shapeId !== cursor.shape_id) await followClosed(transaction, project, before);
-  await recordOutcomes(transaction, commits);
+  await recordSuccesses(transaction, commits);
   await appendEvents(transaction, events);
   return true;
 }
@@ -142,7 +141,6 @@ async function applyCommit(
       events.push(tableEvent(project, table, origin));
     });
   }
-  await appendLineage(transaction, project, commit);
   if (origin.statementIds.length > 0) return events;
   const data = eventData(OutOfBandCommitSchema, { project, snapshotId: origin.snapshotId });
   return [...events, { type: "lakehouse.commit.out_of_band", project, subject: "", data }];
@@ -155,7 +153,7 @@ async function intentOf(transaction: Queryable, { statements: [statement] }: Com
 }
 
 /** Records each committed statement as succeeded, in case its driver died or couldn't learn the outcome. */
-async function recordOutcomes(transaction: Queryable, commits: Commit[]): Promise<void> {
+async function recordSuccesses(transaction: Queryable, commits: Commit[]): Promise<void> {
   const landed = commits.flatMap(({ id, time, statements }) =>
     statements.map((statement) => ({ ...statement, snapshot: id, time })),
   );
