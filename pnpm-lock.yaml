@@ -825,6 +825,9 @@ importers:
       '@lakehouse/ducklake':
         specifier: workspace:*
         version: link:../../packages/ducklake
+      '@lakehouse/engine':
+        specifier: workspace:*
+        version: link:../../packages/engine
       '@lakehouse/executor':
         specifier: workspace:*
         version: link:../../packages/executor

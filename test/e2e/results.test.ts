@@ -196,6 +196,12 @@ describe("values", () => {
     expect(rows).toEqual([["5000"]]);
   });
 
+  test("a NULL VARIANT inside another type stays NULL in a Parquet download", async () => {
+    const file = await downloadToFile("SELECT [1::VARIANT, NULL] AS l, {a: NULL::VARIANT} AS s", FileFormat.PARQUET);
+    const { rows } = await oracle.query(`SELECT l[1], l[2] IS NULL, s.a IS NULL FROM read_parquet('${file}')`);
+    expect(rows).toEqual([["1", true, true]]);
+  });
+
   test("zeros keep their sign in a long column of a table", async () => {
     await lake.admin.query(`CREATE TABLE main.zeros AS ${zeros}`);
     expect(await rows("SELECT count(*) FROM main.zeros WHERE signbit(v) = (id % 2 = 1)")).toEqual([["5000"]]);

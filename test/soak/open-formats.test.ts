@@ -199,6 +199,12 @@ test("every type reaches pyiceberg, and comes back through a mount, unchanged", 
   expect(await asText("back")).toEqual(await asText("own"));
 });
 
+test("a VARIANT is published as JSON, and its NULL as no value", async () => {
+  await rows("CREATE TABLE own.variants AS FROM (VALUES ('null'::VARIANT), (NULL)) t(v)");
+  await publish("variants");
+  expect(await read("ours.variants")).toEqual([{ v: '"null"' }, { v: null }]);
+});
+
 test("rows that another engine has deleted by position are not read", async () => {
   await rows("CREATE TABLE own.numbers AS SELECT range AS n FROM range(4)");
   await publish("numbers");

@@ -65,8 +65,6 @@ function written(type: string): SqlType {
 /** SQL that gives a column of a DuckDB type in the type that is written. The session's zone must be UTC. */
 export function castForDelta(column: string, type: string): string {
   const cast = `CAST(CAST(${column} AS ${printType(throughJson(parseType(type)))}) AS ${printType(written(type))})`;
-  // Its NULL would become JSON's.
-  if (type === "VARIANT") return `CASE WHEN ${column} IS NOT NULL THEN ${cast} END`;
   if (substitutes[type] !== timestamp) return cast;
   // The cast works out a calendar date for each value. The quick way gives NULL for the infinities.
   return `coalesce(make_timestamptz(epoch_us(CAST(${column} AS TIMESTAMP))), ${cast})`;

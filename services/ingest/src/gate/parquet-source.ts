@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { refusal, shown } from "@lakehouse/delimited";
 import type { Engine } from "@lakehouse/engine";
 import { hasNanoseconds, nanosecondFields } from "@lakehouse/engine";
+import { variantsAsJson } from "@lakehouse/engine/faults";
 import type { SourceColumn } from "@lakehouse/inference";
 import type { Column } from "@lakehouse/sql";
 import { downloadedType, quoteText } from "@lakehouse/sql";
@@ -89,7 +90,7 @@ function toSourceColumn({ name, type }: Column, sql: string, notes: string[]): S
     trimmed: text,
     kinds: [isNested ? "nested" : stored === "VARCHAR" ? "string" : "number"],
     samples: [],
-    typed: { sql: `CAST(${sql} AS ${stored})`, type: stored },
+    typed: { sql: `CAST(${type === "VARIANT" ? sql : variantsAsJson(sql, type)} AS ${stored})`, type: stored },
   };
 }
 

@@ -3,6 +3,7 @@ import { mkdir } from "node:fs/promises";
 import { posix } from "node:path";
 import type { Queryable } from "@lakehouse/database";
 import { dataPath, snapshotFiles, storedColumns } from "@lakehouse/ducklake";
+import { variantsAsJson } from "@lakehouse/engine/faults";
 import type { Transaction } from "@lakehouse/executor";
 import { cured, exactParquet, positionalNames, runGuarded } from "@lakehouse/executor";
 import type { SparkRead, SparkTable, SparkView } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
@@ -85,7 +86,7 @@ async function exported(transaction: Transaction, read: SparkRead, view: SparkVi
   const columns = needed(read, all);
   const names = positionalNames(columns);
   const list = columns.map(
-    (column, index) => `${castForSpark(quoteName(column.name), column.type)} AS ${names[index]}`,
+    ({ name, type }, index) => `${castForSpark(variantsAsJson(quoteName(name), type), type)} AS ${names[index]}`,
   );
   const folder = posix.dirname(prefix);
   if (settings.LAKEHOUSE_STORAGE_DIR) await mkdir(root.url(folder), { recursive: true });

@@ -5,7 +5,9 @@ import type { TreeNode } from "../tree.ts";
 import { decimalOf, elementOf, fieldsOf, isJson, typeOf, unwrapped } from "./plan-nodes.ts";
 import { around, type Detour, type Template, withValue } from "./templates.ts";
 import { timeTextDetour } from "./time-text.ts";
+import { variantAsJson } from "./variant-json.ts";
 
+export const asJson = withValue(variantAsJson("__v"));
 export const floats = ["FLOAT", "DOUBLE"];
 const narrowIntegers = ["TINYINT", "SMALLINT", "INTEGER", "UTINYINT", "USMALLINT", "UINTEGER"];
 
@@ -16,6 +18,7 @@ export function castDetour(cast: TreeNode): Detour | undefined {
   if (to === "LIST" || to === "ARRAY") return listDetour(cast);
   if (from === "MAP" && to === "MAP") return mapDetour(cast);
   if (from === "STRUCT" && to === "STRUCT") return structDetour(cast);
+  if (from === "VARIANT" && isJson(cast)) return { at: ["::json", "cast_to_type"], operand: asJson };
   if (from === "FLOAT" && to === "DECIMAL") return via("CAST(… AS DOUBLE)");
   if (floats.includes(from) && narrowIntegers.includes(to))
     return via(`${cast.try_cast ? "TRY_" : ""}CAST(… AS BIGINT)`);

@@ -20,7 +20,7 @@ import { failOddKeys, walksJson } from "./json-paths.ts";
 import { longLiteralCasts, nearestFloats } from "./literals.ts";
 import { unsoundFor } from "./optimizer.ts";
 import { reverseZeroPercentiles, zeroPercentiles } from "./percentiles.ts";
-import { spellingOf } from "./plan-nodes.ts";
+import { placeCastColumns, spellingOf } from "./plan-nodes.ts";
 import { type Refusal, refusalOf } from "./refusals.ts";
 import {
   comparesWithConstant,
@@ -46,8 +46,11 @@ export interface Diagnosis {
 }
 
 export async function diagnose(sql: string, reads: Reads, bindAsIs: Bind): Promise<Diagnosis> {
-  const bind: Bind = (text) =>
-    bindAsIs(/ordinality/i.test(text) ? edited(text, standInsForOrdinality(sourceOf(text))) : text);
+  const bind: Bind = async (text) => {
+    const plan = await bindAsIs(/ordinality/i.test(text) ? edited(text, standInsForOrdinality(sourceOf(text))) : text);
+    if (plan) placeCastColumns(plan.sql, plan.nodes);
+    return plan;
+  };
   const bound = await bind(sql);
   if (!bound) {
     const skip = [...filterShortcuts, "deliminator", ...(reads.history ? ["cte_inlining"] : [])];

@@ -1,6 +1,6 @@
 /** Functions that give wrong values, each with other SQL that gives the right one. */
 import type { TreeNode } from "../tree.ts";
-import { castDetour, floats } from "./casts.ts";
+import { asJson, castDetour, floats } from "./casts.ts";
 import { printfDetour } from "./formats.ts";
 import { comparedTruncations, distinctAlternatives, nullSafeEqualities } from "./optimizer.ts";
 import { asWritten, decimalOf, typeOf, unwrapped } from "./plan-nodes.ts";
@@ -100,7 +100,6 @@ function callDetour(call: TreeNode): Detour | undefined {
   if (name === "printf") return printfDetour(call);
   if (name === "atanh")
     return { at: [name], name: "coalesce", call: withValue("if(__v = -1, '-inf'::DOUBLE, atanh(__v))") };
-  if (name === "to_json" && typeOf(asWritten(call.children[0])) === "VARIANT")
-    return { at: [name], operand: "CAST(… AS JSON)" };
+  if (name === "to_json" && typeOf(asWritten(call.children[0])) === "VARIANT") return { at: [name], operand: asJson };
   return undefined;
 }

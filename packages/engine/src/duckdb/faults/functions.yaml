@@ -121,6 +121,21 @@ variant_in_json:
       rows: [["7"]]
     - sql: SELECT json_array(7::VARIANT)
       refused: a VARIANT inside new JSON
+    - sql: SELECT to_json(v), json_array(v::VARCHAR), json_array(CAST(v AS JSON)) FROM (VALUES (7::VARIANT), (NULL)) t(v)
+      rows: [["7", '["7"]', "[7]"], [null, "[null]", "[null]"]]
+    - sql: SELECT json_object('k', t.v) FROM (VALUES (7::VARIANT)) t(v)
+      refused: a VARIANT inside new JSON
+    - sql: SELECT to_json(t) FROM (VALUES (7::VARIANT)) t(v)
+      refused: a VARIANT inside new JSON
+
+null_variant_as_json:
+  fault: A VARIANT that is NULL becomes JSON's null, which is a value.
+  cure: Only other values are cast, in statements (casts.ts) and in exports (variant-json.ts).
+  checks:
+    - sql: >-
+        SELECT count(v::JSON), count(([v]::JSON[])[1]), count(CAST({a: v} AS STRUCT(a JSON)).a)
+        FROM (VALUES ('null'::VARIANT), (NULL)) t(v)
+      rows: [["1", "1", "1"]]
 
 negative_unsigned:
   fault: The negative of an unsigned integer wraps around.

@@ -23,3 +23,4 @@ export {
 } from "./stand-ins.ts";
 export { explainUnstorable } from "./unstorable-values.ts";
 export { refuseClashingKeys, refuseReservedName, refuseUnusableColumn } from "./unusable-definitions.ts";
+export { variantsAsJson } from "./variant-json.ts";

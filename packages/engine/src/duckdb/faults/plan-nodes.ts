@@ -78,6 +78,15 @@ export function unwrapped(expression: TreeNode): TreeNode {
   return markOf(inner) ? unwrapped(inner.children[0]) : inner;
 }
 
+/** A plan gives no column a place in `sql`. This gives it the place of its cast, if that was not written but added. */
+export function placeCastColumns(sql: string, nodes: TreeNode[]): void {
+  const bytes = Buffer.from(sql);
+  for (const { type, child, query_location: at } of nodes) {
+    if (type !== "OPERATOR_CAST" || child.type !== "BOUND_REF" || !(at < bytes.length)) continue;
+    if (!/^(::|(try_)?cast(_to_type)?\b)/i.test(bytes.toString("latin1", at, at + 20))) child.query_location = at;
+  }
+}
+
 /** An argument before the binder cast it. Such a cast has no place of its own. */
 export function asWritten(argument: TreeNode): TreeNode {
   return argument.child && argument.query_location === argument.child.query_location ? argument.child : argument;

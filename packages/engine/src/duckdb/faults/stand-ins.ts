@@ -118,7 +118,8 @@ function convert(type: string, ofLeaf: LeafConversions): Conversion | undefined 
   return conversion && ((value) => `CAST(${conversion(value)} AS ${type})`);
 }
 
-function convertLeaves(type: SqlType, ofLeaf: LeafConversions, depth = 0): Conversion | undefined {
+/** Undefined if no leaf of the type needs a conversion. */
+export function convertLeaves(type: SqlType, ofLeaf: LeafConversions, depth = 0): Conversion | undefined {
   const item = `__lakehouse_item_${depth}`;
   switch (type.kind) {
     case "scalar":
