@@ -72,7 +72,7 @@ export async function importFile(
   });
 }
 
-/** The record comes first, under a lease. If this replica can't conclude it, another does, from the receipt. */
+/** Records the load first, under a lease. If this replica dies, another finishes the record from the receipt. */
 async function loadOnRecord(ingest: Ingest, drop: NewDrop, staging: Staging, call: Call): Promise<StatementResult> {
   const { database, loads, landing, settings, log } = ingest;
   const [row] = await land(database, [drop], settings.LAKEHOUSE_LEASE_SECONDS * 1000);

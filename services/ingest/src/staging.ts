@@ -1,4 +1,4 @@
-/** The last stretch of every load, whichever way its file came in: through the gate, to storage, and into the table. */
+/** The last steps of every load: stage the file that passed the gate in storage, and load it into the table. */
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { refusal, shown } from "@lakehouse/delimited";
 import type { LoadWorkSchema, PrepareLoadResponse } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";

@@ -7,9 +7,9 @@ import { createGate } from "@lakehouse/runtime";
 import { type GateRequest, type Passed, passGate } from "./gate/gate.ts";
 
 export interface Workroom {
-  /** Waits for a place, and gives `work` a folder that is removed afterwards. */
+  /** Waits for a free slot, and gives `work` a folder that is removed afterwards. */
   withFolder<T>(signal: AbortSignal | undefined, work: (folder: string) => Promise<T>): Promise<T>;
-  /** Waits for an engine. The request's file and folder must lie in one of those folders. */
+  /** Waits for an engine and runs the gate. The request's paths must be inside a folder from `withFolder`. */
   pass(request: GateRequest, signal?: AbortSignal): Promise<Passed>;
   stop(): Promise<void>;
 }

@@ -4,7 +4,7 @@ import { createClient } from "@lakehouse/rpc";
 import type { Root } from "@lakehouse/storage";
 import type { Feature, Maintenance } from "./maintenance.ts";
 
-/** A busy lake always has a few more records, and they can wait for the next run. */
+/** A run stops after a batch this small, or it would never end on a busy lake. */
 const backlogBytes = 2 ** 20;
 const turnWithinMs = 60_000;
 
@@ -22,7 +22,7 @@ export function exportPlace({ settings, storage }: Maintenance): { root: Root; p
   return { root, prefix: settings.LAKEHOUSE_AUDIT_EXPORT_PREFIX };
 }
 
-/** Writers of the export take turns, so that none puts back a literal that an erasure has removed. */
+/** Locks the audit export, so that no writer puts back a literal that an erasure has removed. */
 export function inExportTurn({ ledger }: Maintenance, signal: AbortSignal, work: () => Promise<void>): Promise<void> {
   return createTableLocks(ledger, 1).hold("", ["audit export"], signal, work);
 }

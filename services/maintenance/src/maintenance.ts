@@ -23,7 +23,7 @@ export interface Maintenance {
   bus: Bus;
 }
 
-/** One thing that the service sees to. */
+/** One kind of maintenance work: its jobs, periodic tasks and gRPC services. */
 export interface Feature {
   kinds?: JobKind<never>[];
   /** Each replica repeats these. */

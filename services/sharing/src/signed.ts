@@ -1,6 +1,6 @@
 /**
- * Facts that a recipient hands back later, signed with the service's key so that any replica believes them. They can be
- * read, so they hold no key of an offer: a guess at a policy's text could be checked against that.
+ * Tokens that a recipient sends back later, signed with the service's key so that any replica can verify them. They
+ * aren't encrypted, so they hold no policy key or content key: either could confirm a guess at a policy's text.
  */
 import type { Identity } from "@lakehouse/rpc";
 
@@ -22,7 +22,7 @@ interface Purposes {
 export type Link = Purposes["share link"];
 export type Refresh = Purposes["share refresh"];
 
-/** In characters that no client's URL library rewrites. */
+/** Encodes as base64url, which no client's URL library rewrites. */
 export function sign<Purpose extends keyof Purposes>(
   identity: Identity,
   purpose: Purpose,

@@ -20,7 +20,7 @@ async function findFile(root: Root, path: string): Promise<StoredObject | undefi
 export function fileHandlers(ingest: Ingest): Handlers<typeof FileService> {
   const { settings, database, storage, workroom } = ingest;
 
-  /** Whether the report's file is still to be written. The same content again is no error, so a client can retry. */
+  /** Claims a report's key, and returns whether to write the file. A retry with the same content is no error. */
   async function claimReport(root: Root, project: string, key: string, checksum: string): Promise<boolean> {
     const exists = await findFile(root, key);
     if (!exists) {

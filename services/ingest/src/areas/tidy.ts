@@ -13,7 +13,7 @@ import { archived } from "./paths.ts";
 /** Longer than any statement may run, so that only a crash's leftovers are this old. */
 const stagingDays = 8;
 
-/** Does nothing unless it is due, and no other replica is at it. */
+/** Runs only when it is due and no other replica holds the lease. */
 export async function tidy(ingest: Ingest): Promise<void> {
   const { settings, database, landing, log, stopping } = ingest;
   using lease = await openJobs(database, "ingest.chores", settings.LAKEHOUSE_LEASE_SECONDS * 1000).claim();
@@ -52,7 +52,7 @@ async function tidyProject({ settings, database, storage }: Ingest, project: Pro
     const to = archiveKeyOf(drop.key, drop.id);
     if (await findOriginal(root, drop)) {
       await archive(drop.key, to);
-      // If someone has put a new drop there meanwhile, it stays, and the copy may be of either.
+      // If the file was overwritten during the copy, keep the new drop and delete the copy, which could be of either.
       await root.delete([(await findOriginal(root, drop)) ? drop.key : to]);
     }
     const kept = await findObject(root, to);

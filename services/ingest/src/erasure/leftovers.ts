@@ -8,7 +8,7 @@ import { ofTables, tablesOf } from "./loads.ts";
 /** A local write that has made no progress for this long is dead. */
 const draftMs = 30_000;
 
-/** A load is recorded before its file is staged, so a file that outlasts all that were under way is nobody's. */
+/** A load is recorded before it stages a file, so a file that remains after the running loads end is an orphan. */
 export async function sweepLeftovers(ingest: Ingest, root: Root, task: ErasureTask): Promise<number> {
   const { database, storage, stopping } = ingest;
   const top = storage.root({ name: "lake", bucket: "" });

@@ -8,7 +8,7 @@ import { archiveKeyOf } from "../loads/paths.ts";
 import type { LoadRow } from "../loads/records.ts";
 import { ofTables, tablesOf } from "./loads.ts";
 
-/** `load_id` and `rows` are those of the load that put its content in the table: its own, or for a duplicate its twin's. */
+/** `load_id` and `rows` describe the load that inserted the content: for a duplicate, the one it duplicates. */
 type Drop = LoadRow & { key: string; load_id: string; rows: number | null };
 
 const batchSize = 2000;
@@ -27,14 +27,14 @@ export async function reviewOriginals(ingest: Ingest, task: ErasureTask) {
       [...tablesOf(task), after, batchSize],
     );
     const present = await rowsInRaw(ingest, task, drops);
-    // Only a load whose rows are all still in a raw table is known to hold none that was erased, now or earlier.
+    // An original is known to hold no erased row only if all its load's rows are still in a raw table.
     for (const drop of drops.filter(({ load_id, rows }) => (present.get(load_id) ?? 0) !== rows)) {
       stopping.throwIfAborted();
       if (!task.removeOriginals) {
         originalsKept++;
         continue;
       }
-      // What has its name in landing may be a newer drop. A copy may be in the archive before its row says so.
+      // The landing key may hold a newer drop by now. An archive copy can exist before `archive_key` is set.
       const landed = await findOriginal(root, { ...drop, archive_key: null });
       await root.delete([...(landed ? [landed.key] : []), archiveKeyOf(drop.key, drop.id)]);
       await database.query("UPDATE ingest.loads SET erased_by = $2 WHERE id = $1", [drop.id, task.id]);
@@ -47,7 +47,7 @@ export async function reviewOriginals(ingest: Ingest, task: ErasureTask) {
   return { originalsKept, originalsRemoved: removed?.count };
 }
 
-/** By load. */
+/** Counts the rows that each load still has in raw tables, by load id. */
 async function rowsInRaw({ driver, stopping }: Ingest, task: ErasureTask, drops: Drop[]): Promise<Map<string, number>> {
   const counts = new Map<string, number>();
   const call = { signal: stopping, requestId: task.id, token: undefined, peer: "" };

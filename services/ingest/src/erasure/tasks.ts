@@ -23,7 +23,7 @@ export async function doErasureTasks(ingest: Ingest, catalog: Client<typeof Eras
 async function erase(ingest: Ingest, task: ErasureTask) {
   const { database, storage } = ingest;
   const stagedFiles = await sweepLeftovers(ingest, storage.root(named(task.project)), task);
-  // A report's values never reached the table, so no condition can tell which are meant. Its words can quote them too.
+  // Clear whole reports: they can quote values that never reached the table, which no condition can match.
   const [counts] = await database.query<{ reports: number; dropsWaiting: number }>(
     `WITH new AS (SELECT id, state, report, CASE state WHEN 'refused' THEN $3 ELSE '{}' END AS text FROM ingest.loads WHERE ${ofTables}),
      cleared AS (

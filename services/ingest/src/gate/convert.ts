@@ -38,7 +38,7 @@ export interface Converted {
 
 const misfitMark = "a value does not fit its reading";
 
-/** The first rows nearly always tell the types, so it writes at once, and surveys the file only if a value disagrees. */
+/** Writes with types guessed from the first rows. Surveys the whole file only if a guess is doubtful or wrong. */
 export async function convert(conversion: Conversion, engine: Engine, signal?: AbortSignal): Promise<Converted> {
   const { source, names, wanted, options, output } = conversion;
   const aggregate: Aggregate = async (expressions) =>
@@ -83,7 +83,7 @@ export async function convert(conversion: Conversion, engine: Engine, signal?: A
   return write(trials, chooseReadings(trials, { doubts, wanted, delimiter: source.delimiter }));
 }
 
-/** A column without a name is left out if it is empty, so nothing would check that guess. */
+/** Whether to try the guess. An unnamed column that looks empty is dropped, so the write couldn't check it. */
 function isLikely(trial: Trial): boolean {
   const [best, rival] = contenders(trial);
   return !!best && !rival && !best.sizing && !(best.empty && (!trial.column.header.trim() || !!trial.column.typed));

@@ -24,7 +24,7 @@ async function readHead(path: string): Promise<string> {
   return buffer.toString("latin1", 0, bytesRead);
 }
 
-/** Which text format it is can be told only once it is decoded. */
+/** Returns "text" for both CSV and JSON, which can be told apart only after decoding. */
 export async function detectContainer(path: string): Promise<"parquet" | "xlsx" | "text"> {
   const head = await readHead(path);
   if (!head) throw refusal("The file is empty.");

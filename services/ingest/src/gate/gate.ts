@@ -96,7 +96,7 @@ async function wantedTypes(source: Source, names: string[], request: GateRequest
   return wanted;
 }
 
-/** An engine's own words hold paths, so they never reach the caller. */
+/** Replaces an engine's error, because its message can contain server paths. */
 function forCaller(error: unknown, engineReadsOriginal: boolean): unknown {
   if (!isEngineError(error)) return error;
   if (error.type === "Out of Memory") {

@@ -23,7 +23,7 @@ export function matchName(wanted: string, names: string[]): string | undefined {
   );
 }
 
-/** Distinct names, in the table's spelling where it has the column. A header that is a name already keeps it. */
+/** Returns distinct names, spelt as in the table where it has the column. In a clash, an exact header wins. */
 export function columnNames(headers: string[], existing: string[]): string[] {
   const known = new Map(existing.map((name) => [snakeCase(name), name]));
   const exact = new Map(existing.map((name) => [foldName(name), name]));

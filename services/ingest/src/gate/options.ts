@@ -30,7 +30,7 @@ const schema = z
     columnTypes: z.array(
       z
         .string()
-        // This is all that stands between the type and SQL text.
+        // The type is spliced into SQL, and this pattern is its only guard against injection.
         .regex(/^.+=\s*[a-z][\w ]*(\(\d+(, *\d+)?\))?(\[\])*$/is, "takes COLUMN=TYPE, such as price=DECIMAL(18,2)")
         .transform((text) => ({ name: text.replace(/=[^=]*$/, ""), type: text.replace(/^.*=/s, "") })),
     ),

@@ -1,4 +1,4 @@
-/** Keeps the nanoseconds that DuckDB would cut off a Parquet file's times, by reading a copy in which they are unmarked. */
+/** Keeps the nanoseconds that DuckDB would truncate, by reading a copy of the file without those type annotations. */
 import { constants, copyFile } from "node:fs/promises";
 import { refusal } from "@lakehouse/delimited";
 import type { Engine } from "@lakehouse/engine";
@@ -13,7 +13,7 @@ export async function unmarkedCopy(path: string, copy: string, marked: number, i
   return copy;
 }
 
-/** For a file whose INT96 timestamps are read to the microsecond, because some of them are nested. */
+/** A file with nested INT96 timestamps is read only to the microsecond. Refuses it if that would truncate a value. */
 export async function refuseCutColumns(path: string, copy: string, engine: Engine, signal?: AbortSignal) {
   await copyFile(path, copy, constants.COPYFILE_FICLONE);
   const columns = await findCutColumns(engine, copy, signal);
@@ -35,7 +35,7 @@ interface Restored {
   exact: { sql: string; type: string };
 }
 
-/** What an unmarked column becomes. Within a list or a struct, values stay as they are read. */
+/** SQL that converts an unmarked column back to a time. Undefined for a list or a struct, which stays as read. */
 export function restore(sql: string, type: string): Restored | undefined {
   if (type === "TIMESTAMP_NS") {
     const usual = { sql: `${sql}::TIMESTAMP::TIMESTAMPTZ`, type: "TIMESTAMP WITH TIME ZONE" };

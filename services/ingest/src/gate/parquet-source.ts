@@ -1,4 +1,4 @@
-/** Reads Parquet, minding what DuckDB would change without a word. */
+/** Reads Parquet, and guards against the values that DuckDB would silently change. */
 import { join } from "node:path";
 import { refusal, shown } from "@lakehouse/delimited";
 import type { Engine } from "@lakehouse/engine";
@@ -60,7 +60,7 @@ export async function openParquet(
   return { relation, columns, rowCount: Number(counted?.[0]), notes };
 }
 
-/** Refuses by name what the format allows and DuckDB can't decode. */
+/** Refuses the codecs and encodings that Parquet allows but DuckDB can't decode, and names the column. */
 async function checkEncodings(path: string, engine: Engine, signal: AbortSignal | undefined): Promise<void> {
   const sql = `SELECT path_in_schema, compression FROM parquet_metadata(${quoteText(path)})
     WHERE num_values > 0 AND (compression IN ('LZ4', 'LZO')

@@ -3,7 +3,7 @@ import { SourceOverdueSchema } from "@lakehouse/proto/lakehouse/events/v1/events
 import type { ZoneSource } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
 import { announce } from "../outbox.ts";
 
-/** Once for each silence that outlasts the source's interval, however many replicas notice it. */
+/** Raises one event each time a source is silent for longer than its interval, however many replicas notice. */
 export async function announceIfOverdue(
   database: Database,
   project: string,

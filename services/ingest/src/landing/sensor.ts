@@ -10,14 +10,14 @@ import { isDrop, sourceFolder } from "../loads/paths.ts";
 import { land, type NewDrop } from "../loads/records.ts";
 import { announceIfOverdue } from "./overdue.ts";
 
-/** By key, size and time of change: since when a file has been just so, or that it has been recorded. */
+/** By `fingerprint`: when the file was first seen in this state, or "recorded" once it has a load record. */
 export type Sightings = Map<string, number | "recorded">;
 
 const fingerprint = ({ key, size, modified }: StoredObject): string => `${size} ${modified.getTime()} ${key}`;
 
 /**
- * The files that have stayed as they are for `quietMs`, oldest first. It goes by our own looks, because a file's
- * time comes from another's clock, and a copy may set it to the past.
+ * Returns the files that have been unchanged for `quietMs`, oldest first. This is timed by our own polls, because a
+ * file's modification time comes from another clock, and a copy can backdate it.
  */
 export function stableFiles(
   before: Sightings,

@@ -13,17 +13,17 @@ import { matchesPatterns } from "./paths.ts";
 import { conclude, type Ending, type LoadRow, loaded, refused } from "./records.ts";
 import { findSource, passAsSource } from "./source-gate.ts";
 
-/** One at a time and in order, so that a later correction wins, and a duplicate sees what came before it. */
+/** A source's drops load one at a time and in order, so a later correction wins and duplicates are detected. */
 const firstOfItsSource = `job.source = '' OR NOT EXISTS (
   SELECT FROM ingest.loads earlier WHERE (earlier.project, earlier.source) = (job.project, job.source)
   AND earlier.due_at IS NOT NULL AND earlier.position < job.position)`;
 
 const outages = ["UNAVAILABLE", "OVERLOADED", "OUTCOME_UNKNOWN", "CONFLICT", "CANCELLED"] as const;
-/** These may be the file's doing, so they don't hold up its source for ever. */
+/** The file itself may cause these errors, so retries are limited, or it would block its source for ever. */
 const mishaps = ["INTERNAL", "ENGINE_LOST"] as const;
 const maxMishaps = 5;
 
-/** Returns when no drop is left for it. */
+/** Returns when no drop can be claimed. */
 export async function loadWaitingDrops(ingest: Ingest): Promise<void> {
   while (!ingest.stopping.aborted) {
     using lease = await ingest.loads.claim(firstOfItsSource);
@@ -78,7 +78,7 @@ async function loadDrop(ingest: Ingest, { row, signal: lost }: Lease<LoadRow>): 
     if (twin && !row.forced) return { state: "duplicate", duplicate_of: twin.id };
 
     const staging = await passAsSource(ingest, found, { ...row, path, folder, checksum }, call);
-    // Before the commit, since whoever concludes from its receipt won't have read the file.
+    // Save the report before the commit: a replica that finishes this load from its receipt won't read the file.
     const report = JSON.stringify({ notes: staging.passed.notes });
     await database.query("UPDATE ingest.loads SET report = $2 WHERE id = $1 AND state = 'landed'", [row.id, report]);
     return loaded((await stageAndLoad(ingest, staging, call)).outcome);

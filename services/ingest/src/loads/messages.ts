@@ -34,7 +34,7 @@ export function loadMessage(row: LoadRow, caller: Caller): LoadMessage {
     duplicateOf: row.duplicate_of ?? "",
     sender: row.sender,
     landTime: timestampFromDate(row.landed_at),
-    // A report holds values that never reached the table.
+    // Only the table's writers see the report, because it can quote values that never reached the table.
     ...(mayWrite(caller, row.target) && row.report),
   };
 }

@@ -11,7 +11,7 @@ export function sourceFolder(settings: Landing, source: string): string {
   return `${settings.LAKEHOUSE_LANDING_PREFIX}/${source}/`;
 }
 
-/** A file that was sent to us gets a folder of its own, which the sensor passes over. So it overwrites nothing. */
+/** The key for an uploaded file. Its folder is unique, so nothing is overwritten, and the sensor skips it. */
 export function sentKey(settings: Landing, source: string, loadId: string, fileName: string, now = new Date()): string {
   const day = now.toISOString().slice(0, 10).replaceAll("-", "/");
   const base = (fileName.split(/[/\\]/).at(-1) ?? "").replace(/\p{Cc}/gu, "_");

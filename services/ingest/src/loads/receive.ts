@@ -1,4 +1,4 @@
-/** Takes in a drop that is sent to a source. It is kept and recorded first, and then loaded as a found one is. */
+/** Receives a drop that is uploaded to a source. It is stored and recorded, then loaded like one the sensor found. */
 import { createHash, randomUUID } from "node:crypto";
 import { stat } from "node:fs/promises";
 import { join } from "node:path";

@@ -72,7 +72,7 @@ async function announceAll(transaction: Queryable, rows: LoadRow[]): Promise<Loa
   return rows;
 }
 
-/** A source's drops then become visible in the order of their positions, so that none can overtake another. */
+/** Serialises a source's inserts, so that its drops commit in order of `position` and none overtakes another. */
 async function joinQueue(transaction: Queryable, { project, source }: NewDrop): Promise<void> {
   await lockUntilCommit(transaction, `land ${project}.${source}`);
 }
@@ -112,7 +112,7 @@ export async function conclude(database: Database, lease: Lease<LoadRow>, ending
     loadsEnded.add({ state }, rows.length);
     rowsLoaded.add({}, rows.length * row_count);
   };
-  // A commit is a fact, even if its holder was thought dead and another has refused the drop meanwhile.
+  // Record a commit even after losing the lease: another holder may have marked the drop refused meanwhile.
   if (!(await lease.finish(record)) && state === "loaded") await database.transaction(record);
 }
 

@@ -31,7 +31,7 @@ export interface SpooledDrop extends Pick<LoadRow, "id" | "way" | "file_name"> {
   checksum: string;
 }
 
-/** The call carries no token: catalog takes from the source who acts. */
+/** The call carries no token: catalog takes the principal from the source's definition. */
 export async function passAsSource(
   ingest: Ingest,
   { project, source }: FoundSource,

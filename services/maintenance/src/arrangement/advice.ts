@@ -16,10 +16,10 @@ export interface Advice {
 
 const manySmallFiles = 4;
 
-/** `costs` are of the columns that it could be clustered by, and `key` is the first that it is. */
+/** `costs` has the columns that the table could be clustered by. `key` is its first clustering column, if any. */
 export function advise(files: Files & { mergeable: number }, costs: Cost[], key: string | undefined): Advice[] {
   const current = costs.find(({ column }) => column === key);
-  // Clustering leaves a look-up a file in each partition.
+  // Even after clustering, a look-up opens one file in each partition.
   const isDear = ({ filesOpened }: Cost): boolean => filesOpened >= 2 * files.partitions;
   const [best] = costs
     .filter((cost) => isDear(cost) && cost.filters > (current?.filters ?? 0))
@@ -28,7 +28,7 @@ export function advise(files: Files & { mergeable: number }, costs: Cost[], key:
     `look-up on "${column}" opens ${filesOpened} of ${files.count} files`;
   const advice: Advice[] = [];
 
-  // A column that is cheap by the order of arrival would become dear.
+  // Don't advise clustering if a more often filtered column prunes well now: it would lose its insertion order.
   if (
     best &&
     !costs.some((cost) => cost.filters > best.filters && cost.filesOpened < files.count / 2 && !isDear(cost))

@@ -24,7 +24,7 @@ import { fileRanges } from "./ranges.ts";
 type Named = Record<"project" | "schema" | "table", string>;
 type Change = MessageInitShape<typeof ChangeArrangementRequestSchema>["change"];
 
-/** Each is written by a statement of its own, and all are named in one commit. */
+/** A rewrite writes each file with its own statement, and registers them all in one commit. */
 const maxFiles = 20_000;
 
 export function arrangementFeature(maintenance: Maintenance): Feature {

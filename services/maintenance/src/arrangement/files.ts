@@ -1,4 +1,4 @@
-/** Reads from DuckLake's tables what a table's present files are like. No value of a row leaves the service. */
+/** Reads statistics on a table's live files from DuckLake's catalog. No column value leaves the service. */
 import type { Queryable } from "@lakehouse/database";
 import { metadataSchema } from "@lakehouse/ducklake";
 import type { ArrangedTable } from "@lakehouse/proto/lakehouse/internal/v1/arranging_pb";

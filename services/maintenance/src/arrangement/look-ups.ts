@@ -12,7 +12,7 @@ export interface Bounds {
 
 type Point = bigint | number;
 
-/** The average over the table's values, where those of a file are taken to lie in the middle of its range. */
+/** Estimates the files that a point look-up opens, assuming each file's values lie at the middle of its range. */
 export function filesOpened(files: Bounds[], type: string): number {
   const held = files.filter(({ values }) => values > 0);
   const known = held.filter(({ min, max }) => min !== null && max !== null && type !== "BLOB");
@@ -34,7 +34,7 @@ export function filesOpened(files: Bounds[], type: string): number {
 
 export function scaleFor(type: string, files: Bounds[]): (text: string) => Point {
   if (/FLOAT|DOUBLE/.test(type)) return (text) => Number(text.replace("inf", "Infinity")) || 0;
-  // A decimal's bounds all have its scale.
+  // A decimal's bounds all have the same scale, so they compare as integers once the point is removed.
   if (/INT|DECIMAL/.test(type)) return (text) => (/^-?[\d.]+$/.test(text) ? BigInt(text.replace(".", "")) : 0n);
   // Text sorts by its bytes, and times as they are printed.
   const bytes = files.reduce((most, { min, max }) => Math.max(most, Buffer.byteLength(`${min}${max}`)), 1);

@@ -12,7 +12,7 @@ import { readFiles } from "./files.ts";
 /** A partition below this share of the table's file size is tiny. */
 const tinyShare = 1 / 8;
 
-/** As the caller, through the guard. */
+/** Runs SQL with the caller's token, so their grants and policies apply. */
 export async function runSql({ driver }: Maintenance, project: string, text: string, call: Call): Promise<Buffer> {
   const delivery = { form: { case: "rows", value: { encoding: RowEncoding.JSON } } } as const;
   return buffer((await driver.run({ project, work: { case: "sql", value: { text, delivery } } }, call)).data);
@@ -24,7 +24,7 @@ export async function previewPartitions(
   keys: PartitionKey[],
   call: Call,
 ) {
-  // DuckLake's own hash is not one that users may call, and any other spreads rows as evenly.
+  // Users may not call DuckLake's bucket hash, but any other hash spreads the rows as evenly.
   const values = keys.map((key) => {
     const column = quoteName("t", key.column);
     return bucketsOf(key) ? `hash(${column}) % ${bucketsOf(key)}` : partitionValue(key, column);

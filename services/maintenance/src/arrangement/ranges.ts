@@ -21,7 +21,7 @@ export function fileRanges(files: Bounds[], type: string): Range[] {
   return ranges.filter((_, index) => index % step === 0);
 }
 
-/** Numbers and dates are to scale. All else has no distance, so its bounds are spaced evenly, in order. */
+/** Maps bounds to 0..1: numbers and dates to scale, and other types evenly spaced in sort order. */
 function placesFor(type: string, files: Bounds[]): (bound: string | null) => number | undefined {
   const pointOf = scaleFor(type, files);
   const bounds = [...new Set(files.flatMap(({ min, max }) => [min ?? "", max ?? ""]))];

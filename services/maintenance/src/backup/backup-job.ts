@@ -1,4 +1,4 @@
-/** The job that takes a backup, and then lets old ones go. */
+/** The job that takes a backup, and then expires old ones. */
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Location } from "@lakehouse/backup";
 import {
@@ -77,7 +77,7 @@ async function backUp(run: Run, location: Location, full: boolean, progress: (co
   });
 
   const bytes = entries.reduce((sum, { size }) => sum + size, 0);
-  // A holder that stalled must not finish after its successor has begun: that one leans on other backups.
+  // A stalled holder must not finish once a later backup has begun, since that one reuses other backups' objects.
   const finished = await database.query(
     `UPDATE maintenance.backups SET completed_at = now(), taken_at = $2, objects = $3, bytes = $4, copied_bytes = $5
      WHERE position = $1 AND position = (SELECT max(position) FROM maintenance.backups) RETURNING name`,
@@ -101,7 +101,7 @@ async function begin({ maintenance, job, call }: Run, location: Location): Promi
   }
 }
 
-/** The newest finished backup, and what those since then copied before they were cut off. */
+/** Finds the objects to reuse: those of the newest finished backup, and of interrupted backups since then. */
 async function whatIsHeld({ maintenance, job, note }: Run, location: Location, position: number, full: boolean) {
   const records = await maintenance.database.query<BackupRecord>(
     `SELECT * FROM maintenance.backups WHERE position < $1 AND (NOT $2 OR job_id = $3)
@@ -127,7 +127,7 @@ async function whatIsHeld({ maintenance, job, note }: Run, location: Location, p
   return { previous, earlier };
 }
 
-/** Keeps history and files until `until` is disposed of. Should a pin lapse, the backup notices what has gone. */
+/** Pins each project's history and files until `until` is disposed. If a pin lapses, the backup detects any loss. */
 async function pinAll(
   { maintenance: { ledger, log } }: Run,
   projects: Project[],

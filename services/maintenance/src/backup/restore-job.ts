@@ -76,7 +76,7 @@ export const restoreJob: JobKind<RestoreOrder> = {
   },
 };
 
-/** DuckLake's ids of what was closed. The backup's policies may not fit those tables. */
+/** DuckLake ids of the tables and schemas that were closed at the backup. Its policies may not fit them. */
 async function closedIn(backup: Backup, project: string): Promise<Set<number>> {
   const rows = await Array.fromAsync(backup.records("catalog", "closed_tables"));
   return new Set(rows.filter((row) => row.project === project).map((row) => Number(row.lake_id)));

@@ -19,7 +19,7 @@ type Step = MessageInitShape<typeof UpkeepWorkSchema>["step"];
 type Sized = Pick<Table, "id" | "fileBytes">;
 type Progress = (counts: Counts) => Promise<void>;
 
-/** It may have taken newer files instead, or another writer may have turned its `auto_compact` off. */
+/** DuckLake may have compacted newer files instead, or another writer may have turned `auto_compact` off. */
 const passedOver = "DuckLake passed over some files. They wait for the next pass.";
 
 function commit({ maintenance, job, call }: Run, { id }: Pick<Table, "id">, step: Step): Promise<unknown> {
@@ -37,7 +37,7 @@ export async function flush(run: Run, table: Pick<Table, "id">): Promise<Counts>
   return { rows: before > 0 ? Math.max(before - (await inlined(run, table)), 0) : 0 };
 }
 
-/** `least` is the share of deleted rows from which a file is rewritten. With 0, every file that has one is. */
+/** Rewrites the files whose fraction of deleted rows is at least `least`. With 0, any deleted row is enough. */
 export function rewrite(run: Run, table: Sized, progress?: Progress, least?: number): Promise<Counts> {
   return inRounds(run, table, progress, async (snapshotId) => {
     const files = await holedFiles(run.maintenance.ledger, run.job.project, [table.id], snapshotId);
@@ -60,7 +60,7 @@ export function merge(run: Run, table: Sized, progress?: Progress): Promise<Coun
   });
 }
 
-/** `next` is to ignore files that are newer than the step, or a busy table would keep it going for ever. */
+/** Commits rounds until `next` has none. `next` must skip files newer than `snapshotId`, or this might never end. */
 async function inRounds(
   run: Run,
   table: Sized,

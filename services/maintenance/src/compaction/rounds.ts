@@ -9,8 +9,8 @@ const rewriteShare = 0.2;
 const manySmallFiles = 8;
 
 /**
- * Files merge only with those of their own tier, so that a large one isn't written again for each new row. Those from
- * a quarter of the target size are left alone, which spares what clustering made.
+ * Size limits of the merge tiers. Files merge only within a tier, so a large one isn't rewritten for each new row.
+ * Files of a quarter of the target size or more are never merged, which preserves clustering.
  */
 export function tierBounds(targetBytes: number): number[] {
   return [128, 16, 4].map((part) => Math.ceil(targetBytes / part));
@@ -19,7 +19,7 @@ export function tierBounds(targetBytes: number): number[] {
 export function mergeRound({ tier, groups, files, bytes, largest }: Mergeable, targetBytes: number) {
   const bounds = [0, ...tierBounds(targetBytes)];
   const average = bytes / files;
-  // DuckLake has no limit on an output's inputs, other than its size. It passes over files that reach that size alone.
+  // Only the output size limits how many files DuckLake merges into one. It skips inputs that reach that size.
   const outputBytes = Math.min(targetBytes, Math.max(Math.ceil(average * maxFiles), largest + 1));
   const inputs = Math.min(files / groups, outputBytes / average);
   const outputs = Math.min(maxOutputs, maxFiles / inputs, (2 * targetBytes) / (inputs * average));
@@ -31,7 +31,7 @@ export function mergeRound({ tier, groups, files, bytes, largest }: Mergeable, t
   };
 }
 
-/** The most that a merge takes on when it is told its files. */
+/** The limits for a merge that is given an explicit list of files. */
 export function mergeLimits({ tier }: Mergeable, targetBytes: number) {
   return { tier, groups: maxOutputs, files: maxFiles, bytes: 2 * targetBytes };
 }
@@ -41,9 +41,9 @@ export function shareOf({ deleted, rows }: Sizes): number {
 }
 
 /**
- * The share of deleted rows from which files are rewritten next, if any need it. DuckLake makes one file of all that
- * reach it. `files` are in descending order of that share. A file with a deleted row is never merged, so small ones are
- * rewritten for however few, once there are many.
+ * Returns the next rewrite's `delete_threshold`, or undefined if none is due. DuckLake joins all files that reach it
+ * into one. `files` must be in descending order of their deleted fraction. A file with deletes is never merged, so once
+ * there are many small ones, they are rewritten however few rows they have lost.
  */
 export function rewriteThreshold(files: Sizes[], targetBytes: number, least = rewriteShare): number | undefined {
   const isSmall = ({ bytes }: Sizes): boolean => bytes < targetBytes / 16;

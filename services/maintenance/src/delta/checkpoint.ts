@@ -17,7 +17,7 @@ const actionTypes = {
   txn: "STRUCT(appId VARCHAR, version BIGINT, lastUpdated BIGINT)",
 };
 
-/** Call it in the copy's turn. */
+/** The caller must hold the copy's lock (`inTurn`). */
 export async function writeCheckpoint(
   { maintenance, root, path }: Folder,
   { id, version, metadata }: Copy,

@@ -14,7 +14,7 @@ import { withdrawIfUnwanted } from "./withdraw.ts";
 
 const retryAfterMs = 5 * 60_000;
 const vacuumEveryMs = 6 * 3600_000;
-/** A copy that is being written is waited for in the next round, so that it holds up no other. */
+/** How long a withdrawal waits for a copy's lock. It tries again next round, so a busy copy blocks no other. */
 const patienceMs = 1000;
 
 export function deltaFeature(maintenance: Maintenance): Feature {
@@ -37,7 +37,7 @@ async function follow(maintenance: Maintenance): Promise<void> {
     const content = contentOf(each);
     if (content && !isCurrent(copies.get(key), content)) await startPublishing(maintenance, each, content);
   }
-  // No job, which might wait behind long ones.
+  // Withdraw here rather than in a job, which could queue behind long ones.
   const failures: unknown[] = [];
   for (const [key, copy] of copies) {
     if (contentOf(wanted.get(key)) && isSameCopy(copy, wanted.get(key)) && !copy.missing_since) continue;

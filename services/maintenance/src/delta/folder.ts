@@ -1,4 +1,4 @@
-/** A copy's folder in storage, and the turn that whoever changes it takes. */
+/** A Delta copy's folder in storage, and the lock that its writers take. */
 import { text } from "node:stream/consumers";
 import { lockSessionOptions, openDatabase } from "@lakehouse/database";
 import { createTableLocks } from "@lakehouse/ducklake";
@@ -13,7 +13,7 @@ export interface Folder {
   root: Root;
   /** Under the root, with a final slash. */
   path: string;
-  /** With keys from the folder on. */
+  /** The keys are relative to the folder. */
   list(prefix?: string): Promise<StoredObject[]>;
   delete(names: string[]): Promise<void>;
 }
@@ -31,7 +31,7 @@ export function folderOf(maintenance: Maintenance, copy: Named & { bucket: strin
   };
 }
 
-/** `work` gets the copy as it is once the turn has come. The signal ends only the wait for it. */
+/** Runs `work` under the copy's lock, with its record as read under that lock. `signal` aborts only the wait. */
 export async function inTurn<T>(
   { settings, database }: Maintenance,
   named: Named,
@@ -51,7 +51,7 @@ export function occupied({ schema, table }: Named): LakehouseError {
   });
 }
 
-/** Whether the log in storage ends where the record does. After a restore it may not. Fails if it ends in a stranger's entry. */
+/** Whether the log ends at the recorded version (after a restore it may not). Throws if its last entry isn't ours. */
 export async function isInStep(folder: Folder, copy: Copy): Promise<boolean> {
   const versions = (await folder.list(logFolder)).map(({ key }) => versionIn(key) ?? -1);
   const newest = versions.reduce((a, b) => Math.max(a, b), -1);

@@ -9,7 +9,7 @@ export interface PublishRequest {
   schema: string;
   /** Empty for all of the schema's. */
   table: string;
-  /** Which state of the table a job that nobody asked for is meant to reach. */
+  /** For a scheduled job, the state of the table that it should publish. `enqueueTurn` deduplicates on it. */
   turn?: string;
 }
 

@@ -19,7 +19,7 @@ export function versionIn(name: string): number | undefined {
   return digits === undefined ? undefined : Number(digits);
 }
 
-/** It tells our data files from any that a stranger has put beside them. */
+/** The prefix tells our data files from those that another writer has put in the folder. */
 export const dataFilePrefix = (copyId: string): string => `part-${copyId}-`;
 
 export type Metadata = ReturnType<typeof metadataOf>;
@@ -41,7 +41,7 @@ export function metadataOf(id: string, content: CopyContent, partitionColumns: s
   };
 }
 
-/** Delta takes an empty text for NULL, and its readers know only the years 1 to 9999. */
+/** Delta reads an empty partition value as NULL, and its readers know only the years 1 to 9999. */
 export function fitsPartitions({ partition = {} }: ExportedFile, { columns }: CopyContent): boolean {
   const isDate = (column: string): boolean => columns.some(({ name, type }) => name === column && type === "DATE");
   return Object.entries(partition).every(

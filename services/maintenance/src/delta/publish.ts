@@ -17,7 +17,7 @@ import { withdraw, withdrawIfUnwanted } from "./withdraw.ts";
 
 const checkpointEvery = 25;
 const maxTries = 8;
-/** Another holder, or an erasure, can take staged files and old versions away. */
+/** Errors to retry: another lease holder, or an erasure, can delete staged files and old versions. */
 const passing: Reason[] = ["CONFLICT", "VERSION_NOT_FOUND", "NOT_FOUND"];
 
 /** `afresh` writes all of it again, even if it is current. Fails if the copy is withheld. */
@@ -44,7 +44,7 @@ async function attempt(maintenance: Maintenance, named: Named, call: Call, afres
 
   const folder = folderOf(maintenance, { ...named, bucket: wanted.project?.bucket ?? "" });
   const copy = await inTurn(maintenance, named, call.signal, (known) => prepare(folder, known, wanted, seen));
-  // Asked again now that the copy is on record: an erasure either finds it, or came before this snapshot.
+  // Ask again now that the copy is recorded: an erasure either sees the record, or committed before this snapshot.
   const content = contentOf((await wantedCopies(maintenance, named))[0]);
   if (content?.shapeKey !== seen.shapeKey) throw overtaken();
   if (!afresh && isCurrent(copy, content)) return { version: copy.version };

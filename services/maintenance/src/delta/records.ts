@@ -1,4 +1,4 @@
-/** What is known of each copy. A version is decided here, and only then written, so two holders write the same. */
+/** The records of Delta copies. Each log entry is stored here first, so every lease holder writes the same one. */
 import type { Queryable } from "@lakehouse/database";
 import type { CopyContent, WantedCopy } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
@@ -33,12 +33,12 @@ export function readCopies(database: Queryable, condition = "true", values: unkn
   return database.query<Copy>(`SELECT ${columns} FROM maintenance.delta_copies WHERE ${condition}`, values);
 }
 
-/** An empty table stands for all of the schema's. */
+/** An empty `table` selects all of the schema's copies. */
 export function copiesOf(database: Queryable, { project, schema, table }: Named): Promise<Copy[]> {
   return readCopies(database, "project = $1 AND schema_name = $2 AND $3 IN ('', table_name)", [project, schema, table]);
 }
 
-/** Otherwise its old versions may hold what the wanted one must not. */
+/** If not, the copy can't be continued: its old versions may hold rows that the wanted copy must not show. */
 export function isSameCopy(copy: Copy, wanted: WantedCopy | undefined): wanted is WantedCopy {
   return wanted?.target === copy.target && copy.chosen === wanted.chosen;
 }

@@ -12,7 +12,7 @@ import { withdraw } from "./withdraw.ts";
 
 const dayMs = 86_400_000;
 
-/** Call it in the copy's turn, so that a file of ours that no version names is one that a crash has left. */
+/** The caller must hold the copy's lock, so that any file of ours that no version names is a crash's leftover. */
 export async function vacuum(folder: Folder, copy: Copy, keepMs = copy.retention_days * dayMs): Promise<number> {
   const { database } = folder.maintenance;
   if (!(await isInStep(folder, copy))) return 0;
@@ -39,7 +39,7 @@ export async function vacuum(folder: Folder, copy: Copy, keepMs = copy.retention
   return expired.length;
 }
 
-/** For an erasure, once the tables' rows are gone: leaves each copy that was made from them only a fresh version, or none. */
+/** After an erasure's deletes, rewrites each copy of the tables and drops its history, or else withdraws it. */
 export async function eraseFromCopies(
   maintenance: Maintenance,
   project: string,

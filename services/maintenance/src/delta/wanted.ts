@@ -7,7 +7,7 @@ import { createClient } from "@lakehouse/rpc";
 import type { Maintenance } from "../maintenance.ts";
 import type { Named } from "./records.ts";
 
-/** A name that is empty stands for all. */
+/** An empty project, schema or table matches all. */
 export async function wantedCopies({ catalog }: Maintenance, { project, schema, table }: Named): Promise<WantedCopy[]> {
   return (await createClient(PublishingService, catalog).listWantedCopies({ project, schema, table })).copies;
 }

@@ -40,17 +40,17 @@ export async function withdrawIfUnwanted(
   });
 }
 
-/** Call it in the copy's turn. What a stranger has added to the folder stays. */
+/** The caller must hold the copy's lock. Files that another writer has added to the folder stay. */
 export async function withdraw(folder: Folder, copy: Copy): Promise<void> {
   const names = (await folder.list()).map(({ key }) => key);
   await folder.delete(names.filter((name) => name.startsWith(dataFilePrefix(copy.id))));
   await clearStaging(folder, copy);
   const versions = [...new Set(names.flatMap((name) => versionIn(name) ?? []))].sort((a, b) => b - a);
-  // Our entries are all older than a stranger's, unless they have made a table of their own here.
+  // Find our newest log entry. Another writer's entries all come after ours, unless they replaced the table.
   let newestOwn = -1;
   for (const version of versions) if (newestOwn < 0 && (await isOwnEntry(folder, copy, version))) newestOwn = version;
   const own = names.filter((name) => (versionIn(name) ?? Number.POSITIVE_INFINITY) <= newestOwn).sort();
-  // The newest entry goes last, since it shows whose the others are.
+  // Delete the newest entry last: after a crash, it proves that the remaining ones are ours.
   await folder.delete([...(newestOwn >= 0 ? [lastCheckpointName] : []), ...own.slice(0, -1)]);
   await folder.delete(own.slice(-1));
 

@@ -67,12 +67,12 @@ async function redactJobs({ maintenance: { database }, job }: Run, tables: Erase
   return failed.length;
 }
 
-/** After the trail itself, so that what is exported from then on needs nothing. */
+/** Run it after the trail is redacted, so that later exports need no redaction. */
 export async function redactExport({ maintenance, job, call }: Run, tables: ErasedTable[]): Promise<Counts> {
   const { root } = exportPlace(maintenance);
   const names = tables.flatMap((table) => table.names);
   const read = async (key: string): Promise<Buffer> => buffer(await root.get(key));
-  // A batch that was fetched before the trail was redacted is in storage once this turn has come.
+  // Wait for the export lock once, so that any batch fetched before the redaction has reached storage.
   await inExportTurn(maintenance, call.signal, async () => {});
   let files = 0;
   for await (const key of exportFiles(maintenance)) {

@@ -39,8 +39,8 @@ export async function cutTo(run: Run, table: ErasedTable, snapshotId: number): P
 }
 
 /**
- * In place of a grace period, the statements that could be reading the files are waited for, as the caches are emptied.
- * `strangers` counts the files in the tables' folders that DuckLake didn't write, which stay.
+ * Deletes the tables' freed files with no grace period: emptying the caches waits for the statements that could read
+ * them. `strangers` counts the files in the tables' folders that DuckLake didn't write. Those are kept.
  */
 export async function deleteFiles(run: Run, root: Root, tables: ErasedTable[]) {
   const { ledger } = run.maintenance;

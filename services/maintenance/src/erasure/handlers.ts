@@ -21,7 +21,7 @@ export function erasureHandlers(maintenance: Maintenance): Handlers<typeof Erasu
     previewErasure: (request, call) => preview(maintenance, request, call),
 
     async createErasure(request, call) {
-      // Here a faulty condition can be explained. Once it is a job's, no message may quote it.
+      // Preview first, so that a bad condition gets a full error. The job's stored errors may not quote it.
       const { holds, tables } = await preview(maintenance, request, call);
       if (holds.length > 0) throw blockedBy(holds);
       const caller = await describeCaller(maintenance, request.project, call);
@@ -29,7 +29,7 @@ export function erasureHandlers(maintenance: Maintenance): Handlers<typeof Erasu
       await erasing(maintenance).beginErasure({ id, erasure: request }, call);
       const [schema = "", table = ""] = tables[0]?.table.split(".") ?? [];
       const { removeOriginals, removeLiterals } = request;
-      // It has a lane of its own for a target, or it would show to the table's writers, who may not see all that it names.
+      // The target is "erasures", not the table, whose writers would see the job and the other tables it names.
       const job = await enqueue(maintenance.database, eraseJob, {
         id,
         project: caller.project.name,

@@ -1,6 +1,6 @@
 /**
- * The order of an erasure. Only the deletion depends on the condition. The rest removes all that the tables no longer
- * hold, however it went, so a second erasure finishes what a failed or cancelled one began.
+ * The steps of an erasure, in order. Only the DELETE depends on the condition. The others purge every row that the
+ * tables no longer hold, however it was deleted, so a second erasure finishes a failed or cancelled one.
  */
 import { removeExports } from "@lakehouse/executor";
 import type { ErasedTable } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
@@ -20,7 +20,7 @@ import { deleteRows, requireNoneLeft } from "./rows.ts";
 import { blockedBy, erasing, holdsOn, idsOf, labelOf, scopeNow } from "./scope.ts";
 
 export interface EraseRequest {
-  /** The job's, so that no two requests are taken for one. */
+  /** The job's id. It makes each request unique, so that `enqueue` never merges two erasures. */
   id: string;
   removeOriginals: boolean;
   removeLiterals: boolean;
@@ -59,7 +59,7 @@ async function eraseInTables(run: Run): Promise<void> {
     });
   }
 
-  // The history goes first, or a view could be rebuilt from it.
+  // Cut the tables' history first, or a view that reads an old version would be rebuilt with the erased rows.
   const { tables, views } = await scopeNow(run);
   for (const table of tables) await dropPast(run, table);
   for (const view of views) {

@@ -6,14 +6,14 @@ import { rewrite } from "../compaction/compact.ts";
 import type { Counts } from "../jobs/records.ts";
 import type { Run } from "../jobs/run.ts";
 
-/** One commit's share, so that the table's other writers get their turns. */
+/** The most that one commit rewrites, so that the table's other writers aren't blocked for long. */
 const round = { files: 1000, bytes: 2 ** 30, groups: 32 };
-/** An UPDATE keeps track of each row outside the engine's memory limit. This leaves it ample room. */
+/** An UPDATE tracks each row outside the engine's memory limit. This is a generous estimate of the cost. */
 const bytesPerRow = 250;
 
 /**
- * The next commit's files, or none if one of them has too many rows. Files that are written together lose their
- * separate ranges, so only many small ones are, each with its neighbours.
+ * Groups the next commit's files, one UPDATE to a group. Returns none if a file has too many rows. Files in a group
+ * lose their separate min/max ranges, so neighbours are grouped only when there are many small files.
  */
 export function groupsOf(due: RemnantFile[], maxRows: number): { names: string[] }[] {
   if (due.some(({ rows }) => rows > maxRows)) return [];
@@ -29,7 +29,7 @@ export function groupsOf(due: RemnantFile[], maxRows: number): { names: string[]
   return names.flatMap((_, index) => (index % size === 0 ? { names: names.slice(index, index + size) } : []));
 }
 
-/** From the `snapshot` that it gives, no version of the table uses a file that holds what was deleted before it began. */
+/** From the returned `snapshot` on, no version of the table uses a file that holds data deleted before this call. */
 export async function rewriteFiles(run: Run, { liveId }: ErasedTable, progress: (counts: Counts) => Promise<void>) {
   const { maintenance, job, call } = run;
   const { ledger, driver, settings } = maintenance;
@@ -40,8 +40,8 @@ export async function rewriteFiles(run: Run, { liveId }: ErasedTable, progress: 
     const step = { case: "rewrite", value: { tableId: BigInt(id), groups } } as const;
     return driver.run({ project: job.project, work: { case: "erasure", value: { erasureId: job.id, step } } }, call);
   }
-  // For files that are too large for an UPDATE, or that have no row left for it to touch. DuckLake's own rewrite
-  // joins files and keeps their dropped columns, and the last resort writes the whole table.
+  // Fallbacks for files that are too large for an UPDATE, or have no live row for it to touch: first DuckLake's own
+  // rewrite, which joins files and keeps dropped columns, then a rewrite of the whole table.
   const resorts = [
     () => rewrite(run, { id, fileBytes: settings.LAKEHOUSE_CLUSTER_FILE_BYTES }, undefined, 0),
     () => commit([]),

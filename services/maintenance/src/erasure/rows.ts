@@ -1,4 +1,4 @@
-/** The steps that run an erasure's condition. Maintenance only names it: catalog holds it. */
+/** The steps that run an erasure's conditions. Catalog stores them, and maintenance refers to them by index. */
 import { json } from "node:stream/consumers";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { ErasureWorkSchema } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
@@ -15,7 +15,7 @@ export async function countRows(
   call: Call,
 ): Promise<{ rows: number; warnings: string[] }> {
   const { data, warnings } = await driver.run({ project, work: { case: "erasure", value } }, call).catch((error) => {
-    // It would be a place in SQL that the caller didn't write.
+    // Drop the position: it points into generated SQL, not into the caller's condition.
     throw error instanceof LakehouseError ? error.with({ position: undefined }) : error;
   });
   const [[rows]] = (await json(data)) as [[string | number]];
@@ -28,7 +28,7 @@ export async function deleteRows({ maintenance, job, call }: Run, index: number)
   return { rows: Number(outcome.rowCount) };
 }
 
-/** Applying the condition again could take rows that nobody meant, so matches are reported instead. */
+/** Fails if rows still match. They are not deleted, since running the condition again could hit unintended rows. */
 export async function requireNoneLeft({ maintenance, job, call }: Run, index: number): Promise<Counts> {
   const work = { erasureId: job.id, step: { case: "recount", value: index } } as const;
   const { rows } = await countRows(maintenance, job.project, work, call).catch(withoutQuotes);

@@ -29,7 +29,7 @@ export const idsOf = (...tables: ErasedTable[]): number[] => tables.flatMap(({ t
 
 export const nameOf = ({ schema, table }: ErasedTable): string => `${schema}.${table}`;
 
-/** A hidden one gets a tag, which tells its steps from those of others. */
+/** A view that the requester may not see is labelled by a hash, which keeps its steps' names unique. */
 export function labelOf({ job }: Run, table: ErasedTable): string {
   return table.hidden ? `hidden view ${hash("sha256", job.id + table.target).slice(0, 8)}` : nameOf(table);
 }

@@ -9,7 +9,7 @@ import type { JobKind, Run } from "../jobs/run.ts";
 import { announce } from "../outbox.ts";
 import { figuresOf, type IntegrityRecord, newsOf, totalOf } from "./findings.ts";
 
-/** The counts are of the whole project, so a job has them only if it is `counted`: for those who may know of all of it. */
+/** The counts cover the whole project, so they are recorded only if `counted`: the requester may see all of it. */
 export const integrityJob: JobKind<{ counted: boolean }> = {
   name: "integrity",
   async perform(run, { counted }) {
@@ -73,7 +73,7 @@ async function record(run: Run, began: Date, { findings, outsideCommits }: Compa
   });
 }
 
-/** Checks can overlap, and the one that began last counts. */
+/** Runs `write` unless a check that began later has already recorded its result. */
 function ifNewest(
   { maintenance, job }: Run,
   began: Date,

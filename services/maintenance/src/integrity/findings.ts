@@ -1,4 +1,4 @@
-/** What the checks of integrity have found, and what of it is news. */
+/** The findings of integrity checks, and the events that changes in them raise. */
 import type { Queryable } from "@lakehouse/database";
 import type { Finding as Found } from "@lakehouse/ducklake";
 
@@ -7,7 +7,7 @@ export type Finding = Omit<Found, "examples">;
 export interface IntegrityRecord {
   project: string;
   checked_at: Date;
-  /** Why the last check couldn't say. The rest is then from the last one that could. */
+  /** Why the last check failed. The fields below are then from the last check that completed. */
   unknown: string | null;
   known_at: Date | null;
   findings: Finding[];

@@ -58,7 +58,7 @@ export function jobHandlers(maintenance: Maintenance): Handlers<typeof JobServic
           "UPDATE maintenance.jobs SET cancelling = true WHERE id = $1 AND due_at IS NOT NULL RETURNING *",
           [job.id],
         );
-        // One that has been claimed is ended by its holder.
+        // A job that has been claimed is ended by its lease holder.
         if (marked?.claims === 0) await recordEnd(transaction, marked, "cancelled");
       });
       return { job: jobMessage(await findJob(caller, id)) };

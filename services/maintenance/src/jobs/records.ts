@@ -46,7 +46,7 @@ export interface Order<Request> {
   project: string;
   /** Jobs of one table run one at a time, in the order in which they were asked for. */
   table?: { target: string; schema: string; table: string };
-  /** For a job of no table: those of one lane take turns in the same way. */
+  /** For a job with no table. Jobs in one lane also run one at a time, in order. */
   lane?: string;
   /** Any JSON. It is stored as it is, so it must hold no secret and no row's value. */
   request: Request;

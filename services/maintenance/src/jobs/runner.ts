@@ -1,4 +1,4 @@
-/** Claims jobs and sees each to its end, or gives it back. */
+/** Claims jobs and runs each one to its end, or returns it to the queue. */
 
 import { type Lease, openJobs } from "@lakehouse/jobs";
 import { reportFailure } from "@lakehouse/rpc";
@@ -22,7 +22,7 @@ export function startRunner(maintenance: Maintenance, kinds: JobKind<never>[]): 
   const byName = new Map(kinds.map((kind) => [kind.name, kind]));
   // During an upgrade, a job of a new kind waits for a new replica.
   const known = `job.kind = ANY('{${[...byName.keys()]}}') AND (${firstOfItsTable})`;
-  // Prometheus sees the first failure as an increase only if it has seen none.
+  // Start the counter at 0, or Prometheus wouldn't see the first failure as an increase.
   for (const kind of byName.keys()) jobsEnded.add({ kind, state: "failed" }, 0);
   const stopping = new AbortController();
 

@@ -1,4 +1,4 @@
-/** Decides what is due, once for all replicas: by the clock, or by a turn that something else has come to. */
+/** Queues scheduled jobs once across all replicas, either at an interval or when a table's state calls for one. */
 
 import { type Database, lockUntilCommit, type Queryable } from "@lakehouse/database";
 import type { Order } from "./records.ts";
@@ -6,8 +6,8 @@ import { enqueue } from "./records.ts";
 import type { JobKind } from "./run.ts";
 
 /**
- * Runs `begin` on one replica if `everyMs` have passed since it last ran, or since it was first asked about. It should
- * only enqueue jobs, in the transaction that it is given, so that a turn is never lost.
+ * Runs `begin` on one replica if `everyMs` have passed since its last run, or since the schedule was created. `begin`
+ * should only enqueue jobs, in the transaction that it is given, so that a crash can't lose a run.
  */
 export function whenDue(
   database: Database,
@@ -27,8 +27,8 @@ export function whenDue(
 }
 
 /**
- * Queues one job for a table's turn, unless the table has one of that kind under way. A turn whose job failed or was
- * cancelled gets another after `retryAfterMs`. True if it queued one.
+ * Queues a job unless the table has one of that kind queued or running, and returns whether it did. `turn` names the
+ * state that made it due. If a job for the same turn failed or was cancelled, none is queued for `retryAfterMs`.
  */
 export function enqueueTurn<Request extends { turn?: string }>(
   database: Database,

@@ -7,7 +7,7 @@ import { isOutage, type Run } from "../jobs/run.ts";
 
 export type Rebuilt = { skipped: number; rows: number; snapshot: number };
 
-/** One commit, as the view's owner. What it throws holds no row's value. */
+/** Rebuilds the view in one commit, as its owner. The errors that it throws quote no row. */
 export async function rebuildView(
   { maintenance: { catalog, driver, log }, job, call }: Run,
   { target }: { target: string },

@@ -6,14 +6,14 @@ export interface RefreshRequest {
   /** The targets of the views to refresh first, in order. */
   inputs?: string[];
   force?: boolean;
-  /** Which of its scheduled turns this is. */
+  /** For a scheduled refresh, the time at which it fell due. */
   turn?: string;
 }
 
 export const refreshJob: JobKind<RefreshRequest> = {
   name: "refresh",
   async perform(run, { inputs = [], force }) {
-    // They go unnamed, because those who see this job may not see them.
+    // The step doesn't name the input views, because those who see this job may have no access to them.
     if (inputs.length > 0) {
       await run.step("refresh the views that it reads", async (progress) => {
         const counts = { rebuilt: 0, skipped: 0 };

@@ -39,7 +39,7 @@ function mountHandlers(maintenance: Maintenance): Partial<Handlers<typeof MountS
 
   return {
     setRemote(request, call) {
-      // Catalog knows every project's bucket but this one. An executor checks again, whenever the remote is read.
+      // Catalog checks the projects' buckets, but doesn't know the lake's. The executor checks again on each read.
       const lakeBucket = settings.LAKEHOUSE_STORAGE_DIR ? undefined : settings.LAKE_BUCKET;
       const location = parseLocation(request.storage?.location ?? "", (bucket) => bucket === lakeBucket);
       const audit = exportPlace(maintenance);

@@ -1,4 +1,4 @@
-/** Compacts a table before its turn when commit events show that it is gathering small files. */
+/** Compacts a table ahead of the hourly pass when commit events show that it is gathering small files. */
 
 import { keptTables } from "../compaction/tables.ts";
 import { enqueue } from "../jobs/records.ts";
@@ -12,7 +12,7 @@ const maxTables = 50_000;
 export function watchBusyTables(maintenance: Maintenance): () => Promise<void> {
   const { bus, database, settings } = maintenance;
   const threshold = settings.LAKEHOUSE_UPKEEP_SMALL_FILES;
-  /** Since each table was last looked at, by project and name. */
+  /** Commits since each table was last checked, by project and table name. */
   const commits = new Map<string, Map<string, number>>();
 
   bus.subscribe("maintenance-busy-tables", "lakehouse.table.committed.*", ({ project, subject }) => {
@@ -23,7 +23,7 @@ export function watchBusyTables(maintenance: Maintenance): () => Promise<void> {
 
   return async () => {
     for (const [project, counts] of commits) {
-      // Replicas share the events, and one commit can add many files.
+      // Check at a tenth of the threshold: each replica sees only some events, and a commit can add many files.
       const busy = new Set([...counts.keys()].filter((name) => (counts.get(name) ?? 0) >= threshold / 10));
       if (busy.size === 0) continue;
       for (const name of busy) counts.delete(name);

@@ -1,4 +1,4 @@
-/** The steps that give up history, and then its files. */
+/** The steps that expire a table's history, and then delete its files. */
 import { cutHistory, deleteFreedFiles, freeOrphans, listPins, releasePin } from "@lakehouse/ducklake";
 import { type Kept, keptTables } from "../compaction/tables.ts";
 import type { Run } from "../jobs/run.ts";
@@ -12,7 +12,7 @@ export async function expireHistory({ maintenance, job, call }: Run) {
   const counts = { tables: 0, filesFreed: 0, tablesHeld: 0, horizon };
   for (const table of tables.filter(mayExpire)) {
     call.signal.throwIfAborted();
-    // Dropping a schema ends all that was set on its tables.
+    // The table's schema was dropped, which releases its holds.
     if (table.dropped && !table.target)
       for (const { id, kind } of await listPins(ledger, job.project, [table.id]))
         if (kind === "hold") await releasePin(ledger, id);

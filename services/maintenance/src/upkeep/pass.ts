@@ -54,7 +54,7 @@ export const tidyJob: JobKind<{ queueTables: boolean }> = {
 
 async function prune({ maintenance, job: { project } }: Run, horizon: number): Promise<Counts> {
   const { ledger, settings } = maintenance;
-  // An attempt whose receipt has gone must not be able to commit.
+  // Remove old fences first, so that an attempt can't commit after its receipt is pruned.
   await removeFences(ledger, project, receiptDays * dayMs);
   return {
     ...(horizon > 0 ? await pruneSnapshots(ledger, project, horizon) : { snapshots: 0, tables: 0 }),
@@ -63,7 +63,7 @@ async function prune({ maintenance, job: { project } }: Run, horizon: number): P
   };
 }
 
-/** What a process that died was writing to local storage. Ingest sees to the files that it staged. */
+/** Deletes the partial files that dead processes left in local storage. Ingest cleans up its own staged files. */
 async function deleteDrafts(root: Root): Promise<Counts> {
   const old = (await Array.fromAsync(root.list("_system/drafts/"))).filter((it) => +it.modified < Date.now() - dayMs);
   await root.delete(old.map(({ key }) => key));

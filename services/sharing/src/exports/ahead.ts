@@ -14,7 +14,7 @@ export async function noteRead({ database, settings }: Sharing, offered: Offered
   );
 }
 
-/** A change of governance can bear on any table, and one with no project on any project. */
+/** Marks offers as outdated. A governance event affects all of its project's, or every offer if it has no project. */
 export async function noteChange({ database }: Sharing, { type, project, subject }: CloudEvent): Promise<void> {
   if (type === "lakehouse.table.compacted") return;
   await database.query(
@@ -24,7 +24,7 @@ export async function noteChange({ database }: Sharing, { type, project, subject
   );
 }
 
-/** The pause after an export that was written ahead. A table that keeps changing unread gets one an hour in the end. */
+/** The pause after an export is written ahead: ten times its duration, or a backoff to an hour while nobody reads. */
 function restMs(tookMs: number, unread: number): number {
   return Math.max(10 * tookMs, Math.min(1000 * 2 ** unread, 3_600_000));
 }

@@ -1,4 +1,4 @@
-/** Finds an export that is whole. Storage is the truth: its files may have been erased, or never restored. */
+/** Finds a complete export. It checks storage, since the files may have been erased or left out of a restore. */
 import { json } from "node:stream/consumers";
 import { type Manifest, manifestKey } from "@lakehouse/plans";
 import { hasReason } from "@lakehouse/runtime/errors";
@@ -10,7 +10,7 @@ export interface Found extends Manifest {
   statementId: string;
 }
 
-/** It is kept for at least `keepMs` from now. One that has lost a file is forgotten. */
+/** Extends the export's life to at least `keepMs` from now. If a file is missing, it deletes the record instead. */
 export async function findExport(
   { database, storage }: Sharing,
   { project, contentKey }: Pick<Offer, "project" | "contentKey">,

@@ -11,7 +11,7 @@ export async function sweep({ database, storage }: Sharing): Promise<void> {
   const projects = await database.query<{ name: string; bucket: string }>("SELECT * FROM sharing.roots", []);
   const sweeps = projects.map(async (project) => {
     const root = storage.root(project);
-    // Listed first: an export has its row before it has any object.
+    // List before reading the rows. An export's row precedes its objects, so a new export is never deleted.
     const keys = await Array.fromAsync(root.list(exportsFolder), ({ key }) => key);
     const rows = await database.query<{ statement_id: string }>("SELECT statement_id FROM sharing.exports", []);
     const kept = new Set(rows.map((row) => row.statement_id));

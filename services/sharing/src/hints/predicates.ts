@@ -5,7 +5,7 @@ export type Predicate =
   | { op: "and" | "or"; children: Predicate[] }
   | { op: "not"; child: Predicate }
   | { op: "isNull"; column: string }
-  /** `orders` are those of the column to the constant that make it true. It holds only for a column of these kinds. */
+  /** True if the column's order against the constant (-1, 0 or 1) is in `orders`. Valid only for these `kinds`. */
   | { op: "compare"; column: string; orders: number[]; text: string; kinds: Kind[] }
   | { op: "unknown" };
 
@@ -26,7 +26,7 @@ const comparisons: [sql: string, json: string, orders: number[]][] = [
 
 const mirrored = (orders: number[]): number[] => orders.map((order) => 0 - order);
 
-/** The protocol casts a column to the hint's type, which keeps its order only if that is the column's own. */
+/** The protocol casts a column to the hint's type. That preserves order only if the column is of that kind. */
 const jsonKinds = new Map<unknown, Kind[]>([
   ["bool", ["boolean"]],
   ["int", ["exact"]],

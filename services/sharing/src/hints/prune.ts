@@ -43,7 +43,7 @@ export function prune(
     return [...(hasNulls ? [none] : []), ...(hasValues ? compared : [])];
   }
 
-  // The limit counts rows that match, so only a file in which all do brings it nearer.
+  // Only a file in which every row matches counts towards the limit.
   let certain = 0;
   return files.filter((file) => {
     const possible = outcomes({ op: "and", children: predicates }, file);

@@ -9,7 +9,7 @@ export interface Answer {
   body?: string | Readable;
 }
 
-/** The Python client reads a line at a time, and also ends one at U+0085, U+2028 and U+2029. */
+/** Escapes non-ASCII characters, because the Python client also splits lines at U+0085, U+2028 and U+2029. */
 function line(value: unknown): string {
   const escaped = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return JSON.stringify(value).replace(/[^ -~]/g, escaped);

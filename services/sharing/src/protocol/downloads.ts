@@ -5,7 +5,7 @@ import type { Sharing } from "../sharing.ts";
 import type { Link } from "../signed.ts";
 import type { Answer } from "./answers.ts";
 
-/** Undefined for a header that may be ignored, such as one with several ranges. It starts past its end if it can't be met. */
+/** Returns undefined for a header to ignore, such as a multi-range one, and `start > end` if it is unsatisfiable. */
 function readRange(header: string | undefined, size: number): Range | undefined {
   const [, first = "", last = ""] = /^bytes=(\d*)-(\d*)$/i.exec(header?.trim() ?? "") ?? [];
   if (!first) return last ? { start: Math.max(size - Number(last), 0), end: size - 1 } : undefined;

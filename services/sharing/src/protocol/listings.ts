@@ -20,12 +20,12 @@ export function readPaging(query: URLSearchParams): Paging {
   return { maxResults: Math.min(Number(size), largestPage), pageToken };
 }
 
-/** Stands before every name. */
+/** A page token that sorts before every name. */
 const startToken = Buffer.from(" ").toString("base64url");
 
 function page<Item>({ maxResults, pageToken }: Paging, all: Item[], keyOf: (item: Item) => string): Answer {
   const { items, nextPageToken } = pageByKey({ pageSize: maxResults || 1, pageToken }, all, keyOf);
-  // Spark takes an empty token for another page.
+  // Omit an empty token, which Spark would read as meaning that another page follows.
   if (maxResults > 0) return jsonAnswer({ items, nextPageToken: nextPageToken || undefined });
   return jsonAnswer({ items: [], nextPageToken: items.length > 0 ? pageToken || startToken : undefined });
 }

@@ -1,4 +1,4 @@
-/** A request's way: find its endpoint, read it, have catalog admit it, and answer. Nothing is answered unadmitted. */
+/** Routes and parses a request, has catalog admit it, and only then answers it. */
 import { randomUUID } from "node:crypto";
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
@@ -73,7 +73,7 @@ async function read(route: Route | undefined, asked: Asked): Promise<Respond> {
   }
 }
 
-/** A name that is too long, or badly escaped, is left to name nothing. */
+/** Truncates a long name and leaves a badly escaped one as it is. Neither then matches anything. */
 function decoded(name: string, part: string): string {
   if (name === "link") return part;
   try {

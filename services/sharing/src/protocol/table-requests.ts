@@ -19,7 +19,7 @@ export function notOffered(what: string, instead = "Read the table as it is now.
 
 const historyFields = ["version", "timestamp", "startingVersion", "endingVersion", "startingTimestamp"];
 
-/** Version 0 is a version too. */
+/** Refuses a request that sets any history field, even to 0. */
 export function refuseHistory(given: (field: string) => unknown): void {
   const asked = historyFields.find((field) => (given(field) ?? "") !== "");
   if (asked) throw notOffered(`a table's history, which "${asked}" asks for`);
@@ -32,7 +32,7 @@ function capability(headers: IncomingHttpHeaders, key: string): string[] | undef
   return new Map(entries.split(";").map((entry) => entry.split("=") as [string, string])).get(key)?.split(",");
 }
 
-/** Gives the headers with which the answer must agree to the request's. The capabilities are never echoed. */
+/** Returns the response headers that confirm the format. The client's capabilities are never echoed. */
 export function negotiate(headers: IncomingHttpHeaders): Record<string, string> {
   if (capability(headers, "responseformat")?.includes("parquet") === false) {
     const instead = "Ask for the Parquet format: use_delta_format=False in Python, responseFormat=parquet in Spark.";

@@ -51,7 +51,7 @@ export async function metadataAnswer(sharing: Sharing, admitted: AdmitRequestRes
   return linesAnswer(headLines(admitted, offer), versionHeader(offer));
 }
 
-/** The list is whole before the answer begins, because a client takes one that ends early for a smaller table. */
+/** Builds the whole file list before answering: a client would read a truncated list as a smaller table. */
 export async function queryAnswer(
   sharing: Sharing,
   admitted: AdmitRequestResponse,
@@ -100,7 +100,7 @@ export async function queryAnswer(
   return linesAnswer([...headLines(admitted, offer), ...lines, ...end], versionHeader(offer));
 }
 
-/** Newer rows don't end a job that has begun. A newer policy does. */
+/** Finds the export that a refresh token names. The token survives a change of data, but not a change of policy. */
 async function earlierExport(
   sharing: Sharing,
   newest: Versioned,

@@ -9,8 +9,8 @@ import { addProject } from "./projects.ts";
 import { maxLifetimeMs } from "./tokens.ts";
 
 /**
- * Makes the bootstrap administrator, with the bootstrap token and, in a new lake, the default project. Each token does
- * this once, so a revoked one stays revoked, and a new one lets an operator back into a lake that has lost its own.
+ * Creates the bootstrap administrator, their token and, in a new lake, the default project. It runs once per token: a
+ * revoked token stays revoked, and setting a new one lets a locked-out operator back in.
  */
 export async function bootstrap({ database, store, settings, log }: Catalog): Promise<void> {
   const { LAKEHOUSE_BOOTSTRAP_ADMIN: email, LAKEHOUSE_BOOTSTRAP_TOKEN: secret } = settings;

@@ -41,7 +41,7 @@ async function handOverSchemas({ governance, leaver, heir, contexts }: HandOver,
     objects.push(...owned.sort().map((name) => ({ project, kind: "schema", name })));
     for (const place of everyRelation(context).filter(({ schema }) => owned.includes(schema.name))) {
       objects.push({ project, kind: place.relation.kind, name: fullName(place) });
-      // A policy looks tables up as the owner, and grants don't pass to the heir.
+      // A policy's lookups run as the schema's owner, and the heir doesn't inherit the leaver's grants.
       if (await misfit(context, place, policiesOn(context.project, place.schema, [place.name]), caller)) {
         warnings.push(
           `Under ${heir.name}, a policy on "${project}.${fullName(place)}" refuses its readers. It may need a grant on a table that it looks up.`,

@@ -9,7 +9,7 @@ import type { Fields } from "../service/commands.ts";
 import { command, commandHandlers } from "../service/commands.ts";
 import { signedIn } from "../service/requests.ts";
 
-/** With less, an engine can't attach its lake, so every statement would fail. */
+/** With less memory, an engine can't attach its lake, so every statement would fail. */
 const leastMemoryBytes = 64e6;
 
 function givenIn({ memoryBytes, spillBytes, threads, timeSeconds }: Fields<UpdateLimitsRequest>): Limits {

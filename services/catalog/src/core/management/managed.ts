@@ -4,7 +4,7 @@ import type { SchemaRules } from "../governance/state.ts";
 import { type Occupied, placeIn, tableNotFound } from "../guard/resolve.ts";
 import type { ProjectCaller } from "../service/requests.ts";
 
-/** Administrators manage who has access. What a policy says is the owner's alone. */
+/** Administrators may manage a schema's grants and owner, but only its owner may set its tables' policies. */
 export function managedSchema(
   { context, caller }: ProjectCaller,
   name: string,

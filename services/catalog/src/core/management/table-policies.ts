@@ -59,7 +59,7 @@ export const setPolicy = projectCommand(
       ...table,
       policy,
     ]);
-    // The trail says what kind of policy it is. Its text is for the owner.
+    // The audit record holds the kind of policy but not its expressions, which an administrator may not read.
     const masks = Object.fromEntries(policy.masks.map(({ column, kind }) => [column, kind]));
     act.details = {
       filtered: !!policy.filter,

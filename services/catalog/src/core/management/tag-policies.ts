@@ -27,7 +27,7 @@ function toMessage(governance: Governance, tag: string, { filter, mask, exemptGr
   return { tag, filter, mask: mask && maskMessage(mask), exemptGroups: exemptionNames(governance, exemptGroupIds) };
 }
 
-/** Names the tables only: why it doesn't fit one is for that table's owner. */
+/** Warns of each table that the tag's policy doesn't fit. The reason is left out: it is for the table's owner. */
 async function misfits({ context, caller }: ProjectCaller, tag: string): Promise<string[]> {
   const warnings: string[] = [];
   for (const place of everyRelation(context)) {
@@ -52,7 +52,7 @@ export const setTagPolicy = projectCommand(
       mask: mask && readMask(mask),
       exemptGroupIds: readExemptions(governance, exemptGroups),
     };
-    // Only a table can say whether it binds, but it must parse and pass the guard.
+    // An expression can be bound only against a table, so here it just has to parse and pass the guard.
     for (const source of [policy.filter, policy.mask?.expression].flatMap((text) =>
       text ? readExpression(text) : [],
     )) {

@@ -51,7 +51,7 @@ async function warningsFor({ context, caller }: ProjectCaller, places: Occupied[
   return warnings;
 }
 
-/** Its warnings are for after the commit, since finding them takes long, and other changes wait for this one. */
+/** The caller runs `findWarnings` after the commit: it is slow, and this transaction blocks other changes. */
 export const setTag = projectCommand(
   (request: Fields<SetTagRequest>) => actOf("lakehouse.tag.set", request),
   async (changing, request) => {

@@ -21,21 +21,21 @@ const dayMs = 86_400_000;
 const defaultLifetimeMs = 90 * dayMs;
 export const maxLifetimeMs = 3653 * dayMs;
 
-/** The caller or, if they pass `check`, whoever is named. */
+/** Returns the named principal, by default the caller. To name someone else, the caller must pass `check`. */
 function holder({ governance, caller }: Caller, name: string, check: (caller: Bearer) => void): Principal {
   if (!name || name.toLowerCase() === caller.name) return caller;
   check(caller);
   return findPrincipal(governance, name);
 }
 
-/** In milliseconds, for a token that is asked to last so long, or with 0 the usual time. */
+/** Validates a token's requested lifetime and converts it to milliseconds. 0 means the default. */
 export function lifetimeOf(seconds: number): number {
   if (seconds < 0 || seconds * 1000 > maxLifetimeMs)
     throw new LakehouseError("INVALID_REQUEST", "A token lasts up to ten years.");
   return seconds * 1000 || defaultLifetimeMs;
 }
 
-/** When a new token expires. It is never stronger than an API token that makes it; a person who has signed in is not so bound. */
+/** Returns a new token's expiry. It can't outlive an API token that creates it, but can outlive a sign-in. */
 function expiryFor(
   { token }: Pick<Bearer, "token">,
   wanted: Pick<CreateTokenRequest, "lifetimeSeconds" | "readOnly">,

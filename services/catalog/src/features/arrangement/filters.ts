@@ -10,7 +10,7 @@ const maxStatements = 10_000;
 const maxShapes = 500;
 const maxLength = 20_000;
 
-/** By the column's name in lower case. */
+/** Returns the counts by lower-case column name. */
 export async function countFilters(
   database: Queryable,
   context: ProjectContext,
@@ -40,7 +40,7 @@ export async function countFilters(
   return counts;
 }
 
-/** The query in a statement, the same for all constants that it compares with. */
+/** Extracts a statement's query and blanks the constants in its comparisons, so that similar queries match. */
 function queryIn(sql: string): string | undefined {
   try {
     const source = readSource(sql);
@@ -52,12 +52,12 @@ function queryIn(sql: string): string | undefined {
   }
 }
 
-/** The trail also holds what is not SQL, and text from which literals were erased. */
+/** Ignores parse errors: the audit trail also holds text that is not SQL, or whose literals were erased. */
 function unlessRefusal(error: unknown): undefined {
   if (!(error instanceof LakehouseError) || error.code !== "INVALID_ARGUMENT") throw error;
 }
 
-/** A filter on a view, a CTE or a subquery is taken to reach the column of its name. */
+/** A filter on a view, a CTE or a subquery is assumed to apply to the table's column of the same name. */
 function mayBeOn(context: ProjectContext, place: Place, { sources }: Filter): boolean {
   return sources.some((parts) => {
     const [named] = placesNamed(context, parts, [place.schema.name]);

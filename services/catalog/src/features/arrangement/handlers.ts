@@ -76,7 +76,7 @@ async function setClustering(transaction: Queryable, place: TablePlace, asked: C
   return set;
 }
 
-/** For a change that takes write on the table. */
+/** Builds a command that requires write access to the table. */
 function tableCommand<Request extends Record<"project" | "schema" | "table", string>>(
   verb: string,
   work: (changing: Changing, place: TablePlace, request: Request) => Promise<unknown>,

@@ -1,4 +1,4 @@
-/** Plans the rewriting of a table's files. Lakehouse itself acts: no row leaves the table, and none changes. */
+/** Plans the rewrite of a table's files. It runs as Lakehouse, not a user, since no row is exposed or changed. */
 import type { RewriteWork } from "@lakehouse/proto/lakehouse/internal/v1/arranging_pb";
 import { rewriteStep, uncutFiles } from "../../core/decide/rewrite-step.ts";
 import { targetOf } from "../../core/decide/targets.ts";

@@ -1,4 +1,4 @@
-/** Cuts the trail into batches for export. A batch's records are fixed when it is cut, so two exporters can't differ on them. */
+/** Splits the audit trail into batches for export. A batch's ids are stored, so all exporters get the same ones. */
 import { create } from "@bufbuild/protobuf";
 import { type Database, type Queryable, sqlStateOf } from "@lakehouse/database";
 import type { AuditExportService } from "@lakehouse/proto/lakehouse/internal/v1/audit_export_pb";
@@ -44,7 +44,7 @@ export function exportHandlers({ database }: Catalog): Handlers<typeof AuditExpo
   };
 }
 
-/** An id below which no record can still appear. Ids are taken before their rows commit, so this waits out the writers. */
+/** Returns an id up to which all records have committed, by waiting for open inserts. 0 if that times out. */
 function committedHorizon(database: Database): Promise<number> {
   return database
     .transaction(async (transaction) => {

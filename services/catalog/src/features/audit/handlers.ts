@@ -82,7 +82,7 @@ export function auditHandlers(catalog: Catalog): Handlers<typeof AuditService> {
 
     async listPolicyHistory(request, call) {
       const { governance, caller } = await signedIn(catalog, call);
-      // A policy's text is its owner's and the auditor's. An administrator gets it only by an audited appointment.
+      // Only owners and auditors may read a policy's text. An administrator must become an auditor, which is audited.
       if (!caller.auditor) throw denied("Only an auditor may do this.");
       const periods = await policyHistory(catalog, findProject(governance, caller, request.project).name, request);
       const { items, nextPageToken } = await pageByPosition(

@@ -2,7 +2,7 @@
 import type { Queryable } from "@lakehouse/database";
 import type { Policy, TagPolicy } from "../../core/governance/state.ts";
 
-/** In milliseconds since 1970. `end` is excluded, and infinite while it lasts. */
+/** In milliseconds since 1970. `end` is exclusive, and infinite if the period hasn't ended. */
 export interface Period {
   start: number;
   end: number;
@@ -61,7 +61,7 @@ export async function readHistory<Source extends keyof Facts>(
   ) as History<Source>;
 }
 
-/** The time that all of them share, as a list of one period or of none. */
+/** Returns the intersection of the periods, or an empty list if there is none. */
 export function overlap(...periods: Period[]): Period[] {
   const start = Math.max(...periods.map((each) => each.start));
   const end = Math.min(...periods.map((each) => each.end));

@@ -21,10 +21,10 @@ export interface Access extends Period {
   reason: string;
 }
 
-/** What a principal, a group or a share held. */
+/** A period in which a principal, a group or a share had read access. */
 type Right = Period & { holderId: string | null; reason: string };
 
-/** `history.schemas` must hold one project's only. Periods with one reason that touch are joined. */
+/** `history.schemas` must be of one project. Adjacent periods with the same principal and reason are merged. */
 export function pastAccess(history: AccessHistory, schema: string, table: string, within: Period): Access[] {
   const rights = history.schemas
     .filter(({ name }) => name === schema)
@@ -68,7 +68,7 @@ function rightsOn(
       const reason = `the share ${history.shares.find(({ id }) => id === each.share_id)?.name} of ${name}`;
       return overlap(each, period).map((time) => ({ ...time, holderId: each.share_id, reason }));
     });
-  // A view's readers can read through it what its owner owns.
+  // Whoever could read a view could also read this table through it, if both had the same owner.
   const throughViews = history.view_sources
     .filter(({ source }) => source === name)
     .flatMap((view) =>

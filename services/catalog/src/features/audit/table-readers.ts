@@ -24,7 +24,7 @@ export async function tableReaders(
     end: request.until ? timestampMs(request.until) : now,
   };
   if (period.start >= period.end) throw new LakehouseError("INVALID_REQUEST", "`since` must be before `until`.");
-  // A misspelt name must not pass for a table that only the schema's readers could read, and nobody did.
+  // Refuse a name that never existed. Otherwise a typo would look like a real table that nobody has read.
   const known = await database.query(
     `SELECT FROM catalog.history WHERE source = 'schemas' AND fact @> jsonb_build_object('project', $1::text, 'name', $2::text)
      AND (ended_at IS NOT NULL OR EXISTS (

@@ -1,4 +1,4 @@
-/** The tables that a caller may read whole, and those that sources will make there. Pure. */
+/** Lists the tables that a caller may read with no policy applied, including those a source will create. Pure. */
 import type { TableAccess } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
 import { mayRead, mayWrite, owns } from "../../core/governance/access.ts";
 import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";

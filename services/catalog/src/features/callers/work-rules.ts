@@ -16,7 +16,7 @@ import { tableAccess, writesSomeSchema } from "./table-access.ts";
 
 type Reach = Partial<Pick<AuthorizeWorkResponse, "wholeProject" | "targets">>;
 
-/** Throws unless the caller may, and otherwise says what the work may cover. */
+/** Throws unless the caller may ask for the work. Returns the tables that it may cover. */
 export function authorizeWork(asking: ProjectCaller, work: AuthorizeWorkRequest["work"]): Reach {
   const { caller } = asking;
   const tables = tableAccess(asking);

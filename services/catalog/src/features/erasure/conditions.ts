@@ -1,4 +1,4 @@
-/** Decides the statements that hold an erasure's condition. They take the same way through the guard as any other. */
+/** Decides the statements that contain an erasure's condition. They pass through the guard like any other. */
 
 import { create } from "@bufbuild/protobuf";
 import { RowEncoding } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
@@ -14,14 +14,14 @@ import { sourcesIn } from "../loading/source-state.ts";
 
 export const asJsonRows = { form: { case: "rows", value: { encoding: RowEncoding.JSON, maxRows: 10_000 } } } as const;
 
-/** Only the owner is never filtered, and so sure to match every row. */
+/** Only the owner may erase: a row filter could hide matching rows from anyone else. */
 export function requireOwner({ caller }: Pick<Asker, "caller">, place: Place): Place {
   if (!owns(caller, place.schema)) throw denied(`Only the owner of the schema "${place.schema.name}" may erase in it.`);
   requireKind(place, "table");
   return place;
 }
 
-/** A name that a table has or has had, or that a source loads into: its refusal reports hold rows too. */
+/** Accepts a table's present or former name, or a source's target, whose refusal reports can hold rows too. */
 export async function erasablePlace(
   asker: Pick<Asker, "context" | "caller">,
   name: { schema: string; table: string },
@@ -40,7 +40,7 @@ export async function erasablePlace(
 
 function decideWhere(asker: Asker, { schema, name }: Place, verb: string, condition: string): Promise<Decision> {
   if (!condition.trim()) throw new LakehouseError("INVALID_REQUEST", "An erasure needs a condition.");
-  // Read by itself first, so that it can't close the bracket around it.
+  // The condition is read on its own first, so that it can't close the parenthesis around it.
   const text = `${verb} FROM ${quoteName(schema.name, name)} WHERE (${readSource(condition).text})`;
   const work = create(SqlWorkSchema, { text, defaultSchema: schema.name, skipCache: true, delivery: asJsonRows });
   return decideSql(asker, work, classify(work));
@@ -51,13 +51,13 @@ export async function decideCount(asker: Asker, place: Place, condition: string)
   return { read: { case: "read", value: { sql: { text: "SELECT 0" }, delivery: asJsonRows } }, warnings: [] };
 }
 
-/** Neither the raw layer's rules nor a table's checks stand in its way. */
+/** The DELETE bypasses the raw layer's append-only rule and the table's checks. */
 export async function decideDeletion(asker: Asker, place: Place, condition: string): Promise<Decision> {
   if (!place.relation) return nothingToDo;
   return { ...(await decideWhere({ ...asker, rawAct: "removal" }, place, "DELETE", condition)), unchecked: true };
 }
 
-/** So that each table comes before those that its condition reads, which then still have their rows. */
+/** Orders the tables so that each is erased before the tables that its condition reads. */
 export function inOrderOfReading<Table extends { name: string; reads: string[] }>(tables: Table[]): Table[] {
   if (tables.length === 0) return [];
   const next = tables.find((table) => !tables.some((other) => other !== table && other.reads.includes(table.name)));

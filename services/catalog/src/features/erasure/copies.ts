@@ -5,7 +5,7 @@ import { type Place, placeIn } from "../../core/guard/resolve.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import type { Past } from "./past.ts";
 
-/** Between two names, each as `schema.table`. */
+/** Rows went from one table to another. Both are named as `schema.table`. */
 export interface Flow {
   from: string;
   to: string;
@@ -13,7 +13,7 @@ export interface Flow {
   last: Date;
 }
 
-/** It goes by names, so it can overstate. `sources` are followed only for as long as they meant the erased table. */
+/** Follows flows by name, so it can over-report. A source's name counts only while the erased table had it. */
 export function reachedBy(flows: Flow[], sources: Past["fullNames"]): Set<string> {
   const direct = flows.filter(({ from, first, last }) =>
     sources.some(({ name, start, end }) => name === from && +first < end && +last >= start),
@@ -24,7 +24,7 @@ export function reachedBy(flows: Flow[], sources: Past["fullNames"]): Set<string
   return reached;
 }
 
-/** Dropped ones too, while they have files. */
+/** Includes dropped tables that still have data files. */
 export async function copiesOf(
   { database, ledger }: Catalog,
   context: ProjectContext,

@@ -1,4 +1,4 @@
-/** Takes the values out of a recorded statement's text, and leaves what it did. Pure. */
+/** Removes the literals from a recorded statement's text, and keeps its structure. Pure. */
 import { foldName, is, type Token, tokenize } from "@lakehouse/sql";
 
 export interface Recorded {
@@ -8,7 +8,7 @@ export interface Recorded {
   tables: string[];
 }
 
-/** A statement that was refused, or had nothing to do, lists no table. Then its text must name one, with the schema. */
+/** Whether the statement used one of `names`. A refused or no-op one lists no tables, so its text is searched. */
 export function isAbout({ sql, tables }: Recorded, names: string[]): boolean {
   if (tables.length > 0) return tables.some((table) => names.includes(table));
   const tokens = tokenize(sql).filter(({ kind }) => kind !== "comment");
@@ -31,7 +31,7 @@ export function withoutLiterals({ action, sql }: Recorded): string {
 
 function standIn({ kind, value }: Token): string | undefined {
   if (kind === "comment") return "/* ? */";
-  // People put text in double quotes by mistake.
+  // A quoted identifier that isn't a plain name may be a value that someone put in double quotes by mistake.
   if (kind === "quoted") return /^[a-z_]\w*$/i.test(value) ? undefined : '"?"';
   return kind === "string" || kind === "number" || kind === "unclosed" ? "?" : undefined;
 }

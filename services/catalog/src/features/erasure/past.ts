@@ -1,4 +1,4 @@
-/** All that has gone by a table's name, and all the names that it has gone by. */
+/** Finds every table that has had a given name, and every name that those tables have had. */
 import type { Queryable } from "@lakehouse/database";
 import { metadataSchema, snapshotById } from "@lakehouse/ducklake";
 import type { ProjectContext } from "../../core/guard/context.ts";
@@ -10,7 +10,7 @@ export type TimedName = Period & { name: string };
 
 export interface Past {
   place: Place;
-  /** The table that has the name, and the dropped ones that have had it. One that lives on under another is not among them. */
+  /** The table with this name, and dropped tables that had it. Excludes a live table that was renamed away. */
   tableIds: number[];
   /** Without the schema. */
   names: TimedName[];
@@ -41,7 +41,7 @@ export async function pastOf({ database, ledger }: Catalog, context: ProjectCont
   return { place, tableIds, names, fullNames };
 }
 
-/** Also those in a dropped schema of the same name, which nobody can read any more, but whose files may still be there. */
+/** Ids of the tables that have had this name, also in a dropped schema of the same name: their files may remain. */
 async function namesakes(ledger: Queryable, { project }: ProjectContext, { schema, name }: Place): Promise<number[]> {
   if (!(await snapshotById(ledger, project.name, 0))) return [];
   const context = metadataSchema(project.name);
@@ -60,7 +60,7 @@ async function namesakes(ledger: Queryable, { project }: ProjectContext, { schem
   return rows.map(({ id }) => id);
 }
 
-/** Each of the schema's names stands for it back to when another schema that still exists gave that name up. */
+/** Every name the schema has had. Each counts from when another existing schema last gave it up, or else from 0. */
 async function schemaNames(database: Queryable, { project }: ProjectContext, { schema }: Place): Promise<TimedName[]> {
   const rows = await database.query<{ name: string; since: Date | null; until: Date | null }>(
     `SELECT fact ->> 'name' AS name, ended_at AS until, (

@@ -1,4 +1,4 @@
-/** The rows of erasures that are under way, and the tables that they mean now. */
+/** Reads the erasures that are under way, and resolves their tables in the current shape. */
 
 import { hash } from "node:crypto";
 import type { Queryable } from "@lakehouse/database";
@@ -52,13 +52,13 @@ export function openConditions(keys: Keyring, { sealed }: Erasure): string[] {
   throw new LakehouseError("FAILED_PRECONDITION", "No key of LAKEHOUSE_SECRET_KEYS opens the erasure's conditions.");
 }
 
-/** A condition is applied once, and its receipt keeps the count. */
+/** The key ensures that each condition's DELETE commits once. A retry gets the row count from the receipt. */
 export function idempotencyOfDeletion(id: string, index: number): Idempotency {
   const key = hash("sha256", `erasure ${id} ${index}`);
   return { key, fingerprint: key };
 }
 
-/** It goes by the name, like all that is set on a table, but follows a table that was renamed and left the name empty. */
+/** Resolves the table by name. If no table has that name any more, it follows a rename by the table's id. */
 export function placeNow(context: ProjectContext, { schemaId, schema: name, table, tableId }: NamedTable): Place {
   const schema = context.project.schemas.values().find(({ id }) => id === schemaId);
   if (!schema) throw new LakehouseError("SCHEMA_NOT_FOUND", `The schema "${name}" has been dropped.`);
@@ -67,7 +67,7 @@ export function placeNow(context: ProjectContext, { schemaId, schema: name, tabl
   return renamed ? placeIn(context, schema, foldName(renamed.name)) : place;
 }
 
-/** With its project as it is now, and its tables' places there. */
+/** Loads an erasure, with its project's current context and its tables resolved in that context. */
 export async function openErasure(catalog: Catalog, id: string) {
   const erasure = await readErasure(catalog.database, id);
   await catalog.commits.apply(erasure.project);

@@ -12,7 +12,7 @@ export async function redactSavedQueries(database: Queryable, project: string, n
     const query = { action: "", sql, tables: [] };
     if (!isAbout(query, namesAt(names, updated_at))) continue;
     await database.query(
-      // What its author has saved meanwhile stays.
+      // Matching on the old SQL avoids overwriting a concurrent edit.
       "UPDATE catalog.saved_queries SET sql = $4 WHERE principal_id = $1 AND id = $2 AND sql = $3",
       [principal_id, id, sql, withoutLiterals(query)],
     );

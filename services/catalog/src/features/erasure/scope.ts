@@ -29,7 +29,7 @@ export async function scopeOf(catalog: Catalog, context: ProjectContext, places:
   return { tables: await pasts(places), views: await pasts(views.flatMap((view) => placeOf(context, view) ?? [])) };
 }
 
-/** Refuses tables that can't be erased together, and gives what whoever erases them should know first. */
+/** Refuses tables that can't be erased together, and returns warnings for the requester. */
 export async function review({ database }: Catalog, context: ProjectContext, places: Place[]): Promise<string[]> {
   const views = await readViews(database, context.project.name);
   for (const place of places) {

@@ -19,7 +19,7 @@ interface Candidate extends Recorded {
 const maxRecords = 2000;
 const maxSqlBytes = 4 * 2 ** 20;
 
-/** The literals of a materialized view's own statements are another's, and not the erased table's. */
+/** `own` has the erased tables' names. `all` adds their materialized views, whose statements keep their literals. */
 async function namesOf(catalog: Catalog, id: string) {
   const { erasure, context, places } = await openErasure(catalog, id);
   const { tables, views } = await scopeOf(catalog, context, places);
@@ -27,7 +27,10 @@ async function namesOf(catalog: Catalog, id: string) {
   return { erasure, own: own ?? [], all: [...(own ?? []), ...(rebuilt ?? [])] };
 }
 
-/** A failed statement's message can quote a row, so it always goes. A refusal's can only quote the statement. */
+/**
+ * Redacts a batch of records. A failed statement's message can quote a row, so it is always cleared. A refusal's can
+ * quote only the statement, so it is cleared only when literals are removed.
+ */
 export async function redactTrail(catalog: Catalog, id: string, after: number) {
   const { erasure, own, all } = await namesOf(catalog, id);
   if (after === 0) await forgetFingerprints(catalog.database, erasure, all);
@@ -68,7 +71,7 @@ export async function redactTrail(catalog: Catalog, id: string, after: number) {
   return { last: BigInt(batch.at(-1)?.id ?? 0), statements: texts.length, messages: messages.length };
 }
 
-/** A fingerprint can confirm a guess at a result. */
+/** Deletes the fingerprints of results, since one could confirm a guess at the erased rows. */
 async function forgetFingerprints(database: Queryable, { project }: Erasure, names: TimedName[]): Promise<void> {
   await database.query(
     `DELETE FROM catalog.result_fingerprints WHERE statement_id IN (
@@ -92,7 +95,7 @@ function candidates(database: Queryable, erasure: Erasure, names: TimedName[], a
   );
 }
 
-/** It goes by the file alone, since the database may no longer have its records. Undefined if nothing changes. */
+/** Redacts an exported file by its own content, as the database may lack its records. Undefined if unchanged. */
 export async function redactExport(catalog: Catalog, id: string, file: string): Promise<string | undefined> {
   const { erasure, own } = await namesOf(catalog, id);
   if (!erasure.remove_literals) return undefined;

@@ -62,13 +62,13 @@ function decideStep({ settings }: Catalog, asker: Asker, erasure: Erasure, step:
   const table = erasure.tables[index];
   const condition = openConditions(settings.LAKEHOUSE_SECRET_KEYS, erasure)[index];
   if (!table || !condition) throw new LakehouseError("INVALID_REQUEST", "The erasure has no such table.");
-  // Whatever made the deletion miss a row must not hide that row from the count that proves it.
+  // The recount takes no shortcut: one that made the DELETE miss a row could hide it from the count too.
   asker.expansion.flags.takesNoShortcut = step.case === "recount";
   const decide = step.case === "delete" ? decideDeletion : decideCount;
   return decide(asker, requireOwner(asker, placeNow(asker.context, table)), condition);
 }
 
-/** An UPDATE that changes nothing moves rows to new files, and DuckLake ends a file that has none left. */
+/** A no-op UPDATE moves a file's live rows to new files, and DuckLake then ends the emptied file. */
 async function decideRewrite(asker: Asker, { tableId, groups }: FileRewrite): Promise<Decision> {
   const { context, expansion } = asker;
   const table = context.shape.byId.get(Number(tableId));
@@ -85,7 +85,7 @@ async function decideRewrite(asker: Asker, { tableId, groups }: FileRewrite): Pr
   const column = quoteName(table.columns[0]?.name ?? "");
   const update = `UPDATE ${engineName(asker, place)} SET ${column} = ${column}`;
   const inFiles = (names: string[]): string => `split_part(filename, '/', -1) IN (${names.map(quoteText)})`;
-  // A column of that name hides DuckLake's own, so every file is written again.
+  // A user column named `filename` shadows DuckLake's virtual column, so then every file is rewritten.
   const steps = table.columns.some(({ name }) => foldName(name) === "filename")
     ? [change(update)]
     : groups.map(({ names }) => change(`${update} WHERE ${inFiles(names)}`));

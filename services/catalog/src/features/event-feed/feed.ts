@@ -19,7 +19,7 @@ import type { Catalog } from "../../core/service/catalog.ts";
 import { signedIn } from "../../core/service/requests.ts";
 
 const waitMs = 4000;
-/** How many events one call looks at, however few of them it may give. */
+/** How many events one call scans, however few of them the caller may see. */
 const scanSize = 2000;
 
 export function feedHandlers(catalog: Catalog): Handlers<typeof EventFeedService> {
@@ -38,7 +38,7 @@ export function feedHandlers(catalog: Catalog): Handlers<typeof EventFeedService
       const wanted = filterOf({ ...read, project });
       const { start, end } = await findStart(database, read);
       const scanned = start < end ? await eventsAfter(database, start, scanSize) : [];
-      // Grants that are older than an event might hide it for good, or show what was revoked before it.
+      // Reload governance after the scan. Stale grants could skip an event for good, or show one after a revocation.
       const { governance, caller } = scanned.length > 0 ? await signedIn(catalog, call) : asking;
       const visible = scanned.filter((event) => wanted(event) && maySee(governance, caller, event));
       const events = visible.slice(0, pageSize || 100);
@@ -67,7 +67,7 @@ function filterOf({ project, types, table }: ReadEventsRequest): (event: LoggedE
   };
 }
 
-/** A cursor that the log doesn't go on from is refused, so that nobody misses events without knowing. */
+/** Refuses a cursor whose position is no longer in the log, so that a follower can't silently miss events. */
 async function findStart(database: Queryable, { after, since }: ReadEventsRequest) {
   if (!/^(\d{0,15}|now)$/.test(after)) throw new LakehouseError("INVALID_REQUEST", "`after` is not a cursor.");
   const start = Number(after) || 0;

@@ -1,4 +1,4 @@
-/** Takes from a source's definition who acts, and what may run, when ingest names the source in place of a token. */
+/** When ingest names a source instead of giving a token, the source's definition sets the principal and target. */
 
 import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
@@ -20,7 +20,7 @@ export function actingFor(catalog: Catalog, project: string, load: Asked | undef
     async authenticate(_, call) {
       if (call.service !== "ingest" || load.retract || (load.loadId !== undefined && !isUuid(load.loadId)))
         throw denied("Only ingest may name a source, and only for one of its loads.");
-      // If the planner's state is older than this, its audit record won't go in, and it plans again.
+      // If the planner's governance is older than this, inserting its audit record fails, and it plans again.
       const governance = await catalog.store.current();
       const rules = governance.projects.get(project);
       const source = rules && sourcesIn(rules).get(load.source);
@@ -35,7 +35,7 @@ export function actingFor(catalog: Catalog, project: string, load: Asked | undef
   };
 }
 
-/** It depends on nothing but the load's id, so it holds whatever becomes of the source meanwhile. */
+/** The key depends only on the load's id, so a retry has the same key even if the source has changed. */
 export function idempotencyOfLoad(loadId: string): { key: string; fingerprint: string } {
   const key = createHash("sha256").update(`load ${loadId}`).digest("hex");
   return { key, fingerprint: key };

@@ -37,7 +37,7 @@ export function stagingKey(statementId: string): string {
   return `_system/staging/${statementId}.parquet`;
 }
 
-/** Where the rows go and, if they join rows that are there, that table. */
+/** Resolves a load's target. `kept` is the existing table, unless the load creates or replaces it. */
 export function loadTarget(
   given: Asker,
   { schema, table, mode }: Pick<LoadWork, "schema" | "table" | "mode">,

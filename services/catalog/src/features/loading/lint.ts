@@ -71,7 +71,7 @@ export function lint(context: ProjectContext, caller: Actor, lineage: Derivation
   });
 }
 
-/** A table that exists counts by its id, which a rename keeps and a rebuild doesn't. One that is gone counts by name. */
+/** Finds the relations derived from raw. Live tables match lineage by id, and dropped ones by name. */
 function derivedFromRaw(context: ProjectContext, lineage: Derivation[]): Set<string> {
   const readsOf = (rows: Derivation[] = []): string[] => rows.flatMap(({ reads }) => reads);
   const byId = Map.groupBy(lineage, ({ tableId }) => tableId);
@@ -83,7 +83,7 @@ function derivedFromRaw(context: ProjectContext, lineage: Derivation[]): Set<str
   const edges = [...inputs].flatMap(([reader, reads]) => reads.map((read) => ({ reader, read })));
   const readers = Map.groupBy(edges, ({ read }) => read);
   const derived = new Set(readers.keys().filter((name) => isRaw(context.project, name.split(".")[0] ?? "")));
-  // A set's iteration reaches what is added on the way.
+  // Iterating a Set also visits the entries that the loop adds.
   for (const name of derived) for (const { reader } of readers.get(name) ?? []) derived.add(reader);
   return derived;
 }

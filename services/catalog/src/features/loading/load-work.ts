@@ -63,7 +63,7 @@ export function loadPreparation(catalog: Catalog): Pick<Handlers<typeof Planning
         const target = targetKey(place.schema, place.name);
         return { project: { name, bucket }, stagingKey: stagingKey(request.statementId), columns, target, raw };
       } catch (refusal) {
-        // A load that passes is recorded when it is planned. This one never will be.
+        // An accepted load is audited when it is planned. A refused one is never planned, so audit it here.
         return decideAndRecord(acting, { ...request, attempt: 0 }, call, loadFacts(request), () =>
           Promise.reject(refusal),
         );

@@ -1,4 +1,4 @@
-/** The steps that make room for one partition's new rows. `keys` are quoted. Pure. */
+/** The steps that check and empty the partition that a load replaces. `keys` are quoted. Pure. */
 import { change, type Step } from "../../core/decide/decision.ts";
 
 export function onePartitionCheck(staged: string, keys: string[]): Step {

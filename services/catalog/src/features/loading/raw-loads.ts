@@ -1,4 +1,4 @@
-/** What is particular to loads into raw, and to taking one back. Pure. */
+/** The rules for loading into the raw layer, and for retracting such a load. Pure. */
 
 import type { LoadWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";

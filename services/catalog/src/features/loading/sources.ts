@@ -36,7 +36,7 @@ function sees(asking: ProjectCaller, source: SourceRules): boolean {
   return oversees(caller) || manages(asking, source) || (!!schema && mayWrite(caller, schema, source.definition.table));
 }
 
-/** A source acts as its author. An administrator, who could make a service account's token, may name one instead. */
+/** A source acts as its author. An administrator may name a service account, as they could get its token anyway. */
 function principalFor({ governance, caller }: ProjectCaller, name: string): Actor {
   if (!name || name.toLowerCase() === caller.name) return caller;
   const principal = caller.administrator ? findPrincipal(governance, name) : undefined;

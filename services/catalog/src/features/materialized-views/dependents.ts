@@ -2,7 +2,7 @@ import type { Queryable } from "@lakehouse/database";
 import { readersOf } from "./order.ts";
 import { readViews, type ViewRecord } from "./records.ts";
 
-/** The materialized views whose tables may hold something from these, each after those that it reads. */
+/** The materialized views that may hold rows derived from `targets`, in dependency order. */
 export async function viewsReading(database: Queryable, project: string, targets: string[]): Promise<ViewRecord[]> {
   const earlierNames = await database.query<{ target: string }>(
     `SELECT DISTINCT schema_id || '.' || earlier.table_name AS target

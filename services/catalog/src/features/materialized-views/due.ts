@@ -1,4 +1,4 @@
-/** Finds the materialized views whose turn has come. */
+/** Finds the materialized views that are due for a refresh. */
 import type { Queryable } from "@lakehouse/database";
 import { readyToRefresh, type Turn } from "./order.ts";
 import { type ViewRecord, viewRows } from "./records.ts";
@@ -13,12 +13,12 @@ const firstUnseenChange = `(SELECT min(time) FROM unnest(reads) read, LATERAL (
   WHERE schema_id = split_part(read, '.', 1)::bigint AND table_name = substr(read, strpos(read, '.') + 1)
     AND snapshot_id > tried_snapshot_id AND operation <> 'compact' ORDER BY snapshot_id LIMIT 1) change)`;
 
-/** What failed is tried again hourly, since its cause may have gone with no input changing. */
+/** A failed refresh is retried hourly, since its cause can go away without any input changing. */
 const dueSince = `CASE WHEN refresh = 'manual' THEN NULL WHEN tried_at IS NULL THEN created_at ELSE least(
   CASE WHEN refresh = 'on_change' THEN ${firstUnseenChange} WHEN tried_at < ${periodStart} THEN ${periodStart} END,
   CASE WHEN outcome = 'failed' AND tried_at < now() - interval '1 hour' THEN tried_at + interval '1 hour' END) END`;
 
-/** The call that set a view's SQL queues its build. This makes up for one that was cut off in between. */
+/** The call that sets a view's SQL also queues its build. If that call died first, the view becomes due here. */
 const buildMissedSince = "CASE WHEN unbuilt_since < now() - interval '1 minute' THEN unbuilt_since END";
 
 export async function dueViews(database: Queryable): Promise<Due[]> {

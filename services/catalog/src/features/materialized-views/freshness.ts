@@ -9,7 +9,7 @@ import type { GuardedView } from "./query.ts";
 import type { ViewRecord } from "./records.ts";
 
 export interface Freshness {
-  /** A digest of the guarded SQL, which holds the owner's policies and the views that it reads, and of its tables' versions. */
+  /** A digest of the guarded SQL, with policies and views expanded, and of its input tables' versions. */
   builtFrom: string;
   current: boolean;
 }

@@ -41,7 +41,7 @@ export interface Turn extends Reader {
   tried_at: Date | null;
 }
 
-/** A due view waits until each due one that it reads has had a turn since, so one that is always due holds nobody up. */
+/** A due view waits until its due inputs have been tried since it fell due, so a busy input can't starve it. */
 export function readyToRefresh<View extends Turn>(views: Map<string, View>): View[] {
   const order = inputsOf(views, [...views.keys()]);
   return order.filter(({ reads, due_since: since }, position) => {

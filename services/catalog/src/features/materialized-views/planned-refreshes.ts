@@ -2,7 +2,7 @@
 import type { Queryable } from "@lakehouse/database";
 import type { ViewRecord } from "./records.ts";
 
-/** A refused refresh has only the first two. Its audit record shows them too. */
+/** A refused refresh has only `view` and `snapshotId`. The audit record holds these details too. */
 export interface RefreshDetails {
   view: string;
   snapshotId: number;
@@ -34,7 +34,10 @@ export async function savePlannedRefresh(
   );
 }
 
-/** Undefined if it was refused before its owner was known. It can be taken again, and the view's earlier ones go. */
+/**
+ * Marks the refresh as recorded, returns it, and prunes the view's older ones. It is safe to repeat. Returns undefined
+ * if the refresh was refused before its owner was known.
+ */
 export async function takePlannedRefresh(
   database: Queryable,
   statementId: string,

@@ -22,9 +22,9 @@ import type { ViewRecord, Views } from "./records.ts";
 export interface GuardedView {
   place: Place;
   query: Spliced;
-  /** As its table holds them. */
+  /** With the names and types that the view's table stores. */
   columns: Column[];
-  /** As targets. */
+  /** The relations that the query reads, as `targetKey` gives them. */
   reads: string[];
 }
 
@@ -41,7 +41,7 @@ export async function guardView(
   if (statement.kind !== "query" || statement.explain)
     throw new LakehouseError("STATEMENT_NOT_ALLOWED", "A materialized view's SQL must be one query, such as a SELECT.");
 
-  // With a second schema to search, whoever dropped a table from the first would choose what the owner reads.
+  // Search one schema only. With two, dropping a table from the first would redirect the owner's query to the second.
   const searchPath = [place.schema.name];
   const scope: Scope = { searchPath, reader: caller, subject: caller, trail: [], unattended: true };
   Object.assign(expansion.variables, { [variables.user]: caller.name, [variables.schema]: place.schema.name });

@@ -27,7 +27,7 @@ export async function decideRebuild(
   const outline = (each: Column[]) => each.map(({ name, type }) => [name, type]);
   const fits = old && isDeepStrictEqual(outline(old.columns), outline(columns));
   const shape = fits ? old : { ...carriedOver(place, columns), columns: withComments(columns, old) };
-  // Emptying it is better than replacing it: DDL makes every engine reload the catalog.
+  // Prefer DELETE to replacing the table, because DDL makes every engine reload the catalog.
   const empties = fits && !(await hasHugeFile(ledger, asker.context.project.name, old));
   const empty = empties ? [change(`DELETE FROM ${table}`, true)] : createTableSteps(table, shape);
   const written = { targets: [targetOf(place)], requiredColumns: ignoredNotNulls(shape.columns) };

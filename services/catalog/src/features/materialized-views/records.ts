@@ -14,7 +14,7 @@ export interface Failure {
   reason: Reason;
   message: string;
   hint: string;
-  /** The id of whom the refresh ran as, if it got that far. */
+  /** The id of the principal that the refresh ran as, if it got that far. */
   ranAs?: string;
 }
 

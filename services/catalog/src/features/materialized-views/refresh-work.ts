@@ -34,7 +34,7 @@ export const refreshWork: WorkKind<RefreshWork> = ({ target, force }, { project,
           "Check who reads its table, then set its SQL again with `lakehouse matview update`.",
         );
       }
-      // If the planner's state is older than this, its audit record won't go in, and it plans again.
+      // If the planner's governance is older than this, inserting its audit record fails, and it plans again.
       const owner = standInFor(await catalog.store.current(), view.owner_id);
       if (owner) return owner;
       throw denied("The owner of the materialized view is disabled or gone.", "Hand it over, or set its SQL again.");

@@ -56,7 +56,7 @@ export function refreshingHandlers(catalog: Catalog): Handlers<typeof Refreshing
 
 async function recordRefresh({ database, commits, newestSnapshot }: Catalog, request: RecordRefreshRequest) {
   const { project, target, statementId, snapshotId, rowCount, error } = request;
-  // So that the views that read this one are seen to be due by the time that it no longer is.
+  // Apply the refresh's commit first, so that dependent views are due before this one stops being due.
   await commits.apply(project);
   const planned = await takePlannedRefresh(database, statementId);
   const { skipped = false, reads, builtFrom, clustered, snapshotId: seen } = planned?.details ?? {};
@@ -67,7 +67,7 @@ async function recordRefresh({ database, commits, newestSnapshot }: Catalog, req
     ranAs: planned?.ranAs,
   };
   const outcome = failure ? "failed" : skipped ? "skipped" : "rebuilt";
-  // A success whose plan isn't on record may have missed any change, so it leaves the view due.
+  // Without a recorded plan, the snapshot that a successful refresh read is unknown, so the view stays due.
   const triedSnapshotId = seen ?? (failure && (await newestSnapshot(project)).id);
   await database.transaction(async (transaction) => {
     const thisView = "schema_id || '.' || table_name = $1";

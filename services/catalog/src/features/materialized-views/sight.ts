@@ -33,7 +33,7 @@ export function seesView({ context, caller }: ProjectCaller, view: ViewRecord): 
   return !!place && (oversees(caller) || actsAs(caller, view.owner_id) || mayRead(caller, place.schema, place.name));
 }
 
-/** With no `table`, whether they may also replace it. */
+/** Whether the caller may write the view's table. An empty `table` asks for write on the whole schema. */
 export function writesView({ context, caller }: ProjectCaller, view: ViewRecord, table = view.table): boolean {
   const schema = placeOf(context, view)?.schema;
   return (
@@ -49,7 +49,7 @@ export function findView(asking: ProjectCaller, views: Views, { schema, name }: 
   });
 }
 
-/** An error about a statement can quote the rows and columns that its owner reads, and a hint can name their tables. */
+/** Redacts a failure for anyone but the principal it ran as: a message can quote rows, and a hint name tables. */
 export function forOthers({ reason, message, hint }: Failure): Failure {
   const { code, meaning } = reasons[reason];
   if (code !== "INVALID_ARGUMENT") return { reason, message, hint: code === "NOT_FOUND" ? "" : hint };

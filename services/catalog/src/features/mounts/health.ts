@@ -15,7 +15,7 @@ type Due = Pick<RemoteRules, "id" | "name" | "failure"> & {
   iceberg: NonNullable<RemoteRules["iceberg"]>;
 };
 
-/** Whichever replica moves a catalog's turn on asks it. */
+/** Checks the Iceberg catalogs that are due. A replica claims each one by advancing its `check_at`. */
 export async function checkRemotes(catalog: Catalog): Promise<void> {
   const due = await catalog.database.query<Due>(
     `UPDATE catalog.remotes SET check_at = ${nextCheck} WHERE iceberg IS NOT NULL AND check_at <= now()
@@ -43,7 +43,7 @@ async function check(catalog: Catalog, { id, project, name, iceberg, failure: be
   });
 }
 
-/** A statement that a remote failed brings forward the checks in its project. They tell whose fault it was. */
+/** After a statement fails with REMOTE_FAILED, makes its project's Iceberg catalogs due for a check at once. */
 export async function suspectRemotes(database: Queryable, reports: Report[]): Promise<void> {
   const ids = reports
     .filter(({ errorReason }) => errorReason === "REMOTE_FAILED")

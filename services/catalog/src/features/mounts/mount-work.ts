@@ -70,7 +70,7 @@ function newMount(asker: Asker, { remote: name, namespace, schema }: MountWork):
   return { remote, namespace: validNamespace(namespace), schema: schema && freeName(asker, schema) };
 }
 
-/** A grant on a remote stands in for create-schema, but not for the names that are kept for layers and for people. */
+/** A grant on a remote lets the caller create a mount's schema, except under a layer's or personal schema's name. */
 function freeName({ context, caller }: Asker, given: string): string {
   requireWritingToken(caller);
   const name = validName("schema", given);
@@ -92,7 +92,7 @@ function existingMount({ context, caller }: Asker, name: string): Mounting {
   return { remote, namespace: schema.mount.namespace, schema: schema.name };
 }
 
-/** The options that are given, and those that the views of the other datasets keep. */
+/** The given CSV options, plus those stored in the views of the mount's other datasets. */
 function csvOptions({ context }: Asker, schema: string, given: MountWork["csv"]): Record<string, CsvOptions> {
   const counts = Object.values(given).flatMap(({ skipRows = 0, skipAfterHeader = 0 }) => [skipRows, skipAfterHeader]);
   if (counts.some((count) => count < 0 || count > 100))
@@ -107,7 +107,7 @@ function csvOptions({ context }: Asker, schema: string, given: MountWork["csv"])
   return { ...Object.fromEntries(kept), ...given };
 }
 
-/** A dataset with a problem keeps the view that it has, since the problem may pass. */
+/** A dataset with a problem keeps its existing view, since the problem may be temporary. */
 function matchViews(
   { context, caller }: Asker,
   { remote, namespace, schema }: Mounting,

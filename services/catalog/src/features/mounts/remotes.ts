@@ -1,4 +1,4 @@
-/** Registers and grants remotes, and lists them and their mounts. What needs an engine is maintenance's, and so is the first check of a new remote. */
+/** Manages remotes and lists mounts. Maintenance does the work that needs an engine, and first checks a new remote. */
 
 import type {
   GrantRemoteRequest,
@@ -25,7 +25,7 @@ import { nextCheck } from "./health.ts";
 
 type Named = Record<"project" | "name", string>;
 
-/** `tried` is what `tryOut` gave, before the transaction began, so that no other change waits for a remote. */
+/** `tried` is the result of `tryOut`, which runs before the transaction so that a slow remote blocks no change. */
 export const setRemote = projectCommand(
   ({ name }: Named & { tried?: Awaited<ReturnType<typeof tryOut>> }) => ({
     action: "lakehouse.remote.set",
@@ -107,7 +107,7 @@ export function remoteHandlers(catalog: Catalog): Partial<Handlers<typeof MountS
 
     async setRemote(request, call) {
       const asking = await inProject(catalog, call, request.project);
-      // The command refuses the others, and records that.
+      // Contact the remote only for an administrator. The command refuses anyone else, and audits the refusal.
       const trusted = asking.caller.administrator && !asking.caller.token.readOnly;
       const tried = trusted ? await tryOut(catalog, asking, request, call) : undefined;
       return runCommand(catalog, call, setRemote, { ...request, tried });
@@ -175,7 +175,7 @@ function validEndpoint(text: string): string {
   );
 }
 
-/** Where it lies, and who else may use it, is for those who oversee the lake. */
+/** Only administrators and auditors see a remote's location and other people's grants on it. */
 function remoteMessage({ governance, caller }: Caller, { name, storage, iceberg, failure, grants }: RemoteRules) {
   const whole = oversees(caller);
   return {

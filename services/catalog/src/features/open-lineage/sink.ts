@@ -16,7 +16,7 @@ const sent = counter("lakehouse_lineage_events_total", "OpenLineage events that 
 
 const name = "openlineage";
 const timeoutMs = 5000;
-/** These are about the one event, so sending it again would only hold up the rest. */
+/** These statuses reject the event itself, so a retry would only block the events behind it. */
 const rejections = [400, 409, 413, 422];
 
 const commits = new Map<string, "CREATE" | "ALTER" | "DROP" | undefined>([
@@ -30,7 +30,7 @@ const failures = new Map([
   ["lakehouse.materialized_view.failed", "refresh"],
 ]);
 
-/** Undefined if there is no receiver. A new one begins with what happens next. */
+/** Returns undefined if no receiver is set. The first time, the cursor starts at the end of the event log. */
 export async function openLineageSink(catalog: Catalog): Promise<Sink | undefined> {
   const { database, log } = catalog;
   const settings = settingsOf(catalog, lineageSettings);
@@ -61,7 +61,7 @@ export async function openLineageSink(catalog: Catalog): Promise<Sink | undefine
     async send(event, transaction) {
       for (const run of await runsOf(transaction, event)) {
         for (const each of runEvents(namespace, run)) await post(each);
-        // One commit can hold many statements, and Postgres ends a transaction that is silent for long.
+        // Keep the transaction alive: a commit can hold many statements, and Postgres ends an idle transaction.
         await transaction.query("SELECT");
       }
     },

@@ -14,7 +14,7 @@ const maxReads = 100;
 const waitsForReports = 6;
 
 export function replayingHandlers(catalog: Catalog): Handlers<typeof ReplayingService> {
-  /** An outcome is reported just after its answer, so a caller can be here first. */
+  /** Waits briefly for outcomes: the driver reports one after the client has its result, so it may lag this call. */
   async function endedReads(search: Search): Promise<Row[]> {
     for (let waits = 0; ; waits++) {
       const rows = await searchRecords(

@@ -1,4 +1,4 @@
-/** A read's snapshot fixes its tables' versions, so they are looked up when asked for, and cost the read nothing. */
+/** Derives the versions of a read's tables from its snapshot on demand, so the read itself records nothing more. */
 import { oldestVersionOf } from "@lakehouse/ducklake";
 import type { Row } from "../../core/audit/search.ts";
 import { mayRead } from "../../core/governance/access.ts";
@@ -11,7 +11,7 @@ export function tablesReadBy(catalog: Catalog, { governance, caller }: Caller, r
   return Array.fromAsync(read.tables_read, async (name) => {
     const [schemaName = "", table = ""] = name.split(".");
     const schema = project?.schemas.get(schemaName);
-    // As with DESCRIBE HISTORY: a version would tell when hidden rows changed.
+    // As in DESCRIBE HISTORY, a restricted caller gets no version: it would reveal when hidden rows changed.
     const open =
       project && schema && mayRead(caller, schema, table) && !effectivePolicyFor(caller, project, schema, [table]);
     return { name, version: open ? await versionAt(catalog, read, schema.id, table) : undefined };

@@ -1,4 +1,4 @@
-/** A copy is outside the policies, so the owner chooses what it holds, and again whenever a new one comes. Pure. */
+/** Policies can't protect a copy, so the owner chooses what it holds, and again after each new policy. Pure. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { digestOf } from "../../core/decide/shortcuts.ts";
 import { policiesOn } from "../../core/governance/effective-policy.ts";
@@ -6,7 +6,7 @@ import type { ProjectRules } from "../../core/governance/state.ts";
 import { fullName, type Place } from "../../core/guard/resolve.ts";
 import type { PublicationRecord } from "./records.ts";
 
-/** A digest for each filter and mask that bears on the name, whomever it exempts. */
+/** A digest of each filter and mask on the table, regardless of exemptions. */
 export function rulesOn(project: ProjectRules, { schema, name }: Place): string[] {
   return policiesOn(project, schema, [name]).flatMap(({ filter, masks }) => [
     ...(filter ? [digestOf(filter)] : []),

@@ -1,4 +1,4 @@
-/** The query for a table's copy. Its owner's grants apply and, to a governed one, a stranger's policies. */
+/** Builds the query for a table's copy. A governed copy gets every policy, as for a reader with no exemptions. */
 import type { TableShape } from "@lakehouse/ducklake";
 import type { Column } from "@lakehouse/sql";
 import { fold, policiesOn } from "../../core/governance/effective-policy.ts";
@@ -14,7 +14,7 @@ export interface CopyQuery {
   columns: Column[];
 }
 
-/** `rowsOf` may narrow the table, given its name, before any policy sees it. */
+/** `rowsOf` takes the table's SQL name and may return a subquery of it. Policies apply on top of that. */
 export async function copyQuery(
   expansion: Expansion,
   place: TablePlace,

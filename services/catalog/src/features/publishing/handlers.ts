@@ -36,7 +36,7 @@ function orderOf({ context: { project }, caller }: ProjectCaller, schema: Schema
   return { order: { ...order, schema: schema.name, table, requesterId: caller.id, requester: caller.name } };
 }
 
-/** The rules under which the choice is being made. */
+/** Checks that the table can be published, and returns digests of the policies that the owner's choice covers. */
 function checkTable(asking: ProjectCaller, schema: SchemaRules, table: string, copy: Choice | undefined): string[] {
   const place = existingRelation(asking, schema, table);
   if (place.relation.kind !== "table" || isScratchName(place.name)) {

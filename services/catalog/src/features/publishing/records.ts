@@ -16,7 +16,7 @@ export interface PublicationRecord {
   chosenUnder: string[];
 }
 
-/** With an empty project, those of all. */
+/** An empty `project` reads the publications of all projects. */
 export function readPublications(database: Queryable, project: string): Promise<PublicationRecord[]> {
   return database.query<PublicationRecord>(
     `SELECT project, schema_id AS "schemaId", table_name AS table, copy, chosen_under AS "chosenUnder"
@@ -25,7 +25,7 @@ export function readPublications(database: Queryable, project: string): Promise<
   );
 }
 
-/** For a rename. The new name keeps a choice of its own. */
+/** Copies a renamed table's publication to its new name, unless that name already has one. */
 export async function copyPublication(
   transaction: Queryable,
   { schemaId, name, renamedFrom }: MovedTable,

@@ -25,11 +25,11 @@ export interface Published {
 export type Content = MessageInitShape<typeof CopyContentSchema> & { shapeKey: string; partitionColumns: string[] };
 export type Wanted = MessageInitShape<typeof WantedCopySchema>;
 
-/** Delta keeps a partition's value as text, which its readers agree on for these types. */
+/** Delta stores partition values as text, and its readers parse only these types consistently. */
 const partitionType = /^(BOOLEAN|U?(TINYINT|SMALLINT|INTEGER)|BIGINT|DATE|VARCHAR)$/;
 const hourMs = 3600_000;
 
-/** `alsoNamed` is counted among a published schema's names even if nothing has it. */
+/** In a published schema, `alsoNamed` is listed even if no table has that name. */
 export function publishedNames(
   context: ProjectContext,
   publications: PublicationRecord[],
@@ -121,7 +121,7 @@ export async function contentOf(
     comment,
     dataVersion: BigInt(dataVersion),
     snapshotId: BigInt(snapshotId),
-    // Delta needs a column that is not a partition's.
+    // Delta needs at least one column that is not a partition column.
     partitionColumns: partitionColumns.length < columns.length ? partitionColumns : [],
     appendable: !relation.columns.some(({ name }) => foldName(name) === "snapshot_id"),
   };

@@ -7,8 +7,8 @@ import { Expansion, type Scope } from "../../core/guard/expansion.ts";
 import { rewriteQuery } from "../../core/guard/rewrite.ts";
 
 /**
- * Gives a draft's columns, if it is one SELECT that the guard passes. It binds against empty stand-ins, so a refusal
- * can't quote a row, and may be told to the model.
+ * Returns a draft's columns, if it is one SELECT that the guard accepts. It binds against empty tables, so an error
+ * can't quote a row and is safe to send to the model.
  */
 export async function checkDraft(context: ProjectContext, scope: Scope, sql: string): Promise<Column[]> {
   const source = readSource(sql);

@@ -49,7 +49,7 @@ export function questionHandlers(catalog: Catalog): Handlers<typeof QuestionServ
   };
 }
 
-/** All that may go to the model. A default or a view's SQL can hold a value, so neither is here. */
+/** The metadata that may be sent to the model. Defaults and views' SQL are left out, as they can contain data. */
 function tablesOf(context: ProjectContext, caller: Actor): TableDescription[] {
   const places = readable(context, caller);
   if (places.length === 0) {

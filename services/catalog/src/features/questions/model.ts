@@ -1,4 +1,4 @@
-/** Talks to the language model. An endpoint's own words can quote its key, so they never reach the caller. */
+/** Calls the language model. The endpoint's error text can quote the API key, so it never reaches the caller. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { protocols, type Reply, type Turn } from "./protocols.ts";
 import type { ModelSettings } from "./settings.ts";
@@ -32,7 +32,7 @@ export function openModel(settings: ModelSettings): Model {
         temperature: settings.LAKEHOUSE_MODEL_TEMPERATURE,
         [protocol.limitField]: settings.LAKEHOUSE_MODEL_MAX_TOKENS,
       }),
-      // Following one would take the key and the tables' names to another host.
+      // Following a redirect would send the key and the tables' names to another host.
       redirect: "manual",
       signal,
     });

@@ -29,11 +29,11 @@ export function askingAgain(problem: string): string {
   return `That was refused: ${problem}\nWrite one corrected SELECT. Reply with SQL only.`;
 }
 
-/** The first fenced block, or else what lies between any reasoning and any remarks. Undefined if it may lack its end. */
+/** Extracts the SQL: the first fenced block, or else the text without reasoning or remarks. Undefined if cut off. */
 export function sqlIn({ text, cutShort }: Reply): string | undefined {
   const answer = text.split("</think>").at(-1) ?? "";
   const [, sql = "", end] =
     /```(?:\w*[ \t]*\r?\n)?(.*?)(```|$)/s.exec(answer) ?? /(.*?)(;\r?\n\r?\n|$)/s.exec(answer) ?? [];
-  // Half a query can bind, and mean something else.
+  // A truncated query can still bind, but with another meaning.
   return cutShort && !end ? undefined : sql.trim().replace(/;$/, "").trimEnd();
 }

@@ -2,9 +2,9 @@ import { applyEdits, foldName, insertAt, readSource, splice } from "@lakehouse/s
 import type { Parser } from "../../core/guard/parser.ts";
 import type { TableDescription } from "./relevance.ts";
 
-/** Models often leave schemas out. Where just one of the tables that they were shown has the name, it is put back. */
+/** Models often omit schemas. This qualifies each name that matches exactly one of the tables shown to the model. */
 export async function withSchemas(parser: Parser, shown: TableDescription[], sql: string): Promise<string> {
-  // What doesn't parse as a query is for the check to explain.
+  // Parse errors are ignored here, and reported by `checkDraft`.
   const outline = await parser.outline(readSource(sql).text).catch(() => undefined);
   const edits = (outline?.relations ?? []).flatMap(({ offset, parts }) => {
     const [table, rival] = shown.filter(({ name }) => name === foldName(parts.join(".")));

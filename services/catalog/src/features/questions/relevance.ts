@@ -12,7 +12,7 @@ export interface TableDescription extends Described {
 
 const maxColumns = 100;
 
-/** `OrderItems`, `order_item` and "ordered items" have the same ones. */
+/** `OrderItems`, `order_item` and "ordered items" have the same stems. */
 function stemsOf(text: string | null | undefined): Set<string> {
   const words = (text ?? "").replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ").toLowerCase();
   return new Set(
@@ -20,7 +20,7 @@ function stemsOf(text: string | null | undefined): Set<string> {
   );
 }
 
-/** How much of a question is in a name and its comment. A name counts for more. */
+/** Scores one stem of the question: 2 if it is in the name, 1 if only in the comment. */
 function weightOf(stem: string, { name, comment }: Record<"name" | "comment", Set<string>>): number {
   return name.has(stem) ? 2 : Number(comment.has(stem));
 }
@@ -29,7 +29,7 @@ const indexed = ({ name, comment }: Described) => ({ name: stemsOf(name), commen
 
 const sum = (numbers: number[]) => numbers.reduce((total, each) => total + each, 0);
 
-/** The `count` that score highest, in their given order. Of equals, the earlier win. */
+/** Returns the `count` highest-scoring items in their original order. The earlier item wins a tie. */
 function best<Item>(items: Item[], count: number, scoreOf: (item: Item, index: number) => number): Item[] {
   const ranked = items.map((item, index) => ({ item, score: scoreOf(item, index) })).sort((a, b) => b.score - a.score);
   const kept = new Set(ranked.slice(0, count).map(({ item }) => item));
@@ -37,8 +37,8 @@ function best<Item>(items: Item[], count: number, scoreOf: (item: Item, index: n
 }
 
 /**
- * A word counts for less the more tables have it. Places that are left go to the schemas of the best match and of the
- * caller, whose other tables are the likeliest to be joined.
+ * Ranks tables by the words they share with the question, with rare words weighing more. Spare slots go to tables in
+ * the caller's schema and the best match's, which are the likeliest to be joined.
  */
 export function mostRelevant(
   question: string,

@@ -145,7 +145,7 @@ async function openUp(transaction: Queryable, project: string, schemaId: number,
   );
 }
 
-/** So that masked values can be joined with the original's. If today's keys don't open the secret, it has a new one. */
+/** Restores the schema's digest secret so that masked values join with the original's, if a current key opens it. */
 async function keepDigests(transaction: Queryable, schemaId: number, { schema }: SavedRules, keys: Keyring) {
   const secret = decrypt(keys, Buffer.from(schema.digest_secret.slice(2), "hex"));
   const update = "UPDATE catalog.schemas SET digest_secret = $2 WHERE id = $1";

@@ -72,7 +72,7 @@ export function freePlace(context: ProjectContext, from: string, schema: SchemaR
   return place;
 }
 
-/** It belongs to the original's owner: today's if it is still there. */
+/** The new schema goes to the original's current owner or, if the original is gone, to its owner in the backup. */
 function createSchema({ context, caller }: Asker, restore: Restore, saved: SavedRules): WriteDecision {
   const schema = requireFreeSchema(context, restore.schema_name, restore.new_schema);
   const ownerId = originalOf(context.project, saved)?.ownerId ?? saved.schema.owner_id;

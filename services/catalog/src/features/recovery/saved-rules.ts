@@ -1,6 +1,6 @@
 /**
- * Decides the rules of what is restored. Nobody may see more of it than they could then, nor more than they can of the
- * original now: policies and tags of both times apply, and a grant only if it still stands. Pure.
+ * Decides the access rules of a restored table or schema. Nobody may see more than they could at the backup, or can of
+ * the original now: policies and tags of both times apply, and a grant only if it still exists. Pure.
  */
 import { isDeepStrictEqual } from "node:util";
 import type { Grant, Policy, Privilege, ProjectRules, SchemaRules, Tag } from "../../core/governance/state.ts";
@@ -60,7 +60,7 @@ export function rulesOf(project: ProjectRules, restore: Restore, saved: SavedRul
       })),
       ...today(original?.tags).map((tag) => ({ ...tag, dormant: tag.column !== "" })),
     ],
-    // A table takes its schema's tags with it.
+    // A table that is restored alone also gets its old schema's tags.
     [restore.table_name, ""],
   );
   const grants = saved.grants.map((row) => ({

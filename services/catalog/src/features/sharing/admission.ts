@@ -56,7 +56,7 @@ export function recipientHandlers(catalog: Catalog): Handlers<typeof RecipientSe
   };
 }
 
-/** Whose token it is, even if it no longer works. */
+/** Finds the token's recipient, even if the token has expired or been revoked. */
 async function authenticate(catalog: Catalog, { tokenId }: AdmitRequestRequest, call: Call): Promise<Recipient> {
   const [recipient] = await (tokenId
     ? readRecipients(catalog.database, "t.id = $1", [tokenId])

@@ -18,7 +18,7 @@ export const exportWork: WorkKind<ExportWork> = (work, { statementId, attempt },
     async authenticate(_, call) {
       if (call.service !== "sharing") throw denied("Only the sharing service may ask for this.");
       recipient = await recipientById(database, work.recipientId);
-      // Like an auditor, they find the project, and may read nothing in it.
+      // `auditor` lets the planner find the project for the recipient, without granting any read in it.
       return { ...standIn({ ...audited(recipient), groups: [] }), auditor: true };
     },
     prepare: (_, facts) => ({
@@ -30,7 +30,7 @@ export const exportWork: WorkKind<ExportWork> = (work, { statementId, attempt },
       },
       async decide({ expansion }) {
         const { sql, columns, tableIds, policyKey } = await queryFor(expansion, recipient, place);
-        // Other recipients will be given this export for its key, so it must be of no other policy.
+        // Recipients with the same policy key share this export, so the policy must still match that key.
         if (policyKey !== work.policyKey) throw new LakehouseError("CONFLICT", "The table or its policy has changed.");
         const prefix = exportPrefix(tableIds, statementId, attempt);
         const value = { sql, columns, prefix, fileBytes: work.fileBytes, tableIds: tableIds.map(BigInt) };

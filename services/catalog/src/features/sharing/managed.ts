@@ -9,7 +9,7 @@ import { requireShareGrant } from "../../core/management/managed.ts";
 import type { ProjectCaller } from "../../core/service/requests.ts";
 import { readShares, type Share } from "./records.ts";
 
-/** Auditors may look, and administrators may also take away. Only its owner, with the grant, gives anyone more. */
+/** Auditors may see a share, and administrators also narrow it. Only its owner, with the share grant, widens it. */
 export async function managedShare(
   database: Queryable,
   asking: ProjectCaller,

@@ -25,7 +25,7 @@ export async function recipientById(database: Queryable, id: string): Promise<Re
   return recipient;
 }
 
-/** Their share, if their token works. */
+/** Returns the recipient's share, or throws if their token has expired or been revoked. */
 export async function shareOf(database: Queryable, recipient: Recipient): Promise<Share> {
   const [share] = await readShares(database, "id = $1", [recipient.shareId]);
   const problem = tokenProblem(recipient);
@@ -35,7 +35,7 @@ export async function shareOf(database: Queryable, recipient: Recipient): Promis
   });
 }
 
-/** With every commit and every change of governance that was acknowledged before the call. */
+/** Opens a context that reflects every commit and governance change acknowledged before the call. */
 export async function currentContext(catalog: Catalog, { project: name }: Share): Promise<ProjectContext> {
   await catalog.commits.apply(name);
   const governance = await catalog.store.current();
@@ -44,7 +44,7 @@ export async function currentContext(catalog: Catalog, { project: name }: Share)
   return openContext(catalog, governance, project);
 }
 
-/** A table that isn't in the share answers the same whether or not the lake has it. */
+/** A table outside the share gets the same error whether or not it exists. */
 export async function servedPlace(
   database: Queryable,
   context: ProjectContext,
@@ -59,7 +59,7 @@ export async function servedPlace(
   return place;
 }
 
-/** The guard's own reason, and its hint, are for the owner. */
+/** Replaces the guard's refusal with a generic error, since only the owner may see the reason. */
 export function queryFor(expansion: Expansion, recipient: Recipient, place: Place): Promise<SharedQuery> {
   return sharedQuery(expansion, recipient, place).catch((error) => {
     if (!isRefusal(error)) throw error;

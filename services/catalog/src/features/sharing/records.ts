@@ -16,7 +16,7 @@ export interface Share {
   createdAt: Date;
 }
 
-/** A name in a share. No table need have it now. */
+/** A table's name in a share. The table may not exist at present. */
 export interface SharedName {
   schemaId: number;
   table: string;
@@ -68,7 +68,7 @@ export function tokenProblem({ revokedAt, expiresAt }: Recipient): string | unde
   return revokedAt ? "was revoked" : expiresAt.getTime() <= Date.now() ? "has expired" : undefined;
 }
 
-/** How the audit trail knows them. No principal can have such a name. */
+/** The recipient's identity in the audit trail. No principal can have such a name. */
 export function audited({ id, label }: Recipient): { id: string; name: string } {
   return { id, name: `recipient:${label.toLowerCase()}` };
 }

@@ -18,7 +18,7 @@ export interface SharedQuery {
   sql: Spliced;
   columns: Column[];
   tableIds: number[];
-  /** The guarded text holds the effective policy, and its variables hold what that knows of the recipient. */
+  /** A digest of the guarded SQL and its variables. Recipients under the same effective policy get the same key. */
   policyKey: string;
 }
 
@@ -26,7 +26,7 @@ export function selectAll(schema: string, table: string): string {
   return `SELECT * FROM ${quoteName(schema, table)}`;
 }
 
-/** `expansion` is of the project with the recipient's grant. */
+/** `expansion` must use the context that `grantedTo` returns for this recipient. */
 export async function sharedQuery(
   expansion: Expansion,
   { id, label }: Pick<Recipient, "id" | "label">,
@@ -59,7 +59,7 @@ export async function sharedQuery(
 const minuteMs = 60_000;
 const dayMs = 86_400_000;
 
-/** A number that moves on when the clock alone outdates a query's result: never, with the date, or each minute. Pure. */
+/** Numbers the period for which a result stays valid: always 0, or the day or minute if the SQL is volatile. Pure. */
 export function clockPeriod(sql: string, now: number): number {
   const tokens = tokenize(sql);
   const used = tokens.flatMap(({ kind, value }, at) => {

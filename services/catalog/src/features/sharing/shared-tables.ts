@@ -117,7 +117,7 @@ export function sharedTableHandlers(catalog: Catalog): Pick<Handlers<typeof Shar
       const { items, nextPageToken } = pageByKey(request, all, fullName);
       const isOwner = actsAs(caller, share.ownerId);
       const tables = await Array.fromAsync(items, async (place) => {
-        // Why a policy doesn't fit can quote it.
+        // Only the owner is told why a policy doesn't fit, because the message can quote the policy.
         const tried = tableProblem(context, share, place) ?? (isOwner ? await tryOut(context, place) : []);
         const problem = tried instanceof LakehouseError ? tried.message : "";
         return { ...tableMessage(place, isOwner ? place.policies : []), problem };

@@ -1,4 +1,4 @@
-/** Whether a share may serve a table, by what its owner may do today, and the project as its recipients see it. Pure. */
+/** Checks a share against its owner's current rights, and builds the project as a recipient sees it. Pure. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { denied, mayShare, owns } from "../../core/governance/access.ts";
 import type { Actor, SchemaRules } from "../../core/governance/state.ts";
@@ -17,14 +17,14 @@ export function placesOf(context: ProjectContext, names: SharedName[]): SharedPl
   });
 }
 
-/** Why the share serves nothing. Its owner and its recipients may both be told. */
+/** Why the whole share is suspended, if it is. The error is safe to show to recipients. */
 export function shareProblem({ governance, project }: ProjectContext, share: Share): LakehouseError | undefined {
   const owner = standInFor(governance, share.ownerId);
   if (owner && mayShare(owner, project)) return undefined;
   return denied(`The share "${share.name}" is suspended, because its owner may no longer share.`);
 }
 
-/** Why it doesn't serve this table. They may both be told this too. */
+/** Why the share can't serve this table, if it can't. The error is safe to show to recipients. */
 export function tableProblem(context: ProjectContext, share: Share, place: Place): LakehouseError | undefined {
   const name = fullName(place);
   const owner = standInFor(context.governance, share.ownerId);
@@ -37,9 +37,8 @@ export function tableProblem(context: ProjectContext, share: Share, place: Place
 }
 
 /**
- * Of all that the sharer may read, the recipient is granted this one name, under the share's policies on top of those
- * that it has. The guard then treats them as any reader: one who owns nothing, is in no group, and so is exempt from
- * nothing.
+ * Returns a context in which the recipient may read this one table, under the share's policies as well as the table's.
+ * The guard then treats them as a reader who owns nothing and is in no group, so no exemption applies.
  */
 export function grantedTo(
   context: ProjectContext,

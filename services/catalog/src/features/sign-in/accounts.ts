@@ -10,7 +10,7 @@ function refused(message: string, hint: string): LakehouseError {
   return new LakehouseError("UNAUTHENTICATED", message, { hint });
 }
 
-/** A person is known by issuer and subject. Only the first time does a verified email lead to an account. */
+/** Finds the account by issuer and subject. A verified email is used only to link or create it at first sign-in. */
 export async function accountOf(transaction: Queryable, governance: Governance, person: Person): Promise<Principal> {
   const { issuer, subject } = person;
   const [known] = await transaction.query<{ id: string }>(

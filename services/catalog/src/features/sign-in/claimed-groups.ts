@@ -2,7 +2,7 @@
 import type { Queryable } from "@lakehouse/database";
 import type { Person } from "./person.ts";
 
-/** Makes the principal's claimed groups the person's, unless newer claims have been seen. Gives what changed. */
+/** Replaces the principal's claimed groups, unless newer claims are stored. Returns the groups joined and left. */
 export async function storeClaimedGroups(
   transaction: Queryable,
   principalId: string,

@@ -87,7 +87,7 @@ export function loginHandlers(catalog: Catalog): Handlers<typeof LoginService> {
       watched(call, async () => {
         const secret = call.token ?? "";
         const { person, expiresAt } = await issuer.verify(secret);
-        // A signature can be spelt in several ways, and none of them may get round a revocation.
+        // A JWT's signature has several valid encodings. Leave it out, so that re-encoding can't bypass a revocation.
         const origin = secret.slice(0, secret.lastIndexOf("."));
         return {
           signIn: await signIn(catalog, person, {

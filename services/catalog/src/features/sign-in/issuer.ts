@@ -78,7 +78,7 @@ export function createIssuer(settings: SignInSettings): Issuer {
         .authorizationCodeGrant(client, new URL(`${redirectUrl}?${query}`), checks)
         .catch(explainGrant);
       const claims = await verifyJwt(tokens.id_token ?? "", clientId);
-      // Many issuers keep these out of the ID token.
+      // Many issuers leave the email and groups out of the ID token, and serve them at the userinfo endpoint.
       const incomplete = !claims.email || groupsClaim(claims, settings.LAKEHOUSE_OIDC_GROUPS_CLAIM) === undefined;
       if (!incomplete || !client.serverMetadata().userinfo_endpoint) return personOf(claims, settings);
       const profile = await oidc.fetchUserInfo(client, tokens.access_token, String(claims.sub)).catch(explainGrant);

@@ -20,7 +20,7 @@ export function groupsClaim(claims: Claims, path: string): unknown {
   return claims[path] ?? path.split(".").reduce<unknown>((part, name) => (part as Claims | undefined)?.[name], claims);
 }
 
-/** An issuer may give a pointer in place of a long list. A filter can name a group to hide rows, so that isn't "none". */
+/** Refuses an overage claim (a pointer to a long list). Reading it as no groups could bypass a row filter. */
 function groupsOf(claims: Claims, path: string): string[] {
   const claim = groupsClaim(claims, path);
   const elsewhere = (claims._claim_names as Claims | undefined)?.[path] || (path === "groups" && claims.hasgroups);
@@ -38,7 +38,7 @@ export function personOf(
 ): Person {
   const { iss, sub, iat, email, email_verified: verified = settings.LAKEHOUSE_OIDC_TRUST_EMAIL } = claims;
   const groups = groupsOf(claims, settings.LAKEHOUSE_OIDC_GROUPS_CLAIM);
-  // Unicode's lower case would turn some other addresses, such as one with a Kelvin sign, into a plain one.
+  // Refuse non-ASCII capitals: lower-casing one, such as the Kelvin sign, could yield someone else's address.
   const usable =
     typeof email === "string" && isValidLabel("user", email) && !/[^ -~]/.test(email.replace(/\p{Ll}|\p{Lo}/gu, ""));
   return {

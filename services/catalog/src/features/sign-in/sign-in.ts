@@ -16,12 +16,12 @@ import type { Person } from "./person.ts";
 import { signInSettings } from "./settings.ts";
 
 export interface Wanted {
-  /** How they came, which becomes the token's label. */
+  /** How the person signed in. It becomes the token's label. */
   by: "browser" | "command line" | "issuer's token";
   peer: string;
-  /** What they showed, which is good for one sign-in. */
+  /** Identifies the credential that the person presented, so that it is accepted only once. */
   origin: string;
-  /** For the issuer's own token, which becomes the sign-in as it is. */
+  /** Set when the issuer's token is itself stored as the sign-in token, instead of a new secret. */
   own?: { secret: string; expiresAt: Date };
 }
 
@@ -48,7 +48,7 @@ export function signIn(
       origin: hashToken(origin),
     } as const;
     const added = await addToken(transaction, wanted);
-    // Every gateway hands over an issuer's token when it first sees it.
+    // Each gateway replica submits an issuer's token when it first sees it, so the token may be stored already.
     const row = added ?? (own && (await findToken(transaction, secret)));
     if (!row)
       throw new LakehouseError("UNAUTHENTICATED", "This sign-in was already used, or was revoked.", {

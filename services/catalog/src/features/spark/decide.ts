@@ -53,7 +53,7 @@ async function viewOf(
   const sql = `${common.length > 0 ? `WITH ${common.join(", ")} ` : ""}SELECT * FROM ${name}${atClause ?? ""}`;
   await verify(expansion, sql, earlier);
 
-  // Only a lake table that is read as it is has an `atClause`: a policy or a view leaves none.
+  // `atClause` is set only for a lake table that is read directly, not through a policy or a view.
   const whole = atClause !== undefined && common.length === 0 ? scans[earlier.scans]?.shape : undefined;
   const table = whole && {
     id: BigInt(whole.id),

@@ -113,7 +113,7 @@ export function holdHandlers(
 
 const targetOf = ({ schema, table }: { schema: string; table: string }): string => foldName(`${schema}.${table}`);
 
-/** The table that reading the name would give: at a version, or else now. */
+/** The id of the table that a read of this name would resolve to, at `version` or else now. */
 async function tableAt(context: ProjectContext, place: Place, version: bigint | undefined): Promise<number> {
   if (place.relation?.kind === "view")
     throw new LakehouseError("INVALID_REQUEST", `"${fullName(place)}" is a view. Hold the tables that it reads.`);

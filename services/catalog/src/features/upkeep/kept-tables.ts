@@ -15,7 +15,7 @@ export async function listKeptTables(
   only: string,
 ): Promise<MessageInitShape<typeof ListKeptTablesResponseSchema>> {
   const { database, ledger } = catalog;
-  // In this order, every commit before `now` is applied, and the rules know the schema of every table.
+  // This order ensures that every commit before `now` is applied, and governance has each stored table's schema.
   const now = Date.now();
   const stored = await storedTables(ledger, name);
   await catalog.commits.apply(name);
@@ -24,7 +24,7 @@ export async function listKeptTables(
 
   const settings = await readRetentionSettings(database, name);
   const schemas = new Map(project.schemas.values().flatMap((schema) => schema.lakeIds.map((id) => [id, schema])));
-  // A rename can shorten a table's retention too, so for a day its earlier names count.
+  // A rename can shorten a table's retention, so its former names' retentions still apply for a day.
   const yesterday = await appliedAt(catalog, name, now - dayMs);
   const former = Map.groupBy(stored.length > 0 ? await namesGivenUp(ledger, name, yesterday) : [], ({ id }) => id);
   const tables = stored
@@ -85,7 +85,7 @@ async function appliedAt({ database, ledger }: Catalog, project: string, timeMs:
   return (await database.query<{ id: number }>(text, [project, snapshot?.id ?? 0]))[0]?.id ?? 0;
 }
 
-/** The version that each table had at a snapshot. It is kept, however old it is: it was the table within its retention. */
+/** Each table's version at its cut-off. It is kept however old, as it was current when the retention window began. */
 async function versionsAt({ database }: Catalog, tables: { schema?: number; id: number; snapshot: number }[]) {
   const rows = await database.query<{ id: number; version: number | null }>(
     `SELECT id, (SELECT max(snapshot_id) FROM catalog.table_versions

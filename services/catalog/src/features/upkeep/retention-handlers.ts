@@ -76,7 +76,7 @@ export function retentionHandlers(catalog: Catalog): Handlers<typeof RetentionSe
   };
 }
 
-/** A name that has a retention need not have a table now. */
+/** Also accepts a name that has a retention setting but no table at present. */
 function requireTable(
   { context, caller }: ProjectCaller,
   settings: RetentionSettings,

@@ -15,13 +15,13 @@ export interface RetentionSetting {
   changedAt: Date;
 }
 
-/** By `targetKey`, in which a schema has an empty table. */
+/** By `targetKey`. A schema's own setting has an empty table name. */
 export type RetentionSettings = Map<string, RetentionSetting>;
 
 export interface Retention {
   days: number;
   source: "table" | "schema" | "default";
-  /** More than `days` while a shortening waits out its day's grace. */
+  /** Exceeds `days` during the one-day grace period after a retention is shortened. */
   daysInForce: number;
   graceEnd?: Date;
 }
@@ -61,7 +61,7 @@ export function withSetting(
   return now < graceEnd.getTime() && formerDays > own.daysInForce ? { ...own, daysInForce: formerDays, graceEnd } : own;
 }
 
-/** For a rename. Where both names have a retention, the longer one holds. */
+/** Copies a renamed table's retention to its new name. If both names have one, the longer wins. */
 export async function copyRetention(
   transaction: Queryable,
   { schemaId, name, renamedFrom }: MovedTable,
@@ -77,7 +77,7 @@ export async function copyRetention(
   );
 }
 
-/** For a layer that stops being raw, which shortens its default. */
+/** Starts the grace period for a schema that stops being raw, since that shortens its default retention. */
 export async function beginGrace(transaction: Queryable, project: ProjectRules, schema: SchemaRules): Promise<void> {
   const { daysInForce } = retentionOf(project, await readRetentionSettings(transaction, project.name), schema, "");
   await transaction.query(

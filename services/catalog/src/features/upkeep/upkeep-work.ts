@@ -1,4 +1,4 @@
-/** Plans the commits of the pass. They show no row to anyone, so they need no grant. */
+/** Plans the upkeep pass's commits: merges, rewrites and flushes. They expose no rows, so they need no grant. */
 import type { TableShape } from "@lakehouse/ducklake";
 import type { UpkeepWork } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
@@ -54,7 +54,7 @@ function stepsOf(project: string, table: TableShape, step: UpkeepWork["step"]): 
 
 /** DuckLake's flush can mark the wrong rows as deleted, so it commits only if the table's checksum has stayed the same. */
 function keepingRows(table: string, sql: string): Step[] {
-  // Both zeros have one hash, but not one text.
+  // Hash the rows as text, because 0.0 and -0.0 have the same hash but print differently.
   const checksum = `SELECT count(*), sum(hash(row(*COLUMNS(*))::VARCHAR)) FROM ${table}`;
   const refusal = quoteText("Flushing the inlined rows would have changed the table. Nothing was applied.");
   return [

@@ -5,8 +5,9 @@ import type { Catalog } from "../../core/service/catalog.ts";
 const logDays = 30;
 
 /**
- * Of a table or view that still exists, some old versions stay: those that can be read; its last change of data, which
- * shares and materialized views go by; and those that gave it a name, by which policies follow it. Gives how many went.
+ * Deletes old versions from the log, and returns how many. A table or view that still exists keeps its readable
+ * versions; its last change of data, which shares and materialized views compare against; and the versions that named
+ * it, which policies use to follow renames.
  */
 export async function expireVersions({ database, ledger, store, shapes }: Catalog, project: string): Promise<number> {
   const shape = await shapes(project, (await store.current()).projects.get(project)?.shapeId ?? 0);

@@ -17,7 +17,7 @@ export interface CellColumn {
   /** Some value is blank or has spaces around it. */
   padded: boolean;
   escaped: boolean;
-  /** Some value has the mark of `writtenNumberMark`. */
+  /** Some value starts with `writtenNumberMark`. */
   marked: boolean;
   nestedType?: string;
 }
@@ -42,8 +42,8 @@ export interface CellWriter {
 export const escapeMark = "\x1e";
 const escapes: Record<string, string> = { "\n": "n", "\r": "r", "\0": "z", "": "e", [escapeMark]: "m" };
 /**
- * Leads a text such as `1.500` in a format that has numbers of its own. Those always have a decimal point, while the
- * text follows its writer's habit. The mark is the escape of nothing, so it vanishes with the others.
+ * Prefixes a string such as `1.500` in a format that also has native numbers. Those always use a decimal point, while a
+ * string may use a comma. The mark is the escape for the empty string, so unescaping removes it.
  */
 export const writtenNumberMark = `${escapeMark}e`;
 const writtenNumber = /^[^\p{L}.,]*[.,]\d[^\p{L}]*$/u;
@@ -68,7 +68,7 @@ export function createCellWriter(path: string, limits: SizeLimits, delimiter?: s
     table.longestRow = Math.max(table.longestRow, row.length);
     pending += `${line}${separator}${row}\n`;
     if (pending.length < 2 ** 16) return;
-    // Shared strings and absent keys let a small file stand for a huge table.
+    // A workbook's shared strings and JSON's omitted keys let a small file expand to a huge table.
     written += pending.length;
     if (written > 4 * limits.unpacked) {
       throw refusal(`Unpacked, the table is far past the limit of ${formatBytes(limits.unpacked)}.`, "Split it.");
@@ -116,7 +116,7 @@ export function createCellWriter(path: string, limits: SizeLimits, delimiter?: s
   };
 }
 
-/** A slice would keep the whole piece of the file that it came from alive. No typed value is this long. */
+/** Copies a sample, since a slice would keep its whole source chunk in memory. No typed value needs more than 500. */
 function detach(value: string): string {
   return Buffer.from(value.slice(0, 500)).toString();
 }

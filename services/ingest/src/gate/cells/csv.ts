@@ -50,7 +50,7 @@ export function splitCsv(window: TextWindow, { options, limits, output }: SplitJ
   const plain = plainRowPattern(dialect, layout.headers);
   while (hasMore()) {
     const { line, at, text } = window;
-    // The last rows are always parsed, because the grid looks at them.
+    // The last rows always go through the parser, because the grid checks them for a footer.
     const row = text.length - at > 2 ** 16 && !options.skipFooter ? takePlainRow(window, plain) : undefined;
     if (row === undefined) takeRow().forEach(grid.add);
     else grid.copy(line, row);

@@ -10,7 +10,7 @@ export const encodingHint =
 const markedEncodings = ["utf-8", "utf-32le", "utf-32be", "utf-16le", "utf-16be"];
 const chunkSize = 2 ** 16;
 
-/** A byte-order mark is the file's own word on its encoding, and goes before the caller's. */
+/** A byte-order mark overrides the encoding that the caller gave. */
 export function* decode(path: string, given: string | undefined, notes: string[]): Generator<string> {
   if (given && !iconv.encodingExists(given)) throw refusal(`There is no encoding ${shown(given)}.`, encodingHint);
   const [head] = readChunks(path);
@@ -55,7 +55,7 @@ function faultyLine(chunks: Iterable<Buffer>, encoding: string): number {
   return line;
 }
 
-/** After `wholeChunks` of them, each chunk is a single byte. */
+/** Reads `wholeChunks` full chunks, and then one byte at a time. */
 function* readChunks(path: string, wholeChunks = Number.POSITIVE_INFINITY): Generator<Buffer> {
   const file = openSync(path, "r");
   try {

@@ -9,7 +9,7 @@ import { maxNesting } from "../limits.ts";
 export type JsonValue = null | boolean | string | { digits: string } | JsonValue[] | Map<string, JsonValue>;
 
 const blank = /[ \t\r\n]*/y;
-// Python writes the three words, though JSON has no such numbers.
+// Python writes NaN, Infinity and -Infinity, though JSON has no such numbers.
 const number = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?|NaN|-?Infinity/y;
 const word = /true|false|null/y;
 const characters = /[^"\\\r\n]*/y;
@@ -37,7 +37,7 @@ export function unexpected(window: TextWindow, wanted: string): Error {
   return rowTooLong(line, "If the records are in a list under one key, name it with --records.");
 }
 
-/** Calls `takeItem` for each item up to `close`, the opening bracket being taken. A last comma does no harm. */
+/** Calls `takeItem` for each item up to `close`. The opening bracket is already read. Allows a trailing comma. */
 export function takeItems(window: TextWindow, close: string, takeItem: () => void): void {
   while (!accept(window, close)) {
     takeItem();

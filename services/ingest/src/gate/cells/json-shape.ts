@@ -2,14 +2,14 @@
 import { foldName, quoteName } from "@lakehouse/sql";
 import type { JsonValue } from "./json-parser.ts";
 
-/** `small` is an integer that both BIGINT and DOUBLE hold. `undefined` is what only NULLs have been seen of. */
+/** `small` is an integer that both BIGINT and DOUBLE hold. `undefined` means that only NULLs have been seen. */
 export type Shape =
   undefined | "small" | "BIGINT" | "DOUBLE" | "BOOLEAN" | "VARCHAR" | "JSON" | { element: Shape } | Map<string, Shape>;
 
 /** An object with more keys than this is a dictionary rather than a record. */
 const maxFields = 100;
 
-/** The shape that holds both what `shape` does and `value`. It may reuse `shape`. */
+/** Widens `shape` to hold `value` too. It may mutate `shape`. */
 export function extendShape(shape: Shape, value: JsonValue): Shape {
   if (value === null || shape === "JSON") return shape;
   if (Array.isArray(value)) {

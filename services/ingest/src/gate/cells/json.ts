@@ -7,7 +7,7 @@ import { accept, type JsonValue, peek, printJson, takeItems, takeKey, takeValue,
 import { extendShape, type Shape, typeOfShape } from "./json-shape.ts";
 import type { SplitJob } from "./worker.ts";
 
-/** A CSV header may start with a bracket too, as `[id],[name]` and `{tag},x` do. The name only settles doubt. */
+/** A CSV header may start with a bracket too, as in `[id],[name]`. The file's extension decides only unclear cases. */
 export function looksLikeJson(text: string, fileName: string): boolean {
   const head = text.slice(0, 4096);
   if (/^\s*(\{\s*["}]|\[\s*([[{"\]]|[-\d.]+\s*,))/.test(head)) return true;
@@ -15,7 +15,7 @@ export function looksLikeJson(text: string, fileName: string): boolean {
   return /\.(nd)?jsonl?(\.gz)?$/i.test(fileName) && /^\s*([[{/#`]|[^,;\t|]*$)/.test(head);
 }
 
-/** Records under comments or a title. One name above them, or a line with a delimiter, is the header of a CSV file. */
+/** Whether JSON records follow comments or a title. A lone word or a delimited line there is a CSV header instead. */
 function hasLateRecord(head: string): boolean {
   const start = head.search(/^\s*(\[\s*)?\{\s*"[^"\r\n]+"\s*:/m);
   const above = head.slice(0, Math.max(0, start)).trim();
@@ -77,7 +77,7 @@ function kindOf(value: JsonValue): Kind {
   return typeof value === "string" ? "string" : "boolean";
 }
 
-/** The key of a document that is nothing but a list of records under it. */
+/** If the document's only key holds a list of records, returns that key. */
 function findWrapper(window: TextWindow, { options, fileName }: SplitJob, notes: string[]): string | undefined {
   if (options.format === "jsonl" || /\.(jsonl|ndjson)(\.gz)?$/i.test(fileName) || peek(window) !== "{")
     return undefined;

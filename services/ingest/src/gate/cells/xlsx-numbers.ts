@@ -33,7 +33,7 @@ function customStyle(code: string): NumberStyle {
   return /[hs]/i.test(fields) ? "time" : /m/i.test(fields) ? "date" : "number";
 }
 
-/** A number cell as text that the gate's readings understand. */
+/** Renders a numeric cell as text that type inference can parse. */
 export function spellNumber(written: string, style: NumberStyle, from1904: boolean): [string, Kind] {
   const number = Number(written);
   // Excel writes 17 digits of a double, 0.1 as 0.10000000000000001. Long integers come from other writers, exactly.
@@ -42,7 +42,7 @@ export function spellNumber(written: string, style: NumberStyle, from1904: boole
   if (style === "number" || !(Math.abs(number) < 2_957_000)) return [digits, "number"];
   const ms = Math.round(number * dayMs);
   if (style === "duration" || (style === "time" && ms < dayMs)) return [spellDuration(ms), "string"];
-  // The 1900 system counts a 29 February 1900, which never was.
+  // Excel's 1900 date system includes 29 February 1900, a day that didn't exist.
   if (!from1904 && Math.floor(number) === 60) return ["1900-02-29", "string"];
   const epoch = from1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, number > 0 && number < 60 ? 31 : 30);
   const stamp = new Date(epoch + ms).toISOString();

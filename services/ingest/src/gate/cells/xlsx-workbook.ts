@@ -16,7 +16,7 @@ export interface Sheet {
 
 export async function readSheets(read: ReadPart): Promise<Sheet[]> {
   const path = (await related(read, "")).find(({ type }) => type === "officeDocument")?.path ?? "xl/workbook.xml";
-  // That of an .xlsb file is binary.
+  // An .xlsb file's workbook part is binary, and is refused below.
   const [workbook] = path.endsWith(".bin") ? [] : elements(await read(path), "workbook");
   const sheets = child(workbook, "sheets")?.children;
   if (!sheets) {

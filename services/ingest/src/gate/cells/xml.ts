@@ -11,7 +11,7 @@ export interface Element {
 }
 
 const chunkSize = 2 ** 16;
-/** In one tree, so that a small file can't fill the memory. */
+/** The most elements in one parsed tree, so that a small file can't fill the memory. */
 const maxElements = 2_000_000;
 
 /** The outermost elements of a name. */
