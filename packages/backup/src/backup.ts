@@ -17,7 +17,7 @@ import type { Location } from "./location.ts";
 export interface Backup extends Manifest {
   folder: Root;
   entries(): AsyncIterable<ObjectEntry>;
-  /** An object's bytes, checked. */
+  /** An object's bytes, verified against its checksum. */
   read(entry: ObjectEntry): AsyncIterable<Uint8Array>;
   /** The rows of a table of the control database, by their columns' names. */
   records(schema: string, table: string): AsyncIterable<Record<string, string | null>>;
@@ -55,7 +55,7 @@ export async function openBackup(location: Location, name: string): Promise<Back
       for await (const line of readLines(folder, manifest.objects)) yield JSON.parse(line);
     },
     read(entry) {
-      // Its folder may have been renamed.
+      // Read this backup's own objects from `folder`, which may have been renamed since the backup was taken.
       const holder = entry.heldBy === manifest.name ? folder : location.folder(entry.heldBy);
       const path = objectPath(entry);
       return readFile(holder, { ...entry, path }, `${entry.heldBy}/${path}, the copy of ${entry.key},`);

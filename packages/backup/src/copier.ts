@@ -18,7 +18,7 @@ export interface Copier {
   finish(entries: ObjectEntry[]): Promise<FileEntry>;
 }
 
-/** A list of entries, and when it was written. */
+/** The objects that an earlier backup recorded, and when it wrote that list. */
 export interface Earlier {
   entries: AsyncIterable<ObjectEntry> | ObjectEntry[];
   writtenAt: Date;
@@ -37,7 +37,7 @@ export async function createCopier(location: Location, name: string, earlier: Ea
   async function fetch(project: string, root: Root, { key, modified }: StoredObject): Promise<ObjectEntry | undefined> {
     const bytes = await root.get(key).catch(unlessAbsent);
     if (!bytes) return undefined;
-    // It may break before it is read, and is then seen to when it is.
+    // The stream may fail before it is read. `writeFile` gets the error when it reads the stream.
     bytes.on("error", () => {});
     const { size, sha256 } = await writeFile(folder, objectPath({ project, key }), bytes);
     counts.copied++;
@@ -50,7 +50,7 @@ export async function createCopier(location: Location, name: string, earlier: Ea
     async copy(project, root, key, listed) {
       const path = objectPath({ project, key });
       const known = held.get(path);
-      // A table's file never changes. If it has, or is lost, the earlier copy is the true one.
+      // A table's files are immutable, so reuse the earlier copy even if the original has changed or is lost.
       const same =
         isTableFile(key) || (known?.size === listed?.size && known?.modifiedMs === listed?.modified.getTime());
       const entry = known && same ? await adopt(known) : listed && (await fetch(project, root, listed));
@@ -94,7 +94,7 @@ export async function writtenAt(folder: Root, path: string): Promise<Date | unde
   return undefined;
 }
 
-/** What an unfinished backup had copied when it last said so. */
+/** The objects that an unfinished backup had copied when it last saved its progress. */
 export async function progressOf(folder: Root): Promise<Earlier[]> {
   const time = await writtenAt(folder, progressFile);
   if (!time) return [];

@@ -1,6 +1,6 @@
 /**
- * Sees both databases at one instant. Taken one after the other, either order breaks: governance would have applied
- * commits that DuckLake lacks, or DuckLake would hold a commit whose intent the audit trail lacks.
+ * Takes a snapshot of both databases at one instant. Snapshots taken in turn could disagree: governance could have
+ * applied commits that DuckLake lacks, or DuckLake could hold a commit whose audit record is missing.
  */
 import { type Database, type Queryable, type Session, sqlStateOf } from "@lakehouse/database";
 import { persist } from "@lakehouse/runtime";
@@ -16,7 +16,7 @@ export interface Cut extends Databases<Queryable>, Disposable {
 
 const isBusy = (error: unknown): boolean => sqlStateOf(error) === "55P03";
 
-/** Commits wait meanwhile: for two round trips, and for at most a second behind a commit that is under way. */
+/** Blocks commits for two round trips, plus up to a second while it waits for a commit that is under way. */
 export async function takeCut(databases: Databases): Promise<Cut> {
   using sessions = new DisposableStack();
   const open = async (database: Database): Promise<Session> =>
@@ -28,7 +28,7 @@ export async function takeCut(databases: Databases): Promise<Cut> {
 
   const pause = () =>
     databases.ducklake.transaction(async (gate) => {
-      // Every commit inserts a row there.
+      // Every commit inserts into `ledger.commits`, so this lock pauses them all.
       await gate.query("SET LOCAL lock_timeout = '1s'; LOCK TABLE ledger.commits IN SHARE MODE");
       // A transaction's first query fixes what it sees.
       const [now] = await control.query<{ time: Date }>("SELECT clock_timestamp() AS time");

@@ -11,7 +11,7 @@ export async function lockedSchemas(backup: Backup, keys: Keyring): Promise<stri
   return schemas.filter(({ digest_secret }) => !opens(String(digest_secret))).map(({ id }) => String(id));
 }
 
-/** Their masks then work again, with other digests. */
+/** Gives these schemas new secrets. Their digest masks then work again, but produce different digests. */
 export async function renewSecrets(control: Queryable, schemaIds: string[], keys: Keyring): Promise<void> {
   for (const id of schemaIds) {
     const secret = encrypt(keys, randomBytes(24));

@@ -33,7 +33,7 @@ export interface ExtractorOptions extends Pick<ReaderOptions, "settings" | "sign
   storage: Storage;
 }
 
-/** One at a time for each project: it removes what an earlier one left in the database. */
+/** Open only one at a time for each project, because this drops the scratch schemas of any earlier extractor. */
 export async function openExtractor(backup: Backup, options: ExtractorOptions): Promise<Extractor> {
   const { project, ledger, storage, signal } = options;
   const saved = backup.projects.find(({ name }) => name === project.name);
@@ -48,7 +48,7 @@ export async function openExtractor(backup: Backup, options: ExtractorOptions): 
   await ledger.transaction(async (transaction) => {
     await transaction.query(transactionSettings);
     await loadSchemas(transaction, [forReading(catalog, scratch)], backup.folder, signal);
-    // The backup may be of a project that a definition had broken.
+    // The backup may hold a definition that DuckLake can't load.
     await transaction.query("SELECT ledger.guard_definitions($1)", [scratch]);
   });
   const shape = await readShape(ledger, scratch, saved.snapshotId);
@@ -64,7 +64,7 @@ export async function openExtractor(backup: Backup, options: ExtractorOptions): 
     if (needed.includes(undefined))
       throw damaged(`storage had lost files of "${schema.name}.${name}" before it was taken`);
     await restoreObjects(backup, needed as ObjectEntry[], root, signal);
-    // On a folder, this makes the one that the engine writes into.
+    // On folder storage, this creates the directory that the engine writes into.
     await root.put("_tables/.keep", new Uint8Array());
     await reader.copy(quoteName(scratch, schema.name, name), columns, `_tables/${id}.parquet`);
     return files.move();

@@ -35,7 +35,9 @@ export async function writeFile(folder: Root, path: string, bytes: Bytes): Promi
   return entry;
 }
 
-/** It fails at its end, if not before, unless the bytes are those that were written. */
+/**
+ * Streams a file, and throws at the end if its checksum is wrong, so the caller must read it all before trusting it.
+ */
 export async function* readFile(folder: Root, { path, sha256 }: FileEntry, what = path): Bytes {
   const bytes = await folder.get(path).catch(unlessAbsent);
   if (!bytes) throw damaged(`${what} is missing`);
@@ -44,7 +46,7 @@ export async function* readFile(folder: Root, { path, sha256 }: FileEntry, what 
   });
 }
 
-/** A failure of either reaches whoever reads the result. */
+/** Pipes `source` through `transform`. An error in either reaches whoever reads the result. */
 const through = (source: AsyncIterable<unknown>, transform: Transform): Transform =>
   pipeline(Readable.from(source), transform, () => {});
 

@@ -37,7 +37,7 @@ export interface RowSum {
 
 export interface SchemaDefinition {
   name: string;
-  /** Its role, unless that owned the whole database. */
+  /** The role that owned the schema. Absent if that role owned the whole database. */
   owner?: string;
   /** SQL to run before and after the rows are loaded, with the schema as the search path. */
   before: string[];
@@ -68,7 +68,7 @@ export interface ProjectDump extends Project {
 export interface LakeTable {
   schema: string;
   name: string;
-  /** Stays the same while its files and columns do. Null if it has rows that are in no file. */
+  /** A hash of the table's live files and columns. Null if the table may have inlined rows or deletes. */
   state: string | null;
   /** Absent if it could not be read. */
   sum?: RowSum;

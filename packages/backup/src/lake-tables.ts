@@ -13,8 +13,8 @@ import type { Storage } from "@lakehouse/storage";
 import type { LakeTable, RowSum } from "./format.ts";
 
 /**
- * The keys of the data and delete files of every version, or of the present one of some tables. A file that another
- * writer put outside the data path keeps its absolute path, and no root holds that.
+ * The keys of the data and delete files of every version, or only the live ones of `tableIds`. A file that another
+ * writer put outside the data path is listed by its absolute path, which is under no project's root.
  */
 export async function tableFiles(ledger: Queryable, project: string, tableIds?: number[]): Promise<string[]> {
   const lake = metadataSchema(project);
@@ -68,7 +68,7 @@ export function openReader({ storage, signal, ...options }: ReaderOptions): Read
     if (!engine?.fit) {
       engine?.kill();
       engine = await startLakeEngine({ ...options, s3, access: "read" });
-      // DuckLake has only today's statistics, and would answer some questions from them alone.
+      // DuckLake keeps only current statistics, and could answer a query on an older snapshot from them alone.
       await engine.query("SET disabled_optimizers = 'statistics_propagation'");
     }
     if (s3) await engine.query(storageSecret(s3, options.root));

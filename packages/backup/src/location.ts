@@ -7,7 +7,7 @@ import type { LocationSettings } from "./settings.ts";
 
 export interface Location extends Pick<Storage, "s3Access">, AsyncDisposable {
   folder(name: string): Root;
-  /** Makes the folder, for its owner alone. False if it is there already. */
+  /** Creates the folder, accessible only to its owner. Returns false if it exists already. */
   create(name: string): Promise<boolean>;
   /** Gives `to` a hard link to a file of `from`, where that can be done. */
   link(from: string, to: string, path: string): Promise<boolean>;

@@ -39,7 +39,7 @@ export async function restoreLake(backup: Backup, target: Target, signal: AbortS
   const byProject = Map.groupBy(entries, ({ project }) => project);
   let begun = false;
   try {
-    // Both stay open to the end, so a service that starts meanwhile waits for the whole lake.
+    // Both transactions stay open to the end, so a service that starts meanwhile waits for the whole restore.
     await databases.control.transaction(async (control) => {
       await load(control, backup, "control", signal);
       await databases.ducklake.transaction(async (ducklake) => {
@@ -103,7 +103,7 @@ async function load(transaction: Queryable, backup: Backup, database: DatabaseNa
   if (differing.length > 0) throw damaged(`the rows of ${differing.join(", ")} came back changed`);
 }
 
-/** Tells the schemas' hooks, in temporary tables, where projects now lie and when each object now says it changed. */
+/** Fills temporary tables for the restore hooks: each project's bucket, and objects' old and new modification times. */
 async function describeRestore(
   control: Queryable,
   projects: Target["projects"],

@@ -32,7 +32,7 @@ type Captured = Pick<Manifest, "time" | "databases"> & { projects: (ProjectDump 
 const maxCuts = 5;
 const maxListings = 3;
 
-/** The caller pins every project first, so that history and files stay. If a file goes anyway, it cuts again. */
+/** The caller must pin every project first. If a file is deleted all the same, this starts again from a new cut. */
 export async function takeBackup(taking: Taking): Promise<{ manifest: Manifest; entries: ObjectEntry[] }> {
   const { name, location, copier } = taking;
   for (let cuts = 0; cuts < maxCuts; cuts++) {
@@ -88,7 +88,7 @@ async function capture({ name, location, databases, signal, ...taking }: Taking)
   return { time: cut.time.toISOString(), databases: { control, ducklake }, projects };
 }
 
-/** Drops, reports, published tables and the like. One that goes meanwhile may have moved, so it lists again. */
+/** Copies the objects outside `_tables/`, such as drops. One that vanishes may have moved, so it lists again. */
 async function copyOthers(taking: Taking, project: Project, into: ObjectEntry[]): Promise<void> {
   const root = taking.storage.root(project);
   const copied = new Map<string, ObjectEntry>();
@@ -113,7 +113,7 @@ async function listOthers({ note }: Taking, project: Project, root: Root) {
   return others;
 }
 
-/** Gives the files that storage has lost, or undefined if one was deleted by right, and the cut is no longer whole. */
+/** Returns the files that storage has lost, or undefined if the catalog has since dropped one, so the cut is stale. */
 async function copyTables(
   { storage, copier, databases, note, signal }: Taking,
   project: Project,

@@ -6,7 +6,7 @@ import { FileRefusal } from "./refusal.ts";
 import { isBlank, type Row } from "./row.ts";
 import { type TextWindow, takeLines } from "./window.ts";
 
-/** Of two that fit alike, the earlier is less likely to be part of a value. */
+/** In order of preference for ties: an earlier delimiter is less likely to occur inside a value. */
 const delimiters = ["\t", "\x01", "\x1f", ";", "|", ","];
 
 interface Trial {

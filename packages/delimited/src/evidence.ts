@@ -1,4 +1,4 @@
-/** Weighs a row against the rows under it: whether it fits their types, and whether it has their width. Pure. */
+/** Compares a row's types and width with the rows under it, to tell a header from data. Pure. */
 import { cellAt, filled, type Row, valuesAt } from "./row.ts";
 import { holdsNumber, isFigure, isText, shapeOf, styleOf } from "./shape.ts";
 
@@ -8,9 +8,9 @@ type Comparison =
   | "fits"
   /** Text above figures, or a figure of another shape, such as a date above amounts. */
   | "misfits"
-  /** A stand-in such as `n/a`, above figures. */
+  /** A placeholder such as `n/a`, above figures. */
   | "missing"
-  /** A text that the column holds again. */
+  /** A text that occurs again in the column. */
   | "recurs"
   /** A code such as `A-12`, above codes of its shape. */
   | "resembles"
@@ -21,9 +21,9 @@ export interface Evidence {
   verdict: "names" | "data" | "unknown";
   /** How many cells don't fit a column of figures. */
   misfits: number;
-  /** Whether it can't be taken for data. This overturns the row above it, so it takes more than a verdict of `names`. */
+  /** Whether the row can't be data. It may then displace the header above it, so this is stricter than `names`. */
   isHeading: boolean;
-  /** Whether its one misfit may be a stray value: the texts beside it are written as their columns are, and not as it is. */
+  /** Whether its one misfit may be a stray value: the row mixes styles, and its texts match their columns' styles. */
   hasStray: boolean;
 }
 
@@ -66,7 +66,7 @@ function namesFigures(row: Row, under: Row[], odd: number[]): boolean {
   return worded.length > 1 || worded.some(isPlain) || plain.length > 1;
 }
 
-/** Whether it has a text in another style than most of the texts under that one. */
+/** Whether any text in the row differs in style from most of the texts under it. */
 export function standsOut(row: Row, under: Row[]): boolean {
   return row.cells.some((_, column) => {
     const value = cellAt(row, column);
@@ -76,7 +76,7 @@ export function standsOut(row: Row, under: Row[]): boolean {
   });
 }
 
-/** The columns that most rows under it fill, and that it leaves blank. */
+/** The columns that the row leaves blank, but that most rows under it fill. */
 export function gapsIn(row: Row, under: Row[]): number[] {
   const width = Math.max(0, ...under.map(({ cells }) => cells.length));
   const columns = Array.from({ length: width }, (_, column) => column);
@@ -121,7 +121,7 @@ function areFigures(shapes: string[]): boolean {
   return shapes.length > 0 && 2 * shapes.filter(isFigure).length >= shapes.length;
 }
 
-/** How many numbers it has, if they count up beside a name, as `name, 1, 2, 3, 4` does above a column for each month. */
+/** How many numbers the row has, if they are consecutive and beside a label, as in the header `name, 1, 2, 3, 4`. */
 function countsUp({ cells }: Row): number {
   const numbers = cells.filter((cell) => !isText(cell.trim())).map(Number);
   const isNamed = numbers.length < cells.length;

@@ -1,4 +1,4 @@
-/** Finds totals and footnotes in the last rows of a CSV file or a sheet. They are neither loaded nor dropped unasked. */
+/** Finds totals and footnotes at the end of a CSV file or a sheet, and refuses it until the user says what to do. */
 import { refusal } from "./refusal.ts";
 import { cellAt, filled, isSetApart, type Row, valuesAt } from "./row.ts";
 import { isText, shapeOf } from "./shape.ts";
@@ -35,7 +35,7 @@ export function isEndMark({ cells }: Row): boolean {
   return ["\x1a", "```"].includes(cells.join("").trim());
 }
 
-/** Last rows of one text each, under a wider table. They are set apart from it, or stand in a column of figures. */
+/** Counts final rows of one text each under a wider table, if set apart by a blank row or in a column of figures. */
 function countFootnotes(tail: Row[]): number {
   const end = tail.findLastIndex((row) => filled(row).length > 1 || !filled(row).every(isText)) + 1;
   const table = tail.slice(0, end);
@@ -50,7 +50,7 @@ function countFootnotes(tail: Row[]): number {
   return isApart || (values.length > 0 && !values.some(isText)) ? tail.length - end : 0;
 }
 
-/** A label and figures. The label says that they are totals, or the figures add up the rows above them. */
+/** Whether the row has at most one label, and either it says "total" or the figures are sums of the rows above. */
 function isTotals(row: Row, above: Row[], whole: boolean): boolean {
   const labels = filled(row).filter(isLabel);
   if (labels.length > 1 || labels.length === filled(row).length) return false;
@@ -58,7 +58,7 @@ function isTotals(row: Row, above: Row[], whole: boolean): boolean {
   return above.length > 1 && [".", ","].some((point) => addsUp(row, above, whole, point));
 }
 
-/** Small numbers add up by chance. So sums count only if they are too long for that, or the row is led unlike the others. */
+/** Small numbers add up by chance, so a sum counts only if it has enough digits, or the row's first cells stand out. */
 function addsUp(row: Row, above: Row[], whole: boolean, point: string): boolean {
   const columns = row.cells.flatMap((_, column): Amounts[] => {
     const last = amountOf(cellAt(row, column), point);
@@ -78,14 +78,14 @@ function addsUp(row: Row, above: Row[], whole: boolean, point: string): boolean 
   return (whole && above.length > 2 && digits.length > 2) || isLedOddly(row, above, first.column);
 }
 
-/** 1, 2 and 3 count rather than add up. */
+/** Two terms such as 1 and 2 don't count: 1, 2, 3 is more likely a sequence than a sum. */
 function isSum({ last, terms }: Amounts): boolean {
   const [first = 0, second] = terms;
   if (terms.length < 2 || (terms.length === 2 && second === 2 * first)) return false;
   return Math.abs(last - sumOf(terms)) < 1e-9 * Math.abs(last);
 }
 
-/** What a total must do where only the last of its terms are known. */
+/** The test for a total when only the last rows are known: it must exceed their sum. */
 function exceedsSum({ last, terms }: Amounts): boolean {
   return terms.length > 50 && terms.every((term) => term > 0) && last > sumOf(terms);
 }

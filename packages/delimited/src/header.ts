@@ -1,4 +1,4 @@
-/** Finds the header in the first rows of a CSV file or a sheet. It takes one that is clear, and otherwise refuses. */
+/** Finds the header in the first rows of a CSV file or a sheet. It refuses the file if the header is ambiguous. */
 import { type Evidence, gapsIn, isOverFigures, standsOut, type Weigh, weighRows } from "./evidence.ts";
 import { refusal } from "./refusal.ts";
 import { excerpt, filled, isSetApart, type Row, valuesAt } from "./row.ts";
@@ -55,7 +55,7 @@ function firstWide(rows: Row[]): number {
   });
 }
 
-/** The narrow rows at the top, if the first wide one holds names and they show a sign of being no part of the table. */
+/** Counts the narrow rows above the first wide one, if that holds names and they look like titles or remarks. */
 function countTitles(rows: Row[], evidence: Weigh): number {
   const start = firstWide(rows);
   const header = rows[start];
@@ -76,10 +76,10 @@ function countTitles(rows: Row[], evidence: Weigh): number {
   return rows.slice(0, start).every((row) => isRemark(row) || isTitle(row) || namesGroups(row)) ? start : 0;
 }
 
-/** The rows under the one at `start` that come before the data, down to the last that can't be data itself. */
+/** Counts the rows between `start` and the data, up to the last one that can't be data. */
 function countHeadings(rows: Row[], start: number, evidence: Weigh): number {
   const [header, ...under] = rows.slice(start) as [Row, ...Row[]];
-  // Two capitalised cells may as well be a remark or names of groups, above names that aren't written alike.
+  // A row of only two capitalised cells is not clearly the header: it may be a remark, or names of column groups.
   const names = filled(header);
   const isClear = namesAll(header, under) && (names.length > 2 || names.every((name) => styleOf(name) === "lower"));
   let count = 0;
@@ -92,8 +92,8 @@ function countHeadings(rows: Row[], start: number, evidence: Weigh): number {
 }
 
 /**
- * The wide rows from `start` on that are above the real header. That is clear if it names every column, and they name
- * only groups of columns, or belong to a title that a blank row sets apart.
+ * Counts the wide rows from `start` that are above the real header. They count only if that header names every column,
+ * and they either name only groups of columns or belong to a title that a blank row sets apart.
  */
 function countGroupRows(rows: Row[], start: number, evidence: Weigh): number {
   const count = countHeadings(rows, start, evidence);
@@ -106,7 +106,7 @@ function countGroupRows(rows: Row[], start: number, evidence: Weigh): number {
   return areGroups || areRemarks ? count : 0;
 }
 
-/** A row of units is skipped. Any other row between the header and the data may be the header itself, or data. */
+/** Returns 1 for a row of units under the header. Any other row between the header and the data refuses the file. */
 function countUnitRows(rows: Row[], start: number, evidence: Weigh): number {
   const count = countHeadings(rows, start, evidence);
   if (count === 0) return 0;
@@ -146,7 +146,7 @@ function checkPlace(rows: Row[], start: number, evidence: Weigh): void {
   );
 }
 
-/** Whether a header that no type speaks for may be a row that lacks a figure, or a line above the real header. */
+/** For a header that types don't confirm: whether it may be data with a missing figure, or be above the real header. */
 function isOutOfPlace(rows: Row[], start: number, evidence: Weigh): boolean {
   const [header, next, ...rest] = rows.slice(start) as [Row, Row, ...Row[]];
   const under = [next, ...rest];

@@ -3,7 +3,7 @@ import { refusal } from "./refusal.ts";
 /** In characters, for a row or a JSON record, and so for any one value. */
 export const maxRowLength = 8_000_000;
 
-/** A part of a text that slides along it, so that a parser can take any one row without waiting for more. */
+/** A sliding buffer over a text, large enough that a parser can read any one row without waiting for more. */
 export interface TextWindow {
   text: string;
   /** The parser's place in `text`, and that place's line in the file. */

@@ -5,7 +5,7 @@ import { type Listable, type ListingOptions, unknownFiles, withListing } from ".
 import { latestTables } from "./stored-tables.ts";
 
 export interface Finding {
-  /** Null for strangers' files that lie in no table's folder. */
+  /** Null for files that Lakehouse didn't write and that are in no table's folder. */
   tableId: number | null;
   missingFiles: number;
   /** The rows of missing data files, and of data files whose delete file is missing. */
@@ -19,7 +19,7 @@ export interface Finding {
 export interface Comparison {
   files: number;
   findings: Finding[];
-  /** Those that Lakehouse didn't make, in the last day. */
+  /** How many commits other writers made in the last day. */
   outsideCommits: number;
 }
 

@@ -8,7 +8,7 @@ export interface Cut {
   oldest: number;
   /** How many files only the removed history used. They are still in storage. */
   files: number;
-  /** The pins that kept the oldest readable version below where it was wanted. */
+  /** The pins that kept the oldest readable version from reaching the requested snapshot. */
   blockedBy: Pin[];
 }
 

@@ -1,21 +1,21 @@
-/** What DuckLake's catalog says of the work that tables' files need. */
+/** Queries DuckLake's catalog for the files that need compaction, and for tables' sizes. */
 import { escapeIdentifier, type Queryable } from "@lakehouse/database";
 import { metadataSchema, metadataSchemaName } from "./ledger.ts";
 import { fileName } from "./stored-tables.ts";
 
-/** The files of one class of size that a merge would join with others. */
+/** Totals for a table's files in one size tier that compaction could merge. */
 export interface Mergeable {
   tableId: number;
-  /** How many of the table's `bounds` their size has reached. */
+  /** How many of the table's `bounds` each file's size reaches. */
   tier: number;
-  /** Only files of one partition and one set of columns can be joined. */
+  /** How many groups the files form. Only files of the same partition and schema version can be merged. */
   groups: number;
   files: number;
   bytes: number;
   largest: number;
 }
 
-/** Among files that began by `snapshotId`, and are smaller than the last of their table's ascending `bounds`. */
+/** Counts only files added by `snapshotId` that are smaller than the last of their table's ascending `bounds`. */
 export function mergeableFiles(
   ledger: Queryable,
   project: string,
@@ -30,7 +30,7 @@ export function mergeableFiles(
   );
 }
 
-/** The names of the first of one tier's files, group by group, within these limits. */
+/** Names the files of one tier to merge next, group by group, up to the limits on groups, files and bytes. */
 export async function filesToMerge(
   ledger: Queryable,
   project: string,
@@ -48,7 +48,7 @@ export async function filesToMerge(
   return chosen.map(({ name }) => name);
 }
 
-/** SQL for the files that have others in their group, which is known by its `first_id`. It takes ids, tables and a snapshot. */
+/** SQL for the files in groups of two or more. `first_id` identifies a group. $1 is ids, $2 tables, $3 a snapshot. */
 function mergeable(project: string): string {
   const lake = metadataSchema(project);
   return `WITH versions AS (
@@ -80,7 +80,7 @@ export interface Holed {
   bytes: number;
 }
 
-/** Each table's live files that have deleted rows and began by `snapshotId`: the 1,000 with the largest share of them. */
+/** For each table, the 1,000 live files added by `snapshotId` that have the largest share of deleted rows. */
 export function holedFiles(
   ledger: Queryable,
   project: string,

@@ -9,7 +9,7 @@ export interface Deletion {
   graceMs: number;
   /** Only files in these tables' folders. */
   tableIds?: number[];
-  /** Or only in these, which are relative to the data path. */
+  /** Without `tableIds`, only files in these folders, which are relative to the data path. */
   folders?: string[];
   /** Only files that were free by this time, which `markFreedFiles` gave. Later ones are not counted either. */
   freedBy?: Date;
@@ -18,7 +18,7 @@ export interface Deletion {
 
 export interface Deleted {
   files: number;
-  /** How many stay for now, for the grace or for a pin. */
+  /** How many freed files remain, because their grace period hasn't ended or a pin keeps them. */
   waiting: number;
   /** The pins that keep some of those. */
   blockedBy: Pin[];
@@ -43,7 +43,7 @@ export async function deleteFreedFiles(
   for (let count = batchSize; count === batchSize; files += count) {
     signal?.throwIfAborted();
     const paths = await inHistoryTurn(ledger, project, (turn) => duePaths(turn, scope, graceMs));
-    // A row goes only after its file, so that a crash between the two loses track of nothing.
+    // Delete the files before their rows, so that a crash between the two leaves no file untracked.
     await root.delete(paths.map((path) => dataPath + path));
     await ledger.query("DELETE FROM ledger.freed_files WHERE project = $1 AND path = ANY($2)", [project, paths]);
     count = paths.length;
@@ -56,7 +56,7 @@ export async function deleteFreedFiles(
   return { files, waiting: left?.count ?? 0, blockedBy: (await listPins(ledger, project)).filter(keeps) };
 }
 
-/** Gives a time by which every file that the catalog has stopped naming so far was free. */
+/** Returns a time for `freedBy` that covers every file that the catalog has stopped referencing so far. */
 export function markFreedFiles(ledger: Database, project: string): Promise<Date | undefined> {
   return inHistoryTurn(ledger, project, async (turn) => {
     await takeOverQueue(turn, project);
@@ -68,9 +68,9 @@ export function markFreedFiles(ledger: Database, project: string): Promise<Date 
 async function duePaths(turn: Queryable, scope: Scope, graceMs: number) {
   const [project] = scope;
   await takeOverQueue(turn, project);
-  // A lapsed pin is removed before it is passed over, so that a late renewal can't bring it back.
+  // Delete expired pins before ignoring them, so that a late renewal can't revive a pin whose files are gone.
   await turn.query("DELETE FROM ledger.pins WHERE project = $1 AND expires_at <= clock_timestamp()", [project]);
-  // Another writer may have committed what was taken for an orphan.
+  // Another writer may since have committed a file that the sweep freed as an orphan.
   await turn.query(
     `DELETE FROM ledger.freed_files f USING ${namedFiles(project)} named WHERE project = $1 AND name = ${fileName("f.path")}`,
     [project],
@@ -83,7 +83,9 @@ async function duePaths(turn: Queryable, scope: Scope, graceMs: number) {
   return due.map(({ path }) => path);
 }
 
-/** DuckLake dates its own queue by when a transaction began, which is before its files were free. */
+/**
+ * Moves DuckLake's deletion queue into ours. DuckLake dates an entry by its transaction's start, which is too early.
+ */
 async function takeOverQueue(turn: Queryable, project: string): Promise<void> {
   await turn.query(
     String.raw`WITH queued AS (DELETE FROM ${metadataSchema(project)}.ducklake_files_scheduled_for_deletion RETURNING *)

@@ -17,7 +17,7 @@ export interface Snapshot {
   shapeId: number;
 }
 
-/** A statement as a commit names it. */
+/** A statement as recorded in its commit's note. */
 export interface CommittedStatement {
   id: string;
   attempt: number;
@@ -68,7 +68,7 @@ export function commitsAfter(ledger: Queryable, project: string, id: number, lim
   );
 }
 
-/** The schemas, tables and views whose shape changed in the snapshots after `from`, up to `to`. A schema has no table. */
+/** The schemas, tables and views whose shape changed after `from`, up to `to`. For a schema, `table` is empty. */
 export async function reshapedBetween(
   ledger: Queryable,
   project: string,

@@ -11,14 +11,14 @@ export interface Listable {
 export interface ListingOptions {
   /** Relative to the data path. By default, all of it. */
   folders?: string[];
-  /** With more files than this, it fails. */
+  /** The listing fails if it finds more files than this. */
   ceiling?: number;
   signal?: AbortSignal;
 }
 
 const batchSize = 5000;
 
-/** `compare` finds a complete listing in `pg_temp.listed (path, size, modified)`, with paths relative to the data path. */
+/** Lists the storage into `pg_temp.listed`, with paths relative to the data path, and then calls `compare`. */
 export async function withListing<T>(
   ledger: Database,
   root: Listable,
@@ -58,7 +58,7 @@ function pastCeiling(ceiling: number): LakehouseError {
   });
 }
 
-/** SQL for the listed files of which no table and no queue knows. `ours` says whether DuckLake gives such names. */
+/** SQL for the listed files that are in no table or deletion queue. `ours` means named as DuckLake names its files. */
 export function unknownFiles(project: string): string {
   const lake = metadataSchema(project);
   return String.raw`(

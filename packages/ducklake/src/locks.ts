@@ -1,6 +1,6 @@
 /**
- * Queues the writers of a table, across replicas. A lock is a lease, and a holder that has lost it may wake and go on.
- * So each also raises a fence, which its commit must still match.
+ * Queues the writers of a table, across replicas. A lock is a lease, so a stalled holder may lose it and then resume.
+ * Each holder therefore increments a fencing token, and its commit is refused unless that token is still current.
  */
 import { createHash } from "node:crypto";
 import { createLockLeases, type Database, lockLeaseMs, lockQueueLength, type Queryable } from "@lakehouse/database";
@@ -44,7 +44,7 @@ export function createTableLocks(database: Database, size: number): TableLocks {
 
   return {
     hold<T>(project: string, names: string[], signal: AbortSignal, work: (held: Held) => Promise<T>): Promise<T> {
-      // One order for everyone, so no deadlock. Digests, because a commit's note may hold no user's text.
+      // Sorting prevents deadlocks. Names are hashed, because a commit's note must hold no text from users.
       const objects = [...new Set(names.map((name) => digest(`${project}/${name}`)))].sort();
       const take = { text: lockAndFence, values: [project, objects, lockLeaseMs] };
       return queue(objects, signal, () =>

@@ -1,4 +1,4 @@
-/** Finds the files that a write left behind when it died. DuckLake's own sweep would also take strangers' and unfinished ones. */
+/** Finds files left by failed writes. DuckLake's own cleanup would also delete foreign files and unfinished writes. */
 import type { Database, Queryable } from "@lakehouse/database";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { snapshotById } from "./ledger.ts";
@@ -6,13 +6,13 @@ import { type Listable, type ListingOptions, unknownFiles, withListing } from ".
 import { foldersOf } from "./stored-tables.ts";
 
 export interface Sweep extends ListingOptions {
-  /** Only files that are older. A write that has been running for half as long may have to start again. */
+  /** Only files older than this are freed. A write that has been running for half as long may have to start again. */
   ageMs: number;
   /** Only in these tables' folders. */
   tableIds?: number[];
   /** With more orphans than this, it fails and frees none. */
   limit?: number;
-  /** When they count as freed, if not now. */
+  /** The time to record as when the files were freed. By default, now. */
   freedAt?: Date;
 }
 
@@ -28,7 +28,8 @@ export async function freeOrphans(ledger: Database, project: string, root: Lista
     const [{ count = 0 } = {}] = await session.query<{ count: number }>(`SELECT count(*) FROM ${orphans}`, values);
     if (count === 0) return 0;
     if (count > limit) throw tooMany(count, limit);
-    // Whoever wrote them has now either committed, or never will. The other half of the age allows for the store's clock.
+    // Once a write's fence is removed, it has committed or never will. Halving the age allows for the store's clock
+    // skew.
     await removeFences(session, project, ageMs / 2);
     const [freed] = await session.query<{ count: number }>(
       `WITH freed AS (
@@ -41,7 +42,7 @@ export async function freeOrphans(ledger: Database, project: string, root: Lista
   });
 }
 
-/** Waits for commits that have passed these fences, and refuses those that haven't. Writers take them in the same order. */
+/** Removes old fences, so their holders can't commit. It waits for commits under way, and locks in writers' order. */
 export async function removeFences(ledger: Queryable, project: string, ageMs: number): Promise<void> {
   await ledger.query(
     `DELETE FROM ledger.fences WHERE project = $1 AND object IN (

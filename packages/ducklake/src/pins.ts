@@ -32,7 +32,7 @@ const columns = `id, table_id AS "tableId", snapshot_id AS "snapshotId", kind, n
   expires_at AS "expiresAt"`;
 const inForce = "(expires_at > clock_timestamp()) IS NOT FALSE";
 
-/** Whatever takes a pin, removes history or frees a file does so in turn. Commits don't wait for it. */
+/** Runs `work` under the project's history lock, which serialises pins, cuts and file deletion, but not commits. */
 export function inHistoryTurn<T>(
   ledger: Database,
   project: string,
@@ -74,7 +74,7 @@ export function takePin(ledger: Database, project: string, request: PinRequest):
   });
 }
 
-/** False if the pin has lapsed, and what it kept may be gone. */
+/** Returns false if the pin has expired, in which case the history and files that it protected may be gone. */
 export async function renewPin(ledger: Queryable, id: string, leaseMs: number): Promise<boolean> {
   const renewed = await ledger.query(
     `UPDATE ledger.pins SET expires_at = clock_timestamp() + $2 * interval '1 ms' WHERE id = $1 AND ${inForce} RETURNING id`,
@@ -87,7 +87,7 @@ export async function releasePin(ledger: Queryable, id: string): Promise<void> {
   await ledger.query("DELETE FROM ledger.pins WHERE id = $1", [id]);
 }
 
-/** Those in force, oldest first: all of the project's, or those that cover any of the given tables. */
+/** The unexpired pins, oldest first: all of the project's, or those that cover any of the given tables. */
 export function listPins(ledger: Queryable, project: string, tableIds?: number[]): Promise<Pin[]> {
   return ledger.query<Pin>(
     `SELECT ${columns} FROM ledger.pins WHERE project = $1 AND ${inForce}

@@ -4,9 +4,9 @@ import { metadataSchema } from "./ledger.ts";
 const maxFiles = 16;
 
 /**
- * A table's files at a snapshot, in order and relative to the data path, if reading them as they are gives exactly its
- * rows: nothing deleted or inlined, no column ever changed, and no file that holds rows of a later snapshot.
- * Undefined otherwise, and where there are enough files for DuckLake's statistics to pay.
+ * A table's files at a snapshot, in order and relative to the data path, if a plain scan of them gives exactly its
+ * rows: nothing is deleted or inlined, no column has ever changed, and no file holds rows of a later snapshot. Returns
+ * undefined otherwise, or if there are so many files that DuckLake's pruning by statistics is worthwhile.
  */
 export async function plainFiles(
   ledger: Queryable,
@@ -31,7 +31,7 @@ export async function plainFiles(
        AND (SELECT count(DISTINCT begin_snapshot) = 1 AND count(end_snapshot) = 0 FROM ${lake}.ducklake_column WHERE table_id = $1)`,
     [tableId, snapshotId, maxFiles + 1, `${lake}.ducklake_inlined_delete_`, project],
   );
-  // DuckDB would take some characters for a pattern.
+  // DuckDB would treat a path with some other characters as a glob.
   const plain =
     table && table.files.length <= maxFiles && table.files.every((file) => file && /^[\w./=-]+$/.test(file));
   return plain ? (table.files as string[]) : undefined;

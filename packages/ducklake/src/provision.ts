@@ -10,7 +10,7 @@ export interface Role {
   password: string;
 }
 
-/** `readRole` is catalog's, if it has one of its own. */
+/** `readRole` is the catalog service's Postgres role, if it has its own. It is granted read access. */
 export async function migrateLedger(database: Database, readRole: string | undefined): Promise<void> {
   await migrate(database, "ledger", new URL("../migrations/", import.meta.url));
   if (!readRole) return;
@@ -32,7 +32,7 @@ export async function migrateLedger(database: Database, readRole: string | undef
   });
 }
 
-/** Postgres fails two GRANTs on one object at once, and DuckLake takes no lock to create itself. */
+/** Serialises provisioning: concurrent GRANTs on one object fail, and DuckLake creates its tables without a lock. */
 async function takeTurn(transaction: Queryable): Promise<void> {
   await transaction.query(`SET LOCAL idle_in_transaction_session_timeout = '60s';
     SELECT pg_advisory_xact_lock(hashtextextended('provision', 0))`);
@@ -54,7 +54,7 @@ export function provisionProject(
       await createLake();
       await adoptLake(transaction, project);
     }
-    // Not a part of adopting, since the previous release may have made the project after the migration.
+    // These run outside `adoptLake`, because the previous release may have created the project after the migration ran.
     await transaction.query("SELECT ledger.guard_definitions($1)", [project]);
     await transaction.query("SELECT ledger.accept_exact_files($1)", [project]);
     const roles = {

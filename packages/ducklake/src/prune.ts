@@ -22,10 +22,10 @@ const ofTable = [
 ];
 
 /**
- * Removes snapshots before `horizon`, and the tables, views and schemas that ended by then. Every commit up to it must
- * have been applied by catalog, and every table cut so far that it hasn't changed between its oldest readable version
- * and the horizon. The oldest readable versions themselves stay, so that a time in a gap finds an earlier snapshot at
- * which the table was the same.
+ * Removes snapshots before `horizon`, and the tables, views and schemas that ended by then. The caller must ensure that
+ * catalog has applied every commit up to the horizon, and that no table changed between its oldest readable version and
+ * the horizon. Each table's oldest readable snapshot is kept, so that a lookup by a time in the pruned range finds an
+ * earlier snapshot at which the table was the same.
  */
 export async function pruneSnapshots(ledger: Database, project: string, horizon: number) {
   const lake = metadataSchema(project);
@@ -54,7 +54,8 @@ export async function pruneSnapshots(ledger: Database, project: string, horizon:
 
 async function forgetEnded(turn: Queryable, project: string, horizon: number): Promise<number> {
   const lake = metadataSchema(project);
-  // An erasure finds a table's freed files by its folder, so the folder's last table waits for them.
+  // An erasure finds freed files through their table's folder. So keep a dropped table until those files are deleted,
+  // unless a live table has the same folder.
   const ended = await turn.query<{ id: number }>(
     `WITH tables AS ${latestTables(project)}
      SELECT table_id AS id FROM tables t JOIN ledger.floors f USING (table_id)
@@ -70,7 +71,7 @@ async function forgetEnded(turn: Queryable, project: string, horizon: number): P
      DELETE FROM ${lake}.ducklake_tag WHERE end_snapshot <= $1`,
     [horizon],
   );
-  // A merge opens a table as it was at its oldest file, in the schema that it had then.
+  // Keep a schema that any row still references: a merge opens a table in the schema that it had at its oldest file.
   await turn.query(
     `DELETE FROM ${lake}.ducklake_schema WHERE end_snapshot <= $1 AND schema_id NOT IN (
        SELECT schema_id FROM ${lake}.ducklake_table UNION SELECT schema_id FROM ${lake}.ducklake_view
@@ -99,7 +100,7 @@ async function forgetTables(turn: Queryable, project: string, ids: number[]): Pr
   for (const { tablename } of inlined) await turn.query(`DROP TABLE ${lake}.${escapeIdentifier(tablename)}`);
 }
 
-/** Receipts that only said how an attempt ended go after `days`, and those of idempotency keys after `keyDays`. */
+/** Deletes receipts older than `days`, or older than `keyDays` if they have an idempotency key. */
 export async function pruneReceipts(ledger: Queryable, project: string, days: number, keyDays: number) {
   const [gone] = await ledger.query<{ count: number }>(
     `WITH gone AS (

@@ -1,4 +1,4 @@
-/** Receipts say for good how an attempt at a write ended. A commit writes its own, in its own transaction. */
+/** A receipt is the final record of how a write attempt ended. A commit inserts its receipt in its own transaction. */
 import type { Queryable } from "@lakehouse/database";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { CommittedStatement } from "./ledger.ts";
@@ -40,11 +40,13 @@ export interface CommitNote {
   statements: CommittedStatement[];
   /** The new files hold template tokens. */
   tokens?: boolean;
-  /** The new files hold all the rows of the table with this id, so the ledger ends its others. */
+  /**
+   * The new files hold all the rows of the table with this id, so the ledger's trigger ends the table's other files.
+   */
   replaces?: number;
-  /** They hold only the rows of the files with these names, so it ends only those. */
+  /** Narrows `replaces`: the new files hold only the rows of these files, so the trigger ends only these. */
   replacedFiles?: string[];
-  /** Files that take the place of new ones that held stand-ins, and the stand-ins, which may be partition values. */
+  /** The rewritten files that replace those with stand-ins, and the stand-ins, which partition values may also hold. */
   exact?: { files: ExactFile[]; zero: string; mark: string };
   /** Printed in hex. */
   columnRules?: ColumnRules;
@@ -80,9 +82,9 @@ export async function receiptForKey(
 }
 
 /**
- * Ends an attempt's chance to commit, and gives its receipt if it did. A commit that is under way holds the same row,
- * so this waits for it; one that starts later is refused. `unchanged` is the receipt for a write that succeeded
- * without changing anything, and so made no commit.
+ * Prevents an attempt from committing later, and returns its receipt if it has committed. A commit under way inserts
+ * the same row, so this waits for it; one that starts later is refused. `unchanged` is the receipt to store for a write
+ * that succeeded without changing anything, and so made no commit.
  */
 export async function closeAttempt(
   ledger: Queryable,

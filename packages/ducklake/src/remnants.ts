@@ -1,4 +1,4 @@
-/** Where DuckLake keeps values that are no longer a table's, even when its history has been cut. */
+/** Finds and clears the deleted values that DuckLake still stores after a table's history has been cut. */
 import { escapeIdentifier, type Queryable } from "@lakehouse/database";
 import { metadataSchema, metadataSchemaName } from "./ledger.ts";
 import { fileName } from "./stored-tables.ts";
@@ -12,8 +12,8 @@ export interface RemnantFile {
 }
 
 /**
- * The first of a table's live files that hold a dropped column, or a deleted row if they began by a snapshot. Their age
- * doesn't tell their columns, since DuckLake's own rewrite keeps those that a file was written with.
+ * Up to `limit` live files of a table that hold a dropped column, or that hold a deleted row and were added by
+ * `snapshotId`. A new file can hold a dropped column too, because DuckLake's rewrite keeps a file's original columns.
  */
 export function filesWithRemnants(
   ledger: Queryable,
@@ -38,13 +38,13 @@ export function filesWithRemnants(
 }
 
 /**
- * A table's bounds never narrow, so they can be an erased row's values. Those that no live file shares become unknown.
- * They are not worked out again: an engine that has the old ones cached would write them back, and the ledger's
- * trigger stops that only for unknown ones. Gives the number of columns.
+ * A table's min/max statistics never narrow, so they can hold an erased row's values. This sets a column's bounds to
+ * NULL unless live files have the same bounds, and returns how many columns it changed. It doesn't recompute them: an
+ * engine would write its cached bounds back, and the ledger's trigger prevents that only for NULL bounds.
  */
 export async function forgetStaleBounds(ledger: Queryable, project: string, tableIds: number[]): Promise<number> {
   const lake = metadataSchema(project);
-  // The last has the bounds of a variant's fields, or of a geometry.
+  // `extra_stats` holds the bounds of a variant's fields, or of a geometry.
   const bounds = ["min_value", "max_value", "extra_stats"];
   const isShared = (bound: string): string => `(t.${bound} IS NULL OR EXISTS (
     SELECT FROM ${lake}.ducklake_file_column_stats f JOIN ${lake}.ducklake_data_file USING (table_id, data_file_id)
@@ -57,7 +57,7 @@ export async function forgetStaleBounds(ledger: Queryable, project: string, tabl
   return forgotten.length;
 }
 
-/** Where new tables of these names would go. One that failed to be made has left its files there. */
+/** The folders that new tables with these names would use. A failed CREATE may have left files there. */
 export async function foldersNamed(ledger: Queryable, project: string, names: { schema: string; table: string }[]) {
   const rows = await ledger.query<{ folder: string }>(
     `SELECT path || "table" || '/' AS folder FROM json_to_recordset($1) AS named(schema text, "table" text)
@@ -67,7 +67,7 @@ export async function foldersNamed(ledger: Queryable, project: string, names: { 
   return rows.map(({ folder }) => folder);
 }
 
-/** Deletes the rows that another writer left inlined, and that no readable version has. A dropped table can't be flushed. */
+/** Deletes inlined rows that no readable version holds. Flushing wouldn't do: DuckLake can't flush a dropped table. */
 export async function deleteDeadInlinedRows(ledger: Queryable, project: string, tableIds: number[]): Promise<void> {
   const lake = metadataSchema(project);
   const inlined = await ledger.query<{ name: string; oldest: number; dropped: boolean }>(

@@ -23,7 +23,9 @@ export async function commitSchemaChange(
   );
   if (!ids) throw new Error(`Snapshot ${snapshotId} is gone.`);
 
-  /** Ends the live rows that `column` ties to the schema and, given new values for them, continues them. */
+  /**
+   * Ends the live rows whose `column` is the schema's id. Given `values`, it inserts new versions with those values.
+   */
   async function supersede(table: string, column: string, values?: object): Promise<void> {
     await transaction.query(
       `WITH ended AS (UPDATE ${lake}.${table} SET end_snapshot = $1 WHERE ${column} = $2 AND end_snapshot IS NULL RETURNING *)
@@ -35,7 +37,8 @@ export async function commitSchemaChange(
 
   let changes: string;
   if ("newName" in change) {
-    // A schema has one row for all time, so a renamed one is a new schema, in the same folder, to which everything moves.
+    // DuckLake allows one row per schema id. So a rename creates a schema in the same folder, and moves everything to
+    // it.
     await supersede("ducklake_schema", "schema_id", {
       schema_id: ids.fresh,
       schema_uuid: crypto.randomUUID(),
@@ -49,7 +52,7 @@ export async function commitSchemaChange(
     await supersede("ducklake_tag", "object_id");
     const tag = `INSERT INTO ${lake}.ducklake_tag VALUES ($1, $2, NULL, 'comment', nullif($3, ''))`;
     await transaction.query(tag, [ids.old, snapshot, change.comment]);
-    // DuckLake has no word for this, and can't parse an empty list. No view has a schema's id, so nothing conflicts.
+    // DuckLake has no change type for this, and can't parse an empty list. No view has this id, so nothing conflicts.
     changes = `altered_view:${ids.old}`;
   }
   const text = `INSERT INTO ${lake}.ducklake_snapshot_changes VALUES ($1, $2, NULL, NULL, $3)`;

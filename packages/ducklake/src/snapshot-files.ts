@@ -8,7 +8,7 @@ export interface SnapshotFile {
   path: string;
   /** Files of the positions of its deleted rows. They may also hold later deletes, marked with their snapshots. */
   deletes: string[];
-  /** It was merged from files of which some are later than the snapshot. Its rows are marked with theirs. */
+  /** The file was merged, and also holds rows of later snapshots. `snapshotColumn` gives each row's snapshot. */
   partial: boolean;
 }
 
@@ -16,8 +16,8 @@ export interface SnapshotFile {
 export const snapshotColumn = "_ducklake_internal_snapshot_id";
 
 /**
- * Undefined if the files aren't all there is to know, which only a writer outside Lakehouse can bring about: rows or
- * deletes are inlined, or a file is foreign, encrypted or not Parquet. The caller needs a leased pin.
+ * Returns undefined if the table can't be read from plain files, which only a writer outside Lakehouse can cause: rows
+ * or deletes are inlined, or a file is foreign, encrypted or not Parquet. The caller must hold a leased pin.
  */
 export async function snapshotFiles(
   ledger: Queryable,
@@ -48,20 +48,20 @@ export async function snapshotFiles(
   return table?.files.every((file) => file !== null) ? table.files : undefined;
 }
 
-/** A column or a part of one, and how the table's files may differ from what it is at the snapshot. */
+/** A column or nested field at the snapshot, and how the table's files may differ from that definition. */
 export interface StoredColumn {
   /** Its field id in files. */
   id: number;
   children: StoredColumn[];
   /** The snapshot that made it. */
   since: number;
-  /** It is younger than its table, so some files may lack it. */
+  /** The column was added after the table was created, so some files may lack it. */
   added: boolean;
-  /** What it is in those, as DuckDB's text. */
+  /** Its value in the files that lack it, as DuckDB's text. */
   initialDefault: string | null;
   /** Some files may have it in another type. */
   retyped: boolean;
-  /** It has had no other name, and no other column has had this one. */
+  /** The column was never renamed, and no other column has had its name. */
   ownsName: boolean;
 }
 

@@ -9,7 +9,7 @@ export interface Versions extends Snapshot {
   tables: number[];
 }
 
-/** At `snapshotId` or a later one. It asks the database only for a snapshot that it hasn't seen. */
+/** Returns the versions at `snapshotId` or later. It queries the database only for a snapshot that it hasn't seen. */
 export type TableVersions = (project: string, snapshotId: number, tableIds: number[]) => Promise<Versions>;
 
 interface Followed {

@@ -24,7 +24,7 @@ const names = [
 
 export const templateToken = new RegExp(`\\{(?:${names.join("|")})\\}`);
 
-/** Also what becomes a token in an upper bound, where a long text is cut and its last character raised by one. */
+/** Also matches `{NAME|`, which becomes a token when an upper bound is truncated and its last character incremented. */
 export const tokenInValue = new RegExp(`\\{(?:${names.join("|")})[|}]`);
 
 /** For text that DuckLake will store in its own tables. */

@@ -9,7 +9,7 @@ export interface EngineFailure {
   offset?: number;
 }
 
-/** What an engine said. It may hold paths and values, so it is never shown or logged as it is. */
+/** An engine's raw error. It may hold paths and values, so it is never shown or logged as it is. */
 export class EngineError extends Error implements EngineFailure {
   override readonly name = "EngineError";
   readonly type: string;

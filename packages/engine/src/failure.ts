@@ -1,4 +1,4 @@
-/** Turns what an engine said into what its caller may be told. */
+/** Turns an engine's raw error into one that is safe to show the caller. */
 
 import { formatBytes } from "@lakehouse/runtime/bytes";
 import { LakehouseError, type Reason } from "@lakehouse/runtime/errors";

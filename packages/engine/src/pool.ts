@@ -12,7 +12,7 @@ export interface Purpose {
 }
 
 export interface EnginePool {
-  /** Work that leaves an engine in a state that the next must not meet has to kill it. */
+  /** If `work` leaves the engine in a state that is unsafe to reuse, it must kill the engine. */
   use<T>(
     purpose: Purpose,
     signal: AbortSignal | undefined,

@@ -10,8 +10,8 @@ import { type Operations, pulseMs, type Reply, type Request } from "./protocol.t
 
 export interface EngineProcess {
   /**
-   * Fails with an EngineError, or with the signal's reason once the engine has stopped working on it.
-   * The next may be asked only when this one has settled.
+   * Fails with an EngineError, or with the signal's reason once the engine has stopped working on the request. The
+   * caller must wait for one request to settle before sending the next.
    */
   ask<Name extends keyof Operations>(
     operation: Name,
@@ -34,10 +34,10 @@ const mebibyte = 2 ** 20;
 const ignoredInterruptMs = 1000;
 const silenceMs = 15_000;
 
-/** The process removes `folder` if it outlives this one. */
+/** If this process dies first, the child removes `folder`. */
 export function spawnEngine(config: Record<string, string>, memoryBytes: number, folder: string): EngineProcess {
-  // DuckDB's own limit doesn't cover all that it allocates. The watch on resident size is the real bound; the
-  // system's, which also counts memory that was never touched, stops what grows faster than the watch can see.
+  // DuckDB's memory limit doesn't cover all that it allocates, so the real bound is the check on resident size. The
+  // ulimit, which also counts untouched memory, stops a process that grows too fast for that check.
   const residentLimit = 1.5 * memoryBytes + 512 * mebibyte;
   const dataLimitKiB = Math.round((2 * memoryBytes + 2048 * mebibyte + Number(config.threads) * 32 * mebibyte) / 1024);
   const child = spawn(

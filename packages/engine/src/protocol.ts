@@ -41,7 +41,7 @@ export interface Operations {
   filters(request: { sql: string }): Promise<Filter[]>;
   /** Binds one statement without running it. */
   touched(request: { sql: string }): Promise<Touched>;
-  /** Binds one statement, and says how to keep the engine's faults from it. */
+  /** Binds one statement, and returns the cures that it needs for the engine's known faults. */
   diagnose(request: Query & { reads: Reads }): Promise<Diagnosis>;
   /** Starts the relay to Postgres, and gives its port on loopback. */
   relay(request: { host: string; port: number }): Promise<number>;
@@ -63,5 +63,5 @@ export type Reply =
   | { failure: EngineFailure; residentBytes: number }
   | { pulse: true; residentBytes: number };
 
-/** How often a busy engine says that it is alive, and how large. */
+/** How often a busy engine sends a heartbeat, with its resident size. */
 export const pulseMs = 100;

@@ -1,4 +1,4 @@
-/** The readings that a column may have, best first. The first that takes every value is the one. */
+/** Lists the readings that a column may have, best first. The first that converts every value is chosen. */
 
 import type { Kind } from "@lakehouse/delimited";
 import { parseType, widens } from "@lakehouse/sql";
@@ -28,7 +28,7 @@ export function candidatesFor(column: SourceColumn, wanted: Wanted | undefined, 
   const { dateFormat = "", decimalSeparator } = options;
   const formatted = dateFormat.includes("%") ? [formatReading(dateFormat)] : [];
   const readings = wanted ? readingsAs(column, wanted, formatted) : newReadings(column, formatted);
-  // JSON, workbooks and Parquet write their own numbers in one way, whatever the user's habit.
+  // Native numbers in JSON, workbooks and Parquet always use a decimal point, whatever separator the user gave.
   const { kinds, withCommas } = column;
   const separator = kinds.includes("number") && !withCommas ? "." : decimalSeparator;
   const order = dayOrder(dateFormat);
@@ -39,7 +39,7 @@ export function candidatesFor(column: SourceColumn, wanted: Wanted | undefined, 
   return allowed.map((reading) => (withCommas && reading.convention === "," ? respelt(reading, withCommas) : reading));
 }
 
-/** The reading of another spelling of the values. The samples aren't in that spelling, so no pattern applies to them. */
+/** Applies `reading` to the SQL `trimmed`, not the column's own text. Its pattern is dropped: samples would differ. */
 function respelt(reading: Reading, trimmed: string): Reading {
   const { convert, sizing } = reading;
   return {

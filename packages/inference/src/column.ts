@@ -12,7 +12,7 @@ export interface SourceColumn {
   text: string;
   /** The same without the spaces around it, and NULL if nothing is left. */
   trimmed: string;
-  /** Where the file's own numbers are mixed with texts such as `1.500`: `trimmed`, with decimal commas in the former. */
+  /** Set if native numbers are mixed with texts such as `1.500`: `trimmed`, with decimal commas in those numbers. */
   withCommas?: string;
   kinds: Kind[];
   /** Some of the first trimmed values. They only rule readings out: every value is checked. */

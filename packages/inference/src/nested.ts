@@ -2,7 +2,7 @@
 import { foldName, parseType, printType, type SqlType, widens } from "@lakehouse/sql";
 import { type Reading, roundTrip } from "./reading.ts";
 
-/** The table's type, then that with the file's new fields, then with its wider numbers too. */
+/** Tries the table's type, then that type plus the file's new fields, then also with the file's wider number types. */
 export function nestedReadings(value: { sql: string; type: string }, type: string, mayWiden: boolean): Reading[] {
   const own = parseType(value.type);
   const wanted = parseType(type);
@@ -47,7 +47,7 @@ export function printedReading(type: string): Reading {
     convert({ trimmed }) {
       const fromText = `TRY_CAST(${trimmed} AS ${type})`;
       const fromJson = `TRY_CAST(TRY_CAST(${trimmed} AS JSON) AS ${type})`;
-      // Minifying rounds long numbers, so it can't vouch for them.
+      // Minifying JSON rounds long numbers, so text that holds one is not compared in its minified form.
       const minified = `CASE WHEN NOT regexp_matches(${trimmed}, '[\\d.]{17}') THEN try(json(${trimmed}))::VARCHAR END`;
       return `CASE WHEN CAST(${fromText} AS VARCHAR) = ${trimmed} THEN ${fromText}
         WHEN to_json(${fromJson})::VARCHAR IN (${trimmed}, ${minified}) THEN ${fromJson} END`;

@@ -72,7 +72,7 @@ function reading({ convention, note, plain }: Notation, pattern: string, type: s
   return { ...checked, convention, note, convert };
 }
 
-/** Numbers that a cast either keeps or fails on, which saves most values the costlier check. */
+/** Matches the numbers that a cast either converts exactly or rejects, so that most values skip the costlier check. */
 function safePattern(type: string): string | undefined {
   const scale = Number(/,\s*(\d+)\)/.exec(type)?.[1] ?? 0);
   if (type === "FLOAT") return undefined;

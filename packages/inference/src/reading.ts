@@ -1,7 +1,7 @@
 import { quoteText } from "@lakehouse/sql";
 import type { SourceColumn } from "./column.ts";
 
-/** A habit of writing that changes what a value means: the decimal separator, or the order of day and month. */
+/** A way of writing that changes what a value means: the decimal separator, or the order of day and month. */
 export type Convention = "." | "," | "dmy" | "mdy";
 
 /** One way to take all of a column's values as one type. */
@@ -9,7 +9,7 @@ export interface Reading {
   type: string;
   /** SQL for the value in that type, or for NULL if it doesn't convert without loss. It never fails. */
   convert(column: SourceColumn): string;
-  /** Matches at least the values that convert. It rules the reading out without a scan. */
+  /** Matches every value that converts, and perhaps others. A sample that doesn't match rules the reading out. */
   pattern?: RegExp;
   /** It takes every value, so needs no check. */
   total?: boolean;
@@ -17,11 +17,11 @@ export interface Reading {
   empty?: boolean;
   convention?: Convention;
   /**
-   * It takes what is well written in its convention but too large or fine for the type, and being chosen means refusal.
-   * Without it, 1.555 would pass as 1555 into a column of two decimals.
+   * The reading accepts values that are valid in its convention but exceed the type's range or precision. If it is
+   * chosen, the file is refused. Without it, 1.555 would be loaded as 1555 into a column with two decimals.
    */
   unfit?: boolean;
-  /** Follows "Column x", to say what was changed. */
+  /** Tells the user what was changed. It completes a sentence that begins "Column x". */
   note?: string;
   /** For a type whose size depends on the values: aggregates to compute first, and the reading that they lead to. */
   sizing?: { measures(column: SourceColumn): string[]; sized(measured: number[]): Reading };

@@ -1,6 +1,6 @@
 /**
- * Types for text that is read where it lies, as a mount's is. Only the type is kept from one statement to the next, so
- * each type has one spelling, and a column in any other stays text.
+ * Infers types for text files that are queried in place, as a mount's are. Only the type is stored between statements,
+ * so each type accepts one format, and a column in any other format stays text.
  */
 import type { SourceColumn } from "./column.ts";
 import { newNumberReadings } from "./numbers.ts";
@@ -9,7 +9,7 @@ import { type Aggregate, findDoubts, survey } from "./survey.ts";
 import { startTrial } from "./trial.ts";
 import { verdictsOn } from "./verdict.ts";
 
-/** What holds a column's values until they are converted. It is also the type of a column that fits no other. */
+/** The type of a column's values before conversion. A column that fits no other type keeps it. */
 export type Holder = "VARCHAR" | "JSON";
 
 const date = String.raw`\d{4}-\d\d-\d\d`;
@@ -52,10 +52,10 @@ const jsonReadings: Reading[] = [
   { ...textReading, type: "JSON" },
 ];
 
-/** `1E5` is likelier a code than a number, unless a fraction stands beside it. */
+/** Keeps `1E5` as text: it is more likely a code than a number, unless the column also holds a fraction. */
 const codes = matching(String.raw`(0|-?[1-9]\d*)([eE]\d+)?`, "VARCHAR", (value) => value);
 
-/** They leave a column text, but rival the plain reading of `1.234`, and show the habit of the file's writer. */
+/** These leave a column as text. They compete with the plain reading of `1.234`, and reveal the file's convention. */
 const styledNumbers = newNumberReadings(false)
   .filter(({ note, type }) => note && type === "DOUBLE")
   .map((reading) => ({ ...reading, type: "VARCHAR" }));
@@ -87,6 +87,6 @@ export async function strictTypes(
 
 /** The reading of a column that `strictTypes` gave this type. */
 export function strictReading(type: string, holder: Holder): Reading {
-  // The last of a type is the one that takes all its values.
+  // Where several readings have this type, the last accepts every value that the others do.
   return readings[holder].findLast((reading) => reading.type === type) ?? emptyReading(type);
 }

@@ -36,7 +36,7 @@ function learn(trial: Trial, reading: Reading, answer: Json): Trial {
   return reading.empty && narrowed.readings[0]?.total ? { ...narrowed, misfit: undefined } : narrowed;
 }
 
-/** For each column, the first value that its two contenders take differently. */
+/** For each column, the first value that its two contending readings convert differently. */
 export async function findDoubts(trials: Trial[], aggregate: Aggregate): Promise<Map<Trial, Cell>> {
   const contested = trials.filter((trial) => contenders(trial).length > 1);
   if (contested.length === 0) return new Map();
@@ -50,7 +50,7 @@ export async function findDoubts(trials: Trial[], aggregate: Aggregate): Promise
   return new Map(cells.filter((entry): entry is [Trial, Cell] => entry[1] !== undefined));
 }
 
-/** The line leads, so that a byte-order mark at the value's start comes back too. */
+/** SQL for the first cell that meets `condition`. The line number goes first, so a value keeps a leading BOM. */
 function firstCell({ trimmed }: SourceColumn, condition: string): string {
   return `min(CASE WHEN ${trimmed} IS NULL THEN NULL WHEN ${condition}
     THEN lpad(CAST(line AS VARCHAR), 15, '0') || left(${trimmed}, 500) END)`;

@@ -4,7 +4,7 @@ import { formatPattern } from "./date-format.ts";
 import { matches, matching, type Reading, roundTrip } from "./reading.ts";
 
 const zoned = "TIMESTAMP WITH TIME ZONE";
-/** Other than in its strict form, a date needs a likely year: `1234-5-6` is a part's number. */
+/** Unless it is exactly YYYY-MM-DD, a date needs a plausible year: `1234-5-6` is more likely a part number. */
 const isoDate = "(?:\\d{4}-\\d\\d-\\d\\d|(?:1[89]|2[01])\\d\\d(?:-\\d\\d?-|/\\d\\d?/)\\d\\d?)";
 const clock = (digits: number): string => `(?:[01]?\\d|2[0-3]):\\d\\d(?::\\d\\d(?:\\.\\d{1,${digits}}0*)?)?`;
 const withSeconds = (digits: number): string => `(?:[01]?\\d|2[0-3]):\\d\\d:\\d\\d(?:\\.\\d{1,${digits}}0*)?`;
@@ -35,7 +35,7 @@ function cast(pattern: string, type: string): Reading {
   return matching(pattern, type, (value) => `TRY_CAST(${value} AS ${type})`);
 }
 
-/** ISO dates may stand among the others, as where a spreadsheet recognised only some. */
+/** Readings of dates that aren't ISO. They accept ISO dates too, as a spreadsheet may have converted only some. */
 function spelled(type: "DATE" | "TIMESTAMP"): Reading[] {
   const [time, times] =
     type === "DATE" ? ["", []] : [`(?: (?:${clockFormats.map(formatPattern).join("|")}))?`, clockFormats];

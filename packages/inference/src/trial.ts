@@ -8,7 +8,7 @@ export interface Trial {
   readings: Reading[];
   /** Those known to take every value. */
   proven: Reading[];
-  /** The value that ruled out the last reading that most values had. */
+  /** The value that last ruled out a reading, for messages. Unset if the column is plainly text. */
   misfit?: Cell;
   /** For each convention, the last value on which the engine found one of its readings to fail. */
   failures: Partial<Record<Convention, Cell>>;

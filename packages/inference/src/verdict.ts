@@ -6,7 +6,7 @@ import type { Convention, Reading } from "./reading.ts";
 import { contenders, type Trial } from "./trial.ts";
 
 interface Evidence {
-  /** A value that a column's two contenders take differently. */
+  /** For each column, a value that its two contending readings convert differently. */
   doubts: Map<Trial, Cell>;
   wanted: (Wanted | undefined)[];
   delimiter: string | undefined;
@@ -22,7 +22,7 @@ const numbers = {
   hint: 'Give --decimal-separator "." or --decimal-separator ",".',
 };
 
-/** Refuses the file if any column has no reading, or two that nothing decides between. */
+/** Refuses the file if any column has no reading, or is ambiguous between two. */
 export function chooseReadings(trials: Trial[], evidence: Evidence): Reading[] {
   const verdicts = verdictsOn(trials, evidence);
   const faults = verdicts.filter((verdict) => "reason" in verdict);
@@ -39,12 +39,13 @@ export function verdictsOn(trials: Trial[], { doubts, wanted, delimiter }: Evide
   const clear = trials.filter((trial) => contenders(trial).length === 1 && showsHabit(trial));
   const evident = new Set(clear.map(({ readings }) => readings[0]?.convention));
 
-  /** Where two conventions read a column differently, the file's other columns decide, and then custom. */
+  /** Where two conventions read a column differently, follow the file's other columns, or else common usage. */
   function decide(trial: Trial, doubt: Cell): Reading | undefined {
     const both = contenders(trial);
     const supported = both.filter(({ convention }) => evident.has(convention));
     if (supported.length > 0) return supported.length === 1 ? supported[0] : undefined;
-    // Among a file's own numbers, the text `1,500` has their decimal point. `1.500` would then have been a number too.
+    // Among native numbers, read the text `1,500` with a decimal point. The text `1.500` stays ambiguous: with a
+    // decimal point, it would have been stored as a number too.
     if (trial.column.withCommas) return both.find(({ convention }) => convention === "." && doubt.value.includes(","));
     if (delimiter !== "," && looksGrouped(trial)) return undefined;
     return both.find(({ convention }) => isUsual(convention, doubt, delimiter));
@@ -63,7 +64,7 @@ export function verdictsOn(trials: Trial[], { doubts, wanted, delimiter }: Evide
   });
 }
 
-/** A program that writes `1.500` for one and a half writes `12.000` too, and not `12`. */
+/** Whether points seem to group thousands: a program that writes 1.5 as `1.500` would write 12 as `12.000`. */
 function looksGrouped({ column: { samples } }: Trial): boolean {
   const has = (pattern: RegExp): boolean => samples.some(({ value }) => pattern.test(value));
   return has(/^-?\d+\.\d\d0$/) && has(/^-?[1-9]\d*$/);

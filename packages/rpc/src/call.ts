@@ -13,7 +13,7 @@ export interface Call {
   token: string | undefined;
   /** The end caller's IP address. */
   peer: string;
-  /** The service that made this call, as it has proved. It is not passed on. */
+  /** The authenticated name of the service that made this call. It is not forwarded to further calls. */
   service?: string;
 }
 
@@ -45,7 +45,7 @@ export function readProof(metadata: Metadata): string {
   return text(metadata, keys.proof) ?? "";
 }
 
-/** Only one of our services is believed about the request's id and the end caller's address. */
+/** The request id and the end caller's address in the metadata are trusted only if one of our services sent them. */
 export function readCall(metadata: Metadata, socketPeer: string, signal: AbortSignal, fromService: boolean): Call {
   const passedOn = (key: string) => (fromService ? text(metadata, key) : undefined);
   return {

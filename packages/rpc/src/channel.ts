@@ -51,7 +51,9 @@ const options: ChannelOptions = {
   "grpc.enable_channelz": 0,
 };
 
-/** A peer that refuses gets the time of one more attempt. One that is frozen accepts, and never finishes connecting. */
+/**
+ * How long to wait for a connection: one more retry if peers refuse, and longer for a frozen one that never answers.
+ */
 const patienceMs = { refused: 750, connecting: 10_000 };
 
 /** A replica is reached by its IP address, and must prove that it is the host in `address`. */
@@ -66,7 +68,7 @@ function connect(target: string, address: string, { LAKEHOUSE_TLS_CA_FILE: caFil
   return new Client(`dns:${target}`, secure, { ...options, "grpc.ssl_target_name_override": asked });
 }
 
-/** grpc-js tells why it can't connect only to a call. */
+/** grpc-js reports why it can't connect only in a failed call, so this makes one. */
 function whyNot(replica: Client): Promise<string> {
   return new Promise((resolve) => {
     const soon = { deadline: Date.now() + 100 };
@@ -76,7 +78,7 @@ function whyNot(replica: Client): Promise<string> {
   });
 }
 
-/** `address` is `host:port` or a comma-separated list of them. Calls take turns over all that they resolve to. */
+/** `given` is `host:port` or a comma-separated list of them. Calls go round-robin over all their addresses. */
 export function openChannel(given: string, identity?: Identity, settings: ChannelSettings = {}): Channel {
   const address = given.replace(inProcessPrefix, "");
   const names = (address === given ? address.split(",") : []).map((each) =>
@@ -127,7 +129,7 @@ export function openLocalChannel(implementations: Implementation[], log: Log): C
   };
 }
 
-/** For a service's `needs` and `uses`. */
+/** A health check that the channel can connect, for a service's `needs` and `uses`. */
 export function reach(channel: Channel): Check {
   return () => channel.inProcess ?? channel.pick(undefined);
 }

@@ -13,7 +13,7 @@ type Handler<Kind, In extends DescMessage, Out extends DescMessage> = Kind exten
       ? (requests: AsyncIterable<MessageShape<In>>, call: Call) => Promise<MessageInitShape<Out>>
       : (requests: AsyncIterable<MessageShape<In>>, call: Call) => AsyncIterable<MessageInitShape<Out>>;
 
-/** A unary handler may answer with encoded bytes. A stream of requests throws, and never just ends, if it breaks off. */
+/** A unary handler may return encoded bytes. If a request stream is cut off, iterating it throws instead of ending. */
 export type Handlers<Service extends DescService> = {
   [Name in keyof Service["method"]]: Service["method"][Name] extends {
     methodKind: infer Kind;
@@ -42,7 +42,7 @@ export function implement<Service extends DescService>(
   return { service, handlers: handlers as Record<string, AnyHandler>, callers };
 }
 
-/** Some of a service's methods. Other parts of the server may have others, or another server. */
+/** Implements some of a service's methods. The rest may be in other parts of this server, or on another server. */
 export function implementPart<Service extends DescService>(
   service: Service,
   handlers: Partial<Handlers<Service>>,
@@ -51,7 +51,7 @@ export function implementPart<Service extends DescService>(
   return implement(service, handlers as Handlers<Service>, options);
 }
 
-/** One implementation for each service, in which each method keeps the callers of its part. One that no part has is refused. */
+/** Merges parts by service. Each method keeps its part's `callers`, and one that no part has is UNIMPLEMENTED. */
 export function joinParts(parts: Implementation[]): Implementation[] {
   const unimplemented = (): never => {
     throw new LakehouseError("UNIMPLEMENTED", "Another service answers this method.");

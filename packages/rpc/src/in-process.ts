@@ -12,7 +12,7 @@ import type { AnyHandler, Implementation } from "./handlers.ts";
 import { reportFailure, transportFailure } from "./status.ts";
 import { pathOf } from "./wire.ts";
 
-/** Before a server's address, it asks for this way of calling. */
+/** An address with this prefix is called in process. */
 export const inProcessPrefix = "in-process:";
 
 export interface InProcess {
@@ -23,7 +23,7 @@ export interface InProcess {
 const servers = new Map<string, { implementations: Implementation[]; log: Log }>();
 const neverAborted = new AbortController().signal;
 
-/** Gives the function that withdraws it. */
+/** Serves these implementations in process at `address`, until the returned function is called. */
 export function offerInProcess(address: string, implementations: Implementation[], log: Log): () => void {
   servers.set(address, { implementations, log });
   return () => void servers.delete(address);

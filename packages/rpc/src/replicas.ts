@@ -28,7 +28,7 @@ export function followReplicas(address: string, connect: (target: string) => Cli
   let closed = false;
 
   function keepOnly(ips: string[]): void {
-    // Closing lets running calls finish. It waits a round for those that had just been given their replica.
+    // Close a removed replica's client one round late, since a call may have just picked it. Running calls finish.
     for (const client of leaving) client.close();
     const gone = [...clients].filter(([ip]) => !ips.includes(ip));
     leaving = gone.map(([, client]) => client);
@@ -41,7 +41,7 @@ export function followReplicas(address: string, connect: (target: string) => Cli
   async function look(): Promise<void> {
     const found = await lookUp(host).catch(() => []);
     if (closed) return;
-    // DNS may be down, or no replica may be ready. Those that still answer can at least say what is wrong.
+    // If DNS is down or lists no ready replica, keep those that still answer: they can at least say what is wrong.
     const answering = [...clients].filter(([, client]) => stateOf(client) !== connectivityState.TRANSIENT_FAILURE);
     keepOnly(found.length > 0 ? found : answering.map(([ip]) => ip));
     timer = setTimeout(look, lookEveryMs).unref();
@@ -59,5 +59,5 @@ export function followReplicas(address: string, connect: (target: string) => Cli
   };
 }
 
-/** Also has an idle client connect. */
+/** As a side effect, an idle client starts to connect. */
 export const stateOf = (client: Client): connectivityState => client.getChannel().getConnectivityState(true);

@@ -82,7 +82,7 @@ async function* receive(schema: DescMessage, stream: ServerCall): AsyncGenerator
   } catch (error) {
     if (!stream.cancelled) throw error;
   }
-  // Another's client marks no end, but if it cancelled, the reset is right behind.
+  // Third-party clients send no end mark. If one cancelled, its reset follows the end of the stream closely.
   if (!marksEnd) await sleep(resetGraceMs);
   if (marksEnd || stream.cancelled) throw cancelled();
 }

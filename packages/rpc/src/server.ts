@@ -50,7 +50,7 @@ export async function startRpcServer(options: RpcServerOptions): Promise<Running
     ...transportOptions,
     "grpc.keepalive_time_ms": 20_000,
     "grpc.keepalive_timeout_ms": 20_000,
-    // Behind one address, reconnecting is how a client comes to another replica.
+    // Behind a load balancer, a client moves to another replica only when it reconnects.
     "grpc.max_connection_age_ms": 120_000,
   });
   const register = ({ service, handlers }: Implementation, admit?: Admit) => {

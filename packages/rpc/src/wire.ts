@@ -14,8 +14,8 @@ export const transportOptions: ChannelOptions = {
 };
 
 /**
- * When Node cancels a stream of requests it first ends it, so a cut upload would pass for a whole one. Our clients
- * therefore announce, in metadata, that they will send this last message. It is not valid protobuf.
+ * Node ends a request stream before it cancels it, so a truncated upload would look complete. Our clients therefore
+ * announce, in metadata, that they will send this last message. It is not valid protobuf.
  */
 export const endMark = { key: "lakehouse-end-mark", message: Buffer.of(0) };
 
@@ -30,7 +30,7 @@ export function encode(schema: DescMessage, message: MessageInitShape<DescMessag
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 }
 
-/** Resolves once the transport has taken the message, or the call has ended: then the callback never comes. */
+/** Resolves once the transport has taken the message, or the call has ended, after which `write` never calls back. */
 export function send(stream: Writable, message: Buffer, ended: AbortSignal): Promise<void> {
   if (ended.aborted) return Promise.resolve();
   return new Promise((resolve) => {

@@ -17,8 +17,8 @@ const retryDelay = 10_000;
 const lifeLeft = ({ expiration }: Credentials) => (expiration?.getTime() ?? Number.POSITIVE_INFINITY) - Date.now();
 
 /**
- * Asks `source` again when half of the credentials' life has passed. The SDK would wait for the last five minutes,
- * but a statement keeps the credentials that it began with. While `source` fails, the old ones serve until they expire.
+ * Renews credentials halfway through their life. The SDK would wait for the last five minutes, but a statement keeps
+ * the credentials that it began with. While `source` fails, the old ones are used until they expire.
  */
 function renewing(source: CredentialSource): CredentialSource {
   let current: Credentials | undefined;

@@ -18,7 +18,7 @@ async function sync(path: string): Promise<void> {
 }
 
 export function createFolderStore(dir: string): Store {
-  /** Each folder up to the store's own may be new, by this write or by one beside it. */
+  /** Syncs every parent folder of `key`, because this write or a concurrent one may have just created any of them. */
   async function syncFolders(key: string): Promise<void> {
     const names = key.split("/");
     await Promise.all(names.map((_, depth) => sync(join(dir, ...names.slice(0, depth)))));

@@ -3,7 +3,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 
 export const bucketName = /^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$/;
 
-/** Holds the roots of other projects, so no root reaches into its own folder of this name. */
+/** Holds the roots of other projects, so every root refuses keys under a top-level folder of this name. */
 const projectsFolder = "_projects";
 
 export interface Project {
@@ -52,7 +52,7 @@ export function checkPrefix(prefix: string): string {
   return prefix;
 }
 
-/** An email may hold a slash, which must not lead into another's folder. */
+/** A user's email may hold a slash, which is escaped so that it can't lead into another user's folder. */
 export function sandboxOf(user: string): string {
   return `sandbox/${user.replace(/[%/\\]/g, encodeURIComponent)}/`;
 }

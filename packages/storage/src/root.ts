@@ -29,11 +29,11 @@ export interface Root {
   putFile(key: string, path: string): Promise<void>;
   /** Fails with NOT_FOUND if there is no such object. */
   get(key: string, range?: Range): Promise<Readable>;
-  /** A URL at which anyone can get the object, for so long. Undefined on local storage. */
+  /** A URL at which anyone can get the object, valid for `seconds`. Undefined on local storage. */
   presign(key: string, seconds: number): Promise<string | undefined>;
   /** The objects, at any depth, whose keys begin with `prefix`, in no promised order. */
   list(prefix: string): AsyncIterable<StoredObject>;
-  /** A key that names nothing is no error. */
+  /** Keys that don't exist are ignored. */
   delete(keys: Iterable<string>): Promise<void>;
   /** Makes the local folder, or checks that the bucket can be reached. */
   ensure(): Promise<void>;
@@ -56,7 +56,7 @@ function unavailable(cause: unknown): never {
   throw new LakehouseError("UNAVAILABLE", "The storage can't be reached, or refused the request.", { cause });
 }
 
-/** A body that breaks off is an outage too, and not a fault of whatever was reading it. */
+/** Reports a failure in the middle of a body as a storage outage, so that it isn't blamed on the reader. */
 function guarded(body: Readable): Readable {
   async function* chunks(): AsyncIterable<Uint8Array> {
     try {

@@ -31,7 +31,7 @@ export interface Storage {
   close(): Promise<void>;
 }
 
-/** Reaches nothing yet: `ensure` on a root is the first check. */
+/** Makes no request yet. Call `ensure` on a root to check that the storage can be reached. */
 export function openStorage(settings: StorageSettings): Storage {
   const dir = settings.LAKEHOUSE_STORAGE_DIR;
   return dir ? openFolder(resolve(dir)) : openS3(settings);

@@ -1,6 +1,6 @@
 /**
- * Writes a schema's definition as SQL, from Postgres's own catalog. `pg_dump` would do, but it refuses a server that
- * is newer than itself, and an image can't know the server's version. What this doesn't understand, it refuses.
+ * Writes a schema's definition as SQL, from Postgres's own catalog, and refuses objects of kinds that it doesn't know.
+ * `pg_dump` isn't used because it refuses a server newer than itself, and an image can't know the server's version.
  */
 import { escapeIdentifier, type Queryable } from "@lakehouse/database";
 import { LakehouseError } from "@lakehouse/runtime/errors";
@@ -73,7 +73,7 @@ export async function enterSchema(transaction: Queryable, schema: string): Promi
   await transaction.query(`SET LOCAL search_path = ${escapeIdentifier(schema)}`);
 }
 
-/** Of the schema that has been entered. A table can keep its rows out of backups with the comment `not backed up`. */
+/** Describes the schema set by `enterSchema`. A table with the comment `not backed up` has its rows left out. */
 export async function describeSchema(
   transaction: Queryable,
 ): Promise<Pick<SchemaDefinition, "before" | "after"> & { tables: TableColumns[] }> {

@@ -30,7 +30,7 @@ export async function dumpDatabase(
   return schemas;
 }
 
-/** Postgres describes a table as it is now, not as a snapshot sees it, so a migration spoils a dump that it overtakes. */
+/** Fails if a migration ran during the dump: Postgres describes a table as it is now, not as the snapshot sees it. */
 export async function requireSameMigrations(live: Queryable, schemas: SchemaDump[]): Promise<void> {
   for (const { name, tables } of schemas) {
     const then = tables.find((table) => table.name === "migrations");
@@ -59,7 +59,7 @@ export async function loadSchemas(
   for (const schema of schemas) await runIn(transaction, schema, schema.after);
 }
 
-/** A schema goes back to its own role if that is there, and the restoring role has been made its member. */
+/** The schema's original owner, if that role exists and the restoring role is a member of it. */
 async function ownerOf(transaction: Queryable, { owner = "" }: SchemaDump): Promise<string | undefined> {
   const [role] = await transaction.query(
     `SELECT FROM pg_auth_members JOIN pg_roles ON pg_roles.oid = roleid
@@ -88,7 +88,7 @@ export async function differingTables(transaction: Queryable, schemas: SchemaDum
   return differing;
 }
 
-/** Runs the functions with which schemas mend what a restore changes. They are named `after_restore_<topic>`. */
+/** Runs each `after_restore_<topic>` function, with which a schema corrects the data that a restore invalidates. */
 export async function runRestoreHooks(transaction: Queryable): Promise<void> {
   const hooks = await transaction.query<{ name: string }>(
     "SELECT format('%s.%I', pronamespace::regnamespace, proname) AS name FROM pg_proc WHERE proname ~ '^after_restore' ORDER BY 1",

@@ -4,7 +4,7 @@ import type { RowSum, TableColumns } from "../format.ts";
 
 const batchBytes = 2 ** 21;
 
-/** Makes the texts the same on every server, and lets the transaction take its time. */
+/** Makes values print the same on every server, and relaxes the timeouts for a long transaction. */
 export const transactionSettings = `SET LOCAL TimeZone = 'UTC'; SET LOCAL DateStyle = 'ISO, YMD';
   SET LOCAL IntervalStyle = 'postgres'; SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = 'hex';
   SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = '10min'`;

@@ -1,6 +1,6 @@
 import { BLOB, blobValue, type DuckDBBlobValue, type DuckDBConnection, DuckDBScalarFunction } from "@duckdb/node-api";
 
-/** Lets SQL call these by their names. They are not on the allow-list, so only the executor's own SQL can. */
+/** Registers these as SQL functions. They are not on the allow-list, so only the executor's own SQL can call them. */
 export function defineBlobFunctions(
   connection: DuckDBConnection,
   functions: Record<string, (bytes: Buffer) => Buffer>,

@@ -1,6 +1,6 @@
 /**
- * Fingerprints of results: 64 bits for the rows in any order, and where order counts, a dash and 64 for that. Every read
- * pays for one, so the hash is quick and not cryptographic. Fingerprints are stored: a change here fails older replays.
+ * A result's fingerprint is a 64-bit hash that ignores row order, plus a dash and another if order counts. Every read
+ * computes one, so the hash is fast and not cryptographic. Fingerprints are stored: changing it fails older replays.
  */
 
 const hex = (word: number): string => (word >>> 0).toString(16).padStart(8, "0");
@@ -37,7 +37,7 @@ export function fingerprintRows(bytes: Uint8Array, { start, ends, gap }: Layout,
     }
     let rest = 0;
     for (; at < end; at++) rest = (rest << 8) | view.getUint8(at);
-    // Without a last stir, a change at the end of one row could cancel one in another.
+    // Without this final mix, a change at the end of one row could cancel a change in another.
     low = mix(mix(low, rest, lowFactor), high, highFactor);
     high = mix(mix(high, rest, highFactor), low, lowFactor);
     lowSum = (lowSum + low) | 0;

@@ -14,7 +14,7 @@ function followParent(): void {
   try {
     rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   } finally {
-    // `process.exit` would wait for a running query, and would let DuckLake tidy up after a commit in doubt.
+    // `process.exit` would wait for a running query, and let DuckLake delete the files of a commit that is in doubt.
     process.kill(process.pid, "SIGKILL");
   }
 }
@@ -26,7 +26,7 @@ for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
 keepByteOrderMarks();
 const connection = await (await DuckDBInstance.create(":memory:", JSON.parse(config))).connect();
 await connection.run("SET errors_as_json = true");
-// An engine never exits in the usual way, which is when the cache would be written.
+// Node writes the compile cache on a normal exit, but an engine is always killed.
 flushCompileCache();
 const operations = createOperations(connection);
 

@@ -59,7 +59,7 @@ export function createOperations(connection: DuckDBConnection): Operations {
     },
     async commit({ sql }) {
       await run({ sql });
-      // It ends the transaction even if it fails.
+      // COMMIT ends the transaction even if it fails.
       inTransaction = false;
       await relay.dieOnBreak(async () => void (await run({ sql: "COMMIT" })));
     },

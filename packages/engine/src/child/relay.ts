@@ -1,9 +1,7 @@
 /**
- * A byte-blind relay between DuckDB and Postgres.
- *
- * When a commit fails, DuckLake deletes the files that it wrote, even if Postgres did commit and only the reply was
- * lost. So during a commit DuckDB must never see a connection break: this process dies first. The relay lives in the
- * engine's own process so that neither can outlast the other.
+ * A TCP relay between DuckDB and Postgres. When a commit fails, DuckLake deletes the files that it wrote, even if
+ * Postgres did commit and only the reply was lost. So if the connection breaks during a commit, the relay kills this
+ * process before DuckDB can notice. It runs in the engine's own process so that neither can outlast the other.
  */
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer } from "node:net";

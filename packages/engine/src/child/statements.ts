@@ -1,4 +1,4 @@
-/** Runs one statement at a time, and never two from one text. */
+/** Runs one statement at a time, and refuses SQL text that holds more than one. */
 import type { DuckDBConnection, DuckDBMaterializedResult, DuckDBPreparedStatement } from "@duckdb/node-api";
 import type { Query } from "../protocol.ts";
 import { bindParameters } from "./bind.ts";

@@ -1,7 +1,7 @@
 import { BIGINT, BOOLEAN, type DuckDBConnection, DuckDBScalarFunction } from "@duckdb/node-api";
 import { firstVisit } from "../duckdb/faults/merge.ts";
 
-/** Gives the connection the function `firstVisit`, and returns what makes that forget. It keeps one bit for each row. */
+/** Registers the SQL function `firstVisit`, which keeps one bit for each row. Returns a function that resets it. */
 export function trackVisits(connection: DuckDBConnection): () => void {
   const files = new Map<bigint, number[]>();
 

@@ -11,7 +11,7 @@ export interface Touched {
   files: string[];
   /** Some expression in it could fail because of a row's value. */
   canFail: boolean;
-  /** The same, leaving out the arithmetic that it does last, after every filter and join. */
+  /** Like `canFail`, but ignores arithmetic that runs after every filter and join. */
   canFailEarly: boolean;
 }
 
@@ -73,7 +73,7 @@ function failsBeforeTheEnd({ children = [], ...operator }: TreeNode): boolean {
   return fails(operator, (node) => mayFail(node) && !isArithmetic(node)) || children.some(failsBeforeTheEnd);
 }
 
-/** `(a, b) IN (SELECT …)` can't fail as it is written, but its cure can, for a row that holds a NULL. */
+/** `(a, b) IN (SELECT …)` counts as fallible, because `failUndecidedRows` makes it raise an error on a NULL. */
 function failsEarly(node: TreeNode): boolean {
   const compared = node.join_type === "MARK" ? (node.conditions ?? []) : [];
   return (
@@ -88,7 +88,7 @@ function fails(node: TreeNode, isRisk: (node: TreeNode) => boolean): boolean {
   );
 }
 
-/** A constant that fails does so only once a row reaches it, which would tell of that row. So only these few pass. */
+/** Whether a constant surely can't fail. One that can fails only when a row reaches it, which reveals that row. */
 function isSureConstant({ expression_class: kind, children, child, return_type }: TreeNode): boolean {
   if (kind === "BOUND_FUNCTION") return !children?.length;
   if (child?.expression_class !== "BOUND_CONSTANT") return false;

@@ -12,7 +12,7 @@ export function byteOffsets(text: string): (byte: number) => number {
   return (byte) => offsets[byte] ?? text.length;
 }
 
-/** The parser counts characters, and every later stage bytes. */
+/** DuckDB gives a syntax error's position in characters, and any other error's in bytes. */
 export function errorOffset(sql: string, position: string | undefined, isSyntaxError: boolean): number | undefined {
   if (position === undefined) return undefined;
   return isSyntaxError ? [...sql].slice(0, Number(position)).join("").length : byteOffsets(sql)(Number(position));

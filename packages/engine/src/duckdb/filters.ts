@@ -1,4 +1,4 @@
-/** Finds in a syntax tree the columns that a WHERE compares with values, as those by which files can be skipped. */
+/** Finds in a syntax tree the columns that a WHERE compares with values. Scans can skip files by those columns. */
 import type { Filter } from "@lakehouse/sql";
 import { foldName } from "@lakehouse/sql";
 import type { TreeNode } from "./tree.ts";

@@ -108,5 +108,5 @@ export const orderSensitiveNames = names(`
 /** Functions and bare words whose value depends on who is asking. */
 export const identityNames = names("current_role current_schema current_user session_user user");
 
-/** What only DuckLake's own scan of a table has: its virtual columns, and what DESCRIBE tells of its constraints. */
+/** Words that need DuckLake's own scan of a table: its virtual columns, and DESCRIBE, which shows its constraints. */
 export const lakeScanNames = names("desc describe file_index file_row_number filename rowid show snapshot_id");

@@ -25,8 +25,8 @@ const int96Field = /\x15\x06(?:\x25|\x15[\x80-\xff]?[\0-\x7f]\x15)(?=[\0\x02\x04
 const bytesField = "\x15\x0e\x15\x18\x15";
 
 /**
- * Changes the file's footer in place, and says whether it could. `marked` and `int96` count the fields of either kind.
- * With 0 for the latter, any INT96 fields stay as they are.
+ * Changes the file's footer in place, and returns false if it can't. `marked` is how many fields match
+ * `nanosecondFields`, and `int96` how many are INT96. If `int96` is 0, any INT96 fields stay as they are.
  */
 export async function unmarkNanoseconds(path: string, marked: number, int96: number): Promise<boolean> {
   await using file = await open(path, "r+");
@@ -50,8 +50,8 @@ export async function unmarkNanoseconds(path: string, marked: number, int96: num
 }
 
 /**
- * The columns in which a value, at any depth, has nanoseconds that DuckDB would cut off. It reads only the columns that
- * can have any, and uses up the file, which must be a local copy. Undefined if the file can't be read that finely.
+ * The columns in which a value, at any depth, has nanoseconds that DuckDB would truncate. It deletes the file, which
+ * must be a local copy. Returns undefined if the footer can't be changed to expose the nanoseconds.
  */
 export async function findCutColumns(
   engine: Engine,
@@ -78,7 +78,7 @@ export async function findCutColumns(
   }
 }
 
-/** A condition on a value that has the type `read` in the copy, and `meant` in the original. Undefined if they are alike. */
+/** A SQL test for nanoseconds in a value of type `read` in the copy and `meant` in the original, if those differ. */
 export function hasNanoseconds(sql: string, read: string, meant: string): string | undefined {
   return read === meant ? undefined : leafTests(sql, parseType(read), parseType(meant)).join(" OR ");
 }

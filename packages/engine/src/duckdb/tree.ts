@@ -15,7 +15,7 @@ interface Scope {
   ctes: ReadonlySet<string>;
   /** Recursive ones whose `recurring.name` is in reach. */
   recurring: ReadonlySet<string>;
-  /** Inside a subquery expression, whose columns' names nobody sees. */
+  /** Inside a subquery expression, where column names don't reach the result. */
   inExpression: boolean;
   /** The select item without an alias that this is part of. */
   item?: { node: TreeNode; offset: number; namesTable?: boolean; hasStar?: boolean };
@@ -138,7 +138,7 @@ export function outlineTree(statement: TreeNode): RawOutline {
     if (node.class === "SUBQUERY") outline.hasSubquery = true;
     if (isLongColumn && offset !== undefined) outline.longColumns.push({ offset, parts: node.column_names });
     if (!item) return;
-    // The first, because the parser copies a named window, which stands later, into the item.
+    // Take the smallest offset, because the parser copies a named window, which is written later, into the item.
     item.offset = Math.min(item.offset, offset ?? item.offset);
     item.namesTable ||= node.class === "SUBQUERY" || isLongColumn;
     item.hasStar ||= node.class === "STAR";

@@ -64,10 +64,10 @@ function structDetour(cast: TreeNode): Detour | undefined {
   };
 }
 
-/** Keys of these types can fall together in another type, or fail to become one. */
+/** A cast can make two map keys of these types equal, or fail on one. */
 const fineKeys = ["VARCHAR", "DECIMAL", "TIMESTAMP", ...floats];
 
-/** A map that is built anew has its keys checked, which one that is cast has not. */
+/** Rebuilds the map, because DuckDB checks the keys of a new map but not those of a map that it casts. */
 function mapDetour(cast: TreeNode): Detour | undefined {
   const [fromKey, fromValue] = fieldsOf(elementOf(cast.child)).map(({ second }) => second);
   const [toKey, toValue] = fieldsOf(elementOf(cast)).map(({ second }) => second);

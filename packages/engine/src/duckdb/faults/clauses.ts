@@ -1,4 +1,4 @@
-/** Clauses that go wrong whatever their types are, so that their tokens alone say what to add. */
+/** Cures for clauses that go wrong whatever their types are, so the edits can be worked out from tokens alone. */
 
 import type { Source } from "@lakehouse/sql";
 import { Cursor, type Edit, insertAt, is } from "@lakehouse/sql";
@@ -9,8 +9,8 @@ import { typeOf } from "./plan-nodes.ts";
 import { partnerOf } from "./sites.ts";
 
 /**
- * A window is sorted together with another that has as many partition keys and all of its own, which is wrong if it
- * repeats a key. The optimiser can make two keys the same. So each list of several keys gets a constant of its own.
+ * DuckDB shares one sort between windows if one has as many partition keys as the other and includes all of them. That
+ * is wrong if a key repeats, which the optimiser can cause. So this adds a distinct constant to each list of keys.
  */
 export function tagPartitions(source: Source): Wrap[] {
   const lists = source.tokens.flatMap((_, at) => {
@@ -25,7 +25,7 @@ export function tagPartitions(source: Source): Wrap[] {
   return lists.map(({ range, spelling }) => ({ ...range, template: `'window ${spellings.indexOf(spelling)}', …` }));
 }
 
-/** Whether the engine would sort each whole partition for an aggregate, which it can do for 65,536 at a time. */
+/** Whether the engine would sort whole partitions for an aggregate, which it can do for only 65,536 at a time. */
 export function sortsWholePartitions(window: TreeNode): boolean {
   const { type, name, children = [], partitions, orders, start, end } = window;
   const isExactSum = ["sum", "avg"].includes(name) && !floats.includes(typeOf(children[0]) ?? "");
@@ -34,7 +34,7 @@ export function sortsWholePartitions(window: TreeNode): boolean {
   return type === "WINDOW_AGGREGATE" && !!partitions && !!orders && isWhole && !ignoresOrder;
 }
 
-/** A frame that ends far beyond any partition holds the same rows, and is computed in another way. */
+/** Replaces UNBOUNDED FOLLOWING with a huge offset. The frame holds the same rows, but DuckDB computes it correctly. */
 export function boundWholeFrames(source: Source): Edit[] {
   const frames = ["rows", "range", "groups"].map(
     (unit) => `${unit} between unbounded preceding and unbounded following`,
@@ -50,8 +50,8 @@ const undecidedRow =
   "IN, ANY and ALL can''t compare a row with a subquery''s rows where either holds a NULL. Use EXISTS or NOT EXISTS.";
 
 /**
- * `(a, b) IN (SELECT …)` is NULL as soon as any NULL is met, even if another field rules every match out. That is no
- * matter to a plain condition. Anywhere else, such a NULL becomes an error.
+ * DuckDB makes `(a, b) IN (SELECT …)` NULL as soon as it meets a NULL, even if another field rules out every match. In
+ * a plain condition NULL acts as false, so that is harmless. Anywhere else, this turns the NULL into an error.
  */
 export function failUndecidedRows(source: Source): Wrap[] {
   const { tokens } = source;
@@ -89,7 +89,7 @@ function isCondition({ tokens }: Source, first: number): boolean {
   return is(tokens[at], ...conditionOpeners);
 }
 
-/** DuckDB can't serialise the plan of `WITH ORDINALITY`. These give the same columns, and are only ever bound. */
+/** DuckDB can't serialise a plan with `WITH ORDINALITY`. These edits give the same columns, for binding only. */
 export function standInsForOrdinality(source: Source): Edit[] {
   const { tokens } = source;
   return tokens.flatMap((token, at) => {

@@ -8,7 +8,7 @@ export function ignoredDefaults<Each extends Column & { default: string | null }
   return columns.filter((column) => column.default !== null && isNested(column));
 }
 
-/** DuckLake finds NULLs by a new file's statistics, and those are of leaves only. */
+/** DuckLake enforces NOT NULL from a new file's statistics, which cover only leaf columns. */
 export function ignoredNotNulls(columns: (Column & { nullable?: boolean })[]): string[] {
   return columns
     .filter((column) => column.nullable === false && (isNested(column) || column.type === "VARIANT"))

@@ -1,4 +1,4 @@
-/** Constants that can call for a cure by their value, where others of their type need none. */
+/** Finds constants that need a cure because of their value, although others of the same type don't. */
 import { looksMixed } from "./intervals.ts";
 import { isMisread } from "./time-text.ts";
 
@@ -6,7 +6,7 @@ const tinyNumber = /[\d._]e-\d/i;
 const infinity = /^\s*[-+]?inf/i;
 const narrowLimits = [7, 8, 15, 16, 31, 32].map((bits) => 2 ** bits);
 
-/** Whether SQL or JSON has one. Such a statement needs a diagnosis of its own. */
+/** Whether SQL or JSON holds such a constant. If so, the statement can't reuse a cached diagnosis. */
 export function hasOddConstant(text: string): boolean {
   const isOdd = (part: string): boolean =>
     tinyNumber.test(part) || infinity.test(part) || looksMixed(part) || isMisread(part);

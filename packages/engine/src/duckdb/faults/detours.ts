@@ -1,6 +1,6 @@
 /**
- * Works out where a statement's text must take a detour. The plan knows an expression's type, but not where it was
- * written. So every site that could be meant is marked, and the plan of the marked text shows which ones are.
+ * Works out where in a statement's text to put each detour. The plan has an expression's type, but not its range in the
+ * text. So this marks every candidate site, binds the marked text, and finds the marks in the new plan.
  */
 
 import type { Range, Source } from "@lakehouse/sql";
@@ -22,10 +22,10 @@ export interface Bound {
   nodes: TreeNode[];
 }
 
-/** Undefined if there is no plan. */
+/** Returns undefined if the SQL can't be bound, or its plan can't be serialised. */
 export type Bind = (sql: string) => Promise<Bound | undefined>;
 
-/** Of two wraps of one range, the earlier is outside. */
+/** Turns wraps into edits. If two wraps have the same range, the earlier one goes outside. */
 export function wrapping(wraps: Wrap[]): Edit[] {
   const outerFirst = wraps.toSorted((a, b) => a.start - b.start || b.end - a.end);
   const half = ({ template }: Wrap, index: number): string => ` ${halvesOf(template)[index]} `;
@@ -52,14 +52,14 @@ export async function placeDetours(
   const detours = marked ? detoursBySite(sites, marked.sql, marked.nodes) : new Map<Site, Detour | undefined>();
   const twins = new Map([...detours].map(([{ spelling }, detour]) => [spelling, detour]));
 
-  // The plan has a repeated aggregate or key of a group only once.
+  // A repeated aggregate or grouping key appears in the plan only once, so its copies take the same detour.
   const placed = sites.map((site) => ({ site, ...(detours.has(site) ? detours.get(site) : twins.get(site.spelling)) }));
   const wraps = placed.flatMap(({ site, call, operand }) => [
     ...(call && site.call ? [{ ...site.call, template: call }] : []),
     ...(operand ? [{ ...site.operand, template: operand }] : []),
   ]);
   const names = placed.flatMap(({ site, name }) => (name && site.name ? { ...site.name, text: name } : []));
-  // A `?` that was repeated would be another parameter.
+  // A check repeats its operand, so number each `?`: a repeated `?` would be a new parameter.
   const numbered = placeholders(source.tokens).map(([token, name]) => ({ ...token, text: ` $${name} ` }));
   const checks = placed.flatMap(({ site: { call, operand, isDistinct = false }, check }): Wrap | [] => {
     if (!check || !call) return [];
@@ -75,7 +75,7 @@ export async function placeDetours(
   return { wraps, names, checks };
 }
 
-/** Has every site whose mark is in the plan. One that stands for columns of several types, by COLUMNS, gets no detour. */
+/** Maps each site marked in the plan to its detour. A site that COLUMNS expands to several types gets none. */
 function detoursBySite(sites: Site[], sql: string, nodes: TreeNode[]): Map<Site, Detour | undefined> {
   const bytes = Buffer.from(sql);
   const siteOf = (node: TreeNode): Site | undefined => {
@@ -97,7 +97,7 @@ function detoursBySite(sites: Site[], sql: string, nodes: TreeNode[]): Map<Site,
   return bySite;
 }
 
-/** An INSERT's query has no site for each column, so another query around it takes the detours of its casts. */
+/** An INSERT's implicit casts have no site in the text, so this wraps its query in a SELECT that has the detours. */
 export function wrapInsertedQuery(source: Source, nodes: TreeNode[]): Wrap[] {
   const insert = nodes.find(({ type }) => type === "LOGICAL_INSERT");
   const values: TreeNode[] = insert?.children?.[0].expressions ?? [];

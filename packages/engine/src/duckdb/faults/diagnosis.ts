@@ -1,4 +1,4 @@
-/** Works out, from a statement's bound plan, what must be done so that none of the engine's faults can touch it. */
+/** Works out from a statement's bound plan which cures it needs, to avoid the engine's known faults. */
 
 import type { Edit } from "@lakehouse/sql";
 import { type Source, sourceOf } from "@lakehouse/sql";
@@ -38,9 +38,9 @@ import { countInHaving, dropsEmptyGroups } from "./subqueries.ts";
 export interface Diagnosis {
   /** Optimisers that must not run. */
   skip: string[];
-  /** Lake tables, by name. If one has a column that has gained decimal places, ask again and say so. */
+  /** Names of lake tables. If a column of one has gained decimal places, diagnose again with `rescaled` set. */
   unlessRescaled: string[];
-  /** To be made in the statement's text. They keep its columns' types, but not the names of those without an alias. */
+  /** Edits to the statement's text. They keep the result's types, but may rename columns that have no alias. */
   edits: Edit[];
   refusal?: Refusal;
 }
@@ -88,7 +88,7 @@ function clauseWraps(sql: string): Wrap[] {
   return [...tagPartitions(source), ...failUndecidedRows(source)];
 }
 
-/** Each sign of a fault in a plan, with what finds the wraps that cure it. */
+/** Pairs a test for a fault in a plan's node with the function that finds the wraps to cure it. */
 const wrapsBySign: [(node: TreeNode) => boolean, (source: Source, bound: Bound) => Wrap[]][] = [
   [dropsEmptyGroups, countInHaving],
   [mayHaveNullOffset, failNullOffsets],
@@ -98,7 +98,7 @@ const wrapsBySign: [(node: TreeNode) => boolean, (source: Source, bound: Bound) 
   [walksJson, failOddKeys],
 ];
 
-/** The wraps that the plan calls for. They are placed by tokens, so a kind with which nothing binds is left out. */
+/** The wraps that the plan needs. They are placed by tokens, so a kind is dropped if the wrapped SQL doesn't bind. */
 async function plannedWraps(sql: string, bound: Bound, bind: Bind): Promise<Wrap[]> {
   const kept: Wrap[] = [];
   for (const [isSign, wrapsIn] of wrapsBySign) {
@@ -109,7 +109,7 @@ async function plannedWraps(sql: string, bound: Bound, bind: Bind): Promise<Wrap
   return kept;
 }
 
-/** The wraps that keep every risky comparison from the scans, or undefined if wraps can't. */
+/** The wraps that stop every risky comparison from being pushed into a scan, or undefined if wraps can't do that. */
 async function shieldScans(sql: string, bound: Bound, reads: Reads, bind: Bind): Promise<Wrap[] | undefined> {
   const exposed = riskyComparisons(bound.nodes, reads).filter(comparesWithConstant);
   const wraps = exposed.length > 0 ? shieldsFor(sourceOf(sql), bound.sql, exposed) : [];
@@ -120,7 +120,9 @@ async function shieldScans(sql: string, bound: Bound, reads: Reads, bind: Bind):
   return riskyComparisons(nodes, reads).some(isExposed) ? undefined : wraps;
 }
 
-/** The edits, with the plan in which the detours among them are taken. A detour that doesn't fit is left out. */
+/**
+ * Returns the edits, and the plan with the detours applied. A detour is dropped if it fails to bind or shows a name.
+ */
 async function takeDetours(sql: string, nodes: TreeNode[], clauses: Wrap[], bind: Bind) {
   let taken = { wraps: clauses, replacements: [] as Edit[], nodes };
   const editsOf = ({ wraps, replacements }: typeof taken): Edit[] => [...wrapping(wraps), ...replacements];
@@ -143,7 +145,7 @@ async function takeDetours(sql: string, nodes: TreeNode[], clauses: Wrap[], bind
   return { edits: editsOf(taken), nodes: taken.nodes };
 }
 
-/** An expression without an alias is named by its text. A whole row as a struct would show that, and so would a UNION BY NAME. */
+/** Whether edits visibly renamed an unaliased expression, as a field of a whole-row struct or in a UNION BY NAME. */
 function showsNewNames(before: TreeNode[], after: TreeNode[]): boolean {
   const widestUnion = (nodes: TreeNode[]): number =>
     nodes.reduce((most, { column_count = 0 }) => Math.max(most, column_count), 0);

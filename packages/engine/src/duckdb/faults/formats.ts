@@ -1,4 +1,4 @@
-/** `printf` lets an integer through a float's conversion if that has a thousands separator, and then garbles it. */
+/** `printf` garbles an integer that is given to a float conversion with a thousands separator, such as `%,.2f`. */
 import { quoteValue } from "@lakehouse/sql";
 import type { TreeNode } from "../tree.ts";
 import { constantOf, typeOf } from "./plan-nodes.ts";
@@ -7,7 +7,7 @@ import type { Detour } from "./templates.ts";
 const conversions = /%[^a-z%]*[a-z%]/gi;
 const unmendable = "%\0";
 
-/** The format in which such an integer is printed as one, and its zeros are plain text. */
+/** The format with `%,d` for each such integer, and its decimal zeros as literal text. */
 function mended({ children: [first, ...values] }: TreeNode): string | undefined {
   const format = constantOf(first);
   // With `$` or `*`, conversions and values don't pair off in order.
@@ -28,7 +28,7 @@ export function printfDetour(call: TreeNode): Detour | undefined {
   return { at: ["printf"], operand: `(list_reverse([…, ${quoteValue(format)}])[1])` };
 }
 
-/** With a width or a flag, no other format gives the same text. */
+/** Whether the conversion has a width or a flag, so that no other format gives the same text. */
 export function garblesInteger(call: TreeNode): boolean {
   return !!mended(call)?.includes(unmendable);
 }

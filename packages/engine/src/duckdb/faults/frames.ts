@@ -1,4 +1,4 @@
-/** A NULL as the offset of a window's frame is read as whatever number lies under it. */
+/** DuckDB ignores that a window frame's offset is NULL, and uses whatever number is in that slot of the vector. */
 import type { Source } from "@lakehouse/sql";
 import { is, nesting } from "@lakehouse/sql";
 import type { TreeNode } from "../tree.ts";

@@ -16,7 +16,7 @@ export function detoursIn(nodes: TreeNode[]): Map<TreeNode, Detour> {
     if (node.type === "WINDOW_FILL" && typeOf(node) === "BIGINT")
       detours.set(node, { at: ["fill"], operand: nearZero });
   }
-  // The optimiser doesn't know these forms, so it can still work on the rest of the statement.
+  // Hide these expressions from the optimiser in a coalesce, so that it can stay on for the rest of the statement.
   const hidden = "coalesce(…, NULL, NULL)";
   for (const test of [...nullSafeEqualities(nodes), ...distinctAlternatives(nodes)])
     detours.set(test, { at: ["is"], operand: hidden });
@@ -30,10 +30,10 @@ const nearZero = failIf(
   "fill can't bridge integers of this size. Cast them to DOUBLE.",
 );
 
-/** Inside a list, every NaN is the same key. */
+/** Wraps a float in a list, where DuckDB treats all NaNs as the same key. */
 const boxed = "CASE WHEN __v IS NOT NULL THEN [__v] END";
 
-/** What takes the values out of their lists again, for each function that counts equal values. */
+/** For each function that counts equal values, the SQL that unwraps the `boxed` values in its result. */
 const unboxings: Record<string, Template> = {
   distinct: "list_transform(…, lambda __v: __v[1])",
   entropy: "…",
@@ -61,7 +61,7 @@ function decimalMidpoint({ width, scale }: { width: number; scale: number }): Te
   return withValue(`if(${isShort}, list_median(__v), (__v[1] + ${half})::DECIMAL(${width},${scale}))`);
 }
 
-/** The function that a call comes down to, and the type of the values that it gets. */
+/** The function that a call applies, such as `mode` for `list_aggr(x, 'mode')`, and the type of its input values. */
 export function calleeOf({ name, children }: TreeNode): { name: string; type: string; ofList: boolean } {
   const [first, second] = children;
   const element = first?.return_type?.type_info?.child_type?.id ?? "";

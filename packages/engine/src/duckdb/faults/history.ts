@@ -1,4 +1,4 @@
-/** Where a read of the past would be given today's table. */
+/** Detects plans in which a time-travel read could get the current table instead. */
 import type { TreeNode } from "../tree.ts";
 
 /**

@@ -1,4 +1,4 @@
-/** Places the detours of casts that the statement doesn't spell: in comparisons, and in MERGE's `*`. */
+/** Places the detours of implicit casts: those in comparisons, and in MERGE's `*`. */
 
 import type { Edit, Source } from "@lakehouse/sql";
 import { Cursor, is, parseWrite, quoteName, tokenize } from "@lakehouse/sql";
@@ -22,7 +22,7 @@ export function comparedTexts(comparison: TreeNode): TreeNode[] {
   );
 }
 
-/** Such a cast has the place of its operand, which is the start of a name if that is a column or a call. */
+/** An implicit cast has its operand's location. For a column or a call, that is where the name starts. */
 export function wrapComparedTexts(source: Source, { sql, nodes }: Bound): Wrap[] {
   const toOffset = byteOffsets(sql);
   const casts = new Map(nodes.flatMap(comparedTexts).map((cast) => [toOffset(cast.query_location), cast]));

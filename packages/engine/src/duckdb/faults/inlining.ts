@@ -1,4 +1,4 @@
-/** A limit for inlining that another writer has stored wins over ours, and no check sees rows that are inlined. */
+/** Turns inlining off, even if another writer has stored a limit for it, because checks don't see inlined rows. */
 import { quoteName, quoteText } from "@lakehouse/sql";
 import type { Engine } from "../../engine.ts";
 

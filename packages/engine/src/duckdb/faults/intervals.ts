@@ -8,7 +8,7 @@ import { sidesOf, sumsAround } from "./shields.ts";
 import { sitesIn } from "./sites.ts";
 import { failIf, withValue } from "./templates.ts";
 
-/** The same length in one part. An interval that is too long for that stays as it is. */
+/** Converts an interval to microseconds alone. An interval that is too long for that stays as it is. */
 const inOnePart = withValue("coalesce(try(to_microseconds(epoch_us(__v::INTERVAL))), __v::INTERVAL)");
 
 /** The text of an interval that has several parts, with a minus before one of them. */
@@ -53,7 +53,7 @@ export function matchesIntervals(node: TreeNode): boolean {
   return keys.some(mayMixSigns);
 }
 
-/** The plan doesn't say where a key's values come from, so each sum of intervals is checked, and each text that becomes one. */
+/** The plan doesn't say where a key comes from, so this checks every sum of intervals and every cast from text. */
 export function failMixedSigns(source: Source, { sql, nodes }: Bound): Wrap[] {
   const isSum = ({ name, children }: TreeNode): boolean =>
     (name === "+" || name === "-") &&

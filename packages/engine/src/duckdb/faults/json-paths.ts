@@ -19,7 +19,7 @@ export function walksJson({ type, name }: TreeNode): boolean {
   return type === "LOGICAL_GET" && walkers.includes(name);
 }
 
-/** Only if a path is read: by its name, or by a star, which shows in the plan. */
+/** Makes such keys raise an error, but only if the statement reads `path` or `fullkey`, by name or through a star. */
 export function failOddKeys(source: Source, { nodes }: Bound): Wrap[] {
   const isNamed = source.tokens.some(({ kind, value }) => kind !== "string" && paths.includes(value.toLowerCase()));
   if (!isNamed && !nodes.some(({ alias }) => paths.includes(alias))) return [];

@@ -1,6 +1,6 @@
 /**
- * A number with a point is a DECIMAL. If it has more digits than a float holds, its cast to that float is rounded twice,
- * and can miss the nearest one. Read from text, it never does.
+ * DuckDB parses a literal with a point as a DECIMAL. If it has more digits than a float holds, the cast to that float
+ * rounds twice, and can miss the nearest value. A cast from text doesn't, so these edits quote such literals.
  */
 
 import type { Edit, Source, Write } from "@lakehouse/sql";
@@ -67,7 +67,7 @@ export function nearestFloats(source: Source, { sql, nodes }: Bound): Edit[] {
   const toOffset = byteOffsets(sql);
   const usesAt = Map.groupBy(nodes.filter(isLiteral), ({ query_location }) => toOffset(query_location));
   const tokens = tokenize(sql);
-  // A negative literal has the place of its sign.
+  // A negative literal's location is that of its sign.
   const uses = tokens.flatMap((token, at) =>
     isDecimal(token) ? [usesAt.get(token.start) ?? usesAt.get(tokens[at - 1]?.start ?? -1)] : [],
   );
@@ -75,7 +75,7 @@ export function nearestFloats(source: Source, { sql, nodes }: Bound): Edit[] {
 
   const literals = source.tokens.filter(isDecimal);
   if (literals.length !== types.length) return [];
-  // The plan has a repeated aggregate or key of a group only once.
+  // A repeated aggregate or grouping key appears in the plan only once, so its copies take the same type.
   const twins = new Map(literals.flatMap(({ value }, nth) => (uses[nth] ? [[value, types[nth]] as const] : [])));
   return literals.flatMap((literal, nth) => {
     const [type, ...others] = (uses[nth] ? types[nth] : twins.get(literal.value)) ?? [];

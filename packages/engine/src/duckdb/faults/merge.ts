@@ -3,14 +3,14 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Write } from "@lakehouse/sql";
 import { type Edit, foldName, insertAt, quoteName, quoteText } from "@lakehouse/sql";
 
-/** A function of ours in each engine. It is true the first time in a statement that it is given a pair of numbers. */
+/** A SQL function that each engine registers. It returns true the first time a statement gives it a pair of numbers. */
 export const firstVisit = "__lakehouse_first_visit";
 
 export const changedTwice = "The MERGE would change one row of its target twice, because two source rows match it.";
 
 /**
- * Has each clause that changes a matched row note that row first. Unlike a query beforehand, this needs no second join,
- * and holds for a source that gives other rows each time.
+ * Makes each clause that changes a matched row record that row, and fail if it was recorded before. Unlike a check
+ * beforehand, this needs no second join, and works for a source that gives different rows each time.
  */
 export function cardinalityEdits({ target, alias, matchedChanges = [] }: Write, columns: { name: string }[]): Edit[] {
   return matchedChanges.flatMap(({ condition, end }) => {

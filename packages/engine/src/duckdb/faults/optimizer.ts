@@ -1,4 +1,4 @@
-/** The optimisers that change a statement's answer, and the statements to which they do it. */
+/** Finds the optimisers that would change a statement's answer. */
 import type { TreeNode } from "../tree.ts";
 import { conditionsIn, constantOf, nodesIn, readsColumn, spellingOf, typeOf, unwrapped } from "./plan-nodes.ts";
 import { comparesWithConstant, filterShortcuts } from "./scans.ts";
@@ -44,7 +44,7 @@ function comparesLossyCast(nodes: TreeNode[]): boolean {
   return nodesIn(compared).some((node) => node.type === "OPERATOR_CAST" && isLossy(node));
 }
 
-/** The sort key is only a reference by now, so any such cast of a column that is selected below a limited sort counts. */
+/** The plan's sort key is only a reference, so any such cast in a projection below ORDER BY … LIMIT counts. */
 function limitsByCastColumn(nodes: TreeNode[]): boolean {
   const only = (type: string, among: TreeNode[]): TreeNode[] => among.filter((node) => node.type === type);
   const sorted = nodesIn(only("LOGICAL_ORDER_BY", nodesIn(only("LOGICAL_LIMIT", nodes))));

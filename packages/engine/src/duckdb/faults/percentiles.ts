@@ -1,4 +1,4 @@
-/** A descending percentile is kept as a negative fraction, so at zero it forgets its direction. */
+/** DuckDB stores a descending percentile as a negative fraction, so a fraction of zero loses its direction. */
 
 import type { Edit, Source } from "@lakehouse/sql";
 import { Cursor, is } from "@lakehouse/sql";
@@ -15,8 +15,8 @@ export function zeroPercentiles(nodes: TreeNode[]): boolean[] {
 }
 
 /**
- * The start of a descending order is the end of the ascending one. Unless `allZero`, a fraction that is computed may be
- * the zero or not, so it becomes NULL if it is, which the engine refuses.
+ * Rewrites percentile 0 descending as percentile 1 ascending. Unless `allZero`, a computed fraction may or may not be
+ * zero, so it is wrapped in `nullif(…, 0)`: the engine refuses a NULL fraction.
  */
 export function reverseZeroPercentiles(source: Source, allZero: boolean): Edit[] {
   return source.tokens.flatMap((name, at) => {

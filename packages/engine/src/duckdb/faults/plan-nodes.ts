@@ -1,7 +1,7 @@
 /** Reads DuckDB's bound plan, as it is before the optimiser runs. */
 import type { TreeNode } from "../tree.ts";
 
-/** Every operator, expression and type below these, and they themselves. */
+/** The roots, and every operator, expression and type below them. */
 export function nodesIn(roots: TreeNode[]): TreeNode[] {
   const nodes = [...roots];
   for (const node of nodes) for (const part of Object.values(node)) if (part instanceof Object) nodes.push(part);
@@ -59,7 +59,7 @@ export function markOf({ type, children }: TreeNode): TreeNode | undefined {
   return last?.value?.is_null ? last : undefined;
 }
 
-/** The same for two parts of plans that differ only in their marks, their aliases and where they were written. */
+/** A key that is equal for two subplans that differ only in their marks, aliases and locations. */
 export function spellingOf(node: TreeNode | undefined): string {
   const unmarked = (part: TreeNode): TreeNode => (markOf(part) ? unmarked(part.children[0]) : part);
   return JSON.stringify(node, (key, value) => {
@@ -78,7 +78,7 @@ export function unwrapped(expression: TreeNode): TreeNode {
   return markOf(inner) ? unwrapped(inner.children[0]) : inner;
 }
 
-/** A plan gives no column a place in `sql`. This gives it the place of its cast, if that was not written but added. */
+/** A plan has no location for a column. If the binder has cast the column, this gives it the location of that cast. */
 export function placeCastColumns(sql: string, nodes: TreeNode[]): void {
   const bytes = Buffer.from(sql);
   for (const { type, child, query_location: at } of nodes) {
@@ -87,7 +87,7 @@ export function placeCastColumns(sql: string, nodes: TreeNode[]): void {
   }
 }
 
-/** An argument before the binder cast it. Such a cast has no place of its own. */
+/** An argument without the cast that the binder added, which is recognised by having the argument's own location. */
 export function asWritten(argument: TreeNode): TreeNode {
   return argument.child && argument.query_location === argument.child.query_location ? argument.child : argument;
 }

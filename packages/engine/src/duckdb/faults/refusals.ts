@@ -1,4 +1,4 @@
-/** Rare forms that the engine gets wrong and that no detour reaches, each with another way to say it. */
+/** Rare forms that the engine gets wrong and no detour can fix. Each is refused, with a hint on how to rewrite it. */
 import type { TreeNode } from "../tree.ts";
 import { floats } from "./casts.ts";
 import { garblesInteger } from "./formats.ts";

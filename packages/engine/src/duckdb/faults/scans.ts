@@ -1,21 +1,21 @@
-/** Where a filter that is handed to a scan would make it skip rows that match. */
+/** Finds filters that would make a scan skip matching rows if they were pushed down into it. */
 import { dispensableOptimizers } from "../optimizers.ts";
 import type { TreeNode } from "../tree.ts";
 import { floats } from "./casts.ts";
 import { constantOf, markOf, nodesIn, readsColumn, typeOf, typesScanned } from "./plan-nodes.ts";
 
-/** The optimisers that hand a scan filters of their own making. */
+/** The optimisers that derive new filters and push them into scans. */
 const derivedFilters = ["join_filter_pushdown", "statistics_propagation", "top_n"];
 
-/** Without these, a statement skips no file. It is the last resort, since some joins then become cross products. */
+/** With these off, a statement skips no file. That is the last resort, since some joins then become cross products. */
 export const filterShortcuts = ["cte_filter_pusher", "filter_pushdown", ...derivedFilters];
 
-/** All that could keep a statement from looking at each row as it is stored. Joins are still put in order. */
+/** Every optimiser that could stop a statement from examining each stored row. Join ordering stays on. */
 export const allShortcuts = [...filterShortcuts, "expression_rewriter", "regex_range", "row_group_pruner"];
 
 /** What a statement reads that its plan doesn't show. */
 export interface Reads {
-  /** The plan has empty stand-ins for them. */
+  /** The statement reads mounts. The plan has empty placeholders for them, so their types are unknown. */
   mounts?: boolean;
   /** A mounted Delta or Iceberg table that has floats. Its bounds leave NaNs out, and its scan can't be told so. */
   foreignFloats?: boolean;
@@ -32,8 +32,8 @@ function unorderedTypes({ foreignFloats, rescaled }: Reads): string[] {
 }
 
 /**
- * The comparisons, and conditions of joins, that no scan may be given. A Parquet bloom filter is asked for a BLOB's
- * escaped text, and for the bits of just one zero or NaN, so no equality of those may reach one.
+ * The comparisons and join conditions that must not be pushed into a scan. DuckDB probes a Parquet bloom filter with a
+ * BLOB's escaped text, and with only one bit pattern of zero or NaN, so equalities on BLOBs and floats are unsafe.
  */
 export function riskyComparisons(nodes: TreeNode[], reads: Reads): TreeNode[] {
   const scanned = scansIn(nodes).flatMap(typesScanned);
@@ -45,7 +45,7 @@ export function riskyComparisons(nodes: TreeNode[], reads: Reads): TreeNode[] {
     return unordered.includes(type) || (unhashable.includes(type) && equalities.includes(node.comparison ?? node.type));
   });
   if (risky.length === 0) return risky;
-  // What stands inside a call or a WHEN never becomes a filter by itself. `nullif(x, 0)` is a common one.
+  // A comparison inside a call or a WHEN, as in the common `nullif(x, 0)`, never becomes a scan's filter.
   const enclosing = nodes.flatMap((node) => (node.name || markOf(node) ? enclosedBy(node) : (node.when_expr ?? [])));
   const enclosed = new Set(nodesIn(enclosing));
   return risky.filter((node) => !enclosed.has(node));
@@ -106,7 +106,7 @@ export function mayComputeToken(nodes: TreeNode[]): boolean {
   return nodes.some(givesBrace) && nodesIn(nodes.filter(isComputedText)).some(givesBrace);
 }
 
-/** What to skip when a statement is run again after this error. Nothing, for an error that the statement deserves. */
+/** The optimisers to turn off for a retry after this error. Empty if the error is the statement's own fault. */
 export function skippedAfter({ type, message }: { type: string; message: string }): string[] {
   // A failed assertion is most often an optimiser's. Without these two, joins would become cross products.
   if (type === "INTERNAL")
@@ -120,7 +120,7 @@ export function skippedAfter({ type, message }: { type: string; message: string 
   return message.includes("Can't convert TableFilterType") ? ["join_filter_pushdown"] : [];
 }
 
-/** None, unless it is a comparison. */
+/** A comparison's operands. Empty for any other node. */
 export function operandsOf(node: TreeNode): TreeNode[] {
   if (!String(node.comparison ?? node.type).startsWith("COMPARE_")) return [];
   return node.children ?? (node.input ? [node.input, node.lower, node.upper] : [node.left, node.right]);

@@ -1,4 +1,6 @@
-/** Keeps one comparison from becoming a scan's filter, by putting it in a call. The statement's other filters still skip files. */
+/**
+ * Wraps a comparison in a call, so that it isn't pushed into a scan. The statement's other filters still skip files.
+ */
 
 import type { Source } from "@lakehouse/sql";
 import { Cursor, is, nesting, type Range, type Token, tokenize } from "@lakehouse/sql";
@@ -10,7 +12,7 @@ import { caseStart, partnerOf } from "./sites.ts";
 const symbols = [..."=<>!"];
 const operators = [...symbols, "in", "is", "not", "distinct", "from"];
 
-/** Neither side of a comparison of numbers, intervals or BLOBs has one of these, but in brackets or in a CASE. */
+/** Tokens that delimit a comparison of numbers, intervals or BLOBs. An operand has them only in brackets or a CASE. */
 const before = [..."=,", ..."and by case distinct else having not on or qualify select then when where".split(" ")];
 const after =
   `, and anti as asc asof cross desc else end except from full group having inner intersect is join left limit

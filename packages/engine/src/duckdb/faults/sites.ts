@@ -25,7 +25,7 @@ const keywords = words(
   "all and between by case distinct else from having ilike in like limit not offset on or qualify select then when where zone",
 );
 
-/** `kinds` has `cast` for the risky types, `::` before the name of another type, `is`, or the names of functions. */
+/** Each of `kinds` is `cast` for casts to `riskyTypes`, `::<type>` for another cast, `is`, or a function's name. */
 export function sitesIn(source: Source, kinds: string[]): Site[] {
   const functions = kinds.filter((kind) => kind !== "cast");
   const types = kinds.flatMap((kind) => (kind === "cast" ? riskyTypes : kind.startsWith("::") ? kind.slice(2) : []));

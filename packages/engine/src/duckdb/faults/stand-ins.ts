@@ -14,7 +14,7 @@ import { encodeVariant, variantStruct } from "./variant-encoding.ts";
 export type Kind = "zero" | "token" | "variant";
 
 export interface StandIns {
-  /** Those that this try at a write uses. It only watches for the others. */
+  /** The kinds that this attempt at the write uses stand-ins for. It only detects the others. */
   kinds: Kind[];
   /** The number that stands for -0.0, as DuckDB prints it for a FLOAT and for a DOUBLE. */
   zero: string;
@@ -24,7 +24,7 @@ export interface StandIns {
   token: string;
 }
 
-/** Gives the SQL for a value, from SQL for another that it may repeat. */
+/** Turns the SQL for a value into SQL for the converted value, which may contain the input more than once. */
 export type Conversion = (value: string) => string;
 
 /** The errors that a conversion raises. */
@@ -55,7 +55,7 @@ export function mayHold(type: string, kind: Kind): boolean {
   return convertLeaves(parseType(type), (leaf) => (kindsByType[leaf] === kind ? String : undefined)) !== undefined;
 }
 
-/** What a value of this type passes through on its way into a table, if anything. */
+/** The conversion to apply to a value of this type before it is written, if it needs one. */
 export function toStandIns(type: string, standIns: StandIns): Conversion | undefined {
   const { kinds, zero, mark, token } = standIns;
   return convert(type, (leaf) => {
@@ -91,7 +91,7 @@ export function readStandIns(type: string, standIns: StandIns): Conversion | und
     `list_transform([${conversion(x)}], lambda encoded: variant_bytes_to_variant(encoded.metadata || encoded.value))[1]`;
 }
 
-/** A condition on a value as it was written, if the type can hold such a stand-in. A bare token counts as one. */
+/** A SQL test for a stand-in in a written value, if the type can hold one. An unmarked template token matches too. */
 export function holdsStandIn(type: string, kind: Kind, { zero, mark, token }: StandIns): Conversion | undefined {
   if (!mayHold(type, kind)) return undefined;
   if (kind === "variant") return () => "true";

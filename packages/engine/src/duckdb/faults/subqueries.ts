@@ -16,7 +16,7 @@ export function dropsEmptyGroups({ type, children }: TreeNode): boolean {
   return left.type === outerRows && right.type === "LOGICAL_AGGREGATE_AND_GROUP_BY";
 }
 
-/** The engine keeps an empty group if it must count it. */
+/** Adds `count(*)` to each HAVING, because the engine keeps an empty group if it must count it. */
 export function countInHaving(source: Source): Wrap[] {
   const { tokens } = source;
   return tokens.flatMap((token, at): Wrap | [] => {

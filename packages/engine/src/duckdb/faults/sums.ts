@@ -1,4 +1,4 @@
-/** A sum in 128 bits is checked for overflow as each thread adds, but not where the threads' sums meet. */
+/** DuckDB checks a 128-bit sum for overflow within each thread, but not when it combines the threads' sums. */
 import type { TreeNode } from "../tree.ts";
 import { decimalOf, typeOf, unwrapped } from "./plan-nodes.ts";
 import type { Detour } from "./templates.ts";
@@ -6,7 +6,7 @@ import type { Detour } from "./templates.ts";
 /** Values of fewer digits would need billions of rows to close the gap between the limit below and 2^127. */
 const harmlessDigits = 28;
 
-/** Adds the huge values up a second time, as DOUBLEs. Only those, because the cast of a wide DECIMAL is slow. */
+/** Detects overflow by summing again as DOUBLEs. Only huge values count, because casting a wide DECIMAL is slow. */
 export function sumDetour({ name, children: [value] }: TreeNode): Detour | undefined {
   const { width, scale } = typeOf(value) === "HUGEINT" ? { width: 39, scale: 0 } : decimalOf(value);
   const isWidenedInteger = width === 39 && /^U?(TINYINT|SMALLINT|INTEGER|BIGINT)$/.test(typeOf(unwrapped(value)) ?? "");

@@ -1,12 +1,12 @@
-/** How other SQL is put around what was written. */
+/** Templates that wrap a part of the user's statement in other SQL. */
 import { quoteText } from "@lakehouse/sql";
 
-/** SQL in which `…` stands for what was written. */
+/** SQL in which `…` stands for the original text. */
 export type Template = `${string}…${string}`;
 
-/** How to say a faulty expression instead. */
+/** A rewrite of a faulty expression into SQL that gives the right value. */
 export interface Detour {
-  /** Where it may be written: in casts, before IS, or in the calls of the functions that are named. */
+  /** The kinds of site where the expression may be written, as `sitesIn` takes them. */
   at: string[];
   operand?: Template;
   call?: Template;
@@ -15,7 +15,7 @@ export interface Detour {
   check?(operand: string, rest: string, isDistinct: boolean): string;
 }
 
-/** What comes before and after. Only the first `…` counts, since a quoted name after it may have one. */
+/** The text before and after `…`. Only the first `…` counts, since a quoted name after it may hold another. */
 export function halvesOf(template: Template): [string, string] {
   const at = template.indexOf("…");
   return [template.slice(0, at), template.slice(at + 1)];
@@ -23,9 +23,11 @@ export function halvesOf(template: Template): [string, string] {
 
 export const around = (template: Template | undefined, sql: string): string => halvesOf(template ?? "…").join(sql);
 
-/** Names what was written `__v`, which no column is likely to hide, so that it is computed only once. */
+/**
+ * Binds the original expression to `__v`, a name that no column is likely to have, so that it is computed only once.
+ */
 export const withValue = (body: string): Template => `(list_transform([…], lambda __v: ${body})[1])`;
 
-/** The value as it is, unless this condition holds of `__v`. */
+/** Raises `message` if `condition` is true of `__v`, and otherwise passes the value through. */
 export const failIf = (condition: string, message: string): Template =>
   withValue(`if(${condition}, error(${quoteText(message)}), __v)`);

@@ -16,7 +16,7 @@ const withoutTwelveHours = (tries: string): string[] => [
   `WHEN ${matches(twelveHours)} THEN ${tries ? "NULL" : "error('Only a TIME can have AM or PM. Cast it to TIME first.')"} ELSE __v`,
 ];
 
-/** By type: how it may be spelt, and what is cast in the text's place. */
+/** For each target type: the sites of casts to it, and the CASE branches that replace the text before the cast. */
 const readings: Record<string, { at: string[]; cases(tries: "try_" | ""): string[] }> = {
   DATE: {
     at: ["::date"],

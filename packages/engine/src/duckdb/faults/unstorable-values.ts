@@ -1,4 +1,4 @@
-/** The rare values for which there is no stand-in. A write that meets one is refused, and told what can hold it. */
+/** The rare values that have no stand-in. A write of one is refused, with a hint that names a type that can hold it. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { unencodable } from "./variant-encoding.ts";
 

@@ -1,4 +1,4 @@
-/** Definitions that DuckLake takes, after which it can't write or read the table. */
+/** Refuses definitions that DuckLake would accept, but that would leave it unable to write or read the table. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { PartitionKey } from "@lakehouse/sql";
 import { type Column, foldName, parseType, partsOf, type SqlType } from "@lakehouse/sql";
@@ -18,7 +18,7 @@ function refuseReservedField(name: string): void {
     throw new LakehouseError("INVALID_NAME", `The name "${name}" is reserved.`);
 }
 
-/** A new field lies in the `enclosing` types. */
+/** For a new field, `enclosing` lists the types that it is nested in. */
 export function refuseUnusableColumn({ name, type }: Column, enclosing: SqlType[] = []): void {
   function visit(part: SqlType, around: number): void {
     const collections = around + Number(isCollection(part));
@@ -42,7 +42,7 @@ function isCollection({ kind }: SqlType): boolean {
   return kind === "list" || kind === "map";
 }
 
-/** DuckLake names each key after its transform or, if that is taken, its column too. Two of one name fail every INSERT. */
+/** DuckLake names a partition key after its transform, plus its column if that is taken. A clash fails every INSERT. */
 export function refuseClashingKeys(keys: PartitionKey[]): void {
   const taken = new Set<string>();
   for (const { column, transform } of keys) {

@@ -4,7 +4,7 @@
  */
 import { quoteText } from "@lakehouse/sql";
 
-/** Functions of a BLOB that each engine has. */
+/** SQL functions from BLOB to BLOB, which each engine registers. */
 export const mendingFunctions = {
   __lakehouse_mend_metadata: mendMetadata,
   __lakehouse_mend_value: mendValue,
@@ -68,7 +68,9 @@ function mendDecimal(value: Buffer): Buffer {
   return wide;
 }
 
-/** It has a header, a count, an object's keys, the offsets of its items and of their end, and the items in that order. */
+/**
+ * An object or array is a header, a count, an object's keys, the offsets of each item and of the end, then the items.
+ */
 function mendContainer(value: Buffer): Buffer {
   const header = value.readUInt8();
   const isObject = (header & 3) === basicTypes.object;
