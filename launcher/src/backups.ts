@@ -23,7 +23,7 @@ export interface Task extends Pick<Lifetime, "shutdown" | "fail"> {
 export async function runTask<T>(signal: AbortSignal, work: (task: Task) => Promise<T>): Promise<T> {
   const shutdown = createShutdown(createLog("launcher", "warn"));
   try {
-    // A Postgres that stops fails the next query.
+    // There is no need for `fail`: if Postgres stops, the next query fails.
     return await work({ shutdown, signal, fail: () => {} });
   } finally {
     await shutdown.run();

@@ -22,7 +22,7 @@ export interface DevOptions {
   dir: string;
   /** For HTTP. gRPC and the Postgres wire take the next two. */
   port: number;
-  /** Runs once the lake serves, and before it says so. What it gives is printed. */
+  /** Runs once the lake is serving, before the greeting. The text that it returns is printed. */
   fill?(url: string, dir: string): Promise<string>;
 }
 
@@ -89,7 +89,7 @@ export function withDefaults(given: Environment, dir: string): Environment {
   };
 }
 
-/** The gateway starts last, and would find out only after everything else had started. */
+/** Checked early, because the gateway starts last and would find a port in use only after all else had started. */
 async function checkPort(port: number): Promise<void> {
   const server = createServer().listen(port, host);
   await once(server, "listening").catch((error) => {

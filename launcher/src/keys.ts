@@ -30,7 +30,7 @@ export function generateKeys(): Keys {
   };
 }
 
-/** By the keys of the Helm chart's Secret. */
+/** The same values, under the key names of the Helm chart's Secret. */
 export function asSecret(keys: Keys): Record<string, string | undefined> {
   return {
     ...Object.fromEntries(serviceNames.map((name) => [`${name}-key`, keys[name].LAKEHOUSE_SERVICE_KEY])),

@@ -43,7 +43,7 @@ async function writePrivate(path: string, text: string): Promise<void> {
 async function keepSecrets(dir: string): Promise<Secrets> {
   const path = join(dir, "keys.json");
   if (existsSync(path)) return JSON.parse(await readFile(path, "utf8"));
-  // These two would be emptied or taken over, and without the keys they aren't known to be ours.
+  // Starting would empty `scratch` and take over `postgres`, and without keys.json they may not be ours.
   const taken = ["scratch", "postgres"].find((name) => existsSync(join(dir, name)));
   if (taken) {
     throw new StartupError(`${dir} holds "${taken}" but no keys.json. Put that back, or choose another --dir.`);
@@ -61,7 +61,7 @@ async function keepSecrets(dir: string): Promise<Secrets> {
 export async function openLakeFolder(dir: string): Promise<LakeFolder> {
   try {
     await mkdir(dir, { recursive: true, mode: 0o700 });
-    // A folder that already holds something may have other uses. What we put in it is private by itself.
+    // Leave a non-empty folder's mode alone, as it may have other uses. What we put in it has its own private mode.
     if ((await readdir(dir)).length === 0) await chmod(dir, 0o700);
     await mkdir(join(dir, "storage"), { recursive: true, mode: 0o700 });
   } catch (error) {

@@ -18,7 +18,7 @@ import { startMonitor } from "./monitor.ts";
 
 export interface Lifetime {
   log: Log;
-  /** Takes what has been started. It runs even if the start fails halfway. */
+  /** Add each part to this as it starts. It runs even if the start fails halfway. */
   shutdown: Shutdown;
   /** Aborts when it is time to stop. */
   stopping: AbortSignal;

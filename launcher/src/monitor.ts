@@ -18,7 +18,7 @@ interface Part {
 }
 
 const checkEveryMs = { needed: 2000, used: 5000 };
-/** A check shares the service's connections, and being busy is not being down. */
+/** Generous, because a check shares the service's connections, and a busy service must not be reported as down. */
 const checkForMs = 10_000;
 
 const partsUp = gauge("lakehouse_dependency_up", "Whether this replica reaches a part that it works with.");

@@ -31,7 +31,7 @@ export async function mistakesOf(name: ServiceName, environment: Environment): P
   }
 }
 
-/** In the variables that are set, for a caller who will supply the others. */
+/** Mistakes in the variables that are set. Unset ones are ignored, because the caller will supply them. */
 export async function mistakesInGiven(names: readonly ServiceName[], environment: Environment): Promise<string[]> {
   const shape = Object.assign({}, ...(await Promise.all(names.map(shapeOf))));
   return mistakesIn(shape, environment).filter((mistake) => !mistake.endsWith(" is not set"));

@@ -48,7 +48,7 @@ export async function checkDatabase(variable: keyof typeof databases, url: strin
   const [found] = await database.query<Facts>(facts).finally(database.close);
   const { major, role, standby, creates, createsRoles, tls, encoding, now, database: name } = found as Facts;
   if (major < oldestMajor) throw new Fault(`It is Postgres ${major}.`, `Upgrade it to ${oldestMajor} or later.`);
-  // A standby's delay would have catalog plan on the past.
+  // On a lagging standby, catalog would plan against stale data.
   if (standby) throw new Fault("It is a standby.", `Point ${variable} at the primary.`);
   if (encoding !== "UTF8") throw new Fault(`Its encoding is ${encoding}.`, "Create the database with ENCODING 'UTF8'.");
   if (variable !== "LAKEHOUSE_DUCKLAKE_READ_URL" && !creates)

@@ -24,11 +24,11 @@ export interface Examination {
   check: string;
   /** The variable that says where the part is. */
   variable: string;
-  /** How to have a private authority trusted. */
+  /** The remedy for an untrusted certificate: how to trust a private authority. */
   trust: string;
-  /** Remedies of its own, by what the error says. They come before the common ones. */
+  /** Remedies for this check, each with a pattern for the error. They are tried before the common ones. */
   remedies?: [RegExp, string][];
-  /** Says what it found to be well. */
+  /** Resolves with a description of what works, or throws. */
   run(): Promise<string>;
 }
 

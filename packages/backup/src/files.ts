@@ -35,9 +35,7 @@ export async function writeFile(folder: Root, path: string, bytes: Bytes): Promi
   return entry;
 }
 
-/**
- * Streams a file, and throws at the end if its checksum is wrong, so the caller must read it all before trusting it.
- */
+/** Streams a file, and throws at the end if its checksum is wrong. Read it all before trusting any of it. */
 export async function* readFile(folder: Root, { path, sha256 }: FileEntry, what = path): Bytes {
   const bytes = await folder.get(path).catch(unlessAbsent);
   if (!bytes) throw damaged(`${what} is missing`);

@@ -11,7 +11,7 @@ export interface Queryable {
 }
 
 export interface Session extends Queryable {
-  /** Gives the connection back, or with `destroy` ends it, and whatever it holds or waits for. */
+  /** Returns the connection to the pool. With `destroy` it closes it, which releases its locks and ends its waits. */
   release(destroy?: boolean): void;
 }
 

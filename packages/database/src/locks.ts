@@ -10,7 +10,7 @@ export interface Statement {
 export interface LockLease<Row> {
   /** What the statement that took the locks gave. */
   rows: Row[];
-  /** The connection that holds the locks. While it answers, they have been held throughout. */
+  /** The connection that holds the locks. If it still answers a query, the locks have been held throughout. */
   session: Queryable;
   /** Aborts once the connection is known to have ended. */
   lost: AbortSignal;
@@ -31,7 +31,7 @@ export type LeaseLocks = <Row, T>(
 export const lockLeaseMs = 10_000;
 export const lockQueueLength = 1000;
 
-/** Without the check, Postgres would keep the place, and the connection, of a waiter that has given up. */
+/** Makes Postgres notice that a lock's waiter has disconnected, and free its connection and its place in the queue. */
 export const lockSessionOptions = "-c client_connection_check_interval=500";
 
 export async function lockUntilCommit(transaction: Queryable, name: string): Promise<void> {
@@ -40,7 +40,7 @@ export async function lockUntilCommit(transaction: Queryable, name: string): Pro
 
 /** `database` is for locks alone, with `lockSessionOptions`, since each holder keeps one of its `size` connections. */
 export function createLockLeases(database: Database, size: number): LeaseLocks {
-  // Unlike the pool's own queue, this one can be left, and has no time limit of its own.
+  // Unlike a wait in the pool's own queue, a wait here can be aborted, and has no time limit.
   const connections = createGate(size, lockQueueLength);
   return <Row, T>(take: Statement, signal: AbortSignal, work: (lease: LockLease<Row>) => Promise<T>) =>
     connections.pass(signal, async () => {
@@ -53,7 +53,7 @@ export function createLockLeases(database: Database, size: number): LeaseLocks {
         return await work({ rows, session, lost: lost.signal });
       } finally {
         clearInterval(renewal);
-        // The next holder waits for this in Postgres, so nobody need wait for it here.
+        // Not awaited: the next holder waits for this unlock in Postgres anyway.
         void session.query("SELECT pg_advisory_unlock_all(), set_config('idle_session_timeout', '0', false)").then(
           () => session.release(),
           () => session.release(true),

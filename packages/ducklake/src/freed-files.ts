@@ -83,9 +83,7 @@ async function duePaths(turn: Queryable, scope: Scope, graceMs: number) {
   return due.map(({ path }) => path);
 }
 
-/**
- * Moves DuckLake's deletion queue into ours. DuckLake dates an entry by its transaction's start, which is too early.
- */
+/** Moves DuckLake's deletion queue into ours. DuckLake dates entries by their transaction's start, too early. */
 async function takeOverQueue(turn: Queryable, project: string): Promise<void> {
   await turn.query(
     String.raw`WITH queued AS (DELETE FROM ${metadataSchema(project)}.ducklake_files_scheduled_for_deletion RETURNING *)

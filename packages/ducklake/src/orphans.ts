@@ -28,8 +28,7 @@ export async function freeOrphans(ledger: Database, project: string, root: Lista
     const [{ count = 0 } = {}] = await session.query<{ count: number }>(`SELECT count(*) FROM ${orphans}`, values);
     if (count === 0) return 0;
     if (count > limit) throw tooMany(count, limit);
-    // Once a write's fence is removed, it has committed or never will. Halving the age allows for the store's clock
-    // skew.
+    // Once a write's fence is gone, it has committed or never will. Halving the age allows for clock skew.
     await removeFences(session, project, ageMs / 2);
     const [freed] = await session.query<{ count: number }>(
       `WITH freed AS (

@@ -40,9 +40,7 @@ export interface CommitNote {
   statements: CommittedStatement[];
   /** The new files hold template tokens. */
   tokens?: boolean;
-  /**
-   * The new files hold all the rows of the table with this id, so the ledger's trigger ends the table's other files.
-   */
+  /** The new files hold all the rows of the table with this id, so the ledger's trigger ends its other files. */
   replaces?: number;
   /** Narrows `replaces`: the new files hold only the rows of these files, so the trigger ends only these. */
   replacedFiles?: string[];

@@ -23,9 +23,7 @@ export async function commitSchemaChange(
   );
   if (!ids) throw new Error(`Snapshot ${snapshotId} is gone.`);
 
-  /**
-   * Ends the live rows whose `column` is the schema's id. Given `values`, it inserts new versions with those values.
-   */
+  /** Ends the live rows whose `column` is the schema's id. Given `values`, it inserts successors with them. */
   async function supersede(table: string, column: string, values?: object): Promise<void> {
     await transaction.query(
       `WITH ended AS (UPDATE ${lake}.${table} SET end_snapshot = $1 WHERE ${column} = $2 AND end_snapshot IS NULL RETURNING *)
@@ -37,8 +35,7 @@ export async function commitSchemaChange(
 
   let changes: string;
   if ("newName" in change) {
-    // DuckLake allows one row per schema id. So a rename creates a schema in the same folder, and moves everything to
-    // it.
+    // DuckLake allows one row per schema id, so a rename moves everything to a new schema in the same folder.
     await supersede("ducklake_schema", "schema_id", {
       schema_id: ids.fresh,
       schema_uuid: crypto.randomUUID(),

@@ -1,4 +1,4 @@
-/** The event bus. It makes things prompt; the truth is in Postgres. */
+/** The event bus. It only speeds up delivery: Postgres remains the source of truth. */
 import type { Log } from "@lakehouse/runtime";
 import { pemFile, type Settings } from "@lakehouse/runtime";
 import { z } from "zod";

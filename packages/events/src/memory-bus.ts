@@ -16,7 +16,7 @@ interface Message {
 interface Subscription {
   filter: string;
   handler: Handler;
-  /** The end of its line of deliveries. */
+  /** Settles when the last queued delivery has ended. */
   last: Promise<void>;
 }
 
@@ -43,7 +43,7 @@ export function createMemoryBus(log: Log): Bus {
       for (const subscription of subscriptions.values()) offer(subscription, message);
     },
     subscribe(durableName, filter, handler) {
-      // One subscriber of a name may as well take all its events.
+      // Subscribers with one name share its events, so the first may as well get them all.
       if (subscriptions.has(durableName)) return;
       const subscription = { filter, handler, last: Promise.resolve() };
       subscriptions.set(durableName, subscription);

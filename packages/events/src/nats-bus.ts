@@ -19,7 +19,7 @@ export function createNatsBus(url: URL, caFile: string | undefined, log: Log): B
   const subscriptions: Promise<void>[] = [];
   let current: Promise<Link> | undefined;
 
-  /** The open link, or one attempt at a new one, which all who ask meanwhile share. */
+  /** Returns the open link, or starts one attempt to connect, which concurrent callers share. */
   function link(): Promise<Link> {
     signal.throwIfAborted();
     if (!current) {
@@ -38,7 +38,7 @@ export function createNatsBus(url: URL, caFile: string | undefined, log: Log): B
     const config = { durable_name: name, filter_subject: filter, ack_policy: "explicit" } as const;
     await manager.consumers.add(stream, config);
     const consumer = await client.consumers.get(stream, name);
-    // One at a time, so that no event's time runs out while it waits behind another.
+    // Fetch one at a time, so that no event's ack deadline passes while it waits behind another.
     const messages = await consumer.consume({ max_messages: 1, abort_on_missing_resource: true });
     const stop = () => messages.stop();
     signal.addEventListener("abort", stop);

@@ -23,7 +23,7 @@ function credentialsOf(url: URL) {
   return pass ? { user, pass } : { token: user || undefined };
 }
 
-/** A link that breaks stays closed. The server that comes back may have lost the stream, so we begin afresh. */
+/** A link never reconnects. A restarted server may have lost the stream, so the caller opens a new link instead. */
 export async function openLink(url: URL, caFile: string | undefined): Promise<Link> {
   const [nats, jetstream] = await Promise.all([import("@nats-io/transport-node"), import("@nats-io/jetstream")]);
   // Without `host`, a server that is named by its IP address would have to prove that it is `localhost`.

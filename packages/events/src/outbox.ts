@@ -1,6 +1,6 @@
 /**
- * A service's events are written in the transaction of what they tell, and drain from there into catalog's log.
- * The table has `position`, `id` and `time`, which Postgres fills, and `type`, `project`, `subject`, `data` and
+ * A service inserts each event in the transaction that makes the change, and later drains them into catalog's log. The
+ * table has `position`, `id` and `time`, which Postgres fills, and `type`, `project`, `subject`, `data` and
  * `traceparent` as text.
  */
 

@@ -1,8 +1,7 @@
 /**
- * Writes exports, for shares and for Spark, and removes them for an erasure.
- *
- * An export holds a shared lock on each of its tables from before it takes its snapshot until its last object is
- * written. So once those locks have been free, no export can still bring back rows that were deleted before.
+ * Writes exports, for shares and for Spark, and removes them for an erasure. An export holds a shared lock on each of
+ * its tables from before it takes its snapshot until its last object is written. So once an erasure has acquired those
+ * locks, no export can still write rows that were deleted earlier.
  */
 import { type Database, type LeaseLocks, lockLeaseMs, waitForLocks } from "@lakehouse/database";
 import { exportsFolder, mayHoldRowsOf, sparkFolder } from "@lakehouse/plans";
@@ -45,7 +44,7 @@ export async function runExport(exporting: Exporter, execution: Execution, work:
       data: [],
     };
   } catch (error) {
-    // What this misses, the sharing service sweeps up.
+    // The sharing service later sweeps up any objects that this fails to delete.
     await removeWhere(execution.root, work.prefix, () => true).catch(() => {});
     throw error;
   }
@@ -61,7 +60,7 @@ export async function removeExports(
 ): Promise<number> {
   const session = await ledger.session();
   try {
-    // One at a time, each given up at once, so that this can't deadlock with an export.
+    // Take and release one lock at a time, so that this can't deadlock with an export.
     for (const id of tableIds) await waitForLocks(session, { text: passLock, values: [lockName(project, id)] }, signal);
   } finally {
     session.release();

@@ -18,14 +18,14 @@ export interface Lease<Row> extends Disposable {
   row: Row;
   /** Aborts once another holder is known to have the job. */
   signal: AbortSignal;
-  /** Ends the job, in one transaction with `record`. False, with nothing recorded, if it is another's by now. */
+  /** Ends the job in one transaction with `record`. Returns false, and records nothing, if the lease has been lost. */
   finish(record: (transaction: Queryable) => Promise<unknown>): Promise<boolean>;
   /** Gives the job back, to be claimed again after a pause. */
   postpone(ms: number): Promise<void>;
 }
 
 export interface Jobs<Row> {
-  /** Takes the job that has been due longest. `condition` is SQL over the row, which it knows as `job`. */
+  /** Claims the job that has been due longest. `condition` is SQL, in which the row's alias is `job`. */
   claim(condition?: string): Promise<Lease<Row> | undefined>;
   /** Keeps renewing the lease of a row that was inserted with one, until it is disposed of. */
   hold(row: Row): Lease<Row>;
@@ -36,7 +36,7 @@ export function openJobs<Row extends JobRow>(database: Database, table: string, 
     const changed = await on.query(
       `UPDATE ${table} SET due_at = now() + $3 * interval '1 ms', claims = claims + $4
        WHERE id = $1 AND claims = $2 AND due_at IS NOT NULL RETURNING id`,
-      // Moving the count on keeps a renewal that is still on its way from undoing a release.
+      // A release increments `claims`, so that a renewal that is still in flight can't undo it.
       [id, claims, inMs, Number(release)],
     );
     return changed.length > 0;
@@ -45,7 +45,7 @@ export function openJobs<Row extends JobRow>(database: Database, table: string, 
   function hold(row: Row): Lease<Row> {
     const lost = new AbortController();
     const renew = async () => (await setDue(database, row, leaseMs, false)) || lost.abort();
-    // A renewal that fails is made up for by the next.
+    // A failed renewal is ignored, since the next one comes before the lease expires.
     const timer = setInterval(() => renew().catch(() => {}), leaseMs / 3);
     return {
       row,

@@ -9,7 +9,7 @@ export const exportsFolder = "_system/shares/";
 /** What is exported for a statement on Spark lies here, in the same way. */
 export const sparkFolder = "_system/spark/";
 
-/** Stands for more tables than a folder's name can hold, and so for any. */
+/** The folder's name when the tables' ids are too long for one. Such an export counts as holding every table. */
 const manyTables = "many";
 
 /** Written last. It holds rows' values, so it stays in storage with the files. */

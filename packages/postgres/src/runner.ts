@@ -1,6 +1,6 @@
 /**
- * Runs Postgres's programs as a user whom they accept. They refuse root, yet root's data, and even the programs,
- * may lie under a folder that only root can enter and whose permissions aren't ours to change.
+ * Runs Postgres's programs as a non-root user, since they refuse root. The data, and even the programs, may be under a
+ * folder that only root can enter, and whose permissions we must not change.
  */
 import { execFileSync } from "node:child_process";
 import { statSync } from "node:fs";
@@ -11,7 +11,7 @@ import { type Tethered, tether } from "./tether.ts";
 export interface Runner {
   /** The server's folder, as its programs must spell it. */
   home: string;
-  /** Who must own the files that they read, if not we. */
+  /** The user who must own the files that the programs read, if that isn't the current user. */
   owner?: Owner;
   run(program: "initdb" | "postgres", args: string[]): Tethered;
 }
@@ -44,7 +44,7 @@ function waysToLeaveRoot(dir: string, owner: Owner): Way[] {
   });
   return [
     { home: dir, options: owner },
-    // A path through an open descriptor doesn't pass the folders above it.
+    // A path through an open descriptor skips the permission checks on the folders above it.
     { home: "/proc/self/fd/3", options: { ...owner, folder: dir } },
     keeping("dac_read_search"),
     // Containers are seldom given the capability above, and usually this one.
@@ -52,7 +52,7 @@ function waysToLeaveRoot(dir: string, owner: Owner): Way[] {
   ];
 }
 
-/** Keeps the folder's owner, unless that is root. */
+/** Returns the folder's owner. A folder that root owns is first given to `nobody`. */
 function handOver(dir: string): Owner {
   if (statSync(dir).uid === 0) {
     const id = (flag: string) => execFileSync("id", [flag, "nobody"], { encoding: "utf8" }).trim();

@@ -30,7 +30,7 @@ export interface Postgres {
   stop(): Promise<void>;
 }
 
-/** Failures that pass: another program took the port, or a killed server's backends are still finishing. */
+/** Transient failures: another program took the port, or a killed server's backends are still finishing. */
 const passing = /could not bind|shared memory block .* is still in use/;
 
 export async function startPostgres({

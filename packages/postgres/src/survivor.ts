@@ -4,7 +4,7 @@ import { readFile, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
-/** A name for the server's command line that no other folder's has, not even a copy's. */
+/** A name for the server's command line that is unique to this data folder. Even a copy of the folder gets another. */
 export async function clusterName(data: string): Promise<string> {
   const { dev, ino } = await stat(data, { bigint: true });
   return `lakehouse-${dev}-${ino}-data`;
@@ -29,6 +29,6 @@ export async function stopSurvivor(data: string): Promise<void> {
     }
     await sleep(100);
   }
-  // Postgres would take a reused pid for a running server. Its shared memory still keeps out a real second one.
+  // Postgres would mistake a reused pid for a running server. Its shared memory check still stops a real second one.
   await rm(pidFile, { force: true });
 }

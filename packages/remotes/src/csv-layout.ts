@@ -1,4 +1,4 @@
-/** Tells from a CSV file's first rows how to read the rest. DuckDB's guess makes one column of a file with a fault. Pure. */
+/** Works out a CSV file's layout from its first rows. DuckDB's sniffer reads a malformed file as one column. Pure. */
 import {
   cellAt,
   checkFooter,
@@ -73,7 +73,7 @@ export function checkCsvTail(layout: CsvLayout, tail: string, whole: boolean): v
     else takeLines(window, /[^\r\n]*/y);
   }
   const { headers, skip } = layout;
-  // The engine refuses a row of another width. Here, it may be only the rest of one.
+  // Skip rows of another width: here one may be a fragment, and the engine refuses a real one itself.
   const body = rows
     .slice(whole ? skip - declared : 1)
     .filter((row) => row.cells.length === headers.length && !isBlank(row))

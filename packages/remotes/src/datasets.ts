@@ -1,4 +1,4 @@
-/** Tells the datasets in a listing. Pure. */
+/** Groups the keys of a listing into datasets. Pure. */
 import { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 
 export interface Found {
@@ -19,7 +19,7 @@ const extensions: [RegExp, DatasetFormat][] = [
 const isPartition = (folder: string): boolean => /^[^=]+=/.test(folder);
 const isBookkeeping = (name: string): boolean => name === "init" || (/^[_.]/.test(name) && !isPartition(name));
 
-/** The folder of a table whose files only its own metadata can choose among, if the key is of that metadata. */
+/** If the key is Delta, Hudi or Iceberg metadata, that table's folder. Only its metadata says which files are live. */
 function tableOf(key: string): { origin: string; delta: boolean } | undefined {
   const [found, origin = "", marker] =
     /^(?:(.*?)\/)??(_delta_log\/|\.hoodie\/|metadata\/[^/]*\.metadata\.json(\.gz)?$)/s.exec(key) ?? [];

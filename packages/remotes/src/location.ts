@@ -6,9 +6,7 @@ export interface Location {
   bucket: string;
   /** Empty, or ends with `/`. */
   prefix: string;
-  /**
-   * The bucket has the name of a project's. Its endpoint makes no difference, since one store can have many addresses.
-   */
+  /** The bucket has the same name as a project's bucket. The endpoint is ignored: one store can have many addresses. */
   shared: boolean;
 }
 
@@ -42,8 +40,8 @@ export function urlOf({ bucket }: Pick<Location, "bucket">, key: string): string
 }
 
 /**
- * The prefix, as a URL, that an engine is allowed in order to read this object. Undefined if it is out of reach. At the
- * root of a project's bucket that is one top folder, and anywhere else the whole location.
+ * The URL prefix that an engine must be allowed in order to read this object, or undefined if it is out of reach. If
+ * the location is the root of a project's bucket, that is the key's top folder. Otherwise it is the whole location.
  */
 export function areaOf(location: Location, key: string): string | undefined {
   const { prefix, shared } = location;

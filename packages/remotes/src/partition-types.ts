@@ -1,4 +1,4 @@
-/** The type of a partition, by the text of its folders. It must keep that text, so `01` is no number. Pure. */
+/** Infers a Hive partition's type from its folders' names. It must preserve the text, so `01` stays text. Pure. */
 
 function isOfType(value: string, type: string): boolean {
   if (type === "BIGINT") return /^(0|-?[1-9]\d{0,17})$/.test(value);

@@ -51,9 +51,7 @@ const options: ChannelOptions = {
   "grpc.enable_channelz": 0,
 };
 
-/**
- * How long to wait for a connection: one more retry if peers refuse, and longer for a frozen one that never answers.
- */
+/** How long to wait for a connection: one more retry if peers refuse, and longer if one may be frozen. */
 const patienceMs = { refused: 750, connecting: 10_000 };
 
 /** A replica is reached by its IP address, and must prove that it is the host in `address`. */

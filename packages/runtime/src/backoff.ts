@@ -6,7 +6,7 @@ export async function backoff(retry: number, signal?: AbortSignal): Promise<void
   await setTimeout(bound * (0.5 + Math.random() / 2), undefined, { signal }).catch(() => signal?.throwIfAborted());
 }
 
-/** Tries `work` again for as long as it fails in a way that `passes`, but not beyond `forMs`. */
+/** Retries `work` for up to `forMs`, as long as `passes` says that its error is transient. */
 export async function persist<T>(
   forMs: number,
   passes: (error: unknown) => boolean,

@@ -9,7 +9,7 @@ export interface Gate {
   readonly waiting: number;
 }
 
-/** The most of a gate that one named party can take. */
+/** Limits on how much work one named party may have running and waiting. */
 export interface Share {
   width: number;
   queueLength: number;

@@ -10,12 +10,12 @@ import { type CertificateSettings, openCertificate } from "./tls.ts";
 
 export interface HttpServer {
   url: string;
-  /** From now on each answer ends its connection. One that is closed while idle may cross the client's next request. */
+  /** Makes each later response close its connection. Closing idle ones could race with a client's next request. */
   leave(): void;
   stop(): Promise<void>;
 }
 
-/** What other services of the same process serve on a port, by what their paths begin with. */
+/** Handlers of other services in this process that share a port, by path prefix. */
 export type Mounts = Map<string, RequestListener>;
 
 export function withMounts(own: RequestListener, mounts: Mounts = new Map()): RequestListener {
@@ -33,7 +33,7 @@ export interface HttpOptions extends CertificateSettings {
   errorBody?(error: LakehouseError): Buffer;
 }
 
-// An upload may take any time. Idle connections outlast those of load balancers, which then close first.
+// Uploads have no time limit. The keep-alive timeout exceeds load balancers', so that they close idle connections.
 const limits = {
   requestTimeout: 0,
   headersTimeout: 60_000,

@@ -18,7 +18,7 @@ export function createLog(service: string, level = "info"): Log {
   );
 }
 
-/** Only these fields, since libraries hang rows, requests and URLs with passwords on their errors. */
+/** Logs only these fields, because libraries attach rows, requests and URLs with passwords to their errors. */
 export function describeError(error: unknown, depth = 0): object | undefined {
   if (error === undefined || depth > 4) return undefined;
   if (!(error instanceof Error)) return { message: typeof error === "string" ? withoutSecrets(error) : typeof error };

@@ -20,7 +20,7 @@ export interface Histogram<Name extends string> {
 type Reader = () => Sample[] | Promise<Sample[]>;
 
 export interface Gauge {
-  /** Calls `read` at each scrape, until the function that it gives is called. Samples with equal labels add up. */
+  /** Calls `read` at each scrape, until the returned function is called. Samples with equal labels are added up. */
   follow(read: Reader): () => void;
 }
 
@@ -44,7 +44,7 @@ export function histogram<const Name extends string>(name: string, help: string,
   return new prometheus.Histogram({ name, help, labelNames, buckets, registers: [recorded] });
 }
 
-/** Each scrape makes the metric anew, because its samples name its labels. */
+/** The metric is created anew at each scrape, because its label names come from its samples. */
 export function gauge(name: string, help: string): Gauge {
   const readers = new Set<Reader>();
   gauges.push(async (scrape) => {

@@ -17,7 +17,7 @@ export const otlpSettings = {
 
 const flushForMs = 3000;
 
-/** Gives the function that sends what is left. The SDK reads its settings from the process's own variables. */
+/** Returns a function that flushes the remaining spans. The SDK reads its settings from `process.env`. */
 export async function exportTraces(
   service: string,
   settings: Settings<typeof otlpSettings>,

@@ -5,9 +5,8 @@ import { counter } from "./metrics.ts";
 const failed = counter("lakehouse_chore_failures_total", "Runs of background work that failed.", ["chore"]);
 
 /**
- * Runs `work` again and again, with a pause before each run, and gives the function that stops it.
- * A quick one slows to once a second while it fails. Failures are logged when
- * they have lasted a few runs, and then not until it has worked again.
+ * Runs `work` repeatedly, with a pause before each run, and returns a function that stops it. While it fails, a short
+ * pause grows to a second. The fifth failure in a row is logged, and no other until it has recovered.
  */
 export function repeat(
   what: string,

@@ -18,7 +18,7 @@ export interface Served {
   traceparent: unknown;
   /** Another service's own background work, which belongs to no trace. */
   untraced?: boolean;
-  /** For work that answers a failure by itself, and so doesn't throw it. */
+  /** Set by `work` if it sends an error response itself instead of throwing. */
   failure?: LakehouseError;
 }
 

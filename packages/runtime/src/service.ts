@@ -1,4 +1,4 @@
-/** What it is to be a running service, and how several things stop in order. */
+/** The interface of a running service, and ordered start-up and shutdown. */
 import type { Log } from "./log.ts";
 
 /** Fails if a part can't be reached. */

@@ -26,7 +26,7 @@ function givenIn(environment: Environment): Environment {
   return Object.fromEntries(Object.entries(environment).filter(([, value]) => value));
 }
 
-/** No mistake quotes a value, which may be a secret. */
+/** Lists the mistakes in the settings. No message quotes a value, which may be a secret. */
 export function mistakesIn(shape: z.ZodRawShape, environment: Environment): string[] {
   const given = givenIn(environment);
   const issues = z.object(shape).safeParse(given).error?.issues ?? [];
@@ -76,7 +76,7 @@ export const postgresUrl = z
   .url({ protocol: /^postgres(ql)?$/, error: "expected postgres://user:password@host/database" })
   .superRefine((text, context) => {
     for (const [name, value] of URL.parse(text)?.searchParams ?? []) {
-      // `prefer` and `allow` would fall back to plain text without a word.
+      // `prefer` and `allow` would silently fall back to plain text.
       if (name === "sslmode" && !/^(disable|require|verify-ca|verify-full)$/.test(value))
         context.addIssue("expected sslmode to be disable, require, verify-ca or verify-full");
       if (name === "ssl") context.addIssue("expected sslmode in place of ssl, which the engines would not follow");
@@ -104,7 +104,7 @@ export const publicUrlSettings = {
     .describe("Where browsers reach the gateway. The issuer must allow the redirect to its `/auth/callback`."),
 };
 
-/** All that the sharing service serves is below it. */
+/** The path prefix of every URL that the sharing service serves. */
 export const sharingPath = "/delta-sharing";
 
 export const sharingUrlSettings = {

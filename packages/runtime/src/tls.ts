@@ -62,7 +62,7 @@ export function openCertificate(settings: CertificateSettings): Certificate | un
     watch(onChange) {
       const look = async (): Promise<void> => {
         const read = { cert: await readFile(certFile), key: await readFile(keyFile) };
-        // Halfway through a renewal the two don't fit, and the old pair serves on.
+        // Halfway through a renewal the certificate and the key don't match, so keep the old pair.
         if (read.cert.equals(pair.cert) || !fit(read)) return;
         pair = read;
         onChange(pair);

@@ -14,9 +14,9 @@ export interface Ids {
 }
 
 export interface Span extends Ids {
-  /** A failure is told by its reason alone, since a message can quote a row. */
+  /** A failure is recorded by its reason alone, since its message can quote a row. */
   record?: { rename(name: string): void; set(attributes: Attributes): void; end(failure?: unknown): void };
-  /** A loop or a timer that a request happened to start goes on outside its trace. */
+  /** Once set, a loop or a timer that the request happened to start is no longer part of its trace. */
   ended?: boolean;
 }
 
@@ -80,7 +80,7 @@ async function during<T>(span: Span, work: () => Promise<T>, attributes?: Attrib
   }
 }
 
-/** For work that no call carries: a job, a drop's load, an event. */
+/** Runs work in a trace when no request carries one: for a job, the load of a drop, or an event. */
 export function inTrace<T>(
   { name, kind = "internal", traceparent, attributes }: Start,
   work: () => Promise<T>,

@@ -16,7 +16,7 @@ export interface Defaults {
   supplied: string[];
 }
 
-/** `SET column = DEFAULT` is spelt out for every column. */
+/** Edits that replace defaults with their SQL. `SET column = DEFAULT` is replaced even for columns outside `spelt`. */
 export function defaultEdits(source: Source, write: Write, defaults: Defaults): Edit[] {
   const cursor = afterTarget(source, write);
   if (write.kind === "merge") return actionsOf(source, write).flatMap((action) => actionEdits(action, defaults));

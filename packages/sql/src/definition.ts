@@ -48,7 +48,7 @@ function parseBody(cursor: Cursor): Definition {
   return { kind: "restore", name, to: { unit, value: cursor.fragment(`a ${unit}`) } };
 }
 
-/** What other warehouses make in SQL, and the command that does it here. */
+/** Objects that other warehouses create in SQL, each with the CLI command that does so here. */
 const commandsFor = {
   materialized: "matview",
   user: "user",

@@ -44,7 +44,7 @@ const substitutes: Record<string, string | undefined> = {
   TIMESTAMP_MS: timestamp,
 };
 
-/** Their own text doesn't tell the number 1 from the string '1', and their JSON does. */
+/** Maps unions, VARIANTs and unnamed structs to JSON. Their plain text can't tell the number 1 from the string '1'. */
 export function throughJson(type: SqlType): SqlType {
   return mapType(type, (part) => {
     const unnamed = part.kind === "struct" && part.fields.some((field) => !field.name);
@@ -66,7 +66,7 @@ function written(type: string): SqlType {
 export function castForDelta(column: string, type: string): string {
   const cast = `CAST(CAST(${column} AS ${printType(throughJson(parseType(type)))}) AS ${printType(written(type))})`;
   if (substitutes[type] !== timestamp) return cast;
-  // The cast works out a calendar date for each value. The quick way gives NULL for the infinities.
+  // The cast computes a calendar date for each value, which is slow. The fast path gives NULL for infinities.
   return `coalesce(make_timestamptz(epoch_us(CAST(${column} AS TIMESTAMP))), ${cast})`;
 }
 

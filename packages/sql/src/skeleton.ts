@@ -1,4 +1,4 @@
-/** Makes statements that differ only in the constants of their last WHERE into one text, so that caches serve them all. */
+/** Maps statements that differ only in the constants of their last WHERE to one text, so they share cache entries. */
 import type { Parameters } from "./parameters.ts";
 import { is, nesting, type Token, tokenize } from "./tokens.ts";
 
@@ -51,7 +51,7 @@ function comparedInLastWhere(tokens: Token[]): Token[] {
   );
 }
 
-/** The widest number of its length, so that a column is cast no less for it than for the real one. */
+/** A number becomes the largest of its length, so that a column is cast at least as widely as for the real one. */
 function blanked({ kind, value }: Token): string {
   if (kind === "number" && /^\d+$/.test(value)) return "9".repeat(value.length);
   return kind === "string" && /^'[\w@.:-]*'$/.test(value) ? `'${"x".repeat(value.length - 2)}'` : value;

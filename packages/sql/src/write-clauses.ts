@@ -60,7 +60,7 @@ function rowsByName(source: Source, write: Write): { range: Range; isQuery: bool
   return { range, isQuery: false };
 }
 
-/** The rows, if the query is nothing but VALUES. Only there may `DEFAULT` stand, and only there do rows take the columns' types. */
+/** The rows, if the query is only VALUES. Only then is `DEFAULT` allowed, and are values cast to columns' types. */
 export function takeValues(cursor: Cursor): Range[][] | undefined {
   while (cursor.accept("("));
   if (!cursor.accept("values")) return undefined;
@@ -73,7 +73,7 @@ export function takeRow(cursor: Cursor): Range[] {
   return cursor.bracketed(() => cursor.list(() => cursor.fragment("a value", ",")));
 }
 
-/** A query in brackets never starts with a lone name. */
+/** Takes a bracketed list of column names, if one is next. A bracketed query never starts with a lone name. */
 export function takeNames(cursor: Cursor): string[] | undefined {
   const next = new Cursor(cursor.source, cursor.index + 2);
   if (!cursor.sees("(") || !next.sees(",", ")")) return undefined;

@@ -24,7 +24,7 @@ export interface Write {
   matchedChanges?: { condition?: Range; end: number }[];
   /** What a MERGE calls its source. */
   sourceName?: string;
-  /** A MERGE's actions that take the source's whole row, each with its place among those for its kind of row. */
+  /** A MERGE's actions that take the source's whole row. `nth` counts among the clauses for that kind of row. */
   wholeRows?: (Range & { matched: boolean; nth: number })[];
 }
 

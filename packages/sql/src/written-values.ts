@@ -107,7 +107,7 @@ function partsOf(cursor: Cursor, range: Range): Range[] | undefined {
   return isRow || second ? parts : partsOf(inner, only);
 }
 
-/** An update writes the row's other columns again too. */
+/** Assignments that convert the columns that an update doesn't set, since it writes those again too. */
 function kept(assigned: WrittenColumn[], target: string, { columns }: Written): string[] {
   return columns.flatMap((column) =>
     column.convert && !assigned.includes(column)

@@ -20,7 +20,7 @@ export function createCancellations(planning: Client<typeof PlanningService>): C
     const slow = [...running].filter(({ since }) => performance.now() - since >= askEveryMs);
     if (slow.length > 0) {
       const statementIds = slow.map(({ statementId }) => statementId);
-      // With catalog away, statements run on, and the next round asks again.
+      // If catalog can't be reached, statements keep running, and the next round asks again.
       const answer = await planning.checkStatements({ statementIds }).catch(() => undefined);
       for (const each of slow)
         if (running.has(each) && answer?.cancelledIds.includes(each.statementId)) each.controller.abort();

@@ -1,4 +1,4 @@
-/** A statement's way, for every service that runs SQL: have it planned, have it run, and report how it ended. */
+/** Drives a statement for any service that runs SQL: catalog plans it, query runs it, and catalog gets the outcome. */
 
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { ExecutionService, type RunPlanResponse } from "@lakehouse/proto/lakehouse/internal/v1/execution_pb";
@@ -63,7 +63,7 @@ export function createDriver({ catalog, query, log }: { catalog: Channel; query:
       return await receive(execution.runPlan(request, { signal, requestId }));
     } catch (error) {
       if (!writes || !(isAnswerLost(error) || hasReason(error, "CANCELLED"))) throw error;
-      // Query never said how the write ended, and may still be at it.
+      // Query never reported the write's outcome, and may still be running it.
       const resolving = persist(resolveForMs, isTransportFailure, () => execution.resolveWrite(request, { requestId }));
       const { outcome } = await resolving.catch((cause) => Promise.reject(outcomeUnknown(cause)));
       if (!outcome) throw error;
@@ -77,14 +77,14 @@ export function createDriver({ catalog, query, log }: { catalog: Channel; query:
       const started = performance.now();
       using watch = cancellations.watch(statementId, hangUp.signal);
       const call = { ...hangUp, signal: watch.signal };
-      /** Catalog has a record that awaits its outcome. It records refusals by itself. */
+      /** Whether catalog has an audit record that awaits an outcome from us. It records its own refusals. */
       let planned = false;
       let outages = 0;
       for (let attempt = 0; ; attempt++) {
         const progress = () => ({ statementId, retries: attempt, durationMs: Math.round(performance.now() - started) });
         try {
           if (attempt > 1) await backoff(attempt - 2, call.signal);
-          // Not cancelled on hanging up, so that no record is left without an outcome.
+          // Planning isn't cancelled when the caller hangs up, so that no audit record is left without an outcome.
           const plan = await planning.planStatement(
             { ...request, statementId, attempt },
             { ...call, signal: undefined },

@@ -1,4 +1,4 @@
-/** What an engine is given, when it starts, in order to reach some remotes: their keys, each for its area alone. */
+/** What an engine needs at start-up to read some remotes: their credentials, each scoped to one URL prefix. */
 import { hash } from "node:crypto";
 import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
@@ -20,7 +20,7 @@ export interface Confinement {
 
 const settings = [
   "SET GLOBAL enable_server_cert_verification = true",
-  // A key is then only a key: no wildcard in it is expanded.
+  // Makes DuckDB take an object's key literally, and expand no wildcard in it.
   "SET GLOBAL s3_url_compatibility_mode = true",
 ];
 

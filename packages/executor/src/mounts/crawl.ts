@@ -54,7 +54,7 @@ async function inCatalog(remote: Remote, namespace: string): Promise<Candidate[]
 
 async function inStorage(remote: Remote, options: Crawl["csv"]): Promise<Candidate[]> {
   const { location } = remote;
-  // What is private is left out unseen. A name that isn't plain is kept, to be its dataset's problem.
+  // Hide a project's private folders. Keep a key that isn't plain, so that its dataset reports the problem.
   const visible = (key: string): boolean => {
     const [top = ""] = key.split("/");
     return !location.shared || (key !== top && isPlain(top) && !!areaOf(location, `${location.prefix || `${top}/`}x`));
@@ -109,7 +109,7 @@ async function survey(engines: Engines, execution: Execution, candidates: Candid
   return datasets;
 }
 
-/** Neither of two origins gets a name that both would have, lest one take over the other's grants. */
+/** If two origins would get the same view name, neither gets it, so that one can't take over the other's grants. */
 function clashOf(dataset: Dataset, all: Dataset[]): string {
   const rivals = all.filter(({ name }) => name === dataset.name);
   if (rivals.some(({ origin }) => origin !== dataset.origin)) return "Another dataset's view would have the same name.";

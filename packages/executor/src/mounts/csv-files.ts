@@ -22,7 +22,7 @@ export async function csvFiles(remote: Remote, folder: Folder, options: CsvOptio
 
   function select({ layout, compression, urls }: Group<CsvLayout>, columns: Column[]): string {
     const { delimiter, quoting, spaced, headers, skip } = layout;
-    // No partition has a slash in its name.
+    // These names can't clash with a partition's, which never has a slash.
     const fields = headers.map((_, index) => `/${index}`);
     const cells = fields.map((field) => (spaced ? `nullif(trim(${quoteName(field)}, ' '), '')` : quoteName(field)));
     const named = columnNames(headers).flatMap((name, index) =>

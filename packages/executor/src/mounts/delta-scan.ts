@@ -5,7 +5,7 @@ import { quoteText, quoteValue } from "@lakehouse/sql";
 import type { Remote } from "./remote.ts";
 import { outOfReach, type Scan, tableScan } from "./scan.ts";
 
-/** What is checked of the actions. A deletion vector is inline, or else beside the table's files. */
+/** The fields of the log's actions that are checked. A deletion vector must be inline or beside the table's files. */
 const actions = {
   add: "STRUCT(path VARCHAR, deletionVector STRUCT(storageType VARCHAR, pathOrInlineDv VARCHAR))",
   sidecar: "STRUCT(path VARCHAR)",

@@ -1,4 +1,4 @@
-/** Tells the failures that come from a remote's files. DuckDB's words for them hold paths and whole lines of data. */
+/** Recognises failures caused by a remote's files, and rewords them: DuckDB's messages hold paths and lines of data. */
 import { isEngineError } from "@lakehouse/engine";
 import { remoteFailed } from "@lakehouse/remotes";
 import type { LakehouseError } from "@lakehouse/runtime/errors";

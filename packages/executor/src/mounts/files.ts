@@ -23,7 +23,7 @@ export interface Folder {
 }
 
 export interface Files {
-  /** Those of CSV files, which say something of how their numbers are written. */
+  /** The delimiters of CSV files, which hint at their decimal separator. */
   delimiters?: string[];
   /** The columns as the files hold them. Partitions may be among them. */
   stored(engine: Engine, signal: AbortSignal): Promise<Column[]>;
@@ -35,7 +35,7 @@ export interface Files {
 export const atOnce = 16;
 const maxLayouts = 200;
 
-/** Differs for a file that is overwritten, unless that is within a second and with as many bytes. */
+/** Changes when the file is overwritten, unless that happens within the same second and keeps its size. */
 export function versionOf({ s3 }: Remote, { url, size, modified }: RemoteFile): string {
   return hash("sha256", JSON.stringify([s3.endpoint, url, size, modified]), "base64");
 }

@@ -1,4 +1,4 @@
-/** Finds the columns of a folder's Parquet files whose values DuckDB would change without a word. */
+/** Finds the columns of a folder's Parquet files whose values DuckDB would silently change. */
 import { createWriteStream } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -19,7 +19,7 @@ export const suspectFields = `precision > 38 OR type = 'INT96' OR ${nanosecondFi
 
 const known = new LRUCache<string, Loss[]>({ max: 200_000 });
 
-/** By their folded names. `suspects` are the files whose types allow a loss. */
+/** Keyed by folded column name. `suspects` are the files that have a column of a type that may lose data. */
 export async function findLossyColumns(
   remote: Remote,
   suspects: RemoteFile[],
@@ -55,7 +55,7 @@ export async function findLossyColumns(
           ...wide.map((column): Loss => ({ column, kind: "wideDecimal" })),
         ];
         losses.set(file, found);
-        // A file that has only just been written may be overwritten within the same second.
+        // Don't cache a new file's result: an overwrite within the same second could have the same version.
         if (Date.now() - file.modified.getTime() > 60_000) known.set(versionOf(remote, file), found);
       }
     }

@@ -20,13 +20,13 @@ import { outOfReach, type Scan } from "./scan.ts";
 export interface Mounted extends Confinement {
   /** Sets up an engine that has been checked out of the pool. */
   open(engine: Engine): Promise<void>;
-  /** Runs `work` while the views read nothing, so that a bound plan shows only what else a statement would touch. */
+  /** Runs `work` with the views emptied, so that a bound plan shows only what the statement touches besides them. */
   emptied?<T>(engine: Engine, work: () => Promise<T>): Promise<T>;
 }
 
 const changedMark = "The dataset has changed: ";
 
-/** Has `work` run the execution with its datasets. Remotes are asked before an engine is taken, so a slow one holds none. */
+/** Runs `work` with the plan's datasets. It asks remotes before taking an engine, so a slow remote ties up none. */
 export async function withDatasets<T>(execution: Execution, work: (execution: Execution) => Promise<T>): Promise<T> {
   const { plan, signal } = execution;
   if (plan.datasets.length === 0) return work(execution);

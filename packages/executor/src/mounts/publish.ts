@@ -49,7 +49,7 @@ export async function publishIceberg(engines: Engines, execution: Execution, cop
   const entries = `${folder}metadata/${name}-m0.avro`;
   const list = `${folder}metadata/snap-${name}.avro`;
   const url = (key: string): string => urlOf(remote.location, key);
-  // A commit that has been sent is seen through, and what was written is tidied away, even after a cancellation.
+  // Ignores cancellation, so that a commit that was sent is followed to its outcome, and unused files are deleted.
   const regardless = () => openRemote({ ...execution, signal: AbortSignal.timeout(cleanUpMs) }, copy.remote);
 
   try {
@@ -130,7 +130,7 @@ async function commit(
   const path = [...namespacePath(namespace), "tables", table];
   const answer = await catalog.ask(path, [200, 400, 403, 404, 409, 422], request).catch(() => undefined);
   if (answer?.status === 200) return;
-  // A proxy that sent it twice would answer with a conflict, so even a refusal is checked.
+  // Check the table even after a refusal: if a proxy sent the commit twice, the second gets a conflict.
   const now = await catalog.load(namespace, table).catch(() => null);
   if (now?.snapshots?.some((snapshot) => snapshot["snapshot-id"] === id)) return;
   if (!answer || now === null) {

@@ -21,15 +21,15 @@ export function outOfReach(): LakehouseError {
   return remoteFailed("The table names a file outside its remote's location, or one whose name isn't plain.");
 }
 
-/** For formats whose files have types. The test is of constants, so the optimiser removes it, and filters still prune. */
+/** Fails with `changed` if the column's type differs. The optimiser folds the test away, so filters still prune. */
 export function typedColumn({ name, type }: Column, changed: string): string {
   const column = quoteName(name);
   return `CASE WHEN typeof(${column}) = ${quoteText(type)} THEN CAST(${column} AS ${type}) ELSE error(${quoteText(changed)}) END AS ${column}`;
 }
 
 /**
- * A table whose metadata says which files are read. `checked` gives the call that scans it, once it has found every file
- * within the area. Metadata can be overwritten after that, so rows from elsewhere are dropped too, by `fileColumn`.
+ * Scans a table whose metadata lists its files. `checked` verifies that every file is within the area, and returns the
+ * scan's SQL. The metadata could be overwritten after that, so rows whose `fileColumn` is outside are dropped too.
  */
 export function tableScan(
   { remote, area, extensions }: Pick<Scan, "remote" | "area" | "extensions">,

@@ -37,7 +37,7 @@ function sourceColumn(sql: string, samples: string[]): SourceColumn {
   return { header: sql, text: sql, trimmed: sql, kinds: [], samples: samples.map((value) => ({ line: 0, value })) };
 }
 
-/** Of several files' delimiters, the one that speaks least for a decimal point. */
+/** Of several files' delimiters, the one that is the weakest evidence for a decimal point. */
 function mostDoubtful(delimiters: string[]): string {
   return delimiters.includes(";") ? ";" : (delimiters.find((delimiter) => delimiter !== ",") ?? ",");
 }

@@ -1,6 +1,6 @@
 /**
- * Looks at both ends of each text file. Its beginning says how the engine is to read all of it. Its end shows what the
- * engine would take without a word: a compressed stream that is cut short, or a row of totals.
+ * Inspects both ends of each text file. The start determines how the engine should read it. The end reveals faults that
+ * the engine would silently accept: a truncated compressed stream, or a row of totals.
  */
 import { hash } from "node:crypto";
 import { Readable } from "node:stream";
@@ -26,7 +26,7 @@ export interface Group<Layout> {
   urls: string[];
 }
 
-/** The versions of files whose ends have passed, since reaching the end of a compressed one takes reading all of it. */
+/** File versions whose ends passed the check. They are cached because a compressed file must be read whole. */
 const passed = new LRUCache<string, true>({ max: 200_000 });
 
 /** In the order of their first files. */
@@ -73,7 +73,7 @@ async function inspect<Layout>(remote: Remote, bucket: Root, file: RemoteFile, f
   const version = versionOf(remote, file) + hash("sha256", reading, "base64");
   if (layout !== undefined && (format.checkTail || compression !== "uncompressed") && !passed.get(version)) {
     const tail = head.whole ? head : await readTail();
-    // It may begin within a character. The engine finds bytes that are not UTF-8 in a row.
+    // The tail may start in the middle of a character, so decode leniently. The engine rejects invalid UTF-8 itself.
     format.checkTail?.(layout, new TextDecoder().decode(tail.bytes), tail.whole);
     passed.set(version, true);
   }

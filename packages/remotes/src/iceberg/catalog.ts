@@ -21,9 +21,9 @@ export interface IcebergClient {
   /** Undefined if there is no such namespace. */
   tables(namespace: string): Promise<string[] | undefined>;
   load(namespace: string, table: string): Promise<TableMetadata | undefined>;
-  /** Makes the namespace if need be, and says what a new table would be. Only a commit creates it. */
+  /** Creates the namespace if need be, and stages a new table's metadata. The table exists only after a commit. */
   stage(namespace: string, table: string, schema: Schema): Promise<TableMetadata>;
-  /** Asks under the catalog's prefix. Statuses other than these fail. */
+  /** Sends a request under the catalog's prefix. It fails on any status that isn't `expected`. */
   ask(path: string[], expected: number[], body?: object, query?: Record<string, string>): Promise<Answer>;
 }
 

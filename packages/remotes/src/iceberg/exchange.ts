@@ -26,7 +26,7 @@ function parse(text: string): unknown {
   }
 }
 
-/** A redirect is not followed, since only what an administrator registered may be asked. */
+/** Redirects aren't followed, because requests may go only to URLs that an administrator registered. */
 export async function exchange(url: string, request: RequestInit, signal?: AbortSignal): Promise<Answer> {
   const timeout = AbortSignal.timeout(timeoutMs);
   try {

@@ -38,7 +38,7 @@ export function fromPostgres(sql: string, connection: Connection): string {
   let index = 0;
   let grown = 0;
 
-  /** A template may repeat its argument, so nested calls grow by powers. */
+  /** Caps the total expansion. A template may repeat its argument, so nested calls grow exponentially. */
   function bounded(added = ""): string {
     grown += added.length;
     if (grown <= maxStatementBytes) return added;
@@ -87,7 +87,7 @@ function withoutQualifiers(given: Part[]): Part[] {
   return parts;
 }
 
-/** Finds `pg_class` without its schema, lets `~` match a part of a text, and `= ANY` take an outer query's list. */
+/** Qualifies tables such as `pg_class`, makes `~` match substrings, and lets `= ANY` take an outer query's list. */
 function withCatalogNames(parts: Part[]): Part[] {
   let inFrom = false;
   return parts.map((part, at) => {
@@ -172,7 +172,7 @@ function withCalls(given: Part[], context: Context): Part[] {
   return parts;
 }
 
-/** A template may ignore an argument, but the client still sends its value. A NULL then gives NULL, as in Postgres. */
+/** Keeps parameters that a template dropped, since the client still sends them. A NULL gives NULL, as in Postgres. */
 function keepingParameters(args: string[], sql: string): string {
   const dropped = args.filter((arg) => /\$\d/.test(arg) && !sql.includes(arg));
   return dropped.reduce((inner, arg) => `CASE WHEN (${arg}) IS NOT NULL THEN (${inner}) END`, sql);

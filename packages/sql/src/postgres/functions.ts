@@ -66,7 +66,7 @@ export const referenceTypes: Record<string, Record<"number" | "name", (of: strin
 const description = (oid = "NULL", column = "0"): string =>
   lookUp("SELECT [objoid, objsubid], description FROM pg_catalog.pg_description", `[${oid}, ${column}]`);
 
-/** Only reading can be asked about, and the catalog lists nothing that the caller may not read. */
+/** Read privileges are always true, since the catalog lists only what the caller may read. All others are false. */
 const mayRead: Template = (args) => `(upper(${args.at(-1)}) SIMILAR TO '.*(SELECT|USAGE|CONNECT).*')`;
 
 const all = (names: string, template: Template): Record<string, Template> =>
@@ -109,7 +109,7 @@ export const catalogFunctions: Record<string, Template> = {
   ...all("has_table_privilege has_any_column_privilege has_schema_privilege has_database_privilege", mayRead),
   ...all("pg_type_is_visible pg_collation_is_visible pg_function_is_visible", () => "true"),
   ...all("pg_is_other_temp_schema pg_is_in_recovery pg_relation_is_publishable", () => "false"),
-  // A lake has none of these objects, and tells no size to those who may see only a part.
+  // A lake has none of these objects. Sizes are NULL too, because the caller may see only part of a table.
   ...all(
     `pg_get_constraintdef pg_get_indexdef pg_get_partkeydef pg_get_ruledef pg_get_serial_sequence pg_get_triggerdef
      pg_get_statisticsobjdef_columns pg_get_function_result pg_get_function_arguments shobj_description`,

@@ -1,4 +1,4 @@
-/** The Postgres type as which each of the engine's types travels on the Postgres wire. */
+/** Maps each of the engine's types to the Postgres type that carries it on the Postgres wire. */
 import { parseType, type SqlType } from "../types.ts";
 
 export interface PostgresType {

@@ -111,7 +111,7 @@ function fromJson(walk: Walk): string {
   return `\`from_json\`(${json}, ${walk.text()})`;
 }
 
-/** So can one of its options. */
+/** Refuses options, because an option can also name a Java class. */
 function toJson(walk: Walk): string {
   const argument = expression(walk);
   if (walk.sees(",")) throw walk.refuse("to_json takes no options.");

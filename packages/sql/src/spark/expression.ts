@@ -10,7 +10,7 @@ import { spaced, type Walk } from "./walk.ts";
 const operators = "< = >,> > >,< <,> >,< =,> =,< >,! =,= =,| |,=,<,>,+,-,*,/,%,&,|,^,div".split(",");
 const typedLiterals = ["date", "timestamp", "timestamp_ntz", "timestamp_ltz", "x"];
 const noColumns = ["select", "from", "where", "having", "union", "join", "on", "as", "and", "or", "when", "then"];
-/** Where no column has such a name, Spark answers with a file's path or with its own account. */
+/** Unless a column has such a name, Spark resolves it to a file's path or to details of its own session. */
 const aboutSpark = ["_metadata", "current_user", "session_user", "current_path"];
 
 export function expression(walk: Walk): string {

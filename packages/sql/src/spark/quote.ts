@@ -3,12 +3,12 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Json } from "../quote.ts";
 
 export function sparkName(name: string): string {
-  // Spark can be set to replace these with its own variables, before it parses, and a name has no escapes.
+  // Spark can be set to substitute its variables for `${…}` before it parses, and a name can't escape that.
   if (name.includes("${")) throw new LakehouseError("STATEMENT_NOT_ALLOWED", 'On Spark, a name can\'t hold "${".');
   return `\`${name.replaceAll("`", "``")}\``;
 }
 
-/** No quote stands inside it, so it ends in the same place under any of Spark's settings. */
+/** Escapes quotes as Unicode, so that the literal ends in the same place under any of Spark's settings. */
 export function sparkText(text: string): string {
   const escaped = text.replace(/['\\$\p{Cc}]/gu, (each) => `\\u${each.charCodeAt(0).toString(16).padStart(4, "0")}`);
   return `'${escaped}'`;

@@ -82,6 +82,6 @@ const letters: Record<string, string | undefined> = {
 function unescaped(escaped: string): string {
   if (escaped.length === 1) return letters[escaped] ?? escaped;
   const code = escaped.length === 3 ? Number.parseInt(escaped, 8) : Number.parseInt(escaped.slice(1), 16);
-  // Half a pair stands for what is past Unicode, since the caller refuses both.
+  // A code past Unicode becomes a lone surrogate, which the caller refuses.
   return code > 0x10ffff ? "\ud800" : String.fromCodePoint(code);
 }

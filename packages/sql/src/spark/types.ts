@@ -51,7 +51,7 @@ export interface FieldIds {
   children: FieldIds[];
 }
 
-/** With `ids`, Spark finds it and its fields in a file by those, whatever their names were then. */
+/** With `ids`, Spark matches the column and its fields to a file's by field id, so renames don't matter. */
 export function sparkField(name: string, type: string, ids?: FieldIds): object {
   return describeField(name, given(type), ids);
 }

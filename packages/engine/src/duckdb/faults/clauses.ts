@@ -25,7 +25,7 @@ export function tagPartitions(source: Source): Wrap[] {
   return lists.map(({ range, spelling }) => ({ ...range, template: `'window ${spellings.indexOf(spelling)}', …` }));
 }
 
-/** Whether the engine would sort whole partitions for an aggregate, which it can do for only 65,536 at a time. */
+/** Whether the engine would sort whole partitions for an aggregate. It can mix them up if there are over 65,536. */
 export function sortsWholePartitions(window: TreeNode): boolean {
   const { type, name, children = [], partitions, orders, start, end } = window;
   const isExactSum = ["sum", "avg"].includes(name) && !floats.includes(typeOf(children[0]) ?? "");

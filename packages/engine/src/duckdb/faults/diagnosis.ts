@@ -120,9 +120,7 @@ async function shieldScans(sql: string, bound: Bound, reads: Reads, bind: Bind):
   return riskyComparisons(nodes, reads).some(isExposed) ? undefined : wraps;
 }
 
-/**
- * Returns the edits, and the plan with the detours applied. A detour is dropped if it fails to bind or shows a name.
- */
+/** Returns the edits, and the plan with them applied. Detours are dropped if they don't bind, or `showsNewNames`. */
 async function takeDetours(sql: string, nodes: TreeNode[], clauses: Wrap[], bind: Bind) {
   let taken = { wraps: clauses, replacements: [] as Edit[], nodes };
   const editsOf = ({ wraps, replacements }: typeof taken): Edit[] => [...wrapping(wraps), ...replacements];

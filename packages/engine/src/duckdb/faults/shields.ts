@@ -1,6 +1,4 @@
-/**
- * Wraps a comparison in a call, so that it isn't pushed into a scan. The statement's other filters still skip files.
- */
+/** Wraps a comparison in a call, so that it isn't pushed into a scan. Other filters still skip files. */
 
 import type { Source } from "@lakehouse/sql";
 import { Cursor, is, nesting, type Range, type Token, tokenize } from "@lakehouse/sql";

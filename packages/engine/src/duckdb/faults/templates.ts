@@ -23,9 +23,7 @@ export function halvesOf(template: Template): [string, string] {
 
 export const around = (template: Template | undefined, sql: string): string => halvesOf(template ?? "…").join(sql);
 
-/**
- * Binds the original expression to `__v`, a name that no column is likely to have, so that it is computed only once.
- */
+/** Binds the original expression to `__v`, an unlikely name for a column, so that it is computed only once. */
 export const withValue = (body: string): Template => `(list_transform([…], lambda __v: ${body})[1])`;
 
 /** Raises `message` if `condition` is true of `__v`, and otherwise passes the value through. */

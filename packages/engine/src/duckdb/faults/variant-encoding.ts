@@ -68,9 +68,7 @@ function mendDecimal(value: Buffer): Buffer {
   return wide;
 }
 
-/**
- * An object or array is a header, a count, an object's keys, the offsets of each item and of the end, then the items.
- */
+/** The layout is a header, a count, an object's keys, the offsets of each item and of the end, then the items. */
 function mendContainer(value: Buffer): Buffer {
   const header = value.readUInt8();
   const isObject = (header & 3) === basicTypes.object;
