@@ -46,12 +46,13 @@ const substitutes: Record<string, string | undefined> = {
 
 /** Maps unions, VARIANTs and unnamed structs to JSON. Their plain text can't tell the number 1 from the string '1'. */
 export function throughJson(type: SqlType): SqlType {
-  return mapType(type, (part) => {
-    const unnamed = part.kind === "struct" && part.fields.some((field) => !field.name);
-    return unnamed || part.kind === "union" || (part.kind === "scalar" && part.name === "VARIANT")
-      ? scalar("JSON")
-      : part;
-  });
+  return mapType(type, (part) =>
+    isUnionOrUnnamedStruct(part) || (part.kind === "scalar" && part.name === "VARIANT") ? scalar("JSON") : part,
+  );
+}
+
+export function isUnionOrUnnamedStruct(type: SqlType): boolean {
+  return type.kind === "union" || (type.kind === "struct" && type.fields.some((field) => !field.name));
 }
 
 function written(type: string): SqlType {

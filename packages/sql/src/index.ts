@@ -10,6 +10,7 @@ export {
   type DeltaType,
   deltaField,
   deltaType,
+  isUnionOrUnnamedStruct,
   throughJson,
 } from "./delta-types.ts";
 export { keepsFields, partsOf, typeAt } from "./fields.ts";

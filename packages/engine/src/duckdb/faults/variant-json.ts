@@ -1,5 +1,5 @@
 /** Casts a VARIANT to JSON so that NULL stays NULL. The engine's own cast makes JSON's `null` of it. */
-import { mapType, parseType, scalar } from "@lakehouse/sql";
+import { isUnionOrUnnamedStruct, mapType, parseType, scalar } from "@lakehouse/sql";
 import { convertLeaves } from "./stand-ins.ts";
 
 export const variantAsJson = (variant: string): string =>
@@ -7,8 +7,6 @@ export const variantAsJson = (variant: string): string =>
 
 /** SQL for a column with each VARIANT in it as JSON. Unions and unnamed structs are left for their own casts. */
 export function variantsAsJson(column: string, type: string): string {
-  const reachable = mapType(parseType(type), (part) =>
-    part.kind === "union" || (part.kind === "struct" && part.fields.some(({ name }) => !name)) ? scalar("JSON") : part,
-  );
+  const reachable = mapType(parseType(type), (part) => (isUnionOrUnnamedStruct(part) ? scalar("JSON") : part));
   return convertLeaves(reachable, (leaf) => (leaf === "VARIANT" ? variantAsJson : undefined))?.(column) ?? column;
 }
