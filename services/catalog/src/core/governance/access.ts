@@ -2,7 +2,7 @@
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import { didYouMean } from "./near-names.ts";
-import type { Actor, Bearer, Governance, Grant, Principal, ProjectRules, SchemaRules } from "./state.ts";
+import type { Actor, Bearer, Governance, Grant, Principal, Privilege, ProjectRules, SchemaRules } from "./state.ts";
 
 export const defaultProject = "lake";
 
@@ -24,9 +24,12 @@ export function grantsOn(actor: Actor, schema: SchemaRules, table = ""): (Grant 
   );
 }
 
-/** Any grant on the table or its schema allows reading, whatever its privilege. */
+export function allowsReading(privilege: Privilege): boolean {
+  return privilege === "read" || privilege === "write";
+}
+
 export function mayRead(actor: Actor, schema: SchemaRules, table?: string): boolean {
-  return owns(actor, schema) || grantsOn(actor, schema, table).length > 0;
+  return owns(actor, schema) || grantsOn(actor, schema, table).some((grant) => allowsReading(grant.privilege));
 }
 
 /** By grants alone. A policy can still make the table read-only. */

@@ -1,6 +1,6 @@
 /** Reads the history that triggers keep: each fact of governance, with the time for which it held. */
 import type { Queryable } from "@lakehouse/database";
-import type { Policy, TagPolicy } from "../../core/governance/state.ts";
+import type { Policy, Privilege, TagPolicy } from "../../core/governance/state.ts";
 
 /** In milliseconds since 1970. `end` is exclusive, and infinite if the period hasn't ended. */
 export interface Period {
@@ -15,7 +15,7 @@ interface Facts {
   groups: { id: string; name: string };
   group_members: { group_id: string; principal_id: string };
   schemas: { id: number; project: string; name: string; owner_id: string | null };
-  grants: OnTable & { privilege: string; grantee_id: string };
+  grants: OnTable & { privilege: Privilege; grantee_id: string };
   view_sources: OnTable & { source: string };
   policies: OnTable & { policy: Policy };
   tags: OnTable & { column_name: string; tag: string };

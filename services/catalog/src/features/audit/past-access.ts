@@ -1,4 +1,6 @@
 /** Works out who could read a table, and when, from the history of governance. Pure. */
+
+import { allowsReading } from "../../core/governance/access.ts";
 import { type Held, type History, overlap, type Period } from "./history.ts";
 
 export const accessSources = [
@@ -55,6 +57,7 @@ function rightsOn(
   if (!period || trail.includes(name)) return [];
   const granted = history.grants
     .filter((grant) => grant.schema_id === schema.id && ["", table].includes(grant.table_name))
+    .filter((grant) => allowsReading(grant.privilege))
     .flatMap((grant) =>
       overlap(grant, period).map((time) => ({
         ...time,
