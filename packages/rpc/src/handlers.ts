@@ -1,5 +1,5 @@
 /** The types of a service's handlers, derived from its descriptor. */
-import type { DescMessage, DescService, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
+import type { DescMessage, DescMethod, DescService, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Call } from "./call.ts";
 
@@ -30,8 +30,8 @@ export type AnyHandler = (input: unknown, call: Call) => unknown;
 export interface Implementation {
   service: DescService;
   handlers: Record<string, AnyHandler>;
-  /** The services that may call it. Any of ours, if not given. */
-  callers?: string[];
+  /** The services that may call each method. Any of ours, if not given. */
+  callers?: Record<string, string[] | undefined>;
 }
 
 export function implement<Service extends DescService>(
@@ -39,7 +39,8 @@ export function implement<Service extends DescService>(
   handlers: Handlers<Service>,
   { callers }: { callers?: string[] } = {},
 ): Implementation {
-  return { service, handlers: handlers as Record<string, AnyHandler>, callers };
+  const byMethod = Object.fromEntries(service.methods.map(({ localName }) => [localName, callers]));
+  return { service, handlers: handlers as Record<string, AnyHandler>, callers: byMethod };
 }
 
 /** Implements some of a service's methods. The rest may be in other parts of this server, or on another server. */
@@ -57,18 +58,25 @@ export function joinParts(parts: Implementation[]): Implementation[] {
     throw new LakehouseError("UNIMPLEMENTED", "Another service answers this method.");
   };
   return [...Map.groupBy(parts, ({ service }) => service)].map(([service, own]) => {
-    const handlers = service.methods.map(({ localName }) => {
-      const part = own.find((each) => each.handlers[localName]);
-      return [localName, part ? forItsCallers(part, localName) : unimplemented];
-    });
-    const callers = own.every((each) => each.callers) ? own.flatMap((each) => each.callers ?? []) : undefined;
-    return { service, handlers: Object.fromEntries(handlers), callers };
+    const handlers: Implementation["handlers"] = {};
+    const callers: Implementation["callers"] = {};
+    for (const { localName: name } of service.methods) {
+      const part = own.find((each) => each.handlers[name]);
+      handlers[name] = part?.handlers[name] ?? unimplemented;
+      callers[name] = part ? part.callers?.[name] : own.flatMap((each) => each.callers?.[name] ?? []);
+    }
+    return { service, handlers, callers };
   });
 }
 
-function forItsCallers({ handlers, callers }: Implementation, method: string): AnyHandler {
-  return (input, call) => {
-    if (!callers || callers.includes(call.service ?? "")) return handlers[method]?.(input, call);
-    throw new LakehouseError("PERMISSION_DENIED", `The ${call.service} service may not call ${method}.`);
-  };
+/** Undefined if the calling service may call the method. */
+export function refusalOf(
+  { callers = {} }: Implementation,
+  method: DescMethod,
+  caller = "",
+): LakehouseError | undefined {
+  if (callers[method.localName]?.includes(caller) ?? true) return undefined;
+  const mayCallOthers = Object.values(callers).some((allowed) => allowed?.includes(caller));
+  const called = mayCallOthers ? method.localName : method.parent.name;
+  return new LakehouseError("PERMISSION_DENIED", `The ${caller} service may not call ${called}.`);
 }

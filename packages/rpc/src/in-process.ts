@@ -4,11 +4,10 @@
  */
 
 import { create, type DescMethod, type Message } from "@bufbuild/protobuf";
-import type { Log } from "@lakehouse/runtime";
-import { span, spanOfStream } from "@lakehouse/runtime";
+import { type Log, span, spanOfStream } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Call } from "./call.ts";
-import type { AnyHandler, Implementation } from "./handlers.ts";
+import { type AnyHandler, type Implementation, refusalOf } from "./handlers.ts";
 import { reportFailure, transportFailure } from "./status.ts";
 import { pathOf } from "./wire.ts";
 
@@ -32,15 +31,14 @@ export function offerInProcess(address: string, implementations: Implementation[
 function connect(method: DescMethod, { address, caller }: InProcess, given: Partial<Call>) {
   const server = servers.get(address);
   if (!server) throw transportFailure(`nothing in this process serves ${address}`);
-  const { handlers, callers } = server.implementations.find(({ service }) => service === method.parent) ?? {};
-  if (!handlers) throw new LakehouseError("UNIMPLEMENTED", `There is no ${pathOf(method)} here.`);
-  if (callers && !callers.includes(caller ?? "")) {
-    throw new LakehouseError("PERMISSION_DENIED", `The ${caller} service may not call ${method.parent.name}.`);
-  }
+  const implementation = server.implementations.find(({ service }) => service === method.parent);
+  if (!implementation) throw new LakehouseError("UNIMPLEMENTED", `There is no ${pathOf(method)} here.`);
+  const refusal = refusalOf(implementation, method, caller);
+  if (refusal) throw refusal;
+  const handler = implementation.handlers[method.localName] as AnyHandler;
   const { signal = neverAborted, requestId = crypto.randomUUID(), token, peer = "" } = given;
   return {
-    run: (input: unknown) =>
-      (handlers[method.localName] as AnyHandler)(input, { signal, requestId, token, peer, service: caller }),
+    run: (input: unknown) => handler(input, { signal, requestId, token, peer, service: caller }),
     failure: (thrown: unknown) =>
       reportFailure(thrown, server.log, pathOf(method), requestId).with({ cause: undefined }),
   };

@@ -3,8 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type DescMessage, type DescMethod, fromBinary, type Message } from "@bufbuild/protobuf";
 import { Metadata, type ServerDuplexStream, type sendUnaryData } from "@grpc/grpc-js";
-import type { Log } from "@lakehouse/runtime";
-import { currentTraceId, type Served, serveRequest } from "@lakehouse/runtime";
+import { currentTraceId, type Log, type Served, serveRequest } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { readCall } from "./call.ts";
 import type { AnyHandler } from "./handlers.ts";
@@ -17,7 +16,7 @@ const resetGraceMs = 100;
 type ServerCall = ServerDuplexStream<Buffer, Buffer> & { request?: Buffer };
 
 /** Gives the calling service's name. Throws unless it is one that may make the call. */
-export type Admit = (metadata: Metadata) => string;
+export type Admit = (method: DescMethod, metadata: Metadata) => string;
 
 export function serveMethod(method: DescMethod, handler: AnyHandler, log: Log, admit: Admit | undefined) {
   async function serve(served: Served, stream: ServerCall, respond?: sendUnaryData<Buffer>): Promise<void> {
@@ -28,7 +27,7 @@ export function serveMethod(method: DescMethod, handler: AnyHandler, log: Log, a
     stream.once("cancelled", abort);
     const call = readCall(stream.metadata, stream.getPeer(), signal, admit !== undefined);
     try {
-      if (admit) call.service = admit(stream.metadata);
+      if (admit) call.service = admit(method, stream.metadata);
       const input = stream.request ? decode(method.input, stream.request) : receive(method.input, stream);
       const output = await handler(input, call);
       if (respond) return respond(null, encode(method.output, output as Message), trailers());

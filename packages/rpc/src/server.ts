@@ -3,12 +3,12 @@
 import { setMaxListeners } from "node:events";
 import { isIPv6 } from "node:net";
 import { Server, type ServerCredentials } from "@grpc/grpc-js";
-import type { Log, RunningService } from "@lakehouse/runtime";
-import { certificateSettings, port, processSettings, type Settings, StartupError } from "@lakehouse/runtime";
+import type { Log, RunningService, Settings } from "@lakehouse/runtime";
+import { certificateSettings, port, processSettings, StartupError } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { readProof } from "./call.ts";
 import { serverCredentials } from "./credentials.ts";
-import type { Implementation } from "./handlers.ts";
+import { type Implementation, refusalOf } from "./handlers.ts";
 import { health } from "./health.ts";
 import type { Identity } from "./identity.ts";
 import { offerInProcess } from "./in-process.ts";
@@ -92,20 +92,19 @@ export async function startRpcServer(options: RpcServerOptions): Promise<Running
   };
 }
 
-function admitServices(identity: Identity, { service, callers }: Implementation, log: Log): Admit {
-  const check = createProofChecker(identity, service.typeName);
-  return (metadata) => {
+function admitServices(identity: Identity, implementation: Implementation, log: Log): Admit {
+  const called = implementation.service.typeName;
+  const check = createProofChecker(identity, called);
+  return (method, metadata) => {
     const caller = check(readProof(metadata));
-    if (caller && (!callers || callers.includes(caller))) return caller;
-    log.warn({ caller, called: service.typeName }, "refused a service's call");
-    if (caller) throw new LakehouseError("PERMISSION_DENIED", `The ${caller} service may not call ${service.name}.`);
-    throw new LakehouseError(
-      "UNAUTHENTICATED",
-      `The ${identity.name} service takes calls only from the lake's services.`,
-      {
-        hint: "Call the gateway. If this came from it, check the services' keys and clocks.",
-      },
-    );
+    const refusal = refusalOf(implementation, method, caller);
+    if (caller && !refusal) return caller;
+    log.warn({ caller, called }, "refused a service's call");
+    if (caller) throw refusal;
+    const message = `The ${identity.name} service takes calls only from the lake's services.`;
+    throw new LakehouseError("UNAUTHENTICATED", message, {
+      hint: "Call the gateway. If this came from it, check the services' keys and clocks.",
+    });
   };
 }
 
