@@ -1,12 +1,17 @@
 /** The types of a service's handlers, derived from its descriptor. */
-import type { DescMessage, DescMethod, DescService, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
+import type { DescMessage, DescMethod, DescService, Message, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Call } from "./call.ts";
 
 type Awaitable<Value> = Value | Promise<Value>;
 
+/** A handler whose answer has no fields need return nothing. */
+type Answer<Out extends DescMessage> = keyof MessageShape<Out> extends keyof Message
+  ? Awaitable<void>
+  : MessageInitShape<Out> | Uint8Array;
+
 type Handler<Kind, In extends DescMessage, Out extends DescMessage> = Kind extends "unary"
-  ? (request: MessageShape<In>, call: Call) => Awaitable<MessageInitShape<Out> | Uint8Array>
+  ? (request: MessageShape<In>, call: Call) => Awaitable<Answer<Out>>
   : Kind extends "server_streaming"
     ? (request: MessageShape<In>, call: Call) => AsyncIterable<MessageInitShape<Out>>
     : Kind extends "client_streaming"
@@ -63,7 +68,8 @@ export function joinParts(parts: Implementation[]): Implementation[] {
     for (const { localName: name } of service.methods) {
       const part = own.find((each) => each.handlers[name]);
       handlers[name] = part?.handlers[name] ?? unimplemented;
-      callers[name] = part ? part.callers?.[name] : own.flatMap((each) => each.callers?.[name] ?? []);
+      const lists = (part ? [part] : own).map((each) => each.callers?.[name]);
+      callers[name] = lists.every((list) => list !== undefined) ? lists.flat() : undefined;
     }
     return { service, handlers, callers };
   });

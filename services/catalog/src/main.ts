@@ -5,16 +5,8 @@ import { newestSnapshot } from "@lakehouse/ducklake";
 import { type Bus, openBus } from "@lakehouse/events";
 import { createSeal } from "@lakehouse/plans";
 import { createIdentity, joinParts, startRpcServer } from "@lakehouse/rpc";
-import type { Shutdown } from "@lakehouse/runtime";
-import {
-  createLog,
-  type Environment,
-  type RunningService,
-  readSettings,
-  repeat,
-  shareRuns,
-  startService,
-} from "@lakehouse/runtime";
+import type { Environment, RunningService, Shutdown } from "@lakehouse/runtime";
+import { createLog, readSettings, repeat, shareRuns, startService } from "@lakehouse/runtime";
 import { createCommitApplier } from "./core/commits/apply.ts";
 import { coreFeature } from "./core/core.ts";
 import { startEventFlow } from "./core/events/flow.ts";
@@ -74,7 +66,7 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
     await bootstrap(catalog);
     for (const feature of features) await startFeature(catalog, feature, shutdown);
 
-    const implementations = joinParts(features.flatMap((feature) => feature.serves?.(catalog) ?? []));
+    const implementations = joinParts(features.flatMap(({ serves = [] }) => serves.map((api) => api(catalog))));
     const server = await startRpcServer({ settings, implementations, log, identity });
     const needs = { database: () => ping(database), ducklake: () => ping(ledger) };
     return { ...server, needs, uses: { nats: bus.check } };

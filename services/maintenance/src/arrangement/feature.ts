@@ -115,7 +115,6 @@ function arrangementHandlers(maintenance: Maintenance): Handlers<typeof Arrangem
 
     async deleteClustering(request, call) {
       await catalog.changeArrangement({ change: { case: "uncluster", value: request } }, call);
-      return {};
     },
   };
 }

@@ -53,7 +53,6 @@ export function holdHandlers(maintenance: Maintenance): Handlers<typeof HoldServ
     },
     async releaseHold(request, call) {
       for (const id of (await catalog.allowRelease({ request }, call)).pinIds) await releasePin(ledger, id);
-      return {};
     },
     listHolds: async (request, call) => (await catalog.describeHolds({ request }, call)).page ?? {},
   };

@@ -1,16 +1,12 @@
-import type { EventLogService } from "@lakehouse/proto/lakehouse/internal/v1/event_log_pb";
-import type { Handlers } from "@lakehouse/rpc";
+import { EventLogService } from "@lakehouse/proto/lakehouse/internal/v1/event_log_pb";
 import { appendEvents } from "../events/log.ts";
-import type { Catalog } from "../service/catalog.ts";
+import { serve } from "../service/api.ts";
 
-export function eventLogHandlers(catalog: Catalog): Handlers<typeof EventLogService> {
-  return {
-    async appendEvents({ events }) {
-      await appendEvents(
-        catalog.database,
-        events.map((event) => ({ ...event, data: JSON.parse(event.data) })),
-      );
-      return {};
-    },
-  };
-}
+export const eventLogApi = serve(EventLogService, { callers: ["ingest", "maintenance", "sharing"] }, (catalog) => ({
+  async appendEvents({ events }) {
+    await appendEvents(
+      catalog.database,
+      events.map((event) => ({ ...event, data: JSON.parse(event.data) })),
+    );
+  },
+}));

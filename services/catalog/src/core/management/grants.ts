@@ -1,6 +1,5 @@
-import type { RevokeGrantRequest } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { type CreateGrantRequest, Privilege, type ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import type { Handlers } from "@lakehouse/rpc";
+import type { CreateGrantRequest, RevokeGrantRequest } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { Privilege, ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
@@ -8,11 +7,9 @@ import type { Act } from "../audit/records.ts";
 import { actsAs, oversees, owns, requireAdministrator } from "../governance/access.ts";
 import { actorById, findActor } from "../governance/actors.ts";
 import type { Grant, SchemaRules } from "../governance/state.ts";
-import type { Catalog } from "../service/catalog.ts";
-import type { Fields } from "../service/commands.ts";
-import { commandHandlers, projectCommand } from "../service/commands.ts";
-import type { ProjectCaller } from "../service/requests.ts";
-import { inProject } from "../service/requests.ts";
+import { servePart } from "../service/api.ts";
+import { commandHandlers, type Fields, projectCommand } from "../service/commands.ts";
+import { inProject, type ProjectCaller } from "../service/requests.ts";
 import { existingRelation, managedSchema } from "./managed.ts";
 
 type Wanted = Fields<CreateGrantRequest>;
@@ -76,44 +73,40 @@ export const revokeGrant = projectCommand(
            AND (project, table_name, privilege, grantee_id) = ($1, $3, $4, $5) RETURNING project`,
       resolve(changing, request).row,
     );
-    if (revoked.length > 0) return {};
+    if (revoked.length > 0) return;
     throw new LakehouseError("NOT_FOUND", `${request.grantee} has no such grant, so nothing was revoked.`, {
       hint: "Their access may come from a group, a grant on the schema, or a write grant. List the grants to see.",
     });
   },
 );
 
-export function grantHandlers(
-  catalog: Catalog,
-): Pick<Handlers<typeof ProjectService>, "createGrant" | "revokeGrant" | "listGrants"> {
-  return {
-    ...commandHandlers(catalog, { createGrant, revokeGrant }),
+export const grantApi = servePart(ProjectService, { callers: ["gateway"] }, (catalog) => ({
+  ...commandHandlers(catalog, { createGrant, revokeGrant }),
 
-    async listGrants(request, call) {
-      const { governance, context, caller } = await inProject(catalog, call, request.project);
-      const listed = (schema: SchemaRules | undefined, table: string, grants: Grant[]) =>
-        grants
-          .filter(({ granteeId }) => oversees(caller) || actsAs(caller, granteeId) || (schema && owns(caller, schema)))
-          .map(({ privilege, granteeId }) => ({
-            privilege: privileges[privilege],
-            schema: schema?.name ?? "",
-            table,
-            grantee: actorById(governance, granteeId)?.name ?? "",
-          }));
-      const onSchemas = [...context.project.schemas.values()].flatMap((schema) =>
-        [...schema.grants].flatMap((entry) => listed(schema, ...entry)),
-      );
-      const matching = [...listed(undefined, "", context.project.grants), ...onSchemas].filter((grant) =>
-        (["schema", "table", "grantee"] as const).every(
-          (field) => !request[field] || grant[field] === request[field].toLowerCase(),
-        ),
-      );
-      const { items, nextPageToken } = pageByKey(
-        request,
-        matching,
-        (grant) => `${grant.schema} ${grant.table} ${grant.grantee} ${grant.privilege}`,
-      );
-      return { grants: items, nextPageToken };
-    },
-  };
-}
+  async listGrants(request, call) {
+    const { governance, context, caller } = await inProject(catalog, call, request.project);
+    const listed = (schema: SchemaRules | undefined, table: string, grants: Grant[]) =>
+      grants
+        .filter(({ granteeId }) => oversees(caller) || actsAs(caller, granteeId) || (schema && owns(caller, schema)))
+        .map(({ privilege, granteeId }) => ({
+          privilege: privileges[privilege],
+          schema: schema?.name ?? "",
+          table,
+          grantee: actorById(governance, granteeId)?.name ?? "",
+        }));
+    const onSchemas = [...context.project.schemas.values()].flatMap((schema) =>
+      [...schema.grants].flatMap((entry) => listed(schema, ...entry)),
+    );
+    const matching = [...listed(undefined, "", context.project.grants), ...onSchemas].filter((grant) =>
+      (["schema", "table", "grantee"] as const).every(
+        (field) => !request[field] || grant[field] === request[field].toLowerCase(),
+      ),
+    );
+    const { items, nextPageToken } = pageByKey(
+      request,
+      matching,
+      (grant) => `${grant.schema} ${grant.table} ${grant.grantee} ${grant.privilege}`,
+    );
+    return { grants: items, nextPageToken };
+  },
+}));

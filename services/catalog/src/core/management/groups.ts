@@ -1,20 +1,13 @@
-import type {
-  CreateGroupRequest,
-  DeleteGroupRequest,
-  IdentityService,
-} from "@lakehouse/proto/lakehouse/v1/identity_pb";
-import type { Handlers } from "@lakehouse/rpc";
+import type { CreateGroupRequest, DeleteGroupRequest } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { actsAs, requireAdministrator, requireOverseer } from "../governance/access.ts";
 import { findGroup, findPrincipal } from "../governance/actors.ts";
 import { validLabel } from "../governance/names.ts";
-import type { Catalog } from "../service/catalog.ts";
-import type { Fields } from "../service/commands.ts";
-import { command, commandHandlers } from "../service/commands.ts";
+import { servePart } from "../service/api.ts";
+import { command, commandHandlers, type Fields } from "../service/commands.ts";
 import { signedIn } from "../service/requests.ts";
-
-type Methods = "createGroup" | "listGroups" | "deleteGroup" | "addGroupMember" | "removeGroupMember";
 
 export const createGroup = command(
   (request: Fields<CreateGroupRequest>) => ({
@@ -54,7 +47,6 @@ export const deleteGroup = command(
       "WITH grants AS (DELETE FROM catalog.grants WHERE grantee_id = $1) DELETE FROM catalog.groups WHERE id = $1",
       [id],
     );
-    return {};
   },
 );
 
@@ -68,7 +60,6 @@ function membershipCommand(action: string, sql: string) {
     async ({ governance, caller, transaction }, { group, principal }) => {
       requireAdministrator(caller);
       await transaction.query(sql, [findGroup(governance, group).id, findPrincipal(governance, principal).id]);
-      return {};
     },
   );
 }
@@ -83,17 +74,15 @@ export const removeGroupMember = membershipCommand(
   "DELETE FROM catalog.group_members WHERE group_id = $1 AND principal_id = $2",
 );
 
-export function groupHandlers(catalog: Catalog): Pick<Handlers<typeof IdentityService>, Methods> {
-  return {
-    ...commandHandlers(catalog, { createGroup, deleteGroup, addGroupMember, removeGroupMember }),
+export const groupApi = servePart(IdentityService, { callers: ["gateway"] }, (catalog) => ({
+  ...commandHandlers(catalog, { createGroup, deleteGroup, addGroupMember, removeGroupMember }),
 
-    async listGroups(request, call) {
-      const { governance, caller } = await signedIn(catalog, call);
-      requireOverseer(caller);
-      const { items, nextPageToken } = pageByKey(request, governance.groups.values(), ({ name }) => name);
-      const membersOf = (id: string): string[] =>
-        [...governance.principals.values()].filter((each) => actsAs(each, id)).map(({ name }) => name);
-      return { groups: items.map(({ id, name }) => ({ name, members: membersOf(id).sort() })), nextPageToken };
-    },
-  };
-}
+  async listGroups(request, call) {
+    const { governance, caller } = await signedIn(catalog, call);
+    requireOverseer(caller);
+    const { items, nextPageToken } = pageByKey(request, governance.groups.values(), ({ name }) => name);
+    const membersOf = (id: string): string[] =>
+      [...governance.principals.values()].filter((each) => actsAs(each, id)).map(({ name }) => name);
+    return { groups: items.map(({ id, name }) => ({ name, members: membersOf(id).sort() })), nextPageToken };
+  },
+}));

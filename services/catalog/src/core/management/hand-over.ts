@@ -1,8 +1,7 @@
 /** Hands all that a leaver owns to someone else. Tables and views go with their schema. */
 
 import type { Queryable } from "@lakehouse/database";
-import type { HandOverRequest, IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
-import type { Handlers } from "@lakehouse/rpc";
+import { type HandOverRequest, IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireAdministrator } from "../governance/access.ts";
 import { findActor, findPrincipal } from "../governance/actors.ts";
@@ -10,13 +9,12 @@ import { policiesOn } from "../governance/effective-policy.ts";
 import type { Actor, ProjectRules } from "../governance/state.ts";
 import { misfit } from "../guard/policy.ts";
 import { everyRelation, fullName } from "../guard/resolve.ts";
+import { servePart } from "../service/api.ts";
 import type { Catalog } from "../service/catalog.ts";
-import type { Fields } from "../service/commands.ts";
-import { command, runCommand } from "../service/commands.ts";
+import { command, type Fields, runCommand } from "../service/commands.ts";
 import type { HandOver, HandOverPart } from "../service/feature.ts";
 import { openContext } from "../service/open-context.ts";
-import type { Caller } from "../service/requests.ts";
-import { signedIn } from "../service/requests.ts";
+import { type Caller, signedIn } from "../service/requests.ts";
 
 type Request = Fields<HandOverRequest>;
 
@@ -94,14 +92,12 @@ export const handOver = command(
   },
 );
 
-export function handOverHandlers(catalog: Catalog): Pick<Handlers<typeof IdentityService>, "handOver"> {
-  return {
-    async handOver(request, call) {
-      await signedIn(catalog, call);
-      // A schema that the leaver has just created has no owner until its commit is applied.
-      await catalog.commits.applyAll();
-      if (!request.dryRun) return runCommand(catalog, call, handOver, request);
-      return summary(await survey(catalog, catalog.database, await signedIn(catalog, call), request));
-    },
-  };
-}
+export const handOverApi = servePart(IdentityService, { callers: ["gateway"] }, (catalog) => ({
+  async handOver(request, call) {
+    await signedIn(catalog, call);
+    // A schema that the leaver has just created has no owner until its commit is applied.
+    await catalog.commits.applyAll();
+    if (!request.dryRun) return runCommand(catalog, call, handOver, request);
+    return summary(await survey(catalog, catalog.database, await signedIn(catalog, call), request));
+  },
+}));

@@ -1,12 +1,10 @@
-import type { LimitService, UpdateLimitsRequest } from "@lakehouse/proto/lakehouse/v1/limits_pb";
-import type { Handlers } from "@lakehouse/rpc";
+import { LimitService, type UpdateLimitsRequest } from "@lakehouse/proto/lakehouse/v1/limits_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireAdministrator, requireOverseer } from "../governance/access.ts";
 import type { Limits } from "../governance/state.ts";
 import { limitsMessage } from "../planning/planner.ts";
-import type { Catalog } from "../service/catalog.ts";
-import type { Fields } from "../service/commands.ts";
-import { command, commandHandlers } from "../service/commands.ts";
+import { serve } from "../service/api.ts";
+import { command, commandHandlers, type Fields } from "../service/commands.ts";
 import { signedIn } from "../service/requests.ts";
 
 /** With less memory, an engine can't attach its lake, so every statement would fail. */
@@ -39,14 +37,12 @@ export const updateLimits = command(
   },
 );
 
-export function limitHandlers(catalog: Catalog): Handlers<typeof LimitService> {
-  return {
-    ...commandHandlers(catalog, { updateLimits }),
+export const limitApi = serve(LimitService, { callers: ["gateway"] }, (catalog) => ({
+  ...commandHandlers(catalog, { updateLimits }),
 
-    async getLimits(_, call) {
-      const { governance, caller } = await signedIn(catalog, call);
-      requireOverseer(caller);
-      return { limits: limitsMessage(governance.limits) };
-    },
-  };
-}
+  async getLimits(_, call) {
+    const { governance, caller } = await signedIn(catalog, call);
+    requireOverseer(caller);
+    return { limits: limitsMessage(governance.limits) };
+  },
+}));

@@ -1,14 +1,13 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { Queryable } from "@lakehouse/database";
-import type { CreatePrincipalRequest } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import {
-  type IdentityService,
+  type CreatePrincipalRequest,
+  IdentityService,
   PrincipalKind,
   type PrincipalSchema,
   type UpdatePrincipalRequest,
 } from "@lakehouse/proto/lakehouse/v1/identity_pb";
-import type { Handlers } from "@lakehouse/rpc";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireAdministrator, requireOverseer } from "../governance/access.ts";
@@ -16,12 +15,10 @@ import { findPrincipal } from "../governance/actors.ts";
 import { validLabel, validName } from "../governance/names.ts";
 import type { Governance, Principal, Roles } from "../governance/state.ts";
 import { findToken, tokenMessage } from "../identity/token-rows.ts";
+import { servePart } from "../service/api.ts";
 import type { Catalog } from "../service/catalog.ts";
-import type { Fields } from "../service/commands.ts";
-import { command, commandHandlers } from "../service/commands.ts";
+import { command, commandHandlers, type Fields } from "../service/commands.ts";
 import { signedIn } from "../service/requests.ts";
-
-type Methods = "getCaller" | "createPrincipal" | "listPrincipals" | "updatePrincipal";
 
 const kinds = { user: PrincipalKind.USER, service_account: PrincipalKind.SERVICE_ACCOUNT };
 
@@ -178,24 +175,20 @@ export const updatePrincipal = command(
   },
 );
 
-export function principalHandlers(catalog: Catalog): Pick<Handlers<typeof IdentityService>, Methods> {
-  return {
-    ...commandHandlers(catalog, { createPrincipal, updatePrincipal }),
+export const principalApi = servePart(IdentityService, { callers: ["gateway"] }, (catalog) => ({
+  ...commandHandlers(catalog, { createPrincipal, updatePrincipal }),
 
-    async getCaller(_, call) {
-      const { caller } = await signedIn(catalog, call);
-      const row = await findToken(catalog.database, call.token ?? "");
-      return { principal: toMessage(caller), token: row && tokenMessage(row, caller) };
-    },
+  async getCaller(_, call) {
+    const { caller } = await signedIn(catalog, call);
+    const row = await findToken(catalog.database, call.token ?? "");
+    return { principal: toMessage(caller), token: row && tokenMessage(row, caller) };
+  },
 
-    async listPrincipals(request, call) {
-      const { governance, caller } = await signedIn(catalog, call);
-      requireOverseer(caller);
-      const matching = governance.principals
-        .values()
-        .filter(({ kind }) => !request.kind || kinds[kind] === request.kind);
-      const { items, nextPageToken } = pageByKey(request, matching, ({ name }) => name);
-      return { principals: items.map(toMessage), nextPageToken };
-    },
-  };
-}
+  async listPrincipals(request, call) {
+    const { governance, caller } = await signedIn(catalog, call);
+    requireOverseer(caller);
+    const matching = governance.principals.values().filter(({ kind }) => !request.kind || kinds[kind] === request.kind);
+    const { items, nextPageToken } = pageByKey(request, matching, ({ name }) => name);
+    return { principals: items.map(toMessage), nextPageToken };
+  },
+}));

@@ -2,14 +2,13 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { Queryable } from "@lakehouse/database";
 import { mainSchema } from "@lakehouse/ducklake";
-import type {
-  CreateProjectRequest,
-  ProjectSchema,
+import {
+  type CreateProjectRequest,
+  type ProjectSchema,
   ProjectService,
-  SetSchemaOwnerRequest,
-  UpdateProjectRequest,
+  type SetSchemaOwnerRequest,
+  type UpdateProjectRequest,
 } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import type { Handlers } from "@lakehouse/rpc";
 import { pageByKey } from "@lakehouse/rpc";
 import type { Keyring } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
@@ -19,13 +18,10 @@ import { actorById, findActor } from "../governance/actors.ts";
 import { validName } from "../governance/names.ts";
 import type { Principal, ProjectRules, SchemaRules } from "../governance/state.ts";
 import type { ProjectContext } from "../guard/context.ts";
-import type { Catalog } from "../service/catalog.ts";
-import type { Fields } from "../service/commands.ts";
-import { command, commandHandlers, projectCommand } from "../service/commands.ts";
+import { servePart } from "../service/api.ts";
+import { command, commandHandlers, type Fields, projectCommand } from "../service/commands.ts";
 import { inProject, signedIn } from "../service/requests.ts";
 import { managedSchema } from "./managed.ts";
-
-type Methods = "createProject" | "updateProject" | "listProjects" | "listSchemas" | "setSchemaOwner";
 
 /** Its creator owns its first schema, and may create more and share. Query sets its DuckLake up on first use. */
 export async function addProject(
@@ -125,24 +121,20 @@ export const setSchemaOwner = projectCommand(
   },
 );
 
-export function projectHandlers(catalog: Catalog): Pick<Handlers<typeof ProjectService>, Methods> {
-  return {
-    ...commandHandlers(catalog, { createProject, updateProject, setSchemaOwner }),
+export const projectApi = servePart(ProjectService, { callers: ["gateway"] }, (catalog) => ({
+  ...commandHandlers(catalog, { createProject, updateProject, setSchemaOwner }),
 
-    async listProjects(request, call) {
-      const { governance, caller } = await signedIn(catalog, call);
-      const visible = governance.projects.values().filter((project) => seesProject(caller, project));
-      const { items, nextPageToken } = pageByKey(request, visible, ({ name }) => name);
-      return { projects: items.map((project) => projectMessage(project, caller)), nextPageToken };
-    },
+  async listProjects(request, call) {
+    const { governance, caller } = await signedIn(catalog, call);
+    const visible = governance.projects.values().filter((project) => seesProject(caller, project));
+    const { items, nextPageToken } = pageByKey(request, visible, ({ name }) => name);
+    return { projects: items.map((project) => projectMessage(project, caller)), nextPageToken };
+  },
 
-    async listSchemas(request, call) {
-      const { context, caller } = await inProject(catalog, call, request.project);
-      const visible = context.project.schemas
-        .values()
-        .filter((schema) => oversees(caller) || seesSchema(caller, schema));
-      const { items, nextPageToken } = pageByKey(request, visible, ({ name }) => name);
-      return { schemas: items.map((schema) => schemaMessage(context, schema)), nextPageToken };
-    },
-  };
-}
+  async listSchemas(request, call) {
+    const { context, caller } = await inProject(catalog, call, request.project);
+    const visible = context.project.schemas.values().filter((schema) => oversees(caller) || seesSchema(caller, schema));
+    const { items, nextPageToken } = pageByKey(request, visible, ({ name }) => name);
+    return { schemas: items.map((schema) => schemaMessage(context, schema)), nextPageToken };
+  },
+}));

@@ -1,8 +1,7 @@
 /** Says what a principal gets, by the same pure rules that the guard decides with. */
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import type { PolicyService, ReachSchema } from "@lakehouse/proto/lakehouse/v1/policies_pb";
+import { PolicyService, type ReachSchema } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import type { Handlers } from "@lakehouse/rpc";
 import { pageByKey } from "@lakehouse/rpc";
 import { foldName } from "@lakehouse/sql";
 import { grantsOn, mayRead, mayWrite, oversees, owns, requireOverseer } from "../governance/access.ts";
@@ -13,7 +12,7 @@ import type { ProjectContext } from "../guard/context.ts";
 import { misfit } from "../guard/policy.ts";
 import { fullName, type Occupied, readable } from "../guard/resolve.ts";
 import { columnsOf } from "../guard/view-definition.ts";
-import type { Catalog } from "../service/catalog.ts";
+import { servePart } from "../service/api.ts";
 import { inProject } from "../service/requests.ts";
 import { existingRelation, managedSchema } from "./managed.ts";
 import { maskMessage } from "./policy-messages.ts";
@@ -58,36 +57,34 @@ function reasonsFor({ governance, project }: ProjectContext, principal: Principa
   return [...(grants.length > 0 ? grants : [`No grant covers "${fullName(place)}".`]), ...new Set(exemptions)];
 }
 
-export function reachHandlers(catalog: Catalog): Pick<Handlers<typeof PolicyService>, "explainAccess" | "listReach"> {
-  return {
-    async explainAccess(request, call) {
-      const asking = await inProject(catalog, call, request.project);
-      const { governance, context, caller } = asking;
-      const place = existingRelation(asking, managedSchema(asking, request.schema, "owner"), request.table);
-      const principal = request.principal ? findPrincipal(governance, request.principal) : caller;
-      const effective = effectivePolicyFor(principal, context.project, place.schema, [place.name]);
-      const applying = effective
-        ? policiesOn(context.project, place.schema, [place.name]).filter((policy) => !isExempt(principal, policy))
-        : [];
-      return {
-        reach: reachOf(context, principal, place),
-        reasons: reasonsFor(context, principal, place),
-        filters: effective?.filters,
-        masks: [...(effective?.masks.values() ?? [])].map((mask) => ({ mask: maskMessage(mask), tag: mask.tag })),
-        problem: (await misfit(context, place, applying, principal))?.message,
-      };
-    },
+export const reachApi = servePart(PolicyService, { callers: ["gateway"] }, (catalog) => ({
+  async explainAccess(request, call) {
+    const asking = await inProject(catalog, call, request.project);
+    const { governance, context, caller } = asking;
+    const place = existingRelation(asking, managedSchema(asking, request.schema, "owner"), request.table);
+    const principal = request.principal ? findPrincipal(governance, request.principal) : caller;
+    const effective = effectivePolicyFor(principal, context.project, place.schema, [place.name]);
+    const applying = effective
+      ? policiesOn(context.project, place.schema, [place.name]).filter((policy) => !isExempt(principal, policy))
+      : [];
+    return {
+      reach: reachOf(context, principal, place),
+      reasons: reasonsFor(context, principal, place),
+      filters: effective?.filters,
+      masks: [...(effective?.masks.values() ?? [])].map((mask) => ({ mask: maskMessage(mask), tag: mask.tag })),
+      problem: (await misfit(context, place, applying, principal))?.message,
+    };
+  },
 
-    async listReach(request, call) {
-      const { governance, context, caller } = await inProject(catalog, call, request.project);
-      const own = !request.principal || request.principal.toLowerCase() === caller.name;
-      if (!own && !context.project.schemas.values().some((schema) => owns(caller, schema))) requireOverseer(caller);
-      const principal = own ? caller : findPrincipal(governance, request.principal);
-      const places = principal.disabled
-        ? []
-        : readable(context, principal).filter(({ schema }) => own || oversees(caller) || owns(caller, schema));
-      const { items, nextPageToken } = pageByKey(request, places, fullName);
-      return { reach: items.map((place) => reachOf(context, principal, place)), nextPageToken };
-    },
-  };
-}
+  async listReach(request, call) {
+    const { governance, context, caller } = await inProject(catalog, call, request.project);
+    const own = !request.principal || request.principal.toLowerCase() === caller.name;
+    if (!own && !context.project.schemas.values().some((schema) => owns(caller, schema))) requireOverseer(caller);
+    const principal = own ? caller : findPrincipal(governance, request.principal);
+    const places = principal.disabled
+      ? []
+      : readable(context, principal).filter(({ schema }) => own || oversees(caller) || owns(caller, schema));
+    const { items, nextPageToken } = pageByKey(request, places, fullName);
+    return { reach: items.map((place) => reachOf(context, principal, place)), nextPageToken };
+  },
+}));

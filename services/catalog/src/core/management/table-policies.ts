@@ -1,10 +1,9 @@
-import type {
-  DeletePolicyRequest,
+import {
+  type DeletePolicyRequest,
   PolicyService,
-  SetDigestSecretRequest,
-  SetPolicyRequest,
+  type SetDigestSecretRequest,
+  type SetPolicyRequest,
 } from "@lakehouse/proto/lakehouse/v1/policies_pb";
-import type { Handlers } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import type { Act } from "../audit/records.ts";
@@ -14,15 +13,12 @@ import { policiesOn } from "../governance/effective-policy.ts";
 import type { Governance, Policy } from "../governance/state.ts";
 import { misfit } from "../guard/policy.ts";
 import { placeIn } from "../guard/resolve.ts";
-import type { Catalog } from "../service/catalog.ts";
-import type { Fields } from "../service/commands.ts";
-import { commandHandlers, projectCommand } from "../service/commands.ts";
+import { servePart } from "../service/api.ts";
+import { commandHandlers, type Fields, projectCommand } from "../service/commands.ts";
 import { inProject } from "../service/requests.ts";
 import { existingRelation, managedSchema } from "./managed.ts";
 import { refuseCycle } from "./policy-cycles.ts";
 import { exemptionNames, maskMessage, readExemptions, readMask, requireEffect } from "./policy-messages.ts";
-
-type Methods = "setPolicy" | "getPolicy" | "deletePolicy" | "setDigestSecret";
 
 const onTable = "FROM catalog.policies WHERE schema_id = $1 AND table_name = $2";
 
@@ -80,7 +76,6 @@ export const deletePolicy = projectCommand(
     ]);
     if (deleted.length === 0)
       throw new LakehouseError("NOT_FOUND", `"${changing.act.target}" has no policy of its own.`);
-    return {};
   },
 );
 
@@ -101,24 +96,21 @@ export const setDigestSecret = projectCommand(
       find(schema).id,
       secret,
     ]);
-    return {};
   },
 );
 
-export function tablePolicyHandlers(catalog: Catalog): Pick<Handlers<typeof PolicyService>, Methods> {
-  return {
-    ...commandHandlers(catalog, { setPolicy, deletePolicy, setDigestSecret }),
+export const tablePolicyApi = servePart(PolicyService, { callers: ["gateway"] }, (catalog) => ({
+  ...commandHandlers(catalog, { setPolicy, deletePolicy, setDigestSecret }),
 
-    async getPolicy(request, call) {
-      const asking = await inProject(catalog, call, request.project);
-      const { governance, context, caller } = asking;
-      const schema = managedSchema(asking, request.schema, "owner");
-      const { name, relation } = placeIn(context, schema, request.table);
-      // A policy outlasts its table, and can be read and deleted without it.
-      const policies = schema.policies.get(name) ?? [];
-      const place = relation || policies.length === 0 ? existingRelation(asking, schema, name) : undefined;
-      const problem = place && (await misfit(context, place, policiesOn(context.project, schema, [name]), caller));
-      return { policies: policies.map((policy) => toMessage(governance, policy)), problem: problem?.message };
-    },
-  };
-}
+  async getPolicy(request, call) {
+    const asking = await inProject(catalog, call, request.project);
+    const { governance, context, caller } = asking;
+    const schema = managedSchema(asking, request.schema, "owner");
+    const { name, relation } = placeIn(context, schema, request.table);
+    // A policy outlasts its table, and can be read and deleted without it.
+    const policies = schema.policies.get(name) ?? [];
+    const place = relation || policies.length === 0 ? existingRelation(asking, schema, name) : undefined;
+    const problem = place && (await misfit(context, place, policiesOn(context.project, schema, [name]), caller));
+    return { policies: policies.map((policy) => toMessage(governance, policy)), problem: problem?.message };
+  },
+}));

@@ -1,9 +1,5 @@
-import type {
-  DeleteTagPolicyRequest,
-  PolicyService,
-  SetTagPolicyRequest,
-} from "@lakehouse/proto/lakehouse/v1/policies_pb";
-import type { Handlers } from "@lakehouse/rpc";
+import type { DeleteTagPolicyRequest, SetTagPolicyRequest } from "@lakehouse/proto/lakehouse/v1/policies_pb";
+import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireAdministrator } from "../governance/access.ts";
@@ -14,14 +10,10 @@ import { inspect } from "../guard/inspect.ts";
 import { misfit } from "../guard/policy.ts";
 import { readExpression } from "../guard/policy-expression.ts";
 import { everyRelation, fullName } from "../guard/resolve.ts";
-import type { Catalog } from "../service/catalog.ts";
-import type { Fields } from "../service/commands.ts";
-import { commandHandlers, projectCommand, runCommand } from "../service/commands.ts";
-import type { ProjectCaller } from "../service/requests.ts";
-import { inProject } from "../service/requests.ts";
+import { servePart } from "../service/api.ts";
+import { commandHandlers, type Fields, projectCommand, runCommand } from "../service/commands.ts";
+import { inProject, type ProjectCaller } from "../service/requests.ts";
 import { exemptionNames, maskMessage, readExemptions, readMask, requireEffect } from "./policy-messages.ts";
-
-type Methods = "setTagPolicy" | "deleteTagPolicy" | "listTagPolicies";
 
 function toMessage(governance: Governance, tag: string, { filter, mask, exemptGroupIds }: TagPolicy) {
   return { tag, filter, mask: mask && maskMessage(mask), exemptGroups: exemptionNames(governance, exemptGroupIds) };
@@ -78,24 +70,21 @@ export const deleteTagPolicy = projectCommand(
     const text = "DELETE FROM catalog.tag_policies WHERE project = $1 AND tag = lower($2) RETURNING tag";
     const deleted = await transaction.query(text, [context.project.name, tag]);
     if (deleted.length === 0) throw new LakehouseError("NOT_FOUND", `The tag "${tag}" has no policy.`);
-    return {};
   },
 );
 
-export function tagPolicyHandlers(catalog: Catalog): Pick<Handlers<typeof PolicyService>, Methods> {
-  return {
-    ...commandHandlers(catalog, { deleteTagPolicy }),
+export const tagPolicyApi = servePart(PolicyService, { callers: ["gateway"] }, (catalog) => ({
+  ...commandHandlers(catalog, { deleteTagPolicy }),
 
-    async setTagPolicy(request, call) {
-      const tagPolicy = await runCommand(catalog, call, setTagPolicy, request);
-      return { tagPolicy, warnings: await misfits(await inProject(catalog, call, request.project), tagPolicy.tag) };
-    },
+  async setTagPolicy(request, call) {
+    const tagPolicy = await runCommand(catalog, call, setTagPolicy, request);
+    return { tagPolicy, warnings: await misfits(await inProject(catalog, call, request.project), tagPolicy.tag) };
+  },
 
-    async listTagPolicies(request, call) {
-      const { governance, context, caller } = await inProject(catalog, call, request.project);
-      requireAdministrator(caller);
-      const { items, nextPageToken } = pageByKey(request, context.project.tagPolicies, ([tag]) => tag);
-      return { tagPolicies: items.map((entry) => toMessage(governance, ...entry)), nextPageToken };
-    },
-  };
-}
+  async listTagPolicies(request, call) {
+    const { governance, context, caller } = await inProject(catalog, call, request.project);
+    requireAdministrator(caller);
+    const { items, nextPageToken } = pageByKey(request, context.project.tagPolicies, ([tag]) => tag);
+    return { tagPolicies: items.map((entry) => toMessage(governance, ...entry)), nextPageToken };
+  },
+}));

@@ -1,5 +1,4 @@
-import type { PolicyService, RemoveTagRequest, SetTagRequest } from "@lakehouse/proto/lakehouse/v1/policies_pb";
-import type { Handlers } from "@lakehouse/rpc";
+import { PolicyService, type RemoveTagRequest, type SetTagRequest } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
@@ -13,11 +12,9 @@ import type { Tag } from "../governance/state.ts";
 import { misfit } from "../guard/policy.ts";
 import { everyRelation, fullName, type Occupied } from "../guard/resolve.ts";
 import { columnsOf } from "../guard/view-definition.ts";
-import type { Catalog } from "../service/catalog.ts";
-import type { Fields } from "../service/commands.ts";
-import { commandHandlers, projectCommand, runCommand } from "../service/commands.ts";
-import type { ProjectCaller } from "../service/requests.ts";
-import { inProject } from "../service/requests.ts";
+import { servePart } from "../service/api.ts";
+import { commandHandlers, type Fields, projectCommand, runCommand } from "../service/commands.ts";
+import { inProject, type ProjectCaller } from "../service/requests.ts";
 import { existingRelation, managedSchema } from "./managed.ts";
 
 function actOf(action: string, { schema, table, column, tag }: Fields<SetTagRequest>): Act {
@@ -76,43 +73,36 @@ export const removeTag = projectCommand(
       ],
     );
     if (removed.length === 0) throw new LakehouseError("NOT_FOUND", `The tag "${request.tag}" is not set there.`);
-    return {};
   },
 );
 
-export function tagHandlers(
-  catalog: Catalog,
-): Pick<Handlers<typeof PolicyService>, "setTag" | "removeTag" | "listTags"> {
-  return {
-    ...commandHandlers(catalog, { removeTag }),
+export const tagApi = servePart(PolicyService, { callers: ["gateway"] }, (catalog) => ({
+  ...commandHandlers(catalog, { removeTag }),
 
-    async setTag(request, call) {
-      const { findWarnings } = await runCommand(catalog, call, setTag, request);
-      return { warnings: await findWarnings() };
-    },
+  async setTag(request, call) {
+    const { findWarnings } = await runCommand(catalog, call, setTag, request);
+    return { warnings: await findWarnings() };
+  },
 
-    async listTags(request, call) {
-      const { context, caller } = await inProject(catalog, call, request.project);
-      const tags = [...context.project.schemas.values()].flatMap((schema) =>
-        [...schema.tags]
-          .filter(
-            ([table]) => oversees(caller) || (table ? mayRead(caller, schema, table) : seesSchema(caller, schema)),
-          )
-          .flatMap(([table, each]) =>
-            each.map(({ column, tag, dormant }) => ({ schema: schema.name, table, column, tag, dormant })),
-          ),
-      );
-      const matching = tags.filter((tag) =>
-        (["schema", "table", "tag"] as const).every(
-          (field) => !request[field] || tag[field] === foldName(request[field]),
+  async listTags(request, call) {
+    const { context, caller } = await inProject(catalog, call, request.project);
+    const tags = [...context.project.schemas.values()].flatMap((schema) =>
+      [...schema.tags]
+        .filter(([table]) => oversees(caller) || (table ? mayRead(caller, schema, table) : seesSchema(caller, schema)))
+        .flatMap(([table, each]) =>
+          each.map(({ column, tag, dormant }) => ({ schema: schema.name, table, column, tag, dormant })),
         ),
-      );
-      const { items, nextPageToken } = pageByKey(
-        request,
-        matching,
-        ({ schema, table, column, tag }) => `${schema} ${table} ${column} ${tag}`,
-      );
-      return { tags: items, nextPageToken };
-    },
-  };
-}
+    );
+    const matching = tags.filter((tag) =>
+      (["schema", "table", "tag"] as const).every(
+        (field) => !request[field] || tag[field] === foldName(request[field]),
+      ),
+    );
+    const { items, nextPageToken } = pageByKey(
+      request,
+      matching,
+      ({ schema, table, column, tag }) => `${schema} ${table} ${column} ${tag}`,
+    );
+    return { tags: items, nextPageToken };
+  },
+}));

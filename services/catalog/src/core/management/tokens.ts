@@ -1,9 +1,5 @@
-import type {
-  CreateTokenRequest,
-  IdentityService,
-  RevokeTokenRequest,
-} from "@lakehouse/proto/lakehouse/v1/identity_pb";
-import type { Handlers } from "@lakehouse/rpc";
+import type { CreateTokenRequest, RevokeTokenRequest } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { pageByPosition } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { denied, requireAdministrator, requireOverseer, requireWritingToken } from "../governance/access.ts";
@@ -11,11 +7,9 @@ import { findPrincipal } from "../governance/actors.ts";
 import { isUuid } from "../governance/names.ts";
 import type { Bearer, Principal } from "../governance/state.ts";
 import { addToken, newSecret, type TokenRow, tokenMessage } from "../identity/token-rows.ts";
-import type { Catalog } from "../service/catalog.ts";
-import type { Fields } from "../service/commands.ts";
-import { command, commandHandlers } from "../service/commands.ts";
-import type { Caller } from "../service/requests.ts";
-import { signedIn } from "../service/requests.ts";
+import { servePart } from "../service/api.ts";
+import { command, commandHandlers, type Fields } from "../service/commands.ts";
+import { type Caller, signedIn } from "../service/requests.ts";
 
 const dayMs = 86_400_000;
 const defaultLifetimeMs = 90 * dayMs;
@@ -99,26 +93,21 @@ export const revokeToken = command(
     );
     if (!row) throw new LakehouseError("NOT_FOUND", "You have no token with this id.");
     act.target = governance.principals.get(row.principal_id)?.name;
-    return {};
   },
 );
 
-export function tokenHandlers(
-  catalog: Catalog,
-): Pick<Handlers<typeof IdentityService>, "createToken" | "listTokens" | "revokeToken"> {
-  return {
-    ...commandHandlers(catalog, { createToken, revokeToken }),
+export const tokenApi = servePart(IdentityService, { callers: ["gateway"] }, (catalog) => ({
+  ...commandHandlers(catalog, { createToken, revokeToken }),
 
-    async listTokens(request, call) {
-      const principal = holder(await signedIn(catalog, call), request.principal, requireOverseer);
-      const text =
-        "SELECT * FROM catalog.tokens WHERE principal_id = $1 AND (position < $2) IS NOT FALSE ORDER BY position DESC LIMIT $3";
-      const { items, nextPageToken } = await pageByPosition(
-        request,
-        ({ position }: TokenRow) => position,
-        (below, limit) => catalog.database.query<TokenRow>(text, [principal.id, below, limit]),
-      );
-      return { tokens: items.map((row) => tokenMessage(row, principal)), nextPageToken };
-    },
-  };
-}
+  async listTokens(request, call) {
+    const principal = holder(await signedIn(catalog, call), request.principal, requireOverseer);
+    const text =
+      "SELECT * FROM catalog.tokens WHERE principal_id = $1 AND (position < $2) IS NOT FALSE ORDER BY position DESC LIMIT $3";
+    const { items, nextPageToken } = await pageByPosition(
+      request,
+      ({ position }: TokenRow) => position,
+      (below, limit) => catalog.database.query<TokenRow>(text, [principal.id, below, limit]),
+    );
+    return { tokens: items.map((row) => tokenMessage(row, principal)), nextPageToken };
+  },
+}));

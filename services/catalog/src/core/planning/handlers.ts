@@ -1,13 +1,12 @@
 import type { Seal } from "@lakehouse/plans";
-import type { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import type { Handlers } from "@lakehouse/rpc";
+import { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { recordOutcomes } from "../audit/records.ts";
 import { isUuid } from "../governance/names.ts";
-import type { Catalog } from "../service/catalog.ts";
+import { type Api, servePart } from "../service/api.ts";
 import { planRootCheck, planStatement } from "./planner.ts";
 
-export function planningHandlers(catalog: Catalog, seal: Seal): Omit<Handlers<typeof PlanningService>, "prepareLoad"> {
-  return {
+export function planningApi(seal: Seal): Api {
+  return servePart(PlanningService, { callers: ["gateway", "ingest", "maintenance", "sharing"] }, (catalog) => ({
     planStatement: (request, call) => planStatement(catalog, seal, request, call),
     planRootCheck: (request, call) => planRootCheck(catalog, seal, request, call),
 
@@ -24,7 +23,6 @@ export function planningHandlers(catalog: Catalog, seal: Seal): Omit<Handlers<ty
     async reportOutcomes({ reports }) {
       await recordOutcomes(catalog.database, reports);
       for (const feature of catalog.features) await feature.onOutcomes?.(catalog.database, reports);
-      return {};
     },
-  };
+  }));
 }

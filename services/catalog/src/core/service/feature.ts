@@ -3,13 +3,13 @@
 import type { Queryable, QueryGauge } from "@lakehouse/database";
 import type { Report, SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import type { OwnedObject } from "@lakehouse/proto/lakehouse/v1/identity_pb";
-import type { Implementation } from "@lakehouse/rpc";
 import type { Settings } from "@lakehouse/runtime";
 import type { z } from "zod";
 import type { TableFollower } from "../commits/effects.ts";
 import type { Sink } from "../events/sinks.ts";
 import type { Actor, CachedState, Governance } from "../governance/state.ts";
 import type { ProjectContext } from "../guard/context.ts";
+import type { Api } from "./api.ts";
 import type { Catalog } from "./catalog.ts";
 import type { WorkKind, WorkKinds } from "./work.ts";
 
@@ -17,7 +17,7 @@ export interface Feature {
   /** Its own. Read them with `settingsOf`. */
   settings?: z.ZodRawShape;
   /** Its gRPC services, or methods of one, each with the services that may call it. */
-  serves?(catalog: Catalog): Implementation[];
+  serves?: Api[];
   /** The kinds of work that it plans. */
   plans?: WorkKinds;
   /** Plans the SQL that names another engine than DuckDB, by that name. */

@@ -1,9 +1,8 @@
 /** Answers what maintenance asks about how tables are arranged, besides plans. */
 
 import type { Queryable } from "@lakehouse/database";
-import type { ArrangingService } from "@lakehouse/proto/lakehouse/internal/v1/arranging_pb";
+import { ArrangingService } from "@lakehouse/proto/lakehouse/internal/v1/arranging_pb";
 import type { ClusterTableRequest } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
-import type { Handlers } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, isOrdered } from "@lakehouse/sql";
 import { findColumn } from "../../core/decide/columns.ts";
@@ -12,9 +11,8 @@ import { targetKey } from "../../core/governance/names.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { Expansion } from "../../core/guard/expansion.ts";
 import { fullName } from "../../core/guard/resolve.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
-import type { Changing } from "../../core/service/commands.ts";
-import { projectCommand, runCommand } from "../../core/service/commands.ts";
+import { serve } from "../../core/service/api.ts";
+import { type Changing, projectCommand, runCommand } from "../../core/service/commands.ts";
 import { openContext } from "../../core/service/open-context.ts";
 import { inProject } from "../../core/service/requests.ts";
 import { readClustering, recordClustering } from "../../core/store/clustering.ts";
@@ -108,7 +106,7 @@ export const deleteClustering = tableCommand("uncluster", ({ transaction }, { sc
 /** It only authorises and records the rewrite, which maintenance then does. */
 export const rewriteTable = tableCommand("rewrite", async () => {});
 
-export function arrangementHandlers(catalog: Catalog): Handlers<typeof ArrangingService> {
+export const arrangementApi = serve(ArrangingService, { callers: ["maintenance"] }, (catalog) => {
   const { database } = catalog;
   return {
     async openArrangement({ project, schema, table, countFilters: counts }, call) {
@@ -135,7 +133,6 @@ export function arrangementHandlers(catalog: Catalog): Handlers<typeof Arranging
 
     async recordClustering({ target, snapshotId }) {
       await recordClustering(database, target, snapshotId);
-      return {};
     },
   };
-}
+});

@@ -1,12 +1,11 @@
 /** Splits the audit trail into batches for export. A batch's ids are stored, so all exporters get the same ones. */
 import { create } from "@bufbuild/protobuf";
 import { type Database, type Queryable, sqlStateOf } from "@lakehouse/database";
-import type { AuditExportService } from "@lakehouse/proto/lakehouse/internal/v1/audit_export_pb";
+import { AuditExportService } from "@lakehouse/proto/lakehouse/internal/v1/audit_export_pb";
 import { AuditRecordSchema } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import { toRestJson } from "@lakehouse/rest";
-import type { Handlers } from "@lakehouse/rpc";
 import { currentState, recordOf, searchRecords } from "../../core/audit/search.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
+import { serve } from "../../core/service/api.ts";
 
 interface Cursor {
   batches: number;
@@ -19,30 +18,26 @@ interface Cursor {
 const maxRecords = 5000;
 const maxSqlBytes = 8 * 2 ** 20;
 
-export function exportHandlers({ database }: Catalog): Handlers<typeof AuditExportService> {
-  return {
-    async nextBatch() {
-      const horizon = await committedHorizon(database);
-      const { batch_name: name, batch_ids: ids } = await database.transaction((transaction) =>
-        cutBatch(transaction, horizon),
-      );
-      if (!name) return {};
-      const rows = (await searchRecords(database, { ids: ids.map(Number) }, ids.length)).reverse();
-      const lines = rows.map(
-        (row) => `${JSON.stringify(toRestJson(AuditRecordSchema, create(AuditRecordSchema, recordOf(row))))}\n`,
-      );
-      return { name, lines: Buffer.from(lines.join("")) };
-    },
+export const exportApi = serve(AuditExportService, { callers: ["maintenance"] }, ({ database }) => ({
+  async nextBatch() {
+    const horizon = await committedHorizon(database);
+    const { batch_name: name, batch_ids: ids } = await database.transaction((transaction) =>
+      cutBatch(transaction, horizon),
+    );
+    if (!name) return {};
+    const rows = (await searchRecords(database, { ids: ids.map(Number) }, ids.length)).reverse();
+    const lines = rows.map(
+      (row) => `${JSON.stringify(toRestJson(AuditRecordSchema, create(AuditRecordSchema, recordOf(row))))}\n`,
+    );
+    return { name, lines: Buffer.from(lines.join("")) };
+  },
 
-    async confirmBatch({ name }) {
-      await database.query(
-        "UPDATE catalog.audit_export SET batch_name = NULL, batch_ids = '{}' WHERE batch_name = $1",
-        [name],
-      );
-      return {};
-    },
-  };
-}
+  async confirmBatch({ name }) {
+    await database.query("UPDATE catalog.audit_export SET batch_name = NULL, batch_ids = '{}' WHERE batch_name = $1", [
+      name,
+    ]);
+  },
+}));
 
 /** Returns an id up to which all records have committed, by waiting for open inserts. 0 if that times out. */
 function committedHorizon(database: Database): Promise<number> {

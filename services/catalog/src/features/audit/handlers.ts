@@ -1,12 +1,12 @@
-import type { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
-import type { HistoryService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
-import type { Handlers } from "@lakehouse/rpc";
+import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
+import { HistoryService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { pageByKey, pageByPosition } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { recordAct } from "../../core/audit/records.ts";
 import { historyEntryOf, type Row, recordOf, type Search, searchRecords } from "../../core/audit/search.ts";
 import { denied, findProject, requireOverseer } from "../../core/governance/access.ts";
 import { isUuid } from "../../core/governance/names.ts";
+import { serve } from "../../core/service/api.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import { signedIn } from "../../core/service/requests.ts";
 import { policyHistory } from "./policy-history.ts";
@@ -23,7 +23,7 @@ function page(
   );
 }
 
-export function historyHandlers(catalog: Catalog): Handlers<typeof HistoryService> {
+export const historyApi = serve(HistoryService, { callers: ["gateway"] }, (catalog) => {
   async function find(statementId: string, historyOf: string | undefined): Promise<Row> {
     const [row] = isUuid(statementId) ? await searchRecords(catalog.database, { statementId, historyOf }, 1) : [];
     if (!row) throw new LakehouseError("NOT_FOUND", "You have no statement with this id.");
@@ -62,35 +62,33 @@ export function historyHandlers(catalog: Catalog): Handlers<typeof HistoryServic
       return { wasRunning: true };
     },
   };
-}
+});
 
-export function auditHandlers(catalog: Catalog): Handlers<typeof AuditService> {
-  return {
-    async listAuditRecords(request, call) {
-      requireOverseer((await signedIn(catalog, call)).caller);
-      const { items, nextPageToken } = await page(catalog, request);
-      return { records: items.map(recordOf), nextPageToken };
-    },
+export const auditApi = serve(AuditService, { callers: ["gateway"] }, (catalog) => ({
+  async listAuditRecords(request, call) {
+    requireOverseer((await signedIn(catalog, call)).caller);
+    const { items, nextPageToken } = await page(catalog, request);
+    return { records: items.map(recordOf), nextPageToken };
+  },
 
-    async listTableReaders(request, call) {
-      const { governance, caller } = await signedIn(catalog, call);
-      requireOverseer(caller);
-      const readers = await tableReaders(catalog, findProject(governance, caller, request.project).name, request);
-      const { items, nextPageToken } = pageByKey(request, readers, ({ principal }) => principal);
-      return { readers: items, nextPageToken };
-    },
+  async listTableReaders(request, call) {
+    const { governance, caller } = await signedIn(catalog, call);
+    requireOverseer(caller);
+    const readers = await tableReaders(catalog, findProject(governance, caller, request.project).name, request);
+    const { items, nextPageToken } = pageByKey(request, readers, ({ principal }) => principal);
+    return { readers: items, nextPageToken };
+  },
 
-    async listPolicyHistory(request, call) {
-      const { governance, caller } = await signedIn(catalog, call);
-      // Only owners and auditors may read a policy's text. An administrator must become an auditor, which is audited.
-      if (!caller.auditor) throw denied("Only an auditor may do this.");
-      const periods = await policyHistory(catalog, findProject(governance, caller, request.project).name, request);
-      const { items, nextPageToken } = await pageByPosition(
-        request,
-        ({ id }: (typeof periods)[number]) => id,
-        async (below = Number.POSITIVE_INFINITY) => periods.filter(({ id }) => id < below),
-      );
-      return { periods: items.map(({ period }) => period), nextPageToken };
-    },
-  };
-}
+  async listPolicyHistory(request, call) {
+    const { governance, caller } = await signedIn(catalog, call);
+    // Only owners and auditors may read a policy's text. An administrator must become an auditor, which is audited.
+    if (!caller.auditor) throw denied("Only an auditor may do this.");
+    const periods = await policyHistory(catalog, findProject(governance, caller, request.project).name, request);
+    const { items, nextPageToken } = await pageByPosition(
+      request,
+      ({ id }: (typeof periods)[number]) => id,
+      async (below = Number.POSITIVE_INFINITY) => periods.filter(({ id }) => id < below),
+    );
+    return { periods: items.map(({ period }) => period), nextPageToken };
+  },
+}));

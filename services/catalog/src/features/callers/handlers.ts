@@ -1,35 +1,32 @@
 /** Tells the services beside catalog who is calling them. */
 
-import type { CallerService } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
-import type { Handlers } from "@lakehouse/rpc";
+import { CallerService } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
 import { oversees } from "../../core/governance/access.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
+import { serve } from "../../core/service/api.ts";
 import { inProject } from "../../core/service/requests.ts";
 import { tableAccess, writesSomeSchema } from "./table-access.ts";
 import { authorizeWork } from "./work-rules.ts";
 
-export function callerHandlers(catalog: Catalog): Handlers<typeof CallerService> {
-  return {
-    async describeCaller(request, call) {
-      const asking = await inProject(catalog, call, request.project);
-      const { caller } = asking;
-      const { project } = asking.context;
-      return {
-        project: { name: project.name, bucket: project.bucket },
-        id: caller.id,
-        name: caller.name,
-        readOnly: caller.token.readOnly,
-        writer: writesSomeSchema(asking),
-        tables: tableAccess(asking),
-        administrator: caller.administrator,
-        overseer: oversees(caller),
-      };
-    },
+export const callerApi = serve(CallerService, { callers: ["ingest", "maintenance"] }, (catalog) => ({
+  async describeCaller(request, call) {
+    const asking = await inProject(catalog, call, request.project);
+    const { caller } = asking;
+    const { project } = asking.context;
+    return {
+      project: { name: project.name, bucket: project.bucket },
+      id: caller.id,
+      name: caller.name,
+      readOnly: caller.token.readOnly,
+      writer: writesSomeSchema(asking),
+      tables: tableAccess(asking),
+      administrator: caller.administrator,
+      overseer: oversees(caller),
+    };
+  },
 
-    async authorizeWork({ project, work }, call) {
-      const asking = await inProject(catalog, call, project);
-      const { id, name } = asking.caller;
-      return { project: asking.context.project.name, id, name, ...authorizeWork(asking, work) };
-    },
-  };
-}
+  async authorizeWork({ project, work }, call) {
+    const asking = await inProject(catalog, call, project);
+    const { id, name } = asking.caller;
+    return { project: asking.context.project.name, id, name, ...authorizeWork(asking, work) };
+  },
+}));

@@ -1,8 +1,8 @@
 import { receiptForKey } from "@lakehouse/ducklake";
 import { ErasureFinishedSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
-import type { EndErasureRequest, ErasingService } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
+import { type EndErasureRequest, ErasingService } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
 import type { CreateErasureRequest } from "@lakehouse/proto/lakehouse/v1/erasures_pb";
-import type { Call, Handlers } from "@lakehouse/rpc";
+import type { Call } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { recordAct } from "../../core/audit/records.ts";
 import { appendEvents, eventData } from "../../core/events/log.ts";
@@ -10,6 +10,7 @@ import { requireWritingToken } from "../../core/governance/access.ts";
 import { actorById } from "../../core/governance/actors.ts";
 import { Expansion, nobody } from "../../core/guard/expansion.ts";
 import { fullName } from "../../core/guard/resolve.ts";
+import { serve } from "../../core/service/api.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import { inProject } from "../../core/service/requests.ts";
 import { decideDeletion, erasablePlace, inOrderOfReading } from "./conditions.ts";
@@ -17,7 +18,7 @@ import { type Erasure, idempotencyOfDeletion, type NamedTable, openErasure, seal
 import { review, scopeMessage } from "./scope.ts";
 import { redactExport, redactTrail } from "./trail.ts";
 
-export function erasingHandlers(catalog: Catalog): Handlers<typeof ErasingService> {
+export const erasingApi = serve(ErasingService, { callers: ["maintenance"] }, (catalog) => {
   const { database } = catalog;
   return {
     async previewScope({ project, tables }, call) {
@@ -30,7 +31,6 @@ export function erasingHandlers(catalog: Catalog): Handlers<typeof ErasingServic
     async beginErasure({ id, erasure }, call) {
       if (!erasure) throw new LakehouseError("INVALID_REQUEST", "The request names no erasure.");
       await begin(catalog, id, erasure, call);
-      return {};
     },
 
     async getScope({ id, withCopies }) {
@@ -52,7 +52,7 @@ export function erasingHandlers(catalog: Catalog): Handlers<typeof ErasingServic
       return { lines: Buffer.from((await redactExport(catalog, id, Buffer.from(lines).toString())) ?? "") };
     },
 
-    endErasure: (request) => end(catalog, request).then(() => ({})),
+    endErasure: (request) => end(catalog, request),
 
     async listOpenErasures() {
       const rows = await database.query<{ id: string; age: number }>(
@@ -62,7 +62,7 @@ export function erasingHandlers(catalog: Catalog): Handlers<typeof ErasingServic
       return { erasures: rows.map(({ id, age }) => ({ id, ageMs: BigInt(age) })) };
     },
   };
-}
+});
 
 async function begin(catalog: Catalog, id: string, request: CreateErasureRequest, call: Call): Promise<void> {
   const { context, caller } = await inProject(catalog, call, request.project);

@@ -1,15 +1,14 @@
 /** Hands ingest its part of each erasure, and takes its report. */
 
-import type { ErasureTaskService } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
-import type { Handlers } from "@lakehouse/rpc";
+import { ErasureTaskService } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
 import { hasReason } from "@lakehouse/runtime/errors";
 import { isRaw } from "../../core/governance/layout.ts";
 import { targetKey } from "../../core/governance/names.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
+import { serve } from "../../core/service/api.ts";
 import { openErasure } from "./records.ts";
 import { scopeOf } from "./scope.ts";
 
-export function erasureTaskHandlers(catalog: Catalog): Handlers<typeof ErasureTaskService> {
+export const erasureTaskApi = serve(ErasureTaskService, { callers: ["ingest"] }, (catalog) => {
   const { database } = catalog;
 
   async function taskOf(id: string) {
@@ -36,7 +35,6 @@ export function erasureTaskHandlers(catalog: Catalog): Handlers<typeof ErasureTa
     async finishErasureTask({ id, counts }) {
       const text = "UPDATE catalog.erasures SET ingest_counts = $2 WHERE id = $1 AND ingest_counts IS NULL";
       await database.query(text, [id, JSON.stringify({ ...counts, $typeName: undefined })]);
-      return {};
     },
   };
-}
+});

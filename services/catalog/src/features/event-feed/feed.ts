@@ -3,26 +3,22 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { create, type JsonObject, type MessageInitShape } from "@bufbuild/protobuf";
 import { timestampDate, timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { Queryable } from "@lakehouse/database";
-import type { EventFeedService } from "@lakehouse/proto/lakehouse/internal/v1/event_feed_pb";
-import {
-  type EventSchema,
-  type ReadEventsRequest,
-  ReadEventsRequestSchema,
-} from "@lakehouse/proto/lakehouse/v1/events_pb";
-import type { Handlers } from "@lakehouse/rpc";
+import { EventFeedService } from "@lakehouse/proto/lakehouse/internal/v1/event_feed_pb";
+import type { EventSchema, ReadEventsRequest } from "@lakehouse/proto/lakehouse/v1/events_pb";
+import { ReadEventsRequestSchema } from "@lakehouse/proto/lakehouse/v1/events_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import { maySee, placeOf } from "../../core/events/audience.ts";
 import { eventsAfter, type LoggedEvent, source } from "../../core/events/log.ts";
 import { findProject } from "../../core/governance/access.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
+import { serve } from "../../core/service/api.ts";
 import { signedIn } from "../../core/service/requests.ts";
 
 const waitMs = 4000;
 /** How many events one call scans, however few of them the caller may see. */
 const scanSize = 2000;
 
-export function feedHandlers(catalog: Catalog): Handlers<typeof EventFeedService> {
+export const feedApi = serve(EventFeedService, { callers: ["gateway"] }, (catalog) => {
   const { database } = catalog;
   return {
     async pollEvents({ read = create(ReadEventsRequestSchema), wait }, call) {
@@ -47,7 +43,7 @@ export function feedHandlers(catalog: Catalog): Handlers<typeof EventFeedService
       return { page: { events: events.map(eventMessage), cursor: String(reached), more } };
     },
   };
-}
+});
 
 function filterOf({ project, types, table }: ReadEventsRequest): (event: LoggedEvent) => boolean {
   if (types.length > 100 || !types.every((type) => /^lakehouse(\.[a-z_]+)*$/.test(type))) {

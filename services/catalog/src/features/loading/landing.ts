@@ -1,36 +1,33 @@
 /** Answers what ingest asks, besides plans. */
 
-import type { LandingService } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
-import type { Handlers } from "@lakehouse/rpc";
+import { LandingService } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
 import { targetKey } from "../../core/governance/names.ts";
 import { standInFor } from "../../core/identity/stand-ins.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
+import { serve } from "../../core/service/api.ts";
 import { idempotencyOfLoad } from "./acting.ts";
 import { sourcesIn } from "./source-state.ts";
 
-export function landingHandlers(catalog: Catalog): Handlers<typeof LandingService> {
-  return {
-    async listZones() {
-      const governance = await catalog.store.current();
-      const zones = [...governance.projects.values()].map((project) => ({
-        project: { name: project.name, bucket: project.bucket },
-        sources: [...sourcesIn(project).values()].map((source) => ({
-          source: source.definition,
-          target: targetKey(project.schemas.get(source.definition.schema) ?? { id: 0 }, source.definition.table),
-          stopped: !standInFor(governance, source.principalId),
-          createTimeMs: BigInt(Date.parse(source.createdAt)),
-        })),
-      }));
-      return { zones };
-    },
+export const landingApi = serve(LandingService, { callers: ["ingest"] }, (catalog) => ({
+  async listZones() {
+    const governance = await catalog.store.current();
+    const zones = [...governance.projects.values()].map((project) => ({
+      project: { name: project.name, bucket: project.bucket },
+      sources: [...sourcesIn(project).values()].map((source) => ({
+        source: source.definition,
+        target: targetKey(project.schemas.get(source.definition.schema) ?? { id: 0 }, source.definition.table),
+        stopped: !standInFor(governance, source.principalId),
+        createTimeMs: BigInt(Date.parse(source.createdAt)),
+      })),
+    }));
+    return { zones };
+  },
 
-    async findReceipt({ project, loadId }) {
-      const [receipt] = await catalog.ledger.query<{ snapshot_id: number; row_count: number }>(
-        `SELECT snapshot_id, row_count FROM ledger.receipts
+  async findReceipt({ project, loadId }) {
+    const [receipt] = await catalog.ledger.query<{ snapshot_id: number; row_count: number }>(
+      `SELECT snapshot_id, row_count FROM ledger.receipts
          WHERE project = $1 AND (idempotency_key = $2 OR statement_id = $3) AND snapshot_id IS NOT NULL`,
-        [project, idempotencyOfLoad(loadId).key, loadId],
-      );
-      return { outcome: receipt && { snapshotId: BigInt(receipt.snapshot_id), rowCount: BigInt(receipt.row_count) } };
-    },
-  };
-}
+      [project, idempotencyOfLoad(loadId).key, loadId],
+    );
+    return { outcome: receipt && { snapshotId: BigInt(receipt.snapshot_id), rowCount: BigInt(receipt.row_count) } };
+  },
+}));

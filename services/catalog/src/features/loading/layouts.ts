@@ -1,6 +1,5 @@
 /** Sets and shows a project's layout, and its tables' checks. */
-import type { LayoutService, SetChecksRequest, SetLayoutRequest } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
-import type { Handlers } from "@lakehouse/rpc";
+import { LayoutService, type SetChecksRequest, type SetLayoutRequest } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { countFailures, describeCheck, foldName, quoteName } from "@lakehouse/sql";
@@ -11,9 +10,8 @@ import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";
 import { isRaw, type Layout, presets } from "../../core/governance/layout.ts";
 import { validName } from "../../core/governance/names.ts";
 import { managedSchema } from "../../core/management/managed.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
-import type { Fields } from "../../core/service/commands.ts";
-import { commandHandlers, projectCommand } from "../../core/service/commands.ts";
+import { serve } from "../../core/service/api.ts";
+import { commandHandlers, type Fields, projectCommand } from "../../core/service/commands.ts";
 import { inProject, signedIn } from "../../core/service/requests.ts";
 import { readLineage } from "../../core/store/lineage.ts";
 import { beginGrace } from "../upkeep/retention.ts";
@@ -67,49 +65,42 @@ export const setChecks = projectCommand(
         ...table,
         JSON.stringify(checks),
       ]);
-    return {};
   },
 );
 
-export function layoutHandlers(catalog: Catalog): Handlers<typeof LayoutService> {
-  return {
-    ...commandHandlers(catalog, { setLayout, setChecks }),
+export const layoutApi = serve(LayoutService, { callers: ["gateway"] }, (catalog) => ({
+  ...commandHandlers(catalog, { setLayout, setChecks }),
 
-    async getLayout({ project }, call) {
-      const { governance, caller } = await signedIn(catalog, call);
-      return { layout: findProject(governance, caller, project).layout, presets };
-    },
+  async getLayout({ project }, call) {
+    const { governance, caller } = await signedIn(catalog, call);
+    return { layout: findProject(governance, caller, project).layout, presets };
+  },
 
-    async listChecks(request, call) {
-      const { context, caller } = await inProject(catalog, call, request.project);
-      const visible = [...context.project.checks].flatMap(([name, checks]) => {
-        const [schema = "", table = ""] = name.split(".");
-        const rules = context.project.schemas.get(schema);
-        const whole =
-          rules && mayRead(caller, rules, table) && !effectivePolicyFor(caller, context.project, rules, [table]);
-        return whole ? [{ schema, table, checks }] : [];
-      });
-      const { items, nextPageToken } = pageByKey(request, visible, ({ schema, table }) => `${schema}.${table}`);
-      const tables = items.map((item) => ({
-        ...item,
-        queries: item.checks.map((check) => ({
-          description: describeCheck(check),
-          sql: countFailures(check, quoteName(item.schema, item.table)),
-          warn: check.warn,
-        })),
-      }));
-      return { tables, nextPageToken };
-    },
+  async listChecks(request, call) {
+    const { context, caller } = await inProject(catalog, call, request.project);
+    const visible = [...context.project.checks].flatMap(([name, checks]) => {
+      const [schema = "", table = ""] = name.split(".");
+      const rules = context.project.schemas.get(schema);
+      const whole =
+        rules && mayRead(caller, rules, table) && !effectivePolicyFor(caller, context.project, rules, [table]);
+      return whole ? [{ schema, table, checks }] : [];
+    });
+    const { items, nextPageToken } = pageByKey(request, visible, ({ schema, table }) => `${schema}.${table}`);
+    const tables = items.map((item) => ({
+      ...item,
+      queries: item.checks.map((check) => ({
+        description: describeCheck(check),
+        sql: countFailures(check, quoteName(item.schema, item.table)),
+        warn: check.warn,
+      })),
+    }));
+    return { tables, nextPageToken };
+  },
 
-    async lintProject(request, call) {
-      const { context, caller } = await inProject(catalog, call, request.project);
-      const remarks = lint(context, caller, await readLineage(catalog.database, context.project.name));
-      const { items, nextPageToken } = pageByKey(
-        request,
-        remarks,
-        (each) => `${each.table} ${each.column} ${each.rule}`,
-      );
-      return { remarks: items, nextPageToken };
-    },
-  };
-}
+  async lintProject(request, call) {
+    const { context, caller } = await inProject(catalog, call, request.project);
+    const remarks = lint(context, caller, await readLineage(catalog.database, context.project.name));
+    const { items, nextPageToken } = pageByKey(request, remarks, (each) => `${each.table} ${each.column} ${each.rule}`);
+    return { remarks: items, nextPageToken };
+  },
+}));

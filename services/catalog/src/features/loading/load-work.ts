@@ -1,12 +1,11 @@
-import type { LoadWork, PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { type LoadWork, PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
-import type { Handlers } from "@lakehouse/rpc";
 import { isRaw } from "../../core/governance/layout.ts";
 import { targetKey } from "../../core/governance/names.ts";
 import { Expansion } from "../../core/guard/expansion.ts";
 import { idempotencyOf } from "../../core/planning/idempotency.ts";
 import { decideAndRecord } from "../../core/planning/planner.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
+import { servePart } from "../../core/service/api.ts";
 import { inProject } from "../../core/service/requests.ts";
 import type { Work, WorkKind } from "../../core/service/work.ts";
 import { actingFor, idempotencyOfLoad } from "./acting.ts";
@@ -50,24 +49,22 @@ export function loadFacts(load: {
 }
 
 /** Tells ingest where to stage a load's rows, and which columns they will meet, before it reads the file. */
-export function loadPreparation(catalog: Catalog): Pick<Handlers<typeof PlanningService>, "prepareLoad"> {
-  return {
-    async prepareLoad(request, call) {
-      const acting = actingFor(catalog, request.project, request);
-      try {
-        const { context, caller } = await inProject(acting, call, request.project);
-        const { place, kept } = loadTarget({ context, caller, expansion: new Expansion(context) }, request);
-        const { name, bucket } = context.project;
-        const raw = isRaw(context.project, place.schema.name);
-        const columns = kept?.columns.filter((column) => !(raw && isLoadColumn(column)));
-        const target = targetKey(place.schema, place.name);
-        return { project: { name, bucket }, stagingKey: stagingKey(request.statementId), columns, target, raw };
-      } catch (refusal) {
-        // An accepted load is audited when it is planned. A refused one is never planned, so audit it here.
-        return decideAndRecord(acting, { ...request, attempt: 0 }, call, loadFacts(request), () =>
-          Promise.reject(refusal),
-        );
-      }
-    },
-  };
-}
+export const loadPreparationApi = servePart(PlanningService, { callers: ["ingest"] }, (catalog) => ({
+  async prepareLoad(request, call) {
+    const acting = actingFor(catalog, request.project, request);
+    try {
+      const { context, caller } = await inProject(acting, call, request.project);
+      const { place, kept } = loadTarget({ context, caller, expansion: new Expansion(context) }, request);
+      const { name, bucket } = context.project;
+      const raw = isRaw(context.project, place.schema.name);
+      const columns = kept?.columns.filter((column) => !(raw && isLoadColumn(column)));
+      const target = targetKey(place.schema, place.name);
+      return { project: { name, bucket }, stagingKey: stagingKey(request.statementId), columns, target, raw };
+    } catch (refusal) {
+      // An accepted load is audited when it is planned. A refused one is never planned, so audit it here.
+      return decideAndRecord(acting, { ...request, attempt: 0 }, call, loadFacts(request), () =>
+        Promise.reject(refusal),
+      );
+    }
+  },
+}));

@@ -2,9 +2,8 @@
 
 import { toJson } from "@bufbuild/protobuf";
 import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
-import type { DeleteSourceRequest, SetSourceRequest } from "@lakehouse/proto/lakehouse/v1/sources_pb";
-import { type Source, SourceSchema, type SourceService } from "@lakehouse/proto/lakehouse/v1/sources_pb";
-import type { Handlers } from "@lakehouse/rpc";
+import type { DeleteSourceRequest, SetSourceRequest, Source } from "@lakehouse/proto/lakehouse/v1/sources_pb";
+import { SourceSchema, SourceService } from "@lakehouse/proto/lakehouse/v1/sources_pb";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { validChecks } from "../../core/decide/checks.ts";
@@ -15,13 +14,10 @@ import { isRaw } from "../../core/governance/layout.ts";
 import { validName } from "../../core/governance/names.ts";
 import type { Actor } from "../../core/governance/state.ts";
 import { placeIn } from "../../core/guard/resolve.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
-import type { Fields } from "../../core/service/commands.ts";
-import { commandHandlers, projectCommand } from "../../core/service/commands.ts";
-import type { ProjectCaller } from "../../core/service/requests.ts";
-import { inProject } from "../../core/service/requests.ts";
-import type { SourceRules } from "./source-state.ts";
-import { sourcesIn } from "./source-state.ts";
+import { serve } from "../../core/service/api.ts";
+import { commandHandlers, type Fields, projectCommand } from "../../core/service/commands.ts";
+import { inProject, type ProjectCaller } from "../../core/service/requests.ts";
+import { type SourceRules, sourcesIn } from "./source-state.ts";
 
 const invalid = (message: string) => new LakehouseError("INVALID_REQUEST", message);
 
@@ -113,25 +109,22 @@ export const deleteSource = projectCommand(
       context.project.name,
       name,
     ]);
-    return {};
   },
 );
 
-export function sourceHandlers(catalog: Catalog): Handlers<typeof SourceService> {
-  return {
-    ...commandHandlers(catalog, { setSource, deleteSource }),
+export const sourceApi = serve(SourceService, { callers: ["gateway"] }, (catalog) => ({
+  ...commandHandlers(catalog, { setSource, deleteSource }),
 
-    async listSources(request, call) {
-      const asking = await inProject(catalog, call, request.project);
-      const visible = sourcesIn(asking.context.project)
-        .values()
-        .filter((source) => sees(asking, source))
-        .map(({ definition, principalId }) => ({
-          ...definition,
-          principal: actorById(asking.governance, principalId)?.name ?? "",
-        }));
-      const { items, nextPageToken } = pageByKey(request, visible, ({ name }) => name);
-      return { sources: items, nextPageToken };
-    },
-  };
-}
+  async listSources(request, call) {
+    const asking = await inProject(catalog, call, request.project);
+    const visible = sourcesIn(asking.context.project)
+      .values()
+      .filter((source) => sees(asking, source))
+      .map(({ definition, principalId }) => ({
+        ...definition,
+        principal: actorById(asking.governance, principalId)?.name ?? "",
+      }));
+    const { items, nextPageToken } = pageByKey(request, visible, ({ name }) => name);
+    return { sources: items, nextPageToken };
+  },
+}));

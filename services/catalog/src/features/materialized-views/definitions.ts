@@ -1,13 +1,12 @@
 /** Creates, shows, changes and removes materialized views. Maintenance builds them. */
-import type {
-  CreateMaterializedViewRequest,
-  DeleteMaterializedViewRequest,
+import {
+  type CreateMaterializedViewRequest,
+  type DeleteMaterializedViewRequest,
   MaterializedViewService,
-  RefreshSchedule,
-  UpdateMaterializedViewRequest,
+  type RefreshSchedule,
+  type UpdateMaterializedViewRequest,
 } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
-import type { Call, Handlers } from "@lakehouse/rpc";
-import { pageByKey } from "@lakehouse/rpc";
+import { type Call, pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { alreadyExists } from "../../core/decide/targets.ts";
 import { copyWarnings } from "../../core/decide/writes.ts";
@@ -15,11 +14,9 @@ import { actsAs, denied } from "../../core/governance/access.ts";
 import { targetKey } from "../../core/governance/names.ts";
 import { Expansion } from "../../core/guard/expansion.ts";
 import { fullName } from "../../core/guard/resolve.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
-import type { Fields, ProjectChanging } from "../../core/service/commands.ts";
-import { commandHandlers, projectCommand } from "../../core/service/commands.ts";
-import type { ProjectCaller } from "../../core/service/requests.ts";
-import { inProject } from "../../core/service/requests.ts";
+import { servePart } from "../../core/service/api.ts";
+import { commandHandlers, type Fields, type ProjectChanging, projectCommand } from "../../core/service/commands.ts";
+import { inProject, type ProjectCaller } from "../../core/service/requests.ts";
 import { guardView } from "./query.ts";
 import { readViews, type Schedule, type ViewRecord, type Views } from "./records.ts";
 import { findView, schedules, seesView, viewMessage, writesView } from "./sight.ts";
@@ -118,11 +115,10 @@ export const deleteMaterializedView = viewCommand(
     const view = findView(editing, editing.views, request);
     if (!caller.administrator && !actsAs(caller, view.owner_id)) requireSchemaWriter(editing, view);
     await transaction.query(`DELETE FROM catalog.materialized_views ${thisView}`, [view.schema_id, view.table]);
-    return {};
   },
 );
 
-export function viewHandlers(catalog: Catalog): Partial<Handlers<typeof MaterializedViewService>> {
+export const viewApi = servePart(MaterializedViewService, { callers: ["gateway"] }, (catalog) => {
   async function look(project: string, call: Call): Promise<[ProjectCaller, Views]> {
     const asking = await inProject(catalog, call, project);
     return [asking, await readViews(catalog.database, asking.context.project.name)];
@@ -143,4 +139,4 @@ export function viewHandlers(catalog: Catalog): Partial<Handlers<typeof Material
       return { views: items.map((view) => viewMessage(asking, view)), nextPageToken };
     },
   };
-}
+});

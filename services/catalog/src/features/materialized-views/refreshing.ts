@@ -1,12 +1,12 @@
 /** Answers what maintenance asks about materialized views, besides plans. */
 
 import { ViewRefreshSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
-import type { RecordRefreshRequest, RefreshingService } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
-import type { Handlers } from "@lakehouse/rpc";
+import { type RecordRefreshRequest, RefreshingService } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
 import type { Reason } from "@lakehouse/runtime/errors";
 import { recordAct, storableJson } from "../../core/audit/records.ts";
 import { appendEvents, eventData } from "../../core/events/log.ts";
 import { denied, requireWritingToken } from "../../core/governance/access.ts";
+import { serve } from "../../core/service/api.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import { inProject } from "../../core/service/requests.ts";
 import { recordClustering } from "../../core/store/clustering.ts";
@@ -20,7 +20,7 @@ type Ref = Pick<ViewRecord, "project" | "target" | "schema" | "table">;
 
 const refOf = ({ project, target, schema, table }: Ref): Ref => ({ project, target, schema, table });
 
-export function refreshingHandlers(catalog: Catalog): Handlers<typeof RefreshingService> {
+export const refreshingApi = serve(RefreshingService, { callers: ["maintenance"] }, (catalog) => {
   const { database } = catalog;
   return {
     async requestRefresh(request, call) {
@@ -47,12 +47,11 @@ export function refreshingHandlers(catalog: Catalog): Handlers<typeof Refreshing
       const text =
         "UPDATE catalog.materialized_views SET unbuilt_since = NULL WHERE schema_id || '.' || table_name = $1";
       await database.query(text, [target]);
-      return {};
     },
 
     recordRefresh: (request) => recordRefresh(catalog, request),
   };
-}
+});
 
 async function recordRefresh({ database, commits, newestSnapshot }: Catalog, request: RecordRefreshRequest) {
   const { project, target, statementId, snapshotId, rowCount, error } = request;

@@ -1,26 +1,25 @@
 /** Manages remotes and lists mounts. Maintenance does the work that needs an engine, and first checks a new remote. */
 
-import type {
-  GrantRemoteRequest,
+import {
+  type GrantRemoteRequest,
   MountService,
-  RevokeRemoteRequest,
-  SetRemoteRequest,
+  type RevokeRemoteRequest,
+  type SetRemoteRequest,
 } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { parseLocation } from "@lakehouse/remotes";
-import type { Call, Handlers } from "@lakehouse/rpc";
-import { pageByKey } from "@lakehouse/rpc";
+import { type Call, pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { actsAs, oversees, requireAdministrator, seesSchema } from "../../core/governance/access.ts";
 import { actorById, findActor } from "../../core/governance/actors.ts";
 import { validLabel } from "../../core/governance/names.ts";
 import { mayUse, type RemoteRules, remoteNotFound, remoteOf } from "../../core/governance/remotes.ts";
 import { accessTo, isProjectBucket, namespacesOf } from "../../core/planning/remote-access.ts";
+import { servePart } from "../../core/service/api.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import type { Fields, ProjectChanging } from "../../core/service/commands.ts";
 import { commandHandlers, projectCommand, runCommand } from "../../core/service/commands.ts";
-import type { Caller } from "../../core/service/requests.ts";
-import { inProject } from "../../core/service/requests.ts";
+import { type Caller, inProject } from "../../core/service/requests.ts";
 import { nextCheck } from "./health.ts";
 
 type Named = Record<"project" | "name", string>;
@@ -63,7 +62,6 @@ function remoteCommand<Request extends Named>(
       const remote = changing.context.project.remotes.find((each) => each.name === changing.act.target);
       if (!remote) throw remoteNotFound(request.name);
       await work(remote, changing, request);
-      return {};
     },
   );
 }
@@ -101,43 +99,44 @@ export const revokeRemote = remoteCommand(
   },
 );
 
-export function remoteHandlers(catalog: Catalog): Partial<Handlers<typeof MountService>> {
-  return {
-    ...commandHandlers(catalog, { deleteRemote, grantRemote, revokeRemote }),
+/** Maintenance first checks that the remote doesn't reach the backups. */
+export const setRemoteApi = servePart(MountService, { callers: ["maintenance"] }, (catalog) => ({
+  async setRemote(request, call) {
+    const asking = await inProject(catalog, call, request.project);
+    // Contact the remote only for an administrator. The command refuses anyone else, and audits the refusal.
+    const trusted = asking.caller.administrator && !asking.caller.token.readOnly;
+    const tried = trusted ? await tryOut(catalog, asking, request, call) : undefined;
+    return runCommand(catalog, call, setRemote, { ...request, tried });
+  },
+}));
 
-    async setRemote(request, call) {
-      const asking = await inProject(catalog, call, request.project);
-      // Contact the remote only for an administrator. The command refuses anyone else, and audits the refusal.
-      const trusted = asking.caller.administrator && !asking.caller.token.readOnly;
-      const tried = trusted ? await tryOut(catalog, asking, request, call) : undefined;
-      return runCommand(catalog, call, setRemote, { ...request, tried });
-    },
+export const remoteApi = servePart(MountService, { callers: ["gateway"] }, (catalog) => ({
+  ...commandHandlers(catalog, { deleteRemote, grantRemote, revokeRemote }),
 
-    async listRemotes(request, call) {
-      const asking = await inProject(catalog, call, request.project);
-      const seen = asking.context.project.remotes.filter(
-        (each) => oversees(asking.caller) || mayUse(asking.caller, each),
-      );
-      const { items, nextPageToken } = pageByKey(request, seen, ({ name }) => name);
-      return { remotes: items.map((remote) => remoteMessage(asking, remote)), nextPageToken };
-    },
+  async listRemotes(request, call) {
+    const asking = await inProject(catalog, call, request.project);
+    const seen = asking.context.project.remotes.filter(
+      (each) => oversees(asking.caller) || mayUse(asking.caller, each),
+    );
+    const { items, nextPageToken } = pageByKey(request, seen, ({ name }) => name);
+    return { remotes: items.map((remote) => remoteMessage(asking, remote)), nextPageToken };
+  },
 
-    async listMounts(request, call) {
-      const { governance, context, caller } = await inProject(catalog, call, request.project);
-      const seen = [...context.project.schemas.values()].filter(
-        (schema) => schema.mount && (oversees(caller) || seesSchema(caller, schema)),
-      );
-      const { items, nextPageToken } = pageByKey(request, seen, ({ name }) => name);
-      const mounts = items.map((schema) => ({
-        schema: schema.name,
-        remote: remoteOf(context.project, schema)?.name,
-        namespace: schema.mount?.namespace,
-        owner: actorById(governance, schema.ownerId)?.name,
-      }));
-      return { mounts, nextPageToken };
-    },
-  };
-}
+  async listMounts(request, call) {
+    const { governance, context, caller } = await inProject(catalog, call, request.project);
+    const seen = [...context.project.schemas.values()].filter(
+      (schema) => schema.mount && (oversees(caller) || seesSchema(caller, schema)),
+    );
+    const { items, nextPageToken } = pageByKey(request, seen, ({ name }) => name);
+    const mounts = items.map((schema) => ({
+      schema: schema.name,
+      remote: remoteOf(context.project, schema)?.name,
+      namespace: schema.mount?.namespace,
+      owner: actorById(governance, schema.ownerId)?.name,
+    }));
+    return { mounts, nextPageToken };
+  },
+}));
 
 async function tryOut(catalog: Catalog, { governance }: Caller, request: SetRemoteRequest, { signal }: Call) {
   const name = validLabel("remote", request.name);

@@ -1,19 +1,18 @@
 import { fromBinary } from "@bufbuild/protobuf";
 import { CircumstancesSchema } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import type { ReplayingService } from "@lakehouse/proto/lakehouse/internal/v1/replaying_pb";
-import type { Handlers } from "@lakehouse/rpc";
+import { ReplayingService } from "@lakehouse/proto/lakehouse/internal/v1/replaying_pb";
 import { backoff } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { historyEntryOf, type Row, type Search, searchRecords } from "../../core/audit/search.ts";
 import { isUuid } from "../../core/governance/names.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
+import { serve } from "../../core/service/api.ts";
 import { signedIn } from "../../core/service/requests.ts";
 import { tablesReadBy } from "./table-versions.ts";
 
 const maxReads = 100;
 const waitsForReports = 6;
 
-export function replayingHandlers(catalog: Catalog): Handlers<typeof ReplayingService> {
+export const replayingApi = serve(ReplayingService, { callers: ["gateway"] }, (catalog) => {
   /** Waits briefly for outcomes: the driver reports one after the client has its result, so it may lag this call. */
   async function endedReads(search: Search): Promise<Row[]> {
     for (let waits = 0; ; waits++) {
@@ -51,4 +50,4 @@ export function replayingHandlers(catalog: Catalog): Handlers<typeof ReplayingSe
       return { reads, truncated: rows.length > maxReads };
     },
   };
-}
+});

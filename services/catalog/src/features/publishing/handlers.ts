@@ -1,11 +1,10 @@
 /** Keeps publications. Maintenance passes callers' requests on, and makes the copies. */
 
-import type {
+import {
   PublishingService,
-  RemovePublicationRequest,
-  SetPublicationRequest,
+  type RemovePublicationRequest,
+  type SetPublicationRequest,
 } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
-import type { Handlers } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import { isScratchName } from "../../core/decide/layers.ts";
@@ -13,12 +12,11 @@ import { oversees, owns } from "../../core/governance/access.ts";
 import { targetKey } from "../../core/governance/names.ts";
 import type { ProjectRules, SchemaRules } from "../../core/governance/state.ts";
 import { existingRelation, managedSchema, requireShareGrant } from "../../core/management/managed.ts";
+import { serve } from "../../core/service/api.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
-import type { Fields } from "../../core/service/commands.ts";
-import { commandHandlers, projectCommand } from "../../core/service/commands.ts";
+import { commandHandlers, type Fields, projectCommand } from "../../core/service/commands.ts";
 import { openContext } from "../../core/service/open-context.ts";
-import type { ProjectCaller } from "../../core/service/requests.ts";
-import { inProject } from "../../core/service/requests.ts";
+import { inProject, type ProjectCaller } from "../../core/service/requests.ts";
 import { readRetentionSettings, retentionOf } from "../upkeep/retention.ts";
 import { choiceNeeded, rulesOn } from "./choice.ts";
 import { type Choice, choices, type PublicationRecord, readPublications } from "./records.ts";
@@ -80,30 +78,28 @@ export const removePublication = projectCommand(
   },
 );
 
-export function publishingHandlers(catalog: Catalog): Handlers<typeof PublishingService> {
-  return {
-    ...commandHandlers(catalog, { setPublication, removePublication }),
+export const publishingApi = serve(PublishingService, { callers: ["maintenance"] }, (catalog) => ({
+  ...commandHandlers(catalog, { setPublication, removePublication }),
 
-    async listOwnPublications({ project }, call) {
-      const { context, caller } = await inProject(catalog, call, project);
-      const all = await readPublications(catalog.database, context.project.name);
-      const publications = [...context.project.schemas.values()]
-        .filter((schema) => oversees(caller) || owns(caller, schema))
-        .flatMap((schema) =>
-          all
-            .filter(({ schemaId }) => schemaId === schema.id)
-            .map(({ table, copy }) => ({ schema: schema.name, table, copy: copy ? choices[copy] : undefined })),
-        );
-      return { project: context.project.name, publications };
-    },
+  async listOwnPublications({ project }, call) {
+    const { context, caller } = await inProject(catalog, call, project);
+    const all = await readPublications(catalog.database, context.project.name);
+    const publications = [...context.project.schemas.values()]
+      .filter((schema) => oversees(caller) || owns(caller, schema))
+      .flatMap((schema) =>
+        all
+          .filter(({ schemaId }) => schemaId === schema.id)
+          .map(({ table, copy }) => ({ schema: schema.name, table, copy: copy ? choices[copy] : undefined })),
+      );
+    return { project: context.project.name, publications };
+  },
 
-    async listWantedCopies({ project, schema, table }) {
-      const projects = new Set((await readPublications(catalog.database, project)).map((each) => each.project));
-      const copies = await Array.fromAsync(projects, (name) => wantedIn(catalog, name, schema, table));
-      return { copies: copies.flat() };
-    },
-  };
-}
+  async listWantedCopies({ project, schema, table }) {
+    const projects = new Set((await readPublications(catalog.database, project)).map((each) => each.project));
+    const copies = await Array.fromAsync(projects, (name) => wantedIn(catalog, name, schema, table));
+    return { copies: copies.flat() };
+  },
+}));
 
 async function wantedIn(catalog: Catalog, name: string, schema: string, table: string): Promise<Wanted[]> {
   const newest = await catalog.newestSnapshot(name);

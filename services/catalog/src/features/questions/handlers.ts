@@ -1,6 +1,5 @@
 import { mainSchema } from "@lakehouse/ducklake";
-import type { QuestionService } from "@lakehouse/proto/lakehouse/v1/questions_pb";
-import type { Handlers } from "@lakehouse/rpc";
+import { QuestionService } from "@lakehouse/proto/lakehouse/v1/questions_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import { recordAct, requireShortQuestion } from "../../core/audit/records.ts";
@@ -8,7 +7,7 @@ import type { Actor } from "../../core/governance/state.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { columnsFor } from "../../core/guard/information-schema.ts";
 import { readable } from "../../core/guard/resolve.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
+import { serve } from "../../core/service/api.ts";
 import { settingsOf } from "../../core/service/feature.ts";
 import { inProject } from "../../core/service/requests.ts";
 import { checkDraft } from "./check-draft.ts";
@@ -19,35 +18,33 @@ import { withSchemas } from "./qualify.ts";
 import { mostRelevant, type TableDescription } from "./relevance.ts";
 import { modelSettings } from "./settings.ts";
 
-export function questionHandlers(catalog: Catalog): Handlers<typeof QuestionService> {
-  return {
-    async draftQuery({ question, project, schema }, call) {
-      const { context, caller } = await inProject(catalog, call, project);
-      const settings = settingsOf(catalog, modelSettings);
-      const model = openModel(settings);
-      if (!question.trim()) throw new LakehouseError("INVALID_REQUEST", "The question is empty.");
-      requireShortQuestion(question);
+export const questionApi = serve(QuestionService, { callers: ["gateway"] }, (catalog) => ({
+  async draftQuery({ question, project, schema }, call) {
+    const { context, caller } = await inProject(catalog, call, project);
+    const settings = settingsOf(catalog, modelSettings);
+    const model = openModel(settings);
+    if (!question.trim()) throw new LakehouseError("INVALID_REQUEST", "The question is empty.");
+    requireShortQuestion(question);
 
-      const defaultSchema = foldName(schema) || caller.defaultSchema || mainSchema.name;
-      const tables = mostRelevant(question, tablesOf(context, caller), defaultSchema, settings.LAKEHOUSE_MODEL_TABLES);
-      const tablesShown = tables.map((table) => `${table.schema}.${table.name}`);
-      await recordAct(catalog.database, caller, {
-        action: "lakehouse.question.ask",
-        project: context.project.name,
-        details: { model: model.name, tablesShown },
-      });
-      const scope = { searchPath: [defaultSchema], reader: caller, subject: caller, trail: [] };
-      const drafted = await draft(askingFor(question, tables), {
-        reply: (turns) => model.reply(turns, call.signal),
-        async check(written) {
-          const sql = await withSchemas(context.parser, tables, written);
-          return { sql, columns: await checkDraft(context, scope, sql) };
-        },
-      });
-      return { ...drafted, tablesShown, model: model.name };
-    },
-  };
-}
+    const defaultSchema = foldName(schema) || caller.defaultSchema || mainSchema.name;
+    const tables = mostRelevant(question, tablesOf(context, caller), defaultSchema, settings.LAKEHOUSE_MODEL_TABLES);
+    const tablesShown = tables.map((table) => `${table.schema}.${table.name}`);
+    await recordAct(catalog.database, caller, {
+      action: "lakehouse.question.ask",
+      project: context.project.name,
+      details: { model: model.name, tablesShown },
+    });
+    const scope = { searchPath: [defaultSchema], reader: caller, subject: caller, trail: [] };
+    const drafted = await draft(askingFor(question, tables), {
+      reply: (turns) => model.reply(turns, call.signal),
+      async check(written) {
+        const sql = await withSchemas(context.parser, tables, written);
+        return { sql, columns: await checkDraft(context, scope, sql) };
+      },
+    });
+    return { ...drafted, tablesShown, model: model.name };
+  },
+}));
 
 /** The metadata that may be sent to the model. Defaults and views' SQL are left out, as they can contain data. */
 function tablesOf(context: ProjectContext, caller: Actor): TableDescription[] {

@@ -1,12 +1,10 @@
 /** Backups, and the tables and schemas that are restored from them. */
 
-import { RecoveryService } from "@lakehouse/proto/lakehouse/internal/v1/recovery_pb";
-import { implement } from "@lakehouse/rpc";
 import type { Feature } from "../../core/service/feature.ts";
-import { recoveryHandlers } from "./handlers.ts";
+import { recoveryApi } from "./handlers.ts";
 import { restoreWork } from "./restore-work.ts";
 
 export const recovery: Feature = {
-  serves: (catalog) => [implement(RecoveryService, recoveryHandlers(catalog), { callers: ["maintenance"] })],
+  serves: [recoveryApi],
   plans: { restore: restoreWork },
 };

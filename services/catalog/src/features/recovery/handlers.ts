@@ -1,7 +1,6 @@
 import type { Queryable } from "@lakehouse/database";
-import type { RecoveryService } from "@lakehouse/proto/lakehouse/internal/v1/recovery_pb";
+import { RecoveryService } from "@lakehouse/proto/lakehouse/internal/v1/recovery_pb";
 import type { CreateRestoreRequest } from "@lakehouse/proto/lakehouse/v1/backups_pb";
-import type { Handlers } from "@lakehouse/rpc";
 import { decrypt, encrypt, type Keyring } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
@@ -9,9 +8,8 @@ import { actAs, recordAct, recordChange } from "../../core/audit/records.ts";
 import { findSchema, requireAdministrator, requireWritingToken } from "../../core/governance/access.ts";
 import { actorById } from "../../core/governance/actors.ts";
 import { validName } from "../../core/governance/names.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
-import type { Fields } from "../../core/service/commands.ts";
-import { projectCommand, runCommand } from "../../core/service/commands.ts";
+import { serve } from "../../core/service/api.ts";
+import { type Fields, projectCommand, runCommand } from "../../core/service/commands.ts";
 import { signedIn } from "../../core/service/requests.ts";
 import { freePlace, requireFreeSchema } from "./restore-work.ts";
 import { findRestore, requesterOf, stagingPrefix, targetSchema } from "./restores.ts";
@@ -58,7 +56,7 @@ export const createRestore = projectCommand(
   },
 );
 
-export function recoveryHandlers(catalog: Catalog): Handlers<typeof RecoveryService> {
+export const recoveryApi = serve(RecoveryService, { callers: ["maintenance"] }, (catalog) => {
   const { database, store, commits, settings } = catalog;
   return {
     admitRestore({ restore }, call) {
@@ -114,7 +112,7 @@ export function recoveryHandlers(catalog: Catalog): Handlers<typeof RecoveryServ
       });
     },
   };
-}
+});
 
 async function protect(transaction: Queryable, schemaId: number, { policies, tags }: Rules): Promise<void> {
   await transaction.query(

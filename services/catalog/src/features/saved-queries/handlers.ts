@@ -1,12 +1,11 @@
 /** Keeps each principal's saved queries, which are only text. */
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import type { SavedQueryService, SetSavedQueryRequest } from "@lakehouse/proto/lakehouse/v1/saved_queries_pb";
-import type { Handlers } from "@lakehouse/rpc";
+import { SavedQueryService, type SetSavedQueryRequest } from "@lakehouse/proto/lakehouse/v1/saved_queries_pb";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { findProject, requireWritingToken } from "../../core/governance/access.ts";
 import { isUuid } from "../../core/governance/names.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
+import { serve } from "../../core/service/api.ts";
 import { signedIn } from "../../core/service/requests.ts";
 
 type Row = Record<"id" | "name" | "project" | "sql" | "engine", string> & { updated_at: Date };
@@ -31,7 +30,7 @@ function mistakeIn({ id, name, sql, engine }: SetSavedQueryRequest): string | un
   return ["", "duckdb", "spark"].includes(engine) ? undefined : "The engine must be duckdb or spark.";
 }
 
-export function savedQueryHandlers(catalog: Catalog): Handlers<typeof SavedQueryService> {
+export const savedQueryApi = serve(SavedQueryService, { callers: ["gateway"] }, (catalog) => {
   const { database } = catalog;
   return {
     async setSavedQuery(request, call) {
@@ -66,7 +65,6 @@ export function savedQueryHandlers(catalog: Catalog): Handlers<typeof SavedQuery
       const text = "DELETE FROM catalog.saved_queries WHERE principal_id = $1 AND id = $2 RETURNING id";
       const deleted = await database.query(text, [caller.id, isUuid(id) ? id : null]);
       if (deleted.length === 0) throw new LakehouseError("NOT_FOUND", "You have no saved query with this id.");
-      return {};
     },
   };
-}
+});

@@ -1,8 +1,6 @@
-import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
-import { implement } from "@lakehouse/rpc";
 import type { Feature } from "../../core/service/feature.ts";
-import { secretHandlers } from "./handlers.ts";
+import { secretApi } from "./handlers.ts";
 
 export const secrets: Feature = {
-  serves: (catalog) => [implement(SecretService, secretHandlers(catalog), { callers: ["gateway"] })],
+  serves: [secretApi],
 };

@@ -1,14 +1,14 @@
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import type { DeleteSecretRequest, SecretService, SetSecretRequest } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
-import type { Handlers } from "@lakehouse/rpc";
+import type { DeleteSecretRequest, SetSecretRequest } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
+import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
 import { pageByKey } from "@lakehouse/rpc";
 import { decrypt, encrypt } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireAdministrator, requireOverseer } from "../../core/governance/access.ts";
 import { validLabel } from "../../core/governance/names.ts";
+import { serve } from "../../core/service/api.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
-import type { Fields } from "../../core/service/commands.ts";
-import { command, commandHandlers } from "../../core/service/commands.ts";
+import { command, commandHandlers, type Fields } from "../../core/service/commands.ts";
 import type { EncryptedColumn } from "../../core/service/feature.ts";
 import { signedIn } from "../../core/service/requests.ts";
 
@@ -52,7 +52,6 @@ export const deleteSecret = command(
       name,
     ]);
     if (deleted.length === 0) throw new LakehouseError("NOT_FOUND", `There is no secret "${name}".`);
-    return {};
   },
 );
 
@@ -88,25 +87,23 @@ export const reencryptSecrets = command(
   },
 );
 
-export function secretHandlers(catalog: Catalog): Handlers<typeof SecretService> {
-  return {
-    ...commandHandlers(catalog, { setSecret, deleteSecret, reencryptSecrets }),
+export const secretApi = serve(SecretService, { callers: ["gateway"] }, (catalog) => ({
+  ...commandHandlers(catalog, { setSecret, deleteSecret, reencryptSecrets }),
 
-    async listSecrets(request, call) {
-      requireOverseer((await signedIn(catalog, call)).caller);
-      const rows = await catalog.database.query<{ name: string; fields: string[]; updated_at: Date }>(
-        "SELECT name, fields, updated_at FROM catalog.secrets",
-        [],
-      );
-      const { items, nextPageToken } = pageByKey(request, rows, ({ name }) => name);
-      return {
-        secrets: items.map(({ name, fields, updated_at }) => ({
-          name,
-          fields,
-          updateTime: timestampFromDate(updated_at),
-        })),
-        nextPageToken,
-      };
-    },
-  };
-}
+  async listSecrets(request, call) {
+    requireOverseer((await signedIn(catalog, call)).caller);
+    const rows = await catalog.database.query<{ name: string; fields: string[]; updated_at: Date }>(
+      "SELECT name, fields, updated_at FROM catalog.secrets",
+      [],
+    );
+    const { items, nextPageToken } = pageByKey(request, rows, ({ name }) => name);
+    return {
+      secrets: items.map(({ name, fields, updated_at }) => ({
+        name,
+        fields,
+        updateTime: timestampFromDate(updated_at),
+      })),
+      nextPageToken,
+    };
+  },
+}));

@@ -1,16 +1,17 @@
 /** Decides each request of a recipient's, and records it under their label before it is answered. */
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { Queryable } from "@lakehouse/database";
-import type {
-  AdmitRequestRequest,
-  AdmitRequestResponseSchema,
+import {
+  type AdmitRequestRequest,
+  type AdmitRequestResponseSchema,
   RecipientService,
 } from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
-import type { Call, Handlers } from "@lakehouse/rpc";
+import type { Call } from "@lakehouse/rpc";
 import { LakehouseError, type Reason, toLakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import { recordAct } from "../../core/audit/records.ts";
 import { hashToken } from "../../core/identity/authenticate.ts";
+import { serve } from "../../core/service/api.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import { currentContext, type Offer, offerOf, recipientById, servedPlace, shareOf } from "./offers.ts";
 import { audited, type Recipient, readRecipients, readSharedNames, type Share } from "./records.ts";
@@ -18,7 +19,7 @@ import { placesOf, shareProblem, tableProblem } from "./standing.ts";
 
 type Admitted = Pick<MessageInitShape<typeof AdmitRequestResponseSchema>, "tables"> & { offer?: Offer };
 
-export function recipientHandlers(catalog: Catalog): Handlers<typeof RecipientService> {
+export const recipientApi = serve(RecipientService, { callers: ["sharing"] }, (catalog) => {
   const { database } = catalog;
   return {
     async admitRequest(request, call) {
@@ -54,7 +55,7 @@ export function recipientHandlers(catalog: Catalog): Handlers<typeof RecipientSe
       };
     },
   };
-}
+});
 
 /** Finds the token's recipient, even if the token has expired or been revoked. */
 async function authenticate(catalog: Catalog, { tokenId }: AdmitRequestRequest, call: Call): Promise<Recipient> {

@@ -3,29 +3,25 @@
 import { randomBytes } from "node:crypto";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { Queryable } from "@lakehouse/database";
-import type {
-  CreateRecipientRequest,
-  RevokeRecipientRequest,
-  RotateRecipientRequest,
+import {
+  type CreateRecipientRequest,
+  type RevokeRecipientRequest,
+  type RotateRecipientRequest,
   ShareService,
 } from "@lakehouse/proto/lakehouse/v1/shares_pb";
-import type { Handlers } from "@lakehouse/rpc";
 import { pageByKey } from "@lakehouse/rpc";
 import { sharingPath, sharingUrlSettings } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { validLabel } from "../../core/governance/names.ts";
 import { hashToken } from "../../core/identity/authenticate.ts";
 import { lifetimeOf } from "../../core/management/tokens.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
-import type { Changing, Fields } from "../../core/service/commands.ts";
-import { commandHandlers, projectCommand } from "../../core/service/commands.ts";
+import { servePart } from "../../core/service/api.ts";
+import { type Changing, commandHandlers, type Fields, projectCommand } from "../../core/service/commands.ts";
 import { settingsOf } from "../../core/service/feature.ts";
 import { inProject } from "../../core/service/requests.ts";
 import { actOn, managedShare } from "./managed.ts";
 import { recipientById } from "./offers.ts";
 import { type Recipient, readRecipients, type Share } from "./records.ts";
-
-type Methods = "createRecipient" | "listRecipients" | "rotateRecipient" | "revokeRecipient";
 
 function recipientMessage({ id, label, createdAt, expiresAt, revokedAt, lastUsedAt }: Recipient) {
   const time = (date: Date | null) => (date ? timestampFromDate(date) : undefined);
@@ -98,20 +94,17 @@ export const revokeRecipient = projectCommand(
   async (changing, request) => {
     const share = await managedShare(changing.transaction, changing, request.share, "narrow");
     await revoke(changing.transaction, share, request.label);
-    return {};
   },
 );
 
-export function shareRecipientHandlers(catalog: Catalog): Pick<Handlers<typeof ShareService>, Methods> {
-  return {
-    ...commandHandlers(catalog, { createRecipient, rotateRecipient, revokeRecipient }),
+export const shareRecipientApi = servePart(ShareService, { callers: ["gateway"] }, (catalog) => ({
+  ...commandHandlers(catalog, { createRecipient, rotateRecipient, revokeRecipient }),
 
-    async listRecipients(request, call) {
-      const asking = await inProject(catalog, call, request.project);
-      const share = await managedShare(catalog.database, asking, request.share, "see");
-      const all = await readRecipients(catalog.database, "share_id = $1", [share.id]);
-      const { items, nextPageToken } = pageByKey(request, all, ({ label }) => label.toLowerCase());
-      return { recipients: items.map(recipientMessage), nextPageToken };
-    },
-  };
-}
+  async listRecipients(request, call) {
+    const asking = await inProject(catalog, call, request.project);
+    const share = await managedShare(catalog.database, asking, request.share, "see");
+    const all = await readRecipients(catalog.database, "share_id = $1", [share.id]);
+    const { items, nextPageToken } = pageByKey(request, all, ({ label }) => label.toLowerCase());
+    return { recipients: items.map(recipientMessage), nextPageToken };
+  },
+}));

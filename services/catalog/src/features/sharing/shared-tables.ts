@@ -1,15 +1,10 @@
 /** The tables of a share, each with the filter and the masks that the share adds. */
 
-import type {
-  RemoveSharedTableRequest,
-  SetSharedTableRequest,
-  ShareService,
-} from "@lakehouse/proto/lakehouse/v1/shares_pb";
-import type { Handlers } from "@lakehouse/rpc";
+import type { RemoveSharedTableRequest, SetSharedTableRequest } from "@lakehouse/proto/lakehouse/v1/shares_pb";
+import { ShareService } from "@lakehouse/proto/lakehouse/v1/shares_pb";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Column } from "@lakehouse/sql";
-import { becomesText, foldName } from "@lakehouse/sql";
+import { becomesText, type Column, foldName } from "@lakehouse/sql";
 import { actsAs, denied, owns } from "../../core/governance/access.ts";
 import { actorById } from "../../core/governance/actors.ts";
 import { policiesOn } from "../../core/governance/effective-policy.ts";
@@ -21,16 +16,13 @@ import { fullName } from "../../core/guard/resolve.ts";
 import { isRefusal } from "../../core/guard/view.ts";
 import { existingRelation, managedSchema } from "../../core/management/managed.ts";
 import { maskMessage, readMask } from "../../core/management/policy-messages.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
-import type { Fields } from "../../core/service/commands.ts";
-import { commandHandlers, projectCommand } from "../../core/service/commands.ts";
+import { servePart } from "../../core/service/api.ts";
+import { commandHandlers, type Fields, projectCommand } from "../../core/service/commands.ts";
 import { inProject } from "../../core/service/requests.ts";
 import { actOn, managedShare } from "./managed.ts";
 import { readSharedNames } from "./records.ts";
 import { sharedQuery } from "./shared-query.ts";
 import { grantedTo, placesOf, type SharedPlace, tableProblem } from "./standing.ts";
-
-type Methods = "setSharedTable" | "listSharedTables" | "removeSharedTable";
 
 const anyRecipient = { id: "any recipient", label: "" };
 const inShare = "FROM catalog.shared_tables WHERE share_id = $1 AND schema_id = $2 AND table_name = $3";
@@ -100,29 +92,27 @@ export const removeSharedTable = projectCommand(
     const { context, transaction, act } = changing;
     const share = await managedShare(transaction, changing, request.share, "narrow");
     const row = [share.id, context.project.schemas.get(foldName(request.schema))?.id, foldName(request.table)];
-    if ((await transaction.query(`DELETE ${inShare} RETURNING id`, row)).length > 0) return {};
+    if ((await transaction.query(`DELETE ${inShare} RETURNING id`, row)).length > 0) return;
     throw new LakehouseError("NOT_FOUND", `The share "${share.name}" has no table "${act.target}".`);
   },
 );
 
-export function sharedTableHandlers(catalog: Catalog): Pick<Handlers<typeof ShareService>, Methods> {
-  return {
-    ...commandHandlers(catalog, { setSharedTable, removeSharedTable }),
+export const sharedTableApi = servePart(ShareService, { callers: ["gateway"] }, (catalog) => ({
+  ...commandHandlers(catalog, { setSharedTable, removeSharedTable }),
 
-    async listSharedTables(request, call) {
-      const asking = await inProject(catalog, call, request.project);
-      const { context, caller } = asking;
-      const share = await managedShare(catalog.database, asking, request.share, "see");
-      const all = placesOf(context, await readSharedNames(catalog.database, share.id));
-      const { items, nextPageToken } = pageByKey(request, all, fullName);
-      const isOwner = actsAs(caller, share.ownerId);
-      const tables = await Array.fromAsync(items, async (place) => {
-        // Only the owner is told why a policy doesn't fit, because the message can quote the policy.
-        const tried = tableProblem(context, share, place) ?? (isOwner ? await tryOut(context, place) : []);
-        const problem = tried instanceof LakehouseError ? tried.message : "";
-        return { ...tableMessage(place, isOwner ? place.policies : []), problem };
-      });
-      return { tables, nextPageToken };
-    },
-  };
-}
+  async listSharedTables(request, call) {
+    const asking = await inProject(catalog, call, request.project);
+    const { context, caller } = asking;
+    const share = await managedShare(catalog.database, asking, request.share, "see");
+    const all = placesOf(context, await readSharedNames(catalog.database, share.id));
+    const { items, nextPageToken } = pageByKey(request, all, fullName);
+    const isOwner = actsAs(caller, share.ownerId);
+    const tables = await Array.fromAsync(items, async (place) => {
+      // Only the owner is told why a policy doesn't fit, because the message can quote the policy.
+      const tried = tableProblem(context, share, place) ?? (isOwner ? await tryOut(context, place) : []);
+      const problem = tried instanceof LakehouseError ? tried.message : "";
+      return { ...tableMessage(place, isOwner ? place.policies : []), problem };
+    });
+    return { tables, nextPageToken };
+  },
+}));

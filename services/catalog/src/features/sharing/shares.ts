@@ -2,13 +2,12 @@
 
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { Queryable } from "@lakehouse/database";
-import type {
-  CreateShareRequest,
-  DeleteShareRequest,
-  RevokeShareRequest,
+import {
+  type CreateShareRequest,
+  type DeleteShareRequest,
+  type RevokeShareRequest,
   ShareService,
 } from "@lakehouse/proto/lakehouse/v1/shares_pb";
-import type { Handlers } from "@lakehouse/rpc";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { actsAs, oversees } from "../../core/governance/access.ts";
@@ -16,15 +15,12 @@ import { actorById } from "../../core/governance/actors.ts";
 import { validLabel } from "../../core/governance/names.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { requireShareGrant } from "../../core/management/managed.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
-import type { Fields } from "../../core/service/commands.ts";
-import { commandHandlers, projectCommand } from "../../core/service/commands.ts";
+import { servePart } from "../../core/service/api.ts";
+import { commandHandlers, type Fields, projectCommand } from "../../core/service/commands.ts";
 import { inProject } from "../../core/service/requests.ts";
 import { actOn, managedShare } from "./managed.ts";
 import { readRecipients, readSharedNames, readShares, type Share, tokenProblem } from "./records.ts";
 import { placesOf, shareProblem, tableProblem } from "./standing.ts";
-
-type Methods = "createShare" | "listShares" | "revokeShare" | "deleteShare";
 
 async function shareMessage(database: Queryable, context: ProjectContext, share: Share) {
   const places = placesOf(context, await readSharedNames(database, share.id));
@@ -70,7 +66,6 @@ export const revokeShare = projectCommand(
   async (changing, request) => {
     const { transaction } = changing;
     await revokeAll(transaction, await managedShare(transaction, changing, request.share, "narrow"));
-    return {};
   },
 );
 
@@ -85,21 +80,18 @@ export const deleteShare = projectCommand(
            UPDATE catalog.shares SET deleted_at = now() WHERE id = $1`,
       [share.id],
     );
-    return {};
   },
 );
 
-export function shareHandlers(catalog: Catalog): Pick<Handlers<typeof ShareService>, Methods> {
-  return {
-    ...commandHandlers(catalog, { createShare, revokeShare, deleteShare }),
+export const shareApi = servePart(ShareService, { callers: ["gateway"] }, (catalog) => ({
+  ...commandHandlers(catalog, { createShare, revokeShare, deleteShare }),
 
-    async listShares(request, call) {
-      const { context, caller } = await inProject(catalog, call, request.project);
-      const all = await readShares(catalog.database, "project = $1", [context.project.name]);
-      const visible = all.filter(({ ownerId }) => oversees(caller) || actsAs(caller, ownerId));
-      const { items, nextPageToken } = pageByKey(request, visible, ({ name }) => name);
-      const shares = await Array.fromAsync(items, (share) => shareMessage(catalog.database, context, share));
-      return { shares, nextPageToken };
-    },
-  };
-}
+  async listShares(request, call) {
+    const { context, caller } = await inProject(catalog, call, request.project);
+    const all = await readShares(catalog.database, "project = $1", [context.project.name]);
+    const visible = all.filter(({ ownerId }) => oversees(caller) || actsAs(caller, ownerId));
+    const { items, nextPageToken } = pageByKey(request, visible, ({ name }) => name);
+    const shares = await Array.fromAsync(items, (share) => shareMessage(catalog.database, context, share));
+    return { shares, nextPageToken };
+  },
+}));

@@ -1,12 +1,12 @@
 /** The steps of a login. What one step hands to the next is sealed and carried by the browser, so any replica can take any step. */
 
 import { deflateRawSync, inflateRawSync } from "node:zlib";
-import type { LoginService } from "@lakehouse/proto/lakehouse/internal/v1/login_pb";
-import type { Call, Handlers } from "@lakehouse/rpc";
+import { LoginService } from "@lakehouse/proto/lakehouse/internal/v1/login_pb";
+import type { Call } from "@lakehouse/rpc";
 import { decrypt, encrypt } from "@lakehouse/runtime";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
 import { hashToken } from "../../core/identity/authenticate.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
+import { serve } from "../../core/service/api.ts";
 import { settingsOf } from "../../core/service/feature.ts";
 import { type Checks, createIssuer } from "./issuer.ts";
 import type { Person } from "./person.ts";
@@ -20,7 +20,7 @@ interface Sealed {
 
 const lifetimesMs = { flow: 15 * 60_000, code: 5 * 60_000 };
 
-export function loginHandlers(catalog: Catalog): Handlers<typeof LoginService> {
+export const loginApi = serve(LoginService, { callers: ["gateway"] }, (catalog) => {
   const settings = settingsOf(catalog, signInSettings);
   const issuer = createIssuer(settings);
   const keys = catalog.settings.LAKEHOUSE_SECRET_KEYS;
@@ -99,7 +99,7 @@ export function loginHandlers(catalog: Catalog): Handlers<typeof LoginService> {
         };
       }),
   };
-}
+});
 
 function expired(): LakehouseError {
   return new LakehouseError("UNAUTHENTICATED", "This login has expired, or was started somewhere else.", {

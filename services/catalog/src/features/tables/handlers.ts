@@ -2,8 +2,7 @@
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { tableSizes } from "@lakehouse/ducklake";
-import { TableKind, type TableSchema, type TableService } from "@lakehouse/proto/lakehouse/v1/tables_pb";
-import type { Handlers } from "@lakehouse/rpc";
+import { TableKind, type TableSchema, TableService } from "@lakehouse/proto/lakehouse/v1/tables_pb";
 import { pageByKey } from "@lakehouse/rpc";
 import { foldName } from "@lakehouse/sql";
 import { findSchema, mayWrite, oversees, owns, seesSchema } from "../../core/governance/access.ts";
@@ -13,7 +12,7 @@ import { markOn } from "../../core/guard/damage.ts";
 import { columnsFor, definitionFor } from "../../core/guard/information-schema.ts";
 import { fullName, type Occupied, readable, tableNotFound } from "../../core/guard/resolve.ts";
 import { definitionOf } from "../../core/guard/view-definition.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
+import { serve } from "../../core/service/api.ts";
 import { inProject, type ProjectCaller } from "../../core/service/requests.ts";
 import { readLineage } from "../../core/store/lineage.ts";
 import { readViews, type Views } from "../materialized-views/records.ts";
@@ -53,62 +52,56 @@ function describe(
 
 const bigint = (count: number | undefined) => (count === undefined ? undefined : BigInt(count));
 
-export function tableHandlers(catalog: Catalog): Handlers<typeof TableService> {
-  return {
-    async listTables(request, call) {
-      const asking = await inProject(catalog, call, request.project);
-      const views = await readViews(catalog.database, asking.context.project.name);
-      const { items, nextPageToken } = pageByKey(request, readable(asking.context, asking.caller), fullName);
-      return { tables: items.map((place) => describe(asking, place, views)), nextPageToken };
-    },
+export const tableApi = serve(TableService, { callers: ["gateway"] }, (catalog) => ({
+  async listTables(request, call) {
+    const asking = await inProject(catalog, call, request.project);
+    const views = await readViews(catalog.database, asking.context.project.name);
+    const { items, nextPageToken } = pageByKey(request, readable(asking.context, asking.caller), fullName);
+    return { tables: items.map((place) => describe(asking, place, views)), nextPageToken };
+  },
 
-    async listTableSizes(request, call) {
-      const { context, caller } = await inProject(catalog, call, request.project);
-      const schema = findSchema(
-        context.project,
-        request.schema,
-        (each) => oversees(caller) || seesSchema(caller, each),
-      );
-      const tables = readable(context, caller, [schema]).filter(({ relation }) => relation.kind === "table");
-      const { items, nextPageToken } = pageByKey(request, tables, fullName);
-      const whole = items.filter(({ name }) => !effectivePolicyFor(caller, context.project, schema, [name]));
-      const ids = whole.map(({ relation }) => relation.id);
-      const known = await tableSizes(catalog.ledger, context.project.name, ids);
-      const sizes = items.map((place) => {
-        const size = known.get(place.relation.id);
-        const mark = markOn(context, caller, place);
-        return {
-          table: place.name,
-          rowCount: bigint(size?.rows),
-          sizeBytes: bigint(size?.bytes),
-          missingFiles: context.project.damage.has(place.relation.id),
-          rowsLost: bigint(mark.rows_lost),
-        };
-      });
-      return { sizes, nextPageToken };
-    },
-
-    async getLineage({ project, schema, table }, call) {
-      const { context, caller } = await inProject(catalog, call, project);
-      const places = readable(context, caller);
-      const name = foldName(`${schema}.${table}`);
-      const place = places.find((each) => fullName(each) === name);
-      if (!place) throw tableNotFound(context, caller, [schema, table]);
-      const written = Map.groupBy(
-        await readLineage(catalog.database, context.project.name, "named"),
-        (row) => row.tableId,
-      );
-      const readsOf = ({ relation }: Occupied): string[] =>
-        relation.kind === "view"
-          ? (definitionOf(relation)?.reads ?? [])
-          : (written.get(relation.id) ?? []).flatMap(({ reads }) => reads);
-      const others = places.filter((each) => each !== place);
-      const read = new Set(readsOf(place));
+  async listTableSizes(request, call) {
+    const { context, caller } = await inProject(catalog, call, request.project);
+    const schema = findSchema(context.project, request.schema, (each) => oversees(caller) || seesSchema(caller, each));
+    const tables = readable(context, caller, [schema]).filter(({ relation }) => relation.kind === "table");
+    const { items, nextPageToken } = pageByKey(request, tables, fullName);
+    const whole = items.filter(({ name }) => !effectivePolicyFor(caller, context.project, schema, [name]));
+    const ids = whole.map(({ relation }) => relation.id);
+    const known = await tableSizes(catalog.ledger, context.project.name, ids);
+    const sizes = items.map((place) => {
+      const size = known.get(place.relation.id);
+      const mark = markOn(context, caller, place);
       return {
-        upstream: others.map(fullName).filter((each) => read.has(each)),
-        downstream: others.filter((each) => readsOf(each).includes(name)).map(fullName),
-        sql: definitionFor(context, caller, place),
+        table: place.name,
+        rowCount: bigint(size?.rows),
+        sizeBytes: bigint(size?.bytes),
+        missingFiles: context.project.damage.has(place.relation.id),
+        rowsLost: bigint(mark.rows_lost),
       };
-    },
-  };
-}
+    });
+    return { sizes, nextPageToken };
+  },
+
+  async getLineage({ project, schema, table }, call) {
+    const { context, caller } = await inProject(catalog, call, project);
+    const places = readable(context, caller);
+    const name = foldName(`${schema}.${table}`);
+    const place = places.find((each) => fullName(each) === name);
+    if (!place) throw tableNotFound(context, caller, [schema, table]);
+    const written = Map.groupBy(
+      await readLineage(catalog.database, context.project.name, "named"),
+      (row) => row.tableId,
+    );
+    const readsOf = ({ relation }: Occupied): string[] =>
+      relation.kind === "view"
+        ? (definitionOf(relation)?.reads ?? [])
+        : (written.get(relation.id) ?? []).flatMap(({ reads }) => reads);
+    const others = places.filter((each) => each !== place);
+    const read = new Set(readsOf(place));
+    return {
+      upstream: others.map(fullName).filter((each) => read.has(each)),
+      downstream: others.filter((each) => readsOf(each).includes(name)).map(fullName),
+      sql: definitionFor(context, caller, place),
+    };
+  },
+}));

@@ -1,17 +1,12 @@
-import { UpkeepService } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
-import { RetentionService } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
-import { implement } from "@lakehouse/rpc";
 import type { Feature } from "../../core/service/feature.ts";
-import { upkeepHandlers } from "./handlers.ts";
+import { upkeepApi } from "./handlers.ts";
+import { holdApi } from "./holds.ts";
 import { copyRetention } from "./retention.ts";
-import { retentionHandlers } from "./retention-handlers.ts";
+import { retentionApi } from "./retention-handlers.ts";
 import { upkeepWork } from "./upkeep-work.ts";
 
 export const upkeep: Feature = {
-  serves: (catalog) => [
-    implement(RetentionService, retentionHandlers(catalog), { callers: ["gateway"] }),
-    implement(UpkeepService, upkeepHandlers(catalog), { callers: ["maintenance"] }),
-  ],
+  serves: [retentionApi, upkeepApi, holdApi],
   plans: { upkeep: upkeepWork },
   followTable: copyRetention,
 };

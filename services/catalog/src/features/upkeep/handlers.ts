@@ -1,22 +1,17 @@
 /** Answers what maintenance asks, besides plans. */
 
-import type { UpkeepService } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
-import type { Handlers } from "@lakehouse/rpc";
-import type { Catalog } from "../../core/service/catalog.ts";
+import { UpkeepService } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
+import { servePart } from "../../core/service/api.ts";
 import { markDamage } from "./damage.ts";
-import { holdHandlers } from "./holds.ts";
 import { listKeptTables } from "./kept-tables.ts";
 import { expireVersions } from "./version-log.ts";
 
-export function upkeepHandlers(catalog: Catalog): Handlers<typeof UpkeepService> {
-  return {
-    async listKeptProjects() {
-      const { projects } = await catalog.store.current();
-      return { projects: [...projects.values()].map(({ name, bucket }) => ({ name, bucket })) };
-    },
-    listKeptTables: ({ project, target }) => listKeptTables(catalog, project, target),
-    expireVersions: async ({ project }) => ({ count: await expireVersions(catalog, project) }),
-    markDamage: ({ project, tables }) => markDamage(catalog, project, tables).then(() => ({})),
-    ...holdHandlers(catalog),
-  };
-}
+export const upkeepApi = servePart(UpkeepService, { callers: ["maintenance"] }, (catalog) => ({
+  async listKeptProjects() {
+    const { projects } = await catalog.store.current();
+    return { projects: [...projects.values()].map(({ name, bucket }) => ({ name, bucket })) };
+  },
+  listKeptTables: ({ project, target }) => listKeptTables(catalog, project, target),
+  expireVersions: async ({ project }) => ({ count: await expireVersions(catalog, project) }),
+  markDamage: ({ project, tables }) => markDamage(catalog, project, tables),
+}));

@@ -3,14 +3,14 @@
 import { create } from "@bufbuild/protobuf";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import { listPins, type Pin, storedTables } from "@lakehouse/ducklake";
-import type { UpkeepService } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
-import type { CreateHoldRequest, ReleaseHoldRequest } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
+import { UpkeepService } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
 import {
+  type CreateHoldRequest,
   CreateHoldRequestSchema,
   ListHoldsRequestSchema,
+  type ReleaseHoldRequest,
   ReleaseHoldRequestSchema,
 } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
-import type { Handlers } from "@lakehouse/rpc";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
@@ -21,9 +21,9 @@ import type { ProjectContext } from "../../core/guard/context.ts";
 import { requireKept, versionMissing } from "../../core/guard/kept-history.ts";
 import { fullName, type Place, pastTable, placeIn } from "../../core/guard/resolve.ts";
 import { existingRelation, managedSchema } from "../../core/management/managed.ts";
+import { servePart } from "../../core/service/api.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
-import type { Fields } from "../../core/service/commands.ts";
-import { projectCommand, runCommand } from "../../core/service/commands.ts";
+import { type Fields, projectCommand, runCommand } from "../../core/service/commands.ts";
 import { inProject } from "../../core/service/requests.ts";
 
 type Hold = Pin & { schema: SchemaRules; table: string };
@@ -80,36 +80,26 @@ export const releaseHold = projectCommand(
   },
 );
 
-export function holdHandlers(
-  catalog: Catalog,
-): Pick<Handlers<typeof UpkeepService>, "allowHold" | "allowRelease" | "describeHolds"> {
-  return {
-    allowHold: ({ request = create(CreateHoldRequestSchema) }, call) => runCommand(catalog, call, createHold, request),
-    allowRelease: ({ request = create(ReleaseHoldRequestSchema) }, call) =>
-      runCommand(catalog, call, releaseHold, request),
+export const holdApi = servePart(UpkeepService, { callers: ["maintenance"] }, (catalog) => ({
+  allowHold: ({ request = create(CreateHoldRequestSchema) }, call) => runCommand(catalog, call, createHold, request),
+  allowRelease: ({ request = create(ReleaseHoldRequestSchema) }, call) =>
+    runCommand(catalog, call, releaseHold, request),
 
-    async describeHolds({ request = create(ListHoldsRequestSchema) }, call) {
-      const { context, caller } = await inProject(catalog, call, request.project);
-      const visible = (await holdsIn(catalog, context)).filter(
-        ({ schema }) => oversees(caller) || owns(caller, schema),
-      );
-      const page = pageByKey(
-        request,
-        visible,
-        ({ schema, table, name, id }) => `${schema.name} ${table} ${name} ${id}`,
-      );
-      const holds = page.items.map(({ schema, table, name, snapshotId, creator, createdAt }) => ({
-        schema: schema.name,
-        table,
-        name,
-        creator,
-        version: BigInt(snapshotId),
-        createTime: timestampFromDate(createdAt),
-      }));
-      return { page: { holds, nextPageToken: page.nextPageToken } };
-    },
-  };
-}
+  async describeHolds({ request = create(ListHoldsRequestSchema) }, call) {
+    const { context, caller } = await inProject(catalog, call, request.project);
+    const visible = (await holdsIn(catalog, context)).filter(({ schema }) => oversees(caller) || owns(caller, schema));
+    const page = pageByKey(request, visible, ({ schema, table, name, id }) => `${schema.name} ${table} ${name} ${id}`);
+    const holds = page.items.map(({ schema, table, name, snapshotId, creator, createdAt }) => ({
+      schema: schema.name,
+      table,
+      name,
+      creator,
+      version: BigInt(snapshotId),
+      createTime: timestampFromDate(createdAt),
+    }));
+    return { page: { holds, nextPageToken: page.nextPageToken } };
+  },
+}));
 
 const targetOf = ({ schema, table }: { schema: string; table: string }): string => foldName(`${schema}.${table}`);
 

@@ -1,7 +1,5 @@
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import type { SetRetentionRequest } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
-import { type RetentionService, RetentionSource } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
-import type { Handlers } from "@lakehouse/rpc";
+import { RetentionService, RetentionSource, type SetRetentionRequest } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
@@ -11,11 +9,9 @@ import type { SchemaRules } from "../../core/governance/state.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { placeIn, tableNotFound } from "../../core/guard/resolve.ts";
 import { managedSchema } from "../../core/management/managed.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
-import type { Fields } from "../../core/service/commands.ts";
-import { commandHandlers, projectCommand } from "../../core/service/commands.ts";
-import type { ProjectCaller } from "../../core/service/requests.ts";
-import { inProject } from "../../core/service/requests.ts";
+import { serve } from "../../core/service/api.ts";
+import { commandHandlers, type Fields, projectCommand } from "../../core/service/commands.ts";
+import { inProject, type ProjectCaller } from "../../core/service/requests.ts";
 import { type RetentionSettings, readRetentionSettings, retentionOf } from "./retention.ts";
 
 const maxDays = 36_500;
@@ -46,35 +42,33 @@ export const setRetention = projectCommand(
   },
 );
 
-export function retentionHandlers(catalog: Catalog): Handlers<typeof RetentionService> {
-  return {
-    ...commandHandlers(catalog, { setRetention }),
+export const retentionApi = serve(RetentionService, { callers: ["gateway"] }, (catalog) => ({
+  ...commandHandlers(catalog, { setRetention }),
 
-    async listRetentions(request, call) {
-      const asking = await inProject(catalog, call, request.project);
-      const { context, caller } = asking;
-      const settings = await readRetentionSettings(catalog.database, context.project.name);
-      const sees = (schema: SchemaRules): boolean => oversees(caller) || seesSchema(caller, schema);
-      const schemas =
-        request.schema || request.table
-          ? [findSchema(context.project, request.schema, sees)]
-          : [...context.project.schemas.values()].filter(sees);
-      const rows = schemas.flatMap((schema) => {
-        if (request.table)
-          return message(context, settings, schema, requireTable(asking, settings, schema, request.table));
-        const prefix = targetKey(schema, "");
-        const own = [...settings.keys()]
-          .flatMap((key) => (key.startsWith(prefix) && key.slice(prefix.length)) || [])
-          .filter((table) => oversees(caller) || mayRead(caller, schema, table))
-          .map((table) => message(context, settings, schema, table));
-        const differs = own.filter(({ source, graceEndTime }) => source === sources.table || graceEndTime);
-        return [message(context, settings, schema, ""), ...differs];
-      });
-      const { items, nextPageToken } = pageByKey(request, rows, ({ schema, table }) => `${schema} ${table}`);
-      return { retentions: items, nextPageToken };
-    },
-  };
-}
+  async listRetentions(request, call) {
+    const asking = await inProject(catalog, call, request.project);
+    const { context, caller } = asking;
+    const settings = await readRetentionSettings(catalog.database, context.project.name);
+    const sees = (schema: SchemaRules): boolean => oversees(caller) || seesSchema(caller, schema);
+    const schemas =
+      request.schema || request.table
+        ? [findSchema(context.project, request.schema, sees)]
+        : [...context.project.schemas.values()].filter(sees);
+    const rows = schemas.flatMap((schema) => {
+      if (request.table)
+        return message(context, settings, schema, requireTable(asking, settings, schema, request.table));
+      const prefix = targetKey(schema, "");
+      const own = [...settings.keys()]
+        .flatMap((key) => (key.startsWith(prefix) && key.slice(prefix.length)) || [])
+        .filter((table) => oversees(caller) || mayRead(caller, schema, table))
+        .map((table) => message(context, settings, schema, table));
+      const differs = own.filter(({ source, graceEndTime }) => source === sources.table || graceEndTime);
+      return [message(context, settings, schema, ""), ...differs];
+    });
+    const { items, nextPageToken } = pageByKey(request, rows, ({ schema, table }) => `${schema} ${table}`);
+    return { retentions: items, nextPageToken };
+  },
+}));
 
 /** Also accepts a name that has a retention setting but no table at present. */
 function requireTable(
