@@ -7,7 +7,7 @@ type Awaitable<Value> = Value | Promise<Value>;
 
 /** A handler whose answer has no fields need return nothing. */
 type Answer<Out extends DescMessage> = keyof MessageShape<Out> extends keyof Message
-  ? Awaitable<void>
+  ? unknown
   : MessageInitShape<Out> | Uint8Array;
 
 type Handler<Kind, In extends DescMessage, Out extends DescMessage> = Kind extends "unary"
