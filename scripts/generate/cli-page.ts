@@ -1,7 +1,7 @@
 import { createProgram } from "@lakehouse/cli/program";
 import { code, page, table } from "./markdown.ts";
 
-type Command = ReturnType<typeof createProgram>;
+type Command = ReturnType<typeof createProgram>["commands"][number];
 
 const conventions = `\`lakehouse\` connects to \`LAKEHOUSE_URL\` with \`LAKEHOUSE_TOKEN\`. Where they are not set, it uses the \`lakehouse dev\`
 lake in \`.lakehouse\` of the current folder, as its first administrator.

@@ -12,16 +12,14 @@ export interface Context {
   projectFilter: string | undefined;
 }
 
-/** Makes a commander action that gets the context, and then the command's arguments and options. */
-export function withLake<Args extends unknown[]>(action: (context: Context, ...args: Args) => Promise<unknown>) {
-  return async function (this: Command, ...args: Args): Promise<void> {
-    const { format, project, profile } = this.optsWithGlobals<{ format: Format; project?: string; profile?: string }>();
-    const lake = createClient({
-      ...findLake(process.env, process.cwd(), profile),
-      traceparent: process.env.TRACEPARENT,
-    });
-    await action({ lake, format, project: project ?? "lake", projectFilter: project }, ...args);
-  };
+export function contextOf(command: Command): Context {
+  const { format, project, profile } = command.optsWithGlobals<{
+    format: Format;
+    project?: string;
+    profile?: string;
+  }>();
+  const lake = createClient({ ...findLake(process.env, process.cwd(), profile), traceparent: process.env.TRACEPARENT });
+  return { lake, format, project: project ?? "lake", projectFilter: project };
 }
 
 /** Runs work that has something to undo or to say on Ctrl-C. A second Ctrl-C ends the process at once. */

@@ -2,7 +2,7 @@
 import { LakehouseClientError } from "@lakehouse/client";
 import { displayWidth } from "./output/terminal-text.ts";
 
-/** A mistake that the CLI itself found. */
+/** A failure that the CLI itself puts into words. */
 export class CommandError extends Error {
   override readonly name = "CommandError";
   readonly hint: string | undefined;

@@ -2,6 +2,7 @@
 import { type Job, JobSchema, JobState, type JobStep } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
 import { wordsOf } from "./arguments.ts";
 import type { Context } from "./context.ts";
+import { CommandError } from "./failure.ts";
 import { note, printLines, printMessages } from "./output/print.ts";
 
 export const jobFields = ["id", "createTime", "kind", "table", "state", "requester", "endTime"];
@@ -39,5 +40,5 @@ export async function followJob(
   const job = await lake.waitForJob(started.id, { project, onProgress: showProgress() });
   if (format !== "table") await printMessages(format, JobSchema, [job], jobFields);
   if (job.state === JobState.SUCCEEDED) return job;
-  throw Object.assign(new Error(job.error?.message ?? "The job was cancelled."), { hint: job.error?.hint });
+  throw new CommandError(job.error?.message ?? "The job was cancelled.", job.error?.hint);
 }

@@ -2,6 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { open, rename, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { interruptible } from "./context.ts";
 import { CommandError } from "./failure.ts";
@@ -23,17 +24,25 @@ export async function sendFile<Result>(
   return await interruptible((signal) => send(data, { signal }));
 }
 
-/** The file appears complete, or not at all. With no path, the bytes go to standard output. */
-export async function saveFile(data: AsyncIterable<Uint8Array>, path: string | undefined): Promise<void> {
+/** With no path, the bytes go to standard output. */
+export function saveFile(data: AsyncIterable<Uint8Array>, path: string | undefined): Promise<void> {
   if (!path) return pipeline(data, process.stdout, { end: false });
+  return writeWhole(path, (file) => pipeline(data, file));
+}
+
+/** The file appears complete, or not at all. `write` is called only once the folder has proved writable. */
+export async function writeWhole<Result>(path: string, write: (file: Writable) => Promise<Result>): Promise<Result> {
   const partial = join(dirname(path), `.${basename(path).slice(0, 40)}.${randomUUID()}.partial`);
   const file = await open(partial, "wx").catch(({ code }) => {
     throw new CommandError(`Can't write in ${dirname(path)} (${code}).`);
   });
+  const stream = file.createWriteStream({ flush: true });
   try {
-    await pipeline(data, file.createWriteStream({ flush: true }));
+    const result = await write(stream);
     await rename(partial, path);
+    return result;
   } finally {
+    stream.destroy();
     await rm(partial, { force: true });
   }
 }

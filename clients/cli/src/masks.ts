@@ -21,9 +21,6 @@ export function collectColumnMask(text: string, earlier: ColumnMask[] = []): Col
 }
 
 export function maskText(given: TypedMask | undefined): string {
-  return given?.kind === MaskKind.BLANK
-    ? "blank"
-    : given?.kind === MaskKind.DIGEST
-      ? "digest"
-      : (given?.expression ?? "");
+  if (given?.kind === MaskKind.BLANK) return "blank";
+  return given?.kind === MaskKind.DIGEST ? "digest" : (given?.expression ?? "");
 }

@@ -1,7 +1,8 @@
 /** The tree of commands, and how running one ends. */
 
-import { Command, Option } from "commander";
+import { Option } from "commander";
 import manifest from "../package.json" with { type: "json" };
+import { Command } from "./command.ts";
 import { addArrangementCommands } from "./commands/arrangements.ts";
 import { addAskCommands } from "./commands/ask.ts";
 import { addAuditorCommands } from "./commands/auditor.ts";
@@ -78,7 +79,7 @@ const families = [
 export function createProgram(): Command {
   const program = new Command("lakehouse")
     .description("A governed SQL warehouse on your own object storage.")
-    .addOption(new Option("--format <format>", "how data is printed").choices(formats).default("table"))
+    .choice("--format <format>", "how data is printed", formats, "table")
     .option("--project <name>", "the project to work in, if not `lake`")
     .addOption(new Option("--profile <name>", "a lake that you have logged in to").env("LAKEHOUSE_PROFILE"))
     .configureHelp({ showGlobalOptions: true })
@@ -87,10 +88,7 @@ export function createProgram(): Command {
       "\nIt connects to the profile named; or else to LAKEHOUSE_URL with LAKEHOUSE_TOKEN, the dev lake in this folder, or your last login.",
     );
   for (const add of families) add(program);
-  program
-    .command("version")
-    .description("Print the release")
-    .action(() => printLines([manifest.version]));
+  program.subcommand("version", "Print the release").action(() => printLines([manifest.version]));
   return program;
 }
 

@@ -1,6 +1,6 @@
 /** The changes to grants, sources, checks, policies and publications. A section that the file leaves out is left alone. */
 import { create } from "@bufbuild/protobuf";
-import { LakehouseClientError, listAll } from "@lakehouse/client";
+import { LakehouseClientError, listItems } from "@lakehouse/client";
 import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import { TableChecksSchema } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
 import { type Policy, PolicySchema } from "@lakehouse/proto/lakehouse/v1/policies_pb";
@@ -19,10 +19,7 @@ export async function grantChanges({ lake, project }: Context, { grants }: Proje
   const words = [...wordsOf(Privilege)];
   const nameOf = (grant: Grant): string =>
     `${words.find(([, value]) => value === grant.privilege)?.[0]} on ${dotted(grant) || project} to ${grant.grantee}`;
-  const present = listAll(
-    (pageToken) => lake.projects.listGrants({ project, pageToken }),
-    (page) => page.grants,
-  );
+  const present = listItems(lake.projects.listGrants, { project });
   const wanted = grants.map(({ privilege, on, to }) => create(GrantSchema, { privilege, ...on, grantee: to }));
   return changesOf({
     kind: "grant",
@@ -35,10 +32,7 @@ export async function grantChanges({ lake, project }: Context, { grants }: Proje
 
 export async function sourceChanges({ lake, project }: Context, { sources }: ProjectFile): Promise<Change[]> {
   if (!sources) return [];
-  const all = listAll(
-    (pageToken) => lake.sources.listSources({ project, pageToken }),
-    (page) => page.sources,
-  );
+  const all = listItems(lake.sources.listSources, { project });
   const present = byName(await Array.fromAsync(all), ({ name }) => name);
   const wanted = Object.entries(sources).map(([name, { table, columns = {}, expectEvery, ...alike }]) =>
     create(SourceSchema, {
@@ -66,10 +60,7 @@ export async function sourceChanges({ lake, project }: Context, { sources }: Pro
 
 export async function checkChanges({ lake, project }: Context, { checks }: ProjectFile): Promise<Change[]> {
   if (!checks) return [];
-  const present = listAll(
-    (pageToken) => lake.layouts.listChecks({ project, pageToken }),
-    (page) => page.tables,
-  );
+  const present = listItems(lake.layouts.listChecks, { project });
   const wanted = Object.entries(checks)
     .filter(([, list]) => list.length > 0)
     .map(([table, list]) => create(TableChecksSchema, { ...tableName(table), checks: list }));
@@ -116,10 +107,7 @@ export async function policyChanges(context: Context, { policies }: ProjectFile,
 /** It doesn't wait for the copies, and doesn't repeat a choice: one that a new policy has undone stays undone. */
 export async function publicationChanges({ lake, project }: Context, { publications }: ProjectFile): Promise<Change[]> {
   if (!publications) return [];
-  const present = listAll(
-    (pageToken) => lake.delta.listPublications({ project, pageToken }),
-    (page) => page.publications,
-  );
+  const present = listItems(lake.delta.listPublications, { project });
   const wanted = Object.entries(publications).map(([name, { copy }]) =>
     create(PublicationSchema, { ...schemaOrTable(name), copy }),
   );

@@ -1,6 +1,6 @@
 /** The changes to a project's layout and schemas. A schema is never dropped. */
 import { create, equals } from "@bufbuild/protobuf";
-import { listAll } from "@lakehouse/client";
+import { listItems } from "@lakehouse/client";
 import { type Layout, LayoutSchema } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
 import { quoteName } from "@lakehouse/sql";
 import type { Context } from "../context.ts";
@@ -39,12 +39,7 @@ export async function layoutChanges(
 ): Promise<{ structure: Change[]; owners: Change[] }> {
   const { layout: present = create(LayoutSchema), presets } = await lake.layouts.getLayout({ project });
   const wanted = given ? wantedLayout(given, present, presets) : present;
-  const schemas = await Array.fromAsync(
-    listAll(
-      (pageToken) => lake.projects.listSchemas({ project, pageToken }),
-      (page) => page.schemas,
-    ),
-  );
+  const schemas = await Array.fromAsync(listItems(lake.projects.listSchemas, { project }));
   const exists = (name: string): boolean => schemas.some((schema) => schema.name === name);
   const sql = (text: string) => lake.query(text, { project });
   const setLayout = (layout: Layout) => lake.layouts.setLayout({ project, layout });

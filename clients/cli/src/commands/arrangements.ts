@@ -7,45 +7,48 @@ import {
 } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
 import { formatBytes, parseBytes } from "@lakehouse/runtime/bytes";
 import { type PartitionKey, printPartitionKey } from "@lakehouse/sql";
-import { type Command, InvalidArgumentError, Option } from "commander";
-import { type TableName, tableName } from "../arguments.ts";
-import { type Context, withLake } from "../context.ts";
+import { InvalidArgumentError, Option } from "commander";
+import type { TableName } from "../arguments.ts";
+import type { Command } from "../command.ts";
+import type { Context } from "../context.ts";
 import { CommandError } from "../failure.ts";
 import { followJob } from "../jobs.ts";
-import { counted, note, printMessages } from "../output/print.ts";
+import { counted, note, printMessages, warn } from "../output/print.ts";
+
+type PartitionOptions = { by?: string[] } & Record<"none" | "dryRun" | "rewrite" | "wait", boolean>;
 
 export function addArrangementCommands(program: Command): void {
-  const onTable = (name: string, description: string) =>
-    program.command(name).description(description).argument("<schema.table>", "", tableName);
   const rewriting = (name: string, description: string) =>
-    onTable(name, description).option("--no-wait", "print the job's id, and don't wait for it");
+    program
+      .subcommand(`${name} <schema.table>`, description)
+      .option("--no-wait", "print the job's id, and don't wait for it");
 
-  onTable("arrangement", "Show how a table's files are arranged, what look-ups cost, and advice").action(
-    withLake(show),
-  );
+  program
+    .subcommand("arrangement <schema.table>", "Show how a table's files are arranged, what look-ups cost, and advice")
+    .withLake(show);
   rewriting("cluster", "Sort a table into files that each hold a range, so that look-ups open few")
     .option("--by <column...>", "files are ranges of the first, and are sorted by all")
     .option("--file-bytes <n>", "the size of the table's files, such as 64MiB", byteSize)
     .option("--keep", "cluster it again whenever files were added")
     .option("--no-keep", "stop doing so")
-    .action(withLake(cluster));
-  onTable("uncluster", "Forget a table's clustering and file size; its files stay as they are").action(
-    withLake(async ({ lake, project }: Context, name: TableName) => {
+    .withLake(cluster);
+  program
+    .subcommand("uncluster <schema.table>", "Forget a table's clustering and file size; its files stay as they are")
+    .withLake(async ({ lake, project }, name: TableName) => {
       await lake.arrangements.deleteClustering({ project, ...name });
       note(`${name.schema}.${name.table} is no longer clustered.`);
-    }),
-  );
+    });
   rewriting("partition", "Preview a table's partitions, and set them")
     .option("--by <key...>", "up to four of COLUMN, year(COLUMN), month(…), day(…), hour(…) and bucket(N, COLUMN)")
     .addOption(new Option("--none", "end the partitioning").conflicts("by"))
     .option("--dry-run", "show the partitions, and change nothing")
     .option("--rewrite", "also write the existing files again")
-    .action(withLake(partition));
-  rewriting("rewrite", "Write a table's files again, by its partitioning and clustering").action(
-    withLake(async (context: Context, name: TableName, { wait }: { wait: boolean }) => {
+    .withLake(partition);
+  rewriting("rewrite", "Write a table's files again, by its partitioning and clustering").withLake(
+    async (context, name: TableName, { wait }: { wait: boolean }) => {
       const { job } = await context.lake.arrangements.rewriteTable({ project: context.project, ...name });
       await followJob(context, job, wait);
-    }),
+    },
   );
 }
 
@@ -97,17 +100,8 @@ async function cluster(
   await followJob(context, job, wait);
 }
 
-async function partition(
-  context: Context,
-  name: TableName,
-  {
-    by,
-    none,
-    dryRun,
-    rewrite,
-    wait,
-  }: { by?: string[]; wait: boolean } & Record<"none" | "dryRun" | "rewrite", boolean>,
-): Promise<void> {
+async function partition(context: Context, name: TableName, options: PartitionOptions): Promise<void> {
+  const { by, none, dryRun, rewrite, wait } = options;
   if (!by && !none)
     throw new CommandError("Give --by or --none.", "`lakehouse arrangement` shows how it is partitioned.");
   const { lake, project, format } = context;
@@ -115,7 +109,7 @@ async function partition(
   const { preview, warnings, job } = await lake.arrangements.partitionTable(request);
   const fields = ["partitions", "smallestBytes", "medianBytes", "largestBytes"];
   if (preview && wait) await printMessages(format, PartitionPreviewSchema, [preview], fields);
-  for (const warning of warnings) note(`warning: ${warning}`);
+  warn(warnings);
   const buckets = request.keys?.some(({ transform }) => transform.startsWith("bucket"));
   if (!dryRun && !rewrite && !buckets)
     note("That holds for new files. `lakehouse rewrite` writes the existing ones again.");

@@ -1,8 +1,8 @@
 import { createInterface } from "node:readline/promises";
 import { DraftQueryResponseSchema } from "@lakehouse/proto/lakehouse/v1/questions_pb";
 import { toRestJson } from "@lakehouse/rest";
-import type { Command } from "commander";
-import { type Context, interruptible, withLake } from "../context.ts";
+import type { Command } from "../command.ts";
+import { type Context, interruptible } from "../context.ts";
 import { note, printLines, printRows } from "../output/print.ts";
 import { escapeHidden } from "../output/terminal-text.ts";
 import { readCases } from "../score/cases.ts";
@@ -12,15 +12,14 @@ import { runStatement } from "../sql/run-statement.ts";
 
 export function addAskCommands(program: Command): void {
   program
-    .command("ask")
+    .command("ask <question>")
     .summary("Turn a question into SQL")
     .description(
       "Have the lake's language model draft a query. A terminal is asked whether to run it; a script gets the SQL.",
     )
-    .argument("<question>")
     .option("--run", "run the draft without asking")
     .option("--schema <name>", "the schema to prefer")
-    .action(withLake(ask));
+    .withLake(ask);
   program
     .command("score")
     .summary("Score the lake's language model")
@@ -28,10 +27,14 @@ export function addAskCommands(program: Command): void {
       "Ask the lake's language model 20 questions about the demo's data, and compare its results with the right ones.",
     )
     .option("--cases <file>", "your own instead: a YAML list, each with a `question` and the `sql` that answers it")
-    .action(withLake(score));
+    .withLake(score);
 }
 
-async function ask(context: Context, question: string, { run, schema }: { run?: boolean; schema?: string }) {
+async function ask(
+  context: Context,
+  question: string,
+  { run, schema }: { run?: boolean; schema?: string },
+): Promise<void> {
   const { lake, project, format } = context;
   const draft = await lake.questions.draftQuery({ question, project, schema });
   if (!run && !(process.stdin.isTTY && process.stdout.isTTY)) {
@@ -56,6 +59,6 @@ async function score(context: Context, options: { cases?: string }): Promise<voi
     note(`${index + 1} of ${cases.length}: ${verdict}`);
     rows.push([each.question, verdict, detail.replace(/\s+/g, " ")]);
   }
-  await printRows(context.format, { columns: ["question", "verdict", "detail"].map((name) => ({ name })), rows });
+  await printRows(context.format, ["question", "verdict", "detail"], rows);
   note(`Score: ${rows.filter(([, verdict]) => verdict === "right").length} of ${cases.length} right.`);
 }

@@ -1,10 +1,11 @@
 import { basename, relative } from "node:path";
-import { listAll } from "@lakehouse/client";
+import { listItems } from "@lakehouse/client";
 import type { RestoreOptions } from "@lakehouse/launcher/restore";
 import { BackupSchema } from "@lakehouse/proto/lakehouse/v1/backups_pb";
-import { type Command, Option } from "commander";
+import { Option } from "commander";
 import { collect, schemaOrTable, type TableName, tableName } from "../arguments.ts";
-import { type Context, interruptible, withLake } from "../context.ts";
+import type { Command } from "../command.ts";
+import { type Context, contextOf, interruptible } from "../context.ts";
 import { CommandError } from "../failure.ts";
 import { followJob } from "../jobs.ts";
 import { counted, note, printLines, printMessages } from "../output/print.ts";
@@ -22,20 +23,17 @@ const wholeLake = ["dir", "keys", "lostKeys", "bucket"];
 
 export function addBackupCommands(program: Command): void {
   program
-    .command("backup")
-    .description("Back up the whole lake while it runs, and print where the backup is")
+    .subcommand("backup", "Back up the whole lake while it runs, and print where the backup is")
     .option("--full", "copy every object, and depend on no earlier backup")
     .option("--no-wait", "print the job's id and return")
-    .action(withLake(backUp))
-    .command("list")
-    .description("List the lake's backups, newest first")
-    .action(withLake((context: Context) => printMessages(context.format, BackupSchema, backupsOf(context), fields)));
+    .withLake(backUp)
+    .subcommand("list", "List the lake's backups, newest first")
+    .withLake((context) => printMessages(context.format, BackupSchema, backupsOf(context), fields));
 
   const part = (flags: string, description: string) =>
     new Option(flags, description).conflicts([...wholeLake, "drill"]);
   program
-    .command("restore")
-    .description("Restore a whole lake into empty targets, or one table or schema into the live lake")
+    .subcommand("restore", "Restore a whole lake into empty targets, or one table or schema into the live lake")
     .argument("<backup>", "its folder or s3:// URL, such as backups/20300131T090000Z")
     .addOption(new Option("--drill", "restore into scratch targets, compare, and clean up").conflicts(wholeLake))
     .option("--dir <dir>", "the folder for a dev lake, if not .lakehouse")
@@ -46,18 +44,13 @@ export function addBackupCommands(program: Command): void {
     .addOption(part("--schema <schema>", "only this schema, into the live lake").conflicts("table"))
     .addOption(part("--as <name>", "its new name").argParser(schemaOrTable))
     .option("--no-wait", "for a table or schema, print the job's id and return")
-    .action(function (path: string, options: Options) {
-      if (options.table || options.schema || options.as) return withLake(restorePart).call(this, path, options);
-      return interruptible((signal) => (options.drill ? runDrill(path, signal) : restoreLake(path, options, signal)));
+    .action(async function (path: string, options: Options) {
+      if (options.table || options.schema || options.as) return restorePart(contextOf(this), path, options);
+      await interruptible((signal) => (options.drill ? runDrill(path, signal) : restoreLake(path, options, signal)));
     });
 }
 
-function backupsOf({ lake }: Context) {
-  return listAll(
-    (pageToken) => lake.backups.listBackups({ pageToken }),
-    (page) => page.backups,
-  );
-}
+const backupsOf = ({ lake }: Context) => listItems(lake.backups.listBackups, {});
 
 const shown = (path: string): string => (path.startsWith(`${process.cwd()}/`) ? relative("", path) : path);
 

@@ -1,8 +1,8 @@
 import { text } from "node:stream/consumers";
 import { type PreviewErasureResponse, PreviewErasureResponseSchema } from "@lakehouse/proto/lakehouse/v1/erasures_pb";
-import type { Command } from "commander";
 import { collect, type TableName, tableName } from "../arguments.ts";
-import { type Context, withLake } from "../context.ts";
+import type { Command } from "../command.ts";
+import type { Context } from "../context.ts";
 import { followJob } from "../jobs.ts";
 import { counted, note, printMessages, printRows } from "../output/print.ts";
 
@@ -34,7 +34,7 @@ export function addEraseCommand(program: Command): void {
       "also take all literals out of the audit trail's statements and saved queries on these tables",
     )
     .option("--no-wait", "print the job's id, and don't wait for it")
-    .action(withLake(erase));
+    .withLake(erase);
 }
 
 async function erase(context: Context, names: TableName[], options: Options): Promise<void> {
@@ -56,7 +56,7 @@ async function erase(context: Context, names: TableName[], options: Options): Pr
   if (format === "json") await printMessages(format, PreviewErasureResponseSchema, [preview], []);
   else {
     const rows = preview.tables.map(({ table, rowCount }) => [table, Number(rowCount)]);
-    await printRows(format, { columns: [{ name: "table" }, { name: "rows" }], rows });
+    await printRows(format, ["table", "rows"], rows);
   }
   for (const line of describe(preview)) note(line);
 }

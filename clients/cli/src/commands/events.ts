@@ -1,9 +1,9 @@
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { type Event, EventSchema } from "@lakehouse/proto/lakehouse/v1/events_pb";
 import { toRestJson } from "@lakehouse/rest";
-import type { Command } from "commander";
 import { pointInTime } from "../arguments.ts";
-import { type Context, interruptible, withLake } from "../context.ts";
+import type { Command } from "../command.ts";
+import { type Context, interruptible } from "../context.ts";
 import { type Format, renderers } from "../output/formats.ts";
 import { note, printLines } from "../output/print.ts";
 import { escapeHidden } from "../output/terminal-text.ts";
@@ -20,14 +20,13 @@ const columns = ["cursor", "time", "type", "project", "subject", "data"];
 
 export function addEventCommands(program: Command): void {
   program
-    .command("events")
-    .description("Print the last hour's events that you may see, oldest first; as JSON, one to a line")
+    .subcommand("events", "Print the last hour's events that you may see, oldest first; as JSON, one to a line")
     .option("-f, --follow", "print new ones as they happen, until Ctrl-C")
     .option("--after <cursor>", "go on behind this event; 0 begins with the oldest")
     .option("--since <time>", "from this time, such as 2030-01-31, or this long ago, such as 2h", pointInTime)
     .option("--type <type...>", "only these types, or those under them, such as lakehouse.table")
     .option("--table <schema.table>", "only this table's")
-    .action(withLake(events));
+    .withLake(events);
 }
 
 async function events({ lake, format, projectFilter: project }: Context, options: Options): Promise<void> {

@@ -1,8 +1,8 @@
-import { listAll } from "@lakehouse/client";
+import { listItems } from "@lakehouse/client";
 import { GrantSchema, Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import type { Command } from "commander";
-import { schemaOrTable, type TableName } from "../arguments.ts";
-import { type Context, withLake } from "../context.ts";
+import type { TableName } from "../arguments.ts";
+import type { Command } from "../command.ts";
+import type { Context } from "../context.ts";
 import { note, printMessages } from "../output/print.ts";
 
 const privileges = [
@@ -33,28 +33,23 @@ const who = "a user's email, a service account's name, or group:NAME";
 
 export function addGrantCommands(program: Command): void {
   for (const { verb, method, summary, opening, done, toward } of directions) {
-    const family = program.command(verb).description(summary);
+    const family = program.subcommand(verb, summary);
     for (const { word, privilege, onData, meaning } of privileges) {
       const apply = async ({ lake, project }: Context, target: TableName | undefined, grantee: string) => {
         await lake.projects[method]({ project, privilege, ...target, grantee });
         const object = target ? [target.schema, target.table].filter(Boolean).join(".") : `the project ${project}`;
         note(`${done} ${word} on ${object} ${toward} ${grantee}.`);
       };
-      const command = family.command(word).description(`${opening} ${meaning}`);
-      if (onData)
-        command.argument("<schema[.table]>", "", schemaOrTable).argument("<who>", who).action(withLake(apply));
-      else
-        command
-          .argument("<who>", who)
-          .action(withLake((context, grantee: string) => apply(context, undefined, grantee)));
+      const command = family.subcommand(word, `${opening} ${meaning}`);
+      if (onData) command.argument("<schema[.table]>").argument("<who>", who).withLake(apply);
+      else command.argument("<who>", who).withLake((context, grantee: string) => apply(context, undefined, grantee));
     }
   }
   program
-    .command("grants")
-    .description("List your grants and those on your schemas; all of them for an administrator")
-    .argument("[schema[.table]]", "only grants on this", schemaOrTable)
+    .subcommand("grants", "List your grants and those on your schemas; all of them for an administrator")
+    .argument("[schema[.table]]", "only grants on this")
     .option("--grantee <who>", "only grants to this principal or group:NAME")
-    .action(withLake(list));
+    .withLake(list);
 }
 
 async function list(
@@ -62,9 +57,6 @@ async function list(
   target: TableName | undefined,
   { grantee }: { grantee?: string },
 ): Promise<void> {
-  const all = listAll(
-    (pageToken) => lake.projects.listGrants({ project, ...target, grantee, pageToken }),
-    (page) => page.grants,
-  );
+  const all = listItems(lake.projects.listGrants, { project, ...target, grantee });
   await printMessages(format, GrantSchema, all, ["privilege", "schema", "table", "grantee"]);
 }

@@ -1,10 +1,10 @@
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
-import { listAll } from "@lakehouse/client";
+import { listItems } from "@lakehouse/client";
 import { AuditRecordSchema } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import { StatementSchema, StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
-import { type Command, Option } from "commander";
 import { pointInTime, positiveInteger, wordsOf } from "../arguments.ts";
-import { type Context, withLake } from "../context.ts";
+import type { Command } from "../command.ts";
+import type { Context } from "../context.ts";
 import { note, printMessages } from "../output/print.ts";
 
 const states = wordsOf(StatementState);
@@ -18,24 +18,43 @@ interface Filters {
 }
 
 export function addHistoryCommands(program: Command): void {
-  withFilters(program.command("history").description("List your own statements, newest first"))
+  withFilters(program.subcommand("history", "List your own statements, newest first"))
     .option("--text <text>", "only statements whose SQL or question holds this")
     .option("--trace-id <id>", "only the statements of this trace")
-    .action(withLake(history));
+    .withLake(async (context, options: Filters & { text?: string; traceId?: string }) => {
+      const all = listItems(context.lake.history.listStatements, requestOf(context, options));
+      const fields = ["statementId", "startTime", "state", "rowCount", "durationMs", "errorReason", "sql", "question"];
+      await printMessages(context.format, StatementSchema, upTo(options.limit, all), fields);
+    });
   program
-    .command("cancel")
-    .description("Stop a running statement")
+    .subcommand("cancel", "Stop a running statement")
     .argument("<id>", "its id, from `history`")
-    .action(withLake(cancel));
-  withFilters(program.command("audit").description("List the audit trail, newest first"))
+    .withLake(async ({ lake }, statementId: string) => {
+      const { wasRunning } = await lake.history.cancelStatement({ statementId });
+      note(wasRunning ? "Asked the statement to stop." : "The statement had already ended.");
+    });
+  withFilters(program.subcommand("audit", "List the audit trail, newest first"))
     .option("--principal <name>", "only what this principal did")
     .option("--action <action>", "only this action, or those under it, such as lakehouse.grant")
-    .action(withLake(audit));
+    .withLake(async (context, options: Filters & { principal?: string; action?: string }) => {
+      const fields = [
+        "time",
+        "principal",
+        "action",
+        "project",
+        "target",
+        "details",
+        "statement.state",
+        "statement.sql",
+      ];
+      const all = listItems(context.lake.audit.listAuditRecords, requestOf(context, options));
+      await printMessages(context.format, AuditRecordSchema, upTo(options.limit, all), fields);
+    });
 }
 
 function withFilters(command: Command): Command {
   return command
-    .addOption(new Option("--state <state>", "only statements in this state").choices([...states.keys()]))
+    .choice("--state <state>", "only statements in this state", states.keys())
     .option("--table <schema.table>", "only what touched this table")
     .option("--since <time>", "from this time, such as 2030-01-31, or this long ago, such as 2h", pointInTime)
     .option("--until <time>", "up to this time", pointInTime)
@@ -44,31 +63,6 @@ function withFilters(command: Command): Command {
 
 function requestOf<Options extends Filters>({ projectFilter }: Context, { state = "", limit, ...filters }: Options) {
   return { ...filters, project: projectFilter, state: states.get(state), pageSize: Math.min(limit + 1, 1000) };
-}
-
-async function history(context: Context, options: Filters & { text?: string; traceId?: string }): Promise<void> {
-  const request = requestOf(context, options);
-  const all = listAll(
-    (pageToken) => context.lake.history.listStatements({ ...request, pageToken }),
-    (page) => page.statements,
-  );
-  const columns = ["statementId", "startTime", "state", "rowCount", "durationMs", "errorReason", "sql", "question"];
-  await printMessages(context.format, StatementSchema, upTo(options.limit, all), columns);
-}
-
-async function audit(context: Context, options: Filters & { principal?: string; action?: string }): Promise<void> {
-  const request = requestOf(context, options);
-  const all = listAll(
-    (pageToken) => context.lake.audit.listAuditRecords({ ...request, pageToken }),
-    (page) => page.records,
-  );
-  const columns = ["time", "principal", "action", "project", "target", "details", "statement.state", "statement.sql"];
-  await printMessages(context.format, AuditRecordSchema, upTo(options.limit, all), columns);
-}
-
-async function cancel({ lake }: Context, statementId: string): Promise<void> {
-  const { wasRunning } = await lake.history.cancelStatement({ statementId });
-  note(wasRunning ? "Asked the statement to stop." : "The statement had already ended.");
 }
 
 async function* upTo<Item>(limit: number, items: AsyncIterable<Item>): AsyncGenerator<Item> {

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import { ImportFileResponseSchema, type ImportHeader, WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import { ColumnSchema } from "@lakehouse/proto/lakehouse/v1/statements_pb";
-import { type Command, Option } from "commander";
-import { collect, count, type TableName, tableName, wordsOf } from "../arguments.ts";
-import { type Context, withLake } from "../context.ts";
+import { collect, count, type TableName, wordsOf } from "../arguments.ts";
+import type { Command } from "../command.ts";
+import type { Context } from "../context.ts";
 import { sendFile } from "../local-files.ts";
 import { counted, note, printMessages } from "../output/print.ts";
 
@@ -20,14 +20,10 @@ interface Options extends Pick<Partial<ImportHeader>, "dryRun" | "idempotencyKey
 
 export function addImportCommand(program: Command): void {
   program
-    .command("import")
+    .command("import <file> <schema.table>")
     .summary("Load a file into a table")
     .description("Load a CSV, JSON, xlsx or Parquet file into a table, in one commit, creating the table if need be.")
-    .argument("<file>")
-    .argument("<schema.table>", "", tableName)
-    .addOption(
-      new Option("--mode <mode>", "what becomes of the table's rows").choices([...modes.keys()]).default("append"),
-    )
+    .choice("--mode <mode>", "what becomes of the table's rows", modes.keys(), "append")
     .option(
       "--key <column>",
       "a column that identifies a row to merge, or the partition to replace; repeat it for more",
@@ -36,11 +32,9 @@ export function addImportCommand(program: Command): void {
     .option("--idempotency-key <key>", "load the file at most once, however often it is sent")
     .option("--dry-run", "check the whole file and show its columns, but write nothing")
     .optionsGroup("Read options, detected if not given:")
-    .addOption(
-      new Option("--file-format <format>", "what the file is").choices(["csv", "json", "jsonl", "xlsx", "parquet"]),
-    )
+    .choice("--file-format <format>", "what the file is", ["csv", "json", "jsonl", "xlsx", "parquet"])
     .option("--delimiter <sign>", "one sign, tab, or none for a single column")
-    .addOption(new Option("--quoting <style>", "how a value holds a quote").choices(["doubled", "backslash", "none"]))
+    .choice("--quoting <style>", "how a value holds a quote", ["doubled", "backslash", "none"])
     .option("--encoding <name>", "such as windows-1252 or shift_jis; never detected, and UTF-8 by default")
     .option("--header", "the first row names the columns")
     .option("--no-header", "the first row is data")
@@ -51,11 +45,11 @@ export function addImportCommand(program: Command): void {
     .option("--sheet <name>", "a workbook's sheet, by name or number")
     .option("--records <key>", "the key under which a JSON document has its records")
     .option("--date-format <format>", "dmy, mdy, or a pattern such as %d/%m/%y")
-    .addOption(new Option("--decimal-separator <sign>", "a point or a comma").choices([".", ","]))
+    .choice("--decimal-separator <sign>", "a point or a comma", [".", ","])
     .option("--null <text>", "a value that stands for NULL, such as n/a; repeat it for more", collect)
     .option("--trim", "remove the spaces around text values")
     .option("--type <column=type>", "a column's type, such as price=DECIMAL(18,2); repeat it for more", collect)
-    .action(withLake(importFile));
+    .withLake(importFile);
 }
 
 async function importFile(

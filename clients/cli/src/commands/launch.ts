@@ -1,7 +1,7 @@
 /** The launcher pulls in every service, so it loads only when one of these runs. */
 
-import type { Command } from "commander";
 import { positiveInteger } from "../arguments.ts";
+import type { Command } from "../command.ts";
 import { fillDemo } from "../demo/fill.ts";
 import { CommandError } from "../failure.ts";
 import { counted, printLines, printRows } from "../output/print.ts";
@@ -9,8 +9,7 @@ import { escapeHidden } from "../output/terminal-text.ts";
 
 export function addLaunchCommands(program: Command): void {
   program
-    .command("dev")
-    .description("Run a whole lake in one process, on loopback")
+    .subcommand("dev", "Run a whole lake in one process, on loopback")
     .option("--dir <dir>", "where it keeps everything", ".lakehouse")
     .option("--port <n>", "the port for HTTP; gRPC takes the next one", positiveInteger, 7300)
     .option("--demo", "fill it with sample data, a few users and policies, unless that was done before")
@@ -18,16 +17,14 @@ export function addLaunchCommands(program: Command): void {
       (await import("@lakehouse/launcher/dev")).runDev({ ...options, fill: demo ? fillDemo : undefined }),
     );
   program
-    .command("serve <service>")
-    .description("Run one service, set up by LAKEHOUSE_* variables")
+    .subcommand("serve <service>", "Run one service, set up by LAKEHOUSE_* variables")
     .action(async (service: string) => (await import("@lakehouse/launcher/serve")).runService(service));
   program
     .command("doctor [service]")
     .description("Test the settings and the parts that LAKEHOUSE_* variables name, and say how to mend each fault")
     .action(doctor);
   program
-    .command("keys")
-    .description("Print new keys for a deployment, as each service's variables")
+    .subcommand("keys", "Print new keys for a deployment, as each service's variables")
     .option("--secret", "as the Helm chart's Secret, for `kubectl create secret generic --from-env-file`")
     .action(keys);
 }
@@ -35,13 +32,13 @@ export function addLaunchCommands(program: Command): void {
 async function doctor(this: Command, service?: string): Promise<void> {
   const findings = await (await import("@lakehouse/launcher/doctor/doctor")).diagnose(process.env, service);
   const { format } = this.optsWithGlobals();
-  const columns = ["check", "status", "detail", "remedy"].map((name) => ({ name }));
+  const columns = ["check", "status", "detail", "remedy"];
   const rows = findings.map(({ check, status, detail, remedy = "" }) => [check, status, detail, remedy]);
   const lines = findings.flatMap(({ check, status, detail, remedy }) => [
     `${(status === "fault" ? "FAULT" : status).padEnd(9)}${check.padEnd(21)}${detail}`,
     ...(remedy ? [`${"".padEnd(30)}→ ${remedy}`] : []),
   ]);
-  await (format === "table" ? printLines(lines.map(escapeHidden)) : printRows(format, { columns, rows }));
+  await (format === "table" ? printLines(lines.map(escapeHidden)) : printRows(format, columns, rows));
   const faults = findings.filter(({ status }) => status === "fault").length;
   if (faults > 0) throw new CommandError(`Found ${counted(faults, "fault")}.`);
 }

@@ -1,38 +1,37 @@
-import { listAll } from "@lakehouse/client";
+import { listItems } from "@lakehouse/client";
 import { LayerSchema, RemarkSchema } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
 import { quoteName } from "@lakehouse/sql";
-import type { Command } from "commander";
 import type { Change } from "../apply/changes.ts";
-import { type TableName, tableName } from "../arguments.ts";
-import { type Context, withLake } from "../context.ts";
+import type { TableName } from "../arguments.ts";
+import type { Command } from "../command.ts";
+import type { Context } from "../context.ts";
 import { CommandError } from "../failure.ts";
 import { counted, note, printMessages, printRows } from "../output/print.ts";
 
 export function addLayoutCommands(program: Command): void {
   program
-    .command("apply")
+    .command("apply <file>")
     .description(
       "Bring the project in line with a YAML file of its layout, schemas, grants, sources, checks, policies and publications",
     )
-    .argument("<file>")
     .option("--dry-run", "list the changes, and make none")
     .option("--prune", "also remove what the file's sections leave out; never a schema or a table")
-    .action(withLake(apply));
-  program.command("layout").description("List the project's layers").action(withLake(listLayers));
-  program.command("lint").description("Report tables and columns that break the conventions").action(withLake(lint));
+    .withLake(apply);
+  program.subcommand("layout", "List the project's layers").withLake(async ({ lake, project, format }) => {
+    const { layout } = await lake.layouts.getLayout({ project });
+    await printMessages(format, LayerSchema, layout?.layers ?? [], ["name", "raw", "pattern"]);
+  });
   program
-    .command("check")
-    .description("Run a table's checks on its present rows, and fail if a blocking one does")
-    .argument("<schema.table>", "", tableName)
-    .action(withLake(check));
+    .subcommand("lint", "Report tables and columns that break the conventions")
+    .withLake(({ lake, project, format }) => {
+      const all = listItems(lake.layouts.lintProject, { project, pageSize: 1000 });
+      return printMessages(format, RemarkSchema, all, ["table", "column", "rule", "message"]);
+    });
   program
-    .command("names")
-    .description("Show what other tools call a table")
-    .argument("<schema.table>", "", tableName)
-    .action(withLake(names));
+    .subcommand("check <schema.table>", "Run a table's checks on its present rows, and fail if a blocking one does")
+    .withLake(check);
+  program.subcommand("names <schema.table>", "Show what other tools call a table").withLake(names);
 }
-
-const columnsNamed = (...given: string[]) => given.map((name) => ({ name }));
 
 async function apply(context: Context, path: string, { dryRun = false, prune = false }): Promise<void> {
   // These bring the YAML parser, which no other command should wait for.
@@ -70,31 +69,15 @@ async function apply(context: Context, path: string, { dryRun = false, prune = f
     ...owners,
   ]);
   const rows = changes.map(({ action, kind, name }) => [action, kind, name]);
-  await printRows(context.format, { columns: columnsNamed("action", "kind", "name"), rows });
+  await printRows(context.format, ["action", "kind", "name"], rows);
   note(`${dryRun ? "Would make" : "Made"} ${counted(rows.length, "change")}.`);
   if (spared > 0) note(`The file leaves out ${counted(spared, "thing")} that --prune would remove.`);
-}
-
-async function listLayers({ lake, project, format }: Context): Promise<void> {
-  const { layout } = await lake.layouts.getLayout({ project });
-  await printMessages(format, LayerSchema, layout?.layers ?? [], ["name", "raw", "pattern"]);
-}
-
-function lint({ lake, project, format }: Context): Promise<void> {
-  const all = listAll(
-    (pageToken) => lake.layouts.lintProject({ project, pageToken, pageSize: 1000 }),
-    (page) => page.remarks,
-  );
-  return printMessages(format, RemarkSchema, all, ["table", "column", "rule", "message"]);
 }
 
 async function check({ lake, project, format }: Context, given: TableName): Promise<void> {
   const schema = given.schema.toLowerCase();
   const table = given.table.toLowerCase();
-  const all = listAll(
-    (pageToken) => lake.layouts.listChecks({ project, pageToken }),
-    (page) => page.tables,
-  );
+  const all = listItems(lake.layouts.listChecks, { project });
   const found = (await Array.fromAsync(all)).find((each) => each.schema === schema && each.table === table);
   if (!found) throw new CommandError(`"${schema}.${table}" has no checks that you may see.`);
   const rows: [string, string, number][] = [];
@@ -102,7 +85,7 @@ async function check({ lake, project, format }: Context, given: TableName): Prom
     const failures = Number((await lake.query(sql, { project })).rows[0]?.[0]);
     rows.push([description, failures === 0 ? "passed" : warn ? "warning" : "failed", failures]);
   }
-  await printRows(format, { columns: columnsNamed("check", "result", "failures"), rows });
+  await printRows(format, ["check", "result", "failures"], rows);
   if (rows.some(([, result]) => result === "failed")) throw new CommandError("A blocking check failed.");
 }
 
@@ -120,5 +103,5 @@ async function names({ lake, project: givenProject, format }: Context, given: Ta
     trino: `${project}.${schema}.${table}`,
     glue: `${layout?.environment}_${schema}.${table}`,
   });
-  await printRows(format, { columns: columnsNamed("where", "name"), rows });
+  await printRows(format, ["where", "name"], rows);
 }

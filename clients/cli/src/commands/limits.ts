@@ -1,8 +1,9 @@
 import { LimitsSchema } from "@lakehouse/proto/lakehouse/v1/limits_pb";
 import { parseBytes } from "@lakehouse/runtime/bytes";
-import { type Command, InvalidArgumentError } from "commander";
+import { InvalidArgumentError } from "commander";
 import { durationIn, positiveInteger } from "../arguments.ts";
-import { type Context, withLake } from "../context.ts";
+import type { Command } from "../command.ts";
+import type { Context } from "../context.ts";
 import { printMessages } from "../output/print.ts";
 
 interface Options {
@@ -20,6 +21,8 @@ function size(text: string): number {
   return bytes;
 }
 
+const fields = ["memoryBytes", "spillBytes", "threads", "timeSeconds"];
+
 export function addLimitCommands(program: Command): void {
   program
     .command("limits")
@@ -29,7 +32,7 @@ export function addLimitCommands(program: Command): void {
     .option("--spill <size>", "such as 100GB", orDefault(size))
     .option("--threads <n>", "such as 8", orDefault(positiveInteger))
     .option("--time <time>", "such as 2h", orDefault(durationIn("s")))
-    .action(withLake(limits));
+    .withLake(limits);
 }
 
 async function limits({ lake, format }: Context, options: Options): Promise<void> {
@@ -39,10 +42,5 @@ async function limits({ lake, format }: Context, options: Options): Promise<void
   const answer = await (changes
     ? lake.limits.updateLimits({ memoryBytes, spillBytes, threads, timeSeconds })
     : lake.limits.getLimits());
-  await printMessages(format, LimitsSchema, answer.limits ? [answer.limits] : [], [
-    "memoryBytes",
-    "spillBytes",
-    "threads",
-    "timeSeconds",
-  ]);
+  await printMessages(format, LimitsSchema, answer.limits ? [answer.limits] : [], fields);
 }

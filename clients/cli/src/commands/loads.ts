@@ -1,78 +1,15 @@
 import { basename } from "node:path";
-import { listAll } from "@lakehouse/client";
+import { listItems } from "@lakehouse/client";
 import { FindingSchema, type Load, LoadSchema, LoadState } from "@lakehouse/proto/lakehouse/v1/loads_pb";
 import { SourceSchema } from "@lakehouse/proto/lakehouse/v1/sources_pb";
-import { type Command, Option } from "commander";
 import { positiveInteger, wordsOf } from "../arguments.ts";
-import { type Context, withLake } from "../context.ts";
+import type { Command } from "../command.ts";
+import type { Context } from "../context.ts";
 import { saveFile, sendFile } from "../local-files.ts";
 import { counted, note, printMessages } from "../output/print.ts";
 
 const states = wordsOf(LoadState);
 const loadFields = ["id", "landTime", "source", "fileName", "table", "state", "rowCount", "snapshotId"];
-
-export function addLoadCommands(program: Command): void {
-  const source = program.command("source").description("See sources and send them drops; `apply` defines them");
-  source.command("list").description("List the sources that you manage or may send to").action(withLake(listSources));
-  source
-    .command("send")
-    .description("Land a file, and wait for its load")
-    .argument("<source>")
-    .argument("<file>")
-    .option("--rows", "the file is JSON rows, whatever the source's files are")
-    .option("--idempotency-key <key>", "land the file at most once, however often it is sent")
-    .option("--dry-run", "put the file through the gate and the checks, but keep nothing")
-    .option("--no-wait", "answer once the file has landed")
-    .action(withLake(send));
-  source
-    .command("delete")
-    .description("Delete a source; its files, its rows and the records of its loads stay")
-    .argument("<source>")
-    .action(
-      withLake(async ({ lake, project }: Context, name: string) => {
-        await lake.sources.deleteSource({ project, name });
-        note(`Deleted the source ${name}.`);
-      }),
-    );
-
-  const load = program.command("load").description("See what became of drops, and retry or retract them");
-  const onLoad = (name: string, description: string) => load.command(name).description(description).argument("<id>");
-  load
-    .command("list")
-    .description("List loads, newest first")
-    .option("--source <name>", "only this source's")
-    .addOption(new Option("--state <state>", "only those in this state").choices([...states.keys()]))
-    .option("--limit <n>", "how many to list", positiveInteger, 50)
-    .action(withLake(listLoads));
-  onLoad("show", "Show a load's file, its notes and, if it was refused, its report").action(withLake(show));
-  onLoad("original", "Get the file as it was received")
-    .argument("[file]", "where to save it, if not to standard output")
-    .action(
-      withLake(async ({ lake, project }: Context, id: string, path: string | undefined) =>
-        saveFile((await lake.loads.downloadOriginal({ project, id })).data, path),
-      ),
-    );
-  onLoad("retry", "Put a refused drop through the gate again, or load a duplicate all the same")
-    .option("--no-wait", "answer once it is queued")
-    .action(
-      withLake(async (context: Context, id: string, { wait }: { wait: boolean }) =>
-        tell(context, await context.lake.loads.retryLoad({ project: context.project, id, noWait: !wait })),
-      ),
-    );
-  onLoad("retract", "Delete one load's rows from a raw table").action(
-    withLake(async (context: Context, id: string) =>
-      tell(context, await context.lake.loads.retractLoad({ project: context.project, id })),
-    ),
-  );
-}
-
-function listSources({ lake, project, format }: Context): Promise<void> {
-  const all = listAll(
-    (pageToken) => lake.sources.listSources({ project, pageToken }),
-    (page) => page.sources,
-  );
-  return printMessages(format, SourceSchema, all, ["name", "schema", "table", "mode", "patterns", "principal"]);
-}
 
 interface SendOptions {
   rows?: boolean;
@@ -81,11 +18,66 @@ interface SendOptions {
   wait: boolean;
 }
 
-async function send(context: Context, source: string, path: string, { rows, wait, ...alike }: SendOptions) {
-  const { lake, project } = context;
-  const header = { ...alike, project, source, fileName: basename(path), noWait: !wait };
-  const method = rows ? lake.loads.pushRows : lake.loads.uploadDrop;
-  await tell(context, await sendFile<{ load?: Load }>(path, (data, call) => method(header, data, call)));
+export function addLoadCommands(program: Command): void {
+  const source = program.subcommand("source", "See sources and send them drops; `apply` defines them");
+  source.subcommand("list", "List the sources that you manage or may send to").withLake(({ lake, project, format }) => {
+    const all = listItems(lake.sources.listSources, { project });
+    return printMessages(format, SourceSchema, all, ["name", "schema", "table", "mode", "patterns", "principal"]);
+  });
+  source
+    .subcommand("send <source> <file>", "Land a file, and wait for its load")
+    .option("--rows", "the file is JSON rows, whatever the source's files are")
+    .option("--idempotency-key <key>", "land the file at most once, however often it is sent")
+    .option("--dry-run", "put the file through the gate and the checks, but keep nothing")
+    .option("--no-wait", "answer once the file has landed")
+    .withLake(async (context, source: string, path: string, { rows, wait, ...alike }: SendOptions) => {
+      const { lake, project } = context;
+      const header = { ...alike, project, source, fileName: basename(path), noWait: !wait };
+      const method = rows ? lake.loads.pushRows : lake.loads.uploadDrop;
+      await tell(context, await sendFile<{ load?: Load }>(path, (data, call) => method(header, data, call)));
+    });
+  source
+    .subcommand("delete <source>", "Delete a source; its files, its rows and the records of its loads stay")
+    .withLake(async ({ lake, project }, name: string) => {
+      await lake.sources.deleteSource({ project, name });
+      note(`Deleted the source ${name}.`);
+    });
+
+  const load = program.subcommand("load", "See what became of drops, and retry or retract them");
+  load
+    .subcommand("list", "List loads, newest first")
+    .option("--source <name>", "only this source's")
+    .choice("--state <state>", "only those in this state", states.keys())
+    .option("--limit <n>", "how many to list", positiveInteger, 50)
+    .withLake(listLoads);
+  load
+    .subcommand("show <id>", "Show a load's file, its notes and, if it was refused, its report")
+    .withLake(async ({ lake, project, format }, id: string) => {
+      const { load } = await lake.loads.getLoad({ project, id });
+      if (!load) return;
+      await printMessages(format, LoadSchema, [load], [...loadFields, "path", "checksum"]);
+      if (format !== "table") return;
+      if (load.findings.length > 0)
+        await printMessages(format, FindingSchema, load.findings, ["line", "column", "value", "reason"]);
+      for (const text of [...load.notes, load.hint].filter(Boolean)) note(text);
+    });
+  load
+    .subcommand("original <id>", "Get the file as it was received")
+    .argument("[file]", "where to save it, if not to standard output")
+    .withLake(async ({ lake, project }, id: string, path: string | undefined) =>
+      saveFile((await lake.loads.downloadOriginal({ project, id })).data, path),
+    );
+  load
+    .subcommand("retry <id>", "Put a refused drop through the gate again, or load a duplicate all the same")
+    .option("--no-wait", "answer once it is queued")
+    .withLake(async (context, id: string, { wait }: { wait: boolean }) =>
+      tell(context, await context.lake.loads.retryLoad({ project: context.project, id, noWait: !wait })),
+    );
+  load
+    .subcommand("retract <id>", "Delete one load's rows from a raw table")
+    .withLake(async (context, id: string) =>
+      tell(context, await context.lake.loads.retractLoad({ project: context.project, id })),
+    );
 }
 
 async function listLoads(
@@ -94,22 +86,8 @@ async function listLoads(
 ): Promise<void> {
   const request = { project, source, state: states.get(state), pageSize: Math.min(limit, 1000) };
   const loads: Load[] = [];
-  for await (const load of listAll(
-    (pageToken) => lake.loads.listLoads({ ...request, pageToken }),
-    (page) => page.loads,
-  ))
-    if (loads.push(load) === limit) break;
+  for await (const load of listItems(lake.loads.listLoads, request)) if (loads.push(load) === limit) break;
   await printMessages(format, LoadSchema, loads, loadFields);
-}
-
-async function show({ lake, project, format }: Context, id: string): Promise<void> {
-  const { load } = await lake.loads.getLoad({ project, id });
-  if (!load) return;
-  await printMessages(format, LoadSchema, [load], [...loadFields, "path", "checksum"]);
-  if (format !== "table") return;
-  if (load.findings.length > 0)
-    await printMessages(format, FindingSchema, load.findings, ["line", "column", "value", "reason"]);
-  for (const text of [...load.notes, load.hint].filter(Boolean)) note(text);
 }
 
 async function tell({ format }: Context, { load }: { load?: Load }): Promise<void> {

@@ -1,7 +1,7 @@
 import { text } from "node:stream/consumers";
 import { createClient, LakehouseClientError } from "@lakehouse/client";
 import { TokenKind } from "@lakehouse/proto/lakehouse/v1/identity_pb";
-import type { Command } from "commander";
+import type { Command } from "../command.ts";
 import { CommandError } from "../failure.ts";
 import type { Format } from "../output/formats.ts";
 import { note, printRows } from "../output/print.ts";
@@ -16,10 +16,10 @@ export function addLoginCommands(program: Command): void {
     .option("--no-browser", "print a link and ask for a code, as on a remote machine")
     .option("--with-token", "keep an API token from standard input instead")
     .action(login);
-  program.command("logout").description("End the profile's sign-in, and forget the profile").action(logout);
-  const profile = program.command("profile").description("Manage the lakes that you have logged in to");
-  profile.command("list").description("List them").action(list);
-  profile.command("use").description("Make one current").argument("<name>").action(use);
+  program.subcommand("logout", "End the profile's sign-in, and forget the profile").action(logout);
+  const profile = program.subcommand("profile", "Manage the lakes that you have logged in to");
+  profile.subcommand("list", "List them").action(list);
+  profile.subcommand("use <name>", "Make one current").action(use);
 }
 
 async function login(
@@ -66,11 +66,8 @@ async function logout(this: Command): Promise<void> {
 
 function list(this: Command): Promise<void> {
   const { current, profiles } = readProfiles(process.env);
-  const columns = ["name", "url", "current"].map((name) => ({ name }));
-  return printRows(this.optsWithGlobals<{ format: Format }>().format, {
-    columns,
-    rows: [...profiles].map(([name, { url }]) => [name, url, name === current]),
-  });
+  const rows = [...profiles].map(([name, { url }]) => [name, url, name === current]);
+  return printRows(this.optsWithGlobals<{ format: Format }>().format, ["name", "url", "current"], rows);
 }
 
 function use(name: string): void {

@@ -1,12 +1,12 @@
-import { listAll } from "@lakehouse/client";
+import { listItems } from "@lakehouse/client";
 import type { Job } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
 import { MaterializedViewSchema, RefreshSchedule } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
-import { type Command, Option } from "commander";
-import { type TableName, tableName, wordsOf } from "../arguments.ts";
-import { type Context, withLake } from "../context.ts";
+import { type TableName, wordsOf } from "../arguments.ts";
+import type { Command } from "../command.ts";
+import type { Context } from "../context.ts";
 import { CommandError, withSql } from "../failure.ts";
 import { followJob } from "../jobs.ts";
-import { note, printMessages } from "../output/print.ts";
+import { note, printMessages, warn } from "../output/print.ts";
 
 const schedules = wordsOf(RefreshSchedule);
 const fields = ["schema", "name", "refresh", "owner", "outcome", "refreshTime", "rebuildTime"];
@@ -20,55 +20,51 @@ interface Options {
 }
 
 export function addMaterializedViewCommands(program: Command): void {
-  const matview = program.command("matview").description("Keep the results of queries as tables");
-  const onView = (name: string, description: string) =>
-    matview.command(name).description(description).argument("<schema.name>", "", tableName);
+  const matview = program.subcommand("matview", "Keep the results of queries as tables");
   const refreshing = (name: string, description: string) =>
-    onView(name, description).option("--no-wait", "print the job's id, and don't wait for it");
-  const schedule = () => new Option("--refresh <when>", "when it is refreshed").choices([...schedules.keys()]);
+    matview
+      .subcommand(`${name} <schema.name>`, description)
+      .option("--no-wait", "print the job's id, and don't wait for it");
 
   refreshing("create", "Save a query, and build its table")
     .requiredOption("--sql <query>", "it runs with your grants and policies")
-    .addOption(schedule().default("manual"))
+    .choice("--refresh <when>", "when it is refreshed", schedules.keys(), "manual")
     .option("--replace-table", "if a table has the name, replace its rows")
-    .action(withLake(create));
+    .withLake(async (context, name: TableName, { sql = "", refresh = "", replaceTable, wait }: Options) => {
+      const request = { ...named(context, name), sql, refresh: schedules.get(refresh), replaceTable };
+      const answer = await context.lake.materializedViews.createMaterializedView(request).catch(withSql(sql));
+      note(`Created the materialized view ${name.schema}.${name.table}.`);
+      await follow(context, name, answer, wait);
+    });
   refreshing("refresh", "Rebuild a view's table, unless nothing has changed")
     .option("--force", "rebuild it even so")
-    .action(withLake(refresh));
+    .withLake(async (context, name: TableName, { force, wait }: Options) => {
+      const answer = await context.lake.materializedViews.refreshMaterializedView({ ...named(context, name), force });
+      await follow(context, name, answer, wait);
+    });
   refreshing("update", "Change a view's query or schedule")
     .option("--sql <query>", "you become the view's owner, and its table is rebuilt")
-    .addOption(schedule())
-    .action(withLake(update));
-  matview.command("list").description("List materialized views").action(withLake(list));
-  onView("show", "Show a view's query, and why its last refresh failed").action(withLake(show));
-  onView("delete", "Delete a view, and leave its table").action(
-    withLake(async (context: Context, name: TableName) => {
+    .choice("--refresh <when>", "when it is refreshed", schedules.keys())
+    .withLake(async (context, name: TableName, { sql, refresh = "", wait }: Options) => {
+      const request = { ...named(context, name), sql, refresh: schedules.get(refresh) };
+      const answer = await context.lake.materializedViews.updateMaterializedView(request).catch(withSql(sql ?? ""));
+      note(`Changed the materialized view ${name.schema}.${name.table}.`);
+      await follow(context, name, answer, wait);
+    });
+  matview.subcommand("list", "List materialized views").withLake(({ lake, project, format }) => {
+    const all = listItems(lake.materializedViews.listMaterializedViews, { project });
+    return printMessages(format, MaterializedViewSchema, all, [...fields, "sql"]);
+  });
+  matview.subcommand("show <schema.name>", "Show a view's query, and why its last refresh failed").withLake(show);
+  matview
+    .subcommand("delete <schema.name>", "Delete a view, and leave its table")
+    .withLake(async (context, name: TableName) => {
       await context.lake.materializedViews.deleteMaterializedView(named(context, name));
       note(`Deleted the materialized view. The table ${name.schema}.${name.table} stays.`);
-    }),
-  );
+    });
 }
 
 const named = ({ project }: Context, { schema, table }: TableName) => ({ project, schema, name: table });
-
-async function create(context: Context, name: TableName, { sql = "", refresh = "", replaceTable, wait }: Options) {
-  const request = { ...named(context, name), sql, refresh: schedules.get(refresh), replaceTable };
-  const answer = await context.lake.materializedViews.createMaterializedView(request).catch(withSql(sql));
-  note(`Created the materialized view ${name.schema}.${name.table}.`);
-  await follow(context, name, answer, wait);
-}
-
-async function update(context: Context, name: TableName, { sql, refresh = "", wait }: Options) {
-  const request = { ...named(context, name), sql, refresh: schedules.get(refresh) };
-  const answer = await context.lake.materializedViews.updateMaterializedView(request).catch(withSql(sql ?? ""));
-  note(`Changed the materialized view ${name.schema}.${name.table}.`);
-  await follow(context, name, answer, wait);
-}
-
-async function refresh(context: Context, name: TableName, { force, wait }: Options) {
-  const answer = await context.lake.materializedViews.refreshMaterializedView({ ...named(context, name), force });
-  await follow(context, name, answer, wait);
-}
 
 /** A job's error is one that anyone may read, so a failure is told in the view's own words. */
 async function follow(
@@ -77,21 +73,13 @@ async function follow(
   { job, warnings = [] }: { job?: Job; warnings?: string[] },
   wait: boolean,
 ): Promise<void> {
-  for (const warning of warnings) note(`warning: ${warning}`);
+  warn(warnings);
   await followJob(context, job, wait).catch(async (failure) => {
     const ended = await context.lake.jobs.getJob({ project: context.project, id: job?.id });
     if (!ended.job?.steps.some((step) => step.name === "refresh" && step.error)) throw failure;
     const error = (await context.lake.materializedViews.getMaterializedView(named(context, name))).view?.error;
     throw error ? new CommandError(error.message, error.hint) : failure;
   });
-}
-
-function list({ lake, project, format }: Context): Promise<void> {
-  const all = listAll(
-    (pageToken) => lake.materializedViews.listMaterializedViews({ project, pageToken }),
-    (page) => page.views,
-  );
-  return printMessages(format, MaterializedViewSchema, all, [...fields, "sql"]);
 }
 
 async function show(context: Context, name: TableName): Promise<void> {

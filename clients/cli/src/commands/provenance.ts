@@ -7,9 +7,9 @@ import {
   type Rerun,
 } from "@lakehouse/proto/lakehouse/v1/provenance_pb";
 import { parseStrictJson } from "@lakehouse/rest";
-import type { Command } from "commander";
 import { wordsOf } from "../arguments.ts";
-import { type Context, interruptible, withLake } from "../context.ts";
+import type { Command } from "../command.ts";
+import { type Context, interruptible } from "../context.ts";
 import { CommandError } from "../failure.ts";
 import { counted, note, printMessages, printRows } from "../output/print.ts";
 
@@ -19,10 +19,22 @@ const idHelp = "a statement's id, from `history`, or a trace id, for all the rea
 
 export function addProvenanceCommands(program: Command): void {
   program
-    .command("provenance")
-    .description("Show the snapshot, the tables' versions and the fingerprint of your reads")
+    .subcommand("provenance", "Show the snapshot, the tables' versions and the fingerprint of your reads")
     .argument("<id>", idHelp)
-    .action(withLake(provenance));
+    .withLake(async ({ lake, format }, id: string) => {
+      const { reads, truncated } = await lake.provenance.getProvenance({ id });
+      if (truncated) noteTruncation();
+      if (format === "json") return printMessages(format, RecordedReadSchema, reads, []);
+
+      const rows = reads.map(({ statement, tables }) => [
+        statement?.statementId ?? "",
+        statement?.traceId ?? "",
+        Number(statement?.snapshotId),
+        tables.map(({ name, version }) => (version === undefined ? name : `${name}@${version}`)).join(", "),
+        statement?.fingerprint ?? "",
+      ]);
+      await printRows(format, ["statementId", "traceId", "snapshotId", "tables", "fingerprint"], rows);
+    });
   program
     .command("replay")
     .summary("Run your reads again, and compare their results")
@@ -31,25 +43,10 @@ export function addProvenanceCommands(program: Command): void {
     )
     .argument("<id>", idHelp)
     .option("--params <json>", "the statement's parameters; for a trace, an object of them by statement id")
-    .action(withLake(replay));
+    .withLake(replay);
 }
 
 const noteTruncation = () => note("warning: The trace has more reads than these, its newest.");
-
-async function provenance({ lake, format }: Context, id: string): Promise<void> {
-  const { reads, truncated } = await lake.provenance.getProvenance({ id });
-  if (truncated) noteTruncation();
-  if (format === "json") return printMessages(format, RecordedReadSchema, reads, []);
-  const columns = ["statementId", "traceId", "snapshotId", "tables", "fingerprint"].map((name) => ({ name }));
-  const rows = reads.map(({ statement, tables }) => [
-    statement?.statementId ?? "",
-    statement?.traceId ?? "",
-    Number(statement?.snapshotId),
-    tables.map(({ name, version }) => (version === undefined ? name : `${name}@${version}`)).join(", "),
-    statement?.fingerprint ?? "",
-  ]);
-  await printRows(format, { columns, rows });
-}
 
 async function replay({ lake, format }: Context, id: string, { params }: { params?: string }): Promise<void> {
   const given = params === undefined ? undefined : parseStrictJson(params, "--params");
@@ -73,10 +70,8 @@ async function replay({ lake, format }: Context, id: string, { params }: { param
       ? [row(statementId, `snapshot ${snapshotId}`, atSnapshot), row(statementId, "today", today)]
       : [];
   });
-  const columns = ["statementId", "against", "verdict", "rowCount", "explanation"].map((name) => ({ name }));
-  await (format === "json"
-    ? printMessages(format, ReplayedReadSchema, reads, [])
-    : printRows(format, { columns, rows }));
+  const columns = ["statementId", "against", "verdict", "rowCount", "explanation"];
+  await (format === "json" ? printMessages(format, ReplayedReadSchema, reads, []) : printRows(format, columns, rows));
 
   const same: ReplayVerdict[] = [ReplayVerdict.SAME, ReplayVerdict.REORDERED];
   const unproven = reads.filter(({ atSnapshot }) => !same.includes(atSnapshot?.verdict ?? 0)).length;

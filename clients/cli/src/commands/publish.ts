@@ -1,8 +1,8 @@
-import { listAll } from "@lakehouse/client";
+import { listItems } from "@lakehouse/client";
 import { CopyChoice, DeltaCopySchema } from "@lakehouse/proto/lakehouse/v1/publications_pb";
-import { type Command, Option } from "commander";
-import { schemaOrTable, type TableName, tableName, wordsOf } from "../arguments.ts";
-import { type Context, withLake } from "../context.ts";
+import { Option } from "commander";
+import { type TableName, wordsOf } from "../arguments.ts";
+import type { Command } from "../command.ts";
 import { followJob } from "../jobs.ts";
 import { counted, note, printMessages } from "../output/print.ts";
 
@@ -19,63 +19,40 @@ interface IcebergOptions {
 }
 
 export function addPublishCommands(program: Command): void {
-  const publish = program.command("publish").description("Hand copies of tables to other engines");
+  const publish = program.subcommand("publish", "Hand copies of tables to other engines");
   publish
-    .command("delta")
+    .command("delta <schema[.table]>")
     .description("Keep a Delta copy of a table, or of each table in a schema, at the path that is its name")
-    .argument("<schema[.table]>", "", schemaOrTable)
     .addOption(copyOption())
     .option("--no-wait", "answer once the job is queued")
-    .action(
-      withLake(async (context: Context, name: TableName, { copy = "", wait }: { copy?: string; wait: boolean }) => {
-        const { job } = await context.lake.delta.publishDelta({
-          project: context.project,
-          ...name,
-          copy: choices.get(copy),
-        });
-        await followJob(context, job, wait);
-      }),
-    );
+    .withLake(async (context, name: TableName, { copy = "", wait }: { copy?: string; wait: boolean }) => {
+      const { lake, project } = context;
+      const { job } = await lake.delta.publishDelta({ project, ...name, copy: choices.get(copy) });
+      await followJob(context, job, wait);
+    });
   publish
-    .command("iceberg")
-    .description("Copy a table, once, into an Iceberg catalog")
-    .argument("<schema.table>", "", tableName)
+    .subcommand("iceberg <schema.table>", "Copy a table, once, into an Iceberg catalog")
     .requiredOption("--remote <name>", "the catalog")
     .requiredOption("--namespace <name>", "it is created if it is missing")
     .option("--name <table>", "the copy's name, if not the table's")
     .option("--replace", "if the catalog has such a table, replace it")
     .addOption(copyOption())
-    .action(withLake(publishIceberg));
+    .withLake(async ({ lake, project }, name: TableName, { copy = "", ...to }: IcebergOptions) => {
+      const { rowCount } = await lake.mounts.publishIceberg({ project, ...name, ...to, copy: choices.get(copy) });
+      note(`Published ${counted(rowCount, "row")} as ${to.namespace}.${to.name ?? name.table}.`);
+    });
   publish
-    .command("list")
-    .description("List the Delta copies of your tables, and how each stands")
-    .action(withLake(list));
+    .subcommand("list", "List the Delta copies of your tables, and how each stands")
+    .withLake(({ lake, project, format }) => {
+      const all = listItems(lake.delta.listDeltaCopies, { project });
+      const fields = ["schema", "table", "state", "deltaVersion", "snapshotId", "publishTime", "error.message"];
+      return printMessages(format, DeltaCopySchema, all, fields);
+    });
   publish
-    .command("remove")
-    .description("End a Delta publication, and delete its copies")
-    .argument("<schema[.table]>", "", schemaOrTable)
+    .subcommand("remove <schema[.table]>", "End a Delta publication, and delete its copies")
     .option("--no-wait", "answer once the job is queued")
-    .action(
-      withLake(async (context: Context, name: TableName, { wait }: { wait: boolean }) => {
-        await followJob(
-          context,
-          (await context.lake.delta.unpublishDelta({ project: context.project, ...name })).job,
-          wait,
-        );
-      }),
-    );
-}
-
-async function publishIceberg({ lake, project }: Context, name: TableName, { copy = "", ...to }: IcebergOptions) {
-  const { rowCount } = await lake.mounts.publishIceberg({ project, ...name, ...to, copy: choices.get(copy) });
-  note(`Published ${counted(rowCount, "row")} as ${to.namespace}.${to.name ?? name.table}.`);
-}
-
-function list({ lake, project, format }: Context): Promise<void> {
-  const all = listAll(
-    (pageToken) => lake.delta.listDeltaCopies({ project, pageToken }),
-    (page) => page.copies,
-  );
-  const fields = ["schema", "table", "state", "deltaVersion", "snapshotId", "publishTime", "error.message"];
-  return printMessages(format, DeltaCopySchema, all, fields);
+    .withLake(async (context, name: TableName, { wait }: { wait: boolean }) => {
+      const { job } = await context.lake.delta.unpublishDelta({ project: context.project, ...name });
+      await followJob(context, job, wait);
+    });
 }

@@ -2,34 +2,30 @@ import { isUtf8 } from "node:buffer";
 import { buffer } from "node:stream/consumers";
 import { parseStrictJson } from "@lakehouse/rest";
 import { splitStatements } from "@lakehouse/sql";
-import { type Command, Option } from "commander";
+import { Option } from "commander";
 import { collect, durationIn, positiveInteger } from "../arguments.ts";
-import { type Context, interruptible, withLake } from "../context.ts";
+import type { Command } from "../command.ts";
+import { type Context, interruptible } from "../context.ts";
 import { CommandError } from "../failure.ts";
 import { note } from "../output/print.ts";
 import { download } from "../sql/download.ts";
 import { runStatement, type StatementOptions } from "../sql/run-statement.ts";
 
-interface Options {
+interface Options extends Pick<StatementOptions, "maxRows" | "schema" | "engine" | "idempotencyKey"> {
   param?: string[];
   params?: string;
-  maxRows?: number;
-  schema?: string;
-  engine?: string;
   timeout?: number;
-  idempotencyKey?: string;
   output?: string;
   spreadsheetSafe?: boolean;
 }
 
 export function addSqlCommand(program: Command): void {
   program
-    .command("sql")
+    .command("sql [sql]")
     .summary("Run SQL")
     .description(
       "Run one statement. With none, open a shell, or run the script on standard input up to its first error.",
     )
-    .argument("[sql]")
     .option("-p, --param <value>", "the next `?` or `$1`, as text; repeat it for more", collect)
     .addOption(
       new Option("--params <json>", "all parameters: a JSON list, or an object for `$name`").conflicts("param"),
@@ -40,12 +36,7 @@ export function addSqlCommand(program: Command): void {
       positiveInteger,
     )
     .option("--schema <name>", "where a read looks for tables that it names without a schema")
-    .addOption(
-      new Option("--engine <name>", "spark runs a SELECT, in its own dialect, on the lake's Spark").choices([
-        "duckdb",
-        "spark",
-      ]),
-    )
+    .choice("--engine <name>", "spark runs a SELECT, in its own dialect, on the lake's Spark", ["duckdb", "spark"])
     .option("--timeout <time>", "a shorter time limit than the server's, such as 30s", durationIn("ms"))
     .option("--idempotency-key <key>", "apply a write at most once, however often it is sent")
     .addOption(
@@ -55,7 +46,7 @@ export function addSqlCommand(program: Command): void {
       ]),
     )
     .option("--spreadsheet-safe", "in a saved CSV, keep cells such as =1+1 from being read as formulas")
-    .action(withLake(sql));
+    .withLake(sql);
 }
 
 async function sql(context: Context, text: string | undefined, given: Options): Promise<void> {

@@ -1,11 +1,11 @@
-import { type Command, Option } from "commander";
+import { Option } from "commander";
+import type { Command } from "../command.ts";
 import { note, printLines } from "../output/print.ts";
 
 export function addStorageAccessCommand(program: Command): void {
   program
-    .command("storage-access")
+    .command("storage-access <file>")
     .description("Print the identities or policies that give people a project file's direct access to storage")
-    .argument("<file>")
     .addOption(new Option("--for <storage>", "whose format").choices(["seaweedfs", "aws"]).makeOptionMandatory())
     .action(async (path: string, options: { for: "seaweedfs" | "aws" }) => {
       const { readProjectFile } = await import("../apply/project-file.ts");

@@ -1,31 +1,28 @@
 import { quoteName } from "@lakehouse/sql";
-import { type Command, InvalidArgumentError } from "commander";
-import { type TableName, tableName } from "../arguments.ts";
-import { type Context, interruptible, withLake } from "../context.ts";
+import { InvalidArgumentError } from "commander";
+import type { TableName } from "../arguments.ts";
+import type { Command } from "../command.ts";
+import { type Context, interruptible } from "../context.ts";
 import { runStatement } from "../sql/run-statement.ts";
 
 export function addTableCommands(program: Command): void {
-  const table = program.command("table").description("List tables, and see and go back in their history");
-  const onTable = (name: string, description: string) =>
-    table.command(name).description(description).argument("<schema.table>", "", tableName);
+  const table = program.subcommand("table", "List tables, and see and go back in their history");
 
   table
-    .command("list")
-    .description("List the tables and views that you may read, with any that miss files marked")
-    .action(withLake((context) => send(context, listing)));
-  onTable("history", "List a table's versions").action(
-    withLake((context, name: TableName) => send(context, `DESCRIBE HISTORY ${quoted(name)}`)),
-  );
-  onTable("restore", "Make an earlier version the newest, in a new commit")
+    .subcommand("list", "List the tables and views that you may read, with any that miss files marked")
+    .withLake((context) => send(context, listing));
+  table
+    .subcommand("history <schema.table>", "List a table's versions")
+    .withLake((context, name: TableName) => send(context, `DESCRIBE HISTORY ${quoted(name)}`));
+  table
+    .subcommand("restore <schema.table>", "Make an earlier version the newest, in a new commit")
     .argument("<version>", "a snapshot id from the table's history", version)
-    .action(
-      withLake((context, name: TableName, id: string) =>
-        send(context, `RESTORE TABLE ${quoted(name)} TO VERSION ${id}`),
-      ),
+    .withLake((context, name: TableName, id: string) =>
+      send(context, `RESTORE TABLE ${quoted(name)} TO VERSION ${id}`),
     );
-  onTable("undrop", "Bring back a table that was dropped").action(
-    withLake((context, name: TableName) => send(context, `UNDROP TABLE ${quoted(name)}`)),
-  );
+  table
+    .subcommand("undrop <schema.table>", "Bring back a table that was dropped")
+    .withLake((context, name: TableName) => send(context, `UNDROP TABLE ${quoted(name)}`));
 }
 
 const listing = `SELECT table_schema || '.' || table_name AS name, if(table_type = 'VIEW', 'view', 'table') AS kind,

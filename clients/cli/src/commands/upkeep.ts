@@ -1,27 +1,27 @@
 import { JobSchema, JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
 import { GetIntegrityResponseSchema, IntegrityState } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
 import { toRestJson } from "@lakehouse/rest";
-import type { Command } from "commander";
-import { type TableName, tableName } from "../arguments.ts";
-import { type Context, withLake } from "../context.ts";
+import type { TableName } from "../arguments.ts";
+import type { Command } from "../command.ts";
+import type { Context } from "../context.ts";
+import { CommandError } from "../failure.ts";
 import { jobFields, showProgress } from "../jobs.ts";
 import { counted, note, printLines, printMessages, printRows } from "../output/print.ts";
 
 export function addUpkeepCommands(program: Command): void {
   program
-    .command("maintain")
+    .command("maintain [schema.table]")
     .summary("Compact tables and expire their history now")
     .description("Run the hourly pass now: on one table, or on all that need it and that you may write")
-    .argument("[schema.table]", "", tableName)
     .option("--no-wait", "print the jobs' ids, and don't wait for them")
-    .action(withLake(maintain));
+    .withLake(maintain);
   program
     .command("integrity")
     .summary("Check that every table's files are in storage")
     .description("Check that every table's files are in storage. It fails if any is missing, or if that is unknown")
     .option("--last", "show what the last check found, without making another")
     .option("--no-wait", "print the job's id, and don't wait for it")
-    .action(withLake(integrity));
+    .withLake(integrity);
 }
 
 async function maintain(context: Context, name: TableName | undefined, { wait }: { wait: boolean }): Promise<void> {
@@ -37,7 +37,7 @@ async function maintain(context: Context, name: TableName | undefined, { wait }:
   if (!failed) return;
   const more = others.length > 0 ? ` ${counted(others.length, "other job")} also failed.` : "";
   const message = `${failed.table || project}: ${failed.error?.message ?? "The job was cancelled."}${more}`;
-  throw Object.assign(new Error(message), { hint: failed.error?.hint });
+  throw new CommandError(message, failed.error?.hint);
 }
 
 async function integrity({ lake, project, format }: Context, { last, wait }: { last?: boolean; wait: boolean }) {
@@ -57,15 +57,12 @@ async function integrity({ lake, project, format }: Context, { last, wait }: { l
       missingFiles > 0 ? "Missing data files" : changedFiles > 0 ? "Files changed in size" : "Strangers' files",
       ...[missingFiles, rowsLost, changedFiles, strangerFiles].map(Number),
     ]);
-    await printRows(format, { columns: names.map((name) => ({ name })), rows });
+    await printRows(format, names, rows);
   }
   if (strangerFiles > 0) note(`Under _tables/: ${counted(strangerFiles, "file")} that Lakehouse didn't write.`);
   if (outsideCommits > 0) note(`In the last day: ${counted(outsideCommits, "commit")} that Lakehouse didn't make.`);
   if (state === IntegrityState.INTACT) return note("No file is missing.");
-  if (state === IntegrityState.UNKNOWN)
-    throw Object.assign(new Error(`Integrity is unknown. ${reason}`), { hint: job?.error?.hint });
+  if (state === IntegrityState.UNKNOWN) throw new CommandError(`Integrity is unknown. ${reason}`, job?.error?.hint);
   const damaged = counted(tables.filter(({ missingFiles }) => missingFiles > 0).length, "table");
-  throw Object.assign(new Error(`Missing data files, in ${damaged}.`), {
-    hint: "The maintenance service's log names the files.",
-  });
+  throw new CommandError(`Missing data files, in ${damaged}.`, "The maintenance service's log names the files.");
 }

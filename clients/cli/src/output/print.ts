@@ -2,11 +2,15 @@
 import { once } from "node:events";
 import type { DescField, DescMessage, JsonObject, JsonValue, MessageShape } from "@bufbuild/protobuf";
 import { toRestJson } from "@lakehouse/rest";
-import { type Format, type Rows, renderers } from "./formats.ts";
+import { type Format, renderers } from "./formats.ts";
 import { escapeHidden } from "./terminal-text.ts";
 
 export function note(text: string): void {
   process.stderr.write(`${text.split("\n").map(escapeHidden).join("\n")}\n`);
+}
+
+export function warn(warnings: string[]): void {
+  for (const warning of warnings) note(`warning: ${warning}`);
 }
 
 export function counted(count: number | bigint, noun: string): string {
@@ -24,8 +28,8 @@ export async function printLines(lines: Iterable<string>): Promise<void> {
   process.stdout.write(batch);
 }
 
-export function printRows(format: Format, rows: Rows): Promise<void> {
-  return printLines(renderers[format](rows));
+export function printRows(format: Format, names: string[], rows: JsonValue[][]): Promise<void> {
+  return printLines(renderers[format]({ columns: names.map((name) => ({ name })), rows }));
 }
 
 /**
@@ -40,9 +44,9 @@ export async function printMessages<Schema extends DescMessage>(
 ): Promise<void> {
   const objects = await Array.fromAsync(messages, (message) => toRestJson(schema, message));
   if (format === "json") return printLines([JSON.stringify(objects, null, 2)]);
-  const columns = paths.map((path) => ({ name: path.split(".").at(-1) ?? path }));
+  const names = paths.map((path) => path.split(".").at(-1) ?? path);
   const rows = objects.map((object) => paths.map((path) => cellAt(schema, object, path.split("."), format)));
-  return printRows(format, { columns, rows });
+  return printRows(format, names, rows);
 }
 
 function cellAt(schema: DescMessage, object: JsonObject, [name = "", ...rest]: string[], format: Format): JsonValue {

@@ -1,19 +1,12 @@
 /** Runs one statement and prints what came of it. */
 import type { JsonObject, JsonValue } from "@bufbuild/protobuf";
+import type { QueryOptions } from "@lakehouse/client";
 import type { Context } from "../context.ts";
 import { CommandError, withSql } from "../failure.ts";
-import { counted, note, printRows } from "../output/print.ts";
+import { renderers } from "../output/formats.ts";
+import { counted, note, printLines, warn } from "../output/print.ts";
 
-export interface StatementOptions {
-  parameters?: JsonValue[] | JsonObject;
-  maxRows?: number;
-  schema?: string;
-  engine?: string;
-  timeoutMs?: number;
-  idempotencyKey?: string;
-  previewAs?: string;
-  question?: string;
-}
+export type StatementOptions = Omit<QueryOptions, "parameters"> & { parameters?: JsonValue[] | JsonObject };
 
 /** The most that the server returns. CSV and JSON are read by programs, so they ask for it. */
 const mostRows = 1_000_000;
@@ -29,8 +22,8 @@ export async function runStatement(
   const result = await lake.query(sql, { ...options, project, maxRows, signal }).catch(withSql(sql));
   const { columns, rows, rowsAffected, snapshotId, truncated, warnings } = result;
 
-  if (columns.length > 0 || format === "json") await printRows(format, result);
-  for (const warning of warnings) note(`warning: ${warning}`);
+  if (columns.length > 0 || format === "json") await printLines(renderers[format](result));
+  warn(warnings);
   if (columns.length === 0) return note(`Done: ${counted(rowsAffected, "row")} affected, at snapshot ${snapshotId}.`);
   const count = counted(rows.length, "row");
   const cut = `The result is truncated: it has more than these ${count}.`;
