@@ -3,11 +3,8 @@
 import { toBinary } from "@bufbuild/protobuf";
 import { type Queryable, sqlStateOf } from "@lakehouse/database";
 import { GovernanceChangedSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
-import {
-  type Circumstances,
-  CircumstancesSchema,
-  type Report,
-} from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import type { Circumstances, Report } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { CircumstancesSchema } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { currentTraceparent } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { maxStatementBytes } from "@lakehouse/sql";
@@ -25,6 +22,8 @@ export interface Act {
   /** For a read that is no statement, as `schema.table`. */
   read?: string[];
 }
+
+type Author = Pick<Principal, "id" | "name">;
 
 export interface StatementRecord extends Required<Omit<Act, "target" | "read">> {
   statementId: string;
@@ -51,23 +50,12 @@ export function storableJson(value: unknown): string {
 }
 
 /** With no principal, Lakehouse itself acted. */
-export async function recordAct(
-  database: Queryable,
-  principal: Pick<Principal, "id" | "name"> | undefined,
-  act: Act,
-): Promise<void> {
+export async function recordAct(database: Queryable, principal: Author | undefined, act: Act): Promise<void> {
+  const { action, project = "", target = "", details = {}, read = [] } = act;
   await database.query(
     `INSERT INTO catalog.audit_records (principal_id, principal, action, project, target, details, tables_read)
      VALUES ($1, $2, $3, $4, $5, $6, $7)`,
-    [
-      principal?.id,
-      principal?.name ?? "",
-      act.action,
-      storable(act.project ?? ""),
-      storable(act.target ?? ""),
-      storableJson(act.details ?? {}),
-      act.read ?? [],
-    ],
+    [principal?.id, principal?.name ?? "", action, storable(project), storable(target), storableJson(details), read],
   );
 }
 
@@ -77,11 +65,7 @@ export async function actAs(transaction: Queryable, principal: Pick<Principal, "
 }
 
 /** Call it in the transaction that makes the change. */
-export async function recordChange(
-  transaction: Queryable,
-  principal: Pick<Principal, "id" | "name"> | undefined,
-  act: Act,
-): Promise<void> {
+export async function recordChange(transaction: Queryable, principal: Author | undefined, act: Act): Promise<void> {
   const { action, project = "", target = "" } = act;
   await recordAct(transaction, principal, act);
   const data = eventData(GovernanceChangedSchema, { project, action, target });

@@ -10,7 +10,7 @@ export async function expireRecords(database: Database, settings: CatalogSetting
   for (let count = batchSize; count === batchSize; ) {
     count = await database.transaction(async (transaction) => {
       await transaction.query("SET LOCAL lakehouse.expiring = on");
-      const [expired] = await transaction.query<{ count: number }>(
+      const [{ records } = { records: 0 }] = await transaction.query<{ records: number }>(
         `WITH records AS (
            DELETE FROM catalog.audit_records WHERE id IN (
              SELECT id FROM catalog.audit_records r, catalog.audit_export
@@ -20,15 +20,12 @@ export async function expireRecords(database: Database, settings: CatalogSetting
          questions AS (DELETE FROM catalog.statement_questions WHERE statement_id IN (TABLE records)),
          fingerprints AS (DELETE FROM catalog.result_fingerprints WHERE statement_id IN (TABLE records)),
          cancellations AS (DELETE FROM catalog.statement_cancellations WHERE statement_id IN (TABLE records))
-         SELECT count(*) FROM records`,
+         SELECT count(*) AS records FROM records`,
         [before, batchSize],
       );
-      if (expired?.count)
-        await recordAct(transaction, undefined, {
-          action: "lakehouse.audit.expire",
-          details: { records: expired.count, before },
-        });
-      return expired?.count ?? 0;
+      const act = { action: "lakehouse.audit.expire", details: { records, before } };
+      if (records > 0) await recordAct(transaction, undefined, act);
+      return records;
     });
   }
   await database.query(

@@ -6,20 +6,17 @@
 import type { Database, Queryable } from "@lakehouse/database";
 import { type Commit, commitsAfter } from "@lakehouse/ducklake";
 import { OutOfBandCommitSchema, TableEventSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
-import type { Log } from "@lakehouse/runtime";
-import { shareRuns } from "@lakehouse/runtime";
+import { type Log, shareRuns } from "@lakehouse/runtime";
 import { foldName } from "@lakehouse/sql";
 import type { Intent } from "../audit/records.ts";
 import { appendEvents, type Event, eventData } from "../events/log.ts";
 import type { CatalogSettings } from "../settings.ts";
 import { type Differences, differences, type Operation, type TableChange } from "../store/differences.ts";
-import type { GovernanceStore } from "../store/governance-store.ts";
-import { raiseCounter } from "../store/governance-store.ts";
+import { type GovernanceStore, raiseCounter } from "../store/governance-store.ts";
 import type { Shapes } from "../store/shapes.ts";
 import { appendVersion } from "../store/versions.ts";
 import { type Closable, close, followClosed, lastingFailureOf, type Origin } from "./closing.ts";
-import type { TableFollower } from "./effects.ts";
-import { addSchema, dropSchema, followTable, renameSchema } from "./effects.ts";
+import { addSchema, dropSchema, followTable, renameSchema, type TableFollower } from "./effects.ts";
 
 export interface CommitApplier {
   /** Resolves once every commit that landed before the call is applied. */
@@ -92,9 +89,8 @@ async function applyBatch(
   let before = await parts.shapes(project, cursor.shape_id);
   for (const commit of commits) {
     const after = await parts.shapes(project, commit.shapeId);
-    events.push(
-      ...(await applyCommit(parts, transaction, project, commit, differences(before, after, commit.changes))),
-    );
+    const changes = differences(before, after, commit.changes);
+    events.push(...(await applyCommit(parts, transaction, project, commit, changes)));
     before = after;
   }
   if (shapeId !== cursor.shape_id) await followClosed(transaction, project, before);

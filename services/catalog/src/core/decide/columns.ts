@@ -1,19 +1,10 @@
 /** Writes the DDL for columns: from a user's definitions, which it checks, and from shapes. */
 
-import type { ColumnShape, TableShape } from "@lakehouse/ducklake";
-import { refuseTemplateTokens } from "@lakehouse/ducklake";
+import { type ColumnShape, refuseTemplateTokens, type TableShape } from "@lakehouse/ducklake";
 import { refuseReservedName, refuseUnusableColumn } from "@lakehouse/engine/faults";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Range } from "@lakehouse/sql";
-import {
-  type ColumnDefinition,
-  declaredType,
-  foldName,
-  printPartitionKey,
-  quoteName,
-  quoteText,
-  splice,
-} from "@lakehouse/sql";
+import type { ColumnDefinition, Range } from "@lakehouse/sql";
+import { declaredType, foldName, printPartitionKey, quoteName, quoteText, splice } from "@lakehouse/sql";
 import { didYouMean } from "../governance/near-names.ts";
 import { inspect, traced } from "../guard/inspect.ts";
 import type { Place } from "../guard/resolve.ts";
@@ -22,14 +13,14 @@ import { type Default, resolveDefault } from "./defaults.ts";
 
 export type NewColumn = Pick<ColumnShape, "name" | "type"> & Partial<ColumnShape>;
 
+type NewTable = { columns: NewColumn[] } & Partial<Pick<TableShape, "partitionKeys" | "comment">>;
+
 export function findColumn(table: TableShape, name: string): ColumnShape {
   const column = table.columns.find((each) => foldName(each.name) === foldName(name));
   if (column) return column;
+  const names = table.columns.map((each) => each.name);
   throw new LakehouseError("INVALID_STATEMENT", `"${table.schema.name}.${table.name}" has no column "${name}".`, {
-    hint: didYouMean(
-      name,
-      table.columns.map((each) => each.name),
-    ),
+    hint: didYouMean(name, names),
   });
 }
 
@@ -81,14 +72,7 @@ export function commentSteps(table: string, columns: NewColumn[]): Step[] {
 }
 
 /** Steps that make the write's target an empty table, in place of any that has the name. */
-export function createTableSteps(
-  table: string,
-  {
-    columns,
-    partitionKeys = [],
-    comment,
-  }: { columns: NewColumn[] } & Partial<Pick<TableShape, "partitionKeys" | "comment">>,
-): Step[] {
+export function createTableSteps(table: string, { columns, partitionKeys = [], comment }: NewTable): Step[] {
   const list = columns.map((column) => columnSql({ ...column, default: null }));
   return [
     definition(`CREATE OR REPLACE TABLE ${table} (${list.join(", ")})`),

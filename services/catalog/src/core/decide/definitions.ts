@@ -2,8 +2,7 @@
 
 import { refuseTemplateTokens } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Definition } from "@lakehouse/sql";
-import { distinctColumns, quoteName, quoteValue } from "@lakehouse/sql";
+import { type Definition, distinctColumns, quoteName, quoteValue } from "@lakehouse/sql";
 import { owns } from "../governance/access.ts";
 import { Expansion } from "../guard/expansion.ts";
 import { inspectConstant, traced } from "../guard/inspect.ts";
@@ -34,13 +33,8 @@ export async function decideDefinition(request: Request, statement: Definition):
   if (Object.keys(request.parameters).length > 0 && statement.kind !== "createTableAs") {
     throw new LakehouseError("STATEMENT_NOT_ALLOWED", "Of all definitions, only CREATE TABLE … AS takes parameters.");
   }
-  if (
-    "missingOk" in statement &&
-    statement.missingOk &&
-    statement.kind !== "dropSchema" &&
-    !visibleTarget(request, parts)
-  )
-    return nothingToDo;
+  const mayBeMissing = "missingOk" in statement && statement.missingOk && statement.kind !== "dropSchema";
+  if (mayBeMissing && !visibleTarget(request, parts)) return nothingToDo;
   switch (statement.kind) {
     case "createSchema":
       return createSchema(request, statement);
@@ -117,11 +111,8 @@ async function createView(request: Request, place: Place, { query, columnNames }
   const { context, source, caller } = request;
   const searchPath = [...new Set([place.schema.name, ...request.scope.searchPath])];
   const trial = new Expansion(context, "describe");
-  const { text, spans } = await rewriteQuery(trial, source, query, {
-    ...request.scope,
-    searchPath,
-    trail: [fullName(place)],
-  });
+  const scope = { ...request.scope, searchPath, trail: [fullName(place)] };
+  const { text, spans } = await rewriteQuery(trial, source, query, scope);
   const described = await traced(source, spans, context.parser.describe(text));
   if (columnNames.length > described.length) {
     throw new LakehouseError(
@@ -164,9 +155,6 @@ async function comment(request: Request, { name: { parts }, object, text }: Of<"
     return alter(place, `COMMENT ON ${object} ${engineName(request, place)} IS ${quoteValue(value)}`);
   }
   const place = existingTarget(request, parts.slice(0, -1), "table", "shape");
-  const column = findColumn(place.relation, parts.at(-1) ?? "");
-  return alter(
-    place,
-    `COMMENT ON COLUMN ${engineName(request, place)}.${quoteName(column.name)} IS ${quoteValue(value)}`,
-  );
+  const column = quoteName(findColumn(place.relation, parts.at(-1) ?? "").name);
+  return alter(place, `COMMENT ON COLUMN ${engineName(request, place)}.${column} IS ${quoteValue(value)}`);
 }

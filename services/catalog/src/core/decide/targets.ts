@@ -1,6 +1,6 @@
 /** Finds and authorises what a write or a definition changes. Pure. */
 
-import type { RelationShape } from "@lakehouse/ducklake";
+import type { RelationShape, TableShape } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName } from "@lakehouse/sql";
 import { denied, findSchema, mayRead, mayWrite, seesSchema } from "../governance/access.ts";
@@ -8,12 +8,15 @@ import { effectivePolicyFor } from "../governance/effective-policy.ts";
 import { validName } from "../governance/names.ts";
 import { refuseOnMount } from "../governance/remotes.ts";
 import { refuseChangeIfClosed } from "../guard/closed.ts";
-import { fullName, type Place, placeIn, placesNamed, tableNotFound, withinProject } from "../guard/resolve.ts";
+import type { Occupied, Place } from "../guard/resolve.ts";
+import { fullName, placeIn, placesNamed, tableNotFound, withinProject } from "../guard/resolve.ts";
 import type { Asker, Target } from "./decision.ts";
 import { checkLayerName, refuseOnRaw } from "./layers.ts";
 
 /** "rows" (DML) needs write on the table or its schema. "shape" (ALTER) and "being" (CREATE, DROP), on the schema. */
 type Changing = "rows" | "shape" | "being";
+
+export type TablePlace = Place & { relation: TableShape };
 
 export function targetOf({ schema, name }: Place): Target {
   return { schema: schema.name, table: name };
@@ -42,6 +45,13 @@ function schemaAndName({ context }: Asker, parts: string[]): [string, string] {
 export function visibleTarget(asker: Asker, parts: string[]): Place | undefined {
   const [place] = placesNamed(asker.context, schemaAndName(asker, parts), []);
   return place?.relation && mayRead(asker.caller, place.schema, place.name) ? place : undefined;
+}
+
+/** A table or view that the caller may read. A hidden one gives the same error as a missing one. */
+export function readablePlace({ context, caller }: Pick<Asker, "context" | "caller">, parts: string[]): Occupied {
+  const [place] = placesNamed(context, parts, []);
+  if (place?.relation && mayRead(caller, place.schema, place.name)) return place as Occupied;
+  throw tableNotFound(context, caller, parts);
 }
 
 export function existingTarget<Kind extends RelationShape["kind"]>(

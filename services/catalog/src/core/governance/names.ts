@@ -71,3 +71,8 @@ export function isUuid(text: string): boolean {
 export function targetKey(schema: { id: number }, table: string): string {
   return `${schema.id}.${table}`;
 }
+
+/** `schema.table` in lower case, or the schema alone if there is no table. */
+export function dottedName(schema = "", table = ""): string {
+  return foldName([schema, table].filter(Boolean).join("."));
+}

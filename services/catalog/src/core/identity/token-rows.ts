@@ -35,29 +35,19 @@ export function newSecret(): string {
 
 /** Undefined if there already is, or was, a token with this secret or from this origin. */
 export async function addToken(transaction: Queryable, token: NewToken): Promise<TokenRow | undefined> {
+  const { principalId, secret, kind, label, expiresAt, readOnly = false, origin } = token;
   const [row] = await transaction.query<TokenRow>(
     `INSERT INTO catalog.tokens (principal_id, hash, kind, label, expires_at, read_only, origin)
      VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING RETURNING *`,
-    [
-      token.principalId,
-      hashToken(token.secret),
-      token.kind,
-      token.label,
-      token.expiresAt,
-      token.readOnly ?? false,
-      token.origin,
-    ],
+    [principalId, hashToken(secret), kind, label, expiresAt, readOnly, origin],
   );
   return row;
 }
 
 /** Unless it was revoked. */
 export async function findToken(database: Queryable, secret: string): Promise<TokenRow | undefined> {
-  return (
-    await database.query<TokenRow>("SELECT * FROM catalog.tokens WHERE hash = $1 AND revoked_at IS NULL", [
-      hashToken(secret),
-    ])
-  )[0];
+  const text = "SELECT * FROM catalog.tokens WHERE hash = $1 AND revoked_at IS NULL";
+  return (await database.query<TokenRow>(text, [hashToken(secret)]))[0];
 }
 
 export function tokenMessage(row: TokenRow, { name }: Principal): MessageInitShape<typeof TokenSchema> {

@@ -4,9 +4,7 @@ import { serve } from "../service/api.ts";
 
 export const eventLogApi = serve(EventLogService, { callers: ["ingest", "maintenance", "sharing"] }, (catalog) => ({
   async appendEvents({ events }) {
-    await appendEvents(
-      catalog.database,
-      events.map((event) => ({ ...event, data: JSON.parse(event.data) })),
-    );
+    const parsed = events.map((event) => ({ ...event, data: JSON.parse(event.data) }));
+    await appendEvents(catalog.database, parsed);
   },
 }));

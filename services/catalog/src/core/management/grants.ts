@@ -6,6 +6,7 @@ import { foldName } from "@lakehouse/sql";
 import type { Act } from "../audit/records.ts";
 import { actsAs, oversees, owns, requireAdministrator } from "../governance/access.ts";
 import { actorById, findActor } from "../governance/actors.ts";
+import { dottedName } from "../governance/names.ts";
 import type { Grant, SchemaRules } from "../governance/state.ts";
 import { servePart } from "../service/api.ts";
 import { commandHandlers, type Fields, projectCommand } from "../service/commands.ts";
@@ -26,12 +27,8 @@ function privilegeName(privilege: Privilege): string | undefined {
 }
 
 function actOf(action: string, { schema, table, privilege, grantee }: Wanted): Act {
-  const target = foldName([schema, table].filter(Boolean).join("."));
-  return {
-    action,
-    target,
-    details: { privilege: privilegeName(privilege) ?? "", grantee: grantee.toLowerCase() },
-  };
+  const details = { privilege: privilegeName(privilege) ?? "", grantee: grantee.toLowerCase() };
+  return { action, target: dottedName(schema, table), details };
 }
 
 /** Authorises a change to a grant, and gives its row. */
@@ -59,9 +56,8 @@ export const createGrant = projectCommand(
       "INSERT INTO catalog.grants VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
       row,
     );
-    return {
-      grant: { privilege: request.privilege, schema: schema?.name, table, grantee: request.grantee.toLowerCase() },
-    };
+    const grantee = request.grantee.toLowerCase();
+    return { grant: { privilege: request.privilege, schema: schema?.name, table, grantee } };
   },
 );
 

@@ -9,11 +9,10 @@ import { servePart } from "../service/api.ts";
 import { command, commandHandlers, type Fields } from "../service/commands.ts";
 import { signedIn } from "../service/requests.ts";
 
+const targetOf = (group: string): string => `group:${group.toLowerCase()}`;
+
 export const createGroup = command(
-  (request: Fields<CreateGroupRequest>) => ({
-    action: "lakehouse.group.create",
-    target: `group:${request.name.toLowerCase()}`,
-  }),
+  ({ name }: Fields<CreateGroupRequest>) => ({ action: "lakehouse.group.create", target: targetOf(name) }),
   async ({ caller, transaction }, request) => {
     requireAdministrator(caller);
     const name = validLabel("group", request.name);
@@ -27,10 +26,7 @@ export const createGroup = command(
 );
 
 export const deleteGroup = command(
-  ({ name }: Fields<DeleteGroupRequest>) => ({
-    action: "lakehouse.group.delete",
-    target: `group:${name.toLowerCase()}`,
-  }),
+  ({ name }: Fields<DeleteGroupRequest>) => ({ action: "lakehouse.group.delete", target: targetOf(name) }),
   async ({ governance, caller, transaction }, { name }) => {
     requireAdministrator(caller);
     const { id } = findGroup(governance, name);
@@ -54,7 +50,7 @@ function membershipCommand(action: string, sql: string) {
   return command(
     ({ group, principal }: Record<"group" | "principal", string>) => ({
       action,
-      target: `group:${group.toLowerCase()}`,
+      target: targetOf(group),
       details: { principal: principal.toLowerCase() },
     }),
     async ({ governance, caller, transaction }, { group, principal }) => {

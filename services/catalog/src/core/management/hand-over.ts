@@ -19,14 +19,10 @@ import { type Caller, signedIn } from "../service/requests.ts";
 type Request = Fields<HandOverRequest>;
 
 function afterwards(project: ProjectRules, leaver: Actor, heir: Actor): ProjectRules {
-  const schemas = project.schemas
-    .values()
-    .map((schema) =>
-      schema.ownerId === leaver.id
-        ? { ...schema, ownerId: heir.id, leaverIds: [...schema.leaverIds, leaver.id] }
-        : schema,
-    );
-  return { ...project, schemas: new Map(schemas.map((schema) => [schema.name, schema])) };
+  const schemas = new Map(project.schemas);
+  for (const schema of project.schemas.values().filter(({ ownerId }) => ownerId === leaver.id))
+    schemas.set(schema.name, { ...schema, ownerId: heir.id, leaverIds: [...schema.leaverIds, leaver.id] });
+  return { ...project, schemas };
 }
 
 async function handOverSchemas({ governance, leaver, heir, contexts }: HandOver, caller: Actor): Promise<HandOverPart> {

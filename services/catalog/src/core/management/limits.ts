@@ -22,15 +22,12 @@ export const updateLimits = command(
   async ({ governance, caller, transaction }, request) => {
     const wanted = givenIn(request);
     requireAdministrator(caller);
-    if (
-      Object.values(wanted).some((value) => value < 0) ||
-      (wanted.memoryBytes || leastMemoryBytes) < leastMemoryBytes
-    ) {
+    const isTooSmall = (wanted.memoryBytes || leastMemoryBytes) < leastMemoryBytes;
+    if (isTooSmall || Object.values(wanted).some((value) => value < 0))
       throw new LakehouseError(
         "INVALID_REQUEST",
         "A limit can't be negative, and an engine needs at least 64MB of memory.",
       );
-    }
     const limits = { ...governance.limits, ...wanted };
     await transaction.query("UPDATE catalog.limits SET limits = $1", [limits]);
     return { limits: limitsMessage(limits) };

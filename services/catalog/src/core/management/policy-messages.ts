@@ -3,6 +3,7 @@ import { MaskKind, type Mask as MaskMessage } from "@lakehouse/proto/lakehouse/v
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { findGroup } from "../governance/actors.ts";
 import type { ColumnMask, Governance, Mask } from "../governance/state.ts";
+import type { Fields } from "../service/commands.ts";
 
 const kinds = { blank: MaskKind.BLANK, digest: MaskKind.DIGEST, expression: MaskKind.EXPRESSION };
 
@@ -16,12 +17,8 @@ export function readMask({ kind: given, expression }: MaskMessage): Mask {
   return { kind, expression: expression || undefined };
 }
 
-export function maskMessage({
-  kind,
-  column,
-  expression,
-  dormant,
-}: Mask & Partial<ColumnMask>): Partial<Omit<MaskMessage, "$typeName">> {
+export function maskMessage(mask: Mask & Partial<ColumnMask>): Partial<Fields<MaskMessage>> {
+  const { kind, column, expression, dormant } = mask;
   return { kind: kinds[kind], column, expression, dormant };
 }
 

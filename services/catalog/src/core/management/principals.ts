@@ -22,43 +22,26 @@ import { signedIn } from "../service/requests.ts";
 
 const kinds = { user: PrincipalKind.USER, service_account: PrincipalKind.SERVICE_ACCOUNT };
 
-function toMessage({
-  id,
-  name,
-  kind,
-  administrator,
-  auditor,
-  disabled,
-  defaultSchema,
-  writesInTransactions,
-  groups,
-  createdAt,
-}: Principal): MessageInitShape<typeof PrincipalSchema> {
-  const createTime = timestampFromDate(new Date(createdAt));
+function toMessage(principal: Principal): MessageInitShape<typeof PrincipalSchema> {
   return {
-    id,
-    name,
-    kind: kinds[kind],
-    administrator,
-    auditor,
-    disabled,
-    defaultSchema,
-    writesInTransactions,
-    groups: groups.map((group) => group.name),
-    createTime,
+    id: principal.id,
+    name: principal.name,
+    kind: kinds[principal.kind],
+    administrator: principal.administrator,
+    auditor: principal.auditor,
+    disabled: principal.disabled,
+    defaultSchema: principal.defaultSchema,
+    writesInTransactions: principal.writesInTransactions,
+    groups: principal.groups.map((group) => group.name),
+    createTime: timestampFromDate(new Date(principal.createdAt)),
   };
 }
 
 export async function addPrincipal(
   transaction: Queryable,
-  {
-    name,
-    kind,
-    administrator = false,
-    auditor = false,
-    defaultSchema = "",
-  }: Pick<Principal, "name" | "kind"> & Partial<Principal>,
+  wanted: Pick<Principal, "name" | "kind"> & Partial<Principal>,
 ): Promise<Principal> {
+  const { name, kind, administrator = false, auditor = false, defaultSchema = "" } = wanted;
   const [row] = await transaction.query<{ id: string; created_at: Date }>(
     `INSERT INTO catalog.principals (name, kind, administrator, auditor, default_schema) VALUES ($1, $2, $3, $4, $5)
      ON CONFLICT DO NOTHING RETURNING id, created_at`,
@@ -110,11 +93,8 @@ function updated(catalog: Catalog, governance: Governance, request: Fields<Updat
       : (request.defaultSchema ?? old.defaultSchema),
   };
   const administers = (each: Principal): boolean => each.administrator && !each.disabled;
-  if (
-    administers(old) &&
-    !administers(result) &&
-    !governance.principals.values().some((each) => each !== old && administers(each))
-  ) {
+  const anotherDoes = governance.principals.values().some((each) => each !== old && administers(each));
+  if (administers(old) && !administers(result) && !anotherDoes) {
     throw new LakehouseError("FAILED_PRECONDITION", `"${old.name}" is the last administrator.`, {
       hint: "Make another one first.",
     });
@@ -130,11 +110,8 @@ export const createPrincipal = command(
     const name = validLabel(kind === "user" ? "user" : "service account", given);
     Object.assign(act, { target: name, details: { kind, administrator, auditor } });
     const schema = defaultSchema && validName("schema", defaultSchema);
-    return {
-      principal: toMessage(
-        await addPrincipal(transaction, { name, kind, administrator, auditor, defaultSchema: schema }),
-      ),
-    };
+    const principal = await addPrincipal(transaction, { name, kind, administrator, auditor, defaultSchema: schema });
+    return { principal: toMessage(principal) };
   },
 );
 
@@ -153,6 +130,7 @@ export const updatePrincipal = command(
     if (act.target !== caller.name || unlink || (administrator ?? auditor ?? disabled) !== undefined)
       requireAdministrator(caller);
     const principal = updated(catalog, governance, request);
+    const { id, appointed, defaultSchema, writesInTransactions } = principal;
     await transaction.query(
       `WITH revoked AS (
              UPDATE catalog.tokens SET revoked_at = now()
@@ -161,15 +139,7 @@ export const updatePrincipal = command(
            UPDATE catalog.principals SET administrator = $2, auditor = $3, disabled = $4, default_schema = $5,
              subject = CASE WHEN NOT $6 THEN subject END, writes_in_transactions = $7
            WHERE id = $1`,
-      [
-        principal.id,
-        principal.appointed.administrator,
-        principal.appointed.auditor,
-        principal.disabled,
-        principal.defaultSchema,
-        unlink,
-        principal.writesInTransactions,
-      ],
+      [id, appointed.administrator, appointed.auditor, principal.disabled, defaultSchema, unlink, writesInTransactions],
     );
     return { principal: toMessage(principal) };
   },

@@ -46,29 +46,20 @@ export async function addProject(
   return added.created_at;
 }
 
-function projectMessage(
-  { name, bucket, createdAt, personalSchemas }: ProjectRules,
-  caller: Principal,
-): MessageInitShape<typeof ProjectSchema> {
-  return {
-    name,
-    bucket: oversees(caller) ? bucket : "",
-    createTime: timestampFromDate(new Date(createdAt)),
-    personalSchemas,
-  };
+function projectMessage(project: ProjectRules, caller: Principal): MessageInitShape<typeof ProjectSchema> {
+  const { name, bucket, createdAt, personalSchemas } = project;
+  const createTime = timestampFromDate(new Date(createdAt));
+  return { name, bucket: oversees(caller) ? bucket : "", createTime, personalSchemas };
 }
 
-function schemaMessage(
-  { governance, shape }: ProjectContext,
-  { name, ownerId }: SchemaRules,
-): { name: string; owner?: string; comment: string } {
+function schemaMessage({ governance, shape }: ProjectContext, { name, ownerId }: SchemaRules) {
   return { name, owner: actorById(governance, ownerId)?.name, comment: shape.schemas.get(name)?.comment ?? "" };
 }
 
 export const createProject = command(
-  ({ name: given, bucket }: Fields<CreateProjectRequest>) => ({
+  ({ name, bucket }: Fields<CreateProjectRequest>) => ({
     action: "lakehouse.project.create",
-    target: given,
+    target: name,
     details: { bucket },
   }),
   async ({ catalog, caller, transaction, act }, { name: given, bucket }) => {
@@ -77,12 +68,8 @@ export const createProject = command(
     if (bucket && !/^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$/.test(bucket))
       throw new LakehouseError("INVALID_NAME", `"${bucket}" is not a bucket's name.`);
     Object.assign(act, { project: name, target: name });
-    const createdAt = await addProject(
-      transaction,
-      catalog.settings.LAKEHOUSE_SECRET_KEYS,
-      { name, bucket },
-      caller.id,
-    );
+    const keys = catalog.settings.LAKEHOUSE_SECRET_KEYS;
+    const createdAt = await addProject(transaction, keys, { name, bucket }, caller.id);
     return { project: { name, bucket, createTime: timestampFromDate(createdAt) } };
   },
 );
@@ -107,9 +94,9 @@ export const updateProject = command(
 );
 
 export const setSchemaOwner = projectCommand(
-  ({ schema: name }: Fields<SetSchemaOwnerRequest>) => ({
+  ({ schema }: Fields<SetSchemaOwnerRequest>) => ({
     action: "lakehouse.schema.set_owner",
-    target: name.toLowerCase(),
+    target: schema.toLowerCase(),
   }),
   async (changing, { schema: name, owner: given }) => {
     const { governance, context, transaction, act } = changing;

@@ -57,12 +57,9 @@ export const setPolicy = projectCommand(
     ]);
     // The audit record holds the kind of policy but not its expressions, which an administrator may not read.
     const masks = Object.fromEntries(policy.masks.map(({ column, kind }) => [column, kind]));
-    act.details = {
-      filtered: !!policy.filter,
-      masks,
-      exemptGroups: exemptionNames(governance, policy.exemptGroupIds),
-    };
-    return { policy: toMessage(governance, policy) };
+    const message = toMessage(governance, policy);
+    act.details = { filtered: !!policy.filter, masks, exemptGroups: message.exemptGroups };
+    return { policy: message };
   },
 );
 
@@ -70,10 +67,8 @@ export const deletePolicy = projectCommand(
   (request: Fields<DeletePolicyRequest>) => actOf("lakehouse.policy.delete", request),
   async (changing, request) => {
     const schema = managedSchema(changing, request.schema, "owner");
-    const deleted = await changing.transaction.query(`DELETE ${onTable} RETURNING id`, [
-      schema.id,
-      foldName(request.table),
-    ]);
+    const table = [schema.id, foldName(request.table)];
+    const deleted = await changing.transaction.query(`DELETE ${onTable} RETURNING id`, table);
     if (deleted.length === 0)
       throw new LakehouseError("NOT_FOUND", `"${changing.act.target}" has no policy of its own.`);
   },
@@ -86,16 +81,13 @@ export const setDigestSecret = projectCommand(
     details: { sameAs },
   }),
   async (changing, { schema, sameAs }) => {
-    const { catalog } = changing;
-    requireAdministrator(changing.caller);
+    const { catalog, caller, transaction } = changing;
+    requireAdministrator(caller);
     const find = (name: string) => managedSchema(changing, name, "owner or administrator");
     const secret = sameAs
       ? Buffer.from(find(sameAs).digestSecret, "base64")
       : newDigestSecret(catalog.settings.LAKEHOUSE_SECRET_KEYS);
-    await changing.transaction.query("UPDATE catalog.schemas SET digest_secret = $2 WHERE id = $1", [
-      find(schema).id,
-      secret,
-    ]);
+    await transaction.query("UPDATE catalog.schemas SET digest_secret = $2 WHERE id = $1", [find(schema).id, secret]);
   },
 );
 

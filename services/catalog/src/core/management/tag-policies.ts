@@ -31,10 +31,7 @@ async function misfits({ context, caller }: ProjectCaller, tag: string): Promise
 }
 
 export const setTagPolicy = projectCommand(
-  ({ tag: given }: Fields<SetTagPolicyRequest>) => ({
-    action: "lakehouse.tag_policy.set",
-    target: given.toLowerCase(),
-  }),
+  ({ tag }: Fields<SetTagPolicyRequest>) => ({ action: "lakehouse.tag_policy.set", target: tag.toLowerCase() }),
   async ({ governance, context, caller, transaction, act }, { tag: given, filter, mask, exemptGroups }) => {
     requireAdministrator(caller);
     const tag = validLabel("tag", given);
@@ -45,21 +42,16 @@ export const setTagPolicy = projectCommand(
       exemptGroupIds: readExemptions(governance, exemptGroups),
     };
     // An expression can be bound only against a table, so here it just has to parse and pass the guard.
-    for (const source of [policy.filter, policy.mask?.expression].flatMap((text) =>
-      text ? readExpression(text) : [],
-    )) {
+    const sources = [filter, mask?.expression].flatMap((text) => (text ? readExpression(text) : []));
+    for (const source of sources)
       await inspect(context, source, ["SELECT (", { start: 0, end: source.text.length }, ")"]);
-    }
     await transaction.query(
       "INSERT INTO catalog.tag_policies VALUES ($1, $2, $3) ON CONFLICT (project, tag) DO UPDATE SET policy = $3",
       [context.project.name, tag, policy],
     );
-    act.details = {
-      filtered: !!policy.filter,
-      mask: policy.mask?.kind ?? "",
-      exemptGroups: exemptionNames(governance, policy.exemptGroupIds),
-    };
-    return toMessage(governance, tag, policy);
+    const message = toMessage(governance, tag, policy);
+    act.details = { filtered: !!policy.filter, mask: policy.mask?.kind ?? "", exemptGroups: message.exemptGroups };
+    return message;
   },
 );
 

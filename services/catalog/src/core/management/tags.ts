@@ -65,12 +65,10 @@ export const setTag = projectCommand(
 export const removeTag = projectCommand(
   (request: Fields<RemoveTagRequest>) => actOf("lakehouse.tag.remove", request),
   async (changing, request) => {
+    const schema = managedSchema(changing, request.schema, "owner");
     const removed = await changing.transaction.query(
       "DELETE FROM catalog.tags WHERE (schema_id, table_name, column_name, tag) = ($1, $2, $3, $4) RETURNING tag",
-      [
-        managedSchema(changing, request.schema, "owner").id,
-        ...[request.table, request.column, request.tag].map(foldName),
-      ],
+      [schema.id, foldName(request.table), foldName(request.column), foldName(request.tag)],
     );
     if (removed.length === 0) throw new LakehouseError("NOT_FOUND", `The tag "${request.tag}" is not set there.`);
   },

@@ -30,11 +30,7 @@ export function lifetimeOf(seconds: number): number {
 }
 
 /** Returns a new token's expiry. It can't outlive an API token that creates it, but can outlive a sign-in. */
-function expiryFor(
-  { token }: Pick<Bearer, "token">,
-  wanted: Pick<CreateTokenRequest, "lifetimeSeconds" | "readOnly">,
-  now: number,
-): Date {
+function expiryFor({ token }: Bearer, wanted: Fields<CreateTokenRequest>, now: number): Date {
   const lifetimeMs = lifetimeOf(wanted.lifetimeSeconds);
   if (token.readOnly && !wanted.readOnly) throw denied("A read-only token can make only read-only tokens.");
   const latest = token.kind === "api" ? token.expiresAt.getTime() : Number.POSITIVE_INFINITY;
@@ -63,18 +59,10 @@ export const createToken = command(
     if (label.length > 200) throw new LakehouseError("INVALID_REQUEST", "A token's label has up to 200 characters.");
     const secret = newSecret();
     const expiresAt = expiryFor(caller, request, Date.now());
-    const row = (await addToken(transaction, {
-      principalId: principal.id,
-      secret,
-      kind: "api",
-      label,
-      readOnly,
-      expiresAt,
-    })) as TokenRow;
-    Object.assign(act, {
-      target: principal.name,
-      details: { tokenId: row.id, madeWith: caller.token.id, label, readOnly, expireTime: expiresAt },
-    });
+    const token = { principalId: principal.id, secret, kind: "api", label, readOnly, expiresAt } as const;
+    const row = (await addToken(transaction, token)) as TokenRow;
+    act.target = principal.name;
+    act.details = { tokenId: row.id, madeWith: caller.token.id, label, readOnly, expireTime: expiresAt };
     return { token: tokenMessage(row, principal), secret };
   },
 );

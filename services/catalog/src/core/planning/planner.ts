@@ -2,8 +2,7 @@
 
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { receiptForKey } from "@lakehouse/ducklake";
-import type { Seal } from "@lakehouse/plans";
-import { packValues } from "@lakehouse/plans";
+import { packValues, type Seal } from "@lakehouse/plans";
 import { PlanSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import type {
   PlanRootCheckRequest,
@@ -57,31 +56,18 @@ export async function decideAndRecord<T>(
     }
     const caller = await catalog.authenticate(governance, call);
     const facts: Facts = { ...known, read: [], behind: [], written: [], timeLimitMs: 0 };
-    const [result] = await Promise.allSettled([
-      (async () => {
-        const project = findProject(governance, caller, asking.project);
-        return decide(
-          await openContext(catalog, governance, project),
-          caller,
-          Math.max(newest.id, project.shapeId),
-          facts,
-        );
-      })(),
-    ]);
+    const attempt = async (): Promise<T> => {
+      const project = findProject(governance, caller, asking.project);
+      const context = await openContext(catalog, governance, project);
+      return decide(context, caller, Math.max(newest.id, project.shapeId), facts);
+    };
+    const [result] = await Promise.allSettled([attempt()]);
     const refusal = result.status === "rejected" ? toLakehouseError(result.reason) : undefined;
     if (hasReason(refusal, "STALE_PLAN")) continue;
     // Nothing was decided. The driver tries again under the same id, so a failure on record would hide its success.
     if (hasReason(refusal, "UNAVAILABLE")) throw refusal;
-    if (
-      !(await recordStatement(catalog.database, governance.version, {
-        ...asking,
-        ...facts,
-        project: name,
-        caller,
-        refusal,
-      }))
-    )
-      continue;
+    const record = { ...asking, ...facts, project: name, caller, refusal };
+    if (!(await recordStatement(catalog.database, governance.version, record))) continue;
     if (result.status === "fulfilled") return result.value;
     throw refusal;
   }
@@ -116,10 +102,8 @@ export function planStatement(
     const targets: Target[] = "read" in decision ? [] : decision.targets;
     if ("read" in decision) facts.circumstances = decision.circumstances;
     else {
-      Object.assign(facts, {
-        written: targets.map(({ schema, table }) => (table ? `${schema}.${table}` : schema)),
-        intent: decision.intent,
-      });
+      facts.written = targets.map(({ schema, table }) => (table ? `${schema}.${table}` : schema));
+      facts.intent = decision.intent;
       if (decision.steps.length === 0) return applied(snapshotId, 0);
       Object.assign(decision, withChecks(context, decision, statement));
     }
@@ -174,12 +158,8 @@ function applied(snapshotId: number, rowCount: number): Answer {
   return { answer: { case: "alreadyApplied", value: { snapshotId: BigInt(snapshotId), rowCount: BigInt(rowCount) } } };
 }
 
-export function limitsMessage({
-  memoryBytes = 0,
-  spillBytes = 0,
-  threads = 0,
-  timeSeconds = 0,
-}: Limits): MessageInitShape<typeof LimitsSchema> {
+export function limitsMessage(limits: Limits): MessageInitShape<typeof LimitsSchema> {
+  const { memoryBytes = 0, spillBytes = 0, threads = 0, timeSeconds = 0 } = limits;
   return { memoryBytes: BigInt(memoryBytes), spillBytes: BigInt(spillBytes), threads, timeSeconds };
 }
 

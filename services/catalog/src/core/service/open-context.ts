@@ -1,7 +1,6 @@
 /** Gives the guard its view of a project. */
 
-import type { Snapshot } from "@lakehouse/ducklake";
-import { oldestVersionOf, snapshotAtTime, snapshotById, storedTables } from "@lakehouse/ducklake";
+import { oldestVersionOf, type Snapshot, snapshotAtTime, snapshotById, storedTables } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { openDigestSecret } from "../governance/digest-secrets.ts";
 import type { Governance, ProjectRules } from "../governance/state.ts";
@@ -43,4 +42,13 @@ export async function openContext(
       },
     },
   };
+}
+
+/** Opens a context that reflects every commit and governance change acknowledged before the call. */
+export async function currentContext(catalog: Catalog, name: string): Promise<ProjectContext> {
+  await catalog.commits.apply(name);
+  const governance = await catalog.store.current();
+  const project = governance.projects.get(name);
+  if (!project) throw new LakehouseError("NOT_FOUND", `There is no project "${name}".`);
+  return openContext(catalog, governance, project);
 }

@@ -31,10 +31,8 @@ export async function withContext<Given extends Caller>(
   given: Given,
   project: string,
 ): Promise<Given & ProjectCaller> {
-  return {
-    ...given,
-    context: await openContext(catalog, given.governance, findProject(given.governance, given.caller, project)),
-  };
+  const rules = findProject(given.governance, given.caller, project);
+  return { ...given, context: await openContext(catalog, given.governance, rules) };
 }
 
 export async function inProject(catalog: Catalog, call: Call, project: string): Promise<ProjectCaller> {

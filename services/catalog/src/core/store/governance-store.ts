@@ -74,11 +74,6 @@ async function endLapsedMemberships(transaction: Queryable, now: Date): Promise<
      FROM ended JOIN catalog.principals p ON p.id = principal_id JOIN catalog.groups g ON g.id = group_id GROUP BY p.name`,
     [now],
   );
-  for (const { principal, groups } of lapsed) {
-    await recordChange(transaction, undefined, {
-      action: "lakehouse.group.lapse",
-      target: principal,
-      details: { groups },
-    });
-  }
+  for (const { principal: target, groups } of lapsed)
+    await recordChange(transaction, undefined, { action: "lakehouse.group.lapse", target, details: { groups } });
 }

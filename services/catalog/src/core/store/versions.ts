@@ -1,8 +1,9 @@
 /** The log of each table's versions, which is written as commits are applied. */
 
 import type { Queryable } from "@lakehouse/database";
-import type { Commit, StoredTable } from "@lakehouse/ducklake";
+import type { Commit, StoredTable, TableShape } from "@lakehouse/ducklake";
 import { foldName } from "@lakehouse/sql";
+import type { ProjectRules } from "../governance/state.ts";
 import type { Operation, TableChange } from "./differences.ts";
 
 export interface Version {
@@ -74,4 +75,24 @@ export async function successorNames(database: Queryable, schemaId: number, tabl
     [schemaId, table],
   );
   return rows.map((row) => row.table_name);
+}
+
+/** For each table, the snapshot of its last change of data, up to `until` if that is given. Null if it has none. */
+export async function dataVersions(
+  database: Queryable,
+  { schemas }: ProjectRules,
+  tables: TableShape[],
+  until?: number,
+): Promise<(number | null)[]> {
+  const rows = await database.query<{ version: number | null }>(
+    `SELECT (SELECT max(snapshot_id) FROM catalog.table_versions
+       WHERE (schema_id, table_id) = (t.schema_id, t.id) AND operation <> 'compact' AND snapshot_id <= $3) AS version
+     FROM unnest($1::bigint[], $2::bigint[]) WITH ORDINALITY t(schema_id, id, position) ORDER BY position`,
+    [
+      tables.map(({ schema }) => schemas.get(foldName(schema.name))?.id),
+      tables.map(({ id }) => id),
+      until ?? Number.MAX_SAFE_INTEGER,
+    ],
+  );
+  return rows.map(({ version }) => version);
 }

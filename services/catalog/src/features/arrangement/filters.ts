@@ -1,8 +1,7 @@
 /** Counts the statements that filtered on each of a table's columns. It parses the audit trail, so queries pay nothing. */
 import type { Queryable } from "@lakehouse/database";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Filter } from "@lakehouse/sql";
-import { foldName, parseStatement, readSource, skeletonOf, splice } from "@lakehouse/sql";
+import { type Filter, foldName, parseStatement, readSource, skeletonOf, splice } from "@lakehouse/sql";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { fullName, type Place, placesNamed } from "../../core/guard/resolve.ts";
 
@@ -10,12 +9,10 @@ const maxStatements = 10_000;
 const maxShapes = 500;
 const maxLength = 20_000;
 
-/** Returns the counts by lower-case column name. */
-export async function countFilters(
-  database: Queryable,
-  context: ProjectContext,
-  place: Place,
-): Promise<Map<string, number>> {
+/** By lower-case column name. */
+export type FilterCounts = Map<string, number>;
+
+export async function countFilters(database: Queryable, context: ProjectContext, place: Place): Promise<FilterCounts> {
   const texts = await database.query<{ sql: string; count: number }>(
     `SELECT sql, count(DISTINCT statement_id) FROM (
        SELECT sql, statement_id FROM catalog.audit_records
@@ -32,10 +29,8 @@ export async function countFilters(
   const counts = new Map<string, number>();
   for (const [shape, count] of [...shapes].sort(([, a], [, b]) => b - a).slice(0, maxShapes)) {
     const filters = await context.parser.filters(shape).catch((error) => unlessRefusal(error) ?? []);
-    for (const column of new Set(
-      filters.filter((filter) => mayBeOn(context, place, filter)).map(({ column }) => column),
-    ))
-      counts.set(column, (counts.get(column) ?? 0) + count);
+    const columns = new Set(filters.filter((filter) => mayBeOn(context, place, filter)).map(({ column }) => column));
+    for (const column of columns) counts.set(column, (counts.get(column) ?? 0) + count);
   }
   return counts;
 }

@@ -6,34 +6,29 @@ import type { ClusterTableRequest } from "@lakehouse/proto/lakehouse/v1/arrangem
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, isOrdered } from "@lakehouse/sql";
 import { findColumn } from "../../core/decide/columns.ts";
-import { existingTarget } from "../../core/decide/targets.ts";
+import { existingTarget, type TablePlace } from "../../core/decide/targets.ts";
 import { targetKey } from "../../core/governance/names.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { Expansion } from "../../core/guard/expansion.ts";
 import { fullName } from "../../core/guard/resolve.ts";
 import { serve } from "../../core/service/api.ts";
 import { type Changing, projectCommand, runCommand } from "../../core/service/commands.ts";
-import { openContext } from "../../core/service/open-context.ts";
+import { currentContext } from "../../core/service/open-context.ts";
 import { inProject } from "../../core/service/requests.ts";
 import { readClustering, recordClustering } from "../../core/store/clustering.ts";
-import { countFilters } from "./filters.ts";
-import { type TablePlace, tableOfTarget, wholeTable } from "./tables.ts";
+import { countFilters, type FilterCounts } from "./filters.ts";
+import { tableOfTarget, wholeTable } from "./tables.ts";
 
 const maxColumns = 8;
 const leastFileBytes = 1024;
 
 const invalid = (message: string, hint?: string) => new LakehouseError("INVALID_REQUEST", message, { hint });
 
-async function describe(
-  database: Queryable,
-  context: ProjectContext,
-  place: TablePlace,
-  filters?: Map<string, number>,
-) {
+async function describe(database: Queryable, { project }: ProjectContext, place: TablePlace, filters?: FilterCounts) {
   const { id, columns, partitionKeys } = place.relation;
   const { snapshotId, fileBytes, ...clustering } = await readClustering(database, place, columns);
   return {
-    project: context.project.name,
+    project: project.name,
     target: targetKey(place.schema, place.name),
     id: BigInt(id),
     schema: place.schema.name,
@@ -110,8 +105,9 @@ export const arrangementApi = serve(ArrangingService, { callers: ["maintenance"]
   const { database } = catalog;
   return {
     async openArrangement({ project, schema, table, countFilters: counts }, call) {
-      const { context, caller } = await inProject(catalog, call, project);
-      const place = wholeTable({ context, caller, expansion: new Expansion(context) }, [schema, table]);
+      const asking = await inProject(catalog, call, project);
+      const { context } = asking;
+      const place = wholeTable(asking, [schema, table]);
       const filters = counts ? await countFilters(database, context, place) : undefined;
       return { table: await describe(database, context, place, filters) };
     },
@@ -122,17 +118,11 @@ export const arrangementApi = serve(ArrangingService, { callers: ["maintenance"]
       return runCommand(catalog, call, change.case === "uncluster" ? deleteClustering : rewriteTable, change.value);
     },
 
-    async findArrangement({ project: name, target }) {
-      await catalog.commits.apply(name);
-      const governance = await catalog.store.current();
-      const project = governance.projects.get(name);
-      if (!project) throw new LakehouseError("NOT_FOUND", `There is no project "${name}".`);
-      const context = await openContext(catalog, governance, project);
+    async findArrangement({ project, target }) {
+      const context = await currentContext(catalog, project);
       return { table: await describe(database, context, tableOfTarget(context, target)) };
     },
 
-    async recordClustering({ target, snapshotId }) {
-      await recordClustering(database, target, snapshotId);
-    },
+    recordClustering: ({ target, snapshotId }) => recordClustering(database, target, snapshotId),
   };
 });

@@ -1,19 +1,14 @@
 /** Finds the table that a call about arrangement means. Pure. */
-import type { TableShape } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Asker } from "../../core/decide/decision.ts";
-import { requireKind, visibleTarget } from "../../core/decide/targets.ts";
+import { readablePlace, requireKind, type TablePlace } from "../../core/decide/targets.ts";
 import { denied } from "../../core/governance/access.ts";
 import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
-import { fullName, type Place, placeIn, tableNotFound } from "../../core/guard/resolve.ts";
+import { fullName, placeIn } from "../../core/guard/resolve.ts";
+import type { ProjectCaller } from "../../core/service/requests.ts";
 
-export type TablePlace = Place & { relation: TableShape };
-
-export function wholeTable(asker: Asker, parts: [schema: string, table: string]): TablePlace {
-  const { context, caller } = asker;
-  const place = visibleTarget(asker, parts);
-  if (!place) throw tableNotFound(context, caller, parts);
+export function wholeTable({ context, caller }: ProjectCaller, parts: [schema: string, table: string]): TablePlace {
+  const place = readablePlace({ context, caller }, parts);
   requireKind(place, "table");
   if (!effectivePolicyFor(caller, context.project, place.schema, [place.name])) return place as TablePlace;
   throw denied(`A policy restricts what you see of "${fullName(place)}", and its files would tell of the rest.`);

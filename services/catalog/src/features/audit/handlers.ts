@@ -12,15 +12,9 @@ import { signedIn } from "../../core/service/requests.ts";
 import { policyHistory } from "./policy-history.ts";
 import { tableReaders } from "./table-readers.ts";
 
-function page(
-  catalog: Catalog,
-  request: Search & { pageSize: number; pageToken: string },
-): Promise<{ items: Row[]; nextPageToken: string }> {
-  return pageByPosition(
-    request,
-    ({ id }: Row) => id,
-    (before, limit) => searchRecords(catalog.database, { ...request, before }, limit),
-  );
+function page({ database }: Catalog, request: Search & { pageSize: number; pageToken: string }) {
+  const fetch = (before: number | undefined, limit: number) => searchRecords(database, { ...request, before }, limit);
+  return pageByPosition(request, ({ id }) => id, fetch);
 }
 
 export const historyApi = serve(HistoryService, { callers: ["gateway"] }, (catalog) => {
@@ -44,15 +38,12 @@ export const historyApi = serve(HistoryService, { callers: ["gateway"] }, (catal
 
     async cancelStatement({ statementId }, call) {
       const { caller } = await signedIn(catalog, call);
-      const { current_state, project } = await find(
-        statementId,
-        caller.administrator && !caller.token.readOnly ? undefined : caller.id,
-      );
+      const mayCancelAny = caller.administrator && !caller.token.readOnly;
+      const { current_state, project } = await find(statementId, mayCancelAny ? undefined : caller.id);
       if (current_state !== "running") return { wasRunning: false };
       await catalog.database.transaction(async (transaction) => {
-        await transaction.query("INSERT INTO catalog.statement_cancellations VALUES ($1) ON CONFLICT DO NOTHING", [
-          statementId,
-        ]);
+        const text = "INSERT INTO catalog.statement_cancellations VALUES ($1) ON CONFLICT DO NOTHING";
+        await transaction.query(text, [statementId]);
         await recordAct(transaction, caller, {
           action: "lakehouse.cancellation.request",
           project,

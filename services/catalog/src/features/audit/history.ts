@@ -33,7 +33,7 @@ export type History<Source extends keyof Facts> = { [Each in Source]: Held<Each>
 /** The facts that held at any time in the period, oldest first. */
 export async function readHistory<Source extends keyof Facts>(
   database: Queryable,
-  sources: Source[],
+  sources: readonly Source[],
   { start, end }: Period,
 ): Promise<History<Source>> {
   const rows = await database.query<{

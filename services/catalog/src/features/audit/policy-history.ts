@@ -8,6 +8,9 @@ import type { Catalog } from "../../core/service/catalog.ts";
 import { type Held, readHistory } from "./history.ts";
 
 type Message = MessageInitShape<typeof PolicyPeriodSchema>;
+type Rule = Held<"policies" | "tags">;
+
+const sources = ["schemas", "groups", "policies", "tags", "tag_policies", "shares", "shared_tables"] as const;
 
 /** Newest first. */
 export async function policyHistory(
@@ -16,24 +19,15 @@ export async function policyHistory(
   request: ListPolicyHistoryRequest,
 ): Promise<{ id: number; period: Message }[]> {
   await commits.apply(project);
-  const history = await readHistory(
-    database,
-    ["schemas", "groups", "policies", "tags", "tag_policies", "shares", "shared_tables"],
-    {
-      start: 0,
-      end: Date.now() + 60_000,
-    },
-  );
+  const history = await readHistory(database, sources, { start: 0, end: Date.now() + 60_000 });
   const schema = foldName(request.schema);
   const table = foldName(request.table);
   const schemas = history.schemas.filter((each) => each.project === project);
   const wanted = new Set(schemas.filter(({ name }) => !schema || name === schema).map(({ id }) => id));
-  const bears = (rule: Held<"policies" | "tags">): boolean =>
+  const bears = (rule: Rule): boolean =>
     wanted.has(rule.schema_id) && (!table || ["", table].includes(rule.table_name));
-  const schemaOf = (rule: Held<"policies" | "tags">): string =>
-    schemas.findLast(({ id }) => id === rule.schema_id)?.name ?? "";
-  const targetOf = (rule: Held<"policies" | "tags">): string =>
-    [schemaOf(rule), rule.table_name].filter(Boolean).join(".");
+  const schemaOf = (rule: Rule): string => schemas.findLast(({ id }) => id === rule.schema_id)?.name ?? "";
+  const targetOf = (rule: Rule): string => [schemaOf(rule), rule.table_name].filter(Boolean).join(".");
   const groupNames = (ids: string[]): string[] =>
     ids.flatMap((id) => history.groups.find((group) => group.id === id)?.name ?? []);
   const entry = (held: Held<"policies" | "tags" | "tag_policies">, target: string, rule: Message["rule"]) => ({
@@ -52,10 +46,8 @@ export async function policyHistory(
   return [
     ...history.policies.filter(bears).map((held) => {
       const { filter, masks, exemptGroupIds } = held.policy;
-      return entry(held, targetOf(held), {
-        case: "policy",
-        value: { filter, masks: masks.map(maskMessage), exemptGroups: groupNames(exemptGroupIds) },
-      });
+      const value = { filter, masks: masks.map(maskMessage), exemptGroups: groupNames(exemptGroupIds) };
+      return entry(held, targetOf(held), { case: "policy", value });
     }),
     ...history.shared_tables.filter(bears).map((held) => {
       const share = history.shares.find(({ id }) => id === held.share_id)?.name;

@@ -34,7 +34,7 @@ export async function tableReaders(
   if (known.length === 0)
     throw new LakehouseError("TABLE_NOT_FOUND", `There has been no table or view "${schema}.${table}".`);
 
-  const history = await readHistory(database, [...accessSources], period);
+  const history = await readHistory(database, accessSources, period);
   const schemas = history.schemas.filter((each) => each.project === project);
   const within = { ...period, end: Math.min(period.end, now) };
   const access = Map.groupBy(pastAccess({ ...history, schemas }, schema, table, within), ({ principal }) => principal);

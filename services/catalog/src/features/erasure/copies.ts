@@ -51,10 +51,8 @@ export async function copiesOf(
       .filter(({ former }) => flow.to.startsWith(`${former}.`))
       .map(({ former, name }) => ({ ...flow, to: name + flow.to.slice(former.length) })),
   );
-  const reached = reachedBy(
-    [...flows, ...moves],
-    erased.flatMap(({ fullNames }) => fullNames),
-  );
+  const sources = erased.flatMap(({ fullNames }) => fullNames);
+  const reached = reachedBy([...flows, ...moves], sources);
   if (reached.size === 0) return [];
 
   const filled = await ledger.query<{ id: number }>(

@@ -14,7 +14,7 @@ import { serve } from "../../core/service/api.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import { inProject } from "../../core/service/requests.ts";
 import { decideDeletion, erasablePlace, inOrderOfReading } from "./conditions.ts";
-import { type Erasure, idempotencyOfDeletion, type NamedTable, openErasure, sealConditions } from "./records.ts";
+import { type Erasure, idempotencyOfDeletion, namedTable, openErasure, sealConditions } from "./records.ts";
 import { review, scopeMessage } from "./scope.ts";
 import { redactExport, redactTrail } from "./trail.ts";
 
@@ -75,18 +75,9 @@ async function begin(catalog: Catalog, id: string, request: CreateErasureRequest
     return { place, where: rows.where, name: fullName(place), reads: [...read, ...behind] };
   });
   const ordered = inOrderOfReading(given);
-  const tables = ordered.map(
-    ({ place: { schema, name, relation } }): NamedTable => ({
-      schemaId: schema.id,
-      schema: schema.name,
-      table: name,
-      tableId: relation?.id,
-    }),
-  );
-  const sealed = sealConditions(
-    catalog.settings.LAKEHOUSE_SECRET_KEYS,
-    ordered.map(({ where }) => where),
-  );
+  const tables = ordered.map(({ place }) => namedTable(place));
+  const conditions = ordered.map(({ where }) => where);
+  const sealed = sealConditions(catalog.settings.LAKEHOUSE_SECRET_KEYS, conditions);
   const { removeOriginals, removeLiterals } = request;
   const project = context.project.name;
   await catalog.database.transaction(async (transaction) => {

@@ -45,17 +45,12 @@ export async function pastOf({ database, ledger }: Catalog, context: ProjectCont
 async function namesakes(ledger: Queryable, { project }: ProjectContext, { schema, name }: Place): Promise<number[]> {
   if (!(await snapshotById(ledger, project.name, 0))) return [];
   const context = metadataSchema(project.name);
+  const liveIds = [...project.schemas.values()].flatMap(({ lakeIds }) => lakeIds);
   const rows = await ledger.query<{ id: number }>(
     `SELECT DISTINCT table_id AS id FROM ${context}.ducklake_table t JOIN ${context}.ducklake_schema s USING (schema_id)
      WHERE lower(table_name) = $1 AND t.begin_snapshot <= $5
        AND (schema_id = ANY($2) OR (lower(schema_name) = $3 AND schema_id <> ALL($4))) ORDER BY 1`,
-    [
-      name,
-      schema.lakeIds,
-      schema.name,
-      [...project.schemas.values()].flatMap(({ lakeIds }) => lakeIds),
-      project.shapeId,
-    ],
+    [name, schema.lakeIds, schema.name, liveIds, project.shapeId],
   );
   return rows.map(({ id }) => id);
 }

@@ -9,8 +9,7 @@ import { isUuid } from "../../core/governance/names.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { type Place, placeIn } from "../../core/guard/resolve.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
-import { openContext } from "../../core/service/open-context.ts";
-
+import { currentContext } from "../../core/service/open-context.ts";
 import type { Idempotency } from "../../core/service/work.ts";
 
 export interface NamedTable {
@@ -20,6 +19,10 @@ export interface NamedTable {
   table: string;
   /** DuckLake's id, unless no table had the name. */
   tableId?: number;
+}
+
+export function namedTable({ schema, name, relation }: Place): NamedTable {
+  return { schemaId: schema.id, schema: schema.name, table: name, tableId: relation?.id };
 }
 
 export interface Erasure {
@@ -35,9 +38,8 @@ export interface Erasure {
 }
 
 export async function readErasure(database: Queryable, id: string): Promise<Erasure> {
-  const [erasure] = isUuid(id)
-    ? await database.query<Erasure>("SELECT * FROM catalog.erasures WHERE id = $1", [id])
-    : [];
+  const text = "SELECT * FROM catalog.erasures WHERE id = $1";
+  const [erasure] = isUuid(id) ? await database.query<Erasure>(text, [id]) : [];
   if (!erasure) throw new LakehouseError("NOT_FOUND", "The erasure has ended.");
   return erasure;
 }
@@ -70,10 +72,6 @@ export function placeNow(context: ProjectContext, { schemaId, schema: name, tabl
 /** Loads an erasure, with its project's current context and its tables resolved in that context. */
 export async function openErasure(catalog: Catalog, id: string) {
   const erasure = await readErasure(catalog.database, id);
-  await catalog.commits.apply(erasure.project);
-  const governance = await catalog.store.current();
-  const project = governance.projects.get(erasure.project);
-  if (!project) throw new Error("The erasure's project is gone.");
-  const context = await openContext(catalog, governance, project);
+  const context = await currentContext(catalog, erasure.project);
   return { erasure, context, places: erasure.tables.map((table) => placeNow(context, table)) };
 }

@@ -23,8 +23,8 @@ const maxSqlBytes = 4 * 2 ** 20;
 async function namesOf(catalog: Catalog, id: string) {
   const { erasure, context, places } = await openErasure(catalog, id);
   const { tables, views } = await scopeOf(catalog, context, places);
-  const [own, rebuilt] = [tables, views].map((pasts) => pasts.flatMap(({ fullNames }) => fullNames));
-  return { erasure, own: own ?? [], all: [...(own ?? []), ...(rebuilt ?? [])] };
+  const own = tables.flatMap(({ fullNames }) => fullNames);
+  return { erasure, own, all: [...own, ...views.flatMap(({ fullNames }) => fullNames)] };
 }
 
 /**
@@ -57,15 +57,13 @@ export async function redactTrail(catalog: Catalog, id: string, after: number) {
          UPDATE catalog.audit_records r SET sql = text FROM unnest($1::bigint[], $2::text[]) AS t(id, text) WHERE r.id = t.id`,
         [texts.map((record) => record.id), texts.map(({ text }) => text), messages],
       );
-      await recordAct(
-        transaction,
-        { id: erasure.requester_id, name: erasure.requester },
-        {
-          action: "lakehouse.audit.redact",
-          project: erasure.project,
-          details: { erasureId: id, textsOfRecords: texts.map((record) => record.id), messagesOfStatements: messages },
-        },
-      );
+      const requester = { id: erasure.requester_id, name: erasure.requester };
+      const details = {
+        erasureId: id,
+        textsOfRecords: texts.map((record) => record.id),
+        messagesOfStatements: messages,
+      };
+      await recordAct(transaction, requester, { action: "lakehouse.audit.redact", project: erasure.project, details });
     });
   }
   return { last: BigInt(batch.at(-1)?.id ?? 0), statements: texts.length, messages: messages.length };

@@ -77,9 +77,8 @@ async function decideRewrite(asker: Asker, { tableId, groups }: FileRewrite): Pr
   const upkeep = { targets: [targetOf(place)], upkeep: true };
   if (groups.length === 0) {
     expansion.flags.meetsTemplateTokens = table.holdsTemplateTokens;
-    const step = rewriteStep(place, table, await context.clustering(place, table.columns), {
-      replacedTableId: tableId,
-    });
+    const clustering = await context.clustering(place, table.columns);
+    const step = rewriteStep(place, table, clustering, { replacedTableId: tableId });
     return { steps: [step], ...upkeep, ...uncutFiles };
   }
   const column = quoteName(table.columns[0]?.name ?? "");

@@ -1,21 +1,14 @@
 /** Decides a load: staged Parquet into a table, in one commit. Pure. */
 
-import type { ColumnShape, TableShape } from "@lakehouse/ducklake";
-import { templateToken } from "@lakehouse/ducklake";
+import { type ColumnShape, type TableShape, templateToken } from "@lakehouse/ducklake";
 import { ignoredDefaults, ignoredNotNulls, refuseUnusableColumn } from "@lakehouse/engine/faults";
 import { variables } from "@lakehouse/plans";
 import type { LoadWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, parseType, quoteName, storedType, widens } from "@lakehouse/sql";
-import {
-  carriedOver,
-  checkColumnName,
-  columnSql,
-  commentSteps,
-  createTableSteps,
-  type NewColumn,
-} from "../../core/decide/columns.ts";
+import type { NewColumn } from "../../core/decide/columns.ts";
+import { carriedOver, checkColumnName, columnSql, commentSteps, createTableSteps } from "../../core/decide/columns.ts";
 import { type Asker, change, definition, type Step, type WriteDecision } from "../../core/decide/decision.ts";
 import {
   engineName,
@@ -112,12 +105,8 @@ function findKey(columns: NewColumn[], key: string): string {
   const named = (text: string | null | undefined): boolean => foldName(text ?? "") === foldName(key);
   const column = columns.find(({ name }) => named(name)) ?? columns.find(({ comment }) => named(comment));
   if (column) return column.name;
-  throw new LakehouseError("FILE_REFUSED", `The file has no key column "${key}".`, {
-    hint: didYouMean(
-      key,
-      columns.map(({ name }) => name),
-    ),
-  });
+  const names = columns.map(({ name }) => name);
+  throw new LakehouseError("FILE_REFUSED", `The file has no key column "${key}".`, { hint: didYouMean(key, names) });
 }
 
 function keyCheck(keys: string[]): Step {

@@ -41,11 +41,8 @@ export async function handOverSources({ governance, leaver, heir }: HandOver): P
         const text = "UPDATE catalog.sources SET principal_id = $3 WHERE project = $1 AND name = $2";
         await transaction.query(text, [project, name, heir.id]);
         if (!grant) continue;
-        const row = [project, grant.schemaId, grant.table, heir.id];
-        await transaction.query(
-          "INSERT INTO catalog.grants VALUES ($1, $2, $3, 'write', $4) ON CONFLICT DO NOTHING",
-          row,
-        );
+        const insert = "INSERT INTO catalog.grants VALUES ($1, $2, $3, 'write', $4) ON CONFLICT DO NOTHING";
+        await transaction.query(insert, [project, grant.schemaId, grant.table, heir.id]);
       }
     },
   };

@@ -47,10 +47,10 @@ export const setLayout = projectCommand(
 );
 
 export const setChecks = projectCommand(
-  (request: Fields<SetChecksRequest>) => {
-    const target = foldName(`${request.schema}.${request.table}`);
-    return { action: "lakehouse.checks.set", target };
-  },
+  ({ schema, table }: Fields<SetChecksRequest>) => ({
+    action: "lakehouse.checks.set",
+    target: foldName(`${schema}.${table}`),
+  }),
   async (changing, request) => {
     const { context, transaction } = changing;
     const schema = managedSchema(changing, request.schema, "owner");

@@ -6,6 +6,7 @@ import { Expansion } from "../../core/guard/expansion.ts";
 import { idempotencyOf } from "../../core/planning/idempotency.ts";
 import { decideAndRecord } from "../../core/planning/planner.ts";
 import { servePart } from "../../core/service/api.ts";
+import type { Fields } from "../../core/service/commands.ts";
 import { inProject } from "../../core/service/requests.ts";
 import type { Work, WorkKind } from "../../core/service/work.ts";
 import { actingFor, idempotencyOfLoad } from "./acting.ts";
@@ -23,19 +24,8 @@ export const loadWork: WorkKind<LoadWork> = (load, { project, statementId, idemp
   }),
 });
 
-export function loadFacts(load: {
-  schema: string;
-  table: string;
-  mode: WriteMode;
-  fileName?: string;
-  checksum?: string;
-  source?: string;
-  loadId?: string;
-  retract?: boolean;
-}): Work["known"] {
-  const mode = (
-    Object.entries(WriteMode).find(([, value]) => value && value === load.mode)?.[0] ?? "append"
-  ).toLowerCase();
+function loadFacts(load: Pick<LoadWork, "schema" | "table" | "mode"> & Partial<Fields<LoadWork>>): Work["known"] {
+  const mode = Object.entries(WriteMode).find(([, value]) => value && value === load.mode)?.[0] ?? "append";
   const { fileName = "a file", checksum, source, loadId } = load;
   if (load.retract) {
     const sql = `-- Retract the load ${JSON.stringify(loadId)} from ${JSON.stringify(`${load.schema}.${load.table}`)}`;
@@ -43,7 +33,7 @@ export function loadFacts(load: {
   }
   return {
     action: "lakehouse.statement.load",
-    sql: `-- Load ${JSON.stringify(fileName)} into ${JSON.stringify(`${load.schema}.${load.table}`)} (${mode})`,
+    sql: `-- Load ${JSON.stringify(fileName)} into ${JSON.stringify(`${load.schema}.${load.table}`)} (${mode.toLowerCase()})`,
     details: { ...(checksum && { checksum }), ...(source && { source, loadId }) },
   };
 }

@@ -12,7 +12,7 @@ import { actsAs, denied, findSchema, mayWrite, oversees, owns, seesSchema } from
 import { actorById, findPrincipal } from "../../core/governance/actors.ts";
 import { isRaw } from "../../core/governance/layout.ts";
 import { validName } from "../../core/governance/names.ts";
-import type { Actor } from "../../core/governance/state.ts";
+import type { Actor, SchemaRules } from "../../core/governance/state.ts";
 import { placeIn } from "../../core/guard/resolve.ts";
 import { serve } from "../../core/service/api.ts";
 import { commandHandlers, type Fields, projectCommand } from "../../core/service/commands.ts";
@@ -57,11 +57,8 @@ export const setSource = projectCommand(
     const { context, caller, transaction, act } = changing;
     if (!given) throw invalid("Give a source.");
     const name = validName("source", givenName);
-    const schema = findSchema(
-      context.project,
-      given.schema,
-      (each) => caller.administrator || seesSchema(caller, each),
-    );
+    const isVisible = (each: SchemaRules): boolean => caller.administrator || seesSchema(caller, each);
+    const schema = findSchema(context.project, given.schema, isVisible);
     const place = placeIn(context, schema, validName("table", given.table));
     if (!caller.administrator && !mayWrite(caller, schema, place.name))
       throw denied(`You may not write to "${schema.name}.${place.name}", so no source of yours can.`);
@@ -82,16 +79,11 @@ export const setSource = projectCommand(
     };
     checkDefinition(source, isRaw(context.project, schema.name));
     Object.assign(act, { target: name, details: toJson(SourceSchema, source) });
+    const definition = toJson(SourceSchema, { ...source, name: "", schema: "", principal: "" });
     await transaction.query(
       `INSERT INTO catalog.sources VALUES ($1, $2, $3, $4, $5)
-           ON CONFLICT (project, name) DO UPDATE SET schema_id = $3, principal_id = $4, definition = $5`,
-      [
-        context.project.name,
-        name,
-        schema.id,
-        principal.id,
-        toJson(SourceSchema, { ...source, name: "", schema: "", principal: "" }),
-      ],
+       ON CONFLICT (project, name) DO UPDATE SET schema_id = $3, principal_id = $4, definition = $5`,
+      [context.project.name, name, schema.id, principal.id, definition],
     );
     return { source };
   },

@@ -1,10 +1,9 @@
 /** Tells whether a rebuild would give the rows that a view's table already has. */
 
 import type { Queryable } from "@lakehouse/database";
-import type { TableShape } from "@lakehouse/ducklake";
-import { foldName } from "@lakehouse/sql";
 import type { Asker } from "../../core/decide/decision.ts";
 import { digestOf, isVolatile } from "../../core/decide/shortcuts.ts";
+import { dataVersions } from "../../core/store/versions.ts";
 import type { GuardedView } from "./query.ts";
 import type { ViewRecord } from "./records.ts";
 
@@ -23,15 +22,7 @@ export async function freshnessOf(
 ): Promise<Freshness> {
   const inputs = expansion.scans.map(({ shape }) => shape);
   const own = place.relation?.kind === "table" ? [place.relation] : [];
-  const tables: TableShape[] = [...inputs, ...own];
-  const schemaIds = tables.map(({ schema }) => context.project.schemas.get(foldName(schema.name))?.id);
-  const rows = await database.query<{ version: number | null }>(
-    `SELECT (SELECT max(snapshot_id) FROM catalog.table_versions
-       WHERE (schema_id, table_id) = (t.schema_id, t.id) AND operation <> 'compact') AS version
-     FROM unnest($1::bigint[], $2::bigint[]) WITH ORDINALITY t(schema_id, id, position) ORDER BY position`,
-    [schemaIds, tables.map(({ id }) => id)],
-  );
-  const versions = rows.map(({ version }) => version);
+  const versions = await dataVersions(database, context.project, [...inputs, ...own]);
   const [ownVersion] = versions.splice(inputs.length);
   const builtFrom = digestOf([query.text, expansion.variables, inputs.map(({ id }) => id), versions]);
   const untouched = typeof ownVersion === "number" && ownVersion <= view.built_snapshot_id;

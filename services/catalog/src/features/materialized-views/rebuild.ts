@@ -2,8 +2,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import type { Queryable } from "@lakehouse/database";
-import type { TableShape } from "@lakehouse/ducklake";
-import { metadataSchema } from "@lakehouse/ducklake";
+import { metadataSchema, type TableShape } from "@lakehouse/ducklake";
 import { ignoredNotNulls } from "@lakehouse/engine/faults";
 import type { Column, Spliced } from "@lakehouse/sql";
 import { carriedOver, createTableSteps } from "../../core/decide/columns.ts";
@@ -32,11 +31,7 @@ export async function decideRebuild(
   const empty = empties ? [change(`DELETE FROM ${table}`, true)] : createTableSteps(table, shape);
   const written = { targets: [targetOf(place)], requiredColumns: ignoredNotNulls(shape.columns) };
   if (clustering.columns.length === 0) return { steps: [...empty, insert(table, query)], ...written };
-  return {
-    steps: [...empty, rewriteStep(place, shape, clustering, { query })],
-    ...written,
-    ...uncutFiles,
-  };
+  return { steps: [...empty, rewriteStep(place, shape, clustering, { query })], ...written, ...uncutFiles };
 }
 
 function insert(table: string, query: Spliced): Step {

@@ -5,9 +5,8 @@ import type { ImportDatasetRequest } from "@lakehouse/proto/lakehouse/v1/mounts_
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName } from "@lakehouse/sql";
 import { classify, decideSql } from "../../core/decide/decide.ts";
-import { mayRead } from "../../core/governance/access.ts";
+import { readablePlace } from "../../core/decide/targets.ts";
 import { remoteOf } from "../../core/governance/remotes.ts";
-import { placesNamed, tableNotFound } from "../../core/guard/resolve.ts";
 import { definitionOf } from "../../core/guard/view-definition.ts";
 import type { WorkKind } from "../../core/service/work.ts";
 
@@ -24,13 +23,10 @@ export const importWork: WorkKind<ImportDatasetRequest> = ({ schema, dataset, ta
       return {
         statement: classified.statement,
         decide(asker) {
-          const { context, caller } = asker;
-          const [place] = placesNamed(context, [schema, dataset], []);
-          if (!place?.relation || !mayRead(caller, place.schema, place.name))
-            throw tableNotFound(context, caller, [schema, dataset]);
+          const place = readablePlace(asker, [schema, dataset]);
           const stored = place.relation.kind === "view" && definitionOf(place.relation)?.dataset;
           if (!stored) throw new LakehouseError("FAILED_PRECONDITION", `The schema "${schema}" is not a mount.`);
-          const remote = remoteOf(context.project, place.schema);
+          const remote = remoteOf(asker.context.project, place.schema);
           const namespace = place.schema.mount?.namespace;
           if (namespace) facts.action = "lakehouse.iceberg.import";
           facts.details = namespace

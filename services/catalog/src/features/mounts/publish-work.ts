@@ -4,15 +4,15 @@ import { CopyChoice } from "@lakehouse/proto/lakehouse/v1/publications_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName } from "@lakehouse/sql";
 import type { Asker } from "../../core/decide/decision.ts";
-import { requireKind } from "../../core/decide/targets.ts";
-import { denied, mayRead, mayShare, owns, requireWritingToken } from "../../core/governance/access.ts";
+import { readablePlace, requireKind, type TablePlace } from "../../core/decide/targets.ts";
+import { denied, mayShare, owns, requireWritingToken } from "../../core/governance/access.ts";
 import { validName } from "../../core/governance/names.ts";
 import { findRemote, mayUse, requireAnswering, validNamespace } from "../../core/governance/remotes.ts";
-import { fullName, placesNamed, tableNotFound } from "../../core/guard/resolve.ts";
+import { fullName } from "../../core/guard/resolve.ts";
 import { accessTo } from "../../core/planning/remote-access.ts";
 import type { WorkKind } from "../../core/service/work.ts";
 import { choiceNeeded, rulesOn } from "../publishing/choice.ts";
-import { copyQuery, type TablePlace } from "../publishing/copy-query.ts";
+import { copyQuery } from "../publishing/copy-query.ts";
 
 const choices = { [CopyChoice.GOVERNED]: "governed", [CopyChoice.WHOLE]: "whole" } as const;
 
@@ -53,8 +53,7 @@ export const icebergWork: WorkKind<PublishIcebergRequest> = (request, _, catalog
 
 function ownTable({ context, caller }: Asker, parts: string[]): TablePlace {
   requireWritingToken(caller);
-  const [place] = placesNamed(context, parts, []);
-  if (!place?.relation || !mayRead(caller, place.schema, place.name)) throw tableNotFound(context, caller, parts);
+  const place = readablePlace({ context, caller }, parts);
   if (!owns(caller, place.schema)) throw denied(`Only the owner of "${fullName(place)}" may publish it.`);
   if (!mayShare(caller, context.project))
     throw denied(

@@ -1,13 +1,11 @@
 /** Builds the query for a table's copy. A governed copy gets every policy, as for a reader with no exemptions. */
-import type { TableShape } from "@lakehouse/ducklake";
 import type { Column } from "@lakehouse/sql";
+import type { TablePlace } from "../../core/decide/targets.ts";
 import { fold, policiesOn } from "../../core/governance/effective-policy.ts";
 import { Expansion, nobody } from "../../core/guard/expansion.ts";
 import { applyPolicy } from "../../core/guard/policy.ts";
-import { fullName, type Place } from "../../core/guard/resolve.ts";
+import { fullName } from "../../core/guard/resolve.ts";
 import type { Choice } from "./records.ts";
-
-export type TablePlace = Place & { relation: TableShape };
 
 export interface CopyQuery {
   text: string;

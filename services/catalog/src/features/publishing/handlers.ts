@@ -9,24 +9,21 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import { isScratchName } from "../../core/decide/layers.ts";
 import { oversees, owns } from "../../core/governance/access.ts";
-import { targetKey } from "../../core/governance/names.ts";
-import type { ProjectRules, SchemaRules } from "../../core/governance/state.ts";
+import { dottedName, targetKey } from "../../core/governance/names.ts";
+import type { SchemaRules } from "../../core/governance/state.ts";
 import { existingRelation, managedSchema, requireShareGrant } from "../../core/management/managed.ts";
 import { serve } from "../../core/service/api.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import { commandHandlers, type Fields, projectCommand } from "../../core/service/commands.ts";
-import { openContext } from "../../core/service/open-context.ts";
+import { currentContext } from "../../core/service/open-context.ts";
 import { inProject, type ProjectCaller } from "../../core/service/requests.ts";
 import { readRetentionSettings, retentionOf } from "../upkeep/retention.ts";
 import { choiceNeeded, rulesOn } from "./choice.ts";
-import { type Choice, choices, type PublicationRecord, readPublications } from "./records.ts";
+import { type Choice, choices, readPublications } from "./records.ts";
 import { publishedNames, type Wanted, wantedCopy } from "./wanted.ts";
 
-type Asked = Pick<SetPublicationRequest, "publication">;
-
-function actOf(verb: string, { publication }: Asked) {
-  const target = foldName([publication?.schema, publication?.table].filter(Boolean).join("."));
-  return { action: `lakehouse.delta.${verb}`, target };
+function actOf(verb: string, { publication }: Fields<SetPublicationRequest>) {
+  return { action: `lakehouse.delta.${verb}`, target: dottedName(publication?.schema, publication?.table) };
 }
 
 function orderOf({ context: { project }, caller }: ProjectCaller, schema: SchemaRules, table: string) {
@@ -103,11 +100,9 @@ export const publishingApi = serve(PublishingService, { callers: ["maintenance"]
 
 async function wantedIn(catalog: Catalog, name: string, schema: string, table: string): Promise<Wanted[]> {
   const newest = await catalog.newestSnapshot(name);
-  await catalog.commits.apply(name);
-  const governance = await catalog.store.current();
-  const project = governance.projects.get(name) as ProjectRules;
-  const context = await openContext(catalog, governance, project);
-  const publications: PublicationRecord[] = await readPublications(catalog.database, name);
+  const context = await currentContext(catalog, name);
+  const { project } = context;
+  const publications = await readPublications(catalog.database, name);
   const retentions = await readRetentionSettings(catalog.database, name);
   const asked = publishedNames(context, publications, table).filter(
     ({ place }) => [place.schema.name, ""].includes(schema) && [place.name, ""].includes(table),

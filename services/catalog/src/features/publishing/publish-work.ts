@@ -3,10 +3,11 @@ import { stagedCopyFolder } from "@lakehouse/plans";
 import type { PublishWork } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName } from "@lakehouse/sql";
+import type { TablePlace } from "../../core/decide/targets.ts";
 import { readPast } from "../../core/guard/kept-history.ts";
 import { authenticateMaintenance } from "../../core/identity/stand-ins.ts";
 import type { WorkKind } from "../../core/service/work.ts";
-import { copyQuery, type TablePlace } from "./copy-query.ts";
+import { copyQuery } from "./copy-query.ts";
 import { readPublications } from "./records.ts";
 import { contentOf, publishedNames } from "./wanted.ts";
 

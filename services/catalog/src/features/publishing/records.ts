@@ -1,6 +1,6 @@
 import type { Queryable } from "@lakehouse/database";
 import { CopyChoice } from "@lakehouse/proto/lakehouse/v1/publications_pb";
-import type { MovedTable } from "../../core/commits/effects.ts";
+import type { TableFollower } from "../../core/commits/effects.ts";
 import { isScratchName } from "../../core/decide/layers.ts";
 
 export type Choice = "governed" | "whole";
@@ -26,14 +26,11 @@ export function readPublications(database: Queryable, project: string): Promise<
 }
 
 /** Copies a renamed table's publication to its new name, unless that name already has one. */
-export async function copyPublication(
-  transaction: Queryable,
-  { schemaId, name, renamedFrom }: MovedTable,
-): Promise<void> {
+export const copyPublication: TableFollower = async (transaction, { schemaId, name, renamedFrom }) => {
   if (!renamedFrom || isScratchName(name)) return;
   await transaction.query(
     `INSERT INTO catalog.publications SELECT schema_id, $2, copy, chosen_under FROM catalog.publications
      WHERE schema_id = $1 AND table_name = $3 ON CONFLICT DO NOTHING`,
     [schemaId, name, renamedFrom],
   );
-}
+};

@@ -6,14 +6,16 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import { isScratchName } from "../../core/decide/layers.ts";
 import { digestOf, isVolatile } from "../../core/decide/shortcuts.ts";
+import type { TablePlace } from "../../core/decide/targets.ts";
 import { targetKey } from "../../core/governance/names.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { Expansion } from "../../core/guard/expansion.ts";
 import { type Place, placeIn } from "../../core/guard/resolve.ts";
 import { isRefusal } from "../../core/guard/view.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
+import { dataVersions } from "../../core/store/versions.ts";
 import { choiceNeeded, isUndecided } from "./choice.ts";
-import { copyQuery, type TablePlace } from "./copy-query.ts";
+import { copyQuery } from "./copy-query.ts";
 import { choices, type PublicationRecord } from "./records.ts";
 
 export interface Published {
@@ -59,10 +61,8 @@ export async function wantedCopy(catalog: Catalog, context: ProjectContext, publ
   };
   if (place.relation?.kind !== "table") return wanted;
   try {
-    return {
-      ...wanted,
-      standing: { case: "content", value: await contentOf(catalog, context, published, snapshotId) },
-    } as const;
+    const value = await contentOf(catalog, context, published, snapshotId);
+    return { ...wanted, standing: { case: "content", value } } as const;
   } catch (error) {
     if (!(error instanceof LakehouseError && isRefusal(error))) throw error;
     const { code, reason, message, hint } = error;
@@ -82,17 +82,8 @@ export async function contentOf(
   const expansion = new Expansion(context);
   const query = await copyQuery(expansion, place as TablePlace, own?.copy ?? null);
   const tables = expansion.scans.map(({ shape }) => shape);
-  const rows = await database.query<{ version: number }>(
-    `SELECT (SELECT coalesce(max(snapshot_id), 0) FROM catalog.table_versions
-       WHERE (schema_id, table_id) = (t.schema_id, t.id) AND operation <> 'compact' AND snapshot_id <= $3) AS version
-     FROM unnest($1::bigint[], $2::bigint[]) WITH ORDINALITY t(schema_id, id, position) ORDER BY position`,
-    [
-      tables.map(({ schema }) => context.project.schemas.get(foldName(schema.name))?.id),
-      tables.map(({ id }) => id),
-      snapshotId,
-    ],
-  );
-  const [dataVersion = 0, ...lookedUp] = rows.map(({ version }) => version);
+  const versions = await dataVersions(database, context.project, tables, snapshotId);
+  const [dataVersion = 0, ...lookedUp] = versions.map((version) => version ?? 0);
   const columns = query.columns.map((column, index) => ({
     ...column,
     comment: relation.columns[index]?.comment ?? "",
@@ -104,17 +95,9 @@ export async function contentOf(
   const period = isVolatile(query.text) || expansion.datasets.length > 0 ? Math.floor(Date.now() / hourMs) : 0;
   const tableIds = tables.map(({ id }) => id);
   const comment = relation.comment ?? "";
+  const shape = [query.text, expansion.variables, tableIds, lookedUp, columns, comment, partitionColumns, period];
   return {
-    shapeKey: digestOf([
-      query.text,
-      expansion.variables,
-      tableIds,
-      lookedUp,
-      columns,
-      comment,
-      partitionColumns,
-      period,
-    ]),
+    shapeKey: digestOf(shape),
     tableId: BigInt(relation.id),
     tableIds: tableIds.map(BigInt),
     columns,

@@ -7,7 +7,7 @@ import { foldName } from "@lakehouse/sql";
 import { actAs, recordAct, recordChange } from "../../core/audit/records.ts";
 import { findSchema, requireAdministrator, requireWritingToken } from "../../core/governance/access.ts";
 import { actorById } from "../../core/governance/actors.ts";
-import { validName } from "../../core/governance/names.ts";
+import { dottedName, validName } from "../../core/governance/names.ts";
 import { serve } from "../../core/service/api.ts";
 import { type Fields, projectCommand, runCommand } from "../../core/service/commands.ts";
 import { signedIn } from "../../core/service/requests.ts";
@@ -16,18 +16,12 @@ import { findRestore, requesterOf, stagingPrefix, targetSchema } from "./restore
 import { type Rules, rulesOf, type SavedRules } from "./saved-rules.ts";
 
 export const createRestore = projectCommand(
-  (asked: Fields<CreateRestoreRequest>) => {
-    const { backup } = asked;
-    const from = foldName(asked.schema);
-    const table = foldName(asked.table);
-    return {
-      action: "lakehouse.backup.restore",
-      target: foldName([asked.newSchema, asked.newTable].filter(Boolean).join(".")),
-      details: { backup, from: [from, table].filter(Boolean).join(".") },
-    };
-  },
+  ({ backup, schema, table, newSchema, newTable }: Fields<CreateRestoreRequest>) => ({
+    action: "lakehouse.backup.restore",
+    target: dottedName(newSchema, newTable),
+    details: { backup, from: dottedName(schema, table) },
+  }),
   async ({ caller, context, transaction }, asked) => {
-    const { backup } = asked;
     const from = foldName(asked.schema);
     const table = foldName(asked.table);
     requireAdministrator(caller);
@@ -35,17 +29,8 @@ export const createRestore = projectCommand(
     const schema = into?.name ?? requireFreeSchema(context, from, validName("schema", asked.newSchema));
     const name = into ? freePlace(context, from, into, validName("table", asked.newTable)).name : "";
     const id = crypto.randomUUID();
-    await transaction.query("INSERT INTO catalog.restores VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)", [
-      id,
-      context.project.name,
-      caller.id,
-      backup,
-      from,
-      table,
-      schema,
-      name,
-      into?.id,
-    ]);
+    const row = [id, context.project.name, caller.id, asked.backup, from, table, schema, name, into?.id];
+    await transaction.query("INSERT INTO catalog.restores VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)", row);
     return {
       id,
       requesterId: caller.id,

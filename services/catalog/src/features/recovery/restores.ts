@@ -22,9 +22,8 @@ export interface Restore {
 export const stagingPrefix = (id: string): string => `_system/staging/restore-${id}/_tables/`;
 
 export async function findRestore(database: Queryable, id: string): Promise<Restore> {
-  const [restore] = isUuid(id)
-    ? await database.query<Restore>("SELECT * FROM catalog.restores WHERE id = $1", [id])
-    : [];
+  const text = "SELECT * FROM catalog.restores WHERE id = $1";
+  const [restore] = isUuid(id) ? await database.query<Restore>(text, [id]) : [];
   if (restore) return restore;
   throw schemaGone();
 }

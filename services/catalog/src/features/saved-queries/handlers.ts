@@ -13,14 +13,9 @@ type Row = Record<"id" | "name" | "project" | "sql" | "engine", string> & { upda
 const maxQueries = 1000;
 const maxSqlBytes = 64 * 1024;
 
-const messageOf = ({ id, name, project, sql, engine, updated_at }: Row) => ({
-  id,
-  name,
-  project,
-  sql,
-  engine,
-  updateTime: timestampFromDate(updated_at),
-});
+function messageOf({ id, name, project, sql, engine, updated_at }: Row) {
+  return { id, name, project, sql, engine, updateTime: timestampFromDate(updated_at) };
+}
 
 function mistakeIn({ id, name, sql, engine }: SetSavedQueryRequest): string | undefined {
   if (!isUuid(id)) return "A saved query's id must be a UUID.";

@@ -12,7 +12,11 @@ import { command, commandHandlers, type Fields } from "../../core/service/comman
 import type { EncryptedColumn } from "../../core/service/feature.ts";
 import { signedIn } from "../../core/service/requests.ts";
 
+type Row = { name: string; fields: string[]; updated_at: Date };
+
 const maxBytes = 64 * 1024;
+
+const messageOf = ({ name, fields, updated_at }: Row) => ({ name, fields, updateTime: timestampFromDate(updated_at) });
 
 function encryptedColumns({ features }: Catalog): EncryptedColumn[] {
   return [
@@ -40,7 +44,7 @@ export const setSecret = command(
       [name, fields, encrypt(catalog.settings.LAKEHOUSE_SECRET_KEYS, plain)],
     );
     act.details = { fields };
-    return { secret: { name, fields, updateTime: timestampFromDate(new Date()) } };
+    return { secret: messageOf({ name, fields, updated_at: new Date() }) };
   },
 );
 
@@ -62,9 +66,8 @@ export const reencryptSecrets = command(
     const keys = catalog.settings.LAKEHOUSE_SECRET_KEYS;
     let secretCount = 0;
     for (const { table, key, column, name = "name" } of encryptedColumns(catalog)) {
-      for (const row of await transaction.query<{ key: unknown; name: string; sealed: Buffer }>(
-        `SELECT ${key} AS key, ${name} AS name, ${column} AS sealed FROM ${table}`,
-      )) {
+      const select = `SELECT ${key} AS key, ${name} AS name, ${column} AS sealed FROM ${table}`;
+      for (const row of await transaction.query<{ key: unknown; name: string; sealed: Buffer }>(select)) {
         const plain = decrypt(keys, row.sealed);
         if (!plain) {
           throw new LakehouseError(
@@ -75,10 +78,8 @@ export const reencryptSecrets = command(
             },
           );
         }
-        await transaction.query(`UPDATE ${table} SET ${column} = $2 WHERE ${key} = $1`, [
-          row.key,
-          encrypt(keys, plain),
-        ]);
+        const update = `UPDATE ${table} SET ${column} = $2 WHERE ${key} = $1`;
+        await transaction.query(update, [row.key, encrypt(keys, plain)]);
         secretCount++;
       }
     }
@@ -92,18 +93,8 @@ export const secretApi = serve(SecretService, { callers: ["gateway"] }, (catalog
 
   async listSecrets(request, call) {
     requireOverseer((await signedIn(catalog, call)).caller);
-    const rows = await catalog.database.query<{ name: string; fields: string[]; updated_at: Date }>(
-      "SELECT name, fields, updated_at FROM catalog.secrets",
-      [],
-    );
+    const rows = await catalog.database.query<Row>("SELECT name, fields, updated_at FROM catalog.secrets", []);
     const { items, nextPageToken } = pageByKey(request, rows, ({ name }) => name);
-    return {
-      secrets: items.map(({ name, fields, updated_at }) => ({
-        name,
-        fields,
-        updateTime: timestampFromDate(updated_at),
-      })),
-      nextPageToken,
-    };
+    return { secrets: items.map(messageOf), nextPageToken };
   },
 }));

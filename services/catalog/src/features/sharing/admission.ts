@@ -10,10 +10,12 @@ import type { Call } from "@lakehouse/rpc";
 import { LakehouseError, type Reason, toLakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import { recordAct } from "../../core/audit/records.ts";
+import { dottedName } from "../../core/governance/names.ts";
 import { hashToken } from "../../core/identity/authenticate.ts";
 import { serve } from "../../core/service/api.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
-import { currentContext, type Offer, offerOf, recipientById, servedPlace, shareOf } from "./offers.ts";
+import { currentContext } from "../../core/service/open-context.ts";
+import { type Offer, offerOf, recipientById, servedPlace, shareOf } from "./offers.ts";
 import { audited, type Recipient, readRecipients, readSharedNames, type Share } from "./records.ts";
 import { placesOf, shareProblem, tableProblem } from "./standing.ts";
 
@@ -33,7 +35,7 @@ export const recipientApi = serve(RecipientService, { callers: ["sharing"] }, (c
         recordAct(database, audited(recipient), {
           action: `lakehouse.share.${operation}`,
           project: home?.project,
-          target: foldName([request.schema, request.table].filter(Boolean).join(".")),
+          target: dottedName(request.schema, request.table),
           details: { share: home?.name, tokenId, peer: call.peer, requestId: call.requestId, ...details },
           read,
         });
@@ -49,10 +51,9 @@ export const recipientApi = serve(RecipientService, { callers: ["sharing"] }, (c
     async describeOffer(request) {
       const recipient = await recipientById(database, request.recipientId);
       const share = await shareOf(database, recipient);
-      const context = await currentContext(catalog, share);
-      return {
-        offer: await offerOf(catalog, context, recipient, await servedPlace(database, context, share, request)),
-      };
+      const context = await currentContext(catalog, share.project);
+      const place = await servedPlace(database, context, share, request);
+      return { offer: await offerOf(catalog, context, recipient, place) };
     },
   };
 });
@@ -73,7 +74,7 @@ async function decide(catalog: Catalog, recipient: Recipient, request: AdmitRequ
   if (request.share && foldName(request.share) !== share.name)
     throw new LakehouseError("NOT_FOUND", `You have no share "${request.share}".`);
   if (request.refusalReason) throw new LakehouseError(request.refusalReason as Reason, request.refusalMessage);
-  const context = await currentContext(catalog, share);
+  const context = await currentContext(catalog, share.project);
   if (request.operation !== "list") {
     const place = await servedPlace(database, context, share, request);
     return request.operation === "download" ? {} : { offer: await offerOf(catalog, context, recipient, place) };
@@ -90,11 +91,8 @@ async function decide(catalog: Catalog, recipient: Recipient, request: AdmitRequ
   return { tables };
 }
 
-async function countRequest(
-  database: Queryable,
-  { id }: Recipient,
-  { operation, perMinute }: AdmitRequestRequest,
-): Promise<void> {
+async function countRequest(database: Queryable, { id }: Recipient, request: AdmitRequestRequest): Promise<void> {
+  const { operation, perMinute } = request;
   const over = "r.since <= now() - interval '1 minute'";
   const [{ count } = { count: 0 }] = await database.query<{ count: number }>(
     `INSERT INTO catalog.recipient_requests AS r (recipient_id, downloads) VALUES ($1, $2)

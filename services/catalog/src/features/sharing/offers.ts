@@ -12,7 +12,6 @@ import { Expansion } from "../../core/guard/expansion.ts";
 import { fullName, type Place } from "../../core/guard/resolve.ts";
 import { isRefusal } from "../../core/guard/view.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
-import { openContext } from "../../core/service/open-context.ts";
 import { type Recipient, readRecipients, readSharedNames, readShares, type Share, tokenProblem } from "./records.ts";
 import { clockPeriod, type SharedQuery, sharedQuery } from "./shared-query.ts";
 import { grantedTo, placesOf, type SharedPlace, tableProblem } from "./standing.ts";
@@ -33,15 +32,6 @@ export async function shareOf(database: Queryable, recipient: Recipient): Promis
   throw new LakehouseError("UNAUTHENTICATED", `The token ${problem ?? "was revoked"}.`, {
     hint: "Ask the share's owner for a new profile file.",
   });
-}
-
-/** Opens a context that reflects every commit and governance change acknowledged before the call. */
-export async function currentContext(catalog: Catalog, { project: name }: Share): Promise<ProjectContext> {
-  await catalog.commits.apply(name);
-  const governance = await catalog.store.current();
-  const project = governance.projects.get(name);
-  if (!project) throw new Error(`The project ${name} of a share is missing.`);
-  return openContext(catalog, governance, project);
 }
 
 /** A table outside the share gets the same error whether or not it exists. */

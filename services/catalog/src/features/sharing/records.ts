@@ -4,8 +4,7 @@
  */
 
 import type { Queryable } from "@lakehouse/database";
-import type { MovedTable } from "../../core/commits/effects.ts";
-import { followMasks } from "../../core/commits/effects.ts";
+import { followMasks, type TableFollower } from "../../core/commits/effects.ts";
 import type { Policy } from "../../core/governance/state.ts";
 
 export interface Share {
@@ -74,10 +73,7 @@ export function audited({ id, label }: Recipient): { id: string; name: string } 
 }
 
 /** A rename copies a table's shares to its new name, and their masks follow its columns. */
-export async function followSharedTable(
-  transaction: Queryable,
-  { schemaId, name, renamedFrom, columns }: MovedTable,
-): Promise<void> {
+export const followSharedTable: TableFollower = async (transaction, { schemaId, name, renamedFrom, columns }) => {
   if (renamedFrom) {
     await transaction.query(
       `INSERT INTO catalog.shared_tables (share_id, schema_id, table_name, policy)
@@ -88,4 +84,4 @@ export async function followSharedTable(
     );
   }
   if (columns.length > 0) await followMasks(transaction, "catalog.shared_tables", [schemaId, name], columns);
-}
+};

@@ -22,11 +22,8 @@ export async function accountOf(transaction: Queryable, governance: Governance, 
   return principal;
 }
 
-async function link(
-  transaction: Queryable,
-  governance: Governance,
-  { issuer, subject, email }: Person,
-): Promise<Principal> {
+async function link(transaction: Queryable, governance: Governance, person: Person): Promise<Principal> {
+  const { issuer, subject, email } = person;
   if (!email) {
     throw refused(
       "A first sign-in needs a verified email, and the identity provider sent none.",

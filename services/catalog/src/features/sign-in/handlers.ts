@@ -26,10 +26,8 @@ export const loginApi = serve(LoginService, { callers: ["gateway"] }, (catalog) 
   const keys = catalog.settings.LAKEHOUSE_SECRET_KEYS;
 
   function seal<Kind extends keyof Sealed>(kind: Kind, value: Sealed[Kind]): string {
-    return encrypt(
-      keys,
-      deflateRawSync(JSON.stringify({ kind, value, until: Date.now() + lifetimesMs[kind] })),
-    ).toString("base64url");
+    const plain = JSON.stringify({ kind, value, until: Date.now() + lifetimesMs[kind] });
+    return encrypt(keys, deflateRawSync(plain)).toString("base64url");
   }
 
   function open<Kind extends keyof Sealed>(kind: Kind, text = ""): Sealed[Kind] {
@@ -60,19 +58,10 @@ export const loginApi = serve(LoginService, { callers: ["gateway"] }, (catalog) 
       watched(call, async () => {
         const { checks, next, challenge, port } = open("flow", flow);
         const person = await issuer.finish(query, checks);
-        if (!challenge)
-          return {
-            next,
-            signIn: await signIn(catalog, person, { by: "browser", peer: call.peer, origin: checks.state }),
-          };
-        return {
-          port,
-          code: seal("code", {
-            person: { ...person, issuedAt: person.issuedAt.getTime() },
-            challenge,
-            id: checks.state,
-          }),
-        };
+        const wanted = { by: "browser", peer: call.peer, origin: checks.state } as const;
+        if (!challenge) return { next, signIn: await signIn(catalog, person, wanted) };
+        const carried = { ...person, issuedAt: person.issuedAt.getTime() };
+        return { port, code: seal("code", { person: carried, challenge, id: checks.state }) };
       }),
 
     redeemCode: ({ verifier }, call) =>
@@ -89,14 +78,8 @@ export const loginApi = serve(LoginService, { callers: ["gateway"] }, (catalog) 
         const { person, expiresAt } = await issuer.verify(secret);
         // A JWT's signature has several valid encodings. Leave it out, so that re-encoding can't bypass a revocation.
         const origin = secret.slice(0, secret.lastIndexOf("."));
-        return {
-          signIn: await signIn(catalog, person, {
-            by: "issuer's token",
-            peer: call.peer,
-            origin,
-            own: { secret, expiresAt },
-          }),
-        };
+        const wanted = { by: "issuer's token", peer: call.peer, origin, own: { secret, expiresAt } } as const;
+        return { signIn: await signIn(catalog, person, wanted) };
       }),
   };
 });

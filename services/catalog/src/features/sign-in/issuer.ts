@@ -104,10 +104,8 @@ async function discover(
   const { LAKEHOUSE_OIDC_CLIENT_ID: clientId, LAKEHOUSE_OIDC_CLIENT_SECRET: secret } = settings;
   const authenticate: oidc.ClientAuth = (server, ...rest) => {
     const takesBasic = server.token_endpoint_auth_methods_supported?.includes("client_secret_basic") ?? true;
-    return (secret ? (takesBasic ? oidc.ClientSecretBasic : oidc.ClientSecretPost)(secret) : oidc.None())(
-      server,
-      ...rest,
-    );
+    const withSecret = takesBasic ? oidc.ClientSecretBasic : oidc.ClientSecretPost;
+    return (secret ? withSecret(secret) : oidc.None())(server, ...rest);
   };
   const execute = issuer.startsWith("http:") ? [oidc.allowInsecureRequests] : [];
   const client = await oidc.discovery(new URL(issuer), clientId, undefined, authenticate, { execute, timeout: 10 });

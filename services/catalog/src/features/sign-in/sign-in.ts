@@ -39,15 +39,8 @@ export function signIn(
     const governance = await catalog.store.beginChange(transaction);
     const principal = await accountOf(transaction, governance, person);
     await actAs(transaction, principal);
-    const wanted = {
-      principalId: principal.id,
-      kind: "sign_in",
-      label: by,
-      secret,
-      expiresAt,
-      origin: hashToken(origin),
-    } as const;
-    const added = await addToken(transaction, wanted);
+    const token = { principalId: principal.id, label: by, secret, expiresAt, origin: hashToken(origin) };
+    const added = await addToken(transaction, { ...token, kind: "sign_in" });
     // Each gateway replica submits an issuer's token when it first sees it, so the token may be stored already.
     const row = added ?? (own && (await findToken(transaction, secret)));
     if (!row)
@@ -56,12 +49,8 @@ export function signIn(
       });
 
     if (added) {
-      const groups = await storeClaimedGroups(
-        transaction,
-        principal.id,
-        person,
-        settings.LAKEHOUSE_GROUPS_MAX_AGE_SECONDS,
-      );
+      const maxAge = settings.LAKEHOUSE_GROUPS_MAX_AGE_SECONDS;
+      const groups = await storeClaimedGroups(transaction, principal.id, person, maxAge);
       await recordChange(transaction, principal, {
         action: "lakehouse.sign_in.succeed",
         target: principal.name,

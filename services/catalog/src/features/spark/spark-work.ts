@@ -9,10 +9,7 @@ export const sparkWork: WorkKind<SqlWork> = (work) => ({
   known: {
     action: "lakehouse.statement.other",
     sql: work.text,
-    details: {
-      engine: "spark",
-      ...(work.previewAs && { previewAs: work.previewAs }),
-    },
+    details: { engine: "spark", ...(work.previewAs && { previewAs: work.previewAs }) },
   },
   prepare(_, facts) {
     const query = guardSparkQuery(work.text, work.parameters?.kind.case && toJson(ValueSchema, work.parameters));

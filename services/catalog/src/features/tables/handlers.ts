@@ -88,10 +88,8 @@ export const tableApi = serve(TableService, { callers: ["gateway"] }, (catalog) 
     const name = foldName(`${schema}.${table}`);
     const place = places.find((each) => fullName(each) === name);
     if (!place) throw tableNotFound(context, caller, [schema, table]);
-    const written = Map.groupBy(
-      await readLineage(catalog.database, context.project.name, "named"),
-      (row) => row.tableId,
-    );
+    const lineage = await readLineage(catalog.database, context.project.name, "named");
+    const written = Map.groupBy(lineage, (row) => row.tableId);
     const readsOf = ({ relation }: Occupied): string[] =>
       relation.kind === "view"
         ? (definitionOf(relation)?.reads ?? [])

@@ -36,9 +36,8 @@ export const setRetention = projectCommand(
            DO UPDATE SET days = $3, former_days = $4, changed_at = now() WHERE retentions.days IS DISTINCT FROM $3`,
       [schema.id, table, days, retentionOf(context.project, before, schema, table).daysInForce],
     );
-    return {
-      retention: message(context, await readRetentionSettings(transaction, context.project.name), schema, table),
-    };
+    const after = await readRetentionSettings(transaction, context.project.name);
+    return { retention: message(context, after, schema, table) };
   },
 );
 

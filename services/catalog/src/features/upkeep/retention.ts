@@ -1,7 +1,7 @@
 /** How long a table's history is kept: by what is set on its name, or else on its schema, or else by default. */
 
 import type { Queryable } from "@lakehouse/database";
-import type { MovedTable } from "../../core/commits/effects.ts";
+import type { TableFollower } from "../../core/commits/effects.ts";
 import { isRaw } from "../../core/governance/layout.ts";
 import { targetKey } from "../../core/governance/names.ts";
 import type { ProjectRules, SchemaRules } from "../../core/governance/state.ts";
@@ -62,10 +62,7 @@ export function withSetting(
 }
 
 /** Copies a renamed table's retention to its new name. If both names have one, the longer wins. */
-export async function copyRetention(
-  transaction: Queryable,
-  { schemaId, name, renamedFrom }: MovedTable,
-): Promise<void> {
+export const copyRetention: TableFollower = async (transaction, { schemaId, name, renamedFrom }) => {
   if (!renamedFrom) return;
   await transaction.query(
     `INSERT INTO catalog.retentions SELECT schema_id, $2, days, former_days, changed_at FROM catalog.retentions
@@ -75,7 +72,7 @@ export async function copyRetention(
        changed_at = greatest(retentions.changed_at, excluded.changed_at)`,
     [schemaId, name, renamedFrom],
   );
-}
+};
 
 /** Starts the grace period for a schema that stops being raw, since that shortens its default retention. */
 export async function beginGrace(transaction: Queryable, project: ProjectRules, schema: SchemaRules): Promise<void> {

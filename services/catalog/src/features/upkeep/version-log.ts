@@ -12,6 +12,7 @@ const logDays = 30;
 export async function expireVersions({ database, ledger, store, shapes }: Catalog, project: string): Promise<number> {
   const shape = await shapes(project, (await store.current()).projects.get(project)?.shapeId ?? 0);
   const views = [...shape.byId.values()].filter(({ kind }) => kind === "view").map(({ id }) => ({ id }));
+  const known = [...(await storedTables(ledger, project)), ...views];
   const [expired] = await database.query<{ count: number }>(
     `WITH logs AS (
        SELECT schema_id, table_id, max(time) AS latest, max(snapshot_id) FILTER (WHERE operation <> 'compact') AS changed
@@ -25,11 +26,7 @@ export async function expireVersions({ database, ledger, store, shapes }: Catalo
          OR (v.snapshot_id < known.oldest AND v.operation = 'compact')
        ) RETURNING 1
      ) SELECT count(*) FROM expired`,
-    [
-      project,
-      JSON.stringify([...(await storedTables(ledger, project)), ...views]),
-      new Date(Date.now() - logDays * 86_400_000),
-    ],
+    [project, JSON.stringify(known), new Date(Date.now() - logDays * 86_400_000)],
   );
   await database.query(
     `DELETE FROM catalog.table_lineage l WHERE schema_id IN (SELECT id FROM catalog.schemas WHERE project = $1)
