@@ -1,4 +1,5 @@
 /** Advisory locks, by name: for the length of a transaction, or leased for work that lies outside one. */
+import { addAbortListener } from "node:events";
 import { createGate } from "@lakehouse/runtime";
 import type { Database, Queryable, Session } from "./database.ts";
 
@@ -65,12 +66,10 @@ export function createLockLeases(database: Database, size: number): LeaseLocks {
 /** Runs a statement that waits for locks. Giving up ends the session, which is the one way to leave the queue. */
 export async function waitForLocks<Row>(session: Session, take: Statement, signal: AbortSignal): Promise<Row[]> {
   signal.throwIfAborted();
-  const giveUp = (): void => session.release(true);
-  signal.addEventListener("abort", giveUp);
+  using _ = addAbortListener(signal, () => session.release(true));
   try {
     return await session.query<Row>(take.text, take.values);
   } finally {
-    signal.removeEventListener("abort", giveUp);
     signal.throwIfAborted();
   }
 }

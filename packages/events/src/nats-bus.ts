@@ -1,5 +1,6 @@
 /** The bus on NATS JetStream. */
 
+import { addAbortListener } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Log } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
@@ -41,17 +42,12 @@ export function createNatsBus(url: URL, caFile: string | undefined, log: Log): B
     // Fetch one at a time, so that no event's ack deadline passes while it waits behind another.
     const messages = await consumer.consume({ max_messages: 1, abort_on_missing_resource: true });
     const stop = () => messages.stop();
-    signal.addEventListener("abort", stop);
+    using _ = addAbortListener(signal, stop);
     void connection.closed().then(stop);
-    if (signal.aborted) stop();
     onStart();
-    try {
-      for await (const message of messages) {
-        if (await deliver(message.string(), handler, log)) message.ack();
-        else message.nak(redeliveryDelay);
-      }
-    } finally {
-      signal.removeEventListener("abort", stop);
+    for await (const message of messages) {
+      if (await deliver(message.string(), handler, log)) message.ack();
+      else message.nak(redeliveryDelay);
     }
   }
 

@@ -1,8 +1,12 @@
-/** A file's statistics, as Delta spells them. Pure. */
+/** A table's fields and a file's statistics, as Delta spells them. Pure. */
 
-import type { DeltaField } from "@lakehouse/sql";
+import { type DeltaField, deltaField, deltaType } from "@lakehouse/sql";
 import { type Kind, kindOf, readValue } from "./delta-values.ts";
 import type { ExportedFile } from "./export-keys.ts";
+
+export function deltaFields(columns: Record<"name" | "type" | "comment", string>[]): DeltaField[] {
+  return columns.map(({ name, type, comment }) => deltaField(name, deltaType(type), comment));
+}
 
 /** It is put together as text, because JavaScript's numbers would round a long or a decimal. */
 export function statisticsText({ rowCount, columns }: ExportedFile, fields: DeltaField[]): string {

@@ -1,4 +1,4 @@
-export { statisticsText } from "./delta-statistics.ts";
+export { deltaFields, statisticsText } from "./delta-statistics.ts";
 export { compare, type Kind, kindOf, readValue, type Value } from "./delta-values.ts";
 export {
   type ColumnStatistics,

@@ -1,22 +1,14 @@
 /** Typed gRPC clients. Every failure comes out as a LakehouseError, except what a stream of requests itself throws. */
-import {
-  type DescMessage,
-  type DescMethod,
-  type DescService,
-  fromBinary,
-  type Message,
-  type MessageInitShape,
-  type MessageShape,
-} from "@bufbuild/protobuf";
+
+import { addAbortListener } from "node:events";
+import type { DescMessage, DescMethod, DescService, Message, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
+import { fromBinary } from "@bufbuild/protobuf";
 import { type ServiceError, type StatusObject, status } from "@grpc/grpc-js";
 import { type Call, writeMetadata } from "./call.ts";
 import type { Channel } from "./channel.ts";
 import { callInProcess, streamInProcess } from "./in-process.ts";
 import { cancelled, fromStatus } from "./status.ts";
 import { asIs, encode, endMark, pathOf, send } from "./wire.ts";
-
-export { type Channel, openChannel, reach } from "./channel.ts";
-export { isAnswerLost, isTransportFailure } from "./status.ts";
 
 type Method<Kind, In extends DescMessage, Out extends DescMessage> = Kind extends "unary"
   ? (request: MessageInitShape<In>, call?: Partial<Call>) => Promise<MessageShape<Out>>
@@ -37,11 +29,7 @@ export type Client<Service extends DescService> = {
     : never;
 };
 
-const callers = {
-  unary,
-  server_streaming: serverStream,
-  client_streaming: clientStream,
-};
+const overSocket = { unary, server_streaming: serverStream, client_streaming: clientStream };
 
 export function createClient<Service extends DescService>(service: Service, channel: Channel): Client<Service> {
   const methods = service.methods.flatMap((method): [string, unknown][] => {
@@ -51,7 +39,7 @@ export function createClient<Service extends DescService>(service: Service, chan
       const direct = method.methodKind === "server_streaming" ? streamInProcess : callInProcess;
       return [[method.localName, (input: never, call: Partial<Call> = {}) => direct(method, inProcess, input, call)]];
     }
-    const caller = callers[method.methodKind];
+    const caller = overSocket[method.methodKind];
     return [[method.localName, (input: never, call: Partial<Call> = {}) => caller(method, channel, input, call)]];
   });
   return Object.fromEntries(methods) as Client<Service>;
@@ -60,14 +48,8 @@ export function createClient<Service extends DescService>(service: Service, chan
 async function unary(method: DescMethod, channel: Channel, request: Message, call: Partial<Call>): Promise<Message> {
   const { replica, metadata } = await prepare(method, channel, call);
   const { answer, callback } = expectAnswer(method, call);
-  const running = replica.makeUnaryRequest(
-    pathOf(method),
-    asIs,
-    asIs,
-    encode(method.input, request),
-    metadata,
-    callback,
-  );
+  const bytes = encode(method.input, request);
+  const running = replica.makeUnaryRequest(pathOf(method), asIs, asIs, bytes, metadata, callback);
   using _ = cancelOnAbort(running, call.signal);
   return await answer;
 }
@@ -123,10 +105,7 @@ async function clientStream(
 
 async function prepare(method: DescMethod, channel: Channel, call: Partial<Call>) {
   const replica = await channel.pick(call.signal);
-  return {
-    replica,
-    metadata: writeMetadata(call, channel.prove?.(method.parent.typeName)),
-  };
+  return { replica, metadata: writeMetadata(call, channel.prove?.(method.parent.typeName)) };
 }
 
 function expectAnswer(method: DescMethod, { signal }: Partial<Call>) {
@@ -135,17 +114,9 @@ function expectAnswer(method: DescMethod, { signal }: Partial<Call>) {
     if (error) reject(signal?.aborted ? cancelled() : fromStatus(error));
     else resolve(bytes);
   };
-  return {
-    answer: promise.then((bytes) => fromBinary(method.output, bytes)),
-    callback,
-  };
+  return { answer: promise.then((bytes) => fromBinary(method.output, bytes)), callback };
 }
 
-function cancelOnAbort(running: { cancel(): void }, signal: AbortSignal | undefined): Disposable {
-  const cancel = () => running.cancel();
-  if (signal?.aborted) cancel();
-  signal?.addEventListener("abort", cancel);
-  return {
-    [Symbol.dispose]: () => signal?.removeEventListener("abort", cancel),
-  };
+function cancelOnAbort(running: { cancel(): void }, signal: AbortSignal | undefined): Disposable | undefined {
+  return signal && addAbortListener(signal, () => running.cancel());
 }

@@ -2,8 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { StatementService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { createLog } from "@lakehouse/runtime";
 import { test } from "vitest";
-import { createClient, openChannel } from "./client.ts";
-import { implement, startRpcServer } from "./server.ts";
+import { openChannel } from "./channel.ts";
+import { createClient } from "./client.ts";
+import { implement } from "./handlers.ts";
+import { startRpcServer } from "./server.ts";
 
 /** Longer than the pause between a caller's keepalive pings, which a closing connection can't send. */
 const callMs = 6000;

@@ -1,11 +1,12 @@
 /** gRPC's health protocol. A server is serving from when it listens until it starts to stop. */
 import { once } from "node:events";
+import type { DescService } from "@bufbuild/protobuf";
 import { Health, HealthCheckResponse_ServingStatus as Status } from "@lakehouse/proto/grpc/health/v1/health_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Implementation, implement } from "./handlers.ts";
 
-export function health(serviceNames: string[], stopping: AbortSignal): Implementation {
-  const known = new Set(["", ...serviceNames]);
+export function health(services: DescService[], stopping: AbortSignal): Implementation {
+  const known = new Set(["", ...services.map(({ typeName }) => typeName)]);
   const statusOf = (service: string) => {
     if (!known.has(service)) return Status.SERVICE_UNKNOWN;
     return stopping.aborted ? Status.NOT_SERVING : Status.SERVING;

@@ -24,13 +24,7 @@ export function generateServiceKeys(names: readonly string[]): ServiceKeys {
 }
 
 export function parsePrivateKey(text: string): KeyObject | undefined {
-  return ed25519(() =>
-    createPrivateKey({
-      key: Buffer.from(text, "base64url"),
-      format: "der",
-      type: "pkcs8",
-    }),
-  );
+  return ed25519(() => createPrivateKey({ key: Buffer.from(text, "base64url"), format: "der", type: "pkcs8" }));
 }
 
 /** Reads `name=key,…`, in which a name may repeat. Undefined if any entry is malformed. */
@@ -38,13 +32,7 @@ export function parsePublicKeys(text: string): Map<string, KeyObject[]> | undefi
   const keys = new Map<string, KeyObject[]>();
   for (const entry of text.split(",")) {
     const [, name, encoded = ""] = /^\s*([\w-]+)=(\S+)\s*$/.exec(entry) ?? [];
-    const key = ed25519(() =>
-      createPublicKey({
-        key: Buffer.from(encoded, "base64url"),
-        format: "der",
-        type: "spki",
-      }),
-    );
+    const key = ed25519(() => createPublicKey({ key: Buffer.from(encoded, "base64url"), format: "der", type: "spki" }));
     if (!name || !key) return undefined;
     keys.set(name, [...(keys.get(name) ?? []), key]);
   }

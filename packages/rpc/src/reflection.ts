@@ -1,12 +1,6 @@
 /** gRPC's reflection protocol, by which tools such as grpcurl learn the API. */
-import {
-  clone,
-  createRegistry,
-  type DescFile,
-  type DescService,
-  type MessageInitShape,
-  toBinary,
-} from "@bufbuild/protobuf";
+import type { DescFile, DescService, MessageInitShape } from "@bufbuild/protobuf";
+import { clone, createRegistry, toBinary } from "@bufbuild/protobuf";
 import { FileDescriptorProtoSchema } from "@bufbuild/protobuf/wkt";
 import {
   ServerReflection,
@@ -38,9 +32,7 @@ export function reflection(served: DescService[]): Implementation[] {
       case "listServices":
         return {
           case: "listServicesResponse",
-          value: {
-            service: services.map(({ typeName }) => ({ name: typeName })),
-          },
+          value: { service: services.map(({ typeName }) => ({ name: typeName })) },
         };
       case "fileByFilename":
         return describe(byName.get(asked.value));
@@ -57,10 +49,7 @@ export function reflection(served: DescService[]): Implementation[] {
       case "allExtensionNumbersOfType": {
         if (!registry.getMessage(asked.value)) return notFound;
         const extensionNumber = extensionsOf(asked.value).map(({ number }) => number);
-        return {
-          case: "allExtensionNumbersResponse",
-          value: { baseTypeName: asked.value, extensionNumber },
-        };
+        return { case: "allExtensionNumbersResponse", value: { baseTypeName: asked.value, extensionNumber } };
       }
       default:
         return notFound;
@@ -69,13 +58,8 @@ export function reflection(served: DescService[]): Implementation[] {
 
   const handlers: Handlers<typeof ServerReflection> = {
     async *serverReflectionInfo(requests) {
-      for await (const request of requests) {
-        yield {
-          validHost: request.host,
-          originalRequest: request,
-          messageResponse: answer(request),
-        };
-      }
+      for await (const request of requests)
+        yield { validHost: request.host, originalRequest: request, messageResponse: answer(request) };
     },
   };
   return [implement(ServerReflection, handlers), implement(AlphaReflection, handlers)];
@@ -95,8 +79,5 @@ function protoOf(file: DescFile): DescFile["proto"] {
 function describe(file: DescFile | undefined): Answer {
   if (!file) return notFound;
   const fileDescriptorProto = withImports(file).map((each) => toBinary(FileDescriptorProtoSchema, protoOf(each)));
-  return {
-    case: "fileDescriptorResponse",
-    value: { fileDescriptorProto: fileDescriptorProto.reverse() },
-  };
+  return { case: "fileDescriptorResponse", value: { fileDescriptorProto: fileDescriptorProto.reverse() } };
 }

@@ -1,8 +1,10 @@
 import { StatementService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { createLog } from "@lakehouse/runtime";
 import { expect, onTestFinished, test } from "vitest";
-import { createClient, openChannel } from "./client.ts";
-import { implement, startRpcServer } from "./server.ts";
+import { openChannel } from "./channel.ts";
+import { createClient } from "./client.ts";
+import { implement } from "./handlers.ts";
+import { startRpcServer } from "./server.ts";
 
 // Only Linux answers on every loopback address without being set up to.
 test.skipIf(process.platform !== "linux")("calls follow a name's replicas as they come and go", async () => {

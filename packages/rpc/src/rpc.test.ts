@@ -7,10 +7,13 @@ import { ExecuteStatementResponseSchema, StatementService } from "@lakehouse/pro
 import { createLog } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { createClient, isTransportFailure, openChannel } from "./client.ts";
+import { openChannel } from "./channel.ts";
+import { createClient } from "./client.ts";
+import { type Handlers, implement, implementPart, joinParts } from "./handlers.ts";
 import { createIdentity, type Identity } from "./identity.ts";
 import { generateServiceKeys } from "./keys.ts";
-import { type Handlers, implement, implementPart, joinParts, type RpcServerOptions, startRpcServer } from "./server.ts";
+import { type RpcServerOptions, startRpcServer } from "./server.ts";
+import { isTransportFailure } from "./status.ts";
 
 const log = createLog("test", "silent");
 const megabyte = {

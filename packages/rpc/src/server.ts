@@ -2,7 +2,8 @@
 
 import { setMaxListeners } from "node:events";
 import { isIPv6 } from "node:net";
-import { Server, type ServerCredentials } from "@grpc/grpc-js";
+import { promisify } from "node:util";
+import { Server } from "@grpc/grpc-js";
 import type { Log, RunningService, Settings } from "@lakehouse/runtime";
 import { certificateSettings, port, processSettings, StartupError } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
@@ -16,9 +17,6 @@ import { createProofChecker } from "./proof.ts";
 import { reflection } from "./reflection.ts";
 import { type Admit, serveMethod } from "./serve-method.ts";
 import { asIs, pathOf, transportOptions } from "./wire.ts";
-
-export type { Call } from "./call.ts";
-export { type Handlers, type Implementation, implement, implementPart, joinParts } from "./handlers.ts";
 
 export const serverSettings = {
   ...processSettings,
@@ -64,17 +62,18 @@ export async function startRpcServer(options: RpcServerOptions): Promise<Running
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
   const services = implementations.map(({ service }) => service);
-  const healthCheck = health(
-    services.map(({ typeName }) => typeName),
-    stopping.signal,
-  );
+  const healthCheck = health(services, stopping.signal);
   register(healthCheck);
   for (const implementation of [...implementations, ...reflection([...services, healthCheck.service])]) {
     register(implementation, identity && admitServices(identity, implementation, log));
   }
 
   const host = isIPv6(settings.LAKEHOUSE_HOST) ? `[${settings.LAKEHOUSE_HOST}]` : settings.LAKEHOUSE_HOST;
-  const boundPort = await bind(server, `${host}:${settings.LAKEHOUSE_GRPC_PORT}`, serverCredentials(settings));
+  const wanted = `${host}:${settings.LAKEHOUSE_GRPC_PORT}`;
+  const bind = promisify(server.bindAsync.bind(server));
+  const boundPort = await bind(wanted, serverCredentials(settings)).catch((error) => {
+    throw new StartupError(`Can't listen for gRPC on ${wanted}: ${error.message}`);
+  });
   const address = `${host}:${boundPort}`;
   const withdraw = offerInProcess(address, [healthCheck, ...implementations], log);
   return {
@@ -106,13 +105,4 @@ function admitServices(identity: Identity, implementation: Implementation, log: 
       hint: "Call the gateway. If this came from it, check the services' keys and clocks.",
     });
   };
-}
-
-function bind(server: Server, address: string, credentials: ServerCredentials): Promise<number> {
-  return new Promise((resolve, reject) => {
-    server.bindAsync(address, credentials, (error, boundPort) => {
-      if (error) reject(new StartupError(`Can't listen for gRPC on ${address}: ${error.message}`));
-      else resolve(boundPort);
-    });
-  });
 }

@@ -5,8 +5,7 @@ import { anyPack, anyUnpack } from "@bufbuild/protobuf/wkt";
 import { Metadata, type StatusObject, status } from "@grpc/grpc-js";
 import { StatusSchema } from "@lakehouse/proto/google/rpc/status_pb";
 import { ErrorSchema, type Error as WireError } from "@lakehouse/proto/lakehouse/v1/error_pb";
-import type { Log } from "@lakehouse/runtime";
-import { currentTraceId } from "@lakehouse/runtime";
+import { currentTraceId, type Log } from "@lakehouse/runtime";
 import { codes, LakehouseError, type Reason, reasons, toLakehouseError } from "@lakehouse/runtime/errors";
 
 const detailsKey = "grpc-status-details-bin";
@@ -43,10 +42,8 @@ export function reportFailure(thrown: unknown, log: Log, method: string, request
   const error = toLakehouseError(thrown);
   if (error.code === "INTERNAL" || error.code === "UNAVAILABLE") {
     const { reason, statementId, cause } = error;
-    log[error.code === "INTERNAL" ? "error" : "warn"](
-      { err: cause, method, requestId, statementId, reason },
-      error.message,
-    );
+    const level = error.code === "INTERNAL" ? "error" : "warn";
+    log[level]({ err: cause, method, requestId, statementId, reason }, error.message);
   }
   return error;
 }
@@ -55,16 +52,8 @@ export function toWireError(error: LakehouseError, requestId: string): WireError
   const { code, reason, position, statementId } = error;
   const message = clip(error.message, maxBytes.message);
   const hint = clip(error.hint ?? "", maxBytes.hint);
-  return create(ErrorSchema, {
-    code,
-    reason,
-    message,
-    hint,
-    requestId,
-    traceId: currentTraceId(),
-    position,
-    statementId,
-  });
+  const traceId = currentTraceId();
+  return create(ErrorSchema, { code, reason, message, hint, requestId, traceId, position, statementId });
 }
 
 export function toStatus(error: LakehouseError, requestId: string): StatusObject {
@@ -82,16 +71,8 @@ export function fromStatus({ code, details, metadata }: StatusObject): Lakehouse
     // A newer peer may know reasons that this process doesn't.
     const reason = Object.hasOwn(reasons, sent.reason) ? (sent.reason as Reason) : "INTERNAL";
     const { position: at, statementId } = sent;
-    const position = at && {
-      offset: at.offset,
-      line: at.line,
-      column: at.column,
-    };
-    return new LakehouseError(reason, sent.message, {
-      hint: sent.hint || undefined,
-      position,
-      statementId,
-    });
+    const position = at && { offset: at.offset, line: at.line, column: at.column };
+    return new LakehouseError(reason, sent.message, { hint: sent.hint || undefined, position, statementId });
   }
   if (code === status.UNIMPLEMENTED) return new LakehouseError("UNIMPLEMENTED", "The server doesn't have this method.");
 

@@ -29,10 +29,8 @@ export function advise(files: Files & { mergeable: number }, costs: Cost[], key:
   const advice: Advice[] = [];
 
   // Don't advise clustering if a more often filtered column prunes well now: it would lose its insertion order.
-  if (
-    best &&
-    !costs.some((cost) => cost.filters > best.filters && cost.filesOpened < files.count / 2 && !isDear(cost))
-  ) {
+  const prunesWell = (cost: Cost): boolean => cost.filesOpened < files.count / 2 && !isDear(cost);
+  if (best && !costs.some((cost) => cost.filters > best.filters && prunesWell(cost))) {
     const statements = best.filters === 1 ? "1 statement" : `${best.filters} statements`;
     const reason = `A ${opens(best)}, and ${statements} filtered on it in the last week.`;
     advice.push({ kind: AdviceKind.CLUSTER, column: best.column, reason });
@@ -41,17 +39,14 @@ export function advise(files: Files & { mergeable: number }, costs: Cost[], key:
     const reason = `${files.misplaced} of ${files.count} files were written under another partitioning.`;
     return [...advice, { kind: AdviceKind.REWRITE, reason }];
   }
-  if (current) {
-    if (files.unclustered > 0 && (isDear(current) || files.mergeable >= manySmallFiles))
-      advice.push({
-        kind: AdviceKind.REWRITE,
-        reason: `Files were added since it was clustered: a ${opens(current)}.`,
-      });
-    else if (hasManyDeleted(files))
-      advice.push({ kind: AdviceKind.REWRITE, reason: `Its files hold ${files.deletedRows} deleted rows.` });
-  } else if (files.mergeable >= manySmallFiles)
+  const hasManySmall = files.mergeable >= manySmallFiles;
+  if (current && files.unclustered > 0 && (isDear(current) || hasManySmall)) {
+    advice.push({ kind: AdviceKind.REWRITE, reason: `Files were added since it was clustered: a ${opens(current)}.` });
+  } else if (!current && hasManySmall) {
     advice.push({ kind: AdviceKind.COMPACT, reason: `Many of its ${files.count} files are small enough to merge.` });
-  else if (hasManyDeleted(files))
-    advice.push({ kind: AdviceKind.COMPACT, reason: `Its files hold ${files.deletedRows} deleted rows.` });
+  } else if (hasManyDeleted(files)) {
+    const kind = current ? AdviceKind.REWRITE : AdviceKind.COMPACT;
+    advice.push({ kind, reason: `Its files hold ${files.deletedRows} deleted rows.` });
+  }
   return advice;
 }

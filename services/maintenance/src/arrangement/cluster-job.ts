@@ -13,12 +13,8 @@ export function fileBytesOf({ settings }: Maintenance, { clustering }: ArrangedT
 }
 
 async function findTable({ maintenance, job, call }: Run): Promise<ArrangedTable> {
-  const { project, target } = job;
-  const { table } = await createClient(ArrangingService, maintenance.catalog).findArrangement(
-    { project, target },
-    call,
-  );
-  return table as ArrangedTable;
+  const catalog = createClient(ArrangingService, maintenance.catalog);
+  return (await catalog.findArrangement({ project: job.project, target: job.target }, call)).table as ArrangedTable;
 }
 
 async function rewrite(run: Run, table: ArrangedTable): Promise<Counts> {

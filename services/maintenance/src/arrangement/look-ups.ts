@@ -38,12 +38,8 @@ export function scaleFor(type: string, files: Bounds[]): (text: string) => Point
   if (/INT|DECIMAL/.test(type)) return (text) => (/^-?[\d.]+$/.test(text) ? BigInt(text.replace(".", "")) : 0n);
   // Text sorts by its bytes, and times as they are printed.
   const bytes = files.reduce((most, { min, max }) => Math.max(most, Buffer.byteLength(`${min}${max}`)), 1);
-  return (text) =>
-    BigInt(
-      `0x${Buffer.from(text)
-        .toString("hex")
-        .padEnd(2 * bytes, "0")}`,
-    );
+  const hexOf = (text: string): string => Buffer.from(text).toString("hex");
+  return (text) => BigInt(`0x${hexOf(text).padEnd(2 * bytes, "0")}`);
 }
 
 function middleOf(min: Point, max: Point): Point {

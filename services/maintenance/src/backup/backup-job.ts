@@ -1,17 +1,7 @@
 /** The job that takes a backup, and then expires old ones. */
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Location } from "@lakehouse/backup";
-import {
-  type Backup,
-  createCopier,
-  type Earlier,
-  nameAt,
-  openBackup,
-  progressOf,
-  sealFile,
-  takeBackup,
-  writtenAt,
-} from "@lakehouse/backup";
+import type { Backup, Earlier, Location } from "@lakehouse/backup";
+import { createCopier, nameAt, openBackup, progressOf, sealFile, takeBackup, writtenAt } from "@lakehouse/backup";
 import type { Queryable } from "@lakehouse/database";
 import { releasePin, renewPin, takePin } from "@lakehouse/ducklake";
 import { RecoveryService } from "@lakehouse/proto/lakehouse/internal/v1/recovery_pb";
@@ -19,8 +9,9 @@ import { createClient } from "@lakehouse/rpc";
 import { repeat } from "@lakehouse/runtime";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
 import type { Project } from "@lakehouse/storage/keys";
-import { type Counts, enqueue, type JobRecord, type Order } from "../jobs/records.ts";
+import { type Counts, enqueue, type JobRecord, type Requester } from "../jobs/records.ts";
 import type { JobKind, Run } from "../jobs/run.ts";
+import type { Maintenance } from "../maintenance.ts";
 import { type BackupRecord, locationOf, placeOf } from "./records.ts";
 import { expireBackups } from "./retention.ts";
 
@@ -35,11 +26,7 @@ export const backupJob: JobKind<{ full: boolean }> = {
   },
 };
 
-export function enqueueBackup(
-  database: Queryable,
-  full: boolean,
-  requester?: Order<never>["requester"],
-): Promise<JobRecord> {
+export function enqueueBackup(database: Queryable, full: boolean, requester?: Requester): Promise<JobRecord> {
   return enqueue(database, backupJob, { project: "lake", lane: "backups", request: { full }, requester });
 }
 
@@ -56,7 +43,7 @@ async function backUp(run: Run, location: Location, full: boolean, progress: (co
   const copier = await createCopier(location, name, earlier);
 
   await using meanwhile = new AsyncDisposableStack();
-  await pinAll(run, roots, name, meanwhile);
+  await pinAll(run.maintenance, roots, name, meanwhile);
   meanwhile.defer(repeat("report a backup's progress", 2000, log, () => progress({ ...copier.counts })));
   const stopSaving = repeat("save a backup's progress", 60_000, log, copier.saveProgress);
   const { manifest, entries } = await takeBackup({
@@ -120,7 +107,7 @@ async function whatIsHeld({ maintenance, job, note }: Run, location: Location, p
         earlier.push({ entries, writtenAt: (await writtenAt(previous.folder, sealFile)) ?? new Date(0) });
       }
     } catch (error) {
-      if (!hasReason(error, "NOT_FOUND") && !hasReason(error, "FAILED_PRECONDITION")) throw error;
+      if (!hasReason(error, "NOT_FOUND", "FAILED_PRECONDITION")) throw error;
       await note(`The backup ${name} is gone or damaged, so everything is copied again.`);
     }
   }
@@ -128,20 +115,10 @@ async function whatIsHeld({ maintenance, job, note }: Run, location: Location, p
 }
 
 /** Pins each project's history and files until `until` is disposed. If a pin lapses, the backup detects any loss. */
-async function pinAll(
-  { maintenance: { ledger, log } }: Run,
-  projects: Project[],
-  name: string,
-  until: AsyncDisposableStack,
-) {
+async function pinAll({ ledger, log }: Maintenance, projects: Project[], name: string, until: AsyncDisposableStack) {
   for (const project of projects) {
     const { id } = await takePin(ledger, project.name, { kind: "backup", name, leaseMs: pinLeaseMs });
-    until.defer(() =>
-      releasePin(ledger, id).then(
-        () => {},
-        () => {},
-      ),
-    );
+    until.defer(async () => void (await releasePin(ledger, id).catch(() => {})));
     until.defer(repeat("renew a backup's pin", pinLeaseMs / 4, log, () => renewPin(ledger, id, pinLeaseMs)));
   }
 }

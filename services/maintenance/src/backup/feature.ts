@@ -76,9 +76,8 @@ function backupHandlers(maintenance: Maintenance): Handlers<typeof BackupService
         table: foldName(restore.table),
       };
       const requester = { id: admitted.requesterId, name: admitted.requester };
-      return {
-        job: jobMessage(await enqueue(database, restoreJob, { project: name, lane: "restores", request, requester })),
-      };
+      const job = await enqueue(database, restoreJob, { project: name, lane: "restores", request, requester });
+      return { job: jobMessage(job) };
     },
   };
 }

@@ -1,9 +1,7 @@
 /** Delta's log, at the first version of its reader protocol, which every reader has. Pure. */
 
-import type { ExportedFile } from "@lakehouse/plans";
-import { statisticsText } from "@lakehouse/plans";
+import { deltaFields, type ExportedFile, statisticsText } from "@lakehouse/plans";
 import type { CopyContent } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
-import { type DeltaField, deltaField, deltaType } from "@lakehouse/sql";
 
 export const protocol = { minReaderVersion: 1, minWriterVersion: 2 };
 export const logFolder = "_delta_log/";
@@ -25,17 +23,13 @@ export const dataFilePrefix = (copyId: string): string => `part-${copyId}-`;
 export type Metadata = ReturnType<typeof metadataOf>;
 export type Add = ReturnType<typeof addOf>;
 
-function fieldsOf({ columns }: CopyContent): DeltaField[] {
-  return columns.map(({ name, type, comment }) => deltaField(name, deltaType(type), comment));
-}
-
 export function metadataOf(id: string, content: CopyContent, partitionColumns: string[]) {
   const retention = `interval ${content.retentionDays} days`;
   return {
     id,
     description: content.comment || null,
     format: { provider: "parquet", options: {} },
-    schemaString: JSON.stringify({ type: "struct", fields: fieldsOf(content) }),
+    schemaString: JSON.stringify({ type: "struct", fields: deltaFields(content.columns) }),
     partitionColumns,
     configuration: { "delta.deletedFileRetentionDuration": retention, "delta.logRetentionDuration": retention },
   };
@@ -57,7 +51,7 @@ export function addOf(path: string, file: ExportedFile, content: CopyContent, no
   const columns = file.columns.map((each, index) =>
     Object.hasOwn(partition, content.columns[index]?.name ?? "") ? null : each,
   );
-  const stats = statisticsText({ ...file, columns }, fieldsOf(content));
+  const stats = statisticsText({ ...file, columns }, deltaFields(content.columns));
   return { path, partitionValues: partition, size, modificationTime: now, dataChange: true, stats };
 }
 

@@ -26,7 +26,7 @@ export async function publish(maintenance: Maintenance, named: Named, call: Call
     try {
       return await attempt(maintenance, named, call, afresh);
     } catch (error) {
-      if (tries === maxTries || !passing.some((reason) => hasReason(error, reason))) throw error;
+      if (tries === maxTries || !hasReason(error, ...passing)) throw error;
       await backoff(tries, call.signal);
     }
   }
@@ -62,12 +62,7 @@ async function attempt(maintenance: Maintenance, named: Named, call: Call, afres
 }
 
 /** Claims an empty folder, or finishes what an earlier holder left. */
-async function prepare(
-  folder: Folder,
-  known: Copy | undefined,
-  wanted: WantedCopy,
-  content: CopyContent,
-): Promise<Copy> {
+async function prepare(folder: Folder, known: Copy | undefined, wanted: WantedCopy, content: CopyContent) {
   const { database } = folder.maintenance;
   const kept = known && isSameCopy(known, wanted) && (await isInStep(folder, known)) ? known : undefined;
   if (kept) await writeEntry(folder, kept);

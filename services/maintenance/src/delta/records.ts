@@ -45,20 +45,13 @@ export function isSameCopy(copy: Copy, wanted: WantedCopy | undefined): wanted i
 
 /** Call it before anything is written, so that whatever a crash leaves is known to be ours. */
 export async function claimCopy(database: Queryable, wanted: WantedCopy, { tableIds }: CopyContent): Promise<Copy> {
+  const { project, schema, table, target, chosen } = wanted;
   const [copy] = await database.query<Copy>(
     `INSERT INTO maintenance.delta_copies AS c (project, bucket, schema_name, table_name, target, table_ids, chosen)
      VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (project, schema_name, table_name)
      DO UPDATE SET table_ids = array(SELECT DISTINCT unnest(c.table_ids || $6)), missing_since = NULL
      RETURNING ${columns}`,
-    [
-      wanted.project?.name,
-      wanted.project?.bucket,
-      wanted.schema,
-      wanted.table,
-      wanted.target,
-      tableIds.map(Number),
-      wanted.chosen,
-    ],
+    [project?.name, project?.bucket, schema, table, target, tableIds.map(Number), chosen],
   );
   return copy as Copy;
 }

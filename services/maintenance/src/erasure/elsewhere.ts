@@ -12,25 +12,18 @@ export async function emptyCaches(run: Run) {
   const { ledger, settings } = run.maintenance;
   const { project } = run.job;
   const purge = await orderPurge(ledger, project);
+  const leaseMs = settings.LAKEHOUSE_LEASE_SECONDS * 1000;
   return waitFor(run, "running statements to end", async () => {
-    const { emptied, waiting, silent } = await purgeProgress(
-      ledger,
-      project,
-      purge,
-      settings.LAKEHOUSE_LEASE_SECONDS * 1000,
-    );
+    const { emptied, waiting, silent } = await purgeProgress(ledger, project, purge, leaseMs);
     return waiting > 0 ? undefined : { replicas: emptied, silentReplicas: silent };
   });
 }
 
 export async function clearLoads(run: Run) {
   const { maintenance, job, call } = run;
-  const { reports, stagedFiles, originalsRemoved, originalsKept, dropsWaiting } = await waitFor(
-    run,
-    "the ingest service",
-    async () => (await erasing(maintenance).awaitIngest({ id: job.id }, call)).done,
-  );
-  return { reports, stagedFiles, originalsRemoved, originalsKept, dropsWaiting };
+  const look = async () => (await erasing(maintenance).awaitIngest({ id: job.id }, call)).done;
+  const { $typeName, $unknown, ...counts } = await waitFor(run, "the ingest service", look);
+  return counts;
 }
 
 export async function redactTrail(run: Run, tables: ErasedTable[], progress: (counts: Counts) => Promise<void>) {

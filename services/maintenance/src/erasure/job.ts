@@ -47,11 +47,10 @@ export const eraseJob: JobKind<EraseRequest> = {
 
 async function eraseInTables(run: Run): Promise<void> {
   const before = await scopeNow(run);
-  const holds =
-    run.job.steps.length > 0
-      ? []
-      : await holdsOn(run.maintenance, run.job.project, [...before.tables, ...before.views]);
-  if (holds.length > 0) throw blockedBy(holds);
+  if (run.job.steps.length === 0) {
+    const holds = await holdsOn(run.maintenance, run.job.project, [...before.tables, ...before.views]);
+    if (holds.length > 0) throw blockedBy(holds);
+  }
   for (const [index, table] of before.tables.entries()) {
     await run.step(`delete rows of ${labelOf(run, table)}`, async () => {
       if (table.liveId !== undefined) await flush(run, { id: Number(table.liveId) });
@@ -86,13 +85,10 @@ async function rebuild(run: Run, view: ErasedTable): Promise<Counts> {
     if (!(error instanceof LakehouseError) || isOutage(error) || run.call.signal.aborted) throw error;
     const why = view.hidden ? "" : ` ${error.message}`;
     const name = view.hidden ? "that you may not see" : labelOf(run, view);
-    throw new LakehouseError(
-      "FAILED_PRECONDITION",
-      `The materialized view ${name} could not be rebuilt, and keeps its old rows.${why}`,
-      {
-        hint: "Its owner has been told why. Once it is mended or its table dropped, run the erasure again.",
-      },
-    );
+    const message = `The materialized view ${name} could not be rebuilt, and keeps its old rows.${why}`;
+    throw new LakehouseError("FAILED_PRECONDITION", message, {
+      hint: "Its owner has been told why. Once it is mended or its table dropped, run the erasure again.",
+    });
   }
 }
 

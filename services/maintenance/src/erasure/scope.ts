@@ -48,11 +48,6 @@ export function blockedBy(holds: Hold[]): LakehouseError {
     ({ name, table, creator }) => `"${name}" by ${creator}, on ${table || "a materialized view that you may not see"}`,
   );
   const opening = holds.length === 1 ? "A hold keeps" : "Holds keep";
-  return new LakehouseError(
-    "FAILED_PRECONDITION",
-    `${opening} history that the erasure must remove: ${list.join("; ")}.`,
-    {
-      hint: "Once it is released, run the erasure again.",
-    },
-  );
+  const message = `${opening} history that the erasure must remove: ${list.join("; ")}.`;
+  return new LakehouseError("FAILED_PRECONDITION", message, { hint: "Once it is released, run the erasure again." });
 }

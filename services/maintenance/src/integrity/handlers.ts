@@ -13,10 +13,8 @@ export function integrityHandlers(maintenance: Maintenance): Omit<Handlers<typeo
   const { database } = maintenance;
   return {
     async checkIntegrity({ project }, call) {
-      const allowed = await maintenance.callers.authorizeWork(
-        { project, work: { case: "integrityCheck", value: true } },
-        call,
-      );
+      const work = { case: "integrityCheck", value: true } as const;
+      const allowed = await maintenance.callers.authorizeWork({ project, work }, call);
       const order = { project: allowed.project, requester: allowed, request: { counted: allowed.wholeProject } };
       return { job: jobMessage(await enqueue(database, integrityJob, order)) };
     },

@@ -1,6 +1,5 @@
 import type { JobService } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
-import type { Handlers } from "@lakehouse/rpc";
-import { pageByPosition } from "@lakehouse/rpc";
+import { type Handlers, pageByPosition } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Caller, describeCaller } from "@lakehouse/statements";
 import type { Maintenance } from "../maintenance.ts";
@@ -17,12 +16,9 @@ export function jobHandlers(maintenance: Maintenance): Handlers<typeof JobServic
   const { database } = maintenance;
 
   async function findJob(caller: Caller, id: string): Promise<JobRecord> {
-    const [job] = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(id)
-      ? await database.query<JobRecord>(`SELECT * FROM maintenance.jobs WHERE ${visible} AND id = $5`, [
-          ...sight(caller),
-          id,
-        ])
-      : [];
+    const isUuid = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(id);
+    const text = `SELECT * FROM maintenance.jobs WHERE ${visible} AND id = $5`;
+    const [job] = isUuid ? await database.query<JobRecord>(text, [...sight(caller), id]) : [];
     if (job) return job;
     throw new LakehouseError("NOT_FOUND", `There is no job "${id}" that you may see.`);
   }

@@ -50,8 +50,10 @@ export interface Order<Request> {
   lane?: string;
   /** Any JSON. It is stored as it is, so it must hold no secret and no row's value. */
   request: Request;
-  requester?: { id: string; name: string };
+  requester?: Requester;
 }
+
+export type Requester = Record<"id" | "name", string>;
 
 /** If the same order is already waiting, that job is given instead of a new one. */
 export async function enqueue<Request>(

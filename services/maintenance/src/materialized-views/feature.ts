@@ -48,16 +48,11 @@ export function materializedViewsFeature(maintenance: Maintenance): Feature {
     }
   }
 
+  const pauseMs = settings.LAKEHOUSE_REFRESH_POLL_SECONDS * 1000;
   const gateway = { callers: ["gateway"] };
   return {
     kinds: [refreshJob],
-    tasks: [
-      {
-        what: "start the refreshes that are due",
-        pauseMs: settings.LAKEHOUSE_REFRESH_POLL_SECONDS * 1000,
-        work: startDue,
-      },
-    ],
+    tasks: [{ what: "start the refreshes that are due", pauseMs, work: startDue }],
     implementations: [
       implementPart(MaterializedViewService, refreshing, gateway),
       implement(BuildingService, building, gateway),

@@ -2,19 +2,15 @@
 
 import { buffer } from "node:stream/consumers";
 import { fromBinary } from "@bufbuild/protobuf";
-import { CrawlRemoteResponseSchema, type CsvOptions, MountService } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import type { MountWork } from "@lakehouse/proto/lakehouse/internal/v1/mounting_pb";
+import { CrawlRemoteResponseSchema, MountService } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { overlaps, parseLocation } from "@lakehouse/remotes";
 import { type Call, createClient, type Handlers, implementPart } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { exportPlace } from "../audit-export.ts";
 import type { Feature, Maintenance } from "../maintenance.ts";
 
-interface Asked {
-  schema?: string;
-  remote?: string;
-  namespace?: string;
-  csv?: Record<string, CsvOptions>;
-}
+type Asked = Partial<Pick<MountWork, "schema" | "remote" | "namespace" | "csv">>;
 
 export function mountsFeature(maintenance: Maintenance): Feature {
   return { implementations: [implementPart(MountService, mountHandlers(maintenance), { callers: ["gateway"] })] };

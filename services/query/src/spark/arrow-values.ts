@@ -39,6 +39,8 @@ function bytes({ values, valueOffsets }: Data, index: number): Buffer {
   return Buffer.from(values.buffer, values.byteOffset + start, end - start);
 }
 
+const hex = (data: Data, index: number): string => bytes(data, index).toString("hex");
+
 function string(data: Data, index: number): string {
   const value = bytes(data, index);
   if (isUtf8(value)) return value.toString();
@@ -47,10 +49,8 @@ function string(data: Data, index: number): string {
 
 function decimal({ values }: Data, index: number, scale: number): string {
   const words: number[] = [...values.subarray(4 * index, 4 * index + 4)];
-  const unscaled = BigInt.asIntN(
-    128,
-    words.reduceRight((sum, word) => (sum << 32n) + BigInt(word), 0n),
-  );
+  const unsigned = words.reduceRight((sum, word) => (sum << 32n) + BigInt(word), 0n);
+  const unscaled = BigInt.asIntN(128, unsigned);
   const digits = String(unscaled < 0 ? -unscaled : unscaled).padStart(scale + 1, "0");
   return `${unscaled < 0 ? "-" : ""}${scale ? `${digits.slice(0, -scale)}.${digits.slice(-scale)}` : digits}`;
 }
@@ -75,11 +75,7 @@ function carrierOf(field: Field, depth = 0): Carrier {
   if (DataType.isDecimal(type))
     return text(`DECIMAL(${type.precision},${type.scale})`, (data, at) => decimal(data, at, type.scale));
   if (DataType.isUtf8(type) || DataType.isLargeUtf8(type)) return text("VARCHAR", string);
-  if (DataType.isBinary(type) || DataType.isLargeBinary(type))
-    return text(
-      (sql) => `unhex(${sql})`,
-      (data, at) => bytes(data, at).toString("hex"),
-    );
+  if (DataType.isBinary(type) || DataType.isLargeBinary(type)) return text((sql) => `unhex(${sql})`, hex);
   if (DataType.isDate(type))
     return moment("DATE", 2n ** 31n - 1n, (days) => `DATE '1970-01-01' + CAST(${days} AS INTEGER)`);
   if (DataType.isTimestamp(type) && type.unit === TimeUnit.MICROSECOND) {

@@ -1,4 +1,6 @@
 /** A client of Spark Connect. Each statement has a session of its own, so none can see another's views. */
+
+import { addAbortListener } from "node:events";
 import { type DescMessage, fromBinary, type MessageInitShape, type MessageShape } from "@bufbuild/protobuf";
 import { Client, credentials, Metadata, type ServiceError } from "@grpc/grpc-js";
 import { type PlanSchema, SparkConnectService } from "@lakehouse/proto/spark/connect/connect_pb";
@@ -45,15 +47,12 @@ const sessionSettings = {
 export function connectSpark(address: string, token: string | undefined): SparkClient {
   const { protocol, hostname, port } = new URL(address);
   const secure = protocol === "https:";
-  const client = new Client(
-    `dns:${hostname}:${port || (secure ? 443 : 80)}`,
-    secure ? credentials.createSsl() : credentials.createInsecure(),
-    {
-      "grpc.max_receive_message_length": 256 * 2 ** 20,
-      "grpc.max_reconnect_backoff_ms": 1000,
-      "grpc.enable_http_proxy": 0,
-    },
-  );
+  const target = `dns:${hostname}:${port || (secure ? 443 : 80)}`;
+  const client = new Client(target, secure ? credentials.createSsl() : credentials.createInsecure(), {
+    "grpc.max_receive_message_length": 256 * 2 ** 20,
+    "grpc.max_reconnect_backoff_ms": 1000,
+    "grpc.enable_http_proxy": 0,
+  });
   const metadata = new Metadata();
   if (token) metadata.set("authorization", `Bearer ${token}`);
 
@@ -66,17 +65,15 @@ export function connectSpark(address: string, token: string | undefined): SparkC
   ): AsyncGenerator<MessageShape<Out>> {
     signal.throwIfAborted();
     const stream = client.makeServerStreamRequest(pathOf(method), asIs, asIs, encode(method.input, request), metadata);
-    const cancel = (): void => stream.cancel();
     // A failure can be announced after the end of the messages.
     const ended = new Promise<ServiceError>((resolve) => stream.on("status", resolve).on("error", () => {}));
-    signal.addEventListener("abort", cancel);
+    using _ = addAbortListener(signal, () => stream.cancel());
     try {
       for await (const bytes of stream) yield fromBinary<Out>(method.output, bytes);
     } catch (error) {
       if (!(error instanceof Error && "metadata" in error)) throw error;
     } finally {
-      signal.removeEventListener("abort", cancel);
-      cancel();
+      stream.cancel();
     }
     const status = await ended;
     signal.throwIfAborted();

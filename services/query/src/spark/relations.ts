@@ -1,10 +1,7 @@
 /** Spark's relations, from which a view is built in one piece, so that no part of it has a name. Pure. */
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import {
-  Relation_Join_Kind,
-  Relation_SetOperation_Kind,
-  type RelationSchema,
-} from "@lakehouse/proto/spark/connect/connect_pb";
+import type { RelationSchema } from "@lakehouse/proto/spark/connect/connect_pb";
+import { Relation_Join_Kind, Relation_SetOperation_Kind } from "@lakehouse/proto/spark/connect/connect_pb";
 
 export type Relation = MessageInitShape<typeof RelationSchema>;
 
@@ -39,6 +36,8 @@ export function unionAll(parts: Relation[]): Relation {
   return { setOperation: { left, right, kind: Relation_SetOperation_Kind.UNION, all: true } };
 }
 
-export const named = (input: Relation, names: string[]): Relation => ({ rename: { input, names } });
+export function named(input: Relation, columns: { name: string }[]): Relation {
+  return { rename: { input, names: columns.map(({ name }) => name) } };
+}
 
 export const limit = (input: Relation, rows: number): Relation => ({ limit: { input, rows } });

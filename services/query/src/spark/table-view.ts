@@ -40,11 +40,7 @@ export function tableView(columns: TableColumn[], files: TableFile[], snapshotId
     JSON.stringify([types, partial, deletes.length > 0]),
   );
   const groups = alike.size > 0 ? [...alike.values()] : [[]];
-  const rows = unionAll(groups.map((group) => rowsOf(columns, group, snapshotId)));
-  return named(
-    rows,
-    columns.map(({ name }) => name),
-  );
+  return named(unionAll(groups.map((group) => rowsOf(columns, group, snapshotId))), columns);
 }
 
 function rowsOf(columns: TableColumn[], files: TableFile[], snapshotId: number): Relation {
@@ -56,10 +52,8 @@ function rowsOf(columns: TableColumn[], files: TableFile[], snapshotId: number):
     const fallback = column.initialDefault === null ? "NULL" : sparkText(column.initialDefault);
     return `CAST(${types[column.id] ? name : fallback} AS ${sparkScalar(column.type)})`;
   });
-  let rows = parquet(
-    files.map(({ path }) => path),
-    partial ? [...fields, sparkField(snapshotColumn, "BIGINT")] : fields,
-  );
+  const paths = files.map(({ path }) => path);
+  let rows = parquet(paths, partial ? [...fields, sparkField(snapshotColumn, "BIGINT")] : fields);
   const conditions = partial ? [`${snapshotColumn} <= ${snapshotId}`] : [];
   if (deletes.length > 0) {
     const placed = select(rows, ["*", "_metadata.file_name AS _ducklake_file", "_metadata.row_index AS _ducklake_row"]);
@@ -70,10 +64,8 @@ function rowsOf(columns: TableColumn[], files: TableFile[], snapshotId: number):
   if (conditions.length === 0) return select(rows, values);
   // Spark moves a statement's own conditions ahead of this one, where they could fail on a deleted row, and quote it.
   const live = conditions.join(" AND ");
-  return select(
-    where(rows, live),
-    values.map((value) => `IF(${live}, ${value}, NULL)`),
-  );
+  const guarded = values.map((value) => `IF(${live}, ${value}, NULL)`);
+  return select(where(rows, live), guarded);
 }
 
 /** Types whose bounds in a file mean the same to both engines. A float's leave out NaN, for one. */
@@ -90,20 +82,13 @@ function nameInFiles({ id, name, type, ownsName, retyped }: TableColumn): string
 /** A delete file names its data file by a whole path, which is wrong once the lake has moved. The catalog is asked. */
 function deletedRows(files: TableFile[], snapshotId: number): Relation {
   const fields = [sparkField("pos", "BIGINT"), sparkField(snapshotColumn, "BIGINT")];
-  const all = parquet(
-    files.flatMap(({ deletes }) => deletes),
-    fields,
-  );
-  const positions = select(where(all, `coalesce(${snapshotColumn}, 0) <= ${snapshotId}`), [
-    "pos",
-    "_metadata.file_name",
-  ]);
+  const paths = files.flatMap(({ deletes }) => deletes);
+  const inSnapshot = where(parquet(paths, fields), `coalesce(${snapshotColumn}, 0) <= ${snapshotId}`);
+  const positions = select(inSnapshot, ["pos", "_metadata.file_name"]);
   const pairs = files.flatMap(({ path, deletes }) =>
     deletes.map((each) => `(${sparkText(posix.basename(each))}, ${sparkText(posix.basename(path))})`),
   );
   const targets = query(`VALUES ${pairs.join(", ")} AS targets(deletes, target)`);
-  return select(join(positions, "INNER", targets, "file_name = deletes"), [
-    "target AS _ducklake_target",
-    "pos AS _ducklake_deleted",
-  ]);
+  const joined = join(positions, "INNER", targets, "file_name = deletes");
+  return select(joined, ["target AS _ducklake_target", "pos AS _ducklake_deleted"]);
 }

@@ -4,11 +4,9 @@ import { posix } from "node:path";
 import type { Queryable } from "@lakehouse/database";
 import { dataPath, snapshotFiles, storedColumns } from "@lakehouse/ducklake";
 import { variantsAsJson } from "@lakehouse/engine/faults";
-import type { Transaction } from "@lakehouse/executor";
-import { cured, exactParquet, positionalNames, runGuarded } from "@lakehouse/executor";
+import { cured, exactParquet, positionalNames, runGuarded, type Transaction } from "@lakehouse/executor";
 import type { SparkRead, SparkTable, SparkView } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import type { Column } from "@lakehouse/sql";
-import { quoteName, quoteText, quoteValue } from "@lakehouse/sql";
+import { type Column, quoteName, quoteText, quoteValue } from "@lakehouse/sql";
 import { castForSpark, foldSparkName, sparkField } from "@lakehouse/sql/spark";
 import { named, parquet, type Relation } from "./relations.ts";
 import { hasPlainNames, isReadable, tableView, varies } from "./table-view.ts";
@@ -32,9 +30,8 @@ export async function prepareViews(
   const views: View[] = [];
   for (const view of read.views) {
     const relation = view.table && (await overOwnFiles(ledger, transaction, read, view.table));
-    views.push(
-      relation ? { name: view.name, relation, exported: [] } : await exported(transaction, read, view, prefix),
-    );
+    if (relation) views.push({ name: view.name, relation, exported: [] });
+    else views.push(await exported(transaction, read, view, prefix));
   }
   return views;
 }
@@ -102,16 +99,6 @@ async function exported(transaction: Transaction, read: SparkRead, view: SparkVi
   );
   const keys = (written as string[]).map((path) => `${folder}/${posix.basename(path)}`);
   const fields = columns.map(({ type }, index) => sparkField(names[index] ?? "", type));
-  const rows = parquet(
-    keys.map((key) => root.url(key)),
-    fields,
-  );
-  return {
-    name,
-    relation: named(
-      rows,
-      columns.map((column) => column.name),
-    ),
-    exported: keys,
-  };
+  const urls = keys.map((key) => root.url(key));
+  return { name, relation: named(parquet(urls, fields), columns), exported: keys };
 }

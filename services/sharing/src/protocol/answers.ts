@@ -42,18 +42,9 @@ export function errorAnswer(error: LakehouseError, requestId: string): Answer {
   const status = errorCodes[given] ? given : 400;
   const unsupported = hasReason(error, "UNIMPLEMENTED", "FAILED_PRECONDITION");
   const message = [error.message, error.hint].filter(Boolean).join(" ");
-  const { headers, body } = jsonAnswer({
-    errorCode: unsupported ? "UNSUPPORTED_OPERATION" : errorCodes[status],
-    message,
-    requestId,
-  });
-  return {
-    status,
-    headers: {
-      ...headers,
-      ...(status === 401 && { "WWW-Authenticate": "Bearer" }),
-      ...(status === 429 && { "Retry-After": "60" }),
-    },
-    body,
-  };
+  const errorCode = unsupported ? "UNSUPPORTED_OPERATION" : errorCodes[status];
+  const { headers, body } = jsonAnswer({ errorCode, message, requestId });
+  if (status === 401) headers["WWW-Authenticate"] = "Bearer";
+  if (status === 429) headers["Retry-After"] = "60";
+  return { status, headers, body };
 }

@@ -1,14 +1,12 @@
 /** Answers about one table: its version, its metadata, and the files that hold its rows. */
 import { hash } from "node:crypto";
 import { basename } from "node:path";
-import type { ExportedFile } from "@lakehouse/plans";
-import { statisticsText } from "@lakehouse/plans";
+import { deltaFields, type ExportedFile, statisticsText } from "@lakehouse/plans";
 import { ShareReadSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
 import type { AdmitRequestResponse } from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
 import type { Call } from "@lakehouse/rpc";
 import { sharingPath } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type DeltaField, deltaField, deltaType } from "@lakehouse/sql";
 import { noteRead } from "../exports/ahead.ts";
 import { ensureExport } from "../exports/ensure.ts";
 import { type Found, findExport } from "../exports/find.ts";
@@ -26,17 +24,13 @@ const versionHeader = ({ version }: Versioned) => ({ "Delta-Table-Version": vers
 const versioned = (sharing: Sharing, admitted: AdmitRequestResponse, call: Call): Promise<Versioned> =>
   withVersion(sharing, offerIn(admitted, admitted.recipientId), call);
 
-function fieldsOf({ columns }: Offer): DeltaField[] {
-  return columns.map(({ name, type, comment }) => deltaField(name, deltaType(type), comment));
-}
-
 function headLines({ shareId }: AdmitRequestResponse, offer: Offer): unknown[] {
   const metaData = {
     id: tableId(shareId, offer),
     name: offer.table,
     description: offer.comment || undefined,
     format: { provider: "parquet" },
-    schemaString: JSON.stringify({ type: "struct", fields: fieldsOf(offer) }),
+    schemaString: JSON.stringify({ type: "struct", fields: deltaFields(offer.columns) }),
     partitionColumns: [],
   };
   return [{ protocol: { minReaderVersion: 1 } }, { metaData }];
@@ -68,7 +62,7 @@ export async function queryAnswer(
     ? earlierExport(sharing, newest, query.refresh, keepMs)
     : ensureExport(sharing, newest, { keepMs }, call));
 
-  const fields = fieldsOf(offer);
+  const fields = deltaFields(offer.columns);
   const files = prune(found.files, fields, query.predicates, query.limit);
   const expiresAt = Date.now() + lifeMs;
   const lines = await Array.fromAsync(files, async (file) => ({
