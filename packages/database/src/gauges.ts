@@ -1,5 +1,4 @@
-import type { Shutdown } from "@lakehouse/runtime";
-import { gauge } from "@lakehouse/runtime";
+import { gauge, type Shutdown } from "@lakehouse/runtime";
 import type { Queryable } from "./database.ts";
 
 export type QueryGauge = (database: Queryable, shutdown: Shutdown) => void;

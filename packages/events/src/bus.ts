@@ -1,6 +1,5 @@
 /** The event bus. It only speeds up delivery: Postgres remains the source of truth. */
-import type { Log } from "@lakehouse/runtime";
-import { pemFile, type Settings } from "@lakehouse/runtime";
+import { type Log, pemFile, type Settings } from "@lakehouse/runtime";
 import { z } from "zod";
 import type { CloudEvent } from "./event.ts";
 import { createMemoryBus } from "./memory-bus.ts";

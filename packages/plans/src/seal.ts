@@ -5,8 +5,7 @@
 import { fromBinary, toBinary } from "@bufbuild/protobuf";
 import { type Plan, PlanSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import type { Identity } from "@lakehouse/rpc";
-import type { Settings } from "@lakehouse/runtime";
-import { decrypt, encrypt, keyring } from "@lakehouse/runtime";
+import { decrypt, encrypt, keyring, type Settings } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 
 export const sealSettings = {

@@ -2,7 +2,6 @@
 import type { Writable } from "node:stream";
 import { create, type DescMessage, type DescMethod, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 import type { ChannelOptions } from "@grpc/grpc-js";
-
 import { LakehouseError } from "@lakehouse/runtime/errors";
 
 export const maxMessageBytes = 80 * 2 ** 20;

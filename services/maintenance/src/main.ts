@@ -15,14 +15,8 @@ import {
   reach,
   startRpcServer,
 } from "@lakehouse/rpc";
-import {
-  createLog,
-  type Environment,
-  type RunningService,
-  readSettings,
-  repeat,
-  startService,
-} from "@lakehouse/runtime";
+import type { Environment, RunningService } from "@lakehouse/runtime";
+import { createLog, readSettings, repeat, startService } from "@lakehouse/runtime";
 import { createDriver } from "@lakehouse/statements";
 import { openStorage } from "@lakehouse/storage";
 import { features } from "./features.ts";

@@ -4,18 +4,8 @@ import { type Bus, openBus } from "@lakehouse/events";
 import { openJobs } from "@lakehouse/jobs";
 import { RecipientService } from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
 import { createClient, createIdentity, openChannel, reach, startRpcServer } from "@lakehouse/rpc";
-import {
-  createLog,
-  type Environment,
-  type HttpServer,
-  type Mounts,
-  type RunningService,
-  readSettings,
-  repeat,
-  sharingPath,
-  startHttpServer,
-  startService,
-} from "@lakehouse/runtime";
+import type { Environment, HttpServer, Mounts, RunningService } from "@lakehouse/runtime";
+import { createLog, readSettings, repeat, sharingPath, startHttpServer, startService } from "@lakehouse/runtime";
 import { createDriver } from "@lakehouse/statements";
 import { openStorage, pingStorage } from "@lakehouse/storage";
 import { noteChange, writeAhead } from "./exports/ahead.ts";

@@ -1,12 +1,8 @@
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import {
-  type PublishingOrder,
-  PublishingService,
-  type WantedCopy,
-} from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
+import type { PublishingOrder, WantedCopy } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
+import { PublishingService } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
 import { DeltaCopyState, type DeltaService } from "@lakehouse/proto/lakehouse/v1/publications_pb";
-import type { Handlers } from "@lakehouse/rpc";
-import { createClient, pageByKey } from "@lakehouse/rpc";
+import { createClient, type Handlers, pageByKey } from "@lakehouse/rpc";
 import { jobMessage } from "../jobs/messages.ts";
 import { enqueue, type Failure } from "../jobs/records.ts";
 import type { Maintenance } from "../maintenance.ts";

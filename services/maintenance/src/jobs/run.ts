@@ -1,7 +1,6 @@
 /** One holder's run of a job, which carries on from the steps that earlier holders finished. */
 
-import type { Call } from "@lakehouse/rpc";
-import { reportFailure } from "@lakehouse/rpc";
+import { type Call, reportFailure } from "@lakehouse/rpc";
 import { hasReason } from "@lakehouse/runtime/errors";
 import type { Maintenance } from "../maintenance.ts";
 import { type Counts, failureOf, type JobRecord, type StepRecord } from "./records.ts";

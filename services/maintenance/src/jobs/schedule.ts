@@ -1,8 +1,7 @@
 /** Queues scheduled jobs once across all replicas, either at an interval or when a table's state calls for one. */
 
 import { type Database, lockUntilCommit, type Queryable } from "@lakehouse/database";
-import type { Order } from "./records.ts";
-import { enqueue } from "./records.ts";
+import { enqueue, type Order } from "./records.ts";
 import type { JobKind } from "./run.ts";
 
 /**

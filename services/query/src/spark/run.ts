@@ -2,8 +2,7 @@
 import { mkdir, rename, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { create } from "@bufbuild/protobuf";
-import type { Execution, Workshop } from "@lakehouse/executor";
-import { type Result, runRead } from "@lakehouse/executor";
+import { type Execution, type Result, runRead, type Workshop } from "@lakehouse/executor";
 import { exportPrefix, sparkFolder } from "@lakehouse/plans";
 import { ReadSchema, type SparkRead } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import type { Log } from "@lakehouse/runtime";

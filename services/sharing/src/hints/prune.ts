@@ -1,9 +1,7 @@
 /** Leaves out the files that a query's hints show it doesn't need. It never leaves out a row that they match. Pure. */
 
-import type { ExportedFile } from "@lakehouse/plans";
-import { compare, type Kind, kindOf, readValue, type Value } from "@lakehouse/plans";
-import type { DeltaField } from "@lakehouse/sql";
-import { foldName } from "@lakehouse/sql";
+import { compare, type ExportedFile, type Kind, kindOf, readValue, type Value } from "@lakehouse/plans";
+import { type DeltaField, foldName } from "@lakehouse/sql";
 import type { Predicate } from "./predicates.ts";
 
 /** What a predicate may be for the rows of a file, in SQL's logic: false, NULL or true. */

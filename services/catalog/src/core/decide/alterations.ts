@@ -3,8 +3,7 @@
 import type { ColumnShape, TableShape } from "@lakehouse/ducklake";
 import { refuseClashingKeys } from "@lakehouse/engine/faults";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Alteration } from "@lakehouse/sql";
-import { bucketsOf, foldName, keepsFields, parseType, quoteName, widens } from "@lakehouse/sql";
+import { type Alteration, bucketsOf, foldName, keepsFields, parseType, quoteName, widens } from "@lakehouse/sql";
 import { checkColumnName, columnRule, findColumn, resolveColumn, resolveType } from "./columns.ts";
 import { change, definition, type Request, type Step } from "./decision.ts";
 import { resolveDefault } from "./defaults.ts";

@@ -3,8 +3,7 @@
  * predicate pushdown. So catalog removes a read's barriers if its bound plan can't fail before every filter has run.
  */
 import { hasReason } from "@lakehouse/runtime/errors";
-import type { Json, Range, Spliced } from "@lakehouse/sql";
-import { inlineParameters, skeletonOf } from "@lakehouse/sql";
+import { inlineParameters, type Json, type Range, type Spliced, skeletonOf } from "@lakehouse/sql";
 import { LRUCache } from "lru-cache";
 import { Expansion } from "../guard/expansion.ts";
 import { rewriteQuery } from "../guard/rewrite.ts";

@@ -1,7 +1,7 @@
 /** Validates the definitions of checks, and adds a table's checks to each write to that table. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Statement } from "@lakehouse/sql";
-import { type Check, countFailures, describeCheck, quoteName, quoteText, readSource } from "@lakehouse/sql";
+import type { Check, Statement } from "@lakehouse/sql";
+import { countFailures, describeCheck, quoteName, quoteText, readSource } from "@lakehouse/sql";
 import type { ProjectContext } from "../guard/context.ts";
 import { inspectConstant } from "../guard/inspect.ts";
 import type { Step, Target, WriteDecision } from "./decision.ts";

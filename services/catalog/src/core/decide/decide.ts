@@ -5,15 +5,8 @@ import { mainSchema, tokenInValue } from "@lakehouse/ducklake";
 import { variables } from "@lakehouse/plans";
 import type { Circumstances, SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import {
-  foldName,
-  inlineParameters,
-  matchParameters,
-  type Parameters,
-  parseStatement,
-  readSource,
-  type Statement,
-} from "@lakehouse/sql";
+import type { Parameters, Statement } from "@lakehouse/sql";
+import { foldName, inlineParameters, matchParameters, parseStatement, readSource } from "@lakehouse/sql";
 import { requireWritingToken } from "../governance/access.ts";
 import { findPrincipal } from "../governance/actors.ts";
 import type { Scope } from "../guard/expansion.ts";

@@ -2,8 +2,7 @@
 import type { ColumnShape, TableShape } from "@lakehouse/ducklake";
 import { refuseUnusableColumn } from "@lakehouse/engine/faults";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Alteration } from "@lakehouse/sql";
-import { parseType, quoteName, typeAt } from "@lakehouse/sql";
+import { type Alteration, parseType, quoteName, typeAt } from "@lakehouse/sql";
 import { checkColumnName, findColumn, resolveColumn } from "./columns.ts";
 import type { Request } from "./decision.ts";
 

@@ -2,8 +2,7 @@
 import { type Delivery, Explain } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import type { SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Name, Read } from "@lakehouse/sql";
-import { inlineRows, ordersResult } from "@lakehouse/sql";
+import { inlineRows, type Name, ordersResult, type Read } from "@lakehouse/sql";
 import { denied, mayRead, owns } from "../governance/access.ts";
 import { effectivePolicyFor, policiesOn } from "../governance/effective-policy.ts";
 import type { Scope } from "../guard/expansion.ts";

@@ -2,8 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Snapshot, TableShape } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { PointInTime } from "@lakehouse/sql";
-import { foldName } from "@lakehouse/sql";
+import { foldName, type PointInTime } from "@lakehouse/sql";
 import { denied } from "../governance/access.ts";
 import { effectivePolicyFor } from "../governance/effective-policy.ts";
 import { closureOf, refuseIfClosed } from "../guard/closed.ts";

@@ -1,5 +1,4 @@
-import type { Column, PartitionKey, Spliced } from "@lakehouse/sql";
-import { bucketsOf, requireBucketable } from "@lakehouse/sql";
+import { bucketsOf, type Column, type PartitionKey, requireBucketable, type Spliced } from "@lakehouse/sql";
 import type { Place } from "../guard/resolve.ts";
 import type { Clustering } from "../store/clustering.ts";
 import type { Step } from "./decision.ts";

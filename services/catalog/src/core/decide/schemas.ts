@@ -1,8 +1,7 @@
 /** Decides statements about whole schemas. Pure. */
 import { mainSchema } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Definition } from "@lakehouse/sql";
-import { quoteName } from "@lakehouse/sql";
+import { type Definition, quoteName } from "@lakehouse/sql";
 import { denied, findSchema, isPersonalSchema, mayCreateSchema, owns, seesSchema } from "../governance/access.ts";
 import { validName } from "../governance/names.ts";
 import { withinProject } from "../guard/resolve.ts";

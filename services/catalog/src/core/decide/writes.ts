@@ -3,19 +3,8 @@
 import type { TableShape } from "@lakehouse/ducklake";
 import { cardinalityEdits, hasOddConstant, ignoredNotNulls, nearestFloatsInRows } from "@lakehouse/engine/faults";
 import { appendedRows } from "@lakehouse/plans";
-import {
-  applyEdits,
-  Cursor,
-  type Edit,
-  is,
-  parseWrite,
-  quoteName,
-  readSource,
-  type Source,
-  splice,
-  tokenIndexAt,
-  type Write,
-} from "@lakehouse/sql";
+import type { Edit, Source, Write } from "@lakehouse/sql";
+import { applyEdits, Cursor, is, parseWrite, quoteName, readSource, splice, tokenIndexAt } from "@lakehouse/sql";
 import { policiesOn } from "../governance/effective-policy.ts";
 import { refuseFileNameOf } from "../guard/file-names.ts";
 import { fullName, type Place } from "../guard/resolve.ts";

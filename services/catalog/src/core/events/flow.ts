@@ -2,11 +2,9 @@
 
 import type { Database } from "@lakehouse/database";
 import { eventLag } from "@lakehouse/events";
-import type { Log, Shutdown } from "@lakehouse/runtime";
-import { repeat } from "@lakehouse/runtime";
+import { type Log, repeat, type Shutdown } from "@lakehouse/runtime";
 import { numberEvents } from "./log.ts";
-import type { Sink } from "./sinks.ts";
-import { feed, lagOf } from "./sinks.ts";
+import { feed, lagOf, type Sink } from "./sinks.ts";
 
 export interface EventFlow {
   /** The log's last sequence, as this replica last saw it. */

@@ -6,12 +6,10 @@
 import type { Queryable } from "@lakehouse/database";
 import type { Call } from "@lakehouse/rpc";
 import { hasReason } from "@lakehouse/runtime/errors";
-import type { Act } from "../audit/records.ts";
-import { actAs, recordAct, recordChange } from "../audit/records.ts";
+import { type Act, actAs, recordAct, recordChange } from "../audit/records.ts";
 import { requireWritingToken } from "../governance/access.ts";
 import type { Catalog } from "./catalog.ts";
-import type { Caller, ProjectCaller } from "./requests.ts";
-import { applyCommits, signedIn, withContext } from "./requests.ts";
+import { applyCommits, type Caller, type ProjectCaller, signedIn, withContext } from "./requests.ts";
 
 /** A message's own fields. */
 export type Fields<Message> = Omit<Message, "$typeName">;

@@ -1,7 +1,6 @@
 /** How each table is to be clustered. Every change raises the governance counter, so no plan is made from an outdated one. */
 import type { Queryable } from "@lakehouse/database";
-import type { Column } from "@lakehouse/sql";
-import { foldName, isOrdered } from "@lakehouse/sql";
+import { type Column, foldName, isOrdered } from "@lakehouse/sql";
 import type { SchemaRules } from "../governance/state.ts";
 
 export interface Clustering {

@@ -1,6 +1,5 @@
 /** What one commit did, told from the shapes on either side of it, so that it holds for anyone's commit. Pure. */
-import type { RelationShape, SchemaShape, Shape } from "@lakehouse/ducklake";
-import { listedChanges } from "@lakehouse/ducklake";
+import { listedChanges, type RelationShape, type SchemaShape, type Shape } from "@lakehouse/ducklake";
 import { foldName } from "@lakehouse/sql";
 
 export type Operation = "create" | "replace" | "rename" | "alter" | "drop" | "insert" | "update" | "delete" | "compact";

@@ -1,7 +1,6 @@
 import type { Queryable } from "@lakehouse/database";
 import type { Check } from "@lakehouse/sql";
-import type { Layout } from "../governance/layout.ts";
-import { presets } from "../governance/layout.ts";
+import { type Layout, presets } from "../governance/layout.ts";
 import type { RemoteRules } from "../governance/remotes.ts";
 import type {
   CachedState,

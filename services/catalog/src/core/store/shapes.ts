@@ -1,6 +1,5 @@
 import type { Queryable } from "@lakehouse/database";
-import type { Shape } from "@lakehouse/ducklake";
-import { readShape } from "@lakehouse/ducklake";
+import { readShape, type Shape } from "@lakehouse/ducklake";
 import { LRUCache } from "lru-cache";
 
 /** A project's shape, by the snapshot that made it. A shape never changes, so the cache is never stale. */

@@ -1,11 +1,8 @@
 /** A project's sources, which are cached with governance. */
 
-import type { JsonObject } from "@bufbuild/protobuf";
-import { fromJson } from "@bufbuild/protobuf";
-import type { Source } from "@lakehouse/proto/lakehouse/v1/sources_pb";
-import { SourceSchema } from "@lakehouse/proto/lakehouse/v1/sources_pb";
-import type { CachedState, ProjectRules } from "../../core/governance/state.ts";
-import { cachedIn } from "../../core/governance/state.ts";
+import { fromJson, type JsonObject } from "@bufbuild/protobuf";
+import { type Source, SourceSchema } from "@lakehouse/proto/lakehouse/v1/sources_pb";
+import { type CachedState, cachedIn, type ProjectRules } from "../../core/governance/state.ts";
 
 export interface SourceRules {
   /** Its `principal` is empty. */

@@ -2,15 +2,13 @@
 
 import type { RefreshWork } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Asker, WriteDecision } from "../../core/decide/decision.ts";
-import { nothingToDo } from "../../core/decide/decision.ts";
+import { type Asker, nothingToDo, type WriteDecision } from "../../core/decide/decision.ts";
 import { denied } from "../../core/governance/access.ts";
 import { authenticateMaintenance, standInFor } from "../../core/identity/stand-ins.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import type { WorkKind } from "../../core/service/work.ts";
 import { freshnessOf } from "./freshness.ts";
-import type { RefreshDetails } from "./planned-refreshes.ts";
-import { savePlannedRefresh } from "./planned-refreshes.ts";
+import { type RefreshDetails, savePlannedRefresh } from "./planned-refreshes.ts";
 import { guardView } from "./query.ts";
 import { decideRebuild } from "./rebuild.ts";
 import { readViews, type ViewRecord, type Views } from "./records.ts";

@@ -1,11 +1,8 @@
 /** Who sees what of a materialized view. Pure. */
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import {
-  type MaterializedViewSchema,
-  RefreshOutcome,
-  RefreshSchedule,
-} from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
+import type { MaterializedViewSchema } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
+import { RefreshOutcome, RefreshSchedule } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
 import { LakehouseError, reasons } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import { actsAs, mayRead, mayWrite, oversees } from "../../core/governance/access.ts";

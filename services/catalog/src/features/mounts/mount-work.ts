@@ -16,14 +16,8 @@ import {
   seesSchema,
 } from "../../core/governance/access.ts";
 import { validName } from "../../core/governance/names.ts";
-import {
-  findRemote,
-  mayUse,
-  type RemoteRules,
-  remoteOf,
-  requireAnswering,
-  validNamespace,
-} from "../../core/governance/remotes.ts";
+import type { RemoteRules } from "../../core/governance/remotes.ts";
+import { findRemote, mayUse, remoteOf, requireAnswering, validNamespace } from "../../core/governance/remotes.ts";
 import { definitionOf, storedViewSql, type ViewDefinition } from "../../core/guard/view-definition.ts";
 import { accessTo } from "../../core/planning/remote-access.ts";
 import type { WorkKind } from "../../core/service/work.ts";

@@ -1,6 +1,5 @@
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Column } from "@lakehouse/sql";
-import { is, parseStatement, readSource } from "@lakehouse/sql";
+import { type Column, is, parseStatement, readSource } from "@lakehouse/sql";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { describeWords } from "../../core/guard/descriptions.ts";
 import { Expansion, type Scope } from "../../core/guard/expansion.ts";
