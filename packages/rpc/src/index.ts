@@ -1,6 +1,7 @@
 export { bearerToken, type Call } from "./call.ts";
 export { type Channel, callerSettings, openChannel, openLocalChannel, reach } from "./channel.ts";
 export { type Client, createClient } from "./client.ts";
+export { enumValue, enumWord, timestampOf, type Word } from "./fields.ts";
 export type { AnyHandler, Handlers, Implementation } from "./handlers.ts";
 export { implement, implementPart, joinParts } from "./handlers.ts";
 export { createIdentity, type Identity, identitySettings } from "./identity.ts";

@@ -40,11 +40,8 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
       administrator: settings.LAKEHOUSE_ADMINISTRATOR_GROUP,
       auditor: settings.LAKEHOUSE_AUDITOR_GROUP,
     };
-    const store = createGovernanceStore(
-      database,
-      roleGroups,
-      features.flatMap(({ cached = [] }) => cached),
-    );
+    const cached = features.flatMap((feature) => feature.cached ?? []);
+    const store = createGovernanceStore(database, roleGroups, cached);
     const shapes = createShapes(ledger);
     const followers = features.flatMap(({ followTable = [] }) => followTable);
     const failedSignIn = createFailedSignIn(database);
@@ -75,11 +72,10 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
 
 async function startFeature(catalog: Catalog, feature: Feature, shutdown: Shutdown): Promise<void> {
   for (const follow of feature.gauges ?? []) follow(catalog.database, shutdown);
-  for (const { what, pauseMs, firstPauseMs, run } of feature.tasks ?? [])
-    shutdown.add(
-      what,
-      repeat(what, pauseMs, catalog.log, () => run(catalog), firstPauseMs),
-    );
+  for (const { what, pauseMs, firstPauseMs, run } of feature.tasks ?? []) {
+    const stop = repeat(what, pauseMs, catalog.log, () => run(catalog), firstPauseMs);
+    shutdown.add(what, stop);
+  }
   const sink = await feature.openSink?.(catalog);
   if (sink) catalog.events.addSink(sink);
 }

@@ -40,11 +40,8 @@ export function startMaintenance(environment: Environment, shared: { bus?: Bus }
     await migrate(database, "maintenance", new URL("../migrations/", import.meta.url));
     for (const follow of gauges) follow(database, shutdown);
     const hours = settings.LAKEHOUSE_BACKUP_EVERY_HOURS;
-    if (hours)
-      shutdown.add(
-        "a gauge",
-        backupInterval.follow(() => [{ value: hours * 3600 }]),
-      );
+    const interval = () => (hours ? [{ value: hours * 3600 }] : []);
+    shutdown.add("a gauge", backupInterval.follow(interval));
 
     const executor = await startExecutor(settings, identity);
     shutdown.add("the executor", executor.stop);

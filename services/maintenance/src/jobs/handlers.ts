@@ -1,9 +1,9 @@
-import type { JobService } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
-import { type Handlers, pageByPosition } from "@lakehouse/rpc";
+import { type JobService, JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
+import { enumWord, type Handlers, pageByPosition } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Caller, describeCaller } from "@lakehouse/statements";
 import type { Maintenance } from "../maintenance.ts";
-import { jobMessage, jobStates } from "./messages.ts";
+import { jobMessage } from "./messages.ts";
 import { type JobRecord, recordEnd } from "./records.ts";
 
 const visible = "project = $1 AND ($2 OR requester_id = $3 OR target = ANY($4))";
@@ -26,7 +26,7 @@ export function jobHandlers(maintenance: Maintenance): Handlers<typeof JobServic
   return {
     async listJobs(request, call) {
       const caller = await describeCaller(maintenance, request.project, call);
-      const state = Object.entries(jobStates).find(([, value]) => value === request.state)?.[0] ?? "";
+      const state = enumWord(JobState, request.state) ?? "";
       const { items, nextPageToken } = await pageByPosition(
         request,
         (job: JobRecord) => job.position,

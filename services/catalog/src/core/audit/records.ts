@@ -5,13 +5,14 @@ import { type Queryable, sqlStateOf } from "@lakehouse/database";
 import { GovernanceChangedSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
 import type { Circumstances, Report } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { CircumstancesSchema } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { enumWord } from "@lakehouse/rpc";
 import { currentTraceparent } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { maxStatementBytes } from "@lakehouse/sql";
 import { appendEvents, eventData } from "../events/log.ts";
 import type { MountRules } from "../governance/remotes.ts";
 import type { Principal } from "../governance/state.ts";
-import { stateName } from "./states.ts";
 
 export interface Act {
   /** A stable dotted name under `lakehouse.`. */
@@ -117,10 +118,8 @@ export async function recordStatement(database: Queryable, version: number, reco
     .catch((error) => Promise.reject(sqlStateOf(error) === "23505" ? taken() : error));
   if (row?.foreign) throw taken();
   if (row?.recorded && record.question) {
-    await database.query("INSERT INTO catalog.statement_questions VALUES ($1, $2) ON CONFLICT DO NOTHING", [
-      statementId,
-      storable(record.question),
-    ]);
+    const text = "INSERT INTO catalog.statement_questions VALUES ($1, $2) ON CONFLICT DO NOTHING";
+    await database.query(text, [statementId, storable(record.question)]);
   }
   return row?.recorded ?? false;
 }
@@ -129,7 +128,7 @@ export async function recordStatement(database: Queryable, version: number, reco
 export async function recordOutcomes(database: Queryable, reports: Report[]): Promise<void> {
   const rows = reports.map((report) => ({
     ...report,
-    state: stateName(report.state),
+    state: enumWord(StatementState, report.state),
     snapshotId: Number(report.snapshotId),
     rowCount: Number(report.rowCount),
   }));

@@ -4,9 +4,9 @@ import type { JsonObject, MessageInitShape } from "@bufbuild/protobuf";
 import { type Timestamp, timestampDate, timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { Queryable } from "@lakehouse/database";
 import type { AuditRecordSchema } from "@lakehouse/proto/lakehouse/v1/audit_pb";
-import type { StatementSchema, StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { type StatementSchema, StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { enumValue, enumWord, type Word } from "@lakehouse/rpc";
 import { parseTraceparent } from "@lakehouse/runtime";
-import { stateName, stateNamed } from "./states.ts";
 
 export interface Row {
   id: number;
@@ -22,7 +22,7 @@ export interface Row {
   tables_read: string[];
   tables_behind: string[];
   tables_written: string[];
-  current_state: string;
+  current_state: Word<typeof StatementState>;
   snapshot_id: number | null;
   row_count: number | null;
   duration_ms: number | null;
@@ -71,7 +71,7 @@ export function searchRecords(database: Queryable, search: Search, limit: number
     ["project = lower($)", search.project],
     [`lower($) = ANY(tables_read || tables_written${known})`, search.table],
     ["strpos(lower(concat(sql, ' ', question)), lower($)) > 0", search.text],
-    [`${currentState} = $`, search.state && stateName(search.state)],
+    [`${currentState} = $`, enumWord(StatementState, search.state)],
     ["time >= $", search.since && timestampDate(search.since)],
     ["time < $", search.until && timestampDate(search.until)],
     ["id < $", search.before],
@@ -96,7 +96,7 @@ function statementOf(row: Row): MessageInitShape<typeof StatementSchema> {
     project: row.project,
     sql: row.sql,
     startTime: timestampFromDate(row.time),
-    state: stateNamed(row.current_state),
+    state: enumValue(StatementState, row.current_state),
     tablesRead: row.tables_read,
     tablesWritten: row.tables_written,
     snapshotId: BigInt(row.snapshot_id ?? 0),

@@ -76,10 +76,7 @@ export async function followClosed(transaction: Queryable, project: string, shap
   );
   for (const { id } of closed) {
     const object = shape.byId.get(id) ?? shape.schemas.values().find((schema) => schema.id === id);
-    await transaction.query("UPDATE catalog.closed_tables SET name = $3 WHERE project = $1 AND lake_id = $2", [
-      project,
-      id,
-      object && nameOf(placeOf(object)),
-    ]);
+    const update = "UPDATE catalog.closed_tables SET name = $3 WHERE project = $1 AND lake_id = $2";
+    await transaction.query(update, [project, id, object && nameOf(placeOf(object))]);
   }
 }

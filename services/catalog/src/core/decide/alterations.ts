@@ -98,11 +98,8 @@ async function setType(request: Request, table: TableShape, alteration: Of<"setT
   const to = parseType(type);
   // DuckLake would keep the fields' order and spelling, and so make another type than was asked for.
   if (widens(from, to) && keepsFields(from, to)) return `ALTER COLUMN ${quoteName(column.name)} TYPE ${type}`;
-  throw new LakehouseError(
-    "UNSUPPORTED_TYPE",
-    `Column "${column.name}" can't go from ${column.type} to ${type} in place.`,
-    {
-      hint: "Integers and decimals can be widened, and a struct can gain fields at its end. For any other change, use CREATE OR REPLACE TABLE … AS SELECT.",
-    },
-  );
+  const message = `Column "${column.name}" can't go from ${column.type} to ${type} in place.`;
+  throw new LakehouseError("UNSUPPORTED_TYPE", message, {
+    hint: "Integers and decimals can be widened, and a struct can gain fields at its end. For any other change, use CREATE OR REPLACE TABLE … AS SELECT.",
+  });
 }

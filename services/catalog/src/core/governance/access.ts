@@ -62,12 +62,8 @@ export function oversees(principal: Principal): boolean {
 }
 
 export function seesProject(principal: Principal, project: ProjectRules): boolean {
-  if (
-    oversees(principal) ||
-    project.name === defaultProject ||
-    project.grants.some((grant) => actsAs(principal, grant.granteeId))
-  )
-    return true;
+  if (oversees(principal) || project.name === defaultProject) return true;
+  if (project.grants.some((grant) => actsAs(principal, grant.granteeId))) return true;
   const hasOwn = project.personalSchemas && principal.personalSchema !== null;
   const mayMount = project.remotes.some(({ grants }) => grants.some(({ granteeId }) => actsAs(principal, granteeId)));
   return hasOwn || mayMount || project.schemas.values().some((schema) => seesSchema(principal, schema));

@@ -1,5 +1,5 @@
 /** Folds a table's policies and its tags' policies into what one actor gets. Pure. */
-import { actsAs, owns } from "./access.ts";
+import { actsAs, mayRead, owns } from "./access.ts";
 import type { Actor, ColumnMask, Policy, ProjectRules, SchemaRules, Tag, TagPolicy } from "./state.ts";
 
 /** A policy as it bears on one table. `tag` is empty for the table's own. */
@@ -58,6 +58,11 @@ export function effectivePolicyFor(
   return owns(actor, schema)
     ? undefined
     : fold(policiesOn(project, schema, tables).filter((policy) => !isExempt(actor, policy)));
+}
+
+/** Whether the actor may read the table, and no policy hides any of it from them. */
+export function readsWhole(actor: Actor, project: ProjectRules, schema: SchemaRules, table: string): boolean {
+  return mayRead(actor, schema, table) && !effectivePolicyFor(actor, project, schema, [table]);
 }
 
 export function fold(policies: AppliedPolicy[]): EffectivePolicy | undefined {

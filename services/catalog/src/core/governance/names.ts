@@ -19,12 +19,8 @@ export function validName(kind: keyof typeof rules, given: string): string {
   if (reserved.includes(name))
     throw new LakehouseError("INVALID_NAME", `The name "${name}" is reserved, so no ${kind} can have it.`);
   if (/^[a-z][a-z0-9_]*$/.test(name) && name.length <= length) return name;
-  const nearest = foldName(
-    given
-      .normalize("NFKD")
-      .replace(/\p{Mark}/gu, "")
-      .replace(/([a-z])([A-Z])/g, "$1_$2"),
-  )
+  const unaccented = given.normalize("NFKD").replace(/\p{Mark}/gu, "");
+  const nearest = foldName(unaccented.replace(/([a-z])([A-Z])/g, "$1_$2"))
     .replace(/[^a-z0-9_]+/g, "_")
     .replace(/^_+|_+$/g, "")
     .replace(/^(?![a-z])/, `${kind[0]}_`)

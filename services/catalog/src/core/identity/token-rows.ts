@@ -1,9 +1,9 @@
 /** Tokens as they are stored: only ever by their hash. */
 import { randomBytes } from "node:crypto";
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { Queryable } from "@lakehouse/database";
 import { TokenKind, type TokenSchema } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { timestampOf } from "@lakehouse/rpc";
 import type { Bearer, Principal } from "../governance/state.ts";
 import { hashToken } from "./authenticate.ts";
 
@@ -51,16 +51,15 @@ export async function findToken(database: Queryable, secret: string): Promise<To
 }
 
 export function tokenMessage(row: TokenRow, { name }: Principal): MessageInitShape<typeof TokenSchema> {
-  const time = (date: Date | null) => (date ? timestampFromDate(date) : undefined);
   return {
     id: row.id,
     principal: name,
     kind: row.kind === "api" ? TokenKind.API : TokenKind.SIGN_IN,
     label: row.label,
     readOnly: row.read_only,
-    createTime: time(row.created_at),
-    expireTime: time(row.expires_at),
-    revokeTime: time(row.revoked_at),
-    lastUseTime: time(row.last_used_at),
+    createTime: timestampOf(row.created_at),
+    expireTime: timestampOf(row.expires_at),
+    revokeTime: timestampOf(row.revoked_at),
+    lastUseTime: timestampOf(row.last_used_at),
   };
 }

@@ -1,16 +1,13 @@
 /** Masks and exemptions, between the API's messages and what is stored. Pure. */
 import { MaskKind, type Mask as MaskMessage } from "@lakehouse/proto/lakehouse/v1/policies_pb";
+import { enumValue, enumWord } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { findGroup } from "../governance/actors.ts";
 import type { ColumnMask, Governance, Mask } from "../governance/state.ts";
 import type { Fields } from "../service/commands.ts";
 
-const kinds = { blank: MaskKind.BLANK, digest: MaskKind.DIGEST, expression: MaskKind.EXPRESSION };
-
 export function readMask({ kind: given, expression }: MaskMessage): Mask {
-  const kind = (Object.keys(kinds) as Mask["kind"][]).find(
-    (name) => kinds[name] === (given || (expression && MaskKind.EXPRESSION)),
-  );
+  const kind = !given && expression ? "expression" : enumWord(MaskKind, given);
   if (!kind || (kind === "expression") !== (expression !== "")) {
     throw new LakehouseError("INVALID_REQUEST", "A mask is blank, digest, or an expression with its text.");
   }
@@ -19,7 +16,7 @@ export function readMask({ kind: given, expression }: MaskMessage): Mask {
 
 export function maskMessage(mask: Mask & Partial<ColumnMask>): Partial<Fields<MaskMessage>> {
   const { kind, column, expression, dormant } = mask;
-  return { kind: kinds[kind], column, expression, dormant };
+  return { kind: enumValue(MaskKind, kind), column, expression, dormant };
 }
 
 export function readExemptions(governance: Governance, groups: string[]): string[] {

@@ -8,7 +8,7 @@ import {
   type PrincipalSchema,
   type UpdatePrincipalRequest,
 } from "@lakehouse/proto/lakehouse/v1/identity_pb";
-import { pageByKey } from "@lakehouse/rpc";
+import { enumValue, enumWord, pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireAdministrator, requireOverseer } from "../governance/access.ts";
 import { findPrincipal } from "../governance/actors.ts";
@@ -20,13 +20,11 @@ import type { Catalog } from "../service/catalog.ts";
 import { command, commandHandlers, type Fields } from "../service/commands.ts";
 import { signedIn } from "../service/requests.ts";
 
-const kinds = { user: PrincipalKind.USER, service_account: PrincipalKind.SERVICE_ACCOUNT };
-
 function toMessage(principal: Principal): MessageInitShape<typeof PrincipalSchema> {
   return {
     id: principal.id,
     name: principal.name,
-    kind: kinds[principal.kind],
+    kind: enumValue(PrincipalKind, principal.kind),
     administrator: principal.administrator,
     auditor: principal.auditor,
     disabled: principal.disabled,
@@ -157,7 +155,9 @@ export const principalApi = servePart(IdentityService, { callers: ["gateway"] },
   async listPrincipals(request, call) {
     const { governance, caller } = await signedIn(catalog, call);
     requireOverseer(caller);
-    const matching = governance.principals.values().filter(({ kind }) => !request.kind || kinds[kind] === request.kind);
+    const matching = governance.principals
+      .values()
+      .filter(({ kind }) => !request.kind || kind === enumWord(PrincipalKind, request.kind));
     const { items, nextPageToken } = pageByKey(request, matching, ({ name }) => name);
     return { principals: items.map(toMessage), nextPageToken };
   },

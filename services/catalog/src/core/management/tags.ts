@@ -96,11 +96,8 @@ export const tagApi = servePart(PolicyService, { callers: ["gateway"] }, (catalo
         (field) => !request[field] || tag[field] === foldName(request[field]),
       ),
     );
-    const { items, nextPageToken } = pageByKey(
-      request,
-      matching,
-      ({ schema, table, column, tag }) => `${schema} ${table} ${column} ${tag}`,
-    );
+    const keyOf = ({ schema, table, column, tag }: (typeof tags)[number]) => `${schema} ${table} ${column} ${tag}`;
+    const { items, nextPageToken } = pageByKey(request, matching, keyOf);
     return { tags: items, nextPageToken };
   },
 }));

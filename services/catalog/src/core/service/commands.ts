@@ -9,7 +9,7 @@ import { hasReason } from "@lakehouse/runtime/errors";
 import { type Act, actAs, recordAct, recordChange } from "../audit/records.ts";
 import { requireWritingToken } from "../governance/access.ts";
 import type { Catalog } from "./catalog.ts";
-import { applyCommits, type Caller, type ProjectCaller, signedIn, withContext } from "./requests.ts";
+import { applyCommits, type Caller, contextFor, type ProjectCaller, signedIn } from "./requests.ts";
 
 /** A message's own fields. */
 export type Fields<Message> = Omit<Message, "$typeName">;
@@ -61,9 +61,9 @@ export function projectCommand<Request extends { project: string }, Result>(
   return command(
     (request) => ({ ...describe(request), project: request.project }),
     async (changing, request) => {
-      const opened = await withContext(changing.catalog, changing, request.project);
-      changing.act.project = opened.context.project.name;
-      return work(opened, request);
+      const context = await contextFor(changing.catalog, changing, request.project);
+      changing.act.project = context.project.name;
+      return work({ ...changing, context }, request);
     },
   );
 }

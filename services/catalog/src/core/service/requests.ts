@@ -26,16 +26,12 @@ export async function applyCommits(catalog: Catalog, call: Call, project: string
   await catalog.commits.apply(findProject(governance, caller, project).name);
 }
 
-export async function withContext<Given extends Caller>(
-  catalog: Catalog,
-  given: Given,
-  project: string,
-): Promise<Given & ProjectCaller> {
-  const rules = findProject(given.governance, given.caller, project);
-  return { ...given, context: await openContext(catalog, given.governance, rules) };
+export async function contextFor(catalog: Catalog, asking: Caller, project: string): Promise<ProjectContext> {
+  return openContext(catalog, asking.governance, findProject(asking.governance, asking.caller, project));
 }
 
 export async function inProject(catalog: Catalog, call: Call, project: string): Promise<ProjectCaller> {
   await applyCommits(catalog, call, project);
-  return withContext(catalog, await signedIn(catalog, call), project);
+  const asking = await signedIn(catalog, call);
+  return { ...asking, context: await contextFor(catalog, asking, project) };
 }

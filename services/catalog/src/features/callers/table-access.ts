@@ -1,7 +1,7 @@
 /** Lists the tables that a caller may read with no policy applied, including those a source will create. Pure. */
 import type { TableAccess } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
-import { mayRead, mayWrite, owns } from "../../core/governance/access.ts";
-import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";
+import { mayWrite, owns } from "../../core/governance/access.ts";
+import { readsWhole } from "../../core/governance/effective-policy.ts";
 import { targetKey } from "../../core/governance/names.ts";
 import type { Fields } from "../../core/service/commands.ts";
 import type { ProjectCaller } from "../../core/service/requests.ts";
@@ -13,7 +13,7 @@ export function tableAccess({ context, caller }: ProjectCaller): Fields<TableAcc
   return [...project.schemas.values()].flatMap((schema) => {
     const planned = sources.filter((source) => source.schema === schema.name).map(({ table }) => table);
     return [...new Set([...(shape.schemas.get(schema.name)?.relations.keys() ?? []), ...planned])]
-      .filter((table) => mayRead(caller, schema, table) && !effectivePolicyFor(caller, project, schema, [table]))
+      .filter((table) => readsWhole(caller, project, schema, table))
       .map((table) => ({
         target: targetKey(schema, table),
         schema: schema.name,

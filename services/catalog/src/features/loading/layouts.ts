@@ -5,8 +5,8 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { countFailures, describeCheck, foldName, quoteName } from "@lakehouse/sql";
 import { validChecks } from "../../core/decide/checks.ts";
 import { isValidPattern } from "../../core/decide/layers.ts";
-import { findProject, mayRead, requireAdministrator } from "../../core/governance/access.ts";
-import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";
+import { findProject, requireAdministrator } from "../../core/governance/access.ts";
+import { readsWhole } from "../../core/governance/effective-policy.ts";
 import { isRaw, type Layout, presets } from "../../core/governance/layout.ts";
 import { validName } from "../../core/governance/names.ts";
 import { managedSchema } from "../../core/management/managed.ts";
@@ -60,11 +60,8 @@ export const setChecks = projectCommand(
     const table = [schema.id, validName("table", request.table)];
     changing.act.details = { checks };
     await transaction.query("DELETE FROM catalog.table_checks WHERE (schema_id, table_name) = ($1, $2)", table);
-    if (checks.length > 0)
-      await transaction.query("INSERT INTO catalog.table_checks VALUES ($1, $2, $3)", [
-        ...table,
-        JSON.stringify(checks),
-      ]);
+    const insert = "INSERT INTO catalog.table_checks VALUES ($1, $2, $3)";
+    if (checks.length > 0) await transaction.query(insert, [...table, JSON.stringify(checks)]);
   },
 );
 
@@ -81,9 +78,7 @@ export const layoutApi = serve(LayoutService, { callers: ["gateway"] }, (catalog
     const visible = [...context.project.checks].flatMap(([name, checks]) => {
       const [schema = "", table = ""] = name.split(".");
       const rules = context.project.schemas.get(schema);
-      const whole =
-        rules && mayRead(caller, rules, table) && !effectivePolicyFor(caller, context.project, rules, [table]);
-      return whole ? [{ schema, table, checks }] : [];
+      return rules && readsWhole(caller, context.project, rules, table) ? [{ schema, table, checks }] : [];
     });
     const { items, nextPageToken } = pageByKey(request, visible, ({ schema, table }) => `${schema}.${table}`);
     const tables = items.map((item) => ({

@@ -1,5 +1,6 @@
 import { type LoadWork, PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
+import { enumWord } from "@lakehouse/rpc";
 import { isRaw } from "../../core/governance/layout.ts";
 import { targetKey } from "../../core/governance/names.ts";
 import { Expansion } from "../../core/guard/expansion.ts";
@@ -25,7 +26,7 @@ export const loadWork: WorkKind<LoadWork> = (load, { project, statementId, idemp
 });
 
 function loadFacts(load: Pick<LoadWork, "schema" | "table" | "mode"> & Partial<Fields<LoadWork>>): Work["known"] {
-  const mode = Object.entries(WriteMode).find(([, value]) => value && value === load.mode)?.[0] ?? "append";
+  const mode = enumWord(WriteMode, load.mode) ?? "append";
   const { fileName = "a file", checksum, source, loadId } = load;
   if (load.retract) {
     const sql = `-- Retract the load ${JSON.stringify(loadId)} from ${JSON.stringify(`${load.schema}.${load.table}`)}`;
@@ -33,7 +34,7 @@ function loadFacts(load: Pick<LoadWork, "schema" | "table" | "mode"> & Partial<F
   }
   return {
     action: "lakehouse.statement.load",
-    sql: `-- Load ${JSON.stringify(fileName)} into ${JSON.stringify(`${load.schema}.${load.table}`)} (${mode.toLowerCase()})`,
+    sql: `-- Load ${JSON.stringify(fileName)} into ${JSON.stringify(`${load.schema}.${load.table}`)} (${mode})`,
     details: { ...(checksum && { checksum }), ...(source && { source, loadId }) },
   };
 }

@@ -3,10 +3,10 @@ import {
   type CreateMaterializedViewRequest,
   type DeleteMaterializedViewRequest,
   MaterializedViewService,
-  type RefreshSchedule,
+  RefreshSchedule,
   type UpdateMaterializedViewRequest,
 } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
-import { type Call, pageByKey } from "@lakehouse/rpc";
+import { type Call, enumWord, pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { alreadyExists } from "../../core/decide/targets.ts";
 import { copyWarnings } from "../../core/decide/writes.ts";
@@ -19,7 +19,7 @@ import { commandHandlers, type Fields, type ProjectChanging, projectCommand } fr
 import { inProject, type ProjectCaller } from "../../core/service/requests.ts";
 import { guardView } from "./query.ts";
 import { readViews, type Schedule, type ViewRecord, type Views } from "./records.ts";
-import { findView, schedules, seesView, viewMessage, writesView } from "./sight.ts";
+import { findView, seesView, viewMessage, writesView } from "./sight.ts";
 
 type Named = { project: string; schema: string; name: string };
 type Editing = ProjectChanging & { views: Views };
@@ -27,9 +27,9 @@ type Editing = ProjectChanging & { views: Views };
 const thisView = "WHERE schema_id = $1 AND table_name = $2";
 
 function scheduleOf(given: RefreshSchedule, otherwise: Schedule): Schedule {
-  const schedule = given ? Object.entries(schedules).find(([, value]) => value === given)?.[0] : otherwise;
+  const schedule = given ? enumWord(RefreshSchedule, given) : otherwise;
   if (!schedule) throw new LakehouseError("INVALID_REQUEST", "There is no such schedule.");
-  return schedule as Schedule;
+  return schedule;
 }
 
 /** Whoever sets the SQL becomes the owner, so nobody's SQL runs with another's rights. */

@@ -17,10 +17,8 @@ interface ViewHandOver {
   warnings: string[];
 }
 
-async function viewsOf(
-  { database, governance, leaver, heir }: HandOver,
-  context: ProjectContext,
-): Promise<ViewHandOver[]> {
+async function viewsOf(handOver: HandOver, context: ProjectContext): Promise<ViewHandOver[]> {
+  const { database, governance, leaver, heir } = handOver;
   const before = governance.projects.get(context.project.name) as ProjectRules;
   const views = await readViews(database, before.name);
   const restrictedForLeaver = (target: string): boolean => {

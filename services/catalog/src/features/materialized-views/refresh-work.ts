@@ -2,10 +2,9 @@
 
 import type { RefreshWork } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type Asker, nothingToDo, type WriteDecision } from "../../core/decide/decision.ts";
+import { nothingToDo } from "../../core/decide/decision.ts";
 import { denied } from "../../core/governance/access.ts";
 import { authenticateMaintenance, standInFor } from "../../core/identity/stand-ins.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
 import type { WorkKind } from "../../core/service/work.ts";
 import { freshnessOf } from "./freshness.ts";
 import { type RefreshDetails, savePlannedRefresh } from "./planned-refreshes.ts";
@@ -42,10 +41,17 @@ export const refreshWork: WorkKind<RefreshWork> = ({ target, force }, { project,
       async decide(asker) {
         const { id: snapshotId } = await catalog.newestSnapshot(project);
         await catalog.commits.apply(project);
+        // Filled in as the decision goes, so that a refusal is saved with all that was known by then.
         const details: RefreshDetails = { view: `${view.schema}.${view.table}`, snapshotId };
         Object.assign(facts, { sql: view.sql, details });
         try {
-          return await decideRefresh(catalog, asker, { views, view, force }, details);
+          const guarded = await guardView(asker, views, view);
+          const { builtFrom, current } = await freshnessOf(catalog.database, asker, view, guarded);
+          Object.assign(details, { reads: guarded.reads, builtFrom, skipped: current && !force });
+          if (details.skipped) return nothingToDo;
+          const clustering = await asker.context.clustering(guarded.place, guarded.columns);
+          details.clustered = clustering.columns.length > 0;
+          return await decideRebuild(catalog.ledger, asker, guarded, clustering);
         } finally {
           await savePlannedRefresh(catalog.database, statementId, view, details);
         }
@@ -53,19 +59,3 @@ export const refreshWork: WorkKind<RefreshWork> = ({ target, force }, { project,
     }),
   };
 };
-
-/** Fills in `details` as it goes. */
-async function decideRefresh(
-  catalog: Catalog,
-  asker: Asker,
-  { views, view, force }: { views: Views; view: ViewRecord; force: boolean },
-  details: RefreshDetails,
-): Promise<WriteDecision> {
-  const guarded = await guardView(asker, views, view);
-  const { builtFrom, current } = await freshnessOf(catalog.database, asker, view, guarded);
-  Object.assign(details, { reads: guarded.reads, builtFrom, skipped: current && !force });
-  if (details.skipped) return nothingToDo;
-  const clustering = await asker.context.clustering(guarded.place, guarded.columns);
-  details.clustered = clustering.columns.length > 0;
-  return decideRebuild(catalog.ledger, asker, guarded, clustering);
-}

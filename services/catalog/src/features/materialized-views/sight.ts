@@ -1,29 +1,15 @@
 /** Who sees what of a materialized view. Pure. */
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { MaterializedViewSchema } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
 import { RefreshOutcome, RefreshSchedule } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
+import { enumValue, timestampOf } from "@lakehouse/rpc";
 import { LakehouseError, reasons } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import { actsAs, mayRead, mayWrite, oversees } from "../../core/governance/access.ts";
 import { actorById } from "../../core/governance/actors.ts";
 import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";
 import type { ProjectCaller } from "../../core/service/requests.ts";
-import { type Failure, type Outcome, placeOf, type Schedule, type ViewRecord, type Views } from "./records.ts";
-
-export const schedules: Record<Schedule, RefreshSchedule> = {
-  manual: RefreshSchedule.MANUAL,
-  hourly: RefreshSchedule.HOURLY,
-  daily: RefreshSchedule.DAILY,
-  weekly: RefreshSchedule.WEEKLY,
-  on_change: RefreshSchedule.ON_CHANGE,
-};
-
-const outcomes: Record<Outcome, RefreshOutcome> = {
-  rebuilt: RefreshOutcome.REBUILT,
-  skipped: RefreshOutcome.SKIPPED,
-  failed: RefreshOutcome.FAILED,
-};
+import { type Failure, placeOf, type ViewRecord, type Views } from "./records.ts";
 
 export function seesView({ context, caller }: ProjectCaller, view: ViewRecord): boolean {
   const place = placeOf(context, view);
@@ -55,18 +41,17 @@ export function forOthers({ reason, message, hint }: Failure): Failure {
 
 export function viewMessage(asking: ProjectCaller, view: ViewRecord): MessageInitShape<typeof MaterializedViewSchema> {
   const { governance, caller } = asking;
-  const time = (date: Date | null) => (date ? timestampFromDate(date) : undefined);
   const inside = oversees(caller) || actsAs(caller, view.owner_id) || writesView(asking, view);
   const error = view.error && (actsAs(caller, view.error.ranAs ?? null) ? view.error : forOthers(view.error));
   return {
     schema: view.schema,
     name: view.table,
-    refresh: schedules[view.refresh],
+    refresh: enumValue(RefreshSchedule, view.refresh),
     owner: actorById(governance, view.owner_id)?.name ?? "",
-    outcome: view.outcome ? outcomes[view.outcome] : undefined,
-    refreshTime: time(view.tried_at),
-    rebuildTime: time(view.built_at),
-    createTime: time(view.created_at),
+    outcome: enumValue(RefreshOutcome, view.outcome),
+    refreshTime: timestampOf(view.tried_at),
+    rebuildTime: timestampOf(view.built_at),
+    createTime: timestampOf(view.created_at),
     ...(inside && { sql: view.sql, error: error ? { ...error, code: reasons[error.reason].code } : undefined }),
   };
 }

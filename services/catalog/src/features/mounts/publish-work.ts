@@ -1,6 +1,7 @@
 /** Plans the copy of a table into an Iceberg catalog. */
 import type { PublishIcebergRequest } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { CopyChoice } from "@lakehouse/proto/lakehouse/v1/publications_pb";
+import { enumWord } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName } from "@lakehouse/sql";
 import type { Asker } from "../../core/decide/decision.ts";
@@ -14,12 +15,10 @@ import type { WorkKind } from "../../core/service/work.ts";
 import { choiceNeeded, rulesOn } from "../publishing/choice.ts";
 import { copyQuery } from "../publishing/copy-query.ts";
 
-const choices = { [CopyChoice.GOVERNED]: "governed", [CopyChoice.WHOLE]: "whole" } as const;
-
 export const icebergWork: WorkKind<PublishIcebergRequest> = (request, _, catalog) => {
   const { namespace, replace } = request;
   const table = (request.name || request.table).toLowerCase();
-  const copy = choices[request.copy as keyof typeof choices] ?? null;
+  const copy = enumWord(CopyChoice, request.copy) ?? null;
   return {
     known: {
       action: "lakehouse.iceberg.publish",

@@ -15,12 +15,9 @@ const waitsForReports = 6;
 export const replayingApi = serve(ReplayingService, { callers: ["gateway"] }, (catalog) => {
   /** Waits briefly for outcomes: the driver reports one after the client has its result, so it may lag this call. */
   async function endedReads(search: Search): Promise<Row[]> {
+    const reads = { ...search, action: "lakehouse.statement.read", delivered: true };
     for (let waits = 0; ; waits++) {
-      const rows = await searchRecords(
-        catalog.database,
-        { ...search, action: "lakehouse.statement.read", delivered: true },
-        maxReads + 1,
-      );
+      const rows = await searchRecords(catalog.database, reads, maxReads + 1);
       if (waits === waitsForReports || rows.every((row) => row.current_state !== "running")) return rows;
       await backoff(waits);
     }

@@ -1,8 +1,7 @@
 /** Derives the versions of a read's tables from its snapshot on demand, so the read itself records nothing more. */
 import { oldestVersionOf } from "@lakehouse/ducklake";
 import type { Row } from "../../core/audit/search.ts";
-import { mayRead } from "../../core/governance/access.ts";
-import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";
+import { readsWhole } from "../../core/governance/effective-policy.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import type { Caller } from "../../core/service/requests.ts";
 
@@ -12,8 +11,7 @@ export function tablesReadBy(catalog: Catalog, { governance, caller }: Caller, r
     const [schemaName = "", table = ""] = name.split(".");
     const schema = project?.schemas.get(schemaName);
     // As in DESCRIBE HISTORY, a restricted caller gets no version: it would reveal when hidden rows changed.
-    const open =
-      project && schema && mayRead(caller, schema, table) && !effectivePolicyFor(caller, project, schema, [table]);
+    const open = project && schema && readsWhole(caller, project, schema, table);
     return { name, version: open ? await versionAt(catalog, read, schema.id, table) : undefined };
   });
 }

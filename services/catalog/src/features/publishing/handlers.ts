@@ -5,6 +5,8 @@ import {
   type RemovePublicationRequest,
   type SetPublicationRequest,
 } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
+import { CopyChoice } from "@lakehouse/proto/lakehouse/v1/publications_pb";
+import { enumValue, enumWord } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import { isScratchName } from "../../core/decide/layers.ts";
@@ -19,7 +21,7 @@ import { currentContext } from "../../core/service/open-context.ts";
 import { inProject, type ProjectCaller } from "../../core/service/requests.ts";
 import { readRetentionSettings, retentionOf } from "../upkeep/retention.ts";
 import { choiceNeeded, rulesOn } from "./choice.ts";
-import { type Choice, choices, readPublications } from "./records.ts";
+import { type Choice, readPublications } from "./records.ts";
 import { publishedNames, type Wanted, wantedCopy } from "./wanted.ts";
 
 function actOf(verb: string, { publication }: Fields<SetPublicationRequest>) {
@@ -50,7 +52,7 @@ export const setPublication = projectCommand(
     const { schema: given = "", table = "", copy: chosen } = request.publication ?? {};
     const schema = managedSchema(changing, given, "owner");
     requireShareGrant(changing);
-    const copy = (["governed", "whole"] as const).find((choice) => choices[choice] === chosen);
+    const copy = enumWord(CopyChoice, chosen);
     if (copy && !table)
       throw new LakehouseError("INVALID_REQUEST", "What a copy holds is chosen for each table by itself.");
     changing.act.details = { copy };
@@ -86,7 +88,7 @@ export const publishingApi = serve(PublishingService, { callers: ["maintenance"]
       .flatMap((schema) =>
         all
           .filter(({ schemaId }) => schemaId === schema.id)
-          .map(({ table, copy }) => ({ schema: schema.name, table, copy: copy ? choices[copy] : undefined })),
+          .map(({ table, copy }) => ({ schema: schema.name, table, copy: enumValue(CopyChoice, copy) })),
       );
     return { project: context.project.name, publications };
   },

@@ -1,11 +1,8 @@
 import type { Queryable } from "@lakehouse/database";
-import { CopyChoice } from "@lakehouse/proto/lakehouse/v1/publications_pb";
 import type { TableFollower } from "../../core/commits/effects.ts";
 import { isScratchName } from "../../core/decide/layers.ts";
 
 export type Choice = "governed" | "whole";
-
-export const choices: Record<Choice, CopyChoice> = { governed: CopyChoice.GOVERNED, whole: CopyChoice.WHOLE };
 
 export interface PublicationRecord {
   project: string;

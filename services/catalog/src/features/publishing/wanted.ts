@@ -2,6 +2,8 @@
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { CopyContentSchema, WantedCopySchema } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
+import { CopyChoice } from "@lakehouse/proto/lakehouse/v1/publications_pb";
+import { enumValue } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import { isScratchName } from "../../core/decide/layers.ts";
@@ -16,7 +18,7 @@ import type { Catalog } from "../../core/service/catalog.ts";
 import { dataVersions } from "../../core/store/versions.ts";
 import { choiceNeeded, isUndecided } from "./choice.ts";
 import { copyQuery } from "./copy-query.ts";
-import { choices, type PublicationRecord } from "./records.ts";
+import type { PublicationRecord } from "./records.ts";
 
 export interface Published {
   place: Place;
@@ -55,7 +57,7 @@ export async function wantedCopy(catalog: Catalog, context: ProjectContext, publ
     target: targetKey(place.schema, place.name),
     schema: place.schema.name,
     table: place.name,
-    copy: own?.copy ? choices[own.copy] : undefined,
+    copy: enumValue(CopyChoice, own?.copy),
     chosen: own?.copy === "governed" ? digestOf(own.chosenUnder.toSorted()) : "",
     undecided: isUndecided(context.project, place, own),
   };

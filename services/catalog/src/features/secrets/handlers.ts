@@ -70,13 +70,9 @@ export const reencryptSecrets = command(
       for (const row of await transaction.query<{ key: unknown; name: string; sealed: Buffer }>(select)) {
         const plain = decrypt(keys, row.sealed);
         if (!plain) {
-          throw new LakehouseError(
-            "FAILED_PRECONDITION",
-            `No key of LAKEHOUSE_SECRET_KEYS opens the secret of "${row.name}". Nothing was changed.`,
-            {
-              hint: "Put the old key back in the list, after the new one.",
-            },
-          );
+          const message = `No key of LAKEHOUSE_SECRET_KEYS opens the secret of "${row.name}". Nothing was changed.`;
+          const hint = "Put the old key back in the list, after the new one.";
+          throw new LakehouseError("FAILED_PRECONDITION", message, { hint });
         }
         const update = `UPDATE ${table} SET ${column} = $2 WHERE ${key} = $1`;
         await transaction.query(update, [row.key, encrypt(keys, plain)]);

@@ -1,7 +1,6 @@
 /** A share's recipients, and their tokens, which are shown once inside a profile file and stored only by their hash. */
 
 import { randomBytes } from "node:crypto";
-import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { Queryable } from "@lakehouse/database";
 import {
   type CreateRecipientRequest,
@@ -9,7 +8,7 @@ import {
   type RotateRecipientRequest,
   ShareService,
 } from "@lakehouse/proto/lakehouse/v1/shares_pb";
-import { pageByKey } from "@lakehouse/rpc";
+import { pageByKey, timestampOf } from "@lakehouse/rpc";
 import { sharingPath, sharingUrlSettings } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { validLabel } from "../../core/governance/names.ts";
@@ -24,14 +23,13 @@ import { recipientById } from "./offers.ts";
 import { type Recipient, readRecipients, type Share } from "./records.ts";
 
 function recipientMessage({ id, label, createdAt, expiresAt, revokedAt, lastUsedAt }: Recipient) {
-  const time = (date: Date | null) => (date ? timestampFromDate(date) : undefined);
   return {
     label,
     recipientId: id,
-    createTime: time(createdAt),
-    expireTime: time(expiresAt),
-    revokeTime: time(revokedAt),
-    lastUseTime: time(lastUsedAt),
+    createTime: timestampOf(createdAt),
+    expireTime: timestampOf(expiresAt),
+    revokeTime: timestampOf(revokedAt),
+    lastUseTime: timestampOf(lastUsedAt),
   };
 }
 
