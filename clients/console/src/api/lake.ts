@@ -1,5 +1,13 @@
 /** The public API, as whoever is signed in. */
-import { createClient, LakehouseClientError, listAll } from "@lakehouse/client";
+import {
+  type CallOptions,
+  createClient,
+  type ItemOf,
+  LakehouseClientError,
+  type ListMethod,
+  type ListPage,
+  listItems,
+} from "@lakehouse/client";
 
 let requests = new AbortController();
 let resumed = Promise.resolve();
@@ -27,11 +35,12 @@ export function stopRequests(): () => void {
 }
 
 /** Every item of a list, from all its pages. */
-export function everyPage<Page extends { nextPageToken: string }, Item>(
-  fetchPage: (pageToken: string) => Promise<Page>,
-  itemsOf: (page: Page) => Item[],
-): Promise<Item[]> {
-  return Array.fromAsync(listAll(fetchPage, itemsOf));
+export function allItems<Request, Page extends ListPage>(
+  list: ListMethod<Request, Page>,
+  request: NoInfer<Request>,
+  call: CallOptions,
+): Promise<ItemOf<Page>[]> {
+  return Array.fromAsync(listItems(list, { ...request, pageSize: 1000 }, call));
 }
 
 export function hasReason(error: unknown, ...reasons: string[]): boolean {

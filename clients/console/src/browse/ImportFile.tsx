@@ -19,7 +19,6 @@ interface Props {
   schema: string;
   /** The schema's tables. An import would add to one of those. */
   taken: string[];
-  onClose(): void;
 }
 
 const tableNameFor = ({ name }: File): string =>
@@ -30,7 +29,7 @@ const tableNameFor = ({ name }: File): string =>
     .replace(/^(?![a-z])/, "t_")
     .slice(0, 64);
 
-export function ImportFile({ project, schema, taken, onClose }: Props) {
+export function ImportFile({ project, schema, taken }: Props) {
   const [chosen, setChosen] = useState<{ file: File; at: number }>();
   const [name, setName] = useState("");
   const [typed, setTyped] = useState(noOptions);
@@ -59,7 +58,6 @@ export function ImportFile({ project, schema, taken, onClose }: Props) {
       wide
       disabled={!preview.data || isTaken || typed !== options}
       onSubmit={create}
-      onClose={onClose}
     >
       <div className="columns">
         <label className="field">
@@ -117,10 +115,10 @@ function Preview({ rowCount, columns, notes }: ImportFileResponse) {
         label="Columns found"
         rows={columns}
         rowKey={({ name }) => name}
-        columns={[
-          { header: "Column", cell: ({ name }) => name },
-          { header: "Type", cell: ({ type }) => <code>{type}</code> },
-        ]}
+        columns={{
+          column: ({ name }) => name,
+          type: ({ type }) => <code>{type}</code>,
+        }}
       />
     </>
   );

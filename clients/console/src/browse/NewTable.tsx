@@ -1,24 +1,21 @@
-import { Plus, X } from "lucide-react";
-import { useId, useState } from "react";
+import { useId } from "react";
 import { useLocation } from "wouter";
 import { lake } from "../api/lake.ts";
 import { browsePath, nameRule, sqlName } from "../catalog/names.ts";
-import { Button } from "../ui/Button.tsx";
 import { FormDialog } from "../ui/dialogs.tsx";
 import { CheckField, Input, TextField } from "../ui/fields.tsx";
+import { useForm } from "../ui/form.ts";
+import { Lines } from "../ui/Lines.tsx";
 
 const commonTypes =
   "VARCHAR INTEGER BIGINT DOUBLE DECIMAL(18,2) BOOLEAN DATE TIMESTAMP TIMESTAMPTZ UUID JSON VARCHAR[]";
 
-const blank = (key: number) => ({ key, name: "", type: "VARCHAR", required: false });
+const blank = { name: "", type: "VARCHAR", required: false };
 
-export function NewTable({ project, schema, onClose }: { project: string; schema: string; onClose(): void }) {
-  const [name, setName] = useState("");
-  const [columns, setColumns] = useState([blank(0)]);
+export function NewTable({ project, schema }: { project: string; schema: string }) {
+  const [{ name, columns }, field] = useForm({ name: "", columns: [blank] });
   const [, navigate] = useLocation();
   const types = useId();
-  const change = (key: number, changed: object) =>
-    setColumns(columns.map((column) => (column.key === key ? { ...column, ...changed } : column)));
 
   async function create(): Promise<void> {
     const lines = columns.map(
@@ -29,45 +26,17 @@ export function NewTable({ project, schema, onClose }: { project: string; schema
   }
 
   return (
-    <FormDialog title={`New table in ${schema}`} verb="Create" wide onSubmit={create} onClose={onClose}>
-      <TextField label="Name" value={name} onChange={setName} {...nameRule} />
-      <fieldset className="lines">
-        <legend>Columns</legend>
-        {columns.map(({ key, ...column }, index) => (
-          <div key={key} className="row">
-            <Input
-              aria-label={`Name of column ${index + 1}`}
-              placeholder="Name"
-              required
-              autoFocus={key > 0}
-              value={column.name}
-              onChange={(name) => change(key, { name })}
-            />
-            <Input
-              aria-label={`Type of column ${index + 1}`}
-              list={types}
-              required
-              value={column.type}
-              onChange={(type) => change(key, { type })}
-            />
-            <CheckField label="Not null" value={column.required} onChange={(required) => change(key, { required })} />
-            <Button
-              tone="quiet"
-              icon={X}
-              aria-label={`Remove column ${index + 1}`}
-              disabled={columns.length === 1}
-              onClick={() => setColumns(columns.toSpliced(index, 1))}
-            />
-          </div>
-        ))}
-        <Button
-          tone="quiet"
-          icon={Plus}
-          onClick={() => setColumns([...columns, blank((columns.at(-1)?.key ?? 0) + 1)])}
-        >
-          Add a column
-        </Button>
-      </fieldset>
+    <FormDialog title={`New table in ${schema}`} verb="Create" wide onSubmit={create}>
+      <TextField label="Name" {...field("name")} {...nameRule} />
+      <Lines legend="Columns" noun="column" blank={blank} fewest={1} {...field("columns")}>
+        {(part, column, change) => (
+          <>
+            <Input placeholder="Name" required autoFocus={columns.length > 1} {...part("name", "Name")} />
+            <Input list={types} required {...part("type", "Type")} />
+            <CheckField label="Not null" value={column.required} onChange={(required) => change({ required })} />
+          </>
+        )}
+      </Lines>
       <datalist id={types}>
         {commonTypes.split(" ").map((type) => (
           <option key={type} value={type} />

@@ -20,7 +20,7 @@ export function ProjectPage({ project, schemas }: { project: string; schemas: Ca
       description={`A project with ${counted(schemas.length, "schema")} that you may see`}
       actions={
         createsSchemas && (
-          <DialogButton tone="primary" icon={Plus} dialog={(close) => <NewSchema project={project} onClose={close} />}>
+          <DialogButton tone="primary" icon={Plus} dialog={<NewSchema project={project} />}>
             New schema
           </DialogButton>
         )
@@ -30,20 +30,18 @@ export function ProjectPage({ project, schemas }: { project: string; schemas: Ca
         label="Schemas"
         rows={schemas}
         rowKey={({ name }) => name}
-        columns={[
-          {
-            header: "Schema",
-            cell: ({ name }) => (
-              <Link className="named" href={browsePath(project, name)}>
-                <Folder />
-                {name}
-              </Link>
-            ),
-          },
-          { header: "Owner", cell: ({ owner }) => owner },
-          { header: "Comment", cell: ({ comment }) => <span className="muted">{comment}</span> },
-          { header: "Tables", kind: "number", cell: ({ tables }) => formatCount(tables.length) },
-        ]}
+        columns={{
+          schema: ({ name }) => (
+            <Link className="named" href={browsePath(project, name)}>
+              <Folder />
+              {name}
+            </Link>
+          ),
+          owner: ({ owner }) => owner,
+          comment: ({ comment }) => <span className="muted">{comment}</span>,
+          tables: ({ tables }) => formatCount(tables.length),
+        }}
+        numbers={["tables"]}
         empty={
           <Empty icon={Folder} title="No schemas yet">
             {createsSchemas ? "Create one to hold your tables." : "Ask a schema's owner for a grant to read it."}
@@ -54,7 +52,7 @@ export function ProjectPage({ project, schemas }: { project: string; schemas: Ca
   );
 }
 
-function NewSchema({ project, onClose }: { project: string; onClose(): void }) {
+function NewSchema({ project }: { project: string }) {
   const [name, setName] = useState("");
   const [, navigate] = useLocation();
   async function create(): Promise<void> {
@@ -62,7 +60,7 @@ function NewSchema({ project, onClose }: { project: string; onClose(): void }) {
     navigate(browsePath(project, name.toLowerCase()));
   }
   return (
-    <FormDialog title="New schema" verb="Create" onSubmit={create} onClose={onClose}>
+    <FormDialog title="New schema" verb="Create" onSubmit={create}>
       <TextField
         label="Name"
         hint="You will own it, and only you can read it at first."

@@ -46,14 +46,10 @@ export function SchemaPage({ project, schema }: { project: string; schema: Catal
       actions={
         creates && (
           <>
-            <DialogButton icon={Plus} dialog={(close) => <NewTable {...where} onClose={close} />}>
+            <DialogButton icon={Plus} dialog={<NewTable {...where} />}>
               New table
             </DialogButton>
-            <DialogButton
-              tone="primary"
-              icon={Upload}
-              dialog={(close) => <ImportFile {...where} taken={taken} onClose={close} />}
-            >
+            <DialogButton tone="primary" icon={Upload} dialog={<ImportFile {...where} taken={taken} />}>
               Table from a file
             </DialogButton>
           </>
@@ -64,13 +60,14 @@ export function SchemaPage({ project, schema }: { project: string; schema: Catal
         label="Tables"
         rows={schema.tables}
         rowKey={({ name }) => name}
-        columns={[
-          { header: "Name", cell: nameCell },
-          { header: "Kind", cell: ({ kind }) => traitsOf(kind).label },
-          { header: "Comment", cell: ({ comment }) => <span className="muted">{comment}</span> },
-          { header: "Rows", kind: "number", cell: ({ name }) => <RowCount size={sizes?.get(name)} /> },
-          { header: "Size", kind: "number", cell: sizeCell },
-        ]}
+        columns={{
+          name: nameCell,
+          kind: ({ kind }) => traitsOf(kind).label,
+          comment: ({ comment }) => <span className="muted">{comment}</span>,
+          rows: ({ name }) => <RowCount size={sizes?.get(name)} />,
+          size: sizeCell,
+        }}
+        numbers={["rows", "size"]}
         empty={
           <Empty icon={Table2} title="No tables that you may read">
             {creates

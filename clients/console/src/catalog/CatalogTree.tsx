@@ -4,7 +4,7 @@ import { ChevronRight, Database, Folder, type LucideIcon, TriangleAlert } from "
 import { type KeyboardEvent, type ReactNode, useDeferredValue, useState } from "react";
 import { useLocation } from "wouter";
 import { useWorkspace } from "../shell/workspace.ts";
-import { Input } from "../ui/fields.tsx";
+import { Search } from "../ui/fields.tsx";
 import { formatCount } from "../ui/format.ts";
 import { NavLink } from "../ui/layout.tsx";
 import { Loaded } from "../ui/states.tsx";
@@ -24,13 +24,7 @@ export function CatalogTree() {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the links and buttons inside
     <div className="tree" onKeyDown={moveFocus}>
-      <Input
-        type="search"
-        aria-label="Search the catalog"
-        placeholder="Search tables and columns"
-        value={typed}
-        onChange={setTyped}
-      />
+      <Search label="Search the catalog" placeholder="Search tables and columns" value={typed} onChange={setTyped} />
       <ul>
         {projects.map((project) => (
           <Branch key={project} names={[project]} Icon={Database} starts={project === current} forced={!!search}>
@@ -124,12 +118,9 @@ function Schemas({ project, search }: { project: string; search: string }) {
   );
 }
 
-function Tables({
-  project,
-  schema,
-  tables,
-  search,
-}: Record<"project" | "schema" | "search", string> & { tables: Table[] }) {
+type TablesProps = Record<"project" | "schema" | "search", string> & { tables: Table[] };
+
+function Tables({ project, schema, tables, search }: TablesProps) {
   const sizes = useSizes(project, schema);
   if (tables.length === 0) return <small>No tables.</small>;
   return (

@@ -1,3 +1,4 @@
+import { MaskKind } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { TableKind } from "@lakehouse/proto/lakehouse/v1/tables_pb";
 import { Cable, Eye, Layers, Table2 } from "lucide-react";
 
@@ -11,3 +12,9 @@ const others: Record<number, typeof table> = {
 
 /** A stored kind has files, and so a size, a history and a layout. */
 export const traitsOf = (kind: TableKind) => others[kind] ?? table;
+
+export const maskKinds = [
+  [MaskKind.BLANK, "Blank: NULL"],
+  [MaskKind.DIGEST, "Digest: hidden, but joinable"],
+  [MaskKind.EXPRESSION, "An expression"],
+] as const;

@@ -1,24 +1,16 @@
 /** What the caller may see and do in a project. */
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { TableKind } from "@lakehouse/proto/lakehouse/v1/tables_pb";
-import { useLoad } from "../api/hooks.ts";
-import { everyPage, lake } from "../api/lake.ts";
+import { useAll, useLoad } from "../api/hooks.ts";
+import { allItems, lake } from "../api/lake.ts";
 import { actsAs, useWorkspace } from "../shell/workspace.ts";
-
-const pageSize = 1000;
 
 /** Its schemas, each with its tables. */
 export function useCatalog(project: string) {
   return useLoad(["catalog", project], async (call) => {
     const [schemas, tables] = await Promise.all([
-      everyPage(
-        (pageToken) => lake.projects.listSchemas({ project, pageSize, pageToken }, call),
-        (page) => page.schemas,
-      ),
-      everyPage(
-        (pageToken) => lake.tables.listTables({ project, pageSize, pageToken }, call),
-        (page) => page.tables,
-      ),
+      allItems(lake.projects.listSchemas, { project }, call),
+      allItems(lake.tables.listTables, { project }, call),
     ]);
     const bySchema = Map.groupBy(tables, ({ schema }) => schema);
     return schemas.map((schema) => ({ ...schema, tables: bySchema.get(schema.name) ?? [] }));
@@ -30,10 +22,7 @@ export type CatalogSchema = NonNullable<ReturnType<typeof useCatalog>["data"]>[n
 /** By table. Pages are drawn without waiting for it. */
 export function useSizes(project: string, schema: string) {
   return useLoad(["table sizes", project, schema], async (call) => {
-    const sizes = await everyPage(
-      (pageToken) => lake.tables.listTableSizes({ project, schema, pageSize, pageToken }, call),
-      (page) => page.sizes,
-    );
+    const sizes = await allItems(lake.tables.listTableSizes, { project, schema }, call);
     return new Map(sizes.map((size) => [size.table, size]));
   }).data;
 }
@@ -41,12 +30,7 @@ export function useSizes(project: string, schema: string) {
 /** Only for choosing which buttons to show. The lake decides for itself. */
 export function useRights(project: string) {
   const { me } = useWorkspace();
-  const { data: grants = [], isSuccess: known } = useLoad(["grants for rights", project], (call) =>
-    everyPage(
-      (pageToken) => lake.projects.listGrants({ project, pageSize, pageToken }, call),
-      (page) => page.grants,
-    ),
-  );
+  const { data: grants = [], isSuccess: known } = useAll("grants for rights", lake.projects.listGrants, { project });
   const holds = (privilege: Privilege, schema = "") =>
     grants.some((it) => it.privilege === privilege && it.schema === schema && !it.table && actsAs(me, it.grantee));
   return {
@@ -56,4 +40,10 @@ export function useRights(project: string) {
     createsIn: ({ name, owner, tables }: CatalogSchema) =>
       !tables.some(({ kind }) => kind === TableKind.MOUNTED) && (actsAs(me, owner) || holds(Privilege.WRITE, name)),
   };
+}
+
+/** Whether the caller may create tables in any of its schemas. */
+export function useWrites(project: string): boolean | undefined {
+  const { createsIn } = useRights(project);
+  return useCatalog(project).data?.some(createsIn);
 }

@@ -4,7 +4,7 @@ import { Sparkles, X } from "lucide-react";
 import { useState } from "react";
 import { hasReason, lake } from "../api/lake.ts";
 import { Button } from "../ui/Button.tsx";
-import { Input } from "../ui/fields.tsx";
+import { Form, Input } from "../ui/fields.tsx";
 import { Failure, Notice } from "../ui/states.tsx";
 import { type Tab, useTabs } from "./tabs.ts";
 
@@ -39,13 +39,7 @@ export function Ask({ tab, asking, onDone }: { tab: Tab; asking: boolean; onDone
     );
   }
   return (
-    <form
-      className="ask"
-      onSubmit={(event) => {
-        event.preventDefault();
-        drafting.mutate(undefined, { onSuccess: place });
-      }}
-    >
+    <Form className="ask" onSubmit={() => drafting.mutate(undefined, { onSuccess: place })}>
       <Input
         aria-label="Question"
         placeholder="Ask in plain language. The model sees names, types and comments, and no rows."
@@ -67,6 +61,6 @@ export function Ask({ tab, asking, onDone }: { tab: Tab; asking: boolean; onDone
       ) : (
         <Failure error={drafting.error} />
       )}
-    </form>
+    </Form>
   );
 }

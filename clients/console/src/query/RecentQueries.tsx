@@ -3,7 +3,7 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { useLoad } from "../api/hooks.ts";
 import { lake } from "../api/lake.ts";
-import { Input } from "../ui/fields.tsx";
+import { Search } from "../ui/fields.tsx";
 import { enumName, formatTime } from "../ui/format.ts";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { historyKey } from "./runs.ts";
@@ -21,13 +21,7 @@ export function RecentQueries() {
   });
   return (
     <>
-      <Input
-        type="search"
-        aria-label="Search your history"
-        placeholder="Search your history"
-        value={text}
-        onChange={setText}
-      />
+      <Search label="Search your history" value={text} onChange={setText} />
       <Loaded load={recent}>
         {({ statements }) =>
           statements.length === 0 ? (

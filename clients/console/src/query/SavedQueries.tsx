@@ -1,21 +1,15 @@
 import type { SavedQuery } from "@lakehouse/proto/lakehouse/v1/saved_queries_pb";
 import { FileCode2, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { useLoad } from "../api/hooks.ts";
-import { everyPage, lake } from "../api/lake.ts";
+import { useAll } from "../api/hooks.ts";
+import { lake } from "../api/lake.ts";
 import { Confirm, DialogButton, FormDialog } from "../ui/dialogs.tsx";
 import { TextField } from "../ui/fields.tsx";
 import { NavLink } from "../ui/layout.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { type Tab, useTabs } from "./tabs.ts";
 
-export const useSavedQueries = () =>
-  useLoad(["saved queries"], (call) =>
-    everyPage(
-      (pageToken) => lake.savedQueries.listSavedQueries({ pageSize: 1000, pageToken }, call),
-      (page) => page.queries,
-    ),
-  );
+export const useSavedQueries = () => useAll("saved queries", lake.savedQueries.listSavedQueries, {});
 
 export const tabOf = ({ id, name, project, sql, engine }: SavedQuery | Tab): Tab => ({
   id,
@@ -45,16 +39,7 @@ export function SavedQueries() {
                   tone="quiet"
                   icon={Trash2}
                   aria-label={`Delete ${name}`}
-                  dialog={(close) => (
-                    <Confirm
-                      title={`Delete ${name}?`}
-                      verb="Delete"
-                      onSubmit={() => lake.savedQueries.deleteSavedQuery({ id })}
-                      onClose={close}
-                    >
-                      If it is open, its tab keeps the SQL.
-                    </Confirm>
-                  )}
+                  dialog={<Delete id={id} name={name} />}
                 />
               </li>
             ))}
@@ -62,6 +47,14 @@ export function SavedQueries() {
         )
       }
     </Loaded>
+  );
+}
+
+function Delete({ id, name }: Pick<SavedQuery, "id" | "name">) {
+  return (
+    <Confirm title={`Delete ${name}?`} verb="Delete" onSubmit={() => lake.savedQueries.deleteSavedQuery({ id })}>
+      If it is open, its tab keeps the SQL.
+    </Confirm>
   );
 }
 

@@ -2,8 +2,8 @@
 import type { Principal, Token } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { lazy, Suspense, useState } from "react";
 import { Link, Redirect, Route, Switch, useLocation } from "wouter";
-import { useLoad } from "../api/hooks.ts";
-import { everyPage, lake } from "../api/lake.ts";
+import { useAll } from "../api/hooks.ts";
+import { lake } from "../api/lake.ts";
 import { Empty, Loading } from "../ui/states.tsx";
 import { Toasts } from "../ui/toasts.tsx";
 import { Boundary } from "./Boundary.tsx";
@@ -19,12 +19,7 @@ const projectKey = "lakehouse.project";
 export function Shell({ me, token }: { me: Principal; token: Token }) {
   const [path] = useLocation();
   const [chosen, setChosen] = useState(localStorage.getItem(projectKey) ?? "lake");
-  const { data: projects = [chosen] } = useLoad(["project names"], (call) =>
-    everyPage(
-      (pageToken) => lake.projects.listProjects({ pageToken }, call),
-      (page) => page.projects.map(({ name }) => name),
-    ),
-  );
+  const projects = useAll("projects", lake.projects.listProjects, {}).data?.map(({ name }) => name) ?? [chosen];
   const project = projects.includes(chosen) ? chosen : "lake";
   function chooseProject(name: string): void {
     localStorage.setItem(projectKey, name);
@@ -38,15 +33,9 @@ export function Shell({ me, token }: { me: Principal; token: Token }) {
         <Boundary place={path}>
           <Suspense fallback={<Loading />}>
             <Switch>
-              <Route path="/manage" nest>
-                <Manage />
-              </Route>
-              <Route path="/browse/:project?/:schema?/:table?/:tab?">
-                <Browse />
-              </Route>
-              <Route path="/query/:id?">
-                <Query />
-              </Route>
+              <Route path="/manage" nest component={Manage} />
+              <Route path="/browse/:project?/:schema?/:table?/:tab?" component={Browse} />
+              <Route path="/query/:id?" component={Query} />
               <Route path="/">
                 <Redirect to="/browse" replace />
               </Route>

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { keepFragment, type Session, signIn } from "../api/session.ts";
 import { Button } from "../ui/Button.tsx";
-import { TextField } from "../ui/fields.tsx";
+import { Form, TextField } from "../ui/fields.tsx";
 import { Failure, Notice } from "../ui/states.tsx";
 import logo from "./logo.svg";
 
@@ -14,13 +14,7 @@ export function SignIn({ singleSignOn, spentInvitation }: Omit<Session, "caller"
   return (
     <main className="sign-in">
       <title>Sign in · Lakehouse</title>
-      <form
-        className="card stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          signingIn.mutate();
-        }}
-      >
+      <Form className="card stack" onSubmit={() => signingIn.mutate()}>
         <img src={logo} alt="" width={40} height={40} />
         <h1>Sign in to Lakehouse</h1>
         {spentInvitation && (
@@ -48,7 +42,7 @@ export function SignIn({ singleSignOn, spentInvitation }: Omit<Session, "caller"
         <Button type="submit" tone={singleSignOn ? undefined : "primary"} busy={signingIn.isPending}>
           Sign in
         </Button>
-      </form>
+      </Form>
     </main>
   );
 }

@@ -12,10 +12,9 @@ const maxKeys = 8;
 interface Props extends Subject {
   clustering: Clustering | undefined;
   suggested: string;
-  onClose(): void;
 }
 
-export function Cluster({ table, place, clustering, suggested, onClose }: Props) {
+export function Cluster({ table, place, clustering, suggested }: Props) {
   const [columns, setColumns] = useState(clustering?.columns.length ? clustering.columns : [suggested]);
   const [keep, setKeep] = useState(!!clustering?.keep);
   const [size, setSize] = useState<string>();
@@ -32,7 +31,6 @@ export function Cluster({ table, place, clustering, suggested, onClose }: Props)
       title={`Cluster ${table.name}`}
       verb={columns.length > 0 ? "Cluster" : "Stop clustering"}
       onSubmit={apply}
-      onClose={onClose}
     >
       <p className="muted">Sorts the rows into files that each hold a range. No value changes, and readers carry on.</p>
       {[...[...columns, ""].slice(0, maxKeys).entries()].map(([position, column]) => (

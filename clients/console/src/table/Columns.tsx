@@ -2,8 +2,8 @@ import type { Table, TableColumn } from "@lakehouse/proto/lakehouse/v1/tables_pb
 import { foldName, quoteName, quoteText } from "@lakehouse/sql";
 import { Pencil } from "lucide-react";
 import { useState } from "react";
-import { useLoad } from "../api/hooks.ts";
-import { everyPage, lake } from "../api/lake.ts";
+import { useAll } from "../api/hooks.ts";
+import { lake } from "../api/lake.ts";
 import { traitsOf } from "../catalog/kinds.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { DataTable } from "../ui/DataTable.tsx";
@@ -19,12 +19,7 @@ const takesComment = ({ alterable, kind }: Table, column?: TableColumn) =>
 
 export function Columns(subject: Subject) {
   const { table, place } = subject;
-  const tags = useLoad(["table tags", place], (call) =>
-    everyPage(
-      (pageToken) => lake.policies.listTags({ ...place, pageToken }, call),
-      (page) => page.tags,
-    ),
-  );
+  const tags = useAll("tags", lake.policies.listTags, place);
   const tagsOn = (column = "") =>
     (tags.data ?? []).filter((it) => it.table && foldName(it.column) === foldName(column)).map(({ tag }) => tag);
   const badges = (column?: string) =>
@@ -33,9 +28,7 @@ export function Columns(subject: Subject) {
         {tag}
       </Badge>
     ));
-  const describe = (column?: TableColumn) => (close: () => void) => (
-    <Describe {...subject} column={column} tags={tagsOn(column?.name)} onClose={close} />
-  );
+  const describe = (column?: TableColumn) => <Describe {...subject} column={column} tags={tagsOn(column?.name)} />;
   const editable = (column?: TableColumn) => !!tags.data && (table.owned || takesComment(table, column));
 
   return (
@@ -45,33 +38,26 @@ export function Columns(subject: Subject) {
         label="Columns"
         rows={table.columns}
         rowKey={({ name }) => name}
-        columns={[
-          { header: "Column", cell: ({ name }) => <strong>{name}</strong> },
-          { header: "Type", cell: ({ type, nullable }) => <code>{nullable ? type : `${type} NOT NULL`}</code> },
-          {
-            header: "Tags",
-            cell: ({ name, masked }) => (
-              <div className="row">
-                {badges(name)}
-                {masked && <Badge tone="warning">Masked</Badge>}
-              </div>
+        columns={{
+          column: ({ name }) => <strong>{name}</strong>,
+          type: ({ type, nullable }) => <code>{nullable ? type : `${type} NOT NULL`}</code>,
+          tags: ({ name, masked }) => (
+            <div className="row">
+              {badges(name)}
+              {masked && <Badge tone="warning">Masked</Badge>}
+            </div>
+          ),
+          comment: ({ comment }) => <span className="muted">{comment}</span>,
+          actions: (column) =>
+            editable(column) && (
+              <DialogButton
+                tone="quiet"
+                icon={Pencil}
+                aria-label={`Describe ${column.name}`}
+                dialog={describe(column)}
+              />
             ),
-          },
-          { header: "Comment", cell: ({ comment }) => <span className="muted">{comment}</span> },
-          {
-            header: "Actions",
-            kind: "actions",
-            cell: (column) =>
-              editable(column) && (
-                <DialogButton
-                  tone="quiet"
-                  icon={Pencil}
-                  aria-label={`Describe ${column.name}`}
-                  dialog={describe(column)}
-                />
-              ),
-          },
-        ]}
+        }}
       />
       <div className="row">
         {tagsOn().length > 0 && <span className="muted">Tags on the table</span>}
@@ -87,14 +73,7 @@ export function Columns(subject: Subject) {
 }
 
 /** The comment and the tags of a column or, without one, of the table. */
-function Describe({
-  table,
-  place,
-  sqlName,
-  column,
-  tags,
-  onClose,
-}: Subject & { column?: TableColumn; tags: string[]; onClose(): void }) {
+function Describe({ table, place, sqlName, column, tags }: Subject & { column?: TableColumn; tags: string[] }) {
   const before = (column ?? table).comment;
   const [comment, setComment] = useState(before);
   const [typed, setTyped] = useState(tags.join(", "));
@@ -116,7 +95,7 @@ function Describe({
   }
 
   return (
-    <FormDialog title={`Describe ${(column ?? table).name}`} verb="Save" onSubmit={save} onClose={onClose}>
+    <FormDialog title={`Describe ${(column ?? table).name}`} verb="Save" onSubmit={save}>
       {takesComment(table, column) && <TextField label="Comment" value={comment} onChange={setComment} />}
       {table.owned && (
         <TextField

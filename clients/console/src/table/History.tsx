@@ -45,13 +45,14 @@ export function History({ table, place: { project }, sqlName }: Subject) {
             label="Versions"
             rows={versions.slice(0, shown)}
             rowKey={({ version, operation }) => `${version} ${operation}`}
-            columns={[
-              { header: "Click to query", cell: versionCell },
-              { header: "Time", cell: ({ time }) => formatTime(new Date(timeOf(time))) },
-              { header: "Change", cell: ({ operation }) => <Badge>{operation}</Badge> },
-              { header: "By", cell: ({ principal }) => principal },
-              { header: "Rows", kind: "number", cell: ({ rows_affected: rows }) => rows && formatCount(BigInt(rows)) },
-            ]}
+            columns={{
+              "click to query": versionCell,
+              time: ({ time }) => formatTime(new Date(timeOf(time))),
+              change: ({ operation }) => <Badge>{operation}</Badge>,
+              by: ({ principal }) => principal,
+              rows: ({ rows_affected: rows }) => rows && formatCount(BigInt(rows)),
+            }}
+            numbers={["rows"]}
             empty={<Empty title="No versions are on record">The next write will be listed here.</Empty>}
           />
           {versions.length > shown && (

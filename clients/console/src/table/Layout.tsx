@@ -65,12 +65,8 @@ function Arrangement({ found, ...subject }: Subject & { found: GetArrangementRes
                 onChange={(keep) => cluster({ keep })}
               />
             )}
-            {table.alterable && (
-              <DialogButton dialog={(close) => <Partition {...subject} onClose={close} />}>Partition</DialogButton>
-            )}
-            <DialogButton
-              dialog={(close) => <Cluster {...subject} clustering={clustering} suggested={column} onClose={close} />}
-            >
+            {table.alterable && <DialogButton dialog={<Partition {...subject} />}>Partition</DialogButton>}
+            <DialogButton dialog={<Cluster {...subject} clustering={clustering} suggested={column} />}>
               Cluster
             </DialogButton>
             <Button busy={work.isPending} onClick={rewrite}>
@@ -116,11 +112,12 @@ function Arrangement({ found, ...subject }: Subject & { found: GetArrangementRes
             label="Cost of a look-up"
             rows={columns}
             rowKey={(it) => it.column}
-            columns={[
-              { header: "Column", cell: (it) => it.column },
-              { header: "Files opened", kind: "number", cell: ({ filesOpened }) => formatCount(filesOpened) },
-              { header: "Filters", kind: "number", cell: ({ filters }) => formatCount(filters) },
-            ]}
+            columns={{
+              column: (it) => it.column,
+              "files opened": ({ filesOpened }) => formatCount(filesOpened),
+              filters: ({ filters }) => formatCount(filters),
+            }}
+            numbers={["files opened", "filters"]}
           />
         </Section>
       </div>

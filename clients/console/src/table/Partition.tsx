@@ -1,22 +1,22 @@
 import type { PartitionTableResponse } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
 import type { PartitionKey } from "@lakehouse/sql";
-import { Plus, X } from "lucide-react";
 import { useState } from "react";
 import { useLoad } from "../api/hooks.ts";
 import { finish } from "../api/jobs.ts";
 import { lake } from "../api/lake.ts";
 import { isTemporal } from "../results/values.ts";
-import { Button } from "../ui/Button.tsx";
 import { FormDialog } from "../ui/dialogs.tsx";
 import { CheckField, Select } from "../ui/fields.tsx";
 import { counted, formatBytes } from "../ui/format.ts";
+import { Lines } from "../ui/Lines.tsx";
 import { Loaded, Notice } from "../ui/states.tsx";
 import type { Subject } from "./subject.ts";
 
 const maxKeys = 4;
+const blank = { column: "", transform: "identity" };
 const buckets = [4, 8, 16, 32, 64].map((count) => `bucket(${count})`);
 
-export function Partition({ table, place, onClose }: Subject & { onClose(): void }) {
+export function Partition({ table, place }: Subject) {
   const [keys, setKeys] = useState<PartitionKey[]>(
     table.partitioning.map(({ column, transform }) => ({ column, transform })),
   );
@@ -42,44 +42,20 @@ export function Partition({ table, place, onClose }: Subject & { onClose(): void
       verb={ends ? "Stop partitioning" : "Partition"}
       disabled={!ends && !preview.data}
       onSubmit={apply}
-      onClose={onClose}
     >
       <p className="muted">Each file then holds the rows of one partition, and filters on the keys skip the others.</p>
-      <fieldset className="lines">
-        <legend>Keys</legend>
-        {[...keys.entries()].map(([position, key]) => (
-          <div key={position} className="row">
+      <Lines legend="Keys" noun="key" blank={blank} full={keys.length === maxKeys} value={keys} onChange={setKeys}>
+        {(part, key, change) => (
+          <>
             <Select
-              aria-label={`Column of key ${position + 1}`}
               options={[["", "Choose a column"], ...table.columns.map(({ name }) => name)]}
-              value={key.column}
-              onChange={(column) =>
-                setKeys(keys.with(position, { column, transform: isTime(column) ? "year" : "identity" }))
-              }
+              {...part("column", "Column")}
+              onChange={(column) => change({ column, transform: isTime(column) ? "year" : "identity" })}
             />
-            <Select
-              aria-label={`Part of key ${position + 1}`}
-              options={transformsOf(key)}
-              value={key.transform}
-              onChange={(transform) => setKeys(keys.with(position, { ...key, transform }))}
-            />
-            <Button
-              tone="quiet"
-              icon={X}
-              aria-label={`Remove key ${position + 1}`}
-              onClick={() => setKeys(keys.toSpliced(position, 1))}
-            />
-          </div>
-        ))}
-        <Button
-          tone="quiet"
-          icon={Plus}
-          disabled={keys.length === maxKeys}
-          onClick={() => setKeys([...keys, { column: "", transform: "identity" }])}
-        >
-          Add a key
-        </Button>
-      </fieldset>
+            <Select options={transformsOf(key)} {...part("transform", "Part")} />
+          </>
+        )}
+      </Lines>
       {chosen.length > 0 && <Loaded load={preview}>{(found) => <Sizes {...found} />}</Loaded>}
       <CheckField label="Rewrite the existing files too" value={rewrite} onChange={setRewrite} />
     </FormDialog>

@@ -1,21 +1,20 @@
 /** Copies of the table for other engines. No grant or policy guards one, so the owner says what it holds. */
 import { CopyChoice, type DeltaCopy, DeltaCopyState } from "@lakehouse/proto/lakehouse/v1/publications_pb";
 import { useState } from "react";
-import { useLoad } from "../api/hooks.ts";
+import { useAll, useLoad } from "../api/hooks.ts";
 import { finish } from "../api/jobs.ts";
-import { everyPage, lake } from "../api/lake.ts";
+import { allItems, lake } from "../api/lake.ts";
 import { useRights } from "../catalog/loads.ts";
 import type { Place } from "../catalog/names.ts";
 import { Badge } from "../ui/Badge.tsx";
-import { Confirm, DialogButton, FormDialog } from "../ui/dialogs.tsx";
+import { ConfirmButton, DialogButton, FormDialog } from "../ui/dialogs.tsx";
 import { CheckField, SelectField, TextField } from "../ui/fields.tsx";
+import { useForm } from "../ui/form.ts";
 import { counted, enumName, formatTime } from "../ui/format.ts";
 import { Facts, Section } from "../ui/layout.tsx";
 import { Loaded, Notice } from "../ui/states.tsx";
 import { toast } from "../ui/toasts.tsx";
 import type { Subject } from "./subject.ts";
-
-type Form = { place: Place; onClose(): void };
 
 const contents = [
   [CopyChoice.GOVERNED, "Filtered and masked, as for a reader in no group"],
@@ -43,26 +42,14 @@ export function Publish({ place }: Subject) {
 
 function Delta({ place, allowed }: { place: Place; allowed: boolean }) {
   const { project, schema, table } = place;
+  const own = (copy: DeltaCopy) => copy.schema === schema && copy.table === table;
   const copies = useLoad(
     ["delta copy", place],
-    (call) =>
-      everyPage(
-        (pageToken) => lake.delta.listDeltaCopies({ project, pageToken }, call),
-        (page) => page.copies.filter((copy) => copy.schema === schema && copy.table === table),
-      ),
+    async (call) => (await allItems(lake.delta.listDeltaCopies, { project }, call)).filter(own),
     { refetchInterval: ({ state }) => state.data?.[0]?.state === DeltaCopyState.BEHIND && 2000 },
   );
   const copy = copies.data?.[0];
-  const unpublish = (close: () => void) => (
-    <Confirm
-      title={`Unpublish ${table}?`}
-      verb="Unpublish"
-      onSubmit={async () => finish(project, await lake.delta.unpublishDelta(place))}
-      onClose={close}
-    >
-      The copy is deleted, and whatever reads it will fail.
-    </Confirm>
-  );
+  const unpublish = async () => finish(project, await lake.delta.unpublishDelta(place));
   return (
     <Section
       title="Delta"
@@ -70,11 +57,11 @@ function Delta({ place, allowed }: { place: Place; allowed: boolean }) {
       actions={
         <>
           {copy && (
-            <DialogButton tone="quiet" dialog={unpublish}>
-              Unpublish
-            </DialogButton>
+            <ConfirmButton verb="Unpublish" what={table} onConfirm={unpublish}>
+              The copy is deleted, and whatever reads it will fail.
+            </ConfirmButton>
           )}
-          <DialogButton disabled={!allowed} dialog={(close) => <PublishDelta place={place} onClose={close} />}>
+          <DialogButton disabled={!allowed} dialog={<PublishDelta place={place} />}>
             Publish as Delta
           </DialogButton>
         </>
@@ -104,11 +91,11 @@ function CopyFacts({ state, copy, deltaVersion, snapshotId, publishTime, error }
   );
 }
 
-function PublishDelta({ place, onClose }: Form) {
+function PublishDelta({ place }: { place: Place }) {
   const [copy, setCopy] = useState<CopyChoice>(CopyChoice.GOVERNED);
   const publish = async () => finish(place.project, await lake.delta.publishDelta({ ...place, copy }));
   return (
-    <FormDialog title={`Publish ${place.table} as Delta`} verb="Publish" onSubmit={publish} onClose={onClose}>
+    <FormDialog title={`Publish ${place.table} as Delta`} verb="Publish" onSubmit={publish}>
       <p>Whoever can read its path in the storage reads the copy. No grant or policy guards it there.</p>
       <ContentsField value={copy} onChange={setCopy} />
     </FormDialog>
@@ -116,13 +103,8 @@ function PublishDelta({ place, onClose }: Form) {
 }
 
 function Iceberg({ place, allowed }: { place: Place; allowed: boolean }) {
-  const remotes = useLoad(["iceberg remotes", place.project], (call) =>
-    everyPage(
-      (pageToken) => lake.mounts.listRemotes({ project: place.project, pageToken }, call),
-      (page) => page.remotes.flatMap(({ name, iceberg }) => (iceberg ? [name] : [])),
-    ),
-  );
-  const names = remotes.data ?? [];
+  const remotes = useAll("remotes", lake.mounts.listRemotes, { project: place.project });
+  const names = remotes.data?.flatMap(({ name, iceberg }) => (iceberg ? [name] : [])) ?? [];
   return (
     <Section
       title="Iceberg"
@@ -130,7 +112,7 @@ function Iceberg({ place, allowed }: { place: Place; allowed: boolean }) {
       actions={
         <DialogButton
           disabled={!allowed || names.length === 0}
-          dialog={(close) => <PublishIceberg place={place} remotes={names} onClose={close} />}
+          dialog={<PublishIceberg place={place} remotes={names} />}
         >
           Publish to Iceberg
         </DialogButton>
@@ -147,21 +129,20 @@ function Iceberg({ place, allowed }: { place: Place; allowed: boolean }) {
   );
 }
 
-function PublishIceberg({ place, remotes, onClose }: Form & { remotes: string[] }) {
-  const [wanted, setWanted] = useState({
-    ...{ remote: remotes[0] ?? "", namespace: place.schema, name: place.table },
-    ...{ replace: false, copy: CopyChoice.GOVERNED as CopyChoice },
-  });
-  const field = <Name extends keyof typeof wanted>(name: Name) => ({
-    value: wanted[name],
-    onChange: (value: (typeof wanted)[Name]) => setWanted({ ...wanted, [name]: value }),
+function PublishIceberg({ place, remotes }: { place: Place; remotes: string[] }) {
+  const [wanted, field] = useForm({
+    remote: remotes[0] ?? "",
+    namespace: place.schema,
+    name: place.table,
+    replace: false,
+    copy: CopyChoice.GOVERNED as CopyChoice,
   });
   async function publish(): Promise<void> {
     const { rowCount } = await lake.mounts.publishIceberg({ ...place, ...wanted });
     toast(`Published ${counted(rowCount, "row")} to ${wanted.remote}.`);
   }
   return (
-    <FormDialog title={`Publish ${place.table} to Iceberg`} verb="Publish" onSubmit={publish} onClose={onClose}>
+    <FormDialog title={`Publish ${place.table} to Iceberg`} verb="Publish" onSubmit={publish}>
       <SelectField label="Catalog" options={remotes} {...field("remote")} />
       <div className="columns">
         <TextField label="Namespace" required {...field("namespace")} />

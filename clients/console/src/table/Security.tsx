@@ -6,8 +6,8 @@ import { useId, useState } from "react";
 import { useLoad } from "../api/hooks.ts";
 import { lake } from "../api/lake.ts";
 import { Button } from "../ui/Button.tsx";
-import { Confirm, DialogButton } from "../ui/dialogs.tsx";
-import { Input } from "../ui/fields.tsx";
+import { ConfirmButton, DialogButton } from "../ui/dialogs.tsx";
+import { Form, Input } from "../ui/fields.tsx";
 import { enumName } from "../ui/format.ts";
 import { Facts, Section } from "../ui/layout.tsx";
 import { Loaded, Notice } from "../ui/states.tsx";
@@ -32,16 +32,7 @@ function Policies(subject: Subject) {
   const { place, table } = subject;
   const found = useLoad(["policy", place], (call) => lake.policies.getPolicy(place, call));
   const policies = found.data?.policies ?? [];
-  const remove = (close: () => void) => (
-    <Confirm
-      title={`Remove the policy of ${table.name}?`}
-      verb="Remove"
-      onSubmit={() => lake.policies.deletePolicy(place)}
-      onClose={close}
-    >
-      Everyone with a grant will see the rows and columns that it hides now.
-    </Confirm>
-  );
+  const remove = () => lake.policies.deletePolicy(place);
   const describe = ({ filter, masks, exemptGroups }: Policy) => ({
     "Row filter": filter ? <code>{filter}</code> : "None",
     Masks: masks.length > 0 ? <code>{masks.map(maskText).join(", ")}</code> : "None",
@@ -55,11 +46,16 @@ function Policies(subject: Subject) {
         found.data && (
           <>
             {policies.length > 0 && (
-              <DialogButton tone="quiet" dialog={remove}>
-                Remove policy
-              </DialogButton>
+              <ConfirmButton
+                verb="Remove"
+                what={`the policy of ${table.name}`}
+                label="Remove policy"
+                onConfirm={remove}
+              >
+                Everyone with a grant will see the rows and columns that it hides now.
+              </ConfirmButton>
             )}
-            <DialogButton dialog={(close) => <EditPolicy {...subject} policies={policies} onClose={close} />}>
+            <DialogButton dialog={<EditPolicy {...subject} policies={policies} />}>
               {policies.length > 0 ? "Edit policy" : "Add a policy"}
             </DialogButton>
           </>
@@ -94,13 +90,7 @@ function PreviewAs(subject: Subject) {
     { enabled: !!principal },
   );
   const form = (
-    <form
-      className="row"
-      onSubmit={(event) => {
-        event.preventDefault();
-        setPrincipal(typed.trim());
-      }}
-    >
+    <Form className="row" onSubmit={() => setPrincipal(typed.trim())}>
       <Input
         aria-label="User to preview as"
         placeholder="Their email"
@@ -113,7 +103,7 @@ function PreviewAs(subject: Subject) {
         {[...grantees].map((name) => !name.startsWith("group:") && <option key={name} value={name} />)}
       </datalist>
       <Button type="submit">Preview</Button>
-    </form>
+    </Form>
   );
   return (
     <Section

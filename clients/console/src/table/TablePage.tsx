@@ -12,7 +12,7 @@ import { Badge } from "../ui/Badge.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Confirm, DialogButton } from "../ui/dialogs.tsx";
 import { counted, formatBytes } from "../ui/format.ts";
-import { NavLink, Page, Tabs } from "../ui/layout.tsx";
+import { NavLink, Page } from "../ui/layout.tsx";
 import { Empty } from "../ui/states.tsx";
 import { toast } from "../ui/toasts.tsx";
 import { Columns } from "./Columns.tsx";
@@ -65,7 +65,7 @@ export function TablePage({ project, table, tab = "" }: { project: string; table
       actions={
         <>
           {table.alterable && (
-            <DialogButton tone="quiet" icon={Trash2} dialog={(close) => <Drop {...subject} onClose={close} />}>
+            <DialogButton tone="quiet" icon={Trash2} dialog={<Drop {...subject} />}>
               Drop
             </DialogButton>
           )}
@@ -79,13 +79,13 @@ export function TablePage({ project, table, tab = "" }: { project: string; table
         </>
       }
     >
-      <Tabs label="About this table">
+      <nav className="tabs" aria-label="About this table">
         {tabs.map(({ path, label }) => (
           <NavLink key={path} href={path ? `${home}/${path}` : home} exact>
             {label}
           </NavLink>
         ))}
-      </Tabs>
+      </nav>
       {Tab ? (
         <Tab {...subject} />
       ) : (
@@ -97,7 +97,7 @@ export function TablePage({ project, table, tab = "" }: { project: string; table
   );
 }
 
-function Drop({ table, place: { project, schema }, sqlName, onClose }: Subject & { onClose(): void }) {
+function Drop({ table, place: { project, schema }, sqlName }: Subject) {
   const [, navigate] = useLocation();
   const { stored } = traitsOf(table.kind);
   const name = `${schema}.${table.name}`;
@@ -110,7 +110,7 @@ function Drop({ table, place: { project, schema }, sqlName, onClose }: Subject &
     navigate(browsePath(project, schema));
   }
   return (
-    <Confirm title={`Drop ${name}?`} verb="Drop" name={name} onSubmit={drop} onClose={onClose}>
+    <Confirm title={`Drop ${name}?`} verb="Drop" name={name} onSubmit={drop}>
       Whatever reads it will fail. {refreshed && "Its query and schedule are deleted. "}
       {stored && "UNDROP TABLE brings its rows back for as long as its history is kept."}
     </Confirm>

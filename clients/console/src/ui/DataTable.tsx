@@ -1,32 +1,33 @@
 import type { ReactNode } from "react";
 
-export interface Column<Row> {
-  header: string;
-  cell(row: Row): ReactNode;
-  /** Numbers and actions go to the right. The header of actions is for screen readers only. */
-  kind?: "number" | "actions";
-}
-
 interface Props<Row> {
   label: string;
-  columns: Column<Row>[];
+  /** Each column's cell, by its header, which is shown with a capital. */
+  columns: Record<string, (row: Row) => ReactNode>;
+  /** The headers of the columns that hold numbers. */
+  numbers?: string[];
+  /** The header of the column that holds buttons, which is for screen readers only. */
+  buttons?: string;
   rows: Row[];
   rowKey(row: Row): string | number | bigint;
   /** Shown in place of a table without rows. */
   empty?: ReactNode;
 }
 
+const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 /** A list of things. The rows of a query go in `Grid`. */
-export function DataTable<Row>({ label, columns, rows, rowKey, empty }: Props<Row>) {
+export function DataTable<Row>({ label, columns, numbers = [], buttons = "actions", rows, rowKey, empty }: Props<Row>) {
   if (rows.length === 0 && empty) return <div className="data-table">{empty}</div>;
+  const classOf = (header: string) => (header === buttons || numbers.includes(header) ? "right" : undefined);
   return (
     <div className="data-table">
       <table aria-label={label}>
         <thead>
           <tr>
-            {columns.map(({ header, kind }) => (
-              <th key={header} scope="col" className={kind}>
-                {kind === "actions" ? <span className="unseen">{header}</span> : header}
+            {Object.keys(columns).map((header) => (
+              <th key={header} scope="col" className={classOf(header)}>
+                {header === buttons ? <span className="unseen">{capital(header)}</span> : capital(header)}
               </th>
             ))}
           </tr>
@@ -34,8 +35,8 @@ export function DataTable<Row>({ label, columns, rows, rowKey, empty }: Props<Ro
         <tbody>
           {rows.map((row) => (
             <tr key={rowKey(row)}>
-              {columns.map(({ header, kind, cell }) => (
-                <td key={header} className={kind}>
+              {Object.entries(columns).map(([header, cell]) => (
+                <td key={header} className={classOf(header)}>
                   {cell(row)}
                 </td>
               ))}

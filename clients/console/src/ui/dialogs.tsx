@@ -1,20 +1,30 @@
 /** Modal dialogs. One is open for as long as it is rendered, so its state starts afresh each time. */
 import { X } from "lucide-react";
-import { type ReactNode, useId, useLayoutEffect, useRef, useState } from "react";
+import { createContext, type ReactNode, useContext, useId, useLayoutEffect, useRef, useState } from "react";
 import { createPortal } from "react-dom";
 import { useAction } from "../api/hooks.ts";
 import { Button, type ButtonProps } from "./Button.tsx";
-import { TextField } from "./fields.tsx";
+import { Form, TextField } from "./fields.tsx";
 import { Failure } from "./states.tsx";
+
+/** Closes the dialog that a `DialogButton` has opened. */
+const Closing = createContext(() => {});
+
+export function useClose(own?: () => void): () => void {
+  const byButton = useContext(Closing);
+  return own ?? byButton;
+}
 
 interface DialogProps {
   title: string;
   wide?: boolean;
-  onClose(): void;
+  /** For a dialog that no `DialogButton` opened. */
+  onClose?(): void;
   children?: ReactNode;
 }
 
 export function Dialog({ title, wide, onClose, children }: DialogProps) {
+  const close = useClose(onClose);
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
   useLayoutEffect(() => {
@@ -29,11 +39,11 @@ export function Dialog({ title, wide, onClose, children }: DialogProps) {
       ref={dialog}
       className={wide ? "wide" : undefined}
       aria-labelledby={id}
-      onCancel={(event) => event.target === dialog.current && onClose()}
+      onCancel={(event) => event.target === dialog.current && close()}
     >
       <div className="row spread">
         <h2 id={id}>{title}</h2>
-        <Button tone="quiet" icon={X} aria-label="Close" onClick={onClose} />
+        <Button tone="quiet" icon={X} aria-label="Close" onClick={close} />
       </div>
       {children}
     </dialog>,
@@ -52,27 +62,21 @@ interface FormProps extends DialogProps {
 
 export function FormDialog({ verb, tone = "primary", disabled, onSubmit, children, ...dialog }: FormProps) {
   const action = useAction(onSubmit);
+  const close = useClose(dialog.onClose);
   return (
     <Dialog {...dialog}>
-      <form
-        className="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          event.stopPropagation();
-          action.mutate(undefined, { onSuccess: dialog.onClose });
-        }}
-      >
+      <Form className="stack" onSubmit={() => action.mutate(undefined, { onSuccess: close })}>
         {children}
         <div className="stack verdict">
           <Failure error={action.error} />
           <div className="row end">
-            <Button onClick={dialog.onClose}>Cancel</Button>
+            <Button onClick={close}>Cancel</Button>
             <Button type="submit" tone={tone} busy={action.isPending} disabled={disabled}>
               {verb}
             </Button>
           </div>
         </div>
-      </form>
+      </Form>
     </Dialog>
   );
 }
@@ -89,12 +93,36 @@ export function Confirm({ name, children, ...form }: FormProps & { name?: string
 }
 
 /** A button, and the dialog that it opens. */
-export function DialogButton({ dialog, ...button }: ButtonProps & { dialog(close: () => void): ReactNode }) {
+export function DialogButton({ dialog, ...button }: ButtonProps & { dialog: ReactNode }) {
   const [open, setOpen] = useState(false);
   return (
     <>
       <Button aria-haspopup="dialog" onClick={() => setOpen(true)} {...button} />
-      {open && dialog(() => setOpen(false))}
+      {open && <Closing value={() => setOpen(false)}>{dialog}</Closing>}
     </>
+  );
+}
+
+interface ConfirmButtonProps {
+  verb: string;
+  what: string;
+  /** The button's, if it isn't the verb alone. */
+  label?: string;
+  onConfirm(): Promise<unknown>;
+  /** What follows from it. */
+  children: ReactNode;
+}
+
+/** A quiet button that asks "VERB WHAT?" first. */
+export function ConfirmButton({ verb, what, label = verb, onConfirm, children }: ConfirmButtonProps) {
+  const question = (
+    <Confirm title={`${verb} ${what}?`} verb={verb} onSubmit={onConfirm}>
+      {children}
+    </Confirm>
+  );
+  return (
+    <DialogButton tone="quiet" dialog={question}>
+      {label}
+    </DialogButton>
   );
 }

@@ -1,5 +1,5 @@
 /** Form fields. Each has a label, and gives `onChange` the new value itself. */
-import { type ComponentProps, type ReactNode, useId } from "react";
+import { type ComponentProps, type ReactNode, type SyntheticEvent, useId } from "react";
 
 type Control<Tag extends "input" | "textarea" | "select", Value> = Omit<ComponentProps<Tag>, "value" | "onChange"> & {
   value: Value;
@@ -22,9 +22,24 @@ function Field({ label, hint, children }: Labelled & { children(ids: object): Re
   );
 }
 
+/** Submitting it loads no page, and submits no form that its dialog was opened from. */
+export function Form({ onSubmit, ...rest }: { className: string; onSubmit(): void; children: ReactNode }) {
+  function submit(event: SyntheticEvent): void {
+    event.preventDefault();
+    event.stopPropagation();
+    onSubmit();
+  }
+  return <form onSubmit={submit} {...rest} />;
+}
+
 /** Without a visible label, for toolbars and rows of a table. It needs an `aria-label`. */
 export function Input({ onChange, ...rest }: Control<"input", string>) {
   return <input autoComplete="off" spellCheck={false} onChange={(event) => onChange(event.target.value)} {...rest} />;
+}
+
+/** Its label is also its placeholder, unless it is given one. */
+export function Search({ label, ...rest }: { label: string } & Control<"input", string>) {
+  return <Input type="search" aria-label={label} placeholder={label} {...rest} />;
 }
 
 export function TextField({ label, hint, ...rest }: Labelled & Control<"input", string>) {

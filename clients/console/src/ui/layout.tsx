@@ -9,6 +9,8 @@ interface Headed {
   children?: ReactNode;
 }
 
+type PageProps = Headed & { above?: ReactNode; beside?: ReactNode };
+
 export function Sidebar({ label, children }: { label: string; children: ReactNode }) {
   return (
     <nav className="sidebar" aria-label={label}>
@@ -17,7 +19,7 @@ export function Sidebar({ label, children }: { label: string; children: ReactNod
   );
 }
 
-/** A link in a `Sidebar` or in `Tabs`. It is current at its address and, unless `exact`, below it. */
+/** A link in a `Sidebar` or among tabs. It is current at its address and, unless `exact`, below it. */
 export function NavLink({ href, exact, children }: { href: string; exact?: boolean; children: ReactNode }) {
   const [path] = useLocation();
   const current = path === href || (!exact && path.startsWith(`${href}/`));
@@ -25,14 +27,6 @@ export function NavLink({ href, exact, children }: { href: string; exact?: boole
     <Link href={href} className="nav-link" aria-current={current ? "page" : undefined}>
       {children}
     </Link>
-  );
-}
-
-export function Tabs({ label, children }: { label: string; children: ReactNode }) {
-  return (
-    <nav className="tabs" aria-label={label}>
-      {children}
-    </nav>
   );
 }
 
@@ -48,13 +42,7 @@ function Header({ description, actions, children }: Omit<Headed, "title">) {
   );
 }
 
-export function Page({
-  title,
-  above,
-  beside,
-  children,
-  ...header
-}: Headed & { above?: ReactNode; beside?: ReactNode }) {
+export function Page({ title, above, beside, children, ...header }: PageProps) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold nothing else that takes the focus
     <section className="page" aria-label={title} tabIndex={0}>

@@ -1,14 +1,15 @@
 import { type Grant, Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { useAll } from "../../api/hooks.ts";
 import { lake } from "../../api/lake.ts";
 import { actsAs, useWorkspace } from "../../shell/workspace.ts";
 import { FormDialog } from "../../ui/dialogs.tsx";
-import { Input, SelectField, TextField } from "../../ui/fields.tsx";
+import { Search, SelectField, TextField } from "../../ui/fields.tsx";
+import { granteeHint, placeIn, useFilters, useForm } from "../../ui/form.ts";
 import { Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
-import { Add, type Closing, End } from "../parts/buttons.tsx";
+import { Add, End } from "../parts/buttons.tsx";
 import { TableLink } from "../parts/cells.tsx";
-import { granteeHint, placeIn, useFilters, useForm } from "../parts/form.ts";
-import { List, useAll } from "../parts/lists.tsx";
+import { List } from "../parts/lists.tsx";
 
 const privileges = [
   [Privilege.READ, "Read"],
@@ -24,7 +25,7 @@ const isOnData = (privilege: Privilege) => privilege === Privilege.READ || privi
 export function Grants() {
   const { me, project } = useWorkspace();
   const [{ text }, filter] = useFilters("text");
-  const { data: schemas = [] } = useAll("schemas", lake.projects.listSchemas, { project }, (page) => page.schemas);
+  const { data: schemas = [] } = useAll("schemas", lake.projects.listSchemas, { project });
   const owned = schemas.filter(({ owner }) => actsAs(me, owner)).map(({ name }) => name);
   return (
     <Page
@@ -34,30 +35,22 @@ export function Grants() {
           ? `Who may do what in ${project}, besides its schemas' owners.`
           : `Your own in ${project}, and those on schemas that you own.`
       }
-      actions={(me.administrator || owned.length > 0) && <Add form={NewGrant}>New grant</Add>}
+      actions={(me.administrator || owned.length > 0) && <Add dialog={<NewGrant />}>New grant</Add>}
     >
       <div className="row filters">
-        <Input
-          type="search"
-          aria-label="Find a grantee or a table"
-          placeholder="Find a grantee or a table"
-          {...filter("text")}
-        />
+        <Search label="Find a grantee or a table" {...filter("text")} />
       </div>
       <List
         label="Grants"
-        load={useAll("grants", lake.projects.listGrants, { project }, (page) => page.grants)}
+        load={useAll("grants", lake.projects.listGrants, { project })}
         where={(grant) => `${grant.grantee} ${objectOf(grant)}`.includes(text.trim().toLowerCase())}
         rowKey={(grant) => `${grant.grantee} ${grant.privilege} ${objectOf(grant)}`}
-        columns={[
-          { header: "Who", cell: ({ grantee }) => grantee },
-          { header: "May", cell: mayOf },
-          {
-            header: "On",
-            cell: (grant) =>
-              grant.schema ? <TableLink name={objectOf(grant)} /> : <span className="muted">The project</span>,
-          },
-        ]}
+        columns={{
+          who: ({ grantee }) => grantee,
+          may: mayOf,
+          on: (grant) =>
+            grant.schema ? <TableLink name={objectOf(grant)} /> : <span className="muted">The project</span>,
+        }}
         actions={(grant) => {
           const { privilege, schema, table, grantee } = grant;
           return (
@@ -82,12 +75,12 @@ export function Grants() {
   );
 }
 
-function NewGrant({ onClose }: Closing) {
+function NewGrant() {
   const { me, project } = useWorkspace();
   const [{ grantee, privilege, on }, field] = useForm({ grantee: "", privilege: Privilege.READ as Privilege, on: "" });
   const grant = { project, privilege, grantee: grantee.trim(), ...(isOnData(privilege) && placeIn(on)) };
   return (
-    <FormDialog title="New grant" verb="Grant" onSubmit={() => lake.projects.createGrant(grant)} onClose={onClose}>
+    <FormDialog title="New grant" verb="Grant" onSubmit={() => lake.projects.createGrant(grant)}>
       <TextField label="Who" hint={granteeHint} required {...field("grantee")} />
       <SelectField<Privilege>
         label="May"

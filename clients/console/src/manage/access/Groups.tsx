@@ -1,13 +1,14 @@
 import type { Group } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { useState } from "react";
+import { useAll } from "../../api/hooks.ts";
 import { lake } from "../../api/lake.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
 import { FormDialog } from "../../ui/dialogs.tsx";
-import { CheckField, Input, TextField } from "../../ui/fields.tsx";
+import { CheckField, Search, TextField } from "../../ui/fields.tsx";
 import { Page } from "../../ui/layout.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
-import { Add, type Closing, End, Open } from "../parts/buttons.tsx";
-import { List, useAll } from "../parts/lists.tsx";
+import { Add, End, Open } from "../parts/buttons.tsx";
+import { List } from "../parts/lists.tsx";
 import { usePrincipals } from "./Users.tsx";
 
 export function Groups() {
@@ -16,23 +17,21 @@ export function Groups() {
     <Page
       title="Groups"
       description="Grants, ownership and policies can name a group in place of its members."
-      actions={me.administrator && <Add form={NewGroup}>New group</Add>}
+      actions={me.administrator && <Add dialog={<NewGroup />}>New group</Add>}
     >
       <List
         label="Groups"
-        load={useAll("groups", lake.identity.listGroups, {}, (page) => page.groups)}
+        load={useAll("groups", lake.identity.listGroups, {})}
         rowKey={({ name }) => name}
-        columns={[
-          { header: "Name", cell: ({ name }) => name },
-          { header: "Members", cell: ({ members }) => members.join(", ") || <span className="muted">None</span> },
-        ]}
+        columns={{
+          name: ({ name }) => name,
+          members: ({ members }) => members.join(", ") || <span className="muted">None</span>,
+        }}
         actions={
           me.administrator &&
           ((group) => (
             <>
-              <Open form={Members} given={{ group }}>
-                Members
-              </Open>
+              <Open dialog={<Members group={group} />}>Members</Open>
               <End verb="Delete" what={group.name} onConfirm={() => lake.identity.deleteGroup({ name: group.name })}>
                 Its members lose what was granted to it.
               </End>
@@ -45,21 +44,16 @@ export function Groups() {
   );
 }
 
-function NewGroup({ onClose }: Closing) {
+function NewGroup() {
   const [name, setName] = useState("");
   return (
-    <FormDialog
-      title="New group"
-      verb="Create"
-      onSubmit={() => lake.identity.createGroup({ name: name.trim() })}
-      onClose={onClose}
-    >
+    <FormDialog title="New group" verb="Create" onSubmit={() => lake.identity.createGroup({ name: name.trim() })}>
       <TextField label="Name" required value={name} onChange={setName} />
     </FormDialog>
   );
 }
 
-function Members({ group: { name: group, members }, onClose }: Closing & { group: Group }) {
+function Members({ group: { name: group, members } }: { group: Group }) {
   const principals = usePrincipals();
   const [wanted, setWanted] = useState("");
   /** Only those whose box was clicked, so that another administrator's changes stay. */
@@ -71,8 +65,8 @@ function Members({ group: { name: group, members }, onClose }: Closing & { group
     }
   }
   return (
-    <FormDialog title={`Members of ${group}`} verb="Save" onSubmit={save} onClose={onClose}>
-      <Input type="search" aria-label="Find a user" placeholder="Find a user" value={wanted} onChange={setWanted} />
+    <FormDialog title={`Members of ${group}`} verb="Save" onSubmit={save}>
+      <Search label="Find a user" value={wanted} onChange={setWanted} />
       <Loaded load={principals}>
         {(all) =>
           all

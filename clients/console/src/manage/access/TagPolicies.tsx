@@ -1,27 +1,22 @@
 import { MaskKind, type TagPolicy } from "@lakehouse/proto/lakehouse/v1/policies_pb";
+import { useAll } from "../../api/hooks.ts";
 import { lake } from "../../api/lake.ts";
+import { maskKinds } from "../../catalog/kinds.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
 import { Badge } from "../../ui/Badge.tsx";
 import { FormDialog } from "../../ui/dialogs.tsx";
 import { SelectField, TextArea, TextField } from "../../ui/fields.tsx";
+import { itemsIn, useForm } from "../../ui/form.ts";
 import { enumName } from "../../ui/format.ts";
 import { Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
-import { Add, type Closing, End, Open } from "../parts/buttons.tsx";
-import { itemsIn, useForm } from "../parts/form.ts";
-import { List, useAll } from "../parts/lists.tsx";
+import { Add, End, Open } from "../parts/buttons.tsx";
+import { List } from "../parts/lists.tsx";
 import { tell } from "../parts/warnings.ts";
-
-const maskKinds = [
-  [MaskKind.UNSPECIFIED, "None"],
-  [MaskKind.BLANK, "Blank: NULL"],
-  [MaskKind.DIGEST, "Digest: hidden, but joinable"],
-  [MaskKind.EXPRESSION, "An expression"],
-] as const;
 
 export function TagPolicies() {
   const { project } = useWorkspace();
-  const { data: tags = [] } = useAll("tags", lake.policies.listTags, { project }, (page) => page.tags);
+  const { data: tags = [] } = useAll("tags", lake.policies.listTags, { project });
   const placesOf = (tag: string) =>
     tags
       .filter((each) => each.tag === tag)
@@ -30,28 +25,23 @@ export function TagPolicies() {
     <Page
       title="Tag policies"
       description="One rule for everything that has a tag. Owners set tags on a table's page."
-      actions={<Add form={EditTagPolicy}>New tag policy</Add>}
+      actions={<Add dialog={<EditTagPolicy />}>New tag policy</Add>}
     >
       <List
         label="Tag policies"
-        load={useAll("tag policies", lake.policies.listTagPolicies, { project }, (page) => page.tagPolicies)}
+        load={useAll("tag policies", lake.policies.listTagPolicies, { project })}
         rowKey={({ tag }) => tag}
-        columns={[
-          { header: "Tag", cell: ({ tag }) => <Badge>{tag}</Badge> },
-          { header: "Row filter", cell: ({ filter }) => <code>{filter}</code> },
-          {
-            header: "Mask",
-            cell: ({ mask }) =>
-              mask?.expression ? <code>{mask.expression}</code> : mask && enumName(MaskKind, mask.kind),
-          },
-          { header: "Exempt groups", cell: ({ exemptGroups }) => exemptGroups.join(", ") },
-          { header: "Tagged", cell: ({ tag }) => summary(placesOf(tag)) },
-        ]}
+        columns={{
+          tag: ({ tag }) => <Badge>{tag}</Badge>,
+          "row filter": ({ filter }) => <code>{filter}</code>,
+          mask: ({ mask }) =>
+            mask?.expression ? <code>{mask.expression}</code> : mask && enumName(MaskKind, mask.kind),
+          "exempt groups": ({ exemptGroups }) => exemptGroups.join(", "),
+          tagged: ({ tag }) => summary(placesOf(tag)),
+        }}
         actions={(policy) => (
           <>
-            <Open form={EditTagPolicy} given={{ policy }}>
-              Edit
-            </Open>
+            <Open dialog={<EditTagPolicy policy={policy} />}>Edit</Open>
             <End
               verb="Delete"
               what={`the policy of ${policy.tag}`}
@@ -72,7 +62,7 @@ function summary(places: string[]) {
   return places.slice(0, 3).join(", ") + (places.length > 3 ? ` and ${places.length - 3} more` : "");
 }
 
-function EditTagPolicy({ policy, onClose }: Closing & { policy?: TagPolicy }) {
+function EditTagPolicy({ policy }: { policy?: TagPolicy }) {
   const { project } = useWorkspace();
   const [{ tag, filter, kind, expression, exempt }, field] = useForm({
     tag: policy?.tag ?? "",
@@ -88,12 +78,12 @@ function EditTagPolicy({ policy, onClose }: Closing & { policy?: TagPolicy }) {
     tell(`Saved the policy of ${tag}.`, (await lake.policies.setTagPolicy(request)).warnings);
   }
   return (
-    <FormDialog title={policy ? `Policy of ${tag}` : "New tag policy"} verb="Save" onSubmit={save} onClose={onClose}>
+    <FormDialog title={policy ? `Policy of ${tag}` : "New tag policy"} verb="Save" onSubmit={save}>
       {!policy && <TextField label="Tag" hint="A policy that it already has is replaced." required {...field("tag")} />}
       <SelectField<MaskKind>
         label="Mask"
         hint="For each column that has the tag."
-        options={maskKinds}
+        options={[[MaskKind.UNSPECIFIED, "None"], ...maskKinds]}
         {...field("kind")}
       />
       {computed && (

@@ -1,14 +1,15 @@
 import { TokenKind } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { useAll } from "../../api/hooks.ts";
 import { lake } from "../../api/lake.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
 import { Badge } from "../../ui/Badge.tsx";
 import { CheckField, Select, TextField } from "../../ui/fields.tsx";
+import { lifetimeRule, secondsIn, useFilters, useForm } from "../../ui/form.ts";
 import { Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
-import { Add, type Closing, End } from "../parts/buttons.tsx";
+import { Add, End } from "../parts/buttons.tsx";
 import { Standing, standingOf, Time } from "../parts/cells.tsx";
-import { lifetimeRule, secondsIn, useFilters, useForm } from "../parts/form.ts";
-import { List, useAll } from "../parts/lists.tsx";
+import { List } from "../parts/lists.tsx";
 import { ShownOnce } from "../parts/ShownOnce.tsx";
 import { usePrincipals } from "./Users.tsx";
 
@@ -20,32 +21,25 @@ export function Tokens() {
     <Page
       title="Tokens"
       description="What the CLI, drivers and programs sign in with."
-      actions={
-        <Add form={NewToken} given={{ principal }}>
-          New token
-        </Add>
-      }
+      actions={<Add dialog={<NewToken principal={principal} />}>New token</Add>}
     >
       {me.administrator && <Whose {...filter("principal")} value={principal} />}
       <List
         label="Tokens"
-        load={useAll("tokens", lake.identity.listTokens, { principal }, (page) => page.tokens)}
+        load={useAll("tokens", lake.identity.listTokens, { principal })}
         rowKey={({ id }) => id}
-        columns={[
-          {
-            header: "Label",
-            cell: ({ label, kind, readOnly, id }) => (
-              <div className="row">
-                {label || <span className="muted">{kind === TokenKind.SIGN_IN ? "A sign-in" : "No label"}</span>}
-                {readOnly && <Badge>read-only</Badge>}
-                {id === current.id && <Badge tone="accent">this session</Badge>}
-              </div>
-            ),
-          },
-          { header: "State", cell: (token) => <Standing of={token} /> },
-          { header: "Last used", cell: ({ lastUseTime }) => <Time of={lastUseTime} otherwise="Never" /> },
-          { header: "Expires", cell: ({ expireTime }) => <Time of={expireTime} otherwise="Never" /> },
-        ]}
+        columns={{
+          label: ({ label, kind, readOnly, id }) => (
+            <div className="row">
+              {label || <span className="muted">{kind === TokenKind.SIGN_IN ? "A sign-in" : "No label"}</span>}
+              {readOnly && <Badge>read-only</Badge>}
+              {id === current.id && <Badge tone="accent">this session</Badge>}
+            </div>
+          ),
+          state: (token) => <Standing of={token} />,
+          "last used": ({ lastUseTime }) => <Time of={lastUseTime} otherwise="Never" />,
+          expires: ({ expireTime }) => <Time of={expireTime} otherwise="Never" />,
+        }}
         actions={(token) =>
           standingOf(token) === "active" && (
             <End
@@ -78,12 +72,12 @@ function Whose(field: { value: string; onChange(value: string): void }) {
   );
 }
 
-function NewToken({ principal, onClose }: Closing & { principal: string }) {
+function NewToken({ principal }: { principal: string }) {
   const [{ days, ...values }, field] = useForm({ label: "", days: "", readOnly: false });
   const make = async () =>
     (await lake.identity.createToken({ ...values, principal, lifetimeSeconds: secondsIn(days) })).secret;
   return (
-    <ShownOnce title={`New token for ${principal}`} verb="Create" what="the token" make={make} onClose={onClose}>
+    <ShownOnce title={`New token for ${principal}`} verb="Create" what="the token" make={make}>
       <TextField label="Label" hint="What it is for." required {...field("label")} />
       <TextField {...lifetimeRule} {...field("days")} />
       <CheckField label="Read-only" hint="It can run reads, and make no change." {...field("readOnly")} />

@@ -1,18 +1,19 @@
 import { type Principal, PrincipalKind } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { useState } from "react";
+import { useAll } from "../../api/hooks.ts";
 import { lake } from "../../api/lake.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
 import { Badge } from "../../ui/Badge.tsx";
 import { FormDialog } from "../../ui/dialogs.tsx";
-import { CheckField, Input, TextField } from "../../ui/fields.tsx";
+import { CheckField, Search, TextField } from "../../ui/fields.tsx";
+import { useFilters, useForm } from "../../ui/form.ts";
 import { Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
-import { Act, Add, type Closing, End, Open } from "../parts/buttons.tsx";
+import { Act, Add, End, Open } from "../parts/buttons.tsx";
 import { Time } from "../parts/cells.tsx";
-import { useFilters, useForm } from "../parts/form.ts";
-import { List, useAll } from "../parts/lists.tsx";
+import { List } from "../parts/lists.tsx";
 
-export const usePrincipals = () => useAll("principals", lake.identity.listPrincipals, {}, (page) => page.principals);
+export const usePrincipals = () => useAll("principals", lake.identity.listPrincipals, {});
 
 export function Users() {
   const { me } = useWorkspace();
@@ -21,22 +22,22 @@ export function Users() {
     <Page
       title="Users"
       description="People and service accounts. None of them reads anything without a grant."
-      actions={me.administrator && <Add form={NewUser}>New user</Add>}
+      actions={me.administrator && <Add dialog={<NewUser />}>New user</Add>}
     >
       <div className="row filters">
-        <Input type="search" aria-label="Find a user" placeholder="Find a user" {...filter("name")} />
+        <Search label="Find a user" {...filter("name")} />
       </div>
       <List
         label="Users"
         load={usePrincipals()}
         where={({ name }) => name.includes(wanted.trim().toLowerCase())}
         rowKey={({ id }) => id}
-        columns={[
-          { header: "Name", cell: ({ name }) => name },
-          { header: "Roles", cell: (user) => <Roles user={user} /> },
-          { header: "Groups", cell: ({ groups }) => groups.join(", ") },
-          { header: "Created", cell: ({ createTime }) => <Time of={createTime} /> },
-        ]}
+        columns={{
+          name: ({ name }) => name,
+          roles: (user) => <Roles user={user} />,
+          groups: ({ groups }) => groups.join(", "),
+          created: ({ createTime }) => <Time of={createTime} />,
+        }}
         actions={me.administrator && ((user) => <UserActions user={user} />)}
         empty={<Empty title="Nobody has such a name" />}
       />
@@ -60,9 +61,7 @@ function UserActions({ user }: { user: Principal }) {
   const setDisabled = (disabled: boolean) => lake.identity.updatePrincipal({ name, disabled });
   return (
     <>
-      <Open form={EditUser} given={{ user }}>
-        Edit
-      </Open>
+      <Open dialog={<EditUser user={user} />}>Edit</Open>
       {user.disabled ? (
         <Act act={() => setDisabled(false).then(() => `Enabled ${name}.`)}>Enable</Act>
       ) : (
@@ -74,7 +73,7 @@ function UserActions({ user }: { user: Principal }) {
   );
 }
 
-function NewUser({ onClose }: Closing) {
+function NewUser() {
   const [name, setName] = useState("");
   const kind = name.includes("@") ? PrincipalKind.USER : PrincipalKind.SERVICE_ACCOUNT;
   const verb = name && kind === PrincipalKind.SERVICE_ACCOUNT ? "Create service account" : "Create";
@@ -83,7 +82,6 @@ function NewUser({ onClose }: Closing) {
       title="New user"
       verb={verb}
       onSubmit={() => lake.identity.createPrincipal({ name: name.trim(), kind })}
-      onClose={onClose}
     >
       <TextField
         label="Name"
@@ -96,7 +94,7 @@ function NewUser({ onClose }: Closing) {
   );
 }
 
-function EditUser({ user: { name, administrator, auditor, defaultSchema }, onClose }: Closing & { user: Principal }) {
+function EditUser({ user: { name, administrator, auditor, defaultSchema } }: { user: Principal }) {
   const [before] = useState({ administrator, auditor, defaultSchema });
   const [values, field] = useForm(before);
   // A role that came from a group must not become the user's own by being sent back.
@@ -104,12 +102,7 @@ function EditUser({ user: { name, administrator, auditor, defaultSchema }, onClo
     Object.entries(values).filter(([key, value]) => before[key as keyof typeof before] !== value),
   );
   return (
-    <FormDialog
-      title={name}
-      verb="Save"
-      onSubmit={() => lake.identity.updatePrincipal({ name, ...changes })}
-      onClose={onClose}
-    >
+    <FormDialog title={name} verb="Save" onSubmit={() => lake.identity.updatePrincipal({ name, ...changes })}>
       <TextField
         label="Default schema"
         hint="Where their reads look for a table that is named without one."

@@ -3,13 +3,12 @@ import type { AuditRecord } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import { StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { lake } from "../../api/lake.ts";
 import { Dialog, DialogButton } from "../../ui/dialogs.tsx";
-import { Input } from "../../ui/fields.tsx";
+import { Input, Search } from "../../ui/fields.tsx";
+import { useFilters } from "../../ui/form.ts";
 import { formatTime } from "../../ui/format.ts";
 import { Facts, Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
-import type { Closing } from "../parts/buttons.tsx";
 import { State, Time } from "../parts/cells.tsx";
-import { useFilters } from "../parts/form.ts";
 import { List, useNewest } from "../parts/lists.tsx";
 
 const prefix = "lakehouse.";
@@ -35,46 +34,38 @@ export function Audit() {
   return (
     <Page title="Audit trail" description="Every statement and every change of governance, in all projects.">
       <div className="row filters">
-        <Input type="search" aria-label="Who" placeholder="Who: a whole name" {...filter("principal")} />
-        <Input type="search" aria-label="Action" placeholder="Action, such as grant" {...filter("action")} />
-        <Input type="search" aria-label="Table" placeholder="schema.table" {...filter("table")} />
+        <Search label="Who" placeholder="Who: a whole name" {...filter("principal")} />
+        <Search label="Action" placeholder="Action, such as grant" {...filter("action")} />
+        <Search label="Table" placeholder="schema.table" {...filter("table")} />
         <Input type="date" aria-label="From" {...filter("from")} />
         <span className="muted">to</span>
         <Input type="date" aria-label="To" {...filter("to")} />
       </div>
       <List
         label="Audit records"
-        {...useNewest("audit", lake.audit.listAuditRecords, request, (page) => page.records)}
+        {...useNewest("audit", lake.audit.listAuditRecords, request)}
         rowKey={({ id }) => id}
-        columns={[
-          { header: "Time", cell: ({ time }) => <Time of={time} /> },
-          { header: "Who", cell: (record) => record.principal || <span className="muted">Lakehouse</span> },
-          { header: "Action", cell: (record) => record.action.replace(prefix, "") },
-          { header: "On", cell: (record) => <code className="rest">{subjectOf(record)}</code> },
-          {
-            header: "State",
-            cell: ({ statement }) => statement && <State of={StatementState} value={statement.state} />,
-          },
-          {
-            header: "Details",
-            kind: "actions",
-            cell: (record) => (
-              <DialogButton tone="quiet" dialog={(close) => <Details record={record} onClose={close} />}>
-                Details
-              </DialogButton>
-            ),
-          },
-        ]}
+        columns={{
+          time: ({ time }) => <Time of={time} />,
+          who: (record) => record.principal || <span className="muted">Lakehouse</span>,
+          action: (record) => record.action.replace(prefix, ""),
+          on: (record) => <code className="rest">{subjectOf(record)}</code>,
+          state: ({ statement }) => statement && <State of={StatementState} value={statement.state} />,
+          details: (record) => (
+            <DialogButton tone="quiet" dialog={<Details record={record} />}>
+              Details
+            </DialogButton>
+          ),
+        }}
+        buttons="details"
         empty={<Empty title="No record matches">Names must be whole. An action may be cut at a dot.</Empty>}
       />
     </Page>
   );
 }
 
-function Details({
-  record: { action, time, principal, project, target, details = {}, statement },
-  onClose,
-}: Closing & { record: AuditRecord }) {
+function Details({ record }: { record: AuditRecord }) {
+  const { action, time, principal, project, target, details = {}, statement } = record;
   const facts = {
     Time: formatTime(time),
     Who: principal,
@@ -86,7 +77,7 @@ function Details({
     Trace: statement?.traceId,
   };
   return (
-    <Dialog title={action} wide onClose={onClose}>
+    <Dialog title={action} wide>
       <div className="stack">
         <Facts facts={Object.fromEntries(Object.entries(facts).filter(([, value]) => value))} />
         {statement && <pre>{statement.sql}</pre>}

@@ -2,12 +2,12 @@ import { type Statement, StatementState } from "@lakehouse/proto/lakehouse/v1/st
 import { Link } from "wouter";
 import { lake } from "../../api/lake.ts";
 import { Badge } from "../../ui/Badge.tsx";
-import { Input } from "../../ui/fields.tsx";
+import { Search } from "../../ui/fields.tsx";
+import { useFilters } from "../../ui/form.ts";
 import { formatCount, formatDuration } from "../../ui/format.ts";
 import { Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { State, StateFilter, stateNamed, Time } from "../parts/cells.tsx";
-import { useFilters } from "../parts/form.ts";
 import { List, useNewest } from "../parts/lists.tsx";
 
 export const isRunning = (statement?: Statement): boolean => statement?.state === StatementState.RUNNING;
@@ -19,30 +19,28 @@ export function History() {
   return (
     <Page title="Query history" description="Your own statements, from any client. Open a read to replay it.">
       <div className="row filters">
-        <Input type="search" aria-label="Text" placeholder="Text or question" {...filter("text")} />
-        <Input type="search" aria-label="Table" placeholder="schema.table" {...filter("table")} />
-        <Input type="search" aria-label="Trace id" placeholder="Trace id" {...filter("traceId")} />
+        <Search label="Text" placeholder="Text or question" {...filter("text")} />
+        <Search label="Table" placeholder="schema.table" {...filter("table")} />
+        <Search label="Trace id" {...filter("traceId")} />
         <StateFilter of={StatementState} {...filter("state")} />
       </div>
       <List
         label="Statements"
-        {...useNewest("statements", lake.history.listStatements, request, (page) => page.statements, isRunning)}
+        {...useNewest("statements", lake.history.listStatements, request, isRunning)}
         rowKey={({ statementId }) => statementId}
-        columns={[
-          { header: "Statement", cell: (statement) => <StatementLink statement={statement} /> },
-          {
-            header: "State",
-            cell: (statement) => (
-              <>
-                <State of={StatementState} value={statement.state} /> {statement.cached && <Badge>cached</Badge>}
-                {statement.replayOf && <Badge>replay</Badge>}
-              </>
-            ),
-          },
-          { header: "Rows", kind: "number", cell: ({ rowCount }) => formatCount(rowCount) },
-          { header: "Took", kind: "number", cell: ({ durationMs }) => formatDuration(durationMs) },
-          { header: "Started", cell: ({ startTime }) => <Time of={startTime} /> },
-        ]}
+        columns={{
+          statement: (statement) => <StatementLink statement={statement} />,
+          state: (statement) => (
+            <>
+              <State of={StatementState} value={statement.state} /> {statement.cached && <Badge>cached</Badge>}
+              {statement.replayOf && <Badge>replay</Badge>}
+            </>
+          ),
+          rows: ({ rowCount }) => formatCount(rowCount),
+          took: ({ durationMs }) => formatDuration(durationMs),
+          started: ({ startTime }) => <Time of={startTime} />,
+        }}
+        numbers={["rows", "took"]}
         empty={
           <Empty
             title={filtered ? "No statement matches" : "You haven't run anything yet"}

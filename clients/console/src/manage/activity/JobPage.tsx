@@ -13,11 +13,9 @@ import { CancelJob, isUnderWay, timeTaken } from "./Jobs.tsx";
 export function JobPage({ id }: { id: string }) {
   const { project } = useWorkspace();
   const asked = useLoad(
-    ["manage", "job", project, id],
+    ["job", project, id],
     async (call) => (await lake.jobs.getJob({ project, id }, call)).job as Job,
-    {
-      refetchInterval: ({ state }) => !!state.data && isUnderWay(state.data) && 1000,
-    },
+    { refetchInterval: ({ state }) => !!state.data && isUnderWay(state.data) && 1000 },
   );
   const job = asked.data;
   return (
@@ -56,11 +54,11 @@ function Progress({ job }: { job: Job }) {
         label="Steps"
         rows={job.steps}
         rowKey={({ name }) => name}
-        columns={[
-          { header: "Step", cell: ({ name }) => name },
-          { header: "State", cell: ({ state }) => <State of={JobState} value={state} /> },
-          { header: "What it did", cell: ({ counts, error }) => error?.message ?? inWords(counts) },
-        ]}
+        columns={{
+          step: ({ name }) => name,
+          state: ({ state }) => <State of={JobState} value={state} />,
+          "what it did": ({ counts, error }) => error?.message ?? inWords(counts),
+        }}
         empty={<Empty title="No step has begun" />}
       />
     </>

@@ -2,15 +2,15 @@ import { timestampMs } from "@bufbuild/protobuf/wkt";
 import { type Job, JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
 import { Link } from "wouter";
 import { lake } from "../../api/lake.ts";
-import { useCatalog, useRights } from "../../catalog/loads.ts";
+import { useWrites } from "../../catalog/loads.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { Input } from "../../ui/fields.tsx";
+import { Search } from "../../ui/fields.tsx";
+import { useFilters } from "../../ui/form.ts";
 import { counted, formatDuration } from "../../ui/format.ts";
 import { Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { Act, End } from "../parts/buttons.tsx";
 import { State, StateFilter, stateNamed, Time } from "../parts/cells.tsx";
-import { useFilters } from "../parts/form.ts";
 import { List, useNewest } from "../parts/lists.tsx";
 
 export const isUnderWay = ({ state }: Job): boolean => state === JobState.QUEUED || state === JobState.RUNNING;
@@ -20,8 +20,7 @@ export const timeTaken = ({ startTime, endTime }: Job): string | undefined =>
 
 export function Jobs() {
   const { project } = useWorkspace();
-  const { createsIn } = useRights(project);
-  const writes = useCatalog(project).data?.some(createsIn);
+  const writes = useWrites(project);
   const [{ table, state }, filter] = useFilters("table", "state");
   const request = { project, table: table.trim(), state: stateNamed(JobState, state) };
   const maintain = async () => `Started ${counted((await lake.maintenance.maintain({ project })).jobs.length, "job")}.`;
@@ -38,21 +37,22 @@ export function Jobs() {
       }
     >
       <div className="row filters">
-        <Input type="search" aria-label="Table" placeholder="schema.table" {...filter("table")} />
+        <Search label="Table" placeholder="schema.table" {...filter("table")} />
         <StateFilter of={JobState} {...filter("state")} />
       </div>
       <List
         label="Jobs"
-        {...useNewest("jobs", lake.jobs.listJobs, request, (page) => page.jobs, isUnderWay)}
+        {...useNewest("jobs", lake.jobs.listJobs, request, isUnderWay)}
         rowKey={({ id }) => id}
-        columns={[
-          { header: "Job", cell: ({ id, kind }) => <Link href={`/jobs/${id}`}>{kind}</Link> },
-          { header: "Table", cell: (job) => job.table },
-          { header: "State", cell: (job) => <State of={JobState} value={job.state} /> },
-          { header: "Asked by", cell: ({ requester }) => requester || <span className="muted">A schedule</span> },
-          { header: "Created", cell: ({ createTime }) => <Time of={createTime} /> },
-          { header: "Took", kind: "number", cell: timeTaken },
-        ]}
+        columns={{
+          job: ({ id, kind }) => <Link href={`/jobs/${id}`}>{kind}</Link>,
+          table: (job) => job.table,
+          state: (job) => <State of={JobState} value={job.state} />,
+          "asked by": ({ requester }) => requester || <span className="muted">A schedule</span>,
+          created: ({ createTime }) => <Time of={createTime} />,
+          took: timeTaken,
+        }}
+        numbers={["took"]}
         actions={(job) => isUnderWay(job) && <CancelJob job={job} />}
         empty={
           <Empty title={table || state ? "No job matches" : "No jobs yet"}>

@@ -18,19 +18,12 @@ import { Failure, Loaded, Notice } from "../../ui/states.tsx";
 import { State, TableLink } from "../parts/cells.tsx";
 import { StatementLink } from "./History.tsx";
 
-export function Provenance({
-  statement: { statementId, traceId, fingerprint, sql, project },
-}: {
-  statement: Statement;
-}) {
-  const own = useLoad(["manage", "provenance", statementId], (call) =>
-    lake.provenance.getProvenance({ id: statementId }, call),
-  );
-  const trace = useLoad(
-    ["manage", "provenance", traceId],
-    (call) => lake.provenance.getProvenance({ id: traceId }, call),
-    { enabled: !!traceId && own.isSuccess },
-  );
+export function Provenance({ statement }: { statement: Statement }) {
+  const { statementId, traceId, fingerprint, sql, project } = statement;
+  const own = useLoad(["provenance", statementId], (call) => lake.provenance.getProvenance({ id: statementId }, call));
+  const trace = useLoad(["provenance", traceId], (call) => lake.provenance.getProvenance({ id: traceId }, call), {
+    enabled: !!traceId && own.isSuccess,
+  });
   const readCount = trace.data?.reads.length ?? 0;
   const [given, setGiven] = useState("");
   const replay = useAction(async (id: string) =>
@@ -89,14 +82,11 @@ export function Provenance({
           label="Replay"
           rows={replay.data.reads}
           rowKey={({ recorded }) => recorded?.statement?.statementId ?? ""}
-          columns={[
-            {
-              header: "Read",
-              cell: ({ recorded }) => recorded?.statement && <StatementLink statement={recorded.statement} />,
-            },
-            { header: "As of its snapshot", cell: ({ atSnapshot }) => atSnapshot && <Verdict rerun={atSnapshot} /> },
-            { header: "Today", cell: ({ today }) => today && <Verdict rerun={today} /> },
-          ]}
+          columns={{
+            read: ({ recorded }) => recorded?.statement && <StatementLink statement={recorded.statement} />,
+            "as of its snapshot": ({ atSnapshot }) => atSnapshot && <Verdict rerun={atSnapshot} />,
+            today: ({ today }) => today && <Verdict rerun={today} />,
+          }}
         />
       )}
     </Section>

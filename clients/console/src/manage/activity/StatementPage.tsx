@@ -16,11 +16,9 @@ import { Provenance } from "./Provenance.tsx";
 export function StatementPage({ id }: { id: string }) {
   const tabs = useTabs();
   const asked = useLoad(
-    ["manage", "statement", id],
+    ["statement", id],
     async (call) => (await lake.history.getStatement({ statementId: id }, call)).statement as Statement,
-    {
-      refetchInterval: ({ state }) => isRunning(state.data) && 500,
-    },
+    { refetchInterval: ({ state }) => isRunning(state.data) && 500 },
   );
   const statement = asked.data;
   const cancel = () => lake.history.cancelStatement({ statementId: id }).then(() => "Asked it to stop.");

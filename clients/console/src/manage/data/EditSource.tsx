@@ -4,9 +4,8 @@ import { lake } from "../../api/lake.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
 import { FormDialog } from "../../ui/dialogs.tsx";
 import { CheckField, Input, SelectField, TextField } from "../../ui/fields.tsx";
-import type { Closing } from "../parts/buttons.tsx";
-import { itemsIn, placeIn, tableRule, useForm } from "../parts/form.ts";
-import { Lines } from "../parts/Lines.tsx";
+import { itemsIn, placeIn, tableRule, useForm } from "../../ui/form.ts";
+import { Lines } from "../../ui/Lines.tsx";
 
 const modes = [
   [WriteMode.APPEND, "Append"],
@@ -16,7 +15,7 @@ const modes = [
 ] as const;
 
 /** What it has no field for, such as checks and the delimiter, stays as it is. */
-export function EditSource({ source, onClose }: Closing & { source?: Source }) {
+export function EditSource({ source }: { source?: Source }) {
   const { project } = useWorkspace();
   const [{ name, into, mode, keys, patterns, columns, nulls, dateFormat, encoding, fixed }, field] = useForm({
     name: source?.name ?? "",
@@ -50,7 +49,7 @@ export function EditSource({ source, onClose }: Closing & { source?: Source }) {
       source: { read, checks, expectEverySeconds, principal, ...changed },
     });
   return (
-    <FormDialog title={source ? `Source ${name}` : "New source"} verb="Save" wide onSubmit={save} onClose={onClose}>
+    <FormDialog title={source ? `Source ${name}` : "New source"} verb="Save" wide onSubmit={save}>
       <div className="columns">
         {!source && <TextField label="Name" required {...field("name")} />}
         <TextField label="Table" {...tableRule} {...field("into")} />

@@ -1,5 +1,4 @@
-import type { Load } from "@lakehouse/proto/lakehouse/v1/loads_pb";
-import { LoadState } from "@lakehouse/proto/lakehouse/v1/loads_pb";
+import { type Load, LoadState } from "@lakehouse/proto/lakehouse/v1/loads_pb";
 import { RotateCcw } from "lucide-react";
 import { Link } from "wouter";
 import { useLoad } from "../../api/hooks.ts";
@@ -15,11 +14,9 @@ import { State, TableLink } from "../parts/cells.tsx";
 export function LoadPage({ id }: { id: string }) {
   const { project } = useWorkspace();
   const asked = useLoad(
-    ["manage", "load", project, id],
+    ["load", project, id],
     async (call) => (await lake.loads.getLoad({ project, id }, call)).load as Load,
-    {
-      refetchInterval: ({ state }) => state.data?.state === LoadState.LANDED && 500,
-    },
+    { refetchInterval: ({ state }) => state.data?.state === LoadState.LANDED && 500 },
   );
   const { fileName, state, source } = asked.data ?? {};
   const retry = () => lake.loads.retryLoad({ project, id, noWait: true }).then(() => "It goes through the gate again.");
@@ -63,12 +60,12 @@ function Report({ load }: { load: Load }) {
             label="Findings"
             rows={load.findings}
             rowKey={(finding) => load.findings.indexOf(finding)}
-            columns={[
-              { header: "Line", cell: ({ line }) => line || <span className="muted">The file</span> },
-              { header: "Column", cell: ({ column }) => column },
-              { header: "Value", cell: ({ value }) => <code>{value}</code> },
-              { header: "Problem", cell: ({ reason }) => reason },
-            ]}
+            columns={{
+              line: ({ line }) => line || <span className="muted">The file</span>,
+              column: ({ column }) => column,
+              value: ({ value }) => <code>{value}</code>,
+              problem: ({ reason }) => reason,
+            }}
             empty={<Empty title="The report is for those who may write the table" />}
           />
         </Section>

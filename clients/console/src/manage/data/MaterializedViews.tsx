@@ -4,19 +4,20 @@ import {
   RefreshSchedule,
 } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
 import { reloadAll } from "../../api/cache.ts";
+import { useAll } from "../../api/hooks.ts";
 import { finish } from "../../api/jobs.ts";
 import { lake } from "../../api/lake.ts";
-import { useCatalog, useRights } from "../../catalog/loads.ts";
+import { useWrites } from "../../catalog/loads.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
 import { FormDialog } from "../../ui/dialogs.tsx";
 import { SelectField, TextArea, TextField } from "../../ui/fields.tsx";
+import { placeIn, tableRule, useForm } from "../../ui/form.ts";
 import { Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { toastFailure } from "../../ui/toasts.tsx";
-import { Act, Add, type Closing, End, Open } from "../parts/buttons.tsx";
+import { Act, Add, End, Open } from "../parts/buttons.tsx";
 import { State, TableLink, Time } from "../parts/cells.tsx";
-import { placeIn, tableRule, useForm } from "../parts/form.ts";
-import { List, useAll } from "../parts/lists.tsx";
+import { List } from "../parts/lists.tsx";
 import { tell } from "../parts/warnings.ts";
 
 const schedules = [
@@ -31,24 +32,23 @@ const fullName = ({ schema, name }: MaterializedView) => `${schema}.${name}`;
 
 export function MaterializedViews() {
   const { project } = useWorkspace();
-  const { createsIn } = useRights(project);
-  const writes = useCatalog(project).data?.some(createsIn);
+  const writes = useWrites(project);
   return (
     <Page
       title="Materialized views"
       description="Saved queries whose results are kept as tables."
-      actions={writes && <Add form={EditView}>New view</Add>}
+      actions={writes && <Add dialog={<EditView />}>New view</Add>}
     >
       <List
         label="Materialized views"
-        load={useAll("views", lake.materializedViews.listMaterializedViews, { project }, (page) => page.views)}
+        load={useAll("views", lake.materializedViews.listMaterializedViews, { project })}
         rowKey={fullName}
-        columns={[
-          { header: "Name", cell: (view) => <TableLink name={fullName(view)} /> },
-          { header: "Schedule", cell: ({ refresh }) => schedules.find(([each]) => each === refresh)?.[1] },
-          { header: "Last refresh", cell: (view) => <LastRefresh view={view} /> },
-          { header: "Runs as", cell: ({ owner }) => owner },
-        ]}
+        columns={{
+          name: (view) => <TableLink name={fullName(view)} />,
+          schedule: ({ refresh }) => schedules.find(([each]) => each === refresh)?.[1],
+          "last refresh": (view) => <LastRefresh view={view} />,
+          "runs as": ({ owner }) => owner,
+        }}
         // Its SQL is kept from mere readers.
         actions={(view) => view.sql && <ViewActions view={view} />}
         empty={
@@ -83,9 +83,7 @@ function ViewActions({ view }: { view: MaterializedView }) {
   return (
     <>
       <Act act={refresh}>Refresh</Act>
-      <Open form={EditView} given={{ view }}>
-        Edit
-      </Open>
+      <Open dialog={<EditView view={view} />}>Edit</Open>
       <End verb="Delete" what={fullName(view)} onConfirm={() => lake.materializedViews.deleteMaterializedView(place)}>
         It is no longer refreshed. Its table stays.
       </End>
@@ -93,7 +91,7 @@ function ViewActions({ view }: { view: MaterializedView }) {
   );
 }
 
-function EditView({ view, onClose }: Closing & { view?: MaterializedView }) {
+function EditView({ view }: { view?: MaterializedView }) {
   const { project } = useWorkspace();
   const [{ into, sql, refresh }, field] = useForm({
     into: view ? fullName(view) : "",
@@ -111,7 +109,7 @@ function EditView({ view, onClose }: Closing & { view?: MaterializedView }) {
     finish(project, saved).catch(toastFailure).then(reloadAll);
   }
   return (
-    <FormDialog title={view ? into : "New materialized view"} verb="Save" wide onSubmit={save} onClose={onClose}>
+    <FormDialog title={view ? into : "New materialized view"} verb="Save" wide onSubmit={save}>
       {!view && <TextField label="Name" {...tableRule} {...field("into")} />}
       <TextArea
         label="Query"

@@ -1,5 +1,6 @@
 import type { Remote } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { quoteName } from "@lakehouse/sql";
+import { useAll } from "../../api/hooks.ts";
 import { lake } from "../../api/lake.ts";
 import { actsAs, useWorkspace } from "../../shell/workspace.ts";
 import { Badge } from "../../ui/Badge.tsx";
@@ -8,7 +9,7 @@ import { Page, Section } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { Act, Add, End, Open } from "../parts/buttons.tsx";
 import { TableLink } from "../parts/cells.tsx";
-import { List, useAll } from "../parts/lists.tsx";
+import { List } from "../parts/lists.tsx";
 import { NewMount } from "./NewMount.tsx";
 import { EditRemote, RemoteGrants } from "./remote-forms.tsx";
 
@@ -22,31 +23,28 @@ export function Mounts() {
     <Page
       title="Mounts and catalogs"
       description="Data that others own, read where it lies."
-      actions={me.administrator && <Add form={EditRemote}>New remote</Add>}
+      actions={me.administrator && <Add dialog={<EditRemote />}>New remote</Add>}
     >
       <Section title="Remotes" description="Places in object storage, with or without an Iceberg catalog.">
         <List
           label="Remotes"
-          load={useAll("remotes", lake.mounts.listRemotes, { project }, (page) => page.remotes)}
+          load={useAll("remotes", lake.mounts.listRemotes, { project })}
           rowKey={({ name }) => name}
-          columns={[
-            {
-              header: "Name",
-              cell: ({ name, problem }) => (
-                <>
-                  {name}{" "}
-                  {problem && (
-                    <>
-                      <Badge tone="danger">failing</Badge>
-                      <small>{problem}</small>
-                    </>
-                  )}
-                </>
-              ),
-            },
-            { header: "Kind", cell: ({ iceberg }) => (iceberg ? "Iceberg catalog" : "Files") },
-            { header: "Location", cell: ({ storage }) => <code>{storage?.location}</code> },
-          ]}
+          columns={{
+            name: ({ name, problem }) => (
+              <>
+                {name}{" "}
+                {problem && (
+                  <>
+                    <Badge tone="danger">failing</Badge>
+                    <small>{problem}</small>
+                  </>
+                )}
+              </>
+            ),
+            kind: ({ iceberg }) => (iceberg ? "Iceberg catalog" : "Files"),
+            location: ({ storage }) => <code>{storage?.location}</code>,
+          }}
           actions={(remote) => <RemoteActions remote={remote} />}
           empty={
             <Empty title="No remotes">
@@ -58,14 +56,14 @@ export function Mounts() {
       <Section title="Mounts" description="Read-only schemas, with a view for each dataset of a remote.">
         <List
           label="Mounts"
-          load={useAll("mounts", lake.mounts.listMounts, { project }, (page) => page.mounts)}
+          load={useAll("mounts", lake.mounts.listMounts, { project })}
           rowKey={({ schema }) => schema}
-          columns={[
-            { header: "Schema", cell: ({ schema }) => <TableLink name={schema} /> },
-            { header: "Remote", cell: ({ remote }) => remote || <Badge tone="danger">removed</Badge> },
-            { header: "Namespace", cell: ({ namespace }) => namespace },
-            { header: "Owner", cell: ({ owner }) => owner },
-          ]}
+          columns={{
+            schema: ({ schema }) => <TableLink name={schema} />,
+            remote: ({ remote }) => remote || <Badge tone="danger">removed</Badge>,
+            namespace: ({ namespace }) => namespace,
+            owner: ({ owner }) => owner,
+          }}
           actions={({ schema, owner }) =>
             actsAs(me, owner) && (
               <>
@@ -91,17 +89,11 @@ function RemoteActions({ remote }: { remote: Remote }) {
   const { me, project } = useWorkspace();
   return (
     <>
-      <Open form={NewMount} given={{ remote: remote.name }}>
-        Mount
-      </Open>
+      <Open dialog={<NewMount remote={remote.name} />}>Mount</Open>
       {me.administrator && (
         <>
-          <Open form={RemoteGrants} given={{ remote }}>
-            Access
-          </Open>
-          <Open form={EditRemote} given={{ remote }}>
-            Edit
-          </Open>
+          <Open dialog={<RemoteGrants remote={remote} />}>Access</Open>
+          <Open dialog={<EditRemote remote={remote} />}>Edit</Open>
           <End
             verb="Delete"
             what={remote.name}

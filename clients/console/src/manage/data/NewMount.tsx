@@ -6,18 +6,15 @@ import { useWorkspace } from "../../shell/workspace.ts";
 import { DataTable } from "../../ui/DataTable.tsx";
 import { FormDialog } from "../../ui/dialogs.tsx";
 import { SelectField, TextField } from "../../ui/fields.tsx";
+import { itemsIn, useForm } from "../../ui/form.ts";
 import { counted, enumName } from "../../ui/format.ts";
 import { Empty, Loaded } from "../../ui/states.tsx";
-import type { Closing } from "../parts/buttons.tsx";
-import { itemsIn, useForm } from "../parts/form.ts";
 
 const useCrawl = (project: string, name: string, namespace: string) =>
-  useLoad(["manage", "crawl", project, name, namespace], (call) =>
-    lake.mounts.crawlRemote({ project, name, namespace }, call),
-  );
+  useLoad(["crawl", project, name, namespace], (call) => lake.mounts.crawlRemote({ project, name, namespace }, call));
 
 /** Shows what a mount would hold before it is made. */
-export function NewMount({ remote, onClose }: Closing & { remote: string }) {
+export function NewMount({ remote }: { remote: string }) {
   const { project } = useWorkspace();
   const [{ schema, namespace }, field] = useForm({ schema: "", namespace: "" });
   const [top, chosen] = [useCrawl(project, remote, ""), useCrawl(project, remote, namespace)];
@@ -33,7 +30,6 @@ export function NewMount({ remote, onClose }: Closing & { remote: string }) {
       verb="Mount"
       wide
       onSubmit={() => lake.mounts.createMount({ project, schema, remote, namespace })}
-      onClose={onClose}
     >
       <div className="columns">
         <TextField label="New schema" {...nameRule} {...field("schema")} />
@@ -53,11 +49,11 @@ export function NewMount({ remote, onClose }: Closing & { remote: string }) {
               label="Datasets"
               rows={datasets}
               rowKey={({ origin }) => origin}
-              columns={[
-                { header: "Dataset", cell: ({ name, origin }) => name || origin },
-                { header: "Format", cell: ({ format }) => enumName(DatasetFormat, format) },
-                { header: "Holds", cell: ({ columns, problem }) => problem || counted(columns.length, "column") },
-              ]}
+              columns={{
+                dataset: ({ name, origin }) => name || origin,
+                format: ({ format }) => enumName(DatasetFormat, format),
+                holds: ({ columns, problem }) => problem || counted(columns.length, "column"),
+              }}
               empty={<Empty title="No datasets were found">Check the remote's location.</Empty>}
             />
           )

@@ -1,5 +1,6 @@
 import { MaskKind } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { Link } from "wouter";
+import { useAll } from "../../api/hooks.ts";
 import { lake } from "../../api/lake.ts";
 import { actsAs, useWorkspace } from "../../shell/workspace.ts";
 import { enumName } from "../../ui/format.ts";
@@ -7,7 +8,7 @@ import { Page, Section } from "../../ui/layout.tsx";
 import { Empty, Notice } from "../../ui/states.tsx";
 import { Add, End, Open } from "../parts/buttons.tsx";
 import { Standing, standingOf, TableLink, Time } from "../parts/cells.tsx";
-import { List, useAll } from "../parts/lists.tsx";
+import { List } from "../parts/lists.tsx";
 import { useShares } from "./Shares.tsx";
 import { IssueProfile, type ShareName, ShareTable } from "./share-forms.tsx";
 
@@ -42,7 +43,7 @@ function Tables({ place, owns, narrows }: Part) {
       description="Their own policies apply too."
       actions={
         owns && (
-          <Add tone={undefined} form={ShareTable} given={{ place }}>
+          <Add tone={undefined} dialog={<ShareTable place={place} />}>
             Add a table
           </Add>
         )
@@ -50,39 +51,26 @@ function Tables({ place, owns, narrows }: Part) {
     >
       <List
         label="Shared tables"
-        load={useAll("shared tables", lake.shares.listSharedTables, place, (page) => page.tables)}
+        load={useAll("shared tables", lake.shares.listSharedTables, place)}
         rowKey={({ schema, table }) => `${schema}.${table}`}
-        columns={[
-          {
-            header: "Table",
-            cell: ({ schema, table, problem }) => (
-              <>
-                <TableLink name={`${schema}.${table}`} />
-                <small>{problem}</small>
-              </>
-            ),
-          },
-          {
-            header: "Row filter",
-            cell: ({ policies }) => <code>{policies.flatMap(({ filter }) => filter || []).join(" AND ")}</code>,
-          },
-          {
-            header: "Masks",
-            cell: ({ policies }) =>
-              policies
-                .flatMap(({ masks }) => masks.map(({ column, kind }) => `${column}: ${enumName(MaskKind, kind)}`))
-                .join(", "),
-          },
-        ]}
+        columns={{
+          table: ({ schema, table, problem }) => (
+            <>
+              <TableLink name={`${schema}.${table}`} />
+              <small>{problem}</small>
+            </>
+          ),
+          "row filter": ({ policies }) => <code>{policies.flatMap(({ filter }) => filter || []).join(" AND ")}</code>,
+          masks: ({ policies }) =>
+            policies
+              .flatMap(({ masks }) => masks.map(({ column, kind }) => `${column}: ${enumName(MaskKind, kind)}`))
+              .join(", "),
+        }}
         actions={
           narrows &&
           ((shared) => (
             <>
-              {owns && (
-                <Open form={ShareTable} given={{ place, shared }}>
-                  Edit
-                </Open>
-              )}
+              {owns && <Open dialog={<ShareTable place={place} shared={shared} />}>Edit</Open>}
               <End
                 verb="Remove"
                 what={shared.table}
@@ -108,7 +96,7 @@ function Recipients({ place, owns, narrows }: Part) {
       description="Each has a profile file, which holds their token."
       actions={
         owns && (
-          <Add tone={undefined} form={IssueProfile} given={{ place }}>
+          <Add tone={undefined} dialog={<IssueProfile place={place} />}>
             Add a recipient
           </Add>
         )
@@ -116,23 +104,19 @@ function Recipients({ place, owns, narrows }: Part) {
     >
       <List
         label="Recipients"
-        load={useAll("recipients", lake.shares.listRecipients, place, (page) => page.recipients)}
+        load={useAll("recipients", lake.shares.listRecipients, place)}
         rowKey={({ recipientId }) => recipientId}
-        columns={[
-          { header: "Label", cell: ({ label }) => label },
-          { header: "State", cell: (recipient) => <Standing of={recipient} /> },
-          { header: "Last used", cell: ({ lastUseTime }) => <Time of={lastUseTime} otherwise="Never" /> },
-          { header: "Expires", cell: ({ expireTime }) => <Time of={expireTime} /> },
-        ]}
+        columns={{
+          label: ({ label }) => label,
+          state: (recipient) => <Standing of={recipient} />,
+          "last used": ({ lastUseTime }) => <Time of={lastUseTime} otherwise="Never" />,
+          expires: ({ expireTime }) => <Time of={expireTime} />,
+        }}
         actions={
           narrows &&
           (({ label, ...recipient }) => (
             <>
-              {owns && (
-                <Open form={IssueProfile} given={{ place, rotated: label }}>
-                  Rotate
-                </Open>
-              )}
+              {owns && <Open dialog={<IssueProfile place={place} rotated={label} />}>Rotate</Open>}
               {standingOf(recipient) === "active" && (
                 <End verb="Revoke" what={label} onConfirm={() => lake.shares.revokeRecipient({ ...place, label })}>
                   Their next request is refused.

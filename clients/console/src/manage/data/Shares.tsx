@@ -1,5 +1,6 @@
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
+import { useAll } from "../../api/hooks.ts";
 import { lake } from "../../api/lake.ts";
 import { useRights } from "../../catalog/loads.ts";
 import { actsAs, useWorkspace } from "../../shell/workspace.ts";
@@ -7,11 +8,10 @@ import { FormDialog } from "../../ui/dialogs.tsx";
 import { TextField } from "../../ui/fields.tsx";
 import { Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
-import { Add, type Closing, End } from "../parts/buttons.tsx";
-import { List, useAll } from "../parts/lists.tsx";
+import { Add, End } from "../parts/buttons.tsx";
+import { List } from "../parts/lists.tsx";
 
-export const useShares = (project: string) =>
-  useAll("shares", lake.shares.listShares, { project }, (page) => page.shares);
+export const useShares = (project: string) => useAll("shares", lake.shares.listShares, { project });
 
 export function Shares() {
   const { me, project } = useWorkspace();
@@ -20,26 +20,24 @@ export function Shares() {
     <Page
       title="Shares"
       description="Governed tables for people who have no account, over Delta Sharing."
-      actions={mayShare && <Add form={NewShare}>New share</Add>}
+      actions={mayShare && <Add dialog={<NewShare />}>New share</Add>}
     >
       <List
         label="Shares"
         load={useShares(project)}
         rowKey={({ name }) => name}
-        columns={[
-          {
-            header: "Name",
-            cell: ({ name, problem }) => (
-              <>
-                <Link href={`/shares/${name}`}>{name}</Link>
-                <small>{problem}</small>
-              </>
-            ),
-          },
-          { header: "Owner", cell: ({ owner }) => owner },
-          { header: "Tables", kind: "number", cell: ({ tableCount }) => tableCount },
-          { header: "Recipients", kind: "number", cell: ({ recipientCount }) => recipientCount },
-        ]}
+        columns={{
+          name: ({ name, problem }) => (
+            <>
+              <Link href={`/shares/${name}`}>{name}</Link>
+              <small>{problem}</small>
+            </>
+          ),
+          owner: ({ owner }) => owner,
+          tables: ({ tableCount }) => tableCount,
+          recipients: ({ recipientCount }) => recipientCount,
+        }}
+        numbers={["tables", "recipients"]}
         actions={({ name, owner }) =>
           (me.administrator || actsAs(me, owner)) && (
             <End verb="Delete" what={name} onConfirm={() => lake.shares.deleteShare({ project, share: name })}>
@@ -59,7 +57,7 @@ export function Shares() {
   );
 }
 
-function NewShare({ onClose }: Closing) {
+function NewShare() {
   const { project } = useWorkspace();
   const [, navigate] = useLocation();
   const [name, setName] = useState("");
@@ -68,7 +66,7 @@ function NewShare({ onClose }: Closing) {
     navigate(`/shares/${share?.name}`);
   }
   return (
-    <FormDialog title="New share" verb="Create" onSubmit={create} onClose={onClose}>
+    <FormDialog title="New share" verb="Create" onSubmit={create}>
       <TextField label="Name" hint="Recipients see it." required value={name} onChange={setName} />
     </FormDialog>
   );

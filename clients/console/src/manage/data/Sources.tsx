@@ -1,45 +1,41 @@
 import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
+import { useAll } from "../../api/hooks.ts";
 import { lake } from "../../api/lake.ts";
-import { useCatalog, useRights } from "../../catalog/loads.ts";
+import { useWrites } from "../../catalog/loads.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
 import { FormDialog } from "../../ui/dialogs.tsx";
 import { enumName } from "../../ui/format.ts";
 import { Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
-import { Add, type Closing, End, Open } from "../parts/buttons.tsx";
-import { List, useAll } from "../parts/lists.tsx";
+import { Add, End, Open } from "../parts/buttons.tsx";
+import { List } from "../parts/lists.tsx";
 import { EditSource } from "./EditSource.tsx";
 
 export function Sources() {
   const { project } = useWorkspace();
-  const { createsIn } = useRights(project);
-  const writes = useCatalog(project).data?.some(createsIn);
+  const writes = useWrites(project);
   return (
     <Page
       title="Sources"
       description="Each says how the files in one folder of the landing zone get into a table."
-      actions={writes && <Add form={EditSource}>New source</Add>}
+      actions={writes && <Add dialog={<EditSource />}>New source</Add>}
     >
       <List
         label="Sources"
-        load={useAll("sources", lake.sources.listSources, { project }, (page) => page.sources)}
+        load={useAll("sources", lake.sources.listSources, { project })}
         rowKey={({ name }) => name}
-        columns={[
-          { header: "Name", cell: ({ name }) => <Link href={`/loads?source=${name}`}>{name}</Link> },
-          { header: "Into", cell: ({ schema, table }) => `${schema}.${table}` },
-          { header: "Mode", cell: ({ mode }) => enumName(WriteMode, mode || WriteMode.APPEND) },
-          { header: "Writes as", cell: ({ principal }) => principal },
-        ]}
+        columns={{
+          name: ({ name }) => <Link href={`/loads?source=${name}`}>{name}</Link>,
+          into: ({ schema, table }) => `${schema}.${table}`,
+          mode: ({ mode }) => enumName(WriteMode, mode || WriteMode.APPEND),
+          "writes as": ({ principal }) => principal,
+        }}
         actions={(source) => (
           <>
-            <Open form={SendFile} given={{ source: source.name }}>
-              Send a file
-            </Open>
-            <Open form={EditSource} given={{ source }}>
-              Edit
-            </Open>
+            <Open dialog={<SendFile source={source.name} />}>Send a file</Open>
+            <Open dialog={<EditSource source={source} />}>Edit</Open>
             <End
               verb="Delete"
               what={source.name}
@@ -59,7 +55,7 @@ export function Sources() {
   );
 }
 
-function SendFile({ source, onClose }: Closing & { source: string }) {
+function SendFile({ source }: { source: string }) {
   const { project } = useWorkspace();
   const [, navigate] = useLocation();
   const [file, setFile] = useState<File>();
@@ -69,7 +65,7 @@ function SendFile({ source, onClose }: Closing & { source: string }) {
     navigate(`/loads/${load?.id}`);
   }
   return (
-    <FormDialog title={`Send a file to ${source}`} verb="Send" disabled={!file} onSubmit={send} onClose={onClose}>
+    <FormDialog title={`Send a file to ${source}`} verb="Send" disabled={!file} onSubmit={send}>
       <input type="file" aria-label="File" onChange={(event) => setFile(event.target.files?.[0])} />
     </FormDialog>
   );

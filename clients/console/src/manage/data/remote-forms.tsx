@@ -1,18 +1,17 @@
 import type { Remote } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { useState } from "react";
+import { useAll } from "../../api/hooks.ts";
 import { lake } from "../../api/lake.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
 import { FormDialog } from "../../ui/dialogs.tsx";
 import { CheckField, Input, Select, SelectField, TextField } from "../../ui/fields.tsx";
-import type { Closing } from "../parts/buttons.tsx";
-import { granteeHint, useForm } from "../parts/form.ts";
-import { Lines } from "../parts/Lines.tsx";
-import { useAll } from "../parts/lists.tsx";
+import { granteeHint, useForm } from "../../ui/form.ts";
+import { Lines } from "../../ui/Lines.tsx";
 
-export function EditRemote({ remote, onClose }: Closing & { remote?: Remote }) {
+export function EditRemote({ remote }: { remote?: Remote }) {
   const { project } = useWorkspace();
-  const { data: secrets = [] } = useAll("secrets", lake.secrets.listSecrets, {}, (page) => page.secrets);
+  const { data: secrets = [] } = useAll("secrets", lake.secrets.listSecrets, {});
   const secretNames = secrets.map(({ name }) => name);
   const [name, setName] = useState(remote?.name ?? "");
   const [isIceberg, setIceberg] = useState(!!remote?.iceberg);
@@ -34,7 +33,7 @@ export function EditRemote({ remote, onClose }: Closing & { remote?: Remote }) {
   const save = () =>
     lake.mounts.setRemote({ project, name: name.trim(), storage, iceberg: isIceberg ? iceberg : undefined });
   return (
-    <FormDialog title={remote ? `Remote ${name}` : "New remote"} verb="Save" wide onSubmit={save} onClose={onClose}>
+    <FormDialog title={remote ? `Remote ${name}` : "New remote"} verb="Save" wide onSubmit={save}>
       <div className="columns">
         {!remote && <TextField label="Name" required value={name} onChange={setName} />}
         <TextField
@@ -78,7 +77,7 @@ const privileges = [
   [Privilege.WRITE, "Mount it and publish to it"],
 ] as const;
 
-export function RemoteGrants({ remote: { name, grants }, onClose }: Closing & { remote: Remote }) {
+export function RemoteGrants({ remote: { name, grants } }: { remote: Remote }) {
   const { project } = useWorkspace();
   const [lines, setLines] = useState(grants.map(({ grantee, privilege }) => ({ grantee, privilege })));
   async function save(): Promise<void> {
@@ -90,7 +89,7 @@ export function RemoteGrants({ remote: { name, grants }, onClose }: Closing & { 
       if (!lines.some((line) => line.grantee === grantee)) await lake.mounts.revokeRemote({ project, name, grantee });
   }
   return (
-    <FormDialog title={`Access to ${name}`} verb="Save" wide onSubmit={save} onClose={onClose}>
+    <FormDialog title={`Access to ${name}`} verb="Save" wide onSubmit={save}>
       <p className="muted">{granteeHint} A mount can be read only while its owner has a grant.</p>
       <Lines
         legend="Grants"

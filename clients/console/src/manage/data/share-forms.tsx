@@ -3,9 +3,8 @@ import type { SharedTable } from "@lakehouse/proto/lakehouse/v1/shares_pb";
 import { lake } from "../../api/lake.ts";
 import { FormDialog } from "../../ui/dialogs.tsx";
 import { Input, Select, TextArea, TextField } from "../../ui/fields.tsx";
-import type { Closing } from "../parts/buttons.tsx";
-import { lifetimeRule, placeIn, secondsIn, tableRule, useForm } from "../parts/form.ts";
-import { Lines } from "../parts/Lines.tsx";
+import { lifetimeRule, placeIn, secondsIn, tableRule, useForm } from "../../ui/form.ts";
+import { Lines } from "../../ui/Lines.tsx";
 import { ShownOnce } from "../parts/ShownOnce.tsx";
 import { tell } from "../parts/warnings.ts";
 
@@ -17,7 +16,7 @@ const maskKinds = [
   [MaskKind.EXPRESSION, "Expression"],
 ] as const;
 
-export function ShareTable({ place, shared, onClose }: Closing & { place: ShareName; shared?: SharedTable }) {
+export function ShareTable({ place, shared }: { place: ShareName; shared?: SharedTable }) {
   const policies = shared?.policies ?? [];
   const filters = policies.flatMap(({ filter }) => filter || []);
   const [{ name, filter, masks }, field] = useForm({
@@ -36,13 +35,7 @@ export function ShareTable({ place, shared, onClose }: Closing & { place: ShareN
     tell(`Shared ${name}.`, warnings);
   }
   return (
-    <FormDialog
-      title={shared ? `${name} in ${place.share}` : "Add a table"}
-      verb="Save"
-      wide
-      onSubmit={save}
-      onClose={onClose}
-    >
+    <FormDialog title={shared ? `${name} in ${place.share}` : "Add a table"} verb="Save" wide onSubmit={save}>
       {!shared && <TextField label="Table" {...tableRule} {...field("name")} />}
       <TextArea
         label="Row filter"
@@ -55,13 +48,11 @@ export function ShareTable({ place, shared, onClose }: Closing & { place: ShareN
         blank={{ column: "", kind: MaskKind.BLANK as MaskKind, expression: "" }}
         {...field("masks")}
       >
-        {(part) => (
+        {(part, { kind }) => (
           <>
             <Input placeholder="Column" required {...part("column", "Column")} />
             <Select<MaskKind> options={maskKinds} {...part("kind", "Kind")} />
-            {part("kind", "Kind").value === MaskKind.EXPRESSION && (
-              <Input required {...part("expression", "Expression")} />
-            )}
+            {kind === MaskKind.EXPRESSION && <Input required {...part("expression", "Expression")} />}
           </>
         )}
       </Lines>
@@ -70,7 +61,7 @@ export function ShareTable({ place, shared, onClose }: Closing & { place: ShareN
 }
 
 /** For a new recipient or, with the label `rotated`, in place of the one that they have. */
-export function IssueProfile({ place, rotated, onClose }: Closing & { place: ShareName; rotated?: string }) {
+export function IssueProfile({ place, rotated }: { place: ShareName; rotated?: string }) {
   const [{ label, days }, field] = useForm({ label: rotated ?? "", days: "" });
   const issue = rotated ? lake.shares.rotateRecipient : lake.shares.createRecipient;
   const make = async () => (await issue({ ...place, label: label.trim(), lifetimeSeconds: secondsIn(days) })).profile;
@@ -81,7 +72,6 @@ export function IssueProfile({ place, rotated, onClose }: Closing & { place: Sha
       what="the profile file"
       fileName={`${place.share}.share`}
       make={make}
-      onClose={onClose}
     >
       {rotated ? (
         <p>Their present token stops working at once.</p>

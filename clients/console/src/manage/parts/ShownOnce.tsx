@@ -2,7 +2,7 @@ import { Copy, Download } from "lucide-react";
 import { type ComponentProps, useRef, useState } from "react";
 import { Button } from "../../ui/Button.tsx";
 import { copy } from "../../ui/clipboard.ts";
-import { Dialog, FormDialog } from "../../ui/dialogs.tsx";
+import { Dialog, FormDialog, useClose } from "../../ui/dialogs.tsx";
 import { Notice } from "../../ui/states.tsx";
 
 interface Props extends Omit<ComponentProps<typeof FormDialog>, "onSubmit"> {
@@ -13,7 +13,8 @@ interface Props extends Omit<ComponentProps<typeof FormDialog>, "onSubmit"> {
 }
 
 /** A form that makes a credential, and then shows it. Only this dialog ever holds it. */
-export function ShownOnce({ what, fileName, make, onClose, ...form }: Props) {
+export function ShownOnce({ what, fileName, make, ...form }: Props) {
+  const close = useClose();
   const [secret, setSecret] = useState<string>();
   // The form asks to be closed once it has succeeded, but the secret is still to be shown.
   const made = useRef(false);
@@ -21,9 +22,9 @@ export function ShownOnce({ what, fileName, make, onClose, ...form }: Props) {
     setSecret(await make());
     made.current = true;
   }
-  if (secret === undefined) return <FormDialog {...form} onSubmit={submit} onClose={() => made.current || onClose()} />;
+  if (secret === undefined) return <FormDialog {...form} onSubmit={submit} onClose={() => made.current || close()} />;
   return (
-    <Dialog title={form.title} wide onClose={onClose}>
+    <Dialog title={form.title} wide>
       <div className="stack">
         <Notice tone="warning">Keep {what} now. It isn't stored, so it can't be shown again.</Notice>
         <pre>{secret}</pre>
@@ -37,7 +38,7 @@ export function ShownOnce({ what, fileName, make, onClose, ...form }: Props) {
           <Button icon={Copy} onClick={() => copy(secret, what)}>
             Copy
           </Button>
-          <Button tone="primary" onClick={onClose}>
+          <Button tone="primary" onClick={close}>
             Done
           </Button>
         </div>

@@ -1,15 +1,16 @@
 import type { Secret } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
+import { useAll } from "../../api/hooks.ts";
 import { lake } from "../../api/lake.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
 import { FormDialog } from "../../ui/dialogs.tsx";
 import { Input, TextField } from "../../ui/fields.tsx";
+import { useForm } from "../../ui/form.ts";
+import { Lines } from "../../ui/Lines.tsx";
 import { Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
-import { Add, type Closing, End, Open } from "../parts/buttons.tsx";
+import { Add, End, Open } from "../parts/buttons.tsx";
 import { Time } from "../parts/cells.tsx";
-import { useForm } from "../parts/form.ts";
-import { Lines } from "../parts/Lines.tsx";
-import { List, useAll } from "../parts/lists.tsx";
+import { List } from "../parts/lists.tsx";
 
 export function Secrets() {
   const { me } = useWorkspace();
@@ -17,24 +18,22 @@ export function Secrets() {
     <Page
       title="Secrets"
       description="Credentials for outside systems. They are stored encrypted, and never shown."
-      actions={me.administrator && <Add form={SetSecret}>New secret</Add>}
+      actions={me.administrator && <Add dialog={<SetSecret />}>New secret</Add>}
     >
       <List
         label="Secrets"
-        load={useAll("secrets", lake.secrets.listSecrets, {}, (page) => page.secrets)}
+        load={useAll("secrets", lake.secrets.listSecrets, {})}
         rowKey={({ name }) => name}
-        columns={[
-          { header: "Name", cell: ({ name }) => name },
-          { header: "Fields", cell: ({ fields }) => <code>{fields.join(", ")}</code> },
-          { header: "Set", cell: ({ updateTime }) => <Time of={updateTime} /> },
-        ]}
+        columns={{
+          name: ({ name }) => name,
+          fields: ({ fields }) => <code>{fields.join(", ")}</code>,
+          set: ({ updateTime }) => <Time of={updateTime} />,
+        }}
         actions={
           me.administrator &&
           ((secret) => (
             <>
-              <Open form={SetSecret} given={{ secret }}>
-                Replace
-              </Open>
+              <Open dialog={<SetSecret secret={secret} />}>Replace</Open>
               <End verb="Delete" what={secret.name} onConfirm={() => lake.secrets.deleteSecret({ name: secret.name })}>
                 Its values can't be recovered.
               </End>
@@ -47,7 +46,7 @@ export function Secrets() {
   );
 }
 
-function SetSecret({ secret, onClose }: Closing & { secret?: Secret }) {
+function SetSecret({ secret }: { secret?: Secret }) {
   const [{ name, lines }, field] = useForm({
     name: secret?.name ?? "",
     lines: (secret?.fields ?? ["access_key_id", "secret_access_key"]).map((key) => ({ key, value: "" })),
@@ -58,7 +57,6 @@ function SetSecret({ secret, onClose }: Closing & { secret?: Secret }) {
       title={secret ? `Replace ${name}` : "New secret"}
       verb="Save"
       onSubmit={() => lake.secrets.setSecret({ name: name.trim(), values })}
-      onClose={onClose}
     >
       {!secret && (
         <TextField label="Name" hint="A secret that already has it is replaced." required {...field("name")} />

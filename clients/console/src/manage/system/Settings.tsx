@@ -4,7 +4,7 @@ import { useAction, useLoad } from "../../api/hooks.ts";
 import { lake } from "../../api/lake.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
 import { Button } from "../../ui/Button.tsx";
-import { TextField } from "../../ui/fields.tsx";
+import { Form, TextField } from "../../ui/fields.tsx";
 import { Page } from "../../ui/layout.tsx";
 import { Failure, Loaded } from "../../ui/states.tsx";
 import { toast } from "../../ui/toasts.tsx";
@@ -17,7 +17,7 @@ const limits = [
 ] as const;
 
 export function Settings() {
-  const load = useLoad(["manage", "limits"], async (call) => (await lake.limits.getLimits({}, call)).limits as Limits);
+  const load = useLoad(["limits"], async (call) => (await lake.limits.getLimits({}, call)).limits as Limits);
   return (
     <Page
       title="Runtime settings"
@@ -44,13 +44,7 @@ function LimitsForm({ present }: { present: Limits }) {
     toast("Saved the limits.");
   });
   return (
-    <form
-      className="stack narrow"
-      onSubmit={(event) => {
-        event.preventDefault();
-        save.mutate();
-      }}
-    >
+    <Form className="stack narrow" onSubmit={() => save.mutate()}>
       {limits.map(({ name, label, unit, setting }) => (
         <TextField
           key={name}
@@ -72,6 +66,6 @@ function LimitsForm({ present }: { present: Limits }) {
           </Button>
         </div>
       )}
-    </form>
+    </Form>
   );
 }
