@@ -235,6 +235,13 @@ test("a secret opens a remote, which is mounted and granted", async () => {
   await submit("Mount");
   expect((await lake.admin.query("SELECT station FROM outside.stations")).rows).toEqual([["north"]]);
 
+  await press("CSV options");
+  await fill({ Dataset: "stations" });
+  await dialog.getByLabel("First row is a header").selectOption("no");
+  await inspect("manage csv options");
+  await submit("Refresh");
+  expect((await lake.admin.query("FROM outside.stations")).rows).toHaveLength(2);
+
   await press("Access");
   await press("Add a grant", dialog);
   await fill({ "Grantee of grant 2": "group:engineers" });

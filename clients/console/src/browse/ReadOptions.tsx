@@ -21,30 +21,58 @@ type Options = Partial<
 
 export const noOptions: Options = {};
 
+const detect = ["", "Detect"] as const;
+const numberIn = (text: string | undefined) => (text ? Number(text) : undefined);
+
+/** Where a file's table starts, as both an import and a mount are told. */
+export function startOf({ header, skipRows, skipAfterHeader }: Options) {
+  return {
+    header: header ? header === "yes" : undefined,
+    skipRows: numberIn(skipRows),
+    skipAfterHeader: numberIn(skipAfterHeader),
+  };
+}
+
 /** As fields of an `ImportHeader`. */
-export function headerOf({
-  header,
-  skipRows,
-  skipAfterHeader,
-  skipFooter,
-  nullMarker,
-  columnTypes = "",
-  ...same
-}: Options) {
+export function headerOf({ skipFooter, nullMarker, columnTypes = "", ...same }: Options) {
   return {
     ...same,
-    header: header ? header === "yes" : undefined,
-    skipRows: skipRows ? Number(skipRows) : undefined,
-    skipAfterHeader: skipAfterHeader ? Number(skipAfterHeader) : undefined,
-    skipFooter: skipFooter ? Number(skipFooter) : undefined,
+    ...startOf(same),
+    skipFooter: numberIn(skipFooter),
     nullMarkers: nullMarker ? [nullMarker] : [],
     columnTypes: columnTypes.split("\n").filter((line) => line.trim()),
   };
 }
 
-export function ReadOptions({ value, onChange }: { value: Options; onChange(options: Options): void }) {
+interface Props {
+  value: Options;
+  onChange(options: Options): void;
+}
+
+/** Whether there is a header, and then the options that are typed: all of them, or `only` some. */
+export function TableFields({ value, onChange, only = Object.keys(texts) as Text[] }: Props & { only?: Text[] }) {
+  const field = (name: Text | "header") => ({
+    value: value[name] ?? "",
+    onChange: (text: string) => onChange({ ...value, [name]: text }),
+  });
+  return (
+    <>
+      <SelectField label="First row is a header" options={[detect, "yes", "no"]} {...field("header")} />
+      {only.map((name) => (
+        <TextField
+          key={name}
+          label={texts[name][0]}
+          placeholder={texts[name][1]}
+          type={name.startsWith("skip") ? "number" : "text"}
+          {...field(name)}
+        />
+      ))}
+    </>
+  );
+}
+
+export function ReadOptions({ value, onChange }: Props) {
   const set = (name: keyof Options) => (changed: string | boolean) => onChange({ ...value, [name]: changed });
-  const detect = ["", "Detect"] as const;
   return (
     <>
       <div className="columns">
@@ -54,22 +82,7 @@ export function ReadOptions({ value, onChange }: { value: Options; onChange(opti
           value={value.format ?? ""}
           onChange={set("format")}
         />
-        <SelectField
-          label="First row is a header"
-          options={[detect, "yes", "no"]}
-          value={value.header ?? ""}
-          onChange={set("header")}
-        />
-        {(Object.keys(texts) as Text[]).map((name) => (
-          <TextField
-            key={name}
-            label={texts[name][0]}
-            placeholder={texts[name][1]}
-            type={name.startsWith("skip") ? "number" : "text"}
-            value={value[name] ?? ""}
-            onChange={set(name)}
-          />
-        ))}
+        <TableFields value={value} onChange={onChange} />
       </div>
       <TextArea
         label="Column types"

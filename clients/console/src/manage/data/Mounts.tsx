@@ -10,6 +10,7 @@ import { Empty } from "../../ui/states.tsx";
 import { Act, Add, End, Open } from "../parts/buttons.tsx";
 import { TableLink } from "../parts/cells.tsx";
 import { List } from "../parts/lists.tsx";
+import { CsvOptions } from "./CsvOptions.tsx";
 import { NewMount } from "./NewMount.tsx";
 import { EditRemote, RemoteGrants } from "./remote-forms.tsx";
 
@@ -64,10 +65,11 @@ export function Mounts() {
             namespace: ({ namespace }) => namespace,
             owner: ({ owner }) => owner,
           }}
-          actions={({ schema, owner }) =>
+          actions={({ schema, owner, namespace }) =>
             actsAs(me, owner) && (
               <>
                 <Act act={() => crawlAgain(schema)}>Refresh</Act>
+                {!namespace && <Open dialog={<CsvOptions schema={schema} />}>CSV options</Open>}
                 <End
                   verb="Unmount"
                   what={schema}
