@@ -37,7 +37,7 @@ export type { CallOptions, ClientOptions } from "./connection.ts";
 export { LakehouseClientError } from "./error.ts";
 export type { FollowOptions } from "./events.ts";
 export type { WaitOptions } from "./jobs.ts";
-export { type ItemOf, itemsOf, type ListMethod, type ListPage, listAll, listItems } from "./paging.ts";
+export { type ItemOf, itemsOf, type ListPage, listAll, listItems, type UnaryMethod } from "./paging.ts";
 export type { Parameter, QueryOptions, QueryResult } from "./query.ts";
 export type { Download } from "./service-client.ts";
 

@@ -20,14 +20,14 @@ export interface ListPage {
 /** A page of the API holds one list, of these. */
 export type ItemOf<Page> = Extract<Page[Exclude<keyof Page, "$unknown">], unknown[]>[number];
 
-export type ListMethod<Request, Page> = (request: Request, call?: CallOptions) => Promise<Page>;
+export type UnaryMethod<Request, Answer> = (request: Request, call?: CallOptions) => Promise<Answer>;
 
 export const itemsOf = <Page extends ListPage>(page: Page): ItemOf<Page>[] =>
   Object.values(page).find(Array.isArray) ?? [];
 
 /** `listAll` for a method of the client, such as `lake.identity.listTokens`. */
 export function listItems<Request, Page extends ListPage>(
-  list: ListMethod<Request, Page>,
+  list: UnaryMethod<Request, Page>,
   request: NoInfer<Request>,
   call?: CallOptions,
 ): AsyncGenerator<ItemOf<Page>> {

@@ -4,9 +4,9 @@ import {
   createClient,
   type ItemOf,
   LakehouseClientError,
-  type ListMethod,
   type ListPage,
   listItems,
+  type UnaryMethod,
 } from "@lakehouse/client";
 
 let requests = new AbortController();
@@ -36,7 +36,7 @@ export function stopRequests(): () => void {
 
 /** Every item of a list, from all its pages. */
 export function allItems<Request, Page extends ListPage>(
-  list: ListMethod<Request, Page>,
+  list: UnaryMethod<Request, Page>,
   request: NoInfer<Request>,
   call: CallOptions,
 ): Promise<ItemOf<Page>[]> {

@@ -114,7 +114,6 @@ function Preview({ rowCount, columns, notes }: ImportFileResponse) {
       <DataTable
         label="Columns found"
         rows={columns}
-        rowKey={({ name }) => name}
         columns={{
           column: ({ name }) => name,
           type: ({ type }) => <code>{type}</code>,

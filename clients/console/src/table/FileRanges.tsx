@@ -1,4 +1,4 @@
-import { useLoad } from "../api/hooks.ts";
+import { useCall } from "../api/hooks.ts";
 import { lake } from "../api/lake.ts";
 import type { Place } from "../catalog/names.ts";
 import { counted } from "../ui/format.ts";
@@ -9,9 +9,7 @@ const leastWidth = 0.005;
 
 /** A clustered column looks like a staircase, and any other like a wall. */
 export function FileRanges({ place, column }: { place: Place; column: string }) {
-  const found = useLoad(["file ranges", place, column], (call) =>
-    lake.arrangements.getFileRanges({ ...place, column }, call),
-  );
+  const found = useCall("file ranges", lake.arrangements.getFileRanges, { ...place, column });
   return (
     <figure className="card ranges">
       <Loaded load={found}>

@@ -1,7 +1,7 @@
 /** How a table's rows lie in its files, and the ways to arrange them better. */
 import { type Advice, AdviceKind, type GetArrangementResponse } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
 import { useState } from "react";
-import { useAction, useLoad } from "../api/hooks.ts";
+import { useAction, useCall } from "../api/hooks.ts";
 import { finish } from "../api/jobs.ts";
 import { lake } from "../api/lake.ts";
 import { partitionLabel } from "../catalog/marks.tsx";
@@ -19,9 +19,7 @@ import { Partition } from "./Partition.tsx";
 import type { Subject } from "./subject.ts";
 
 export function Layout(subject: Subject) {
-  const arrangement = useLoad(["arrangement", subject.place], (call) =>
-    lake.arrangements.getArrangement(subject.place, call),
-  );
+  const arrangement = useCall("arrangement", lake.arrangements.getArrangement, subject.place);
   return <Loaded load={arrangement}>{(found) => <Arrangement {...subject} found={found} />}</Loaded>;
 }
 
@@ -111,7 +109,6 @@ function Arrangement({ found, ...subject }: Subject & { found: GetArrangementRes
           <DataTable
             label="Cost of a look-up"
             rows={columns}
-            rowKey={(it) => it.column}
             columns={{
               column: (it) => it.column,
               "files opened": ({ filesOpened }) => formatCount(filesOpened),

@@ -1,7 +1,7 @@
 import type { PartitionTableResponse } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
 import type { PartitionKey } from "@lakehouse/sql";
 import { useState } from "react";
-import { useLoad } from "../api/hooks.ts";
+import { useCall } from "../api/hooks.ts";
 import { finish } from "../api/jobs.ts";
 import { lake } from "../api/lake.ts";
 import { isTemporal } from "../results/values.ts";
@@ -22,11 +22,11 @@ export function Partition({ table, place }: Subject) {
   );
   const [rewrite, setRewrite] = useState(true);
   const chosen = keys.filter(({ column }) => column);
-  const preview = useLoad(
-    ["partition preview", place, chosen],
-    (call) => lake.arrangements.partitionTable({ ...place, keys: chosen, dryRun: true }, call),
-    { enabled: chosen.length > 0, staleTime: "static" },
-  );
+  const trial = { ...place, keys: chosen, dryRun: true };
+  const preview = useCall("partition preview", lake.arrangements.partitionTable, trial, {
+    enabled: chosen.length > 0,
+    staleTime: "static",
+  });
   const isTime = (column: string) => isTemporal(table.columns.find(({ name }) => name === column)?.type ?? "");
   const transformsOf = ({ column, transform }: PartitionKey) =>
     [...new Set(["identity", ...(isTime(column) ? ["year", "month", "day", "hour"] : []), ...buckets, transform])].map(

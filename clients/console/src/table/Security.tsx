@@ -3,7 +3,7 @@
 import { type Mask, MaskKind, type Policy } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { useId, useState } from "react";
-import { useLoad } from "../api/hooks.ts";
+import { useCall } from "../api/hooks.ts";
 import { lake } from "../api/lake.ts";
 import { Button } from "../ui/Button.tsx";
 import { ConfirmButton, DialogButton } from "../ui/dialogs.tsx";
@@ -30,7 +30,7 @@ export function Security(subject: Subject) {
 
 function Policies(subject: Subject) {
   const { place, table } = subject;
-  const found = useLoad(["policy", place], (call) => lake.policies.getPolicy(place, call));
+  const found = useCall("policy", lake.policies.getPolicy, place);
   const policies = found.data?.policies ?? [];
   const remove = () => lake.policies.deletePolicy(place);
   const describe = ({ filter, masks, exemptGroups }: Policy) => ({
@@ -84,11 +84,8 @@ function PreviewAs(subject: Subject) {
   const [principal, setPrincipal] = useState("");
   const list = useId();
   const grantees = new Set(useGrants(subject.place).data?.map(({ grantee }) => grantee));
-  const access = useLoad(
-    ["access", subject.place, principal],
-    (call) => lake.policies.explainAccess({ ...subject.place, principal }, call),
-    { enabled: !!principal },
-  );
+  const request = { ...subject.place, principal };
+  const access = useCall("access", lake.policies.explainAccess, request, { enabled: !!principal });
   const form = (
     <Form className="row" onSubmit={() => setPrincipal(typed.trim())}>
       <Input

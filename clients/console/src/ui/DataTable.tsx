@@ -9,7 +9,8 @@ interface Props<Row> {
   /** The header of the column that holds buttons, which is for screen readers only. */
   buttons?: string;
   rows: Row[];
-  rowKey(row: Row): string | number | bigint;
+  /** For rows with links or buttons, whose focus and dialogs must stay with them when the list changes. */
+  rowKey?(row: Row): string | number | bigint;
   /** Shown in place of a table without rows. */
   empty?: ReactNode;
 }
@@ -33,8 +34,8 @@ export function DataTable<Row>({ label, columns, numbers = [], buttons = "action
           </tr>
         </thead>
         <tbody>
-          {rows.map((row) => (
-            <tr key={rowKey(row)}>
+          {rows.map((row, at) => (
+            <tr key={rowKey?.(row) ?? at}>
               {Object.entries(columns).map(([header, cell]) => (
                 <td key={header} className={classOf(header)}>
                   {cell(row)}

@@ -5,11 +5,10 @@ import { actsAs, useWorkspace } from "../../shell/workspace.ts";
 import { FormDialog } from "../../ui/dialogs.tsx";
 import { Search, SelectField, TextField } from "../../ui/fields.tsx";
 import { granteeHint, placeIn, useFilters, useForm } from "../../ui/form.ts";
-import { Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { Add, End } from "../parts/buttons.tsx";
 import { TableLink } from "../parts/cells.tsx";
-import { List } from "../parts/lists.tsx";
+import { ListScreen } from "../parts/lists.tsx";
 
 const privileges = [
   [Privilege.READ, "Read"],
@@ -28,50 +27,44 @@ export function Grants() {
   const { data: schemas = [] } = useAll("schemas", lake.projects.listSchemas, { project });
   const owned = schemas.filter(({ owner }) => actsAs(me, owner)).map(({ name }) => name);
   return (
-    <Page
+    <ListScreen
       title="Grants"
       description={
         me.administrator || me.auditor
           ? `Who may do what in ${project}, besides its schemas' owners.`
           : `Your own in ${project}, and those on schemas that you own.`
       }
-      actions={(me.administrator || owned.length > 0) && <Add dialog={<NewGrant />}>New grant</Add>}
-    >
-      <div className="row filters">
-        <Search label="Find a grantee or a table" {...filter("text")} />
-      </div>
-      <List
-        label="Grants"
-        load={useAll("grants", lake.projects.listGrants, { project })}
-        where={(grant) => `${grant.grantee} ${objectOf(grant)}`.includes(text.trim().toLowerCase())}
-        rowKey={(grant) => `${grant.grantee} ${grant.privilege} ${objectOf(grant)}`}
-        columns={{
-          who: ({ grantee }) => grantee,
-          may: mayOf,
-          on: (grant) =>
-            grant.schema ? <TableLink name={objectOf(grant)} /> : <span className="muted">The project</span>,
-        }}
-        actions={(grant) => {
-          const { privilege, schema, table, grantee } = grant;
-          return (
-            (me.administrator || owned.includes(schema)) && (
-              <End
-                verb="Revoke"
-                what="this grant"
-                onConfirm={() => lake.projects.revokeGrant({ project, privilege, schema, table, grantee })}
-              >
-                {`${grantee} loses "${mayOf(grant)}" on ${objectOf(grant) || project}.`}
-              </End>
-            )
-          );
-        }}
-        empty={
-          <Empty title={text ? "No grant matches" : "No grants"}>
-            A schema's owner or an administrator can grant access.
-          </Empty>
-        }
-      />
-    </Page>
+      button={(me.administrator || owned.length > 0) && <Add dialog={<NewGrant />}>New grant</Add>}
+      filters={<Search label="Find a grantee or a table" {...filter("text")} />}
+      load={useAll("grants", lake.projects.listGrants, { project })}
+      where={(grant) => `${grant.grantee} ${objectOf(grant)}`.includes(text.trim().toLowerCase())}
+      rowKey={(grant) => `${grant.grantee} ${grant.privilege} ${objectOf(grant)}`}
+      columns={{
+        who: ({ grantee }) => grantee,
+        may: mayOf,
+        on: (grant) =>
+          grant.schema ? <TableLink name={objectOf(grant)} /> : <span className="muted">The project</span>,
+      }}
+      actions={(grant) => {
+        const { privilege, schema, table, grantee } = grant;
+        return (
+          (me.administrator || owned.includes(schema)) && (
+            <End
+              verb="Revoke"
+              what="this grant"
+              onConfirm={() => lake.projects.revokeGrant({ project, privilege, schema, table, grantee })}
+            >
+              {`${grantee} loses "${mayOf(grant)}" on ${objectOf(grant) || project}.`}
+            </End>
+          )
+        );
+      }}
+      empty={
+        <Empty title={text ? "No grant matches" : "No grants"}>
+          A schema's owner or an administrator can grant access.
+        </Empty>
+      }
+    />
   );
 }
 

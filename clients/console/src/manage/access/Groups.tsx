@@ -5,42 +5,37 @@ import { lake } from "../../api/lake.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
 import { FormDialog } from "../../ui/dialogs.tsx";
 import { CheckField, Search, TextField } from "../../ui/fields.tsx";
-import { Page } from "../../ui/layout.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { Add, End, Open } from "../parts/buttons.tsx";
-import { List } from "../parts/lists.tsx";
+import { ListScreen } from "../parts/lists.tsx";
 import { usePrincipals } from "./Users.tsx";
 
 export function Groups() {
   const { me } = useWorkspace();
   return (
-    <Page
+    <ListScreen
       title="Groups"
       description="Grants, ownership and policies can name a group in place of its members."
-      actions={me.administrator && <Add dialog={<NewGroup />}>New group</Add>}
-    >
-      <List
-        label="Groups"
-        load={useAll("groups", lake.identity.listGroups, {})}
-        rowKey={({ name }) => name}
-        columns={{
-          name: ({ name }) => name,
-          members: ({ members }) => members.join(", ") || <span className="muted">None</span>,
-        }}
-        actions={
-          me.administrator &&
-          ((group) => (
-            <>
-              <Open dialog={<Members group={group} />}>Members</Open>
-              <End verb="Delete" what={group.name} onConfirm={() => lake.identity.deleteGroup({ name: group.name })}>
-                Its members lose what was granted to it.
-              </End>
-            </>
-          ))
-        }
-        empty={<Empty title="No groups yet">Make one for each team, and grant access to that.</Empty>}
-      />
-    </Page>
+      button={me.administrator && <Add dialog={<NewGroup />}>New group</Add>}
+      load={useAll("groups", lake.identity.listGroups, {})}
+      rowKey={({ name }) => name}
+      columns={{
+        name: ({ name }) => name,
+        members: ({ members }) => members.join(", ") || <span className="muted">None</span>,
+      }}
+      actions={
+        me.administrator &&
+        ((group) => (
+          <>
+            <Open dialog={<Members group={group} />}>Members</Open>
+            <End verb="Delete" what={group.name} onConfirm={() => lake.identity.deleteGroup({ name: group.name })}>
+              Its members lose what was granted to it.
+            </End>
+          </>
+        ))
+      }
+      empty={<Empty title="No groups yet">Make one for each team, and grant access to that.</Empty>}
+    />
   );
 }
 

@@ -8,10 +8,9 @@ import { FormDialog } from "../../ui/dialogs.tsx";
 import { SelectField, TextArea, TextField } from "../../ui/fields.tsx";
 import { itemsIn, useForm } from "../../ui/form.ts";
 import { enumName } from "../../ui/format.ts";
-import { Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { Add, End, Open } from "../parts/buttons.tsx";
-import { List } from "../parts/lists.tsx";
+import { ListScreen } from "../parts/lists.tsx";
 import { tell } from "../parts/warnings.ts";
 
 export function TagPolicies() {
@@ -22,38 +21,33 @@ export function TagPolicies() {
       .filter((each) => each.tag === tag)
       .map(({ schema, table, column }) => [schema, table, column].filter(Boolean).join("."));
   return (
-    <Page
+    <ListScreen
       title="Tag policies"
       description="One rule for everything that has a tag. Owners set tags on a table's page."
-      actions={<Add dialog={<EditTagPolicy />}>New tag policy</Add>}
-    >
-      <List
-        label="Tag policies"
-        load={useAll("tag policies", lake.policies.listTagPolicies, { project })}
-        rowKey={({ tag }) => tag}
-        columns={{
-          tag: ({ tag }) => <Badge>{tag}</Badge>,
-          "row filter": ({ filter }) => <code>{filter}</code>,
-          mask: ({ mask }) =>
-            mask?.expression ? <code>{mask.expression}</code> : mask && enumName(MaskKind, mask.kind),
-          "exempt groups": ({ exemptGroups }) => exemptGroups.join(", "),
-          tagged: ({ tag }) => summary(placesOf(tag)),
-        }}
-        actions={(policy) => (
-          <>
-            <Open dialog={<EditTagPolicy policy={policy} />}>Edit</Open>
-            <End
-              verb="Delete"
-              what={`the policy of ${policy.tag}`}
-              onConfirm={() => lake.policies.deleteTagPolicy({ project, tag: policy.tag })}
-            >
-              Readers will see what it hides now. The tags stay.
-            </End>
-          </>
-        )}
-        empty={<Empty title="No tag policies yet">Mask every column that is tagged pii, for example.</Empty>}
-      />
-    </Page>
+      button={<Add dialog={<EditTagPolicy />}>New tag policy</Add>}
+      load={useAll("tag policies", lake.policies.listTagPolicies, { project })}
+      rowKey={({ tag }) => tag}
+      columns={{
+        tag: ({ tag }) => <Badge>{tag}</Badge>,
+        "row filter": ({ filter }) => <code>{filter}</code>,
+        mask: ({ mask }) => (mask?.expression ? <code>{mask.expression}</code> : mask && enumName(MaskKind, mask.kind)),
+        "exempt groups": ({ exemptGroups }) => exemptGroups.join(", "),
+        tagged: ({ tag }) => summary(placesOf(tag)),
+      }}
+      actions={(policy) => (
+        <>
+          <Open dialog={<EditTagPolicy policy={policy} />}>Edit</Open>
+          <End
+            verb="Delete"
+            what={`the policy of ${policy.tag}`}
+            onConfirm={() => lake.policies.deleteTagPolicy({ project, tag: policy.tag })}
+          >
+            Readers will see what it hides now. The tags stay.
+          </End>
+        </>
+      )}
+      empty={<Empty title="No tag policies yet">Mask every column that is tagged pii, for example.</Empty>}
+    />
   );
 }
 

@@ -5,11 +5,10 @@ import { useWorkspace } from "../../shell/workspace.ts";
 import { Badge } from "../../ui/Badge.tsx";
 import { CheckField, Select, TextField } from "../../ui/fields.tsx";
 import { lifetimeRule, secondsIn, useFilters, useForm } from "../../ui/form.ts";
-import { Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { Add, End } from "../parts/buttons.tsx";
 import { Standing, standingOf, Time } from "../parts/cells.tsx";
-import { List } from "../parts/lists.tsx";
+import { ListScreen } from "../parts/lists.tsx";
 import { ShownOnce } from "../parts/ShownOnce.tsx";
 import { usePrincipals } from "./Users.tsx";
 
@@ -18,58 +17,50 @@ export function Tokens() {
   const [filters, filter] = useFilters("principal");
   const principal = filters.principal || me.name;
   return (
-    <Page
+    <ListScreen
       title="Tokens"
       description="What the CLI, drivers and programs sign in with."
-      actions={<Add dialog={<NewToken principal={principal} />}>New token</Add>}
-    >
-      {me.administrator && <Whose {...filter("principal")} value={principal} />}
-      <List
-        label="Tokens"
-        load={useAll("tokens", lake.identity.listTokens, { principal })}
-        rowKey={({ id }) => id}
-        columns={{
-          label: ({ label, kind, readOnly, id }) => (
-            <div className="row">
-              {label || <span className="muted">{kind === TokenKind.SIGN_IN ? "A sign-in" : "No label"}</span>}
-              {readOnly && <Badge>read-only</Badge>}
-              {id === current.id && <Badge tone="accent">this session</Badge>}
-            </div>
-          ),
-          state: (token) => <Standing of={token} />,
-          "last used": ({ lastUseTime }) => <Time of={lastUseTime} otherwise="Never" />,
-          expires: ({ expireTime }) => <Time of={expireTime} otherwise="Never" />,
-        }}
-        actions={(token) =>
-          standingOf(token) === "active" && (
-            <End
-              verb="Revoke"
-              what={token.label || "this token"}
-              onConfirm={() => lake.identity.revokeToken({ id: token.id })}
-            >
-              {token.id === current.id
-                ? "You are signed in with it, and will be signed out."
-                : "Whatever uses it is refused from now on."}
-            </End>
-          )
-        }
-        empty={
-          <Empty title={`${principal} has no tokens`}>
-            Make one for each program, so that each can be revoked alone.
-          </Empty>
-        }
-      />
-    </Page>
+      button={<Add dialog={<NewToken principal={principal} />}>New token</Add>}
+      filters={me.administrator && <Whose {...filter("principal")} value={principal} />}
+      load={useAll("tokens", lake.identity.listTokens, { principal })}
+      rowKey={({ id }) => id}
+      columns={{
+        label: ({ label, kind, readOnly, id }) => (
+          <div className="row">
+            {label || <span className="muted">{kind === TokenKind.SIGN_IN ? "A sign-in" : "No label"}</span>}
+            {readOnly && <Badge>read-only</Badge>}
+            {id === current.id && <Badge tone="accent">this session</Badge>}
+          </div>
+        ),
+        state: (token) => <Standing of={token} />,
+        "last used": ({ lastUseTime }) => <Time of={lastUseTime} otherwise="Never" />,
+        expires: ({ expireTime }) => <Time of={expireTime} otherwise="Never" />,
+      }}
+      actions={(token) =>
+        standingOf(token) === "active" && (
+          <End
+            verb="Revoke"
+            what={token.label || "this token"}
+            onConfirm={() => lake.identity.revokeToken({ id: token.id })}
+          >
+            {token.id === current.id
+              ? "You are signed in with it, and will be signed out."
+              : "Whatever uses it is refused from now on."}
+          </End>
+        )
+      }
+      empty={
+        <Empty title={`${principal} has no tokens`}>
+          Make one for each program, so that each can be revoked alone.
+        </Empty>
+      }
+    />
   );
 }
 
 function Whose(field: { value: string; onChange(value: string): void }) {
   const names = usePrincipals().data?.map(({ name }) => name) ?? [field.value];
-  return (
-    <div className="row filters">
-      <Select aria-label="Whose tokens" options={names} {...field} />
-    </div>
-  );
+  return <Select aria-label="Whose tokens" options={names} {...field} />;
 }
 
 function NewToken({ principal }: { principal: string }) {

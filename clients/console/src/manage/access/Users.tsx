@@ -7,11 +7,10 @@ import { Badge } from "../../ui/Badge.tsx";
 import { FormDialog } from "../../ui/dialogs.tsx";
 import { CheckField, Search, TextField } from "../../ui/fields.tsx";
 import { useFilters, useForm } from "../../ui/form.ts";
-import { Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { Act, Add, End, Open } from "../parts/buttons.tsx";
 import { Time } from "../parts/cells.tsx";
-import { List } from "../parts/lists.tsx";
+import { ListScreen } from "../parts/lists.tsx";
 
 export const usePrincipals = () => useAll("principals", lake.identity.listPrincipals, {});
 
@@ -19,29 +18,23 @@ export function Users() {
   const { me } = useWorkspace();
   const [{ name: wanted }, filter] = useFilters("name");
   return (
-    <Page
+    <ListScreen
       title="Users"
       description="People and service accounts. None of them reads anything without a grant."
-      actions={me.administrator && <Add dialog={<NewUser />}>New user</Add>}
-    >
-      <div className="row filters">
-        <Search label="Find a user" {...filter("name")} />
-      </div>
-      <List
-        label="Users"
-        load={usePrincipals()}
-        where={({ name }) => name.includes(wanted.trim().toLowerCase())}
-        rowKey={({ id }) => id}
-        columns={{
-          name: ({ name }) => name,
-          roles: (user) => <Roles user={user} />,
-          groups: ({ groups }) => groups.join(", "),
-          created: ({ createTime }) => <Time of={createTime} />,
-        }}
-        actions={me.administrator && ((user) => <UserActions user={user} />)}
-        empty={<Empty title="Nobody has such a name" />}
-      />
-    </Page>
+      button={me.administrator && <Add dialog={<NewUser />}>New user</Add>}
+      filters={<Search label="Find a user" {...filter("name")} />}
+      load={usePrincipals()}
+      where={({ name }) => name.includes(wanted.trim().toLowerCase())}
+      rowKey={({ id }) => id}
+      columns={{
+        name: ({ name }) => name,
+        roles: (user) => <Roles user={user} />,
+        groups: ({ groups }) => groups.join(", "),
+        created: ({ createTime }) => <Time of={createTime} />,
+      }}
+      actions={me.administrator && ((user) => <UserActions user={user} />)}
+      empty={<Empty title="Nobody has such a name" />}
+    />
   );
 }
 

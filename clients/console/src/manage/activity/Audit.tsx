@@ -6,10 +6,10 @@ import { Dialog, DialogButton } from "../../ui/dialogs.tsx";
 import { Input, Search } from "../../ui/fields.tsx";
 import { useFilters } from "../../ui/form.ts";
 import { formatTime } from "../../ui/format.ts";
-import { Facts, Page } from "../../ui/layout.tsx";
+import { Facts } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { State, Time } from "../parts/cells.tsx";
-import { List, useNewest } from "../parts/lists.tsx";
+import { ListScreen, useNewest } from "../parts/lists.tsx";
 
 const prefix = "lakehouse.";
 
@@ -32,35 +32,37 @@ export function Audit() {
     until: startOf(to, 1),
   };
   return (
-    <Page title="Audit trail" description="Every statement and every change of governance, in all projects.">
-      <div className="row filters">
-        <Search label="Who" placeholder="Who: a whole name" {...filter("principal")} />
-        <Search label="Action" placeholder="Action, such as grant" {...filter("action")} />
-        <Search label="Table" placeholder="schema.table" {...filter("table")} />
-        <Input type="date" aria-label="From" {...filter("from")} />
-        <span className="muted">to</span>
-        <Input type="date" aria-label="To" {...filter("to")} />
-      </div>
-      <List
-        label="Audit records"
-        {...useNewest("audit", lake.audit.listAuditRecords, request)}
-        rowKey={({ id }) => id}
-        columns={{
-          time: ({ time }) => <Time of={time} />,
-          who: (record) => record.principal || <span className="muted">Lakehouse</span>,
-          action: (record) => record.action.replace(prefix, ""),
-          on: (record) => <code className="rest">{subjectOf(record)}</code>,
-          state: ({ statement }) => statement && <State of={StatementState} value={statement.state} />,
-          details: (record) => (
-            <DialogButton tone="quiet" dialog={<Details record={record} />}>
-              Details
-            </DialogButton>
-          ),
-        }}
-        buttons="details"
-        empty={<Empty title="No record matches">Names must be whole. An action may be cut at a dot.</Empty>}
-      />
-    </Page>
+    <ListScreen
+      title="Audit trail"
+      description="Every statement and every change of governance, in all projects."
+      filters={
+        <>
+          <Search label="Who" placeholder="Who: a whole name" {...filter("principal")} />
+          <Search label="Action" placeholder="Action, such as grant" {...filter("action")} />
+          <Search label="Table" placeholder="schema.table" {...filter("table")} />
+          <Input type="date" aria-label="From" {...filter("from")} />
+          <span className="muted">to</span>
+          <Input type="date" aria-label="To" {...filter("to")} />
+        </>
+      }
+      label="Audit records"
+      {...useNewest("audit", lake.audit.listAuditRecords, request)}
+      rowKey={({ id }) => id}
+      columns={{
+        time: ({ time }) => <Time of={time} />,
+        who: (record) => record.principal || <span className="muted">Lakehouse</span>,
+        action: (record) => record.action.replace(prefix, ""),
+        on: (record) => <code className="rest">{subjectOf(record)}</code>,
+        state: ({ statement }) => statement && <State of={StatementState} value={statement.state} />,
+        details: (record) => (
+          <DialogButton tone="quiet" dialog={<Details record={record} />}>
+            Details
+          </DialogButton>
+        ),
+      }}
+      buttons="details"
+      empty={<Empty title="No record matches">Names must be whole. An action may be cut at a dot.</Empty>}
+    />
   );
 }
 

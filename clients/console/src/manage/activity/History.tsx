@@ -5,10 +5,9 @@ import { Badge } from "../../ui/Badge.tsx";
 import { Search } from "../../ui/fields.tsx";
 import { useFilters } from "../../ui/form.ts";
 import { formatCount, formatDuration } from "../../ui/format.ts";
-import { Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { State, StateFilter, stateNamed, Time } from "../parts/cells.tsx";
-import { List, useNewest } from "../parts/lists.tsx";
+import { ListScreen, useNewest } from "../parts/lists.tsx";
 
 export const isRunning = (statement?: Statement): boolean => statement?.state === StatementState.RUNNING;
 
@@ -17,38 +16,40 @@ export function History() {
   const request = { ...filters, state: stateNamed(StatementState, state) };
   const filtered = state || Object.values(filters).some(Boolean);
   return (
-    <Page title="Query history" description="Your own statements, from any client. Open a read to replay it.">
-      <div className="row filters">
-        <Search label="Text" placeholder="Text or question" {...filter("text")} />
-        <Search label="Table" placeholder="schema.table" {...filter("table")} />
-        <Search label="Trace id" {...filter("traceId")} />
-        <StateFilter of={StatementState} {...filter("state")} />
-      </div>
-      <List
-        label="Statements"
-        {...useNewest("statements", lake.history.listStatements, request, isRunning)}
-        rowKey={({ statementId }) => statementId}
-        columns={{
-          statement: (statement) => <StatementLink statement={statement} />,
-          state: (statement) => (
-            <>
-              <State of={StatementState} value={statement.state} /> {statement.cached && <Badge>cached</Badge>}
-              {statement.replayOf && <Badge>replay</Badge>}
-            </>
-          ),
-          rows: ({ rowCount }) => formatCount(rowCount),
-          took: ({ durationMs }) => formatDuration(durationMs),
-          started: ({ startTime }) => <Time of={startTime} />,
-        }}
-        numbers={["rows", "took"]}
-        empty={
-          <Empty
-            title={filtered ? "No statement matches" : "You haven't run anything yet"}
-            action={<Link href="~/query">Write a query</Link>}
-          />
-        }
-      />
-    </Page>
+    <ListScreen
+      title="Query history"
+      description="Your own statements, from any client. Open a read to replay it."
+      filters={
+        <>
+          <Search label="Text" placeholder="Text or question" {...filter("text")} />
+          <Search label="Table" placeholder="schema.table" {...filter("table")} />
+          <Search label="Trace id" {...filter("traceId")} />
+          <StateFilter of={StatementState} {...filter("state")} />
+        </>
+      }
+      label="Statements"
+      {...useNewest("statements", lake.history.listStatements, request, isRunning)}
+      rowKey={({ statementId }) => statementId}
+      columns={{
+        statement: (statement) => <StatementLink statement={statement} />,
+        state: (statement) => (
+          <>
+            <State of={StatementState} value={statement.state} /> {statement.cached && <Badge>cached</Badge>}
+            {statement.replayOf && <Badge>replay</Badge>}
+          </>
+        ),
+        rows: ({ rowCount }) => formatCount(rowCount),
+        took: ({ durationMs }) => formatDuration(durationMs),
+        started: ({ startTime }) => <Time of={startTime} />,
+      }}
+      numbers={["rows", "took"]}
+      empty={
+        <Empty
+          title={filtered ? "No statement matches" : "You haven't run anything yet"}
+          action={<Link href="~/query">Write a query</Link>}
+        />
+      }
+    />
   );
 }
 

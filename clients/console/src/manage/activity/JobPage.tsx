@@ -53,7 +53,6 @@ function Progress({ job }: { job: Job }) {
       <DataTable
         label="Steps"
         rows={job.steps}
-        rowKey={({ name }) => name}
         columns={{
           step: ({ name }) => name,
           state: ({ state }) => <State of={JobState} value={state} />,

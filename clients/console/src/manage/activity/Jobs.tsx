@@ -7,11 +7,10 @@ import { useWorkspace } from "../../shell/workspace.ts";
 import { Search } from "../../ui/fields.tsx";
 import { useFilters } from "../../ui/form.ts";
 import { counted, formatDuration } from "../../ui/format.ts";
-import { Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { Act, End } from "../parts/buttons.tsx";
 import { State, StateFilter, stateNamed, Time } from "../parts/cells.tsx";
-import { List, useNewest } from "../parts/lists.tsx";
+import { ListScreen, useNewest } from "../parts/lists.tsx";
 
 export const isUnderWay = ({ state }: Job): boolean => state === JobState.QUEUED || state === JobState.RUNNING;
 
@@ -25,42 +24,40 @@ export function Jobs() {
   const request = { project, table: table.trim(), state: stateNamed(JobState, state) };
   const maintain = async () => `Started ${counted((await lake.maintenance.maintain({ project })).jobs.length, "job")}.`;
   return (
-    <Page
+    <ListScreen
       title="Jobs"
       description="Scheduled and long work: upkeep, refreshes, backups and erasures."
-      actions={
+      button={
         writes && (
           <Act tone={undefined} act={maintain}>
             Run upkeep now
           </Act>
         )
       }
-    >
-      <div className="row filters">
-        <Search label="Table" placeholder="schema.table" {...filter("table")} />
-        <StateFilter of={JobState} {...filter("state")} />
-      </div>
-      <List
-        label="Jobs"
-        {...useNewest("jobs", lake.jobs.listJobs, request, isUnderWay)}
-        rowKey={({ id }) => id}
-        columns={{
-          job: ({ id, kind }) => <Link href={`/jobs/${id}`}>{kind}</Link>,
-          table: (job) => job.table,
-          state: (job) => <State of={JobState} value={job.state} />,
-          "asked by": ({ requester }) => requester || <span className="muted">A schedule</span>,
-          created: ({ createTime }) => <Time of={createTime} />,
-          took: timeTaken,
-        }}
-        numbers={["took"]}
-        actions={(job) => isUnderWay(job) && <CancelJob job={job} />}
-        empty={
-          <Empty title={table || state ? "No job matches" : "No jobs yet"}>
-            You see those that you asked for, and those on tables that you may write.
-          </Empty>
-        }
-      />
-    </Page>
+      filters={
+        <>
+          <Search label="Table" placeholder="schema.table" {...filter("table")} />
+          <StateFilter of={JobState} {...filter("state")} />
+        </>
+      }
+      {...useNewest("jobs", lake.jobs.listJobs, request, isUnderWay)}
+      rowKey={({ id }) => id}
+      columns={{
+        job: ({ id, kind }) => <Link href={`/jobs/${id}`}>{kind}</Link>,
+        table: (job) => job.table,
+        state: (job) => <State of={JobState} value={job.state} />,
+        "asked by": ({ requester }) => requester || <span className="muted">A schedule</span>,
+        created: ({ createTime }) => <Time of={createTime} />,
+        took: timeTaken,
+      }}
+      numbers={["took"]}
+      actions={(job) => isUnderWay(job) && <CancelJob job={job} />}
+      empty={
+        <Empty title={table || state ? "No job matches" : "No jobs yet"}>
+          You see those that you asked for, and those on tables that you may write.
+        </Empty>
+      }
+    />
   );
 }
 

@@ -7,7 +7,7 @@ import type { Statement } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { tokenize } from "@lakehouse/sql";
 import { RotateCcw } from "lucide-react";
 import { useState } from "react";
-import { useAction, useLoad } from "../../api/hooks.ts";
+import { useAction, useCall } from "../../api/hooks.ts";
 import { lake } from "../../api/lake.ts";
 import { Button } from "../../ui/Button.tsx";
 import { DataTable } from "../../ui/DataTable.tsx";
@@ -20,10 +20,9 @@ import { StatementLink } from "./History.tsx";
 
 export function Provenance({ statement }: { statement: Statement }) {
   const { statementId, traceId, fingerprint, sql, project } = statement;
-  const own = useLoad(["provenance", statementId], (call) => lake.provenance.getProvenance({ id: statementId }, call));
-  const trace = useLoad(["provenance", traceId], (call) => lake.provenance.getProvenance({ id: traceId }, call), {
-    enabled: !!traceId && own.isSuccess,
-  });
+  const { getProvenance } = lake.provenance;
+  const own = useCall("provenance", getProvenance, { id: statementId });
+  const trace = useCall("provenance", getProvenance, { id: traceId }, { enabled: !!traceId && own.isSuccess });
   const readCount = trace.data?.reads.length ?? 0;
   const [given, setGiven] = useState("");
   const replay = useAction(async (id: string) =>

@@ -59,7 +59,6 @@ function Report({ load }: { load: Load }) {
           <DataTable
             label="Findings"
             rows={load.findings}
-            rowKey={(finding) => load.findings.indexOf(finding)}
             columns={{
               line: ({ line }) => line || <span className="muted">The file</span>,
               column: ({ column }) => column,

@@ -6,10 +6,9 @@ import { useWorkspace } from "../../shell/workspace.ts";
 import { Select } from "../../ui/fields.tsx";
 import { itemsIn, useFilters } from "../../ui/form.ts";
 import { formatCount } from "../../ui/format.ts";
-import { Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { State, StateFilter, stateNamed, Time } from "../parts/cells.tsx";
-import { List, useNewest } from "../parts/lists.tsx";
+import { ListScreen, useNewest } from "../parts/lists.tsx";
 
 export function Loads() {
   const { project } = useWorkspace();
@@ -18,37 +17,38 @@ export function Loads() {
   const names = new Set([...sources.map(({ name }) => name), ...itemsIn(source)]);
   const request = { project, source, state: stateNamed(LoadState, state) };
   return (
-    <Page title="Loads" description="Each file that arrived, and what became of it.">
-      <div className="row filters">
-        <Select aria-label="Source" options={[["", "Any source"], ...names]} {...filter("source")} />
-        <StateFilter of={LoadState} {...filter("state")} />
-      </div>
-      <List
-        label="Loads"
-        {...useNewest("loads", lake.loads.listLoads, request, (load) => load.state === LoadState.LANDED)}
-        rowKey={({ id }) => id}
-        columns={{
-          file: ({ id, fileName }) => (
-            <Link className="rest" href={`/loads/${id}`}>
-              {fileName || id}
-            </Link>
-          ),
-          state: (load) => <State of={LoadState} value={load.state} />,
-          source: (load) => load.source || <span className="muted">An import</span>,
-          table: ({ table }) => table,
-          rows: ({ rowCount }) => formatCount(rowCount),
-          landed: ({ landTime }) => <Time of={landTime} />,
-        }}
-        numbers={["rows"]}
-        empty={
-          <Empty
-            title={source || state ? "No load matches" : "No loads yet"}
-            action={<Link href="/sources">Go to the sources</Link>}
-          >
-            You see the loads of tables that you may read whole.
-          </Empty>
-        }
-      />
-    </Page>
+    <ListScreen
+      title="Loads"
+      description="Each file that arrived, and what became of it."
+      filters={
+        <>
+          <Select aria-label="Source" options={[["", "Any source"], ...names]} {...filter("source")} />
+          <StateFilter of={LoadState} {...filter("state")} />
+        </>
+      }
+      {...useNewest("loads", lake.loads.listLoads, request, (load) => load.state === LoadState.LANDED)}
+      rowKey={({ id }) => id}
+      columns={{
+        file: ({ id, fileName }) => (
+          <Link className="rest" href={`/loads/${id}`}>
+            {fileName || id}
+          </Link>
+        ),
+        state: (load) => <State of={LoadState} value={load.state} />,
+        source: (load) => load.source || <span className="muted">An import</span>,
+        table: ({ table }) => table,
+        rows: ({ rowCount }) => formatCount(rowCount),
+        landed: ({ landTime }) => <Time of={landTime} />,
+      }}
+      numbers={["rows"]}
+      empty={
+        <Empty
+          title={source || state ? "No load matches" : "No loads yet"}
+          action={<Link href="/sources">Go to the sources</Link>}
+        >
+          You see the loads of tables that you may read whole.
+        </Empty>
+      }
+    />
   );
 }

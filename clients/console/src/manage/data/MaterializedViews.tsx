@@ -12,12 +12,11 @@ import { useWorkspace } from "../../shell/workspace.ts";
 import { FormDialog } from "../../ui/dialogs.tsx";
 import { SelectField, TextArea, TextField } from "../../ui/fields.tsx";
 import { placeIn, tableRule, useForm } from "../../ui/form.ts";
-import { Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { toastFailure } from "../../ui/toasts.tsx";
 import { Act, Add, End, Open } from "../parts/buttons.tsx";
 import { State, TableLink, Time } from "../parts/cells.tsx";
-import { List } from "../parts/lists.tsx";
+import { ListScreen } from "../parts/lists.tsx";
 import { tell } from "../parts/warnings.ts";
 
 const schedules = [
@@ -34,30 +33,26 @@ export function MaterializedViews() {
   const { project } = useWorkspace();
   const writes = useWrites(project);
   return (
-    <Page
+    <ListScreen
       title="Materialized views"
       description="Saved queries whose results are kept as tables."
-      actions={writes && <Add dialog={<EditView />}>New view</Add>}
-    >
-      <List
-        label="Materialized views"
-        load={useAll("views", lake.materializedViews.listMaterializedViews, { project })}
-        rowKey={fullName}
-        columns={{
-          name: (view) => <TableLink name={fullName(view)} />,
-          schedule: ({ refresh }) => schedules.find(([each]) => each === refresh)?.[1],
-          "last refresh": (view) => <LastRefresh view={view} />,
-          "runs as": ({ owner }) => owner,
-        }}
-        // Its SQL is kept from mere readers.
-        actions={(view) => view.sql && <ViewActions view={view} />}
-        empty={
-          <Empty title="No materialized views yet">
-            Save a query as a view, with a schedule, to keep its result at hand.
-          </Empty>
-        }
-      />
-    </Page>
+      button={writes && <Add dialog={<EditView />}>New view</Add>}
+      load={useAll("views", lake.materializedViews.listMaterializedViews, { project })}
+      rowKey={fullName}
+      columns={{
+        name: (view) => <TableLink name={fullName(view)} />,
+        schedule: ({ refresh }) => schedules.find(([each]) => each === refresh)?.[1],
+        "last refresh": (view) => <LastRefresh view={view} />,
+        "runs as": ({ owner }) => owner,
+      }}
+      // Its SQL is kept from mere readers.
+      actions={(view) => view.sql && <ViewActions view={view} />}
+      empty={
+        <Empty title="No materialized views yet">
+          Save a query as a view, with a schedule, to keep its result at hand.
+        </Empty>
+      }
+    />
   );
 }
 

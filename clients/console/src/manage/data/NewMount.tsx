@@ -1,5 +1,5 @@
 import { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
-import { useLoad } from "../../api/hooks.ts";
+import { useCall } from "../../api/hooks.ts";
 import { lake } from "../../api/lake.ts";
 import { nameRule } from "../../catalog/names.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
@@ -10,14 +10,12 @@ import { itemsIn, useForm } from "../../ui/form.ts";
 import { counted, enumName } from "../../ui/format.ts";
 import { Empty, Loaded } from "../../ui/states.tsx";
 
-const useCrawl = (project: string, name: string, namespace: string) =>
-  useLoad(["crawl", project, name, namespace], (call) => lake.mounts.crawlRemote({ project, name, namespace }, call));
-
 /** Shows what a mount would hold before it is made. */
 export function NewMount({ remote }: { remote: string }) {
   const { project } = useWorkspace();
   const [{ schema, namespace }, field] = useForm({ schema: "", namespace: "" });
-  const [top, chosen] = [useCrawl(project, remote, ""), useCrawl(project, remote, namespace)];
+  const top = useCall("crawl", lake.mounts.crawlRemote, { project, name: remote, namespace: "" });
+  const chosen = useCall("crawl", lake.mounts.crawlRemote, { project, name: remote, namespace });
   const namespaces = new Set([
     ...(top.data?.namespaces ?? []),
     ...itemsIn(namespace),
@@ -48,7 +46,6 @@ export function NewMount({ remote }: { remote: string }) {
             <DataTable
               label="Datasets"
               rows={datasets}
-              rowKey={({ origin }) => origin}
               columns={{
                 dataset: ({ name, origin }) => name || origin,
                 format: ({ format }) => enumName(DatasetFormat, format),

@@ -6,10 +6,9 @@ import { useRights } from "../../catalog/loads.ts";
 import { actsAs, useWorkspace } from "../../shell/workspace.ts";
 import { FormDialog } from "../../ui/dialogs.tsx";
 import { TextField } from "../../ui/fields.tsx";
-import { Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { Add, End } from "../parts/buttons.tsx";
-import { List } from "../parts/lists.tsx";
+import { ListScreen } from "../parts/lists.tsx";
 
 export const useShares = (project: string) => useAll("shares", lake.shares.listShares, { project });
 
@@ -17,43 +16,39 @@ export function Shares() {
   const { me, project } = useWorkspace();
   const { shares: mayShare } = useRights(project);
   return (
-    <Page
+    <ListScreen
       title="Shares"
       description="Governed tables for people who have no account, over Delta Sharing."
-      actions={mayShare && <Add dialog={<NewShare />}>New share</Add>}
-    >
-      <List
-        label="Shares"
-        load={useShares(project)}
-        rowKey={({ name }) => name}
-        columns={{
-          name: ({ name, problem }) => (
-            <>
-              <Link href={`/shares/${name}`}>{name}</Link>
-              <small>{problem}</small>
-            </>
-          ),
-          owner: ({ owner }) => owner,
-          tables: ({ tableCount }) => tableCount,
-          recipients: ({ recipientCount }) => recipientCount,
-        }}
-        numbers={["tables", "recipients"]}
-        actions={({ name, owner }) =>
-          (me.administrator || actsAs(me, owner)) && (
-            <End verb="Delete" what={name} onConfirm={() => lake.shares.deleteShare({ project, share: name })}>
-              Each of its recipients is refused from now on.
-            </End>
-          )
-        }
-        empty={
-          <Empty title="No shares yet">
-            {mayShare
-              ? "Make one, and add tables that you own."
-              : 'Sharing takes the grant "Share and publish", which an administrator can give.'}
-          </Empty>
-        }
-      />
-    </Page>
+      button={mayShare && <Add dialog={<NewShare />}>New share</Add>}
+      load={useShares(project)}
+      rowKey={({ name }) => name}
+      columns={{
+        name: ({ name, problem }) => (
+          <>
+            <Link href={`/shares/${name}`}>{name}</Link>
+            <small>{problem}</small>
+          </>
+        ),
+        owner: ({ owner }) => owner,
+        tables: ({ tableCount }) => tableCount,
+        recipients: ({ recipientCount }) => recipientCount,
+      }}
+      numbers={["tables", "recipients"]}
+      actions={({ name, owner }) =>
+        (me.administrator || actsAs(me, owner)) && (
+          <End verb="Delete" what={name} onConfirm={() => lake.shares.deleteShare({ project, share: name })}>
+            Each of its recipients is refused from now on.
+          </End>
+        )
+      }
+      empty={
+        <Empty title="No shares yet">
+          {mayShare
+            ? "Make one, and add tables that you own."
+            : 'Sharing takes the grant "Share and publish", which an administrator can give.'}
+        </Empty>
+      }
+    />
   );
 }
 

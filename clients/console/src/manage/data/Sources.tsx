@@ -7,51 +7,46 @@ import { useWrites } from "../../catalog/loads.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
 import { FormDialog } from "../../ui/dialogs.tsx";
 import { enumName } from "../../ui/format.ts";
-import { Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { Add, End, Open } from "../parts/buttons.tsx";
-import { List } from "../parts/lists.tsx";
+import { ListScreen } from "../parts/lists.tsx";
 import { EditSource } from "./EditSource.tsx";
 
 export function Sources() {
   const { project } = useWorkspace();
   const writes = useWrites(project);
   return (
-    <Page
+    <ListScreen
       title="Sources"
       description="Each says how the files in one folder of the landing zone get into a table."
-      actions={writes && <Add dialog={<EditSource />}>New source</Add>}
-    >
-      <List
-        label="Sources"
-        load={useAll("sources", lake.sources.listSources, { project })}
-        rowKey={({ name }) => name}
-        columns={{
-          name: ({ name }) => <Link href={`/loads?source=${name}`}>{name}</Link>,
-          into: ({ schema, table }) => `${schema}.${table}`,
-          mode: ({ mode }) => enumName(WriteMode, mode || WriteMode.APPEND),
-          "writes as": ({ principal }) => principal,
-        }}
-        actions={(source) => (
-          <>
-            <Open dialog={<SendFile source={source.name} />}>Send a file</Open>
-            <Open dialog={<EditSource source={source} />}>Edit</Open>
-            <End
-              verb="Delete"
-              what={source.name}
-              onConfirm={() => lake.sources.deleteSource({ project, name: source.name })}
-            >
-              Its files are no longer loaded. Its table, and the records of its loads, stay.
-            </End>
-          </>
-        )}
-        empty={
-          <Empty title="No sources yet">
-            A source is for files that keep coming, and takes write on a schema. For one file, import it in Browse.
-          </Empty>
-        }
-      />
-    </Page>
+      button={writes && <Add dialog={<EditSource />}>New source</Add>}
+      load={useAll("sources", lake.sources.listSources, { project })}
+      rowKey={({ name }) => name}
+      columns={{
+        name: ({ name }) => <Link href={`/loads?source=${name}`}>{name}</Link>,
+        into: ({ schema, table }) => `${schema}.${table}`,
+        mode: ({ mode }) => enumName(WriteMode, mode || WriteMode.APPEND),
+        "writes as": ({ principal }) => principal,
+      }}
+      actions={(source) => (
+        <>
+          <Open dialog={<SendFile source={source.name} />}>Send a file</Open>
+          <Open dialog={<EditSource source={source} />}>Edit</Open>
+          <End
+            verb="Delete"
+            what={source.name}
+            onConfirm={() => lake.sources.deleteSource({ project, name: source.name })}
+          >
+            Its files are no longer loaded. Its table, and the records of its loads, stay.
+          </End>
+        </>
+      )}
+      empty={
+        <Empty title="No sources yet">
+          A source is for files that keep coming, and takes write on a schema. For one file, import it in Browse.
+        </Empty>
+      }
+    />
   );
 }
 

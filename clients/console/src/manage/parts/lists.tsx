@@ -1,17 +1,18 @@
 /** Loading and showing the lists that most of these screens are. */
-import { type ItemOf, itemsOf, type ListMethod, type ListPage } from "@lakehouse/client";
+import { type ItemOf, itemsOf, type ListPage, type UnaryMethod } from "@lakehouse/client";
 import { keepPreviousData } from "@tanstack/react-query";
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { type Load, useLoad } from "../../api/hooks.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
 import { Button } from "../../ui/Button.tsx";
 import { DataTable } from "../../ui/DataTable.tsx";
+import { Page } from "../../ui/layout.tsx";
 import { Loaded } from "../../ui/states.tsx";
 
 /** One page at a time of a log, newest first. It is loaded again each second while a row `isLive`. */
 export function useNewest<Request, Page extends ListPage>(
   name: string,
-  list: ListMethod<Request, Page>,
+  list: UnaryMethod<Request, Page>,
   request: NoInfer<Request>,
   isLive: (row: ItemOf<Page>) => boolean = () => false,
 ): { load: Load<ItemOf<Page>[]>; pager: ReactNode } {
@@ -55,5 +56,25 @@ export function List<Row>({ load, pager, where = () => true, actions, columns, .
       <Loaded load={load}>{(rows) => <DataTable {...table} rows={rows.filter(where)} columns={shown} />}</Loaded>
       {pager}
     </>
+  );
+}
+
+interface ScreenProps<Row> extends Omit<ListProps<Row>, "label"> {
+  title: string;
+  /** The list's, if it isn't the title. */
+  label?: string;
+  description: string;
+  /** The screen's main button. */
+  button?: ReactNode;
+  filters?: ReactNode;
+}
+
+/** A screen that is one list. */
+export function ListScreen<Row>({ title, label = title, description, button, filters, ...list }: ScreenProps<Row>) {
+  return (
+    <Page title={title} description={description} actions={button}>
+      {filters && <div className="row filters">{filters}</div>}
+      <List label={label} {...list} />
+    </Page>
   );
 }

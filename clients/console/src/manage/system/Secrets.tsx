@@ -6,43 +6,38 @@ import { FormDialog } from "../../ui/dialogs.tsx";
 import { Input, TextField } from "../../ui/fields.tsx";
 import { useForm } from "../../ui/form.ts";
 import { Lines } from "../../ui/Lines.tsx";
-import { Page } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { Add, End, Open } from "../parts/buttons.tsx";
 import { Time } from "../parts/cells.tsx";
-import { List } from "../parts/lists.tsx";
+import { ListScreen } from "../parts/lists.tsx";
 
 export function Secrets() {
   const { me } = useWorkspace();
   return (
-    <Page
+    <ListScreen
       title="Secrets"
       description="Credentials for outside systems. They are stored encrypted, and never shown."
-      actions={me.administrator && <Add dialog={<SetSecret />}>New secret</Add>}
-    >
-      <List
-        label="Secrets"
-        load={useAll("secrets", lake.secrets.listSecrets, {})}
-        rowKey={({ name }) => name}
-        columns={{
-          name: ({ name }) => name,
-          fields: ({ fields }) => <code>{fields.join(", ")}</code>,
-          set: ({ updateTime }) => <Time of={updateTime} />,
-        }}
-        actions={
-          me.administrator &&
-          ((secret) => (
-            <>
-              <Open dialog={<SetSecret secret={secret} />}>Replace</Open>
-              <End verb="Delete" what={secret.name} onConfirm={() => lake.secrets.deleteSecret({ name: secret.name })}>
-                Its values can't be recovered.
-              </End>
-            </>
-          ))
-        }
-        empty={<Empty title="No secrets yet">A remote needs one, with the keys of its storage.</Empty>}
-      />
-    </Page>
+      button={me.administrator && <Add dialog={<SetSecret />}>New secret</Add>}
+      load={useAll("secrets", lake.secrets.listSecrets, {})}
+      rowKey={({ name }) => name}
+      columns={{
+        name: ({ name }) => name,
+        fields: ({ fields }) => <code>{fields.join(", ")}</code>,
+        set: ({ updateTime }) => <Time of={updateTime} />,
+      }}
+      actions={
+        me.administrator &&
+        ((secret) => (
+          <>
+            <Open dialog={<SetSecret secret={secret} />}>Replace</Open>
+            <End verb="Delete" what={secret.name} onConfirm={() => lake.secrets.deleteSecret({ name: secret.name })}>
+              Its values can't be recovered.
+            </End>
+          </>
+        ))
+      }
+      empty={<Empty title="No secrets yet">A remote needs one, with the keys of its storage.</Empty>}
+    />
   );
 }
 
