@@ -1,6 +1,5 @@
 import type { DescEnum, DescField, DescMessage } from "@bufbuild/protobuf";
-import type { Route } from "@lakehouse/rest";
-import { httpHeadersOf, isWellKnown } from "@lakehouse/rest";
+import { httpHeadersOf, isWellKnown, type Route } from "@lakehouse/rest";
 import { itemSchema, nameOf } from "./json-schema.ts";
 import { code, page, table } from "./markdown.ts";
 import { type Api, commentOf, typesUnder } from "./protos.ts";
@@ -36,16 +35,8 @@ export function apiPage({ services, routes }: Api): string {
   ]);
 }
 
-function describeRoute({
-  method,
-  kind,
-  httpMethod,
-  template,
-  request,
-  response,
-  hasBody,
-  pathFields,
-}: Route): string[] {
+function describeRoute(route: Route): string[] {
+  const { method, kind, httpMethod, template, request, response, hasBody, pathFields } = route;
   const placeOf = (field: DescField) => (pathFields.includes(field) ? "path" : hasBody ? "body" : "query");
   const answers =
     kind === "download" ? httpHeadersOf(response) : response.fields.map((field) => [field.jsonName, field] as const);

@@ -1,7 +1,6 @@
 /** The OpenAPI 3.1 document, from the same routes that the gateway serves. */
 import type { DescField, DescMessage } from "@bufbuild/protobuf";
-import type { Route } from "@lakehouse/rest";
-import { httpHeadersOf, isJsonInQuery } from "@lakehouse/rest";
+import { httpHeadersOf, isJsonInQuery, type Route } from "@lakehouse/rest";
 import { described, enumSchema, fieldSchema, nameOf, objectSchema, referenceTo, type Schema } from "./json-schema.ts";
 import { type Api, commentOf, typesUnder } from "./protos.ts";
 

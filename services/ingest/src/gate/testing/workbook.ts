@@ -1,5 +1,5 @@
 /** Writes small workbooks. */
-import { crc32, deflateRawSync } from "node:zlib";
+import { zipSync } from "fflate";
 
 /** A text, a number, a gap, or a cell's own attributes and content. */
 export type TestCell = string | number | null | { attributes: string; content: string };
@@ -42,20 +42,6 @@ function all<Item>(items: Item[], xml: (item: Item, index: number) => string): s
 }
 
 export function zip(parts: Record<string, string>): Buffer {
-  const [files, directory]: [Buffer[], Buffer[]] = [[], []];
-  const short = (value: number): Buffer => Buffer.from(Uint16Array.of(value).buffer);
-  const long = (value: number): Buffer => Buffer.from(Uint32Array.of(value).buffer);
-  for (const [name, text] of Object.entries(parts)) {
-    const packed = deflateRawSync(text);
-    const sizes = [crc32(text), packed.length, Buffer.byteLength(text)].map(long);
-    const common = [short(20), short(0), short(8), long(0), ...sizes, short(name.length), short(0)];
-    const offset = long(Buffer.concat(files).length);
-    directory.push(Buffer.from("PK\x01\x02"), short(20), ...common, Buffer.alloc(10), offset, Buffer.from(name));
-    files.push(Buffer.from("PK\x03\x04"), ...common, Buffer.from(name), packed);
-  }
-  const body = Buffer.concat(files);
-  const list = Buffer.concat(directory);
-  const count = short(Object.keys(parts).length);
-  const end = [Buffer.from("PK\x05\x06"), long(0), count, count, long(list.length), long(body.length), short(0)];
-  return Buffer.concat([body, list, ...end]);
+  const files = Object.entries(parts).map(([name, text]) => [name, Buffer.from(text)]);
+  return Buffer.from(zipSync(Object.fromEntries(files)));
 }
