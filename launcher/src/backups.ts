@@ -1,9 +1,9 @@
 /** What a restore and a drill share. Both work on a backup's files, and need no running lake. */
 import { posix, resolve } from "node:path";
-import type { Databases } from "@lakehouse/backup";
 import {
   type Backup,
   backupStoreSettings,
+  type Databases,
   type LocationSettings,
   openBackup,
   openLocation,

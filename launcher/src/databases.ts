@@ -2,9 +2,14 @@
 import { join } from "node:path";
 import { provision, startPostgres, urlFor } from "@lakehouse/postgres";
 import { type Environment, postgresUrl, readSettings, StartupError } from "@lakehouse/runtime";
+import { randomSecret } from "./keys.ts";
 import type { Lifetime } from "./lifetime.ts";
 
 export type Passwords = Record<"superuser" | "control" | "ducklake" | "reader", string>;
+
+export function generatePasswords(): Passwords {
+  return { superuser: randomSecret(), control: randomSecret(), ducklake: randomSecret(), reader: randomSecret() };
+}
 
 export type DatabaseVariables = {
   LAKEHOUSE_DATABASE_URL: string;

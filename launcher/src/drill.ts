@@ -13,8 +13,7 @@ import {
 import { openDatabase } from "@lakehouse/database";
 import { readSettings } from "@lakehouse/runtime";
 import { connect, locationSettings, openNamedBackup, type Task } from "./backups.ts";
-import { startDatabases } from "./databases.ts";
-import { randomSecret } from "./keys.ts";
+import { generatePasswords, startDatabases } from "./databases.ts";
 
 export interface DrillResult extends Restored, Comparison {
   /** How many there are in the restored control database, whose every row was compared. */
@@ -37,15 +36,9 @@ export async function drill(path: string, task: Task): Promise<DrillResult> {
   await storage.create(name);
   const projects = backup.projects.map((project) => ({ ...project, root: storage.folder(`${name}/${project.name}`) }));
 
-  const passwords = {
-    superuser: randomSecret(),
-    control: randomSecret(),
-    ducklake: randomSecret(),
-    reader: randomSecret(),
-  };
   const urls = settings.LAKEHOUSE_DRILL_DATABASE_URL
     ? await createDatabases(settings.LAKEHOUSE_DRILL_DATABASE_URL, name, task)
-    : await startDatabases(dir, passwords, task);
+    : await startDatabases(dir, generatePasswords(), task);
   const restored = await restoreLake(backup, { databases: connect(urls, task), projects }, signal);
   const engine = { ...settings, ...urls, LAKEHOUSE_SCRATCH_DIR: dir };
   const compared = await compareTables(backup, { projects }, { settings: engine, storage, signal });

@@ -4,8 +4,8 @@ import { chmod, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { StartupError } from "@lakehouse/runtime";
-import type { Passwords } from "./databases.ts";
-import { generateKeys, type Keys, randomSecret } from "./keys.ts";
+import { generatePasswords, type Passwords } from "./databases.ts";
+import { generateKeys, type Keys } from "./keys.ts";
 
 interface Secrets {
   keys: Keys;
@@ -48,11 +48,7 @@ async function keepSecrets(dir: string): Promise<Secrets> {
   if (taken) {
     throw new StartupError(`${dir} holds "${taken}" but no keys.json. Put that back, or choose another --dir.`);
   }
-  const superuser = randomSecret();
-  const control = randomSecret();
-  const ducklake = randomSecret();
-  const reader = randomSecret();
-  const secrets = { keys: generateKeys(), passwords: { superuser, control, ducklake, reader } };
+  const secrets = { keys: generateKeys(), passwords: generatePasswords() };
   await writePrivate(path, JSON.stringify(secrets, null, 2));
   return secrets;
 }

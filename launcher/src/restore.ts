@@ -2,8 +2,7 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import type { Backup } from "@lakehouse/backup";
-import { lockedSchemas, type Restored, renewSecrets, restoreLake } from "@lakehouse/backup";
+import { type Backup, lockedSchemas, type Restored, renewSecrets, restoreLake } from "@lakehouse/backup";
 import { type Environment, keyring, readSettings, StartupError } from "@lakehouse/runtime";
 import { openStorage, storageSettings } from "@lakehouse/storage";
 import { connect, openNamedBackup, type Task } from "./backups.ts";

@@ -1,8 +1,7 @@
 /** The services, in the order in which they start. Each is imported only when it is started. */
 
 import type { Bus } from "@lakehouse/events";
-import type { Mounts, RunningService } from "@lakehouse/runtime";
-import { type Environment, StartupError } from "@lakehouse/runtime";
+import { type Environment, type Mounts, type RunningService, StartupError } from "@lakehouse/runtime";
 
 /** What services in one process have in common. */
 export interface Shared {

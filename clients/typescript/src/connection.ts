@@ -1,8 +1,7 @@
 /** Sends a route's request, and turns every way in which that can fail into a LakehouseClientError. */
 
 import type { JsonObject } from "@bufbuild/protobuf";
-import type { Route } from "@lakehouse/rest";
-import { toQueryValues } from "@lakehouse/rest";
+import { type Route, toQueryValues } from "@lakehouse/rest";
 import { defaultTransport } from "#transport";
 import { LakehouseClientError } from "./error.ts";
 import { type Bytes, fetchTransport, type HttpResponse } from "./transport.ts";

@@ -1,6 +1,6 @@
 /** Brings objects into a backup, and copies only those that no earlier one holds. */
 
-import type { Root, StoredObject } from "@lakehouse/storage";
+import { findObject, type Root, type StoredObject } from "@lakehouse/storage";
 import { checkKey } from "@lakehouse/storage/keys";
 import { linesOf, unlessAbsent, writeFile, writeLines } from "./files.ts";
 import { type FileEntry, isTableFile, type ObjectEntry, objectPath } from "./format.ts";
@@ -90,8 +90,7 @@ async function intactCopies(location: Location, earlier: Earlier[]): Promise<Map
 }
 
 export async function writtenAt(folder: Root, path: string): Promise<Date | undefined> {
-  for await (const { key, modified } of folder.list(path)) if (key === path) return modified;
-  return undefined;
+  return (await findObject(folder, path))?.modified;
 }
 
 /** The objects that an unfinished backup had copied when it last saved its progress. */

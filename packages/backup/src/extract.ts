@@ -4,8 +4,7 @@
  */
 import { randomBytes } from "node:crypto";
 import { type Database, escapeIdentifier } from "@lakehouse/database";
-import type { Shape, TableShape } from "@lakehouse/ducklake";
-import { metadataSchemaName, readShape } from "@lakehouse/ducklake";
+import { metadataSchemaName, readShape, type Shape, type TableShape } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName } from "@lakehouse/sql";
 import type { Storage } from "@lakehouse/storage";

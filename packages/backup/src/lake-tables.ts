@@ -3,12 +3,10 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Queryable } from "@lakehouse/database";
 import { metadataSchema } from "@lakehouse/ducklake";
-import type { Engine } from "@lakehouse/engine";
-import { isEngineError } from "@lakehouse/engine";
+import { type Engine, isEngineError } from "@lakehouse/engine";
 import { declareVariants, exactOptions, exactValue, variantsAmong } from "@lakehouse/engine/faults";
 import { type LakeEngineOptions, startLakeEngine, storageSecret } from "@lakehouse/executor";
-import type { Column } from "@lakehouse/sql";
-import { quoteName, quoteText } from "@lakehouse/sql";
+import { type Column, quoteName, quoteText } from "@lakehouse/sql";
 import type { Storage } from "@lakehouse/storage";
 import type { LakeTable, RowSum } from "./format.ts";
 

@@ -52,8 +52,9 @@ function notations(known: boolean): Notation[] {
   ];
 }
 
-function significant(number: string): string {
-  return `trim(regexp_replace(${number}, '[eE].*|[-+.]', '', 'g'), '0')`;
+/** SQL for a number's significant digits, given SQL for its text. */
+export function significant(number: string): string {
+  return `trim(regexp_replace(${number}, '[eE].*|\\D', '', 'g'), '0')`;
 }
 
 function exactly(number: string, type: string): string {

@@ -3,7 +3,7 @@
  * so each type accepts one format, and a column in any other format stays text.
  */
 import type { SourceColumn } from "./column.ts";
-import { newNumberReadings } from "./numbers.ts";
+import { newNumberReadings, significant } from "./numbers.ts";
 import { emptyReading, matching, type Reading, textReading } from "./reading.ts";
 import { type Aggregate, findDoubts, survey } from "./survey.ts";
 import { startTrial } from "./trial.ts";
@@ -33,10 +33,9 @@ export const textTypes: { type: string; pattern: string; quotedInJson: boolean }
 
 /** SQL for whether a number, given as SQL for its text, prints back from a DOUBLE with the same digits. */
 export function survivesDouble(text: string): string {
-  const figures = (number: string): string => String.raw`trim(regexp_replace(${number}, '[eE].*|\D', '', 'g'), '0')`;
   const double = `TRY_CAST(${text} AS DOUBLE)`;
   return `CASE WHEN length(${text}) < 16 AND abs(${double}) BETWEEN 1e-300 AND 1e300 THEN true
-    ELSE coalesce(${figures(text)} = ${figures(`CAST(${double} AS VARCHAR)`)}, false) END`;
+    ELSE coalesce(${significant(text)} = ${significant(`CAST(${double} AS VARCHAR)`)}, false) END`;
 }
 
 function exactly(text: string, type: string): string {

@@ -33,13 +33,9 @@ export interface Postgres {
 /** Transient failures: another program took the port, or a killed server's backends are still finishing. */
 const passing = /could not bind|shared memory block .* is still in use/;
 
-export async function startPostgres({
-  dir: given,
-  password,
-  settings,
-  port: wanted,
-}: PostgresOptions): Promise<Postgres> {
-  const dir = resolve(given);
+export async function startPostgres(options: PostgresOptions): Promise<Postgres> {
+  const { password, settings, port: wanted } = options;
+  const dir = resolve(options.dir);
   const data = join(dir, "data");
   await mkdir(dir, { recursive: true, mode: 0o700 });
   const major = Number(await readFile(join(data, "PG_VERSION"), "utf8").catch(() => "")) || undefined;

@@ -1,4 +1,4 @@
-/** Sizes as people write them. */
+/** Sizes as people write them, and limits on them. */
 
 const units: Record<string, number> = {
   TB: 1e12,
@@ -23,4 +23,18 @@ export function parseBytes(text: string): number | undefined {
 export function formatBytes(bytes: number): string {
   const [name, unit = 1] = Object.entries(units).find(([, size]) => size > 1 && bytes % size === 0) ?? [" bytes"];
   return `${bytes / unit}${name}`;
+}
+
+/** Passes chunks on, and throws in place of the one that takes them past `limit` bytes in all. */
+export async function* capped<Chunk extends Uint8Array>(
+  chunks: AsyncIterable<Chunk> | Iterable<Chunk>,
+  limit: number,
+  tooLarge: () => Error,
+): AsyncGenerator<Chunk> {
+  let size = 0;
+  for await (const chunk of chunks) {
+    size += chunk.length;
+    if (size > limit) throw tooLarge();
+    yield chunk;
+  }
 }

@@ -9,10 +9,8 @@ import {
   type PlanStatementRequestSchema,
   type PlanStatementResponse,
 } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import type { Call } from "@lakehouse/rpc";
-import { type Channel, createClient, isAnswerLost, isTransportFailure } from "@lakehouse/rpc";
-import type { Log } from "@lakehouse/runtime";
-import { backoff, persist } from "@lakehouse/runtime";
+import { type Call, type Channel, createClient, isAnswerLost, isTransportFailure } from "@lakehouse/rpc";
+import { backoff, type Log, persist } from "@lakehouse/runtime";
 import { hasReason, LakehouseError, outcomeUnknown, toLakehouseError } from "@lakehouse/runtime/errors";
 import { positionIn } from "@lakehouse/sql";
 import { createCancellations } from "./cancellations.ts";

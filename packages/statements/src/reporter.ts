@@ -5,8 +5,7 @@ import type { Outcome } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import type { PlanningService, ReportSchema } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import type { Client } from "@lakehouse/rpc";
-import type { Log } from "@lakehouse/runtime";
-import { persist } from "@lakehouse/runtime";
+import { type Log, persist } from "@lakehouse/runtime";
 import { hasReason, type LakehouseError } from "@lakehouse/runtime/errors";
 
 type Progress = { statementId: string; retries: number; durationMs: number };

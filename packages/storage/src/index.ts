@@ -1,3 +1,3 @@
-export type { Range, Root } from "./root.ts";
+export { findObject, type Range, type Root } from "./root.ts";
 export { storageSettings } from "./settings.ts";
 export { openStorage, pingStorage, type S3Access, type Storage, type StoredObject } from "./storage.ts";

@@ -46,6 +46,11 @@ export interface Store extends Pick<Root, "url" | "get" | "presign" | "list"> {
   ensure(prefix: string): Promise<void>;
 }
 
+export async function findObject(root: Root, key: string): Promise<StoredObject | undefined> {
+  for await (const object of root.list(key)) if (object.key === key) return object;
+  return undefined;
+}
+
 export function missingObject(cause: unknown): LakehouseError {
   return new LakehouseError("NOT_FOUND", "The file is not in storage.", { cause });
 }

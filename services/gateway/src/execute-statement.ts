@@ -6,10 +6,9 @@ import {
   type ExecuteStatementRequest,
   ExecuteStatementResponseSchema,
 } from "@lakehouse/proto/lakehouse/v1/statements_pb";
-import type { Call } from "@lakehouse/rpc";
-import { maxMessageBytes } from "@lakehouse/rpc";
+import { type Call, maxMessageBytes } from "@lakehouse/rpc";
 import { currentTraceId } from "@lakehouse/runtime";
-import { formatBytes } from "@lakehouse/runtime/bytes";
+import { capped, formatBytes } from "@lakehouse/runtime/bytes";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Driver } from "@lakehouse/statements";
 
@@ -20,23 +19,13 @@ export async function executeAsProtobuf(
 ): Promise<Uint8Array> {
   const { summary, data } = await execute(driver, request, RowEncoding.PROTOBUF, call);
   const head = toBinary(ExecuteStatementResponseSchema, create(ExecuteStatementResponseSchema, summary));
-  const parts: Uint8Array[] = [head];
-  let size = head.length;
-  for await (const part of data) {
-    size += part.length;
-    if (size > maxMessageBytes) {
-      throw new LakehouseError(
-        "REQUEST_TOO_LARGE",
-        `The rows take more than one message's ${formatBytes(maxMessageBytes)}.`,
-        {
-          hint: "Ask for fewer rows, or use DownloadResult.",
-          statementId: summary.statementId,
-        },
-      );
-    }
-    parts.push(part);
-  }
-  return Buffer.concat(parts, size);
+  const tooLarge = () =>
+    new LakehouseError("REQUEST_TOO_LARGE", `The rows take more than one message's ${formatBytes(maxMessageBytes)}.`, {
+      hint: "Ask for fewer rows, or use DownloadResult.",
+      statementId: summary.statementId,
+    });
+  const rows = await Array.fromAsync(capped(data, maxMessageBytes - head.length, tooLarge));
+  return Buffer.concat([head, ...rows]);
 }
 
 export async function* executeAsJson(

@@ -1,8 +1,7 @@
 /** Passes a service's calls on as they are. */
 import type { DescService } from "@bufbuild/protobuf";
 import { routeOf } from "@lakehouse/rest";
-import type { AnyHandler, Implementation } from "@lakehouse/rpc";
-import { type Channel, createClient, isAnswerLost } from "@lakehouse/rpc";
+import { type AnyHandler, type Channel, createClient, type Implementation, isAnswerLost } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 
 /** Each method goes to `channel`, unless it is among those that have another owner. */

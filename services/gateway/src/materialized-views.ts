@@ -2,8 +2,7 @@
 
 import { BuildingService } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
 import { MaterializedViewService } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
-import type { Call, Channel, Implementation } from "@lakehouse/rpc";
-import { createClient, implementPart } from "@lakehouse/rpc";
+import { type Call, type Channel, createClient, type Implementation, implementPart } from "@lakehouse/rpc";
 import { doubt, forward } from "./forward.ts";
 
 export function materializedViews({

@@ -2,8 +2,7 @@
 import { ExecutionService } from "@lakehouse/proto/lakehouse/internal/v1/execution_pb";
 import { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import type { Handlers } from "@lakehouse/rpc";
-import { type Channel, createClient } from "@lakehouse/rpc";
+import { type Channel, createClient, type Handlers } from "@lakehouse/rpc";
 
 export function projectHandlers({
   catalog,

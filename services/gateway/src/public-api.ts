@@ -31,8 +31,7 @@ import {
 } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { TableService } from "@lakehouse/proto/lakehouse/v1/tables_pb";
 import { HoldService, MaintenanceService, RetentionService } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
-import type { AnyHandler, Channel } from "@lakehouse/rpc";
-import { type Call, type Implementation, implement } from "@lakehouse/rpc";
+import { type AnyHandler, type Call, type Channel, type Implementation, implement } from "@lakehouse/rpc";
 import type { Driver } from "@lakehouse/statements";
 import { downloadResult } from "./download-result.ts";
 import { eventHandlers } from "./events.ts";

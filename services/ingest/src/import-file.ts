@@ -11,8 +11,7 @@ import {
 } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import type { Call } from "@lakehouse/rpc";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
-import type { StatementResult } from "@lakehouse/statements";
-import { describeCaller } from "@lakehouse/statements";
+import { describeCaller, type StatementResult } from "@lakehouse/statements";
 import { parseReadOptions } from "./gate/options.ts";
 import type { Ingest } from "./ingest.ts";
 import { importsFolder, sentKey } from "./loads/paths.ts";

@@ -1,12 +1,6 @@
-/** Single objects in a project's storage. */
 import type { Root, StoredObject } from "@lakehouse/storage";
 
-export async function findObject(root: Root, key: string): Promise<StoredObject | undefined> {
-  for await (const object of root.list(key)) if (object.key === key) return object;
-  return undefined;
-}
-
-/** The messages of a download. */
+/** The messages of the download of an object in a project's storage. */
 export async function* downloadParts(root: Root, { key, size }: Pick<StoredObject, "key" | "size">) {
   const body = await root.get(key);
   try {

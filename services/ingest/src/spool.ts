@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { refusal } from "@lakehouse/delimited";
-import { formatBytes } from "@lakehouse/runtime/bytes";
+import { capped, formatBytes } from "@lakehouse/runtime/bytes";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 
 export interface Part<Header> {
@@ -35,22 +35,18 @@ export function spool(upload: Upload, path: string, limit: number): Promise<stri
   return spoolBytes(bytes(), path, limit);
 }
 
-export function checkSize(size: number, limit: number): void {
-  if (size > limit) throw refusal(`The file is past the limit of ${formatBytes(limit)}.`, "Gzip it, or split it.");
-}
+export const tooLarge = (limit: number): Error =>
+  refusal(`The file is past the limit of ${formatBytes(limit)}.`, "Gzip it, or split it.");
 
 /** Writes the bytes to `path`, and gives their SHA-256 in hex. */
 export async function spoolBytes(chunks: AsyncIterable<Uint8Array>, path: string, limit: number): Promise<string> {
   const hash = createHash("sha256");
-  async function* counted(): AsyncIterable<Uint8Array> {
-    let size = 0;
-    for await (const chunk of chunks) {
-      size += chunk.length;
-      checkSize(size, limit);
+  async function* hashed(): AsyncIterable<Uint8Array> {
+    for await (const chunk of capped(chunks, limit, () => tooLarge(limit))) {
       hash.update(chunk);
       yield chunk;
     }
   }
-  await pipeline(counted, createWriteStream(path, { highWaterMark: 2 ** 20 }));
+  await pipeline(hashed, createWriteStream(path, { highWaterMark: 2 ** 20 }));
   return hash.digest("hex");
 }

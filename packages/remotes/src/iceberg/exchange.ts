@@ -1,4 +1,5 @@
 /** One request to a catalog, bounded in time and size. */
+import { capped } from "@lakehouse/runtime/bytes";
 import { hasReason } from "@lakehouse/runtime/errors";
 import { remoteFailed } from "../failure.ts";
 
@@ -10,6 +11,7 @@ export interface Answer {
 
 const timeoutMs = 10_000;
 const maxBytes = 64 * 2 ** 20;
+const tooLarge = () => remoteFailed("The Iceberg catalog's answer is past the limit of 64 MiB.");
 
 /** A whole number that `JSON.stringify` prints digit for digit. */
 function exactNumber(digits: string): object {
@@ -32,13 +34,7 @@ export async function exchange(url: string, request: RequestInit, signal?: Abort
   try {
     const either = signal ? AbortSignal.any([signal, timeout]) : timeout;
     const response = await fetch(url, { ...request, redirect: "manual", signal: either });
-    const chunks: Uint8Array[] = [];
-    let size = 0;
-    for await (const chunk of response.body ?? []) {
-      size += chunk.length;
-      if (size > maxBytes) throw remoteFailed("The Iceberg catalog's answer is past the limit of 64 MiB.");
-      chunks.push(chunk);
-    }
+    const chunks = await Array.fromAsync(capped(response.body ?? [], maxBytes, tooLarge));
     return { status: response.status, body: parse(Buffer.concat(chunks).toString()) };
   } catch (error) {
     signal?.throwIfAborted();

@@ -2,8 +2,7 @@
 import type { RequestListener } from "node:http";
 import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { type Channel, createClient, reportFailure } from "@lakehouse/rpc";
-import type { Log } from "@lakehouse/runtime";
-import { serveRequest } from "@lakehouse/runtime";
+import { type Log, serveRequest } from "@lakehouse/runtime";
 import type { Driver } from "@lakehouse/statements";
 import { toNodeHandler } from "@modelcontextprotocol/node";
 import { createMcpHandler } from "@modelcontextprotocol/server";

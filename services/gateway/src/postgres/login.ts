@@ -2,8 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import type { Call } from "@lakehouse/rpc";
-import { type Channel, createClient } from "@lakehouse/rpc";
+import { type Call, type Channel, createClient } from "@lakehouse/rpc";
 import { hasReason } from "@lakehouse/runtime/errors";
 import { initialVariables, type Variables, withVariable, writesInTransactions } from "./variables.ts";
 import { WireError } from "./wire-error.ts";

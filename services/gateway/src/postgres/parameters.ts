@@ -1,7 +1,6 @@
 /** Turns a Postgres client's typed parameters into plain values, and casts at their placeholders. Pure. */
 
-import type { Json } from "@lakehouse/sql";
-import { applyEdits, is, splice, type Token, tokenize } from "@lakehouse/sql";
+import { applyEdits, is, type Json, splice, type Token, tokenize } from "@lakehouse/sql";
 import { type PostgresType, typeNamed, typeWithOid } from "@lakehouse/sql/postgres";
 import { readArrayBytes, readArrayText } from "./arrays.ts";
 import { fromBinary } from "./binary.ts";

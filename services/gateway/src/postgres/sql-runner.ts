@@ -4,8 +4,7 @@ import { fromJson, type MessageInitShape } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
 import { type DeliverySchema, RowEncoding } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { reportFailure } from "@lakehouse/rpc";
-import type { Log } from "@lakehouse/runtime";
-import { serveRequest } from "@lakehouse/runtime";
+import { type Log, type Served, serveRequest } from "@lakehouse/runtime";
 import { skeletonOf } from "@lakehouse/sql";
 import { describeType, fromPostgres } from "@lakehouse/sql/postgres";
 import type { Driver, StatementResult } from "@lakehouse/statements";
@@ -64,8 +63,8 @@ export function createSqlRunner(driver: Driver, log: Log): SqlRunner {
     };
     const request = { project, work: { case: "sql", value } as const, timeoutMs: Number(variables.statement_timeout) };
     try {
-      const served = { protocol: "postgres", name: "ExecuteStatement", traceparent: undefined } as const;
-      return await serveRequest({ ...served }, () => driver.run(request, call));
+      const served: Served = { protocol: "postgres", name: "ExecuteStatement", traceparent: undefined };
+      return await serveRequest(served, () => driver.run(request, call));
     } catch (thrown) {
       const error = reportFailure(thrown, log, "postgres", call.requestId);
       const position = text === sql && error.position ? [...sql.slice(0, error.position.offset)].length + 1 : undefined;

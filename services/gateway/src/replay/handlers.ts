@@ -2,8 +2,7 @@
 import type { Value } from "@bufbuild/protobuf/wkt";
 import { type FoundRead, ReplayingService } from "@lakehouse/proto/lakehouse/internal/v1/replaying_pb";
 import { type ProvenanceService, ReplayCause } from "@lakehouse/proto/lakehouse/v1/provenance_pb";
-import type { Call, Handlers } from "@lakehouse/rpc";
-import { type Channel, createClient } from "@lakehouse/rpc";
+import { type Call, type Channel, createClient, type Handlers } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { tokenize } from "@lakehouse/sql";
 import type { Driver } from "@lakehouse/statements";

@@ -8,8 +8,7 @@ import {
   type Message,
   ScalarType,
 } from "@bufbuild/protobuf";
-import type { Route } from "@lakehouse/rest";
-import { fromText, isJsonInQuery, parseStrictJson } from "@lakehouse/rest";
+import { fromText, isJsonInQuery, parseStrictJson, type Route } from "@lakehouse/rest";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 
 const invalid = (message: string, hint?: string) => new LakehouseError("INVALID_REQUEST", message, { hint });

@@ -1,7 +1,7 @@
 /** Reads a request's body, whole or as a stream. */
 import type { IncomingMessage } from "node:http";
 import { cancelled } from "@lakehouse/rpc";
-import { formatBytes } from "@lakehouse/runtime/bytes";
+import { capped, formatBytes } from "@lakehouse/runtime/bytes";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 
 const maxJsonBytes = 16 * 2 ** 20;
@@ -31,12 +31,5 @@ export async function readJsonBody(request: IncomingMessage): Promise<Buffer> {
       hint: "To load many rows, import a file.",
     });
   if (Number(request.headers["content-length"]) > maxJsonBytes) throw tooLarge();
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of streamBody(request)) {
-    size += chunk.length;
-    if (size > maxJsonBytes) throw tooLarge();
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks, size);
+  return Buffer.concat(await Array.fromAsync(capped(streamBody(request), maxJsonBytes, tooLarge)));
 }

@@ -3,10 +3,8 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { create, type Message } from "@bufbuild/protobuf";
 import { type Route, routeOf, toHttpHeaders, toRestJson } from "@lakehouse/rest";
-import type { AnyHandler, Call } from "@lakehouse/rpc";
-import { reportFailure } from "@lakehouse/rpc";
-import type { Log } from "@lakehouse/runtime";
-import { type Served, serveRequest } from "@lakehouse/runtime";
+import { type AnyHandler, type Call, reportFailure } from "@lakehouse/rpc";
+import { type Log, type Served, serveRequest } from "@lakehouse/runtime";
 import type { PublicApi } from "../public-api.ts";
 import { callOf } from "./call.ts";
 import { decodeRequest } from "./decode-request.ts";

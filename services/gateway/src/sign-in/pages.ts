@@ -1,7 +1,6 @@
 /** The pages under `/auth/`, which take a browser to the issuer and back. */
 import { timestampDate } from "@bufbuild/protobuf/wkt";
-import type { Channel } from "@lakehouse/rpc";
-import { reportFailure } from "@lakehouse/rpc";
+import { type Channel, reportFailure } from "@lakehouse/rpc";
 import type { Log } from "@lakehouse/runtime";
 import { type ErrorRequestHandler, type Response, Router } from "express";
 import { callOf } from "../rest/call.ts";

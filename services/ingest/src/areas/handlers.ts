@@ -2,14 +2,13 @@
 import { join } from "node:path";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { FileService } from "@lakehouse/proto/lakehouse/v1/files_pb";
-import type { Handlers } from "@lakehouse/rpc";
-import { pageByKey } from "@lakehouse/rpc";
+import { type Handlers, pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { describeCaller, requireWritingToken } from "@lakehouse/statements";
-import type { Root, StoredObject } from "@lakehouse/storage";
+import { findObject, type Root, type StoredObject } from "@lakehouse/storage";
 import { sandboxOf } from "@lakehouse/storage/keys";
 import type { Ingest } from "../ingest.ts";
-import { downloadParts, findObject } from "../objects.ts";
+import { downloadParts } from "../objects.ts";
 import { spool, takeHeader } from "../spool.ts";
 import { archived, areaOf } from "./paths.ts";
 

@@ -2,12 +2,11 @@
 import { openJobs } from "@lakehouse/jobs";
 import type { ProjectRef } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { named } from "@lakehouse/statements";
-import type { Root } from "@lakehouse/storage";
+import { findObject, type Root } from "@lakehouse/storage";
 import type { Ingest } from "../ingest.ts";
 import { findOriginal } from "../loads/original.ts";
 import { archiveKeyOf } from "../loads/paths.ts";
 import type { LoadRow } from "../loads/records.ts";
-import { findObject } from "../objects.ts";
 import { archived } from "./paths.ts";
 
 /** Longer than any statement may run, so that only a crash's leftovers are this old. */

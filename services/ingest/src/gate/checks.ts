@@ -1,8 +1,7 @@
 /** Runs a source's checks on a file that has been read. */
 
 import { counted, FileRefusal, type Finding } from "@lakehouse/delimited";
-import type { Engine } from "@lakehouse/engine";
-import { isEngineError } from "@lakehouse/engine";
+import { type Engine, isEngineError } from "@lakehouse/engine";
 import { type Check, countFailures, describeCheck, failingRows, quoteName, quoteText } from "@lakehouse/sql";
 import { matchName } from "./names.ts";
 

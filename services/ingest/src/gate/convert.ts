@@ -1,8 +1,7 @@
 /** Finds each column's type, and writes the Parquet file. */
 
 import { refusal } from "@lakehouse/delimited";
-import type { Engine } from "@lakehouse/engine";
-import { isEngineError } from "@lakehouse/engine";
+import { type Engine, isEngineError } from "@lakehouse/engine";
 import { declareVariants, exactOptions, exactValue, variantsAmong } from "@lakehouse/engine/faults";
 import {
   type Aggregate,

@@ -5,7 +5,7 @@ import { open } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import { refusal } from "@lakehouse/delimited";
-import { formatBytes } from "@lakehouse/runtime/bytes";
+import { capped, formatBytes } from "@lakehouse/runtime/bytes";
 
 const unreadable: [signature: RegExp, what: string, hint: string][] = [
   [/^\xd0\xcf\x11\xe0/, "an .xls workbook, or one with a password", "Save it as .xlsx, without a password."],
@@ -38,16 +38,10 @@ export async function detectContainer(path: string): Promise<"parquet" | "xlsx" 
 /** Gives `path` itself if it isn't gzipped. */
 export async function unpack(path: string, to: string, limit: number, signal?: AbortSignal): Promise<string> {
   if (!(await readHead(path)).startsWith("\x1f\x8b")) return path;
-  async function* capped(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
-    let size = 0;
-    for await (const chunk of chunks) {
-      size += chunk.length;
-      if (size > limit) throw refusal(`Unpacked, the file is past the limit of ${formatBytes(limit)}.`, "Split it.");
-      yield chunk;
-    }
-  }
+  const tooLarge = () => refusal(`Unpacked, the file is past the limit of ${formatBytes(limit)}.`, "Split it.");
+  const limited = (chunks: AsyncIterable<Buffer>) => capped(chunks, limit, tooLarge);
   const gunzip = createGunzip({ chunkSize: 2 ** 18 });
-  await pipeline(createReadStream(path), gunzip, capped, createWriteStream(to), { signal }).catch((error) => {
+  await pipeline(createReadStream(path), gunzip, limited, createWriteStream(to), { signal }).catch((error) => {
     throw String(error.code).startsWith("Z_") ? refusal("The gzip file is damaged or cut short.") : error;
   });
   return to;

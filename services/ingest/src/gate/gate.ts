@@ -1,12 +1,10 @@
 /** The gate: a file goes in, and either one Parquet file that a table can take comes out, or a refusal. */
 import { join } from "node:path";
 import { refusal, shown } from "@lakehouse/delimited";
-import type { Engine } from "@lakehouse/engine";
-import { isEngineError } from "@lakehouse/engine";
+import { type Engine, isEngineError } from "@lakehouse/engine";
 import type { Wanted } from "@lakehouse/inference";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Check, Column } from "@lakehouse/sql";
-import { declaredType } from "@lakehouse/sql";
+import { type Check, type Column, declaredType } from "@lakehouse/sql";
 import { openCells } from "./cell-source.ts";
 import { runChecks } from "./checks.ts";
 import { convert } from "./convert.ts";

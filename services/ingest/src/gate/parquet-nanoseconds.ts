@@ -1,8 +1,7 @@
 /** Keeps the nanoseconds that DuckDB would truncate, by reading a copy of the file without those type annotations. */
 import { constants, copyFile } from "node:fs/promises";
 import { refusal } from "@lakehouse/delimited";
-import type { Engine } from "@lakehouse/engine";
-import { findCutColumns, int96Parts, unmarkNanoseconds } from "@lakehouse/engine";
+import { type Engine, findCutColumns, int96Parts, unmarkNanoseconds } from "@lakehouse/engine";
 
 const unreadable = "The file's times can't be read to the nanosecond.";
 

@@ -1,12 +1,10 @@
 /** Reads Parquet, and guards against the values that DuckDB would silently change. */
 import { join } from "node:path";
 import { refusal, shown } from "@lakehouse/delimited";
-import type { Engine } from "@lakehouse/engine";
-import { hasNanoseconds, nanosecondFields } from "@lakehouse/engine";
+import { type Engine, hasNanoseconds, nanosecondFields } from "@lakehouse/engine";
 import { variantsAsJson } from "@lakehouse/engine/faults";
 import type { SourceColumn } from "@lakehouse/inference";
-import type { Column } from "@lakehouse/sql";
-import { downloadedType, quoteText } from "@lakehouse/sql";
+import { type Column, downloadedType, quoteText } from "@lakehouse/sql";
 import { maxColumns, maxNesting } from "./limits.ts";
 import { refuseCutColumns, restore, unmarkedCopy } from "./parquet-nanoseconds.ts";
 import type { Source } from "./source.ts";

@@ -1,6 +1,5 @@
 import type { LoadService } from "@lakehouse/proto/lakehouse/v1/loads_pb";
-import type { Call, Handlers } from "@lakehouse/rpc";
-import { pageByPosition } from "@lakehouse/rpc";
+import { type Call, type Handlers, pageByPosition } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { describeCaller, requireWritingToken } from "@lakehouse/statements";
 import type { Ingest } from "../ingest.ts";

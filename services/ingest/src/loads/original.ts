@@ -1,9 +1,8 @@
 /** Reads a drop's file, and only if it is still the one that landed. */
 
 import { refusal } from "@lakehouse/delimited";
-import type { Root, StoredObject } from "@lakehouse/storage";
-import { findObject } from "../objects.ts";
-import { checkSize, spoolBytes } from "../spool.ts";
+import { findObject, type Root, type StoredObject } from "@lakehouse/storage";
+import { spoolBytes, tooLarge } from "../spool.ts";
 import type { LoadRow } from "./records.ts";
 
 /** Undefined if someone has removed or overwritten it. */
@@ -17,7 +16,7 @@ export async function findOriginal(root: Root, row: LoadRow): Promise<StoredObje
 
 /** Gives the copy's checksum. */
 export async function copyOriginal(root: Root, row: LoadRow, path: string, limit: number): Promise<string> {
-  checkSize(row.size, limit);
+  if (row.size > limit) throw tooLarge(limit);
   const before = await findOriginal(root, row);
   const checksum = before && (await spoolBytes(await root.get(before.key), path, limit));
   if (checksum && (row.checksum ?? checksum) === checksum && (await findOriginal(root, row))) return checksum;

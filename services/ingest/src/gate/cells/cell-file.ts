@@ -3,8 +3,7 @@
  * Line breaks in values are escaped, so that no thread of a parallel scan can mistake where a row starts.
  */
 import { closeSync, openSync, writeFileSync } from "node:fs";
-import type { Kind } from "@lakehouse/delimited";
-import { maxRowLength, refusal, rowTooLong } from "@lakehouse/delimited";
+import { type Kind, maxRowLength, refusal, rowTooLong } from "@lakehouse/delimited";
 import type { Cell } from "@lakehouse/inference";
 import { formatBytes } from "@lakehouse/runtime/bytes";
 import { quoteText } from "@lakehouse/sql";

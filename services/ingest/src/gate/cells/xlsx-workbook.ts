@@ -1,7 +1,6 @@
 /** A workbook's sheets, as rows of text. */
 import { posix } from "node:path";
-import type { Kind, Row } from "@lakehouse/delimited";
-import { refusal } from "@lakehouse/delimited";
+import { type Kind, type Row, refusal } from "@lakehouse/delimited";
 import { maxColumns } from "../limits.ts";
 import { readStyles, spellNumber } from "./xlsx-numbers.ts";
 import { child, type Element, elements, unescaped } from "./xml.ts";
