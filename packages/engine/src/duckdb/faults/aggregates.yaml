@@ -20,7 +20,7 @@ descending_zero_percentile:
 
 median_of_wide_decimals:
   fault: The median of an even number of DECIMALs goes through a DOUBLE, and loses the digits after the 15th.
-  cure: It is computed from the two values in the middle (functions.ts).
+  cure: It is computed from the two values in the middle (quantiles.ts).
   checks:
     - sql: SELECT median(x::DECIMAL(18,0)), median(-x::DECIMAL(38,1)) FROM unnest([9007199254740993, 9007199254740997]) t(x)
       rows: [["9007199254740995", "-9007199254740995.0"]]
@@ -30,6 +30,32 @@ median_of_wide_decimals:
       rows: [["1234.590000000000000000", "1234.59", null]]
     - sql: SELECT median(x::DECIMAL(38,18)) OVER (ORDER BY x) FROM unnest([1234.57, 1234.61]) t(x) ORDER BY x
       rows: [["1234.570000000000000000"], ["1234.590000000000000000"]]
+    - sql: SELECT list_median([1234.57, 1234.61]::DECIMAL(38,18)[])
+      rows: [["1234.590000000000000000"]]
+
+percentile_of_wide_decimals:
+  fault: A percentile between two DECIMALs goes through a DOUBLE, and has arbitrary digits after the 15th.
+  cure: It is computed from the sorted values, or the statement fails on a value of such length (quantiles.ts).
+  checks:
+    - sql: >-
+        SELECT quantile_cont(x, 0.5), quantile_cont(x, -0.25), quantile_cont(x, 0.5) FILTER (x < 0),
+          percentile_cont(0.25) WITHIN GROUP (ORDER BY x), percentile_cont(0) WITHIN GROUP (ORDER BY x DESC)
+        FROM unnest([1234.57, NULL, 1234.61]::DECIMAL(38,18)[]) t(x)
+      rows:
+        [
+          [
+            "1234.590000000000000000",
+            "1234.600000000000000000",
+            null,
+            "1234.580000000000000000",
+            "1234.610000000000000000",
+          ],
+        ]
+    - sql: SELECT quantile_cont(x, [0.5]) FROM unnest([1234.57, 1234.61]::DECIMAL(38,18)[]) t(x)
+      refused: would keep only 15
+      rows: [[["1234.590000000000000000"]]]
+    - sql: SELECT quantile_cont(x, [0.5]), quantile_cont(x, 0.25) FROM unnest([1234.57, 1234.61]::DECIMAL(18,2)[]) t(x)
+      rows: [[["1234.59"], "1234.58"]]
 
 repeated_histogram_bound:
   fault: A histogram with a repeated bound loses the values beyond its last bound.
@@ -72,6 +98,9 @@ named_window_arguments:
       rows: [["1"], [null]]
     - sql: SELECT lead("offset", "offset" := 1, "default" := 7) OVER (ORDER BY "offset") FROM range(2) t("offset") ORDER BY 1
       rows: [["1"], ["7"]]
+    - sql: SELECT lead(x, "default" := y) OVER (ORDER BY x) FROM (SELECT 1 AS x, 7 AS y)
+      refused: named arguments of lead or lag
+      rows: [[7]]
 
 nan_among_the_greatest:
   fault: With a count, arg_min_nulls_last and arg_max_nulls_last put a NaN in the wrong place.
@@ -96,6 +125,22 @@ wide_sum_wraps:
         SELECT sum(DISTINCT wei)::VARCHAR = repeat('9', 38), sum(wei) FILTER (rate < 0), sum(rate::DECIMAL(38,2))
         FROM (FROM lab.stakes UNION ALL FROM lab.stakes)
       rows: [[true, null, "15308642.00"]]
+    - sql: SELECT "sum(wei)" FROM (SELECT sum(wei) FROM (FROM lab.stakes UNION ALL FROM lab.stakes))
+      refused: The sum has over 38 digits
+    - sql: FROM (FROM lab.stakes UNION ALL FROM lab.stakes) PIVOT (sum(wei) FOR rate IN (7654321))
+      refused: may have over 38 digits
+    - sql: SELECT sum(COLUMNS(*)) FROM (FROM lab.stakes UNION ALL FROM lab.stakes)
+      refused: may have over 38 digits
+    - sql: SELECT avg FROM (SUMMARIZE SELECT wei FROM (FROM lab.stakes UNION ALL FROM lab.stakes))
+      refused: The sum has over 38 digits
+    - sql: SELECT wei.sum() FROM (FROM lab.stakes UNION ALL FROM lab.stakes)
+      refused: this way of calling a function
+    - sql: SELECT "sum(x)", list_sum(["sum(x)"]) FROM (SELECT sum(x) FROM unnest([1.5::DECIMAL(38,2)]) t(x))
+      rows: [["1.50", "1.50"]]
+    - sql: FROM (SELECT 1.5::DECIMAL(38,2) AS x, 'a' AS k) PIVOT (sum(x) AS s, median(x) AS m FOR k IN ('a'))
+      rows: [["1.50", "1.50"]]
+    - sql: SELECT avg FROM (SUMMARIZE SELECT 1.5::DECIMAL(38,2))
+      rows: [["1.5"]]
 
 fill_across_the_range:
   fault: fill between two BIGINTs that are over 2^63 apart gives the least BIGINT.

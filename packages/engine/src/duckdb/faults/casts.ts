@@ -10,15 +10,21 @@ import { variantAsJson } from "./variant-json.ts";
 export const asJson = withValue(variantAsJson("__v"));
 export const floats = ["FLOAT", "DOUBLE"];
 const narrowIntegers = ["TINYINT", "SMALLINT", "INTEGER", "UTINYINT", "USMALLINT", "UINTEGER"];
+const textHolders = ["VARCHAR", "JSON", "VARIANT"];
+const containers = ["LIST", "ARRAY", "STRUCT", "MAP"];
 
 export function castDetour(cast: TreeNode): Detour | undefined {
   const from = typeOf(cast.child) ?? "";
   const to = typeOf(cast) ?? "";
   const via = (operand: Template): Detour => ({ at: ["cast", "cast_to_type"], operand });
+  const holder = isJson(cast.child) ? "JSON" : from;
+  if (textHolders.includes(holder) && containers.includes(to))
+    return holder === "VARIANT" && cast.try_cast ? undefined : containerDetour(cast, holder);
   if (to === "LIST" || to === "ARRAY") return listDetour(cast);
   if (from === "MAP" && to === "MAP") return mapDetour(cast);
   if (from === "STRUCT" && to === "STRUCT") return structDetour(cast);
   if (from === "VARIANT" && isJson(cast)) return { at: ["::json", "cast_to_type"], operand: asJson };
+  if (holder === "JSON" || holder === "VARIANT") return heldTextDetour(cast, holder);
   if (from === "FLOAT" && to === "DECIMAL") return via("CAST(… AS DOUBLE)");
   if (floats.includes(from) && narrowIntegers.includes(to))
     return via(`${cast.try_cast ? "TRY_" : ""}CAST(… AS BIGINT)`);
@@ -28,19 +34,62 @@ export function castDetour(cast: TreeNode): Detour | undefined {
   return via(withValue(`if(abs(TRY_CAST(__v AS DOUBLE)) < 2e-${decimalOf(cast).scale + 1}, '0', __v)`));
 }
 
+/** Whether a cast from a VARIANT is to a nested type of which a part needs a detour. */
+export function opensContainer(cast: TreeNode): boolean {
+  return containers.includes(typeOf(cast) ?? "") && !!castDetour({ ...cast, try_cast: false });
+}
+
 /** The detour that a part of a nested value would take by itself. */
 function partDetour({ try_cast }: TreeNode, from: TreeNode, to: TreeNode): Detour | undefined {
   return castDetour({ return_type: to, try_cast, child: { return_type: from } });
 }
 
-function listDetour(cast: TreeNode): Detour | undefined {
-  const isText = typeOf(cast.child) === "VARCHAR" && !isJson(cast.child) && !elementOf(elementOf(cast)).return_type;
-  const from = isText ? { id: "VARCHAR" } : elementOf(cast.child).return_type;
-  const each = from && typeOf(cast.child) !== "MAP" && partDetour(cast, from, elementOf(cast).return_type);
+/** A string in JSON or in a VARIANT is cast as text is. */
+function heldTextDetour(cast: TreeNode, holder: "JSON" | "VARIANT"): Detour | undefined {
+  const detour = partDetour(cast, { id: "VARCHAR" }, cast.return_type);
+  if (!detour) return undefined;
+  const body =
+    holder === "JSON"
+      ? `if(json_type(__v) = 'VARCHAR', to_json(${around(detour.operand, "__v ->> '$'")}), __v)`
+      : `if(variant_typeof(__v) = 'VARCHAR', ${around(detour.operand, "__v::VARCHAR")}::VARIANT, __v)`;
+  return { at: detour.at, operand: withValue(body) };
+}
+
+/** Opens the container first, with parts of the holder's own type, so that each part can take its detour. */
+function containerDetour(cast: TreeNode, holder: string): Detour | undefined {
   const { value: constant } = unwrapped(cast.child);
-  if (!each || (constant && !/\d/.test(constant.value))) return undefined;
-  const list = isText ? (`${cast.try_cast ? "TRY_" : ""}CAST(… AS VARCHAR[])` as const) : "…";
-  return { at: each.at, operand: `list_transform(${list}, lambda __e: ${around(each.operand, "__e")})` };
+  if (constant && !/\d/.test(constant.value)) return undefined;
+  const { sql, type } = opened(cast, holder);
+  const detour = partDetour(cast, type, cast.return_type);
+  const open = `${cast.try_cast ? "TRY_" : ""}CAST(… AS ${sql})`;
+  return detour && { at: detour.at, operand: around(detour.operand, open) as Template };
+}
+
+/** The cast's target with the holder in place of each part, as SQL and as a plan has it. Text is left as text. */
+function opened(cast: TreeNode, holder: string): { sql: string; type: TreeNode } {
+  const nameFor = (target: TreeNode): string =>
+    target.id === "VARCHAR" && !target.type_info?.alias ? "VARCHAR" : holder;
+  const typeFor = (name: string): TreeNode =>
+    name === "JSON" ? { id: "VARCHAR", type_info: { alias: name } } : { id: name };
+  const structOf = (fields: TreeNode[]): TreeNode => ({
+    id: "STRUCT",
+    type_info: { child_types: fields.map(({ first, second }) => ({ first, second: typeFor(nameFor(second)) })) },
+  });
+  if (typeOf(cast) === "STRUCT") {
+    const fields = fieldsOf(cast).map(({ first = "", second }) => `${quoteName(first)} ${nameFor(second)}`);
+    return { sql: `STRUCT(${fields.join(", ")})`, type: structOf(fieldsOf(cast)) };
+  }
+  if (typeOf(cast) !== "MAP")
+    return { sql: `${holder}[]`, type: { id: "LIST", type_info: { child_type: typeFor(holder) } } };
+  const [, value = {}] = fieldsOf(elementOf(cast));
+  const entry = structOf([{ second: { id: "VARCHAR" } }, value]);
+  return { sql: `MAP(VARCHAR, ${nameFor(value.second)})`, type: { id: "MAP", type_info: { child_type: entry } } };
+}
+
+function listDetour(cast: TreeNode): Detour | undefined {
+  const from = elementOf(cast.child).return_type;
+  const each = from && typeOf(cast.child) !== "MAP" && partDetour(cast, from, elementOf(cast).return_type);
+  return each ? { at: each.at, operand: `list_transform(…, lambda __e: ${around(each.operand, "__e")})` } : undefined;
 }
 
 /** Fields are paired by name if both sides have names, and otherwise by position. */

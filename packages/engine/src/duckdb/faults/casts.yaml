@@ -79,6 +79,9 @@ integer_printed_as_float:
       rows: [[" -5.00"]]
     - sql: SELECT printf('%,.0f', -5), printf('%s''s 5%% is %,.2f of %,.2f', 'Ana', 1200, 24000.5)
       rows: [["-5", "Ana's 5% is 1,200.00 of 24,000.50"]]
+    - sql: SELECT printf(f, -5) FROM unnest(['%,.0f']) t(f)
+      refused: can garble an integer
+      rows: [["-5"]]
 
 cast_map_keys:
   fault: A map's keys are not checked after a cast, so that they can repeat, or be NULL.
@@ -105,9 +108,12 @@ ordered_bits:
 
 nul_in_ilike:
   fault: ILIKE takes a NUL in its pattern for an escape.
-  cure: A pattern that spells one is refused (refusals.ts).
+  cure: The statement fails when it meets one (patterns.ts).
   checks:
     - sql: SELECT 'ab' ILIKE 'a' || chr(0) || 'b'
+      refused: ILIKE with chr(0) in its pattern
+      rows: [[false]]
+    - sql: SELECT 'ab' ILIKE p FROM unnest(['a' || chr(0) || 'b']) t(p)
       refused: ILIKE with chr(0) in its pattern
       rows: [[false]]
     - sql: SELECT lower('ab') LIKE lower('a' || chr(0) || 'b'), 'a' || chr(0) || 'b' ILIKE 'A_B'
@@ -246,3 +252,49 @@ joined_variants:
         JOIN (SELECT range::VARIANT AS v FROM range(2)) b ON a.v = b.v
       refused: a join by a VARIANT
       rows: [["2"]]
+    - sql: >-
+        SELECT count(*) FROM (SELECT range::SMALLINT::VARIANT AS v FROM range(2)) a
+        JOIN (SELECT range::VARIANT AS v FROM range(2)) b ON a.v IS NOT DISTINCT FROM b.v
+      refused: a join by a VARIANT
+      rows: [["2"]]
+    - sql: SELECT (SELECT count(*) FROM range(3) WHERE range <= v::INT) FROM (SELECT 1::VARIANT AS v)
+      rows: [["2"]]
+
+grouped_variants:
+  fault: Groups, DISTINCT, set operations and searches in lists tell a VARIANT's SMALLINT 1 from its BIGINT 1.
+  cure: They are refused (refusals.ts).
+  checks:
+    - sql: SELECT count(DISTINCT v) FROM unnest([1::SMALLINT::VARIANT, 1::BIGINT::VARIANT]) t(v)
+      refused: grouping by a VARIANT
+      rows: [["1"]]
+    - sql: SELECT count(*) FROM unnest([1::SMALLINT::VARIANT, 1::BIGINT::VARIANT]) t(v) GROUP BY v
+      refused: grouping by a VARIANT
+      rows: [["2"]]
+    - sql: SELECT count(*) FROM (SELECT 1::SMALLINT::VARIANT EXCEPT SELECT 1::BIGINT::VARIANT)
+      refused: grouping by a VARIANT
+      rows: [["0"]]
+    - sql: SELECT list_contains([1::SMALLINT::VARIANT], 1::BIGINT::VARIANT)
+      refused: grouping by a VARIANT
+      rows: [[true]]
+    - sql: SELECT count(DISTINCT v::JSON) FROM unnest([1::SMALLINT::VARIANT, 1::BIGINT::VARIANT]) t(v)
+      rows: [["1"]]
+
+text_inside_other_values:
+  fault: The faults of casts from text also strike text in JSON, in a VARIANT, in the text of a struct or a map, and in USING.
+  cure: The text is taken out first, and cast by itself (casts.ts). USING is refused (refusals.ts).
+  checks:
+    - sql: >-
+        SELECT ('{a: ' || t || '}')::STRUCT(a DECIMAL(9,2)).a, ('{a=' || t || '}')::MAP(VARCHAR, DECIMAL(9,2))['a'],
+          to_json(t)::DECIMAL(9,2), t::VARIANT::DECIMAL(9,2), to_json([t])::DECIMAL(9,2)[]
+        FROM unnest(['6e-9']) u(t)
+      rows: [["0.00", "0.00", "0.00", "0.00", ["0.00"]]]
+    - sql: SELECT (j -> 't')::TIME::VARCHAR, j::STRUCT(t TIME).t::VARCHAR FROM unnest(['{"t":"10:00:00 PM"}'::JSON]) u(j)
+      rows: [["22:00:00", "22:00:00"]]
+    - sql: SELECT TRY_CAST([t]::VARIANT AS DECIMAL(9,2)[]) FROM unnest(['6e-9']) u(t)
+      refused: TRY_CAST of a VARIANT to a nested type
+      rows: [[["0.00"]]]
+    - sql: SELECT j::STRUCT(day DATE, note VARCHAR).note FROM unnest(['{"day":"2031-03-09","note":"a"}'::JSON]) u(j)
+      rows: [["a"]]
+    - sql: SELECT count(*) FROM (SELECT '6e-9' AS p) JOIN (SELECT 0.01 AS p) USING (p)
+      refused: USING or NATURAL between text
+      rows: [["0"]]

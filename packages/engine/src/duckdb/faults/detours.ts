@@ -39,44 +39,68 @@ export function edited(text: string, edits: Edit[]): string {
   return splice(text, applyEdits({ start: 0, end: text.length }, edits)).text;
 }
 
-/** The wraps, the new names and the checks that put these detours into the text. */
+/**
+ * The ways to place detours, each tried if the one before leaves a required detour out. `named` keeps the names of
+ * calls without an alias, and `fallback` puts each detour's fallback in its place.
+ */
+export type Manner = "plain" | "named" | "fallback";
+
+/** The wraps, new names and repeats that put a plan's detours into the text, and whether all required ones are there. */
 export async function placeDetours(
   source: Source,
-  wanted: Detour[],
+  nodes: TreeNode[],
   bind: Bind,
-): Promise<{ wraps: Wrap[]; names: Edit[]; checks: Wrap[] }> {
+  manner: Manner,
+): Promise<{ wraps: Wrap[]; names: Edit[]; repeats: Wrap[]; isWhole: boolean }> {
+  const wanted = [...detoursIn(nodes).values()];
   const found = sitesIn(source, [...new Set(wanted.flatMap(({ at }) => at))]);
   const sites = [...new Map(found.map((site) => [`${site.operand.start} ${site.operand.end}`, site])).values()];
   const marks = sites.map(({ operand }, index): Wrap => ({ ...operand, template: `coalesce(…, NULL/*${index}*/)` }));
-  const marked = sites.length > 0 ? await bind(edited(source.text, wrapping(marks))) : undefined;
-  const detours = marked ? detoursBySite(sites, marked.sql, marked.nodes) : new Map<Site, Detour | undefined>();
+  const aliases = manner === "named" ? aliasesOf(source, sites, nodes) : [];
+  const marked = sites.length > 0 ? await bind(edited(source.text, wrapping([...aliases, ...marks]))) : undefined;
+  const { detours, unplaced } = marked
+    ? detoursBySite(sites, marked, manner)
+    : { detours: new Map(), unplaced: wanted };
   const twins = new Map([...detours].map(([{ spelling }, detour]) => [spelling, detour]));
 
   // A repeated aggregate or grouping key appears in the plan only once, so its copies take the same detour.
-  const placed = sites.map((site) => ({ site, ...(detours.has(site) ? detours.get(site) : twins.get(site.spelling)) }));
+  const placed = sites.map((site): Partial<Detour> & { site: Site } => ({
+    site,
+    ...(detours.has(site) ? detours.get(site) : twins.get(site.spelling)),
+  }));
   const wraps = placed.flatMap(({ site, call, operand }) => [
     ...(call && site.call ? [{ ...site.call, template: call }] : []),
     ...(operand ? [{ ...site.operand, template: operand }] : []),
   ]);
   const names = placed.flatMap(({ site, name }) => (name && site.name ? { ...site.name, text: name } : []));
-  // A check repeats its operand, so number each `?`: a repeated `?` would be a new parameter.
+  // A repeated `?` would be a new parameter, so number each.
   const numbered = placeholders(source.tokens).map(([token, name]) => ({ ...token, text: ` $${name} ` }));
-  const checks = placed.flatMap(({ site: { call, operand, isDistinct = false }, check }): Wrap | [] => {
-    if (!check || !call) return [];
-    const inner = wraps.filter(({ start, end }) => start >= operand.start && end <= operand.end);
-    const repeated = (range: Range, edits: Edit[]) =>
-      splice(source.text, applyEdits(range, [...edits, ...numbered])).text;
-    const value = repeated(operand, [...wrapping(inner), ...names]);
-    return {
-      ...call,
-      template: `([…, ${check(value, repeated({ start: operand.end, end: call.end }, []), isDistinct)}][1])`,
-    };
-  });
-  return { wraps, names, checks };
+  function textOf(range: Range): string {
+    const inner = wraps.filter(({ start, end }) => start >= range.start && end <= range.end);
+    return splice(source.text, applyEdits(range, [...wrapping(inner), ...names, ...numbered])).text;
+  }
+  const repeats = placed.flatMap(
+    ({ site: { call, operand, clausesAt = 0, isDistinct = false }, repeat }): Wrap | [] => {
+      if (!repeat || !call) return [];
+      const clauses = textOf({ start: clausesAt, end: call.end });
+      return { ...call, template: repeat({ operand: textOf(operand), isDistinct, clauses, whole: textOf(call) }) };
+    },
+  );
+  return { wraps: [...aliases, ...wraps], names, repeats, isWhole: !unplaced.some(({ isRequired }) => isRequired) };
 }
 
-/** Maps each site marked in the plan to its detour. A site that COLUMNS expands to several types gets none. */
-function detoursBySite(sites: Site[], sql: string, nodes: TreeNode[]): Map<Site, Detour | undefined> {
+/** A call without an alias is named by its text, which a wrap changes. These wraps give it the name that it had. */
+function aliasesOf({ text }: Source, sites: Site[], nodes: TreeNode[]): Wrap[] {
+  const plain = (sql: string): string => sql.replace(/[\s"]/g, "").toLowerCase();
+  const names = new Map(nodes.flatMap(({ alias }) => (alias ? [[plain(alias), alias]] : [])));
+  return sites.flatMap(({ call }): Wrap | [] => {
+    const name = call && names.get(plain(text.slice(call.start, call.end)));
+    return name ? { ...call, template: `… AS ${quoteName(name)}` } : [];
+  });
+}
+
+/** Maps each site marked in the plan to its detour. A site that COLUMNS expands to several types can take only a fallback. */
+function detoursBySite(sites: Site[], { sql, nodes }: Bound, manner: Manner) {
   const bytes = Buffer.from(sql);
   const siteOf = (node: TreeNode): Site | undefined => {
     const at = markOf(node)?.query_location;
@@ -88,13 +112,18 @@ function detoursBySite(sites: Site[], sql: string, nodes: TreeNode[]): Map<Site,
   for (const [node, detour] of detoursIn(nodes))
     byMark.set(node.child ?? uncast(node.left ?? node.children[0]), detour);
 
-  const bySite = new Map<Site, Detour | undefined>();
+  const detours = new Map<Site, Detour | undefined>();
   for (const [site, marks] of Map.groupBy(nodes, siteOf)) {
+    if (!site) continue;
     const types = new Set(marks.map(({ return_type }) => JSON.stringify(return_type)));
     const detour = marks.map((mark) => byMark.get(mark)).find(Boolean);
-    if (site) bySite.set(site, types.size === 1 ? detour : undefined);
+    const fallback =
+      manner === "fallback" && detour?.fallback ? { at: detour.at, operand: detour.fallback } : undefined;
+    const taken = fallback ?? (types.size === 1 ? detour : undefined);
+    detours.set(site, taken);
+    if (taken) for (const mark of marks) byMark.delete(mark);
   }
-  return bySite;
+  return { detours, unplaced: [...byMark.values()] };
 }
 
 /** An INSERT's implicit casts have no site in the text, so this wraps its query in a SELECT that has the detours. */

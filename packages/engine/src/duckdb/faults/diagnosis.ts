@@ -1,7 +1,6 @@
 /** Works out from a statement's bound plan which cures it needs, to avoid the engine's known faults. */
 
-import type { Edit } from "@lakehouse/sql";
-import { type Source, sourceOf } from "@lakehouse/sql";
+import { type Edit, is, type Source, sourceOf } from "@lakehouse/sql";
 import type { TreeNode } from "../tree.ts";
 import {
   boundWholeFrames,
@@ -10,7 +9,16 @@ import {
   standInsForOrdinality,
   tagPartitions,
 } from "./clauses.ts";
-import { type Bind, type Bound, edited, placeDetours, type Wrap, wrapInsertedQuery, wrapping } from "./detours.ts";
+import {
+  type Bind,
+  type Bound,
+  edited,
+  type Manner,
+  placeDetours,
+  type Wrap,
+  wrapInsertedQuery,
+  wrapping,
+} from "./detours.ts";
 import { failNullOffsets, mayHaveNullOffset } from "./frames.ts";
 import { detoursIn } from "./functions.ts";
 import { mayCopyScans } from "./history.ts";
@@ -19,9 +27,10 @@ import { comparesMixedIntervals, failMixedSigns, matchesIntervals, normaliseComp
 import { failOddKeys, walksJson } from "./json-paths.ts";
 import { longLiteralCasts, nearestFloats } from "./literals.ts";
 import { unsoundFor } from "./optimizer.ts";
+import { failNulsInPatterns, hasComputedPattern } from "./patterns.ts";
 import { reverseZeroPercentiles, zeroPercentiles } from "./percentiles.ts";
 import { placeCastColumns, spellingOf } from "./plan-nodes.ts";
-import { type Refusal, refusalOf } from "./refusals.ts";
+import { type Refusal, refusalOf, unreachableCall } from "./refusals.ts";
 import {
   comparesWithConstant,
   filterShortcuts,
@@ -66,7 +75,10 @@ export async function diagnose(sql: string, reads: Reads, bindAsIs: Bind): Promi
     ...(shields ?? []),
     ...(await plannedWraps(sql, bound, bind)),
   ];
-  const { edits, nodes } = await takeDetours(sql, bound.nodes, clauses, bind);
+  let taken = await takeDetours(sql, bound.nodes, clauses, bind, "plain");
+  for (const manner of ["named", "fallback"] as const)
+    if (taken.lacksDetour) taken = await takeDetours(sql, bound.nodes, clauses, bind, manner);
+  const { edits, nodes, lacksDetour } = taken;
   const frames = nodes.some(sortsWholePartitions) ? boundWholeFrames(sourceOf(sql)) : [];
   const literals = longLiteralCasts(bound.nodes).length > 0 ? nearestFloats(sourceOf(sql), bound) : [];
   const zeros = zeroPercentiles(bound.nodes);
@@ -79,7 +91,7 @@ export async function diagnose(sql: string, reads: Reads, bindAsIs: Bind): Promi
     ],
     unlessRescaled: tablesComparedAsDecimals(bound.nodes),
     edits: [...edits, ...frames, ...literals, ...percentiles],
-    refusal: refusalOf(nodes),
+    refusal: refusalOf(nodes) ?? (lacksDetour ? unreachableCall : undefined),
   };
 }
 
@@ -96,6 +108,7 @@ const wrapsBySign: [(node: TreeNode) => boolean, (source: Source, bound: Bound) 
   [matchesIntervals, failMixedSigns],
   [(node) => comparedTexts(node).length > 0, wrapComparedTexts],
   [walksJson, failOddKeys],
+  [hasComputedPattern, failNulsInPatterns],
 ];
 
 /** The wraps that the plan needs. They are placed by tokens, so a kind is dropped if the wrapped SQL doesn't bind. */
@@ -121,26 +134,36 @@ async function shieldScans(sql: string, bound: Bound, reads: Reads, bind: Bind):
 }
 
 /** Returns the edits, and the plan with them applied. Detours are dropped if they don't bind, or `showsNewNames`. */
-async function takeDetours(sql: string, nodes: TreeNode[], clauses: Wrap[], bind: Bind) {
+async function takeDetours(sql: string, nodes: TreeNode[], clauses: Wrap[], bindAny: Bind, manner: Manner) {
   let taken = { wraps: clauses, replacements: [] as Edit[], nodes };
   const editsOf = ({ wraps, replacements }: typeof taken): Edit[] => [...wrapping(wraps), ...replacements];
-  async function attempt(wraps: Wrap[], replacements: Edit[] = []): Promise<void> {
-    if (wraps.length + replacements.length === 0) return;
+  const bind: Bind = async (text) => {
+    const bound = await bindAny(text);
+    return bound && !showsNewNames(nodes, bound.nodes) ? bound : undefined;
+  };
+  async function attempt(wraps: Wrap[], replacements: Edit[] = []): Promise<boolean> {
+    if (wraps.length + replacements.length === 0) return true;
     const next = { wraps: [...taken.wraps, ...wraps], replacements: [...taken.replacements, ...replacements], nodes };
     const bound = await bind(edited(sql, editsOf(next)));
-    if (bound && !showsNewNames(nodes, bound.nodes)) taken = { ...next, nodes: bound.nodes };
+    if (bound) taken = { ...next, nodes: bound.nodes };
+    return !!bound;
   }
 
   const wanted = [...detoursIn(nodes).values()];
-  if (wanted.length > 0) {
-    const source = sourceOf(sql);
-    const { wraps, names, checks } = await placeDetours(source, wanted, bind);
-    await attempt(wraps, names);
-    await attempt(checks);
-    await attempt([], spellOutWholeRows(source, nodes));
-    await attempt(wrapInsertedQuery(source, taken.nodes));
-  }
-  return { edits: editsOf(taken), nodes: taken.nodes };
+  if (wanted.length === 0) return { edits: editsOf(taken), nodes, lacksDetour: false };
+  const source = sourceOf(sql);
+  const { wraps, names, repeats, isWhole } = await placeDetours(source, nodes, bind, manner);
+  const isPlaced = (await attempt(wraps, names)) && (await attempt(repeats)) && isWhole;
+  await attempt([], spellOutWholeRows(source, nodes));
+  await attempt(wrapInsertedQuery(source, taken.nodes));
+  // The averages of a SUMMARIZE have no site. The guard checks them by `summarizedAverage`.
+  const isRequired =
+    wanted.some((detour) => detour.isRequired) && !source.tokens.some((token) => is(token, "summarize"));
+  return {
+    edits: editsOf(taken),
+    nodes: taken.nodes,
+    lacksDetour: isRequired && !isPlaced,
+  };
 }
 
 /** Whether edits visibly renamed an unaliased expression, as a field of a whole-row struct or in a UNION BY NAME. */

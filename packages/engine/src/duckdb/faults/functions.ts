@@ -3,18 +3,21 @@ import type { TreeNode } from "../tree.ts";
 import { asJson, castDetour, floats } from "./casts.ts";
 import { printfDetour } from "./formats.ts";
 import { comparedTruncations, distinctAlternatives, nullSafeEqualities } from "./optimizer.ts";
-import { asWritten, decimalOf, typeOf, unwrapped } from "./plan-nodes.ts";
+import { asWritten, typeOf, unwrapped } from "./plan-nodes.ts";
+import { decimalQuantileDetour, intervalMedianDetour } from "./quantiles.ts";
 import { sumDetour } from "./sums.ts";
 import { type Detour, failIf, type Template, withValue } from "./templates.ts";
 
 /** Each expression of a plan that needs a detour. */
 export function detoursIn(nodes: TreeNode[]): Map<TreeNode, Detour> {
   const detours = new Map<TreeNode, Detour>();
-  for (const node of nodes) {
+  // `list_aggr` shows the aggregate that it applies, which is no call of the statement's own.
+  const applied = new Set(nodes.map(({ aggr_expr }) => aggr_expr));
+  for (const node of nodes.filter((each) => !applied.has(each))) {
     const detour = node.type === "OPERATOR_CAST" ? castDetour(node) : node.name && node.children && callDetour(node);
     if (detour) detours.set(node, detour);
     if (node.type === "WINDOW_FILL" && typeOf(node) === "BIGINT")
-      detours.set(node, { at: ["fill"], operand: nearZero });
+      detours.set(node, { at: ["fill"], operand: nearZero, isRequired: true });
   }
   // Hide these expressions from the optimiser in a coalesce, so that it can stay on for the rest of the statement.
   const hidden = "coalesce(…, NULL, NULL)";
@@ -42,25 +45,6 @@ const unboxings: Record<string, Template> = {
   unique: "…",
 };
 
-/** The two middle values, which are the same one if their number is odd. */
-const middles = "[0.5, 0.5000000001]";
-const microseconds = "((epoch_us(__v[1])::HUGEINT + epoch_us(__v[2])) // 2)";
-const midpoint = withValue(
-  `if(__v[1] = __v[2], __v[1], to_days((${microseconds} // 86400000000)::INTEGER) + to_microseconds((${microseconds} % 86400000000)::BIGINT))`,
-);
-
-/** Halving takes one more decimal place, for which the greatest scale has no room. */
-function needsMidpoint({ width, scale }: { width: number; scale: number }): boolean {
-  return width > 15 && scale < 38;
-}
-
-/** The engine's own midpoint goes through a DOUBLE, so it is kept for values of up to 15 digits. */
-function decimalMidpoint({ width, scale }: { width: number; scale: number }): Template {
-  const isShort = `greatest(abs(__v[1]), abs(__v[2])) < 1e${15 - scale}`;
-  const half = `trunc((__v[2]::DECIMAL(38,${scale}) - __v[1]) * 0.5, ${scale})::DECIMAL(${width},${scale})`;
-  return withValue(`if(${isShort}, list_median(__v), (__v[1] + ${half})::DECIMAL(${width},${scale}))`);
-}
-
 /** The function that a call applies, such as `mode` for `list_aggr(x, 'mode')`, and the type of its input values. */
 export function calleeOf({ name, children }: TreeNode): { name: string; type: string; ofList: boolean } {
   const [first, second] = children;
@@ -87,16 +71,12 @@ function callDetour(call: TreeNode): Detour | undefined {
       call: unboxings[name],
     };
   }
-  if (name === "median" && type === "INTERVAL") {
-    return ofList
-      ? { at: ["list_median"], name: "list_aggr", operand: `…, 'quantile_disc', ${middles}`, call: midpoint }
-      : { at: [name], name: "quantile_disc", operand: `…, ${middles}`, call: midpoint };
-  }
-  if (name === "median" && type === "DECIMAL" && !ofList && needsMidpoint(decimalOf(call)))
-    return { at: [name], name: "quantile_disc", operand: `…, ${middles}`, call: decimalMidpoint(decimalOf(call)) };
+  if (name === "median" && type === "INTERVAL") return intervalMedianDetour(ofList);
+  if ((name === "median" || name === "quantile_cont") && type === "DECIMAL")
+    return decimalQuantileDetour(call, name, ofList);
   if ((name === "sum" || name === "avg") && !ofList) return sumDetour(call);
   if (name === "histogram" && floats.includes(type) && !ofList)
-    return { at: [name], operand: withValue("if(isnan(__v), 'inf', __v)") };
+    return { at: [name], operand: withValue("if(isnan(__v), 'inf', __v)"), isRequired: true };
   if (name === "printf") return printfDetour(call);
   if (name === "atanh")
     return { at: [name], name: "coalesce", call: withValue("if(__v = -1, '-inf'::DOUBLE, atanh(__v))") };

@@ -61,7 +61,7 @@ tiny_text_to_decimal:
 
 median_of_intervals:
   fault: The median of an even number of intervals is the lower of the two in the middle.
-  cure: It is computed from those two (functions.ts).
+  cure: It is computed from those two (quantiles.ts).
   given:
     - CREATE TABLE lab.trips AS FROM (VALUES (1, 2), (2, 4), (3, 71), (4, NULL)) v(id, hours)
   checks:

@@ -21,6 +21,7 @@ export {
   type StandIns,
   toStandIns,
 } from "./stand-ins.ts";
+export { summarizedAverage } from "./sums.ts";
 export { explainUnstorable } from "./unstorable-values.ts";
 export { refuseClashingKeys, refuseReservedName, refuseUnusableColumn } from "./unusable-definitions.ts";
 export { variantsAsJson } from "./variant-json.ts";

@@ -1,11 +1,12 @@
 /** Rare forms that the engine gets wrong and no detour can fix. Each is refused, with a hint on how to rewrite it. */
 import type { TreeNode } from "../tree.ts";
-import { floats } from "./casts.ts";
+import { floats, opensContainer } from "./casts.ts";
 import { garblesInteger } from "./formats.ts";
 import { calleeOf, countsFloats } from "./functions.ts";
+import { comparedTexts } from "./implicit-casts.ts";
 import { ordersMixedConstant } from "./intervals.ts";
-import { sortKeysOf } from "./keys.ts";
-import { asWritten, constantOf, countType, decimalOf, nodesIn, readsColumn, typeOf, uncast } from "./plan-nodes.ts";
+import { groupKeysOf, sortKeysOf } from "./keys.ts";
+import { asWritten, constantOf, countType, decimalOf, readsColumn, typeOf, uncast } from "./plan-nodes.ts";
 import { mixesOuterRows } from "./subqueries.ts";
 import { timeTextDetour } from "./time-text.ts";
 
@@ -24,7 +25,6 @@ const isCall = (node: TreeNode): boolean => !!node.name && !!node.children;
 const isInequality = ({ type, comparison = type, left }: TreeNode): boolean =>
   !!left && /LESS|GREATER/.test(comparison);
 const rankings = /^WINDOW_(RANK|PERCENT_RANK|CUME_DIST|ROW_NUMBER|NTILE)$/;
-const leadParameters = ["col", "offset", "default"];
 const jsonMakers = ["to_json", "json_quote", "json_array", "json_object", "array_to_json", "row_to_json"];
 
 const rules: Rule[] = [
@@ -35,6 +35,12 @@ const rules: Rule[] = [
       node.type === "OPERATOR_CAST" &&
       countType(node, "FLOAT") < countType(node.child, "FLOAT") &&
       countType(node, "DECIMAL") > countType(node.child, "DECIMAL"),
+  },
+  {
+    // One part that fails makes all of it NULL, which a detour for each part would not.
+    what: "TRY_CAST of a VARIANT to a nested type with dates, times or DECIMALs",
+    hint: "Take the parts one by one, as in TRY_CAST(v.day AS DATE), or cast the VARIANT to JSON first.",
+    matches: (node) => node.try_cast && typeOf(node.child) === "VARIANT" && opensContainer(node),
   },
   {
     what: "this way of counting equal floats",
@@ -97,8 +103,7 @@ const rules: Rule[] = [
   {
     what: "named arguments of lead or lag that are out of order",
     hint: "Give them by position, as in lead(x, 1, 0).",
-    matches: ({ type, children, offset_expr, default_expr }) =>
-      (type === "WINDOW_LEAD" || type === "WINDOW_LAG") && [children[0], offset_expr, default_expr].some(isMisplaced),
+    matches: (node) => (node.type === "WINDOW_LEAD" || node.type === "WINDOW_LAG") && hasMisplacedNames(node),
   },
   {
     what: "a CTE that reads an outer query's column, and is read in a deeper subquery's FROM",
@@ -113,8 +118,15 @@ const rules: Rule[] = [
   {
     what: "a join by a VARIANT",
     hint: "Cast both sides to the type that they hold, as in v::BIGINT or v::VARCHAR.",
-    matches: ({ type, comparison = type, left, right }) =>
-      comparison === "COMPARE_EQUAL" && [left, right].every((side) => typeOf(side) === "VARIANT" && readsColumn(side)),
+    // The binder's own joins for a correlated subquery match bare columns, and rightly tell all values apart.
+    matches: ({ comparison, type = comparison, left, right }) =>
+      (type === "COMPARE_EQUAL" || (type === "COMPARE_NOT_DISTINCT_FROM" && left.type !== "BOUND_REF")) &&
+      [left, right].every((side) => countType(side, "VARIANT") > 0 && readsColumn(side)),
+  },
+  {
+    what: "grouping by a VARIANT, or looking for equal ones",
+    hint: "Cast it to the type that it holds, as in v::BIGINT or v::VARCHAR, or to JSON.",
+    matches: (node) => groupKeysOf(node).some((key) => countType(key, "VARIANT") > 0),
   },
   {
     what: "sorting, grouping or matching intervals beside one whose parts differ in sign",
@@ -141,11 +153,10 @@ const rules: Rule[] = [
       floats.includes(typeOf(children[1]) ?? ""),
   },
   {
-    what: "ILIKE with chr(0) in its pattern",
-    hint: "Write lower(x) LIKE lower(pattern).",
-    matches: ({ name, children }) =>
-      (name === "~~*" || name === "!~~*") &&
-      nodesIn(children?.slice(1) ?? []).some((part) => part.name === "chr" && constantOf(part.children?.[0]) === 0),
+    what: "USING or NATURAL between text and a date, a time or a DECIMAL",
+    hint: "Write the condition out, as in ON a.day::DATE = b.day.",
+    matches: ({ conditions = [] }) =>
+      conditions.flatMap(comparedTexts).some(({ query_location }: TreeNode) => query_location > 2 ** 53),
   },
   {
     what: "this text as a date or a time",
@@ -175,13 +186,24 @@ const rules: Rule[] = [
   },
 ];
 
-/** A column's alias is its own name, so only another kind of argument shows that it was named. */
-function isMisplaced(argument: TreeNode | undefined, position: number): boolean {
-  const { type, alias } = argument ? uncast(argument) : ({} as TreeNode);
-  return type !== "BOUND_REF" && leadParameters.includes(alias) && alias !== leadParameters[position];
+/** An argument's name is its alias, and so is a column's. These are the signs that ordinary columns don't give. */
+function hasMisplacedNames({ children, offset_expr, default_expr }: TreeNode): boolean {
+  const [first, second, third] = [children[0], offset_expr, default_expr].map((each) => each && uncast(each).alias);
+  return second === "default" || (["offset", "default"].includes(first) && [second, third].includes("col"));
 }
+
+const refusal = (what: string, hint: string): Refusal => ({
+  message: `The engine can give a wrong answer for ${what}, so it is refused.`,
+  hint,
+});
+
+/** For a statement in which a required detour found no place. */
+export const unreachableCall = refusal(
+  "this way of calling a function on wide DECIMALs, HUGEINTs or floats",
+  "Call it by its plain name, as in sum(x) for x.sum() or sum(x * w) / sum(w) for weighted_avg, and give it an alias.",
+);
 
 export function refusalOf(nodes: TreeNode[]): Refusal | undefined {
   const rule = rules.find(({ matches }) => nodes.some((node) => matches(node, nodes)));
-  return rule && { message: `The engine can give a wrong answer for ${rule.what}, so it is refused.`, hint: rule.hint };
+  return rule && refusal(rule.what, rule.hint);
 }

@@ -77,6 +77,14 @@ export function sumsAround(source: Source, boundSql: string, sums: TreeNode[]): 
   return [...new Map(ranges.map((range) => [range.start, range])).values()];
 }
 
+/** What follows an operator that binds as loosely as a comparison, such as ILIKE. */
+export function operandAfter(source: Source, operator: number): Range {
+  const cursor = new Cursor(source, operator + 1);
+  cursor.fragment("a value", ...after, ...symbols, "escape");
+  if (cursor.index > operator + 2 && isBareAlias(source.tokens, cursor.index - 1)) cursor.index--;
+  return cursor.rangeFrom(operator + 1);
+}
+
 /** A name right after a term, unless it ends a CASE or is an interval's unit. */
 function isBareAlias(tokens: Token[], at: number): boolean {
   const previous = tokens[at - 1];

@@ -9,6 +9,8 @@ export interface Site {
   /** The whole call, with its FILTER and OVER, and its name. */
   call?: Range;
   name?: Range;
+  /** Where the FILTER and OVER start, or would. */
+  clausesAt?: number;
   isDistinct?: boolean;
   /** The same for sites that are spelt alike. */
   spelling: string;
@@ -123,13 +125,17 @@ function callSites(source: Source, names: string[]): Site[] {
       return [];
     const cursor = new Cursor(source, at + 2);
     const isDistinct = cursor.sees("distinct");
+    if (is(tokens[partnerOf(tokens, at + 1) + 1], "within")) cursor.index = partnerOf(tokens, at + 1);
     cursor.accept("distinct", "all", ") within group ( order by");
     if (cursor.sees(")")) return [];
     const operand = cursor.fragment("an argument", ",", "order by", "asc", "desc", "nulls first", "nulls last");
     cursor.index = partnerOf(tokens, at + 1) + 1;
-    while (cursor.accept("within group", "over") || (cursor.sees("filter (") && cursor.accept("filter")))
+    if (cursor.accept("within group")) cursor.index = partnerOf(tokens, cursor.index) + 1;
+    const clausesAt = cursor.rangeFrom(at).end;
+    while (cursor.accept("over") || (cursor.sees("filter (") && cursor.accept("filter")))
       cursor.index = partnerOf(tokens, cursor.index) + 1;
     const call = cursor.rangeFrom(at);
-    return { operand, call, name, isDistinct, spelling: `${name.value} ${siteOf(source, operand).spelling}` };
+    const spelling = `${name.value} ${siteOf(source, operand).spelling}`;
+    return { operand, call, name, clausesAt, isDistinct, spelling };
   });
 }

@@ -11,8 +11,22 @@ export interface Detour {
   operand?: Template;
   call?: Template;
   name?: string;
-  /** SQL that fails where the call would go wrong. It is made from the call's operand, and what follows that. */
-  check?(operand: string, rest: string, isDistinct: boolean): string;
+  /** Wraps the call in SQL that repeats parts of it, as another aggregate of the same values does. */
+  repeat?(parts: CallParts): Template;
+  /** Wraps the operand where the rest of the detour can't stand, as in a PIVOT. It fails on any value that is at risk. */
+  fallback?: Template;
+  /** If the detour can't be placed, the statement is refused. */
+  isRequired?: boolean;
+}
+
+/** The text of an aggregate's call. */
+export interface CallParts {
+  operand: string;
+  isDistinct: boolean;
+  /** The FILTER and OVER after its brackets. */
+  clauses: string;
+  /** All of the call, as it was written. */
+  whole: string;
 }
 
 /** The text before and after `…`. Only the first `…` counts, since a quoted name after it may hold another. */
@@ -29,3 +43,10 @@ export const withValue = (body: string): Template => `(list_transform([…], lam
 /** Raises `message` if `condition` is true of `__v`, and otherwise passes the value through. */
 export const failIf = (condition: string, message: string): Template =>
   withValue(`if(${condition}, error(${quoteText(message)}), __v)`);
+
+/** Raises `message` for a DECIMAL or a HUGEINT that has more digits than this. A value of any other type passes. */
+export const failPastDigits = (digits: number, message: string): Template =>
+  failIf(
+    `typeof(__v) SIMILAR TO 'DECIMAL.*|HUGEINT' AND length(ltrim(translate(__v::VARCHAR, '-.', ''), '0')) > ${digits}`,
+    message,
+  );

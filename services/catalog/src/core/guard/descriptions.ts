@@ -1,6 +1,6 @@
 /** Edits that make each DESCRIBE and SUMMARIZE a plain query, which a WITH clause can stand before. Pure. */
 import type { TableShape } from "@lakehouse/ducklake";
-import { ignoredDefaults } from "@lakehouse/engine/faults";
+import { ignoredDefaults, summarizedAverage } from "@lakehouse/engine/faults";
 import type { Source } from "@lakehouse/sql";
 import { Cursor, type Edit, insertAt, is, type Piece, quoteValue } from "@lakehouse/sql";
 
@@ -29,7 +29,9 @@ export function descriptionEdits(
     const piece = pieces.find((each) => typeof each !== "string" && each.start <= token.start && token.end <= each.end);
     if (typeof piece !== "object" || !(piece.start === token.start || is(source.tokens[index - 1], "("))) return [];
     const end = Math.min(new Cursor(source, index).fragment("a query").end, piece.end);
-    const list = is(token, "summarize") ? "*" : described(tables.get(token.start));
+    const list = is(token, "summarize")
+      ? `* REPLACE (${summarizedAverage} AS avg)`
+      : described(tables.get(token.start));
     return [insertAt(token.start, ` SELECT ${list} FROM (`), insertAt(end, ")")];
   });
 }
