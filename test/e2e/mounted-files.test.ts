@@ -25,19 +25,24 @@ const integer = (value: bigint) => ({ type: "INT64", value: Buffer.from(BigInt64
 const double = (value: number) => Buffer.from(Float64Array.of(value).buffer);
 /** Most writers take a file's bounds from its other values. */
 const hiddenNan = oneValueParquet({ type: "DOUBLE", value: double(Number.NaN), bound: double(1) });
-const deltaLog = [
-  { protocol: { minReaderVersion: 1, minWriterVersion: 2 } },
-  {
-    metaData: {
-      id: "nan",
-      format: { provider: "parquet", options: {} },
-      schemaString: '{"type":"struct","fields":[{"name":"v","type":"double","nullable":true,"metadata":{}}]}',
-      partitionColumns: [],
-      configuration: {},
-    },
-  },
-  { add: { path: "a.parquet", partitionValues: {}, size: hiddenNan.length, modificationTime: 0, dataChange: true } },
-].map((action) => `${JSON.stringify(action)}\n`);
+
+/** A Delta table of one file with one column, `v`, which may have been widened from the type that the file has. */
+function deltaTable(file: string | Buffer, type: string, fromType?: string): Files {
+  const features = ["typeWidening", "timestampNtz"];
+  const metadata = fromType ? { "delta.typeChanges": [{ fromType, toType: type }] } : {};
+  const schemaString = JSON.stringify({ type: "struct", fields: [{ name: "v", type, nullable: true, metadata }] });
+  const format = { provider: "parquet", options: {} };
+  const log = [
+    { protocol: { minReaderVersion: 3, minWriterVersion: 7, readerFeatures: features, writerFeatures: features } },
+    { metaData: { id: "table", format, schemaString, partitionColumns: [], configuration: {} } },
+    { add: { path: "a.parquet", partitionValues: {}, size: file.length, modificationTime: 0, dataChange: true } },
+  ].map((action) => `${JSON.stringify(action)}\n`);
+  return { "a.parquet": file, [`_delta_log/${"0".repeat(20)}.json`]: log.join("") };
+}
+
+const nullWords = ["Null", "null", "NULL", "__HIVE_DEFAULT_PARTITION__", "Nullah"];
+const underNullWords = (file: string, body: (id: number) => string): Files =>
+  Object.fromEntries(nullWords.map((word, id) => [`name=${word}/${file}`, body(id)]));
 
 const alike: Record<string, Files> = {
   bom_crlf: { "a.csv": `\ufeff${csv.replaceAll("\n", "\r\n")}\r\n\r\n` },
@@ -180,7 +185,18 @@ const others: Record<string, Files> = {
     }),
   },
   nan: { "a.parquet": hiddenNan },
-  nan_delta: { "a.parquet": hiddenNan, [`_delta_log/${"0".repeat(20)}.json`]: deltaLog.join("") },
+  nan_delta: deltaTable(hiddenNan, "double"),
+  finer_delta: deltaTable("SELECT 4.3::DECIMAL(5,1) AS v", "decimal(9,3)", "decimal(5,1)"),
+  timed_delta: deltaTable("SELECT DATE '2030-01-02' AS v", "timestamp_ntz", "date"),
+  held_other: {
+    "k=3/a.parquet": "SELECT 1 AS id, 50::BIGINT AS k",
+    "k=4/a.parquet": "SELECT 2 AS id, 40::BIGINT AS k",
+  },
+  held_narrow: { "k=3/a.parquet": "SELECT 1 AS id, 3::INT AS K", "k=4/a.parquet": "SELECT 2 AS id, 4::INT AS K" },
+  held_mixed: { "k=3/a.parquet": "SELECT 1 AS id, 'x' AS k", "k=4/a.parquet": "SELECT 2 AS id, 0.5 AS k" },
+  null_csv: underNullWords("a.csv", (id) => `id\n${id}\n`),
+  null_json: underNullWords("a.jsonl", (id) => `{"id":${id}}`),
+  null_parquet: underNullWords("a.parquet", (id) => `SELECT ${id}::BIGINT AS id`),
   stray_word: { "a.csv": "name,qty\nBolt,pending\nNut,3\nPin,4\n" },
   unnamed: { "a.csv": "room,,topic\nNorth,Sales,Targets\nSouth,Legal,Leases\n" },
   later: { "a.csv": csv },
@@ -276,6 +292,29 @@ test.each(["nan", "nan_delta"])("a NaN that the bounds of %s leave out is greate
   expect(await rows(`FROM ext.${name} WHERE v > 5`)).toEqual([["NaN"]]);
   expect(await rows(`FROM ext.${name} WHERE v < 5`)).toEqual([]);
   expect(await rows(`SELECT max(v) FROM ext.${name}`)).toEqual([["NaN"]]);
+});
+
+test.each([
+  ["finer_delta", "v > 4.26", "v = 4.26"],
+  ["timed_delta", "v < '2030-01-02 09:00'", "v = '2030-01-02 09:00'"],
+])("a filter on %s isn't rounded to the type that a file had before it was widened", async (name, holds, fails) => {
+  expect(await rows(`FROM ext.${name} WHERE ${holds}`)).toHaveLength(1);
+  expect(await rows(`FROM ext.${name} WHERE ${fails}`)).toEqual([]);
+});
+
+test.each(["held_other", "held_narrow", "held_mixed"])(
+  "a partition overrides the files' column in %s",
+  async (name) => {
+    expect(await rows(`SELECT k FROM ext.${name} ORDER BY k`)).toEqual([["3"], ["4"]]);
+    expect(await rows(`SELECT id FROM ext.${name} WHERE k = 3 OR id = 9`)).toEqual([[1]]);
+    expect(await rows(`SELECT max(k) FROM ext.${name} WHERE k < 4`)).toEqual([["3"]]);
+  },
+);
+
+test.each(["null_csv", "null_json", "null_parquet"])("a partition named Null is that word in %s", async (name) => {
+  const values = await rows(`SELECT name FROM ext.${name} ORDER BY id`);
+  expect(values.flat()).toEqual(["Null", "null", null, null, "Nullah"]);
+  expect(await rows(`SELECT id FROM ext.${name} WHERE name = 'Null'`)).toEqual([["0"]]);
 });
 
 test("quotes and keys are kept as they are meant", async () => {

@@ -4,7 +4,7 @@ export { remoteFailed } from "./failure.ts";
 export { type IcebergClient, namespacePath, openCatalog } from "./iceberg/catalog.ts";
 export { commitRequest, creation, type Draft, replacement } from "./iceberg/commits.ts";
 export { type DataFile, manifest, manifestList, rowsIn } from "./iceberg/manifests.ts";
-export { presentOf, type TableMetadata } from "./iceberg/metadata.ts";
+export { formerDates, presentOf, type TableMetadata } from "./iceberg/metadata.ts";
 export { castForIceberg, fieldIds, fieldsFor } from "./iceberg/schema.ts";
 export { areaOf, isPlain, isWithin, keyOf, type Location, overlaps, parseLocation, urlOf } from "./location.ts";
 export { type Loss, type Span, suspicionsOf } from "./parquet-losses.ts";

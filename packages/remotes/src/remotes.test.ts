@@ -1,6 +1,7 @@
 import { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { expect, test } from "vitest";
 import { datasetsIn, partitionsOf, viewName } from "./datasets.ts";
+import { formerDates } from "./iceberg/metadata.ts";
 import { areaOf, isWithin, overlaps, parseLocation } from "./location.ts";
 import { partitionType } from "./partition-types.ts";
 
@@ -89,4 +90,16 @@ test("a listing is told into datasets, without bookkeeping", () => {
 test("a partition gets a type only if that keeps its values", () => {
   const partitions = partitionsOf(["y=1/m=01/d=2030-01-02/e=2030-02-30/a", "y=__HIVE_DEFAULT_PARTITION__/m=10/a"]);
   expect([...partitions.values()].map(partitionType)).toEqual(["BIGINT", "VARCHAR", "DATE", "VARCHAR"]);
+});
+
+test("an Iceberg timestamp may have been a date from version 3 on, unless every schema says otherwise", () => {
+  const schema = (id: number, ...types: string[]) => ({
+    "schema-id": id,
+    fields: types.map((type, index) => ({ id: index + 1, name: `c${index}`, required: false, type })),
+  });
+  const schemas = [schema(0, "date", "timestamp", "date"), schema(1, "timestamp", "timestamp", "date")];
+  const table = { "format-version": 3, location: "", "last-column-id": 3, "current-schema-id": 1, schemas };
+  expect(formerDates(table)).toEqual(["c0"]);
+  expect(formerDates({ ...table, schemas: schemas.slice(1) })).toEqual(["c0", "c1"]);
+  expect(formerDates({ ...table, schemas: schemas.slice(1), "format-version": 2 })).toEqual([]);
 });

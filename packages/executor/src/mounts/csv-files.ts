@@ -32,10 +32,11 @@ export async function csvFiles(remote: Remote, folder: Folder, options: CsvOptio
     // A row of spaces has too few values, unless the file has one column.
     const isSkipped = delimiter ? isHeader.join(" AND ") : `trim(${cells[0]}) = ''`;
     // A file of one column is given a delimiter that text doesn't hold.
+    const dialect = `auto_detect = false, header = false, skip = ${skip},
+      delim = ${quoteText(delimiter || "\x1f")}, ${quotings[quoting]}, compression = '${compression}',
+      columns = ${quoteValue(Object.fromEntries(fields.map((field) => [field, "VARCHAR"])))}`;
     return `SELECT ${[...named, ...folder.partitions.map((name) => quoteName(name))].join(", ")}
-      FROM read_csv(${quoteValue(urls)}, ${folder.hive(columns)}, auto_detect = false, header = false, skip = ${skip},
-        delim = ${quoteText(delimiter || "\x1f")}, ${quotings[quoting]}, compression = '${compression}',
-        columns = ${quoteValue(Object.fromEntries(fields.map((field) => [field, "VARCHAR"])))})
+      FROM ${folder.read("read_csv", urls, dialect, columns)}
       WHERE coalesce(${cells.join(", ")}) IS NOT NULL AND NOT (${isSkipped})`;
   }
 

@@ -9,7 +9,7 @@ import { outOfReach, type Scan, tableScan } from "./scan.ts";
 const actions = {
   add: "STRUCT(path VARCHAR, deletionVector STRUCT(storageType VARCHAR, pathOrInlineDv VARCHAR))",
   sidecar: "STRUCT(path VARCHAR)",
-  metaData: "STRUCT(partitionColumns VARCHAR[], configuration MAP(VARCHAR, VARCHAR))",
+  metaData: "STRUCT(schemaString VARCHAR, partitionColumns VARCHAR[], configuration MAP(VARCHAR, VARCHAR))",
 };
 
 /** Paths in a log are URIs. This finds those that are absolute or lead upwards, however often they were escaped. */
@@ -19,6 +19,9 @@ const slash = escaped("/", "2f");
 const leadsOut = `(?i)^\\s|^${slash}|^[a-z][a-z0-9+.-]*:|(^|${slash})${dot}{2}(${slash}|\\s*$)|\\\\|%(25)*5c|[?\\x00-\\x1f]|%3f`;
 
 const fileColumn = "_lakehouse_file";
+
+/** A key in the metadata of a field whose type has been widened. */
+const typeChanges = "delta.typeChanges";
 
 /** `keys` are those of its log, under `folder`. */
 export function deltaScan(remote: Remote, folder: string, keys: string[]): Scan {
@@ -36,7 +39,8 @@ export function deltaScan(remote: Remote, folder: string, keys: string[]): Scan 
   const urls = (ending: string): string[] =>
     files.filter((file) => file.version >= since && file.url.endsWith(ending)).map(({ url }) => url);
 
-  async function check(engine: Engine, signal: AbortSignal): Promise<void> {
+  /** Gives the columns that have been widened. */
+  async function check(engine: Engine, signal: AbortSignal): Promise<string[]> {
     const sidecars = keys.filter((key) => /^_delta_log\/_sidecars\/.*\.parquet$/.test(key));
     const parquet = [...urls(".parquet"), ...sidecars.map((key) => urlOf(remote.location, folder + key))];
     const sources = [
@@ -48,12 +52,13 @@ export function deltaScan(remote: Remote, folder: string, keys: string[]): Scan 
         : []),
     ];
     const out = (path: string): string => `regexp_matches(${path}, ${quoteText(leadsOut)})`;
-    const [[astray, misread] = []] = await engine.query(
+    const [[astray, misread, schemas] = []] = await engine.query(
       `SELECT
          bool_or(${out("log.add.path")} OR ${out("log.sidecar.path")} OR contains(log.sidecar.path, '/')
            OR log.add.deletionVector.storageType NOT IN ('i', 'u')
            OR log.add.deletionVector.storageType = 'u' AND NOT regexp_full_match(log.add.deletionVector.pathOrInlineDv, '\\w*.{20}')),
-         bool_or(len(log.metaData.partitionColumns) > 0 AND log.metaData.configuration['delta.columnMapping.mode'] <> 'none')
+         bool_or(len(log.metaData.partitionColumns) > 0 AND log.metaData.configuration['delta.columnMapping.mode'] <> 'none'),
+         to_json(list(DISTINCT log.metaData.schemaString) FILTER (contains(log.metaData.schemaString, '${typeChanges}')))::VARCHAR
        FROM (${sources.join(" UNION ALL BY NAME ")}) AS log`,
       {},
       signal,
@@ -61,10 +66,14 @@ export function deltaScan(remote: Remote, folder: string, keys: string[]): Scan 
     if (astray) throw outOfReach();
     // DuckDB 1.5.5 would give NULL for its partitions' values.
     if (misread) throw remoteFailed("A Delta table with both partitions and column mapping can't be read.");
+    const fields: { name: string }[] = JSON.parse(String(schemas ?? "[]")).flatMap(
+      (text: string) => JSON.parse(text).fields,
+    );
+    return fields.filter((field) => JSON.stringify(field).includes(typeChanges)).map(({ name }) => name);
   }
 
   return tableScan({ remote, area, extensions: ["delta"] }, fileColumn, async (engine, signal) => {
-    await check(engine, signal);
-    return `delta_scan(${quoteText(urlOf(remote.location, folder))}, version = ${version}, filename = '${fileColumn}')`;
+    const scan = `delta_scan(${quoteText(urlOf(remote.location, folder))}, version = ${version}, filename = '${fileColumn}')`;
+    return { scan, widened: await check(engine, signal) };
   });
 }

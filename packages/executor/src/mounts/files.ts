@@ -16,8 +16,11 @@ export interface RemoteFile extends StoredObject {
 
 export interface Folder {
   files: RemoteFile[];
-  /** A reading function's options for the partitions, which have their types in `columns`, or else are text. */
-  hive(columns?: Column[]): string;
+  /**
+   * What follows FROM to read files with their partitions, which have their types in `columns`, or else are text.
+   * `held` are the partitions that the files also have as columns.
+   */
+  read(reader: string, urls: string[], options: string, columns?: Column[], held?: string[]): string;
   /** Their names. */
   partitions: string[];
 }

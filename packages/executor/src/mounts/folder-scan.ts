@@ -3,12 +3,13 @@ import { EngineError } from "@lakehouse/engine";
 import { type Dataset, DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { areaOf, partitionFits, partitionsOf, partitionType, remoteFailed, urlOf } from "@lakehouse/remotes";
 import type { Column } from "@lakehouse/sql";
-import { foldName, quoteValue } from "@lakehouse/sql";
+import { foldName } from "@lakehouse/sql";
 import type { StoredObject } from "@lakehouse/storage";
 import { csvFiles } from "./csv-files.ts";
 import { type Folder, isPartition } from "./files.ts";
 import { jsonFiles } from "./json-files.ts";
 import { parquetFiles } from "./parquet-files.ts";
+import { readerOf } from "./partitions.ts";
 import type { Remote } from "./remote.ts";
 import { outOfReach, type Scan, typedColumn } from "./scan.ts";
 import { convertedColumn, withTextTypes } from "./text-columns.ts";
@@ -35,12 +36,7 @@ export async function folderScan(
   const contents: Folder = {
     files: objects.map((object) => ({ ...object, url: urlOf(remote.location, object.key) })),
     partitions: [...partitions.keys()],
-    hive(columns) {
-      if (partitions.size === 0) return "hive_partitioning = false";
-      const types = partitionColumns.map(({ name }) => [name, columns?.find((each) => each.name === name)?.type]);
-      const hiveTypes = quoteValue(Object.fromEntries(types.map(([name, type]) => [name, type ?? "VARCHAR"])));
-      return `hive_partitioning = true, hive_types = ${hiveTypes}`;
-    },
+    read: readerOf(partitions),
   };
   const files =
     format === DatasetFormat.PARQUET

@@ -1,7 +1,7 @@
 /** Reads an Iceberg table at the snapshot that its catalog gave. Its manifests may name any file, and so are checked first. */
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { areaOf, isWithin, keyOf, presentOf, remoteFailed, type TableMetadata } from "@lakehouse/remotes";
+import { areaOf, formerDates, isWithin, keyOf, presentOf, remoteFailed, type TableMetadata } from "@lakehouse/remotes";
 import { quoteText } from "@lakehouse/sql";
 import { metadataFolder } from "./confinement.ts";
 import type { Remote } from "./remote.ts";
@@ -41,7 +41,7 @@ export async function icebergScan(remote: Remote, namespace: string, table: stri
       await writeFile(path, JSON.stringify(metadata));
       if (metadata.snapshots?.length)
         await check(`SELECT DISTINCT unnest([manifest_path, file_path]) FROM iceberg_metadata(${quoteText(path)})`);
-      return `iceberg_scan(${quoteText(path)})`;
+      return { scan: `iceberg_scan(${quoteText(path)})`, widened: formerDates(metadata) };
     },
   );
 }

@@ -3,7 +3,7 @@
 import { survivesDouble } from "@lakehouse/inference";
 import { remoteFailed } from "@lakehouse/remotes";
 import type { Column } from "@lakehouse/sql";
-import { foldName, quoteName, quoteText, quoteValue } from "@lakehouse/sql";
+import { foldName, quoteName, quoteText } from "@lakehouse/sql";
 import { failWith } from "./failures.ts";
 import { type Files, type Folder, isPartition, unionOf } from "./files.ts";
 import type { Remote } from "./remote.ts";
@@ -32,8 +32,8 @@ export async function jsonFiles(remote: Remote, folder: Folder): Promise<Files> 
   const records = (columns?: Column[]): string =>
     unionOf(
       groups.map(
-        ({ layout, compression, urls }) => `FROM read_json_objects(${quoteValue(urls)}, ${folder.hive(columns)},
-          format = '${layout}', compression = '${compression}')`,
+        ({ layout, compression, urls }) =>
+          `FROM ${folder.read("read_json_objects", urls, `format = '${layout}', compression = '${compression}'`, columns)}`,
       ),
     );
 

@@ -10,13 +10,19 @@ import type { Remote } from "./remote.ts";
 export function parquetFiles(remote: Remote, folder: Folder): Files {
   const all = folder.files.map(({ url }) => url);
   // Other writers leave NaNs out of a file's bounds, and DuckDB would take the bounds for the whole truth.
-  const read = (urls: string[], columns?: Column[]): string =>
-    `read_parquet(${quoteValue(urls)}, union_by_name = true, can_have_nan = true, ${folder.hive(columns)})`;
+  const read = (urls: string[], columns?: Column[], held?: string[]): string =>
+    folder.read("read_parquet", urls, "union_by_name = true, can_have_nan = true", columns, held);
   const describe = (engine: Engine, urls: string[], signal: AbortSignal) =>
     engine.describe(`FROM ${read(urls)}`, {}, signal);
 
-  async function union(engine: Engine, groups: string[][], columns: Column[], signal: AbortSignal): Promise<string> {
-    if (groups.length === 1) return read(all, columns);
+  async function union(
+    engine: Engine,
+    groups: string[][],
+    columns: Column[],
+    held: string[],
+    signal: AbortSignal,
+  ): Promise<string> {
+    if (groups.length === 1) return read(all, columns, held);
     const samples = groups.flatMap((urls) => urls.slice(0, 1));
     const common = new Map((await describe(engine, samples, signal)).map(({ name, type }) => [foldName(name), type]));
     const queries: string[] = [];
@@ -24,7 +30,7 @@ export function parquetFiles(remote: Remote, folder: Folder): Files {
       const list = (await describe(engine, urls.slice(0, 1), signal)).map((own) =>
         isPartition(folder, own.name) ? quoteName(own.name) : converted(own, common.get(foldName(own.name))),
       );
-      queries.push(`SELECT ${list.join(", ")} FROM ${read(urls, columns)}`);
+      queries.push(`SELECT ${list.join(", ")} FROM ${read(urls, columns, held)}`);
     }
     return unionOf(queries);
   }
@@ -32,8 +38,9 @@ export function parquetFiles(remote: Remote, folder: Folder): Files {
   return {
     stored: (engine, signal) => describe(engine, all, signal),
     async from(engine, columns, signal) {
-      const { groups, suspects } = await groupBySchema(engine, all, signal);
-      const from = await union(engine, groups, columns, signal);
+      const { groups, suspects, fields } = await groupBySchema(engine, all, signal);
+      const held = folder.partitions.filter((name) => fields.has(foldName(name)));
+      const from = await union(engine, groups, columns, held, signal);
       const suspected = folder.files.filter(({ url }) => suspects.has(url));
       const lossy = await findLossyColumns(remote, suspected, engine, signal);
       // Only a statement that reads such a column fails.
@@ -46,12 +53,13 @@ export function parquetFiles(remote: Remote, folder: Folder): Files {
   };
 }
 
-/** The files' URLs in groups of one schema, and those of the files whose types allow a loss. */
+/** The files' URLs in groups of one schema, those of the files whose types allow a loss, and all fields' folded names. */
 async function groupBySchema(engine: Engine, urls: string[], signal: AbortSignal) {
   const schemas = `SELECT file_name, list((name, duckdb_type, num_children) ORDER BY column_id) AS fields,
     bool_or(${suspectFields}) AS suspect FROM parquet_schema(${quoteValue(urls)}) GROUP BY file_name`;
   const sql = `SELECT to_json(list(file_name ORDER BY file_name))::VARCHAR,
-    to_json(coalesce(list(file_name) FILTER (suspect), []))::VARCHAR
+    to_json(coalesce(list(file_name) FILTER (suspect), []))::VARCHAR,
+    to_json([field[1] FOR field IN fields])::VARCHAR
     FROM (${schemas}) GROUP BY fields ORDER BY min(file_name)`;
   const rows = await engine.query(sql, {}, signal);
   checkLayoutCount(rows.length);
@@ -59,6 +67,7 @@ async function groupBySchema(engine: Engine, urls: string[], signal: AbortSignal
   return {
     groups: rows.map(([files]) => parse(files)),
     suspects: new Set(rows.flatMap(([, suspects]) => parse(suspects))),
+    fields: new Set(rows.flatMap(([, , names]) => parse(names).map(foldName))),
   };
 }
 

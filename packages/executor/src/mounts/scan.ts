@@ -22,9 +22,21 @@ export function outOfReach(): LakehouseError {
 }
 
 /** Fails with `changed` if the column's type differs. The optimiser folds the test away, so filters still prune. */
-export function typedColumn({ name, type }: Column, changed: string): string {
+export function typedColumn({ name, type }: Column, changed: string, widened = false): string {
   const column = quoteName(name);
-  return `CASE WHEN typeof(${column}) = ${quoteText(type)} THEN CAST(${column} AS ${type}) ELSE error(${quoteText(changed)}) END AS ${column}`;
+  const value = widened ? opaque(column) : column;
+  return `CASE WHEN typeof(${column}) = ${quoteText(type)} THEN CAST(${value} AS ${type}) ELSE error(${quoteText(changed)}) END AS ${column}`;
+}
+
+/** The same value, of which the optimiser knows no bounds, and for which it hands no constant to a file's reader. */
+export function opaque(value: string): string {
+  return `list_transform([0], lambda __lakehouse_item: ${value})[1]`;
+}
+
+interface CheckedTable {
+  scan: string;
+  /** The columns that older files may hold in a narrower type, to which DuckDB would round a filter's constant. */
+  widened: string[];
 }
 
 /**
@@ -34,7 +46,7 @@ export function typedColumn({ name, type }: Column, changed: string): string {
 export function tableScan(
   { remote, area, extensions }: Pick<Scan, "remote" | "area" | "extensions">,
   fileColumn: string | undefined,
-  checked: (engine: Engine, signal: AbortSignal) => Promise<string>,
+  checked: (engine: Engine, signal: AbortSignal) => Promise<CheckedTable>,
 ): Scan {
   const within = fileColumn
     ? `starts_with(${fileColumn}, ${quoteText(area)}) AND NOT contains(${fileColumn}, '/../')`
@@ -44,12 +56,14 @@ export function tableScan(
     area,
     extensions,
     async survey(engine, signal) {
-      const columns = await engine.describe(`FROM ${await checked(engine, signal)}`, {}, signal);
+      const { scan } = await checked(engine, signal);
+      const columns = await engine.describe(`FROM ${scan}`, {}, signal);
       return columns.filter(({ name }) => name !== fileColumn);
     },
     async query(engine, columns, changed, signal) {
-      const list = columns.map((column) => typedColumn(column, changed));
-      return `SELECT ${list.join(", ")} FROM ${await checked(engine, signal)} WHERE ${within}`;
+      const { scan, widened } = await checked(engine, signal);
+      const list = columns.map((column) => typedColumn(column, changed, widened.includes(column.name)));
+      return `SELECT ${list.join(", ")} FROM ${scan} WHERE ${within}`;
     },
   };
 }

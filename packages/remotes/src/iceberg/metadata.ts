@@ -31,3 +31,17 @@ export function presentOf(metadata: TableMetadata): TableMetadata {
   const snapshots = metadata.snapshots?.filter((snapshot) => JSON.stringify(snapshot["snapshot-id"]) === current);
   return { ...rest, snapshots: snapshots ?? [], "metadata-log": [], "snapshot-log": [] };
 }
+
+/** The columns with a timestamp that older files may hold as a date, which format version 3 allows. */
+export function formerDates({ schemas = [], ...table }: TableMetadata): string[] {
+  if (table["format-version"] < 3) return [];
+  const holding = (types: RegExp, fields: Schema["fields"] = []) =>
+    fields.filter(({ type }) => types.test(JSON.stringify(type)));
+  const dated = schemas.flatMap(({ fields }) => holding(/"date"/, fields).map(({ id }) => id));
+  // A schema can expire while its files stay.
+  const someExpired = schemas.some((schema) => schema["schema-id"] >= schemas.length);
+  const current = schemas.find((schema) => schema["schema-id"] === table["current-schema-id"]);
+  return holding(/"timestamp(_ns)?"/, current?.fields)
+    .filter(({ id }) => someExpired || dated.includes(id))
+    .map(({ name }) => name);
+}
