@@ -1,5 +1,4 @@
-import type { Gate } from "@lakehouse/runtime";
-import { gauge } from "@lakehouse/runtime";
+import { type Gate, gauge } from "@lakehouse/runtime";
 
 const waiting = gauge("lakehouse_queue_depth", "Work that waits for an engine.");
 const busy = gauge("lakehouse_engines_busy", "Engines that are at work.");

@@ -3,8 +3,7 @@
  * temporary table, so that a bad one fails alone, and each has its own receipt.
  */
 import { addAbortListener } from "node:events";
-import type { Held } from "@lakehouse/ducklake";
-import { type Receipt, receiptsOf } from "@lakehouse/ducklake";
+import { type Held, type Receipt, receiptsOf } from "@lakehouse/ducklake";
 import { isEngineError } from "@lakehouse/engine";
 import { appendedRows, unpackValues } from "@lakehouse/plans";
 import type { Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";

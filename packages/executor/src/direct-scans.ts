@@ -3,8 +3,7 @@
  * what is already known for that version of the table.
  */
 import type { Queryable } from "@lakehouse/database";
-import type { Versions } from "@lakehouse/ducklake";
-import { plainFiles } from "@lakehouse/ducklake";
+import { plainFiles, type Versions } from "@lakehouse/ducklake";
 import type { Read, Scan } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { applyEdits, quoteName, quoteValue, splice } from "@lakehouse/sql";
 import { LRUCache } from "lru-cache";

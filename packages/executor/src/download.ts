@@ -6,8 +6,7 @@ import type { FileDelivery } from "@lakehouse/proto/lakehouse/internal/v1/plan_p
 import { FileFormat } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { formatBytes } from "@lakehouse/runtime/bytes";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Spliced } from "@lakehouse/sql";
-import { type Column, distinctColumns, downloadedType, quoteName, quoteText } from "@lakehouse/sql";
+import { type Column, distinctColumns, downloadedType, quoteName, quoteText, type Spliced } from "@lakehouse/sql";
 import type { Transaction } from "./engines.ts";
 import { fingerprintFile } from "./file-fingerprint.ts";
 import { positionalNames, runGuarded } from "./guarded-sql.ts";

@@ -1,8 +1,7 @@
 /** Runs sealed plans, and nothing else. */
 
 import { createLockLeases, type Database, lockSessionOptions, openDatabase, ping } from "@lakehouse/database";
-import type { Receipt } from "@lakehouse/ducklake";
-import { createTableLocks, migrateLedger } from "@lakehouse/ducklake";
+import { createTableLocks, migrateLedger, type Receipt } from "@lakehouse/ducklake";
 import { type EngineError, explainFailure, isEngineError } from "@lakehouse/engine";
 import { createSeal } from "@lakehouse/plans";
 import type { Plan, SparkRead } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";

@@ -1,7 +1,6 @@
 /** Turns DuckDB's plan into rows: first the whole statement, then each operator, parents before children. */
 import { Explain } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import type { Json, Spliced } from "@lakehouse/sql";
-import { inlineRows } from "@lakehouse/sql";
+import { inlineRows, type Json, type Spliced } from "@lakehouse/sql";
 import type { Transaction } from "./engines.ts";
 import { runGuarded } from "./guarded-sql.ts";
 

@@ -1,7 +1,6 @@
 /** The fingerprint of a result that was spooled to a file. */
 
-import type { Column } from "@lakehouse/sql";
-import { quoteText } from "@lakehouse/sql";
+import { type Column, quoteText } from "@lakehouse/sql";
 import type { Transaction } from "./engines.ts";
 import { positionalNames } from "./guarded-sql.ts";
 

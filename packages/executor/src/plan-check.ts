@@ -1,11 +1,9 @@
 /** The plan check: a write's bound plan may touch only what catalog authorised, in case the guard misread the SQL. */
 
-import type { Engine, Touched } from "@lakehouse/engine";
-import { allowedTableFunctions, isEngineError } from "@lakehouse/engine";
+import { allowedTableFunctions, type Engine, isEngineError, type Touched } from "@lakehouse/engine";
 import type { ObjectName } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Spliced } from "@lakehouse/sql";
-import { foldName, inlineParameters } from "@lakehouse/sql";
+import { foldName, inlineParameters, type Spliced } from "@lakehouse/sql";
 import type { Checkout } from "./engines.ts";
 import { runGuarded } from "./guarded-sql.ts";
 

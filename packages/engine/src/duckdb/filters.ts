@@ -1,6 +1,5 @@
 /** Finds in a syntax tree the columns that a WHERE compares with values. Scans can skip files by those columns. */
-import type { Filter } from "@lakehouse/sql";
-import { foldName } from "@lakehouse/sql";
+import { type Filter, foldName } from "@lakehouse/sql";
 import type { TreeNode } from "./tree.ts";
 
 const partsOf = (node: TreeNode): TreeNode[] => Object.values(node).filter((part) => part instanceof Object);

@@ -1,6 +1,5 @@
 /** Walks DuckDB's syntax tree into an outline, refusing any node or field that `shapes` doesn't list. */
-import type { Outline } from "@lakehouse/sql";
-import { foldName } from "@lakehouse/sql";
+import { foldName, type Outline } from "@lakehouse/sql";
 import { EngineError } from "../engine-error.ts";
 import { type NodeKind, type Shape, shapes } from "./tree-shapes.ts";
 

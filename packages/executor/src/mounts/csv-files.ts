@@ -1,7 +1,6 @@
 /** Reads CSV files as text. The engine is told each one's layout, and guesses nothing. */
 import { type CsvLayout, type CsvOptions, checkCsvTail, columnNames, csvLayout } from "@lakehouse/remotes";
-import type { Column } from "@lakehouse/sql";
-import { foldName, quoteName, quoteText, quoteValue } from "@lakehouse/sql";
+import { type Column, foldName, quoteName, quoteText, quoteValue } from "@lakehouse/sql";
 import { type Files, type Folder, isPartition, unionOf } from "./files.ts";
 import type { Remote } from "./remote.ts";
 import { type Group, groupByLayout } from "./text-files.ts";

@@ -2,8 +2,7 @@
 import { EngineError } from "@lakehouse/engine";
 import { type Dataset, DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { areaOf, partitionFits, partitionsOf, partitionType, remoteFailed, urlOf } from "@lakehouse/remotes";
-import type { Column } from "@lakehouse/sql";
-import { foldName } from "@lakehouse/sql";
+import { type Column, foldName } from "@lakehouse/sql";
 import type { StoredObject } from "@lakehouse/storage";
 import { csvFiles } from "./csv-files.ts";
 import { type Folder, isPartition } from "./files.ts";

@@ -2,8 +2,7 @@
 
 import { survivesDouble } from "@lakehouse/inference";
 import { remoteFailed } from "@lakehouse/remotes";
-import type { Column } from "@lakehouse/sql";
-import { foldName, quoteName, quoteText } from "@lakehouse/sql";
+import { type Column, foldName, quoteName, quoteText } from "@lakehouse/sql";
 import { failWith } from "./failures.ts";
 import { type Files, type Folder, isPartition, unionOf } from "./files.ts";
 import type { Remote } from "./remote.ts";

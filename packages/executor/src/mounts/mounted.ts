@@ -1,6 +1,5 @@
 /** Makes the datasets that a plan reads into the temporary views that its SQL names. */
-import type { Engine } from "@lakehouse/engine";
-import { isEngineError } from "@lakehouse/engine";
+import { type Engine, isEngineError } from "@lakehouse/engine";
 import { datasetView } from "@lakehouse/plans";
 import type { MountedDataset } from "@lakehouse/proto/lakehouse/internal/v1/mounting_pb";
 import { type Dataset, DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";

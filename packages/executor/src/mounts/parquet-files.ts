@@ -1,7 +1,6 @@
 /** Reads Parquet files. A column takes the files' common type, and a value that this would change is an error. */
 import type { Engine } from "@lakehouse/engine";
-import type { Column } from "@lakehouse/sql";
-import { foldName, quoteName, quoteValue } from "@lakehouse/sql";
+import { type Column, foldName, quoteName, quoteValue } from "@lakehouse/sql";
 import { failWith } from "./failures.ts";
 import { checkLayoutCount, type Files, type Folder, isPartition, unionOf } from "./files.ts";
 import { findLossyColumns, suspectFields } from "./lossy-columns.ts";

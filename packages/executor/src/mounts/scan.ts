@@ -1,8 +1,7 @@
 import type { Engine } from "@lakehouse/engine";
 import { remoteFailed } from "@lakehouse/remotes";
 import type { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Column } from "@lakehouse/sql";
-import { quoteName, quoteText } from "@lakehouse/sql";
+import { type Column, quoteName, quoteText } from "@lakehouse/sql";
 import type { Remote } from "./remote.ts";
 
 /** A dataset as it is now, found without an engine. */

@@ -6,8 +6,7 @@
 import { rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Rewrite, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import type { Spliced } from "@lakehouse/sql";
-import { quoteName, quoteText } from "@lakehouse/sql";
+import { quoteName, quoteText, type Spliced } from "@lakehouse/sql";
 import { cured } from "../cures.ts";
 import type { Transaction } from "../engines.ts";
 import { converted } from "../exact/values.ts";

@@ -1,5 +1,4 @@
-import type { ExportedFile } from "@lakehouse/plans";
-import { statisticsText } from "@lakehouse/plans";
+import { type ExportedFile, statisticsText } from "@lakehouse/plans";
 import { deltaField } from "@lakehouse/sql";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";

@@ -1,7 +1,6 @@
 /** Cures for clauses that go wrong whatever their types are, so the edits can be worked out from tokens alone. */
 
-import type { Source } from "@lakehouse/sql";
-import { Cursor, type Edit, insertAt, is } from "@lakehouse/sql";
+import { Cursor, type Edit, insertAt, is, type Source } from "@lakehouse/sql";
 import type { TreeNode } from "../tree.ts";
 import { floats } from "./casts.ts";
 import type { Wrap } from "./detours.ts";

@@ -1,6 +1,5 @@
 /** DuckDB ignores that a window frame's offset is NULL, and uses whatever number is in that slot of the vector. */
-import type { Source } from "@lakehouse/sql";
-import { is, nesting } from "@lakehouse/sql";
+import { is, nesting, type Source } from "@lakehouse/sql";
 import type { TreeNode } from "../tree.ts";
 import type { Wrap } from "./detours.ts";
 import { constantOf } from "./plan-nodes.ts";

@@ -1,7 +1,6 @@
 /** Places the detours of implicit casts: those in comparisons, and in MERGE's `*`. */
 
-import type { Edit, Source } from "@lakehouse/sql";
-import { Cursor, is, parseWrite, quoteName, tokenize } from "@lakehouse/sql";
+import { Cursor, type Edit, is, parseWrite, quoteName, type Source, tokenize } from "@lakehouse/sql";
 import { byteOffsets } from "../errors.ts";
 import type { TreeNode } from "../tree.ts";
 import { castDetour } from "./casts.ts";

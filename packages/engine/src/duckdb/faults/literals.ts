@@ -3,8 +3,7 @@
  * rounds twice, and can miss the nearest value. A cast from text doesn't, so these edits quote such literals.
  */
 
-import type { Edit, Source, Write } from "@lakehouse/sql";
-import { foldName, is, nesting, type Token, tokenize } from "@lakehouse/sql";
+import { type Edit, foldName, is, nesting, type Source, type Token, tokenize, type Write } from "@lakehouse/sql";
 import { byteOffsets } from "../errors.ts";
 import type { TreeNode } from "../tree.ts";
 import type { Bound } from "./detours.ts";

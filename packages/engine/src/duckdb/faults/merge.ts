@@ -1,7 +1,6 @@
 /** Where two source rows would change one target row, DuckLake lets either win. SQL says that the MERGE fails. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Write } from "@lakehouse/sql";
-import { type Edit, foldName, insertAt, quoteName, quoteText } from "@lakehouse/sql";
+import { type Edit, foldName, insertAt, quoteName, quoteText, type Write } from "@lakehouse/sql";
 
 /** A SQL function that each engine registers. It returns true the first time a statement gives it a pair of numbers. */
 export const firstVisit = "__lakehouse_first_visit";

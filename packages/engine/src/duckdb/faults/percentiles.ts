@@ -1,7 +1,6 @@
 /** DuckDB stores a descending percentile as a negative fraction, so a fraction of zero loses its direction. */
 
-import type { Edit, Source } from "@lakehouse/sql";
-import { Cursor, is } from "@lakehouse/sql";
+import { Cursor, type Edit, is, type Source } from "@lakehouse/sql";
 import type { TreeNode } from "../tree.ts";
 import { wrapping } from "./detours.ts";
 

@@ -1,7 +1,6 @@
 /** Wraps a comparison in a call, so that it isn't pushed into a scan. Other filters still skip files. */
 
-import type { Source } from "@lakehouse/sql";
-import { Cursor, is, nesting, type Range, type Token, tokenize } from "@lakehouse/sql";
+import { Cursor, is, nesting, type Range, type Source, type Token, tokenize } from "@lakehouse/sql";
 import { byteOffsets } from "../errors.ts";
 import type { TreeNode } from "../tree.ts";
 import type { Wrap } from "./detours.ts";

@@ -1,7 +1,6 @@
 /** Finds, by its tokens, the places in a statement where a cure may have to wrap an expression. */
 
-import type { Source } from "@lakehouse/sql";
-import { Cursor, is, nesting, parseWrite, type Range, type Token, writeVerbs } from "@lakehouse/sql";
+import { Cursor, is, nesting, parseWrite, type Range, type Source, type Token, writeVerbs } from "@lakehouse/sql";
 
 export interface Site {
   /** What is cast, assigned or tested, or a call's first argument. */

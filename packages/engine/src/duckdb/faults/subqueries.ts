@@ -1,7 +1,6 @@
 /** Correlated subqueries that go wrong when the engine turns them into joins. */
 
-import type { Source } from "@lakehouse/sql";
-import { Cursor, is } from "@lakehouse/sql";
+import { Cursor, is, type Source } from "@lakehouse/sql";
 import type { TreeNode } from "../tree.ts";
 import type { Wrap } from "./detours.ts";
 import { nodesIn } from "./plan-nodes.ts";

@@ -1,7 +1,6 @@
 /** Refuses definitions that DuckLake would accept, but that would leave it unable to write or read the table. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { PartitionKey } from "@lakehouse/sql";
-import { type Column, foldName, parseType, partsOf, type SqlType } from "@lakehouse/sql";
+import { type Column, foldName, type PartitionKey, parseType, partsOf, type SqlType } from "@lakehouse/sql";
 
 /** Each further list or map around a value doubles the time that it takes to open a file. */
 const maxCollections = 20;

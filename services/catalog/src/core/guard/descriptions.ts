@@ -1,8 +1,7 @@
 /** Edits that make each DESCRIBE and SUMMARIZE a plain query, which a WITH clause can stand before. Pure. */
 import type { TableShape } from "@lakehouse/ducklake";
 import { ignoredDefaults, summarizedAverage } from "@lakehouse/engine/faults";
-import type { Source } from "@lakehouse/sql";
-import { Cursor, type Edit, insertAt, is, type Piece, quoteValue } from "@lakehouse/sql";
+import { Cursor, type Edit, insertAt, is, type Piece, quoteValue, type Source } from "@lakehouse/sql";
 
 export const describeWords = ["describe", "desc", "summarize", "show"];
 

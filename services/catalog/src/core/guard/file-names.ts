@@ -1,7 +1,6 @@
 /** DuckLake gives every table a virtual column, `filename`, that holds a path in storage. No statement may read it. Pure. */
 import type { TableShape } from "@lakehouse/ducklake";
-import type { Write } from "@lakehouse/sql";
-import { errorAt, foldName, is, type Source, type Token } from "@lakehouse/sql";
+import { errorAt, foldName, is, type Source, type Token, type Write } from "@lakehouse/sql";
 
 const nameIn = (token: Token | undefined): string | undefined =>
   token?.kind === "word" || token?.kind === "quoted" ? foldName(token.value) : undefined;

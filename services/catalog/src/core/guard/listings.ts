@@ -1,7 +1,6 @@
 /** Answers `SHOW TABLES` and its kin from what the caller may see. The engine's own would list everything. */
 
-import type { Edit, Source } from "@lakehouse/sql";
-import { Cursor, inlineRows, is } from "@lakehouse/sql";
+import { Cursor, type Edit, inlineRows, is, type Source } from "@lakehouse/sql";
 import { findSchema, seesSchema } from "../governance/access.ts";
 import type { ProjectContext } from "./context.ts";
 import { markColumns, markOn } from "./damage.ts";

@@ -1,8 +1,7 @@
 /** Parses, binds and evaluates in engines that hold no credential and no data. */
 import { createEnginePool, type Engine, explainFailure, isEngineError, startEngine } from "@lakehouse/engine";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Column, Filter, Outline } from "@lakehouse/sql";
-import { skeletonOf } from "@lakehouse/sql";
+import { type Column, type Filter, type Outline, skeletonOf } from "@lakehouse/sql";
 import { LRUCache } from "lru-cache";
 
 /** An error's position has only its offset, in the text that was passed. */

@@ -1,7 +1,6 @@
 /** `pg_catalog`, built for each caller from what they may read. Pure. */
 import { hash } from "node:crypto";
-import type { Json } from "@lakehouse/sql";
-import { inlineRows } from "@lakehouse/sql";
+import { inlineRows, type Json } from "@lakehouse/sql";
 import {
   type CatalogTable,
   catalogTables,

@@ -1,8 +1,7 @@
 /** Turns a version or a timestamp into a snapshot when a statement is planned, so that the guard knows what it reads. */
 import type { Snapshot } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { PointInTime, Range } from "@lakehouse/sql";
-import { Cursor, errorAt, type Source } from "@lakehouse/sql";
+import { Cursor, errorAt, type PointInTime, type Range, type Source } from "@lakehouse/sql";
 import type { ProjectContext } from "./context.ts";
 import { inspectConstant, traced } from "./inspect.ts";
 

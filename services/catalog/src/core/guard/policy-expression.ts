@@ -1,8 +1,8 @@
 /** Checks and rewrites one expression of a policy: a filter, or a mask. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Column } from "@lakehouse/sql";
 import {
   applyEdits,
+  type Column,
   type Edit,
   foldName,
   is,

@@ -1,8 +1,7 @@
 /** Builds the query that a reader gets in place of a table: its row filters as WHERE, its masks in the select list. */
 import type { RelationShape } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Column } from "@lakehouse/sql";
-import { foldName, quoteName } from "@lakehouse/sql";
+import { type Column, foldName, quoteName } from "@lakehouse/sql";
 import { owns } from "../governance/access.ts";
 import { type AppliedPolicy, type EffectivePolicy, fold } from "../governance/effective-policy.ts";
 import type { Actor, ColumnMask } from "../governance/state.ts";

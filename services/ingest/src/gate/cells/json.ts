@@ -1,7 +1,6 @@
 /** Reads JSON records: in a list, one after another, or in a list under one key. Each key is a column. */
 
-import type { Kind, TextWindow } from "@lakehouse/delimited";
-import { refusal, shown } from "@lakehouse/delimited";
+import { type Kind, refusal, shown, type TextWindow } from "@lakehouse/delimited";
 import { type CellColumn, type CellTable, createCellWriter } from "./cell-file.ts";
 import { accept, type JsonValue, peek, printJson, takeItems, takeKey, takeValue, unexpected } from "./json-parser.ts";
 import { extendShape, type Shape, typeOfShape } from "./json-shape.ts";
