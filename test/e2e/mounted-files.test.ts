@@ -25,6 +25,14 @@ const integer = (value: bigint) => ({ type: "INT64", value: Buffer.from(BigInt64
 const double = (value: number) => Buffer.from(Float64Array.of(value).buffer);
 /** Most writers take a file's bounds from its other values. */
 const hiddenNan = oneValueParquet({ type: "DOUBLE", value: double(Number.NaN), bound: double(1) });
+/** Old writers compared signed bytes, so that `z` was the greatest of some texts that held `é`. */
+const signedText = {
+  type: "BYTE_ARRAY",
+  meaning: "text of an old writer",
+  value: Buffer.from("é"),
+  bound: Buffer.from("z"),
+  oldBounds: true,
+} as const;
 
 /** A Delta table of one file with one column, `v`, which may have been widened from the type that the file has. */
 function deltaTable(file: string | Buffer, type: string, fromType?: string): Files {
@@ -184,6 +192,8 @@ const others: Record<string, Files> = {
       meaning: "decimal of 50 digits",
     }),
   },
+  old_bounds: { "a.parquet": oneValueParquet(signedText) },
+  old_bounds_nested: { "a.parquet": oneValueParquet({ ...signedText, nested: true }) },
   nan: { "a.parquet": hiddenNan },
   nan_delta: deltaTable(hiddenNan, "double"),
   finer_delta: deltaTable("SELECT 4.3::DECIMAL(5,1) AS v", "decimal(9,3)", "decimal(5,1)"),
@@ -292,6 +302,11 @@ test.each(["nan", "nan_delta"])("a NaN that the bounds of %s leave out is greate
   expect(await rows(`FROM ext.${name} WHERE v > 5`)).toEqual([["NaN"]]);
   expect(await rows(`FROM ext.${name} WHERE v < 5`)).toEqual([]);
   expect(await rows(`SELECT max(v) FROM ext.${name}`)).toEqual([["NaN"]]);
+});
+
+test("the bounds of an old writer skip no text", async () => {
+  expect(await rows("FROM ext.old_bounds WHERE v = 'é'")).toEqual([["é"]]);
+  expect(await rows("SELECT v.v FROM ext.old_bounds_nested WHERE v.v > 'zz'")).toEqual([["é"]]);
 });
 
 test.each([

@@ -14,6 +14,7 @@ const codecs = { UNCOMPRESSED: 0, LZ4: 5 };
 const meanings = {
   "nanoseconds in UTC": { 10: { 8: { 1: true, 2: { 3: {} } } } },
   "decimal of 50 digits": { 6: 5, 7: 0, 8: 50, 10: { 5: { 1: 0, 2: 50 } } },
+  "text of an old writer": { 6: 0 },
   geometry: { 10: { 17: {} } },
 } satisfies Record<string, Struct>;
 
@@ -23,6 +24,8 @@ interface OneValue {
   meaning?: keyof typeof meanings;
   /** The least and the greatest value that its statistics claim. By default an INT64's own, and otherwise none. */
   bound?: Buffer;
+  /** Puts the bound in the deprecated fields. */
+  oldBounds?: boolean;
   /** One value has the same bytes in either. */
   encoding?: keyof typeof encodings;
   /** The value must have fewer than 15 bytes, which LZ4 holds as one literal. */
@@ -38,6 +41,7 @@ export function oneValueParquet({
   value,
   meaning,
   bound = type === "INT64" ? value : undefined,
+  oldBounds = false,
   encoding = "PLAIN",
   codec = "UNCOMPRESSED",
   nested = false,
@@ -53,7 +57,7 @@ export function oneValueParquet({
 
   const length = type === "FIXED_LEN_BYTE_ARRAY" ? value.length : undefined;
   const field = { 1: types[type], 2: length, 3: 0, 4: name, ...(meaning && meanings[meaning]) };
-  const bounds = bound && { 5: bound, 6: bound };
+  const bounds = bound && (oldBounds ? { 1: bound, 2: bound } : { 5: bound, 6: bound });
   const chunk = {
     1: types[type],
     2: [encodings[encoding]],

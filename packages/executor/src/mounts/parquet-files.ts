@@ -4,7 +4,9 @@ import { type Column, foldName, quoteName, quoteValue } from "@lakehouse/sql";
 import { failWith } from "./failures.ts";
 import { checkLayoutCount, type Files, type Folder, isPartition, unionOf } from "./files.ts";
 import { findLossyColumns, suspectFields } from "./lossy-columns.ts";
+import { findOldBounds, mayBeOld } from "./old-bounds.ts";
 import type { Remote } from "./remote.ts";
+import { opaque } from "./scan.ts";
 
 export function parquetFiles(remote: Remote, folder: Folder): Files {
   const all = folder.files.map(({ url }) => url);
@@ -37,27 +39,32 @@ export function parquetFiles(remote: Remote, folder: Folder): Files {
   return {
     stored: (engine, signal) => describe(engine, all, signal),
     async from(engine, columns, signal) {
-      const { groups, suspects, fields } = await groupBySchema(engine, all, signal);
+      const { groups, suspects, old, fields } = await groupBySchema(engine, all, signal);
       const held = folder.partitions.filter((name) => fields.has(foldName(name)));
       const from = await union(engine, groups, columns, held, signal);
       const suspected = folder.files.filter(({ url }) => suspects.has(url));
       const lossy = await findLossyColumns(remote, suspected, engine, signal);
-      // Only a statement that reads such a column fails.
-      const failing = columns.flatMap(({ name, type }) => {
+      const hasOldBounds = await findOldBounds(engine, old, signal);
+      const replaced = columns.flatMap(({ name, type }) => {
+        const column = quoteName(name);
         const fault = lossy.get(foldName(name));
-        return fault ? `CAST(${failWith(fault)} AS ${type}) AS ${quoteName(name)}` : [];
+        // Only a statement that reads such a column fails.
+        if (fault) return `CAST(${failWith(fault)} AS ${type}) AS ${column}`;
+        return hasOldBounds(name) ? `${opaque(column)} AS ${column}` : [];
       });
-      return failing.length > 0 ? `(SELECT * REPLACE (${failing.join(", ")}) FROM ${from})` : from;
+      return replaced.length > 0 ? `(SELECT * REPLACE (${replaced.join(", ")}) FROM ${from})` : from;
     },
   };
 }
 
-/** The files' URLs in groups of one schema, those of the files whose types allow a loss, and all fields' folded names. */
+/** The files' URLs in groups of one schema, those whose types allow a loss or old bounds, and all fields' folded names. */
 async function groupBySchema(engine: Engine, urls: string[], signal: AbortSignal) {
   const schemas = `SELECT file_name, list((name, duckdb_type, num_children) ORDER BY column_id) AS fields,
-    bool_or(${suspectFields}) AS suspect FROM parquet_schema(${quoteValue(urls)}) GROUP BY file_name`;
+    bool_or(${suspectFields}) AS suspect, ${mayBeOld} AS is_old
+    FROM parquet_schema(${quoteValue(urls)}) GROUP BY file_name`;
   const sql = `SELECT to_json(list(file_name ORDER BY file_name))::VARCHAR,
     to_json(coalesce(list(file_name) FILTER (suspect), []))::VARCHAR,
+    to_json(coalesce(list(file_name) FILTER (is_old), []))::VARCHAR,
     to_json([field[1] FOR field IN fields])::VARCHAR
     FROM (${schemas}) GROUP BY fields ORDER BY min(file_name)`;
   const rows = await engine.query(sql, {}, signal);
@@ -66,7 +73,8 @@ async function groupBySchema(engine: Engine, urls: string[], signal: AbortSignal
   return {
     groups: rows.map(([files]) => parse(files)),
     suspects: new Set(rows.flatMap(([, suspects]) => parse(suspects))),
-    fields: new Set(rows.flatMap(([, , names]) => parse(names).map(foldName))),
+    old: rows.flatMap(([, , old]) => parse(old)),
+    fields: new Set(rows.flatMap(([, , , names]) => parse(names).map(foldName))),
   };
 }
 
