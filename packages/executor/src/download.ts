@@ -1,12 +1,21 @@
 /** Writes a whole result to a spool file, so that it is known to be complete before its first byte is sent. */
+
 import { open, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { declareVariants, exactOptions, exactValue, variantsAmong, variantsAsJson } from "@lakehouse/engine/faults";
+import { declareVariants, exactOptions, exactValue, variantsAmong } from "@lakehouse/engine/faults";
 import type { FileDelivery } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { FileFormat } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { formatBytes } from "@lakehouse/runtime/bytes";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type Column, distinctColumns, downloadedType, quoteName, quoteText, type Spliced } from "@lakehouse/sql";
+import {
+  type Column,
+  castForDownload,
+  distinctColumns,
+  downloadedType,
+  quoteName,
+  quoteText,
+  type Spliced,
+} from "@lakehouse/sql";
 import type { Transaction } from "./engines.ts";
 import { fingerprintFile } from "./file-fingerprint.ts";
 import { positionalNames, runGuarded } from "./guarded-sql.ts";
@@ -83,11 +92,10 @@ function layout(
   }
   if (format === FileFormat.PARQUET) {
     const stored = distinct.map(({ name, type }) => ({ name, type: downloadedType(type) }));
-    const list = distinct.map(({ name, type }, index) => {
-      const value = type === "VARIANT" ? `c${index}` : variantsAsJson(`c${index}`, type);
-      const written = downloadedType(type);
-      return `${exactValue(written, `CAST(${value} AS ${written})`)} AS ${quoteName(name)}`;
-    });
+    const list = distinct.map(
+      ({ name, type }, index) =>
+        `${exactValue(downloadedType(type), castForDownload(`c${index}`, type))} AS ${quoteName(name)}`,
+    );
     return { header: "", list: list.join(", "), options: `FORMAT parquet, COMPRESSION zstd${exactOptions(stored)}` };
   }
   const header = columns.map(({ name }) =>

@@ -1,7 +1,6 @@
 /** Has an engine write a query's rows to storage as Parquet in Delta's types, and then writes their manifest. */
 import { mkdir } from "node:fs/promises";
 import { basename, dirname } from "node:path";
-import { variantsAsJson } from "@lakehouse/engine/faults";
 import { type ColumnStatistics, type ExportedFile, type Manifest, manifestKey } from "@lakehouse/plans";
 import type { Export } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { castForDelta, quoteName, quoteText } from "@lakehouse/sql";
@@ -31,9 +30,7 @@ export async function writeExport(
   if (!sql) throw new Error("The plan's export is incomplete.");
   const folder = dirname(prefix);
   if (settings.LAKEHOUSE_STORAGE_DIR) await mkdir(root.url(folder), { recursive: true });
-  const list = columns.map(
-    ({ name, type }, index) => `${castForDelta(variantsAsJson(`c${index}`, type), type)} AS ${quoteName(name)}`,
-  );
+  const list = columns.map(({ name, type }, index) => `${castForDelta(`c${index}`, type)} AS ${quoteName(name)}`);
   const options = [
     exactParquet(columns),
     partitionColumns.length > 0

@@ -1,4 +1,5 @@
 /** Works out a CSV file's layout from its first rows. DuckDB's sniffer reads a malformed file as one column. Pure. */
+
 import {
   cellAt,
   checkFooter,
@@ -17,7 +18,7 @@ import {
   takeDeclaredDelimiter,
   takeLines,
 } from "@lakehouse/delimited";
-import { foldName } from "@lakehouse/sql";
+import { distinctColumns } from "@lakehouse/sql";
 import { remoteFailed } from "./failure.ts";
 
 export interface CsvLayout extends Dialect {
@@ -104,12 +105,6 @@ function unlessRefused<T>(work: () => T): T | undefined {
 }
 
 export function columnNames(headers: string[]): string[] {
-  const taken = new Set<string>();
-  return headers.map((header, index) => {
-    const base = header.trim() || `column${index}`;
-    let name = base;
-    for (let count = 1; taken.has(foldName(name)); count++) name = `${base}_${count}`;
-    taken.add(foldName(name));
-    return name;
-  });
+  const columns = headers.map((header, index) => ({ name: header.trim() || `column${index}`, type: "VARCHAR" }));
+  return distinctColumns(columns).map(({ name }) => name);
 }

@@ -1,5 +1,8 @@
-/** How a column is given to readers of Delta, whose types are fewer than DuckDB's, with no value changed. */
-import { mapType, parseType, printType, type SqlType, scalar } from "./types.ts";
+/** Delta's types, and its JSON schema, which is Spark's too. */
+
+import { typesIn } from "./fields.ts";
+import { castFor, type TypeSystem, typeFor } from "./foreign-types.ts";
+import { type Field, parseType, printType, type SqlType } from "./types.ts";
 
 /** A type in Delta's JSON schema. */
 export type DeltaType =
@@ -12,12 +15,18 @@ export interface DeltaField {
   name: string;
   type: DeltaType;
   nullable: true;
-  metadata: { comment?: string };
+  metadata: { comment?: string; "parquet.field.id"?: number };
+}
+
+/** A column's id in Parquet files, and those of its fields, element, or key and value. */
+export interface FieldIds {
+  id: number;
+  children: FieldIds[];
 }
 
 const timestamp = "TIMESTAMP WITH TIME ZONE";
 
-export const deltaNames: Record<string, string | undefined> = {
+export const deltaNames: TypeSystem["names"] = {
   BOOLEAN: "boolean",
   TINYINT: "byte",
   SMALLINT: "short",
@@ -31,8 +40,7 @@ export const deltaNames: Record<string, string | undefined> = {
   [timestamp]: "timestamp",
 };
 
-/** Any other type that Delta lacks becomes text. So does TIMESTAMP_NS, which Delta's microseconds would cut. */
-const substitutes: Record<string, string | undefined> = {
+const substitutes: TypeSystem["substitutes"] = {
   UTINYINT: "SMALLINT",
   USMALLINT: "INTEGER",
   UINTEGER: "BIGINT",
@@ -44,28 +52,11 @@ const substitutes: Record<string, string | undefined> = {
   TIMESTAMP_MS: timestamp,
 };
 
-/** Maps unions, VARIANTs and unnamed structs to JSON. Their plain text can't tell the number 1 from the string '1'. */
-export function throughJson(type: SqlType): SqlType {
-  return mapType(type, (part) =>
-    isUnionOrUnnamedStruct(part) || (part.kind === "scalar" && part.name === "VARIANT") ? scalar("JSON") : part,
-  );
-}
-
-export function isUnionOrUnnamedStruct(type: SqlType): boolean {
-  return type.kind === "union" || (type.kind === "struct" && type.fields.some((field) => !field.name));
-}
-
-function written(type: string): SqlType {
-  return mapType(throughJson(parseType(type)), (part) => {
-    if (part.kind === "list") return { ...part, size: undefined };
-    if (part.kind !== "scalar" || part.name === "DECIMAL" || deltaNames[part.name]) return part;
-    return scalar(substitutes[part.name] ?? "VARCHAR");
-  });
-}
+const delta: TypeSystem = { names: deltaNames, substitutes };
 
 /** SQL that gives a column of a DuckDB type in the type that is written. The session's zone must be UTC. */
 export function castForDelta(column: string, type: string): string {
-  const cast = `CAST(CAST(${column} AS ${printType(throughJson(parseType(type)))}) AS ${printType(written(type))})`;
+  const cast = castFor(delta, column, type);
   if (substitutes[type] !== timestamp) return cast;
   // The cast computes a calendar date for each value, which is slow. The fast path gives NULL for infinities.
   return `coalesce(make_timestamptz(epoch_us(CAST(${column} AS TIMESTAMP))), ${cast})`;
@@ -73,32 +64,38 @@ export function castForDelta(column: string, type: string): string {
 
 /** Whether some of a type's values are written as text although they weren't. */
 export function becomesText(type: string): boolean {
-  let found = false;
-  mapType(parseType(type), (part) => {
+  return typesIn(parseType(type)).some((part) => {
     const isText = part.kind === "scalar" && ["VARCHAR", "JSON", "ENUM"].includes(part.name);
-    found ||= !isText && printType(written(printType(part))) === "VARCHAR";
-    return part;
+    return !isText && printType(typeFor(delta, printType(part))) === "VARCHAR";
   });
-  return found;
 }
 
 export function deltaType(type: string): DeltaType {
-  return describe(written(type));
+  return schemaType(delta, typeFor(delta, type));
 }
 
 export function deltaField(name: string, type: DeltaType, comment?: string): DeltaField {
   return { name, type, nullable: true, metadata: comment ? { comment } : {} };
 }
 
-function describe(type: SqlType): DeltaType {
+/** For a type that the system has. */
+export function schemaField(system: TypeSystem, { name, type }: Field, ids?: FieldIds): DeltaField {
+  const metadata = ids ? { "parquet.field.id": ids.id } : {};
+  return { name, type: schemaType(system, type, ids?.children), nullable: true, metadata };
+}
+
+export function schemaType(system: TypeSystem, type: SqlType, ids: FieldIds[] = []): DeltaType {
   switch (type.kind) {
     case "scalar":
-      return deltaNames[type.name] ?? type.text.toLowerCase().replaceAll(" ", "");
+      return system.names[type.name] ?? type.text.toLowerCase().replaceAll(" ", "");
     case "list":
-      return { type: "array", elementType: describe(type.element), containsNull: true };
-    case "map":
-      return { type: "map", keyType: describe(type.key), valueType: describe(type.value), valueContainsNull: true };
+      return { type: "array", elementType: schemaType(system, type.element, ids[0]?.children), containsNull: true };
+    case "map": {
+      const keyType = schemaType(system, type.key, ids[0]?.children);
+      const valueType = schemaType(system, type.value, ids[1]?.children);
+      return { type: "map", keyType, valueType, valueContainsNull: true };
+    }
     default:
-      return { type: "struct", fields: type.fields.map((field) => deltaField(field.name, describe(field.type))) };
+      return { type: "struct", fields: type.fields.map((field, at) => schemaField(system, field, ids[at])) };
   }
 }

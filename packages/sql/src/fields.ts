@@ -12,6 +12,11 @@ export function partsOf(type: SqlType): Field[] {
   ];
 }
 
+/** A type, and every type that is nested in it. */
+export function typesIn(type: SqlType): SqlType[] {
+  return [type, ...partsOf(type).flatMap((part) => typesIn(part.type))];
+}
+
 export function typeAt(type: SqlType, [name, ...rest]: string[]): SqlType | undefined {
   if (name === undefined) return type;
   const part = partsOf(type).find((each) => foldName(each.name) === foldName(name));

@@ -1,19 +1,12 @@
 export { type Alteration, type ColumnDefinition, type PartitionKey, printPartitionKey } from "./alteration.ts";
 export { type Check, countFailures, describeCheck, failingRows } from "./checks.ts";
+export { type Conversion, convertLeaves, type LeafConversions, variantAsJson } from "./conversions.ts";
 export { Cursor, type Name } from "./cursor.ts";
 export { defaultEdits } from "./default-uses.ts";
 export type { Definition, PointInTime } from "./definition.ts";
-export {
-  becomesText,
-  castForDelta,
-  type DeltaField,
-  type DeltaType,
-  deltaField,
-  deltaType,
-  isUnionOrUnnamedStruct,
-  throughJson,
-} from "./delta-types.ts";
+export { becomesText, castForDelta, type DeltaField, type DeltaType, deltaField, deltaType } from "./delta-types.ts";
 export { keepsFields, partsOf, typeAt } from "./fields.ts";
+export { castFor, type TypeSystem, typeFor } from "./foreign-types.ts";
 export { inlineRows } from "./inline-rows.ts";
 export { ordersResult } from "./order.ts";
 export type { Filter, FunctionUse, Outline, Relation } from "./outline.ts";
@@ -35,18 +28,9 @@ export {
 } from "./splice.ts";
 export { splitStatements } from "./split.ts";
 export { parseStatement, type Read, type Statement } from "./statement.ts";
-export { declaredType, downloadedType, storedType, widens } from "./stored-types.ts";
+export { castForDownload, declaredType, downloadedType, storedType, widens } from "./stored-types.ts";
 export { endangeredSpace, is, nesting, type Range, type Token, tokenize } from "./tokens.ts";
-export {
-  type Column,
-  distinctColumns,
-  type Field,
-  mapType,
-  parseType,
-  printType,
-  type SqlType,
-  scalar,
-} from "./types.ts";
+export { type Column, distinctColumns, type Field, parseType, printType, type SqlType, scalar } from "./types.ts";
 export { parseWrite, type Write, writeVerbs } from "./write.ts";
 export { queryByName } from "./write-clauses.ts";
 export { conversionEdits, type WrittenColumn } from "./written-values.ts";

@@ -1,5 +1,7 @@
 /** Which types a table holds without changing a value, and which changes of type keep every value. */
+
 import { LakehouseError } from "@lakehouse/runtime/errors";
+import { variantsAsJson } from "./conversions.ts";
 import { foldName } from "./quote.ts";
 import { mapType, parseType, printType, type SqlType, scalar } from "./types.ts";
 
@@ -81,6 +83,11 @@ export function declaredType(column: string, type: string): string {
 /** The type in which a Parquet download holds a column: text, where nothing else keeps the value. */
 export function downloadedType(type: string): string {
   return toStored(parseType(type), (part) => scalar(isVariant(part) ? "JSON" : "VARCHAR"));
+}
+
+/** SQL that gives a column in that type. */
+export function castForDownload(column: string, type: string): string {
+  return `CAST(${type === "VARIANT" ? column : variantsAsJson(column, type)} AS ${downloadedType(type)})`;
 }
 
 /** Whether every value of `from` is the same value in `to`, and old files' statistics stay true. */

@@ -90,6 +90,10 @@ export function mapType(type: SqlType, change: (type: SqlType) => SqlType): SqlT
   }
 }
 
+export function isUnionOrUnnamedStruct(type: SqlType): boolean {
+  return type.kind === "union" || (type.kind === "struct" && type.fields.some((field) => !field.name));
+}
+
 /** Gives a repeated name `_1`, `_2` and so on, as DuckDB does for a subquery's columns. */
 export function distinctColumns(columns: Column[]): Column[] {
   const taken = new Set<string>();

@@ -1,9 +1,10 @@
 /** Wraps a write's values in conversions to stand-ins. Once DuckLake has altered a value, no file shows that it did. */
 
 import { EngineError, isEngineError } from "@lakehouse/engine";
-import { type Conversion, mayHold, toStandIns } from "@lakehouse/engine/faults";
+import { mayHold, toStandIns } from "@lakehouse/engine/faults";
 import {
   applyEdits,
+  type Conversion,
   Cursor,
   conversionEdits,
   type Edit,

@@ -3,7 +3,6 @@
  * the table, so that a failure at any point leaves it as it was. DuckDB's own writer can replace a table only in steps.
  */
 
-import { variantsAsJson } from "@lakehouse/engine/faults";
 import type { IcebergCopy } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import {
   castForIceberg,
@@ -103,9 +102,7 @@ async function writeFiles(
   { schema }: Draft,
   folder: string,
 ): Promise<DataFile[]> {
-  const list = columns.map(
-    ({ name, type }, index) => `${castForIceberg(variantsAsJson(`c${index}`, type), type)} AS ${quoteName(name)}`,
-  );
+  const list = columns.map(({ name, type }, index) => `${castForIceberg(`c${index}`, type)} AS ${quoteName(name)}`);
   const options = `${exactParquet(columns)}, FIELD_IDS ${quoteValue(fieldIds(schema))}, FILE_SIZE_BYTES ${fileBytes}`;
   const { engine, signal } = transaction;
   const { text } = await cured(transaction, { text: sql, spans: [] });

@@ -1,7 +1,7 @@
 /** How a table's columns are given to Iceberg, whose types are fewer than DuckDB's, with no value changed. Pure. */
+
 import { isDeepStrictEqual } from "node:util";
-import type { Json } from "@lakehouse/sql";
-import { type Column, mapType, parseType, printType, type SqlType, scalar, throughJson } from "@lakehouse/sql";
+import { type Column, castFor, type Json, type SqlType, type TypeSystem, typeFor } from "@lakehouse/sql";
 
 type Type =
   | string
@@ -16,7 +16,7 @@ interface Struct {
 
 export type Schema = Struct & { "schema-id": number };
 
-const icebergNames: Record<string, string | undefined> = {
+const icebergNames: TypeSystem["names"] = {
   BOOLEAN: "boolean",
   INTEGER: "int",
   BIGINT: "long",
@@ -31,8 +31,7 @@ const icebergNames: Record<string, string | undefined> = {
   "TIMESTAMP WITH TIME ZONE": "timestamptz",
 };
 
-/** Any other type that Iceberg lacks becomes text. So does TIMESTAMP_NS, which its microseconds would cut. */
-const substitutes: Record<string, string | undefined> = {
+const substitutes: TypeSystem["substitutes"] = {
   TINYINT: "INTEGER",
   SMALLINT: "INTEGER",
   UTINYINT: "INTEGER",
@@ -43,16 +42,10 @@ const substitutes: Record<string, string | undefined> = {
   TIMESTAMP_MS: "TIMESTAMP",
 };
 
-function written(type: string): SqlType {
-  return mapType(throughJson(parseType(type)), (part) =>
-    part.kind !== "scalar" || part.name === "DECIMAL" || icebergNames[part.name]
-      ? part
-      : scalar(substitutes[part.name] ?? "VARCHAR"),
-  );
-}
+const iceberg: TypeSystem = { names: icebergNames, substitutes, keepsSizes: true };
 
 export function castForIceberg(column: string, type: string): string {
-  return `CAST(CAST(${column} AS ${printType(throughJson(parseType(type)))}) AS ${printType(written(type))})`;
+  return castFor(iceberg, column, type);
 }
 
 function describe(type: SqlType, nextId: () => number): Type {
@@ -98,9 +91,10 @@ export function fieldsFor(columns: Column[], old: Struct["fields"] = [], lastId 
   let last = lastId;
   const nextId = (): number => ++last;
   const fields = columns.map(({ name, type }) => {
-    const wanted = withoutIds(describe(written(type), () => 0));
+    const written = typeFor(iceberg, type);
+    const wanted = withoutIds(describe(written, () => 0));
     const kept = old.find((field) => field.name === name && isDeepStrictEqual(withoutIds(field.type), wanted));
-    return { id: kept?.id ?? nextId(), name, required: false, type: kept?.type ?? describe(written(type), nextId) };
+    return { id: kept?.id ?? nextId(), name, required: false, type: kept?.type ?? describe(written, nextId) };
   });
   return { fields, lastId: last };
 }

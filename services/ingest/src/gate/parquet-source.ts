@@ -1,10 +1,10 @@
 /** Reads Parquet, and guards against the values that DuckDB would silently change. */
+
 import { join } from "node:path";
 import { refusal, shown } from "@lakehouse/delimited";
 import { type Engine, hasNanoseconds, nanosecondFields } from "@lakehouse/engine";
-import { variantsAsJson } from "@lakehouse/engine/faults";
 import type { SourceColumn } from "@lakehouse/inference";
-import { type Column, downloadedType, quoteText } from "@lakehouse/sql";
+import { type Column, castForDownload, downloadedType, quoteText } from "@lakehouse/sql";
 import { maxColumns, maxNesting } from "./limits.ts";
 import { refuseCutColumns, restore, unmarkedCopy } from "./parquet-nanoseconds.ts";
 import type { Source } from "./source.ts";
@@ -88,7 +88,7 @@ function toSourceColumn({ name, type }: Column, sql: string, notes: string[]): S
     trimmed: text,
     kinds: [isNested ? "nested" : stored === "VARCHAR" ? "string" : "number"],
     samples: [],
-    typed: { sql: `CAST(${type === "VARIANT" ? sql : variantsAsJson(sql, type)} AS ${stored})`, type: stored },
+    typed: { sql: castForDownload(sql, type), type: stored },
   };
 }
 

@@ -3,7 +3,6 @@ import { mkdir } from "node:fs/promises";
 import { posix } from "node:path";
 import type { Queryable } from "@lakehouse/database";
 import { dataPath, snapshotFiles, storedColumns } from "@lakehouse/ducklake";
-import { variantsAsJson } from "@lakehouse/engine/faults";
 import { cured, exactParquet, positionalNames, runGuarded, type Transaction } from "@lakehouse/executor";
 import type { SparkRead, SparkTable, SparkView } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { type Column, quoteName, quoteText, quoteValue } from "@lakehouse/sql";
@@ -82,9 +81,7 @@ async function exported(transaction: Transaction, read: SparkRead, view: SparkVi
   const all = await runGuarded(["", sql, ""], (text) => engine.describe(text, {}, signal));
   const columns = needed(read, all);
   const names = positionalNames(columns);
-  const list = columns.map(
-    ({ name, type }, index) => `${castForSpark(variantsAsJson(quoteName(name), type), type)} AS ${names[index]}`,
-  );
+  const list = columns.map(({ name, type }, index) => `${castForSpark(quoteName(name), type)} AS ${names[index]}`);
   const folder = posix.dirname(prefix);
   if (settings.LAKEHOUSE_STORAGE_DIR) await mkdir(root.url(folder), { recursive: true });
   const options = `${exactParquet(columns)}, FILE_SIZE_BYTES ${exportFileBytes}, OVERWRITE_OR_IGNORE, RETURN_FILES,

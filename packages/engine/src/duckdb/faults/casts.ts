@@ -1,11 +1,11 @@
 /** Casts that give wrong values, each with other SQL that gives the right one. */
+
 import { isDeepStrictEqual } from "node:util";
-import { foldName, quoteName } from "@lakehouse/sql";
+import { foldName, quoteName, variantAsJson } from "@lakehouse/sql";
 import type { TreeNode } from "../tree.ts";
 import { decimalOf, elementOf, fieldsOf, isJson, typeOf, unwrapped } from "./plan-nodes.ts";
 import { around, type Detour, type Template, withValue } from "./templates.ts";
 import { timeTextDetour } from "./time-text.ts";
-import { variantAsJson } from "./variant-json.ts";
 
 export const asJson = withValue(variantAsJson("__v"));
 export const floats = ["FLOAT", "DOUBLE"];

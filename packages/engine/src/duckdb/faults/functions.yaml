@@ -130,7 +130,7 @@ variant_in_json:
 
 null_variant_as_json:
   fault: A VARIANT that is NULL becomes JSON's null, which is a value.
-  cure: Only other values are cast, in statements (casts.ts) and in exports (variant-json.ts).
+  cure: Only other values are cast, in statements (casts.ts) and in exports (conversions.ts in packages/sql).
   checks:
     - sql: >-
         SELECT count(v::JSON), count(([v]::JSON[])[1]), count(CAST({a: v} AS STRUCT(a JSON)).a)

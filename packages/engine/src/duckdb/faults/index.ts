@@ -11,7 +11,6 @@ export { fieldIds, fieldsOf } from "./parquet-schema.ts";
 export { allShortcuts, filterShortcuts, type Reads, skippedAfter } from "./scans.ts";
 export {
   alarms,
-  type Conversion,
   chooseStandIns,
   fromStandIns,
   holdsStandIn,
@@ -24,4 +23,3 @@ export {
 export { summarizedAverage } from "./sums.ts";
 export { explainUnstorable } from "./unstorable-values.ts";
 export { refuseClashingKeys, refuseReservedName, refuseUnusableColumn } from "./unusable-definitions.ts";
-export { variantsAsJson } from "./variant-json.ts";

@@ -7,8 +7,9 @@
  *
  * Before the commit, the files that hold stand-ins are written again with the values themselves.
  */
+
 import { randomBytes, randomInt } from "node:crypto";
-import { parseType, quoteName, quoteText, type SqlType } from "@lakehouse/sql";
+import { type Conversion, convertLeaves, type LeafConversions, parseType, quoteText } from "@lakehouse/sql";
 import { encodeVariant, variantStruct } from "./variant-encoding.ts";
 
 export type Kind = "zero" | "token" | "variant";
@@ -23,9 +24,6 @@ export interface StandIns {
   /** A pattern for a template token. */
   token: string;
 }
-
-/** Turns the SQL for a value into SQL for the converted value, which may contain the input more than once. */
-export type Conversion = (value: string) => string;
 
 /** The errors that a conversion raises. */
 export const alarms = {
@@ -111,38 +109,7 @@ function encodingOf(variant: string, mark: string): string {
   return `CASE WHEN ${isMarked} THEN replace(decode(${variant}::BLOB), '${mark}', '') ELSE ${encodeVariant(variant)} END`;
 }
 
-type LeafConversions = (typeName: string) => Conversion | undefined;
-
 function convert(type: string, ofLeaf: LeafConversions): Conversion | undefined {
   const conversion = convertLeaves(parseType(type), ofLeaf);
   return conversion && ((value) => `CAST(${conversion(value)} AS ${type})`);
-}
-
-/** Undefined if no leaf of the type needs a conversion. */
-export function convertLeaves(type: SqlType, ofLeaf: LeafConversions, depth = 0): Conversion | undefined {
-  const item = `__lakehouse_item_${depth}`;
-  switch (type.kind) {
-    case "scalar":
-      return ofLeaf(type.name);
-    case "list": {
-      const element = convertLeaves(type.element, ofLeaf, depth + 1);
-      return element && ((list) => `list_transform(${list}, lambda ${item}: ${element(item)})`);
-    }
-    case "map": {
-      const fields = (["key", "value"] as const).map((name) => ({ name, type: type[name] }));
-      const entries = convertLeaves({ kind: "list", element: { kind: "struct", fields } }, ofLeaf, depth);
-      return entries && ((map) => `map_from_entries(${entries(`map_entries(${map})`)})`);
-    }
-    default: {
-      const conversions = type.fields.map((field) => convertLeaves(field.type, ofLeaf, depth));
-      if (!conversions.some(Boolean)) return undefined;
-      return (struct) => {
-        const fields = type.fields.map(({ name }, index) => {
-          const field = `struct_extract_at(${struct}, ${index + 1})`;
-          return `${quoteName(name)} := ${conversions[index]?.(field) ?? field}`;
-        });
-        return `CASE WHEN ${struct} IS NOT NULL THEN struct_pack(${fields.join(", ")}) END`;
-      };
-    }
-  }
 }

@@ -1,0 +1,47 @@
+/** SQL that converts the values inside a nested one. */
+import { quoteName } from "./quote.ts";
+import { isUnionOrUnnamedStruct, mapType, parseType, type SqlType, scalar } from "./types.ts";
+
+/** Turns the SQL for a value into SQL for the converted value, which may contain the input more than once. */
+export type Conversion = (value: string) => string;
+
+export type LeafConversions = (typeName: string) => Conversion | undefined;
+
+/** Undefined if no leaf of the type needs a conversion. */
+export function convertLeaves(type: SqlType, ofLeaf: LeafConversions, depth = 0): Conversion | undefined {
+  const item = `__lakehouse_item_${depth}`;
+  switch (type.kind) {
+    case "scalar":
+      return ofLeaf(type.name);
+    case "list": {
+      const element = convertLeaves(type.element, ofLeaf, depth + 1);
+      return element && ((list) => `list_transform(${list}, lambda ${item}: ${element(item)})`);
+    }
+    case "map": {
+      const fields = (["key", "value"] as const).map((name) => ({ name, type: type[name] }));
+      const entries = convertLeaves({ kind: "list", element: { kind: "struct", fields } }, ofLeaf, depth);
+      return entries && ((map) => `map_from_entries(${entries(`map_entries(${map})`)})`);
+    }
+    default: {
+      const conversions = type.fields.map((field) => convertLeaves(field.type, ofLeaf, depth));
+      if (!conversions.some(Boolean)) return undefined;
+      return (struct) => {
+        const fields = type.fields.map(({ name }, index) => {
+          const field = `struct_extract_at(${struct}, ${index + 1})`;
+          return `${quoteName(name)} := ${conversions[index]?.(field) ?? field}`;
+        });
+        return `CASE WHEN ${struct} IS NOT NULL THEN struct_pack(${fields.join(", ")}) END`;
+      };
+    }
+  }
+}
+
+/** Casts a VARIANT to JSON so that NULL stays NULL. The engine's own cast makes JSON's `null` of it. */
+export const variantAsJson: Conversion = (variant) =>
+  `CASE WHEN ${variant} IS NOT NULL THEN CAST(${variant} AS JSON) END`;
+
+/** SQL for a column with each VARIANT in it as JSON. Unions and unnamed structs are left for their own casts. */
+export function variantsAsJson(column: string, type: string): string {
+  const reachable = mapType(parseType(type), (part) => (isUnionOrUnnamedStruct(part) ? scalar("JSON") : part));
+  return convertLeaves(reachable, (leaf) => (leaf === "VARIANT" ? variantAsJson : undefined))?.(column) ?? column;
+}
