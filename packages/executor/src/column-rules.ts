@@ -3,8 +3,9 @@ import type { ColumnRules } from "@lakehouse/ducklake";
 import { isNullByValue } from "@lakehouse/engine/faults";
 import type { ColumnRule, Plan, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { quoteName, quoteValue } from "@lakehouse/sql";
+import { parquetScan, quoteName } from "@lakehouse/sql";
 import type { Transaction } from "./engines.ts";
+import { isDataFile } from "./new-files.ts";
 
 /** Checks that the default is valid, and that a new NOT NULL holds for all rows. A trigger stores it at commit. */
 export async function checkColumnRule(transaction: Transaction, { targets }: Write, rule: ColumnRule): Promise<void> {
@@ -45,11 +46,10 @@ export function requiredColumnsOf({ work }: Plan): string[] {
 /** Only new files are looked at, so a NULL that an earlier release let in stops no write of other rows. */
 export async function checkRequiredColumns(transaction: Transaction, files: string[]): Promise<void> {
   const { work } = transaction.plan;
-  const dataFiles = files.filter((file) => !file.endsWith("-delete.parquet"));
+  const dataFiles = files.filter(isDataFile);
   if (work.case !== "write" || dataFiles.length === 0) return;
-  const scan = `read_parquet(${quoteValue(dataFiles)}, hive_partitioning = false)`;
   for (const column of work.value.requiredColumns) {
-    if (await holdsNull(transaction, scan, column))
+    if (await holdsNull(transaction, parquetScan(dataFiles), column))
       throw new LakehouseError(
         "CONSTRAINT_VIOLATED",
         `NOT NULL constraint failed: ${work.value.targets[0]?.table}.${column}`,

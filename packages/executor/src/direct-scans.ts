@@ -5,7 +5,7 @@
 import type { Queryable } from "@lakehouse/database";
 import { plainFiles, type Versions } from "@lakehouse/ducklake";
 import type { Read, Scan } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import { applyEdits, quoteName, quoteValue, splice } from "@lakehouse/sql";
+import { edited, nullRow, parquetScan, quoteName } from "@lakehouse/sql";
 import { LRUCache } from "lru-cache";
 import type { Execution } from "./engines.ts";
 
@@ -47,24 +47,21 @@ export function createDirectScans(ledger: Queryable): DirectScans {
       const schema = quoteName(directCatalog, scan.schema);
       const view = quoteName(directCatalog, scan.schema, scan.table);
       state[schema] = `CREATE SCHEMA IF NOT EXISTS ${schema}`;
-      state[view] = `CREATE OR REPLACE VIEW ${view} AS ${rowsOf(
-        scan,
-        files.map((file) => root.url(`_tables/${file}`)),
-      )}`;
+      const urls = files.map((file) => root.url(`_tables/${file}`));
+      state[view] = `CREATE OR REPLACE VIEW ${view} AS ${rowsOf(scan, urls)}`;
     }
     const edits = scans.map(({ offset }) => ({
       start: offset,
       end: offset + quoteName(project.name).length,
       text: quoteName(directCatalog),
     }));
-    return { text: splice(sql.text, applyEdits({ start: 0, end: sql.text.length }, edits)).text, state };
+    return { text: edited(sql.text, edits), state };
   };
 }
 
 /** Parquet has fewer types than a table, so each column is cast to its own. Most casts are dropped as needless. */
 function rowsOf({ columns }: Scan, urls: string[]): string {
-  const list = columns.map(
-    ({ name, type }) => `CAST(${urls.length > 0 ? quoteName(name) : "NULL"} AS ${type}) AS ${quoteName(name)}`,
-  );
-  return `SELECT ${list.join(", ")} ${urls.length > 0 ? `FROM read_parquet(${quoteValue(urls)}, hive_partitioning = false)` : "WHERE false"}`;
+  if (urls.length === 0) return `${nullRow(columns)} WHERE false`;
+  const list = columns.map(({ name, type }) => `CAST(${quoteName(name)} AS ${type}) AS ${quoteName(name)}`);
+  return `SELECT ${list.join(", ")} FROM ${parquetScan(urls)}`;
 }

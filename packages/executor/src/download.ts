@@ -1,5 +1,4 @@
 /** Writes a whole result to a spool file, so that it is known to be complete before its first byte is sent. */
-
 import { open, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { declareVariants, exactOptions, exactValue, variantsAmong } from "@lakehouse/engine/faults";

@@ -1,6 +1,6 @@
 /** The fingerprint of a result that was spooled to a file. */
 
-import { type Column, quoteText } from "@lakehouse/sql";
+import { type Column, parquetScan } from "@lakehouse/sql";
 import type { Transaction } from "./engines.ts";
 import { positionalNames } from "./guarded-sql.ts";
 
@@ -26,7 +26,7 @@ export async function fingerprintFile({ engine, signal }: Transaction, file: Spo
   const names = positionalNames(file.columns);
   const sum = (hash: string) => `printf('%016x', (coalesce(sum(${hash}), 0) % (1::HUGEINT << 64))::UBIGINT)`;
   const rows = `SELECT hash(${names}) AS digest${ordered ? ", row_number() OVER () AS place" : ""}
-    FROM read_parquet(${quoteText(path)}, hive_partitioning = false) AS result(${names})`;
+    FROM ${parquetScan(path)} AS result(${names})`;
   const sums = ordered ? [sum("hash(digest)"), sum("hash(xor(digest, hash(place)))")] : [sum("hash(digest)")];
   const [parts = []] = await engine.query(`SELECT ${sums} FROM (${rows})`, {}, signal);
   return parts.join("-");

@@ -1,5 +1,4 @@
 /** Works out a CSV file's layout from its first rows. DuckDB's sniffer reads a malformed file as one column. Pure. */
-
 import {
   cellAt,
   checkFooter,

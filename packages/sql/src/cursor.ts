@@ -78,6 +78,16 @@ export class Cursor {
     return result;
   }
 
+  /** Names in brackets. */
+  columnNames(): string[] {
+    return this.bracketed(() => this.list(() => this.identifier()));
+  }
+
+  /** Values in brackets. */
+  row(): Range[] {
+    return this.bracketed(() => this.list(() => this.fragment("a value", ",")));
+  }
+
   /**
    * Takes tokens up to the first of the `stops` that is outside brackets and CASE, or to the end of the enclosing
    * brackets. There must be at least one.

@@ -5,7 +5,7 @@ import type { Source } from "./source.ts";
 import { type Edit, insertAt } from "./splice.ts";
 import type { Range } from "./tokens.ts";
 import type { Write } from "./write.ts";
-import { actionsOf, afterTarget, isDefault, skipTo, takeNames, takeRow, takeValues } from "./write-clauses.ts";
+import { actionsOf, afterTarget, isDefault, skipTo, takeNames, takeValues } from "./write-clauses.ts";
 
 export interface Defaults {
   /** All of the target's, in order, each with the SQL of its default. */
@@ -49,7 +49,7 @@ function assignmentEdits(cursor: Cursor, defaults: Defaults, ...followers: strin
     const range = cursor.fragment("a value", ",", ...followers);
     if (names.length === 1) return keywordEdits(cursor.source, [range], names, defaults);
     value.accept("row");
-    return value.sees("(") ? keywordEdits(cursor.source, takeRow(value), names, defaults) : [];
+    return value.sees("(") ? keywordEdits(cursor.source, value.row(), names, defaults) : [];
   });
   return assignments.flat();
 }

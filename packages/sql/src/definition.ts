@@ -82,7 +82,7 @@ function parseCreate(cursor: Cursor): Definition {
     const columns = cursor.bracketed(() => cursor.list(() => parseColumnDefinition(cursor)));
     return { kind: "createTable", name, ifExists, columns };
   }
-  const columnNames = cursor.sees("(") ? cursor.bracketed(() => cursor.list(() => cursor.identifier())) : [];
+  const columnNames = cursor.sees("(") ? cursor.columnNames() : [];
   cursor.expect("as");
   if (object === "view") return { kind: "createView", name, ifExists, columnNames, query: cursor.fragment("a query") };
   const { text, tokens } = cursor.source;

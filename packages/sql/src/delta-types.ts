@@ -1,5 +1,4 @@
 /** Delta's types, and its JSON schema, which is Spark's too. */
-
 import { typesIn } from "./fields.ts";
 import { castFor, type TypeSystem, typeFor } from "./foreign-types.ts";
 import { type Field, parseType, printType, type SqlType } from "./types.ts";

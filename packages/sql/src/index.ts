@@ -7,10 +7,11 @@ export type { Definition, PointInTime } from "./definition.ts";
 export { becomesText, castForDelta, type DeltaField, type DeltaType, deltaField, deltaType } from "./delta-types.ts";
 export { keepsFields, partsOf, typeAt } from "./fields.ts";
 export { castFor, type TypeSystem, typeFor } from "./foreign-types.ts";
-export { inlineRows } from "./inline-rows.ts";
+export { inlineRows, nullRow } from "./inline-rows.ts";
 export { ordersResult } from "./order.ts";
 export type { Filter, FunctionUse, Outline, Relation } from "./outline.ts";
 export { inlineParameters, matchParameters, type Parameters, placeholders } from "./parameters.ts";
+export { parquetScan } from "./parquet-scan.ts";
 export { bucketsOf, isOrdered, partitionValue, requireBucketable, validPartitionKeys } from "./partitioning.ts";
 export { foldName, type Json, quoteName, quoteText, quoteValue } from "./quote.ts";
 export { skeletonOf } from "./skeleton.ts";
@@ -18,6 +19,7 @@ export { errorAt, maxStatementBytes, positionIn, readSource, type Source, source
 export {
   applyEdits,
   type Edit,
+  edited,
   editSpliced,
   insertAt,
   type Piece,
@@ -27,7 +29,7 @@ export {
   splice,
 } from "./splice.ts";
 export { splitStatements } from "./split.ts";
-export { parseStatement, type Read, type Statement } from "./statement.ts";
+export { describeWords, parseStatement, type Read, type Statement } from "./statement.ts";
 export { castForDownload, declaredType, downloadedType, storedType, widens } from "./stored-types.ts";
 export { endangeredSpace, is, nesting, type Range, type Token, tokenize } from "./tokens.ts";
 export { type Column, distinctColumns, type Field, parseType, printType, type SqlType, scalar } from "./types.ts";

@@ -1,7 +1,7 @@
 /** A statement's placeholders, and the values that come with them. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, type Json, quoteValue } from "./quote.ts";
-import { applyEdits, splice } from "./splice.ts";
+import { edited } from "./splice.ts";
 import { type Token, tokenize } from "./tokens.ts";
 
 /** Values by the name that DuckDB gives each placeholder: `1`, `2` and so on, or a name in lower case. */
@@ -56,5 +56,5 @@ export function inlineParameters(text: string, parameters: Parameters): string {
     ...token,
     text: ` ${quoteValue(parameters[name] ?? null)} `,
   }));
-  return splice(text, applyEdits({ start: 0, end: text.length }, edits)).text;
+  return edited(text, edits);
 }

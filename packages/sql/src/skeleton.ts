@@ -1,5 +1,6 @@
 /** Maps statements that differ only in the constants of their last WHERE to one text, so they share cache entries. */
 import type { Parameters } from "./parameters.ts";
+import { queryWords } from "./statement.ts";
 import { is, nesting, type Token, tokenize } from "./tokens.ts";
 
 export interface Skeleton {
@@ -10,9 +11,6 @@ export interface Skeleton {
   /** Every parameter is one of those constants. */
   onlyCompared: boolean;
 }
-
-/** After these, a constant could name a column, or stand anywhere but in a condition. */
-const openers = ["select", "from", "values", "table", "pivot", "pivot_wider", "unpivot", "pivot_longer"];
 
 const comparisons = ["=", "<", ">", "<=", ">=", "<>", "!="];
 const constantKinds = ["number", "string", "parameter"];
@@ -36,7 +34,8 @@ function comparedInLastWhere(tokens: Token[]): Token[] {
   let depth = 0;
   for (const [index, token] of tokens.entries()) {
     depth += nesting(token);
-    if (is(token, ...openers)) where = tokens.length;
+    // After these, a constant could name a column, or stand anywhere but in a condition.
+    if (is(token, ...queryWords)) where = tokens.length;
     else if (depth === 0 && is(token, "where")) where = index;
   }
   const ends = (next: Token | undefined): boolean => !next || is(next, ")", "and", "or", "group", "order", "limit");

@@ -47,6 +47,11 @@ export function applyEdits(range: Range, edits: Edit[]): Piece[] {
   return [...pieces, { start: at, end: range.end }];
 }
 
+/** The text, or that range of it, with the edits made. */
+export function edited(text: string, edits: Edit[], range: Range = { start: 0, end: text.length }): string {
+  return splice(text, applyEdits(range, edits)).text;
+}
+
 /** Makes more edits in spliced text. Its spans still lead to the first source. */
 export function editSpliced({ text, spans }: Spliced, edits: Edit[]): Spliced {
   const result = splice(text, applyEdits({ start: 0, end: text.length }, edits));

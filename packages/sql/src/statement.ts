@@ -10,19 +10,8 @@ export type Read = { kind: "query"; query: Range; explain?: "plan" | "analyze" }
 export type Statement =
   ({ class: "read" } & Read) | ({ class: "write" } & Write) | ({ class: "definition" } & Definition);
 
-const queryStarts = [
-  "select",
-  "from",
-  "values",
-  "table",
-  "with",
-  "(",
-  "pivot",
-  "pivot_wider",
-  "unpivot",
-  "pivot_longer",
-];
-const describeStarts = ["describe", "desc", "summarize", "show"];
+export const queryWords = ["select", "from", "values", "table", "pivot", "pivot_wider", "unpivot", "pivot_longer"];
+export const describeWords = ["describe", "desc", "summarize", "show"];
 const definitionVerbs = ["create", "alter", "drop", "comment", "restore", "undrop"];
 
 const transactionHint = "Each statement commits by itself.";
@@ -86,7 +75,7 @@ function parseExplain(cursor: Cursor): Read {
 }
 
 function takeQuery(cursor: Cursor): Range {
-  if (cursor.sees(...queryStarts, ...describeStarts)) return cursor.fragment("a query");
+  if (cursor.sees("with", "(", ...queryWords, ...describeWords)) return cursor.fragment("a query");
   const verb = Object.keys(refusedVerbs).find((each) => cursor.sees(each));
   if (!verb) throw cursor.unexpected("a statement");
   throw cursor.refuse(`${verb.toUpperCase()} statements are not allowed.`, refusedVerbs[verb]);

@@ -1,5 +1,4 @@
 /** Which types a table holds without changing a value, and which changes of type keep every value. */
-
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { variantsAsJson } from "./conversions.ts";
 import { foldName } from "./quote.ts";

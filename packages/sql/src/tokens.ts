@@ -80,7 +80,8 @@ function quoteEnd(text: string, open: number, backslashEscapes: boolean): number
   return -1;
 }
 
-function blockCommentEnd(text: string, start: number): number {
+/** Comments nest. Gives -1 if it never closes. */
+export function blockCommentEnd(text: string, start: number): number {
   let depth = 0;
   for (let at = start; at < text.length; at++) {
     if (text.startsWith("/*", at)) depth++;

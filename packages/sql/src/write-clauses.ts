@@ -42,11 +42,8 @@ function rowsByName(source: Source, write: Write): { range: Range; isQuery: bool
     const byName = cursor.accept("by name") && !cursor.sees("default values");
     return byName ? { range: cursor.fragment("a query"), isQuery: true } : undefined;
   }
-  if (
-    write.kind !== "merge" ||
-    !actionsOf(source, write).some((action) => action.sees("insert by name", "update by name"))
-  )
-    return undefined;
+  const actions = write.kind === "merge" ? actionsOf(source, write) : [];
+  if (!actions.some((action) => action.sees("insert by name", "update by name"))) return undefined;
   skipTo(cursor, "using");
   const start = ++cursor.index;
   skipTo(cursor, "on", "using");
@@ -64,20 +61,16 @@ function rowsByName(source: Source, write: Write): { range: Range; isQuery: bool
 export function takeValues(cursor: Cursor): Range[][] | undefined {
   while (cursor.accept("("));
   if (!cursor.accept("values")) return undefined;
-  const rows = cursor.list(() => takeRow(cursor));
+  const rows = cursor.list(() => cursor.row());
   while (cursor.accept(")"));
   return cursor.done || cursor.sees("when") ? rows : undefined;
-}
-
-export function takeRow(cursor: Cursor): Range[] {
-  return cursor.bracketed(() => cursor.list(() => cursor.fragment("a value", ",")));
 }
 
 /** Takes a bracketed list of column names, if one is next. A bracketed query never starts with a lone name. */
 export function takeNames(cursor: Cursor): string[] | undefined {
   const next = new Cursor(cursor.source, cursor.index + 2);
   if (!cursor.sees("(") || !next.sees(",", ")")) return undefined;
-  return cursor.bracketed(() => cursor.list(() => cursor.identifier()));
+  return cursor.columnNames();
 }
 
 export function isDefault({ text }: Source, value: Range): boolean {

@@ -64,7 +64,7 @@ function parseInsert(cursor: Cursor): Parts {
   const byName = cursor.sees("by name");
   cursor.accept("by name", "by position");
   // A query in brackets never starts with a lone name.
-  if (cursor.sees("(") && is(cursor.peek(2), ",", ")")) skipNames(cursor);
+  if (cursor.sees("(") && is(cursor.peek(2), ",", ")")) cursor.columnNames();
   if (cursor.accept("default values")) return { kind: "insert", target, expressions: [] };
   const query = cursor.fragment("VALUES or a query", "returning", "on conflict (", "on conflict do");
   return { kind: "insert", target, expressions: [], query, byName, from: ["(", query, ")"] };
@@ -147,9 +147,9 @@ function parseMergeAction(cursor: Cursor): Range[] {
   cursor.expect("update", "insert");
   cursor.accept("by name", "by position");
   if (!inserts || cursor.accept("*")) return [];
-  if (cursor.sees("(")) skipNames(cursor);
+  if (cursor.sees("(")) cursor.columnNames();
   if (!cursor.accept("values")) return [];
-  return cursor.bracketed(() => cursor.list(() => cursor.fragment("a value", ",")));
+  return cursor.row();
 }
 
 function parseTarget(cursor: Cursor, ...followers: string[]): Pick<Write, "target" | "alias"> {
@@ -160,7 +160,7 @@ function parseTarget(cursor: Cursor, ...followers: string[]): Pick<Write, "targe
 
 function parseAssignments(cursor: Cursor, ...followers: string[]): Range[] {
   return cursor.list(() => {
-    if (cursor.sees("(")) skipNames(cursor);
+    if (cursor.sees("(")) cursor.columnNames();
     else cursor.name();
     cursor.expect("=");
     return cursor.fragment("a value", ",", "returning", ...followers);
@@ -169,8 +169,4 @@ function parseAssignments(cursor: Cursor, ...followers: string[]): Range[] {
 
 function parseWhere(cursor: Cursor): Range[] {
   return cursor.accept("where") ? [cursor.fragment("a condition", "returning")] : [];
-}
-
-function skipNames(cursor: Cursor): void {
-  cursor.bracketed(() => cursor.list(() => cursor.identifier()));
 }

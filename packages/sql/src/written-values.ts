@@ -5,7 +5,7 @@ import type { Source } from "./source.ts";
 import { type Edit, insertAt } from "./splice.ts";
 import type { Range } from "./tokens.ts";
 import type { Write } from "./write.ts";
-import { actionsOf, afterTarget, isDefault, skipTo, takeNames, takeRow, takeValues } from "./write-clauses.ts";
+import { actionsOf, afterTarget, isDefault, skipTo, takeNames, takeValues } from "./write-clauses.ts";
 
 export interface WrittenColumn {
   name: string;
@@ -101,7 +101,7 @@ function partsOf(cursor: Cursor, range: Range): Range[] | undefined {
   const isRow = cursor.accept("row");
   if (!cursor.sees("(") || cursor.sees("( select", "( with", "( from")) return undefined;
   const inner = new Cursor(cursor.source, cursor.index + 1);
-  const parts = takeRow(cursor);
+  const parts = cursor.row();
   const [only, second] = parts;
   if (cursor.peek(-1)?.end !== range.end || !only) return undefined;
   return isRow || second ? parts : partsOf(inner, only);

@@ -3,7 +3,7 @@
  * copy whose footer calls them plain integers, local timestamps and bytes, they can be read whole.
  */
 import { open, rename, rm } from "node:fs/promises";
-import { parseType, quoteText, type SqlType } from "@lakehouse/sql";
+import { parquetScan, parseType, quoteText, type SqlType } from "@lakehouse/sql";
 import type { Engine } from "../engine.ts";
 
 /** A condition on `parquet_schema`. */
@@ -58,8 +58,7 @@ export async function findCutColumns(
   copy: string,
   signal?: AbortSignal,
 ): Promise<string[] | undefined> {
-  const scanOf = (path: string): string => `read_parquet(${quoteText(path)}, hive_partitioning = false)`;
-  const meant = await engine.describe(`FROM ${scanOf(copy)}`, {}, signal);
+  const meant = await engine.describe(`FROM ${parquetScan(copy)}`, {}, signal);
   const counts = `SELECT count(*) FILTER (${nanosecondFields}), count(*) FILTER (type = 'INT96')`;
   const [[marked, int96] = []] = await engine.query(`${counts} FROM parquet_schema(${quoteText(copy)})`, {}, signal);
   // The engine may remember the footer of a path that it has read.
@@ -67,11 +66,12 @@ export async function findCutColumns(
   await rename(copy, unmarked);
   try {
     if (!(await unmarkNanoseconds(unmarked, Number(marked), Number(int96)))) return undefined;
-    const read = await engine.describe(`FROM ${scanOf(unmarked)}`, {}, signal);
+    const scan = parquetScan(unmarked);
+    const read = await engine.describe(`FROM ${scan}`, {}, signal);
     const names = read.map((_, index) => `c${index}`);
     const tests = read.map(({ type }, index) => hasNanoseconds(`c${index}`, type, meant[index]?.type ?? type));
     const list = tests.map((test) => `bool_or(${test ?? "false"})`);
-    const [found = []] = await engine.query(`SELECT ${list} FROM ${scanOf(unmarked)} AS file(${names})`, {}, signal);
+    const [found = []] = await engine.query(`SELECT ${list} FROM ${scan} AS file(${names})`, {}, signal);
     return meant.filter((_, index) => found[index]).map(({ name }) => name);
   } finally {
     await rm(unmarked);

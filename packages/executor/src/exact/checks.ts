@@ -1,7 +1,7 @@
 /** Lets a check that follows a write's steps see the values that the write's new rows stand for. */
 import { readStandIns } from "@lakehouse/engine/faults";
 import type { Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import { applyEdits, type Edit, quoteName, splice, tokenize } from "@lakehouse/sql";
+import { type Edit, edited, quoteName, tokenize } from "@lakehouse/sql";
 import type { Transaction } from "../engines.ts";
 import { positionalNames } from "../guarded-sql.ts";
 import { standInsOf } from "./tries.ts";
@@ -19,7 +19,7 @@ export async function withoutStandIns(transaction: Transaction, { targets }: Wri
         text: `(${await rowsOf(transaction, name)}) AS ${quoteName(table)}`,
       });
   }
-  return splice(check, applyEdits({ start: 0, end: check.length }, edits)).text;
+  return edited(check, edits);
 }
 
 /** The rows that this transaction has written have no snapshot yet. */

@@ -5,11 +5,11 @@
 import type { CommitNote } from "@lakehouse/ducklake";
 import { mayHold, toStandIns } from "@lakehouse/engine/faults";
 import type { Compaction } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import { quoteName, quoteText, quoteValue } from "@lakehouse/sql";
+import { parquetScan, quoteName, quoteText, quoteValue } from "@lakehouse/sql";
 import type { Transaction } from "../engines.ts";
 import { positionalNames } from "../guarded-sql.ts";
 import { isDataFile, loggedFiles } from "../new-files.ts";
-import { groupByColumns, scanOf } from "./files.ts";
+import { groupByColumns } from "./files.ts";
 import { standInsOf } from "./tries.ts";
 import { columnsOf } from "./values.ts";
 
@@ -51,11 +51,11 @@ async function watchForNegativeZeros(transaction: Transaction): Promise<void> {
   const read = await loggedFiles(transaction, "READ");
   if (written.length === 0 || !(await mayHaveZeroInDictionary(transaction, written))) return;
   for (const alike of await groupByColumns(transaction, read.filter(isDataFile))) {
-    const columns = await engine.describe(`FROM ${scanOf(alike)}`, {}, signal);
+    const columns = await engine.describe(`FROM ${parquetScan(alike)}`, {}, signal);
     const watched = columns.flatMap(({ type }, index) =>
       mayHold(type, "zero") ? `count(${toStandIns(type, standInsOf(transaction))?.(`#${index + 1}`)})` : [],
     );
-    if (watched.length > 0) await engine.query(`SELECT ${watched.join(", ")} FROM ${scanOf(alike)}`, {}, signal);
+    if (watched.length > 0) await engine.query(`SELECT ${watched.join(", ")} FROM ${parquetScan(alike)}`, {}, signal);
   }
 }
 

@@ -4,7 +4,7 @@ import { rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type { CommitNote, ExactFile } from "@lakehouse/ducklake";
 import { declareVariants, fieldIds, fieldsOf, fromStandIns, holdsStandIn, type Kind } from "@lakehouse/engine/faults";
-import { type Column, quoteName, quoteText, quoteValue } from "@lakehouse/sql";
+import { type Column, parquetScan, quoteName, quoteText, quoteValue } from "@lakehouse/sql";
 import type { Transaction } from "../engines.ts";
 import { keyOf } from "../new-files.ts";
 import { requireStandIns, standInsOf } from "./tries.ts";
@@ -33,10 +33,6 @@ export async function makeFilesExact(
   return { tokens: kinds.has("token"), exact: { files, zero, mark } };
 }
 
-export function scanOf(files: string[], ...options: string[]): string {
-  return `read_parquet(${[quoteValue(files), "hive_partitioning = false", ...options].join(", ")})`;
-}
-
 /** An update's files have a column of row ids, and those of upkeep have the columns that their rows were written with. */
 export async function groupByColumns({ engine, signal }: Transaction, files: string[]): Promise<string[][]> {
   if (files.length < 2) return files.map((file) => [file]);
@@ -55,13 +51,13 @@ export async function groupByColumns({ engine, signal }: Transaction, files: str
 async function findStandIns(transaction: Transaction, files: string[]): Promise<Finding[]> {
   const { engine, signal } = transaction;
   const standIns = standInsOf(transaction);
-  const columns = await engine.describe(`FROM ${scanOf(files)}`, {}, signal);
+  const columns = await engine.describe(`FROM ${parquetScan(files)}`, {}, signal);
   const tests = [...new Set<Kind>(["token", "variant", ...standIns.kinds])].flatMap((kind) => {
     const conditions = columns.flatMap(({ type }, at) => holdsStandIn(type, kind, standIns)?.(`#${at + 1}`) ?? []);
     return conditions.length > 0 ? { kind, sql: `bool_or(${conditions.join(" OR ")})` } : [];
   });
   if (tests.length === 0) return [];
-  const scan = scanOf(files, "filename = '_ducklake_file'");
+  const scan = parquetScan(files, "filename = '_ducklake_file'");
   const results = tests.map(({ sql }) => sql).join(", ");
   const rows = await engine.query(`SELECT _ducklake_file, ${results} FROM ${scan} GROUP BY 1`, {}, signal);
   return rows.flatMap(([file, ...found]) => {
@@ -110,7 +106,7 @@ async function writeExactly(
     `FIELD_IDS ${fieldIds(fields)}`,
     ...(kinds.includes("zero") ? ["DICTIONARY_SIZE_LIMIT 0"] : []),
   ];
-  const rows = `SELECT ${list.join(", ")} FROM ${scanOf([file])}`;
+  const rows = `SELECT ${list.join(", ")} FROM ${parquetScan([file])}`;
   await engine.query(`COPY (${rows}) TO ${quoteText(path)} (${options.join(", ")})`, {}, signal);
   const variants = fields.filter((_, index) => columns[index]?.type === "VARIANT");
   return declareVariants(path, variants);

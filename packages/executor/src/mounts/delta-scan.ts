@@ -1,7 +1,7 @@
 /** Reads a Delta table through its log, which may name any file at all, and so is checked first. */
 import type { Engine } from "@lakehouse/engine";
 import { areaOf, isPlain, remoteFailed, urlOf } from "@lakehouse/remotes";
-import { quoteText, quoteValue } from "@lakehouse/sql";
+import { parquetScan, quoteText, quoteValue } from "@lakehouse/sql";
 import type { Remote } from "./remote.ts";
 import { outOfReach, type Scan, tableScan } from "./scan.ts";
 
@@ -45,12 +45,9 @@ export function deltaScan(remote: Remote, folder: string, keys: string[]): Scan 
     const parquet = [...urls(".parquet"), ...sidecars.map((key) => urlOf(remote.location, folder + key))];
     const sources = [
       `FROM read_json(${quoteValue(urls(".json"))}, format = 'newline_delimited', hive_partitioning = false, columns = ${quoteValue(actions)})`,
-      ...(parquet.length > 0
-        ? [
-            `SELECT COLUMNS('^(add|sidecar|metaData)$') FROM read_parquet(${quoteValue(parquet)}, hive_partitioning = false, union_by_name = true)`,
-          ]
-        : []),
     ];
+    const checkpoints = parquetScan(parquet, "union_by_name = true");
+    if (parquet.length > 0) sources.push(`SELECT COLUMNS('^(add|sidecar|metaData)$') FROM ${checkpoints}`);
     const out = (path: string): string => `regexp_matches(${path}, ${quoteText(leadsOut)})`;
     const [[astray, misread, schemas] = []] = await engine.query(
       `SELECT

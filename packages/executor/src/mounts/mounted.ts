@@ -5,7 +5,7 @@ import type { MountedDataset } from "@lakehouse/proto/lakehouse/internal/v1/moun
 import { type Dataset, DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { datasetsIn, isPlain, remoteFailed } from "@lakehouse/remotes";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
-import { quoteName } from "@lakehouse/sql";
+import { nullRow, quoteName } from "@lakehouse/sql";
 import type { StoredObject } from "@lakehouse/storage";
 import type { Execution } from "../engines.ts";
 import { type Confinement, clearMetadata, confine } from "./confinement.ts";
@@ -61,10 +61,7 @@ export async function withDatasets<T>(execution: Execution, work: (execution: Ex
   }
 
   async function emptied<Result>(engine: Engine, check: () => Promise<Result>): Promise<Result> {
-    for (const index of scans.keys()) {
-      const nulls = columnsAt(index).map(({ name, type }) => `CAST(NULL AS ${type}) AS ${quoteName(name)}`);
-      await define(engine, index, `SELECT ${nulls.join(", ")}`);
-    }
+    for (const index of scans.keys()) await define(engine, index, nullRow(columnsAt(index)));
     const result = await check();
     for (const [index, query] of queries.entries()) await define(engine, index, query);
     return result;

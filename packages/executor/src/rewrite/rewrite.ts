@@ -6,7 +6,7 @@
 import { rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Rewrite, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import { quoteName, quoteText, type Spliced } from "@lakehouse/sql";
+import { parquetScan, quoteName, quoteText, type Spliced } from "@lakehouse/sql";
 import { cured } from "../cures.ts";
 import type { Transaction } from "../engines.ts";
 import { converted } from "../exact/values.ts";
@@ -50,7 +50,7 @@ async function writeSorted(
   const { columns, partition, keys, range } = orderOf(step);
   const ask = (sql: string) => engine.query(sql, {}, signal);
   const path = join(engine.folder, `${crypto.randomUUID()}.parquet`);
-  const file = `read_parquet(${quoteText(path)}, hive_partitioning = false)`;
+  const file = parquetScan(path);
   async function spansBy(terms: string[], condition = "true"): Promise<Span[]> {
     const spans = await ask(`SELECT min(file_row_number), max(file_row_number) + 1 FROM ${file}
       WHERE ${condition} GROUP BY ${sortKey(terms)} ORDER BY 1`);

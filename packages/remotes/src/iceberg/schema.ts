@@ -1,5 +1,4 @@
 /** How a table's columns are given to Iceberg, whose types are fewer than DuckDB's, with no value changed. Pure. */
-
 import { isDeepStrictEqual } from "node:util";
 import { type Column, castFor, type Json, type SqlType, type TypeSystem, typeFor } from "@lakehouse/sql";
 

@@ -2,7 +2,7 @@
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "../quote.ts";
 import { errorAt, type Source } from "../source.ts";
-import { is, type Token, type TokenKind } from "../tokens.ts";
+import { blockCommentEnd, is, type Token, type TokenKind } from "../tokens.ts";
 
 const maxBytes = 256 * 2 ** 10;
 
@@ -47,13 +47,8 @@ function scan(text: string, start: number): [TokenKind, number] {
 }
 
 function commentEnd(text: string, start: number): number {
-  const mark = /\/\*|\*\//g;
-  mark.lastIndex = start;
-  let depth = 0;
-  for (let found = mark.exec(text); found; found = mark.exec(text)) {
-    depth += found[0] === "/*" ? 1 : -1;
-    if (depth === 0) return mark.lastIndex;
-  }
+  const end = blockCommentEnd(text, start);
+  if (end >= 0) return end;
   throw errorAt(text, start, "SYNTAX_ERROR", "This comment is never closed.");
 }
 

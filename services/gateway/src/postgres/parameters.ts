@@ -1,6 +1,6 @@
 /** Turns a Postgres client's typed parameters into plain values, and casts at their placeholders. Pure. */
 
-import { applyEdits, is, type Json, splice, type Token, tokenize } from "@lakehouse/sql";
+import { edited, is, type Json, type Token, tokenize } from "@lakehouse/sql";
 import { type PostgresType, typeNamed, typeWithOid } from "@lakehouse/sql/postgres";
 import { readArrayBytes, readArrayText } from "./arrays.ts";
 import { fromBinary } from "./binary.ts";
@@ -62,7 +62,7 @@ export function withParameters(sql: string, { tokens, types }: Placeholders, val
     const cast = single.name === "numeric" ? type.cast.replace("DECIMAL", decimalFor(items)) : type.cast;
     return cast ? { ...token, text: `CAST(${token.value} AS ${cast})` } : [];
   });
-  return { text: splice(sql, applyEdits({ start: 0, end: sql.length }, edits)).text, parameters };
+  return { text: edited(sql, edits), parameters };
 }
 
 function forEngine({ name, category }: PostgresType, text: string): string {

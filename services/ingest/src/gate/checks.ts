@@ -2,7 +2,7 @@
 
 import { counted, FileRefusal, type Finding } from "@lakehouse/delimited";
 import { type Engine, isEngineError } from "@lakehouse/engine";
-import { type Check, countFailures, describeCheck, failingRows, quoteName, quoteText } from "@lakehouse/sql";
+import { type Check, countFailures, describeCheck, failingRows, parquetScan, quoteName } from "@lakehouse/sql";
 import { matchName } from "./names.ts";
 
 export interface Checked {
@@ -48,7 +48,7 @@ async function findFailure(
   const missing = given.columns.find((column) => !matchName(column, names));
   if (missing !== undefined) return { summary: `The file has no column ${missing}, for ${demand}.` };
   const check = { ...given, columns: given.columns.map((column) => matchName(column, names) ?? column) };
-  const file = `read_parquet(${quoteText(path)}, hive_partitioning = false)`;
+  const file = parquetScan(path);
   try {
     const count = Number((await query(countFailures(check, file)))[0]?.[0]);
     if (count === 0) return undefined;

@@ -1,15 +1,12 @@
 /** Reads Parquet, and guards against the values that DuckDB would silently change. */
-
 import { join } from "node:path";
 import { refusal, shown } from "@lakehouse/delimited";
 import { type Engine, hasNanoseconds, nanosecondFields } from "@lakehouse/engine";
 import type { SourceColumn } from "@lakehouse/inference";
-import { type Column, castForDownload, downloadedType, quoteText } from "@lakehouse/sql";
+import { type Column, castForDownload, downloadedType, parquetScan, quoteText } from "@lakehouse/sql";
 import { maxColumns, maxNesting } from "./limits.ts";
 import { refuseCutColumns, restore, unmarkedCopy } from "./parquet-nanoseconds.ts";
 import type { Source } from "./source.ts";
-
-const scanOf = (path: string): string => `read_parquet(${quoteText(path)}, hive_partitioning = false)`;
 
 export async function openParquet(
   given: string,
@@ -22,7 +19,7 @@ export async function openParquet(
   const fieldsWhere = async (condition: string): Promise<string[]> =>
     (await ask(`SELECT name FROM parquet_schema(${quoteText(given)}) WHERE ${condition}`)).flat().map(String);
 
-  const original = await engine.describe(`FROM ${scanOf(given)}`, {}, signal);
+  const original = await engine.describe(`FROM ${parquetScan(given)}`, {}, signal);
   if (original.length > maxColumns) throw refusal(`The file has more than ${maxColumns} columns.`);
   const [wide] = await fieldsWhere("precision > 38");
   if (wide) throw refusal({ column: wide, reason: "A table can't hold decimals of more than 38 digits." }, "Use text.");
@@ -38,9 +35,9 @@ export async function openParquet(
   const int96 = isFlat ? legacy.length : 0;
   const path = marked + int96 > 0 ? await unmarkedCopy(given, join(folder, "unmarked"), marked, int96) : given;
   if (!isFlat) await refuseCutColumns(path, join(folder, "checked"), engine, signal);
-  const described = await engine.describe(`FROM ${scanOf(path)}`, {}, signal);
+  const described = await engine.describe(`FROM ${parquetScan(path)}`, {}, signal);
   const names = described.map((_, index) => `c${index}`);
-  const relation = `(SELECT file_row_number + 1 AS line, ${names} FROM ${scanOf(path)} AS file(${names}))`;
+  const relation = `(SELECT file_row_number + 1 AS line, ${names} FROM ${parquetScan(path)} AS file(${names}))`;
 
   const columns: SourceColumn[] = [];
   for (const [index, { name, type }] of described.entries()) {

@@ -1,5 +1,4 @@
 /** Casts that give wrong values, each with other SQL that gives the right one. */
-
 import { isDeepStrictEqual } from "node:util";
 import { foldName, quoteName, variantAsJson } from "@lakehouse/sql";
 import type { TreeNode } from "../tree.ts";

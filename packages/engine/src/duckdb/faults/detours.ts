@@ -4,7 +4,7 @@
  */
 
 import type { Range, Source } from "@lakehouse/sql";
-import { applyEdits, Cursor, type Edit, insertAt, parseWrite, placeholders, quoteName, splice } from "@lakehouse/sql";
+import { Cursor, type Edit, edited, insertAt, parseWrite, placeholders, quoteName } from "@lakehouse/sql";
 import type { TreeNode } from "../tree.ts";
 import { castDetour } from "./casts.ts";
 import { detoursIn } from "./functions.ts";
@@ -33,10 +33,6 @@ export function wrapping(wraps: Wrap[]): Edit[] {
     ...outerFirst.toReversed().map((wrap) => insertAt(wrap.end, half(wrap, 1))),
     ...outerFirst.map((wrap) => insertAt(wrap.start, half(wrap, 0))),
   ];
-}
-
-export function edited(text: string, edits: Edit[]): string {
-  return splice(text, applyEdits({ start: 0, end: text.length }, edits)).text;
 }
 
 /**
@@ -77,7 +73,7 @@ export async function placeDetours(
   const numbered = placeholders(source.tokens).map(([token, name]) => ({ ...token, text: ` $${name} ` }));
   function textOf(range: Range): string {
     const inner = wraps.filter(({ start, end }) => start >= range.start && end <= range.end);
-    return splice(source.text, applyEdits(range, [...wrapping(inner), ...names, ...numbered])).text;
+    return edited(source.text, [...wrapping(inner), ...names, ...numbered], range);
   }
   const repeats = placed.flatMap(
     ({ site: { call, operand, clausesAt = 0, isDistinct = false }, repeat }): Wrap | [] => {

@@ -1,7 +1,7 @@
 import { DuckDBInstance } from "@duckdb/node-api";
+import { edited } from "@lakehouse/sql";
 import { afterAll, expect, test } from "vitest";
 import { readTree } from "../json.ts";
-import { edited } from "./detours.ts";
 import { diagnose } from "./diagnosis.ts";
 import { nodesIn } from "./plan-nodes.ts";
 

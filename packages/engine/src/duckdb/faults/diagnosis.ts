@@ -1,6 +1,6 @@
 /** Works out from a statement's bound plan which cures it needs, to avoid the engine's known faults. */
 
-import { type Edit, is, type Source, sourceOf } from "@lakehouse/sql";
+import { type Edit, edited, is, type Source, sourceOf } from "@lakehouse/sql";
 import type { TreeNode } from "../tree.ts";
 import {
   boundWholeFrames,
@@ -9,16 +9,7 @@ import {
   standInsForOrdinality,
   tagPartitions,
 } from "./clauses.ts";
-import {
-  type Bind,
-  type Bound,
-  edited,
-  type Manner,
-  placeDetours,
-  type Wrap,
-  wrapInsertedQuery,
-  wrapping,
-} from "./detours.ts";
+import { type Bind, type Bound, type Manner, placeDetours, type Wrap, wrapInsertedQuery, wrapping } from "./detours.ts";
 import { failNullOffsets, mayHaveNullOffset } from "./frames.ts";
 import { detoursIn } from "./functions.ts";
 import { mayCopyScans } from "./history.ts";

@@ -103,7 +103,7 @@ function assignedIn(source: Source): Range[] {
   if (!query) return expressions;
   cursor.index = source.tokens.findIndex(({ start }) => start === query.start);
   if (!cursor.accept("values")) return [];
-  return cursor.list(() => cursor.bracketed(() => cursor.list(() => cursor.fragment("a value", ",")))).flat();
+  return cursor.list(() => cursor.row()).flat();
 }
 
 /** What stands before IS. */

@@ -7,7 +7,6 @@
  *
  * Before the commit, the files that hold stand-ins are written again with the values themselves.
  */
-
 import { randomBytes, randomInt } from "node:crypto";
 import { type Conversion, convertLeaves, type LeafConversions, parseType, quoteText } from "@lakehouse/sql";
 import { encodeVariant, variantStruct } from "./variant-encoding.ts";

@@ -1,15 +1,14 @@
 /** Spells out, in a write's own text, the defaults that DuckLake would not apply. The guard then checks them with the rest. */
 import { ignoredDefaults } from "@lakehouse/engine/faults";
 import {
-  applyEdits,
   Cursor,
   defaultEdits,
+  edited,
   inlineParameters,
   parseWrite,
   queryByName,
   readSource,
   type Source,
-  splice,
   type Write,
 } from "@lakehouse/sql";
 import { Expansion } from "../guard/expansion.ts";
@@ -26,7 +25,7 @@ export async function withSpeltDefaults(request: Request, write: Write): Promise
   const supplied = spelt.length > 0 ? await suppliedColumns(request) : [];
   const edits = defaultEdits(request.source, write, { columns, spelt, supplied });
   if (edits.length === 0) return [request, write];
-  const source = sourceOf(splice(text, applyEdits({ start: 0, end: text.length }, edits)).text);
+  const source = sourceOf(edited(text, edits));
   return [{ ...request, source }, parseWrite(new Cursor(source))];
 }
 

@@ -3,11 +3,11 @@ import { datasetView } from "@lakehouse/plans";
 import type { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import type { CsvOptions } from "@lakehouse/remotes";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type Column, quoteName } from "@lakehouse/sql";
+import { type Column, nullRow, quoteName } from "@lakehouse/sql";
 import { denied, mayRead } from "../governance/access.ts";
 import { actorById } from "../governance/actors.ts";
 import { mayUse, type RemoteRules, remoteOf, requireAnswering } from "../governance/remotes.ts";
-import { type Expansion, type Scope, standIn } from "./expansion.ts";
+import type { Expansion, Scope } from "./expansion.ts";
 import { fullName, type Place } from "./resolve.ts";
 
 /** As its view's definition keeps it. */
@@ -35,7 +35,7 @@ export function expandDataset(
   const { schema } = place;
   const name = fullName(place);
   if (at) throw new LakehouseError("VERSION_NOT_FOUND", `"${name}" is mounted, so Lakehouse has no history of it.`);
-  if (expansion.standIns) return expansion.hoist(standIn(stored.columns));
+  if (expansion.standIns) return expansion.hoist(nullRow(stored.columns));
 
   const remote = remoteOf(context.project, schema);
   const owner = actorById(context.governance, schema.ownerId);

@@ -1,9 +1,7 @@
 /** Edits that make each DESCRIBE and SUMMARIZE a plain query, which a WITH clause can stand before. Pure. */
 import type { TableShape } from "@lakehouse/ducklake";
 import { ignoredDefaults, summarizedAverage } from "@lakehouse/engine/faults";
-import { Cursor, type Edit, insertAt, is, type Piece, quoteValue, type Source } from "@lakehouse/sql";
-
-export const describeWords = ["describe", "desc", "summarize", "show"];
+import { Cursor, describeWords, type Edit, insertAt, is, type Piece, quoteValue, type Source } from "@lakehouse/sql";
 
 /** DuckLake gives a column without a default the text NULL, and knows of no nested column's default. */
 function described(table: TableShape | undefined): string {

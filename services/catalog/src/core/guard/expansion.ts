@@ -5,9 +5,9 @@
  * or CTEs, and they lie outside the caller's expressions, whose text an error or a column's name can show.
  */
 
-import type { ColumnShape, Snapshot, TableShape } from "@lakehouse/ducklake";
+import type { Snapshot, TableShape } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName, type Json, maxStatementBytes, quoteName, type Source } from "@lakehouse/sql";
+import { foldName, type Json, maxStatementBytes, nullRow, quoteName, type Source } from "@lakehouse/sql";
 import type { EffectivePolicy } from "../governance/effective-policy.ts";
 import type { Actor, SchemaRules } from "../governance/state.ts";
 import type { ProjectContext } from "./context.ts";
@@ -120,7 +120,7 @@ export class Expansion {
 
   /** The name by which the engine finds a table. The caller adds the `AT` of a past one. */
   tableName(table: TableShape): string {
-    if (this.standIns) return this.hoist(standIn(table.columns));
+    if (this.standIns) return this.hoist(nullRow(table.columns));
     this.scans.push({ schema: foldName(table.schema.name), table: foldName(table.name), shape: table });
     return quoteName(this.context.project.name, table.schema.name, table.name);
   }
@@ -133,8 +133,4 @@ export class Expansion {
   complete(query: string): string {
     return this.ctes.length > 0 ? `WITH ${this.ctes.join(", ")} ${query}` : query;
   }
-}
-
-export function standIn(columns: Pick<ColumnShape, "name" | "type">[]): string {
-  return `SELECT ${columns.map(({ name, type }) => `CAST(NULL AS ${type}) AS ${quoteName(name)}`).join(", ")}`;
 }

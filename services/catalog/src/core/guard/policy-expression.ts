@@ -1,20 +1,20 @@
 /** Checks and rewrites one expression of a policy: a filter, or a mask. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import {
-  applyEdits,
   type Column,
   type Edit,
+  edited,
   foldName,
   is,
+  nullRow,
   quoteName,
   readSource,
   type Source,
-  splice,
   tokenize,
 } from "@lakehouse/sql";
 import { actorById } from "../governance/actors.ts";
 import type { Actor } from "../governance/state.ts";
-import { Expansion, nobody, type Scope, standIn } from "./expansion.ts";
+import { Expansion, nobody, type Scope } from "./expansion.ts";
 import { fullName, type Place } from "./resolve.ts";
 import { rewrite } from "./rewrite.ts";
 
@@ -44,7 +44,7 @@ export function readExpression(expression: string): Source {
     if (!word || !is(token, "@") || word.start !== token.end || !is(word, ...placeholders)) return [];
     return [{ start: token.start, end: word.end, text: ` $${word.value} ` }];
   });
-  return readSource(splice(text, applyEdits({ start: 0, end: text.length }, edits)).text);
+  return readSource(edited(text, edits));
 }
 
 /**
@@ -62,7 +62,7 @@ export async function ruleSql(expansion: Expansion, row: Row, expression: string
   // WHERE takes no aggregate, window or unnest.
   const probe = (tried: string): string =>
     trial.complete(
-      `SELECT ${tried} FROM (${standIn(row.columns)}) AS ${quoteName(row.place.name)} WHERE ${tried} IS NULL`,
+      `SELECT ${tried} FROM (${nullRow(row.columns)}) AS ${quoteName(row.place.name)} WHERE ${tried} IS NULL`,
     );
   const [result, ...others] = await parser.describe(probe(typed(bare)));
   if (others.length > 0) throw invalid("An expression must give one value.");
@@ -123,5 +123,5 @@ async function rewriteExpression(
   const bound = source.tokens.flatMap((token) =>
     token.kind === "parameter" ? [{ ...token, text: values[token.value]?.() ?? "" }] : [],
   );
-  return `(${splice(source.text, applyEdits(whole, [...edits, ...bound])).text})`;
+  return `(${edited(source.text, [...edits, ...bound])})`;
 }

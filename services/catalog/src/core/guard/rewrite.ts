@@ -8,7 +8,9 @@ import type { Outline, Relation } from "@lakehouse/sql";
 import {
   applyEdits,
   Cursor,
+  describeWords,
   type Edit,
+  edited,
   endangeredSpace,
   errorAt,
   foldName,
@@ -25,7 +27,7 @@ import {
   tokenIndexAt,
 } from "@lakehouse/sql";
 import { keepNames, requalifyColumns } from "./column-names.ts";
-import { describeWords, descriptionEdits } from "./descriptions.ts";
+import { descriptionEdits } from "./descriptions.ts";
 import type { Expansion, Scope } from "./expansion.ts";
 import { inspect } from "./inspect.ts";
 import { listingEdits } from "./listings.ts";
@@ -105,7 +107,7 @@ export async function rewriteStored(expansion: Expansion, sql: string, scope: Sc
   const source = readSource(sql);
   const whole = { start: 0, end: source.text.length };
   const { edits } = await rewrite(expansion, source, [whole], scope);
-  return splice(source.text, applyEdits(whole, edits)).text;
+  return edited(source.text, edits);
 }
 
 /** Makes the edits to a query or a write, and puts the expansion's CTEs at its head. */

@@ -1,7 +1,6 @@
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type Column, is, parseStatement, readSource } from "@lakehouse/sql";
+import { type Column, describeWords, is, parseStatement, readSource } from "@lakehouse/sql";
 import type { ProjectContext } from "../../core/guard/context.ts";
-import { describeWords } from "../../core/guard/descriptions.ts";
 import { Expansion, type Scope } from "../../core/guard/expansion.ts";
 import { rewriteQuery } from "../../core/guard/rewrite.ts";
 

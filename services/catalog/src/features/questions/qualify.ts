@@ -1,4 +1,4 @@
-import { applyEdits, foldName, insertAt, readSource, splice } from "@lakehouse/sql";
+import { edited, foldName, insertAt, readSource } from "@lakehouse/sql";
 import type { Parser } from "../../core/guard/parser.ts";
 import type { TableDescription } from "./relevance.ts";
 
@@ -10,5 +10,5 @@ export async function withSchemas(parser: Parser, shown: TableDescription[], sql
     const [table, rival] = shown.filter(({ name }) => name === foldName(parts.join(".")));
     return table && !rival ? [insertAt(offset, `${table.schema}.`)] : [];
   });
-  return splice(sql, applyEdits({ start: 0, end: sql.length }, edits)).text;
+  return edited(sql, edits);
 }
