@@ -12,7 +12,7 @@ import { attemptOf, commit, commitSteps, type Ending, overtaken, receiptOf, type
 import type { Checkout, Execution, Transaction } from "./engines.ts";
 import { withStandIns } from "./exact/tries.ts";
 import { changeExactly } from "./exact/values.ts";
-import { runGuarded } from "./guarded-sql.ts";
+import { runGuarded, tableName } from "./guarded-sql.ts";
 import { checkBoundPlan } from "./plan-check.ts";
 
 interface Waiting extends PromiseWithResolvers<Receipt> {
@@ -27,12 +27,8 @@ export function createAppender(writer: Writer): (execution: Execution, write: Wr
   const queues = new Map<string, Set<Waiting>>();
 
   return async (execution, write) => {
-    const key = JSON.stringify([
-      execution.project.name,
-      write.targets[0]?.schema,
-      write.targets[0]?.table,
-      write.append?.columns,
-    ]);
+    const [target] = write.targets;
+    const key = JSON.stringify([execution.project.name, target?.schema, target?.table, write.append?.columns]);
     const queue = queues.get(key) ?? new Set();
     const own: Waiting = { execution, write, ...Promise.withResolvers<Receipt>() };
     queues.set(key, queue.add(own));
@@ -82,14 +78,11 @@ async function appendAll(writer: Writer, batch: Waiting[], held: Held): Promise<
   return writer.engines.borrow(execution, "write", async (checkout) => {
     const staged = await stage(checkout, batch);
     if (staged.length === 0) return [];
+    const sql = `INSERT INTO ${tableName(execution, first.write.targets[0])} FROM ${quoteName(...appendedRows)}`;
     const insert = async (transaction: Transaction): Promise<[Waiting, Ending][]> => {
-      const { schema = "", table = "" } = first.write.targets[0] ?? {};
       const statements = staged.map(([{ execution: each }, rowCount]) => ({ plan: each.plan, rowCount }));
       const failure = await commit(transaction, held, true, async () => {
-        await changeExactly(
-          { ...transaction, parameters: {} },
-          `INSERT INTO ${quoteName(execution.project.name, schema, table)} FROM ${quoteName(...appendedRows)}`,
-        );
+        await changeExactly({ ...transaction, parameters: {} }, sql);
         if (staged.some(([each]) => each.execution.signal.aborted)) throw overtaken();
         return statements;
       });
@@ -115,10 +108,8 @@ async function stage(checkout: Checkout, batch: Waiting[]): Promise<[Waiting, ro
       const [catalog, schema, table] = appendedRows;
       const only = { targets: [{ schema, table }], sources: [], stagedKey: "", plainValues: true };
       await checkBoundPlan({ ...checkout, parameters }, only, sql, catalog);
-      staged.push([
-        each,
-        await runGuarded(["", sql, ""], (text) => engine.ask("change", { sql: text, parameters }, signal)),
-      ]);
+      const change = (text: string) => engine.ask("change", { sql: text, parameters }, signal);
+      staged.push([each, await runGuarded(["", sql, ""], change)]);
     } catch (error) {
       if (!engine.fit) throw error;
       each.reject(isEngineError(error) ? named(error, each.write) : error);

@@ -3,20 +3,20 @@ import type { ColumnRules } from "@lakehouse/ducklake";
 import { isNullByValue } from "@lakehouse/engine/faults";
 import type { ColumnRule, Plan, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { parquetScan, quoteName } from "@lakehouse/sql";
+import { parquetScan } from "@lakehouse/sql";
 import type { Transaction } from "./engines.ts";
+import { tableName } from "./guarded-sql.ts";
 import { isDataFile } from "./new-files.ts";
 
 /** Checks that the default is valid, and that a new NOT NULL holds for all rows. A trigger stores it at commit. */
 export async function checkColumnRule(transaction: Transaction, { targets }: Write, rule: ColumnRule): Promise<void> {
-  const { engine, project, signal } = transaction;
+  const { engine, signal } = transaction;
   if (rule.defaultSql && literalIn(rule.defaultSql) === undefined) {
     // One that a plain table refuses, such as an aggregate, would fail every INSERT.
     await engine.query(`CREATE TEMP TABLE tried (c VARCHAR DEFAULT (${rule.defaultSql}))`, {}, signal);
     await engine.query("DROP TABLE temp.tried");
   }
-  const { schema = "", table = "" } = targets[0] ?? {};
-  if (!rule.verify || !(await holdsNull(transaction, quoteName(project.name, schema, table), rule.column))) return;
+  if (!rule.verify || !(await holdsNull(transaction, tableName(transaction, targets[0]), rule.column))) return;
   throw new LakehouseError("CONSTRAINT_VIOLATED", `Column "${rule.column}" has NULL values, so it can't be NOT NULL.`, {
     hint: "Fill them with UPDATE first, or give a new column a DEFAULT.",
   });

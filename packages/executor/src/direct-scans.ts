@@ -25,12 +25,7 @@ export type DirectScans = (execution: Execution, read: Read, versions: Versions)
 export function createDirectScans(ledger: Queryable): DirectScans {
   const known = new LRUCache<string, Promise<string[] | undefined>>({ max: 10_000 });
 
-  function filesOf(
-    project: string,
-    tableId: number,
-    version: number | undefined,
-    snapshotId: number,
-  ): Promise<string[] | undefined> {
+  function filesOf(project: string, tableId: number, version: number | undefined, snapshotId: number) {
     const key = `${project} ${tableId} ${version}`;
     const files = known.get(key) ?? plainFiles(ledger, project, tableId, snapshotId);
     if (!known.has(key)) known.set(key, files);

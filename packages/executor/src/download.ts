@@ -17,7 +17,7 @@ import {
 } from "@lakehouse/sql";
 import type { Transaction } from "./engines.ts";
 import { fingerprintFile } from "./file-fingerprint.ts";
-import { positionalNames, runGuarded } from "./guarded-sql.ts";
+import { type Enclosed, positionalNames, queryGuarded } from "./guarded-sql.ts";
 import { jsonRow } from "./json-text.ts";
 import { postgresCells } from "./postgres-text.ts";
 
@@ -37,9 +37,9 @@ export async function download(
   sql: Spliced,
   columns: Column[],
   delivery: FileDelivery & { ordered: boolean },
-  maxBytes: number,
 ): Promise<Download> {
-  const { engine, parameters, signal } = transaction;
+  const { engine, settings } = transaction;
+  const maxBytes = settings.LAKEHOUSE_SPILL_LIMIT;
   const path = join(engine.folder, `${crypto.randomUUID()}.result`);
   const { header, list, options } = layout(columns, delivery);
   const tooLarge = new AbortController();
@@ -52,9 +52,9 @@ export async function download(
   const watch = setInterval(checkSize, 200);
   try {
     const after = `) AS result(${positionalNames(columns)})) TO ${quoteText(path)} (${options})`;
-    const [[rowCount] = []] = await runGuarded([`COPY (SELECT ${list} FROM (`, sql, after], (text) =>
-      engine.query(text, parameters, AbortSignal.any([signal, tooLarge.signal])),
-    );
+    const signal = AbortSignal.any([transaction.signal, tooLarge.signal]);
+    const copy: Enclosed = [`COPY (SELECT ${list} FROM (`, sql, after];
+    const [[rowCount] = []] = await queryGuarded({ ...transaction, signal }, copy);
     const parquet = delivery.format === FileFormat.PARQUET;
     if (parquet) await declareVariants(path, variantsAmong(distinctColumns(columns)));
     const sizeBytes = Buffer.byteLength(header) + (await checkSize());

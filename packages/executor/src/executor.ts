@@ -53,14 +53,13 @@ export async function startExecutor(
   const storage = openStorage(settings);
   const ledger = openDatabase(settings.LAKEHOUSE_DUCKLAKE_URL, { size: 6 });
   const maxHolders = 4 * engineCount(settings);
-  const lockSessions = openDatabase(settings.LAKEHOUSE_DUCKLAKE_URL, { size: maxHolders, options: lockSessionOptions });
+  const openSessions = (size: number): Database =>
+    openDatabase(settings.LAKEHOUSE_DUCKLAKE_URL, { size, options: lockSessionOptions });
+  const lockSessions = openSessions(maxHolders);
   const engines = createEngines(settings, ledger, storage);
   const writer = { engines, ledger, locks: createTableLocks(lockSessions, maxHolders) };
   const append = createAppender(writer);
-  const exportSessions = openDatabase(settings.LAKEHOUSE_DUCKLAKE_URL, {
-    size: engineCount(settings),
-    options: lockSessionOptions,
-  });
+  const exportSessions = openSessions(engineCount(settings));
   const exporting = createExporter(engines, createLockLeases(exportSessions, engineCount(settings)));
   let read = createReader(settings, ledger, engines);
   const running = new Map<Promise<Result>, string>();
@@ -92,10 +91,8 @@ export async function startExecutor(
     await engines.prepare(execution);
     // An idempotency key must be looked up under the table's lock, so a write that has one never shares a commit.
     const shares = work.value.append && !work.value.idempotency;
-    return {
-      outcome: outcomeOf(await (shares ? append(execution, work.value) : runWrite(writer, execution, work.value))),
-      data: [],
-    };
+    const receipt = await (shares ? append(execution, work.value) : runWrite(writer, execution, work.value));
+    return { outcome: outcomeOf(receipt), data: [] };
   }
 
   return {
@@ -107,20 +104,15 @@ export async function startExecutor(
       const limit = new AbortController();
       const timer = setTimeout(() => limit.abort(pastTimeLimit(plan)), plan.timeLimitMs);
       const limited = withLimits(settings, plan);
-      const result = withDatasets(
-        { plan, project, root, settings: limited, signal: AbortSignal.any([hangUp, limit.signal]) },
-        perform,
-      );
+      const signal = AbortSignal.any([hangUp, limit.signal]);
+      const result = withDatasets({ plan, project, root, settings: limited, signal }, perform);
       running.set(result, project.name);
       try {
         return await result;
       } catch (error) {
         if (!isEngineError(error)) throw error;
-        throw place(
-          explainFailure(error, limited, [root.url("_"), `${settings.LAKEHOUSE_SCRATCH_DIR}/engine-`]),
-          error,
-          plan,
-        );
+        const ownPlaces = [root.url("_"), `${settings.LAKEHOUSE_SCRATCH_DIR}/engine-`];
+        throw place(explainFailure(error, limited, ownPlaces), error, plan);
       } finally {
         clearTimeout(timer);
         running.delete(result);

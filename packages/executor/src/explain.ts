@@ -2,7 +2,7 @@
 import { Explain } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { inlineRows, type Json, type Spliced } from "@lakehouse/sql";
 import type { Transaction } from "./engines.ts";
-import { runGuarded } from "./guarded-sql.ts";
+import { queryGuarded } from "./guarded-sql.ts";
 
 interface Operator {
   name?: string;
@@ -44,15 +44,10 @@ const shownDetails = [
 ];
 
 /** A query that gives the plan's rows. */
-export async function explain(
-  { engine, plan, parameters, signal }: Transaction,
-  sql: Spliced,
-  mode: Explain,
-): Promise<Spliced> {
+export async function explain(transaction: Transaction, sql: Spliced, mode: Explain): Promise<Spliced> {
   const analyzed = mode === Explain.ANALYZE;
-  const [[, json] = []] = await runGuarded([`EXPLAIN (${analyzed ? "ANALYZE, " : ""}FORMAT json) `, sql, ""], (text) =>
-    engine.query(text, parameters, signal),
-  );
+  const verb = `EXPLAIN (${analyzed ? "ANALYZE, " : ""}FORMAT json) `;
+  const [[, json] = []] = await queryGuarded(transaction, [verb, sql, ""]);
   const parsed = JSON.parse(String(json));
   const operators: Row[] = [];
   flatten(analyzed ? parsed.children?.[0]?.children?.[0] : parsed[0], 0, operators);
@@ -65,23 +60,17 @@ export async function explain(
     time_ms: milliseconds(parsed.latency),
   };
   // Even the order of joins follows from statistics of rows that the caller may not see.
-  const rows: Row[] = plan.restricted
-    ? [
-        {
-          ...whole,
-          detail: "The plan is not shown, because the statement reads through a policy or a view that hides data.",
-        },
-      ]
-    : [
-        {
-          ...whole,
-          estimated_rows: operators[0]?.estimated_rows,
-          rows_scanned: total("rows_scanned"),
-          files_opened: total("files_opened"),
-        },
-        ...operators,
-      ];
-  return { text: inlineRows(columns, rows), spans: [] };
+  if (transaction.plan.restricted) {
+    const detail = "The plan is not shown, because the statement reads through a policy or a view that hides data.";
+    return { text: inlineRows(columns, [{ ...whole, detail }]), spans: [] };
+  }
+  const statement = {
+    ...whole,
+    estimated_rows: operators[0]?.estimated_rows,
+    rows_scanned: total("rows_scanned"),
+    files_opened: total("files_opened"),
+  };
+  return { text: inlineRows(columns, [statement, ...operators]), spans: [] };
 }
 
 function flatten(operator: Operator | undefined, parent: number, rows: Row[]): void {

@@ -7,7 +7,7 @@ import { castForDelta, quoteName, quoteText } from "@lakehouse/sql";
 import { cured } from "./cures.ts";
 import { exactParquet } from "./download.ts";
 import type { Transaction } from "./engines.ts";
-import { positionalNames, runGuarded } from "./guarded-sql.ts";
+import { type Enclosed, positionalNames, queryGuarded } from "./guarded-sql.ts";
 import type { Result } from "./read.ts";
 
 type Entries<Value> = { key: string; value: Value }[];
@@ -26,7 +26,7 @@ export async function writeExport(
   transaction: Transaction,
   { sql, columns, prefix, fileBytes, partitionColumns }: Export,
 ): Promise<Result["outcome"]> {
-  const { engine, root, signal, settings, snapshotId } = transaction;
+  const { root, settings, snapshotId } = transaction;
   if (!sql) throw new Error("The plan's export is incomplete.");
   const folder = dirname(prefix);
   if (settings.LAKEHOUSE_STORAGE_DIR) await mkdir(root.url(folder), { recursive: true });
@@ -43,10 +43,8 @@ export async function writeExport(
     "RETURN_STATS",
   ];
   const after = `) AS result(${positionalNames(columns)})) TO ${quoteText(root.url(folder))} (${options.join(", ")})`;
-  const query = await cured(transaction, sql);
-  const written = (await runGuarded([`COPY (SELECT ${list.join(", ")} FROM (`, query, after], (text) =>
-    engine.query(text, {}, signal),
-  )) as Written[];
+  const copy: Enclosed = [`COPY (SELECT ${list.join(", ")} FROM (`, await cured(transaction, sql), after];
+  const written = (await queryGuarded({ ...transaction, parameters: {} }, copy)) as Written[];
 
   const files = written.map(([path, rows, bytes, , statistics, partition]): ExportedFile => {
     const byColumn = new Map(statistics.map(({ key, value }) => [key, value]));

@@ -39,10 +39,8 @@ export function createExporter(engines: Engines, lease: LeaseLocks): Exporter {
 
 export async function runExport(exporting: Exporter, execution: Execution, work: Export): Promise<Result> {
   try {
-    return {
-      outcome: await exporting(execution, work.tableIds.map(Number), (checkout) => writeExport(checkout, work)),
-      data: [],
-    };
+    const outcome = await exporting(execution, work.tableIds.map(Number), (checkout) => writeExport(checkout, work));
+    return { outcome, data: [] };
   } catch (error) {
     // The sharing service later sweeps up any objects that this fails to delete.
     await removeWhere(execution.root, work.prefix, () => true).catch(() => {});

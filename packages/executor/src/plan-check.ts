@@ -5,7 +5,7 @@ import type { ObjectName } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb"
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, inlineParameters, type Spliced } from "@lakehouse/sql";
 import type { Checkout } from "./engines.ts";
-import { runGuarded } from "./guarded-sql.ts";
+import { queryGuarded } from "./guarded-sql.ts";
 
 type Authorised = { targets: Named[]; sources: Named[]; stagedKey: string; plainValues: boolean };
 type Named = Pick<ObjectName, "schema" | "table">;
@@ -31,7 +31,7 @@ export async function checkBoundPlan(
   } catch (cause) {
     if (!isEngineError(cause, "Guard")) throw cause;
     // Most often the statement doesn't bind at all, and then its own error says why.
-    await runGuarded(["EXPLAIN ", sql, ""], (text) => engine.query(text, parameters, signal));
+    await queryGuarded(checkout, ["EXPLAIN ", sql, ""]);
     throw new LakehouseError("STATEMENT_NOT_ALLOWED", "The engine's plan for this write can't be checked.");
   }
   if (!isAuthorised(touched, catalog, write, write.stagedKey && root.url(write.stagedKey))) {
@@ -50,12 +50,10 @@ function isAuthorised(
   { targets, sources }: Pick<Authorised, "targets" | "sources">,
   stagedFile: string,
 ): boolean {
-  const among =
-    (allowed: Named[]) =>
-    (name: string[]): boolean => {
-      const [catalog, schema, table] = name.map(foldName);
-      return catalog === project && allowed.some((each) => each.schema === schema && each.table === table);
-    };
+  const among = (allowed: Named[]) => (name: string[]) => {
+    const [catalog, schema, table] = name.map(foldName);
+    return catalog === project && allowed.some((each) => each.schema === schema && each.table === table);
+  };
   return (
     written.every(among(targets)) &&
     scanned.every(among([...targets, ...sources])) &&

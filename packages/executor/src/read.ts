@@ -7,7 +7,7 @@ import { type Cures, cured, findCures } from "./cures.ts";
 import { download } from "./download.ts";
 import type { Transaction } from "./engines.ts";
 import { explain } from "./explain.ts";
-import { positionalNames, runGuarded } from "./guarded-sql.ts";
+import { describeGuarded, positionalNames, runGuarded } from "./guarded-sql.ts";
 import { jsonRow } from "./json-text.ts";
 import { postgresCells } from "./postgres-text.ts";
 
@@ -38,7 +38,7 @@ export async function runRead(
   if (!form?.case) throw new Error("The plan's read is incomplete.");
   const written = read.explain ? await explain(transaction, await cured(transaction, query), read.explain) : query;
   const bound = known?.get(read.columnsKey) ?? {
-    columns: await runGuarded(["", written, ""], (text) => engine.describe(text, parameters, signal)),
+    columns: await describeGuarded(transaction, written),
     cures: await findCures(transaction, written),
   };
   if (read.columnsKey) known?.set(read.columnsKey, bound);
@@ -48,13 +48,8 @@ export async function runRead(
   if (form.case === "columns") return { outcome, data: [] };
   const sql = await cured(transaction, written, cures);
   if (form.case === "file") {
-    const { rowCount, sizeBytes, fingerprint, data } = await download(
-      transaction,
-      sql,
-      columns,
-      { ...form.value, ordered },
-      transaction.settings.LAKEHOUSE_SPILL_LIMIT,
-    );
+    const delivery = { ...form.value, ordered };
+    const { rowCount, sizeBytes, fingerprint, data } = await download(transaction, sql, columns, delivery);
     return { outcome: { ...outcome, rowCount: BigInt(rowCount), sizeBytes: BigInt(sizeBytes), fingerprint }, data };
   }
   const { maxRows } = form.value;

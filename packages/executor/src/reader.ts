@@ -41,12 +41,8 @@ export function createReader(settings: ExecutorSettings, ledger: Database, engin
   return async (execution, read) => {
     const { plan, project, signal } = execution;
     await engines.prepare(execution);
-    const at = (snapshotId: unknown): Promise<Versions> =>
-      versionsAt(
-        project.name,
-        Number(snapshotId),
-        read.scans.map(({ tableId }) => Number(tableId)),
-      );
+    const tableIds = read.scans.map(({ tableId }) => Number(tableId));
+    const at = (snapshotId: unknown): Promise<Versions> => versionsAt(project.name, Number(snapshotId), tableIds);
     const versions = await at(plan.snapshotId);
     if (versions.shapeId > plan.snapshotId) await requireFresh(ledger, execution, versions.id);
     if (!read.resultKey) return run(execution, read, versions);
@@ -56,12 +52,7 @@ export function createReader(settings: ExecutorSettings, ledger: Database, engin
       // DuckLake reads its newest snapshot, at which a table may already have changed again.
       return { result, fitsKey: String((await at(result.outcome.snapshotId)).tables) === String(versions.tables) };
     });
-    return {
-      ...kept,
-      outcome: {
-        ...kept.outcome,
-        snapshotId: BigInt(Math.max(Number(kept.outcome.snapshotId), versions.id)),
-      } as Result["outcome"],
-    };
+    const snapshotId = BigInt(Math.max(Number(kept.outcome.snapshotId), versions.id));
+    return { ...kept, outcome: { ...kept.outcome, snapshotId } as Result["outcome"] };
   };
 }

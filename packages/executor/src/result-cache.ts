@@ -1,5 +1,5 @@
 /** Keeps results up to a size in bytes, and runs identical reads that are in flight once. */
-import { addAbortListener } from "node:events";
+import { untilAborted } from "@lakehouse/runtime";
 import { LRUCache } from "lru-cache";
 import type { Result } from "./read.ts";
 
@@ -45,10 +45,4 @@ export function createResultCache(maxBytes: number): ResultCache {
       }
     },
   };
-}
-
-async function untilAborted<T>(promise: Promise<T> | undefined, signal: AbortSignal): Promise<T | undefined> {
-  const aborted = Promise.withResolvers<never>();
-  using _ = addAbortListener(signal, () => aborted.reject(signal.reason));
-  return await Promise.race([promise, aborted.promise]);
 }

@@ -4,14 +4,14 @@ import { refuseTemplateTokens } from "@lakehouse/ducklake";
 import { refuseUnusableColumn } from "@lakehouse/engine/faults";
 import type { CreateTableAs, Step, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type Json, quoteName, type Spliced, storedType } from "@lakehouse/sql";
+import { type Json, quoteName, storedType } from "@lakehouse/sql";
 import { checkColumnRule } from "./column-rules.ts";
 import { cured } from "./cures.ts";
 import type { Transaction } from "./engines.ts";
 import { withoutStandIns } from "./exact/checks.ts";
 import { runCompaction } from "./exact/compaction.ts";
 import { changeExactly, converted } from "./exact/values.ts";
-import { positionalNames, runGuarded } from "./guarded-sql.ts";
+import { describeGuarded, positionalNames, queryGuarded, runGuarded, tableName } from "./guarded-sql.ts";
 import { checkBoundPlan } from "./plan-check.ts";
 import { runRewrite } from "./rewrite/rewrite.ts";
 
@@ -58,20 +58,15 @@ async function runStep(transaction: Transaction, write: Write, { kind }: Step): 
   }
 }
 
-async function change({ engine, parameters, signal }: Transaction, sql: [string, Spliced, string]): Promise<number> {
-  return countIn(await runGuarded(sql, (text) => engine.query(text, parameters, signal)));
-}
-
 /** DDL answers with no row. */
 function countIn(rows: Json[][]): number {
   return Number(rows[0]?.[0] ?? 0);
 }
 
 async function createTableAs(transaction: Transaction, write: Write, step: CreateTableAs): Promise<number> {
-  const { engine, project, parameters, signal } = transaction;
   const { table, query, columnNames } = step;
   if (!table || !query) throw new Error("The plan's step is incomplete.");
-  const columns = await runGuarded(["", query, ""], (text) => engine.describe(text, parameters, signal));
+  const columns = await describeGuarded(transaction, query);
   if (columnNames.length > columns.length) {
     throw new LakehouseError(
       "INVALID_STATEMENT",
@@ -85,7 +80,8 @@ async function createTableAs(transaction: Transaction, write: Write, step: Creat
     return `${converted(transaction, storedType(name, column.type), `c${index}`)} AS ${quoteName(name)}`;
   });
   refuseTemplateTokens(list.join(), "A column's name");
-  const create = `CREATE ${step.replace ? "OR REPLACE " : ""}TABLE ${quoteName(project.name, table.schema, table.table)}`;
+  const create = `CREATE ${step.replace ? "OR REPLACE " : ""}TABLE ${tableName(transaction, table)}`;
   const after = `) AS result(${positionalNames(columns)})${step.withNoData ? " LIMIT 0" : ""}`;
-  return change(transaction, [`${create} AS SELECT ${list.join(", ")} FROM (`, await cured(transaction, query), after]);
+  const before = `${create} AS SELECT ${list.join(", ")} FROM (`;
+  return countIn(await queryGuarded(transaction, [before, await cured(transaction, query), after]));
 }

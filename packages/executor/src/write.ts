@@ -10,18 +10,13 @@ export async function runWrite(writer: Writer, execution: Execution, write: Writ
   const attempt = attemptOf(execution.plan);
   const targets = write.targets.map(({ schema, table }) => `${schema}.${table}`);
   const only = write.steps[0]?.kind;
-  const ending = await writer.locks.hold(
-    execution.project.name,
-    targets,
-    execution.signal,
-    async (held): Promise<Ending> => {
-      const earlier = await receiptForKey(held.ledger, attempt);
-      if (earlier) return { seen: earlier };
-      return only?.case === "alterSchema"
-        ? alterSchema(writer, execution, only.value, held)
-        : commitSteps(writer, execution, write, held);
-    },
-  );
+  async function underLocks(held: Held): Promise<Ending> {
+    const earlier = await receiptForKey(held.ledger, attempt);
+    if (earlier) return { seen: earlier };
+    if (only?.case === "alterSchema") return alterSchema(writer, execution, only.value, held);
+    return commitSteps(writer, execution, write, held);
+  }
+  const ending = await writer.locks.hold(execution.project.name, targets, execution.signal, underLocks);
   return receiptOf(writer, execution.plan, ending);
 }
 
@@ -35,15 +30,9 @@ async function alterSchema(
   const { id: snapshotId } = await newestSnapshot(ledger, project);
   await requireFresh(ledger, execution, snapshotId);
   const wanted = change.case === "newName" ? { newName: change.value } : { comment: change.value ?? "" };
+  const note = noteOf(held, [{ plan: execution.plan, rowCount: 0 }]);
   return ledger
-    .transaction((transaction) =>
-      commitSchemaChange(
-        transaction,
-        { project, snapshotId, schema },
-        wanted,
-        noteOf(held, [{ plan: execution.plan, rowCount: 0 }]),
-      ),
-    )
+    .transaction((transaction) => commitSchemaChange(transaction, { project, snapshotId, schema }, wanted, note))
     .then(
       () => ({ seen: { snapshotId, rowCount: 0 } }),
       (error) => ({ failure: sqlStateOf(error) === "23505" || isLedgerRefusal(error.message) ? overtaken() : error }),

@@ -1,3 +1,4 @@
+import { addAbortListener } from "node:events";
 import { setTimeout } from "node:timers/promises";
 
 /** Waits before try number `retry + 1`: at random, up to a bound that doubles from 20 ms to 2 s. */
@@ -21,4 +22,11 @@ export async function persist<T>(
       await backoff(retry);
     }
   }
+}
+
+/** Stops waiting, with the signal's reason, once it aborts. The work behind the promise goes on. */
+export async function untilAborted<T>(promise: Promise<T> | T, signal: AbortSignal): Promise<T> {
+  const aborted = Promise.withResolvers<never>();
+  using _ = addAbortListener(signal, () => aborted.reject(signal.reason));
+  return await Promise.race([promise, aborted.promise]);
 }

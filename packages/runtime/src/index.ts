@@ -1,4 +1,4 @@
-export { backoff, persist } from "./backoff.ts";
+export { backoff, persist, untilAborted } from "./backoff.ts";
 export { decrypt, encrypt, type Keyring, keyring } from "./cipher.ts";
 export { createGate, type Gate, type Share } from "./gate.ts";
 export { type HttpServer, type Mounts, startHttpServer, withMounts } from "./http-server.ts";

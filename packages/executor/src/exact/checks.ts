@@ -12,12 +12,10 @@ export async function withoutStandIns(transaction: Transaction, { targets }: Wri
   const edits: Edit[] = [];
   for (const { schema, table } of targets) {
     const name = quoteName(transaction.project.name, schema, table);
-    for (const { start } of tokenize(check).filter((token) => check.startsWith(name, token.start)))
-      edits.push({
-        start,
-        end: start + name.length,
-        text: `(${await rowsOf(transaction, name)}) AS ${quoteName(table)}`,
-      });
+    for (const { start } of tokenize(check).filter((token) => check.startsWith(name, token.start))) {
+      const text = `(${await rowsOf(transaction, name)}) AS ${quoteName(table)}`;
+      edits.push({ start, end: start + name.length, text });
+    }
   }
   return edited(check, edits);
 }

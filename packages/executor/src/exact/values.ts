@@ -25,7 +25,7 @@ import type { Checkout } from "../engines.ts";
 import { requireStandIns, standInsOf } from "./tries.ts";
 
 /** What a value of this type must pass through before it is sorted or written. */
-export function conversionFor(checkout: Checkout, type: string): Conversion | undefined {
+function conversionFor(checkout: Checkout, type: string): Conversion | undefined {
   if (mayHold(type, "variant")) requireStandIns(checkout, "variant");
   return toStandIns(type, standInsOf(checkout));
 }

@@ -27,16 +27,11 @@ const maxDatasets = 1000;
 export async function runCrawl(engines: Engines, execution: Execution, crawl: Crawl): Promise<Result> {
   const { remote: access, namespace, csv } = crawl;
   const remote = openRemote(execution, access);
+  const candidates = () => (remote.catalog ? inCatalog(remote, namespace) : inStorage(remote, csv));
   const found =
     remote.catalog && !namespace
       ? { namespaces: await remote.catalog.namespaces() }
-      : {
-          datasets: await survey(
-            engines,
-            execution,
-            await (remote.catalog ? inCatalog(remote, namespace) : inStorage(remote, csv)),
-          ),
-        };
+      : { datasets: await survey(engines, execution, await candidates()) };
   const data = toBinary(CrawlRemoteResponseSchema, create(CrawlRemoteResponseSchema, found));
   return { outcome: { sizeBytes: BigInt(data.length) }, data: [data] };
 }
@@ -95,17 +90,14 @@ async function survey(engines: Engines, execution: Execution, candidates: Candid
     );
   }
   if (scans.size === 0) return datasets;
-  await engines.borrow(
-    { ...execution, mounted: { ...confine([...scans.values()]), open: clearMetadata } },
-    "read",
-    async ({ engine }) => {
-      for (const [dataset, scan] of scans) {
-        await scan.survey(engine, execution.signal).then((columns) => {
-          dataset.columns = create(DatasetSchema, { columns }).columns;
-        }, noteIn(dataset));
-      }
-    },
-  );
+  const mounted = { ...confine([...scans.values()]), open: clearMetadata };
+  await engines.borrow({ ...execution, mounted }, "read", async ({ engine }) => {
+    for (const [dataset, scan] of scans) {
+      await scan.survey(engine, execution.signal).then((columns) => {
+        dataset.columns = create(DatasetSchema, { columns }).columns;
+      }, noteIn(dataset));
+    }
+  });
   return datasets;
 }
 

@@ -32,7 +32,7 @@ import type { Result } from "../read.ts";
 import { clearMetadata, confine } from "./confinement.ts";
 import { explainRemoteFailure } from "./failures.ts";
 import { areaOfTable } from "./iceberg-scan.ts";
-import { listKeys, openRemote } from "./remote.ts";
+import { listObjects, openRemote } from "./remote.ts";
 
 const fileBytes = 512 * 2 ** 20;
 const cleanUpMs = 30_000;
@@ -58,11 +58,8 @@ export async function publishIceberg(engines: Engines, execution: Execution, cop
       files: await writeFiles(transaction, copy, draft, url(data)),
       snapshotId: transaction.snapshotId,
     }));
-    const snapshot = {
-      ...draft,
-      files,
-      id: Number((crypto.getRandomValues(new BigUint64Array(1))[0] as bigint) >> 11n),
-    };
+    const id = Number((crypto.getRandomValues(new BigUint64Array(1))[0] as bigint) >> 11n);
+    const snapshot = { ...draft, files, id };
     await remote.inBucket(async (bucket) => {
       const bytes = await manifest(snapshot);
       await bucket.put(entries, bytes);
@@ -74,8 +71,9 @@ export async function publishIceberg(engines: Engines, execution: Execution, cop
   } catch (error) {
     if (hasReason(error, "OUTCOME_UNKNOWN")) throw error;
     const store = regardless();
-    await listKeys(store, data)
-      .then((keys) => store.inBucket((bucket) => bucket.delete([...keys.map((key) => data + key), entries, list])))
+    await listObjects(store, data)
+      .then((listing) => [...listing.keys()].map((key) => data + key))
+      .then((keys) => store.inBucket((bucket) => bucket.delete([...keys, entries, list])))
       .catch(() => {});
     throw explainRemoteFailure(error, [area]) ?? error;
   }

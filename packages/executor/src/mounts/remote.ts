@@ -1,7 +1,7 @@
 /** A remote as an executor reaches it: with its own keys, and never with the lake's. */
-import { addAbortListener } from "node:events";
 import type { RemoteAccess } from "@lakehouse/proto/lakehouse/internal/v1/mounting_pb";
 import { type IcebergClient, type Location, openCatalog, parseLocation, remoteFailed } from "@lakehouse/remotes";
+import { untilAborted } from "@lakehouse/runtime";
 import { openStorage, type Root, type S3Access, type StoredObject } from "@lakehouse/storage";
 import type { Execution } from "../engines.ts";
 
@@ -38,10 +38,8 @@ export function openRemote({ settings, signal }: Execution, access: RemoteAccess
         LAKEHOUSE_S3_SECRET_ACCESS_KEY: secretAccessKey,
         LAKEHOUSE_S3_CA_FILE: settings.LAKEHOUSE_S3_CA_FILE,
       });
-      const aborted = Promise.withResolvers<never>();
-      using _ = addAbortListener(signal, () => aborted.reject(signal.reason));
       try {
-        return await Promise.race([work(store.root({ name: "lake", bucket: "" })), aborted.promise]);
+        return await untilAborted(work(store.root({ name: "lake", bucket: "" })), signal);
       } catch (error) {
         throw (error as { reason?: string }).reason === "UNAVAILABLE" ? storageFailure(error as Error) : error;
       } finally {
@@ -77,8 +75,4 @@ export function listObjects(remote: Remote, folder: string, wanted = (_key: stri
     }
     return listing;
   });
-}
-
-export async function listKeys(remote: Remote, folder: string): Promise<string[]> {
-  return [...(await listObjects(remote, folder)).keys()];
 }

@@ -6,11 +6,11 @@
 import { rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Rewrite, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import { parquetScan, quoteName, quoteText, type Spliced } from "@lakehouse/sql";
+import { parquetScan, quoteText } from "@lakehouse/sql";
 import { cured } from "../cures.ts";
 import type { Transaction } from "../engines.ts";
 import { converted } from "../exact/values.ts";
-import { runGuarded } from "../guarded-sql.ts";
+import { type Enclosed, runGuarded, tableName } from "../guarded-sql.ts";
 import { checkBoundPlan } from "../plan-check.ts";
 import { fileSpans, quantiles, type Span } from "./cuts.ts";
 import { orderOf, sortKey } from "./order.ts";
@@ -19,7 +19,7 @@ import { dropSlabs, slabsOf } from "./slabs.ts";
 /** Gives the number of rows written. */
 export async function runRewrite(transaction: Transaction, write: Write, step: Rewrite): Promise<number> {
   const order = orderOf(step);
-  const table = quoteName(transaction.project.name, step.table?.schema ?? "", step.table?.table ?? "");
+  const table = tableName(transaction, step.table);
   const sorting = [...order.partition, ...order.keys].map((term) => `${term} NULLS LAST`);
   // A sort and a scratch file would change the values that DuckLake would, so those are converted first.
   const stored = step.columns.map(({ type }, index) => `${converted(transaction, type, `c${index}`)} AS c${index}`);
@@ -45,7 +45,7 @@ async function writeSorted(
   { engine, settings, signal }: Transaction,
   table: string,
   step: Rewrite,
-  [before, sorted, after]: [string, Spliced, string],
+  [before, sorted, after]: Enclosed,
 ): Promise<number> {
   const { columns, partition, keys, range } = orderOf(step);
   const ask = (sql: string) => engine.query(sql, {}, signal);

@@ -3,7 +3,14 @@ import { mkdir } from "node:fs/promises";
 import { posix } from "node:path";
 import type { Queryable } from "@lakehouse/database";
 import { dataPath, snapshotFiles, storedColumns } from "@lakehouse/ducklake";
-import { cured, exactParquet, positionalNames, runGuarded, type Transaction } from "@lakehouse/executor";
+import {
+  cured,
+  describeGuarded,
+  exactParquet,
+  positionalNames,
+  queryGuarded,
+  type Transaction,
+} from "@lakehouse/executor";
 import type { SparkRead, SparkTable, SparkView } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { type Column, quoteName, quoteText, quoteValue } from "@lakehouse/sql";
 import { castForSpark, foldSparkName, sparkField } from "@lakehouse/sql/spark";
@@ -76,9 +83,10 @@ async function overOwnFiles(
 
 /** DuckDB runs the guarded query, with its policies and views, so the cluster is shown nothing that they hide. */
 async function exported(transaction: Transaction, read: SparkRead, view: SparkView, prefix: string): Promise<View> {
-  const { engine, root, signal, settings } = transaction;
+  const { root, settings } = transaction;
+  const runner = { ...transaction, parameters: {} };
   const { name, sql = { text: "", spans: [] } } = view;
-  const all = await runGuarded(["", sql, ""], (text) => engine.describe(text, {}, signal));
+  const all = await describeGuarded(runner, sql);
   const columns = needed(read, all);
   const names = positionalNames(columns);
   const list = columns.map(({ name, type }, index) => `${castForSpark(quoteName(name), type)} AS ${names[index]}`);
@@ -86,14 +94,9 @@ async function exported(transaction: Transaction, read: SparkRead, view: SparkVi
   if (settings.LAKEHOUSE_STORAGE_DIR) await mkdir(root.url(folder), { recursive: true });
   const options = `${exactParquet(columns)}, FILE_SIZE_BYTES ${exportFileBytes}, OVERWRITE_OR_IGNORE, RETURN_FILES,
     FILENAME_PATTERN ${quoteText(`${posix.basename(prefix)}${name}-{i}`)}`;
-  const [[, written] = []] = await runGuarded(
-    [
-      `COPY (SELECT ${list.join(", ")} FROM (`,
-      await cured(transaction, sql),
-      `) AS result(${all.map(({ name }) => quoteName(name))})) TO ${quoteText(root.url(folder))} (${options})`,
-    ],
-    (text) => engine.query(text, {}, signal),
-  );
+  const before = `COPY (SELECT ${list.join(", ")} FROM (`;
+  const after = `) AS result(${all.map(({ name }) => quoteName(name))})) TO ${quoteText(root.url(folder))} (${options})`;
+  const [[, written] = []] = await queryGuarded(runner, [before, await cured(transaction, sql), after]);
   const keys = (written as string[]).map((path) => `${folder}/${posix.basename(path)}`);
   const fields = columns.map(({ type }, index) => sparkField(names[index] ?? "", type));
   const urls = keys.map((key) => root.url(key));
