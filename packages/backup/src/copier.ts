@@ -60,10 +60,8 @@ export async function createCopier(location: Location, name: string, earlier: Ea
     saveProgress: () => writeLines(folder, progressFile, asLines([...held.values()])),
     async finish(entries) {
       const named = new Set(entries.map(objectPath));
-      await folder.delete([
-        progressFile,
-        ...held.keys().filter((path) => !named.has(path) && held.get(path)?.heldBy === name),
-      ]);
+      const unused = held.keys().filter((path) => !named.has(path) && held.get(path)?.heldBy === name);
+      await folder.delete([progressFile, ...unused]);
       return writeLines(folder, "objects.jsonl.gz", asLines(entries));
     },
   };

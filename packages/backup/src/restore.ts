@@ -112,12 +112,8 @@ async function describeRestore(
   async function create(name: string, types: Record<string, string>, rows: AsyncIterable<unknown[]> | unknown[][]) {
     const columns = Object.entries(types).map(([name, type]) => ({ name, type }));
     await control.query(`CREATE TEMP TABLE ${name} (${columns.map((c) => `${c.name} ${c.type}`)}) ON COMMIT DROP`);
-    await insertRows(
-      control,
-      "pg_temp",
-      { name, columns },
-      Readable.from(rows).map((row) => JSON.stringify(row)),
-    );
+    const lines = Readable.from(rows).map((row) => JSON.stringify(row));
+    await insertRows(control, "pg_temp", { name, columns }, lines);
   }
   async function* objects(): AsyncIterable<unknown[]> {
     for (const { name, root } of projects) {
@@ -128,9 +124,6 @@ async function describeRestore(
   }
   const places = projects.map(({ name, bucket }) => [name, bucket || null]);
   await create("restored_projects", { name: "text", bucket: "text" }, places);
-  await create(
-    "restored_objects",
-    { project: "text", key: "text", former_ms: "bigint", modified_ms: "bigint" },
-    objects(),
-  );
+  const objectColumns = { project: "text", key: "text", former_ms: "bigint", modified_ms: "bigint" };
+  await create("restored_objects", objectColumns, objects());
 }

@@ -92,7 +92,7 @@ async function capture({ name, location, databases, signal, ...taking }: Taking)
 async function copyOthers(taking: Taking, project: Project, into: ObjectEntry[]): Promise<void> {
   const root = taking.storage.root(project);
   const copied = new Map<string, ObjectEntry>();
-  for (let [listings, moved] = [0, true]; moved && listings < maxListings; listings++) {
+  for (let listings = 0, moved = true; moved && listings < maxListings; listings++) {
     moved = false;
     await inParallel(await listOthers(taking, project, root), taking.signal, async (object) => {
       const entry = await taking.copier.copy(project.name, root, object.key, object);

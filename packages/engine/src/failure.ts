@@ -52,32 +52,18 @@ export function explainFailure({ type, message }: EngineError, limits: Limits, p
   }
   const reason = callersFaults[type];
   if (reason && !fromInside.test(message) && !places.some((place) => message.includes(place))) {
-    return new LakehouseError(
-      reason,
-      message
-        .replace(/\n+(LINE \d+:|Did you mean "[^"]*"\?).*/s, "")
-        .slice(0, 4000)
-        .toWellFormed()
-        .trim(),
-    );
+    const withoutQuery = message.replace(/\n+(LINE \d+:|Did you mean "[^"]*"\?).*/s, "");
+    return new LakehouseError(reason, withoutQuery.slice(0, 4000).toWellFormed().trim());
   }
   const cause = new Error(`${type}: ${withoutValues(message)}`);
-  if (type === "Lost") {
-    return new LakehouseError("ENGINE_LOST", "The engine stopped while it ran the statement. Nothing was applied.", {
-      cause,
-    });
-  }
-  if (/^(IO|HTTP)$/.test(type) && /\.parquet/.test(message) && /No such file|HTTP 404|404 \(?Not Found/.test(message)) {
-    return new LakehouseError("MISSING_DATA_FILES", "A data file that the statement needs is missing from storage.", {
-      cause,
-    });
-  }
-  if (/^(IO|HTTP|Connection)$/.test(type) || unreachable.test(message)) {
-    return new LakehouseError("UNAVAILABLE", "The storage or the database failed the statement. Nothing was applied.", {
-      cause,
-    });
-  }
-  return new LakehouseError("INTERNAL", "The engine failed. Nothing was applied.", { cause });
+  const hidden = (reason: Reason, shown: string) => new LakehouseError(reason, shown, { cause });
+  if (type === "Lost")
+    return hidden("ENGINE_LOST", "The engine stopped while it ran the statement. Nothing was applied.");
+  if (/^(IO|HTTP)$/.test(type) && /\.parquet/.test(message) && /No such file|HTTP 404|404 \(?Not Found/.test(message))
+    return hidden("MISSING_DATA_FILES", "A data file that the statement needs is missing from storage.");
+  if (/^(IO|HTTP|Connection)$/.test(type) || unreachable.test(message))
+    return hidden("UNAVAILABLE", "The storage or the database failed the statement. Nothing was applied.");
+  return hidden("INTERNAL", "The engine failed. Nothing was applied.");
 }
 
 function outOfRoom(message: string, limits: Limits): LakehouseError {

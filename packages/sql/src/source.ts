@@ -57,13 +57,8 @@ function checkTokens(text: string, tokens: Token[]): void {
   for (const [index, token] of tokens.entries()) {
     if (token.kind === "unclosed") throw syntaxError(token, "This quote or comment is never closed.");
     if (is(token, ";")) {
-      throw errorAt(
-        text,
-        token.start,
-        "STATEMENT_NOT_ALLOWED",
-        "A request holds one statement.",
-        "Send each by itself.",
-      );
+      const message = "A request holds one statement.";
+      throw errorAt(text, token.start, "STATEMENT_NOT_ALLOWED", message, "Send each by itself.");
     }
     // DuckDB would read the second string by the first one's rules, and might end it elsewhere.
     if (token.kind === "string" && /^e/i.test(token.value) && tokens[index + 1]?.kind === "string") {

@@ -49,13 +49,8 @@ function toStored(type: SqlType, otherwise: (type: SqlType) => SqlType): string 
 }
 
 function unstorable(column: string, type: string, instead: string): LakehouseError {
-  return new LakehouseError(
-    "UNSUPPORTED_TYPE",
-    `Column "${column}": a table can't hold ${type} without changing values.`,
-    {
-      hint: `Use ${instead}.`,
-    },
-  );
+  const message = `Column "${column}": a table can't hold ${type} without changing values.`;
+  return new LakehouseError("UNSUPPORTED_TYPE", message, { hint: `Use ${instead}.` });
 }
 
 /** The type in which a table keeps a query's column. A value that doesn't fit it fails the cast. */
@@ -64,11 +59,8 @@ export function storedType(column: string, type: string): string {
     if (isVariant(part))
       throw unstorable(column, "a VARIANT inside another type", "JSON there, or make the whole column a VARIANT");
     const name = printType(part);
-    throw unstorable(
-      column,
-      name,
-      name === "INTERVAL" ? "a number of seconds, as epoch() gives, or VARCHAR" : "VARCHAR",
-    );
+    const instead = name === "INTERVAL" ? "a number of seconds, as epoch() gives, or VARCHAR" : "VARCHAR";
+    throw unstorable(column, name, instead);
   });
 }
 

@@ -91,12 +91,7 @@ async function writeExactly(
   const { engine, signal } = transaction;
   const standIns = { ...standInsOf(transaction), kinds };
   const schemaSql = `SELECT name, num_children, field_id FROM parquet_schema(${quoteText(file)})`;
-  const schema = (await engine.query(schemaSql, {}, signal)).map(([name, children, fieldId]) => ({
-    name: String(name),
-    children: Number(children),
-    fieldId: fieldId === null ? null : Number(fieldId),
-  }));
-  const fields = fieldsOf(schema);
+  const fields = fieldsOf(await engine.query(schemaSql, {}, signal));
   const list = columns.map(({ name, type }, index) => {
     const value = `#${index + 1}`;
     return `${fromStandIns(type, standIns)?.(value) ?? value} AS ${quoteName(name)}`;

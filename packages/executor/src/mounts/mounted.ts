@@ -124,11 +124,8 @@ function blame(dataset: MountedDataset): (error: unknown) => never {
 }
 
 function changed(dataset: MountedDataset): LakehouseError {
-  return new LakehouseError(
-    "FAILED_PRECONDITION",
-    `${subject(dataset)} no longer fits the columns that it was mounted with.`,
-    {
-      hint: "The mount's owner can run `lakehouse mount refresh`.",
-    },
-  );
+  const message = `${subject(dataset)} no longer fits the columns that it was mounted with.`;
+  return new LakehouseError("FAILED_PRECONDITION", message, {
+    hint: "The mount's owner can run `lakehouse mount refresh`.",
+  });
 }

@@ -33,6 +33,11 @@ export function castDetour(cast: TreeNode): Detour | undefined {
   return via(withValue(`if(abs(TRY_CAST(__v AS DOUBLE)) < 2e-${decimalOf(cast).scale + 1}, '0', __v)`));
 }
 
+/** What to wrap a value in, if the plan casts it and that needs a detour. */
+export function castTemplate(value: TreeNode): Template | undefined {
+  return value.type === "OPERATOR_CAST" ? castDetour(value)?.operand : undefined;
+}
+
 /** Whether a cast from a VARIANT is to a nested type of which a part needs a detour. */
 export function opensContainer(cast: TreeNode): boolean {
   return containers.includes(typeOf(cast) ?? "") && !!castDetour({ ...cast, try_cast: false });

@@ -6,7 +6,7 @@
 import type { Range, Source } from "@lakehouse/sql";
 import { Cursor, type Edit, edited, insertAt, parseWrite, placeholders, quoteName } from "@lakehouse/sql";
 import type { TreeNode } from "../tree.ts";
-import { castDetour } from "./casts.ts";
+import { castTemplate } from "./casts.ts";
 import { detoursIn } from "./functions.ts";
 import { markOf, uncast } from "./plan-nodes.ts";
 import { type Site, sitesIn } from "./sites.ts";
@@ -126,7 +126,7 @@ function detoursBySite(sites: Site[], { sql, nodes }: Bound, manner: Manner) {
 export function wrapInsertedQuery(source: Source, nodes: TreeNode[]): Wrap[] {
   const insert = nodes.find(({ type }) => type === "LOGICAL_INSERT");
   const values: TreeNode[] = insert?.children?.[0].expressions ?? [];
-  const templates = values.map((value) => (value.type === "OPERATOR_CAST" ? castDetour(value)?.operand : undefined));
+  const templates = values.map(castTemplate);
   if (!insert || !templates.some(Boolean)) return [];
   const { query, byName } = parseWrite(new Cursor(source));
   const list = templates.map((template, index) => {

@@ -150,11 +150,7 @@ async function takeDetours(sql: string, nodes: TreeNode[], clauses: Wrap[], bind
   // The averages of a SUMMARIZE have no site. The guard checks them by `summarizedAverage`.
   const isRequired =
     wanted.some((detour) => detour.isRequired) && !source.tokens.some((token) => is(token, "summarize"));
-  return {
-    edits: editsOf(taken),
-    nodes: taken.nodes,
-    lacksDetour: isRequired && !isPlaced,
-  };
+  return { edits: editsOf(taken), nodes: taken.nodes, lacksDetour: isRequired && !isPlaced };
 }
 
 /** Whether edits visibly renamed an unaliased expression, as a field of a whole-row struct or in a UNION BY NAME. */

@@ -3,21 +3,17 @@
 import { Cursor, type Edit, is, parseWrite, quoteName, type Source, tokenize } from "@lakehouse/sql";
 import { byteOffsets } from "../errors.ts";
 import type { TreeNode } from "../tree.ts";
-import { castDetour } from "./casts.ts";
+import { castTemplate } from "./casts.ts";
 import type { Bound, Wrap } from "./detours.ts";
 import { readsColumn, typeOf, uncast } from "./plan-nodes.ts";
 import { operandsOf } from "./scans.ts";
 import { partnerOf } from "./sites.ts";
-import { around, type Template } from "./templates.ts";
-
-function templateFor(value: TreeNode): Template | undefined {
-  return value.type === "OPERATOR_CAST" ? castDetour(value)?.operand : undefined;
-}
+import { around } from "./templates.ts";
 
 /** The sides of a comparison that are text, and are cast to the other side's type. */
 export function comparedTexts(comparison: TreeNode): TreeNode[] {
   return operandsOf(comparison).filter(
-    (side) => typeOf(side.child) === "VARCHAR" && readsColumn(side) && templateFor(side),
+    (side) => typeOf(side.child) === "VARCHAR" && readsColumn(side) && castTemplate(side),
   );
 }
 
@@ -31,7 +27,7 @@ export function wrapComparedTexts(source: Source, { sql, nodes }: Bound): Wrap[]
     if (!name || !["word", "quoted"].includes(name.kind) || is(name, "cast", "try_cast", "case")) return [];
     const nth = bound.filter(({ value }) => value === name.value).indexOf(name);
     const first = source.tokens.flatMap(({ value }, at) => (value === name.value ? at : []))[nth];
-    const template = templateFor(cast);
+    const template = castTemplate(cast);
     if (first === undefined || !template || is(source.tokens[first - 1], ".")) return [];
     const cursor = new Cursor(source, first);
     cursor.name();
@@ -51,12 +47,12 @@ export function spellOutWholeRows(source: Source, nodes: TreeNode[]): Edit[] {
     const values: TreeNode[] = (action?.expressions ?? []).map(
       ({ index }: TreeNode) => merge.children[0].expressions[index],
     );
-    if (!values.some(templateFor)) return [];
+    if (!values.some(castTemplate)) return [];
     const names = values.map((_, at) => {
       const column = action.columns?.[at] ?? action.column_index_map?.internal_vector.indexOf(at) ?? at;
       return quoteName(merge.table_info.columns.columns[column].name);
     });
-    const list = values.map((value) => around(templateFor(value), quoteName(sourceName, uncast(value).alias)));
+    const list = values.map((value) => around(castTemplate(value), quoteName(sourceName, uncast(value).alias)));
     const text = matched ? `UPDATE SET (${names}) = (${list})` : `INSERT (${names}) VALUES (${list})`;
     return { start, end, text: ` ${text} ` };
   });

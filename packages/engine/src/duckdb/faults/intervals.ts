@@ -62,11 +62,9 @@ export function failMixedSigns(source: Source, { sql, nodes }: Bound): Wrap[] {
   const isCastText = (node: TreeNode): boolean =>
     typeOf(node) === "INTERVAL" && typeOf(node.child) === "VARCHAR" && readsColumn(node);
   const texts = nodes.some(isCastText) ? sitesIn(source, ["::interval"]).map(({ operand }) => operand) : [];
+  const sums = sumsAround(source, sql, nodes.filter(isSum));
   return [
-    ...sumsAround(source, sql, nodes.filter(isSum)).map((sum) => ({
-      ...sum,
-      template: failIf(differsInSign("__v"), unordered),
-    })),
+    ...sums.map((sum) => ({ ...sum, template: failIf(differsInSign("__v"), unordered) })),
     ...texts.map((text) => ({ ...text, template: failIf(differsInSign("TRY_CAST(__v AS INTERVAL)"), unordered) })),
   ];
 }

@@ -1,12 +1,5 @@
 /** What it takes to write one of DuckLake's files again with COPY, under the same schema. */
-import { quoteName } from "@lakehouse/sql";
-
-/** A row of `parquet_schema`, which lists a file's tree with parents first. */
-export interface SchemaElement {
-  name: string;
-  children: number;
-  fieldId: number | null;
-}
+import { type Json, quoteName } from "@lakehouse/sql";
 
 export interface Field {
   name: string;
@@ -14,14 +7,18 @@ export interface Field {
   fields: Field[];
 }
 
-/** The file's columns. Levels without an id, such as those that wrap a list's elements, are passed over. */
-export function fieldsOf(schema: SchemaElement[]): Field[] {
+/**
+ * The file's columns, from the `name`, `num_children` and `field_id` of `parquet_schema`, which lists its tree with
+ * parents first. Levels without an id, such as those that wrap a list's elements, are passed over.
+ */
+export function fieldsOf(schema: Json[][]): Field[] {
   const elements = schema.values();
   function take(): Field[] {
     const element = elements.next().value;
     if (!element) throw new Error("The file's schema ends early.");
-    const fields = Array.from({ length: element.children }, take).flat();
-    return element.fieldId === null ? fields : [{ name: element.name, id: element.fieldId, fields }];
+    const [name, children, id] = element;
+    const fields = Array.from({ length: Number(children) }, take).flat();
+    return id === null ? fields : [{ name: String(name), id: Number(id), fields }];
   }
   return take();
 }

@@ -21,11 +21,8 @@ export interface Sides {
 }
 
 export function shieldsFor(source: Source, boundSql: string, comparisons: TreeNode[]): Wrap[] {
-  return sidesOf(source, boundSql, comparisons).map(({ left, right }) => ({
-    start: left.start,
-    end: right.end,
-    template: "coalesce(…, NULL)",
-  }));
+  const sides = sidesOf(source, boundSql, comparisons);
+  return sides.map(({ left, right }) => ({ start: left.start, end: right.end, template: "coalesce(…, NULL)" }));
 }
 
 /**
@@ -47,12 +44,9 @@ function placesOf(source: Source, boundSql: string, nodes: TreeNode[], spellings
 
 /** The first token of what stands between the nearest of the `stops` and an operator. */
 function startBefore(tokens: Token[], operator: number, stops: string[]): number {
+  const isStop = (at: number): boolean => is(tokens[at], ...stops) && !is(tokens[at - 1], ".");
   let first = operator;
-  while (
-    first > 0 &&
-    nesting(tokens[first - 1]) <= 0 &&
-    !(is(tokens[first - 1], ...stops) && !is(tokens[first - 2], "."))
-  )
+  while (first > 0 && nesting(tokens[first - 1]) <= 0 && !isStop(first - 1))
     first = is(tokens[first - 1], "end") ? caseStart(tokens, first - 1) : partnerOf(tokens, first - 1);
   return first;
 }

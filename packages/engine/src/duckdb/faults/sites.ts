@@ -45,8 +45,8 @@ export function partnerOf(tokens: Token[], index: number): number {
   return at;
 }
 
-function rangeOf(tokens: Token[], first: number, last: number): Range {
-  return { start: tokens[first]?.start ?? 0, end: tokens[last]?.end ?? 0 };
+function operandBefore(tokens: Token[], operator: number): Range {
+  return { start: tokens[operandStart(tokens, operator - 1)]?.start ?? 0, end: tokens[operator - 1]?.end ?? 0 };
 }
 
 function siteOf({ text }: Source, operand: Range, end = operand.end): Site {
@@ -85,7 +85,7 @@ function castSites(source: Source, types: string[]): Site[] {
   const { tokens } = source;
   const casts = tokens.flatMap((token, at) => {
     if (isCastAt(tokens, at) && is(tokens[at + 2], ...types))
-      return siteOf(source, rangeOf(tokens, operandStart(tokens, at - 1), at - 1), tokens[at + 2]?.end);
+      return siteOf(source, operandBefore(tokens, at), tokens[at + 2]?.end);
     if (!is(token, "cast", "try_cast") || !is(tokens[at + 1], "(")) return [];
     const cursor = new Cursor(source, at + 2);
     const operand = cursor.fragment("a value", "as");
@@ -110,9 +110,7 @@ function assignedIn(source: Source): Range[] {
 function testSites(source: Source): Site[] {
   const { tokens } = source;
   return tokens.flatMap((token, at) =>
-    is(token, "is") && !is(tokens[at - 1], "as", ".")
-      ? siteOf(source, rangeOf(tokens, operandStart(tokens, at - 1), at - 1))
-      : [],
+    is(token, "is") && !is(tokens[at - 1], "as", ".") ? siteOf(source, operandBefore(tokens, at)) : [],
   );
 }
 

@@ -3,7 +3,7 @@ import type { Snapshot } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { ProjectContext } from "./context.ts";
 import type { Expansion } from "./expansion.ts";
-import { fullName, type PastTable, type Place, versionNotFound } from "./resolve.ts";
+import { fullName, type PastTable, type Place } from "./resolve.ts";
 
 export async function requireKept(
   context: ProjectContext,
@@ -27,7 +27,9 @@ export async function versionMissing(
   snapshot: Snapshot,
 ): Promise<LakehouseError> {
   if (place.relation) await requireKept(context, place, place.relation.id, snapshot);
-  return versionNotFound(place, snapshot);
+  return new LakehouseError("VERSION_NOT_FOUND", `There was no table "${fullName(place)}" at version ${snapshot.id}.`, {
+    hint: `DESCRIBE HISTORY ${fullName(place)} lists its versions.`,
+  });
 }
 
 /** Notes that a statement reads a table's past, so that its plan goes stale if the oldest readable version rises before it runs. */

@@ -37,13 +37,10 @@ export function startParser({ LAKEHOUSE_SCRATCH_DIR }: { LAKEHOUSE_SCRATCH_DIR: 
       .use(purpose, undefined, (engine) => work(engine, AbortSignal.timeout(deadlineMs)))
       .catch((error) => {
         if (isEngineError(error, "Out of Memory") || error.name === "TimeoutError") {
-          throw new LakehouseError(
-            "STATEMENT_TOO_LARGE",
-            "The statement is too complex to parse within 10 s and 1 GB.",
-            {
-              hint: "Split it up, or nest its expressions less.",
-            },
-          );
+          const message = "The statement is too complex to parse within 10 s and 1 GB.";
+          throw new LakehouseError("STATEMENT_TOO_LARGE", message, {
+            hint: "Split it up, or nest its expressions less.",
+          });
         }
         if (!isEngineError(error)) throw error;
         const position = error.offset === undefined ? undefined : { offset: error.offset, line: 0, column: 0 };
@@ -61,28 +58,24 @@ export function startParser({ LAKEHOUSE_SCRATCH_DIR }: { LAKEHOUSE_SCRATCH_DIR: 
   const outline = (sql: string): Promise<Outline> =>
     remember(`outline ${sql}`, (engine, signal) => engine.ask("outline", { sql }, signal));
 
+  const fails = (when: "canFail" | "canFailEarly", sql: string): Promise<boolean> =>
+    remember(`${when} ${sql}`, (engine, signal) =>
+      engine.ask("touched", { sql }, signal).then(
+        (touched) => touched[when],
+        (error) => isEngineError(error, "Guard") || Promise.reject(error),
+      ),
+    );
+
   return {
     // A syntax error must quote the real text.
     outline: (sql) =>
       outline(skeletonOf(sql).text).catch((error) =>
         error.reason === "SYNTAX_ERROR" ? outline(sql) : Promise.reject(error),
       ),
-    canFailEarly: (sql) =>
-      remember(`canFailEarly ${sql}`, (engine, signal) =>
-        engine.ask("touched", { sql }, signal).then(
-          ({ canFailEarly }) => canFailEarly,
-          (error) => isEngineError(error, "Guard") || Promise.reject(error),
-        ),
-      ),
     filters: (sql) => remember(`filters ${sql}`, (engine, signal) => engine.ask("filters", { sql }, signal)),
     describe: (sql) => remember(`describe ${sql}`, (engine, signal) => engine.describe(sql, {}, signal)),
-    canFail: (sql) =>
-      remember(`canFail ${sql}`, (engine, signal) =>
-        engine.ask("touched", { sql }, signal).then(
-          ({ canFail }) => canFail,
-          (error) => isEngineError(error, "Guard") || Promise.reject(error),
-        ),
-      ),
+    canFail: (sql) => fails("canFail", sql),
+    canFailEarly: (sql) => fails("canFailEarly", sql),
     async evaluate(expression) {
       // The first character keeps a byte-order mark from being dropped on the way.
       const [[value] = []] = await ask((engine, signal) =>

@@ -106,15 +106,11 @@ async function rewriteExpression(
   const { edits } = await rewrite(expansion, source, ["SELECT (", whole, ") AS policy"], scope);
 
   const prefix = expansion.actorPrefix(subject);
+  const groups = subject.groups.map(({ name }) => name);
   const values: Record<string, () => string> = {
     $me: () => expansion.variable(`${prefix}_name`, subject.name, "VARCHAR"),
     $user_id: () => expansion.variable(`${prefix}_id`, subject.id, "VARCHAR"),
-    $groups: () =>
-      expansion.variable(
-        `${prefix}_groups`,
-        subject.groups.map(({ name }) => name),
-        "VARCHAR[]",
-      ),
+    $groups: () => expansion.variable(`${prefix}_groups`, groups, "VARCHAR[]"),
     $value() {
       if (!masked) throw invalid("@value stands only in a mask.");
       return quoteName(place.name, masked.name);

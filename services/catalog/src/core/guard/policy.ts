@@ -35,13 +35,10 @@ export async function applyPolicy(
     return expansion.hoist(...(await policyQuery(expansion, restricted, effective, scope.subject, scope.trail)));
   } catch (error) {
     if (!isRefusal(error) || owns(scope.reader, restricted.place.schema)) throw error;
-    throw new LakehouseError(
-      "FAILED_PRECONDITION",
-      `A policy on "${fullName(restricted.place)}" doesn't fit the table, so it can't be read.`,
-      {
-        hint: "Its owner can see why with `lakehouse policy show`.",
-      },
-    );
+    const message = `A policy on "${fullName(restricted.place)}" doesn't fit the table, so it can't be read.`;
+    throw new LakehouseError("FAILED_PRECONDITION", message, {
+      hint: "Its owner can see why with `lakehouse policy show`.",
+    });
   }
 }
 
@@ -100,13 +97,11 @@ async function policyQuery(
   for (const { filter } of filters) conditions.push(await ruleSql(expansion, row, filter));
 
   // Detach what a fallible policy expression reads, or one bad entry of a Parquet dictionary would fail every row.
-  const original = columns
-    .map(
-      ({ sql, today: { name } }) =>
-        `${row.riskyColumns.has(foldName(name)) ? detached(sql) : sql} AS ${quoteName(name)}`,
-    )
-    .join(", ");
-  const from = `(SELECT ${original} FROM ${restricted.from}) AS ${quoteName(place.name)}`;
+  const original = columns.map(({ sql, today: { name } }) => {
+    const value = row.riskyColumns.has(foldName(name)) ? detached(sql) : sql;
+    return `${value} AS ${quoteName(name)}`;
+  });
+  const from = `(SELECT ${original.join(", ")} FROM ${restricted.from}) AS ${quoteName(place.name)}`;
   const where = conditions.length > 0 ? ` WHERE ${conditions.join(" AND ")}` : "";
   const rows = `SELECT ${inner.join(", ")} FROM ${from}${where}`;
   return [
@@ -117,14 +112,10 @@ async function policyQuery(
 
 /** The columns that are read and still exist today, each with its present name, by which the policy knows it. */
 function survivingColumns({ relation, today }: Restricted): { name: string; sql: string; today: Column }[] {
-  const present = new Map(
-    columnsOf(today).map((column) => [
-      relation.id === today.id && column.id ? column.id : foldName(column.name),
-      column,
-    ]),
-  );
+  const keyOf = ({ id, name }: { id?: number; name: string }) => (relation.id === today.id && id ? id : foldName(name));
+  const present = new Map(columnsOf(today).map((column) => [keyOf(column), column]));
   return columnsOf(relation).flatMap(({ id, name, type }) => {
-    const now = present.get(relation.id === today.id && id ? id : foldName(name));
+    const now = present.get(keyOf({ id, name }));
     if (!now) return [];
     // A struct may have lost fields too.
     const recast = type !== now.type && type.includes("STRUCT(");

@@ -52,14 +52,10 @@ export async function expandRelation(
   const schema = place.schema.name;
   noteRead(expansion, place, scope);
 
-  const past = at && place.relation?.kind !== "view" ? await pastTable(context, place, at) : undefined;
-  if (
-    at &&
-    place.relation?.kind !== "view" &&
-    !(past && mayReach(scope, { ...place, name: foldName(past.today?.name ?? place.name) }))
-  ) {
-    throw await versionMissing(context, place, at);
-  }
+  const tableAt = place.relation?.kind === "view" ? undefined : at;
+  const past = tableAt && (await pastTable(context, place, tableAt));
+  if (tableAt && !(past && mayReach(scope, { ...place, name: foldName(past.today?.name ?? place.name) })))
+    throw await versionMissing(context, place, tableAt);
   const relation = past?.then ?? place.relation;
   if (!relation) throw tableNotFound(context, scope.reader, parts);
   refuseIfClosed(context.project, place, past, scope);
@@ -67,13 +63,9 @@ export async function expandRelation(
   requireOpenToAuthors(context, scope, place, names);
   requireOpenToOtherAuthors(context, scope, place, names);
   const effective = effectivePolicyFor(scope.subject, context.project, place.schema, names);
-  if (
-    !scope.inPolicy &&
-    mayRead(scope.reader, place.schema, place.name) &&
-    policiesOn(context.project, place.schema, names).length > 0
-  ) {
+  const isOwnRead = !scope.inPolicy && mayRead(scope.reader, place.schema, place.name);
+  if (isOwnRead && policiesOn(context.project, place.schema, names).length > 0)
     (effective ? expansion.restricted : expansion.readWhole).add(fullName(place));
-  }
   if (past) await readPast(expansion, place, past);
   else if (!expansion.standIns) refuseIfDamaged(context, place, scope);
   expansion.flags.meetsTemplateTokens ||= relation.kind === "table" && relation.holdsTemplateTokens;
@@ -84,10 +76,8 @@ export async function expandRelation(
   if (effective) {
     const today = past ? past.today : relation;
     if (!today) throw tableNotFound(context, scope.reader, parts);
-    return {
-      sql: await applyPolicy(expansion, { place, relation, today, from: name + atClause }, effective, scope),
-      schema,
-    };
+    const restricted = { place, relation, today, from: name + atClause };
+    return { sql: await applyPolicy(expansion, restricted, effective, scope), schema };
   }
   if (relation.kind === "view" || expansion.standIns) return { sql: name, schema };
   const keepsName = foldName(relation.name) === place.name && foldName(relation.schema.name) === schema;

@@ -84,9 +84,3 @@ export async function pastTable(
   const names = new Set([place.name, ...(await context.past.laterNames(place.schema, then.id, snapshot))]);
   return { snapshot, then, today: context.shape.byId.get(then.id) ?? place.relation, names: [...names] };
 }
-
-export function versionNotFound(place: Place, snapshot: Snapshot): LakehouseError {
-  return new LakehouseError("VERSION_NOT_FOUND", `There was no table "${fullName(place)}" at version ${snapshot.id}.`, {
-    hint: `DESCRIBE HISTORY ${fullName(place)} lists its versions.`,
-  });
-}

@@ -23,13 +23,8 @@ export async function expandView(
   const name = fullName(place);
   const definition = definitionOf(view);
   if (!definition) {
-    throw new LakehouseError(
-      "FAILED_PRECONDITION",
-      `The view "${name}" was made outside Lakehouse, so it can't be guarded.`,
-      {
-        hint: "Create it again with CREATE OR REPLACE VIEW.",
-      },
-    );
+    const message = `The view "${name}" was made outside Lakehouse, so it can't be guarded.`;
+    throw new LakehouseError("FAILED_PRECONDITION", message, { hint: "Create it again with CREATE OR REPLACE VIEW." });
   }
   const { dataset, columns } = definition;
   if (dataset) return expandDataset(expansion, place, { ...dataset, columns }, { ...outer, at });
