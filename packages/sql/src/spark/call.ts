@@ -20,7 +20,7 @@ function allowedName(walk: Walk, allowed: (name: string) => boolean): string {
 
 export function tableCall(walk: Walk): string {
   const name = allowedName(walk, (each) => generators.has(each) || each === "range");
-  return sparkName(name) + walk.brackets(() => expressions(walk));
+  return sparkName(name) + walk.brackets(expressions);
 }
 
 export function call(walk: Walk): string {
@@ -32,18 +32,13 @@ export function call(walk: Walk): string {
       ? walk.need("filter") + walk.brackets(() => spaced(walk.need("where"), expression(walk)))
       : "",
     walk.take("ignore nulls", "respect nulls"),
-    walk.clause("over", () => windowSpecification(walk)),
+    walk.clause("over", windowSpecification),
   );
 }
 
 function plainCall(walk: Walk, name: string): string {
   if (name === "count" && walk.sees("* )")) return `\`count\`(${walk.need("*")})`;
-  const list = walk.sees(")")
-    ? ""
-    : spaced(
-        walk.take("distinct", "all"),
-        walk.commas(() => argument(walk)),
-      );
+  const list = walk.sees(")") ? "" : spaced(walk.take("distinct", "all"), walk.commas(argument));
   return spaced(`${sparkName(name)}(${list})`, walk.take("ignore nulls"));
 }
 

@@ -25,7 +25,7 @@ export function expression(walk: Walk): string {
 }
 
 export function expressions(walk: Walk): string {
-  return walk.commas(() => expression(walk));
+  return walk.commas(expression);
 }
 
 export function sortKeys(walk: Walk): string {
@@ -46,12 +46,9 @@ function predicate(walk: Walk): string {
 
 function operandOf(walk: Walk, test: string): string {
   if (test === "BETWEEN") return spaced(value(walk), walk.need("and"), value(walk));
-  if (test === "IN") return walk.seesSubquery() ? subquery(walk) : walk.brackets(() => expressions(walk));
+  if (test === "IN") return walk.seesSubquery() ? subquery(walk) : walk.brackets(expressions);
   if (test.endsWith("LIKE") && walk.sees("any (", "some (", "all ("))
-    return spaced(
-      walk.need("any", "some", "all"),
-      walk.brackets(() => expressions(walk)),
-    );
+    return spaced(walk.need("any", "some", "all"), walk.brackets(expressions));
   return spaced(
     value(walk),
     walk.clause("escape", () => walk.text()),
@@ -86,7 +83,7 @@ function primary(walk: Walk): string {
   if (token?.kind === "string") return walk.text();
   if (is(token, "?", ":")) return walk.parameter();
   if (is(token, "*")) return star(walk);
-  if (is(token, "(")) return walk.seesSubquery() ? subquery(walk) : walk.brackets(() => namedExpressions(walk));
+  if (is(token, "(")) return walk.seesSubquery() ? subquery(walk) : walk.brackets(namedExpressions);
   if (!token || token.kind === "symbol" || is(token, ...noColumns)) throw walk.unexpected("an expression");
   if (is(token, "null", "true", "false")) return walk.need("null", "true", "false");
   if (is(token, "case")) return caseExpression(walk);
@@ -121,9 +118,5 @@ function caseExpression(walk: Walk): string {
   const parts = [walk.need("case"), walk.sees("when") ? "" : expression(walk)];
   do parts.push(spaced(walk.need("when"), expression(walk), walk.need("then"), expression(walk)));
   while (walk.sees("when"));
-  return spaced(
-    parts.join(" "),
-    walk.clause("else", () => expression(walk)),
-    walk.need("end"),
-  );
+  return spaced(parts.join(" "), walk.clause("else", expression), walk.need("end"));
 }

@@ -11,7 +11,7 @@ const joins = ["", "inner", "cross", "semi", "anti", "left semi", "left anti"]
   .map((kind) => spaced(kind, "join"));
 
 export function fromClause(walk: Walk): string {
-  const parts = [walk.commas(() => joined(walk))];
+  const parts = [walk.commas(joined)];
   while (walk.sees("lateral view")) parts.push(lateralView(walk));
   return parts.join(" ");
 }
@@ -29,9 +29,7 @@ function joined(walk: Walk): string {
   while (walk.sees("natural", ...joins)) {
     walk.takesAllColumns ||= walk.sees("natural");
     const join = spaced(walk.take("natural"), walk.need(...joins), relation(walk));
-    parts.push(
-      spaced(join, walk.clause("on", () => expression(walk)) || walk.clause("using", () => walk.columnList())),
-    );
+    parts.push(spaced(join, walk.clause("on", expression) || walk.clause("using", () => walk.columnList())));
   }
   return parts.join(" ");
 }
@@ -41,7 +39,7 @@ function relation(walk: Walk): string {
   if (walk.seesSubquery()) return spaced(lateral, subquery(walk), aliased(walk));
   if (walk.sees("values")) return spaced(lateral, `(${valueRows(walk)})`, aliased(walk));
   if (walk.sees("(")) {
-    const inside = walk.nested(() => walk.brackets(() => joined(walk)));
+    const inside = walk.nested(() => walk.brackets(joined));
     return spaced(lateral, inside, aliased(walk, ""));
   }
   if (walk.peek()?.kind === "string") throw walk.refuse("A statement reads tables by name, and never files.");

@@ -12,11 +12,11 @@ export function query(walk: Walk): string {
   const outer = walk.ctes;
   const text = walk.nested(() =>
     spaced(
-      walk.clause("with", () => ctes(walk)),
+      walk.clause("with", ctes),
       setOperations(walk),
-      walk.clause("order by", () => sortKeys(walk)),
+      walk.clause("order by", sortKeys),
       walk.clause("limit", () => walk.take("all") || expression(walk)),
-      walk.clause("offset", () => expression(walk)),
+      walk.clause("offset", expression),
     ),
   );
   walk.ctes = outer;
@@ -26,7 +26,7 @@ export function query(walk: Walk): string {
 }
 
 export function subquery(walk: Walk): string {
-  return walk.brackets(() => query(walk));
+  return walk.brackets(query);
 }
 
 /** Each gets a new name, so that a name which the guard took for a CTE can't mean anything else to Spark. */
@@ -64,18 +64,18 @@ function term(walk: Walk): string {
   return spaced(
     walk.need("select"),
     walk.take("distinct", "all"),
-    walk.commas(() => selectItem(walk)),
-    walk.clause("from", () => fromClause(walk)),
-    walk.clause("where", () => expression(walk)),
+    walk.commas(selectItem),
+    walk.clause("from", fromClause),
+    walk.clause("where", expression),
     walk.clause("group by", () => spaced(groupingList(walk), walk.take("with rollup", "with cube"))),
-    walk.clause("having", () => expression(walk)),
+    walk.clause("having", expression),
     walk.clause("window", () => walk.commas(() => spaced(walk.column(), walk.need("as"), windowSpecification(walk)))),
-    walk.clause("qualify", () => expression(walk)),
+    walk.clause("qualify", expression),
   );
 }
 
 export function valueRows(walk: Walk): string {
-  return walk.clause("values", () => walk.commas(() => expression(walk)));
+  return walk.clause("values", () => walk.commas(expression));
 }
 
 function values(walk: Walk): string {
@@ -98,7 +98,7 @@ function groupingList(walk: Walk): string {
     walk.commas(() => {
       if (walk.accept("( )")) return "()";
       if (!walk.sees("rollup (", "cube (", "grouping sets (")) return expression(walk);
-      return walk.need("rollup", "cube", "grouping sets") + walk.brackets(() => groupingList(walk));
+      return walk.need("rollup", "cube", "grouping sets") + walk.brackets(groupingList);
     }),
   );
 }

@@ -15,6 +15,9 @@ export interface NamedTable {
   offset: number;
 }
 
+/** Reads one construct, and gives its new text. */
+type Rule = (walk: Walk) => string;
+
 const maxDepth = 100;
 
 /** After an expression or a table, these begin what comes next, and so are no alias. */
@@ -67,19 +70,19 @@ export class Walk extends Cursor {
   }
 
   /** The phrase and what `rest` reads after it, if the phrase comes next. */
-  clause(phrase: string, rest: () => string): string {
+  clause(phrase: string, rest: Rule): string {
     const taken = this.take(phrase);
-    return taken && `${taken} ${rest()}`;
+    return taken && `${taken} ${rest(this)}`;
   }
 
-  commas(item: () => string): string {
-    const items = [item()];
-    while (this.accept(",")) items.push(item());
+  commas(item: Rule): string {
+    const items = [item(this)];
+    while (this.accept(",")) items.push(item(this));
     return items.join(", ");
   }
 
-  brackets(inside: () => string): string {
-    return `(${this.bracketed(inside)})`;
+  brackets(inside: Rule): string {
+    return `(${this.bracketed(() => inside(this))})`;
   }
 
   column(): string {
@@ -145,9 +148,9 @@ export class Walk extends Cursor {
     return goesOn && this.seesSubquery(index + 1);
   }
 
-  nested(read: () => string): string {
+  nested(read: Rule): string {
     if (++this.depth > maxDepth) throw tooDeep(this.source, this.offset);
-    const text = read();
+    const text = read(this);
     this.depth--;
     return text;
   }

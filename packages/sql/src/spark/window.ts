@@ -6,9 +6,9 @@ export function windowSpecification(walk: Walk): string {
   if (!walk.sees("(")) return walk.column();
   return walk.brackets(() =>
     spaced(
-      walk.clause("partition by", () => expressions(walk)),
-      walk.clause("order by", () => sortKeys(walk)),
-      walk.clause("rows", () => frame(walk)) || walk.clause("range", () => frame(walk)),
+      walk.clause("partition by", expressions),
+      walk.clause("order by", sortKeys),
+      walk.clause("rows", frame) || walk.clause("range", frame),
     ),
   );
 }
