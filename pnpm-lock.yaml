@@ -831,9 +831,6 @@ importers:
       '@lakehouse/ducklake':
         specifier: workspace:*
         version: link:../../packages/ducklake
-      '@lakehouse/engine':
-        specifier: workspace:*
-        version: link:../../packages/engine
       '@lakehouse/executor':
         specifier: workspace:*
         version: link:../../packages/executor
