@@ -17,15 +17,24 @@ const withHelm: Options = {
   expect: { poll: { timeout: 300_000, interval: 1000 } },
 };
 
-/** `npm test` runs the first. Each other has a command of its own, which docs/development.md describes. */
+/** These take turns on their worker's lake, by `borrowLake`. */
+const borrowers = ["test/e2e/{browsing,generated-definitions,guard/guard,mcp,partitioning,replay,results}.test.ts"];
+
+/**
+ * `npm test` runs the first three, in the order of their names, so that short files fill the end of the run. Each other
+ * has a command of its own, which docs/development.md describes.
+ */
 const suites: Record<string, Options> = {
+  e2e: {
+    ...withServers,
+    include: ["test/{e2e,releases}/**/*.test.ts", "test/differential/differential.test.ts"],
+    exclude: [...borrowers, "**/node_modules/**"],
+    isolate: false,
+  },
+  "e2e-borrowers": { ...withServers, include: borrowers, isolate: false },
   main: {
     ...withServers,
-    include: [
-      "{packages,services,clients}/*/src/**/*.test.ts",
-      "{launcher/src,scripts,test/e2e,test/releases}/**/*.test.ts",
-      "test/differential/differential.test.ts",
-    ],
+    include: ["{packages,services,clients}/*/src/**/*.test.ts", "{launcher/src,scripts}/**/*.test.ts"],
   },
   soak: { ...withServers, include: ["test/soak/**/*.test.ts"], testTimeout: 600_000 },
   console: { ...withServers, include: ["test/console/**/*.test.ts"] },

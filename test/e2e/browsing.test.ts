@@ -4,9 +4,9 @@ import { MaskKind } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { TableKind } from "@lakehouse/proto/lakehouse/v1/tables_pb";
 import { afterAll, describe, expect, test } from "vitest";
-import { startLake } from "./harness/lake.ts";
+import { borrowLake } from "./harness/borrowed-lake.ts";
 
-const lake = await startLake();
+const lake = await borrowLake();
 afterAll(() => lake.stop());
 const { admin } = lake;
 const { client: ana } = await lake.user("ana@example.com");

@@ -6,7 +6,7 @@ import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { createDatabase } from "@lakehouse/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { openStoredLake } from "../releases/stored-lake.ts";
-import { bareGround, lakeGround } from "./harness/fault-grounds.ts";
+import { bareEngine, lakeGround } from "./harness/fault-grounds.ts";
 import { faults, onALake, outcomesOf, setUp } from "./harness/faults.ts";
 import { type Lake, startLake } from "./harness/lake.ts";
 import { repository } from "./harness/programs.ts";
@@ -15,26 +15,25 @@ const project = "lake";
 const entries = faults.map((fault) => [fault.name, fault] as const);
 
 describe("the bare engine", () => {
-  let url: string;
+  let engine: ReturnType<typeof bareEngine>;
   const folder = mkdtempSync(join(tmpdir(), "lakehouse-bare-"));
   beforeAll(async () => {
-    url = await createDatabase();
+    engine = bareEngine(await createDatabase(), folder);
   });
-  afterAll(() => rmSync(folder, { recursive: true }));
+  afterAll(() => {
+    engine.close();
+    rmSync(folder, { recursive: true });
+  });
 
   test.each(entries)("has the fault %s", async (name, fault) => {
-    const bare = await bareGround(url, folder, name);
-    try {
-      await setUp(bare, fault);
-      const outcomes = await outcomesOf(bare, fault);
-      // Its words for a refusal are its own.
-      const right = fault.checks.map(({ refused, ...check }) =>
-        refused && !check.rows ? { ...check, refused: expect.any(String) } : check,
-      );
-      expect(outcomes).not.toEqual(right);
-    } finally {
-      bare.close();
-    }
+    const bare = await engine.groundFor(name);
+    await setUp(bare, fault);
+    const outcomes = await outcomesOf(bare, fault);
+    // Its words for a refusal are its own.
+    const right = fault.checks.map(({ refused, ...check }) =>
+      refused && !check.rows ? { ...check, refused: expect.any(String) } : check,
+    );
+    expect(outcomes).not.toEqual(right);
   });
 });
 

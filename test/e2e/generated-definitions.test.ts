@@ -5,8 +5,9 @@
 import { hash } from "node:crypto";
 import { parseType, quoteName } from "@lakehouse/sql";
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { borrowLake } from "./harness/borrowed-lake.ts";
 import { type Chance, createMoves, type Move } from "./harness/definitions.ts";
-import { type Lake, startLake } from "./harness/lake.ts";
+import type { Lake } from "./harness/lake.ts";
 import { type Oracle, openOracle } from "./harness/oracle.ts";
 import { failuresOf, runPass } from "./harness/upkeep.ts";
 
@@ -26,7 +27,7 @@ const ownRefusals = [
 let lake: Lake;
 let plain: Oracle;
 beforeAll(async () => {
-  lake = await startLake();
+  lake = await borrowLake();
   await lake.admin.query("CREATE SCHEMA lab");
   await lake.admin.query("CREATE TABLE lab.neighbour (seed INTEGER)");
 });

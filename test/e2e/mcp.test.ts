@@ -1,14 +1,15 @@
 /** MCP through the official client, in both eras of the protocol. `scenarios/` covers grants and policies. */
 import { StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { type Lake, startLake, type User } from "./harness/lake.ts";
+import { borrowLake } from "./harness/borrowed-lake.ts";
+import type { Lake, User } from "./harness/lake.ts";
 import { connectMcp, type McpClient } from "./harness/mcp.ts";
 
 let lake: Lake;
 let reader: User;
 
 beforeAll(async () => {
-  lake = await startLake();
+  lake = await borrowLake();
   reader = await lake.user("ana@example.com");
   for (const sql of [
     "CREATE SCHEMA shop",

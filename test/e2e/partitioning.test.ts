@@ -4,13 +4,14 @@ import { JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
 import { RefreshOutcome } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { type Lake, startLake } from "./harness/lake.ts";
+import { borrowLake } from "./harness/borrowed-lake.ts";
+import type { Lake } from "./harness/lake.ts";
 
 const project = "lake";
 let lake: Lake;
 
 beforeAll(async () => {
-  lake = await startLake();
+  lake = await borrowLake();
   await run("CREATE SCHEMA s", "CREATE SCHEMA raw");
 });
 afterAll(() => lake.stop());

@@ -4,7 +4,8 @@ import { ReplayCause, ReplayVerdict, type Rerun } from "@lakehouse/proto/lakehou
 import { FileFormat } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import pg from "pg";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { type Lake, startLake } from "./harness/lake.ts";
+import { borrowLake } from "./harness/borrowed-lake.ts";
+import type { Lake } from "./harness/lake.ts";
 import { letDaysPass, runPass } from "./harness/upkeep.ts";
 
 const project = "lake";
@@ -13,7 +14,7 @@ let ana: LakehouseClient;
 const grant = { project, schema: "s", privilege: Privilege.READ, grantee: "ana@example.com" };
 
 beforeAll(async () => {
-  lake = await startLake();
+  lake = await borrowLake();
   ana = (await lake.user("ana@example.com")).client;
   await run("CREATE SCHEMA s");
   await lake.admin.projects.createGrant(grant);

@@ -9,15 +9,16 @@ import {
   StatementService,
 } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { borrowLake } from "./harness/borrowed-lake.ts";
 import { connectGrpc, type GrpcClient } from "./harness/grpc.ts";
-import { type Lake, startLake } from "./harness/lake.ts";
+import type { Lake } from "./harness/lake.ts";
 import { type Oracle, openOracle } from "./harness/oracle.ts";
 
 let lake: Lake;
 let grpc: GrpcClient;
 let oracle: Oracle;
 beforeAll(async () => {
-  [lake, oracle] = await Promise.all([startLake(), openOracle()]);
+  [lake, oracle] = await Promise.all([borrowLake(), openOracle()]);
   grpc = connectGrpc(lake.grpcAddress, lake.adminToken);
 });
 afterAll(() => {

@@ -33,7 +33,11 @@ export function startLakeEngine(options: LakeEngineOptions): Promise<Engine> {
   const { settings, root, s3, access, project, remotes, upkeep } = options;
   return startEngine({
     settings,
-    extensions: [...version.extensions, ...(remotes?.extensions ?? [])],
+    // Checking an extension's signature is much of an engine's start, and a lake in a folder needs no HTTP.
+    extensions: [
+      ...version.extensions.filter((name) => name !== "httpfs" || s3 || remotes),
+      ...(remotes?.extensions ?? []),
+    ],
     allowed: [
       ...[
         "_tables/",

@@ -24,8 +24,11 @@ const starters = {
 export type ServerName = keyof typeof starters;
 
 export async function setup(): Promise<() => Promise<void>> {
+  // Each project of a run calls this, and they all use the first one's servers.
+  if (process.env.LAKEHOUSE_TEST_SERVERS) return async () => {};
   process.env.AWS_EC2_METADATA_DISABLED = "true";
   const dir = await mkdtemp(join(tmpdir(), "lakehouse-servers-"));
+  process.env.LAKEHOUSE_TEST_FOLDER = dir;
   const started = new Map<ServerName, Promise<Server>>();
   // The answers hold passwords, so other users of the machine must not be able to ask.
   const secret = randomUUID();

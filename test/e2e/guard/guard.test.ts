@@ -5,7 +5,8 @@ import type { LakehouseClient, QueryOptions } from "@lakehouse/client";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { seededRandom } from "@lakehouse/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { type Lake, startLake } from "../harness/lake.ts";
+import { borrowLake } from "../harness/borrowed-lake.ts";
+import type { Lake } from "../harness/lake.ts";
 import { type Oracle, openOracle } from "../harness/oracle.ts";
 import { grow, queries, statements } from "./positions.ts";
 
@@ -22,7 +23,7 @@ let oracle: Oracle;
 let reader: LakehouseClient;
 
 beforeAll(async () => {
-  [lake, oracle] = await Promise.all([startLake(), openOracle()]);
+  [lake, oracle] = await Promise.all([borrowLake(), openOracle()]);
   reader = (await lake.user("reader@example.com")).client;
   await oracle.run("ATTACH ':memory:' AS lake; USE lake");
   const both = (sql: string) => Promise.all([lake.admin.query(sql), oracle.run(sql)]);

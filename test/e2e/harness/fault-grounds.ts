@@ -11,15 +11,31 @@ import { failuresOf, runPass } from "./upkeep.ts";
 
 const project = "lake";
 
-/** DuckDB and DuckLake as they come, but for inlining. Each fault gets its own, since some break the engine. */
-export async function bareGround(url: string, folder: string, name: string): Promise<Ground & Pick<Oracle, "close">> {
-  const bare = await openOracle();
-  const extensions = join(repository, ".tools/extensions");
-  await bare.run(`LOAD '${extensions}/ducklake.duckdb_extension'; LOAD '${extensions}/postgres_scanner.duckdb_extension';
-    ATTACH 'ducklake:postgres:${url}' AS lake (METADATA_SCHEMA '${name}', DATA_PATH '${folder}/', DATA_INLINING_ROW_LIMIT 0);
-    USE lake`);
+/** DuckDB and DuckLake as they come, but for inlining. Loading them is slow, so one engine serves until a fault breaks it. */
+export function bareEngine(url: string, folder: string): { groundFor(name: string): Promise<Ground>; close(): void } {
+  let bare: Oracle | undefined;
+  async function open(): Promise<Oracle> {
+    bare?.close();
+    bare = await openOracle();
+    const extensions = join(repository, ".tools/extensions");
+    await bare.run(
+      `LOAD '${extensions}/ducklake.duckdb_extension'; LOAD '${extensions}/postgres_scanner.duckdb_extension'`,
+    );
+    return bare;
+  }
   return {
-    close: bare.close,
+    close: () => bare?.close(),
+    async groundFor(name) {
+      const engine = (await bare?.run("USE memory; DETACH lake").then(() => bare, open)) ?? (await open());
+      await engine.run(`ATTACH 'ducklake:postgres:${url}' AS lake
+        (METADATA_SCHEMA '${name}', DATA_PATH '${folder}/', DATA_INLINING_ROW_LIMIT 0); USE lake`);
+      return bareGround(engine);
+    },
+  };
+}
+
+function bareGround(bare: Oracle): Ground {
+  return {
     version: async () => Number((await bare.rows("FROM ducklake_current_snapshot('lake')"))[0]),
     async query(sql) {
       const rows = await bare.rows(sql);

@@ -15,6 +15,8 @@ export interface LakeOptions {
   storage?: (typeof storageKinds)[number];
   /** For every service. It wins over what the harness sets. */
   environment?: Variables;
+  /** Where its folder is made, if not among the system's temporary files. */
+  parent?: string;
 }
 
 export interface DevOptions extends LakeOptions {
@@ -149,8 +151,8 @@ export async function untilReady(url: string): Promise<void> {
 
 type Ground = Awaited<ReturnType<typeof prepareGround>>;
 
-async function prepareGround({ storage: kind = "local", environment = {} }: LakeOptions) {
-  const folder = await realpath(await mkdtemp(join(tmpdir(), "lakehouse-e2e-")));
+async function prepareGround({ storage: kind = "local", environment = {}, parent = tmpdir() }: LakeOptions) {
+  const folder = await realpath(await mkdtemp(join(parent, "lakehouse-e2e-")));
   const storage = kind === "s3" ? await createBucket() : { LAKEHOUSE_STORAGE_DIR: join(folder, "storage") };
   if (storage.LAKEHOUSE_STORAGE_DIR) await mkdir(storage.LAKEHOUSE_STORAGE_DIR);
   const controlUrl = environment.LAKEHOUSE_DATABASE_URL ?? (await createDatabase());
