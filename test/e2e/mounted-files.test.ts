@@ -247,6 +247,11 @@ beforeAll(async () => {
     const inUtc = (await readFile(scratch, "latin1")).replaceAll("\x8c\x12\x1c\x3c", "\x8c\x11\x1c\x3c");
     await theirs.put(`data/${name}/a.parquet`, Buffer.from(inUtc, "latin1"));
   }
+  const variants = "SELECT unnest([1::VARIANT, [make_timestamp_ns(1001)]::VARIANT]) AS v";
+  await oracle.run(`COPY (${variants}) TO '${scratch}' (COMPRESSION uncompressed, SHREDDING {v: 'INT'})`);
+  await theirs.put("data/variant_local/a.parquet", await readFile(scratch));
+  const relabelled = (await readFile(scratch, "latin1")).replaceAll("\x4c\xe9\x03\0", "\x48\xe9\x03\0");
+  await theirs.put("data/variant_nanos/a.parquet", Buffer.from(relabelled, "latin1"));
   oracle.close();
   const storage = await remoteStorage(lake, bucket, "data");
   await lake.admin.mounts.setRemote({ project: "lake", name: "theirs", storage });
@@ -384,6 +389,7 @@ test.each([
   ["lz4", "LZ4"],
   ["nanos", "nanoseconds"],
   ["int96_nanos", "nanoseconds"],
+  ["variant_nanos", "nanoseconds"],
   ["int96_nested", "nanoseconds"],
   ...Object.keys(hiddenNanos).map((name) => [name, "nanoseconds"]),
   ["wide", "more than 38 digits"],
@@ -394,6 +400,7 @@ test.each([
 
 test("the other columns of such a file are read, and so are nanoseconds that are whole microseconds", async () => {
   expect(await rows("SELECT k FROM ext.nanos UNION ALL SELECT k FROM ext.wide")).toEqual([["1"], ["1"]]);
+  expect(await rows("SELECT count(v) FROM ext.variant_local")).toEqual([["2"]]);
   for (const name of ["micros", "int96_micros", "int96_spark"])
     expect(await rows(`SELECT epoch_us(v) FROM ext.${name}`)).toEqual([["1"]]);
   for (const name of Object.keys(hiddenNanos))

@@ -203,6 +203,11 @@ describe("values", () => {
     expect(rows).toEqual([["1", true, true]]);
   });
 
+  test("a VARIANT's fields are sorted in a Parquet download, as other readers need them", async () => {
+    const file = await downloadToFile("SELECT {z: 1, a: {y: 2, B: 3}}::VARIANT AS v", FileFormat.PARQUET);
+    expect(await oracle.rows(`SELECT v::JSON FROM read_parquet('${file}')`)).toEqual([['{"a":{"B":3,"y":2},"z":1}']]);
+  });
+
   test("zeros keep their sign in a long column of a table", async () => {
     await lake.admin.query(`CREATE TABLE main.zeros AS ${zeros}`);
     expect(await rows("SELECT count(*) FROM main.zeros WHERE signbit(v) = (id % 2 = 1)")).toEqual([["5000"]]);

@@ -91,10 +91,11 @@ function layout(
   }
   if (format === FileFormat.PARQUET) {
     const stored = distinct.map(({ name, type }) => ({ name, type: downloadedType(type) }));
-    const list = distinct.map(
-      ({ name, type }, index) =>
-        `${exactValue(downloadedType(type), castForDownload(`c${index}`, type))} AS ${quoteName(name)}`,
-    );
+    const list = distinct.map(({ name, type }, index) => {
+      // Other readers search an object's fields by halves, so they must be sorted.
+      const value = type === "VARIANT" ? `variant_normalize(c${index})` : castForDownload(`c${index}`, type);
+      return `${exactValue(downloadedType(type), value)} AS ${quoteName(name)}`;
+    });
     return { header: "", list: list.join(", "), options: `FORMAT parquet, COMPRESSION zstd${exactOptions(stored)}` };
   }
   const header = columns.map(({ name }) =>

@@ -30,9 +30,13 @@ export async function suspicionsOf(size: number, read: (span: Span) => Promise<B
   const columnsWith = (test: (field: SchemaElement) => boolean): string[] => [
     ...new Set(leaves.flatMap((field, index) => (test(field) && chunks[index]?.path_in_schema[0]) || [])),
   ];
+  const hasVariants = footer.schema.some(({ logical_type }) => logical_type?.type === "VARIANT");
   // Spark, which writes INT96 by default, has no finer timestamps than microseconds.
   const isFromSpark = footer.key_value_metadata?.some(({ key }) => key === "org.apache.spark.version");
-  const timed = columnsWith((field) => (field.type === "INT96" ? !isFromSpark : isCut(field)));
+  // A VARIANT, whose first part is called `metadata`, may hold any type.
+  const mayBeFiner = ({ type, name }: SchemaElement): boolean =>
+    type === "INT96" || (hasVariants && name === "metadata");
+  const timed = columnsWith((field) => (mayBeFiner(field) ? !isFromSpark : isCut(field)));
   const spans = chunks
     .filter(({ path_in_schema: [column = ""], num_values }) => num_values > 0 && timed.includes(column))
     .map(spanOf);

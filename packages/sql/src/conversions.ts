@@ -36,9 +36,16 @@ export function convertLeaves(type: SqlType, ofLeaf: LeafConversions, depth = 0)
   }
 }
 
-/** Casts a VARIANT to JSON so that NULL stays NULL. The engine's own cast makes JSON's `null` of it. */
-export const variantAsJson: Conversion = (variant) =>
-  `CASE WHEN ${variant} IS NOT NULL THEN CAST(${variant} AS JSON) END`;
+/** JSON up to the next point that has no digit before it, and is in no string. */
+const upToBarePoint = String.raw`((?:"(?:[^"\\]|\\.)*"|\d\.|[^".])*)\.`;
+
+/** The engine's own cast makes JSON's `null` of NULL, and writes some DECIMALs as `.5`. */
+export function variantAsJson(variant: string): string {
+  // The added point ends the last match, so that no match starts inside a string.
+  const withZeros = `left(regexp_replace(__json || ' .', '${upToBarePoint}', '\\10.', 'g'), -3)::JSON`;
+  const mended = `lambda __json: if(regexp_matches(__json, '(^|[-,:[])\\.\\d'), ${withZeros}, __json)`;
+  return `CASE WHEN ${variant} IS NOT NULL THEN list_transform([CAST(${variant} AS JSON)], ${mended})[1] END`;
+}
 
 /** SQL for a column with each VARIANT in it as JSON. Unions and unnamed structs are left for their own casts. */
 export function variantsAsJson(column: string, type: string): string {

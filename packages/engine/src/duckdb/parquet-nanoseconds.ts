@@ -3,7 +3,7 @@
  * copy whose footer calls them plain integers, local timestamps and bytes, they can be read whole.
  */
 import { open, rename, rm } from "node:fs/promises";
-import { parquetScan, parseType, quoteText, type SqlType } from "@lakehouse/sql";
+import { parquetScan, parseType, printType, quoteText, type SqlType } from "@lakehouse/sql";
 import type { Engine } from "../engine.ts";
 
 /** A condition on `parquet_schema`. */
@@ -28,21 +28,34 @@ const bytesField = "\x15\x0e\x15\x18\x15";
  * Changes the file's footer in place, and returns false if it can't. `marked` is how many fields match
  * `nanosecondFields`, and `int96` how many are INT96. If `int96` is 0, any INT96 fields stay as they are.
  */
-export async function unmarkNanoseconds(path: string, marked: number, int96: number): Promise<boolean> {
+export function unmarkNanoseconds(path: string, marked: number, int96: number): Promise<boolean> {
+  return changeFooter(path, (original) => {
+    let footer = original;
+    let replaced = 0;
+    for (const [mark, replacement] of replacements) {
+      replaced += footer.split(mark).length - 1;
+      footer = footer.replaceAll(mark, replacement);
+    }
+    if (int96 > 0) {
+      replaced += footer.match(int96Field)?.length ?? 0;
+      footer = footer.replace(int96Field, bytesField);
+    }
+    return replaced === marked + int96 ? footer : undefined;
+  });
+}
+
+/** A group's logical type VARIANT (16), with or without its version. Without that mark, its parts can be read as bytes. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a footer is bytes
+const variantMark = /(?<=[\x1c\x5c]\x0c)\x20(?=(\x13\x01)?\0\0\0)/g;
+const unassignedType = "\x12";
+
+/** `change` takes and gives the footer's bytes as Latin-1. If it gives undefined, the file stays as it is. */
+async function changeFooter(path: string, change: (footer: string) => string | undefined): Promise<boolean> {
   await using file = await open(path, "r+");
   const end = (await file.stat()).size - 8;
   const length = (await file.read(Buffer.alloc(4), 0, 4, end)).buffer.readUInt32LE();
-  let footer = (await file.read(Buffer.alloc(length), 0, length, end - length)).buffer.toString("latin1");
-  let replaced = 0;
-  for (const [mark, replacement] of replacements) {
-    replaced += footer.split(mark).length - 1;
-    footer = footer.replaceAll(mark, replacement);
-  }
-  if (int96 > 0) {
-    replaced += footer.match(int96Field)?.length ?? 0;
-    footer = footer.replace(int96Field, bytesField);
-  }
-  if (replaced !== marked + int96) return false;
+  const footer = change((await file.read(Buffer.alloc(length), 0, length, end - length)).buffer.toString("latin1"));
+  if (footer === undefined) return false;
   const ending = Buffer.from(`${footer}\0\0\0\0PAR1`, "latin1");
   ending.writeUInt32LE(footer.length, footer.length);
   await file.write(ending, 0, ending.length, end - length);
@@ -58,6 +71,7 @@ export async function findCutColumns(
   copy: string,
   signal?: AbortSignal,
 ): Promise<string[] | undefined> {
+  await changeFooter(copy, (footer) => footer.replace(variantMark, unassignedType));
   const meant = await engine.describe(`FROM ${parquetScan(copy)}`, {}, signal);
   const counts = `SELECT count(*) FILTER (${nanosecondFields}), count(*) FILTER (type = 'INT96')`;
   const [[marked, int96] = []] = await engine.query(`${counts} FROM parquet_schema(${quoteText(copy)})`, {}, signal);
@@ -80,12 +94,14 @@ export async function findCutColumns(
 
 /** A SQL test for nanoseconds in a value of type `read` in the copy and `meant` in the original, if those differ. */
 export function hasNanoseconds(sql: string, read: string, meant: string): string | undefined {
-  return read === meant ? undefined : leafTests(sql, parseType(read), parseType(meant)).join(" OR ");
+  return leafTests(sql, parseType(read), parseType(meant)).join(" OR ") || undefined;
 }
 
-function leafTests(sql: string, read: SqlType, meant: SqlType): string[] {
+function leafTests(sql: string, read: SqlType, meant: SqlType, inVariant = false): string[] {
   const inList = (list: string, readItem: SqlType, meantItem: SqlType): string[] =>
-    leafTests("item", readItem, meantItem).map((test) => `list_bool_or(list_transform(${list}, lambda item: ${test}))`);
+    leafTests("item", readItem, meantItem, inVariant).map(
+      (test) => `list_bool_or(list_transform(${list}, lambda item: ${test}))`,
+    );
   if (read.kind === "list" && meant.kind === "list") return inList(sql, read.element, meant.element);
   if (read.kind === "map" && meant.kind === "map")
     return [
@@ -93,9 +109,13 @@ function leafTests(sql: string, read: SqlType, meant: SqlType): string[] {
       ...inList(`map_values(${sql})`, read.value, meant.value),
     ];
   if (read.kind === "struct" && meant.kind === "struct")
-    return read.fields.flatMap(({ type }, index) =>
-      leafTests(`struct_extract_at(${sql}, ${index + 1})`, type, meant.fields[index]?.type ?? type),
-    );
+    return read.fields.flatMap(({ name, type }, index) => {
+      const field = `struct_extract_at(${sql}, ${index + 1})`;
+      const isPart = inVariant || /^STRUCT\("?metadata"? BLOB, "?value"? BLOB/.test(printType(read));
+      if (isPart && name === "value" && printType(type) === "BLOB")
+        return `__lakehouse_has_nanoseconds(${field}) <> ''`;
+      return leafTests(field, type, meant.fields[index]?.type ?? type, isPart);
+    });
   if (read.kind !== "scalar" || meant.kind !== "scalar" || read.text === meant.text) return [];
   const counts: Record<string, string> = { TIMESTAMP_NS: `epoch_ns(${sql})`, BLOB: int96Parts(sql).nanoseconds };
   return [`${counts[read.name] ?? sql} % 1000 <> 0`];

@@ -14,7 +14,7 @@ import { atOnce, type RemoteFile, readFile, versionOf } from "./files.ts";
 import type { Remote } from "./remote.ts";
 
 /** A condition on `parquet_schema`, for the fields that may suffer a loss. */
-export const suspectFields = `precision > 38 OR type = 'INT96' OR ${nanosecondFields}`;
+export const suspectFields = `precision > 38 OR type = 'INT96' OR name = 'metadata' OR ${nanosecondFields}`;
 
 const known = new LRUCache<string, Loss[]>({ max: 200_000 });
 

@@ -184,6 +184,22 @@ describe("Parquet", () => {
     expect(await rowsOf(1000n, 5_373_484)).toEqual([["9999-12-31 00:00:00.000001"]]);
   });
 
+  test("a VARIANT is refused if it has nanoseconds in UTC", async () => {
+    async function file(nanoseconds: number): Promise<Buffer> {
+      // A first value of another type keeps the object from being shredded.
+      const values = `[1::VARIANT, {seen: [make_timestamp_ns(${nanoseconds})]}::VARIANT]`;
+      const written = await parquet(
+        `SELECT unnest(${values}) AS v`,
+        ", COMPRESSION uncompressed, SHREDDING {v: 'INT'}",
+      );
+      // The engine writes only local timestamps of nanoseconds (type 19), so it is relabelled as one in UTC (18).
+      const stamp = Buffer.from(BigInt64Array.of(BigInt(nanoseconds)).buffer).toString("latin1");
+      return Buffer.from(written.toString("latin1").replaceAll(`\x4c${stamp}`, `\x48${stamp}`), "latin1");
+    }
+    expect((await load(await file(1000))).rows[1]).toEqual([expect.stringContaining("00:00:00.000001+00")]);
+    expect((await refused(await file(1001))).message).toMatch(/^Column "v": .* UTC with nanoseconds/);
+  });
+
   test("a nested INT96 timestamp is refused if it has nanoseconds", async () => {
     const file = (nanoseconds: bigint): Buffer => oneValueParquet({ ...int96(nanoseconds), nested: true });
     expect((await load(file(1000n))).rows).toEqual([["{'v': '1970-01-01 00:00:00.000001'}"]]);

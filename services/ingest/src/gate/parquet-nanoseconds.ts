@@ -12,20 +12,23 @@ export async function unmarkedCopy(path: string, copy: string, marked: number, i
   return copy;
 }
 
-/** A file with nested INT96 timestamps is read only to the microsecond. Refuses it if that would truncate a value. */
-export async function refuseCutColumns(path: string, copy: string, engine: Engine, signal?: AbortSignal) {
+/** Nested INT96 timestamps, and those in a VARIANT, are read only to the microsecond. Refuses a value that this would cut. */
+export async function refuseCutColumns(
+  path: string,
+  copy: string,
+  engine: Engine,
+  signal?: AbortSignal,
+  variants?: string[],
+): Promise<void> {
   await copyFile(path, copy, constants.COPYFILE_FICLONE);
   const columns = await findCutColumns(engine, copy, signal);
   if (!columns) throw refusal(unreadable);
-  const [column] = columns;
+  const column = columns.find((name) => !variants || variants.includes(name));
   if (column === undefined) return;
-  throw refusal(
-    {
-      column,
-      reason: "It has INT96 timestamps with nanoseconds, which can't be read from a file that nests that type.",
-    },
-    "Write the file again with INT64 timestamps of nanoseconds.",
-  );
+  const reason = variants
+    ? "It has a timestamp in UTC with nanoseconds, which a VARIANT can't hold."
+    : "It has INT96 timestamps with nanoseconds, which can't be read from a file that nests that type.";
+  throw refusal({ column, reason }, "Write the file again with columns of INT64 timestamps of nanoseconds.");
 }
 
 interface Restored {

@@ -31,7 +31,13 @@ export async function openParquet(
     `SELECT DISTINCT path_in_schema FROM parquet_metadata(${quoteText(given)}) WHERE type = 'INT96'`,
   );
   const isFlat = [...legacy, ...paths.flat()].every((name) => stamps.includes(String(name)));
-  const marked = (await fieldsWhere(nanosecondFields)).length;
+  const variants = original.filter(({ type }) => /\bVARIANT\b/.test(type)).map(({ name }) => name);
+  if (variants.length > 0) await refuseCutColumns(given, join(folder, "variants"), engine, signal, variants);
+  const markedFields = await fieldsWhere(nanosecondFields);
+  // Unmarking such a part would take its zone away.
+  if (variants.length > 0 && markedFields.includes("typed_value"))
+    throw refusal("A VARIANT has a part that is stored in nanoseconds of UTC.", "Write it again in microseconds.");
+  const marked = markedFields.length;
   const int96 = isFlat ? legacy.length : 0;
   const path = marked + int96 > 0 ? await unmarkedCopy(given, join(folder, "unmarked"), marked, int96) : given;
   if (!isFlat) await refuseCutColumns(path, join(folder, "checked"), engine, signal);

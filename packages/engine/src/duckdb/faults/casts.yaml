@@ -298,3 +298,11 @@ text_inside_other_values:
     - sql: SELECT count(*) FROM (SELECT '6e-9' AS p) JOIN (SELECT 0.01 AS p) USING (p)
       refused: USING or NATURAL between text
       rows: [["0"]]
+
+decimal_without_its_zero:
+  fault: In JSON from a VARIANT, a DECIMAL that has no room before its point is written as .5, which is no JSON.
+  cure: The zero is put in (packages/sql/src/conversions.ts).
+  checks:
+    - sql: >-
+        SELECT v::JSON::VARCHAR FROM (SELECT {a: [x, -x], b: '" .5', c: 1.5}::VARIANT AS v FROM unnest([0.5::DECIMAL(1,1)]) t(x))
+      rows: [['{"a":[0.5,-0.5],"b":"\" .5","c":1.5}']]

@@ -199,3 +199,13 @@ unquoted_json_keys:
     - sql: >-
         SELECT max(fullkey) FROM json_tree('{"a": {"b": "x.y"}}')
       rows: [["$.a.b"]]
+
+decoding_bad_bytes:
+  fault: decode with a second argument leaves bad bytes in the text, or mends them in the BLOB itself.
+  cure: It is refused (refusals.ts).
+  checks:
+    - sql: SELECT decode(b, 'replace'), hex(b) FROM (SELECT unhex('61ff' || repeat('62', 12 + range)) AS b FROM range(1))
+      refused: decode with a way to treat bad bytes
+      rows: [["a?bbbbbbbbbbbb", "61FF626262626262626262626262"]]
+    - sql: SELECT try(decode('\xC3('::BLOB)), decode('ab'::BLOB)
+      rows: [[null, "ab"]]

@@ -59,6 +59,11 @@ const rules: Rule[] = [
       jsonMakers.includes(name) && children?.some((each: TreeNode) => countType(asWritten(each), "VARIANT") > 0),
   },
   {
+    what: "decode with a way to treat bad bytes",
+    hint: "Write try(decode(b)), which is NULL for bytes that aren't UTF-8.",
+    matches: ({ name, children }) => name === "decode" && children?.length === 2,
+  },
+  {
     what: "the negative of an unsigned integer",
     hint: "Cast it to a signed type first, as in -x::BIGINT.",
     matches: (node) =>

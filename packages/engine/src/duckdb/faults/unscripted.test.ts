@@ -3,6 +3,7 @@ import { DuckDBInstance } from "@duckdb/node-api";
 import { temporaryFolder } from "@lakehouse/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { engineSettings } from "../../settings.ts";
+import { mendingFunctions } from "./variant-encoding.ts";
 
 /** Gives two connections to one new DuckLake. */
 async function openBare() {
@@ -49,4 +50,13 @@ test("the library drops a byte-order mark from the start of a value, so exact-te
 test("a tree spells an infinite constant as no JSON does, so json.ts mends it", async () => {
   const { rows } = await openBare();
   expect(String(await rows("SELECT json_serialize_sql('SELECT 1e400')"))).toContain(":Infinity");
+});
+
+test("a VARIANT's encoding calls its keys sorted when they aren't, so variant-encoding.ts takes that back", async () => {
+  const { rows } = await openBare();
+  const metadata = String(await rows("SELECT hex(variant_to_parquet_variant({z: 1, a: 2}::VARIANT).metadata)"));
+  expect(metadata).toBe("11020001027A61");
+  expect(mendingFunctions.__lakehouse_mend_metadata(Buffer.from(metadata, "hex")).toString("hex")).toBe(
+    "01020001027a61",
+  );
 });

@@ -8,6 +8,7 @@ import { quoteText } from "@lakehouse/sql";
 export const mendingFunctions = {
   __lakehouse_mend_metadata: mendMetadata,
   __lakehouse_mend_value: mendValue,
+  __lakehouse_has_nanoseconds: (value: Buffer): Buffer => Buffer.alloc(hasNanoseconds(value) ? 1 : 0),
 };
 
 export const unencodable =
@@ -31,10 +32,23 @@ export function variantStruct(text: string): string {
 
 const basicTypes = { primitive: 0, shortString: 1, object: 2, array: 3 };
 /** First bytes of values. */
-const headers = { emptyString: 0x01, decimal4: 8 << 2, decimal8: 9 << 2, decimal16: 10 << 2, string: 16 << 2 };
+const headers = {
+  emptyString: 0x01,
+  decimal4: 8 << 2,
+  decimal8: 9 << 2,
+  decimal16: 10 << 2,
+  string: 16 << 2,
+  nanosecondsInUtc: 18 << 2,
+};
 
-/** DuckDB sizes the count of keys by their total length, so the count of very many empty keys wraps around. */
-function mendMetadata(metadata: Buffer): Buffer {
+const sortedKeys = 0x10;
+
+/**
+ * DuckDB says that the keys are sorted when they aren't. It also sizes their count by their total length, so the count of
+ * very many empty keys wraps around.
+ */
+function mendMetadata(given: Buffer): Buffer {
+  const metadata = Buffer.from(given).fill(given.readUInt8() & ~sortedKeys, 0, 1);
   const size = (metadata.readUInt8() >> 6) + 1;
   const numberAt = (index: number): number => metadata.readUIntLE(1 + index * size, size);
   const keysStart = (count: number): number => 1 + (count + 2) * size;
@@ -49,8 +63,7 @@ function mendMetadata(metadata: Buffer): Buffer {
 /** Gives the same buffer if nothing is wrong with it. */
 function mendValue(value: Buffer): Buffer {
   const header = value.readUInt8();
-  const basicType = header & 3;
-  if (basicType === basicTypes.object || basicType === basicTypes.array) return mendContainer(value);
+  if (isContainer(value)) return mendContainer(value);
   // The length of a short string has six bits, and DuckDB takes one of 64 bytes for short.
   if (header === headers.emptyString && value.length > 1)
     return Buffer.concat([Buffer.of(headers.string), integers([value.length - 1]), value.subarray(1)]);
@@ -68,8 +81,10 @@ function mendDecimal(value: Buffer): Buffer {
   return wide;
 }
 
+const isContainer = (value: Buffer): boolean => (value.readUInt8() & 3) >= basicTypes.object;
+
 /** The layout is a header, a count, an object's keys, the offsets of each item and of the end, then the items. */
-function mendContainer(value: Buffer): Buffer {
+function layoutOf(value: Buffer): { count: number; offsetsStart: number; startOf(index: number): number } {
   const header = value.readUInt8();
   const isObject = (header & 3) === basicTypes.object;
   const countSize = header & (isObject ? 0x40 : 0x10) ? 4 : 1;
@@ -80,13 +95,24 @@ function mendContainer(value: Buffer): Buffer {
   const itemsStart = offsetsStart + (count + 1) * offsetSize;
   const startOf = (index: number): number =>
     itemsStart + value.readUIntLE(offsetsStart + index * offsetSize, offsetSize);
+  return { count, offsetsStart, startOf };
+}
 
+/** Whether another writer's value holds a timestamp in UTC whose nanoseconds DuckDB would cut off. */
+function hasNanoseconds(value: Buffer): boolean {
+  if (!isContainer(value)) return value[0] === headers.nanosecondsInUtc && value.readBigInt64LE(1) % 1000n !== 0n;
+  const { count, startOf } = layoutOf(value);
+  return Array.from({ length: count }, (_, index) => value.subarray(startOf(index))).some(hasNanoseconds);
+}
+
+function mendContainer(value: Buffer): Buffer {
+  const { count, offsetsStart, startOf } = layoutOf(value);
   const items = Array.from({ length: count }, (_, index) => value.subarray(startOf(index), startOf(index + 1)));
   const mended = items.map(mendValue);
   if (mended.every((item, index) => item === items[index])) return value;
   const offsets = [0];
   for (const item of mended) offsets.push((offsets.at(-1) ?? 0) + item.length);
-  const withWideOffsets = Buffer.of(header | 0x0c);
+  const withWideOffsets = Buffer.of(value.readUInt8() | 0x0c);
   return Buffer.concat([withWideOffsets, value.subarray(1, offsetsStart), integers(offsets), ...mended]);
 }
 

@@ -62,9 +62,9 @@ export function useGate() {
     throw outcome instanceof Error ? outcome : new Error(`The file passed: ${JSON.stringify(outcome).slice(0, 500)}`);
   }
 
-  async function parquet(query: string): Promise<Buffer> {
+  async function parquet(query: string, options = ""): Promise<Buffer> {
     const path = join(await mkdtemp(join(root, "made-")), "file.parquet");
-    await engine.query(`COPY (${query}) TO ${quoteText(path)} (GEOPARQUET_VERSION 'NONE')`);
+    await engine.query(`COPY (${query}) TO ${quoteText(path)} (GEOPARQUET_VERSION 'NONE'${options})`);
     return readFileSync(path);
   }
 
