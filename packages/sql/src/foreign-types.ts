@@ -7,8 +7,6 @@ export interface TypeSystem {
   names: Record<string, string | undefined>;
   /** Any other type that it lacks becomes text. So does TIMESTAMP_NS, which microseconds would cut. */
   substitutes: Record<string, string | undefined>;
-  /** Otherwise an array of a fixed size becomes a list. */
-  keepsSizes?: boolean;
 }
 
 /** Maps unions, VARIANTs and unnamed structs to JSON. Their plain text can't tell the number 1 from the string '1'. */
@@ -19,9 +17,9 @@ function throughJson(type: string): SqlType {
 }
 
 /** The type of DuckDB's in which the system gets a column. */
-export function typeFor({ names, substitutes, keepsSizes }: TypeSystem, type: string): SqlType {
+export function typeFor({ names, substitutes }: TypeSystem, type: string): SqlType {
   return mapType(throughJson(type), (part) => {
-    if (part.kind === "list" && !keepsSizes) return { ...part, size: undefined };
+    if (part.kind === "list") return { ...part, size: undefined };
     if (part.kind !== "scalar" || part.name === "DECIMAL" || names[part.name]) return part;
     return scalar(substitutes[part.name] ?? "VARCHAR");
   });

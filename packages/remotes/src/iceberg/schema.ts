@@ -41,7 +41,7 @@ const substitutes: TypeSystem["substitutes"] = {
   TIMESTAMP_MS: "TIMESTAMP",
 };
 
-const iceberg: TypeSystem = { names: icebergNames, substitutes, keepsSizes: true };
+const iceberg: TypeSystem = { names: icebergNames, substitutes };
 
 export function castForIceberg(column: string, type: string): string {
   return castFor(iceberg, column, type);

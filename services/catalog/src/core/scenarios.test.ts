@@ -23,7 +23,7 @@ import type { Governance, Mask, ProjectRules, SchemaRules } from "./governance/s
 import type { ProjectContext } from "./guard/context.ts";
 import { Expansion } from "./guard/expansion.ts";
 import { startParser } from "./guard/parser.ts";
-import { standIn } from "./identity/stand-ins.ts";
+import { impersonate } from "./identity/impersonation.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: the scenarios' README gives the form of a step
 type Step = Record<string, any>;
@@ -38,7 +38,7 @@ const emailOf = (name: string) => (name.startsWith("group:") ? name : `${name}@e
 
 function newGovernance() {
   const principals = Object.entries(groupsOf).map(([id, groups]) => ({
-    ...standIn({ id, name: emailOf(id), groups }),
+    ...impersonate({ id, name: emailOf(id), groups }),
     administrator: id === "admin",
   }));
   const project = {

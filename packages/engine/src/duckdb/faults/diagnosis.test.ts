@@ -34,7 +34,6 @@ test.each([
   "SELECT a, n FROM t, unnest([a, b]) WITH ORDINALITY AS u(x, n) WHERE a = 1",
   "SELECT {f: f, n: a}::STRUCT(f FLOAT, n DECIMAL(9,2)), {f: f, p: p}::STRUCT(f DOUBLE, p DECIMAL(30,2)) FROM t",
   "FROM unnest(['nan'::DOUBLE])",
-  "SELECT sum(x) FROM (SELECT p * p AS x FROM t) UNION ALL BY NAME SELECT sum(x) FROM (SELECT a AS x FROM t)",
   "SELECT format('{}', a) FROM t WHERE d::VARCHAR > '20' || '31' AND regexp_matches(d::VARCHAR, '[0-9]{4}')",
   "SELECT sum(p), avg(a), sum(hash(a)), avg(a::HUGEINT), max(d::TIMESTAMP - TIMESTAMP '2031-01-01'), min(d + INTERVAL '-1 day') FROM t",
   "SELECT a::VARCHAR, sum(p + a) AS total FROM t WHERE a::BIGINT > 0 GROUP BY a ORDER BY total LIMIT 3",
@@ -81,6 +80,14 @@ test.each([
 ])("finds where %s starts", async (operand) => {
   const sql = `SELECT 'é', ${operand}::DECIMAL(18,2) FROM t GROUP BY a, f, s WINDOW w AS ()`;
   expect(await rows(edited(sql, (await diagnosed(sql)).edits))).toEqual([["é", "7654321.00"]]);
+});
+
+test("keeps the name of a checked sum, which a union by name pairs with another", async () => {
+  const sql =
+    "SELECT sum(x) FROM (SELECT p::HUGEINT AS x FROM t) UNION ALL BY NAME SELECT sum(x) FROM (SELECT a AS x FROM t)";
+  const { edits, refusal } = await diagnosed(sql);
+  expect([edits.length > 0, refusal]).toEqual([true, undefined]);
+  expect(await rows(edited(sql, edits))).toEqual([["12345678901234568"], ["1"]]);
 });
 
 test("tells sites apart by their types, although they are spelt alike", async () => {

@@ -15,7 +15,7 @@ const verdicts = new LRUCache<string, boolean>({ max: 10_000 });
 export async function withoutNeedlessBarriers(request: Request, query: Range, guarded: Spliced): Promise<Spliced> {
   const { context, expansion, parameters } = request;
   if (!expansion.flags.restricted || expansion.flags.withholdValueErrors) return guarded;
-  // Scanning a mounted dataset can itself fail on a value, and the plan bound against its stand-in doesn't show that.
+  // Scanning a mounted dataset can itself fail on a value, and the plan bound against its row of NULLs doesn't show that.
   if (expansion.datasets.length > 0) return guarded;
   const skeleton = skeletonOf(guarded.text, parameters);
   const widest = Object.fromEntries(
@@ -32,7 +32,7 @@ export async function withoutNeedlessBarriers(request: Request, query: Range, gu
   if (needed) return guarded;
   return {
     ...guarded,
-    text: guarded.text.replace(expansion.ctes.join(", "), () => expansion.openTables.join(", ")),
+    text: guarded.text.replace(expansion.ctes.join(", "), () => expansion.ctesWithoutBarriers.join(", ")),
   };
 }
 

@@ -35,7 +35,7 @@ export function expandDataset(
   const { schema } = place;
   const name = fullName(place);
   if (at) throw new LakehouseError("VERSION_NOT_FOUND", `"${name}" is mounted, so Lakehouse has no history of it.`);
-  if (expansion.standIns) return expansion.hoist(nullRow(stored.columns));
+  if (expansion.usesNullRows) return expansion.hoist(nullRow(stored.columns));
 
   const remote = remoteOf(context.project, schema);
   const owner = actorById(context.governance, schema.ownerId);

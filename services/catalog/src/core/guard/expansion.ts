@@ -39,7 +39,7 @@ export interface Scope {
 export const nobody: Actor = { id: "", name: "", groups: [] };
 
 /**
- * What the new SQL is for. All but `run` replace each table by a stand-in, a row of typed NULLs, so that it binds in
+ * What the new SQL is for. All but `run` replace each table by a row of typed NULLs, so that it binds in
  * an engine that has no lake. A `trial` checks one view or policy, and doesn't check those inside it again.
  */
 export type Purpose = "run" | "describe" | "trial";
@@ -51,7 +51,7 @@ export class Expansion {
   readonly purpose: Purpose;
   readonly ctes: string[] = [];
   /** `ctes` without their barriers, each padded to its original's length so that swapping them moves no offset. */
-  readonly openTables: string[] = [];
+  readonly ctesWithoutBarriers: string[] = [];
   readonly variables: Record<string, Json> = {};
   /** Each time that a lake table is named in the new text, under the name that it has there. */
   readonly scans: { schema: string; table: string; shape: TableShape }[] = [];
@@ -88,7 +88,7 @@ export class Expansion {
     this.purpose = purpose;
   }
 
-  get standIns(): boolean {
+  get usesNullRows(): boolean {
     return this.purpose !== "run";
   }
 
@@ -96,7 +96,7 @@ export class Expansion {
   hoist(query: string, open = query): string {
     const name = quoteName(`${ownPrefix}${this.ctes.length}`);
     this.size += query.length;
-    this.openTables.push(`${name} AS NOT MATERIALIZED (${open.padEnd(query.length)})`);
+    this.ctesWithoutBarriers.push(`${name} AS NOT MATERIALIZED (${open.padEnd(query.length)})`);
     if (this.ctes.push(`${name} AS NOT MATERIALIZED (${query})`) > maxCtes || this.size > 8 * maxStatementBytes) {
       throw new LakehouseError(
         "STATEMENT_TOO_LARGE",
@@ -120,13 +120,13 @@ export class Expansion {
 
   /** The name by which the engine finds a table. The caller adds the `AT` of a past one. */
   tableName(table: TableShape): string {
-    if (this.standIns) return this.hoist(nullRow(table.columns));
+    if (this.usesNullRows) return this.hoist(nullRow(table.columns));
     this.scans.push({ schema: foldName(table.schema.name), table: foldName(table.name), shape: table });
     return quoteName(this.context.project.name, table.schema.name, table.name);
   }
 
   atClause(snapshot: Snapshot | undefined): string {
-    return snapshot && !this.standIns ? ` AT (VERSION => ${snapshot.id})` : "";
+    return snapshot && !this.usesNullRows ? ` AT (VERSION => ${snapshot.id})` : "";
   }
 
   /** A whole query of ours, with the CTEs that it uses. */

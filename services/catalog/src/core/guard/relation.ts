@@ -67,7 +67,7 @@ export async function expandRelation(
   if (isOwnRead && policiesOn(context.project, place.schema, names).length > 0)
     (effective ? expansion.restricted : expansion.readWhole).add(fullName(place));
   if (past) await readPast(expansion, place, past);
-  else if (!expansion.standIns) refuseIfDamaged(context, place, scope);
+  else if (!expansion.usesNullRows) refuseIfDamaged(context, place, scope);
   expansion.flags.meetsTemplateTokens ||= relation.kind === "table" && relation.holdsTemplateTokens;
 
   const name =
@@ -79,7 +79,7 @@ export async function expandRelation(
     const restricted = { place, relation, today, from: name + atClause };
     return { sql: await applyPolicy(expansion, restricted, effective, scope), schema };
   }
-  if (relation.kind === "view" || expansion.standIns) return { sql: name, schema };
+  if (relation.kind === "view" || expansion.usesNullRows) return { sql: name, schema };
   const keepsName = foldName(relation.name) === place.name && foldName(relation.schema.name) === schema;
   // Where the statement has no `AT` of its own to replace, or the table had another name, it needs a query of its own.
   if (past && (at === scope.at || !keepsName)) return { sql: expansion.hoist(`FROM ${name}${atClause}`), schema };

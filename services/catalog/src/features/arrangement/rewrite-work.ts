@@ -3,7 +3,7 @@ import type { RewriteWork } from "@lakehouse/proto/lakehouse/internal/v1/arrangi
 import { rewriteStep, uncutFiles } from "../../core/decide/rewrite-step.ts";
 import { targetOf } from "../../core/decide/targets.ts";
 import { fullName } from "../../core/guard/resolve.ts";
-import { authenticateMaintenance } from "../../core/identity/stand-ins.ts";
+import { authenticateMaintenance } from "../../core/identity/impersonation.ts";
 import type { WorkKind } from "../../core/service/work.ts";
 import { tableOfTarget } from "./tables.ts";
 

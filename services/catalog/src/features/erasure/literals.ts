@@ -23,13 +23,13 @@ export function withoutLiterals({ action, sql }: Recorded): string {
   let text = "";
   let end = 0;
   for (const token of tokens) {
-    text += sql.slice(end, token.start) + (standIn(token) ?? sql.slice(token.start, token.end));
+    text += sql.slice(end, token.start) + (blankFor(token) ?? sql.slice(token.start, token.end));
     end = token.end;
   }
   return text + sql.slice(end);
 }
 
-function standIn({ kind, value }: Token): string | undefined {
+function blankFor({ kind, value }: Token): string | undefined {
   if (kind === "comment") return "/* ? */";
   // A quoted identifier that isn't a plain name may be a value that someone put in double quotes by mistake.
   if (kind === "quoted") return /^[a-z_]\w*$/i.test(value) ? undefined : '"?"';

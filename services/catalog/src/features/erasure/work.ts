@@ -11,7 +11,7 @@ import { engineName, targetOf } from "../../core/decide/targets.ts";
 import { denied } from "../../core/governance/access.ts";
 import { targetKey } from "../../core/governance/names.ts";
 import { fullName, placesNamed } from "../../core/guard/resolve.ts";
-import { standInFor } from "../../core/identity/stand-ins.ts";
+import { impersonateById } from "../../core/identity/impersonation.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import type { WorkKind } from "../../core/service/work.ts";
 import { asJsonRows, decideCount, decideDeletion, erasablePlace, requireOwner } from "./conditions.ts";
@@ -44,7 +44,7 @@ export const erasureWork: WorkKind<ErasureWork> = ({ erasureId, step }, { projec
       const service = step.case === "countLoads" ? "ingest" : "maintenance";
       if (call.service !== service) throw denied(`Only ${service} may ask for this step of an erasure.`);
       erasure = await readErasure(catalog.database, erasureId);
-      const requester = erasure.project === project && standInFor(governance, erasure.requester_id);
+      const requester = erasure.project === project && impersonateById(governance, erasure.requester_id);
       if (!requester) throw denied("Whoever asked for the erasure is disabled.");
       return requester;
     },

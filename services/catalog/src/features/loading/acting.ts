@@ -6,7 +6,7 @@ import type { LoadWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_p
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { denied } from "../../core/governance/access.ts";
 import { isUuid } from "../../core/governance/names.ts";
-import { standInFor } from "../../core/identity/stand-ins.ts";
+import { impersonateById } from "../../core/identity/impersonation.ts";
 import type { Catalog } from "../../core/service/catalog.ts";
 import { sourcesIn } from "./source-state.ts";
 
@@ -28,7 +28,7 @@ export function actingFor(catalog: Catalog, project: string, load: Asked | undef
       const aim = ({ schema, table, mode }: Omit<Asked, "source">) => [schema, table, mode];
       if (!isDeepStrictEqual(aim(load), aim(source.definition)))
         throw new LakehouseError("CONFLICT", "The source changed while its drop was being read.");
-      const bearer = standInFor(governance, source.principalId);
+      const bearer = impersonateById(governance, source.principalId);
       if (bearer) return bearer;
       throw denied(`The principal of the source "${load.source}" is disabled.`, "Hand it over, or set it again.");
     },

@@ -2,7 +2,7 @@
 
 import { LandingService } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
 import { targetKey } from "../../core/governance/names.ts";
-import { standInFor } from "../../core/identity/stand-ins.ts";
+import { impersonateById } from "../../core/identity/impersonation.ts";
 import { serve } from "../../core/service/api.ts";
 import { idempotencyOfLoad } from "./acting.ts";
 import { sourcesIn } from "./source-state.ts";
@@ -15,7 +15,7 @@ export const landingApi = serve(LandingService, { callers: ["ingest"] }, (catalo
       sources: [...sourcesIn(project).values()].map((source) => ({
         source: source.definition,
         target: targetKey(project.schemas.get(source.definition.schema) ?? { id: 0 }, source.definition.table),
-        stopped: !standInFor(governance, source.principalId),
+        stopped: !impersonateById(governance, source.principalId),
         createTimeMs: BigInt(Date.parse(source.createdAt)),
       })),
     }));

@@ -5,7 +5,7 @@ import type { ProjectRules } from "../../core/governance/state.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { Expansion } from "../../core/guard/expansion.ts";
 import { isRefusal } from "../../core/guard/view.ts";
-import { standIn } from "../../core/identity/stand-ins.ts";
+import { impersonate } from "../../core/identity/impersonation.ts";
 import type { HandOver, HandOverPart } from "../../core/service/feature.ts";
 import { guardView } from "./query.ts";
 import { readViews, type ViewRecord } from "./records.ts";
@@ -31,7 +31,7 @@ async function viewsOf(handOver: HandOver, context: ProjectContext): Promise<Vie
     const widens = view.reads.some(restrictedForLeaver);
     const warnings = widens
       ? [`${subject} might hold what a policy hid from ${leaver.name}, so it stops until its SQL is set again.`]
-      : await guardView({ context, caller: standIn(heir), expansion: new Expansion(context) }, views, view).then(
+      : await guardView({ context, caller: impersonate(heir), expansion: new Expansion(context) }, views, view).then(
           () => [],
           (error) =>
             isRefusal(error) ? [`${subject} can't be refreshed. It may need a grant.`] : Promise.reject(error),

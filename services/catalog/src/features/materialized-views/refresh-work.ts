@@ -4,7 +4,7 @@ import type { RefreshWork } from "@lakehouse/proto/lakehouse/internal/v1/refresh
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { nothingToDo } from "../../core/decide/decision.ts";
 import { denied } from "../../core/governance/access.ts";
-import { authenticateMaintenance, standInFor } from "../../core/identity/stand-ins.ts";
+import { authenticateMaintenance, impersonateById } from "../../core/identity/impersonation.ts";
 import type { WorkKind } from "../../core/service/work.ts";
 import { freshnessOf } from "./freshness.ts";
 import { type RefreshDetails, savePlannedRefresh } from "./planned-refreshes.ts";
@@ -32,7 +32,7 @@ export const refreshWork: WorkKind<RefreshWork> = ({ target, force }, { project,
         );
       }
       // If the planner's governance is older than this, inserting its audit record fails, and it plans again.
-      const owner = standInFor(await catalog.store.current(), view.owner_id);
+      const owner = impersonateById(await catalog.store.current(), view.owner_id);
       if (owner) return owner;
       throw denied("The owner of the materialized view is disabled or gone.", "Hand it over, or set its SQL again.");
     },

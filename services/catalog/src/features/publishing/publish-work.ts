@@ -5,7 +5,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName } from "@lakehouse/sql";
 import type { TablePlace } from "../../core/decide/targets.ts";
 import { readPast } from "../../core/guard/kept-history.ts";
-import { authenticateMaintenance } from "../../core/identity/stand-ins.ts";
+import { authenticateMaintenance } from "../../core/identity/impersonation.ts";
 import type { WorkKind } from "../../core/service/work.ts";
 import { copyQuery } from "./copy-query.ts";
 import { readPublications } from "./records.ts";

@@ -16,7 +16,7 @@ import type { SchemaRules } from "../../core/governance/state.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { type Place, placeIn } from "../../core/guard/resolve.ts";
 import { definitionOf, storedViewSql } from "../../core/guard/view-definition.ts";
-import { authenticateMaintenance } from "../../core/identity/stand-ins.ts";
+import { authenticateMaintenance } from "../../core/identity/impersonation.ts";
 import { idempotencyOf } from "../../core/planning/idempotency.ts";
 import type { WorkKind } from "../../core/service/work.ts";
 import { staged } from "../loading/decide-load.ts";

@@ -4,7 +4,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { denied } from "../../core/governance/access.ts";
 import { isUuid } from "../../core/governance/names.ts";
 import type { Bearer, Governance, ProjectRules, SchemaRules } from "../../core/governance/state.ts";
-import { standIn } from "../../core/identity/stand-ins.ts";
+import { impersonate } from "../../core/identity/impersonation.ts";
 
 export interface Restore {
   id: string;
@@ -32,7 +32,7 @@ export function requesterOf(governance: Governance, { requester_id }: Restore): 
   const principal = governance.principals.get(requester_id);
   if (!principal?.administrator || principal.disabled)
     throw denied("Whoever asked for the restore is no longer an administrator.");
-  return { ...standIn(principal), auditor: true };
+  return { ...impersonate(principal), auditor: true };
 }
 
 export function targetSchema(project: ProjectRules | undefined, restore: Restore): SchemaRules {

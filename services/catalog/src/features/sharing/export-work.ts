@@ -3,7 +3,7 @@ import { exportPrefix } from "@lakehouse/plans";
 import type { ExportWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { denied } from "../../core/governance/access.ts";
-import { standIn } from "../../core/identity/stand-ins.ts";
+import { impersonate } from "../../core/identity/impersonation.ts";
 import type { WorkKind } from "../../core/service/work.ts";
 import { queryFor, recipientById, servedPlace, shareOf } from "./offers.ts";
 import { audited, type Recipient } from "./records.ts";
@@ -19,7 +19,7 @@ export const exportWork: WorkKind<ExportWork> = (work, { statementId, attempt },
       if (call.service !== "sharing") throw denied("Only the sharing service may ask for this.");
       recipient = await recipientById(database, work.recipientId);
       // `auditor` lets the planner find the project for the recipient, without granting any read in it.
-      return { ...standIn({ ...audited(recipient), groups: [] }), auditor: true };
+      return { ...impersonate({ ...audited(recipient), groups: [] }), auditor: true };
     },
     prepare: (_, facts) => ({
       async withGrants(context) {

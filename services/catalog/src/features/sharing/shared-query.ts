@@ -10,7 +10,7 @@ import { digestOf, shortcutsFor } from "../../core/decide/shortcuts.ts";
 import { Expansion } from "../../core/guard/expansion.ts";
 import type { Place } from "../../core/guard/resolve.ts";
 import { rewriteQuery } from "../../core/guard/rewrite.ts";
-import { standIn } from "../../core/identity/stand-ins.ts";
+import { impersonate } from "../../core/identity/impersonation.ts";
 import type { Recipient } from "./records.ts";
 
 export interface SharedQuery {
@@ -32,7 +32,7 @@ export async function sharedQuery(
   { schema, name }: Place,
 ): Promise<SharedQuery> {
   const { context } = expansion;
-  const caller = standIn({ id, name: label, groups: [] });
+  const caller = impersonate({ id, name: label, groups: [] });
   const source = readSource(selectAll(schema.name, name));
   const whole = { start: 0, end: source.text.length };
   const scope = { searchPath: [schema.name], reader: caller, subject: caller, trail: [] };

@@ -4,7 +4,7 @@ import { denied, mayShare, owns } from "../../core/governance/access.ts";
 import type { Actor, SchemaRules } from "../../core/governance/state.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { fullName, type Place, placeIn } from "../../core/guard/resolve.ts";
-import { standInFor } from "../../core/identity/stand-ins.ts";
+import { impersonateById } from "../../core/identity/impersonation.ts";
 import type { Share, SharedName } from "./records.ts";
 
 export type SharedPlace = Place & Pick<SharedName, "policies">;
@@ -19,7 +19,7 @@ export function placesOf(context: ProjectContext, names: SharedName[]): SharedPl
 
 /** Why the whole share is suspended, if it is. The error is safe to show to recipients. */
 export function shareProblem({ governance, project }: ProjectContext, share: Share): LakehouseError | undefined {
-  const owner = standInFor(governance, share.ownerId);
+  const owner = impersonateById(governance, share.ownerId);
   if (owner && mayShare(owner, project)) return undefined;
   return denied(`The share "${share.name}" is suspended, because its owner may no longer share.`);
 }
@@ -27,7 +27,7 @@ export function shareProblem({ governance, project }: ProjectContext, share: Sha
 /** Why the share can't serve this table, if it can't. The error is safe to show to recipients. */
 export function tableProblem(context: ProjectContext, share: Share, place: Place): LakehouseError | undefined {
   const name = fullName(place);
-  const owner = standInFor(context.governance, share.ownerId);
+  const owner = impersonateById(context.governance, share.ownerId);
   if (owner && !owns(owner, place.schema))
     return denied(`The share "${share.name}" no longer serves "${name}", because its owner no longer owns that.`);
   const gone = place.relation

@@ -4,7 +4,7 @@ import type { UpkeepWork } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_p
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, quoteName, quoteText } from "@lakehouse/sql";
 import { definition, nothingToDo, type Step } from "../../core/decide/decision.ts";
-import { authenticateMaintenance } from "../../core/identity/stand-ins.ts";
+import { authenticateMaintenance } from "../../core/identity/impersonation.ts";
 import type { WorkKind } from "../../core/service/work.ts";
 
 export const upkeepWork: WorkKind<UpkeepWork> = ({ tableId, step }) => ({

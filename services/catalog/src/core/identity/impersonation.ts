@@ -6,7 +6,7 @@ import type { Actor, Bearer, Governance } from "../governance/state.ts";
 
 const noRoles = { administrator: false, auditor: false };
 
-export function standIn({ id, name, groups }: Actor): Bearer {
+export function impersonate({ id, name, groups }: Actor): Bearer {
   return {
     id,
     name,
@@ -24,12 +24,12 @@ export function standIn({ id, name, groups }: Actor): Bearer {
 }
 
 /** With the grants of a principal or a group, and no role. Undefined if they are disabled or gone. */
-export function standInFor(governance: Governance, id: string): Bearer | undefined {
+export function impersonateById(governance: Governance, id: string): Bearer | undefined {
   const actor = actorById(governance, id);
-  return actor && !governance.principals.get(id)?.disabled ? standIn(actor) : undefined;
+  return actor && !governance.principals.get(id)?.disabled ? impersonate(actor) : undefined;
 }
 
-const itself = standIn({ id: "00000000-0000-0000-0000-000000000000", name: "", groups: [] });
+const itself = impersonate({ id: "00000000-0000-0000-0000-000000000000", name: "", groups: [] });
 
 /** Lakehouse itself, for maintenance alone. Like an auditor, it sees every project and may read no table. */
 export async function authenticateMaintenance(_: Governance, call: Call): Promise<Bearer> {
