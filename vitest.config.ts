@@ -1,3 +1,5 @@
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { defineConfig, type TestProjectInlineConfiguration } from "vitest/config";
 
 type Options = NonNullable<TestProjectInlineConfiguration["test"]>;
@@ -5,7 +7,7 @@ type Options = NonNullable<TestProjectInlineConfiguration["test"]>;
 /** The timeouts only end a test that hangs. Real servers on a busy machine are slow, and no test measures time. */
 const withServers: Options = {
   globalSetup: "packages/testing/src/global-setup.ts",
-  env: { AWS_EC2_METADATA_DISABLED: "true" },
+  env: { AWS_EC2_METADATA_DISABLED: "true", NODE_COMPILE_CACHE: join(tmpdir(), "node-compile-cache") },
   testTimeout: 120_000,
   hookTimeout: 180_000,
   expect: { poll: { timeout: 60_000 } },
@@ -32,7 +34,7 @@ const suites: Record<string, Options> = {
     isolate: false,
   },
   "e2e-borrowers": { ...withServers, include: borrowers, isolate: false },
-  main: {
+  unit: {
     ...withServers,
     include: ["{packages,services,clients}/*/src/**/*.test.ts", "{launcher/src,scripts}/**/*.test.ts"],
   },

@@ -25,8 +25,8 @@ describe("the bare engine", () => {
     rmSync(folder, { recursive: true });
   });
 
-  test.each(entries)("has the fault %s", async (name, fault) => {
-    const bare = await engine.groundFor(name);
+  test.each(entries)("has the fault %s", async (_, fault) => {
+    const bare = await engine.groundFor(fault);
     await setUp(bare, fault);
     const outcomes = await outcomesOf(bare, fault);
     // Its words for a refusal are its own.

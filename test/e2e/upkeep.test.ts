@@ -44,6 +44,10 @@ const pathOf = (key = "") => join(String(lake.storage.LAKEHOUSE_STORAGE_DIR), ke
 const gone = { reason: "VERSION_NOT_FOUND", message: expect.stringContaining("no longer kept") };
 const denied = { reason: "PERMISSION_DENIED" };
 
+/** Only that table's, since scheduled jobs for other tables would wait too. */
+const holdFenceOf = (table: string): string =>
+  `BEGIN; SELECT FROM ledger.fences WHERE object = left(encode(sha256('lake/s.${table}'), 'hex'), 24) FOR UPDATE`;
+
 async function maintain(name?: string): Promise<void> {
   expect(failuresOf(await runPass(lake.admin, name))).toEqual([]);
 }
@@ -170,7 +174,7 @@ describe("jobs", () => {
   test("show to their table's writers, and can be cancelled while they wait for its lock", async () => {
     await run("CREATE TABLE s.locked AS SELECT 1 AS n", "INSERT INTO s.locked VALUES (2)");
     await using blocker = await openSession(lake.ducklakeUrl);
-    await blocker.query("BEGIN; SELECT FROM ledger.fences FOR UPDATE");
+    await blocker.query(holdFenceOf("locked"));
     const id = (await lake.cli(["maintain", "s.locked", "--no-wait"])).stdout.trim();
     await expect.poll(() => blockedSessions(lake.ducklakeUrl)).toBe(1);
 
@@ -291,7 +295,7 @@ describe("retention", () => {
     const first = await run("CREATE TABLE s.racing AS SELECT 1 AS n");
     const second = await overwrite("s.racing", 2);
     await using blocker = await openSession(lake.ducklakeUrl);
-    await blocker.query("BEGIN; SELECT FROM ledger.fences FOR UPDATE");
+    await blocker.query(holdFenceOf("racing"));
     const restoring = run(`RESTORE TABLE s.racing TO VERSION ${first}`).catch((error) => error);
     await expect.poll(() => blockedSessions(lake.ducklakeUrl)).toBe(1);
     await blocker.query(`INSERT INTO ledger.floors

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { countsOf } from "./erasure.ts";
-import type { Choice, Ground } from "./faults.ts";
+import { type Choice, type Fault, type Ground, needsSchema } from "./faults.ts";
 import type { Lake } from "./lake.ts";
 import { type Oracle, openOracle } from "./oracle.ts";
 import { repository } from "./programs.ts";
@@ -12,7 +12,7 @@ import { failuresOf, runPass } from "./upkeep.ts";
 const project = "lake";
 
 /** DuckDB and DuckLake as they come, but for inlining. Loading them is slow, so one engine serves until a fault breaks it. */
-export function bareEngine(url: string, folder: string): { groundFor(name: string): Promise<Ground>; close(): void } {
+export function bareEngine(url: string, folder: string): { groundFor(fault: Fault): Promise<Ground>; close(): void } {
   let bare: Oracle | undefined;
   async function open(): Promise<Oracle> {
     bare?.close();
@@ -25,10 +25,15 @@ export function bareEngine(url: string, folder: string): { groundFor(name: strin
   }
   return {
     close: () => bare?.close(),
-    async groundFor(name) {
-      const engine = (await bare?.run("USE memory; DETACH lake").then(() => bare, open)) ?? (await open());
-      await engine.run(`ATTACH 'ducklake:postgres:${url}' AS lake
-        (METADATA_SCHEMA '${name}', DATA_PATH '${folder}/', DATA_INLINING_ROW_LIMIT 0); USE lake`);
+    async groundFor(fault) {
+      const isFit = await bare?.run("SELECT 1").then(
+        () => true,
+        () => false,
+      );
+      if (bare && isFit && !needsSchema(fault)) return bareGround(bare);
+      const engine = bare && isFit ? bare : await open();
+      await engine.run(`USE memory; DETACH DATABASE IF EXISTS lake; ATTACH 'ducklake:postgres:${url}' AS lake
+        (METADATA_SCHEMA '${fault.name}', DATA_PATH '${folder}/', DATA_INLINING_ROW_LIMIT 0); USE lake`);
       return bareGround(engine);
     },
   };

@@ -61,8 +61,13 @@ export function onALake({ checks }: Fault): Check[] {
   return checks.map((check) => (check.refused ? { sql: check.sql, refused: check.refused } : check));
 }
 
-export async function setUp(ground: Ground, { name, given }: Fault): Promise<void> {
-  for (const step of [`CREATE SCHEMA ${name}`, ...given]) await run(ground, step);
+/** Most faults show in a statement that reads no table. */
+export function needsSchema({ name, given, checks }: Fault): boolean {
+  return JSON.stringify([given, checks]).includes(`${name}.`);
+}
+
+export async function setUp(ground: Ground, fault: Fault): Promise<void> {
+  if (needsSchema(fault)) for (const step of [`CREATE SCHEMA ${fault.name}`, ...fault.given]) await run(ground, step);
 }
 
 /** The checks with what really came of each, in the same form. */

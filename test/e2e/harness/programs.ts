@@ -1,7 +1,6 @@
 /** Runs the real `lakehouse` command: to its end as a client, or in the background as a server. */
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -17,16 +16,9 @@ const tether = "data:text/javascript,process.stdin.on('end', () => process.kill(
 
 /** The program sees none of the developer's own settings or credentials. */
 export function environmentOf(variables: Variables): Variables {
-  const kept = ["PATH", "TMPDIR", "LAKEHOUSE_POSTGRES_BIN"].filter((name) => process.env[name]);
+  const kept = ["PATH", "TMPDIR", "NODE_COMPILE_CACHE", "LAKEHOUSE_POSTGRES_BIN"].filter((name) => process.env[name]);
   const inherited = Object.fromEntries(kept.map((name) => [name, String(process.env[name])]));
-  return {
-    ...inherited,
-    // The command turns this cache on by itself, but only after Node has loaded a compiler for the first file.
-    NODE_COMPILE_CACHE: join(tmpdir(), "node-compile-cache"),
-    AWS_EC2_METADATA_DISABLED: "true",
-    LAKEHOUSE_DRAIN_SECONDS: "10",
-    ...variables,
-  };
+  return { ...inherited, AWS_EC2_METADATA_DISABLED: "true", LAKEHOUSE_DRAIN_SECONDS: "10", ...variables };
 }
 
 export interface CommandResult {

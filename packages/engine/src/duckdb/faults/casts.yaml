@@ -284,16 +284,16 @@ text_inside_other_values:
   cure: The text is taken out first, and cast by itself (casts.ts). USING is refused (refusals.ts).
   checks:
     - sql: >-
-        SELECT ('{a: ' || t || '}')::STRUCT(a DECIMAL(9,2)).a, ('{a=' || t || '}')::MAP(VARCHAR, DECIMAL(9,2))['a'],
+        SELECT ('{a: ' || t || '}')::STRUCT(a DECIMAL(9,2)), ('{a=' || t || '}')::MAP(VARCHAR, DECIMAL(9,2)),
           to_json(t)::DECIMAL(9,2), t::VARIANT::DECIMAL(9,2), to_json([t])::DECIMAL(9,2)[]
         FROM unnest(['6e-9']) u(t)
-      rows: [["0.00", "0.00", "0.00", "0.00", ["0.00"]]]
-    - sql: SELECT (j -> 't')::TIME::VARCHAR, j::STRUCT(t TIME).t::VARCHAR FROM unnest(['{"t":"10:00:00 PM"}'::JSON]) u(j)
+      rows: [[{ a: "0.00" }, { a: "0.00" }, "0.00", "0.00", ["0.00"]]]
+    - sql: SELECT (j -> 't')::TIME::VARCHAR, (j::STRUCT(t TIME)).t::VARCHAR FROM unnest(['{"t":"10:00:00 PM"}'::JSON]) u(j)
       rows: [["22:00:00", "22:00:00"]]
     - sql: SELECT TRY_CAST([t]::VARIANT AS DECIMAL(9,2)[]) FROM unnest(['6e-9']) u(t)
       refused: TRY_CAST of a VARIANT to a nested type
       rows: [[["0.00"]]]
-    - sql: SELECT j::STRUCT(day DATE, note VARCHAR).note FROM unnest(['{"day":"2031-03-09","note":"a"}'::JSON]) u(j)
+    - sql: SELECT (j::STRUCT(day DATE, note VARCHAR)).note FROM unnest(['{"day":"2031-03-09","note":"a"}'::JSON]) u(j)
       rows: [["a"]]
     - sql: SELECT count(*) FROM (SELECT '6e-9' AS p) JOIN (SELECT 0.01 AS p) USING (p)
       refused: USING or NATURAL between text

@@ -54,7 +54,8 @@ test("a tree spells an infinite constant as no JSON does, so json.ts mends it", 
 
 test("a VARIANT's encoding calls its keys sorted when they aren't, so variant-encoding.ts takes that back", async () => {
   const { rows } = await openBare();
-  const metadata = String(await rows("SELECT hex(variant_to_parquet_variant({z: 1, a: 2}::VARIANT).metadata)"));
+  const encoded = "variant_to_parquet_variant({z: 1, a: 2}::VARIANT)::STRUCT(metadata BLOB, value BLOB)";
+  const metadata = String(await rows(`SELECT hex((${encoded}).metadata)`));
   expect(metadata).toBe("11020001027A61");
   expect(mendingFunctions.__lakehouse_mend_metadata(Buffer.from(metadata, "hex")).toString("hex")).toBe(
     "01020001027a61",
