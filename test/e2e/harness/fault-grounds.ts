@@ -26,15 +26,19 @@ export function bareEngine(url: string, folder: string): { groundFor(fault: Faul
   return {
     close: () => bare?.close(),
     async groundFor(fault) {
-      const isFit = await bare?.run("SELECT 1").then(
+      const attach = `ATTACH 'ducklake:postgres:${url}' AS lake
+        (METADATA_SCHEMA '${fault.name}', DATA_PATH '${folder}/', DATA_INLINING_ROW_LIMIT 0); USE lake`;
+      const reuse = needsSchema(fault)
+        ? `USE memory; DETACH lake; ${attach}`
+        : "FROM ducklake_current_snapshot('lake')";
+      const isFit = await bare?.run(reuse).then(
         () => true,
         () => false,
       );
-      if (bare && isFit && !needsSchema(fault)) return bareGround(bare);
-      const engine = bare && isFit ? bare : await open();
-      await engine.run(`USE memory; DETACH DATABASE IF EXISTS lake; ATTACH 'ducklake:postgres:${url}' AS lake
-        (METADATA_SCHEMA '${fault.name}', DATA_PATH '${folder}/', DATA_INLINING_ROW_LIMIT 0); USE lake`);
-      return bareGround(engine);
+      if (bare && isFit) return bareGround(bare);
+      const fresh = await open();
+      await fresh.run(attach);
+      return bareGround(fresh);
     },
   };
 }
