@@ -28,9 +28,7 @@ export function bareEngine(url: string, folder: string): { groundFor(fault: Faul
     async groundFor(fault) {
       const attach = `ATTACH 'ducklake:postgres:${url}' AS lake
         (METADATA_SCHEMA '${fault.name}', DATA_PATH '${folder}/', DATA_INLINING_ROW_LIMIT 0); USE lake`;
-      const reuse = needsSchema(fault)
-        ? `USE memory; DETACH lake; ${attach}`
-        : "FROM ducklake_current_snapshot('lake')";
+      const reuse = needsSchema(fault) ? `USE memory; DETACH lake; ${attach}` : "SHOW ALL TABLES";
       const isFit = await bare?.run(reuse).then(
         () => true,
         () => false,
@@ -45,7 +43,7 @@ export function bareEngine(url: string, folder: string): { groundFor(fault: Faul
 
 function bareGround(bare: Oracle): Ground {
   return {
-    version: async () => Number((await bare.rows("FROM ducklake_current_snapshot('lake')"))[0]),
+    version: async () => Number((await bare.rows("SHOW ALL TABLES"))[0]),
     async query(sql) {
       const rows = await bare.rows(sql);
       return { rows, rowsAffected: Number(rows[0]?.[0]) };
