@@ -283,6 +283,12 @@ describe("on local storage", () => {
       expect(await exports(() => rows("*"))).toBe(true);
     });
 
+    test("in a VARIANT, which becomes JSON text, and stays NULL", async () => {
+      await lake.admin.query(`CREATE TABLE s.variants AS
+        FROM (VALUES (1, {a: 1}::VARIANT), (2, '1'::VARIANT), (3, NULL)) v(id, v)`);
+      expect((await onSpark("SELECT v FROM s.variants ORDER BY id")).rows).toEqual([['{"a":1}'], ['"1"'], [null]]);
+    });
+
     test("in parameters, or in repeated and odd names", async () => {
       const text = "' \\ \" ` $\u007benv:HOME} \0 😀 --";
       const { columns, rows } = await lake.admin.query("SELECT ? AS a, ? AS a, ? AS `é \"`, '', ? AS l", {
