@@ -4,29 +4,29 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { createDatabase } from "@lakehouse/testing";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { openStoredLake } from "../releases/stored-lake.ts";
-import { bareEngine, lakeGround } from "./harness/fault-grounds.ts";
-import { faults, onALake, outcomesOf, setUp } from "./harness/faults.ts";
+import { bareGround, lakeGround, plainGround } from "./harness/fault-grounds.ts";
+import { faults, needsSchema, onALake, outcomesOf, setUp } from "./harness/faults.ts";
 import { type Lake, startLake } from "./harness/lake.ts";
+import { openOracle } from "./harness/oracle.ts";
 import { repository } from "./harness/programs.ts";
 
 const project = "lake";
 const entries = faults.map((fault) => [fault.name, fault] as const);
 
 describe("the bare engine", () => {
-  let engine: ReturnType<typeof bareEngine>;
+  let url: string;
   const folder = mkdtempSync(join(tmpdir(), "lakehouse-bare-"));
   beforeAll(async () => {
-    engine = bareEngine(await createDatabase(), folder);
+    url = await createDatabase();
   });
-  afterAll(() => {
-    engine.close();
-    rmSync(folder, { recursive: true });
-  });
+  afterAll(() => rmSync(folder, { recursive: true }));
 
-  test.each(entries)("has the fault %s", async (_, fault) => {
-    const bare = await engine.groundFor(fault);
+  // Each gets an engine of its own, since some break theirs.
+  test.each(entries)("has the fault %s", async (name, fault) => {
+    const bare = needsSchema(fault) ? await bareGround(url, folder, name) : plainGround(await openOracle());
+    onTestFinished(bare.close);
     await setUp(bare, fault);
     const outcomes = await outcomesOf(bare, fault);
     // Its words for a refusal are its own.

@@ -1,5 +1,5 @@
 /** Rules: no value changes on its way in or out, and a result is complete or marked. */
-import { writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { JsonValue, MessageInitShape } from "@bufbuild/protobuf";
@@ -204,8 +204,11 @@ describe("values", () => {
   });
 
   test("a VARIANT's fields are sorted in a Parquet download, as other readers need them", async () => {
-    const file = await downloadToFile("SELECT {z: 1, a: {y: 2, B: 3}}::VARIANT AS v", FileFormat.PARQUET);
-    expect(await oracle.rows(`SELECT v::JSON FROM read_parquet('${file}')`)).toEqual([['{"a":{"B":3,"y":2},"z":1}']]);
+    const file = await downloadToFile("SELECT {z: 1, a: 2}::VARIANT AS v", FileFormat.PARQUET);
+    // DuckDB sorts them as it reads, so the column loses its logical type, and shows its encoding.
+    await writeFile(file, (await readFile(file, "latin1")).replace("\x0c\x20\x13\x01", "\x0c\x12\x13\x01"), "latin1");
+    const encoding = `SELECT right(v.metadata::VARCHAR, 2), left(hex(v.value), 8) FROM read_parquet('${file}')`;
+    expect(await oracle.rows(encoding)).toEqual([["az", "02020001"]]);
   });
 
   test("zeros keep their sign in a long column of a table", async () => {

@@ -24,6 +24,11 @@ test("an engine stays warm for its own purpose, and the longest idle one makes r
   expect([a.fit, b.fit]).toEqual([true, false]);
 });
 
+test("an engine keeps a byte-order mark at the start of a value", async () => {
+  const engine = await setUp(1).borrow("a");
+  expect(await engine.query("SELECT chr(65279) || 'a'")).toEqual([["\ufeffa"]]);
+});
+
 test("a dead engine is replaced, and a start that fails costs one piece of work", async () => {
   const { borrow } = setUp(1);
   (await borrow("a")).kill();

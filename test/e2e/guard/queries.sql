@@ -73,3 +73,6 @@ SELECT key, value FROM items, json_each(to_json(size)) WHERE items.id = 1 ORDER 
 SELECT extract(year FROM day), substring('abc' FROM 2), trim(BOTH 'a' FROM 'ab'), position('b' IN 'ab'), day AT TIME ZONE 'UTC' IS NULL FROM sales ORDER BY day
 SELECT name SIMILAR TO 'b.*', name ILIKE 'B%' ESCAPE '!', name GLOB 'b*', ifnull(name, ''), id IS DISTINCT FROM 1, try(name::INT), -id, id ** 2 FROM items ORDER BY id
 SELECT to_json(size) -> 'w', to_json(size) ->> 'h', date_trunc('month', DATE '2024-05-06')::DATE, 'x' AS filename FROM items ORDER BY id
+FROM (SELECT id + 1, -id, id::VARCHAR, (id * 10)::UHUGEINT, [id][1], {a: id}.a, id IS NULL, CASE WHEN id > 1 THEN 1 END, current_schema IS NULL AND false, unnest({b: id}), alias(id), #1, 'é' || id FROM items) ORDER BY 1
+WITH c AS (FROM sales SELECT DISTINCT ON (item) item, count(*) OVER w, item IN (1, 2) WINDOW w AS (PARTITION BY item)) SELECT to_json(c) FROM c ORDER BY 1
+SELECT id + 1, count(*) FROM items GROUP BY ALL UNION SELECT item * 2, sum(1) FROM sales GROUP BY 1 ORDER BY id + 1, count(*)

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { countsOf } from "./erasure.ts";
-import { type Choice, type Fault, type Ground, needsSchema } from "./faults.ts";
+import type { Choice, Ground } from "./faults.ts";
 import type { Lake } from "./lake.ts";
 import { type Oracle, openOracle } from "./oracle.ts";
 import { repository } from "./programs.ts";
@@ -11,39 +11,24 @@ import { failuresOf, runPass } from "./upkeep.ts";
 
 const project = "lake";
 
-/** DuckDB and DuckLake as they come, but for inlining. Loading them is slow, so one engine serves until a fault breaks it. */
-export function bareEngine(url: string, folder: string): { groundFor(fault: Fault): Promise<Ground>; close(): void } {
-  let bare: Oracle | undefined;
-  async function open(): Promise<Oracle> {
-    bare?.close();
-    bare = await openOracle();
-    const extensions = join(repository, ".tools/extensions");
-    await bare.run(
-      `LOAD '${extensions}/ducklake.duckdb_extension'; LOAD '${extensions}/postgres_scanner.duckdb_extension'`,
-    );
-    return bare;
-  }
+/** DuckDB and DuckLake as they come, but for inlining. */
+export async function bareGround(url: string, folder: string, name: string): Promise<Ground & Pick<Oracle, "close">> {
+  const bare = await openOracle();
+  const extensions = join(repository, ".tools/extensions");
+  await bare.run(`LOAD '${extensions}/ducklake.duckdb_extension'; LOAD '${extensions}/postgres_scanner.duckdb_extension';
+    ATTACH 'ducklake:postgres:${url}' AS lake (METADATA_SCHEMA '${name}', DATA_PATH '${folder}/', DATA_INLINING_ROW_LIMIT 0);
+    USE lake`);
   return {
-    close: () => bare?.close(),
-    async groundFor(fault) {
-      const attach = `ATTACH 'ducklake:postgres:${url}' AS lake
-        (METADATA_SCHEMA '${fault.name}', DATA_PATH '${folder}/', DATA_INLINING_ROW_LIMIT 0); USE lake`;
-      const reuse = needsSchema(fault) ? `USE memory; DETACH lake; ${attach}` : "SHOW ALL TABLES";
-      const isFit = await bare?.run(reuse).then(
-        () => true,
-        () => false,
-      );
-      if (bare && isFit) return bareGround(bare);
-      const fresh = await open();
-      await fresh.run(attach);
-      return bareGround(fresh);
-    },
+    ...plainGround(bare),
+    version: async () => Number((await bare.rows("FROM ducklake_current_snapshot('lake')"))[0]),
   };
 }
 
-function bareGround(bare: Oracle): Ground {
+/** For a fault that needs no table, and so no DuckLake, which is slow to load. */
+export function plainGround(bare: Oracle): Ground & Pick<Oracle, "close"> {
   return {
-    version: async () => Number((await bare.rows("SHOW ALL TABLES"))[0]),
+    close: bare.close,
+    version: async () => 0,
     async query(sql) {
       const rows = await bare.rows(sql);
       return { rows, rowsAffected: Number(rows[0]?.[0]) };

@@ -17,7 +17,7 @@ interface Scope {
   /** Inside a subquery expression, where column names don't reach the result. */
   inExpression: boolean;
   /** The select item without an alias that this is part of. */
-  item?: { node: TreeNode; offset: number; namesTable?: boolean; hasStar?: boolean };
+  item?: { node: TreeNode; offset: number; namesTable?: boolean; hasStar?: boolean; printsOtherwise?: boolean };
 }
 
 function notUnderstood(what: string): EngineError {
@@ -32,6 +32,12 @@ function isQualified(type: TreeNode): boolean {
   return (
     !!(type.schema || type.catalog) || Object.values(type).some((part) => part instanceof Object && isQualified(part))
   );
+}
+
+/** An alias would change what `alias` gives, and how `unnest` names a struct's fields. */
+function isComputed(item: TreeNode): boolean {
+  const isPlain = ["CONSTANT", "PARAMETER", "POSITIONAL_REFERENCE"].includes(item.class);
+  return !isPlain && !["alias", "unnest", "unlist"].includes(item.function_name);
 }
 
 function holdsFileName(data: unknown): boolean {
@@ -78,7 +84,7 @@ export function outlineTree(statement: TreeNode): RawOutline {
       const holds = shape[field] as NodeKind | "data";
       if (holds === "data") outline.mentionsFileName ||= holdsFileName(node[field]);
       if (holds === "data" || holds === "ctes") continue;
-      if (field === "select_list") for (const item of node[field]) visitItem(item, scope);
+      if (field === "select_list") for (const item of node[field]) visitItem(item, scope, node !== statement.node);
       else visit(holds, node[field], scopeOf(node, field, scope));
     }
   }
@@ -95,11 +101,13 @@ export function outlineTree(statement: TreeNode): RawOutline {
     return scope;
   }
 
-  function visitItem(node: TreeNode, scope: Scope): void {
+  function visitItem(node: TreeNode, scope: Scope, isNested: boolean): void {
     const namedByText = !scope.inExpression && !node.alias && node.class !== "COLUMN_REF";
     const item: Scope["item"] = namedByText ? { node, offset: Number.POSITIVE_INFINITY } : undefined;
     visit("expression", node, { ...scope, item });
-    if (item?.namesTable && Number.isFinite(item.offset) && !item.hasStar)
+    // A cure may edit any computed item. Only the outermost names can be restored afterwards.
+    const mayChange = item?.namesTable || (isNested && isComputed(node) && !item?.printsOtherwise);
+    if (item && mayChange && Number.isFinite(item.offset) && !item.hasStar)
       outline.unnamedItems.push({ offset: item.offset, node });
   }
 
@@ -140,6 +148,8 @@ export function outlineTree(statement: TreeNode): RawOutline {
     // Take the smallest offset, because the parser copies a named window, which is written later, into the item.
     item.offset = Math.min(item.offset, offset ?? item.offset);
     item.namesTable ||= node.class === "SUBQUERY" || isLongColumn;
+    // A serialised tree spells some types and huge numbers otherwise than the column's name does.
+    item.printsOtherwise ||= node.class === "CAST" || node.value?.type?.id === "DOUBLE";
     item.hasStar ||= node.class === "STAR";
   }
 

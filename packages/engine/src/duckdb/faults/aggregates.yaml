@@ -119,6 +119,8 @@ wide_sum_wraps:
     - sql: CREATE TABLE lab.stakes AS SELECT repeat('9', 38)::DECIMAL(38,0) AS wei, 7654321::FLOAT AS rate
     - sql: SELECT sum(wei) FROM (FROM lab.stakes UNION ALL FROM lab.stakes)
       refused: The sum has over 38 digits
+    - sql: SELECT main."SUM"(wei) FROM (FROM lab.stakes UNION ALL FROM lab.stakes)
+      refused: The sum has over 38 digits
     - sql: SELECT avg(-wei::HUGEINT) FROM (FROM lab.stakes UNION ALL FROM lab.stakes)
       refused: The sum has over 38 digits
     - sql: >-
@@ -139,6 +141,13 @@ wide_sum_wraps:
       rows: [["1.50", "1.50"]]
     - sql: FROM (SELECT 1.5::DECIMAL(38,2) AS x, 'a' AS k) PIVOT (sum(x) AS s, median(x) AS m FOR k IN ('a'))
       rows: [["1.50", "1.50"]]
+    - sql: CREATE VIEW lab.totals AS SELECT sum(x), median(x) / 2 FROM unnest([1.5::DECIMAL(38,2)]) t(x)
+    - sql: UNPIVOT lab.totals ON COLUMNS(*)
+      rows: [["sum(x)", 1.5], ["(median(x) / 2)", 0.75]]
+    - sql: SELECT column_name FROM (SUMMARIZE SELECT sum(x) FROM unnest([1::HUGEINT]) t(x))
+      rows: [["sum(x)"]]
+    - sql: SELECT sum(x) FROM unnest([1::HUGEINT]) t(x) UNION ALL BY NAME SELECT sum(x) FROM unnest([1]) t(x)
+      rows: [["1"], ["1"]]
     - sql: SELECT avg FROM (SUMMARIZE SELECT 1.5::DECIMAL(38,2))
       rows: [["1.5"]]
 

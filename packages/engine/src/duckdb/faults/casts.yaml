@@ -295,6 +295,15 @@ text_inside_other_values:
       rows: [[["0.00"]]]
     - sql: SELECT (j::STRUCT(day DATE, note VARCHAR)).note FROM unnest(['{"day":"2031-03-09","note":"a"}'::JSON]) u(j)
       rows: [["a"]]
+    - sql: UNPIVOT (SELECT t::DECIMAL(9,2) FROM unnest(['6e-9']) u(t)) ON COLUMNS(*)
+      refused: a cast without an alias
+      rows: [["CAST(t AS DECIMAL(9, 2))", "0.00"]]
+    - sql: SELECT "CAST(t AS DECIMAL(9, 2))" FROM (SELECT t::DECIMAL(9,2) FROM unnest(['6e-9']) u(t))
+      refused: a cast without an alias
+      rows: [["0.00"]]
+    - sql: CREATE VIEW lab.prices AS SELECT t::DECIMAL(9,2) FROM unnest(['6e-9']) u(t)
+    - sql: SELECT "CAST(t AS DECIMAL(9, 2))" FROM lab.prices
+      rows: [["0.00"]]
     - sql: SELECT count(*) FROM (SELECT '6e-9' AS p) JOIN (SELECT 0.01 AS p) USING (p)
       refused: USING or NATURAL between text
       rows: [["0"]]

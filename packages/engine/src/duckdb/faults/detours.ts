@@ -35,11 +35,8 @@ export function wrapping(wraps: Wrap[]): Edit[] {
   ];
 }
 
-/**
- * The ways to place detours, each tried if the one before leaves a required detour out. `named` keeps the names of
- * calls without an alias, and `fallback` puts each detour's fallback in its place.
- */
-export type Manner = "plain" | "named" | "fallback";
+/** A plan's detours are placed as they are, or else with each one's fallback in its place. */
+export type Manner = "plain" | "fallback";
 
 /** The wraps, new names and repeats that put a plan's detours into the text, and whether all required ones are there. */
 export async function placeDetours(
@@ -52,8 +49,7 @@ export async function placeDetours(
   const found = sitesIn(source, [...new Set(wanted.flatMap(({ at }) => at))]);
   const sites = [...new Map(found.map((site) => [`${site.operand.start} ${site.operand.end}`, site])).values()];
   const marks = sites.map(({ operand }, index): Wrap => ({ ...operand, template: `coalesce(…, NULL/*${index}*/)` }));
-  const aliases = manner === "named" ? aliasesOf(source, sites, nodes) : [];
-  const marked = sites.length > 0 ? await bind(edited(source.text, wrapping([...aliases, ...marks]))) : undefined;
+  const marked = sites.length > 0 ? await bind(edited(source.text, wrapping(marks))) : undefined;
   const { detours, unplaced } = marked
     ? detoursBySite(sites, marked, manner)
     : { detours: new Map(), unplaced: wanted };
@@ -82,17 +78,7 @@ export async function placeDetours(
       return { ...call, template: repeat({ operand: textOf(operand), isDistinct, clauses, whole: textOf(call) }) };
     },
   );
-  return { wraps: [...aliases, ...wraps], names, repeats, isWhole: !unplaced.some(({ isRequired }) => isRequired) };
-}
-
-/** A call without an alias is named by its text, which a wrap changes. These wraps give it the name that it had. */
-function aliasesOf({ text }: Source, sites: Site[], nodes: TreeNode[]): Wrap[] {
-  const plain = (sql: string): string => sql.replace(/[\s"]/g, "").toLowerCase();
-  const names = new Map(nodes.flatMap(({ alias }) => (alias ? [[plain(alias), alias]] : [])));
-  return sites.flatMap(({ call }): Wrap | [] => {
-    const name = call && names.get(plain(text.slice(call.start, call.end)));
-    return name ? { ...call, template: `… AS ${quoteName(name)}` } : [];
-  });
+  return { wraps, names, repeats, isWhole: !unplaced.some(({ isRequired }) => isRequired) };
 }
 
 /** Maps each site marked in the plan to its detour. A site that COLUMNS expands to several types can take only a fallback. */

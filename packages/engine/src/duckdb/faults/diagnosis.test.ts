@@ -82,14 +82,6 @@ test.each([
   expect(await rows(edited(sql, (await diagnosed(sql)).edits))).toEqual([["é", "7654321.00"]]);
 });
 
-test("keeps the name of a checked sum, which a union by name pairs with another", async () => {
-  const sql =
-    "SELECT sum(x) FROM (SELECT p::HUGEINT AS x FROM t) UNION ALL BY NAME SELECT sum(x) FROM (SELECT a AS x FROM t)";
-  const { edits, refusal } = await diagnosed(sql);
-  expect([edits.length > 0, refusal]).toEqual([true, undefined]);
-  expect(await rows(edited(sql, edits))).toEqual([["12345678901234568"], ["1"]]);
-});
-
 test("tells sites apart by their types, although they are spelt alike", async () => {
   const sql = `SELECT x::DECIMAL(20,2) FROM (SELECT f AS x FROM t) UNION ALL SELECT x::DECIMAL(20,2) FROM (SELECT p AS x FROM t)`;
   expect(await rows(edited(sql, (await diagnosed(sql)).edits))).toEqual([["7654321.00"], ["12345678901234567.89"]]);

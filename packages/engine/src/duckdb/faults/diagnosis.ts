@@ -21,7 +21,7 @@ import { unsoundFor } from "./optimizer.ts";
 import { failNulsInPatterns, hasComputedPattern } from "./patterns.ts";
 import { reverseZeroPercentiles, zeroPercentiles } from "./percentiles.ts";
 import { placeCastColumns, spellingOf } from "./plan-nodes.ts";
-import { type Refusal, refusalOf, unreachableCall } from "./refusals.ts";
+import { type Refusal, refusalOf, unnamedExpression, unreachableCall } from "./refusals.ts";
 import {
   comparesWithConstant,
   filterShortcuts,
@@ -66,10 +66,9 @@ export async function diagnose(sql: string, reads: Reads, bindAsIs: Bind): Promi
     ...(shields ?? []),
     ...(await plannedWraps(sql, bound, bind)),
   ];
-  let taken = await takeDetours(sql, bound.nodes, clauses, bind, "plain");
-  for (const manner of ["named", "fallback"] as const)
-    if (taken.lacksDetour) taken = await takeDetours(sql, bound.nodes, clauses, bind, manner);
-  const { edits, nodes, lacksDetour } = taken;
+  const take = (manner: Manner) => takeDetours(sql, bound.nodes, clauses, bind, manner);
+  const plain = await take("plain");
+  const { edits, nodes, refusal } = plain.refusal ? await take("fallback") : plain;
   const frames = nodes.some(sortsWholePartitions) ? boundWholeFrames(sourceOf(sql)) : [];
   const literals = longLiteralCasts(bound.nodes).length > 0 ? nearestFloats(sourceOf(sql), bound) : [];
   const zeros = zeroPercentiles(bound.nodes);
@@ -82,7 +81,7 @@ export async function diagnose(sql: string, reads: Reads, bindAsIs: Bind): Promi
     ],
     unlessRescaled: tablesComparedAsDecimals(bound.nodes),
     edits: [...edits, ...frames, ...literals, ...percentiles],
-    refusal: refusalOf(nodes) ?? (lacksDetour ? unreachableCall : undefined),
+    refusal: refusalOf(nodes) ?? refusal,
   };
 }
 
@@ -124,13 +123,16 @@ async function shieldScans(sql: string, bound: Bound, reads: Reads, bind: Bind):
   return riskyComparisons(nodes, reads).some(isExposed) ? undefined : wraps;
 }
 
-/** Returns the edits, and the plan with them applied. Detours are dropped if they don't bind, or `showsNewNames`. */
+/** Returns the edits, and the plan with them applied. Detours that don't bind, or that rename a column, are dropped. */
 async function takeDetours(sql: string, nodes: TreeNode[], clauses: Wrap[], bindAny: Bind, manner: Manner) {
   let taken = { wraps: clauses, replacements: [] as Edit[], nodes };
   const editsOf = ({ wraps, replacements }: typeof taken): Edit[] => [...wrapping(wraps), ...replacements];
+  let needsAlias = false;
   const bind: Bind = async (text) => {
     const bound = await bindAny(text);
-    return bound && !showsNewNames(nodes, bound.nodes) ? bound : undefined;
+    const renames = bound ? showsNewNames(nodes, bound.nodes) : namesAnExpression(sql);
+    needsAlias ||= renames;
+    return renames ? undefined : bound;
   };
   async function attempt(wraps: Wrap[], replacements: Edit[] = []): Promise<boolean> {
     if (wraps.length + replacements.length === 0) return true;
@@ -141,7 +143,7 @@ async function takeDetours(sql: string, nodes: TreeNode[], clauses: Wrap[], bind
   }
 
   const wanted = [...detoursIn(nodes).values()];
-  if (wanted.length === 0) return { edits: editsOf(taken), nodes, lacksDetour: false };
+  if (wanted.length === 0) return { edits: editsOf(taken), nodes };
   const source = sourceOf(sql);
   const { wraps, names, repeats, isWhole } = await placeDetours(source, nodes, bind, manner);
   const isPlaced = (await attempt(wraps, names)) && (await attempt(repeats)) && isWhole;
@@ -150,10 +152,19 @@ async function takeDetours(sql: string, nodes: TreeNode[], clauses: Wrap[], bind
   // The averages of a SUMMARIZE have no site. The guard checks them by `summarizedAverage`.
   const isRequired =
     wanted.some((detour) => detour.isRequired) && !source.tokens.some((token) => is(token, "summarize"));
-  return { edits: editsOf(taken), nodes: taken.nodes, lacksDetour: isRequired && !isPlaced };
+  const unnamed = needsAlias && wanted.some(({ isOptional }) => !isOptional) ? unnamedExpression : undefined;
+  const unreached = isRequired && !isPlaced ? unreachableCall : undefined;
+  return { edits: editsOf(taken), nodes: taken.nodes, refusal: unnamed ?? unreached };
 }
 
-/** Whether edits visibly renamed an unaliased expression, as a field of a whole-row struct or in a UNION BY NAME. */
+/** Whether the text refers to a column by a name such as "CAST(x AS DATE)". */
+function namesAnExpression(sql: string): boolean {
+  const { tokens } = sourceOf(sql);
+  const isGiven = (at: number): boolean => is(tokens[at - 1], "as") || is(tokens[at + 1], ":");
+  return tokens.some(({ kind, value }, at) => kind === "quoted" && /\bCAST\(/.test(value) && !isGiven(at));
+}
+
+/** Whether edits visibly renamed an unaliased expression: in a whole-row struct, a UNION BY NAME, or as a value. */
 function showsNewNames(before: TreeNode[], after: TreeNode[]): boolean {
   const widestUnion = (nodes: TreeNode[]): number =>
     nodes.reduce((most, { column_count = 0 }) => Math.max(most, column_count), 0);
@@ -161,6 +172,12 @@ function showsNewNames(before: TreeNode[], after: TreeNode[]): boolean {
   return hasNewField || widestUnion(after) > widestUnion(before);
 }
 
+/** The names of structs' fields, and those of columns that UNPIVOT or SUMMARIZE has made values of. */
 function fieldNamesIn(nodes: TreeNode[]): Set<string> {
-  return new Set(nodes.flatMap(({ child_types = [] }) => child_types.map(({ first = "" }: TreeNode) => first)));
+  const aliases = new Set(nodes.map(({ alias }) => alias));
+  const values = nodes.flatMap(({ value }) => (typeof value === "string" && aliases.has(value) ? value : []));
+  return new Set([
+    ...values,
+    ...nodes.flatMap(({ child_types = [] }) => child_types.map(({ first = "" }: TreeNode) => first)),
+  ]);
 }

@@ -22,8 +22,8 @@ export function detoursIn(nodes: TreeNode[]): Map<TreeNode, Detour> {
   // Hide these expressions from the optimiser in a coalesce, so that it can stay on for the rest of the statement.
   const hidden = "coalesce(…, NULL, NULL)";
   for (const test of [...nullSafeEqualities(nodes), ...distinctAlternatives(nodes)])
-    detours.set(test, { at: ["is"], operand: hidden });
-  for (const call of comparedTruncations(nodes)) detours.set(call, { at: [call.name], call: hidden });
+    detours.set(test, { at: ["is"], operand: hidden, isOptional: true });
+  for (const call of comparedTruncations(nodes)) detours.set(call, { at: [call.name], call: hidden, isOptional: true });
   return detours;
 }
 

@@ -57,7 +57,9 @@ export function decimalQuantileDetour(call: TreeNode, name: string, ofList: bool
 
 /** The ascending fraction of `quantile_cont(x, 0.5)`, or of `percentile_cont(0.5) WITHIN GROUP (ORDER BY x DESC)`. */
 function fractionOf(call: string): string {
-  const cursor = new Cursor(sourceOf(call), 2);
+  const cursor = new Cursor(sourceOf(call));
+  cursor.fragment("a name", "(");
+  cursor.accept("(");
   const first = cursor.fragment("an argument", ",");
   const { start, end } = cursor.accept(",") ? cursor.fragment("a fraction", "order by") : first;
   // A negative fraction counts from the other end.

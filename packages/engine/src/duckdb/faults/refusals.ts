@@ -202,10 +202,15 @@ const refusal = (what: string, hint: string): Refusal => ({
   hint,
 });
 
+export const unnamedExpression = refusal(
+  "a cast without an alias, in a subquery whose columns' names are used",
+  "Give it an alias, as in x::DATE AS day.",
+);
+
 /** For a statement in which a required detour found no place. */
 export const unreachableCall = refusal(
   "this way of calling a function on wide DECIMALs, HUGEINTs or floats",
-  "Call it by its plain name, as in sum(x) for x.sum() or sum(x * w) / sum(w) for weighted_avg, and give it an alias.",
+  "Call it by its plain name, as in sum(x) for x.sum() or sum(x * w) / sum(w) for weighted_avg.",
 );
 
 export function refusalOf(nodes: TreeNode[]): Refusal | undefined {

@@ -1,6 +1,16 @@
 /** Finds, by its tokens, the places in a statement where a cure may have to wrap an expression. */
 
-import { Cursor, is, nesting, parseWrite, type Range, type Source, type Token, writeVerbs } from "@lakehouse/sql";
+import {
+  Cursor,
+  foldName,
+  is,
+  nesting,
+  parseWrite,
+  type Range,
+  type Source,
+  type Token,
+  writeVerbs,
+} from "@lakehouse/sql";
 
 export interface Site {
   /** What is cast, assigned or tested, or a call's first argument. */
@@ -118,8 +128,9 @@ function testSites(source: Source): Site[] {
 function callSites(source: Source, names: string[]): Site[] {
   const { tokens } = source;
   return tokens.flatMap((name, at) => {
-    if (name.kind === "string" || !names.includes(name.value) || !is(tokens[at + 1], "(") || is(tokens[at - 1], "."))
-      return [];
+    const first = is(tokens[at - 1], ".") && is(tokens[at - 2], "main", "pg_catalog") ? at - 2 : at;
+    const isCall = name.kind !== "string" && names.includes(foldName(name.value)) && is(tokens[at + 1], "(");
+    if (!isCall || is(tokens[first - 1], ".")) return [];
     const cursor = new Cursor(source, at + 2);
     const isDistinct = cursor.sees("distinct");
     if (is(tokens[partnerOf(tokens, at + 1) + 1], "within")) cursor.index = partnerOf(tokens, at + 1);
@@ -131,7 +142,7 @@ function callSites(source: Source, names: string[]): Site[] {
     const clausesAt = cursor.rangeFrom(at).end;
     while (cursor.accept("over") || (cursor.sees("filter (") && cursor.accept("filter")))
       cursor.index = partnerOf(tokens, cursor.index) + 1;
-    const call = cursor.rangeFrom(at);
+    const call = cursor.rangeFrom(first);
     const spelling = `${name.value} ${siteOf(source, operand).spelling}`;
     return { operand, call, name, clausesAt, isDistinct, spelling };
   });

@@ -17,6 +17,8 @@ export interface Detour {
   fallback?: Template;
   /** If the detour can't be placed, the statement is refused. */
   isRequired?: boolean;
+  /** If it is left out, the optimiser that it would hide from is turned off. */
+  isOptional?: boolean;
 }
 
 /** The text of an aggregate's call. */

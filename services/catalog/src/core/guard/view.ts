@@ -43,16 +43,17 @@ export async function expandView(
     view: { schema: place.schema, author, useOwnerRights },
     authors: [...(outer.authors ?? []), author],
   };
-  const aliases = columnNames.length > 0 ? `(${columnNames.map((each) => quoteName(each))})` : "";
-  const query = async (into: Expansion): Promise<string> =>
-    `FROM (${await rewriteStored(into, sql, scope)}) AS ${quoteName(place.name)}${aliases}`;
+  const named = (query: string, names: string[]): string =>
+    `FROM (${query}) AS ${quoteName(place.name)}${names.length > 0 ? `(${names.map((each) => quoteName(each))})` : ""}`;
   try {
-    const text = await query(expansion);
-    if (expansion.purpose === "trial") return expansion.hoist(text);
+    const query = await rewriteStored(expansion, sql, scope);
+    if (expansion.purpose === "trial") return expansion.hoist(named(query, columnNames));
     // Bound by itself, a view that no longer fits its tables fails here, where the error can be told from the caller's.
     const trial = new Expansion(expansion.context, "trial");
-    const bound = trial.complete(await query(trial));
-    await expansion.context.parser.describe(bound);
+    const bound = trial.complete(named(await rewriteStored(trial, sql, scope), columnNames));
+    const names = (await expansion.context.parser.describe(bound)).map((column) => column.name);
+    // A column without an alias is named by its text, which a cure may edit. The past may have other columns.
+    const text = named(query, !at && names.some((each) => each.includes("(")) ? names : columnNames);
     if (!usesOwnerRights) return expansion.hoist(text);
     // The view is all that stands between the caller and its tables, so it is a barrier like a policy.
     expansion.flags.restricted = true;
