@@ -121,7 +121,10 @@ function countUnitRows(rows: Row[], start: number, evidence: Weigh): number {
 }
 
 function checkNames(header: Row, under: Row[], { verdict }: Evidence): void {
-  const isData = under.length > 0 ? verdict === "data" : !filled(header).some(isText);
+  // With no rows under it, only a year or a date passes for a name, and only beside a word.
+  const figures = filled(header).filter((cell) => !isText(cell));
+  const isLoneRow = figures.length === filled(header).length || figures.some((cell) => !/\b(19|20)\d\d\b/.test(cell));
+  const isData = under.length > 0 ? verdict === "data" : isLoneRow;
   if (!isData) return;
   throw doubt(
     header,

@@ -54,6 +54,11 @@ test("years can be headers, but a first row of data needs a word from the user",
   expect((await load("1,a\n2,b\n", { header: false })).types).toEqual({ column_1: "BIGINT", column_2: "VARCHAR" });
 });
 
+test("a file of one row is not taken for a header if that would lose a figure", async () => {
+  expect((await refused("Bolt,East,365\n")).hint).toContain("--no-header");
+  expect((await load("land,2019,2020\n")).rows).toEqual([]);
+});
+
 test("totals are neither loaded nor dropped unasked", async () => {
   const content = `${clean}Total,,1231.25\n`;
   expect((await refused(content)).message).toBe('Line 4: "Total, 1231.25" looks like a row of totals.');
