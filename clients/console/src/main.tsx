@@ -2,7 +2,7 @@ import "./styles/console.css";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
-import { cache } from "./api/cache.ts";
+import { cache } from "./api/index.ts";
 import { Console } from "./shell/Console.tsx";
 import { applyTheme } from "./shell/theme.ts";
 

@@ -3,7 +3,7 @@ import { auditExportFeature } from "./audit-export.ts";
 import { backupFeature } from "./backup/feature.ts";
 import { deltaFeature } from "./delta/feature.ts";
 import { erasureFeature } from "./erasure/feature.ts";
-import { jobsFeature } from "./jobs/feature.ts";
+import { jobsFeature } from "./jobs/index.ts";
 import type { Feature, Maintenance } from "./maintenance.ts";
 import { materializedViewsFeature } from "./materialized-views/feature.ts";
 import { mountsFeature } from "./mounts/feature.ts";

@@ -20,7 +20,7 @@ import { createLog, readSettings, repeat, startService } from "@lakehouse/runtim
 import { createDriver } from "@lakehouse/statements";
 import { openStorage } from "@lakehouse/storage";
 import { features } from "./features.ts";
-import { startRunner } from "./jobs/runner.ts";
+import { startRunner } from "./jobs/index.ts";
 import type { Maintenance } from "./maintenance.ts";
 import { backupInterval, gauges } from "./metrics.ts";
 import { settings as declared } from "./settings.ts";

@@ -5,7 +5,7 @@ import type { Channel, Client, Implementation } from "@lakehouse/rpc";
 import type { Log } from "@lakehouse/runtime";
 import type { Driver } from "@lakehouse/statements";
 import type { Storage } from "@lakehouse/storage";
-import type { JobKind } from "./jobs/run.ts";
+import type { JobKind } from "./jobs/index.ts";
 import type { MaintenanceSettings } from "./settings.ts";
 
 /** The parts of the service that its features work with. */

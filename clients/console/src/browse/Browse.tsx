@@ -5,8 +5,7 @@ import { useCatalog } from "../catalog/loads.ts";
 import { browsePath } from "../catalog/names.ts";
 import { useWorkspace } from "../shell/workspace.ts";
 import { TablePage } from "../table/TablePage.tsx";
-import { Page, Sidebar } from "../ui/layout.tsx";
-import { Empty, Loaded, Loading } from "../ui/states.tsx";
+import { Empty, Loaded, Loading, Page, Sidebar } from "../ui/index.ts";
 import { ProjectPage } from "./ProjectPage.tsx";
 import { SchemaPage } from "./SchemaPage.tsx";
 

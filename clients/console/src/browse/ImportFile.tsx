@@ -2,16 +2,10 @@
 import type { ImportFileResponse } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import { useState } from "react";
 import { useLocation } from "wouter";
-import { useLoad } from "../api/hooks.ts";
-import { lake } from "../api/lake.ts";
+import { lake, useLoad } from "../api/index.ts";
 import { browsePath, nameRule } from "../catalog/names.ts";
-import { Button } from "../ui/Button.tsx";
-import { DataTable } from "../ui/DataTable.tsx";
-import { FormDialog } from "../ui/dialogs.tsx";
-import { TextField } from "../ui/fields.tsx";
 import { counted } from "../ui/format.ts";
-import { Failure, Loading, Notice } from "../ui/states.tsx";
-import { toast } from "../ui/toasts.tsx";
+import { Button, DataTable, Failure, FormDialog, Loading, Notice, TextField, toast } from "../ui/index.ts";
 import { headerOf, noOptions, ReadOptions } from "./ReadOptions.tsx";
 
 interface Props {

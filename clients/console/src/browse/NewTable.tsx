@@ -1,11 +1,9 @@
 import { useId } from "react";
 import { useLocation } from "wouter";
-import { lake } from "../api/lake.ts";
+import { lake } from "../api/index.ts";
 import { browsePath, nameRule, sqlName } from "../catalog/names.ts";
-import { FormDialog } from "../ui/dialogs.tsx";
-import { CheckField, Input, TextField } from "../ui/fields.tsx";
 import { useForm } from "../ui/form.ts";
-import { Lines } from "../ui/Lines.tsx";
+import { CheckField, FormDialog, Input, Lines, TextField } from "../ui/index.ts";
 
 const commonTypes =
   "VARCHAR INTEGER BIGINT DOUBLE DECIMAL(18,2) BOOLEAN DATE TIMESTAMP TIMESTAMPTZ UUID JSON VARCHAR[]";

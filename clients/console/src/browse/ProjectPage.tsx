@@ -2,15 +2,11 @@ import { quoteName } from "@lakehouse/sql";
 import { Folder, Plus } from "lucide-react";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
-import { lake } from "../api/lake.ts";
+import { lake } from "../api/index.ts";
 import { type CatalogSchema, useRights } from "../catalog/loads.ts";
 import { browsePath, nameRule } from "../catalog/names.ts";
-import { DataTable } from "../ui/DataTable.tsx";
-import { DialogButton, FormDialog } from "../ui/dialogs.tsx";
-import { TextField } from "../ui/fields.tsx";
 import { counted, formatCount } from "../ui/format.ts";
-import { Page } from "../ui/layout.tsx";
-import { Empty } from "../ui/states.tsx";
+import { DataTable, DialogButton, Empty, FormDialog, Page, TextField } from "../ui/index.ts";
 
 export function ProjectPage({ project, schemas }: { project: string; schemas: CatalogSchema[] }) {
   const { createsSchemas } = useRights(project);

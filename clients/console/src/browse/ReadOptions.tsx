@@ -1,5 +1,5 @@
 /** Overrides for what the gate detects in a file. */
-import { CheckField, SelectField, TextArea, TextField } from "../ui/fields.tsx";
+import { CheckField, SelectField, TextArea, TextField } from "../ui/index.ts";
 
 const texts = {
   delimiter: ["Delimiter", "Such as ; or tab"],

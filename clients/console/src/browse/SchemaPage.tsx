@@ -6,11 +6,8 @@ import { type CatalogSchema, useRights, useSizes } from "../catalog/loads.ts";
 import { Badges, RowCount } from "../catalog/marks.tsx";
 import { browsePath } from "../catalog/names.ts";
 import { Trail } from "../catalog/Trail.tsx";
-import { DataTable } from "../ui/DataTable.tsx";
-import { DialogButton } from "../ui/dialogs.tsx";
 import { formatBytes } from "../ui/format.ts";
-import { Page } from "../ui/layout.tsx";
-import { Empty } from "../ui/states.tsx";
+import { DataTable, DialogButton, Empty, Page } from "../ui/index.ts";
 import { ImportFile } from "./ImportFile.tsx";
 import { NewTable } from "./NewTable.tsx";
 

@@ -4,10 +4,8 @@ import { ChevronRight, Database, Folder, type LucideIcon, TriangleAlert } from "
 import { type KeyboardEvent, type ReactNode, useDeferredValue, useState } from "react";
 import { useLocation } from "wouter";
 import { useWorkspace } from "../shell/workspace.ts";
-import { Search } from "../ui/fields.tsx";
 import { formatCount } from "../ui/format.ts";
-import { NavLink } from "../ui/layout.tsx";
-import { Loaded } from "../ui/states.tsx";
+import { Loaded, NavLink, Search } from "../ui/index.ts";
 import { createStore } from "../ui/store.ts";
 import { traitsOf } from "./kinds.ts";
 import { useCatalog, useSizes } from "./loads.ts";

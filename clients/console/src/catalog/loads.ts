@@ -1,8 +1,7 @@
 /** What the caller may see and do in a project. */
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { TableKind } from "@lakehouse/proto/lakehouse/v1/tables_pb";
-import { useAll, useLoad } from "../api/hooks.ts";
-import { allItems, lake } from "../api/lake.ts";
+import { allItems, lake, useAll, useLoad } from "../api/index.ts";
 import { actsAs, useWorkspace } from "../shell/workspace.ts";
 
 /** Its schemas, each with its tables. */

@@ -2,8 +2,8 @@
 import type { Table, TableSize } from "@lakehouse/proto/lakehouse/v1/tables_pb";
 import { printPartitionKey } from "@lakehouse/sql";
 import { TriangleAlert } from "lucide-react";
-import { Badge } from "../ui/Badge.tsx";
 import { counted, formatCount } from "../ui/format.ts";
+import { Badge } from "../ui/index.ts";
 
 export const partitionLabel = ({ partitioning }: Table): string =>
   partitioning.map((key) => printPartitionKey(key).replaceAll('"', "")).join(", ");

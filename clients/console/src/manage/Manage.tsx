@@ -22,8 +22,7 @@ import {
 import { type ComponentType, Fragment } from "react";
 import { Link, Redirect, Route, Switch } from "wouter";
 import { useWorkspace } from "../shell/workspace.ts";
-import { NavLink, Sidebar } from "../ui/layout.tsx";
-import { Empty } from "../ui/states.tsx";
+import { Empty, NavLink, Sidebar } from "../ui/index.ts";
 import { Grants } from "./access/Grants.tsx";
 import { Groups } from "./access/Groups.tsx";
 import { TagPolicies } from "./access/TagPolicies.tsx";

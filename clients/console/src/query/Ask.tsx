@@ -2,10 +2,8 @@
 import { useMutation } from "@tanstack/react-query";
 import { Sparkles, X } from "lucide-react";
 import { useState } from "react";
-import { hasReason, lake } from "../api/lake.ts";
-import { Button } from "../ui/Button.tsx";
-import { Form, Input } from "../ui/fields.tsx";
-import { Failure, Notice } from "../ui/states.tsx";
+import { hasReason, lake } from "../api/index.ts";
+import { Button, Failure, Form, Input, Notice } from "../ui/index.ts";
 import { type Tab, useTabs } from "./tabs.ts";
 
 export function Ask({ tab, asking, onDone }: { tab: Tab; asking: boolean; onDone(): void }) {

@@ -2,11 +2,9 @@
 import { FileFormat } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { useMutation } from "@tanstack/react-query";
 import { Download } from "lucide-react";
-import { lake } from "../api/lake.ts";
-import { Button } from "../ui/Button.tsx";
+import { lake } from "../api/index.ts";
 import { counted } from "../ui/format.ts";
-import { Menu } from "../ui/Menu.tsx";
-import { toast, toastFailure } from "../ui/toasts.tsx";
+import { Button, Menu, toast, toastFailure } from "../ui/index.ts";
 import type { Tab } from "./tabs.ts";
 
 const formats = [

@@ -4,10 +4,8 @@ import { Ban, CircleCheck, Rows3 } from "lucide-react";
 import { lazy, Suspense, useEffect, useState } from "react";
 import { Grid } from "../results/Grid.tsx";
 import { Plan } from "../results/Plan.tsx";
-import { Badge } from "../ui/Badge.tsx";
-import { Choices } from "../ui/Choices.tsx";
 import { counted, formatDuration } from "../ui/format.ts";
-import { Empty, Failure, Loading, Notice } from "../ui/states.tsx";
+import { Badge, Choices, Empty, Failure, Loading, Notice } from "../ui/index.ts";
 import { Export } from "./Export.tsx";
 import type { Run } from "./runs.ts";
 

@@ -1,9 +1,7 @@
 import { useEffect, useEffectEvent, useState } from "react";
 import { Link, useParams } from "wouter";
 import { CatalogTree } from "../catalog/CatalogTree.tsx";
-import { Choices } from "../ui/Choices.tsx";
-import { Sidebar } from "../ui/layout.tsx";
-import { Empty, Loaded } from "../ui/states.tsx";
+import { Choices, Empty, Loaded, Sidebar } from "../ui/index.ts";
 import { RecentQueries } from "./RecentQueries.tsx";
 import { SavedQueries, tabOf, useSavedQueries } from "./SavedQueries.tsx";
 import { TabStrip } from "./TabStrip.tsx";

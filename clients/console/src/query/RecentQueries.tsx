@@ -1,11 +1,9 @@
 import { StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
-import { useLoad } from "../api/hooks.ts";
-import { lake } from "../api/lake.ts";
-import { Search } from "../ui/fields.tsx";
+import { lake, useLoad } from "../api/index.ts";
 import { enumName, formatTime } from "../ui/format.ts";
-import { Empty, Loaded } from "../ui/states.tsx";
+import { Empty, Loaded, Search } from "../ui/index.ts";
 import { historyKey } from "./runs.ts";
 import { useTabs } from "./tabs.ts";
 

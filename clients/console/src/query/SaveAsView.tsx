@@ -1,14 +1,9 @@
 import { RefreshSchedule } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
 import { useState } from "react";
-import { reloadAll } from "../api/cache.ts";
-import { finish } from "../api/jobs.ts";
-import { lake } from "../api/lake.ts";
+import { finish, lake, reloadAll } from "../api/index.ts";
 import { useCatalog, useRights } from "../catalog/loads.ts";
 import { nameRule, sqlName } from "../catalog/names.ts";
-import { FormDialog } from "../ui/dialogs.tsx";
-import { SelectField, TextField } from "../ui/fields.tsx";
-import { Notice } from "../ui/states.tsx";
-import { toast, toastFailure } from "../ui/toasts.tsx";
+import { FormDialog, Notice, SelectField, TextField, toast, toastFailure } from "../ui/index.ts";
 
 const plain = -1;
 const schedules = [

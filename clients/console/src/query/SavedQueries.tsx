@@ -1,12 +1,8 @@
 import type { SavedQuery } from "@lakehouse/proto/lakehouse/v1/saved_queries_pb";
 import { FileCode2, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { useAll } from "../api/hooks.ts";
-import { lake } from "../api/lake.ts";
-import { Confirm, DialogButton, FormDialog } from "../ui/dialogs.tsx";
-import { TextField } from "../ui/fields.tsx";
-import { NavLink } from "../ui/layout.tsx";
-import { Empty, Loaded } from "../ui/states.tsx";
+import { lake, useAll } from "../api/index.ts";
+import { Confirm, DialogButton, Empty, FormDialog, Loaded, NavLink, TextField } from "../ui/index.ts";
 import { type Tab, useTabs } from "./tabs.ts";
 
 export const useSavedQueries = () => useAll("saved queries", lake.savedQueries.listSavedQueries, {});

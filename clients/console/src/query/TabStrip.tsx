@@ -1,8 +1,7 @@
 import { LoaderCircle, Plus, X } from "lucide-react";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
-import { Button } from "../ui/Button.tsx";
-import { Confirm } from "../ui/dialogs.tsx";
+import { Button, Confirm } from "../ui/index.ts";
 import { forgetRun, useRuns } from "./runs.ts";
 import { useSavedQueries } from "./SavedQueries.tsx";
 import { type Tab, useTabs } from "./tabs.ts";

@@ -1,7 +1,6 @@
 /** Each tab's last run. It goes on, and its result stays, while the user looks at other screens. */
 import type { QueryResult } from "@lakehouse/client";
-import { cache, noticeSignOut, reloadAll } from "../api/cache.ts";
-import { lake } from "../api/lake.ts";
+import { cache, lake, noticeSignOut, reloadAll } from "../api/index.ts";
 import { createStore } from "../ui/store.ts";
 import type { Statement } from "./statements.ts";
 import type { Tab } from "./tabs.ts";

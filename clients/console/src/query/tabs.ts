@@ -1,6 +1,6 @@
 /** The open tabs. They are kept in the browser until their principal signs out, and each has the address `/query/ID`. */
 import { navigate } from "wouter/use-browser-location";
-import { tabsKey } from "../api/session.ts";
+import { tabsKey } from "../api/index.ts";
 import { useWorkspace } from "../shell/workspace.ts";
 import { createStore, type Store } from "../ui/store.ts";
 

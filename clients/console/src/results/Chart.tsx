@@ -7,8 +7,7 @@ import { CanvasRenderer } from "echarts/renderers";
 import { ChartColumn } from "lucide-react";
 import { useEffect, useMemo, useRef, useState } from "react";
 import { type Theme, useTheme } from "../shell/theme.ts";
-import { SelectField } from "../ui/fields.tsx";
-import { Empty } from "../ui/states.tsx";
+import { Empty, SelectField } from "../ui/index.ts";
 import { type ChartChoice, type ChartData, chartData, chartKinds, suggestChart } from "./chart-data.ts";
 import { isNumeric } from "./values.ts";
 

@@ -1,8 +1,7 @@
 /** Draws the rows of EXPLAIN ANALYZE as a tree, with the result on the left and the scans on the right. */
 import type { QueryResult } from "@lakehouse/client";
 import { counted, formatCount, formatDuration } from "../ui/format.ts";
-import { Facts } from "../ui/layout.tsx";
-import { Notice } from "../ui/states.tsx";
+import { Facts, Notice } from "../ui/index.ts";
 import { recordsOf } from "./values.ts";
 
 interface Step {

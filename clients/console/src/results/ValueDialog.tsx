@@ -1,8 +1,7 @@
 import type { QueryResult } from "@lakehouse/client";
 import { Copy } from "lucide-react";
-import { Button } from "../ui/Button.tsx";
 import { copy } from "../ui/clipboard.ts";
-import { Dialog } from "../ui/dialogs.tsx";
+import { Button, Dialog } from "../ui/index.ts";
 
 interface Props {
   column: QueryResult["columns"][number] | undefined;

@@ -1,6 +1,5 @@
 import { Component, type ReactNode } from "react";
-import { Button } from "../ui/Button.tsx";
-import { Empty } from "../ui/states.tsx";
+import { Button, Empty } from "../ui/index.ts";
 
 /** Keeps the frame up when a screen fails, as one does whose code an upgrade has replaced. A new `place` tries again. */
 export class Boundary extends Component<{ place: string; children: ReactNode }, { failed: boolean }> {

@@ -1,7 +1,5 @@
-import { sessionKey } from "../api/cache.ts";
-import { useLoad } from "../api/hooks.ts";
-import { loadSession } from "../api/session.ts";
-import { Loaded } from "../ui/states.tsx";
+import { loadSession, sessionKey, useLoad } from "../api/index.ts";
+import { Loaded } from "../ui/index.ts";
 import { Shell } from "./Shell.tsx";
 import { SignIn } from "./SignIn.tsx";
 

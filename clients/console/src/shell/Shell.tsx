@@ -2,10 +2,8 @@
 import type { Principal, Token } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { lazy, Suspense, useState } from "react";
 import { Link, Redirect, Route, Switch, useLocation } from "wouter";
-import { useAll } from "../api/hooks.ts";
-import { lake } from "../api/lake.ts";
-import { Empty, Loading } from "../ui/states.tsx";
-import { Toasts } from "../ui/toasts.tsx";
+import { lake, useAll } from "../api/index.ts";
+import { Empty, Loading, Toasts } from "../ui/index.ts";
 import { Boundary } from "./Boundary.tsx";
 import { TopBar } from "./TopBar.tsx";
 import { WorkspaceContext } from "./workspace.ts";

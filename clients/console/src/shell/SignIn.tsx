@@ -1,9 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { keepFragment, type Session, signIn } from "../api/session.ts";
-import { Button } from "../ui/Button.tsx";
-import { Form, TextField } from "../ui/fields.tsx";
-import { Failure, Notice } from "../ui/states.tsx";
+import { keepFragment, type Session, signIn } from "../api/index.ts";
+import { Button, Failure, Form, Notice, TextField } from "../ui/index.ts";
 import logo from "./logo.svg";
 
 export function SignIn({ singleSignOn, spentInvitation }: Omit<Session, "caller">) {

@@ -1,11 +1,7 @@
 import { Database, LogOut, Moon, Settings2, SquareTerminal, Sun, UserRound } from "lucide-react";
 import { Link, useLocation } from "wouter";
-import { signOut } from "../api/session.ts";
-import { Badge } from "../ui/Badge.tsx";
-import { Button } from "../ui/Button.tsx";
-import { Select } from "../ui/fields.tsx";
-import { Menu } from "../ui/Menu.tsx";
-import { toastFailure } from "../ui/toasts.tsx";
+import { signOut } from "../api/index.ts";
+import { Badge, Button, Menu, Select, toastFailure } from "../ui/index.ts";
 import logo from "./logo.svg";
 import { setTheme, useTheme } from "./theme.ts";
 import { useWorkspace } from "./workspace.ts";

@@ -1,9 +1,7 @@
 import type { Clustering } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
 import { useState } from "react";
-import { finish } from "../api/jobs.ts";
-import { lake } from "../api/lake.ts";
-import { FormDialog } from "../ui/dialogs.tsx";
-import { CheckField, SelectField, TextField } from "../ui/fields.tsx";
+import { finish, lake } from "../api/index.ts";
+import { CheckField, FormDialog, SelectField, TextField } from "../ui/index.ts";
 import type { Subject } from "./subject.ts";
 
 const mebibyte = 2 ** 20;

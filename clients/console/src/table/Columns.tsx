@@ -2,15 +2,9 @@ import type { Table, TableColumn } from "@lakehouse/proto/lakehouse/v1/tables_pb
 import { foldName, quoteName, quoteText } from "@lakehouse/sql";
 import { Pencil } from "lucide-react";
 import { useState } from "react";
-import { useAll } from "../api/hooks.ts";
-import { lake } from "../api/lake.ts";
+import { lake, useAll } from "../api/index.ts";
 import { traitsOf } from "../catalog/kinds.ts";
-import { Badge } from "../ui/Badge.tsx";
-import { DataTable } from "../ui/DataTable.tsx";
-import { DialogButton, FormDialog } from "../ui/dialogs.tsx";
-import { TextField } from "../ui/fields.tsx";
-import { Failure } from "../ui/states.tsx";
-import { toast } from "../ui/toasts.tsx";
+import { Badge, DataTable, DialogButton, Failure, FormDialog, TextField, toast } from "../ui/index.ts";
 import type { Subject } from "./subject.ts";
 
 /** A view's columns and a mount take tags, but no comments. */

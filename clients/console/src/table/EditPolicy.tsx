@@ -1,12 +1,9 @@
 import { MaskKind, type Policy } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { foldName } from "@lakehouse/sql";
-import { lake } from "../api/lake.ts";
+import { lake } from "../api/index.ts";
 import { maskKinds } from "../catalog/kinds.ts";
-import { FormDialog } from "../ui/dialogs.tsx";
-import { Input, Select, TextArea, TextField } from "../ui/fields.tsx";
 import { itemsIn, useForm } from "../ui/form.ts";
-import { Lines } from "../ui/Lines.tsx";
-import { Notice } from "../ui/states.tsx";
+import { FormDialog, Input, Lines, Notice, Select, TextArea, TextField } from "../ui/index.ts";
 import type { Subject } from "./subject.ts";
 
 export function EditPolicy({ table, place, policies }: Subject & { policies: Policy[] }) {

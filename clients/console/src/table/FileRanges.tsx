@@ -1,8 +1,7 @@
-import { useCall } from "../api/hooks.ts";
-import { lake } from "../api/lake.ts";
+import { lake, useCall } from "../api/index.ts";
 import type { Place } from "../catalog/names.ts";
 import { counted } from "../ui/format.ts";
-import { Empty, Loaded } from "../ui/states.tsx";
+import { Empty, Loaded } from "../ui/index.ts";
 
 const height = 240;
 const leastWidth = 0.005;

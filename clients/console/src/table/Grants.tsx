@@ -1,14 +1,19 @@
 import { type Grant, Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { useLoad } from "../api/hooks.ts";
-import { allItems, lake } from "../api/lake.ts";
+import { allItems, lake, useLoad } from "../api/index.ts";
 import type { Place } from "../catalog/names.ts";
-import { DataTable } from "../ui/DataTable.tsx";
-import { ConfirmButton, DialogButton, FormDialog } from "../ui/dialogs.tsx";
-import { SelectField, TextField } from "../ui/fields.tsx";
 import { granteeHint, useForm } from "../ui/form.ts";
 import { enumName } from "../ui/format.ts";
-import { Section } from "../ui/layout.tsx";
-import { Empty, Loaded } from "../ui/states.tsx";
+import {
+  ConfirmButton,
+  DataTable,
+  DialogButton,
+  Empty,
+  FormDialog,
+  Loaded,
+  Section,
+  SelectField,
+  TextField,
+} from "../ui/index.ts";
 import type { Subject } from "./subject.ts";
 
 /** Those on the table, and those on its whole schema. */

@@ -1,13 +1,9 @@
 import { useState } from "react";
-import { useLoad } from "../api/hooks.ts";
-import { lake } from "../api/lake.ts";
+import { lake, useLoad } from "../api/index.ts";
 import { useRunQuery } from "../query/use-run-query.ts";
 import { recordsOf, timeOf } from "../results/values.ts";
-import { Badge } from "../ui/Badge.tsx";
-import { Button } from "../ui/Button.tsx";
-import { DataTable } from "../ui/DataTable.tsx";
 import { formatCount, formatTime } from "../ui/format.ts";
-import { Empty, Loaded } from "../ui/states.tsx";
+import { Badge, Button, DataTable, Empty, Loaded } from "../ui/index.ts";
 import type { Subject } from "./subject.ts";
 
 type Version = Record<"version" | "time" | "operation", string> &

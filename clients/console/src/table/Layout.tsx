@@ -1,18 +1,22 @@
 /** How a table's rows lie in its files, and the ways to arrange them better. */
 import { type Advice, AdviceKind, type GetArrangementResponse } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
 import { useState } from "react";
-import { useAction, useCall } from "../api/hooks.ts";
-import { finish } from "../api/jobs.ts";
-import { lake } from "../api/lake.ts";
+import { finish, lake, useAction, useCall } from "../api/index.ts";
 import { partitionLabel } from "../catalog/marks.tsx";
-import { Button } from "../ui/Button.tsx";
-import { DataTable } from "../ui/DataTable.tsx";
-import { DialogButton } from "../ui/dialogs.tsx";
-import { CheckField, Select } from "../ui/fields.tsx";
 import { formatBytes, formatCount } from "../ui/format.ts";
-import { Facts, Section } from "../ui/layout.tsx";
-import { Failure, Loaded, Notice } from "../ui/states.tsx";
-import { toast } from "../ui/toasts.tsx";
+import {
+  Button,
+  CheckField,
+  DataTable,
+  DialogButton,
+  Facts,
+  Failure,
+  Loaded,
+  Notice,
+  Section,
+  Select,
+  toast,
+} from "../ui/index.ts";
 import { Cluster } from "./Cluster.tsx";
 import { FileRanges } from "./FileRanges.tsx";
 import { Partition } from "./Partition.tsx";

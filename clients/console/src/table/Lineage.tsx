@@ -1,11 +1,9 @@
 import { TableKind } from "@lakehouse/proto/lakehouse/v1/tables_pb";
 import { ArrowRight, Table2 } from "lucide-react";
 import { Link } from "wouter";
-import { useLoad } from "../api/hooks.ts";
-import { lake } from "../api/lake.ts";
+import { lake, useLoad } from "../api/index.ts";
 import { browsePath } from "../catalog/names.ts";
-import { Section } from "../ui/layout.tsx";
-import { Loaded } from "../ui/states.tsx";
+import { Loaded, Section } from "../ui/index.ts";
 import type { Subject } from "./subject.ts";
 
 export function Lineage({ table, place }: Subject) {

@@ -1,15 +1,10 @@
 import type { PartitionTableResponse } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
 import type { PartitionKey } from "@lakehouse/sql";
 import { useState } from "react";
-import { useCall } from "../api/hooks.ts";
-import { finish } from "../api/jobs.ts";
-import { lake } from "../api/lake.ts";
+import { finish, lake, useCall } from "../api/index.ts";
 import { isTemporal } from "../results/values.ts";
-import { FormDialog } from "../ui/dialogs.tsx";
-import { CheckField, Select } from "../ui/fields.tsx";
 import { counted, formatBytes } from "../ui/format.ts";
-import { Lines } from "../ui/Lines.tsx";
-import { Loaded, Notice } from "../ui/states.tsx";
+import { CheckField, FormDialog, Lines, Loaded, Notice, Select } from "../ui/index.ts";
 import type { Subject } from "./subject.ts";
 
 const maxKeys = 4;

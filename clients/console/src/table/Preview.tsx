@@ -1,10 +1,9 @@
 import { TableKind } from "@lakehouse/proto/lakehouse/v1/tables_pb";
 import { Rows3 } from "lucide-react";
-import { useLoad } from "../api/hooks.ts";
-import { lake } from "../api/lake.ts";
+import { lake, useLoad } from "../api/index.ts";
 import { Grid } from "../results/Grid.tsx";
 import { counted } from "../ui/format.ts";
-import { Empty, Loaded } from "../ui/states.tsx";
+import { Empty, Loaded } from "../ui/index.ts";
 import type { Subject } from "./subject.ts";
 
 const rowCount = 100;

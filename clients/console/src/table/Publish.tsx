@@ -1,19 +1,25 @@
 /** Copies of the table for other engines. No grant or policy guards one, so the owner says what it holds. */
 import { CopyChoice, type DeltaCopy, DeltaCopyState } from "@lakehouse/proto/lakehouse/v1/publications_pb";
 import { useState } from "react";
-import { useAll, useLoad } from "../api/hooks.ts";
-import { finish } from "../api/jobs.ts";
-import { allItems, lake } from "../api/lake.ts";
+import { allItems, finish, lake, useAll, useLoad } from "../api/index.ts";
 import { useRights } from "../catalog/loads.ts";
 import type { Place } from "../catalog/names.ts";
-import { Badge } from "../ui/Badge.tsx";
-import { ConfirmButton, DialogButton, FormDialog } from "../ui/dialogs.tsx";
-import { CheckField, SelectField, TextField } from "../ui/fields.tsx";
 import { useForm } from "../ui/form.ts";
 import { counted, enumName, formatTime } from "../ui/format.ts";
-import { Facts, Section } from "../ui/layout.tsx";
-import { Loaded, Notice } from "../ui/states.tsx";
-import { toast } from "../ui/toasts.tsx";
+import {
+  Badge,
+  CheckField,
+  ConfirmButton,
+  DialogButton,
+  Facts,
+  FormDialog,
+  Loaded,
+  Notice,
+  Section,
+  SelectField,
+  TextField,
+  toast,
+} from "../ui/index.ts";
 import type { Subject } from "./subject.ts";
 
 const contents = [

@@ -3,14 +3,9 @@
 import { type Mask, MaskKind, type Policy } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { useId, useState } from "react";
-import { useCall } from "../api/hooks.ts";
-import { lake } from "../api/lake.ts";
-import { Button } from "../ui/Button.tsx";
-import { ConfirmButton, DialogButton } from "../ui/dialogs.tsx";
-import { Form, Input } from "../ui/fields.tsx";
+import { lake, useCall } from "../api/index.ts";
 import { enumName } from "../ui/format.ts";
-import { Facts, Section } from "../ui/layout.tsx";
-import { Loaded, Notice } from "../ui/states.tsx";
+import { Button, ConfirmButton, DialogButton, Facts, Form, Input, Loaded, Notice, Section } from "../ui/index.ts";
 import { EditPolicy } from "./EditPolicy.tsx";
 import { Grants, useGrants } from "./Grants.tsx";
 import { Preview } from "./Preview.tsx";

@@ -2,7 +2,7 @@
 import { X } from "lucide-react";
 import { createContext, type ReactNode, useContext, useId, useLayoutEffect, useRef, useState } from "react";
 import { createPortal } from "react-dom";
-import { useAction } from "../api/hooks.ts";
+import { useAction } from "../api/index.ts";
 import { Button, type ButtonProps } from "./Button.tsx";
 import { Form, TextField } from "./fields.tsx";
 import { Failure } from "./states.tsx";

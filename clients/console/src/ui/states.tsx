@@ -2,7 +2,7 @@
 import { LakehouseClientError } from "@lakehouse/client";
 import { LoaderCircle, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Load } from "../api/hooks.ts";
+import type { Load } from "../api/index.ts";
 import type { Tone } from "./Badge.tsx";
 import { Button } from "./Button.tsx";
 

@@ -3,8 +3,7 @@
 import { type ArrangedTable, ArrangingService } from "@lakehouse/proto/lakehouse/internal/v1/arranging_pb";
 import { createClient } from "@lakehouse/rpc";
 import { flush } from "../compaction/compact.ts";
-import type { Counts } from "../jobs/records.ts";
-import type { JobKind, Run } from "../jobs/run.ts";
+import type { Counts, JobKind, Run } from "../jobs/index.ts";
 import type { Maintenance } from "../maintenance.ts";
 import { hasDrifted, lookUpCost, readFiles } from "./files.ts";
 

@@ -12,8 +12,7 @@ import { type Call, createClient, type Handlers, implement } from "@lakehouse/rp
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, isOrdered, printPartitionKey, quoteName, validPartitionKeys } from "@lakehouse/sql";
 import { tierBounds } from "../compaction/rounds.ts";
-import { jobMessage } from "../jobs/messages.ts";
-import { enqueue } from "../jobs/records.ts";
+import { enqueue, jobMessage } from "../jobs/index.ts";
 import type { Feature, Maintenance } from "../maintenance.ts";
 import { advise, type Cost } from "./advice.ts";
 import { clusterJob, fileBytesOf, rewriteJob } from "./cluster-job.ts";

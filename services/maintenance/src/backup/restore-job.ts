@@ -6,7 +6,7 @@ import { RecoveryService, type RestoreWorkSchema } from "@lakehouse/proto/lakeho
 import { createClient } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Project } from "@lakehouse/storage/keys";
-import type { JobKind } from "../jobs/run.ts";
+import type { JobKind } from "../jobs/index.ts";
 import { locationOf } from "./records.ts";
 
 export interface RestoreOrder {

@@ -1,7 +1,7 @@
 /** Removes backups that are too old or were never finished, but not the objects that kept ones share with them. */
 
 import { type Location, objectPath, openBackup, sealFile, unlessAbsent } from "@lakehouse/backup";
-import type { Counts } from "../jobs/records.ts";
+import type { Counts } from "../jobs/index.ts";
 import type { Maintenance } from "../maintenance.ts";
 import type { BackupRecord } from "./records.ts";
 

@@ -10,8 +10,7 @@ import {
 } from "@lakehouse/ducklake";
 import type { UpkeepWorkSchema } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Counts } from "../jobs/records.ts";
-import type { Run } from "../jobs/run.ts";
+import type { Counts, Run } from "../jobs/index.ts";
 import { mergeLimits, mergeRound, rewriteThreshold, shareOf, tierBounds } from "./rounds.ts";
 import type { Table } from "./tables.ts";
 

@@ -3,8 +3,7 @@
 import type { CopyContent, WantedCopy } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
 import { DeltaService } from "@lakehouse/proto/lakehouse/v1/publications_pb";
 import { implement } from "@lakehouse/rpc";
-import { enqueue } from "../jobs/records.ts";
-import { enqueueTurn, whenDue } from "../jobs/schedule.ts";
+import { enqueue, enqueueTurn, whenDue } from "../jobs/index.ts";
 import type { Feature, Maintenance } from "../maintenance.ts";
 import { deltaHandlers } from "./handlers.ts";
 import { publishJob, vacuumJob } from "./jobs.ts";

@@ -3,8 +3,7 @@ import type { PublishingOrder, WantedCopy } from "@lakehouse/proto/lakehouse/int
 import { PublishingService } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
 import { DeltaCopyState, type DeltaService } from "@lakehouse/proto/lakehouse/v1/publications_pb";
 import { createClient, type Handlers, pageByKey } from "@lakehouse/rpc";
-import { jobMessage } from "../jobs/messages.ts";
-import { enqueue, type Failure } from "../jobs/records.ts";
+import { enqueue, type Failure, jobMessage } from "../jobs/index.ts";
 import type { Maintenance } from "../maintenance.ts";
 import { publishJob } from "./jobs.ts";
 import { copiesOf, isCurrent } from "./records.ts";

@@ -1,4 +1,4 @@
-import type { JobKind } from "../jobs/run.ts";
+import type { JobKind } from "../jobs/index.ts";
 import { folderOf, inTurn } from "./folder.ts";
 import { publish } from "./publish.ts";
 import { copiesOf, readCopies } from "./records.ts";

@@ -4,7 +4,7 @@ import type { CopyContent, WantedCopy } from "@lakehouse/proto/lakehouse/interna
 import type { Call } from "@lakehouse/rpc";
 import { backoff } from "@lakehouse/runtime";
 import { hasReason, LakehouseError, type Reason } from "@lakehouse/runtime/errors";
-import type { Counts } from "../jobs/records.ts";
+import type { Counts } from "../jobs/index.ts";
 import type { Maintenance } from "../maintenance.ts";
 import { announce } from "../outbox.ts";
 import { writeCheckpoint } from "./checkpoint.ts";

@@ -1,7 +1,6 @@
 /** Deletes what only a copy's expired versions use. */
 import type { Call } from "@lakehouse/rpc";
-import type { Counts } from "../jobs/records.ts";
-import { isOutage } from "../jobs/run.ts";
+import { type Counts, isOutage } from "../jobs/index.ts";
 import type { Maintenance } from "../maintenance.ts";
 import { writeCheckpoint } from "./checkpoint.ts";
 import { type Folder, folderOf, inTurn, isInStep, writeEntry } from "./folder.ts";

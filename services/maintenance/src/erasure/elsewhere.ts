@@ -3,8 +3,7 @@ import { buffer } from "node:stream/consumers";
 import { orderPurge, purgeProgress } from "@lakehouse/ducklake";
 import type { ErasedTable } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
 import { exportFiles, exportPlace, inExportTurn } from "../audit-export.ts";
-import type { Counts, Failure, JobRecord } from "../jobs/records.ts";
-import type { Run } from "../jobs/run.ts";
+import type { Counts, Failure, JobRecord, Run } from "../jobs/index.ts";
 import { erasing } from "./scope.ts";
 import { waitFor } from "./waiting.ts";
 

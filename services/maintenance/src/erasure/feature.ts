@@ -1,6 +1,6 @@
 import { ErasureService } from "@lakehouse/proto/lakehouse/v1/erasures_pb";
 import { implement } from "@lakehouse/rpc";
-import type { JobRecord } from "../jobs/records.ts";
+import type { JobRecord } from "../jobs/index.ts";
 import type { Feature, Maintenance } from "../maintenance.ts";
 import { erasureHandlers } from "./handlers.ts";
 import { eraseJob } from "./job.ts";

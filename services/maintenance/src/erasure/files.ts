@@ -13,8 +13,7 @@ import {
 } from "@lakehouse/ducklake";
 import type { ErasedTable } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
 import type { Root } from "@lakehouse/storage";
-import type { Counts } from "../jobs/records.ts";
-import type { Run } from "../jobs/run.ts";
+import type { Counts, Run } from "../jobs/index.ts";
 import { emptyCaches } from "./elsewhere.ts";
 import { blockedBy, holdsOn, idsOf } from "./scope.ts";
 import { waitFor } from "./waiting.ts";

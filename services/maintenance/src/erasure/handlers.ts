@@ -7,8 +7,7 @@ import type {
 import type { Call, Handlers } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { describeCaller, named } from "@lakehouse/statements";
-import { jobMessage } from "../jobs/messages.ts";
-import { enqueue } from "../jobs/records.ts";
+import { enqueue, jobMessage } from "../jobs/index.ts";
 import type { Maintenance } from "../maintenance.ts";
 import { eraseJob } from "./job.ts";
 import { countRows } from "./rows.ts";

@@ -3,8 +3,7 @@ import { filesWithRemnants, newestSnapshot, type RemnantFile } from "@lakehouse/
 import type { ErasedTable } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { rewrite } from "../compaction/compact.ts";
-import type { Counts } from "../jobs/records.ts";
-import type { Run } from "../jobs/run.ts";
+import type { Counts, Run } from "../jobs/index.ts";
 
 /** The most that one commit rewrites, so that the table's other writers aren't blocked for long. */
 const round = { files: 1000, bytes: 2 ** 30, groups: 32 };

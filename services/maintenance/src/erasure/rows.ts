@@ -4,8 +4,7 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { ErasureWorkSchema } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
 import type { Call } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Counts } from "../jobs/records.ts";
-import type { Run } from "../jobs/run.ts";
+import type { Counts, Run } from "../jobs/index.ts";
 import type { Maintenance } from "../maintenance.ts";
 
 export async function countRows(

@@ -4,7 +4,7 @@ import { listPins } from "@lakehouse/ducklake";
 import { type ErasedTable, ErasingService, type ErasureScope } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
 import { createClient } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Run } from "../jobs/run.ts";
+import type { Run } from "../jobs/index.ts";
 import type { Maintenance } from "../maintenance.ts";
 
 export interface Hold {

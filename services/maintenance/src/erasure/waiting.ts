@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import type { Run } from "../jobs/run.ts";
+import type { Run } from "../jobs/index.ts";
 
 /** Asks until there is an answer. After a few seconds, the job's record says what it is waiting for. */
 export async function waitFor<T>(run: Run, what: string, look: () => Promise<T | undefined>): Promise<T> {

@@ -5,7 +5,7 @@ import { IntegrityFindingSchema, IntegrityUnknownSchema } from "@lakehouse/proto
 import { reportFailure } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { keptTables, upkeepOf } from "../compaction/tables.ts";
-import type { JobKind, Run } from "../jobs/run.ts";
+import type { JobKind, Run } from "../jobs/index.ts";
 import { announce } from "../outbox.ts";
 import { figuresOf, type IntegrityRecord, newsOf, totalOf } from "./findings.ts";
 

@@ -3,8 +3,7 @@ import { IntegrityState, type MaintenanceService } from "@lakehouse/proto/lakeho
 import type { Handlers } from "@lakehouse/rpc";
 import { describeCaller } from "@lakehouse/statements";
 import { keptTables } from "../compaction/tables.ts";
-import { jobMessage } from "../jobs/messages.ts";
-import { enqueue } from "../jobs/records.ts";
+import { enqueue, jobMessage } from "../jobs/index.ts";
 import type { Maintenance } from "../maintenance.ts";
 import { integrityJob } from "./check.ts";
 import { figuresOf, integrityRecords, totalOf } from "./findings.ts";

@@ -3,9 +3,7 @@
 import { BuildingService, RefreshingService, type ViewRef } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
 import { MaterializedViewService } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
 import { type Call, createClient, type Handlers, implement, implementPart } from "@lakehouse/rpc";
-import { jobMessage } from "../jobs/messages.ts";
-import { enqueue } from "../jobs/records.ts";
-import { enqueueTurn } from "../jobs/schedule.ts";
+import { enqueue, enqueueTurn, jobMessage } from "../jobs/index.ts";
 import type { Feature, Maintenance } from "../maintenance.ts";
 import { refreshJob } from "./refresh-job.ts";
 

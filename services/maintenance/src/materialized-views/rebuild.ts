@@ -2,8 +2,7 @@
 import { RefreshingService } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
 import { createClient, reportFailure } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { failureOf } from "../jobs/records.ts";
-import { isOutage, type Run } from "../jobs/run.ts";
+import { failureOf, isOutage, type Run } from "../jobs/index.ts";
 
 export type Rebuilt = { skipped: number; rows: number; snapshot: number };
 

@@ -1,5 +1,5 @@
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
-import { isOutage, type JobKind } from "../jobs/run.ts";
+import { isOutage, type JobKind } from "../jobs/index.ts";
 import { rebuildView } from "./rebuild.ts";
 
 export interface RefreshRequest {

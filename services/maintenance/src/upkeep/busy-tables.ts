@@ -1,7 +1,7 @@
 /** Compacts a table ahead of the hourly pass when commit events show that it is gathering small files. */
 
 import { keptTables } from "../compaction/tables.ts";
-import { enqueue } from "../jobs/records.ts";
+import { enqueue } from "../jobs/index.ts";
 import type { Maintenance } from "../maintenance.ts";
 import { compactionDue } from "./due.ts";
 import { maintainJob } from "./pass.ts";

@@ -1,7 +1,7 @@
 /** The steps that expire a table's history, and then delete its files. */
 import { cutHistory, deleteFreedFiles, freeOrphans, listPins, releasePin } from "@lakehouse/ducklake";
 import { type Kept, keptTables } from "../compaction/tables.ts";
-import type { Run } from "../jobs/run.ts";
+import type { Run } from "../jobs/index.ts";
 import { mayExpire } from "./due.ts";
 
 /** Its `horizon` is the snapshot before which none of the tables needs more than its oldest readable version. */

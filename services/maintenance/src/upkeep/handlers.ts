@@ -4,8 +4,7 @@ import type { HoldService, MaintenanceService } from "@lakehouse/proto/lakehouse
 import type { Handlers } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { keptTables, type Table, upkeepOf } from "../compaction/tables.ts";
-import { jobMessage } from "../jobs/messages.ts";
-import { enqueue, type JobRecord } from "../jobs/records.ts";
+import { enqueue, type JobRecord, jobMessage } from "../jobs/index.ts";
 import type { Maintenance } from "../maintenance.ts";
 import { compactionDue, mayExpire } from "./due.ts";
 import { maintainJob, tidyJob } from "./pass.ts";

@@ -4,8 +4,7 @@ import type { Root } from "@lakehouse/storage";
 import { clusterAgain } from "../arrangement/cluster-job.ts";
 import { flush, merge, rewrite } from "../compaction/compact.ts";
 import { keptTables, upkeepOf } from "../compaction/tables.ts";
-import { type Counts, enqueue } from "../jobs/records.ts";
-import type { JobKind, Run } from "../jobs/run.ts";
+import { type Counts, enqueue, type JobKind, type Run } from "../jobs/index.ts";
 import { compactionDue } from "./due.ts";
 import { expireHistory, removeFiles } from "./expire.ts";
 

@@ -1,14 +1,9 @@
 import { type Grant, Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { useAll } from "../../api/hooks.ts";
-import { lake } from "../../api/lake.ts";
+import { lake, useAll } from "../../api/index.ts";
 import { actsAs, useWorkspace } from "../../shell/workspace.ts";
-import { FormDialog } from "../../ui/dialogs.tsx";
-import { Search, SelectField, TextField } from "../../ui/fields.tsx";
 import { granteeHint, placeIn, useFilters, useForm } from "../../ui/form.ts";
-import { Empty } from "../../ui/states.tsx";
-import { Add, End } from "../parts/buttons.tsx";
-import { TableLink } from "../parts/cells.tsx";
-import { ListScreen } from "../parts/lists.tsx";
+import { Empty, FormDialog, Search, SelectField, TextField } from "../../ui/index.ts";
+import { Add, End, ListScreen, TableLink } from "../parts/index.ts";
 
 const privileges = [
   [Privilege.READ, "Read"],

@@ -1,13 +1,9 @@
 import type { Group } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { useState } from "react";
-import { useAll } from "../../api/hooks.ts";
-import { lake } from "../../api/lake.ts";
+import { lake, useAll } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { FormDialog } from "../../ui/dialogs.tsx";
-import { CheckField, Search, TextField } from "../../ui/fields.tsx";
-import { Empty, Loaded } from "../../ui/states.tsx";
-import { Add, End, Open } from "../parts/buttons.tsx";
-import { ListScreen } from "../parts/lists.tsx";
+import { CheckField, Empty, FormDialog, Loaded, Search, TextField } from "../../ui/index.ts";
+import { Add, End, ListScreen, Open } from "../parts/index.ts";
 import { usePrincipals } from "./Users.tsx";
 
 export function Groups() {

@@ -1,17 +1,11 @@
 import { MaskKind, type TagPolicy } from "@lakehouse/proto/lakehouse/v1/policies_pb";
-import { useAll } from "../../api/hooks.ts";
-import { lake } from "../../api/lake.ts";
+import { lake, useAll } from "../../api/index.ts";
 import { maskKinds } from "../../catalog/kinds.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { Badge } from "../../ui/Badge.tsx";
-import { FormDialog } from "../../ui/dialogs.tsx";
-import { SelectField, TextArea, TextField } from "../../ui/fields.tsx";
 import { itemsIn, useForm } from "../../ui/form.ts";
 import { enumName } from "../../ui/format.ts";
-import { Empty } from "../../ui/states.tsx";
-import { Add, End, Open } from "../parts/buttons.tsx";
-import { ListScreen } from "../parts/lists.tsx";
-import { tell } from "../parts/warnings.ts";
+import { Badge, Empty, FormDialog, SelectField, TextArea, TextField } from "../../ui/index.ts";
+import { Add, End, ListScreen, Open, tell } from "../parts/index.ts";
 
 export function TagPolicies() {
   const { project } = useWorkspace();

@@ -1,15 +1,9 @@
 import { TokenKind } from "@lakehouse/proto/lakehouse/v1/identity_pb";
-import { useAll } from "../../api/hooks.ts";
-import { lake } from "../../api/lake.ts";
+import { lake, useAll } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { Badge } from "../../ui/Badge.tsx";
-import { CheckField, Select, TextField } from "../../ui/fields.tsx";
 import { lifetimeRule, secondsIn, useFilters, useForm } from "../../ui/form.ts";
-import { Empty } from "../../ui/states.tsx";
-import { Add, End } from "../parts/buttons.tsx";
-import { Standing, standingOf, Time } from "../parts/cells.tsx";
-import { ListScreen } from "../parts/lists.tsx";
-import { ShownOnce } from "../parts/ShownOnce.tsx";
+import { Badge, CheckField, Empty, Select, TextField } from "../../ui/index.ts";
+import { Add, End, ListScreen, ShownOnce, Standing, standingOf, Time } from "../parts/index.ts";
 import { usePrincipals } from "./Users.tsx";
 
 export function Tokens() {

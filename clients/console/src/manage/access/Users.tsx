@@ -1,16 +1,10 @@
 import { type Principal, PrincipalKind } from "@lakehouse/proto/lakehouse/v1/identity_pb";
 import { useState } from "react";
-import { useAll } from "../../api/hooks.ts";
-import { lake } from "../../api/lake.ts";
+import { lake, useAll } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { Badge } from "../../ui/Badge.tsx";
-import { FormDialog } from "../../ui/dialogs.tsx";
-import { CheckField, Search, TextField } from "../../ui/fields.tsx";
 import { useFilters, useForm } from "../../ui/form.ts";
-import { Empty } from "../../ui/states.tsx";
-import { Act, Add, End, Open } from "../parts/buttons.tsx";
-import { Time } from "../parts/cells.tsx";
-import { ListScreen } from "../parts/lists.tsx";
+import { Badge, CheckField, Empty, FormDialog, Search, TextField } from "../../ui/index.ts";
+import { Act, Add, End, ListScreen, Open, Time } from "../parts/index.ts";
 
 export const usePrincipals = () => useAll("principals", lake.identity.listPrincipals, {});
 

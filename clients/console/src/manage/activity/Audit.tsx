@@ -1,15 +1,11 @@
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { AuditRecord } from "@lakehouse/proto/lakehouse/v1/audit_pb";
 import { StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
-import { lake } from "../../api/lake.ts";
-import { Dialog, DialogButton } from "../../ui/dialogs.tsx";
-import { Input, Search } from "../../ui/fields.tsx";
+import { lake } from "../../api/index.ts";
 import { useFilters } from "../../ui/form.ts";
 import { formatTime } from "../../ui/format.ts";
-import { Facts } from "../../ui/layout.tsx";
-import { Empty } from "../../ui/states.tsx";
-import { State, Time } from "../parts/cells.tsx";
-import { ListScreen, useNewest } from "../parts/lists.tsx";
+import { Dialog, DialogButton, Empty, Facts, Input, Search } from "../../ui/index.ts";
+import { ListScreen, State, Time, useNewest } from "../parts/index.ts";
 
 const prefix = "lakehouse.";
 

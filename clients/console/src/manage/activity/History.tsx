@@ -1,13 +1,10 @@
 import { type Statement, StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { Link } from "wouter";
-import { lake } from "../../api/lake.ts";
-import { Badge } from "../../ui/Badge.tsx";
-import { Search } from "../../ui/fields.tsx";
+import { lake } from "../../api/index.ts";
 import { useFilters } from "../../ui/form.ts";
 import { formatCount, formatDuration } from "../../ui/format.ts";
-import { Empty } from "../../ui/states.tsx";
-import { State, StateFilter, stateNamed, Time } from "../parts/cells.tsx";
-import { ListScreen, useNewest } from "../parts/lists.tsx";
+import { Badge, Empty, Search } from "../../ui/index.ts";
+import { ListScreen, State, StateFilter, stateNamed, Time, useNewest } from "../parts/index.ts";
 
 export const isRunning = (statement?: Statement): boolean => statement?.state === StatementState.RUNNING;
 

@@ -1,13 +1,10 @@
 import { type Job, JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
 import { Link } from "wouter";
-import { useLoad } from "../../api/hooks.ts";
-import { lake } from "../../api/lake.ts";
+import { lake, useLoad } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { DataTable } from "../../ui/DataTable.tsx";
 import { formatCount, formatTime } from "../../ui/format.ts";
-import { Facts, Page } from "../../ui/layout.tsx";
-import { Empty, Loaded, Notice } from "../../ui/states.tsx";
-import { State } from "../parts/cells.tsx";
+import { DataTable, Empty, Facts, Loaded, Notice, Page } from "../../ui/index.ts";
+import { State } from "../parts/index.ts";
 import { CancelJob, isUnderWay, timeTaken } from "./Jobs.tsx";
 
 export function JobPage({ id }: { id: string }) {

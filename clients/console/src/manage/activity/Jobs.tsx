@@ -1,16 +1,13 @@
 import { timestampMs } from "@bufbuild/protobuf/wkt";
 import { type Job, JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
 import { Link } from "wouter";
-import { lake } from "../../api/lake.ts";
+import { lake } from "../../api/index.ts";
 import { useWrites } from "../../catalog/loads.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { Search } from "../../ui/fields.tsx";
 import { useFilters } from "../../ui/form.ts";
 import { counted, formatDuration } from "../../ui/format.ts";
-import { Empty } from "../../ui/states.tsx";
-import { Act, End } from "../parts/buttons.tsx";
-import { State, StateFilter, stateNamed, Time } from "../parts/cells.tsx";
-import { ListScreen, useNewest } from "../parts/lists.tsx";
+import { Empty, Search } from "../../ui/index.ts";
+import { Act, End, ListScreen, State, StateFilter, stateNamed, Time, useNewest } from "../parts/index.ts";
 
 export const isUnderWay = ({ state }: Job): boolean => state === JobState.QUEUED || state === JobState.RUNNING;
 

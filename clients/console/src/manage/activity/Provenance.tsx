@@ -7,15 +7,10 @@ import type { Statement } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { tokenize } from "@lakehouse/sql";
 import { RotateCcw } from "lucide-react";
 import { useState } from "react";
-import { useAction, useCall } from "../../api/hooks.ts";
-import { lake } from "../../api/lake.ts";
-import { Button } from "../../ui/Button.tsx";
-import { DataTable } from "../../ui/DataTable.tsx";
-import { TextField } from "../../ui/fields.tsx";
+import { lake, useAction, useCall } from "../../api/index.ts";
 import { counted } from "../../ui/format.ts";
-import { Facts, Section } from "../../ui/layout.tsx";
-import { Failure, Loaded, Notice } from "../../ui/states.tsx";
-import { State, TableLink } from "../parts/cells.tsx";
+import { Button, DataTable, Facts, Failure, Loaded, Notice, Section, TextField } from "../../ui/index.ts";
+import { State, TableLink } from "../parts/index.ts";
 import { StatementLink } from "./History.tsx";
 
 export function Provenance({ statement }: { statement: Statement }) {

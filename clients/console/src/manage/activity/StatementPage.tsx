@@ -1,15 +1,11 @@
 import { type Statement, StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { SquareTerminal } from "lucide-react";
 import { Link } from "wouter";
-import { useLoad } from "../../api/hooks.ts";
-import { lake } from "../../api/lake.ts";
+import { lake, useLoad } from "../../api/index.ts";
 import { useTabs } from "../../query/tabs.ts";
-import { Button } from "../../ui/Button.tsx";
 import { formatCount, formatDuration, formatTime } from "../../ui/format.ts";
-import { Facts, Page } from "../../ui/layout.tsx";
-import { Loaded, Notice } from "../../ui/states.tsx";
-import { Act } from "../parts/buttons.tsx";
-import { State } from "../parts/cells.tsx";
+import { Button, Facts, Loaded, Notice, Page } from "../../ui/index.ts";
+import { Act, State } from "../parts/index.ts";
 import { isRunning } from "./History.tsx";
 import { Provenance } from "./Provenance.tsx";
 

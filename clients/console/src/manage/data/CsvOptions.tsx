@@ -1,10 +1,9 @@
-import { lake } from "../../api/lake.ts";
+import { lake } from "../../api/index.ts";
 import { noOptions, startOf, TableFields } from "../../browse/ReadOptions.tsx";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { FormDialog } from "../../ui/dialogs.tsx";
-import { CheckField, TextField } from "../../ui/fields.tsx";
 import { useForm } from "../../ui/form.ts";
-import { tell } from "../parts/warnings.ts";
+import { CheckField, FormDialog, TextField } from "../../ui/index.ts";
+import { tell } from "../parts/index.ts";
 
 /** Refreshes a mount with new options for one dataset. It stays open if the dataset can't be read with them. */
 export function CsvOptions({ schema }: { schema: string }) {

@@ -1,11 +1,9 @@
 import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import type { Source } from "@lakehouse/proto/lakehouse/v1/sources_pb";
-import { lake } from "../../api/lake.ts";
+import { lake } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { FormDialog } from "../../ui/dialogs.tsx";
-import { CheckField, Input, SelectField, TextField } from "../../ui/fields.tsx";
 import { itemsIn, placeIn, tableRule, useForm } from "../../ui/form.ts";
-import { Lines } from "../../ui/Lines.tsx";
+import { CheckField, FormDialog, Input, Lines, SelectField, TextField } from "../../ui/index.ts";
 
 const modes = [
   [WriteMode.APPEND, "Append"],

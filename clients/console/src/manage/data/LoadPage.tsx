@@ -1,15 +1,11 @@
 import { type Load, LoadState } from "@lakehouse/proto/lakehouse/v1/loads_pb";
 import { RotateCcw } from "lucide-react";
 import { Link } from "wouter";
-import { useLoad } from "../../api/hooks.ts";
-import { lake } from "../../api/lake.ts";
+import { lake, useLoad } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { DataTable } from "../../ui/DataTable.tsx";
 import { formatBytes, formatCount, formatTime } from "../../ui/format.ts";
-import { Facts, Page, Section } from "../../ui/layout.tsx";
-import { Empty, Loaded } from "../../ui/states.tsx";
-import { Act } from "../parts/buttons.tsx";
-import { State, TableLink } from "../parts/cells.tsx";
+import { DataTable, Empty, Facts, Loaded, Page, Section } from "../../ui/index.ts";
+import { Act, State, TableLink } from "../parts/index.ts";
 
 export function LoadPage({ id }: { id: string }) {
   const { project } = useWorkspace();

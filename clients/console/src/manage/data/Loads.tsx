@@ -1,14 +1,11 @@
 import { LoadState } from "@lakehouse/proto/lakehouse/v1/loads_pb";
 import { Link } from "wouter";
-import { useAll } from "../../api/hooks.ts";
-import { lake } from "../../api/lake.ts";
+import { lake, useAll } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { Select } from "../../ui/fields.tsx";
 import { itemsIn, useFilters } from "../../ui/form.ts";
 import { formatCount } from "../../ui/format.ts";
-import { Empty } from "../../ui/states.tsx";
-import { State, StateFilter, stateNamed, Time } from "../parts/cells.tsx";
-import { ListScreen, useNewest } from "../parts/lists.tsx";
+import { Empty, Select } from "../../ui/index.ts";
+import { ListScreen, State, StateFilter, stateNamed, Time, useNewest } from "../parts/index.ts";
 
 export function Loads() {
   const { project } = useWorkspace();

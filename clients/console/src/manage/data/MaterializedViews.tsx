@@ -3,21 +3,12 @@ import {
   RefreshOutcome,
   RefreshSchedule,
 } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
-import { reloadAll } from "../../api/cache.ts";
-import { useAll } from "../../api/hooks.ts";
-import { finish } from "../../api/jobs.ts";
-import { lake } from "../../api/lake.ts";
+import { finish, lake, reloadAll, useAll } from "../../api/index.ts";
 import { useWrites } from "../../catalog/loads.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { FormDialog } from "../../ui/dialogs.tsx";
-import { SelectField, TextArea, TextField } from "../../ui/fields.tsx";
 import { placeIn, tableRule, useForm } from "../../ui/form.ts";
-import { Empty } from "../../ui/states.tsx";
-import { toastFailure } from "../../ui/toasts.tsx";
-import { Act, Add, End, Open } from "../parts/buttons.tsx";
-import { State, TableLink, Time } from "../parts/cells.tsx";
-import { ListScreen } from "../parts/lists.tsx";
-import { tell } from "../parts/warnings.ts";
+import { Empty, FormDialog, SelectField, TextArea, TextField, toastFailure } from "../../ui/index.ts";
+import { Act, Add, End, ListScreen, Open, State, TableLink, Time, tell } from "../parts/index.ts";
 
 const schedules = [
   [RefreshSchedule.MANUAL, "Only when asked"],

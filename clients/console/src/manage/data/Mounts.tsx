@@ -1,15 +1,10 @@
 import type { Remote } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { quoteName } from "@lakehouse/sql";
-import { useAll } from "../../api/hooks.ts";
-import { lake } from "../../api/lake.ts";
+import { lake, useAll } from "../../api/index.ts";
 import { actsAs, useWorkspace } from "../../shell/workspace.ts";
-import { Badge } from "../../ui/Badge.tsx";
 import { counted } from "../../ui/format.ts";
-import { Page, Section } from "../../ui/layout.tsx";
-import { Empty } from "../../ui/states.tsx";
-import { Act, Add, End, Open } from "../parts/buttons.tsx";
-import { TableLink } from "../parts/cells.tsx";
-import { List } from "../parts/lists.tsx";
+import { Badge, Empty, Page, Section } from "../../ui/index.ts";
+import { Act, Add, End, List, Open, TableLink } from "../parts/index.ts";
 import { CsvOptions } from "./CsvOptions.tsx";
 import { NewMount } from "./NewMount.tsx";
 import { EditRemote, RemoteGrants } from "./remote-forms.tsx";

@@ -1,14 +1,10 @@
 import { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
-import { useCall } from "../../api/hooks.ts";
-import { lake } from "../../api/lake.ts";
+import { lake, useCall } from "../../api/index.ts";
 import { nameRule } from "../../catalog/names.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { DataTable } from "../../ui/DataTable.tsx";
-import { FormDialog } from "../../ui/dialogs.tsx";
-import { SelectField, TextField } from "../../ui/fields.tsx";
 import { itemsIn, useForm } from "../../ui/form.ts";
 import { counted, enumName } from "../../ui/format.ts";
-import { Empty, Loaded } from "../../ui/states.tsx";
+import { DataTable, Empty, FormDialog, Loaded, SelectField, TextField } from "../../ui/index.ts";
 
 /** Shows what a mount would hold before it is made. */
 export function NewMount({ remote }: { remote: string }) {

@@ -1,14 +1,10 @@
 import { MaskKind } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { Link } from "wouter";
-import { useAll } from "../../api/hooks.ts";
-import { lake } from "../../api/lake.ts";
+import { lake, useAll } from "../../api/index.ts";
 import { actsAs, useWorkspace } from "../../shell/workspace.ts";
 import { enumName } from "../../ui/format.ts";
-import { Page, Section } from "../../ui/layout.tsx";
-import { Empty, Notice } from "../../ui/states.tsx";
-import { Add, End, Open } from "../parts/buttons.tsx";
-import { Standing, standingOf, TableLink, Time } from "../parts/cells.tsx";
-import { List } from "../parts/lists.tsx";
+import { Empty, Notice, Page, Section } from "../../ui/index.ts";
+import { Add, End, List, Open, Standing, standingOf, TableLink, Time } from "../parts/index.ts";
 import { useShares } from "./Shares.tsx";
 import { IssueProfile, type ShareName, ShareTable } from "./share-forms.tsx";
 

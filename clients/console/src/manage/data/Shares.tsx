@@ -1,14 +1,10 @@
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
-import { useAll } from "../../api/hooks.ts";
-import { lake } from "../../api/lake.ts";
+import { lake, useAll } from "../../api/index.ts";
 import { useRights } from "../../catalog/loads.ts";
 import { actsAs, useWorkspace } from "../../shell/workspace.ts";
-import { FormDialog } from "../../ui/dialogs.tsx";
-import { TextField } from "../../ui/fields.tsx";
-import { Empty } from "../../ui/states.tsx";
-import { Add, End } from "../parts/buttons.tsx";
-import { ListScreen } from "../parts/lists.tsx";
+import { Empty, FormDialog, TextField } from "../../ui/index.ts";
+import { Add, End, ListScreen } from "../parts/index.ts";
 
 export const useShares = (project: string) => useAll("shares", lake.shares.listShares, { project });
 

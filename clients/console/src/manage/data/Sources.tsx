@@ -1,15 +1,12 @@
 import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
-import { useAll } from "../../api/hooks.ts";
-import { lake } from "../../api/lake.ts";
+import { lake, useAll } from "../../api/index.ts";
 import { useWrites } from "../../catalog/loads.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { FormDialog } from "../../ui/dialogs.tsx";
 import { enumName } from "../../ui/format.ts";
-import { Empty } from "../../ui/states.tsx";
-import { Add, End, Open } from "../parts/buttons.tsx";
-import { ListScreen } from "../parts/lists.tsx";
+import { Empty, FormDialog } from "../../ui/index.ts";
+import { Add, End, ListScreen, Open } from "../parts/index.ts";
 import { EditSource } from "./EditSource.tsx";
 
 export function Sources() {

@@ -1,13 +1,10 @@
 import type { Remote } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { useState } from "react";
-import { useAll } from "../../api/hooks.ts";
-import { lake } from "../../api/lake.ts";
+import { lake, useAll } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { FormDialog } from "../../ui/dialogs.tsx";
-import { CheckField, Input, Select, SelectField, TextField } from "../../ui/fields.tsx";
 import { granteeHint, useForm } from "../../ui/form.ts";
-import { Lines } from "../../ui/Lines.tsx";
+import { CheckField, FormDialog, Input, Lines, Select, SelectField, TextField } from "../../ui/index.ts";
 
 export function EditRemote({ remote }: { remote?: Remote }) {
   const { project } = useWorkspace();

@@ -1,12 +1,9 @@
 import { MaskKind } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import type { SharedTable } from "@lakehouse/proto/lakehouse/v1/shares_pb";
-import { lake } from "../../api/lake.ts";
-import { FormDialog } from "../../ui/dialogs.tsx";
-import { Input, Select, TextArea, TextField } from "../../ui/fields.tsx";
+import { lake } from "../../api/index.ts";
 import { lifetimeRule, placeIn, secondsIn, tableRule, useForm } from "../../ui/form.ts";
-import { Lines } from "../../ui/Lines.tsx";
-import { ShownOnce } from "../parts/ShownOnce.tsx";
-import { tell } from "../parts/warnings.ts";
+import { FormDialog, Input, Lines, Select, TextArea, TextField } from "../../ui/index.ts";
+import { ShownOnce, tell } from "../parts/index.ts";
 
 export type ShareName = Record<"project" | "share", string>;
 

@@ -1,9 +1,7 @@
 import { Copy, Download } from "lucide-react";
 import { type ComponentProps, useRef, useState } from "react";
-import { Button } from "../../ui/Button.tsx";
 import { copy } from "../../ui/clipboard.ts";
-import { Dialog, FormDialog, useClose } from "../../ui/dialogs.tsx";
-import { Notice } from "../../ui/states.tsx";
+import { Button, Dialog, FormDialog, Notice, useClose } from "../../ui/index.ts";
 
 interface Props extends Omit<ComponentProps<typeof FormDialog>, "onSubmit"> {
   /** As in "the token". */

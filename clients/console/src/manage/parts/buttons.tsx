@@ -1,11 +1,9 @@
 /** The buttons that change something. A read-only token is shown none of them. */
 import { Plus } from "lucide-react";
 import type { ComponentProps } from "react";
-import { useAction } from "../../api/hooks.ts";
+import { useAction } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { Button, type ButtonProps } from "../../ui/Button.tsx";
-import { ConfirmButton, DialogButton } from "../../ui/dialogs.tsx";
-import { toast, toastFailure } from "../../ui/toasts.tsx";
+import { Button, type ButtonProps, ConfirmButton, DialogButton, toast, toastFailure } from "../../ui/index.ts";
 
 type OpenProps = ComponentProps<typeof DialogButton>;
 

@@ -3,9 +3,8 @@ import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { Link } from "wouter";
 import { browsePath } from "../../catalog/names.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { Badge, type Tone } from "../../ui/Badge.tsx";
-import { Select } from "../../ui/fields.tsx";
 import { enumName, formatTime } from "../../ui/format.ts";
+import { Badge, Select, type Tone } from "../../ui/index.ts";
 
 type Enum = Record<string, number>;
 

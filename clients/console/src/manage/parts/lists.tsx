@@ -2,12 +2,9 @@
 import { type ItemOf, itemsOf, type ListPage, type UnaryMethod } from "@lakehouse/client";
 import { keepPreviousData } from "@tanstack/react-query";
 import { type ComponentProps, type ReactNode, useState } from "react";
-import { type Load, useLoad } from "../../api/hooks.ts";
+import { type Load, useLoad } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { Button } from "../../ui/Button.tsx";
-import { DataTable } from "../../ui/DataTable.tsx";
-import { Page } from "../../ui/layout.tsx";
-import { Loaded } from "../../ui/states.tsx";
+import { Button, DataTable, Loaded, Page } from "../../ui/index.ts";
 
 /** One page at a time of a log, newest first. It is loaded again each second while a row `isLive`. */
 export function useNewest<Request, Page extends ListPage>(

@@ -1,4 +1,4 @@
-import { toast, toastFailure } from "../../ui/toasts.tsx";
+import { toast, toastFailure } from "../../ui/index.ts";
 
 /** Says that something is done. With warnings, it stays until it is dismissed. */
 export function tell(done: string, warnings: string[]): void {

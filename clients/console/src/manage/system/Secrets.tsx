@@ -1,15 +1,9 @@
 import type { Secret } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
-import { useAll } from "../../api/hooks.ts";
-import { lake } from "../../api/lake.ts";
+import { lake, useAll } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { FormDialog } from "../../ui/dialogs.tsx";
-import { Input, TextField } from "../../ui/fields.tsx";
 import { useForm } from "../../ui/form.ts";
-import { Lines } from "../../ui/Lines.tsx";
-import { Empty } from "../../ui/states.tsx";
-import { Add, End, Open } from "../parts/buttons.tsx";
-import { Time } from "../parts/cells.tsx";
-import { ListScreen } from "../parts/lists.tsx";
+import { Empty, FormDialog, Input, Lines, TextField } from "../../ui/index.ts";
+import { Add, End, ListScreen, Open, Time } from "../parts/index.ts";
 
 export function Secrets() {
   const { me } = useWorkspace();

@@ -1,13 +1,8 @@
 import type { Limits } from "@lakehouse/proto/lakehouse/v1/limits_pb";
 import { useState } from "react";
-import { useAction, useLoad } from "../../api/hooks.ts";
-import { lake } from "../../api/lake.ts";
+import { lake, useAction, useLoad } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { Button } from "../../ui/Button.tsx";
-import { Form, TextField } from "../../ui/fields.tsx";
-import { Page } from "../../ui/layout.tsx";
-import { Failure, Loaded } from "../../ui/states.tsx";
-import { toast } from "../../ui/toasts.tsx";
+import { Button, Failure, Form, Loaded, Page, TextField, toast } from "../../ui/index.ts";
 
 const limits = [
   { name: "memoryBytes", label: "Memory, in GB", unit: 1e9, setting: "LAKEHOUSE_MEMORY_LIMIT" },
