@@ -1,5 +1,5 @@
 import { askPostgres } from "@lakehouse/e2e/harness/postgres";
-import { MaskKind } from "@lakehouse/proto/lakehouse/v1/policies_pb";
+import { MaskKind } from "@lakehouse/proto/v1";
 import { compare, type Row, throughput } from "./measure.ts";
 import { type Stage, wholeGroup } from "./stage.ts";
 

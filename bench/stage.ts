@@ -7,7 +7,7 @@ import type { LakehouseClient } from "@lakehouse/client";
 import { type Lake, startCluster, startLake } from "@lakehouse/e2e/harness/lake";
 import { repository, type ServerProcess } from "@lakehouse/e2e/harness/programs";
 import { provision, startPostgres, urlFor } from "@lakehouse/postgres";
-import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { Privilege } from "@lakehouse/proto/v1";
 import { setup } from "@lakehouse/testing";
 
 export interface Stage extends AsyncDisposable {

@@ -1,8 +1,7 @@
 import { createReadStream } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { MaskKind } from "@lakehouse/proto/lakehouse/v1/policies_pb";
-import { FileFormat } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { FileFormat, MaskKind } from "@lakehouse/proto/v1";
 import { compare, type Row } from "./measure.ts";
 import { residentBytes } from "./memory.ts";
 import { type Stage, wholeGroup } from "./stage.ts";

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
+import { WriteMode } from "@lakehouse/proto/v1";
 import { compare, type Row, throughput } from "./measure.ts";
 import type { Stage } from "./stage.ts";
 

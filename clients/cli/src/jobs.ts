@@ -1,5 +1,5 @@
 /** How a command that starts long work waits for it. */
-import { type Job, JobSchema, JobState, type JobStep } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
+import { type Job, JobSchema, JobState, type JobStep } from "@lakehouse/proto/v1";
 import { wordsOf } from "./arguments.ts";
 import type { Context } from "./context.ts";
 import { CommandError } from "./failure.ts";

@@ -1,5 +1,5 @@
 /** Masks as they are typed and printed: `blank`, `digest`, or else an expression. */
-import { type Mask, MaskKind } from "@lakehouse/proto/lakehouse/v1/policies_pb";
+import { type Mask, MaskKind } from "@lakehouse/proto/v1";
 import { InvalidArgumentError } from "commander";
 
 export type TypedMask = Pick<Mask, "kind" | "expression">;

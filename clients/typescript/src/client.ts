@@ -1,32 +1,6 @@
 /** The client's public surface. */
 
-import { ArrangementService } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
-import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
-import { BackupService } from "@lakehouse/proto/lakehouse/v1/backups_pb";
-import { ErasureService } from "@lakehouse/proto/lakehouse/v1/erasures_pb";
-import { EventService } from "@lakehouse/proto/lakehouse/v1/events_pb";
-import { FileService } from "@lakehouse/proto/lakehouse/v1/files_pb";
-import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
-import { ImportService } from "@lakehouse/proto/lakehouse/v1/imports_pb";
-import { JobService } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
-import { LayoutService } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
-import { LimitService } from "@lakehouse/proto/lakehouse/v1/limits_pb";
-import { LoadService } from "@lakehouse/proto/lakehouse/v1/loads_pb";
-import { MaterializedViewService } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
-import { MountService } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
-import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
-import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { ProvenanceService } from "@lakehouse/proto/lakehouse/v1/provenance_pb";
-import { DeltaService } from "@lakehouse/proto/lakehouse/v1/publications_pb";
-import { QuestionService } from "@lakehouse/proto/lakehouse/v1/questions_pb";
-import { SavedQueryService } from "@lakehouse/proto/lakehouse/v1/saved_queries_pb";
-import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
-import { ShareService } from "@lakehouse/proto/lakehouse/v1/shares_pb";
-import { SignInService } from "@lakehouse/proto/lakehouse/v1/sign_in_pb";
-import { SourceService } from "@lakehouse/proto/lakehouse/v1/sources_pb";
-import { HistoryService, StatementService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
-import { TableService } from "@lakehouse/proto/lakehouse/v1/tables_pb";
-import { HoldService, MaintenanceService, RetentionService } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
+import * as v1 from "@lakehouse/proto/v1";
 import { type ClientOptions, connect } from "./connection.ts";
 import { type FollowOptions, followEvents } from "./events.ts";
 import { type WaitOptions, waitForJob } from "./jobs.ts";
@@ -45,8 +19,8 @@ export type LakehouseClient = ReturnType<typeof createClient>;
 
 export function createClient(options: ClientOptions) {
   const connection = connect(options);
-  const jobs = createServiceClient(JobService, connection);
-  const events = createServiceClient(EventService, connection);
+  const jobs = createServiceClient(v1.JobService, connection);
+  const events = createServiceClient(v1.EventService, connection);
   return {
     /** Runs one statement. */
     query: (sql: string, queryOptions?: QueryOptions) => query(connection, sql, queryOptions),
@@ -56,34 +30,34 @@ export function createClient(options: ClientOptions) {
     followEvents: (request?: Parameters<typeof followEvents>[1], followOptions?: FollowOptions) =>
       followEvents(events, request, followOptions),
     jobs,
-    maintenance: createServiceClient(MaintenanceService, connection),
-    retention: createServiceClient(RetentionService, connection),
-    holds: createServiceClient(HoldService, connection),
+    maintenance: createServiceClient(v1.MaintenanceService, connection),
+    retention: createServiceClient(v1.RetentionService, connection),
+    holds: createServiceClient(v1.HoldService, connection),
     events,
-    statements: createServiceClient(StatementService, connection),
-    history: createServiceClient(HistoryService, connection),
-    provenance: createServiceClient(ProvenanceService, connection),
-    questions: createServiceClient(QuestionService, connection),
-    audit: createServiceClient(AuditService, connection),
-    identity: createServiceClient(IdentityService, connection),
-    policies: createServiceClient(PolicyService, connection),
-    projects: createServiceClient(ProjectService, connection),
-    tables: createServiceClient(TableService, connection),
-    savedQueries: createServiceClient(SavedQueryService, connection),
-    limits: createServiceClient(LimitService, connection),
-    backups: createServiceClient(BackupService, connection),
-    delta: createServiceClient(DeltaService, connection),
-    secrets: createServiceClient(SecretService, connection),
-    signIns: createServiceClient(SignInService, connection),
-    mounts: createServiceClient(MountService, connection),
-    imports: createServiceClient(ImportService, connection),
-    layouts: createServiceClient(LayoutService, connection),
-    sources: createServiceClient(SourceService, connection),
-    shares: createServiceClient(ShareService, connection),
-    loads: createServiceClient(LoadService, connection),
-    arrangements: createServiceClient(ArrangementService, connection),
-    materializedViews: createServiceClient(MaterializedViewService, connection),
-    erasures: createServiceClient(ErasureService, connection),
-    files: createServiceClient(FileService, connection),
+    statements: createServiceClient(v1.StatementService, connection),
+    history: createServiceClient(v1.HistoryService, connection),
+    provenance: createServiceClient(v1.ProvenanceService, connection),
+    questions: createServiceClient(v1.QuestionService, connection),
+    audit: createServiceClient(v1.AuditService, connection),
+    identity: createServiceClient(v1.IdentityService, connection),
+    policies: createServiceClient(v1.PolicyService, connection),
+    projects: createServiceClient(v1.ProjectService, connection),
+    tables: createServiceClient(v1.TableService, connection),
+    savedQueries: createServiceClient(v1.SavedQueryService, connection),
+    limits: createServiceClient(v1.LimitService, connection),
+    backups: createServiceClient(v1.BackupService, connection),
+    delta: createServiceClient(v1.DeltaService, connection),
+    secrets: createServiceClient(v1.SecretService, connection),
+    signIns: createServiceClient(v1.SignInService, connection),
+    mounts: createServiceClient(v1.MountService, connection),
+    imports: createServiceClient(v1.ImportService, connection),
+    layouts: createServiceClient(v1.LayoutService, connection),
+    sources: createServiceClient(v1.SourceService, connection),
+    shares: createServiceClient(v1.ShareService, connection),
+    loads: createServiceClient(v1.LoadService, connection),
+    arrangements: createServiceClient(v1.ArrangementService, connection),
+    materializedViews: createServiceClient(v1.MaterializedViewService, connection),
+    erasures: createServiceClient(v1.ErasureService, connection),
+    files: createServiceClient(v1.FileService, connection),
   };
 }

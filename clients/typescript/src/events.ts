@@ -1,6 +1,6 @@
 /** Server-sent events, and following them through outages. */
 import type { JsonObject, MessageInitShape } from "@bufbuild/protobuf";
-import type { Event, EventService, FollowEventsRequestSchema } from "@lakehouse/proto/lakehouse/v1/events_pb";
+import type { Event, EventService, FollowEventsRequestSchema } from "@lakehouse/proto/v1";
 import type { CallOptions } from "./connection.ts";
 import { LakehouseClientError } from "./error.ts";
 import type { ServiceClient } from "./service-client.ts";

@@ -1,4 +1,4 @@
-import { type Job, type JobService, JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
+import { type Job, type JobService, JobState } from "@lakehouse/proto/v1";
 import type { ServiceClient } from "./service-client.ts";
 
 export interface WaitOptions {

@@ -1,6 +1,6 @@
 /** Statements with plain JSON in and out, so that large results skip protobuf. */
 import type { JsonObject, JsonValue } from "@bufbuild/protobuf";
-import { type ExecuteStatementRequest, StatementService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { type ExecuteStatementRequest, StatementService } from "@lakehouse/proto/v1";
 import { routeOf } from "@lakehouse/rest";
 import { type CallOptions, type Connection, readJson } from "./connection.ts";
 

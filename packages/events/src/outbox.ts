@@ -6,7 +6,7 @@
 
 import { create, type DescMessage, type MessageInitShape, toJsonString } from "@bufbuild/protobuf";
 import type { Database, Queryable } from "@lakehouse/database";
-import { EventLogService } from "@lakehouse/proto/lakehouse/internal/v1/event_log_pb";
+import { EventLogService } from "@lakehouse/proto/internal";
 import { type Channel, createClient } from "@lakehouse/rpc";
 import { currentTraceparent } from "@lakehouse/runtime";
 import type { CloudEvent } from "./event.ts";

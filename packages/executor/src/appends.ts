@@ -6,7 +6,7 @@ import { addAbortListener } from "node:events";
 import { type Held, type Receipt, receiptsOf } from "@lakehouse/ducklake";
 import { isEngineError } from "@lakehouse/engine";
 import { appendedRows, unpackValues } from "@lakehouse/plans";
-import type { Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { Write } from "@lakehouse/proto/internal";
 import { quoteName } from "@lakehouse/sql";
 import { attemptOf, commit, commitSteps, type Ending, overtaken, receiptOf, type Writer } from "./commit.ts";
 import type { Checkout, Execution, Transaction } from "./engines.ts";

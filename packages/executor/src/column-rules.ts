@@ -1,7 +1,7 @@
 /** Upholds the defaults and NOT NULLs that DuckLake doesn't. */
 import type { ColumnRules } from "@lakehouse/ducklake";
 import { isNullByValue } from "@lakehouse/engine/faults";
-import type { ColumnRule, Plan, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { ColumnRule, Plan, Write } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { parquetScan } from "@lakehouse/sql";
 import type { Transaction } from "./engines.ts";

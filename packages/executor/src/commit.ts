@@ -12,7 +12,7 @@ import {
 } from "@lakehouse/ducklake";
 import { isEngineError } from "@lakehouse/engine";
 import { explainRefusedCommit } from "@lakehouse/engine/faults";
-import type { Plan, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { Plan, Write } from "@lakehouse/proto/internal";
 import { persist } from "@lakehouse/runtime";
 import { hasReason, LakehouseError, outcomeUnknown } from "@lakehouse/runtime/errors";
 import { quoteText } from "@lakehouse/sql";

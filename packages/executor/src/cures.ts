@@ -1,6 +1,6 @@
 /** Works around DuckDB's known faults. A cure disables an optimiser or edits the SQL, only in a statement at risk. */
 import type { Diagnosis, Reads } from "@lakehouse/engine/faults";
-import { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import { DatasetFormat } from "@lakehouse/proto/v1";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Edit, editSpliced, type Spliced } from "@lakehouse/sql";
 import type { Checkout } from "./engines.ts";

@@ -4,7 +4,7 @@
  */
 import type { Queryable } from "@lakehouse/database";
 import { plainFiles, type Versions } from "@lakehouse/ducklake";
-import type { Read, Scan } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { Read, Scan } from "@lakehouse/proto/internal";
 import { edited, nullRow, parquetScan, quoteName } from "@lakehouse/sql";
 import { LRUCache } from "lru-cache";
 import type { Execution } from "./engines.ts";

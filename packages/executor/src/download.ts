@@ -2,8 +2,8 @@
 import { open, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { declareVariants, exactOptions, exactValue, variantsAmong } from "@lakehouse/engine/faults";
-import type { FileDelivery } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import { FileFormat } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import type { FileDelivery } from "@lakehouse/proto/internal";
+import { FileFormat } from "@lakehouse/proto/v1";
 import { formatBytes } from "@lakehouse/runtime/bytes";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import {

@@ -14,7 +14,7 @@ import { createEnginePool, dispensableOptimizers, isEngineError } from "@lakehou
 import type { StandIns } from "@lakehouse/engine/faults";
 import { allShortcuts, filterShortcuts, skippedAfter, unsoundOptimizers } from "@lakehouse/engine/faults";
 import { unpackValues, variables } from "@lakehouse/plans";
-import type { Plan, ProjectRef } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { Plan, ProjectRef } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Parameters } from "@lakehouse/sql";
 import { type Json, quoteName, quoteText, quoteValue } from "@lakehouse/sql";

@@ -4,7 +4,7 @@ import { createLockLeases, type Database, lockSessionOptions, openDatabase, ping
 import { createTableLocks, migrateLedger, type Receipt } from "@lakehouse/ducklake";
 import { type EngineError, explainFailure, isEngineError } from "@lakehouse/engine";
 import { createSeal } from "@lakehouse/plans";
-import type { Plan, SparkRead } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { Plan, SparkRead } from "@lakehouse/proto/internal";
 import type { Identity } from "@lakehouse/rpc";
 import type { Check } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";

@@ -1,5 +1,5 @@
 /** Turns DuckDB's plan into rows: first the whole statement, then each operator, parents before children. */
-import { Explain } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import { Explain } from "@lakehouse/proto/internal";
 import { inlineRows, type Json, type Spliced } from "@lakehouse/sql";
 import type { Transaction } from "./engines.ts";
 import { queryGuarded } from "./guarded-sql.ts";

@@ -2,7 +2,7 @@
 import { mkdir } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { type ColumnStatistics, type ExportedFile, type Manifest, manifestKey } from "@lakehouse/plans";
-import type { Export } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { Export } from "@lakehouse/proto/internal";
 import { castForDelta, quoteName, quoteText } from "@lakehouse/sql";
 import { cured } from "./cures.ts";
 import { exactParquet } from "./download.ts";

@@ -5,7 +5,7 @@
  */
 import { type Database, type LeaseLocks, lockLeaseMs, waitForLocks } from "@lakehouse/database";
 import { exportsFolder, mayHoldRowsOf, sparkFolder } from "@lakehouse/plans";
-import type { Export } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { Export } from "@lakehouse/proto/internal";
 import type { Root } from "@lakehouse/storage";
 import type { Engines, Execution, Transaction } from "./engines.ts";
 import { writeExport } from "./export-files.ts";

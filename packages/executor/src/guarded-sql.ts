@@ -1,5 +1,5 @@
 import { EngineError, isEngineError, within } from "@lakehouse/engine";
-import type { ObjectName } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { ObjectName } from "@lakehouse/proto/internal";
 import { type Column, type Json, quoteName, type Spliced, sourceOffset } from "@lakehouse/sql";
 import type { Checkout, Execution } from "./engines.ts";
 

@@ -1,4 +1,4 @@
-import type { ExecutionService } from "@lakehouse/proto/lakehouse/internal/v1/execution_pb";
+import type { ExecutionService } from "@lakehouse/proto/internal";
 import type { Handlers } from "@lakehouse/rpc";
 import type { Executor } from "./executor.ts";
 

@@ -1,7 +1,7 @@
 /** The plan check: a write's bound plan may touch only what catalog authorised, in case the guard misread the SQL. */
 
 import { allowedTableFunctions, type Engine, isEngineError, type Touched } from "@lakehouse/engine";
-import type { ObjectName } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { ObjectName } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, inlineParameters, type Spliced } from "@lakehouse/sql";
 import type { Checkout } from "./engines.ts";

@@ -1,6 +1,6 @@
 /** Runs a read, and encodes its result in the form that the client asked for. */
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { type OutcomeSchema, type Read, RowEncoding } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import { type OutcomeSchema, type Read, RowEncoding } from "@lakehouse/proto/internal";
 import type { Column, Spliced } from "@lakehouse/sql";
 import type { LRUCache } from "lru-cache";
 import { type Cures, cured, findCures } from "./cures.ts";

@@ -2,7 +2,7 @@
 import type { Database } from "@lakehouse/database";
 import { followTableVersions, type Versions } from "@lakehouse/ducklake";
 import { isEngineError } from "@lakehouse/engine";
-import type { Read } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { Read } from "@lakehouse/proto/internal";
 import { LRUCache } from "lru-cache";
 import { createDirectScans } from "./direct-scans.ts";
 import { type Engines, type Execution, requireFresh } from "./engines.ts";

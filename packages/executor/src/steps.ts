@@ -2,7 +2,7 @@
 
 import { refuseTemplateTokens } from "@lakehouse/ducklake";
 import { refuseUnusableColumn } from "@lakehouse/engine/faults";
-import type { CreateTableAs, Step, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { CreateTableAs, Step, Write } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Json, quoteName, storedType } from "@lakehouse/sql";
 import { checkColumnRule } from "./column-rules.ts";

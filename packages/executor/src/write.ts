@@ -2,7 +2,7 @@
 import { sqlStateOf } from "@lakehouse/database";
 import type { Held } from "@lakehouse/ducklake";
 import { commitSchemaChange, isLedgerRefusal, newestSnapshot, type Receipt, receiptForKey } from "@lakehouse/ducklake";
-import type { AlterSchema, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { AlterSchema, Write } from "@lakehouse/proto/internal";
 import { attemptOf, commitSteps, type Ending, noteOf, overtaken, receiptOf, type Writer } from "./commit.ts";
 import { type Execution, requireFresh } from "./engines.ts";
 

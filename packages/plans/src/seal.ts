@@ -3,7 +3,7 @@
  * only catalog and the executors have, so that the services that carry it can't read it.
  */
 import { fromBinary, toBinary } from "@bufbuild/protobuf";
-import { type Plan, PlanSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import { type Plan, PlanSchema } from "@lakehouse/proto/internal";
 import type { Identity } from "@lakehouse/rpc";
 import { decrypt, encrypt, keyring, type Settings } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";

@@ -1,5 +1,5 @@
 /** Groups the keys of a listing into datasets. Pure. */
-import { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import { DatasetFormat } from "@lakehouse/proto/v1";
 
 export interface Found {
   /** Its folder, without a final slash. Empty for the top one. */

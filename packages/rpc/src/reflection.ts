@@ -8,7 +8,7 @@ import {
   type ServerReflectionResponseSchema,
 } from "@lakehouse/proto/grpc/reflection/v1/reflection_pb";
 import { ServerReflection as AlphaReflection } from "@lakehouse/proto/grpc/reflection/v1alpha/reflection_pb";
-import { file_lakehouse_v1_error } from "@lakehouse/proto/lakehouse/v1/error_pb";
+import { file_lakehouse_v1_error } from "@lakehouse/proto/v1";
 import { codes } from "@lakehouse/runtime/errors";
 import { type Handlers, type Implementation, implement } from "./handlers.ts";
 

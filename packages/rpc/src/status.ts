@@ -4,7 +4,7 @@ import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 import { anyPack, anyUnpack } from "@bufbuild/protobuf/wkt";
 import { Metadata, type StatusObject, status } from "@grpc/grpc-js";
 import { StatusSchema } from "@lakehouse/proto/google/rpc/status_pb";
-import { ErrorSchema, type Error as WireError } from "@lakehouse/proto/lakehouse/v1/error_pb";
+import { ErrorSchema, type Error as WireError } from "@lakehouse/proto/v1";
 import { currentTraceId, type Log } from "@lakehouse/runtime";
 import { codes, LakehouseError, type Reason, reasons, toLakehouseError } from "@lakehouse/runtime/errors";
 

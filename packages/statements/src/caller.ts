@@ -1,6 +1,5 @@
 /** Who is calling. Only catalog knows, so the token is passed on to it. */
-import type { CallerService, DescribeCallerResponse } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
-import type { ProjectRef } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { CallerService, DescribeCallerResponse, ProjectRef } from "@lakehouse/proto/internal";
 import type { Call, Client } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 

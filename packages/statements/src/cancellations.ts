@@ -2,7 +2,7 @@
  * Stops statements that were cancelled by id. The request may have reached any replica, so each asks catalog about
  * its own statements. Only those that have run for a while are asked about, all in one call.
  */
-import type { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import type { PlanningService } from "@lakehouse/proto/internal";
 import type { Client } from "@lakehouse/rpc";
 
 export interface Cancellations {

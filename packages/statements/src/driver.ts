@@ -1,14 +1,16 @@
 /** Drives a statement for any service that runs SQL: catalog plans it, query runs it, and catalog gets the outcome. */
 
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
-import { ExecutionService, type RunPlanResponse } from "@lakehouse/proto/lakehouse/internal/v1/execution_pb";
-import { type Outcome, OutcomeSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import {
   type Circumstances,
+  ExecutionService,
+  type Outcome,
+  OutcomeSchema,
   PlanningService,
   type PlanStatementRequestSchema,
   type PlanStatementResponse,
-} from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+  type RunPlanResponse,
+} from "@lakehouse/proto/internal";
 import { type Call, type Channel, createClient, isAnswerLost, isTransportFailure } from "@lakehouse/rpc";
 import { backoff, type Log, persist } from "@lakehouse/runtime";
 import { hasReason, LakehouseError, outcomeUnknown, toLakehouseError } from "@lakehouse/runtime/errors";

@@ -1,9 +1,8 @@
 /** Tells catalog how statements ended, without making their clients wait. Reports that pile up go in one call. */
 import { setTimeout } from "node:timers/promises";
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import type { Outcome } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import type { PlanningService, ReportSchema } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import { StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import type { Outcome, PlanningService, ReportSchema } from "@lakehouse/proto/internal";
+import { StatementState } from "@lakehouse/proto/v1";
 import type { Client } from "@lakehouse/rpc";
 import { type Log, persist } from "@lakehouse/runtime";
 import { hasReason, type LakehouseError } from "@lakehouse/runtime/errors";

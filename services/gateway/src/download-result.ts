@@ -1,10 +1,6 @@
 /** DownloadResult: a header, then the file that the engine wrote. */
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import {
-  type DownloadResultRequest,
-  type DownloadResultResponseSchema,
-  FileFormat,
-} from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { type DownloadResultRequest, type DownloadResultResponseSchema, FileFormat } from "@lakehouse/proto/v1";
 import type { Call } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Driver } from "@lakehouse/statements";

@@ -1,6 +1,6 @@
 /** Events are catalog's. Following them is asking it again and again, so a follower outlasts catalog's restarts. */
-import { EventFeedService } from "@lakehouse/proto/lakehouse/internal/v1/event_feed_pb";
-import type { EventService, ReadEventsResponse } from "@lakehouse/proto/lakehouse/v1/events_pb";
+import { EventFeedService } from "@lakehouse/proto/internal";
+import type { EventService, ReadEventsResponse } from "@lakehouse/proto/v1";
 import { type Channel, createClient, type Handlers } from "@lakehouse/rpc";
 import { persist } from "@lakehouse/runtime";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";

@@ -1,11 +1,8 @@
 /** ExecuteStatement. The engine has already encoded the rows, so the gateway appends them without parsing. */
 
 import { create, toBinary } from "@bufbuild/protobuf";
-import { RowEncoding } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import {
-  type ExecuteStatementRequest,
-  ExecuteStatementResponseSchema,
-} from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { RowEncoding } from "@lakehouse/proto/internal";
+import { type ExecuteStatementRequest, ExecuteStatementResponseSchema } from "@lakehouse/proto/v1";
 import { type Call, maxMessageBytes } from "@lakehouse/rpc";
 import { currentTraceId } from "@lakehouse/runtime";
 import { capped, formatBytes } from "@lakehouse/runtime/bytes";

@@ -1,7 +1,7 @@
 /** Catalog holds materialized views, and maintenance builds them. */
 
-import { BuildingService } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
-import { MaterializedViewService } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
+import { BuildingService } from "@lakehouse/proto/internal";
+import { MaterializedViewService } from "@lakehouse/proto/v1";
 import { type Call, type Channel, createClient, type Implementation, implementPart } from "@lakehouse/rpc";
 import { doubt, forward } from "./forward.ts";
 

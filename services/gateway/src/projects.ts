@@ -1,7 +1,6 @@
 /** Projects are catalog's, but only query can tell whether a new one's bucket can be used. */
-import { ExecutionService } from "@lakehouse/proto/lakehouse/internal/v1/execution_pb";
-import { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { ExecutionService, PlanningService } from "@lakehouse/proto/internal";
+import { ProjectService } from "@lakehouse/proto/v1";
 import { type Channel, createClient, type Handlers } from "@lakehouse/rpc";
 
 export function projectHandlers({

@@ -1,36 +1,7 @@
 /** What the gateway serves, over gRPC and REST alike, and who answers it. */
 
 import type { DescMethod, DescService, Message } from "@bufbuild/protobuf";
-import { ArrangementService } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
-import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
-import { BackupService } from "@lakehouse/proto/lakehouse/v1/backups_pb";
-import { ErasureService } from "@lakehouse/proto/lakehouse/v1/erasures_pb";
-import { EventService } from "@lakehouse/proto/lakehouse/v1/events_pb";
-import { FileService } from "@lakehouse/proto/lakehouse/v1/files_pb";
-import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
-import { ImportService } from "@lakehouse/proto/lakehouse/v1/imports_pb";
-import { JobService } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
-import { LayoutService } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
-import { LimitService } from "@lakehouse/proto/lakehouse/v1/limits_pb";
-import { LoadService } from "@lakehouse/proto/lakehouse/v1/loads_pb";
-import { MountService } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
-import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
-import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { ProvenanceService } from "@lakehouse/proto/lakehouse/v1/provenance_pb";
-import { DeltaService } from "@lakehouse/proto/lakehouse/v1/publications_pb";
-import { QuestionService } from "@lakehouse/proto/lakehouse/v1/questions_pb";
-import { SavedQueryService } from "@lakehouse/proto/lakehouse/v1/saved_queries_pb";
-import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
-import { ShareService } from "@lakehouse/proto/lakehouse/v1/shares_pb";
-import { SignInService } from "@lakehouse/proto/lakehouse/v1/sign_in_pb";
-import { SourceService } from "@lakehouse/proto/lakehouse/v1/sources_pb";
-import {
-  type ExecuteStatementRequest,
-  HistoryService,
-  StatementService,
-} from "@lakehouse/proto/lakehouse/v1/statements_pb";
-import { TableService } from "@lakehouse/proto/lakehouse/v1/tables_pb";
-import { HoldService, MaintenanceService, RetentionService } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
+import * as v1 from "@lakehouse/proto/v1";
 import { type AnyHandler, type Call, type Channel, type Implementation, implement } from "@lakehouse/rpc";
 import type { Driver } from "@lakehouse/statements";
 import { downloadResult } from "./download-result.ts";
@@ -46,29 +17,29 @@ export type Backends = Record<"catalog" | "query" | "ingest" | "maintenance", Ch
 
 /** Services that are passed on as they are. */
 const forwarded: [DescService, keyof Backends][] = [
-  [HistoryService, "catalog"],
-  [QuestionService, "catalog"],
-  [AuditService, "catalog"],
-  [IdentityService, "catalog"],
-  [PolicyService, "catalog"],
-  [LimitService, "catalog"],
-  [RetentionService, "catalog"],
-  [SecretService, "catalog"],
-  [TableService, "catalog"],
-  [SavedQueryService, "catalog"],
-  [LayoutService, "catalog"],
-  [SourceService, "catalog"],
-  [ShareService, "catalog"],
-  [ImportService, "ingest"],
-  [LoadService, "ingest"],
-  [FileService, "ingest"],
-  [BackupService, "maintenance"],
-  [JobService, "maintenance"],
-  [DeltaService, "maintenance"],
-  [ErasureService, "maintenance"],
-  [MaintenanceService, "maintenance"],
-  [HoldService, "maintenance"],
-  [ArrangementService, "maintenance"],
+  [v1.HistoryService, "catalog"],
+  [v1.QuestionService, "catalog"],
+  [v1.AuditService, "catalog"],
+  [v1.IdentityService, "catalog"],
+  [v1.PolicyService, "catalog"],
+  [v1.LimitService, "catalog"],
+  [v1.RetentionService, "catalog"],
+  [v1.SecretService, "catalog"],
+  [v1.TableService, "catalog"],
+  [v1.SavedQueryService, "catalog"],
+  [v1.LayoutService, "catalog"],
+  [v1.SourceService, "catalog"],
+  [v1.ShareService, "catalog"],
+  [v1.ImportService, "ingest"],
+  [v1.LoadService, "ingest"],
+  [v1.FileService, "ingest"],
+  [v1.BackupService, "maintenance"],
+  [v1.JobService, "maintenance"],
+  [v1.DeltaService, "maintenance"],
+  [v1.ErasureService, "maintenance"],
+  [v1.MaintenanceService, "maintenance"],
+  [v1.HoldService, "maintenance"],
+  [v1.ArrangementService, "maintenance"],
 ];
 
 /** The methods for mounts that need an engine, or the knowledge of where backups lie. The others are catalog's. */
@@ -87,11 +58,11 @@ export interface PublicApi {
 export function createPublicApi(backends: Backends, driver: Driver, signIns: SignIns): PublicApi {
   const stopping = new AbortController();
   const implementations = [
-    implement(StatementService, {
+    implement(v1.StatementService, {
       executeStatement: (request, call) => executeAsProtobuf(driver, request, call),
       downloadResult: (request, call) => downloadResult(driver, request, call),
     }),
-    implement(SignInService, {
+    implement(v1.SignInService, {
       async createSignIn({ verifier }, call) {
         const { token, secret } = await signIns.complete(
           (await signIns.login.redeemCode({ verifier }, call)).signIn,
@@ -100,10 +71,10 @@ export function createPublicApi(backends: Backends, driver: Driver, signIns: Sig
         return { token, secret };
       },
     }),
-    implement(EventService, eventHandlers(backends.catalog, stopping.signal)),
-    implement(ProjectService, projectHandlers(backends)),
-    implement(ProvenanceService, provenanceHandlers(backends.catalog, driver)),
-    forward(MountService, backends.catalog, { methods: remoteWork, channel: backends.maintenance }),
+    implement(v1.EventService, eventHandlers(backends.catalog, stopping.signal)),
+    implement(v1.ProjectService, projectHandlers(backends)),
+    implement(v1.ProvenanceService, provenanceHandlers(backends.catalog, driver)),
+    forward(v1.MountService, backends.catalog, { methods: remoteWork, channel: backends.maintenance }),
     materializedViews(backends),
     ...forwarded.map(([service, backend]) => forward(service, backends[backend])),
   ];
@@ -113,8 +84,8 @@ export function createPublicApi(backends: Backends, driver: Driver, signIns: Sig
     endStreams: () => stopping.abort(),
     jsonWriters: new Map([
       [
-        StatementService.method.executeStatement,
-        (request, call) => executeAsJson(driver, request as ExecuteStatementRequest, call),
+        v1.StatementService.method.executeStatement,
+        (request, call) => executeAsJson(driver, request as v1.ExecuteStatementRequest, call),
       ],
     ]),
   };

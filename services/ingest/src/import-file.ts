@@ -8,7 +8,7 @@ import {
   type ImportFileResponseSchema,
   type ImportHeader,
   WriteMode,
-} from "@lakehouse/proto/lakehouse/v1/imports_pb";
+} from "@lakehouse/proto/v1";
 import type { Call } from "@lakehouse/rpc";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
 import { describeCaller, type StatementResult } from "@lakehouse/statements";

@@ -1,8 +1,6 @@
 import type { Database } from "@lakehouse/database";
 import type { Jobs } from "@lakehouse/jobs";
-import type { CallerService } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
-import type { LandingService } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
-import type { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import type { CallerService, LandingService, PlanningService } from "@lakehouse/proto/internal";
 import type { Client } from "@lakehouse/rpc";
 import type { Log } from "@lakehouse/runtime";
 import type { Driver } from "@lakehouse/statements";

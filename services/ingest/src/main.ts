@@ -2,13 +2,8 @@
 
 import { migrate, openDatabase, ping } from "@lakehouse/database";
 import { openJobs } from "@lakehouse/jobs";
-import { CallerService } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
-import { ErasureTaskService } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
-import { LandingService } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
-import { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import { FileService } from "@lakehouse/proto/lakehouse/v1/files_pb";
-import { ImportService } from "@lakehouse/proto/lakehouse/v1/imports_pb";
-import { LoadService } from "@lakehouse/proto/lakehouse/v1/loads_pb";
+import { CallerService, ErasureTaskService, LandingService, PlanningService } from "@lakehouse/proto/internal";
+import { FileService, ImportService, LoadService } from "@lakehouse/proto/v1";
 import {
   type Channel,
   createClient,

@@ -1,7 +1,7 @@
 /** The last steps of every load: stage the file that passed the gate in storage, and load it into the table. */
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { refusal, shown } from "@lakehouse/delimited";
-import type { LoadWorkSchema, PrepareLoadResponse } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import type { LoadWorkSchema, PrepareLoadResponse } from "@lakehouse/proto/internal";
 import type { Call } from "@lakehouse/rpc";
 import { named, type StatementResult } from "@lakehouse/statements";
 import type { Passed } from "./gate/gate.ts";

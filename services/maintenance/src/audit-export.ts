@@ -1,5 +1,5 @@
 import { createTableLocks } from "@lakehouse/ducklake";
-import { AuditExportService } from "@lakehouse/proto/lakehouse/internal/v1/audit_export_pb";
+import { AuditExportService } from "@lakehouse/proto/internal";
 import { createClient } from "@lakehouse/rpc";
 import type { Root } from "@lakehouse/storage";
 import type { Feature, Maintenance } from "./maintenance.ts";

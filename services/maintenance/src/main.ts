@@ -3,8 +3,7 @@
 import { migrate, openDatabase, ping } from "@lakehouse/database";
 import { type Bus, openBus } from "@lakehouse/events";
 import { executionHandlers, startExecutor } from "@lakehouse/executor";
-import { CallerService } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
-import { ExecutionService } from "@lakehouse/proto/lakehouse/internal/v1/execution_pb";
+import { CallerService, ExecutionService } from "@lakehouse/proto/internal";
 import {
   createClient,
   createIdentity,

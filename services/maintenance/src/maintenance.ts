@@ -1,6 +1,6 @@
 import type { Database } from "@lakehouse/database";
 import type { Bus } from "@lakehouse/events";
-import type { CallerService } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
+import type { CallerService } from "@lakehouse/proto/internal";
 import type { Channel, Client, Implementation } from "@lakehouse/rpc";
 import type { Log } from "@lakehouse/runtime";
 import type { Driver } from "@lakehouse/statements";

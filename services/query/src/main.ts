@@ -1,6 +1,6 @@
 /** The query service: it runs plans. */
 import { executionHandlers, startExecutor } from "@lakehouse/executor";
-import { ExecutionService } from "@lakehouse/proto/lakehouse/internal/v1/execution_pb";
+import { ExecutionService } from "@lakehouse/proto/internal";
 import { createIdentity, implement, startRpcServer } from "@lakehouse/rpc";
 import { createLog, type Environment, type RunningService, readSettings, startService } from "@lakehouse/runtime";
 import { settings as declared } from "./settings.ts";

@@ -2,7 +2,7 @@
 import { migrate, openDatabase, ping } from "@lakehouse/database";
 import { type Bus, openBus } from "@lakehouse/events";
 import { openJobs } from "@lakehouse/jobs";
-import { RecipientService } from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
+import { RecipientService } from "@lakehouse/proto/internal";
 import { createClient, createIdentity, openChannel, reach, startRpcServer } from "@lakehouse/rpc";
 import type { Environment, HttpServer, Mounts, RunningService } from "@lakehouse/runtime";
 import { createLog, readSettings, repeat, sharingPath, startHttpServer, startService } from "@lakehouse/runtime";

@@ -1,6 +1,6 @@
 import type { Database } from "@lakehouse/database";
 import type { JobRow, Jobs } from "@lakehouse/jobs";
-import type { RecipientService } from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
+import type { RecipientService } from "@lakehouse/proto/internal";
 import type { Client, Identity } from "@lakehouse/rpc";
 import type { Log } from "@lakehouse/runtime";
 import type { Driver } from "@lakehouse/statements";

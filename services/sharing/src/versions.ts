@@ -1,5 +1,5 @@
 /** A table's version, as one recipient sees it: a counter that rises whenever what they are offered has changed. */
-import type { Offer as OfferMessage } from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
+import type { Offer as OfferMessage } from "@lakehouse/proto/internal";
 import type { Call } from "@lakehouse/rpc";
 import { named } from "@lakehouse/statements";
 import type { Sharing } from "./sharing.ts";

@@ -1,12 +1,17 @@
 /** The changes to grants, sources, checks, policies and publications. A section that the file leaves out is left alone. */
 import { create } from "@bufbuild/protobuf";
 import { LakehouseClientError, listItems } from "@lakehouse/client";
-import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
-import { TableChecksSchema } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
-import { type Policy, PolicySchema } from "@lakehouse/proto/lakehouse/v1/policies_pb";
-import { type Grant, GrantSchema, Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { PublicationSchema } from "@lakehouse/proto/lakehouse/v1/publications_pb";
-import { SourceSchema } from "@lakehouse/proto/lakehouse/v1/sources_pb";
+import {
+  type Grant,
+  GrantSchema,
+  type Policy,
+  PolicySchema,
+  Privilege,
+  PublicationSchema,
+  SourceSchema,
+  TableChecksSchema,
+  WriteMode,
+} from "@lakehouse/proto/v1";
 import { schemaOrTable, type TableName, tableName, wordsOf } from "../arguments.ts";
 import type { Context } from "../context.ts";
 import { byName, type Change, changesOf } from "./changes.ts";

@@ -1,7 +1,7 @@
 /** The changes to a project's layout and schemas. A schema is never dropped. */
 import { create, equals } from "@bufbuild/protobuf";
 import { listItems } from "@lakehouse/client";
-import { type Layout, LayoutSchema } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
+import { type Layout, LayoutSchema } from "@lakehouse/proto/v1";
 import { quoteName } from "@lakehouse/sql";
 import type { Context } from "../context.ts";
 import { CommandError } from "../failure.ts";

@@ -1,9 +1,7 @@
 /** The YAML file that `lakehouse apply` reads. Strict: a key that it doesn't know is a mistake. */
 
 import { readFile } from "node:fs/promises";
-import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
-import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { CopyChoice } from "@lakehouse/proto/lakehouse/v1/publications_pb";
+import { CopyChoice, Privilege, WriteMode } from "@lakehouse/proto/v1";
 import { bucketName } from "@lakehouse/storage/keys";
 import { parse } from "yaml";
 import { z } from "zod";

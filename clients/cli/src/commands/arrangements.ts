@@ -4,7 +4,7 @@ import {
   ColumnCostSchema,
   GetArrangementResponseSchema,
   PartitionPreviewSchema,
-} from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
+} from "@lakehouse/proto/v1";
 import { formatBytes, parseBytes } from "@lakehouse/runtime/bytes";
 import { type PartitionKey, printPartitionKey } from "@lakehouse/sql";
 import { InvalidArgumentError, Option } from "commander";

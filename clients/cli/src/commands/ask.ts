@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline/promises";
-import { DraftQueryResponseSchema } from "@lakehouse/proto/lakehouse/v1/questions_pb";
+import { DraftQueryResponseSchema } from "@lakehouse/proto/v1";
 import { toRestJson } from "@lakehouse/rest";
 import type { Command } from "../command.ts";
 import { type Context, interruptible } from "../context.ts";

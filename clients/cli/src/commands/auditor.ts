@@ -1,6 +1,6 @@
 import { type Timestamp, timestampDate } from "@bufbuild/protobuf/wkt";
 import { listItems } from "@lakehouse/client";
-import { PolicyPeriodSchema, TableReaderSchema } from "@lakehouse/proto/lakehouse/v1/audit_pb";
+import { PolicyPeriodSchema, TableReaderSchema } from "@lakehouse/proto/v1";
 import { pointInTime, type TableName } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import type { Context } from "../context.ts";

@@ -1,7 +1,7 @@
 import { basename, relative } from "node:path";
 import { listItems } from "@lakehouse/client";
 import type { RestoreOptions } from "@lakehouse/launcher/restore";
-import { BackupSchema } from "@lakehouse/proto/lakehouse/v1/backups_pb";
+import { BackupSchema } from "@lakehouse/proto/v1";
 import { Option } from "commander";
 import { collect, schemaOrTable, type TableName, tableName } from "../arguments.ts";
 import type { Command } from "../command.ts";

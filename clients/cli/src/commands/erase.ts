@@ -1,5 +1,5 @@
 import { text } from "node:stream/consumers";
-import { type PreviewErasureResponse, PreviewErasureResponseSchema } from "@lakehouse/proto/lakehouse/v1/erasures_pb";
+import { type PreviewErasureResponse, PreviewErasureResponseSchema } from "@lakehouse/proto/v1";
 import { collect, type TableName, tableName } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import type { Context } from "../context.ts";

@@ -1,5 +1,5 @@
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
-import { type Event, EventSchema } from "@lakehouse/proto/lakehouse/v1/events_pb";
+import { type Event, EventSchema } from "@lakehouse/proto/v1";
 import { toRestJson } from "@lakehouse/rest";
 import { pointInTime } from "../arguments.ts";
 import type { Command } from "../command.ts";

@@ -1,5 +1,5 @@
 import { listItems } from "@lakehouse/client";
-import { StoredFileSchema } from "@lakehouse/proto/lakehouse/v1/files_pb";
+import { StoredFileSchema } from "@lakehouse/proto/v1";
 import type { Command } from "../command.ts";
 import { saveFile, sendFile } from "../local-files.ts";
 import { note, printMessages } from "../output/print.ts";

@@ -1,5 +1,5 @@
 import { listItems } from "@lakehouse/client";
-import { GrantSchema, Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { GrantSchema, Privilege } from "@lakehouse/proto/v1";
 import type { TableName } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import type { Context } from "../context.ts";

@@ -1,5 +1,5 @@
 import { listItems } from "@lakehouse/client";
-import { GroupSchema } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { GroupSchema } from "@lakehouse/proto/v1";
 import type { Command } from "../command.ts";
 import { note, printMessages } from "../output/print.ts";
 

@@ -1,7 +1,6 @@
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { listItems } from "@lakehouse/client";
-import { AuditRecordSchema } from "@lakehouse/proto/lakehouse/v1/audit_pb";
-import { StatementSchema, StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { AuditRecordSchema, StatementSchema, StatementState } from "@lakehouse/proto/v1";
 import { pointInTime, positiveInteger, wordsOf } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import type { Context } from "../context.ts";

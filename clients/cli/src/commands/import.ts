@@ -1,6 +1,5 @@
 import { basename } from "node:path";
-import { ImportFileResponseSchema, type ImportHeader, WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
-import { ColumnSchema } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { ColumnSchema, ImportFileResponseSchema, type ImportHeader, WriteMode } from "@lakehouse/proto/v1";
 import { collect, count, type TableName, wordsOf } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import type { Context } from "../context.ts";

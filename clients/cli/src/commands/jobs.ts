@@ -1,5 +1,5 @@
 import { listItems } from "@lakehouse/client";
-import { type Job, JobSchema, JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
+import { type Job, JobSchema, JobState } from "@lakehouse/proto/v1";
 import { positiveInteger, wordsOf } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import type { Context } from "../context.ts";

@@ -1,5 +1,5 @@
 import { listItems } from "@lakehouse/client";
-import { LayerSchema, RemarkSchema } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
+import { LayerSchema, RemarkSchema } from "@lakehouse/proto/v1";
 import { quoteName } from "@lakehouse/sql";
 import type { Change } from "../apply/changes.ts";
 import type { TableName } from "../arguments.ts";

@@ -1,4 +1,4 @@
-import { LimitsSchema } from "@lakehouse/proto/lakehouse/v1/limits_pb";
+import { LimitsSchema } from "@lakehouse/proto/v1";
 import { parseBytes } from "@lakehouse/runtime/bytes";
 import { InvalidArgumentError } from "commander";
 import { durationIn, positiveInteger } from "../arguments.ts";

@@ -1,7 +1,6 @@
 import { basename } from "node:path";
 import { listItems } from "@lakehouse/client";
-import { FindingSchema, type Load, LoadSchema, LoadState } from "@lakehouse/proto/lakehouse/v1/loads_pb";
-import { SourceSchema } from "@lakehouse/proto/lakehouse/v1/sources_pb";
+import { FindingSchema, type Load, LoadSchema, LoadState, SourceSchema } from "@lakehouse/proto/v1";
 import { positiveInteger, wordsOf } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import type { Context } from "../context.ts";

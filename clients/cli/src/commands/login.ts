@@ -1,6 +1,6 @@
 import { text } from "node:stream/consumers";
 import { createClient, LakehouseClientError } from "@lakehouse/client";
-import { TokenKind } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { TokenKind } from "@lakehouse/proto/v1";
 import type { Command } from "../command.ts";
 import { CommandError } from "../failure.ts";
 import type { Format } from "../output/formats.ts";

@@ -1,6 +1,5 @@
 import { listItems } from "@lakehouse/client";
-import type { Job } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
-import { MaterializedViewSchema, RefreshSchedule } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
+import { type Job, MaterializedViewSchema, RefreshSchedule } from "@lakehouse/proto/v1";
 import { type TableName, wordsOf } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import type { Context } from "../context.ts";

@@ -4,9 +4,9 @@ import {
   type Dataset,
   DatasetSchema,
   MountSchema,
+  Privilege,
   RemoteSchema,
-} from "@lakehouse/proto/lakehouse/v1/mounts_pb";
-import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+} from "@lakehouse/proto/v1";
 import { Argument } from "commander";
 import { count, type TableName } from "../arguments.ts";
 import type { Command } from "../command.ts";

@@ -1,6 +1,5 @@
 import { listItems } from "@lakehouse/client";
-import { ExplainAccessResponseSchema, PolicySchema, ReachSchema } from "@lakehouse/proto/lakehouse/v1/policies_pb";
-import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { ExplainAccessResponseSchema, PolicySchema, Privilege, ReachSchema } from "@lakehouse/proto/v1";
 import { quoteName } from "@lakehouse/sql";
 import { collect, positiveInteger, type TableName } from "../arguments.ts";
 import type { Command } from "../command.ts";

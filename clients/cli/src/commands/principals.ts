@@ -1,5 +1,5 @@
 import { listItems } from "@lakehouse/client";
-import { OwnedObjectSchema, PrincipalKind, PrincipalSchema } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { OwnedObjectSchema, PrincipalKind, PrincipalSchema } from "@lakehouse/proto/v1";
 import type { Command } from "../command.ts";
 import type { Context } from "../context.ts";
 import { CommandError } from "../failure.ts";

@@ -1,5 +1,5 @@
 import { listItems } from "@lakehouse/client";
-import { ProjectSchema, SchemaSchema } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { ProjectSchema, SchemaSchema } from "@lakehouse/proto/v1";
 import type { Command } from "../command.ts";
 import { CommandError } from "../failure.ts";
 import { note, printMessages } from "../output/print.ts";

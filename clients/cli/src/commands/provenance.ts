@@ -1,11 +1,6 @@
 import { fromJson, type JsonObject } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
-import {
-  RecordedReadSchema,
-  ReplayedReadSchema,
-  ReplayVerdict,
-  type Rerun,
-} from "@lakehouse/proto/lakehouse/v1/provenance_pb";
+import { RecordedReadSchema, ReplayedReadSchema, ReplayVerdict, type Rerun } from "@lakehouse/proto/v1";
 import { parseStrictJson } from "@lakehouse/rest";
 import { wordsOf } from "../arguments.ts";
 import type { Command } from "../command.ts";

@@ -1,5 +1,5 @@
 import { listItems } from "@lakehouse/client";
-import { CopyChoice, DeltaCopySchema } from "@lakehouse/proto/lakehouse/v1/publications_pb";
+import { CopyChoice, DeltaCopySchema } from "@lakehouse/proto/v1";
 import { Option } from "commander";
 import { type TableName, wordsOf } from "../arguments.ts";
 import type { Command } from "../command.ts";

@@ -1,5 +1,5 @@
 import { listItems } from "@lakehouse/client";
-import { HoldSchema, RetentionSchema } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
+import { HoldSchema, RetentionSchema } from "@lakehouse/proto/v1";
 import { InvalidArgumentError } from "commander";
 import type { TableName } from "../arguments.ts";
 import type { Command } from "../command.ts";

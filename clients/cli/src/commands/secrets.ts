@@ -1,6 +1,6 @@
 import { text } from "node:stream/consumers";
 import { listItems } from "@lakehouse/client";
-import { SecretSchema } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
+import { SecretSchema } from "@lakehouse/proto/v1";
 import type { Command } from "../command.ts";
 import { CommandError } from "../failure.ts";
 import { counted, note, printMessages } from "../output/print.ts";

@@ -1,5 +1,5 @@
 import { listItems } from "@lakehouse/client";
-import { RecipientSchema, SharedTableSchema, ShareSchema } from "@lakehouse/proto/lakehouse/v1/shares_pb";
+import { RecipientSchema, SharedTableSchema, ShareSchema } from "@lakehouse/proto/v1";
 import { durationIn, type TableName } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import type { Context } from "../context.ts";

@@ -1,5 +1,5 @@
 import { listItems } from "@lakehouse/client";
-import { TagPolicySchema, TagSchema } from "@lakehouse/proto/lakehouse/v1/policies_pb";
+import { TagPolicySchema, TagSchema } from "@lakehouse/proto/v1";
 import { InvalidArgumentError } from "commander";
 import { collect, schemaOrTable, type TableName } from "../arguments.ts";
 import type { Command } from "../command.ts";

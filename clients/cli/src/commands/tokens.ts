@@ -1,5 +1,5 @@
 import { listItems } from "@lakehouse/client";
-import { TokenSchema } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { TokenSchema } from "@lakehouse/proto/v1";
 import { durationIn } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import type { Context } from "../context.ts";

@@ -1,5 +1,4 @@
-import { JobSchema, JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
-import { GetIntegrityResponseSchema, IntegrityState } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
+import { GetIntegrityResponseSchema, IntegrityState, JobSchema, JobState } from "@lakehouse/proto/v1";
 import { toRestJson } from "@lakehouse/rest";
 import type { TableName } from "../arguments.ts";
 import type { Command } from "../command.ts";

@@ -3,8 +3,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createClient, type LakehouseClient, LakehouseClientError } from "@lakehouse/client";
-import { MaskKind } from "@lakehouse/proto/lakehouse/v1/policies_pb";
-import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { MaskKind, Privilege } from "@lakehouse/proto/v1";
 import { demoSchema as schema, shopStatements } from "./shop.ts";
 
 const project = "lake";

@@ -3,7 +3,7 @@ import { extname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { fromJson } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
-import { FileFormat } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { FileFormat } from "@lakehouse/proto/v1";
 import type { Context } from "../context.ts";
 import { CommandError, withSql } from "../failure.ts";
 import { writeWhole } from "../local-files.ts";

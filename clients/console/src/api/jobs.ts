@@ -1,5 +1,5 @@
 import { LakehouseClientError } from "@lakehouse/client";
-import { type Job, JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
+import { type Job, JobState } from "@lakehouse/proto/v1";
 import { lake } from "./lake.ts";
 
 /** Waits for the job that a call started, if it started one. A job that doesn't succeed throws as a call would. */

@@ -1,6 +1,6 @@
 /** Signing in and out. The token ends up in a cookie that no script can read, this one included. */
 import { LakehouseClientError } from "@lakehouse/client";
-import type { GetCallerResponse } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import type { GetCallerResponse } from "@lakehouse/proto/v1";
 import { lake, stopRequests } from "./lake.ts";
 
 export interface Session {

@@ -1,5 +1,5 @@
 /** Makes a table of a file. The gate reads the whole file first, and nothing is written until the user agrees. */
-import type { ImportFileResponse } from "@lakehouse/proto/lakehouse/v1/imports_pb";
+import type { ImportFileResponse } from "@lakehouse/proto/v1";
 import { useState } from "react";
 import { useLocation } from "wouter";
 import { lake, useLoad } from "../api/index.ts";

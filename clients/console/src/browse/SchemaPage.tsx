@@ -1,4 +1,4 @@
-import type { Table } from "@lakehouse/proto/lakehouse/v1/tables_pb";
+import type { Table } from "@lakehouse/proto/v1";
 import { Plus, Table2, Upload } from "lucide-react";
 import { Link } from "wouter";
 import { traitsOf } from "../catalog/kinds.ts";

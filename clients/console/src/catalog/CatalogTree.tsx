@@ -1,5 +1,5 @@
 /** Projects, schemas, tables and columns. A project is loaded when it is opened or searched. */
-import type { Table } from "@lakehouse/proto/lakehouse/v1/tables_pb";
+import type { Table } from "@lakehouse/proto/v1";
 import { ChevronRight, Database, Folder, type LucideIcon, TriangleAlert } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useDeferredValue, useState } from "react";
 import { useLocation } from "wouter";

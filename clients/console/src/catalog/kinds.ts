@@ -1,5 +1,4 @@
-import { MaskKind } from "@lakehouse/proto/lakehouse/v1/policies_pb";
-import { TableKind } from "@lakehouse/proto/lakehouse/v1/tables_pb";
+import { MaskKind, TableKind } from "@lakehouse/proto/v1";
 import { Cable, Eye, Layers, Table2 } from "lucide-react";
 
 const table = { label: "Table", Icon: Table2, stored: true };

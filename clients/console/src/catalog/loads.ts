@@ -1,6 +1,5 @@
 /** What the caller may see and do in a project. */
-import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { TableKind } from "@lakehouse/proto/lakehouse/v1/tables_pb";
+import { Privilege, TableKind } from "@lakehouse/proto/v1";
 import { allItems, lake, useAll, useLoad } from "../api/index.ts";
 import { actsAs, useWorkspace } from "../shell/workspace.ts";
 

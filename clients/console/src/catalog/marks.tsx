@@ -1,5 +1,5 @@
 /** What a list of tables and a table's own page both say of it. */
-import type { Table, TableSize } from "@lakehouse/proto/lakehouse/v1/tables_pb";
+import type { Table, TableSize } from "@lakehouse/proto/v1";
 import { printPartitionKey } from "@lakehouse/sql";
 import { TriangleAlert } from "lucide-react";
 import { counted, formatCount } from "../ui/format.ts";

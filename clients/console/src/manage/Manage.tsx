@@ -1,6 +1,6 @@
 /** Which screens there are, and for whom. Its routes are nested: `/users` is `/manage/users`, and `~/browse` leaves. */
 import "./manage.css";
-import type { Principal } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import type { Principal } from "@lakehouse/proto/v1";
 import {
   Clock,
   FileInput,

@@ -1,5 +1,5 @@
 /** Runs the statement again for its whole result, however few rows the grid has. */
-import { FileFormat } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { FileFormat } from "@lakehouse/proto/v1";
 import { useMutation } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { lake } from "../api/index.ts";

@@ -1,4 +1,4 @@
-import { StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { StatementState } from "@lakehouse/proto/v1";
 import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { lake, useLoad } from "../api/index.ts";

@@ -1,4 +1,4 @@
-import { RefreshSchedule } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
+import { RefreshSchedule } from "@lakehouse/proto/v1";
 import { useState } from "react";
 import { finish, lake, reloadAll } from "../api/index.ts";
 import { useCatalog, useRights } from "../catalog/loads.ts";

@@ -1,4 +1,4 @@
-import type { SavedQuery } from "@lakehouse/proto/lakehouse/v1/saved_queries_pb";
+import type { SavedQuery } from "@lakehouse/proto/v1";
 import { FileCode2, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { lake, useAll } from "../api/index.ts";

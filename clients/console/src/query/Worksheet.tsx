@@ -2,7 +2,7 @@
 import { closeCompletion } from "@codemirror/autocomplete";
 import type { EditorView } from "@codemirror/view";
 import { LakehouseClientError } from "@lakehouse/client";
-import type { SavedQuery } from "@lakehouse/proto/lakehouse/v1/saved_queries_pb";
+import type { SavedQuery } from "@lakehouse/proto/v1";
 import { Ellipsis, Layers, Link2, Pencil, Play, Save, Sparkles, Square, Workflow } from "lucide-react";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { useAction } from "../api/index.ts";

@@ -3,7 +3,7 @@ import type { Completion, CompletionSource } from "@codemirror/autocomplete";
 import { SQLDialect, type SQLNamespace, sql } from "@codemirror/lang-sql";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
-import type { Table } from "@lakehouse/proto/lakehouse/v1/tables_pb";
+import type { Table } from "@lakehouse/proto/v1";
 import { tokenize } from "@lakehouse/sql";
 import { tags } from "@lezer/highlight";
 import type { CatalogSchema } from "../catalog/loads.ts";

@@ -1,5 +1,5 @@
 /** The frame around every screen, and which screen an address shows. */
-import type { Principal, Token } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import type { Principal, Token } from "@lakehouse/proto/v1";
 import { lazy, Suspense, useState } from "react";
 import { Link, Redirect, Route, Switch, useLocation } from "wouter";
 import { lake, useAll } from "../api/index.ts";

@@ -1,5 +1,5 @@
 /** Who is signed in, and the project that they are working in. */
-import type { Principal, Token } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import type { Principal, Token } from "@lakehouse/proto/v1";
 import { createContext, useContext } from "react";
 
 export interface Workspace {

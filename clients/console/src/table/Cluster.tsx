@@ -1,4 +1,4 @@
-import type { Clustering } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
+import type { Clustering } from "@lakehouse/proto/v1";
 import { useState } from "react";
 import { finish, lake } from "../api/index.ts";
 import { CheckField, FormDialog, SelectField, TextField } from "../ui/index.ts";

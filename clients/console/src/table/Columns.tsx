@@ -1,4 +1,4 @@
-import type { Table, TableColumn } from "@lakehouse/proto/lakehouse/v1/tables_pb";
+import type { Table, TableColumn } from "@lakehouse/proto/v1";
 import { foldName, quoteName, quoteText } from "@lakehouse/sql";
 import { Pencil } from "lucide-react";
 import { useState } from "react";

@@ -1,4 +1,4 @@
-import { MaskKind, type Policy } from "@lakehouse/proto/lakehouse/v1/policies_pb";
+import { MaskKind, type Policy } from "@lakehouse/proto/v1";
 import { foldName } from "@lakehouse/sql";
 import { lake } from "../api/index.ts";
 import { maskKinds } from "../catalog/kinds.ts";

@@ -1,4 +1,4 @@
-import { type Grant, Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { type Grant, Privilege } from "@lakehouse/proto/v1";
 import { allItems, lake, useLoad } from "../api/index.ts";
 import type { Place } from "../catalog/names.ts";
 import { granteeHint, useForm } from "../ui/form.ts";

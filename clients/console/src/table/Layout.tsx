@@ -1,5 +1,5 @@
 /** How a table's rows lie in its files, and the ways to arrange them better. */
-import { type Advice, AdviceKind, type GetArrangementResponse } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
+import { type Advice, AdviceKind, type GetArrangementResponse } from "@lakehouse/proto/v1";
 import { useState } from "react";
 import { finish, lake, useAction, useCall } from "../api/index.ts";
 import { partitionLabel } from "../catalog/marks.tsx";

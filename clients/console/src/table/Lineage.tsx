@@ -1,4 +1,4 @@
-import { TableKind } from "@lakehouse/proto/lakehouse/v1/tables_pb";
+import { TableKind } from "@lakehouse/proto/v1";
 import { ArrowRight, Table2 } from "lucide-react";
 import { Link } from "wouter";
 import { lake, useLoad } from "../api/index.ts";

@@ -1,4 +1,4 @@
-import type { PartitionTableResponse } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
+import type { PartitionTableResponse } from "@lakehouse/proto/v1";
 import type { PartitionKey } from "@lakehouse/sql";
 import { useState } from "react";
 import { finish, lake, useCall } from "../api/index.ts";

@@ -1,4 +1,4 @@
-import { TableKind } from "@lakehouse/proto/lakehouse/v1/tables_pb";
+import { TableKind } from "@lakehouse/proto/v1";
 import { Rows3 } from "lucide-react";
 import { lake, useLoad } from "../api/index.ts";
 import { Grid } from "../results/Grid.tsx";

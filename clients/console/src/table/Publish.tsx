@@ -1,5 +1,5 @@
 /** Copies of the table for other engines. No grant or policy guards one, so the owner says what it holds. */
-import { CopyChoice, type DeltaCopy, DeltaCopyState } from "@lakehouse/proto/lakehouse/v1/publications_pb";
+import { CopyChoice, type DeltaCopy, DeltaCopyState } from "@lakehouse/proto/v1";
 import { useState } from "react";
 import { allItems, finish, lake, useAll, useLoad } from "../api/index.ts";
 import { useRights } from "../catalog/loads.ts";

@@ -1,7 +1,6 @@
 /** For the owner: who may read the table, what restricts them, and what one of them gets. */
 
-import { type Mask, MaskKind, type Policy } from "@lakehouse/proto/lakehouse/v1/policies_pb";
-import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { type Mask, MaskKind, type Policy, Privilege } from "@lakehouse/proto/v1";
 import { useId, useState } from "react";
 import { lake, useCall } from "../api/index.ts";
 import { enumName } from "../ui/format.ts";

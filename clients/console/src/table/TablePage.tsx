@@ -1,4 +1,4 @@
-import { type Table, TableKind } from "@lakehouse/proto/lakehouse/v1/tables_pb";
+import { type Table, TableKind } from "@lakehouse/proto/v1";
 import { SquareTerminal, Trash2 } from "lucide-react";
 import { Link, useLocation } from "wouter";
 import { lake } from "../api/index.ts";

@@ -1,4 +1,4 @@
-import type { Table } from "@lakehouse/proto/lakehouse/v1/tables_pb";
+import type { Table } from "@lakehouse/proto/v1";
 import type { Place } from "../catalog/names.ts";
 
 /** The table that a page is about, which each of its tabs is given. */

@@ -1,6 +1,6 @@
 /** Lets a check that follows a write's steps see the values that the write's new rows stand for. */
 import { readStandIns } from "@lakehouse/engine/faults";
-import type { Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { Write } from "@lakehouse/proto/internal";
 import { type Edit, edited, quoteName, tokenize } from "@lakehouse/sql";
 import type { Transaction } from "../engines.ts";
 import { positionalNames } from "../guarded-sql.ts";

@@ -4,7 +4,7 @@
  */
 import type { CommitNote } from "@lakehouse/ducklake";
 import { mayHold, toStandIns } from "@lakehouse/engine/faults";
-import type { Compaction } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { Compaction } from "@lakehouse/proto/internal";
 import { parquetScan, quoteName, quoteText, quoteValue } from "@lakehouse/sql";
 import type { Transaction } from "../engines.ts";
 import { positionalNames } from "../guarded-sql.ts";

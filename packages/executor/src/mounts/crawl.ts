@@ -1,12 +1,7 @@
 /** Finds a remote's datasets, and their columns. */
 import { create, toBinary } from "@bufbuild/protobuf";
-import type { Crawl } from "@lakehouse/proto/lakehouse/internal/v1/mounting_pb";
-import {
-  CrawlRemoteResponseSchema,
-  type Dataset,
-  DatasetFormat,
-  DatasetSchema,
-} from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import type { Crawl } from "@lakehouse/proto/internal";
+import { CrawlRemoteResponseSchema, type Dataset, DatasetFormat, DatasetSchema } from "@lakehouse/proto/v1";
 import { areaOf, datasetsIn, isPlain, remoteFailed, viewName } from "@lakehouse/remotes";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
 import type { Engines, Execution } from "../engines.ts";

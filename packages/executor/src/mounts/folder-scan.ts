@@ -1,6 +1,6 @@
 /** Reads a folder of Parquet, CSV or JSON files. Lakehouse lists them, so nothing in a file chooses what is read. */
 import { EngineError } from "@lakehouse/engine";
-import { type Dataset, DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import { type Dataset, DatasetFormat } from "@lakehouse/proto/v1";
 import { areaOf, partitionFits, partitionsOf, partitionType, remoteFailed, urlOf } from "@lakehouse/remotes";
 import { type Column, foldName } from "@lakehouse/sql";
 import type { StoredObject } from "@lakehouse/storage";

@@ -1,8 +1,8 @@
 /** Makes the datasets that a plan reads into the temporary views that its SQL names. */
 import { type Engine, isEngineError } from "@lakehouse/engine";
 import { datasetView } from "@lakehouse/plans";
-import type { MountedDataset } from "@lakehouse/proto/lakehouse/internal/v1/mounting_pb";
-import { type Dataset, DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import type { MountedDataset } from "@lakehouse/proto/internal";
+import { type Dataset, DatasetFormat } from "@lakehouse/proto/v1";
 import { datasetsIn, isPlain, remoteFailed } from "@lakehouse/remotes";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
 import { nullRow, quoteName } from "@lakehouse/sql";

@@ -3,7 +3,7 @@
  * the table, so that a failure at any point leaves it as it was. DuckDB's own writer can replace a table only in steps.
  */
 
-import type { IcebergCopy } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { IcebergCopy } from "@lakehouse/proto/internal";
 import {
   castForIceberg,
   commitRequest,

@@ -1,5 +1,5 @@
 /** A remote as an executor reaches it: with its own keys, and never with the lake's. */
-import type { RemoteAccess } from "@lakehouse/proto/lakehouse/internal/v1/mounting_pb";
+import type { RemoteAccess } from "@lakehouse/proto/internal";
 import { type IcebergClient, type Location, openCatalog, parseLocation, remoteFailed } from "@lakehouse/remotes";
 import { untilAborted } from "@lakehouse/runtime";
 import { openStorage, type Root, type S3Access, type StoredObject } from "@lakehouse/storage";

@@ -1,5 +1,5 @@
 /** The SQL for the order in which a rewrite puts rows. Columns go by position, so no name of a user's can clash. Pure. */
-import type { Rewrite } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { Rewrite } from "@lakehouse/proto/internal";
 import { isOrdered, partitionValue } from "@lakehouse/sql";
 import { positionalNames } from "../guarded-sql.ts";
 

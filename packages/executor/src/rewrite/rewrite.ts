@@ -5,7 +5,7 @@
  */
 import { rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import type { Rewrite, Write } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { Rewrite, Write } from "@lakehouse/proto/internal";
 import { parquetScan, quoteText } from "@lakehouse/sql";
 import { cured } from "../cures.ts";
 import type { Transaction } from "../engines.ts";

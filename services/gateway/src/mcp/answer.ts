@@ -1,7 +1,7 @@
 /** Runs a tool's statement, and keeps its answer small enough for a model's context. */
 import { fromJson, type JsonValue } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
-import { RowEncoding } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import { RowEncoding } from "@lakehouse/proto/internal";
 import type { Call } from "@lakehouse/rpc";
 import { formatBytes } from "@lakehouse/runtime/bytes";
 import { LakehouseError } from "@lakehouse/runtime/errors";

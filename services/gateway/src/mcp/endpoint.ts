@@ -1,6 +1,6 @@
 /** The Model Context Protocol over HTTP. It keeps no session: each request brings its token and gets a server of its own. */
 import type { RequestListener } from "node:http";
-import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { IdentityService } from "@lakehouse/proto/v1";
 import { type Channel, createClient, reportFailure } from "@lakehouse/rpc";
 import { type Log, serveRequest } from "@lakehouse/runtime";
 import type { Driver } from "@lakehouse/statements";

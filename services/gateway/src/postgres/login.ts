@@ -1,7 +1,6 @@
 /** Who is connecting, to which project, and with which settings. */
 import { randomUUID } from "node:crypto";
-import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
-import { ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { IdentityService, ProjectService } from "@lakehouse/proto/v1";
 import { type Call, type Channel, createClient } from "@lakehouse/rpc";
 import { hasReason } from "@lakehouse/runtime/errors";
 import { initialVariables, type Variables, withVariable, writesInTransactions } from "./variables.ts";

@@ -2,7 +2,7 @@
 import { hash, randomUUID } from "node:crypto";
 import { fromJson, type MessageInitShape } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
-import { type DeliverySchema, RowEncoding } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import { type DeliverySchema, RowEncoding } from "@lakehouse/proto/internal";
 import { reportFailure } from "@lakehouse/rpc";
 import { type Log, type Served, serveRequest } from "@lakehouse/runtime";
 import { skeletonOf } from "@lakehouse/sql";

@@ -1,7 +1,7 @@
 /** A replay is two ordinary statements for each recorded read, so it meets today's grants and policies, and is audited. */
 import type { Value } from "@bufbuild/protobuf/wkt";
-import { type FoundRead, ReplayingService } from "@lakehouse/proto/lakehouse/internal/v1/replaying_pb";
-import { type ProvenanceService, ReplayCause } from "@lakehouse/proto/lakehouse/v1/provenance_pb";
+import { type FoundRead, ReplayingService } from "@lakehouse/proto/internal";
+import { type ProvenanceService, ReplayCause } from "@lakehouse/proto/v1";
 import { type Call, type Channel, createClient, type Handlers } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { tokenize } from "@lakehouse/sql";

@@ -1,12 +1,7 @@
 /** Holds a read's two reruns against its record, and says what explains a difference. Pure. */
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import type { Outcome } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import type { Circumstances } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import {
-  ReplayCause as Cause,
-  type RerunSchema,
-  ReplayVerdict as Verdict,
-} from "@lakehouse/proto/lakehouse/v1/provenance_pb";
+import type { Circumstances, Outcome } from "@lakehouse/proto/internal";
+import { ReplayCause as Cause, type RerunSchema, ReplayVerdict as Verdict } from "@lakehouse/proto/v1";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
 
 export interface Original {

@@ -3,7 +3,7 @@
 import { once } from "node:events";
 import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
 import { finished } from "node:stream";
-import { ErrorSchema } from "@lakehouse/proto/lakehouse/v1/error_pb";
+import { ErrorSchema } from "@lakehouse/proto/v1";
 import { toRestJson } from "@lakehouse/rest";
 import { type Call, toWireError } from "@lakehouse/rpc";
 import { currentTraceId } from "@lakehouse/runtime";

@@ -1,6 +1,6 @@
 /** How the console learns whether its browser is signed in, signs it in with a token, and signs it out. */
 import { hash } from "node:crypto";
-import { IdentityService, TokenKind } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { IdentityService, TokenKind } from "@lakehouse/proto/v1";
 import { type Channel, createClient, reportFailure } from "@lakehouse/rpc";
 import type { Log } from "@lakehouse/runtime";
 import { hasReason } from "@lakehouse/runtime/errors";

@@ -1,5 +1,5 @@
 /** The gateway's side of single sign-on. Catalog decides; this passes things on and creates personal schemas. */
-import { LoginService, type SignIn } from "@lakehouse/proto/lakehouse/internal/v1/login_pb";
+import { LoginService, type SignIn } from "@lakehouse/proto/internal";
 import { type Call, type Channel, type Client, createClient } from "@lakehouse/rpc";
 import type { Log } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";

@@ -1,7 +1,7 @@
 /** Lists, writes and reads the file areas. */
 import { join } from "node:path";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import type { FileService } from "@lakehouse/proto/lakehouse/v1/files_pb";
+import type { FileService } from "@lakehouse/proto/v1";
 import { type Handlers, pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { describeCaller, requireWritingToken } from "@lakehouse/statements";

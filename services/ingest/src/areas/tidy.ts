@@ -1,6 +1,6 @@
 /** Moves old drops and reports to the archive, and deletes what has expired. Every step may be repeated. */
 import { openJobs } from "@lakehouse/jobs";
-import type { ProjectRef } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { ProjectRef } from "@lakehouse/proto/internal";
 import { named } from "@lakehouse/statements";
 import { findObject, type Root } from "@lakehouse/storage";
 import type { Ingest } from "../ingest.ts";

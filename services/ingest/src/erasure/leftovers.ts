@@ -1,6 +1,6 @@
 /** Deletes the staged files that crashes have left. They don't say which table they were for, so all of them go. */
 import { setTimeout } from "node:timers/promises";
-import type { ErasureTask } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
+import type { ErasureTask } from "@lakehouse/proto/internal";
 import type { Root, StoredObject } from "@lakehouse/storage";
 import type { Ingest } from "../ingest.ts";
 import { ofTables, tablesOf } from "./loads.ts";

@@ -1,4 +1,4 @@
-import type { ErasureTask } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
+import type { ErasureTask } from "@lakehouse/proto/internal";
 import { named } from "@lakehouse/statements";
 
 /** SQL for the loads into an erasure's tables. `tablesOf` gives its two values. */

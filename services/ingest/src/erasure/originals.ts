@@ -1,6 +1,6 @@
 /** Finds the originals that may hold erased rows and, on request, deletes them. */
 import { json } from "node:stream/consumers";
-import type { ErasureTask } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
+import type { ErasureTask } from "@lakehouse/proto/internal";
 import { named } from "@lakehouse/statements";
 import type { Ingest } from "../ingest.ts";
 import { findOriginal } from "../loads/original.ts";

@@ -1,5 +1,5 @@
 /** Does ingest's part of each erasure. Every step may be repeated, also by two replicas at once. */
-import type { ErasureTask, ErasureTaskService } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
+import type { ErasureTask, ErasureTaskService } from "@lakehouse/proto/internal";
 import type { Client } from "@lakehouse/rpc";
 import { named } from "@lakehouse/statements";
 import type { Ingest } from "../ingest.ts";

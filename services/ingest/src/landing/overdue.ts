@@ -1,6 +1,6 @@
 import type { Database } from "@lakehouse/database";
+import type { ZoneSource } from "@lakehouse/proto/internal";
 import { SourceOverdueSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
-import type { ZoneSource } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
 import { announce } from "../outbox.ts";
 
 /** Raises one event each time a source is silent for longer than its interval, however many replicas notice. */

@@ -1,8 +1,7 @@
 /** Finds the files that others put in the landing zone. Every replica looks, and the database keeps each file once. */
 import { randomUUID } from "node:crypto";
 import { posix } from "node:path";
-import type { ZoneSource } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
-import type { ProjectRef } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { ProjectRef, ZoneSource } from "@lakehouse/proto/internal";
 import { named } from "@lakehouse/statements";
 import type { StoredObject } from "@lakehouse/storage";
 import type { Ingest } from "../ingest.ts";

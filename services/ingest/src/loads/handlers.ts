@@ -1,4 +1,4 @@
-import type { LoadService } from "@lakehouse/proto/lakehouse/v1/loads_pb";
+import type { LoadService } from "@lakehouse/proto/v1";
 import { type Call, type Handlers, pageByPosition } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { describeCaller, requireWritingToken } from "@lakehouse/statements";

@@ -3,7 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import { FileRefusal } from "@lakehouse/delimited";
-import { type LoadSchema, LoadState } from "@lakehouse/proto/lakehouse/v1/loads_pb";
+import { type LoadSchema, LoadState } from "@lakehouse/proto/v1";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Caller, mayWrite } from "@lakehouse/statements";
 import type { Ingest } from "../ingest.ts";

@@ -2,7 +2,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
-import type { DropHeader } from "@lakehouse/proto/lakehouse/v1/loads_pb";
+import type { DropHeader } from "@lakehouse/proto/v1";
 import type { Call } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { describeCaller, mayWrite, requireWritingToken } from "@lakehouse/statements";

@@ -3,8 +3,8 @@
 import { type Database, lockUntilCommit, type Queryable } from "@lakehouse/database";
 import { FileRefusal, type Finding } from "@lakehouse/delimited";
 import type { JobRow, Lease } from "@lakehouse/jobs";
+import type { Outcome } from "@lakehouse/proto/internal";
 import { DropEventSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
-import type { Outcome } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
 import { currentTraceparent } from "@lakehouse/runtime";
 import { toLakehouseError } from "@lakehouse/runtime/errors";
 import { loadsEnded, rowsLoaded } from "../metrics.ts";

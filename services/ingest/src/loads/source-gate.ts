@@ -1,9 +1,8 @@
 /** Puts a drop through the gate as its source says: options, declared columns, checks, and the rule for change. */
 
 import { FileRefusal, type Finding } from "@lakehouse/delimited";
-import type { ZoneSource } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
-import type { ProjectRef } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import type { Source } from "@lakehouse/proto/lakehouse/v1/sources_pb";
+import type { ProjectRef, ZoneSource } from "@lakehouse/proto/internal";
+import type { Source } from "@lakehouse/proto/v1";
 import type { Call } from "@lakehouse/rpc";
 import type { Column } from "@lakehouse/sql";
 import { named } from "@lakehouse/statements";

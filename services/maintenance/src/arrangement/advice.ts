@@ -1,5 +1,5 @@
 /** What would make a table quicker to read. Pure. */
-import { AdviceKind } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
+import { AdviceKind } from "@lakehouse/proto/v1";
 import { type Files, hasManyDeleted } from "./files.ts";
 
 export interface Cost {

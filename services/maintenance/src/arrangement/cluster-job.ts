@@ -1,6 +1,6 @@
 /** Writes a table's files again, by its partitioning and its clustering. */
 
-import { type ArrangedTable, ArrangingService } from "@lakehouse/proto/lakehouse/internal/v1/arranging_pb";
+import { type ArrangedTable, ArrangingService } from "@lakehouse/proto/internal";
 import { createClient } from "@lakehouse/rpc";
 import { flush } from "../compaction/compact.ts";
 import type { Counts, JobKind, Run } from "../jobs/index.ts";

@@ -2,12 +2,8 @@
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { mergeableFiles } from "@lakehouse/ducklake";
-import {
-  type ArrangedTable,
-  ArrangingService,
-  type ChangeArrangementRequestSchema,
-} from "@lakehouse/proto/lakehouse/internal/v1/arranging_pb";
-import { ArrangementService } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
+import { type ArrangedTable, ArrangingService, type ChangeArrangementRequestSchema } from "@lakehouse/proto/internal";
+import { ArrangementService } from "@lakehouse/proto/v1";
 import { type Call, createClient, type Handlers, implement } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, isOrdered, printPartitionKey, quoteName, validPartitionKeys } from "@lakehouse/sql";

@@ -1,7 +1,7 @@
 /** Reads statistics on a table's live files from DuckLake's catalog. No column value leaves the service. */
 import type { Queryable } from "@lakehouse/database";
 import { metadataSchema } from "@lakehouse/ducklake";
-import type { ArrangedTable } from "@lakehouse/proto/lakehouse/internal/v1/arranging_pb";
+import type { ArrangedTable } from "@lakehouse/proto/internal";
 import { type Bounds, filesOpened } from "./look-ups.ts";
 
 export interface Files {

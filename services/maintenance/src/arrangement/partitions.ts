@@ -1,7 +1,6 @@
 /** Previews the partitions that a table's rows would make. */
 import { buffer } from "node:stream/consumers";
-import type { ArrangedTable } from "@lakehouse/proto/lakehouse/internal/v1/arranging_pb";
-import { RowEncoding } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import { type ArrangedTable, RowEncoding } from "@lakehouse/proto/internal";
 import type { Call } from "@lakehouse/rpc";
 import { bucketsOf, type PartitionKey, partitionValue, quoteName } from "@lakehouse/sql";
 import type { Maintenance } from "../maintenance.ts";

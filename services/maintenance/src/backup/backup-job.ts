@@ -4,7 +4,7 @@ import type { Backup, Earlier, Location } from "@lakehouse/backup";
 import { createCopier, nameAt, openBackup, progressOf, sealFile, takeBackup, writtenAt } from "@lakehouse/backup";
 import type { Queryable } from "@lakehouse/database";
 import { releasePin, renewPin, takePin } from "@lakehouse/ducklake";
-import { RecoveryService } from "@lakehouse/proto/lakehouse/internal/v1/recovery_pb";
+import { RecoveryService } from "@lakehouse/proto/internal";
 import { createClient } from "@lakehouse/rpc";
 import { repeat } from "@lakehouse/runtime";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";

@@ -1,7 +1,7 @@
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import { isBackupName } from "@lakehouse/backup";
-import { RecoveryService } from "@lakehouse/proto/lakehouse/internal/v1/recovery_pb";
-import { BackupService } from "@lakehouse/proto/lakehouse/v1/backups_pb";
+import { RecoveryService } from "@lakehouse/proto/internal";
+import { BackupService } from "@lakehouse/proto/v1";
 import { createClient, type Handlers, implement, pageByPosition } from "@lakehouse/rpc";
 import { StartupError } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";

@@ -2,7 +2,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { type Backup, openBackup, openExtractor } from "@lakehouse/backup";
 import type { RelationShape } from "@lakehouse/ducklake";
-import { RecoveryService, type RestoreWorkSchema } from "@lakehouse/proto/lakehouse/internal/v1/recovery_pb";
+import { RecoveryService, type RestoreWorkSchema } from "@lakehouse/proto/internal";
 import { createClient } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Project } from "@lakehouse/storage/keys";

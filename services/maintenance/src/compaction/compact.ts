@@ -8,7 +8,7 @@ import {
   mergeableFiles,
   newestSnapshot,
 } from "@lakehouse/ducklake";
-import type { UpkeepWorkSchema } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
+import type { UpkeepWorkSchema } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Counts, Run } from "../jobs/index.ts";
 import { mergeLimits, mergeRound, rewriteThreshold, shareOf, tierBounds } from "./rounds.ts";

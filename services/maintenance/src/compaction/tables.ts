@@ -1,5 +1,5 @@
 /** The tables that the pass sees to, as catalog lists them. */
-import { type KeptTable, UpkeepService } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
+import { type KeptTable, UpkeepService } from "@lakehouse/proto/internal";
 import { createClient } from "@lakehouse/rpc";
 import { named } from "@lakehouse/statements";
 import type { Root } from "@lakehouse/storage";

@@ -1,7 +1,7 @@
 /** Keeps published tables' Delta copies current, and withdraws those that must go. */
 
-import type { CopyContent, WantedCopy } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
-import { DeltaService } from "@lakehouse/proto/lakehouse/v1/publications_pb";
+import type { CopyContent, WantedCopy } from "@lakehouse/proto/internal";
+import { DeltaService } from "@lakehouse/proto/v1";
 import { implement } from "@lakehouse/rpc";
 import { enqueue, enqueueTurn, whenDue } from "../jobs/index.ts";
 import type { Feature, Maintenance } from "../maintenance.ts";

@@ -1,7 +1,6 @@
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import type { PublishingOrder, WantedCopy } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
-import { PublishingService } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
-import { DeltaCopyState, type DeltaService } from "@lakehouse/proto/lakehouse/v1/publications_pb";
+import { type PublishingOrder, PublishingService, type WantedCopy } from "@lakehouse/proto/internal";
+import { DeltaCopyState, type DeltaService } from "@lakehouse/proto/v1";
 import { createClient, type Handlers, pageByKey } from "@lakehouse/rpc";
 import { enqueue, type Failure, jobMessage } from "../jobs/index.ts";
 import type { Maintenance } from "../maintenance.ts";

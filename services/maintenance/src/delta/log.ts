@@ -1,7 +1,7 @@
 /** Delta's log, at the first version of its reader protocol, which every reader has. Pure. */
 
 import { deltaFields, type ExportedFile, statisticsText } from "@lakehouse/plans";
-import type { CopyContent } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
+import type { CopyContent } from "@lakehouse/proto/internal";
 
 export const protocol = { minReaderVersion: 1, minWriterVersion: 2 };
 export const logFolder = "_delta_log/";

@@ -1,6 +1,7 @@
 /** Brings one copy in line with what catalog wants of it. */
+
+import type { CopyContent, WantedCopy } from "@lakehouse/proto/internal";
 import { DeltaCopyEventSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
-import type { CopyContent, WantedCopy } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
 import type { Call } from "@lakehouse/rpc";
 import { backoff } from "@lakehouse/runtime";
 import { hasReason, LakehouseError, type Reason } from "@lakehouse/runtime/errors";

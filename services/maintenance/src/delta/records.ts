@@ -1,6 +1,6 @@
 /** The records of Delta copies. Each log entry is stored here first, so every lease holder writes the same one. */
 import type { Queryable } from "@lakehouse/database";
-import type { CopyContent, WantedCopy } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
+import type { CopyContent, WantedCopy } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Entry, entryText, type Metadata } from "./log.ts";
 

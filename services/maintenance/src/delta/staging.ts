@@ -3,7 +3,7 @@ import { json } from "node:stream/consumers";
 import type { Queryable } from "@lakehouse/database";
 import { listedChanges } from "@lakehouse/ducklake";
 import { type ExportedFile, type Manifest, manifestKey, stagedCopyFolder } from "@lakehouse/plans";
-import type { CopyContent } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
+import type { CopyContent } from "@lakehouse/proto/internal";
 import type { Call } from "@lakehouse/rpc";
 import type { Folder } from "./folder.ts";
 import { fitsPartitions } from "./log.ts";

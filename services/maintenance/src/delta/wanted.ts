@@ -1,5 +1,4 @@
-import type { CopyContent, WantedCopy } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
-import { PublishingService } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
+import { type CopyContent, PublishingService, type WantedCopy } from "@lakehouse/proto/internal";
 import { createClient } from "@lakehouse/rpc";
 import type { Maintenance } from "../maintenance.ts";
 import type { Named } from "./records.ts";

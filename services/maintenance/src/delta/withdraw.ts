@@ -1,6 +1,7 @@
 /** Deletes copies that must no longer be there. */
+
+import type { WantedCopy } from "@lakehouse/proto/internal";
 import { DeltaCopyEventSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
-import type { WantedCopy } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
 import type { Maintenance } from "../maintenance.ts";
 import { announce } from "../outbox.ts";
 import { type Folder, folderOf, inTurn, isOwnEntry } from "./folder.ts";

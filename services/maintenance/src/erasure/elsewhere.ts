@@ -1,7 +1,7 @@
 /** The steps that reach what other replicas and services hold. Each waits until they say that it is gone. */
 import { buffer } from "node:stream/consumers";
 import { orderPurge, purgeProgress } from "@lakehouse/ducklake";
-import type { ErasedTable } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
+import type { ErasedTable } from "@lakehouse/proto/internal";
 import { exportFiles, exportPlace, inExportTurn } from "../audit-export.ts";
 import type { Counts, Failure, JobRecord, Run } from "../jobs/index.ts";
 import { erasing } from "./scope.ts";

@@ -1,4 +1,4 @@
-import { ErasureService } from "@lakehouse/proto/lakehouse/v1/erasures_pb";
+import { ErasureService } from "@lakehouse/proto/v1";
 import { implement } from "@lakehouse/rpc";
 import type { JobRecord } from "../jobs/index.ts";
 import type { Feature, Maintenance } from "../maintenance.ts";

@@ -11,7 +11,7 @@ import {
   unknownFiles,
   withListing,
 } from "@lakehouse/ducklake";
-import type { ErasedTable } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
+import type { ErasedTable } from "@lakehouse/proto/internal";
 import type { Root } from "@lakehouse/storage";
 import type { Counts, Run } from "../jobs/index.ts";
 import { emptyCaches } from "./elsewhere.ts";

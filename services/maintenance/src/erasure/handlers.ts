@@ -1,9 +1,5 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import type {
-  ErasureService,
-  PreviewErasureResponseSchema,
-  RowsToErase,
-} from "@lakehouse/proto/lakehouse/v1/erasures_pb";
+import type { ErasureService, PreviewErasureResponseSchema, RowsToErase } from "@lakehouse/proto/v1";
 import type { Call, Handlers } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { describeCaller, named } from "@lakehouse/statements";

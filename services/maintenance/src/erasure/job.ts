@@ -3,7 +3,7 @@
  * tables no longer hold, however it was deleted, so a second erasure finishes a failed or cancelled one.
  */
 import { removeExports } from "@lakehouse/executor";
-import type { ErasedTable } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
+import type { ErasedTable } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { named } from "@lakehouse/statements";
 import { backupCount } from "../backup/records.ts";

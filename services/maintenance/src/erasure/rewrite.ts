@@ -1,6 +1,6 @@
 /** Writes the live files that hold deleted rows or dropped columns again, without them. */
 import { filesWithRemnants, newestSnapshot, type RemnantFile } from "@lakehouse/ducklake";
-import type { ErasedTable } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
+import type { ErasedTable } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { rewrite } from "../compaction/compact.ts";
 import type { Counts, Run } from "../jobs/index.ts";

@@ -1,7 +1,7 @@
 /** The steps that run an erasure's conditions. Catalog stores them, and maintenance refers to them by index. */
 import { json } from "node:stream/consumers";
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import type { ErasureWorkSchema } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
+import type { ErasureWorkSchema } from "@lakehouse/proto/internal";
 import type { Call } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Counts, Run } from "../jobs/index.ts";

@@ -1,7 +1,7 @@
 /** What catalog says that an erasure reaches, and how its record names those tables. */
 import { hash } from "node:crypto";
 import { listPins } from "@lakehouse/ducklake";
-import { type ErasedTable, ErasingService, type ErasureScope } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
+import { type ErasedTable, ErasingService, type ErasureScope } from "@lakehouse/proto/internal";
 import { createClient } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Run } from "../jobs/index.ts";

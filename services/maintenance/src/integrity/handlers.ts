@@ -1,5 +1,5 @@
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import { IntegrityState, type MaintenanceService } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
+import { IntegrityState, type MaintenanceService } from "@lakehouse/proto/v1";
 import type { Handlers } from "@lakehouse/rpc";
 import { describeCaller } from "@lakehouse/statements";
 import { keptTables } from "../compaction/tables.ts";

@@ -1,4 +1,4 @@
-import { JobService } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
+import { JobService } from "@lakehouse/proto/v1";
 import { implement } from "@lakehouse/rpc";
 import type { Feature, Maintenance } from "../maintenance.ts";
 import { drainOutbox } from "../outbox.ts";

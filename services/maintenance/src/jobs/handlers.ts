@@ -1,4 +1,4 @@
-import { type JobService, JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
+import { type JobService, JobState } from "@lakehouse/proto/v1";
 import { enumWord, type Handlers, pageByPosition } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Caller, describeCaller } from "@lakehouse/statements";

@@ -1,5 +1,5 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { type JobSchema, JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
+import { type JobSchema, JobState } from "@lakehouse/proto/v1";
 import { enumValue, timestampOf } from "@lakehouse/rpc";
 import type { JobRecord } from "./records.ts";
 

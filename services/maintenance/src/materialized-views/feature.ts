@@ -1,7 +1,7 @@
 /** Starts the refreshes of materialized views: those that are asked for, and those that are due. */
 
-import { BuildingService, RefreshingService, type ViewRef } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
-import { MaterializedViewService } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
+import { BuildingService, RefreshingService, type ViewRef } from "@lakehouse/proto/internal";
+import { MaterializedViewService } from "@lakehouse/proto/v1";
 import { type Call, createClient, type Handlers, implement, implementPart } from "@lakehouse/rpc";
 import { enqueue, enqueueTurn, jobMessage } from "../jobs/index.ts";
 import type { Feature, Maintenance } from "../maintenance.ts";

@@ -1,5 +1,5 @@
 /** Rebuilds materialized views, within any job. */
-import { RefreshingService } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
+import { RefreshingService } from "@lakehouse/proto/internal";
 import { createClient, reportFailure } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { failureOf, isOutage, type Run } from "../jobs/index.ts";

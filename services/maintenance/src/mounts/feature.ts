@@ -2,8 +2,8 @@
 
 import { buffer } from "node:stream/consumers";
 import { fromBinary } from "@bufbuild/protobuf";
-import type { MountWork } from "@lakehouse/proto/lakehouse/internal/v1/mounting_pb";
-import { CrawlRemoteResponseSchema, MountService } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import type { MountWork } from "@lakehouse/proto/internal";
+import { CrawlRemoteResponseSchema, MountService } from "@lakehouse/proto/v1";
 import { overlaps, parseLocation } from "@lakehouse/remotes";
 import { type Call, createClient, type Handlers, implementPart } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";

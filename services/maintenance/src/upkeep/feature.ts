@@ -1,4 +1,4 @@
-import { HoldService, MaintenanceService } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
+import { HoldService, MaintenanceService } from "@lakehouse/proto/v1";
 import { implement } from "@lakehouse/rpc";
 import { upkeepOf } from "../compaction/tables.ts";
 import { integrityJob } from "../integrity/check.ts";

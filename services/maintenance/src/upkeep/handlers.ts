@@ -1,6 +1,6 @@
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import { releasePin, takePin } from "@lakehouse/ducklake";
-import type { HoldService, MaintenanceService } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
+import type { HoldService, MaintenanceService } from "@lakehouse/proto/v1";
 import type { Handlers } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { keptTables, type Table, upkeepOf } from "../compaction/tables.ts";

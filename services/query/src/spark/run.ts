@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { create } from "@bufbuild/protobuf";
 import { type Execution, type Result, runRead, type Workshop } from "@lakehouse/executor";
 import { exportPrefix, sparkFolder } from "@lakehouse/plans";
-import { ReadSchema, type SparkRead } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import { ReadSchema, type SparkRead } from "@lakehouse/proto/internal";
 import type { Log } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { SparkClient } from "./client.ts";

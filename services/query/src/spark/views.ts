@@ -11,7 +11,7 @@ import {
   queryGuarded,
   type Transaction,
 } from "@lakehouse/executor";
-import type { SparkRead, SparkTable, SparkView } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { SparkRead, SparkTable, SparkView } from "@lakehouse/proto/internal";
 import { type Column, quoteName, quoteText, quoteValue } from "@lakehouse/sql";
 import { castForSpark, foldSparkName, sparkField } from "@lakehouse/sql/spark";
 import { named, parquet, type Relation } from "./relations.ts";

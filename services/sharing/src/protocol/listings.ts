@@ -1,6 +1,6 @@
 /** Shares, schemas and tables, a page at a time. A recipient has one share. Pure. */
 import { hash } from "node:crypto";
-import type { AdmitRequestResponse } from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
+import type { AdmitRequestResponse } from "@lakehouse/proto/internal";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Answer, jsonAnswer } from "./answers.ts";

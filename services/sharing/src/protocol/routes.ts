@@ -1,6 +1,6 @@
 /** The protocol's endpoints. Each reads its request before catalog is asked, so that a fault in it is audited too. */
 import type { IncomingMessage } from "node:http";
-import type { AdmitRequestResponse } from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
+import type { AdmitRequestResponse } from "@lakehouse/proto/internal";
 import type { Call } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Sharing } from "../sharing.ts";

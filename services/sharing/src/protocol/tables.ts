@@ -2,8 +2,8 @@
 import { hash } from "node:crypto";
 import { basename } from "node:path";
 import { deltaFields, type ExportedFile, statisticsText } from "@lakehouse/plans";
+import type { AdmitRequestResponse } from "@lakehouse/proto/internal";
 import { ShareReadSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
-import type { AdmitRequestResponse } from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
 import type { Call } from "@lakehouse/rpc";
 import { sharingPath } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";

@@ -1,4 +1,4 @@
-import { type Grant, Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { type Grant, Privilege } from "@lakehouse/proto/v1";
 import { lake, useAll } from "../../api/index.ts";
 import { actsAs, useWorkspace } from "../../shell/workspace.ts";
 import { granteeHint, placeIn, useFilters, useForm } from "../../ui/form.ts";

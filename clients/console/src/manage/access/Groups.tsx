@@ -1,4 +1,4 @@
-import type { Group } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import type { Group } from "@lakehouse/proto/v1";
 import { useState } from "react";
 import { lake, useAll } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";

@@ -1,4 +1,4 @@
-import { MaskKind, type TagPolicy } from "@lakehouse/proto/lakehouse/v1/policies_pb";
+import { MaskKind, type TagPolicy } from "@lakehouse/proto/v1";
 import { lake, useAll } from "../../api/index.ts";
 import { maskKinds } from "../../catalog/kinds.ts";
 import { useWorkspace } from "../../shell/workspace.ts";

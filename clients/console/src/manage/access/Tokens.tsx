@@ -1,4 +1,4 @@
-import { TokenKind } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { TokenKind } from "@lakehouse/proto/v1";
 import { lake, useAll } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
 import { lifetimeRule, secondsIn, useFilters, useForm } from "../../ui/form.ts";

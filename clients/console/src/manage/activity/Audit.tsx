@@ -1,6 +1,5 @@
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import type { AuditRecord } from "@lakehouse/proto/lakehouse/v1/audit_pb";
-import { StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { type AuditRecord, StatementState } from "@lakehouse/proto/v1";
 import { lake } from "../../api/index.ts";
 import { useFilters } from "../../ui/form.ts";
 import { formatTime } from "../../ui/format.ts";

@@ -1,4 +1,4 @@
-import { type Job, JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
+import { type Job, JobState } from "@lakehouse/proto/v1";
 import { Link } from "wouter";
 import { lake, useLoad } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";

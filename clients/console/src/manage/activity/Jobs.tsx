@@ -1,5 +1,5 @@
 import { timestampMs } from "@bufbuild/protobuf/wkt";
-import { type Job, JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
+import { type Job, JobState } from "@lakehouse/proto/v1";
 import { Link } from "wouter";
 import { lake } from "../../api/index.ts";
 import { useWrites } from "../../catalog/loads.ts";

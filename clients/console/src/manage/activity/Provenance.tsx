@@ -2,8 +2,7 @@
 
 import { fromJson } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
-import { ReplayVerdict, type Rerun } from "@lakehouse/proto/lakehouse/v1/provenance_pb";
-import type { Statement } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { ReplayVerdict, type Rerun, type Statement } from "@lakehouse/proto/v1";
 import { tokenize } from "@lakehouse/sql";
 import { RotateCcw } from "lucide-react";
 import { useState } from "react";

@@ -1,4 +1,4 @@
-import { type Statement, StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { type Statement, StatementState } from "@lakehouse/proto/v1";
 import { SquareTerminal } from "lucide-react";
 import { Link } from "wouter";
 import { lake, useLoad } from "../../api/index.ts";

@@ -1,5 +1,4 @@
-import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
-import type { Source } from "@lakehouse/proto/lakehouse/v1/sources_pb";
+import { type Source, WriteMode } from "@lakehouse/proto/v1";
 import { lake } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
 import { itemsIn, placeIn, tableRule, useForm } from "../../ui/form.ts";

@@ -1,4 +1,4 @@
-import { type Load, LoadState } from "@lakehouse/proto/lakehouse/v1/loads_pb";
+import { type Load, LoadState } from "@lakehouse/proto/v1";
 import { RotateCcw } from "lucide-react";
 import { Link } from "wouter";
 import { lake, useLoad } from "../../api/index.ts";

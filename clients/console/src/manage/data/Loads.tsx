@@ -1,4 +1,4 @@
-import { LoadState } from "@lakehouse/proto/lakehouse/v1/loads_pb";
+import { LoadState } from "@lakehouse/proto/v1";
 import { Link } from "wouter";
 import { lake, useAll } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";

@@ -1,8 +1,4 @@
-import {
-  type MaterializedView,
-  RefreshOutcome,
-  RefreshSchedule,
-} from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
+import { type MaterializedView, RefreshOutcome, RefreshSchedule } from "@lakehouse/proto/v1";
 import { finish, lake, reloadAll, useAll } from "../../api/index.ts";
 import { useWrites } from "../../catalog/loads.ts";
 import { useWorkspace } from "../../shell/workspace.ts";

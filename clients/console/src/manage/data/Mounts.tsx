@@ -1,4 +1,4 @@
-import type { Remote } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import type { Remote } from "@lakehouse/proto/v1";
 import { quoteName } from "@lakehouse/sql";
 import { lake, useAll } from "../../api/index.ts";
 import { actsAs, useWorkspace } from "../../shell/workspace.ts";

@@ -1,4 +1,4 @@
-import { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import { DatasetFormat } from "@lakehouse/proto/v1";
 import { lake, useCall } from "../../api/index.ts";
 import { nameRule } from "../../catalog/names.ts";
 import { useWorkspace } from "../../shell/workspace.ts";

@@ -1,4 +1,4 @@
-import { MaskKind } from "@lakehouse/proto/lakehouse/v1/policies_pb";
+import { MaskKind } from "@lakehouse/proto/v1";
 import { Link } from "wouter";
 import { lake, useAll } from "../../api/index.ts";
 import { actsAs, useWorkspace } from "../../shell/workspace.ts";

@@ -1,4 +1,4 @@
-import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
+import { WriteMode } from "@lakehouse/proto/v1";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
 import { lake, useAll } from "../../api/index.ts";

@@ -1,5 +1,4 @@
-import type { Remote } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
-import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { Privilege, type Remote } from "@lakehouse/proto/v1";
 import { useState } from "react";
 import { lake, useAll } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";

@@ -1,5 +1,4 @@
-import { MaskKind } from "@lakehouse/proto/lakehouse/v1/policies_pb";
-import type { SharedTable } from "@lakehouse/proto/lakehouse/v1/shares_pb";
+import { MaskKind, type SharedTable } from "@lakehouse/proto/v1";
 import { lake } from "../../api/index.ts";
 import { lifetimeRule, placeIn, secondsIn, tableRule, useForm } from "../../ui/form.ts";
 import { FormDialog, Input, Lines, Select, TextArea, TextField } from "../../ui/index.ts";

@@ -1,5 +1,4 @@
 /** What the screens of Manage have in common. */
-
 export { Act, Add, End, Open } from "./buttons.tsx";
 export { Standing, State, StateFilter, standingOf, stateNamed, TableLink, Time } from "./cells.tsx";
 export { List, ListScreen, useNewest } from "./lists.tsx";

@@ -1,4 +1,4 @@
-import type { Secret } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
+import type { Secret } from "@lakehouse/proto/v1";
 import { lake, useAll } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
 import { useForm } from "../../ui/form.ts";

@@ -1,4 +1,4 @@
-import type { Limits } from "@lakehouse/proto/lakehouse/v1/limits_pb";
+import type { Limits } from "@lakehouse/proto/v1";
 import { useState } from "react";
 import { lake, useAction, useLoad } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";

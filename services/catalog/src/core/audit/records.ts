@@ -2,10 +2,9 @@
 
 import { toBinary } from "@bufbuild/protobuf";
 import { type Queryable, sqlStateOf } from "@lakehouse/database";
+import { type Circumstances, CircumstancesSchema, type Report } from "@lakehouse/proto/internal";
 import { GovernanceChangedSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
-import type { Circumstances, Report } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import { CircumstancesSchema } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import { StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { StatementState } from "@lakehouse/proto/v1";
 import { enumWord } from "@lakehouse/rpc";
 import { currentTraceparent } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";

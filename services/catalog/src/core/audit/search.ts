@@ -3,8 +3,7 @@
 import type { JsonObject, MessageInitShape } from "@bufbuild/protobuf";
 import { type Timestamp, timestampDate, timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { Queryable } from "@lakehouse/database";
-import type { AuditRecordSchema } from "@lakehouse/proto/lakehouse/v1/audit_pb";
-import { type StatementSchema, StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { type AuditRecordSchema, type StatementSchema, StatementState } from "@lakehouse/proto/v1";
 import { enumValue, enumWord, type Word } from "@lakehouse/rpc";
 import { parseTraceparent } from "@lakehouse/runtime";
 

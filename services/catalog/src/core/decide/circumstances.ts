@@ -2,8 +2,7 @@
 import { create } from "@bufbuild/protobuf";
 import { orderSensitiveNames, volatileNames } from "@lakehouse/engine";
 import { variables } from "@lakehouse/plans";
-import type { Circumstances, SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import { CircumstancesSchema } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { type Circumstances, CircumstancesSchema, type SqlWork } from "@lakehouse/proto/internal";
 import type { Read } from "@lakehouse/sql";
 import type { Request } from "./decision.ts";
 import { digestOf } from "./shortcuts.ts";

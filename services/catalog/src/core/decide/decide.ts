@@ -3,7 +3,7 @@ import { toJson } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
 import { mainSchema, tokenInValue } from "@lakehouse/ducklake";
 import { variables } from "@lakehouse/plans";
-import type { Circumstances, SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import type { Circumstances, SqlWork } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Parameters, Statement } from "@lakehouse/sql";
 import { foldName, inlineParameters, matchParameters, parseStatement, readSource } from "@lakehouse/sql";

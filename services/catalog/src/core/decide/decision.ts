@@ -1,7 +1,7 @@
 /** What deciding a statement takes, and what it gives. */
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import type { AppendSchema, PlanSchema, StepSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { AppendSchema, PlanSchema, StepSchema } from "@lakehouse/proto/internal";
 import type { Parameters, Source } from "@lakehouse/sql";
 import type { Intent } from "../audit/records.ts";
 import type { Bearer } from "../governance/state.ts";

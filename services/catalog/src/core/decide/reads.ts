@@ -1,6 +1,5 @@
 /** Decides queries, EXPLAIN and DESCRIBE HISTORY. */
-import { type Delivery, Explain } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import type { SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { type Delivery, Explain, type SqlWork } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { inlineRows, type Name, ordersResult, type Read } from "@lakehouse/sql";
 import { denied, mayRead, owns } from "../governance/access.ts";

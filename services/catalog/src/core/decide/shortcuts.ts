@@ -5,7 +5,7 @@ import type { TableShape } from "@lakehouse/ducklake";
 import { identityNames, lakeScanNames, volatileNames } from "@lakehouse/engine";
 import { hasOddConstant } from "@lakehouse/engine/faults";
 import { variables } from "@lakehouse/plans";
-import type { Delivery, ReadSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
+import type { Delivery, ReadSchema } from "@lakehouse/proto/internal";
 import { foldName, is, skeletonOf, tokenize } from "@lakehouse/sql";
 import type { Request } from "./decision.ts";
 

@@ -1,6 +1,6 @@
 /** What the guard reads in place of a mount's view. Pure. */
 import { datasetView } from "@lakehouse/plans";
-import type { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import type { DatasetFormat } from "@lakehouse/proto/v1";
 import type { CsvOptions } from "@lakehouse/remotes";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Column, nullRow, quoteName } from "@lakehouse/sql";

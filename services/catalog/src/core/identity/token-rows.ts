@@ -2,7 +2,7 @@
 import { randomBytes } from "node:crypto";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { Queryable } from "@lakehouse/database";
-import { TokenKind, type TokenSchema } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { TokenKind, type TokenSchema } from "@lakehouse/proto/v1";
 import { timestampOf } from "@lakehouse/rpc";
 import type { Bearer, Principal } from "../governance/state.ts";
 import { hashToken } from "./authenticate.ts";

@@ -1,4 +1,4 @@
-import { EventLogService } from "@lakehouse/proto/lakehouse/internal/v1/event_log_pb";
+import { EventLogService } from "@lakehouse/proto/internal";
 import { appendEvents } from "../events/log.ts";
 import { serve } from "../service/api.ts";
 

@@ -1,5 +1,4 @@
-import type { CreateGrantRequest, RevokeGrantRequest } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { Privilege, ProjectService } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { type CreateGrantRequest, Privilege, ProjectService, type RevokeGrantRequest } from "@lakehouse/proto/v1";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";

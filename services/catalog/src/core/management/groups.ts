@@ -1,5 +1,4 @@
-import type { CreateGroupRequest, DeleteGroupRequest } from "@lakehouse/proto/lakehouse/v1/identity_pb";
-import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { type CreateGroupRequest, type DeleteGroupRequest, IdentityService } from "@lakehouse/proto/v1";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { actsAs, requireAdministrator, requireOverseer } from "../governance/access.ts";

@@ -1,7 +1,7 @@
 /** Hands all that a leaver owns to someone else. Tables and views go with their schema. */
 
 import type { Queryable } from "@lakehouse/database";
-import { type HandOverRequest, IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { type HandOverRequest, IdentityService } from "@lakehouse/proto/v1";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireAdministrator } from "../governance/access.ts";
 import { findActor, findPrincipal } from "../governance/actors.ts";

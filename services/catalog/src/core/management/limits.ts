@@ -1,4 +1,4 @@
-import { LimitService, type UpdateLimitsRequest } from "@lakehouse/proto/lakehouse/v1/limits_pb";
+import { LimitService, type UpdateLimitsRequest } from "@lakehouse/proto/v1";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireAdministrator, requireOverseer } from "../governance/access.ts";
 import type { Limits } from "../governance/state.ts";

@@ -1,5 +1,5 @@
 /** Masks and exemptions, between the API's messages and what is stored. Pure. */
-import { MaskKind, type Mask as MaskMessage } from "@lakehouse/proto/lakehouse/v1/policies_pb";
+import { MaskKind, type Mask as MaskMessage } from "@lakehouse/proto/v1";
 import { enumValue, enumWord } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { findGroup } from "../governance/actors.ts";

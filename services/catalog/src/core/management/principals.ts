@@ -7,7 +7,7 @@ import {
   PrincipalKind,
   type PrincipalSchema,
   type UpdatePrincipalRequest,
-} from "@lakehouse/proto/lakehouse/v1/identity_pb";
+} from "@lakehouse/proto/v1";
 import { enumValue, enumWord, pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireAdministrator, requireOverseer } from "../governance/access.ts";

@@ -8,7 +8,7 @@ import {
   ProjectService,
   type SetSchemaOwnerRequest,
   type UpdateProjectRequest,
-} from "@lakehouse/proto/lakehouse/v1/projects_pb";
+} from "@lakehouse/proto/v1";
 import { pageByKey } from "@lakehouse/rpc";
 import type { Keyring } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";

@@ -1,7 +1,6 @@
 /** Says what a principal gets, by the same pure rules that the guard decides with. */
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { PolicyService, type ReachSchema } from "@lakehouse/proto/lakehouse/v1/policies_pb";
-import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+import { PolicyService, Privilege, type ReachSchema } from "@lakehouse/proto/v1";
 import { pageByKey } from "@lakehouse/rpc";
 import { foldName } from "@lakehouse/sql";
 import { grantsOn, mayRead, mayWrite, oversees, owns, requireOverseer } from "../governance/access.ts";

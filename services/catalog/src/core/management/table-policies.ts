@@ -3,7 +3,7 @@ import {
   PolicyService,
   type SetDigestSecretRequest,
   type SetPolicyRequest,
-} from "@lakehouse/proto/lakehouse/v1/policies_pb";
+} from "@lakehouse/proto/v1";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import type { Act } from "../audit/records.ts";

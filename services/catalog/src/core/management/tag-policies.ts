@@ -1,5 +1,4 @@
-import type { DeleteTagPolicyRequest, SetTagPolicyRequest } from "@lakehouse/proto/lakehouse/v1/policies_pb";
-import { PolicyService } from "@lakehouse/proto/lakehouse/v1/policies_pb";
+import { type DeleteTagPolicyRequest, PolicyService, type SetTagPolicyRequest } from "@lakehouse/proto/v1";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireAdministrator } from "../governance/access.ts";

@@ -1,4 +1,4 @@
-import { PolicyService, type RemoveTagRequest, type SetTagRequest } from "@lakehouse/proto/lakehouse/v1/policies_pb";
+import { PolicyService, type RemoveTagRequest, type SetTagRequest } from "@lakehouse/proto/v1";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";

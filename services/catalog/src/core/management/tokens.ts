@@ -1,5 +1,4 @@
-import type { CreateTokenRequest, RevokeTokenRequest } from "@lakehouse/proto/lakehouse/v1/identity_pb";
-import { IdentityService } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import { type CreateTokenRequest, IdentityService, type RevokeTokenRequest } from "@lakehouse/proto/v1";
 import { pageByPosition } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { denied, requireAdministrator, requireOverseer, requireWritingToken } from "../governance/access.ts";

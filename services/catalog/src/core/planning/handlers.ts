@@ -1,5 +1,5 @@
 import type { Seal } from "@lakehouse/plans";
-import { PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { PlanningService } from "@lakehouse/proto/internal";
 import { recordOutcomes } from "../audit/records.ts";
 import { isUuid } from "../governance/names.ts";
 import { type Api, servePart } from "../service/api.ts";

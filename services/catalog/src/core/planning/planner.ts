@@ -3,13 +3,13 @@
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { receiptForKey } from "@lakehouse/ducklake";
 import { packValues, type Seal } from "@lakehouse/plans";
-import { PlanSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import type {
-  PlanRootCheckRequest,
-  PlanStatementRequest,
-  PlanStatementResponseSchema,
-} from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import type { LimitsSchema } from "@lakehouse/proto/lakehouse/v1/limits_pb";
+import {
+  type PlanRootCheckRequest,
+  PlanSchema,
+  type PlanStatementRequest,
+  type PlanStatementResponseSchema,
+} from "@lakehouse/proto/internal";
+import type { LimitsSchema } from "@lakehouse/proto/v1";
 import type { Call } from "@lakehouse/rpc";
 import { hasReason, LakehouseError, toLakehouseError } from "@lakehouse/runtime/errors";
 import { recordStatement } from "../audit/records.ts";

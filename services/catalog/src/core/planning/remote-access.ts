@@ -1,7 +1,7 @@
 /** Gives a remote the values of its secrets, for a plan or for asking its catalog. */
 import { create } from "@bufbuild/protobuf";
 import type { Queryable } from "@lakehouse/database";
-import { type RemoteAccess, RemoteAccessSchema } from "@lakehouse/proto/lakehouse/internal/v1/mounting_pb";
+import { type RemoteAccess, RemoteAccessSchema } from "@lakehouse/proto/internal";
 import { openCatalog, remoteFailed } from "@lakehouse/remotes";
 import { decrypt } from "@lakehouse/runtime";
 import type { RemoteRules } from "../governance/remotes.ts";

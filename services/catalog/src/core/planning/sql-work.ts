@@ -1,4 +1,4 @@
-import type { SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import type { SqlWork } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireShortQuestion } from "../audit/records.ts";
 import { classify, decideSql } from "../decide/decide.ts";

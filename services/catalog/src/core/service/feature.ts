@@ -1,8 +1,8 @@
 /** What a feature adds to the core. Each folder of `features/` exports one of these, and `features.ts` lists them. */
 
 import type { Queryable, QueryGauge } from "@lakehouse/database";
-import type { Report, SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import type { OwnedObject } from "@lakehouse/proto/lakehouse/v1/identity_pb";
+import type { Report, SqlWork } from "@lakehouse/proto/internal";
+import type { OwnedObject } from "@lakehouse/proto/v1";
 import type { Settings } from "@lakehouse/runtime";
 import type { z } from "zod";
 import type { TableFollower } from "../commits/effects.ts";

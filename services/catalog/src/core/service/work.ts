@@ -1,6 +1,6 @@
 /** What the planner needs to know of each kind of work that it can be asked to plan. */
 
-import type { PlanStatementRequest } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import type { PlanStatementRequest } from "@lakehouse/proto/internal";
 import type { Parameters, Statement } from "@lakehouse/sql";
 import type { StatementRecord } from "../audit/records.ts";
 import type { Decision } from "../decide/decide.ts";

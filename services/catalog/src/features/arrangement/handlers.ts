@@ -1,8 +1,8 @@
 /** Answers what maintenance asks about how tables are arranged, besides plans. */
 
 import type { Queryable } from "@lakehouse/database";
-import { ArrangingService } from "@lakehouse/proto/lakehouse/internal/v1/arranging_pb";
-import type { ClusterTableRequest } from "@lakehouse/proto/lakehouse/v1/arrangements_pb";
+import { ArrangingService } from "@lakehouse/proto/internal";
+import type { ClusterTableRequest } from "@lakehouse/proto/v1";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, isOrdered } from "@lakehouse/sql";
 import { findColumn } from "../../core/decide/columns.ts";

@@ -1,5 +1,5 @@
 /** Plans the rewrite of a table's files. It runs as Lakehouse, not a user, since no row is exposed or changed. */
-import type { RewriteWork } from "@lakehouse/proto/lakehouse/internal/v1/arranging_pb";
+import type { RewriteWork } from "@lakehouse/proto/internal";
 import { rewriteStep, uncutFiles } from "../../core/decide/rewrite-step.ts";
 import { targetOf } from "../../core/decide/targets.ts";
 import { fullName } from "../../core/guard/resolve.ts";

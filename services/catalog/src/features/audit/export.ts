@@ -1,8 +1,8 @@
 /** Splits the audit trail into batches for export. A batch's ids are stored, so all exporters get the same ones. */
 import { create } from "@bufbuild/protobuf";
 import { type Database, type Queryable, sqlStateOf } from "@lakehouse/database";
-import { AuditExportService } from "@lakehouse/proto/lakehouse/internal/v1/audit_export_pb";
-import { AuditRecordSchema } from "@lakehouse/proto/lakehouse/v1/audit_pb";
+import { AuditExportService } from "@lakehouse/proto/internal";
+import { AuditRecordSchema } from "@lakehouse/proto/v1";
 import { toRestJson } from "@lakehouse/rest";
 import { currentState, recordOf, searchRecords } from "../../core/audit/search.ts";
 import { serve } from "../../core/service/api.ts";

@@ -1,5 +1,4 @@
-import { AuditService } from "@lakehouse/proto/lakehouse/v1/audit_pb";
-import { HistoryService } from "@lakehouse/proto/lakehouse/v1/statements_pb";
+import { AuditService, HistoryService } from "@lakehouse/proto/v1";
 import { pageByKey, pageByPosition } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { recordAct } from "../../core/audit/records.ts";

@@ -1,7 +1,7 @@
 /** Every policy, tag and tag policy that has been in force. */
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { timestampFromMs } from "@bufbuild/protobuf/wkt";
-import type { ListPolicyHistoryRequest, PolicyPeriodSchema } from "@lakehouse/proto/lakehouse/v1/audit_pb";
+import type { ListPolicyHistoryRequest, PolicyPeriodSchema } from "@lakehouse/proto/v1";
 import { foldName } from "@lakehouse/sql";
 import { maskMessage } from "../../core/management/policy-messages.ts";
 import type { Catalog } from "../../core/service/catalog.ts";

@@ -1,7 +1,7 @@
 /** An auditor's question: who could read this table between two times, and who did? */
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { timestampFromDate, timestampFromMs, timestampMs } from "@bufbuild/protobuf/wkt";
-import type { ListTableReadersRequest, TableReaderSchema } from "@lakehouse/proto/lakehouse/v1/audit_pb";
+import type { ListTableReadersRequest, TableReaderSchema } from "@lakehouse/proto/v1";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import type { Catalog } from "../../core/service/catalog.ts";

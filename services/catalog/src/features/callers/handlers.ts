@@ -1,6 +1,6 @@
 /** Tells the services beside catalog who is calling them. */
 
-import { CallerService } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
+import { CallerService } from "@lakehouse/proto/internal";
 import { oversees } from "../../core/governance/access.ts";
 import { serve } from "../../core/service/api.ts";
 import { inProject } from "../../core/service/requests.ts";

@@ -1,5 +1,5 @@
 /** Lists the tables that a caller may read with no policy applied, including those a source will create. Pure. */
-import type { TableAccess } from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
+import type { TableAccess } from "@lakehouse/proto/internal";
 import { mayWrite, owns } from "../../core/governance/access.ts";
 import { readsWhole } from "../../core/governance/effective-policy.ts";
 import { targetKey } from "../../core/governance/names.ts";

@@ -1,10 +1,6 @@
 /** Who may ask maintenance for which work. Pure. */
 
-import type {
-  AuthorizeWorkRequest,
-  AuthorizeWorkResponse,
-  TableAccess,
-} from "@lakehouse/proto/lakehouse/internal/v1/callers_pb";
+import type { AuthorizeWorkRequest, AuthorizeWorkResponse, TableAccess } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import { denied, oversees, requireOverseer, requireWritingToken } from "../../core/governance/access.ts";

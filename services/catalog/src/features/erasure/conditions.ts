@@ -1,8 +1,7 @@
 /** Decides the statements that contain an erasure's condition. They pass through the guard like any other. */
 
 import { create } from "@bufbuild/protobuf";
-import { RowEncoding } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import { SqlWorkSchema } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { RowEncoding, SqlWorkSchema } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName, readSource } from "@lakehouse/sql";
 import { classify, type Decision, decideSql } from "../../core/decide/decide.ts";

@@ -1,7 +1,7 @@
 import { receiptForKey } from "@lakehouse/ducklake";
+import { type EndErasureRequest, ErasingService } from "@lakehouse/proto/internal";
 import { ErasureFinishedSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
-import { type EndErasureRequest, ErasingService } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
-import type { CreateErasureRequest } from "@lakehouse/proto/lakehouse/v1/erasures_pb";
+import type { CreateErasureRequest } from "@lakehouse/proto/v1";
 import type { Call } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { recordAct } from "../../core/audit/records.ts";

@@ -1,7 +1,7 @@
 /** What an erasure reaches, and what it leaves. */
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import type { ErasedTableSchema, ErasureScopeSchema } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
+import type { ErasedTableSchema, ErasureScopeSchema } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { mayRead } from "../../core/governance/access.ts";
 import { targetKey } from "../../core/governance/names.ts";

@@ -1,6 +1,6 @@
 /** Hands ingest its part of each erasure, and takes its report. */
 
-import { ErasureTaskService } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
+import { ErasureTaskService } from "@lakehouse/proto/internal";
 import { hasReason } from "@lakehouse/runtime/errors";
 import { isRaw } from "../../core/governance/layout.ts";
 import { targetKey } from "../../core/governance/names.ts";

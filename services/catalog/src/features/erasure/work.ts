@@ -1,6 +1,6 @@
 /** Plans an erasure's statements. Their audit records say what was done to which table, and never hold the condition. */
 
-import type { ErasureWork, FileRewrite, LoadCount } from "@lakehouse/proto/lakehouse/internal/v1/erasing_pb";
+import type { ErasureWork, FileRewrite, LoadCount } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, quoteName, quoteText } from "@lakehouse/sql";
 import type { Decision } from "../../core/decide/decide.ts";

@@ -2,7 +2,7 @@
 
 import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import type { LoadWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import type { LoadWork } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { denied } from "../../core/governance/access.ts";
 import { isUuid } from "../../core/governance/names.ts";

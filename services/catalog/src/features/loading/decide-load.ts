@@ -3,8 +3,8 @@
 import { type ColumnShape, type TableShape, templateToken } from "@lakehouse/ducklake";
 import { ignoredDefaults, ignoredNotNulls, refuseUnusableColumn } from "@lakehouse/engine/faults";
 import { variables } from "@lakehouse/plans";
-import type { LoadWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
+import type { LoadWork } from "@lakehouse/proto/internal";
+import { WriteMode } from "@lakehouse/proto/v1";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, parseType, quoteName, storedType, widens } from "@lakehouse/sql";
 import type { NewColumn } from "../../core/decide/columns.ts";

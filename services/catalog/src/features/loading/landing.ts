@@ -1,6 +1,6 @@
 /** Answers what ingest asks, besides plans. */
 
-import { LandingService } from "@lakehouse/proto/lakehouse/internal/v1/landing_pb";
+import { LandingService } from "@lakehouse/proto/internal";
 import { targetKey } from "../../core/governance/names.ts";
 import { impersonateById } from "../../core/identity/impersonation.ts";
 import { serve } from "../../core/service/api.ts";

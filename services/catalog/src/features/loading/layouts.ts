@@ -1,5 +1,5 @@
 /** Sets and shows a project's layout, and its tables' checks. */
-import { LayoutService, type SetChecksRequest, type SetLayoutRequest } from "@lakehouse/proto/lakehouse/v1/layouts_pb";
+import { LayoutService, type SetChecksRequest, type SetLayoutRequest } from "@lakehouse/proto/v1";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { countFailures, describeCheck, foldName, quoteName } from "@lakehouse/sql";

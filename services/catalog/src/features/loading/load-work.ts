@@ -1,5 +1,5 @@
-import { type LoadWork, PlanningService } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
+import { type LoadWork, PlanningService } from "@lakehouse/proto/internal";
+import { WriteMode } from "@lakehouse/proto/v1";
 import { enumWord } from "@lakehouse/rpc";
 import { isRaw } from "../../core/governance/layout.ts";
 import { targetKey } from "../../core/governance/names.ts";

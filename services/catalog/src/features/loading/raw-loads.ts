@@ -1,7 +1,7 @@
 /** The rules for loading into the raw layer, and for retracting such a load. Pure. */
 
-import type { LoadWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
+import type { LoadWork } from "@lakehouse/proto/internal";
+import { WriteMode } from "@lakehouse/proto/v1";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, quoteText } from "@lakehouse/sql";
 import type { NewColumn } from "../../core/decide/columns.ts";

@@ -1,7 +1,7 @@
 /** A project's sources, which are cached with governance. */
 
 import { fromJson, type JsonObject } from "@bufbuild/protobuf";
-import { type Source, SourceSchema } from "@lakehouse/proto/lakehouse/v1/sources_pb";
+import { type Source, SourceSchema } from "@lakehouse/proto/v1";
 import { type CachedState, cachedIn, type ProjectRules } from "../../core/governance/state.ts";
 
 export interface SourceRules {

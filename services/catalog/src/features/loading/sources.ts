@@ -1,9 +1,14 @@
 /** Sets, lists and deletes sources. */
 
 import { toJson } from "@bufbuild/protobuf";
-import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
-import type { DeleteSourceRequest, SetSourceRequest, Source } from "@lakehouse/proto/lakehouse/v1/sources_pb";
-import { SourceSchema, SourceService } from "@lakehouse/proto/lakehouse/v1/sources_pb";
+import {
+  type DeleteSourceRequest,
+  type SetSourceRequest,
+  type Source,
+  SourceSchema,
+  SourceService,
+  WriteMode,
+} from "@lakehouse/proto/v1";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { validChecks } from "../../core/decide/checks.ts";

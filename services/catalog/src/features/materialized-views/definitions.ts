@@ -5,7 +5,7 @@ import {
   MaterializedViewService,
   RefreshSchedule,
   type UpdateMaterializedViewRequest,
-} from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
+} from "@lakehouse/proto/v1";
 import { type Call, enumWord, pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { alreadyExists } from "../../core/decide/targets.ts";

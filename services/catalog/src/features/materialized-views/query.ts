@@ -3,7 +3,7 @@
 import { create } from "@bufbuild/protobuf";
 import { refuseTemplateTokens, templateToken } from "@lakehouse/ducklake";
 import { variables } from "@lakehouse/plans";
-import { SqlWorkSchema } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import { SqlWorkSchema } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Column, distinctColumns, type Spliced, storedType } from "@lakehouse/sql";
 import { checkColumnName } from "../../core/decide/columns.ts";

@@ -1,6 +1,6 @@
 /** Plans a refresh. Maintenance names only the view: its definition says who acts, and what runs. */
 
-import type { RefreshWork } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
+import type { RefreshWork } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { nothingToDo } from "../../core/decide/decision.ts";
 import { denied } from "../../core/governance/access.ts";

@@ -1,7 +1,7 @@
 /** Answers what maintenance asks about materialized views, besides plans. */
 
+import { type RecordRefreshRequest, RefreshingService } from "@lakehouse/proto/internal";
 import { ViewRefreshSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
-import { type RecordRefreshRequest, RefreshingService } from "@lakehouse/proto/lakehouse/internal/v1/refreshing_pb";
 import type { Reason } from "@lakehouse/runtime/errors";
 import { recordAct, storableJson } from "../../core/audit/records.ts";
 import { appendEvents, eventData } from "../../core/events/log.ts";

@@ -1,7 +1,6 @@
 /** Who sees what of a materialized view. Pure. */
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import type { MaterializedViewSchema } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
-import { RefreshOutcome, RefreshSchedule } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
+import { type MaterializedViewSchema, RefreshOutcome, RefreshSchedule } from "@lakehouse/proto/v1";
 import { enumValue, timestampOf } from "@lakehouse/rpc";
 import { LakehouseError, reasons } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";

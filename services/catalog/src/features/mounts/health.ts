@@ -1,6 +1,6 @@
 /** Marks the Iceberg catalogs that fail, and clears the mark of those that answer again. */
 import type { Queryable } from "@lakehouse/database";
-import type { Report } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import type { Report } from "@lakehouse/proto/internal";
 import { hasReason } from "@lakehouse/runtime/errors";
 import { recordChange } from "../../core/audit/records.ts";
 import type { RemoteRules } from "../../core/governance/remotes.ts";

@@ -1,7 +1,7 @@
 /** Plans the import of a dataset, which is a CREATE TABLE … AS with an audit action of its own. */
 import { create } from "@bufbuild/protobuf";
-import { SqlWorkSchema } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import type { ImportDatasetRequest } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import { SqlWorkSchema } from "@lakehouse/proto/internal";
+import type { ImportDatasetRequest } from "@lakehouse/proto/v1";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName } from "@lakehouse/sql";
 import { classify, decideSql } from "../../core/decide/decide.ts";

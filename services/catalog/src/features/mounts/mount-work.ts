@@ -1,8 +1,8 @@
 /** Plans a crawl, and then the commit that makes a mount's views match what it found. */
 import { isDeepStrictEqual } from "node:util";
 import { toJson } from "@bufbuild/protobuf";
-import type { MountWork } from "@lakehouse/proto/lakehouse/internal/v1/mounting_pb";
-import { CsvOptionsSchema, type Dataset } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
+import type { MountWork } from "@lakehouse/proto/internal";
+import { CsvOptionsSchema, type Dataset } from "@lakehouse/proto/v1";
 import type { CsvOptions } from "@lakehouse/remotes";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName } from "@lakehouse/sql";

@@ -1,6 +1,5 @@
 /** Plans the copy of a table into an Iceberg catalog. */
-import type { PublishIcebergRequest } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
-import { CopyChoice } from "@lakehouse/proto/lakehouse/v1/publications_pb";
+import { CopyChoice, type PublishIcebergRequest } from "@lakehouse/proto/v1";
 import { enumWord } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName } from "@lakehouse/sql";

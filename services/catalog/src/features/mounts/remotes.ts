@@ -3,10 +3,10 @@
 import {
   type GrantRemoteRequest,
   MountService,
+  Privilege,
   type RevokeRemoteRequest,
   type SetRemoteRequest,
-} from "@lakehouse/proto/lakehouse/v1/mounts_pb";
-import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
+} from "@lakehouse/proto/v1";
 import { parseLocation } from "@lakehouse/remotes";
 import { type Call, pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";

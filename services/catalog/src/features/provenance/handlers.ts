@@ -1,6 +1,5 @@
 import { fromBinary } from "@bufbuild/protobuf";
-import { CircumstancesSchema } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
-import { ReplayingService } from "@lakehouse/proto/lakehouse/internal/v1/replaying_pb";
+import { CircumstancesSchema, ReplayingService } from "@lakehouse/proto/internal";
 import { backoff } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { historyEntryOf, type Row, type Search, searchRecords } from "../../core/audit/search.ts";

@@ -4,8 +4,8 @@ import {
   PublishingService,
   type RemovePublicationRequest,
   type SetPublicationRequest,
-} from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
-import { CopyChoice } from "@lakehouse/proto/lakehouse/v1/publications_pb";
+} from "@lakehouse/proto/internal";
+import { CopyChoice } from "@lakehouse/proto/v1";
 import { enumValue, enumWord } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";

@@ -1,6 +1,6 @@
 /** Plans the staging of a published table's rows. Maintenance names only the table: its publication says the rest. */
 import { stagedCopyFolder } from "@lakehouse/plans";
-import type { PublishWork } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
+import type { PublishWork } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName } from "@lakehouse/sql";
 import type { TablePlace } from "../../core/decide/targets.ts";

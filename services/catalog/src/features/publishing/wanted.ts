@@ -1,8 +1,8 @@
 /** Works out which copies the publications call for, and what each should hold. */
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import type { CopyContentSchema, WantedCopySchema } from "@lakehouse/proto/lakehouse/internal/v1/publishing_pb";
-import { CopyChoice } from "@lakehouse/proto/lakehouse/v1/publications_pb";
+import type { CopyContentSchema, WantedCopySchema } from "@lakehouse/proto/internal";
+import { CopyChoice } from "@lakehouse/proto/v1";
 import { enumValue } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";

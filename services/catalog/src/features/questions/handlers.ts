@@ -1,5 +1,5 @@
 import { mainSchema } from "@lakehouse/ducklake";
-import { QuestionService } from "@lakehouse/proto/lakehouse/v1/questions_pb";
+import { QuestionService } from "@lakehouse/proto/v1";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import { recordAct, requireShortQuestion } from "../../core/audit/records.ts";

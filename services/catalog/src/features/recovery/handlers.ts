@@ -1,6 +1,6 @@
 import type { Queryable } from "@lakehouse/database";
-import { RecoveryService } from "@lakehouse/proto/lakehouse/internal/v1/recovery_pb";
-import type { CreateRestoreRequest } from "@lakehouse/proto/lakehouse/v1/backups_pb";
+import { RecoveryService } from "@lakehouse/proto/internal";
+import type { CreateRestoreRequest } from "@lakehouse/proto/v1";
 import { decrypt, encrypt, type Keyring } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";

@@ -1,7 +1,7 @@
 /** Plans the commits by which a table or a schema comes back from a backup. */
 
 import type { RelationShape, TableShape, ViewShape } from "@lakehouse/ducklake";
-import type { RestoreWork } from "@lakehouse/proto/lakehouse/internal/v1/recovery_pb";
+import type { RestoreWork } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, quoteName, quoteText } from "@lakehouse/sql";
 import { createTableSteps } from "../../core/decide/columns.ts";

@@ -1,6 +1,6 @@
 /** Keeps each principal's saved queries, which are only text. */
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import { SavedQueryService, type SetSavedQueryRequest } from "@lakehouse/proto/lakehouse/v1/saved_queries_pb";
+import { SavedQueryService, type SetSavedQueryRequest } from "@lakehouse/proto/v1";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { findProject, requireWritingToken } from "../../core/governance/access.ts";

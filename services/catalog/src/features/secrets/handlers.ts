@@ -1,6 +1,5 @@
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import type { DeleteSecretRequest, SetSecretRequest } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
-import { SecretService } from "@lakehouse/proto/lakehouse/v1/secrets_pb";
+import { type DeleteSecretRequest, SecretService, type SetSecretRequest } from "@lakehouse/proto/v1";
 import { pageByKey } from "@lakehouse/rpc";
 import { decrypt, encrypt } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";

@@ -1,11 +1,7 @@
 /** Decides each request of a recipient's, and records it under their label before it is answered. */
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { Queryable } from "@lakehouse/database";
-import {
-  type AdmitRequestRequest,
-  type AdmitRequestResponseSchema,
-  RecipientService,
-} from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
+import { type AdmitRequestRequest, type AdmitRequestResponseSchema, RecipientService } from "@lakehouse/proto/internal";
 import type { Call } from "@lakehouse/rpc";
 import { LakehouseError, type Reason, toLakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";

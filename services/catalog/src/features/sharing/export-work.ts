@@ -1,6 +1,6 @@
 /** Plans the export of a shared table, as one recipient gets it. The sharing service names the recipient, and no more. */
 import { exportPrefix } from "@lakehouse/plans";
-import type { ExportWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import type { ExportWork } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { denied } from "../../core/governance/access.ts";
 import { impersonate } from "../../core/identity/impersonation.ts";

@@ -2,7 +2,7 @@
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { Queryable } from "@lakehouse/database";
-import type { OfferSchema } from "@lakehouse/proto/lakehouse/internal/v1/recipients_pb";
+import type { OfferSchema } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import { digestOf } from "../../core/decide/shortcuts.ts";

@@ -7,7 +7,7 @@ import {
   type RevokeRecipientRequest,
   type RotateRecipientRequest,
   ShareService,
-} from "@lakehouse/proto/lakehouse/v1/shares_pb";
+} from "@lakehouse/proto/v1";
 import { pageByKey, timestampOf } from "@lakehouse/rpc";
 import { sharingPath, sharingUrlSettings } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";

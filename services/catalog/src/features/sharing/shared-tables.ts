@@ -1,7 +1,6 @@
 /** The tables of a share, each with the filter and the masks that the share adds. */
 
-import type { RemoveSharedTableRequest, SetSharedTableRequest } from "@lakehouse/proto/lakehouse/v1/shares_pb";
-import { ShareService } from "@lakehouse/proto/lakehouse/v1/shares_pb";
+import { type RemoveSharedTableRequest, type SetSharedTableRequest, ShareService } from "@lakehouse/proto/v1";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { becomesText, type Column, foldName } from "@lakehouse/sql";

@@ -7,7 +7,7 @@ import {
   type DeleteShareRequest,
   type RevokeShareRequest,
   ShareService,
-} from "@lakehouse/proto/lakehouse/v1/shares_pb";
+} from "@lakehouse/proto/v1";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { actsAs, oversees } from "../../core/governance/access.ts";

@@ -1,7 +1,7 @@
 /** The steps of a login. What one step hands to the next is sealed and carried by the browser, so any replica can take any step. */
 
 import { deflateRawSync, inflateRawSync } from "node:zlib";
-import { LoginService } from "@lakehouse/proto/lakehouse/internal/v1/login_pb";
+import { LoginService } from "@lakehouse/proto/internal";
 import type { Call } from "@lakehouse/rpc";
 import { decrypt, encrypt } from "@lakehouse/runtime";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";

@@ -1,7 +1,7 @@
 /** Signs a person in: their account, their groups and a token, in one audited change. */
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import type { SignInSchema } from "@lakehouse/proto/lakehouse/internal/v1/login_pb";
+import type { SignInSchema } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { actAs, recordChange } from "../../core/audit/records.ts";
 import { defaultProject } from "../../core/governance/access.ts";

@@ -1,7 +1,6 @@
 /** Decides a query for Spark. Each table that it names is resolved, authorised and policed just as for DuckDB. */
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import type { SparkViewSchema } from "@lakehouse/proto/lakehouse/internal/v1/plan_pb";
-import type { SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import type { SparkViewSchema, SqlWork } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { positionIn, quoteText, readSource } from "@lakehouse/sql";
 import type { GuardedQuery, NamedTable } from "@lakehouse/sql/spark";

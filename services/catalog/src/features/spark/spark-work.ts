@@ -1,6 +1,6 @@
 import { toJson } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
-import type { SqlWork } from "@lakehouse/proto/lakehouse/internal/v1/planning_pb";
+import type { SqlWork } from "@lakehouse/proto/internal";
 import { guardSparkQuery } from "@lakehouse/sql/spark";
 import type { WorkKind } from "../../core/service/work.ts";
 import { decideSpark } from "./decide.ts";

@@ -2,7 +2,7 @@
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { tableSizes } from "@lakehouse/ducklake";
-import { TableKind, type TableSchema, TableService } from "@lakehouse/proto/lakehouse/v1/tables_pb";
+import { TableKind, type TableSchema, TableService } from "@lakehouse/proto/v1";
 import { pageByKey } from "@lakehouse/rpc";
 import { foldName } from "@lakehouse/sql";
 import { findSchema, mayWrite, oversees, owns, seesSchema } from "../../core/governance/access.ts";

@@ -1,5 +1,5 @@
 /** Marks the tables that miss files, so that the guard refuses to read them. */
-import type { Damage as Found } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
+import type { Damage as Found } from "@lakehouse/proto/internal";
 import type { Catalog } from "../../core/service/catalog.ts";
 import { raiseCounter } from "../../core/store/governance-store.ts";
 

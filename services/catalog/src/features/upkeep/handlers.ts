@@ -1,6 +1,6 @@
 /** Answers what maintenance asks, besides plans. */
 
-import { UpkeepService } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
+import { UpkeepService } from "@lakehouse/proto/internal";
 import { servePart } from "../../core/service/api.ts";
 import { markDamage } from "./damage.ts";
 import { listKeptTables } from "./kept-tables.ts";

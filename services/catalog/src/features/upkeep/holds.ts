@@ -3,14 +3,14 @@
 import { create } from "@bufbuild/protobuf";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import { listPins, type Pin, storedTables } from "@lakehouse/ducklake";
-import { UpkeepService } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
+import { UpkeepService } from "@lakehouse/proto/internal";
 import {
   type CreateHoldRequest,
   CreateHoldRequestSchema,
   ListHoldsRequestSchema,
   type ReleaseHoldRequest,
   ReleaseHoldRequestSchema,
-} from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
+} from "@lakehouse/proto/v1";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";

@@ -2,7 +2,7 @@
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { namesGivenUp, snapshotAtTime, storedTables } from "@lakehouse/ducklake";
-import type { ListKeptTablesResponseSchema } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
+import type { ListKeptTablesResponseSchema } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { targetKey } from "../../core/governance/names.ts";
 import type { Catalog } from "../../core/service/catalog.ts";

@@ -1,5 +1,5 @@
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import { RetentionService, RetentionSource, type SetRetentionRequest } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
+import { RetentionService, RetentionSource, type SetRetentionRequest } from "@lakehouse/proto/v1";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";

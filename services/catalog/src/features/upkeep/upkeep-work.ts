@@ -1,6 +1,6 @@
 /** Plans the upkeep pass's commits: merges, rewrites and flushes. They expose no rows, so they need no grant. */
 import type { TableShape } from "@lakehouse/ducklake";
-import type { UpkeepWork } from "@lakehouse/proto/lakehouse/internal/v1/upkeep_pb";
+import type { UpkeepWork } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, quoteName, quoteText } from "@lakehouse/sql";
 import { definition, nothingToDo, type Step } from "../../core/decide/decision.ts";
