@@ -1,6 +1,6 @@
 /** Parsers for the values of arguments and options. */
 import { type Timestamp, timestampFromMs } from "@bufbuild/protobuf/wkt";
-import { InvalidArgumentError } from "commander";
+import { InvalidArgumentError } from "@commander-js/extra-typings";
 
 const maxInt32 = 2 ** 31 - 1;
 const unitMs: Record<string, number> = { ms: 1, s: 1e3, m: 6e4, h: 36e5, d: 864e5 };

@@ -1,6 +1,5 @@
 /** What every client command works with. */
 import { createClient, type LakehouseClient } from "@lakehouse/client";
-import type { Command } from "commander";
 import { findLake } from "./find-lake.ts";
 import type { Format } from "./output/formats.ts";
 
@@ -12,12 +11,13 @@ export interface Context {
   projectFilter: string | undefined;
 }
 
-export function contextOf(command: Command): Context {
-  const { format, project, profile } = command.optsWithGlobals<{
-    format: Format;
-    project?: string;
-    profile?: string;
-  }>();
+export type GlobalOptions = { format: Format; project?: string; profile?: string };
+
+/** The command that is being run. */
+export type Invocation = { optsWithGlobals(): GlobalOptions };
+
+export function contextOf(command: Invocation): Context {
+  const { format, project, profile } = command.optsWithGlobals();
   const lake = createClient({ ...findLake(process.env, process.cwd(), profile), traceparent: process.env.TRACEPARENT });
   return { lake, format, project: project ?? "lake", projectFilter: project };
 }

@@ -1,6 +1,7 @@
 /** Masks as they are typed and printed: `blank`, `digest`, or else an expression. */
+
+import { InvalidArgumentError } from "@commander-js/extra-typings";
 import { type Mask, MaskKind } from "@lakehouse/proto/v1";
-import { InvalidArgumentError } from "commander";
 
 export type TypedMask = Pick<Mask, "kind" | "expression">;
 export type ColumnMask = TypedMask & Pick<Mask, "column">;

@@ -1,8 +1,8 @@
 /** The tree of commands, and how running one ends. */
 
-import { Option } from "commander";
+import { type CommandUnknownOpts, Option } from "@commander-js/extra-typings";
 import manifest from "../package.json" with { type: "json" };
-import { Command } from "./command.ts";
+import { LakeCommand, type Program } from "./command.ts";
 import { addArrangementCommands } from "./commands/arrangements.ts";
 import { addAskCommands } from "./commands/ask.ts";
 import { addAuditorCommands } from "./commands/auditor.ts";
@@ -76,8 +76,9 @@ const families = [
   addLaunchCommands,
 ];
 
-export function createProgram(): Command {
-  const program = new Command("lakehouse")
+export function createProgram(): CommandUnknownOpts {
+  const program: Program = new LakeCommand("lakehouse");
+  program
     .description("A governed SQL warehouse on your own object storage.")
     .choice("--format <format>", "how data is printed", formats, "table")
     .option("--project <name>", "the project to work in, if not `lake`")

@@ -1,3 +1,4 @@
+import { InvalidArgumentError, Option } from "@commander-js/extra-typings";
 import {
   type Advice,
   AdviceKind,
@@ -7,17 +8,14 @@ import {
 } from "@lakehouse/proto/v1";
 import { formatBytes, parseBytes } from "@lakehouse/runtime/bytes";
 import { type PartitionKey, printPartitionKey } from "@lakehouse/sql";
-import { InvalidArgumentError, Option } from "commander";
 import type { TableName } from "../arguments.ts";
-import type { Command } from "../command.ts";
+import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
 import { CommandError } from "../failure.ts";
 import { followJob } from "../jobs.ts";
 import { counted, note, printMessages, warn } from "../output/print.ts";
 
-type PartitionOptions = { by?: string[] } & Record<"none" | "dryRun" | "rewrite" | "wait", boolean>;
-
-export function addArrangementCommands(program: Command): void {
+export function addArrangementCommands(program: Program): void {
   const rewriting = (name: string, description: string) =>
     program
       .subcommand(`${name} <schema.table>`, description)
@@ -31,10 +29,14 @@ export function addArrangementCommands(program: Command): void {
     .option("--file-bytes <n>", "the size of the table's files, such as 64MiB", byteSize)
     .option("--keep", "cluster it again whenever files were added")
     .option("--no-keep", "stop doing so")
-    .withLake(cluster);
+    .withLake(async (context, name, { by: columns, fileBytes, keep, wait }) => {
+      const { lake, project } = context;
+      const { job } = await lake.arrangements.clusterTable({ project, ...name, columns, fileBytes, keep });
+      await followJob(context, job, wait);
+    });
   program
     .subcommand("uncluster <schema.table>", "Forget a table's clustering and file size; its files stay as they are")
-    .withLake(async ({ lake, project }, name: TableName) => {
+    .withLake(async ({ lake, project }, name) => {
       await lake.arrangements.deleteClustering({ project, ...name });
       note(`${name.schema}.${name.table} is no longer clustered.`);
     });
@@ -43,9 +45,24 @@ export function addArrangementCommands(program: Command): void {
     .addOption(new Option("--none", "end the partitioning").conflicts("by"))
     .option("--dry-run", "show the partitions, and change nothing")
     .option("--rewrite", "also write the existing files again")
-    .withLake(partition);
+    .withLake(async (context, name, options) => {
+      const { by, none, dryRun, rewrite, wait } = options;
+      if (!by && !none)
+        throw new CommandError("Give --by or --none.", "`lakehouse arrangement` shows how it is partitioned.");
+      const { lake, project, format } = context;
+      const request = { project, ...name, keys: by?.map(partitionKey), dryRun, rewrite };
+      const { preview, warnings, job } = await lake.arrangements.partitionTable(request);
+      const fields = ["partitions", "smallestBytes", "medianBytes", "largestBytes"];
+      if (preview && wait) await printMessages(format, PartitionPreviewSchema, [preview], fields);
+      warn(warnings);
+      const buckets = request.keys?.some(({ transform }) => transform.startsWith("bucket"));
+      if (!dryRun && !rewrite && !buckets)
+        note("That holds for new files. `lakehouse rewrite` writes the existing ones again.");
+      // The preview is this command's data, so the job is told of only on standard error.
+      await followJob({ ...context, format: "table" }, job, wait);
+    });
   rewriting("rewrite", "Write a table's files again, by its partitioning and clustering").withLake(
-    async (context, name: TableName, { wait }: { wait: boolean }) => {
+    async (context, name, { wait }) => {
       const { job } = await context.lake.arrangements.rewriteTable({ project: context.project, ...name });
       await followJob(context, job, wait);
     },
@@ -88,31 +105,4 @@ async function show({ lake, project, format }: Context, name: TableName): Promis
     note(`${clustering.keep ? "Kept clustered" : "Clustered"} by ${clustering.columns.join(", ")}.`);
   await printMessages(format, ColumnCostSchema, columns, ["column", "filesOpened", "filters"]);
   for (const each of advice) note(`advice: ${each.reason}\n  ${commandFor(each, `${name.schema}.${name.table}`)}`);
-}
-
-async function cluster(
-  context: Context,
-  name: TableName,
-  { by: columns, fileBytes, keep, wait }: { by?: string[]; fileBytes?: bigint; keep?: boolean; wait: boolean },
-): Promise<void> {
-  const { lake, project } = context;
-  const { job } = await lake.arrangements.clusterTable({ project, ...name, columns, fileBytes, keep });
-  await followJob(context, job, wait);
-}
-
-async function partition(context: Context, name: TableName, options: PartitionOptions): Promise<void> {
-  const { by, none, dryRun, rewrite, wait } = options;
-  if (!by && !none)
-    throw new CommandError("Give --by or --none.", "`lakehouse arrangement` shows how it is partitioned.");
-  const { lake, project, format } = context;
-  const request = { project, ...name, keys: by?.map(partitionKey), dryRun, rewrite };
-  const { preview, warnings, job } = await lake.arrangements.partitionTable(request);
-  const fields = ["partitions", "smallestBytes", "medianBytes", "largestBytes"];
-  if (preview && wait) await printMessages(format, PartitionPreviewSchema, [preview], fields);
-  warn(warnings);
-  const buckets = request.keys?.some(({ transform }) => transform.startsWith("bucket"));
-  if (!dryRun && !rewrite && !buckets)
-    note("That holds for new files. `lakehouse rewrite` writes the existing ones again.");
-  // The preview is this command's data, so the job is told of only on standard error.
-  await followJob({ ...context, format: "table" }, job, wait);
 }

@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline/promises";
 import { DraftQueryResponseSchema } from "@lakehouse/proto/v1";
 import { toRestJson } from "@lakehouse/rest";
-import type { Command } from "../command.ts";
+import type { Program } from "../command.ts";
 import { type Context, interruptible } from "../context.ts";
 import { note, printLines, printRows } from "../output/print.ts";
 import { escapeHidden } from "../output/terminal-text.ts";
@@ -10,7 +10,7 @@ import { demoCases } from "../score/demo-cases.ts";
 import { judge } from "../score/judge.ts";
 import { runStatement } from "../sql/run-statement.ts";
 
-export function addAskCommands(program: Command): void {
+export function addAskCommands(program: Program): void {
   program
     .command("ask <question>")
     .summary("Turn a question into SQL")
@@ -19,7 +19,18 @@ export function addAskCommands(program: Command): void {
     )
     .option("--run", "run the draft without asking")
     .option("--schema <name>", "the schema to prefer")
-    .withLake(ask);
+    .withLake(async (context, question, { run, schema }) => {
+      const { lake, project, format } = context;
+      const draft = await lake.questions.draftQuery({ question, project, schema });
+      if (!run && !(process.stdin.isTTY && process.stdout.isTTY)) {
+        if (format === "json")
+          return printLines([JSON.stringify(toRestJson(DraftQueryResponseSchema, draft), null, 2)]);
+        return printLines(process.stdout.isTTY ? draft.sql.split("\n").map(escapeHidden) : [draft.sql]);
+      }
+      note(`${draft.sql}\n`);
+      if (run || (await agrees("Run it?")))
+        await interruptible((signal) => runStatement(context, draft.sql, { schema, question }, signal));
+    });
   program
     .command("score")
     .summary("Score the lake's language model")
@@ -28,22 +39,6 @@ export function addAskCommands(program: Command): void {
     )
     .option("--cases <file>", "your own instead: a YAML list, each with a `question` and the `sql` that answers it")
     .withLake(score);
-}
-
-async function ask(
-  context: Context,
-  question: string,
-  { run, schema }: { run?: boolean; schema?: string },
-): Promise<void> {
-  const { lake, project, format } = context;
-  const draft = await lake.questions.draftQuery({ question, project, schema });
-  if (!run && !(process.stdin.isTTY && process.stdout.isTTY)) {
-    if (format === "json") return printLines([JSON.stringify(toRestJson(DraftQueryResponseSchema, draft), null, 2)]);
-    return printLines(process.stdout.isTTY ? draft.sql.split("\n").map(escapeHidden) : [draft.sql]);
-  }
-  note(`${draft.sql}\n`);
-  if (run || (await agrees("Run it?")))
-    await interruptible((signal) => runStatement(context, draft.sql, { schema, question }, signal));
 }
 
 async function agrees(question: string): Promise<boolean> {

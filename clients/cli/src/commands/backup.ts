@@ -1,10 +1,10 @@
 import { basename, relative } from "node:path";
+import { Option } from "@commander-js/extra-typings";
 import { listItems } from "@lakehouse/client";
 import type { RestoreOptions } from "@lakehouse/launcher/restore";
 import { BackupSchema } from "@lakehouse/proto/v1";
-import { Option } from "commander";
 import { collect, schemaOrTable, type TableName, tableName } from "../arguments.ts";
-import type { Command } from "../command.ts";
+import type { Program } from "../command.ts";
 import { type Context, contextOf, interruptible } from "../context.ts";
 import { CommandError } from "../failure.ts";
 import { followJob } from "../jobs.ts";
@@ -21,7 +21,7 @@ interface Options extends RestoreOptions {
 const fields = ["name", "time", "objectCount", "sizeBytes", "copiedBytes", "location"];
 const wholeLake = ["dir", "keys", "lostKeys", "bucket"];
 
-export function addBackupCommands(program: Command): void {
+export function addBackupCommands(program: Program): void {
   program
     .subcommand("backup", "Back up the whole lake while it runs, and print where the backup is")
     .option("--full", "copy every object, and depend on no earlier backup")
@@ -30,7 +30,7 @@ export function addBackupCommands(program: Command): void {
     .subcommand("list", "List the lake's backups, newest first")
     .withLake((context) => printMessages(context.format, BackupSchema, backupsOf(context), fields));
 
-  const part = (flags: string, description: string) =>
+  const part = <Flags extends string>(flags: Flags, description: string) =>
     new Option(flags, description).conflicts([...wholeLake, "drill"]);
   program
     .subcommand("restore", "Restore a whole lake into empty targets, or one table or schema into the live lake")
@@ -44,7 +44,7 @@ export function addBackupCommands(program: Command): void {
     .addOption(part("--schema <schema>", "only this schema, into the live lake").conflicts("table"))
     .addOption(part("--as <name>", "its new name").argParser(schemaOrTable))
     .option("--no-wait", "for a table or schema, print the job's id and return")
-    .action(async function (path: string, options: Options) {
+    .action(async function (path, options) {
       if (options.table || options.schema || options.as) return restorePart(contextOf(this), path, options);
       await interruptible((signal) => (options.drill ? runDrill(path, signal) : restoreLake(path, options, signal)));
     });

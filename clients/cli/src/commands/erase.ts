@@ -1,20 +1,11 @@
 import { text } from "node:stream/consumers";
 import { type PreviewErasureResponse, PreviewErasureResponseSchema } from "@lakehouse/proto/v1";
 import { collect, type TableName, tableName } from "../arguments.ts";
-import type { Command } from "../command.ts";
-import type { Context } from "../context.ts";
+import type { Program } from "../command.ts";
 import { followJob } from "../jobs.ts";
 import { counted, note, printMessages, printRows } from "../output/print.ts";
 
-interface Options {
-  where: string[];
-  yes?: boolean;
-  originals?: boolean;
-  literals?: boolean;
-  wait: boolean;
-}
-
-export function addEraseCommand(program: Command): void {
+export function addEraseCommand(program: Program): void {
   program
     .command("erase")
     .description("Remove rows for good, with all of their tables' history; without --yes, say what that would do")
@@ -34,31 +25,29 @@ export function addEraseCommand(program: Command): void {
       "also take all literals out of the audit trail's statements and saved queries on these tables",
     )
     .option("--no-wait", "print the job's id, and don't wait for it")
-    .withLake(erase);
-}
+    .withLake(async (context, names, options) => {
+      const { lake, project, format } = context;
+      const { where, originals: removeOriginals, literals: removeLiterals } = options;
+      if (where.length !== 1 && where.length !== names.length)
+        throw new Error(
+          `There are ${counted(where.length, "condition")} for ${counted(names.length, "table")}. Give --where once, or once for each.`,
+        );
+      const input = where.includes("-") ? await text(process.stdin) : "";
+      const conditions = where.map((condition) => (condition === "-" ? input : condition));
+      const tables = names.map((name, index) => ({ ...name, where: conditions[index] ?? conditions[0] }));
+      if (options.yes) {
+        const { job } = await lake.erasures.createErasure({ project, tables, removeOriginals, removeLiterals });
+        return void (await followJob(context, job, options.wait));
+      }
 
-async function erase(context: Context, names: TableName[], options: Options): Promise<void> {
-  const { lake, project, format } = context;
-  const { where, originals: removeOriginals, literals: removeLiterals } = options;
-  if (where.length !== 1 && where.length !== names.length)
-    throw new Error(
-      `There are ${counted(where.length, "condition")} for ${counted(names.length, "table")}. Give --where once, or once for each.`,
-    );
-  const input = where.includes("-") ? await text(process.stdin) : "";
-  const conditions = where.map((condition) => (condition === "-" ? input : condition));
-  const tables = names.map((name, index) => ({ ...name, where: conditions[index] ?? conditions[0] }));
-  if (options.yes) {
-    const { job } = await lake.erasures.createErasure({ project, tables, removeOriginals, removeLiterals });
-    return void (await followJob(context, job, options.wait));
-  }
-
-  const preview = await lake.erasures.previewErasure({ project, tables });
-  if (format === "json") await printMessages(format, PreviewErasureResponseSchema, [preview], []);
-  else {
-    const rows = preview.tables.map(({ table, rowCount }) => [table, Number(rowCount)]);
-    await printRows(format, ["table", "rows"], rows);
-  }
-  for (const line of describe(preview)) note(line);
+      const preview = await lake.erasures.previewErasure({ project, tables });
+      if (format === "json") await printMessages(format, PreviewErasureResponseSchema, [preview], []);
+      else {
+        const rows = preview.tables.map(({ table, rowCount }) => [table, Number(rowCount)]);
+        await printRows(format, ["table", "rows"], rows);
+      }
+      for (const line of describe(preview)) note(line);
+    });
 }
 
 function describe({ materializedViews, copies, holds, warnings, ...hidden }: PreviewErasureResponse): string[] {

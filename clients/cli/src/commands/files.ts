@@ -1,21 +1,21 @@
 import { listItems } from "@lakehouse/client";
 import { StoredFileSchema } from "@lakehouse/proto/v1";
-import type { Command } from "../command.ts";
+import type { Program } from "../command.ts";
 import { saveFile, sendFile } from "../local-files.ts";
 import { note, printMessages } from "../output/print.ts";
 
 const areas = "reports/REPORT/YYYY-MM-DD/NAME or sandbox/USER/NAME";
 
-export function addFileCommands(program: Command): void {
+export function addFileCommands(program: Program): void {
   const family = program.subcommand("file", "List, write and read reports and your sandbox");
-  family.subcommand("list [prefix]", "List files").withLake(({ lake, project, format }, prefix?: string) => {
+  family.subcommand("list [prefix]", "List files").withLake(({ lake, project, format }, prefix) => {
     const all = listItems(lake.files.listFiles, { project, prefix, pageSize: 1000 });
     return printMessages(format, StoredFileSchema, all, ["path", "sizeBytes", "modifyTime", "archived"]);
   });
   family
     .subcommand("put <file>", "Write a file")
     .argument("<path>", areas)
-    .withLake(async ({ lake, project }, file: string, path: string) => {
+    .withLake(async ({ lake, project }, file, path) => {
       await sendFile(file, (data, call) => lake.files.putFile({ project, path }, data, call));
       note(`Wrote ${path}.`);
     });
@@ -23,7 +23,7 @@ export function addFileCommands(program: Command): void {
     .subcommand("get", "Read a file")
     .argument("<path>", areas)
     .argument("[file]", "where to save it, if not to standard output")
-    .withLake(async ({ lake, project }, path: string, file: string | undefined) =>
+    .withLake(async ({ lake, project }, path, file) =>
       saveFile((await lake.files.getFile({ project, path })).data, file),
     );
 }

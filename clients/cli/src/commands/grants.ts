@@ -1,7 +1,7 @@
 import { listItems } from "@lakehouse/client";
 import { GrantSchema, Privilege } from "@lakehouse/proto/v1";
 import type { TableName } from "../arguments.ts";
-import type { Command } from "../command.ts";
+import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
 import { note, printMessages } from "../output/print.ts";
 
@@ -31,7 +31,7 @@ const directions = [
 
 const who = "a user's email, a service account's name, or group:NAME";
 
-export function addGrantCommands(program: Command): void {
+export function addGrantCommands(program: Program): void {
   for (const { verb, method, summary, opening, done, toward } of directions) {
     const family = program.subcommand(verb, summary);
     for (const { word, privilege, onData, meaning } of privileges) {
@@ -42,21 +42,15 @@ export function addGrantCommands(program: Command): void {
       };
       const command = family.subcommand(word, `${opening} ${meaning}`);
       if (onData) command.argument("<schema[.table]>").argument("<who>", who).withLake(apply);
-      else command.argument("<who>", who).withLake((context, grantee: string) => apply(context, undefined, grantee));
+      else command.argument("<who>", who).withLake((context, grantee) => apply(context, undefined, grantee));
     }
   }
   program
     .subcommand("grants", "List your grants and those on your schemas; all of them for an administrator")
     .argument("[schema[.table]]", "only grants on this")
     .option("--grantee <who>", "only grants to this principal or group:NAME")
-    .withLake(list);
-}
-
-async function list(
-  { lake, project, format }: Context,
-  target: TableName | undefined,
-  { grantee }: { grantee?: string },
-): Promise<void> {
-  const all = listItems(lake.projects.listGrants, { project, ...target, grantee });
-  await printMessages(format, GrantSchema, all, ["privilege", "schema", "table", "grantee"]);
+    .withLake(async ({ lake, project, format }, target, { grantee }) => {
+      const all = listItems(lake.projects.listGrants, { project, ...target, grantee });
+      await printMessages(format, GrantSchema, all, ["privilege", "schema", "table", "grantee"]);
+    });
 }

@@ -1,15 +1,15 @@
 import { listItems } from "@lakehouse/client";
 import { GroupSchema } from "@lakehouse/proto/v1";
-import type { Command } from "../command.ts";
+import type { Program } from "../command.ts";
 import { note, printMessages } from "../output/print.ts";
 
-export function addGroupCommands(program: Command): void {
+export function addGroupCommands(program: Program): void {
   const group = program.subcommand("group", "Manage groups");
-  group.subcommand("create <name>", "Create a group").withLake(async ({ lake }, name: string) => {
+  group.subcommand("create <name>", "Create a group").withLake(async ({ lake }, name) => {
     await lake.identity.createGroup({ name });
     note(`Created the group ${name}.`);
   });
-  group.subcommand("delete <name>", "Delete a group and its grants").withLake(async ({ lake }, name: string) => {
+  group.subcommand("delete <name>", "Delete a group and its grants").withLake(async ({ lake }, name) => {
     await lake.identity.deleteGroup({ name });
     note(`Deleted the group ${name}.`);
   });
@@ -19,13 +19,13 @@ export function addGroupCommands(program: Command): void {
   });
   group
     .subcommand("add <name> <principal>", "Put a user or a service account in a group")
-    .withLake(async ({ lake }, group: string, principal: string) => {
+    .withLake(async ({ lake }, group, principal) => {
       await lake.identity.addGroupMember({ group, principal });
       note(`Added ${principal} to ${group}.`);
     });
   group
     .subcommand("remove <name> <principal>", "Take a member out of a group")
-    .withLake(async ({ lake }, group: string, principal: string) => {
+    .withLake(async ({ lake }, group, principal) => {
       await lake.identity.removeGroupMember({ group, principal });
       note(`Removed ${principal} from ${group}.`);
     });

@@ -1,26 +1,17 @@
-import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { listItems } from "@lakehouse/client";
 import { AuditRecordSchema, StatementSchema, StatementState } from "@lakehouse/proto/v1";
 import { pointInTime, positiveInteger, wordsOf } from "../arguments.ts";
-import type { Command } from "../command.ts";
+import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
 import { note, printMessages } from "../output/print.ts";
 
 const states = wordsOf(StatementState);
 
-interface Filters {
-  state?: string;
-  table?: string;
-  since?: Timestamp;
-  until?: Timestamp;
-  limit: number;
-}
-
-export function addHistoryCommands(program: Command): void {
-  withFilters(program.subcommand("history", "List your own statements, newest first"))
+export function addHistoryCommands(program: Program): void {
+  filtered(program, "history", "List your own statements, newest first")
     .option("--text <text>", "only statements whose SQL or question holds this")
     .option("--trace-id <id>", "only the statements of this trace")
-    .withLake(async (context, options: Filters & { text?: string; traceId?: string }) => {
+    .withLake(async (context, options) => {
       const all = listItems(context.lake.history.listStatements, requestOf(context, options));
       const fields = ["statementId", "startTime", "state", "rowCount", "durationMs", "errorReason", "sql", "question"];
       await printMessages(context.format, StatementSchema, upTo(options.limit, all), fields);
@@ -28,14 +19,14 @@ export function addHistoryCommands(program: Command): void {
   program
     .subcommand("cancel", "Stop a running statement")
     .argument("<id>", "its id, from `history`")
-    .withLake(async ({ lake }, statementId: string) => {
+    .withLake(async ({ lake }, statementId) => {
       const { wasRunning } = await lake.history.cancelStatement({ statementId });
       note(wasRunning ? "Asked the statement to stop." : "The statement had already ended.");
     });
-  withFilters(program.subcommand("audit", "List the audit trail, newest first"))
+  filtered(program, "audit", "List the audit trail, newest first")
     .option("--principal <name>", "only what this principal did")
     .option("--action <action>", "only this action, or those under it, such as lakehouse.grant")
-    .withLake(async (context, options: Filters & { principal?: string; action?: string }) => {
+    .withLake(async (context, options) => {
       const fields = [
         "time",
         "principal",
@@ -51,14 +42,17 @@ export function addHistoryCommands(program: Command): void {
     });
 }
 
-function withFilters(command: Command): Command {
-  return command
+function filtered(program: Program, name: "history" | "audit", description: string) {
+  return program
+    .subcommand(name, description)
     .choice("--state <state>", "only statements in this state", states.keys())
     .option("--table <schema.table>", "only what touched this table")
     .option("--since <time>", "from this time, such as 2030-01-31, or this long ago, such as 2h", pointInTime)
     .option("--until <time>", "up to this time", pointInTime)
     .option("--limit <n>", "the most to list", positiveInteger, 50);
 }
+
+type Filters = { state?: string; limit: number };
 
 function requestOf<Options extends Filters>({ projectFilter }: Context, { state = "", limit, ...filters }: Options) {
   return { ...filters, project: projectFilter, state: states.get(state), pageSize: Math.min(limit + 1, 1000) };

@@ -1,27 +1,19 @@
 import { basename } from "node:path";
-import { ColumnSchema, ImportFileResponseSchema, type ImportHeader, WriteMode } from "@lakehouse/proto/v1";
-import { collect, count, type TableName, wordsOf } from "../arguments.ts";
-import type { Command } from "../command.ts";
-import type { Context } from "../context.ts";
+import { ColumnSchema, ImportFileResponseSchema, WriteMode } from "@lakehouse/proto/v1";
+import { collect, count, wordsOf } from "../arguments.ts";
+import type { Program } from "../command.ts";
 import { sendFile } from "../local-files.ts";
 import { counted, note, printMessages } from "../output/print.ts";
 
 const modes = wordsOf(WriteMode);
 
-/** The options that aren't listed have the names of the header's fields. */
-interface Options extends Pick<Partial<ImportHeader>, "dryRun" | "idempotencyKey"> {
-  mode: string;
-  key?: string[];
-  fileFormat?: string;
-  null?: string[];
-  type?: string[];
-}
-
-export function addImportCommand(program: Command): void {
+export function addImportCommand(program: Program): void {
   program
-    .command("import <file> <schema.table>")
+    .subcommand(
+      "import <file> <schema.table>",
+      "Load a CSV, JSON, xlsx or Parquet file into a table, in one commit, creating the table if need be.",
+    )
     .summary("Load a file into a table")
-    .description("Load a CSV, JSON, xlsx or Parquet file into a table, in one commit, creating the table if need be.")
     .choice("--mode <mode>", "what becomes of the table's rows", modes.keys(), "append")
     .option(
       "--key <column>",
@@ -48,28 +40,22 @@ export function addImportCommand(program: Command): void {
     .option("--null <text>", "a value that stands for NULL, such as n/a; repeat it for more", collect)
     .option("--trim", "remove the spaces around text values")
     .option("--type <column=type>", "a column's type, such as price=DECIMAL(18,2); repeat it for more", collect)
-    .withLake(importFile);
-}
+    .withLake(async ({ lake, project, format }, path, target, options) => {
+      // The other options have the names of the header's fields.
+      const { mode, key: keys, fileFormat, null: nullMarkers, type: columnTypes, ...alike } = options;
+      const reading = { ...alike, format: fileFormat, nullMarkers, columnTypes };
+      const header = { ...reading, project, ...target, mode: modes.get(mode), keys, fileName: basename(path) };
+      const result = await sendFile(path, (data, call) => lake.imports.importFile(header, data, call));
 
-async function importFile(
-  { lake, project, format }: Context,
-  path: string,
-  target: TableName,
-  options: Options,
-): Promise<void> {
-  const { mode, key: keys, fileFormat, null: nullMarkers, type: columnTypes, ...alike } = options;
-  const reading = { ...alike, format: fileFormat, nullMarkers, columnTypes };
-  const header = { ...reading, project, ...target, mode: modes.get(mode), keys, fileName: basename(path) };
-  const result = await sendFile(path, (data, call) => lake.imports.importFile(header, data, call));
-
-  for (const text of result.notes) note(text);
-  if (options.dryRun) {
-    note(`The file has ${counted(result.rowCount, "row")}. Nothing was written.`);
-    return printMessages(format, ColumnSchema, result.columns, ["name", "type"]);
-  }
-  note(
-    `Imported ${counted(result.rowCount, "row")} into ${target.schema}.${target.table}, at snapshot ${result.snapshotId}.`,
-  );
-  if (format !== "table")
-    await printMessages(format, ImportFileResponseSchema, [result], ["statementId", "rowCount", "snapshotId"]);
+      for (const text of result.notes) note(text);
+      if (options.dryRun) {
+        note(`The file has ${counted(result.rowCount, "row")}. Nothing was written.`);
+        return printMessages(format, ColumnSchema, result.columns, ["name", "type"]);
+      }
+      note(
+        `Imported ${counted(result.rowCount, "row")} into ${target.schema}.${target.table}, at snapshot ${result.snapshotId}.`,
+      );
+      if (format !== "table")
+        await printMessages(format, ImportFileResponseSchema, [result], ["statementId", "rowCount", "snapshotId"]);
+    });
 }

@@ -1,24 +1,25 @@
 /** The launcher pulls in every service, so it loads only when one of these runs. */
 
 import { positiveInteger } from "../arguments.ts";
-import type { Command } from "../command.ts";
+import type { Program } from "../command.ts";
+import type { Invocation } from "../context.ts";
 import { fillDemo } from "../demo/fill.ts";
 import { CommandError } from "../failure.ts";
 import { counted, printLines, printRows } from "../output/print.ts";
 import { escapeHidden } from "../output/terminal-text.ts";
 
-export function addLaunchCommands(program: Command): void {
+export function addLaunchCommands(program: Program): void {
   program
     .subcommand("dev", "Run a whole lake in one process, on loopback")
     .option("--dir <dir>", "where it keeps everything", ".lakehouse")
     .option("--port <n>", "the port for HTTP; gRPC takes the next one", positiveInteger, 7300)
     .option("--demo", "fill it with sample data, a few users and policies, unless that was done before")
-    .action(async ({ demo, ...options }: { dir: string; port: number; demo?: boolean }) =>
+    .action(async ({ demo, ...options }) =>
       (await import("@lakehouse/launcher/dev")).runDev({ ...options, fill: demo ? fillDemo : undefined }),
     );
   program
     .subcommand("serve <service>", "Run one service, set up by LAKEHOUSE_* variables")
-    .action(async (service: string) => (await import("@lakehouse/launcher/serve")).runService(service));
+    .action(async (service) => (await import("@lakehouse/launcher/serve")).runService(service));
   program
     .command("doctor [service]")
     .description("Test the settings and the parts that LAKEHOUSE_* variables name, and say how to mend each fault")
@@ -29,7 +30,7 @@ export function addLaunchCommands(program: Command): void {
     .action(keys);
 }
 
-async function doctor(this: Command, service?: string): Promise<void> {
+async function doctor(this: Invocation, service?: string): Promise<void> {
   const findings = await (await import("@lakehouse/launcher/doctor/doctor")).diagnose(process.env, service);
   const { format } = this.optsWithGlobals();
   const columns = ["check", "status", "detail", "remedy"];
@@ -43,7 +44,7 @@ async function doctor(this: Command, service?: string): Promise<void> {
   if (faults > 0) throw new CommandError(`Found ${counted(faults, "fault")}.`);
 }
 
-async function keys(this: Command, { secret }: { secret?: boolean }): Promise<void> {
+async function keys(this: Invocation, { secret }: { secret?: boolean }): Promise<void> {
   const { generateKeys, asSecret } = await import("@lakehouse/launcher/keys");
   const generated = generateKeys();
   if (secret) return printLines(Object.entries(asSecret(generated)).map(([key, value]) => `${key}=${value}`));

@@ -3,12 +3,12 @@ import { LayerSchema, RemarkSchema } from "@lakehouse/proto/v1";
 import { quoteName } from "@lakehouse/sql";
 import type { Change } from "../apply/changes.ts";
 import type { TableName } from "../arguments.ts";
-import type { Command } from "../command.ts";
+import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
 import { CommandError } from "../failure.ts";
 import { counted, note, printMessages, printRows } from "../output/print.ts";
 
-export function addLayoutCommands(program: Command): void {
+export function addLayoutCommands(program: Program): void {
   program
     .command("apply <file>")
     .description(

@@ -1,17 +1,9 @@
+import { InvalidArgumentError } from "@commander-js/extra-typings";
 import { LimitsSchema } from "@lakehouse/proto/v1";
 import { parseBytes } from "@lakehouse/runtime/bytes";
-import { InvalidArgumentError } from "commander";
 import { durationIn, positiveInteger } from "../arguments.ts";
-import type { Command } from "../command.ts";
-import type { Context } from "../context.ts";
+import type { Program } from "../command.ts";
 import { printMessages } from "../output/print.ts";
-
-interface Options {
-  memory?: number;
-  spill?: number;
-  threads?: number;
-  time?: number;
-}
 
 const orDefault = (parse: (text: string) => number) => (text: string) => (text === "default" ? 0 : parse(text));
 
@@ -23,7 +15,7 @@ function size(text: string): number {
 
 const fields = ["memoryBytes", "spillBytes", "threads", "timeSeconds"];
 
-export function addLimitCommands(program: Command): void {
+export function addLimitCommands(program: Program): void {
   program
     .command("limits")
     .summary("Show or change each statement's limits")
@@ -32,15 +24,14 @@ export function addLimitCommands(program: Command): void {
     .option("--spill <size>", "such as 100GB", orDefault(size))
     .option("--threads <n>", "such as 8", orDefault(positiveInteger))
     .option("--time <time>", "such as 2h", orDefault(durationIn("s")))
-    .withLake(limits);
-}
-
-async function limits({ lake, format }: Context, options: Options): Promise<void> {
-  const { memory, spill, threads, time: timeSeconds } = options;
-  const [memoryBytes, spillBytes] = [memory, spill].map((bytes) => (bytes === undefined ? undefined : BigInt(bytes)));
-  const changes = Object.keys(options).length > 0;
-  const answer = await (changes
-    ? lake.limits.updateLimits({ memoryBytes, spillBytes, threads, timeSeconds })
-    : lake.limits.getLimits());
-  await printMessages(format, LimitsSchema, answer.limits ? [answer.limits] : [], fields);
+    .withLake(async ({ lake, format }, options) => {
+      const { memory, spill, threads, time: timeSeconds } = options;
+      const memoryBytes = memory === undefined ? undefined : BigInt(memory);
+      const spillBytes = spill === undefined ? undefined : BigInt(spill);
+      const changes = Object.keys(options).length > 0;
+      const answer = await (changes
+        ? lake.limits.updateLimits({ memoryBytes, spillBytes, threads, timeSeconds })
+        : lake.limits.getLimits());
+      await printMessages(format, LimitsSchema, answer.limits ? [answer.limits] : [], fields);
+    });
 }

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { listItems } from "@lakehouse/client";
 import { FindingSchema, type Load, LoadSchema, LoadState, SourceSchema } from "@lakehouse/proto/v1";
 import { positiveInteger, wordsOf } from "../arguments.ts";
-import type { Command } from "../command.ts";
+import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
 import { saveFile, sendFile } from "../local-files.ts";
 import { counted, note, printMessages } from "../output/print.ts";
@@ -10,14 +10,7 @@ import { counted, note, printMessages } from "../output/print.ts";
 const states = wordsOf(LoadState);
 const loadFields = ["id", "landTime", "source", "fileName", "table", "state", "rowCount", "snapshotId"];
 
-interface SendOptions {
-  rows?: boolean;
-  idempotencyKey?: string;
-  dryRun?: boolean;
-  wait: boolean;
-}
-
-export function addLoadCommands(program: Command): void {
+export function addLoadCommands(program: Program): void {
   const source = program.subcommand("source", "See sources and send them drops; `apply` defines them");
   source.subcommand("list", "List the sources that you manage or may send to").withLake(({ lake, project, format }) => {
     const all = listItems(lake.sources.listSources, { project });
@@ -29,7 +22,7 @@ export function addLoadCommands(program: Command): void {
     .option("--idempotency-key <key>", "land the file at most once, however often it is sent")
     .option("--dry-run", "put the file through the gate and the checks, but keep nothing")
     .option("--no-wait", "answer once the file has landed")
-    .withLake(async (context, source: string, path: string, { rows, wait, ...alike }: SendOptions) => {
+    .withLake(async (context, source, path, { rows, wait, ...alike }) => {
       const { lake, project } = context;
       const header = { ...alike, project, source, fileName: basename(path), noWait: !wait };
       const method = rows ? lake.loads.pushRows : lake.loads.uploadDrop;
@@ -37,7 +30,7 @@ export function addLoadCommands(program: Command): void {
     });
   source
     .subcommand("delete <source>", "Delete a source; its files, its rows and the records of its loads stay")
-    .withLake(async ({ lake, project }, name: string) => {
+    .withLake(async ({ lake, project }, name) => {
       await lake.sources.deleteSource({ project, name });
       note(`Deleted the source ${name}.`);
     });
@@ -48,10 +41,15 @@ export function addLoadCommands(program: Command): void {
     .option("--source <name>", "only this source's")
     .choice("--state <state>", "only those in this state", states.keys())
     .option("--limit <n>", "how many to list", positiveInteger, 50)
-    .withLake(listLoads);
+    .withLake(async ({ lake, project, format }, { source, state = "", limit }) => {
+      const request = { project, source, state: states.get(state), pageSize: Math.min(limit, 1000) };
+      const loads: Load[] = [];
+      for await (const load of listItems(lake.loads.listLoads, request)) if (loads.push(load) === limit) break;
+      await printMessages(format, LoadSchema, loads, loadFields);
+    });
   load
     .subcommand("show <id>", "Show a load's file, its notes and, if it was refused, its report")
-    .withLake(async ({ lake, project, format }, id: string) => {
+    .withLake(async ({ lake, project, format }, id) => {
       const { load } = await lake.loads.getLoad({ project, id });
       if (!load) return;
       await printMessages(format, LoadSchema, [load], [...loadFields, "path", "checksum"]);
@@ -63,30 +61,20 @@ export function addLoadCommands(program: Command): void {
   load
     .subcommand("original <id>", "Get the file as it was received")
     .argument("[file]", "where to save it, if not to standard output")
-    .withLake(async ({ lake, project }, id: string, path: string | undefined) =>
+    .withLake(async ({ lake, project }, id, path) =>
       saveFile((await lake.loads.downloadOriginal({ project, id })).data, path),
     );
   load
     .subcommand("retry <id>", "Put a refused drop through the gate again, or load a duplicate all the same")
     .option("--no-wait", "answer once it is queued")
-    .withLake(async (context, id: string, { wait }: { wait: boolean }) =>
+    .withLake(async (context, id, { wait }) =>
       tell(context, await context.lake.loads.retryLoad({ project: context.project, id, noWait: !wait })),
     );
   load
     .subcommand("retract <id>", "Delete one load's rows from a raw table")
-    .withLake(async (context, id: string) =>
+    .withLake(async (context, id) =>
       tell(context, await context.lake.loads.retractLoad({ project: context.project, id })),
     );
-}
-
-async function listLoads(
-  { lake, project, format }: Context,
-  { source, state = "", limit }: { source?: string; state?: string; limit: number },
-): Promise<void> {
-  const request = { project, source, state: states.get(state), pageSize: Math.min(limit, 1000) };
-  const loads: Load[] = [];
-  for await (const load of listItems(lake.loads.listLoads, request)) if (loads.push(load) === limit) break;
-  await printMessages(format, LoadSchema, loads, loadFields);
 }
 
 async function tell({ format }: Context, { load }: { load?: Load }): Promise<void> {

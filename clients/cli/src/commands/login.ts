@@ -1,13 +1,13 @@
 import { text } from "node:stream/consumers";
 import { createClient, LakehouseClientError } from "@lakehouse/client";
 import { TokenKind } from "@lakehouse/proto/v1";
-import type { Command } from "../command.ts";
+import type { Program } from "../command.ts";
+import type { Invocation } from "../context.ts";
 import { CommandError } from "../failure.ts";
-import type { Format } from "../output/formats.ts";
 import { note, printRows } from "../output/print.ts";
 import { namedProfile, readProfiles, writeProfiles } from "../profiles.ts";
 
-export function addLoginCommands(program: Command): void {
+export function addLoginCommands(program: Program): void {
   program
     .command("login")
     .summary("Sign in to a lake")
@@ -23,11 +23,11 @@ export function addLoginCommands(program: Command): void {
 }
 
 async function login(
-  this: Command,
+  this: Invocation,
   given: string | undefined,
   options: { browser: boolean; withToken?: boolean },
 ): Promise<void> {
-  const { profile: named } = this.optsWithGlobals<{ profile?: string }>();
+  const { profile: named } = this.optsWithGlobals();
   const known = readProfiles(process.env);
   const wanted = given ?? known.profiles.get(named ?? known.current ?? "")?.url ?? process.env.LAKEHOUSE_URL ?? "";
   const address = URL.parse(wanted);
@@ -45,9 +45,9 @@ async function login(
   note(`Signed in to ${url} as ${principal?.name}, under the profile "${current}".`);
 }
 
-async function logout(this: Command): Promise<void> {
+async function logout(this: Invocation): Promise<void> {
   const known = readProfiles(process.env);
-  const name = this.optsWithGlobals<{ profile?: string }>().profile ?? known.current;
+  const name = this.optsWithGlobals().profile ?? known.current;
   if (!name) throw new CommandError("You are not logged in.");
   const { identity } = createClient(namedProfile(known, name));
   try {
@@ -64,10 +64,10 @@ async function logout(this: Command): Promise<void> {
   note(`Logged out of "${name}".`);
 }
 
-function list(this: Command): Promise<void> {
+function list(this: Invocation): Promise<void> {
   const { current, profiles } = readProfiles(process.env);
   const rows = [...profiles].map(([name, { url }]) => [name, url, name === current]);
-  return printRows(this.optsWithGlobals<{ format: Format }>().format, ["name", "url", "current"], rows);
+  return printRows(this.optsWithGlobals().format, ["name", "url", "current"], rows);
 }
 
 function use(name: string): void {

@@ -1,7 +1,7 @@
 import { listItems } from "@lakehouse/client";
 import { type Job, MaterializedViewSchema, RefreshSchedule } from "@lakehouse/proto/v1";
 import { type TableName, wordsOf } from "../arguments.ts";
-import type { Command } from "../command.ts";
+import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
 import { CommandError, withSql } from "../failure.ts";
 import { followJob } from "../jobs.ts";
@@ -10,15 +10,7 @@ import { note, printMessages, warn } from "../output/print.ts";
 const schedules = wordsOf(RefreshSchedule);
 const fields = ["schema", "name", "refresh", "owner", "outcome", "refreshTime", "rebuildTime"];
 
-interface Options {
-  sql?: string;
-  refresh?: string;
-  replaceTable?: boolean;
-  force?: boolean;
-  wait: boolean;
-}
-
-export function addMaterializedViewCommands(program: Command): void {
+export function addMaterializedViewCommands(program: Program): void {
   const matview = program.subcommand("matview", "Keep the results of queries as tables");
   const refreshing = (name: string, description: string) =>
     matview
@@ -29,7 +21,7 @@ export function addMaterializedViewCommands(program: Command): void {
     .requiredOption("--sql <query>", "it runs with your grants and policies")
     .choice("--refresh <when>", "when it is refreshed", schedules.keys(), "manual")
     .option("--replace-table", "if a table has the name, replace its rows")
-    .withLake(async (context, name: TableName, { sql = "", refresh = "", replaceTable, wait }: Options) => {
+    .withLake(async (context, name, { sql, refresh, replaceTable, wait }) => {
       const request = { ...named(context, name), sql, refresh: schedules.get(refresh), replaceTable };
       const answer = await context.lake.materializedViews.createMaterializedView(request).catch(withSql(sql));
       note(`Created the materialized view ${name.schema}.${name.table}.`);
@@ -37,14 +29,14 @@ export function addMaterializedViewCommands(program: Command): void {
     });
   refreshing("refresh", "Rebuild a view's table, unless nothing has changed")
     .option("--force", "rebuild it even so")
-    .withLake(async (context, name: TableName, { force, wait }: Options) => {
+    .withLake(async (context, name, { force, wait }) => {
       const answer = await context.lake.materializedViews.refreshMaterializedView({ ...named(context, name), force });
       await follow(context, name, answer, wait);
     });
   refreshing("update", "Change a view's query or schedule")
     .option("--sql <query>", "you become the view's owner, and its table is rebuilt")
     .choice("--refresh <when>", "when it is refreshed", schedules.keys())
-    .withLake(async (context, name: TableName, { sql, refresh = "", wait }: Options) => {
+    .withLake(async (context, name, { sql, refresh = "", wait }) => {
       const request = { ...named(context, name), sql, refresh: schedules.get(refresh) };
       const answer = await context.lake.materializedViews.updateMaterializedView(request).catch(withSql(sql ?? ""));
       note(`Changed the materialized view ${name.schema}.${name.table}.`);
@@ -55,12 +47,10 @@ export function addMaterializedViewCommands(program: Command): void {
     return printMessages(format, MaterializedViewSchema, all, [...fields, "sql"]);
   });
   matview.subcommand("show <schema.name>", "Show a view's query, and why its last refresh failed").withLake(show);
-  matview
-    .subcommand("delete <schema.name>", "Delete a view, and leave its table")
-    .withLake(async (context, name: TableName) => {
-      await context.lake.materializedViews.deleteMaterializedView(named(context, name));
-      note(`Deleted the materialized view. The table ${name.schema}.${name.table} stays.`);
-    });
+  matview.subcommand("delete <schema.name>", "Delete a view, and leave its table").withLake(async (context, name) => {
+    await context.lake.materializedViews.deleteMaterializedView(named(context, name));
+    note(`Deleted the materialized view. The table ${name.schema}.${name.table} stays.`);
+  });
 }
 
 const named = ({ project }: Context, { schema, table }: TableName) => ({ project, schema, name: table });

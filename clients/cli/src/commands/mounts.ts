@@ -1,25 +1,13 @@
+import { Argument } from "@commander-js/extra-typings";
 import { listItems } from "@lakehouse/client";
-import {
-  type CsvOptions,
-  type Dataset,
-  DatasetSchema,
-  MountSchema,
-  Privilege,
-  RemoteSchema,
-} from "@lakehouse/proto/v1";
-import { Argument } from "commander";
-import { count, type TableName } from "../arguments.ts";
-import type { Command } from "../command.ts";
+import { type Dataset, DatasetSchema, MountSchema, Privilege, RemoteSchema } from "@lakehouse/proto/v1";
+import { count } from "../arguments.ts";
+import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
 import { CommandError } from "../failure.ts";
 import { counted, note, printMessages, printRows, warn } from "../output/print.ts";
 
-type RemoteOptions = Record<"location" | "secret", string> &
-  Partial<Record<"endpoint" | "region" | "iceberg" | "warehouse" | "icebergSecret", string>>;
-
-type RefreshOptions = { dataset?: string } & Partial<Omit<CsvOptions, `$${string}`>>;
-
-export function addMountCommands(program: Command): void {
+export function addMountCommands(program: Program): void {
   const remote = program.subcommand("remote", "Register others' object storage and Iceberg catalogs");
   remote
     .subcommand("set <name>", "Register a remote, or replace its settings")
@@ -30,7 +18,7 @@ export function addMountCommands(program: Command): void {
     .option("--iceberg <url>", "the Iceberg REST catalog whose tables are in that location")
     .option("--warehouse <name>", "the catalog's warehouse")
     .option("--iceberg-secret <name>", "a secret with token, or with client_id and client_secret")
-    .withLake(async ({ lake, project }, name: string, options: RemoteOptions) => {
+    .withLake(async ({ lake, project }, name, options) => {
       const { location, secret, endpoint, region, iceberg, warehouse, icebergSecret } = options;
       if (!iceberg && (warehouse || icebergSecret))
         throw new CommandError("--warehouse and --iceberg-secret need --iceberg.");
@@ -50,7 +38,7 @@ export function addMountCommands(program: Command): void {
   remote
     .subcommand("crawl <name>", "Show the datasets that a mount would hold, or a catalog's namespaces")
     .option("--namespace <name>", "of an Iceberg catalog")
-    .withLake(async (context, name: string, { namespace }: { namespace?: string }) => {
+    .withLake(async (context, name, { namespace }) => {
       const { lake, project, format } = context;
       const { datasets, namespaces } = await lake.mounts.crawlRemote({ project, name, namespace });
       if (namespaces.length === 0) return printDatasets(context, datasets);
@@ -62,7 +50,7 @@ export function addMountCommands(program: Command): void {
     .addArgument(new Argument("<privilege>").choices(["read", "write"]))
     .argument("<name>")
     .argument("<grantee>", "EMAIL or group:NAME")
-    .withLake(async ({ lake, project }, word: string, name: string, grantee: string) => {
+    .withLake(async ({ lake, project }, word, name, grantee) => {
       const privilege = word === "write" ? Privilege.WRITE : Privilege.READ;
       await lake.mounts.grantRemote({ project, name, grantee, privilege });
       note(`Granted ${word} on the remote ${name} to ${grantee}.`);
@@ -70,13 +58,13 @@ export function addMountCommands(program: Command): void {
   remote
     .subcommand("revoke <name>", "Take a grant away, which stops the mounts that its holder owns")
     .argument("<grantee>", "EMAIL or group:NAME")
-    .withLake(async ({ lake, project }, name: string, grantee: string) => {
+    .withLake(async ({ lake, project }, name, grantee) => {
       await lake.mounts.revokeRemote({ project, name, grantee });
       note(`Revoked the grant of ${grantee} on the remote ${name}.`);
     });
   remote
     .subcommand("delete <name>", "Delete a remote, which stops its mounts")
-    .withLake(async ({ lake, project }, name: string) => {
+    .withLake(async ({ lake, project }, name) => {
       await lake.mounts.deleteRemote({ project, name });
       note(`Deleted the remote ${name}.`);
     });
@@ -86,7 +74,7 @@ export function addMountCommands(program: Command): void {
     .subcommand("create <schema>", "Make a read-only schema with a view for each dataset")
     .requiredOption("--remote <name>", "the remote to mount")
     .option("--namespace <name>", "of an Iceberg catalog")
-    .withLake(async (context, schema: string, options: { remote: string; namespace?: string }) => {
+    .withLake(async (context, schema, options) => {
       const { datasets } = await context.lake.mounts.createMount({ project: context.project, schema, ...options });
       await printDatasets(context, datasets);
       note(`Mounted ${counted(datasets.filter(({ problem }) => !problem).length, "dataset")} as the schema ${schema}.`);
@@ -100,7 +88,7 @@ export function addMountCommands(program: Command): void {
     .option("--skip-rows <n>", "the lines above the table", count)
     .option("--skip-after-header <n>", "the rows between the header and the data, such as units", count)
     .option("--keep-footer", "read last rows that look like totals or notes as data")
-    .withLake(async (context, schema: string, { dataset, ...options }: RefreshOptions) => {
+    .withLake(async (context, schema, { dataset, ...options }) => {
       if (!dataset && Object.keys(options).length > 0) throw new CommandError("Read options need --dataset.");
       const csv = dataset ? { [dataset]: options } : {};
       const { datasets, warnings } = await context.lake.mounts.refreshMount({ project: context.project, schema, csv });
@@ -114,7 +102,7 @@ export function addMountCommands(program: Command): void {
   mount
     .subcommand("import <mount.dataset> <schema.table>", "Copy a dataset into a table")
     .option("--replace", "if a table has the name, replace it")
-    .withLake(async ({ lake, project }, from: TableName, to: TableName, { replace }: { replace?: boolean }) => {
+    .withLake(async ({ lake, project }, from, to, { replace }) => {
       const source = { project, schema: from.schema, dataset: from.table };
       const target = { targetSchema: to.schema, targetTable: to.table, replace };
       const { rowCount, warnings } = await lake.mounts.importDataset({ ...source, ...target });

@@ -2,15 +2,15 @@ import { listItems } from "@lakehouse/client";
 import { ExplainAccessResponseSchema, PolicySchema, Privilege, ReachSchema } from "@lakehouse/proto/v1";
 import { quoteName } from "@lakehouse/sql";
 import { collect, positiveInteger, type TableName } from "../arguments.ts";
-import type { Command } from "../command.ts";
+import type { Program } from "../command.ts";
 import { type Context, interruptible } from "../context.ts";
-import { type ColumnMask, collectColumnMask, maskText } from "../masks.ts";
+import { collectColumnMask, maskText } from "../masks.ts";
 import { note, printMessages, printRows } from "../output/print.ts";
 import { runStatement } from "../sql/run-statement.ts";
 
 const reachFields = ["schema", "table", "privilege", "owner", "filtered", "maskedColumns"];
 
-export function addPolicyCommands(program: Command): void {
+export function addPolicyCommands(program: Program): void {
   const policy = program.subcommand("policy", "Filter the rows and mask the columns of your tables");
 
   policy
@@ -18,10 +18,13 @@ export function addPolicyCommands(program: Command): void {
     .option("--filter <expr>", "show only rows where this is true; it may use @me, @user_id and @groups")
     .option("--mask <column=mask>", "blank, digest or an expression; repeat it for more", collectColumnMask)
     .option("--exempt <group>", "a group that gets the table whole; repeat it for more", collect)
-    .withLake(set);
+    .withLake(async ({ lake, project }, name, { filter, mask: masks, exempt: exemptGroups }) => {
+      await lake.policies.setPolicy({ project, ...name, filter, masks, exemptGroups });
+      note(`Set the policy of ${name.schema}.${name.table}.`);
+    });
   policy
     .subcommand("show <schema.table>", "Show a table's own policy")
-    .withLake(async ({ lake, project, format }, name: TableName) => {
+    .withLake(async ({ lake, project, format }, name) => {
       const { policies, problem } = await lake.policies.getPolicy({ project, ...name });
       const rows = policies.flatMap(({ filter, masks, exemptGroups }) =>
         [
@@ -35,14 +38,14 @@ export function addPolicyCommands(program: Command): void {
     });
   policy
     .subcommand("delete <schema.table>", "Delete a table's own policy")
-    .withLake(async ({ lake, project }, name: TableName) => {
+    .withLake(async ({ lake, project }, name) => {
       await lake.policies.deletePolicy({ project, ...name });
       note(`Deleted the policy of ${name.schema}.${name.table}.`);
     });
   policy
     .subcommand("preview <schema.table> <email>", "Read a table as someone else would see it")
     .option("--max-rows <n>", "print at most this many", positiveInteger)
-    .withLake((context, name: TableName, previewAs: string, options: { maxRows?: number }) => {
+    .withLake((context, name, previewAs, options) => {
       const sql = `FROM ${quoteName(name.schema, name.table)}`;
       return interruptible((signal) => runStatement(context, sql, { ...options, previewAs }, signal));
     });
@@ -50,7 +53,7 @@ export function addPolicyCommands(program: Command): void {
   policy
     .subcommand("digest-secret <schema>", "Give a schema a new secret for digest masks; for administrators")
     .option("--same-as <schema>", "take this schema's secret instead, so that their digests join")
-    .withLake(async ({ lake, project }, schema: string, given: { sameAs?: string }) => {
+    .withLake(async ({ lake, project }, schema, given) => {
       await lake.policies.setDigestSecret({ project, schema, ...given });
       const secret = given.sameAs ? `the digest secret of ${given.sameAs}` : "a new digest secret";
       note(`The schema ${schema} now has ${secret}.`);
@@ -59,19 +62,10 @@ export function addPolicyCommands(program: Command): void {
   program
     .subcommand("reach", "List the tables and views that someone can read or write")
     .argument("[email]", "yourself if not given")
-    .withLake(async ({ lake, project, format }, principal?: string) => {
+    .withLake(async ({ lake, project, format }, principal) => {
       const all = listItems(lake.policies.listReach, { project, principal });
       await printMessages(format, ReachSchema, all, reachFields);
     });
-}
-
-async function set(
-  { lake, project }: Context,
-  name: TableName,
-  { filter, mask: masks, exempt: exemptGroups }: { filter?: string; mask?: ColumnMask[]; exempt?: string[] },
-): Promise<void> {
-  await lake.policies.setPolicy({ project, ...name, filter, masks, exemptGroups });
-  note(`Set the policy of ${name.schema}.${name.table}.`);
 }
 
 async function explain({ lake, project, format }: Context, name: TableName, principal: string): Promise<void> {

@@ -1,6 +1,6 @@
 import { listItems } from "@lakehouse/client";
 import { OwnedObjectSchema, PrincipalKind, PrincipalSchema } from "@lakehouse/proto/v1";
-import type { Command } from "../command.ts";
+import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
 import { CommandError } from "../failure.ts";
 import { counted, note, printMessages } from "../output/print.ts";
@@ -8,14 +8,7 @@ import { counted, note, printMessages } from "../output/print.ts";
 const fields = ["name", "administrator", "auditor", "disabled", "defaultSchema", "groups"];
 const callerFields = ["name", "kind", "administrator", "auditor", "defaultSchema", "groups"];
 
-interface Options {
-  admin?: boolean;
-  auditor?: boolean;
-  defaultSchema?: string;
-  writesInTransactions?: boolean;
-}
-
-export function addPrincipalCommands(program: Command): void {
+export function addPrincipalCommands(program: Program): void {
   program.subcommand("whoami", "Say whose token is in use").withLake(async ({ lake, format }) => {
     const { principal } = await lake.identity.getCaller();
     await printMessages(format, PrincipalSchema, principal ? [principal] : [], callerFields);
@@ -24,30 +17,31 @@ export function addPrincipalCommands(program: Command): void {
   addFamily(program, "service-account", PrincipalKind.SERVICE_ACCOUNT, "service account", "<name>");
 }
 
-function addFamily(program: Command, word: string, kind: PrincipalKind, noun: string, argument: string): void {
+function addFamily(program: Program, word: string, kind: PrincipalKind, noun: string, argument: string): void {
   const family = program.subcommand(word, `Manage ${noun}s`);
-  const withSettings = (command: Command) =>
-    command
+  const withSettings = (verb: "create" | "update", description: string) =>
+    family
+      .subcommand(`${verb} ${argument}`, description)
       .option("--admin", "make it an administrator")
       .option("--auditor", "let it read the audit trail, grants and the history of policies")
       .option("--default-schema <name>", "where its reads look for tables that they name without a schema");
 
-  async function create({ lake }: Context, name: string, { admin: administrator, ...settings }: Options) {
-    const { principal } = await lake.identity.createPrincipal({ name, kind, administrator, ...settings });
-    note(`Created the ${noun} ${principal?.name}.`);
-  }
-
-  withSettings(family.subcommand(`create ${argument}`, `Create a ${noun}, with no access`)).withLake(create);
+  withSettings("create", `Create a ${noun}, with no access`).withLake(
+    async ({ lake }, name, { admin: administrator, ...settings }) => {
+      const { principal } = await lake.identity.createPrincipal({ name, kind, administrator, ...settings });
+      note(`Created the ${noun} ${principal?.name}.`);
+    },
+  );
   family.subcommand("list", `List ${noun}s`).withLake(async ({ lake, format }) => {
     const all = listItems(lake.identity.listPrincipals, { kind });
     await printMessages(format, PrincipalSchema, all, fields);
   });
-  withSettings(family.subcommand(`update ${argument}`, `Change a ${noun}`))
+  withSettings("update", `Change a ${noun}`)
     .option("--no-admin", "make it no longer an administrator")
     .option("--no-auditor", "make it no longer an auditor")
     .option("--writes-in-transactions", "on the Postgres wire, let it write after BEGIN; each write commits at once")
     .option("--no-writes-in-transactions", "refuse such writes again")
-    .withLake(async ({ lake }, name: string, options: Options) => {
+    .withLake(async ({ lake }, name, options) => {
       if (Object.keys(options).length === 0) throw new CommandError("Give at least one option.");
       const { admin: administrator, ...settings } = options;
       await lake.identity.updatePrincipal({ name, administrator, ...settings });
@@ -59,7 +53,7 @@ function addFamily(program: Command, word: string, kind: PrincipalKind, noun: st
     .subcommand(`hand-over ${argument}`, "Give all that it owns to someone else, and list it")
     .requiredOption("--to <who>", "a user's email, a service account's name, or group:NAME")
     .option("--dry-run", "only list it")
-    .withLake(async ({ lake, format }, name: string, { to, dryRun }: { to: string; dryRun?: boolean }) => {
+    .withLake(async ({ lake, format }, name, { to, dryRun }) => {
       const { objects, warnings } = await lake.identity.handOver({ name, to, dryRun });
       await printMessages(format, OwnedObjectSchema, objects, ["project", "kind", "name"]);
       for (const warning of warnings) note(`Warning: ${warning}`);
@@ -68,7 +62,7 @@ function addFamily(program: Command, word: string, kind: PrincipalKind, noun: st
   if (kind !== PrincipalKind.USER) return;
   family
     .subcommand(`unlink ${argument}`, "Let the next person who signs in with this verified email have the account")
-    .withLake(async ({ lake }, name: string) => {
+    .withLake(async ({ lake }, name) => {
       await lake.identity.updatePrincipal({ name, unlink: true });
       note(`Unlinked ${name} from the identity provider.`);
     });

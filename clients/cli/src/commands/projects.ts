@@ -1,10 +1,10 @@
 import { listItems } from "@lakehouse/client";
 import { ProjectSchema, SchemaSchema } from "@lakehouse/proto/v1";
-import type { Command } from "../command.ts";
+import type { Program } from "../command.ts";
 import { CommandError } from "../failure.ts";
 import { note, printMessages } from "../output/print.ts";
 
-export function addProjectCommands(program: Command): void {
+export function addProjectCommands(program: Program): void {
   const schema = program.subcommand("schema", "See schemas and change their owners");
   schema.subcommand("list", "List the schemas that you may see").withLake(async ({ lake, project, format }) => {
     const all = listItems(lake.projects.listSchemas, { project });
@@ -13,7 +13,7 @@ export function addProjectCommands(program: Command): void {
   schema
     .subcommand("set-owner <schema>", "Hand a schema over")
     .argument("<who>", "a user's email, a service account's name, or group:NAME")
-    .withLake(async ({ lake, project }, schema: string, owner: string) => {
+    .withLake(async ({ lake, project }, schema, owner) => {
       await lake.projects.setSchemaOwner({ project, schema, owner });
       note(`${owner} now owns ${schema}.`);
     });
@@ -22,7 +22,7 @@ export function addProjectCommands(program: Command): void {
   project
     .subcommand("create <name>", "Create a project")
     .option("--bucket <bucket>", "an existing bucket of its own")
-    .withLake(async ({ lake }, name: string, { bucket }: { bucket?: string }) => {
+    .withLake(async ({ lake }, name, { bucket }) => {
       await lake.projects.createProject({ name, bucket });
       note(`Created the project ${name}. Work in it with --project ${name}.`);
     });
@@ -30,7 +30,7 @@ export function addProjectCommands(program: Command): void {
     .subcommand("update <name>", "Change a project")
     .option("--personal-schemas", "give everyone who signs in a schema of their own")
     .option("--no-personal-schemas", "stop giving them; those that exist stay")
-    .withLake(async ({ lake }, name: string, { personalSchemas }: { personalSchemas?: boolean }) => {
+    .withLake(async ({ lake }, name, { personalSchemas }) => {
       if (personalSchemas === undefined) throw new CommandError("Give at least one option.");
       await lake.projects.updateProject({ name, personalSchemas });
       note(`Updated the project ${name}.`);

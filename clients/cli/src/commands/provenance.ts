@@ -3,7 +3,7 @@ import { ValueSchema } from "@bufbuild/protobuf/wkt";
 import { RecordedReadSchema, ReplayedReadSchema, ReplayVerdict, type Rerun } from "@lakehouse/proto/v1";
 import { parseStrictJson } from "@lakehouse/rest";
 import { wordsOf } from "../arguments.ts";
-import type { Command } from "../command.ts";
+import type { Program } from "../command.ts";
 import { type Context, interruptible } from "../context.ts";
 import { CommandError } from "../failure.ts";
 import { counted, note, printMessages, printRows } from "../output/print.ts";
@@ -12,11 +12,11 @@ const verdicts = new Map<ReplayVerdict, string>([...wordsOf(ReplayVerdict)].map(
 
 const idHelp = "a statement's id, from `history`, or a trace id, for all the reads in it";
 
-export function addProvenanceCommands(program: Command): void {
+export function addProvenanceCommands(program: Program): void {
   program
     .subcommand("provenance", "Show the snapshot, the tables' versions and the fingerprint of your reads")
     .argument("<id>", idHelp)
-    .withLake(async ({ lake, format }, id: string) => {
+    .withLake(async ({ lake, format }, id) => {
       const { reads, truncated } = await lake.provenance.getProvenance({ id });
       if (truncated) noteTruncation();
       if (format === "json") return printMessages(format, RecordedReadSchema, reads, []);

@@ -1,31 +1,23 @@
 import { listItems } from "@lakehouse/client";
 import { CopyChoice, DeltaCopySchema } from "@lakehouse/proto/v1";
-import { Option } from "commander";
-import { type TableName, wordsOf } from "../arguments.ts";
-import type { Command } from "../command.ts";
+import { wordsOf } from "../arguments.ts";
+import type { Program } from "../command.ts";
 import { followJob } from "../jobs.ts";
 import { counted, note, printMessages } from "../output/print.ts";
 
 const choices = wordsOf(CopyChoice);
-const copyOption = (): Option =>
-  new Option("--copy <choice>", "for a table with policies: filtered and masked, or not").choices([...choices.keys()]);
+const copyHelp = "for a table with policies: filtered and masked, or not";
 
-interface IcebergOptions {
-  remote: string;
-  namespace: string;
-  name?: string;
-  replace?: boolean;
-  copy?: string;
-}
-
-export function addPublishCommands(program: Command): void {
+export function addPublishCommands(program: Program): void {
   const publish = program.subcommand("publish", "Hand copies of tables to other engines");
   publish
-    .command("delta <schema[.table]>")
-    .description("Keep a Delta copy of a table, or of each table in a schema, at the path that is its name")
-    .addOption(copyOption())
+    .subcommand(
+      "delta <schema[.table]>",
+      "Keep a Delta copy of a table, or of each table in a schema, at the path that is its name",
+    )
+    .choice("--copy <choice>", copyHelp, choices.keys())
     .option("--no-wait", "answer once the job is queued")
-    .withLake(async (context, name: TableName, { copy = "", wait }: { copy?: string; wait: boolean }) => {
+    .withLake(async (context, name, { copy = "", wait }) => {
       const { lake, project } = context;
       const { job } = await lake.delta.publishDelta({ project, ...name, copy: choices.get(copy) });
       await followJob(context, job, wait);
@@ -36,8 +28,8 @@ export function addPublishCommands(program: Command): void {
     .requiredOption("--namespace <name>", "it is created if it is missing")
     .option("--name <table>", "the copy's name, if not the table's")
     .option("--replace", "if the catalog has such a table, replace it")
-    .addOption(copyOption())
-    .withLake(async ({ lake, project }, name: TableName, { copy = "", ...to }: IcebergOptions) => {
+    .choice("--copy <choice>", copyHelp, choices.keys())
+    .withLake(async ({ lake, project }, name, { copy = "", ...to }) => {
       const { rowCount } = await lake.mounts.publishIceberg({ project, ...name, ...to, copy: choices.get(copy) });
       note(`Published ${counted(rowCount, "row")} as ${to.namespace}.${to.name ?? name.table}.`);
     });
@@ -51,7 +43,7 @@ export function addPublishCommands(program: Command): void {
   publish
     .subcommand("remove <schema[.table]>", "End a Delta publication, and delete its copies")
     .option("--no-wait", "answer once the job is queued")
-    .withLake(async (context, name: TableName, { wait }: { wait: boolean }) => {
+    .withLake(async (context, name, { wait }) => {
       const { job } = await context.lake.delta.unpublishDelta({ project: context.project, ...name });
       await followJob(context, job, wait);
     });

@@ -1,45 +1,45 @@
+import { InvalidArgumentError } from "@commander-js/extra-typings";
 import { listItems } from "@lakehouse/client";
 import { HoldSchema, RetentionSchema } from "@lakehouse/proto/v1";
-import { InvalidArgumentError } from "commander";
 import type { TableName } from "../arguments.ts";
-import type { Command } from "../command.ts";
+import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
 import { counted, note, printMessages } from "../output/print.ts";
 
 const retentionFields = ["schema", "table", "days", "source", "daysInForce", "graceEndTime"];
 const holdFields = ["schema", "table", "name", "version", "creator", "createTime"];
 
-export function addRetentionCommands(program: Command): void {
+export function addRetentionCommands(program: Program): void {
   const retention = program.subcommand("retention", "See and set how long history is kept");
   retention
     .subcommand("list [schema[.table]]", "List the retention of schemas, and of tables that have their own")
-    .withLake(({ lake, project, format }, name?: TableName) => {
+    .withLake(({ lake, project, format }, name) => {
       const retentions = listItems(lake.retention.listRetentions, { project, ...name });
       return printMessages(format, RetentionSchema, retentions, retentionFields);
     });
   retention
-    .command("set <schema[.table]>")
-    .description("Set it for a layer, another schema, or a table. A shorter one takes effect after a day")
+    .subcommand(
+      "set <schema[.table]>",
+      "Set it for a layer, another schema, or a table. A shorter one takes effect after a day",
+    )
     .argument("<days>", "such as 90; with 0, no history is kept", days)
     .withLake(setRetention);
   retention
     .subcommand("unset <schema[.table]>", "Have a table follow its schema again, or a schema the default")
-    .withLake((context, name: TableName) => setRetention(context, name, undefined));
+    .withLake((context, name) => setRetention(context, name, undefined));
 
   const hold = program.subcommand("hold", "Keep a table's versions whatever its retention");
   hold
     .subcommand("create <schema.table> <name>", "Keep a version, and all later ones, until the hold is released")
     .option("--version <id>", "a snapshot id from the table's history; by default the newest", version)
-    .withLake(async (context, table: TableName, name: string, { version }: { version?: bigint }) => {
+    .withLake(async (context, table, name, { version }) => {
       const { hold } = await context.lake.holds.createHold({ project: context.project, ...table, name, version });
       await printMessages(context.format, HoldSchema, hold ? [hold] : [], holdFields);
     });
-  hold
-    .subcommand("release <schema.table> <name>", "End a hold")
-    .withLake(async ({ lake, project }, table: TableName, name: string) => {
-      await lake.holds.releaseHold({ project, ...table, name });
-      note(`Released the hold "${name}".`);
-    });
+  hold.subcommand("release <schema.table> <name>", "End a hold").withLake(async ({ lake, project }, table, name) => {
+    await lake.holds.releaseHold({ project, ...table, name });
+    note(`Released the hold "${name}".`);
+  });
   hold.subcommand("list", "List the holds on your tables").withLake(({ lake, project, format }) => {
     const holds = listItems(lake.holds.listHolds, { project });
     return printMessages(format, HoldSchema, holds, holdFields);

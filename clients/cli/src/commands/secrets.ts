@@ -1,18 +1,18 @@
 import { text } from "node:stream/consumers";
 import { listItems } from "@lakehouse/client";
 import { SecretSchema } from "@lakehouse/proto/v1";
-import type { Command } from "../command.ts";
+import type { Program } from "../command.ts";
 import { CommandError } from "../failure.ts";
 import { counted, note, printMessages } from "../output/print.ts";
 
-export function addSecretCommands(program: Command): void {
+export function addSecretCommands(program: Program): void {
   const secret = program.subcommand("secret", "Manage named credentials for outside systems");
   secret
     .command("set <name>")
     .description(
       'Store a secret. Its values come on standard input, as JSON such as {"token": "…"}, and are never shown again',
     )
-    .withLake(async ({ lake }, name: string) => {
+    .withLake(async ({ lake }, name) => {
       const { secret } = await lake.secrets.setSecret({ name, values: valuesIn(await text(process.stdin)) });
       note(`Stored the secret ${secret?.name}.`);
     });
@@ -20,7 +20,7 @@ export function addSecretCommands(program: Command): void {
     const all = listItems(lake.secrets.listSecrets, {});
     await printMessages(format, SecretSchema, all, ["name", "fields", "updateTime"]);
   });
-  secret.subcommand("delete <name>", "Delete a secret").withLake(async ({ lake }, name: string) => {
+  secret.subcommand("delete <name>", "Delete a secret").withLake(async ({ lake }, name) => {
     await lake.secrets.deleteSecret({ name });
     note(`Deleted the secret ${name}.`);
   });

@@ -1,15 +1,14 @@
 import { listItems } from "@lakehouse/client";
 import { RecipientSchema, SharedTableSchema, ShareSchema } from "@lakehouse/proto/v1";
-import { durationIn, type TableName } from "../arguments.ts";
-import type { Command } from "../command.ts";
-import type { Context } from "../context.ts";
+import { durationIn } from "../arguments.ts";
+import type { Program } from "../command.ts";
 import { CommandError } from "../failure.ts";
-import { type ColumnMask, collectColumnMask, maskText } from "../masks.ts";
+import { collectColumnMask, maskText } from "../masks.ts";
 import { note, printLines, printMessages, printRows, warn } from "../output/print.ts";
 
 const recipientFields = ["label", "recipientId", "lastUseTime", "expireTime", "revokeTime"];
 
-export function addShareCommands(program: Command): void {
+export function addShareCommands(program: Program): void {
   const family = program.subcommand("share", "Share your tables with outsiders, over Delta Sharing");
   const onShare = (name: string, description: string) =>
     family.subcommand(name, description).argument("<name>", "the share");
@@ -17,12 +16,12 @@ export function addShareCommands(program: Command): void {
     onShare(name, description)
       .argument("<label>", "who they are, in the audit trail and as @me")
       .option("--lifetime <time>", "how long the token lasts, such as 365d; 90d if not given", durationIn("s"))
-      .withLake(async ({ lake, project }, share: string, label: string, options: { lifetime?: number }) => {
+      .withLake(async ({ lake, project }, share, label, options) => {
         const { profile } = await lake.shares[method]({ project, share, label, lifetimeSeconds: options.lifetime });
         await printLines([profile]);
       });
 
-  onShare("create", "Create a share").withLake(async ({ lake, project }, name: string) => {
+  onShare("create", "Create a share").withLake(async ({ lake, project }, name) => {
     const { share } = await lake.shares.createShare({ project, name });
     note(`Created the share ${share?.name}.`);
   });
@@ -36,15 +35,21 @@ export function addShareCommands(program: Command): void {
     .argument("<schema.table>")
     .option("--filter <expr>", "share only rows where this is true; @me and @user_id stand for the recipient")
     .option("--mask <column=mask>", "blank, digest or an expression; repeat it for more", collectColumnMask)
-    .withLake(add);
+    .withLake(async ({ lake, project }, share, name, { filter, mask: masks }) => {
+      // A script's unset variable must not share every row.
+      if (filter === "") throw new CommandError("The filter is empty.");
+      const { warnings } = await lake.shares.setSharedTable({ project, share, ...name, filter, masks });
+      note(`The share ${share} serves ${name.schema}.${name.table}.`);
+      warn(warnings);
+    });
   onShare("remove", "Take a table out of a share")
     .argument("<schema.table>")
-    .withLake(async ({ lake, project }, share: string, name: TableName) => {
+    .withLake(async ({ lake, project }, share, name) => {
       await lake.shares.removeSharedTable({ project, share, ...name });
       note(`Took ${name.schema}.${name.table} out of the share ${share}.`);
     });
   onShare("show", "List a share's tables, and say why any isn't served").withLake(
-    async ({ lake, project, format }, share: string) => {
+    async ({ lake, project, format }, share) => {
       const all = listItems(lake.shares.listSharedTables, { project, share });
       if (format === "json") return printMessages(format, SharedTableSchema, all, []);
       const rows = await Array.fromAsync(all, ({ schema, table, policies, problem }) => [
@@ -61,35 +66,20 @@ export function addShareCommands(program: Command): void {
     "Add a recipient and print their profile file. It can't be shown again",
     "createRecipient",
   );
-  onShare("recipients", "List a share's recipients").withLake(async ({ lake, project, format }, share: string) => {
+  onShare("recipients", "List a share's recipients").withLake(async ({ lake, project, format }, share) => {
     const all = listItems(lake.shares.listRecipients, { project, share });
     await printMessages(format, RecipientSchema, all, recipientFields);
   });
   printsProfile("rotate", "End a recipient's token, and print a profile file with a new one", "rotateRecipient");
   onShare("revoke", "End a recipient's token at once")
     .argument("[label]", "every recipient's if not given")
-    .withLake(async ({ lake, project }, share: string, label?: string) => {
+    .withLake(async ({ lake, project }, share, label) => {
       if (label === undefined) await lake.shares.revokeShare({ project, share });
       else await lake.shares.revokeRecipient({ project, share, label });
       note(`Revoked ${label ?? "every recipient"} of the share ${share}.`);
     });
-  onShare("delete", "Revoke every recipient, and delete the share").withLake(
-    async ({ lake, project }, share: string) => {
-      await lake.shares.deleteShare({ project, share });
-      note(`Deleted the share ${share}.`);
-    },
-  );
-}
-
-async function add(
-  { lake, project }: Context,
-  share: string,
-  name: TableName,
-  { filter, mask: masks }: { filter?: string; mask?: ColumnMask[] },
-): Promise<void> {
-  // A script's unset variable must not share every row.
-  if (filter === "") throw new CommandError("The filter is empty.");
-  const { warnings } = await lake.shares.setSharedTable({ project, share, ...name, filter, masks });
-  note(`The share ${share} serves ${name.schema}.${name.table}.`);
-  warn(warnings);
+  onShare("delete", "Revoke every recipient, and delete the share").withLake(async ({ lake, project }, share) => {
+    await lake.shares.deleteShare({ project, share });
+    note(`Deleted the share ${share}.`);
+  });
 }

@@ -1,25 +1,17 @@
 import { isUtf8 } from "node:buffer";
 import { buffer } from "node:stream/consumers";
+import { Option } from "@commander-js/extra-typings";
 import { parseStrictJson } from "@lakehouse/rest";
 import { splitStatements } from "@lakehouse/sql";
-import { Option } from "commander";
 import { collect, durationIn, positiveInteger } from "../arguments.ts";
-import type { Command } from "../command.ts";
-import { type Context, interruptible } from "../context.ts";
+import type { Program } from "../command.ts";
+import { interruptible } from "../context.ts";
 import { CommandError } from "../failure.ts";
 import { note } from "../output/print.ts";
 import { download } from "../sql/download.ts";
 import { runStatement, type StatementOptions } from "../sql/run-statement.ts";
 
-interface Options extends Pick<StatementOptions, "maxRows" | "schema" | "engine" | "idempotencyKey"> {
-  param?: string[];
-  params?: string;
-  timeout?: number;
-  output?: string;
-  spreadsheetSafe?: boolean;
-}
-
-export function addSqlCommand(program: Command): void {
+export function addSqlCommand(program: Program): void {
   program
     .command("sql [sql]")
     .summary("Run SQL")
@@ -46,34 +38,32 @@ export function addSqlCommand(program: Command): void {
       ]),
     )
     .option("--spreadsheet-safe", "in a saved CSV, keep cells such as =1+1 from being read as formulas")
-    .withLake(sql);
-}
+    .withLake(async (context, text, given) => {
+      const { maxRows, schema, engine, timeout: timeoutMs, idempotencyKey, output: path, spreadsheetSafe } = given;
+      if (spreadsheetSafe && path === undefined) throw new CommandError("--spreadsheet-safe needs --output FILE.csv.");
+      const options = { parameters: parametersOf(given), maxRows, schema, engine, timeoutMs, idempotencyKey };
 
-async function sql(context: Context, text: string | undefined, given: Options): Promise<void> {
-  const { maxRows, schema, engine, timeout: timeoutMs, idempotencyKey, output: path, spreadsheetSafe } = given;
-  if (spreadsheetSafe && path === undefined) throw new CommandError("--spreadsheet-safe needs --output FILE.csv.");
-  const options = { parameters: parametersOf(given), maxRows, schema, engine, timeoutMs, idempotencyKey };
-
-  const script = text !== undefined ? [text] : process.stdin.isTTY ? undefined : await readScript();
-  if (script?.length !== 1 && (options.parameters ?? idempotencyKey ?? path) !== undefined) {
-    throw new CommandError("Parameters, --idempotency-key and --output are for exactly one statement.");
-  }
-  if (!script) return (await import("../sql/shell.ts")).runShell(context, options);
-
-  await interruptible(async (signal) => {
-    for (const [index, statement] of script.entries()) {
-      try {
-        if (path === undefined) await runStatement(context, statement, options, signal);
-        else await download(context, statement, { ...options, path, spreadsheetSafe }, signal);
-      } catch (error) {
-        if (script.length > 1) note(`Stopped at statement ${index + 1} of ${script.length}.`);
-        throw error;
+      const script = text !== undefined ? [text] : process.stdin.isTTY ? undefined : await readScript();
+      if (script?.length !== 1 && (options.parameters ?? idempotencyKey ?? path) !== undefined) {
+        throw new CommandError("Parameters, --idempotency-key and --output are for exactly one statement.");
       }
-    }
-  });
+      if (!script) return (await import("../sql/shell.ts")).runShell(context, options);
+
+      await interruptible(async (signal) => {
+        for (const [index, statement] of script.entries()) {
+          try {
+            if (path === undefined) await runStatement(context, statement, options, signal);
+            else await download(context, statement, { ...options, path, spreadsheetSafe }, signal);
+          } catch (error) {
+            if (script.length > 1) note(`Stopped at statement ${index + 1} of ${script.length}.`);
+            throw error;
+          }
+        }
+      });
+    });
 }
 
-function parametersOf({ param, params }: Options): StatementOptions["parameters"] {
+function parametersOf({ param, params }: { param?: string[]; params?: string }): StatementOptions["parameters"] {
   if (params === undefined) return param;
   const parameters = parseStrictJson(params, "--params");
   if (typeof parameters === "object" && parameters) return parameters;

@@ -1,13 +1,13 @@
-import { Option } from "commander";
-import type { Command } from "../command.ts";
+import { Option } from "@commander-js/extra-typings";
+import type { Program } from "../command.ts";
 import { note, printLines } from "../output/print.ts";
 
-export function addStorageAccessCommand(program: Command): void {
+export function addStorageAccessCommand(program: Program): void {
   program
     .command("storage-access <file>")
     .description("Print the identities or policies that give people a project file's direct access to storage")
     .addOption(new Option("--for <storage>", "whose format").choices(["seaweedfs", "aws"]).makeOptionMandatory())
-    .action(async (path: string, options: { for: "seaweedfs" | "aws" }) => {
+    .action(async (path, options) => {
       const { readProjectFile } = await import("../apply/project-file.ts");
       const { reachOf, unpolicedWarning } = await import("../storage-access/reach.ts");
       const { documents } = await import("../storage-access/documents.ts");

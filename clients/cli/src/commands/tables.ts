@@ -1,11 +1,11 @@
+import { InvalidArgumentError } from "@commander-js/extra-typings";
 import { quoteName } from "@lakehouse/sql";
-import { InvalidArgumentError } from "commander";
 import type { TableName } from "../arguments.ts";
-import type { Command } from "../command.ts";
+import type { Program } from "../command.ts";
 import { type Context, interruptible } from "../context.ts";
 import { runStatement } from "../sql/run-statement.ts";
 
-export function addTableCommands(program: Command): void {
+export function addTableCommands(program: Program): void {
   const table = program.subcommand("table", "List tables, and see and go back in their history");
 
   table
@@ -13,16 +13,14 @@ export function addTableCommands(program: Command): void {
     .withLake((context) => send(context, listing));
   table
     .subcommand("history <schema.table>", "List a table's versions")
-    .withLake((context, name: TableName) => send(context, `DESCRIBE HISTORY ${quoted(name)}`));
+    .withLake((context, name) => send(context, `DESCRIBE HISTORY ${quoted(name)}`));
   table
     .subcommand("restore <schema.table>", "Make an earlier version the newest, in a new commit")
     .argument("<version>", "a snapshot id from the table's history", version)
-    .withLake((context, name: TableName, id: string) =>
-      send(context, `RESTORE TABLE ${quoted(name)} TO VERSION ${id}`),
-    );
+    .withLake((context, name, id) => send(context, `RESTORE TABLE ${quoted(name)} TO VERSION ${id}`));
   table
     .subcommand("undrop <schema.table>", "Bring back a table that was dropped")
-    .withLake((context, name: TableName) => send(context, `UNDROP TABLE ${quoted(name)}`));
+    .withLake((context, name) => send(context, `UNDROP TABLE ${quoted(name)}`));
 }
 
 const listing = `SELECT table_schema || '.' || table_name AS name, if(table_type = 'VIEW', 'view', 'table') AS kind,

@@ -1,24 +1,23 @@
+import { InvalidArgumentError } from "@commander-js/extra-typings";
 import { listItems } from "@lakehouse/client";
 import { TagPolicySchema, TagSchema } from "@lakehouse/proto/v1";
-import { InvalidArgumentError } from "commander";
 import { collect, schemaOrTable, type TableName } from "../arguments.ts";
-import type { Command } from "../command.ts";
-import type { Context } from "../context.ts";
-import { mask, maskText, type TypedMask } from "../masks.ts";
+import type { Program } from "../command.ts";
+import { mask, maskText } from "../masks.ts";
 import { note, printMessages, printRows, warn } from "../output/print.ts";
 
 type Tagged = TableName & { column: string };
 
-export function addTagCommands(program: Command): void {
+export function addTagCommands(program: Program): void {
   const tag = program.subcommand("tag", "Tag your schemas, tables and columns");
   const onObject = (name: string, description: string) =>
     tag.subcommand(name, description).argument("<schema[.table[.column]]>", "", tagged).argument("<tag>");
-  onObject("set", "Set a tag").withLake(async ({ lake, project }, object: Tagged, tag: string) => {
+  onObject("set", "Set a tag").withLake(async ({ lake, project }, object, tag) => {
     const { warnings } = await lake.policies.setTag({ project, ...object, tag });
     note(`Tagged ${nameOf(object)} with ${tag}.`);
     warn(warnings);
   });
-  onObject("remove", "Remove a tag").withLake(async ({ lake, project }, object: Tagged, tag: string) => {
+  onObject("remove", "Remove a tag").withLake(async ({ lake, project }, object, tag) => {
     await lake.policies.removeTag({ project, ...object, tag });
     note(`Removed the tag ${tag} from ${nameOf(object)}.`);
   });
@@ -26,7 +25,7 @@ export function addTagCommands(program: Command): void {
     .subcommand("list", "List the tags on what you may read; all of them for an administrator")
     .argument("[schema[.table]]", "only tags on and in this")
     .option("--tag <tag>", "only this tag")
-    .withLake(async ({ lake, project, format }, within: TableName | undefined, { tag }: { tag?: string }) => {
+    .withLake(async ({ lake, project, format }, within, { tag }) => {
       const all = listItems(lake.policies.listTags, { project, ...within, tag });
       await printMessages(format, TagSchema, all, ["schema", "table", "column", "tag", "dormant"]);
     });
@@ -37,7 +36,11 @@ export function addTagCommands(program: Command): void {
     .option("--filter <expr>", "for each table that has the tag, or whose schema has it")
     .option("--mask <mask>", "for each column that has the tag: blank, digest, or an expression of @value", mask)
     .option("--exempt <group>", "a group that it doesn't apply to; repeat it for more", collect)
-    .withLake(setPolicy);
+    .withLake(async ({ lake, project }, tag, { exempt: exemptGroups, ...rules }) => {
+      const { warnings } = await lake.policies.setTagPolicy({ project, tag, ...rules, exemptGroups });
+      note(`Set the policy of the tag ${tag}.`);
+      warn(warnings);
+    });
   policy.subcommand("list", "List the project's tag policies").withLake(async ({ lake, project, format }) => {
     const all = listItems(lake.policies.listTagPolicies, { project });
     if (format === "json") return printMessages(format, TagPolicySchema, all, []);
@@ -50,7 +53,7 @@ export function addTagCommands(program: Command): void {
     ]);
     await printRows(format, ["tag", "filter", "mask", "exempt"], rows);
   });
-  policy.subcommand("delete <tag>", "Delete a tag's policy").withLake(async ({ lake, project }, tag: string) => {
+  policy.subcommand("delete <tag>", "Delete a tag's policy").withLake(async ({ lake, project }, tag) => {
     await lake.policies.deleteTagPolicy({ project, tag });
     note(`Deleted the policy of the tag ${tag}.`);
   });
@@ -66,13 +69,3 @@ function tagged(text: string): Tagged {
 }
 
 const nameOf = ({ schema, table, column }: Tagged) => [schema, table, column].filter(Boolean).join(".");
-
-async function setPolicy(
-  { lake, project }: Context,
-  tag: string,
-  { exempt: exemptGroups, ...rules }: { filter?: string; mask?: TypedMask; exempt?: string[] },
-): Promise<void> {
-  const { warnings } = await lake.policies.setTagPolicy({ project, tag, ...rules, exemptGroups });
-  note(`Set the policy of the tag ${tag}.`);
-  warn(warnings);
-}

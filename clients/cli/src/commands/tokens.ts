@@ -1,14 +1,13 @@
 import { listItems } from "@lakehouse/client";
 import { TokenSchema } from "@lakehouse/proto/v1";
 import { durationIn } from "../arguments.ts";
-import type { Command } from "../command.ts";
-import type { Context } from "../context.ts";
+import type { Program } from "../command.ts";
 import { CommandError } from "../failure.ts";
 import { note, printLines, printMessages } from "../output/print.ts";
 
 const fields = ["id", "principal", "kind", "label", "readOnly", "lastUseTime", "expireTime", "revokeTime"];
 
-export function addTokenCommands(program: Command): void {
+export function addTokenCommands(program: Program): void {
   const token = program.subcommand("token", "Manage API tokens");
   const whose = "a user's email or a service account's name; yours if not given";
   token
@@ -17,30 +16,24 @@ export function addTokenCommands(program: Command): void {
     .option("--label <text>", "what it is for")
     .option("--lifetime <time>", "how long it lasts, such as 12h; 90d if not given", durationIn("s"))
     .option("--read-only", "it can run reads, and make no change")
-    .withLake(create);
+    .withLake(async ({ lake }, principal, { label, lifetime, readOnly }) => {
+      // A script's unset variable must not yield the caller's own token.
+      if (principal === "") throw new CommandError("The principal's name is empty.");
+      const { secret } = await lake.identity.createToken({ principal, label, readOnly, lifetimeSeconds: lifetime });
+      await printLines([secret]);
+    });
   token
     .subcommand("list", "List tokens, newest first")
     .argument("[principal]", whose)
-    .withLake(async ({ lake, format }, principal?: string) => {
+    .withLake(async ({ lake, format }, principal) => {
       const all = listItems(lake.identity.listTokens, { principal });
       await printMessages(format, TokenSchema, all, fields);
     });
   token
     .subcommand("revoke", "End a token at once")
     .argument("<id>", "from `token list`")
-    .withLake(async ({ lake }, id: string) => {
+    .withLake(async ({ lake }, id) => {
       await lake.identity.revokeToken({ id });
       note("Revoked the token.");
     });
-}
-
-async function create(
-  { lake }: Context,
-  principal: string | undefined,
-  { label, lifetime, readOnly }: { label?: string; lifetime?: number; readOnly?: boolean },
-): Promise<void> {
-  // A script's unset variable must not yield the caller's own token.
-  if (principal === "") throw new CommandError("The principal's name is empty.");
-  const { secret } = await lake.identity.createToken({ principal, label, readOnly, lifetimeSeconds: lifetime });
-  await printLines([secret]);
 }

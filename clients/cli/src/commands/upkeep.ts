@@ -1,17 +1,19 @@
 import { GetIntegrityResponseSchema, IntegrityState, JobSchema, JobState } from "@lakehouse/proto/v1";
 import { toRestJson } from "@lakehouse/rest";
 import type { TableName } from "../arguments.ts";
-import type { Command } from "../command.ts";
+import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
 import { CommandError } from "../failure.ts";
 import { jobFields, showProgress } from "../jobs.ts";
 import { counted, note, printLines, printMessages, printRows } from "../output/print.ts";
 
-export function addUpkeepCommands(program: Command): void {
+export function addUpkeepCommands(program: Program): void {
   program
-    .command("maintain [schema.table]")
+    .subcommand(
+      "maintain [schema.table]",
+      "Run the hourly pass now: on one table, or on all that need it and that you may write",
+    )
     .summary("Compact tables and expire their history now")
-    .description("Run the hourly pass now: on one table, or on all that need it and that you may write")
     .option("--no-wait", "print the jobs' ids, and don't wait for them")
     .withLake(maintain);
   program
