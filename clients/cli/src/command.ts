@@ -22,6 +22,7 @@ type ArgumentsIn<Usage> = Usage extends `${string} ${infer Words}` ? ValuesOf<Wo
 // Each link of a chain has the library's type, so the methods of `LakeCommand` are declared there.
 declare module "@commander-js/extra-typings" {
   interface Command<Args, Opts, GlobalOpts> {
+    command<Usage extends string>(usage: Usage): Command<ArgumentsIn<Usage>, Record<never, never>, Opts & GlobalOpts>;
     /** `usage` is its name, and then the arguments that need no description. */
     subcommand<Usage extends string>(
       usage: Usage,

@@ -1,5 +1,5 @@
 /** How a command that starts long work waits for it. */
-import { type Job, JobSchema, JobState, type JobStep } from "@lakehouse/proto/v1";
+import { type Job, JobState, type JobStep } from "@lakehouse/proto/v1";
 import { wordsOf } from "./arguments.ts";
 import type { Context } from "./context.ts";
 import { CommandError } from "./failure.ts";
@@ -38,7 +38,7 @@ export async function followJob(
   if (!started) return undefined;
   if (!wait) return void (await printLines([started.id]));
   const job = await lake.waitForJob(started.id, { project, onProgress: showProgress() });
-  if (format !== "table") await printMessages(format, JobSchema, [job], jobFields);
+  if (format !== "table") await printMessages(format, [job], jobFields);
   if (job.state === JobState.SUCCEEDED) return job;
   throw new CommandError(job.error?.message ?? "The job was cancelled.", job.error?.hint);
 }

@@ -1,11 +1,5 @@
 import { InvalidArgumentError, Option } from "@commander-js/extra-typings";
-import {
-  type Advice,
-  AdviceKind,
-  ColumnCostSchema,
-  GetArrangementResponseSchema,
-  PartitionPreviewSchema,
-} from "@lakehouse/proto/v1";
+import { type Advice, AdviceKind } from "@lakehouse/proto/v1";
 import { formatBytes, parseBytes } from "@lakehouse/runtime/bytes";
 import { type PartitionKey, printPartitionKey } from "@lakehouse/sql";
 import type { TableName } from "../arguments.ts";
@@ -53,7 +47,7 @@ export function addArrangementCommands(program: Program): void {
       const request = { project, ...name, keys: by?.map(partitionKey), dryRun, rewrite };
       const { preview, warnings, job } = await lake.arrangements.partitionTable(request);
       const fields = ["partitions", "smallestBytes", "medianBytes", "largestBytes"];
-      if (preview && wait) await printMessages(format, PartitionPreviewSchema, [preview], fields);
+      if (preview && wait) await printMessages(format, [preview], fields);
       warn(warnings);
       const buckets = request.keys?.some(({ transform }) => transform.startsWith("bucket"));
       if (!dryRun && !rewrite && !buckets)
@@ -94,7 +88,7 @@ function commandFor({ kind, column }: Advice, table: string): string {
 
 async function show({ lake, project, format }: Context, name: TableName): Promise<void> {
   const answer = await lake.arrangements.getArrangement({ project, ...name });
-  if (format === "json") return printMessages(format, GetArrangementResponseSchema, [answer], []);
+  if (format === "json") return printMessages(format, [answer], []);
   const { files, sizeBytes, rowCount, partitioning, clustering, columns, advice } = answer;
   const size = formatBytes(Number(clustering?.fileBytes));
   note(
@@ -103,6 +97,6 @@ async function show({ lake, project, format }: Context, name: TableName): Promis
   if (partitioning.length > 0) note(`Partitioned by ${partitioning.map(printPartitionKey).join(", ")}.`);
   if (clustering?.columns.length)
     note(`${clustering.keep ? "Kept clustered" : "Clustered"} by ${clustering.columns.join(", ")}.`);
-  await printMessages(format, ColumnCostSchema, columns, ["column", "filesOpened", "filters"]);
+  await printMessages(format, columns, ["column", "filesOpened", "filters"]);
   for (const each of advice) note(`advice: ${each.reason}\n  ${commandFor(each, `${name.schema}.${name.table}`)}`);
 }

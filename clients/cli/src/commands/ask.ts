@@ -1,9 +1,7 @@
 import { createInterface } from "node:readline/promises";
-import { DraftQueryResponseSchema } from "@lakehouse/proto/v1";
-import { toRestJson } from "@lakehouse/rest";
 import type { Program } from "../command.ts";
 import { type Context, interruptible } from "../context.ts";
-import { note, printLines, printRows } from "../output/print.ts";
+import { jsonOf, note, printJson, printLines, printRows } from "../output/print.ts";
 import { escapeHidden } from "../output/terminal-text.ts";
 import { readCases } from "../score/cases.ts";
 import { demoCases } from "../score/demo-cases.ts";
@@ -23,8 +21,7 @@ export function addAskCommands(program: Program): void {
       const { lake, project, format } = context;
       const draft = await lake.questions.draftQuery({ question, project, schema });
       if (!run && !(process.stdin.isTTY && process.stdout.isTTY)) {
-        if (format === "json")
-          return printLines([JSON.stringify(toRestJson(DraftQueryResponseSchema, draft), null, 2)]);
+        if (format === "json") return printJson(jsonOf(draft));
         return printLines(process.stdout.isTTY ? draft.sql.split("\n").map(escapeHidden) : [draft.sql]);
       }
       note(`${draft.sql}\n`);

@@ -1,9 +1,8 @@
 import { type Timestamp, timestampDate } from "@bufbuild/protobuf/wkt";
 import { listItems } from "@lakehouse/client";
-import { PolicyPeriodSchema, TableReaderSchema } from "@lakehouse/proto/v1";
 import { pointInTime } from "../arguments.ts";
 import type { Program } from "../command.ts";
-import { printMessages, printRows } from "../output/print.ts";
+import { printList, printMessages, printRows } from "../output/print.ts";
 
 const periodFields = ["target", "startTime", "endTime", "setBy", "endedBy", "policy", "tag", "tagPolicy"];
 
@@ -14,7 +13,7 @@ export function addAuditorCommands(program: Program): void {
     .option("--until <time>", "up to this time", pointInTime)
     .withLake(async ({ lake, project, format }, target, times) => {
       const all = listItems(lake.audit.listTableReaders, { project, ...target, ...times });
-      if (format === "json") return printMessages(format, TableReaderSchema, all, []);
+      if (format === "json") return printMessages(format, all, []);
       const time = (value: Timestamp | undefined): string | null => (value ? timestampDate(value).toISOString() : null);
       // One row for each period, with the principal's reads on the first.
       const rows = (await Array.fromAsync(all)).flatMap(({ principal, access, readCount, lastReadTime }) =>
@@ -32,7 +31,6 @@ export function addAuditorCommands(program: Program): void {
     .subcommand("policy-history", "List every policy, tag and tag policy that has been in force, newest first")
     .argument("[schema[.table]]", "only what bore on this")
     .withLake(async ({ lake, project, format }, target) => {
-      const all = listItems(lake.audit.listPolicyHistory, { project, ...target });
-      await printMessages(format, PolicyPeriodSchema, all, periodFields);
+      await printList(format, lake.audit.listPolicyHistory, { project, ...target }, periodFields);
     });
 }

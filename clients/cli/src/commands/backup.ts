@@ -2,7 +2,6 @@ import { basename, relative } from "node:path";
 import { Option } from "@commander-js/extra-typings";
 import { listItems } from "@lakehouse/client";
 import type { RestoreOptions } from "@lakehouse/launcher/restore";
-import { BackupSchema } from "@lakehouse/proto/v1";
 import { collect, schemaOrTable, type TableName, tableName } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import { type Context, contextOf, interruptible } from "../context.ts";
@@ -10,13 +9,7 @@ import { CommandError } from "../failure.ts";
 import { followJob } from "../jobs.ts";
 import { counted, note, printLines, printMessages } from "../output/print.ts";
 
-interface Options extends RestoreOptions {
-  drill?: boolean;
-  table?: TableName;
-  schema?: string;
-  as?: TableName;
-  wait: boolean;
-}
+type Part = { table?: TableName; schema?: string; as?: TableName; wait: boolean };
 
 const fields = ["name", "time", "objectCount", "sizeBytes", "copiedBytes", "location"];
 const wholeLake = ["dir", "keys", "lostKeys", "bucket"];
@@ -28,7 +21,7 @@ export function addBackupCommands(program: Program): void {
     .option("--no-wait", "print the job's id and return")
     .withLake(backUp)
     .subcommand("list", "List the lake's backups, newest first")
-    .withLake((context) => printMessages(context.format, BackupSchema, backupsOf(context), fields));
+    .withLake((context) => printMessages(context.format, backupsOf(context), fields));
 
   const part = <Flags extends string>(flags: Flags, description: string) =>
     new Option(flags, description).conflicts([...wholeLake, "drill"]);
@@ -60,12 +53,12 @@ async function backUp(context: Context, { full, wait }: { full?: boolean; wait: 
   for await (const backup of job ? backupsOf(context) : []) {
     if (backup.jobId !== job?.id) continue;
     note("No backup holds the lake's keys (in a dev lake, keys.json). Keep a copy of them somewhere else.");
-    if (context.format !== "table") return printMessages(context.format, BackupSchema, [backup], fields);
+    if (context.format !== "table") return printMessages(context.format, [backup], fields);
     return printLines([shown(backup.location)]);
   }
 }
 
-async function restorePart(context: Context, path: string, { table, schema, as, wait }: Options): Promise<void> {
+async function restorePart(context: Context, path: string, { table, schema, as, wait }: Part): Promise<void> {
   const from = table ?? (schema && { schema, table: "" });
   if (!from || !as || !from.table !== !as.table)
     throw new CommandError("Give --table SCHEMA.TABLE --as SCHEMA.TABLE, or --schema SCHEMA --as SCHEMA.");

@@ -1,5 +1,5 @@
 import { text } from "node:stream/consumers";
-import { type PreviewErasureResponse, PreviewErasureResponseSchema } from "@lakehouse/proto/v1";
+import type { PreviewErasureResponse } from "@lakehouse/proto/v1";
 import { collect, type TableName, tableName } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import { followJob } from "../jobs.ts";
@@ -41,7 +41,7 @@ export function addEraseCommand(program: Program): void {
       }
 
       const preview = await lake.erasures.previewErasure({ project, tables });
-      if (format === "json") await printMessages(format, PreviewErasureResponseSchema, [preview], []);
+      if (format === "json") await printMessages(format, [preview], []);
       else {
         const rows = preview.tables.map(({ table, rowCount }) => [table, Number(rowCount)]);
         await printRows(format, ["table", "rows"], rows);

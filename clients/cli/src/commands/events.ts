@@ -1,10 +1,9 @@
-import { type Event, EventSchema } from "@lakehouse/proto/v1";
-import { toRestJson } from "@lakehouse/rest";
+import type { Event } from "@lakehouse/proto/v1";
 import { pointInTime } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import { interruptible } from "../context.ts";
 import { type Format, renderers } from "../output/formats.ts";
-import { note, printLines } from "../output/print.ts";
+import { jsonOf, note, printLines } from "../output/print.ts";
 import { escapeHidden } from "../output/terminal-text.ts";
 
 const columns = ["cursor", "time", "type", "project", "subject", "data"];
@@ -50,7 +49,7 @@ export function addEventCommands(program: Program): void {
 }
 
 function lineOf(format: Format, event: Event): string {
-  const json = toRestJson(EventSchema, event);
+  const json = jsonOf(event);
   if (format === "json") return JSON.stringify(json);
   const row = columns.map((name) => json[name] ?? null);
   if (format === "csv") return [...renderers.csv({ columns: [], rows: [row] })].at(-1) ?? "";

@@ -1,16 +1,14 @@
-import { listItems } from "@lakehouse/client";
-import { StoredFileSchema } from "@lakehouse/proto/v1";
 import type { Program } from "../command.ts";
 import { saveFile, sendFile } from "../local-files.ts";
-import { note, printMessages } from "../output/print.ts";
+import { note, printList } from "../output/print.ts";
 
 const areas = "reports/REPORT/YYYY-MM-DD/NAME or sandbox/USER/NAME";
 
 export function addFileCommands(program: Program): void {
   const family = program.subcommand("file", "List, write and read reports and your sandbox");
   family.subcommand("list [prefix]", "List files").withLake(({ lake, project, format }, prefix) => {
-    const all = listItems(lake.files.listFiles, { project, prefix, pageSize: 1000 });
-    return printMessages(format, StoredFileSchema, all, ["path", "sizeBytes", "modifyTime", "archived"]);
+    const fields = ["path", "sizeBytes", "modifyTime", "archived"];
+    return printList(format, lake.files.listFiles, { project, prefix, pageSize: 1000 }, fields);
   });
   family
     .subcommand("put <file>", "Write a file")

@@ -1,9 +1,8 @@
-import { listItems } from "@lakehouse/client";
-import { GrantSchema, Privilege } from "@lakehouse/proto/v1";
+import { Privilege } from "@lakehouse/proto/v1";
 import type { TableName } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
-import { note, printMessages } from "../output/print.ts";
+import { note, printList } from "../output/print.ts";
 
 const privileges = [
   { word: "read", privilege: Privilege.READ, onData: true, meaning: "reading a schema or a table" },
@@ -50,7 +49,7 @@ export function addGrantCommands(program: Program): void {
     .argument("[schema[.table]]", "only grants on this")
     .option("--grantee <who>", "only grants to this principal or group:NAME")
     .withLake(async ({ lake, project, format }, target, { grantee }) => {
-      const all = listItems(lake.projects.listGrants, { project, ...target, grantee });
-      await printMessages(format, GrantSchema, all, ["privilege", "schema", "table", "grantee"]);
+      const fields = ["privilege", "schema", "table", "grantee"];
+      await printList(format, lake.projects.listGrants, { project, ...target, grantee }, fields);
     });
 }

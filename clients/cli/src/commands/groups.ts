@@ -1,7 +1,5 @@
-import { listItems } from "@lakehouse/client";
-import { GroupSchema } from "@lakehouse/proto/v1";
 import type { Program } from "../command.ts";
-import { note, printMessages } from "../output/print.ts";
+import { note, printList } from "../output/print.ts";
 
 export function addGroupCommands(program: Program): void {
   const group = program.subcommand("group", "Manage groups");
@@ -14,8 +12,7 @@ export function addGroupCommands(program: Program): void {
     note(`Deleted the group ${name}.`);
   });
   group.subcommand("list", "List groups and their members").withLake(async ({ lake, format }) => {
-    const all = listItems(lake.identity.listGroups, {});
-    await printMessages(format, GroupSchema, all, ["name", "members"]);
+    await printList(format, lake.identity.listGroups, {}, ["name", "members"]);
   });
   group
     .subcommand("add <name> <principal>", "Put a user or a service account in a group")

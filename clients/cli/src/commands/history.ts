@@ -1,5 +1,5 @@
 import { listItems } from "@lakehouse/client";
-import { AuditRecordSchema, StatementSchema, StatementState } from "@lakehouse/proto/v1";
+import { StatementState } from "@lakehouse/proto/v1";
 import { pointInTime, positiveInteger, wordsOf } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
@@ -14,7 +14,7 @@ export function addHistoryCommands(program: Program): void {
     .withLake(async (context, options) => {
       const all = listItems(context.lake.history.listStatements, requestOf(context, options));
       const fields = ["statementId", "startTime", "state", "rowCount", "durationMs", "errorReason", "sql", "question"];
-      await printMessages(context.format, StatementSchema, upTo(options.limit, all), fields);
+      await printMessages(context.format, upTo(options.limit, all), fields);
     });
   program
     .subcommand("cancel", "Stop a running statement")
@@ -38,7 +38,7 @@ export function addHistoryCommands(program: Program): void {
         "statement.sql",
       ];
       const all = listItems(context.lake.audit.listAuditRecords, requestOf(context, options));
-      await printMessages(context.format, AuditRecordSchema, upTo(options.limit, all), fields);
+      await printMessages(context.format, upTo(options.limit, all), fields);
     });
 }
 

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { ColumnSchema, ImportFileResponseSchema, WriteMode } from "@lakehouse/proto/v1";
+import { WriteMode } from "@lakehouse/proto/v1";
 import { collect, count, wordsOf } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import { sendFile } from "../local-files.ts";
@@ -9,11 +9,9 @@ const modes = wordsOf(WriteMode);
 
 export function addImportCommand(program: Program): void {
   program
-    .subcommand(
-      "import <file> <schema.table>",
-      "Load a CSV, JSON, xlsx or Parquet file into a table, in one commit, creating the table if need be.",
-    )
+    .command("import <file> <schema.table>")
     .summary("Load a file into a table")
+    .description("Load a CSV, JSON, xlsx or Parquet file into a table, in one commit, creating the table if need be.")
     .choice("--mode <mode>", "what becomes of the table's rows", modes.keys(), "append")
     .option(
       "--key <column>",
@@ -50,12 +48,11 @@ export function addImportCommand(program: Program): void {
       for (const text of result.notes) note(text);
       if (options.dryRun) {
         note(`The file has ${counted(result.rowCount, "row")}. Nothing was written.`);
-        return printMessages(format, ColumnSchema, result.columns, ["name", "type"]);
+        return printMessages(format, result.columns, ["name", "type"]);
       }
       note(
         `Imported ${counted(result.rowCount, "row")} into ${target.schema}.${target.table}, at snapshot ${result.snapshotId}.`,
       );
-      if (format !== "table")
-        await printMessages(format, ImportFileResponseSchema, [result], ["statementId", "rowCount", "snapshotId"]);
+      if (format !== "table") await printMessages(format, [result], ["statementId", "rowCount", "snapshotId"]);
     });
 }

@@ -1,5 +1,5 @@
 import { listItems } from "@lakehouse/client";
-import { type Job, JobSchema, JobState } from "@lakehouse/proto/v1";
+import { type Job, JobState } from "@lakehouse/proto/v1";
 import { positiveInteger, wordsOf } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import { describeStep, followJob, jobFields, stateWord } from "../jobs.ts";
@@ -19,12 +19,12 @@ export function addJobCommands(program: Program): void {
       const request = { project, kind, table, state: states.get(state), pageSize: Math.min(limit, 1000) };
       const jobs: Job[] = [];
       for await (const job of listItems(lake.jobs.listJobs, request)) if (jobs.push(job) === limit) break;
-      await printMessages(format, JobSchema, jobs, jobFields);
+      await printMessages(format, jobs, jobFields);
     });
   job.subcommand("show <id>", "Show a job's steps, notes and error").withLake(async ({ lake, project, format }, id) => {
     const { job } = await lake.jobs.getJob({ project, id });
     if (!job) return;
-    await printMessages(format, JobSchema, [job], jobFields);
+    await printMessages(format, [job], jobFields);
     if (format !== "table") return;
     for (const text of [...job.steps.map(describeStep), ...job.notes, job.error?.message]) if (text) note(text);
   });

@@ -5,7 +5,7 @@ import type { Program } from "../command.ts";
 import type { Invocation } from "../context.ts";
 import { fillDemo } from "../demo/fill.ts";
 import { CommandError } from "../failure.ts";
-import { counted, printLines, printRows } from "../output/print.ts";
+import { counted, printJson, printLines, printRows } from "../output/print.ts";
 import { escapeHidden } from "../output/terminal-text.ts";
 
 export function addLaunchCommands(program: Program): void {
@@ -48,7 +48,7 @@ async function keys(this: Invocation, { secret }: { secret?: boolean }): Promise
   const { generateKeys, asSecret } = await import("@lakehouse/launcher/keys");
   const generated = generateKeys();
   if (secret) return printLines(Object.entries(asSecret(generated)).map(([key, value]) => `${key}=${value}`));
-  if (this.optsWithGlobals().format === "json") return printLines([JSON.stringify(generated, null, 2)]);
+  if (this.optsWithGlobals().format === "json") return printJson(generated);
   const sections = Object.entries(generated).map(([service, variables]) =>
     [`# ${service}`, ...Object.entries(variables).map(([name, value]) => `${name}=${value}`)].join("\n"),
   );

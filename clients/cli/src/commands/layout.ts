@@ -1,12 +1,11 @@
 import { listItems } from "@lakehouse/client";
-import { LayerSchema, RemarkSchema } from "@lakehouse/proto/v1";
 import { quoteName } from "@lakehouse/sql";
 import type { Change } from "../apply/changes.ts";
 import type { TableName } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
 import { CommandError } from "../failure.ts";
-import { counted, note, printMessages, printRows } from "../output/print.ts";
+import { counted, note, printList, printMessages, printRows } from "../output/print.ts";
 
 export function addLayoutCommands(program: Program): void {
   program
@@ -19,13 +18,13 @@ export function addLayoutCommands(program: Program): void {
     .withLake(apply);
   program.subcommand("layout", "List the project's layers").withLake(async ({ lake, project, format }) => {
     const { layout } = await lake.layouts.getLayout({ project });
-    await printMessages(format, LayerSchema, layout?.layers ?? [], ["name", "raw", "pattern"]);
+    await printMessages(format, layout?.layers ?? [], ["name", "raw", "pattern"]);
   });
   program
     .subcommand("lint", "Report tables and columns that break the conventions")
     .withLake(({ lake, project, format }) => {
-      const all = listItems(lake.layouts.lintProject, { project, pageSize: 1000 });
-      return printMessages(format, RemarkSchema, all, ["table", "column", "rule", "message"]);
+      const fields = ["table", "column", "rule", "message"];
+      return printList(format, lake.layouts.lintProject, { project, pageSize: 1000 }, fields);
     });
   program
     .subcommand("check <schema.table>", "Run a table's checks on its present rows, and fail if a blocking one does")

@@ -1,5 +1,4 @@
 import { InvalidArgumentError } from "@commander-js/extra-typings";
-import { LimitsSchema } from "@lakehouse/proto/v1";
 import { parseBytes } from "@lakehouse/runtime/bytes";
 import { durationIn, positiveInteger } from "../arguments.ts";
 import type { Program } from "../command.ts";
@@ -32,6 +31,6 @@ export function addLimitCommands(program: Program): void {
       const answer = await (changes
         ? lake.limits.updateLimits({ memoryBytes, spillBytes, threads, timeSeconds })
         : lake.limits.getLimits());
-      await printMessages(format, LimitsSchema, answer.limits ? [answer.limits] : [], fields);
+      await printMessages(format, answer.limits ? [answer.limits] : [], fields);
     });
 }

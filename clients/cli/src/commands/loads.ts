@@ -1,11 +1,11 @@
 import { basename } from "node:path";
 import { listItems } from "@lakehouse/client";
-import { FindingSchema, type Load, LoadSchema, LoadState, SourceSchema } from "@lakehouse/proto/v1";
+import { type Load, LoadState } from "@lakehouse/proto/v1";
 import { positiveInteger, wordsOf } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
 import { saveFile, sendFile } from "../local-files.ts";
-import { counted, note, printMessages } from "../output/print.ts";
+import { counted, note, printList, printMessages } from "../output/print.ts";
 
 const states = wordsOf(LoadState);
 const loadFields = ["id", "landTime", "source", "fileName", "table", "state", "rowCount", "snapshotId"];
@@ -13,8 +13,8 @@ const loadFields = ["id", "landTime", "source", "fileName", "table", "state", "r
 export function addLoadCommands(program: Program): void {
   const source = program.subcommand("source", "See sources and send them drops; `apply` defines them");
   source.subcommand("list", "List the sources that you manage or may send to").withLake(({ lake, project, format }) => {
-    const all = listItems(lake.sources.listSources, { project });
-    return printMessages(format, SourceSchema, all, ["name", "schema", "table", "mode", "patterns", "principal"]);
+    const fields = ["name", "schema", "table", "mode", "patterns", "principal"];
+    return printList(format, lake.sources.listSources, { project }, fields);
   });
   source
     .subcommand("send <source> <file>", "Land a file, and wait for its load")
@@ -45,17 +45,16 @@ export function addLoadCommands(program: Program): void {
       const request = { project, source, state: states.get(state), pageSize: Math.min(limit, 1000) };
       const loads: Load[] = [];
       for await (const load of listItems(lake.loads.listLoads, request)) if (loads.push(load) === limit) break;
-      await printMessages(format, LoadSchema, loads, loadFields);
+      await printMessages(format, loads, loadFields);
     });
   load
     .subcommand("show <id>", "Show a load's file, its notes and, if it was refused, its report")
     .withLake(async ({ lake, project, format }, id) => {
       const { load } = await lake.loads.getLoad({ project, id });
       if (!load) return;
-      await printMessages(format, LoadSchema, [load], [...loadFields, "path", "checksum"]);
+      await printMessages(format, [load], [...loadFields, "path", "checksum"]);
       if (format !== "table") return;
-      if (load.findings.length > 0)
-        await printMessages(format, FindingSchema, load.findings, ["line", "column", "value", "reason"]);
+      if (load.findings.length > 0) await printMessages(format, load.findings, ["line", "column", "value", "reason"]);
       for (const text of [...load.notes, load.hint].filter(Boolean)) note(text);
     });
   load
@@ -89,5 +88,5 @@ async function tell({ format }: Context, { load }: { load?: Load }): Promise<voi
   };
   for (const text of load.notes) note(text);
   note(outcomes[state] ?? `The file has ${rows}. Nothing was kept.`);
-  if (format !== "table") await printMessages(format, LoadSchema, [load], loadFields);
+  if (format !== "table") await printMessages(format, [load], loadFields);
 }

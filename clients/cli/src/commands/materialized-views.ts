@@ -1,11 +1,10 @@
-import { listItems } from "@lakehouse/client";
-import { type Job, MaterializedViewSchema, RefreshSchedule } from "@lakehouse/proto/v1";
+import { type Job, RefreshSchedule } from "@lakehouse/proto/v1";
 import { type TableName, wordsOf } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
 import { CommandError, withSql } from "../failure.ts";
 import { followJob } from "../jobs.ts";
-import { note, printMessages, warn } from "../output/print.ts";
+import { note, printList, printMessages, warn } from "../output/print.ts";
 
 const schedules = wordsOf(RefreshSchedule);
 const fields = ["schema", "name", "refresh", "owner", "outcome", "refreshTime", "rebuildTime"];
@@ -43,8 +42,7 @@ export function addMaterializedViewCommands(program: Program): void {
       await follow(context, name, answer, wait);
     });
   matview.subcommand("list", "List materialized views").withLake(({ lake, project, format }) => {
-    const all = listItems(lake.materializedViews.listMaterializedViews, { project });
-    return printMessages(format, MaterializedViewSchema, all, [...fields, "sql"]);
+    return printList(format, lake.materializedViews.listMaterializedViews, { project }, [...fields, "sql"]);
   });
   matview.subcommand("show <schema.name>", "Show a view's query, and why its last refresh failed").withLake(show);
   matview.subcommand("delete <schema.name>", "Delete a view, and leave its table").withLake(async (context, name) => {
@@ -75,7 +73,7 @@ async function show(context: Context, name: TableName): Promise<void> {
   const { view } = await context.lake.materializedViews.getMaterializedView(named(context, name));
   if (!view) return;
   const whole = context.format === "table" ? fields : [...fields, "sql", "error.message"];
-  await printMessages(context.format, MaterializedViewSchema, [view], whole);
+  await printMessages(context.format, [view], whole);
   if (context.format !== "table") return;
   if (view.sql) note(view.sql);
   if (view.error) note(`The last refresh failed: ${view.error.message} ${view.error.hint}`.trim());

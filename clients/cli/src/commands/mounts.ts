@@ -1,11 +1,10 @@
 import { Argument } from "@commander-js/extra-typings";
-import { listItems } from "@lakehouse/client";
-import { type Dataset, DatasetSchema, MountSchema, Privilege, RemoteSchema } from "@lakehouse/proto/v1";
+import { type Dataset, Privilege } from "@lakehouse/proto/v1";
 import { count } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
 import { CommandError } from "../failure.ts";
-import { counted, note, printMessages, printRows, warn } from "../output/print.ts";
+import { counted, note, printList, printMessages, printRows, warn } from "../output/print.ts";
 
 export function addMountCommands(program: Program): void {
   const remote = program.subcommand("remote", "Register others' object storage and Iceberg catalogs");
@@ -32,8 +31,8 @@ export function addMountCommands(program: Program): void {
       note(`Registered the remote ${remote?.name}.${holding}`);
     });
   remote.subcommand("list", "List remotes, and show which are failing").withLake(({ lake, project, format }) => {
-    const all = listItems(lake.mounts.listRemotes, { project });
-    return printMessages(format, RemoteSchema, all, ["name", "storage.location", "iceberg.endpoint", "problem"]);
+    const fields = ["name", "storage.location", "iceberg.endpoint", "problem"];
+    return printList(format, lake.mounts.listRemotes, { project }, fields);
   });
   remote
     .subcommand("crawl <name>", "Show the datasets that a mount would hold, or a catalog's namespaces")
@@ -96,8 +95,7 @@ export function addMountCommands(program: Program): void {
       warn(warnings);
     });
   mount.subcommand("list", "List mounts").withLake(({ lake, project, format }) => {
-    const all = listItems(lake.mounts.listMounts, { project });
-    return printMessages(format, MountSchema, all, ["schema", "remote", "namespace", "owner"]);
+    return printList(format, lake.mounts.listMounts, { project }, ["schema", "remote", "namespace", "owner"]);
   });
   mount
     .subcommand("import <mount.dataset> <schema.table>", "Copy a dataset into a table")
@@ -112,5 +110,5 @@ export function addMountCommands(program: Program): void {
 }
 
 function printDatasets({ format }: Context, datasets: Dataset[]): Promise<void> {
-  return printMessages(format, DatasetSchema, datasets, ["name", "format", "origin", "problem"]);
+  return printMessages(format, datasets, ["name", "format", "origin", "problem"]);
 }

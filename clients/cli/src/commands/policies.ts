@@ -1,11 +1,10 @@
-import { listItems } from "@lakehouse/client";
-import { ExplainAccessResponseSchema, PolicySchema, Privilege, ReachSchema } from "@lakehouse/proto/v1";
+import { Privilege } from "@lakehouse/proto/v1";
 import { quoteName } from "@lakehouse/sql";
 import { collect, positiveInteger, type TableName } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import { type Context, interruptible } from "../context.ts";
 import { collectColumnMask, maskText } from "../masks.ts";
-import { note, printMessages, printRows } from "../output/print.ts";
+import { note, printList, printMessages, printRows } from "../output/print.ts";
 import { runStatement } from "../sql/run-statement.ts";
 
 const reachFields = ["schema", "table", "privilege", "owner", "filtered", "maskedColumns"];
@@ -32,7 +31,7 @@ export function addPolicyCommands(program: Program): void {
           ...masks.map((mask) => [mask.dormant ? "dormant mask" : "mask", mask.column, maskText(mask)]),
         ].map((rule) => [...rule, exemptGroups.join(", ")]),
       );
-      if (format === "json") await printMessages(format, PolicySchema, policies, []);
+      if (format === "json") await printMessages(format, policies, []);
       else await printRows(format, ["kind", "column", "rule", "exempt"], rows);
       if (problem) note(`warning: Readers are being refused. ${problem}`);
     });
@@ -63,8 +62,7 @@ export function addPolicyCommands(program: Program): void {
     .subcommand("reach", "List the tables and views that someone can read or write")
     .argument("[email]", "yourself if not given")
     .withLake(async ({ lake, project, format }, principal) => {
-      const all = listItems(lake.policies.listReach, { project, principal });
-      await printMessages(format, ReachSchema, all, reachFields);
+      await printList(format, lake.policies.listReach, { project, principal }, reachFields);
     });
 }
 
@@ -77,7 +75,7 @@ async function explain({ lake, project, format }: Context, name: TableName, prin
     ...answer.filters.map(({ filter, tag }) => ["filter", "", filter, source(tag)]),
     ...answer.masks.map(({ mask, tag }) => ["mask", mask?.column ?? "", maskText(mask), source(tag)]),
   ];
-  if (format === "json") await printMessages(format, ExplainAccessResponseSchema, [answer], []);
+  if (format === "json") await printMessages(format, [answer], []);
   else await printRows(format, ["kind", "column", "rule", "why"], rows);
   if (answer.problem) note(`warning: ${principal} is being refused. ${answer.problem}`);
 }

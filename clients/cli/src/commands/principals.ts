@@ -1,9 +1,8 @@
-import { listItems } from "@lakehouse/client";
-import { OwnedObjectSchema, PrincipalKind, PrincipalSchema } from "@lakehouse/proto/v1";
+import { PrincipalKind } from "@lakehouse/proto/v1";
 import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
 import { CommandError } from "../failure.ts";
-import { counted, note, printMessages } from "../output/print.ts";
+import { counted, note, printList, printMessages } from "../output/print.ts";
 
 const fields = ["name", "administrator", "auditor", "disabled", "defaultSchema", "groups"];
 const callerFields = ["name", "kind", "administrator", "auditor", "defaultSchema", "groups"];
@@ -11,7 +10,7 @@ const callerFields = ["name", "kind", "administrator", "auditor", "defaultSchema
 export function addPrincipalCommands(program: Program): void {
   program.subcommand("whoami", "Say whose token is in use").withLake(async ({ lake, format }) => {
     const { principal } = await lake.identity.getCaller();
-    await printMessages(format, PrincipalSchema, principal ? [principal] : [], callerFields);
+    await printMessages(format, principal ? [principal] : [], callerFields);
   });
   addFamily(program, "user", PrincipalKind.USER, "user", "<email>");
   addFamily(program, "service-account", PrincipalKind.SERVICE_ACCOUNT, "service account", "<name>");
@@ -33,8 +32,7 @@ function addFamily(program: Program, word: string, kind: PrincipalKind, noun: st
     },
   );
   family.subcommand("list", `List ${noun}s`).withLake(async ({ lake, format }) => {
-    const all = listItems(lake.identity.listPrincipals, { kind });
-    await printMessages(format, PrincipalSchema, all, fields);
+    await printList(format, lake.identity.listPrincipals, { kind }, fields);
   });
   withSettings("update", `Change a ${noun}`)
     .option("--no-admin", "make it no longer an administrator")
@@ -55,7 +53,7 @@ function addFamily(program: Program, word: string, kind: PrincipalKind, noun: st
     .option("--dry-run", "only list it")
     .withLake(async ({ lake, format }, name, { to, dryRun }) => {
       const { objects, warnings } = await lake.identity.handOver({ name, to, dryRun });
-      await printMessages(format, OwnedObjectSchema, objects, ["project", "kind", "name"]);
+      await printMessages(format, objects, ["project", "kind", "name"]);
       for (const warning of warnings) note(`Warning: ${warning}`);
       note(`${dryRun ? "Would hand" : "Handed"} ${counted(objects.length, "object")} over to ${to}.`);
     });

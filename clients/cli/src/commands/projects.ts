@@ -1,14 +1,11 @@
-import { listItems } from "@lakehouse/client";
-import { ProjectSchema, SchemaSchema } from "@lakehouse/proto/v1";
 import type { Program } from "../command.ts";
 import { CommandError } from "../failure.ts";
-import { note, printMessages } from "../output/print.ts";
+import { note, printList } from "../output/print.ts";
 
 export function addProjectCommands(program: Program): void {
   const schema = program.subcommand("schema", "See schemas and change their owners");
   schema.subcommand("list", "List the schemas that you may see").withLake(async ({ lake, project, format }) => {
-    const all = listItems(lake.projects.listSchemas, { project });
-    await printMessages(format, SchemaSchema, all, ["name", "owner", "comment"]);
+    await printList(format, lake.projects.listSchemas, { project }, ["name", "owner", "comment"]);
   });
   schema
     .subcommand("set-owner <schema>", "Hand a schema over")
@@ -36,7 +33,6 @@ export function addProjectCommands(program: Program): void {
       note(`Updated the project ${name}.`);
     });
   project.subcommand("list", "List the projects in which you have any access").withLake(async ({ lake, format }) => {
-    const all = listItems(lake.projects.listProjects, {});
-    await printMessages(format, ProjectSchema, all, ["name", "bucket", "personalSchemas", "createTime"]);
+    await printList(format, lake.projects.listProjects, {}, ["name", "bucket", "personalSchemas", "createTime"]);
   });
 }

@@ -1,6 +1,6 @@
 import { fromJson, type JsonObject } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
-import { RecordedReadSchema, ReplayedReadSchema, ReplayVerdict, type Rerun } from "@lakehouse/proto/v1";
+import { ReplayVerdict, type Rerun } from "@lakehouse/proto/v1";
 import { parseStrictJson } from "@lakehouse/rest";
 import { wordsOf } from "../arguments.ts";
 import type { Program } from "../command.ts";
@@ -19,7 +19,7 @@ export function addProvenanceCommands(program: Program): void {
     .withLake(async ({ lake, format }, id) => {
       const { reads, truncated } = await lake.provenance.getProvenance({ id });
       if (truncated) noteTruncation();
-      if (format === "json") return printMessages(format, RecordedReadSchema, reads, []);
+      if (format === "json") return printMessages(format, reads, []);
 
       const rows = reads.map(({ statement, tables }) => [
         statement?.statementId ?? "",
@@ -66,7 +66,7 @@ async function replay({ lake, format }: Context, id: string, { params }: { param
       : [];
   });
   const columns = ["statementId", "against", "verdict", "rowCount", "explanation"];
-  await (format === "json" ? printMessages(format, ReplayedReadSchema, reads, []) : printRows(format, columns, rows));
+  await (format === "json" ? printMessages(format, reads, []) : printRows(format, columns, rows));
 
   const same: ReplayVerdict[] = [ReplayVerdict.SAME, ReplayVerdict.REORDERED];
   const unproven = reads.filter(({ atSnapshot }) => !same.includes(atSnapshot?.verdict ?? 0)).length;

@@ -1,9 +1,8 @@
-import { listItems } from "@lakehouse/client";
-import { CopyChoice, DeltaCopySchema } from "@lakehouse/proto/v1";
+import { CopyChoice } from "@lakehouse/proto/v1";
 import { wordsOf } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import { followJob } from "../jobs.ts";
-import { counted, note, printMessages } from "../output/print.ts";
+import { counted, note, printList } from "../output/print.ts";
 
 const choices = wordsOf(CopyChoice);
 const copyHelp = "for a table with policies: filtered and masked, or not";
@@ -11,10 +10,8 @@ const copyHelp = "for a table with policies: filtered and masked, or not";
 export function addPublishCommands(program: Program): void {
   const publish = program.subcommand("publish", "Hand copies of tables to other engines");
   publish
-    .subcommand(
-      "delta <schema[.table]>",
-      "Keep a Delta copy of a table, or of each table in a schema, at the path that is its name",
-    )
+    .command("delta <schema[.table]>")
+    .description("Keep a Delta copy of a table, or of each table in a schema, at the path that is its name")
     .choice("--copy <choice>", copyHelp, choices.keys())
     .option("--no-wait", "answer once the job is queued")
     .withLake(async (context, name, { copy = "", wait }) => {
@@ -36,9 +33,8 @@ export function addPublishCommands(program: Program): void {
   publish
     .subcommand("list", "List the Delta copies of your tables, and how each stands")
     .withLake(({ lake, project, format }) => {
-      const all = listItems(lake.delta.listDeltaCopies, { project });
       const fields = ["schema", "table", "state", "deltaVersion", "snapshotId", "publishTime", "error.message"];
-      return printMessages(format, DeltaCopySchema, all, fields);
+      return printList(format, lake.delta.listDeltaCopies, { project }, fields);
     });
   publish
     .subcommand("remove <schema[.table]>", "End a Delta publication, and delete its copies")

@@ -1,10 +1,8 @@
 import { InvalidArgumentError } from "@commander-js/extra-typings";
-import { listItems } from "@lakehouse/client";
-import { HoldSchema, RetentionSchema } from "@lakehouse/proto/v1";
 import type { TableName } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
-import { counted, note, printMessages } from "../output/print.ts";
+import { counted, note, printList, printMessages } from "../output/print.ts";
 
 const retentionFields = ["schema", "table", "days", "source", "daysInForce", "graceEndTime"];
 const holdFields = ["schema", "table", "name", "version", "creator", "createTime"];
@@ -14,14 +12,11 @@ export function addRetentionCommands(program: Program): void {
   retention
     .subcommand("list [schema[.table]]", "List the retention of schemas, and of tables that have their own")
     .withLake(({ lake, project, format }, name) => {
-      const retentions = listItems(lake.retention.listRetentions, { project, ...name });
-      return printMessages(format, RetentionSchema, retentions, retentionFields);
+      return printList(format, lake.retention.listRetentions, { project, ...name }, retentionFields);
     });
   retention
-    .subcommand(
-      "set <schema[.table]>",
-      "Set it for a layer, another schema, or a table. A shorter one takes effect after a day",
-    )
+    .command("set <schema[.table]>")
+    .description("Set it for a layer, another schema, or a table. A shorter one takes effect after a day")
     .argument("<days>", "such as 90; with 0, no history is kept", days)
     .withLake(setRetention);
   retention
@@ -34,15 +29,14 @@ export function addRetentionCommands(program: Program): void {
     .option("--version <id>", "a snapshot id from the table's history; by default the newest", version)
     .withLake(async (context, table, name, { version }) => {
       const { hold } = await context.lake.holds.createHold({ project: context.project, ...table, name, version });
-      await printMessages(context.format, HoldSchema, hold ? [hold] : [], holdFields);
+      await printMessages(context.format, hold ? [hold] : [], holdFields);
     });
   hold.subcommand("release <schema.table> <name>", "End a hold").withLake(async ({ lake, project }, table, name) => {
     await lake.holds.releaseHold({ project, ...table, name });
     note(`Released the hold "${name}".`);
   });
   hold.subcommand("list", "List the holds on your tables").withLake(({ lake, project, format }) => {
-    const holds = listItems(lake.holds.listHolds, { project });
-    return printMessages(format, HoldSchema, holds, holdFields);
+    return printList(format, lake.holds.listHolds, { project }, holdFields);
   });
 }
 
@@ -59,7 +53,7 @@ function version(text: string): bigint {
 async function setRetention({ lake, project, format }: Context, name: TableName, days: number | undefined) {
   const { retention } = await lake.retention.setRetention({ project, ...name, days });
   if (!retention) return;
-  await printMessages(format, RetentionSchema, [retention], retentionFields);
+  await printMessages(format, [retention], retentionFields);
   if (retention.graceEndTime)
     note(`A shorter retention waits a day. Until then, history is kept for ${counted(retention.daysInForce, "day")}.`);
 }

@@ -1,9 +1,7 @@
 import { text } from "node:stream/consumers";
-import { listItems } from "@lakehouse/client";
-import { SecretSchema } from "@lakehouse/proto/v1";
 import type { Program } from "../command.ts";
 import { CommandError } from "../failure.ts";
-import { counted, note, printMessages } from "../output/print.ts";
+import { counted, note, printList } from "../output/print.ts";
 
 export function addSecretCommands(program: Program): void {
   const secret = program.subcommand("secret", "Manage named credentials for outside systems");
@@ -17,8 +15,7 @@ export function addSecretCommands(program: Program): void {
       note(`Stored the secret ${secret?.name}.`);
     });
   secret.subcommand("list", "List secrets, without their values").withLake(async ({ lake, format }) => {
-    const all = listItems(lake.secrets.listSecrets, {});
-    await printMessages(format, SecretSchema, all, ["name", "fields", "updateTime"]);
+    await printList(format, lake.secrets.listSecrets, {}, ["name", "fields", "updateTime"]);
   });
   secret.subcommand("delete <name>", "Delete a secret").withLake(async ({ lake }, name) => {
     await lake.secrets.deleteSecret({ name });

@@ -1,10 +1,9 @@
 import { listItems } from "@lakehouse/client";
-import { RecipientSchema, SharedTableSchema, ShareSchema } from "@lakehouse/proto/v1";
 import { durationIn } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import { CommandError } from "../failure.ts";
 import { collectColumnMask, maskText } from "../masks.ts";
-import { note, printLines, printMessages, printRows, warn } from "../output/print.ts";
+import { note, printLines, printList, printMessages, printRows, warn } from "../output/print.ts";
 
 const recipientFields = ["label", "recipientId", "lastUseTime", "expireTime", "revokeTime"];
 
@@ -28,8 +27,8 @@ export function addShareCommands(program: Program): void {
   family
     .subcommand("list", "List your shares; all of them for an administrator")
     .withLake(async ({ lake, project, format }) => {
-      const all = listItems(lake.shares.listShares, { project });
-      await printMessages(format, ShareSchema, all, ["name", "owner", "tableCount", "recipientCount", "problem"]);
+      const fields = ["name", "owner", "tableCount", "recipientCount", "problem"];
+      await printList(format, lake.shares.listShares, { project }, fields);
     });
   onShare("add", "Add a table or a view that you own, or replace its filter and masks in the share")
     .argument("<schema.table>")
@@ -51,7 +50,7 @@ export function addShareCommands(program: Program): void {
   onShare("show", "List a share's tables, and say why any isn't served").withLake(
     async ({ lake, project, format }, share) => {
       const all = listItems(lake.shares.listSharedTables, { project, share });
-      if (format === "json") return printMessages(format, SharedTableSchema, all, []);
+      if (format === "json") return printMessages(format, all, []);
       const rows = await Array.fromAsync(all, ({ schema, table, policies, problem }) => [
         `${schema}.${table}`,
         policies.flatMap(({ filter }) => filter || []).join("; "),
@@ -67,8 +66,7 @@ export function addShareCommands(program: Program): void {
     "createRecipient",
   );
   onShare("recipients", "List a share's recipients").withLake(async ({ lake, project, format }, share) => {
-    const all = listItems(lake.shares.listRecipients, { project, share });
-    await printMessages(format, RecipientSchema, all, recipientFields);
+    await printList(format, lake.shares.listRecipients, { project, share }, recipientFields);
   });
   printsProfile("rotate", "End a recipient's token, and print a profile file with a new one", "rotateRecipient");
   onShare("revoke", "End a recipient's token at once")

@@ -1,6 +1,6 @@
 import { Option } from "@commander-js/extra-typings";
 import type { Program } from "../command.ts";
-import { note, printLines } from "../output/print.ts";
+import { note, printJson } from "../output/print.ts";
 
 export function addStorageAccessCommand(program: Program): void {
   program
@@ -13,7 +13,7 @@ export function addStorageAccessCommand(program: Program): void {
       const { documents } = await import("../storage-access/documents.ts");
       const file = await readProjectFile(path);
       const document = documents[options.for](file.storageAccess?.bucket ?? "lake", reachOf(file));
-      await printLines([JSON.stringify(document, null, 2)]);
+      await printJson(document);
       note(unpolicedWarning);
     });
 }

@@ -1,10 +1,9 @@
 import { InvalidArgumentError } from "@commander-js/extra-typings";
 import { listItems } from "@lakehouse/client";
-import { TagPolicySchema, TagSchema } from "@lakehouse/proto/v1";
 import { collect, schemaOrTable, type TableName } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import { mask, maskText } from "../masks.ts";
-import { note, printMessages, printRows, warn } from "../output/print.ts";
+import { note, printList, printMessages, printRows, warn } from "../output/print.ts";
 
 type Tagged = TableName & { column: string };
 
@@ -26,8 +25,8 @@ export function addTagCommands(program: Program): void {
     .argument("[schema[.table]]", "only tags on and in this")
     .option("--tag <tag>", "only this tag")
     .withLake(async ({ lake, project, format }, within, { tag }) => {
-      const all = listItems(lake.policies.listTags, { project, ...within, tag });
-      await printMessages(format, TagSchema, all, ["schema", "table", "column", "tag", "dormant"]);
+      const fields = ["schema", "table", "column", "tag", "dormant"];
+      await printList(format, lake.policies.listTags, { project, ...within, tag }, fields);
     });
 
   const policy = program.subcommand("tag-policy", "Filter and mask all that has a tag; for administrators");
@@ -43,7 +42,7 @@ export function addTagCommands(program: Program): void {
     });
   policy.subcommand("list", "List the project's tag policies").withLake(async ({ lake, project, format }) => {
     const all = listItems(lake.policies.listTagPolicies, { project });
-    if (format === "json") return printMessages(format, TagPolicySchema, all, []);
+    if (format === "json") return printMessages(format, all, []);
 
     const rows = await Array.fromAsync(all, (each) => [
       each.tag,

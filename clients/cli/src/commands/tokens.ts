@@ -1,9 +1,7 @@
-import { listItems } from "@lakehouse/client";
-import { TokenSchema } from "@lakehouse/proto/v1";
 import { durationIn } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import { CommandError } from "../failure.ts";
-import { note, printLines, printMessages } from "../output/print.ts";
+import { note, printLines, printList } from "../output/print.ts";
 
 const fields = ["id", "principal", "kind", "label", "readOnly", "lastUseTime", "expireTime", "revokeTime"];
 
@@ -26,8 +24,7 @@ export function addTokenCommands(program: Program): void {
     .subcommand("list", "List tokens, newest first")
     .argument("[principal]", whose)
     .withLake(async ({ lake, format }, principal) => {
-      const all = listItems(lake.identity.listTokens, { principal });
-      await printMessages(format, TokenSchema, all, fields);
+      await printList(format, lake.identity.listTokens, { principal }, fields);
     });
   token
     .subcommand("revoke", "End a token at once")

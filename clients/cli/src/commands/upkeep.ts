@@ -1,19 +1,16 @@
-import { GetIntegrityResponseSchema, IntegrityState, JobSchema, JobState } from "@lakehouse/proto/v1";
-import { toRestJson } from "@lakehouse/rest";
+import { IntegrityState, JobState } from "@lakehouse/proto/v1";
 import type { TableName } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
 import { CommandError } from "../failure.ts";
 import { jobFields, showProgress } from "../jobs.ts";
-import { counted, note, printLines, printMessages, printRows } from "../output/print.ts";
+import { counted, jsonOf, note, printJson, printLines, printMessages, printRows } from "../output/print.ts";
 
 export function addUpkeepCommands(program: Program): void {
   program
-    .subcommand(
-      "maintain [schema.table]",
-      "Run the hourly pass now: on one table, or on all that need it and that you may write",
-    )
+    .command("maintain [schema.table]")
     .summary("Compact tables and expire their history now")
+    .description("Run the hourly pass now: on one table, or on all that need it and that you may write")
     .option("--no-wait", "print the jobs' ids, and don't wait for them")
     .withLake(maintain);
   program
@@ -33,7 +30,7 @@ async function maintain(context: Context, name: TableName | undefined, { wait }:
   const ended = [];
   for (const { id, table } of jobs)
     ended.push(await lake.waitForJob(id, { project, onProgress: showProgress(`${table || project}: `) }));
-  if (format !== "table") await printMessages(format, JobSchema, ended, jobFields);
+  if (format !== "table") await printMessages(format, ended, jobFields);
   const [failed, ...others] = ended.filter(({ state }) => state !== JobState.SUCCEEDED);
   if (!failed) return;
   const more = others.length > 0 ? ` ${counted(others.length, "other job")} also failed.` : "";
@@ -50,7 +47,7 @@ async function integrity({ lake, project, format }: Context, { last, wait }: { l
   if (job && job.state !== JobState.SUCCEEDED && state !== IntegrityState.UNKNOWN)
     throw new Error(`Integrity is unknown. ${job.error?.message ?? "The check was cancelled."}`);
 
-  if (format === "json") await printLines([JSON.stringify(toRestJson(GetIntegrityResponseSchema, report), null, 2)]);
+  if (format === "json") await printJson(jsonOf(report));
   else if (tables.length > 0 || format === "csv") {
     const names = ["table", "status", "missingFiles", "rowsLost", "changedFiles", "strangerFiles"];
     const rows = tables.map(({ schema, table, missingFiles, rowsLost, changedFiles, strangerFiles }) => [

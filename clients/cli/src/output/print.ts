@@ -1,6 +1,8 @@
 /** Data goes to standard output, and all else to standard error. */
 import { once } from "node:events";
-import type { DescField, DescMessage, JsonObject, JsonValue, MessageShape } from "@bufbuild/protobuf";
+import { createRegistry, type DescMessage, type JsonObject, type JsonValue, type Message } from "@bufbuild/protobuf";
+import { type ListPage, listItems, type UnaryMethod } from "@lakehouse/client";
+import * as v1 from "@lakehouse/proto/v1";
 import { toRestJson } from "@lakehouse/rest";
 import { type Format, renderers } from "./formats.ts";
 import { escapeHidden } from "./terminal-text.ts";
@@ -28,29 +30,49 @@ export async function printLines(lines: Iterable<string>): Promise<void> {
   process.stdout.write(batch);
 }
 
+export const printJson = (value: unknown): Promise<void> => printLines([JSON.stringify(value, null, 2)]);
+
 export function printRows(format: Format, names: string[], rows: JsonValue[][]): Promise<void> {
   return printLines(renderers[format]({ columns: names.map((name) => ({ name })), rows }));
 }
+
+const registry = createRegistry(...Object.values(v1).filter((each) => "kind" in each));
+const schemaOf = ({ $typeName }: Message) => registry.getMessage($typeName) as DescMessage;
+
+/** An API message as REST gives it. */
+export const jsonOf = (message: Message): JsonObject => toRestJson(schemaOf(message), message);
 
 /**
  * Prints API messages. JSON has them whole, as REST does. A table or CSV has the fields at `paths`, such as `name` or
  * `statement.sql`, and a table shortens SQL to a line.
  */
-export async function printMessages<Schema extends DescMessage>(
+export async function printMessages(
   format: Format,
-  schema: Schema,
-  messages: Iterable<MessageShape<Schema>> | AsyncIterable<MessageShape<Schema>>,
+  messages: Iterable<Message> | AsyncIterable<Message>,
   paths: string[],
 ): Promise<void> {
-  const objects = await Array.fromAsync(messages, (message) => toRestJson(schema, message));
-  if (format === "json") return printLines([JSON.stringify(objects, null, 2)]);
+  const all = await Array.fromAsync(messages);
+  if (format === "json") return printJson(all.map(jsonOf));
   const names = paths.map((path) => path.split(".").at(-1) ?? path);
-  const rows = objects.map((object) => paths.map((path) => cellAt(schema, object, path.split("."), format)));
+  const rows = all.map((message) => {
+    const object = jsonOf(message);
+    return paths.map((path) => cellAt(schemaOf(message), object, path.split("."), format));
+  });
   return printRows(format, names, rows);
 }
 
+/** The same for all pages of a list method. */
+export function printList<Request, Page extends ListPage>(
+  format: Format,
+  list: UnaryMethod<Request, Page>,
+  request: NoInfer<Request>,
+  paths: string[],
+): Promise<void> {
+  return printMessages(format, listItems(list, request) as AsyncIterable<Message>, paths);
+}
+
 function cellAt(schema: DescMessage, object: JsonObject, [name = "", ...rest]: string[], format: Format): JsonValue {
-  const field: DescField | undefined = schema.field[name];
+  const field = schema.field[name];
   const value = object[name];
   if (!field || value === undefined || value === "") return format === "csv" ? null : "";
   if (field.message && rest.length > 0) return cellAt(field.message, value as JsonObject, rest, format);
