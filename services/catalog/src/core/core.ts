@@ -18,7 +18,7 @@ import { tagPolicyApi } from "./management/tag-policies.ts";
 import { tagApi } from "./management/tags.ts";
 import { tokenApi } from "./management/tokens.ts";
 import { planningApi } from "./planning/handlers.ts";
-import type { Feature } from "./service/feature.ts";
+import type { Feature } from "./service/index.ts";
 
 export function coreFeature(seal: Seal, bus: Bus): Feature {
   return {

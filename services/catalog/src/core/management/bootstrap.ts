@@ -3,7 +3,7 @@ import { defaultProject } from "../governance/access.ts";
 import { validLabel } from "../governance/names.ts";
 import { hashToken } from "../identity/authenticate.ts";
 import { addToken } from "../identity/token-rows.ts";
-import type { Catalog } from "../service/catalog.ts";
+import type { Catalog } from "../service/index.ts";
 import { addPrincipal } from "./principals.ts";
 import { addProject } from "./projects.ts";
 import { maxLifetimeMs } from "./tokens.ts";

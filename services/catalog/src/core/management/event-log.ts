@@ -1,6 +1,6 @@
 import { EventLogService } from "@lakehouse/proto/internal";
 import { appendEvents } from "../events/log.ts";
-import { serve } from "../service/api.ts";
+import { serve } from "../service/index.ts";
 
 export const eventLogApi = serve(EventLogService, { callers: ["ingest", "maintenance", "sharing"] }, (catalog) => ({
   async appendEvents({ events }) {

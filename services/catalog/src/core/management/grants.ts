@@ -7,9 +7,8 @@ import { actsAs, oversees, owns, requireAdministrator } from "../governance/acce
 import { actorById, findActor } from "../governance/actors.ts";
 import { dottedName } from "../governance/names.ts";
 import type { Grant, SchemaRules } from "../governance/state.ts";
-import { servePart } from "../service/api.ts";
 import { commandHandlers, type Fields, projectCommand } from "../service/commands.ts";
-import { inProject, type ProjectCaller } from "../service/requests.ts";
+import { inProject, type ProjectCaller, servePart } from "../service/index.ts";
 import { existingRelation, managedSchema } from "./managed.ts";
 
 type Wanted = Fields<CreateGrantRequest>;

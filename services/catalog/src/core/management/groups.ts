@@ -4,9 +4,8 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { actsAs, requireAdministrator, requireOverseer } from "../governance/access.ts";
 import { findGroup, findPrincipal } from "../governance/actors.ts";
 import { validLabel } from "../governance/names.ts";
-import { servePart } from "../service/api.ts";
 import { command, commandHandlers, type Fields } from "../service/commands.ts";
-import { signedIn } from "../service/requests.ts";
+import { servePart, signedIn } from "../service/index.ts";
 
 const targetOf = (group: string): string => `group:${group.toLowerCase()}`;
 

@@ -9,12 +9,16 @@ import { policiesOn } from "../governance/effective-policy.ts";
 import type { Actor, ProjectRules } from "../governance/state.ts";
 import { misfit } from "../guard/policy.ts";
 import { everyRelation, fullName } from "../guard/resolve.ts";
-import { servePart } from "../service/api.ts";
-import type { Catalog } from "../service/catalog.ts";
 import { command, type Fields, runCommand } from "../service/commands.ts";
-import type { HandOver, HandOverPart } from "../service/feature.ts";
-import { openContext } from "../service/open-context.ts";
-import { type Caller, signedIn } from "../service/requests.ts";
+import {
+  type Caller,
+  type Catalog,
+  type HandOver,
+  type HandOverPart,
+  openContext,
+  servePart,
+  signedIn,
+} from "../service/index.ts";
 
 type Request = Fields<HandOverRequest>;
 

@@ -3,9 +3,8 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireAdministrator, requireOverseer } from "../governance/access.ts";
 import type { Limits } from "../governance/state.ts";
 import { limitsMessage } from "../planning/planner.ts";
-import { serve } from "../service/api.ts";
 import { command, commandHandlers, type Fields } from "../service/commands.ts";
-import { signedIn } from "../service/requests.ts";
+import { serve, signedIn } from "../service/index.ts";
 
 /** With less memory, an engine can't attach its lake, so every statement would fail. */
 const leastMemoryBytes = 64e6;

@@ -2,7 +2,7 @@
 import { denied, findSchema, mayShare, owns, seesSchema } from "../governance/access.ts";
 import type { SchemaRules } from "../governance/state.ts";
 import { type Occupied, placeIn, tableNotFound } from "../guard/resolve.ts";
-import type { ProjectCaller } from "../service/requests.ts";
+import type { ProjectCaller } from "../service/index.ts";
 
 /** Administrators may manage a schema's grants and owner, but only its owner may set its tables' policies. */
 export function managedSchema(

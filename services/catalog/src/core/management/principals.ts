@@ -15,10 +15,8 @@ import { findPrincipal } from "../governance/actors.ts";
 import { validLabel, validName } from "../governance/names.ts";
 import type { Governance, Principal, Roles } from "../governance/state.ts";
 import { findToken, tokenMessage } from "../identity/token-rows.ts";
-import { servePart } from "../service/api.ts";
-import type { Catalog } from "../service/catalog.ts";
 import { command, commandHandlers, type Fields } from "../service/commands.ts";
-import { signedIn } from "../service/requests.ts";
+import { type Catalog, servePart, signedIn } from "../service/index.ts";
 
 function toMessage(principal: Principal): MessageInitShape<typeof PrincipalSchema> {
   return {

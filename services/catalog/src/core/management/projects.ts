@@ -18,9 +18,8 @@ import { actorById, findActor } from "../governance/actors.ts";
 import { validName } from "../governance/names.ts";
 import type { Principal, ProjectRules, SchemaRules } from "../governance/state.ts";
 import type { ProjectContext } from "../guard/context.ts";
-import { servePart } from "../service/api.ts";
 import { command, commandHandlers, type Fields, projectCommand } from "../service/commands.ts";
-import { inProject, signedIn } from "../service/requests.ts";
+import { inProject, servePart, signedIn } from "../service/index.ts";
 import { managedSchema } from "./managed.ts";
 
 /** Its creator owns its first schema, and may create more and share. Query sets its DuckLake up on first use. */

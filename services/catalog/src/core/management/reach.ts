@@ -11,8 +11,7 @@ import type { ProjectContext } from "../guard/context.ts";
 import { misfit } from "../guard/policy.ts";
 import { fullName, type Occupied, readable } from "../guard/resolve.ts";
 import { columnsOf } from "../guard/view-definition.ts";
-import { servePart } from "../service/api.ts";
-import { inProject } from "../service/requests.ts";
+import { inProject, servePart } from "../service/index.ts";
 import { existingRelation, managedSchema } from "./managed.ts";
 import { maskMessage } from "./policy-messages.ts";
 

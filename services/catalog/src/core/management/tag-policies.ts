@@ -9,9 +9,8 @@ import { inspect } from "../guard/inspect.ts";
 import { misfit } from "../guard/policy.ts";
 import { readExpression } from "../guard/policy-expression.ts";
 import { everyRelation, fullName } from "../guard/resolve.ts";
-import { servePart } from "../service/api.ts";
 import { commandHandlers, type Fields, projectCommand, runCommand } from "../service/commands.ts";
-import { inProject, type ProjectCaller } from "../service/requests.ts";
+import { inProject, type ProjectCaller, servePart } from "../service/index.ts";
 import { exemptionNames, maskMessage, readExemptions, readMask, requireEffect } from "./policy-messages.ts";
 
 function toMessage(governance: Governance, tag: string, { filter, mask, exemptGroupIds }: TagPolicy) {

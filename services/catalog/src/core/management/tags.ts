@@ -12,9 +12,8 @@ import type { Tag } from "../governance/state.ts";
 import { misfit } from "../guard/policy.ts";
 import { everyRelation, fullName, type Occupied } from "../guard/resolve.ts";
 import { columnsOf } from "../guard/view-definition.ts";
-import { servePart } from "../service/api.ts";
 import { commandHandlers, type Fields, projectCommand, runCommand } from "../service/commands.ts";
-import { inProject, type ProjectCaller } from "../service/requests.ts";
+import { inProject, type ProjectCaller, servePart } from "../service/index.ts";
 import { existingRelation, managedSchema } from "./managed.ts";
 
 function actOf(action: string, { schema, table, column, tag }: Fields<SetTagRequest>): Act {

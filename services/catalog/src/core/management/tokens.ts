@@ -6,9 +6,8 @@ import { findPrincipal } from "../governance/actors.ts";
 import { isUuid } from "../governance/names.ts";
 import type { Bearer, Principal } from "../governance/state.ts";
 import { addToken, newSecret, type TokenRow, tokenMessage } from "../identity/token-rows.ts";
-import { servePart } from "../service/api.ts";
 import { command, commandHandlers, type Fields } from "../service/commands.ts";
-import { type Caller, signedIn } from "../service/requests.ts";
+import { type Caller, servePart, signedIn } from "../service/index.ts";
 
 const dayMs = 86_400_000;
 const defaultLifetimeMs = 90 * dayMs;

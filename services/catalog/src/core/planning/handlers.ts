@@ -2,7 +2,7 @@ import type { Seal } from "@lakehouse/plans";
 import { PlanningService } from "@lakehouse/proto/internal";
 import { recordOutcomes } from "../audit/records.ts";
 import { isUuid } from "../governance/names.ts";
-import { type Api, servePart } from "../service/api.ts";
+import { type Api, servePart } from "../service/index.ts";
 import { planRootCheck, planStatement } from "./planner.ts";
 
 export function planningApi(seal: Seal): Api {

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import type { Principal } from "../governance/state.ts";
-import type { Idempotency } from "../service/work.ts";
+import type { Idempotency } from "../service/index.ts";
 
 const digest = (value: unknown): string => hash("sha256", JSON.stringify(value));
 

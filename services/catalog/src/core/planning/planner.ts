@@ -20,10 +20,7 @@ import { isUuid } from "../governance/names.ts";
 import type { Bearer, Governance, Limits } from "../governance/state.ts";
 import type { ProjectContext } from "../guard/context.ts";
 import { Expansion } from "../guard/expansion.ts";
-import type { Catalog } from "../service/catalog.ts";
-import { openContext } from "../service/open-context.ts";
-import { signedIn } from "../service/requests.ts";
-import type { Facts, Work } from "../service/work.ts";
+import { type Catalog, type Facts, openContext, signedIn, type Work } from "../service/index.ts";
 import { datasetsOf } from "./remote-access.ts";
 import { sqlWork } from "./sql-work.ts";
 

@@ -7,7 +7,7 @@ import { decrypt } from "@lakehouse/runtime";
 import type { RemoteRules } from "../governance/remotes.ts";
 import type { Governance } from "../governance/state.ts";
 import type { Expansion } from "../guard/expansion.ts";
-import type { Catalog } from "../service/catalog.ts";
+import type { Catalog } from "../service/index.ts";
 
 type Vault = Pick<Catalog, "settings"> & { database: Queryable };
 type Settings = Pick<RemoteRules, "storage" | "iceberg">;

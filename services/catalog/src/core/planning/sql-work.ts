@@ -2,7 +2,7 @@ import type { SqlWork } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireShortQuestion } from "../audit/records.ts";
 import { classify, decideSql } from "../decide/decide.ts";
-import type { WorkKind } from "../service/work.ts";
+import type { WorkKind } from "../service/index.ts";
 import { idempotencyOf } from "./idempotency.ts";
 
 export const sqlWork: WorkKind<SqlWork> = (work, { idempotencyKey }) => ({

@@ -1,4 +1,4 @@
-import type { Feature } from "../../core/service/feature.ts";
+import type { Feature } from "../../core/service/index.ts";
 import { arrangementApi } from "./handlers.ts";
 import { rewriteWork } from "./rewrite-work.ts";
 

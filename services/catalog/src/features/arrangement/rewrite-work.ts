@@ -4,7 +4,7 @@ import { rewriteStep, uncutFiles } from "../../core/decide/rewrite-step.ts";
 import { targetOf } from "../../core/decide/targets.ts";
 import { fullName } from "../../core/guard/resolve.ts";
 import { authenticateMaintenance } from "../../core/identity/impersonation.ts";
-import type { WorkKind } from "../../core/service/work.ts";
+import type { WorkKind } from "../../core/service/index.ts";
 import { tableOfTarget } from "./tables.ts";
 
 export const rewriteWork: WorkKind<RewriteWork> = ({ target }) => ({

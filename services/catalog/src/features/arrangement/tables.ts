@@ -5,7 +5,7 @@ import { denied } from "../../core/governance/access.ts";
 import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { fullName, placeIn } from "../../core/guard/resolve.ts";
-import type { ProjectCaller } from "../../core/service/requests.ts";
+import type { ProjectCaller } from "../../core/service/index.ts";
 
 export function wholeTable({ context, caller }: ProjectCaller, parts: [schema: string, table: string]): TablePlace {
   const place = readablePlace({ context, caller }, parts);

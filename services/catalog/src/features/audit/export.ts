@@ -5,7 +5,7 @@ import { AuditExportService } from "@lakehouse/proto/internal";
 import { AuditRecordSchema } from "@lakehouse/proto/v1";
 import { toRestJson } from "@lakehouse/rest";
 import { currentState, recordOf, searchRecords } from "../../core/audit/search.ts";
-import { serve } from "../../core/service/api.ts";
+import { serve } from "../../core/service/index.ts";
 
 interface Cursor {
   batches: number;

@@ -1,4 +1,4 @@
-import type { Feature } from "../../core/service/feature.ts";
+import type { Feature } from "../../core/service/index.ts";
 import { exportApi } from "./export.ts";
 import { auditApi, historyApi } from "./handlers.ts";
 

@@ -5,9 +5,7 @@ import { recordAct } from "../../core/audit/records.ts";
 import { historyEntryOf, type Row, recordOf, type Search, searchRecords } from "../../core/audit/search.ts";
 import { denied, findProject, requireOverseer } from "../../core/governance/access.ts";
 import { isUuid } from "../../core/governance/names.ts";
-import { serve } from "../../core/service/api.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
-import { signedIn } from "../../core/service/requests.ts";
+import { type Catalog, serve, signedIn } from "../../core/service/index.ts";
 import { policyHistory } from "./policy-history.ts";
 import { tableReaders } from "./table-readers.ts";
 

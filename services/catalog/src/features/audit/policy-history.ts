@@ -4,7 +4,7 @@ import { timestampFromMs } from "@bufbuild/protobuf/wkt";
 import type { ListPolicyHistoryRequest, PolicyPeriodSchema } from "@lakehouse/proto/v1";
 import { foldName } from "@lakehouse/sql";
 import { maskMessage } from "../../core/management/policy-messages.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
+import type { Catalog } from "../../core/service/index.ts";
 import { type Held, readHistory } from "./history.ts";
 
 type Message = MessageInitShape<typeof PolicyPeriodSchema>;

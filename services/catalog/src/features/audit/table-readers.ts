@@ -4,7 +4,7 @@ import { timestampFromDate, timestampFromMs, timestampMs } from "@bufbuild/proto
 import type { ListTableReadersRequest, TableReaderSchema } from "@lakehouse/proto/v1";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
-import type { Catalog } from "../../core/service/catalog.ts";
+import type { Catalog } from "../../core/service/index.ts";
 import { readHistory } from "./history.ts";
 import { accessSources, pastAccess } from "./past-access.ts";
 

@@ -2,8 +2,7 @@
 
 import { CallerService } from "@lakehouse/proto/internal";
 import { oversees } from "../../core/governance/access.ts";
-import { serve } from "../../core/service/api.ts";
-import { inProject } from "../../core/service/requests.ts";
+import { inProject, serve } from "../../core/service/index.ts";
 import { tableAccess, writesSomeSchema } from "./table-access.ts";
 import { authorizeWork } from "./work-rules.ts";
 

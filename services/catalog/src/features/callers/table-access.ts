@@ -4,7 +4,7 @@ import { mayWrite, owns } from "../../core/governance/access.ts";
 import { readsWhole } from "../../core/governance/effective-policy.ts";
 import { targetKey } from "../../core/governance/names.ts";
 import type { Fields } from "../../core/service/commands.ts";
-import type { ProjectCaller } from "../../core/service/requests.ts";
+import type { ProjectCaller } from "../../core/service/index.ts";
 import { sourcesIn } from "../loading/source-state.ts";
 
 export function tableAccess({ context, caller }: ProjectCaller): Fields<TableAccess>[] {

@@ -7,7 +7,7 @@ import { denied, oversees, requireOverseer, requireWritingToken } from "../../co
 import { targetKey } from "../../core/governance/names.ts";
 import { placesNamed } from "../../core/guard/resolve.ts";
 import type { Fields } from "../../core/service/commands.ts";
-import type { ProjectCaller } from "../../core/service/requests.ts";
+import type { ProjectCaller } from "../../core/service/index.ts";
 import { tableAccess, writesSomeSchema } from "./table-access.ts";
 
 type Reach = Partial<Pick<AuthorizeWorkResponse, "wholeProject" | "targets">>;

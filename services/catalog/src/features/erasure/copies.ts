@@ -2,7 +2,7 @@
 import { metadataSchema, storedTables } from "@lakehouse/ducklake";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { type Place, placeIn } from "../../core/guard/resolve.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
+import type { Catalog } from "../../core/service/index.ts";
 import type { Past } from "./past.ts";
 
 /** Rows went from one table to another. Both are named as `schema.table`. */

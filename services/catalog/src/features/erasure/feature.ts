@@ -1,4 +1,4 @@
-import type { Feature } from "../../core/service/feature.ts";
+import type { Feature } from "../../core/service/index.ts";
 import { erasingApi } from "./handlers.ts";
 import { erasureTaskApi } from "./tasks.ts";
 import { erasureWork } from "./work.ts";

@@ -3,7 +3,7 @@ import type { Queryable } from "@lakehouse/database";
 import { metadataSchema, snapshotById } from "@lakehouse/ducklake";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import type { Place } from "../../core/guard/resolve.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
+import type { Catalog } from "../../core/service/index.ts";
 import { overlap, type Period } from "../audit/history.ts";
 
 export type TimedName = Period & { name: string };

@@ -8,9 +8,7 @@ import { foldName } from "@lakehouse/sql";
 import { isUuid } from "../../core/governance/names.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { type Place, placeIn } from "../../core/guard/resolve.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
-import { currentContext } from "../../core/service/open-context.ts";
-import type { Idempotency } from "../../core/service/work.ts";
+import { type Catalog, currentContext, type Idempotency } from "../../core/service/index.ts";
 
 export interface NamedTable {
   schemaId: number;

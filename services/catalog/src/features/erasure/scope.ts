@@ -8,7 +8,7 @@ import { targetKey } from "../../core/governance/names.ts";
 import type { Actor } from "../../core/governance/state.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { fullName, type Place } from "../../core/guard/resolve.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
+import type { Catalog } from "../../core/service/index.ts";
 import { viewsReading } from "../materialized-views/dependents.ts";
 import { readersOf } from "../materialized-views/order.ts";
 import { placeOf, readViews } from "../materialized-views/records.ts";

@@ -4,7 +4,7 @@ import { ErasureTaskService } from "@lakehouse/proto/internal";
 import { hasReason } from "@lakehouse/runtime/errors";
 import { isRaw } from "../../core/governance/layout.ts";
 import { targetKey } from "../../core/governance/names.ts";
-import { serve } from "../../core/service/api.ts";
+import { serve } from "../../core/service/index.ts";
 import { openErasure } from "./records.ts";
 import { scopeOf } from "./scope.ts";
 

@@ -1,7 +1,7 @@
 /** The only code that changes the audit trail. The database lets it do so only for an erasure that is under way. */
 import type { Queryable } from "@lakehouse/database";
 import { recordAct } from "../../core/audit/records.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
+import type { Catalog } from "../../core/service/index.ts";
 import { isAbout, type Recorded, withoutLiterals } from "./literals.ts";
 import { namesAt, type TimedName } from "./past.ts";
 import { type Erasure, openErasure } from "./records.ts";

@@ -12,8 +12,7 @@ import { denied } from "../../core/governance/access.ts";
 import { targetKey } from "../../core/governance/names.ts";
 import { fullName, placesNamed } from "../../core/guard/resolve.ts";
 import { impersonateById } from "../../core/identity/impersonation.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
-import type { WorkKind } from "../../core/service/work.ts";
+import type { Catalog, WorkKind } from "../../core/service/index.ts";
 import { asJsonRows, decideCount, decideDeletion, erasablePlace, requireOwner } from "./conditions.ts";
 import { type Erasure, idempotencyOfDeletion, openConditions, placeNow, readErasure } from "./records.ts";
 

@@ -10,8 +10,7 @@ import { foldName } from "@lakehouse/sql";
 import { maySee, placeOf } from "../../core/events/audience.ts";
 import { eventsAfter, type LoggedEvent, source } from "../../core/events/log.ts";
 import { findProject } from "../../core/governance/access.ts";
-import { serve } from "../../core/service/api.ts";
-import { signedIn } from "../../core/service/requests.ts";
+import { serve, signedIn } from "../../core/service/index.ts";
 
 const waitMs = 4000;
 /** How many events one call scans, however few of them the caller may see. */

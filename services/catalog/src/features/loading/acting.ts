@@ -7,7 +7,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { denied } from "../../core/governance/access.ts";
 import { isUuid } from "../../core/governance/names.ts";
 import { impersonateById } from "../../core/identity/impersonation.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
+import type { Catalog } from "../../core/service/index.ts";
 import { sourcesIn } from "./source-state.ts";
 
 type Asked = Pick<LoadWork, "source" | "schema" | "table" | "mode"> & Partial<Pick<LoadWork, "loadId" | "retract">>;

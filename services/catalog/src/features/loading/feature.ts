@@ -1,6 +1,6 @@
 /** Loads, their sources, and a project's layout and checks. */
 
-import type { Feature } from "../../core/service/feature.ts";
+import type { Feature } from "../../core/service/index.ts";
 import { handOverSources } from "./hand-over.ts";
 import { landingApi } from "./landing.ts";
 import { layoutApi } from "./layouts.ts";

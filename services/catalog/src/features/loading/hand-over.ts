@@ -2,7 +2,7 @@
 
 import { mayWrite, owns } from "../../core/governance/access.ts";
 import type { Actor, Governance } from "../../core/governance/state.ts";
-import type { HandOver, HandOverPart } from "../../core/service/feature.ts";
+import type { HandOver, HandOverPart } from "../../core/service/index.ts";
 import { sourcesIn } from "./source-state.ts";
 
 interface SourceHandOver {

@@ -3,7 +3,7 @@
 import { LandingService } from "@lakehouse/proto/internal";
 import { targetKey } from "../../core/governance/names.ts";
 import { impersonateById } from "../../core/identity/impersonation.ts";
-import { serve } from "../../core/service/api.ts";
+import { serve } from "../../core/service/index.ts";
 import { idempotencyOfLoad } from "./acting.ts";
 import { sourcesIn } from "./source-state.ts";
 

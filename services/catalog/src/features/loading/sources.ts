@@ -19,9 +19,8 @@ import { isRaw } from "../../core/governance/layout.ts";
 import { validName } from "../../core/governance/names.ts";
 import type { Actor, SchemaRules } from "../../core/governance/state.ts";
 import { placeIn } from "../../core/guard/resolve.ts";
-import { serve } from "../../core/service/api.ts";
 import { commandHandlers, type Fields, projectCommand } from "../../core/service/commands.ts";
-import { inProject, type ProjectCaller } from "../../core/service/requests.ts";
+import { inProject, type ProjectCaller, serve } from "../../core/service/index.ts";
 import { type SourceRules, sourcesIn } from "./source-state.ts";
 
 const invalid = (message: string) => new LakehouseError("INVALID_REQUEST", message);

@@ -1,4 +1,4 @@
-import type { Feature } from "../../core/service/feature.ts";
+import type { Feature } from "../../core/service/index.ts";
 import { viewApi } from "./definitions.ts";
 import { handOverViews } from "./hand-over.ts";
 import { refreshWork } from "./refresh-work.ts";

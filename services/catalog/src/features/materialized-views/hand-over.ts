@@ -6,7 +6,7 @@ import type { ProjectContext } from "../../core/guard/context.ts";
 import { Expansion } from "../../core/guard/expansion.ts";
 import { isRefusal } from "../../core/guard/view.ts";
 import { impersonate } from "../../core/identity/impersonation.ts";
-import type { HandOver, HandOverPart } from "../../core/service/feature.ts";
+import type { HandOver, HandOverPart } from "../../core/service/index.ts";
 import { guardView } from "./query.ts";
 import { readViews, type ViewRecord } from "./records.ts";
 

@@ -5,7 +5,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { nothingToDo } from "../../core/decide/decision.ts";
 import { denied } from "../../core/governance/access.ts";
 import { authenticateMaintenance, impersonateById } from "../../core/identity/impersonation.ts";
-import type { WorkKind } from "../../core/service/work.ts";
+import type { WorkKind } from "../../core/service/index.ts";
 import { freshnessOf } from "./freshness.ts";
 import { type RefreshDetails, savePlannedRefresh } from "./planned-refreshes.ts";
 import { guardView } from "./query.ts";

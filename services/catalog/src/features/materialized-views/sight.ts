@@ -7,7 +7,7 @@ import { foldName } from "@lakehouse/sql";
 import { actsAs, mayRead, mayWrite, oversees } from "../../core/governance/access.ts";
 import { actorById } from "../../core/governance/actors.ts";
 import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";
-import type { ProjectCaller } from "../../core/service/requests.ts";
+import type { ProjectCaller } from "../../core/service/index.ts";
 import { type Failure, placeOf, type ViewRecord, type Views } from "./records.ts";
 
 export function seesView({ context, caller }: ProjectCaller, view: ViewRecord): boolean {

@@ -1,4 +1,4 @@
-import type { Feature } from "../../core/service/feature.ts";
+import type { Feature } from "../../core/service/index.ts";
 import { checkRemotes, suspectRemotes } from "./health.ts";
 import { importWork } from "./import-work.ts";
 import { mountWork } from "./mount-work.ts";

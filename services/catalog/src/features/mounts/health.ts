@@ -5,7 +5,7 @@ import { hasReason } from "@lakehouse/runtime/errors";
 import { recordChange } from "../../core/audit/records.ts";
 import type { RemoteRules } from "../../core/governance/remotes.ts";
 import { namespacesOf } from "../../core/planning/remote-access.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
+import type { Catalog } from "../../core/service/index.ts";
 import { raiseCounter } from "../../core/store/governance-store.ts";
 
 export const nextCheck = "now() + interval '5 minutes'";

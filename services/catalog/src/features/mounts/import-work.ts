@@ -8,7 +8,7 @@ import { classify, decideSql } from "../../core/decide/decide.ts";
 import { readablePlace } from "../../core/decide/targets.ts";
 import { remoteOf } from "../../core/governance/remotes.ts";
 import { definitionOf } from "../../core/guard/view-definition.ts";
-import type { WorkKind } from "../../core/service/work.ts";
+import type { WorkKind } from "../../core/service/index.ts";
 
 export const importWork: WorkKind<ImportDatasetRequest> = ({ schema, dataset, targetSchema, targetTable, replace }) => {
   const text = `CREATE ${replace ? "OR REPLACE " : ""}TABLE ${quoteName(targetSchema, targetTable)} AS FROM ${quoteName(schema, dataset)}`;

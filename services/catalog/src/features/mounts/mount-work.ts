@@ -20,7 +20,7 @@ import type { RemoteRules } from "../../core/governance/remotes.ts";
 import { findRemote, mayUse, remoteOf, requireAnswering, validNamespace } from "../../core/governance/remotes.ts";
 import { definitionOf, storedViewSql, type ViewDefinition } from "../../core/guard/view-definition.ts";
 import { accessTo } from "../../core/planning/remote-access.ts";
-import type { WorkKind } from "../../core/service/work.ts";
+import type { WorkKind } from "../../core/service/index.ts";
 
 interface Mounting {
   remote: RemoteRules;

@@ -10,7 +10,7 @@ import { validName } from "../../core/governance/names.ts";
 import { findRemote, mayUse, requireAnswering, validNamespace } from "../../core/governance/remotes.ts";
 import { fullName } from "../../core/guard/resolve.ts";
 import { accessTo } from "../../core/planning/remote-access.ts";
-import type { WorkKind } from "../../core/service/work.ts";
+import type { WorkKind } from "../../core/service/index.ts";
 import { choiceNeeded, rulesOn } from "../publishing/choice.ts";
 import { copyQuery } from "../publishing/copy-query.ts";
 

@@ -15,11 +15,9 @@ import { actorById, findActor } from "../../core/governance/actors.ts";
 import { validLabel } from "../../core/governance/names.ts";
 import { mayUse, type RemoteRules, remoteNotFound, remoteOf } from "../../core/governance/remotes.ts";
 import { accessTo, isProjectBucket, namespacesOf } from "../../core/planning/remote-access.ts";
-import { servePart } from "../../core/service/api.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
 import type { Fields, ProjectChanging } from "../../core/service/commands.ts";
 import { commandHandlers, projectCommand, runCommand } from "../../core/service/commands.ts";
-import { type Caller, inProject } from "../../core/service/requests.ts";
+import { type Caller, type Catalog, inProject, servePart } from "../../core/service/index.ts";
 import { nextCheck } from "./health.ts";
 
 type Named = Record<"project" | "name", string>;

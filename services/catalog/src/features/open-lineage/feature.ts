@@ -1,6 +1,6 @@
 /** Tells an OpenLineage receiver of loads, writes and refreshes. */
 
-import type { Feature } from "../../core/service/feature.ts";
+import type { Feature } from "../../core/service/index.ts";
 import { lineageSettings } from "./settings.ts";
 import { openLineageSink } from "./sink.ts";
 

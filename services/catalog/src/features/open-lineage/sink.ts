@@ -5,8 +5,7 @@ import { counter } from "@lakehouse/runtime";
 import { placeOf } from "../../core/events/audience.ts";
 import type { LoggedEvent } from "../../core/events/log.ts";
 import type { Sink } from "../../core/events/sinks.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
-import { settingsOf } from "../../core/service/feature.ts";
+import { type Catalog, settingsOf } from "../../core/service/index.ts";
 import { type Run, runEvents } from "./run-events.ts";
 import { lineageSettings } from "./settings.ts";
 

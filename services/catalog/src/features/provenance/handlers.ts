@@ -4,8 +4,7 @@ import { backoff } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { historyEntryOf, type Row, type Search, searchRecords } from "../../core/audit/search.ts";
 import { isUuid } from "../../core/governance/names.ts";
-import { serve } from "../../core/service/api.ts";
-import { signedIn } from "../../core/service/requests.ts";
+import { serve, signedIn } from "../../core/service/index.ts";
 import { tablesReadBy } from "./table-versions.ts";
 
 const maxReads = 100;

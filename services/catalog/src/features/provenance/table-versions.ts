@@ -2,8 +2,7 @@
 import { oldestVersionOf } from "@lakehouse/ducklake";
 import type { Row } from "../../core/audit/search.ts";
 import { readsWhole } from "../../core/governance/effective-policy.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
-import type { Caller } from "../../core/service/requests.ts";
+import type { Caller, Catalog } from "../../core/service/index.ts";
 
 export function tablesReadBy(catalog: Catalog, { governance, caller }: Caller, read: Row) {
   const project = governance.projects.get(read.project);

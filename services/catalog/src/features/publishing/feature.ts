@@ -1,4 +1,4 @@
-import type { Feature } from "../../core/service/feature.ts";
+import type { Feature } from "../../core/service/index.ts";
 import { publishingApi } from "./handlers.ts";
 import { publishWork } from "./publish-work.ts";
 import { copyPublication } from "./records.ts";

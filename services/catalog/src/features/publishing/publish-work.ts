@@ -6,7 +6,7 @@ import { quoteName } from "@lakehouse/sql";
 import type { TablePlace } from "../../core/decide/targets.ts";
 import { readPast } from "../../core/guard/kept-history.ts";
 import { authenticateMaintenance } from "../../core/identity/impersonation.ts";
-import type { WorkKind } from "../../core/service/work.ts";
+import type { WorkKind } from "../../core/service/index.ts";
 import { copyQuery } from "./copy-query.ts";
 import { readPublications } from "./records.ts";
 import { contentOf, publishedNames } from "./wanted.ts";

@@ -14,7 +14,7 @@ import type { ProjectContext } from "../../core/guard/context.ts";
 import { Expansion } from "../../core/guard/expansion.ts";
 import { type Place, placeIn } from "../../core/guard/resolve.ts";
 import { isRefusal } from "../../core/guard/view.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
+import type { Catalog } from "../../core/service/index.ts";
 import { dataVersions } from "../../core/store/versions.ts";
 import { choiceNeeded, isUndecided } from "./choice.ts";
 import { copyQuery } from "./copy-query.ts";

@@ -1,6 +1,6 @@
 /** Drafts SQL from a question in plain words. */
 
-import type { Feature } from "../../core/service/feature.ts";
+import type { Feature } from "../../core/service/index.ts";
 import { questionApi } from "./handlers.ts";
 import { modelSettings } from "./settings.ts";
 

@@ -1,6 +1,6 @@
 /** Backups, and the tables and schemas that are restored from them. */
 
-import type { Feature } from "../../core/service/feature.ts";
+import type { Feature } from "../../core/service/index.ts";
 import { recoveryApi } from "./handlers.ts";
 import { restoreWork } from "./restore-work.ts";
 

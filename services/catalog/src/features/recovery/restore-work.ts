@@ -18,7 +18,7 @@ import { type Place, placeIn } from "../../core/guard/resolve.ts";
 import { definitionOf, storedViewSql } from "../../core/guard/view-definition.ts";
 import { authenticateMaintenance } from "../../core/identity/impersonation.ts";
 import { idempotencyOf } from "../../core/planning/idempotency.ts";
-import type { WorkKind } from "../../core/service/work.ts";
+import type { WorkKind } from "../../core/service/index.ts";
 import { staged } from "../loading/decide-load.ts";
 import { findRestore, type Restore, requesterOf, stagingPrefix, targetSchema } from "./restores.ts";
 import { originalOf, type SavedRules } from "./saved-rules.ts";

@@ -1,4 +1,4 @@
-import type { Feature } from "../../core/service/feature.ts";
+import type { Feature } from "../../core/service/index.ts";
 import { savedQueryApi } from "./handlers.ts";
 
 export const savedQueries: Feature = {

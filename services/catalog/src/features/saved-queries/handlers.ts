@@ -5,8 +5,7 @@ import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { findProject, requireWritingToken } from "../../core/governance/access.ts";
 import { isUuid } from "../../core/governance/names.ts";
-import { serve } from "../../core/service/api.ts";
-import { signedIn } from "../../core/service/requests.ts";
+import { serve, signedIn } from "../../core/service/index.ts";
 
 type Row = Record<"id" | "name" | "project" | "sql" | "engine", string> & { updated_at: Date };
 

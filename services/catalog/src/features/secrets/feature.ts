@@ -1,4 +1,4 @@
-import type { Feature } from "../../core/service/feature.ts";
+import type { Feature } from "../../core/service/index.ts";
 import { secretApi } from "./handlers.ts";
 
 export const secrets: Feature = {

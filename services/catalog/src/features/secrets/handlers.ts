@@ -5,11 +5,8 @@ import { decrypt, encrypt } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireAdministrator, requireOverseer } from "../../core/governance/access.ts";
 import { validLabel } from "../../core/governance/names.ts";
-import { serve } from "../../core/service/api.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
 import { command, commandHandlers, type Fields } from "../../core/service/commands.ts";
-import type { EncryptedColumn } from "../../core/service/feature.ts";
-import { signedIn } from "../../core/service/requests.ts";
+import { type Catalog, type EncryptedColumn, serve, signedIn } from "../../core/service/index.ts";
 
 type Row = { name: string; fields: string[]; updated_at: Date };
 

@@ -4,7 +4,7 @@ import type { ExportWork } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { denied } from "../../core/governance/access.ts";
 import { impersonate } from "../../core/identity/impersonation.ts";
-import type { WorkKind } from "../../core/service/work.ts";
+import type { WorkKind } from "../../core/service/index.ts";
 import { queryFor, recipientById, servedPlace, shareOf } from "./offers.ts";
 import { audited, type Recipient } from "./records.ts";
 import { selectAll } from "./shared-query.ts";

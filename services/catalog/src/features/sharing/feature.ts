@@ -1,5 +1,5 @@
 import { sharingUrlSettings } from "@lakehouse/runtime";
-import type { Feature } from "../../core/service/feature.ts";
+import type { Feature } from "../../core/service/index.ts";
 import { recipientApi } from "./admission.ts";
 import { expiringTokens } from "./expiring.ts";
 import { exportWork } from "./export-work.ts";

@@ -1,7 +1,7 @@
 /** A leaver's shares go to the heir, with their recipients. The grant to share does not. */
 
 import { mayShare } from "../../core/governance/access.ts";
-import type { HandOver, HandOverPart } from "../../core/service/feature.ts";
+import type { HandOver, HandOverPart } from "../../core/service/index.ts";
 import { readShares } from "./records.ts";
 
 export async function handOverShares({ database, governance, leaver, heir }: HandOver): Promise<HandOverPart> {

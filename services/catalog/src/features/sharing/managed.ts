@@ -6,7 +6,7 @@ import { foldName } from "@lakehouse/sql";
 import type { Act } from "../../core/audit/records.ts";
 import { actsAs, denied, oversees } from "../../core/governance/access.ts";
 import { requireShareGrant } from "../../core/management/managed.ts";
-import type { ProjectCaller } from "../../core/service/requests.ts";
+import type { ProjectCaller } from "../../core/service/index.ts";
 import { readShares, type Share } from "./records.ts";
 
 /** Auditors may see a share, and administrators also narrow it. Only its owner, with the share grant, widens it. */

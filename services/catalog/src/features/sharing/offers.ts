@@ -11,7 +11,7 @@ import type { ProjectContext } from "../../core/guard/context.ts";
 import { Expansion } from "../../core/guard/expansion.ts";
 import { fullName, type Place } from "../../core/guard/resolve.ts";
 import { isRefusal } from "../../core/guard/view.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
+import type { Catalog } from "../../core/service/index.ts";
 import { type Recipient, readRecipients, readSharedNames, readShares, type Share, tokenProblem } from "./records.ts";
 import { clockPeriod, type SharedQuery, sharedQuery } from "./shared-query.ts";
 import { grantedTo, placesOf, type SharedPlace, tableProblem } from "./standing.ts";

@@ -1,5 +1,5 @@
 /** Reads that run on Spark. */
-import type { Feature } from "../../core/service/feature.ts";
+import type { Feature } from "../../core/service/index.ts";
 import { sparkWork } from "./spark-work.ts";
 
 export const spark: Feature = {

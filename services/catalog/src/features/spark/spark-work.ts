@@ -2,7 +2,7 @@ import { toJson } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
 import type { SqlWork } from "@lakehouse/proto/internal";
 import { guardSparkQuery } from "@lakehouse/sql/spark";
-import type { WorkKind } from "../../core/service/work.ts";
+import type { WorkKind } from "../../core/service/index.ts";
 import { decideSpark } from "./decide.ts";
 
 export const sparkWork: WorkKind<SqlWork> = (work) => ({

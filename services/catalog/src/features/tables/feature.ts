@@ -1,6 +1,6 @@
 /** Describes tables, their sizes and their lineage. */
 
-import type { Feature } from "../../core/service/feature.ts";
+import type { Feature } from "../../core/service/index.ts";
 import { tableApi } from "./handlers.ts";
 
 export const tables: Feature = {

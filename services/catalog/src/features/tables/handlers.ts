@@ -12,8 +12,7 @@ import { markOn } from "../../core/guard/damage.ts";
 import { columnsFor, definitionFor } from "../../core/guard/information-schema.ts";
 import { fullName, type Occupied, readable, tableNotFound } from "../../core/guard/resolve.ts";
 import { definitionOf } from "../../core/guard/view-definition.ts";
-import { serve } from "../../core/service/api.ts";
-import { inProject, type ProjectCaller } from "../../core/service/requests.ts";
+import { inProject, type ProjectCaller, serve } from "../../core/service/index.ts";
 import { readLineage } from "../../core/store/lineage.ts";
 import { readViews, type Views } from "../materialized-views/records.ts";
 

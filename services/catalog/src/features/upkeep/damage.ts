@@ -1,6 +1,6 @@
 /** Marks the tables that miss files, so that the guard refuses to read them. */
 import type { Damage as Found } from "@lakehouse/proto/internal";
-import type { Catalog } from "../../core/service/catalog.ts";
+import type { Catalog } from "../../core/service/index.ts";
 import { raiseCounter } from "../../core/store/governance-store.ts";
 
 export async function markDamage({ database, store }: Catalog, project: string, found: Found[]): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Feature } from "../../core/service/feature.ts";
+import type { Feature } from "../../core/service/index.ts";
 import { upkeepApi } from "./handlers.ts";
 import { holdApi } from "./holds.ts";
 import { copyRetention } from "./retention.ts";

@@ -1,7 +1,7 @@
 /** Answers what maintenance asks, besides plans. */
 
 import { UpkeepService } from "@lakehouse/proto/internal";
-import { servePart } from "../../core/service/api.ts";
+import { servePart } from "../../core/service/index.ts";
 import { markDamage } from "./damage.ts";
 import { listKeptTables } from "./kept-tables.ts";
 import { expireVersions } from "./version-log.ts";

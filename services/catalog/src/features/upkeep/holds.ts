@@ -21,10 +21,8 @@ import type { ProjectContext } from "../../core/guard/context.ts";
 import { requireKept, versionMissing } from "../../core/guard/kept-history.ts";
 import { fullName, type Place, pastTable, placeIn } from "../../core/guard/resolve.ts";
 import { existingRelation, managedSchema } from "../../core/management/managed.ts";
-import { servePart } from "../../core/service/api.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
 import { type Fields, projectCommand, runCommand } from "../../core/service/commands.ts";
-import { inProject } from "../../core/service/requests.ts";
+import { type Catalog, inProject, servePart } from "../../core/service/index.ts";
 
 type Hold = Pin & { schema: SchemaRules; table: string };
 

@@ -5,7 +5,7 @@ import { namesGivenUp, snapshotAtTime, storedTables } from "@lakehouse/ducklake"
 import type { ListKeptTablesResponseSchema } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { targetKey } from "../../core/governance/names.ts";
-import type { Catalog } from "../../core/service/catalog.ts";
+import type { Catalog } from "../../core/service/index.ts";
 import { fitted, readClusterings } from "../../core/store/clustering.ts";
 import { dayMs, defaultDays, readRetentionSettings, retentionOf } from "./retention.ts";
 

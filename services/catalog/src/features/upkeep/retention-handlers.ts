@@ -9,9 +9,8 @@ import type { SchemaRules } from "../../core/governance/state.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { placeIn, tableNotFound } from "../../core/guard/resolve.ts";
 import { managedSchema } from "../../core/management/managed.ts";
-import { serve } from "../../core/service/api.ts";
 import { commandHandlers, type Fields, projectCommand } from "../../core/service/commands.ts";
-import { inProject, type ProjectCaller } from "../../core/service/requests.ts";
+import { inProject, type ProjectCaller, serve } from "../../core/service/index.ts";
 import { type RetentionSettings, readRetentionSettings, retentionOf } from "./retention.ts";
 
 const maxDays = 36_500;

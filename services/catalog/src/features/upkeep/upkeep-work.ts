@@ -5,7 +5,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, quoteName, quoteText } from "@lakehouse/sql";
 import { definition, nothingToDo, type Step } from "../../core/decide/decision.ts";
 import { authenticateMaintenance } from "../../core/identity/impersonation.ts";
-import type { WorkKind } from "../../core/service/work.ts";
+import type { WorkKind } from "../../core/service/index.ts";
 
 export const upkeepWork: WorkKind<UpkeepWork> = ({ tableId, step }) => ({
   known: { action: "lakehouse.statement.maintain", sql: `-- Upkeep: ${step.case}`, details: {} },

@@ -1,6 +1,6 @@
 /** Keeps the log of versions from growing for ever. */
 import { storedTables } from "@lakehouse/ducklake";
-import type { Catalog } from "../../core/service/catalog.ts";
+import type { Catalog } from "../../core/service/index.ts";
 
 const logDays = 30;
 
