@@ -9,15 +9,13 @@ import {
   type Role,
   reshapedBetween,
 } from "@lakehouse/ducklake";
-import type { Engine } from "@lakehouse/engine";
-import { createEnginePool, dispensableOptimizers, isEngineError } from "@lakehouse/engine";
+import { createEnginePool, dispensableOptimizers, type Engine, isEngineError } from "@lakehouse/engine";
 import type { StandIns } from "@lakehouse/engine/faults";
 import { allShortcuts, filterShortcuts, skippedAfter, unsoundOptimizers } from "@lakehouse/engine/faults";
 import { unpackValues, variables } from "@lakehouse/plans";
 import type { Plan, ProjectRef } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Parameters } from "@lakehouse/sql";
-import { type Json, quoteName, quoteText, quoteValue } from "@lakehouse/sql";
+import { type Json, type Parameters, quoteName, quoteText, quoteValue } from "@lakehouse/sql";
 import type { Root, Storage } from "@lakehouse/storage";
 import { type LakeEngineOptions, startLakeEngine, storageSecret } from "./lake-engine.ts";
 import type { Mounted } from "./mounts/mounted.ts";
