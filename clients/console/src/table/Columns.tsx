@@ -1,9 +1,9 @@
 import type { Table, TableColumn } from "@lakehouse/proto/v1";
 import { foldName, quoteName, quoteText } from "@lakehouse/sql";
 import { Pencil } from "lucide-react";
-import { useState } from "react";
 import { lake, useAll } from "../api/index.ts";
 import { traitsOf } from "../catalog/kinds.ts";
+import { useForm } from "../ui/form.ts";
 import { Badge, DataTable, DialogButton, Failure, FormDialog, TextField, toast } from "../ui/index.ts";
 import type { Subject } from "./subject.ts";
 
@@ -69,8 +69,7 @@ export function Columns(subject: Subject) {
 /** The comment and the tags of a column or, without one, of the table. */
 function Describe({ table, place, sqlName, column, tags }: Subject & { column?: TableColumn; tags: string[] }) {
   const before = (column ?? table).comment;
-  const [comment, setComment] = useState(before);
-  const [typed, setTyped] = useState(tags.join(", "));
+  const [{ comment, typed }, field] = useForm({ comment: before, typed: tags.join(", ") });
 
   async function save(): Promise<void> {
     const target = column
@@ -90,14 +89,9 @@ function Describe({ table, place, sqlName, column, tags }: Subject & { column?: 
 
   return (
     <FormDialog title={`Describe ${(column ?? table).name}`} verb="Save" onSubmit={save}>
-      {takesComment(table, column) && <TextField label="Comment" value={comment} onChange={setComment} />}
+      {takesComment(table, column) && <TextField label="Comment" {...field("comment")} />}
       {table.owned && (
-        <TextField
-          label="Tags"
-          hint="Separated by commas. A tag's policy applies at once."
-          value={typed}
-          onChange={setTyped}
-        />
+        <TextField label="Tags" hint="Separated by commas. A tag's policy applies at once." {...field("typed")} />
       )}
     </FormDialog>
   );
