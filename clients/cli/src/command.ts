@@ -46,6 +46,7 @@ declare module "@commander-js/extra-typings" {
 
 export type Program = Command<[], GlobalOptions>;
 
+/** Its methods' results have the types that are declared above, which no one signature can prove: hence `as never`. */
 export class LakeCommand extends Command<[], GlobalOptions> {
   override createCommand(name?: string) {
     return new LakeCommand(name) as never;
@@ -65,9 +66,7 @@ export class LakeCommand extends Command<[], GlobalOptions> {
     return this.addOption(new Option(flags, description).choices([...words]).default(fallback)) as never;
   }
 
-  override withLake(action: (context: Context, ...args: [GlobalOptions]) => Promise<unknown>): this {
-    return this.action(
-      async (...args) => void (await action(contextOf(this), ...(args as unknown as [GlobalOptions]))),
-    );
+  override withLake(action: (context: Context, ...args: never) => Promise<unknown>): this {
+    return this.action(async (...args) => void (await action(contextOf(this), ...(args as never))));
   }
 }

@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline/promises";
 import type { Program } from "../command.ts";
-import { type Context, interruptible } from "../context.ts";
+import { interruptible } from "../context.ts";
 import { jsonOf, note, printJson, printLines, printRows } from "../output/print.ts";
 import { escapeHidden } from "../output/terminal-text.ts";
 import { readCases } from "../score/cases.ts";
@@ -35,22 +35,20 @@ export function addAskCommands(program: Program): void {
       "Ask the lake's language model 20 questions about the demo's data, and compare its results with the right ones.",
     )
     .option("--cases <file>", "your own instead: a YAML list, each with a `question` and the `sql` that answers it")
-    .withLake(score);
+    .withLake(async (context, options) => {
+      const cases = options.cases ? await readCases(options.cases) : demoCases;
+      const rows: string[][] = [];
+      for (const [index, each] of cases.entries()) {
+        const { verdict, detail } = await judge(context, each);
+        note(`${index + 1} of ${cases.length}: ${verdict}`);
+        rows.push([each.question, verdict, detail.replace(/\s+/g, " ")]);
+      }
+      await printRows(context.format, ["question", "verdict", "detail"], rows);
+      note(`Score: ${rows.filter(([, verdict]) => verdict === "right").length} of ${cases.length} right.`);
+    });
 }
 
 async function agrees(question: string): Promise<boolean> {
   using terminal = createInterface({ input: process.stdin, output: process.stderr });
   return /^y(es)?$/i.test((await terminal.question(`${question} [y/N] `)).trim());
-}
-
-async function score(context: Context, options: { cases?: string }): Promise<void> {
-  const cases = options.cases ? await readCases(options.cases) : demoCases;
-  const rows: string[][] = [];
-  for (const [index, each] of cases.entries()) {
-    const { verdict, detail } = await judge(context, each);
-    note(`${index + 1} of ${cases.length}: ${verdict}`);
-    rows.push([each.question, verdict, detail.replace(/\s+/g, " ")]);
-  }
-  await printRows(context.format, ["question", "verdict", "detail"], rows);
-  note(`Score: ${rows.filter(([, verdict]) => verdict === "right").length} of ${cases.length} right.`);
 }

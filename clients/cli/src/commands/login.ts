@@ -15,34 +15,31 @@ export function addLoginCommands(program: Program): void {
     .argument("[url]", "the lake; the profile's own if not given")
     .option("--no-browser", "print a link and ask for a code, as on a remote machine")
     .option("--with-token", "keep an API token from standard input instead")
-    .action(login);
+    .action(async function (given, options) {
+      const { profile: named } = this.optsWithGlobals();
+      const known = readProfiles(process.env);
+      const wanted = given ?? known.profiles.get(named ?? known.current ?? "")?.url ?? process.env.LAKEHOUSE_URL ?? "";
+      const address = URL.parse(wanted);
+      if (!address || !/^https?:$/.test(address.protocol))
+        throw new CommandError("Give the lake's address, such as https://lake.example.com.");
+      const url = address.href.replace(/\/+$/, "");
+      const token = options.withToken
+        ? (await text(process.stdin)).trim()
+        : await (await import("../browser-login.ts")).loginInBrowser(url, options.browser);
+      if (!/^[!-~]+$/.test(token)) throw new CommandError("Standard input holds no token.");
+      const { principal } = await createClient({ url, token }).identity.getCaller();
+
+      const current = named ?? (given ? undefined : known.current) ?? address.host;
+      writeProfiles(process.env, {
+        current,
+        profiles: readProfiles(process.env).profiles.set(current, { url, token }),
+      });
+      note(`Signed in to ${url} as ${principal?.name}, under the profile "${current}".`);
+    });
   program.subcommand("logout", "End the profile's sign-in, and forget the profile").action(logout);
   const profile = program.subcommand("profile", "Manage the lakes that you have logged in to");
   profile.subcommand("list", "List them").action(list);
   profile.subcommand("use <name>", "Make one current").action(use);
-}
-
-async function login(
-  this: Invocation,
-  given: string | undefined,
-  options: { browser: boolean; withToken?: boolean },
-): Promise<void> {
-  const { profile: named } = this.optsWithGlobals();
-  const known = readProfiles(process.env);
-  const wanted = given ?? known.profiles.get(named ?? known.current ?? "")?.url ?? process.env.LAKEHOUSE_URL ?? "";
-  const address = URL.parse(wanted);
-  if (!address || !/^https?:$/.test(address.protocol))
-    throw new CommandError("Give the lake's address, such as https://lake.example.com.");
-  const url = address.href.replace(/\/+$/, "");
-  const token = options.withToken
-    ? (await text(process.stdin)).trim()
-    : await (await import("../browser-login.ts")).loginInBrowser(url, options.browser);
-  if (!/^[!-~]+$/.test(token)) throw new CommandError("Standard input holds no token.");
-  const { principal } = await createClient({ url, token }).identity.getCaller();
-
-  const current = named ?? (given ? undefined : known.current) ?? address.host;
-  writeProfiles(process.env, { current, profiles: readProfiles(process.env).profiles.set(current, { url, token }) });
-  note(`Signed in to ${url} as ${principal?.name}, under the profile "${current}".`);
 }
 
 async function logout(this: Invocation): Promise<void> {
