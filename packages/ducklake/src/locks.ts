@@ -2,7 +2,7 @@
  * Queues the writers of a table, across replicas. A lock is a lease, so a stalled holder may lose it and then resume.
  * Each holder therefore increments a fencing token, and its commit is refused unless that token is still current.
  */
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { createLockLeases, type Database, lockLeaseMs, lockQueueLength, type Queryable } from "@lakehouse/database";
 import { createGate, type Gate } from "@lakehouse/runtime";
 
@@ -57,6 +57,4 @@ export function createTableLocks(database: Database, size: number): TableLocks {
   };
 }
 
-function digest(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 24);
-}
+const digest = (text: string): string => hash("sha256", text).slice(0, 24);

@@ -12,9 +12,8 @@ export function forward(
 ): Implementation {
   const handlers = service.methods.map((method): [string, AnyHandler] => {
     const owner = other?.methods.includes(method.localName) ? other.channel : channel;
-    const handler = (createClient(service, owner) as unknown as Record<string, AnyHandler>)[
-      method.localName
-    ] as AnyHandler;
+    const client = createClient(service, owner) as unknown as Record<string, AnyHandler>;
+    const handler = client[method.localName] as AnyHandler;
     const changes = method.methodKind !== "server_streaming" && routeOf(method).httpMethod !== "GET";
     return [
       method.localName,

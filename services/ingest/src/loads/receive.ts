@@ -1,5 +1,5 @@
 /** Receives a drop that is uploaded to a source. It is stored and recorded, then loaded like one the sensor found. */
-import { createHash, randomUUID } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { DropHeader } from "@lakehouse/proto/v1";
@@ -55,7 +55,7 @@ export async function receiveDrop(
       checksum,
       size: (await stat(path)).size,
       sender: caller.name,
-      idempotency_key: header.idempotencyKey ? digest(`${caller.id} ${header.idempotencyKey}`) : null,
+      idempotency_key: header.idempotencyKey ? hash("sha256", `${caller.id} ${header.idempotencyKey}`) : null,
     });
     if (row.id !== id) await root.delete([key]);
     if (row.checksum === checksum) return { row };
@@ -64,8 +64,6 @@ export async function receiveDrop(
   if (!received.row) return received.trial;
   return loadMessage(header.noWait ? received.row : await awaitLoad(ingest, received.row.id, call.signal), caller);
 }
-
-const digest = (text: string): string => createHash("sha256").update(text).digest("hex");
 
 /** The drop's new record, or the one that already has its idempotency key. */
 async function landOnce({ database }: Ingest, drop: NewDrop): Promise<LoadRow> {
