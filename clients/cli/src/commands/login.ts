@@ -30,10 +30,8 @@ export function addLoginCommands(program: Program): void {
       const { principal } = await createClient({ url, token }).identity.getCaller();
 
       const current = named ?? (given ? undefined : known.current) ?? address.host;
-      writeProfiles(process.env, {
-        current,
-        profiles: readProfiles(process.env).profiles.set(current, { url, token }),
-      });
+      const profiles = readProfiles(process.env).profiles.set(current, { url, token });
+      writeProfiles(process.env, { current, profiles });
       note(`Signed in to ${url} as ${principal?.name}, under the profile "${current}".`);
     });
   program.subcommand("logout", "End the profile's sign-in, and forget the profile").action(logout);

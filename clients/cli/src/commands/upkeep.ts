@@ -1,5 +1,4 @@
 import { IntegrityState, JobState } from "@lakehouse/proto/v1";
-import type { TableName } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
 import { CommandError } from "../failure.ts";
@@ -12,7 +11,21 @@ export function addUpkeepCommands(program: Program): void {
     .summary("Compact tables and expire their history now")
     .description("Run the hourly pass now: on one table, or on all that need it and that you may write")
     .option("--no-wait", "print the jobs' ids, and don't wait for them")
-    .withLake(maintain);
+    .withLake(async (context, name, { wait }) => {
+      const { lake, project, format } = context;
+      const { jobs } = await lake.maintenance.maintain({ project, ...name });
+      if (!wait) return printLines(jobs.map(({ id }) => id));
+      if (jobs.length === 0) note("No table needs anything.");
+      const ended = [];
+      for (const { id, table } of jobs)
+        ended.push(await lake.waitForJob(id, { project, onProgress: showProgress(`${table || project}: `) }));
+      if (format !== "table") await printMessages(format, ended, jobFields);
+      const [failed, ...others] = ended.filter(({ state }) => state !== JobState.SUCCEEDED);
+      if (!failed) return;
+      const more = others.length > 0 ? ` ${counted(others.length, "other job")} also failed.` : "";
+      const message = `${failed.table || project}: ${failed.error?.message ?? "The job was cancelled."}${more}`;
+      throw new CommandError(message, failed.error?.hint);
+    });
   program
     .command("integrity")
     .summary("Check that every table's files are in storage")
@@ -20,22 +33,6 @@ export function addUpkeepCommands(program: Program): void {
     .option("--last", "show what the last check found, without making another")
     .option("--no-wait", "print the job's id, and don't wait for it")
     .withLake(integrity);
-}
-
-async function maintain(context: Context, name: TableName | undefined, { wait }: { wait: boolean }): Promise<void> {
-  const { lake, project, format } = context;
-  const { jobs } = await lake.maintenance.maintain({ project, ...name });
-  if (!wait) return printLines(jobs.map(({ id }) => id));
-  if (jobs.length === 0) note("No table needs anything.");
-  const ended = [];
-  for (const { id, table } of jobs)
-    ended.push(await lake.waitForJob(id, { project, onProgress: showProgress(`${table || project}: `) }));
-  if (format !== "table") await printMessages(format, ended, jobFields);
-  const [failed, ...others] = ended.filter(({ state }) => state !== JobState.SUCCEEDED);
-  if (!failed) return;
-  const more = others.length > 0 ? ` ${counted(others.length, "other job")} also failed.` : "";
-  const message = `${failed.table || project}: ${failed.error?.message ?? "The job was cancelled."}${more}`;
-  throw new CommandError(message, failed.error?.hint);
 }
 
 async function integrity({ lake, project, format }: Context, { last, wait }: { last?: boolean; wait: boolean }) {
