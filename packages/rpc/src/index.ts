@@ -9,5 +9,6 @@ export { inProcessPrefix } from "./in-process.ts";
 export { generateServiceKeys } from "./keys.ts";
 export { pageByKey, pageByPosition } from "./paging.ts";
 export { serverSettings, startRpcServer } from "./server.ts";
+export { startService } from "./start-service.ts";
 export { cancelled, isAnswerLost, isTransportFailure, reportFailure, toWireError } from "./status.ts";
 export { asIs, encode, maxMessageBytes, pathOf } from "./wire.ts";

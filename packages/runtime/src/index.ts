@@ -7,7 +7,7 @@ export { counter, gauge, histogram, printMetrics } from "./metrics.ts";
 export { processSettings } from "./process-settings.ts";
 export { repeat } from "./repeat.ts";
 export { type Served, serveRequest } from "./requests.ts";
-export { type Check, createShutdown, type RunningService, type Shutdown, startService } from "./service.ts";
+export { type Check, createShutdown, type RunningService, type Shutdown } from "./service.ts";
 export {
   addressOf,
   byteSize,

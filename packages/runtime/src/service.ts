@@ -1,4 +1,4 @@
-/** The interface of a running service, and ordered start-up and shutdown. */
+/** The interface of a running service, and its ordered shutdown. */
 import type { Log } from "./log.ts";
 
 /** Fails if a part can't be reached. */
@@ -38,20 +38,4 @@ export function createShutdown(log: Log): Shutdown {
       }
     },
   };
-}
-
-/** Starts a service's parts, and its server last. If any of it fails, what has already started is stopped. */
-export async function startService(
-  log: Log,
-  start: (shutdown: Shutdown) => Promise<RunningService>,
-): Promise<RunningService> {
-  const shutdown = createShutdown(log);
-  try {
-    const server = await start(shutdown);
-    shutdown.add("the server", server.stop);
-    return { ...server, stop: shutdown.run };
-  } catch (error) {
-    await shutdown.run();
-    throw error;
-  }
 }

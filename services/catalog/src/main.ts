@@ -4,9 +4,8 @@ import { migrate, openDatabase, ping } from "@lakehouse/database";
 import { newestSnapshot } from "@lakehouse/ducklake";
 import { type Bus, openBus } from "@lakehouse/events";
 import { createSeal } from "@lakehouse/plans";
-import { createIdentity, joinParts, startRpcServer } from "@lakehouse/rpc";
-import type { Environment, RunningService, Shutdown } from "@lakehouse/runtime";
-import { createLog, readSettings, repeat, shareRuns, startService } from "@lakehouse/runtime";
+import { joinParts, startRpcServer, startService } from "@lakehouse/rpc";
+import { type Environment, type RunningService, repeat, type Shutdown, shareRuns } from "@lakehouse/runtime";
 import { createCommitApplier } from "./core/commits/apply.ts";
 import { coreFeature } from "./core/core.ts";
 import { startEventFlow } from "./core/events/flow.ts";
@@ -21,10 +20,7 @@ import * as listed from "./features.ts";
 import { settings as declared } from "./settings.ts";
 
 export function startCatalog(environment: Environment, shared: { bus?: Bus } = {}): Promise<RunningService> {
-  const settings = readSettings(declared, environment);
-  const log = createLog("catalog", settings.LAKEHOUSE_LOG_LEVEL);
-  const identity = createIdentity("catalog", settings);
-  return startService(log, async (shutdown) => {
+  return startService("catalog", declared, environment, async ({ settings, log, identity, shutdown }) => {
     const database = openDatabase(settings.LAKEHOUSE_DATABASE_URL);
     const ledger = openDatabase(settings.LAKEHOUSE_DUCKLAKE_READ_URL, { size: 6 });
     shutdown.add("the databases", () => Promise.all([database.close(), ledger.close()]));

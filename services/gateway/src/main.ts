@@ -1,16 +1,7 @@
 /** The gateway: public gRPC, REST and the Postgres wire, in front of the other services. */
 
-import { createIdentity, openChannel, reach, startRpcServer } from "@lakehouse/rpc";
-import {
-  createLog,
-  createShutdown,
-  type Environment,
-  type Mounts,
-  type RunningService,
-  readSettings,
-  startHttpServer,
-  withMounts,
-} from "@lakehouse/runtime";
+import { openChannel, reach, startRpcServer, startService } from "@lakehouse/rpc";
+import { type Environment, type Mounts, type RunningService, startHttpServer, withMounts } from "@lakehouse/runtime";
 import { createDriver } from "@lakehouse/statements";
 import { createMcpEndpoint } from "./mcp/endpoint.ts";
 import { createLogIn } from "./postgres/login.ts";
@@ -29,15 +20,11 @@ export interface RunningGateway extends RunningService {
   url: string;
 }
 
-export async function startGateway(
+export function startGateway(
   environment: Environment,
   shared: { mounts?: Mounts; invitation?: Invitation } = {},
 ): Promise<RunningGateway> {
-  const settings = readSettings(shape, environment);
-  const log = createLog("gateway", settings.LAKEHOUSE_LOG_LEVEL);
-  const identity = createIdentity("gateway", settings);
-  const shutdown = createShutdown(log);
-  try {
+  return startService("gateway", shape, environment, async ({ settings, log, identity, shutdown }) => {
     const backends = {
       catalog: openChannel(settings.LAKEHOUSE_CATALOG_ADDRESS, identity, settings),
       query: openChannel(settings.LAKEHOUSE_QUERY_ADDRESS, identity, settings),
@@ -74,9 +61,6 @@ export async function startGateway(
     const { catalog, ...others } = backends;
     const uses = Object.fromEntries(Object.entries(others).map(([name, channel]) => [name, reach(channel)]));
     const needs = { catalog: reach(catalog) };
-    return { address: grpc.address, url: http.url, needs, uses, leave: http.leave, stop: shutdown.run };
-  } catch (error) {
-    await shutdown.run();
-    throw error;
-  }
+    return { address: grpc.address, url: http.url, needs, uses, leave: http.leave };
+  });
 }

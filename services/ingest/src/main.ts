@@ -7,21 +7,13 @@ import { FileService, ImportService, LoadService } from "@lakehouse/proto/v1";
 import {
   type Channel,
   createClient,
-  createIdentity,
   implement,
   openChannel,
   reach,
   startRpcServer,
-} from "@lakehouse/rpc";
-import {
-  createLog,
-  type Environment,
-  type RunningService,
-  readSettings,
-  repeat,
-  type Shutdown,
   startService,
-} from "@lakehouse/runtime";
+} from "@lakehouse/rpc";
+import { type Environment, type RunningService, repeat, type Shutdown } from "@lakehouse/runtime";
 import { createDriver } from "@lakehouse/statements";
 import { openStorage, pingStorage } from "@lakehouse/storage";
 import { fileHandlers } from "./areas/handlers.ts";
@@ -37,11 +29,8 @@ import { drainOutbox } from "./outbox.ts";
 import { settings as shape } from "./settings.ts";
 import { openWorkroom } from "./workroom.ts";
 
-export async function startIngest(environment: Environment): Promise<RunningService> {
-  const settings = readSettings(shape, environment);
-  const log = createLog("ingest", settings.LAKEHOUSE_LOG_LEVEL);
-  const identity = createIdentity("ingest", settings);
-  return startService(log, async (shutdown) => {
+export function startIngest(environment: Environment): Promise<RunningService> {
+  return startService("ingest", shape, environment, async ({ settings, log, identity, shutdown }) => {
     const database = openDatabase(settings.LAKEHOUSE_DATABASE_URL, { size: 5 });
     shutdown.add("the database", () => database.close());
     await migrate(database, "ingest", new URL("../migrations/", import.meta.url));

@@ -6,16 +6,15 @@ import { executionHandlers, startExecutor } from "@lakehouse/executor";
 import { CallerService, ExecutionService } from "@lakehouse/proto/internal";
 import {
   createClient,
-  createIdentity,
   implement,
   joinParts,
   openChannel,
   openLocalChannel,
   reach,
   startRpcServer,
+  startService,
 } from "@lakehouse/rpc";
-import type { Environment, RunningService } from "@lakehouse/runtime";
-import { createLog, readSettings, repeat, startService } from "@lakehouse/runtime";
+import { type Environment, type RunningService, repeat } from "@lakehouse/runtime";
 import { createDriver } from "@lakehouse/statements";
 import { openStorage } from "@lakehouse/storage";
 import { features } from "./features.ts";
@@ -25,10 +24,7 @@ import { backupInterval, gauges } from "./metrics.ts";
 import { settings as declared } from "./settings.ts";
 
 export function startMaintenance(environment: Environment, shared: { bus?: Bus } = {}): Promise<RunningService> {
-  const settings = readSettings(declared, environment);
-  const log = createLog("maintenance", settings.LAKEHOUSE_LOG_LEVEL);
-  const identity = createIdentity("maintenance", settings);
-  return startService(log, async (shutdown) => {
+  return startService("maintenance", declared, environment, async ({ settings, log, identity, shutdown }) => {
     const database = openDatabase(settings.LAKEHOUSE_DATABASE_URL, { size: 5 });
     const ledger = openDatabase(settings.LAKEHOUSE_DUCKLAKE_URL, { size: 5 });
     const storage = openStorage(settings);

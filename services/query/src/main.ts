@@ -1,16 +1,13 @@
 /** The query service: it runs plans. */
 import { executionHandlers, startExecutor } from "@lakehouse/executor";
 import { ExecutionService } from "@lakehouse/proto/internal";
-import { createIdentity, implement, startRpcServer } from "@lakehouse/rpc";
-import { createLog, type Environment, type RunningService, readSettings, startService } from "@lakehouse/runtime";
+import { implement, startRpcServer, startService } from "@lakehouse/rpc";
+import type { Environment, RunningService } from "@lakehouse/runtime";
 import { settings as declared } from "./settings.ts";
 import { startSpark } from "./spark/spark.ts";
 
 export function startQuery(environment: Environment): Promise<RunningService> {
-  const settings = readSettings(declared, environment);
-  const log = createLog("query", settings.LAKEHOUSE_LOG_LEVEL);
-  const identity = createIdentity("query", settings);
-  return startService(log, async (shutdown) => {
+  return startService("query", declared, environment, async ({ settings, log, identity, shutdown }) => {
     const spark = await startSpark(settings, log);
     if (spark) shutdown.add("the client of Spark", spark.stop);
     const executor = await startExecutor(settings, identity, spark?.run);

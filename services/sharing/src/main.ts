@@ -3,9 +3,9 @@ import { migrate, openDatabase, ping } from "@lakehouse/database";
 import { type Bus, openBus } from "@lakehouse/events";
 import { openJobs } from "@lakehouse/jobs";
 import { RecipientService } from "@lakehouse/proto/internal";
-import { createClient, createIdentity, openChannel, reach, startRpcServer } from "@lakehouse/rpc";
+import { createClient, openChannel, reach, startRpcServer, startService } from "@lakehouse/rpc";
 import type { Environment, HttpServer, Mounts, RunningService } from "@lakehouse/runtime";
-import { createLog, readSettings, repeat, sharingPath, startHttpServer, startService } from "@lakehouse/runtime";
+import { repeat, sharingPath, startHttpServer } from "@lakehouse/runtime";
 import { createDriver } from "@lakehouse/statements";
 import { openStorage, pingStorage } from "@lakehouse/storage";
 import { noteChange, writeAhead } from "./exports/ahead.ts";
@@ -21,10 +21,7 @@ export function startSharing(
   environment: Environment,
   shared: { bus?: Bus; mounts?: Mounts } = {},
 ): Promise<RunningService> {
-  const settings = readSettings(declared, environment);
-  const log = createLog("sharing", settings.LAKEHOUSE_LOG_LEVEL);
-  const identity = createIdentity("sharing", settings);
-  return startService(log, async (shutdown) => {
+  return startService("sharing", declared, environment, async ({ settings, log, identity, shutdown }) => {
     const database = openDatabase(settings.LAKEHOUSE_DATABASE_URL, { size: 5 });
     const storage = openStorage(settings);
     const publicStorage = openStorage({
