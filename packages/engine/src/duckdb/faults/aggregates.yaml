@@ -64,6 +64,11 @@ repeated_histogram_bound:
     - sql: SELECT map_values(histogram(x, [10, 10])) FROM unnest([5, 20]) t(x)
       refused: a histogram with a repeated bound
       rows: [[["1", "1"]]]
+    - sql: SELECT map_values(histogram(x, b)) FROM (SELECT unnest([5, 20]) AS x, [10, 10] AS b)
+      refused: bounds that may repeat
+      rows: [[["1", "1"]]]
+    - sql: SELECT map_values(histogram(x, list_distinct(b))) FROM (SELECT unnest([5, 20]) AS x, [10, 10] AS b)
+      rows: [[["1", "1"]]]
     - sql: SELECT map_values(histogram(x, [10, 30])) FROM unnest([5, 20]) t(x)
       rows: [[["1", "1"]]]
 

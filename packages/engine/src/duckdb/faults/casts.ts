@@ -12,6 +12,9 @@ const narrowIntegers = ["TINYINT", "SMALLINT", "INTEGER", "UTINYINT", "USMALLINT
 const textHolders = ["VARCHAR", "JSON", "VARIANT"];
 const containers = ["LIST", "ARRAY", "STRUCT", "MAP"];
 
+const typeFor = (name: string): TreeNode =>
+  name === "JSON" ? { id: "VARCHAR", type_info: { alias: name } } : { id: name };
+
 export function castDetour(cast: TreeNode): Detour | undefined {
   const from = typeOf(cast.child) ?? "";
   const to = typeOf(cast) ?? "";
@@ -41,6 +44,12 @@ export function castTemplate(value: TreeNode): Template | undefined {
 /** Whether a cast from a VARIANT is to a nested type of which a part needs a detour. */
 export function opensContainer(cast: TreeNode): boolean {
   return containers.includes(typeOf(cast) ?? "") && !!castDetour({ ...cast, try_cast: false });
+}
+
+/** `json_transform` casts as TRY_CAST does, so it is given JSON in which that cast's detour has mended the texts. */
+export function transformDetour({ name, return_type }: TreeNode): Detour | undefined {
+  const detour = partDetour({ try_cast: true }, typeFor("JSON"), return_type);
+  return detour && { at: [name], operand: `to_json(${around(detour.operand, "CAST(… AS JSON)")})` as Template };
 }
 
 /** The detour that a part of a nested value would take by itself. */
@@ -73,8 +82,6 @@ function containerDetour(cast: TreeNode, holder: string): Detour | undefined {
 function opened(cast: TreeNode, holder: string): { sql: string; type: TreeNode } {
   const nameFor = (target: TreeNode): string =>
     target.id === "VARCHAR" && !target.type_info?.alias ? "VARCHAR" : holder;
-  const typeFor = (name: string): TreeNode =>
-    name === "JSON" ? { id: "VARCHAR", type_info: { alias: name } } : { id: name };
   const structOf = (fields: TreeNode[]): TreeNode => ({
     id: "STRUCT",
     type_info: { child_types: fields.map(({ first, second }) => ({ first, second: typeFor(nameFor(second)) })) },

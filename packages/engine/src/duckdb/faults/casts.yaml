@@ -290,6 +290,12 @@ text_inside_other_values:
       rows: [[{ a: "0.00" }, { a: "0.00" }, "0.00", "0.00", ["0.00"]]]
     - sql: SELECT (j -> 't')::TIME::VARCHAR, (j::STRUCT(t TIME)).t::VARCHAR FROM unnest(['{"t":"10:00:00 PM"}'::JSON]) u(j)
       rows: [["22:00:00", "22:00:00"]]
+    - sql: >-
+        SELECT from_json(j, '{"t":"TIME","note":"VARCHAR"}')::VARCHAR FROM unnest(['{"t":"10:00:00 PM","note":"a","more":1}']) u(j)
+      rows: [["{'t': '22:00:00', 'note': a}"]]
+    - sql: SELECT from_json_strict(j, '"TIME"')::VARCHAR FROM unnest(['"10:00:00 PM"']) u(j)
+      refused: a strict transformation of JSON
+      rows: [["22:00:00"]]
     - sql: SELECT TRY_CAST([t]::VARIANT AS DECIMAL(9,2)[]) FROM unnest(['6e-9']) u(t)
       refused: TRY_CAST of a VARIANT to a nested type
       rows: [[["0.00"]]]

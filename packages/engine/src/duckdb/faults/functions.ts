@@ -1,6 +1,6 @@
 /** Functions that give wrong values, each with other SQL that gives the right one. */
 import type { TreeNode } from "../tree.ts";
-import { asJson, castDetour, floats } from "./casts.ts";
+import { asJson, castDetour, floats, transformDetour } from "./casts.ts";
 import { printfDetour } from "./formats.ts";
 import { comparedTruncations, distinctAlternatives, nullSafeEqualities } from "./optimizer.ts";
 import { asWritten, typeOf, unwrapped } from "./plan-nodes.ts";
@@ -77,6 +77,7 @@ function callDetour(call: TreeNode): Detour | undefined {
   if ((name === "sum" || name === "avg") && !ofList) return sumDetour(call);
   if (name === "histogram" && floats.includes(type) && !ofList)
     return { at: [name], operand: withValue("if(isnan(__v), 'inf', __v)"), isRequired: true };
+  if (name === "json_transform" || name === "from_json") return transformDetour(call);
   if (name === "printf") return printfDetour(call);
   if (name === "atanh")
     return { at: [name], name: "coalesce", call: withValue("if(__v = -1, '-inf'::DOUBLE, atanh(__v))") };

@@ -1,6 +1,6 @@
 /** Rare forms that the engine gets wrong and no detour can fix. Each is refused, with a hint on how to rewrite it. */
 import type { TreeNode } from "../tree.ts";
-import { floats, opensContainer } from "./casts.ts";
+import { floats, opensContainer, transformDetour } from "./casts.ts";
 import { garblesInteger } from "./formats.ts";
 import { calleeOf, countsFloats } from "./functions.ts";
 import { comparedTexts } from "./implicit-casts.ts";
@@ -41,6 +41,11 @@ const rules: Rule[] = [
     what: "TRY_CAST of a VARIANT to a nested type with dates, times or DECIMALs",
     hint: "Take the parts one by one, as in TRY_CAST(v.day AS DATE), or cast the VARIANT to JSON first.",
     matches: (node) => node.try_cast && typeOf(node.child) === "VARIANT" && opensContainer(node),
+  },
+  {
+    what: "a strict transformation of JSON to dates, times or DECIMALs",
+    hint: "Cast it, as in j::STRUCT(day DATE), or use from_json.",
+    matches: (node) => /^(json_transform|from_json)_strict$/.test(node.name) && transformDetour(node),
   },
   {
     what: "this way of counting equal floats",
@@ -179,12 +184,13 @@ const rules: Rule[] = [
     },
   },
   {
-    what: "a histogram with a repeated bound",
-    hint: "Give each bound once.",
+    what: "a histogram with a repeated bound, or with bounds that may repeat",
+    hint: "Give each bound once, or write list_distinct(bounds).",
     matches: ({ name, children }) => {
       if ((name !== "histogram" && name !== "histogram_exact") || !children?.[1]) return false;
       const list = uncast(children[1]);
-      const bounds: TreeNode[] = list.name === "list_value" ? (list.children ?? []) : [];
+      if (list.name !== "list_value") return !/^(equi_width_bins|range|generate_series|list_distinct)$/.test(list.name);
+      const bounds: TreeNode[] = list.children ?? [];
       const constants = bounds.flatMap((bound) => uncast(bound).value ?? []).map((value) => JSON.stringify(value));
       return new Set(constants).size < constants.length;
     },
