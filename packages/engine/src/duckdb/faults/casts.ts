@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { foldName, quoteName, variantAsJson } from "@lakehouse/sql";
 import type { TreeNode } from "../tree.ts";
-import { decimalOf, elementOf, fieldsOf, isJson, typeOf, unwrapped } from "./plan-nodes.ts";
+import { constantOf, countType, decimalOf, elementOf, fieldsOf, isJson, typeOf, unwrapped } from "./plan-nodes.ts";
 import { around, type Detour, type Template, withValue } from "./templates.ts";
 import { timeTextDetour } from "./time-text.ts";
 
@@ -47,7 +47,11 @@ export function opensContainer(cast: TreeNode): boolean {
 }
 
 /** `json_transform` casts as TRY_CAST does, so it is given JSON in which that cast's detour has mended the texts. */
-export function transformDetour({ name, return_type }: TreeNode): Detour | undefined {
+export function transformDetour(call: TreeNode): Detour | undefined {
+  const { name, return_type, children } = call;
+  // A listing is one long constant, whose times have no word after them.
+  const constant = constantOf(children[0]);
+  if (typeof constant === "string" && !/\d [a-z]/i.test(constant) && countType(call, "DECIMAL") === 0) return undefined;
   const detour = partDetour({ try_cast: true }, typeFor("JSON"), return_type);
   return detour && { at: [name], operand: `to_json(${around(detour.operand, "CAST(… AS JSON)")})` as Template };
 }

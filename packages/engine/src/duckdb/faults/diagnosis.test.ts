@@ -34,6 +34,7 @@ test.each([
   "SELECT a, n FROM t, unnest([a, b]) WITH ORDINALITY AS u(x, n) WHERE a = 1",
   "SELECT {f: f, n: a}::STRUCT(f FLOAT, n DECIMAL(9,2)), {f: f, p: p}::STRUCT(f DOUBLE, p DECIMAL(30,2)) FROM t",
   "FROM unnest(['nan'::DOUBLE])",
+  `SELECT from_json('[{"at":"2031-03-09T10:00:00Z"}]', '[{"at":"TIMESTAMPTZ"}]')`,
   "SELECT format('{}', a) FROM t WHERE d::VARCHAR > '20' || '31' AND regexp_matches(d::VARCHAR, '[0-9]{4}')",
   "SELECT sum(p), avg(a), sum(hash(a)), avg(a::HUGEINT), max(d::TIMESTAMP - TIMESTAMP '2031-01-01'), min(d + INTERVAL '-1 day') FROM t",
   "SELECT a::VARCHAR, sum(p + a) AS total FROM t WHERE a::BIGINT > 0 GROUP BY a ORDER BY total LIMIT 3",

@@ -45,7 +45,7 @@ const rules: Rule[] = [
   {
     what: "a strict transformation of JSON to dates, times or DECIMALs",
     hint: "Cast it, as in j::STRUCT(day DATE), or use from_json.",
-    matches: (node) => /^(json_transform|from_json)_strict$/.test(node.name) && transformDetour(node),
+    matches: (node) => /^(json_transform|from_json)_strict$/.test(node.name) && node.children && transformDetour(node),
   },
   {
     what: "this way of counting equal floats",
