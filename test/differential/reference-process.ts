@@ -7,9 +7,13 @@ const connection = await (await DuckDBInstance.create(":memory:", { ...offline, 
 await connection.run("SET TimeZone = 'UTC'; PRAGMA disable_optimizer");
 
 process.on("message", async (sql: string) => {
+  // Without its optimiser, a window takes quadratic time, which on the largest tables is hours.
+  const deadline = setTimeout(() => connection.interrupt(), 30_000);
   try {
     process.send?.({ rows: (await connection.runAndReadAll(sql)).getRowsJson() });
   } catch (error) {
     process.send?.({ error: (error as Error).message });
+  } finally {
+    clearTimeout(deadline);
   }
 });
