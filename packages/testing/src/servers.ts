@@ -4,8 +4,6 @@ import { provision, urlFor } from "@lakehouse/postgres";
 import type { ServerName } from "./global-setup.ts";
 import { makeBucket } from "./seaweed.ts";
 
-export { freePorts } from "./ports.ts";
-
 async function serverUrl(name: ServerName): Promise<string> {
   const broker = process.env.LAKEHOUSE_TEST_SERVERS;
   if (!broker) throw new Error("The test servers exist only in a vitest run that uses the root's configuration.");

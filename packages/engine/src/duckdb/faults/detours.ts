@@ -38,14 +38,13 @@ export function wrapping(wraps: Wrap[]): Edit[] {
 /** A plan's detours are placed as they are, or else with each one's fallback in its place. */
 export type Manner = "plain" | "fallback";
 
-/** The wraps, new names and repeats that put a plan's detours into the text, and whether all required ones are there. */
+/** The wraps, new names and repeats that put these detours into the text, and whether all required ones are there. */
 export async function placeDetours(
   source: Source,
-  nodes: TreeNode[],
+  wanted: Detour[],
   bind: Bind,
   manner: Manner,
 ): Promise<{ wraps: Wrap[]; names: Edit[]; repeats: Wrap[]; isWhole: boolean }> {
-  const wanted = [...detoursIn(nodes).values()];
   const found = sitesIn(source, [...new Set(wanted.flatMap(({ at }) => at))]);
   const sites = [...new Map(found.map((site) => [`${site.operand.start} ${site.operand.end}`, site])).values()];
   const marks = sites.map(({ operand }, index): Wrap => ({ ...operand, template: `coalesce(…, NULL/*${index}*/)` }));

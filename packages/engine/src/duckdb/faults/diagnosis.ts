@@ -145,7 +145,7 @@ async function takeDetours(sql: string, nodes: TreeNode[], clauses: Wrap[], bind
   const wanted = [...detoursIn(nodes).values()];
   if (wanted.length === 0) return { edits: editsOf(taken), nodes };
   const source = sourceOf(sql);
-  const { wraps, names, repeats, isWhole } = await placeDetours(source, nodes, bind, manner);
+  const { wraps, names, repeats, isWhole } = await placeDetours(source, wanted, bind, manner);
   const isPlaced = (await attempt(wraps, names)) && (await attempt(repeats)) && isWhole;
   await attempt([], spellOutWholeRows(source, nodes));
   await attempt(wrapInsertedQuery(source, taken.nodes));
