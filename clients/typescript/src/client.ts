@@ -44,6 +44,7 @@ export function createClient(options: ClientOptions) {
     projects: createServiceClient(v1.ProjectService, connection),
     tables: createServiceClient(v1.TableService, connection),
     savedQueries: createServiceClient(v1.SavedQueryService, connection),
+    dependents: createServiceClient(v1.DependentService, connection),
     limits: createServiceClient(v1.LimitService, connection),
     backups: createServiceClient(v1.BackupService, connection),
     delta: createServiceClient(v1.DeltaService, connection),

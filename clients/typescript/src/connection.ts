@@ -20,6 +20,8 @@ export interface ClientOptions {
 export interface CallOptions {
   /** Aborting hangs up, which cancels a statement. The call then rejects with the signal's reason. */
   signal?: AbortSignal;
+  /** A change that is sent again with the same key gives the first answer, and is not applied again. Reads ignore it. */
+  idempotencyKey?: string;
 }
 
 export type Connection = (
@@ -32,12 +34,13 @@ export function connect(options: ClientOptions): Connection {
   const transport = options.fetch ? fetchTransport(options.fetch) : defaultTransport;
   const base = options.url.replace(/\/+$/, "");
 
-  return async (route, fields, { signal, upload }) => {
+  return async (route, fields, { signal, upload, idempotencyKey }) => {
     const { target, json } = encodeRequest(route, fields);
     const url = new URL(base + target);
     const headers = {
       ...(options.token === undefined ? { "Lakehouse-Session": "1" } : { Authorization: `Bearer ${options.token}` }),
       ...(options.traceparent && { traceparent: options.traceparent }),
+      ...(idempotencyKey && { "Idempotency-Key": idempotencyKey }),
       ...((json ?? upload) && { "Content-Type": json ? "application/json" : "application/octet-stream" }),
     };
     const fail = (message: string, cause: unknown): never => {

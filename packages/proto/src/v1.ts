@@ -2,6 +2,7 @@
 export * from "./lakehouse/v1/arrangements_pb.ts";
 export * from "./lakehouse/v1/audit_pb.ts";
 export * from "./lakehouse/v1/backups_pb.ts";
+export * from "./lakehouse/v1/dependents_pb.ts";
 export * from "./lakehouse/v1/erasures_pb.ts";
 export * from "./lakehouse/v1/error_pb.ts";
 export * from "./lakehouse/v1/events_pb.ts";

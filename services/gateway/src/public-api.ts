@@ -21,6 +21,7 @@ const forwarded: [DescService, keyof Backends][] = [
   [v1.QuestionService, "catalog"],
   [v1.AuditService, "catalog"],
   [v1.IdentityService, "catalog"],
+  [v1.DependentService, "catalog"],
   [v1.PolicyService, "catalog"],
   [v1.LimitService, "catalog"],
   [v1.RetentionService, "catalog"],

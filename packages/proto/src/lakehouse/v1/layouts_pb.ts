@@ -11,7 +11,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/layouts.proto.
  */
 export const file_lakehouse_v1_layouts: GenFile = /*@__PURE__*/
-  fileDesc("ChpsYWtlaG91c2UvdjEvbGF5b3V0cy5wcm90bxIMbGFrZWhvdXNlLnYxIlgKBkxheW91dBIjCgZsYXllcnMYASADKAsyEy5sYWtlaG91c2UudjEuTGF5ZXISFAoMdW5pcXVlX25hbWVzGAIgASgIEhMKC2Vudmlyb25tZW50GAMgASgJIjMKBUxheWVyEgwKBG5hbWUYASABKAkSCwoDcmF3GAIgASgIEg8KB3BhdHRlcm4YAyABKAkicQoFQ2hlY2sSDAoEa2luZBgBIAEoCRIPCgdjb2x1bW5zGAIgAygJEg4KBnZhbHVlcxgDIAMoCRILCgNtaW4YBCABKAkSCwoDbWF4GAUgASgJEhEKCXByZWRpY2F0ZRgGIAEoCRIMCgR3YXJuGAcgASgIInwKC1RhYmxlQ2hlY2tzEg4KBnNjaGVtYRgBIAEoCRINCgV0YWJsZRgCIAEoCRIjCgZjaGVja3MYAyADKAsyEy5sYWtlaG91c2UudjEuQ2hlY2sSKQoHcXVlcmllcxgEIAMoCzIYLmxha2Vob3VzZS52MS5DaGVja1F1ZXJ5IjwKCkNoZWNrUXVlcnkSEwoLZGVzY3JpcHRpb24YASABKAkSCwoDc3FsGAIgASgJEgwKBHdhcm4YAyABKAgiRgoGUmVtYXJrEg0KBXRhYmxlGAEgASgJEg4KBmNvbHVtbhgCIAEoCRIMCgRydWxlGAMgASgJEg8KB21lc3NhZ2UYBCABKAkiIwoQR2V0TGF5b3V0UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJIr4BChFHZXRMYXlvdXRSZXNwb25zZRIkCgZsYXlvdXQYASABKAsyFC5sYWtlaG91c2UudjEuTGF5b3V0Ej0KB3ByZXNldHMYAiADKAsyLC5sYWtlaG91c2UudjEuR2V0TGF5b3V0UmVzcG9uc2UuUHJlc2V0c0VudHJ5GkQKDFByZXNldHNFbnRyeRILCgNrZXkYASABKAkSIwoFdmFsdWUYAiABKAsyFC5sYWtlaG91c2UudjEuTGF5b3V0OgI4ASJJChBTZXRMYXlvdXRSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSJAoGbGF5b3V0GAIgASgLMhQubGFrZWhvdXNlLnYxLkxheW91dCI5ChFTZXRMYXlvdXRSZXNwb25zZRIkCgZsYXlvdXQYASABKAsyFC5sYWtlaG91c2UudjEuTGF5b3V0ImcKEFNldENoZWNrc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSIwoGY2hlY2tzGAQgAygLMhMubGFrZWhvdXNlLnYxLkNoZWNrIhMKEVNldENoZWNrc1Jlc3BvbnNlIksKEUxpc3RDaGVja3NSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiWAoSTGlzdENoZWNrc1Jlc3BvbnNlEikKBnRhYmxlcxgBIAMoCzIZLmxha2Vob3VzZS52MS5UYWJsZUNoZWNrcxIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiTAoSTGludFByb2plY3RSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiVQoTTGludFByb2plY3RSZXNwb25zZRIlCgdyZW1hcmtzGAEgAygLMhQubGFrZWhvdXNlLnYxLlJlbWFyaxIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkyhgUKDUxheW91dFNlcnZpY2UScwoJR2V0TGF5b3V0Eh4ubGFrZWhvdXNlLnYxLkdldExheW91dFJlcXVlc3QaHy5sYWtlaG91c2UudjEuR2V0TGF5b3V0UmVzcG9uc2UiJYLT5JMCHxIdL3YxL3Byb2plY3RzL3twcm9qZWN0fS9sYXlvdXQSdgoJU2V0TGF5b3V0Eh4ubGFrZWhvdXNlLnYxLlNldExheW91dFJlcXVlc3QaHy5sYWtlaG91c2UudjEuU2V0TGF5b3V0UmVzcG9uc2UiKILT5JMCIjoBKhodL3YxL3Byb2plY3RzL3twcm9qZWN0fS9sYXlvdXQSlgEKCVNldENoZWNrcxIeLmxha2Vob3VzZS52MS5TZXRDaGVja3NSZXF1ZXN0Gh8ubGFrZWhvdXNlLnYxLlNldENoZWNrc1Jlc3BvbnNlIkiC0+STAkI6ASoaPS92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS90YWJsZXMve3RhYmxlfS9jaGVja3MSdgoKTGlzdENoZWNrcxIfLmxha2Vob3VzZS52MS5MaXN0Q2hlY2tzUmVxdWVzdBogLmxha2Vob3VzZS52MS5MaXN0Q2hlY2tzUmVzcG9uc2UiJYLT5JMCHxIdL3YxL3Byb2plY3RzL3twcm9qZWN0fS9jaGVja3MSdwoLTGludFByb2plY3QSIC5sYWtlaG91c2UudjEuTGludFByb2plY3RSZXF1ZXN0GiEubGFrZWhvdXNlLnYxLkxpbnRQcm9qZWN0UmVzcG9uc2UiI4LT5JMCHRIbL3YxL3Byb2plY3RzL3twcm9qZWN0fS9saW50YgZwcm90bzM", [file_google_api_annotations]);
+  fileDesc("ChpsYWtlaG91c2UvdjEvbGF5b3V0cy5wcm90bxIMbGFrZWhvdXNlLnYxIlgKBkxheW91dBIjCgZsYXllcnMYASADKAsyEy5sYWtlaG91c2UudjEuTGF5ZXISFAoMdW5pcXVlX25hbWVzGAIgASgIEhMKC2Vudmlyb25tZW50GAMgASgJIjMKBUxheWVyEgwKBG5hbWUYASABKAkSCwoDcmF3GAIgASgIEg8KB3BhdHRlcm4YAyABKAkicQoFQ2hlY2sSDAoEa2luZBgBIAEoCRIPCgdjb2x1bW5zGAIgAygJEg4KBnZhbHVlcxgDIAMoCRILCgNtaW4YBCABKAkSCwoDbWF4GAUgASgJEhEKCXByZWRpY2F0ZRgGIAEoCRIMCgR3YXJuGAcgASgIIo0BCgtUYWJsZUNoZWNrcxIOCgZzY2hlbWEYASABKAkSDQoFdGFibGUYAiABKAkSIwoGY2hlY2tzGAMgAygLMhMubGFrZWhvdXNlLnYxLkNoZWNrEikKB3F1ZXJpZXMYBCADKAsyGC5sYWtlaG91c2UudjEuQ2hlY2tRdWVyeRIPCgd2ZXJzaW9uGAUgASgJIjwKCkNoZWNrUXVlcnkSEwoLZGVzY3JpcHRpb24YASABKAkSCwoDc3FsGAIgASgJEgwKBHdhcm4YAyABKAgiRgoGUmVtYXJrEg0KBXRhYmxlGAEgASgJEg4KBmNvbHVtbhgCIAEoCRIMCgRydWxlGAMgASgJEg8KB21lc3NhZ2UYBCABKAkiIwoQR2V0TGF5b3V0UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJIs8BChFHZXRMYXlvdXRSZXNwb25zZRIkCgZsYXlvdXQYASABKAsyFC5sYWtlaG91c2UudjEuTGF5b3V0Ej0KB3ByZXNldHMYAiADKAsyLC5sYWtlaG91c2UudjEuR2V0TGF5b3V0UmVzcG9uc2UuUHJlc2V0c0VudHJ5Eg8KB3ZlcnNpb24YAyABKAkaRAoMUHJlc2V0c0VudHJ5EgsKA2tleRgBIAEoCRIjCgV2YWx1ZRgCIAEoCzIULmxha2Vob3VzZS52MS5MYXlvdXQ6AjgBIl0KEFNldExheW91dFJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIkCgZsYXlvdXQYAiABKAsyFC5sYWtlaG91c2UudjEuTGF5b3V0EhIKCmlmX3ZlcnNpb24YAyABKAkiSgoRU2V0TGF5b3V0UmVzcG9uc2USJAoGbGF5b3V0GAEgASgLMhQubGFrZWhvdXNlLnYxLkxheW91dBIPCgd2ZXJzaW9uGAIgASgJInsKEFNldENoZWNrc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSIwoGY2hlY2tzGAQgAygLMhMubGFrZWhvdXNlLnYxLkNoZWNrEhIKCmlmX3ZlcnNpb24YBSABKAkiJAoRU2V0Q2hlY2tzUmVzcG9uc2USDwoHdmVyc2lvbhgBIAEoCSJLChFMaXN0Q2hlY2tzUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJIlgKEkxpc3RDaGVja3NSZXNwb25zZRIpCgZ0YWJsZXMYASADKAsyGS5sYWtlaG91c2UudjEuVGFibGVDaGVja3MSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIkwKEkxpbnRQcm9qZWN0UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJIlUKE0xpbnRQcm9qZWN0UmVzcG9uc2USJQoHcmVtYXJrcxgBIAMoCzIULmxha2Vob3VzZS52MS5SZW1hcmsSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJMoYFCg1MYXlvdXRTZXJ2aWNlEnMKCUdldExheW91dBIeLmxha2Vob3VzZS52MS5HZXRMYXlvdXRSZXF1ZXN0Gh8ubGFrZWhvdXNlLnYxLkdldExheW91dFJlc3BvbnNlIiWC0+STAh8SHS92MS9wcm9qZWN0cy97cHJvamVjdH0vbGF5b3V0EnYKCVNldExheW91dBIeLmxha2Vob3VzZS52MS5TZXRMYXlvdXRSZXF1ZXN0Gh8ubGFrZWhvdXNlLnYxLlNldExheW91dFJlc3BvbnNlIiiC0+STAiI6ASoaHS92MS9wcm9qZWN0cy97cHJvamVjdH0vbGF5b3V0EpYBCglTZXRDaGVja3MSHi5sYWtlaG91c2UudjEuU2V0Q2hlY2tzUmVxdWVzdBofLmxha2Vob3VzZS52MS5TZXRDaGVja3NSZXNwb25zZSJIgtPkkwJCOgEqGj0vdjEvcHJvamVjdHMve3Byb2plY3R9L3NjaGVtYXMve3NjaGVtYX0vdGFibGVzL3t0YWJsZX0vY2hlY2tzEnYKCkxpc3RDaGVja3MSHy5sYWtlaG91c2UudjEuTGlzdENoZWNrc1JlcXVlc3QaIC5sYWtlaG91c2UudjEuTGlzdENoZWNrc1Jlc3BvbnNlIiWC0+STAh8SHS92MS9wcm9qZWN0cy97cHJvamVjdH0vY2hlY2tzEncKC0xpbnRQcm9qZWN0EiAubGFrZWhvdXNlLnYxLkxpbnRQcm9qZWN0UmVxdWVzdBohLmxha2Vob3VzZS52MS5MaW50UHJvamVjdFJlc3BvbnNlIiOC0+STAh0SGy92MS9wcm9qZWN0cy97cHJvamVjdH0vbGludGIGcHJvdG8z", [file_google_api_annotations]);
 
 /**
  * @generated from message lakehouse.v1.Layout
@@ -163,6 +163,13 @@ export type TableChecks = Message<"lakehouse.v1.TableChecks"> & {
    * @generated from field: repeated lakehouse.v1.CheckQuery queries = 4;
    */
   queries: CheckQuery[];
+
+  /**
+   * For the `if_version` of a change.
+   *
+   * @generated from field: string version = 5;
+   */
+  version: string;
 };
 
 /**
@@ -271,6 +278,13 @@ export type GetLayoutResponse = Message<"lakehouse.v1.GetLayoutResponse"> & {
    * @generated from field: map<string, lakehouse.v1.Layout> presets = 2;
    */
   presets: { [key: string]: Layout };
+
+  /**
+   * For the `if_version` of a change.
+   *
+   * @generated from field: string version = 3;
+   */
+  version: string;
 };
 
 /**
@@ -293,6 +307,13 @@ export type SetLayoutRequest = Message<"lakehouse.v1.SetLayoutRequest"> & {
    * @generated from field: lakehouse.v1.Layout layout = 2;
    */
   layout?: Layout | undefined;
+
+  /**
+   * Changes nothing unless this is the present `version`.
+   *
+   * @generated from field: string if_version = 3;
+   */
+  ifVersion: string;
 };
 
 /**
@@ -310,6 +331,13 @@ export type SetLayoutResponse = Message<"lakehouse.v1.SetLayoutResponse"> & {
    * @generated from field: lakehouse.v1.Layout layout = 1;
    */
   layout?: Layout | undefined;
+
+  /**
+   * For the `if_version` of a change.
+   *
+   * @generated from field: string version = 2;
+   */
+  version: string;
 };
 
 /**
@@ -344,6 +372,13 @@ export type SetChecksRequest = Message<"lakehouse.v1.SetChecksRequest"> & {
    * @generated from field: repeated lakehouse.v1.Check checks = 4;
    */
   checks: Check[];
+
+  /**
+   * Changes nothing unless this is the present `version`. `none` means that there must be none yet.
+   *
+   * @generated from field: string if_version = 5;
+   */
+  ifVersion: string;
 };
 
 /**
@@ -357,6 +392,12 @@ export const SetChecksRequestSchema: GenMessage<SetChecksRequest> = /*@__PURE__*
  * @generated from message lakehouse.v1.SetChecksResponse
  */
 export type SetChecksResponse = Message<"lakehouse.v1.SetChecksResponse"> & {
+  /**
+   * For the `if_version` of a change. It is `none` if nothing is set.
+   *
+   * @generated from field: string version = 1;
+   */
+  version: string;
 };
 
 /**

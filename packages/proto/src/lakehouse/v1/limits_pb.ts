@@ -11,7 +11,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/limits.proto.
  */
 export const file_lakehouse_v1_limits: GenFile = /*@__PURE__*/
-  fileDesc("ChlsYWtlaG91c2UvdjEvbGltaXRzLnByb3RvEgxsYWtlaG91c2UudjEiWgoGTGltaXRzEhQKDG1lbW9yeV9ieXRlcxgBIAEoAxITCgtzcGlsbF9ieXRlcxgCIAEoAxIPCgd0aHJlYWRzGAMgASgFEhQKDHRpbWVfc2Vjb25kcxgEIAEoBSISChBHZXRMaW1pdHNSZXF1ZXN0IjkKEUdldExpbWl0c1Jlc3BvbnNlEiQKBmxpbWl0cxgBIAEoCzIULmxha2Vob3VzZS52MS5MaW1pdHMiuQEKE1VwZGF0ZUxpbWl0c1JlcXVlc3QSGQoMbWVtb3J5X2J5dGVzGAEgASgDSACIAQESGAoLc3BpbGxfYnl0ZXMYAiABKANIAYgBARIUCgd0aHJlYWRzGAMgASgFSAKIAQESGQoMdGltZV9zZWNvbmRzGAQgASgFSAOIAQFCDwoNX21lbW9yeV9ieXRlc0IOCgxfc3BpbGxfYnl0ZXNCCgoIX3RocmVhZHNCDwoNX3RpbWVfc2Vjb25kcyI8ChRVcGRhdGVMaW1pdHNSZXNwb25zZRIkCgZsaW1pdHMYASABKAsyFC5sYWtlaG91c2UudjEuTGltaXRzMt4BCgxMaW1pdFNlcnZpY2USYAoJR2V0TGltaXRzEh4ubGFrZWhvdXNlLnYxLkdldExpbWl0c1JlcXVlc3QaHy5sYWtlaG91c2UudjEuR2V0TGltaXRzUmVzcG9uc2UiEoLT5JMCDBIKL3YxL2xpbWl0cxJsCgxVcGRhdGVMaW1pdHMSIS5sYWtlaG91c2UudjEuVXBkYXRlTGltaXRzUmVxdWVzdBoiLmxha2Vob3VzZS52MS5VcGRhdGVMaW1pdHNSZXNwb25zZSIVgtPkkwIPOgEqMgovdjEvbGltaXRzYgZwcm90bzM", [file_google_api_annotations]);
+  fileDesc("ChlsYWtlaG91c2UvdjEvbGltaXRzLnByb3RvEgxsYWtlaG91c2UudjEiawoGTGltaXRzEhQKDG1lbW9yeV9ieXRlcxgBIAEoAxITCgtzcGlsbF9ieXRlcxgCIAEoAxIPCgd0aHJlYWRzGAMgASgFEhQKDHRpbWVfc2Vjb25kcxgEIAEoBRIPCgd2ZXJzaW9uGAUgASgJIhIKEEdldExpbWl0c1JlcXVlc3QiOQoRR2V0TGltaXRzUmVzcG9uc2USJAoGbGltaXRzGAEgASgLMhQubGFrZWhvdXNlLnYxLkxpbWl0cyLNAQoTVXBkYXRlTGltaXRzUmVxdWVzdBIZCgxtZW1vcnlfYnl0ZXMYASABKANIAIgBARIYCgtzcGlsbF9ieXRlcxgCIAEoA0gBiAEBEhQKB3RocmVhZHMYAyABKAVIAogBARIZCgx0aW1lX3NlY29uZHMYBCABKAVIA4gBARISCgppZl92ZXJzaW9uGAUgASgJQg8KDV9tZW1vcnlfYnl0ZXNCDgoMX3NwaWxsX2J5dGVzQgoKCF90aHJlYWRzQg8KDV90aW1lX3NlY29uZHMiPAoUVXBkYXRlTGltaXRzUmVzcG9uc2USJAoGbGltaXRzGAEgASgLMhQubGFrZWhvdXNlLnYxLkxpbWl0czLeAQoMTGltaXRTZXJ2aWNlEmAKCUdldExpbWl0cxIeLmxha2Vob3VzZS52MS5HZXRMaW1pdHNSZXF1ZXN0Gh8ubGFrZWhvdXNlLnYxLkdldExpbWl0c1Jlc3BvbnNlIhKC0+STAgwSCi92MS9saW1pdHMSbAoMVXBkYXRlTGltaXRzEiEubGFrZWhvdXNlLnYxLlVwZGF0ZUxpbWl0c1JlcXVlc3QaIi5sYWtlaG91c2UudjEuVXBkYXRlTGltaXRzUmVzcG9uc2UiFYLT5JMCDzoBKjIKL3YxL2xpbWl0c2IGcHJvdG8z", [file_google_api_annotations]);
 
 /**
  * Each is for one statement, and so for one engine. 0 means that the setting applies.
@@ -46,6 +46,13 @@ export type Limits = Message<"lakehouse.v1.Limits"> & {
    * @generated from field: int32 time_seconds = 4;
    */
   timeSeconds: number;
+
+  /**
+   * For the `if_version` of a change.
+   *
+   * @generated from field: string version = 5;
+   */
+  version: string;
 };
 
 /**
@@ -110,6 +117,13 @@ export type UpdateLimitsRequest = Message<"lakehouse.v1.UpdateLimitsRequest"> & 
    * @generated from field: optional int32 time_seconds = 4;
    */
   timeSeconds?: number | undefined;
+
+  /**
+   * Changes nothing unless this is the present `version`.
+   *
+   * @generated from field: string if_version = 5;
+   */
+  ifVersion: string;
 };
 
 /**

@@ -13,7 +13,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/policies.proto.
  */
 export const file_lakehouse_v1_policies: GenFile = /*@__PURE__*/
-  fileDesc("ChtsYWtlaG91c2UvdjEvcG9saWNpZXMucHJvdG8SDGxha2Vob3VzZS52MSJhCgRNYXNrEg4KBmNvbHVtbhgBIAEoCRIkCgRraW5kGAIgASgOMhYubGFrZWhvdXNlLnYxLk1hc2tLaW5kEhIKCmV4cHJlc3Npb24YAyABKAkSDwoHZG9ybWFudBgEIAEoCCJSCgZQb2xpY3kSDgoGZmlsdGVyGAEgASgJEiEKBW1hc2tzGAIgAygLMhIubGFrZWhvdXNlLnYxLk1hc2sSFQoNZXhlbXB0X2dyb3VwcxgDIAMoCSJSCgNUYWcSDgoGc2NoZW1hGAEgASgJEg0KBXRhYmxlGAIgASgJEg4KBmNvbHVtbhgDIAEoCRILCgN0YWcYBCABKAkSDwoHZG9ybWFudBgFIAEoCCJhCglUYWdQb2xpY3kSCwoDdGFnGAEgASgJEg4KBmZpbHRlchgCIAEoCRIgCgRtYXNrGAMgASgLMhIubGFrZWhvdXNlLnYxLk1hc2sSFQoNZXhlbXB0X2dyb3VwcxgEIAMoCSKMAQoQU2V0UG9saWN5UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCRIOCgZmaWx0ZXIYBCABKAkSIQoFbWFza3MYBSADKAsyEi5sYWtlaG91c2UudjEuTWFzaxIVCg1leGVtcHRfZ3JvdXBzGAYgAygJIjkKEVNldFBvbGljeVJlc3BvbnNlEiQKBnBvbGljeRgBIAEoCzIULmxha2Vob3VzZS52MS5Qb2xpY3kiQgoQR2V0UG9saWN5UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCSJMChFHZXRQb2xpY3lSZXNwb25zZRImCghwb2xpY2llcxgBIAMoCzIULmxha2Vob3VzZS52MS5Qb2xpY3kSDwoHcHJvYmxlbRgCIAEoCSJFChNEZWxldGVQb2xpY3lSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJIhYKFERlbGV0ZVBvbGljeVJlc3BvbnNlIlwKDVNldFRhZ1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSDgoGY29sdW1uGAQgASgJEgsKA3RhZxgFIAEoCSIiCg5TZXRUYWdSZXNwb25zZRIQCgh3YXJuaW5ncxgBIAMoCSJfChBSZW1vdmVUYWdSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEg4KBmNvbHVtbhgEIAEoCRILCgN0YWcYBSABKAkiEwoRUmVtb3ZlVGFnUmVzcG9uc2UidQoPTGlzdFRhZ3NSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEgsKA3RhZxgEIAEoCRIRCglwYWdlX3NpemUYBSABKAUSEgoKcGFnZV90b2tlbhgGIAEoCSJMChBMaXN0VGFnc1Jlc3BvbnNlEh8KBHRhZ3MYASADKAsyES5sYWtlaG91c2UudjEuVGFnEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJ8ChNTZXRUYWdQb2xpY3lSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSCwoDdGFnGAIgASgJEg4KBmZpbHRlchgDIAEoCRIgCgRtYXNrGAQgASgLMhIubGFrZWhvdXNlLnYxLk1hc2sSFQoNZXhlbXB0X2dyb3VwcxgFIAMoCSJVChRTZXRUYWdQb2xpY3lSZXNwb25zZRIrCgp0YWdfcG9saWN5GAEgASgLMhcubGFrZWhvdXNlLnYxLlRhZ1BvbGljeRIQCgh3YXJuaW5ncxgCIAMoCSI2ChZEZWxldGVUYWdQb2xpY3lSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSCwoDdGFnGAIgASgJIhkKF0RlbGV0ZVRhZ1BvbGljeVJlc3BvbnNlIlAKFkxpc3RUYWdQb2xpY2llc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCSJhChdMaXN0VGFnUG9saWNpZXNSZXNwb25zZRItCgx0YWdfcG9saWNpZXMYASADKAsyFy5sYWtlaG91c2UudjEuVGFnUG9saWN5EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJKChZTZXREaWdlc3RTZWNyZXRSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg8KB3NhbWVfYXMYAyABKAkiGQoXU2V0RGlnZXN0U2VjcmV0UmVzcG9uc2UiWQoURXhwbGFpbkFjY2Vzc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSEQoJcHJpbmNpcGFsGAQgASgJIrUBChVFeHBsYWluQWNjZXNzUmVzcG9uc2USIgoFcmVhY2gYASABKAsyEy5sYWtlaG91c2UudjEuUmVhY2gSDwoHcmVhc29ucxgCIAMoCRIsCgdmaWx0ZXJzGAMgAygLMhsubGFrZWhvdXNlLnYxLkFwcGxpZWRGaWx0ZXISKAoFbWFza3MYBCADKAsyGS5sYWtlaG91c2UudjEuQXBwbGllZE1hc2sSDwoHcHJvYmxlbRgFIAEoCSIsCg1BcHBsaWVkRmlsdGVyEg4KBmZpbHRlchgBIAEoCRILCgN0YWcYAiABKAkiPAoLQXBwbGllZE1hc2sSIAoEbWFzaxgBIAEoCzISLmxha2Vob3VzZS52MS5NYXNrEgsKA3RhZxgCIAEoCSKLAQoFUmVhY2gSDgoGc2NoZW1hGAEgASgJEg0KBXRhYmxlGAIgASgJEioKCXByaXZpbGVnZRgDIAEoDjIXLmxha2Vob3VzZS52MS5Qcml2aWxlZ2USDQoFb3duZXIYBCABKAgSEAoIZmlsdGVyZWQYBSABKAgSFgoObWFza2VkX2NvbHVtbnMYBiADKAkiXQoQTGlzdFJlYWNoUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEhEKCXByaW5jaXBhbBgCIAEoCRIRCglwYWdlX3NpemUYAyABKAUSEgoKcGFnZV90b2tlbhgEIAEoCSJQChFMaXN0UmVhY2hSZXNwb25zZRIiCgVyZWFjaBgBIAMoCzITLmxha2Vob3VzZS52MS5SZWFjaBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkqagoITWFza0tpbmQSGQoVTUFTS19LSU5EX1VOU1BFQ0lGSUVEEAASEwoPTUFTS19LSU5EX0JMQU5LEAESFAoQTUFTS19LSU5EX0RJR0VTVBACEhgKFE1BU0tfS0lORF9FWFBSRVNTSU9OEAMyoA0KDVBvbGljeVNlcnZpY2USlgEKCVNldFBvbGljeRIeLmxha2Vob3VzZS52MS5TZXRQb2xpY3lSZXF1ZXN0Gh8ubGFrZWhvdXNlLnYxLlNldFBvbGljeVJlc3BvbnNlIkiC0+STAkI6ASoaPS92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS90YWJsZXMve3RhYmxlfS9wb2xpY3kSkwEKCUdldFBvbGljeRIeLmxha2Vob3VzZS52MS5HZXRQb2xpY3lSZXF1ZXN0Gh8ubGFrZWhvdXNlLnYxLkdldFBvbGljeVJlc3BvbnNlIkWC0+STAj8SPS92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS90YWJsZXMve3RhYmxlfS9wb2xpY3kSnAEKDERlbGV0ZVBvbGljeRIhLmxha2Vob3VzZS52MS5EZWxldGVQb2xpY3lSZXF1ZXN0GiIubGFrZWhvdXNlLnYxLkRlbGV0ZVBvbGljeVJlc3BvbnNlIkWC0+STAj8qPS92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS90YWJsZXMve3RhYmxlfS9wb2xpY3kSawoGU2V0VGFnEhsubGFrZWhvdXNlLnYxLlNldFRhZ1JlcXVlc3QaHC5sYWtlaG91c2UudjEuU2V0VGFnUmVzcG9uc2UiJoLT5JMCIDoBKiIbL3YxL3Byb2plY3RzL3twcm9qZWN0fS90YWdzEnsKCVJlbW92ZVRhZxIeLmxha2Vob3VzZS52MS5SZW1vdmVUYWdSZXF1ZXN0Gh8ubGFrZWhvdXNlLnYxLlJlbW92ZVRhZ1Jlc3BvbnNlIi2C0+STAic6ASoiIi92MS9wcm9qZWN0cy97cHJvamVjdH0vdGFnczpyZW1vdmUSbgoITGlzdFRhZ3MSHS5sYWtlaG91c2UudjEuTGlzdFRhZ3NSZXF1ZXN0Gh4ubGFrZWhvdXNlLnYxLkxpc3RUYWdzUmVzcG9uc2UiI4LT5JMCHRIbL3YxL3Byb2plY3RzL3twcm9qZWN0fS90YWdzEosBCgxTZXRUYWdQb2xpY3kSIS5sYWtlaG91c2UudjEuU2V0VGFnUG9saWN5UmVxdWVzdBoiLmxha2Vob3VzZS52MS5TZXRUYWdQb2xpY3lSZXNwb25zZSI0gtPkkwIuOgEqGikvdjEvcHJvamVjdHMve3Byb2plY3R9L3RhZy1wb2xpY2llcy97dGFnfRKRAQoPRGVsZXRlVGFnUG9saWN5EiQubGFrZWhvdXNlLnYxLkRlbGV0ZVRhZ1BvbGljeVJlcXVlc3QaJS5sYWtlaG91c2UudjEuRGVsZXRlVGFnUG9saWN5UmVzcG9uc2UiMYLT5JMCKyopL3YxL3Byb2plY3RzL3twcm9qZWN0fS90YWctcG9saWNpZXMve3RhZ30SiwEKD0xpc3RUYWdQb2xpY2llcxIkLmxha2Vob3VzZS52MS5MaXN0VGFnUG9saWNpZXNSZXF1ZXN0GiUubGFrZWhvdXNlLnYxLkxpc3RUYWdQb2xpY2llc1Jlc3BvbnNlIiuC0+STAiUSIy92MS9wcm9qZWN0cy97cHJvamVjdH0vdGFnLXBvbGljaWVzEqABCg9TZXREaWdlc3RTZWNyZXQSJC5sYWtlaG91c2UudjEuU2V0RGlnZXN0U2VjcmV0UmVxdWVzdBolLmxha2Vob3VzZS52MS5TZXREaWdlc3RTZWNyZXRSZXNwb25zZSJAgtPkkwI6OgEqGjUvdjEvcHJvamVjdHMve3Byb2plY3R9L3NjaGVtYXMve3NjaGVtYX0vZGlnZXN0LXNlY3JldBKfAQoNRXhwbGFpbkFjY2VzcxIiLmxha2Vob3VzZS52MS5FeHBsYWluQWNjZXNzUmVxdWVzdBojLmxha2Vob3VzZS52MS5FeHBsYWluQWNjZXNzUmVzcG9uc2UiRYLT5JMCPxI9L3YxL3Byb2plY3RzL3twcm9qZWN0fS9zY2hlbWFzL3tzY2hlbWF9L3RhYmxlcy97dGFibGV9L2FjY2VzcxJyCglMaXN0UmVhY2gSHi5sYWtlaG91c2UudjEuTGlzdFJlYWNoUmVxdWVzdBofLmxha2Vob3VzZS52MS5MaXN0UmVhY2hSZXNwb25zZSIkgtPkkwIeEhwvdjEvcHJvamVjdHMve3Byb2plY3R9L3JlYWNoYgZwcm90bzM", [file_google_api_annotations, file_lakehouse_v1_projects]);
+  fileDesc("ChtsYWtlaG91c2UvdjEvcG9saWNpZXMucHJvdG8SDGxha2Vob3VzZS52MSJhCgRNYXNrEg4KBmNvbHVtbhgBIAEoCRIkCgRraW5kGAIgASgOMhYubGFrZWhvdXNlLnYxLk1hc2tLaW5kEhIKCmV4cHJlc3Npb24YAyABKAkSDwoHZG9ybWFudBgEIAEoCCJSCgZQb2xpY3kSDgoGZmlsdGVyGAEgASgJEiEKBW1hc2tzGAIgAygLMhIubGFrZWhvdXNlLnYxLk1hc2sSFQoNZXhlbXB0X2dyb3VwcxgDIAMoCSJSCgNUYWcSDgoGc2NoZW1hGAEgASgJEg0KBXRhYmxlGAIgASgJEg4KBmNvbHVtbhgDIAEoCRILCgN0YWcYBCABKAkSDwoHZG9ybWFudBgFIAEoCCJyCglUYWdQb2xpY3kSCwoDdGFnGAEgASgJEg4KBmZpbHRlchgCIAEoCRIgCgRtYXNrGAMgASgLMhIubGFrZWhvdXNlLnYxLk1hc2sSFQoNZXhlbXB0X2dyb3VwcxgEIAMoCRIPCgd2ZXJzaW9uGAUgASgJIqABChBTZXRQb2xpY3lSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEg4KBmZpbHRlchgEIAEoCRIhCgVtYXNrcxgFIAMoCzISLmxha2Vob3VzZS52MS5NYXNrEhUKDWV4ZW1wdF9ncm91cHMYBiADKAkSEgoKaWZfdmVyc2lvbhgHIAEoCSJKChFTZXRQb2xpY3lSZXNwb25zZRIkCgZwb2xpY3kYASABKAsyFC5sYWtlaG91c2UudjEuUG9saWN5Eg8KB3ZlcnNpb24YAiABKAkiQgoQR2V0UG9saWN5UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCSJdChFHZXRQb2xpY3lSZXNwb25zZRImCghwb2xpY2llcxgBIAMoCzIULmxha2Vob3VzZS52MS5Qb2xpY3kSDwoHcHJvYmxlbRgCIAEoCRIPCgd2ZXJzaW9uGAMgASgJIlkKE0RlbGV0ZVBvbGljeVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSEgoKaWZfdmVyc2lvbhgEIAEoCSIWChREZWxldGVQb2xpY3lSZXNwb25zZSJcCg1TZXRUYWdSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEg4KBmNvbHVtbhgEIAEoCRILCgN0YWcYBSABKAkiIgoOU2V0VGFnUmVzcG9uc2USEAoId2FybmluZ3MYASADKAkiXwoQUmVtb3ZlVGFnUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCRIOCgZjb2x1bW4YBCABKAkSCwoDdGFnGAUgASgJIhMKEVJlbW92ZVRhZ1Jlc3BvbnNlInUKD0xpc3RUYWdzUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCRILCgN0YWcYBCABKAkSEQoJcGFnZV9zaXplGAUgASgFEhIKCnBhZ2VfdG9rZW4YBiABKAkiTAoQTGlzdFRhZ3NSZXNwb25zZRIfCgR0YWdzGAEgAygLMhEubGFrZWhvdXNlLnYxLlRhZxIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkikAEKE1NldFRhZ1BvbGljeVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRILCgN0YWcYAiABKAkSDgoGZmlsdGVyGAMgASgJEiAKBG1hc2sYBCABKAsyEi5sYWtlaG91c2UudjEuTWFzaxIVCg1leGVtcHRfZ3JvdXBzGAUgAygJEhIKCmlmX3ZlcnNpb24YBiABKAkiVQoUU2V0VGFnUG9saWN5UmVzcG9uc2USKwoKdGFnX3BvbGljeRgBIAEoCzIXLmxha2Vob3VzZS52MS5UYWdQb2xpY3kSEAoId2FybmluZ3MYAiADKAkiSgoWRGVsZXRlVGFnUG9saWN5UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEgsKA3RhZxgCIAEoCRISCgppZl92ZXJzaW9uGAMgASgJIhkKF0RlbGV0ZVRhZ1BvbGljeVJlc3BvbnNlIlAKFkxpc3RUYWdQb2xpY2llc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCSJhChdMaXN0VGFnUG9saWNpZXNSZXNwb25zZRItCgx0YWdfcG9saWNpZXMYASADKAsyFy5sYWtlaG91c2UudjEuVGFnUG9saWN5EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJKChZTZXREaWdlc3RTZWNyZXRSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg8KB3NhbWVfYXMYAyABKAkiGQoXU2V0RGlnZXN0U2VjcmV0UmVzcG9uc2UiWQoURXhwbGFpbkFjY2Vzc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSEQoJcHJpbmNpcGFsGAQgASgJIrUBChVFeHBsYWluQWNjZXNzUmVzcG9uc2USIgoFcmVhY2gYASABKAsyEy5sYWtlaG91c2UudjEuUmVhY2gSDwoHcmVhc29ucxgCIAMoCRIsCgdmaWx0ZXJzGAMgAygLMhsubGFrZWhvdXNlLnYxLkFwcGxpZWRGaWx0ZXISKAoFbWFza3MYBCADKAsyGS5sYWtlaG91c2UudjEuQXBwbGllZE1hc2sSDwoHcHJvYmxlbRgFIAEoCSIsCg1BcHBsaWVkRmlsdGVyEg4KBmZpbHRlchgBIAEoCRILCgN0YWcYAiABKAkiPAoLQXBwbGllZE1hc2sSIAoEbWFzaxgBIAEoCzISLmxha2Vob3VzZS52MS5NYXNrEgsKA3RhZxgCIAEoCSKLAQoFUmVhY2gSDgoGc2NoZW1hGAEgASgJEg0KBXRhYmxlGAIgASgJEioKCXByaXZpbGVnZRgDIAEoDjIXLmxha2Vob3VzZS52MS5Qcml2aWxlZ2USDQoFb3duZXIYBCABKAgSEAoIZmlsdGVyZWQYBSABKAgSFgoObWFza2VkX2NvbHVtbnMYBiADKAkiXQoQTGlzdFJlYWNoUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEhEKCXByaW5jaXBhbBgCIAEoCRIRCglwYWdlX3NpemUYAyABKAUSEgoKcGFnZV90b2tlbhgEIAEoCSJQChFMaXN0UmVhY2hSZXNwb25zZRIiCgVyZWFjaBgBIAMoCzITLmxha2Vob3VzZS52MS5SZWFjaBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiSQoXR2V0VGFibGVTZWN1cml0eVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkijAEKGEdldFRhYmxlU2VjdXJpdHlSZXNwb25zZRIoCgVydWxlcxgBIAMoCzIZLmxha2Vob3VzZS52MS5BcHBsaWVkUnVsZRIfCgR0YWdzGAIgAygLMhEubGFrZWhvdXNlLnYxLlRhZxIlCgVwYXRocxgDIAMoCzIWLmxha2Vob3VzZS52MS5SZWFkUGF0aCJACgtBcHBsaWVkUnVsZRILCgN0YWcYASABKAkSJAoGcG9saWN5GAIgASgLMhQubGFrZWhvdXNlLnYxLlBvbGljeSJjCghSZWFkUGF0aBIOCgZyZWFkZXIYASABKAkSDAoEa2luZBgCIAEoCRIPCgd0aHJvdWdoGAMgASgJEhAKCGZpbHRlcmVkGAQgASgIEhYKDm1hc2tlZF9jb2x1bW5zGAUgAygJKmoKCE1hc2tLaW5kEhkKFU1BU0tfS0lORF9VTlNQRUNJRklFRBAAEhMKD01BU0tfS0lORF9CTEFOSxABEhQKEE1BU0tfS0lORF9ESUdFU1QQAhIYChRNQVNLX0tJTkRfRVhQUkVTU0lPThADMs0OCg1Qb2xpY3lTZXJ2aWNlEpYBCglTZXRQb2xpY3kSHi5sYWtlaG91c2UudjEuU2V0UG9saWN5UmVxdWVzdBofLmxha2Vob3VzZS52MS5TZXRQb2xpY3lSZXNwb25zZSJIgtPkkwJCOgEqGj0vdjEvcHJvamVjdHMve3Byb2plY3R9L3NjaGVtYXMve3NjaGVtYX0vdGFibGVzL3t0YWJsZX0vcG9saWN5EpMBCglHZXRQb2xpY3kSHi5sYWtlaG91c2UudjEuR2V0UG9saWN5UmVxdWVzdBofLmxha2Vob3VzZS52MS5HZXRQb2xpY3lSZXNwb25zZSJFgtPkkwI/Ej0vdjEvcHJvamVjdHMve3Byb2plY3R9L3NjaGVtYXMve3NjaGVtYX0vdGFibGVzL3t0YWJsZX0vcG9saWN5EpwBCgxEZWxldGVQb2xpY3kSIS5sYWtlaG91c2UudjEuRGVsZXRlUG9saWN5UmVxdWVzdBoiLmxha2Vob3VzZS52MS5EZWxldGVQb2xpY3lSZXNwb25zZSJFgtPkkwI/Kj0vdjEvcHJvamVjdHMve3Byb2plY3R9L3NjaGVtYXMve3NjaGVtYX0vdGFibGVzL3t0YWJsZX0vcG9saWN5EmsKBlNldFRhZxIbLmxha2Vob3VzZS52MS5TZXRUYWdSZXF1ZXN0GhwubGFrZWhvdXNlLnYxLlNldFRhZ1Jlc3BvbnNlIiaC0+STAiA6ASoiGy92MS9wcm9qZWN0cy97cHJvamVjdH0vdGFncxJ7CglSZW1vdmVUYWcSHi5sYWtlaG91c2UudjEuUmVtb3ZlVGFnUmVxdWVzdBofLmxha2Vob3VzZS52MS5SZW1vdmVUYWdSZXNwb25zZSItgtPkkwInOgEqIiIvdjEvcHJvamVjdHMve3Byb2plY3R9L3RhZ3M6cmVtb3ZlEm4KCExpc3RUYWdzEh0ubGFrZWhvdXNlLnYxLkxpc3RUYWdzUmVxdWVzdBoeLmxha2Vob3VzZS52MS5MaXN0VGFnc1Jlc3BvbnNlIiOC0+STAh0SGy92MS9wcm9qZWN0cy97cHJvamVjdH0vdGFncxKLAQoMU2V0VGFnUG9saWN5EiEubGFrZWhvdXNlLnYxLlNldFRhZ1BvbGljeVJlcXVlc3QaIi5sYWtlaG91c2UudjEuU2V0VGFnUG9saWN5UmVzcG9uc2UiNILT5JMCLjoBKhopL3YxL3Byb2plY3RzL3twcm9qZWN0fS90YWctcG9saWNpZXMve3RhZ30SkQEKD0RlbGV0ZVRhZ1BvbGljeRIkLmxha2Vob3VzZS52MS5EZWxldGVUYWdQb2xpY3lSZXF1ZXN0GiUubGFrZWhvdXNlLnYxLkRlbGV0ZVRhZ1BvbGljeVJlc3BvbnNlIjGC0+STAisqKS92MS9wcm9qZWN0cy97cHJvamVjdH0vdGFnLXBvbGljaWVzL3t0YWd9EosBCg9MaXN0VGFnUG9saWNpZXMSJC5sYWtlaG91c2UudjEuTGlzdFRhZ1BvbGljaWVzUmVxdWVzdBolLmxha2Vob3VzZS52MS5MaXN0VGFnUG9saWNpZXNSZXNwb25zZSIrgtPkkwIlEiMvdjEvcHJvamVjdHMve3Byb2plY3R9L3RhZy1wb2xpY2llcxKgAQoPU2V0RGlnZXN0U2VjcmV0EiQubGFrZWhvdXNlLnYxLlNldERpZ2VzdFNlY3JldFJlcXVlc3QaJS5sYWtlaG91c2UudjEuU2V0RGlnZXN0U2VjcmV0UmVzcG9uc2UiQILT5JMCOjoBKho1L3YxL3Byb2plY3RzL3twcm9qZWN0fS9zY2hlbWFzL3tzY2hlbWF9L2RpZ2VzdC1zZWNyZXQSnwEKDUV4cGxhaW5BY2Nlc3MSIi5sYWtlaG91c2UudjEuRXhwbGFpbkFjY2Vzc1JlcXVlc3QaIy5sYWtlaG91c2UudjEuRXhwbGFpbkFjY2Vzc1Jlc3BvbnNlIkWC0+STAj8SPS92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS90YWJsZXMve3RhYmxlfS9hY2Nlc3MSqgEKEEdldFRhYmxlU2VjdXJpdHkSJS5sYWtlaG91c2UudjEuR2V0VGFibGVTZWN1cml0eVJlcXVlc3QaJi5sYWtlaG91c2UudjEuR2V0VGFibGVTZWN1cml0eVJlc3BvbnNlIkeC0+STAkESPy92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS90YWJsZXMve3RhYmxlfS9zZWN1cml0eRJyCglMaXN0UmVhY2gSHi5sYWtlaG91c2UudjEuTGlzdFJlYWNoUmVxdWVzdBofLmxha2Vob3VzZS52MS5MaXN0UmVhY2hSZXNwb25zZSIkgtPkkwIeEhwvdjEvcHJvamVjdHMve3Byb2plY3R9L3JlYWNoYgZwcm90bzM", [file_google_api_annotations, file_lakehouse_v1_projects]);
 
 /**
  * @generated from message lakehouse.v1.Mask
@@ -39,7 +39,7 @@ export type Mask = Message<"lakehouse.v1.Mask"> & {
   expression: string;
 
   /**
-   * Set in answers: the column was dropped or renamed. The mask waits for a column of that name.
+   * The column was dropped or renamed, and the mask waits for a column of that name. A change may repeat such a mask.
    *
    * @generated from field: bool dormant = 4;
    */
@@ -152,6 +152,13 @@ export type TagPolicy = Message<"lakehouse.v1.TagPolicy"> & {
    * @generated from field: repeated string exempt_groups = 4;
    */
   exemptGroups: string[];
+
+  /**
+   * For the `if_version` of a change.
+   *
+   * @generated from field: string version = 5;
+   */
+  version: string;
 };
 
 /**
@@ -194,6 +201,13 @@ export type SetPolicyRequest = Message<"lakehouse.v1.SetPolicyRequest"> & {
    * @generated from field: repeated string exempt_groups = 6;
    */
   exemptGroups: string[];
+
+  /**
+   * Changes nothing unless this is the present `version`. `none` means that there must be none yet.
+   *
+   * @generated from field: string if_version = 7;
+   */
+  ifVersion: string;
 };
 
 /**
@@ -211,6 +225,13 @@ export type SetPolicyResponse = Message<"lakehouse.v1.SetPolicyResponse"> & {
    * @generated from field: lakehouse.v1.Policy policy = 1;
    */
   policy?: Policy | undefined;
+
+  /**
+   * For the `if_version` of a change.
+   *
+   * @generated from field: string version = 2;
+   */
+  version: string;
 };
 
 /**
@@ -264,6 +285,13 @@ export type GetPolicyResponse = Message<"lakehouse.v1.GetPolicyResponse"> & {
    * @generated from field: string problem = 2;
    */
   problem: string;
+
+  /**
+   * For the `if_version` of a change. It is `none` if nothing is set.
+   *
+   * @generated from field: string version = 3;
+   */
+  version: string;
 };
 
 /**
@@ -291,6 +319,13 @@ export type DeletePolicyRequest = Message<"lakehouse.v1.DeletePolicyRequest"> & 
    * @generated from field: string table = 3;
    */
   table: string;
+
+  /**
+   * Changes nothing unless this is the present `version`.
+   *
+   * @generated from field: string if_version = 4;
+   */
+  ifVersion: string;
 };
 
 /**
@@ -509,6 +544,13 @@ export type SetTagPolicyRequest = Message<"lakehouse.v1.SetTagPolicyRequest"> & 
    * @generated from field: repeated string exempt_groups = 5;
    */
   exemptGroups: string[];
+
+  /**
+   * Changes nothing unless this is the present `version`. `none` means that there must be none yet.
+   *
+   * @generated from field: string if_version = 6;
+   */
+  ifVersion: string;
 };
 
 /**
@@ -555,6 +597,13 @@ export type DeleteTagPolicyRequest = Message<"lakehouse.v1.DeleteTagPolicyReques
    * @generated from field: string tag = 2;
    */
   tag: string;
+
+  /**
+   * Changes nothing unless this is the present `version`.
+   *
+   * @generated from field: string if_version = 3;
+   */
+  ifVersion: string;
 };
 
 /**
@@ -894,6 +943,137 @@ export const ListReachResponseSchema: GenMessage<ListReachResponse> = /*@__PURE_
   messageDesc(file_lakehouse_v1_policies, 30);
 
 /**
+ * @generated from message lakehouse.v1.GetTableSecurityRequest
+ */
+export type GetTableSecurityRequest = Message<"lakehouse.v1.GetTableSecurityRequest"> & {
+  /**
+   * @generated from field: string project = 1;
+   */
+  project: string;
+
+  /**
+   * @generated from field: string schema = 2;
+   */
+  schema: string;
+
+  /**
+   * @generated from field: string table = 3;
+   */
+  table: string;
+};
+
+/**
+ * Describes the message lakehouse.v1.GetTableSecurityRequest.
+ * Use `create(GetTableSecurityRequestSchema)` to create a new message.
+ */
+export const GetTableSecurityRequestSchema: GenMessage<GetTableSecurityRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_policies, 31);
+
+/**
+ * @generated from message lakehouse.v1.GetTableSecurityResponse
+ */
+export type GetTableSecurityResponse = Message<"lakehouse.v1.GetTableSecurityResponse"> & {
+  /**
+   * A reader gets all of them but those that they are exempt from.
+   *
+   * @generated from field: repeated lakehouse.v1.AppliedRule rules = 1;
+   */
+  rules: AppliedRule[];
+
+  /**
+   * On the table, on its columns and on its schema, whether or not they have a policy.
+   *
+   * @generated from field: repeated lakehouse.v1.Tag tags = 2;
+   */
+  tags: Tag[];
+
+  /**
+   * One for each reader and way, in order of reader.
+   *
+   * @generated from field: repeated lakehouse.v1.ReadPath paths = 3;
+   */
+  paths: ReadPath[];
+};
+
+/**
+ * Describes the message lakehouse.v1.GetTableSecurityResponse.
+ * Use `create(GetTableSecurityResponseSchema)` to create a new message.
+ */
+export const GetTableSecurityResponseSchema: GenMessage<GetTableSecurityResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_policies, 32);
+
+/**
+ * @generated from message lakehouse.v1.AppliedRule
+ */
+export type AppliedRule = Message<"lakehouse.v1.AppliedRule"> & {
+  /**
+   * Empty for the table's own policy.
+   *
+   * @generated from field: string tag = 1;
+   */
+  tag: string;
+
+  /**
+   * @generated from field: lakehouse.v1.Policy policy = 2;
+   */
+  policy?: Policy | undefined;
+};
+
+/**
+ * Describes the message lakehouse.v1.AppliedRule.
+ * Use `create(AppliedRuleSchema)` to create a new message.
+ */
+export const AppliedRuleSchema: GenMessage<AppliedRule> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_policies, 33);
+
+/**
+ * One way in which someone can read a table.
+ *
+ * @generated from message lakehouse.v1.ReadPath
+ */
+export type ReadPath = Message<"lakehouse.v1.ReadPath"> & {
+  /**
+   * A principal, or `recipient:LABEL`. Empty for a publication, which whoever can read the storage can read.
+   *
+   * @generated from field: string reader = 1;
+   */
+  reader: string;
+
+  /**
+   * `owner`, `grant`, `view`, `copy`, `share` or `publication`. A copy is a table or a materialized view that was built from it.
+   *
+   * @generated from field: string kind = 2;
+   */
+  kind: string;
+
+  /**
+   * The group that owns it or has the grant, or the view, copy, share or publication. Empty if the caller may not see that.
+   *
+   * @generated from field: string through = 3;
+   */
+  through: string;
+
+  /**
+   * What the table's rules, and a share's, hide from them on this way. A copy holds what its writer saw, and has neither.
+   *
+   * @generated from field: bool filtered = 4;
+   */
+  filtered: boolean;
+
+  /**
+   * @generated from field: repeated string masked_columns = 5;
+   */
+  maskedColumns: string[];
+};
+
+/**
+ * Describes the message lakehouse.v1.ReadPath.
+ * Use `create(ReadPathSchema)` to create a new message.
+ */
+export const ReadPathSchema: GenMessage<ReadPath> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_policies, 34);
+
+/**
  * Where masks meet on a column, blank beats digest, which beats an expression.
  *
  * @generated from enum lakehouse.v1.MaskKind
@@ -1048,6 +1228,16 @@ export const PolicyService: GenService<{
     methodKind: "unary";
     input: typeof ExplainAccessRequestSchema;
     output: typeof ExplainAccessResponseSchema;
+  },
+  /**
+   * Gives every rule that bears on a table, and everyone who can read it, by whatever way.
+   *
+   * @generated from rpc lakehouse.v1.PolicyService.GetTableSecurity
+   */
+  getTableSecurity: {
+    methodKind: "unary";
+    input: typeof GetTableSecurityRequestSchema;
+    output: typeof GetTableSecurityResponseSchema;
   },
   /**
    * Lists the tables and views that a principal can reach. The principal, administrators and auditors see all of

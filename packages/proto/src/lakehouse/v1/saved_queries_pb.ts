@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/saved_queries.proto.
  */
 export const file_lakehouse_v1_saved_queries: GenFile = /*@__PURE__*/
-  fileDesc("CiBsYWtlaG91c2UvdjEvc2F2ZWRfcXVlcmllcy5wcm90bxIMbGFrZWhvdXNlLnYxIoUBCgpTYXZlZFF1ZXJ5EgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSDwoHcHJvamVjdBgDIAEoCRILCgNzcWwYBCABKAkSDgoGZW5naW5lGAUgASgJEi8KC3VwZGF0ZV90aW1lGAYgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCJeChRTZXRTYXZlZFF1ZXJ5UmVxdWVzdBIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEg8KB3Byb2plY3QYAyABKAkSCwoDc3FsGAQgASgJEg4KBmVuZ2luZRgFIAEoCSJAChVTZXRTYXZlZFF1ZXJ5UmVzcG9uc2USJwoFcXVlcnkYASABKAsyGC5sYWtlaG91c2UudjEuU2F2ZWRRdWVyeSJAChdMaXN0U2F2ZWRRdWVyaWVzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKAUSEgoKcGFnZV90b2tlbhgCIAEoCSJeChhMaXN0U2F2ZWRRdWVyaWVzUmVzcG9uc2USKQoHcXVlcmllcxgBIAMoCzIYLmxha2Vob3VzZS52MS5TYXZlZFF1ZXJ5EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIlChdEZWxldGVTYXZlZFF1ZXJ5UmVxdWVzdBIKCgJpZBgBIAEoCSIaChhEZWxldGVTYXZlZFF1ZXJ5UmVzcG9uc2UykgMKEVNhdmVkUXVlcnlTZXJ2aWNlEnsKDVNldFNhdmVkUXVlcnkSIi5sYWtlaG91c2UudjEuU2V0U2F2ZWRRdWVyeVJlcXVlc3QaIy5sYWtlaG91c2UudjEuU2V0U2F2ZWRRdWVyeVJlc3BvbnNlIiGC0+STAhs6ASoaFi92MS9zYXZlZC1xdWVyaWVzL3tpZH0SfAoQTGlzdFNhdmVkUXVlcmllcxIlLmxha2Vob3VzZS52MS5MaXN0U2F2ZWRRdWVyaWVzUmVxdWVzdBomLmxha2Vob3VzZS52MS5MaXN0U2F2ZWRRdWVyaWVzUmVzcG9uc2UiGYLT5JMCExIRL3YxL3NhdmVkLXF1ZXJpZXMSgQEKEERlbGV0ZVNhdmVkUXVlcnkSJS5sYWtlaG91c2UudjEuRGVsZXRlU2F2ZWRRdWVyeVJlcXVlc3QaJi5sYWtlaG91c2UudjEuRGVsZXRlU2F2ZWRRdWVyeVJlc3BvbnNlIh6C0+STAhgqFi92MS9zYXZlZC1xdWVyaWVzL3tpZH1iBnByb3RvMw", [file_google_api_annotations, file_google_protobuf_timestamp]);
+  fileDesc("CiBsYWtlaG91c2UvdjEvc2F2ZWRfcXVlcmllcy5wcm90bxIMbGFrZWhvdXNlLnYxIpYBCgpTYXZlZFF1ZXJ5EgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSDwoHcHJvamVjdBgDIAEoCRILCgNzcWwYBCABKAkSDgoGZW5naW5lGAUgASgJEi8KC3VwZGF0ZV90aW1lGAYgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIPCgd2ZXJzaW9uGAcgASgJInIKFFNldFNhdmVkUXVlcnlSZXF1ZXN0EgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSDwoHcHJvamVjdBgDIAEoCRILCgNzcWwYBCABKAkSDgoGZW5naW5lGAUgASgJEhIKCmlmX3ZlcnNpb24YBiABKAkiQAoVU2V0U2F2ZWRRdWVyeVJlc3BvbnNlEicKBXF1ZXJ5GAEgASgLMhgubGFrZWhvdXNlLnYxLlNhdmVkUXVlcnkiQAoXTGlzdFNhdmVkUXVlcmllc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgFEhIKCnBhZ2VfdG9rZW4YAiABKAkiXgoYTGlzdFNhdmVkUXVlcmllc1Jlc3BvbnNlEikKB3F1ZXJpZXMYASADKAsyGC5sYWtlaG91c2UudjEuU2F2ZWRRdWVyeRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiOQoXRGVsZXRlU2F2ZWRRdWVyeVJlcXVlc3QSCgoCaWQYASABKAkSEgoKaWZfdmVyc2lvbhgCIAEoCSIaChhEZWxldGVTYXZlZFF1ZXJ5UmVzcG9uc2UykgMKEVNhdmVkUXVlcnlTZXJ2aWNlEnsKDVNldFNhdmVkUXVlcnkSIi5sYWtlaG91c2UudjEuU2V0U2F2ZWRRdWVyeVJlcXVlc3QaIy5sYWtlaG91c2UudjEuU2V0U2F2ZWRRdWVyeVJlc3BvbnNlIiGC0+STAhs6ASoaFi92MS9zYXZlZC1xdWVyaWVzL3tpZH0SfAoQTGlzdFNhdmVkUXVlcmllcxIlLmxha2Vob3VzZS52MS5MaXN0U2F2ZWRRdWVyaWVzUmVxdWVzdBomLmxha2Vob3VzZS52MS5MaXN0U2F2ZWRRdWVyaWVzUmVzcG9uc2UiGYLT5JMCExIRL3YxL3NhdmVkLXF1ZXJpZXMSgQEKEERlbGV0ZVNhdmVkUXVlcnkSJS5sYWtlaG91c2UudjEuRGVsZXRlU2F2ZWRRdWVyeVJlcXVlc3QaJi5sYWtlaG91c2UudjEuRGVsZXRlU2F2ZWRRdWVyeVJlc3BvbnNlIh6C0+STAhgqFi92MS9zYXZlZC1xdWVyaWVzL3tpZH1iBnByb3RvMw", [file_google_api_annotations, file_google_protobuf_timestamp]);
 
 /**
  * @generated from message lakehouse.v1.SavedQuery
@@ -48,6 +48,13 @@ export type SavedQuery = Message<"lakehouse.v1.SavedQuery"> & {
    * @generated from field: google.protobuf.Timestamp update_time = 6;
    */
   updateTime?: Timestamp | undefined;
+
+  /**
+   * For the `if_version` of a change.
+   *
+   * @generated from field: string version = 7;
+   */
+  version: string;
 };
 
 /**
@@ -95,6 +102,13 @@ export type SetSavedQueryRequest = Message<"lakehouse.v1.SetSavedQueryRequest"> 
    * @generated from field: string engine = 5;
    */
   engine: string;
+
+  /**
+   * Changes nothing unless this is the present `version`. `none` means that there must be none yet.
+   *
+   * @generated from field: string if_version = 6;
+   */
+  ifVersion: string;
 };
 
 /**
@@ -173,6 +187,13 @@ export type DeleteSavedQueryRequest = Message<"lakehouse.v1.DeleteSavedQueryRequ
    * @generated from field: string id = 1;
    */
   id: string;
+
+  /**
+   * Changes nothing unless this is the present `version`.
+   *
+   * @generated from field: string if_version = 2;
+   */
+  ifVersion: string;
 };
 
 /**

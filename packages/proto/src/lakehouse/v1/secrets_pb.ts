@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/secrets.proto.
  */
 export const file_lakehouse_v1_secrets: GenFile = /*@__PURE__*/
-  fileDesc("ChpsYWtlaG91c2UvdjEvc2VjcmV0cy5wcm90bxIMbGFrZWhvdXNlLnYxIlcKBlNlY3JldBIMCgRuYW1lGAEgASgJEg4KBmZpZWxkcxgCIAMoCRIvCgt1cGRhdGVfdGltZRgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiiwEKEFNldFNlY3JldFJlcXVlc3QSDAoEbmFtZRgBIAEoCRI6CgZ2YWx1ZXMYAiADKAsyKi5sYWtlaG91c2UudjEuU2V0U2VjcmV0UmVxdWVzdC5WYWx1ZXNFbnRyeRotCgtWYWx1ZXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIjkKEVNldFNlY3JldFJlc3BvbnNlEiQKBnNlY3JldBgBIAEoCzIULmxha2Vob3VzZS52MS5TZWNyZXQiOwoSTGlzdFNlY3JldHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJIlUKE0xpc3RTZWNyZXRzUmVzcG9uc2USJQoHc2VjcmV0cxgBIAMoCzIULmxha2Vob3VzZS52MS5TZWNyZXQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIiMKE0RlbGV0ZVNlY3JldFJlcXVlc3QSDAoEbmFtZRgBIAEoCSIWChREZWxldGVTZWNyZXRSZXNwb25zZSIZChdSZWVuY3J5cHRTZWNyZXRzUmVxdWVzdCIwChhSZWVuY3J5cHRTZWNyZXRzUmVzcG9uc2USFAoMc2VjcmV0X2NvdW50GAEgASgFMt4DCg1TZWNyZXRTZXJ2aWNlEmsKCVNldFNlY3JldBIeLmxha2Vob3VzZS52MS5TZXRTZWNyZXRSZXF1ZXN0Gh8ubGFrZWhvdXNlLnYxLlNldFNlY3JldFJlc3BvbnNlIh2C0+STAhc6ASoaEi92MS9zZWNyZXRzL3tuYW1lfRJnCgtMaXN0U2VjcmV0cxIgLmxha2Vob3VzZS52MS5MaXN0U2VjcmV0c1JlcXVlc3QaIS5sYWtlaG91c2UudjEuTGlzdFNlY3JldHNSZXNwb25zZSITgtPkkwINEgsvdjEvc2VjcmV0cxJxCgxEZWxldGVTZWNyZXQSIS5sYWtlaG91c2UudjEuRGVsZXRlU2VjcmV0UmVxdWVzdBoiLmxha2Vob3VzZS52MS5EZWxldGVTZWNyZXRSZXNwb25zZSIagtPkkwIUKhIvdjEvc2VjcmV0cy97bmFtZX0SgwEKEFJlZW5jcnlwdFNlY3JldHMSJS5sYWtlaG91c2UudjEuUmVlbmNyeXB0U2VjcmV0c1JlcXVlc3QaJi5sYWtlaG91c2UudjEuUmVlbmNyeXB0U2VjcmV0c1Jlc3BvbnNlIiCC0+STAho6ASoiFS92MS9zZWNyZXRzOnJlZW5jcnlwdGIGcHJvdG8z", [file_google_api_annotations, file_google_protobuf_timestamp]);
+  fileDesc("ChpsYWtlaG91c2UvdjEvc2VjcmV0cy5wcm90bxIMbGFrZWhvdXNlLnYxImgKBlNlY3JldBIMCgRuYW1lGAEgASgJEg4KBmZpZWxkcxgCIAMoCRIvCgt1cGRhdGVfdGltZRgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDwoHdmVyc2lvbhgEIAEoCSKfAQoQU2V0U2VjcmV0UmVxdWVzdBIMCgRuYW1lGAEgASgJEjoKBnZhbHVlcxgCIAMoCzIqLmxha2Vob3VzZS52MS5TZXRTZWNyZXRSZXF1ZXN0LlZhbHVlc0VudHJ5EhIKCmlmX3ZlcnNpb24YAyABKAkaLQoLVmFsdWVzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASI5ChFTZXRTZWNyZXRSZXNwb25zZRIkCgZzZWNyZXQYASABKAsyFC5sYWtlaG91c2UudjEuU2VjcmV0IjsKEkxpc3RTZWNyZXRzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKAUSEgoKcGFnZV90b2tlbhgCIAEoCSJVChNMaXN0U2VjcmV0c1Jlc3BvbnNlEiUKB3NlY3JldHMYASADKAsyFC5sYWtlaG91c2UudjEuU2VjcmV0EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSI3ChNEZWxldGVTZWNyZXRSZXF1ZXN0EgwKBG5hbWUYASABKAkSEgoKaWZfdmVyc2lvbhgCIAEoCSIWChREZWxldGVTZWNyZXRSZXNwb25zZSIZChdSZWVuY3J5cHRTZWNyZXRzUmVxdWVzdCIwChhSZWVuY3J5cHRTZWNyZXRzUmVzcG9uc2USFAoMc2VjcmV0X2NvdW50GAEgASgFMt4DCg1TZWNyZXRTZXJ2aWNlEmsKCVNldFNlY3JldBIeLmxha2Vob3VzZS52MS5TZXRTZWNyZXRSZXF1ZXN0Gh8ubGFrZWhvdXNlLnYxLlNldFNlY3JldFJlc3BvbnNlIh2C0+STAhc6ASoaEi92MS9zZWNyZXRzL3tuYW1lfRJnCgtMaXN0U2VjcmV0cxIgLmxha2Vob3VzZS52MS5MaXN0U2VjcmV0c1JlcXVlc3QaIS5sYWtlaG91c2UudjEuTGlzdFNlY3JldHNSZXNwb25zZSITgtPkkwINEgsvdjEvc2VjcmV0cxJxCgxEZWxldGVTZWNyZXQSIS5sYWtlaG91c2UudjEuRGVsZXRlU2VjcmV0UmVxdWVzdBoiLmxha2Vob3VzZS52MS5EZWxldGVTZWNyZXRSZXNwb25zZSIagtPkkwIUKhIvdjEvc2VjcmV0cy97bmFtZX0SgwEKEFJlZW5jcnlwdFNlY3JldHMSJS5sYWtlaG91c2UudjEuUmVlbmNyeXB0U2VjcmV0c1JlcXVlc3QaJi5sYWtlaG91c2UudjEuUmVlbmNyeXB0U2VjcmV0c1Jlc3BvbnNlIiCC0+STAho6ASoiFS92MS9zZWNyZXRzOnJlZW5jcnlwdGIGcHJvdG8z", [file_google_api_annotations, file_google_protobuf_timestamp]);
 
 /**
  * @generated from message lakehouse.v1.Secret
@@ -35,6 +35,13 @@ export type Secret = Message<"lakehouse.v1.Secret"> & {
    * @generated from field: google.protobuf.Timestamp update_time = 3;
    */
   updateTime?: Timestamp | undefined;
+
+  /**
+   * For the `if_version` of a change.
+   *
+   * @generated from field: string version = 4;
+   */
+  version: string;
 };
 
 /**
@@ -59,6 +66,13 @@ export type SetSecretRequest = Message<"lakehouse.v1.SetSecretRequest"> & {
    * @generated from field: map<string, string> values = 2;
    */
   values: { [key: string]: string };
+
+  /**
+   * Changes nothing unless this is the present `version`. `none` means that there must be none yet.
+   *
+   * @generated from field: string if_version = 3;
+   */
+  ifVersion: string;
 };
 
 /**
@@ -137,6 +151,13 @@ export type DeleteSecretRequest = Message<"lakehouse.v1.DeleteSecretRequest"> & 
    * @generated from field: string name = 1;
    */
   name: string;
+
+  /**
+   * Changes nothing unless this is the present `version`.
+   *
+   * @generated from field: string if_version = 2;
+   */
+  ifVersion: string;
 };
 
 /**

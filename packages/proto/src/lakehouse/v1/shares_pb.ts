@@ -15,7 +15,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/shares.proto.
  */
 export const file_lakehouse_v1_shares: GenFile = /*@__PURE__*/
-  fileDesc("ChlsYWtlaG91c2UvdjEvc2hhcmVzLnByb3RvEgxsYWtlaG91c2UudjEilAEKBVNoYXJlEgwKBG5hbWUYASABKAkSDQoFb3duZXIYAiABKAkSLwoLY3JlYXRlX3RpbWUYAyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhMKC3RhYmxlX2NvdW50GAQgASgFEhcKD3JlY2lwaWVudF9jb3VudBgFIAEoBRIPCgdwcm9ibGVtGAYgASgJImUKC1NoYXJlZFRhYmxlEg4KBnNjaGVtYRgBIAEoCRINCgV0YWJsZRgCIAEoCRImCghwb2xpY2llcxgDIAMoCzIULmxha2Vob3VzZS52MS5Qb2xpY3kSDwoHcHJvYmxlbRgEIAEoCSL2AQoJUmVjaXBpZW50Eg0KBWxhYmVsGAEgASgJEhQKDHJlY2lwaWVudF9pZBgCIAEoCRIvCgtjcmVhdGVfdGltZRgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLwoLZXhwaXJlX3RpbWUYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEi8KC3Jldm9rZV90aW1lGAUgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIxCg1sYXN0X3VzZV90aW1lGAYgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCIzChJDcmVhdGVTaGFyZVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIMCgRuYW1lGAIgASgJIjkKE0NyZWF0ZVNoYXJlUmVzcG9uc2USIgoFc2hhcmUYASABKAsyEy5sYWtlaG91c2UudjEuU2hhcmUiSwoRTGlzdFNoYXJlc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCSJSChJMaXN0U2hhcmVzUmVzcG9uc2USIwoGc2hhcmVzGAEgAygLMhMubGFrZWhvdXNlLnYxLlNoYXJlEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSI0ChJSZXZva2VTaGFyZVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRINCgVzaGFyZRgCIAEoCSIVChNSZXZva2VTaGFyZVJlc3BvbnNlIjQKEkRlbGV0ZVNoYXJlUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg0KBXNoYXJlGAIgASgJIhUKE0RlbGV0ZVNoYXJlUmVzcG9uc2UiiQEKFVNldFNoYXJlZFRhYmxlUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg0KBXNoYXJlGAIgASgJEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCRIOCgZmaWx0ZXIYBSABKAkSIQoFbWFza3MYBiADKAsyEi5sYWtlaG91c2UudjEuTWFzayJUChZTZXRTaGFyZWRUYWJsZVJlc3BvbnNlEigKBXRhYmxlGAEgASgLMhkubGFrZWhvdXNlLnYxLlNoYXJlZFRhYmxlEhAKCHdhcm5pbmdzGAIgAygJImAKF0xpc3RTaGFyZWRUYWJsZXNSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDQoFc2hhcmUYAiABKAkSEQoJcGFnZV9zaXplGAMgASgFEhIKCnBhZ2VfdG9rZW4YBCABKAkiXgoYTGlzdFNoYXJlZFRhYmxlc1Jlc3BvbnNlEikKBnRhYmxlcxgBIAMoCzIZLmxha2Vob3VzZS52MS5TaGFyZWRUYWJsZRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiWQoYUmVtb3ZlU2hhcmVkVGFibGVSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDQoFc2hhcmUYAiABKAkSDgoGc2NoZW1hGAMgASgJEg0KBXRhYmxlGAQgASgJIhsKGVJlbW92ZVNoYXJlZFRhYmxlUmVzcG9uc2UiYQoWQ3JlYXRlUmVjaXBpZW50UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg0KBXNoYXJlGAIgASgJEg0KBWxhYmVsGAMgASgJEhgKEGxpZmV0aW1lX3NlY29uZHMYBCABKAUiVgoXQ3JlYXRlUmVjaXBpZW50UmVzcG9uc2USKgoJcmVjaXBpZW50GAEgASgLMhcubGFrZWhvdXNlLnYxLlJlY2lwaWVudBIPCgdwcm9maWxlGAIgASgJIl4KFUxpc3RSZWNpcGllbnRzUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg0KBXNoYXJlGAIgASgJEhEKCXBhZ2Vfc2l6ZRgDIAEoBRISCgpwYWdlX3Rva2VuGAQgASgJIl4KFkxpc3RSZWNpcGllbnRzUmVzcG9uc2USKwoKcmVjaXBpZW50cxgBIAMoCzIXLmxha2Vob3VzZS52MS5SZWNpcGllbnQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJImEKFlJvdGF0ZVJlY2lwaWVudFJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRINCgVzaGFyZRgCIAEoCRINCgVsYWJlbBgDIAEoCRIYChBsaWZldGltZV9zZWNvbmRzGAQgASgFIlYKF1JvdGF0ZVJlY2lwaWVudFJlc3BvbnNlEioKCXJlY2lwaWVudBgBIAEoCzIXLmxha2Vob3VzZS52MS5SZWNpcGllbnQSDwoHcHJvZmlsZRgCIAEoCSJHChZSZXZva2VSZWNpcGllbnRSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDQoFc2hhcmUYAiABKAkSDQoFbGFiZWwYAyABKAkiGQoXUmV2b2tlUmVjaXBpZW50UmVzcG9uc2Uylg0KDFNoYXJlU2VydmljZRJ8CgtDcmVhdGVTaGFyZRIgLmxha2Vob3VzZS52MS5DcmVhdGVTaGFyZVJlcXVlc3QaIS5sYWtlaG91c2UudjEuQ3JlYXRlU2hhcmVSZXNwb25zZSIogtPkkwIiOgEqIh0vdjEvcHJvamVjdHMve3Byb2plY3R9L3NoYXJlcxJ2CgpMaXN0U2hhcmVzEh8ubGFrZWhvdXNlLnYxLkxpc3RTaGFyZXNSZXF1ZXN0GiAubGFrZWhvdXNlLnYxLkxpc3RTaGFyZXNSZXNwb25zZSIlgtPkkwIfEh0vdjEvcHJvamVjdHMve3Byb2plY3R9L3NoYXJlcxKLAQoLUmV2b2tlU2hhcmUSIC5sYWtlaG91c2UudjEuUmV2b2tlU2hhcmVSZXF1ZXN0GiEubGFrZWhvdXNlLnYxLlJldm9rZVNoYXJlUmVzcG9uc2UiN4LT5JMCMToBKiIsL3YxL3Byb2plY3RzL3twcm9qZWN0fS9zaGFyZXMve3NoYXJlfTpyZXZva2USgQEKC0RlbGV0ZVNoYXJlEiAubGFrZWhvdXNlLnYxLkRlbGV0ZVNoYXJlUmVxdWVzdBohLmxha2Vob3VzZS52MS5EZWxldGVTaGFyZVJlc3BvbnNlIi2C0+STAicqJS92MS9wcm9qZWN0cy97cHJvamVjdH0vc2hhcmVzL3tzaGFyZX0SpQEKDlNldFNoYXJlZFRhYmxlEiMubGFrZWhvdXNlLnYxLlNldFNoYXJlZFRhYmxlUmVxdWVzdBokLmxha2Vob3VzZS52MS5TZXRTaGFyZWRUYWJsZVJlc3BvbnNlIkiC0+STAkI6ASoaPS92MS9wcm9qZWN0cy97cHJvamVjdH0vc2hhcmVzL3tzaGFyZX0vdGFibGVzL3tzY2hlbWF9L3t0YWJsZX0SlwEKEExpc3RTaGFyZWRUYWJsZXMSJS5sYWtlaG91c2UudjEuTGlzdFNoYXJlZFRhYmxlc1JlcXVlc3QaJi5sYWtlaG91c2UudjEuTGlzdFNoYXJlZFRhYmxlc1Jlc3BvbnNlIjSC0+STAi4SLC92MS9wcm9qZWN0cy97cHJvamVjdH0vc2hhcmVzL3tzaGFyZX0vdGFibGVzEqsBChFSZW1vdmVTaGFyZWRUYWJsZRImLmxha2Vob3VzZS52MS5SZW1vdmVTaGFyZWRUYWJsZVJlcXVlc3QaJy5sYWtlaG91c2UudjEuUmVtb3ZlU2hhcmVkVGFibGVSZXNwb25zZSJFgtPkkwI/Kj0vdjEvcHJvamVjdHMve3Byb2plY3R9L3NoYXJlcy97c2hhcmV9L3RhYmxlcy97c2NoZW1hfS97dGFibGV9EpsBCg9DcmVhdGVSZWNpcGllbnQSJC5sYWtlaG91c2UudjEuQ3JlYXRlUmVjaXBpZW50UmVxdWVzdBolLmxha2Vob3VzZS52MS5DcmVhdGVSZWNpcGllbnRSZXNwb25zZSI7gtPkkwI1OgEqIjAvdjEvcHJvamVjdHMve3Byb2plY3R9L3NoYXJlcy97c2hhcmV9L3JlY2lwaWVudHMSlQEKDkxpc3RSZWNpcGllbnRzEiMubGFrZWhvdXNlLnYxLkxpc3RSZWNpcGllbnRzUmVxdWVzdBokLmxha2Vob3VzZS52MS5MaXN0UmVjaXBpZW50c1Jlc3BvbnNlIjiC0+STAjISMC92MS9wcm9qZWN0cy97cHJvamVjdH0vc2hhcmVzL3tzaGFyZX0vcmVjaXBpZW50cxKqAQoPUm90YXRlUmVjaXBpZW50EiQubGFrZWhvdXNlLnYxLlJvdGF0ZVJlY2lwaWVudFJlcXVlc3QaJS5sYWtlaG91c2UudjEuUm90YXRlUmVjaXBpZW50UmVzcG9uc2UiSoLT5JMCRDoBKiI/L3YxL3Byb2plY3RzL3twcm9qZWN0fS9zaGFyZXMve3NoYXJlfS9yZWNpcGllbnRzL3tsYWJlbH06cm90YXRlEqoBCg9SZXZva2VSZWNpcGllbnQSJC5sYWtlaG91c2UudjEuUmV2b2tlUmVjaXBpZW50UmVxdWVzdBolLmxha2Vob3VzZS52MS5SZXZva2VSZWNpcGllbnRSZXNwb25zZSJKgtPkkwJEOgEqIj8vdjEvcHJvamVjdHMve3Byb2plY3R9L3NoYXJlcy97c2hhcmV9L3JlY2lwaWVudHMve2xhYmVsfTpyZXZva2ViBnByb3RvMw", [file_google_api_annotations, file_google_protobuf_timestamp, file_lakehouse_v1_policies]);
+  fileDesc("ChlsYWtlaG91c2UvdjEvc2hhcmVzLnByb3RvEgxsYWtlaG91c2UudjEipQEKBVNoYXJlEgwKBG5hbWUYASABKAkSDQoFb3duZXIYAiABKAkSLwoLY3JlYXRlX3RpbWUYAyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhMKC3RhYmxlX2NvdW50GAQgASgFEhcKD3JlY2lwaWVudF9jb3VudBgFIAEoBRIPCgdwcm9ibGVtGAYgASgJEg8KB3ZlcnNpb24YByABKAkioAEKC1NoYXJlZFRhYmxlEg4KBnNjaGVtYRgBIAEoCRINCgV0YWJsZRgCIAEoCRImCghwb2xpY2llcxgDIAMoCzIULmxha2Vob3VzZS52MS5Qb2xpY3kSDwoHcHJvYmxlbRgEIAEoCRIPCgd2ZXJzaW9uGAUgASgJEhAKCGZpbHRlcmVkGAYgASgIEhYKDm1hc2tlZF9jb2x1bW5zGAcgAygJIqECCglSZWNpcGllbnQSDQoFbGFiZWwYASABKAkSFAoMcmVjaXBpZW50X2lkGAIgASgJEi8KC2NyZWF0ZV90aW1lGAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIvCgtleHBpcmVfdGltZRgEIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLwoLcmV2b2tlX3RpbWUYBSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEjEKDWxhc3RfdXNlX3RpbWUYBiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEg8KB3ZlcnNpb24YByABKAkSGAoQbGlmZXRpbWVfc2Vjb25kcxgIIAEoBSIzChJDcmVhdGVTaGFyZVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIMCgRuYW1lGAIgASgJIjkKE0NyZWF0ZVNoYXJlUmVzcG9uc2USIgoFc2hhcmUYASABKAsyEy5sYWtlaG91c2UudjEuU2hhcmUiSwoRTGlzdFNoYXJlc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCSJSChJMaXN0U2hhcmVzUmVzcG9uc2USIwoGc2hhcmVzGAEgAygLMhMubGFrZWhvdXNlLnYxLlNoYXJlEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJIChJSZXZva2VTaGFyZVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRINCgVzaGFyZRgCIAEoCRISCgppZl92ZXJzaW9uGAMgASgJIhUKE1Jldm9rZVNoYXJlUmVzcG9uc2UiSAoSRGVsZXRlU2hhcmVSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDQoFc2hhcmUYAiABKAkSEgoKaWZfdmVyc2lvbhgDIAEoCSIVChNEZWxldGVTaGFyZVJlc3BvbnNlIp0BChVTZXRTaGFyZWRUYWJsZVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRINCgVzaGFyZRgCIAEoCRIOCgZzY2hlbWEYAyABKAkSDQoFdGFibGUYBCABKAkSDgoGZmlsdGVyGAUgASgJEiEKBW1hc2tzGAYgAygLMhIubGFrZWhvdXNlLnYxLk1hc2sSEgoKaWZfdmVyc2lvbhgHIAEoCSJUChZTZXRTaGFyZWRUYWJsZVJlc3BvbnNlEigKBXRhYmxlGAEgASgLMhkubGFrZWhvdXNlLnYxLlNoYXJlZFRhYmxlEhAKCHdhcm5pbmdzGAIgAygJImAKF0xpc3RTaGFyZWRUYWJsZXNSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDQoFc2hhcmUYAiABKAkSEQoJcGFnZV9zaXplGAMgASgFEhIKCnBhZ2VfdG9rZW4YBCABKAkiXgoYTGlzdFNoYXJlZFRhYmxlc1Jlc3BvbnNlEikKBnRhYmxlcxgBIAMoCzIZLmxha2Vob3VzZS52MS5TaGFyZWRUYWJsZRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkibQoYUmVtb3ZlU2hhcmVkVGFibGVSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDQoFc2hhcmUYAiABKAkSDgoGc2NoZW1hGAMgASgJEg0KBXRhYmxlGAQgASgJEhIKCmlmX3ZlcnNpb24YBSABKAkiGwoZUmVtb3ZlU2hhcmVkVGFibGVSZXNwb25zZSJhChZDcmVhdGVSZWNpcGllbnRSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDQoFc2hhcmUYAiABKAkSDQoFbGFiZWwYAyABKAkSGAoQbGlmZXRpbWVfc2Vjb25kcxgEIAEoBSJWChdDcmVhdGVSZWNpcGllbnRSZXNwb25zZRIqCglyZWNpcGllbnQYASABKAsyFy5sYWtlaG91c2UudjEuUmVjaXBpZW50Eg8KB3Byb2ZpbGUYAiABKAkiXgoVTGlzdFJlY2lwaWVudHNSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDQoFc2hhcmUYAiABKAkSEQoJcGFnZV9zaXplGAMgASgFEhIKCnBhZ2VfdG9rZW4YBCABKAkiXgoWTGlzdFJlY2lwaWVudHNSZXNwb25zZRIrCgpyZWNpcGllbnRzGAEgAygLMhcubGFrZWhvdXNlLnYxLlJlY2lwaWVudBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkidQoWUm90YXRlUmVjaXBpZW50UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg0KBXNoYXJlGAIgASgJEg0KBWxhYmVsGAMgASgJEhgKEGxpZmV0aW1lX3NlY29uZHMYBCABKAUSEgoKaWZfdmVyc2lvbhgFIAEoCSJWChdSb3RhdGVSZWNpcGllbnRSZXNwb25zZRIqCglyZWNpcGllbnQYASABKAsyFy5sYWtlaG91c2UudjEuUmVjaXBpZW50Eg8KB3Byb2ZpbGUYAiABKAkiWwoWUmV2b2tlUmVjaXBpZW50UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg0KBXNoYXJlGAIgASgJEg0KBWxhYmVsGAMgASgJEhIKCmlmX3ZlcnNpb24YBCABKAkiGQoXUmV2b2tlUmVjaXBpZW50UmVzcG9uc2Uylg0KDFNoYXJlU2VydmljZRJ8CgtDcmVhdGVTaGFyZRIgLmxha2Vob3VzZS52MS5DcmVhdGVTaGFyZVJlcXVlc3QaIS5sYWtlaG91c2UudjEuQ3JlYXRlU2hhcmVSZXNwb25zZSIogtPkkwIiOgEqIh0vdjEvcHJvamVjdHMve3Byb2plY3R9L3NoYXJlcxJ2CgpMaXN0U2hhcmVzEh8ubGFrZWhvdXNlLnYxLkxpc3RTaGFyZXNSZXF1ZXN0GiAubGFrZWhvdXNlLnYxLkxpc3RTaGFyZXNSZXNwb25zZSIlgtPkkwIfEh0vdjEvcHJvamVjdHMve3Byb2plY3R9L3NoYXJlcxKLAQoLUmV2b2tlU2hhcmUSIC5sYWtlaG91c2UudjEuUmV2b2tlU2hhcmVSZXF1ZXN0GiEubGFrZWhvdXNlLnYxLlJldm9rZVNoYXJlUmVzcG9uc2UiN4LT5JMCMToBKiIsL3YxL3Byb2plY3RzL3twcm9qZWN0fS9zaGFyZXMve3NoYXJlfTpyZXZva2USgQEKC0RlbGV0ZVNoYXJlEiAubGFrZWhvdXNlLnYxLkRlbGV0ZVNoYXJlUmVxdWVzdBohLmxha2Vob3VzZS52MS5EZWxldGVTaGFyZVJlc3BvbnNlIi2C0+STAicqJS92MS9wcm9qZWN0cy97cHJvamVjdH0vc2hhcmVzL3tzaGFyZX0SpQEKDlNldFNoYXJlZFRhYmxlEiMubGFrZWhvdXNlLnYxLlNldFNoYXJlZFRhYmxlUmVxdWVzdBokLmxha2Vob3VzZS52MS5TZXRTaGFyZWRUYWJsZVJlc3BvbnNlIkiC0+STAkI6ASoaPS92MS9wcm9qZWN0cy97cHJvamVjdH0vc2hhcmVzL3tzaGFyZX0vdGFibGVzL3tzY2hlbWF9L3t0YWJsZX0SlwEKEExpc3RTaGFyZWRUYWJsZXMSJS5sYWtlaG91c2UudjEuTGlzdFNoYXJlZFRhYmxlc1JlcXVlc3QaJi5sYWtlaG91c2UudjEuTGlzdFNoYXJlZFRhYmxlc1Jlc3BvbnNlIjSC0+STAi4SLC92MS9wcm9qZWN0cy97cHJvamVjdH0vc2hhcmVzL3tzaGFyZX0vdGFibGVzEqsBChFSZW1vdmVTaGFyZWRUYWJsZRImLmxha2Vob3VzZS52MS5SZW1vdmVTaGFyZWRUYWJsZVJlcXVlc3QaJy5sYWtlaG91c2UudjEuUmVtb3ZlU2hhcmVkVGFibGVSZXNwb25zZSJFgtPkkwI/Kj0vdjEvcHJvamVjdHMve3Byb2plY3R9L3NoYXJlcy97c2hhcmV9L3RhYmxlcy97c2NoZW1hfS97dGFibGV9EpsBCg9DcmVhdGVSZWNpcGllbnQSJC5sYWtlaG91c2UudjEuQ3JlYXRlUmVjaXBpZW50UmVxdWVzdBolLmxha2Vob3VzZS52MS5DcmVhdGVSZWNpcGllbnRSZXNwb25zZSI7gtPkkwI1OgEqIjAvdjEvcHJvamVjdHMve3Byb2plY3R9L3NoYXJlcy97c2hhcmV9L3JlY2lwaWVudHMSlQEKDkxpc3RSZWNpcGllbnRzEiMubGFrZWhvdXNlLnYxLkxpc3RSZWNpcGllbnRzUmVxdWVzdBokLmxha2Vob3VzZS52MS5MaXN0UmVjaXBpZW50c1Jlc3BvbnNlIjiC0+STAjISMC92MS9wcm9qZWN0cy97cHJvamVjdH0vc2hhcmVzL3tzaGFyZX0vcmVjaXBpZW50cxKqAQoPUm90YXRlUmVjaXBpZW50EiQubGFrZWhvdXNlLnYxLlJvdGF0ZVJlY2lwaWVudFJlcXVlc3QaJS5sYWtlaG91c2UudjEuUm90YXRlUmVjaXBpZW50UmVzcG9uc2UiSoLT5JMCRDoBKiI/L3YxL3Byb2plY3RzL3twcm9qZWN0fS9zaGFyZXMve3NoYXJlfS9yZWNpcGllbnRzL3tsYWJlbH06cm90YXRlEqoBCg9SZXZva2VSZWNpcGllbnQSJC5sYWtlaG91c2UudjEuUmV2b2tlUmVjaXBpZW50UmVxdWVzdBolLmxha2Vob3VzZS52MS5SZXZva2VSZWNpcGllbnRSZXNwb25zZSJKgtPkkwJEOgEqIj8vdjEvcHJvamVjdHMve3Byb2plY3R9L3NoYXJlcy97c2hhcmV9L3JlY2lwaWVudHMve2xhYmVsfTpyZXZva2ViBnByb3RvMw", [file_google_api_annotations, file_google_protobuf_timestamp, file_lakehouse_v1_policies]);
 
 /**
  * @generated from message lakehouse.v1.Share
@@ -49,11 +49,18 @@ export type Share = Message<"lakehouse.v1.Share"> & {
   recipientCount: number;
 
   /**
-   * Set if the share serves nothing, or has lost a table to another owner.
+   * Set if the share serves nothing, or can't serve one of its tables.
    *
    * @generated from field: string problem = 6;
    */
   problem: string;
+
+  /**
+   * For the `if_version` of a change.
+   *
+   * @generated from field: string version = 7;
+   */
+  version: string;
 };
 
 /**
@@ -90,6 +97,25 @@ export type SharedTable = Message<"lakehouse.v1.SharedTable"> & {
    * @generated from field: string problem = 4;
    */
   problem: string;
+
+  /**
+   * For the `if_version` of a change.
+   *
+   * @generated from field: string version = 5;
+   */
+  version: string;
+
+  /**
+   * Whether the share or the table's own rules hide rows from recipients, and which columns they mask.
+   *
+   * @generated from field: bool filtered = 6;
+   */
+  filtered: boolean;
+
+  /**
+   * @generated from field: repeated string masked_columns = 7;
+   */
+  maskedColumns: string[];
 };
 
 /**
@@ -136,6 +162,20 @@ export type Recipient = Message<"lakehouse.v1.Recipient"> & {
    * @generated from field: google.protobuf.Timestamp last_use_time = 6;
    */
   lastUseTime?: Timestamp | undefined;
+
+  /**
+   * For the `if_version` of a change.
+   *
+   * @generated from field: string version = 7;
+   */
+  version: string;
+
+  /**
+   * How long each of their tokens lasts.
+   *
+   * @generated from field: int32 lifetime_seconds = 8;
+   */
+  lifetimeSeconds: number;
 };
 
 /**
@@ -248,6 +288,13 @@ export type RevokeShareRequest = Message<"lakehouse.v1.RevokeShareRequest"> & {
    * @generated from field: string share = 2;
    */
   share: string;
+
+  /**
+   * Changes nothing unless this is the present `version`.
+   *
+   * @generated from field: string if_version = 3;
+   */
+  ifVersion: string;
 };
 
 /**
@@ -283,6 +330,13 @@ export type DeleteShareRequest = Message<"lakehouse.v1.DeleteShareRequest"> & {
    * @generated from field: string share = 2;
    */
   share: string;
+
+  /**
+   * Changes nothing unless this is the present `version`.
+   *
+   * @generated from field: string if_version = 3;
+   */
+  ifVersion: string;
 };
 
 /**
@@ -340,6 +394,13 @@ export type SetSharedTableRequest = Message<"lakehouse.v1.SetSharedTableRequest"
    * @generated from field: repeated lakehouse.v1.Mask masks = 6;
    */
   masks: Mask[];
+
+  /**
+   * Changes nothing unless this is the present `version`. `none` means that there must be none yet.
+   *
+   * @generated from field: string if_version = 7;
+   */
+  ifVersion: string;
 };
 
 /**
@@ -450,6 +511,13 @@ export type RemoveSharedTableRequest = Message<"lakehouse.v1.RemoveSharedTableRe
    * @generated from field: string table = 4;
    */
   table: string;
+
+  /**
+   * Changes nothing unless this is the present `version`.
+   *
+   * @generated from field: string if_version = 5;
+   */
+  ifVersion: string;
 };
 
 /**
@@ -606,11 +674,18 @@ export type RotateRecipientRequest = Message<"lakehouse.v1.RotateRecipientReques
   label: string;
 
   /**
-   * 90 days if not given, and at most ten years.
+   * At most ten years. If not given, the recipient keeps the lifetime that they had.
    *
    * @generated from field: int32 lifetime_seconds = 4;
    */
   lifetimeSeconds: number;
+
+  /**
+   * Changes nothing unless this is the present `version`.
+   *
+   * @generated from field: string if_version = 5;
+   */
+  ifVersion: string;
 };
 
 /**
@@ -662,6 +737,13 @@ export type RevokeRecipientRequest = Message<"lakehouse.v1.RevokeRecipientReques
    * @generated from field: string label = 3;
    */
   label: string;
+
+  /**
+   * Changes nothing unless this is the present `version`.
+   *
+   * @generated from field: string if_version = 4;
+   */
+  ifVersion: string;
 };
 
 /**

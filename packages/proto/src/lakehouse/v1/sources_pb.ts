@@ -17,7 +17,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/sources.proto.
  */
 export const file_lakehouse_v1_sources: GenFile = /*@__PURE__*/
-  fileDesc("ChpsYWtlaG91c2UvdjEvc291cmNlcy5wcm90bxIMbGFrZWhvdXNlLnYxIrkCCgZTb3VyY2USDAoEbmFtZRgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSEAoIcGF0dGVybnMYBCADKAkSJQoEbW9kZRgFIAEoDjIXLmxha2Vob3VzZS52MS5Xcml0ZU1vZGUSDAoEa2V5cxgGIAMoCRInCgRyZWFkGAcgASgLMhkubGFrZWhvdXNlLnYxLlJlYWRPcHRpb25zEiUKB2NvbHVtbnMYCCADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEhUKDXNjaGVtYV9jaGFuZ2UYCSABKAkSIwoGY2hlY2tzGAogAygLMhMubGFrZWhvdXNlLnYxLkNoZWNrEhwKFGV4cGVjdF9ldmVyeV9zZWNvbmRzGAsgASgFEhEKCXByaW5jaXBhbBgMIAEoCSL/AgoLUmVhZE9wdGlvbnMSDgoGZm9ybWF0GAEgASgJEhEKCWRlbGltaXRlchgCIAEoCRIPCgdxdW90aW5nGAMgASgJEhAKCGVuY29kaW5nGAQgASgJEhMKBmhlYWRlchgFIAEoCEgAiAEBEhYKCXNraXBfcm93cxgGIAEoBUgBiAEBEhgKC3NraXBfZm9vdGVyGAcgASgFSAKIAQESEAoIcGFkX3Jvd3MYCCABKAgSDQoFc2hlZXQYCSABKAkSDwoHcmVjb3JkcxgKIAEoCRITCgtkYXRlX2Zvcm1hdBgLIAEoCRIZChFkZWNpbWFsX3NlcGFyYXRvchgMIAEoCRIUCgxudWxsX21hcmtlcnMYDSADKAkSDAoEdHJpbRgOIAEoCBIeChFza2lwX2FmdGVyX2hlYWRlchgPIAEoBUgDiAEBQgkKB19oZWFkZXJCDAoKX3NraXBfcm93c0IOCgxfc2tpcF9mb290ZXJCFAoSX3NraXBfYWZ0ZXJfaGVhZGVyIlcKEFNldFNvdXJjZVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIMCgRuYW1lGAIgASgJEiQKBnNvdXJjZRgDIAEoCzIULmxha2Vob3VzZS52MS5Tb3VyY2UiOQoRU2V0U291cmNlUmVzcG9uc2USJAoGc291cmNlGAEgASgLMhQubGFrZWhvdXNlLnYxLlNvdXJjZSJMChJMaXN0U291cmNlc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCSJVChNMaXN0U291cmNlc1Jlc3BvbnNlEiUKB3NvdXJjZXMYASADKAsyFC5sYWtlaG91c2UudjEuU291cmNlEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSI0ChNEZWxldGVTb3VyY2VSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDAoEbmFtZRgCIAEoCSIWChREZWxldGVTb3VyY2VSZXNwb25zZTKSAwoNU291cmNlU2VydmljZRJ+CglTZXRTb3VyY2USHi5sYWtlaG91c2UudjEuU2V0U291cmNlUmVxdWVzdBofLmxha2Vob3VzZS52MS5TZXRTb3VyY2VSZXNwb25zZSIwgtPkkwIqOgEqGiUvdjEvcHJvamVjdHMve3Byb2plY3R9L3NvdXJjZXMve25hbWV9EnoKC0xpc3RTb3VyY2VzEiAubGFrZWhvdXNlLnYxLkxpc3RTb3VyY2VzUmVxdWVzdBohLmxha2Vob3VzZS52MS5MaXN0U291cmNlc1Jlc3BvbnNlIiaC0+STAiASHi92MS9wcm9qZWN0cy97cHJvamVjdH0vc291cmNlcxKEAQoMRGVsZXRlU291cmNlEiEubGFrZWhvdXNlLnYxLkRlbGV0ZVNvdXJjZVJlcXVlc3QaIi5sYWtlaG91c2UudjEuRGVsZXRlU291cmNlUmVzcG9uc2UiLYLT5JMCJyolL3YxL3Byb2plY3RzL3twcm9qZWN0fS9zb3VyY2VzL3tuYW1lfWIGcHJvdG8z", [file_google_api_annotations, file_lakehouse_v1_imports, file_lakehouse_v1_layouts, file_lakehouse_v1_statements]);
+  fileDesc("ChpsYWtlaG91c2UvdjEvc291cmNlcy5wcm90bxIMbGFrZWhvdXNlLnYxIvACCgZTb3VyY2USDAoEbmFtZRgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSEAoIcGF0dGVybnMYBCADKAkSJQoEbW9kZRgFIAEoDjIXLmxha2Vob3VzZS52MS5Xcml0ZU1vZGUSDAoEa2V5cxgGIAMoCRInCgRyZWFkGAcgASgLMhkubGFrZWhvdXNlLnYxLlJlYWRPcHRpb25zEiUKB2NvbHVtbnMYCCADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEhUKDXNjaGVtYV9jaGFuZ2UYCSABKAkSIwoGY2hlY2tzGAogAygLMhMubGFrZWhvdXNlLnYxLkNoZWNrEhwKFGV4cGVjdF9ldmVyeV9zZWNvbmRzGAsgASgFEhEKCXByaW5jaXBhbBgMIAEoCRIPCgd2ZXJzaW9uGA0gASgJEhIKCm1hbmFnZWFibGUYDiABKAgSEAoIc2VuZGFibGUYDyABKAgi/wIKC1JlYWRPcHRpb25zEg4KBmZvcm1hdBgBIAEoCRIRCglkZWxpbWl0ZXIYAiABKAkSDwoHcXVvdGluZxgDIAEoCRIQCghlbmNvZGluZxgEIAEoCRITCgZoZWFkZXIYBSABKAhIAIgBARIWCglza2lwX3Jvd3MYBiABKAVIAYgBARIYCgtza2lwX2Zvb3RlchgHIAEoBUgCiAEBEhAKCHBhZF9yb3dzGAggASgIEg0KBXNoZWV0GAkgASgJEg8KB3JlY29yZHMYCiABKAkSEwoLZGF0ZV9mb3JtYXQYCyABKAkSGQoRZGVjaW1hbF9zZXBhcmF0b3IYDCABKAkSFAoMbnVsbF9tYXJrZXJzGA0gAygJEgwKBHRyaW0YDiABKAgSHgoRc2tpcF9hZnRlcl9oZWFkZXIYDyABKAVIA4gBAUIJCgdfaGVhZGVyQgwKCl9za2lwX3Jvd3NCDgoMX3NraXBfZm9vdGVyQhQKEl9za2lwX2FmdGVyX2hlYWRlciJrChBTZXRTb3VyY2VSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDAoEbmFtZRgCIAEoCRIkCgZzb3VyY2UYAyABKAsyFC5sYWtlaG91c2UudjEuU291cmNlEhIKCmlmX3ZlcnNpb24YBCABKAkiOQoRU2V0U291cmNlUmVzcG9uc2USJAoGc291cmNlGAEgASgLMhQubGFrZWhvdXNlLnYxLlNvdXJjZSJMChJMaXN0U291cmNlc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCSJVChNMaXN0U291cmNlc1Jlc3BvbnNlEiUKB3NvdXJjZXMYASADKAsyFC5sYWtlaG91c2UudjEuU291cmNlEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJIChNEZWxldGVTb3VyY2VSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDAoEbmFtZRgCIAEoCRISCgppZl92ZXJzaW9uGAMgASgJIhYKFERlbGV0ZVNvdXJjZVJlc3BvbnNlMpIDCg1Tb3VyY2VTZXJ2aWNlEn4KCVNldFNvdXJjZRIeLmxha2Vob3VzZS52MS5TZXRTb3VyY2VSZXF1ZXN0Gh8ubGFrZWhvdXNlLnYxLlNldFNvdXJjZVJlc3BvbnNlIjCC0+STAio6ASoaJS92MS9wcm9qZWN0cy97cHJvamVjdH0vc291cmNlcy97bmFtZX0SegoLTGlzdFNvdXJjZXMSIC5sYWtlaG91c2UudjEuTGlzdFNvdXJjZXNSZXF1ZXN0GiEubGFrZWhvdXNlLnYxLkxpc3RTb3VyY2VzUmVzcG9uc2UiJoLT5JMCIBIeL3YxL3Byb2plY3RzL3twcm9qZWN0fS9zb3VyY2VzEoQBCgxEZWxldGVTb3VyY2USIS5sYWtlaG91c2UudjEuRGVsZXRlU291cmNlUmVxdWVzdBoiLmxha2Vob3VzZS52MS5EZWxldGVTb3VyY2VSZXNwb25zZSItgtPkkwInKiUvdjEvcHJvamVjdHMve3Byb2plY3R9L3NvdXJjZXMve25hbWV9YgZwcm90bzM", [file_google_api_annotations, file_lakehouse_v1_imports, file_lakehouse_v1_layouts, file_lakehouse_v1_statements]);
 
 /**
  * @generated from message lakehouse.v1.Source
@@ -41,7 +41,7 @@ export type Source = Message<"lakehouse.v1.Source"> & {
   table: string;
 
   /**
-   * Globs, such as `orders_*.csv`, of which a found file's name must match one. With none, any name does.
+   * Globs, such as `orders_*.csv`, of which a file's name must match one. With none, any name does.
    *
    * @generated from field: repeated string patterns = 4;
    */
@@ -94,10 +94,32 @@ export type Source = Message<"lakehouse.v1.Source"> & {
 
   /**
    * Whose grants it writes with: the caller, if not given. An administrator may name a service account.
+   * Whoever changes a source may name its present principal, as long as its table and its mode stay the same.
    *
    * @generated from field: string principal = 12;
    */
   principal: string;
+
+  /**
+   * For the `if_version` of a change. This and the fields below are set in answers.
+   *
+   * @generated from field: string version = 13;
+   */
+  version: string;
+
+  /**
+   * The caller may change or delete it.
+   *
+   * @generated from field: bool manageable = 14;
+   */
+  manageable: boolean;
+
+  /**
+   * The caller may send it a file.
+   *
+   * @generated from field: bool sendable = 15;
+   */
+  sendable: boolean;
 };
 
 /**
@@ -214,6 +236,13 @@ export type SetSourceRequest = Message<"lakehouse.v1.SetSourceRequest"> & {
    * @generated from field: lakehouse.v1.Source source = 3;
    */
   source?: Source | undefined;
+
+  /**
+   * Changes nothing unless this is the present `version`. `none` means that there must be none yet.
+   *
+   * @generated from field: string if_version = 4;
+   */
+  ifVersion: string;
 };
 
 /**
@@ -302,6 +331,13 @@ export type DeleteSourceRequest = Message<"lakehouse.v1.DeleteSourceRequest"> & 
    * @generated from field: string name = 2;
    */
   name: string;
+
+  /**
+   * Changes nothing unless this is the present `version`.
+   *
+   * @generated from field: string if_version = 3;
+   */
+  ifVersion: string;
 };
 
 /**

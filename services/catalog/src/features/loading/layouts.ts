@@ -61,6 +61,7 @@ export const setChecks = projectCommand(
     await transaction.query("DELETE FROM catalog.table_checks WHERE (schema_id, table_name) = ($1, $2)", table);
     const insert = "INSERT INTO catalog.table_checks VALUES ($1, $2, $3)";
     if (checks.length > 0) await transaction.query(insert, [...table, JSON.stringify(checks)]);
+    return {};
   },
 );
 
