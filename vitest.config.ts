@@ -4,9 +4,11 @@ import { defineConfig, type TestProjectInlineConfiguration } from "vitest/config
 
 type Options = NonNullable<TestProjectInlineConfiguration["test"]>;
 
+const servers = "packages/testing/src/global-setup.ts";
+
 /** The timeouts only end a test that hangs. Real servers on a busy machine are slow, and no test measures time. */
 const withServers: Options = {
-  globalSetup: "packages/testing/src/global-setup.ts",
+  globalSetup: servers,
   env: { AWS_EC2_METADATA_DISABLED: "true", NODE_COMPILE_CACHE: join(tmpdir(), "node-compile-cache") },
   testTimeout: 120_000,
   hookTimeout: 180_000,
@@ -27,6 +29,14 @@ const withHelm: Options = {
 
 /** These take turns on their worker's lake, by `borrowLake`. */
 const borrowers = ["test/e2e/{browsing,generated-definitions,guard/guard,mcp,partitioning,replay,results}.test.ts"];
+
+/** The others start stand-ins on loopback for the lake to call, place its replicas, or mostly look inside it. */
+const deployable = [
+  ...borrowers,
+  "test/e2e/{identity,layers,loading,materialized-views,postgres-wire,sharing,tables,tpch,values}.test.ts",
+  "test/e2e/scenarios/*.test.ts",
+];
+const namespaces = "test/cluster/global-setup.ts";
 
 /**
  * `npm test` runs the first three, in the order of their names, so that short files fill the end of the run. Each other
@@ -50,7 +60,14 @@ const suites: Record<string, Options> = {
   superset: { ...withServers, include: ["test/superset/*.test.ts"] },
   model: { ...withServers, include: ["test/model/**/*.test.ts"], testTimeout: 1_200_000 },
   chart: { ...withHelm, include: ["test/chart/*.test.ts"] },
-  cluster: { ...withHelm, include: ["test/cluster/*.test.ts"] },
+  cluster: { ...withHelm, include: ["test/cluster/*.test.ts"], globalSetup: namespaces },
+  "cluster-e2e": {
+    ...withLakes,
+    include: deployable,
+    globalSetup: [servers, namespaces],
+    env: { ...withLakes.env, LAKEHOUSE_TEST_ON_CLUSTER: "1" },
+    hookTimeout: withHelm.hookTimeout,
+  },
 };
 
 export default defineConfig({

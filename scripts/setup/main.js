@@ -29,6 +29,7 @@ const purposes = [
   "model",
   "chart",
   "cluster",
+  "cluster-e2e",
   "extensions",
   "package",
 ];
@@ -55,6 +56,7 @@ async function* needsOf(purpose) {
   if (purpose === "model") yield* model;
   if (["dev", "drill", "console", "python", "superset", "model"].includes(purpose)) return;
   yield* [extension("tpch"), seaweed, nats];
+  if (purpose === "cluster-e2e") yield* [helm, kubectl];
   if (purpose === "spark") yield* spark;
   if (purpose === "soak") yield* [pgbouncer, pythonClients, schemathesis, ...javaLibraries];
 }

@@ -5,36 +5,15 @@ import { join } from "node:path";
 import { createClient } from "@lakehouse/client";
 import { serviceNames } from "@lakehouse/launcher/services";
 import { temporaryFolder } from "@lakehouse/testing";
-import { afterAll, beforeAll, expect, onTestFailed, test } from "vitest";
+import { expect, onTestFailed, test } from "vitest";
 import { runCommand } from "../e2e/harness/programs.ts";
 import { recipientWith } from "../e2e/harness/recipient.ts";
 import { pathsIn } from "../e2e/harness/traces.ts";
-import {
-  apply,
-  deploy,
-  forward,
-  helm,
-  hostOf,
-  keys,
-  kubectl,
-  namespace,
-  pods,
-  startScript,
-  untilReplaced,
-} from "./release.ts";
+import { createRelease } from "./release.ts";
 
+const { namespace, hostOf, kubectl, helm, deploy, untilReplaced, startScript, pods, keys, forward } =
+  await createRelease();
 let token: string;
-
-beforeAll(() =>
-  apply({
-    ...{ apiVersion: "v1", kind: "Namespace" },
-    metadata: { name: namespace, labels: { "pod-security.kubernetes.io/enforce": "restricted" } },
-  }),
-);
-afterAll(async () => {
-  if (process.env.LAKEHOUSE_TEST_KEEP) console.log(`The namespace ${namespace} is kept.`);
-  else await kubectl("delete", "namespace", namespace, "--wait=false");
-});
 
 async function helmTest(): Promise<void> {
   const output = await helm("test", "lakehouse", "--logs");
@@ -52,8 +31,8 @@ test("it installs with evaluation.enabled alone, no pod restarts, and helm test 
 });
 
 test("every service does its part, from an import to a share, an erasure and a restore", async () => {
-  using gateway = await forward("gateway", 7300);
-  using sharing = await forward("sharing", 7303);
+  using gateway = await forward("service/lakehouse-gateway", ":7300");
+  using sharing = await forward("service/lakehouse-sharing", ":7303");
   const folder = await temporaryFolder();
   async function as(who: string, ...args: string[]): Promise<string> {
     const result = await runCommand(
@@ -115,7 +94,7 @@ test("every service does its part, from an import to a share, an erasure and a r
 /** No statement may fail or be cut off while `work` runs, and each acknowledged write must be there once. */
 async function underLoad(table: string, work: () => Promise<void>): Promise<void> {
   async function rows(sql: string) {
-    using gateway = await forward("gateway", 7300);
+    using gateway = await forward("service/lakehouse-gateway", ":7300");
     return (await createClient({ url: gateway.url, token }).query(sql)).rows;
   }
   await rows(`CREATE TABLE ${table} (n INTEGER)`);
@@ -183,7 +162,7 @@ test("a collector gets a statement's whole trace", async () => {
   const address = await kubectl("get", "pod/collector", "--output=jsonpath={.status.podIP}");
   await deploy(`monitoring.otlpEndpoint=http://${address}:4318`, "defaults.env.OTEL_EXPORTER_OTLP_PROTOCOL=http/json");
 
-  using gateway = await forward("gateway", 7300);
+  using gateway = await forward("service/lakehouse-gateway", ":7300");
   const { traceId } = await createClient({ url: gateway.url, token }).query("INSERT INTO main.scaling VALUES (-1)");
   async function paths(): Promise<string[]> {
     const lines = (await kubectl("logs", "collector")).split("\n").slice(0, -1);

@@ -95,7 +95,7 @@ describe("what a recipient gets", () => {
     const bolt = await invite("finance", "Bolt");
     expect(JSON.parse(acme.profile)).toMatchObject({
       shareCredentialsVersion: 1,
-      endpoint: `${lake.url}/delta-sharing`,
+      endpoint: `${lake.sharingUrl}/delta-sharing`,
     });
     expect(await cli("show", "finance")).toMatch(/sales\.revenue.*partner = @me.*email=digest/);
 

@@ -5,7 +5,7 @@ import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import { createBucket } from "@lakehouse/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { type DevLake, startLake, storageKinds } from "./harness/lake.ts";
-import { type Objects, objectsOf } from "./harness/objects.ts";
+import { objectsOf } from "./harness/objects.ts";
 import { type Oracle, openOracle } from "./harness/oracle.ts";
 
 let oracle: Oracle;
@@ -16,10 +16,9 @@ afterAll(() => oracle.close());
 
 describe.each(storageKinds)("on %s storage", (storage) => {
   let lake: DevLake;
-  let objects: Objects;
+  const objects = () => objectsOf(lake.storage);
   beforeAll(async () => {
     lake = await startLake({ storage });
-    objects = objectsOf(lake.storage);
     await lake.admin.query("CREATE SCHEMA shop");
   });
   afterAll(() => lake.stop());
@@ -45,11 +44,11 @@ describe.each(storageKinds)("on %s storage", (storage) => {
         "INSERT INTO shop.laid_out VALUES (1, 'north'), (2, 'north'), (3, 'south')",
         "DELETE FROM shop.laid_out WHERE id = 1",
       );
-      const keys = await objects.list();
+      const keys = await objects().list();
       expect(keys).toEqual(Array(3).fill(expect.stringMatching(/^_tables\/shop\/laid_out\/ducklake-[\w-]+\.parquet$/)));
       for (const key of keys.filter((key) => !key.endsWith("-delete.parquet"))) {
         const copy = join(lake.folder, "copy.parquet");
-        await writeFile(copy, await objects.get(key));
+        await writeFile(copy, await objects().get(key));
         expect((await oracle.query(`SELECT DISTINCT compression FROM parquet_metadata('${copy}')`)).rows).toEqual([
           ["ZSTD"],
         ]);
@@ -63,7 +62,7 @@ describe.each(storageKinds)("on %s storage", (storage) => {
         "CREATE TABLE shop.first AS SELECT 'new' AS v",
         "INSERT INTO shop.second VALUES ('old again')",
       );
-      expect(await objects.list("_tables/shop/first/")).toHaveLength(3);
+      expect(await objects().list("_tables/shop/first/")).toHaveLength(3);
       expect(await rows("FROM shop.first")).toEqual([["new"]]);
       await run("DROP TABLE shop.first");
       expect(await rows("FROM shop.second ORDER BY v")).toEqual([["old"], ["old again"]]);
@@ -71,8 +70,8 @@ describe.each(storageKinds)("on %s storage", (storage) => {
 
     test("that are missing fail the statement clearly, with no path", async () => {
       await run("CREATE TABLE shop.damaged (n INTEGER)", "INSERT INTO shop.damaged VALUES (1), (2)");
-      const [key = ""] = await objects.list("_tables/shop/damaged/");
-      await objects.delete(key);
+      const [key = ""] = await objects().list("_tables/shop/damaged/");
+      await objects().delete(key);
       for (const sql of ["FROM shop.damaged", "UPDATE shop.damaged SET n = n + 1"]) {
         const error = await rows(sql).catch((thrown) => thrown);
         expect(error).toMatchObject({ reason: "MISSING_DATA_FILES" });
@@ -99,10 +98,10 @@ describe.each(storageKinds)("on %s storage", (storage) => {
       await expect(rows("FROM lake.main.whose", "near")).rejects.toMatchObject({
         httpStatus: expect.toBeOneOf([400, 404]),
       });
-      expect(await objects.list("_projects/near/_tables/main/whose/")).toHaveLength(1);
+      expect(await objects().list("_projects/near/_tables/main/whose/")).toHaveLength(1);
       const far = bucket
         ? objectsOf(bucket).list("_tables/main/whose/")
-        : objects.list("_projects/far/_tables/main/whose/");
+        : objects().list("_projects/far/_tables/main/whose/");
       expect(await far).toHaveLength(1);
     });
 
@@ -215,9 +214,11 @@ describe.each(storageKinds)("on %s storage", (storage) => {
       await expect(rows(`INSERT INTO shop.${name} (id) VALUES (NULL)`)).rejects.toMatchObject({
         reason: "CONSTRAINT_VIOLATED",
       });
-      const before = await objects.list(`_tables/shop/${name}/`);
+      const before = await objects().list(`_tables/shop/${name}/`);
       await run(`INSERT INTO shop.${name} (id, region) VALUES (3, 'east'), (4, 'west')`);
-      expect(await objects.list(`_tables/shop/${name}/`), "a file for each partition").toHaveLength(before.length + 2);
+      expect(await objects().list(`_tables/shop/${name}/`), "a file for each partition").toHaveLength(
+        before.length + 2,
+      );
       expect(await rows(`SELECT DISTINCT score FROM shop.${name}`)).toEqual([[7]]);
     }
 
@@ -301,7 +302,7 @@ describe.each(storageKinds)("on %s storage", (storage) => {
       expect(await columnsOf("loaded")).toEqual([["only_one", "VARCHAR", "YES", "Only One"]]);
       expect(await rows("FROM shop.loaded")).toEqual([["x"]]);
       expect(await rows(`FROM shop.loaded AT (VERSION => ${snapshots[0]})`)).toEqual([[1, "1.5"]]);
-      expect(await objects.list("_system/")).toEqual([]);
+      expect(await objects().list("_system/")).toEqual([]);
     });
 
     test("a merge whose file repeats a key changes nothing, not even the columns", async () => {

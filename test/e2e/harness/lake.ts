@@ -8,7 +8,10 @@ import { persist } from "@lakehouse/runtime";
 import { createBucket, createDatabase, freePorts } from "@lakehouse/testing";
 import { type CommandResult, runCommand, type ServerProcess, startServer, type Variables } from "./programs.ts";
 
-export const storageKinds = ["local", "s3"] as const;
+/** `npm run test:cluster-e2e` sets it, and `startLake` then installs the chart. */
+const onCluster = !!process.env.LAKEHOUSE_TEST_ON_CLUSTER;
+
+export const storageKinds: ("local" | "s3")[] = onCluster ? ["s3"] : ["local", "s3"];
 
 export interface LakeOptions {
   /** Local by default. */
@@ -32,6 +35,8 @@ export interface User {
 
 export interface Lake {
   url: string;
+  /** Where profile files and links lead. */
+  sharingUrl: string;
   grpcAddress: string;
   postgresPort: number;
   admin: LakehouseClient;
@@ -54,6 +59,7 @@ export interface DevLake extends Lake {
 }
 
 export async function startLake(options: DevOptions = {}): Promise<DevLake> {
+  if (onCluster) return (await import("../../cluster/lake.ts")).installLake(options);
   const ground = await prepareGround(options);
   const [port] = await freePorts(3);
   const dir = options.existing?.dir ?? join(ground.folder, "lake");
@@ -134,7 +140,18 @@ export async function startCluster(options: ClusterOptions = {}): Promise<Cluste
   ]);
   const urls = ports.gateway.map((port) => `${ground.scheme}://127.0.0.1:${port}`);
   await Promise.all(urls.map(untilReady));
-  return { ...lake, urls, sharingUrls, catalog, query, ingest, maintenance, sharing, gateway };
+  return {
+    ...lake,
+    urls,
+    sharingUrl: sharingUrls[0] ?? "",
+    sharingUrls,
+    catalog,
+    query,
+    ingest,
+    maintenance,
+    sharing,
+    gateway,
+  };
 }
 
 export async function untilReady(url: string): Promise<void> {
@@ -166,17 +183,30 @@ async function prepareGround({ storage: kind = "local", environment = {}, parent
 async function connect(ground: Ground, port: number, adminToken: string, tiers: ServerProcess[][]): Promise<Lake> {
   const { folder, storage, controlUrl, ducklakeUrl } = ground;
   const url = `${ground.scheme}://127.0.0.1:${port}`;
-  const admin = createClient({ url, token: adminToken });
   await untilReady(url);
+  return {
+    ...publicSide(url, adminToken, folder),
+    sharingUrl: url,
+    controlUrl,
+    ducklakeUrl,
+    storage,
+    async stop() {
+      for (const tier of tiers) await Promise.all(tier.map((server) => server.stop()));
+      await rm(folder, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}
+
+/** The ports for gRPC and the Postgres wire follow that of `url`. */
+export function publicSide(url: string, adminToken: string, folder: string) {
+  const port = Number(new URL(url).port);
+  const admin = createClient({ url, token: adminToken });
   return {
     url,
     grpcAddress: `127.0.0.1:${port + 1}`,
     postgresPort: port + 2,
     admin,
     adminToken,
-    controlUrl,
-    ducklakeUrl,
-    storage,
     folder,
     async user(email) {
       await admin.identity.createPrincipal({ name: email });
@@ -185,9 +215,5 @@ async function connect(ground: Ground, port: number, adminToken: string, tiers: 
     },
     cli: (args, { token = adminToken, input, cwd = folder } = {}) =>
       runCommand(args, { LAKEHOUSE_URL: url, LAKEHOUSE_TOKEN: token, HOME: folder }, input, cwd),
-    async stop() {
-      for (const tier of tiers) await Promise.all(tier.map((server) => server.stop()));
-      await rm(folder, { recursive: true, force: true, maxRetries: 5 });
-    },
-  };
+  } satisfies Partial<Lake>;
 }
