@@ -3,36 +3,26 @@
  * order, and writes their effects, versions, outcomes and events, and its own cursor, in one transaction.
  */
 
-import type { Database, Queryable } from "@lakehouse/database";
-import { type Commit, commitsAfter, snapshotBefore, snapshotById } from "@lakehouse/ducklake";
-import { OutOfBandCommitSchema, TableEventSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
-import { type Log, shareRuns } from "@lakehouse/runtime";
+import type { Queryable } from "@lakehouse/database";
+import { type Commit, commitsAfter } from "@lakehouse/ducklake";
+import { OutOfBandCommitSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
+import { shareRuns } from "@lakehouse/runtime";
 import { foldName } from "@lakehouse/sql";
 import type { Intent } from "../audit/records.ts";
 import { appendEvents, type Event, eventData } from "../events/log.ts";
-import type { CatalogSettings } from "../settings.ts";
-import { type Differences, differences, type Operation, type TableChange } from "../store/differences.ts";
-import { type GovernanceStore, raiseCounter } from "../store/governance-store.ts";
-import type { Shapes } from "../store/shapes.ts";
+import { type Differences, differences, type TableChange } from "../store/differences.ts";
+import { raiseCounter } from "../store/governance-store.ts";
 import { appendVersion } from "../store/versions.ts";
-import { type Closable, close, followClosed, lastingFailureOf, type Origin } from "./closing.ts";
-import { addSchema, dropSchema, followTable, renameSchema, type TableFollower } from "./effects.ts";
-import { isUnknown, revertLostCommits } from "./failovers.ts";
+import { type Closable, close, followClosed, lastingFailureOf } from "./closing.ts";
+import { addSchema, dropSchema, followTable, renameSchema } from "./effects.ts";
+import { applySkip, closeInDoubt, isUnknown, restartIfLost } from "./failovers.ts";
+import type { Parts } from "./parts.ts";
+import { tableEvent } from "./table-event.ts";
 
 export interface CommitApplier {
   /** Resolves once every commit that landed before the call is applied. */
   apply(project: string): Promise<void>;
   applyAll(): Promise<void>;
-}
-
-interface Parts {
-  database: Database;
-  ledger: Database;
-  shapes: Shapes;
-  store: GovernanceStore;
-  settings: CatalogSettings;
-  log: Log;
-  followers: TableFollower[];
 }
 
 const batchSize = 200;
@@ -43,12 +33,13 @@ export function createCommitApplier(parts: Parts): CommitApplier {
   async function catchUp(project: string): Promise<void> {
     for (;;) {
       const [cursor] = await database.query<Cursor>(
-        "SELECT settled_id, shape_id, wary_until > now() AS wary FROM catalog.projects WHERE name = $1",
+        `SELECT settled_id, shape_id, wary_until > now() AS wary, EXISTS (TABLE catalog.failovers) AS failed_over
+         FROM catalog.projects WHERE name = $1`,
         [project],
       );
       const commits = cursor ? await commitsAfter(ledger, project, cursor.settled_id, batchSize) : [];
       if (!cursor) return;
-      if (commits.length === 0) return cursor.wary ? restartIfLost(parts, project, cursor) : undefined;
+      if (commits.length === 0) return cursor.wary ? restartIfLost(parts, project, cursor.settled_id) : undefined;
       const moved = await database.transaction((transaction) =>
         applyBatch(parts, transaction, project, cursor, commits),
       );
@@ -72,23 +63,8 @@ interface Cursor {
   settled_id: number;
   shape_id: number;
   wary: boolean;
-}
-
-/** A project whose very first commit was lost starts again from nothing. */
-async function restartIfLost(
-  { database, ledger, shapes, settings }: Parts,
-  project: string,
-  cursor: Cursor,
-): Promise<void> {
-  if (cursor.settled_id === 0 || (await snapshotById(ledger, project, 0))) return;
-  const empty = await shapes(project, 0);
-  await database.transaction(async (transaction) => {
-    await raiseCounter(transaction);
-    const restart =
-      "UPDATE catalog.projects SET settled_id = 0, shape_id = 0 WHERE name = $1 AND settled_id = $2 RETURNING name";
-    if ((await transaction.query(restart, [project, cursor.settled_id])).length > 0)
-      await revertLostCommits(transaction, settings.LAKEHOUSE_SECRET_KEYS, project, 0, empty);
-  });
+  /** Only then can the control database have lost a commit's statement. */
+  failed_over: boolean;
 }
 
 /** False if another replica moved the cursor first. */
@@ -111,9 +87,10 @@ async function applyBatch(
   for (const commit of commits) {
     const after = await parts.shapes(project, commit.shapeId);
     const isSkip = commit.id > previousId + 1 && commit.statements.length === 0;
+    const unknown = cursor.failed_over && (await isUnknown(transaction, commit));
     const applied = isSkip
       ? applySkip(parts, transaction, project, commit, previousId)
-      : applyCommit(parts, transaction, project, commit, differences(before, after, commit.changes));
+      : applyCommit(parts, transaction, project, commit, differences(before, after, commit.changes), unknown);
     events.push(...(await applied));
     before = after;
     previousId = commit.id;
@@ -124,32 +101,6 @@ async function applyBatch(
   return true;
 }
 
-/** The empty commit by which a project skips the versions that a failover may have lost. Gives the events. */
-async function applySkip(
-  { ledger, shapes, settings, followers }: Parts,
-  transaction: Queryable,
-  project: string,
-  commit: Commit,
-  appliedId: number,
-): Promise<Event[]> {
-  const survivedId = await snapshotBefore(ledger, project, commit.id);
-  if (survivedId >= appliedId) return [];
-  const shape = await shapes(project, commit.shapeId);
-  const lost = await revertLostCommits(transaction, settings.LAKEHOUSE_SECRET_KEYS, project, survivedId, shape);
-  for (const table of lost.reverted) {
-    await followTable(transaction, project, table, followers);
-    await appendVersion(transaction, project, commit, table);
-  }
-  const origin = { snapshotId: BigInt(commit.id), statementIds: [] };
-  const closed = await closeInDoubt(transaction, project, lost.inDoubt, origin);
-  return [...lost.reverted.map((table) => tableEvent(project, table, origin)), ...closed];
-}
-
-async function closeInDoubt(transaction: Queryable, project: string, objects: Closable[], origin: Origin) {
-  const events = await Array.fromAsync(objects, (object) => close(transaction, project, object, origin, true));
-  return events.filter((event) => event !== undefined);
-}
-
 /** Applies each schema and table by itself, so that one which can't be applied is closed alone. Gives the events. */
 async function applyCommit(
   { settings, log, followers }: Parts,
@@ -157,6 +108,7 @@ async function applyCommit(
   project: string,
   commit: Commit,
   { droppedSchemas, createdSchemas, tables }: Differences,
+  unknown: boolean,
 ): Promise<Event[]> {
   const origin = { snapshotId: BigInt(commit.id), statementIds: commit.statements.map(({ id }) => id) };
   const events: Event[] = [];
@@ -170,7 +122,6 @@ async function applyCommit(
   }
 
   const intent = createdSchemas.length > 0 ? await intentOf(transaction, commit) : {};
-  const unknown = await isUnknown(transaction, commit);
   // Only a rename both drops a schema and creates one, among Lakehouse's own commits.
   const {
     ownerId,
@@ -223,24 +174,4 @@ async function recordSuccesses(transaction: Queryable, commits: Commit[]): Promi
      ORDER BY c.id ON CONFLICT DO NOTHING`,
     [JSON.stringify(landed)],
   );
-}
-
-const eventNames: Partial<Record<Operation, string>> = {
-  create: "created",
-  replace: "created",
-  rename: "altered",
-  alter: "altered",
-  drop: "dropped",
-  compact: "compacted",
-};
-
-function tableEvent(project: string, { operation, relation }: TableChange, origin: Origin): Event {
-  const schema = foldName(relation.schema.name);
-  const table = foldName(relation.name);
-  return {
-    type: `lakehouse.table.${eventNames[operation] ?? "committed"}`,
-    project,
-    subject: `${schema}.${table}`,
-    data: eventData(TableEventSchema, { project, schema, table, ...origin }),
-  };
 }

@@ -1,11 +1,16 @@
 /** Brings governance into step after a failover, in which the two databases may have gone back by different amounts. */
 import type { Queryable } from "@lakehouse/database";
-import type { Commit, SchemaShape, Shape } from "@lakehouse/ducklake";
+import { type Commit, type SchemaShape, type Shape, snapshotBefore, snapshotById } from "@lakehouse/ducklake";
 import type { Keyring } from "@lakehouse/runtime";
 import { foldName } from "@lakehouse/sql";
+import type { Event } from "../events/log.ts";
 import type { Operation, TableChange } from "../store/differences.ts";
-import type { Closable } from "./closing.ts";
-import { addSchema } from "./effects.ts";
+import { raiseCounter } from "../store/governance-store.ts";
+import { appendVersion } from "../store/versions.ts";
+import { type Closable, close, type Origin } from "./closing.ts";
+import { addSchema, followTable } from "./effects.ts";
+import type { Parts } from "./parts.ts";
+import { tableEvent } from "./table-event.ts";
 
 /** The operations after which a table's rules fit it as they did before. */
 const onRows: Operation[] = ["insert", "update", "delete", "compact"];
@@ -14,18 +19,66 @@ const onRows: Operation[] = ["insert", "update", "delete", "compact"];
 export async function isUnknown(transaction: Queryable, { statements }: Commit): Promise<boolean> {
   const ids = statements.filter(({ upkeep }) => !upkeep).map(({ id }) => id);
   const unknown = await transaction.query(
-    `SELECT FROM unnest($1::uuid[]) AS made(id) WHERE EXISTS (TABLE catalog.failovers)
-       AND NOT EXISTS (SELECT FROM catalog.audit_records WHERE statement_id = made.id)`,
+    `SELECT FROM unnest($1::uuid[]) AS made(id)
+     WHERE NOT EXISTS (SELECT FROM catalog.audit_records WHERE statement_id = made.id)`,
     [ids],
   );
   return unknown.length > 0;
+}
+
+/** A project whose very first commit was lost starts again from nothing. */
+export async function restartIfLost(
+  { database, ledger, shapes, settings }: Parts,
+  project: string,
+  appliedId: number,
+): Promise<void> {
+  if (appliedId === 0 || (await snapshotById(ledger, project, 0))) return;
+  const empty = await shapes(project, 0);
+  await database.transaction(async (transaction) => {
+    await raiseCounter(transaction);
+    const restart =
+      "UPDATE catalog.projects SET settled_id = 0, shape_id = 0 WHERE name = $1 AND settled_id = $2 RETURNING name";
+    if ((await transaction.query(restart, [project, appliedId])).length > 0)
+      await revertLostCommits(transaction, settings.LAKEHOUSE_SECRET_KEYS, project, 0, empty);
+  });
+}
+
+/** The empty commit by which a project skips the versions that a failover may have lost. Gives the events. */
+export async function applySkip(
+  { ledger, shapes, settings, followers }: Parts,
+  transaction: Queryable,
+  project: string,
+  commit: Commit,
+  appliedId: number,
+): Promise<Event[]> {
+  const survivedId = await snapshotBefore(ledger, project, commit.id);
+  if (survivedId >= appliedId) return [];
+  const shape = await shapes(project, commit.shapeId);
+  const lost = await revertLostCommits(transaction, settings.LAKEHOUSE_SECRET_KEYS, project, survivedId, shape);
+  for (const table of lost.reverted) {
+    await followTable(transaction, project, table, followers);
+    await appendVersion(transaction, project, commit, table);
+  }
+  const origin = { snapshotId: BigInt(commit.id), statementIds: [] };
+  const closed = await closeInDoubt(transaction, project, lost.inDoubt, origin);
+  return [...lost.reverted.map((table) => tableEvent(project, table, origin)), ...closed];
+}
+
+export async function closeInDoubt(
+  transaction: Queryable,
+  project: string,
+  objects: Closable[],
+  origin: Origin,
+): Promise<Event[]> {
+  const events = await Array.fromAsync(objects, (object) => close(transaction, project, object, origin, true));
+  return events.filter((event) => event !== undefined);
 }
 
 /**
  * Takes back what was applied for commits after `survivedId`, which DuckLake's database has lost. `shape` is what it has.
  * Gives the tables that have gone back, and what has come back in a shape for which today's rules were not made.
  */
-export async function revertLostCommits(
+async function revertLostCommits(
   transaction: Queryable,
   keys: Keyring,
   project: string,
