@@ -2,6 +2,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { RefreshSchedule } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -32,9 +33,12 @@ beforeAll(async () => {
   folder = await mkdtemp(join(tmpdir(), "lakehouse-failover-"));
   [control, ducklake] = await Promise.all(["a", "b"].map((name) => startMovablePostgres(join(folder, name))));
   const { LAKEHOUSE_DUCKLAKE_URL } = ducklake.variables;
-  lake = await startLake({
-    environment: { ...control.variables, LAKEHOUSE_DUCKLAKE_URL, LAKEHOUSE_REFRESH_POLL_SECONDS: "0.5" },
-  });
+  const paces = {
+    LAKEHOUSE_REFRESH_POLL_SECONDS: "0.5",
+    LAKEHOUSE_PUBLISH_POLL_SECONDS: "1",
+    LAKEHOUSE_PUBLISH_GRACE_SECONDS: "1",
+  };
+  lake = await startLake({ environment: { ...control.variables, LAKEHOUSE_DUCKLAKE_URL, ...paces } });
   ana = await lake.user("ana@example.com");
   await letRead("main");
 });
@@ -86,6 +90,36 @@ test("a table with a commit that the control database has lost is closed until i
   await lake.admin.tables.reopenTables({ project, schema: "after" });
   expect(await read("FROM after.t")).toBe("2");
   await run("DROP SCHEMA after CASCADE");
+});
+
+test("no Delta copy is stranded or starts again when the control database loses its record", async () => {
+  const publish = async (schema: string, table = "") =>
+    succeeded(lake, await lake.admin.delta.publishDelta({ project, schema, table }));
+  const logOf = (folder: string) => objectsOf(lake.storage).list(`${folder}/_delta_log/`);
+  await run("CREATE SCHEMA open", "CREATE TABLE open.old AS SELECT 1 AS n", "CREATE TABLE main.brief AS SELECT 2 AS n");
+  await publish("open");
+  const goBack = await control.takeBaseBackup();
+  await run("INSERT INTO open.old VALUES (3)", "CREATE TABLE open.new AS SELECT 4 AS n");
+  await publish("open");
+  await publish("main", "brief");
+  const logs = () =>
+    Promise.all(["open/old", "open/new", "main/brief"].map(async (name) => (await logOf(name)).length));
+  expect(await logs()).toEqual([2, 1, 1]);
+  await goBack();
+
+  // The publication of main.brief is lost. The others' tables are closed, and their copies outlast the grace.
+  await expect.poll(() => objectsOf(lake.storage).list("main/brief/")).toEqual([]);
+  expect([await read("FROM open.old", lake.admin), await read("INSERT INTO open.new VALUES (5)", lake.admin)]).toEqual([
+    "1 3",
+    "TABLE_CLOSED",
+  ]);
+  await sleep(3000);
+  expect(await logs()).toEqual([2, 1, 0]);
+  await lake.admin.tables.reopenTables({ project, schema: "open" });
+  await expect.poll(logs).toEqual([3, 2, 0]);
+  await succeeded(lake, await lake.admin.delta.unpublishDelta({ project, schema: "open" }));
+  expect(await objectsOf(lake.storage).list("open/")).toEqual([]);
+  await run("DROP SCHEMA open CASCADE");
 });
 
 test("what was applied for commits that DuckLake's database has lost is taken back", async () => {

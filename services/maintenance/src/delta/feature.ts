@@ -3,8 +3,10 @@
 import type { CopyContent, WantedCopy } from "@lakehouse/proto/internal";
 import { DeltaService } from "@lakehouse/proto/v1";
 import { implement } from "@lakehouse/rpc";
+import { upkeepOf } from "../compaction/tables.ts";
 import { enqueue, enqueueTurn, whenDue } from "../jobs/index.ts";
 import type { Feature, Maintenance } from "../maintenance.ts";
+import { recoverCopies } from "./claims.ts";
 import { deltaHandlers } from "./handlers.ts";
 import { publishJob, vacuumJob } from "./jobs.ts";
 import { isCurrent, isSameCopy, readCopies } from "./records.ts";
@@ -22,6 +24,7 @@ export function deltaFeature(maintenance: Maintenance): Feature {
     kinds: [publishJob, vacuumJob],
     tasks: [
       { what: "keep Delta copies current", pauseMs, work: () => follow(maintenance) },
+      { what: "recover Delta copies", pauseMs, work: recoverAfterFailovers(maintenance) },
       { what: "start vacuuming Delta copies", pauseMs: 60_000, work: () => startVacuums(maintenance) },
     ],
     implementations: [implement(DeltaService, deltaHandlers(maintenance), { callers: ["gateway"] })],
@@ -43,6 +46,18 @@ async function follow(maintenance: Maintenance): Promise<void> {
     await withdrawIfUnwanted(maintenance, copy, AbortSignal.timeout(patienceMs)).catch((error) => failures.push(error));
   }
   if (failures.length > 0) throw failures[0];
+}
+
+/** It looks once at the start, and once after each failover. */
+function recoverAfterFailovers(maintenance: Maintenance): () => Promise<void> {
+  let handled: string | undefined;
+  return async () => {
+    const failovers = JSON.stringify(await maintenance.database.query("SELECT id FROM maintenance.failovers", []));
+    if (failovers === handled) return;
+    for (const project of (await upkeepOf(maintenance).listKeptProjects({})).projects)
+      await recoverCopies(maintenance, project, AbortSignal.timeout(patienceMs));
+    handled = failovers;
+  };
 }
 
 async function startPublishing({ database }: Maintenance, wanted: WantedCopy, content: CopyContent): Promise<void> {

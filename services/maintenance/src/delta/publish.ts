@@ -9,6 +9,7 @@ import type { Counts } from "../jobs/index.ts";
 import type { Maintenance } from "../maintenance.ts";
 import { announce } from "../outbox.ts";
 import { writeCheckpoint } from "./checkpoint.ts";
+import { writeClaim } from "./claims.ts";
 import { type Folder, folderOf, inTurn, isInStep, newestEntry, occupied, writeEntry } from "./folder.ts";
 import { addOf, dataFilePrefix, metadataOf } from "./log.ts";
 import {
@@ -79,7 +80,9 @@ async function prepare(folder: Folder, known: Copy | undefined, wanted: WantedCo
   if (kept) await writeEntry(folder, kept);
   else if (known) await withdraw(folder, known);
   if (!kept && (await folder.list()).length > 0) throw occupied(nameOf(wanted));
-  return claimCopy(database, wanted, content);
+  const copy = await claimCopy(database, wanted, content);
+  await writeClaim(folder, copy);
+  return copy;
 }
 
 /** After a failover or a restore the log may be ahead of the record. Readers have seen those versions, so it goes on from them. */

@@ -1,5 +1,5 @@
 /** The records of Delta copies. Each log entry is stored here first, so every lease holder writes the same one. */
-import type { Queryable } from "@lakehouse/database";
+import type { Database, Queryable } from "@lakehouse/database";
 import type { CopyContent, WantedCopy } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Entry, entryText, type Metadata } from "./log.ts";
@@ -12,6 +12,7 @@ export interface Copy {
   table: string;
   target: string;
   chosen: string;
+  table_ids: string[];
   version: number;
   shape_key: string;
   data_version: number;
@@ -25,6 +26,8 @@ export interface Copy {
 }
 
 export type Named = Pick<Copy, "project" | "schema" | "table">;
+
+export type Claim = Named & Pick<Copy, "id" | "bucket" | "target" | "chosen" | "table_ids">;
 
 const columns = `*, schema_name AS schema, table_name AS "table"`;
 const minAppends = 100;
@@ -54,6 +57,22 @@ export async function claimCopy(database: Queryable, wanted: WantedCopy, { table
     [project?.name, project?.bucket, schema, table, target, tableIds.map(Number), chosen],
   );
   return copy as Copy;
+}
+
+/** A record of the same name is of a copy whose withdrawal was lost too, so it makes way. */
+export function restoreCopy(database: Database, claim: Claim): Promise<void> {
+  const { id, project, bucket, schema, table, target, table_ids, chosen } = claim;
+  return database.transaction(async (transaction) => {
+    await transaction.query(
+      "DELETE FROM maintenance.delta_copies WHERE project = $1 AND schema_name = $2 AND table_name = $3",
+      [project, schema, table],
+    );
+    await transaction.query(
+      `INSERT INTO maintenance.delta_copies (id, project, bucket, schema_name, table_name, target, table_ids, chosen)
+       VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
+      [id, project, bucket, schema, table, target, table_ids, chosen],
+    );
+  });
 }
 
 /** Records a version of which only the number is known. The next one is written whole, and removes all of `files`. */

@@ -1,8 +1,10 @@
 /** Deletes what only a copy's expired versions use. */
+import type { ProjectRef } from "@lakehouse/proto/internal";
 import type { Call } from "@lakehouse/rpc";
 import { type Counts, isOutage } from "../jobs/index.ts";
 import type { Maintenance } from "../maintenance.ts";
 import { writeCheckpoint } from "./checkpoint.ts";
+import { recoverCopies } from "./claims.ts";
 import { type Folder, folderOf, inTurn, isInStep, writeEntry } from "./folder.ts";
 import { checkpointName, dataFilePrefix, versionIn } from "./log.ts";
 import { publish } from "./publish.ts";
@@ -41,12 +43,14 @@ export async function vacuum(folder: Folder, copy: Copy, keepMs = copy.retention
 /** After an erasure's deletes, rewrites each copy of the tables and drops its history, or else withdraws it. */
 export async function eraseFromCopies(
   maintenance: Maintenance,
-  project: string,
+  project: ProjectRef,
   tableIds: number[],
   call: Call,
 ): Promise<Counts> {
   const counts = { rewritten: 0, withdrawn: 0 };
-  for (const named of await readCopies(maintenance.database, "project = $1 AND table_ids && $2", [project, tableIds])) {
+  await recoverCopies(maintenance, project, call.signal);
+  const copies = await readCopies(maintenance.database, "project = $1 AND table_ids && $2", [project.name, tableIds]);
+  for (const named of copies) {
     const written = await publish(maintenance, named, call, true).catch((error): Counts => {
       if (call.signal.aborted || isOutage(error)) throw error;
       return {};

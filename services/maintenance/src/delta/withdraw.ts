@@ -4,6 +4,7 @@ import type { WantedCopy } from "@lakehouse/proto/internal";
 import { DeltaCopyEventSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
 import type { Maintenance } from "../maintenance.ts";
 import { announce } from "../outbox.ts";
+import { deleteClaim } from "./claims.ts";
 import { type Folder, folderOf, inTurn, isOwnEntry } from "./folder.ts";
 import { dataFilePrefix, lastCheckpointName, versionIn } from "./log.ts";
 import { type Copy, copiesOf, isSameCopy, type Named } from "./records.ts";
@@ -13,7 +14,7 @@ import { wantedCopies } from "./wanted.ts";
 /** Tools rebuild a table by dropping or renaming it, so a copy outlasts its table for a while. */
 function verdictOn(copy: Copy, wanted: WantedCopy | undefined, graceMs: number): "keep" | "wait" | "withdraw" {
   if (!isSameCopy(copy, wanted) || wanted.undecided || wanted.standing.case === "withheld") return "withdraw";
-  if (wanted.standing.case === "content") return "keep";
+  if (wanted.standing.case === "content" || wanted.inDoubt) return "keep";
   return copy.missing_since && Date.now() - copy.missing_since.getTime() >= graceMs ? "withdraw" : "wait";
 }
 
@@ -54,6 +55,7 @@ export async function withdraw(folder: Folder, copy: Copy): Promise<void> {
   // Delete the newest entry last: after a crash, it proves that the remaining ones are ours.
   await folder.delete([...(newestOwn >= 0 ? [lastCheckpointName] : []), ...own.slice(0, -1)]);
   await folder.delete(own.slice(-1));
+  await deleteClaim(folder, copy);
 
   const { id, project, schema, table } = copy;
   await folder.maintenance.database.transaction(async (transaction) => {

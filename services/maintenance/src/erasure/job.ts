@@ -100,7 +100,7 @@ async function eraseElsewhere(run: Run, { removeLiterals }: EraseRequest): Promi
   await run.step("delete exports", async () => ({
     files: await removeExports(maintenance.ledger, root, job.project, tableIds, call.signal),
   }));
-  await run.step("rewrite Delta copies", () => eraseFromCopies(maintenance, job.project, tableIds, call));
+  await run.step("rewrite Delta copies", () => eraseFromCopies(maintenance, named(project), tableIds, call));
   const loads = await run.step("clear loads", () => clearLoads(run));
   await run.step("redact the audit trail", (progress) => redactTrail(run, [...tables, ...views], progress));
   if (removeLiterals) await run.step("redact its export", () => redactExport(run, tables));

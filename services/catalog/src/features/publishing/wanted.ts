@@ -62,8 +62,11 @@ export async function wantedCopy(catalog: Catalog, context: ProjectContext, publ
     chosen: own?.copy === "governed" ? digestOf(own.chosenUnder.toSorted()) : "",
     undecided: isUndecided(context.project, place, own),
   };
-  // The copy of a table in doubt waits, as that of a missing one does.
-  if (place.relation?.kind !== "table" || closureOf(context.project, place.relation)?.inDoubt) return wanted;
+  if (place.relation?.kind !== "table") return wanted;
+  if (closureOf(context.project, place.relation)?.inDoubt) {
+    // The copy was written under the rules that held then, so only a real policy calls for its withdrawal.
+    return { ...wanted, inDoubt: true, undecided: isUndecided({ ...context.project, closed: new Map() }, place, own) };
+  }
   try {
     const value = await contentOf(catalog, context, published, snapshotId);
     return { ...wanted, standing: { case: "content", value } } as const;
