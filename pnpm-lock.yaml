@@ -429,9 +429,15 @@ importers:
       '@lakehouse/delimited':
         specifier: workspace:*
         version: link:../delimited
+      '@lakehouse/runtime':
+        specifier: workspace:*
+        version: link:../runtime
       '@lakehouse/sql':
         specifier: workspace:*
         version: link:../sql
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/jobs:
     dependencies:
@@ -624,6 +630,9 @@ importers:
       '@lakehouse/events':
         specifier: workspace:*
         version: link:../../packages/events
+      '@lakehouse/inference':
+        specifier: workspace:*
+        version: link:../../packages/inference
       '@lakehouse/plans':
         specifier: workspace:*
         version: link:../../packages/plans

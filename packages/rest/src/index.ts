@@ -1,3 +1,4 @@
+export { isChange } from "./changes.ts";
 export { isWellKnown, isWideInteger, toRestJson } from "./json.ts";
 export { type Route, routeOf } from "./routes.ts";
 export { parseStrictJson } from "./strict-json.ts";

@@ -13,6 +13,8 @@ export interface Call {
   token: string | undefined;
   /** The end caller's IP address. */
   peer: string;
+  /** The end caller's, if they sent one. */
+  idempotencyKey?: string;
   /** The authenticated name of the service that made this call. It is not forwarded to further calls. */
   service?: string;
 }
@@ -20,6 +22,7 @@ export interface Call {
 const keys = {
   requestId: "lakehouse-request-id",
   peer: "lakehouse-peer",
+  idempotencyKey: "idempotency-key",
   proof: "lakehouse-service",
 };
 
@@ -27,7 +30,10 @@ export function bearerToken(authorization: string | undefined): string | undefin
   return /^bearer +([!-~]{1,8192})$/i.exec(authorization ?? "")?.[1];
 }
 
-export function writeMetadata({ token, requestId, peer }: Partial<Call>, proof: string | undefined): Metadata {
+export function writeMetadata(
+  { token, requestId, peer, idempotencyKey }: Partial<Call>,
+  proof: string | undefined,
+): Metadata {
   const metadata = new Metadata();
   if (token) {
     if (!bearerToken(`Bearer ${token}`)) throw new LakehouseError("UNAUTHENTICATED", "The token is malformed.");
@@ -35,6 +41,7 @@ export function writeMetadata({ token, requestId, peer }: Partial<Call>, proof: 
   }
   if (requestId) metadata.set(keys.requestId, requestId);
   if (peer) metadata.set(keys.peer, peer);
+  if (idempotencyKey) metadata.set(keys.idempotencyKey, idempotencyKey);
   if (proof) metadata.set(keys.proof, proof);
   const traceparent = currentTraceparent();
   if (traceparent) metadata.set("traceparent", traceparent);
@@ -53,6 +60,7 @@ export function readCall(metadata: Metadata, socketPeer: string, signal: AbortSi
     requestId: passedOn(keys.requestId) ?? randomUUID(),
     token: bearerToken(text(metadata, "authorization")),
     peer: passedOn(keys.peer) ?? socketPeer.replace(/:\d+$/, ""),
+    idempotencyKey: text(metadata, keys.idempotencyKey),
   };
 }
 

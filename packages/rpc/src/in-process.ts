@@ -36,9 +36,9 @@ function connect(method: DescMethod, { address, caller }: InProcess, given: Part
   const refusal = refusalOf(implementation, method, caller);
   if (refusal) throw refusal;
   const handler = implementation.handlers[method.localName] as AnyHandler;
-  const { signal = neverAborted, requestId = crypto.randomUUID(), token, peer = "" } = given;
+  const { signal = neverAborted, requestId = crypto.randomUUID(), token, peer = "", idempotencyKey } = given;
   return {
-    run: (input: unknown) => handler(input, { signal, requestId, token, peer, service: caller }),
+    run: (input: unknown) => handler(input, { signal, requestId, token, peer, idempotencyKey, service: caller }),
     failure: (thrown: unknown) =>
       reportFailure(thrown, server.log, pathOf(method), requestId).with({ cause: undefined }),
   };

@@ -52,7 +52,8 @@ export async function* executeAsJson(
 }
 
 async function execute(driver: Driver, request: ExecuteStatementRequest, encoding: RowEncoding, call: Call) {
-  const { sql: text, parameters, project, maxRows, schema: defaultSchema, timeoutMs, idempotencyKey } = request;
+  const { sql: text, parameters, project, maxRows, schema: defaultSchema, timeoutMs } = request;
+  const idempotencyKey = request.idempotencyKey || call.idempotencyKey;
   const delivery = { form: { case: "rows", value: { encoding, maxRows } } } as const;
   const work = {
     case: "sql",

@@ -1,6 +1,6 @@
 /** Passes a service's calls on as they are. */
 import type { DescService } from "@bufbuild/protobuf";
-import { routeOf } from "@lakehouse/rest";
+import { isChange } from "@lakehouse/rest";
 import { type AnyHandler, type Channel, createClient, type Implementation, isAnswerLost } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 
@@ -14,10 +14,9 @@ export function forward(
     const owner = other?.methods.includes(method.localName) ? other.channel : channel;
     const client = createClient(service, owner) as unknown as Record<string, AnyHandler>;
     const handler = client[method.localName] as AnyHandler;
-    const changes = method.methodKind !== "server_streaming" && routeOf(method).httpMethod !== "GET";
     return [
       method.localName,
-      changes ? (input, call) => (handler(input, call) as Promise<unknown>).catch(doubt) : handler,
+      isChange(method) ? (input, call) => (handler(input, call) as Promise<unknown>).catch(doubt) : handler,
     ];
   });
   return { service, handlers: Object.fromEntries(handlers) };

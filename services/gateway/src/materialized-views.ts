@@ -27,6 +27,11 @@ export function materializedViews({
       const { view, warnings } = await definitions.createMaterializedView(request, call).catch(doubt);
       return { view, warnings, job: await build(request, call) };
     },
+    async deleteMaterializedView(request, call) {
+      await definitions.deleteMaterializedView(request, call).catch(doubt);
+      // Maintenance also looks for such refreshes by itself, so the view is removed whether or not this call arrives.
+      await building.stopRemoved({}, call).catch(() => {});
+    },
     async updateMaterializedView(request, call) {
       const { view, warnings } = await definitions.updateMaterializedView(request, call).catch(doubt);
       return { view, warnings, job: request.sql === undefined ? undefined : await build(request, call) };

@@ -3,12 +3,14 @@
 import type { DescMethod, DescService, Message } from "@bufbuild/protobuf";
 import * as v1 from "@lakehouse/proto/v1";
 import { type AnyHandler, type Call, type Channel, type Implementation, implement } from "@lakehouse/rpc";
+import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Driver } from "@lakehouse/statements";
 import { downloadResult } from "./download-result.ts";
 import { eventHandlers } from "./events.ts";
 import { executeAsJson, executeAsProtobuf } from "./execute-statement.ts";
 import { forward } from "./forward.ts";
 import { materializedViews } from "./materialized-views.ts";
+import { once } from "./once.ts";
 import { projectHandlers } from "./projects.ts";
 import { provenanceHandlers } from "./replay/handlers.ts";
 import type { SignIns } from "./sign-in/sign-ins.ts";
@@ -46,6 +48,30 @@ const forwarded: [DescService, keyof Backends][] = [
 /** The methods for mounts that need an engine, or the knowledge of where backups lie. The others are catalog's. */
 const remoteWork = ["setRemote", "crawlRemote", "createMount", "refreshMount", "importDataset", "publishIceberg"];
 
+/**
+ * The methods whose owners keep an idempotency key in the same commit as the change: catalog's commands, statements and
+ * loads. A sign-in's code works only once anyway. The gateway keeps the key of every other change.
+ */
+const keepTheirKeys = new Set<DescMethod>([
+  ...[
+    v1.IdentityService,
+    v1.ProjectService,
+    v1.PolicyService,
+    v1.LimitService,
+    v1.RetentionService,
+    v1.SecretService,
+    v1.TableService,
+    v1.LayoutService,
+    v1.SourceService,
+    v1.ShareService,
+    v1.StatementService,
+    v1.ImportService,
+    v1.SignInService,
+  ].flatMap((service) => service.methods),
+  v1.LoadService.method.uploadDrop,
+  v1.LoadService.method.pushRows,
+]);
+
 export interface PublicApi {
   implementations: Implementation[];
   /** Requires a token before any handler runs. REST calls it before reading a body. Catalog does the authenticating. */
@@ -79,9 +105,14 @@ export function createPublicApi(backends: Backends, driver: Driver, signIns: Sig
     materializedViews(backends),
     ...forwarded.map(([service, backend]) => forward(service, backends[backend])),
   ];
+  async function admit(call: Call): Promise<void> {
+    await signIns.admit(call);
+    if (!/^[ -~]{0,255}$/.test(call.idempotencyKey ?? ""))
+      throw new LakehouseError("INVALID_REQUEST", "An idempotency key has up to 255 printable ASCII characters.");
+  }
   return {
-    implementations: implementations.map((each) => admitting(signIns.admit, each)),
-    admit: signIns.admit,
+    implementations: implementations.map((each) => admitting(admit, once(backends.catalog, each, keepTheirKeys))),
+    admit,
     endStreams: () => stopping.abort(),
     jsonWriters: new Map([
       [

@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { MessageInitShape } from "@bufbuild/protobuf";
+import { parseReadOptions } from "@lakehouse/inference";
 import {
   type ImportFileRequest,
   type ImportFileResponseSchema,
@@ -12,7 +13,6 @@ import {
 import type { Call } from "@lakehouse/rpc";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
 import { describeCaller, type StatementResult } from "@lakehouse/statements";
-import { parseReadOptions } from "./gate/options.ts";
 import type { Ingest } from "./ingest.ts";
 import { importsFolder, sentKey } from "./loads/paths.ts";
 import { conclude, type Ending, land, loaded, type NewDrop, refused } from "./loads/records.ts";
@@ -27,17 +27,33 @@ export async function importFile(
   const { settings, planning, storage, workroom } = ingest;
   const upload = requests[Symbol.asyncIterator]();
   const header = await takeHeader(upload);
-  const { schema, table, fileName, idempotencyKey } = header;
+  const { schema, table, fileName } = header;
+  const idempotencyKey = header.idempotencyKey || call.idempotencyKey;
+  const mustCreate = header.ifVersion === "none";
+  if (header.ifVersion && !mustCreate)
+    throw new LakehouseError(
+      "INVALID_REQUEST",
+      'In an import, ifVersion is empty, or "none" for a table that must be new.',
+    );
   const mode = checkedMode(header);
   const options = parseReadOptions(header);
   const statementId = randomUUID();
-  const prepared = await planning.prepareLoad({ statementId, project: header.project, schema, table, mode }, call);
+  // A repeat finds the table that the first request made. Planning knows it by its key, and refuses any other.
+  const aim = { schema, table, mode, mustCreate: mustCreate && (header.dryRun || !idempotencyKey) };
+  const prepared = await planning.prepareLoad({ ...aim, statementId, project: header.project }, call);
   const { project, name: sender } = await describeCaller(ingest, header.project, call);
 
   return workroom.withFolder(sender, call.signal, async (folder) => {
     const path = join(folder, "upload");
     const checksum = await spool(upload, path, settings.LAKEHOUSE_IMPORT_SIZE_LIMIT);
-    const request = { path, fileName, options, target: prepared.columns, limits: limitsOf(ingest), folder };
+    const request = {
+      path,
+      fileName,
+      options,
+      target: mustCreate ? [] : prepared.columns,
+      limits: limitsOf(ingest),
+      folder,
+    };
     const passed = await workroom.pass(sender, request, call.signal);
     const { columns, notes } = passed;
     const keys = header.keys.map((key) => keyColumn(key, passed));
@@ -64,7 +80,7 @@ export async function importFile(
       checksum,
       size: (await stat(path)).size,
     };
-    const load = { schema, table, mode, keys, columns, fileName, checksum };
+    const load = { schema, table, mode, keys, columns, fileName, checksum, mustCreate };
     const staging = { statementId, idempotencyKey, prepared, passed, load };
     const { outcome, warnings } = await loadOnRecord(ingest, drop, staging, call);
     return { ...answer, statementId, snapshotId: outcome.snapshotId, notes: [...notes, ...warnings] };

@@ -1,16 +1,20 @@
-/** Every method of the protos, over REST and gRPC, in every role. */
+/** Every method of the protos, over REST and gRPC, in every role. And every change from a stale version, and twice. */
+import { randomUUID } from "node:crypto";
 import { globSync } from "node:fs";
 import { join } from "node:path";
 import type { DescMethod } from "@bufbuild/protobuf";
+import { isChange, routeOf } from "@lakehouse/rest";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { connectGrpc } from "../../e2e/harness/grpc.ts";
 import { repository } from "../../e2e/harness/programs.ts";
-import { type Role, roles, type Stage, setStage } from "./stage.ts";
+import { kinds, type Named, unversioned } from "./definitions.ts";
+import { emailOf, project, type Role, roles, type Stage, setStage } from "./stage.ts";
 import { ownRefusals, rules } from "./who-may.ts";
 
 const files = globSync(join(repository, "packages/proto/src/lakehouse/v1/*.ts"));
 const exported = (await Promise.all(files.map((file) => import(file)))).flatMap(Object.values);
 const methods: DescMethod[] = exported.flatMap((each) => (each.kind === "service" ? each.methods : []));
+const methodNamed = (wanted: string) => methods.find(({ name }) => name === wanted) as DescMethod;
 
 let stage: Stage;
 beforeAll(async () => {
@@ -22,13 +26,17 @@ let made = 0;
 const newName = () => `made${++made}x`;
 const upload = () => Buffer.from(JSON.stringify([{ word: newName() }]));
 
+function restMethod(role: Role, { localName }: DescMethod) {
+  return Object.values(stage.users[role].client).find((each) => typeof each === "object" && localName in each)[
+    localName
+  ];
+}
+
 /** Each gives the first answer. */
 const protocols = {
-  async rest(role: Role, { localName, methodKind }: DescMethod, request: object) {
-    const service = Object.values(stage.users[role].client).find(
-      (each) => typeof each === "object" && localName in each,
-    );
-    const answer = await service[localName](request, methodKind === "client_streaming" ? upload() : undefined);
+  async rest(role: Role, method: DescMethod, request: object) {
+    const { methodKind } = method;
+    const answer = await restMethod(role, method)(request, methodKind === "client_streaming" ? upload() : undefined);
     if (methodKind === "server_streaming") for await (const part of answer.data ?? answer) return part;
     return answer;
   },
@@ -52,7 +60,7 @@ test("each method has a rule, and each rule a method", () => {
 });
 
 test.for(Object.keys(rules))("%s", async (methodName) => {
-  const method = methods.find(({ name }) => name === methodName) as DescMethod;
+  const method = methodNamed(methodName);
   const [allowed, prepare, shownTo, text] = rules[methodName];
   const expected = (role: Role) =>
     !allowed.includes(role) ? "refused" : shownTo?.includes(role) ? "shown" : "answered";
@@ -76,6 +84,90 @@ test.for(Object.keys(rules))("%s", async (methodName) => {
     expect(endings, protocol).toEqual(Object.fromEntries(roles.map((role) => [role, expected(role)])));
   }
 });
+
+const changes = methods.filter(isChange);
+
+test("each changing method takes a version and has a case for it, or has a reason not to", () => {
+  const namesOf = (takesVersion: boolean) =>
+    changes
+      .filter((method) => !!routeOf(method).request.field.ifVersion === takesVersion)
+      .map(({ name }) => name)
+      .sort();
+  expect(kinds.flatMap((kind) => kind.methods).sort()).toEqual(namesOf(true));
+  expect(Object.values(unversioned).flat().sort()).toEqual(namesOf(false));
+});
+
+test.for(kinds.flatMap((kind) => kind.methods.map((name) => ({ name, kind }))))(
+  "$name from a stale version is a conflict, and changes nothing",
+  async ({ name, kind }) => {
+    const [allowed, prepare] = rules[name];
+    const request = (await prepare(stage, newName())) as Named;
+    const role = name.includes("SavedQuery") ? "owner" : (allowed.at(-1) as Role);
+    const send = (as: Role, ifVersion: string) => protocols.rest(as, methodNamed(name), { ...request, ifVersion });
+    const version = async () => (await kind.read(stage, request))?.version ?? "none";
+
+    const stale = await version();
+    await kind.change(stage, request);
+    const present = await version();
+    for (const ifVersion of new Set([stale, "none"]))
+      await expect(send(role, ifVersion)).rejects.toMatchObject({ reason: "VERSION_CONFLICT", httpStatus: 409 });
+    if (!name.includes("SavedQuery"))
+      expect(await send("stranger", stale).catch((error) => endingOf("stranger", error, methodNamed(name)))).toBe(
+        "refused",
+      );
+    expect(await version()).toBe(present);
+
+    // A version in the answer is the one that a read then gives.
+    const answered = /"version":"(\w+)"/.exec(asText(await send(role, present)))?.[1];
+    if (answered) expect(await version()).toBe(answered);
+  },
+);
+
+/** What a repeat must not add to: the caller's changes in the trail, the jobs, and the rows that writes and loads add. */
+async function effectsOf(role: Role) {
+  const { records } = await stage.admin.audit.listAuditRecords({ principal: emailOf(role), pageSize: 10 });
+  const { jobs } = await stage.admin.jobs.listJobs({ project, pageSize: 10 });
+  return {
+    change: records.find(({ statement }) => !statement)?.id,
+    job: jobs.find(({ requester }) => requester === emailOf(role))?.id,
+    snapshot: (await stage.owner.query("SELECT 1")).snapshotId,
+  };
+}
+
+// A sign-in's code works once, and has no principal yet whose key it could be.
+test.for(changes.map(({ name }) => name).filter((name) => name !== "CreateSignIn"))(
+  "%s with an idempotency key is applied once, and repeats its answer",
+  async (name) => {
+    const method = methodNamed(name);
+    const [allowed, prepare] = rules[name];
+    const role = allowed.includes("owner") ? "owner" : (allowed.at(-1) as Role);
+    const isStatement = name === "ExecuteStatement";
+    const request = isStatement ? { sql: "INSERT INTO sales.orders VALUES (2)" } : await prepare(stage, newName());
+    const file = method.methodKind === "client_streaming" ? [upload()] : [];
+    const idempotencyKey = randomUUID();
+    async function send(given = request, data = file) {
+      const answer = await restMethod(role, method)(given, ...data, { idempotencyKey });
+      // A repeated statement has a record of its own, which says that it was applied before.
+      return isStatement || name === "ImportFile" ? answer.snapshotId : answer;
+    }
+
+    const [first, second] = await Promise.all([send(), send()]);
+    expect(second).toEqual(first);
+    for (const job of first.jobs ?? (first.job ? [first.job] : [])) await stage.admin.waitForJob(job.id);
+    const effects = await effectsOf(role);
+    expect(await send()).toEqual(first);
+    expect(await effectsOf(role)).toEqual(effects);
+
+    const { createShare } = stage.users[role].client.shares;
+    const other =
+      file.length > 0
+        ? send(request, [upload()])
+        : isStatement
+          ? send({ sql: "DELETE FROM sales.orders" })
+          : createShare({ project, name: newName() }, { idempotencyKey });
+    await expect(other).rejects.toMatchObject({ reason: "IDEMPOTENCY_KEY_REUSED" });
+  },
+);
 
 const handshake = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/list" });
 

@@ -208,6 +208,8 @@ export const rules: Record<string, Rule> = {
   ListTagPolicies: [administrator, inProject],
   SetDigestSecret: [administrator, () => ({ project, schema })],
   ExplainAccess: [owner, () => ({ ...orders, principal: emailOf("reader") })],
+  GetTableSecurity: [owner, () => orders],
+  ListDependents: [[...writers, ...overseers], () => ({ kind: "table", name: "sales.orders" })],
   ListReach: [["reader", ...owner, ...overseers], () => ({ project, principal: emailOf("reader") })],
 
   ListAuditRecords: [overseers, nothing],

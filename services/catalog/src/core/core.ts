@@ -13,18 +13,21 @@ import { gauges } from "./management/metrics.ts";
 import { principalApi } from "./management/principals.ts";
 import { projectApi } from "./management/projects.ts";
 import { reachApi } from "./management/reach.ts";
+import { requestKeyApi } from "./management/request-keys.ts";
 import { tablePolicyApi } from "./management/table-policies.ts";
 import { tagPolicyApi } from "./management/tag-policies.ts";
 import { tagApi } from "./management/tags.ts";
 import { tokenApi } from "./management/tokens.ts";
 import { planningApi } from "./planning/handlers.ts";
 import type { Feature } from "./service/index.ts";
+import { expireKeys } from "./service/request-keys.ts";
 
 export function coreFeature(seal: Seal, bus: Bus): Feature {
   return {
     serves: [
       planningApi(seal),
       eventLogApi,
+      requestKeyApi,
       principalApi,
       groupApi,
       tokenApi,
@@ -39,6 +42,7 @@ export function coreFeature(seal: Seal, bus: Bus): Feature {
     ],
     tasks: [
       { what: "apply commits", pauseMs: 500, run: ({ commits }) => commits.applyAll() },
+      { what: "expire idempotency keys", pauseMs: 60_000, run: expireKeys },
       {
         what: "expire old records",
         pauseMs: 60_000,

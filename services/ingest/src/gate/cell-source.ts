@@ -2,11 +2,10 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { FileRefusal, refusal } from "@lakehouse/delimited";
-import type { SourceColumn } from "@lakehouse/inference";
+import type { ReadOptions, SourceColumn } from "@lakehouse/inference";
 import { quoteText } from "@lakehouse/sql";
 import { type CellColumn, scanCellFile, unescaped, writtenNumberMark } from "./cells/cell-file.ts";
 import type { SplitJob, SplitResult } from "./cells/worker.ts";
-import type { ReadOptions } from "./options.ts";
 import type { Source } from "./source.ts";
 
 export async function openCells(job: SplitJob, signal?: AbortSignal): Promise<Source> {

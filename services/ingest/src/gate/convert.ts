@@ -3,6 +3,7 @@
 import { refusal } from "@lakehouse/delimited";
 import { type Engine, isEngineError } from "@lakehouse/engine";
 import { declareVariants, exactOptions, exactValue, variantsAmong } from "@lakehouse/engine/faults";
+import type { ReadOptions } from "@lakehouse/inference";
 import {
   type Aggregate,
   candidatesFor,
@@ -18,7 +19,6 @@ import {
   type Wanted,
 } from "@lakehouse/inference";
 import { quoteName, quoteText } from "@lakehouse/sql";
-import type { ReadOptions } from "./options.ts";
 import type { Source } from "./source.ts";
 
 export interface Conversion {

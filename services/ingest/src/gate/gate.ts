@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { refusal, shown } from "@lakehouse/delimited";
 import { type Engine, isDiskFull, isEngineError } from "@lakehouse/engine";
-import type { Wanted } from "@lakehouse/inference";
+import type { ReadOptions, Wanted } from "@lakehouse/inference";
 import { diskFull, LakehouseError } from "@lakehouse/runtime/errors";
 import { type Check, type Column, declaredType } from "@lakehouse/sql";
 import { openCells } from "./cell-source.ts";
@@ -11,7 +11,6 @@ import { convert } from "./convert.ts";
 import { detectContainer, unpack } from "./format.ts";
 import type { SizeLimits } from "./limits.ts";
 import { columnNames, matchName } from "./names.ts";
-import type { ReadOptions } from "./options.ts";
 import { openParquet } from "./parquet-source.ts";
 import type { Source } from "./source.ts";
 

@@ -32,6 +32,7 @@ export async function receiveDrop(
     throw new LakehouseError("FAILED_PRECONDITION", `The principal of the source "${source}" is disabled.`);
 
   const id = randomUUID();
+  const idempotencyKey = header.idempotencyKey || call.idempotencyKey;
   const known = { id, way, file_name: header.fileName || (way === "rows" ? "rows.json" : "upload") };
   const received = await workroom.withFolder(caller.name, call.signal, async (folder) => {
     const path = join(folder, "upload");
@@ -55,7 +56,7 @@ export async function receiveDrop(
       checksum,
       size: (await stat(path)).size,
       sender: caller.name,
-      idempotency_key: header.idempotencyKey ? hash("sha256", `${caller.id} ${header.idempotencyKey}`) : null,
+      idempotency_key: idempotencyKey ? hash("sha256", `${caller.id} ${idempotencyKey}`) : null,
     });
     if (row.id !== id) await root.delete([key]);
     if (row.checksum === checksum) return { row };

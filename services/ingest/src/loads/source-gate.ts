@@ -1,6 +1,7 @@
 /** Puts a drop through the gate as its source says: options, declared columns, checks, and the rule for change. */
 
 import { FileRefusal, type Finding } from "@lakehouse/delimited";
+import { parseReadOptions } from "@lakehouse/inference";
 import type { ProjectRef, ZoneSource } from "@lakehouse/proto/internal";
 import type { Source } from "@lakehouse/proto/v1";
 import type { Call } from "@lakehouse/rpc";
@@ -8,7 +9,6 @@ import type { Column } from "@lakehouse/sql";
 import { named } from "@lakehouse/statements";
 import type { Passed } from "../gate/gate.ts";
 import { matchName } from "../gate/names.ts";
-import { parseReadOptions } from "../gate/options.ts";
 import type { Ingest } from "../ingest.ts";
 import { keyColumn, limitsOf, type Staging } from "../staging.ts";
 import type { LoadRow } from "./records.ts";

@@ -67,10 +67,10 @@ function arrangementHandlers(maintenance: Maintenance): Handlers<typeof Arrangem
         columns.push({ column: name, filters, filesOpened: await lookUpCost(ledger, table, name) });
       const sortable = new Set(table.columns.filter(isOrdered).map(({ name }) => name));
       const candidates = columns.filter(({ column }) => sortable.has(column));
-      const { columns: keys = [], keep } = table.clustering ?? {};
+      const { columns: keys = [], keep, version } = table.clustering ?? {};
       return {
         partitioning: table.partitioning,
-        clustering: { columns: keys, keep, fileBytes: BigInt(fileBytes) },
+        clustering: { columns: keys, keep, fileBytes: BigInt(fileBytes), version },
         files: files.count,
         sizeBytes: BigInt(files.bytes),
         rowCount: BigInt(files.rows),

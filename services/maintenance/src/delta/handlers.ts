@@ -21,11 +21,11 @@ export function deltaHandlers(maintenance: Maintenance): Handlers<typeof DeltaSe
   }
 
   return {
-    publishDelta: ({ project, schema, table, copy }, call) =>
-      publishing.setPublication({ project, publication: { schema, table, copy } }, call).then(start),
+    publishDelta: ({ project, schema, table, copy, ifVersion }, call) =>
+      publishing.setPublication({ project, publication: { schema, table, copy }, ifVersion }, call).then(start),
 
-    unpublishDelta: ({ project, schema, table }, call) =>
-      publishing.removePublication({ project, publication: { schema, table } }, call).then(start),
+    unpublishDelta: ({ project, schema, table, ifVersion }, call) =>
+      publishing.removePublication({ project, publication: { schema, table }, ifVersion }, call).then(start),
 
     async listPublications(request, call) {
       const { publications } = await publishing.listOwnPublications({ project: request.project }, call);

@@ -4,12 +4,19 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Caller, describeCaller } from "@lakehouse/statements";
 import type { Maintenance } from "../maintenance.ts";
 import { jobMessage } from "./messages.ts";
-import { type JobRecord, recordEnd } from "./records.ts";
+import { cancel, type JobRecord } from "./records.ts";
 
 const visible = "project = $1 AND ($2 OR requester_id = $3 OR target = ANY($4))";
 
 function sight({ project, overseer, id, tables }: Caller): unknown[] {
   return [project.name, overseer, id, tables.filter(({ writable }) => writable).map(({ target }) => target)];
+}
+
+/** `cancellable` only says what to offer. Catalog decides each cancellation. */
+function messageFor({ id, readOnly, administrator, tables }: Caller, job: JobRecord) {
+  const isOwner = tables.some(({ target, owned }) => owned && target === job.target);
+  const mayStop = !readOnly && (administrator || isOwner || id === job.requester_id);
+  return { ...jobMessage(job), cancellable: mayStop && !job.ended_at && !job.cancelling };
 }
 
 export function jobHandlers(maintenance: Maintenance): Handlers<typeof JobService> {
@@ -34,14 +41,15 @@ export function jobHandlers(maintenance: Maintenance): Handlers<typeof JobServic
           database.query<JobRecord>(
             `SELECT * FROM maintenance.jobs WHERE ${visible} AND $5 IN ('', kind) AND lower($6) IN ('', lower(table_name))
                AND $7 IN ('', state) AND ($8::bigint IS NULL OR position < $8) ORDER BY position DESC LIMIT $9`,
-            [...sight(caller), request.kind, request.table, state, below, limit],
+            [...sight(caller), request.kind.trim().toLowerCase(), request.table.trim(), state, below, limit],
           ),
       );
-      return { jobs: items.map(jobMessage), nextPageToken };
+      return { jobs: items.map((job) => messageFor(caller, job)), nextPageToken };
     },
 
     async getJob({ project, id }, call) {
-      return { job: jobMessage(await findJob(await describeCaller(maintenance, project, call), id)) };
+      const caller = await describeCaller(maintenance, project, call);
+      return { job: messageFor(caller, await findJob(caller, id)) };
     },
 
     async cancelJob({ project, id }, call) {
@@ -49,14 +57,7 @@ export function jobHandlers(maintenance: Maintenance): Handlers<typeof JobServic
       const job = await findJob(caller, id);
       const value = { target: job.target, requesterId: job.requester_id };
       await maintenance.callers.authorizeWork({ project, work: { case: "cancellation", value } }, call);
-      await database.transaction(async (transaction) => {
-        const [marked] = await transaction.query<JobRecord>(
-          "UPDATE maintenance.jobs SET cancelling = true WHERE id = $1 AND due_at IS NOT NULL RETURNING *",
-          [job.id],
-        );
-        // A job that has been claimed is ended by its lease holder.
-        if (marked?.claims === 0) await recordEnd(transaction, marked, "cancelled");
-      });
+      await cancel(database, job.id);
       return { job: jobMessage(await findJob(caller, id)) };
     },
   };

@@ -1,6 +1,6 @@
 /** The rows of jobs, and how they begin and end. */
 
-import type { Queryable } from "@lakehouse/database";
+import type { Database, Queryable } from "@lakehouse/database";
 import type { JobRow } from "@lakehouse/jobs";
 import { JobFinishedSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
 import { currentTraceparent } from "@lakehouse/runtime";
@@ -95,4 +95,15 @@ export async function recordEnd(transaction: Queryable, job: JobRecord, state: S
   const data = { project, jobId, kind, table, state, errorReason: error?.reason };
   await announce(transaction, { type: "lakehouse.job.finished", project, subject: jobId }, JobFinishedSchema, data);
   jobsEnded.add({ kind, state });
+}
+
+/** A job that has been claimed is ended by its lease holder, and any other here. */
+export function cancel(database: Database, id: string): Promise<void> {
+  return database.transaction(async (transaction) => {
+    const [marked] = await transaction.query<JobRecord>(
+      "UPDATE maintenance.jobs SET cancelling = true WHERE id = $1 AND due_at IS NOT NULL RETURNING *",
+      [id],
+    );
+    if (marked?.claims === 0) await recordEnd(transaction, marked, "cancelled");
+  });
 }

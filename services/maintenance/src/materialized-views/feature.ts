@@ -3,7 +3,7 @@
 import { BuildingService, RefreshingService, type ViewRef } from "@lakehouse/proto/internal";
 import { MaterializedViewService } from "@lakehouse/proto/v1";
 import { type Call, createClient, type Handlers, implement, implementPart } from "@lakehouse/rpc";
-import { enqueue, enqueueTurn, jobMessage } from "../jobs/index.ts";
+import { cancel, enqueue, enqueueTurn, type JobRecord, jobMessage } from "../jobs/index.ts";
 import type { Feature, Maintenance } from "../maintenance.ts";
 import { refreshJob } from "./refresh-job.ts";
 
@@ -29,6 +29,7 @@ export function materializedViewsFeature(maintenance: Maintenance): Feature {
   };
 
   const building: Handlers<typeof BuildingService> = {
+    stopRemoved,
     async startBuild(request, call) {
       const { order } = await authorise(request, call);
       const job = await enqueue(database, refreshJob, { ...order, request: {} });
@@ -37,12 +38,31 @@ export function materializedViewsFeature(maintenance: Maintenance): Feature {
     },
   };
 
+  async function stopRemoved(): Promise<void> {
+    const text = "SELECT id, target FROM maintenance.jobs WHERE kind = $1 AND due_at IS NOT NULL AND NOT cancelling";
+    const jobs = await database.query<JobRecord>(text, [refreshJob.name]);
+    if (jobs.length === 0) return;
+    const { targets } = await catalog.findRemovedViews({ targets: jobs.map(({ target }) => target) });
+    for (const job of jobs) if (targets.includes(job.target)) await cancel(database, job.id);
+  }
+
   async function startDue(): Promise<void> {
-    for (const { view, turn } of (await catalog.listDueViews({})).views) {
+    for (const { view, turn, ownerId } of (await catalog.listDueViews({})).views) {
       const table = view as ViewRef;
-      const order = { project: table.project, table, request: { turn } };
-      if (await enqueueTurn(database, refreshJob, order, retryAfterMs))
-        await catalog.confirmBuild({ target: table.target });
+      const { project, target } = table;
+      const [last] = await database.query<JobRecord>(
+        "SELECT state, ended_at FROM maintenance.jobs WHERE (project, target, kind) = ($1, $2, $3) ORDER BY position DESC LIMIT 1",
+        [project, target, refreshJob.name],
+      );
+      if (last && !last.ended_at) continue;
+      if (last?.state === "cancelled" && Number(last.ended_at) >= Date.parse(turn)) {
+        // Postgres's times are finer than a millisecond, so this rounds up.
+        await catalog.skipTurn({ project, target, stopTimeMs: BigInt(Number(last.ended_at) + 1) });
+        continue;
+      }
+      // With the owner's id, the job is theirs to see and to stop. It has no name, since a schedule asked for it.
+      const order = { project, table, request: { turn }, requester: { id: ownerId, name: "" } };
+      if (await enqueueTurn(database, refreshJob, order, retryAfterMs)) await catalog.confirmBuild({ target });
     }
   }
 
@@ -50,7 +70,10 @@ export function materializedViewsFeature(maintenance: Maintenance): Feature {
   const gateway = { callers: ["gateway"] };
   return {
     kinds: [refreshJob],
-    tasks: [{ what: "start the refreshes that are due", pauseMs, work: startDue }],
+    tasks: [
+      { what: "start the refreshes that are due", pauseMs, work: startDue },
+      { what: "stop the refreshes of removed views", pauseMs, work: stopRemoved },
+    ],
     implementations: [
       implementPart(MaterializedViewService, refreshing, gateway),
       implement(BuildingService, building, gateway),

@@ -45,7 +45,10 @@ function mountHandlers(maintenance: Maintenance): Partial<Handlers<typeof MountS
     },
     crawlRemote: ({ project, name, namespace }, call) => crawl(project, { remote: name, namespace }, call),
     createMount: ({ project, schema, remote, namespace }, call) => mount(project, { schema, remote, namespace }, call),
-    refreshMount: ({ project, schema, csv }, call) => mount(project, { schema, csv }, call),
+    refreshMount: ({ project, schema, csv, dryRun }, call) =>
+      dryRun
+        ? crawl(project, { schema, csv }, call).then(({ datasets }) => ({ datasets }))
+        : mount(project, { schema, csv }, call),
     async publishIceberg(value, call) {
       const request = { project: value.project, work: { case: "publishIceberg", value } } as const;
       const { statementId, outcome } = await driver.run(request, call);

@@ -354,7 +354,7 @@ export const JobService: GenService<{
   },
   /**
    * Stops a job. The steps that it has finished stay done. For whoever asked for it, its table's owner, or an administrator.
-   * A materialized view's owner may stop its refreshes, and none is scheduled again until the view next falls due.
+   * A materialized view's owner may stop its scheduled refreshes. A stopped refresh is not made up for.
    *
    * @generated from rpc lakehouse.v1.JobService.CancelJob
    */

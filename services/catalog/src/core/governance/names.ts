@@ -33,7 +33,7 @@ export function validName(kind: keyof typeof rules, given: string): string {
 }
 
 const labels = {
-  user: [/^[^\s@\p{C}]+@[^\s@\p{C}]+$/u, "an email address"],
+  user: [/^[^\s@\p{C},;:<>()[\]"\\]+@[\p{L}\p{M}\p{N}_-]+(\.[\p{L}\p{M}\p{N}_-]+)*$/u, "an email address"],
   "service account": [/^[a-z][a-z0-9._-]*$/, "letters, digits, dots, dashes and underscores, a letter first"],
   group: [/^[^\s\p{C}](?:[^\p{C}]*[^\s\p{C}])?$/u, "printable characters"],
   hold: [/^[a-z0-9][a-z0-9._-]*$/, "letters, digits, dots, dashes and underscores, a letter or a digit first"],

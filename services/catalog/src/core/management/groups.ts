@@ -4,43 +4,59 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { actsAs, requireAdministrator, requireOverseer } from "../governance/access.ts";
 import { findGroup, findPrincipal } from "../governance/actors.ts";
 import { validLabel } from "../governance/names.ts";
+import type { Governance, Group } from "../governance/state.ts";
 import { command, commandHandlers, type Fields } from "../service/commands.ts";
-import { servePart, signedIn } from "../service/index.ts";
+import { type Catalog, type Definition, requireVersion, servePart, signedIn, versionOf } from "../service/index.ts";
+import { keepingWayIn } from "./ways-in.ts";
 
 const targetOf = (group: string): string => `group:${group.toLowerCase()}`;
 
+function membersOf({ principals }: Governance, { id }: Group): string[] {
+  return [...principals.values()].flatMap((each) => (actsAs(each, id) ? each.name : [])).sort();
+}
+
+function definitionOf(governance: Governance, group: Group): Definition {
+  return { name: `the group "${group.name}"`, value: [group.id, membersOf(governance, group)] };
+}
+
+function toMessage(catalog: Catalog, governance: Governance, group: Group) {
+  const version = versionOf(catalog, definitionOf(governance, group));
+  return { name: group.name, members: membersOf(governance, group), version };
+}
+
 export const createGroup = command(
   ({ name }: Fields<CreateGroupRequest>) => ({ action: "lakehouse.group.create", target: targetOf(name) }),
-  async ({ caller, transaction }, request) => {
+  async ({ catalog, governance, caller, transaction }, request) => {
     requireAdministrator(caller);
     const name = validLabel("group", request.name);
-    const added = await transaction.query(
-      "INSERT INTO catalog.groups (name) VALUES ($1) ON CONFLICT DO NOTHING RETURNING id",
+    const [added] = await transaction.query<Group>(
+      "INSERT INTO catalog.groups (name) VALUES ($1) ON CONFLICT DO NOTHING RETURNING id, name",
       [name],
     );
-    if (added.length === 0) throw new LakehouseError("ALREADY_EXISTS", `There is already a group "${name}".`);
-    return { group: { name } };
+    if (!added) throw new LakehouseError("ALREADY_EXISTS", `There is already a group "${name}".`);
+    return { group: toMessage(catalog, governance, added) };
   },
 );
 
 export const deleteGroup = command(
   ({ name }: Fields<DeleteGroupRequest>) => ({ action: "lakehouse.group.delete", target: targetOf(name) }),
-  async ({ governance, caller, transaction }, { name }) => {
+  async (changing, request) => {
+    const { catalog, governance, caller, transaction } = changing;
     requireAdministrator(caller);
-    const { id } = findGroup(governance, name);
+    const group = findGroup(governance, request.name);
+    requireVersion(catalog, request, definitionOf(governance, group));
     const owned = governance.projects
       .values()
       .flatMap(({ schemas }) => schemas.values())
-      .find(({ ownerId }) => ownerId === id);
+      .find(({ ownerId }) => ownerId === group.id);
     if (owned) {
       throw new LakehouseError("FAILED_PRECONDITION", `The group owns the schema "${owned.name}".`, {
         hint: "Give it another owner first.",
       });
     }
-    await transaction.query(
-      "WITH grants AS (DELETE FROM catalog.grants WHERE grantee_id = $1) DELETE FROM catalog.groups WHERE id = $1",
-      [id],
-    );
+    const text =
+      "WITH grants AS (DELETE FROM catalog.grants WHERE grantee_id = $1) DELETE FROM catalog.groups WHERE id = $1";
+    await keepingWayIn(changing, () => transaction.query(text, [group.id]));
   },
 );
 
@@ -51,9 +67,11 @@ function membershipCommand(action: string, sql: string) {
       target: targetOf(group),
       details: { principal: principal.toLowerCase() },
     }),
-    async ({ governance, caller, transaction }, { group, principal }) => {
+    async (changing, { group, principal }) => {
+      const { governance, caller, transaction } = changing;
       requireAdministrator(caller);
-      await transaction.query(sql, [findGroup(governance, group).id, findPrincipal(governance, principal).id]);
+      const ids = [findGroup(governance, group).id, findPrincipal(governance, principal).id];
+      await keepingWayIn(changing, () => transaction.query(sql, ids));
     },
   );
 }
@@ -75,8 +93,6 @@ export const groupApi = servePart(IdentityService, { callers: ["gateway"] }, (ca
     const { governance, caller } = await signedIn(catalog, call);
     requireOverseer(caller);
     const { items, nextPageToken } = pageByKey(request, governance.groups.values(), ({ name }) => name);
-    const membersOf = (id: string): string[] =>
-      [...governance.principals.values()].filter((each) => actsAs(each, id)).map(({ name }) => name);
-    return { groups: items.map(({ id, name }) => ({ name, members: membersOf(id).sort() })), nextPageToken };
+    return { groups: items.map((group) => toMessage(catalog, governance, group)), nextPageToken };
   },
 }));

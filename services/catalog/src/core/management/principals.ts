@@ -16,9 +16,14 @@ import { validLabel, validName } from "../governance/names.ts";
 import type { Governance, Principal, Roles } from "../governance/state.ts";
 import { findToken, tokenMessage } from "../identity/token-rows.ts";
 import { command, commandHandlers, type Fields } from "../service/commands.ts";
-import { type Catalog, servePart, signedIn } from "../service/index.ts";
+import { type Catalog, type Definition, requireVersion, servePart, signedIn, versionOf } from "../service/index.ts";
+import { keepingWayIn } from "./ways-in.ts";
 
-function toMessage(principal: Principal): MessageInitShape<typeof PrincipalSchema> {
+function definitionOf({ id, name, appointed, disabled, defaultSchema, writesInTransactions }: Principal): Definition {
+  return { name: `the account "${name}"`, value: { id, appointed, disabled, defaultSchema, writesInTransactions } };
+}
+
+function toMessage(catalog: Catalog, principal: Principal): MessageInitShape<typeof PrincipalSchema> {
   return {
     id: principal.id,
     name: principal.name,
@@ -30,6 +35,7 @@ function toMessage(principal: Principal): MessageInitShape<typeof PrincipalSchem
     writesInTransactions: principal.writesInTransactions,
     groups: principal.groups.map((group) => group.name),
     createTime: timestampFromDate(new Date(principal.createdAt)),
+    version: versionOf(catalog, definitionOf(principal)),
   };
 }
 
@@ -63,6 +69,7 @@ export async function addPrincipal(
 /** The principal as the request would leave them. */
 function updated(catalog: Catalog, governance: Governance, request: Fields<UpdatePrincipalRequest>): Principal {
   const old = findPrincipal(governance, request.name);
+  requireVersion(catalog, request, definitionOf(old));
   const appointed = {
     administrator: request.administrator ?? old.appointed.administrator,
     auditor: request.auditor ?? old.appointed.auditor,
@@ -100,14 +107,17 @@ function updated(catalog: Catalog, governance: Governance, request: Fields<Updat
 
 export const createPrincipal = command(
   ({ name: given }: Fields<CreatePrincipalRequest>) => ({ action: "lakehouse.principal.create", target: given }),
-  async ({ caller, transaction, act }, { name: given, kind: wanted, administrator, auditor, defaultSchema }) => {
+  async (
+    { catalog, caller, transaction, act },
+    { name: given, kind: wanted, administrator, auditor, defaultSchema },
+  ) => {
     requireAdministrator(caller);
     const kind = wanted === PrincipalKind.SERVICE_ACCOUNT ? "service_account" : "user";
     const name = validLabel(kind === "user" ? "user" : "service account", given);
     Object.assign(act, { target: name, details: { kind, administrator, auditor } });
     const schema = defaultSchema && validName("schema", defaultSchema);
     const principal = await addPrincipal(transaction, { name, kind, administrator, auditor, defaultSchema: schema });
-    return { principal: toMessage(principal) };
+    return { principal: toMessage(catalog, principal) };
   },
 );
 
@@ -121,23 +131,34 @@ export const updatePrincipal = command(
       details: { administrator, auditor, defaultSchema, writesInTransactions, unlink: unlink || undefined },
     };
   },
-  async ({ catalog, governance, caller, transaction, act }, request) => {
+  async (changing, request) => {
+    const { catalog, governance, caller, transaction, act } = changing;
     const { administrator, auditor, disabled, unlink } = request;
     if (act.target !== caller.name || unlink || (administrator ?? auditor ?? disabled) !== undefined)
       requireAdministrator(caller);
     const principal = updated(catalog, governance, request);
     const { id, appointed, defaultSchema, writesInTransactions } = principal;
-    await transaction.query(
-      `WITH revoked AS (
+    await keepingWayIn(changing, () =>
+      transaction.query(
+        `WITH revoked AS (
              UPDATE catalog.tokens SET revoked_at = now()
              WHERE principal_id = $1 AND revoked_at IS NULL AND ($4 OR ($6 AND kind = 'sign_in'))
            ), unclaimed AS (DELETE FROM catalog.group_members WHERE principal_id = $1 AND claimed AND $6)
            UPDATE catalog.principals SET administrator = $2, auditor = $3, disabled = $4, default_schema = $5,
              subject = CASE WHEN NOT $6 THEN subject END, writes_in_transactions = $7
            WHERE id = $1`,
-      [id, appointed.administrator, appointed.auditor, principal.disabled, defaultSchema, unlink, writesInTransactions],
+        [
+          id,
+          appointed.administrator,
+          appointed.auditor,
+          principal.disabled,
+          defaultSchema,
+          unlink,
+          writesInTransactions,
+        ],
+      ),
     );
-    return { principal: toMessage(principal) };
+    return { principal: toMessage(catalog, principal) };
   },
 );
 
@@ -147,7 +168,7 @@ export const principalApi = servePart(IdentityService, { callers: ["gateway"] },
   async getCaller(_, call) {
     const { caller } = await signedIn(catalog, call);
     const row = await findToken(catalog.database, call.token ?? "");
-    return { principal: toMessage(caller), token: row && tokenMessage(row, caller) };
+    return { principal: toMessage(catalog, caller), token: row && tokenMessage(row, caller) };
   },
 
   async listPrincipals(request, call) {
@@ -157,6 +178,6 @@ export const principalApi = servePart(IdentityService, { callers: ["gateway"] },
       .values()
       .filter(({ kind }) => !request.kind || kind === enumWord(PrincipalKind, request.kind));
     const { items, nextPageToken } = pageByKey(request, matching, ({ name }) => name);
-    return { principals: items.map(toMessage), nextPageToken };
+    return { principals: items.map((each) => toMessage(catalog, each)), nextPageToken };
   },
 }));

@@ -19,7 +19,15 @@ import { validName } from "../governance/names.ts";
 import type { Principal, ProjectRules, SchemaRules } from "../governance/state.ts";
 import type { ProjectContext } from "../guard/context.ts";
 import { command, commandHandlers, type Fields, projectCommand } from "../service/commands.ts";
-import { inProject, servePart, signedIn } from "../service/index.ts";
+import {
+  type Catalog,
+  type Definition,
+  inProject,
+  requireVersion,
+  servePart,
+  signedIn,
+  versionOf,
+} from "../service/index.ts";
 import { managedSchema } from "./managed.ts";
 
 /** Its creator owns its first schema, and may create more and share. Query sets its DuckLake up on first use. */
@@ -45,14 +53,34 @@ export async function addProject(
   return added.created_at;
 }
 
-function projectMessage(project: ProjectRules, caller: Principal): MessageInitShape<typeof ProjectSchema> {
-  const { name, bucket, createdAt, personalSchemas } = project;
-  const createTime = timestampFromDate(new Date(createdAt));
-  return { name, bucket: oversees(caller) ? bucket : "", createTime, personalSchemas };
+type Described = Pick<ProjectRules, "name" | "bucket" | "createdAt" | "personalSchemas">;
+
+function projectDefinition({ name, personalSchemas }: Described): Definition {
+  return { name: `the project "${name}"`, value: { personalSchemas } };
 }
 
-function schemaMessage({ governance, shape }: ProjectContext, { name, ownerId }: SchemaRules) {
-  return { name, owner: actorById(governance, ownerId)?.name, comment: shape.schemas.get(name)?.comment ?? "" };
+function projectMessage(
+  catalog: Catalog,
+  project: Described,
+  caller: Principal,
+): MessageInitShape<typeof ProjectSchema> {
+  const { name, bucket, createdAt, personalSchemas } = project;
+  const createTime = timestampFromDate(new Date(createdAt));
+  const version = versionOf(catalog, projectDefinition(project));
+  return { name, bucket: oversees(caller) ? bucket : "", createTime, personalSchemas, version };
+}
+
+function ownerDefinition({ id, name, ownerId }: SchemaRules): Definition {
+  return { name: `the owner of the schema "${name}"`, value: { id, ownerId } };
+}
+
+function schemaMessage(catalog: Catalog, { governance, shape }: ProjectContext, schema: SchemaRules) {
+  return {
+    name: schema.name,
+    owner: actorById(governance, schema.ownerId)?.name,
+    comment: shape.schemas.get(schema.name)?.comment ?? "",
+    version: versionOf(catalog, ownerDefinition(schema)),
+  };
 }
 
 export const createProject = command(
@@ -69,7 +97,8 @@ export const createProject = command(
     Object.assign(act, { project: name, target: name });
     const keys = catalog.settings.LAKEHOUSE_SECRET_KEYS;
     const createdAt = await addProject(transaction, keys, { name, bucket }, caller.id);
-    return { project: { name, bucket, createTime: timestampFromDate(createdAt) } };
+    const project = { name, bucket, createdAt: createdAt.toISOString(), personalSchemas: false };
+    return { project: projectMessage(catalog, project, caller) };
   },
 );
 
@@ -80,15 +109,16 @@ export const updateProject = command(
     target: name.toLowerCase(),
     details: { personalSchemas: wanted },
   }),
-  async ({ governance, caller, transaction }, { name, personalSchemas: wanted }) => {
+  async ({ catalog, governance, caller, transaction }, request) => {
     requireAdministrator(caller);
-    const project = findProject(governance, caller, name);
-    const personalSchemas = wanted ?? project.personalSchemas;
+    const project = findProject(governance, caller, request.name);
+    requireVersion(catalog, request, projectDefinition(project));
+    const personalSchemas = request.personalSchemas ?? project.personalSchemas;
     await transaction.query("UPDATE catalog.projects SET personal_schemas = $2 WHERE name = $1", [
       project.name,
       personalSchemas,
     ]);
-    return { project: projectMessage({ ...project, personalSchemas }, caller) };
+    return { project: projectMessage(catalog, { ...project, personalSchemas }, caller) };
   },
 );
 
@@ -97,13 +127,14 @@ export const setSchemaOwner = projectCommand(
     action: "lakehouse.schema.set_owner",
     target: schema.toLowerCase(),
   }),
-  async (changing, { schema: name, owner: given }) => {
-    const { governance, context, transaction, act } = changing;
-    const schema = managedSchema(changing, name, "owner or administrator");
-    const owner = findActor(governance, given);
+  async (changing, request) => {
+    const { catalog, governance, context, transaction, act } = changing;
+    const schema = managedSchema(changing, request.schema, "owner or administrator");
+    requireVersion(catalog, request, ownerDefinition(schema));
+    const owner = findActor(governance, request.owner);
     act.details = { from: actorById(governance, schema.ownerId)?.name ?? "", to: owner.name };
     await transaction.query("UPDATE catalog.schemas SET owner_id = $2 WHERE id = $1", [schema.id, owner.id]);
-    return { schema: schemaMessage(context, { ...schema, ownerId: owner.id }) };
+    return { schema: schemaMessage(catalog, context, { ...schema, ownerId: owner.id }) };
   },
 );
 
@@ -114,13 +145,13 @@ export const projectApi = servePart(ProjectService, { callers: ["gateway"] }, (c
     const { governance, caller } = await signedIn(catalog, call);
     const visible = governance.projects.values().filter((project) => seesProject(caller, project));
     const { items, nextPageToken } = pageByKey(request, visible, ({ name }) => name);
-    return { projects: items.map((project) => projectMessage(project, caller)), nextPageToken };
+    return { projects: items.map((project) => projectMessage(catalog, project, caller)), nextPageToken };
   },
 
   async listSchemas(request, call) {
     const { context, caller } = await inProject(catalog, call, request.project);
     const visible = context.project.schemas.values().filter((schema) => oversees(caller) || seesSchema(caller, schema));
     const { items, nextPageToken } = pageByKey(request, visible, ({ name }) => name);
-    return { schemas: items.map((schema) => schemaMessage(context, schema)), nextPageToken };
+    return { schemas: items.map((schema) => schemaMessage(catalog, context, schema)), nextPageToken };
   },
 }));

@@ -5,21 +5,35 @@ import { pageByKey } from "@lakehouse/rpc";
 import { foldName } from "@lakehouse/sql";
 import { grantsOn, mayRead, mayWrite, oversees, owns, requireOverseer } from "../governance/access.ts";
 import { actorById, findPrincipal } from "../governance/actors.ts";
-import { effectivePolicyFor, isExempt, policiesOn } from "../governance/effective-policy.ts";
+import { type EffectivePolicy, effectivePolicyFor, isExempt, policiesOn } from "../governance/effective-policy.ts";
 import type { Principal } from "../governance/state.ts";
 import type { ProjectContext } from "../guard/context.ts";
 import { misfit } from "../guard/policy.ts";
-import { fullName, type Occupied, readable } from "../guard/resolve.ts";
+import { fullName, type Occupied, type Place, readable } from "../guard/resolve.ts";
 import { columnsOf } from "../guard/view-definition.ts";
 import { inProject, servePart } from "../service/index.ts";
 import { existingRelation, managedSchema } from "./managed.ts";
 import { maskMessage } from "./policy-messages.ts";
 
+export interface Hidden {
+  filtered: boolean;
+  maskedColumns: string[];
+}
+
+export function hiddenBy(effective: EffectivePolicy | undefined, { relation }: Place): Hidden {
+  const names = relation ? columnsOf(relation).map(({ name }) => name) : [];
+  return {
+    filtered: !!effective?.filters.length,
+    maskedColumns: names.filter((name) => effective?.masks.has(foldName(name))),
+  };
+}
+
 function reachOf(
   { project }: ProjectContext,
   principal: Principal,
-  { schema, name, relation }: Occupied,
+  place: Occupied,
 ): MessageInitShape<typeof ReachSchema> {
+  const { schema, name, relation } = place;
   const effective = effectivePolicyFor(principal, project, schema, [name]);
   const writes = relation.kind === "table" && !effective && mayWrite(principal, schema, name);
   const reads = !principal.disabled && mayRead(principal, schema, name);
@@ -28,10 +42,7 @@ function reachOf(
     table: name,
     privilege: reads ? (writes ? Privilege.WRITE : Privilege.READ) : Privilege.UNSPECIFIED,
     owner: owns(principal, schema),
-    filtered: !!effective?.filters.length,
-    maskedColumns: columnsOf(relation).flatMap((column) =>
-      effective?.masks.has(foldName(column.name)) ? column.name : [],
-    ),
+    ...hiddenBy(effective, place),
   };
 }
 

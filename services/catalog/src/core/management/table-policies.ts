@@ -10,19 +10,19 @@ import type { Act } from "../audit/records.ts";
 import { requireAdministrator } from "../governance/access.ts";
 import { newDigestSecret } from "../governance/digest-secrets.ts";
 import { policiesOn } from "../governance/effective-policy.ts";
-import type { Governance, Policy } from "../governance/state.ts";
+import type { Policy, SchemaRules } from "../governance/state.ts";
 import { misfit } from "../guard/policy.ts";
 import { placeIn } from "../guard/resolve.ts";
 import { commandHandlers, type Fields, projectCommand } from "../service/commands.ts";
-import { inProject, servePart } from "../service/index.ts";
+import { type Definition, inProject, requireVersion, servePart, versionOf } from "../service/index.ts";
 import { existingRelation, managedSchema } from "./managed.ts";
 import { refuseCycle } from "./policy-cycles.ts";
-import { exemptionNames, maskMessage, readExemptions, readMask, requireEffect } from "./policy-messages.ts";
+import { policyMessage, readColumnMasks, readExemptions, requireEffect } from "./policy-messages.ts";
 
 const onTable = "FROM catalog.policies WHERE schema_id = $1 AND table_name = $2";
 
-function toMessage(governance: Governance, { filter, masks, exemptGroupIds }: Policy) {
-  return { filter, masks: masks.map(maskMessage), exemptGroups: exemptionNames(governance, exemptGroupIds) };
+function definitionOf(schema: SchemaRules, table: string, policies = schema.policies.get(table)): Definition {
+  return { name: `the policy of "${schema.name}.${table}"`, value: policies };
 }
 
 function actOf(action: string, { schema, table }: { schema: string; table: string }): Act {
@@ -32,16 +32,13 @@ function actOf(action: string, { schema, table }: { schema: string; table: strin
 export const setPolicy = projectCommand(
   (request: Fields<SetPolicyRequest>) => actOf("lakehouse.policy.set", request),
   async (changing, request) => {
-    const { governance, context, caller, transaction, act } = changing;
+    const { catalog, governance, context, caller, transaction, act } = changing;
     const place = existingRelation(changing, managedSchema(changing, request.schema, "owner"), request.table);
+    requireVersion(catalog, request, definitionOf(place.schema, place.name));
     requireEffect(request.filter, request.masks);
     const policy: Policy = {
       filter: request.filter || undefined,
-      masks: request.masks.map((mask) => ({
-        ...readMask(mask),
-        column: foldName(mask.column),
-        dormant: mask.dormant || undefined,
-      })),
+      masks: readColumnMasks(request, place.schema.policies.get(place.name) ?? [], place),
       exemptGroupIds: readExemptions(governance, request.exemptGroups),
     };
     const problem = await misfit(context, place, [{ ...policy, tag: "" }], caller);
@@ -56,9 +53,9 @@ export const setPolicy = projectCommand(
     ]);
     // The audit record holds the kind of policy but not its expressions, which an administrator may not read.
     const masks = Object.fromEntries(policy.masks.map(({ column, kind }) => [column, kind]));
-    const message = toMessage(governance, policy);
+    const message = policyMessage(governance, policy);
     act.details = { filtered: !!policy.filter, masks, exemptGroups: message.exemptGroups };
-    return { policy: message };
+    return { policy: message, version: versionOf(catalog, definitionOf(place.schema, place.name, [policy])) };
   },
 );
 
@@ -66,6 +63,7 @@ export const deletePolicy = projectCommand(
   (request: Fields<DeletePolicyRequest>) => actOf("lakehouse.policy.delete", request),
   async (changing, request) => {
     const schema = managedSchema(changing, request.schema, "owner");
+    requireVersion(changing.catalog, request, definitionOf(schema, foldName(request.table)));
     const table = [schema.id, foldName(request.table)];
     const deleted = await changing.transaction.query(`DELETE ${onTable} RETURNING id`, table);
     if (deleted.length === 0)
@@ -102,6 +100,10 @@ export const tablePolicyApi = servePart(PolicyService, { callers: ["gateway"] },
     const policies = schema.policies.get(name) ?? [];
     const place = relation || policies.length === 0 ? existingRelation(asking, schema, name) : undefined;
     const problem = place && (await misfit(context, place, policiesOn(context.project, schema, [name]), caller));
-    return { policies: policies.map((policy) => toMessage(governance, policy)), problem: problem?.message };
+    return {
+      policies: policies.map((policy) => policyMessage(governance, policy)),
+      problem: problem?.message,
+      version: versionOf(catalog, definitionOf(schema, name)),
+    };
   },
 }));

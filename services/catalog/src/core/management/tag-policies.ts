@@ -10,11 +10,29 @@ import { misfit } from "../guard/policy.ts";
 import { readExpression } from "../guard/policy-expression.ts";
 import { everyRelation, fullName } from "../guard/resolve.ts";
 import { commandHandlers, type Fields, projectCommand, runCommand } from "../service/commands.ts";
-import { inProject, type ProjectCaller, servePart } from "../service/index.ts";
+import {
+  type Catalog,
+  type Definition,
+  inProject,
+  type ProjectCaller,
+  requireVersion,
+  servePart,
+  versionOf,
+} from "../service/index.ts";
 import { exemptionNames, maskMessage, readExemptions, readMask, requireEffect } from "./policy-messages.ts";
 
-function toMessage(governance: Governance, tag: string, { filter, mask, exemptGroupIds }: TagPolicy) {
-  return { tag, filter, mask: mask && maskMessage(mask), exemptGroups: exemptionNames(governance, exemptGroupIds) };
+function definitionOf(tag: string, policy: TagPolicy | undefined): Definition {
+  return { name: `the policy of the tag "${tag}"`, value: policy };
+}
+
+function toMessage(catalog: Catalog, governance: Governance, tag: string, policy: TagPolicy) {
+  return {
+    tag,
+    filter: policy.filter,
+    mask: policy.mask && maskMessage(policy.mask),
+    exemptGroups: exemptionNames(governance, policy.exemptGroupIds),
+    version: versionOf(catalog, definitionOf(tag, policy)),
+  };
 }
 
 /** Warns of each table that the tag's policy doesn't fit. The reason is left out: it is for the table's owner. */
@@ -30,9 +48,11 @@ async function misfits({ context, caller }: ProjectCaller, tag: string): Promise
 
 export const setTagPolicy = projectCommand(
   ({ tag }: Fields<SetTagPolicyRequest>) => ({ action: "lakehouse.tag_policy.set", target: tag.toLowerCase() }),
-  async ({ governance, context, caller, transaction, act }, { tag: given, filter, mask, exemptGroups }) => {
+  async ({ catalog, governance, context, caller, transaction, act }, request) => {
+    const { filter, mask, exemptGroups } = request;
     requireAdministrator(caller);
-    const tag = validLabel("tag", given);
+    const tag = validLabel("tag", request.tag);
+    requireVersion(catalog, request, definitionOf(tag, context.project.tagPolicies.get(tag)));
     requireEffect(filter, mask ? [mask] : []);
     const policy = {
       filter: filter || undefined,
@@ -47,7 +67,7 @@ export const setTagPolicy = projectCommand(
       "INSERT INTO catalog.tag_policies VALUES ($1, $2, $3) ON CONFLICT (project, tag) DO UPDATE SET policy = $3",
       [context.project.name, tag, policy],
     );
-    const message = toMessage(governance, tag, policy);
+    const message = toMessage(catalog, governance, tag, policy);
     act.details = { filtered: !!policy.filter, mask: policy.mask?.kind ?? "", exemptGroups: message.exemptGroups };
     return message;
   },
@@ -55,9 +75,11 @@ export const setTagPolicy = projectCommand(
 
 export const deleteTagPolicy = projectCommand(
   ({ tag }: Fields<DeleteTagPolicyRequest>) => ({ action: "lakehouse.tag_policy.delete", target: tag.toLowerCase() }),
-  async ({ context, caller, transaction }, { tag }) => {
+  async ({ catalog, context, caller, transaction }, request) => {
     requireAdministrator(caller);
-    const text = "DELETE FROM catalog.tag_policies WHERE project = $1 AND tag = lower($2) RETURNING tag";
+    const tag = request.tag.toLowerCase();
+    requireVersion(catalog, request, definitionOf(tag, context.project.tagPolicies.get(tag)));
+    const text = "DELETE FROM catalog.tag_policies WHERE project = $1 AND tag = $2 RETURNING tag";
     const deleted = await transaction.query(text, [context.project.name, tag]);
     if (deleted.length === 0) throw new LakehouseError("NOT_FOUND", `The tag "${tag}" has no policy.`);
   },
@@ -75,6 +97,6 @@ export const tagPolicyApi = servePart(PolicyService, { callers: ["gateway"] }, (
     const { governance, context, caller } = await inProject(catalog, call, request.project);
     requireAdministrator(caller);
     const { items, nextPageToken } = pageByKey(request, context.project.tagPolicies, ([tag]) => tag);
-    return { tagPolicies: items.map((entry) => toMessage(governance, ...entry)), nextPageToken };
+    return { tagPolicies: items.map((entry) => toMessage(catalog, governance, ...entry)), nextPageToken };
   },
 }));

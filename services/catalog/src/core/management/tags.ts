@@ -47,7 +47,6 @@ async function warningsFor({ context, caller }: ProjectCaller, places: Occupied[
   return warnings;
 }
 
-/** The caller runs `findWarnings` after the commit: it is slow, and this transaction blocks other changes. */
 export const setTag = projectCommand(
   (request: Fields<SetTagRequest>) => actOf("lakehouse.tag.set", request),
   async (changing, request) => {
@@ -56,8 +55,7 @@ export const setTag = projectCommand(
     checkColumn(place, request.column);
     const tag = { tag: validLabel("tag", request.tag), column: foldName(request.column), dormant: false };
     await addTag(changing.transaction, [schema.id, place?.name ?? ""], tag.column, tag.tag);
-    const places = place ? [place] : everyRelation(changing.context, [schema]);
-    return { findWarnings: () => warningsFor(changing, places, tag) };
+    return { schemaId: schema.id, table: place?.name, tag };
   },
 );
 
@@ -77,8 +75,12 @@ export const tagApi = servePart(PolicyService, { callers: ["gateway"] }, (catalo
   ...commandHandlers(catalog, { removeTag }),
 
   async setTag(request, call) {
-    const { findWarnings } = await runCommand(catalog, call, setTag, request);
-    return { warnings: await findWarnings() };
+    const { schemaId, table, tag } = await runCommand(catalog, call, setTag, request);
+    // Finding the warnings is slow, so it comes after the transaction, which blocks other changes.
+    const asking = await inProject(catalog, call, request.project);
+    const schemas = [...asking.context.project.schemas.values()].filter(({ id }) => id === schemaId);
+    const places = everyRelation(asking.context, schemas).filter(({ name }) => !table || name === table);
+    return { warnings: await warningsFor(asking, places, tag) };
   },
 
   async listTags(request, call) {

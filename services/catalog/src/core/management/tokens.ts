@@ -8,6 +8,7 @@ import type { Bearer, Principal } from "../governance/state.ts";
 import { addToken, newSecret, type TokenRow, tokenMessage } from "../identity/token-rows.ts";
 import { command, commandHandlers, type Fields } from "../service/commands.ts";
 import { type Caller, servePart, signedIn } from "../service/index.ts";
+import { keepingWayIn } from "./ways-in.ts";
 
 const dayMs = 86_400_000;
 const defaultLifetimeMs = 90 * dayMs;
@@ -71,11 +72,14 @@ export const revokeToken = command(
     details: { tokenId: id },
     readOnlyOk: true,
   }),
-  async ({ governance, caller, transaction, act }, { id }) => {
+  async (changing, { id }) => {
+    const { governance, caller, transaction, act } = changing;
     if (id !== caller.token.id) requireWritingToken(caller);
-    const [row] = await transaction.query<{ principal_id: string }>(
-      "UPDATE catalog.tokens SET revoked_at = coalesce(revoked_at, now()) WHERE id = $1 AND (principal_id = $2 OR $3) RETURNING principal_id",
-      [isUuid(id) ? id : null, caller.id, caller.administrator],
+    const [row] = await keepingWayIn(changing, () =>
+      transaction.query<{ principal_id: string }>(
+        "UPDATE catalog.tokens SET revoked_at = coalesce(revoked_at, now()) WHERE id = $1 AND (principal_id = $2 OR $3) RETURNING principal_id",
+        [isUuid(id) ? id : null, caller.id, caller.administrator],
+      ),
     );
     if (!row) throw new LakehouseError("NOT_FOUND", "You have no token with this id.");
     act.target = governance.principals.get(row.principal_id)?.name;

@@ -3,12 +3,15 @@
  * record and the event. So it behaves the same whoever calls it, and several can share a transaction.
  */
 
+import { deserialize, serialize } from "node:v8";
 import type { Queryable } from "@lakehouse/database";
 import type { Call } from "@lakehouse/rpc";
-import { hasReason } from "@lakehouse/runtime/errors";
+import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
 import { type Act, actAs, recordAct, recordChange } from "../audit/records.ts";
 import { requireWritingToken } from "../governance/access.ts";
 import type { Catalog } from "./catalog.ts";
+import { canonicalJson } from "./definition-versions.ts";
+import { claimKey, renewKey } from "./request-keys.ts";
 import { applyCommits, type Caller, contextFor, type ProjectCaller, signedIn } from "./requests.ts";
 
 /** A message's own fields. */
@@ -68,7 +71,18 @@ export function projectCommand<Request extends { project: string }, Result>(
   );
 }
 
-/** Runs a command in a transaction of its own, for the holder of the call's token. */
+/** A repeat gets the result that was stored with the first change. So a command's result must be plain data. */
+async function runOnce<Request, Result>(change: Change, key: string, run: Command<Request, Result>, request: Request) {
+  const { catalog, transaction, caller } = change;
+  const { claimId, answer } = await claimKey(catalog, transaction, caller, key, canonicalJson(request));
+  if (answer) return deserialize(answer) as Result;
+  if (!claimId) throw new LakehouseError("CONFLICT", "Another request has this idempotency key. Nothing was applied.");
+  const result = await run(change, request);
+  await renewKey(catalog, transaction, claimId, serialize(result));
+  return result;
+}
+
+/** Runs a command in a transaction of its own, for the holder of the call's token, and once for its idempotency key. */
 export async function runCommand<Request extends object, Result>(
   catalog: Catalog,
   call: Call,
@@ -81,7 +95,8 @@ export async function runCommand<Request extends object, Result>(
     return await catalog.database.transaction(async (transaction) => {
       const governance = await catalog.store.beginChange(transaction);
       const caller = await catalog.authenticate(governance, call, transaction);
-      return run({ catalog, governance, caller, transaction }, request);
+      const change = { catalog, governance, caller, transaction };
+      return call.idempotencyKey ? runOnce(change, call.idempotencyKey, run, request) : run(change, request);
     });
   } catch (error) {
     const act = deniedActs.get(error as Error);

@@ -34,6 +34,8 @@ export interface Feature {
   followTable?: TableFollower;
   /** A principal leaves. It changes nothing until its answer is applied. */
   handOver?(handOver: HandOver): Promise<HandOverPart>;
+  /** Whether people who have signed in through it can do so again, and so need no token. */
+  signsIn?(catalog: Catalog): boolean;
   /** Drivers have reported how statements ended. */
   onOutcomes?(database: Queryable, reports: Report[]): Promise<void>;
 }

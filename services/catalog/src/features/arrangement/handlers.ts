@@ -12,7 +12,15 @@ import type { ProjectContext } from "../../core/guard/context.ts";
 import { Expansion } from "../../core/guard/expansion.ts";
 import { fullName } from "../../core/guard/resolve.ts";
 import { type Changing, projectCommand, runCommand } from "../../core/service/commands.ts";
-import { currentContext, inProject, serve } from "../../core/service/index.ts";
+import {
+  type Catalog,
+  currentContext,
+  type Definition,
+  inProject,
+  requireVersion,
+  serve,
+  versionOf,
+} from "../../core/service/index.ts";
 import { readClustering, recordClustering } from "../../core/store/clustering.ts";
 import { countFilters, type FilterCounts } from "./filters.ts";
 import { tableOfTarget, wholeTable } from "./tables.ts";
@@ -22,7 +30,21 @@ const leastFileBytes = 1024;
 
 const invalid = (message: string, hint?: string) => new LakehouseError("INVALID_REQUEST", message, { hint });
 
-async function describe(database: Queryable, { project }: ProjectContext, place: TablePlace, filters?: FilterCounts) {
+async function definitionOf(database: Queryable, place: TablePlace): Promise<Definition> {
+  const [value] = await database.query(
+    "SELECT columns, keep, file_bytes FROM catalog.table_clustering WHERE schema_id = $1 AND table_name = $2",
+    [place.schema.id, place.name],
+  );
+  return { name: `the clustering of "${fullName(place)}"`, value };
+}
+
+async function describe(
+  catalog: Catalog,
+  database: Queryable,
+  { project }: ProjectContext,
+  place: TablePlace,
+  filters?: FilterCounts,
+) {
   const { id, columns, partitionKeys } = place.relation;
   const { snapshotId, fileBytes, ...clustering } = await readClustering(database, place, columns);
   return {
@@ -38,7 +60,11 @@ async function describe(database: Queryable, { project }: ProjectContext, place:
       type,
       filters: filters?.get(foldName(name)),
     })),
-    clustering: { ...clustering, fileBytes: BigInt(fileBytes) },
+    clustering: {
+      ...clustering,
+      fileBytes: BigInt(fileBytes),
+      version: versionOf(catalog, await definitionOf(database, place)),
+    },
     clusteredSnapshotId: BigInt(snapshotId),
   };
 }
@@ -68,19 +94,24 @@ async function setClustering(transaction: Queryable, place: TablePlace, asked: C
 }
 
 /** Builds a command that requires write access to the table. */
-function tableCommand<Request extends Record<"project" | "schema" | "table", string>>(
+function tableCommand<Request extends Record<"project" | "schema" | "table", string> & { ifVersion?: string }>(
   verb: string,
   work: (changing: Changing, place: TablePlace, request: Request) => Promise<unknown>,
 ) {
   return projectCommand(
     ({ schema, table }: Request) => ({ action: `lakehouse.table.${verb}`, target: `${schema}.${table}` }),
     async (changing, request) => {
-      const { context, caller, transaction, act } = changing;
+      const { catalog, context, caller, transaction, act } = changing;
       const asker = { context, caller, expansion: new Expansion(context), rawAct: "arrangement" } as const;
       const place = existingTarget(asker, [request.schema, request.table], "table", "rows");
       act.target = fullName(place);
+      requireVersion(catalog, request, await definitionOf(transaction, place));
       await work(changing, place, request);
-      return { table: await describe(transaction, context, place), requesterId: caller.id, requester: caller.name };
+      return {
+        table: await describe(catalog, transaction, context, place),
+        requesterId: caller.id,
+        requester: caller.name,
+      };
     },
   );
 }
@@ -107,7 +138,7 @@ export const arrangementApi = serve(ArrangingService, { callers: ["maintenance"]
       const { context } = asking;
       const place = wholeTable(asking, [schema, table]);
       const filters = counts ? await countFilters(database, context, place) : undefined;
-      return { table: await describe(database, context, place, filters) };
+      return { table: await describe(catalog, database, context, place, filters) };
     },
 
     changeArrangement({ change }, call) {
@@ -118,7 +149,7 @@ export const arrangementApi = serve(ArrangingService, { callers: ["maintenance"]
 
     async findArrangement({ project, target }) {
       const context = await currentContext(catalog, project);
-      return { table: await describe(database, context, tableOfTarget(context, target)) };
+      return { table: await describe(catalog, database, context, tableOfTarget(context, target)) };
     },
 
     recordClustering: ({ target, snapshotId }) => recordClustering(database, target, snapshotId),

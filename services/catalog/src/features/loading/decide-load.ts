@@ -19,6 +19,7 @@ import {
   visibleTarget,
 } from "../../core/decide/targets.ts";
 import { requireWritingToken } from "../../core/governance/access.ts";
+import { dottedName } from "../../core/governance/names.ts";
 import { didYouMean } from "../../core/governance/near-names.ts";
 import type { Place } from "../../core/guard/resolve.ts";
 import { emptyPartition, onePartitionCheck } from "./partition.ts";
@@ -33,10 +34,19 @@ export function stagingKey(statementId: string): string {
 /** Resolves a load's target. `kept` is the existing table, unless the load creates or replaces it. */
 export function loadTarget(
   given: Asker,
-  { schema, table, mode }: Pick<LoadWork, "schema" | "table" | "mode">,
+  { schema, table, mode, mustCreate }: Pick<LoadWork, "schema" | "table" | "mode" | "mustCreate">,
 ): { place: Place; kept?: TableShape } {
   const asker = asLoader(given, mode);
   requireWritingToken(asker.caller);
+  if (mustCreate && visibleTarget(asker, [schema, table])) {
+    throw new LakehouseError(
+      "VERSION_CONFLICT",
+      `"${dottedName(schema, table)}" already exists. Nothing was imported.`,
+      {
+        hint: "Choose another name, or import into the table that is there.",
+      },
+    );
+  }
   if (mode !== WriteMode.REPLACE && visibleTarget(asker, [schema, table])) {
     const place = existingTarget(asker, [schema, table], "table", "rows");
     return { place, kept: place.relation };

@@ -1,8 +1,9 @@
 /** Sets and shows a project's layout, and its tables' checks. */
+
 import { LayoutService, type SetChecksRequest, type SetLayoutRequest } from "@lakehouse/proto/v1";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { countFailures, describeCheck, foldName, quoteName } from "@lakehouse/sql";
+import { type Check, countFailures, describeCheck, foldName, quoteName } from "@lakehouse/sql";
 import { validChecks } from "../../core/decide/checks.ts";
 import { isValidPattern } from "../../core/decide/layers.ts";
 import { findProject, requireAdministrator } from "../../core/governance/access.ts";
@@ -11,12 +12,18 @@ import { isRaw, type Layout, presets } from "../../core/governance/layout.ts";
 import { validName } from "../../core/governance/names.ts";
 import { managedSchema } from "../../core/management/managed.ts";
 import { commandHandlers, type Fields, projectCommand } from "../../core/service/commands.ts";
-import { inProject, serve, signedIn } from "../../core/service/index.ts";
+import { type Definition, inProject, requireVersion, serve, signedIn, versionOf } from "../../core/service/index.ts";
 import { readLineage } from "../../core/store/lineage.ts";
 import { beginGrace } from "../upkeep/retention.ts";
 import { lint } from "./lint.ts";
 
 const invalid = (message: string) => new LakehouseError("INVALID_REQUEST", message);
+
+const layoutDefinition = (layout: Layout): Definition => ({ name: "the project's layout", value: layout });
+
+function checksDefinition(table: string, checks: Check[] = []): Definition {
+  return { name: `the list of checks on "${table}"`, value: checks.length > 0 ? checks : undefined };
+}
 
 function validLayout(given: Layout | undefined): Layout {
   if (!given) throw invalid("Give a layout.");
@@ -31,17 +38,18 @@ function validLayout(given: Layout | undefined): Layout {
 
 export const setLayout = projectCommand(
   () => ({ action: "lakehouse.layout.set" }),
-  async (changing, { layout: given }: Fields<SetLayoutRequest>) => {
-    const { context, caller, transaction, act } = changing;
+  async (changing, request: Fields<SetLayoutRequest>) => {
+    const { catalog, context, caller, transaction, act } = changing;
     requireAdministrator(caller);
-    const layout = validLayout(given);
+    requireVersion(catalog, request, layoutDefinition(context.project.layout));
+    const layout = validLayout(request.layout);
     Object.assign(act, { target: context.project.name, details: layout });
     await transaction.query("UPDATE catalog.projects SET layout = $2 WHERE name = $1", [context.project.name, layout]);
     for (const schema of context.project.schemas.values()) {
       const staysRaw = layout.layers.some(({ name, raw }) => raw && name === schema.name);
       if (isRaw(context.project, schema.name) && !staysRaw) await beginGrace(transaction, context.project, schema);
     }
-    return { layout };
+    return { layout, version: versionOf(catalog, layoutDefinition(layout)) };
   },
 );
 
@@ -51,8 +59,10 @@ export const setChecks = projectCommand(
     target: foldName(`${schema}.${table}`),
   }),
   async (changing, request) => {
-    const { context, transaction } = changing;
+    const { catalog, context, transaction } = changing;
     const schema = managedSchema(changing, request.schema, "owner");
+    const name = `${schema.name}.${foldName(request.table)}`;
+    requireVersion(catalog, request, checksDefinition(name, context.project.checks.get(name)));
     const checks = await validChecks(context, request.checks);
     if (checks.length > 0 && isRaw(context.project, schema.name))
       throw new LakehouseError("FAILED_PRECONDITION", "A raw table's checks belong to its sources.");
@@ -61,7 +71,7 @@ export const setChecks = projectCommand(
     await transaction.query("DELETE FROM catalog.table_checks WHERE (schema_id, table_name) = ($1, $2)", table);
     const insert = "INSERT INTO catalog.table_checks VALUES ($1, $2, $3)";
     if (checks.length > 0) await transaction.query(insert, [...table, JSON.stringify(checks)]);
-    return {};
+    return { version: versionOf(catalog, checksDefinition(name, checks)) };
   },
 );
 
@@ -70,7 +80,8 @@ export const layoutApi = serve(LayoutService, { callers: ["gateway"] }, (catalog
 
   async getLayout({ project }, call) {
     const { governance, caller } = await signedIn(catalog, call);
-    return { layout: findProject(governance, caller, project).layout, presets };
+    const { layout } = findProject(governance, caller, project);
+    return { layout, presets, version: versionOf(catalog, layoutDefinition(layout)) };
   },
 
   async listChecks(request, call) {
@@ -83,6 +94,7 @@ export const layoutApi = serve(LayoutService, { callers: ["gateway"] }, (catalog
     const { items, nextPageToken } = pageByKey(request, visible, ({ schema, table }) => `${schema}.${table}`);
     const tables = items.map((item) => ({
       ...item,
+      version: versionOf(catalog, checksDefinition(`${item.schema}.${item.table}`, item.checks)),
       queries: item.checks.map((check) => ({
         description: describeCheck(check),
         sql: countFailures(check, quoteName(item.schema, item.table)),

@@ -1,4 +1,5 @@
 /** Creates, shows, changes and removes materialized views. Maintenance builds them. */
+
 import {
   type CreateMaterializedViewRequest,
   type DeleteMaterializedViewRequest,
@@ -15,10 +16,11 @@ import { targetKey } from "../../core/governance/names.ts";
 import { Expansion } from "../../core/guard/expansion.ts";
 import { fullName } from "../../core/guard/resolve.ts";
 import { commandHandlers, type Fields, type ProjectChanging, projectCommand } from "../../core/service/commands.ts";
-import { inProject, type ProjectCaller, servePart } from "../../core/service/index.ts";
+import { inProject, type ProjectCaller, requireVersion, servePart } from "../../core/service/index.ts";
+import { staleViews } from "./due.ts";
 import { guardView } from "./query.ts";
 import { readViews, type Schedule, type ViewRecord, type Views } from "./records.ts";
-import { findView, seesView, viewMessage, writesView } from "./sight.ts";
+import { definitionOf, findView, seesView, viewMessage, writesView } from "./sight.ts";
 
 type Named = { project: string; schema: string; name: string };
 type Editing = ProjectChanging & { views: Views };
@@ -40,7 +42,8 @@ async function setSql(editing: Editing, { schema, name }: Named, sql: string) {
   await transaction.query(
     `INSERT INTO catalog.materialized_views AS v (schema_id, table_name, owner_id, sql, refresh, reads, has_read, unbuilt_since)
      VALUES ($1, $2, $3, $4, 'manual', $5, $5, now()) ON CONFLICT (schema_id, table_name) DO UPDATE
-     SET owner_id = $3, sql = $4, stopped = false, reads = $5, unbuilt_since = now(),
+     SET owner_id = $3, sql = $4, stopped = false, reads = $5, unbuilt_since = now(), defined_at = now(),
+       fresh_snapshot_id = CASE WHEN v.sql = $4 THEN v.fresh_snapshot_id END,
        has_read = array(SELECT DISTINCT unnest(v.has_read || $5))`,
     [place.schema.id, place.name, caller.id, sql, reads],
   );
@@ -51,7 +54,12 @@ async function setSchedule(editing: Editing, named: Named, refresh: Schedule) {
   const view = findView(editing, await readViews(editing.transaction, editing.context.project.name), named);
   const text = `UPDATE catalog.materialized_views SET refresh = $3 ${thisView}`;
   await editing.transaction.query(text, [view.schema_id, view.table, refresh]);
-  return viewMessage(editing, { ...view, refresh });
+  return viewMessage(
+    editing.catalog,
+    editing,
+    { ...view, refresh },
+    await staleViews(editing.transaction, view.project),
+  );
 }
 
 function requireSchemaWriter(asking: ProjectCaller, view: ViewRecord): void {
@@ -97,6 +105,7 @@ export const updateMaterializedView = viewCommand(
   async (editing, request: Fields<UpdateMaterializedViewRequest>) => {
     const view = findView(editing, editing.views, request);
     requireSchemaWriter(editing, view);
+    requireVersion(editing.catalog, request, definitionOf(view));
     const { sql } = request;
     if (sql === undefined && !request.refresh)
       throw new LakehouseError("INVALID_REQUEST", "Give new SQL, a new schedule, or both.");
@@ -113,29 +122,31 @@ export const deleteMaterializedView = viewCommand(
     const { caller, transaction } = editing;
     const view = findView(editing, editing.views, request);
     if (!caller.administrator && !actsAs(caller, view.owner_id)) requireSchemaWriter(editing, view);
+    requireVersion(editing.catalog, request, definitionOf(view));
     await transaction.query(`DELETE FROM catalog.materialized_views ${thisView}`, [view.schema_id, view.table]);
   },
 );
 
 export const viewApi = servePart(MaterializedViewService, { callers: ["gateway"] }, (catalog) => {
-  async function look(project: string, call: Call): Promise<[ProjectCaller, Views]> {
+  async function look(project: string, call: Call): Promise<[ProjectCaller, Views, stale: Set<string>]> {
     const asking = await inProject(catalog, call, project);
-    return [asking, await readViews(catalog.database, asking.context.project.name)];
+    const { name } = asking.context.project;
+    return [asking, await readViews(catalog.database, name), await staleViews(catalog.database, name)];
   }
 
   return {
     ...commandHandlers(catalog, { createMaterializedView, updateMaterializedView, deleteMaterializedView }),
 
     async getMaterializedView(request, call) {
-      const [asking, views] = await look(request.project, call);
-      return { view: viewMessage(asking, findView(asking, views, request)) };
+      const [asking, views, stale] = await look(request.project, call);
+      return { view: viewMessage(catalog, asking, findView(asking, views, request), stale) };
     },
 
     async listMaterializedViews(request, call) {
-      const [asking, views] = await look(request.project, call);
+      const [asking, views, stale] = await look(request.project, call);
       const visible = views.values().filter((view) => seesView(asking, view));
       const { items, nextPageToken } = pageByKey(request, visible, ({ schema, table }) => `${schema}.${table}`);
-      return { views: items.map((view) => viewMessage(asking, view)), nextPageToken };
+      return { views: items.map((view) => viewMessage(catalog, asking, view, stale)), nextPageToken };
     },
   };
 });

@@ -1,5 +1,6 @@
 /** Answers what maintenance asks about materialized views, besides plans. */
 
+import { snapshotAtTime } from "@lakehouse/ducklake";
 import { type RecordRefreshRequest, RefreshingService } from "@lakehouse/proto/internal";
 import { ViewRefreshSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
 import type { Reason } from "@lakehouse/runtime/errors";
@@ -38,13 +39,33 @@ export const refreshingApi = serve(RefreshingService, { callers: ["maintenance"]
 
     async listDueViews() {
       const due = await dueViews(database);
-      return { views: due.map((view) => ({ view: refOf(view), turn: view.due_since?.toISOString() })) };
+      return {
+        views: due.map((view) => ({ view: refOf(view), turn: view.due_since?.toISOString(), ownerId: view.owner_id })),
+      };
     },
 
     async confirmBuild({ target }) {
       const text =
         "UPDATE catalog.materialized_views SET unbuilt_since = NULL WHERE schema_id || '.' || table_name = $1";
       await database.query(text, [target]);
+    },
+
+    async skipTurn({ project, target, stopTimeMs }) {
+      const snapshot = await snapshotAtTime(catalog.ledger, project, String(stopTimeMs * 1000n));
+      await database.query(
+        `UPDATE catalog.materialized_views SET tried_at = greatest(tried_at, $2), tried_snapshot_id = greatest(tried_snapshot_id, $3),
+           unbuilt_since = CASE WHEN unbuilt_since > $2 THEN unbuilt_since END
+         WHERE schema_id || '.' || table_name = $1`,
+        [target, new Date(Number(stopTimeMs)), snapshot?.id],
+      );
+    },
+
+    async findRemovedViews({ targets }) {
+      const removed = await database.query<{ target: string }>(
+        "SELECT unnest($1::text[]) AS target EXCEPT SELECT schema_id || '.' || table_name FROM catalog.materialized_views",
+        [targets],
+      );
+      return { targets: removed.map(({ target }) => target) };
     },
 
     recordRefresh: (request) => recordRefresh(catalog, request),
@@ -71,6 +92,7 @@ async function recordRefresh({ database, commits, newestSnapshot }: Catalog, req
     const [view] = await transaction.query<{ schema: string; table: string }>(
       `UPDATE catalog.materialized_views SET tried_at = coalesce($2, now()), tried_snapshot_id = coalesce($3, tried_snapshot_id),
          outcome = $4, error = $5,
+         fresh_snapshot_id = CASE WHEN $4 = 'failed' OR defined_at > $2 THEN fresh_snapshot_id ELSE coalesce($3, fresh_snapshot_id) END,
          unbuilt_since = CASE WHEN unbuilt_since > $2 THEN unbuilt_since END,
          reads = coalesce($6, reads), has_read = array(SELECT DISTINCT unnest(has_read || $6::text[]))
        FROM catalog.schemas s WHERE s.id = schema_id AND ${thisView} RETURNING s.name AS schema, table_name AS table`,

@@ -1,4 +1,5 @@
 /** Who sees what of a materialized view. Pure. */
+
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { type MaterializedViewSchema, RefreshOutcome, RefreshSchedule } from "@lakehouse/proto/v1";
 import { enumValue, timestampOf } from "@lakehouse/rpc";
@@ -8,6 +9,7 @@ import { actsAs, mayRead, mayWrite, oversees } from "../../core/governance/acces
 import { actorById } from "../../core/governance/actors.ts";
 import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";
 import type { ProjectCaller } from "../../core/service/index.ts";
+import { type Catalog, type Definition, versionOf } from "../../core/service/index.ts";
 import { type Failure, placeOf, type ViewRecord, type Views } from "./records.ts";
 
 export function seesView({ context, caller }: ProjectCaller, view: ViewRecord): boolean {
@@ -38,7 +40,16 @@ export function forOthers({ reason, message, hint }: Failure): Failure {
   return { reason, message: meaning, hint: "The view's owner sees the details with `lakehouse matview show`." };
 }
 
-export function viewMessage(asking: ProjectCaller, view: ViewRecord): MessageInitShape<typeof MaterializedViewSchema> {
+export function definitionOf({ schema, table, created_at, owner_id, sql, refresh }: ViewRecord): Definition {
+  return { name: `the materialized view "${schema}.${table}"`, value: [created_at, owner_id, sql, refresh] };
+}
+
+export function viewMessage(
+  catalog: Catalog,
+  asking: ProjectCaller,
+  view: ViewRecord,
+  stale: Set<string>,
+): MessageInitShape<typeof MaterializedViewSchema> {
   const { governance, caller } = asking;
   const inside = oversees(caller) || actsAs(caller, view.owner_id) || writesView(asking, view);
   const error = view.error && (actsAs(caller, view.error.ranAs ?? null) ? view.error : forOthers(view.error));
@@ -51,6 +62,8 @@ export function viewMessage(asking: ProjectCaller, view: ViewRecord): MessageIni
     refreshTime: timestampOf(view.tried_at),
     rebuildTime: timestampOf(view.built_at),
     createTime: timestampOf(view.created_at),
+    stale: stale.has(view.target),
+    version: versionOf(catalog, definitionOf(view)),
     ...(inside && { sql: view.sql, error: error ? { ...error, code: reasons[error.reason].code } : undefined }),
   };
 }

@@ -8,19 +8,38 @@ import {
   type SetRemoteRequest,
 } from "@lakehouse/proto/v1";
 import { parseLocation } from "@lakehouse/remotes";
-import { type Call, pageByKey } from "@lakehouse/rpc";
+import { type Call, enumValue, pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { actsAs, oversees, requireAdministrator, seesSchema } from "../../core/governance/access.ts";
 import { actorById, findActor } from "../../core/governance/actors.ts";
 import { validLabel } from "../../core/governance/names.ts";
 import { mayUse, type RemoteRules, remoteNotFound, remoteOf } from "../../core/governance/remotes.ts";
+import type { Actor } from "../../core/governance/state.ts";
 import { accessTo, isProjectBucket, namespacesOf } from "../../core/planning/remote-access.ts";
 import type { Fields, ProjectChanging } from "../../core/service/commands.ts";
 import { commandHandlers, projectCommand, runCommand } from "../../core/service/commands.ts";
-import { type Caller, type Catalog, inProject, servePart } from "../../core/service/index.ts";
+import {
+  type Caller,
+  type Catalog,
+  type Definition,
+  inProject,
+  requireVersion,
+  servePart,
+  versionOf,
+} from "../../core/service/index.ts";
 import { nextCheck } from "./health.ts";
+import { orphanMounts, reviveMounts } from "./orphans.ts";
 
-type Named = Record<"project" | "name", string>;
+type Named = Record<"project" | "name" | "ifVersion", string>;
+
+function definitionOf(name: string, remote: RemoteRules | undefined): Definition {
+  return { name: `the remote "${name}"`, value: remote && [remote.id, remote.storage, remote.iceberg] };
+}
+
+function grantDefinition({ name, grants }: RemoteRules, grantee: Actor): Definition {
+  const value = grants.find(({ granteeId }) => granteeId === grantee.id)?.privilege;
+  return { name: `the grant of ${grantee.name} on the remote "${name}"`, value };
+}
 
 /** `tried` is the result of `tryOut`, which runs before the transaction so that a slow remote blocks no change. */
 export const setRemote = projectCommand(
@@ -28,12 +47,14 @@ export const setRemote = projectCommand(
     action: "lakehouse.remote.set",
     target: name.toLowerCase(),
   }),
-  async (changing, { tried }) => {
-    const { caller, context, transaction } = changing;
+  async (changing, request) => {
+    const { tried } = request;
+    const { catalog, caller, context, transaction } = changing;
     requireAdministrator(caller);
     if (!tried) throw new LakehouseError("CONFLICT", "Your role changed meanwhile. Nothing was applied.");
     const { name, storage, iceberg, namespaces } = tried;
     const old = context.project.remotes.find((each) => each.name === name);
+    requireVersion(catalog, request, definitionOf(name, old));
     if (old && !old.iceberg !== !iceberg)
       throw new LakehouseError("FAILED_PRECONDITION", "A remote can't gain or lose an Iceberg catalog.");
     const [{ id } = { id: 0 }] = await transaction.query<{ id: number }>(
@@ -42,9 +63,18 @@ export const setRemote = projectCommand(
       [context.project.name, name, storage, iceberg],
     );
     if (!old) await transaction.query("INSERT INTO catalog.remote_grants VALUES ($1, $2, 'read')", [id, caller.id]);
-    changing.act.details = { storage, iceberg, ...(!old && { grantee: caller.name }) };
+    const mounts = old ? [] : await reviveMounts(transaction, context.project.name, { id, name, iceberg });
+    changing.act.details = {
+      storage,
+      iceberg,
+      ...(!old && { grantee: caller.name }),
+      ...(mounts.length > 0 && { mounts }),
+    };
     const grants = old?.grants ?? [{ granteeId: caller.id, privilege: "read" }];
-    return { remote: remoteMessage(changing, { id, name, storage, iceberg, failure: null, grants }), namespaces };
+    return {
+      remote: remoteMessage(catalog, changing, { id, name, storage, iceberg, failure: null, grants }),
+      namespaces,
+    };
   },
 );
 
@@ -64,34 +94,38 @@ function remoteCommand<Request extends Named>(
   );
 }
 
-export const deleteRemote = remoteCommand("delete", ({ id }, { transaction }) =>
-  transaction.query("DELETE FROM catalog.remotes WHERE id = $1", [id]),
-);
+export const deleteRemote = remoteCommand("delete", async (remote, { catalog, transaction }, request) => {
+  requireVersion(catalog, request, definitionOf(remote.name, remote));
+  await orphanMounts(transaction, remote);
+  await transaction.query("DELETE FROM catalog.remotes WHERE id = $1", [remote.id]);
+});
 
 export const grantRemote = remoteCommand(
   "grant",
-  ({ id }, { governance, transaction, act }, request: Fields<GrantRemoteRequest>) => {
+  (remote, { catalog, governance, transaction, act }, request: Fields<GrantRemoteRequest>) => {
     const privilege = { [Privilege.READ]: "read", [Privilege.WRITE]: "write" }[request.privilege as number];
     if (!privilege) throw new LakehouseError("INVALID_REQUEST", "Grant read or write on a remote.");
     const grantee = findActor(governance, request.grantee);
+    requireVersion(catalog, request, grantDefinition(remote, grantee));
     act.details = { privilege, grantee: grantee.name };
     return transaction.query(
       `INSERT INTO catalog.remote_grants VALUES ($1, $2, $3)
            ON CONFLICT (remote_id, grantee_id) DO UPDATE SET privilege = $3`,
-      [id, grantee.id, privilege],
+      [remote.id, grantee.id, privilege],
     );
   },
 );
 
 export const revokeRemote = remoteCommand(
   "revoke",
-  ({ id, grants }, { governance, transaction, act }, request: Fields<RevokeRemoteRequest>) => {
+  (remote, { catalog, governance, transaction, act }, request: Fields<RevokeRemoteRequest>) => {
     const grantee = findActor(governance, request.grantee);
-    if (!grants.some(({ granteeId }) => granteeId === grantee.id))
+    if (!remote.grants.some(({ granteeId }) => granteeId === grantee.id))
       throw new LakehouseError("NOT_FOUND", `${grantee.name} has no such grant, so nothing was revoked.`);
+    requireVersion(catalog, request, grantDefinition(remote, grantee));
     act.details = { grantee: grantee.name };
     return transaction.query("DELETE FROM catalog.remote_grants WHERE remote_id = $1 AND grantee_id = $2", [
-      id,
+      remote.id,
       grantee.id,
     ]);
   },
@@ -117,7 +151,7 @@ export const remoteApi = servePart(MountService, { callers: ["gateway"] }, (cata
       (each) => oversees(asking.caller) || mayUse(asking.caller, each),
     );
     const { items, nextPageToken } = pageByKey(request, seen, ({ name }) => name);
-    return { remotes: items.map((remote) => remoteMessage(asking, remote)), nextPageToken };
+    return { remotes: items.map((remote) => remoteMessage(catalog, asking, remote)), nextPageToken };
   },
 
   async listMounts(request, call) {
@@ -173,16 +207,22 @@ function validEndpoint(text: string): string {
 }
 
 /** Only administrators and auditors see a remote's location and other people's grants on it. */
-function remoteMessage({ governance, caller }: Caller, { name, storage, iceberg, failure, grants }: RemoteRules) {
+function remoteMessage(catalog: Catalog, { governance, caller }: Caller, remote: RemoteRules) {
+  const { name, storage, iceberg, failure, grants } = remote;
+  const own = (["write", "read"] as const).find((privilege) => mayUse(caller, remote, privilege));
   const whole = oversees(caller);
   return {
     name,
     storage: whole ? storage : undefined,
     iceberg: iceberg ? (whole ? iceberg : {}) : undefined,
     problem: failure ?? "",
+    privilege: enumValue(Privilege, own),
+    version: versionOf(catalog, definitionOf(name, remote)),
     grants: grants.flatMap(({ granteeId, privilege }) => {
-      const grantee = (whole || actsAs(caller, granteeId)) && actorById(governance, granteeId)?.name;
-      return grantee ? { grantee, privilege: privilege === "write" ? Privilege.WRITE : Privilege.READ } : [];
+      const grantee = (whole || actsAs(caller, granteeId)) && actorById(governance, granteeId);
+      if (!grantee) return [];
+      const version = versionOf(catalog, grantDefinition(remote, grantee));
+      return { grantee: grantee.name, privilege: enumValue(Privilege, privilege), version };
     }),
   };
 }

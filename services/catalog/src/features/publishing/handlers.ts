@@ -13,16 +13,31 @@ import { isScratchName } from "../../core/decide/layers.ts";
 import { oversees, owns } from "../../core/governance/access.ts";
 import { dottedName, targetKey } from "../../core/governance/names.ts";
 import type { SchemaRules } from "../../core/governance/state.ts";
+import { placeIn } from "../../core/guard/resolve.ts";
 import { existingRelation, managedSchema, requireShareGrant } from "../../core/management/managed.ts";
 import { commandHandlers, type Fields, projectCommand } from "../../core/service/commands.ts";
-import { type Catalog, currentContext, inProject, type ProjectCaller, serve } from "../../core/service/index.ts";
+import {
+  type Catalog,
+  currentContext,
+  type Definition,
+  inProject,
+  type ProjectCaller,
+  requireVersion,
+  serve,
+  versionOf,
+} from "../../core/service/index.ts";
 import { readRetentionSettings, retentionOf } from "../upkeep/retention.ts";
 import { choiceNeeded, rulesOn } from "./choice.ts";
-import { type Choice, readPublications } from "./records.ts";
+import { type Choice, type PublicationRecord, readPublications } from "./records.ts";
 import { publishedNames, type Wanted, wantedCopy } from "./wanted.ts";
 
 function actOf(verb: string, { publication }: Fields<SetPublicationRequest>) {
   return { action: `lakehouse.delta.${verb}`, target: dottedName(publication?.schema, publication?.table) };
+}
+
+function definitionOf(schema: SchemaRules, table: string, all: PublicationRecord[]): Definition {
+  const own = all.find((each) => each.schemaId === schema.id && each.table === table);
+  return { name: `the publication of "${dottedName(schema.name, table)}"`, value: own && [own.copy, own.excluded] };
 }
 
 function orderOf({ context: { project }, caller }: ProjectCaller, schema: SchemaRules, table: string) {
@@ -49,13 +64,15 @@ export const setPublication = projectCommand(
     const { schema: given = "", table = "", copy: chosen } = request.publication ?? {};
     const schema = managedSchema(changing, given, "owner");
     requireShareGrant(changing);
+    const all = await readPublications(changing.transaction, changing.context.project.name);
+    requireVersion(changing.catalog, request, definitionOf(schema, foldName(table), all));
     const copy = enumWord(CopyChoice, chosen);
     if (copy && !table)
       throw new LakehouseError("INVALID_REQUEST", "What a copy holds is chosen for each table by itself.");
     changing.act.details = { copy };
     await changing.transaction.query(
       `INSERT INTO catalog.publications VALUES ($1, $2, $3, $4)
-           ON CONFLICT (schema_id, table_name) DO UPDATE SET copy = $3, chosen_under = $4`,
+           ON CONFLICT (schema_id, table_name) DO UPDATE SET copy = $3, chosen_under = $4, excluded = false`,
       [schema.id, foldName(table), copy, table ? checkTable(changing, schema, table, copy) : []],
     );
     return orderOf(changing, schema, foldName(table));
@@ -67,10 +84,21 @@ export const removePublication = projectCommand(
   async (changing, request) => {
     const schema = managedSchema(changing, request.publication?.schema ?? "", "owner or administrator");
     const table = foldName(request.publication?.table ?? "");
-    const text = "DELETE FROM catalog.publications WHERE schema_id = $1 AND table_name = $2 RETURNING 1";
-    if ((await changing.transaction.query(text, [schema.id, table])).length > 0)
-      return orderOf(changing, schema, table);
-    throw new LakehouseError("NOT_FOUND", `"${changing.act.target}" has no publication of its own.`);
+    const { catalog, context, transaction, act } = changing;
+    const all = await readPublications(transaction, context.project.name);
+    requireVersion(catalog, request, definitionOf(schema, table, all));
+    const find = (name: string) => all.find((each) => each.schemaId === schema.id && each.table === name);
+    const own = find(table);
+    const bySchema = !!table && !!find("") && !!(own ?? placeIn(context, schema, table).relation);
+    if (own ? own.excluded : !bySchema) throw new LakehouseError("NOT_FOUND", `"${act.target}" is not published.`);
+    // What was left out of a schema's publication is forgotten with it.
+    await transaction.query(
+      "DELETE FROM catalog.publications WHERE schema_id = $1 AND (table_name = $2 OR $2 = '' AND excluded)",
+      [schema.id, table],
+    );
+    if (bySchema)
+      await transaction.query("INSERT INTO catalog.publications VALUES ($1, $2, NULL, '{}', true)", [schema.id, table]);
+    return orderOf(changing, schema, table);
   },
 );
 
@@ -85,7 +113,13 @@ export const publishingApi = serve(PublishingService, { callers: ["maintenance"]
       .flatMap((schema) =>
         all
           .filter(({ schemaId }) => schemaId === schema.id)
-          .map(({ table, copy }) => ({ schema: schema.name, table, copy: enumValue(CopyChoice, copy) })),
+          .map(({ table, copy, excluded }) => ({
+            schema: schema.name,
+            table,
+            copy: enumValue(CopyChoice, copy),
+            excluded,
+            version: versionOf(catalog, definitionOf(schema, table, all)),
+          })),
       );
     return { project: context.project.name, publications };
   },

@@ -11,12 +11,14 @@ export interface PublicationRecord {
   table: string;
   copy: Choice | null;
   chosenUnder: string[];
+  /** The table is left out of its schema's publication. */
+  excluded: boolean;
 }
 
 /** An empty `project` reads the publications of all projects. */
 export function readPublications(database: Queryable, project: string): Promise<PublicationRecord[]> {
   return database.query<PublicationRecord>(
-    `SELECT project, schema_id AS "schemaId", table_name AS table, copy, chosen_under AS "chosenUnder"
+    `SELECT project, schema_id AS "schemaId", table_name AS table, copy, chosen_under AS "chosenUnder", excluded
      FROM catalog.publications JOIN catalog.schemas ON id = schema_id WHERE $1 IN ('', project)`,
     [project],
   );
@@ -26,7 +28,7 @@ export function readPublications(database: Queryable, project: string): Promise<
 export const copyPublication: TableFollower = async (transaction, { schemaId, name, renamedFrom }) => {
   if (!renamedFrom || isScratchName(name)) return;
   await transaction.query(
-    `INSERT INTO catalog.publications SELECT schema_id, $2, copy, chosen_under FROM catalog.publications
+    `INSERT INTO catalog.publications SELECT schema_id, $2, copy, chosen_under, excluded FROM catalog.publications
      WHERE schema_id = $1 AND table_name = $3 ON CONFLICT DO NOTHING`,
     [schemaId, name, renamedFrom],
   );

@@ -45,7 +45,7 @@ export function publishedNames(
     const own = new Map(bySchema.get(schema.id)?.map((publication) => [publication.table, publication]));
     const present = own.has("") ? [alsoNamed, ...(context.shape.schemas.get(schema.name)?.relations.keys() ?? [])] : [];
     return [...new Set([...own.keys(), ...present])]
-      .filter((name) => name && !isScratchName(name))
+      .filter((name) => name && !isScratchName(name) && !own.get(name)?.excluded)
       .map((name) => ({ place: placeIn(context, schema, name), own: own.get(name) }));
   });
 }

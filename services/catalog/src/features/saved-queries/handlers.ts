@@ -1,19 +1,44 @@
 /** Keeps each principal's saved queries, which are only text. */
+
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
+import { lockUntilCommit } from "@lakehouse/database";
 import { SavedQueryService, type SetSavedQueryRequest } from "@lakehouse/proto/v1";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { findProject, requireWritingToken } from "../../core/governance/access.ts";
 import { isUuid } from "../../core/governance/names.ts";
-import { serve, signedIn } from "../../core/service/index.ts";
+import { type Catalog, type Definition, requireVersion, serve, signedIn, versionOf } from "../../core/service/index.ts";
 
 type Row = Record<"id" | "name" | "project" | "sql" | "engine", string> & { updated_at: Date };
 
 const maxQueries = 1000;
 const maxSqlBytes = 64 * 1024;
 
-function messageOf({ id, name, project, sql, engine, updated_at }: Row) {
-  return { id, name, project, sql, engine, updateTime: timestampFromDate(updated_at) };
+function definitionOf(row: Row | undefined): Definition {
+  return { name: "the saved query", value: row && [row.id, row.name, row.project, row.sql, row.engine] };
+}
+
+function messageOf(catalog: Catalog, row: Row) {
+  const { id, name, project, sql, engine, updated_at } = row;
+  const version = versionOf(catalog, definitionOf(row));
+  return { id, name, project, sql, engine, updateTime: timestampFromDate(updated_at), version };
+}
+
+/** Runs `sql` if the query is at the version that the request names. Its first values are the owner's id and the query's. */
+function changeQuery(
+  catalog: Catalog,
+  ownerId: string,
+  request: Record<"id" | "ifVersion", string>,
+  sql: string,
+  more: unknown[] = [],
+) {
+  const key = [ownerId, isUuid(request.id) ? request.id : null];
+  return catalog.database.transaction(async (transaction) => {
+    await lockUntilCommit(transaction, `saved queries of ${ownerId}`);
+    const select = "SELECT * FROM catalog.saved_queries WHERE principal_id = $1 AND id = $2";
+    requireVersion(catalog, request, definitionOf((await transaction.query<Row>(select, key))[0]));
+    return transaction.query<Row>(sql, [...key, ...more]);
+  });
 }
 
 function mistakeIn({ id, name, sql, engine }: SetSavedQueryRequest): string | undefined {
@@ -33,14 +58,17 @@ export const savedQueryApi = serve(SavedQueryService, { callers: ["gateway"] }, 
       const mistake = mistakeIn(request);
       if (mistake) throw new LakehouseError("INVALID_REQUEST", mistake);
       const project = findProject(governance, caller, request.project).name;
-      const [row] = await database.query<Row>(
+      const [row] = await changeQuery(
+        catalog,
+        caller.id,
+        request,
         `INSERT INTO catalog.saved_queries SELECT $1, $2, $3, $4, $5, $6
          WHERE (SELECT count(*) FROM catalog.saved_queries WHERE principal_id = $1 AND id <> $2) < $7
          ON CONFLICT (principal_id, id) DO UPDATE SET name = $3, project = $4, sql = $5, engine = $6, updated_at = now()
          RETURNING *`,
-        [caller.id, request.id, request.name.trim(), project, request.sql, request.engine || "duckdb", maxQueries],
+        [request.name.trim(), project, request.sql, request.engine || "duckdb", maxQueries],
       );
-      if (row) return { query: messageOf(row) };
+      if (row) return { query: messageOf(catalog, row) };
       throw new LakehouseError("FAILED_PRECONDITION", "You have 1,000 saved queries.", { hint: "Delete some." });
     },
 
@@ -50,14 +78,14 @@ export const savedQueryApi = serve(SavedQueryService, { callers: ["gateway"] }, 
         caller.id,
       ]);
       const { items, nextPageToken } = pageByKey(request, rows, ({ name, id }) => `${name.toLowerCase()}\n${id}`);
-      return { queries: items.map(messageOf), nextPageToken };
+      return { queries: items.map((row) => messageOf(catalog, row)), nextPageToken };
     },
 
-    async deleteSavedQuery({ id }, call) {
+    async deleteSavedQuery(request, call) {
       const { caller } = await signedIn(catalog, call);
       requireWritingToken(caller);
       const text = "DELETE FROM catalog.saved_queries WHERE principal_id = $1 AND id = $2 RETURNING id";
-      const deleted = await database.query(text, [caller.id, isUuid(id) ? id : null]);
+      const deleted = await changeQuery(catalog, caller.id, request, text);
       if (deleted.length === 0) throw new LakehouseError("NOT_FOUND", "You have no saved query with this id.");
     },
   };

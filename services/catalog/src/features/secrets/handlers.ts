@@ -1,4 +1,5 @@
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
+import type { Queryable } from "@lakehouse/database";
 import { type DeleteSecretRequest, SecretService, type SetSecretRequest } from "@lakehouse/proto/v1";
 import { pageByKey } from "@lakehouse/rpc";
 import { decrypt, encrypt } from "@lakehouse/runtime";
@@ -6,13 +7,39 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireAdministrator, requireOverseer } from "../../core/governance/access.ts";
 import { validLabel } from "../../core/governance/names.ts";
 import { command, commandHandlers, type Fields } from "../../core/service/commands.ts";
-import { type Catalog, type EncryptedColumn, serve, signedIn } from "../../core/service/index.ts";
+import {
+  type Catalog,
+  type Definition,
+  type EncryptedColumn,
+  requireVersion,
+  serve,
+  signedIn,
+  versionOf,
+} from "../../core/service/index.ts";
 
 type Row = { name: string; fields: string[]; updated_at: Date };
 
 const maxBytes = 64 * 1024;
 
-const messageOf = ({ name, fields, updated_at }: Row) => ({ name, fields, updateTime: timestampFromDate(updated_at) });
+/** Its values stay out of it, or an administrator could overwrite a secret with a guess and compare the versions. */
+function definitionOf(name: string, row: Row | undefined): Definition {
+  return { name: `the secret "${name}"`, value: row?.updated_at };
+}
+
+function messageOf(catalog: Catalog, row: Row) {
+  const { name, fields, updated_at } = row;
+  return {
+    name,
+    fields,
+    updateTime: timestampFromDate(updated_at),
+    version: versionOf(catalog, definitionOf(name, row)),
+  };
+}
+
+async function storedDefinition(transaction: Queryable, name: string): Promise<Definition> {
+  const [row] = await transaction.query<Row>("SELECT updated_at FROM catalog.secrets WHERE name = $1", [name]);
+  return definitionOf(name, row);
+}
 
 function encryptedColumns({ features }: Catalog): EncryptedColumn[] {
   return [
@@ -24,9 +51,11 @@ function encryptedColumns({ features }: Catalog): EncryptedColumn[] {
 
 export const setSecret = command(
   ({ name: given }: Fields<SetSecretRequest>) => ({ action: "lakehouse.secret.set", target: given.toLowerCase() }),
-  async ({ catalog, caller, transaction, act }, { name: given, values }) => {
+  async ({ catalog, caller, transaction, act }, request) => {
+    const { values } = request;
     requireAdministrator(caller);
-    const name = validLabel("secret", given);
+    const name = validLabel("secret", request.name);
+    requireVersion(catalog, request, await storedDefinition(transaction, name));
     const fields = Object.keys(values).sort();
     const plain = Buffer.from(JSON.stringify(values));
     if (fields.length === 0 || plain.length > maxBytes || !fields.every((field) => /^\w{1,64}$/.test(field))) {
@@ -35,22 +64,23 @@ export const setSecret = command(
         "A secret has one or more values, named with letters, digits and underscores, of up to 64 KiB in all.",
       );
     }
-    await transaction.query(
-      "INSERT INTO catalog.secrets VALUES ($1, $2, $3) ON CONFLICT (name) DO UPDATE SET fields = $2, sealed = $3, updated_at = now()",
+    const [row] = await transaction.query<Row>(
+      `INSERT INTO catalog.secrets VALUES ($1, $2, $3) ON CONFLICT (name)
+       DO UPDATE SET fields = $2, sealed = $3, updated_at = clock_timestamp() RETURNING name, fields, updated_at`,
       [name, fields, encrypt(catalog.settings.LAKEHOUSE_SECRET_KEYS, plain)],
     );
     act.details = { fields };
-    return { secret: messageOf({ name, fields, updated_at: new Date() }) };
+    return { secret: messageOf(catalog, row as Row) };
   },
 );
 
 export const deleteSecret = command(
   ({ name }: Fields<DeleteSecretRequest>) => ({ action: "lakehouse.secret.delete", target: name.toLowerCase() }),
-  async ({ caller, transaction }, { name }) => {
+  async ({ catalog, caller, transaction }, request) => {
     requireAdministrator(caller);
-    const deleted = await transaction.query("DELETE FROM catalog.secrets WHERE name = lower($1) RETURNING name", [
-      name,
-    ]);
+    const name = request.name.toLowerCase();
+    requireVersion(catalog, request, await storedDefinition(transaction, name));
+    const deleted = await transaction.query("DELETE FROM catalog.secrets WHERE name = $1 RETURNING name", [name]);
     if (deleted.length === 0) throw new LakehouseError("NOT_FOUND", `There is no secret "${name}".`);
   },
 );
@@ -87,6 +117,6 @@ export const secretApi = serve(SecretService, { callers: ["gateway"] }, (catalog
     requireOverseer((await signedIn(catalog, call)).caller);
     const rows = await catalog.database.query<Row>("SELECT name, fields, updated_at FROM catalog.secrets", []);
     const { items, nextPageToken } = pageByKey(request, rows, ({ name }) => name);
-    return { secrets: items.map(messageOf), nextPageToken };
+    return { secrets: items.map((row) => messageOf(catalog, row)), nextPageToken };
   },
 }));

@@ -1,7 +1,6 @@
 /** A share's recipients, and their tokens, which are shown once inside a profile file and stored only by their hash. */
 
 import { randomBytes } from "node:crypto";
-import type { Queryable } from "@lakehouse/database";
 import {
   type CreateRecipientRequest,
   type RevokeRecipientRequest,
@@ -15,12 +14,25 @@ import { validLabel } from "../../core/governance/names.ts";
 import { hashToken } from "../../core/identity/authenticate.ts";
 import { lifetimeOf } from "../../core/management/tokens.ts";
 import { type Changing, commandHandlers, type Fields, projectCommand } from "../../core/service/commands.ts";
-import { inProject, servePart, settingsOf } from "../../core/service/index.ts";
+import {
+  type Catalog,
+  type Definition,
+  inProject,
+  requireVersion,
+  servePart,
+  settingsOf,
+  versionOf,
+} from "../../core/service/index.ts";
 import { actOn, managedShare } from "./managed.ts";
 import { recipientById } from "./offers.ts";
 import { type Recipient, readRecipients, type Share } from "./records.ts";
 
-function recipientMessage({ id, label, createdAt, expiresAt, revokedAt, lastUsedAt }: Recipient) {
+function definitionOf({ label, tokenId, revokedAt }: Recipient): Definition {
+  return { name: `the recipient "${label}"`, value: [tokenId, revokedAt] };
+}
+
+function recipientMessage(catalog: Catalog, recipient: Recipient) {
+  const { id, label, createdAt, expiresAt, revokedAt, lastUsedAt, lifetimeSeconds } = recipient;
   return {
     label,
     recipientId: id,
@@ -28,19 +40,27 @@ function recipientMessage({ id, label, createdAt, expiresAt, revokedAt, lastUsed
     expireTime: timestampOf(expiresAt),
     revokeTime: timestampOf(revokedAt),
     lastUseTime: timestampOf(lastUsedAt),
+    lifetimeSeconds,
+    version: versionOf(catalog, definitionOf(recipient)),
   };
 }
 
-/** Ends the token of the recipient with this label, and gives their id. */
-async function revoke(transaction: Queryable, share: Share, label: string): Promise<string> {
+/** Ends the token of the recipient with this label, and gives them as they were. */
+async function revoke(
+  { catalog, transaction }: Changing,
+  share: Share,
+  request: Record<"label" | "ifVersion", string>,
+): Promise<Recipient> {
+  const { label } = request;
   const [found] = await readRecipients(transaction, "share_id = $1 AND folded_label = $2", [
     share.id,
     label.toLowerCase(),
   ]);
   if (!found) throw new LakehouseError("NOT_FOUND", `The share "${share.name}" has no recipient "${label}".`);
+  requireVersion(catalog, request, definitionOf(found));
   const text = "UPDATE catalog.recipient_tokens SET revoked_at = now() WHERE recipient_id = $1 AND revoked_at IS NULL";
   await transaction.query(text, [found.id]);
-  return found.id;
+  return found;
 }
 
 const actOf = (action: string, request: Record<"project" | "share" | "label", string>) =>
@@ -48,7 +68,9 @@ const actOf = (action: string, request: Record<"project" | "share" | "label", st
 
 async function issue({ catalog, transaction, act }: Changing, id: string, lifetimeSeconds: number) {
   const bearerToken = `lhs_${randomBytes(32).toString("base64url")}`;
-  const expirationTime = new Date(Date.now() + lifetimeOf(lifetimeSeconds));
+  const lifetimeMs = lifetimeOf(lifetimeSeconds);
+  const expirationTime = new Date(Date.now() + lifetimeMs);
+  await transaction.query("UPDATE catalog.recipients SET lifetime_seconds = $2 WHERE id = $1", [id, lifetimeMs / 1000]);
   await transaction.query("INSERT INTO catalog.recipient_tokens (recipient_id, hash, expires_at) VALUES ($1, $2, $3)", [
     id,
     hashToken(bearerToken),
@@ -58,7 +80,7 @@ async function issue({ catalog, transaction, act }: Changing, id: string, lifeti
   act.details = { ...act.details, tokenId: recipient.tokenId, expireTime: expirationTime };
   const endpoint = `${settingsOf(catalog, sharingUrlSettings).LAKEHOUSE_SHARING_URL}${sharingPath}`;
   const profile = JSON.stringify({ shareCredentialsVersion: 1, endpoint, bearerToken, expirationTime }, null, 2);
-  return { recipient: recipientMessage(recipient), profile };
+  return { recipient: recipientMessage(catalog, recipient), profile };
 }
 
 export const createRecipient = projectCommand(
@@ -81,7 +103,8 @@ export const rotateRecipient = projectCommand(
   (request: Fields<RotateRecipientRequest>) => actOf("rotate", request),
   async (changing, request) => {
     const share = await managedShare(changing.transaction, changing, request.share, "widen");
-    return issue(changing, await revoke(changing.transaction, share, request.label), request.lifetimeSeconds);
+    const { id, lifetimeSeconds } = await revoke(changing, share, request);
+    return issue(changing, id, request.lifetimeSeconds || lifetimeSeconds);
   },
 );
 
@@ -89,7 +112,7 @@ export const revokeRecipient = projectCommand(
   (request: Fields<RevokeRecipientRequest>) => actOf("revoke", request),
   async (changing, request) => {
     const share = await managedShare(changing.transaction, changing, request.share, "narrow");
-    await revoke(changing.transaction, share, request.label);
+    await revoke(changing, share, request);
   },
 );
 
@@ -101,6 +124,6 @@ export const shareRecipientApi = servePart(ShareService, { callers: ["gateway"] 
     const share = await managedShare(catalog.database, asking, request.share, "see");
     const all = await readRecipients(catalog.database, "share_id = $1", [share.id]);
     const { items, nextPageToken } = pageByKey(request, all, ({ label }) => label.toLowerCase());
-    return { recipients: items.map(recipientMessage), nextPageToken };
+    return { recipients: items.map((each) => recipientMessage(catalog, each)), nextPageToken };
   },
 }));

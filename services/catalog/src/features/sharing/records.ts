@@ -27,6 +27,7 @@ export interface Recipient {
   shareId: string;
   label: string;
   createdAt: Date;
+  lifetimeSeconds: number;
   tokenId: string;
   expiresAt: Date;
   revokedAt: Date | null;
@@ -45,7 +46,7 @@ export function readShares(database: Queryable, condition: string, values: unkno
 export function readSharedNames(database: Queryable, shareId: string, table?: string): Promise<SharedName[]> {
   return database.query<SharedName>(
     `SELECT schema_id AS "schemaId", table_name AS table, json_agg(policy ORDER BY id) AS policies
-     FROM catalog.shared_tables WHERE share_id = $1 AND (table_name = $2) IS NOT FALSE GROUP BY 1, 2`,
+     FROM catalog.shared_tables WHERE share_id = $1 AND (table_name = $2) IS NOT FALSE GROUP BY 1, 2 ORDER BY 1, 2`,
     [shareId, table],
   );
 }
@@ -54,6 +55,7 @@ export function readSharedNames(database: Queryable, shareId: string, table?: st
 export function readRecipients(database: Queryable, condition: string, values: unknown[]): Promise<Recipient[]> {
   return database.query<Recipient>(
     `SELECT DISTINCT ON (r.id) r.id, share_id AS "shareId", label, created_at AS "createdAt", t.id AS "tokenId",
+       lifetime_seconds AS "lifetimeSeconds",
        expires_at AS "expiresAt", revoked_at AS "revokedAt",
        (SELECT max(last_at) FROM catalog.recipient_requests WHERE recipient_id = r.id) AS "lastUsedAt"
      FROM catalog.recipients r JOIN catalog.recipient_tokens t ON t.recipient_id = r.id

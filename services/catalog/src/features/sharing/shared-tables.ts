@@ -1,43 +1,34 @@
 /** The tables of a share, each with the filter and the masks that the share adds. */
 
+import type { Queryable } from "@lakehouse/database";
 import { type RemoveSharedTableRequest, type SetSharedTableRequest, ShareService } from "@lakehouse/proto/v1";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { becomesText, type Column, foldName } from "@lakehouse/sql";
 import { actsAs, denied, owns } from "../../core/governance/access.ts";
 import { actorById } from "../../core/governance/actors.ts";
-import { policiesOn } from "../../core/governance/effective-policy.ts";
+import { dottedName } from "../../core/governance/names.ts";
 import type { Policy } from "../../core/governance/state.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
-import { Expansion, nobody } from "../../core/guard/expansion.ts";
-import { misfit } from "../../core/guard/policy.ts";
+import { nobody } from "../../core/guard/expansion.ts";
 import { fullName } from "../../core/guard/resolve.ts";
-import { isRefusal } from "../../core/guard/view.ts";
 import { existingRelation, managedSchema } from "../../core/management/managed.ts";
-import { maskMessage, readMask } from "../../core/management/policy-messages.ts";
+import { maskMessage, readColumnMasks } from "../../core/management/policy-messages.ts";
 import { commandHandlers, type Fields, projectCommand } from "../../core/service/commands.ts";
-import { inProject, servePart } from "../../core/service/index.ts";
+import {
+  type Catalog,
+  type Definition,
+  inProject,
+  requireVersion,
+  servePart,
+  versionOf,
+} from "../../core/service/index.ts";
 import { actOn, managedShare } from "./managed.ts";
-import { readSharedNames } from "./records.ts";
-import { sharedQuery } from "./shared-query.ts";
-import { grantedTo, placesOf, type SharedPlace, tableProblem } from "./standing.ts";
+import { readSharedNames, type Share } from "./records.ts";
+import { placesOf, type SharedPlace, tableProblem } from "./standing.ts";
+import { hiddenIn, refusalOf, tryOut } from "./try-out.ts";
 
-const anyRecipient = { id: "any recipient", label: "" };
 const inShare = "FROM catalog.shared_tables WHERE share_id = $1 AND schema_id = $2 AND table_name = $3";
-
-/** The columns that recipients get, or else why they are refused, in words for the table's owner. */
-async function tryOut(context: ProjectContext, place: SharedPlace): Promise<Column[] | LakehouseError> {
-  try {
-    return (await sharedQuery(new Expansion(grantedTo(context, anyRecipient, place)), anyRecipient, place)).columns;
-  } catch (error) {
-    if (!isRefusal(error) || !place.relation) throw error;
-    const added = place.policies.map((policy) => ({ ...policy, tag: "" }));
-    const policies = [...policiesOn(context.project, place.schema, [place.name]), ...added];
-    const unfit = await misfit(context, { ...place, relation: place.relation }, policies, nobody);
-    if (unfit || error.reason !== "PERMISSION_DENIED") return unfit ?? error;
-    return denied(`The view "${fullName(place)}" reads something that is gone, has changed, or has another owner.`);
-  }
-}
 
 function warningsAbout(columns: Column[]): string[] {
   return columns.flatMap(({ name, type }) => [
@@ -46,12 +37,22 @@ function warningsAbout(columns: Column[]): string[] {
   ]);
 }
 
-function tableMessage({ schema, name }: SharedPlace, policies: Policy[]) {
-  const shown = policies.filter(({ filter, masks }) => filter || masks.length > 0);
+function definitionOf(share: Share, name: string, policies: Policy[] | undefined): Definition {
+  return { name: `the table "${name}" of the share "${share.name}"`, value: policies && [share.id, policies] };
+}
+
+async function storedPolicies(database: Queryable, share: Share, schemaId: number | undefined, table: string) {
+  return (await readSharedNames(database, share.id, table)).find((each) => each.schemaId === schemaId)?.policies;
+}
+
+function tableMessage(catalog: Catalog, context: ProjectContext, share: Share, place: SharedPlace, isOwner: boolean) {
+  const shown = place.policies.filter(({ filter, masks }) => isOwner && (filter || masks.length > 0));
   return {
-    schema: schema.name,
-    table: name,
+    schema: place.schema.name,
+    table: place.name,
     policies: shown.map(({ filter, masks }) => ({ filter, masks: masks.map(maskMessage) })),
+    ...hiddenIn(context, place),
+    version: versionOf(catalog, definitionOf(share, fullName(place), place.policies)),
   };
 }
 
@@ -61,12 +62,14 @@ const actOf = (action: string, request: Record<"project" | "share" | "schema" | 
 export const setSharedTable = projectCommand(
   (request: Fields<SetSharedTableRequest>) => actOf("set_table", request),
   async (changing, request) => {
-    const { governance, context, transaction, act } = changing;
+    const { catalog, governance, context, transaction, act } = changing;
     const share = await managedShare(transaction, changing, request.share, "widen");
     const table = existingRelation(changing, managedSchema(changing, request.schema, "owner"), request.table);
     if (!owns(actorById(governance, share.ownerId) ?? nobody, table.schema))
       throw denied(`The group that owns the share doesn't own "${fullName(table)}".`);
-    const masks = request.masks.map((mask) => ({ ...readMask(mask), column: foldName(mask.column) }));
+    const before = await storedPolicies(transaction, share, table.schema.id, table.name);
+    requireVersion(catalog, request, definitionOf(share, fullName(table), before));
+    const masks = readColumnMasks(request, before ?? [], table);
     const policy: Policy = { filter: request.filter || undefined, masks, exemptGroupIds: [] };
     const place = { ...table, policies: [policy] };
     const columns = await tryOut(context, place);
@@ -80,18 +83,20 @@ export const setSharedTable = projectCommand(
     );
     const kinds = Object.fromEntries(masks.map(({ column, kind }) => [column, kind]));
     act.details = { ...act.details, filtered: !!policy.filter, masks: kinds };
-    return { table: tableMessage(place, place.policies), warnings: warningsAbout(columns) };
+    return { table: tableMessage(catalog, context, share, place, true), warnings: warningsAbout(columns) };
   },
 );
 
 export const removeSharedTable = projectCommand(
   (request: Fields<RemoveSharedTableRequest>) => actOf("remove_table", request),
   async (changing, request) => {
-    const { context, transaction, act } = changing;
+    const { catalog, context, transaction, act } = changing;
     const share = await managedShare(transaction, changing, request.share, "narrow");
-    const row = [share.id, context.project.schemas.get(foldName(request.schema))?.id, foldName(request.table)];
-    if ((await transaction.query(`DELETE ${inShare} RETURNING id`, row)).length > 0) return;
-    throw new LakehouseError("NOT_FOUND", `The share "${share.name}" has no table "${act.target}".`);
+    const schemaId = context.project.schemas.get(foldName(request.schema))?.id;
+    const before = await storedPolicies(transaction, share, schemaId, foldName(request.table));
+    if (!before) throw new LakehouseError("NOT_FOUND", `The share "${share.name}" has no table "${act.target}".`);
+    requireVersion(catalog, request, definitionOf(share, dottedName(request.schema, request.table), before));
+    await transaction.query(`DELETE ${inShare}`, [share.id, schemaId, foldName(request.table)]);
   },
 );
 
@@ -106,10 +111,8 @@ export const sharedTableApi = servePart(ShareService, { callers: ["gateway"] }, 
     const { items, nextPageToken } = pageByKey(request, all, fullName);
     const isOwner = actsAs(caller, share.ownerId);
     const tables = await Array.fromAsync(items, async (place) => {
-      // Only the owner is told why a policy doesn't fit, because the message can quote the policy.
-      const tried = tableProblem(context, share, place) ?? (isOwner ? await tryOut(context, place) : []);
-      const problem = tried instanceof LakehouseError ? tried.message : "";
-      return { ...tableMessage(place, isOwner ? place.policies : []), problem };
+      const problem = tableProblem(context, share, place)?.message ?? (await refusalOf(context, place, isOwner));
+      return { ...tableMessage(catalog, context, share, place, isOwner), problem };
     });
     return { tables, nextPageToken };
   },

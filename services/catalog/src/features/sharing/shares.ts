@@ -13,34 +13,64 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { actsAs, oversees } from "../../core/governance/access.ts";
 import { actorById } from "../../core/governance/actors.ts";
 import { validLabel } from "../../core/governance/names.ts";
-import type { ProjectContext } from "../../core/guard/context.ts";
 import { requireShareGrant } from "../../core/management/managed.ts";
-import { commandHandlers, type Fields, projectCommand } from "../../core/service/commands.ts";
-import { inProject, servePart } from "../../core/service/index.ts";
+import { commandHandlers, type Fields, type ProjectChanging, projectCommand } from "../../core/service/commands.ts";
+import {
+  type Catalog,
+  type Definition,
+  inProject,
+  type ProjectCaller,
+  requireVersion,
+  servePart,
+  versionOf,
+} from "../../core/service/index.ts";
 import { actOn, managedShare } from "./managed.ts";
 import { readRecipients, readSharedNames, readShares, type Share, tokenProblem } from "./records.ts";
-import { placesOf, shareProblem, tableProblem } from "./standing.ts";
+import { placesOf, type SharedPlace, shareProblem, tableProblem } from "./standing.ts";
+import { refusalOf } from "./try-out.ts";
 
-async function shareMessage(database: Queryable, context: ProjectContext, share: Share) {
-  const places = placesOf(context, await readSharedNames(database, share.id));
+/** A share's version covers its tables and its recipients, since ending the share ends those. */
+async function readContents(database: Queryable, share: Share) {
+  const names = await readSharedNames(database, share.id);
   const recipients = await readRecipients(database, "share_id = $1", [share.id]);
+  const value = [share.id, share.ownerId, names, recipients.map(({ tokenId, revokedAt }) => [tokenId, revokedAt])];
+  const definition: Definition = { name: `the share "${share.name}"`, value };
+  return { names, recipients, definition };
+}
+
+/** The first reason why recipients are refused, if there is one. A table that doesn't exist at present is none. */
+async function problemOf({ context, caller }: ProjectCaller, share: Share, places: SharedPlace[]) {
   const problems = [shareProblem(context, share), ...places.map((place) => tableProblem(context, share, place))];
+  let problem = problems.find((each) => each?.reason === "PERMISSION_DENIED")?.message;
+  for (const place of places.filter(({ relation }) => relation))
+    problem ??= await refusalOf(context, place, actsAs(caller, share.ownerId));
+  return problem;
+}
+
+async function shareMessage(catalog: Catalog, database: Queryable, asking: ProjectCaller, share: Share) {
+  const { names, recipients, definition } = await readContents(database, share);
+  const places = placesOf(asking.context, names);
   return {
     name: share.name,
-    owner: actorById(context.governance, share.ownerId)?.name,
+    owner: actorById(asking.governance, share.ownerId)?.name,
     createTime: timestampFromDate(share.createdAt),
     tableCount: places.length,
     recipientCount: recipients.filter((recipient) => !tokenProblem(recipient)).length,
-    problem: problems.find((problem) => problem?.reason === "PERMISSION_DENIED")?.message,
+    problem: await problemOf(asking, share, places),
+    version: versionOf(catalog, definition),
   };
 }
 
-async function revokeAll(transaction: Queryable, { id }: Share): Promise<void> {
+async function revokeAll(changing: ProjectChanging, request: Record<"share" | "ifVersion", string>): Promise<Share> {
+  const { catalog, transaction } = changing;
+  const share = await managedShare(transaction, changing, request.share, "narrow");
+  requireVersion(catalog, request, (await readContents(transaction, share)).definition);
   await transaction.query(
     `UPDATE catalog.recipient_tokens SET revoked_at = now()
      WHERE revoked_at IS NULL AND recipient_id IN (SELECT id FROM catalog.recipients WHERE share_id = $1)`,
-    [id],
+    [share.id],
   );
+  return share;
 }
 
 export const createShare = projectCommand(
@@ -56,25 +86,22 @@ export const createShare = projectCommand(
     );
     if (!added) throw new LakehouseError("ALREADY_EXISTS", `There is already a share "${name}".`);
     const share = { ...added, project: context.project.name, name, ownerId: caller.id };
-    return { share: await shareMessage(transaction, context, share) };
+    return { share: await shareMessage(changing.catalog, transaction, changing, share) };
   },
 );
 
 export const revokeShare = projectCommand(
   (request: Fields<RevokeShareRequest>) => actOn("share.revoke", request),
   async (changing, request) => {
-    const { transaction } = changing;
-    await revokeAll(transaction, await managedShare(transaction, changing, request.share, "narrow"));
+    await revokeAll(changing, request);
   },
 );
 
 export const deleteShare = projectCommand(
   (request: Fields<DeleteShareRequest>) => actOn("share.delete", request),
   async (changing, request) => {
-    const { transaction } = changing;
-    const share = await managedShare(transaction, changing, request.share, "narrow");
-    await revokeAll(transaction, share);
-    await transaction.query(
+    const share = await revokeAll(changing, request);
+    await changing.transaction.query(
       `WITH tables AS (DELETE FROM catalog.shared_tables WHERE share_id = $1)
            UPDATE catalog.shares SET deleted_at = now() WHERE id = $1`,
       [share.id],
@@ -86,11 +113,12 @@ export const shareApi = servePart(ShareService, { callers: ["gateway"] }, (catal
   ...commandHandlers(catalog, { createShare, revokeShare, deleteShare }),
 
   async listShares(request, call) {
-    const { context, caller } = await inProject(catalog, call, request.project);
+    const asking = await inProject(catalog, call, request.project);
+    const { context, caller } = asking;
     const all = await readShares(catalog.database, "project = $1", [context.project.name]);
     const visible = all.filter(({ ownerId }) => oversees(caller) || actsAs(caller, ownerId));
     const { items, nextPageToken } = pageByKey(request, visible, ({ name }) => name);
-    const shares = await Array.fromAsync(items, (share) => shareMessage(catalog.database, context, share));
+    const shares = await Array.fromAsync(items, (share) => shareMessage(catalog, catalog.database, asking, share));
     return { shares, nextPageToken };
   },
 }));

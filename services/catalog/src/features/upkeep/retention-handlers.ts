@@ -4,13 +4,21 @@ import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import { findSchema, mayRead, oversees, seesSchema } from "../../core/governance/access.ts";
-import { targetKey } from "../../core/governance/names.ts";
+import { dottedName, targetKey } from "../../core/governance/names.ts";
 import type { SchemaRules } from "../../core/governance/state.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { placeIn, tableNotFound } from "../../core/guard/resolve.ts";
 import { managedSchema } from "../../core/management/managed.ts";
 import { commandHandlers, type Fields, projectCommand } from "../../core/service/commands.ts";
-import { inProject, type ProjectCaller, serve } from "../../core/service/index.ts";
+import {
+  type Catalog,
+  type Definition,
+  inProject,
+  type ProjectCaller,
+  requireVersion,
+  serve,
+  versionOf,
+} from "../../core/service/index.ts";
 import { type RetentionSettings, readRetentionSettings, retentionOf } from "./retention.ts";
 
 const maxDays = 36_500;
@@ -22,21 +30,23 @@ export const setRetention = projectCommand(
     const target = foldName(schemaName) + (table && `.${table}`);
     return { action: "lakehouse.retention.set", target, details: { days: days ?? null } };
   },
-  async (changing, { schema: schemaName, table: given, days }) => {
+  async (changing, request) => {
+    const { schema: schemaName, table: given, days } = request;
     const table = foldName(given);
-    const { context, transaction } = changing;
+    const { catalog, context, transaction } = changing;
     const schema = managedSchema(changing, schemaName, "owner or administrator");
     if (days !== undefined && (days < 0 || days > maxDays))
       throw new LakehouseError("INVALID_REQUEST", "A retention is from 0 to 36,500 days.");
     const before = await readRetentionSettings(transaction, context.project.name);
     if (table) requireTable(changing, before, schema, table);
+    requireVersion(catalog, request, definitionOf(before, schema, table));
     await transaction.query(
       `INSERT INTO catalog.retentions VALUES ($1, $2, $3, $4) ON CONFLICT (schema_id, table_name)
            DO UPDATE SET days = $3, former_days = $4, changed_at = now() WHERE retentions.days IS DISTINCT FROM $3`,
       [schema.id, table, days, retentionOf(context.project, before, schema, table).daysInForce],
     );
     const after = await readRetentionSettings(transaction, context.project.name);
-    return { retention: message(context, after, schema, table) };
+    return { retention: message(catalog, context, after, schema, table) };
   },
 );
 
@@ -54,14 +64,14 @@ export const retentionApi = serve(RetentionService, { callers: ["gateway"] }, (c
         : [...context.project.schemas.values()].filter(sees);
     const rows = schemas.flatMap((schema) => {
       if (request.table)
-        return message(context, settings, schema, requireTable(asking, settings, schema, request.table));
+        return message(catalog, context, settings, schema, requireTable(asking, settings, schema, request.table));
       const prefix = targetKey(schema, "");
       const own = [...settings.keys()]
         .flatMap((key) => (key.startsWith(prefix) && key.slice(prefix.length)) || [])
         .filter((table) => oversees(caller) || mayRead(caller, schema, table))
-        .map((table) => message(context, settings, schema, table));
+        .map((table) => message(catalog, context, settings, schema, table));
       const differs = own.filter(({ source, graceEndTime }) => source === sources.table || graceEndTime);
-      return [message(context, settings, schema, ""), ...differs];
+      return [message(catalog, context, settings, schema, ""), ...differs];
     });
     const { items, nextPageToken } = pageByKey(request, rows, ({ schema, table }) => `${schema} ${table}`);
     return { retentions: items, nextPageToken };
@@ -84,8 +94,27 @@ function requireTable(
   return name;
 }
 
-function message({ project }: ProjectContext, settings: RetentionSettings, schema: SchemaRules, table: string) {
+function definitionOf(settings: RetentionSettings, schema: SchemaRules, table: string): Definition {
+  const value = settings.get(targetKey(schema, table))?.days ?? undefined;
+  return { name: `the retention of "${dottedName(schema.name, table)}"`, value };
+}
+
+function message(
+  catalog: Catalog,
+  { project }: ProjectContext,
+  settings: RetentionSettings,
+  schema: SchemaRules,
+  table: string,
+) {
   const { days, source, daysInForce, graceEnd } = retentionOf(project, settings, schema, table);
   const graceEndTime = graceEnd && timestampFromDate(graceEnd);
-  return { schema: schema.name, table, days, source: sources[source], daysInForce, graceEndTime };
+  return {
+    schema: schema.name,
+    table,
+    days,
+    source: sources[source],
+    daysInForce,
+    graceEndTime,
+    version: versionOf(catalog, definitionOf(settings, schema, table)),
+  };
 }

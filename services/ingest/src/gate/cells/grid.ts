@@ -2,7 +2,7 @@
 
 import type { Layout } from "@lakehouse/delimited";
 import { checkFooter, counted, excerpt, isEndMark, type Row, refusal, tailSize } from "@lakehouse/delimited";
-import type { ReadOptions } from "../options.ts";
+import type { ReadOptions } from "@lakehouse/inference";
 import type { CellTable, CellWriter } from "./cell-file.ts";
 
 export interface Grid {

@@ -1,8 +1,8 @@
 /** The thread that splits one file into cells. It may block, and is ended when its answer is in. */
 import { parentPort, workerData } from "node:worker_threads";
 import { FileRefusal, type Finding, openWindow, refusal } from "@lakehouse/delimited";
+import type { ReadOptions } from "@lakehouse/inference";
 import type { SizeLimits } from "../limits.ts";
-import type { ReadOptions } from "../options.ts";
 import type { CellTable } from "./cell-file.ts";
 import { splitCsv } from "./csv.ts";
 import { decode, encodingHint } from "./encoding.ts";

@@ -7,12 +7,12 @@ import { join } from "node:path";
 import { FileRefusal } from "@lakehouse/delimited";
 import { type Engine, startEngine } from "@lakehouse/engine";
 import { engineSettings } from "@lakehouse/engine/settings";
+import { parseReadOptions } from "@lakehouse/inference";
 import { readSettings } from "@lakehouse/runtime";
 import { type Json, quoteText } from "@lakehouse/sql";
 import { afterAll, beforeAll } from "vitest";
 import { type Passed, passGate } from "../gate.ts";
 import type { SizeLimits } from "../limits.ts";
-import { parseReadOptions } from "../options.ts";
 
 /** Read options as a request has them, and the target's types by column. */
 type Given = { target?: Record<string, string>; limits?: Partial<SizeLimits>; [option: string]: unknown };

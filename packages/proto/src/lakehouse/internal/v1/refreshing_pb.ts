@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/refreshing.proto.
  */
 export const file_lakehouse_internal_v1_refreshing: GenFile = /*@__PURE__*/
-  fileDesc("CiZsYWtlaG91c2UvaW50ZXJuYWwvdjEvcmVmcmVzaGluZy5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIiwKC1JlZnJlc2hXb3JrEg4KBnRhcmdldBgBIAEoCRINCgVmb3JjZRgCIAEoCCJJCgdWaWV3UmVmEg8KB3Byb2plY3QYASABKAkSDgoGdGFyZ2V0GAIgASgJEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCSJGChVSZXF1ZXN0UmVmcmVzaFJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDAoEbmFtZRgDIAEoCSJ/ChZSZXF1ZXN0UmVmcmVzaFJlc3BvbnNlEiwKBHZpZXcYASABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuVmlld1JlZhIOCgZpbnB1dHMYAiADKAkSFAoMcmVxdWVzdGVyX2lkGAMgASgJEhEKCXJlcXVlc3RlchgEIAEoCSIVChNMaXN0RHVlVmlld3NSZXF1ZXN0IkUKFExpc3REdWVWaWV3c1Jlc3BvbnNlEi0KBXZpZXdzGAEgAygLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLkR1ZVZpZXciRQoHRHVlVmlldxIsCgR2aWV3GAEgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLlZpZXdSZWYSDAoEdHVybhgCIAEoCSKZAQoUUmVjb3JkUmVmcmVzaFJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZ0YXJnZXQYAiABKAkSFAoMc3RhdGVtZW50X2lkGAMgASgJEhMKC3NuYXBzaG90X2lkGAQgASgDEhEKCXJvd19jb3VudBgFIAEoAxIiCgVlcnJvchgGIAEoCzITLmxha2Vob3VzZS52MS5FcnJvciJMChVSZWNvcmRSZWZyZXNoUmVzcG9uc2USDwoHc2tpcHBlZBgBIAEoCBIiCgVlcnJvchgCIAEoCzITLmxha2Vob3VzZS52MS5FcnJvciIlChNDb25maXJtQnVpbGRSZXF1ZXN0Eg4KBnRhcmdldBgBIAEoCSIWChRDb25maXJtQnVpbGRSZXNwb25zZSJCChFTdGFydEJ1aWxkUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRIMCgRuYW1lGAMgASgJIjQKElN0YXJ0QnVpbGRSZXNwb25zZRIeCgNqb2IYASABKAsyES5sYWtlaG91c2UudjEuSm9iMsADChFSZWZyZXNoaW5nU2VydmljZRJtCg5SZXF1ZXN0UmVmcmVzaBIsLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXF1ZXN0UmVmcmVzaFJlcXVlc3QaLS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVxdWVzdFJlZnJlc2hSZXNwb25zZRJnCgxMaXN0RHVlVmlld3MSKi5sYWtlaG91c2UuaW50ZXJuYWwudjEuTGlzdER1ZVZpZXdzUmVxdWVzdBorLmxha2Vob3VzZS5pbnRlcm5hbC52MS5MaXN0RHVlVmlld3NSZXNwb25zZRJnCgxDb25maXJtQnVpbGQSKi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uZmlybUJ1aWxkUmVxdWVzdBorLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db25maXJtQnVpbGRSZXNwb25zZRJqCg1SZWNvcmRSZWZyZXNoEisubGFrZWhvdXNlLmludGVybmFsLnYxLlJlY29yZFJlZnJlc2hSZXF1ZXN0GiwubGFrZWhvdXNlLmludGVybmFsLnYxLlJlY29yZFJlZnJlc2hSZXNwb25zZTJ0Cg9CdWlsZGluZ1NlcnZpY2USYQoKU3RhcnRCdWlsZBIoLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TdGFydEJ1aWxkUmVxdWVzdBopLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TdGFydEJ1aWxkUmVzcG9uc2ViBnByb3RvMw", [file_lakehouse_v1_error, file_lakehouse_v1_jobs]);
+  fileDesc("CiZsYWtlaG91c2UvaW50ZXJuYWwvdjEvcmVmcmVzaGluZy5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIiwKC1JlZnJlc2hXb3JrEg4KBnRhcmdldBgBIAEoCRINCgVmb3JjZRgCIAEoCCJJCgdWaWV3UmVmEg8KB3Byb2plY3QYASABKAkSDgoGdGFyZ2V0GAIgASgJEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCSJGChVSZXF1ZXN0UmVmcmVzaFJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDAoEbmFtZRgDIAEoCSJ/ChZSZXF1ZXN0UmVmcmVzaFJlc3BvbnNlEiwKBHZpZXcYASABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuVmlld1JlZhIOCgZpbnB1dHMYAiADKAkSFAoMcmVxdWVzdGVyX2lkGAMgASgJEhEKCXJlcXVlc3RlchgEIAEoCSIVChNMaXN0RHVlVmlld3NSZXF1ZXN0IkUKFExpc3REdWVWaWV3c1Jlc3BvbnNlEi0KBXZpZXdzGAEgAygLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLkR1ZVZpZXciVwoHRHVlVmlldxIsCgR2aWV3GAEgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLlZpZXdSZWYSDAoEdHVybhgCIAEoCRIQCghvd25lcl9pZBgDIAEoCSKZAQoUUmVjb3JkUmVmcmVzaFJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZ0YXJnZXQYAiABKAkSFAoMc3RhdGVtZW50X2lkGAMgASgJEhMKC3NuYXBzaG90X2lkGAQgASgDEhEKCXJvd19jb3VudBgFIAEoAxIiCgVlcnJvchgGIAEoCzITLmxha2Vob3VzZS52MS5FcnJvciJMChVSZWNvcmRSZWZyZXNoUmVzcG9uc2USDwoHc2tpcHBlZBgBIAEoCBIiCgVlcnJvchgCIAEoCzITLmxha2Vob3VzZS52MS5FcnJvciIlChNDb25maXJtQnVpbGRSZXF1ZXN0Eg4KBnRhcmdldBgBIAEoCSIWChRDb25maXJtQnVpbGRSZXNwb25zZSJCChFTdGFydEJ1aWxkUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRIMCgRuYW1lGAMgASgJIjQKElN0YXJ0QnVpbGRSZXNwb25zZRIeCgNqb2IYASABKAsyES5sYWtlaG91c2UudjEuSm9iIkgKD1NraXBUdXJuUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnRhcmdldBgCIAEoCRIUCgxzdG9wX3RpbWVfbXMYAyABKAMiEgoQU2tpcFR1cm5SZXNwb25zZSIqChdGaW5kUmVtb3ZlZFZpZXdzUmVxdWVzdBIPCgd0YXJnZXRzGAEgAygJIisKGEZpbmRSZW1vdmVkVmlld3NSZXNwb25zZRIPCgd0YXJnZXRzGAEgAygJIhQKElN0b3BSZW1vdmVkUmVxdWVzdCIVChNTdG9wUmVtb3ZlZFJlc3BvbnNlMpIFChFSZWZyZXNoaW5nU2VydmljZRJtCg5SZXF1ZXN0UmVmcmVzaBIsLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXF1ZXN0UmVmcmVzaFJlcXVlc3QaLS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVxdWVzdFJlZnJlc2hSZXNwb25zZRJnCgxMaXN0RHVlVmlld3MSKi5sYWtlaG91c2UuaW50ZXJuYWwudjEuTGlzdER1ZVZpZXdzUmVxdWVzdBorLmxha2Vob3VzZS5pbnRlcm5hbC52MS5MaXN0RHVlVmlld3NSZXNwb25zZRJnCgxDb25maXJtQnVpbGQSKi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uZmlybUJ1aWxkUmVxdWVzdBorLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db25maXJtQnVpbGRSZXNwb25zZRJbCghTa2lwVHVybhImLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Ta2lwVHVyblJlcXVlc3QaJy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2tpcFR1cm5SZXNwb25zZRJzChBGaW5kUmVtb3ZlZFZpZXdzEi4ubGFrZWhvdXNlLmludGVybmFsLnYxLkZpbmRSZW1vdmVkVmlld3NSZXF1ZXN0Gi8ubGFrZWhvdXNlLmludGVybmFsLnYxLkZpbmRSZW1vdmVkVmlld3NSZXNwb25zZRJqCg1SZWNvcmRSZWZyZXNoEisubGFrZWhvdXNlLmludGVybmFsLnYxLlJlY29yZFJlZnJlc2hSZXF1ZXN0GiwubGFrZWhvdXNlLmludGVybmFsLnYxLlJlY29yZFJlZnJlc2hSZXNwb25zZTLaAQoPQnVpbGRpbmdTZXJ2aWNlEmEKClN0YXJ0QnVpbGQSKC5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3RhcnRCdWlsZFJlcXVlc3QaKS5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3RhcnRCdWlsZFJlc3BvbnNlEmQKC1N0b3BSZW1vdmVkEikubGFrZWhvdXNlLmludGVybmFsLnYxLlN0b3BSZW1vdmVkUmVxdWVzdBoqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TdG9wUmVtb3ZlZFJlc3BvbnNlYgZwcm90bzM", [file_lakehouse_v1_error, file_lakehouse_v1_jobs]);
 
 /**
  * Rebuilds a materialized view as its owner. From maintenance only, in place of a token.
@@ -180,6 +180,11 @@ export type DueView = Message<"lakehouse.internal.v1.DueView"> & {
    * @generated from field: string turn = 2;
    */
   turn: string;
+
+  /**
+   * @generated from field: string owner_id = 3;
+   */
+  ownerId: string;
 };
 
 /**
@@ -332,6 +337,106 @@ export const StartBuildResponseSchema: GenMessage<StartBuildResponse> = /*@__PUR
   messageDesc(file_lakehouse_internal_v1_refreshing, 12);
 
 /**
+ * @generated from message lakehouse.internal.v1.SkipTurnRequest
+ */
+export type SkipTurnRequest = Message<"lakehouse.internal.v1.SkipTurnRequest"> & {
+  /**
+   * @generated from field: string project = 1;
+   */
+  project: string;
+
+  /**
+   * @generated from field: string target = 2;
+   */
+  target: string;
+
+  /**
+   * @generated from field: int64 stop_time_ms = 3;
+   */
+  stopTimeMs: bigint;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.SkipTurnRequest.
+ * Use `create(SkipTurnRequestSchema)` to create a new message.
+ */
+export const SkipTurnRequestSchema: GenMessage<SkipTurnRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_refreshing, 13);
+
+/**
+ * @generated from message lakehouse.internal.v1.SkipTurnResponse
+ */
+export type SkipTurnResponse = Message<"lakehouse.internal.v1.SkipTurnResponse"> & {
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.SkipTurnResponse.
+ * Use `create(SkipTurnResponseSchema)` to create a new message.
+ */
+export const SkipTurnResponseSchema: GenMessage<SkipTurnResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_refreshing, 14);
+
+/**
+ * @generated from message lakehouse.internal.v1.FindRemovedViewsRequest
+ */
+export type FindRemovedViewsRequest = Message<"lakehouse.internal.v1.FindRemovedViewsRequest"> & {
+  /**
+   * @generated from field: repeated string targets = 1;
+   */
+  targets: string[];
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.FindRemovedViewsRequest.
+ * Use `create(FindRemovedViewsRequestSchema)` to create a new message.
+ */
+export const FindRemovedViewsRequestSchema: GenMessage<FindRemovedViewsRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_refreshing, 15);
+
+/**
+ * @generated from message lakehouse.internal.v1.FindRemovedViewsResponse
+ */
+export type FindRemovedViewsResponse = Message<"lakehouse.internal.v1.FindRemovedViewsResponse"> & {
+  /**
+   * @generated from field: repeated string targets = 1;
+   */
+  targets: string[];
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.FindRemovedViewsResponse.
+ * Use `create(FindRemovedViewsResponseSchema)` to create a new message.
+ */
+export const FindRemovedViewsResponseSchema: GenMessage<FindRemovedViewsResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_refreshing, 16);
+
+/**
+ * @generated from message lakehouse.internal.v1.StopRemovedRequest
+ */
+export type StopRemovedRequest = Message<"lakehouse.internal.v1.StopRemovedRequest"> & {
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.StopRemovedRequest.
+ * Use `create(StopRemovedRequestSchema)` to create a new message.
+ */
+export const StopRemovedRequestSchema: GenMessage<StopRemovedRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_refreshing, 17);
+
+/**
+ * @generated from message lakehouse.internal.v1.StopRemovedResponse
+ */
+export type StopRemovedResponse = Message<"lakehouse.internal.v1.StopRemovedResponse"> & {
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.StopRemovedResponse.
+ * Use `create(StopRemovedResponseSchema)` to create a new message.
+ */
+export const StopRemovedResponseSchema: GenMessage<StopRemovedResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_refreshing, 18);
+
+/**
  * What maintenance asks catalog about materialized views, besides plans.
  *
  * @generated from service lakehouse.internal.v1.RefreshingService
@@ -368,6 +473,26 @@ export const RefreshingService: GenService<{
     output: typeof ConfirmBuildResponseSchema;
   },
   /**
+   * Records that a refresh was stopped, so that the view is not due again for anything that came before.
+   *
+   * @generated from rpc lakehouse.internal.v1.RefreshingService.SkipTurn
+   */
+  skipTurn: {
+    methodKind: "unary";
+    input: typeof SkipTurnRequestSchema;
+    output: typeof SkipTurnResponseSchema;
+  },
+  /**
+   * Says which of these tables have no materialized view any more.
+   *
+   * @generated from rpc lakehouse.internal.v1.RefreshingService.FindRemovedViews
+   */
+  findRemovedViews: {
+    methodKind: "unary";
+    input: typeof FindRemovedViewsRequestSchema;
+    output: typeof FindRemovedViewsResponseSchema;
+  },
+  /**
    * Records how a refresh ended, and raises its event.
    *
    * @generated from rpc lakehouse.internal.v1.RefreshingService.RecordRefresh
@@ -381,7 +506,7 @@ export const RefreshingService: GenService<{
   serviceDesc(file_lakehouse_internal_v1_refreshing, 0);
 
 /**
- * What the gateway asks of maintenance, once catalog has set a view's SQL.
+ * What the gateway asks of maintenance, once catalog has set a view's SQL or removed the view.
  *
  * @generated from service lakehouse.internal.v1.BuildingService
  */
@@ -395,6 +520,16 @@ export const BuildingService: GenService<{
     methodKind: "unary";
     input: typeof StartBuildRequestSchema;
     output: typeof StartBuildResponseSchema;
+  },
+  /**
+   * Stops the refreshes of every view that has been removed.
+   *
+   * @generated from rpc lakehouse.internal.v1.BuildingService.StopRemoved
+   */
+  stopRemoved: {
+    methodKind: "unary";
+    input: typeof StopRemovedRequestSchema;
+    output: typeof StopRemovedResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_lakehouse_internal_v1_refreshing, 1);

@@ -1,8 +1,8 @@
 /** How to read a file. Whatever is left out is detected. */
 
-import { isDateFormat } from "@lakehouse/inference";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { z } from "zod";
+import { isDateFormat } from "./date-format.ts";
 
 const delimiterNames: Record<string, string | undefined> = { tab: "\t", "\\t": "\t", none: "" };
 
