@@ -654,6 +654,9 @@ importers:
       '@lakehouse/sql':
         specifier: workspace:*
         version: link:../../packages/sql
+      iconv-lite:
+        specifier: 1.1.0
+        version: 1.1.0
       jose:
         specifier: 6.3.1
         version: 6.3.1

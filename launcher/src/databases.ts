@@ -1,4 +1,5 @@
 /** The two databases of a `dev` lake: on a server that the user names, or on a private one. */
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { provision, startPostgres, urlFor } from "@lakehouse/postgres";
 import { type Environment, postgresUrl, readSettings, StartupError } from "@lakehouse/runtime";
@@ -37,6 +38,15 @@ export function givenDatabases(environment: Environment): DatabaseVariables | un
   };
 }
 
+const controlRole = "lakehouse_control";
+
+/** The control database of a lake that another process is running. Its Postgres states its port in its pid file. */
+export async function runningControlUrl(dir: string, passwords: Passwords): Promise<string> {
+  const port = (await readFile(join(dir, "postgres/data/postmaster.pid"), "utf8").catch(() => "")).split("\n")[3];
+  if (!port) throw new StartupError(`The lake in ${dir} is not running. Start it, and then run this again.`);
+  return urlFor(`postgres://127.0.0.1:${port}`, "control", { name: controlRole, password: passwords.control });
+}
+
 export async function startDatabases(
   dir: string,
   passwords: Passwords,
@@ -47,7 +57,7 @@ export async function startDatabases(
   shutdown.add("Postgres", server.stop);
   void server.exited.then(() => fail(new StartupError(`Postgres stopped. See ${join(home, "postgres.log")}.`)));
 
-  const control = { name: "lakehouse_control", password: passwords.control };
+  const control = { name: controlRole, password: passwords.control };
   const ducklake = { name: "lakehouse_ducklake", password: passwords.ducklake, createsRoles: true };
   const reader = { name: "lakehouse_reader", password: passwords.reader };
   // Engines get roles in DuckLake's database, and none of those may reach the control database.

@@ -46,7 +46,7 @@ export async function runDev({ dir: givenDir, port, fill }: DevOptions): Promise
     const bus = openBus(readSettings(busSettings, environment), log);
     shutdown.add("the event bus", bus.close);
 
-    const invitation = { code: randomSecret(), token: String(folder.keys.catalog.LAKEHOUSE_BOOTSTRAP_TOKEN) };
+    const invitation = { code: randomSecret(), token: folder.adminToken };
     const shared = { bus, mounts: new Map(), invitation };
     const addresses: Environment = {};
     const running: RunningService[] = [];

@@ -13,6 +13,8 @@ interface Secrets {
 }
 
 export interface LakeFolder extends Secrets {
+  /** What `admin.token` holds: the bootstrap token, unless a new one has been made since. */
+  adminToken: string;
   /** Records where the lake listens. */
   announce(url: string): Promise<void>;
   /** Takes over the keys of the lake that has been restored here. */
@@ -39,6 +41,9 @@ async function writePrivate(path: string, text: string): Promise<void> {
   await writeFile(`${path}.draft`, `${text}\n`, { mode: 0o600, flush: true });
   await rename(`${path}.draft`, path);
 }
+
+export const keepAdminToken = (dir: string, token: string): Promise<void> =>
+  writePrivate(join(dir, "admin.token"), token);
 
 async function keepSecrets(dir: string): Promise<Secrets> {
   const path = join(dir, "keys.json");
@@ -75,6 +80,7 @@ export async function openLakeFolder(dir: string): Promise<LakeFolder> {
     }
     return {
       ...secrets,
+      adminToken: (await readFile(token, "utf8")).trim(),
       release,
       adopt,
       announce: (url) => writePrivate(join(dir, "lake.json"), JSON.stringify({ url })),

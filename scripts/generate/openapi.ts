@@ -1,6 +1,7 @@
 /** The OpenAPI 3.1 document, from the same routes that the gateway serves. */
+
 import type { DescField, DescMessage } from "@bufbuild/protobuf";
-import { httpHeadersOf, isJsonInQuery, type Route } from "@lakehouse/rest";
+import { httpHeadersOf, isChange, isJsonInQuery, type Route } from "@lakehouse/rest";
 import { described, enumSchema, fieldSchema, nameOf, objectSchema, referenceTo, type Schema } from "./json-schema.ts";
 import { type Api, commentOf, typesUnder } from "./protos.ts";
 
@@ -23,11 +24,20 @@ export function openApi(api: Api): object {
     paths: Object.fromEntries(paths),
     components: {
       securitySchemes: { token: { type: "http", scheme: "bearer" } },
+      parameters: { IdempotencyKey: idempotencyKey },
       responses: { Failure: { description: "The call failed.", content: json(failure) } },
       schemas: schemas(api),
     },
   };
 }
+
+const idempotencyKey = {
+  name: "Idempotency-Key",
+  in: "header",
+  required: false,
+  description: "A change that is sent again with the same key gives the first answer, and is not applied again.",
+  schema: { type: "string", maxLength: 255, pattern: "^[ -~]*$" },
+};
 
 function operation(route: Route): object {
   const { method, kind, hasBody, pathFields, otherFields, request } = route;
@@ -38,6 +48,7 @@ function operation(route: Route): object {
     parameters: [
       ...pathFields.map((field) => parameter(field, "path")),
       ...(hasBody ? [] : otherFields).map((field) => parameter(field, "query")),
+      ...(isChange(method) ? [{ $ref: "#/components/parameters/IdempotencyKey" }] : []),
     ],
     ...(hasBody && { requestBody: { content: json(referenceTo(request)) } }),
     ...(kind === "upload" && { requestBody: { required: true, content: { "application/octet-stream": bytes } } }),

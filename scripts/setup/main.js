@@ -52,7 +52,7 @@ async function* needsOf(purpose) {
   yield* await postgresFor(purpose);
   if (purpose === "python") yield pythonTools;
   if (purpose === "superset") yield superset;
-  if (purpose === "console") yield* [chromium, seaweed];
+  if (purpose === "console") yield* [chromium, seaweed, ...javaLibraries];
   if (purpose === "model") yield* model;
   if (["dev", "drill", "console", "python", "superset", "model"].includes(purpose)) return;
   yield* [extension("tpch"), seaweed, nats];

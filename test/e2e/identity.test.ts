@@ -9,6 +9,7 @@ import { StatementState } from "@lakehouse/proto/lakehouse/v1/statements_pb";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { type DevLake, startLake } from "./harness/lake.ts";
 import { askPostgres } from "./harness/postgres.ts";
+import { runCommand } from "./harness/programs.ts";
 
 const project = "lake";
 const denied = { reason: "PERMISSION_DENIED" };
@@ -100,6 +101,38 @@ test("the last administrator can't be disabled or demoted", async () => {
   expect((await admin.audit.listAuditRecords({ pageSize: 1 })).records).toMatchObject([
     { action: "lakehouse.change.deny", principal: "climber@example.com" },
   ]);
+});
+
+test("the last administrator's last way in can't be revoked, and an operator can make a new one", async () => {
+  const lastWay = "last way in";
+  const id = (await admin.identity.getCaller()).token?.id;
+  // None of these would get anyone in for long: a token that only reads, one that ends soon, an administrator with none.
+  await admin.identity.createToken({ readOnly: true });
+  await admin.identity.createToken({ lifetimeSeconds: 3600 });
+  await admin.identity.createPrincipal({ name: "deputy@example.com", administrator: true });
+  await expect(admin.identity.revokeToken({ id })).rejects.toThrow(lastWay);
+  for (const change of [{ disabled: true }, { administrator: false }])
+    await expect(admin.identity.updatePrincipal({ name: "admin@localhost", ...change })).rejects.toThrow(lastWay);
+  await admin.identity.updatePrincipal({ name: "deputy@example.com", administrator: false, disabled: true });
+
+  const { stdout } = await runCommand(["admin-token", "deputy@example.com"], {
+    LAKEHOUSE_DATABASE_URL: lake.controlUrl,
+  });
+  const deputy = using(stdout.trim());
+  expect((await deputy.audit.listAuditRecords({ pageSize: 1 })).records).toMatchObject([
+    { action: "lakehouse.deployment.recover", target: "deputy@example.com" },
+  ]);
+  // Each steps down at the same instant, counting on the other.
+  const steps = Object.entries({ "admin@localhost": admin, "deputy@example.com": deputy }).map(([name, client]) =>
+    client.identity.updatePrincipal({ name, administrator: false }).then(
+      () => undefined,
+      () => client,
+    ),
+  );
+  const [remaining, ...others] = (await Promise.all(steps)).filter(Boolean);
+  expect(others).toEqual([]);
+  await remaining?.identity.updatePrincipal({ name: "admin@localhost", administrator: true });
+  await admin.identity.updatePrincipal({ name: "deputy@example.com", administrator: false });
 });
 
 test("a leaver's schemas, views and policies keep working for their heir", async () => {
@@ -349,7 +382,7 @@ describe("the record", () => {
     await lake.process.restart({ LAKEHOUSE_AUDIT_RETENTION_DAYS: "30", LAKEHOUSE_AUDIT_EXPORT_SECONDS: "3600" });
     await expect.poll(() => actions("lakehouse.audit")).toEqual(["lakehouse.audit.expire"]);
     expect(await actions("lakehouse.old")).toEqual(["lakehouse.old.waiting"]);
-    expect(await actions("lakehouse.deployment")).toHaveLength(1);
+    expect(await actions("lakehouse.deployment.bootstrap")).toHaveLength(1);
   });
 });
 

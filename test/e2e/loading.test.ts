@@ -157,6 +157,33 @@ describe("once", () => {
     expect(await rows("SELECT n FROM raw.crashed")).toEqual([["1"]]);
   });
 
+  test("a file is a duplicate only while its rows are there", async () => {
+    const [a, b] = ["word,n\na,1\n", "word,n\nb,2\n"];
+    const sent = async (source: string, content: string) => (await send(source, content)).state;
+    const { LOADED, DUPLICATE } = LoadState;
+    await define("dropped");
+    await send("dropped", a);
+    await lake.admin.query("DROP TABLE raw.dropped");
+    expect([await sent("dropped", b), await sent("dropped", a), await sent("dropped", a)]).toEqual([
+      LOADED,
+      LOADED,
+      DUPLICATE,
+    ]);
+
+    await define("latest", { schema: "curated", mode: WriteMode.REPLACE });
+    for (const content of [a, b, a]) expect(await sent("latest", content)).toBe(LOADED);
+    expect(await sent("latest", a)).toBe(DUPLICATE);
+
+    await define("emptied", { schema: "curated" });
+    const { snapshotId } = await send("emptied", a);
+    await lake.admin.query("TRUNCATE curated.emptied");
+    await send("emptied", b);
+    await lake.admin.query(`RESTORE TABLE curated.emptied TO VERSION ${snapshotId}`);
+    expect([await sent("emptied", a), await sent("emptied", b)]).toEqual([DUPLICATE, LOADED]);
+    await lake.admin.query("TRUNCATE curated.emptied");
+    expect([await sent("emptied", b), await sent("emptied", a)]).toEqual([LOADED, LOADED]);
+  });
+
   test("a source that stays silent is overdue", async () => {
     await define("silent", { expectEverySeconds: 1 });
     await expect.poll(() => events("silent")).toEqual(["overdue"]);
@@ -207,6 +234,40 @@ describe("the gate", () => {
       expect(["STATEMENT_NOT_ALLOWED", "SYNTAX_ERROR"]).toContain(refusal.reason);
     },
   );
+
+  test("a file that matches none of its source's patterns is refused, and so is a read option that loads would refuse", async () => {
+    await define("named", { patterns: ["orders_*.csv"] });
+    await expect(send("named", "word,n\na,1\n")).rejects.toMatchObject(because("FILE_REFUSED", "orders_*.csv"));
+    expect(await loadsOf("named")).toEqual([]);
+    expect(await send("named", "word,n\na,1\n", { fileName: "in/orders_1.csv" })).toMatchObject({
+      state: LoadState.LOADED,
+    });
+    await expect(define("named", { read: { dateFormat: "DD/MM/YYYY" } })).rejects.toThrow("dateFormat");
+    await expect(define("named", { read: { encoding: "latin-99" } })).rejects.toThrow("no encoding");
+    await expect(define("named", { columns: [{ name: "n", type: "NUMBR" }] })).rejects.toThrow("no type");
+  });
+
+  test.each([
+    ["types", { columns: [{ name: "n", type: "INTEGER" }] }, "a,many"],
+    [
+      "checks",
+      {
+        checks: [
+          { kind: "range", columns: ["n"], min: "0" },
+          { kind: "predicate", predicate: "n > -5" },
+        ],
+      },
+      "a,-9",
+    ],
+    ["widths", {}, "a,1,2"],
+  ])("a report counts every row that fails its %s", async (name, definition, bad) => {
+    await define(`bad_${name}`, definition);
+    const content = `word,n\n${"a,1\n".repeat(300)}${`${bad}\na,1\n`.repeat(100)}`;
+    await expect(send(`bad_${name}`, content)).rejects.toThrow("In all, 100 rows");
+    const [load] = await loadsOf(`bad_${name}`);
+    expect(load?.badRowCount).toBe(100n);
+    expect(load?.findings.slice(0, 3).map(({ line }) => line)).toEqual([302, 304, 306]);
+  });
 
   test("new columns and wider types are taken unless the source refuses change; other changes never are", async () => {
     const columns = [{ name: "zip", type: "VARCHAR" }];
@@ -268,6 +329,19 @@ describe("who may", () => {
       () => eve.query("DROP TABLE raw.private"),
     ])
       await expect(attempt()).rejects.toMatchObject(because("PERMISSION_DENIED"));
+  });
+
+  test("an administrator edits an engineer's source, but can't aim the engineer's grants elsewhere", async () => {
+    const { client } = await lake.user("engineer@example.com");
+    await grant(Privilege.WRITE, "engineer@example.com");
+    const { source } = await define("theirs", {}, client);
+    expect(source).toMatchObject({ manageable: true, sendable: true });
+    const edit = (change: Definition) => define("theirs", { principal: source?.principal, ...change });
+    expect((await edit({ patterns: ["*.csv"] })).source).toMatchObject({
+      principal: "engineer@example.com",
+      patterns: ["*.csv"],
+    });
+    await expect(edit({ table: "elsewhere" })).rejects.toMatchObject({ reason: "PERMISSION_DENIED" });
   });
 
   test("a leaver's source stops, and goes on once it is handed over", async () => {

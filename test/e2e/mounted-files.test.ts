@@ -283,7 +283,11 @@ test("a doubt is settled by the option that its refusal names, for that mount an
   const refresh = (csv: Record<string, object>) =>
     lake.admin.mounts.refreshMount({ project: "lake", schema: "settled", csv });
   for (const [name, [, options]] of Object.entries(doubtful)) {
-    expect(crawled(`doubts_${name}`)?.problem).toMatch(new RegExp(`${options[0]}.*lakehouse mount refresh`));
+    const option = String(options[0])
+      .replace(/^--(no-)?/, "")
+      .replace(/-(.)/g, (_, letter) => letter.toUpperCase());
+    const named = `${options[0] === "--no-header" ? "turn off " : ""}the option ${option}`;
+    expect(crawled(`doubts_${name}`)?.problem).toMatch(new RegExp(`${named}.*refreshing the mount`));
     await lake.cli(["mount", "refresh", "settled", "--dataset", name, ...options]);
   }
   await refresh({});

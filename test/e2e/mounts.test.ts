@@ -1,5 +1,7 @@
 /** Mounts of object storage: what they read, who may read it, and what they can't be led to. */
+import { once } from "node:events";
 import { readFile } from "node:fs/promises";
+import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { DatasetFormat } from "@lakehouse/proto/lakehouse/v1/mounts_pb";
 import { MaskKind } from "@lakehouse/proto/lakehouse/v1/policies_pb";
@@ -242,6 +244,41 @@ test("of the lake's own bucket, a remote reaches nothing private", async () => {
   expect((await lake.admin.query("SELECT w.word, n.word FROM old.marts_words w, own.names n")).rows).toEqual([
     ["ours", "hunter2"],
   ]);
+});
+
+test("a secret and a remote name what depends on them, and a remote that is made again revives its mount", async () => {
+  const dependents = async (kind: string, name: string) =>
+    (await lake.admin.dependents.listDependents({ kind, name })).dependents.map((each) => `${each.kind} ${each.name}`);
+  const remote = { project, name: "theirs" };
+  const storage = await remoteStorage(lake, bucket, "data");
+  expect(await dependents("secret", "keys")).toEqual(expect.arrayContaining(["remote theirs", "mount ext"]));
+  expect(await dependents("remote", "theirs")).toContain("mount ext");
+  await lake.admin.mounts.deleteRemote(remote);
+  expect((await lake.admin.mounts.setRemote({ ...remote, storage })).remote?.problem).toBe("");
+  await expect(rows("FROM ext.people")).rejects.toThrow("its owner has no grant");
+  await lake.admin.mounts.grantRemote({ ...remote, grantee: "mona@example.com", privilege: Privilege.READ });
+  expect(await rows("FROM ext.people")).not.toEqual([]);
+});
+
+test("a remote says when its keys are refused or its store hangs, and a crawl gives up", async () => {
+  const storage = await remoteStorage(lake, bucket, "data");
+  await lake.admin.secrets.setSecret({
+    name: "wrong",
+    values: { access_key_id: "lakehouse", secret_access_key: "wrong" },
+  });
+  await lake.admin.mounts.setRemote({ project, name: "locked", storage: { ...storage, secret: "wrong" } });
+  const silent = createServer((socket) => socket.resume().on("error", () => {}))
+    .listen(0, "127.0.0.1")
+    .unref();
+  await once(silent, "listening");
+  const endpoint = `http://127.0.0.1:${(silent.address() as AddressInfo).port}`;
+  await lake.admin.mounts.setRemote({ project, name: "hanging", storage: { ...storage, endpoint } });
+  expect((await lake.admin.mounts.listRemotes({ project })).remotes.slice(0, 2)).toMatchObject([
+    { name: "hanging", problem: expect.stringContaining("did not answer") },
+    { name: "locked", problem: expect.stringContaining("refused its credentials") },
+  ]);
+  await expect(lake.admin.mounts.crawlRemote({ project, name: "hanging" })).rejects.toThrow("within 15 seconds");
+  silent.close();
 });
 
 test("a mount stops with its remote's keys, or its owner's grant", async () => {

@@ -341,7 +341,7 @@ describe("a result", () => {
   test("as spreadsheet-safe CSV keeps formulas text, and numbers numbers", async () => {
     const sql = `SELECT '=1+1' AS "=a", '+1' b, '-1' c, '@x' d, ' =1' e, chr(9) || 'x' f, -1 g, -1.5 h, 'a=b' i, NULL j`;
     expect(String(await download({ sql, spreadsheetSafe: true })).replaceAll('"', "")).toBe(
-      "'=a,b,c,d,e,f,g,h,i,j\n'=1+1,'+1,'-1,'@x,' =1,'\tx,-1,-1.5,a=b,\n",
+      "\ufeff'=a,b,c,d,e,f,g,h,i,j\n'=1+1,'+1,'-1,'@x,' =1,'\tx,-1,-1.5,a=b,\n",
     );
     expect(String(await download({ sql }))).toMatch(/^=a,.*\n=1\+1,\+1,-1,@x,/);
   });

@@ -202,7 +202,7 @@ describe.each(storageKinds)("on %s storage", (storage) => {
     await expect.poll(() => keysIn("marts/people")).toEqual([]);
     expect(await copyOf("people")).toMatchObject({
       state: DeltaCopyState.WITHHELD,
-      error: { hint: expect.stringContaining("--copy") },
+      error: { hint: expect.stringContaining("choice of copy") },
     });
     await expect(publish("marts.people")).rejects.toMatchObject({ reason: "FAILED_PRECONDITION" });
 

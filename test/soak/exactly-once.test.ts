@@ -1,8 +1,13 @@
 /** Drops from a real S3 client load exactly once, however ingest's replicas die. */
+
 import { createHash } from "node:crypto";
+import { text } from "node:stream/consumers";
 import { S3 } from "@aws-sdk/client-s3";
+import { createClient } from "@lakehouse/client";
 import { LoadState } from "@lakehouse/proto/lakehouse/v1/loads_pb";
+import { FileService, IdentityService } from "@lakehouse/proto/v1";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { connectGrpc } from "../e2e/harness/grpc.ts";
 import { type Cluster, startCluster } from "../e2e/harness/lake.ts";
 import { askPostgres } from "../e2e/harness/postgres.ts";
 
@@ -19,7 +24,7 @@ beforeAll(async () => {
     LAKEHOUSE_TIDY_SECONDS: "2",
     LAKEHOUSE_ARCHIVE_STORAGE_CLASS: "STANDARD_IA",
   };
-  lake = await startCluster({ storage: "s3", replicas: { ingest: 2 }, environment });
+  lake = await startCluster({ storage: "s3", replicas: { ingest: 2, gateway: 2 }, environment });
   const { storage } = lake;
   s3 = new S3({
     endpoint: storage.LAKEHOUSE_S3_ENDPOINT,
@@ -39,6 +44,28 @@ afterAll(async () => {
 
 const count = async (from: string): Promise<number> =>
   (await askPostgres<{ n: number }>(lake.controlUrl, `SELECT count(*)::int AS n FROM ${from}`))[0]?.n ?? 0;
+
+test("a change that reaches two gateways at once with one idempotency key, over gRPC and REST, is made once", async () => {
+  const rest = createClient({ url: String(lake.urls[1]), token: lake.adminToken });
+  const grpc = (key: string, ...call: Parameters<ReturnType<typeof connectGrpc>["first"]>) => {
+    const client = connectGrpc(lake.grpcAddress, lake.adminToken, undefined, key);
+    return client.first(...call).finally(client.close);
+  };
+  const tokens = await Promise.all([
+    grpc("token", IdentityService.method.createToken, [{}]),
+    rest.identity.createToken({}, { idempotencyKey: "token" }),
+  ]);
+  expect(tokens[0]).toEqual(tokens[1]);
+
+  const file = { project: "lake", path: "sandbox/admin@localhost/note.txt" };
+  const parts = [{ part: { case: "header", value: file } }, { part: { case: "data", value: Buffer.from("first") } }];
+  const put = () => rest.files.putFile(file, Buffer.from("first"), { idempotencyKey: "file" });
+  const [answer, other] = await Promise.all([grpc("file", FileService.method.putFile, parts), put()]);
+  expect(other).toEqual(answer);
+  await rest.files.putFile(file, Buffer.from("second"));
+  expect(await put()).toEqual(answer);
+  expect(await text((await rest.files.getFile(file)).data)).toBe("second");
+});
 
 test("200 files each load once while two replicas are killed at random", { timeout: 600_000 }, async () => {
   const { admin, storage } = lake;

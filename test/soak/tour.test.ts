@@ -8,7 +8,7 @@ import { freePorts, temporaryFolder } from "@lakehouse/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { startLake, storageKinds, untilReady } from "../e2e/harness/lake.ts";
 import { openOracle } from "../e2e/harness/oracle.ts";
-import { environmentOf, repository, startServer, type Variables } from "../e2e/harness/programs.ts";
+import { environmentOf, repository, runCommand, startServer, type Variables } from "../e2e/harness/programs.ts";
 
 /** A command goes on over indented lines. */
 function tourCommands(): string[] {
@@ -83,5 +83,10 @@ test("a dev lake that is killed amid writes starts again with each acknowledged 
   await append(acknowledged);
   const { rows } = await client.query("FROM main.log ORDER BY n");
   expect(rows.flat()).toEqual(Array.from({ length: acknowledged + 1 }, (_, n) => n));
+
+  // Its operator can also get back in without any token, and the CLI then finds the new one.
+  const token = (await runCommand(["admin-token", "--dir", dir], {})).stdout.trim();
+  expect(readFileSync(join(dir, "admin.token"), "utf8").trim()).toBe(token);
+  expect((await createClient({ url, token }).identity.getCaller()).token).toMatchObject({ label: "recovery" });
   expect(await dev.stop()).toBe(0);
 });

@@ -7,6 +7,7 @@ import { addArrangementCommands } from "./commands/arrangements.ts";
 import { addAskCommands } from "./commands/ask.ts";
 import { addAuditorCommands } from "./commands/auditor.ts";
 import { addBackupCommands } from "./commands/backup.ts";
+import { addDependentCommands } from "./commands/dependents.ts";
 import { addEraseCommand } from "./commands/erase.ts";
 import { addEventCommands } from "./commands/events.ts";
 import { addFileCommands } from "./commands/files.ts";
@@ -58,6 +59,7 @@ const families = [
   addProvenanceCommands,
   addEventCommands,
   addAuditorCommands,
+  addDependentCommands,
   addLoginCommands,
   addPrincipalCommands,
   addGroupCommands,

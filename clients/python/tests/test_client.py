@@ -173,3 +173,11 @@ def test_the_environment_names_the_lake(lake, monkeypatch):
 def test_misuse_is_named(client, call, complaint):
     with pytest.raises((TypeError, ValueError), match=complaint):
         call(client)
+
+
+def test_any_request_takes_an_idempotency_key(client):
+    def make(label):
+        return client.request("POST", "/v1/tokens", body={"label": label}, idempotency_key="one token")
+
+    assert make("laptop")["secret"] == make("laptop")["secret"]
+    assert failure(make, "desktop").reason == "IDEMPOTENCY_KEY_REUSED"

@@ -15,7 +15,7 @@ export interface Dialect {
   spaced?: boolean;
 }
 
-const quotingHint = "Mend the quotes, or say how they are meant with --quoting backslash or --quoting none.";
+const quotingHint = "Mend the quotes, or give the option quoting as backslash or none.";
 export const lineEnd = /\r*\n|\r|$/y;
 
 export function inPattern(text: string): string {

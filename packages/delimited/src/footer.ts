@@ -26,7 +26,7 @@ export function checkFooter(tail: Row[], whole: boolean): void {
   const reason = hasTotals ? "looks like a row of totals." : "looks like a note under the table.";
   throw refusal(
     { line, value: cells.filter(Boolean).join(", "), reason },
-    `Leave it out with --skip-footer ${count}, or load it with --skip-footer 0.`,
+    `Give the option skipFooter as ${count} to leave it out, or as 0 to load it.`,
   );
 }
 

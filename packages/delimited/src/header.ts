@@ -40,7 +40,7 @@ export function findHeader(rows: Row[], options: HeaderOptions, notes: string[])
 
   for (const row of rows.slice(0, start)) notes.push(`Skipped line ${row.line}, above the header: ${excerpt(row)}.`);
   for (const row of under.slice(0, skipped)) {
-    const remedy = isVouched ? "" : " It holds units. To load it, give --header.";
+    const remedy = isVouched ? "" : " It holds units. To load it, turn on the option header.";
     notes.push(`Skipped line ${row.line}, under the header: ${excerpt(row)}.${remedy}`);
   }
   return { headers: header.cells, body: under.slice(skipped) };
@@ -116,7 +116,7 @@ function countUnitRows(rows: Row[], start: number, evidence: Weigh): number {
   throw doubt(
     last,
     `doesn't fit the rows under it, so line ${header.line} may not be the whole header.`,
-    `If it is the header, give --skip-rows ${last.line - 1}. If it only describes the columns, give --skip-after-header ${count}. If it is data, give --header.`,
+    `If it is the header, give the option skipRows as ${last.line - 1}. If it only describes the columns, give the option skipAfterHeader as ${count}. If it is data, turn on the option header.`,
   );
 }
 
@@ -129,7 +129,7 @@ function checkNames(header: Row, under: Row[], { verdict }: Evidence): void {
   throw doubt(
     header,
     "looks like data, not like column names.",
-    "Say which it is with --no-header or --header. If the table starts elsewhere, give --skip-rows.",
+    "If it is data, turn off the option header, and if not, turn on the option header. If the table starts elsewhere, give the option skipRows.",
   );
 }
 
@@ -145,7 +145,7 @@ function checkPlace(rows: Row[], start: number, evidence: Weigh): void {
   throw doubt(
     header,
     "may be a title or a remark, and not the header.",
-    "Give --skip-rows with the number of lines above the header: 0, if this is it. If there is none, add --no-header.",
+    "Give the option skipRows as the number of lines above the header: 0, if this is it. If there is none, also turn off the option header.",
   );
 }
 

@@ -64,38 +64,42 @@ describe("the header", () => {
   });
 
   test.each<[string, line: number, option: string]>([
-    ["4/17/2025,6:00:00,NaN|4/17/2025,7:00:00,40|4/17/2025,8:00:00,41.5", 1, "--no-header"],
-    ["lamp,n/a|rug,4|pot,5", 1, "--no-header"],
-    ["lamp,,x|rug,4,y|pot,5,z", 1, "--no-header"],
-    ["lamp,$5|rug,$6.50|pot,$7", 1, "--no-header"],
-    ["lamp,true|rug,false", 1, "--no-header"],
-    ["A-1,lamp|A-2,rug|A-3,pot", 1, "--no-header"],
-    ["Ann,ann@example.org|Bob,bob@example.com", 1, "--no-header"],
-    ["North,Sales|North,Legal|South,Sales", 1, "--no-header"],
-    ["Report,,|1,2,3|4,5,6", 1, "--no-header"],
-    ["Bookings,,,,,|Room,Team,Topic,,,|North,Sales,Targets,,,|South,Legal,Leases,,,", 1, "--skip-rows"],
-    [`Our bookings,,|Prepared by,Finance,North||${rooms}`, 2, "--skip-rows"],
-    ["Full name,|Ann Lee,|Bob Ray,away|Cy Fox,", 1, "--skip-rows"],
-    [`${"Key,value,,|".repeat(25)}${stock}`, 1, "--skip-rows"],
-    ["Prepared by,Finance||Item,Qty|lamp,3|rug,4", 3, "--skip-rows 2"],
-    [`Prepared by,Finance,On,2024-01-01|${stock}`, 2, "--skip-rows 1"],
-    ["Land,People,People|Name,2019,2020|NO,5,6|SE,7,8", 2, "--skip-rows 1"],
-    ["Item,Figures,,Day|,Qty,Price,|lamp,3,2.5,2024-01-01|rug,4,3.5,2024-01-02", 2, "--skip-rows 1"],
-    ["item,qty,weight|name,boxes,grams|text,int,float|lamp,3,9.5|rug,4,20", 3, "--skip-after-header 2"],
-    ["Details,Values|Part,Count|Bolt,12|Nut,3", 2, "--skip-rows 1"],
-    ["Details,Values|name,qty|Bolt,12|Nut,3", 2, "--skip-rows 1"],
-    ["Details,Values|name,Qty|Bolt,12|Nut,3", 2, "--skip-rows 1"],
-    ["Details,Values|Species,n|Owl,12|Jay,3", 2, "--skip-rows 1"],
-    ["Who,,Where,,Sum|First,Last,City,Land,qty|Ann,Lee,Oslo,Norway,3|Bob,Ray,Lyon,France,4", 2, "--skip-rows 1"],
-    ["name,qty|,TBD|nut,3|pin,4", 2, "--header"],
-    [`Prepared by,Finance,|${rooms}`, 1, "--skip-rows"],
-    ["Bookings,March,,Finance||Room,Team,Topic,Host|North,Sales,Targets,Ann|South,Legal,Leases,Bob", 1, "--skip-rows"],
-    ["Who,,Contact|Name,Team,Mail|Ann,Sales,ann@example.org|Bob,Legal,bob@example.org", 1, "--skip-rows"],
-    ["Who,,Where,|First,Last,City,Land|Ann,Lee,Oslo,Norway|Bob,Ray,Lyon,France", 1, "--skip-rows"],
-    ["Our offices||City|Oslo|Lyon", 1, "--skip-rows"],
-    ["reading|-|12.5|3", 2, "--skip-after-header 1"],
-    ["a,b|---,---|1,2|3,4", 2, "--skip-after-header 1"],
-    ["low,high|tbd,tbd|1,2|3,4", 2, "--header"],
+    ["4/17/2025,6:00:00,NaN|4/17/2025,7:00:00,40|4/17/2025,8:00:00,41.5", 1, "turn off the option header"],
+    ["lamp,n/a|rug,4|pot,5", 1, "turn off the option header"],
+    ["lamp,,x|rug,4,y|pot,5,z", 1, "turn off the option header"],
+    ["lamp,$5|rug,$6.50|pot,$7", 1, "turn off the option header"],
+    ["lamp,true|rug,false", 1, "turn off the option header"],
+    ["A-1,lamp|A-2,rug|A-3,pot", 1, "turn off the option header"],
+    ["Ann,ann@example.org|Bob,bob@example.com", 1, "turn off the option header"],
+    ["North,Sales|North,Legal|South,Sales", 1, "turn off the option header"],
+    ["Report,,|1,2,3|4,5,6", 1, "turn off the option header"],
+    ["Bookings,,,,,|Room,Team,Topic,,,|North,Sales,Targets,,,|South,Legal,Leases,,,", 1, "the option skipRows"],
+    [`Our bookings,,|Prepared by,Finance,North||${rooms}`, 2, "the option skipRows"],
+    ["Full name,|Ann Lee,|Bob Ray,away|Cy Fox,", 1, "the option skipRows"],
+    [`${"Key,value,,|".repeat(25)}${stock}`, 1, "the option skipRows"],
+    ["Prepared by,Finance||Item,Qty|lamp,3|rug,4", 3, "skipRows as 2"],
+    [`Prepared by,Finance,On,2024-01-01|${stock}`, 2, "skipRows as 1"],
+    ["Land,People,People|Name,2019,2020|NO,5,6|SE,7,8", 2, "skipRows as 1"],
+    ["Item,Figures,,Day|,Qty,Price,|lamp,3,2.5,2024-01-01|rug,4,3.5,2024-01-02", 2, "skipRows as 1"],
+    ["item,qty,weight|name,boxes,grams|text,int,float|lamp,3,9.5|rug,4,20", 3, "skipAfterHeader as 2"],
+    ["Details,Values|Part,Count|Bolt,12|Nut,3", 2, "skipRows as 1"],
+    ["Details,Values|name,qty|Bolt,12|Nut,3", 2, "skipRows as 1"],
+    ["Details,Values|name,Qty|Bolt,12|Nut,3", 2, "skipRows as 1"],
+    ["Details,Values|Species,n|Owl,12|Jay,3", 2, "skipRows as 1"],
+    ["Who,,Where,,Sum|First,Last,City,Land,qty|Ann,Lee,Oslo,Norway,3|Bob,Ray,Lyon,France,4", 2, "skipRows as 1"],
+    ["name,qty|,TBD|nut,3|pin,4", 2, "turn on the option header"],
+    [`Prepared by,Finance,|${rooms}`, 1, "the option skipRows"],
+    [
+      "Bookings,March,,Finance||Room,Team,Topic,Host|North,Sales,Targets,Ann|South,Legal,Leases,Bob",
+      1,
+      "the option skipRows",
+    ],
+    ["Who,,Contact|Name,Team,Mail|Ann,Sales,ann@example.org|Bob,Legal,bob@example.org", 1, "the option skipRows"],
+    ["Who,,Where,|First,Last,City,Land|Ann,Lee,Oslo,Norway|Bob,Ray,Lyon,France", 1, "the option skipRows"],
+    ["Our offices||City|Oslo|Lyon", 1, "the option skipRows"],
+    ["reading|-|12.5|3", 2, "skipAfterHeader as 1"],
+    ["a,b|---,---|1,2|3,4", 2, "skipAfterHeader as 1"],
+    ["low,high|tbd,tbd|1,2|3,4", 2, "turn on the option header"],
   ])("of %.50s is in doubt", (text, line, option) => {
     const refusal = refusalOf(() => findHeader(rowsOf(text), {}, []));
     expect(refusal).toEqual({ line, hint: expect.stringContaining(option) });
@@ -124,7 +128,7 @@ describe("the last rows", () => {
     ["a,2|b,3|Total,5||Source: us,", 3, 2],
   ])("of %s are refused", (text, line, count) => {
     const refusal = refusalOf(() => checkFooter(rowsOf(text), true));
-    expect(refusal).toEqual({ line, hint: expect.stringContaining(`--skip-footer ${count},`) });
+    expect(refusal).toEqual({ line, hint: expect.stringContaining(`skipFooter as ${count} to`) });
   });
 
   test.each([

@@ -12,9 +12,14 @@ export interface Finding {
 /** A file that can't be read without guessing or changing a value. */
 export class FileRefusal extends LakehouseError {
   readonly findings: Finding[];
+  readonly badRowCount: number;
 
-  constructor(findings: Finding[], hint?: string) {
-    super("FILE_REFUSED", findings.slice(0, 10).map(describe).join("\n"), { hint });
+  /** `badRowCount` is 0 if the fault is not in some of the rows, or if they were not counted. */
+  constructor(findings: Finding[], hint?: string, badRowCount = 0) {
+    const lines = findings.slice(0, 10).map(describe);
+    if (badRowCount > 1) lines.push(`In all, ${badRowCount} rows are at fault.`);
+    super("FILE_REFUSED", lines.join("\n"), { hint });
+    this.badRowCount = badRowCount;
     this.findings = findings;
   }
 }

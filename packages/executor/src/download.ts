@@ -101,12 +101,14 @@ function layout(
   const header = columns.map(({ name }) =>
     csvCell(spreadsheetSafe && new RegExp(formulaStart).test(name) ? `'${name}` : name),
   );
+  // Without a byte-order mark, Excel reads UTF-8 in the machine's own code page.
+  const mark = spreadsheetSafe ? "\ufeff" : "";
   const list = columns.map(({ type }, index) =>
     spreadsheetSafe && !numeric.test(type)
       ? `regexp_replace(c${index}::VARCHAR, '${formulaStart}', '''\\0')`
       : `c${index}`,
   );
-  return { header: `${header.join(",")}\n`, list: list.join(", "), options: "FORMAT csv, HEADER false" };
+  return { header: `${mark}${header.join(",")}\n`, list: list.join(", "), options: "FORMAT csv, HEADER false" };
 }
 
 /** COPY's options for Parquet that changes no value, once each VARIANT has been cast to text. */

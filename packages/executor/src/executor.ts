@@ -149,7 +149,7 @@ function outcomeOf({ snapshotId, rowCount }: Receipt): Result["outcome"] {
 
 function pastTimeLimit({ timeLimitMs }: Plan): LakehouseError {
   return new LakehouseError("TIME_LIMIT", `The statement ran past its time limit of ${timeLimitMs / 1000} s.`, {
-    hint: "The limit is the request's timeout, or else `lakehouse limits` or LAKEHOUSE_TIME_LIMIT_SECONDS.",
+    hint: "The limit is the request's timeout, or else the lake's time limit or LAKEHOUSE_TIME_LIMIT_SECONDS.",
   });
 }
 

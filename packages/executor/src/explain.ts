@@ -67,7 +67,8 @@ export async function explain(transaction: Transaction, sql: Spliced, mode: Expl
   const statement = {
     ...whole,
     estimated_rows: operators[0]?.estimated_rows,
-    rows_scanned: total("rows_scanned"),
+    detail: operators.length === 0 ? "No operator ran: the answer came from the table's statistics." : undefined,
+    rows_scanned: operators.some((row) => row.rows_scanned === null) ? null : total("rows_scanned"),
     files_opened: total("files_opened"),
   };
   return { text: inlineRows(columns, [statement, ...operators]), spans: [] };
@@ -87,8 +88,8 @@ function flatten(operator: Operator | undefined, parent: number, rows: Row[]): v
     detail: details.join("; "),
     estimated_rows: info["Estimated Cardinality"],
     rows_returned: returned,
-    // DuckDB's own figure is an estimate, counted once for each thread.
-    rows_scanned: info.Table ? returned : null,
+    // DuckDB's own figure is an estimate, and a scan that filters counts only the rows that passed.
+    rows_scanned: info.Table ? (info.Filters?.length || info["Dynamic Filters"]?.length ? null : returned) : undefined,
     files_opened: info["Total Files Read"],
     time_ms: milliseconds(operator.operator_timing),
   });

@@ -1,5 +1,6 @@
 export { candidatesFor, type Wanted } from "./candidates.ts";
 export type { Cell, SourceColumn } from "./column.ts";
+export { withEveryMisfit } from "./misfits.ts";
 export { explain } from "./notes.ts";
 export { parseReadOptions, type ReadOptions } from "./read-options.ts";
 export { checked, type Reading } from "./reading.ts";

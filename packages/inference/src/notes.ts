@@ -9,7 +9,7 @@ const lookalikes = [
   {
     type: "VARCHAR",
     value: /^\d\d?([-/.])(\d\d?|[A-Za-z]{3})\1\d\d\b/,
-    note: "is text. If it holds dates, give their --date-format, such as %d/%m/%y",
+    note: "is text. If it holds dates, give the option dateFormat, such as %d/%m/%y",
   },
   {
     type: "VARCHAR",

@@ -50,12 +50,16 @@ export async function findDoubts(trials: Trial[], aggregate: Aggregate): Promise
   return new Map(cells.filter((entry): entry is [Trial, Cell] => entry[1] !== undefined));
 }
 
-/** SQL for the first cell that meets `condition`. The line number goes first, so a value keeps a leading BOM. */
-function firstCell({ trimmed }: SourceColumn, condition: string): string {
-  return `min(CASE WHEN ${trimmed} IS NULL THEN NULL WHEN ${condition}
-    THEN lpad(CAST(line AS VARCHAR), 15, '0') || left(${trimmed}, 500) END)`;
+/** SQL for a cell as text that sorts by line. The line number goes first, so a value keeps a leading BOM. */
+export function cellSql({ trimmed }: SourceColumn): string {
+  return `lpad(CAST(line AS VARCHAR), 15, '0') || left(${trimmed}, 500)`;
 }
 
-function toCell(answer: Json): Cell | undefined {
+/** SQL for the first cell that meets `condition`. */
+function firstCell(column: SourceColumn, condition: string): string {
+  return `min(CASE WHEN ${column.trimmed} IS NULL THEN NULL WHEN ${condition} THEN ${cellSql(column)} END)`;
+}
+
+export function toCell(answer: Json): Cell | undefined {
   return typeof answer === "string" ? { line: Number(answer.slice(0, 15)), value: answer.slice(15) } : undefined;
 }

@@ -16,10 +16,10 @@ interface Fault extends Finding {
   hint: string;
 }
 
-const dates = { reason: "may have the day or the month first.", hint: "Give --date-format dmy or --date-format mdy." };
+const dates = { reason: "may have the day or the month first.", hint: "Give the option dateFormat as dmy or mdy." };
 const numbers = {
   reason: "may have a decimal separator or a thousands separator.",
-  hint: 'Give --decimal-separator "." or --decimal-separator ",".',
+  hint: 'Give the option decimalSeparator as "." or ",".',
 };
 
 /** Refuses the file if any column has no reading, or is ambiguous between two. */
@@ -70,10 +70,10 @@ function looksGrouped({ column: { samples } }: Trial): boolean {
   return has(/^-?\d+\.\d\d0$/) && has(/^-?[1-9]\d*$/);
 }
 
-function misfit(wanted: Wanted | undefined): Fault {
+export function misfit(wanted: Wanted | undefined): Fault {
   return {
     reason: `doesn't convert to the ${wanted?.declared ? "declared" : "column's"} type, ${wanted?.type}, without loss.`,
-    hint: "Mend the value. If it stands for a missing one, name it with --null; a date may need --date-format.",
+    hint: "Mend the value. If it stands for a missing one, name it in the option nullMarkers; a date may need the option dateFormat.",
   };
 }
 

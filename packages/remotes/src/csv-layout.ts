@@ -30,7 +30,7 @@ export interface CsvOptions extends HeaderOptions {
   keepFooter?: boolean;
 }
 
-const whereOptionsGo = "The mount's owner gives options to `lakehouse mount refresh MOUNT --dataset NAME`.";
+const whereOptionsGo = "The mount's owner gives a dataset's options when refreshing the mount.";
 
 /** `whole` says that `head` is all of the file. Undefined if the file is blank. */
 export function csvLayout(head: string, whole: boolean, options: CsvOptions = {}): CsvLayout | undefined {
@@ -80,7 +80,7 @@ export function checkCsvTail(layout: CsvLayout, tail: string, whole: boolean): v
     .filter((row) => headers.some((header, column) => header.trim() !== cellAt(row, column)));
   orFailed(
     () => checkFooter(body.slice(-tailSize), whole && body.length <= tailSize),
-    ({ reason }) => `The end of a CSV file ${reason} To read it as data, give --keep-footer.`,
+    ({ reason }) => `The end of a CSV file ${reason} To read it as data, turn on the option keepFooter.`,
   );
 }
 

@@ -19,4 +19,5 @@ export {
 } from "./location.ts";
 export { type Loss, type Span, suspicionsOf } from "./parquet-losses.ts";
 export { partitionFits, partitionType } from "./partition-types.ts";
+export { inBucket, unlessSilent } from "./storage.ts";
 export { type Compression, compressionOf, endSize, headOf, tailOf } from "./text-ends.ts";

@@ -48,26 +48,26 @@ function parseBody(cursor: Cursor): Definition {
   return { kind: "restore", name, to: { unit, value: cursor.fragment(`a ${unit}`) } };
 }
 
-/** Objects that other warehouses create in SQL, each with the CLI command that does so here. */
-const commandsFor = {
-  materialized: "matview",
-  user: "user",
-  role: "group",
-  group: "group",
-  policy: "policy",
-  tag: "tag",
-  share: "share",
-  secret: "secret",
-  database: "project",
+/** Objects that other warehouses create in SQL, and that are managed outside it here. */
+const managedElsewhere = {
+  materialized: "materialized views",
+  user: "users",
+  role: "groups",
+  group: "groups",
+  policy: "policies",
+  tag: "tags",
+  share: "shares",
+  secret: "secrets",
+  database: "projects",
 };
 
 function parseObject(cursor: Cursor, verb: string): RelationKind | "schema" {
   for (const object of ["table", "view", "schema"] as const) if (cursor.accept(object)) return object;
   if (cursor.peek()?.kind !== "word") throw cursor.unexpected("TABLE, VIEW or SCHEMA");
-  const command = Object.entries(commandsFor).find(([object]) => cursor.sees(object))?.[1];
+  const things = Object.entries(managedElsewhere).find(([object]) => cursor.sees(object))?.[1];
   throw cursor.refuse(
     `${verb} ${cursor.peek()?.value.toUpperCase()} is not allowed: only tables, views and schemas are.`,
-    command && `Use \`lakehouse ${command}\`.`,
+    things && `Manage ${things} in the console, the CLI or the API.`,
   );
 }
 
@@ -103,7 +103,8 @@ function parseAlter(cursor: Cursor): Definition {
   if (object === "table" && !cursor.sees("rename to")) {
     return { kind: "alterTable", name, missingOk, alteration: parseAlteration(cursor) };
   }
-  if (cursor.sees("owner")) throw cursor.refuse("Owners aren't set by SQL.", "Use `lakehouse schema set-owner`.");
+  if (cursor.sees("owner"))
+    throw cursor.refuse("Owners aren't set by SQL.", "Give the schema a new owner in the console, the CLI or the API.");
   cursor.expect("rename to");
   const newName = cursor.identifier();
   return object === "schema"

@@ -8,6 +8,7 @@ export { becomesText, castForDelta, type DeltaField, type DeltaType, deltaField,
 export { keepsFields, partsOf, typeAt } from "./fields.ts";
 export { castFor, type TypeSystem, typeFor } from "./foreign-types.ts";
 export { inlineRows, nullRow } from "./inline-rows.ts";
+export { namedTables } from "./named-tables.ts";
 export { ordersResult } from "./order.ts";
 export type { Filter, FunctionUse, Outline, Relation } from "./outline.ts";
 export { inlineParameters, matchParameters, type Parameters, placeholders } from "./parameters.ts";

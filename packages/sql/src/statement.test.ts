@@ -96,11 +96,11 @@ test.each([
 });
 
 test.each([
-  ["CREATE OR REPLACE MATERIALIZED VIEW s.v AS SELECT 1", "lakehouse matview"],
-  ["REFRESH MATERIALIZED VIEW s.v", "lakehouse matview refresh"],
-  ["DROP USER ana", "lakehouse user"],
-  ["CREATE POLICY p ON s.t USING (true)", "lakehouse policy"],
-  ["OPTIMIZE s.t", "lakehouse maintain"],
+  ["CREATE OR REPLACE MATERIALIZED VIEW s.v AS SELECT 1", "materialized views"],
+  ["REFRESH MATERIALIZED VIEW s.v", "Refresh a materialized view"],
+  ["DROP USER ana", "users"],
+  ["CREATE POLICY p ON s.t USING (true)", "policies"],
+  ["OPTIMIZE s.t", "Maintain or cluster"],
 ])("the refusal of %s names %s", (sql, command) => {
   const refusal = { reason: "STATEMENT_NOT_ALLOWED", hint: expect.stringContaining(command) };
   expect(() => parse(sql)).toThrow(expect.objectContaining(refusal));

@@ -14,6 +14,7 @@ export const queryWords = ["select", "from", "values", "table", "pivot", "pivot_
 export const describeWords = ["describe", "desc", "summarize", "show"];
 const definitionVerbs = ["create", "alter", "drop", "comment", "restore", "undrop"];
 
+const outsideSql = (what: string): string => `${what} in the console, the CLI or the API.`;
 const transactionHint = "Each statement commits by itself.";
 const refusedVerbs: Record<string, string | undefined> = {
   abort: transactionHint,
@@ -23,28 +24,28 @@ const refusedVerbs: Record<string, string | undefined> = {
   call: undefined,
   checkpoint: undefined,
   commit: transactionHint,
-  copy: "Import a file with `lakehouse import`, and download a result with `lakehouse sql --output`.",
+  copy: outsideSql("Import a file or download a result"),
   deallocate: undefined,
   detach: undefined,
   end: transactionHint,
   execute: "Send parameters with the statement.",
   export: undefined,
   force: undefined,
-  grant: "Use `lakehouse grant`.",
-  import: "Use `lakehouse import`.",
+  grant: outsideSql("Grant access"),
+  import: outsideSql("Import a file"),
   install: undefined,
   load: undefined,
-  optimize: "Use `lakehouse maintain`, or `lakehouse cluster`.",
+  optimize: outsideSql("Maintain or cluster the table"),
   pragma: undefined,
   prepare: "Send parameters with the statement.",
-  refresh: "Use `lakehouse matview refresh`, or `lakehouse mount refresh`.",
+  refresh: outsideSql("Refresh a materialized view or a mount"),
   reset: undefined,
-  revoke: "Use `lakehouse revoke`.",
+  revoke: outsideSql("Revoke access"),
   rollback: transactionHint,
   set: undefined,
   start: transactionHint,
   use: "Name the project and the default schema in the request.",
-  vacuum: "Use `lakehouse maintain`.",
+  vacuum: outsideSql("Maintain the table"),
 };
 
 export function parseStatement(source: Source): Statement {

@@ -2,6 +2,7 @@
 export { arrangement } from "./features/arrangement/feature.ts";
 export { audit } from "./features/audit/feature.ts";
 export { callers } from "./features/callers/feature.ts";
+export { dependents } from "./features/dependents/feature.ts";
 export { erasure } from "./features/erasure/feature.ts";
 export { eventFeed } from "./features/event-feed/feature.ts";
 export { failovers } from "./features/failovers/feature.ts";

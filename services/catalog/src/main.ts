@@ -5,14 +5,21 @@ import { newestSnapshot } from "@lakehouse/ducklake";
 import { type Bus, openBus } from "@lakehouse/events";
 import { createSeal } from "@lakehouse/plans";
 import { joinParts, startRpcServer, startService } from "@lakehouse/rpc";
-import { type Environment, type RunningService, repeat, type Shutdown, shareRuns } from "@lakehouse/runtime";
+import {
+  type Environment,
+  type RunningService,
+  readSettings,
+  repeat,
+  type Shutdown,
+  shareRuns,
+} from "@lakehouse/runtime";
 import { createCommitApplier } from "./core/commits/apply.ts";
 import { coreFeature } from "./core/core.ts";
 import { startEventFlow } from "./core/events/flow.ts";
 import { startParser } from "./core/guard/parser.ts";
 import { createAuthenticator } from "./core/identity/authenticate.ts";
 import { createFailedSignIn } from "./core/identity/failures.ts";
-import { bootstrap } from "./core/management/bootstrap.ts";
+import { bootstrap, recoverAdministrator } from "./core/management/bootstrap.ts";
 import type { Catalog, Feature } from "./core/service/index.ts";
 import { createGovernanceStore } from "./core/store/governance-store.ts";
 import { createShapes } from "./core/store/shapes.ts";
@@ -65,6 +72,21 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
     const needs = { database: database.beat, ducklake: () => ping(ledger) };
     return { ...server, needs, uses: { nats: bus.check } };
   });
+}
+
+/** Makes a token for an administrator, by default the first one. It needs only the database, and starts no service. */
+export async function issueAdminToken(
+  environment: Environment,
+  email?: string,
+): Promise<{ name: string; secret: string }> {
+  const { LAKEHOUSE_DATABASE_URL, LAKEHOUSE_BOOTSTRAP_ADMIN } = declared;
+  const settings = readSettings({ LAKEHOUSE_DATABASE_URL, LAKEHOUSE_BOOTSTRAP_ADMIN }, environment);
+  const database = openDatabase(settings.LAKEHOUSE_DATABASE_URL, { size: 1, schema: "catalog" });
+  try {
+    return await recoverAdministrator(database, email ?? settings.LAKEHOUSE_BOOTSTRAP_ADMIN);
+  } finally {
+    await database.close();
+  }
 }
 
 async function startFeature(catalog: Catalog, feature: Feature, shutdown: Shutdown): Promise<void> {

@@ -106,9 +106,9 @@ export function createPublicApi(backends: Backends, driver: Driver, signIns: Sig
     ...forwarded.map(([service, backend]) => forward(service, backends[backend])),
   ];
   async function admit(call: Call): Promise<void> {
-    await signIns.admit(call);
     if (!/^[ -~]{0,255}$/.test(call.idempotencyKey ?? ""))
       throw new LakehouseError("INVALID_REQUEST", "An idempotency key has up to 255 printable ASCII characters.");
+    await signIns.admit(call);
   }
   return {
     implementations: implementations.map((each) => admitting(admit, once(backends.catalog, each, keepTheirKeys))),

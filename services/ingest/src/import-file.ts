@@ -115,5 +115,5 @@ function checkedMode({ mode, keys }: ImportHeader): WriteMode {
   const keyed = mode === WriteMode.MERGE || mode === WriteMode.REPLACE_PARTITION;
   if (keyed === keys.length > 0) return mode || WriteMode.APPEND;
   const fault = keyed ? "This mode needs at least one key column." : "Keys are only for merge and replace-partition.";
-  throw new LakehouseError("INVALID_REQUEST", fault, { hint: "Give --mode merge and --key COLUMN together." });
+  throw new LakehouseError("INVALID_REQUEST", fault, { hint: "Give the options mode and keys together." });
 }

@@ -27,7 +27,7 @@ interface QueryOptions extends Partial<Omit<ExecuteStatementRequest, "sql" | "pa
 export type GrpcClient = ReturnType<typeof connectGrpc>;
 
 /** A failure is grpc-js's error with the `reason`, `message` and `hint` of its detail. */
-export function connectGrpc(address: string, token: string, authority?: Buffer) {
+export function connectGrpc(address: string, token: string, authority?: Buffer, idempotencyKey?: string) {
   const options = { "grpc.max_receive_message_length": -1, "grpc.enable_http_proxy": 0 };
   const client = new Client(
     address,
@@ -36,6 +36,7 @@ export function connectGrpc(address: string, token: string, authority?: Buffer) 
   );
   const metadata = new Metadata();
   metadata.set("authorization", `Bearer ${token}`);
+  if (idempotencyKey) metadata.set("idempotency-key", idempotencyKey);
 
   function open<In extends DescMessage, Out extends DescMessage>(
     method: Method<In, Out>,

@@ -100,7 +100,8 @@ export const kinds: Kind[] = [
   },
   {
     methods: ["UpdateMaterializedView", "DeleteMaterializedView"],
-    read: ({ owner }, { name }) => find(listItems(owner.materializedViews.listMaterializedViews, { project }), { name }),
+    read: ({ owner }, { name }) =>
+      find(listItems(owner.materializedViews.listMaterializedViews, { project }), { name }),
     change: ({ owner }, { schema, name }) =>
       owner.materializedViews.updateMaterializedView({ project, schema, name, refresh: RefreshSchedule.WEEKLY }),
   },

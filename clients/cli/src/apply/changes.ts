@@ -12,18 +12,30 @@ export interface Section<Item> {
   kind: string;
   present: Map<string, Item>;
   wanted: Map<string, Item>;
-  set(item: Item): Promise<unknown>;
-  remove(item: Item): Promise<unknown>;
+  /** `ifVersion` is that of the item as it was read, so that a change made meanwhile is not overwritten. */
+  set(item: Item, ifVersion: string): Promise<unknown>;
+  remove(item: Item, ifVersion: string): Promise<unknown>;
 }
 
-export function changesOf<Item>({ kind, present, wanted, set, remove }: Section<Item>): Change[] {
-  const changed = [...wanted].filter(([name, item]) => !isDeepStrictEqual(present.get(name), item));
+export function changesOf<Item extends object>({
+  kind,
+  present,
+  wanted,
+  set,
+  remove,
+}: Section<Item & { version?: string }>): Change[] {
+  const versionOf = (name: string): string => present.get(name)?.version ?? "none";
+  const isSame = (name: string, item: Item): boolean =>
+    isDeepStrictEqual({ ...present.get(name), version: "" }, { ...item, version: "" });
+  const changed = [...wanted].filter(([name, item]) => !isSame(name, item));
   const surplus = [...present].filter(([name]) => !wanted.has(name));
   return [
     ...changed.map(([name, item]): Change => {
-      return { action: present.has(name) ? "update" : "create", kind, name, make: () => set(item) };
+      return { action: present.has(name) ? "update" : "create", kind, name, make: () => set(item, versionOf(name)) };
     }),
-    ...surplus.map(([name, item]): Change => ({ action: "remove", kind, name, make: () => remove(item) })),
+    ...surplus.map(
+      ([name, item]): Change => ({ action: "remove", kind, name, make: () => remove(item, versionOf(name)) }),
+    ),
   ];
 }
 

@@ -1,4 +1,5 @@
 /** The changes to grants, sources, checks, policies and publications. A section that the file leaves out is left alone. */
+
 import { create } from "@bufbuild/protobuf";
 import { LakehouseClientError, listItems } from "@lakehouse/client";
 import {
@@ -14,6 +15,7 @@ import {
 } from "@lakehouse/proto/v1";
 import { schemaOrTable, type TableName, tableName, wordsOf } from "../arguments.ts";
 import type { Context } from "../context.ts";
+import { keepingDormant } from "../masks.ts";
 import { byName, type Change, changesOf } from "./changes.ts";
 import type { ProjectFile } from "./project-file.ts";
 
@@ -38,7 +40,10 @@ export async function grantChanges({ lake, project }: Context, { grants }: Proje
 export async function sourceChanges({ lake, project }: Context, { sources }: ProjectFile): Promise<Change[]> {
   if (!sources) return [];
   const all = listItems(lake.sources.listSources, { project });
-  const present = byName(await Array.fromAsync(all), ({ name }) => name);
+  const present = byName(
+    await Array.fromAsync(all, (source) => ({ ...source, manageable: false, sendable: false })),
+    ({ name }) => name,
+  );
   const wanted = Object.entries(sources).map(([name, { table, columns = {}, expectEvery, ...alike }]) =>
     create(SourceSchema, {
       mode: WriteMode.APPEND,
@@ -55,11 +60,11 @@ export async function sourceChanges({ lake, project }: Context, { sources }: Pro
     kind: "source",
     present,
     wanted: byName(wanted, ({ name }) => name),
-    set(source) {
+    set(source, ifVersion) {
       const principal = sources[source.name]?.principal ?? "";
-      return lake.sources.setSource({ project, name: source.name, source: { ...source, principal } });
+      return lake.sources.setSource({ project, name: source.name, source: { ...source, principal }, ifVersion });
     },
-    remove: ({ name }) => lake.sources.deleteSource({ project, name }),
+    remove: ({ name }, ifVersion) => lake.sources.deleteSource({ project, name, ifVersion }),
   });
 }
 
@@ -73,8 +78,9 @@ export async function checkChanges({ lake, project }: Context, { checks }: Proje
     kind: "checks",
     present: byName(await Array.fromAsync(present, (table) => ({ ...table, queries: [] })), dotted),
     wanted: byName(wanted, dotted),
-    set: ({ $typeName: _, ...table }) => lake.layouts.setChecks({ project, ...table }),
-    remove: ({ schema, table }) => lake.layouts.setChecks({ project, schema, table }),
+    set: ({ schema, table, checks }, ifVersion) =>
+      lake.layouts.setChecks({ project, schema, table, checks, ifVersion }),
+    remove: ({ schema, table }, ifVersion) => lake.layouts.setChecks({ project, schema, table, ifVersion }),
   });
 }
 
@@ -82,7 +88,8 @@ export async function checkChanges({ lake, project }: Context, { checks }: Proje
 export async function policyChanges(context: Context, { policies }: ProjectFile, prune: boolean): Promise<Change[]> {
   if (!policies) return [];
   const { lake, project } = context;
-  const item = (name: string, list: Policy[]) => ({
+  const item = (name: string, list: Policy[], version = "") => ({
+    version,
     ...tableName(name),
     policies: list.map(({ filter, masks, exemptGroups }) => ({
       filter,
@@ -96,32 +103,39 @@ export async function policyChanges(context: Context, { policies }: ProjectFile,
     ]),
   );
   const present: typeof wanted = [];
+  const stored = new Map<string, Policy[]>();
   for (const name of new Set([...Object.keys(policies), ...(prune ? await readableTables(context) : [])])) {
     const found = await lake.policies.getPolicy({ project, ...tableName(name) }).catch(unlessOutOfReach);
-    if (found?.policies.length) present.push(item(name, found.policies));
+    if (found?.policies.length) present.push(item(name, found.policies, found.version));
+    stored.set(dotted(tableName(name)), found?.policies ?? []);
   }
   return changesOf({
     kind: "policy",
     present: byName(present, dotted),
     wanted: byName(wanted, dotted),
-    set: ({ schema, table, policies: [policy] }) => lake.policies.setPolicy({ project, schema, table, ...policy }),
-    remove: ({ schema, table }) => lake.policies.deletePolicy({ project, schema, table }),
+    set({ schema, table, policies: [policy] }, ifVersion) {
+      const masks = keepingDormant(policy?.masks, stored.get(dotted({ schema, table })) ?? []);
+      return lake.policies.setPolicy({ project, schema, table, ...policy, masks, ifVersion });
+    },
+    remove: ({ schema, table }, ifVersion) => lake.policies.deletePolicy({ project, schema, table, ifVersion }),
   });
 }
 
 /** It doesn't wait for the copies, and doesn't repeat a choice: one that a new policy has undone stays undone. */
 export async function publicationChanges({ lake, project }: Context, { publications }: ProjectFile): Promise<Change[]> {
   if (!publications) return [];
-  const present = listItems(lake.delta.listPublications, { project });
+  const all = await Array.fromAsync(listItems(lake.delta.listPublications, { project }));
   const wanted = Object.entries(publications).map(([name, { copy }]) =>
     create(PublicationSchema, { ...schemaOrTable(name), copy }),
   );
+  // That a table is left out of its schema's publication is not for the file to prune.
+  const present = all.filter((each) => !each.excluded || wanted.some((other) => dotted(other) === dotted(each)));
   return changesOf({
     kind: "publication",
-    present: byName(await Array.fromAsync(present), dotted),
+    present: byName(present, dotted),
     wanted: byName(wanted, dotted),
-    set: ({ schema, table, copy }) => lake.delta.publishDelta({ project, schema, table, copy }),
-    remove: ({ schema, table }) => lake.delta.unpublishDelta({ project, schema, table }),
+    set: ({ schema, table, copy }, ifVersion) => lake.delta.publishDelta({ project, schema, table, copy, ifVersion }),
+    remove: ({ schema, table }, ifVersion) => lake.delta.unpublishDelta({ project, schema, table, ifVersion }),
   });
 }
 

@@ -37,12 +37,15 @@ export async function layoutChanges(
   { lake, project }: Context,
   { layout: given, schemas: listed = {} }: ProjectFile,
 ): Promise<{ structure: Change[]; owners: Change[] }> {
-  const { layout: present = create(LayoutSchema), presets } = await lake.layouts.getLayout({ project });
+  const { layout: present = create(LayoutSchema), presets, version } = await lake.layouts.getLayout({ project });
   const wanted = given ? wantedLayout(given, present, presets) : present;
   const schemas = await Array.fromAsync(listItems(lake.projects.listSchemas, { project }));
   const exists = (name: string): boolean => schemas.some((schema) => schema.name === name);
   const sql = (text: string) => lake.query(text, { project });
-  const setLayout = (layout: Layout) => lake.layouts.setLayout({ project, layout });
+  let ifVersion = version;
+  async function setLayout(layout: Layout): Promise<void> {
+    ifVersion = (await lake.layouts.setLayout({ project, layout, ifVersion })).version;
+  }
 
   const formerNames = (given?.layers ?? []).flatMap(({ name: to, renamedFrom: from }) => (from ? [{ from, to }] : []));
   const renames = formerNames.filter(({ from, to }) => exists(from) && !exists(to));
@@ -74,7 +77,13 @@ export async function layoutChanges(
   ];
   const owners = Object.entries(listed).flatMap(([schema, { owner }]): Change[] => {
     if (!owner || schemas.some((each) => each.name === schema && each.owner === owner)) return [];
-    const make = () => lake.projects.setSchemaOwner({ project, schema, owner });
+    const make = () =>
+      lake.projects.setSchemaOwner({
+        project,
+        schema,
+        owner,
+        ifVersion: schemas.find(({ name }) => name === schema)?.version,
+      });
     return [{ action: "update", kind: "owner", name: `${schema} to ${owner}`, make }];
   });
   return { structure, owners };

@@ -8,6 +8,7 @@ import type { Context } from "../context.ts";
 import { CommandError } from "../failure.ts";
 import { followJob } from "../jobs.ts";
 import { counted, note, printMessages, warn } from "../output/print.ts";
+import { noteRemoved } from "../safety.ts";
 
 export function addArrangementCommands(program: Program): void {
   const rewriting = (name: string, description: string) =>
@@ -25,7 +26,21 @@ export function addArrangementCommands(program: Program): void {
     .option("--no-keep", "stop doing so")
     .withLake(async (context, name, { by: columns, fileBytes, keep, wait }) => {
       const { lake, project } = context;
-      const { job } = await lake.arrangements.clusterTable({ project, ...name, columns, fileBytes, keep });
+      const { clustering: before } = await lake.arrangements.getArrangement({ project, ...name });
+      const { job } = await lake.arrangements.clusterTable({
+        project,
+        ...name,
+        columns,
+        fileBytes,
+        keep,
+        ifVersion: before?.version,
+      });
+      const by = (keys: string[] = []) =>
+        keys
+          .join(", ")
+          .toLowerCase()
+          .replace(/^(?=.)/, "the clustering by ");
+      if (columns) noteRemoved([by(before?.columns)], [by(columns)]);
       await followJob(context, job, wait);
     });
   program

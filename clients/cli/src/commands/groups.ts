@@ -1,5 +1,6 @@
 import type { Program } from "../command.ts";
 import { note, printList } from "../output/print.ts";
+import { confirm, dependentsOf, yesHelp } from "../safety.ts";
 
 export function addGroupCommands(program: Program): void {
   const group = program.subcommand("group", "Manage groups");
@@ -7,10 +8,14 @@ export function addGroupCommands(program: Program): void {
     await lake.identity.createGroup({ name });
     note(`Created the group ${name}.`);
   });
-  group.subcommand("delete <name>", "Delete a group and its grants").withLake(async ({ lake }, name) => {
-    await lake.identity.deleteGroup({ name });
-    note(`Deleted the group ${name}.`);
-  });
+  group
+    .subcommand("delete <name>", "Delete a group and its grants")
+    .option("--yes", yesHelp)
+    .withLake(async (context, name, options) => {
+      await confirm(await dependentsOf(context, "group", name), options);
+      await context.lake.identity.deleteGroup({ name });
+      note(`Deleted the group ${name}.`);
+    });
   group.subcommand("list", "List groups and their members").withLake(async ({ lake, format }) => {
     await printList(format, lake.identity.listGroups, {}, ["name", "members"]);
   });

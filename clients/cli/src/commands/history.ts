@@ -25,6 +25,7 @@ export function addHistoryCommands(program: Program): void {
     });
   filtered(program, "audit", "List the audit trail, newest first")
     .option("--principal <name>", "only what this principal did")
+    .option("--downloads", "only statements whose result was downloaded as a file")
     .option("--action <action>", "only this action, or those under it, such as lakehouse.grant")
     .withLake(async (context, options) => {
       const fields = [

@@ -4,6 +4,7 @@ import { collect, count, wordsOf } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import { sendFile } from "../local-files.ts";
 import { counted, note, printMessages } from "../output/print.ts";
+import { failWithFlags, withFlags } from "../read-options.ts";
 
 const modes = wordsOf(WriteMode);
 
@@ -18,6 +19,7 @@ export function addImportCommand(program: Program): void {
       "a column that identifies a row to merge, or the partition to replace; repeat it for more",
       collect,
     )
+    .option("--new", "refuse if the table exists")
     .option("--idempotency-key <key>", "load the file at most once, however often it is sent")
     .option("--dry-run", "check the whole file and show its columns, but write nothing")
     .optionsGroup("Read options, detected if not given:")
@@ -40,12 +42,22 @@ export function addImportCommand(program: Program): void {
     .option("--type <column=type>", "a column's type, such as price=DECIMAL(18,2); repeat it for more", collect)
     .withLake(async ({ lake, project, format }, path, target, options) => {
       // The other options have the names of the header's fields.
-      const { mode, key: keys, fileFormat, null: nullMarkers, type: columnTypes, ...alike } = options;
+      const { mode, new: isNew, key: keys, fileFormat, null: nullMarkers, type: columnTypes, ...alike } = options;
       const reading = { ...alike, format: fileFormat, nullMarkers, columnTypes };
-      const header = { ...reading, project, ...target, mode: modes.get(mode), keys, fileName: basename(path) };
-      const result = await sendFile(path, (data, call) => lake.imports.importFile(header, data, call));
+      const header = {
+        ...reading,
+        project,
+        ...target,
+        mode: modes.get(mode),
+        keys,
+        fileName: basename(path),
+        ifVersion: isNew ? "none" : "",
+      };
+      const result = await sendFile(path, (data, call) => lake.imports.importFile(header, data, call)).catch(
+        failWithFlags,
+      );
 
-      for (const text of result.notes) note(text);
+      for (const text of result.notes) note(withFlags(text));
       if (options.dryRun) {
         note(`The file has ${counted(result.rowCount, "row")}. Nothing was written.`);
         return printMessages(format, result.columns, ["name", "type"]);

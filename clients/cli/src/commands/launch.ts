@@ -5,7 +5,7 @@ import type { Program } from "../command.ts";
 import type { Invocation } from "../context.ts";
 import { fillDemo } from "../demo/fill.ts";
 import { CommandError } from "../failure.ts";
-import { counted, printJson, printLines, printRows } from "../output/print.ts";
+import { counted, note, printJson, printLines, printRows } from "../output/print.ts";
 import { escapeHidden } from "../output/terminal-text.ts";
 
 export function addLaunchCommands(program: Program): void {
@@ -30,6 +30,22 @@ export function addLaunchCommands(program: Program): void {
       1,
     )
     .action(doctor);
+  program
+    .command("admin-token [email]")
+    .summary("Make an administrator's token, to get back into a lake")
+    .description(
+      "Make a token for this user, or the first administrator, who becomes an enabled administrator. Run it beside a running dev lake, or where catalog runs",
+    )
+    .option("--dir <dir>", "the dev lake's folder, if not .lakehouse")
+    .action(async (email, { dir }) => {
+      const { name, secret } = await (await import("@lakehouse/launcher/admin-token")).recoverAdmin(
+        process.env,
+        email,
+        dir,
+      );
+      note(`Made a token for the administrator ${name}. The audit trail records it.`);
+      await printLines([secret]);
+    });
   program
     .subcommand("keys", "Print new keys for a deployment, as each service's variables")
     .option("--secret", "as the Helm chart's Secret, for `kubectl create secret generic --from-env-file`")

@@ -1,8 +1,10 @@
 import { InvalidArgumentError } from "@commander-js/extra-typings";
+import type { Limits } from "@lakehouse/proto/v1";
 import { parseBytes } from "@lakehouse/runtime/bytes";
 import { durationIn, positiveInteger } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import { printMessages } from "../output/print.ts";
+import { noteRemoved } from "../safety.ts";
 
 const orDefault = (parse: (text: string) => number) => (text: string) => (text === "default" ? 0 : parse(text));
 
@@ -12,7 +14,10 @@ function size(text: string): number {
   return bytes;
 }
 
-const fields = ["memoryBytes", "spillBytes", "threads", "timeSeconds"];
+const fields = ["memoryBytes", "spillBytes", "threads", "timeSeconds"] as const;
+
+const partsOf = (limits: Limits | undefined): string[] =>
+  fields.flatMap((field) => (limits?.[field] ? `the limit ${field} ${limits[field]}` : []));
 
 export function addLimitCommands(program: Program): void {
   program
@@ -27,10 +32,10 @@ export function addLimitCommands(program: Program): void {
       const { memory, spill, threads, time: timeSeconds } = options;
       const memoryBytes = memory === undefined ? undefined : BigInt(memory);
       const spillBytes = spill === undefined ? undefined : BigInt(spill);
-      const changes = Object.keys(options).length > 0;
-      const answer = await (changes
-        ? lake.limits.updateLimits({ memoryBytes, spillBytes, threads, timeSeconds })
-        : lake.limits.getLimits());
-      await printMessages(format, answer.limits ? [answer.limits] : [], fields);
+      const { limits: before } = await lake.limits.getLimits();
+      const change = { memoryBytes, spillBytes, threads, timeSeconds, ifVersion: before?.version };
+      const limits = Object.keys(options).length > 0 ? (await lake.limits.updateLimits(change)).limits : before;
+      noteRemoved(partsOf(before), partsOf(limits));
+      await printMessages(format, limits ? [limits] : [], [...fields]);
     });
 }

@@ -6,6 +6,7 @@ import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
 import { saveFile, sendFile } from "../local-files.ts";
 import { counted, note, printList, printMessages } from "../output/print.ts";
+import { confirm, dependentsOf, yesHelp } from "../safety.ts";
 
 const states = wordsOf(LoadState);
 const loadFields = ["id", "landTime", "source", "fileName", "table", "state", "rowCount", "snapshotId"];
@@ -30,8 +31,10 @@ export function addLoadCommands(program: Program): void {
     });
   source
     .subcommand("delete <source>", "Delete a source; its files, its rows and the records of its loads stay")
-    .withLake(async ({ lake, project }, name) => {
-      await lake.sources.deleteSource({ project, name });
+    .option("--yes", yesHelp)
+    .withLake(async (context, name, options) => {
+      await confirm(await dependentsOf(context, "source", name), options);
+      await context.lake.sources.deleteSource({ project: context.project, name });
       note(`Deleted the source ${name}.`);
     });
 
@@ -55,6 +58,7 @@ export function addLoadCommands(program: Program): void {
       await printMessages(format, [load], [...loadFields, "path", "checksum"]);
       if (format !== "table") return;
       if (load.findings.length > 0) await printMessages(format, load.findings, ["line", "column", "value", "reason"]);
+      if (load.badRowCount > 0) note(`${counted(load.badRowCount, "row")} at fault.`);
       for (const text of [...load.notes, load.hint].filter(Boolean)) note(text);
     });
   load
@@ -66,14 +70,28 @@ export function addLoadCommands(program: Program): void {
   load
     .subcommand("retry <id>", "Put a refused drop through the gate again, or load a duplicate all the same")
     .option("--no-wait", "answer once it is queued")
-    .withLake(async (context, id, { wait }) =>
-      tell(context, await context.lake.loads.retryLoad({ project: context.project, id, noWait: !wait })),
-    );
+    .option("--yes", yesHelp)
+    .withLake(async (context, id, options) => {
+      const { lake, project } = context;
+      const { duplicateOf } = (await lake.loads.getLoad({ project, id })).load ?? {};
+      const first = duplicateOf ? (await lake.loads.getLoad({ project, id: duplicateOf })).load : undefined;
+      if (first)
+        await confirm(
+          [`This loads the ${counted(first.rowCount, "row")} of the load ${first.id} into ${first.table} again.`],
+          options,
+        );
+      await tell(context, await lake.loads.retryLoad({ project, id, noWait: !options.wait }));
+    });
   load
     .subcommand("retract <id>", "Delete one load's rows from a raw table")
-    .withLake(async (context, id) =>
-      tell(context, await context.lake.loads.retractLoad({ project: context.project, id })),
-    );
+    .option("--yes", yesHelp)
+    .withLake(async (context, id, options) => {
+      const { lake, project } = context;
+      const { load } = await lake.loads.getLoad({ project, id });
+      if (load?.state === LoadState.LOADED)
+        await confirm([`This deletes the load's ${counted(load.rowCount, "row")} from ${load.table}.`], options);
+      await tell(context, await lake.loads.retractLoad({ project, id }));
+    });
 }
 
 async function tell({ format }: Context, { load }: { load?: Load }): Promise<void> {

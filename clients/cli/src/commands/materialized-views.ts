@@ -1,10 +1,11 @@
-import { type Job, RefreshSchedule } from "@lakehouse/proto/v1";
+import { type Job, type MaterializedView, RefreshSchedule } from "@lakehouse/proto/v1";
 import { type TableName, wordsOf } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
 import { CommandError, withSql } from "../failure.ts";
 import { followJob } from "../jobs.ts";
 import { note, printList, printMessages, warn } from "../output/print.ts";
+import { noteRemoved } from "../safety.ts";
 
 const schedules = wordsOf(RefreshSchedule);
 const fields = ["schema", "name", "refresh", "owner", "outcome", "refreshTime", "rebuildTime"];
@@ -36,19 +37,26 @@ export function addMaterializedViewCommands(program: Program): void {
     .option("--sql <query>", "you become the view's owner, and its table is rebuilt")
     .choice("--refresh <when>", "when it is refreshed", schedules.keys())
     .withLake(async (context, name, { sql, refresh = "", wait }) => {
-      const request = { ...named(context, name), sql, refresh: schedules.get(refresh) };
+      const { view: before } = await context.lake.materializedViews.getMaterializedView(named(context, name));
+      const request = { ...named(context, name), sql, refresh: schedules.get(refresh), ifVersion: before?.version };
       const answer = await context.lake.materializedViews.updateMaterializedView(request).catch(withSql(sql ?? ""));
+      noteRemoved(partsOf(before), partsOf(answer.view));
       note(`Changed the materialized view ${name.schema}.${name.table}.`);
       await follow(context, name, answer, wait);
     });
   matview.subcommand("list", "List materialized views").withLake(({ lake, project, format }) => {
-    return printList(format, lake.materializedViews.listMaterializedViews, { project }, [...fields, "sql"]);
+    return printList(format, lake.materializedViews.listMaterializedViews, { project }, [...fields, "sql", "stale"]);
   });
   matview.subcommand("show <schema.name>", "Show a view's query, and why its last refresh failed").withLake(show);
   matview.subcommand("delete <schema.name>", "Delete a view, and leave its table").withLake(async (context, name) => {
     await context.lake.materializedViews.deleteMaterializedView(named(context, name));
     note(`Deleted the materialized view. The table ${name.schema}.${name.table} stays.`);
   });
+}
+
+function partsOf(view: MaterializedView | undefined): string[] {
+  const schedule = [...schedules].find(([, value]) => value === view?.refresh)?.[0];
+  return view ? [`the query ${view.sql}`, `the schedule ${schedule}`, `the ownership of ${view.owner}`] : [];
 }
 
 const named = ({ project }: Context, { schema, table }: TableName) => ({ project, schema, name: table });
@@ -75,6 +83,7 @@ async function show(context: Context, name: TableName): Promise<void> {
   const whole = context.format === "table" ? fields : [...fields, "sql", "error.message"];
   await printMessages(context.format, [view], whole);
   if (context.format !== "table") return;
+  if (view.stale) note("It is stale: its rows are not what its query would give now.");
   if (view.sql) note(view.sql);
   if (view.error) note(`The last refresh failed: ${view.error.message} ${view.error.hint}`.trim());
 }

@@ -1,10 +1,13 @@
 import { Argument } from "@commander-js/extra-typings";
-import { type Dataset, Privilege } from "@lakehouse/proto/v1";
+import { listItems } from "@lakehouse/client";
+import { type Dataset, Privilege, type Remote } from "@lakehouse/proto/v1";
 import { count } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
 import { CommandError } from "../failure.ts";
 import { counted, note, printList, printMessages, printRows, warn } from "../output/print.ts";
+import { failWithFlags, withFlags } from "../read-options.ts";
+import { confirm, dependentsOf, findNamed, noteRemoved, versionOf, yesHelp } from "../safety.ts";
 
 export function addMountCommands(program: Program): void {
   const remote = program.subcommand("remote", "Register others' object storage and Iceberg catalogs");
@@ -21,14 +24,18 @@ export function addMountCommands(program: Program): void {
       const { location, secret, endpoint, region, iceberg, warehouse, icebergSecret } = options;
       if (!iceberg && (warehouse || icebergSecret))
         throw new CommandError("--warehouse and --iceberg-secret need --iceberg.");
+      const before = await findRemote({ lake, project }, name);
       const { remote, namespaces } = await lake.mounts.setRemote({
         project,
         name,
         storage: { location, secret, endpoint, region },
         iceberg: iceberg ? { endpoint: iceberg, warehouse, secret: icebergSecret } : undefined,
+        ifVersion: versionOf(before),
       });
+      noteRemoved(settingsOf(before), settingsOf(remote));
       const holding = iceberg ? ` It has ${counted(namespaces.length, "namespace")}.` : "";
       note(`Registered the remote ${remote?.name}.${holding}`);
+      warn(remote?.problem ? [remote.problem] : []);
     });
   remote.subcommand("list", "List remotes, and show which are failing").withLake(({ lake, project, format }) => {
     const fields = ["name", "storage.location", "iceberg.endpoint", "problem"];
@@ -51,7 +58,11 @@ export function addMountCommands(program: Program): void {
     .argument("<grantee>", "EMAIL or group:NAME")
     .withLake(async ({ lake, project }, word, name, grantee) => {
       const privilege = word === "write" ? Privilege.WRITE : Privilege.READ;
-      await lake.mounts.grantRemote({ project, name, grantee, privilege });
+      const before = (await findRemote({ lake, project }, name))?.grants.find(
+        (each) => each.grantee === grantee.toLowerCase(),
+      );
+      await lake.mounts.grantRemote({ project, name, grantee, privilege, ifVersion: versionOf(before) });
+      if (before?.privilege === Privilege.WRITE && word === "read") noteRemoved(["their grant to write"], []);
       note(`Granted ${word} on the remote ${name} to ${grantee}.`);
     });
   remote
@@ -63,8 +74,10 @@ export function addMountCommands(program: Program): void {
     });
   remote
     .subcommand("delete <name>", "Delete a remote, which stops its mounts")
-    .withLake(async ({ lake, project }, name) => {
-      await lake.mounts.deleteRemote({ project, name });
+    .option("--yes", yesHelp)
+    .withLake(async (context, name, options) => {
+      await confirm(await dependentsOf(context, "remote", name), options);
+      await context.lake.mounts.deleteRemote({ project: context.project, name });
       note(`Deleted the remote ${name}.`);
     });
 
@@ -90,9 +103,15 @@ export function addMountCommands(program: Program): void {
     .withLake(async (context, schema, { dataset, ...options }) => {
       if (!dataset && Object.keys(options).length > 0) throw new CommandError("Read options need --dataset.");
       const csv = dataset ? { [dataset]: options } : {};
-      const { datasets, warnings } = await context.lake.mounts.refreshMount({ project: context.project, schema, csv });
+      const { datasets, warnings } = await context.lake.mounts
+        .refreshMount({ project: context.project, schema, csv })
+        .catch(failWithFlags);
       await printDatasets(context, datasets);
       warn(warnings);
+      const broken = datasets.filter(({ problem }) => problem).length;
+      note(
+        `Found ${counted(datasets.length - broken, "dataset")}${broken > 0 ? `, and ${broken} that can't be read` : ""}.`,
+      );
     });
   mount.subcommand("list", "List mounts").withLake(({ lake, project, format }) => {
     return printList(format, lake.mounts.listMounts, { project }, ["schema", "remote", "namespace", "owner"]);
@@ -109,6 +128,21 @@ export function addMountCommands(program: Program): void {
     });
 }
 
+function findRemote({ lake, project }: Pick<Context, "lake" | "project">, name: string): Promise<Remote | undefined> {
+  return findNamed(listItems(lake.mounts.listRemotes, { project }), (each) => each.name, name);
+}
+
+function settingsOf(remote: Remote | undefined): string[] {
+  const { location, endpoint, region, secret } = remote?.storage ?? {};
+  const { endpoint: iceberg, warehouse, secret: icebergSecret } = remote?.iceberg ?? {};
+  const settings = { location, endpoint, region, secret, iceberg, warehouse, "iceberg-secret": icebergSecret };
+  return Object.entries(settings).flatMap(([flag, value]) => (value ? `--${flag} ${value}` : []));
+}
+
 function printDatasets({ format }: Context, datasets: Dataset[]): Promise<void> {
-  return printMessages(format, datasets, ["name", "format", "origin", "problem"]);
+  return printMessages(
+    format,
+    datasets.map((each) => ({ ...each, problem: withFlags(each.problem) })),
+    ["name", "format", "origin", "problem"],
+  );
 }

@@ -3,8 +3,9 @@ import { quoteName } from "@lakehouse/sql";
 import { collect, positiveInteger, type TableName } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import { type Context, interruptible } from "../context.ts";
-import { collectColumnMask, maskText } from "../masks.ts";
+import { collectColumnMask, keepingDormant, maskText, partsOf } from "../masks.ts";
 import { note, printList, printMessages, printRows } from "../output/print.ts";
+import { confirm, noteRemoved, yesHelp } from "../safety.ts";
 import { runStatement } from "../sql/run-statement.ts";
 
 const reachFields = ["schema", "table", "privilege", "owner", "filtered", "maskedColumns"];
@@ -17,8 +18,12 @@ export function addPolicyCommands(program: Program): void {
     .option("--filter <expr>", "show only rows where this is true; it may use @me, @user_id and @groups")
     .option("--mask <column=mask>", "blank, digest or an expression; repeat it for more", collectColumnMask)
     .option("--exempt <group>", "a group that gets the table whole; repeat it for more", collect)
-    .withLake(async ({ lake, project }, name, { filter, mask: masks, exempt: exemptGroups }) => {
-      await lake.policies.setPolicy({ project, ...name, filter, masks, exemptGroups });
+    .withLake(async ({ lake, project }, name, { filter, mask, exempt: exemptGroups }) => {
+      const { policies, version: ifVersion } = await lake.policies.getPolicy({ project, ...name });
+      // Without a rule of the user's, the dormant masks alone would make a policy that hides nothing.
+      const masks = filter || mask ? keepingDormant(mask, policies) : [];
+      const { policy } = await lake.policies.setPolicy({ project, ...name, filter, masks, exemptGroups, ifVersion });
+      noteRemoved(partsOf(policies), partsOf(policy ? [policy] : []));
       note(`Set the policy of ${name.schema}.${name.table}.`);
     });
   policy
@@ -37,8 +42,14 @@ export function addPolicyCommands(program: Program): void {
     });
   policy
     .subcommand("delete <schema.table>", "Delete a table's own policy")
-    .withLake(async ({ lake, project }, name) => {
-      await lake.policies.deletePolicy({ project, ...name });
+    .option("--yes", yesHelp)
+    .withLake(async ({ lake, project }, name, options) => {
+      const { policies, version: ifVersion } = await lake.policies.getPolicy({ project, ...name });
+      await confirm(
+        partsOf(policies).map((part) => `This takes away ${part}.`),
+        options,
+      );
+      await lake.policies.deletePolicy({ project, ...name, ifVersion });
       note(`Deleted the policy of ${name.schema}.${name.table}.`);
     });
   policy
@@ -49,6 +60,12 @@ export function addPolicyCommands(program: Program): void {
       return interruptible((signal) => runStatement(context, sql, { ...options, previewAs }, signal));
     });
   policy.subcommand("explain <schema.table> <email>", "Say what someone gets from a table, and why").withLake(explain);
+  policy
+    .subcommand("readers <schema.table>", "List everyone who can read a table now, and by what way")
+    .withLake(async ({ lake, project, format }, name) => {
+      const { paths } = await lake.policies.getTableSecurity({ project, ...name });
+      await printMessages(format, paths, ["reader", "kind", "through", "filtered", "maskedColumns"]);
+    });
   policy
     .subcommand("digest-secret <schema>", "Give a schema a new secret for digest masks; for administrators")
     .option("--same-as <schema>", "take this schema's secret instead, so that their digests join")

@@ -3,6 +3,7 @@ import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
 import { CommandError } from "../failure.ts";
 import { counted, note, printList, printMessages } from "../output/print.ts";
+import { confirm, dependentsOf, yesHelp } from "../safety.ts";
 
 const fields = ["name", "administrator", "auditor", "disabled", "defaultSchema", "groups"];
 const callerFields = ["name", "kind", "administrator", "auditor", "defaultSchema", "groups"];
@@ -45,18 +46,27 @@ function addFamily(program: Program, word: string, kind: PrincipalKind, noun: st
       await lake.identity.updatePrincipal({ name, administrator, ...settings });
       note(`Updated ${name}.`);
     });
-  family.subcommand(`disable ${argument}`, "Revoke its tokens and stop its statements").withLake(setDisabled(true));
-  family.subcommand(`enable ${argument}`, "Let it have tokens again").withLake(setDisabled(false));
+  family
+    .subcommand(`disable ${argument}`, "Revoke its tokens and stop its statements")
+    .option("--heir <who>", "first hand all that it owns to this user, service account or group:NAME")
+    .option("--yes", yesHelp)
+    .withLake(async (context, name, options) => {
+      const { heir: to } = options;
+      const dependents = await dependentsOf(context, "principal", name);
+      await confirm(to ? [...dependents, `What it owns goes to ${to} first, and keeps working.`] : dependents, options);
+      if (to) await handOver(context, name, { to });
+      await context.lake.identity.updatePrincipal({ name, disabled: true });
+      note(`Disabled ${name}.`);
+    });
+  family.subcommand(`enable ${argument}`, "Let it have tokens again").withLake(async ({ lake }, name) => {
+    await lake.identity.updatePrincipal({ name, disabled: false });
+    note(`Enabled ${name}.`);
+  });
   family
     .subcommand(`hand-over ${argument}`, "Give all that it owns to someone else, and list it")
     .requiredOption("--to <who>", "a user's email, a service account's name, or group:NAME")
     .option("--dry-run", "only list it")
-    .withLake(async ({ lake, format }, name, { to, dryRun }) => {
-      const { objects, warnings } = await lake.identity.handOver({ name, to, dryRun });
-      await printMessages(format, objects, ["project", "kind", "name"]);
-      for (const warning of warnings) note(`Warning: ${warning}`);
-      note(`${dryRun ? "Would hand" : "Handed"} ${counted(objects.length, "object")} over to ${to}.`);
-    });
+    .withLake(handOver);
   if (kind !== PrincipalKind.USER) return;
   family
     .subcommand(`unlink ${argument}`, "Let the next person who signs in with this verified email have the account")
@@ -66,9 +76,9 @@ function addFamily(program: Program, word: string, kind: PrincipalKind, noun: st
     });
 }
 
-function setDisabled(disabled: boolean) {
-  return async ({ lake }: Context, name: string) => {
-    await lake.identity.updatePrincipal({ name, disabled });
-    note(`${disabled ? "Disabled" : "Enabled"} ${name}.`);
-  };
+async function handOver({ lake, format }: Context, name: string, { to, dryRun }: { to: string; dryRun?: boolean }) {
+  const { objects, warnings } = await lake.identity.handOver({ name, to, dryRun });
+  await printMessages(format, objects, ["project", "kind", "name"]);
+  for (const warning of warnings) note(`Warning: ${warning}`);
+  note(`${dryRun ? "Would hand" : "Handed"} ${counted(objects.length, "object")} over to ${to}.`);
 }

@@ -1,6 +1,8 @@
+import { listItems } from "@lakehouse/client";
 import type { Program } from "../command.ts";
 import { CommandError } from "../failure.ts";
 import { note, printList } from "../output/print.ts";
+import { findNamed, noteRemoved } from "../safety.ts";
 
 export function addProjectCommands(program: Program): void {
   const schema = program.subcommand("schema", "See schemas and change their owners");
@@ -11,7 +13,9 @@ export function addProjectCommands(program: Program): void {
     .subcommand("set-owner <schema>", "Hand a schema over")
     .argument("<who>", "a user's email, a service account's name, or group:NAME")
     .withLake(async ({ lake, project }, schema, owner) => {
-      await lake.projects.setSchemaOwner({ project, schema, owner });
+      const before = await findNamed(listItems(lake.projects.listSchemas, { project }), ({ name }) => name, schema);
+      const after = await lake.projects.setSchemaOwner({ project, schema, owner, ifVersion: before?.version });
+      noteRemoved([before?.owner && `the ownership of ${before.owner}`], [`the ownership of ${after.schema?.owner}`]);
       note(`${owner} now owns ${schema}.`);
     });
 

@@ -1,8 +1,10 @@
+import { listItems } from "@lakehouse/client";
 import { CopyChoice } from "@lakehouse/proto/v1";
 import { wordsOf } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import { followJob } from "../jobs.ts";
 import { counted, note, printList } from "../output/print.ts";
+import { findNamed, noteRemoved, versionOf } from "../safety.ts";
 
 const choices = wordsOf(CopyChoice);
 const copyHelp = "for a table with policies: filtered and masked, or not";
@@ -16,7 +18,16 @@ export function addPublishCommands(program: Program): void {
     .option("--no-wait", "answer once the job is queued")
     .withLake(async (context, name, { copy = "", wait }) => {
       const { lake, project } = context;
-      const { job } = await lake.delta.publishDelta({ project, ...name, copy: choices.get(copy) });
+      const all = listItems(lake.delta.listPublications, { project });
+      const before = await findNamed(all, ({ schema, table }) => `${schema}.${table}`, `${name.schema}.${name.table}`);
+      const { job } = await lake.delta.publishDelta({
+        project,
+        ...name,
+        copy: choices.get(copy),
+        ifVersion: versionOf(before),
+      });
+      const chosen = [...choices].find(([, value]) => value === before?.copy)?.[0];
+      noteRemoved([chosen && `the choice of a ${chosen} copy`], [`the choice of a ${copy} copy`]);
       await followJob(context, job, wait);
     });
   publish

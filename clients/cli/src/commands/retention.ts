@@ -1,8 +1,10 @@
 import { InvalidArgumentError } from "@commander-js/extra-typings";
+import { RetentionSource } from "@lakehouse/proto/v1";
 import type { TableName } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import type { Context } from "../context.ts";
 import { counted, note, printList, printMessages } from "../output/print.ts";
+import { noteRemoved } from "../safety.ts";
 
 const retentionFields = ["schema", "table", "days", "source", "daysInForce", "graceEndTime"];
 const holdFields = ["schema", "table", "name", "version", "creator", "createTime"];
@@ -51,8 +53,11 @@ function version(text: string): bigint {
 }
 
 async function setRetention({ lake, project, format }: Context, name: TableName, days: number | undefined) {
-  const { retention } = await lake.retention.setRetention({ project, ...name, days });
+  const [before] = (await lake.retention.listRetentions({ project, ...name, pageSize: 1 })).retentions;
+  const { retention } = await lake.retention.setRetention({ project, ...name, days, ifVersion: before?.version });
   if (!retention) return;
+  const wasOwn = before?.source === (name.table ? RetentionSource.TABLE : RetentionSource.SCHEMA);
+  if (wasOwn && before.days !== days) noteRemoved([`the retention of ${counted(before.days, "day")}`], []);
   await printMessages(format, [retention], retentionFields);
   if (retention.graceEndTime)
     note(`A shorter retention waits a day. Until then, history is kept for ${counted(retention.daysInForce, "day")}.`);

@@ -1,7 +1,9 @@
 import { text } from "node:stream/consumers";
+import { listItems } from "@lakehouse/client";
 import type { Program } from "../command.ts";
 import { CommandError } from "../failure.ts";
 import { counted, note, printList } from "../output/print.ts";
+import { confirm, dependentsOf, findNamed, noteRemoved, versionOf, yesHelp } from "../safety.ts";
 
 export function addSecretCommands(program: Program): void {
   const secret = program.subcommand("secret", "Manage named credentials for outside systems");
@@ -11,16 +13,26 @@ export function addSecretCommands(program: Program): void {
       'Store a secret. Its values come on standard input, as JSON such as {"token": "…"}, and are never shown again',
     )
     .withLake(async ({ lake }, name) => {
-      const { secret } = await lake.secrets.setSecret({ name, values: valuesIn(await text(process.stdin)) });
+      const values = valuesIn(await text(process.stdin));
+      const before = await findNamed(listItems(lake.secrets.listSecrets, {}), (each) => each.name, name);
+      const { secret } = await lake.secrets.setSecret({ name, values, ifVersion: versionOf(before) });
+      noteRemoved(
+        before?.fields.map((field) => `the ${field in values ? "earlier value of" : "field"} ${field}`) ?? [],
+        [],
+      );
       note(`Stored the secret ${secret?.name}.`);
     });
   secret.subcommand("list", "List secrets, without their values").withLake(async ({ lake, format }) => {
     await printList(format, lake.secrets.listSecrets, {}, ["name", "fields", "updateTime"]);
   });
-  secret.subcommand("delete <name>", "Delete a secret").withLake(async ({ lake }, name) => {
-    await lake.secrets.deleteSecret({ name });
-    note(`Deleted the secret ${name}.`);
-  });
+  secret
+    .subcommand("delete <name>", "Delete a secret")
+    .option("--yes", yesHelp)
+    .withLake(async (context, name, options) => {
+      await confirm(await dependentsOf(context, "secret", name), options);
+      await context.lake.secrets.deleteSecret({ name });
+      note(`Deleted the secret ${name}.`);
+    });
   secret
     .subcommand("reencrypt", "Encrypt all secrets under the first of LAKEHOUSE_SECRET_KEYS")
     .withLake(async ({ lake }) => {

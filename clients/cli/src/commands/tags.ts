@@ -1,9 +1,11 @@
 import { InvalidArgumentError } from "@commander-js/extra-typings";
 import { listItems } from "@lakehouse/client";
+import type { TagPolicy } from "@lakehouse/proto/v1";
 import { collect, schemaOrTable, type TableName } from "../arguments.ts";
 import type { Program } from "../command.ts";
-import { mask, maskText } from "../masks.ts";
+import { mask, maskText, partsOf } from "../masks.ts";
 import { note, printList, printMessages, printRows, warn } from "../output/print.ts";
+import { confirm, dependentsOf, findNamed, noteRemoved, versionOf, yesHelp } from "../safety.ts";
 
 type Tagged = TableName & { column: string };
 
@@ -36,7 +38,15 @@ export function addTagCommands(program: Program): void {
     .option("--mask <mask>", "for each column that has the tag: blank, digest, or an expression of @value", mask)
     .option("--exempt <group>", "a group that it doesn't apply to; repeat it for more", collect)
     .withLake(async ({ lake, project }, tag, { exempt: exemptGroups, ...rules }) => {
-      const { warnings } = await lake.policies.setTagPolicy({ project, tag, ...rules, exemptGroups });
+      const before = await findNamed(listItems(lake.policies.listTagPolicies, { project }), (each) => each.tag, tag);
+      const { tagPolicy, warnings } = await lake.policies.setTagPolicy({
+        project,
+        tag,
+        ...rules,
+        exemptGroups,
+        ifVersion: versionOf(before),
+      });
+      noteRemoved(partsOfTagPolicy(before), partsOfTagPolicy(tagPolicy));
       note(`Set the policy of the tag ${tag}.`);
       warn(warnings);
     });
@@ -52,10 +62,18 @@ export function addTagCommands(program: Program): void {
     ]);
     await printRows(format, ["tag", "filter", "mask", "exempt"], rows);
   });
-  policy.subcommand("delete <tag>", "Delete a tag's policy").withLake(async ({ lake, project }, tag) => {
-    await lake.policies.deleteTagPolicy({ project, tag });
-    note(`Deleted the policy of the tag ${tag}.`);
-  });
+  policy
+    .subcommand("delete <tag>", "Delete a tag's policy")
+    .option("--yes", yesHelp)
+    .withLake(async (context, tag, options) => {
+      await confirm(await dependentsOf(context, "tag policy", tag), options);
+      await context.lake.policies.deleteTagPolicy({ project: context.project, tag });
+      note(`Deleted the policy of the tag ${tag}.`);
+    });
+}
+
+function partsOfTagPolicy(policy: TagPolicy | undefined): string[] {
+  return partsOf(policy ? [{ ...policy, masks: policy.mask ? [policy.mask] : [] }] : []);
 }
 
 function tagged(text: string): Tagged {

@@ -105,20 +105,29 @@ class Client:
         with open(path, "rb") as file:
             return self._import({**options, **header, "fileName": os.path.basename(path), "encoding": encoding}, file)
 
-    def put_file(self, path: str, content: bytes | IO[bytes]) -> None:
+    def put_file(self, path: str, content: bytes | IO[bytes], *, idempotency_key: str | None = None) -> None:
         """Writes to a file area: `reports/<report>/<yyyy-mm-dd>/…` or `sandbox/<user>/…`."""
         if isinstance(content, str):
             raise TypeError("A file's content is bytes. Encode the text first.")
-        self._connection.send("PUT", self._route("files/content"), {"path": path}, content).json()
+        self._connection.send("PUT", self._route("files/content"), {"path": path}, content, idempotency_key).json()
 
     def get_file(self, path: str) -> bytes:
         return self._connection.send("GET", self._route("files/content"), {"path": path}).body
 
     def request(
-        self, method: str, path: str, *, query: Mapping[str, object] | None = None, body: Json | None = None
+        self,
+        method: str,
+        path: str,
+        *,
+        query: Mapping[str, object] | None = None,
+        body: Json | None = None,
+        idempotency_key: str | None = None,
     ) -> Json:
-        """Any other call of the REST API. A path without a leading `/` is under `/v1/projects/<project>/`."""
-        return self._connection.send(method, self._route(path), query, body).json()
+        """Any other call of the REST API. A path without a leading `/` is under `/v1/projects/<project>/`.
+
+        A change that is sent again with the same `idempotency_key` gives the first answer, and is not applied again.
+        """
+        return self._connection.send(method, self._route(path), query, body, idempotency_key).json()
 
     def list_all(self, path: str, field: str, *, query: Mapping[str, object] | None = None) -> Iterator[Json]:
         """The items of every page of a listing, such as `list_all("loads", "loads")`."""

@@ -55,12 +55,15 @@ class Connection:
         path: str,
         query: Mapping[str, object] | None = None,
         body: Json | bytes | IO[bytes] | None = None,
+        idempotency_key: str | None = None,
     ) -> Answer:
         """Gives a whole, successful answer. A dict is sent as JSON, and `None` in the query is left out."""
         address = self._address
         given = {name: value for name, value in (query or {}).items() if value is not None}
         target = address.path.rstrip("/") + path + (f"?{urlencode(given, doseq=True)}" if given else "")
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/octet-stream"}
+        if idempotency_key:
+            headers["Idempotency-Key"] = idempotency_key
         if isinstance(body, dict):
             body = json.dumps(body, allow_nan=False).encode()
             headers["Content-Type"] = "application/json"

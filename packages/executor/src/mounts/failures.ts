@@ -8,7 +8,7 @@ import { quoteText } from "@lakehouse/sql";
 export const faults = {
   missing: "A file is missing from the remote's storage.",
   archived: "A file is archived in the remote's storage. It must be restored there first.",
-  encoding: "A file is not UTF-8 text. Save it as UTF-8, or import it with --encoding.",
+  encoding: "A file is not UTF-8 text. Save it as UTF-8, or import it as a file, and name its encoding.",
   notObject: "A JSON file holds a record that is not an object.",
   repeatedKey: "A JSON record has the same key twice.",
   wideDecimal: "A Parquet column has decimals of more than 38 digits, which can't be read. Leave the column out.",

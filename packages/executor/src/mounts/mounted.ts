@@ -126,6 +126,6 @@ function blame(dataset: MountedDataset): (error: unknown) => never {
 function changed(dataset: MountedDataset): LakehouseError {
   const message = `${subject(dataset)} no longer fits the columns that it was mounted with.`;
   return new LakehouseError("FAILED_PRECONDITION", message, {
-    hint: "The mount's owner can run `lakehouse mount refresh`.",
+    hint: "The mount's owner can refresh the mount.",
   });
 }

@@ -84,7 +84,7 @@ async function draftFor(catalog: IcebergClient, { namespace, table, columns, rep
   const old = await catalog.load(namespace, table);
   if (old && !replace) {
     throw new LakehouseError("ALREADY_EXISTS", `The Iceberg catalog already has a table "${namespace}.${table}".`, {
-      hint: "Add --replace to replace it.",
+      hint: "Choose another name, or ask for it to be replaced.",
     });
   }
   const base =
@@ -131,7 +131,7 @@ async function commit(
   if (now?.snapshots?.some((snapshot) => snapshot["snapshot-id"] === id)) return;
   if (!answer || now === null) {
     throw new LakehouseError("OUTCOME_UNKNOWN", "The Iceberg catalog did not say whether it took the commit.", {
-      hint: "The table is either as it was, or the whole new copy. It is safe to publish again with --replace.",
+      hint: "The table is either as it was, or the whole new copy. It is safe to publish again, replacing it.",
     });
   }
   if (answer.status === 409)

@@ -1,8 +1,15 @@
 /** A remote as an executor reaches it: with its own keys, and never with the lake's. */
 import type { RemoteAccess } from "@lakehouse/proto/internal";
-import { type IcebergClient, type Location, openCatalog, parseLocation, remoteFailed } from "@lakehouse/remotes";
-import { untilAborted } from "@lakehouse/runtime";
-import { openStorage, type Root, type S3Access, type StoredObject } from "@lakehouse/storage";
+import {
+  type IcebergClient,
+  inBucket,
+  type Location,
+  openCatalog,
+  parseLocation,
+  remoteFailed,
+  unlessSilent,
+} from "@lakehouse/remotes";
+import type { Root, S3Access, StoredObject } from "@lakehouse/storage";
 import type { Execution } from "../engines.ts";
 
 export interface Remote {
@@ -14,6 +21,7 @@ export interface Remote {
 }
 
 const maxObjects = 1_000_000;
+const silenceMs = 15_000;
 
 export function openRemote({ settings, signal }: Execution, access: RemoteAccess | undefined): Remote {
   if (!access?.storage || !access.accessKeyId || !access.secretAccessKey)
@@ -30,38 +38,9 @@ export function openRemote({ settings, signal }: Execution, access: RemoteAccess
     catalog:
       iceberg &&
       openCatalog({ endpoint: iceberg.endpoint, warehouse: iceberg.warehouse, secret: access.icebergSecret }, signal),
-    async inBucket(work) {
-      const store = openStorage({
-        LAKE_BUCKET: location.bucket,
-        LAKEHOUSE_S3_ENDPOINT: endpoint,
-        LAKEHOUSE_S3_REGION: region,
-        LAKEHOUSE_S3_ACCESS_KEY_ID: accessKeyId,
-        LAKEHOUSE_S3_SECRET_ACCESS_KEY: secretAccessKey,
-        LAKEHOUSE_S3_KMS_KEY_ID: kmsKeyId,
-        LAKEHOUSE_S3_CA_FILE: settings.LAKEHOUSE_S3_CA_FILE,
-      });
-      try {
-        return await untilAborted(work(store.root({ name: "lake", bucket: "" })), signal);
-      } catch (error) {
-        throw (error as { reason?: string }).reason === "UNAVAILABLE" ? storageFailure(error as Error) : error;
-      } finally {
-        await store.close();
-      }
-    },
+    inBucket: (work) =>
+      inBucket({ access, bucket: location.bucket, caFile: settings.LAKEHOUSE_S3_CA_FILE, signal }, work),
   };
-}
-
-function storageFailure({ cause }: Error): Error {
-  const status = (cause as { $metadata?: { httpStatusCode?: number } } | undefined)?.$metadata?.httpStatusCode ?? 0;
-  const problems: Record<number, string> = {
-    301: "is in another region",
-    403: "refused its credentials",
-    404: "has no such bucket",
-  };
-  return remoteFailed(`The remote's storage ${problems[status] ?? "can't be reached"}.`, {
-    hint: "An administrator can check it with `lakehouse remote list`.",
-    cause,
-  });
 }
 
 /** Objects by their keys, which are relative to the folder that was listed. */
@@ -69,12 +48,16 @@ export type Listing = Map<string, StoredObject>;
 
 /** The objects under a folder that pass `wanted`. An empty object holds no rows, and no reader takes it. */
 export function listObjects(remote: Remote, folder: string, wanted = (_key: string) => true): Promise<Listing> {
-  return remote.inBucket(async (bucket) => {
-    const listing: Listing = new Map();
-    for await (const object of bucket.list(folder)) {
-      if (object.size > 0 && wanted(object.key)) listing.set(object.key.slice(folder.length), object);
-      if (listing.size > maxObjects) throw remoteFailed("The remote's folder is past the limit of 1,000,000 objects.");
-    }
-    return listing;
-  });
+  return remote.inBucket((bucket) =>
+    unlessSilent(silenceMs, async (progress) => {
+      const listing: Listing = new Map();
+      for await (const object of bucket.list(folder)) {
+        progress();
+        if (object.size > 0 && wanted(object.key)) listing.set(object.key.slice(folder.length), object);
+        if (listing.size > maxObjects)
+          throw remoteFailed("The remote's folder is past the limit of 1,000,000 objects.");
+      }
+      return listing;
+    }),
+  );
 }

@@ -11,6 +11,5 @@ export function callOf({ headers, socket }: IncomingMessage, response: ServerRes
     requestId: randomUUID(),
     token: bearerToken(headers.authorization) ?? sessionToken(headers),
     peer: socket.remoteAddress ?? "",
-    idempotencyKey: headers["idempotency-key"]?.toString(),
   };
 }

@@ -48,7 +48,7 @@ export function createRouter({ implementations, jsonWriters, admit }: PublicApi,
   }
 
   async function serve(served: Served, request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const call = callOf(request, response);
+    const call = { ...callOf(request, response), idempotencyKey: request.headers["idempotency-key"]?.toString() };
     const [path = "", ...query] = (request.url ?? "").split("?");
     try {
       const given = await answer(served, request, path, query.join("?"), call);

@@ -10,7 +10,7 @@ import type { Source } from "./source.ts";
 
 export async function openCells(job: SplitJob, signal?: AbortSignal): Promise<Source> {
   const result = await split(job, signal);
-  if ("findings" in result) throw new FileRefusal(result.findings, result.hint);
+  if ("findings" in result) throw new FileRefusal(result.findings, result.hint, result.badRowCount);
   return {
     relation: scanCellFile(job.output, result),
     columns: result.columns.map((column, index) => toSourceColumn(column, `c${index}`, job.options)),

@@ -1,6 +1,6 @@
 /** Finds each column's type, and writes the Parquet file. */
 
-import { refusal } from "@lakehouse/delimited";
+import { FileRefusal, refusal } from "@lakehouse/delimited";
 import { type Engine, isEngineError } from "@lakehouse/engine";
 import { declareVariants, exactOptions, exactValue, variantsAmong } from "@lakehouse/engine/faults";
 import type { ReadOptions } from "@lakehouse/inference";
@@ -17,6 +17,7 @@ import {
   survey,
   type Trial,
   type Wanted,
+  withEveryMisfit,
 } from "@lakehouse/inference";
 import { quoteName, quoteText } from "@lakehouse/sql";
 import type { Source } from "./source.ts";
@@ -79,7 +80,17 @@ export async function convert(conversion: Conversion, engine: Engine, signal?: A
   }
   const trials = await survey(guessed, aggregate);
   const doubts = await findDoubts(trials, aggregate);
-  return write(trials, chooseReadings(trials, { doubts, wanted, delimiter: source.delimiter }));
+  try {
+    return await write(trials, chooseReadings(trials, { doubts, wanted, delimiter: source.delimiter }));
+  } catch (error) {
+    if (!(error instanceof FileRefusal)) throw error;
+    const unfit = source.columns.flatMap((column, index) =>
+      error.findings.some((finding) => finding.column === column.header) && wanted[index]
+        ? { column, wanted: wanted[index], candidates: candidatesFor(column, wanted[index], options) }
+        : [],
+    );
+    throw await withEveryMisfit(error, unfit, aggregate);
+  }
 }
 
 /** Whether to try the guess. An unnamed column that looks empty is dropped, so the write couldn't check it. */

@@ -50,12 +50,12 @@ test("headers become distinct snake_case names, and stay as comments", async () 
 
 test("years can be headers, but a first row of data needs a word from the user", async () => {
   expect(Object.keys((await load("land,2019,2020\nNO,5,6\n")).types)).toEqual(["2019", "2020", "land"]);
-  expect((await refused("1,a\n2,b\n")).hint).toContain("--no-header");
+  expect((await refused("1,a\n2,b\n")).hint).toContain("turn off the option header");
   expect((await load("1,a\n2,b\n", { header: false })).types).toEqual({ column_1: "BIGINT", column_2: "VARCHAR" });
 });
 
 test("a file of one row is not taken for a header if that would lose a figure", async () => {
-  expect((await refused("Bolt,East,365\n")).hint).toContain("--no-header");
+  expect((await refused("Bolt,East,365\n")).hint).toContain("turn off the option header");
   expect((await load("land,2019,2020\n")).rows).toEqual([]);
 });
 
@@ -93,7 +93,10 @@ test.each([
 ])("%s is read if it is named, and otherwise refused with the line", async (encoding, name, line) => {
   const content = iconv.encode(`name,n\r\nRome,1\r\n${name},2\r\n`, encoding);
   expect((await load(content, { encoding })).rows[1]).toEqual([name, "2"]);
-  expect(await refused(content)).toMatchObject({ findings: [{ line }], hint: expect.stringContaining("--encoding") });
+  expect(await refused(content)).toMatchObject({
+    findings: [{ line }],
+    hint: expect.stringContaining("the option encoding"),
+  });
 });
 
 test("a byte that the encoding lacks is found, however late, and a byte-order mark goes before the option", async () => {
@@ -118,7 +121,7 @@ test("totals are found under a long table too", async () => {
 });
 
 test("1.500 among whole numbers is not taken for one and a half", async () => {
-  expect((await refused("item\tqty\na\t12\nb\t1.500\n")).hint).toContain("--decimal-separator");
+  expect((await refused("item\tqty\na\t12\nb\t1.500\n")).hint).toContain("the option decimalSeparator");
   expect((await load("item\tqty\na\t12.000\nb\t1.500\n")).rows[1]).toEqual(["b", "1.5"]);
 });
 

@@ -16,7 +16,7 @@ describe("JSON", () => {
 
   test("a document with more than its records is one row, unless their key is named", async () => {
     const content = '{"page": 1, "data": [{"a":1}, {"a":2}], "next": null}';
-    expect((await load(content)).notes.join()).toContain('--records "data"');
+    expect((await load(content)).notes.join()).toContain('the option records as "data"');
     expect((await load(content, { records: "data" })).rows).toEqual([["1"], ["2"]]);
   });
 

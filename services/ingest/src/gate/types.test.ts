@@ -109,7 +109,7 @@ test("headers find a table's columns in its own spelling, and a struct gains fie
 test("ambiguous dates are refused, unless an option, another column or their points settle it", async () => {
   const { message, hint } = await refused("d\n01/01/2025\n03/04/2025\n");
   expect(message).toBe('Line 3, column "d": "03/04/2025" may have the day or the month first.');
-  expect(hint).toContain("--date-format");
+  expect(hint).toContain("the option dateFormat");
   expect((await load("d\n03.04.2025\n", { dateFormat: "mdy" })).rows).toEqual([["2025-03-04"]]);
   expect((await load("d\n03/04/25\n", { dateFormat: "%d/%m/%y" })).rows).toEqual([["2025-04-03"]]);
   expect((await load("d,e\n03/04/2025,04/30/2025\n")).rows[0]?.[0]).toBe("2025-03-04");
@@ -117,7 +117,7 @@ test("ambiguous dates are refused, unless an option, another column or their poi
 });
 
 test("so are ambiguous numbers, whatever the table's type", async () => {
-  expect((await refused("a;b\n1.234;x\n", { target: { a: "BIGINT" } })).hint).toContain("--decimal-separator");
+  expect((await refused("a;b\n1.234;x\n", { target: { a: "BIGINT" } })).hint).toContain("the option decimalSeparator");
   expect((await load("a;b\n1.234;x\n", { decimalSeparator: "," })).rows[0]?.[0]).toBe("1234");
   expect((await load("a;b\n1.234;0,5\n")).rows).toEqual([["1234", "0.5"]]);
   expect((await load('a,b\n1.234,"1,234"\n')).rows).toEqual([["1.234", "1234"]]);

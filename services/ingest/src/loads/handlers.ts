@@ -36,7 +36,14 @@ export function loadHandlers(ingest: Ingest): Handlers<typeof LoadService> {
           database.query<LoadRow>(
             `SELECT * FROM ingest.loads WHERE project = $1 AND target = ANY($2) AND $3 IN ('', source)
              AND (state = $4) IS NOT FALSE AND (position < $5) IS NOT FALSE ORDER BY position DESC LIMIT $6`,
-            [caller.project.name, caller.tables.map(({ target }) => target), request.source, state, below, limit],
+            [
+              caller.project.name,
+              caller.tables.map(({ target }) => target),
+              request.source.trim().toLowerCase(),
+              state,
+              below,
+              limit,
+            ],
           ),
       );
       return { loads: items.map((row) => loadMessage(row, caller)), nextPageToken };

@@ -3,13 +3,14 @@
 import { join } from "node:path";
 import { refusal } from "@lakehouse/delimited";
 import type { Lease } from "@lakehouse/jobs";
+import type { Source } from "@lakehouse/proto/v1";
 import type { Call } from "@lakehouse/rpc";
 import { inTrace } from "@lakehouse/runtime";
 import { hasReason, toLakehouseError } from "@lakehouse/runtime/errors";
 import type { Ingest } from "../ingest.ts";
 import { stageAndLoad } from "../staging.ts";
 import { copyOriginal } from "./original.ts";
-import { matchesPatterns } from "./paths.ts";
+import { requireMatch } from "./paths.ts";
 import { conclude, type Ending, type LoadRow, loaded, refused } from "./records.ts";
 import { findSource, passAsSource } from "./source-gate.ts";
 
@@ -63,19 +64,20 @@ async function loadDrop(ingest: Ingest, { row, signal: lost }: Lease<LoadRow>): 
   const found = await findSource(ingest, row.project, row.source);
   if (!found) throw refusal(`There is no source "${row.source}" any more.`);
   const { patterns, schema, table } = found.source;
-  if (row.way === "sensor" && !matchesPatterns(row.file_name, patterns))
-    throw refusal(`The file's name matches none of the source's patterns: ${patterns.join(", ")}.`);
+  if (row.way === "sensor") requireMatch(row.file_name, patterns);
 
   const call: Call = { signal: AbortSignal.any([lost, stopping]), requestId: row.id, token: undefined, peer: "" };
   return workroom.withFolder(`${row.project}/${row.source}`, call.signal, async (folder) => {
     const path = join(folder, "drop");
     const checksum = await copyOriginal(storage.root(found.project), row, path, settings.LAKEHOUSE_IMPORT_SIZE_LIMIT);
-    const [twin] = await database.query<{ id: string }>(
+    const [twin] = await database.query<LoadRow>(
       `WITH noted AS (UPDATE ingest.loads SET checksum = $4, target = $5, table_name = $6 WHERE id = $1 AND state = 'landed')
-       SELECT id FROM ingest.loads WHERE (project, source, checksum, target) = ($2, $3, $4, $5) AND state = 'loaded' LIMIT 1`,
+       SELECT * FROM ingest.loads WHERE (project, source, checksum, target) = ($2, $3, $4, $5) AND state = 'loaded'
+       ORDER BY snapshot_id DESC LIMIT 1`,
       [row.id, row.project, row.source, checksum, found.target, `${schema}.${table}`],
     );
-    if (twin && !row.forced) return { state: "duplicate", duplicate_of: twin.id };
+    if (twin && !row.forced && (await isStillThere(ingest, found.source, twin)))
+      return { state: "duplicate", duplicate_of: twin.id };
 
     const staging = await passAsSource(ingest, found, { ...row, path, folder, checksum }, call);
     // Save the report before the commit: a replica that finishes this load from its receipt won't read the file.
@@ -83,4 +85,10 @@ async function loadDrop(ingest: Ingest, { row, signal: lost }: Lease<LoadRow>): 
     await database.query("UPDATE ingest.loads SET report = $2 WHERE id = $1 AND state = 'landed'", [row.id, report]);
     return loaded((await stageAndLoad(ingest, staging, call)).outcome);
   });
+}
+
+async function isStillThere({ landing }: Ingest, { schema, table, mode }: Source, load: LoadRow): Promise<boolean> {
+  if (load.row_count === 0) return true;
+  return (await landing.holdsLoad({ project: load.project, schema, table, mode, snapshotId: BigInt(load.snapshot_id) }))
+    .held;
 }

@@ -35,7 +35,7 @@ export function loadMessage(row: LoadRow, caller: Caller): LoadMessage {
     sender: row.sender,
     landTime: timestampFromDate(row.landed_at),
     // Only the table's writers see the report, because it can quote values that never reached the table.
-    ...(mayWrite(caller, row.target) && row.report),
+    ...(mayWrite(caller, row.target) && { ...row.report, badRowCount: BigInt(row.report.badRowCount ?? 0) }),
   };
 }
 
@@ -44,9 +44,9 @@ export async function awaitLoad({ database, stopping }: Ingest, id: string, sign
   for (;;) {
     const row = await readLoad(database, id);
     if (row?.state === "refused") {
-      const { findings = [], hint = "" } = row.report;
-      const kept = `The drop is kept: once its source is mended, run \`lakehouse load retry ${id}\`.`;
-      throw new FileRefusal(findings, `${hint} ${kept}`.trim());
+      const { findings = [], hint = "", badRowCount } = row.report;
+      const kept = `The drop is kept: once its source is mended, retry the load ${id}.`;
+      throw new FileRefusal(findings, `${hint} ${kept}`.trim(), badRowCount);
     }
     if (row && row.state !== "landed") return row;
     if (stopping.aborted) throw new LakehouseError("UNAVAILABLE", `The drop has landed, and waits as the load ${id}.`);

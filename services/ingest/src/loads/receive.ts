@@ -9,7 +9,7 @@ import { describeCaller, mayWrite, requireWritingToken } from "@lakehouse/statem
 import type { Ingest } from "../ingest.ts";
 import { type Part, spool, takeHeader } from "../spool.ts";
 import { awaitLoad, type LoadMessage, loadMessage } from "./messages.ts";
-import { sentKey } from "./paths.ts";
+import { requireMatch, sentKey } from "./paths.ts";
 import { type LoadRow, land, type NewDrop } from "./records.ts";
 import { findSource, passAsSource } from "./source-gate.ts";
 
@@ -30,6 +30,7 @@ export async function receiveDrop(
   const { name: source, schema, table } = found.source;
   if (found.stopped)
     throw new LakehouseError("FAILED_PRECONDITION", `The principal of the source "${source}" is disabled.`);
+  if (way === "upload" && header.fileName) requireMatch(header.fileName, found.source.patterns);
 
   const id = randomUUID();
   const idempotencyKey = header.idempotencyKey || call.idempotencyKey;

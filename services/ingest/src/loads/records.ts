@@ -14,6 +14,7 @@ export interface Report {
   notes?: string[];
   findings?: Finding[];
   hint?: string;
+  badRowCount?: number;
 }
 
 export interface LoadRow extends JobRow {
@@ -60,7 +61,10 @@ export function refused(thrown: unknown): Ending & { report: Report } {
   const findings = (thrown instanceof FileRefusal ? thrown.findings : [{ reason: message }])
     .slice(0, 200)
     .map((finding: Finding) => ({ ...finding, value: finding.value?.slice(0, 200).toWellFormed() }));
-  return { state: "refused", report: { findings, hint } };
+  return {
+    state: "refused",
+    report: { findings, hint, badRowCount: thrown instanceof FileRefusal ? thrown.badRowCount : 0 },
+  };
 }
 
 async function announceAll(transaction: Queryable, rows: LoadRow[]): Promise<LoadRow[]> {

@@ -21,10 +21,10 @@ export function notesOn(left: Left): string[] {
   ];
   return [
     originalsKept > 0 &&
-      `${counted(originalsKept, "original")} in landing/ or archive/ that may hold the rows. --originals removes them.`,
+      `${counted(originalsKept, "original")} in landing/ or archive/ that may hold the rows. An erasure removes them if it is asked to remove originals.`,
     dropsWaiting > 0 && `${counted(dropsWaiting, "drop")} still to be loaded.`,
     !left.removeLiterals &&
-      "literals in the text of earlier statements, in the audit trail and its export, and in saved queries. --literals removes them.",
+      "literals in the text of earlier statements, in the audit trail and its export, and in saved queries. An erasure removes them if it is asked to remove literals.",
     tables.length > 0 && `tables that were built from these: ${tables.join(", ")}. Erase in each.`,
     strangers > 0 && `${counted(strangers, "file")} in the tables' folders that DuckLake didn't write.`,
     silentReplicas > 0 &&

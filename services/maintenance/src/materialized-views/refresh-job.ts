@@ -36,6 +36,6 @@ export const refreshJob: JobKind<RefreshRequest> = {
 function ofInput(error: unknown): unknown {
   if (isOutage(error) || hasReason(error, "CANCELLED") || !(error instanceof LakehouseError)) return error;
   return new LakehouseError(error.reason, "A materialized view that it reads failed to refresh.", {
-    hint: "`lakehouse matview list` shows which.",
+    hint: "The list of materialized views shows which.",
   });
 }

@@ -11,6 +11,8 @@ export interface Search {
   traceId?: string;
   /** Leaves out replays, and reads that were only described. */
   delivered?: boolean;
+  /** Only reads whose result was downloaded as a file. */
+  downloads?: boolean;
   principal?: string;
   action?: string;
   project?: string;
@@ -85,6 +87,7 @@ function conditionsOf(search: Search): Condition[] {
     ["(statement_id IS NOT NULL) = #", search.historyOf !== undefined],
     ["statement_id = #", search.statementId],
     ["NOT details ?| #", search.delivered && ["replayOf", "describeOnly"]],
+    ["details ? 'download' AND #", search.downloads],
     ["principal = lower(#)", search.principal],
     ["starts_with(action || '.', rtrim(#, '.') || '.')", search.action],
     ["project = lower(#)", search.project],

@@ -3,7 +3,7 @@
 import type { JsonObject, MessageInitShape } from "@bufbuild/protobuf";
 import { timestampDate, timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { Queryable } from "@lakehouse/database";
-import { type AuditRecordSchema, type StatementSchema, StatementState } from "@lakehouse/proto/v1";
+import { type AuditRecordSchema, FileFormat, type StatementSchema, StatementState } from "@lakehouse/proto/v1";
 import { enumValue, type Word } from "@lakehouse/rpc";
 import { parseTraceparent } from "@lakehouse/runtime";
 import { type StoredText, withWholeText } from "./large-texts.ts";
@@ -94,6 +94,7 @@ function statementOf(row: Row): MessageInitShape<typeof StatementSchema> {
     errorMessage: row.error_message ?? "",
     traceId: parseTraceparent(row.traceparent)?.traceId,
     replayOf: String(row.details.replayOf ?? ""),
+    downloadFormat: enumValue(FileFormat, row.details.download as Word<typeof FileFormat> | undefined),
   };
 }
 

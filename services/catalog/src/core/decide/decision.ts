@@ -39,6 +39,8 @@ export interface WriteDecision {
   steps: Step[];
   targets: Target[];
   intent?: Intent;
+  /** For its audit record. */
+  details?: object;
   /** It writes no values, or only constants of its text and parameters, so its new files need no search. */
   plainValues?: boolean;
   /** It moves rows between files, and changes none. */

@@ -37,7 +37,7 @@ export function refuseRenameAcrossRaw(project: ProjectRules, from: string, to: s
   if (isRaw(project, from) === isRaw(project, to)) return;
   throw denied(
     "A schema can't be renamed into or out of the raw layer, which is append-only.",
-    "An administrator can rename the layer, with `renamedFrom` in the file for `lakehouse apply`.",
+    "An administrator can rename the layer, with `renamedFrom` in the project's file.",
   );
 }
 

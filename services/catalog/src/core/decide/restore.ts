@@ -63,5 +63,5 @@ async function bringBack(request: Request, place: Place, snapshot: Snapshot): Pr
     definition(`INSERT INTO ${table} FROM temp.restored`),
     definition("DROP TABLE temp.restored"),
   ];
-  return { steps, targets: [targetOf(place)] };
+  return { steps, targets: [targetOf(place)], details: { restoredVersion: snapshot.id } };
 }

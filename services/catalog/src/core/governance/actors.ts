@@ -7,9 +7,7 @@ const groupPrefix = "group:";
 export function findPrincipal(governance: Governance, name: string): Principal {
   const principal = governance.principals.values().find((each) => each.name === name.toLowerCase());
   if (principal) return principal;
-  const hint = name.includes("@")
-    ? "An administrator adds a user with `lakehouse user create`."
-    : `A group is written as ${groupPrefix}NAME.`;
+  const hint = name.includes("@") ? "An administrator can add them." : `A group is written as ${groupPrefix}NAME.`;
   throw new LakehouseError("NOT_FOUND", `There is no user or service account "${name}".`, { hint });
 }
 
@@ -17,7 +15,7 @@ export function findGroup(governance: Governance, name: string): Group {
   const group = governance.groups.values().find((each) => each.name === name.toLowerCase());
   if (group) return group;
   throw new LakehouseError("NOT_FOUND", `There is no group "${name}".`, {
-    hint: "An administrator adds one with `lakehouse group create`.",
+    hint: "An administrator can create it.",
   });
 }
 

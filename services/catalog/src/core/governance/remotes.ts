@@ -9,6 +9,7 @@ export interface RemoteRules {
   storage: Record<"location" | "endpoint" | "region" | "secret", string>;
   iceberg: Record<"endpoint" | "warehouse" | "secret", string> | null;
   failure: string | null;
+  storageFailure: string | null;
   grants: Grant[];
 }
 
@@ -52,7 +53,7 @@ export function refuseOnMount(schema: SchemaRules): void {
   if (!schema.mount) return;
   throw denied(
     `The schema "${schema.name}" is a mount of data that Lakehouse doesn't own, so it is read-only.`,
-    "`lakehouse mount import` copies a dataset into a table.",
+    "Import a dataset to copy it into a table.",
   );
 }
 

@@ -46,7 +46,7 @@ function tableClosed({ schema, name }: Place, { snapshotId, inDoubt }: Closure):
       "TABLE_CLOSED",
       `"${shown}" is closed, because a failover may have lost some of its rules.`,
       {
-        hint: "Its owner or an administrator can check its policies and grants, and then run `lakehouse table reopen`.",
+        hint: "Its owner or an administrator can check its policies and grants, and then reopen it.",
       },
     );
   }

@@ -32,6 +32,6 @@ export function refuseIfDamaged(context: ProjectContext, place: Place, { reader,
   }
   const rows = lost === undefined ? "" : `, with ${lost.toLocaleString("en-US")} of its rows`;
   throw new LakehouseError("MISSING_DATA_FILES", `"${fullName(place)}" is missing data files${rows}.`, {
-    hint: "Put the files back and run `lakehouse integrity`, or replace or drop the table.",
+    hint: "Put the files back and check the project's integrity again, or replace or drop the table.",
   });
 }

@@ -42,7 +42,7 @@ export function expandDataset(
   if (!remote || !owner || !mayUse(owner, remote)) {
     throw denied(
       `The mount "${schema.name}" can't be read: its remote was removed, or its owner has no grant on it.`,
-      "An administrator can run `lakehouse remote grant`.",
+      "An administrator can grant the remote to the mount's owner.",
     );
   }
   requireAnswering(remote);

@@ -37,7 +37,7 @@ export async function applyPolicy(
     if (!isRefusal(error) || owns(scope.reader, restricted.place.schema)) throw error;
     const message = `A policy on "${fullName(restricted.place)}" doesn't fit the table, so it can't be read.`;
     throw new LakehouseError("FAILED_PRECONDITION", message, {
-      hint: "Its owner can see why with `lakehouse policy show`.",
+      hint: "Its owner can see why in the table's policy.",
     });
   }
 }

@@ -5,7 +5,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import { denied, mayRead, owns } from "../governance/access.ts";
 import { effectivePolicyFor, policiesOn } from "../governance/effective-policy.ts";
-import type { Actor } from "../governance/state.ts";
+import type { Actor, SchemaRules } from "../governance/state.ts";
 import { refuseIfClosed } from "./closed.ts";
 import type { ProjectContext } from "./context.ts";
 import { refuseIfDamaged } from "./damage.ts";
@@ -96,7 +96,10 @@ function mayReach(scope: Scope, place: Place): boolean {
  * may read the table. Otherwise it would outlast a writer's grant, and giving a schema away would open its new owner's
  * tables to the views in it.
  */
-function hasOwnerRights({ view, at }: Scope, { schema, name }: Place): boolean {
+export function hasOwnerRights(
+  { view, at }: { view?: { schema: SchemaRules; author: Actor }; at?: Snapshot },
+  { schema, name }: Place,
+): boolean {
   if (!view || at || schema.ownerId === null || schema.ownerId !== view.schema.ownerId) return false;
   return (
     schema.id === view.schema.id || schema.leaverIds.includes(view.author.id) || mayRead(view.author, schema, name)

@@ -96,7 +96,7 @@ function cursorAt(source: Source, { offset, parts }: Relation): Cursor {
 /** The tokens must spell the name that DuckDB's parser saw there. */
 function takeName(cursor: Cursor, { offset, parts }: Relation): Range {
   if (cursor.peek()?.kind === "string")
-    throw cursor.refuse("A statement reads tables by name, and never files.", "Use `lakehouse import`.");
+    throw cursor.refuse("A statement reads tables by name, and never files.", "Import the file into a table first.");
   const name = cursor.name();
   if (name.parts.map(foldName).join("\0") === parts.map(foldName).join("\0")) return name;
   throw errorAt(cursor.source.text, offset, "STATEMENT_NOT_ALLOWED", "The guard can't read this name.");

@@ -47,7 +47,7 @@ export function createAuthenticator(
     if (!stored || !principal || stored.revoked || principal.disabled || stored.expiresAt.getTime() <= Date.now()) {
       const problem = !stored ? "is unknown" : stored.revoked || principal?.disabled ? "was revoked" : "has expired";
       const error = new LakehouseError("UNAUTHENTICATED", `The token ${problem}.`, {
-        hint: "Run `lakehouse login`, or get a new API token.",
+        hint: "Sign in again, or get a new API token.",
       });
       // A command's transaction holds the governance lock, so it fails at once and doesn't wait for `failedSignIn`.
       return transaction ? Promise.reject(error) : failedSignIn(call, error, principal?.name);

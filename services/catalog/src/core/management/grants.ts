@@ -93,7 +93,7 @@ export const grantApi = servePart(ProjectService, { callers: ["gateway"] }, (cat
     );
     const matching = [...listed(undefined, "", context.project.grants), ...onSchemas].filter((grant) =>
       (["schema", "table", "grantee"] as const).every(
-        (field) => !request[field] || grant[field] === request[field].toLowerCase(),
+        (field) => !request[field] || grant[field] === request[field].trim().toLowerCase(),
       ),
     );
     const { items, nextPageToken } = pageByKey(

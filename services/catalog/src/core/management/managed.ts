@@ -27,6 +27,6 @@ export function requireShareGrant({ context, caller }: ProjectCaller): void {
   if (mayShare(caller, context.project)) return;
   throw denied(
     `You may not share from the project "${context.project.name}".`,
-    "An administrator can allow it with `lakehouse grant share`.",
+    "An administrator can grant share on the project.",
   );
 }

@@ -94,7 +94,7 @@ export const tagApi = servePart(PolicyService, { callers: ["gateway"] }, (catalo
     );
     const matching = tags.filter((tag) =>
       (["schema", "table", "tag"] as const).every(
-        (field) => !request[field] || tag[field] === foldName(request[field]),
+        (field) => !request[field] || tag[field] === foldName(request[field].trim()),
       ),
     );
     const keyOf = ({ schema, table, column, tag }: (typeof tags)[number]) => `${schema} ${table} ${column} ${tag}`;

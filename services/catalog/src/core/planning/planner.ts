@@ -21,6 +21,7 @@ import type { Bearer, Governance, Limits } from "../governance/state.ts";
 import type { ProjectContext } from "../guard/context.ts";
 import { Expansion } from "../guard/expansion.ts";
 import { type Catalog, type Facts, openContext, signedIn, type Work } from "../service/index.ts";
+import { refusedTables } from "./refused-tables.ts";
 import { datasetsOf } from "./remote-access.ts";
 import { sqlWork } from "./sql-work.ts";
 
@@ -53,7 +54,7 @@ export async function decideAndRecord<T>(
       governance = await catalog.store.current();
     }
     const caller = await catalog.authenticate(governance, call);
-    const facts: Facts = { ...known, read: [], behind: [], written: [], timeLimitMs: 0 };
+    const facts: Facts = { read: [], behind: [], written: [], timeLimitMs: 0, ...known };
     const attempt = async (): Promise<T> => {
       const project = findProject(governance, caller, asking.project);
       const context = await openContext({ ...catalog, parser: catalog.parser.of(caller.id) }, governance, project);
@@ -64,7 +65,15 @@ export async function decideAndRecord<T>(
     if (hasReason(refusal, "STALE_PLAN")) continue;
     // Nothing was decided. The driver tries again under the same id, so a failure on record would hide its success.
     if (hasReason(refusal, "UNAVAILABLE")) throw refusal;
-    const record = { ...asking, ...facts, project: name, caller, refusal };
+    const named = refusal ? refusedTables(facts, name, caller) : {};
+    const record = {
+      ...asking,
+      ...facts,
+      ...named,
+      project: name,
+      caller,
+      refusal,
+    };
     if (!(await recordStatement(catalog.database, governance.version, record))) continue;
     if (result.status === "fulfilled") return result.value;
     throw refusal;
@@ -102,6 +111,7 @@ export function planStatement(
     else {
       facts.written = targets.map(({ schema, table }) => (table ? `${schema}.${table}` : schema));
       facts.intent = decision.intent;
+      facts.details = { ...facts.details, ...decision.details };
       if (decision.steps.length === 0) return applied(snapshotId, 0);
       Object.assign(decision, withChecks(context, decision, statement));
     }

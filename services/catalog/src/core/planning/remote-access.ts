@@ -19,7 +19,7 @@ async function secretWith({ database, settings }: Vault, name: string, whose: st
   if (choices.some((fields) => fields.every((field) => values[field]))) return values;
   const wanted = choices.map((fields) => fields.join(" and ")).join(", or ");
   throw remoteFailed(`The secret of the remote's ${whose} is missing, or doesn't hold ${wanted}.`, {
-    hint: "An administrator stores it with `lakehouse secret set`.",
+    hint: "An administrator can store it.",
   });
 }
 

@@ -1,15 +1,25 @@
 import type { SqlWork } from "@lakehouse/proto/internal";
+import { FileFormat } from "@lakehouse/proto/v1";
+import { enumWord } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireShortQuestion } from "../audit/records.ts";
 import { classify, decideSql } from "../decide/decide.ts";
 import type { WorkKind } from "../service/index.ts";
 import { idempotencyOf } from "./idempotency.ts";
 
+/** The Postgres wire takes its rows as a file too, but names no format. */
+export function downloadDetails({ delivery }: SqlWork): { download?: string } {
+  const download = delivery?.form.case === "file" ? enumWord(FileFormat, delivery.form.value.format) : undefined;
+  return download ? { download } : {};
+}
+
 export const sqlWork: WorkKind<SqlWork> = (work, { idempotencyKey }) => ({
   known: {
     action: "lakehouse.statement.other",
     sql: work.text,
+    defaultSchema: work.defaultSchema,
     details: {
+      ...downloadDetails(work),
       ...(work.previewAs && { previewAs: work.previewAs }),
       ...(work.replayOf && { replayOf: work.replayOf }),
       ...(work.atSnapshot !== undefined && { atSnapshot: Number(work.atSnapshot) }),
@@ -24,6 +34,11 @@ export const sqlWork: WorkKind<SqlWork> = (work, { idempotencyKey }) => ({
     const classified = classify(work);
     const { statement, parameters, written } = classified;
     facts.action = `lakehouse.statement.${work.previewAs ? "preview" : statement.class}`;
+    if (
+      statement.kind === "truncate" ||
+      (statement.kind === "delete" && statement.expressions.length === 0 && !statement.joins)
+    )
+      facts.details = { ...facts.details, empties: true };
     return {
       statement,
       parameters,

@@ -13,11 +13,14 @@ import type { Catalog } from "./catalog.ts";
 export type Facts = Pick<
   StatementRecord,
   "action" | "sql" | "question" | "circumstances" | "details" | "read" | "behind" | "written" | "intent" | "timeLimitMs"
->;
+> & {
+  /** Where `sql` looks for a table that it names without a schema, if not in the caller's default one. */
+  defaultSchema?: string;
+};
 
 export interface Work {
   /** What the audit record holds even if the request is refused before it is parsed. */
-  known: Pick<Facts, "action" | "sql" | "details">;
+  known: Pick<Facts, "action" | "sql" | "details"> & Partial<Pick<Facts, "written" | "defaultSchema">>;
   /** For work that names a definition in place of a token. It must check which service is calling. */
   authenticate?: Catalog["authenticate"];
   /** A job's work runs for as long as it takes, and its holder can cancel it. */

@@ -59,7 +59,7 @@ const parts: Record<Exclude<keyof Rows, "version" | "lapsesAt" | "limits" | "cac
   tagPolicies: "project, tag, policy FROM catalog.tag_policies",
   checks:
     "project, name || '.' || table_name AS name, checks FROM catalog.table_checks JOIN catalog.schemas ON id = schema_id",
-  remotes: `project, id, name, storage, iceberg, failure,
+  remotes: `project, id, name, storage, iceberg, failure, storage_failure AS "storageFailure",
   (SELECT coalesce(json_agg(json_build_object('granteeId', grantee_id, 'privilege', privilege)), '[]')
    FROM catalog.remote_grants WHERE remote_id = id) AS grants FROM catalog.remotes`,
   damage: `project, table_id AS "tableId", missing_files AS "missingFiles", rows_lost AS "rowsLost" FROM catalog.damaged_tables`,

@@ -10,7 +10,7 @@ export interface Version {
   version: number;
   /** To the microsecond, so that it finds this very version. */
   time: string;
-  operation: Operation;
+  operation: Operation | "restore";
   principal: string | null;
   rows_affected: number | null;
   statement_id: string | null;
@@ -41,10 +41,13 @@ export function listVersions(
   stored: StoredTable[],
 ): Promise<Version[]> {
   return database.query<Version>(
-    `SELECT snapshot_id AS version, to_json(time) AS time, operation, row_count AS rows_affected, statement_ids[1] AS statement_id,
-       (SELECT principal FROM catalog.audit_records WHERE statement_id = statement_ids[1] LIMIT 1),
+    `SELECT snapshot_id AS version, to_json(time) AS time, CASE WHEN restores THEN 'restore' ELSE operation END AS operation,
+       row_count AS rows_affected, statement_ids[1] AS statement_id, principal,
        operation <> 'drop' AND (snapshot_id >= ($4::jsonb -> table_id::text)::bigint) IS TRUE AS readable
-     FROM catalog.table_versions WHERE schema_id = $1 AND (table_name = $2 OR table_id = $3)
+     FROM catalog.table_versions LEFT JOIN LATERAL (
+       SELECT principal, details ? 'restoredVersion' AS restores FROM catalog.audit_records
+       WHERE statement_id = statement_ids[1] LIMIT 1) record ON true
+     WHERE schema_id = $1 AND (table_name = $2 OR table_id = $3)
      ORDER BY snapshot_id DESC LIMIT 10000`,
     [schemaId, table, tableId, Object.fromEntries(stored.map(({ id, oldest }) => [id, oldest]))],
   );

@@ -15,9 +15,11 @@ export type FilterCounts = Map<string, number>;
 export async function countFilters(database: Queryable, context: ProjectContext, place: Place): Promise<FilterCounts> {
   const texts = await database.query<{ sql: string; count: number }>(
     `SELECT sql, count(DISTINCT statement_id) FROM (
-       SELECT sql, statement_id FROM catalog.audit_records
+       SELECT sql, statement_id FROM catalog.audit_records r
        WHERE project = $1 AND time > now() - interval '7 days' AND $2 = ANY(tables_read || tables_behind)
-         AND text_id IS NULL AND length(sql) <= $3 ORDER BY time DESC LIMIT $4
+         AND text_id IS NULL AND length(sql) <= $3
+         AND NOT EXISTS (SELECT FROM catalog.statement_outcomes o WHERE o.statement_id = r.statement_id AND state = 'refused')
+       ORDER BY time DESC LIMIT $4
      ) recent GROUP BY sql`,
     [context.project.name, fullName(place), maxLength, maxStatements],
   );

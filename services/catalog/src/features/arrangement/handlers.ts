@@ -7,7 +7,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, isOrdered } from "@lakehouse/sql";
 import { findColumn } from "../../core/decide/columns.ts";
 import { existingTarget, type TablePlace } from "../../core/decide/targets.ts";
-import { targetKey } from "../../core/governance/names.ts";
+import { dottedName, targetKey } from "../../core/governance/names.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { Expansion } from "../../core/guard/expansion.ts";
 import { fullName } from "../../core/guard/resolve.ts";
@@ -73,7 +73,7 @@ async function setClustering(transaction: Queryable, place: TablePlace, asked: C
   const before = await readClustering(transaction, place, place.relation.columns);
   const names = asked.columns.length > 0 ? asked.columns : before.columns;
   if (names.length === 0 || names.length > maxColumns)
-    throw invalid(`Name from 1 to ${maxColumns} columns to cluster by.`, "`lakehouse arrangement` has advice.");
+    throw invalid(`Name from 1 to ${maxColumns} columns to cluster by.`, "The table's arrangement has advice.");
   const keys = names.map((name) => findColumn(place.relation, name));
   const unordered = keys.find((key) => !isOrdered(key));
   if (unordered) throw invalid(`Column "${unordered.name}" is ${unordered.type}, so it can't be clustered by.`);
@@ -99,7 +99,7 @@ function tableCommand<Request extends Record<"project" | "schema" | "table", str
   work: (changing: Changing, place: TablePlace, request: Request) => Promise<unknown>,
 ) {
   return projectCommand(
-    ({ schema, table }: Request) => ({ action: `lakehouse.table.${verb}`, target: `${schema}.${table}` }),
+    ({ schema, table }: Request) => ({ action: `lakehouse.table.${verb}`, target: dottedName(schema, table) }),
     async (changing, request) => {
       const { catalog, context, caller, transaction, act } = changing;
       const asker = { context, caller, expansion: new Expansion(context), rawAct: "arrangement" } as const;

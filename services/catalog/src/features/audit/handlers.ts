@@ -10,8 +10,19 @@ import { type Catalog, serve, signedIn } from "../../core/service/index.ts";
 import { policyHistory } from "./policy-history.ts";
 import { tableReaders } from "./table-readers.ts";
 
+/** Names and texts are found in any case, and whatever spaces were pasted with them. */
+function tidied(search: Search): Search {
+  const fields = ["principal", "project", "table", "text", "traceId"] as const;
+  return {
+    ...search,
+    ...Object.fromEntries(fields.map((field) => [field, search[field]?.trim()])),
+    action: search.action?.trim().toLowerCase(),
+  };
+}
+
 function page({ database }: Catalog, request: Search & { pageSize: number; pageToken: string }) {
-  const fetch = (before: number | undefined, limit: number) => searchRecords(database, { ...request, before }, limit);
+  const fetch = (before: number | undefined, limit: number) =>
+    searchRecords(database, { ...tidied(request), before }, limit);
   return pageByPosition(request, ({ id }) => id, fetch);
 }
 

@@ -55,7 +55,7 @@ function filterOf({ project, types, table }: ReadEventsRequest): (event: LoggedE
     const place = placeOf(event);
     return (
       (!project || event.project === project) &&
-      (!table || foldName(table) === `${place.schema}.${place.table}`) &&
+      (!table || foldName(table.trim()) === `${place.schema}.${place.table}`) &&
       (types.length === 0 || types.some((type) => `${event.type}.`.startsWith(`${type}.`)))
     );
   };

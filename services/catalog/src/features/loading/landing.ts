@@ -5,6 +5,7 @@ import { targetKey } from "../../core/governance/names.ts";
 import { impersonateById } from "../../core/identity/impersonation.ts";
 import { serve } from "../../core/service/index.ts";
 import { idempotencyOfLoad } from "./acting.ts";
+import { holdsRows } from "./held-rows.ts";
 import { sourcesIn } from "./source-state.ts";
 
 export const landingApi = serve(LandingService, { callers: ["ingest"] }, (catalog) => ({
@@ -21,6 +22,8 @@ export const landingApi = serve(LandingService, { callers: ["ingest"] }, (catalo
     }));
     return { zones };
   },
+
+  holdsLoad: async (request) => ({ held: await holdsRows(catalog, request) }),
 
   async findReceipt({ project, loadId }) {
     const [receipt] = await catalog.ledger.query<{ snapshot_id: number; row_count: number }>(

@@ -2,7 +2,7 @@ import { type LoadWork, PlanningService } from "@lakehouse/proto/internal";
 import { WriteMode } from "@lakehouse/proto/v1";
 import { enumWord } from "@lakehouse/rpc";
 import { isRaw } from "../../core/governance/layout.ts";
-import { targetKey } from "../../core/governance/names.ts";
+import { dottedName, targetKey } from "../../core/governance/names.ts";
 import { Expansion } from "../../core/guard/expansion.ts";
 import { idempotencyOf } from "../../core/planning/idempotency.ts";
 import { decideAndRecord } from "../../core/planning/planner.ts";
@@ -26,13 +26,15 @@ export const loadWork: WorkKind<LoadWork> = (load, { project, statementId, idemp
 function loadFacts(load: Pick<LoadWork, "schema" | "table" | "mode"> & Partial<Fields<LoadWork>>): Work["known"] {
   const mode = enumWord(WriteMode, load.mode) ?? "append";
   const { fileName = "a file", checksum, source, loadId } = load;
+  const written = [dottedName(load.schema, load.table)];
   if (load.retract) {
     const sql = `-- Retract the load ${JSON.stringify(loadId)} from ${JSON.stringify(`${load.schema}.${load.table}`)}`;
-    return { action: "lakehouse.statement.retract", sql, details: { loadId } };
+    return { action: "lakehouse.statement.retract", sql, written, details: { loadId } };
   }
   return {
     action: "lakehouse.statement.load",
     sql: `-- Load ${JSON.stringify(fileName)} into ${JSON.stringify(`${load.schema}.${load.table}`)} (${mode})`,
+    written,
     details: { ...(checksum && { checksum }), ...(source && { source, loadId }) },
   };
 }

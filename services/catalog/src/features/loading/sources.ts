@@ -1,7 +1,6 @@
 /** Sets, lists and deletes sources. */
 
 import { toJson } from "@bufbuild/protobuf";
-import { parseReadOptions } from "@lakehouse/inference";
 import {
   type DeleteSourceRequest,
   type SetSourceRequest,
@@ -17,7 +16,6 @@ import { checkLayerName } from "../../core/decide/layers.ts";
 import { actsAs, denied, findSchema, mayWrite, oversees, owns, seesSchema } from "../../core/governance/access.ts";
 import { actorById, findPrincipal } from "../../core/governance/actors.ts";
 import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";
-import { isRaw } from "../../core/governance/layout.ts";
 import { validName } from "../../core/governance/names.ts";
 import type { Actor, SchemaRules } from "../../core/governance/state.ts";
 import { placeIn } from "../../core/guard/resolve.ts";
@@ -31,13 +29,14 @@ import {
   serve,
   versionOf,
 } from "../../core/service/index.ts";
+import { checkSource } from "./check-source.ts";
 import { type SourceRules, sourcesIn } from "./source-state.ts";
 
 type Defined = Omit<SourceRules, "createdAt">;
 
 const invalid = (message: string) => new LakehouseError("INVALID_REQUEST", message);
 
-export function manages({ context, caller }: ProjectCaller, { definition, principalId }: Defined): boolean {
+function manages({ context, caller }: ProjectCaller, { definition, principalId }: Defined): boolean {
   const schema = context.project.schemas.get(definition.schema);
   return caller.administrator || actsAs(caller, principalId) || (!!schema && owns(caller, schema));
 }
@@ -94,19 +93,6 @@ function principalFor(
   );
 }
 
-function checkDefinition(source: Source, raw: boolean): void {
-  const { mode, keys, patterns, schemaChange, expectEverySeconds } = source;
-  parseReadOptions({ ...source.read, columnTypes: source.columns.map(({ name, type }) => `${name}=${type}`) });
-  if (!Object.values<number>(WriteMode).includes(mode)) throw invalid("There is no such mode.");
-  if ((mode === WriteMode.MERGE || mode === WriteMode.REPLACE_PARTITION) !== keys.length > 0)
-    throw invalid("The modes merge and replace-partition need keys, and only they take them.");
-  if (raw && mode !== WriteMode.APPEND) throw invalid("The raw layer is append-only, so the mode must be append.");
-  if (!["evolve", "refuse"].includes(schemaChange)) throw invalid("schemaChange is evolve or refuse.");
-  if (expectEverySeconds < 0) throw invalid("expectEverySeconds can't be negative.");
-  if (patterns.some((pattern) => !/^[^/{}()]{1,200}$/.test(pattern) || pattern.split("*").length > 5))
-    throw invalid("A pattern is for a file's name, without folders: text with ?, [a-z] and up to four *.");
-}
-
 export const setSource = projectCommand(
   ({ name: givenName }: Fields<SetSourceRequest>) => ({ action: "lakehouse.source.set", target: givenName }),
   async (changing, request) => {
@@ -138,7 +124,7 @@ export const setSource = projectCommand(
       sendable: false,
     };
     const principal = principalFor(changing, given.principal, source, existing);
-    checkDefinition(source, isRaw(context.project, schema.name));
+    await checkSource(context, source);
     Object.assign(act, { target: name, details: toJson(SourceSchema, { ...source, principal: principal.name }) });
     const definition = toJson(SourceSchema, { ...source, name: "", schema: "" });
     await transaction.query(

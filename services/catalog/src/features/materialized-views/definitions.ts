@@ -90,11 +90,11 @@ export const createMaterializedView = viewCommand(
     const { place, warnings } = await setSql(editing, request, request.sql);
     if (editing.views.has(targetKey(place.schema, place.name))) {
       throw new LakehouseError("ALREADY_EXISTS", `There is already a materialized view "${fullName(place)}".`, {
-        hint: "Use `lakehouse matview update`.",
+        hint: "Change that one, or choose another name.",
       });
     }
     if (place.relation && !request.replaceTable)
-      throw alreadyExists(place).with({ hint: "With --replace-table, the view replaces its rows." });
+      throw alreadyExists(place).with({ hint: "Choose another name, or ask for the view to replace the table." });
     editing.act.details = { sql: request.sql, refresh };
     return { view: await setSchedule(editing, { ...request, schema: place.schema.name }, refresh), warnings };
   },

@@ -28,7 +28,7 @@ export const refreshWork: WorkKind<RefreshWork> = ({ target, force }, { project,
       if (view.stopped) {
         throw denied(
           "The materialized view was handed over, and its new owner may see rows or values that its author didn't.",
-          "Check who reads its table, then set its SQL again with `lakehouse matview update`.",
+          "Check who reads its table, then set its SQL again.",
         );
       }
       // If the planner's governance is older than this, inserting its audit record fails, and it plans again.
@@ -43,7 +43,7 @@ export const refreshWork: WorkKind<RefreshWork> = ({ target, force }, { project,
         await catalog.commits.apply(project);
         // Filled in as the decision goes, so that a refusal is saved with all that was known by then.
         const details: RefreshDetails = { view: `${view.schema}.${view.table}`, snapshotId };
-        Object.assign(facts, { sql: view.sql, details });
+        Object.assign(facts, { sql: view.sql, details, defaultSchema: view.schema });
         try {
           const guarded = await guardView(asker, views, view);
           const { builtFrom, current } = await freshnessOf(catalog.database, asker, view, guarded);

@@ -29,7 +29,7 @@ export function findView(asking: ProjectCaller, views: Views, { schema, name }: 
   const view = views.values().find((each) => each.schema === foldName(schema) && each.table === foldName(name));
   if (view && seesView(asking, view)) return view;
   throw new LakehouseError("NOT_FOUND", `There is no materialized view "${schema}.${name}" that you may see.`, {
-    hint: "`lakehouse matview list` lists yours.",
+    hint: "The list of materialized views has yours.",
   });
 }
 
@@ -37,7 +37,7 @@ export function findView(asking: ProjectCaller, views: Views, { schema, name }: 
 export function forOthers({ reason, message, hint }: Failure): Failure {
   const { code, meaning } = reasons[reason];
   if (code !== "INVALID_ARGUMENT") return { reason, message, hint: code === "NOT_FOUND" ? "" : hint };
-  return { reason, message: meaning, hint: "The view's owner sees the details with `lakehouse matview show`." };
+  return { reason, message: meaning, hint: "The view's owner sees the details on the materialized view." };
 }
 
 export function definitionOf({ schema, table, created_at, owner_id, sql, refresh }: ViewRecord): Definition {

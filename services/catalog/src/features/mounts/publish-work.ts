@@ -37,8 +37,7 @@ export const icebergWork: WorkKind<PublishIcebergRequest> = (request, _, catalog
             `You may not publish to the remote "${remote.name}".`,
             "An administrator can grant write on it.",
           );
-        if (!copy && rulesOn(context.project, place).length > 0)
-          throw choiceNeeded(place).with({ hint: "Choose what it holds, with `--copy governed` or `--copy whole`." });
+        if (!copy && rulesOn(context.project, place).length > 0) throw choiceNeeded(place);
         requireAnswering(remote);
         const { text: sql, columns } = await copyQuery(expansion, place, copy);
         const access = await accessTo(catalog, context.governance, remote);

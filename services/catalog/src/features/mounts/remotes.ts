@@ -27,7 +27,7 @@ import {
   servePart,
   versionOf,
 } from "../../core/service/index.ts";
-import { nextCheck } from "./health.ts";
+import { nextCheck, storageFailureOf } from "./health.ts";
 import { orphanMounts, reviveMounts } from "./orphans.ts";
 
 type Named = Record<"project" | "name" | "ifVersion", string>;
@@ -52,15 +52,17 @@ export const setRemote = projectCommand(
     const { catalog, caller, context, transaction } = changing;
     requireAdministrator(caller);
     if (!tried) throw new LakehouseError("CONFLICT", "Your role changed meanwhile. Nothing was applied.");
-    const { name, storage, iceberg, namespaces } = tried;
+    const { name, storage, iceberg, namespaces, storageFailure } = tried;
     const old = context.project.remotes.find((each) => each.name === name);
     requireVersion(catalog, request, definitionOf(name, old));
     if (old && !old.iceberg !== !iceberg)
       throw new LakehouseError("FAILED_PRECONDITION", "A remote can't gain or lose an Iceberg catalog.");
     const [{ id } = { id: 0 }] = await transaction.query<{ id: number }>(
-      `INSERT INTO catalog.remotes (project, name, storage, iceberg, check_at) VALUES ($1, $2, $3, $4, ${nextCheck})
-           ON CONFLICT (project, name) DO UPDATE SET storage = $3, iceberg = $4, failure = NULL RETURNING id`,
-      [context.project.name, name, storage, iceberg],
+      `INSERT INTO catalog.remotes (project, name, storage, iceberg, storage_failure, check_at)
+       VALUES ($1, $2, $3, $4, $5, ${nextCheck("$5::text")})
+           ON CONFLICT (project, name) DO UPDATE SET storage = $3, iceberg = $4, failure = NULL, storage_failure = $5,
+         check_at = excluded.check_at RETURNING id`,
+      [context.project.name, name, storage, iceberg, storageFailure],
     );
     if (!old) await transaction.query("INSERT INTO catalog.remote_grants VALUES ($1, $2, 'read')", [id, caller.id]);
     const mounts = old ? [] : await reviveMounts(transaction, context.project.name, { id, name, iceberg });
@@ -72,7 +74,7 @@ export const setRemote = projectCommand(
     };
     const grants = old?.grants ?? [{ granteeId: caller.id, privilege: "read" }];
     return {
-      remote: remoteMessage(catalog, changing, { id, name, storage, iceberg, failure: null, grants }),
+      remote: remoteMessage(catalog, changing, { id, name, storage, iceberg, failure: null, storageFailure, grants }),
       namespaces,
     };
   },
@@ -193,7 +195,8 @@ async function tryOut(catalog: Catalog, { governance }: Caller, request: SetRemo
       }
     : null;
   await accessTo(catalog, governance, { storage, iceberg });
-  return { name, storage, iceberg, namespaces: iceberg ? await namespacesOf(catalog, iceberg, signal) : [] };
+  const namespaces = iceberg ? await namespacesOf(catalog, iceberg, signal) : [];
+  return { name, storage, iceberg, namespaces, storageFailure: await storageFailureOf(catalog, storage) };
 }
 
 function validEndpoint(text: string): string {
@@ -215,7 +218,7 @@ function remoteMessage(catalog: Catalog, { governance, caller }: Caller, remote:
     name,
     storage: whole ? storage : undefined,
     iceberg: iceberg ? (whole ? iceberg : {}) : undefined,
-    problem: failure ?? "",
+    problem: failure ?? remote.storageFailure ?? "",
     privilege: enumValue(Privilege, own),
     version: versionOf(catalog, definitionOf(name, remote)),
     grants: grants.flatMap(({ granteeId, privilege }) => {

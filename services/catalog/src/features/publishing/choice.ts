@@ -21,6 +21,6 @@ export function isUndecided(project: ProjectRules, place: Place, chosen?: Pick<P
 export function choiceNeeded(place: Place): LakehouseError {
   const name = fullName(place);
   return new LakehouseError("FAILED_PRECONDITION", `"${name}" has policies, and a published copy is outside them.`, {
-    hint: `Choose what it holds: \`lakehouse publish delta ${name} --copy governed\`, or \`--copy whole\`.`,
+    hint: "Publish it with a choice of copy: governed, which is filtered and masked, or whole.",
   });
 }

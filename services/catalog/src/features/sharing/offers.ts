@@ -54,7 +54,7 @@ export function queryFor(expansion: Expansion, recipient: Recipient, place: Plac
   return sharedQuery(expansion, recipient, place).catch((error) => {
     if (!isRefusal(error)) throw error;
     throw new LakehouseError("FAILED_PRECONDITION", `"${fullName(place)}" can't be served until its owner mends it.`, {
-      hint: "They can see why with `lakehouse share show`.",
+      hint: "They can see why among the share's tables.",
     });
   });
 }

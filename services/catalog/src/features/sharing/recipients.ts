@@ -94,7 +94,7 @@ export const createRecipient = projectCommand(
     );
     if (added) return issue(changing, added.id, request.lifetimeSeconds);
     throw new LakehouseError("ALREADY_EXISTS", `The share "${share.name}" has a recipient "${request.label}".`, {
-      hint: "`lakehouse share rotate` gives them a new token.",
+      hint: "Rotate the recipient to give them a new token.",
     });
   },
 );

@@ -39,7 +39,7 @@ async function link(transaction: Queryable, governance: Governance, person: Pers
   if (linked.length === 0) {
     throw refused(
       `${email} belongs to another account at the identity provider.`,
-      "An administrator can release it with `lakehouse user unlink`.",
+      "An administrator can release it by unlinking the user.",
     );
   }
   await recordChange(transaction, principal, {

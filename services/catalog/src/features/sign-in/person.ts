@@ -86,7 +86,7 @@ export function personOf(
 const lacks: Record<Person["emailStatus"], { problem: string; hint: string }> = {
   absent: {
     problem: "sent none that can be used",
-    hint: "If this is a program's token, sign in once by browser or with `lakehouse login`. Otherwise an administrator can have the provider send the claim `email`.",
+    hint: "If this is a program's token, sign in once by browser. Otherwise an administrator can have the provider send the claim `email`.",
   },
   unstated: {
     problem: "didn't say whether yours is",

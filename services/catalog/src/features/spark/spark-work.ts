@@ -2,6 +2,7 @@ import { toJson } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
 import type { SqlWork } from "@lakehouse/proto/internal";
 import { guardSparkQuery } from "@lakehouse/sql/spark";
+import { downloadDetails } from "../../core/planning/sql-work.ts";
 import type { WorkKind } from "../../core/service/index.ts";
 import { decideSpark } from "./decide.ts";
 
@@ -9,7 +10,8 @@ export const sparkWork: WorkKind<SqlWork> = (work) => ({
   known: {
     action: "lakehouse.statement.other",
     sql: work.text,
-    details: { engine: "spark", ...(work.previewAs && { previewAs: work.previewAs }) },
+    defaultSchema: work.defaultSchema,
+    details: { engine: "spark", ...downloadDetails(work), ...(work.previewAs && { previewAs: work.previewAs }) },
   },
   prepare(_, facts) {
     const query = guardSparkQuery(work.text, work.parameters?.kind.case && toJson(ValueSchema, work.parameters));

@@ -73,7 +73,7 @@ export const releaseHold = projectCommand(
     const holds = await holdsNamed(catalog, changing.context, place, name);
     if (holds.length > 0) return { pinIds: holds.map(({ id }) => id) };
     throw new LakehouseError("NOT_FOUND", `"${fullName(place)}" has no hold named "${name}".`, {
-      hint: "`lakehouse hold list` lists the holds.",
+      hint: "The list of holds has their names.",
     });
   },
 );

@@ -20,7 +20,7 @@ import type { SplitJob } from "./worker.ts";
 
 export function splitCsv(window: TextWindow, { options, limits, output }: SplitJob, notes: string[]): CellTable {
   if (isBinary(window.text.slice(0, 4096))) {
-    throw refusal("The file is not text, a workbook or Parquet.", "If it is text, name its --encoding.");
+    throw refusal("The file is not text, a workbook or Parquet.", "If it is text, give the option encoding.");
   }
   const declared = options.skipRows ? undefined : takeDeclaredDelimiter(window);
   for (; window.line <= (options.skipRows ?? 0) && window.at < window.text.length; window.fill()) {

@@ -4,7 +4,7 @@ import { countLineBreaks, refusal, shown } from "@lakehouse/delimited";
 import iconv from "iconv-lite";
 
 export const encodingHint =
-  "Name the file's encoding with --encoding, such as windows-1252 or utf-16le, or save the file as UTF-8.";
+  "Name the file's encoding in the option encoding, such as windows-1252 or utf-16le, or save the file as UTF-8.";
 
 /** The encodings that have a byte-order mark. That of UTF-32LE begins with that of UTF-16LE. */
 const markedEncodings = ["utf-8", "utf-32le", "utf-32be", "utf-16le", "utf-16be"];

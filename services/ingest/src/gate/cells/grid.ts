@@ -1,7 +1,16 @@
 /** Takes the rows below a header, from a CSV file or a sheet, and passes on those that are data. */
 
 import type { Layout } from "@lakehouse/delimited";
-import { checkFooter, counted, excerpt, isEndMark, type Row, refusal, tailSize } from "@lakehouse/delimited";
+import {
+  checkFooter,
+  counted,
+  excerpt,
+  FileRefusal,
+  type Finding,
+  isEndMark,
+  type Row,
+  tailSize,
+} from "@lakehouse/delimited";
 import type { ReadOptions } from "@lakehouse/inference";
 import type { CellTable, CellWriter } from "./cell-file.ts";
 
@@ -13,8 +22,10 @@ export interface Grid {
   finish(): CellTable;
 }
 
+const maxFindings = 20;
+
 const raggedHint =
-  "A value that holds the delimiter needs quotes. Otherwise see --delimiter (none, for one column), --skip-rows, --skip-footer and --pad-rows.";
+  "A value that holds the delimiter needs quotes. Otherwise see the options delimiter, skipRows, skipFooter and padRows. A file of one column has the delimiter none.";
 
 export function createGrid(writer: CellWriter, { headers }: Layout, options: ReadOptions, notes: string[]): Grid {
   const columns = headers.map((header) => writer.addColumn(header));
@@ -25,6 +36,8 @@ export function createGrid(writer: CellWriter, { headers }: Layout, options: Rea
   let tail: Row[] = [];
   let rowCount = 0;
   let repeats = 0;
+  const ragged: Finding[] = [];
+  let raggedCount = 0;
 
   function write(row: Row): void {
     const { line, cells, kinds } = row;
@@ -33,7 +46,8 @@ export function createGrid(writer: CellWriter, { headers }: Layout, options: Rea
     const isShort = !kinds && !options.padRows && cells.length < named;
     if (isShort || cells.some((cell, index) => index >= columns.length && cell.trim())) {
       const reason = `has ${counted(cells.length, "value")}, but the table has ${counted(headers.length, "column")}.`;
-      throw refusal({ line, value: cells.join(", "), reason }, raggedHint);
+      if (++raggedCount <= maxFindings) ragged.push({ line, value: cells.join(", "), reason });
+      return;
     }
     for (const [index, column] of columns.entries()) if (cells[index]) column.kinds.add(kinds?.[index] ?? "unknown");
     writer.write(
@@ -62,7 +76,7 @@ export function createGrid(writer: CellWriter, { headers }: Layout, options: Rea
       if (tail.length > 0) tail = [];
     },
     finish() {
-      if (options.skipFooter === undefined) {
+      if (options.skipFooter === undefined && raggedCount === 0) {
         checkFooter([...tail, ...held.filter((row) => !isEndMark(row))], tail.length === rowCount);
       }
       for (const row of held) {
@@ -70,6 +84,7 @@ export function createGrid(writer: CellWriter, { headers }: Layout, options: Rea
           notes.push(`Skipped line ${row.line}, below the table: ${excerpt(row)}.`);
         else write(row);
       }
+      if (raggedCount > 0) throw new FileRefusal(ragged, raggedHint, raggedCount);
       if (repeats > 0) notes.push(`Skipped ${counted(repeats, "repeat")} of the header.`);
       return writer.finish();
     },

@@ -34,7 +34,7 @@ export function unexpected(window: TextWindow, wanted: string): Error {
     return refusal({ line, value, reason: `is not valid JSON: expected ${wanted}.` });
   }
   if (window.final) return refusal({ line, reason: `The JSON is cut short: expected ${wanted}.` });
-  return rowTooLong(line, "If the records are in a list under one key, name it with --records.");
+  return rowTooLong(line, "If the records are in a list under one key, name it in the option records.");
 }
 
 /** Calls `takeItem` for each item up to `close`. The opening bracket is already read. Allows a trailing comma. */

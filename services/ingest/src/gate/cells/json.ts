@@ -54,7 +54,7 @@ export function splitJson(window: TextWindow, job: SplitJob, notes: string[]): C
     const value = window.text.slice(window.at, window.at + 100).split(/[\r\n]/)[0];
     throw refusal(
       { line: window.line, value, reason: "is not a JSON record." },
-      "JSON has no comments or titles, so remove the line. If the file is not JSON, give --file-format csv.",
+      "JSON has no comments or titles, so remove the line. If the file is not JSON, give the option format as csv.",
     );
   }
   const key = job.options.records ?? findWrapper({ ...window }, job, notes);
@@ -87,7 +87,9 @@ function findWrapper(window: TextWindow, { options, fileName }: SplitJob, notes:
     notes.push(`Read the records under ${shown(key)}.`);
     return key;
   }
-  notes.push(`The file is one object, so one row. For a row for each item of its list, give --records ${shown(key)}.`);
+  notes.push(
+    `The file is one object, so one row. For a row for each item of its list, give the option records as ${shown(key)}.`,
+  );
   return undefined;
 }
 

@@ -1,6 +1,6 @@
 /** The thread that splits one file into cells. It may block, and is ended when its answer is in. */
 import { parentPort, workerData } from "node:worker_threads";
-import { FileRefusal, type Finding, openWindow, refusal } from "@lakehouse/delimited";
+import { FileRefusal, openWindow, refusal } from "@lakehouse/delimited";
 import type { ReadOptions } from "@lakehouse/inference";
 import type { SizeLimits } from "../limits.ts";
 import type { CellTable } from "./cell-file.ts";
@@ -19,7 +19,7 @@ export interface SplitJob {
   output: string;
 }
 
-export type SplitResult = (CellTable & { notes: string[] }) | { findings: Finding[]; hint: string | undefined };
+export type SplitResult = (CellTable & { notes: string[] }) | Pick<FileRefusal, "findings" | "hint" | "badRowCount">;
 
 async function split(job: SplitJob, notes: string[]): Promise<CellTable> {
   if (job.isWorkbook) return splitWorkbook(job, notes);
@@ -36,7 +36,8 @@ async function answer(job: SplitJob): Promise<SplitResult> {
     const notes: string[] = [];
     return { ...(await split(job, notes)), notes };
   } catch (error) {
-    if (error instanceof FileRefusal) return { findings: error.findings, hint: error.hint };
+    if (error instanceof FileRefusal)
+      return { findings: error.findings, hint: error.hint, badRowCount: error.badRowCount };
     throw error;
   }
 }

@@ -34,7 +34,7 @@ async function chooseSheet(sheets: Sheet[], wanted: string | undefined): Promise
       : (sheets.find(({ name }) => name.toLowerCase() === wanted.toLowerCase()) ?? sheets[Number(wanted) - 1]);
   if (chosen) return chosen;
   const fault = wanted === undefined ? "no visible sheet with a value" : `no sheet ${shown(wanted)}`;
-  throw refusal(`The workbook has ${fault}.`, `Choose with --sheet among ${listed(sheets)}.`);
+  throw refusal(`The workbook has ${fault}.`, `Choose with the option sheet among ${listed(sheets)}.`);
 }
 
 function listed(sheets: Sheet[]): string {

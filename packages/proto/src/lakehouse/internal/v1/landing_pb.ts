@@ -6,6 +6,8 @@ import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegen
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Outcome, ProjectRef } from "./plan_pb.ts";
 import { file_lakehouse_internal_v1_plan } from "./plan_pb.ts";
+import type { WriteMode } from "../../v1/imports_pb.ts";
+import { file_lakehouse_v1_imports } from "../../v1/imports_pb.ts";
 import type { Source } from "../../v1/sources_pb.ts";
 import { file_lakehouse_v1_sources } from "../../v1/sources_pb.ts";
 import type { Message } from "@bufbuild/protobuf";
@@ -14,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/landing.proto.
  */
 export const file_lakehouse_internal_v1_landing: GenFile = /*@__PURE__*/
-  fileDesc("CiNsYWtlaG91c2UvaW50ZXJuYWwvdjEvbGFuZGluZy5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIhIKEExpc3Rab25lc1JlcXVlc3QiPwoRTGlzdFpvbmVzUmVzcG9uc2USKgoFem9uZXMYASADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuWm9uZSJuCgRab25lEjIKB3Byb2plY3QYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJvamVjdFJlZhIyCgdzb3VyY2VzGAIgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlpvbmVTb3VyY2UiawoKWm9uZVNvdXJjZRIkCgZzb3VyY2UYASABKAsyFC5sYWtlaG91c2UudjEuU291cmNlEg4KBnRhcmdldBgCIAEoCRIPCgdzdG9wcGVkGAMgASgIEhYKDmNyZWF0ZV90aW1lX21zGAQgASgDIjYKEkZpbmRSZWNlaXB0UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg8KB2xvYWRfaWQYAiABKAkiRgoTRmluZFJlY2VpcHRSZXNwb25zZRIvCgdvdXRjb21lGAEgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLk91dGNvbWUy1gEKDkxhbmRpbmdTZXJ2aWNlEl4KCUxpc3Rab25lcxInLmxha2Vob3VzZS5pbnRlcm5hbC52MS5MaXN0Wm9uZXNSZXF1ZXN0GigubGFrZWhvdXNlLmludGVybmFsLnYxLkxpc3Rab25lc1Jlc3BvbnNlEmQKC0ZpbmRSZWNlaXB0EikubGFrZWhvdXNlLmludGVybmFsLnYxLkZpbmRSZWNlaXB0UmVxdWVzdBoqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5GaW5kUmVjZWlwdFJlc3BvbnNlYgZwcm90bzM", [file_lakehouse_internal_v1_plan, file_lakehouse_v1_sources]);
+  fileDesc("CiNsYWtlaG91c2UvaW50ZXJuYWwvdjEvbGFuZGluZy5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIhIKEExpc3Rab25lc1JlcXVlc3QiPwoRTGlzdFpvbmVzUmVzcG9uc2USKgoFem9uZXMYASADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuWm9uZSJuCgRab25lEjIKB3Byb2plY3QYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJvamVjdFJlZhIyCgdzb3VyY2VzGAIgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlpvbmVTb3VyY2UiawoKWm9uZVNvdXJjZRIkCgZzb3VyY2UYASABKAsyFC5sYWtlaG91c2UudjEuU291cmNlEg4KBnRhcmdldBgCIAEoCRIPCgdzdG9wcGVkGAMgASgIEhYKDmNyZWF0ZV90aW1lX21zGAQgASgDIjYKEkZpbmRSZWNlaXB0UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg8KB2xvYWRfaWQYAiABKAkiRgoTRmluZFJlY2VpcHRSZXNwb25zZRIvCgdvdXRjb21lGAEgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLk91dGNvbWUifgoQSG9sZHNMb2FkUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCRIlCgRtb2RlGAQgASgOMhcubGFrZWhvdXNlLnYxLldyaXRlTW9kZRITCgtzbmFwc2hvdF9pZBgFIAEoAyIhChFIb2xkc0xvYWRSZXNwb25zZRIMCgRoZWxkGAEgASgIMrYCCg5MYW5kaW5nU2VydmljZRJeCglMaXN0Wm9uZXMSJy5sYWtlaG91c2UuaW50ZXJuYWwudjEuTGlzdFpvbmVzUmVxdWVzdBooLmxha2Vob3VzZS5pbnRlcm5hbC52MS5MaXN0Wm9uZXNSZXNwb25zZRJkCgtGaW5kUmVjZWlwdBIpLmxha2Vob3VzZS5pbnRlcm5hbC52MS5GaW5kUmVjZWlwdFJlcXVlc3QaKi5sYWtlaG91c2UuaW50ZXJuYWwudjEuRmluZFJlY2VpcHRSZXNwb25zZRJeCglIb2xkc0xvYWQSJy5sYWtlaG91c2UuaW50ZXJuYWwudjEuSG9sZHNMb2FkUmVxdWVzdBooLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Ib2xkc0xvYWRSZXNwb25zZWIGcHJvdG8z", [file_lakehouse_internal_v1_plan, file_lakehouse_v1_imports, file_lakehouse_v1_sources]);
 
 /**
  * @generated from message lakehouse.internal.v1.ListZonesRequest
@@ -146,6 +148,62 @@ export const FindReceiptResponseSchema: GenMessage<FindReceiptResponse> = /*@__P
   messageDesc(file_lakehouse_internal_v1_landing, 5);
 
 /**
+ * @generated from message lakehouse.internal.v1.HoldsLoadRequest
+ */
+export type HoldsLoadRequest = Message<"lakehouse.internal.v1.HoldsLoadRequest"> & {
+  /**
+   * @generated from field: string project = 1;
+   */
+  project: string;
+
+  /**
+   * @generated from field: string schema = 2;
+   */
+  schema: string;
+
+  /**
+   * @generated from field: string table = 3;
+   */
+  table: string;
+
+  /**
+   * @generated from field: lakehouse.v1.WriteMode mode = 4;
+   */
+  mode: WriteMode;
+
+  /**
+   * The load's commit.
+   *
+   * @generated from field: int64 snapshot_id = 5;
+   */
+  snapshotId: bigint;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.HoldsLoadRequest.
+ * Use `create(HoldsLoadRequestSchema)` to create a new message.
+ */
+export const HoldsLoadRequestSchema: GenMessage<HoldsLoadRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_landing, 6);
+
+/**
+ * @generated from message lakehouse.internal.v1.HoldsLoadResponse
+ */
+export type HoldsLoadResponse = Message<"lakehouse.internal.v1.HoldsLoadResponse"> & {
+  /**
+   * @generated from field: bool held = 1;
+   */
+  held: boolean;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.HoldsLoadResponse.
+ * Use `create(HoldsLoadResponseSchema)` to create a new message.
+ */
+export const HoldsLoadResponseSchema: GenMessage<HoldsLoadResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_landing, 7);
+
+/**
  * What ingest asks of catalog, besides plans.
  *
  * @generated from service lakehouse.internal.v1.LandingService
@@ -170,6 +228,16 @@ export const LandingService: GenService<{
     methodKind: "unary";
     input: typeof FindReceiptRequestSchema;
     output: typeof FindReceiptResponseSchema;
+  },
+  /**
+   * Says whether the rows of a load that has committed are still in its table.
+   *
+   * @generated from rpc lakehouse.internal.v1.LandingService.HoldsLoad
+   */
+  holdsLoad: {
+    methodKind: "unary";
+    input: typeof HoldsLoadRequestSchema;
+    output: typeof HoldsLoadResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_lakehouse_internal_v1_landing, 0);
