@@ -4,6 +4,7 @@ import { specifiersIn } from "./boundaries.ts";
 
 /** Catalog's core, from the bottom up. A layer imports only those before it. */
 const coreLayers = [
+  "lineage",
   "governance",
   "events",
   "audit",

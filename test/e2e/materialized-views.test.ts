@@ -38,6 +38,7 @@ async function run(...statements: string[]): Promise<void> {
 const rows = async (sql: string, { client } = admin) => (await client.query(sql)).rows;
 const grant = (name: string, privilege: Privilege, schema: string, table = "") =>
   lake.admin.projects.createGrant({ project, grantee: `${name}@example.com`, privilege, schema, table });
+const narrowed = { acceptsNarrowed: true };
 const named = (name: string) => ({ project, schema: "marts", name });
 const shown = async (name: string, { client } = admin) =>
   (await client.materializedViews.getMaterializedView(named(name))).view;
@@ -49,8 +50,8 @@ async function create(name: string, sql: string, options = {}, { client } = admi
   return warnings;
 }
 
-async function change(name: string, sql: string, { client } = admin) {
-  const { job } = await client.materializedViews.updateMaterializedView({ ...named(name), sql });
+async function change(name: string, sql: string, { client } = admin, options = {}) {
+  const { job } = await client.materializedViews.updateMaterializedView({ ...named(name), sql, ...options });
   return client.waitForJob(job?.id ?? "");
 }
 
@@ -82,13 +83,14 @@ test("the CLI creates, refreshes, lists and removes a view, whose table stays", 
 
 test("a rebuild is one commit, and keeps grants, policies, comments and partitioning, even with new columns", async () => {
   const guest = await lake.user("guest@example.com");
-  await create("kept", "SELECT id, region FROM src.people");
+  await run("CREATE TABLE src.places AS FROM (VALUES (1, 'eu'), (2, 'us')) t(id, region)");
+  await create("kept", "SELECT id, region FROM src.places");
   await grant("guest", Privilege.READ, "marts", "kept");
   await lake.admin.policies.setPolicy({ project, schema: "marts", table: "kept", filter: "region = 'us'" });
   await run("ALTER TABLE marts.kept SET PARTITIONED BY (region)", "COMMENT ON COLUMN marts.kept.id IS 'the key'");
   await refresh("kept", admin, true);
   expect(await rows("FROM marts.kept", guest)).toEqual([[2, "us"]]);
-  await change("kept", "SELECT id, region, id * 10 AS tens FROM src.people");
+  await change("kept", "SELECT id, region, id * 10 AS tens FROM src.places");
   expect(await rows("FROM marts.kept", guest)).toEqual([[2, "us", 20]]);
   expect(await operations("kept")).toEqual(["replace", "update", "alter", "alter", "create"]);
   expect((await rows("EXPLAIN ANALYZE SELECT max(id + tens) FROM marts.kept"))[0]?.[7]).toBe(2);
@@ -145,7 +147,8 @@ test("a failed refresh keeps the rows, and only the view's owner learns the valu
 
 test("it runs as its owner, whoever asks, and is authorised afresh each time", async () => {
   const query = "SELECT id, ssn, current_user AS who FROM src.people";
-  expect(await create("mine", query, {}, wes)).toEqual([expect.stringContaining("filtered or masked for you")]);
+  await expect(create("mine", query, {}, wes)).rejects.toMatchObject({ reason: "NARROWED_SOURCE" });
+  expect(await create("mine", query, narrowed, wes)).toEqual([expect.stringContaining("filtered or masked for you")]);
   await refresh("mine", admin, true);
   expect(await rows("FROM marts.mine")).toEqual([[1, null, "wes@example.com"]]);
   await expect(refresh("mine", rita)).rejects.toMatchObject({ reason: "PERMISSION_DENIED" });
@@ -154,6 +157,12 @@ test("it runs as its owner, whoever asks, and is authorised afresh each time", a
   await lake.admin.policies.setPolicy({ project, schema: "src", table: "people", filter: "region = 'us'", masks });
   await refresh("mine");
   expect(await rows("FROM marts.mine")).toEqual([[2, null, "wes@example.com"]]);
+
+  const accept = (acceptsNarrowed: boolean) =>
+    wes.client.materializedViews.updateMaterializedView({ ...named("mine"), acceptsNarrowed });
+  await accept(false);
+  expect((await refresh("mine")).error).toMatchObject({ reason: "NARROWED_SOURCE" });
+  await accept(true);
 
   const held = { grantee: "wes@example.com", privilege: Privilege.READ, schema: "src", table: "people" };
   await lake.admin.projects.revokeGrant({ project, ...held });
@@ -181,7 +190,7 @@ test("nobody's SQL runs with another's rights: not by a change, nor by a view th
 
   await expect(change("fed", "FROM src.secrets", wes)).rejects.toMatchObject({ reason: "TABLE_NOT_FOUND" });
   await expect(change("fed", "SELECT 1", rita)).rejects.toMatchObject({ reason: "PERMISSION_DENIED" });
-  await change("fed", "SELECT ssn FROM src.people", wes);
+  await change("fed", "SELECT ssn FROM src.people", wes, narrowed);
   expect([(await shown("fed"))?.owner, await rows("FROM marts.fed")]).toEqual(["wes@example.com", [[null]]]);
 
   const { client: stranger } = await lake.user("stranger@example.com");
@@ -239,7 +248,7 @@ test("a leaver's views stop, and are handed over; one that a policy restricted w
   await grant("leaver", Privilege.WRITE, "marts");
   await grant("leaver", Privilege.READ, "src");
   await create("left_whole", "FROM src.counter", {}, leaver);
-  await create("left_masked", "SELECT ssn FROM src.people", {}, leaver);
+  await create("left_masked", "SELECT ssn FROM src.people", narrowed, leaver);
   await lake.admin.identity.updatePrincipal({ name: "leaver@example.com", disabled: true });
   expect((await refresh("left_whole")).error?.message).toContain("disabled");
 

@@ -82,7 +82,7 @@ describe.each(storageKinds)("on %s storage", (storage) => {
 
   describe("projects", () => {
     test("each has its own root, and sees only itself", async () => {
-      const bucket = storage === "s3" ? await createBucket() : undefined;
+      const bucket = lake.storage.LAKE_BUCKET ? await createBucket() : undefined;
       await lake.admin.projects.createProject({ name: "near" });
       await lake.admin.projects.createProject({ name: "far", bucket: bucket?.LAKE_BUCKET });
       const names = ["lake", "near", "far"];

@@ -26,6 +26,8 @@ export interface CommittedStatement {
   fingerprint?: string;
   /** It moved rows between files, and changed none. */
   upkeep?: boolean;
+  /** The id of the table whose lineage it changed. Such a statement commits alone. */
+  derives?: number;
 }
 
 export interface Commit extends Snapshot {
@@ -74,8 +76,8 @@ export function commitsAfter(ledger: Queryable, project: string, id: number, lim
 }
 
 /**
- * The schemas, tables and views whose shape changed after `from`, up to `to`. For a schema, `table` is empty. Undefined
- * if a failover has lost the snapshot `from`.
+ * The schemas, tables and views whose shape or lineage changed after `from`, up to `to`. For a schema, `table` is empty. Undefined
+ * if one of those commits is not known, as when a failover has lost it.
  */
 export async function reshapedBetween(
   ledger: Queryable,
@@ -85,7 +87,8 @@ export async function reshapedBetween(
 ): Promise<{ schema: string; table: string }[] | undefined> {
   if (to < from) return undefined;
   if (from === to || ((await snapshotById(ledger, project, to))?.shapeId ?? to) <= from) return [];
-  if (!(await snapshotById(ledger, project, from))) return undefined;
+  const count = "SELECT count(*) FROM ledger.commits WHERE project = $1 AND snapshot_id BETWEEN $2 AND $3";
+  if ((await ledger.query<{ count: number }>(count, [project, from, to]))[0]?.count !== to - from + 1) return undefined;
   const lake = metadataSchema(project);
   const changed = (of: string): string =>
     `(${of}.begin_snapshot BETWEEN $2 AND $3 OR ${of}.end_snapshot BETWEEN $2 AND $3)`;
@@ -97,7 +100,9 @@ export async function reshapedBetween(
      FROM ${lake}.ducklake_table t JOIN ${lake}.ducklake_schema USING (schema_id)
      WHERE ${changed("t")} OR (t.end_snapshot IS NULL AND table_id IN (
        SELECT table_id FROM ${lake}.ducklake_column c WHERE ${changed("c")}
-       UNION SELECT table_id FROM ledger.token_tables WHERE project = $1 AND snapshot_id BETWEEN $2 AND $3))`,
+       UNION SELECT table_id FROM ledger.token_tables WHERE project = $1 AND snapshot_id BETWEEN $2 AND $3
+       UNION SELECT (statements -> 0 ->> 'derives')::bigint FROM ledger.commits
+       WHERE project = $1 AND snapshot_id BETWEEN $2 AND $3))`,
     [project, from + 1, to],
   );
 }

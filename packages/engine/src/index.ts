@@ -10,6 +10,8 @@ export {
   statisticsReaders,
   volatileNames,
 } from "./duckdb/functions.ts";
+export { throughBoth } from "./duckdb/lineage/flow.ts";
+export { type DerivationKind, markedColumn, type Trace, type TraceRequest } from "./duckdb/lineage/trace.ts";
 export { dispensableOptimizers } from "./duckdb/optimizers.ts";
 export {
   findCutColumns,

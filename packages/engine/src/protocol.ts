@@ -3,6 +3,7 @@ import type { Filter, Json, Outline, Parameters } from "@lakehouse/sql";
 import type { Touched } from "./duckdb/bound-plan.ts";
 import type { Diagnosis } from "./duckdb/faults/diagnosis.ts";
 import type { Reads } from "./duckdb/faults/scans.ts";
+import type { Trace, TraceRequest } from "./duckdb/lineage/trace.ts";
 import type { EngineFailure } from "./engine-error.ts";
 
 export interface Query {
@@ -41,6 +42,8 @@ export interface Operations {
   filters(request: { sql: string }): Promise<Filter[]>;
   /** Binds one statement without running it. */
   touched(request: { sql: string }): Promise<Touched>;
+  /** Binds one query, and gives its lineage, or null if that can't be followed. */
+  trace(request: TraceRequest): Promise<Trace | null>;
   /** Binds one statement, and returns the cures that it needs for the engine's known faults. */
   diagnose(request: Query & { reads: Reads }): Promise<Diagnosis>;
   /** Starts the relay to Postgres, and gives its port on loopback. */

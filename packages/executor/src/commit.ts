@@ -105,7 +105,9 @@ export async function receiptOf({ ledger }: Writer, plan: Plan, ending: Ending):
 export function noteOf({ fences }: Held, applied: Applied[]): CommitNote {
   const statements = applied.map(({ plan, rowCount }) => {
     const { project: _, ...attempt } = attemptOf(plan);
-    return { ...attempt, rowCount, ...(isUpkeep(plan) && { upkeep: true }) };
+    const derives = plan.work.case === "write" ? plan.work.value.derives : undefined;
+    const marks = { upkeep: isUpkeep(plan) || undefined, derives: derives === undefined ? undefined : Number(derives) };
+    return { ...attempt, rowCount, ...marks };
   });
   const replaces = applied
     .flatMap(({ plan }) => (plan.work.case === "write" ? plan.work.value.steps : []))

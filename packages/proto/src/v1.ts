@@ -20,6 +20,7 @@ export * from "./lakehouse/v1/projects_pb.ts";
 export * from "./lakehouse/v1/provenance_pb.ts";
 export * from "./lakehouse/v1/publications_pb.ts";
 export * from "./lakehouse/v1/questions_pb.ts";
+export * from "./lakehouse/v1/releases_pb.ts";
 export * from "./lakehouse/v1/saved_queries_pb.ts";
 export * from "./lakehouse/v1/secrets_pb.ts";
 export * from "./lakehouse/v1/shares_pb.ts";

@@ -76,6 +76,16 @@ export const reasons = {
   OUTCOME_UNKNOWN: entry("UNAVAILABLE", "40003", "Whether the write committed couldn't be learnt in time."),
   MISSING_DATA_FILES: entry("DATA_LOSS", "58P01", "A file of the table is missing from storage."),
   FILE_ARCHIVED: entry("FAILED_PRECONDITION", "55000", "A file is in a storage class that must be restored first."),
+  TABLE_HELD: entry(
+    "PERMISSION_DENIED",
+    "42501",
+    "The table mixes rows that a filter on one of its sources hides from the reader.",
+  ),
+  NARROWED_SOURCE: entry(
+    "FAILED_PRECONDITION",
+    "55000",
+    "A service account or a materialized view would write what a policy has filtered or masked for it.",
+  ),
   TABLE_CLOSED: entry(
     "FAILED_PRECONDITION",
     "55000",

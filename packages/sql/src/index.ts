@@ -30,7 +30,7 @@ export {
   splice,
 } from "./splice.ts";
 export { splitStatements } from "./split.ts";
-export { describeWords, parseStatement, type Read, type Statement } from "./statement.ts";
+export { describeWords, parseStatement, queryWords, type Read, type Statement } from "./statement.ts";
 export { castForDownload, declaredType, downloadedType, storedType, widens } from "./stored-types.ts";
 export { endangeredSpace, is, nesting, type Range, type Token, tokenize } from "./tokens.ts";
 export {
@@ -44,5 +44,6 @@ export {
   scalar,
 } from "./types.ts";
 export { parseWrite, type Write, writeVerbs } from "./write.ts";
-export { queryByName } from "./write-clauses.ts";
+export { isDefault, queryByName } from "./write-clauses.ts";
+export { type Assignment, type WrittenRows, writtenRows } from "./written-rows.ts";
 export { conversionEdits, type WrittenColumn } from "./written-values.ts";

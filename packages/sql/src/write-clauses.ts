@@ -44,17 +44,22 @@ function rowsByName(source: Source, write: Write): { range: Range; isQuery: bool
   }
   const actions = write.kind === "merge" ? actionsOf(source, write) : [];
   if (!actions.some((action) => action.sees("insert by name", "update by name"))) return undefined;
+  return { range: mergeSource(cursor).rows, isQuery: false };
+}
+
+/** Takes a MERGE's source, from a cursor before it. Gives it alone, and with its ON or USING. */
+export function mergeSource(cursor: Cursor): { rows: Range; withCondition: Range } {
   skipTo(cursor, "using");
   const start = ++cursor.index;
   skipTo(cursor, "on", "using");
   // Joins in the source have conditions too. The last one is the MERGE's own.
-  let range: Range;
+  let rows: Range;
   do {
-    range = cursor.rangeFrom(start);
+    rows = cursor.rangeFrom(start);
     cursor.index++;
     skipTo(cursor, "on", "using", "when");
   } while (cursor.sees("on", "using"));
-  return { range, isQuery: false };
+  return { rows, withCondition: cursor.rangeFrom(start) };
 }
 
 /** The rows, if the query is only VALUES. Only then is `DEFAULT` allowed, and are values cast to columns' types. */

@@ -14,6 +14,7 @@ export { provenance } from "./features/provenance/feature.ts";
 export { publishing } from "./features/publishing/feature.ts";
 export { questions } from "./features/questions/feature.ts";
 export { recovery } from "./features/recovery/feature.ts";
+export { releases } from "./features/releases/feature.ts";
 export { savedQueries } from "./features/saved-queries/feature.ts";
 export { secrets } from "./features/secrets/feature.ts";
 export { sharing } from "./features/sharing/feature.ts";

@@ -14,9 +14,9 @@ export async function borrowLake(): Promise<Lake> {
   started ??= startLake({ parent: process.env.LAKEHOUSE_TEST_FOLDER });
   const lake = await started;
   const { admin, url } = lake;
-  return {
-    ...lake,
-    async user(email) {
+  // It is not spread, because on a cluster some of its fields skip the test that reads them.
+  return Object.assign(Object.create(lake), {
+    async user(email: string) {
       if (!users.has(email)) await admin.identity.createPrincipal({ name: email });
       users.add(email);
       const { secret: token } = await admin.identity.createToken({ principal: email });
@@ -29,5 +29,5 @@ export async function borrowLake(): Promise<Lake> {
       for (const { name } of (await admin.tables.listTables({ project })).tables)
         await admin.query(`DROP TABLE main."${name}"`);
     },
-  };
+  });
 }

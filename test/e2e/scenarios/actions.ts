@@ -34,7 +34,7 @@ function table(name: string) {
   return { project, schema, table };
 }
 
-export function actionsOf({ policies, projects, identity, audit, history }: LakehouseClient) {
+export function actionsOf({ policies, releases, projects, identity, audit, history }: LakehouseClient) {
   return {
     grant: (words: string[]) => projects.createGrant(grant(words)),
     revoke: (words: string[]) => projects.revokeGrant(grant(words)),
@@ -55,6 +55,9 @@ export function actionsOf({ policies, projects, identity, audit, history }: Lake
     listTags: (schema: string) => policies.listTags({ project, schema }),
     tagPolicy: ({ tag, filter, mask: text, exempt }: Rules & { tag: string; mask?: string }) =>
       policies.setTagPolicy({ project, tag, filter, mask: text ? mask(text) : undefined, exemptGroups: exempt }),
+    release: ([name = "", source]: string[]) => releases.createRelease({ ...object(name), source }),
+    unrelease: (name: string) => releases.deleteRelease(object(name)),
+    listReleases: (schema: string) => releases.listReleases({ project, schema }),
     digestSecret: ([schema, sameAs]: string[]) => policies.setDigestSecret({ project, schema, sameAs }),
     explain: ([name = "", who = ""]: string[]) => policies.explainAccess({ ...table(name), principal: emailOf(who) }),
     reach: (who: string) => policies.listReach({ project, principal: emailOf(who) }),

@@ -96,7 +96,7 @@ scenarios:
           FROM range(20000) t(i)
         - CREATE TABLE hr.parts (word VARCHAR, hidden BOOLEAN)
         - ALTER TABLE hr.parts SET PARTITIONED BY (word)
-        - INSERT INTO hr.parts SELECT word, hidden FROM hr.big
+        - INSERT INTO hr.parts SELECT if(i % 4 = 0, '(SECRET', 'ok' || i % 3), i % 4 = 0 FROM range(20000) t(i)
         - CREATE VIEW hr.shown AS FROM hr.big WHERE NOT hidden
         - { grant: [read, hr.shown, bob] }
     - bob:
@@ -312,8 +312,7 @@ scenarios:
       affected: 4
     - pipe: CREATE TABLE hr.copy AS SELECT id FROM hr.people
       affected: 4
-      warns: [read unfiltered into "hr.copy"]
-    - owner: { policy: { on: hr.copy, filter: id < 3 } }
+      warns: ['"hr.copy" is held']
     - owner: INSERT INTO hr.copy SELECT id FROM hr.people
       warns: []
     - admin: { leave: [pipe, pipelines] }

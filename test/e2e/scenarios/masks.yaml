@@ -81,8 +81,8 @@ scenarios:
   digests are keyed by schema, unless an administrator shares the secret:
     - owner:
         - CREATE SCHEMA crm
-        - CREATE TABLE crm.people AS FROM hr.people
-        - CREATE TABLE hr.again AS FROM hr.people
+        - CREATE TABLE crm.people AS SELECT 'SECRET-a' AS email FROM range(2)
+        - CREATE TABLE hr.again AS SELECT 'SECRET-a' AS email FROM range(2)
         - { grant: [read, crm, ana] }
         - { policy: { on: hr.people, masks: { email: digest } } }
         - { policy: { on: hr.again, masks: { email: digest } } }

@@ -34,7 +34,7 @@ const files = readdirSync(import.meta.dirname)
   .filter((name) => name.endsWith(".yaml"))
   .map((name) => {
     const content = parse(readFileSync(join(import.meta.dirname, name), "utf8"));
-    return { name, ...(content as { setup: Step[]; scenarios: Record<string, Step[]> }) };
+    return { name, ...(content as { through?: string[]; setup: Step[]; scenarios: Record<string, Step[]> }) };
   });
 
 let lake: Lake;
@@ -70,14 +70,14 @@ afterEach(async () => {
   }
 });
 
-describe.each(Object.entries(protocols))("through %s", (_, connect) => {
+describe.each(Object.entries(protocols))("through %s", (protocol, connect) => {
   const sessions = {} as Record<Person, Session>;
   beforeAll(async () => {
     for (const name of people) sessions[name] = await connect(lake, users[name].token);
   });
   afterAll(() => Promise.all(people.map((name) => sessions[name].close?.())));
 
-  describe.each(files)("$name", ({ setup, scenarios }) => {
+  describe.each(files.filter(({ through }) => through?.includes(protocol) ?? true))("$name", ({ setup, scenarios }) => {
     test.each(Object.entries(scenarios))("%s", async (_, steps) => {
       const saved = new Map<string, string>();
       for (const step of [...setup, ...steps]) await runStep(step, sessions, saved);

@@ -176,6 +176,8 @@ export const unversioned: Record<string, string[]> = {
     "SetTag",
     "RemoveTag",
     "ReleaseHold",
+    "CreateRelease",
+    "DeleteRelease",
   ],
   "it changes data or a table's shape, as SQL does": [
     "ExecuteStatement",

@@ -45,6 +45,20 @@ async function newTable({ owner }: Stage, table: string) {
   return { project, schema, table };
 }
 
+/** A copy of a masked column. */
+async function newCopy(stage: Stage, name: string) {
+  const source = await newTable(stage, `${name}_source`);
+  await stage.owner.policies.setPolicy({ ...source, masks: [{ column: "id", ...blank }] });
+  await stage.owner.query(`CREATE TABLE sales.${name} AS FROM sales.${source.table}`);
+  return { project, schema, table: name, column: "id" };
+}
+
+async function newRelease(stage: Stage, name: string) {
+  const column = await newCopy(stage, name);
+  await stage.owner.releases.createRelease(column);
+  return column;
+}
+
 async function newJob({ owner }: Stage) {
   return { project, id: (await owner.arrangements.rewriteTable(orders)).job?.id };
 }
@@ -283,6 +297,9 @@ export const rules: Record<string, Rule> = {
   GetIntegrity: [anyone, inProject],
   SetRetention: [managers, () => ({ ...orders, days: 30 })],
   ListRetentions: [anyone, inProject, [...readers, ...overseers], '"sales"'],
+  CreateRelease: [owner, newCopy],
+  DeleteRelease: [owner, newRelease],
+  ListReleases: [anyone, listed(newRelease), [...owner, ...overseers]],
   CreateHold: [managers, hold],
   ReleaseHold: [managers, newHold],
   ListHolds: [anyone, listed(newHold), [...owner, ...overseers]],

@@ -9,6 +9,7 @@ import { noteRemoved } from "../safety.ts";
 
 const schedules = wordsOf(RefreshSchedule);
 const fields = ["schema", "name", "refresh", "owner", "outcome", "refreshTime", "rebuildTime"];
+const narrowedHelp = "build it even from what policies have filtered or masked for its owner";
 
 export function addMaterializedViewCommands(program: Program): void {
   const matview = program.subcommand("matview", "Keep the results of queries as tables");
@@ -21,8 +22,10 @@ export function addMaterializedViewCommands(program: Program): void {
     .requiredOption("--sql <query>", "it runs with your grants and policies")
     .choice("--refresh <when>", "when it is refreshed", schedules.keys(), "manual")
     .option("--replace-table", "if a table has the name, replace its rows")
-    .withLake(async (context, name, { sql, refresh, replaceTable, wait }) => {
-      const request = { ...named(context, name), sql, refresh: schedules.get(refresh), replaceTable };
+    .option("--accepts-narrowed", narrowedHelp)
+    .withLake(async (context, name, { refresh, wait, ...settings }) => {
+      const { sql } = settings;
+      const request = { ...named(context, name), ...settings, refresh: schedules.get(refresh) };
       const answer = await context.lake.materializedViews.createMaterializedView(request).catch(withSql(sql));
       note(`Created the materialized view ${name.schema}.${name.table}.`);
       await follow(context, name, answer, wait);
@@ -36,9 +39,17 @@ export function addMaterializedViewCommands(program: Program): void {
   refreshing("update", "Change a view's query or schedule")
     .option("--sql <query>", "you become the view's owner, and its table is rebuilt")
     .choice("--refresh <when>", "when it is refreshed", schedules.keys())
-    .withLake(async (context, name, { sql, refresh = "", wait }) => {
+    .option("--accepts-narrowed", narrowedHelp)
+    .option("--no-accepts-narrowed", "have such a refresh fail again")
+    .withLake(async (context, name, { sql, refresh = "", acceptsNarrowed, wait }) => {
       const { view: before } = await context.lake.materializedViews.getMaterializedView(named(context, name));
-      const request = { ...named(context, name), sql, refresh: schedules.get(refresh), ifVersion: before?.version };
+      const request = {
+        ...named(context, name),
+        sql,
+        acceptsNarrowed,
+        refresh: schedules.get(refresh),
+        ifVersion: before?.version,
+      };
       const answer = await context.lake.materializedViews.updateMaterializedView(request).catch(withSql(sql ?? ""));
       noteRemoved(partsOf(before), partsOf(answer.view));
       note(`Changed the materialized view ${name.schema}.${name.table}.`);

@@ -40,6 +40,8 @@ function addFamily(program: Program, word: string, kind: PrincipalKind, noun: st
     .option("--no-auditor", "make it no longer an auditor")
     .option("--writes-in-transactions", "on the Postgres wire, let it write after BEGIN; each write commits at once")
     .option("--no-writes-in-transactions", "refuse such writes again")
+    .option("--accepts-narrowed", "let a service account write what policies have filtered or masked for it")
+    .option("--no-accepts-narrowed", "have such a write fail again")
     .withLake(async ({ lake }, name, options) => {
       if (Object.keys(options).length === 0) throw new CommandError("Give at least one option.");
       const { admin: administrator, ...settings } = options;

@@ -8,6 +8,7 @@ import { nodesIn } from "../duckdb/faults/plan-nodes.ts";
 import { mendingFunctions } from "../duckdb/faults/variant-encoding.ts";
 import { filtersIn } from "../duckdb/filters.ts";
 import { readTree } from "../duckdb/json.ts";
+import { tracePlan } from "../duckdb/lineage/plan.ts";
 import type { TreeNode } from "../duckdb/tree.ts";
 import { EngineError } from "../engine-error.ts";
 import type { Operations, Query } from "../protocol.ts";
@@ -43,6 +44,10 @@ export function createOperations(connection: DuckDBConnection): Operations {
       const bound = await bind(sql);
       if (bound.error) throw new EngineError({ type: "Guard", message: bound.error_message });
       return touchedBy(bound.plans);
+    },
+    async trace({ sql, ...request }) {
+      const bound = readTree(await call("json_serialize_plan($1::VARCHAR, skip_null := true)", sql));
+      return (!bound.error && tracePlan(bound.plans[0], request)) || null;
     },
     diagnose: ({ sql, parameters = {}, reads }) =>
       diagnose(sql, reads, async (text) => {

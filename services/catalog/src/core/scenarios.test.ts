@@ -24,6 +24,8 @@ import type { ProjectContext } from "./guard/context.ts";
 import { Expansion } from "./guard/expansion.ts";
 import { startParser } from "./guard/parser.ts";
 import { impersonate } from "./identity/impersonation.ts";
+import { derive } from "./lineage/derivation.ts";
+import { noLineage } from "./lineage/lineage.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: the scenarios' README gives the form of a step
 type Step = Record<string, any>;
@@ -46,6 +48,8 @@ function newGovernance() {
     layout: presets.medallion,
     grants: principals.map(({ id }) => ({ privilege: "create_schema", granteeId: id })),
     ...Object.fromEntries(["schemas", "tagPolicies", "checks", "damage", "closed"].map((part) => [part, new Map()])),
+    schemasById: new Map(),
+    released: new Set(),
   } as ProjectRules;
   const byId = <Each extends { id: string }>(all: Each[]) => new Map(all.map((each) => [each.id, each]));
   const governance = { principals: byId(principals), groups: byId(groups) } as unknown as Governance;
@@ -83,7 +87,9 @@ function sqlOf({ kind }: PlanStep): string[] {
 }
 
 async function runStatement(world: World, who: string, text: string, options: Step = {}) {
-  const { governance, project, callers, duckdb } = world;
+  const { governance, callers, duckdb } = world;
+  // Rules are changed in place here, and the core remembers what it has worked out for a project.
+  const project = { ...world.project };
   const digestSecret = (schema: SchemaRules) => schema.digestSecret;
   const context = { governance, project, shape: await shapeOf(world), parser, digestSecret } as ProjectContext;
   const work = create(SqlWorkSchema, {
@@ -107,9 +113,30 @@ async function runStatement(world: World, who: string, text: string, options: St
   if ("read" in decision) return { rows: (await run((decision.read.value as Step).sql.text)).getRowsJson() };
   for (const sql of decision.steps.flatMap(sqlOf)) await run(sql);
   const { schema: name = "" } = decision.targets[0] ?? {};
-  const rules = { name, leaverIds: [], digestSecret: name, grants: new Map(), tags: new Map(), policies: new Map() };
-  const ownerId = decision.intent?.ownerId;
-  if (ownerId) project.schemas.set(name, { ...rules, id: project.schemas.size, lakeIds: [], ownerId });
+  const rules = Object.fromEntries(["grants", "tags", "policies", "lineages"].map((part) => [part, new Map()]));
+  const { ownerId, derived } = decision.intent ?? {};
+  if (ownerId) {
+    const schema = {
+      ...rules,
+      name,
+      leaverIds: [],
+      digestSecret: name,
+      id: project.schemas.size,
+      lakeIds: [],
+      ownerId,
+    };
+    project.schemas.set(name, schema as never);
+    project.schemasById.set(schema.id, schema as never);
+  }
+  const { table = "" } = decision.targets[0] ?? {};
+  const { lineages } = project.schemas.get(name) as SchemaRules;
+  const written = (await shapeOf(world)).schemas.get(name)?.relations.get(table);
+  if (derived && written?.kind === "table") {
+    const columns = written.columns.map((column) => foldName(column.name));
+    const inherited = derived.reads.map((read) => project.schemasById.get(read.schemaId)?.lineages.get(read.names[0]));
+    const target = { key: derived.key, columns, lineage: lineages.get(table) ?? noLineage };
+    lineages.set(table, derive(derived, target, inherited as never));
+  } else if (written?.id !== context.shape.schemas.get(name)?.relations.get(table)?.id) lineages.delete(table);
   return {};
 }
 

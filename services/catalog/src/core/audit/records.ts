@@ -12,6 +12,7 @@ import { maxStatementBytes } from "@lakehouse/sql";
 import { appendEvents, eventData } from "../events/log.ts";
 import type { MountRules } from "../governance/remotes.ts";
 import type { Principal } from "../governance/state.ts";
+import type { Derivation } from "../lineage/derivation.ts";
 import { storeText } from "./large-texts.ts";
 
 export interface Act {
@@ -162,6 +163,8 @@ export interface Intent {
   renamedSchema?: string;
   /** The schema that it creates is a mount. */
   mount?: MountRules;
+  /** It changes the lineage of the table with this `targetKey`. */
+  derived?: Derivation & { key: string };
 }
 
 export function requireShortQuestion(question: string): void {

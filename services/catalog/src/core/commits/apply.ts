@@ -4,18 +4,19 @@
  */
 
 import type { Queryable } from "@lakehouse/database";
-import { type Commit, commitsAfter } from "@lakehouse/ducklake";
+import { type Commit, commitsAfter, type Shape } from "@lakehouse/ducklake";
 import { OutOfBandCommitSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
 import { shareRuns } from "@lakehouse/runtime";
 import { foldName } from "@lakehouse/sql";
 import type { Intent } from "../audit/records.ts";
 import { appendEvents, type Event, eventData } from "../events/log.ts";
-import { type Differences, differences, type TableChange } from "../store/differences.ts";
+import { differences, type TableChange } from "../store/differences.ts";
 import { raiseCounter } from "../store/governance-store.ts";
 import { appendVersion } from "../store/versions.ts";
 import { type Closable, close, followClosed, lastingFailureOf } from "./closing.ts";
 import { addSchema, dropSchema, followTable, renameSchema } from "./effects.ts";
 import { applySkip, closeInDoubt, isUnknown, restartIfLost } from "./failovers.ts";
+import { followLineage } from "./lineage.ts";
 import type { Parts } from "./parts.ts";
 import { tableEvent } from "./table-event.ts";
 
@@ -90,7 +91,7 @@ async function applyBatch(
     const unknown = cursor.failed_over && (await isUnknown(transaction, commit));
     const applied = isSkip
       ? applySkip(parts, transaction, project, commit, previousId)
-      : applyCommit(parts, transaction, project, commit, differences(before, after, commit.changes), unknown);
+      : applyCommit(parts, transaction, project, commit, before, after, unknown);
     events.push(...(await applied));
     before = after;
     previousId = commit.id;
@@ -107,9 +108,12 @@ async function applyCommit(
   transaction: Queryable,
   project: string,
   commit: Commit,
-  { droppedSchemas, createdSchemas, tables }: Differences,
+  before: Shape,
+  shape: Shape,
   unknown: boolean,
 ): Promise<Event[]> {
+  const { droppedSchemas, createdSchemas, tables } = differences(before, shape, commit.changes);
+  const reshapes = commit.shapeId === commit.id;
   const origin = { snapshotId: BigInt(commit.id), statementIds: commit.statements.map(({ id }) => id) };
   const events: Event[] = [];
   async function applyPart(object: Closable, work: () => Promise<void>): Promise<void> {
@@ -121,7 +125,7 @@ async function applyCommit(
     log.error({ project, table: closed.subject, snapshot: commit.id, cause: err.message }, "a table is closed");
   }
 
-  const intent = createdSchemas.length > 0 ? await intentOf(transaction, commit) : {};
+  const intent = reshapes ? await intentOf(transaction, commit) : {};
   // Only a rename both drops a schema and creates one, among Lakehouse's own commits.
   const {
     ownerId,
@@ -141,7 +145,10 @@ async function applyCommit(
   for (const change of tables) {
     const table: TableChange = isUpkeep ? { ...change, operation: "compact" } : change;
     await applyPart(table.relation, async () => {
-      if (commit.shapeId === commit.id) await followTable(transaction, project, table, followers);
+      if (reshapes) {
+        await followTable(transaction, project, table, followers);
+        await followLineage(transaction, { project, commit, shape, derived: intent.derived }, table);
+      }
       await appendVersion(transaction, project, commit, table);
       events.push(tableEvent(project, table, origin));
     });

@@ -1,7 +1,7 @@
 /** Updates governance after DDL. Renaming a table copies its grants and policies, and the old name keeps them too. */
 
 import type { Queryable } from "@lakehouse/database";
-import type { SchemaShape } from "@lakehouse/ducklake";
+import type { RelationShape, SchemaShape } from "@lakehouse/ducklake";
 import type { Keyring } from "@lakehouse/runtime";
 import { foldName } from "@lakehouse/sql";
 import { newDigestSecret } from "../governance/digest-secrets.ts";
@@ -25,8 +25,19 @@ export async function addSchema(
   );
 }
 
+/** Its policies and tags are kept, for the tables that were built from it. */
 export async function dropSchema(transaction: Queryable, project: string, { name }: SchemaShape): Promise<void> {
-  await transaction.query("DELETE FROM catalog.schemas WHERE project = $1 AND name = $2", [project, foldName(name)]);
+  await transaction.query(
+    `WITH dropped AS (DELETE FROM catalog.schemas WHERE project = $1 AND name = $2 RETURNING *), rules AS (
+       SELECT id, project, name, owner_id, digest_secret,
+         (SELECT coalesce(json_agg(json_build_object('table', table_name, 'policy', policy) ORDER BY p.id), '[]')
+          FROM catalog.policies p WHERE schema_id = dropped.id) AS policies,
+         (SELECT coalesce(json_agg(json_build_object('table', table_name, 'column', column_name, 'tag', tag)), '[]')
+          FROM catalog.tags WHERE schema_id = dropped.id) AS tags
+       FROM dropped
+     ) INSERT INTO catalog.dropped_schemas SELECT * FROM rules WHERE json_array_length(policies) + json_array_length(tags) > 0`,
+    [project, foldName(name)],
+  );
 }
 
 export async function renameSchema(transaction: Queryable, project: string, from: string, to: SchemaShape) {
@@ -53,11 +64,7 @@ export async function followTable(
 ): Promise<void> {
   const hasMoved = !!renamedFrom || operation === "drop" || columns.length > 0;
   if (!hasMoved && relation.kind !== "view") return;
-  // Find the schema by DuckLake's id: if its creation could not be applied, the row with its name is another schema's.
-  const [schema] = await transaction.query<{ id: number }>(
-    "SELECT id FROM catalog.schemas WHERE project = $1 AND $2 = ANY(lake_ids)",
-    [project, relation.schema.id],
-  );
+  const schema = await schemaOf(transaction, project, relation);
   if (!schema) return;
   const table: Place = [schema.id, foldName(relation.name)];
   if (renamedFrom) await copyRules(transaction, table, renamedFrom);
@@ -68,6 +75,16 @@ export async function followTable(
   if (columns.length > 0) await followColumns(transaction, table, columns);
   const moved = { schemaId: schema.id, name: foldName(relation.name), operation, renamedFrom, columns };
   if (hasMoved) for (const follow of followers) await follow(transaction, moved);
+}
+
+/** It goes by DuckLake's id: if a schema's creation could not be applied, the row with its name is another schema's. */
+export async function schemaOf(
+  transaction: Queryable,
+  project: string,
+  relation: RelationShape,
+): Promise<{ id: number } | undefined> {
+  const text = "SELECT id FROM catalog.schemas WHERE project = $1 AND $2 = ANY(lake_ids)";
+  return (await transaction.query<{ id: number }>(text, [project, relation.schema.id]))[0];
 }
 
 type Place = [schemaId: number | undefined, table: string];

@@ -6,6 +6,7 @@ import { foldName } from "@lakehouse/sql";
 import type { Event } from "../events/log.ts";
 import type { Operation, TableChange } from "../store/differences.ts";
 import { raiseCounter } from "../store/governance-store.ts";
+import { revertLineages } from "../store/lineages.ts";
 import { appendVersion } from "../store/versions.ts";
 import { type Closable, close, type Origin } from "./closing.ts";
 import { addSchema, followTable } from "./effects.ts";
@@ -96,6 +97,7 @@ async function revertLostCommits(
   const tables = [...Map.groupBy(lost, relationOf)].flatMap(([relation, versions]) =>
     relation ? { relation, isReshaped: versions.some(({ operation }) => !onRows.includes(operation)) } : [],
   );
+  await revertLineages(transaction, project, survivedId);
   const returned = await revertSchemas(transaction, project, shape);
   for (const schema of returned) await addSchema(transaction, keys, project, schema, undefined);
   return {

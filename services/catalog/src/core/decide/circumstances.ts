@@ -4,17 +4,24 @@ import { orderSensitiveNames, volatileNames } from "@lakehouse/engine";
 import { variables } from "@lakehouse/plans";
 import { type Circumstances, CircumstancesSchema, type SqlWork } from "@lakehouse/proto/internal";
 import type { Read } from "@lakehouse/sql";
+import type { Origin } from "../governance/effective-policy.ts";
 import type { Request } from "./decision.ts";
 import { digestOf } from "./shortcuts.ts";
 
 const shortDigest = (value: unknown): string => digestOf(value).slice(0, 12);
+
+/** The source's other rules, and the key that its secret is under, change nothing here. */
+const withoutSchema = ({ inherited, ...rule }: Origin): object => ({ ...rule, row: inherited?.row });
 
 export function circumstancesOf({ expansion, scope }: Request, read: Read, work: SqlWork): Circumstances {
   const { texts, effectivePolicies, views, listing, lookUp } = expansion.influences;
   const mentions = (names: ReadonlySet<string>): boolean =>
     texts.some(({ tokens }) => tokens.some(({ kind, value }) => kind === "word" && names.has(value)));
   const { [variables.user]: _user, [variables.schema]: _schema, ...policyValues } = expansion.variables;
-  const policies = effectivePolicies.map(({ filters, masks }) => [filters, [...masks]]);
+  const policies = effectivePolicies.map(({ filters, masks }) => [
+    filters.map(withoutSchema),
+    [...masks].map(([column, mask]) => [column, withoutSchema(mask)]),
+  ]);
   return create(CircumstancesSchema, {
     searchPath: scope.searchPath,
     delivery: work.delivery,

@@ -14,6 +14,7 @@ import { hasParameterInAt, keptSnapshot } from "../guard/point-in-time.ts";
 import { circumstancesOf } from "./circumstances.ts";
 import type { Asker, PlanWork, Request, WriteDecision } from "./decision.ts";
 import { decideDefinition } from "./definitions.ts";
+import { refuseIfNarrowed } from "./protection.ts";
 import { decideRead, readWarnings } from "./reads.ts";
 import { withSpeltDefaults } from "./spelt-defaults.ts";
 import { decideWrite } from "./writes.ts";
@@ -65,6 +66,7 @@ export async function decideSql(asker: Asker, work: SqlWork, { statement, ...tex
     statement.class === "write"
       ? await decideWrite(...(await withSpeltDefaults(request, statement)))
       : await decideDefinition(request, statement);
+  if (caller.kind === "service_account" && !caller.acceptsNarrowed) refuseIfNarrowed(expansion, "this service account");
   return spellsToken ? { ...decision, plainValues: false, append: undefined } : decision;
 }
 

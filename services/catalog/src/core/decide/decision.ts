@@ -51,6 +51,8 @@ export interface WriteDecision {
   append?: MessageInitShape<typeof AppendSchema>;
   stagedKey?: string;
   requiredColumns?: string[];
+  /** The id of the table, if that is there already, whose lineage it changes. */
+  derives?: bigint;
   warnings?: string[];
 }
 

@@ -12,7 +12,9 @@ import { storedViewSql } from "../guard/view-definition.ts";
 import { alterationSteps } from "./alterations.ts";
 import { checkColumnName, createTableSteps, findColumn, type NewColumn, resolveColumn } from "./columns.ts";
 import { definition, nothingToDo, type Request, type Step, type WriteDecision } from "./decision.ts";
+import { noSources, traceQuery } from "./derivations.ts";
 import { setPartitioning } from "./partitioning.ts";
+import { withLineage } from "./protection.ts";
 import { restore, undrop } from "./restore.ts";
 import { commentOnSchema, createSchema, dropSchema, renameSchema } from "./schemas.ts";
 import {
@@ -24,7 +26,6 @@ import {
   targetOf,
   visibleTarget,
 } from "./targets.ts";
-import { copyWarnings } from "./writes.ts";
 
 type Of<Kind> = Extract<Definition, { kind: Kind }>;
 
@@ -103,7 +104,17 @@ async function create(
     columnNames: statement.columnNames.map(checkColumnName),
     withNoData: statement.withNoData,
   };
-  return { targets, steps: [{ kind: { case: "createTableAs", value } }], warnings: copyWarnings(request, place) };
+  const { source, scope, parameters, expansion } = request;
+  const text = source.text.slice(statement.query.start, statement.query.end);
+  const copies = expansion.dependsOn.size > 0 && !statement.withNoData;
+  const traced = copies ? await traceQuery(request, place, text, scope, parameters) : noSources;
+  return withLineage(
+    request,
+    place,
+    { targets, steps: [{ kind: { case: "createTableAs", value } }] },
+    traced,
+    "replaced",
+  );
 }
 
 /** Its author must be able to read all that it does, and it must bind. */
@@ -137,7 +148,7 @@ async function createView(request: Request, place: Place, { query, columnNames }
 function rename(request: Request, { name, newName, object }: Of<"rename">): WriteDecision {
   // As in Postgres, ALTER TABLE also renames a view.
   const kind = object === "table" ? (visibleTarget(request, name.parts)?.relation?.kind ?? object) : object;
-  const from = existingTarget(request, name.parts, kind, "shape");
+  const from = existingTarget(request, name.parts, kind, "name");
   const to = newTarget(request, [from.schema.name, newName]);
   if (to.relation) throw alreadyExists(to);
   const sql = `ALTER ${kind} ${engineName(request, from)} RENAME TO ${quoteName(to.name)}`;

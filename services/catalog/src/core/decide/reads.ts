@@ -11,6 +11,7 @@ import { fullName, placesNamed, tableNotFound } from "../guard/resolve.ts";
 import { rewriteQuery } from "../guard/rewrite.ts";
 import { withoutNeedlessBarriers } from "./barriers.ts";
 import type { Asker, PlanWork, Request } from "./decision.ts";
+import { blankWarnings } from "./protection.ts";
 import { shortcutsFor } from "./shortcuts.ts";
 
 const defaultMaxRows = 10_000;
@@ -56,6 +57,11 @@ async function history({ context, scope, expansion }: Request, { parts }: Name):
   if (effectivePolicyFor(scope.subject, context.project, place.schema, names)) {
     throw denied(`A policy restricts what you see of "${fullName(place)}", and its history would tell of the rest.`);
   }
+  const former = await context.past.formerLineages(place.schema, place.name, place.relation?.id);
+  const hidden = former
+    .filter(({ lineage }) => effectivePolicyFor(scope.subject, context.project, place.schema, names, lineage))
+    .flatMap(({ spans }) => spans);
+  const isHidden = (version: number): boolean => hidden.some(([first, last]) => version >= first && version <= last);
   expansion.read.add(fullName(place));
   return inlineRows(
     {
@@ -67,13 +73,13 @@ async function history({ context, scope, expansion }: Request, { parts }: Name):
       statement_id: "VARCHAR",
       readable: "BOOLEAN",
     },
-    versions.map((version) => ({ ...version })),
+    versions.map((version) => ({ ...version, ...(isHidden(version.version) && { rows_affected: null }) })),
   );
 }
 
 /** Warns a table's owner if its policy no longer fits it, or if the principal whom they preview as has no grant. */
 export async function readWarnings({ context, caller, scope, expansion }: Asker & { scope: Scope }): Promise<string[]> {
-  const warnings: string[] = [];
+  const warnings = blankWarnings(context, expansion);
   for (const name of expansion.read) {
     const [place] = placesNamed(context, name.split("."), []);
     if (!place?.relation || !owns(caller, place.schema)) continue;

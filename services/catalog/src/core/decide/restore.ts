@@ -11,6 +11,8 @@ import { snapshotAt } from "../guard/point-in-time.ts";
 import { fullName, type Place, pastTable } from "../guard/resolve.ts";
 import { createTableSteps } from "./columns.ts";
 import { change, definition, type Request, type WriteDecision } from "./decision.ts";
+import { ownRows } from "./derivations.ts";
+import { withLineage } from "./protection.ts";
 import { alreadyExists, engineName, newTarget, requireKind, targetOf } from "./targets.ts";
 
 export async function restore(request: Request, parts: string[], to: PointInTime): Promise<WriteDecision> {
@@ -47,7 +49,7 @@ async function bringBack(request: Request, place: Place, snapshot: Snapshot): Pr
       hint: `Restore "${fullName({ ...place, name: foldName(past.then.name) })}", and drop this one.`,
     });
   }
-  if (effectivePolicyFor(caller, context.project, place.schema, past.names))
+  if (effectivePolicyFor(caller, context.project, place.schema, past.names, past.lineage))
     throw denied("A policy restricts what you see of that version.");
   expansion.read.add(fullName(place));
   await readPast(expansion, place, past);
@@ -63,5 +65,7 @@ async function bringBack(request: Request, place: Place, snapshot: Snapshot): Pr
     definition(`INSERT INTO ${table} FROM temp.restored`),
     definition("DROP TABLE temp.restored"),
   ];
-  return { steps, targets: [targetOf(place)], details: { restoredVersion: snapshot.id } };
+  const decision = { steps, targets: [targetOf(place)], details: { restoredVersion: snapshot.id } };
+  const traced = ownRows(place, past.then, past.lineage, snapshot.id);
+  return withLineage(request, place, decision, traced, sameShape && !closed ? "deleted" : "replaced");
 }

@@ -4,7 +4,7 @@ import type { RelationShape, TableShape } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName } from "@lakehouse/sql";
 import { denied, findSchema, mayRead, mayWrite, seesSchema } from "../governance/access.ts";
-import { effectivePolicyFor } from "../governance/effective-policy.ts";
+import { policiesFor } from "../governance/effective-policy.ts";
 import { validName } from "../governance/names.ts";
 import { refuseOnMount } from "../governance/remotes.ts";
 import { refuseChangeIfClosed } from "../guard/closed.ts";
@@ -13,8 +13,8 @@ import { fullName, placeIn, placesNamed, tableNotFound, withinProject } from "..
 import type { Asker, Target } from "./decision.ts";
 import { checkLayerName, refuseOnRaw } from "./layers.ts";
 
-/** "rows" (DML) needs write on the table or its schema. "shape" (ALTER) and "being" (CREATE, DROP), on the schema. */
-type Changing = "rows" | "shape" | "being";
+/** "rows" (DML) needs write on the table or its schema. "shape" (ALTER), "name" and "being" (CREATE, DROP), on the schema. */
+type Changing = "rows" | "shape" | "name" | "being";
 
 export type TablePlace = Place & { relation: TableShape };
 
@@ -101,7 +101,9 @@ function authorise(asker: Asker, place: Place, changing: Changing): void {
     );
   }
   refuseChangeIfClosed(context.project, caller, place, changing === "being");
-  if (effectivePolicyFor(caller, context.project, schema, [name])) {
+  // Inherited policies belong to the rows, so whoever they restrict can still rebuild the table, as tools do by renaming.
+  const touchesRows = changing === "rows" || changing === "shape";
+  if (policiesFor(caller, context.project, schema, [name]).some(({ inherited }) => touchesRows || !inherited)) {
     throw denied(
       `A policy restricts what you see of "${fullName(place)}", so it is read-only for you.`,
       "Its owner can exempt one of your groups.",

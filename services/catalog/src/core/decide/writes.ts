@@ -5,12 +5,12 @@ import { cardinalityEdits, hasOddConstant, ignoredNotNulls, nearestFloatsInRows 
 import { appendedRows } from "@lakehouse/plans";
 import type { Edit, Source, Write } from "@lakehouse/sql";
 import { applyEdits, Cursor, is, parseWrite, quoteName, readSource, splice, tokenIndexAt } from "@lakehouse/sql";
-import { policiesOn } from "../governance/effective-policy.ts";
 import { refuseFileNameOf } from "../guard/file-names.ts";
-import { fullName, type Place } from "../guard/resolve.ts";
 import { assemble, rewrite, verify } from "../guard/rewrite.ts";
 import { columnSql } from "./columns.ts";
-import { type Asker, change, type Request, type Step, type WriteDecision } from "./decision.ts";
+import { change, type Request, type Step, type WriteDecision } from "./decision.ts";
+import { noSources, traceWrite } from "./derivations.ts";
+import { withLineage } from "./protection.ts";
 import { engineName, existingTarget, targetOf } from "./targets.ts";
 
 export async function decideWrite(request: Request, write: Write): Promise<WriteDecision> {
@@ -36,14 +36,17 @@ export async function decideWrite(request: Request, write: Write): Promise<Write
   expansion.flags.meetsTemplateTokens ||= target.relation.holdsTemplateTokens;
   const step: Step = { kind: { case: "change", value: sql } };
   const removes = write.kind === "delete" || write.kind === "truncate";
-  return {
+  const decision = {
     steps: write.joins ? countedByDifference(step, engineName(request, target)) : [step],
     targets: [targetOf(target)],
     plainValues: removes || appends,
     requiredColumns: ignoredNotNulls(target.relation.columns),
     append: shares ? sharedAppend(request, write, target.relation, floats) : undefined,
-    warnings: copyWarnings(request, removes ? undefined : target),
   };
+  if (write.kind === "insert" && expansion.dependsOn.size === 0) return decision;
+  const empties = removes && write.expressions.length === 0 && !write.joins;
+  const traced = removes ? noSources : await traceWrite(request, target);
+  return withLineage(request, target, decision, traced, empties ? "deleted" : "kept");
 }
 
 /** DuckLake counts a deleted row once per joined row. So count the table before and after: steps' counts add up. */
@@ -89,16 +92,4 @@ function hasOnlyLiterals(source: Source, { target }: Write): boolean {
 
 function hasComputedDefault(columns: { default: string | null }[]): boolean {
   return columns.some((column) => column.default !== null && !/^'[^']*'$/.test(column.default));
-}
-
-/** Warns if a write read filtered rows, or copied a table with a policy into a `target` without. A delete has none. */
-export function copyWarnings({ context, expansion }: Asker, target: Place | undefined): string[] {
-  const restricted = [...expansion.restricted].map(
-    (name) => `"${name}" was filtered or masked for you, so this write saw only part of it.`,
-  );
-  if (!target || policiesOn(context.project, target.schema, [target.name]).length > 0) return restricted;
-  const exposed = [...expansion.readWhole].map(
-    (name) => `"${name}" has a policy, and was read unfiltered into "${fullName(target)}", which has none.`,
-  );
-  return [...restricted, ...exposed];
 }

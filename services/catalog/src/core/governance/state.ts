@@ -1,6 +1,7 @@
 /** Everything that decides access, as of one value of the governance counter. It is never changed, only replaced. */
 
 import type { Check } from "@lakehouse/sql";
+import type { Lineage } from "../lineage/lineage.ts";
 import type { Layout } from "./layout.ts";
 import type { MountRules, RemoteRules } from "./remotes.ts";
 
@@ -14,6 +15,8 @@ export interface Governance {
   /** When the next claimed membership lapses, in milliseconds since 1970. The state holds only until then. */
   lapsesAt: number;
   limits: Limits;
+  /** Those that tables have now, by digest, for the next reading to use again. */
+  lineages: Map<string, Lineage>;
 }
 
 /** What an administrator has set. What is absent or 0 is left to the services' settings. */
@@ -38,6 +41,8 @@ export interface Principal extends Actor {
   disabled: boolean;
   defaultSchema: string;
   writesInTransactions: boolean;
+  /** A service account may write what policies have narrowed for it. */
+  acceptsNarrowed: boolean;
   createdAt: string;
 }
 
@@ -74,7 +79,11 @@ export interface ProjectRules {
   waryUntil: number;
   grants: Grant[];
   schemas: Map<string, SchemaRules>;
+  /** It also has the dropped schemas whose rules still protect what was built from them. */
+  schemasById: Map<number, SchemaRules>;
   tagPolicies: Map<string, TagPolicy>;
+  /** What has been released from inherited policies, each as `releaseKey` gives it. */
+  released: Set<string>;
   layout: Layout;
   /** By `schema.table`. */
   checks: Map<string, Check[]>;
@@ -121,6 +130,9 @@ export interface SchemaRules {
   grants: Map<string, Grant[]>;
   tags: Map<string, Tag[]>;
   policies: Map<string, Policy[]>;
+  /** Of the tables that are there now, and were built from others. */
+  lineages: Map<string, Lineage>;
+  isDropped?: boolean;
 }
 
 export interface Tag {

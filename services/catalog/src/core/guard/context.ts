@@ -3,7 +3,9 @@
 import type { Shape, Snapshot } from "@lakehouse/ducklake";
 import type { Column } from "@lakehouse/sql";
 import type { Governance, ProjectRules, SchemaRules } from "../governance/state.ts";
+import type { Lineage } from "../lineage/lineage.ts";
 import type { Clustering } from "../store/clustering.ts";
+import type { FormerLineage } from "../store/lineages.ts";
 import type { Version } from "../store/versions.ts";
 import type { Parser } from "./parser.ts";
 
@@ -20,6 +22,8 @@ export interface ProjectContext {
     byId(id: number): Promise<Snapshot | undefined>;
     atTime(micros: string): Promise<Snapshot | undefined>;
     shape(snapshot: Snapshot): Promise<Shape>;
+    lineage(schema: SchemaRules, tableId: number, snapshot: Snapshot): Promise<Lineage | undefined>;
+    formerLineages(schema: SchemaRules, table: string, tableId: number | undefined): Promise<FormerLineage[]>;
     oldest(tableId: number): Promise<number>;
     laterNames(schema: SchemaRules, tableId: number, snapshot: Snapshot): Promise<string[]>;
     successors(schema: SchemaRules, table: string): Promise<string[]>;

@@ -10,6 +10,8 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, type Json, maxStatementBytes, nullRow, quoteName, type Source } from "@lakehouse/sql";
 import type { EffectivePolicy } from "../governance/effective-policy.ts";
 import type { Actor, SchemaRules } from "../governance/state.ts";
+import type { Read } from "../lineage/derivation.ts";
+import type { Lineage } from "../lineage/lineage.ts";
 import type { ProjectContext } from "./context.ts";
 import type { ReadDataset } from "./dataset.ts";
 import { ownPrefix } from "./inspect.ts";
@@ -40,9 +42,10 @@ export const nobody: Actor = { id: "", name: "", groups: [] };
 
 /**
  * What the new SQL is for. All but `run` replace each table by a row of typed NULLs, so that it binds in
- * an engine that has no lake. A `trial` checks one view or policy, and doesn't check those inside it again.
+ * an engine that has no lake. A `trial` checks one view or policy, and doesn't check those inside it again. A `trace`
+ * marks each table and view for the analysis of lineage, in place of applying its policies.
  */
-export type Purpose = "run" | "describe" | "trial";
+export type Purpose = "run" | "describe" | "trial" | "trace";
 
 const maxCtes = 1000;
 
@@ -61,9 +64,12 @@ export class Expansion {
   /** As `schema.table`. `behind` has those read by a policy or with a view owner's rights, hidden from the caller. */
   readonly read = new Set<string>();
   readonly behind = new Set<string>();
-  /** Tables that have a policy: those read through it, and those read whole, by an owner or an exempt reader. */
-  readonly restricted = new Set<string>();
-  readonly readWhole = new Set<string>();
+  /** What a policy has narrowed, but for what only a policy reads. `named` is false if it lies behind a view. */
+  readonly narrowed = new Map<string, { named: boolean; effective: EffectivePolicy }>();
+  /** The statement, and the views in it. */
+  readonly queries: Source[] = [];
+  /** For a `trace`: each use of a table or a view, with its lineage. */
+  readonly traced: { read: Read; lineage: Lineage }[] = [];
   readonly pastReads: { tableId: bigint; snapshotId: bigint }[] = [];
   readonly flags = {
     restricted: false,

@@ -33,7 +33,11 @@ export async function versionMissing(
 }
 
 /** Notes that a statement reads a table's past, so that its plan goes stale if the oldest readable version rises before it runs. */
-export async function readPast(expansion: Expansion, place: Place, { then, snapshot }: PastTable): Promise<void> {
+export async function readPast(
+  expansion: Expansion,
+  place: Place,
+  { then, snapshot }: Pick<PastTable, "then" | "snapshot">,
+): Promise<void> {
   await requireKept(expansion.context, place, then.id, snapshot);
   expansion.flags.readsHistory = true;
   expansion.pastReads.push({ tableId: BigInt(then.id), snapshotId: BigInt(snapshot.id) });

@@ -7,6 +7,8 @@ import {
   isEngineError,
   type Purpose,
   startEngine,
+  type Trace,
+  type TraceRequest,
 } from "@lakehouse/engine";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Column, type Filter, type Outline, skeletonOf } from "@lakehouse/sql";
@@ -22,6 +24,8 @@ export interface Parser {
   canFail(sql: string): Promise<boolean>;
   /** Like `canFail`, but ignores final arithmetic on rows that passed every filter. True if the query doesn't bind. */
   canFailEarly(sql: string): Promise<boolean>;
+  /** Undefined if the query doesn't bind, or its lineage can't be followed. */
+  trace(request: TraceRequest): Promise<Trace | undefined>;
   /** The value of an expression that the guard has passed, as text. */
   evaluate(expression: string): Promise<string | null>;
   /** The same parser, within one principal's share of its engines and its queue. */
@@ -97,6 +101,7 @@ function parserOf(shared: Shared, party?: string): Parser {
     describe: (sql) => remember(`describe ${sql}`, (engine, signal) => engine.describe(sql, {}, signal)),
     canFail: (sql) => fails("canFail", sql),
     canFailEarly: (sql) => fails("canFailEarly", sql),
+    trace: async (request) => (await ask((engine, signal) => engine.ask("trace", request, signal))) ?? undefined,
     async evaluate(expression) {
       // The first character keeps a byte-order mark from being dropped on the way.
       const [[value] = []] = await ask((engine, signal) =>

@@ -4,14 +4,16 @@ import type { Snapshot } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import { denied, mayRead, owns } from "../governance/access.ts";
-import { effectivePolicyFor, policiesOn } from "../governance/effective-policy.ts";
+import { effectivePolicyFor, type Governed, policiesFor } from "../governance/effective-policy.ts";
 import type { Actor, SchemaRules } from "../governance/state.ts";
 import { refuseIfClosed } from "./closed.ts";
 import type { ProjectContext } from "./context.ts";
 import { refuseIfDamaged } from "./damage.ts";
 import type { Expansion, Scope } from "./expansion.ts";
 import { informationSchema } from "./information-schema.ts";
+import { lineageToday, refuseIfHeld, withOwnersSight } from "./inheritance.ts";
 import { readPast, versionMissing } from "./kept-history.ts";
+import { markRead } from "./marked-reads.ts";
 import { pgCatalog } from "./pg-catalog.ts";
 import { applyPolicy } from "./policy.ts";
 import { fullName, type Place, pastTable, placesNamed, tableNotFound, withinProject } from "./resolve.ts";
@@ -59,13 +61,16 @@ export async function expandRelation(
   const relation = past?.then ?? place.relation;
   if (!relation) throw tableNotFound(context, scope.reader, parts);
   refuseIfClosed(context.project, place, past, scope);
-  const names = past?.names ?? [place.name];
-  requireOpenToAuthors(context, scope, place, names);
-  requireOpenToOtherAuthors(context, scope, place, names);
-  const effective = effectivePolicyFor(scope.subject, context.project, place.schema, names);
-  const isOwnRead = !scope.inPolicy && mayRead(scope.reader, place.schema, place.name);
-  if (isOwnRead && policiesOn(context.project, place.schema, names).length > 0)
-    (effective ? expansion.restricted : expansion.readWhole).add(fullName(place));
+  const governed: Governed = [past?.names ?? [place.name], past && lineageToday(past)];
+  requireOpenToAuthors(context, scope, place, governed);
+  requireOpenToOtherAuthors(context, scope, place, governed);
+  const policies = policiesFor(scope.subject, context.project, place.schema, ...governed);
+  const effective = withOwnersSight(context, scope, place.schema, policies, governed);
+  refuseIfHeld(context, scope, place, effective);
+  if (effective && !scope.inPolicy) {
+    const named = mayRead(scope.reader, place.schema, place.name);
+    expansion.narrowed.set(fullName(place), { named, effective });
+  }
   if (past) await readPast(expansion, place, past);
   else if (!expansion.usesNullRows) refuseIfDamaged(context, place, scope);
   expansion.flags.meetsTemplateTokens ||= relation.kind === "table" && relation.holdsTemplateTokens;
@@ -73,12 +78,11 @@ export async function expandRelation(
   const name =
     relation.kind === "view" ? await expandView(expansion, place, relation, at, scope) : expansion.tableName(relation);
   const atClause = expansion.atClause(past?.snapshot);
-  if (effective) {
-    const today = past ? past.today : relation;
-    if (!today) throw tableNotFound(context, scope.reader, parts);
-    const restricted = { place, relation, today, from: name + atClause };
-    return { sql: await applyPolicy(expansion, restricted, effective, scope), schema };
-  }
+  const today = past ? past.today : relation;
+  if (effective && !today) throw tableNotFound(context, scope.reader, parts);
+  const read = { place, relation, today: today ?? relation, from: name + atClause };
+  if (expansion.purpose === "trace") return { sql: await markRead(expansion, read, past, policies, scope), schema };
+  if (effective) return { sql: await applyPolicy(expansion, read, effective, scope), schema };
   if (relation.kind === "view" || expansion.usesNullRows) return { sql: name, schema };
   const keepsName = foldName(relation.name) === place.name && foldName(relation.schema.name) === schema;
   // Where the statement has no `AT` of its own to replace, or the table had another name, it needs a query of its own.
@@ -107,12 +111,12 @@ export function hasOwnerRights(
 }
 
 /** A policy's subquery runs as the table's owner, so a view in it could leak hidden rows to the view's author. */
-function requireOpenToAuthors({ project }: ProjectContext, scope: Scope, place: Place, names: string[]): void {
+function requireOpenToAuthors({ project }: ProjectContext, scope: Scope, place: Place, governed: Governed): void {
   const { view, authors = [] } = scope;
   if (!view || !scope.inPolicy) return;
   const reached = hasOwnerRights(scope, place) || mayRead(view.author, place.schema, place.name);
   const whole = (author: Actor): boolean =>
-    author.id === scope.subject.id || !effectivePolicyFor(author, project, place.schema, names);
+    author.id === scope.subject.id || !effectivePolicyFor(author, project, place.schema, ...governed);
   if (reached && authors.every(whole)) return;
   throw denied(`A policy can't read "${fullName(place)}" through a view whose author may not read all of it.`);
 }
@@ -122,9 +126,9 @@ function otherAuthors({ unattended, authors = [], reader }: Scope): Actor[] {
   return unattended ? authors.filter(({ id }) => id !== reader.id) : [];
 }
 
-function requireOpenToOtherAuthors({ project }: ProjectContext, scope: Scope, place: Place, names: string[]): void {
+function requireOpenToOtherAuthors({ project }: ProjectContext, scope: Scope, place: Place, governed: Governed): void {
   const open = (author: Actor): boolean =>
-    mayReach({ ...scope, reader: author }, place) && !effectivePolicyFor(author, project, place.schema, names);
+    mayReach({ ...scope, reader: author }, place) && !effectivePolicyFor(author, project, place.schema, ...governed);
   if (otherAuthors(scope).every(open)) return;
   throw denied("A materialized view can't read a table through a view whose author may not read all of it.");
 }

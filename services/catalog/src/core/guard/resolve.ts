@@ -5,6 +5,7 @@ import { foldName } from "@lakehouse/sql";
 import { mayRead } from "../governance/access.ts";
 import { didYouMean } from "../governance/near-names.ts";
 import type { Actor, SchemaRules } from "../governance/state.ts";
+import { type Lineage, noLineage } from "../lineage/lineage.ts";
 import type { ProjectContext } from "./context.ts";
 
 /** A name in a schema. A table or view need not have it now. */
@@ -68,6 +69,8 @@ export interface PastTable {
   today: RelationShape | undefined;
   /** Every name whose policies govern it: the one asked for, and those that it has had since. */
   names: string[];
+  /** The one that it had then, with the columns' names of then. */
+  lineage: Lineage;
 }
 
 /** The table that had the name at a snapshot or, if none did, the present one as it was then. */
@@ -82,5 +85,6 @@ export async function pastTable(
   const then = schema?.relations.get(place.name) ?? past.byId.get(place.relation?.id ?? -1);
   if (then?.kind !== "table" || then.schema !== schema) return undefined;
   const names = new Set([place.name, ...(await context.past.laterNames(place.schema, then.id, snapshot))]);
-  return { snapshot, then, today: context.shape.byId.get(then.id) ?? place.relation, names: [...names] };
+  const lineage = (await context.past.lineage(place.schema, then.id, snapshot)) ?? noLineage;
+  return { snapshot, then, today: context.shape.byId.get(then.id) ?? place.relation, names: [...names], lineage };
 }

@@ -43,6 +43,7 @@ export async function rewrite(
 ): Promise<{ edits: Edit[]; outline: Outline }> {
   const outline = await inspect(expansion.context, source, pieces);
   expansion.influences.texts.push(source);
+  if (!scope.inPolicy) expansion.queries.push(source);
   expansion.influences.listing ||= outline.hasListing;
   if (outline.hasListing) requireOwnListing(scope);
   const listings = outline.hasListing ? listingEdits(expansion, source, scope) : [];

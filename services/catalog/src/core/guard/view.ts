@@ -54,13 +54,13 @@ export async function expandView(
     const names = (await expansion.context.parser.describe(bound)).map((column) => column.name);
     // A column without an alias is named by its text, which a cure may edit. The past may have other columns.
     const text = named(query, !at && names.some((each) => each.includes("(")) ? names : columnNames);
-    if (!usesOwnerRights) return expansion.hoist(text);
+    if (!usesOwnerRights || expansion.purpose === "trace") return expansion.hoist(text);
     // The view is all that stands between the caller and its tables, so it is a barrier like a policy.
     expansion.flags.restricted = true;
     expansion.flags.withholdValueErrors ||= await expansion.context.parser.canFail(bound);
     return expansion.hoist(`SELECT ${detached("COLUMNS(*)")} FROM (${text} ${rowBarrier})`, text);
   } catch (error) {
-    if (!isRefusal(error) || error.reason === "TABLE_CLOSED") throw error;
+    if (!isRefusal(error) || ["TABLE_CLOSED", "TABLE_HELD"].includes(error.reason)) throw error;
     if (owns(outer.reader, place.schema))
       throw new LakehouseError(error.reason, `In the view "${name}": ${error.message}`, { hint: error.hint });
     // The reason would name what the view reads.

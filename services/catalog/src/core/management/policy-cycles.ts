@@ -1,5 +1,6 @@
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type AppliedPolicy, policiesOn } from "../governance/effective-policy.ts";
+import { policiesOn } from "../governance/effective-policy.ts";
+import type { AppliedPolicy } from "../governance/own-policies.ts";
 import type { Actor } from "../governance/state.ts";
 import type { ProjectContext } from "../guard/context.ts";
 import { lookedUpBy } from "../guard/policy.ts";

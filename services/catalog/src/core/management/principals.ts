@@ -19,8 +19,10 @@ import { command, commandHandlers, type Fields } from "../service/commands.ts";
 import { type Catalog, type Definition, requireVersion, servePart, signedIn, versionOf } from "../service/index.ts";
 import { keepingWayIn } from "./ways-in.ts";
 
-function definitionOf({ id, name, appointed, disabled, defaultSchema, writesInTransactions }: Principal): Definition {
-  return { name: `the account "${name}"`, value: { id, appointed, disabled, defaultSchema, writesInTransactions } };
+function definitionOf(principal: Principal): Definition {
+  const { id, name, appointed, disabled, defaultSchema, writesInTransactions, acceptsNarrowed } = principal;
+  const value = { id, appointed, disabled, defaultSchema, writesInTransactions, acceptsNarrowed };
+  return { name: `the account "${name}"`, value };
 }
 
 function toMessage(catalog: Catalog, principal: Principal): MessageInitShape<typeof PrincipalSchema> {
@@ -33,6 +35,7 @@ function toMessage(catalog: Catalog, principal: Principal): MessageInitShape<typ
     disabled: principal.disabled,
     defaultSchema: principal.defaultSchema,
     writesInTransactions: principal.writesInTransactions,
+    acceptsNarrowed: principal.acceptsNarrowed,
     groups: principal.groups.map((group) => group.name),
     createTime: timestampFromDate(new Date(principal.createdAt)),
     version: versionOf(catalog, definitionOf(principal)),
@@ -61,6 +64,7 @@ export async function addPrincipal(
     createdAt: row.created_at.toISOString(),
     disabled: false,
     writesInTransactions: false,
+    acceptsNarrowed: false,
     personalSchema: null,
     groups: [],
   };
@@ -91,6 +95,7 @@ function updated(catalog: Catalog, governance: Governance, request: Fields<Updat
     auditor: has("auditor", catalog.settings.LAKEHOUSE_AUDITOR_GROUP),
     disabled: request.disabled ?? old.disabled,
     writesInTransactions: request.writesInTransactions ?? old.writesInTransactions,
+    acceptsNarrowed: request.acceptsNarrowed ?? old.acceptsNarrowed,
     defaultSchema: request.defaultSchema
       ? validName("schema", request.defaultSchema)
       : (request.defaultSchema ?? old.defaultSchema),
@@ -123,12 +128,19 @@ export const createPrincipal = command(
 
 export const updatePrincipal = command(
   (request: Fields<UpdatePrincipalRequest>) => {
-    const { administrator, auditor, disabled, defaultSchema, writesInTransactions, unlink } = request;
+    const { administrator, auditor, disabled, defaultSchema, writesInTransactions, acceptsNarrowed, unlink } = request;
     const action = `lakehouse.principal.${disabled === undefined ? "update" : disabled ? "disable" : "enable"}`;
     return {
       action,
       target: request.name.toLowerCase(),
-      details: { administrator, auditor, defaultSchema, writesInTransactions, unlink: unlink || undefined },
+      details: {
+        administrator,
+        auditor,
+        defaultSchema,
+        writesInTransactions,
+        acceptsNarrowed,
+        unlink: unlink || undefined,
+      },
     };
   },
   async (changing, request) => {
@@ -145,7 +157,7 @@ export const updatePrincipal = command(
              WHERE principal_id = $1 AND revoked_at IS NULL AND ($4 OR ($6 AND kind = 'sign_in'))
            ), unclaimed AS (DELETE FROM catalog.group_members WHERE principal_id = $1 AND claimed AND $6)
            UPDATE catalog.principals SET administrator = $2, auditor = $3, disabled = $4, default_schema = $5,
-             subject = CASE WHEN NOT $6 THEN subject END, writes_in_transactions = $7
+             subject = CASE WHEN NOT $6 THEN subject END, writes_in_transactions = $7, accepts_narrowed = $8
            WHERE id = $1`,
         [
           id,
@@ -155,6 +167,7 @@ export const updatePrincipal = command(
           defaultSchema,
           unlink,
           writesInTransactions,
+          principal.acceptsNarrowed,
         ],
       ),
     );

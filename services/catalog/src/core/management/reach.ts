@@ -79,8 +79,10 @@ export const reachApi = servePart(PolicyService, { callers: ["gateway"] }, (cata
     return {
       reach: reachOf(context, principal, place),
       reasons: reasonsFor(context, principal, place),
-      filters: effective?.filters,
-      masks: [...(effective?.masks.values() ?? [])].map((mask) => ({ mask: maskMessage(mask), tag: mask.tag })),
+      filters: effective?.filters.filter(({ inherited }) => !inherited),
+      masks: [...(effective?.masks.values() ?? [])]
+        .filter(({ inherited }) => !inherited)
+        .map((mask) => ({ mask: maskMessage(mask), tag: mask.tag })),
       problem: (await misfit(context, place, applying, principal))?.message,
     };
   },

@@ -6,6 +6,7 @@ import { openDigestSecret } from "../governance/digest-secrets.ts";
 import type { Governance, ProjectRules } from "../governance/state.ts";
 import type { ProjectContext } from "../guard/context.ts";
 import { readClustering } from "../store/clustering.ts";
+import { formerLineages, lineageAt } from "../store/lineages.ts";
 import { laterNames, listVersions, successorNames } from "../store/versions.ts";
 import type { Catalog } from "./catalog.ts";
 
@@ -33,6 +34,8 @@ export async function openContext(
       byId: (id) => snapshotById(ledger, project.name, id).then(known),
       atTime: (micros) => snapshotAtTime(ledger, project.name, micros).then(known),
       shape: (snapshot) => shapes(project.name, snapshot.shapeId),
+      lineage: (schema, tableId, { id }) => lineageAt(database, { schemaId: schema.id, tableId, snapshotId: id }),
+      formerLineages: (schema, table, tableId) => formerLineages(database, schema.id, table, tableId),
       oldest: (tableId) => oldestVersionOf(ledger, project.name, tableId),
       laterNames: (schema, tableId, snapshot) => laterNames(database, schema.id, tableId, snapshot.id),
       successors: (schema, table) => successorNames(database, schema.id, table),

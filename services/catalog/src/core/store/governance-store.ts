@@ -23,7 +23,7 @@ export function createGovernanceStore(
   let reading: Promise<Governance> | undefined;
 
   async function read(from: Queryable): Promise<Governance> {
-    const state = await readGovernance(from, roleGroups, cached);
+    const state = await readGovernance(from, roleGroups, cached, latest?.lineages);
     if (!latest || state.version > latest.version) latest = state;
     return latest;
   }

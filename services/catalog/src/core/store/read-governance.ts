@@ -1,6 +1,8 @@
 import type { Queryable } from "@lakehouse/database";
 import type { Check } from "@lakehouse/sql";
+import { releaseKey } from "../governance/inherited-policies.ts";
 import { type Layout, presets } from "../governance/layout.ts";
+import { targetKey } from "../governance/names.ts";
 import type { RemoteRules } from "../governance/remotes.ts";
 import type {
   CachedState,
@@ -16,6 +18,7 @@ import type {
   Tag,
   TagPolicy,
 } from "../governance/state.ts";
+import { type Lineage, passage } from "../lineage/lineage.ts";
 
 type Placed = { schemaId: number; table: string };
 
@@ -30,7 +33,15 @@ interface Rows {
   projects: (Pick<ProjectRules, "name" | "bucket" | "createdAt" | "shapeId" | "waryUntil" | "personalSchemas"> & {
     layout: Layout | null;
   })[];
-  schemas: (Omit<SchemaRules, "grants" | "tags" | "policies"> & { project: string })[];
+  schemas: (Omit<SchemaRules, "grants" | "tags" | "policies" | "lineages"> & { project: string })[];
+  dropped: (Pick<SchemaRules, "id" | "name" | "ownerId" | "digestSecret"> & {
+    project: string;
+    policies: { table: string; policy: Policy }[];
+    tags: (Tag & { table: string })[];
+  })[];
+  lineages: (Placed & { digest: string })[];
+  newLineages: { digest: string; lineage: Lineage }[];
+  releases: (Placed & Record<"project" | "column" | "fingerprint" | "ancestor" | "tag", string>)[];
   grants: (Grant & Placed & { project: string })[];
   tags: (Tag & Placed)[];
   policies: (Placed & { policy: Policy })[];
@@ -43,7 +54,7 @@ interface Rows {
 
 const parts: Record<Exclude<keyof Rows, "version" | "lapsesAt" | "limits" | "cached">, string> = {
   principals: `id, name, kind, administrator, auditor, disabled, default_schema AS "defaultSchema",
-    writes_in_transactions AS "writesInTransactions",
+    writes_in_transactions AS "writesInTransactions", accepts_narrowed AS "acceptsNarrowed",
     personal_schema AS "personalSchema", created_at AS "createdAt"    FROM catalog.principals`,
   groups: "id, name FROM catalog.groups",
   members: `DISTINCT principal_id AS "principalId", id, name
@@ -53,6 +64,13 @@ const parts: Record<Exclude<keyof Rows, "version" | "lapsesAt" | "limits" | "cac
   schemas: `id, project, name, lake_ids AS "lakeIds", owner_id AS "ownerId", leaver_ids AS "leaverIds",
     encode(digest_secret, 'base64') AS "digestSecret", mount
     FROM catalog.schemas`,
+  dropped: `id, project, name, owner_id AS "ownerId", encode(digest_secret, 'base64') AS "digestSecret", policies, tags
+    FROM catalog.dropped_schemas`,
+  lineages: `schema_id AS "schemaId", table_name AS table, digest FROM catalog.table_lineages WHERE end_snapshot IS NULL`,
+  newLineages: `digest, lineage FROM catalog.lineages WHERE digest IN (
+    SELECT digest FROM catalog.table_lineages WHERE end_snapshot IS NULL EXCEPT SELECT unnest($1::text[]))`,
+  releases: `project, schema_id AS "schemaId", table_name AS table, column_name AS column, fingerprint, ancestor, tag
+    FROM catalog.releases`,
   grants: `project, schema_id AS "schemaId", table_name AS table, privilege, grantee_id AS "granteeId" FROM catalog.grants`,
   tags: `schema_id AS "schemaId", table_name AS table, column_name AS column, tag, dormant FROM catalog.tags ORDER BY tag`,
   policies: `schema_id AS "schemaId", table_name AS table, policy FROM catalog.policies ORDER BY id`,
@@ -78,32 +96,41 @@ function selectEverything(cached: CachedState[]): string {
 /** The groups whose members have each role. */
 export type RoleGroups = Record<keyof Roles, string | undefined>;
 
+/** Lineages are large and seldom change, so only those that are not `known` are read. */
 export async function readGovernance(
   database: Queryable,
   roleGroups: RoleGroups,
   cached: CachedState[],
+  known: Governance["lineages"] = new Map(),
 ): Promise<Governance> {
-  const [rows] = await database.query<Rows>(selectEverything(cached), []);
+  const [rows] = await database.query<Rows>(selectEverything(cached), [[...known.keys()]]);
   if (!rows) throw new Error("The governance counter is missing.");
   const groupsOf = Map.groupBy(rows.members, (member) => member.principalId);
   const grantsIn = bySchema(rows.grants);
   const tagsIn = bySchema(rows.tags);
   const policiesIn = bySchema(rows.policies);
+  const added = new Map(rows.newLineages.map(({ digest, lineage }) => [digest, lineage]));
+  const lineages = new Map(
+    rows.lineages.map(({ digest }) => [digest, (added.get(digest) ?? known.get(digest)) as Lineage]),
+  );
+  const derived = Map.groupBy(rows.lineages, ({ schemaId }) => schemaId);
   const schemaRules = (schema: Rows["schemas"][number]): SchemaRules => ({
     ...schema,
     grants: grantsIn(schema.id),
     tags: tagsIn(schema.id),
-    policies: new Map(
-      [...policiesIn(schema.id)].map(([table, entries]) => [table, entries.map(({ policy }) => policy)]),
-    ),
+    policies: bare(policiesIn(schema.id)),
+    lineages: new Map(derived.get(schema.id)?.map(({ table, digest }) => [table, lineages.get(digest) as Lineage])),
   });
   const projectRules = (project: Rows["projects"][number]): ProjectRules => {
     const own = <Row extends { project: string }>(all: Row[]): Row[] =>
       all.filter((row) => row.project === project.name);
+    const schemas = own(rows.schemas).map(schemaRules);
     return {
       ...project,
       grants: own(rows.grants).filter(({ schemaId }) => schemaId === null),
-      schemas: new Map(own(rows.schemas).map((schema) => [schema.name, schemaRules(schema)])),
+      schemas: new Map(schemas.map((schema) => [schema.name, schema])),
+      schemasById: new Map([...schemas, ...own(rows.dropped).map(droppedRules)].map((schema) => [schema.id, schema])),
+      released: new Set(own(rows.releases).map(keyOfRelease)),
       tagPolicies: new Map(own(rows.tagPolicies).map(({ tag, policy }) => [tag, policy])),
       remotes: own(rows.remotes),
       layout: project.layout ?? presets.medallion,
@@ -122,11 +149,33 @@ export async function readGovernance(
   return {
     version: rows.version,
     limits: rows.limits,
+    lineages,
     lapsesAt: rows.lapsesAt?.getTime() ?? Number.POSITIVE_INFINITY,
     principals: new Map(rows.principals.map((row) => [row.id, principal(row)])),
     groups: new Map(rows.groups.map((group) => [group.id, group])),
     projects: new Map(rows.projects.map((project) => [project.name, projectRules(project)])),
   };
+}
+
+function bare(policies: Map<string, { policy: Policy }[]>): SchemaRules["policies"] {
+  return new Map([...policies].map(([table, entries]) => [table, entries.map(({ policy }) => policy)]));
+}
+
+function droppedRules({ policies, tags, ...schema }: Rows["dropped"][number]): SchemaRules {
+  return {
+    ...schema,
+    isDropped: true,
+    lakeIds: [],
+    leaverIds: [],
+    grants: new Map(),
+    lineages: new Map(),
+    tags: Map.groupBy(tags, ({ table }) => table),
+    policies: bare(Map.groupBy(policies, ({ table }) => table)),
+  };
+}
+
+function keyOfRelease({ schemaId, table, column, fingerprint, ancestor, tag }: Rows["releases"][number]): string {
+  return releaseKey(passage(targetKey({ id: schemaId }, table), column, fingerprint), ancestor, tag);
 }
 
 function bySchema<Row extends Placed>(rows: Row[]): (schemaId: number) => Map<string, Row[]> {

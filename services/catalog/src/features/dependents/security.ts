@@ -4,6 +4,7 @@ import { PolicyService, type ReadPath } from "@lakehouse/proto/v1";
 import { allowsReading, grantsOn, mayRead, owns } from "../../core/governance/access.ts";
 import { actorById } from "../../core/governance/actors.ts";
 import { effectivePolicyFor, fold, policiesOn, readsWhole } from "../../core/governance/effective-policy.ts";
+import { ownPoliciesOn } from "../../core/governance/own-policies.ts";
 import type { Actor, Principal } from "../../core/governance/state.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { nobody } from "../../core/guard/expansion.ts";
@@ -43,7 +44,7 @@ export const securityApi = servePart(PolicyService, { callers: ["gateway"] }, (c
       ...(await outsidePaths(catalog, asking, family)),
     ];
     return {
-      rules: policiesOn(context.project, schema, [table.name]).map((rule) => ({
+      rules: ownPoliciesOn(context.project, schema, [table.name]).map((rule) => ({
         tag: rule.tag,
         policy: policyMessage(governance, rule),
       })),

@@ -10,6 +10,8 @@ import { foldName, parseType, quoteName, storedType, widens } from "@lakehouse/s
 import type { NewColumn } from "../../core/decide/columns.ts";
 import { carriedOver, checkColumnName, columnSql, commentSteps, createTableSteps } from "../../core/decide/columns.ts";
 import { type Asker, change, definition, type Step, type WriteDecision } from "../../core/decide/decision.ts";
+import { ownRows } from "../../core/decide/derivations.ts";
+import { withLineage } from "../../core/decide/protection.ts";
 import {
   engineName,
   existingTarget,
@@ -90,7 +92,20 @@ export function decideLoad(asker: Asker, statementId: string, load: LoadWork): W
   const room = partitions ? [onePartitionCheck(staged, keys), emptyPartition(table, staged, keys)] : [];
   const steps = [...(merges ? [keyCheck(keys)] : []), ...reshape, ...room, change(insert)];
   const requiredColumns = ignoredNotNulls(kept?.columns ?? []);
-  return { steps, targets: [targetOf(place)], stagedKey: stagingKey(statementId), requiredColumns };
+  const decision = { steps, targets: [targetOf(place)], stagedKey: stagingKey(statementId), requiredColumns };
+  if (!merges || !kept) return decision;
+  // A row that keeps some values may no longer hold those by which an inherited filter judges it.
+  const given = columns.map(({ name }) => foldName(name));
+  const isWhole = kept.columns.every(({ name }) => given.includes(foldName(name)));
+  const overwritten = given.filter((name) => isWhole || !keys.some((key) => foldName(key) === quoteName(name)));
+  const traced = ownRows(
+    place,
+    kept,
+    place.schema.lineages.get(place.name),
+    asker.context.project.shapeId,
+    overwritten,
+  );
+  return withLineage(asker, place, decision, traced, "kept");
 }
 
 /** New columns are added and narrow ones widened. Any other difference is refused. */

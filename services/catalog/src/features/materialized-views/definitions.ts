@@ -9,8 +9,9 @@ import {
 } from "@lakehouse/proto/v1";
 import { type Call, enumWord, pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
+import { nothingToDo } from "../../core/decide/decision.ts";
+import { refuseIfNarrowed, withLineage } from "../../core/decide/protection.ts";
 import { alreadyExists } from "../../core/decide/targets.ts";
-import { copyWarnings } from "../../core/decide/writes.ts";
 import { actsAs, denied } from "../../core/governance/access.ts";
 import { targetKey } from "../../core/governance/names.ts";
 import { Expansion } from "../../core/guard/expansion.ts";
@@ -34,11 +35,12 @@ function scheduleOf(given: RefreshSchedule, otherwise: Schedule): Schedule {
 }
 
 /** Whoever sets the SQL becomes the owner, so nobody's SQL runs with another's rights. */
-async function setSql(editing: Editing, { schema, name }: Named, sql: string) {
+async function setSql(editing: Editing, { schema, name }: Named, sql: string, acceptsNarrowed: boolean) {
   const { context, caller, transaction, views } = editing;
   if (sql.includes("\0")) throw new LakehouseError("INVALID_REQUEST", "The SQL can't hold a NUL character.");
   const asker = { context, caller, expansion: new Expansion(context) };
-  const { place, reads } = await guardView(asker, views, { schema, table: name, sql });
+  const { place, reads, trace } = await guardView(asker, views, { schema, table: name, sql });
+  if (!acceptsNarrowed) refuseIfNarrowed(asker.expansion, "this materialized view");
   await transaction.query(
     `INSERT INTO catalog.materialized_views AS v (schema_id, table_name, owner_id, sql, refresh, reads, has_read, unbuilt_since)
      VALUES ($1, $2, $3, $4, 'manual', $5, $5, now()) ON CONFLICT (schema_id, table_name) DO UPDATE
@@ -47,17 +49,18 @@ async function setSql(editing: Editing, { schema, name }: Named, sql: string) {
        has_read = array(SELECT DISTINCT unnest(v.has_read || $5))`,
     [place.schema.id, place.name, caller.id, sql, reads],
   );
-  return { place, warnings: copyWarnings(asker, place) };
+  const { warnings = [] } = withLineage(asker, place, nothingToDo, await trace(), "replaced");
+  return { place, warnings };
 }
 
-async function setSchedule(editing: Editing, named: Named, refresh: Schedule) {
+async function setOptions(editing: Editing, named: Named, options: Pick<ViewRecord, "refresh" | "accepts_narrowed">) {
   const view = findView(editing, await readViews(editing.transaction, editing.context.project.name), named);
-  const text = `UPDATE catalog.materialized_views SET refresh = $3 ${thisView}`;
-  await editing.transaction.query(text, [view.schema_id, view.table, refresh]);
+  const text = `UPDATE catalog.materialized_views SET refresh = $3, accepts_narrowed = $4 ${thisView}`;
+  await editing.transaction.query(text, [view.schema_id, view.table, options.refresh, options.accepts_narrowed]);
   return viewMessage(
     editing.catalog,
     editing,
-    { ...view, refresh },
+    { ...view, ...options },
     await staleViews(editing.transaction, view.project),
   );
 }
@@ -87,7 +90,8 @@ export const createMaterializedView = viewCommand(
   "create",
   async (editing, request: Fields<CreateMaterializedViewRequest>) => {
     const refresh = scheduleOf(request.refresh, "manual");
-    const { place, warnings } = await setSql(editing, request, request.sql);
+    const { acceptsNarrowed } = request;
+    const { place, warnings } = await setSql(editing, request, request.sql, acceptsNarrowed);
     if (editing.views.has(targetKey(place.schema, place.name))) {
       throw new LakehouseError("ALREADY_EXISTS", `There is already a materialized view "${fullName(place)}".`, {
         hint: "Change that one, or choose another name.",
@@ -95,8 +99,9 @@ export const createMaterializedView = viewCommand(
     }
     if (place.relation && !request.replaceTable)
       throw alreadyExists(place).with({ hint: "Choose another name, or ask for the view to replace the table." });
-    editing.act.details = { sql: request.sql, refresh };
-    return { view: await setSchedule(editing, { ...request, schema: place.schema.name }, refresh), warnings };
+    editing.act.details = { sql: request.sql, refresh, acceptsNarrowed };
+    const named = { ...request, schema: place.schema.name };
+    return { view: await setOptions(editing, named, { refresh, accepts_narrowed: acceptsNarrowed }), warnings };
   },
 );
 
@@ -106,13 +111,13 @@ export const updateMaterializedView = viewCommand(
     const view = findView(editing, editing.views, request);
     requireSchemaWriter(editing, view);
     requireVersion(editing.catalog, request, definitionOf(view));
-    const { sql } = request;
-    if (sql === undefined && !request.refresh)
+    const { sql, acceptsNarrowed = view.accepts_narrowed } = request;
+    if (sql === undefined && !request.refresh && request.acceptsNarrowed === undefined)
       throw new LakehouseError("INVALID_REQUEST", "Give new SQL, a new schedule, or both.");
     const refresh = scheduleOf(request.refresh, view.refresh);
-    const warnings = sql === undefined ? [] : (await setSql(editing, request, sql)).warnings;
-    editing.act.details = { sql, refresh };
-    return { view: await setSchedule(editing, request, refresh), warnings };
+    const warnings = sql === undefined ? [] : (await setSql(editing, request, sql, acceptsNarrowed)).warnings;
+    editing.act.details = { sql, refresh, acceptsNarrowed: request.acceptsNarrowed };
+    return { view: await setOptions(editing, request, { refresh, accepts_narrowed: acceptsNarrowed }), warnings };
   },
 );
 

@@ -9,6 +9,7 @@ import { type Column, distinctColumns, type Spliced, storedType } from "@lakehou
 import { checkColumnName } from "../../core/decide/columns.ts";
 import { classify } from "../../core/decide/decide.ts";
 import type { Asker } from "../../core/decide/decision.ts";
+import { type Traced, traceQuery } from "../../core/decide/derivations.ts";
 import { newTarget, requireKind } from "../../core/decide/targets.ts";
 import { targetKey } from "../../core/governance/names.ts";
 import { Expansion, type Scope } from "../../core/guard/expansion.ts";
@@ -25,6 +26,7 @@ export interface GuardedView {
   columns: Column[];
   /** The relations that the query reads, as `targetKey` gives them. */
   reads: string[];
+  trace(): Promise<Traced>;
 }
 
 /** Throws unless the asker could replace the view's table with this query's rows. */
@@ -61,5 +63,6 @@ export async function guardView(
   const described = distinctColumns(await traced(source, trial.spans, context.parser.describe(trial.text)));
   const columns = described.map(({ name, type }) => ({ name: checkColumnName(name), type: storedType(name, type) }));
   for (const { type } of columns) refuseTemplateTokens(type, "A field's name");
-  return { place, query, columns, reads };
+  const text = source.text.slice(statement.query.start, statement.query.end);
+  return { place, query, columns, reads, trace: () => traceQuery(asker, place, text, scope) };
 }

@@ -7,6 +7,7 @@ import { ignoredNotNulls } from "@lakehouse/engine/faults";
 import type { Column, Spliced } from "@lakehouse/sql";
 import { carriedOver, createTableSteps } from "../../core/decide/columns.ts";
 import { type Asker, change, type Step, type WriteDecision } from "../../core/decide/decision.ts";
+import { withLineage } from "../../core/decide/protection.ts";
 import { rewriteStep, uncutFiles } from "../../core/decide/rewrite-step.ts";
 import { engineName, targetOf } from "../../core/decide/targets.ts";
 import type { Clustering } from "../../core/store/clustering.ts";
@@ -18,7 +19,7 @@ const maxDeletedRowsInFile = 5_000_000;
 export async function decideRebuild(
   ledger: Queryable,
   asker: Asker,
-  { place, query, columns }: GuardedView,
+  { place, query, columns, trace }: GuardedView,
   clustering: Clustering,
 ): Promise<WriteDecision> {
   const table = engineName(asker, place);
@@ -30,8 +31,11 @@ export async function decideRebuild(
   const empties = fits && !(await hasHugeFile(ledger, asker.context.project.name, old));
   const empty = empties ? [change(`DELETE FROM ${table}`, true)] : createTableSteps(table, shape);
   const written = { targets: [targetOf(place)], requiredColumns: ignoredNotNulls(shape.columns) };
-  if (clustering.columns.length === 0) return { steps: [...empty, insert(table, query)], ...written };
-  return { steps: [...empty, rewriteStep(place, shape, clustering, { query })], ...written, ...uncutFiles };
+  const decision =
+    clustering.columns.length === 0
+      ? { steps: [...empty, insert(table, query)], ...written }
+      : { steps: [...empty, rewriteStep(place, shape, clustering, { query })], ...written, ...uncutFiles };
+  return withLineage(asker, place, decision, await trace(), empties ? "deleted" : "replaced");
 }
 
 function insert(table: string, query: Spliced): Step {

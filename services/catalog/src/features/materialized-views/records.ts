@@ -29,6 +29,8 @@ export interface ViewRecord {
   sql: string;
   refresh: Schedule;
   stopped: boolean;
+  /** It may be built from what policies have narrowed for its owner. */
+  accepts_narrowed: boolean;
   created_at: Date;
   reads: string[];
   has_read: string[];

@@ -3,6 +3,7 @@
 import type { RefreshWork } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { nothingToDo } from "../../core/decide/decision.ts";
+import { refuseIfNarrowed } from "../../core/decide/protection.ts";
 import { denied } from "../../core/governance/access.ts";
 import { authenticateMaintenance, impersonateById } from "../../core/identity/impersonation.ts";
 import type { WorkKind } from "../../core/service/index.ts";
@@ -46,6 +47,7 @@ export const refreshWork: WorkKind<RefreshWork> = ({ target, force }, { project,
         Object.assign(facts, { sql: view.sql, details, defaultSchema: view.schema });
         try {
           const guarded = await guardView(asker, views, view);
+          if (!view.accepts_narrowed) refuseIfNarrowed(asker.expansion, "this materialized view");
           const { builtFrom, current } = await freshnessOf(catalog.database, asker, view, guarded);
           Object.assign(details, { reads: guarded.reads, builtFrom, skipped: current && !force });
           if (details.skipped) return nothingToDo;

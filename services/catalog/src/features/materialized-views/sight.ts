@@ -7,7 +7,7 @@ import { LakehouseError, reasons } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import { actsAs, mayRead, mayWrite, oversees } from "../../core/governance/access.ts";
 import { actorById } from "../../core/governance/actors.ts";
-import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";
+import { policiesFor } from "../../core/governance/effective-policy.ts";
 import type { ProjectCaller } from "../../core/service/index.ts";
 import { type Catalog, type Definition, versionOf } from "../../core/service/index.ts";
 import { type Failure, placeOf, type ViewRecord, type Views } from "./records.ts";
@@ -20,9 +20,9 @@ export function seesView({ context, caller }: ProjectCaller, view: ViewRecord): 
 /** Whether the caller may write the view's table. An empty `table` asks for write on the whole schema. */
 export function writesView({ context, caller }: ProjectCaller, view: ViewRecord, table = view.table): boolean {
   const schema = placeOf(context, view)?.schema;
-  return (
-    !!schema && mayWrite(caller, schema, table) && !effectivePolicyFor(caller, context.project, schema, [view.table])
-  );
+  // A refresh replaces all rows, which an inherited policy doesn't forbid.
+  const policies = schema ? policiesFor(caller, context.project, schema, [view.table]) : [];
+  return !!schema && mayWrite(caller, schema, table) && policies.every(({ inherited }) => inherited);
 }
 
 export function findView(asking: ProjectCaller, views: Views, { schema, name }: { schema: string; name: string }) {
@@ -40,8 +40,9 @@ export function forOthers({ reason, message, hint }: Failure): Failure {
   return { reason, message: meaning, hint: "The view's owner sees the details on the materialized view." };
 }
 
-export function definitionOf({ schema, table, created_at, owner_id, sql, refresh }: ViewRecord): Definition {
-  return { name: `the materialized view "${schema}.${table}"`, value: [created_at, owner_id, sql, refresh] };
+export function definitionOf(view: ViewRecord): Definition {
+  const value = [view.created_at, view.owner_id, view.sql, view.refresh, view.accepts_narrowed];
+  return { name: `the materialized view "${view.schema}.${view.table}"`, value };
 }
 
 export function viewMessage(
@@ -59,6 +60,7 @@ export function viewMessage(
     refresh: enumValue(RefreshSchedule, view.refresh),
     owner: actorById(governance, view.owner_id)?.name ?? "",
     outcome: enumValue(RefreshOutcome, view.outcome),
+    acceptsNarrowed: view.accepts_narrowed,
     refreshTime: timestampOf(view.tried_at),
     rebuildTime: timestampOf(view.built_at),
     createTime: timestampOf(view.created_at),

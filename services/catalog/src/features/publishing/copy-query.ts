@@ -1,8 +1,10 @@
 /** Builds the query for a table's copy. A governed copy gets every policy, as for a reader with no exemptions. */
 import type { Column } from "@lakehouse/sql";
 import type { TablePlace } from "../../core/decide/targets.ts";
-import { fold, policiesOn } from "../../core/governance/effective-policy.ts";
+import { actorById } from "../../core/governance/actors.ts";
+import { policiesOn } from "../../core/governance/effective-policy.ts";
 import { Expansion, nobody } from "../../core/guard/expansion.ts";
+import { refuseIfHeld, withOwnersSight } from "../../core/guard/inheritance.ts";
 import { applyPolicy } from "../../core/guard/policy.ts";
 import { fullName } from "../../core/guard/resolve.ts";
 import type { Choice } from "./records.ts";
@@ -21,10 +23,13 @@ export async function copyQuery(
 ): Promise<CopyQuery> {
   const { context } = expansion;
   const { relation } = place;
-  const effective = choice === "governed" ? fold(policiesOn(context.project, place.schema, [place.name])) : undefined;
+  const scope = { searchPath: [], reader: nobody, subject: nobody, trail: [] };
+  const policies = choice === "governed" ? policiesOn(context.project, place.schema, [place.name]) : [];
+  // Even a whole copy has only what its owner sees.
+  const effective = withOwnersSight(context, scope, place.schema, policies, [[place.name]]);
+  refuseIfHeld(context, { reader: actorById(context.governance, place.schema.ownerId) ?? nobody }, place, effective);
   async function build(into: Expansion, rows: (name: string) => string): Promise<string> {
     const from = rows(into.tableName(relation));
-    const scope = { searchPath: [], reader: nobody, subject: nobody, trail: [] };
     const restricted =
       effective && (await applyPolicy(into, { place, relation, today: relation, from }, effective, scope));
     return into.complete(`SELECT * FROM ${restricted ?? from}`);

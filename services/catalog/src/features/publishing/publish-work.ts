@@ -32,7 +32,7 @@ export const publishWork: WorkKind<PublishWork> = (work, { statementId, attempt 
       facts.details = { copy: choice };
       const snapshot = { id: snapshotId, shapeId: context.project.shapeId };
       // biome-ignore lint/suspicious/noThenProperty: the table as it was then, which is never awaited
-      await readPast(expansion, place, { snapshot, then: place.relation, today: place.relation, names: [] });
+      await readPast(expansion, place, { snapshot, then: place.relation });
       const added = after ? ` WHERE snapshot_id > ${after}` : "";
       const rowsOf = (name: string): string => `(FROM ${name}${expansion.atClause(snapshot)}${added})`;
       const { text, columns } = await copyQuery(expansion, place, choice, rowsOf);

@@ -45,6 +45,7 @@ function encryptedColumns({ features }: Catalog): EncryptedColumn[] {
   return [
     { table: "catalog.secrets", key: "name", column: "sealed" },
     { table: "catalog.schemas", key: "id", column: "digest_secret" },
+    { table: "catalog.dropped_schemas", key: "id", column: "digest_secret" },
     ...features.flatMap(({ encrypted = [] }) => encrypted),
   ];
 }

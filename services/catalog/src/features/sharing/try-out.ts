@@ -2,7 +2,8 @@
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Column } from "@lakehouse/sql";
 import { denied } from "../../core/governance/access.ts";
-import { type AppliedPolicy, fold, policiesOn } from "../../core/governance/effective-policy.ts";
+import { fold, policiesOn } from "../../core/governance/effective-policy.ts";
+import type { AppliedPolicy } from "../../core/governance/own-policies.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { Expansion, nobody } from "../../core/guard/expansion.ts";
 import { misfit } from "../../core/guard/policy.ts";
@@ -41,6 +42,7 @@ export async function tryOut(context: ProjectContext, place: SharedPlace): Promi
     return (await sharedQuery(new Expansion(grantedTo(context, anyRecipient, place)), anyRecipient, place)).columns;
   } catch (error) {
     if (!isRefusal(error) || !place.relation) throw error;
+    if (error.reason === "TABLE_HELD") return error;
     const unfit = await misfit(context, { ...place, relation: place.relation }, rulesFor(context, place), nobody);
     if (unfit || error.reason !== "PERMISSION_DENIED") return unfit ?? error;
     return denied(`The view "${fullName(place)}" reads something that is gone, has changed, or has another owner.`);

@@ -1,6 +1,7 @@
 /** Keeps the log of versions from growing for ever. */
 import { storedTables } from "@lakehouse/ducklake";
 import type { Catalog } from "../../core/service/index.ts";
+import { expireLineages } from "../../core/store/lineages.ts";
 
 const logDays = 30;
 
@@ -12,7 +13,9 @@ const logDays = 30;
 export async function expireVersions({ database, ledger, store, shapes }: Catalog, project: string): Promise<number> {
   const shape = await shapes(project, (await store.current()).projects.get(project)?.shapeId ?? 0);
   const views = [...shape.byId.values()].filter(({ kind }) => kind === "view").map(({ id }) => ({ id }));
-  const known = [...(await storedTables(ledger, project)), ...views];
+  const tables = await storedTables(ledger, project);
+  await database.transaction((transaction) => expireLineages(transaction, project, tables));
+  const known = [...tables, ...views];
   const [expired] = await database.query<{ count: number }>(
     `WITH logs AS (
        SELECT schema_id, table_id, max(time) AS latest, max(snapshot_id) FILTER (WHERE operation <> 'compact') AS changed

@@ -1,0 +1,87 @@
+/** Brings lineage into step with one table's part in a commit. */
+import type { Queryable } from "@lakehouse/database";
+import type { Commit, Shape } from "@lakehouse/ducklake";
+import { foldName } from "@lakehouse/sql";
+import { type Intent, recordChange } from "../audit/records.ts";
+import { isScratchName } from "../decide/layers.ts";
+import { dottedName, targetKey } from "../governance/names.ts";
+import { derive, type Read } from "../lineage/derivation.ts";
+import { type Lineage, noLineage } from "../lineage/lineage.ts";
+import { normalise } from "../lineage/normalise.ts";
+import { withAncestorMoved, withColumnsMoved } from "../lineage/renames.ts";
+import type { TableChange } from "../store/differences.ts";
+import { beginLineage, changeDescendants, endLineage, lineageAt } from "../store/lineages.ts";
+import { schemaOf } from "./effects.ts";
+
+export interface Landed {
+  project: string;
+  commit: Commit;
+  /** The project's, after the commit. */
+  shape: Shape;
+  derived: Intent["derived"];
+}
+
+export async function followLineage(
+  transaction: Queryable,
+  { project, commit, shape, derived }: Landed,
+  { operation, relation, renamedFrom, columns }: TableChange,
+): Promise<void> {
+  const schemaId = (await schemaOf(transaction, project, relation))?.id;
+  if (schemaId === undefined) return;
+  const name = foldName(relation.name);
+  const key = targetKey({ id: schemaId }, name);
+  const derivation = derived?.key === key ? derived : undefined;
+  const isMoved = !!renamedFrom || columns.length > 0;
+  const ends = operation === "drop" || operation === "replace";
+  if (isMoved && !isScratchName(name)) {
+    const moved = { schemaId, name: renamedFrom ?? name, newName: name, columns };
+    await changeDescendants(transaction, schemaId, moved.name, (lineage) => withAncestorMoved(lineage, moved));
+  }
+  if (relation.kind !== "table" || !(isMoved || ends || derivation)) return;
+
+  const before = await endLineage(transaction, schemaId, renamedFrom ?? name, commit.id);
+  let lineage = before && !ends ? withColumnsMoved(before, columns) : noLineage;
+  if (renamedFrom) lineage = normalise(lineage, key);
+  if (derivation) {
+    const inherited = await Array.fromAsync(derivation.reads, (read) => lineageOf(transaction, read));
+    const target = { key, lineage, columns: relation.columns.map((column) => foldName(column.name)) };
+    lineage = derive(
+      { ...derivation, reads: derivation.reads.map((read) => asNamedIn(shape, read)) },
+      target,
+      inherited,
+    );
+  }
+  await beginLineage(transaction, { schemaId, tableId: relation.id, snapshotId: commit.id }, name, lineage);
+  if (lineage.ancestors.length === 0) return;
+  for (const { column } of await lapseReleases(transaction, schemaId, name, lineage)) {
+    const target = dottedName(dottedName(relation.schema.name, name), column);
+    await recordChange(transaction, undefined, { action: "lakehouse.release.lapse", project, target });
+  }
+}
+
+async function lineageOf(transaction: Queryable, { schemaId, tableId, snapshotId }: Read): Promise<Lineage> {
+  if (snapshotId === undefined) return noLineage;
+  const lineage = await lineageAt(transaction, { schemaId, tableId, snapshotId });
+  // This closes the table, which is better than leaving it unprotected.
+  if (!lineage) throw new RangeError("The lineage of a table that the write has read is gone.");
+  return lineage;
+}
+
+/** A table may have been renamed while the write ran. */
+function asNamedIn(shape: Shape, read: Read): Read {
+  const name = foldName(shape.byId.get(read.tableId)?.name ?? "");
+  return name && !isScratchName(name) ? { ...read, names: [...new Set([...read.names, name])] } : read;
+}
+
+/** Ends the releases of what is now made another way. What is missing for now may be back with the next write. */
+function lapseReleases(transaction: Queryable, schemaId: number, table: string, { columns, fingerprint }: Lineage) {
+  const made = [{ name: "", fingerprint }, ...columns].filter((each) => each.fingerprint);
+  return transaction.query<{ column: string }>(
+    `WITH lapsed AS (
+       DELETE FROM catalog.releases r USING unnest($3::text[], $4::text[]) AS made(name, fingerprint)
+       WHERE (schema_id, table_name, column_name) = ($1, $2, made.name) AND r.fingerprint <> made.fingerprint
+       RETURNING column_name
+     ) SELECT DISTINCT column_name AS column FROM lapsed`,
+    [schemaId, table, made.map((each) => each.name), made.map((each) => each.fingerprint)],
+  );
+}

@@ -1,0 +1,100 @@
+/** Brings a lineage to its one shortest form, so that a write which is repeated changes nothing. Pure. */
+import {
+  type Ancestor,
+  type ColumnLineage,
+  type ColumnSource,
+  digest,
+  type Lineage,
+  type Path,
+  type Use,
+  withoutSelf,
+} from "./lineage.ts";
+
+/** More ways than this from one place are merged into one, which is at least as strict as each. */
+const maxPaths = 32;
+
+export const sortedSet = (...lists: string[][]): string[] => [...new Set(lists.flat())].sort();
+
+const within = (some: string[], all: string[]): boolean => some.every((each) => all.includes(each));
+
+function sorted<T>(items: T[]): T[] {
+  const texts = items.map((item): [string, T] => [JSON.stringify(item), item]);
+  return texts.sort(([a], [b]) => (a < b ? -1 : Number(a > b))).map(([, item]) => item);
+}
+
+/** `key` is the table's own. It may repeat columns and ancestors, of which the later give the types. */
+export function normalise(given: Lineage, key: string): Lineage {
+  const lineage = withoutSelf({ ...given, ancestors: mergedAncestors(given.ancestors) }, key);
+  const columns = [...Map.groupBy(lineage.columns, ({ name }) => name)].map(([name, parts]) => columnOf(name, parts));
+  const uses = [...Map.groupBy(lineage.uses, ({ ancestor }) => ancestor).values()].flatMap(strictestUses);
+  const steps = sortedSet(lineage.steps);
+  const origins = sortedSet(uses.flatMap(({ ancestor, chooses }) => (chooses || ancestor === key ? [] : ancestor)));
+  const named = new Set([...uses, ...columns.flatMap(({ sources }) => sources)].map(({ ancestor }) => ancestor));
+  return {
+    ancestors: sorted(lineage.ancestors.filter((ancestor) => named.has(ancestor.key))),
+    columns: sorted(columns.filter(({ sources }) => sources.length > 0)),
+    uses: sorted(uses),
+    steps: uses.length > 0 ? steps : [],
+    fingerprint: uses.length > 0 ? digest(steps, origins) : "",
+  };
+}
+
+function mergedAncestors(ancestors: Ancestor[]): Ancestor[] {
+  return [...Map.groupBy(ancestors, ({ key }) => key)].map(([key, same]) => ({
+    key,
+    schemaId: (same[0] as Ancestor).schemaId,
+    names: [...new Set(same.flatMap(({ names }) => names))],
+    columns: sorted([...new Map(same.flatMap(({ columns }) => columns))]),
+  }));
+}
+
+function columnOf(name: string, parts: ColumnLineage[]): ColumnLineage {
+  const all = parts.flatMap((part) => part.sources);
+  const alike = Map.groupBy(all, ({ ancestor, column, kind }) => JSON.stringify([ancestor, column, kind]));
+  const sources = [...alike.values()].flatMap((paths): ColumnSource[] => {
+    const left = strictest(paths, () => true);
+    const { ancestor, column, kind } = paths[0] as ColumnSource;
+    return (left.length > maxPaths ? [commonPath(left)] : left).map(({ via, shown }) => ({
+      ancestor,
+      column,
+      kind,
+      via,
+      shown,
+    }));
+  });
+  const steps = sortedSet(...parts.map((part) => part.steps));
+  return { name, sources: sorted(sources), steps, fingerprint: digest(steps, [...alike.keys()].sort()) };
+}
+
+/** For the uses of one ancestor. Choosing among its rows needs no filter of its own. */
+function strictestUses(all: Use[]): Use[] {
+  const uses = all.some(({ chooses }) => !chooses) ? all.filter(({ chooses }) => !chooses) : all;
+  const carriesNoMore = (use: Use, other: Use): boolean => {
+    const theirs = new Map(other.carried);
+    return use.carried.every(([column, carriers]) => within(carriers, theirs.get(column) ?? []));
+  };
+  const left = strictest(uses, carriesNoMore);
+  const { chooses } = uses[0] as Use;
+  if (left.length > maxPaths) return [{ ...commonPath(left), chooses, carried: [] }];
+  return left.map(({ ancestor, via, shown, carried }) => ({ ancestor, via, shown, chooses, carried: sorted(carried) }));
+}
+
+/** Drops each path that is freed whenever a stricter one is. */
+function strictest<T extends Path>(paths: T[], isAsStrict: (path: T, other: T) => boolean): T[] {
+  const covers = (path: T, other: T): boolean =>
+    within(path.via, other.via) && within(path.shown, other.shown) && isAsStrict(path, other);
+  return paths.reduce<T[]>(
+    (kept, path) =>
+      kept.some((each) => covers(each, path)) ? kept : [...kept.filter((each) => !covers(path, each)), path],
+    [],
+  );
+}
+
+function commonPath(paths: Path[]): Path {
+  const { ancestor, via, shown } = paths[0] as Path;
+  return {
+    ancestor,
+    via: via.filter((each) => paths.every((path) => path.via.includes(each))),
+    shown: shown.filter((each) => paths.every((path) => path.shown.includes(each))),
+  };
+}
