@@ -118,7 +118,8 @@ test.for(kinds.flatMap((kind) => kind.methods.map((name) => ({ name, kind }))))(
     expect(await version()).toBe(present);
 
     // A version in the answer is the one that a read then gives.
-    const answered = /"version":"(\w+)"/.exec(asText(await send(role, present)))?.[1];
+    const answer = await send(role, present);
+    const answered = [answer, ...Object.values(answer)].find((part) => part?.version)?.version;
     if (answered) expect(await version()).toBe(answered);
   },
 );
