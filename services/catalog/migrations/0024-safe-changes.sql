@@ -15,7 +15,7 @@ ALTER TABLE catalog.remotes ADD storage_failure text;
 
 -- How long each of a recipient's tokens lasts. The history knows when the present one was made.
 ALTER TABLE catalog.recipients ADD lifetime_seconds integer NOT NULL DEFAULT 7776000;
-UPDATE catalog.recipients r SET lifetime_seconds = greatest(1, round(extract(epoch FROM expires_at - made_at)))
+UPDATE catalog.recipients r SET lifetime_seconds = least(greatest(1, round(extract(epoch FROM expires_at - made_at))), 3653 * 86400)
 FROM (
   SELECT DISTINCT ON (recipient_id) recipient_id, expires_at,
     (SELECT min(started_at) FROM catalog.history WHERE source = 'recipient_tokens' AND fact ->> 'id' = t.id::text) AS made_at
