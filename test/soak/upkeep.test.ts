@@ -1,4 +1,5 @@
 /** Random writes, upkeep, passing days and kill -9 leave every table, and every version that is kept, equal to a model. */
+
 import { JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
 import { IntegrityState } from "@lakehouse/proto/lakehouse/v1/upkeep_pb";
 import { persist } from "@lakehouse/runtime";
@@ -7,7 +8,7 @@ import { afterAll, beforeAll, expect, onTestFailed, test } from "vitest";
 import { type Cluster, startCluster } from "../e2e/harness/lake.ts";
 import { objectsOf } from "../e2e/harness/objects.ts";
 import { type Oracle, openOracle } from "../e2e/harness/oracle.ts";
-import { askPostgres, openSession } from "../e2e/harness/postgres.ts";
+import { askPostgres, askPostgres, openSession } from "../e2e/harness/postgres.ts";
 import { catalogFiles, failuresOf, letDaysPass, runPass } from "../e2e/harness/upkeep.ts";
 
 const project = "lake";
@@ -64,7 +65,10 @@ async function write(table: Name, sql: string, inModel = sql): Promise<void> {
   if (operation === "compact" || latest?.snapshot === snapshot) return;
   await oracle.run(`CREATE TABLE v${snapshot} AS FROM s.${table}`);
   if (latest) latest.end = { day, snapshot: snapshot - 1 };
-  versions.push({ table, snapshot, origin: operation === "replace" ? snapshot : (latest?.origin ?? snapshot) });
+  // History lists a restore as one, whether or not it had to make a new table.
+  const replacing = "SELECT FROM catalog.table_versions WHERE snapshot_id = $1 AND operation = 'replace'";
+  const replaced = (await askPostgres(lake.controlUrl, replacing, [snapshot])).length > 0;
+  versions.push({ table, snapshot, origin: replaced ? snapshot : (latest?.origin ?? snapshot) });
 }
 
 /** The filters and bounds are answered from statistics, where DuckLake trusts them. */

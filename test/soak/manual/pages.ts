@@ -76,6 +76,9 @@ export const pages: Record<string, Page> = {
     given: `cp $DATA/airports.csv .; ${sql("CREATE SCHEMA geo")}`,
     fill: { '"http://127.0.0.1:7300", token': "process.env.LAKEHOUSE_URL, token: process.env.LAKEHOUSE_TOKEN" },
   },
+  "docs/changes.md": {
+    fill: { '"http://127.0.0.1:7300", token': "process.env.LAKEHOUSE_URL, token: process.env.LAKEHOUSE_TOKEN" },
+  },
   "docs/postgres.md": { fill: { "7302": "$WIRE_PORT", ".com lake": ".com lake -c 'SELECT 6 * 7'" }, prints: ["42"] },
   "docs/mounts.md": {
     given: "lakehouse user create mona@example.com",
