@@ -313,6 +313,13 @@ test("writes and loads reach OpenLineage, which holds nothing up while it is dow
         facets: {
           version: { datasetVersion: String(snapshotId) },
           lifecycleStateChange: { lifecycleStateChange: "CREATE" },
+          columnLineage: {
+            fields: {
+              word: {
+                inputFields: [{ name: "lake.main.origin", field: "word", transformations: [{ subtype: "IDENTITY" }] }],
+              },
+            },
+          },
         },
         outputFacets: { outputStatistics: { rowCount: 1 } },
       },

@@ -24,6 +24,26 @@ export function tableName(text: string): TableName {
   return name;
 }
 
+export type ColumnName = TableName & { column: string };
+
+export function schemaTableOrColumn(text: string): ColumnName {
+  const parts: string[] = text.match(/"(?:[^"]|"")+"|[^".]+/g) ?? [];
+  if (!text || parts.length > 3 || parts.join(".") !== text) {
+    throw new InvalidArgumentError("Expected SCHEMA, SCHEMA.TABLE or SCHEMA.TABLE.COLUMN.");
+  }
+  const [schema = "", table = "", column = ""] = parts.map((part) => schemaOrTable(part).schema);
+  return { schema, table, column };
+}
+
+export function tableOrColumn(text: string): ColumnName {
+  const name = schemaTableOrColumn(text);
+  if (!name.table) throw new InvalidArgumentError("Expected SCHEMA.TABLE or SCHEMA.TABLE.COLUMN.");
+  return name;
+}
+
+export const dotted = ({ schema, table, column }: Partial<ColumnName>): string =>
+  [schema, table, column].filter(Boolean).join(".");
+
 export function positiveInteger(text: string): number {
   if (/^0*[1-9]\d*$/.test(text) && Number(text) <= maxInt32) return Number(text);
   throw new InvalidArgumentError(`Expected a whole number from 1 to ${maxInt32}.`);

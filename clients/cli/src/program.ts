@@ -19,6 +19,7 @@ import { addJobCommands } from "./commands/jobs.ts";
 import { addLaunchCommands } from "./commands/launch.ts";
 import { addLayoutCommands } from "./commands/layout.ts";
 import { addLimitCommands } from "./commands/limits.ts";
+import { addLineageCommand } from "./commands/lineage.ts";
 import { addLoadCommands } from "./commands/loads.ts";
 import { addLoginCommands } from "./commands/login.ts";
 import { addMaterializedViewCommands } from "./commands/materialized-views.ts";
@@ -60,6 +61,7 @@ const families = [
   addEventCommands,
   addAuditorCommands,
   addDependentCommands,
+  addLineageCommand,
   addLoginCommands,
   addPrincipalCommands,
   addGroupCommands,

@@ -6,6 +6,7 @@ import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 interface Rules {
   filter?: string;
   exempt?: string[];
+  dryRun?: boolean;
 }
 
 const project = "lake";
@@ -34,30 +35,36 @@ function table(name: string) {
   return { project, schema, table };
 }
 
-export function actionsOf({ policies, releases, projects, identity, audit, history }: LakehouseClient) {
+export function actionsOf({ policies, releases, projects, identity, audit, history, tables, layouts }: LakehouseClient) {
   return {
     grant: (words: string[]) => projects.createGrant(grant(words)),
     revoke: (words: string[]) => projects.revokeGrant(grant(words)),
     giveSchema: ([schema, who = ""]: string[]) => projects.setSchemaOwner({ project, schema, owner: emailOf(who) }),
     join: ([who = "", group]: string[]) => identity.addGroupMember({ group, principal: emailOf(who) }),
     leave: ([who = "", group]: string[]) => identity.removeGroupMember({ group, principal: emailOf(who) }),
-    policy: ({ on, filter, masks = {}, exempt }: Rules & { on: string; masks?: Record<string, string> }) =>
+    policy: ({ on, filter, masks = {}, exempt, dryRun }: Rules & { on: string; masks?: Record<string, string> }) =>
       policies.setPolicy({
         ...table(on),
         filter,
         masks: Object.entries(masks).map(([column, text]) => ({ column, ...mask(text) })),
         exemptGroups: exempt,
+        dryRun,
       }),
     showPolicy: (name: string) => policies.getPolicy(table(name)),
     removePolicy: (name: string) => policies.deletePolicy(table(name)),
     tag: ([name = "", tag]: string[]) => policies.setTag({ ...object(name), tag }),
     untag: ([name = "", tag]: string[]) => policies.removeTag({ ...object(name), tag }),
     listTags: (schema: string) => policies.listTags({ project, schema }),
-    tagPolicy: ({ tag, filter, mask: text, exempt }: Rules & { tag: string; mask?: string }) =>
-      policies.setTagPolicy({ project, tag, filter, mask: text ? mask(text) : undefined, exemptGroups: exempt }),
+    tagPolicy: ({ tag, filter, mask: text, exempt, dryRun }: Rules & { tag: string; mask?: string }) =>
+      policies.setTagPolicy({ project, tag, filter, mask: text ? mask(text) : undefined, exemptGroups: exempt, dryRun }),
     release: ([name = "", source]: string[]) => releases.createRelease({ ...object(name), source }),
     unrelease: (name: string) => releases.deleteRelease(object(name)),
     listReleases: (schema: string) => releases.listReleases({ project, schema }),
+    listHeld: (pageSize: number) => releases.listHeldTables({ project, pageSize }),
+    lineage: (name: string) => tables.getLineage(object(name)),
+    security: (name: string) => policies.getTableSecurity(table(name)),
+    check: ([name = "", predicate]: string[]) =>
+      layouts.setChecks({ ...table(name), checks: [{ kind: "predicate", predicate }] }),
     digestSecret: ([schema, sameAs]: string[]) => policies.setDigestSecret({ project, schema, sameAs }),
     explain: ([name = "", who = ""]: string[]) => policies.explainAccess({ ...table(name), principal: emailOf(who) }),
     reach: (who: string) => policies.listReach({ project, principal: emailOf(who) }),

@@ -232,3 +232,89 @@ scenarios:
     - owner: { release: [m.t, hr.people] }
     - ana: SELECT count(*)::INT FROM m.t
       rows: [[3]]
+
+  a release frees its own table, and no other that was made alike:
+    - pipe:
+        - CREATE TABLE m.a AS SELECT count(*)::INT AS n FROM hr.people
+        - CREATE TABLE m.b AS SELECT count(*)::INT AS n FROM hr.people
+    - owner: { release: [m.a] }
+    - ana: FROM m.a
+      rows: [[3]]
+    - ana: FROM m.b
+      error: TABLE_HELD
+    - owner: { listHeld: 10 }
+      answer: { tables: [{ schema: m, table: b, source: hr.people }] }
+    - pipe: { listHeld: 10 }
+      answer: { tables: [] }
+
+  an inherited rule is explained, with its source and its text only for those who may know them:
+    - pipe: CREATE TABLE m.t AS SELECT max(email) AS last, pay AS wage FROM hr.people GROUP BY pay
+    - pipe: { explain: [m.t, ana] }
+      answer:
+        reach: { held: true, maskedColumns: [last, wage] }
+        inherited:
+          - { effect: held, source: hr.people, keeper: owner@example.com, releasable: false }
+          - { effect: blanked, column: last, sourceColumn: email }
+          - { effect: masked, column: wage, sourceColumn: pay }
+      never: [region, "100", digest]
+    - pipe: { explain: [m.t, pipe] }
+      answer: { reach: { held: false }, inherited: [] }
+    - owner: { security: hr.people }
+      answer:
+        paths:
+          - { reader: ana@example.com, kind: copy, held: true, maskedColumns: [wage, last] }
+          - { kind: owner }
+          - { kind: grant }
+    - pipe: { giveSchema: [m, bob] }
+    - bob: [{ explain: [m.t, bob] }, { explain: [m.t, pipe] }, { security: m.t }, { lineage: m.t }]
+      never: [people, email, region, pipelines]
+    - bob: { check: [m.t, wage > 30] }
+      error: PERMISSION_DENIED
+    - bob: { giveSchema: [m, owner] }
+    - owner: { security: m.t }
+      answer: { inherited: [{ rule: region = 'eu', releasable: true }, { rule: digest }, { rule: pay // 100 }] }
+
+  lineage goes down to columns, and dropping what others are built from warns:
+    - pipe:
+        - CREATE TABLE m.a AS SELECT id, email AS mail FROM hr.people
+        - CREATE TABLE m.b AS SELECT count(id) AS n, max(mail) AS last FROM m.a
+    - pipe: { lineage: m.b.last }
+      answer:
+        sources:
+          - { otherTable: m.a, otherColumn: mail, kind: computed, direct: true }
+          - { otherTable: hr.people, otherColumn: email, kind: computed, direct: false }
+    - ana: { lineage: m.b.n }
+      answer: { sources: [{ otherTable: m.a, otherColumn: id, kind: count }] }
+    - owner: { lineage: hr.people.email }
+      answer: { dependents: [{ otherTable: m.a, otherColumn: mail, kind: copy }, { otherTable: m.b, direct: false }] }
+    - owner: { grant: [read, hr, bob] }
+    - bob: { lineage: hr.people }
+      answer: { dependents: [] }
+    - owner: ALTER TABLE hr.people ALTER COLUMN id TYPE BIGINT
+      warns: ['Built from "hr.people.id": "m.a".']
+    - owner: ALTER TABLE hr.people ALTER COLUMN pay TYPE BIGINT
+      warns: []
+    - pipe: [ALTER TABLE m.a DROP COLUMN mail, DROP TABLE m.a]
+      warns: ['"m.b"']
+    - pipe: DROP TABLE m.b
+      warns: []
+
+  a policy or a tag says what it reaches, and its dry run changes nothing:
+    - pipe:
+        - CREATE TABLE m.a AS SELECT id, region, -id AS minus FROM hr.people
+        - CREATE TABLE m.b AS SELECT region, count(*)::INT AS n FROM m.a GROUP BY 1
+    - owner: { policy: { on: hr.people, filter: id > 1, masks: { id: "0" }, dryRun: true } }
+      answer:
+        impact:
+          tables:
+            - { table: a, filtered: true, held: false, maskedColumns: [id], blankedColumns: [minus] }
+            - { table: b, filtered: false, held: true, maskedColumns: [] }
+    - owner: { tag: [hr.people.id, secret] }
+      answer: { impact: { tables: [] } }
+    - admin: { tagPolicy: { tag: secret, mask: blank, dryRun: true } }
+      answer: { impact: { tables: [{ table: a, filtered: false, maskedColumns: [id, minus] }] } }
+    - ana: SELECT id, n FROM m.a JOIN m.b USING (region) ORDER BY id
+      rows: [[1, 2], [2, 2]]
+    - admin: { tagPolicy: { tag: secret, mask: blank } }
+    - owner: { tag: [hr.people.region, secret] }
+      answer: { impact: { tables: [{ maskedColumns: [region] }, { maskedColumns: [region] }] } }

@@ -59,6 +59,13 @@ async function newRelease(stage: Stage, name: string) {
   return column;
 }
 
+async function newHeldTable(stage: Stage, name: string) {
+  const source = await newTable(stage, `${name}_source`);
+  await stage.owner.policies.setPolicy({ ...source, filter: "id > 0" });
+  await stage.owner.query(`CREATE TABLE sales.${name} AS SELECT count(*) AS n FROM sales.${source.table}`);
+  return { project };
+}
+
 async function newJob({ owner }: Stage) {
   return { project, id: (await owner.arrangements.rewriteTable(orders)).job?.id };
 }
@@ -300,6 +307,7 @@ export const rules: Record<string, Rule> = {
   CreateRelease: [owner, newCopy],
   DeleteRelease: [owner, newRelease],
   ListReleases: [anyone, listed(newRelease), [...owner, ...overseers]],
+  ListHeldTables: [anyone, listed(newHeldTable), [...owner, ...overseers]],
   CreateHold: [managers, hold],
   ReleaseHold: [managers, newHold],
   ListHolds: [anyone, listed(newHold), [...owner, ...overseers]],

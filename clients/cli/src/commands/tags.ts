@@ -1,26 +1,27 @@
-import { InvalidArgumentError } from "@commander-js/extra-typings";
 import { listItems } from "@lakehouse/client";
 import type { TagPolicy } from "@lakehouse/proto/v1";
-import { collect, schemaOrTable, type TableName } from "../arguments.ts";
+import { collect, dotted, schemaTableOrColumn } from "../arguments.ts";
 import type { Program } from "../command.ts";
+import { dryRunHelp, reportImpact } from "../impact.ts";
 import { mask, maskText, partsOf } from "../masks.ts";
 import { note, printList, printMessages, printRows, warn } from "../output/print.ts";
 import { confirm, dependentsOf, findNamed, noteRemoved, versionOf, yesHelp } from "../safety.ts";
 
-type Tagged = TableName & { column: string };
-
 export function addTagCommands(program: Program): void {
   const tag = program.subcommand("tag", "Tag your schemas, tables and columns");
   const onObject = (name: string, description: string) =>
-    tag.subcommand(name, description).argument("<schema[.table[.column]]>", "", tagged).argument("<tag>");
-  onObject("set", "Set a tag").withLake(async ({ lake, project }, object, tag) => {
-    const { warnings } = await lake.policies.setTag({ project, ...object, tag });
-    note(`Tagged ${nameOf(object)} with ${tag}.`);
-    warn(warnings);
-  });
+    tag.subcommand(name, description).argument("<schema[.table[.column]]>", "", schemaTableOrColumn).argument("<tag>");
+  onObject("set", "Set a tag")
+    .option("--dry-run", dryRunHelp)
+    .withLake(async ({ lake, project, format }, object, tag, { dryRun }) => {
+      const { warnings, impact } = await lake.policies.setTag({ project, ...object, tag, dryRun });
+      if (!dryRun) note(`Tagged ${dotted(object)} with ${tag}.`);
+      await reportImpact(format, impact, dryRun);
+      warn(warnings);
+    });
   onObject("remove", "Remove a tag").withLake(async ({ lake, project }, object, tag) => {
     await lake.policies.removeTag({ project, ...object, tag });
-    note(`Removed the tag ${tag} from ${nameOf(object)}.`);
+    note(`Removed the tag ${tag} from ${dotted(object)}.`);
   });
   tag
     .subcommand("list", "List the tags on what you may read; all of them for an administrator")
@@ -37,17 +38,22 @@ export function addTagCommands(program: Program): void {
     .option("--filter <expr>", "for each table that has the tag, or whose schema has it")
     .option("--mask <mask>", "for each column that has the tag: blank, digest, or an expression of @value", mask)
     .option("--exempt <group>", "a group that it doesn't apply to; repeat it for more", collect)
-    .withLake(async ({ lake, project }, tag, { exempt: exemptGroups, ...rules }) => {
+    .option("--dry-run", dryRunHelp)
+    .withLake(async ({ lake, project, format }, tag, { exempt: exemptGroups, dryRun, ...rules }) => {
       const before = await findNamed(listItems(lake.policies.listTagPolicies, { project }), (each) => each.tag, tag);
-      const { tagPolicy, warnings } = await lake.policies.setTagPolicy({
+      const { tagPolicy, warnings, impact } = await lake.policies.setTagPolicy({
         project,
         tag,
         ...rules,
         exemptGroups,
+        dryRun,
         ifVersion: versionOf(before),
       });
-      noteRemoved(partsOfTagPolicy(before), partsOfTagPolicy(tagPolicy));
-      note(`Set the policy of the tag ${tag}.`);
+      if (!dryRun) {
+        noteRemoved(partsOfTagPolicy(before), partsOfTagPolicy(tagPolicy));
+        note(`Set the policy of the tag ${tag}.`);
+      }
+      await reportImpact(format, impact, dryRun);
       warn(warnings);
     });
   policy.subcommand("list", "List the project's tag policies").withLake(async ({ lake, project, format }) => {
@@ -75,14 +81,3 @@ export function addTagCommands(program: Program): void {
 function partsOfTagPolicy(policy: TagPolicy | undefined): string[] {
   return partsOf(policy ? [{ ...policy, masks: policy.mask ? [policy.mask] : [] }] : []);
 }
-
-function tagged(text: string): Tagged {
-  const parts: string[] = text.match(/"(?:[^"]|"")+"|[^".]+/g) ?? [];
-  if (!text || parts.length > 3 || parts.join(".") !== text) {
-    throw new InvalidArgumentError("Expected SCHEMA, SCHEMA.TABLE or SCHEMA.TABLE.COLUMN.");
-  }
-  const [schema = "", table = "", column = ""] = parts.map((part) => schemaOrTable(part).schema);
-  return { schema, table, column };
-}
-
-const nameOf = ({ schema, table, column }: Tagged) => [schema, table, column].filter(Boolean).join(".");

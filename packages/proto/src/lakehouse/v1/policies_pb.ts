@@ -13,7 +13,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/policies.proto.
  */
 export const file_lakehouse_v1_policies: GenFile = /*@__PURE__*/
-  fileDesc("ChtsYWtlaG91c2UvdjEvcG9saWNpZXMucHJvdG8SDGxha2Vob3VzZS52MSJhCgRNYXNrEg4KBmNvbHVtbhgBIAEoCRIkCgRraW5kGAIgASgOMhYubGFrZWhvdXNlLnYxLk1hc2tLaW5kEhIKCmV4cHJlc3Npb24YAyABKAkSDwoHZG9ybWFudBgEIAEoCCJSCgZQb2xpY3kSDgoGZmlsdGVyGAEgASgJEiEKBW1hc2tzGAIgAygLMhIubGFrZWhvdXNlLnYxLk1hc2sSFQoNZXhlbXB0X2dyb3VwcxgDIAMoCSJSCgNUYWcSDgoGc2NoZW1hGAEgASgJEg0KBXRhYmxlGAIgASgJEg4KBmNvbHVtbhgDIAEoCRILCgN0YWcYBCABKAkSDwoHZG9ybWFudBgFIAEoCCJyCglUYWdQb2xpY3kSCwoDdGFnGAEgASgJEg4KBmZpbHRlchgCIAEoCRIgCgRtYXNrGAMgASgLMhIubGFrZWhvdXNlLnYxLk1hc2sSFQoNZXhlbXB0X2dyb3VwcxgEIAMoCRIPCgd2ZXJzaW9uGAUgASgJIqABChBTZXRQb2xpY3lSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEg4KBmZpbHRlchgEIAEoCRIhCgVtYXNrcxgFIAMoCzISLmxha2Vob3VzZS52MS5NYXNrEhUKDWV4ZW1wdF9ncm91cHMYBiADKAkSEgoKaWZfdmVyc2lvbhgHIAEoCSJKChFTZXRQb2xpY3lSZXNwb25zZRIkCgZwb2xpY3kYASABKAsyFC5sYWtlaG91c2UudjEuUG9saWN5Eg8KB3ZlcnNpb24YAiABKAkiQgoQR2V0UG9saWN5UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCSJdChFHZXRQb2xpY3lSZXNwb25zZRImCghwb2xpY2llcxgBIAMoCzIULmxha2Vob3VzZS52MS5Qb2xpY3kSDwoHcHJvYmxlbRgCIAEoCRIPCgd2ZXJzaW9uGAMgASgJIlkKE0RlbGV0ZVBvbGljeVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSEgoKaWZfdmVyc2lvbhgEIAEoCSIWChREZWxldGVQb2xpY3lSZXNwb25zZSJcCg1TZXRUYWdSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEg4KBmNvbHVtbhgEIAEoCRILCgN0YWcYBSABKAkiIgoOU2V0VGFnUmVzcG9uc2USEAoId2FybmluZ3MYASADKAkiXwoQUmVtb3ZlVGFnUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCRIOCgZjb2x1bW4YBCABKAkSCwoDdGFnGAUgASgJIhMKEVJlbW92ZVRhZ1Jlc3BvbnNlInUKD0xpc3RUYWdzUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCRILCgN0YWcYBCABKAkSEQoJcGFnZV9zaXplGAUgASgFEhIKCnBhZ2VfdG9rZW4YBiABKAkiTAoQTGlzdFRhZ3NSZXNwb25zZRIfCgR0YWdzGAEgAygLMhEubGFrZWhvdXNlLnYxLlRhZxIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkikAEKE1NldFRhZ1BvbGljeVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRILCgN0YWcYAiABKAkSDgoGZmlsdGVyGAMgASgJEiAKBG1hc2sYBCABKAsyEi5sYWtlaG91c2UudjEuTWFzaxIVCg1leGVtcHRfZ3JvdXBzGAUgAygJEhIKCmlmX3ZlcnNpb24YBiABKAkiVQoUU2V0VGFnUG9saWN5UmVzcG9uc2USKwoKdGFnX3BvbGljeRgBIAEoCzIXLmxha2Vob3VzZS52MS5UYWdQb2xpY3kSEAoId2FybmluZ3MYAiADKAkiSgoWRGVsZXRlVGFnUG9saWN5UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEgsKA3RhZxgCIAEoCRISCgppZl92ZXJzaW9uGAMgASgJIhkKF0RlbGV0ZVRhZ1BvbGljeVJlc3BvbnNlIlAKFkxpc3RUYWdQb2xpY2llc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCSJhChdMaXN0VGFnUG9saWNpZXNSZXNwb25zZRItCgx0YWdfcG9saWNpZXMYASADKAsyFy5sYWtlaG91c2UudjEuVGFnUG9saWN5EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJKChZTZXREaWdlc3RTZWNyZXRSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg8KB3NhbWVfYXMYAyABKAkiGQoXU2V0RGlnZXN0U2VjcmV0UmVzcG9uc2UiWQoURXhwbGFpbkFjY2Vzc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSEQoJcHJpbmNpcGFsGAQgASgJIrUBChVFeHBsYWluQWNjZXNzUmVzcG9uc2USIgoFcmVhY2gYASABKAsyEy5sYWtlaG91c2UudjEuUmVhY2gSDwoHcmVhc29ucxgCIAMoCRIsCgdmaWx0ZXJzGAMgAygLMhsubGFrZWhvdXNlLnYxLkFwcGxpZWRGaWx0ZXISKAoFbWFza3MYBCADKAsyGS5sYWtlaG91c2UudjEuQXBwbGllZE1hc2sSDwoHcHJvYmxlbRgFIAEoCSIsCg1BcHBsaWVkRmlsdGVyEg4KBmZpbHRlchgBIAEoCRILCgN0YWcYAiABKAkiPAoLQXBwbGllZE1hc2sSIAoEbWFzaxgBIAEoCzISLmxha2Vob3VzZS52MS5NYXNrEgsKA3RhZxgCIAEoCSKLAQoFUmVhY2gSDgoGc2NoZW1hGAEgASgJEg0KBXRhYmxlGAIgASgJEioKCXByaXZpbGVnZRgDIAEoDjIXLmxha2Vob3VzZS52MS5Qcml2aWxlZ2USDQoFb3duZXIYBCABKAgSEAoIZmlsdGVyZWQYBSABKAgSFgoObWFza2VkX2NvbHVtbnMYBiADKAkiXQoQTGlzdFJlYWNoUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEhEKCXByaW5jaXBhbBgCIAEoCRIRCglwYWdlX3NpemUYAyABKAUSEgoKcGFnZV90b2tlbhgEIAEoCSJQChFMaXN0UmVhY2hSZXNwb25zZRIiCgVyZWFjaBgBIAMoCzITLmxha2Vob3VzZS52MS5SZWFjaBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiSQoXR2V0VGFibGVTZWN1cml0eVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkijAEKGEdldFRhYmxlU2VjdXJpdHlSZXNwb25zZRIoCgVydWxlcxgBIAMoCzIZLmxha2Vob3VzZS52MS5BcHBsaWVkUnVsZRIfCgR0YWdzGAIgAygLMhEubGFrZWhvdXNlLnYxLlRhZxIlCgVwYXRocxgDIAMoCzIWLmxha2Vob3VzZS52MS5SZWFkUGF0aCJACgtBcHBsaWVkUnVsZRILCgN0YWcYASABKAkSJAoGcG9saWN5GAIgASgLMhQubGFrZWhvdXNlLnYxLlBvbGljeSJjCghSZWFkUGF0aBIOCgZyZWFkZXIYASABKAkSDAoEa2luZBgCIAEoCRIPCgd0aHJvdWdoGAMgASgJEhAKCGZpbHRlcmVkGAQgASgIEhYKDm1hc2tlZF9jb2x1bW5zGAUgAygJKmoKCE1hc2tLaW5kEhkKFU1BU0tfS0lORF9VTlNQRUNJRklFRBAAEhMKD01BU0tfS0lORF9CTEFOSxABEhQKEE1BU0tfS0lORF9ESUdFU1QQAhIYChRNQVNLX0tJTkRfRVhQUkVTU0lPThADMs0OCg1Qb2xpY3lTZXJ2aWNlEpYBCglTZXRQb2xpY3kSHi5sYWtlaG91c2UudjEuU2V0UG9saWN5UmVxdWVzdBofLmxha2Vob3VzZS52MS5TZXRQb2xpY3lSZXNwb25zZSJIgtPkkwJCOgEqGj0vdjEvcHJvamVjdHMve3Byb2plY3R9L3NjaGVtYXMve3NjaGVtYX0vdGFibGVzL3t0YWJsZX0vcG9saWN5EpMBCglHZXRQb2xpY3kSHi5sYWtlaG91c2UudjEuR2V0UG9saWN5UmVxdWVzdBofLmxha2Vob3VzZS52MS5HZXRQb2xpY3lSZXNwb25zZSJFgtPkkwI/Ej0vdjEvcHJvamVjdHMve3Byb2plY3R9L3NjaGVtYXMve3NjaGVtYX0vdGFibGVzL3t0YWJsZX0vcG9saWN5EpwBCgxEZWxldGVQb2xpY3kSIS5sYWtlaG91c2UudjEuRGVsZXRlUG9saWN5UmVxdWVzdBoiLmxha2Vob3VzZS52MS5EZWxldGVQb2xpY3lSZXNwb25zZSJFgtPkkwI/Kj0vdjEvcHJvamVjdHMve3Byb2plY3R9L3NjaGVtYXMve3NjaGVtYX0vdGFibGVzL3t0YWJsZX0vcG9saWN5EmsKBlNldFRhZxIbLmxha2Vob3VzZS52MS5TZXRUYWdSZXF1ZXN0GhwubGFrZWhvdXNlLnYxLlNldFRhZ1Jlc3BvbnNlIiaC0+STAiA6ASoiGy92MS9wcm9qZWN0cy97cHJvamVjdH0vdGFncxJ7CglSZW1vdmVUYWcSHi5sYWtlaG91c2UudjEuUmVtb3ZlVGFnUmVxdWVzdBofLmxha2Vob3VzZS52MS5SZW1vdmVUYWdSZXNwb25zZSItgtPkkwInOgEqIiIvdjEvcHJvamVjdHMve3Byb2plY3R9L3RhZ3M6cmVtb3ZlEm4KCExpc3RUYWdzEh0ubGFrZWhvdXNlLnYxLkxpc3RUYWdzUmVxdWVzdBoeLmxha2Vob3VzZS52MS5MaXN0VGFnc1Jlc3BvbnNlIiOC0+STAh0SGy92MS9wcm9qZWN0cy97cHJvamVjdH0vdGFncxKLAQoMU2V0VGFnUG9saWN5EiEubGFrZWhvdXNlLnYxLlNldFRhZ1BvbGljeVJlcXVlc3QaIi5sYWtlaG91c2UudjEuU2V0VGFnUG9saWN5UmVzcG9uc2UiNILT5JMCLjoBKhopL3YxL3Byb2plY3RzL3twcm9qZWN0fS90YWctcG9saWNpZXMve3RhZ30SkQEKD0RlbGV0ZVRhZ1BvbGljeRIkLmxha2Vob3VzZS52MS5EZWxldGVUYWdQb2xpY3lSZXF1ZXN0GiUubGFrZWhvdXNlLnYxLkRlbGV0ZVRhZ1BvbGljeVJlc3BvbnNlIjGC0+STAisqKS92MS9wcm9qZWN0cy97cHJvamVjdH0vdGFnLXBvbGljaWVzL3t0YWd9EosBCg9MaXN0VGFnUG9saWNpZXMSJC5sYWtlaG91c2UudjEuTGlzdFRhZ1BvbGljaWVzUmVxdWVzdBolLmxha2Vob3VzZS52MS5MaXN0VGFnUG9saWNpZXNSZXNwb25zZSIrgtPkkwIlEiMvdjEvcHJvamVjdHMve3Byb2plY3R9L3RhZy1wb2xpY2llcxKgAQoPU2V0RGlnZXN0U2VjcmV0EiQubGFrZWhvdXNlLnYxLlNldERpZ2VzdFNlY3JldFJlcXVlc3QaJS5sYWtlaG91c2UudjEuU2V0RGlnZXN0U2VjcmV0UmVzcG9uc2UiQILT5JMCOjoBKho1L3YxL3Byb2plY3RzL3twcm9qZWN0fS9zY2hlbWFzL3tzY2hlbWF9L2RpZ2VzdC1zZWNyZXQSnwEKDUV4cGxhaW5BY2Nlc3MSIi5sYWtlaG91c2UudjEuRXhwbGFpbkFjY2Vzc1JlcXVlc3QaIy5sYWtlaG91c2UudjEuRXhwbGFpbkFjY2Vzc1Jlc3BvbnNlIkWC0+STAj8SPS92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS90YWJsZXMve3RhYmxlfS9hY2Nlc3MSqgEKEEdldFRhYmxlU2VjdXJpdHkSJS5sYWtlaG91c2UudjEuR2V0VGFibGVTZWN1cml0eVJlcXVlc3QaJi5sYWtlaG91c2UudjEuR2V0VGFibGVTZWN1cml0eVJlc3BvbnNlIkeC0+STAkESPy92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS90YWJsZXMve3RhYmxlfS9zZWN1cml0eRJyCglMaXN0UmVhY2gSHi5sYWtlaG91c2UudjEuTGlzdFJlYWNoUmVxdWVzdBofLmxha2Vob3VzZS52MS5MaXN0UmVhY2hSZXNwb25zZSIkgtPkkwIeEhwvdjEvcHJvamVjdHMve3Byb2plY3R9L3JlYWNoYgZwcm90bzM", [file_google_api_annotations, file_lakehouse_v1_projects]);
+  fileDesc("ChtsYWtlaG91c2UvdjEvcG9saWNpZXMucHJvdG8SDGxha2Vob3VzZS52MSJhCgRNYXNrEg4KBmNvbHVtbhgBIAEoCRIkCgRraW5kGAIgASgOMhYubGFrZWhvdXNlLnYxLk1hc2tLaW5kEhIKCmV4cHJlc3Npb24YAyABKAkSDwoHZG9ybWFudBgEIAEoCCJSCgZQb2xpY3kSDgoGZmlsdGVyGAEgASgJEiEKBW1hc2tzGAIgAygLMhIubGFrZWhvdXNlLnYxLk1hc2sSFQoNZXhlbXB0X2dyb3VwcxgDIAMoCSJSCgNUYWcSDgoGc2NoZW1hGAEgASgJEg0KBXRhYmxlGAIgASgJEg4KBmNvbHVtbhgDIAEoCRILCgN0YWcYBCABKAkSDwoHZG9ybWFudBgFIAEoCCJyCglUYWdQb2xpY3kSCwoDdGFnGAEgASgJEg4KBmZpbHRlchgCIAEoCRIgCgRtYXNrGAMgASgLMhIubGFrZWhvdXNlLnYxLk1hc2sSFQoNZXhlbXB0X2dyb3VwcxgEIAMoCRIPCgd2ZXJzaW9uGAUgASgJIrEBChBTZXRQb2xpY3lSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEg4KBmZpbHRlchgEIAEoCRIhCgVtYXNrcxgFIAMoCzISLmxha2Vob3VzZS52MS5NYXNrEhUKDWV4ZW1wdF9ncm91cHMYBiADKAkSEgoKaWZfdmVyc2lvbhgHIAEoCRIPCgdkcnlfcnVuGAggASgIInAKEVNldFBvbGljeVJlc3BvbnNlEiQKBnBvbGljeRgBIAEoCzIULmxha2Vob3VzZS52MS5Qb2xpY3kSDwoHdmVyc2lvbhgCIAEoCRIkCgZpbXBhY3QYAyABKAsyFC5sYWtlaG91c2UudjEuSW1wYWN0In8KBkltcGFjdBIqCgZ0YWJsZXMYASADKAsyGi5sYWtlaG91c2UudjEuUmVhY2hlZFRhYmxlEiwKB3dyaXRlcnMYAiADKAsyGy5sYWtlaG91c2UudjEuU3RvcHBlZFdyaXRlchIbChNoaWRkZW5fd3JpdGVyX2NvdW50GAMgASgFIn4KDFJlYWNoZWRUYWJsZRIOCgZzY2hlbWEYASABKAkSDQoFdGFibGUYAiABKAkSEAoIZmlsdGVyZWQYAyABKAgSDAoEaGVsZBgEIAEoCBIWCg5tYXNrZWRfY29sdW1ucxgFIAMoCRIXCg9ibGFua2VkX2NvbHVtbnMYBiADKAkiKwoNU3RvcHBlZFdyaXRlchIMCgRraW5kGAEgASgJEgwKBG5hbWUYAiABKAkiQgoQR2V0UG9saWN5UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCSJdChFHZXRQb2xpY3lSZXNwb25zZRImCghwb2xpY2llcxgBIAMoCzIULmxha2Vob3VzZS52MS5Qb2xpY3kSDwoHcHJvYmxlbRgCIAEoCRIPCgd2ZXJzaW9uGAMgASgJIlkKE0RlbGV0ZVBvbGljeVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSEgoKaWZfdmVyc2lvbhgEIAEoCSIWChREZWxldGVQb2xpY3lSZXNwb25zZSJtCg1TZXRUYWdSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEg4KBmNvbHVtbhgEIAEoCRILCgN0YWcYBSABKAkSDwoHZHJ5X3J1bhgGIAEoCCJICg5TZXRUYWdSZXNwb25zZRIQCgh3YXJuaW5ncxgBIAMoCRIkCgZpbXBhY3QYAiABKAsyFC5sYWtlaG91c2UudjEuSW1wYWN0Il8KEFJlbW92ZVRhZ1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSDgoGY29sdW1uGAQgASgJEgsKA3RhZxgFIAEoCSITChFSZW1vdmVUYWdSZXNwb25zZSJ1Cg9MaXN0VGFnc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSCwoDdGFnGAQgASgJEhEKCXBhZ2Vfc2l6ZRgFIAEoBRISCgpwYWdlX3Rva2VuGAYgASgJIkwKEExpc3RUYWdzUmVzcG9uc2USHwoEdGFncxgBIAMoCzIRLmxha2Vob3VzZS52MS5UYWcSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIqEBChNTZXRUYWdQb2xpY3lSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSCwoDdGFnGAIgASgJEg4KBmZpbHRlchgDIAEoCRIgCgRtYXNrGAQgASgLMhIubGFrZWhvdXNlLnYxLk1hc2sSFQoNZXhlbXB0X2dyb3VwcxgFIAMoCRISCgppZl92ZXJzaW9uGAYgASgJEg8KB2RyeV9ydW4YByABKAgiewoUU2V0VGFnUG9saWN5UmVzcG9uc2USKwoKdGFnX3BvbGljeRgBIAEoCzIXLmxha2Vob3VzZS52MS5UYWdQb2xpY3kSEAoId2FybmluZ3MYAiADKAkSJAoGaW1wYWN0GAMgASgLMhQubGFrZWhvdXNlLnYxLkltcGFjdCJKChZEZWxldGVUYWdQb2xpY3lSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSCwoDdGFnGAIgASgJEhIKCmlmX3ZlcnNpb24YAyABKAkiGQoXRGVsZXRlVGFnUG9saWN5UmVzcG9uc2UiUAoWTGlzdFRhZ1BvbGljaWVzUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJImEKF0xpc3RUYWdQb2xpY2llc1Jlc3BvbnNlEi0KDHRhZ19wb2xpY2llcxgBIAMoCzIXLmxha2Vob3VzZS52MS5UYWdQb2xpY3kSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIkoKFlNldERpZ2VzdFNlY3JldFJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDwoHc2FtZV9hcxgDIAEoCSIZChdTZXREaWdlc3RTZWNyZXRSZXNwb25zZSJZChRFeHBsYWluQWNjZXNzUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCRIRCglwcmluY2lwYWwYBCABKAki5QEKFUV4cGxhaW5BY2Nlc3NSZXNwb25zZRIiCgVyZWFjaBgBIAEoCzITLmxha2Vob3VzZS52MS5SZWFjaBIPCgdyZWFzb25zGAIgAygJEiwKB2ZpbHRlcnMYAyADKAsyGy5sYWtlaG91c2UudjEuQXBwbGllZEZpbHRlchIoCgVtYXNrcxgEIAMoCzIZLmxha2Vob3VzZS52MS5BcHBsaWVkTWFzaxIPCgdwcm9ibGVtGAUgASgJEi4KCWluaGVyaXRlZBgGIAMoCzIbLmxha2Vob3VzZS52MS5Jbmhlcml0ZWRSdWxlIpUBCg1Jbmhlcml0ZWRSdWxlEg4KBmVmZmVjdBgBIAEoCRIOCgZjb2x1bW4YAiABKAkSDgoGc291cmNlGAMgASgJEhUKDXNvdXJjZV9jb2x1bW4YBCABKAkSCwoDdGFnGAUgASgJEgwKBHJ1bGUYBiABKAkSDgoGa2VlcGVyGAcgASgJEhIKCnJlbGVhc2FibGUYCCABKAgiLAoNQXBwbGllZEZpbHRlchIOCgZmaWx0ZXIYASABKAkSCwoDdGFnGAIgASgJIjwKC0FwcGxpZWRNYXNrEiAKBG1hc2sYASABKAsyEi5sYWtlaG91c2UudjEuTWFzaxILCgN0YWcYAiABKAkimQEKBVJlYWNoEg4KBnNjaGVtYRgBIAEoCRINCgV0YWJsZRgCIAEoCRIqCglwcml2aWxlZ2UYAyABKA4yFy5sYWtlaG91c2UudjEuUHJpdmlsZWdlEg0KBW93bmVyGAQgASgIEhAKCGZpbHRlcmVkGAUgASgIEhYKDm1hc2tlZF9jb2x1bW5zGAYgAygJEgwKBGhlbGQYByABKAgiXQoQTGlzdFJlYWNoUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEhEKCXByaW5jaXBhbBgCIAEoCRIRCglwYWdlX3NpemUYAyABKAUSEgoKcGFnZV90b2tlbhgEIAEoCSJQChFMaXN0UmVhY2hSZXNwb25zZRIiCgVyZWFjaBgBIAMoCzITLmxha2Vob3VzZS52MS5SZWFjaBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiSQoXR2V0VGFibGVTZWN1cml0eVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkivAEKGEdldFRhYmxlU2VjdXJpdHlSZXNwb25zZRIoCgVydWxlcxgBIAMoCzIZLmxha2Vob3VzZS52MS5BcHBsaWVkUnVsZRIfCgR0YWdzGAIgAygLMhEubGFrZWhvdXNlLnYxLlRhZxIlCgVwYXRocxgDIAMoCzIWLmxha2Vob3VzZS52MS5SZWFkUGF0aBIuCglpbmhlcml0ZWQYBCADKAsyGy5sYWtlaG91c2UudjEuSW5oZXJpdGVkUnVsZSJACgtBcHBsaWVkUnVsZRILCgN0YWcYASABKAkSJAoGcG9saWN5GAIgASgLMhQubGFrZWhvdXNlLnYxLlBvbGljeSJxCghSZWFkUGF0aBIOCgZyZWFkZXIYASABKAkSDAoEa2luZBgCIAEoCRIPCgd0aHJvdWdoGAMgASgJEhAKCGZpbHRlcmVkGAQgASgIEhYKDm1hc2tlZF9jb2x1bW5zGAUgAygJEgwKBGhlbGQYBiABKAgqagoITWFza0tpbmQSGQoVTUFTS19LSU5EX1VOU1BFQ0lGSUVEEAASEwoPTUFTS19LSU5EX0JMQU5LEAESFAoQTUFTS19LSU5EX0RJR0VTVBACEhgKFE1BU0tfS0lORF9FWFBSRVNTSU9OEAMyzQ4KDVBvbGljeVNlcnZpY2USlgEKCVNldFBvbGljeRIeLmxha2Vob3VzZS52MS5TZXRQb2xpY3lSZXF1ZXN0Gh8ubGFrZWhvdXNlLnYxLlNldFBvbGljeVJlc3BvbnNlIkiC0+STAkI6ASoaPS92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS90YWJsZXMve3RhYmxlfS9wb2xpY3kSkwEKCUdldFBvbGljeRIeLmxha2Vob3VzZS52MS5HZXRQb2xpY3lSZXF1ZXN0Gh8ubGFrZWhvdXNlLnYxLkdldFBvbGljeVJlc3BvbnNlIkWC0+STAj8SPS92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS90YWJsZXMve3RhYmxlfS9wb2xpY3kSnAEKDERlbGV0ZVBvbGljeRIhLmxha2Vob3VzZS52MS5EZWxldGVQb2xpY3lSZXF1ZXN0GiIubGFrZWhvdXNlLnYxLkRlbGV0ZVBvbGljeVJlc3BvbnNlIkWC0+STAj8qPS92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS90YWJsZXMve3RhYmxlfS9wb2xpY3kSawoGU2V0VGFnEhsubGFrZWhvdXNlLnYxLlNldFRhZ1JlcXVlc3QaHC5sYWtlaG91c2UudjEuU2V0VGFnUmVzcG9uc2UiJoLT5JMCIDoBKiIbL3YxL3Byb2plY3RzL3twcm9qZWN0fS90YWdzEnsKCVJlbW92ZVRhZxIeLmxha2Vob3VzZS52MS5SZW1vdmVUYWdSZXF1ZXN0Gh8ubGFrZWhvdXNlLnYxLlJlbW92ZVRhZ1Jlc3BvbnNlIi2C0+STAic6ASoiIi92MS9wcm9qZWN0cy97cHJvamVjdH0vdGFnczpyZW1vdmUSbgoITGlzdFRhZ3MSHS5sYWtlaG91c2UudjEuTGlzdFRhZ3NSZXF1ZXN0Gh4ubGFrZWhvdXNlLnYxLkxpc3RUYWdzUmVzcG9uc2UiI4LT5JMCHRIbL3YxL3Byb2plY3RzL3twcm9qZWN0fS90YWdzEosBCgxTZXRUYWdQb2xpY3kSIS5sYWtlaG91c2UudjEuU2V0VGFnUG9saWN5UmVxdWVzdBoiLmxha2Vob3VzZS52MS5TZXRUYWdQb2xpY3lSZXNwb25zZSI0gtPkkwIuOgEqGikvdjEvcHJvamVjdHMve3Byb2plY3R9L3RhZy1wb2xpY2llcy97dGFnfRKRAQoPRGVsZXRlVGFnUG9saWN5EiQubGFrZWhvdXNlLnYxLkRlbGV0ZVRhZ1BvbGljeVJlcXVlc3QaJS5sYWtlaG91c2UudjEuRGVsZXRlVGFnUG9saWN5UmVzcG9uc2UiMYLT5JMCKyopL3YxL3Byb2plY3RzL3twcm9qZWN0fS90YWctcG9saWNpZXMve3RhZ30SiwEKD0xpc3RUYWdQb2xpY2llcxIkLmxha2Vob3VzZS52MS5MaXN0VGFnUG9saWNpZXNSZXF1ZXN0GiUubGFrZWhvdXNlLnYxLkxpc3RUYWdQb2xpY2llc1Jlc3BvbnNlIiuC0+STAiUSIy92MS9wcm9qZWN0cy97cHJvamVjdH0vdGFnLXBvbGljaWVzEqABCg9TZXREaWdlc3RTZWNyZXQSJC5sYWtlaG91c2UudjEuU2V0RGlnZXN0U2VjcmV0UmVxdWVzdBolLmxha2Vob3VzZS52MS5TZXREaWdlc3RTZWNyZXRSZXNwb25zZSJAgtPkkwI6OgEqGjUvdjEvcHJvamVjdHMve3Byb2plY3R9L3NjaGVtYXMve3NjaGVtYX0vZGlnZXN0LXNlY3JldBKfAQoNRXhwbGFpbkFjY2VzcxIiLmxha2Vob3VzZS52MS5FeHBsYWluQWNjZXNzUmVxdWVzdBojLmxha2Vob3VzZS52MS5FeHBsYWluQWNjZXNzUmVzcG9uc2UiRYLT5JMCPxI9L3YxL3Byb2plY3RzL3twcm9qZWN0fS9zY2hlbWFzL3tzY2hlbWF9L3RhYmxlcy97dGFibGV9L2FjY2VzcxKqAQoQR2V0VGFibGVTZWN1cml0eRIlLmxha2Vob3VzZS52MS5HZXRUYWJsZVNlY3VyaXR5UmVxdWVzdBomLmxha2Vob3VzZS52MS5HZXRUYWJsZVNlY3VyaXR5UmVzcG9uc2UiR4LT5JMCQRI/L3YxL3Byb2plY3RzL3twcm9qZWN0fS9zY2hlbWFzL3tzY2hlbWF9L3RhYmxlcy97dGFibGV9L3NlY3VyaXR5EnIKCUxpc3RSZWFjaBIeLmxha2Vob3VzZS52MS5MaXN0UmVhY2hSZXF1ZXN0Gh8ubGFrZWhvdXNlLnYxLkxpc3RSZWFjaFJlc3BvbnNlIiSC0+STAh4SHC92MS9wcm9qZWN0cy97cHJvamVjdH0vcmVhY2hiBnByb3RvMw", [file_google_api_annotations, file_lakehouse_v1_projects]);
 
 /**
  * @generated from message lakehouse.v1.Mask
@@ -208,6 +208,13 @@ export type SetPolicyRequest = Message<"lakehouse.v1.SetPolicyRequest"> & {
    * @generated from field: string if_version = 7;
    */
   ifVersion: string;
+
+  /**
+   * Checks it and says what it would do, and changes nothing.
+   *
+   * @generated from field: bool dry_run = 8;
+   */
+  dryRun: boolean;
 };
 
 /**
@@ -232,6 +239,11 @@ export type SetPolicyResponse = Message<"lakehouse.v1.SetPolicyResponse"> & {
    * @generated from field: string version = 2;
    */
   version: string;
+
+  /**
+   * @generated from field: lakehouse.v1.Impact impact = 3;
+   */
+  impact?: Impact | undefined;
 };
 
 /**
@@ -240,6 +252,113 @@ export type SetPolicyResponse = Message<"lakehouse.v1.SetPolicyResponse"> & {
  */
 export const SetPolicyResponseSchema: GenMessage<SetPolicyResponse> = /*@__PURE__*/
   messageDesc(file_lakehouse_v1_policies, 5);
+
+/**
+ * What a policy or a tag does beyond the tables that it is set on.
+ *
+ * @generated from message lakehouse.v1.Impact
+ */
+export type Impact = Message<"lakehouse.v1.Impact"> & {
+  /**
+   * The tables that were built from those and inherit it, in order of name.
+   *
+   * @generated from field: repeated lakehouse.v1.ReachedTable tables = 1;
+   */
+  tables: ReachedTable[];
+
+  /**
+   * The writers that got a table whole before, no longer do, and lack `accepts_narrowed`.
+   *
+   * @generated from field: repeated lakehouse.v1.StoppedWriter writers = 2;
+   */
+  writers: StoppedWriter[];
+
+  /**
+   * How many more of those there are, which the caller may not see.
+   *
+   * @generated from field: int32 hidden_writer_count = 3;
+   */
+  hiddenWriterCount: number;
+};
+
+/**
+ * Describes the message lakehouse.v1.Impact.
+ * Use `create(ImpactSchema)` to create a new message.
+ */
+export const ImpactSchema: GenMessage<Impact> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_policies, 6);
+
+/**
+ * @generated from message lakehouse.v1.ReachedTable
+ */
+export type ReachedTable = Message<"lakehouse.v1.ReachedTable"> & {
+  /**
+   * @generated from field: string schema = 1;
+   */
+  schema: string;
+
+  /**
+   * @generated from field: string table = 2;
+   */
+  table: string;
+
+  /**
+   * The filter applies to its rows.
+   *
+   * @generated from field: bool filtered = 3;
+   */
+  filtered: boolean;
+
+  /**
+   * The filter can't be applied to its rows, so those whom it restricts are refused until the table is released.
+   *
+   * @generated from field: bool held = 4;
+   */
+  held: boolean;
+
+  /**
+   * @generated from field: repeated string masked_columns = 5;
+   */
+  maskedColumns: string[];
+
+  /**
+   * The mask can't be applied to these, so they are NULL until they are released.
+   *
+   * @generated from field: repeated string blanked_columns = 6;
+   */
+  blankedColumns: string[];
+};
+
+/**
+ * Describes the message lakehouse.v1.ReachedTable.
+ * Use `create(ReachedTableSchema)` to create a new message.
+ */
+export const ReachedTableSchema: GenMessage<ReachedTable> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_policies, 7);
+
+/**
+ * @generated from message lakehouse.v1.StoppedWriter
+ */
+export type StoppedWriter = Message<"lakehouse.v1.StoppedWriter"> & {
+  /**
+   * `service account` or `materialized view`.
+   *
+   * @generated from field: string kind = 1;
+   */
+  kind: string;
+
+  /**
+   * @generated from field: string name = 2;
+   */
+  name: string;
+};
+
+/**
+ * Describes the message lakehouse.v1.StoppedWriter.
+ * Use `create(StoppedWriterSchema)` to create a new message.
+ */
+export const StoppedWriterSchema: GenMessage<StoppedWriter> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_policies, 8);
 
 /**
  * @generated from message lakehouse.v1.GetPolicyRequest
@@ -266,7 +385,7 @@ export type GetPolicyRequest = Message<"lakehouse.v1.GetPolicyRequest"> & {
  * Use `create(GetPolicyRequestSchema)` to create a new message.
  */
 export const GetPolicyRequestSchema: GenMessage<GetPolicyRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 6);
+  messageDesc(file_lakehouse_v1_policies, 9);
 
 /**
  * @generated from message lakehouse.v1.GetPolicyResponse
@@ -299,7 +418,7 @@ export type GetPolicyResponse = Message<"lakehouse.v1.GetPolicyResponse"> & {
  * Use `create(GetPolicyResponseSchema)` to create a new message.
  */
 export const GetPolicyResponseSchema: GenMessage<GetPolicyResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 7);
+  messageDesc(file_lakehouse_v1_policies, 10);
 
 /**
  * @generated from message lakehouse.v1.DeletePolicyRequest
@@ -333,7 +452,7 @@ export type DeletePolicyRequest = Message<"lakehouse.v1.DeletePolicyRequest"> & 
  * Use `create(DeletePolicyRequestSchema)` to create a new message.
  */
 export const DeletePolicyRequestSchema: GenMessage<DeletePolicyRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 8);
+  messageDesc(file_lakehouse_v1_policies, 11);
 
 /**
  * @generated from message lakehouse.v1.DeletePolicyResponse
@@ -346,7 +465,7 @@ export type DeletePolicyResponse = Message<"lakehouse.v1.DeletePolicyResponse"> 
  * Use `create(DeletePolicyResponseSchema)` to create a new message.
  */
 export const DeletePolicyResponseSchema: GenMessage<DeletePolicyResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 9);
+  messageDesc(file_lakehouse_v1_policies, 12);
 
 /**
  * @generated from message lakehouse.v1.SetTagRequest
@@ -376,6 +495,13 @@ export type SetTagRequest = Message<"lakehouse.v1.SetTagRequest"> & {
    * @generated from field: string tag = 5;
    */
   tag: string;
+
+  /**
+   * Checks it and says what it would do, and changes nothing.
+   *
+   * @generated from field: bool dry_run = 6;
+   */
+  dryRun: boolean;
 };
 
 /**
@@ -383,7 +509,7 @@ export type SetTagRequest = Message<"lakehouse.v1.SetTagRequest"> & {
  * Use `create(SetTagRequestSchema)` to create a new message.
  */
 export const SetTagRequestSchema: GenMessage<SetTagRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 10);
+  messageDesc(file_lakehouse_v1_policies, 13);
 
 /**
  * @generated from message lakehouse.v1.SetTagResponse
@@ -393,6 +519,11 @@ export type SetTagResponse = Message<"lakehouse.v1.SetTagResponse"> & {
    * @generated from field: repeated string warnings = 1;
    */
   warnings: string[];
+
+  /**
+   * @generated from field: lakehouse.v1.Impact impact = 2;
+   */
+  impact?: Impact | undefined;
 };
 
 /**
@@ -400,7 +531,7 @@ export type SetTagResponse = Message<"lakehouse.v1.SetTagResponse"> & {
  * Use `create(SetTagResponseSchema)` to create a new message.
  */
 export const SetTagResponseSchema: GenMessage<SetTagResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 11);
+  messageDesc(file_lakehouse_v1_policies, 14);
 
 /**
  * @generated from message lakehouse.v1.RemoveTagRequest
@@ -437,7 +568,7 @@ export type RemoveTagRequest = Message<"lakehouse.v1.RemoveTagRequest"> & {
  * Use `create(RemoveTagRequestSchema)` to create a new message.
  */
 export const RemoveTagRequestSchema: GenMessage<RemoveTagRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 12);
+  messageDesc(file_lakehouse_v1_policies, 15);
 
 /**
  * @generated from message lakehouse.v1.RemoveTagResponse
@@ -450,7 +581,7 @@ export type RemoveTagResponse = Message<"lakehouse.v1.RemoveTagResponse"> & {
  * Use `create(RemoveTagResponseSchema)` to create a new message.
  */
 export const RemoveTagResponseSchema: GenMessage<RemoveTagResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 13);
+  messageDesc(file_lakehouse_v1_policies, 16);
 
 /**
  * @generated from message lakehouse.v1.ListTagsRequest
@@ -492,7 +623,7 @@ export type ListTagsRequest = Message<"lakehouse.v1.ListTagsRequest"> & {
  * Use `create(ListTagsRequestSchema)` to create a new message.
  */
 export const ListTagsRequestSchema: GenMessage<ListTagsRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 14);
+  messageDesc(file_lakehouse_v1_policies, 17);
 
 /**
  * @generated from message lakehouse.v1.ListTagsResponse
@@ -514,7 +645,7 @@ export type ListTagsResponse = Message<"lakehouse.v1.ListTagsResponse"> & {
  * Use `create(ListTagsResponseSchema)` to create a new message.
  */
 export const ListTagsResponseSchema: GenMessage<ListTagsResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 15);
+  messageDesc(file_lakehouse_v1_policies, 18);
 
 /**
  * @generated from message lakehouse.v1.SetTagPolicyRequest
@@ -551,6 +682,13 @@ export type SetTagPolicyRequest = Message<"lakehouse.v1.SetTagPolicyRequest"> & 
    * @generated from field: string if_version = 6;
    */
   ifVersion: string;
+
+  /**
+   * Checks it and says what it would do, and changes nothing.
+   *
+   * @generated from field: bool dry_run = 7;
+   */
+  dryRun: boolean;
 };
 
 /**
@@ -558,7 +696,7 @@ export type SetTagPolicyRequest = Message<"lakehouse.v1.SetTagPolicyRequest"> & 
  * Use `create(SetTagPolicyRequestSchema)` to create a new message.
  */
 export const SetTagPolicyRequestSchema: GenMessage<SetTagPolicyRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 16);
+  messageDesc(file_lakehouse_v1_policies, 19);
 
 /**
  * @generated from message lakehouse.v1.SetTagPolicyResponse
@@ -575,6 +713,11 @@ export type SetTagPolicyResponse = Message<"lakehouse.v1.SetTagPolicyResponse"> 
    * @generated from field: repeated string warnings = 2;
    */
   warnings: string[];
+
+  /**
+   * @generated from field: lakehouse.v1.Impact impact = 3;
+   */
+  impact?: Impact | undefined;
 };
 
 /**
@@ -582,7 +725,7 @@ export type SetTagPolicyResponse = Message<"lakehouse.v1.SetTagPolicyResponse"> 
  * Use `create(SetTagPolicyResponseSchema)` to create a new message.
  */
 export const SetTagPolicyResponseSchema: GenMessage<SetTagPolicyResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 17);
+  messageDesc(file_lakehouse_v1_policies, 20);
 
 /**
  * @generated from message lakehouse.v1.DeleteTagPolicyRequest
@@ -611,7 +754,7 @@ export type DeleteTagPolicyRequest = Message<"lakehouse.v1.DeleteTagPolicyReques
  * Use `create(DeleteTagPolicyRequestSchema)` to create a new message.
  */
 export const DeleteTagPolicyRequestSchema: GenMessage<DeleteTagPolicyRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 18);
+  messageDesc(file_lakehouse_v1_policies, 21);
 
 /**
  * @generated from message lakehouse.v1.DeleteTagPolicyResponse
@@ -624,7 +767,7 @@ export type DeleteTagPolicyResponse = Message<"lakehouse.v1.DeleteTagPolicyRespo
  * Use `create(DeleteTagPolicyResponseSchema)` to create a new message.
  */
 export const DeleteTagPolicyResponseSchema: GenMessage<DeleteTagPolicyResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 19);
+  messageDesc(file_lakehouse_v1_policies, 22);
 
 /**
  * @generated from message lakehouse.v1.ListTagPoliciesRequest
@@ -651,7 +794,7 @@ export type ListTagPoliciesRequest = Message<"lakehouse.v1.ListTagPoliciesReques
  * Use `create(ListTagPoliciesRequestSchema)` to create a new message.
  */
 export const ListTagPoliciesRequestSchema: GenMessage<ListTagPoliciesRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 20);
+  messageDesc(file_lakehouse_v1_policies, 23);
 
 /**
  * @generated from message lakehouse.v1.ListTagPoliciesResponse
@@ -673,7 +816,7 @@ export type ListTagPoliciesResponse = Message<"lakehouse.v1.ListTagPoliciesRespo
  * Use `create(ListTagPoliciesResponseSchema)` to create a new message.
  */
 export const ListTagPoliciesResponseSchema: GenMessage<ListTagPoliciesResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 21);
+  messageDesc(file_lakehouse_v1_policies, 24);
 
 /**
  * @generated from message lakehouse.v1.SetDigestSecretRequest
@@ -702,7 +845,7 @@ export type SetDigestSecretRequest = Message<"lakehouse.v1.SetDigestSecretReques
  * Use `create(SetDigestSecretRequestSchema)` to create a new message.
  */
 export const SetDigestSecretRequestSchema: GenMessage<SetDigestSecretRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 22);
+  messageDesc(file_lakehouse_v1_policies, 25);
 
 /**
  * @generated from message lakehouse.v1.SetDigestSecretResponse
@@ -715,7 +858,7 @@ export type SetDigestSecretResponse = Message<"lakehouse.v1.SetDigestSecretRespo
  * Use `create(SetDigestSecretResponseSchema)` to create a new message.
  */
 export const SetDigestSecretResponseSchema: GenMessage<SetDigestSecretResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 23);
+  messageDesc(file_lakehouse_v1_policies, 26);
 
 /**
  * @generated from message lakehouse.v1.ExplainAccessRequest
@@ -747,7 +890,7 @@ export type ExplainAccessRequest = Message<"lakehouse.v1.ExplainAccessRequest"> 
  * Use `create(ExplainAccessRequestSchema)` to create a new message.
  */
 export const ExplainAccessRequestSchema: GenMessage<ExplainAccessRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 24);
+  messageDesc(file_lakehouse_v1_policies, 27);
 
 /**
  * @generated from message lakehouse.v1.ExplainAccessResponse
@@ -783,6 +926,13 @@ export type ExplainAccessResponse = Message<"lakehouse.v1.ExplainAccessResponse"
    * @generated from field: string problem = 5;
    */
   problem: string;
+
+  /**
+   * What restricts them besides `filters` and `masks`.
+   *
+   * @generated from field: repeated lakehouse.v1.InheritedRule inherited = 6;
+   */
+  inherited: InheritedRule[];
 };
 
 /**
@@ -790,7 +940,75 @@ export type ExplainAccessResponse = Message<"lakehouse.v1.ExplainAccessResponse"
  * Use `create(ExplainAccessResponseSchema)` to create a new message.
  */
 export const ExplainAccessResponseSchema: GenMessage<ExplainAccessResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 25);
+  messageDesc(file_lakehouse_v1_policies, 28);
+
+/**
+ * A filter or a mask that has followed the data from another table.
+ *
+ * @generated from message lakehouse.v1.InheritedRule
+ */
+export type InheritedRule = Message<"lakehouse.v1.InheritedRule"> & {
+  /**
+   * `filtered` or `masked`. If the rule can't be applied as it is, the table is `held` or the column `blanked`.
+   *
+   * @generated from field: string effect = 1;
+   */
+  effect: string;
+
+  /**
+   * Empty for a filter.
+   *
+   * @generated from field: string column = 2;
+   */
+  column: string;
+
+  /**
+   * The table that has the policy, as `schema.table`. Empty, like the next two, if the caller may not know of it.
+   *
+   * @generated from field: string source = 3;
+   */
+  source: string;
+
+  /**
+   * @generated from field: string source_column = 4;
+   */
+  sourceColumn: string;
+
+  /**
+   * Empty for the source's own policy.
+   *
+   * @generated from field: string tag = 5;
+   */
+  tag: string;
+
+  /**
+   * The filter, or the mask as `blank`, `digest` or its expression. Empty unless the caller may read that policy.
+   *
+   * @generated from field: string rule = 6;
+   */
+  rule: string;
+
+  /**
+   * Whom to ask for a release.
+   *
+   * @generated from field: string keeper = 7;
+   */
+  keeper: string;
+
+  /**
+   * The caller may release it.
+   *
+   * @generated from field: bool releasable = 8;
+   */
+  releasable: boolean;
+};
+
+/**
+ * Describes the message lakehouse.v1.InheritedRule.
+ * Use `create(InheritedRuleSchema)` to create a new message.
+ */
+export const InheritedRuleSchema: GenMessage<InheritedRule> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_policies, 29);
 
 /**
  * @generated from message lakehouse.v1.AppliedFilter
@@ -814,7 +1032,7 @@ export type AppliedFilter = Message<"lakehouse.v1.AppliedFilter"> & {
  * Use `create(AppliedFilterSchema)` to create a new message.
  */
 export const AppliedFilterSchema: GenMessage<AppliedFilter> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 26);
+  messageDesc(file_lakehouse_v1_policies, 30);
 
 /**
  * @generated from message lakehouse.v1.AppliedMask
@@ -838,7 +1056,7 @@ export type AppliedMask = Message<"lakehouse.v1.AppliedMask"> & {
  * Use `create(AppliedMaskSchema)` to create a new message.
  */
 export const AppliedMaskSchema: GenMessage<AppliedMask> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 27);
+  messageDesc(file_lakehouse_v1_policies, 31);
 
 /**
  * What a principal gets from one table or view.
@@ -877,6 +1095,13 @@ export type Reach = Message<"lakehouse.v1.Reach"> & {
    * @generated from field: repeated string masked_columns = 6;
    */
   maskedColumns: string[];
+
+  /**
+   * An inherited filter can't be applied, so their reads are refused.
+   *
+   * @generated from field: bool held = 7;
+   */
+  held: boolean;
 };
 
 /**
@@ -884,7 +1109,7 @@ export type Reach = Message<"lakehouse.v1.Reach"> & {
  * Use `create(ReachSchema)` to create a new message.
  */
 export const ReachSchema: GenMessage<Reach> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 28);
+  messageDesc(file_lakehouse_v1_policies, 32);
 
 /**
  * @generated from message lakehouse.v1.ListReachRequest
@@ -918,7 +1143,7 @@ export type ListReachRequest = Message<"lakehouse.v1.ListReachRequest"> & {
  * Use `create(ListReachRequestSchema)` to create a new message.
  */
 export const ListReachRequestSchema: GenMessage<ListReachRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 29);
+  messageDesc(file_lakehouse_v1_policies, 33);
 
 /**
  * @generated from message lakehouse.v1.ListReachResponse
@@ -940,7 +1165,7 @@ export type ListReachResponse = Message<"lakehouse.v1.ListReachResponse"> & {
  * Use `create(ListReachResponseSchema)` to create a new message.
  */
 export const ListReachResponseSchema: GenMessage<ListReachResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 30);
+  messageDesc(file_lakehouse_v1_policies, 34);
 
 /**
  * @generated from message lakehouse.v1.GetTableSecurityRequest
@@ -967,7 +1192,7 @@ export type GetTableSecurityRequest = Message<"lakehouse.v1.GetTableSecurityRequ
  * Use `create(GetTableSecurityRequestSchema)` to create a new message.
  */
 export const GetTableSecurityRequestSchema: GenMessage<GetTableSecurityRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 31);
+  messageDesc(file_lakehouse_v1_policies, 35);
 
 /**
  * @generated from message lakehouse.v1.GetTableSecurityResponse
@@ -993,6 +1218,13 @@ export type GetTableSecurityResponse = Message<"lakehouse.v1.GetTableSecurityRes
    * @generated from field: repeated lakehouse.v1.ReadPath paths = 3;
    */
   paths: ReadPath[];
+
+  /**
+   * They apply besides `rules`, to the table's owner too.
+   *
+   * @generated from field: repeated lakehouse.v1.InheritedRule inherited = 4;
+   */
+  inherited: InheritedRule[];
 };
 
 /**
@@ -1000,7 +1232,7 @@ export type GetTableSecurityResponse = Message<"lakehouse.v1.GetTableSecurityRes
  * Use `create(GetTableSecurityResponseSchema)` to create a new message.
  */
 export const GetTableSecurityResponseSchema: GenMessage<GetTableSecurityResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 32);
+  messageDesc(file_lakehouse_v1_policies, 36);
 
 /**
  * @generated from message lakehouse.v1.AppliedRule
@@ -1024,7 +1256,7 @@ export type AppliedRule = Message<"lakehouse.v1.AppliedRule"> & {
  * Use `create(AppliedRuleSchema)` to create a new message.
  */
 export const AppliedRuleSchema: GenMessage<AppliedRule> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 33);
+  messageDesc(file_lakehouse_v1_policies, 37);
 
 /**
  * One way in which someone can read a table.
@@ -1054,7 +1286,7 @@ export type ReadPath = Message<"lakehouse.v1.ReadPath"> & {
   through: string;
 
   /**
-   * What the table's rules, and a share's, hide from them on this way. A copy holds what its writer saw, and has neither.
+   * What the table's rules, and a share's, hide from them on this way. A copy's columns have their names there.
    *
    * @generated from field: bool filtered = 4;
    */
@@ -1064,6 +1296,13 @@ export type ReadPath = Message<"lakehouse.v1.ReadPath"> & {
    * @generated from field: repeated string masked_columns = 5;
    */
   maskedColumns: string[];
+
+  /**
+   * An inherited filter can't be applied, so they are refused.
+   *
+   * @generated from field: bool held = 6;
+   */
+  held: boolean;
 };
 
 /**
@@ -1071,7 +1310,7 @@ export type ReadPath = Message<"lakehouse.v1.ReadPath"> & {
  * Use `create(ReadPathSchema)` to create a new message.
  */
 export const ReadPathSchema: GenMessage<ReadPath> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_policies, 34);
+  messageDesc(file_lakehouse_v1_policies, 38);
 
 /**
  * Where masks meet on a column, blank beats digest, which beats an expression.

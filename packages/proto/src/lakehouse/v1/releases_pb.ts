@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/releases.proto.
  */
 export const file_lakehouse_v1_releases: GenFile = /*@__PURE__*/
-  fileDesc("ChtsYWtlaG91c2UvdjEvcmVsZWFzZXMucHJvdG8SDGxha2Vob3VzZS52MSKvAQoHUmVsZWFzZRIOCgZzY2hlbWEYASABKAkSDQoFdGFibGUYAiABKAkSDgoGY29sdW1uGAMgASgJEg4KBnNvdXJjZRgEIAEoCRILCgN0YWcYBSABKAkSEwoLcmVsZWFzZWRfYnkYBiABKAkSLwoLY3JlYXRlX3RpbWUYByABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhIKCm1hbmFnZWFibGUYCCABKAgiZgoUQ3JlYXRlUmVsZWFzZVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSDgoGY29sdW1uGAQgASgJEg4KBnNvdXJjZRgFIAEoCSJSChVDcmVhdGVSZWxlYXNlUmVzcG9uc2USJwoIcmVsZWFzZXMYASADKAsyFS5sYWtlaG91c2UudjEuUmVsZWFzZRIQCgh3YXJuaW5ncxgCIAMoCSJsChNMaXN0UmVsZWFzZXNSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEhEKCXBhZ2Vfc2l6ZRgEIAEoBRISCgpwYWdlX3Rva2VuGAUgASgJIlgKFExpc3RSZWxlYXNlc1Jlc3BvbnNlEicKCHJlbGVhc2VzGAEgAygLMhUubGFrZWhvdXNlLnYxLlJlbGVhc2USFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJImYKFERlbGV0ZVJlbGVhc2VSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEg4KBmNvbHVtbhgEIAEoCRIOCgZzb3VyY2UYBSABKAkiQAoVRGVsZXRlUmVsZWFzZVJlc3BvbnNlEicKCHJlbGVhc2VzGAEgAygLMhUubGFrZWhvdXNlLnYxLlJlbGVhc2UypQMKDlJlbGVhc2VTZXJ2aWNlEoQBCg1DcmVhdGVSZWxlYXNlEiIubGFrZWhvdXNlLnYxLkNyZWF0ZVJlbGVhc2VSZXF1ZXN0GiMubGFrZWhvdXNlLnYxLkNyZWF0ZVJlbGVhc2VSZXNwb25zZSIqgtPkkwIkOgEqIh8vdjEvcHJvamVjdHMve3Byb2plY3R9L3JlbGVhc2VzEn4KDExpc3RSZWxlYXNlcxIhLmxha2Vob3VzZS52MS5MaXN0UmVsZWFzZXNSZXF1ZXN0GiIubGFrZWhvdXNlLnYxLkxpc3RSZWxlYXNlc1Jlc3BvbnNlIieC0+STAiESHy92MS9wcm9qZWN0cy97cHJvamVjdH0vcmVsZWFzZXMSiwEKDURlbGV0ZVJlbGVhc2USIi5sYWtlaG91c2UudjEuRGVsZXRlUmVsZWFzZVJlcXVlc3QaIy5sYWtlaG91c2UudjEuRGVsZXRlUmVsZWFzZVJlc3BvbnNlIjGC0+STAis6ASoiJi92MS9wcm9qZWN0cy97cHJvamVjdH0vcmVsZWFzZXM6ZGVsZXRlYgZwcm90bzM", [file_google_api_annotations, file_google_protobuf_timestamp]);
+  fileDesc("ChtsYWtlaG91c2UvdjEvcmVsZWFzZXMucHJvdG8SDGxha2Vob3VzZS52MSKvAQoHUmVsZWFzZRIOCgZzY2hlbWEYASABKAkSDQoFdGFibGUYAiABKAkSDgoGY29sdW1uGAMgASgJEg4KBnNvdXJjZRgEIAEoCRILCgN0YWcYBSABKAkSEwoLcmVsZWFzZWRfYnkYBiABKAkSLwoLY3JlYXRlX3RpbWUYByABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhIKCm1hbmFnZWFibGUYCCABKAgiZgoUQ3JlYXRlUmVsZWFzZVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSDgoGY29sdW1uGAQgASgJEg4KBnNvdXJjZRgFIAEoCSJSChVDcmVhdGVSZWxlYXNlUmVzcG9uc2USJwoIcmVsZWFzZXMYASADKAsyFS5sYWtlaG91c2UudjEuUmVsZWFzZRIQCgh3YXJuaW5ncxgCIAMoCSJsChNMaXN0UmVsZWFzZXNSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEhEKCXBhZ2Vfc2l6ZRgEIAEoBRISCgpwYWdlX3Rva2VuGAUgASgJIlgKFExpc3RSZWxlYXNlc1Jlc3BvbnNlEicKCHJlbGVhc2VzGAEgAygLMhUubGFrZWhvdXNlLnYxLlJlbGVhc2USFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJImYKFERlbGV0ZVJlbGVhc2VSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEg4KBmNvbHVtbhgEIAEoCRIOCgZzb3VyY2UYBSABKAkiQAoVRGVsZXRlUmVsZWFzZVJlc3BvbnNlEicKCHJlbGVhc2VzGAEgAygLMhUubGFrZWhvdXNlLnYxLlJlbGVhc2UiRwoJSGVsZFRhYmxlEg4KBnNjaGVtYRgBIAEoCRINCgV0YWJsZRgCIAEoCRIOCgZzb3VyY2UYAyABKAkSCwoDdGFnGAQgASgJIk8KFUxpc3RIZWxkVGFibGVzUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJIloKFkxpc3RIZWxkVGFibGVzUmVzcG9uc2USJwoGdGFibGVzGAEgAygLMhcubGFrZWhvdXNlLnYxLkhlbGRUYWJsZRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkyrwQKDlJlbGVhc2VTZXJ2aWNlEoQBCg1DcmVhdGVSZWxlYXNlEiIubGFrZWhvdXNlLnYxLkNyZWF0ZVJlbGVhc2VSZXF1ZXN0GiMubGFrZWhvdXNlLnYxLkNyZWF0ZVJlbGVhc2VSZXNwb25zZSIqgtPkkwIkOgEqIh8vdjEvcHJvamVjdHMve3Byb2plY3R9L3JlbGVhc2VzEn4KDExpc3RSZWxlYXNlcxIhLmxha2Vob3VzZS52MS5MaXN0UmVsZWFzZXNSZXF1ZXN0GiIubGFrZWhvdXNlLnYxLkxpc3RSZWxlYXNlc1Jlc3BvbnNlIieC0+STAiESHy92MS9wcm9qZWN0cy97cHJvamVjdH0vcmVsZWFzZXMSiwEKDURlbGV0ZVJlbGVhc2USIi5sYWtlaG91c2UudjEuRGVsZXRlUmVsZWFzZVJlcXVlc3QaIy5sYWtlaG91c2UudjEuRGVsZXRlUmVsZWFzZVJlc3BvbnNlIjGC0+STAis6ASoiJi92MS9wcm9qZWN0cy97cHJvamVjdH0vcmVsZWFzZXM6ZGVsZXRlEocBCg5MaXN0SGVsZFRhYmxlcxIjLmxha2Vob3VzZS52MS5MaXN0SGVsZFRhYmxlc1JlcXVlc3QaJC5sYWtlaG91c2UudjEuTGlzdEhlbGRUYWJsZXNSZXNwb25zZSIqgtPkkwIkEiIvdjEvcHJvamVjdHMve3Byb2plY3R9L2hlbGQtdGFibGVzYgZwcm90bzM", [file_google_api_annotations, file_google_protobuf_timestamp]);
 
 /**
  * @generated from message lakehouse.v1.Release
@@ -44,7 +44,7 @@ export type Release = Message<"lakehouse.v1.Release"> & {
   source: string;
 
   /**
-   * The tag whose policy it is. Empty for the source's own.
+   * The tag whose policy it is. Empty for the source's own, and if `source` is.
    *
    * @generated from field: string tag = 5;
    */
@@ -261,6 +261,93 @@ export const DeleteReleaseResponseSchema: GenMessage<DeleteReleaseResponse> = /*
   messageDesc(file_lakehouse_v1_releases, 6);
 
 /**
+ * A table to whose rows a source's filter can't be applied. There is one for each such filter.
+ *
+ * @generated from message lakehouse.v1.HeldTable
+ */
+export type HeldTable = Message<"lakehouse.v1.HeldTable"> & {
+  /**
+   * @generated from field: string schema = 1;
+   */
+  schema: string;
+
+  /**
+   * @generated from field: string table = 2;
+   */
+  table: string;
+
+  /**
+   * The table that has the filter, as `schema.table`.
+   *
+   * @generated from field: string source = 3;
+   */
+  source: string;
+
+  /**
+   * The tag whose policy it is. Empty for the source's own.
+   *
+   * @generated from field: string tag = 4;
+   */
+  tag: string;
+};
+
+/**
+ * Describes the message lakehouse.v1.HeldTable.
+ * Use `create(HeldTableSchema)` to create a new message.
+ */
+export const HeldTableSchema: GenMessage<HeldTable> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_releases, 7);
+
+/**
+ * @generated from message lakehouse.v1.ListHeldTablesRequest
+ */
+export type ListHeldTablesRequest = Message<"lakehouse.v1.ListHeldTablesRequest"> & {
+  /**
+   * @generated from field: string project = 1;
+   */
+  project: string;
+
+  /**
+   * @generated from field: int32 page_size = 2;
+   */
+  pageSize: number;
+
+  /**
+   * @generated from field: string page_token = 3;
+   */
+  pageToken: string;
+};
+
+/**
+ * Describes the message lakehouse.v1.ListHeldTablesRequest.
+ * Use `create(ListHeldTablesRequestSchema)` to create a new message.
+ */
+export const ListHeldTablesRequestSchema: GenMessage<ListHeldTablesRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_releases, 8);
+
+/**
+ * @generated from message lakehouse.v1.ListHeldTablesResponse
+ */
+export type ListHeldTablesResponse = Message<"lakehouse.v1.ListHeldTablesResponse"> & {
+  /**
+   * @generated from field: repeated lakehouse.v1.HeldTable tables = 1;
+   */
+  tables: HeldTable[];
+
+  /**
+   * @generated from field: string next_page_token = 2;
+   */
+  nextPageToken: string;
+};
+
+/**
+ * Describes the message lakehouse.v1.ListHeldTablesResponse.
+ * Use `create(ListHeldTablesResponseSchema)` to create a new message.
+ */
+export const ListHeldTablesResponseSchema: GenMessage<ListHeldTablesResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_releases, 9);
+
+/**
  * Frees what was built from a table from that table's policies. It is for whoever may change the policy: the owner of
  * the source's schema, and for a tag's policy an administrator too.
  *
@@ -297,6 +384,16 @@ export const ReleaseService: GenService<{
     methodKind: "unary";
     input: typeof DeleteReleaseRequestSchema;
     output: typeof DeleteReleaseResponseSchema;
+  },
+  /**
+   * Lists the tables that the caller's policies hold. Administrators and auditors get all.
+   *
+   * @generated from rpc lakehouse.v1.ReleaseService.ListHeldTables
+   */
+  listHeldTables: {
+    methodKind: "unary";
+    input: typeof ListHeldTablesRequestSchema;
+    output: typeof ListHeldTablesResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_lakehouse_v1_releases, 0);

@@ -13,7 +13,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/tables.proto.
  */
 export const file_lakehouse_v1_tables: GenFile = /*@__PURE__*/
-  fileDesc("ChlsYWtlaG91c2UvdjEvdGFibGVzLnByb3RvEgxsYWtlaG91c2UudjEigQIKBVRhYmxlEg4KBnNjaGVtYRgBIAEoCRIMCgRuYW1lGAIgASgJEiUKBGtpbmQYAyABKA4yFy5sYWtlaG91c2UudjEuVGFibGVLaW5kEg8KB2NvbW1lbnQYBCABKAkSKgoHY29sdW1ucxgFIAMoCzIZLmxha2Vob3VzZS52MS5UYWJsZUNvbHVtbhIwCgxwYXJ0aXRpb25pbmcYBiADKAsyGi5sYWtlaG91c2UudjEuUGFydGl0aW9uS2V5Eg0KBW93bmVkGAcgASgIEhAKCHdyaXRhYmxlGAggASgIEhEKCWFsdGVyYWJsZRgJIAEoCBIQCghmaWx0ZXJlZBgKIAEoCCJcCgtUYWJsZUNvbHVtbhIMCgRuYW1lGAEgASgJEgwKBHR5cGUYAiABKAkSEAoIbnVsbGFibGUYAyABKAgSDwoHY29tbWVudBgEIAEoCRIOCgZtYXNrZWQYBSABKAgipQEKCVRhYmxlU2l6ZRINCgV0YWJsZRgBIAEoCRIWCglyb3dfY291bnQYAiABKANIAIgBARIXCgpzaXplX2J5dGVzGAMgASgDSAGIAQESFQoNbWlzc2luZ19maWxlcxgEIAEoCBIWCglyb3dzX2xvc3QYBSABKANIAogBAUIMCgpfcm93X2NvdW50Qg0KC19zaXplX2J5dGVzQgwKCl9yb3dzX2xvc3QiSwoRTGlzdFRhYmxlc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCSJSChJMaXN0VGFibGVzUmVzcG9uc2USIwoGdGFibGVzGAEgAygLMhMubGFrZWhvdXNlLnYxLlRhYmxlEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJfChVMaXN0VGFibGVTaXplc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSEQoJcGFnZV9zaXplGAMgASgFEhIKCnBhZ2VfdG9rZW4YBCABKAkiWQoWTGlzdFRhYmxlU2l6ZXNSZXNwb25zZRImCgVzaXplcxgBIAMoCzIXLmxha2Vob3VzZS52MS5UYWJsZVNpemUSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIkMKEUdldExpbmVhZ2VSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJIkcKEkdldExpbmVhZ2VSZXNwb25zZRIQCgh1cHN0cmVhbRgBIAMoCRISCgpkb3duc3RyZWFtGAIgAygJEgsKA3NxbBgDIAEoCSJFChNSZW9wZW5UYWJsZXNSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJIigKFFJlb3BlblRhYmxlc1Jlc3BvbnNlEhAKCHJlb3BlbmVkGAEgAygJKowBCglUYWJsZUtpbmQSGgoWVEFCTEVfS0lORF9VTlNQRUNJRklFRBAAEhQKEFRBQkxFX0tJTkRfVEFCTEUQARITCg9UQUJMRV9LSU5EX1ZJRVcQAhIgChxUQUJMRV9LSU5EX01BVEVSSUFMSVpFRF9WSUVXEAMSFgoSVEFCTEVfS0lORF9NT1VOVEVEEAQyzgQKDFRhYmxlU2VydmljZRJ2CgpMaXN0VGFibGVzEh8ubGFrZWhvdXNlLnYxLkxpc3RUYWJsZXNSZXF1ZXN0GiAubGFrZWhvdXNlLnYxLkxpc3RUYWJsZXNSZXNwb25zZSIlgtPkkwIfEh0vdjEvcHJvamVjdHMve3Byb2plY3R9L3RhYmxlcxKYAQoOTGlzdFRhYmxlU2l6ZXMSIy5sYWtlaG91c2UudjEuTGlzdFRhYmxlU2l6ZXNSZXF1ZXN0GiQubGFrZWhvdXNlLnYxLkxpc3RUYWJsZVNpemVzUmVzcG9uc2UiO4LT5JMCNRIzL3YxL3Byb2plY3RzL3twcm9qZWN0fS9zY2hlbWFzL3tzY2hlbWF9L3RhYmxlLXNpemVzEpcBCgpHZXRMaW5lYWdlEh8ubGFrZWhvdXNlLnYxLkdldExpbmVhZ2VSZXF1ZXN0GiAubGFrZWhvdXNlLnYxLkdldExpbmVhZ2VSZXNwb25zZSJGgtPkkwJAEj4vdjEvcHJvamVjdHMve3Byb2plY3R9L3NjaGVtYXMve3NjaGVtYX0vdGFibGVzL3t0YWJsZX0vbGluZWFnZRKQAQoMUmVvcGVuVGFibGVzEiEubGFrZWhvdXNlLnYxLlJlb3BlblRhYmxlc1JlcXVlc3QaIi5sYWtlaG91c2UudjEuUmVvcGVuVGFibGVzUmVzcG9uc2UiOYLT5JMCMzoBKiIuL3YxL3Byb2plY3RzL3twcm9qZWN0fS9zY2hlbWFzL3tzY2hlbWF9L3Jlb3BlbmIGcHJvdG8z", [file_google_api_annotations, file_lakehouse_v1_arrangements]);
+  fileDesc("ChlsYWtlaG91c2UvdjEvdGFibGVzLnByb3RvEgxsYWtlaG91c2UudjEijwIKBVRhYmxlEg4KBnNjaGVtYRgBIAEoCRIMCgRuYW1lGAIgASgJEiUKBGtpbmQYAyABKA4yFy5sYWtlaG91c2UudjEuVGFibGVLaW5kEg8KB2NvbW1lbnQYBCABKAkSKgoHY29sdW1ucxgFIAMoCzIZLmxha2Vob3VzZS52MS5UYWJsZUNvbHVtbhIwCgxwYXJ0aXRpb25pbmcYBiADKAsyGi5sYWtlaG91c2UudjEuUGFydGl0aW9uS2V5Eg0KBW93bmVkGAcgASgIEhAKCHdyaXRhYmxlGAggASgIEhEKCWFsdGVyYWJsZRgJIAEoCBIQCghmaWx0ZXJlZBgKIAEoCBIMCgRoZWxkGAsgASgIIlwKC1RhYmxlQ29sdW1uEgwKBG5hbWUYASABKAkSDAoEdHlwZRgCIAEoCRIQCghudWxsYWJsZRgDIAEoCBIPCgdjb21tZW50GAQgASgJEg4KBm1hc2tlZBgFIAEoCCKlAQoJVGFibGVTaXplEg0KBXRhYmxlGAEgASgJEhYKCXJvd19jb3VudBgCIAEoA0gAiAEBEhcKCnNpemVfYnl0ZXMYAyABKANIAYgBARIVCg1taXNzaW5nX2ZpbGVzGAQgASgIEhYKCXJvd3NfbG9zdBgFIAEoA0gCiAEBQgwKCl9yb3dfY291bnRCDQoLX3NpemVfYnl0ZXNCDAoKX3Jvd3NfbG9zdCJLChFMaXN0VGFibGVzUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJIlIKEkxpc3RUYWJsZXNSZXNwb25zZRIjCgZ0YWJsZXMYASADKAsyEy5sYWtlaG91c2UudjEuVGFibGUSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIl8KFUxpc3RUYWJsZVNpemVzUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRIRCglwYWdlX3NpemUYAyABKAUSEgoKcGFnZV90b2tlbhgEIAEoCSJZChZMaXN0VGFibGVTaXplc1Jlc3BvbnNlEiYKBXNpemVzGAEgAygLMhcubGFrZWhvdXNlLnYxLlRhYmxlU2l6ZRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiUwoRR2V0TGluZWFnZVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSDgoGY29sdW1uGAQgASgJIqIBChJHZXRMaW5lYWdlUmVzcG9uc2USEAoIdXBzdHJlYW0YASADKAkSEgoKZG93bnN0cmVhbRgCIAMoCRILCgNzcWwYAyABKAkSKgoHc291cmNlcxgEIAMoCzIZLmxha2Vob3VzZS52MS5MaW5lYWdlTGluaxItCgpkZXBlbmRlbnRzGAUgAygLMhkubGFrZWhvdXNlLnYxLkxpbmVhZ2VMaW5rImYKC0xpbmVhZ2VMaW5rEg4KBmNvbHVtbhgBIAEoCRITCgtvdGhlcl90YWJsZRgCIAEoCRIUCgxvdGhlcl9jb2x1bW4YAyABKAkSDAoEa2luZBgEIAEoCRIOCgZkaXJlY3QYBSABKAgiRQoTUmVvcGVuVGFibGVzUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCSIoChRSZW9wZW5UYWJsZXNSZXNwb25zZRIQCghyZW9wZW5lZBgBIAMoCSqMAQoJVGFibGVLaW5kEhoKFlRBQkxFX0tJTkRfVU5TUEVDSUZJRUQQABIUChBUQUJMRV9LSU5EX1RBQkxFEAESEwoPVEFCTEVfS0lORF9WSUVXEAISIAocVEFCTEVfS0lORF9NQVRFUklBTElaRURfVklFVxADEhYKElRBQkxFX0tJTkRfTU9VTlRFRBAEMs4ECgxUYWJsZVNlcnZpY2USdgoKTGlzdFRhYmxlcxIfLmxha2Vob3VzZS52MS5MaXN0VGFibGVzUmVxdWVzdBogLmxha2Vob3VzZS52MS5MaXN0VGFibGVzUmVzcG9uc2UiJYLT5JMCHxIdL3YxL3Byb2plY3RzL3twcm9qZWN0fS90YWJsZXMSmAEKDkxpc3RUYWJsZVNpemVzEiMubGFrZWhvdXNlLnYxLkxpc3RUYWJsZVNpemVzUmVxdWVzdBokLmxha2Vob3VzZS52MS5MaXN0VGFibGVTaXplc1Jlc3BvbnNlIjuC0+STAjUSMy92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS90YWJsZS1zaXplcxKXAQoKR2V0TGluZWFnZRIfLmxha2Vob3VzZS52MS5HZXRMaW5lYWdlUmVxdWVzdBogLmxha2Vob3VzZS52MS5HZXRMaW5lYWdlUmVzcG9uc2UiRoLT5JMCQBI+L3YxL3Byb2plY3RzL3twcm9qZWN0fS9zY2hlbWFzL3tzY2hlbWF9L3RhYmxlcy97dGFibGV9L2xpbmVhZ2USkAEKDFJlb3BlblRhYmxlcxIhLmxha2Vob3VzZS52MS5SZW9wZW5UYWJsZXNSZXF1ZXN0GiIubGFrZWhvdXNlLnYxLlJlb3BlblRhYmxlc1Jlc3BvbnNlIjmC0+STAjM6ASoiLi92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS9yZW9wZW5iBnByb3RvMw", [file_google_api_annotations, file_lakehouse_v1_arrangements]);
 
 /**
  * @generated from message lakehouse.v1.Table
@@ -78,6 +78,13 @@ export type Table = Message<"lakehouse.v1.Table"> & {
    * @generated from field: bool filtered = 10;
    */
   filtered: boolean;
+
+  /**
+   * An inherited filter can't be applied, so the caller's reads are refused.
+   *
+   * @generated from field: bool held = 11;
+   */
+  held: boolean;
 };
 
 /**
@@ -290,6 +297,13 @@ export type GetLineageRequest = Message<"lakehouse.v1.GetLineageRequest"> & {
    * @generated from field: string table = 3;
    */
   table: string;
+
+  /**
+   * Keeps `sources` and `dependents` to this column's.
+   *
+   * @generated from field: string column = 4;
+   */
+  column: string;
 };
 
 /**
@@ -323,6 +337,20 @@ export type GetLineageResponse = Message<"lakehouse.v1.GetLineageResponse"> & {
    * @generated from field: string sql = 3;
    */
   sql: string;
+
+  /**
+   * Where a table's rows and columns come from, however many tables lie between. A view has none.
+   *
+   * @generated from field: repeated lakehouse.v1.LineageLink sources = 4;
+   */
+  sources: LineageLink[];
+
+  /**
+   * Where its rows and columns have gone. The keeper of a policy also gets the tables that inherit it.
+   *
+   * @generated from field: repeated lakehouse.v1.LineageLink dependents = 5;
+   */
+  dependents: LineageLink[];
 };
 
 /**
@@ -331,6 +359,53 @@ export type GetLineageResponse = Message<"lakehouse.v1.GetLineageResponse"> & {
  */
 export const GetLineageResponseSchema: GenMessage<GetLineageResponse> = /*@__PURE__*/
   messageDesc(file_lakehouse_v1_tables, 8);
+
+/**
+ * How the table that was asked about is tied to another.
+ *
+ * @generated from message lakehouse.v1.LineageLink
+ */
+export type LineageLink = Message<"lakehouse.v1.LineageLink"> & {
+  /**
+   * Of the table that was asked about. Empty, like `other_column`, for rows.
+   *
+   * @generated from field: string column = 1;
+   */
+  column: string;
+
+  /**
+   * As `schema.table`. A source may have been dropped since.
+   *
+   * @generated from field: string other_table = 2;
+   */
+  otherTable: string;
+
+  /**
+   * @generated from field: string other_column = 3;
+   */
+  otherColumn: string;
+
+  /**
+   * A column is a `copy`, is `computed`, or is a `count`. A table takes `rows`, or uses them only for a `choice` among others.
+   *
+   * @generated from field: string kind = 4;
+   */
+  kind: string;
+
+  /**
+   * No table or view lies between.
+   *
+   * @generated from field: bool direct = 5;
+   */
+  direct: boolean;
+};
+
+/**
+ * Describes the message lakehouse.v1.LineageLink.
+ * Use `create(LineageLinkSchema)` to create a new message.
+ */
+export const LineageLinkSchema: GenMessage<LineageLink> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_tables, 9);
 
 /**
  * @generated from message lakehouse.v1.ReopenTablesRequest
@@ -359,7 +434,7 @@ export type ReopenTablesRequest = Message<"lakehouse.v1.ReopenTablesRequest"> & 
  * Use `create(ReopenTablesRequestSchema)` to create a new message.
  */
 export const ReopenTablesRequestSchema: GenMessage<ReopenTablesRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_tables, 9);
+  messageDesc(file_lakehouse_v1_tables, 10);
 
 /**
  * @generated from message lakehouse.v1.ReopenTablesResponse
@@ -378,7 +453,7 @@ export type ReopenTablesResponse = Message<"lakehouse.v1.ReopenTablesResponse"> 
  * Use `create(ReopenTablesResponseSchema)` to create a new message.
  */
 export const ReopenTablesResponseSchema: GenMessage<ReopenTablesResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_tables, 10);
+  messageDesc(file_lakehouse_v1_tables, 11);
 
 /**
  * @generated from enum lakehouse.v1.TableKind

@@ -10,8 +10,8 @@ import { shareRuns } from "@lakehouse/runtime";
 import { foldName } from "@lakehouse/sql";
 import type { Intent } from "../audit/records.ts";
 import { appendEvents, type Event, eventData } from "../events/log.ts";
+import type { ProjectRules } from "../governance/state.ts";
 import { differences, type TableChange } from "../store/differences.ts";
-import { raiseCounter } from "../store/governance-store.ts";
 import { appendVersion } from "../store/versions.ts";
 import { type Closable, close, followClosed, lastingFailureOf } from "./closing.ts";
 import { addSchema, dropSchema, followTable, renameSchema } from "./effects.ts";
@@ -77,7 +77,7 @@ async function applyBatch(
   commits: Commit[],
 ): Promise<boolean> {
   const { id, shapeId } = commits.at(-1) as Commit;
-  if (shapeId !== cursor.shape_id) await raiseCounter(transaction);
+  const governance = shapeId === cursor.shape_id ? undefined : await parts.store.beginChange(transaction);
   const move =
     "UPDATE catalog.projects SET settled_id = $3, shape_id = $4 WHERE name = $1 AND settled_id = $2 RETURNING name";
   if ((await transaction.query(move, [project, cursor.settled_id, id, shapeId])).length === 0) return false;
@@ -91,7 +91,7 @@ async function applyBatch(
     const unknown = cursor.failed_over && (await isUnknown(transaction, commit));
     const applied = isSkip
       ? applySkip(parts, transaction, project, commit, previousId)
-      : applyCommit(parts, transaction, project, commit, before, after, unknown);
+      : applyCommit(parts, transaction, project, commit, before, after, unknown, governance?.projects.get(project));
     events.push(...(await applied));
     before = after;
     previousId = commit.id;
@@ -111,6 +111,7 @@ async function applyCommit(
   before: Shape,
   shape: Shape,
   unknown: boolean,
+  rules: ProjectRules | undefined,
 ): Promise<Event[]> {
   const { droppedSchemas, createdSchemas, tables } = differences(before, shape, commit.changes);
   const reshapes = commit.shapeId === commit.id;
@@ -145,12 +146,11 @@ async function applyCommit(
   for (const change of tables) {
     const table: TableChange = isUpkeep ? { ...change, operation: "compact" } : change;
     await applyPart(table.relation, async () => {
-      if (reshapes) {
-        await followTable(transaction, project, table, followers);
-        await followLineage(transaction, { project, commit, shape, derived: intent.derived }, table);
-      }
+      if (reshapes) await followTable(transaction, project, table, followers);
+      const landed = { project, commit, shape, derived: intent.derived, rules };
+      const forKeepers = reshapes ? await followLineage(transaction, landed, table) : [];
       await appendVersion(transaction, project, commit, table);
-      events.push(tableEvent(project, table, origin));
+      events.push(tableEvent(project, table, origin), ...forKeepers);
     });
   }
   if (unknown) {

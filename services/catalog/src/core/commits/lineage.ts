@@ -4,7 +4,12 @@ import type { Commit, Shape } from "@lakehouse/ducklake";
 import { foldName } from "@lakehouse/sql";
 import { type Intent, recordChange } from "../audit/records.ts";
 import { isScratchName } from "../decide/layers.ts";
-import { dottedName, targetKey } from "../governance/names.ts";
+import type { Event } from "../events/log.ts";
+import { protectionEvent } from "../events/protection-events.ts";
+import { holdsAmong, inheritedAmong } from "../governance/descendants.ts";
+import { inheritedPolicies } from "../governance/inherited-policies.ts";
+import { dottedName, placeOfKey, targetKey } from "../governance/names.ts";
+import type { ProjectRules } from "../governance/state.ts";
 import { derive, type Read } from "../lineage/derivation.ts";
 import { type Lineage, noLineage } from "../lineage/lineage.ts";
 import { normalise } from "../lineage/normalise.ts";
@@ -19,15 +24,18 @@ export interface Landed {
   /** The project's, after the commit. */
   shape: Shape;
   derived: Intent["derived"];
+  /** As they were before the commit. */
+  rules: ProjectRules | undefined;
 }
 
+/** Gives the events for the keepers of the policies that the table inherits. */
 export async function followLineage(
   transaction: Queryable,
-  { project, commit, shape, derived }: Landed,
+  { project, commit, shape, derived, rules }: Landed,
   { operation, relation, renamedFrom, columns }: TableChange,
-): Promise<void> {
+): Promise<Event[]> {
   const schemaId = (await schemaOf(transaction, project, relation))?.id;
-  if (schemaId === undefined) return;
+  if (schemaId === undefined) return [];
   const name = foldName(relation.name);
   const key = targetKey({ id: schemaId }, name);
   const derivation = derived?.key === key ? derived : undefined;
@@ -37,7 +45,7 @@ export async function followLineage(
     const moved = { schemaId, name: renamedFrom ?? name, newName: name, columns };
     await changeDescendants(transaction, schemaId, moved.name, (lineage) => withAncestorMoved(lineage, moved));
   }
-  if (relation.kind !== "table" || !(isMoved || ends || derivation)) return;
+  if (relation.kind !== "table" || !(isMoved || ends || derivation)) return [];
 
   const before = await endLineage(transaction, schemaId, renamedFrom ?? name, commit.id);
   let lineage = before && !ends ? withColumnsMoved(before, columns) : noLineage;
@@ -52,11 +60,23 @@ export async function followLineage(
     );
   }
   await beginLineage(transaction, { schemaId, tableId: relation.id, snapshotId: commit.id }, name, lineage);
-  if (lineage.ancestors.length === 0) return;
-  for (const { column } of await lapseReleases(transaction, schemaId, name, lineage)) {
-    const target = dottedName(dottedName(relation.schema.name, name), column);
+  if (lineage.ancestors.length === 0) return [];
+  const table = dottedName(relation.schema.name, name);
+  const lapsed = await lapseReleases(transaction, schemaId, name, lineage);
+  for (const target of new Set(lapsed.map(({ column }) => dottedName(table, column))))
     await recordChange(transaction, undefined, { action: "lakehouse.release.lapse", project, target });
-  }
+
+  const schema = rules?.schemasById.get(schemaId);
+  if (!rules || !schema || isScratchName(name)) return [];
+  const rulesUnder = (each: Lineage) => inheritedAmong(inheritedPolicies(rules, schema, name, each));
+  const holds = holdsAmong(rulesUnder(lineage), before && !renamedFrom ? rulesUnder(before) : []);
+  return [
+    ...lapsed.flatMap(({ column, ancestor, tag }) => {
+      const source = placeOfKey(rules, ancestor);
+      return source ? protectionEvent("lakehouse.release.lapsed", project, { ...source, tag }, table, column) : [];
+    }),
+    ...holds.map((hold) => protectionEvent("lakehouse.policy.held", project, hold, table)),
+  ];
 }
 
 async function lineageOf(transaction: Queryable, { schemaId, tableId, snapshotId }: Read): Promise<Lineage> {
@@ -76,12 +96,10 @@ function asNamedIn(shape: Shape, read: Read): Read {
 /** Ends the releases of what is now made another way. What is missing for now may be back with the next write. */
 function lapseReleases(transaction: Queryable, schemaId: number, table: string, { columns, fingerprint }: Lineage) {
   const made = [{ name: "", fingerprint }, ...columns].filter((each) => each.fingerprint);
-  return transaction.query<{ column: string }>(
-    `WITH lapsed AS (
-       DELETE FROM catalog.releases r USING unnest($3::text[], $4::text[]) AS made(name, fingerprint)
-       WHERE (schema_id, table_name, column_name) = ($1, $2, made.name) AND r.fingerprint <> made.fingerprint
-       RETURNING column_name
-     ) SELECT DISTINCT column_name AS column FROM lapsed`,
+  return transaction.query<Record<"column" | "ancestor" | "tag", string>>(
+    `DELETE FROM catalog.releases r USING unnest($3::text[], $4::text[]) AS made(name, fingerprint)
+     WHERE (schema_id, table_name, column_name) = ($1, $2, made.name) AND r.fingerprint <> made.fingerprint
+     RETURNING column_name AS column, ancestor, tag`,
     [schemaId, table, made.map((each) => each.name), made.map((each) => each.fingerprint)],
   );
 }

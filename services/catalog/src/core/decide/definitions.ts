@@ -12,6 +12,7 @@ import { storedViewSql } from "../guard/view-definition.ts";
 import { alterationSteps } from "./alterations.ts";
 import { checkColumnName, createTableSteps, findColumn, type NewColumn, resolveColumn } from "./columns.ts";
 import { definition, nothingToDo, type Request, type Step, type WriteDecision } from "./decision.ts";
+import { dependentWarnings } from "./dependents.ts";
 import { noSources, traceQuery } from "./derivations.ts";
 import { setPartitioning } from "./partitioning.ts";
 import { withLineage } from "./protection.ts";
@@ -53,13 +54,18 @@ export async function decideDefinition(request: Request, statement: Definition):
       const place = existingTarget(request, parts, "table", "shape");
       const steps = await alterationSteps(request, place.relation, engineName(request, place), alteration);
       const writesRows = steps.some(({ kind }) => kind?.case === "change");
-      return steps.length > 0 ? { steps, targets: [targetOf(place)], plainValues: !writesRows } : nothingToDo;
+      if (steps.length === 0) return nothingToDo;
+      const retyped = alteration.kind === "setType" ? alteration.column : undefined;
+      const column = alteration.kind === "dropColumn" ? alteration.path[0] : retyped;
+      const warnings = column ? dependentWarnings(request, place, column) : [];
+      return { steps, targets: [targetOf(place)], plainValues: !writesRows, warnings };
     }
     case "rename":
       return rename(request, statement);
     case "drop": {
       const place = existingTarget({ ...request, rawAct: "removal" }, parts, statement.object, "being");
-      return alter(place, `DROP ${statement.object} ${engineName(request, place)}`);
+      const warnings = dependentWarnings(request, place);
+      return { ...alter(place, `DROP ${statement.object} ${engineName(request, place)}`), warnings };
     }
     case "comment":
       return comment({ ...request, rawAct: "comment" }, statement);

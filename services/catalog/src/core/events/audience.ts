@@ -30,11 +30,13 @@ const audiences: Record<string, Audience | undefined> = {
   "lakehouse.integrity.strangers_found": "whole-table readers",
   "lakehouse.job.finished": "writers",
   "lakehouse.governance.changed": "owner",
+  "lakehouse.policy.held": "owner",
+  "lakehouse.release.lapsed": "owner",
   "lakehouse.share.read": "owner",
 };
 
 /** The changes whose target is a schema or a table. Another's may look like one: a tag can have a dot in it. */
-const onTables = /^lakehouse\.(grant|policy|tag|schema)\./;
+const onTables = /^lakehouse\.(grant|policy|release|tag|schema)\./;
 
 /** What an event is about. `table` is empty for a whole schema, and both are for anything else. */
 export function placeOf({ type, data }: Pick<Event, "type" | "data">): { schema: string; table: string } {
@@ -52,10 +54,11 @@ export function maySee(governance: Governance, caller: Principal, event: LoggedE
   const project = governance.projects.get(event.project);
   const schema = project?.schemas.values().find(({ id }) => id === event.schemaId);
   if (!audience || !project || !schema) return false;
-  if (owns(caller, schema)) return true;
   const { table } = placeOf(event);
-  if (audience === "owner" || !table || !mayRead(caller, schema, table)) return false;
+  if (audience === "owner" || !table) return owns(caller, schema);
+  if (!mayRead(caller, schema, table)) return false;
   if (audience === "readers") return true;
+  // An inherited policy restricts the table's owner too.
   if (effectivePolicyFor(caller, project, schema, [table])) return false;
   return audience === "whole-table readers" || mayWrite(caller, schema, table);
 }

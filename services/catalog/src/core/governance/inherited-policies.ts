@@ -14,8 +14,11 @@ import { type AppliedPolicy, type Inheritance, ownPoliciesOn } from "./own-polic
 import { inputsOf } from "./rule-inputs.ts";
 import type { Mask, ProjectRules, SchemaRules } from "./state.ts";
 
-/** Neither a project's rules nor a lineage ever changes, so each pair is worked out once. */
-const resolved = new WeakMap<ProjectRules, WeakMap<Lineage, AppliedPolicy[]>>();
+/**
+ * Neither a project's rules nor a lineage ever changes, so each pair is worked out once for a table. Tables that were made
+ * alike share a lineage, but not their releases.
+ */
+const resolved = new WeakMap<ProjectRules, WeakMap<Lineage, Map<string, AppliedPolicy[]>>>();
 
 export function inheritedPolicies(
   project: ProjectRules,
@@ -25,8 +28,10 @@ export function inheritedPolicies(
 ): AppliedPolicy[] {
   if (!lineage) return [];
   const known = resolved.get(project) ?? new WeakMap();
-  const policies = known.get(lineage) ?? resolve(project, targetKey(schema, table), lineage);
-  resolved.set(project, known.set(lineage, policies));
+  const byTable = known.get(lineage) ?? new Map();
+  const key = targetKey(schema, table);
+  const policies = byTable.get(key) ?? resolve(project, key, lineage);
+  resolved.set(project, known.set(lineage, byTable.set(key, policies)));
   return policies;
 }
 

@@ -8,6 +8,11 @@ export function mayRelease(principal: Principal, { schema, tag }: { schema: Sche
   return owns(principal, schema) || (principal.administrator && (tag !== "" || !!schema.isDropped));
 }
 
+/** Whether the principal may be shown the policy's text. */
+export function mayReadRule(principal: Principal, { schema, tag }: { schema: SchemaRules; tag: string }): boolean {
+  return owns(principal, schema) || (principal.administrator && tag !== "");
+}
+
 /** Whether the principal may be told a source's name. */
 export function knowsOf(principal: Principal, { schema, table }: { schema: SchemaRules; table: string }): boolean {
   return oversees(principal) || mayRead(principal, schema, table);

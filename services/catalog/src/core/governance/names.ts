@@ -1,6 +1,7 @@
 /** The rules for new names. Schema and table names become folders, and must work unquoted in other tools. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
+import type { ProjectRules, SchemaRules } from "./state.ts";
 
 const engineNames = ["information_schema", "pg_catalog"];
 const storageAreas = ["landing", "reports", "sandbox", "archive"];
@@ -66,6 +67,13 @@ export function isUuid(text: string): boolean {
 /** How other services' records name a table: by its schema's id, which a rename keeps and a new schema doesn't inherit. */
 export function targetKey(schema: { id: number }, table: string): string {
   return `${schema.id}.${table}`;
+}
+
+/** What a `targetKey` stands for. Undefined if its schema was dropped and left no rules. */
+export function placeOfKey(project: ProjectRules, key: string): { schema: SchemaRules; table: string } | undefined {
+  const dot = key.indexOf(".");
+  const schema = project.schemasById.get(Number(key.slice(0, dot)));
+  return schema && { schema, table: key.slice(dot + 1) };
 }
 
 /** `schema.table` in lower case, or the schema alone if there is no table. */

@@ -1,7 +1,11 @@
 /** Finds the schema or table that a management call is about, for someone who may manage it. Pure. */
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { foldName } from "@lakehouse/sql";
 import { denied, findSchema, mayShare, owns, seesSchema } from "../governance/access.ts";
+import { didYouMean } from "../governance/near-names.ts";
 import type { SchemaRules } from "../governance/state.ts";
-import { type Occupied, placeIn, tableNotFound } from "../guard/resolve.ts";
+import { fullName, type Occupied, placeIn, tableNotFound } from "../guard/resolve.ts";
+import { columnsOf } from "../guard/view-definition.ts";
 import type { ProjectCaller } from "../service/index.ts";
 
 /** Administrators may manage a schema's grants and owner, but only its owner may set its tables' policies. */
@@ -21,6 +25,16 @@ export function existingRelation({ context, caller }: ProjectCaller, schema: Sch
   const { relation, ...place } = placeIn(context, schema, table);
   if (!relation) throw tableNotFound(context, caller, [schema.name, table]);
   return { ...place, relation };
+}
+
+export function checkColumn(place: Occupied | undefined, column: string): void {
+  const names = place ? columnsOf(place.relation).map(({ name }) => name) : [];
+  if (!column || names.some((name) => foldName(name) === foldName(column))) return;
+  throw new LakehouseError(
+    "INVALID_REQUEST",
+    `${place ? `"${fullName(place)}"` : "A schema"} has no column "${column}".`,
+    { hint: didYouMean(column, names) },
+  );
 }
 
 export function requireShareGrant({ context, caller }: ProjectCaller): void {

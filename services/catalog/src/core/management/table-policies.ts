@@ -10,11 +10,14 @@ import type { Act } from "../audit/records.ts";
 import { requireAdministrator } from "../governance/access.ts";
 import { newDigestSecret } from "../governance/digest-secrets.ts";
 import { policiesOn } from "../governance/effective-policy.ts";
+import { policyChange } from "../governance/rule-changes.ts";
 import type { Policy, SchemaRules } from "../governance/state.ts";
 import { misfit } from "../guard/policy.ts";
 import { placeIn } from "../guard/resolve.ts";
 import { commandHandlers, type Fields, projectCommand } from "../service/commands.ts";
+import { runOrTry } from "../service/dry-runs.ts";
 import { type Definition, inProject, requireVersion, servePart, versionOf } from "../service/index.ts";
+import { announceImpact } from "./impact.ts";
 import { existingRelation, managedSchema } from "./managed.ts";
 import { refuseCycle } from "./policy-cycles.ts";
 import { policyMessage, readColumnMasks, readExemptions, requireEffect } from "./policy-messages.ts";
@@ -55,7 +58,11 @@ export const setPolicy = projectCommand(
     const masks = Object.fromEntries(policy.masks.map(({ column, kind }) => [column, kind]));
     const message = policyMessage(governance, policy);
     act.details = { filtered: !!policy.filter, masks, exemptGroups: message.exemptGroups };
-    return { policy: message, version: versionOf(catalog, definitionOf(place.schema, place.name, [policy])) };
+    return {
+      policy: message,
+      version: versionOf(catalog, definitionOf(place.schema, place.name, [policy])),
+      impact: await announceImpact(changing, policyChange(context.project, place.schema, place.name, policy)),
+    };
   },
 );
 
@@ -89,7 +96,9 @@ export const setDigestSecret = projectCommand(
 );
 
 export const tablePolicyApi = servePart(PolicyService, { callers: ["gateway"] }, (catalog) => ({
-  ...commandHandlers(catalog, { setPolicy, deletePolicy, setDigestSecret }),
+  ...commandHandlers(catalog, { deletePolicy, setDigestSecret }),
+
+  setPolicy: (request, call) => runOrTry(catalog, call, setPolicy, request),
 
   async getPolicy(request, call) {
     const asking = await inProject(catalog, call, request.project);

@@ -4,12 +4,14 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireAdministrator } from "../governance/access.ts";
 import { policiesOn } from "../governance/effective-policy.ts";
 import { validLabel } from "../governance/names.ts";
+import { tagPolicyChange } from "../governance/rule-changes.ts";
 import type { Governance, TagPolicy } from "../governance/state.ts";
 import { inspect } from "../guard/inspect.ts";
 import { misfit } from "../guard/policy.ts";
 import { readExpression } from "../guard/policy-expression.ts";
 import { everyRelation, fullName } from "../guard/resolve.ts";
-import { commandHandlers, type Fields, projectCommand, runCommand } from "../service/commands.ts";
+import { commandHandlers, type Fields, projectCommand } from "../service/commands.ts";
+import { runOrTry } from "../service/dry-runs.ts";
 import {
   type Catalog,
   type Definition,
@@ -19,6 +21,7 @@ import {
   servePart,
   versionOf,
 } from "../service/index.ts";
+import { announceImpact } from "./impact.ts";
 import { exemptionNames, maskMessage, readExemptions, readMask, requireEffect } from "./policy-messages.ts";
 
 function definitionOf(tag: string, policy: TagPolicy | undefined): Definition {
@@ -36,19 +39,21 @@ function toMessage(catalog: Catalog, governance: Governance, tag: string, policy
 }
 
 /** Warns of each table that the tag's policy doesn't fit. The reason is left out: it is for the table's owner. */
-async function misfits({ context, caller }: ProjectCaller, tag: string): Promise<string[]> {
+async function misfits(asking: ProjectCaller, tag: string, set: TagPolicy, dryRun: boolean): Promise<string[]> {
+  const context = { ...asking.context, project: tagPolicyChange(asking.context.project, tag, set).after };
   const warnings: string[] = [];
   for (const place of everyRelation(context)) {
     const policies = policiesOn(context.project, place.schema, [place.name]).filter((policy) => policy.tag === tag);
-    if (await misfit(context, place, policies, caller))
-      warnings.push(`It doesn't fit "${fullName(place)}", whose readers are now refused.`);
+    if (await misfit(context, place, policies, asking.caller))
+      warnings.push(`It doesn't fit "${fullName(place)}", whose readers ${dryRun ? "would be" : "are now"} refused.`);
   }
   return warnings;
 }
 
 export const setTagPolicy = projectCommand(
   ({ tag }: Fields<SetTagPolicyRequest>) => ({ action: "lakehouse.tag_policy.set", target: tag.toLowerCase() }),
-  async ({ catalog, governance, context, caller, transaction, act }, request) => {
+  async (changing, request) => {
+    const { catalog, governance, context, caller, transaction, act } = changing;
     const { filter, mask, exemptGroups } = request;
     requireAdministrator(caller);
     const tag = validLabel("tag", request.tag);
@@ -69,7 +74,8 @@ export const setTagPolicy = projectCommand(
     );
     const message = toMessage(catalog, governance, tag, policy);
     act.details = { filtered: !!policy.filter, mask: policy.mask?.kind ?? "", exemptGroups: message.exemptGroups };
-    return message;
+    const impact = await announceImpact(changing, tagPolicyChange(context.project, tag, policy));
+    return { tagPolicy: message, policy, impact };
   },
 );
 
@@ -89,8 +95,9 @@ export const tagPolicyApi = servePart(PolicyService, { callers: ["gateway"] }, (
   ...commandHandlers(catalog, { deleteTagPolicy }),
 
   async setTagPolicy(request, call) {
-    const tagPolicy = await runCommand(catalog, call, setTagPolicy, request);
-    return { tagPolicy, warnings: await misfits(await inProject(catalog, call, request.project), tagPolicy.tag) };
+    const { tagPolicy, policy, impact } = await runOrTry(catalog, call, setTagPolicy, request);
+    const asking = await inProject(catalog, call, request.project);
+    return { tagPolicy, warnings: await misfits(asking, tagPolicy.tag, policy, request.dryRun), impact };
   },
 
   async listTagPolicies(request, call) {

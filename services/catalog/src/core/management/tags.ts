@@ -6,32 +6,28 @@ import type { Act } from "../audit/records.ts";
 import { addTag } from "../commits/effects.ts";
 import { mayRead, oversees, seesSchema } from "../governance/access.ts";
 import { validLabel } from "../governance/names.ts";
-import { didYouMean } from "../governance/near-names.ts";
 import { appliedTagPolicy } from "../governance/own-policies.ts";
+import { tagChange } from "../governance/rule-changes.ts";
 import type { Tag } from "../governance/state.ts";
 import { misfit } from "../guard/policy.ts";
-import { everyRelation, fullName, type Occupied } from "../guard/resolve.ts";
-import { columnsOf } from "../guard/view-definition.ts";
-import { commandHandlers, type Fields, projectCommand, runCommand } from "../service/commands.ts";
+import { everyRelation, type Occupied } from "../guard/resolve.ts";
+import { commandHandlers, type Fields, projectCommand } from "../service/commands.ts";
+import { runOrTry } from "../service/dry-runs.ts";
 import { inProject, type ProjectCaller, servePart } from "../service/index.ts";
-import { existingRelation, managedSchema } from "./managed.ts";
+import { announceImpact } from "./impact.ts";
+import { checkColumn, existingRelation, managedSchema } from "./managed.ts";
 
-function actOf(action: string, { schema, table, column, tag }: Fields<SetTagRequest>): Act {
+function actOf(action: string, { schema, table, column, tag }: Fields<RemoveTagRequest>): Act {
   return { action, target: foldName(table ? `${schema}.${table}` : schema), details: { tag, column } };
 }
 
-function checkColumn(place: Occupied | undefined, column: string): void {
-  const names = place ? columnsOf(place.relation).map(({ name }) => name) : [];
-  if (!column || names.some((name) => foldName(name) === foldName(column))) return;
-  throw new LakehouseError(
-    "INVALID_REQUEST",
-    `${place ? `"${fullName(place)}"` : "A schema"} has no column "${column}".`,
-    { hint: didYouMean(column, names) },
-  );
-}
-
 /** What the owner should know about a tag that they have just set on these tables. */
-async function warningsFor({ context, caller }: ProjectCaller, places: Occupied[], tag: Tag): Promise<string[]> {
+async function warningsFor(
+  { context, caller }: ProjectCaller,
+  places: Occupied[],
+  tag: Tag,
+  dryRun: boolean,
+): Promise<string[]> {
   const policy = context.project.tagPolicies.get(tag.tag);
   if (!policy) return [`The tag "${tag.tag}" has no policy, so it hides nothing yet.`];
   const applied = appliedTagPolicy(policy, tag);
@@ -42,7 +38,7 @@ async function warningsFor({ context, caller }: ProjectCaller, places: Occupied[
   const warnings: string[] = [];
   for (const place of places) {
     const problem = await misfit(context, place, [applied], caller);
-    if (problem) warnings.push(`Readers are now refused. ${problem.message}`);
+    if (problem) warnings.push(`Readers ${dryRun ? "would be" : "are now"} refused. ${problem.message}`);
   }
   return warnings;
 }
@@ -55,7 +51,8 @@ export const setTag = projectCommand(
     checkColumn(place, request.column);
     const tag = { tag: validLabel("tag", request.tag), column: foldName(request.column), dormant: false };
     await addTag(changing.transaction, [schema.id, place?.name ?? ""], tag.column, tag.tag);
-    return { schemaId: schema.id, table: place?.name, tag };
+    const impact = await announceImpact(changing, tagChange(changing.context.project, schema, place?.name ?? "", tag));
+    return { schemaId: schema.id, table: place?.name, tag, impact };
   },
 );
 
@@ -75,12 +72,12 @@ export const tagApi = servePart(PolicyService, { callers: ["gateway"] }, (catalo
   ...commandHandlers(catalog, { removeTag }),
 
   async setTag(request, call) {
-    const { schemaId, table, tag } = await runCommand(catalog, call, setTag, request);
+    const { schemaId, table, tag, impact } = await runOrTry(catalog, call, setTag, request);
     // Finding the warnings is slow, so it comes after the transaction, which blocks other changes.
     const asking = await inProject(catalog, call, request.project);
     const schemas = [...asking.context.project.schemas.values()].filter(({ id }) => id === schemaId);
     const places = everyRelation(asking.context, schemas).filter(({ name }) => !table || name === table);
-    return { warnings: await warningsFor(asking, places, tag) };
+    return { warnings: await warningsFor(asking, places, tag, request.dryRun), impact };
   },
 
   async listTags(request, call) {

@@ -9,8 +9,10 @@ import type { TableFollower } from "../commits/effects.ts";
 import type { Sink } from "../events/sinks.ts";
 import type { Actor, CachedState, Governance } from "../governance/state.ts";
 import type { ProjectContext } from "../guard/context.ts";
+import type { Occupied } from "../guard/resolve.ts";
 import type { Api } from "./api.ts";
 import type { Catalog } from "./catalog.ts";
+import type { ProjectCaller } from "./requests.ts";
 import type { WorkKind, WorkKinds } from "./work.ts";
 
 export interface Feature {
@@ -34,6 +36,8 @@ export interface Feature {
   followTable?: TableFollower;
   /** A principal leaves. It changes nothing until its answer is applied. */
   handOver?(handOver: HandOver): Promise<HandOverPart>;
+  /** A policy or a tag is being set. Gives the writers whose work would then be refused. */
+  stoppedBy?(narrowing: Narrowing): Promise<StoppedWriter[]>;
   /** Whether people who have signed in through it can do so again, and so need no token. */
   signsIn?(catalog: Catalog): boolean;
   /** Drivers have reported how statements ended. */
@@ -54,6 +58,22 @@ export interface EncryptedColumn {
   column: string;
   /** SQL for what an error calls a row, unless that is its `name`. */
   name?: string;
+}
+
+/** Its context has the rules from before the change. */
+export interface Narrowing extends ProjectCaller {
+  database: Queryable;
+  /** The tables and views that the change may bear on. */
+  places: Occupied[];
+  /** Whether the actor got it whole, and no longer will. */
+  narrows(actor: Actor, place: Occupied): boolean;
+}
+
+export interface StoppedWriter {
+  kind: string;
+  name: string;
+  /** The caller may know of it, whether or not it inherits the rule. */
+  visible: boolean;
 }
 
 export interface HandOver {

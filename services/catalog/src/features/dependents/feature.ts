@@ -3,7 +3,9 @@
 import type { Feature } from "../../core/service/index.ts";
 import { dependentApi } from "./handlers.ts";
 import { securityApi } from "./security.ts";
+import { stoppedWriters } from "./stopped-writers.ts";
 
 export const dependents: Feature = {
   serves: [dependentApi, securityApi],
+  stoppedBy: stoppedWriters,
 };

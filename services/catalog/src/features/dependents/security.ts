@@ -3,7 +3,9 @@
 import { PolicyService, type ReadPath } from "@lakehouse/proto/v1";
 import { allowsReading, grantsOn, mayRead, owns } from "../../core/governance/access.ts";
 import { actorById } from "../../core/governance/actors.ts";
+import { descendantsOf } from "../../core/governance/descendants.ts";
 import { effectivePolicyFor, fold, policiesOn, readsWhole } from "../../core/governance/effective-policy.ts";
+import { inheritedPolicies } from "../../core/governance/inherited-policies.ts";
 import { ownPoliciesOn } from "../../core/governance/own-policies.ts";
 import type { Actor, Principal } from "../../core/governance/state.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
@@ -11,6 +13,7 @@ import { nobody } from "../../core/guard/expansion.ts";
 import { hasOwnerRights } from "../../core/guard/relation.ts";
 import { fullName, type Occupied, type Place } from "../../core/guard/resolve.ts";
 import { definitionOf } from "../../core/guard/view-definition.ts";
+import { inheritedMessages } from "../../core/management/inherited-messages.ts";
 import { existingRelation, managedSchema } from "../../core/management/managed.ts";
 import { policyMessage } from "../../core/management/policy-messages.ts";
 import { hiddenBy } from "../../core/management/reach.ts";
@@ -21,6 +24,7 @@ import { isUndecided } from "../publishing/choice.ts";
 import { readRecipients, tokenProblem } from "../sharing/records.ts";
 import { tableProblem } from "../sharing/standing.ts";
 import { hiddenIn } from "../sharing/try-out.ts";
+import { hiddenInCopies } from "./copies.ts";
 import { publicationsOf, readersOf, sharesOf, viewReads } from "./uses.ts";
 
 type Path = Partial<Fields<ReadPath>> & Pick<ReadPath, "reader">;
@@ -30,6 +34,7 @@ interface Family {
   table: Occupied;
   views: Occupied[];
   copies: Occupied[];
+  hiddenInCopy: ReturnType<typeof hiddenInCopies>;
 }
 
 export const securityApi = servePart(PolicyService, { callers: ["gateway"] }, (catalog) => ({
@@ -57,6 +62,7 @@ export const securityApi = servePart(PolicyService, { callers: ["gateway"] }, (c
           dormant,
         })),
       ),
+      inherited: inheritedMessages(asking, inheritedPolicies(context.project, schema, table.name)),
       paths: paths.sort((a, b) => a.reader.localeCompare(b.reader)),
     };
   },
@@ -66,11 +72,15 @@ async function familyOf({ database }: Catalog, context: ProjectContext, table: O
   const written = Map.groupBy(await readLineage(database, context.project.name), ({ tableId }) => tableId);
   const views = readersOf(context, [table]);
   const viewNames = new Set(views.map(fullName));
+  const descendants = descendantsOf(context.project, { schemaId: table.schema.id, table: table.name });
+  const descendantNames = new Set(descendants.map(fullName));
   const derived = readersOf(context, [table], (place) => [
+    ...(descendantNames.has(fullName(place)) ? [fullName(table)] : []),
     ...viewReads(place),
     ...(written.get(place.relation.id) ?? []).flatMap(({ reads }) => reads),
   ]);
-  return { table, views, copies: derived.filter((place) => !viewNames.has(fullName(place))) };
+  const copies = derived.filter((place) => !viewNames.has(fullName(place)));
+  return { table, views, copies, hiddenInCopy: hiddenInCopies(context.project, descendants, copies) };
 }
 
 function nameFor(caller: Actor, place: Place): string {
@@ -84,7 +94,7 @@ function pathsOf({ governance, context, caller }: ProjectCaller, family: Family,
   const reader = principal.name;
   const hidden = hiddenBy(effectivePolicyFor(principal, context.project, schema, [name]), table);
   const groupOf = (id: string | null): string => (id === principal.id ? "" : (actorById(governance, id)?.name ?? ""));
-  if (owns(principal, schema)) return [{ reader, kind: "owner", through: groupOf(schema.ownerId) }];
+  if (owns(principal, schema)) return [{ reader, kind: "owner", through: groupOf(schema.ownerId), ...hidden }];
 
   const grants = grantsOn(principal, schema, name).filter(({ privilege }) => allowsReading(privilege));
   const readable = (place: Place): boolean => mayRead(principal, place.schema, place.name);
@@ -99,7 +109,12 @@ function pathsOf({ governance, context, caller }: ProjectCaller, family: Family,
       ...hidden,
     })),
     ...openViews.map((view) => ({ reader, kind: "view", through: nameFor(caller, view), ...hidden })),
-    ...openCopies.map((copy) => ({ reader, kind: "copy", through: nameFor(caller, copy) })),
+    ...openCopies.map((copy) => ({
+      reader,
+      kind: "copy",
+      through: nameFor(caller, copy),
+      ...family.hiddenInCopy(copy, principal),
+    })),
   ];
 }
 
@@ -123,7 +138,11 @@ async function outsidePaths({ database }: Catalog, asking: ProjectCaller, family
   const paths: Path[] = [];
   for (const { share, place, visible } of await sharesOf(database, asking, [table, ...views, ...copies])) {
     if (tableProblem(context, share, place)) continue;
-    const hidden = isIn([table], place) ? hiddenIn(context, place) : isIn(views, place) ? governed : {};
+    const hidden = isIn([table], place)
+      ? hiddenIn(context, place)
+      : isIn(views, place)
+        ? governed
+        : family.hiddenInCopy(place);
     const recipients = (await readRecipients(database, "share_id = $1", [share.id])).filter(
       (each) => !tokenProblem(each),
     );
@@ -132,7 +151,8 @@ async function outsidePaths({ database }: Catalog, asking: ProjectCaller, family
   }
   for (const { place, own } of await publicationsOf(database, context, [table, ...copies])) {
     if (isUndecided(context.project, place, own)) continue;
-    const hidden = isIn([table], place) && own?.copy === "governed" ? governed : {};
+    const inCopy = isIn([table], place) ? governed : family.hiddenInCopy(place);
+    const hidden = own?.copy === "governed" ? inCopy : {};
     paths.push({ reader: "", kind: "publication", through: nameFor(caller, place), ...hidden });
   }
   return paths;

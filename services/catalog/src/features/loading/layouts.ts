@@ -6,7 +6,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Check, countFailures, describeCheck, foldName, quoteName } from "@lakehouse/sql";
 import { validChecks } from "../../core/decide/checks.ts";
 import { isValidPattern } from "../../core/decide/layers.ts";
-import { findProject, requireAdministrator } from "../../core/governance/access.ts";
+import { denied, findProject, requireAdministrator } from "../../core/governance/access.ts";
 import { readsWhole } from "../../core/governance/effective-policy.ts";
 import { isRaw, type Layout, presets } from "../../core/governance/layout.ts";
 import { validName } from "../../core/governance/names.ts";
@@ -66,6 +66,9 @@ export const setChecks = projectCommand(
     const checks = await validChecks(context, request.checks);
     if (checks.length > 0 && isRaw(context.project, schema.name))
       throw new LakehouseError("FAILED_PRECONDITION", "A raw table's checks belong to its sources.");
+    // Whether someone else's write passes a check would tell this owner of the rows and values that are hidden.
+    if (checks.length > 0 && !readsWhole(changing.caller, context.project, schema, foldName(request.table)))
+      throw denied(`An inherited policy restricts you on "${name}", so you may not set its checks.`);
     const table = [schema.id, validName("table", request.table)];
     changing.act.details = { checks };
     await transaction.query("DELETE FROM catalog.table_checks WHERE (schema_id, table_name) = ($1, $2)", table);

@@ -1,5 +1,13 @@
 /** What OpenLineage is told of a run. Pure. No statement's text goes there, since it can hold rows' values. */
 
+import type { DerivationKind } from "@lakehouse/engine";
+
+export interface ColumnInputs {
+  name: string;
+  /** Each `table` is `schema.table`. */
+  inputs: { table: string; column: string; kind: DerivationKind }[];
+}
+
 export interface Run {
   id: string;
   /** Such as `load`. With the target, it names the job. */
@@ -14,7 +22,12 @@ export interface Run {
   source?: string;
   output: string;
   /** Absent if it failed. */
-  commit?: { snapshotId: string; rowCount: number | null; change?: "CREATE" | "ALTER" | "DROP" };
+  commit?: {
+    snapshotId: string;
+    rowCount: number | null;
+    change?: "CREATE" | "ALTER" | "DROP";
+    columns: ColumnInputs[];
+  };
 }
 
 const producer = "urn:lakehouse";
@@ -25,6 +38,21 @@ const facet = (name: string, version: string, fields: object): object => ({
   _schemaURL: `${spec}/facets/${version}/${name}.json#/$defs/${name}`,
   ...fields,
 });
+
+const subtypes = { copy: "IDENTITY", row: "TRANSFORMATION", computed: "TRANSFORMATION", count: "AGGREGATION" };
+
+function columnFacet(columns: ColumnInputs[], dataset: (name: string) => object): object | undefined {
+  const fields = columns.map(({ name, inputs }) => {
+    const inputFields = inputs.map(({ table, column, kind }) => ({
+      ...dataset(table),
+      field: column,
+      transformations: [{ type: "DIRECT", subtype: subtypes[kind] }],
+    }));
+    return [name, { inputFields }];
+  });
+  if (fields.length === 0) return undefined;
+  return facet("ColumnLineageDatasetFacet", "1-2-0", { fields: Object.fromEntries(fields) });
+}
 
 /** The start and the end, which are sent together once the run has ended. */
 export function runEvents(namespace: string, run: Run): object[] {
@@ -47,9 +75,10 @@ export function runEvents(namespace: string, run: Run): object[] {
   const end = { ...common, eventType: "FAIL", eventTime: run.endedAt.toISOString() };
   if (!commit) return [start, end];
 
-  const { snapshotId, rowCount, change } = commit;
+  const { snapshotId, rowCount, change, columns } = commit;
   const facets = {
     version: facet("DatasetVersionDatasetFacet", "1-0-1", { datasetVersion: snapshotId }),
+    columnLineage: columnFacet(columns, dataset),
     lifecycleStateChange:
       change && facet("LifecycleStateChangeDatasetFacet", "1-0-1", { lifecycleStateChange: change }),
   };

@@ -6,6 +6,7 @@ import { placeOf } from "../../core/events/audience.ts";
 import type { LoggedEvent } from "../../core/events/log.ts";
 import type { Sink } from "../../core/events/sinks.ts";
 import { type Catalog, settingsOf } from "../../core/service/index.ts";
+import { columnInputs } from "./columns.ts";
 import { type Run, runEvents } from "./run-events.ts";
 import { lineageSettings } from "./settings.ts";
 
@@ -87,9 +88,10 @@ async function runsOf(database: Queryable, event: LoggedEvent): Promise<Run[]> {
      WHERE statement_id = ANY($1) ORDER BY statement_id, attempt DESC`,
     [data.statementIds, common.output],
   );
+  const columns = await columnInputs(database, event.schemaId, table, data.snapshotId);
   return statements.map(({ rowCount, ...run }) => ({
     ...common,
     ...run,
-    commit: { snapshotId: data.snapshotId, rowCount, change: commits.get(type) },
+    commit: { snapshotId: data.snapshotId, rowCount, change: commits.get(type), columns },
   }));
 }

@@ -3,6 +3,7 @@ import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import { denied, mayRead, oversees } from "../../core/governance/access.ts";
+import { descendantsOf, holdsAmong, inheritedAmong, rulesOf } from "../../core/governance/descendants.ts";
 import { inheritedPolicies } from "../../core/governance/inherited-policies.ts";
 import { keeperOf, mayRelease } from "../../core/governance/keepers.ts";
 import type { Inheritance } from "../../core/governance/own-policies.ts";
@@ -22,9 +23,7 @@ const isFrom = ({ source }: Named, { schema, table }: Pick<Inheritance, "schema"
 /** The inherited policies that the request is about. A source's owner needs no grant on what was built from it. */
 function policiesAsked({ context, caller }: ProjectCaller, request: Named) {
   const [place] = placesNamed(context, [request.schema, request.table], []);
-  const all = (place?.relation ? inheritedPolicies(context.project, place.schema, place.name) : []).map(
-    ({ inherited, tag, masks }) => ({ ...(inherited as Inheritance), tag, here: masks[0]?.column ?? "" }),
-  );
+  const all = inheritedAmong(place?.relation ? inheritedPolicies(context.project, place.schema, place.name) : []);
   const isKnown = (found: Place): boolean =>
     oversees(caller) || mayRead(caller, found.schema, found.name) || all.some((policy) => mayRelease(caller, policy));
   if (!place?.relation || !isKnown(place)) throw tableNotFound(context, caller, [request.schema, request.table]);
@@ -124,5 +123,21 @@ export const releaseApi = serve(ReleaseService, { callers: ["gateway"] }, (catal
       [schema_name, table_name, column_name, tag, versionOf(catalog, { name: "source", value: ancestor })].join(" ");
     const { items, nextPageToken } = pageByKey(request, releases, keyOf);
     return { releases: items.map((release) => releaseMessage(asking, release)), nextPageToken };
+  },
+
+  async listHeldTables(request, call) {
+    const { context, caller } = await inProject(catalog, call, request.project);
+    const held = descendantsOf(context.project, {}).flatMap((table) =>
+      holdsAmong(rulesOf(context.project, table))
+        .filter((hold) => oversees(caller) || mayRelease(caller, hold))
+        .map((hold) => ({
+          schema: table.schema.name,
+          table: table.name,
+          source: `${hold.schema.name}.${hold.table}`,
+          tag: hold.tag,
+        })),
+    );
+    const { items, nextPageToken } = pageByKey(request, held, (each) => Object.values(each).join(" "));
+    return { tables: items, nextPageToken };
   },
 }));

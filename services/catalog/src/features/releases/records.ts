@@ -5,6 +5,7 @@ import type { ReleaseSchema } from "@lakehouse/proto/v1";
 import { timestampOf } from "@lakehouse/rpc";
 import { oversees, owns } from "../../core/governance/access.ts";
 import { knowsOf, mayRelease } from "../../core/governance/keepers.ts";
+import { placeOfKey } from "../../core/governance/names.ts";
 import type { SchemaRules } from "../../core/governance/state.ts";
 import type { ProjectCaller } from "../../core/service/index.ts";
 
@@ -29,10 +30,9 @@ export interface Release extends ReleaseRecord {
 /** Leaves out those whose source has no rules left to be released from. */
 export function placed({ context: { project } }: ProjectCaller, records: ReleaseRecord[]): Release[] {
   return records.flatMap((record) => {
-    const dot = record.ancestor.indexOf(".");
-    const from = project.schemasById.get(Number(record.ancestor.slice(0, dot)));
+    const from = placeOfKey(project, record.ancestor);
     const schema = project.schemasById.get(record.schema_id);
-    const source = from && { schema: from, table: record.ancestor.slice(dot + 1), tag: record.tag };
+    const source = from && { ...from, tag: record.tag };
     return source ? { ...record, schema_name: schema?.name ?? record.schema_name, schema, source } : [];
   });
 }
@@ -52,8 +52,7 @@ export function releaseMessage({ caller }: ProjectCaller, release: Release) {
     schema: release.schema_name,
     table: release.table_name,
     column: release.column_name,
-    source: knowsOf(caller, source) ? `${source.schema.name}.${source.table}` : "",
-    tag: release.tag,
+    ...(knowsOf(caller, source) && { source: `${source.schema.name}.${source.table}`, tag: release.tag }),
     releasedBy: release.released_by,
     createTime: timestampOf(release.released_at),
     manageable: mayRelease(caller, source),

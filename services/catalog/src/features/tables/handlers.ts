@@ -6,15 +6,17 @@ import { TableKind, type TableSchema, TableService } from "@lakehouse/proto/v1";
 import { pageByKey } from "@lakehouse/rpc";
 import { foldName } from "@lakehouse/sql";
 import { findSchema, mayWrite, oversees, owns, seesSchema } from "../../core/governance/access.ts";
-import { effectivePolicyFor } from "../../core/governance/effective-policy.ts";
+import { effectivePolicyFor, holdOf } from "../../core/governance/effective-policy.ts";
 import { targetKey } from "../../core/governance/names.ts";
 import { markOn } from "../../core/guard/damage.ts";
 import { columnsFor, definitionFor } from "../../core/guard/information-schema.ts";
 import { fullName, type Occupied, readable, tableNotFound } from "../../core/guard/resolve.ts";
 import { definitionOf } from "../../core/guard/view-definition.ts";
+import { checkColumn } from "../../core/management/managed.ts";
 import { inProject, type ProjectCaller, servePart } from "../../core/service/index.ts";
 import { readLineage } from "../../core/store/lineage.ts";
 import { readViews, type Views } from "../materialized-views/records.ts";
+import { dependentLinks, sourceLinks } from "./links.ts";
 
 function kindOf({ schema, name, relation }: Occupied, views: Views): TableKind {
   if (relation.kind === "view") return schema.mount ? TableKind.MOUNTED : TableKind.VIEW;
@@ -46,6 +48,7 @@ function describe(
     writable: whole && mayWrite(caller, schema, name),
     alterable: !effective && !schema.mount && mayWrite(caller, schema),
     filtered: !!effective?.filters.length,
+    held: !!holdOf(effective),
   };
 }
 
@@ -81,12 +84,15 @@ export const tableApi = servePart(TableService, { callers: ["gateway"] }, (catal
     return { sizes, nextPageToken };
   },
 
-  async getLineage({ project, schema, table }, call) {
-    const { context, caller } = await inProject(catalog, call, project);
+  async getLineage({ project, schema, table, column }, call) {
+    const asking = await inProject(catalog, call, project);
+    const { context, caller } = asking;
     const places = readable(context, caller);
     const name = foldName(`${schema}.${table}`);
     const place = places.find((each) => fullName(each) === name);
     if (!place) throw tableNotFound(context, caller, [schema, table]);
+    checkColumn(place, column);
+    const isAsked = (link: { column: string }): boolean => !column || link.column === foldName(column);
     const lineage = await readLineage(catalog.database, context.project.name, "named");
     const written = Map.groupBy(lineage, (row) => row.tableId);
     const readsOf = ({ relation }: Occupied): string[] =>
@@ -99,6 +105,8 @@ export const tableApi = servePart(TableService, { callers: ["gateway"] }, (catal
       upstream: others.map(fullName).filter((each) => read.has(each)),
       downstream: others.filter((each) => readsOf(each).includes(name)).map(fullName),
       sql: definitionFor(context, caller, place),
+      sources: sourceLinks(asking, place).filter(isAsked),
+      dependents: dependentLinks(asking, place).filter(isAsked),
     };
   },
 }));

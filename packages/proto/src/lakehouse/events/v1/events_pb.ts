@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/events/v1/events.proto.
  */
 export const file_lakehouse_events_v1_events: GenFile = /*@__PURE__*/
-  fileDesc("CiBsYWtlaG91c2UvZXZlbnRzL3YxL2V2ZW50cy5wcm90bxITbGFrZWhvdXNlLmV2ZW50cy52MSJoCgpUYWJsZUV2ZW50Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEhMKC3NuYXBzaG90X2lkGAQgASgDEhUKDXN0YXRlbWVudF9pZHMYBSADKAkiNwoPT3V0T2ZCYW5kQ29tbWl0Eg8KB3Byb2plY3QYASABKAkSEwoLc25hcHNob3RfaWQYAiABKAMiggEKEERhdGFiYXNlRmFpbG92ZXISEAoIZGF0YWJhc2UYASABKAkSLgoKc3RhcnRfdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLAoIZW5kX3RpbWUYAyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIkQKEUdvdmVybmFuY2VDaGFuZ2VkEg8KB3Byb2plY3QYASABKAkSDgoGYWN0aW9uGAIgASgJEg4KBnRhcmdldBgDIAEoCSKCAQoJRHJvcEV2ZW50Eg8KB3Byb2plY3QYASABKAkSDgoGc291cmNlGAIgASgJEg8KB2xvYWRfaWQYAyABKAkSDQoFdGFibGUYBCABKAkSDAoEcGF0aBgFIAEoCRIRCglyb3dfY291bnQYBiABKAMSEwoLc25hcHNob3RfaWQYByABKAMiRgoNU291cmNlT3ZlcmR1ZRIPCgdwcm9qZWN0GAEgASgJEg4KBnNvdXJjZRgCIAEoCRIUCgxzaWxlbnRfc2luY2UYAyABKAkicAoLSm9iRmluaXNoZWQSDwoHcHJvamVjdBgBIAEoCRIOCgZqb2JfaWQYAiABKAkSDAoEa2luZBgDIAEoCRINCgV0YWJsZRgEIAEoCRINCgVzdGF0ZRgFIAEoCRIUCgxlcnJvcl9yZWFzb24YBiABKAkikQEKC1ZpZXdSZWZyZXNoEg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEhQKDHN0YXRlbWVudF9pZBgEIAEoCRITCgtzbmFwc2hvdF9pZBgFIAEoAxIRCglyb3dfY291bnQYBiABKAMSFAoMZXJyb3JfcmVhc29uGAcgASgJIoUBCglTaGFyZVJlYWQSDwoHcHJvamVjdBgBIAEoCRINCgVzaGFyZRgCIAEoCRIRCglyZWNpcGllbnQYAyABKAkSDQoFdGFibGUYBCABKAkSDwoHdmVyc2lvbhgFIAEoAxISCgpmaWxlX2NvdW50GAYgASgFEhEKCXJvd19jb3VudBgHIAEoAyJsCg5EZWx0YUNvcHlFdmVudBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCRIVCg1kZWx0YV92ZXJzaW9uGAQgASgDEhMKC3NuYXBzaG90X2lkGAUgASgDImMKD0VyYXN1cmVGaW5pc2hlZBIPCgdwcm9qZWN0GAEgASgJEg4KBmpvYl9pZBgCIAEoCRINCgV0YWJsZRgDIAEoCRINCgVzdGF0ZRgEIAEoCRIRCglyb3dfY291bnQYBSABKANiBnByb3RvMw", [file_google_protobuf_timestamp]);
+  fileDesc("CiBsYWtlaG91c2UvZXZlbnRzL3YxL2V2ZW50cy5wcm90bxITbGFrZWhvdXNlLmV2ZW50cy52MSJoCgpUYWJsZUV2ZW50Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEhMKC3NuYXBzaG90X2lkGAQgASgDEhUKDXN0YXRlbWVudF9pZHMYBSADKAkiNwoPT3V0T2ZCYW5kQ29tbWl0Eg8KB3Byb2plY3QYASABKAkSEwoLc25hcHNob3RfaWQYAiABKAMiggEKEERhdGFiYXNlRmFpbG92ZXISEAoIZGF0YWJhc2UYASABKAkSLgoKc3RhcnRfdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLAoIZW5kX3RpbWUYAyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIkQKEUdvdmVybmFuY2VDaGFuZ2VkEg8KB3Byb2plY3QYASABKAkSDgoGYWN0aW9uGAIgASgJEg4KBnRhcmdldBgDIAEoCSJtCg9Qcm90ZWN0aW9uRXZlbnQSDwoHcHJvamVjdBgBIAEoCRINCgV0YWJsZRgCIAEoCRILCgN0YWcYAyABKAkSFQoNZGVyaXZlZF90YWJsZRgEIAEoCRIWCg5kZXJpdmVkX2NvbHVtbhgFIAEoCSKCAQoJRHJvcEV2ZW50Eg8KB3Byb2plY3QYASABKAkSDgoGc291cmNlGAIgASgJEg8KB2xvYWRfaWQYAyABKAkSDQoFdGFibGUYBCABKAkSDAoEcGF0aBgFIAEoCRIRCglyb3dfY291bnQYBiABKAMSEwoLc25hcHNob3RfaWQYByABKAMiRgoNU291cmNlT3ZlcmR1ZRIPCgdwcm9qZWN0GAEgASgJEg4KBnNvdXJjZRgCIAEoCRIUCgxzaWxlbnRfc2luY2UYAyABKAkicAoLSm9iRmluaXNoZWQSDwoHcHJvamVjdBgBIAEoCRIOCgZqb2JfaWQYAiABKAkSDAoEa2luZBgDIAEoCRINCgV0YWJsZRgEIAEoCRINCgVzdGF0ZRgFIAEoCRIUCgxlcnJvcl9yZWFzb24YBiABKAkikQEKC1ZpZXdSZWZyZXNoEg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEhQKDHN0YXRlbWVudF9pZBgEIAEoCRITCgtzbmFwc2hvdF9pZBgFIAEoAxIRCglyb3dfY291bnQYBiABKAMSFAoMZXJyb3JfcmVhc29uGAcgASgJIoUBCglTaGFyZVJlYWQSDwoHcHJvamVjdBgBIAEoCRINCgVzaGFyZRgCIAEoCRIRCglyZWNpcGllbnQYAyABKAkSDQoFdGFibGUYBCABKAkSDwoHdmVyc2lvbhgFIAEoAxISCgpmaWxlX2NvdW50GAYgASgFEhEKCXJvd19jb3VudBgHIAEoAyJsCg5EZWx0YUNvcHlFdmVudBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCRIVCg1kZWx0YV92ZXJzaW9uGAQgASgDEhMKC3NuYXBzaG90X2lkGAUgASgDImMKD0VyYXN1cmVGaW5pc2hlZBIPCgdwcm9qZWN0GAEgASgJEg4KBmpvYl9pZBgCIAEoCRINCgV0YWJsZRgDIAEoCRINCgVzdGF0ZRgEIAEoCRIRCglyb3dfY291bnQYBSABKANiBnByb3RvMw", [file_google_protobuf_timestamp]);
 
 /**
  * `lakehouse.table.created`, `.altered`, `.dropped`, `.committed`, `.compacted` and `.closed`.
@@ -146,6 +146,53 @@ export const GovernanceChangedSchema: GenMessage<GovernanceChanged> = /*@__PURE_
   messageDesc(file_lakehouse_events_v1_events, 3);
 
 /**
+ * `lakehouse.policy.held` and `lakehouse.release.lapsed`: for the keeper of a policy, about what was built from its table.
+ *
+ * @generated from message lakehouse.events.v1.ProtectionEvent
+ */
+export type ProtectionEvent = Message<"lakehouse.events.v1.ProtectionEvent"> & {
+  /**
+   * @generated from field: string project = 1;
+   */
+  project: string;
+
+  /**
+   * The table that has the policy, as `schema.table`. Empty if its schema has been dropped.
+   *
+   * @generated from field: string table = 2;
+   */
+  table: string;
+
+  /**
+   * The tag whose policy it is. Empty for the table's own.
+   *
+   * @generated from field: string tag = 3;
+   */
+  tag: string;
+
+  /**
+   * The table that is now held, or whose release has lapsed, as `schema.table`.
+   *
+   * @generated from field: string derived_table = 4;
+   */
+  derivedTable: string;
+
+  /**
+   * The column whose release has lapsed. Empty for rows.
+   *
+   * @generated from field: string derived_column = 5;
+   */
+  derivedColumn: string;
+};
+
+/**
+ * Describes the message lakehouse.events.v1.ProtectionEvent.
+ * Use `create(ProtectionEventSchema)` to create a new message.
+ */
+export const ProtectionEventSchema: GenMessage<ProtectionEvent> = /*@__PURE__*/
+  messageDesc(file_lakehouse_events_v1_events, 4);
+
+/**
  * `lakehouse.drop.landed`, `.loaded`, `.refused`, `.duplicate` and `.retracted`.
  *
  * @generated from message lakehouse.events.v1.DropEvent
@@ -198,7 +245,7 @@ export type DropEvent = Message<"lakehouse.events.v1.DropEvent"> & {
  * Use `create(DropEventSchema)` to create a new message.
  */
 export const DropEventSchema: GenMessage<DropEvent> = /*@__PURE__*/
-  messageDesc(file_lakehouse_events_v1_events, 4);
+  messageDesc(file_lakehouse_events_v1_events, 5);
 
 /**
  * `lakehouse.source.overdue`: once for each silence that outlasts the source's interval.
@@ -229,7 +276,7 @@ export type SourceOverdue = Message<"lakehouse.events.v1.SourceOverdue"> & {
  * Use `create(SourceOverdueSchema)` to create a new message.
  */
 export const SourceOverdueSchema: GenMessage<SourceOverdue> = /*@__PURE__*/
-  messageDesc(file_lakehouse_events_v1_events, 5);
+  messageDesc(file_lakehouse_events_v1_events, 6);
 
 /**
  * `lakehouse.job.finished`.
@@ -277,7 +324,7 @@ export type JobFinished = Message<"lakehouse.events.v1.JobFinished"> & {
  * Use `create(JobFinishedSchema)` to create a new message.
  */
 export const JobFinishedSchema: GenMessage<JobFinished> = /*@__PURE__*/
-  messageDesc(file_lakehouse_events_v1_events, 6);
+  messageDesc(file_lakehouse_events_v1_events, 7);
 
 /**
  * `lakehouse.materialized_view.refreshed` and `.failed`. A refresh that is skipped raises neither.
@@ -326,7 +373,7 @@ export type ViewRefresh = Message<"lakehouse.events.v1.ViewRefresh"> & {
  * Use `create(ViewRefreshSchema)` to create a new message.
  */
 export const ViewRefreshSchema: GenMessage<ViewRefresh> = /*@__PURE__*/
-  messageDesc(file_lakehouse_events_v1_events, 7);
+  messageDesc(file_lakehouse_events_v1_events, 8);
 
 /**
  * `lakehouse.share.read`: a recipient was given links to a table's files.
@@ -381,7 +428,7 @@ export type ShareRead = Message<"lakehouse.events.v1.ShareRead"> & {
  * Use `create(ShareReadSchema)` to create a new message.
  */
 export const ShareReadSchema: GenMessage<ShareRead> = /*@__PURE__*/
-  messageDesc(file_lakehouse_events_v1_events, 8);
+  messageDesc(file_lakehouse_events_v1_events, 9);
 
 /**
  * `lakehouse.delta.published`, for each new version of a copy, and `lakehouse.delta.withdrawn`.
@@ -422,7 +469,7 @@ export type DeltaCopyEvent = Message<"lakehouse.events.v1.DeltaCopyEvent"> & {
  * Use `create(DeltaCopyEventSchema)` to create a new message.
  */
 export const DeltaCopyEventSchema: GenMessage<DeltaCopyEvent> = /*@__PURE__*/
-  messageDesc(file_lakehouse_events_v1_events, 9);
+  messageDesc(file_lakehouse_events_v1_events, 10);
 
 /**
  * `lakehouse.erasure.finished`: one for each of its tables, however it ended.
@@ -467,5 +514,5 @@ export type ErasureFinished = Message<"lakehouse.events.v1.ErasureFinished"> & {
  * Use `create(ErasureFinishedSchema)` to create a new message.
  */
 export const ErasureFinishedSchema: GenMessage<ErasureFinished> = /*@__PURE__*/
-  messageDesc(file_lakehouse_events_v1_events, 10);
+  messageDesc(file_lakehouse_events_v1_events, 11);
 
