@@ -35,7 +35,16 @@ function table(name: string) {
   return { project, schema, table };
 }
 
-export function actionsOf({ policies, releases, projects, identity, audit, history, tables, layouts }: LakehouseClient) {
+export function actionsOf({
+  policies,
+  releases,
+  projects,
+  identity,
+  audit,
+  history,
+  tables,
+  layouts,
+}: LakehouseClient) {
   return {
     grant: (words: string[]) => projects.createGrant(grant(words)),
     revoke: (words: string[]) => projects.revokeGrant(grant(words)),
@@ -56,7 +65,14 @@ export function actionsOf({ policies, releases, projects, identity, audit, histo
     untag: ([name = "", tag]: string[]) => policies.removeTag({ ...object(name), tag }),
     listTags: (schema: string) => policies.listTags({ project, schema }),
     tagPolicy: ({ tag, filter, mask: text, exempt, dryRun }: Rules & { tag: string; mask?: string }) =>
-      policies.setTagPolicy({ project, tag, filter, mask: text ? mask(text) : undefined, exemptGroups: exempt, dryRun }),
+      policies.setTagPolicy({
+        project,
+        tag,
+        filter,
+        mask: text ? mask(text) : undefined,
+        exemptGroups: exempt,
+        dryRun,
+      }),
     release: ([name = "", source]: string[]) => releases.createRelease({ ...object(name), source }),
     unrelease: (name: string) => releases.deleteRelease(object(name)),
     listReleases: (schema: string) => releases.listReleases({ project, schema }),

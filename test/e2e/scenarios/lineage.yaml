@@ -262,7 +262,7 @@ scenarios:
     - owner: { security: hr.people }
       answer:
         paths:
-          - { reader: ana@example.com, kind: copy, held: true, maskedColumns: [wage, last] }
+          - { reader: ana@example.com, kind: copy, held: true, maskedColumns: [last, wage] }
           - { kind: owner }
           - { kind: grant }
     - pipe: { giveSchema: [m, bob] }

@@ -1,5 +1,5 @@
-import { dotted, tableOrColumn } from "../arguments.ts";
 import type { Command } from "@commander-js/extra-typings";
+import { dotted, tableOrColumn } from "../arguments.ts";
 import type { GlobalOptions } from "../context.ts";
 import { note, printList, printMessages, warn } from "../output/print.ts";
 

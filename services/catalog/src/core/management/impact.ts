@@ -44,7 +44,7 @@ export async function announceImpact(
 
 function effectsOf(rules: InheritedRule[]) {
   const held = holdsAmong(rules).length > 0;
-  const columns = (some: InheritedRule[]) => new Set(some.flatMap(({ here }) => here || []));
+  const columns = (some: InheritedRule[]) => new Set(some.flatMap(({ here }) => here || []).sort());
   const blanked = columns(rules.filter(({ fallback }) => fallback));
   return {
     filtered: !held && rules.some(({ here }) => !here),

@@ -26,7 +26,7 @@ export function hiddenInCopies(project: ProjectRules, descendants: Descendant[],
     return {
       filtered: rules.some(({ here }) => !here),
       held: holdsAmong(rules).length > 0,
-      maskedColumns: [...new Set(rules.flatMap(({ here }) => here || []))],
+      maskedColumns: [...new Set(rules.flatMap(({ here }) => here || []))].sort(),
     };
   };
 }
