@@ -8,7 +8,7 @@ import { afterAll, beforeAll, expect, onTestFailed, test } from "vitest";
 import { type Cluster, startCluster } from "../e2e/harness/lake.ts";
 import { objectsOf } from "../e2e/harness/objects.ts";
 import { type Oracle, openOracle } from "../e2e/harness/oracle.ts";
-import { askPostgres, askPostgres, openSession } from "../e2e/harness/postgres.ts";
+import { askPostgres, openSession } from "../e2e/harness/postgres.ts";
 import { catalogFiles, failuresOf, letDaysPass, runPass } from "../e2e/harness/upkeep.ts";
 
 const project = "lake";
