@@ -215,7 +215,7 @@ def test_what_cannot_be_done_says_why(project, lake):
         {"snapshots": [{**history, "config": {"unique_key": "id", "strategy": "check", "check_cols": "all"}}]},
     )
     causes = {
-        "granted": "Grant access in the console",
+        "granted": "Use `lakehouse grant`",
         "swapped": "no incremental strategy 'delete+insert'",
         "misnamed": "its names look like stg_<source>__<entity>",
         "greedy": "too large to fetch",
