@@ -268,7 +268,8 @@ scenarios:
     - pipe: { giveSchema: [m, bob] }
     - bob: [{ explain: [m.t, bob] }, { explain: [m.t, pipe] }, { security: m.t }, { lineage: m.t }]
       never: [people, email, region, pipelines]
-    - bob: { check: [m.t, wage > 30] }
+    - bob: { check: [m.checked, wage > 30] }
+    - bob: [{ check: [m.t, wage > 30] }, ALTER TABLE m.t RENAME TO checked]
       error: PERMISSION_DENIED
     - bob: { giveSchema: [m, owner] }
     - owner: { security: m.t }

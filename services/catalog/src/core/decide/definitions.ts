@@ -3,7 +3,8 @@
 import { refuseTemplateTokens } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Definition, distinctColumns, quoteName, quoteValue } from "@lakehouse/sql";
-import { owns } from "../governance/access.ts";
+import { denied, owns } from "../governance/access.ts";
+import { readsWhole } from "../governance/effective-policy.ts";
 import { Expansion } from "../guard/expansion.ts";
 import { inspectConstant, traced } from "../guard/inspect.ts";
 import { fullName, type Place } from "../guard/resolve.ts";
@@ -157,6 +158,13 @@ function rename(request: Request, { name, newName, object }: Of<"rename">): Writ
   const from = existingTarget(request, name.parts, kind, "name");
   const to = newTarget(request, [from.schema.name, newName]);
   if (to.relation) throw alreadyExists(to);
+  // The new name's checks would run on all rows, and their outcome tell of those that are hidden.
+  const { project } = request.context;
+  const isChecked = project.checks.get(fullName(to))?.some(({ warn }) => !warn);
+  if (isChecked && !readsWhole(request.caller, project, from.schema, from.name))
+    throw denied(
+      `A policy restricts what you see of "${fullName(from)}", so you can't give it a name that has checks.`,
+    );
   const sql = `ALTER ${kind} ${engineName(request, from)} RENAME TO ${quoteName(to.name)}`;
   return { steps: [definition(sql)], targets: [targetOf(from), targetOf(to)] };
 }
