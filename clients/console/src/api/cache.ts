@@ -1,6 +1,6 @@
 /** Keeps what screens have loaded, so that going back to one is instant. */
-import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
-import { hasReason } from "./lake.ts";
+import { QueryCache, QueryClient } from "@tanstack/react-query";
+import { hasReason } from "./errors.ts";
 
 export const sessionKey = ["session"];
 
@@ -11,11 +11,9 @@ export function noticeSignOut(error: unknown): void {
 
 export const cache: QueryClient = new QueryClient({
   queryCache: new QueryCache({ onError: noticeSignOut }),
-  mutationCache: new MutationCache({ onError: noticeSignOut }),
   defaultOptions: {
     // The lake may be on this machine, so being offline is no reason to wait.
     queries: { retry: false, staleTime: 10_000, refetchOnWindowFocus: false, networkMode: "always" },
-    mutations: { networkMode: "always" },
   },
 });
 

@@ -3,18 +3,21 @@ import {
   type CallOptions,
   createClient,
   type ItemOf,
-  LakehouseClientError,
   type ListPage,
   listItems,
   type UnaryMethod,
 } from "@lakehouse/client";
+import { keyFor } from "./keys.ts";
 
 let requests = new AbortController();
 let resumed = Promise.resolve();
 
-const send: typeof fetch = (url, init) => {
-  const signal = AbortSignal.any(init?.signal ? [requests.signal, init.signal] : [requests.signal]);
-  return fetch(url, { ...init, signal }).catch(async (error) => {
+const send: typeof fetch = (url, init = {}) => {
+  const signal = AbortSignal.any(init.signal ? [requests.signal, init.signal] : [requests.signal]);
+  const headers = new Headers(init.headers);
+  const key = keyFor(String(url), init);
+  if (key) headers.set("Idempotency-Key", key);
+  return fetch(url, { ...init, headers, signal }).catch(async (error) => {
     // A stopped request shows its failure only if the page stays after all.
     await resumed;
     throw error;
@@ -38,11 +41,17 @@ export function stopRequests(): () => void {
 export function allItems<Request, Page extends ListPage>(
   list: UnaryMethod<Request, Page>,
   request: NoInfer<Request>,
-  call: CallOptions,
+  call?: CallOptions,
 ): Promise<ItemOf<Page>[]> {
   return Array.fromAsync(listItems(list, { ...request, pageSize: 1000 }, call));
 }
 
-export function hasReason(error: unknown, ...reasons: string[]): boolean {
-  return error instanceof LakehouseClientError && reasons.includes(error.reason);
+/** One item as it is now, for the kinds that the API only lists. */
+export async function findItem<Request, Page extends ListPage>(
+  list: UnaryMethod<Request, Page>,
+  request: NoInfer<Request>,
+  isIt: (item: ItemOf<Page>) => boolean,
+  call?: CallOptions,
+): Promise<ItemOf<Page> | undefined> {
+  return (await allItems(list, request, call)).find(isIt);
 }

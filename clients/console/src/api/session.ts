@@ -36,6 +36,31 @@ export async function signOut(): Promise<void> {
     throw error;
   });
   forgetTabs();
+  announce("");
+}
+
+const signedInKey = "lakehouse.signed-in";
+
+/** Whom this window shows as signed in, once it knows. */
+let shown: string | undefined;
+
+/** All windows send the one cookie, so each tells the others whose it has found it to be. */
+function announce(signedIn: string): void {
+  shown = signedIn;
+  localStorage.setItem(signedInKey, signedIn);
+}
+
+/** Starts the page afresh when another window has changed who is signed in, or a new invitation is pasted into this one. */
+export function watchSignIn(): void {
+  function followOtherWindows(): void {
+    if (shown === undefined || shown === localStorage.getItem(signedInKey)) return;
+    stopRequests();
+    location.reload();
+  }
+  addEventListener("storage", ({ key }) => key === signedInKey && followOtherWindows());
+  // A page that comes back from the browser's history has heard nothing meanwhile.
+  addEventListener("pageshow", ({ persisted }) => persisted && followOtherWindows());
+  addEventListener("hashchange", () => invitationInAddress() && location.reload());
 }
 
 const fragmentKey = "lakehouse.fragment";
@@ -51,9 +76,11 @@ function restoreFragment(): void {
   if (fragment) history.replaceState(null, "", fragment);
 }
 
+const invitationInAddress = () => new URLSearchParams(location.hash.slice(1)).get("invitation");
+
 /** Takes it out of the address, and so out of the browser's history. */
 function takeInvitation(): string | null {
-  const code = new URLSearchParams(location.hash.slice(1)).get("invitation");
+  const code = invitationInAddress();
   if (code) history.replaceState(null, "", location.pathname + location.search);
   return code;
 }
@@ -66,5 +93,6 @@ export async function loadSession(): Promise<Session> {
   const caller = signedIn ? await lake.identity.getCaller() : undefined;
   // A sign-in that merely expired keeps its tabs, until someone else comes.
   if (caller?.principal) forgetTabs(caller.principal.id);
+  announce(caller ? `${caller.principal?.id} ${caller.token?.readOnly}` : "");
   return { caller, singleSignOn, spentInvitation };
 }

@@ -2,45 +2,41 @@
 import type { ImportFileResponse } from "@lakehouse/proto/v1";
 import { useState } from "react";
 import { useLocation } from "wouter";
-import { lake, useLoad } from "../api/index.ts";
-import { browsePath, nameRule } from "../catalog/names.ts";
+import { absent, isConflict, lake, useLoad } from "../api/index.ts";
+import { useCatalog } from "../catalog/loads.ts";
+import { browsePath, nameRule, tableNameFor } from "../catalog/names.ts";
+import { useForm } from "../ui/form.ts";
 import { counted } from "../ui/format.ts";
-import { Button, DataTable, Failure, FormDialog, Loading, Notice, TextField, toast } from "../ui/index.ts";
-import { headerOf, noOptions, ReadOptions } from "./ReadOptions.tsx";
+import { inConsoleWords, optionLabels } from "../ui/hints.ts";
+import { Button, DataTable, Failure, FormDialog, Loading, Notice, TextArea, TextField, toast } from "../ui/index.ts";
+import { ReadFields, readOptionsOf, readValuesOf } from "./ReadOptions.tsx";
 
-interface Props {
-  project: string;
-  schema: string;
-  /** The schema's tables. An import would add to one of those. */
-  taken: string[];
-}
+const noOptions = { ...readValuesOf(), columnTypes: "" };
+const nameTaken = "A table has this name. Choose another.";
 
-const tableNameFor = ({ name }: File): string =>
-  name
-    .replace(/\..*/, "")
-    .toLowerCase()
-    .replaceAll(/\W+/g, "_")
-    .replace(/^(?![a-z])/, "t_")
-    .slice(0, 64);
-
-export function ImportFile({ project, schema, taken }: Props) {
+export function ImportFile({ project, schema }: { project: string; schema: string }) {
   const [chosen, setChosen] = useState<{ file: File; at: number }>();
   const [name, setName] = useState("");
-  const [typed, setTyped] = useState(noOptions);
+  const [typed, field] = useForm(noOptions);
   const [options, setOptions] = useState(noOptions);
   const [, navigate] = useLocation();
+  // As it was when the dialog opened, so that an import whose answer was lost can be sent again.
+  const [tables] = useState(useCatalog(project).data?.find((each) => each.name === schema)?.tables);
   const file = chosen?.file as File;
-  const header = { project, schema, fileName: file?.name, ...headerOf(options) };
+  const columnTypes = options.columnTypes.split("\n").filter((line) => line.trim());
+  const header = { project, schema, fileName: file?.name, ...readOptionsOf(options), columnTypes };
   // The name may change without another upload, so the preview is of a table that isn't there.
   const preview = useLoad(
     ["import preview", chosen?.at, options],
     (call) => lake.imports.importFile({ ...header, table: `preview_${Date.now()}`, dryRun: true }, file, call),
     { enabled: !!chosen, staleTime: "static" },
   );
-  const isTaken = taken.includes(name.toLowerCase());
+  const isTaken = tables?.some((table) => table.name === name.toLowerCase());
 
   async function create(): Promise<void> {
-    const { rowCount } = await lake.imports.importFile({ ...header, table: name }, file);
+    const { rowCount } = await lake.imports
+      .importFile({ ...header, table: name, ifVersion: absent }, file)
+      .catch((error) => Promise.reject(isConflict(error) ? new Error(nameTaken) : error));
     toast(`Imported ${counted(rowCount, "row")}.`);
     navigate(browsePath(project, schema, name.toLowerCase(), "preview"));
   }
@@ -61,17 +57,11 @@ export function ImportFile({ project, schema, taken }: Props) {
             onChange={({ target }) => {
               const [file] = target.files ?? [];
               setChosen(file && { file, at: performance.now() });
-              if (file) setName(tableNameFor(file));
+              if (file) setName(tableNameFor(file.name));
             }}
           />
         </label>
-        <TextField
-          label="Table name"
-          hint={isTaken && "A table has this name. Choose another."}
-          value={name}
-          onChange={setName}
-          {...nameRule}
-        />
+        <TextField label="Table name" hint={isTaken && nameTaken} value={name} onChange={setName} {...nameRule} />
       </div>
       {!chosen && (
         <Notice>
@@ -85,7 +75,13 @@ export function ImportFile({ project, schema, taken }: Props) {
         <details open={!!preview.error || options !== noOptions}>
           <summary>How to read it</summary>
           <div className="stack">
-            <ReadOptions value={typed} onChange={setTyped} />
+            <ReadFields field={field} />
+            <TextArea
+              label={optionLabels.columnTypes}
+              hint="One a line, as zip=VARCHAR."
+              rows={2}
+              {...field("columnTypes")}
+            />
             <div className="row">
               <Button onClick={() => (typed === options ? preview.refetch() : setOptions(typed))}>Preview again</Button>
             </div>
@@ -102,7 +98,7 @@ function Preview({ rowCount, columns, notes }: ImportFileResponse) {
       <Notice tone="success">
         <strong>{`${counted(rowCount, "row")} and ${counted(columns.length, "column")} can be imported.`}</strong>
         {notes.map((note) => (
-          <p key={note}>{note}</p>
+          <p key={note}>{inConsoleWords(note)}</p>
         ))}
       </Notice>
       <DataTable

@@ -17,7 +17,7 @@ export function NewTable({ project, schema }: { project: string; schema: string 
 
   async function create(): Promise<void> {
     const lines = columns.map(
-      (column) => `${sqlName(column.name)} ${column.type}${column.required ? " NOT NULL" : ""}`,
+      (column) => `${sqlName(column.name.trim())} ${column.type}${column.required ? " NOT NULL" : ""}`,
     );
     await lake.query(`CREATE TABLE ${sqlName(schema, name)} (${lines.join(", ")})`, { project });
     navigate(browsePath(project, schema, name.toLowerCase()));

@@ -1,98 +1,96 @@
-/** Overrides for what the gate detects in a file. */
-import { CheckField, SelectField, TextArea, TextField } from "../ui/index.ts";
+/** Overrides for what the gate detects in a file, as an import, a source and a mount all take them. */
+import type { ReadOptions } from "@lakehouse/proto/v1";
+import { type Control, itemsIn } from "../ui/form.ts";
+import { yesOrNo } from "../ui/format.ts";
+import { optionLabels } from "../ui/hints.ts";
+import { CheckField, SelectField, TextField } from "../ui/index.ts";
 
-const texts = {
-  delimiter: ["Delimiter", "Such as ; or tab"],
-  encoding: ["Encoding", "UTF-8"],
-  dateFormat: ["Date format", "Such as dmy or mdy"],
-  decimalSeparator: ["Decimal separator", "A point or a comma"],
-  skipRows: ["Lines above the table", "Detect"],
-  skipAfterHeader: ["Rows after the header", "Detect"],
-  skipFooter: ["Rows below the table", "Detect"],
-  sheet: ["Excel sheet", "A name or a number"],
-  records: ["JSON key of the records", "Detect"],
-  nullMarker: ["Text for NULL", "Such as n/a"],
-} as const;
+const choices = {
+  format: ["csv", "json", "jsonl", "xlsx", "parquet"],
+  header: ["yes", "no"],
+  quoting: ["doubled", "backslash", "none"],
+};
 
-type Text = keyof typeof texts;
-type Options = Partial<
-  Record<Text | "format" | "header" | "columnTypes", string> & Record<"trim" | "padRows", boolean>
->;
+const placeholders = {
+  delimiter: "Such as ; or tab",
+  encoding: "UTF-8",
+  dateFormat: "dmy, mdy or %d/%m/%Y",
+  decimalSeparator: "A point or a comma",
+  skipRows: "Detect",
+  skipAfterHeader: "Detect",
+  skipFooter: "Detect",
+  sheet: "A name or a number",
+  records: "Detect",
+  nullMarkers: "Such as n/a, -",
+};
 
-export const noOptions: Options = {};
+type Text = keyof typeof choices | keyof typeof placeholders;
+type Flag = "trim" | "padRows";
+export type ReadValues = Record<Text, string> & Record<Flag, boolean>;
 
-const detect = ["", "Detect"] as const;
-const numberIn = (text: string | undefined) => (text ? Number(text) : undefined);
+const texts = Object.keys({ ...choices, ...placeholders }) as Text[];
 
-/** Where a file's table starts, as both an import and a mount are told. */
-export function startOf({ header, skipRows, skipAfterHeader }: Options) {
+export function readValuesOf(read: Partial<Pick<ReadOptions, Text | Flag>> = {}): ReadValues {
   return {
-    header: header ? header === "yes" : undefined,
-    skipRows: numberIn(skipRows),
-    skipAfterHeader: numberIn(skipAfterHeader),
+    ...(Object.fromEntries(texts.map((name) => [name, String(read[name] ?? "")])) as Record<Text, string>),
+    header: read.header === undefined ? "" : yesOrNo(read.header),
+    nullMarkers: read.nullMarkers?.join(", ") ?? "",
+    trim: !!read.trim,
+    padRows: !!read.padRows,
   };
 }
 
-/** As fields of an `ImportHeader`. */
-export function headerOf({ skipFooter, nullMarker, columnTypes = "", ...same }: Options) {
+const numberIn = (text: string) => (text ? Number(text) : undefined);
+
+/** As the API takes them. */
+export function readOptionsOf(values: ReadValues) {
+  const { format, quoting, delimiter, dateFormat, sheet, records, trim, padRows } = values;
   return {
-    ...same,
-    ...startOf(same),
-    skipFooter: numberIn(skipFooter),
-    nullMarkers: nullMarker ? [nullMarker] : [],
-    columnTypes: columnTypes.split("\n").filter((line) => line.trim()),
+    format,
+    quoting,
+    delimiter,
+    dateFormat,
+    sheet,
+    records,
+    trim,
+    padRows,
+    encoding: values.encoding.trim(),
+    decimalSeparator: values.decimalSeparator.trim(),
+    header: values.header ? values.header === "yes" : undefined,
+    skipRows: numberIn(values.skipRows),
+    skipAfterHeader: numberIn(values.skipAfterHeader),
+    skipFooter: numberIn(values.skipFooter),
+    nullMarkers: itemsIn(values.nullMarkers),
   };
 }
+
+export const describeRead = (values: ReadValues): Record<string, string> => ({
+  ...Object.fromEntries(texts.map((name) => [optionLabels[name], values[name]])),
+  [optionLabels.trim]: yesOrNo(values.trim),
+  [optionLabels.padRows]: yesOrNo(values.padRows),
+});
 
 interface Props {
-  value: Options;
-  onChange(options: Options): void;
+  field: ((name: Text) => Control<string>) & ((name: Flag) => Control<boolean>);
+  /** Leaves out all the others. */
+  only?: Text[];
 }
 
-/** Whether there is a header, and then the options that are typed: all of them, or `only` some. */
-export function TableFields({ value, onChange, only = Object.keys(texts) as Text[] }: Props & { only?: Text[] }) {
-  const field = (name: Text | "header") => ({
-    value: value[name] ?? "",
-    onChange: (text: string) => onChange({ ...value, [name]: text }),
-  });
+export function ReadFields({ field, only }: Props) {
+  function control(name: Text) {
+    const props = { label: optionLabels[name], ...field(name) };
+    const options = choices[name as keyof typeof choices];
+    if (options) return <SelectField key={name} options={[["", "Detect"], ...options]} {...props} />;
+    const placeholder = placeholders[name as keyof typeof placeholders];
+    return (
+      <TextField key={name} type={name.startsWith("skip") ? "number" : "text"} placeholder={placeholder} {...props} />
+    );
+  }
   return (
     <>
-      <SelectField label="First row is a header" options={[detect, "yes", "no"]} {...field("header")} />
-      {only.map((name) => (
-        <TextField
-          key={name}
-          label={texts[name][0]}
-          placeholder={texts[name][1]}
-          type={name.startsWith("skip") ? "number" : "text"}
-          {...field(name)}
-        />
-      ))}
-    </>
-  );
-}
-
-export function ReadOptions({ value, onChange }: Props) {
-  const set = (name: keyof Options) => (changed: string | boolean) => onChange({ ...value, [name]: changed });
-  return (
-    <>
-      <div className="columns">
-        <SelectField
-          label="Format"
-          options={[detect, "csv", "json", "jsonl", "xlsx", "parquet"]}
-          value={value.format ?? ""}
-          onChange={set("format")}
-        />
-        <TableFields value={value} onChange={onChange} />
-      </div>
-      <TextArea
-        label="Column types"
-        hint="One a line, as zip=VARCHAR."
-        rows={2}
-        value={value.columnTypes ?? ""}
-        onChange={set("columnTypes")}
-      />
-      <CheckField label="Remove the spaces around text" value={!!value.trim} onChange={set("trim")} />
-      <CheckField label="Fill short rows with NULLs" value={!!value.padRows} onChange={set("padRows")} />
+      <div className="columns">{(only ?? texts).map(control)}</div>
+      {!only && <CheckField label={optionLabels.trim} {...field("trim")} />}
+      {!only && <CheckField label={optionLabels.padRows} {...field("padRows")} />}
     </>
   );
 }

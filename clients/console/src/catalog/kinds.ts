@@ -1,4 +1,4 @@
-import { MaskKind, TableKind } from "@lakehouse/proto/v1";
+import { CopyChoice, MaskKind, TableKind } from "@lakehouse/proto/v1";
 import { Cable, Eye, Layers, Table2 } from "lucide-react";
 
 const table = { label: "Table", Icon: Table2, stored: true };
@@ -16,4 +16,9 @@ export const maskKinds = [
   [MaskKind.BLANK, "Blank: NULL"],
   [MaskKind.DIGEST, "Digest: hidden, but joinable"],
   [MaskKind.EXPRESSION, "An expression"],
+] as const;
+
+export const copyChoices = [
+  [CopyChoice.GOVERNED, "Filtered and masked, as for a reader in no group"],
+  [CopyChoice.WHOLE, "Every row and column, whatever the policies"],
 ] as const;

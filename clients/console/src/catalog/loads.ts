@@ -40,8 +40,17 @@ export function useRights(project: string) {
   };
 }
 
-/** Whether the caller may create tables in any of its schemas. */
-export function useWrites(project: string): boolean | undefined {
+/** Where the caller may write. Like `useRights`, it is only for choosing buttons. */
+export function useWrites(project: string) {
   const { createsIn } = useRights(project);
-  return useCatalog(project).data?.some(createsIn);
+  const schemas = useCatalog(project).data ?? [];
+  const inSchema = (name: string) => schemas.some((schema) => schema.name === name && createsIn(schema));
+  return {
+    anywhere: schemas.some(createsIn),
+    inSchema,
+    /** For a table that isn't there yet, whether the caller may make it. */
+    onTable: (schema: string, table: string) =>
+      schemas.find(({ name }) => name === schema)?.tables.find(({ name }) => name === table)?.writable ??
+      inSchema(schema),
+  };
 }

@@ -27,3 +27,14 @@ export const nameRule = {
   pattern: "[A-Za-z]\\w{0,63}",
   title: "Up to 64 letters, digits and underscores, with a letter first",
 };
+
+/** A name for a file's table that keeps to that rule. A letter loses only its accent. */
+export const tableNameFor = (fileName: string): string =>
+  fileName
+    .replace(/\..*/, "")
+    .normalize("NFKD")
+    .replaceAll(/\p{Mark}/gu, "")
+    .toLowerCase()
+    .replaceAll(/\W+/g, "_")
+    .replace(/^(?![a-z])/, "t_")
+    .slice(0, 64);

@@ -1,23 +1,24 @@
 /** Drafts SQL from a question. The draft only fills an editor: the user reads it, and runs it like any other. */
-import { useMutation } from "@tanstack/react-query";
 import { Sparkles, X } from "lucide-react";
-import { useState } from "react";
-import { hasReason, lake } from "../api/index.ts";
+import { useRef, useState } from "react";
+import { hasReason, lake, useTask } from "../api/index.ts";
 import { Button, Failure, Form, Input, Notice } from "../ui/index.ts";
 import { type Tab, useTabs } from "./tabs.ts";
 
 export function Ask({ tab, asking, onDone }: { tab: Tab; asking: boolean; onDone(): void }) {
   const tabs = useTabs();
   const [question, setQuestion] = useState(tab.question ?? "");
-  const drafting = useMutation({ mutationFn: () => lake.questions.draftQuery({ question, project: tab.project }) });
-
-  function place({ sql }: { sql: string }): void {
+  const lastDraft = useRef("");
+  const drafting = useTask(async () => {
+    const { sql } = await lake.questions.draftQuery({ question, project: tab.project });
     const draft = { sql, question, project: tab.project, engine: "duckdb" };
-    // Never over the user's own SQL.
-    if (tab.sql.trim() && tab.sql !== drafting.data?.sql) tabs.show(draft);
+    // Never over the user's own SQL, which they may have typed while the model worked.
+    const present = tabs.find(tab.id)?.sql;
+    if (present === undefined || (present.trim() && present !== lastDraft.current)) tabs.show(draft);
     else tabs.update(tab.id, draft);
+    lastDraft.current = sql;
     onDone();
-  }
+  });
 
   if (!asking) {
     return (
@@ -37,7 +38,7 @@ export function Ask({ tab, asking, onDone }: { tab: Tab; asking: boolean; onDone
     );
   }
   return (
-    <Form className="ask" onSubmit={() => drafting.mutate(undefined, { onSuccess: place })}>
+    <Form className="ask" onSubmit={() => drafting.run()}>
       <Input
         aria-label="Question"
         placeholder="Ask in plain language. The model sees names, types and comments, and no rows."

@@ -9,14 +9,16 @@ import {
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
-import { Compartment } from "@codemirror/state";
-import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { Compartment, EditorState } from "@codemirror/state";
+import { Decoration, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import type { Range } from "@lakehouse/sql";
 import { type RefObject, useEffect, useEffectEvent, useLayoutEffect, useRef } from "react";
 import { useCatalog } from "../catalog/loads.ts";
 import { colours, languageFor } from "./language.ts";
+import { type Statement, statementAt } from "./statements.ts";
 
 interface Props {
+  tabId: string;
   view: RefObject<EditorView | null>;
   project: string;
   text: string;
@@ -25,6 +27,23 @@ interface Props {
 }
 
 const language = new Compartment();
+
+/** By tab, so that its cursor and what can be undone outlast a look at another tab or screen. */
+const states = new Map<string, EditorState>();
+
+export const forgetEditor = (tabId: string): void => void states.delete(tabId);
+
+/** What Run would run. */
+export function chosenStatement({ doc, selection }: EditorState): Statement | undefined {
+  return statementAt(doc.toString(), { start: selection.main.from, end: selection.main.to });
+}
+
+const chosenMark = Decoration.mark({ class: "will-run" });
+
+const markChosen = EditorView.outerDecorations.compute(["doc", "selection"], (state) => {
+  const chosen = chosenStatement(state);
+  return Decoration.set(chosen ? chosenMark.range(chosen.start, chosen.start + chosen.sql.length) : []);
+});
 
 /** Chromium, left to type over coloured text, makes a span with an inline style, which the content policy refuses. */
 const typingOverSelection = EditorView.domEventHandlers({
@@ -50,8 +69,9 @@ const fixtures = [
   // Nothing is chosen at first, so that Enter is a new line.
   autocompletion({ icons: false, selectOnOpen: false, interactionDelay: 0 }),
   colours,
+  markChosen,
   typingOverSelection,
-  placeholder("Write SQL here. Tab completes, and Ctrl+Enter runs the statement at the cursor."),
+  placeholder("Write SQL here. Tab completes, and Ctrl+Enter runs the marked statement."),
   // Tab only completes, so that it can always leave the editor. Mod-Enter is the worksheet's.
   keymap.of([
     {
@@ -64,16 +84,23 @@ const fixtures = [
   ]),
 ];
 
-export function Editor({ view, project, text, fault, onChange }: Props) {
+export function Editor({ tabId, view, project, text, fault, onChange }: Props) {
   const parent = useRef<HTMLDivElement>(null);
   const { data: schemas } = useCatalog(project);
   const changed = useEffectEvent(onChange);
   const create = useEffectEvent(() => {
-    const listener = EditorView.updateListener.of(
-      ({ docChanged, state }) => docChanged && changed(state.doc.toString()),
-    );
-    const extensions = [fixtures, listener, language.of(languageFor([]))];
-    return new EditorView({ parent: parent.current ?? undefined, doc: text, extensions });
+    const state =
+      states.get(tabId) ?? EditorState.create({ doc: text, extensions: [fixtures, language.of(languageFor([]))] });
+    return new EditorView({
+      parent: parent.current ?? undefined,
+      state,
+      scrollTo: EditorView.scrollIntoView(state.selection.main),
+      dispatchTransactions(transactions, editor) {
+        editor.update(transactions);
+        states.set(tabId, editor.state);
+        if (transactions.some(({ docChanged }) => docChanged)) changed(editor.state.doc.toString());
+      },
+    });
   });
 
   useLayoutEffect(() => {

@@ -1,8 +1,7 @@
 /** Runs the statement again for its whole result, however few rows the grid has. */
 import { FileFormat } from "@lakehouse/proto/v1";
-import { useMutation } from "@tanstack/react-query";
 import { Download } from "lucide-react";
-import { lake } from "../api/index.ts";
+import { lake, useTask } from "../api/index.ts";
 import { counted } from "../ui/format.ts";
 import { Button, Menu, toast, toastFailure } from "../ui/index.ts";
 import type { Tab } from "./tabs.ts";
@@ -25,18 +24,15 @@ async function download(
   const href = URL.createObjectURL(new Blob(parts, { type: header.mediaType }));
   Object.assign(document.createElement("a"), { href, download: `${name}.${ending}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  toast([`Exported ${counted(header.rowCount, "row")}.`, ...header.warnings].join(" "));
+  toast(`Exported ${counted(header.rowCount, "row")}.`, header.warnings);
 }
 
 export function Export({ tab, sql }: { tab: Tab; sql: string }) {
-  const exporting = useMutation({
-    mutationFn: (as: (typeof formats)[number]) => download(tab, sql, as),
-    onError: toastFailure,
-  });
+  const exporting = useTask((as: (typeof formats)[number]) => download(tab, sql, as), toastFailure);
   return (
     <Menu label="Export" tone="quiet" icon={Download} busy={exporting.isPending}>
       {formats.map((format) => (
-        <Button key={format.label} tone="quiet" onClick={() => exporting.mutate(format)}>
+        <Button key={format.label} tone="quiet" onClick={() => exporting.run(format)}>
           {format.label}
         </Button>
       ))}

@@ -2,12 +2,15 @@
 import type { QueryResult } from "@lakehouse/client";
 import { Ban, CircleCheck, Rows3 } from "lucide-react";
 import { lazy, Suspense, useEffect, useState } from "react";
+import { isUnanswered } from "../api/index.ts";
 import { Grid } from "../results/Grid.tsx";
 import { Plan } from "../results/Plan.tsx";
 import { counted, formatDuration } from "../ui/format.ts";
 import { Badge, Choices, Empty, Failure, Loading, Notice } from "../ui/index.ts";
 import { Export } from "./Export.tsx";
+import { usePresentation } from "./presentation.ts";
 import type { Run } from "./runs.ts";
+import { countsRows, versionLabel } from "./statements.ts";
 
 const Chart = lazy(async () => ({ default: (await import("../results/Chart.tsx")).Chart }));
 
@@ -20,6 +23,7 @@ export function Outcome({ run }: { run: Run | undefined }) {
           Write a query and press Ctrl+Enter, or use Ask to draft one from a question.
         </Empty>
       )}
+      {run && <Ran run={run} />}
       {run && !run.end && <Running since={run.startedAt} />}
       {cancelled && (
         <Empty icon={Ban} title="Cancelled">
@@ -27,6 +31,9 @@ export function Outcome({ run }: { run: Run | undefined }) {
         </Empty>
       )}
       <Failure error={error} />
+      {isUnanswered(error) && (
+        <Notice>A write may have landed all the same. If you run it again next, it is applied only once.</Notice>
+      )}
       {result?.warnings.map((warning) => (
         <Notice key={warning} tone="warning">
           {warning}
@@ -34,6 +41,19 @@ export function Outcome({ run }: { run: Run | undefined }) {
       ))}
       {run && result && <Result run={run} result={result} />}
     </section>
+  );
+}
+
+/** Names the statement, since the editor may hold many, and may have changed since. */
+function Ran({ run: { tab, statement } }: { run: Run }) {
+  const line = tab.sql.slice(0, statement.start).split("\n").length;
+  return (
+    <p className="ran">
+      <span className="muted">From line {line}</span>{" "}
+      <code className="clipped" title={statement.sql.slice(0, 2000)}>
+        {statement.sql.slice(0, 300)}
+      </code>
+    </p>
   );
 }
 
@@ -47,7 +67,8 @@ function Running({ since }: { since: number }) {
 }
 
 function Result({ run, result }: { run: Run; result: QueryResult }) {
-  const [view, setView] = useState<"Rows" | "Chart">("Rows");
+  const [{ view, chart }, present] = usePresentation(run.tab.id, result);
+  const { sql } = run.statement;
   const { columns, rows, rowsAffected, snapshotId, truncated, cached, retries } = result;
   const took = formatDuration(run.end?.ms ?? 0);
   const retried = retries > 0 && (
@@ -55,8 +76,9 @@ function Result({ run, result }: { run: Run; result: QueryResult }) {
   );
   if (run.explains) return <Plan result={result} />;
   if (columns.length === 0) {
+    const counts = rowsAffected > 0 || countsRows(sql);
     return (
-      <Empty icon={CircleCheck} title={rowsAffected > 0 ? `Done: ${counted(rowsAffected, "row")} affected` : "Done"}>
+      <Empty icon={CircleCheck} title={counts ? `Done: ${counted(rowsAffected, "row")} affected` : "Done"}>
         It took {took}, and the lake is at version {snapshotId}. {retried}
       </Empty>
     );
@@ -64,9 +86,9 @@ function Result({ run, result }: { run: Run; result: QueryResult }) {
   return (
     <>
       <div className="toolbar">
-        <Choices label="View" choices={["Rows", "Chart"]} value={view} onChange={setView} />
+        <Choices label="View" choices={["Rows", "Chart"]} value={view} onChange={(view) => present({ view })} />
         <output className="row muted">
-          <span>{`${truncated ? "First " : ""}${counted(rows.length, "row")} · ${took} · version ${snapshotId}`}</span>
+          <span>{`${truncated ? "First " : ""}${counted(rows.length, "row")} · ${took} · ${versionLabel(sql, snapshotId)}`}</span>
           {truncated && (
             <Badge tone="warning" title="There are more rows. Raise the limit, or export them all">
               Truncated
@@ -77,10 +99,14 @@ function Result({ run, result }: { run: Run; result: QueryResult }) {
           {run.tab.engine === "spark" && <Badge tone="accent">Spark</Badge>}
         </output>
         <span className="spacer" />
-        <Export tab={run.tab} sql={run.statement.sql} />
+        <Export tab={run.tab} sql={sql} />
       </div>
       <Suspense fallback={<Loading />}>
-        {view === "Rows" ? <Grid label="Result" result={result} /> : <Chart result={result} />}
+        {view === "Rows" ? (
+          <Grid label="Result" result={result} />
+        ) : (
+          <Chart result={result} chosen={chart} onChoose={(chart) => present({ chart })} />
+        )}
       </Suspense>
     </>
   );

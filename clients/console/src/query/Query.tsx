@@ -3,7 +3,8 @@ import { Link, useParams } from "wouter";
 import { CatalogTree } from "../catalog/CatalogTree.tsx";
 import { Choices, Empty, Loaded, Sidebar } from "../ui/index.ts";
 import { RecentQueries } from "./RecentQueries.tsx";
-import { SavedQueries, tabOf, useSavedQueries } from "./SavedQueries.tsx";
+import { SavedQueries } from "./SavedQueries.tsx";
+import { tabOf, useSavedQueries } from "./saving.tsx";
 import { TabStrip } from "./TabStrip.tsx";
 import { linkedTab, useTabs } from "./tabs.ts";
 import { Worksheet } from "./Worksheet.tsx";
@@ -36,7 +37,7 @@ export function Query() {
         <title>{`${tab?.name ?? "Query"} · Lakehouse`}</title>
         <h1 className="unseen">Query</h1>
         <TabStrip shown={id} />
-        {tab && <Worksheet key={tab.id} tab={tab} saved={savedQuery} />}
+        {tab && <Worksheet key={tab.id} tab={tab} />}
         {!destination && (
           <Loaded load={saved}>
             {() => (

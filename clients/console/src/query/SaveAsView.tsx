@@ -1,9 +1,9 @@
 import { RefreshSchedule } from "@lakehouse/proto/v1";
 import { useState } from "react";
-import { finish, lake, reloadAll } from "../api/index.ts";
+import { lake } from "../api/index.ts";
 import { useCatalog, useRights } from "../catalog/loads.ts";
 import { nameRule, sqlName } from "../catalog/names.ts";
-import { FormDialog, Notice, SelectField, TextField, toast, toastFailure } from "../ui/index.ts";
+import { FormDialog, follow, Notice, SelectField, TextField, toast } from "../ui/index.ts";
 
 const plain = -1;
 const schedules = [
@@ -17,7 +17,7 @@ const schedules = [
 
 type Schedule = (typeof schedules)[number][0];
 
-export function SaveAsView({ project, sql, onClose }: { project: string; sql: string; onClose(): void }) {
+export function SaveAsView({ project, sql }: { project: string; sql: string }) {
   const { createsIn } = useRights(project);
   const catalog = useCatalog(project).data ?? [];
   const schemas = catalog.filter(createsIn).map(({ name }) => name);
@@ -29,18 +29,15 @@ export function SaveAsView({ project, sql, onClose }: { project: string; sql: st
 
   async function create(): Promise<void> {
     if (refresh === plain) {
-      await lake.query(`CREATE VIEW ${fullName} AS ${sql}`, { project });
-      return toast(`Created ${fullName}.`);
+      const { warnings } = await lake.query(`CREATE VIEW ${fullName} AS ${sql}`, { project });
+      return toast(`Created ${fullName}.`, warnings);
     }
     const created = await lake.materializedViews.createMaterializedView({ project, schema, name, sql, refresh });
-    toast(`Building ${fullName}…`);
-    finish(project, created)
-      .then(() => toast([`Created ${fullName}.`, ...created.warnings].join(" ")), toastFailure)
-      .then(reloadAll);
+    follow(project, created, `Created ${fullName}.`);
   }
 
   return (
-    <FormDialog title="Save as view" verb="Create" disabled={!schema} onSubmit={create} onClose={onClose}>
+    <FormDialog title="Save as view" verb="Create" disabled={!schema} onSubmit={create}>
       {schemas.length === 0 ? (
         <Notice tone="warning">
           You can't create tables in any schema of {project}. Ask an owner for write on theirs.

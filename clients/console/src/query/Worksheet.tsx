@@ -2,22 +2,22 @@
 import { closeCompletion } from "@codemirror/autocomplete";
 import type { EditorView } from "@codemirror/view";
 import { LakehouseClientError } from "@lakehouse/client";
-import type { SavedQuery } from "@lakehouse/proto/v1";
 import { Ellipsis, Layers, Link2, Pencil, Play, Save, Sparkles, Square, Workflow } from "lucide-react";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { useAction } from "../api/index.ts";
+import { useWrites } from "../catalog/loads.ts";
 import { useWorkspace } from "../shell/workspace.ts";
 import { copy } from "../ui/clipboard.ts";
 import { counted } from "../ui/format.ts";
-import { Button, Menu, Select, toast, toastFailure } from "../ui/index.ts";
+import { Button, DialogButton, Menu, openDialog, Select, toast, toastFailure } from "../ui/index.ts";
 import { Ask } from "./Ask.tsx";
-import { Editor } from "./Editor.tsx";
+import { chosenStatement, Editor } from "./Editor.tsx";
 import { Outcome } from "./Outcome.tsx";
 import { explainPrefix, type Run, rowLimit, startRun, useRuns } from "./runs.ts";
 import { SaveAsView } from "./SaveAsView.tsx";
-import { NameQuery, saveQuery } from "./SavedQueries.tsx";
 import { Split } from "./Split.tsx";
-import { faultIn, statementAt } from "./statements.ts";
+import { NameQuery, useSavedAs, useSaveTab } from "./saving.tsx";
+import { faultIn } from "./statements.ts";
 import { linkTo, type Tab, useTabs } from "./tabs.ts";
 
 const engines = [
@@ -34,36 +34,44 @@ function faultOf(run: Run | undefined, text: string) {
   return { ...faultIn(run.statement, offset), message: error.message };
 }
 
-export function Worksheet({ tab, saved }: { tab: Tab; saved: SavedQuery | undefined }) {
-  const { projects } = useWorkspace();
+export function Worksheet({ tab }: { tab: Tab }) {
+  const { projects, token } = useWorkspace();
+  const writes = useWrites(tab.project).anywhere && !token.readOnly;
   const tabs = useTabs();
   const run = useRuns()[tab.id];
   const view = useRef<EditorView>(null);
   const [asking, setAsking] = useState(false);
-  const [dialog, setDialog] = useState<"name" | "view">();
-  const saving = useAction(() => saveQuery(tab).then(() => toast(`Saved ${tab.name}.`), toastFailure));
+  const saved = useSavedAs(tab);
+  const saveTab = useSaveTab();
+  const saving = useAction(() => saveTab(tab), toastFailure);
   const update = (changed: Partial<Tab>) => tabs.update(tab.id, changed);
   const blank = !tab.sql.trim();
 
-  function statement() {
-    const { from: start = 0, to: end = 0 } = view.current?.state.selection.main ?? {};
-    return statementAt(tab.sql, { start, end });
-  }
+  const statement = () => (view.current ? chosenStatement(view.current.state) : undefined);
 
   function start(explains: boolean): void {
     const chosen = statement();
     if (view.current) closeCompletion(view.current);
     if (chosen) startRun(tab, chosen, explains);
+    else if (!blank) toast("There is no statement at the cursor.");
   }
 
-  const save = () => (saved ? saving.mutate() : setDialog("name"));
+  function save(): void {
+    if (token.readOnly || blank) return;
+    if (saved) saving.run();
+    else openDialog(<NameQuery tab={tab} />);
+  }
+
+  const saveAsView = () => openDialog(<SaveAsView project={tab.project} sql={statement()?.sql ?? ""} />);
 
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     if (!(event.ctrlKey || event.metaKey) || document.querySelector("dialog[open]")) return;
-    if (event.key === "Enter") start(event.shiftKey);
-    else if (event.key === "s") save();
-    else return;
+    if (event.key !== "Enter" && event.key !== "s") return;
     event.preventDefault();
+    // A key that is held down would run a write again as soon as it had ended.
+    if (event.repeat) return;
+    if (event.key === "s") save();
+    else start(event.shiftKey);
   });
   useEffect(() => {
     addEventListener("keydown", onKeyDown);
@@ -122,20 +130,24 @@ export function Worksheet({ tab, saved }: { tab: Tab; saved: SavedQuery | undefi
           onChange={(engine) => update({ engine })}
         />
         <Select aria-label="Most rows to show" options={limits} value={rowLimit.use()} onChange={rowLimit.set} />
-        <Button icon={Save} title="Ctrl+S" busy={saving.isPending} disabled={blank} onClick={save}>
-          Save
-        </Button>
-        <Menu icon={Ellipsis} aria-label="More" disabled={blank}>
-          <Button tone="quiet" icon={Layers} onClick={() => setDialog("view")}>
-            Save as view
+        {!token.readOnly && (
+          <Button icon={Save} title="Ctrl+S" busy={saving.isPending} disabled={blank} onClick={save}>
+            Save
           </Button>
+        )}
+        <Menu icon={Ellipsis} aria-label="More" disabled={blank}>
+          {writes && (
+            <Button tone="quiet" icon={Layers} onClick={saveAsView}>
+              Save as view
+            </Button>
+          )}
           <Button tone="quiet" icon={Link2} onClick={() => copy(linkTo(tab), "a link to this SQL")}>
             Copy link
           </Button>
           {saved && (
-            <Button tone="quiet" icon={Pencil} onClick={() => setDialog("name")}>
+            <DialogButton tone="quiet" icon={Pencil} dialog={<NameQuery tab={tab} />}>
               Rename
-            </Button>
+            </DialogButton>
           )}
         </Menu>
       </div>
@@ -143,6 +155,7 @@ export function Worksheet({ tab, saved }: { tab: Tab; saved: SavedQuery | undefi
       <Split
         top={
           <Editor
+            tabId={tab.id}
             view={view}
             project={tab.project}
             text={tab.sql}
@@ -152,10 +165,6 @@ export function Worksheet({ tab, saved }: { tab: Tab; saved: SavedQuery | undefi
         }
         bottom={<Outcome key={run?.startedAt} run={run} />}
       />
-      {dialog === "name" && <NameQuery tab={tab} onClose={() => setDialog(undefined)} />}
-      {dialog === "view" && (
-        <SaveAsView project={tab.project} sql={statement()?.sql ?? ""} onClose={() => setDialog(undefined)} />
-      )}
     </>
   );
 }

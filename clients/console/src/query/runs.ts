@@ -1,6 +1,6 @@
 /** Each tab's last run. It goes on, and its result stays, while the user looks at other screens. */
 import type { QueryResult } from "@lakehouse/client";
-import { cache, lake, noticeSignOut, reloadAll } from "../api/index.ts";
+import { cache, type Keys, lake, noticeSignOut, reloadAll, withKeys } from "../api/index.ts";
 import { createStore } from "../ui/store.ts";
 import type { Statement } from "./statements.ts";
 import type { Tab } from "./tabs.ts";
@@ -12,6 +12,8 @@ export interface Run {
   explains: boolean;
   startedAt: number;
   cancel(): void;
+  /** The tab's next run takes them over, so that a write whose answer was lost is not applied twice. */
+  keys: Keys;
   /** Absent while it runs. */
   end?: { ms: number; result?: QueryResult; error?: Error; cancelled?: boolean };
 }
@@ -35,17 +37,17 @@ export async function startRun(tab: Tab, statement: Statement, explains = false)
   const last = runs.get()[tab.id];
   if (last && !last.end) return;
   const hangUp = new AbortController();
-  const run: Run = { tab, statement, explains, startedAt: performance.now(), cancel: () => hangUp.abort() };
+  const keys: Keys = last?.keys ?? new Map();
+  const run: Run = { tab, statement, explains, keys, startedAt: performance.now(), cancel: () => hangUp.abort() };
   runs.set({ ...runs.get(), [tab.id]: run });
 
   const { project, engine, question } = tab;
   const options = { project, engine, question, maxRows: rowLimit.get(), signal: hangUp.signal };
-  const end: Omit<NonNullable<Run["end"]>, "ms"> = await lake
-    .query((explains ? explainPrefix : "") + statement.sql, options)
-    .then(
-      (result) => ({ result }),
-      (error) => (hangUp.signal.aborted ? { cancelled: true } : { error }),
-    );
+  const sql = (explains ? explainPrefix : "") + statement.sql;
+  const end: Omit<NonNullable<Run["end"]>, "ms"> = await withKeys(keys, () => lake.query(sql, options)).then(
+    (result) => ({ result }),
+    (error) => (hangUp.signal.aborted ? { cancelled: true } : { error }),
+  );
   const ms = performance.now() - run.startedAt;
   if (runs.get()[tab.id] === run) runs.set({ ...runs.get(), [tab.id]: { ...run, end: { ...end, ms } } });
   noticeSignOut(end.error);

@@ -1,6 +1,6 @@
 /** The open tabs. They are kept in the browser until their principal signs out, and each has the address `/query/ID`. */
 import { navigate } from "wouter/use-browser-location";
-import { tabsKey } from "../api/index.ts";
+import { newId, tabsKey } from "../api/index.ts";
 import { useWorkspace } from "../shell/workspace.ts";
 import { createStore, type Store } from "../ui/store.ts";
 
@@ -13,6 +13,8 @@ export interface Tab {
   engine: string;
   /** What the SQL was drafted from. */
   question?: string;
+  /** The saved query as this tab last saw it. */
+  base?: { version: string; sql: string; savedAt: number };
 }
 
 interface Tabs {
@@ -21,10 +23,6 @@ interface Tabs {
 }
 
 const stores = new Map<string, Store<Tabs>>();
-
-/** `crypto.randomUUID` is missing from pages that are served without HTTPS. */
-const newId = (): string =>
-  "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replaceAll("x", () => Math.floor(16 * Math.random()).toString(16));
 
 export function useTabs() {
   const { me, project } = useWorkspace();
@@ -43,6 +41,8 @@ export function useTabs() {
       navigate(`/query/${tab.id}`, { replace });
       return tab;
     },
+    /** As it is now, which may be later than the last render. */
+    find: (id: string) => store.get().open.find((tab) => tab.id === id),
     update: (id: string, changed: Partial<Tab>) =>
       change({ open: store.get().open.map((tab) => (tab.id === id ? { ...tab, ...changed } : tab)) }),
     close: (id: string) => change({ open: store.get().open.filter((tab) => tab.id !== id) }),

@@ -5,7 +5,7 @@ import { GridComponent, LegendComponent, TooltipComponent } from "echarts/compon
 import { init, use as register } from "echarts/core";
 import { CanvasRenderer } from "echarts/renderers";
 import { ChartColumn } from "lucide-react";
-import { useEffect, useMemo, useRef, useState } from "react";
+import { useEffect, useMemo, useRef } from "react";
 import { type Theme, useTheme } from "../shell/theme.ts";
 import { Empty, SelectField } from "../ui/index.ts";
 import { type ChartChoice, type ChartData, chartData, chartKinds, suggestChart } from "./chart-data.ts";
@@ -19,24 +19,34 @@ const inks = {
   dark: { text: "#99a3b2", line: "#272c35", surface: "#1d2128" },
 };
 
-function optionsFor({ axis, series }: ChartData, kind: ChartChoice["kind"], theme: Theme) {
+function optionsFor({ axis, categories, wholeX, series }: ChartData, kind: ChartChoice["kind"], theme: Theme) {
   const { text, line, surface } = inks[theme];
   const textStyle = { color: text, fontFamily: "Inter Variable, sans-serif" };
   const rule = { lineStyle: { color: line } };
   const axisStyle = { axisLabel: { ...textStyle, hideOverlap: true }, axisLine: rule, splitLine: rule };
+  // Such numbers are mostly years or ids, which take no separator of thousands.
+  const wholeNumbers = wholeX && {
+    minInterval: 1,
+    axisLabel: { ...axisStyle.axisLabel, formatter: (value: number) => String(value) },
+    axisPointer: { label: { formatter: ({ value }: { value: number }) => String(value) } },
+  };
   return {
-    ...{ animation: false, useUTC: true, color: palette, textStyle },
+    animation: false,
+    useUTC: true,
+    color: palette,
+    textStyle,
     grid: { top: series.length > 1 ? 44 : 20, right: 24, bottom: 12, left: 16, outerBoundsMode: "same" },
     legend: { show: series.length > 1, top: 8, textStyle, icon: "circle", itemWidth: 10, itemGap: 20 },
     // Drawn on the canvas, so that no value ever becomes HTML.
     tooltip: {
       renderMode: "richText",
       trigger: kind === "Scatter" ? "item" : "axis",
+      valueFormatter: kind === "Scatter" ? (value: number) => String(value) : undefined,
       backgroundColor: surface,
       borderColor: line,
       textStyle,
     },
-    xAxis: { type: axis, scale: true, ...axisStyle },
+    xAxis: { type: axis, data: categories, scale: true, ...axisStyle, ...wholeNumbers },
     yAxis: { type: "value", scale: kind === "Scatter", ...axisStyle },
     series: series.map(({ name, points }) => ({
       ...{ name, type: kind.toLowerCase(), data: points },
@@ -45,8 +55,15 @@ function optionsFor({ axis, series }: ChartData, kind: ChartChoice["kind"], them
   };
 }
 
-export function Chart({ result }: { result: QueryResult }) {
-  const [choice, setChoice] = useState(() => suggestChart(result));
+interface Props {
+  result: QueryResult;
+  /** What the user has chosen, if anything. */
+  chosen: ChartChoice | undefined;
+  onChoose(choice: ChartChoice): void;
+}
+
+export function Chart({ result, chosen, onChoose }: Props) {
+  const choice = useMemo(() => chosen ?? suggestChart(result), [chosen, result]);
   if (!choice) {
     return (
       <Empty icon={ChartColumn} title="Nothing to draw">
@@ -63,15 +80,15 @@ export function Chart({ result }: { result: QueryResult }) {
           label="Kind"
           options={chartKinds}
           value={choice.kind}
-          onChange={(kind) => setChoice({ ...choice, kind })}
+          onChange={(kind) => onChoose({ ...choice, kind })}
         />
-        <SelectField label="X" options={all} value={choice.x} onChange={(x) => setChoice({ ...choice, x })} />
-        <SelectField label="Y" options={numbers} value={choice.y} onChange={(y) => setChoice({ ...choice, y })} />
+        <SelectField label="X" options={all} value={choice.x} onChange={(x) => onChoose({ ...choice, x })} />
+        <SelectField label="Y" options={numbers} value={choice.y} onChange={(y) => onChoose({ ...choice, y })} />
         <SelectField
           label="Series"
           options={[[-1, "One"], ...all]}
           value={choice.split}
-          onChange={(split) => setChoice({ ...choice, split })}
+          onChange={(split) => onChoose({ ...choice, split })}
         />
       </div>
       <Figure result={result} choice={choice} />

@@ -6,6 +6,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, type MouseEvent, useId, useMemo, useRef, useState } from "react";
 import { copy } from "../ui/clipboard.ts";
 import { counted, formatCount } from "../ui/format.ts";
+import { openDialog } from "../ui/index.ts";
 import { bounds, type Cell, contains, moved, type Selection } from "./selection.ts";
 import { ValueDialog } from "./ValueDialog.tsx";
 import { cellText, isNumeric, printerFor, tabSeparated } from "./values.ts";
@@ -31,7 +32,6 @@ export function Grid({ label, result }: { label: string; result: QueryResult }) 
   const columns = useMemo(() => layOut(result), [result]);
   const gutter = Math.ceil(formatCount(rows.length).length * charWidth) + 24;
   const [selection, setSelection] = useState<Selection>({ anchor: origin, head: origin });
-  const [opened, setOpened] = useState(false);
   const scroller = useRef<HTMLDivElement>(null);
   const id = useId();
   const getScrollElement = () => scroller.current;
@@ -54,6 +54,9 @@ export function Grid({ label, result }: { label: string; result: QueryResult }) 
     return value === null ? null : (columns[column]?.print(value) ?? "");
   }
 
+  const showWhole = (cell: Cell) =>
+    openDialog(<ValueDialog column={result.columns[cell.column]} text={textAt(cell)} />);
+
   function copySelection(): void {
     const { top, bottom, left, right } = bounds(selection);
     const span = (from: number, to: number) => Array.from({ length: to - from + 1 }, (_, at) => from + at);
@@ -71,7 +74,7 @@ export function Grid({ label, result }: { label: string; result: QueryResult }) 
       setSelection(next);
       down.scrollToIndex(next.head.row);
       across.scrollToIndex(next.head.column);
-    } else if (event.key === "Enter" && !command) setOpened(true);
+    } else if (event.key === "Enter" && !command) showWhole(head);
     else if (event.key === "c" && command) copySelection();
     else return;
     event.preventDefault();
@@ -82,73 +85,68 @@ export function Grid({ label, result }: { label: string; result: QueryResult }) 
   }
 
   return (
-    <>
+    <div
+      ref={scroller}
+      className="grid"
+      role="grid"
+      tabIndex={0}
+      aria-label={label}
+      aria-rowcount={rows.length + 1}
+      aria-colcount={columns.length}
+      aria-multiselectable
+      aria-activedescendant={headShown ? id : undefined}
+      onKeyDown={onKeyDown}
+    >
       <div
-        ref={scroller}
-        className="grid"
-        role="grid"
-        tabIndex={0}
-        aria-label={label}
-        aria-rowcount={rows.length + 1}
-        aria-colcount={columns.length}
-        aria-multiselectable
-        aria-activedescendant={headShown ? id : undefined}
-        onKeyDown={onKeyDown}
+        role="rowgroup"
+        style={{ width: across.getTotalSize(), height: Math.max(down.getTotalSize(), headerHeight) }}
       >
-        <div
-          role="rowgroup"
-          style={{ width: across.getTotalSize(), height: Math.max(down.getTotalSize(), headerHeight) }}
-        >
-          <div role="row" aria-rowindex={1} className="grid-header" style={{ height: headerHeight }}>
-            <div className="gutter" aria-hidden style={{ width: gutter }} />
-            {shownColumns.map(({ index, start, size, name, type, numeric }) => (
-              <div
-                key={index}
-                role="columnheader"
-                aria-colindex={index + 1}
-                className={numeric ? "number" : undefined}
-                style={{ left: start, width: size }}
-                title={`${name} ${type}`}
-              >
-                <strong className="clipped">{name}</strong>
-                <small className="clipped">{type}</small>
-                <Resizer onResize={(width) => across.resizeItem(index, width)} />
-              </div>
-            ))}
-          </div>
-          {shownRows.map(({ index: row, start: top }) => (
-            <div key={row} role="row" aria-rowindex={row + 2} className="grid-row" style={{ top, height: rowHeight }}>
-              <div className="gutter" aria-hidden style={{ width: gutter }}>
-                {formatCount(row + 1)}
-              </div>
-              {shownColumns.map(({ index: column, start, size, numeric }) => {
-                const text = textAt({ row, column });
-                const isHead = row === head.row && column === head.column;
-                return (
-                  <div
-                    key={column}
-                    id={isHead ? id : undefined}
-                    role="gridcell"
-                    aria-colindex={column + 1}
-                    aria-selected={contains(selection, { row, column })}
-                    className={`${numeric ? "number" : ""} ${isHead ? "head" : ""}`}
-                    style={{ left: start, width: size }}
-                    onMouseDown={(event) => select(event, { row, column })}
-                    onMouseEnter={(event) => select(event, { row, column })}
-                    onDoubleClick={() => setOpened(true)}
-                  >
-                    {text ? cellText(text) : <span className="absent">{text === null ? "NULL" : "empty"}</span>}
-                  </div>
-                );
-              })}
+        <div role="row" aria-rowindex={1} className="grid-header" style={{ height: headerHeight }}>
+          <div className="gutter" aria-hidden style={{ width: gutter }} />
+          {shownColumns.map(({ index, start, size, name, type, numeric }) => (
+            <div
+              key={index}
+              role="columnheader"
+              aria-colindex={index + 1}
+              className={numeric ? "number" : undefined}
+              style={{ left: start, width: size }}
+              title={`${name} ${type}`}
+            >
+              <strong className="clipped">{name}</strong>
+              <small className="clipped">{type}</small>
+              <Resizer onResize={(width) => across.resizeItem(index, width)} />
             </div>
           ))}
         </div>
+        {shownRows.map(({ index: row, start: top }) => (
+          <div key={row} role="row" aria-rowindex={row + 2} className="grid-row" style={{ top, height: rowHeight }}>
+            <div className="gutter" aria-hidden style={{ width: gutter }}>
+              {formatCount(row + 1)}
+            </div>
+            {shownColumns.map(({ index: column, start, size, numeric }) => {
+              const text = textAt({ row, column });
+              const isHead = row === head.row && column === head.column;
+              return (
+                <div
+                  key={column}
+                  id={isHead ? id : undefined}
+                  role="gridcell"
+                  aria-colindex={column + 1}
+                  aria-selected={contains(selection, { row, column })}
+                  className={`${numeric ? "number" : ""} ${isHead ? "head" : ""}`}
+                  style={{ left: start, width: size }}
+                  onMouseDown={(event) => select(event, { row, column })}
+                  onMouseEnter={(event) => select(event, { row, column })}
+                  onDoubleClick={() => showWhole({ row, column })}
+                >
+                  {text ? cellText(text) : <span className="absent">{text === null ? "NULL" : "empty"}</span>}
+                </div>
+              );
+            })}
+          </div>
+        ))}
       </div>
-      {opened && (
-        <ValueDialog column={result.columns[head.column]} text={textAt(head)} onClose={() => setOpened(false)} />
-      )}
-    </>
+    </div>
   );
 }
 

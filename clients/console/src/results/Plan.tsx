@@ -42,7 +42,8 @@ export function Plan({ result }: { result: QueryResult }) {
     <section className="plan" aria-label="Plan" tabIndex={0}>
       <Facts
         facts={{
-          "Rows scanned": countOf(whole.rows_scanned),
+          "Rows scanned":
+            countOf(whole.rows_scanned) ?? (steps.length > 0 ? "Not counted, since a scan filters" : undefined),
           Files: countOf(whole.files_opened),
           Time: formatDuration(whole.time_ms ?? 0),
           "Rows returned": countOf(whole.rows_returned),

@@ -6,13 +6,12 @@ import { Button, Dialog } from "../ui/index.ts";
 interface Props {
   column: QueryResult["columns"][number] | undefined;
   text: string | null;
-  onClose(): void;
 }
 
 /** One value, whole. */
-export function ValueDialog({ column, text, onClose }: Props) {
+export function ValueDialog({ column, text }: Props) {
   return (
-    <Dialog title={column?.name ?? ""} wide onClose={onClose}>
+    <Dialog title={column?.name ?? ""} wide>
       <div className="stack">
         <div className="row spread">
           <code className="muted">{column?.type}</code>

@@ -14,6 +14,10 @@ export interface ChartChoice {
 
 export interface ChartData {
   axis: "category" | "time" | "value";
+  /** The labels of a category axis, in the order of the rows, whichever series has them. */
+  categories?: string[];
+  /** X holds whole numbers, such as years, so no tick may fall between two. */
+  wholeX: boolean;
   series: { name: string; points: [x: string | number, y: number][] }[];
   /** What the picture leaves out or changes. */
   caveats: string[];
@@ -49,11 +53,14 @@ export function chartData({ columns, rows }: Rows, { kind, x, y, split }: ChartC
   }));
   const drawn = taken.filter(({ at, value }) => Number.isFinite(value) && (axis === "category" || Number.isFinite(at)));
   const groups = [...Map.groupBy(drawn, ({ name }) => name)];
+  // Adding binary fractions leaves digits that the column's type can't hold.
+  const scale = /^DECIMAL\(\d+,(\d+)\)$/.exec(columns[y]?.type ?? "")?.[1];
+  const add = (a: number, b: number) => (scale ? Number((a + b).toFixed(Number(scale))) : a + b);
   let summed = false;
   const series = groups.slice(0, maxSeries).map(([name, members]): ChartData["series"][number] => {
     if (kind === "Scatter") return { name, points: members.map(({ at, value }) => [at, value]) };
     const sums = new Map<string | number, number>();
-    for (const { at, value } of members) sums.set(at, value + (sums.get(at) ?? 0));
+    for (const { at, value } of members) sums.set(at, add(value, sums.get(at) ?? 0));
     summed ||= sums.size < members.length;
     return { name, points: axis === "category" ? [...sums] : [...sums].sort(([a], [b]) => Number(a) - Number(b)) };
   });
@@ -63,5 +70,7 @@ export function chartData({ columns, rows }: Rows, { kind, x, y, split }: ChartC
     drawn.length < taken.length && "NULL and infinite values are left out.",
     summed && "Values of the same X are added up.",
   ].filter((caveat) => typeof caveat === "string");
-  return { axis, series, caveats };
+  const categories = axis === "category" ? [...new Set(taken.map(({ at }) => String(at)))] : undefined;
+  const wholeX = axis === "value" && drawn.every(({ at }) => Number.isInteger(at));
+  return { axis, categories, wholeX, series, caveats };
 }

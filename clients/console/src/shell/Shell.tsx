@@ -3,7 +3,7 @@ import type { Principal, Token } from "@lakehouse/proto/v1";
 import { lazy, Suspense, useState } from "react";
 import { Link, Redirect, Route, Switch, useLocation } from "wouter";
 import { lake, useAll } from "../api/index.ts";
-import { Empty, Loading, Toasts } from "../ui/index.ts";
+import { Empty, Loading, OpenDialogs, Toasts } from "../ui/index.ts";
 import { Boundary } from "./Boundary.tsx";
 import { TopBar } from "./TopBar.tsx";
 import { WorkspaceContext } from "./workspace.ts";
@@ -40,6 +40,7 @@ export function Shell({ me, token }: { me: Principal; token: Token }) {
               <Empty title="There is no such page" action={<Link href="/">Go to the start</Link>} />
             </Switch>
           </Suspense>
+          <OpenDialogs />
         </Boundary>
       </main>
       <Toasts />

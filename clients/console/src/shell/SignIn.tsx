@@ -1,18 +1,17 @@
-import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { keepFragment, type Session, signIn } from "../api/index.ts";
+import { keepFragment, type Session, signIn, useTask } from "../api/index.ts";
 import { Button, Failure, Form, Notice, TextField } from "../ui/index.ts";
 import logo from "./logo.svg";
 
 export function SignIn({ singleSignOn, spentInvitation }: Omit<Session, "caller">) {
   const [token, setToken] = useState("");
   // A new page keeps nothing of whoever was signed in before.
-  const signingIn = useMutation({ mutationFn: () => signIn(token.trim()), onSuccess: () => location.reload() });
+  const signingIn = useTask(() => signIn(token.trim()).then(() => location.reload()));
   const here = encodeURIComponent(location.pathname + location.search);
   return (
     <main className="sign-in">
       <title>Sign in · Lakehouse</title>
-      <Form className="card stack" onSubmit={() => signingIn.mutate()}>
+      <Form className="card stack" onSubmit={() => signingIn.run()}>
         <img src={logo} alt="" width={40} height={40} />
         <h1>Sign in to Lakehouse</h1>
         {spentInvitation && (

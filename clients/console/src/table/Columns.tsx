@@ -3,8 +3,9 @@ import { foldName, quoteName, quoteText } from "@lakehouse/sql";
 import { Pencil } from "lucide-react";
 import { lake, useAll } from "../api/index.ts";
 import { traitsOf } from "../catalog/kinds.ts";
+import { saveTags, TagBadges, TagsField } from "../catalog/Tags.tsx";
 import { useForm } from "../ui/form.ts";
-import { Badge, DataTable, DialogButton, Failure, FormDialog, TextField, toast } from "../ui/index.ts";
+import { Badge, DataTable, DialogButton, Failure, FormDialog, TextField } from "../ui/index.ts";
 import type { Subject } from "./subject.ts";
 
 /** A view's columns and a mount take tags, but no comments. */
@@ -16,12 +17,7 @@ export function Columns(subject: Subject) {
   const tags = useAll("tags", lake.policies.listTags, place);
   const tagsOn = (column = "") =>
     (tags.data ?? []).filter((it) => it.table && foldName(it.column) === foldName(column)).map(({ tag }) => tag);
-  const badges = (column?: string) =>
-    tagsOn(column).map((tag) => (
-      <Badge key={tag} tone="accent">
-        {tag}
-      </Badge>
-    ));
+  const schemaTags = (tags.data ?? []).flatMap(({ table, tag }) => (table ? [] : tag));
   const describe = (column?: TableColumn) => <Describe {...subject} column={column} tags={tagsOn(column?.name)} />;
   const editable = (column?: TableColumn) => !!tags.data && (table.owned || takesComment(table, column));
 
@@ -37,7 +33,7 @@ export function Columns(subject: Subject) {
           type: ({ type, nullable }) => <code>{nullable ? type : `${type} NOT NULL`}</code>,
           tags: ({ name, masked }) => (
             <div className="row">
-              {badges(name)}
+              <TagBadges tags={tagsOn(name)} />
               {masked && <Badge tone="warning">Masked</Badge>}
             </div>
           ),
@@ -54,8 +50,10 @@ export function Columns(subject: Subject) {
         }}
       />
       <div className="row">
+        {schemaTags.length > 0 && <span className="muted">Tags on its schema</span>}
+        <TagBadges tags={schemaTags} />
         {tagsOn().length > 0 && <span className="muted">Tags on the table</span>}
-        {badges()}
+        <TagBadges tags={tagsOn()} />
         {editable() && (
           <DialogButton tone="quiet" icon={Pencil} dialog={describe()}>
             Describe the table
@@ -77,22 +75,13 @@ function Describe({ table, place, sqlName, column, tags }: Subject & { column?: 
       : `${traitsOf(table.kind).stored ? "TABLE" : "VIEW"} ${sqlName}`;
     if (comment !== before)
       await lake.query(`COMMENT ON ${target} IS ${comment ? quoteText(comment) : "NULL"}`, { project: place.project });
-    const [had, wanted] = [new Set(tags), new Set(typed.toLowerCase().match(/[^\s,]+/g))];
-    const where = { ...place, column: column?.name };
-    // New tags first, so that a failure never leaves it with less protection.
-    for (const tag of wanted.difference(had)) {
-      const { warnings } = await lake.policies.setTag({ ...where, tag });
-      if (warnings.length > 0) toast(warnings.join(" "));
-    }
-    for (const tag of had.difference(wanted)) await lake.policies.removeTag({ ...where, tag });
+    await saveTags({ ...place, column: column?.name }, tags, typed);
   }
 
   return (
     <FormDialog title={`Describe ${(column ?? table).name}`} verb="Save" onSubmit={save}>
       {takesComment(table, column) && <TextField label="Comment" {...field("comment")} />}
-      {table.owned && (
-        <TextField label="Tags" hint="Separated by commas. A tag's policy applies at once." {...field("typed")} />
-      )}
+      {table.owned && <TagsField had={tags} {...field("typed")} />}
     </FormDialog>
   );
 }

@@ -1,28 +1,38 @@
-import { MaskKind, type Policy } from "@lakehouse/proto/v1";
+import { type GetPolicyResponse, MaskKind } from "@lakehouse/proto/v1";
 import { foldName } from "@lakehouse/sql";
 import { lake } from "../api/index.ts";
 import { maskKinds } from "../catalog/kinds.ts";
-import { itemsIn, useForm } from "../ui/form.ts";
-import { FormDialog, Input, Lines, Notice, Select, TextArea, TextField } from "../ui/index.ts";
+import { describePolicy, policyValuesOf } from "../catalog/policies.ts";
+import { itemsIn } from "../ui/form.ts";
+import { EditDialog, Input, Lines, Notice, Select, TextArea, TextField, useEdit } from "../ui/index.ts";
 import type { Subject } from "./subject.ts";
 
-export function EditPolicy({ table, place, policies }: Subject & { policies: Policy[] }) {
-  const [policy] = policies;
-  const [{ filter, masks, exempt }, field] = useForm({
-    filter: policy?.filter ?? "",
-    masks: (policy?.masks ?? []).map(({ column, kind, expression }) => ({ column, kind, expression })),
-    exempt: policy?.exemptGroups.join(", ") ?? "",
+export function EditPolicy({ table, place, saved }: Subject & { saved: GetPolicyResponse }) {
+  const { values, field, edit } = useEdit({
+    saved,
+    read: () => lake.policies.getPolicy(place),
+    valuesOf: (found) => policyValuesOf(found?.policies),
+    describe: describePolicy,
+    save: ({ filter, masks, exempt }, { ifVersion }) =>
+      lake.policies.setPolicy({ ...place, filter: filter.trim(), masks, exemptGroups: itemsIn(exempt), ifVersion }),
   });
+  const { masks } = values;
+  const { policies } = saved;
+  const labelOf = (column: string) =>
+    table.columns.some(({ name }) => foldName(name) === foldName(column))
+      ? column
+      : `${column} (waits for such a column)`;
   const unmasked = table.columns
     .map(({ name }) => name)
     .filter((name) => !masks.some(({ column }) => foldName(column) === foldName(name)));
   const blank = { column: unmasked[0] ?? "", kind: MaskKind.BLANK as MaskKind, expression: "" };
-  const save = () => lake.policies.setPolicy({ ...place, filter: filter.trim(), masks, exemptGroups: itemsIn(exempt) });
 
   return (
-    <FormDialog title={`Policy of ${table.name}`} verb="Save" wide onSubmit={save}>
+    <EditDialog title={`Policy of ${table.name}`} wide edit={edit}>
       {policies.length > 1 && (
-        <Notice tone="warning">Saving replaces all {policies.length} of its policies with this one.</Notice>
+        <Notice tone="warning">
+          Saving replaces all {policies.length} of its policies with this one, which joins them.
+        </Notice>
       )}
       <TextArea
         label="Row filter"
@@ -32,7 +42,7 @@ export function EditPolicy({ table, place, policies }: Subject & { policies: Pol
       <Lines legend="Masks" noun="mask" blank={blank} full={unmasked.length === 0} {...field("masks")}>
         {(part, mask, change) => (
           <>
-            <Select options={[mask.column, ...unmasked]} {...part("column", "Column")} />
+            <Select options={[[mask.column, labelOf(mask.column)], ...unmasked]} {...part("column", "Column")} />
             <Select<MaskKind>
               options={maskKinds}
               {...part("kind", "Kind")}
@@ -42,7 +52,11 @@ export function EditPolicy({ table, place, policies }: Subject & { policies: Pol
           </>
         )}
       </Lines>
-      <TextField label="Exempt groups" hint="Separated by commas. Their members see everything." {...field("exempt")} />
-    </FormDialog>
+      <TextField
+        label="Exempt groups"
+        hint="Separated by commas. This policy doesn't restrict their members, but a tag's policy still may."
+        {...field("exempt")}
+      />
+    </EditDialog>
   );
 }

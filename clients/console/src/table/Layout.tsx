@@ -3,6 +3,7 @@ import { type Advice, AdviceKind, type GetArrangementResponse } from "@lakehouse
 import { useState } from "react";
 import { finish, lake, useAction, useCall } from "../api/index.ts";
 import { partitionLabel } from "../catalog/marks.tsx";
+import { useWorkspace } from "../shell/workspace.ts";
 import { formatBytes, formatCount } from "../ui/format.ts";
 import {
   Button,
@@ -30,16 +31,19 @@ export function Layout(subject: Subject) {
 function Arrangement({ found, ...subject }: Subject & { found: GetArrangementResponse }) {
   const { table, place } = subject;
   const { clustering, advice, columns } = found;
+  const { token } = useWorkspace();
+  const changes = table.writable && !token.readOnly;
   const keys = clustering?.columns ?? [];
   const [chosen, setChosen] = useState<string>();
   const column = chosen ?? (keys[0] || advice[0]?.column || table.columns[0]?.name || "");
   const work = useAction(async (start: () => Promise<Parameters<typeof finish>[1]>) => {
     const job = await finish(place.project, await start());
-    toast([job ? "The files have been rewritten." : "There was nothing to do.", ...(job?.notes ?? [])].join(" "));
+    toast(job ? "The files have been rewritten." : "There was nothing to do.", job?.notes);
   });
-  const cluster = (change: object) => work.mutate(() => lake.arrangements.clusterTable({ ...place, ...change }));
-  const rewrite = () => work.mutate(() => lake.arrangements.rewriteTable(place));
-  const compact = () => work.mutate(async () => ({ job: (await lake.maintenance.maintain(place)).jobs[0] }));
+  const cluster = (change: object) =>
+    work.run(() => lake.arrangements.clusterTable({ ...place, ...change, ifVersion: clustering?.version }));
+  const rewrite = () => work.run(() => lake.arrangements.rewriteTable(place));
+  const compact = () => work.run(async () => ({ job: (await lake.maintenance.maintain(place)).jobs[0] }));
 
   function remedy({ kind, column }: Advice): [string, () => void] {
     if (kind === AdviceKind.CLUSTER) return [`Cluster by ${column}`, () => cluster({ columns: [column] })];
@@ -57,7 +61,7 @@ function Arrangement({ found, ...subject }: Subject & { found: GetArrangementRes
             "Clustered by": keys.join(", ") || "Nothing",
           }}
         />
-        {table.writable && (
+        {changes && (
           <div className="row">
             {keys.length > 0 && (
               <CheckField
@@ -85,7 +89,7 @@ function Arrangement({ found, ...subject }: Subject & { found: GetArrangementRes
           <Notice key={each.reason} tone="accent">
             <div className="row spread">
               {each.reason}
-              {table.writable && (
+              {changes && (
                 <Button busy={work.isPending} onClick={follow}>
                   {label}
                 </Button>

@@ -1,10 +1,10 @@
 import type { PartitionTableResponse } from "@lakehouse/proto/v1";
 import type { PartitionKey } from "@lakehouse/sql";
 import { useState } from "react";
-import { finish, lake, useCall } from "../api/index.ts";
+import { lake, useCall } from "../api/index.ts";
 import { isTemporal } from "../results/values.ts";
 import { counted, formatBytes } from "../ui/format.ts";
-import { CheckField, FormDialog, Lines, Loaded, Notice, Select } from "../ui/index.ts";
+import { CheckField, FormDialog, follow, Lines, Loaded, Notice, Select } from "../ui/index.ts";
 import type { Subject } from "./subject.ts";
 
 const maxKeys = 4;
@@ -27,8 +27,10 @@ export function Partition({ table, place }: Subject) {
     [...new Set(["identity", ...(isTime(column) ? ["year", "month", "day", "hour"] : []), ...buckets, transform])].map(
       (each) => [each, each === "identity" ? "its value" : each] as const,
     );
-  const apply = async () =>
-    finish(place.project, await lake.arrangements.partitionTable({ ...place, keys: chosen, rewrite }));
+  async function apply(): Promise<void> {
+    const started = await lake.arrangements.partitionTable({ ...place, keys: chosen, rewrite });
+    follow(place.project, started, `Changed the partitioning of ${table.name}.`);
+  }
   const ends = chosen.length === 0 && table.partitioning.length > 0;
 
   return (

@@ -1,41 +1,62 @@
-/** For the owner: who may read the table, what restricts them, and what one of them gets. */
-
-import { type Mask, MaskKind, type Policy, Privilege } from "@lakehouse/proto/v1";
-import { useId, useState } from "react";
+/** For the owner: what restricts the table's readers, who they are, and what one of them gets. */
+import type { GetTableSecurityResponse, Policy, ReadPath } from "@lakehouse/proto/v1";
 import { lake, useCall } from "../api/index.ts";
-import { enumName } from "../ui/format.ts";
-import { Button, ConfirmButton, DialogButton, Facts, Form, Input, Loaded, Notice, Section } from "../ui/index.ts";
+import { maskText } from "../catalog/policies.ts";
+import { counted } from "../ui/format.ts";
+import { ConfirmButton, DialogButton, Facts, Loaded, Notice, Section } from "../ui/index.ts";
 import { EditPolicy } from "./EditPolicy.tsx";
-import { Grants, useGrants } from "./Grants.tsx";
-import { Preview } from "./Preview.tsx";
+import { Grants } from "./Grants.tsx";
+import { PreviewAs } from "./PreviewAs.tsx";
+import { Readers } from "./Readers.tsx";
 import type { Subject } from "./subject.ts";
 
-const maskText = ({ column, kind, expression }: Mask) => `${column}: ${expression || enumName(MaskKind, kind)}`;
+const readersOn = (paths: ReadPath[] = []): string[] => [...new Set(paths.flatMap(({ reader }) => reader || []))];
 
 export function Security(subject: Subject) {
+  const security = useCall("security", lake.policies.getTableSecurity, subject.place, { staleTime: 0 });
+  const paths = security.data?.paths;
   return (
     <>
-      <Policies {...subject} />
-      <PreviewAs {...subject} />
+      <OwnPolicy {...subject} paths={paths} />
+      {security.data && <TagRules {...security.data} />}
+      <PreviewAs {...subject} readers={readersOn(paths?.filter(({ kind }) => kind === "grant"))} />
+      <Section title="Readers" description="Everyone who can read it now, by any way.">
+        <Loaded load={security}>{(found) => <Readers paths={found.paths} />}</Loaded>
+      </Section>
       <Grants {...subject} />
     </>
   );
 }
 
-function Policies(subject: Subject) {
+function PolicyCard({ policy: { filter, masks, exemptGroups }, tag }: { policy: Policy; tag?: string }) {
+  const texts = masks.map((mask) => maskText(mask) + (mask.dormant ? " (waits for such a column)" : ""));
+  return (
+    <div className="card">
+      <Facts
+        facts={{
+          Tag: tag,
+          "Row filter": filter ? <code>{filter}</code> : "None",
+          Masks: masks.length > 0 ? <code>{texts.join(", ")}</code> : "None",
+          "Exempt groups": exemptGroups.join(", ") || "None",
+        }}
+      />
+    </div>
+  );
+}
+
+function OwnPolicy({ paths, ...subject }: Subject & { paths: ReadPath[] | undefined }) {
   const { place, table } = subject;
-  const found = useCall("policy", lake.policies.getPolicy, place);
-  const policies = found.data?.policies ?? [];
-  const remove = () => lake.policies.deletePolicy(place);
-  const describe = ({ filter, masks, exemptGroups }: Policy) => ({
-    "Row filter": filter ? <code>{filter}</code> : "None",
-    Masks: masks.length > 0 ? <code>{masks.map(maskText).join(", ")}</code> : "None",
-    "Exempt groups": exemptGroups.join(", ") || "None",
-  });
+  const found = useCall("policy", lake.policies.getPolicy, place, { staleTime: 0 });
+  const { policies = [], version } = found.data ?? {};
+  const filterCount = policies.filter(({ filter }) => filter).length;
+  const maskCount = policies.flatMap(({ masks }) => masks).length;
+  const narrowed = readersOn(
+    paths?.filter((path) => path.kind !== "owner" && (path.filtered || path.maskedColumns.length > 0)),
+  );
   return (
     <Section
       title="Policy"
-      description="It restricts everyone but you, and makes the table read-only for them. Tags can add policies of their own."
+      description="It restricts everyone but the owner and its exempt groups, and makes the table read-only for them."
       actions={
         found.data && (
           <>
@@ -44,12 +65,14 @@ function Policies(subject: Subject) {
                 verb="Remove"
                 what={`the policy of ${table.name}`}
                 label="Remove policy"
-                onConfirm={remove}
+                onConfirm={() => lake.policies.deletePolicy({ ...place, ifVersion: version })}
               >
-                Everyone with a grant will see the rows and columns that it hides now.
+                This lifts {counted(filterCount, "row filter")} and {counted(maskCount, "mask")}. Its{" "}
+                {paths ? counted(narrowed.length, "restricted reader") : "readers"} will see all that no tag or share
+                hides.
               </ConfirmButton>
             )}
-            <DialogButton dialog={<EditPolicy {...subject} policies={policies} />}>
+            <DialogButton dialog={<EditPolicy {...subject} saved={found.data} />}>
               {policies.length > 0 ? "Edit policy" : "Add a policy"}
             </DialogButton>
           </>
@@ -62,9 +85,7 @@ function Policies(subject: Subject) {
             {problem && <Notice tone="danger">Readers are refused: {problem}</Notice>}
             {policies.length === 0 && <p className="card muted">This table has no policy of its own.</p>}
             {[...policies.entries()].map(([position, policy]) => (
-              <div key={position} className="card">
-                <Facts facts={describe(policy)} />
-              </div>
+              <PolicyCard key={position} policy={policy} />
             ))}
           </>
         )}
@@ -73,57 +94,15 @@ function Policies(subject: Subject) {
   );
 }
 
-function PreviewAs(subject: Subject) {
-  const [typed, setTyped] = useState("");
-  const [principal, setPrincipal] = useState("");
-  const list = useId();
-  const grantees = new Set(useGrants(subject.place).data?.map(({ grantee }) => grantee));
-  const request = { ...subject.place, principal };
-  const access = useCall("access", lake.policies.explainAccess, request, { enabled: !!principal });
-  const form = (
-    <Form className="row" onSubmit={() => setPrincipal(typed.trim())}>
-      <Input
-        aria-label="User to preview as"
-        placeholder="Their email"
-        size={28}
-        list={list}
-        value={typed}
-        onChange={setTyped}
-      />
-      <datalist id={list}>
-        {[...grantees].map((name) => !name.startsWith("group:") && <option key={name} value={name} />)}
-      </datalist>
-      <Button type="submit">Preview</Button>
-    </Form>
-  );
+function TagRules({ rules, tags }: GetTableSecurityResponse) {
+  if (tags.length === 0) return null;
+  const places = tags.map(({ tag, table, column }) => `${tag} on ${column || (table ? "the table" : "its schema")}`);
+  const byTag = rules.filter(({ tag }) => tag);
   return (
-    <Section
-      title="Preview as a user"
-      description="See the rows and columns that someone gets, and why."
-      actions={form}
-    >
-      {principal && (
-        <Loaded load={access}>
-          {({ reach, reasons, filters, masks, problem }) => {
-            const reads = reach?.privilege !== Privilege.UNSPECIFIED && !problem;
-            const from = (tag: string) => (tag ? `, from the tag ${tag}` : "");
-            const lines = [
-              `${reasons.join(" ")} ${problem}`,
-              ...filters.map(({ filter, tag }) => `Filter ${filter}${from(tag)}`),
-              ...masks.map(({ mask, tag }) => `Mask ${mask && maskText(mask)}${from(tag)}`),
-            ];
-            return (
-              <>
-                <Notice tone={reads ? undefined : "warning"}>
-                  {[...new Set(lines)].map((line) => (
-                    <p key={line}>{line}</p>
-                  ))}
-                </Notice>
-                {reads && <Preview {...subject} previewAs={principal} />}
-              </>
-            );
-          }}
-        </Loaded>
+    <Section title="Policies from tags" description={`They apply besides its own. Its tags: ${places.join(", ")}.`}>
+      {byTag.length === 0 && <p className="card muted">No tag brings a policy.</p>}
+      {[...byTag.entries()].map(
+        ([position, { tag, policy }]) => policy && <PolicyCard key={position} policy={policy} tag={tag} />,
       )}
     </Section>
   );

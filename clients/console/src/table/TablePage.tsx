@@ -1,7 +1,7 @@
 import { type Table, TableKind } from "@lakehouse/proto/v1";
 import { SquareTerminal, Trash2 } from "lucide-react";
-import { Link, useLocation } from "wouter";
-import { lake } from "../api/index.ts";
+import { Link } from "wouter";
+import { lake, useCall } from "../api/index.ts";
 import { traitsOf } from "../catalog/kinds.ts";
 import { useSizes } from "../catalog/loads.ts";
 import { Badges, RowCount } from "../catalog/marks.tsx";
@@ -9,8 +9,10 @@ import { browsePath, sqlName } from "../catalog/names.ts";
 import { Trail } from "../catalog/Trail.tsx";
 import { useRunQuery } from "../query/use-run-query.ts";
 import { counted, formatBytes } from "../ui/format.ts";
-import { Badge, Button, Confirm, DialogButton, Empty, NavLink, Page, toast } from "../ui/index.ts";
+import { Badge, Button, DialogButton, Empty, NavLink, Page } from "../ui/index.ts";
 import { Columns } from "./Columns.tsx";
+import { Drop } from "./Drop.tsx";
+import { Freshness } from "./Freshness.tsx";
 import { History } from "./History.tsx";
 import { Layout } from "./Layout.tsx";
 import { Lineage } from "./Lineage.tsx";
@@ -37,6 +39,15 @@ export function TablePage({ project, table, tab = "" }: { project: string; table
   const { schema, name } = table;
   const subject: Subject = { table, place: { project, schema, table: name }, sqlName: sqlName(schema, name) };
   const size = useSizes(project, schema)?.get(name);
+  const refreshed = table.kind === TableKind.MATERIALIZED_VIEW;
+  const { getMaterializedView } = lake.materializedViews;
+  const definition = useCall(
+    "view",
+    getMaterializedView,
+    { project, schema, name },
+    { enabled: refreshed, staleTime: 0 },
+  );
+  const view = refreshed ? definition.data?.view : undefined;
   const runQuery = useRunQuery();
   const home = browsePath(project, schema, name);
   const tabs = tabsFor(table);
@@ -59,8 +70,12 @@ export function TablePage({ project, table, tab = "" }: { project: string; table
       description={[table.comment, counted(table.columns.length, "column"), figures].filter(Boolean).join(" · ")}
       actions={
         <>
-          {table.alterable && (
-            <DialogButton tone="quiet" icon={Trash2} dialog={<Drop {...subject} />}>
+          {table.alterable && (view || !refreshed) && (
+            <DialogButton
+              tone="quiet"
+              icon={Trash2}
+              dialog={<Drop {...subject} rowCount={size?.rowCount} view={view} />}
+            >
               Drop
             </DialogButton>
           )}
@@ -74,6 +89,7 @@ export function TablePage({ project, table, tab = "" }: { project: string; table
         </>
       }
     >
+      {view && <Freshness view={view} />}
       <nav className="tabs" aria-label="About this table">
         {tabs.map(({ path, label }) => (
           <NavLink key={path} href={path ? `${home}/${path}` : home} exact>
@@ -89,25 +105,5 @@ export function TablePage({ project, table, tab = "" }: { project: string; table
         </Empty>
       )}
     </Page>
-  );
-}
-
-function Drop({ table, place: { project, schema }, sqlName }: Subject) {
-  const [, navigate] = useLocation();
-  const { stored } = traitsOf(table.kind);
-  const name = `${schema}.${table.name}`;
-  const refreshed = table.kind === TableKind.MATERIALIZED_VIEW;
-  async function drop(): Promise<void> {
-    // Its next refresh would make the table again.
-    if (refreshed) await lake.materializedViews.deleteMaterializedView({ project, schema, name: table.name });
-    await lake.query(`DROP ${stored ? "TABLE" : "VIEW"} ${sqlName}`, { project });
-    toast(`Dropped ${name}.`);
-    navigate(browsePath(project, schema));
-  }
-  return (
-    <Confirm title={`Drop ${name}?`} verb="Drop" name={name} onSubmit={drop}>
-      Whatever reads it will fail. {refreshed && "Its query and schedule are deleted. "}
-      {stored && "UNDROP TABLE brings its rows back for as long as its history is kept."}
-    </Confirm>
   );
 }

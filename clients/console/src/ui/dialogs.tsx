@@ -1,30 +1,21 @@
-/** Modal dialogs. One is open for as long as it is rendered, so its state starts afresh each time. */
+/** Modal dialogs, to be given to `openDialog` or to a `DialogButton`. */
 import { X } from "lucide-react";
-import { createContext, type ReactNode, useContext, useId, useLayoutEffect, useRef, useState } from "react";
-import { createPortal } from "react-dom";
-import { useAction } from "../api/index.ts";
-import { Button, type ButtonProps } from "./Button.tsx";
-import { Form, TextField } from "./fields.tsx";
+import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
+import { isUnanswered, useAction } from "../api/index.ts";
+import { Button } from "./Button.tsx";
+import { Form } from "./fields.tsx";
+import { useClose } from "./open-dialogs.tsx";
 import { Failure } from "./states.tsx";
-
-/** Closes the dialog that a `DialogButton` has opened. */
-const Closing = createContext(() => {});
-
-export function useClose(own?: () => void): () => void {
-  const byButton = useContext(Closing);
-  return own ?? byButton;
-}
 
 interface DialogProps {
   title: string;
   wide?: boolean;
-  /** For a dialog that no `DialogButton` opened. */
-  onClose?(): void;
   children?: ReactNode;
 }
 
-export function Dialog({ title, wide, onClose, children }: DialogProps) {
-  const close = useClose(onClose);
+/** While it is `locked`, neither Escape nor its close button closes it. A click on the backdrop never does. */
+export function Dialog({ title, wide, locked, children }: DialogProps & { locked?: boolean }) {
+  const close = useClose();
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
   useLayoutEffect(() => {
@@ -34,43 +25,63 @@ export function Dialog({ title, wide, onClose, children }: DialogProps) {
     // Closing gives the focus back to where it was.
     return () => element?.close();
   }, []);
-  return createPortal(
+  useLayoutEffect(() => {
+    if (!locked) return;
+    // Refusing the `cancel` event is not enough, since browsers obey a second Escape regardless.
+    const ignoreEscape = (event: KeyboardEvent) => event.key === "Escape" && event.preventDefault();
+    addEventListener("keydown", ignoreEscape);
+    return () => removeEventListener("keydown", ignoreEscape);
+  }, [locked]);
+  return (
     <dialog
       ref={dialog}
       className={wide ? "wide" : undefined}
       aria-labelledby={id}
-      onCancel={(event) => event.target === dialog.current && close()}
+      onCancel={(event) => {
+        // A file picker that is dismissed sends this event too.
+        if (event.target !== dialog.current) return;
+        if (locked) event.preventDefault();
+        else close();
+      }}
     >
       <div className="row spread">
         <h2 id={id}>{title}</h2>
-        <Button tone="quiet" icon={X} aria-label="Close" onClick={close} />
+        <Button tone="quiet" icon={X} aria-label="Close" disabled={locked} onClick={close} />
       </div>
       {children}
-    </dialog>,
-    document.body,
+    </dialog>
   );
 }
 
-interface FormProps extends DialogProps {
+export interface FormProps<Output = unknown> extends DialogProps {
   /** What the button says. */
   verb: string;
   tone?: "primary" | "danger";
   disabled?: boolean;
-  /** The dialog closes once this succeeds, and shows the error if it fails. */
-  onSubmit(): Promise<unknown>;
+  /** The dialog stays open, and shows the error, if this fails. */
+  onSubmit(): Promise<Output>;
+  /** In place of closing the dialog. */
+  onDone?(output: Output): void;
 }
 
-export function FormDialog({ verb, tone = "primary", disabled, onSubmit, children, ...dialog }: FormProps) {
-  const action = useAction(onSubmit);
-  const close = useClose(dialog.onClose);
+/** A request that has been sent can't be called back, so the dialog can't be left until its answer has come. */
+export function FormDialog<Output>(props: FormProps<Output>) {
+  const { verb, tone = "primary", disabled, onSubmit, onDone, children, ...dialog } = props;
+  const close = useClose();
+  const action = useAction(() => onSubmit().then(onDone ?? close));
   return (
-    <Dialog {...dialog}>
-      <Form className="stack" onSubmit={() => action.mutate(undefined, { onSuccess: close })}>
+    <Dialog {...dialog} locked={action.isPending}>
+      <Form className="stack" onSubmit={() => action.run()}>
         {children}
         <div className="stack verdict">
           <Failure error={action.error} />
+          {isUnanswered(action.error) && (
+            <p>It may have been done all the same. Trying again here won't do it twice.</p>
+          )}
           <div className="row end">
-            <Button onClick={close}>Cancel</Button>
+            <Button disabled={action.isPending} onClick={close}>
+              Cancel
+            </Button>
             <Button type="submit" tone={tone} busy={action.isPending} disabled={disabled}>
               {verb}
             </Button>
@@ -78,51 +89,5 @@ export function FormDialog({ verb, tone = "primary", disabled, onSubmit, childre
         </div>
       </Form>
     </Dialog>
-  );
-}
-
-/** Asks before something is destroyed. With `name`, the user must type it. */
-export function Confirm({ name, children, ...form }: FormProps & { name?: string }) {
-  const [typed, setTyped] = useState("");
-  return (
-    <FormDialog tone="danger" disabled={name !== undefined && typed.trim() !== name} {...form}>
-      <p>{children}</p>
-      {name && <TextField label={`Type ${name} to confirm`} value={typed} onChange={setTyped} />}
-    </FormDialog>
-  );
-}
-
-/** A button, and the dialog that it opens. */
-export function DialogButton({ dialog, ...button }: ButtonProps & { dialog: ReactNode }) {
-  const [open, setOpen] = useState(false);
-  return (
-    <>
-      <Button aria-haspopup="dialog" onClick={() => setOpen(true)} {...button} />
-      {open && <Closing value={() => setOpen(false)}>{dialog}</Closing>}
-    </>
-  );
-}
-
-interface ConfirmButtonProps {
-  verb: string;
-  what: string;
-  /** The button's, if it isn't the verb alone. */
-  label?: string;
-  onConfirm(): Promise<unknown>;
-  /** What follows from it. */
-  children: ReactNode;
-}
-
-/** A quiet button that asks "VERB WHAT?" first. */
-export function ConfirmButton({ verb, what, label = verb, onConfirm, children }: ConfirmButtonProps) {
-  const question = (
-    <Confirm title={`${verb} ${what}?`} verb={verb} onSubmit={onConfirm}>
-      {children}
-    </Confirm>
-  );
-  return (
-    <DialogButton tone="quiet" dialog={question}>
-      {label}
-    </DialogButton>
   );
 }

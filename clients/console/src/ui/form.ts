@@ -1,14 +1,20 @@
 import { useState } from "react";
 import { useSearchParams } from "wouter";
 
-/** A form's values, and for each the `value` and `onChange` that a field takes. */
+/** What a field takes. */
+export interface Control<Value> {
+  value: Value;
+  onChange(value: Value): void;
+}
+
+/** A form's values, each one's `Control`, and a way to set them all. To edit a definition, see `useEdit`. */
 export function useForm<Values extends object>(initial: Values) {
   const [values, setValues] = useState(initial);
-  const field = <Name extends keyof Values>(name: Name) => ({
+  const field = <Name extends keyof Values>(name: Name): Control<Values[Name]> => ({
     value: values[name],
     onChange: (value: Values[Name]) => setValues((before) => ({ ...before, [name]: value })),
   });
-  return [values, field] as const;
+  return [values, field, setValues] as const;
 }
 
 /** The same for a list's filters, which are kept in the address. */

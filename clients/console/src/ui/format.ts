@@ -28,3 +28,9 @@ export const formatTime = (time: Timestamp | Date | undefined): string =>
 /** A value of one of the API's enums, in words, such as `on change`. */
 export const enumName = (values: Record<string, number>, value: number): string =>
   (Object.keys(values).find((name) => values[name] === value) ?? "unknown").toLowerCase().replaceAll("_", " ");
+
+export const yesOrNo = (value: boolean): string => (value ? "yes" : "no");
+
+/** What a select with these options shows for a value. */
+export const labelIn = <Value>(options: readonly (readonly [Value, string])[], value: Value): string =>
+  options.find(([each]) => each === value)?.[1] ?? "";

@@ -2,9 +2,10 @@
 import { LakehouseClientError } from "@lakehouse/client";
 import { LoaderCircle, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Load } from "../api/index.ts";
-import type { Tone } from "./Badge.tsx";
+import { isOutage, type Load } from "../api/index.ts";
+import { Badge, type Tone } from "./Badge.tsx";
 import { Button } from "./Button.tsx";
+import { inConsoleWords } from "./hints.ts";
 
 /** It fades in late, so that a quick answer shows no flicker. */
 export function Loading({ children = "Loading…" }: { children?: ReactNode }) {
@@ -45,8 +46,8 @@ export function Failure({ error, onRetry }: { error: Error | null | undefined; o
   const { hint, requestId, reason } = error instanceof LakehouseClientError ? error : ({} as Record<string, undefined>);
   return (
     <div className="notice danger failure" role="alert">
-      <strong>{error.message}</strong>
-      {hint && <p>{hint}</p>}
+      <strong>{inConsoleWords(error.message)}</strong>
+      {hint && <p>{inConsoleWords(hint)}</p>}
       {reason === "CONNECTION_FAILED" && <p>Check that the lake is running and that you can reach it.</p>}
       {requestId && <small>{`${reason} · request ${requestId}`}</small>}
       {onRetry && <Button onClick={onRetry}>Try again</Button>}
@@ -54,7 +55,25 @@ export function Failure({ error, onRetry }: { error: Error | null | undefined; o
   );
 }
 
+/** Marks a row of a list that doesn't work, and says why. Shows nothing without a `problem`. */
+export function Problem({ label, problem }: { label: string; problem: string }) {
+  if (!problem) return null;
+  return (
+    <>
+      {" "}
+      <Badge tone="danger">{label}</Badge>
+      <small>{inConsoleWords(problem)}</small>
+    </>
+  );
+}
+
+/** What it has shown stays through an outage, below the error, so that nothing typed into it is lost. */
 export function Loaded<Data>({ load, children }: { load: Load<Data>; children(data: Data): ReactNode }) {
-  if (load.error) return <Failure error={load.error} onRetry={() => load.refetch()} />;
-  return load.data === undefined ? <Loading /> : children(load.data);
+  const { data, error } = load;
+  return (
+    <>
+      <Failure error={error} onRetry={() => load.refetch()} />
+      {data === undefined ? !error && <Loading /> : (!error || isOutage(error)) && children(data)}
+    </>
+  );
 }

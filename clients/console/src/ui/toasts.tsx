@@ -1,34 +1,44 @@
-/** A line at the foot of the page that says how something ended. */
+/** Lines at the foot of the page that say how things ended. Warnings and failures stay until they are dismissed. */
 import { X } from "lucide-react";
-import { useEffect, useState } from "react";
 import { Button } from "./Button.tsx";
+import { inConsoleWords } from "./hints.ts";
+import { createStore } from "./store.ts";
 
-type Toast = { text: string; failed?: boolean };
+interface Toast {
+  text: string;
+  tone?: "warning" | "danger";
+}
 
-let show: (toast: Toast) => void = () => {};
+const shown = createStore<Toast[]>([]);
 
-export const toast = (text: string): void => show({ text });
+const dismiss = (toast: Toast) => shown.set(shown.get().filter((each) => each !== toast));
 
-/** For an action that has no form to show its error in. It stays until it is dismissed. */
-export const toastFailure = (error: Error & { hint?: string }): void =>
-  show({ text: `${error.message} ${error.hint ?? ""}`, failed: true });
+/** Takes the place of the same text, and of earlier good news. */
+function show(toast: Toast): void {
+  shown.set([...shown.get().filter(({ text, tone }) => tone && text !== toast.text), toast]);
+  if (!toast.tone) setTimeout(() => dismiss(toast), 6000);
+}
+
+/** Says that something is done, with the warnings that the lake gave. */
+export function toast(done: string, warnings: string[] = []): void {
+  if (warnings.length === 0) show({ text: done });
+  else show({ text: [done, ...warnings.map(inConsoleWords)].join(" "), tone: "warning" });
+}
+
+/** For an action that has no form to show its error in. */
+export function toastFailure({ message, hint = "" }: Error & { hint?: string }): void {
+  show({ text: inConsoleWords(`${message} ${hint}`), tone: "danger" });
+}
 
 export function Toasts() {
-  const [shown, setShown] = useState<Toast>();
-  useEffect(() => {
-    show = setShown;
-    if (!shown || shown.failed) return;
-    const timer = setTimeout(() => setShown(undefined), 6000);
-    return () => clearTimeout(timer);
-  }, [shown]);
   return (
-    <div className="toasts" role="status">
-      {shown && (
-        <div className={shown.failed ? "toast failed" : "toast"}>
-          {shown.text}
-          <Button tone="quiet" icon={X} aria-label="Dismiss" onClick={() => setShown(undefined)} />
+    <div className="toasts" role="status" aria-atomic={false}>
+      {shown.use().map((toast) => (
+        <div key={toast.text} className={`toast ${toast.tone ?? ""}`}>
+          {toast.text}
+          <Button tone="quiet" icon={X} aria-label="Dismiss" onClick={() => dismiss(toast)} />
         </div>
-      )}
+      ))}
     </div>
   );
 }

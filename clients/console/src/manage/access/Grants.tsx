@@ -1,20 +1,13 @@
 import { type Grant, Privilege } from "@lakehouse/proto/v1";
 import { lake, useAll } from "../../api/index.ts";
+import { isOnData, privileges, RevokeGrant } from "../../catalog/RevokeGrant.tsx";
 import { actsAs, useWorkspace } from "../../shell/workspace.ts";
 import { granteeHint, placeIn, useFilters, useForm } from "../../ui/form.ts";
+import { labelIn } from "../../ui/format.ts";
 import { Empty, FormDialog, Search, SelectField, TextField } from "../../ui/index.ts";
-import { Add, End, ListScreen, TableLink } from "../parts/index.ts";
+import { Add, ListScreen, TableLink } from "../parts/index.ts";
 
-const privileges = [
-  [Privilege.READ, "Read"],
-  [Privilege.WRITE, "Read and write"],
-  [Privilege.CREATE_SCHEMA, "Create schemas"],
-  [Privilege.SHARE, "Share and publish"],
-] as const;
-
-const mayOf = ({ privilege }: Grant) => privileges.find(([each]) => each === privilege)?.[1];
 const objectOf = ({ schema, table }: Grant) => (table ? `${schema}.${table}` : schema);
-const isOnData = (privilege: Privilege) => privilege === Privilege.READ || privilege === Privilege.WRITE;
 
 export function Grants() {
   const { me, project } = useWorkspace();
@@ -36,24 +29,13 @@ export function Grants() {
       rowKey={(grant) => `${grant.grantee} ${grant.privilege} ${objectOf(grant)}`}
       columns={{
         who: ({ grantee }) => grantee,
-        may: mayOf,
+        may: ({ privilege }) => labelIn<Privilege>(privileges, privilege),
         on: (grant) =>
           grant.schema ? <TableLink name={objectOf(grant)} /> : <span className="muted">The project</span>,
       }}
-      actions={(grant) => {
-        const { privilege, schema, table, grantee } = grant;
-        return (
-          (me.administrator || owned.includes(schema)) && (
-            <End
-              verb="Revoke"
-              what="this grant"
-              onConfirm={() => lake.projects.revokeGrant({ project, privilege, schema, table, grantee })}
-            >
-              {`${grantee} loses "${mayOf(grant)}" on ${objectOf(grant) || project}.`}
-            </End>
-          )
-        );
-      }}
+      actions={(grant) =>
+        (me.administrator || owned.includes(grant.schema)) && <RevokeGrant project={project} grant={grant} />
+      }
       empty={
         <Empty title={text ? "No grant matches" : "No grants"}>
           A schema's owner or an administrator can grant access.

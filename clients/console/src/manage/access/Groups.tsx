@@ -1,10 +1,10 @@
-import type { Group } from "@lakehouse/proto/v1";
 import { useState } from "react";
-import { lake, useAll } from "../../api/index.ts";
+import { lake } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { CheckField, Empty, FormDialog, Loaded, Search, TextField } from "../../ui/index.ts";
-import { Add, End, ListScreen, Open } from "../parts/index.ts";
-import { usePrincipals } from "./Users.tsx";
+import { counted } from "../../ui/format.ts";
+import { CheckField, ConfirmButton, Empty, FormDialog, Loaded, Search, TextField } from "../../ui/index.ts";
+import { Add, ListScreen, Open } from "../parts/index.ts";
+import { useGroups, usePrincipals } from "./loads.ts";
 
 export function Groups() {
   const { me } = useWorkspace();
@@ -13,7 +13,7 @@ export function Groups() {
       title="Groups"
       description="Grants, ownership and policies can name a group in place of its members."
       button={me.administrator && <Add dialog={<NewGroup />}>New group</Add>}
-      load={useAll("groups", lake.identity.listGroups, {})}
+      load={useGroups()}
       rowKey={({ name }) => name}
       columns={{
         name: ({ name }) => name,
@@ -23,10 +23,15 @@ export function Groups() {
         me.administrator &&
         ((group) => (
           <>
-            <Open dialog={<Members group={group} />}>Members</Open>
-            <End verb="Delete" what={group.name} onConfirm={() => lake.identity.deleteGroup({ name: group.name })}>
-              Its members lose what was granted to it.
-            </End>
+            <Open dialog={<Members group={group.name} />}>Members</Open>
+            <ConfirmButton
+              verb="Delete"
+              what={group.name}
+              dependentsOf={{ kind: "group", name: group.name }}
+              onConfirm={() => lake.identity.deleteGroup({ name: group.name, ifVersion: group.version })}
+            >
+              What was granted to it is taken from its {counted(group.members.length, "member")}.
+            </ConfirmButton>
           </>
         ))
       }
@@ -44,7 +49,8 @@ function NewGroup() {
   );
 }
 
-function Members({ group: { name: group, members } }: { group: Group }) {
+function Members({ group }: { group: string }) {
+  const members = useGroups().data?.find(({ name }) => name === group)?.members ?? [];
   const principals = usePrincipals();
   const [wanted, setWanted] = useState("");
   /** Only those whose box was clicked, so that another administrator's changes stay. */

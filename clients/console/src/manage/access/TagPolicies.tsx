@@ -1,11 +1,22 @@
 import { MaskKind, type TagPolicy } from "@lakehouse/proto/v1";
-import { lake, useAll } from "../../api/index.ts";
+import { findItem, lake, useAll } from "../../api/index.ts";
 import { maskKinds } from "../../catalog/kinds.ts";
+import { maskText } from "../../catalog/policies.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { itemsIn, useForm } from "../../ui/form.ts";
+import { itemsIn } from "../../ui/form.ts";
 import { enumName } from "../../ui/format.ts";
-import { Badge, Empty, FormDialog, SelectField, TextArea, TextField } from "../../ui/index.ts";
-import { Add, End, ListScreen, Open, tell } from "../parts/index.ts";
+import {
+  Badge,
+  ConfirmButton,
+  EditDialog,
+  Empty,
+  SelectField,
+  TextArea,
+  TextField,
+  toast,
+  useEdit,
+} from "../../ui/index.ts";
+import { Add, ListScreen, Open } from "../parts/index.ts";
 
 export function TagPolicies() {
   const { project } = useWorkspace();
@@ -31,13 +42,14 @@ export function TagPolicies() {
       actions={(policy) => (
         <>
           <Open dialog={<EditTagPolicy policy={policy} />}>Edit</Open>
-          <End
+          <ConfirmButton
             verb="Delete"
             what={`the policy of ${policy.tag}`}
-            onConfirm={() => lake.policies.deleteTagPolicy({ project, tag: policy.tag })}
+            dependentsOf={{ kind: "tag policy", name: policy.tag, project }}
+            onConfirm={() => lake.policies.deleteTagPolicy({ project, tag: policy.tag, ifVersion: policy.version })}
           >
             Readers will see what it hides now. The tags stay.
-          </End>
+          </ConfirmButton>
         </>
       )}
       empty={<Empty title="No tag policies yet">Mask every column that is tagged pii, for example.</Empty>}
@@ -52,29 +64,45 @@ function summary(places: string[]) {
 
 function EditTagPolicy({ policy }: { policy?: TagPolicy }) {
   const { project } = useWorkspace();
-  const [{ tag, filter, kind, expression, exempt }, field] = useForm({
-    tag: policy?.tag ?? "",
-    filter: policy?.filter ?? "",
-    kind: (policy ? (policy.mask?.kind ?? MaskKind.UNSPECIFIED) : MaskKind.BLANK) as MaskKind,
-    expression: policy?.mask?.expression ?? "",
-    exempt: policy?.exemptGroups.join(", ") ?? "",
+  const { values, field, edit } = useEdit({
+    saved: policy,
+    read: () => findItem(lake.policies.listTagPolicies, { project }, ({ tag }) => tag === policy?.tag),
+    taken: "That tag has a policy already. Edit it in the list.",
+    valuesOf: (saved) => ({
+      tag: saved?.tag ?? "",
+      filter: saved?.filter ?? "",
+      kind: (saved ? (saved.mask?.kind ?? MaskKind.UNSPECIFIED) : MaskKind.BLANK) as MaskKind,
+      expression: saved?.mask?.expression ?? "",
+      exempt: saved?.exemptGroups.join(", ") ?? "",
+    }),
+    describe: ({ filter, kind, expression, exempt }) => ({
+      Mask: kind ? maskText({ column: "", kind, expression }) : "",
+      "Row filter": filter,
+      "Exempt groups": exempt,
+    }),
+    async save({ tag, filter, kind, expression, exempt }, { ifVersion }) {
+      const mask = kind ? { kind, expression: kind === MaskKind.EXPRESSION ? expression : "" } : undefined;
+      const request = {
+        project,
+        tag: tag.trim(),
+        filter: filter.trim(),
+        mask,
+        exemptGroups: itemsIn(exempt),
+        ifVersion,
+      };
+      toast(`Saved the policy of ${request.tag}.`, (await lake.policies.setTagPolicy(request)).warnings);
+    },
   });
-  const computed = kind === MaskKind.EXPRESSION;
-  async function save(): Promise<void> {
-    const mask = kind ? { kind, expression: computed ? expression : "" } : undefined;
-    const request = { project, tag: tag.trim(), filter: filter.trim(), mask, exemptGroups: itemsIn(exempt) };
-    tell(`Saved the policy of ${tag}.`, (await lake.policies.setTagPolicy(request)).warnings);
-  }
   return (
-    <FormDialog title={policy ? `Policy of ${tag}` : "New tag policy"} verb="Save" onSubmit={save}>
-      {!policy && <TextField label="Tag" hint="A policy that it already has is replaced." required {...field("tag")} />}
+    <EditDialog title={policy ? `Policy of ${policy.tag}` : "New tag policy"} edit={edit}>
+      {!policy && <TextField label="Tag" required {...field("tag")} />}
       <SelectField<MaskKind>
         label="Mask"
         hint="For each column that has the tag."
         options={[[MaskKind.UNSPECIFIED, "None"], ...maskKinds]}
         {...field("kind")}
       />
-      {computed && (
+      {values.kind === MaskKind.EXPRESSION && (
         <TextArea label="Expression" hint="@value stands for the column." required {...field("expression")} />
       )}
       <TextArea
@@ -83,6 +111,6 @@ function EditTagPolicy({ policy }: { policy?: TagPolicy }) {
         {...field("filter")}
       />
       <TextField label="Exempt groups" hint="Separated by commas." {...field("exempt")} />
-    </FormDialog>
+    </EditDialog>
   );
 }

@@ -2,9 +2,10 @@ import { TokenKind } from "@lakehouse/proto/v1";
 import { lake, useAll } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
 import { lifetimeRule, secondsIn, useFilters, useForm } from "../../ui/form.ts";
-import { Badge, CheckField, Empty, Select, TextField } from "../../ui/index.ts";
-import { Add, End, ListScreen, ShownOnce, Standing, standingOf, Time } from "../parts/index.ts";
-import { usePrincipals } from "./Users.tsx";
+import { formatTime } from "../../ui/format.ts";
+import { Badge, CheckField, ConfirmButton, Empty, Select, TextField } from "../../ui/index.ts";
+import { Add, ListScreen, ShownOnce, Standing, standingOf, Time } from "../parts/index.ts";
+import { usePrincipals } from "./loads.ts";
 
 export function Tokens() {
   const { me, token: current } = useWorkspace();
@@ -32,15 +33,15 @@ export function Tokens() {
       }}
       actions={(token) =>
         standingOf(token) === "active" && (
-          <End
+          <ConfirmButton
             verb="Revoke"
             what={token.label || "this token"}
             onConfirm={() => lake.identity.revokeToken({ id: token.id })}
           >
             {token.id === current.id
               ? "You are signed in with it, and will be signed out."
-              : "Whatever uses it is refused from now on."}
-          </End>
+              : `Whatever uses it is refused from now on. It was ${token.lastUseTime ? `last used on ${formatTime(token.lastUseTime)}` : "never used"}.`}
+          </ConfirmButton>
         )
       }
       empty={

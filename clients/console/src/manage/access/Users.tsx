@@ -1,12 +1,24 @@
 import { type Principal, PrincipalKind } from "@lakehouse/proto/v1";
 import { useState } from "react";
-import { lake, useAll } from "../../api/index.ts";
+import { findItem, lake } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { useFilters, useForm } from "../../ui/form.ts";
-import { Badge, CheckField, Empty, FormDialog, Search, TextField } from "../../ui/index.ts";
-import { Act, Add, End, ListScreen, Open, Time } from "../parts/index.ts";
-
-export const usePrincipals = () => useAll("principals", lake.identity.listPrincipals, {});
+import { useFilters } from "../../ui/form.ts";
+import { yesOrNo } from "../../ui/format.ts";
+import {
+  ActionButton,
+  Badge,
+  CheckField,
+  EditDialog,
+  Empty,
+  FormDialog,
+  Search,
+  TextField,
+  toast,
+  useEdit,
+} from "../../ui/index.ts";
+import { Add, ListScreen, Open, Time } from "../parts/index.ts";
+import { Disable } from "./Disable.tsx";
+import { usePrincipals } from "./loads.ts";
 
 export function Users() {
   const { me } = useWorkspace();
@@ -44,18 +56,18 @@ function Roles({ user }: { user: Principal }) {
 }
 
 function UserActions({ user }: { user: Principal }) {
-  const { name } = user;
-  const setDisabled = (disabled: boolean) => lake.identity.updatePrincipal({ name, disabled });
+  const { me } = useWorkspace();
+  const { name, version, disabled } = user;
+  async function enable(): Promise<void> {
+    await lake.identity.updatePrincipal({ name, disabled: false, ifVersion: version });
+    toast(`Enabled ${name}.`);
+  }
   return (
     <>
       <Open dialog={<EditUser user={user} />}>Edit</Open>
-      {user.disabled ? (
-        <Act act={() => setDisabled(false).then(() => `Enabled ${name}.`)}>Enable</Act>
-      ) : (
-        <End verb="Disable" what={name} onConfirm={() => setDisabled(true)}>
-          Their tokens are revoked, and their running statements stop.
-        </End>
-      )}
+      {disabled && <ActionButton act={enable}>Enable</ActionButton>}
+      {/* Whoever disabled themselves would be signed out before their heir got anything. */}
+      {name !== me.name && <Open dialog={<Disable user={user} />}>{disabled ? "Hand over" : "Disable"}</Open>}
     </>
   );
 }
@@ -81,15 +93,26 @@ function NewUser() {
   );
 }
 
-function EditUser({ user: { name, administrator, auditor, defaultSchema } }: { user: Principal }) {
-  const [before] = useState({ administrator, auditor, defaultSchema });
-  const [values, field] = useForm(before);
-  // A role that came from a group must not become the user's own by being sent back.
-  const changes = Object.fromEntries(
-    Object.entries(values).filter(([key, value]) => before[key as keyof typeof before] !== value),
-  );
+function EditUser({ user }: { user: Principal }) {
+  const { name } = user;
+  const { field, edit } = useEdit({
+    saved: user,
+    read: () => findItem(lake.identity.listPrincipals, {}, (each) => each.name === name),
+    valuesOf: ({ administrator, auditor, defaultSchema }: Principal = user) => ({
+      administrator,
+      auditor,
+      defaultSchema,
+    }),
+    describe: ({ administrator, auditor, defaultSchema }) => ({
+      "Default schema": defaultSchema,
+      Administrator: yesOrNo(administrator),
+      Auditor: yesOrNo(auditor),
+    }),
+    // A role that came from a group must not become the user's own by being sent back.
+    save: (_, { ifVersion, changes }) => lake.identity.updatePrincipal({ name, ...changes, ifVersion }),
+  });
   return (
-    <FormDialog title={name} verb="Save" onSubmit={() => lake.identity.updatePrincipal({ name, ...changes })}>
+    <EditDialog title={name} edit={edit}>
       <TextField
         label="Default schema"
         hint="Where their reads look for a table that is named without one."
@@ -105,6 +128,6 @@ function EditUser({ user: { name, administrator, auditor, defaultSchema } }: { u
         hint="Reads the audit trail, grants and the history of policies."
         {...field("auditor")}
       />
-    </FormDialog>
+    </EditDialog>
   );
 }

@@ -3,8 +3,8 @@ import { type AuditRecord, StatementState } from "@lakehouse/proto/v1";
 import { lake } from "../../api/index.ts";
 import { useFilters } from "../../ui/form.ts";
 import { formatTime } from "../../ui/format.ts";
-import { Dialog, DialogButton, Empty, Facts, Input, Search } from "../../ui/index.ts";
-import { ListScreen, State, Time, useNewest } from "../parts/index.ts";
+import { Button, Dialog, Empty, Facts, Input, openDialog, Search, Select } from "../../ui/index.ts";
+import { Exported, ListScreen, State, StateFilter, stateNamed, Time, useNewest } from "../parts/index.ts";
 
 const prefix = "lakehouse.";
 
@@ -18,11 +18,15 @@ function startOf(day: string, daysLater = 0) {
 }
 
 export function Audit() {
-  const [{ principal, action, table, from, to }, filter] = useFilters("principal", "action", "table", "from", "to");
+  const [filters, filter] = useFilters("principal", "action", "table", "state", "only", "from", "to");
+  const { principal, table, state, only, from, to } = filters;
+  const action = filters.action.trim().toLowerCase();
   const request = {
     principal,
     table,
     action: action && prefix + action.replace(prefix, ""),
+    state: stateNamed(StatementState, state),
+    downloads: only === "exports",
     since: startOf(from),
     until: startOf(to, 1),
   };
@@ -35,6 +39,15 @@ export function Audit() {
           <Search label="Who" placeholder="Who: a whole name" {...filter("principal")} />
           <Search label="Action" placeholder="Action, such as grant" {...filter("action")} />
           <Search label="Table" placeholder="schema.table" {...filter("table")} />
+          <StateFilter of={StatementState} {...filter("state")} />
+          <Select
+            aria-label="Kind"
+            options={[
+              ["", "Any record"],
+              ["exports", "Exports only"],
+            ]}
+            {...filter("only")}
+          />
           <Input type="date" aria-label="From" {...filter("from")} />
           <span className="muted">to</span>
           <Input type="date" aria-label="To" {...filter("to")} />
@@ -46,13 +59,17 @@ export function Audit() {
       columns={{
         time: ({ time }) => <Time of={time} />,
         who: (record) => record.principal || <span className="muted">Lakehouse</span>,
-        action: (record) => record.action.replace(prefix, ""),
+        action: (record) => (
+          <>
+            {record.action.replace(prefix, "")} <Exported statement={record.statement} />
+          </>
+        ),
         on: (record) => <code className="rest">{subjectOf(record)}</code>,
         state: ({ statement }) => statement && <State of={StatementState} value={statement.state} />,
         details: (record) => (
-          <DialogButton tone="quiet" dialog={<Details record={record} />}>
+          <Button tone="quiet" aria-haspopup="dialog" onClick={() => openDialog(<Details record={record} />)}>
             Details
-          </DialogButton>
+          </Button>
         ),
       }}
       buttons="details"
@@ -63,13 +80,14 @@ export function Audit() {
 
 function Details({ record }: { record: AuditRecord }) {
   const { action, time, principal, project, target, details = {}, statement } = record;
+  const refused = statement?.state === StatementState.REFUSED;
   const facts = {
     Time: formatTime(time),
     Who: principal,
     Project: project,
     On: target,
-    Read: statement?.tablesRead.join(", "),
-    Wrote: statement?.tablesWritten.join(", "),
+    [refused ? "Tried to read" : "Read"]: statement?.tablesRead.join(", "),
+    [refused ? "Tried to write" : "Wrote"]: statement?.tablesWritten.join(", "),
     Failure: statement?.errorMessage || statement?.errorReason,
     Trace: statement?.traceId,
   };

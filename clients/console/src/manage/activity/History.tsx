@@ -4,7 +4,7 @@ import { lake } from "../../api/index.ts";
 import { useFilters } from "../../ui/form.ts";
 import { formatCount, formatDuration } from "../../ui/format.ts";
 import { Badge, Empty, Search } from "../../ui/index.ts";
-import { ListScreen, State, StateFilter, stateNamed, Time, useNewest } from "../parts/index.ts";
+import { Exported, ListScreen, State, StateFilter, stateNamed, Time, useNewest } from "../parts/index.ts";
 
 export const isRunning = (statement?: Statement): boolean => statement?.state === StatementState.RUNNING;
 
@@ -33,6 +33,7 @@ export function History() {
           <>
             <State of={StatementState} value={statement.state} /> {statement.cached && <Badge>cached</Badge>}
             {statement.replayOf && <Badge>replay</Badge>}
+            <Exported statement={statement} />
           </>
         ),
         rows: ({ rowCount }) => formatCount(rowCount),

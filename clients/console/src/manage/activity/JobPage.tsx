@@ -20,7 +20,7 @@ export function JobPage({ id }: { id: string }) {
       title={job ? `${job.kind} ${job.table}`.trim() : "Job"}
       above={<Link href="/jobs">Jobs</Link>}
       beside={job && <State of={JobState} value={job.state} />}
-      actions={job && isUnderWay(job) && <CancelJob job={job} />}
+      actions={job?.cancellable && <CancelJob job={job} />}
     >
       <Loaded load={asked}>{(loaded) => <Progress job={loaded} />}</Loaded>
     </Page>

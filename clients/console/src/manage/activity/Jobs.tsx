@@ -6,8 +6,8 @@ import { useWrites } from "../../catalog/loads.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
 import { useFilters } from "../../ui/form.ts";
 import { counted, formatDuration } from "../../ui/format.ts";
-import { Empty, Search } from "../../ui/index.ts";
-import { Act, End, ListScreen, State, StateFilter, stateNamed, Time, useNewest } from "../parts/index.ts";
+import { ActionButton, ConfirmButton, Empty, Search, toast } from "../../ui/index.ts";
+import { ListScreen, State, StateFilter, stateNamed, Time, useNewest } from "../parts/index.ts";
 
 export const isUnderWay = ({ state }: Job): boolean => state === JobState.QUEUED || state === JobState.RUNNING;
 
@@ -16,19 +16,20 @@ export const timeTaken = ({ startTime, endTime }: Job): string | undefined =>
 
 export function Jobs() {
   const { project } = useWorkspace();
-  const writes = useWrites(project);
+  const writes = useWrites(project).anywhere;
   const [{ table, state }, filter] = useFilters("table", "state");
   const request = { project, table: table.trim(), state: stateNamed(JobState, state) };
-  const maintain = async () => `Started ${counted((await lake.maintenance.maintain({ project })).jobs.length, "job")}.`;
+  const maintain = async () =>
+    toast(`Started ${counted((await lake.maintenance.maintain({ project })).jobs.length, "job")}.`);
   return (
     <ListScreen
       title="Jobs"
       description="Scheduled and long work: upkeep, refreshes, backups and erasures."
       button={
         writes && (
-          <Act tone={undefined} act={maintain}>
+          <ActionButton tone={undefined} act={maintain}>
             Run upkeep now
-          </Act>
+          </ActionButton>
         )
       }
       filters={
@@ -48,7 +49,7 @@ export function Jobs() {
         took: timeTaken,
       }}
       numbers={["took"]}
-      actions={(job) => isUnderWay(job) && <CancelJob job={job} />}
+      actions={(job) => job.cancellable && <CancelJob job={job} />}
       empty={
         <Empty title={table || state ? "No job matches" : "No jobs yet"}>
           You see those that you asked for, and those on tables that you may write.
@@ -58,11 +59,12 @@ export function Jobs() {
   );
 }
 
-export function CancelJob({ job: { id, kind } }: { job: Job }) {
+export function CancelJob({ job: { id, kind, steps } }: { job: Job }) {
   const { project } = useWorkspace();
+  const finished = steps.filter(({ state }) => state === JobState.SUCCEEDED).length;
   return (
-    <End verb="Stop" what={`this ${kind} job`} onConfirm={() => lake.jobs.cancelJob({ project, id })}>
-      The steps that it has finished stay done.
-    </End>
+    <ConfirmButton verb="Stop" what={`this ${kind} job`} onConfirm={() => lake.jobs.cancelJob({ project, id })}>
+      It has finished {counted(finished, "step")}. Whatever is finished stays done.
+    </ConfirmButton>
   );
 }

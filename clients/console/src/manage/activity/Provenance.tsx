@@ -27,8 +27,8 @@ export function Provenance({ statement }: { statement: Statement }) {
   );
   const button = (id: string) => ({
     icon: RotateCcw,
-    busy: replay.isPending && replay.variables === id,
-    onClick: () => replay.mutate(id),
+    busy: replay.isPending && replay.input === id,
+    onClick: () => replay.run(id),
   });
   return (
     <Section

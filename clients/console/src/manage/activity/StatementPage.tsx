@@ -4,8 +4,8 @@ import { Link } from "wouter";
 import { lake, useLoad } from "../../api/index.ts";
 import { useTabs } from "../../query/tabs.ts";
 import { formatCount, formatDuration, formatTime } from "../../ui/format.ts";
-import { Button, Facts, Loaded, Notice, Page } from "../../ui/index.ts";
-import { Act, State } from "../parts/index.ts";
+import { ActionButton, Button, Facts, Loaded, Notice, Page, toast } from "../../ui/index.ts";
+import { State } from "../parts/index.ts";
 import { isRunning } from "./History.tsx";
 import { Provenance } from "./Provenance.tsx";
 
@@ -17,7 +17,7 @@ export function StatementPage({ id }: { id: string }) {
     { refetchInterval: ({ state }) => isRunning(state.data) && 500 },
   );
   const statement = asked.data;
-  const cancel = () => lake.history.cancelStatement({ statementId: id }).then(() => "Asked it to stop.");
+  const cancel = () => lake.history.cancelStatement({ statementId: id }).then(() => toast("Asked it to stop."));
   return (
     <Page
       title={statement?.question || "Statement"}
@@ -27,9 +27,9 @@ export function StatementPage({ id }: { id: string }) {
         statement && (
           <>
             {isRunning(statement) && (
-              <Act tone="danger" act={cancel}>
+              <ActionButton tone="danger" act={cancel}>
                 Stop
-              </Act>
+              </ActionButton>
             )}
             <Button
               icon={SquareTerminal}
@@ -61,7 +61,7 @@ function Details({ statement }: { statement: Statement }) {
           Took: formatDuration(statement.durationMs),
           Rows: succeeded ? formatCount(statement.rowCount) : undefined,
           Snapshot: succeeded ? String(statement.snapshotId) : undefined,
-          Wrote: tablesWritten.join(", ") || undefined,
+          [succeeded ? "Wrote" : "Writes to"]: tablesWritten.join(", ") || undefined,
           Trace: traceId ? (
             <Link className="mono" href={`/history?traceId=${traceId}`}>
               {traceId}

@@ -1,11 +1,12 @@
 import { type Load, LoadState } from "@lakehouse/proto/v1";
-import { RotateCcw } from "lucide-react";
 import { Link } from "wouter";
 import { lake, useLoad } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { formatBytes, formatCount, formatTime } from "../../ui/format.ts";
+import { counted, formatBytes, formatCount, formatTime } from "../../ui/format.ts";
+import { inConsoleWords } from "../../ui/hints.ts";
 import { DataTable, Empty, Facts, Loaded, Page, Section } from "../../ui/index.ts";
-import { Act, State, TableLink } from "../parts/index.ts";
+import { State, TableLink } from "../parts/index.ts";
+import { LoadActions } from "./LoadActions.tsx";
 
 export function LoadPage({ id }: { id: string }) {
   const { project } = useWorkspace();
@@ -14,21 +15,13 @@ export function LoadPage({ id }: { id: string }) {
     async (call) => (await lake.loads.getLoad({ project, id }, call)).load as Load,
     { refetchInterval: ({ state }) => state.data?.state === LoadState.LANDED && 500 },
   );
-  const { fileName, state, source } = asked.data ?? {};
-  const retry = () => lake.loads.retryLoad({ project, id, noWait: true }).then(() => "It goes through the gate again.");
+  const { fileName, state } = asked.data ?? {};
   return (
     <Page
       title={fileName || "Load"}
       above={<Link href="/loads">Loads</Link>}
       beside={state && <State of={LoadState} value={state} />}
-      actions={
-        source &&
-        (state === LoadState.REFUSED || state === LoadState.DUPLICATE) && (
-          <Act tone={undefined} icon={RotateCcw} act={retry}>
-            {state === LoadState.REFUSED ? "Try again" : "Load it anyway"}
-          </Act>
-        )
-      }
+      actions={asked.data && <LoadActions load={asked.data} />}
     >
       <Loaded load={asked}>{(load) => <Report load={load} />}</Loaded>
     </Page>
@@ -37,6 +30,10 @@ export function LoadPage({ id }: { id: string }) {
 
 function Report({ load }: { load: Load }) {
   const loaded = load.state === LoadState.LOADED;
+  const shown = new Set(load.findings.flatMap(({ line }) => line || [])).size;
+  const faults =
+    load.badRowCount > 0 &&
+    `It has ${counted(load.badRowCount, "bad row")}${load.badRowCount > shown ? `, and this report shows ${shown}` : ""}.`;
   return (
     <>
       <Facts
@@ -51,7 +48,10 @@ function Report({ load }: { load: Load }) {
         }}
       />
       {load.state === LoadState.REFUSED && (
-        <Section title="Why it was refused" description={`Nothing of it was loaded. ${load.hint}`}>
+        <Section
+          title="Why it was refused"
+          description={["Nothing of it was loaded.", faults, inConsoleWords(load.hint)].filter(Boolean).join(" ")}
+        >
           <DataTable
             label="Findings"
             rows={load.findings}
@@ -59,7 +59,7 @@ function Report({ load }: { load: Load }) {
               line: ({ line }) => line || <span className="muted">The file</span>,
               column: ({ column }) => column,
               value: ({ value }) => <code>{value}</code>,
-              problem: ({ reason }) => reason,
+              problem: ({ reason }) => inConsoleWords(reason),
             }}
             empty={<Empty title="The report is for those who may write the table" />}
           />
@@ -69,7 +69,7 @@ function Report({ load }: { load: Load }) {
         <Section title="Notes">
           <ul>
             {load.notes.map((note) => (
-              <li key={note}>{note}</li>
+              <li key={note}>{inConsoleWords(note)}</li>
             ))}
           </ul>
         </Section>

@@ -1,10 +1,24 @@
+import type { CallOptions } from "@lakehouse/client";
 import { type MaterializedView, RefreshOutcome, RefreshSchedule } from "@lakehouse/proto/v1";
-import { finish, lake, reloadAll, useAll } from "../../api/index.ts";
+import { absent, findItem, finish, lake, useAll } from "../../api/index.ts";
 import { useWrites } from "../../catalog/loads.ts";
-import { useWorkspace } from "../../shell/workspace.ts";
-import { placeIn, tableRule, useForm } from "../../ui/form.ts";
-import { Empty, FormDialog, SelectField, TextArea, TextField, toastFailure } from "../../ui/index.ts";
-import { Act, Add, End, ListScreen, Open, State, TableLink, Time, tell } from "../parts/index.ts";
+import { actsAs, useWorkspace } from "../../shell/workspace.ts";
+import { placeIn, tableRule } from "../../ui/form.ts";
+import { counted, labelIn } from "../../ui/format.ts";
+import {
+  ActionButton,
+  Badge,
+  ConfirmButton,
+  EditDialog,
+  Empty,
+  follow,
+  SelectField,
+  TextArea,
+  TextField,
+  toast,
+  useEdit,
+} from "../../ui/index.ts";
+import { Add, ListScreen, Open, State, TableLink, Time } from "../parts/index.ts";
 
 const schedules = [
   [RefreshSchedule.MANUAL, "Only when asked"],
@@ -23,17 +37,22 @@ export function MaterializedViews() {
     <ListScreen
       title="Materialized views"
       description="Saved queries whose results are kept as tables."
-      button={writes && <Add dialog={<EditView />}>New view</Add>}
-      load={useAll("views", lake.materializedViews.listMaterializedViews, { project })}
+      button={writes.anywhere && <Add dialog={<EditView />}>New view</Add>}
+      // Schedules and other people refresh them too.
+      load={useAll(
+        "views",
+        lake.materializedViews.listMaterializedViews,
+        { project },
+        { staleTime: 0, refetchInterval: 3000 },
+      )}
       rowKey={fullName}
       columns={{
         name: (view) => <TableLink name={fullName(view)} />,
-        schedule: ({ refresh }) => schedules.find(([each]) => each === refresh)?.[1],
+        schedule: ({ refresh }) => labelIn<RefreshSchedule>(schedules, refresh),
         "last refresh": (view) => <LastRefresh view={view} />,
         "runs as": ({ owner }) => owner,
       }}
-      // Its SQL is kept from mere readers.
-      actions={(view) => view.sql && <ViewActions view={view} />}
+      actions={(view) => <ViewActions view={view} />}
       empty={
         <Empty title="No materialized views yet">
           Save a query as a view, with a schedule, to keep its result at hand.
@@ -43,11 +62,12 @@ export function MaterializedViews() {
   );
 }
 
-function LastRefresh({ view: { outcome, refreshTime, error } }: { view: MaterializedView }) {
+function LastRefresh({ view: { outcome, refreshTime, error, stale } }: { view: MaterializedView }) {
   return (
     <>
       <div className="row">
         {!!outcome && <State of={RefreshOutcome} value={outcome} />}
+        {stale && <Badge tone="warning">stale</Badge>}
         <Time of={refreshTime} otherwise="None yet" />
       </div>
       {error && <small>{error.message}</small>}
@@ -56,42 +76,67 @@ function LastRefresh({ view: { outcome, refreshTime, error } }: { view: Material
 }
 
 function ViewActions({ view }: { view: MaterializedView }) {
-  const { project } = useWorkspace();
-  const place = { project, schema: view.schema, name: view.name };
-  async function refresh(): Promise<string> {
-    await finish(project, await lake.materializedViews.refreshMaterializedView(place));
-    return `${fullName(view)} is up to date.`;
+  const { me, project } = useWorkspace();
+  const writes = useWrites(project);
+  const { schema, name, version } = view;
+  const place = { project, schema, name };
+  const refreshes = writes.onTable(schema, name);
+  async function refresh(): Promise<void> {
+    const job = await finish(project, await lake.materializedViews.refreshMaterializedView(place));
+    toast(`${fullName(view)} is up to date.`, job?.notes);
   }
+  const edits = refreshes && writes.inSchema(schema);
   return (
     <>
-      <Act act={refresh}>Refresh</Act>
-      <Open dialog={<EditView view={view} />}>Edit</Open>
-      <End verb="Delete" what={fullName(view)} onConfirm={() => lake.materializedViews.deleteMaterializedView(place)}>
-        It is no longer refreshed. Its table stays.
-      </End>
+      {refreshes && <ActionButton act={refresh}>Refresh</ActionButton>}
+      {edits && <Open dialog={<EditView view={view} />}>Edit</Open>}
+      {(edits || me.administrator || actsAs(me, view.owner)) && (
+        <ConfirmButton
+          verb="Delete"
+          what={fullName(view)}
+          survey={(call) => readersOf(project, view, call)}
+          onConfirm={() => lake.materializedViews.deleteMaterializedView({ ...place, ifVersion: version })}
+        >
+          It is no longer refreshed. Its table stays, with the rows that it has.
+        </ConfirmButton>
+      )}
     </>
   );
 }
 
+/** Those that depend on its table go on working, so only their names matter. */
+async function readersOf(project: string, view: MaterializedView, call: CallOptions): Promise<string> {
+  const found = await lake.dependents.listDependents({ kind: "table", name: fullName(view), project }, call);
+  const count = found.dependents.length + found.hiddenCount;
+  if (count === 0) return "Nothing depends on it.";
+  const names = found.dependents.map(({ kind, name }) => `${kind} ${name}`).join(", ");
+  return `Those rows grow old for ${counted(count, "dependent")}${names && `: ${names}`}.`;
+}
+
 function EditView({ view }: { view?: MaterializedView }) {
   const { project } = useWorkspace();
-  const [{ into, sql, refresh }, field] = useForm({
-    into: view ? fullName(view) : "",
-    sql: view?.sql ?? "",
-    refresh: (view?.refresh ?? RefreshSchedule.MANUAL) as RefreshSchedule,
+  const { listMaterializedViews, createMaterializedView, updateMaterializedView } = lake.materializedViews;
+  const { field, edit } = useEdit({
+    saved: view,
+    read: () => findItem(listMaterializedViews, { project }, (each) => !!view && fullName(each) === fullName(view)),
+    valuesOf: (saved) => ({
+      into: saved ? fullName(saved) : "",
+      sql: saved?.sql ?? "",
+      refresh: (saved?.refresh ?? RefreshSchedule.MANUAL) as RefreshSchedule,
+    }),
+    describe: ({ sql, refresh }) => ({ Query: sql, Schedule: labelIn<RefreshSchedule>(schedules, refresh) }),
+    async save({ into, sql, refresh }, { ifVersion, changes }) {
+      const { schema, table: name } = placeIn(into);
+      const place = { project, schema, name };
+      const saved = await (ifVersion === absent
+        ? createMaterializedView({ ...place, sql, refresh })
+        : // Sending the same SQL would make the caller its owner.
+          updateMaterializedView({ ...place, sql: changes.sql, refresh: changes.refresh, ifVersion }));
+      follow(project, saved, `Saved ${into}.`);
+    },
   });
-  async function save(): Promise<void> {
-    const { schema, table: name } = placeIn(into);
-    const request = { project, schema, name, refresh };
-    const saved = await (view
-      ? // Sending the same SQL would make the caller its owner.
-        lake.materializedViews.updateMaterializedView({ ...request, sql: sql === view.sql ? undefined : sql })
-      : lake.materializedViews.createMaterializedView({ ...request, sql }));
-    tell(`Saved ${into}.`, saved.warnings);
-    finish(project, saved).catch(toastFailure).then(reloadAll);
-  }
   return (
-    <FormDialog title={view ? into : "New materialized view"} verb="Save" wide onSubmit={save}>
+    <EditDialog title={view ? fullName(view) : "New materialized view"} wide edit={edit}>
       {!view && <TextField label="Name" {...tableRule} {...field("into")} />}
       <TextArea
         label="Query"
@@ -101,6 +146,6 @@ function EditView({ view }: { view?: MaterializedView }) {
         {...field("sql")}
       />
       <SelectField<RefreshSchedule> label="Schedule" options={schedules} {...field("refresh")} />
-    </FormDialog>
+    </EditDialog>
   );
 }

@@ -3,17 +3,24 @@ import { quoteName } from "@lakehouse/sql";
 import { lake, useAll } from "../../api/index.ts";
 import { actsAs, useWorkspace } from "../../shell/workspace.ts";
 import { counted } from "../../ui/format.ts";
-import { Badge, Empty, Page, Section } from "../../ui/index.ts";
-import { Act, Add, End, List, Open, TableLink } from "../parts/index.ts";
+import { ActionButton, Badge, ConfirmButton, Empty, Page, Problem, Section, toast } from "../../ui/index.ts";
+import { Add, List, Open, TableLink } from "../parts/index.ts";
 import { CsvOptions } from "./CsvOptions.tsx";
+import { EditRemote } from "./EditRemote.tsx";
 import { NewMount } from "./NewMount.tsx";
-import { EditRemote, RemoteGrants } from "./remote-forms.tsx";
+import { RemoteGrants } from "./RemoteGrants.tsx";
 
 export function Mounts() {
   const { me, project } = useWorkspace();
-  async function crawlAgain(schema: string): Promise<string> {
+  async function crawlAgain(schema: string): Promise<void> {
     const { datasets, warnings } = await lake.mounts.refreshMount({ project, schema });
-    return [`${schema} has ${counted(datasets.length, "dataset")}.`, ...warnings].join(" ");
+    const broken = datasets.filter(({ problem }) => problem);
+    const left = broken.length > 0 ? `, and ${broken.length} that can't be read` : "";
+    // The lake's warnings may have given a dataset's problem already.
+    const problems = broken
+      .filter(({ problem }) => !warnings.some((warning) => warning.includes(problem)))
+      .map(({ name, origin, problem }) => `${name || origin}: ${problem}`);
+    toast(`${schema} has ${counted(datasets.length - broken.length, "dataset")}${left}.`, [...problems, ...warnings]);
   }
   return (
     <Page
@@ -24,18 +31,14 @@ export function Mounts() {
       <Section title="Remotes" description="Places in object storage, with or without an Iceberg catalog.">
         <List
           label="Remotes"
-          load={useAll("remotes", lake.mounts.listRemotes, { project })}
+          // The lake checks their health in the background.
+          load={useAll("remotes", lake.mounts.listRemotes, { project }, { staleTime: 0, refetchInterval: 3000 })}
           rowKey={({ name }) => name}
           columns={{
             name: ({ name, problem }) => (
               <>
-                {name}{" "}
-                {problem && (
-                  <>
-                    <Badge tone="danger">failing</Badge>
-                    <small>{problem}</small>
-                  </>
-                )}
+                {name}
+                <Problem label="failing" problem={problem} />
               </>
             ),
             kind: ({ iceberg }) => (iceberg ? "Iceberg catalog" : "Files"),
@@ -63,15 +66,16 @@ export function Mounts() {
           actions={({ schema, owner, namespace }) =>
             actsAs(me, owner) && (
               <>
-                <Act act={() => crawlAgain(schema)}>Refresh</Act>
+                <ActionButton act={() => crawlAgain(schema)}>Refresh</ActionButton>
                 {!namespace && <Open dialog={<CsvOptions schema={schema} />}>CSV options</Open>}
-                <End
+                <ConfirmButton
                   verb="Unmount"
                   what={schema}
+                  dependentsOf={{ kind: "schema", name: schema, project }}
                   onConfirm={() => lake.query(`DROP SCHEMA ${quoteName(schema)} CASCADE`, { project })}
                 >
                   The schema goes, with its grants and policies. The remote's data stays.
-                </End>
+                </ConfirmButton>
               </>
             )
           }
@@ -86,18 +90,19 @@ function RemoteActions({ remote }: { remote: Remote }) {
   const { me, project } = useWorkspace();
   return (
     <>
-      <Open dialog={<NewMount remote={remote.name} />}>Mount</Open>
+      {!!remote.privilege && <Open dialog={<NewMount remote={remote.name} />}>Mount</Open>}
       {me.administrator && (
         <>
           <Open dialog={<RemoteGrants remote={remote} />}>Access</Open>
           <Open dialog={<EditRemote remote={remote} />}>Edit</Open>
-          <End
+          <ConfirmButton
             verb="Delete"
             what={remote.name}
-            onConfirm={() => lake.mounts.deleteRemote({ project, name: remote.name })}
+            dependentsOf={{ kind: "remote", name: remote.name, project }}
+            onConfirm={() => lake.mounts.deleteRemote({ project, name: remote.name, ifVersion: remote.version })}
           >
-            Its mounts can't be read any more.
-          </End>
+            Its mounts can't be read without it. The data in its storage stays.
+          </ConfirmButton>
         </>
       )}
     </>

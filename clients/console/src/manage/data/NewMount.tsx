@@ -4,6 +4,7 @@ import { nameRule } from "../../catalog/names.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
 import { itemsIn, useForm } from "../../ui/form.ts";
 import { counted, enumName } from "../../ui/format.ts";
+import { inConsoleWords } from "../../ui/hints.ts";
 import { DataTable, Empty, FormDialog, Loaded, SelectField, TextField } from "../../ui/index.ts";
 
 /** Shows what a mount would hold before it is made. */
@@ -45,7 +46,7 @@ export function NewMount({ remote }: { remote: string }) {
               columns={{
                 dataset: ({ name, origin }) => name || origin,
                 format: ({ format }) => enumName(DatasetFormat, format),
-                holds: ({ columns, problem }) => problem || counted(columns.length, "column"),
+                holds: ({ columns, problem }) => inConsoleWords(problem) || counted(columns.length, "column"),
               }}
               empty={<Empty title="No datasets were found">Check the remote's location.</Empty>}
             />

@@ -1,16 +1,23 @@
-import { MaskKind } from "@lakehouse/proto/v1";
+import type { SharedTable } from "@lakehouse/proto/v1";
+import { foldName } from "@lakehouse/sql";
 import { Link } from "wouter";
 import { lake, useAll } from "../../api/index.ts";
+import { maskText, policyValuesOf } from "../../catalog/policies.ts";
 import { actsAs, useWorkspace } from "../../shell/workspace.ts";
-import { enumName } from "../../ui/format.ts";
-import { Empty, Notice, Page, Section } from "../../ui/index.ts";
-import { Add, End, List, Open, Standing, standingOf, TableLink, Time } from "../parts/index.ts";
+import { counted } from "../../ui/format.ts";
+import { ConfirmButton, Empty, Notice, Page, Problem, Section } from "../../ui/index.ts";
+import { Add, List, Open, Standing, standingOf, TableLink, Time } from "../parts/index.ts";
 import { useShares } from "./Shares.tsx";
 import { IssueProfile, type ShareName, ShareTable } from "./share-forms.tsx";
 
 export function SharePage({ id }: { id: string }) {
   const { me, project } = useWorkspace();
-  const { owner = "", problem } = useShares(project).data?.find(({ name }) => name === id) ?? {};
+  const {
+    owner = "",
+    problem,
+    tableCount = 0,
+    recipientCount = 0,
+  } = useShares(project).data?.find(({ name }) => name === id) ?? {};
   const part = {
     place: { project, share: id },
     owns: actsAs(me, owner),
@@ -19,8 +26,8 @@ export function SharePage({ id }: { id: string }) {
   return (
     <Page title={id} above={<Link href="/shares">Shares</Link>} description={owner && `Owned by ${owner}.`}>
       {problem && <Notice tone="warning">{problem}</Notice>}
-      <Tables {...part} />
-      <Recipients {...part} />
+      <Tables {...part} recipientCount={recipientCount} />
+      <Recipients {...part} tableCount={tableCount} />
     </Page>
   );
 }
@@ -32,7 +39,19 @@ interface Part {
   narrows: boolean;
 }
 
-function Tables({ place, owns, narrows }: Part) {
+/** Only the share's owner is told a rule's text, and only that of the share's own rules. */
+function filterOf({ policies, filtered }: SharedTable) {
+  const { filter } = policyValuesOf(policies);
+  return filter ? <code>{filter}</code> : filtered ? "Filtered" : <span className="muted">None</span>;
+}
+
+function masksOf({ policies, maskedColumns }: SharedTable) {
+  const { masks } = policyValuesOf(policies);
+  const others = maskedColumns.filter((name) => !masks.some(({ column }) => foldName(column) === foldName(name)));
+  return [...masks.map(maskText), ...others].join(", ") || <span className="muted">None</span>;
+}
+
+function Tables({ place, owns, narrows, recipientCount }: Part & { recipientCount: number }) {
   return (
     <Section
       title="Tables"
@@ -53,29 +72,32 @@ function Tables({ place, owns, narrows }: Part) {
           table: ({ schema, table, problem }) => (
             <>
               <TableLink name={`${schema}.${table}`} />
-              <small>{problem}</small>
+              <Problem label="not served" problem={problem} />
             </>
           ),
-          "row filter": ({ policies }) => <code>{policies.flatMap(({ filter }) => filter || []).join(" AND ")}</code>,
-          masks: ({ policies }) =>
-            policies
-              .flatMap(({ masks }) => masks.map(({ column, kind }) => `${column}: ${enumName(MaskKind, kind)}`))
-              .join(", "),
+          "row filter": filterOf,
+          masks: masksOf,
         }}
         actions={
           narrows &&
           ((shared) => (
             <>
               {owns && <Open dialog={<ShareTable place={place} shared={shared} />}>Edit</Open>}
-              <End
+              <ConfirmButton
                 verb="Remove"
                 what={shared.table}
                 onConfirm={() =>
-                  lake.shares.removeSharedTable({ ...place, schema: shared.schema, table: shared.table })
+                  lake.shares.removeSharedTable({
+                    ...place,
+                    schema: shared.schema,
+                    table: shared.table,
+                    ifVersion: shared.version,
+                  })
                 }
               >
-                Recipients can't read it any more.
-              </End>
+                It is no longer served to the share's {counted(recipientCount, "recipient")}. Its filter and masks in
+                this share are deleted.
+              </ConfirmButton>
             </>
           ))
         }
@@ -85,7 +107,7 @@ function Tables({ place, owns, narrows }: Part) {
   );
 }
 
-function Recipients({ place, owns, narrows }: Part) {
+function Recipients({ place, owns, narrows, tableCount }: Part & { tableCount: number }) {
   return (
     <Section
       title="Recipients"
@@ -110,13 +132,19 @@ function Recipients({ place, owns, narrows }: Part) {
         }}
         actions={
           narrows &&
-          (({ label, ...recipient }) => (
+          ((recipient) => (
             <>
-              {owns && <Open dialog={<IssueProfile place={place} rotated={label} />}>Rotate</Open>}
+              {owns && <Open dialog={<IssueProfile place={place} rotated={recipient} />}>Rotate</Open>}
               {standingOf(recipient) === "active" && (
-                <End verb="Revoke" what={label} onConfirm={() => lake.shares.revokeRecipient({ ...place, label })}>
-                  Their next request is refused.
-                </End>
+                <ConfirmButton
+                  verb="Revoke"
+                  what={recipient.label}
+                  onConfirm={() =>
+                    lake.shares.revokeRecipient({ ...place, label: recipient.label, ifVersion: recipient.version })
+                  }
+                >
+                  They lose the share's {counted(tableCount, "table")} with their next request.
+                </ConfirmButton>
               )}
             </>
           ))

@@ -3,8 +3,9 @@ import { Link, useLocation } from "wouter";
 import { lake, useAll } from "../../api/index.ts";
 import { useRights } from "../../catalog/loads.ts";
 import { actsAs, useWorkspace } from "../../shell/workspace.ts";
-import { Empty, FormDialog, TextField } from "../../ui/index.ts";
-import { Add, End, ListScreen } from "../parts/index.ts";
+import { counted } from "../../ui/format.ts";
+import { ConfirmButton, Empty, FormDialog, Problem, TextField } from "../../ui/index.ts";
+import { Add, ListScreen } from "../parts/index.ts";
 
 export const useShares = (project: string) => useAll("shares", lake.shares.listShares, { project });
 
@@ -22,7 +23,7 @@ export function Shares() {
         name: ({ name, problem }) => (
           <>
             <Link href={`/shares/${name}`}>{name}</Link>
-            <small>{problem}</small>
+            <Problem label="failing" problem={problem} />
           </>
         ),
         owner: ({ owner }) => owner,
@@ -30,11 +31,17 @@ export function Shares() {
         recipients: ({ recipientCount }) => recipientCount,
       }}
       numbers={["tables", "recipients"]}
-      actions={({ name, owner }) =>
+      actions={({ name, owner, version, tableCount, recipientCount }) =>
         (me.administrator || actsAs(me, owner)) && (
-          <End verb="Delete" what={name} onConfirm={() => lake.shares.deleteShare({ project, share: name })}>
-            Each of its recipients is refused from now on.
-          </End>
+          <ConfirmButton
+            verb="Delete"
+            what={name}
+            dependentsOf={{ kind: "share", name, project }}
+            onConfirm={() => lake.shares.deleteShare({ project, share: name, ifVersion: version })}
+          >
+            It stops serving {counted(tableCount, "table")} to {counted(recipientCount, "recipient")}. The tables
+            themselves stay.
+          </ConfirmButton>
         )
       }
       empty={
@@ -54,7 +61,7 @@ function NewShare() {
   const [name, setName] = useState("");
   async function create(): Promise<void> {
     const { share } = await lake.shares.createShare({ project, name: name.trim() });
-    navigate(`/shares/${share?.name}`);
+    navigate(`/manage/shares/${share?.name}`);
   }
   return (
     <FormDialog title="New share" verb="Create" onSubmit={create}>

@@ -1,17 +1,17 @@
-import { WriteMode } from "@lakehouse/proto/v1";
+import { type Source, WriteMode } from "@lakehouse/proto/v1";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
 import { lake, useAll } from "../../api/index.ts";
-import { useWrites } from "../../catalog/loads.ts";
+import { useSizes, useWrites } from "../../catalog/loads.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { enumName } from "../../ui/format.ts";
-import { Empty, FormDialog } from "../../ui/index.ts";
-import { Add, End, ListScreen, Open } from "../parts/index.ts";
+import { counted, enumName } from "../../ui/format.ts";
+import { ConfirmButton, Empty, FormDialog, Notice } from "../../ui/index.ts";
+import { Add, ListScreen, Open } from "../parts/index.ts";
 import { EditSource } from "./EditSource.tsx";
 
 export function Sources() {
-  const { project } = useWorkspace();
-  const writes = useWrites(project);
+  const { me, project } = useWorkspace();
+  const writes = useWrites(project).anywhere || me.administrator;
   return (
     <ListScreen
       title="Sources"
@@ -27,15 +27,20 @@ export function Sources() {
       }}
       actions={(source) => (
         <>
-          <Open dialog={<SendFile source={source.name} />}>Send a file</Open>
-          <Open dialog={<EditSource source={source} />}>Edit</Open>
-          <End
-            verb="Delete"
-            what={source.name}
-            onConfirm={() => lake.sources.deleteSource({ project, name: source.name })}
-          >
-            Its files are no longer loaded. Its table, and the records of its loads, stay.
-          </End>
+          {source.sendable && <Open dialog={<SendFile source={source} />}>Send a file</Open>}
+          {source.manageable && (
+            <>
+              <Open dialog={<EditSource source={source} />}>Edit</Open>
+              <ConfirmButton
+                verb="Delete"
+                what={source.name}
+                dependentsOf={{ kind: "source", name: source.name, project }}
+                onConfirm={() => lake.sources.deleteSource({ project, name: source.name, ifVersion: source.version })}
+              >
+                Its files are no longer loaded. Its table, and the records of its loads, stay.
+              </ConfirmButton>
+            </>
+          )}
         </>
       )}
       empty={
@@ -47,18 +52,25 @@ export function Sources() {
   );
 }
 
-function SendFile({ source }: { source: string }) {
+function SendFile({ source: { name: source, schema, table, mode, patterns } }: { source: Source }) {
   const { project } = useWorkspace();
+  const rowCount = useSizes(project, schema)?.get(table)?.rowCount;
   const [, navigate] = useLocation();
   const [file, setFile] = useState<File>();
   async function send(): Promise<void> {
     if (!file) return;
     const { load } = await lake.loads.uploadDrop({ project, source, fileName: file.name, noWait: true }, file);
-    navigate(`/loads/${load?.id}`);
+    navigate(`/manage/loads/${load?.id}`);
   }
   return (
     <FormDialog title={`Send a file to ${source}`} verb="Send" disabled={!file} onSubmit={send}>
       <input type="file" aria-label="File" onChange={(event) => setFile(event.target.files?.[0])} />
+      {patterns.length > 0 && <p className="muted">Its name must match {patterns.join(" or ")}.</p>}
+      {mode === WriteMode.REPLACE && !!rowCount && (
+        <Notice tone="warning">
+          The file's rows replace the {counted(rowCount, "row")} of {`${schema}.${table}`}.
+        </Notice>
+      )}
     </FormDialog>
   );
 }

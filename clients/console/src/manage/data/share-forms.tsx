@@ -1,8 +1,9 @@
-import { MaskKind, type SharedTable } from "@lakehouse/proto/v1";
-import { lake } from "../../api/index.ts";
+import { MaskKind, type Recipient, type SharedTable } from "@lakehouse/proto/v1";
+import { findItem, lake } from "../../api/index.ts";
+import { describePolicy, policyValuesOf } from "../../catalog/policies.ts";
 import { lifetimeRule, placeIn, secondsIn, tableRule, useForm } from "../../ui/form.ts";
-import { FormDialog, Input, Lines, Select, TextArea, TextField } from "../../ui/index.ts";
-import { ShownOnce, tell } from "../parts/index.ts";
+import { EditDialog, Input, Lines, Select, TextArea, TextField, toast, useEdit } from "../../ui/index.ts";
+import { ShownOnce } from "../parts/index.ts";
 
 export type ShareName = Record<"project" | "share", string>;
 
@@ -13,25 +14,29 @@ const maskKinds = [
 ] as const;
 
 export function ShareTable({ place, shared }: { place: ShareName; shared?: SharedTable }) {
-  const policies = shared?.policies ?? [];
-  const filters = policies.flatMap(({ filter }) => filter || []);
-  const [{ name, filter, masks }, field] = useForm({
-    name: shared ? `${shared.schema}.${shared.table}` : "",
-    filter: filters.map((each) => (filters.length > 1 ? `(${each})` : each)).join(" AND "),
-    masks: policies.flatMap(({ masks }) => masks.map(({ column, kind, expression }) => ({ column, kind, expression }))),
+  const isIt = ({ schema, table }: SharedTable) => schema === shared?.schema && table === shared.table;
+  const { field, edit } = useEdit({
+    saved: shared,
+    read: () => findItem(lake.shares.listSharedTables, place, isIt),
+    taken: "That table is already shared here. To change its filter or masks, edit it in the list.",
+    valuesOf: (saved: SharedTable | undefined) => ({
+      name: saved ? `${saved.schema}.${saved.table}` : "",
+      ...policyValuesOf(saved?.policies),
+    }),
+    describe: describePolicy,
+    async save({ name, filter, masks }, { ifVersion }) {
+      const { warnings } = await lake.shares.setSharedTable({
+        ...place,
+        ...placeIn(name),
+        filter: filter.trim(),
+        masks: masks.map((mask) => (mask.kind === MaskKind.EXPRESSION ? mask : { ...mask, expression: "" })),
+        ifVersion,
+      });
+      toast(`Shared ${name}.`, warnings);
+    },
   });
-  async function save(): Promise<void> {
-    const sent = masks.map((mask) => (mask.kind === MaskKind.EXPRESSION ? mask : { ...mask, expression: "" }));
-    const { warnings } = await lake.shares.setSharedTable({
-      ...place,
-      ...placeIn(name),
-      filter: filter.trim(),
-      masks: sent,
-    });
-    tell(`Shared ${name}.`, warnings);
-  }
   return (
-    <FormDialog title={shared ? `${name} in ${place.share}` : "Add a table"} verb="Save" wide onSubmit={save}>
+    <EditDialog title={shared ? `${shared.schema}.${shared.table} in ${place.share}` : "Add a table"} wide edit={edit}>
       {!shared && <TextField label="Table" {...tableRule} {...field("name")} />}
       <TextArea
         label="Row filter"
@@ -52,15 +57,22 @@ export function ShareTable({ place, shared }: { place: ShareName; shared?: Share
           </>
         )}
       </Lines>
-    </FormDialog>
+    </EditDialog>
   );
 }
 
-/** For a new recipient or, with the label `rotated`, in place of the one that they have. */
-export function IssueProfile({ place, rotated }: { place: ShareName; rotated?: string }) {
-  const [{ label, days }, field] = useForm({ label: rotated ?? "", days: "" });
-  const issue = rotated ? lake.shares.rotateRecipient : lake.shares.createRecipient;
-  const make = async () => (await issue({ ...place, label: label.trim(), lifetimeSeconds: secondsIn(days) })).profile;
+/** For a new recipient or, with `rotated`, in place of the one that they have. */
+export function IssueProfile({ place, rotated }: { place: ShareName; rotated?: Recipient }) {
+  const presentDays = rotated && String(Number((rotated.lifetimeSeconds / secondsIn("1")).toFixed(3)));
+  const [{ label, days }, field] = useForm({ label: rotated?.label ?? "", days: presentDays ?? "" });
+  async function make(): Promise<string> {
+    // With 0, a rotation keeps the lifetime.
+    const request = { ...place, label: label.trim(), lifetimeSeconds: days === presentDays ? 0 : secondsIn(days) };
+    const { profile } = await (rotated
+      ? lake.shares.rotateRecipient({ ...request, ifVersion: rotated.version })
+      : lake.shares.createRecipient(request));
+    return profile;
+  }
   return (
     <ShownOnce
       title={rotated ? `New token for ${label}` : "Add a recipient"}
@@ -74,7 +86,11 @@ export function IssueProfile({ place, rotated }: { place: ShareName; rotated?: s
       ) : (
         <TextField label="Label" hint="Who they are." required {...field("label")} />
       )}
-      <TextField {...lifetimeRule} {...field("days")} />
+      <TextField
+        {...lifetimeRule}
+        {...(rotated && { placeholder: presentDays, min: 0, step: "any" })}
+        {...field("days")}
+      />
     </ShownOnce>
   );
 }

@@ -1,9 +1,9 @@
 import { Copy, Download } from "lucide-react";
-import { type ComponentProps, useRef, useState } from "react";
+import { type ComponentProps, useState } from "react";
 import { copy } from "../../ui/clipboard.ts";
 import { Button, Dialog, FormDialog, Notice, useClose } from "../../ui/index.ts";
 
-interface Props extends Omit<ComponentProps<typeof FormDialog>, "onSubmit"> {
+interface Props extends Omit<ComponentProps<typeof FormDialog>, "onSubmit" | "onDone"> {
   /** As in "the token". */
   what: string;
   fileName?: string;
@@ -14,15 +14,10 @@ interface Props extends Omit<ComponentProps<typeof FormDialog>, "onSubmit"> {
 export function ShownOnce({ what, fileName, make, ...form }: Props) {
   const close = useClose();
   const [secret, setSecret] = useState<string>();
-  // The form asks to be closed once it has succeeded, but the secret is still to be shown.
-  const made = useRef(false);
-  async function submit(): Promise<void> {
-    setSecret(await make());
-    made.current = true;
-  }
-  if (secret === undefined) return <FormDialog {...form} onSubmit={submit} onClose={() => made.current || close()} />;
+  if (secret === undefined) return <FormDialog {...form} onSubmit={make} onDone={setSecret} />;
   return (
-    <Dialog title={form.title} wide>
+    // Only Done closes it, since an Escape that was meant for the form would lose the secret.
+    <Dialog title={form.title} wide locked>
       <div className="stack">
         <Notice tone="warning">Keep {what} now. It isn't stored, so it can't be shown again.</Notice>
         <pre>{secret}</pre>
@@ -36,7 +31,7 @@ export function ShownOnce({ what, fileName, make, ...form }: Props) {
           <Button icon={Copy} onClick={() => copy(secret, what)}>
             Copy
           </Button>
-          <Button tone="primary" onClick={close}>
+          <Button tone="primary" busy={false} onClick={close}>
             Done
           </Button>
         </div>

@@ -1,5 +1,6 @@
 /** How values that many lists have are shown. */
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
+import { FileFormat, type Statement } from "@lakehouse/proto/v1";
 import { Link } from "wouter";
 import { browsePath } from "../../catalog/names.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
@@ -50,4 +51,10 @@ export function standingOf({ revokeTime, expireTime }: { revokeTime?: Timestamp;
 export function Standing({ of }: { of: Parameters<typeof standingOf>[0] }) {
   const standing = standingOf(of);
   return <Badge tone={standing === "active" ? "success" : undefined}>{standing}</Badge>;
+}
+
+/** Marks a read whose result was downloaded as a file. */
+export function Exported({ statement }: { statement: Statement | undefined }) {
+  const format = statement?.downloadFormat;
+  return format ? <Badge tone="accent">export as {enumName(FileFormat, format)}</Badge> : null;
 }

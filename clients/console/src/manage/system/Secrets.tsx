@@ -1,9 +1,9 @@
 import type { Secret } from "@lakehouse/proto/v1";
-import { lake, useAll } from "../../api/index.ts";
+import { findItem, lake, useAll } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { useForm } from "../../ui/form.ts";
-import { Empty, FormDialog, Input, Lines, TextField } from "../../ui/index.ts";
-import { Add, End, ListScreen, Open, Time } from "../parts/index.ts";
+import { counted, formatTime } from "../../ui/format.ts";
+import { ConfirmButton, EditDialog, Empty, Input, Lines, TextField, useDependents, useEdit } from "../../ui/index.ts";
+import { Add, ListScreen, Open, Time } from "../parts/index.ts";
 
 export function Secrets() {
   const { me } = useWorkspace();
@@ -24,9 +24,14 @@ export function Secrets() {
         ((secret) => (
           <>
             <Open dialog={<SetSecret secret={secret} />}>Replace</Open>
-            <End verb="Delete" what={secret.name} onConfirm={() => lake.secrets.deleteSecret({ name: secret.name })}>
-              Its values can't be recovered.
-            </End>
+            <ConfirmButton
+              verb="Delete"
+              what={secret.name}
+              dependentsOf={{ kind: "secret", name: secret.name }}
+              onConfirm={() => lake.secrets.deleteSecret({ name: secret.name, ifVersion: secret.version })}
+            >
+              Its {counted(secret.fields.length, "value")} can't be recovered.
+            </ConfirmButton>
           </>
         ))
       }
@@ -36,19 +41,31 @@ export function Secrets() {
 }
 
 function SetSecret({ secret }: { secret?: Secret }) {
-  const [{ name, lines }, field] = useForm({
-    name: secret?.name ?? "",
-    lines: (secret?.fields ?? ["access_key_id", "secret_access_key"]).map((key) => ({ key, value: "" })),
+  const users = useDependents(secret && { kind: "secret", name: secret.name }).data?.dependents ?? [];
+  const { field, edit } = useEdit({
+    saved: secret,
+    read: () => findItem(lake.secrets.listSecrets, {}, ({ name }) => name === secret?.name),
+    taken: "That name is taken. Choose another, or replace the secret that has it.",
+    valuesOf: (saved) => ({
+      name: saved?.name ?? "",
+      setAt: formatTime(saved?.updateTime),
+      lines: (saved?.fields ?? ["access_key_id", "secret_access_key"]).map((key) => ({ key, value: "" })),
+    }),
+    describe: ({ lines, setAt }) => ({ Fields: lines.map(({ key }) => key).join(", "), "Last set": setAt }),
+    save({ name, lines }, { ifVersion }) {
+      const values = Object.fromEntries(lines.map(({ key, value }) => [key.trim(), value]));
+      return lake.secrets.setSecret({ name: name.trim(), values, ifVersion });
+    },
   });
-  const values = Object.fromEntries(lines.map(({ key, value }) => [key.trim(), value]));
   return (
-    <FormDialog
-      title={secret ? `Replace ${name}` : "New secret"}
-      verb="Save"
-      onSubmit={() => lake.secrets.setSecret({ name: name.trim(), values })}
-    >
-      {!secret && (
-        <TextField label="Name" hint="A secret that already has it is replaced." required {...field("name")} />
+    <EditDialog title={secret ? `Replace ${secret.name}` : "New secret"} edit={edit}>
+      {secret ? (
+        <p>
+          Saving replaces its {counted(secret.fields.length, "value")}, which can't be recovered.
+          {users.length > 0 && ` It is used by ${users.map(({ kind, name }) => `the ${kind} ${name}`).join(", ")}.`}
+        </p>
+      ) : (
+        <TextField label="Name" required {...field("name")} />
       )}
       <Lines legend="Fields" noun="field" blank={{ key: "", value: "" }} {...field("lines")}>
         {(part) => (
@@ -64,6 +81,6 @@ function SetSecret({ secret }: { secret?: Secret }) {
           </>
         )}
       </Lines>
-    </FormDialog>
+    </EditDialog>
   );
 }

@@ -1,8 +1,8 @@
+import type { CallOptions } from "@lakehouse/client";
 import type { Limits } from "@lakehouse/proto/v1";
-import { useState } from "react";
-import { lake, useAction, useLoad } from "../../api/index.ts";
+import { lake, useAction, useLoadOnce } from "../../api/index.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
-import { Button, Failure, Form, Loaded, Page, TextField, toast } from "../../ui/index.ts";
+import { Button, ConflictNotice, Failure, Form, Loaded, Page, TextField, toast, useEdit } from "../../ui/index.ts";
 
 const limits = [
   { name: "memoryBytes", label: "Memory, in GB", unit: 1e9, setting: "LAKEHOUSE_MEMORY_LIMIT" },
@@ -11,8 +11,10 @@ const limits = [
   { name: "timeSeconds", label: "Time, in seconds", unit: 1, setting: "LAKEHOUSE_TIME_LIMIT_SECONDS" },
 ] as const;
 
+const readLimits = async (call?: CallOptions) => (await lake.limits.getLimits({}, call)).limits as Limits;
+
 export function Settings() {
-  const load = useLoad(["limits"], async (call) => (await lake.limits.getLimits({}, call)).limits as Limits);
+  const load = useLoadOnce(readLimits);
   return (
     <Page
       title="Runtime settings"
@@ -26,20 +28,27 @@ export function Settings() {
 function LimitsForm({ present }: { present: Limits }) {
   const { me, token } = useWorkspace();
   const mayChange = me.administrator && !token.readOnly;
-  /** Only these are sent, so that another administrator's changes stay. */
-  const [typed, setTyped] = useState<Record<string, string>>({});
-  const save = useAction(async () => {
-    const changes = limits
-      .filter(({ name }) => name in typed)
-      .map(({ name, unit }) => {
-        const amount = Math.round(Number(typed[name]) * unit);
-        return [name, unit > 1 ? BigInt(amount) : amount];
-      });
-    await lake.limits.updateLimits(Object.fromEntries(changes));
-    toast("Saved the limits.");
+  const { field, edit, startFrom } = useEdit({
+    saved: present,
+    read: readLimits,
+    valuesOf: (saved = present): Record<string, string> =>
+      Object.fromEntries(limits.map(({ name, unit }) => [name, String(Number(saved[name]) / unit || "")])),
+    describe: (values) => Object.fromEntries(limits.map(({ name, label }) => [label, values[name] ?? ""])),
+    async save(_, { ifVersion, changes }): Promise<void> {
+      const amounts = limits
+        .filter(({ name }) => name in changes)
+        .map(({ name, unit }) => {
+          const amount = Math.round(Number(changes[name]) * unit);
+          return [name, unit > 1 ? BigInt(amount) : amount];
+        });
+      startFrom((await lake.limits.updateLimits({ ...Object.fromEntries(amounts), ifVersion })).limits);
+      toast("Saved the limits.");
+    },
   });
+  const save = useAction(edit.save);
   return (
-    <Form className="stack narrow" onSubmit={() => save.mutate()}>
+    <Form className="stack narrow" onSubmit={() => save.run()}>
+      {edit.conflict && <ConflictNotice {...edit.conflict} />}
       {limits.map(({ name, label, unit, setting }) => (
         <TextField
           key={name}
@@ -49,14 +58,13 @@ function LimitsForm({ present }: { present: Limits }) {
           min={0}
           step={unit > 1 ? "any" : 1}
           readOnly={!mayChange}
-          value={typed[name] ?? String(Number(present[name]) / unit || "")}
-          onChange={(text) => setTyped({ ...typed, [name]: text })}
+          {...field(name)}
         />
       ))}
       <Failure error={save.error} />
       {mayChange && (
         <div className="row">
-          <Button type="submit" tone="primary" busy={save.isPending}>
+          <Button type="submit" tone="primary" busy={save.isPending} disabled={!!edit.conflict}>
             Save
           </Button>
         </div>
