@@ -4,13 +4,16 @@ import axe from "axe-core";
 import { type Browser, chromium, type Page } from "playwright-core";
 import { afterAll, expect, onTestFinished } from "vitest";
 import { repository } from "../e2e/harness/programs.ts";
+import { movesOn } from "./moves.ts";
 
-export interface Visit {
+export interface Visit extends ReturnType<typeof movesOn> {
   page: Page;
   /** Waits until nothing is loading, and fails on any serious finding by axe, in the light theme or the dark. */
   inspect(name: string): Promise<void>;
   /** Chromium logs each refused request as an error. This excuses one with that status, which must then come. */
   expectRefusal(status: number): void;
+  /** Excuses, from now on, the requests that the test cuts off. */
+  expectOutage(): void;
 }
 
 let launched: Promise<Browser> | undefined;
@@ -37,9 +40,11 @@ export async function visit(lake: { url: string }, path: string, token?: string)
   const page = await context.newPage();
 
   const [errors, excused]: string[][] = [[], []];
+  let outage = false;
   page.on("pageerror", (error) => errors.push(String(error.stack)));
   page.on("console", (message) => {
     if (message.type() !== "error" || !page.url().startsWith(lake.url)) return;
+    if (outage && message.text().includes("net::ERR_")) return;
     errors.push(/^Failed to load resource: .* (status of \d+)/.exec(message.text())?.[1] ?? message.text());
   });
   onTestFinished(async ({ task }) => {
@@ -50,9 +55,13 @@ export async function visit(lake: { url: string }, path: string, token?: string)
 
   await page.goto(path);
   return {
+    ...movesOn(page),
     page,
     inspect: (name) => inspect(page, name),
     expectRefusal: (status) => void excused.push(`status of ${status}`),
+    expectOutage() {
+      outage = true;
+    },
   };
 }
 

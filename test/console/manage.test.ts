@@ -2,7 +2,6 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createClient } from "@lakehouse/client";
 import { createBucket } from "@lakehouse/testing";
-import type { Page } from "playwright-core";
 import { afterAll, expect, test } from "vitest";
 import { startLake } from "../e2e/harness/lake.ts";
 import { objectsOf } from "../e2e/harness/objects.ts";
@@ -14,29 +13,7 @@ afterAll(() => lake.stop());
 
 const tokenOf = async (role: string) => (await readFile(join(lake.folder, `lake/demo/${role}.token`), "utf8")).trim();
 
-/** Opens Manage, with the few moves that all of its screens take. */
-async function manage(path: string, token = lake.adminToken) {
-  const visited = await visit(lake, `/manage${path}`, token);
-  const { page } = visited;
-  const dialog = page.getByRole("dialog");
-  const row = (text: string) => page.getByRole("row").filter({ hasText: text });
-  const press = (name: string, within: Pick<Page, "getByRole"> = page) =>
-    within.getByRole("button", { name, exact: true }).click();
-  return {
-    ...visited,
-    dialog,
-    row,
-    press,
-    go: (name: string) => page.getByRole("navigation", { name: "Manage" }).getByRole("link", { name }).click(),
-    async fill(fields: Record<string, string>): Promise<void> {
-      for (const [label, text] of Object.entries(fields)) await dialog.getByLabel(label, { exact: true }).fill(text);
-    },
-    async submit(verb: string): Promise<void> {
-      await press(verb, dialog);
-      await dialog.waitFor({ state: "detached" });
-    },
-  };
-}
+const manage = (path: string, token = lake.adminToken) => visit(lake, `/manage${path}`, token);
 
 test("a new user gets a group, a grant, a mask and a token, and loses them", async () => {
   const { page, dialog, row, press, go, fill, submit, inspect, expectRefusal } = await manage("");
@@ -123,7 +100,9 @@ test("a source refuses a file with a report, and loads it once it is mended", as
   async function send(name: string, text: string): Promise<void> {
     await go("Sources");
     await press("Send a file", row("returns"));
-    await dialog.getByLabel("File").setInputFiles({ name, mimeType: "text/csv", buffer: Buffer.from(text, "latin1") });
+    await dialog
+      .getByLabel("File", { exact: true })
+      .setInputFiles({ name, mimeType: "text/csv", buffer: Buffer.from(text, "latin1") });
     await submit("Send");
   }
   await row("returns").waitFor();
@@ -236,7 +215,7 @@ test("a secret opens a remote, which is mounted and granted", async () => {
   expect((await lake.admin.query("SELECT station FROM outside.stations")).rows).toEqual([["north"]]);
 
   await press("CSV options");
-  await fill({ Dataset: "stations" });
+  await dialog.getByLabel("Dataset").selectOption("stations");
   await dialog.getByLabel("First row is a header").selectOption("no");
   await inspect("manage csv options");
   await submit("Refresh");

@@ -7,6 +7,7 @@ import type { Locator, Page } from "playwright-core";
 import { afterAll, expect, test } from "vitest";
 import { startLake } from "../e2e/harness/lake.ts";
 import { gridRow, visit } from "./browser.ts";
+import { loseAnswer } from "./network.ts";
 
 const model = await startScriptedModel();
 const lake = await startLake({ demo: true, environment: model.environment });
@@ -51,10 +52,19 @@ ORDER BY month, region`;
 
   await button(page, "Explain").click();
   const plan = page.getByRole("region", { name: "Plan" });
-  expect(await plan.innerText()).toMatch(
-    /Rows scanned\s+10\d,\d+\s+Files\s+2\s+Time.*Rows returned\s+\d+.*Hash join/is,
-  );
+  expect(await plan.innerText()).toMatch(/Rows scanned.*Files\s+2\s+Time.*Rows returned\s+\d+.*Hash join/is);
   await inspect("query plan");
+
+  for (const [read, shown] of [
+    ["SELECT sum(amount) FROM demo.orders", /Rows scanned\s+100,000\s/],
+    ["SELECT email FROM demo.customers WHERE email LIKE '%77@%'", /Rows scanned\s+Not counted/],
+    ["SELECT count(*) FROM demo.orders", /came from the table's statistics/],
+  ] as const) {
+    await editor(page).press("Control+a");
+    await page.keyboard.insertText(read);
+    await page.keyboard.press("Control+Shift+Enter");
+    await expect.poll(() => plan.innerText()).toMatch(shown);
+  }
 });
 
 test("the grid holds 100,000 wide rows in a few cells, and an export has them all", async () => {
@@ -105,7 +115,7 @@ test("a result is exported in each format, and its pane and columns are resized"
     const [download] = await Promise.all([page.waitForEvent("download"), button(page, format).click()]);
     return readFile(await download.path(), "latin1");
   }
-  expect(await exported("CSV, safe for spreadsheets")).toContain("'=1+1");
+  expect(await exported("CSV, safe for spreadsheets")).toMatch(/^\xef\xbb\xbf.*'=1\+1/s);
   expect(JSON.parse(await exported("JSON Lines"))).toEqual({ cell: "=1+1" });
   expect(await exported("Parquet")).toMatch(/^PAR1.*=1\+1.*PAR1$/s);
 
@@ -189,7 +199,8 @@ test("a saved query has an address that works in another browser, and becomes a 
   await page.goto("/browse/lake/demo/product_count/lineage");
   expect(await page.locator("pre").innerText()).toBe(sql);
   await button(page, "Drop").click();
-  await page.keyboard.type("demo.product_count\n");
+  await page.keyboard.type("demo.product_count");
+  await page.getByRole("dialog").getByRole("button", { name: "Drop" }).click();
   await page.getByText("Dropped demo.product_count").waitFor();
   expect((await lake.admin.materializedViews.listMaterializedViews({ project: "lake" })).views).toEqual([]);
 });
@@ -235,4 +246,108 @@ test("a filtered reader asks a question, reviews the draft, and gets only their 
 
   await button(page, "Explain").click();
   expect(await page.getByRole("region", { name: "Plan" }).innerText()).toContain("The plan is not shown");
+});
+
+test("the editor marks the statement that will run, and the result names the one that did", async () => {
+  await lake.admin.query("CREATE TABLE main.counter AS SELECT 0 AS n");
+  const { page, see, inspect } = await visit(lake, "/query", lake.adminToken);
+  const marked = () => page.locator(".will-run").allInnerTexts();
+  await editor(page).fill("UPDATE main.counter SET n = n + 1 WHERE n > 0;\n-- How many?\n  SELECT n FROM main.counter");
+  await page.keyboard.press("ArrowUp");
+  await expect.poll(marked).toEqual(["SELECT n FROM main.counter"]);
+  await page.keyboard.press("Control+Enter");
+  expect(await gridRow(page, 1)).toEqual(["0"]);
+  expect(await page.locator(".ran").innerText()).toMatch(/^From line 3\s+SELECT n FROM main.counter$/);
+  await inspect("query marked");
+
+  await page.keyboard.press("Control+Home");
+  await expect.poll(marked).toEqual(["UPDATE main.counter SET n = n + 1 WHERE n > 0"]);
+  await page.keyboard.press("Control+Enter");
+  await see("Done: 0 rows affected");
+});
+
+test("a write whose answer was lost lands once, and a tab whose run never arrived isn't closed unasked", async () => {
+  await lake.admin.query("CREATE TABLE main.once (n INTEGER)");
+  const { page, press, see, expectOutage } = await visit(lake, "/query", lake.adminToken);
+  const rowCount = async () => (await lake.admin.query("FROM main.once")).rows.length;
+  expectOutage();
+  await loseAnswer(page, "*/v1/statements");
+  await run(page, "INSERT INTO main.once VALUES (1)");
+  await see("A write may have landed all the same");
+  await press("Run");
+  await see("Done: 1 row affected");
+  expect(await rowCount()).toBe(1);
+  await editor(page).press("Control+Enter");
+  await expect.poll(rowCount).toBe(2);
+  await see("Done: 1 row affected");
+
+  await page.context().setOffline(true);
+  await run(page, "SELECT 'unsent'");
+  await see("No answer came");
+  await press("Close Query 1");
+  await see("It has SQL that you haven't saved.");
+});
+
+test("a chart labels years as they are, and it and the undo history outlast a look elsewhere", async () => {
+  const { page, press } = await visit(lake, "/query", lake.adminToken);
+  await page.evaluate(`{
+    const { fillText } = CanvasRenderingContext2D.prototype;
+    window.drawn = new Set();
+    CanvasRenderingContext2D.prototype.fillText = function (text, ...rest) {
+      drawn.add(text);
+      fillText.call(this, text, ...rest);
+    };
+  }`);
+  const drawn = (pattern: RegExp) => page.evaluate<string[]>(`[...drawn].filter((text) => ${pattern}.test(text))`);
+  const sql = "FROM (VALUES (2024, 'm1', 'a', 1), (2024, 'm2', 'b', 1), (2025, 'm3', 'a', 2)) t(year, month, kind, n)";
+  await run(page, sql);
+  await press("Chart");
+  await page.getByLabel("Series").selectOption("kind");
+  await expect.poll(() => drawn(/^m/)).toEqual(["m1", "m2", "m3"]);
+  await page.getByLabel("Kind", { exact: true }).selectOption("Line");
+  await page.getByLabel("X", { exact: true }).selectOption("year");
+  await press("Rows");
+  await page.evaluate("drawn.clear()");
+  await press("Chart");
+  const chart = page.getByRole("img", { name: "Line chart of n by year" });
+  await chart.waitFor();
+  await expect.poll(() => drawn(/^2,?0/)).toEqual(["2024", "2025"]);
+
+  await editor(page).press("Control+a");
+  await page.keyboard.press("Delete");
+  await press("New query");
+  await page.getByRole("link", { name: "Query 1" }).click();
+  await chart.waitFor();
+  await editor(page).press("Control+z");
+  await expect.poll(() => editor(page).innerText()).toBe(sql);
+});
+
+test("a saved query follows a save elsewhere, and shows both sides if it was changed here too", async () => {
+  const id = crypto.randomUUID();
+  const saveElsewhere = (sql: string) => lake.admin.savedQueries.setSavedQuery({ id, name: "Shared", sql });
+  const savedSql = async () =>
+    (await lake.admin.savedQueries.listSavedQueries()).queries.find((it) => it.id === id)?.sql;
+  await saveElsewhere("SELECT 'first'");
+  const { page, dialog, press, submit, see, inspect, expectRefusal } = await visit(
+    lake,
+    `/query/${id}`,
+    lake.adminToken,
+  );
+  await editor(page).waitFor();
+  await press("New query");
+  await saveElsewhere("SELECT 'second'");
+  await page.getByRole("link", { name: "Shared" }).click();
+  await expect.poll(() => editor(page).innerText()).toBe("SELECT 'second'");
+
+  await editor(page).press("Control+a");
+  await page.keyboard.insertText("SELECT 'mine'");
+  await saveElsewhere("SELECT 'third'");
+  expectRefusal(409);
+  await press("Save");
+  await dialog.getByRole("row", { name: "SQL SELECT 'third' SELECT 'mine'" }).waitFor();
+  await inspect("query conflict");
+  expect(await savedSql()).toBe("SELECT 'third'");
+  await submit("Replace it with mine");
+  await see("Saved Shared.");
+  expect(await savedSql()).toBe("SELECT 'mine'");
 });

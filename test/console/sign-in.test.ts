@@ -11,7 +11,10 @@ afterAll(() => lake.stop().finally(issuer.stop));
 
 test("the printed link signs the administrator in, once, and holds no token", async () => {
   const [link = ""] = /\S+#invitation=\S+/.exec(lake.process.output()) ?? [];
-  const { page } = await visit(lake, link);
+  // Pasted into a tab that is open already, it changes only the fragment, which loads no page by itself.
+  const { page } = await visit(lake, "/");
+  await page.getByRole("heading", { name: "Sign in to Lakehouse" }).waitFor();
+  await page.goto(link);
   await page.getByRole("button", { name: "admin@localhost" }).waitFor();
   expect(page.url()).not.toContain("invitation");
   expect(lake.process.output()).not.toContain(lake.adminToken);
@@ -132,6 +135,15 @@ test("tabs are gone from the browser once someone else signs in, and after signi
   await page.getByRole("button", { name: "Sign out" }).click();
   await page.getByRole("heading", { name: "Sign in to Lakehouse" }).waitFor();
   expect(await kept()).not.toContain("second");
+});
+
+test("a window follows a sign-in in another, rather than act under the wrong name", async () => {
+  const di = await lake.user("di@example.com");
+  const { page, button } = await visit(lake, "/manage/history", lake.adminToken);
+  await button("admin@localhost").waitFor();
+  await page.context().request.post("/auth/session", { headers: { Authorization: `Bearer ${di.token}` } });
+  await (await page.context().newPage()).goto("/manage/history");
+  await button("di@example.com").waitFor();
 });
 
 test("the chosen theme outlasts the page", async () => {

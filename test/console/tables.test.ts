@@ -133,6 +133,7 @@ test("an owner clusters a table, keeps it so, partitions it and rewrites it", as
   await page.getByLabel("Sort by").selectOption("customer_id");
   await page.getByLabel("File size in MiB").fill("0.1");
   await submit(page, "Cluster");
+  await page.getByText("Clustered orders.").waitFor();
   const { files } = await arrangement();
   expect(files).toBeGreaterThan(4);
   expect(
@@ -191,7 +192,11 @@ test("an owner grants access, sets a policy, previews as the reader, and publish
   await button(page, "Remove policy").click();
   await submit(page, "Remove");
   await expect.poll(() => gridRow(page, 1)).toEqual(["Ana", "10"]);
-  await page.getByRole("row", { name: "group:analysts" }).getByRole("button", { name: "Revoke" }).click();
+  await page
+    .getByRole("table", { name: "Grants" })
+    .getByRole("row", { name: "group:analysts" })
+    .getByRole("button", { name: "Revoke" })
+    .click();
   await submit(page, "Revoke");
   await page.getByRole("grid").waitFor({ state: "detached" });
   const analyst = createClient({ url: lake.url, token: analystToken });
