@@ -42,7 +42,7 @@ test("a policy that changed elsewhere shows both sides, and keeps both changes a
   );
   await press("Edit policy");
   await fill({ "Row filter": "pay > 10" });
-  await admin.policies.setPolicy({ ...staff, filter: "pay > 0", masks: [blank("ssn"), blank("name")] });
+  await admin.policies.setPolicy({ ...staff, filter: "pay > 0", masks: ["ssn", "number", "name"].map(blank) });
   expectRefusal(409);
   await press("Save", dialog);
   await see("It was changed after you opened it");
@@ -51,8 +51,8 @@ test("a policy that changed elsewhere shows both sides, and keeps both changes a
     "pay > 0",
     "pay > 10",
     "Masks",
-    "ssn: blank, name: blank",
-    "ssn: blank",
+    "ssn: blank, number: blank, name: blank",
+    "ssn: blank, number: blank",
   ]);
   expect(await typed("Row filter")).toBe("pay > 10");
   expect(await button("Save", dialog).isDisabled()).toBe(true);
@@ -60,12 +60,12 @@ test("a policy that changed elsewhere shows both sides, and keeps both changes a
   await press("Add my changes to it");
   await submit("Save");
   expect((await admin.policies.getPolicy(staff)).policies).toMatchObject([
-    { filter: "pay > 10", masks: [{ column: "ssn", dormant: true }, { column: "name" }] },
+    { filter: "pay > 10", masks: [{ column: "ssn", dormant: true }, { column: "number" }, { column: "name" }] },
   ]);
 
   await see("pay > 10");
   await press("Remove policy");
-  await see("This lifts 1 row filter and 2 masks");
+  await see("This lifts 1 row filter and 3 masks");
   await admin.policies.setPolicy({ ...staff, filter: "false" });
   expectRefusal(409);
   await press("Remove", dialog);
@@ -132,6 +132,13 @@ test("saving one limit leaves another that changed elsewhere, and an absurd one 
   await press("Save");
   await see("Saved the limits.");
   expect((await admin.limits.getLimits()).limits).toMatchObject({ memoryBytes: 1_500_000_000n, timeSeconds: 700 });
+
+  await page.getByLabel("Memory").fill("3");
+  await admin.limits.updateLimits({ memoryBytes: 2_000_000_000n });
+  expectRefusal(409);
+  await press("Save");
+  await press("Drop my changes");
+  expect(await page.getByLabel("Memory").inputValue()).toBe("2");
 
   await page.getByLabel("Memory").fill("2000000000");
   expectRefusal(400);

@@ -350,4 +350,15 @@ test("a saved query follows a save elsewhere, and shows both sides if it was cha
   await submit("Replace it with mine");
   await see("Saved Shared.");
   expect(await savedSql()).toBe("SELECT 'mine'");
+
+  await editor(page).press("Control+End");
+  await page.keyboard.insertText(", 2");
+  await saveElsewhere("SELECT 'fourth'");
+  expectRefusal(409);
+  await press("Save");
+  await submit("Keep it, and move mine to a new tab");
+  await page.locator("[aria-current]", { hasText: "Query 2" }).waitFor();
+  expect(await editor(page).innerText()).toBe("SELECT 'mine', 2");
+  await page.getByRole("link", { name: "Shared" }).click();
+  await expect.poll(() => editor(page).innerText()).toBe("SELECT 'fourth'");
 });

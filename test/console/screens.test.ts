@@ -81,6 +81,7 @@ test("names are trimmed and never split at a space, and warnings stay and stack"
   await submit("Create");
   expect((await own.query("FROM hr.notes")).columns).toMatchObject([{ name: "body" }]);
 
+  await see(/Tags on its schema\s*internal/);
   await press("Describe body");
   await fill({ Tags: "personal data" });
   expectRefusal(400);

@@ -14,9 +14,11 @@ const takesComment = ({ alterable, kind }: Table, column?: TableColumn) =>
 
 export function Columns(subject: Subject) {
   const { table, place } = subject;
-  const tags = useAll("tags", lake.policies.listTags, place);
+  const tags = useAll("tags", lake.policies.listTags, { project: place.project, schema: place.schema });
   const tagsOn = (column = "") =>
-    (tags.data ?? []).filter((it) => it.table && foldName(it.column) === foldName(column)).map(({ tag }) => tag);
+    (tags.data ?? [])
+      .filter((it) => it.table === table.name && foldName(it.column) === foldName(column))
+      .map(({ tag }) => tag);
   const schemaTags = (tags.data ?? []).flatMap(({ table, tag }) => (table ? [] : tag));
   const describe = (column?: TableColumn) => <Describe {...subject} column={column} tags={tagsOn(column?.name)} />;
   const editable = (column?: TableColumn) => !!tags.data && (table.owned || takesComment(table, column));

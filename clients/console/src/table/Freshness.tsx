@@ -9,8 +9,8 @@ export function Freshness({ view: { outcome, stale, error, rebuildTime } }: { vi
   return (
     <Notice tone={failed ? "danger" : "warning"}>
       <strong>{failed ? "Its last refresh failed." : "It is stale."}</strong>{" "}
-      {failed ? error?.message : "Its query, or what that reads, has changed."}{" "}
       {rebuildTime && `Its rows are those of ${formatTime(rebuildTime)}.`}
+      <p>{failed ? error?.message : "Its query, or what that reads, has changed since."}</p>
     </Notice>
   );
 }

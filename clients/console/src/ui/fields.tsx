@@ -1,5 +1,5 @@
 /** Form fields. Each has a label, and gives `onChange` the new value itself. */
-import { type ComponentProps, type ReactNode, type SyntheticEvent, useId } from "react";
+import { type ComponentProps, type KeyboardEvent, type ReactNode, type SyntheticEvent, useId } from "react";
 
 type Control<Tag extends "input" | "textarea" | "select", Value> = Omit<ComponentProps<Tag>, "value" | "onChange"> & {
   value: Value;
@@ -29,7 +29,11 @@ export function Form({ onSubmit, ...rest }: { className: string; onSubmit(): voi
     event.stopPropagation();
     onSubmit();
   }
-  return <form onSubmit={submit} {...rest} />;
+  /** An Enter that is held down would answer the next question too. */
+  function ignoreHeldEnter(event: KeyboardEvent): void {
+    if (event.key === "Enter" && event.repeat && !(event.target instanceof HTMLTextAreaElement)) event.preventDefault();
+  }
+  return <form onSubmit={submit} onKeyDown={ignoreHeldEnter} {...rest} />;
 }
 
 /** Without a visible label, for toolbars and rows of a table. It needs an `aria-label`. */
