@@ -45,7 +45,8 @@ export function Lines<Line>({ legend, noun, blank, fewest, full, value: lines, o
             icon={X}
             aria-label={`Remove ${noun} ${at + 1}`}
             disabled={lines.length === fewest}
-            onClick={() => onChange(lines.toSpliced(at, 1))}
+            // The second half of a double click can land here when the form has moved under the pointer.
+            onClick={({ detail }) => detail < 2 && onChange(lines.toSpliced(at, 1))}
           />
         </div>
       ))}

@@ -31,7 +31,8 @@ export function ShownOnce({ what, fileName, make, ...form }: Props) {
           <Button icon={Copy} onClick={() => copy(secret, what)}>
             Copy
           </Button>
-          <Button tone="primary" busy={false} onClick={close}>
+          {/* The second half of a double click on the form's button can land here. */}
+          <Button tone="primary" onClick={({ detail }) => detail < 2 && close()}>
             Done
           </Button>
         </div>
