@@ -63,4 +63,10 @@ export async function* nested({ lake, reader }: Stage): AsyncIterable<Row> {
     const figures = await compare(work(20), work(10), { rounds: 3, turns: 1 });
     yield { work: `${name} a list nested 20 deep, against 10 deep`, ...figures, atMost: 2 };
   }
+
+  const wrapped = (values: number): string => `${"[".repeat(19)}range(${values})::DOUBLE[]${"]".repeat(19)}`;
+  for (const values of [50_000, 500_000])
+    await lake.admin.query(`CREATE TABLE bench.deep${values} AS SELECT ${wrapped(values)} AS value`);
+  const figures = await compare(read(500_000), read(50_000), { rounds: 3, turns: 1 });
+  yield { work: "Reading 500,000 values in a list nested 20 deep, against 50,000", ...figures, atMost: 10 };
 }

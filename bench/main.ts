@@ -3,6 +3,7 @@
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { nested, trail } from "./growth.ts";
+import { lineage } from "./lineage.ts";
 import { printRow, tableHead } from "./measure.ts";
 import { idleMemory } from "./memory.ts";
 import { neighbour } from "./neighbour.ts";
@@ -23,6 +24,7 @@ const parts = {
   wire,
   caches,
   neighbour,
+  lineage,
   nested,
   trail,
   idle: idleMemory,

@@ -42,3 +42,18 @@ def test_the_shop_runs_as_its_readme_says(lake: Lake, tmp_path: Path) -> None:
     owner = lake.client(project="shop")
     assert owner.execute("SELECT count(*)::INT FROM raw.shop__orders").rows == [[len(versions) + 1]]
     assert owner.execute("SELECT DISTINCT region FROM marts.revenue ORDER BY 1").rows == [["north"], ["south"]]
+
+    # The filter and the mask are set on what the marts were built from, and after they were built.
+    govern_sources = """
+        lakehouse user create cy@example.com
+        lakehouse --project shop policy delete marts.revenue --yes
+        lakehouse --project shop tag-policy set pii --mask "left(@value, 1)"
+        lakehouse --project shop tag set marts.managers.manager pii
+        lakehouse --project shop policy set raw.shop__orders --filter "region = 'north'"
+        for schema in staging marts; do lakehouse --project shop grant read $schema cy@example.com; done
+        lakehouse token create cy@example.com
+    """
+    analyst = lake.client(run(govern_sources)[-1], "shop")
+    assert analyst.execute("SELECT DISTINCT region FROM staging.stg_shop__orders").rows == [["north"]]
+    revenue = analyst.execute("SELECT region, manager, revenue FROM marts.revenue ORDER BY order_date")
+    assert revenue.rows == [["north", "a", "55.40"], ["north", "a", "72.25"]]

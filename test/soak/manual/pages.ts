@@ -54,7 +54,7 @@ export const pages: Record<string, Page> = {
   "docs/security.md": {
     given: `lakehouse group create managers; lakehouse group create pipelines; lakehouse group add managers ana@example.com
       ${sql("CREATE TABLE hr.people AS SELECT 'ana@example.com' AS manager, 9 AS salary, '555-0142' AS phone, 'x' AS email")}`,
-    prints: ["0142"],
+    prints: ["0142", "a…"],
   },
   "docs/erasure.md": {
     given: sql(
