@@ -225,6 +225,41 @@ scenarios:
     - ana: FROM m.t
       error: TABLE_HELD
 
+  a release covers no other grouping, no other rows, and no other read of its source:
+    - pipe: CREATE TABLE m.t AS SELECT 0 AS id, max(pay) AS top FROM hr.people
+    - owner: [{ release: [m.t] }, { release: [m.t.top] }]
+    - pipe: CREATE TABLE m.next AS FROM m.t WHERE top IN (SELECT id * 20 FROM hr.people)
+    - ana: FROM m.next
+      error: TABLE_HELD
+    - pipe: INSERT INTO m.t (id) SELECT id FROM hr.people
+    - ana: FROM m.t
+      error: TABLE_HELD
+    - pipe: CREATE OR REPLACE TABLE m.t AS SELECT region, max(pay) AS top FROM hr.people GROUP BY id, region
+    - ana: SELECT DISTINCT top FROM m.t
+      rows: [[null]]
+    - pipe: UPDATE m.t SET top = top + ?
+      with: { parameters: [0] }
+    - pipe:
+        - UPDATE m.t SET top = top + 1
+        - UPDATE m.t SET top = top + 2
+        - UPDATE m.t SET top = top + 3
+        - UPDATE m.t SET top = top + 4
+        - UPDATE m.t SET top = top + 5
+        - UPDATE m.t SET top = top + 6
+        - UPDATE m.t SET top = top + 7
+    - owner: { release: [m.t.top] }
+      error: FAILED_PRECONDITION
+      says: too many ways
+
+  a copy of an old version is protected under today's names:
+    - owner: UPDATE hr.people SET id = id
+      saves: before
+    - owner: [ALTER TABLE hr.people RENAME COLUMN id TO number, { tag: [hr.people.number, secret] }]
+    - admin: { tagPolicy: { tag: secret, mask: blank, exempt: [pipelines] } }
+    - pipe: CREATE TABLE m.t AS SELECT id, region FROM hr.people AT (VERSION => <<before>>)
+    - ana: SELECT DISTINCT id FROM m.t
+      rows: [[null]]
+
   a filter that applies is lifted only by naming its source:
     - pipe: CREATE TABLE m.t AS SELECT id, region FROM hr.people
     - owner: { release: [m.t] }

@@ -27,7 +27,10 @@ export function grouped(node: TreeNode, { values: row, uses: given }: Flow): Flo
   const uses = distinctUses(given, usesOf(keys)).map((use) => ({ ...use, grouping: digest(use.grouping, how) }));
   const values = [
     ...keys,
-    ...expressions.map((aggregate: TreeNode) => aggregateOf(aggregate, row)),
+    ...expressions.map((aggregate: TreeNode) => {
+      const value = aggregateOf(aggregate, row);
+      return { ...value, formula: digest(value.formula, how) };
+    }),
     ...functions.map(() => derived("row", [], "grouping")),
   ];
   const flow = { values, uses, key: sets.length > 1 ? undefined : keys };

@@ -19,10 +19,14 @@ export interface Value {
 }
 
 export interface Use {
-  /** One for each scan. */
-  id: number;
+  /** One for each scan. Up to its dot, it is the same for all scans of one table. */
+  id: string;
   read: number;
   chooses: boolean;
+  /** For one that chooses within a branch of a union: the reads that the branch's rows come from. */
+  among?: number[];
+  /** It is the row that a write updates. */
+  isUpdated?: boolean;
   grouping: string;
   /** A window has mixed its rows, and kept apart only those that differ in these columns. */
   only?: string[];
@@ -95,13 +99,25 @@ export function chosenBy(flow: Flow, values: Value[]): Flow {
   return { ...flow, uses: distinctUses(flow.uses, choosing(usesOf(values))) };
 }
 
-/** The rows in which the two are equal. Each is then a copy of the other. */
-export function equated(flow: Flow, left: Value, right: Value): Flow {
+/** The rows in which the two are equal. Each is then a copy of the other. `fixed` says that one is a literal. */
+export function equated(flow: Flow, left: Value, right: Value, fixed: boolean): Flow {
   const both = merged([left, right], (flow.values.includes(left) ? left : right).formula);
-  // A rank that equals 1, or a key that equals the newest, no longer tells of other rows. It has only chosen.
-  const value = left.uses.length > 0 && right.uses.length > 0 ? both : { ...both, uses: [] };
+  // A rank that equals 1, or a table's newest time that equals its row's own, has only chosen that row.
+  const onlyChose = ({ id, isUpdated }: Use, other: Value): boolean =>
+    fixed || !!isUpdated || [...other.carries].some((mark) => mark.startsWith(id.slice(0, id.indexOf(".") + 1)));
+  const isPlain = (plain: Value, other: Value): boolean =>
+    plain.uses.length === 0 && other.uses.every((use) => use.chooses || onlyChose(use, plain));
+  const value = isPlain(left, right) || isPlain(right, left) ? { ...both, uses: [] } : both;
   const replacements = new Map([left, right].map((each) => [each, value]));
   return replaced(chosenBy(flow, [both]), replacements);
+}
+
+/** Notes, for each choice that has been made, whose rows it was made among. */
+export function withChoicesPlaced({ values, uses }: Flow): Flow {
+  const real = distinctUses(uses, usesOf(values)).filter(({ chooses }) => !chooses);
+  const among = [...new Set(real.map(({ read }) => read))];
+  const placed = (all: Use[]): Use[] => all.map((use) => (use.chooses ? { among, ...use } : use));
+  return { values: values.map((value) => changed(value, { uses: placed(value.uses) })), uses: placed(uses) };
 }
 
 /** Its values, made to depend on all that its rows do. It suits rows that can only be there once or not at all. */

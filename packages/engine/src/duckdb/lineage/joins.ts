@@ -1,4 +1,5 @@
 /** The lineage of filters and joins. A subquery is a join by the time that it is bound. */
+import { readsColumn } from "../faults/plan-nodes.ts";
 import type { TreeNode } from "../tree.ts";
 import { conjunctsOf, evaluate, isEquality, readBy } from "./expressions.ts";
 import {
@@ -25,8 +26,10 @@ export function filtered(flow: Flow, conditions: TreeNode[]): Flow {
 
 function filteredBy(rows: Flow, condition: TreeNode): Flow {
   const { values, uses } = rows;
-  if (isEquality(condition.type))
-    return equated(rows, evaluate(condition.left, values), evaluate(condition.right, values));
+  if (isEquality(condition.type)) {
+    const { left, right } = condition;
+    return equated(rows, evaluate(left, values), evaluate(right, values), !readsColumn(left) || !readsColumn(right));
+  }
   // An outer join that keeps only the rows with no match is an anti-join.
   const unmatched = (condition.type === "OPERATOR_IS_NULL" && evaluate(condition.children[0], values).matches) || [];
   const left = uses.flatMap((use) => (unmatched.some(({ id }) => id === use.id) ? choosing([use]) : use));

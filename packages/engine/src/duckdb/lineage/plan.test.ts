@@ -37,9 +37,8 @@ async function columnsOf(sql) {
 /** Each use, with the first position that carries its column `r`. `?` only chooses. One that adds nothing is left out. */
 async function rowsOf(sql, updated?) {
   const { uses } = await trace(sql, updated);
-  const real = new Set(uses.filter(({ chooses }) => !chooses).map(({ read }) => read));
   const printed = uses
-    .filter(({ chooses, read }) => !chooses || !real.has(read))
+    .filter(({ chooses, among, read }) => !chooses || !among.includes(read))
     .map(({ read, chooses, carried }) => {
       const at = new Map(carried).get("r")?.[0];
       return `${chooses ? "?" : ""}${labels[read]}:${at ?? "mixed"}`;
@@ -131,6 +130,11 @@ test.each([
   ["SELECT r FROM p UNION ALL SELECT r FROM o", "o:0 p:0"],
   ["SELECT r FROM p UNION ALL SELECT mail FROM p", "p:0 p:mixed"],
   ["SELECT x FROM p, LATERAL (SELECT r AS x UNION ALL SELECT 'eu')", "p:mixed"],
+  ["SELECT r FROM p UNION ALL SELECT 'eu' FROM o WHERE id IN (SELECT pay FROM p)", "?p:mixed o:mixed p:0"],
+  [
+    "SELECT a.r, n FROM p a JOIN (SELECT id, count(*) AS n FROM p GROUP BY id) USING (id) JOIN range(9) ON range = n",
+    "p:0 p:mixed",
+  ],
   ["SELECT r FROM p EXCEPT SELECT r FROM o", "?o:0 p:0"],
   ["SELECT r FROM p WHERE id IN (SELECT pid FROM o)", "?o:mixed p:0"],
   ["SELECT r FROM p WHERE NOT EXISTS (FROM o WHERE o.r = p.r)", "?o:0 p:0"],
@@ -166,6 +170,8 @@ test("a formula follows the expression, and not the names, the order or the filt
   expect([await formula("SELECT left(mail, 9) FROM p"), await formula("SELECT left(r, 1) FROM p")]).not.toContain(
     first,
   );
+  const byRegion = await formula("SELECT avg(pay) FROM p GROUP BY r");
+  expect(await formula("SELECT avg(pay) FROM p GROUP BY id")).not.toBe(byRegion);
   expect(await formula("SELECT mail FROM p")).toBeUndefined();
 });
 

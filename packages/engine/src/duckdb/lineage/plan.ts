@@ -25,6 +25,7 @@ import {
   uncarried,
   usesOf,
   type Value,
+  withChoicesPlaced,
 } from "./flow.ts";
 import { filtered, joined } from "./joins.ts";
 import { markOf, type Trace, type TraceRequest } from "./trace.ts";
@@ -106,7 +107,7 @@ export function tracePlan(plan: TreeNode, { labels, updated }: Omit<TraceRequest
         return { values, uses: [], key: values };
       }
       case "LOGICAL_UNION":
-        return united(children.map((child: TreeNode) => follow(child, scope)));
+        return united(children.map((child: TreeNode) => withChoicesPlaced(follow(child, scope))));
       case "LOGICAL_EXCEPT":
       case "LOGICAL_INTERSECT":
         return compared(input(), follow(second, scope), node.type === "LOGICAL_INTERSECT");
@@ -139,7 +140,8 @@ export function tracePlan(plan: TreeNode, { labels, updated }: Omit<TraceRequest
     const read = marks[0]?.read;
     if (read === undefined || read >= labels.length) return { ...flow, values };
 
-    const use = { id: scans++, read, chooses: false, grouping: "" };
+    const id = `${labels.indexOf(labels[read] ?? "")}.${scans++}`;
+    const use = { id, read, chooses: false, grouping: "", isUpdated: read === updated };
     const marked = values.map((value, index) => {
       const { column: given = "", masked = false } = marks[index] ?? {};
       const column = foldName(given);
@@ -157,7 +159,7 @@ export function tracePlan(plan: TreeNode, { labels, updated }: Omit<TraceRequest
   }
 
   try {
-    return traceOf(follow(plan, { ctes: new Map(), correlated: [] }), outputsOf(plan));
+    return traceOf(withChoicesPlaced(follow(plan, { ctes: new Map(), correlated: [] })), outputsOf(plan));
   } catch (error) {
     if (error instanceof Unsure) return undefined;
     throw error;
@@ -242,7 +244,7 @@ function traceOf({ values, uses }: Flow, outputs: TreeNode[]): Trace {
       column,
       each.map(({ position }) => position),
     ]);
-    return { read: use.read, chooses: use.chooses, carried, grouping: use.grouping };
+    return { read: use.read, chooses: use.chooses, among: use.among, carried, grouping: use.grouping };
   });
   return { columns, uses: traced };
 }

@@ -34,6 +34,8 @@ export interface TracedUse {
   read: number;
   /** It only decides which rows there are. */
   chooses: boolean;
+  /** The reads whose rows it chooses among. */
+  among?: number[];
   /**
    * For a column of the read, the positions of the result that carry it: each row of the result depends only on rows
    * of the read that have that very value in that column.

@@ -10,7 +10,7 @@ import { holdsAmong, inheritedAmong } from "../governance/descendants.ts";
 import { inheritedPolicies } from "../governance/inherited-policies.ts";
 import { dottedName, placeOfKey, targetKey } from "../governance/names.ts";
 import type { ProjectRules } from "../governance/state.ts";
-import { derive, type Read } from "../lineage/derivation.ts";
+import { derive, type Read, withRenames } from "../lineage/derivation.ts";
 import { type Lineage, noLineage } from "../lineage/lineage.ts";
 import { normalise } from "../lineage/normalise.ts";
 import { withAncestorMoved, withColumnsMoved } from "../lineage/renames.ts";
@@ -87,8 +87,9 @@ async function lineageOf(transaction: Queryable, { schemaId, tableId, snapshotId
   return lineage;
 }
 
-/** A table may have been renamed while the write ran. */
-function asNamedIn(shape: Shape, read: Read): Read {
+/** A table or its columns may have been renamed while the write ran. */
+function asNamedIn(shape: Shape, given: Read): Read {
+  const read = withRenames(shape, given);
   const name = foldName(shape.byId.get(read.tableId)?.name ?? "");
   return name && !isScratchName(name) ? { ...read, names: [...new Set([...read.names, name])] } : read;
 }

@@ -125,12 +125,14 @@ export function ownRows(
 }
 
 /** A scratch table counts only if something is set on it that its neighbour, the target, may lack. */
-function readsOf({ traced }: Expansion, { schema }: Place): Traced["reads"] {
+function readsOf({ traced }: Expansion, { schema, name: target }: Place): Traced["reads"] {
   return traced.map(({ read, lineage }) => {
     const [name = ""] = read.names;
     const isBare = read.names.length === 1 && !schema.policies.has(name) && !schema.tags.has(name);
     const isTransparent = read.schemaId === schema.id && isScratchName(name) && isBare;
-    return { read: isTransparent ? { ...read, isTransparent } : read, lineage };
+    // A scratch table's rows are on their way into the table that it is named after.
+    const isTarget = read.schemaId === schema.id && isScratchName(target) && target.startsWith(`${name}__`);
+    return { read: { ...read, ...(isTransparent && { isTransparent }), ...(isTarget && { isTarget }) }, lineage };
   });
 }
 

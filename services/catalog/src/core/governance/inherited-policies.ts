@@ -50,18 +50,24 @@ function resolve(project: ProjectRules, key: string, given: Lineage): AppliedPol
   });
   return origins.flatMap((origin) => {
     const { ancestor, policy } = origin;
-    const isHeldBy = (path: Path, here: string): boolean =>
+    const isReached = (path: Path, here: string): boolean =>
       path.ancestor === ancestor.key &&
       ![here, ...path.via].some((each) => project.released.has(releaseKey(each, ancestor.key, policy.tag)));
-    const uses = lineage.uses.filter((use) => use.ancestor === ancestor.key);
-    const filters = uses
-      .filter((use) => policy.filter && isHeldBy(use, passage(key, "", lineage.fingerprint)))
-      .flatMap((use) => filterFor(origin, use));
+    const uses = lineage.uses.filter((use) => use.ancestor === ancestor.key && !use.chooses);
+    const filtersOf = (chooses: boolean): AppliedPolicy[] =>
+      lineage.uses
+        .filter(
+          (use) => policy.filter && use.chooses === chooses && isReached(use, passage(key, "", lineage.fingerprint)),
+        )
+        .flatMap((use) => filterFor(origin, use));
+    // A choice among the ancestor's rows needs no filter of its own, as long as those rows have theirs.
+    const onRows = filtersOf(false);
+    const filters = onRows.length > 0 ? onRows : filtersOf(true);
     const masks = policy.masks.flatMap((mask) =>
       lineage.columns.flatMap(({ name, sources, fingerprint }) =>
         sources
           .filter((source) => source.column === mask.column && source.kind !== "count")
-          .filter((source) => isHeldBy(source, passage(key, name, fingerprint)))
+          .filter((source) => isReached(source, passage(key, name, fingerprint)))
           .flatMap((source) => maskFor(origin, mask, name, source, uses)),
       ),
     );

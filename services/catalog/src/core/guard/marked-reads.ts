@@ -5,7 +5,7 @@ import { fold } from "../governance/effective-policy.ts";
 import { shownMarks, textOf } from "../governance/inherited-policies.ts";
 import { targetKey } from "../governance/names.ts";
 import type { AppliedPolicy } from "../governance/own-policies.ts";
-import type { Read } from "../lineage/derivation.ts";
+import { type Read, withRenames } from "../lineage/derivation.ts";
 import { noLineage } from "../lineage/lineage.ts";
 import type { Expansion, Scope } from "./expansion.ts";
 import { type Restricted, survivingColumns } from "./policy-query.ts";
@@ -41,10 +41,11 @@ export async function markRead(
     names: past?.names ?? [place.name],
     columns: present.map(({ name, type }) => [foldName(name), type]),
     tableId: relation.id,
+    columnIds: relation.kind === "table" ? relation.columns.map(({ id }) => id) : undefined,
     snapshotId: lineage === noLineage ? undefined : (past?.snapshot.id ?? context.project.shapeId),
     narrowing: policies.flatMap((policy) => narrowingOf(policy, key, subject.id, nameThen)),
   };
-  traced.push({ read, lineage });
+  traced.push({ read: withRenames(context.shape, read), lineage });
   return expansion.hoist(
     `FROM (SELECT ${marked} FROM ${from}) AS marked(${columns.map(({ name }) => quoteName(name))})`,
   );
@@ -57,15 +58,17 @@ function narrowingOf(
   nameThen: Map<string, string>,
 ): Read["narrowing"] {
   const rules = [
-    ...(filter ? [{ name: "", rule: filter }] : []),
+    ...(filter ? [{ name: "", column: "", rule: filter }] : []),
     ...masks.flatMap((mask) =>
-      nameThen.has(mask.column) ? { name: nameThen.get(mask.column) ?? "", rule: textOf(mask) } : [],
+      nameThen.has(mask.column)
+        ? { name: nameThen.get(mask.column) ?? "", column: mask.column, rule: textOf(mask) }
+        : [],
     ),
   ];
-  return rules.map(({ name, rule }) => ({
+  return rules.map(({ name, column, rule }) => ({
     name,
     ancestor: inherited?.ancestor ?? key,
-    column: inherited?.column ?? name,
+    column: inherited?.column ?? column,
     marks: shownMarks(writerId, tag, inherited?.rule ?? rule),
   }));
 }

@@ -1,10 +1,13 @@
 /** What one write does to its target's lineage: it is traced when the write is planned, and applied with its commit. Pure. */
+import type { Shape } from "@lakehouse/ducklake";
 import { type DerivationKind, type Trace, throughBoth } from "@lakehouse/engine";
+import { foldName } from "@lakehouse/sql";
 import {
   type Ancestor,
   type ColumnSource,
   digest,
   type Lineage,
+  manyWays,
   noLineage,
   type Path,
   passage,
@@ -12,6 +15,7 @@ import {
   withoutSelf,
 } from "./lineage.ts";
 import { normalise, sortedSet } from "./normalise.ts";
+import { renamedEntries } from "./renames.ts";
 
 export interface Derivation {
   /** The target's earlier rows are gone, and so is their lineage. */
@@ -25,6 +29,11 @@ export interface Derivation {
 export interface Read extends Ancestor {
   /** DuckLake's id for it. */
   tableId: number;
+  /** DuckLake's id for each of its `columns`, and the names that some of them have been given since. */
+  columnIds?: number[];
+  renamed?: [from: string, to: string][];
+  /** The write adds to its rows, so whatever it chooses by them is a watermark or a match. */
+  isTarget?: boolean;
   /** If it has a lineage, a snapshot at which it had the one that was read. */
   snapshotId?: number;
   /** Only its own ancestors count: it is the target's own past, or a table that a tool builds in and soon drops. */
@@ -49,13 +58,30 @@ export interface Target {
   lineage: Lineage;
 }
 
+/** Notes the names that a read's columns have in a later shape. Policies that are set then use those. */
+export function withRenames({ byId }: Shape, read: Read): Read {
+  const table = byId.get(read.tableId);
+  if (table?.kind !== "table") return read;
+  const now = new Map(table.columns.map(({ id, name }) => [id, foldName(name)]));
+  const renamed = read.columns.flatMap(([from], index): [string, string][] => {
+    const to = now.get(read.columnIds?.[index] ?? -1) ?? from;
+    return to === from ? [] : [[from, to]];
+  });
+  return { ...read, renamed };
+}
+
 /** The target's lineage after the write. `inherited` has that of each read. */
 export function derive({ afresh, reads, parts }: Derivation, target: Target, inherited: Lineage[]): Lineage {
-  const parents = reads.map((read, index) => ({ read, lineage: withoutSelf(inherited[index] ?? noLineage, read.key) }));
+  const parents = reads.map((read, index) => ({
+    read,
+    lineage: withoutSelf(inherited[index] ?? noLineage, read.key),
+    isOwn: !!read.isTransparent || read.key === target.key,
+    isTarget: !!read.isTarget || (read.key === target.key && !afresh),
+  }));
   const all = [afresh ? noLineage : target.lineage, ...parts.map((part) => lineageOf(part, target.columns, parents))];
-  const ancestors = parents.flatMap(({ read: { key, schemaId, names, columns }, lineage }) => [
+  const ancestors = parents.flatMap(({ read, lineage }) => [
     ...lineage.ancestors,
-    { key, schemaId, names, columns },
+    { key: read.key, schemaId: read.schemaId, names: read.names, columns: namedNow(read, read.columns) },
   ]);
   const whole = {
     ancestors: [...(all[0] as Lineage).ancestors, ...ancestors],
@@ -70,6 +96,22 @@ export function derive({ afresh, reads, parts }: Derivation, target: Target, inh
 interface Parent {
   read: Read;
   lineage: Lineage;
+  /** Rows that come from it are as they were made there. */
+  isOwn: boolean;
+  isTarget: boolean;
+}
+
+function namedNow<T>({ renamed = [] }: Read, entries: [string, T][]): [string, T][] {
+  return renamedEntries(
+    entries,
+    renamed.map(([from, to]) => ({ from, to })),
+  );
+}
+
+/** One step for what a write makes of these, so that a long chain of tables has no more steps than a short one. */
+function stepAfter(own: unknown, earlier: string[]): string[] {
+  if (earlier.includes(manyWays)) return [manyWays];
+  return own || earlier.length > 0 ? [digest(own, sortedSet(earlier))] : [];
 }
 
 function lineageOf({ names: given, trace: traced, updated }: Part, all: string[], parents: Parent[]): Lineage {
@@ -79,7 +121,8 @@ function lineageOf({ names: given, trace: traced, updated }: Part, all: string[]
     const found = sources.map(({ read, column, kind }) => sourcesThrough(parents[read] as Parent, column, kind));
     const asStored = (source: ColumnSource): ColumnSource =>
       source.kind === "row" && !isText ? { ...source, kind: "computed" } : source;
-    const steps = sortedSet(formula ? [formula] : [], ...found.map((each) => each.steps));
+    const stepsOf = (isOwn: boolean): string[] => found.flatMap((each) => (each.isOwn === isOwn ? each.steps : []));
+    const steps = [...stepAfter(formula, stepsOf(false)), ...stepsOf(true)];
     return {
       name: names[position] ?? "",
       sources: found.flatMap((each) => each.sources).map(asStored),
@@ -87,18 +130,28 @@ function lineageOf({ names: given, trace: traced, updated }: Part, all: string[]
       fingerprint: "",
     };
   });
-  const uses = trace.uses.flatMap(({ read, chooses, carried }) => {
+  const uses = trace.uses.flatMap(({ read, chooses, among = [], carried }) => {
+    const parent = parents[read] as Parent;
+    if (chooses && parent.isTarget) return [];
     const named = carried.map(([column, positions]): Use["carried"][number] => [
       column,
       sortedSet(positions.map((position) => names[position] ?? "")),
     ]);
     // A row that is updated stays under its table's own filter, whatever is changed in it.
-    return usesThrough(parents[read] as Parent, chooses, named, read !== updated);
+    const paths = usesThrough(parent, named, read !== updated);
+    const origins = among.flatMap((index) => originsOf(parents[index] as Parent));
+    return chooses ? paths.map((path) => ({ ...path, chooses: origins.includes(path.ancestor) })) : paths;
   });
-  const real = trace.uses.filter(({ chooses }) => !chooses);
-  const groupings = sortedSet(real.flatMap(({ grouping }) => grouping || []));
-  const earlier = real.flatMap(({ read }) => parents[read]?.lineage.steps ?? []);
-  return { ...noLineage, columns, uses, steps: [...(groupings.length > 0 ? [digest(groupings)] : []), ...earlier] };
+  const steps = trace.uses.flatMap(({ read: index, chooses, grouping }) => {
+    const { read, lineage, isOwn } = parents[index] as Parent;
+    if (chooses) return [];
+    return isOwn ? [...stepAfter(grouping, []), ...lineage.steps] : stepAfter([read.key, grouping], lineage.steps);
+  });
+  return { ...noLineage, columns, uses, steps };
+}
+
+function originsOf({ read, lineage }: Parent): string[] {
+  return [read.key, ...lineage.uses.flatMap(({ ancestor, chooses }) => (chooses ? [] : ancestor))];
 }
 
 function untraced(width: number, parents: Parent[]): Trace {
@@ -120,7 +173,7 @@ function narrowed<T extends Path & { column?: string }>(path: T, { narrowing }: 
 }
 
 /** The read's column itself, and what that comes from. */
-function sourcesThrough({ read, lineage }: Parent, column: string, kind: DerivationKind) {
+function sourcesThrough({ read, lineage, isOwn }: Parent, column: string, kind: DerivationKind) {
   const { sources = [], steps = [], fingerprint = "" } = lineage.columns.find(({ name }) => name === column) ?? {};
   const passed = read.isTransparent ? [] : [passage(read.key, column, fingerprint)];
   const further = sources.map((source) => ({
@@ -128,22 +181,25 @@ function sourcesThrough({ read, lineage }: Parent, column: string, kind: Derivat
     kind: throughBoth(kind, source.kind),
     via: sortedSet(source.via, passed),
   }));
-  const own = read.isTransparent ? [] : [{ ancestor: read.key, column, kind, via: [], shown: [] }];
-  return { sources: [...own, ...further].map((source): ColumnSource => narrowed(source, read, column)), steps };
+  const names = read.isTransparent ? [] : [column, new Map(read.renamed).get(column) ?? []].flat();
+  const own = names.map((name) => ({ ancestor: read.key, column: name, kind, via: [], shown: [] }));
+  return { sources: [...own, ...further].map((source): ColumnSource => narrowed(source, read, column)), steps, isOwn };
 }
 
-function usesThrough({ read, lineage }: Parent, chooses: boolean, carried: Use["carried"], counts: boolean): Use[] {
+function usesThrough({ read, lineage }: Parent, carried: Use["carried"], counts: boolean): Use[] {
   const carriersOf = new Map(carried);
   const passed = read.isTransparent ? [] : [passage(read.key, "", lineage.fingerprint)];
   const further = lineage.uses.map((use) => ({
     ...use,
-    chooses: chooses || use.chooses,
     via: sortedSet(use.via, passed),
     carried: use.carried.flatMap(([column, between]): Use["carried"] => {
       const carriers = sortedSet(...between.map((name) => carriersOf.get(name) ?? []));
       return carriers.length > 0 ? [[column, carriers]] : [];
     }),
   }));
-  const own = read.isTransparent || !counts ? [] : [{ ancestor: read.key, chooses, carried, via: [], shown: [] }];
+  const own =
+    read.isTransparent || !counts
+      ? []
+      : [{ ancestor: read.key, chooses: false, carried: namedNow(read, carried), via: [], shown: [] }];
   return [...own, ...further].map((use): Use => narrowed(use, read));
 }

@@ -10,7 +10,7 @@ export interface Lineage {
   /** Only those that have a source. */
   columns: ColumnLineage[];
   uses: Use[];
-  /** Digests of how rows were grouped, here and in the ancestors. */
+  /** A digest of each way in which its rows were made: from which table, and by what grouping. */
   steps: string[];
   /** It changes with the grouping and the sources. A release of the rows is tied to it. */
   fingerprint: string;
@@ -29,7 +29,7 @@ export interface Ancestor {
 export interface ColumnLineage {
   name: string;
   sources: ColumnSource[];
-  /** Digests of the expressions that made it, here and in the ancestors. */
+  /** A digest of each way in which it was computed, here or in the ancestors. */
   steps: string[];
   /** It changes with the expressions and the sources. A release of the column is tied to it. */
   fingerprint: string;
@@ -50,13 +50,18 @@ export interface ColumnSource extends Path {
   kind: DerivationKind;
 }
 
-/** One way in which the table depends on an ancestor's rows. `TracedUse` explains its fields. */
+/** One way in which the table depends on an ancestor's rows. */
 export interface Use extends Path {
+  /** It only chooses among rows that come from that ancestor by another use. */
   chooses: boolean;
+  /** `TracedUse` explains it. */
   carried: [column: string, carriers: string[]][];
 }
 
 export const noLineage: Lineage = { ancestors: [], columns: [], uses: [], steps: [], fingerprint: "" };
+
+/** The one step, and the fingerprint, of what was made in too many ways to tell apart. It can't be released. */
+export const manyWays = "many";
 
 export const digest = (...parts: unknown[]): string => hash("sha256", JSON.stringify(parts), "base64url").slice(0, 16);
 

@@ -5,6 +5,7 @@ import {
   type ColumnSource,
   digest,
   type Lineage,
+  manyWays,
   type Path,
   type Use,
   withoutSelf,
@@ -12,6 +13,9 @@ import {
 
 /** More ways than this from one place are merged into one, which is at least as strict as each. */
 const maxPaths = 32;
+
+/** Past these, a write with a constant that varies would change its table's lineage for ever. */
+const maxSteps = { rows: 64, column: 8 };
 
 export const sortedSet = (...lists: string[][]): string[] => [...new Set(lists.flat())].sort();
 
@@ -22,20 +26,24 @@ function sorted<T>(items: T[]): T[] {
   return texts.sort(([a], [b]) => (a < b ? -1 : Number(a > b))).map(([, item]) => item);
 }
 
+function stepsOf(given: string[], most: number, sources: string[]): Pick<Lineage, "steps" | "fingerprint"> {
+  const steps = sortedSet(given);
+  if (steps.length > most || steps.includes(manyWays)) return { steps: [manyWays], fingerprint: manyWays };
+  return { steps, fingerprint: digest(steps, sources) };
+}
+
 /** `key` is the table's own. It may repeat columns and ancestors, of which the later give the types. */
 export function normalise(given: Lineage, key: string): Lineage {
   const lineage = withoutSelf({ ...given, ancestors: mergedAncestors(given.ancestors) }, key);
   const columns = [...Map.groupBy(lineage.columns, ({ name }) => name)].map(([name, parts]) => columnOf(name, parts));
   const uses = [...Map.groupBy(lineage.uses, ({ ancestor }) => ancestor).values()].flatMap(strictestUses);
-  const steps = sortedSet(lineage.steps);
   const origins = sortedSet(uses.flatMap(({ ancestor, chooses }) => (chooses || ancestor === key ? [] : ancestor)));
   const named = new Set([...uses, ...columns.flatMap(({ sources }) => sources)].map(({ ancestor }) => ancestor));
   return {
     ancestors: sorted(lineage.ancestors.filter((ancestor) => named.has(ancestor.key))),
     columns: sorted(columns.filter(({ sources }) => sources.length > 0)),
     uses: sorted(uses),
-    steps: uses.length > 0 ? steps : [],
-    fingerprint: uses.length > 0 ? digest(steps, origins) : "",
+    ...(uses.length > 0 ? stepsOf(lineage.steps, maxSteps.rows, origins) : { steps: [], fingerprint: "" }),
   };
 }
 
@@ -62,21 +70,26 @@ function columnOf(name: string, parts: ColumnLineage[]): ColumnLineage {
       shown,
     }));
   });
-  const steps = sortedSet(...parts.map((part) => part.steps));
-  return { name, sources: sorted(sources), steps, fingerprint: digest(steps, [...alike.keys()].sort()) };
+  const steps = parts.flatMap((part) => part.steps);
+  return { name, sources: sorted(sources), ...stepsOf(steps, maxSteps.column, [...alike.keys()].sort()) };
 }
 
-/** For the uses of one ancestor. Choosing among its rows needs no filter of its own. */
-function strictestUses(all: Use[]): Use[] {
-  const uses = all.some(({ chooses }) => !chooses) ? all.filter(({ chooses }) => !chooses) : all;
-  const carriesNoMore = (use: Use, other: Use): boolean => {
+/** For the uses of one ancestor. One that only chooses adds nothing to one that gives the rows. */
+function strictestUses(uses: Use[]): Use[] {
+  const isAsStrict = (use: Use, other: Use): boolean => {
+    if (use.chooses !== other.chooses) return other.chooses;
     const theirs = new Map(other.carried);
     return use.carried.every(([column, carriers]) => within(carriers, theirs.get(column) ?? []));
   };
-  const left = strictest(uses, carriesNoMore);
-  const { chooses } = uses[0] as Use;
-  if (left.length > maxPaths) return [{ ...commonPath(left), chooses, carried: [] }];
-  return left.map(({ ancestor, via, shown, carried }) => ({ ancestor, via, shown, chooses, carried: sorted(carried) }));
+  const left = strictest(uses, isAsStrict);
+  if (left.length > maxPaths) return [{ ...commonPath(left), chooses: false, carried: [] }];
+  return left.map(({ ancestor, via, shown, chooses, carried }) => ({
+    ancestor,
+    via,
+    shown,
+    chooses,
+    carried: sorted(carried),
+  }));
 }
 
 /** Drops each path that is freed whenever a stricter one is. */

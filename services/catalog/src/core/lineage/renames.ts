@@ -33,14 +33,7 @@ export function withAncestorMoved(lineage: Lineage, { schemaId, name, newName, c
   const moved = lineage.ancestors.filter((ancestor) => ancestor.schemaId === schemaId && ancestor.names.includes(name));
   const isMoved = (key: string): boolean => moved.some((ancestor) => ancestor.key === key);
   const renames = columns.flatMap(({ from, to }) => (to ? [{ from, to }] : []));
-  function renamed<T>(entries: [string, T][]): [string, T][] {
-    const before = new Map(entries);
-    const others = entries.filter(([column]) => !renames.some(({ to }) => to === column));
-    return [
-      ...others,
-      ...renames.flatMap(({ from, to }): [string, T][] => (before.has(from) ? [[to, before.get(from) as T]] : [])),
-    ];
-  }
+  const renamed = <T>(entries: [string, T][]): [string, T][] => renamedEntries(entries, renames);
   return {
     ...lineage,
     ancestors: lineage.ancestors.map((ancestor) =>
@@ -57,4 +50,14 @@ export function withAncestorMoved(lineage: Lineage, { schemaId, name, newName, c
     })),
     uses: lineage.uses.map((use) => (isMoved(use.ancestor) ? { ...use, carried: renamed(use.carried) } : use)),
   };
+}
+
+/** Each new name gets what its old one had, and the old one keeps that unless it is taken. */
+export function renamedEntries<T>(entries: [string, T][], renames: { from: string; to: string }[]): [string, T][] {
+  const before = new Map(entries);
+  const others = entries.filter(([column]) => !renames.some(({ to }) => to === column));
+  const added = renames.flatMap(({ from, to }): [string, T][] =>
+    before.has(from) ? [[to, before.get(from) as T]] : [],
+  );
+  return [...others, ...added];
 }

@@ -8,6 +8,7 @@ import { inheritedPolicies } from "../../core/governance/inherited-policies.ts";
 import { keeperOf, mayRelease } from "../../core/governance/keepers.ts";
 import type { Inheritance } from "../../core/governance/own-policies.ts";
 import { fullName, type Place, placesNamed, tableNotFound } from "../../core/guard/resolve.ts";
+import { manyWays } from "../../core/lineage/lineage.ts";
 import { commandHandlers, type Fields, projectCommand } from "../../core/service/commands.ts";
 import { inProject, type ProjectCaller, serve, versionOf } from "../../core/service/index.ts";
 import { placed, type ReleaseRecord, readReleases, releaseMessage, seesRelease } from "./records.ts";
@@ -48,6 +49,12 @@ export const createRelease = projectCommand(
     const column = foldName(request.column);
     const lineage = place.schema.lineages.get(place.name);
     const { fingerprint } = (column ? lineage?.columns.find(({ name }) => name === column) : lineage) ?? {};
+    if (fingerprint === manyWays) {
+      const message = `"${act.target}" has been made in too many ways to tell when it changes, so it can't be released.`;
+      throw new LakehouseError("FAILED_PRECONDITION", message, {
+        hint: "Build it again, by expressions whose constants stay the same from one write to the next.",
+      });
+    }
     const made = await transaction.query<ReleaseRecord>(
       `INSERT INTO catalog.releases SELECT DISTINCT $1::bigint, $2, $3, $4, $5, ancestor, tag, $6, $7
        FROM unnest($8::text[], $9::text[]) AS lifted(ancestor, tag)
