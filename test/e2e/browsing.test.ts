@@ -100,9 +100,9 @@ test("a misspelt mask and an unknown grantee are refused with the next step", as
   await expect(admin.policies.setPolicy({ ...shop, table: "orders", masks: misspelt })).rejects.toMatchObject({
     hint: expect.stringContaining("blank, digest"),
   });
-  for (const [grantee, command] of Object.entries({ "new@example.com": "user create", "group:new": "group create" })) {
+  for (const [grantee, step] of Object.entries({ "new@example.com": "can add them", "group:new": "can create it" })) {
     const granting = admin.projects.createGrant({ ...shop, privilege: Privilege.READ, grantee });
-    await expect(granting).rejects.toMatchObject({ hint: expect.stringContaining(command) });
+    await expect(granting).rejects.toMatchObject({ hint: expect.stringContaining(step) });
   }
 });
 
