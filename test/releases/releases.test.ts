@@ -45,12 +45,19 @@ describe.each(releases)("release %s", (version) => {
     onTestFinished(async () => void (await dev.stop()));
     await untilReady(url);
     const credentials = readJson(stored, "credentials.json");
+    const admin = createClient({ url, token: credentials.administrator });
+    const reader = createClient({ url, token: credentials.analyst });
+    if (version === "0.1.0") {
+      // The one answer that has changed: these sums told the analyst of the rows that a filter hides.
+      expect((await reader.query("FROM shop.totals")).rows).toEqual([["eu", "80.08"]]);
+      const { tables } = await admin.upgrades.listUpgradedTables({ project: "lake" });
+      expect(tables).toMatchObject([{ table: "totals", maskedColumns: [], filtered: true, held: false, traced: true }]);
+      await admin.releases.createRelease({ project: "lake", schema: "shop", table: "totals", source: "shop.orders" });
+    }
     // Answers may gain fields.
     expect(await askLake(url, credentials, stored)).toMatchObject(readJson(release, "answers.json"));
 
-    const admin = createClient({ url, token: credentials.administrator });
     await admin.query("UPDATE shop.orders SET note = 'later' WHERE id = 4");
-    const reader = createClient({ url, token: credentials.analyst });
     expect((await reader.query("SELECT id FROM shop.orders WHERE note = 'later'")).rows).toEqual([[4]]);
   }
 

@@ -37,6 +37,7 @@ import { addStorageAccessCommand } from "./commands/storage-access.ts";
 import { addTableCommands } from "./commands/tables.ts";
 import { addTagCommands } from "./commands/tags.ts";
 import { addTokenCommands } from "./commands/tokens.ts";
+import { addUpgradeReportCommand } from "./commands/upgrade-report.ts";
 import { addUpkeepCommands } from "./commands/upkeep.ts";
 import { describeFailure, isInterruption } from "./failure.ts";
 import { formats } from "./output/formats.ts";
@@ -69,6 +70,7 @@ const families = [
   addGrantCommands,
   addPolicyCommands,
   addTagCommands,
+  addUpgradeReportCommand,
   addShareCommands,
   addPublishCommands,
   addStorageAccessCommand,

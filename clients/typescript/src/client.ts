@@ -43,6 +43,7 @@ export function createClient(options: ClientOptions) {
     policies: createServiceClient(v1.PolicyService, connection),
     projects: createServiceClient(v1.ProjectService, connection),
     tables: createServiceClient(v1.TableService, connection),
+    upgrades: createServiceClient(v1.UpgradeService, connection),
     releases: createServiceClient(v1.ReleaseService, connection),
     savedQueries: createServiceClient(v1.SavedQueryService, connection),
     dependents: createServiceClient(v1.DependentService, connection),

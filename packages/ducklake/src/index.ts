@@ -22,6 +22,7 @@ export {
   snapshotAtTime,
   snapshotBefore,
   snapshotById,
+  snapshotFrom,
 } from "./ledger.ts";
 export { unknownFiles, withListing } from "./listing.ts";
 export { createTableLocks, type Held, type TableLocks } from "./locks.ts";

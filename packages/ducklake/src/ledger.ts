@@ -51,6 +51,12 @@ export async function snapshotById(ledger: Queryable, project: string, id: numbe
   return (await ledger.query<Snapshot>(`${snapshots} AND snapshot_id = $2`, [project, id]))[0];
 }
 
+/** That snapshot or, if it has expired, the next one that is kept. */
+export async function snapshotFrom(ledger: Queryable, project: string, id: number): Promise<Snapshot | undefined> {
+  const text = `${snapshots} AND snapshot_id >= $2 ORDER BY snapshot_id LIMIT 1`;
+  return (await ledger.query<Snapshot>(text, [project, id]))[0];
+}
+
 export async function snapshotBefore(ledger: Queryable, project: string, id: number): Promise<number> {
   const text = `${snapshots} AND snapshot_id < $2 ORDER BY snapshot_id DESC LIMIT 1`;
   return (await ledger.query<Snapshot>(text, [project, id]))[0]?.id ?? 0;

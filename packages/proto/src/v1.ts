@@ -28,4 +28,5 @@ export * from "./lakehouse/v1/sign_in_pb.ts";
 export * from "./lakehouse/v1/sources_pb.ts";
 export * from "./lakehouse/v1/statements_pb.ts";
 export * from "./lakehouse/v1/tables_pb.ts";
+export * from "./lakehouse/v1/upgrades_pb.ts";
 export * from "./lakehouse/v1/upkeep_pb.ts";

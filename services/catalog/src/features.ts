@@ -21,4 +21,5 @@ export { sharing } from "./features/sharing/feature.ts";
 export { signIn } from "./features/sign-in/feature.ts";
 export { spark } from "./features/spark/feature.ts";
 export { tables } from "./features/tables/feature.ts";
+export { upgrade } from "./features/upgrade/feature.ts";
 export { upkeep } from "./features/upkeep/feature.ts";

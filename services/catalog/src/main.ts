@@ -21,6 +21,7 @@ import { createAuthenticator } from "./core/identity/authenticate.ts";
 import { createFailedSignIn } from "./core/identity/failures.ts";
 import { bootstrap, recoverAdministrator } from "./core/management/bootstrap.ts";
 import type { Catalog, Feature } from "./core/service/index.ts";
+import { requireUpgraded } from "./core/service/open-context.ts";
 import { createGovernanceStore } from "./core/store/governance-store.ts";
 import { createShapes } from "./core/store/shapes.ts";
 import * as listed from "./features.ts";
@@ -69,7 +70,8 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
 
     const implementations = joinParts(features.flatMap(({ serves = [] }) => serves.map((api) => api(catalog))));
     const server = await startRpcServer({ settings, implementations, log, identity });
-    const needs = { database: database.beat, ducklake: () => ping(ledger) };
+    const upgrade = async () => (await store.cached()).projects.forEach(requireUpgraded);
+    const needs = { database: database.beat, ducklake: () => ping(ledger), upgrade };
     return { ...server, needs, uses: { nats: bus.check } };
   });
 }

@@ -30,6 +30,7 @@ const forwarded: [DescService, keyof Backends][] = [
   [v1.SecretService, "catalog"],
   [v1.TableService, "catalog"],
   [v1.ReleaseService, "catalog"],
+  [v1.UpgradeService, "catalog"],
   [v1.SavedQueryService, "catalog"],
   [v1.LayoutService, "catalog"],
   [v1.SourceService, "catalog"],

@@ -308,6 +308,7 @@ export const rules: Record<string, Rule> = {
   DeleteRelease: [owner, newRelease],
   ListReleases: [anyone, listed(newRelease), [...owner, ...overseers]],
   ListHeldTables: [anyone, listed(newHeldTable), [...owner, ...overseers]],
+  ListUpgradedTables: [anyone, inProject],
   CreateHold: [managers, hold],
   ReleaseHold: [managers, newHold],
   ListHolds: [anyone, listed(newHold), [...owner, ...overseers]],

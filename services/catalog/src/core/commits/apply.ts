@@ -148,7 +148,9 @@ async function applyCommit(
     await applyPart(table.relation, async () => {
       if (reshapes) await followTable(transaction, project, table, followers);
       const landed = { project, commit, shape, derived: intent.derived, rules };
-      const forKeepers = reshapes ? await followLineage(transaction, landed, table) : [];
+      // An upgrade takes the commits in order, and comes to this one by itself.
+      const follows = reshapes && !(await isUpgrading(transaction, project));
+      const forKeepers = follows ? await followLineage(transaction, landed, table) : [];
       await appendVersion(transaction, project, commit, table);
       events.push(tableEvent(project, table, origin), ...forKeepers);
     });
@@ -160,6 +162,11 @@ async function applyCommit(
   if (origin.statementIds.length > 0) return events;
   const data = eventData(OutOfBandCommitSchema, { project, snapshotId: origin.snapshotId });
   return [...events, { type: "lakehouse.commit.out_of_band", project, subject: "", data }];
+}
+
+async function isUpgrading(transaction: Queryable, project: string): Promise<boolean> {
+  const text = "SELECT FROM catalog.projects WHERE name = $1 AND traced_id IS NOT NULL";
+  return (await transaction.query(text, [project])).length > 0;
 }
 
 async function intentOf(transaction: Queryable, { statements: [statement] }: Commit): Promise<Intent> {

@@ -20,7 +20,7 @@ import { schemaOf } from "./effects.ts";
 
 export interface Landed {
   project: string;
-  commit: Commit;
+  commit: Pick<Commit, "id">;
   /** The project's, after the commit. */
   shape: Shape;
   derived: Intent["derived"];

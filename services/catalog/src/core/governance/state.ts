@@ -77,6 +77,8 @@ export interface ProjectRules {
   shapeId: number;
   /** After a failover, commits that change no shape can close tables too, so until this time all are applied first. */
   waryUntil: number;
+  /** The lineage of its earlier tables is still being worked out, so nothing in it may be read. */
+  isUpgrading?: boolean;
   grants: Grant[];
   schemas: Map<string, SchemaRules>;
   /** It also has the dropped schemas whose rules still protect what was built from them. */

@@ -10,11 +10,17 @@ import { formerLineages, lineageAt } from "../store/lineages.ts";
 import { laterNames, listVersions, successorNames } from "../store/versions.ts";
 import type { Catalog } from "./catalog.ts";
 
+export function requireUpgraded({ isUpgrading }: ProjectRules): void {
+  if (!isUpgrading) return;
+  throw new LakehouseError("UNAVAILABLE", "The project is being upgraded: its tables' lineage is being worked out.");
+}
+
 export async function openContext(
   catalog: Catalog,
   governance: Governance,
   project: ProjectRules,
 ): Promise<ProjectContext> {
+  requireUpgraded(project);
   const { database, ledger, shapes, parser, commits, settings } = catalog;
   /** Rejects a snapshot with DDL that catalog hasn't applied to these rules yet, so the statement is planned again. */
   const known = (snapshot: Snapshot | undefined): Snapshot | undefined => {

@@ -60,7 +60,8 @@ const parts: Record<Exclude<keyof Rows, "version" | "lapsesAt" | "limits" | "cac
   members: `DISTINCT principal_id AS "principalId", id, name
     FROM catalog.group_members JOIN catalog.groups ON id = group_id ORDER BY name`,
   projects: `name, coalesce(bucket, '') AS bucket, created_at AS "createdAt", shape_id AS "shapeId",
-    extract(epoch FROM wary_until) * 1000 AS "waryUntil", personal_schemas AS "personalSchemas", layout FROM catalog.projects`,
+    extract(epoch FROM wary_until) * 1000 AS "waryUntil", personal_schemas AS "personalSchemas", layout,
+    traced_id IS NOT NULL AS "isUpgrading" FROM catalog.projects`,
   schemas: `id, project, name, lake_ids AS "lakeIds", owner_id AS "ownerId", leaver_ids AS "leaverIds",
     encode(digest_secret, 'base64') AS "digestSecret", mount
     FROM catalog.schemas`,
