@@ -2,7 +2,16 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { type Backup, lockedSchemas, type Restored, renewSecrets, restoreLake } from "@lakehouse/backup";
+import {
+  type Backup,
+  laterErasures,
+  listErasures,
+  lockedSchemas,
+  type Restored,
+  refuseIfErased,
+  renewSecrets,
+  restoreLake,
+} from "@lakehouse/backup";
 import { type Environment, keyring, readSettings, StartupError } from "@lakehouse/runtime";
 import { openStorage, storageSettings } from "@lakehouse/storage";
 import { connect, openNamedBackup, type Task } from "./backups.ts";
@@ -16,6 +25,7 @@ export interface RestoreOptions {
   /** A `dev` lake's keys.json. */
   keys?: string;
   lostKeys?: boolean;
+  acknowledgeErasures?: boolean;
   /** As `project=bucket`. An empty bucket means the default project's. */
   bucket?: string[];
 }
@@ -26,6 +36,8 @@ export interface RestoreResult extends Restored {
   dir?: string;
   /** Whether digest masks were given new secrets, because the old keys were not at hand. */
   renewed: boolean;
+  /** Those to repeat, as far as the backup was told of them. Empty if there are none. */
+  erasures: string;
 }
 
 const defaultDir = ".lakehouse";
@@ -34,6 +46,8 @@ export async function restore(path: string, options: RestoreOptions, task: Task)
   const { shutdown, signal } = task;
   const given = process.env;
   const backup = await openNamedBackup(path, task);
+  const erasures = await laterErasures(backup.folder);
+  if (!options.acknowledgeErasures) refuseIfErased(erasures);
   const external = givenDatabases(given);
   const onServers = external && (given.LAKEHOUSE_STORAGE_DIR || given.LAKEHOUSE_S3_ENDPOINT || given.LAKE_BUCKET);
   const dir = options.dir || options.keys || !onServers ? resolve(options.dir ?? defaultDir) : undefined;
@@ -61,7 +75,7 @@ export async function restore(path: string, options: RestoreOptions, task: Task)
     signal,
   );
   if (oldKeys) await folder?.adopt(oldKeys);
-  return { ...restored, time: backup.time, dir, renewed: locked.length > 0 };
+  return { ...restored, time: backup.time, dir, renewed: locked.length > 0, erasures: listErasures(erasures) };
 }
 
 const keysIn = (environment: Environment) =>

@@ -240,3 +240,26 @@ test("a copy that was written to is made again, a lost file comes from the last 
   expect(drill).toMatchObject({ code: 0, stdout: "DRILL PASSED\n", stderr: expect.stringContaining("3 tables match") });
   expect(await readdir(scratch)).toEqual([]);
 });
+
+test("a copy keeps its lineage, and a backup from before an erasure needs an acknowledgement", async () => {
+  const { admin } = lake;
+  await admin.query("CREATE SCHEMA crm");
+  await admin.query("CREATE TABLE crm.leads AS SELECT 1 AS id, 'a@x' AS email");
+  await admin.query("CREATE SCHEMA mart");
+  await admin.query("CREATE TABLE mart.mails AS SELECT id, email AS mail FROM crm.leads");
+  await cli("grant", "read", "mart", "ana@example.com");
+  finished(await admin.waitForJob(String((await admin.backups.createBackup({})).job?.id)));
+  const { name: backup = "", location = "" } = (await admin.backups.listBackups({})).backups[0] ?? {};
+  await admin.query("DROP SCHEMA mart CASCADE");
+  await cli("policy", "set", "crm.leads", "--mask", "email=blank");
+  await cli("erase", "crm.leads", "--where", "id = 2", "--yes", "--keep-literals", "--keep-derived");
+
+  const whole = await lake.cli(["restore", location, "--dir", join(lake.folder, "unused")]);
+  expect(whole).toMatchObject({ code: 1, stderr: expect.stringContaining("come back: crm.leads in lake at") });
+  await expect(
+    admin.backups.createRestore({ project: "lake", backup, schema: "mart", newSchema: "mart" }),
+  ).rejects.toThrow("come back: crm.leads at");
+  const again = await lake.cli(["restore", location, "--schema", "mart", "--as", "mart", "--acknowledge-erasures"]);
+  expect(again.stderr).toContain("Repeat this erasure on the copy: crm.leads");
+  expect(await rowsOf(ana.client, "FROM mart.mails")).toEqual([[1, null]]);
+});

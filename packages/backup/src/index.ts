@@ -3,6 +3,7 @@ export { createCopier, type Earlier, progressOf, writtenAt } from "./copier.ts";
 export type { Databases } from "./cut.ts";
 export { lockedSchemas, renewSecrets } from "./digest-secrets.ts";
 export { type Comparison, compareTables } from "./drill.ts";
+export { type LaterErasure, laterErasures, listErasures, noteErasure, refuseIfErased } from "./erasures.ts";
 export { openExtractor } from "./extract.ts";
 export { unlessAbsent } from "./files.ts";
 export { isBackupName, nameAt, objectPath, sealFile } from "./format.ts";

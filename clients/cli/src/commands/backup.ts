@@ -9,7 +9,7 @@ import { CommandError } from "../failure.ts";
 import { followJob } from "../jobs.ts";
 import { counted, note, printLines, printMessages } from "../output/print.ts";
 
-type Part = { table?: TableName; schema?: string; as?: TableName; wait: boolean };
+type Part = { table?: TableName; schema?: string; as?: TableName; wait: boolean; acknowledgeErasures?: boolean };
 
 const fields = ["name", "time", "objectCount", "sizeBytes", "copiedBytes", "location"];
 const wholeLake = ["dir", "keys", "lostKeys", "bucket"];
@@ -32,6 +32,7 @@ export function addBackupCommands(program: Program): void {
     .option("--dir <dir>", "the folder for a dev lake, if not .lakehouse")
     .option("--keys <file>", "the keys.json of the dev lake that was backed up")
     .option("--lost-keys", "go on without the old keys: digests change, and named secrets must be set again")
+    .option("--acknowledge-erasures", "restore although rows that were erased since will come back")
     .option("--bucket <project=bucket>", "another bucket for a project that has its own; may be repeated", collect)
     .addOption(part("--table <schema.table>", "only this table, into the live lake").argParser(tableName))
     .addOption(part("--schema <schema>", "only this schema, into the live lake").conflicts("table"))
@@ -58,7 +59,11 @@ async function backUp(context: Context, { full, wait }: { full?: boolean; wait: 
   }
 }
 
-async function restorePart(context: Context, path: string, { table, schema, as, wait }: Part): Promise<void> {
+async function restorePart(
+  context: Context,
+  path: string,
+  { table, schema, as, wait, acknowledgeErasures }: Part,
+): Promise<void> {
   const from = table ?? (schema && { schema, table: "" });
   if (!from || !as || !from.table !== !as.table)
     throw new CommandError("Give --table SCHEMA.TABLE --as SCHEMA.TABLE, or --schema SCHEMA --as SCHEMA.");
@@ -68,6 +73,7 @@ async function restorePart(context: Context, path: string, { table, schema, as, 
     backup: basename(path),
     newSchema: as.schema,
     newTable: as.table,
+    acknowledgeErasures,
   };
   await followJob(context, (await context.lake.backups.createRestore(request)).job, wait);
 }
@@ -75,7 +81,9 @@ async function restorePart(context: Context, path: string, { table, schema, as, 
 async function restoreLake(path: string, options: RestoreOptions, signal: AbortSignal): Promise<void> {
   const { runTask } = await import("@lakehouse/launcher/backups");
   const { restore } = await import("@lakehouse/launcher/restore");
-  const { time, objects, bytes, dir, renewed } = await runTask(signal, (task) => restore(path, options, task));
+  const { time, objects, bytes, dir, renewed, erasures } = await runTask(signal, (task) =>
+    restore(path, options, task),
+  );
   note(
     `Restored the lake as it was at ${time}: both databases, and ${counted(objects, "object")} of ${counted(bytes, "byte")}.`,
   );
@@ -83,6 +91,7 @@ async function restoreLake(path: string, options: RestoreOptions, signal: AbortS
     note("warning: The old keys were not at hand. Digest masks give new digests, and named secrets must be set again.");
     if (dir) note("To keep both, restore again into another --dir, with --keys naming the old keys.json.");
   }
+  if (erasures) note(`warning: Repeat these erasures: ${erasures}.`);
   note("Before anyone uses it, repeat the erasures, revocations and policy changes that came after that time.");
   if (dir) note(`Start it with: lakehouse dev --dir ${shown(dir)}`);
 }

@@ -70,6 +70,7 @@ function backupHandlers(maintenance: Maintenance): Handlers<typeof BackupService
         project: { name, bucket },
         stagingPrefix: admitted.stagingPrefix,
         backup: restore.backup,
+        erasures: admitted.erasures,
         schema: foldName(restore.schema),
         table: foldName(restore.table),
       };

@@ -17,11 +17,13 @@ export interface RestoreOrder {
   schema: string;
   /** Empty for the whole schema. */
   table: string;
+  /** Those since the backup. An order of an earlier release has none. */
+  erasures?: string[];
 }
 
 export const restoreJob: JobKind<RestoreOrder> = {
   name: "restore",
-  async perform(run, { restoreId, project, stagingPrefix, schema, table, backup: name }) {
+  async perform(run, { restoreId, project, stagingPrefix, schema, table, backup: name, erasures = [] }) {
     const { settings, ledger, storage, catalog, driver } = run.maintenance;
     await using location = locationOf(settings);
     const backup = await openBackup(location, name);
@@ -42,8 +44,10 @@ export const restoreJob: JobKind<RestoreOrder> = {
       });
     }
 
-    async function commit(part: MessageInitShape<typeof RestoreWorkSchema>["part"]) {
-      const work = { case: "restore", value: { restoreId, part } } as const;
+    const originOf = await origins(backup, project.name, JSON.parse(rules).schema);
+
+    async function commit(part: MessageInitShape<typeof RestoreWorkSchema>["part"], origin?: string) {
+      const work = { case: "restore", value: { restoreId, part, origin } } as const;
       const { outcome, warnings } = await driver.run({ project: project.name, work }, run.call);
       for (const warning of warnings) await run.note(warning);
       return { rows: Number(outcome.rowCount) };
@@ -56,7 +60,10 @@ export const restoreJob: JobKind<RestoreOrder> = {
     }
     async function bringBack(relation: RelationShape) {
       await using _rows = relation.kind === "table" ? await extractor.stage(relation) : undefined;
-      return await commit({ case: "relation", value: JSON.stringify({ ...relation, schema: undefined }) });
+      return await commit(
+        { case: "relation", value: JSON.stringify({ ...relation, schema: undefined }) },
+        JSON.stringify(originOf(relation.id)),
+      );
     }
 
     if (!table) {
@@ -72,6 +79,7 @@ export const restoreJob: JobKind<RestoreOrder> = {
       else await run.step(`restore ${name}`, () => bringBack(relation));
     }
     await run.step("set grants", () => setRules(true));
+    for (const erasure of erasures) await run.note(`Repeat this erasure on the copy: ${erasure}.`);
     await run.note(`Rows that were erased after ${backup.time} are back in the copy. Repeat those erasures on it.`);
   },
 };
@@ -80,6 +88,25 @@ export const restoreJob: JobKind<RestoreOrder> = {
 async function closedIn(backup: Backup, project: string): Promise<Set<number>> {
   const rows = await Array.fromAsync(backup.records("catalog", "closed_tables"));
   return new Set(rows.filter((row) => row.project === project).map((row) => Number(row.lake_id)));
+}
+
+/** Gives what the backup knows of where each of a schema's tables came from, as catalog's `Origin`. */
+async function origins(backup: Backup, project: string, schema: { id: string }) {
+  const all = (table: string) => Array.fromAsync(backup.records("catalog", table));
+  const { snapshotId = 0 } = backup.projects.find(({ name }) => name === project) ?? {};
+  const cursor = (await all("projects")).find(({ name }) => name === project);
+  const isComplete = cursor?.traced_id === null && Number(cursor.settled_id) >= snapshotId;
+  const present = (await all("table_lineages")).filter(
+    (row) => row.schema_id === schema.id && row.end_snapshot === null,
+  );
+  const digests = new Map(present.map((row) => [Number(row.table_id), row.digest]));
+  const lineages = new Map((await all("lineages")).map((row) => [row.digest, row.lineage]));
+  return (tableId: number) => ({
+    schema,
+    snapshotId,
+    isComplete,
+    lineage: JSON.parse(lineages.get(digests.get(tableId)) ?? "null"),
+  });
 }
 
 /** The rows of catalog's tables that concern a schema, as JSON. Only catalog makes sense of them. */

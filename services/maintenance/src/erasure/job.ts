@@ -11,6 +11,7 @@ import { flush } from "../compaction/compact.ts";
 import { eraseFromCopies } from "../delta/vacuum.ts";
 import { type Counts, isOutage, type JobKind, type Run } from "../jobs/index.ts";
 import { rebuildView } from "../materialized-views/rebuild.ts";
+import { tellBackups } from "./backups.ts";
 import { clearLoads, redactExport, redactTrail } from "./elsewhere.ts";
 import { cutTo, deleteFiles } from "./files.ts";
 import { notesOn } from "./notes.ts";
@@ -49,6 +50,7 @@ async function eraseInTables(run: Run): Promise<void> {
   if (run.job.steps.length === 0) {
     const holds = await holdsOn(run.maintenance, run.job.project, [...before.tables, ...before.views]);
     if (holds.length > 0) throw blockedBy(holds);
+    await tellBackups(run, before.tables);
   }
   for (const [index, table] of before.tables.entries()) {
     await run.step(`delete rows of ${labelOf(run, table)}`, async () => {
@@ -107,6 +109,8 @@ async function eraseElsewhere(run: Run, { removeLiterals }: EraseRequest): Promi
   for (const [index, table] of tables.entries())
     await run.tryStep(`check ${labelOf(run, table)}`, () => requireNoneLeft(run, index));
   const { copies, hiddenCopyCount } = await scopeNow(run, true);
+  // Again, for a backup that was taken meanwhile.
+  await tellBackups(run, tables);
   const backups = await backupCount(maintenance.database);
   const left = { copies, hiddenCopyCount, backups, ...loads, strangers, silentReplicas, removeLiterals };
   for (const text of notesOn(left)) await run.note(text);

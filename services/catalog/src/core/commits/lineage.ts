@@ -79,8 +79,11 @@ export async function followLineage(
   ];
 }
 
-async function lineageOf(transaction: Queryable, { schemaId, tableId, snapshotId }: Read): Promise<Lineage> {
-  if (snapshotId === undefined) return noLineage;
+async function lineageOf(
+  transaction: Queryable,
+  { schemaId, tableId, snapshotId, lineage: given }: Read,
+): Promise<Lineage> {
+  if (snapshotId === undefined) return given ?? noLineage;
   const lineage = await lineageAt(transaction, { schemaId, tableId, snapshotId });
   // This closes the table, which is better than leaving it unprotected.
   if (!lineage) throw new RangeError("The lineage of a table that the write has read is gone.");

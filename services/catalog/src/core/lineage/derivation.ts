@@ -36,6 +36,8 @@ export interface Read extends Ancestor {
   isTarget?: boolean;
   /** If it has a lineage, a snapshot at which it had the one that was read. */
   snapshotId?: number;
+  /** Its lineage, if that comes from a backup and so is not among the stored ones. */
+  lineage?: Lineage;
   /** Only its own ancestors count: it is the target's own past, or a table that a tool builds in and soon drops. */
   isTransparent?: boolean;
   /** The rules that narrowed it for the writer: for each of its columns, and with an empty name for its rows. */

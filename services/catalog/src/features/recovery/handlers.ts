@@ -10,15 +10,16 @@ import { actorById } from "../../core/governance/actors.ts";
 import { dottedName, validName } from "../../core/governance/names.ts";
 import { type Fields, projectCommand, runCommand } from "../../core/service/commands.ts";
 import { serve, signedIn } from "../../core/service/index.ts";
+import { erasuresSince } from "./later-erasures.ts";
 import { freePlace, requireFreeSchema } from "./restore-work.ts";
 import { findRestore, requesterOf, stagingPrefix, targetSchema } from "./restores.ts";
 import { type Rules, rulesOf, type SavedRules } from "./saved-rules.ts";
 
 export const createRestore = projectCommand(
-  ({ backup, schema, table, newSchema, newTable }: Fields<CreateRestoreRequest>) => ({
+  ({ backup, schema, table, newSchema, newTable, acknowledgeErasures }: Fields<CreateRestoreRequest>) => ({
     action: "lakehouse.backup.restore",
     target: dottedName(newSchema, newTable),
-    details: { backup, from: dottedName(schema, table) },
+    details: { backup, from: dottedName(schema, table), ...(acknowledgeErasures && { acknowledgeErasures }) },
   }),
   async ({ caller, context, transaction }, asked) => {
     const from = foldName(asked.schema);
@@ -27,6 +28,13 @@ export const createRestore = projectCommand(
     const into = table ? findSchema(context.project, asked.newSchema, () => true) : undefined;
     const schema = into?.name ?? requireFreeSchema(context, from, validName("schema", asked.newSchema));
     const name = into ? freePlace(context, from, into, validName("table", asked.newTable)).name : "";
+    const erasures = await erasuresSince(transaction, context.project.name, asked.backup);
+    if (erasures.length > 0 && !asked.acknowledgeErasures) {
+      const message = `The backup is from before these erasures, so their rows may come back: ${erasures.join("; ")}.`;
+      throw new LakehouseError("FAILED_PRECONDITION", message, {
+        hint: "Acknowledge that with --acknowledge-erasures (acknowledgeErasures), and repeat them on the copy.",
+      });
+    }
     const id = crypto.randomUUID();
     const row = [id, context.project.name, caller.id, asked.backup, from, table, schema, name, into?.id];
     await transaction.query("INSERT INTO catalog.restores VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)", row);
@@ -34,6 +42,7 @@ export const createRestore = projectCommand(
       id,
       requesterId: caller.id,
       requester: caller.name,
+      erasures,
       stagingPrefix: stagingPrefix(id),
       project: { name: context.project.name, bucket: context.project.bucket },
     };

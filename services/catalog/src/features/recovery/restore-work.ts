@@ -7,6 +7,7 @@ import { foldName, quoteName, quoteText } from "@lakehouse/sql";
 import { createTableSteps } from "../../core/decide/columns.ts";
 import { type Asker, change, definition, nothingToDo, type WriteDecision } from "../../core/decide/decision.ts";
 import { checkLayerName } from "../../core/decide/layers.ts";
+import { withLineage } from "../../core/decide/protection.ts";
 import { alreadyExists, engineName, targetOf } from "../../core/decide/targets.ts";
 import { denied } from "../../core/governance/access.ts";
 import { actorById } from "../../core/governance/actors.ts";
@@ -20,10 +21,11 @@ import { authenticateMaintenance } from "../../core/identity/impersonation.ts";
 import { idempotencyOf } from "../../core/planning/idempotency.ts";
 import type { WorkKind } from "../../core/service/index.ts";
 import { staged } from "../loading/decide-load.ts";
+import { type Origin, restoredLineage } from "./restored-lineage.ts";
 import { findRestore, type Restore, requesterOf, stagingPrefix, targetSchema } from "./restores.ts";
 import { originalOf, type SavedRules } from "./saved-rules.ts";
 
-export const restoreWork: WorkKind<RestoreWork> = ({ restoreId, part }, _, { database }) => {
+export const restoreWork: WorkKind<RestoreWork> = ({ restoreId, part, origin }, _, { database }) => {
   const relation: RelationShape | undefined = part.case === "relation" ? JSON.parse(part.value) : undefined;
   const what = relation ? `the ${relation.kind} ${JSON.stringify(relation.name)}` : "a schema";
   return {
@@ -38,7 +40,7 @@ export const restoreWork: WorkKind<RestoreWork> = ({ restoreId, part }, _, { dat
       async decide(asker) {
         const restore = await findRestore(database, restoreId);
         if (restore.project !== asker.context.project.name) throw denied("The restore is of another project.");
-        if (relation) return createRelation(asker, restore, relation);
+        if (relation) return createRelation(asker, restore, relation, origin);
         if (restore.new_table || !part.case) throw denied("The restore is of one table.");
         if (part.case === "savedRules") return createSchema(asker, restore, JSON.parse(part.value));
         const { name: schema } = targetSchema(asker.context.project, restore);
@@ -83,17 +85,32 @@ function createSchema({ context, caller }: Asker, restore: Restore, saved: Saved
   };
 }
 
-function createRelation(asker: Asker, restore: Restore, relation: RelationShape): WriteDecision {
+async function createRelation(
+  asker: Asker,
+  restore: Restore,
+  relation: RelationShape,
+  origin: string,
+): Promise<WriteDecision> {
   const { context } = asker;
   const name = restore.new_table || relation.name;
   const place = freePlace(context, restore.schema_name, targetSchema(context.project, restore), name);
+  const targets = [targetOf(place)];
+  if (relation.kind === "view") return { ...createView(engineName(asker, place), restore, relation), targets };
+  // Only maintenance of an earlier release sends none, and the table must not come back unprotected.
+  if (!origin) throw new LakehouseError("UNAVAILABLE", "A table can't be restored until maintenance is upgraded.");
   // So that an erasure of the original lists this copy.
-  if (relation.kind === "table") asker.expansion.read.add(`${restore.schema_name}.${foldName(relation.name)}`);
-  const decided =
-    relation.kind === "table"
-      ? createTable(engineName(asker, place), restore, relation)
-      : createView(engineName(asker, place), restore, relation);
-  return { ...decided, targets: [targetOf(place)] };
+  asker.expansion.read.add(`${restore.schema_name}.${foldName(relation.name)}`);
+  const known: Origin = JSON.parse(origin);
+  const isLost = !known.isComplete && !known.lineage && !originalOf(context.project, known);
+  const warnings = isLost ? [`The backup may not know what "${name}" was built from, so it inherits no policy.`] : [];
+  const decision = { ...createTable(engineName(asker, place), restore, relation), targets, warnings };
+  return withLineage(
+    asker,
+    place,
+    decision,
+    await restoredLineage(context, restore, place, relation, known),
+    "replaced",
+  );
 }
 
 function createTable(name: string, { id }: Restore, table: TableShape): Omit<WriteDecision, "targets"> {

@@ -28,7 +28,7 @@ export interface Rules {
 }
 
 /** The schema that was backed up, if it is still there, under whatever name. */
-export function originalOf({ schemas }: ProjectRules, { schema }: SavedRules): SchemaRules | undefined {
+export function originalOf({ schemas }: ProjectRules, { schema }: Pick<SavedRules, "schema">): SchemaRules | undefined {
   return schemas
     .values()
     .find(({ id, lakeIds }) => `${id}` === schema.id && lakeIds[0] === Number.parseInt(schema.lake_ids.slice(1), 10));
