@@ -81,7 +81,16 @@ test("every service does its part, from an import to a share, an erasure and a r
   expect(await (await fetch(sharing.url + pathname + search)).text()).toMatch(/^PAR1/);
 
   const backup = await cli("backup");
-  await cli("erase", "hr.people", "--where", "name = 'bob'", "--yes");
+  await cli(
+    "erase",
+    "hr.people",
+    "--where",
+    "name = 'bob'",
+    "--yes",
+    "--keep-derived",
+    "--keep-originals",
+    "--keep-literals",
+  );
   expect(await rows("FROM hr.totals")).toEqual([[3]]);
   await cli("restore", backup, "--table", "hr.people", "--as", "hr.people_then");
   expect(await rows("SELECT name, ssn FROM hr.people_then ORDER BY 1", eve)).toEqual(narrowed);

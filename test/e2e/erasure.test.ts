@@ -1,9 +1,10 @@
 /** Erasure: what it reaches, what it names, and who may ask for it. */
 import { join } from "node:path";
 import { JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
+import { MaskKind } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { countsOf, everywhere, secret, spreadSecret, succeeded } from "./harness/erasure.ts";
+import { countsOf, everywhere, keepingTheRest, secret, spreadSecret, succeeded } from "./harness/erasure.ts";
 import { type DevLake, startLake, type User } from "./harness/lake.ts";
 import { openOracle } from "./harness/oracle.ts";
 import { askPostgres } from "./harness/postgres.ts";
@@ -31,7 +32,11 @@ async function run(...statements: string[]): Promise<void> {
   for (const sql of statements) await lake.admin.query(sql);
 }
 const rows = async (sql: string) => (await lake.admin.query(sql)).rows;
-const where = (condition: string, table = "t") => ({ project, tables: [{ schema: "crm", table, where: condition }] });
+const where = (condition: string, table = "t") => ({
+  project,
+  ...keepingTheRest,
+  tables: [{ schema: "crm", table, where: condition }],
+});
 const control = (sql: string) => askPostgres(lake.controlUrl, sql);
 
 test("afterwards the value is in no file and no row of either database, and other tables keep their history", async () => {
@@ -87,7 +92,7 @@ test("only the owner may ask, and only for tables that can go together; no refus
   await expect(createErasure(where("true", "none"))).rejects.toMatchObject({ reason: "TABLE_NOT_FOUND" });
   await expect(createErasure({ project, tables: [...asked.tables, ...asked.tables] })).rejects.toThrow("named twice");
   const mutual = [...where("id IN (FROM u)").tables, ...where("id IN (SELECT id FROM v)", "u").tables];
-  await expect(createErasure({ project, tables: mutual })).rejects.toThrow("read each other's tables");
+  await expect(createErasure({ ...asked, tables: mutual })).rejects.toThrow("read each other's tables");
 
   expect(await rows("SELECT count(*) FROM crm.t")).toEqual([["2"]]);
   const unreported =
@@ -149,7 +154,10 @@ test("the command: a dry run, a hold, then the erasure of inlined rows despite a
   );
 
   await lake.admin.holds.releaseHold({ ...guests, name: "lawsuit" });
-  const { code, stderr } = await lake.cli(["erase", "crm.guests", "--where", "-", "--yes"], { input: command[3] });
+  const { code, stderr } = await lake.cli(
+    ["erase", "crm.guests", "--where", "-", "--yes", "--keep-derived", "--keep-literals"],
+    { input: command[3] },
+  );
   expect(code, stderr).toBe(0);
   expect(stderr).toContain("delete rows of crm.guests: rows 2");
   for (const left of [
@@ -162,6 +170,51 @@ test("the command: a dry run, a hold, then the erasure of inlined rows despite a
   expect(await rows("FROM crm.guests")).toEqual([[2, "kept", "b"]]);
   expect(await placesOf(lake, "quiet-guest")).toEqual([]);
   expect((await wes.client.jobs.listJobs({ project, kind: "erase" })).jobs).toEqual([]);
+});
+
+test("it follows copies under their new names, and starts only once each other place is erased or kept", async () => {
+  await run(
+    "CREATE SCHEMA mart",
+    "CREATE SCHEMA IF NOT EXISTS raw",
+    "CREATE TABLE crm.leads AS FROM (VALUES (1, 'far-flung', 5), (2, 'bo', 6)) t(id, email, score)",
+    "CREATE TABLE crm.asked AS SELECT 2 AS id",
+    "CREATE TABLE mart.leads AS SELECT email AS id, id AS email FROM crm.leads",
+    "CREATE TABLE mart.pairs AS SELECT a.id AS sender, b.id AS receiver FROM mart.leads a, mart.leads b",
+    "CREATE TABLE mart.scores AS SELECT score, 'far-' || 'flung!' AS email FROM crm.leads",
+  );
+  const { previewErasure, createErasure } = lake.admin.erasures;
+  const reached = async (condition: string) => {
+    const { tables } = await previewErasure({ ...where(condition, "leads"), eraseDerived: true });
+    return Object.fromEntries(tables.map(({ table, rowCount }) => [table, Number(rowCount)]));
+  };
+  expect(await reached("id IN (SELECT id FROM asked) AND leads.email = 'bo'")).toEqual({
+    "crm.leads": 1,
+    "mart.leads": 1,
+  });
+  expect(await reached("score = 5 AND EXISTS (FROM asked WHERE email = 'bo')")).toEqual({ "crm.leads": 0 });
+  expect(await reached("email = 'far-flung'")).toEqual({ "crm.leads": 1, "mart.leads": 1, "mart.pairs": 3 });
+
+  const asked = { project, tables: where("email = 'far-flung'", "leads").tables };
+  await expect(createErasure(asked)).rejects.toThrow("(mart.leads, mart.pairs, mart.scores), and in the literals");
+  const all = { ...asked, eraseDerived: true, removeLiterals: true };
+  await expect(createErasure(all)).rejects.toThrow("live on in derived tables (mart.scores).");
+  const raw = { project, tables: [{ schema: "raw", table: "loaded", where: "true" }], keepLiterals: true };
+  await lake.admin.sources.setSource({ project, name: "loaded", source: { schema: "raw", table: "loaded" } });
+  await expect(createErasure(raw)).rejects.toThrow("live on in originals");
+  await succeeded(lake, await createErasure({ ...all, keepDerived: true }));
+  expect([await rows("FROM mart.leads"), await rows("FROM mart.pairs")]).toEqual([[["bo", 2]], [["bo", "bo"]]]);
+});
+
+test("an owner whom an inherited policy restricts learns nothing hidden by a condition", async () => {
+  await run("CREATE TABLE crm.vips AS FROM (VALUES (1, 'ada'), (2, 'bo')) t(id, name)", "CREATE SCHEMA own");
+  await lake.admin.projects.setSchemaOwner({ project, schema: "own", owner: "wes@example.com" });
+  await wes.client.query("CREATE TABLE own.vips AS FROM crm.vips");
+  const masks = [{ column: "name", kind: MaskKind.BLANK }];
+  await lake.admin.policies.setPolicy({ project, schema: "crm", table: "vips", filter: "id = 1", masks });
+  const asking = (where: string) => ({ project, ...keepingTheRest, tables: [{ schema: "own", table: "vips", where }] });
+  const count = async (where: string) => (await wes.client.erasures.previewErasure(asking(where))).tables[0]?.rowCount;
+  expect(await Array.fromAsync(["true", "id = 2", "name = 'ada'"], count)).toEqual([1n, 0n, 0n]);
+  await expect(wes.client.erasures.createErasure(asking("id = 2"))).rejects.toThrow("read-only for you");
 });
 
 test("it is not done while a materialized view keeps the rows", async () => {

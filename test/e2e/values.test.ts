@@ -1,7 +1,7 @@
 /** No value changes, or fails a write, by any way into a table. This lake is on S3, and that of faults.test.ts is not. */
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { succeeded } from "./harness/erasure.ts";
+import { keepingTheRest, succeeded } from "./harness/erasure.ts";
 import { type Lake, startLake } from "./harness/lake.ts";
 import { objectsOf } from "./harness/objects.ts";
 import { catalogFiles, failuresOf, runPass } from "./harness/upkeep.ts";
@@ -245,7 +245,7 @@ describe("values that need stand-ins", () => {
       `INSERT INTO main.people FROM ${source} UNION ALL SELECT 20, '1', 'A', NULL`,
     );
     const tables = [{ schema: "main", table: "people", where: "note = 'A'" }];
-    await succeeded(lake, await lake.admin.erasures.createErasure({ project, tables }));
+    await succeeded(lake, await lake.admin.erasures.createErasure({ project, ...keepingTheRest, tables }));
     expect(await contentOf("people")).toEqual(right);
     const stored = await objectsOf(lake.storage).list("_tables/main/people/");
     expect(stored).toEqual(await catalogFiles(lake, "main.people"));

@@ -277,7 +277,20 @@ describe.each(storageKinds)("on %s storage", (storage) => {
     await publish("marts.members");
     await sql("INSERT INTO marts.members VALUES (3, 'ben')");
     await untilCurrent("members");
-    expect((await lake.cli(["erase", "marts.members", "--where", "id = 2", "--yes"])).code).toBe(0);
+    expect(
+      (
+        await lake.cli([
+          "erase",
+          "marts.members",
+          "--where",
+          "id = 2",
+          "--yes",
+          "--keep-derived",
+          "--keep-originals",
+          "--keep-literals",
+        ])
+      ).code,
+    ).toBe(0);
     for (const key of await keysIn("marts/members")) {
       const content = key.endsWith(".parquet")
         ? JSON.stringify((await duckdb.query(`FROM '${urlOf(key)}'`)).rows)

@@ -28,12 +28,16 @@ async function run(...statements: string[]): Promise<void> {
 const rows = async (sql: string) => (await lake.admin.query(sql, { project })).rows;
 const ended = ({ job }: { job?: { id: string } }) => lake.admin.waitForJob(job?.id ?? "", { project });
 
-function start(conditions: Record<string, string>, options = {}) {
+function start(
+  conditions: Record<string, string>,
+  options: { removeOriginals?: boolean; removeLiterals?: boolean } = {},
+) {
   const tables = Object.entries(conditions).map(([name, where]) => {
     const [schema, table] = name.split(".");
     return { schema, table, where };
   });
-  return lake.admin.erasures.createErasure({ project, tables, ...options });
+  const kept = { keepDerived: true, keepOriginals: !options.removeOriginals, keepLiterals: !options.removeLiterals };
+  return lake.admin.erasures.createErasure({ project, tables, ...kept, ...options });
 }
 
 async function erase(conditions: Record<string, string>, options = {}) {

@@ -1,7 +1,7 @@
 /** An erasure on S3 and separate services, whose maintenance is killed in the middle of its steps. */
 import { JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { countsOf, everywhere, secret, spreadSecret, succeeded } from "../e2e/harness/erasure.ts";
+import { countsOf, everywhere, keepingTheRest, secret, spreadSecret, succeeded } from "../e2e/harness/erasure.ts";
 import { type Cluster, startCluster } from "../e2e/harness/lake.ts";
 import { askPostgres } from "../e2e/harness/postgres.ts";
 import type { ServerProcess } from "../e2e/harness/programs.ts";
@@ -30,7 +30,13 @@ async function untilBegun(id: string, step: string): Promise<void> {
 
 async function start(table: string, where: string): Promise<string> {
   return (
-    (await lake.admin.erasures.createErasure({ project, tables: [{ schema: "main", table, where }] })).job?.id ?? ""
+    (
+      await lake.admin.erasures.createErasure({
+        project,
+        ...keepingTheRest,
+        tables: [{ schema: "main", table, where }],
+      })
+    ).job?.id ?? ""
   );
 }
 

@@ -9,7 +9,7 @@ import { JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { parse } from "yaml";
-import { succeeded } from "../e2e/harness/erasure.ts";
+import { keepingTheRest, succeeded } from "../e2e/harness/erasure.ts";
 import { type MovablePostgres, startMovablePostgres } from "../e2e/harness/failover.ts";
 import { type Cluster, startCluster } from "../e2e/harness/lake.ts";
 import { type Monitor, newMonitor } from "../e2e/harness/monitor.ts";
@@ -168,6 +168,7 @@ test("an erasure deletes no file before the standby has its commit", async () =>
   const [original] = await files();
   await standby.lag();
   const started = await admin.erasures.createErasure({
+    ...keepingTheRest,
     project,
     tables: [{ schema: "main", table: "people", where: "id = 1" }],
   });

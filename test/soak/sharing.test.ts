@@ -283,7 +283,16 @@ describe.each(storageKinds)("on %s storage", (storage) => {
         .records;
     await expect.poll(running).not.toEqual([]);
 
-    const erased = await lake.cli(["erase", "analytics.people", "--where", "id = 2", "--yes"]);
+    const erased = await lake.cli([
+      "erase",
+      "analytics.people",
+      "--where",
+      "id = 2",
+      "--yes",
+      "--keep-derived",
+      "--keep-originals",
+      "--keep-literals",
+    ]);
     expect(erased.code, erased.stderr).toBe(0);
     const objects = objectsOf(lake.storage);
     for (const key of await exported()) {

@@ -10,6 +10,9 @@ const project = "lake";
 /** It sorts before the other values, so it is in the statistics too. */
 export const secret = "aaron.zxqv";
 
+/** For an erasure that is only about its own tables. */
+export const keepingTheRest = { keepDerived: true, keepOriginals: true, keepLiterals: true };
+
 export const countsOf = ({ steps }: Job): Record<string, Record<string, number>> =>
   Object.fromEntries(
     steps.map(({ name, counts }) => [

@@ -1,7 +1,7 @@
 /** Where the entries of the list of faults run: on a lake, and on the bare engine. */
 import { join } from "node:path";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
-import { countsOf } from "./erasure.ts";
+import { countsOf, keepingTheRest } from "./erasure.ts";
 import type { Choice, Ground } from "./faults.ts";
 import type { Lake } from "./lake.ts";
 import { type Oracle, openOracle } from "./oracle.ts";
@@ -82,7 +82,11 @@ async function countShared({ admin }: Lake, choice: Choice): Promise<number> {
 
 async function countErased({ admin }: Lake, choice: Choice): Promise<number> {
   const { schema, table } = named(choice);
-  const started = await admin.erasures.createErasure({ project, tables: [{ schema, table, where: choice.where }] });
+  const started = await admin.erasures.createErasure({
+    project,
+    ...keepingTheRest,
+    tables: [{ schema, table, where: choice.where }],
+  });
   const job = await admin.waitForJob(started.job?.id ?? "");
   if (job.error) throw new Error(job.error.message);
   return Number(countsOf(job)[`delete rows of ${choice.table}`]?.rows);

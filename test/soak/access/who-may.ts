@@ -1,8 +1,10 @@
 /** Who may call each method of the API. */
+
 import { randomUUID } from "node:crypto";
 import { MaskKind } from "@lakehouse/proto/lakehouse/v1/policies_pb";
 import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import { backUp } from "../../e2e/harness/backups.ts";
+import { keepingTheRest } from "../../e2e/harness/erasure.ts";
 import { emailOf, project, type Role, type Stage, schema } from "./stage.ts";
 
 /** Sets up what the call needs, and gives a request that works once. `name` is new each time. */
@@ -319,7 +321,7 @@ export const rules: Record<string, Rule> = {
   RewriteTable: [writers, () => orders],
   DeleteClustering: [writers, () => orders],
   PreviewErasure: [owner, erasure],
-  CreateErasure: [owner, erasure],
+  CreateErasure: [owner, plus(erasure, keepingTheRest)],
 
   CreateMaterializedView: [writers, (_, name) => ({ project, schema, name, sql: "SELECT 1 AS n" })],
   ListMaterializedViews: [anyone, listed(newView), [...readers, ...overseers]],

@@ -19,15 +19,20 @@ export function addEraseCommand(program: Program): void {
       collect,
     )
     .option("--yes", "do it")
+    .option("--derived", "also erase in your tables in which the condition's columns arrive as copies")
     .option("--originals", "also delete the files in landing/ and archive/ that may hold the rows")
     .option(
       "--literals",
       "also take all literals out of the audit trail's statements and saved queries on these tables",
     )
+    .option("--keep-derived", "leave the rows in the derived tables that the erasure doesn't reach")
+    .option("--keep-originals", "leave the files in landing/ and archive/")
+    .option("--keep-literals", "leave the literals of earlier statements")
     .option("--no-wait", "print the job's id, and don't wait for it")
     .withLake(async (context, names, options) => {
       const { lake, project, format } = context;
       const { where, originals: removeOriginals, literals: removeLiterals } = options;
+      const { derived: eraseDerived, keepDerived, keepOriginals, keepLiterals } = options;
       if (where.length !== 1 && where.length !== names.length)
         throw new Error(
           `There are ${counted(where.length, "condition")} for ${counted(names.length, "table")}. Give --where once, or once for each.`,
@@ -36,11 +41,12 @@ export function addEraseCommand(program: Program): void {
       const conditions = where.map((condition) => (condition === "-" ? input : condition));
       const tables = names.map((name, index) => ({ ...name, where: conditions[index] ?? conditions[0] }));
       if (options.yes) {
-        const { job } = await lake.erasures.createErasure({ project, tables, removeOriginals, removeLiterals });
+        const choices = { eraseDerived, removeOriginals, removeLiterals, keepDerived, keepOriginals, keepLiterals };
+        const { job } = await lake.erasures.createErasure({ project, tables, ...choices });
         return void (await followJob(context, job, options.wait));
       }
 
-      const preview = await lake.erasures.previewErasure({ project, tables });
+      const preview = await lake.erasures.previewErasure({ project, tables, eraseDerived });
       if (format === "json") await printMessages(format, [preview], []);
       else {
         const rows = preview.tables.map(({ table, rowCount }) => [table, Number(rowCount)]);
@@ -50,7 +56,15 @@ export function addEraseCommand(program: Program): void {
     });
 }
 
-function describe({ materializedViews, copies, holds, warnings, ...hidden }: PreviewErasureResponse): string[] {
+function describe({
+  materializedViews,
+  copies,
+  holds,
+  warnings,
+  hasOriginals,
+  hasLiterals,
+  ...hidden
+}: PreviewErasureResponse): string[] {
   const list = (opening: string, names: string[], more: number): string[] =>
     names.length + more > 0
       ? [`${opening}: ${[...names, ...(more > 0 ? [`${more} that you may not see`] : [])].join(", ")}.`]
@@ -59,6 +73,8 @@ function describe({ materializedViews, copies, holds, warnings, ...hidden }: Pre
     ...warnings.map((warning) => `warning: ${warning}`),
     ...list("Materialized views that would be rebuilt", materializedViews, hidden.hiddenMaterializedViewCount),
     ...list("Tables built from these, which would be left as they are", copies, hidden.hiddenCopyCount),
+    ...(hasOriginals ? ["Originals may hold the rows: give --originals or --keep-originals."] : []),
+    ...(hasLiterals ? ["Earlier statements may quote them: give --literals or --keep-literals."] : []),
     ...holds.map(
       ({ name, table, creator }) =>
         `Blocked by the hold "${name}" of ${creator}, on ${table || "a view that you may not see"}.`,

@@ -1,24 +1,26 @@
-import type { MessageInitShape } from "@bufbuild/protobuf";
-import type { ErasureService, PreviewErasureResponseSchema, RowsToErase } from "@lakehouse/proto/v1";
+import type { ErasureService, PreviewErasureRequest, RowsToErase } from "@lakehouse/proto/v1";
 import type { Call, Handlers } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { describeCaller, named } from "@lakehouse/statements";
 import { enqueue, jobMessage } from "../jobs/index.ts";
 import type { Maintenance } from "../maintenance.ts";
+import { requireChoices } from "./choices.ts";
 import { eraseJob } from "./job.ts";
 import { countRows } from "./rows.ts";
-import { blockedBy, erasing, given, type Hold, holdsOn, nameOf } from "./scope.ts";
+import { blockedBy, erasing, given, holdsOn, nameOf } from "./scope.ts";
 
 const maxTables = 100;
 
 export function erasureHandlers(maintenance: Maintenance): Handlers<typeof ErasureService> {
   return {
-    previewErasure: (request, call) => preview(maintenance, request, call),
+    previewErasure: async (asked, call) => preview(maintenance, await withDerived(maintenance, asked, call), call),
 
-    async createErasure(request, call) {
+    async createErasure(asked, call) {
+      const request = await withDerived(maintenance, asked, call);
       // Preview first, so that a bad condition gets a full error. The job's stored errors may not quote it.
-      const { holds, tables } = await preview(maintenance, request, call);
+      const { holds, tables, ...known } = await preview(maintenance, request, call);
       if (holds.length > 0) throw blockedBy(holds);
+      requireChoices(request, known);
       const caller = await describeCaller(maintenance, request.project, call);
       const id = crypto.randomUUID();
       await erasing(maintenance).beginErasure({ id, erasure: request }, call);
@@ -37,13 +39,25 @@ export function erasureHandlers(maintenance: Maintenance): Handlers<typeof Erasu
   };
 }
 
+/** From here on, a derived table is one of the request's, with a condition of its own. */
+async function withDerived<Request extends Pick<PreviewErasureRequest, "project" | "tables" | "eraseDerived">>(
+  maintenance: Maintenance,
+  request: Request,
+  call: Call,
+): Promise<Request> {
+  const { project, tables, eraseDerived } = request;
+  if (tables.length === 0 || tables.length > maxTables)
+    throw new LakehouseError("INVALID_REQUEST", `An erasure takes from 1 to ${maxTables} tables.`);
+  if (!eraseDerived) return request;
+  const derived = await erasing(maintenance).findDerivedRows({ project, tables }, call);
+  return { ...request, tables: [...tables, ...derived.tables] };
+}
+
 async function preview(
   maintenance: Maintenance,
   { project, tables }: { project: string; tables: RowsToErase[] },
   call: Call,
-): Promise<MessageInitShape<typeof PreviewErasureResponseSchema> & { holds: Hold[]; tables: { table: string }[] }> {
-  if (tables.length === 0 || tables.length > maxTables)
-    throw new LakehouseError("INVALID_REQUEST", `An erasure takes from 1 to ${maxTables} tables.`);
+) {
   const counts = await Array.fromAsync(tables, (value) =>
     countRows(maintenance, project, { step: { case: "preview", value } }, call),
   );
@@ -56,6 +70,8 @@ async function preview(
     hiddenMaterializedViewCount: views.filter(({ hidden }) => hidden).length,
     copies,
     hiddenCopyCount,
+    hasOriginals: answer.hasOriginals,
+    hasLiterals: answer.hasLiterals,
     holds: await holdsOn(maintenance, named(scope.project).name, [...scope.tables, ...views]),
     warnings: [...answer.warnings, ...counts.flatMap(({ warnings }) => warnings)],
   };

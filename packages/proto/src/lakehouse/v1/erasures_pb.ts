@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/erasures.proto.
  */
 export const file_lakehouse_v1_erasures: GenFile = /*@__PURE__*/
-  fileDesc("ChtsYWtlaG91c2UvdjEvZXJhc3VyZXMucHJvdG8SDGxha2Vob3VzZS52MSI7CgtSb3dzVG9FcmFzZRIOCgZzY2hlbWEYASABKAkSDQoFdGFibGUYAiABKAkSDQoFd2hlcmUYAyABKAkiUwoVUHJldmlld0VyYXN1cmVSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSKQoGdGFibGVzGAIgAygLMhkubGFrZWhvdXNlLnYxLlJvd3NUb0VyYXNlIvABChZQcmV2aWV3RXJhc3VyZVJlc3BvbnNlEioKBnRhYmxlcxgBIAMoCzIaLmxha2Vob3VzZS52MS5FcmFzdXJlTWF0Y2gSGgoSbWF0ZXJpYWxpemVkX3ZpZXdzGAIgAygJEg4KBmNvcGllcxgDIAMoCRImCh5oaWRkZW5fbWF0ZXJpYWxpemVkX3ZpZXdfY291bnQYBCABKAUSGQoRaGlkZGVuX2NvcHlfY291bnQYBSABKAUSKQoFaG9sZHMYBiADKAsyGi5sYWtlaG91c2UudjEuQmxvY2tpbmdIb2xkEhAKCHdhcm5pbmdzGAcgAygJIjAKDEVyYXN1cmVNYXRjaBINCgV0YWJsZRgBIAEoCRIRCglyb3dfY291bnQYAiABKAMiPAoMQmxvY2tpbmdIb2xkEgwKBG5hbWUYASABKAkSDQoFdGFibGUYAiABKAkSDwoHY3JlYXRvchgDIAEoCSKFAQoUQ3JlYXRlRXJhc3VyZVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIpCgZ0YWJsZXMYAiADKAsyGS5sYWtlaG91c2UudjEuUm93c1RvRXJhc2USGAoQcmVtb3ZlX29yaWdpbmFscxgDIAEoCBIXCg9yZW1vdmVfbGl0ZXJhbHMYBCABKAgiNwoVQ3JlYXRlRXJhc3VyZVJlc3BvbnNlEh4KA2pvYhgBIAEoCzIRLmxha2Vob3VzZS52MS5Kb2IyqQIKDkVyYXN1cmVTZXJ2aWNlEo8BCg5QcmV2aWV3RXJhc3VyZRIjLmxha2Vob3VzZS52MS5QcmV2aWV3RXJhc3VyZVJlcXVlc3QaJC5sYWtlaG91c2UudjEuUHJldmlld0VyYXN1cmVSZXNwb25zZSIygtPkkwIsOgEqIicvdjEvcHJvamVjdHMve3Byb2plY3R9L2VyYXN1cmVzOnByZXZpZXcShAEKDUNyZWF0ZUVyYXN1cmUSIi5sYWtlaG91c2UudjEuQ3JlYXRlRXJhc3VyZVJlcXVlc3QaIy5sYWtlaG91c2UudjEuQ3JlYXRlRXJhc3VyZVJlc3BvbnNlIiqC0+STAiQ6ASoiHy92MS9wcm9qZWN0cy97cHJvamVjdH0vZXJhc3VyZXNiBnByb3RvMw", [file_google_api_annotations, file_lakehouse_v1_jobs]);
+  fileDesc("ChtsYWtlaG91c2UvdjEvZXJhc3VyZXMucHJvdG8SDGxha2Vob3VzZS52MSJTCgtSb3dzVG9FcmFzZRIOCgZzY2hlbWEYASABKAkSDQoFdGFibGUYAiABKAkSDQoFd2hlcmUYAyABKAkSFgoOZGVmYXVsdF9zY2hlbWEYBCABKAkiagoVUHJldmlld0VyYXN1cmVSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSKQoGdGFibGVzGAIgAygLMhkubGFrZWhvdXNlLnYxLlJvd3NUb0VyYXNlEhUKDWVyYXNlX2Rlcml2ZWQYAyABKAginQIKFlByZXZpZXdFcmFzdXJlUmVzcG9uc2USKgoGdGFibGVzGAEgAygLMhoubGFrZWhvdXNlLnYxLkVyYXN1cmVNYXRjaBIaChJtYXRlcmlhbGl6ZWRfdmlld3MYAiADKAkSDgoGY29waWVzGAMgAygJEiYKHmhpZGRlbl9tYXRlcmlhbGl6ZWRfdmlld19jb3VudBgEIAEoBRIZChFoaWRkZW5fY29weV9jb3VudBgFIAEoBRIpCgVob2xkcxgGIAMoCzIaLmxha2Vob3VzZS52MS5CbG9ja2luZ0hvbGQSEAoId2FybmluZ3MYByADKAkSFQoNaGFzX29yaWdpbmFscxgIIAEoCBIUCgxoYXNfbGl0ZXJhbHMYCSABKAgiMAoMRXJhc3VyZU1hdGNoEg0KBXRhYmxlGAEgASgJEhEKCXJvd19jb3VudBgCIAEoAyI8CgxCbG9ja2luZ0hvbGQSDAoEbmFtZRgBIAEoCRINCgV0YWJsZRgCIAEoCRIPCgdjcmVhdG9yGAMgASgJIuEBChRDcmVhdGVFcmFzdXJlUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEikKBnRhYmxlcxgCIAMoCzIZLmxha2Vob3VzZS52MS5Sb3dzVG9FcmFzZRIYChByZW1vdmVfb3JpZ2luYWxzGAMgASgIEhcKD3JlbW92ZV9saXRlcmFscxgEIAEoCBIVCg1lcmFzZV9kZXJpdmVkGAUgASgIEhQKDGtlZXBfZGVyaXZlZBgGIAEoCBIWCg5rZWVwX29yaWdpbmFscxgHIAEoCBIVCg1rZWVwX2xpdGVyYWxzGAggASgIIjcKFUNyZWF0ZUVyYXN1cmVSZXNwb25zZRIeCgNqb2IYASABKAsyES5sYWtlaG91c2UudjEuSm9iMqkCCg5FcmFzdXJlU2VydmljZRKPAQoOUHJldmlld0VyYXN1cmUSIy5sYWtlaG91c2UudjEuUHJldmlld0VyYXN1cmVSZXF1ZXN0GiQubGFrZWhvdXNlLnYxLlByZXZpZXdFcmFzdXJlUmVzcG9uc2UiMoLT5JMCLDoBKiInL3YxL3Byb2plY3RzL3twcm9qZWN0fS9lcmFzdXJlczpwcmV2aWV3EoQBCg1DcmVhdGVFcmFzdXJlEiIubGFrZWhvdXNlLnYxLkNyZWF0ZUVyYXN1cmVSZXF1ZXN0GiMubGFrZWhvdXNlLnYxLkNyZWF0ZUVyYXN1cmVSZXNwb25zZSIqgtPkkwIkOgEqIh8vdjEvcHJvamVjdHMve3Byb2plY3R9L2VyYXN1cmVzYgZwcm90bzM", [file_google_api_annotations, file_lakehouse_v1_jobs]);
 
 /**
  * @generated from message lakehouse.v1.RowsToErase
@@ -37,6 +37,13 @@ export type RowsToErase = Message<"lakehouse.v1.RowsToErase"> & {
    * @generated from field: string where = 3;
    */
   where: string;
+
+  /**
+   * Where the condition's subqueries look for a table that they name without a schema, if not in `schema`.
+   *
+   * @generated from field: string default_schema = 4;
+   */
+  defaultSchema: string;
 };
 
 /**
@@ -61,6 +68,13 @@ export type PreviewErasureRequest = Message<"lakehouse.v1.PreviewErasureRequest"
    * @generated from field: repeated lakehouse.v1.RowsToErase tables = 2;
    */
   tables: RowsToErase[];
+
+  /**
+   * As in CreateErasureRequest.
+   *
+   * @generated from field: bool erase_derived = 3;
+   */
+  eraseDerived: boolean;
 };
 
 /**
@@ -75,7 +89,7 @@ export const PreviewErasureRequestSchema: GenMessage<PreviewErasureRequest> = /*
  */
 export type PreviewErasureResponse = Message<"lakehouse.v1.PreviewErasureResponse"> & {
   /**
-   * In the request's order.
+   * In the request's order, and then the derived tables that it reaches.
    *
    * @generated from field: repeated lakehouse.v1.ErasureMatch tables = 1;
    */
@@ -118,6 +132,20 @@ export type PreviewErasureResponse = Message<"lakehouse.v1.PreviewErasureRespons
    * @generated from field: repeated string warnings = 7;
    */
   warnings: string[];
+
+  /**
+   * Files in `landing/` or `archive/` may hold the rows.
+   *
+   * @generated from field: bool has_originals = 8;
+   */
+  hasOriginals: boolean;
+
+  /**
+   * Statements on these tables in the audit trail have literals.
+   *
+   * @generated from field: bool has_literals = 9;
+   */
+  hasLiterals: boolean;
 };
 
 /**
@@ -210,6 +238,30 @@ export type CreateErasureRequest = Message<"lakehouse.v1.CreateErasureRequest"> 
    * @generated from field: bool remove_literals = 4;
    */
   removeLiterals: boolean;
+
+  /**
+   * Also erases in the caller's tables in which the condition's columns arrive as copies, under whatever names.
+   *
+   * @generated from field: bool erase_derived = 5;
+   */
+  eraseDerived: boolean;
+
+  /**
+   * Leaves the rows in the derived tables that the erasure doesn't reach, in originals, or in literals.
+   *
+   * @generated from field: bool keep_derived = 6;
+   */
+  keepDerived: boolean;
+
+  /**
+   * @generated from field: bool keep_originals = 7;
+   */
+  keepOriginals: boolean;
+
+  /**
+   * @generated from field: bool keep_literals = 8;
+   */
+  keepLiterals: boolean;
 };
 
 /**
@@ -254,7 +306,8 @@ export const ErasureService: GenService<{
   },
   /**
    * Starts a job of the kind `erase`, whose steps hold the counts, and whose notes name what it did not reach.
-   * The tables lose all of their history. It is refused while one of them has a hold.
+   * The tables lose all of their history. It is refused while one of them has a hold, and while the rows would live on
+   * in derived tables, originals or literals that the request neither erases nor keeps.
    *
    * @generated from rpc lakehouse.v1.ErasureService.CreateErasure
    */

@@ -37,21 +37,34 @@ export async function erasablePlace(
   return place;
 }
 
-function decideWhere(asker: Asker, { schema, name }: Place, verb: string, condition: string): Promise<Decision> {
-  if (!condition.trim()) throw new LakehouseError("INVALID_REQUEST", "An erasure needs a condition.");
+type Condition = { where: string; defaultSchema?: string };
+
+function decideWhere(
+  asker: Asker,
+  { schema, name }: Place,
+  verb: string,
+  { where, defaultSchema }: Condition,
+): Promise<Decision> {
+  if (!where.trim()) throw new LakehouseError("INVALID_REQUEST", "An erasure needs a condition.");
   // The condition is read on its own first, so that it can't close the parenthesis around it.
-  const text = `${verb} FROM ${quoteName(schema.name, name)} WHERE (${readSource(condition).text})`;
-  const work = create(SqlWorkSchema, { text, defaultSchema: schema.name, skipCache: true, delivery: asJsonRows });
-  return decideSql(asker, work, classify(work));
+  const text = `${verb} FROM ${quoteName(schema.name, name)} WHERE (${readSource(where).text})`;
+  const work = create(SqlWorkSchema, {
+    text,
+    defaultSchema: defaultSchema || schema.name,
+    skipCache: true,
+    delivery: asJsonRows,
+  });
+  // The job acts as a service account, but a person asked for it, and it writes nothing that it has read.
+  return decideSql({ ...asker, caller: { ...asker.caller, acceptsNarrowed: true } }, work, classify(work));
 }
 
-export async function decideCount(asker: Asker, place: Place, condition: string): Promise<Decision> {
+export async function decideCount(asker: Asker, place: Place, condition: Condition): Promise<Decision> {
   if (place.relation) return decideWhere(asker, place, "SELECT count(*)", condition);
   return { read: { case: "read", value: { sql: { text: "SELECT 0" }, delivery: asJsonRows } }, warnings: [] };
 }
 
 /** The DELETE bypasses the raw layer's append-only rule and the table's checks. */
-export async function decideDeletion(asker: Asker, place: Place, condition: string): Promise<Decision> {
+export async function decideDeletion(asker: Asker, place: Place, condition: Condition): Promise<Decision> {
   if (!place.relation) return nothingToDo;
   return { ...(await decideWhere({ ...asker, rawAct: "removal" }, place, "DELETE", condition)), unchecked: true };
 }

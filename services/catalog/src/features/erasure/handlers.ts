@@ -11,8 +11,12 @@ import { actorById } from "../../core/governance/actors.ts";
 import { Expansion, nobody } from "../../core/guard/expansion.ts";
 import { fullName } from "../../core/guard/resolve.ts";
 import { type Catalog, inProject, serve } from "../../core/service/index.ts";
+import { readViews } from "../materialized-views/records.ts";
 import { decideDeletion, erasablePlace, inOrderOfReading } from "./conditions.ts";
+import { derivedRows } from "./derived.ts";
+import { pastOf } from "./past.ts";
 import { type Erasure, idempotencyOfDeletion, namedTable, openErasure, sealConditions } from "./records.ts";
+import { remainsOf } from "./remains.ts";
 import { review, scopeMessage } from "./scope.ts";
 import { redactExport, redactTrail } from "./trail.ts";
 
@@ -23,7 +27,14 @@ export const erasingApi = serve(ErasingService, { callers: ["maintenance"] }, (c
       const asker = await inProject(catalog, call, project);
       const places = await Array.fromAsync(tables, (table) => erasablePlace(asker, table));
       const warnings = await review(catalog, asker.context, places);
-      return { scope: await scopeMessage(catalog, asker.context, places, asker.caller, true), warnings };
+      const scope = await scopeMessage(catalog, asker.context, places, asker.caller, true);
+      const pasts = await Array.fromAsync(places, (place) => pastOf(catalog, asker.context, place));
+      return { scope, warnings, ...(await remainsOf(database, asker.context.project, pasts)) };
+    },
+
+    async findDerivedRows({ project, tables }, call) {
+      const asker = await inProject(catalog, call, project);
+      return { tables: await derivedRows(asker, await readViews(database, asker.context.project.name), tables) };
     },
 
     async beginErasure({ id, erasure }, call) {
@@ -68,15 +79,15 @@ async function begin(catalog: Catalog, id: string, request: CreateErasureRequest
   const given = await Array.fromAsync(request.tables, async (rows) => {
     const asker = { context, caller, expansion: new Expansion(context) };
     const place = await erasablePlace(asker, rows);
-    await decideDeletion(asker, place, rows.where);
+    await decideDeletion(asker, place, rows);
     const { read, behind } = asker.expansion;
-    return { place, where: rows.where, name: fullName(place), reads: [...read, ...behind] };
+    return { place, rows, name: fullName(place), reads: [...read, ...behind] };
   });
   const ordered = inOrderOfReading(given);
-  const tables = ordered.map(({ place }) => namedTable(place));
-  const conditions = ordered.map(({ where }) => where);
+  const tables = ordered.map(({ place, rows }) => ({ ...namedTable(place), defaultSchema: rows.defaultSchema }));
+  const conditions = ordered.map(({ rows }) => rows.where);
   const sealed = sealConditions(catalog.settings.LAKEHOUSE_SECRET_KEYS, conditions);
-  const { removeOriginals, removeLiterals } = request;
+  const { removeOriginals, removeLiterals, eraseDerived, keepDerived, keepOriginals, keepLiterals } = request;
   const project = context.project.name;
   await catalog.database.transaction(async (transaction) => {
     await transaction.query(
@@ -84,7 +95,15 @@ async function begin(catalog: Catalog, id: string, request: CreateErasureRequest
        VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
       [id, project, caller.id, caller.name, JSON.stringify(tables), sealed, removeOriginals, removeLiterals],
     );
-    const details = { erasureId: id, removeOriginals, removeLiterals };
+    const details = {
+      erasureId: id,
+      removeOriginals,
+      removeLiterals,
+      eraseDerived,
+      keepDerived,
+      keepOriginals,
+      keepLiterals,
+    };
     for (const { name: target } of ordered)
       await recordAct(transaction, caller, { action: "lakehouse.erasure.request", project, target, details });
   });

@@ -17,6 +17,8 @@ export interface NamedTable {
   table: string;
   /** DuckLake's id, unless no table had the name. */
   tableId?: number;
+  /** For its condition. */
+  defaultSchema?: string;
 }
 
 export function namedTable({ schema, name, relation }: Place): NamedTable {

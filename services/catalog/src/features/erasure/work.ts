@@ -28,10 +28,12 @@ export const erasureWork: WorkKind<ErasureWork> = ({ erasureId, step }, { projec
   if (!step.case) throw new LakehouseError("INVALID_REQUEST", "The request names no step.");
   const known = { action: "lakehouse.statement.erasure", sql: `-- ${descriptions[step.case]}` };
   if (step.case === "preview") {
-    const { schema, table, where } = step.value;
+    const { schema, table } = step.value;
     return {
       known: { ...known, details: { table: `${schema}.${table}`.slice(0, 200) } },
-      prepare: () => ({ decide: async (asker) => decideCount(asker, await erasablePlace(asker, step.value), where) }),
+      prepare: () => ({
+        decide: async (asker) => decideCount(asker, await erasablePlace(asker, step.value), step.value),
+      }),
     };
   }
 
@@ -64,7 +66,10 @@ function decideStep({ settings }: Catalog, asker: Asker, erasure: Erasure, step:
   // The recount takes no shortcut: one that made the DELETE miss a row could hide it from the count too.
   asker.expansion.flags.takesNoShortcut = step.case === "recount";
   const decide = step.case === "delete" ? decideDeletion : decideCount;
-  return decide(asker, requireOwner(asker, placeNow(asker.context, table)), condition);
+  return decide(asker, requireOwner(asker, placeNow(asker.context, table)), {
+    where: condition,
+    defaultSchema: table.defaultSchema,
+  });
 }
 
 /** A no-op UPDATE moves a file's live rows to new files, and DuckLake then ends the emptied file. */

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/erasing.proto.
  */
 export const file_lakehouse_internal_v1_erasing: GenFile = /*@__PURE__*/
-  fileDesc("CiNsYWtlaG91c2UvaW50ZXJuYWwvdjEvZXJhc2luZy5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIuwBCgtFcmFzdXJlV29yaxISCgplcmFzdXJlX2lkGAEgASgJEiwKB3ByZXZpZXcYAiABKAsyGS5sYWtlaG91c2UudjEuUm93c1RvRXJhc2VIABIQCgZkZWxldGUYAyABKAVIABIRCgdyZWNvdW50GAQgASgFSAASNQoHcmV3cml0ZRgFIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5GaWxlUmV3cml0ZUgAEjcKC2NvdW50X2xvYWRzGAYgASgLMiAubGFrZWhvdXNlLmludGVybmFsLnYxLkxvYWRDb3VudEgAQgYKBHN0ZXAiUQoLRmlsZVJld3JpdGUSEAoIdGFibGVfaWQYASABKAMSMAoGZ3JvdXBzGAIgAygLMiAubGFrZWhvdXNlLmludGVybmFsLnYxLkZpbGVHcm91cCIaCglGaWxlR3JvdXASDQoFbmFtZXMYASADKAkiLQoJTG9hZENvdW50Eg4KBnRhcmdldBgBIAEoCRIQCghsb2FkX2lkcxgCIAMoCSLUAQoMRXJhc3VyZVNjb3BlEjIKB3Byb2plY3QYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJvamVjdFJlZhIyCgZ0YWJsZXMYAiADKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXJhc2VkVGFibGUSMQoFdmlld3MYAyADKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXJhc2VkVGFibGUSDgoGY29waWVzGAQgAygJEhkKEWhpZGRlbl9jb3B5X2NvdW50GAUgASgFIpABCgtFcmFzZWRUYWJsZRIOCgZzY2hlbWEYASABKAkSDQoFdGFibGUYAiABKAkSDgoGdGFyZ2V0GAMgASgJEg4KBmhpZGRlbhgEIAEoCBIUCgdsaXZlX2lkGAUgASgDSACIAQESEQoJdGFibGVfaWRzGAYgAygDEg0KBW5hbWVzGAcgAygJQgoKCF9saXZlX2lkIlkKE1ByZXZpZXdTY29wZVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIxCgZ0YWJsZXMYAiADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZSJcChRQcmV2aWV3U2NvcGVSZXNwb25zZRIyCgVzY29wZRgBIAEoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5FcmFzdXJlU2NvcGUSEAoId2FybmluZ3MYAiADKAkiVgoTQmVnaW5FcmFzdXJlUmVxdWVzdBIKCgJpZBgBIAEoCRIzCgdlcmFzdXJlGAIgASgLMiIubGFrZWhvdXNlLnYxLkNyZWF0ZUVyYXN1cmVSZXF1ZXN0IhYKFEJlZ2luRXJhc3VyZVJlc3BvbnNlIjIKD0dldFNjb3BlUmVxdWVzdBIKCgJpZBgBIAEoCRITCgt3aXRoX2NvcGllcxgCIAEoCCJGChBHZXRTY29wZVJlc3BvbnNlEjIKBXNjb3BlGAEgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLkVyYXN1cmVTY29wZSIgChJBd2FpdEluZ2VzdFJlcXVlc3QSCgoCaWQYASABKAkiSAoTQXdhaXRJbmdlc3RSZXNwb25zZRIxCgRkb25lGAEgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLkluZ2VzdENvdW50cyJ/CgxJbmdlc3RDb3VudHMSDwoHcmVwb3J0cxgBIAEoBRIUCgxzdGFnZWRfZmlsZXMYAiABKAUSGQoRb3JpZ2luYWxzX3JlbW92ZWQYAyABKAUSFgoOb3JpZ2luYWxzX2tlcHQYBCABKAUSFQoNZHJvcHNfd2FpdGluZxgFIAEoBSIvChJSZWRhY3RUcmFpbFJlcXVlc3QSCgoCaWQYASABKAkSDQoFYWZ0ZXIYAiABKAMiSQoTUmVkYWN0VHJhaWxSZXNwb25zZRIMCgRsYXN0GAEgASgDEhIKCnN0YXRlbWVudHMYAiABKAUSEAoIbWVzc2FnZXMYAyABKAUiMAoTUmVkYWN0RXhwb3J0UmVxdWVzdBIKCgJpZBgBIAEoCRINCgVsaW5lcxgCIAEoDCIlChRSZWRhY3RFeHBvcnRSZXNwb25zZRINCgVsaW5lcxgBIAEoDCI9ChFFbmRFcmFzdXJlUmVxdWVzdBIKCgJpZBgBIAEoCRINCgVzdGF0ZRgCIAEoCRINCgVub3RlcxgDIAMoCSIUChJFbmRFcmFzdXJlUmVzcG9uc2UiGQoXTGlzdE9wZW5FcmFzdXJlc1JlcXVlc3QiUAoYTGlzdE9wZW5FcmFzdXJlc1Jlc3BvbnNlEjQKCGVyYXN1cmVzGAEgAygLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLk9wZW5FcmFzdXJlIikKC09wZW5FcmFzdXJlEgoKAmlkGAEgASgJEg4KBmFnZV9tcxgCIAEoAyIZChdMaXN0RXJhc3VyZVRhc2tzUmVxdWVzdCJNChhMaXN0RXJhc3VyZVRhc2tzUmVzcG9uc2USMQoFdGFza3MYASADKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXJhc3VyZVRhc2simwEKC0VyYXN1cmVUYXNrEgoKAmlkGAEgASgJEjIKB3Byb2plY3QYAiABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJvamVjdFJlZhIyCgd0YXJnZXRzGAMgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLkxvYWRUYXJnZXQSGAoQcmVtb3ZlX29yaWdpbmFscxgEIAEoCCJNCgpMb2FkVGFyZ2V0Eg4KBnRhcmdldBgBIAEoCRIVCgh1bnRpbF9tcxgCIAEoA0gAiAEBEgsKA3JhdxgDIAEoCEILCglfdW50aWxfbXMiWwoYRmluaXNoRXJhc3VyZVRhc2tSZXF1ZXN0EgoKAmlkGAEgASgJEjMKBmNvdW50cxgCIAEoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Jbmdlc3RDb3VudHMiGwoZRmluaXNoRXJhc3VyZVRhc2tSZXNwb25zZTLMBgoORXJhc2luZ1NlcnZpY2USZwoMUHJldmlld1Njb3BlEioubGFrZWhvdXNlLmludGVybmFsLnYxLlByZXZpZXdTY29wZVJlcXVlc3QaKy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJldmlld1Njb3BlUmVzcG9uc2USZwoMQmVnaW5FcmFzdXJlEioubGFrZWhvdXNlLmludGVybmFsLnYxLkJlZ2luRXJhc3VyZVJlcXVlc3QaKy5sYWtlaG91c2UuaW50ZXJuYWwudjEuQmVnaW5FcmFzdXJlUmVzcG9uc2USWwoIR2V0U2NvcGUSJi5sYWtlaG91c2UuaW50ZXJuYWwudjEuR2V0U2NvcGVSZXF1ZXN0GicubGFrZWhvdXNlLmludGVybmFsLnYxLkdldFNjb3BlUmVzcG9uc2USZAoLQXdhaXRJbmdlc3QSKS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQXdhaXRJbmdlc3RSZXF1ZXN0GioubGFrZWhvdXNlLmludGVybmFsLnYxLkF3YWl0SW5nZXN0UmVzcG9uc2USZAoLUmVkYWN0VHJhaWwSKS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVkYWN0VHJhaWxSZXF1ZXN0GioubGFrZWhvdXNlLmludGVybmFsLnYxLlJlZGFjdFRyYWlsUmVzcG9uc2USZwoMUmVkYWN0RXhwb3J0EioubGFrZWhvdXNlLmludGVybmFsLnYxLlJlZGFjdEV4cG9ydFJlcXVlc3QaKy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVkYWN0RXhwb3J0UmVzcG9uc2USYQoKRW5kRXJhc3VyZRIoLmxha2Vob3VzZS5pbnRlcm5hbC52MS5FbmRFcmFzdXJlUmVxdWVzdBopLmxha2Vob3VzZS5pbnRlcm5hbC52MS5FbmRFcmFzdXJlUmVzcG9uc2UScwoQTGlzdE9wZW5FcmFzdXJlcxIuLmxha2Vob3VzZS5pbnRlcm5hbC52MS5MaXN0T3BlbkVyYXN1cmVzUmVxdWVzdBovLmxha2Vob3VzZS5pbnRlcm5hbC52MS5MaXN0T3BlbkVyYXN1cmVzUmVzcG9uc2UygQIKEkVyYXN1cmVUYXNrU2VydmljZRJzChBMaXN0RXJhc3VyZVRhc2tzEi4ubGFrZWhvdXNlLmludGVybmFsLnYxLkxpc3RFcmFzdXJlVGFza3NSZXF1ZXN0Gi8ubGFrZWhvdXNlLmludGVybmFsLnYxLkxpc3RFcmFzdXJlVGFza3NSZXNwb25zZRJ2ChFGaW5pc2hFcmFzdXJlVGFzaxIvLmxha2Vob3VzZS5pbnRlcm5hbC52MS5GaW5pc2hFcmFzdXJlVGFza1JlcXVlc3QaMC5sYWtlaG91c2UuaW50ZXJuYWwudjEuRmluaXNoRXJhc3VyZVRhc2tSZXNwb25zZWIGcHJvdG8z", [file_lakehouse_internal_v1_plan, file_lakehouse_v1_erasures]);
+  fileDesc("CiNsYWtlaG91c2UvaW50ZXJuYWwvdjEvZXJhc2luZy5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIuwBCgtFcmFzdXJlV29yaxISCgplcmFzdXJlX2lkGAEgASgJEiwKB3ByZXZpZXcYAiABKAsyGS5sYWtlaG91c2UudjEuUm93c1RvRXJhc2VIABIQCgZkZWxldGUYAyABKAVIABIRCgdyZWNvdW50GAQgASgFSAASNQoHcmV3cml0ZRgFIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5GaWxlUmV3cml0ZUgAEjcKC2NvdW50X2xvYWRzGAYgASgLMiAubGFrZWhvdXNlLmludGVybmFsLnYxLkxvYWRDb3VudEgAQgYKBHN0ZXAiUQoLRmlsZVJld3JpdGUSEAoIdGFibGVfaWQYASABKAMSMAoGZ3JvdXBzGAIgAygLMiAubGFrZWhvdXNlLmludGVybmFsLnYxLkZpbGVHcm91cCIaCglGaWxlR3JvdXASDQoFbmFtZXMYASADKAkiLQoJTG9hZENvdW50Eg4KBnRhcmdldBgBIAEoCRIQCghsb2FkX2lkcxgCIAMoCSLUAQoMRXJhc3VyZVNjb3BlEjIKB3Byb2plY3QYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJvamVjdFJlZhIyCgZ0YWJsZXMYAiADKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXJhc2VkVGFibGUSMQoFdmlld3MYAyADKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXJhc2VkVGFibGUSDgoGY29waWVzGAQgAygJEhkKEWhpZGRlbl9jb3B5X2NvdW50GAUgASgFIpABCgtFcmFzZWRUYWJsZRIOCgZzY2hlbWEYASABKAkSDQoFdGFibGUYAiABKAkSDgoGdGFyZ2V0GAMgASgJEg4KBmhpZGRlbhgEIAEoCBIUCgdsaXZlX2lkGAUgASgDSACIAQESEQoJdGFibGVfaWRzGAYgAygDEg0KBW5hbWVzGAcgAygJQgoKCF9saXZlX2lkIlkKE1ByZXZpZXdTY29wZVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIxCgZ0YWJsZXMYAiADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZSKJAQoUUHJldmlld1Njb3BlUmVzcG9uc2USMgoFc2NvcGUYASABKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXJhc3VyZVNjb3BlEhAKCHdhcm5pbmdzGAIgAygJEhUKDWhhc19vcmlnaW5hbHMYAyABKAgSFAoMaGFzX2xpdGVyYWxzGAQgASgIIlQKFkZpbmREZXJpdmVkUm93c1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIpCgZ0YWJsZXMYAiADKAsyGS5sYWtlaG91c2UudjEuUm93c1RvRXJhc2UiRAoXRmluZERlcml2ZWRSb3dzUmVzcG9uc2USKQoGdGFibGVzGAEgAygLMhkubGFrZWhvdXNlLnYxLlJvd3NUb0VyYXNlIlYKE0JlZ2luRXJhc3VyZVJlcXVlc3QSCgoCaWQYASABKAkSMwoHZXJhc3VyZRgCIAEoCzIiLmxha2Vob3VzZS52MS5DcmVhdGVFcmFzdXJlUmVxdWVzdCIWChRCZWdpbkVyYXN1cmVSZXNwb25zZSIyCg9HZXRTY29wZVJlcXVlc3QSCgoCaWQYASABKAkSEwoLd2l0aF9jb3BpZXMYAiABKAgiRgoQR2V0U2NvcGVSZXNwb25zZRIyCgVzY29wZRgBIAEoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5FcmFzdXJlU2NvcGUiIAoSQXdhaXRJbmdlc3RSZXF1ZXN0EgoKAmlkGAEgASgJIkgKE0F3YWl0SW5nZXN0UmVzcG9uc2USMQoEZG9uZRgBIAEoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Jbmdlc3RDb3VudHMifwoMSW5nZXN0Q291bnRzEg8KB3JlcG9ydHMYASABKAUSFAoMc3RhZ2VkX2ZpbGVzGAIgASgFEhkKEW9yaWdpbmFsc19yZW1vdmVkGAMgASgFEhYKDm9yaWdpbmFsc19rZXB0GAQgASgFEhUKDWRyb3BzX3dhaXRpbmcYBSABKAUiLwoSUmVkYWN0VHJhaWxSZXF1ZXN0EgoKAmlkGAEgASgJEg0KBWFmdGVyGAIgASgDIkkKE1JlZGFjdFRyYWlsUmVzcG9uc2USDAoEbGFzdBgBIAEoAxISCgpzdGF0ZW1lbnRzGAIgASgFEhAKCG1lc3NhZ2VzGAMgASgFIjAKE1JlZGFjdEV4cG9ydFJlcXVlc3QSCgoCaWQYASABKAkSDQoFbGluZXMYAiABKAwiJQoUUmVkYWN0RXhwb3J0UmVzcG9uc2USDQoFbGluZXMYASABKAwiPQoRRW5kRXJhc3VyZVJlcXVlc3QSCgoCaWQYASABKAkSDQoFc3RhdGUYAiABKAkSDQoFbm90ZXMYAyADKAkiFAoSRW5kRXJhc3VyZVJlc3BvbnNlIhkKF0xpc3RPcGVuRXJhc3VyZXNSZXF1ZXN0IlAKGExpc3RPcGVuRXJhc3VyZXNSZXNwb25zZRI0CghlcmFzdXJlcxgBIAMoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PcGVuRXJhc3VyZSIpCgtPcGVuRXJhc3VyZRIKCgJpZBgBIAEoCRIOCgZhZ2VfbXMYAiABKAMiGQoXTGlzdEVyYXN1cmVUYXNrc1JlcXVlc3QiTQoYTGlzdEVyYXN1cmVUYXNrc1Jlc3BvbnNlEjEKBXRhc2tzGAEgAygLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLkVyYXN1cmVUYXNrIpsBCgtFcmFzdXJlVGFzaxIKCgJpZBgBIAEoCRIyCgdwcm9qZWN0GAIgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSMgoHdGFyZ2V0cxgDIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Mb2FkVGFyZ2V0EhgKEHJlbW92ZV9vcmlnaW5hbHMYBCABKAgiTQoKTG9hZFRhcmdldBIOCgZ0YXJnZXQYASABKAkSFQoIdW50aWxfbXMYAiABKANIAIgBARILCgNyYXcYAyABKAhCCwoJX3VudGlsX21zIlsKGEZpbmlzaEVyYXN1cmVUYXNrUmVxdWVzdBIKCgJpZBgBIAEoCRIzCgZjb3VudHMYAiABKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuSW5nZXN0Q291bnRzIhsKGUZpbmlzaEVyYXN1cmVUYXNrUmVzcG9uc2UyvgcKDkVyYXNpbmdTZXJ2aWNlEmcKDFByZXZpZXdTY29wZRIqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QcmV2aWV3U2NvcGVSZXF1ZXN0GisubGFrZWhvdXNlLmludGVybmFsLnYxLlByZXZpZXdTY29wZVJlc3BvbnNlEnAKD0ZpbmREZXJpdmVkUm93cxItLmxha2Vob3VzZS5pbnRlcm5hbC52MS5GaW5kRGVyaXZlZFJvd3NSZXF1ZXN0Gi4ubGFrZWhvdXNlLmludGVybmFsLnYxLkZpbmREZXJpdmVkUm93c1Jlc3BvbnNlEmcKDEJlZ2luRXJhc3VyZRIqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5CZWdpbkVyYXN1cmVSZXF1ZXN0GisubGFrZWhvdXNlLmludGVybmFsLnYxLkJlZ2luRXJhc3VyZVJlc3BvbnNlElsKCEdldFNjb3BlEiYubGFrZWhvdXNlLmludGVybmFsLnYxLkdldFNjb3BlUmVxdWVzdBonLmxha2Vob3VzZS5pbnRlcm5hbC52MS5HZXRTY29wZVJlc3BvbnNlEmQKC0F3YWl0SW5nZXN0EikubGFrZWhvdXNlLmludGVybmFsLnYxLkF3YWl0SW5nZXN0UmVxdWVzdBoqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Bd2FpdEluZ2VzdFJlc3BvbnNlEmQKC1JlZGFjdFRyYWlsEikubGFrZWhvdXNlLmludGVybmFsLnYxLlJlZGFjdFRyYWlsUmVxdWVzdBoqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZWRhY3RUcmFpbFJlc3BvbnNlEmcKDFJlZGFjdEV4cG9ydBIqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZWRhY3RFeHBvcnRSZXF1ZXN0GisubGFrZWhvdXNlLmludGVybmFsLnYxLlJlZGFjdEV4cG9ydFJlc3BvbnNlEmEKCkVuZEVyYXN1cmUSKC5sYWtlaG91c2UuaW50ZXJuYWwudjEuRW5kRXJhc3VyZVJlcXVlc3QaKS5sYWtlaG91c2UuaW50ZXJuYWwudjEuRW5kRXJhc3VyZVJlc3BvbnNlEnMKEExpc3RPcGVuRXJhc3VyZXMSLi5sYWtlaG91c2UuaW50ZXJuYWwudjEuTGlzdE9wZW5FcmFzdXJlc1JlcXVlc3QaLy5sYWtlaG91c2UuaW50ZXJuYWwudjEuTGlzdE9wZW5FcmFzdXJlc1Jlc3BvbnNlMoECChJFcmFzdXJlVGFza1NlcnZpY2UScwoQTGlzdEVyYXN1cmVUYXNrcxIuLmxha2Vob3VzZS5pbnRlcm5hbC52MS5MaXN0RXJhc3VyZVRhc2tzUmVxdWVzdBovLmxha2Vob3VzZS5pbnRlcm5hbC52MS5MaXN0RXJhc3VyZVRhc2tzUmVzcG9uc2USdgoRRmluaXNoRXJhc3VyZVRhc2sSLy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRmluaXNoRXJhc3VyZVRhc2tSZXF1ZXN0GjAubGFrZWhvdXNlLmludGVybmFsLnYxLkZpbmlzaEVyYXN1cmVUYXNrUmVzcG9uc2ViBnByb3RvMw", [file_lakehouse_internal_v1_plan, file_lakehouse_v1_erasures]);
 
 /**
  * A statement of an erasure. All but `preview` name the erasure in place of a token.
@@ -278,6 +278,16 @@ export type PreviewScopeResponse = Message<"lakehouse.internal.v1.PreviewScopeRe
    * @generated from field: repeated string warnings = 2;
    */
   warnings: string[];
+
+  /**
+   * @generated from field: bool has_originals = 3;
+   */
+  hasOriginals: boolean;
+
+  /**
+   * @generated from field: bool has_literals = 4;
+   */
+  hasLiterals: boolean;
 };
 
 /**
@@ -286,6 +296,45 @@ export type PreviewScopeResponse = Message<"lakehouse.internal.v1.PreviewScopeRe
  */
 export const PreviewScopeResponseSchema: GenMessage<PreviewScopeResponse> = /*@__PURE__*/
   messageDesc(file_lakehouse_internal_v1_erasing, 7);
+
+/**
+ * @generated from message lakehouse.internal.v1.FindDerivedRowsRequest
+ */
+export type FindDerivedRowsRequest = Message<"lakehouse.internal.v1.FindDerivedRowsRequest"> & {
+  /**
+   * @generated from field: string project = 1;
+   */
+  project: string;
+
+  /**
+   * @generated from field: repeated lakehouse.v1.RowsToErase tables = 2;
+   */
+  tables: RowsToErase[];
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.FindDerivedRowsRequest.
+ * Use `create(FindDerivedRowsRequestSchema)` to create a new message.
+ */
+export const FindDerivedRowsRequestSchema: GenMessage<FindDerivedRowsRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_erasing, 8);
+
+/**
+ * @generated from message lakehouse.internal.v1.FindDerivedRowsResponse
+ */
+export type FindDerivedRowsResponse = Message<"lakehouse.internal.v1.FindDerivedRowsResponse"> & {
+  /**
+   * @generated from field: repeated lakehouse.v1.RowsToErase tables = 1;
+   */
+  tables: RowsToErase[];
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.FindDerivedRowsResponse.
+ * Use `create(FindDerivedRowsResponseSchema)` to create a new message.
+ */
+export const FindDerivedRowsResponseSchema: GenMessage<FindDerivedRowsResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_erasing, 9);
 
 /**
  * @generated from message lakehouse.internal.v1.BeginErasureRequest
@@ -309,7 +358,7 @@ export type BeginErasureRequest = Message<"lakehouse.internal.v1.BeginErasureReq
  * Use `create(BeginErasureRequestSchema)` to create a new message.
  */
 export const BeginErasureRequestSchema: GenMessage<BeginErasureRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_erasing, 8);
+  messageDesc(file_lakehouse_internal_v1_erasing, 10);
 
 /**
  * @generated from message lakehouse.internal.v1.BeginErasureResponse
@@ -322,7 +371,7 @@ export type BeginErasureResponse = Message<"lakehouse.internal.v1.BeginErasureRe
  * Use `create(BeginErasureResponseSchema)` to create a new message.
  */
 export const BeginErasureResponseSchema: GenMessage<BeginErasureResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_erasing, 9);
+  messageDesc(file_lakehouse_internal_v1_erasing, 11);
 
 /**
  * @generated from message lakehouse.internal.v1.GetScopeRequest
@@ -346,7 +395,7 @@ export type GetScopeRequest = Message<"lakehouse.internal.v1.GetScopeRequest"> &
  * Use `create(GetScopeRequestSchema)` to create a new message.
  */
 export const GetScopeRequestSchema: GenMessage<GetScopeRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_erasing, 10);
+  messageDesc(file_lakehouse_internal_v1_erasing, 12);
 
 /**
  * @generated from message lakehouse.internal.v1.GetScopeResponse
@@ -363,7 +412,7 @@ export type GetScopeResponse = Message<"lakehouse.internal.v1.GetScopeResponse">
  * Use `create(GetScopeResponseSchema)` to create a new message.
  */
 export const GetScopeResponseSchema: GenMessage<GetScopeResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_erasing, 11);
+  messageDesc(file_lakehouse_internal_v1_erasing, 13);
 
 /**
  * @generated from message lakehouse.internal.v1.AwaitIngestRequest
@@ -380,7 +429,7 @@ export type AwaitIngestRequest = Message<"lakehouse.internal.v1.AwaitIngestReque
  * Use `create(AwaitIngestRequestSchema)` to create a new message.
  */
 export const AwaitIngestRequestSchema: GenMessage<AwaitIngestRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_erasing, 12);
+  messageDesc(file_lakehouse_internal_v1_erasing, 14);
 
 /**
  * @generated from message lakehouse.internal.v1.AwaitIngestResponse
@@ -399,7 +448,7 @@ export type AwaitIngestResponse = Message<"lakehouse.internal.v1.AwaitIngestResp
  * Use `create(AwaitIngestResponseSchema)` to create a new message.
  */
 export const AwaitIngestResponseSchema: GenMessage<AwaitIngestResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_erasing, 13);
+  messageDesc(file_lakehouse_internal_v1_erasing, 15);
 
 /**
  * @generated from message lakehouse.internal.v1.IngestCounts
@@ -440,7 +489,7 @@ export type IngestCounts = Message<"lakehouse.internal.v1.IngestCounts"> & {
  * Use `create(IngestCountsSchema)` to create a new message.
  */
 export const IngestCountsSchema: GenMessage<IngestCounts> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_erasing, 14);
+  messageDesc(file_lakehouse_internal_v1_erasing, 16);
 
 /**
  * @generated from message lakehouse.internal.v1.RedactTrailRequest
@@ -464,7 +513,7 @@ export type RedactTrailRequest = Message<"lakehouse.internal.v1.RedactTrailReque
  * Use `create(RedactTrailRequestSchema)` to create a new message.
  */
 export const RedactTrailRequestSchema: GenMessage<RedactTrailRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_erasing, 15);
+  messageDesc(file_lakehouse_internal_v1_erasing, 17);
 
 /**
  * @generated from message lakehouse.internal.v1.RedactTrailResponse
@@ -493,7 +542,7 @@ export type RedactTrailResponse = Message<"lakehouse.internal.v1.RedactTrailResp
  * Use `create(RedactTrailResponseSchema)` to create a new message.
  */
 export const RedactTrailResponseSchema: GenMessage<RedactTrailResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_erasing, 16);
+  messageDesc(file_lakehouse_internal_v1_erasing, 18);
 
 /**
  * @generated from message lakehouse.internal.v1.RedactExportRequest
@@ -515,7 +564,7 @@ export type RedactExportRequest = Message<"lakehouse.internal.v1.RedactExportReq
  * Use `create(RedactExportRequestSchema)` to create a new message.
  */
 export const RedactExportRequestSchema: GenMessage<RedactExportRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_erasing, 17);
+  messageDesc(file_lakehouse_internal_v1_erasing, 19);
 
 /**
  * @generated from message lakehouse.internal.v1.RedactExportResponse
@@ -534,7 +583,7 @@ export type RedactExportResponse = Message<"lakehouse.internal.v1.RedactExportRe
  * Use `create(RedactExportResponseSchema)` to create a new message.
  */
 export const RedactExportResponseSchema: GenMessage<RedactExportResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_erasing, 18);
+  messageDesc(file_lakehouse_internal_v1_erasing, 20);
 
 /**
  * @generated from message lakehouse.internal.v1.EndErasureRequest
@@ -565,7 +614,7 @@ export type EndErasureRequest = Message<"lakehouse.internal.v1.EndErasureRequest
  * Use `create(EndErasureRequestSchema)` to create a new message.
  */
 export const EndErasureRequestSchema: GenMessage<EndErasureRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_erasing, 19);
+  messageDesc(file_lakehouse_internal_v1_erasing, 21);
 
 /**
  * @generated from message lakehouse.internal.v1.EndErasureResponse
@@ -578,7 +627,7 @@ export type EndErasureResponse = Message<"lakehouse.internal.v1.EndErasureRespon
  * Use `create(EndErasureResponseSchema)` to create a new message.
  */
 export const EndErasureResponseSchema: GenMessage<EndErasureResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_erasing, 20);
+  messageDesc(file_lakehouse_internal_v1_erasing, 22);
 
 /**
  * @generated from message lakehouse.internal.v1.ListOpenErasuresRequest
@@ -591,7 +640,7 @@ export type ListOpenErasuresRequest = Message<"lakehouse.internal.v1.ListOpenEra
  * Use `create(ListOpenErasuresRequestSchema)` to create a new message.
  */
 export const ListOpenErasuresRequestSchema: GenMessage<ListOpenErasuresRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_erasing, 21);
+  messageDesc(file_lakehouse_internal_v1_erasing, 23);
 
 /**
  * @generated from message lakehouse.internal.v1.ListOpenErasuresResponse
@@ -608,7 +657,7 @@ export type ListOpenErasuresResponse = Message<"lakehouse.internal.v1.ListOpenEr
  * Use `create(ListOpenErasuresResponseSchema)` to create a new message.
  */
 export const ListOpenErasuresResponseSchema: GenMessage<ListOpenErasuresResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_erasing, 22);
+  messageDesc(file_lakehouse_internal_v1_erasing, 24);
 
 /**
  * @generated from message lakehouse.internal.v1.OpenErasure
@@ -630,7 +679,7 @@ export type OpenErasure = Message<"lakehouse.internal.v1.OpenErasure"> & {
  * Use `create(OpenErasureSchema)` to create a new message.
  */
 export const OpenErasureSchema: GenMessage<OpenErasure> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_erasing, 23);
+  messageDesc(file_lakehouse_internal_v1_erasing, 25);
 
 /**
  * @generated from message lakehouse.internal.v1.ListErasureTasksRequest
@@ -643,7 +692,7 @@ export type ListErasureTasksRequest = Message<"lakehouse.internal.v1.ListErasure
  * Use `create(ListErasureTasksRequestSchema)` to create a new message.
  */
 export const ListErasureTasksRequestSchema: GenMessage<ListErasureTasksRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_erasing, 24);
+  messageDesc(file_lakehouse_internal_v1_erasing, 26);
 
 /**
  * @generated from message lakehouse.internal.v1.ListErasureTasksResponse
@@ -660,7 +709,7 @@ export type ListErasureTasksResponse = Message<"lakehouse.internal.v1.ListErasur
  * Use `create(ListErasureTasksResponseSchema)` to create a new message.
  */
 export const ListErasureTasksResponseSchema: GenMessage<ListErasureTasksResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_erasing, 25);
+  messageDesc(file_lakehouse_internal_v1_erasing, 27);
 
 /**
  * @generated from message lakehouse.internal.v1.ErasureTask
@@ -692,7 +741,7 @@ export type ErasureTask = Message<"lakehouse.internal.v1.ErasureTask"> & {
  * Use `create(ErasureTaskSchema)` to create a new message.
  */
 export const ErasureTaskSchema: GenMessage<ErasureTask> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_erasing, 26);
+  messageDesc(file_lakehouse_internal_v1_erasing, 28);
 
 /**
  * A name under which rows were loaded into an erased table.
@@ -727,7 +776,7 @@ export type LoadTarget = Message<"lakehouse.internal.v1.LoadTarget"> & {
  * Use `create(LoadTargetSchema)` to create a new message.
  */
 export const LoadTargetSchema: GenMessage<LoadTarget> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_erasing, 27);
+  messageDesc(file_lakehouse_internal_v1_erasing, 29);
 
 /**
  * @generated from message lakehouse.internal.v1.FinishErasureTaskRequest
@@ -749,7 +798,7 @@ export type FinishErasureTaskRequest = Message<"lakehouse.internal.v1.FinishEras
  * Use `create(FinishErasureTaskRequestSchema)` to create a new message.
  */
 export const FinishErasureTaskRequestSchema: GenMessage<FinishErasureTaskRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_erasing, 28);
+  messageDesc(file_lakehouse_internal_v1_erasing, 30);
 
 /**
  * @generated from message lakehouse.internal.v1.FinishErasureTaskResponse
@@ -762,7 +811,7 @@ export type FinishErasureTaskResponse = Message<"lakehouse.internal.v1.FinishEra
  * Use `create(FinishErasureTaskResponseSchema)` to create a new message.
  */
 export const FinishErasureTaskResponseSchema: GenMessage<FinishErasureTaskResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_erasing, 29);
+  messageDesc(file_lakehouse_internal_v1_erasing, 31);
 
 /**
  * Catalog's side of an erasure, for maintenance. Catalog holds its conditions, and who asked for it.
@@ -779,6 +828,16 @@ export const ErasingService: GenService<{
     methodKind: "unary";
     input: typeof PreviewScopeRequestSchema;
     output: typeof PreviewScopeResponseSchema;
+  },
+  /**
+   * Puts the conditions for the derived tables that the caller may erase in. It takes the caller's token.
+   *
+   * @generated from rpc lakehouse.internal.v1.ErasingService.FindDerivedRows
+   */
+  findDerivedRows: {
+    methodKind: "unary";
+    input: typeof FindDerivedRowsRequestSchema;
+    output: typeof FindDerivedRowsResponseSchema;
   },
   /**
    * Authorises, seals and audits an erasure. It takes the caller's token.
