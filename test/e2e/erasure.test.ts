@@ -221,6 +221,15 @@ test("it is not done while a materialized view keeps the rows", async () => {
   await run("CREATE TABLE crm.gone AS SELECT 'lost-' || 'soul' AS name");
   const view = { project, schema: "crm", name: "stuck", sql: "FROM crm.gone" };
   await succeeded(lake, await lake.admin.materializedViews.createMaterializedView(view));
+  for (const sql of [
+    "INSERT INTO crm.stuck VALUES ('x')",
+    "DELETE FROM crm.stuck",
+    "CREATE OR REPLACE TABLE crm.stuck AS SELECT 1 AS n",
+  ])
+    await expect(run(sql), sql).rejects.toThrow("refresh would undo");
+  const header = { project, schema: "crm", table: "stuck", fileName: "a.csv" };
+  await expect(lake.admin.imports.importFile(header, Buffer.from("name\nx\n"))).rejects.toThrow("refresh would undo");
+  await succeeded(lake, await lake.admin.erasures.createErasure(where("name = 'nobody'", "stuck")));
   await run("DROP TABLE crm.gone");
   const { job } = await lake.admin.erasures.createErasure(where("true", "gone"));
   expect(await lake.admin.waitForJob(job?.id ?? "")).toMatchObject({

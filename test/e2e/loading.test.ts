@@ -393,6 +393,9 @@ describe("file areas", () => {
       reason: expect.objectContaining({ reason: "ALREADY_EXISTS" }),
     });
     await put(report, winner);
+    await expect(get(report, sam)).rejects.toMatchObject(because("PERMISSION_DENIED"));
+    expect((await sam.files.listFiles({ project })).files).toEqual([]);
+    for (const who of ["sam@example.com", "admin@localhost"]) await lake.cli(["grant", "read-reports", who]);
     expect(await get(report, sam)).toBe(winner);
     await expect(put("reports/sales/2030-02-01/a", "1", sam)).rejects.toMatchObject(because("PERMISSION_DENIED"));
 
@@ -448,4 +451,25 @@ describe("file areas", () => {
     expect([await get(report), (await lake.cli(["load", "original", id])).stdout]).toEqual(["kept", "n\n1\n"]);
     await expect(put(report, "other")).rejects.toMatchObject(because("ALREADY_EXISTS"));
   });
+});
+
+test("an import's declared sources protect it: copies get their masks, and other columns are blank", async () => {
+  const { admin } = lake;
+  const { client: ida } = await lake.user("ida@example.com");
+  for (const sql of [
+    "CREATE SCHEMA origin",
+    "CREATE SCHEMA back",
+    "CREATE TABLE origin.people AS SELECT 1 AS id, 'a@x' AS email",
+  ])
+    await admin.query(sql);
+  await lake.cli(["grant", "write", "back", "ida@example.com"]);
+  const file = Buffer.from("id,mail,score\n1,a@x,5\n");
+  const header = { project, schema: "back", table: "scores", fileName: "a.csv", sources: ["origin.people"] };
+  await expect(ida.imports.importFile(header, file)).rejects.toMatchObject(because("TABLE_NOT_FOUND"));
+  await expect(admin.imports.importFile({ ...header, copies: ["id=origin.people.none"] }, file)).rejects.toThrow(
+    "none",
+  );
+  await admin.imports.importFile({ ...header, copies: ["id=origin.people.id", "mail=origin.people.email"] }, file);
+  await lake.cli(["policy", "set", "origin.people", "--mask", "email=left(email, 1)"]);
+  expect((await ida.query("SELECT id::INTEGER, mail, score FROM back.scores")).rows).toEqual([[1, "a", null]]);
 });

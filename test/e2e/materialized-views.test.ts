@@ -109,7 +109,7 @@ test("a refresh is skipped unless an input, a view, the table itself or the cloc
     ["INSERT INTO src.ages VALUES (50)", [30, 50]],
     ["CREATE OR REPLACE VIEW src.adults AS FROM src.ages WHERE age > 40", [50]],
     ["CREATE OR REPLACE TABLE src.ages AS SELECT 60 AS age", [60]],
-    ["DELETE FROM marts.adults", [60]],
+    ["ALTER TABLE marts.adults ADD COLUMN extra INTEGER", [60]],
     ["DROP TABLE marts.adults", [60]],
   ] as const) {
     await run(sql);

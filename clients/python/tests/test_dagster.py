@@ -167,6 +167,20 @@ def test_a_bad_asset_is_refused(produce, client, key, columns, options, complain
     assert rows(client, "FROM information_schema.tables WHERE table_name = 'bad'") == []
 
 
+def test_an_asset_declares_the_inputs_that_it_loaded(resources, client):
+    @dg.asset(key=["curated", "members"])
+    def members() -> pa.Table:
+        return pa.table({"id": [1]})
+
+    @dg.asset(key=["curated", "cards"], ins={"rows": dg.AssetIn(["curated", "members"])})
+    def cards(rows: pa.Table) -> pa.Table:
+        return rows
+
+    dg.materialize([members, cards], resources=resources)
+    tables = [{"schema": "curated", "table": "members", "where": "false"}]
+    assert client.request("POST", "erasures:preview", body={"tables": tables})["copies"] == ["curated.cards"]
+
+
 def test_report_files(resources, client):
     @dg.asset(partitions_def=DAYS)
     def summary(context: dg.AssetExecutionContext, reports: ReportFiles) -> None:

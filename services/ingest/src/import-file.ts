@@ -27,7 +27,7 @@ export async function importFile(
   const { settings, planning, storage, workroom } = ingest;
   const upload = requests[Symbol.asyncIterator]();
   const header = await takeHeader(upload);
-  const { schema, table, fileName } = header;
+  const { schema, table, fileName, sources, copies } = header;
   const idempotencyKey = header.idempotencyKey || call.idempotencyKey;
   const mustCreate = header.ifVersion === "none";
   if (header.ifVersion && !mustCreate)
@@ -80,7 +80,7 @@ export async function importFile(
       checksum,
       size: (await stat(path)).size,
     };
-    const load = { schema, table, mode, keys, columns, fileName, checksum, mustCreate };
+    const load = { schema, table, mode, keys, columns, fileName, checksum, mustCreate, sources, copies };
     const staging = { statementId, idempotencyKey, prepared, passed, load };
     const { outcome, warnings } = await loadOnRecord(ingest, drop, staging, call);
     return { ...answer, statementId, snapshotId: outcome.snapshotId, notes: [...notes, ...warnings] };

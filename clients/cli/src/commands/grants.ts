@@ -14,6 +14,7 @@ const privileges = [
     meaning: "creating schemas in the project",
   },
   { word: "share", privilege: Privilege.SHARE, onData: false, meaning: "sharing one's own tables with outsiders" },
+  { word: "read-reports", privilege: Privilege.READ_REPORTS, onData: false, meaning: "reading the files in reports/" },
 ];
 
 const directions = [

@@ -19,6 +19,16 @@ export function addImportCommand(program: Program): void {
       "a column that identifies a row to merge, or the partition to replace; repeat it for more",
       collect,
     )
+    .option(
+      "--from <schema.table>",
+      "a table that the file was made from, whose policies follow; repeat it for more",
+      collect,
+    )
+    .option(
+      "--copy <column=schema.table.column>",
+      "a column that holds a source's values unchanged; repeat it for more",
+      collect,
+    )
     .option("--new", "refuse if the table exists")
     .option("--idempotency-key <key>", "load the file at most once, however often it is sent")
     .option("--dry-run", "check the whole file and show its columns, but write nothing")
@@ -42,7 +52,17 @@ export function addImportCommand(program: Program): void {
     .option("--type <column=type>", "a column's type, such as price=DECIMAL(18,2); repeat it for more", collect)
     .withLake(async ({ lake, project, format }, path, target, options) => {
       // The other options have the names of the header's fields.
-      const { mode, new: isNew, key: keys, fileFormat, null: nullMarkers, type: columnTypes, ...alike } = options;
+      const {
+        mode,
+        new: isNew,
+        key: keys,
+        fileFormat,
+        null: nullMarkers,
+        type: columnTypes,
+        from: sources,
+        copy: copies,
+        ...alike
+      } = options;
       const reading = { ...alike, format: fileFormat, nullMarkers, columnTypes };
       const header = {
         ...reading,
@@ -50,6 +70,8 @@ export function addImportCommand(program: Program): void {
         ...target,
         mode: modes.get(mode),
         keys,
+        sources,
+        copies,
         fileName: basename(path),
         ifVersion: isNew ? "none" : "",
       };

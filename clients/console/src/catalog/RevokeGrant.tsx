@@ -10,6 +10,7 @@ export const privileges = [
   [Privilege.WRITE, "Read and write"],
   [Privilege.CREATE_SCHEMA, "Create schemas"],
   [Privilege.SHARE, "Share and publish"],
+  [Privilege.READ_REPORTS, "Read reports"],
 ] as const;
 
 export const isOnData = (privilege: Privilege) => privilege === Privilege.READ || privilege === Privilege.WRITE;

@@ -70,13 +70,17 @@ class Client:
         *,
         mode: WriteMode = "append",
         keys: str | Sequence[str] = (),
+        sources: str | Sequence[str] = (),
+        copies: Mapping[str, str] | None = None,
         idempotency_key: str | None = None,
     ) -> WriteResult:
         """Puts a pandas, Polars or Arrow table through the gate into `schema.table`, in one commit.
 
         The table is created if need be. `keys` identify a row for a merge, or the partition that is replaced.
+        `sources` are the tables that the rows were made from, whose policies then follow. Each column counts as
+        computed from all of them, unless `copies` maps it to the `schema.table.column` that it holds unchanged.
         """
-        header = self._import_header(table, mode, keys, idempotency_key)
+        header = self._import_header(table, mode, keys, idempotency_key) | _lineage(sources, copies)
         with TemporaryFile() as file:
             write_parquet(read_frame(frame), file)
             file.seek(0)
@@ -89,6 +93,8 @@ class Client:
         *,
         mode: WriteMode = "append",
         keys: str | Sequence[str] = (),
+        sources: str | Sequence[str] = (),
+        copies: Mapping[str, str] | None = None,
         idempotency_key: str | None = None,
         encoding: str | None = None,
         **read_options: str | int | bool | Sequence[str],
@@ -101,7 +107,7 @@ class Client:
         options = {
             name: str(value).lower() if isinstance(value, bool) else value for name, value in read_options.items()
         }
-        header = self._import_header(table, mode, keys, idempotency_key)
+        header = self._import_header(table, mode, keys, idempotency_key) | _lineage(sources, copies)
         with open(path, "rb") as file:
             return self._import({**options, **header, "fileName": os.path.basename(path), "encoding": encoding}, file)
 
@@ -181,3 +187,7 @@ def _given(value: str | None, name: str) -> str:
 
 def _columns(answer: Json) -> list[Column]:
     return [Column(column["name"], column["type"]) for column in answer["columns"]]
+
+
+def _lineage(sources: str | Sequence[str], copies: Mapping[str, str] | None) -> Json:
+    return {"sources": sources, "copies": [f"{column}={source}" for column, source in (copies or {}).items()]}

@@ -53,7 +53,11 @@ export function fileHandlers(ingest: Ingest): Handlers<typeof FileService> {
 
     async *getFile({ project, path }, call) {
       const caller = await describeCaller(ingest, project, call);
-      areaOf(path, caller.name);
+      if (areaOf(path, caller.name) === "reports" && !caller.readsReports) {
+        throw new LakehouseError("PERMISSION_DENIED", "Reading a report takes the project's read-reports grant.", {
+          hint: `An administrator can give it: lakehouse grant read-reports ${caller.name}`,
+        });
+      }
       const root = storage.root(caller.project);
       const file = await findFile(root, path);
       if (!file) throw new LakehouseError("NOT_FOUND", `There is no file "${path}".`);
@@ -71,7 +75,7 @@ export function fileHandlers(ingest: Ingest): Handlers<typeof FileService> {
         ["", sandboxOf(caller.name)],
       ] as const) {
         const start = area.startsWith(prefix) ? area : prefix;
-        if (!start.startsWith(area)) continue;
+        if (!start.startsWith(area) || (area === "reports/" && !caller.readsReports)) continue;
         for await (const object of root.list(base + start)) files.set(object.key.slice(base.length), object);
       }
       const { items, nextPageToken } = pageByKey(request, files, ([path]) => path);

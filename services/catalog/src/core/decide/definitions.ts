@@ -24,6 +24,7 @@ import {
   engineName,
   existingTarget,
   newTarget,
+  refuseIfMaterialized,
   requireKind,
   targetOf,
   visibleTarget,
@@ -89,6 +90,7 @@ async function create(
   if (place.relation && statement.ifExists === "skip") return nothingToDo;
   if (place.relation && statement.ifExists === "fail") throw alreadyExists(place);
   requireKind(place, statement.kind === "createView" ? "view" : "table");
+  refuseIfMaterialized(request, place);
   const targets = [targetOf(place)];
   if (statement.kind === "createView") return { targets, steps: [await createView(request, place, statement)] };
   if (statement.kind === "createTable") {

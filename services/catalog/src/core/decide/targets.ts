@@ -5,7 +5,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName } from "@lakehouse/sql";
 import { denied, findSchema, mayRead, mayWrite, seesSchema } from "../governance/access.ts";
 import { policiesFor } from "../governance/effective-policy.ts";
-import { validName } from "../governance/names.ts";
+import { targetKey, validName } from "../governance/names.ts";
 import { refuseOnMount } from "../governance/remotes.ts";
 import { refuseChangeIfClosed } from "../guard/closed.ts";
 import type { Occupied, Place } from "../guard/resolve.ts";
@@ -81,6 +81,15 @@ export function newTarget(asker: Asker, parts: string[]): Place {
 export function requireKind(place: Place, kind: RelationShape["kind"]): void {
   if (!place.relation || place.relation.kind === kind) return;
   throw new LakehouseError("INVALID_STATEMENT", `"${fullName(place)}" is a ${place.relation.kind}, not a ${kind}.`);
+}
+
+/** An erasure may still delete there. */
+export function refuseIfMaterialized({ context, rawAct }: Asker, place: Place): void {
+  if (rawAct === "removal" || !context.project.materialized?.has(targetKey(place.schema, place.name))) return;
+  const message = `"${fullName(place)}" is a materialized view, so its next refresh would undo this write.`;
+  throw new LakehouseError("FAILED_PRECONDITION", message, {
+    hint: "Change its SQL or what it reads. Or remove the view, which leaves an ordinary table.",
+  });
 }
 
 export function alreadyExists(place: Place): LakehouseError {

@@ -11,11 +11,12 @@ import { columnSql } from "./columns.ts";
 import { change, type Request, type Step, type WriteDecision } from "./decision.ts";
 import { noSources, traceWrite } from "./derivations.ts";
 import { withLineage } from "./protection.ts";
-import { engineName, existingTarget, targetOf } from "./targets.ts";
+import { engineName, existingTarget, refuseIfMaterialized, targetOf } from "./targets.ts";
 
 export async function decideWrite(request: Request, write: Write): Promise<WriteDecision> {
   const { source, expansion, scope } = request;
   const target = existingTarget(request, write.target.parts, "table", "rows");
+  refuseIfMaterialized(request, target);
   refuseFileNameOf(target.relation, write, source);
   const { edits } = await rewrite(expansion, source, write.probe, scope);
   const whole = { start: 0, end: source.text.length };

@@ -52,6 +52,10 @@ export function mayShare(actor: Actor, project: ProjectRules): boolean {
   return project.grants.some((grant) => grant.privilege === "share" && actsAs(actor, grant.granteeId));
 }
 
+export function mayReadReports(actor: Actor, project: ProjectRules): boolean {
+  return project.grants.some((grant) => grant.privilege === "read_reports" && actsAs(actor, grant.granteeId));
+}
+
 export function isPersonalSchema(principal: Principal, project: ProjectRules, name: string): boolean {
   return project.personalSchemas && principal.personalSchema === foldName(name);
 }

@@ -61,7 +61,7 @@ export interface Group {
   name: string;
 }
 
-export type Privilege = "read" | "write" | "create_schema" | "share";
+export type Privilege = "read" | "write" | "create_schema" | "share" | "read_reports";
 
 export interface Grant {
   privilege: Privilege;
@@ -86,6 +86,8 @@ export interface ProjectRules {
   tagPolicies: Map<string, TagPolicy>;
   /** What has been released from inherited policies, each as `releaseKey` gives it. */
   released: Set<string>;
+  /** The names that materialized views have, each as `targetKey` gives it. */
+  materialized?: Set<string>;
   layout: Layout;
   /** By `schema.table`. */
   checks: Map<string, Check[]>;

@@ -18,6 +18,7 @@ const privileges = {
   write: Privilege.WRITE,
   create_schema: Privilege.CREATE_SCHEMA,
   share: Privilege.SHARE,
+  read_reports: Privilege.READ_REPORTS,
 };
 
 function privilegeName(privilege: Privilege): string | undefined {
@@ -32,11 +33,11 @@ function actOf(action: string, { schema, table, privilege, grantee }: Wanted): A
 /** Authorises a change to a grant, and gives its row. */
 function resolve(asking: ProjectCaller, wanted: Wanted): { schema?: SchemaRules; row: unknown[] } {
   const privilege = privilegeName(wanted.privilege);
-  const onProject = wanted.privilege === Privilege.CREATE_SCHEMA || wanted.privilege === Privilege.SHARE;
+  const onProject = wanted.privilege !== Privilege.READ && wanted.privilege !== Privilege.WRITE;
   if (!privilege || (onProject ? wanted.schema || wanted.table : !wanted.schema)) {
     throw new LakehouseError(
       "INVALID_REQUEST",
-      "Grant read or write on a schema or a table, or create-schema or share on the project.",
+      "Grant read or write on a schema or a table, or create-schema, share or read-reports on the project.",
     );
   }
   if (onProject) requireAdministrator(asking.caller);

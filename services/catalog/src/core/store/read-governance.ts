@@ -42,6 +42,7 @@ interface Rows {
   lineages: (Placed & { digest: string })[];
   newLineages: { digest: string; lineage: Lineage }[];
   releases: (Placed & Record<"project" | "column" | "fingerprint" | "ancestor" | "tag", string>)[];
+  materialized: (Placed & { project: string })[];
   grants: (Grant & Placed & { project: string })[];
   tags: (Tag & Placed)[];
   policies: (Placed & { policy: Policy })[];
@@ -72,6 +73,8 @@ const parts: Record<Exclude<keyof Rows, "version" | "lapsesAt" | "limits" | "cac
     SELECT digest FROM catalog.table_lineages WHERE end_snapshot IS NULL EXCEPT SELECT unnest($1::text[]))`,
   releases: `project, schema_id AS "schemaId", table_name AS table, column_name AS column, fingerprint, ancestor, tag
     FROM catalog.releases`,
+  materialized: `project, schema_id AS "schemaId", table_name AS table
+    FROM catalog.materialized_views JOIN catalog.schemas ON id = schema_id`,
   grants: `project, schema_id AS "schemaId", table_name AS table, privilege, grantee_id AS "granteeId" FROM catalog.grants`,
   tags: `schema_id AS "schemaId", table_name AS table, column_name AS column, tag, dormant FROM catalog.tags ORDER BY tag`,
   policies: `schema_id AS "schemaId", table_name AS table, policy FROM catalog.policies ORDER BY id`,
@@ -132,6 +135,7 @@ export async function readGovernance(
       schemas: new Map(schemas.map((schema) => [schema.name, schema])),
       schemasById: new Map([...schemas, ...own(rows.dropped).map(droppedRules)].map((schema) => [schema.id, schema])),
       released: new Set(own(rows.releases).map(keyOfRelease)),
+      materialized: new Set(own(rows.materialized).map(({ schemaId, table }) => targetKey({ id: schemaId }, table))),
       tagPolicies: new Map(own(rows.tagPolicies).map(({ tag, policy }) => [tag, policy])),
       remotes: own(rows.remotes),
       layout: project.layout ?? presets.medallion,

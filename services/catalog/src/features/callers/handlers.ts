@@ -1,7 +1,7 @@
 /** Tells the services beside catalog who is calling them. */
 
 import { CallerService } from "@lakehouse/proto/internal";
-import { oversees } from "../../core/governance/access.ts";
+import { mayReadReports, oversees } from "../../core/governance/access.ts";
 import { inProject, serve } from "../../core/service/index.ts";
 import { tableAccess, writesSomeSchema } from "./table-access.ts";
 import { authorizeWork } from "./work-rules.ts";
@@ -17,6 +17,7 @@ export const callerApi = serve(CallerService, { callers: ["ingest", "maintenance
       name: caller.name,
       readOnly: caller.token.readOnly,
       writer: writesSomeSchema(asking),
+      readsReports: mayReadReports(caller, project),
       tables: tableAccess(asking),
       administrator: caller.administrator,
       overseer: oversees(caller),

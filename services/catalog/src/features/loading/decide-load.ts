@@ -1,4 +1,4 @@
-/** Decides a load: staged Parquet into a table, in one commit. Pure. */
+/** Decides a load: staged Parquet into a table, in one commit. */
 
 import { type ColumnShape, type TableShape, templateToken } from "@lakehouse/ducklake";
 import { ignoredDefaults, ignoredNotNulls, refuseUnusableColumn } from "@lakehouse/engine/faults";
@@ -16,6 +16,7 @@ import {
   engineName,
   existingTarget,
   newTarget,
+  refuseIfMaterialized,
   requireKind,
   targetOf,
   visibleTarget,
@@ -24,6 +25,7 @@ import { requireWritingToken } from "../../core/governance/access.ts";
 import { dottedName } from "../../core/governance/names.ts";
 import { didYouMean } from "../../core/governance/near-names.ts";
 import type { Place } from "../../core/guard/resolve.ts";
+import { joined, traceDeclared } from "./declared-sources.ts";
 import { emptyPartition, onePartitionCheck } from "./partition.ts";
 import { asLoader, decideRetraction, stampOf } from "./raw-loads.ts";
 
@@ -51,14 +53,16 @@ export function loadTarget(
   }
   if (mode !== WriteMode.REPLACE && visibleTarget(asker, [schema, table])) {
     const place = existingTarget(asker, [schema, table], "table", "rows");
+    refuseIfMaterialized(given, place);
     return { place, kept: place.relation };
   }
   const place = newTarget(asker, [schema, table]);
   requireKind(place, "table");
+  refuseIfMaterialized(given, place);
   return { place };
 }
 
-export function decideLoad(asker: Asker, statementId: string, load: LoadWork): WriteDecision {
+export async function decideLoad(asker: Asker, statementId: string, load: LoadWork): Promise<WriteDecision> {
   if (load.retract) return decideRetraction(asker, load);
   const { place, kept } = loadTarget(asker, load);
   const table = engineName(asker, place);
@@ -93,7 +97,12 @@ export function decideLoad(asker: Asker, statementId: string, load: LoadWork): W
   const steps = [...(merges ? [keyCheck(keys)] : []), ...reshape, ...room, change(insert)];
   const requiredColumns = ignoredNotNulls(kept?.columns ?? []);
   const decision = { steps, targets: [targetOf(place)], stagedKey: stagingKey(statementId), requiredColumns };
-  if (!merges || !kept) return decision;
+  const inFile = load.columns.map(({ name }) => foldName(name));
+  const declared = await traceDeclared(asker, place, inFile, load);
+  if (!merges || !kept)
+    return declared.reads.length > 0
+      ? withLineage(asker, place, decision, declared, kept ? "kept" : "replaced")
+      : decision;
   // A row that keeps some values may no longer hold those by which an inherited filter judges it.
   const given = columns.map(({ name }) => foldName(name));
   const isWhole = kept.columns.every(({ name }) => given.includes(foldName(name)));
@@ -105,7 +114,7 @@ export function decideLoad(asker: Asker, statementId: string, load: LoadWork): W
     asker.context.project.shapeId,
     overwritten,
   );
-  return withLineage(asker, place, decision, traced, "kept");
+  return withLineage(asker, place, decision, joined(declared, traced), "kept");
 }
 
 /** New columns are added and narrow ones widened. Any other difference is refused. */

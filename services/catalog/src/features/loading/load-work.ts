@@ -18,7 +18,15 @@ export const loadWork: WorkKind<LoadWork> = (load, { project, statementId, idemp
   prepare: (caller) => ({
     idempotency: load.source
       ? idempotencyOfLoad(load.loadId)
-      : idempotencyOf(caller, idempotencyKey, [load.schema, load.table, load.mode, load.keys, load.checksum]),
+      : idempotencyOf(caller, idempotencyKey, [
+          load.schema,
+          load.table,
+          load.mode,
+          load.keys,
+          load.checksum,
+          ...load.sources,
+          ...load.copies,
+        ]),
     decide: (asker) => decideLoad(asker, statementId, load),
   }),
 });
