@@ -193,9 +193,7 @@ function followed(steps: Step[]): Step[] {
     return [step[who]].flat().map((deed) => ({ ...step, who, deed }) as Step);
   });
   const isKnown = ({ deed, error }: Step) =>
-    typeof deed === "string"
-      ? !needsALake.test(deed)
-      : !error && changes.some((name) => name in deed && !deed[name].dryRun);
+    typeof deed === "string" ? !needsALake.test(deed) : !error && changes.some((name) => name in deed);
   const changesNothing = ({ deed, error, rows, never }: Step) =>
     error || (typeof deed === "string" ? rows || never : onlyLook.some((name) => name in deed));
   const end = deeds.findIndex((each) => !isKnown(each) && !changesNothing(each));
