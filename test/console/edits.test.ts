@@ -297,3 +297,31 @@ test("a row's dialog keeps its text through a lost connection, and through the l
   await submit("Save");
   await row("frail").getByText("1 < 2").waitFor();
 });
+
+test("a policy shows what it reaches, and what it holds is released and taken back", async () => {
+  await newTable("paid");
+  await admin.query("CREATE TABLE main.paid_total AS SELECT sum(pay) AS total FROM main.paid");
+  const held = async () => (await admin.releases.listHeldTables({ project })).tables.map(({ table }) => table);
+  const { page, press, fill, submit, see, row, inspect } = await open("/browse/lake/main/paid/security");
+  await press("Add a policy");
+  await fill({ "Row filter": "pay > 10" });
+  await press("Check what it reaches");
+  await see("Held until released: main.paid_total.");
+  await inspect("security dry run");
+  expect(await held()).toEqual([]);
+  await submit("Save");
+  await see("It reaches 1 derived table.");
+  await page.getByRole("table", { name: "Held tables" }).getByText("main.paid_total").waitFor();
+
+  await page.goto("/browse/lake/main/paid_total/security");
+  await press("Release", row("pay > 10").filter({ hasText: "main.paid" }));
+  await submit("Release");
+  expect(await held()).toEqual([]);
+  await press("Take back");
+  await submit("Take back");
+  await see("Held: the filter can't be applied");
+  await inspect("security inherited");
+
+  await page.getByRole("link", { name: "Lineage", exact: true }).click();
+  await row("main.paid.pay").getByText("computed").waitFor();
+});

@@ -102,7 +102,7 @@ function TagSchema({ had, ...place }: { project: string; schema: string; had: st
   return (
     <FormDialog title={`Tags of ${place.schema}`} verb="Save" onSubmit={() => saveTags(place, had, typed)}>
       <p className="muted">A tag's row filter applies to every table of the schema.</p>
-      <TagsField had={had} value={typed} onChange={setTyped} />
+      <TagsField place={place} had={had} value={typed} onChange={setTyped} />
     </FormDialog>
   );
 }

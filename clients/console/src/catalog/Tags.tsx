@@ -1,8 +1,11 @@
 /** The tags of a schema, a table or a column. */
 import { lake } from "../api/index.ts";
-import { itemsIn } from "../ui/form.ts";
+import { type Control, itemsIn } from "../ui/form.ts";
 import { counted } from "../ui/format.ts";
-import { Badge, Notice, TextField, toast } from "../ui/index.ts";
+import { Badge, Notice, TextField } from "../ui/index.ts";
+import { CheckImpact, toastImpact } from "./Impact.tsx";
+
+type Tagged = { project: string; schema: string; table?: string; column?: string };
 
 export function TagBadges({ tags }: { tags: string[] }) {
   return tags.map((tag) => (
@@ -18,25 +21,28 @@ function changesOf(had: string[], typed: string) {
 }
 
 /** Sends only the difference, so that a tag which someone else has set meanwhile stays. */
-export async function saveTags(
-  place: { project: string; schema: string; table?: string; column?: string },
-  had: string[],
-  typed: string,
-): Promise<void> {
+export async function saveTags(place: Tagged, had: string[], typed: string): Promise<void> {
   const { added, removed } = changesOf(had, typed);
   // New tags first, so that a failure never leaves it with less protection.
   for (const tag of added) {
-    const { warnings } = await lake.policies.setTag({ ...place, tag });
-    if (warnings.length > 0) toast(`Set the tag ${tag}.`, warnings);
+    toastImpact(`Set the tag ${tag}.`, await lake.policies.setTag({ ...place, tag }));
   }
   for (const tag of removed) await lake.policies.removeTag({ ...place, tag });
 }
 
-export function TagsField({ had, ...field }: { had: string[]; value: string; onChange(value: string): void }) {
-  const { removed } = changesOf(had, field.value);
+export function TagsField({ place, had, ...field }: { place: Tagged; had: string[] } & Control<string>) {
+  const { added, removed } = changesOf(had, field.value);
   return (
     <>
       <TextField label="Tags" hint="Separated by commas. A tag's policy applies at once." {...field} />
+      {added.length > 0 && (
+        <CheckImpact
+          values={added}
+          dryRun={(call) =>
+            Array.fromAsync(added, (tag) => lake.policies.setTag({ ...place, tag, dryRun: true }, call))
+          }
+        />
+      )}
       {removed.length > 0 && (
         <Notice tone="warning">
           Saving removes {counted(removed.length, "tag")} ({removed.join(", ")}). Readers will see what a removed tag

@@ -12,7 +12,7 @@ export function Badges({ table }: { table: Table }) {
   return (
     <>
       {table.partitioning.length > 0 && <Badge tone="accent">Partitioned by {partitionLabel(table)}</Badge>}
-      {table.filtered && <Badge tone="warning">Rows filtered for you</Badge>}
+      {table.filtered && <Badge tone="warning">{table.held ? "Held for you" : "Rows filtered for you"}</Badge>}
       {table.columns.some(({ masked }) => masked) && <Badge tone="warning">Columns masked</Badge>}
     </>
   );

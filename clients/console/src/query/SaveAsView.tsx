@@ -3,7 +3,7 @@ import { useState } from "react";
 import { lake } from "../api/index.ts";
 import { useCatalog, useRights } from "../catalog/loads.ts";
 import { nameRule, sqlName } from "../catalog/names.ts";
-import { FormDialog, follow, Notice, SelectField, TextField, toast } from "../ui/index.ts";
+import { CheckField, FormDialog, follow, Notice, SelectField, TextField, toast } from "../ui/index.ts";
 
 const plain = -1;
 const schedules = [
@@ -24,6 +24,7 @@ export function SaveAsView({ project, sql }: { project: string; sql: string }) {
   const [chosen, setChosen] = useState<string>();
   const [name, setName] = useState("");
   const [refresh, setRefresh] = useState<Schedule>(plain);
+  const [acceptsNarrowed, setAcceptsNarrowed] = useState(false);
   const schema = chosen ?? schemas[0] ?? "";
   const fullName = sqlName(schema, name.toLowerCase());
 
@@ -32,7 +33,14 @@ export function SaveAsView({ project, sql }: { project: string; sql: string }) {
       const { warnings } = await lake.query(`CREATE VIEW ${fullName} AS ${sql}`, { project });
       return toast(`Created ${fullName}.`, warnings);
     }
-    const created = await lake.materializedViews.createMaterializedView({ project, schema, name, sql, refresh });
+    const created = await lake.materializedViews.createMaterializedView({
+      project,
+      schema,
+      name,
+      sql,
+      refresh,
+      acceptsNarrowed,
+    });
     follow(project, created, `Created ${fullName}.`);
   }
 
@@ -52,12 +60,20 @@ export function SaveAsView({ project, sql }: { project: string; sql: string }) {
             label="Refresh"
             hint={
               refresh !== plain &&
-              "Its rows are kept as a table, built with your grants and policies. Whoever may read that table sees them."
+              "Its rows are kept as a table, built with your grants and policies. That table inherits its sources' policies."
             }
             options={schedules}
             value={refresh}
             onChange={setRefresh}
           />
+          {refresh !== plain && (
+            <CheckField
+              label="Accepts narrowed data"
+              hint="Without this, it can't be built from what a policy filters or masks for you."
+              value={acceptsNarrowed}
+              onChange={setAcceptsNarrowed}
+            />
+          )}
         </>
       )}
       <pre>{sql.length > 600 ? `${sql.slice(0, 600)}…` : sql}</pre>

@@ -83,7 +83,7 @@ function Describe({ table, place, sqlName, column, tags }: Subject & { column?: 
   return (
     <FormDialog title={`Describe ${(column ?? table).name}`} verb="Save" onSubmit={save}>
       {takesComment(table, column) && <TextField label="Comment" {...field("comment")} />}
-      {table.owned && <TagsField had={tags} {...field("typed")} />}
+      {table.owned && <TagsField place={{ ...place, column: column?.name }} had={tags} {...field("typed")} />}
     </FormDialog>
   );
 }

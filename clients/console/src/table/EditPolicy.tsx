@@ -1,6 +1,7 @@
 import { type GetPolicyResponse, MaskKind } from "@lakehouse/proto/v1";
 import { foldName } from "@lakehouse/sql";
 import { lake } from "../api/index.ts";
+import { CheckImpact, toastImpact } from "../catalog/Impact.tsx";
 import { maskKinds } from "../catalog/kinds.ts";
 import { describePolicy, policyValuesOf } from "../catalog/policies.ts";
 import { itemsIn } from "../ui/form.ts";
@@ -8,13 +9,23 @@ import { EditDialog, Input, Lines, Notice, Select, TextArea, TextField, useEdit 
 import type { Subject } from "./subject.ts";
 
 export function EditPolicy({ table, place, saved }: Subject & { saved: GetPolicyResponse }) {
+  const requestOf = ({ filter, masks, exempt }: ReturnType<typeof policyValuesOf>) => ({
+    ...place,
+    filter: filter.trim(),
+    masks,
+    exemptGroups: itemsIn(exempt),
+  });
   const { values, field, edit } = useEdit({
     saved,
     read: () => lake.policies.getPolicy(place),
     valuesOf: (found) => policyValuesOf(found?.policies),
     describe: describePolicy,
-    save: ({ filter, masks, exempt }, { ifVersion }) =>
-      lake.policies.setPolicy({ ...place, filter: filter.trim(), masks, exemptGroups: itemsIn(exempt), ifVersion }),
+    async save(typed, { ifVersion }) {
+      toastImpact(
+        `Saved the policy of ${table.name}.`,
+        await lake.policies.setPolicy({ ...requestOf(typed), ifVersion }),
+      );
+    },
   });
   const { masks } = values;
   const { policies } = saved;
@@ -56,6 +67,10 @@ export function EditPolicy({ table, place, saved }: Subject & { saved: GetPolicy
         label="Exempt groups"
         hint="Separated by commas. This policy doesn't restrict their members, but a tag's policy still may."
         {...field("exempt")}
+      />
+      <CheckImpact
+        values={values}
+        dryRun={async (call) => [await lake.policies.setPolicy({ ...requestOf(values), dryRun: true }, call)]}
       />
     </EditDialog>
   );

@@ -1,9 +1,9 @@
-import { TableKind } from "@lakehouse/proto/v1";
+import { type LineageLink, TableKind } from "@lakehouse/proto/v1";
 import { ArrowRight, Table2 } from "lucide-react";
 import { Link } from "wouter";
 import { lake, useLoad } from "../api/index.ts";
 import { browsePath } from "../catalog/names.ts";
-import { Loaded, Section } from "../ui/index.ts";
+import { DataTable, Loaded, Section } from "../ui/index.ts";
 import type { Subject } from "./subject.ts";
 
 export function Lineage({ table, place }: Subject) {
@@ -28,7 +28,7 @@ export function Lineage({ table, place }: Subject) {
   );
   return (
     <Loaded load={lineage}>
-      {({ upstream, downstream, sql }) => (
+      {({ upstream, downstream, sources, dependents, sql }) => (
         <>
           <div className="lineage">
             {side("Built from", upstream)}
@@ -37,6 +37,8 @@ export function Lineage({ table, place }: Subject) {
             <ArrowRight />
             {side("Read by", downstream)}
           </div>
+          <ColumnLinks title="Where its columns come from" links={sources} />
+          <ColumnLinks title="Where its columns go" links={dependents} />
           {sql && (
             <Section title="Definition">
               <pre>{sql}</pre>
@@ -45,5 +47,24 @@ export function Lineage({ table, place }: Subject) {
         </>
       )}
     </Loaded>
+  );
+}
+
+/** Only the direct ones. The neighbours' tabs have the next step. */
+function ColumnLinks({ title, links }: { title: string; links: LineageLink[] }) {
+  const rows = links.filter(({ column, direct }) => column && direct);
+  if (rows.length === 0) return null;
+  return (
+    <Section title={title}>
+      <DataTable
+        label={title}
+        rows={rows}
+        columns={{
+          column: ({ column }) => column,
+          "other column": ({ otherTable, otherColumn }) => `${otherTable}.${otherColumn}`,
+          kind: ({ kind }) => kind,
+        }}
+      />
+    </Section>
   );
 }

@@ -8,8 +8,8 @@ function wayOf({ kind, through }: ReadPath): string {
   return through ? `Through the ${kind} ${through}` : `Through a ${kind} that you may not see`;
 }
 
-function limitsOf({ kind, filtered, maskedColumns }: ReadPath): string {
-  if (kind === "copy") return "What its writer saw";
+function limitsOf({ held, filtered, maskedColumns }: ReadPath): string {
+  if (held) return "Nothing, while it is held";
   const limits = [filtered && "Filtered rows", maskedColumns.length > 0 && `Masked: ${maskedColumns.join(", ")}`];
   return limits.filter(Boolean).join(" · ") || "No rule hides anything";
 }

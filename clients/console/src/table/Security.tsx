@@ -6,8 +6,10 @@ import { counted } from "../ui/format.ts";
 import { ConfirmButton, DialogButton, Facts, Loaded, Notice, Section } from "../ui/index.ts";
 import { EditPolicy } from "./EditPolicy.tsx";
 import { Grants } from "./Grants.tsx";
+import { Inherited } from "./Inherited.tsx";
 import { PreviewAs } from "./PreviewAs.tsx";
 import { Readers } from "./Readers.tsx";
+import { Releases } from "./Releases.tsx";
 import type { Subject } from "./subject.ts";
 
 const readersOn = (paths: ReadPath[] = []): string[] => [...new Set(paths.flatMap(({ reader }) => reader || []))];
@@ -19,11 +21,13 @@ export function Security(subject: Subject) {
     <>
       <OwnPolicy {...subject} paths={paths} />
       {security.data && <TagRules {...security.data} />}
+      <Inherited place={subject.place} rules={security.data?.inherited ?? []} />
       <PreviewAs {...subject} readers={readersOn(paths?.filter(({ kind }) => kind === "grant"))} />
       <Section title="Readers" description="Everyone who can read it now, by any way.">
         <Loaded load={security}>{(found) => <Readers paths={found.paths} />}</Loaded>
       </Section>
       <Grants {...subject} />
+      <Releases {...subject} />
     </>
   );
 }

@@ -1,21 +1,12 @@
 import { MaskKind, type TagPolicy } from "@lakehouse/proto/v1";
 import { findItem, lake, useAll } from "../../api/index.ts";
+import { CheckImpact, toastImpact } from "../../catalog/Impact.tsx";
 import { maskKinds } from "../../catalog/kinds.ts";
 import { maskText } from "../../catalog/policies.ts";
 import { useWorkspace } from "../../shell/workspace.ts";
 import { itemsIn } from "../../ui/form.ts";
 import { enumName } from "../../ui/format.ts";
-import {
-  Badge,
-  ConfirmButton,
-  EditDialog,
-  Empty,
-  SelectField,
-  TextArea,
-  TextField,
-  toast,
-  useEdit,
-} from "../../ui/index.ts";
+import { Badge, ConfirmButton, EditDialog, Empty, SelectField, TextArea, TextField, useEdit } from "../../ui/index.ts";
 import { Add, ListScreen, Open } from "../parts/index.ts";
 
 export function TagPolicies() {
@@ -62,6 +53,13 @@ function summary(places: string[]) {
   return places.slice(0, 3).join(", ") + (places.length > 3 ? ` and ${places.length - 3} more` : "");
 }
 
+type Typed = Record<"tag" | "filter" | "expression" | "exempt", string> & { kind: MaskKind };
+
+function policyOf({ tag, filter, kind, expression, exempt }: Typed) {
+  const mask = kind ? { kind, expression: kind === MaskKind.EXPRESSION ? expression : "" } : undefined;
+  return { tag: tag.trim(), filter: filter.trim(), mask, exemptGroups: itemsIn(exempt) };
+}
+
 function EditTagPolicy({ policy }: { policy?: TagPolicy }) {
   const { project } = useWorkspace();
   const { values, field, edit } = useEdit({
@@ -80,17 +78,9 @@ function EditTagPolicy({ policy }: { policy?: TagPolicy }) {
       "Row filter": filter,
       "Exempt groups": exempt,
     }),
-    async save({ tag, filter, kind, expression, exempt }, { ifVersion }) {
-      const mask = kind ? { kind, expression: kind === MaskKind.EXPRESSION ? expression : "" } : undefined;
-      const request = {
-        project,
-        tag: tag.trim(),
-        filter: filter.trim(),
-        mask,
-        exemptGroups: itemsIn(exempt),
-        ifVersion,
-      };
-      toast(`Saved the policy of ${request.tag}.`, (await lake.policies.setTagPolicy(request)).warnings);
+    async save(typed, { ifVersion }) {
+      const request = { project, ...policyOf(typed), ifVersion };
+      toastImpact(`Saved the policy of ${request.tag}.`, await lake.policies.setTagPolicy(request));
     },
   });
   return (
@@ -111,6 +101,12 @@ function EditTagPolicy({ policy }: { policy?: TagPolicy }) {
         {...field("filter")}
       />
       <TextField label="Exempt groups" hint="Separated by commas." {...field("exempt")} />
+      <CheckImpact
+        values={values}
+        dryRun={async (call) => [
+          await lake.policies.setTagPolicy({ project, ...policyOf(values), dryRun: true }, call),
+        ]}
+      />
     </EditDialog>
   );
 }

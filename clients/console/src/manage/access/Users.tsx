@@ -98,15 +98,17 @@ function EditUser({ user }: { user: Principal }) {
   const { field, edit } = useEdit({
     saved: user,
     read: () => findItem(lake.identity.listPrincipals, {}, (each) => each.name === name),
-    valuesOf: ({ administrator, auditor, defaultSchema }: Principal = user) => ({
+    valuesOf: ({ administrator, auditor, defaultSchema, acceptsNarrowed }: Principal = user) => ({
+      acceptsNarrowed,
       administrator,
       auditor,
       defaultSchema,
     }),
-    describe: ({ administrator, auditor, defaultSchema }) => ({
+    describe: ({ administrator, auditor, defaultSchema, acceptsNarrowed }) => ({
       "Default schema": defaultSchema,
       Administrator: yesOrNo(administrator),
       Auditor: yesOrNo(auditor),
+      "Accepts narrowed data": yesOrNo(acceptsNarrowed),
     }),
     // A role that came from a group must not become the user's own by being sent back.
     save: (_, { ifVersion, changes }) => lake.identity.updatePrincipal({ name, ...changes, ifVersion }),
@@ -128,6 +130,13 @@ function EditUser({ user }: { user: Principal }) {
         hint="Reads the audit trail, grants and the history of policies."
         {...field("auditor")}
       />
+      {user.kind === PrincipalKind.SERVICE_ACCOUNT && (
+        <CheckField
+          label="Accepts narrowed data"
+          hint="Without this, its writes fail if they read what a policy filters or masks for it."
+          {...field("acceptsNarrowed")}
+        />
+      )}
     </EditDialog>
   );
 }

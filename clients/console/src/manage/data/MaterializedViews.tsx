@@ -4,10 +4,11 @@ import { absent, findItem, finish, lake, useAll } from "../../api/index.ts";
 import { useWrites } from "../../catalog/loads.ts";
 import { actsAs, useWorkspace } from "../../shell/workspace.ts";
 import { placeIn, tableRule } from "../../ui/form.ts";
-import { counted, labelIn } from "../../ui/format.ts";
+import { counted, labelIn, yesOrNo } from "../../ui/format.ts";
 import {
   ActionButton,
   Badge,
+  CheckField,
   ConfirmButton,
   EditDialog,
   Empty,
@@ -123,15 +124,26 @@ function EditView({ view }: { view?: MaterializedView }) {
       into: saved ? fullName(saved) : "",
       sql: saved?.sql ?? "",
       refresh: (saved?.refresh ?? RefreshSchedule.MANUAL) as RefreshSchedule,
+      acceptsNarrowed: saved?.acceptsNarrowed ?? false,
     }),
-    describe: ({ sql, refresh }) => ({ Query: sql, Schedule: labelIn<RefreshSchedule>(schedules, refresh) }),
-    async save({ into, sql, refresh }, { ifVersion, changes }) {
+    describe: ({ sql, refresh, acceptsNarrowed }) => ({
+      Query: sql,
+      Schedule: labelIn<RefreshSchedule>(schedules, refresh),
+      "Accepts narrowed data": yesOrNo(acceptsNarrowed),
+    }),
+    async save({ into, ...definition }, { ifVersion, changes }) {
       const { schema, table: name } = placeIn(into);
       const place = { project, schema, name };
       const saved = await (ifVersion === absent
-        ? createMaterializedView({ ...place, sql, refresh })
+        ? createMaterializedView({ ...place, ...definition })
         : // Sending the same SQL would make the caller its owner.
-          updateMaterializedView({ ...place, sql: changes.sql, refresh: changes.refresh, ifVersion }));
+          updateMaterializedView({
+            ...place,
+            sql: changes.sql,
+            refresh: changes.refresh,
+            acceptsNarrowed: changes.acceptsNarrowed,
+            ifVersion,
+          }));
       follow(project, saved, `Saved ${into}.`);
     },
   });
@@ -140,12 +152,17 @@ function EditView({ view }: { view?: MaterializedView }) {
       {!view && <TextField label="Name" {...tableRule} {...field("into")} />}
       <TextArea
         label="Query"
-        hint="It runs with the grants and policies of whoever last changed it. Whoever may read its table sees the rows."
+        hint="It runs with the grants and policies of whoever last changed it. Its table inherits its sources' policies."
         rows={8}
         required
         {...field("sql")}
       />
       <SelectField<RefreshSchedule> label="Schedule" options={schedules} {...field("refresh")} />
+      <CheckField
+        label="Accepts narrowed data"
+        hint="Without this, a refresh fails if it reads what a policy filters or masks for the view's owner."
+        {...field("acceptsNarrowed")}
+      />
     </EditDialog>
   );
 }
