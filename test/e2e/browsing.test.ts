@@ -28,6 +28,7 @@ for (const sql of [
 await admin.projects.createGrant({ ...shop, privilege: Privilege.WRITE, grantee: "ana@example.com" });
 const masks = [{ column: "id", kind: MaskKind.DIGEST }];
 await admin.policies.setPolicy({ ...shop, table: "orders", filter: "region = 1", masks });
+await admin.releases.createRelease({ ...shop, table: "totals" });
 
 describe("tables", () => {
   test("are listed as each caller gets them", async () => {
