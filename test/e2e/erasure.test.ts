@@ -82,6 +82,18 @@ test.each([
   expect(lake.admin.erasures.createErasure(where(condition))).rejects.toMatchObject({ reason }),
 );
 
+test("a refusal loses its literals, in the export too, although the tables that it lists miss the erased one", async () => {
+  const value = "misspelt.qzvx";
+  await run("CREATE TABLE crm.typos AS SELECT 'x' AS name");
+  for (const from of ["FROM wrong.crm.typos", "FORM crm.typos JOIN crm.t ON true"])
+    await expect(run(`SELECT * ${from} WHERE name = '${value}'`)).rejects.toThrow();
+  const places = () => placesOf(lake, value);
+  await expect.poll(async () => (await places()).join(), { timeout: 20_000 }).toContain(".jsonl");
+  const asked = { ...where("true", "typos"), keepLiterals: false, removeLiterals: true };
+  await succeeded(lake, await lake.admin.erasures.createErasure(asked));
+  expect(await places()).toEqual([]);
+});
+
 test("only the owner may ask, and only for tables that can go together; no refusal keeps the condition", async () => {
   const asked = where("name = 'hush-5'");
   for (const method of ["previewErasure", "createErasure"] as const)

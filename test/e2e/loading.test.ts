@@ -11,9 +11,11 @@ import { Privilege } from "@lakehouse/proto/lakehouse/v1/projects_pb";
 import type { SourceSchema } from "@lakehouse/proto/lakehouse/v1/sources_pb";
 import { oneValueParquet } from "@lakehouse/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { keepingTheRest, succeeded } from "./harness/erasure.ts";
 import { type Lake, startLake } from "./harness/lake.ts";
 import { objectsOf } from "./harness/objects.ts";
 import { askPostgres } from "./harness/postgres.ts";
+import { failuresOf, runPass } from "./harness/upkeep.ts";
 
 const project = "lake";
 let lake: Lake;
@@ -182,6 +184,72 @@ describe("once", () => {
     expect([await sent("emptied", a), await sent("emptied", b)]).toEqual([DUPLICATE, LOADED]);
     await lake.admin.query("TRUNCATE curated.emptied");
     expect([await sent("emptied", b), await sent("emptied", a)]).toEqual([LOADED, LOADED]);
+  });
+
+  describe("a file that is sent again", () => {
+    const [a, b] = ["word,n\na,1\nb,1\n", "word,n\nb,2\n"];
+    const { LOADED, DUPLICATE } = LoadState;
+    const sent = async (source: string, content: string) => (await send(source, content)).state;
+    async function loadFirst(source: string, definition: Definition = {}): Promise<Load> {
+      await define(source, { schema: "curated", ...definition });
+      return send(source, a);
+    }
+
+    test("doesn't undo an erasure, after a later update or when no row is left", async () => {
+      await loadFirst("merged", { mode: WriteMode.MERGE, keys: ["word"] });
+      await loadFirst("wiped");
+      const tables = [
+        { schema: "curated", table: "merged", where: "word = 'a'" },
+        { schema: "curated", table: "wiped", where: "true" },
+      ];
+      await succeeded(lake, await lake.admin.erasures.createErasure({ project, tables, ...keepingTheRest }));
+      expect(await sent("merged", b)).toBe(LOADED);
+      // The log of versions forgets other changes after a month.
+      const age = "UPDATE catalog.table_versions SET time = time - interval '40 days' WHERE table_name = 'merged'";
+      await askPostgres(lake.controlUrl, age);
+      expect(failuresOf(await runPass(lake.admin))).toEqual([]);
+      expect(await sent("merged", a)).toBe(DUPLICATE);
+      expect(await sent("wiped", a)).toBe(DUPLICATE);
+    });
+
+    test("is a duplicate after the table is built from itself, directly or through another", async () => {
+      await loadFirst("rebuilt");
+      await rows("CREATE OR REPLACE TABLE curated.rebuilt AS FROM curated.rebuilt");
+      expect(await sent("rebuilt", a)).toBe(DUPLICATE);
+      await rows("CREATE TABLE curated.aside AS FROM curated.rebuilt");
+      await rows("DROP TABLE curated.rebuilt");
+      await rows("ALTER TABLE curated.aside RENAME TO rebuilt");
+      expect(await sent("rebuilt", a)).toBe(DUPLICATE);
+      await rows("CREATE OR REPLACE TABLE curated.rebuilt AS SELECT 'c' AS word, 3::BIGINT AS n");
+      expect(await sent("rebuilt", a)).toBe(LOADED);
+    });
+
+    test("is a duplicate after an UNDROP whose record has expired", async () => {
+      await loadFirst("undropped");
+      await rows("DROP TABLE curated.undropped");
+      await rows("UNDROP TABLE curated.undropped");
+      await askPostgres(
+        lake.controlUrl,
+        "SET lakehouse.expiring = 'on'; DELETE FROM catalog.audit_records WHERE sql = 'UNDROP TABLE curated.undropped'",
+      );
+      expect(await sent("undropped", a)).toBe(DUPLICATE);
+    });
+
+    test("is a duplicate of an older twin that a restore has left", async () => {
+      const first = await loadFirst("twins");
+      await lake.admin.loads.retryLoad({ project, id: (await send("twins", a)).id });
+      await expect.poll(() => statesOf("twins")).toEqual([LOADED, LOADED]);
+      await rows(`RESTORE TABLE curated.twins TO VERSION ${first.snapshotId}`);
+      expect(await sent("twins", a)).toBe(DUPLICATE);
+    });
+
+    test("loads once conditions have deleted every row, and not before", async () => {
+      await loadFirst("thinned");
+      await rows("DELETE FROM curated.thinned WHERE word = 'a'");
+      expect(await sent("thinned", a)).toBe(DUPLICATE);
+      await rows("DELETE FROM curated.thinned WHERE true");
+      expect([await sent("thinned", b), await sent("thinned", a)]).toEqual([LOADED, LOADED]);
+    });
   });
 
   test("a source that stays silent is overdue", async () => {

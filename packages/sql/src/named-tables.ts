@@ -70,9 +70,18 @@ export function namedTables(text: string): NamedTable[] {
   for (let at = 0; at < tokens.length; at++) {
     const token = tokens[at];
     const before = tokens[at - 1];
-    if (changeAt === undefined && is(token, ...changeVerbs) && outer.length === 0 && (at === 0 || is(before, ")")))
+    if (
+      changeAt === undefined &&
+      is(token, ...changeVerbs) &&
+      outer.length === 0 &&
+      (startsStatement(tokens, at) || is(before, ")"))
+    )
       changeAt = found.length;
-    if (nesting(token) > 0) {
+    if (is(token, ";")) {
+      level.inFromClause = false;
+      expectsName = false;
+      changeAt = undefined;
+    } else if (nesting(token) > 0) {
       outer.push(level);
       level = { inFromClause: expectsName, inKeywordFunction: is(before, ...keywordFunctions) };
     } else if (nesting(token) < 0) {
@@ -98,6 +107,10 @@ export function namedTables(text: string): NamedTable[] {
   return found;
 }
 
+function startsStatement(tokens: Token[], at: number): boolean {
+  return at === 0 || is(tokens[at - 1], ";", "explain", "analyze", "analyse");
+}
+
 function leadsToName(tokens: Token[], at: number, level: Level): boolean {
   const [before, token, next] = [tokens[at - 1], tokens[at], tokens[at + 1]];
   if (is(before, ".")) return false;
@@ -105,7 +118,7 @@ function leadsToName(tokens: Token[], at: number, level: Level): boolean {
   if (is(token, "from"))
     return !level.inKeywordFunction && !(is(before, "distinct") && is(tokens[at - 2], "is", "not"));
   if (is(token, "using")) return !is(next, "(") || is(tokens[at + 2], "select", "from", "with");
-  if (is(token, "update")) return at === 0 || is(before, ")");
+  if (is(token, "update")) return startsStatement(tokens, at) || is(before, ")");
   if (is(token, "pivot", "unpivot")) return !is(next, "(");
-  return is(token, ...leadWords) || (at === 0 && is(token, ...firstWords));
+  return is(token, ...leadWords) || (startsStatement(tokens, at) && is(token, ...firstWords));
 }

@@ -23,6 +23,8 @@ const outages = ["DISK_FULL", "UNAVAILABLE", "OVERLOADED", "OUTCOME_UNKNOWN", "C
 /** The file itself may cause these errors, so retries are limited, or it would block its source for ever. */
 const mishaps = ["INTERNAL", "ENGINE_LOST"] as const;
 const maxMishaps = 5;
+/** How many earlier loads of the same bytes are checked. Each takes a call to catalog. */
+const maxTwins = 100;
 
 /** Returns when no drop can be claimed. */
 export async function loadWaitingDrops(ingest: Ingest): Promise<void> {
@@ -70,14 +72,15 @@ async function loadDrop(ingest: Ingest, { row, signal: lost }: Lease<LoadRow>): 
   return workroom.withFolder(`${row.project}/${row.source}`, call.signal, async (folder) => {
     const path = join(folder, "drop");
     const checksum = await copyOriginal(storage.root(found.project), row, path, settings.LAKEHOUSE_IMPORT_SIZE_LIMIT);
-    const [twin] = await database.query<LoadRow>(
+    const twins = await database.query<LoadRow>(
       `WITH noted AS (UPDATE ingest.loads SET checksum = $4, target = $5, table_name = $6 WHERE id = $1 AND state = 'landed')
        SELECT * FROM ingest.loads WHERE (project, source, checksum, target) = ($2, $3, $4, $5) AND state = 'loaded'
-       ORDER BY snapshot_id DESC LIMIT 1`,
-      [row.id, row.project, row.source, checksum, found.target, `${schema}.${table}`],
+       ORDER BY snapshot_id DESC LIMIT $7`,
+      [row.id, row.project, row.source, checksum, found.target, `${schema}.${table}`, maxTwins],
     );
-    if (twin && !row.forced && (await isStillThere(ingest, found.source, twin)))
-      return { state: "duplicate", duplicate_of: twin.id };
+    // A restore can take away the newest twin's rows, and leave those of an older one.
+    for (const twin of row.forced ? [] : twins)
+      if (await isStillThere(ingest, found.source, twin)) return { state: "duplicate", duplicate_of: twin.id };
 
     const staging = await passAsSource(ingest, found, { ...row, path, folder, checksum }, call);
     // Save the report before the commit: a replica that finishes this load from its receipt won't read the file.

@@ -13,6 +13,10 @@ test.each([
   expect(withoutLiterals(recorded(redacted))).toBe(redacted);
 });
 
+test("a refusal is also about a table that only its text names", () => {
+  expect(isAbout({ ...recorded("FROM wrong.s.t", ["wrong.s.t"]), refused: true }, ["s.t"])).toBe(true);
+});
+
 test("a statement is about a table that it lists or, if it lists none, that it names with the schema", () => {
   const about = (sql: string, tables?: string[]) => isAbout(recorded(sql, tables), ["s.t"]);
   expect([about("FROM v", ["s.v", "s.t"]), about('FROM lake."S" /* */ . T')]).toEqual([true, true]);

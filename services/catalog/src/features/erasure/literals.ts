@@ -6,11 +6,14 @@ export interface Recorded {
   sql: string;
   /** All that it read or wrote, as `schema.table`. */
   tables: string[];
+  /** A refusal's tables are guessed from its text, so some may be missing. */
+  refused?: boolean;
 }
 
-/** Whether the statement used one of `names`. A refused or no-op one lists no tables, so its text is searched. */
-export function isAbout({ sql, tables }: Recorded, names: string[]): boolean {
-  if (tables.length > 0) return tables.some((table) => names.includes(table));
+/** Whether the statement used one of `names`. The text is searched too if it was refused, or lists no tables. */
+export function isAbout({ sql, tables, refused }: Recorded, names: string[]): boolean {
+  if (tables.some((table) => names.includes(table))) return true;
+  if (tables.length > 0 && !refused) return false;
   const tokens = tokenize(sql).filter(({ kind }) => kind !== "comment");
   const nameAt = (index: number): string => foldName(tokens[index]?.value ?? "");
   return tokens.some((token, at) => is(token, ".") && names.includes(`${nameAt(at - 1)}.${nameAt(at + 1)}`));

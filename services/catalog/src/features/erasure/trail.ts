@@ -102,12 +102,12 @@ async function candidates(
   const stored = await database.query<Candidate>(
     `SELECT *, (SELECT gzip FROM catalog.large_texts WHERE id = text_id) AS gzip FROM (
        SELECT *, sum(bytes) OVER (ORDER BY id) - bytes AS bytes_before FROM (
-         SELECT id, time, action, sql, statement_id, state, error_message, tables, text_id,
+         SELECT id, time, action, sql, statement_id, state, error_message, tables, text_id, state = 'refused' AS refused,
            coalesce((SELECT bytes FROM catalog.large_texts WHERE id = text_id), octet_length(sql)) AS bytes
          FROM catalog.audit_records LEFT JOIN catalog.statement_outcomes USING (statement_id),
            LATERAL (SELECT tables_read || tables_behind || tables_written AS tables) listed
          WHERE id > $1 AND project = $2 AND sql IS NOT NULL AND ($3 OR (state = 'failed' AND error_message <> ''))
-           AND (tables && $4 OR tables = '{}') ORDER BY id LIMIT $5
+           AND (tables && $4 OR tables = '{}' OR state = 'refused') ORDER BY id LIMIT $5
        ) due
      ) sized WHERE bytes_before < $6 ORDER BY id`,
     [after, erasure.project, erasure.remove_literals, names.map(({ name }) => name), maxRecords, maxSqlBytes],
@@ -130,7 +130,8 @@ async function redactLine(line: string, project: string, names: TimedName[]): Pr
   const { statement, action, time } = record;
   if (!statement || record.project !== project) return line;
   const sql = await readExportedText(statement);
-  const recorded = { action, sql, tables: [...statement.tablesRead, ...statement.tablesWritten] };
+  const tables = [...statement.tablesRead, ...statement.tablesWritten];
+  const recorded = { action, sql, tables, refused: /refused$/i.test(statement.state) };
   if (!isAbout(recorded, namesAt(names, new Date(time)))) return line;
   const text = await replaceExportedText(statement, withoutLiterals(recorded));
   return JSON.stringify({ ...record, statement: { ...statement, ...text, errorMessage: "" } });

@@ -8,7 +8,8 @@ const logDays = 30;
 /**
  * Deletes old versions from the log, and returns how many. A table or view that still exists keeps its readable
  * versions; its last change of data, which shares and materialized views compare against; and the versions that named
- * it, which policies use to follow renames.
+ * it, which policies use to follow renames. An erasure's versions stay as long as their audit records, since they stop
+ * an earlier file from being loaded again.
  */
 export async function expireVersions({ database, ledger, store, shapes }: Catalog, project: string): Promise<number> {
   const shape = await shapes(project, (await store.current()).projects.get(project)?.shapeId ?? 0);
@@ -27,6 +28,8 @@ export async function expireVersions({ database, ledger, store, shapes }: Catalo
          (known.id IS NULL AND logs.latest < $3)
          OR (v.snapshot_id < least(known.oldest, logs.changed) AND v.operation NOT IN ('create', 'replace', 'rename'))
          OR (v.snapshot_id < known.oldest AND v.operation = 'compact')
+       ) AND NOT EXISTS (
+         SELECT FROM catalog.audit_records WHERE statement_id = v.statement_ids[1] AND action = 'lakehouse.statement.erasure'
        ) RETURNING 1
      ) SELECT count(*) FROM expired`,
     [project, JSON.stringify(known), new Date(Date.now() - logDays * 86_400_000)],
