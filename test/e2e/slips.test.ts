@@ -1,6 +1,6 @@
 /** Everyday slips: a stale save, a repeated request, a deletion with things that hang on it, and a report that misleads. */
 import { randomUUID } from "node:crypto";
-import { writeFile } from "node:fs/promises";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -17,6 +17,7 @@ import {
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { type Lake, startLake, type User } from "./harness/lake.ts";
 import { askPostgres } from "./harness/postgres.ts";
+import { runCommand } from "./harness/programs.ts";
 
 const project = "lake";
 const schema = "hr";
@@ -30,7 +31,9 @@ let wes: LakehouseClient;
 let rita: LakehouseClient;
 
 beforeAll(async () => {
-  lake = await startLake({ environment: { LAKEHOUSE_REFRESH_POLL_SECONDS: "0.1" } });
+  lake = await startLake({
+    environment: { LAKEHOUSE_REFRESH_POLL_SECONDS: "0.1", LAKEHOUSE_PUBLISH_POLL_SECONDS: "1" },
+  });
   admin = lake.admin;
   olga = await lake.user("olga@example.com");
   owner = olga.client;
@@ -66,6 +69,42 @@ describe("no silent overwrite", () => {
     expect((await asOlga(...again, "--replace")).stderr).toBe(
       "Took away the mask email=blank.\nThe share twice serves hr.shared.\n",
     );
+  });
+
+  test("SetSharedTable answers with what it took away", async () => {
+    const table = await newTable("widened");
+    const masks = ["id", "email"].map((column) => ({ column, kind: blank }));
+    const share = await newShare("widened", "widened", { filter: "id > 1", masks });
+    const { removed } = await owner.shares.setSharedTable({ ...share, ...table, masks: masks.slice(0, 1) });
+    expect(removed).toEqual(["the filter id > 1", "the blank mask on email"]);
+  });
+
+  test("admin-token puts no token of the environment's database into a lake's folder", async () => {
+    const dir = join(lake.folder, "other");
+    await mkdir(dir);
+    await writeFile(join(dir, "keys.json"), "{}");
+    await writeFile(join(dir, "admin.token"), "its own");
+    const recover = () => runCommand(["admin-token", "--dir", dir], { LAKEHOUSE_DATABASE_URL: lake.controlUrl });
+    expect(await recover()).toMatchObject({ code: 0 });
+    expect(await readFile(join(dir, "admin.token"), "utf8")).toBe("its own");
+    await mkdir(join(dir, "postgres"));
+    expect((await recover()).stderr).toContain("is not running");
+  });
+
+  test("a group's version covers the members that were added, and not those that single sign-on claims", async () => {
+    const { group } = await admin.identity.createGroup({ name: "claimed" });
+    await askPostgres(
+      lake.controlUrl,
+      `INSERT INTO catalog.group_members (group_id, principal_id, lapses_at)
+       SELECT g.id, p.id, now() + interval '1 day' FROM catalog.groups g, catalog.principals p
+       WHERE (g.name, p.name) = ('claimed', 'rita@example.com')`,
+    );
+    const member = { group: "claimed", principal: "wes@example.com" };
+    const remove = () => admin.identity.deleteGroup({ name: "claimed", ifVersion: group?.version });
+    await admin.identity.addGroupMember(member);
+    await expect(remove()).rejects.toMatchObject({ reason: "VERSION_CONFLICT" });
+    await admin.identity.removeGroupMember(member);
+    await remove();
   });
 
   test("a dormant mask neither blocks a change of its policy, nor is lost by one that didn't see it", async () => {
@@ -155,6 +194,43 @@ describe("once", () => {
     expect((await owner.query("FROM hr.fresh")).rows).toHaveLength(1);
   });
 
+  test("a view whose build can't be queued is created with a warning, and keeps its key", async () => {
+    const view = { project, schema, name: "unqueued" };
+    const create = () =>
+      wes.materializedViews.createMaterializedView({ ...view, sql: "SELECT 1 AS n" }, { idempotencyKey: "unqueued" });
+    await askPostgres(
+      lake.controlUrl,
+      "ALTER TABLE maintenance.jobs ADD CONSTRAINT shut CHECK (kind <> 'refresh') NOT VALID",
+    );
+    const first = await create().finally(() =>
+      askPostgres(lake.controlUrl, "ALTER TABLE maintenance.jobs DROP CONSTRAINT shut"),
+    );
+    expect([first.job, first.warnings]).toEqual([undefined, [expect.stringContaining("could not be started")]]);
+    expect(await create()).toEqual(first);
+    await wes.materializedViews.deleteMaterializedView(view);
+  });
+
+  test("a stopped Delta publish stays stopped until its table changes", async () => {
+    const table = await newTable("halted");
+    // Each job for this table is recorded as one that was cancelled two hours ago.
+    await askPostgres(
+      lake.controlUrl,
+      `CREATE FUNCTION maintenance.halt() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+         NEW.state = 'cancelled'; NEW.due_at = NULL; NEW.ended_at = now() - interval '2 hours'; RETURN NEW; END $$;
+       CREATE TRIGGER halt BEFORE INSERT ON maintenance.jobs FOR EACH ROW WHEN (NEW.request ->> 'table' = 'halted')
+         EXECUTE FUNCTION maintenance.halt()`,
+    );
+    const scheduled = async () =>
+      (await admin.jobs.listJobs({ project, table: "hr.halted" })).jobs.filter(({ requester }) => !requester);
+    await owner.delta.publishDelta(table);
+    await expect.poll(scheduled, { timeout: 10_000 }).not.toHaveLength(0);
+    await sleep(2200);
+    expect(await scheduled()).toHaveLength(1);
+    await owner.query("INSERT INTO hr.halted VALUES (2, 'bo@x.com')");
+    await expect.poll(scheduled, { timeout: 10_000 }).toHaveLength(2);
+    await owner.delta.unpublishDelta(table);
+  });
+
   test("a stopped refresh stays stopped, its author may stop a scheduled one, and none outlives its view", async () => {
     const view = { project, schema, name: "endless" };
     const sql = "SELECT max(hash(i)) AS n FROM range(1000000000000) t(i)";
@@ -169,10 +245,11 @@ describe("once", () => {
     const stopped = (await jobs()).length;
     await sleep(1000);
     expect((await admin.jobs.listJobs({ project, table: "hr.endless" })).jobs).toHaveLength(stopped);
+    expect((await wes.materializedViews.getMaterializedView(view)).view?.refreshTime).toBeUndefined();
 
     await askPostgres(
       lake.controlUrl,
-      `UPDATE catalog.materialized_views SET tried_at = tried_at - interval '8 days';
+      `UPDATE catalog.materialized_views SET skipped_at = skipped_at - interval '8 days';
        UPDATE maintenance.jobs SET ended_at = ended_at - interval '8 days' WHERE kind = 'refresh'`,
     );
     await expect.poll(jobs).toHaveLength(stopped + 1);
@@ -366,6 +443,13 @@ describe("what is reported is so", () => {
     await expect.poll(hasCopy, { timeout: 30_000 }).toBe(true);
     await owner.waitForJob(String((await owner.delta.unpublishDelta({ ...open, table: "a" })).job?.id));
     expect([await copies(), await hasCopy()]).toEqual([["b"], false]);
+    const { publications } = await owner.delta.listPublications({ project });
+    expect(publications.filter((each) => each.schema === "open")).toMatchObject([{ table: "", excludedTables: ["a"] }]);
+    // A replica of 0.1.0 would publish any table that has a row here.
+    expect(await askPostgres(lake.controlUrl, "SELECT FROM catalog.publications WHERE table_name = 'a'")).toEqual([]);
+    await owner.query("ALTER TABLE open.a RENAME TO c");
+    expect(await copies()).toEqual(["b"]);
+    await owner.query("ALTER TABLE open.c RENAME TO a");
     await owner.delta.publishDelta({ ...open, table: "a" });
     expect(await copies()).toEqual(["a", "b"]);
   });

@@ -16,16 +16,26 @@ export function materializedViews({
   const definitions = createClient(MaterializedViewService, catalog);
   const building = createClient(BuildingService, maintenance);
 
-  /** Catalog has noted that the view needs this, so it is built even if this call is lost. */
-  async function build({ project, schema, name }: Record<"project" | "schema" | "name", string>, call: Call) {
-    return (await building.startBuild({ project, schema, name }, call).catch(doubt)).job;
+  /**
+   * The change has committed, and catalog has noted that the view needs a build. So a failure here is only a warning:
+   * an error would free the idempotency key of a change that was made.
+   */
+  async function build(
+    { project, schema, name }: Record<"project" | "schema" | "name", string>,
+    warnings: string[],
+    call: Call,
+  ) {
+    return building.startBuild({ project, schema, name }, call).then(
+      ({ job }) => ({ job, warnings }),
+      () => ({ warnings: [...warnings, "Its build could not be started now. Maintenance will start it by itself."] }),
+    );
   }
 
   return implementPart(MaterializedViewService, {
     ...passedOn.handlers,
     async createMaterializedView(request, call) {
       const { view, warnings } = await definitions.createMaterializedView(request, call).catch(doubt);
-      return { view, warnings, job: await build(request, call) };
+      return { view, ...(await build(request, warnings, call)) };
     },
     async deleteMaterializedView(request, call) {
       await definitions.deleteMaterializedView(request, call).catch(doubt);
@@ -34,7 +44,7 @@ export function materializedViews({
     },
     async updateMaterializedView(request, call) {
       const { view, warnings } = await definitions.updateMaterializedView(request, call).catch(doubt);
-      return { view, warnings, job: request.sql === undefined ? undefined : await build(request, call) };
+      return request.sql === undefined ? { view, warnings } : { view, ...(await build(request, warnings, call)) };
     },
   });
 }

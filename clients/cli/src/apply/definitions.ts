@@ -129,7 +129,7 @@ export async function publicationChanges({ lake, project }: Context, { publicati
     create(PublicationSchema, { ...schemaOrTable(name), copy }),
   );
   // That a table is left out of its schema's publication is not for the file to prune.
-  const present = all.filter((each) => !each.excluded || wanted.some((other) => dotted(other) === dotted(each)));
+  const present = all.map((each) => ({ ...each, excludedTables: [] as string[] }));
   return changesOf({
     kind: "publication",
     present: byName(present, dotted),

@@ -31,11 +31,12 @@ export function Delta({ place, allowed }: { place: Place; allowed: boolean }) {
     ["delta copy", place],
     async (call) => ({
       publication: await publicationOf(place, call),
+      ofSchema: await publicationOf({ ...place, table: "" }, call),
       copy: await findItem(lake.delta.listDeltaCopies, { project }, isOf(place), call),
     }),
     { staleTime: 0, refetchInterval: ({ state }) => state.data?.copy?.state === DeltaCopyState.BEHIND && 2000 },
   );
-  const { publication, copy } = found.data ?? {};
+  const { publication, ofSchema, copy } = found.data ?? {};
   async function unpublish(): Promise<void> {
     const started = await lake.delta.unpublishDelta({ ...place, ifVersion: publication?.version ?? absent });
     follow(project, started, `Unpublished ${table}.`);
@@ -64,7 +65,9 @@ export function Delta({ place, allowed }: { place: Place; allowed: boolean }) {
           copy ? (
             <CopyFacts {...copy} />
           ) : (
-            <p className="card muted">Not published{publication?.excluded && ", though its schema is"}.</p>
+            <p className="card muted">
+              Not published{ofSchema?.excludedTables.includes(table) && ", though its schema is"}.
+            </p>
           )
         }
       </Loaded>

@@ -27,7 +27,8 @@ export function whenDue(
 
 /**
  * Queues a job unless the table has one of that kind queued or running, and returns whether it did. `turn` names the
- * state that made it due. If a job for the same turn failed or was cancelled, none is queued for `retryAfterMs`.
+ * state that made it due. If a job for the same turn failed, none is queued for `retryAfterMs`. If it was cancelled,
+ * none is queued until another job for the table has succeeded.
  */
 export function enqueueTurn<Request extends { turn?: string }>(
   database: Database,
@@ -38,8 +39,10 @@ export function enqueueTurn<Request extends { turn?: string }>(
   return database.transaction(async (transaction) => {
     await lockUntilCommit(transaction, `turns of ${kind.name}`);
     const taken = await transaction.query(
-      `SELECT FROM maintenance.jobs WHERE project = $1 AND target = $2 AND kind = $3 AND (due_at IS NOT NULL
-         OR request ->> 'turn' = $4 AND state <> 'succeeded' AND ended_at > now() - $5 * interval '1 ms') LIMIT 1`,
+      `WITH own AS NOT MATERIALIZED (SELECT * FROM maintenance.jobs WHERE project = $1 AND target = $2 AND kind = $3)
+       SELECT FROM own job WHERE due_at IS NOT NULL OR request ->> 'turn' = $4 AND CASE state
+         WHEN 'cancelled' THEN NOT EXISTS (SELECT FROM own WHERE state = 'succeeded' AND position > job.position)
+         ELSE state <> 'succeeded' AND ended_at > now() - $5 * interval '1 ms' END LIMIT 1`,
       [order.project, order.table?.target, kind.name, order.request.turn, retryAfterMs],
     );
     if (taken.length === 0) await enqueue(transaction, kind, order);

@@ -173,6 +173,8 @@ export type CreateMaterializedViewResponse = Message<"lakehouse.v1.CreateMateria
   view?: MaterializedView | undefined;
 
   /**
+   * Absent, with a warning, if the build could not be started yet. It then starts by itself.
+   *
    * @generated from field: lakehouse.v1.Job job = 2;
    */
   job?: Job | undefined;
@@ -344,7 +346,7 @@ export type UpdateMaterializedViewResponse = Message<"lakehouse.v1.UpdateMateria
   view?: MaterializedView | undefined;
 
   /**
-   * If SQL was given.
+   * If SQL was given, and the build could be started at once.
    *
    * @generated from field: lakehouse.v1.Job job = 2;
    */

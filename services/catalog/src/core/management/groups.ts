@@ -1,3 +1,4 @@
+import type { Queryable } from "@lakehouse/database";
 import { type CreateGroupRequest, type DeleteGroupRequest, IdentityService } from "@lakehouse/proto/v1";
 import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
@@ -15,12 +16,14 @@ function membersOf({ principals }: Governance, { id }: Group): string[] {
   return [...principals.values()].flatMap((each) => (actsAs(each, id) ? each.name : [])).sort();
 }
 
-function definitionOf(governance: Governance, group: Group): Definition {
-  return { name: `the group "${group.name}"`, value: [group.id, membersOf(governance, group)] };
+/** The members that single sign-on claims come and go as people sign in, so they are no part of it. */
+async function definitionOf(database: Queryable, group: Group): Promise<Definition> {
+  const text = "SELECT principal_id FROM catalog.group_members WHERE group_id = $1 AND NOT claimed ORDER BY 1";
+  return { name: `the group "${group.name}"`, value: [group.id, await database.query(text, [group.id])] };
 }
 
-function toMessage(catalog: Catalog, governance: Governance, group: Group) {
-  const version = versionOf(catalog, definitionOf(governance, group));
+async function toMessage(catalog: Catalog, database: Queryable, governance: Governance, group: Group) {
+  const version = versionOf(catalog, await definitionOf(database, group));
   return { name: group.name, members: membersOf(governance, group), version };
 }
 
@@ -34,7 +37,7 @@ export const createGroup = command(
       [name],
     );
     if (!added) throw new LakehouseError("ALREADY_EXISTS", `There is already a group "${name}".`);
-    return { group: toMessage(catalog, governance, added) };
+    return { group: await toMessage(catalog, transaction, governance, added) };
   },
 );
 
@@ -44,7 +47,7 @@ export const deleteGroup = command(
     const { catalog, governance, caller, transaction } = changing;
     requireAdministrator(caller);
     const group = findGroup(governance, request.name);
-    requireVersion(catalog, request, definitionOf(governance, group));
+    requireVersion(catalog, request, await definitionOf(transaction, group));
     const owned = governance.projects
       .values()
       .flatMap(({ schemas }) => schemas.values())
@@ -93,6 +96,7 @@ export const groupApi = servePart(IdentityService, { callers: ["gateway"] }, (ca
     const { governance, caller } = await signedIn(catalog, call);
     requireOverseer(caller);
     const { items, nextPageToken } = pageByKey(request, governance.groups.values(), ({ name }) => name);
-    return { groups: items.map((group) => toMessage(catalog, governance, group)), nextPageToken };
+    const groups = await Array.fromAsync(items, (group) => toMessage(catalog, catalog.database, governance, group));
+    return { groups, nextPageToken };
   },
 }));

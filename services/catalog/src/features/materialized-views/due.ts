@@ -13,10 +13,13 @@ const firstChangeAfter = (snapshot: string): string => `(SELECT min(time) FROM u
   WHERE schema_id = split_part(read, '.', 1)::bigint AND table_name = substr(read, strpos(read, '.') + 1)
     AND snapshot_id > ${snapshot} AND operation <> 'compact' ORDER BY snapshot_id LIMIT 1) change)`;
 
+/** A refresh that was stopped has had its turn too. */
+const triedAt = "greatest(tried_at, skipped_at)";
+
 /** A failed refresh is retried hourly, since its cause can go away without any input changing. */
-const dueSince = `CASE WHEN refresh = 'manual' THEN NULL WHEN tried_at IS NULL THEN created_at ELSE least(
-  CASE WHEN refresh = 'on_change' THEN ${firstChangeAfter("tried_snapshot_id")} WHEN tried_at < ${periodStart} THEN ${periodStart} END,
-  CASE WHEN outcome = 'failed' AND tried_at < now() - interval '1 hour' THEN tried_at + interval '1 hour' END) END`;
+const dueSince = `CASE WHEN refresh = 'manual' THEN NULL WHEN ${triedAt} IS NULL THEN created_at ELSE least(
+  CASE WHEN refresh = 'on_change' THEN ${firstChangeAfter("tried_snapshot_id")} WHEN ${triedAt} < ${periodStart} THEN ${periodStart} END,
+  CASE WHEN outcome = 'failed' AND ${triedAt} < now() - interval '1 hour' THEN ${triedAt} + interval '1 hour' END) END`;
 
 /** The call that sets a view's SQL also queues its build. If that call died first, the view becomes due here. */
 const buildMissedSince = "CASE WHEN unbuilt_since < now() - interval '1 minute' THEN unbuilt_since END";
@@ -27,7 +30,8 @@ const buildLostSince = `(SELECT min(time) FROM catalog.table_versions own WHERE 
 
 export async function dueViews(database: Queryable): Promise<Due[]> {
   const rows = await database.query<Due>(
-    `SELECT project, schema, "table", target, owner_id, reads, tried_at, least(${dueSince}, ${buildMissedSince}, ${buildLostSince}) AS due_since
+    `SELECT project, schema, "table", target, owner_id, reads, ${triedAt} AS tried_at,
+       least(${dueSince}, ${buildMissedSince}, ${buildLostSince}) AS due_since
      FROM (${viewRows}) v`,
     [],
   );

@@ -53,7 +53,7 @@ export const refreshingApi = serve(RefreshingService, { callers: ["maintenance"]
     async skipTurn({ project, target, stopTimeMs }) {
       const snapshot = await snapshotAtTime(catalog.ledger, project, String(stopTimeMs * 1000n));
       await database.query(
-        `UPDATE catalog.materialized_views SET tried_at = greatest(tried_at, $2), tried_snapshot_id = greatest(tried_snapshot_id, $3),
+        `UPDATE catalog.materialized_views SET skipped_at = greatest(skipped_at, $2), tried_snapshot_id = greatest(tried_snapshot_id, $3),
            unbuilt_since = CASE WHEN unbuilt_since > $2 THEN unbuilt_since END
          WHERE schema_id || '.' || table_name = $1`,
         [target, new Date(Number(stopTimeMs)), snapshot?.id],

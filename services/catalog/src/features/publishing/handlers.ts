@@ -37,7 +37,7 @@ function actOf(verb: string, { publication }: Fields<SetPublicationRequest>) {
 
 function definitionOf(schema: SchemaRules, table: string, all: PublicationRecord[]): Definition {
   const own = all.find((each) => each.schemaId === schema.id && each.table === table);
-  return { name: `the publication of "${dottedName(schema.name, table)}"`, value: own && [own.copy, own.excluded] };
+  return { name: `the publication of "${dottedName(schema.name, table)}"`, value: own && [own.copy] };
 }
 
 function orderOf({ context: { project }, caller }: ProjectCaller, schema: SchemaRules, table: string) {
@@ -71,8 +71,9 @@ export const setPublication = projectCommand(
       throw new LakehouseError("INVALID_REQUEST", "What a copy holds is chosen for each table by itself.");
     changing.act.details = { copy };
     await changing.transaction.query(
-      `INSERT INTO catalog.publications VALUES ($1, $2, $3, $4)
-           ON CONFLICT (schema_id, table_name) DO UPDATE SET copy = $3, chosen_under = $4, excluded = false`,
+      `WITH included AS (DELETE FROM catalog.publication_exclusions WHERE (schema_id, table_name) = ($1, $2))
+       INSERT INTO catalog.publications VALUES ($1, $2, $3, $4)
+       ON CONFLICT (schema_id, table_name) DO UPDATE SET copy = $3, chosen_under = $4`,
       [schema.id, foldName(table), copy, table ? checkTable(changing, schema, table, copy) : []],
     );
     return orderOf(changing, schema, foldName(table));
@@ -89,15 +90,20 @@ export const removePublication = projectCommand(
     requireVersion(catalog, request, definitionOf(schema, table, all));
     const find = (name: string) => all.find((each) => each.schemaId === schema.id && each.table === name);
     const own = find(table);
-    const bySchema = !!table && !!find("") && !!(own ?? placeIn(context, schema, table).relation);
-    if (own ? own.excluded : !bySchema) throw new LakehouseError("NOT_FOUND", `"${act.target}" is not published.`);
+    const whole = table ? find("") : undefined;
+    const bySchema = whole && !whole.excludedTables.includes(table) && placeIn(context, schema, table).relation;
+    if (!own && !bySchema) throw new LakehouseError("NOT_FOUND", `"${act.target}" is not published.`);
     // What was left out of a schema's publication is forgotten with it.
     await transaction.query(
-      "DELETE FROM catalog.publications WHERE schema_id = $1 AND (table_name = $2 OR $2 = '' AND excluded)",
+      `WITH forgotten AS (DELETE FROM catalog.publication_exclusions WHERE schema_id = $1 AND $2 = '')
+       DELETE FROM catalog.publications WHERE schema_id = $1 AND table_name = $2`,
       [schema.id, table],
     );
-    if (bySchema)
-      await transaction.query("INSERT INTO catalog.publications VALUES ($1, $2, NULL, '{}', true)", [schema.id, table]);
+    if (whole)
+      await transaction.query("INSERT INTO catalog.publication_exclusions VALUES ($1, $2) ON CONFLICT DO NOTHING", [
+        schema.id,
+        table,
+      ]);
     return orderOf(changing, schema, table);
   },
 );
@@ -113,11 +119,11 @@ export const publishingApi = serve(PublishingService, { callers: ["maintenance"]
       .flatMap((schema) =>
         all
           .filter(({ schemaId }) => schemaId === schema.id)
-          .map(({ table, copy, excluded }) => ({
+          .map(({ table, copy, excludedTables }) => ({
             schema: schema.name,
             table,
             copy: enumValue(CopyChoice, copy),
-            excluded,
+            excludedTables,
             version: versionOf(catalog, definitionOf(schema, table, all)),
           })),
       );

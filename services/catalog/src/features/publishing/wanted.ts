@@ -44,8 +44,9 @@ export function publishedNames(
   return [...context.project.schemas.values()].flatMap((schema) => {
     const own = new Map(bySchema.get(schema.id)?.map((publication) => [publication.table, publication]));
     const present = own.has("") ? [alsoNamed, ...(context.shape.schemas.get(schema.name)?.relations.keys() ?? [])] : [];
-    return [...new Set([...own.keys(), ...present])]
-      .filter((name) => name && !isScratchName(name) && !own.get(name)?.excluded)
+    const included = present.filter((name) => !own.get("")?.excludedTables.includes(name));
+    return [...new Set([...own.keys(), ...included])]
+      .filter((name) => name && !isScratchName(name))
       .map((name) => ({ place: placeIn(context, schema, name), own: own.get(name) }));
   });
 }

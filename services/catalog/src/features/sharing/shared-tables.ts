@@ -37,6 +37,15 @@ function warningsAbout(columns: Column[]): string[] {
   ]);
 }
 
+function removedFrom(before: Policy[], after: Policy): string[] {
+  const isKept = ({ column, kind, expression }: Policy["masks"][number]): boolean =>
+    after.masks.some((mask) => mask.column === column && mask.kind === kind && mask.expression === expression);
+  return before.flatMap(({ filter, masks }) => [
+    ...(filter && filter !== after.filter ? [`the filter ${filter}`] : []),
+    ...masks.filter((mask) => !isKept(mask)).map(({ column, kind }) => `the ${kind} mask on ${column}`),
+  ]);
+}
+
 function definitionOf(share: Share, name: string, policies: Policy[] | undefined): Definition {
   return { name: `the table "${name}" of the share "${share.name}"`, value: policies && [share.id, policies] };
 }
@@ -83,7 +92,11 @@ export const setSharedTable = projectCommand(
     );
     const kinds = Object.fromEntries(masks.map(({ column, kind }) => [column, kind]));
     act.details = { ...act.details, filtered: !!policy.filter, masks: kinds };
-    return { table: tableMessage(catalog, context, share, place, true), warnings: warningsAbout(columns) };
+    return {
+      table: tableMessage(catalog, context, share, place, true),
+      warnings: warningsAbout(columns),
+      removed: removedFrom(before ?? [], policy),
+    };
   },
 );
 
