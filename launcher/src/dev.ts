@@ -6,7 +6,14 @@ import { createServer } from "node:net";
 import { join, resolve } from "node:path";
 import { busSettings, openBus } from "@lakehouse/events";
 import { inProcessPrefix } from "@lakehouse/rpc";
-import { type Environment, type RunningService, readSettings, refuseMistakes, StartupError } from "@lakehouse/runtime";
+import {
+  type Environment,
+  persist,
+  type RunningService,
+  readSettings,
+  refuseMistakes,
+  StartupError,
+} from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { openStorage, pingStorage, storageSettings } from "@lakehouse/storage";
 import { givenDatabases, startDatabases } from "./databases.ts";
@@ -69,11 +76,18 @@ export async function runDev({ dir: givenDir, port, fill }: DevOptions): Promise
       const service = await services[name](variables, shared);
       shutdown.add(name, () => service.stop());
       running.push(service);
+      await untilReady(service, stopping);
       addresses[`LAKEHOUSE_${name.toUpperCase()}_ADDRESS`] = inProcessPrefix + service.address;
     }
     if (fill) console.log(await fill(url, dir));
     return { services: running, announce: () => console.log(greeting(url, dir, process.cwd(), invitation.code)) };
   });
+}
+
+/** Catalog may be upgrading the lake's projects. After a minute the lake opens anyway, and calls say what they wait for. */
+async function untilReady({ needs = {} }: RunningService, stopping: AbortSignal): Promise<void> {
+  const check = () => Promise.all(Object.values(needs).map((each) => each()));
+  await persist(60_000, () => !stopping.aborted, check).catch(() => {});
 }
 
 export function withDefaults(given: Environment, dir: string): Environment {

@@ -61,10 +61,10 @@ test("a read records what it was made from, also when cached, and replays after 
 
   await expect(replay(first, ana)).rejects.toMatchObject({ reason: "NOT_FOUND" });
   const { records } = await lake.admin.audit.listAuditRecords({ table: "s.moved", action: "lakehouse.statement.read" });
-  expect(records[0]).toMatchObject({
-    details: { replayOf: first, atSnapshot: snapshotId },
-    statement: { fingerprint: "" },
-  });
+  expect(records.slice(0, 2)).toMatchObject([
+    { details: { replayOf: first }, statement: { errorReason: "TABLE_NOT_FOUND" } },
+    { details: { replayOf: first, atSnapshot: snapshotId }, statement: { fingerprint: "" } },
+  ]);
 });
 
 test("the order of rows counts only where the query fixes it", async () => {

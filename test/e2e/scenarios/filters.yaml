@@ -198,10 +198,10 @@ scenarios:
         - { policy: { on: hr.people, filter: "EXISTS (FROM acl.rules WHERE who = @me AND area = people.region)" } }
     - ana: SELECT id FROM hr.people ORDER BY id
       rows: [[1], [2]]
+    - ana: { ownHistory: 1 }
+      never: [acl.rules]
     - ana: FROM acl.rules
       error: TABLE_NOT_FOUND
-    - ana: { ownHistory: 2 }
-      never: ['"acl.rules"']
 
   the reader's names can't stand in for the filter's:
     - owner:

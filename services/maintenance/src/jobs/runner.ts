@@ -68,6 +68,8 @@ async function hold(maintenance: Maintenance, lease: Lease<JobRecord>, kind: Job
   try {
     await kind.perform(beginRun(maintenance, job, signal), job.request as never);
   } catch (thrown) {
+    // A job that was told to stop may fail before it has heard.
+    await cancellation.look();
     if (cancellation.signal.aborted) return end("cancelled");
     if (signal.aborted) return count(job.starts).then(() => lease.postpone(0));
     const error = reportFailure(thrown, log, job.kind, job.id);
@@ -78,11 +80,18 @@ async function hold(maintenance: Maintenance, lease: Lease<JobRecord>, kind: Job
   return end(failure ? "failed" : "succeeded", failure);
 }
 
-function watchForCancellation({ database }: Maintenance, { id }: JobRecord): Disposable & { signal: AbortSignal } {
+interface Cancellation extends Disposable {
+  signal: AbortSignal;
+  /** Looks now, and never fails. */
+  look(): Promise<void>;
+}
+
+function watchForCancellation({ database }: Maintenance, { id }: JobRecord): Cancellation {
   const cancelled = new AbortController();
-  const look = async () =>
-    (await database.query("SELECT FROM maintenance.jobs WHERE id = $1 AND cancelling", [id])).length > 0 &&
-    cancelled.abort();
-  const timer = setInterval(() => look().catch(() => {}), 500);
-  return { signal: cancelled.signal, [Symbol.dispose]: () => clearInterval(timer) };
+  async function look(): Promise<void> {
+    const text = "SELECT FROM maintenance.jobs WHERE id = $1 AND cancelling";
+    if ((await database.query(text, [id]).catch(() => [])).length > 0) cancelled.abort();
+  }
+  const timer = setInterval(look, 500);
+  return { signal: cancelled.signal, look, [Symbol.dispose]: () => clearInterval(timer) };
 }

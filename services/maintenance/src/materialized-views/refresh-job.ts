@@ -1,5 +1,7 @@
+import { RefreshingService } from "@lakehouse/proto/internal";
+import { createClient } from "@lakehouse/rpc";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
-import { isOutage, type JobKind } from "../jobs/index.ts";
+import { cancel, isOutage, type JobKind, type Run } from "../jobs/index.ts";
 import { rebuildView } from "./rebuild.ts";
 
 export interface RefreshRequest {
@@ -26,12 +28,21 @@ export const refreshJob: JobKind<RefreshRequest> = {
       });
     }
     const { skipped } = await run.step("refresh", async (): Promise<Record<string, number>> => {
-      const { skipped, rows } = await rebuildView(run, run.job, { force });
+      const { skipped, rows } = await rebuildView(run, run.job, { force }).catch(async (error) => {
+        if (hasReason(error, "NOT_FOUND")) await cancelIfRemoved(run);
+        throw error;
+      });
       return skipped ? { skipped } : { rows };
     });
     if (skipped) await run.note("Nothing that it depends on has changed.");
   },
 };
+
+/** The job may meet its view's removal before the task that stops such jobs does. */
+async function cancelIfRemoved({ maintenance: { catalog, database }, job }: Run): Promise<void> {
+  const { targets } = await createClient(RefreshingService, catalog).findRemovedViews({ targets: [job.target] });
+  if (targets.length > 0) await cancel(database, job.id);
+}
 
 function ofInput(error: unknown): unknown {
   if (isOutage(error) || hasReason(error, "CANCELLED") || !(error instanceof LakehouseError)) return error;

@@ -12,6 +12,7 @@ import {
   type Path,
   passage,
   type Use,
+  untracedStep,
   withoutSelf,
 } from "./lineage.ts";
 import { normalise, sortedSet } from "./normalise.ts";
@@ -113,7 +114,8 @@ function namedNow<T>({ renamed = [] }: Read, entries: [string, T][]): [string, T
 /** One step for what a write makes of these, so that a long chain of tables has no more steps than a short one. */
 function stepAfter(own: unknown, earlier: string[]): string[] {
   if (earlier.includes(manyWays)) return [manyWays];
-  return own || earlier.length > 0 ? [digest(own, sortedSet(earlier))] : [];
+  const step = own || earlier.length > 0 ? [digest(own, sortedSet(earlier))] : [];
+  return [own, ...earlier].includes(untracedStep) ? [...step, untracedStep] : step;
 }
 
 function lineageOf({ names: given, trace: traced, updated }: Part, all: string[], parents: Parent[]): Lineage {
@@ -161,8 +163,8 @@ function untraced(width: number, parents: Parent[]): Trace {
     columns.map(([column]) => ({ read, column, kind: "computed" as const })),
   );
   return {
-    columns: Array.from({ length: width }, () => ({ sources, formula: "untraced", isText: false })),
-    uses: parents.map((_, read) => ({ read, chooses: false, carried: [], grouping: "untraced" })),
+    columns: Array.from({ length: width }, () => ({ sources, formula: untracedStep, isText: false })),
+    uses: parents.map((_, read) => ({ read, chooses: false, carried: [], grouping: untracedStep })),
   };
 }
 

@@ -63,6 +63,9 @@ export const noLineage: Lineage = { ancestors: [], columns: [], uses: [], steps:
 /** The one step, and the fingerprint, of what was made in too many ways to tell apart. It can't be released. */
 export const manyWays = "many";
 
+/** A step of whatever was made by a statement that couldn't be traced, or from such a table. */
+export const untracedStep = "untraced";
+
 export const digest = (...parts: unknown[]): string => hash("sha256", JSON.stringify(parts), "base64url").slice(0, 16);
 
 /** Stands for a column as it is made now, or with no column for a table's rows. */

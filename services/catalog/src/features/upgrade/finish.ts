@@ -9,6 +9,7 @@ import { targetKey } from "../../core/governance/names.ts";
 import type { Actor } from "../../core/governance/state.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { everyRelation, fullName, type Place } from "../../core/guard/resolve.ts";
+import { untracedStep } from "../../core/lineage/lineage.ts";
 import { type Catalog, openContext } from "../../core/service/index.ts";
 import { raiseCounter } from "../../core/store/governance-store.ts";
 import { readViews } from "../materialized-views/records.ts";
@@ -45,7 +46,7 @@ async function saveReport(transaction: Queryable, context: ProjectContext): Prom
       masked_columns: [...new Set(policies.flatMap(({ masks }) => masks.map(({ column }) => column)))].sort(),
       filtered: filters.some(({ inherited }) => !inherited?.fallback),
       held: filters.some(({ inherited }) => inherited?.fallback),
-      traced: !schema.lineages.get(name)?.columns.some(({ steps }) => steps.includes("untraced")),
+      traced: !schema.lineages.get(name)?.columns.some(({ steps }) => steps.includes(untracedStep)),
     };
     return policies.length > 0 || !row.traced ? [row] : [];
   });
