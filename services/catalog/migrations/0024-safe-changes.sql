@@ -22,9 +22,6 @@ FROM (
   FROM catalog.recipient_tokens t ORDER BY recipient_id, position DESC
 ) newest WHERE recipient_id = r.id AND made_at IS NOT NULL;
 
--- The table is left out of its schema's publication.
-ALTER TABLE catalog.publications ADD excluded boolean NOT NULL DEFAULT false;
-
 -- When its SQL was last set, and the newest snapshot that its rows are known to reflect, if they are from that SQL.
 ALTER TABLE catalog.materialized_views ADD defined_at timestamptz, ADD fresh_snapshot_id bigint;
 UPDATE catalog.materialized_views

@@ -4,8 +4,6 @@ CREATE TABLE catalog.publication_exclusions (
   table_name text NOT NULL,
   PRIMARY KEY (schema_id, table_name)
 );
-WITH moved AS (DELETE FROM catalog.publications WHERE excluded RETURNING schema_id, table_name)
-INSERT INTO catalog.publication_exclusions TABLE moved;
 
 -- When a refresh was last stopped. The schedule counts that as a try, but it is not shown as a refresh.
 ALTER TABLE catalog.materialized_views ADD skipped_at timestamptz;
