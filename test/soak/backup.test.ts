@@ -70,8 +70,9 @@ test("a dev lake is backed up, drilled, and restored with its keys and without t
     const { stdout, stderr } = await cli("restore", "damaged", "--drill");
     return stdout + stderr;
   }
+  // A name that a type follows is a column's.
   const otherSum = (table: string) => (text: string) =>
-    text.replace(new RegExp(`("${table}",.*?"checksum": "-?)`, "s"), "$19");
+    text.replace(new RegExp(`("${table}",(?!\\s*"type").*?"checksum": "-?)`, "s"), "$19");
   expect(await drillWith(otherSum("people"))).toMatch(/^DRILL FAILED\n.*"lake.main.people" has other values/);
   expect(await drillWith(otherSum("policies"))).toMatch(/^DRILL FAILED\n.*catalog.policies came back changed/);
   expect(await drillWith((text) => text.replace('"version": 1', '"version": 2'))).toContain("a later release");
