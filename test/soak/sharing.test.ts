@@ -71,7 +71,7 @@ const revenue = `SELECT i AS id, ['Acme', 'Bolt', 'Çelik'][i % 3 + 1] AS partne
 
 /** `plain` makes a value one whose text is the same only for the same value and type. */
 const prelude = `
-import delta_sharing, json, numpy, pandas, sys
+import delta_sharing, json, numpy, os, pandas, sys
 from datetime import date, datetime
 from decimal import Decimal
 from pandas import Timestamp
@@ -105,7 +105,9 @@ describe.each(storageKinds)("on %s storage", (storage) => {
   async function python({ profile }: Recipient, ...lines: string[]): Promise<unknown> {
     const path = join(lake.folder, `${randomUUID()}.share`);
     await writeFile(path, profile);
-    const script = [prelude, ...lines.slice(0, -1), `print(json.dumps(${lines.at(-1)}, default=str))`].join("\n");
+    // Arrow's threads can abort an interpreter that shuts down in the usual way.
+    const ending = `print(json.dumps(${lines.at(-1)}, default=str), flush=True)\nos._exit(0)`;
+    const script = [prelude, ...lines.slice(0, -1), ending].join("\n");
     const program = join(repository, ".tools/python/bin/python");
     const { stdout } = await promisify(execFile)(program, ["-c", script, path], { env: environmentOf({}) });
     return JSON.parse(stdout);

@@ -8,12 +8,16 @@ NEWEST = """
 select id, region, email, md5(email) as person_key, amount, seen from {{ source('shop', 'orders') }}
 qualify row_number() over (partition by id order by seen desc) = 1
 """
-LATER = "select * from {{ ref('newest') }} {% if is_incremental() %} where seen > (select max(seen) from {{ this }}) {% endif %}"
+LATER = """
+select * from {{ ref('newest') }}
+{% if is_incremental() %} where seen > (select max(seen) from {{ this }}) {% endif %}
+"""
+REGIONS = " select region, sum(amount)::int as total from {{ ref('merged') }} group by 1"
 MODELS = {
     "newest": "{{ config(materialized='table') }}" + NEWEST,
     "merged": "{{ config(materialized='incremental', unique_key='id') }}" + LATER,
     "appended": "{{ config(materialized='incremental') }}" + LATER,
-    "regions": "{{ config(materialized='table') }} select region, sum(amount)::int as total from {{ ref('merged') }} group by 1",
+    "regions": "{{ config(materialized='table') }}" + REGIONS,
     "overall": "{{ config(materialized='table') }} select sum(total)::int as total from {{ ref('regions') }}",
 }
 
