@@ -128,6 +128,11 @@ function check(step: Step, outcome: Outcome, { spell = String }: Session, label:
   if (step.says) that(`${message} ${hint}`).toContain(step.says);
   const mayShowSecret = JSON.stringify(step).includes("SECRET");
   for (const text of [...(step.never ?? []), ...(mayShowSecret ? [] : ["SECRET"]), lake.folder, "_tables/"]) {
-    that(shown).not.toContain(text);
+    that(shown).not.toMatch(/^\d+$/.test(text) ? wholeNumber(text) : text);
   }
+}
+
+/** Digits also turn up by chance: within an id, a digest or a time, and as a snapshot's number. */
+function wholeNumber(digits: string): RegExp {
+  return new RegExp(`(?<![\\w.]|"snapshotId":"?)${digits}(?!\\w|\\.\\d*[1-9])`);
 }
