@@ -69,6 +69,12 @@ export const reasons = {
   DISK_FULL: entry("RESOURCE_EXHAUSTED", "53100", "The storage or the scratch disk has no room left.", 507),
   OVERLOADED: entry("RESOURCE_EXHAUSTED", "53000", "Too many statements are waiting. Try again."),
   CONFLICT: entry("ABORTED", "40001", "Other changes kept getting in first. Nothing was applied."),
+  DEADLOCK: entry("ABORTED", "40P01", "Transactions were waiting for each other's tables, so this one has failed."),
+  SESSION_ENDED: entry(
+    "FAILED_PRECONDITION",
+    "57P05",
+    "The session has ended. Its transaction was rolled back, and its temporary tables are gone.",
+  ),
   VERSION_CONFLICT: entry("ABORTED", "40001", "The definition is not at the version that the change names."),
   STALE_PLAN: entry("ABORTED", "40001", "Between services only: the statement must be planned again."),
   ENGINE_LOST: entry("UNAVAILABLE", "57P01", "The engine stopped under the statement. Nothing was applied."),

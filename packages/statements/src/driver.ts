@@ -10,6 +10,7 @@ import {
   type PlanStatementRequestSchema,
   type PlanStatementResponse,
   type RunPlanResponse,
+  type SessionContextSchema,
 } from "@lakehouse/proto/internal";
 import { type Call, type Channel, createClient, isAnswerLost, isTransportFailure } from "@lakehouse/rpc";
 import { backoff, type Log, persist } from "@lakehouse/runtime";
@@ -25,6 +26,7 @@ export interface StatementRequest {
   work: MessageInitShape<typeof PlanStatementRequestSchema>["work"];
   timeoutMs?: number;
   idempotencyKey?: string;
+  session?: MessageInitShape<typeof SessionContextSchema>;
 }
 
 export interface StatementResult {
@@ -40,6 +42,11 @@ export interface StatementResult {
 export interface Driver {
   /** A write that fails applied nothing, unless the reason is OUTCOME_UNKNOWN. */
   run(request: StatementRequest, call: Call): Promise<StatementResult>;
+  /**
+   * Frees all that a transaction holds, and gives the session's version afterwards. With no transaction, it drops the
+   * session's temporary tables too. It can be repeated, also after a commit.
+   */
+  rollBack(sessionId: string, transactionId?: string): Promise<bigint>;
   /** Waits for the reports that are still to be sent. */
   stop(): Promise<void>;
 }
@@ -106,6 +113,10 @@ export function createDriver({ catalog, query, log }: { catalog: Channel; query:
           throw error;
         }
       }
+    },
+    async rollBack(sessionId, transactionId) {
+      const { sealedPlan } = await planning.planRollback({ sessionId, transactionId });
+      return (await receive(execution.runPlan({ sealedPlan }))).outcome.sessionVersion ?? 0n;
     },
     stop: () => reporter.stop(),
   });

@@ -3,12 +3,13 @@ import { PlanningService } from "@lakehouse/proto/internal";
 import { recordOutcomes } from "../audit/records.ts";
 import { isUuid } from "../governance/names.ts";
 import { type Api, servePart } from "../service/index.ts";
-import { planRootCheck, planStatement } from "./planner.ts";
+import { planRollback, planRootCheck, planStatement } from "./planner.ts";
 
 export function planningApi(seal: Seal): Api {
   return servePart(PlanningService, { callers: ["gateway", "ingest", "maintenance", "sharing"] }, (catalog) => ({
     planStatement: (request, call) => planStatement(catalog, seal, request, call),
     planRootCheck: (request, call) => planRootCheck(catalog, seal, request, call),
+    planRollback: async (request) => planRollback(seal, request),
 
     async checkStatements({ statementIds }) {
       const rows = await catalog.database.query<{ statement_id: string }>(

@@ -4,6 +4,7 @@ import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { receiptForKey } from "@lakehouse/ducklake";
 import { packValues, type Seal } from "@lakehouse/plans";
 import {
+  type PlanRollbackRequest,
   type PlanRootCheckRequest,
   PlanSchema,
   type PlanStatementRequest,
@@ -158,6 +159,18 @@ export async function planRootCheck(
     expireTimeMs: BigInt(Date.now() + planLifetimeMs),
     timeLimitMs: planLifetimeMs,
     work: { case: "checkRoot", value: {} },
+  });
+  return { sealedPlan: seal.close(plan) };
+}
+
+/** Only gives up what a session holds, so any service that plans may ask for it. */
+export function planRollback(
+  seal: Seal,
+  { sessionId, transactionId }: PlanRollbackRequest,
+): { sealedPlan: Uint8Array } {
+  const plan = create(PlanSchema, {
+    expireTimeMs: BigInt(Date.now() + planLifetimeMs),
+    work: { case: "rollback", value: { sessionId, transactionId } },
   });
   return { sealedPlan: seal.close(plan) };
 }

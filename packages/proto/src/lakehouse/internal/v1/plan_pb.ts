@@ -20,7 +20,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/plan.proto.
  */
 export const file_lakehouse_internal_v1_plan: GenFile = /*@__PURE__*/
-  fileDesc("CiBsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbi5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIoMJCgRQbGFuEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIyCgdwcm9qZWN0GAIgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc25hcHNob3RfaWQYAyABKAMSNQoKZGVwZW5kc19vbhgEIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhYKDmV4cGlyZV90aW1lX21zGAUgASgDEhUKDXRpbWVfbGltaXRfbXMYBiABKAUSPwoKcGFyYW1ldGVycxgHIAMoCzIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlBhcmFtZXRlcnNFbnRyeRISCgpyZXN0cmljdGVkGAggASgIEisKBHJlYWQYCSABKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVhZEgAEi0KBXdyaXRlGAogASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLldyaXRlSAASNgoKY2hlY2tfcm9vdBgQIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1Jvb3RIABIvCgZleHBvcnQYKCABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXhwb3J0SAASLQoFY3Jhd2wYMyABKAsyHC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ3Jhd2xIABIxCgVzcGFyaxg3IAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1JlYWRIABI6CgxpY2ViZXJnX2NvcHkYNCABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuSWNlYmVyZ0NvcHlIABIPCgdhdHRlbXB0GAsgASgFEj0KCXZhcmlhYmxlcxgMIAMoCzIqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlZhcmlhYmxlc0VudHJ5EhUKDXJlYWRzX2hpc3RvcnkYDSABKAgSHQoVbWVldHNfdGVtcGxhdGVfdG9rZW5zGA4gASgIEh0KFXdpdGhob2xkX3ZhbHVlX2Vycm9ycxgPIAEoCBINCgVwYXJ0eRgRIAEoCRIkCgZsaW1pdHMYEiABKAsyFC5sYWtlaG91c2UudjEuTGltaXRzEjMKCnBhc3RfcmVhZHMYFCADKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGFzdFJlYWQSGQoRdGFrZXNfbm9fc2hvcnRjdXQYFSABKAgSNwoIZGF0YXNldHMYMiADKAsyJS5sYWtlaG91c2UuaW50ZXJuYWwudjEuTW91bnRlZERhdGFzZXQaSQoPUGFyYW1ldGVyc0VudHJ5EgsKA2tleRgBIAEoCRIlCgV2YWx1ZRgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZToCOAEaSAoOVmFyaWFibGVzRW50cnkSCwoDa2V5GAEgASgJEiUKBXZhbHVlGAIgASgLMhYuZ29vZ2xlLnByb3RvYnVmLlZhbHVlOgI4AUIGCgR3b3JrIjEKCFBhc3RSZWFkEhAKCHRhYmxlX2lkGAEgASgDEhMKC3NuYXBzaG90X2lkGAIgASgDIgsKCUNoZWNrUm9vdCIqCgpQcm9qZWN0UmVmEgwKBG5hbWUYASABKAkSDgoGYnVja2V0GAIgASgJIisKCk9iamVjdE5hbWUSDgoGc2NoZW1hGAEgASgJEg0KBXRhYmxlGAIgASgJIj8KA1NxbBIMCgR0ZXh0GAEgASgJEioKBXNwYW5zGAIgAygLMhsubGFrZWhvdXNlLmludGVybmFsLnYxLlNwYW4iPQoEU3BhbhIOCgZvZmZzZXQYASABKAUSFQoNc291cmNlX29mZnNldBgCIAEoBRIOCgZsZW5ndGgYAyABKAUijgIKBFJlYWQSJwoDc3FsGAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIvCgdleHBsYWluGAIgASgOMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLkV4cGxhaW4SMQoIZGVsaXZlcnkYAyABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkSKgoFc2NhbnMYBCADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2NhbhITCgtwbGFpbl9zY2FucxgFIAEoCBITCgtjb2x1bW5zX2tleRgGIAEoCRISCgpyZXN1bHRfa2V5GAcgASgJEg8KB29yZGVyZWQYCCABKAgibgoEU2NhbhIOCgZvZmZzZXQYASABKAUSEAoIdGFibGVfaWQYAiABKAMSDgoGc2NoZW1hGAMgASgJEg0KBXRhYmxlGAQgASgJEiUKB2NvbHVtbnMYBSADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uIrcBCghEZWxpdmVyeRIzCgRyb3dzGAEgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLlJvd3NEZWxpdmVyeUgAEjMKBGZpbGUYAiABKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRmlsZURlbGl2ZXJ5SAASOQoHY29sdW1ucxgDIAEoCzImLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db2x1bW5zRGVsaXZlcnlIAEIGCgRmb3JtIhEKD0NvbHVtbnNEZWxpdmVyeSJWCgxSb3dzRGVsaXZlcnkSNAoIZW5jb2RpbmcYASABKA4yIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUm93RW5jb2RpbmcSEAoIbWF4X3Jvd3MYAiABKAUiaQoMRmlsZURlbGl2ZXJ5EigKBmZvcm1hdBgBIAEoDjIYLmxha2Vob3VzZS52MS5GaWxlRm9ybWF0EhgKEHNwcmVhZHNoZWV0X3NhZmUYAiABKAgSFQoNcG9zdGdyZXNfdGV4dBgDIAEoCCKqAQoGRXhwb3J0EicKA3NxbBgBIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwSJQoHY29sdW1ucxgCIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4SDgoGcHJlZml4GAMgASgJEhIKCmZpbGVfYnl0ZXMYBCABKAMSEQoJdGFibGVfaWRzGAUgAygDEhkKEXBhcnRpdGlvbl9jb2x1bW5zGAYgAygJIroBCglTcGFya1JlYWQSCwoDc3FsGAEgASgJEi8KBXZpZXdzGAIgAygLMiAubGFrZWhvdXNlLmludGVybmFsLnYxLlNwYXJrVmlldxIUCgxjb2x1bW5fbmFtZXMYAyADKAkSEwoLYWxsX2NvbHVtbnMYBCABKAgSEQoJdGFibGVfaWRzGAUgAygDEjEKCGRlbGl2ZXJ5GAYgASgLMh8ubGFrZWhvdXNlLmludGVybmFsLnYxLkRlbGl2ZXJ5InQKCVNwYXJrVmlldxIMCgRuYW1lGAEgASgJEicKA3NxbBgCIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwSMAoFdGFibGUYAyABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3BhcmtUYWJsZSJpCgpTcGFya1RhYmxlEgoKAmlkGAEgASgDEiUKB2NvbHVtbnMYAiADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEhgKC3NuYXBzaG90X2lkGAMgASgDSACIAQFCDgoMX3NuYXBzaG90X2lkIqkBCgtJY2ViZXJnQ29weRILCgNzcWwYASABKAkSJQoHY29sdW1ucxgCIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4SMwoGcmVtb3RlGAMgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLlJlbW90ZUFjY2VzcxIRCgluYW1lc3BhY2UYBCABKAkSDQoFdGFibGUYBSABKAkSDwoHcmVwbGFjZRgGIAEoCCKOAwoFV3JpdGUSMgoHdGFyZ2V0cxgBIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEjIKB3NvdXJjZXMYAiADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIqCgVzdGVwcxgDIAMoCzIbLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TdGVwEjcKC2lkZW1wb3RlbmN5GAQgASgLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLklkZW1wb3RlbmN5EhIKCnN0YWdlZF9rZXkYBSABKAkSFAoMcGxhaW5fdmFsdWVzGAYgASgIEi0KBmFwcGVuZBgKIAEoCzIdLmxha2Vob3VzZS5pbnRlcm5hbC52MS5BcHBlbmQSDgoGdXBrZWVwGBQgASgIEhMKC21lcmdlX2J5dGVzGBUgASgDEhgKEHJlcXVpcmVkX2NvbHVtbnMYHiADKAkSFAoHZGVyaXZlcxgfIAEoA0gAiAEBQgoKCF9kZXJpdmVzIkIKBkFwcGVuZBIPCgdjb2x1bW5zGAEgASgJEicKA3NxbBgCIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwiLwoLSWRlbXBvdGVuY3kSCwoDa2V5GAEgASgJEhMKC2ZpbmdlcnByaW50GAIgASgJIpkDCgRTdGVwEiwKBmNoYW5nZRgBIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWxIABIUCgpkZWZpbml0aW9uGAIgASgJSAASPwoPY3JlYXRlX3RhYmxlX2FzGAMgASgLMiQubGFrZWhvdXNlLmludGVybmFsLnYxLkNyZWF0ZVRhYmxlQXNIABIPCgVjaGVjaxgEIAEoCUgAEjoKDGFsdGVyX3NjaGVtYRgFIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5BbHRlclNjaGVtYUgAEjEKB3Jld3JpdGUYGSABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmV3cml0ZUgAEjcKCmNvbXBhY3Rpb24YGiABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29tcGFjdGlvbkgAEjgKC2NvbHVtbl9ydWxlGB4gASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLkNvbHVtblJ1bGVIABIRCgl1bmNvdW50ZWQYBiABKAhCBgoEa2luZCKpAQoNQ3JlYXRlVGFibGVBcxIwCgV0YWJsZRgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEg8KB3JlcGxhY2UYAiABKAgSFAoMY29sdW1uX25hbWVzGAMgAygJEikKBXF1ZXJ5GAQgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIUCgx3aXRoX25vX2RhdGEYBSABKAgi/AEKB1Jld3JpdGUSMAoFdGFibGUYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIlCgdjb2x1bW5zGAIgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhIwCgxwYXJ0aXRpb25pbmcYAyADKAsyGi5sYWtlaG91c2UudjEuUGFydGl0aW9uS2V5EgwKBGtleXMYBCADKAkSEgoKZmlsZV9ieXRlcxgFIAEoAxIpCgVxdWVyeRgGIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwSGQoRcmVwbGFjZWRfdGFibGVfaWQYByABKAMiUwoKQ29sdW1uUnVsZRIOCgZjb2x1bW4YASABKAkSEAoIbnVsbGFibGUYAiABKAgSEwoLZGVmYXVsdF9zcWwYAyABKAkSDgoGdmVyaWZ5GAQgASgIIm0KCkNvbXBhY3Rpb24SMAoFdGFibGUYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIQCgh0YWJsZV9pZBgCIAEoAxIMCgRjYWxsGAMgASgJEg0KBWZpbGVzGAQgAygJIk4KC0FsdGVyU2NoZW1hEg4KBnNjaGVtYRgBIAEoCRISCghuZXdfbmFtZRgCIAEoCUgAEhEKB2NvbW1lbnQYAyABKAlIAEIICgZjaGFuZ2UizAEKB091dGNvbWUSJQoHY29sdW1ucxgBIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4SEwoLc25hcHNob3RfaWQYAiABKAMSEQoJcm93X2NvdW50GAMgASgDEhEKCXRydW5jYXRlZBgEIAEoCBIOCgZjYWNoZWQYBSABKAgSDwoHcmV0cmllcxgGIAEoBRISCgpzaXplX2J5dGVzGAcgASgDEhMKC2ZpbmdlcnByaW50GAggASgJEhUKDWV4cG9ydF9wcmVmaXgYKCABKAkqSQoHRXhwbGFpbhIXChNFWFBMQUlOX1VOU1BFQ0lGSUVEEAASEAoMRVhQTEFJTl9QTEFOEAESEwoPRVhQTEFJTl9BTkFMWVpFEAIqfQoLUm93RW5jb2RpbmcSHAoYUk9XX0VOQ09ESU5HX1VOU1BFQ0lGSUVEEAASFQoRUk9XX0VOQ09ESU5HX0pTT04QARIZChVST1dfRU5DT0RJTkdfUFJPVE9CVUYQAhIeChpST1dfRU5DT0RJTkdfUE9TVEdSRVNfVEVYVBADYgZwcm90bzM", [file_google_protobuf_struct, file_lakehouse_internal_v1_mounting, file_lakehouse_v1_arrangements, file_lakehouse_v1_limits, file_lakehouse_v1_statements]);
+  fileDesc("CiBsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbi5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIrgJCgRQbGFuEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIyCgdwcm9qZWN0GAIgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc25hcHNob3RfaWQYAyABKAMSNQoKZGVwZW5kc19vbhgEIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhYKDmV4cGlyZV90aW1lX21zGAUgASgDEhUKDXRpbWVfbGltaXRfbXMYBiABKAUSPwoKcGFyYW1ldGVycxgHIAMoCzIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlBhcmFtZXRlcnNFbnRyeRISCgpyZXN0cmljdGVkGAggASgIEisKBHJlYWQYCSABKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVhZEgAEi0KBXdyaXRlGAogASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLldyaXRlSAASNgoKY2hlY2tfcm9vdBgQIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1Jvb3RIABIvCgZleHBvcnQYKCABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXhwb3J0SAASLQoFY3Jhd2wYMyABKAsyHC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ3Jhd2xIABIxCgVzcGFyaxg3IAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1JlYWRIABI6CgxpY2ViZXJnX2NvcHkYNCABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuSWNlYmVyZ0NvcHlIABIzCghyb2xsYmFjaxgWIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Sb2xsYmFja0gAEg8KB2F0dGVtcHQYCyABKAUSPQoJdmFyaWFibGVzGAwgAygLMioubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW4uVmFyaWFibGVzRW50cnkSFQoNcmVhZHNfaGlzdG9yeRgNIAEoCBIdChVtZWV0c190ZW1wbGF0ZV90b2tlbnMYDiABKAgSHQoVd2l0aGhvbGRfdmFsdWVfZXJyb3JzGA8gASgIEg0KBXBhcnR5GBEgASgJEiQKBmxpbWl0cxgSIAEoCzIULmxha2Vob3VzZS52MS5MaW1pdHMSMwoKcGFzdF9yZWFkcxgUIAMoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QYXN0UmVhZBIZChF0YWtlc19ub19zaG9ydGN1dBgVIAEoCBI3CghkYXRhc2V0cxgyIAMoCzIlLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Nb3VudGVkRGF0YXNldBpJCg9QYXJhbWV0ZXJzRW50cnkSCwoDa2V5GAEgASgJEiUKBXZhbHVlGAIgASgLMhYuZ29vZ2xlLnByb3RvYnVmLlZhbHVlOgI4ARpICg5WYXJpYWJsZXNFbnRyeRILCgNrZXkYASABKAkSJQoFdmFsdWUYAiABKAsyFi5nb29nbGUucHJvdG9idWYuVmFsdWU6AjgBQgYKBHdvcmsiNgoIUm9sbGJhY2sSEgoKc2Vzc2lvbl9pZBgBIAEoCRIWCg50cmFuc2FjdGlvbl9pZBgCIAEoCSIxCghQYXN0UmVhZBIQCgh0YWJsZV9pZBgBIAEoAxITCgtzbmFwc2hvdF9pZBgCIAEoAyILCglDaGVja1Jvb3QiKgoKUHJvamVjdFJlZhIMCgRuYW1lGAEgASgJEg4KBmJ1Y2tldBgCIAEoCSIrCgpPYmplY3ROYW1lEg4KBnNjaGVtYRgBIAEoCRINCgV0YWJsZRgCIAEoCSI/CgNTcWwSDAoEdGV4dBgBIAEoCRIqCgVzcGFucxgCIAMoCzIbLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFuIj0KBFNwYW4SDgoGb2Zmc2V0GAEgASgFEhUKDXNvdXJjZV9vZmZzZXQYAiABKAUSDgoGbGVuZ3RoGAMgASgFIo4CCgRSZWFkEicKA3NxbBgBIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwSLwoHZXhwbGFpbhgCIAEoDjIeLmxha2Vob3VzZS5pbnRlcm5hbC52MS5FeHBsYWluEjEKCGRlbGl2ZXJ5GAMgASgLMh8ubGFrZWhvdXNlLmludGVybmFsLnYxLkRlbGl2ZXJ5EioKBXNjYW5zGAQgAygLMhsubGFrZWhvdXNlLmludGVybmFsLnYxLlNjYW4SEwoLcGxhaW5fc2NhbnMYBSABKAgSEwoLY29sdW1uc19rZXkYBiABKAkSEgoKcmVzdWx0X2tleRgHIAEoCRIPCgdvcmRlcmVkGAggASgIIm4KBFNjYW4SDgoGb2Zmc2V0GAEgASgFEhAKCHRhYmxlX2lkGAIgASgDEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCRIlCgdjb2x1bW5zGAUgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbiK3AQoIRGVsaXZlcnkSMwoEcm93cxgBIAEoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Sb3dzRGVsaXZlcnlIABIzCgRmaWxlGAIgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLkZpbGVEZWxpdmVyeUgAEjkKB2NvbHVtbnMYAyABKAsyJi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29sdW1uc0RlbGl2ZXJ5SABCBgoEZm9ybSIRCg9Db2x1bW5zRGVsaXZlcnkiVgoMUm93c0RlbGl2ZXJ5EjQKCGVuY29kaW5nGAEgASgOMiIubGFrZWhvdXNlLmludGVybmFsLnYxLlJvd0VuY29kaW5nEhAKCG1heF9yb3dzGAIgASgFImkKDEZpbGVEZWxpdmVyeRIoCgZmb3JtYXQYASABKA4yGC5sYWtlaG91c2UudjEuRmlsZUZvcm1hdBIYChBzcHJlYWRzaGVldF9zYWZlGAIgASgIEhUKDXBvc3RncmVzX3RleHQYAyABKAgiqgEKBkV4cG9ydBInCgNzcWwYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEiUKB2NvbHVtbnMYAiADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEg4KBnByZWZpeBgDIAEoCRISCgpmaWxlX2J5dGVzGAQgASgDEhEKCXRhYmxlX2lkcxgFIAMoAxIZChFwYXJ0aXRpb25fY29sdW1ucxgGIAMoCSK6AQoJU3BhcmtSZWFkEgsKA3NxbBgBIAEoCRIvCgV2aWV3cxgCIAMoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1ZpZXcSFAoMY29sdW1uX25hbWVzGAMgAygJEhMKC2FsbF9jb2x1bW5zGAQgASgIEhEKCXRhYmxlX2lkcxgFIAMoAxIxCghkZWxpdmVyeRgGIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZWxpdmVyeSJ0CglTcGFya1ZpZXcSDAoEbmFtZRgBIAEoCRInCgNzcWwYAiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEjAKBXRhYmxlGAMgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlNwYXJrVGFibGUiaQoKU3BhcmtUYWJsZRIKCgJpZBgBIAEoAxIlCgdjb2x1bW5zGAIgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhIYCgtzbmFwc2hvdF9pZBgDIAEoA0gAiAEBQg4KDF9zbmFwc2hvdF9pZCKpAQoLSWNlYmVyZ0NvcHkSCwoDc3FsGAEgASgJEiUKB2NvbHVtbnMYAiADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEjMKBnJlbW90ZRgDIAEoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZW1vdGVBY2Nlc3MSEQoJbmFtZXNwYWNlGAQgASgJEg0KBXRhYmxlGAUgASgJEg8KB3JlcGxhY2UYBiABKAgijgMKBVdyaXRlEjIKB3RhcmdldHMYASADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIyCgdzb3VyY2VzGAIgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSKgoFc3RlcHMYAyADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3RlcBI3CgtpZGVtcG90ZW5jeRgEIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5JZGVtcG90ZW5jeRISCgpzdGFnZWRfa2V5GAUgASgJEhQKDHBsYWluX3ZhbHVlcxgGIAEoCBItCgZhcHBlbmQYCiABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQXBwZW5kEg4KBnVwa2VlcBgUIAEoCBITCgttZXJnZV9ieXRlcxgVIAEoAxIYChByZXF1aXJlZF9jb2x1bW5zGB4gAygJEhQKB2Rlcml2ZXMYHyABKANIAIgBAUIKCghfZGVyaXZlcyJCCgZBcHBlbmQSDwoHY29sdW1ucxgBIAEoCRInCgNzcWwYAiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsIi8KC0lkZW1wb3RlbmN5EgsKA2tleRgBIAEoCRITCgtmaW5nZXJwcmludBgCIAEoCSKZAwoEU3RlcBIsCgZjaGFuZ2UYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsSAASFAoKZGVmaW5pdGlvbhgCIAEoCUgAEj8KD2NyZWF0ZV90YWJsZV9hcxgDIAEoCzIkLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DcmVhdGVUYWJsZUFzSAASDwoFY2hlY2sYBCABKAlIABI6CgxhbHRlcl9zY2hlbWEYBSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQWx0ZXJTY2hlbWFIABIxCgdyZXdyaXRlGBkgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLlJld3JpdGVIABI3Cgpjb21wYWN0aW9uGBogASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLkNvbXBhY3Rpb25IABI4Cgtjb2x1bW5fcnVsZRgeIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db2x1bW5SdWxlSAASEQoJdW5jb3VudGVkGAYgASgIQgYKBGtpbmQiqQEKDUNyZWF0ZVRhYmxlQXMSMAoFdGFibGUYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIPCgdyZXBsYWNlGAIgASgIEhQKDGNvbHVtbl9uYW1lcxgDIAMoCRIpCgVxdWVyeRgEIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwSFAoMd2l0aF9ub19kYXRhGAUgASgIIvwBCgdSZXdyaXRlEjAKBXRhYmxlGAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSJQoHY29sdW1ucxgCIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4SMAoMcGFydGl0aW9uaW5nGAMgAygLMhoubGFrZWhvdXNlLnYxLlBhcnRpdGlvbktleRIMCgRrZXlzGAQgAygJEhIKCmZpbGVfYnl0ZXMYBSABKAMSKQoFcXVlcnkYBiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEhkKEXJlcGxhY2VkX3RhYmxlX2lkGAcgASgDIlMKCkNvbHVtblJ1bGUSDgoGY29sdW1uGAEgASgJEhAKCG51bGxhYmxlGAIgASgIEhMKC2RlZmF1bHRfc3FsGAMgASgJEg4KBnZlcmlmeRgEIAEoCCJtCgpDb21wYWN0aW9uEjAKBXRhYmxlGAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSEAoIdGFibGVfaWQYAiABKAMSDAoEY2FsbBgDIAEoCRINCgVmaWxlcxgEIAMoCSJOCgtBbHRlclNjaGVtYRIOCgZzY2hlbWEYASABKAkSEgoIbmV3X25hbWUYAiABKAlIABIRCgdjb21tZW50GAMgASgJSABCCAoGY2hhbmdlIv4BCgdPdXRjb21lEiUKB2NvbHVtbnMYASADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEhMKC3NuYXBzaG90X2lkGAIgASgDEhEKCXJvd19jb3VudBgDIAEoAxIRCgl0cnVuY2F0ZWQYBCABKAgSDgoGY2FjaGVkGAUgASgIEg8KB3JldHJpZXMYBiABKAUSEgoKc2l6ZV9ieXRlcxgHIAEoAxITCgtmaW5nZXJwcmludBgIIAEoCRIVCg1leHBvcnRfcHJlZml4GCggASgJEhwKD3Nlc3Npb25fdmVyc2lvbhgJIAEoA0gAiAEBQhIKEF9zZXNzaW9uX3ZlcnNpb24qSQoHRXhwbGFpbhIXChNFWFBMQUlOX1VOU1BFQ0lGSUVEEAASEAoMRVhQTEFJTl9QTEFOEAESEwoPRVhQTEFJTl9BTkFMWVpFEAIqfQoLUm93RW5jb2RpbmcSHAoYUk9XX0VOQ09ESU5HX1VOU1BFQ0lGSUVEEAASFQoRUk9XX0VOQ09ESU5HX0pTT04QARIZChVST1dfRU5DT0RJTkdfUFJPVE9CVUYQAhIeChpST1dfRU5DT0RJTkdfUE9TVEdSRVNfVEVYVBADYgZwcm90bzM", [file_google_protobuf_struct, file_lakehouse_internal_v1_mounting, file_lakehouse_v1_arrangements, file_lakehouse_v1_limits, file_lakehouse_v1_statements]);
 
 /**
  * A statement after the chokepoint. It travels only sealed.
@@ -123,6 +123,12 @@ export type Plan = Message<"lakehouse.internal.v1.Plan"> & {
      */
     value: IcebergCopy;
     case: "icebergCopy";
+  } | {
+    /**
+     * @generated from field: lakehouse.internal.v1.Rollback rollback = 22;
+     */
+    value: Rollback;
+    case: "rollback";
   } | { case: undefined; value?: undefined };
 
   /**
@@ -200,6 +206,30 @@ export const PlanSchema: GenMessage<Plan> = /*@__PURE__*/
   messageDesc(file_lakehouse_internal_v1_plan, 0);
 
 /**
+ * As in PlanRollbackRequest. It can be repeated.
+ *
+ * @generated from message lakehouse.internal.v1.Rollback
+ */
+export type Rollback = Message<"lakehouse.internal.v1.Rollback"> & {
+  /**
+   * @generated from field: string session_id = 1;
+   */
+  sessionId: string;
+
+  /**
+   * @generated from field: string transaction_id = 2;
+   */
+  transactionId: string;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.Rollback.
+ * Use `create(RollbackSchema)` to create a new message.
+ */
+export const RollbackSchema: GenMessage<Rollback> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_plan, 1);
+
+/**
  * @generated from message lakehouse.internal.v1.PastRead
  */
 export type PastRead = Message<"lakehouse.internal.v1.PastRead"> & {
@@ -219,7 +249,7 @@ export type PastRead = Message<"lakehouse.internal.v1.PastRead"> & {
  * Use `create(PastReadSchema)` to create a new message.
  */
 export const PastReadSchema: GenMessage<PastRead> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 1);
+  messageDesc(file_lakehouse_internal_v1_plan, 2);
 
 /**
  * Succeeds if the project's storage can be used. The project need not exist yet.
@@ -234,7 +264,7 @@ export type CheckRoot = Message<"lakehouse.internal.v1.CheckRoot"> & {
  * Use `create(CheckRootSchema)` to create a new message.
  */
 export const CheckRootSchema: GenMessage<CheckRoot> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 2);
+  messageDesc(file_lakehouse_internal_v1_plan, 3);
 
 /**
  * @generated from message lakehouse.internal.v1.ProjectRef
@@ -256,7 +286,7 @@ export type ProjectRef = Message<"lakehouse.internal.v1.ProjectRef"> & {
  * Use `create(ProjectRefSchema)` to create a new message.
  */
 export const ProjectRefSchema: GenMessage<ProjectRef> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 3);
+  messageDesc(file_lakehouse_internal_v1_plan, 4);
 
 /**
  * A table or view, or with no table a schema.
@@ -280,7 +310,7 @@ export type ObjectName = Message<"lakehouse.internal.v1.ObjectName"> & {
  * Use `create(ObjectNameSchema)` to create a new message.
  */
 export const ObjectNameSchema: GenMessage<ObjectName> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 4);
+  messageDesc(file_lakehouse_internal_v1_plan, 5);
 
 /**
  * Guarded SQL, and how to find the caller's own text in it.
@@ -304,7 +334,7 @@ export type Sql = Message<"lakehouse.internal.v1.Sql"> & {
  * Use `create(SqlSchema)` to create a new message.
  */
 export const SqlSchema: GenMessage<Sql> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 5);
+  messageDesc(file_lakehouse_internal_v1_plan, 6);
 
 /**
  * `length` characters at `offset` of the guarded text stand at `source_offset` of the caller's.
@@ -333,7 +363,7 @@ export type Span = Message<"lakehouse.internal.v1.Span"> & {
  * Use `create(SpanSchema)` to create a new message.
  */
 export const SpanSchema: GenMessage<Span> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 6);
+  messageDesc(file_lakehouse_internal_v1_plan, 7);
 
 /**
  * @generated from message lakehouse.internal.v1.Read
@@ -395,7 +425,7 @@ export type Read = Message<"lakehouse.internal.v1.Read"> & {
  * Use `create(ReadSchema)` to create a new message.
  */
 export const ReadSchema: GenMessage<Read> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 7);
+  messageDesc(file_lakehouse_internal_v1_plan, 8);
 
 /**
  * @generated from message lakehouse.internal.v1.Scan
@@ -434,7 +464,7 @@ export type Scan = Message<"lakehouse.internal.v1.Scan"> & {
  * Use `create(ScanSchema)` to create a new message.
  */
 export const ScanSchema: GenMessage<Scan> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 8);
+  messageDesc(file_lakehouse_internal_v1_plan, 9);
 
 /**
  * The form in which the client wants a read's rows.
@@ -471,7 +501,7 @@ export type Delivery = Message<"lakehouse.internal.v1.Delivery"> & {
  * Use `create(DeliverySchema)` to create a new message.
  */
 export const DeliverySchema: GenMessage<Delivery> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 9);
+  messageDesc(file_lakehouse_internal_v1_plan, 10);
 
 /**
  * The read is bound and not run.
@@ -486,7 +516,7 @@ export type ColumnsDelivery = Message<"lakehouse.internal.v1.ColumnsDelivery"> &
  * Use `create(ColumnsDeliverySchema)` to create a new message.
  */
 export const ColumnsDeliverySchema: GenMessage<ColumnsDelivery> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 10);
+  messageDesc(file_lakehouse_internal_v1_plan, 11);
 
 /**
  * @generated from message lakehouse.internal.v1.RowsDelivery
@@ -508,7 +538,7 @@ export type RowsDelivery = Message<"lakehouse.internal.v1.RowsDelivery"> & {
  * Use `create(RowsDeliverySchema)` to create a new message.
  */
 export const RowsDeliverySchema: GenMessage<RowsDelivery> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 11);
+  messageDesc(file_lakehouse_internal_v1_plan, 12);
 
 /**
  * @generated from message lakehouse.internal.v1.FileDelivery
@@ -537,7 +567,7 @@ export type FileDelivery = Message<"lakehouse.internal.v1.FileDelivery"> & {
  * Use `create(FileDeliverySchema)` to create a new message.
  */
 export const FileDeliverySchema: GenMessage<FileDelivery> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 12);
+  messageDesc(file_lakehouse_internal_v1_plan, 13);
 
 /**
  * Writes a query's rows under the project's root, as Parquet in Delta's types, for a share or a published copy.
@@ -589,7 +619,7 @@ export type Export = Message<"lakehouse.internal.v1.Export"> & {
  * Use `create(ExportSchema)` to create a new message.
  */
 export const ExportSchema: GenMessage<Export> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 13);
+  messageDesc(file_lakehouse_internal_v1_plan, 14);
 
 /**
  * A query that Spark runs, over temporary views.
@@ -639,7 +669,7 @@ export type SparkRead = Message<"lakehouse.internal.v1.SparkRead"> & {
  * Use `create(SparkReadSchema)` to create a new message.
  */
 export const SparkReadSchema: GenMessage<SparkRead> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 14);
+  messageDesc(file_lakehouse_internal_v1_plan, 15);
 
 /**
  * @generated from message lakehouse.internal.v1.SparkView
@@ -670,7 +700,7 @@ export type SparkView = Message<"lakehouse.internal.v1.SparkView"> & {
  * Use `create(SparkViewSchema)` to create a new message.
  */
 export const SparkViewSchema: GenMessage<SparkView> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 15);
+  messageDesc(file_lakehouse_internal_v1_plan, 16);
 
 /**
  * @generated from message lakehouse.internal.v1.SparkTable
@@ -699,7 +729,7 @@ export type SparkTable = Message<"lakehouse.internal.v1.SparkTable"> & {
  * Use `create(SparkTableSchema)` to create a new message.
  */
 export const SparkTableSchema: GenMessage<SparkTable> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 16);
+  messageDesc(file_lakehouse_internal_v1_plan, 17);
 
 /**
  * Writes a query's rows to a remote, as an Iceberg table.
@@ -743,7 +773,7 @@ export type IcebergCopy = Message<"lakehouse.internal.v1.IcebergCopy"> & {
  * Use `create(IcebergCopySchema)` to create a new message.
  */
 export const IcebergCopySchema: GenMessage<IcebergCopy> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 17);
+  messageDesc(file_lakehouse_internal_v1_plan, 18);
 
 /**
  * Steps that commit together or not at all.
@@ -830,7 +860,7 @@ export type Write = Message<"lakehouse.internal.v1.Write"> & {
  * Use `create(WriteSchema)` to create a new message.
  */
 export const WriteSchema: GenMessage<Write> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 18);
+  messageDesc(file_lakehouse_internal_v1_plan, 19);
 
 /**
  * @generated from message lakehouse.internal.v1.Append
@@ -856,7 +886,7 @@ export type Append = Message<"lakehouse.internal.v1.Append"> & {
  * Use `create(AppendSchema)` to create a new message.
  */
 export const AppendSchema: GenMessage<Append> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 19);
+  messageDesc(file_lakehouse_internal_v1_plan, 20);
 
 /**
  * Both are SHA-256 digests in hex, since no user's text may go into a commit's metadata.
@@ -880,7 +910,7 @@ export type Idempotency = Message<"lakehouse.internal.v1.Idempotency"> & {
  * Use `create(IdempotencySchema)` to create a new message.
  */
 export const IdempotencySchema: GenMessage<Idempotency> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 20);
+  messageDesc(file_lakehouse_internal_v1_plan, 21);
 
 /**
  * @generated from message lakehouse.internal.v1.Step
@@ -958,7 +988,7 @@ export type Step = Message<"lakehouse.internal.v1.Step"> & {
  * Use `create(StepSchema)` to create a new message.
  */
 export const StepSchema: GenMessage<Step> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 21);
+  messageDesc(file_lakehouse_internal_v1_plan, 22);
 
 /**
  * The executor learns the query's types first, so that it can store each without loss.
@@ -997,7 +1027,7 @@ export type CreateTableAs = Message<"lakehouse.internal.v1.CreateTableAs"> & {
  * Use `create(CreateTableAsSchema)` to create a new message.
  */
 export const CreateTableAsSchema: GenMessage<CreateTableAs> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 22);
+  messageDesc(file_lakehouse_internal_v1_plan, 23);
 
 /**
  * Writes rows into a table in order: by partition, then by the keys, in one file for each range of the first key.
@@ -1054,7 +1084,7 @@ export type Rewrite = Message<"lakehouse.internal.v1.Rewrite"> & {
  * Use `create(RewriteSchema)` to create a new message.
  */
 export const RewriteSchema: GenMessage<Rewrite> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 23);
+  messageDesc(file_lakehouse_internal_v1_plan, 24);
 
 /**
  * The default and the NOT NULL of a column of the write's first target, which an earlier step has defined anew.
@@ -1092,7 +1122,7 @@ export type ColumnRule = Message<"lakehouse.internal.v1.ColumnRule"> & {
  * Use `create(ColumnRuleSchema)` to create a new message.
  */
 export const ColumnRuleSchema: GenMessage<ColumnRule> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 24);
+  messageDesc(file_lakehouse_internal_v1_plan, 25);
 
 /**
  * Joins small files, or writes files again without their deleted rows. It is a write's only step.
@@ -1130,7 +1160,7 @@ export type Compaction = Message<"lakehouse.internal.v1.Compaction"> & {
  * Use `create(CompactionSchema)` to create a new message.
  */
 export const CompactionSchema: GenMessage<Compaction> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 25);
+  messageDesc(file_lakehouse_internal_v1_plan, 26);
 
 /**
  * DuckDB has no SQL for these, so they are committed to DuckLake's tables directly. It is a write's only step.
@@ -1168,7 +1198,7 @@ export type AlterSchema = Message<"lakehouse.internal.v1.AlterSchema"> & {
  * Use `create(AlterSchemaSchema)` to create a new message.
  */
 export const AlterSchemaSchema: GenMessage<AlterSchema> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 26);
+  messageDesc(file_lakehouse_internal_v1_plan, 27);
 
 /**
  * How a plan that succeeded ended.
@@ -1228,6 +1258,13 @@ export type Outcome = Message<"lakehouse.internal.v1.Outcome"> & {
    * @generated from field: string export_prefix = 40;
    */
   exportPrefix: string;
+
+  /**
+   * Set by a write in a transaction, a commit and a rollback: the next `SessionContext.version`.
+   *
+   * @generated from field: optional int64 session_version = 9;
+   */
+  sessionVersion?: bigint | undefined;
 };
 
 /**
@@ -1235,7 +1272,7 @@ export type Outcome = Message<"lakehouse.internal.v1.Outcome"> & {
  * Use `create(OutcomeSchema)` to create a new message.
  */
 export const OutcomeSchema: GenMessage<Outcome> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 27);
+  messageDesc(file_lakehouse_internal_v1_plan, 28);
 
 /**
  * @generated from enum lakehouse.internal.v1.Explain

@@ -34,7 +34,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/planning.proto.
  */
 export const file_lakehouse_internal_v1_planning: GenFile = /*@__PURE__*/
-  fileDesc("CiRsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbm5pbmcucHJvdG8SFWxha2Vob3VzZS5pbnRlcm5hbC52MSKRBgoUUGxhblN0YXRlbWVudFJlcXVlc3QSFAoMc3RhdGVtZW50X2lkGAEgASgJEg8KB2F0dGVtcHQYAiABKAUSDwoHcHJvamVjdBgDIAEoCRItCgNzcWwYBCABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsV29ya0gAEi8KBGxvYWQYBSABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuTG9hZFdvcmtIABIxCgVtb3VudBgyIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Nb3VudFdvcmtIABI8Cg5pbXBvcnRfZGF0YXNldBgzIAEoCzIiLmxha2Vob3VzZS52MS5JbXBvcnREYXRhc2V0UmVxdWVzdEgAEj4KD3B1Ymxpc2hfaWNlYmVyZxg0IAEoCzIjLmxha2Vob3VzZS52MS5QdWJsaXNoSWNlYmVyZ1JlcXVlc3RIABIzCgZ1cGtlZXAYFCABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuVXBrZWVwV29ya0gAEjUKB3JlZnJlc2gYGSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVmcmVzaFdvcmtIABI1CgdyZXdyaXRlGBogASgLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLlJld3JpdGVXb3JrSAASNQoHcmVzdG9yZRgjIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXN0b3JlV29ya0gAEjMKBmV4cG9ydBgoIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5FeHBvcnRXb3JrSAASNQoHcHVibGlzaBg8IAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QdWJsaXNoV29ya0gAEjUKB2VyYXN1cmUYHiABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXJhc3VyZVdvcmtIABISCgp0aW1lb3V0X21zGAYgASgFEhcKD2lkZW1wb3RlbmN5X2tleRgHIAEoCUIGCgR3b3JrIsECCgdTcWxXb3JrEgwKBHRleHQYASABKAkSKgoKcGFyYW1ldGVycxgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZRIWCg5kZWZhdWx0X3NjaGVtYRgDIAEoCRIxCghkZWxpdmVyeRgEIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZWxpdmVyeRISCgpwcmV2aWV3X2FzGAUgASgJEhIKCnNraXBfY2FjaGUYBiABKAgSDgoGZW5naW5lGDcgASgJEhEKCXJlYWRfb25seRg8IAEoCBIXCg9mdXJ0aGVyX3NjaGVtYXMYDCADKAkSEAoIcXVlc3Rpb24YDSABKAkSEQoJcmVwbGF5X29mGA4gASgJEhgKC2F0X3NuYXBzaG90GA8gASgDSACIAQFCDgoMX2F0X3NuYXBzaG90It8BCg1DaXJjdW1zdGFuY2VzEhMKC3NlYXJjaF9wYXRoGAEgAygJEjEKCGRlbGl2ZXJ5GAIgASgLMh8ubGFrZWhvdXNlLmludGVybmFsLnYxLkRlbGl2ZXJ5EhcKD3BvbGljaWVzX2RpZ2VzdBgDIAEoCRIUCgx2aWV3c19kaWdlc3QYBCABKAkSEAoIdm9sYXRpbGUYBSABKAgSFwoPb3JkZXJfc2Vuc2l0aXZlGAYgASgIEhMKC3VudmVyc2lvbmVkGAcgASgIEhcKD3BvbGljeV9sb29rc191cBgIIAEoCCKfAgoITG9hZFdvcmsSDgoGc2NoZW1hGAEgASgJEg0KBXRhYmxlGAIgASgJEiUKBG1vZGUYAyABKA4yFy5sYWtlaG91c2UudjEuV3JpdGVNb2RlEgwKBGtleXMYBCADKAkSMgoHY29sdW1ucxgFIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Mb2FkQ29sdW1uEhEKCWZpbGVfbmFtZRgGIAEoCRIQCghjaGVja3N1bRgHIAEoCRIOCgZzb3VyY2UYCCABKAkSDwoHbG9hZF9pZBgJIAEoCRIPCgdyZXRyYWN0GAogASgIEhMKC211c3RfY3JlYXRlGAsgASgIEg8KB3NvdXJjZXMYDCADKAkSDgoGY29waWVzGA0gAygJIngKCkV4cG9ydFdvcmsSFAoMcmVjaXBpZW50X2lkGAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCRISCgpwb2xpY3lfa2V5GAQgASgJEhIKCmZpbGVfYnl0ZXMYBSABKAMSDQoFYWhlYWQYBiABKAgiOQoKTG9hZENvbHVtbhIMCgRuYW1lGAEgASgJEgwKBHR5cGUYAiABKAkSDwoHY29tbWVudBgDIAEoCSLSAQoVUGxhblN0YXRlbWVudFJlc3BvbnNlEhUKC3NlYWxlZF9wbGFuGAEgASgMSAASOQoPYWxyZWFkeV9hcHBsaWVkGAIgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLk91dGNvbWVIABIOCgZ3cml0ZXMYAyABKAgSEAoId2FybmluZ3MYBCADKAkSOwoNY2lyY3Vtc3RhbmNlcxgFIAEoCzIkLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaXJjdW1zdGFuY2VzQggKBmFuc3dlciKmAQoSUHJlcGFyZUxvYWRSZXF1ZXN0EhQKDHN0YXRlbWVudF9pZBgBIAEoCRIPCgdwcm9qZWN0GAIgASgJEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCRIlCgRtb2RlGAUgASgOMhcubGFrZWhvdXNlLnYxLldyaXRlTW9kZRIOCgZzb3VyY2UYBiABKAkSEwoLbXVzdF9jcmVhdGUYByABKAgiogEKE1ByZXBhcmVMb2FkUmVzcG9uc2USMgoHcHJvamVjdBgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Qcm9qZWN0UmVmEhMKC3N0YWdpbmdfa2V5GAIgASgJEiUKB2NvbHVtbnMYAyADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEg4KBnRhcmdldBgEIAEoCRILCgNyYXcYBSABKAgiSgoUUGxhblJvb3RDaGVja1JlcXVlc3QSMgoHcHJvamVjdBgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Qcm9qZWN0UmVmIiwKFVBsYW5Sb290Q2hlY2tSZXNwb25zZRITCgtzZWFsZWRfcGxhbhgBIAEoDCIvChZDaGVja1N0YXRlbWVudHNSZXF1ZXN0EhUKDXN0YXRlbWVudF9pZHMYASADKAkiMAoXQ2hlY2tTdGF0ZW1lbnRzUmVzcG9uc2USFQoNY2FuY2VsbGVkX2lkcxgBIAMoCSJHChVSZXBvcnRPdXRjb21lc1JlcXVlc3QSLgoHcmVwb3J0cxgBIAMoCzIdLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXBvcnQi6wEKBlJlcG9ydBIUCgxzdGF0ZW1lbnRfaWQYASABKAkSKwoFc3RhdGUYAiABKA4yHC5sYWtlaG91c2UudjEuU3RhdGVtZW50U3RhdGUSEwoLc25hcHNob3RfaWQYAyABKAMSEQoJcm93X2NvdW50GAQgASgDEhMKC2R1cmF0aW9uX21zGAUgASgFEg8KB3JldHJpZXMYBiABKAUSDgoGY2FjaGVkGAcgASgIEhQKDGVycm9yX3JlYXNvbhgIIAEoCRIVCg1lcnJvcl9tZXNzYWdlGAkgASgJEhMKC2ZpbmdlcnByaW50GAogASgJIhgKFlJlcG9ydE91dGNvbWVzUmVzcG9uc2UysAQKD1BsYW5uaW5nU2VydmljZRJqCg1QbGFuU3RhdGVtZW50EisubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5TdGF0ZW1lbnRSZXF1ZXN0GiwubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5TdGF0ZW1lbnRSZXNwb25zZRJkCgtQcmVwYXJlTG9hZBIpLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QcmVwYXJlTG9hZFJlcXVlc3QaKi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJlcGFyZUxvYWRSZXNwb25zZRJqCg1QbGFuUm9vdENoZWNrEisubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5Sb290Q2hlY2tSZXF1ZXN0GiwubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5Sb290Q2hlY2tSZXNwb25zZRJwCg9DaGVja1N0YXRlbWVudHMSLS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ2hlY2tTdGF0ZW1lbnRzUmVxdWVzdBouLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1N0YXRlbWVudHNSZXNwb25zZRJtCg5SZXBvcnRPdXRjb21lcxIsLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXBvcnRPdXRjb21lc1JlcXVlc3QaLS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVwb3J0T3V0Y29tZXNSZXNwb25zZWIGcHJvdG8z", [file_google_protobuf_struct, file_lakehouse_internal_v1_erasing, file_lakehouse_internal_v1_mounting, file_lakehouse_internal_v1_arranging, file_lakehouse_internal_v1_plan, file_lakehouse_internal_v1_publishing, file_lakehouse_internal_v1_refreshing, file_lakehouse_internal_v1_upkeep, file_lakehouse_internal_v1_recovery, file_lakehouse_v1_imports, file_lakehouse_v1_mounts, file_lakehouse_v1_statements]);
+  fileDesc("CiRsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbm5pbmcucHJvdG8SFWxha2Vob3VzZS5pbnRlcm5hbC52MSL+BgoUUGxhblN0YXRlbWVudFJlcXVlc3QSFAoMc3RhdGVtZW50X2lkGAEgASgJEg8KB2F0dGVtcHQYAiABKAUSDwoHcHJvamVjdBgDIAEoCRItCgNzcWwYBCABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsV29ya0gAEi8KBGxvYWQYBSABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuTG9hZFdvcmtIABIxCgVtb3VudBgyIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Nb3VudFdvcmtIABI8Cg5pbXBvcnRfZGF0YXNldBgzIAEoCzIiLmxha2Vob3VzZS52MS5JbXBvcnREYXRhc2V0UmVxdWVzdEgAEj4KD3B1Ymxpc2hfaWNlYmVyZxg0IAEoCzIjLmxha2Vob3VzZS52MS5QdWJsaXNoSWNlYmVyZ1JlcXVlc3RIABIzCgZ1cGtlZXAYFCABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuVXBrZWVwV29ya0gAEjUKB3JlZnJlc2gYGSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVmcmVzaFdvcmtIABI1CgdyZXdyaXRlGBogASgLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLlJld3JpdGVXb3JrSAASNQoHcmVzdG9yZRgjIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXN0b3JlV29ya0gAEjMKBmV4cG9ydBgoIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5FeHBvcnRXb3JrSAASNQoHcHVibGlzaBg8IAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QdWJsaXNoV29ya0gAEjUKB2VyYXN1cmUYHiABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXJhc3VyZVdvcmtIABIzCgZjb21taXQYCSABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29tbWl0V29ya0gAEhIKCnRpbWVvdXRfbXMYBiABKAUSFwoPaWRlbXBvdGVuY3lfa2V5GAcgASgJEjYKB3Nlc3Npb24YCCABKAsyJS5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2Vzc2lvbkNvbnRleHRCBgoEd29yayJtCg5TZXNzaW9uQ29udGV4dBIKCgJpZBgBIAEoCRIPCgd2ZXJzaW9uGAIgASgDEj4KC3RyYW5zYWN0aW9uGAMgASgLMikubGFrZWhvdXNlLmludGVybmFsLnYxLlRyYW5zYWN0aW9uQ29udGV4dCJjChJUcmFuc2FjdGlvbkNvbnRleHQSCgoCaWQYASABKAkSGAoLc25hcHNob3RfaWQYAiABKANIAIgBARIXCg9yZXBlYXRhYmxlX3JlYWQYAyABKAhCDgoMX3NuYXBzaG90X2lkIgwKCkNvbW1pdFdvcmsiwQIKB1NxbFdvcmsSDAoEdGV4dBgBIAEoCRIqCgpwYXJhbWV0ZXJzGAIgASgLMhYuZ29vZ2xlLnByb3RvYnVmLlZhbHVlEhYKDmRlZmF1bHRfc2NoZW1hGAMgASgJEjEKCGRlbGl2ZXJ5GAQgASgLMh8ubGFrZWhvdXNlLmludGVybmFsLnYxLkRlbGl2ZXJ5EhIKCnByZXZpZXdfYXMYBSABKAkSEgoKc2tpcF9jYWNoZRgGIAEoCBIOCgZlbmdpbmUYNyABKAkSEQoJcmVhZF9vbmx5GDwgASgIEhcKD2Z1cnRoZXJfc2NoZW1hcxgMIAMoCRIQCghxdWVzdGlvbhgNIAEoCRIRCglyZXBsYXlfb2YYDiABKAkSGAoLYXRfc25hcHNob3QYDyABKANIAIgBAUIOCgxfYXRfc25hcHNob3Qi3wEKDUNpcmN1bXN0YW5jZXMSEwoLc2VhcmNoX3BhdGgYASADKAkSMQoIZGVsaXZlcnkYAiABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkSFwoPcG9saWNpZXNfZGlnZXN0GAMgASgJEhQKDHZpZXdzX2RpZ2VzdBgEIAEoCRIQCgh2b2xhdGlsZRgFIAEoCBIXCg9vcmRlcl9zZW5zaXRpdmUYBiABKAgSEwoLdW52ZXJzaW9uZWQYByABKAgSFwoPcG9saWN5X2xvb2tzX3VwGAggASgIIp8CCghMb2FkV29yaxIOCgZzY2hlbWEYASABKAkSDQoFdGFibGUYAiABKAkSJQoEbW9kZRgDIAEoDjIXLmxha2Vob3VzZS52MS5Xcml0ZU1vZGUSDAoEa2V5cxgEIAMoCRIyCgdjb2x1bW5zGAUgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLkxvYWRDb2x1bW4SEQoJZmlsZV9uYW1lGAYgASgJEhAKCGNoZWNrc3VtGAcgASgJEg4KBnNvdXJjZRgIIAEoCRIPCgdsb2FkX2lkGAkgASgJEg8KB3JldHJhY3QYCiABKAgSEwoLbXVzdF9jcmVhdGUYCyABKAgSDwoHc291cmNlcxgMIAMoCRIOCgZjb3BpZXMYDSADKAkieAoKRXhwb3J0V29yaxIUCgxyZWNpcGllbnRfaWQYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEhIKCnBvbGljeV9rZXkYBCABKAkSEgoKZmlsZV9ieXRlcxgFIAEoAxINCgVhaGVhZBgGIAEoCCI5CgpMb2FkQ29sdW1uEgwKBG5hbWUYASABKAkSDAoEdHlwZRgCIAEoCRIPCgdjb21tZW50GAMgASgJItIBChVQbGFuU3RhdGVtZW50UmVzcG9uc2USFQoLc2VhbGVkX3BsYW4YASABKAxIABI5Cg9hbHJlYWR5X2FwcGxpZWQYAiABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuT3V0Y29tZUgAEg4KBndyaXRlcxgDIAEoCBIQCgh3YXJuaW5ncxgEIAMoCRI7Cg1jaXJjdW1zdGFuY2VzGAUgASgLMiQubGFrZWhvdXNlLmludGVybmFsLnYxLkNpcmN1bXN0YW5jZXNCCAoGYW5zd2VyIqYBChJQcmVwYXJlTG9hZFJlcXVlc3QSFAoMc3RhdGVtZW50X2lkGAEgASgJEg8KB3Byb2plY3QYAiABKAkSDgoGc2NoZW1hGAMgASgJEg0KBXRhYmxlGAQgASgJEiUKBG1vZGUYBSABKA4yFy5sYWtlaG91c2UudjEuV3JpdGVNb2RlEg4KBnNvdXJjZRgGIAEoCRITCgttdXN0X2NyZWF0ZRgHIAEoCCKiAQoTUHJlcGFyZUxvYWRSZXNwb25zZRIyCgdwcm9qZWN0GAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc3RhZ2luZ19rZXkYAiABKAkSJQoHY29sdW1ucxgDIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4SDgoGdGFyZ2V0GAQgASgJEgsKA3JhdxgFIAEoCCJKChRQbGFuUm9vdENoZWNrUmVxdWVzdBIyCgdwcm9qZWN0GAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYiLAoVUGxhblJvb3RDaGVja1Jlc3BvbnNlEhMKC3NlYWxlZF9wbGFuGAEgASgMIkEKE1BsYW5Sb2xsYmFja1JlcXVlc3QSEgoKc2Vzc2lvbl9pZBgBIAEoCRIWCg50cmFuc2FjdGlvbl9pZBgCIAEoCSIrChRQbGFuUm9sbGJhY2tSZXNwb25zZRITCgtzZWFsZWRfcGxhbhgBIAEoDCIvChZDaGVja1N0YXRlbWVudHNSZXF1ZXN0EhUKDXN0YXRlbWVudF9pZHMYASADKAkiMAoXQ2hlY2tTdGF0ZW1lbnRzUmVzcG9uc2USFQoNY2FuY2VsbGVkX2lkcxgBIAMoCSJHChVSZXBvcnRPdXRjb21lc1JlcXVlc3QSLgoHcmVwb3J0cxgBIAMoCzIdLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXBvcnQi6wEKBlJlcG9ydBIUCgxzdGF0ZW1lbnRfaWQYASABKAkSKwoFc3RhdGUYAiABKA4yHC5sYWtlaG91c2UudjEuU3RhdGVtZW50U3RhdGUSEwoLc25hcHNob3RfaWQYAyABKAMSEQoJcm93X2NvdW50GAQgASgDEhMKC2R1cmF0aW9uX21zGAUgASgFEg8KB3JldHJpZXMYBiABKAUSDgoGY2FjaGVkGAcgASgIEhQKDGVycm9yX3JlYXNvbhgIIAEoCRIVCg1lcnJvcl9tZXNzYWdlGAkgASgJEhMKC2ZpbmdlcnByaW50GAogASgJIhgKFlJlcG9ydE91dGNvbWVzUmVzcG9uc2UymQUKD1BsYW5uaW5nU2VydmljZRJqCg1QbGFuU3RhdGVtZW50EisubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5TdGF0ZW1lbnRSZXF1ZXN0GiwubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5TdGF0ZW1lbnRSZXNwb25zZRJkCgtQcmVwYXJlTG9hZBIpLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QcmVwYXJlTG9hZFJlcXVlc3QaKi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJlcGFyZUxvYWRSZXNwb25zZRJqCg1QbGFuUm9vdENoZWNrEisubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5Sb290Q2hlY2tSZXF1ZXN0GiwubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5Sb290Q2hlY2tSZXNwb25zZRJnCgxQbGFuUm9sbGJhY2sSKi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGxhblJvbGxiYWNrUmVxdWVzdBorLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuUm9sbGJhY2tSZXNwb25zZRJwCg9DaGVja1N0YXRlbWVudHMSLS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ2hlY2tTdGF0ZW1lbnRzUmVxdWVzdBouLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1N0YXRlbWVudHNSZXNwb25zZRJtCg5SZXBvcnRPdXRjb21lcxIsLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXBvcnRPdXRjb21lc1JlcXVlc3QaLS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVwb3J0T3V0Y29tZXNSZXNwb25zZWIGcHJvdG8z", [file_google_protobuf_struct, file_lakehouse_internal_v1_erasing, file_lakehouse_internal_v1_mounting, file_lakehouse_internal_v1_arranging, file_lakehouse_internal_v1_plan, file_lakehouse_internal_v1_publishing, file_lakehouse_internal_v1_refreshing, file_lakehouse_internal_v1_upkeep, file_lakehouse_internal_v1_recovery, file_lakehouse_v1_imports, file_lakehouse_v1_mounts, file_lakehouse_v1_statements]);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanStatementRequest
@@ -132,6 +132,12 @@ export type PlanStatementRequest = Message<"lakehouse.internal.v1.PlanStatementR
      */
     value: ErasureWork;
     case: "erasure";
+  } | {
+    /**
+     * @generated from field: lakehouse.internal.v1.CommitWork commit = 9;
+     */
+    value: CommitWork;
+    case: "commit";
   } | { case: undefined; value?: undefined };
 
   /**
@@ -143,6 +149,11 @@ export type PlanStatementRequest = Message<"lakehouse.internal.v1.PlanStatementR
    * @generated from field: string idempotency_key = 7;
    */
   idempotencyKey: string;
+
+  /**
+   * @generated from field: lakehouse.internal.v1.SessionContext session = 8;
+   */
+  session?: SessionContext | undefined;
 };
 
 /**
@@ -151,6 +162,86 @@ export type PlanStatementRequest = Message<"lakehouse.internal.v1.PlanStatementR
  */
 export const PlanStatementRequestSchema: GenMessage<PlanStatementRequest> = /*@__PURE__*/
   messageDesc(file_lakehouse_internal_v1_planning, 0);
+
+/**
+ * Where in a session a statement stands. The gateway keeps this between statements.
+ *
+ * @generated from message lakehouse.internal.v1.SessionContext
+ */
+export type SessionContext = Message<"lakehouse.internal.v1.SessionContext"> & {
+  /**
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * Of the session's branch, which holds its uncommitted writes and its temporary tables. With 0 it has none. Each
+   * outcome gives the next one, and an earlier one takes back what was written since.
+   *
+   * @generated from field: int64 version = 2;
+   */
+  version: bigint;
+
+  /**
+   * Absent outside a transaction. A write needs one if the session has a branch, or if it makes a temporary table.
+   *
+   * @generated from field: lakehouse.internal.v1.TransactionContext transaction = 3;
+   */
+  transaction?: TransactionContext | undefined;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.SessionContext.
+ * Use `create(SessionContextSchema)` to create a new message.
+ */
+export const SessionContextSchema: GenMessage<SessionContext> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_planning, 1);
+
+/**
+ * @generated from message lakehouse.internal.v1.TransactionContext
+ */
+export type TransactionContext = Message<"lakehouse.internal.v1.TransactionContext"> & {
+  /**
+   * A UUID.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * The one that it sees, from its first write or, under REPEATABLE READ, its first statement. That one's outcome gives it.
+   *
+   * @generated from field: optional int64 snapshot_id = 2;
+   */
+  snapshotId?: bigint | undefined;
+
+  /**
+   * @generated from field: bool repeatable_read = 3;
+   */
+  repeatableRead: boolean;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.TransactionContext.
+ * Use `create(TransactionContextSchema)` to create a new message.
+ */
+export const TransactionContextSchema: GenMessage<TransactionContext> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_planning, 2);
+
+/**
+ * Commits the session's transaction. It ends the transaction only if it succeeds.
+ *
+ * @generated from message lakehouse.internal.v1.CommitWork
+ */
+export type CommitWork = Message<"lakehouse.internal.v1.CommitWork"> & {
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.CommitWork.
+ * Use `create(CommitWorkSchema)` to create a new message.
+ */
+export const CommitWorkSchema: GenMessage<CommitWork> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_planning, 3);
 
 /**
  * @generated from message lakehouse.internal.v1.SqlWork
@@ -230,7 +321,7 @@ export type SqlWork = Message<"lakehouse.internal.v1.SqlWork"> & {
  * Use `create(SqlWorkSchema)` to create a new message.
  */
 export const SqlWorkSchema: GenMessage<SqlWork> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 1);
+  messageDesc(file_lakehouse_internal_v1_planning, 4);
 
 /**
  * What a read's result depends on besides its text, its parameters and its snapshot. It is stored in the audit trail.
@@ -296,7 +387,7 @@ export type Circumstances = Message<"lakehouse.internal.v1.Circumstances"> & {
  * Use `create(CircumstancesSchema)` to create a new message.
  */
 export const CircumstancesSchema: GenMessage<Circumstances> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 2);
+  messageDesc(file_lakehouse_internal_v1_planning, 5);
 
 /**
  * The rows are in one Parquet file, at the key that PrepareLoad gave for this statement id.
@@ -387,7 +478,7 @@ export type LoadWork = Message<"lakehouse.internal.v1.LoadWork"> & {
  * Use `create(LoadWorkSchema)` to create a new message.
  */
 export const LoadWorkSchema: GenMessage<LoadWork> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 3);
+  messageDesc(file_lakehouse_internal_v1_planning, 6);
 
 /**
  * From sharing only: one table of a share, as this recipient gets it.
@@ -435,7 +526,7 @@ export type ExportWork = Message<"lakehouse.internal.v1.ExportWork"> & {
  * Use `create(ExportWorkSchema)` to create a new message.
  */
 export const ExportWorkSchema: GenMessage<ExportWork> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 4);
+  messageDesc(file_lakehouse_internal_v1_planning, 7);
 
 /**
  * @generated from message lakehouse.internal.v1.LoadColumn
@@ -464,7 +555,7 @@ export type LoadColumn = Message<"lakehouse.internal.v1.LoadColumn"> & {
  * Use `create(LoadColumnSchema)` to create a new message.
  */
 export const LoadColumnSchema: GenMessage<LoadColumn> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 5);
+  messageDesc(file_lakehouse_internal_v1_planning, 8);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanStatementResponse
@@ -512,7 +603,7 @@ export type PlanStatementResponse = Message<"lakehouse.internal.v1.PlanStatement
  * Use `create(PlanStatementResponseSchema)` to create a new message.
  */
 export const PlanStatementResponseSchema: GenMessage<PlanStatementResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 6);
+  messageDesc(file_lakehouse_internal_v1_planning, 9);
 
 /**
  * @generated from message lakehouse.internal.v1.PrepareLoadRequest
@@ -561,7 +652,7 @@ export type PrepareLoadRequest = Message<"lakehouse.internal.v1.PrepareLoadReque
  * Use `create(PrepareLoadRequestSchema)` to create a new message.
  */
 export const PrepareLoadRequestSchema: GenMessage<PrepareLoadRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 7);
+  messageDesc(file_lakehouse_internal_v1_planning, 10);
 
 /**
  * @generated from message lakehouse.internal.v1.PrepareLoadResponse
@@ -604,7 +695,7 @@ export type PrepareLoadResponse = Message<"lakehouse.internal.v1.PrepareLoadResp
  * Use `create(PrepareLoadResponseSchema)` to create a new message.
  */
 export const PrepareLoadResponseSchema: GenMessage<PrepareLoadResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 8);
+  messageDesc(file_lakehouse_internal_v1_planning, 11);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanRootCheckRequest
@@ -621,7 +712,7 @@ export type PlanRootCheckRequest = Message<"lakehouse.internal.v1.PlanRootCheckR
  * Use `create(PlanRootCheckRequestSchema)` to create a new message.
  */
 export const PlanRootCheckRequestSchema: GenMessage<PlanRootCheckRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 9);
+  messageDesc(file_lakehouse_internal_v1_planning, 12);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanRootCheckResponse
@@ -640,7 +731,48 @@ export type PlanRootCheckResponse = Message<"lakehouse.internal.v1.PlanRootCheck
  * Use `create(PlanRootCheckResponseSchema)` to create a new message.
  */
 export const PlanRootCheckResponseSchema: GenMessage<PlanRootCheckResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 10);
+  messageDesc(file_lakehouse_internal_v1_planning, 13);
+
+/**
+ * @generated from message lakehouse.internal.v1.PlanRollbackRequest
+ */
+export type PlanRollbackRequest = Message<"lakehouse.internal.v1.PlanRollbackRequest"> & {
+  /**
+   * @generated from field: string session_id = 1;
+   */
+  sessionId: string;
+
+  /**
+   * Empty to drop the temporary tables too.
+   *
+   * @generated from field: string transaction_id = 2;
+   */
+  transactionId: string;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.PlanRollbackRequest.
+ * Use `create(PlanRollbackRequestSchema)` to create a new message.
+ */
+export const PlanRollbackRequestSchema: GenMessage<PlanRollbackRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_planning, 14);
+
+/**
+ * @generated from message lakehouse.internal.v1.PlanRollbackResponse
+ */
+export type PlanRollbackResponse = Message<"lakehouse.internal.v1.PlanRollbackResponse"> & {
+  /**
+   * @generated from field: bytes sealed_plan = 1;
+   */
+  sealedPlan: Uint8Array;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.PlanRollbackResponse.
+ * Use `create(PlanRollbackResponseSchema)` to create a new message.
+ */
+export const PlanRollbackResponseSchema: GenMessage<PlanRollbackResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_planning, 15);
 
 /**
  * @generated from message lakehouse.internal.v1.CheckStatementsRequest
@@ -657,7 +789,7 @@ export type CheckStatementsRequest = Message<"lakehouse.internal.v1.CheckStateme
  * Use `create(CheckStatementsRequestSchema)` to create a new message.
  */
 export const CheckStatementsRequestSchema: GenMessage<CheckStatementsRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 11);
+  messageDesc(file_lakehouse_internal_v1_planning, 16);
 
 /**
  * @generated from message lakehouse.internal.v1.CheckStatementsResponse
@@ -674,7 +806,7 @@ export type CheckStatementsResponse = Message<"lakehouse.internal.v1.CheckStatem
  * Use `create(CheckStatementsResponseSchema)` to create a new message.
  */
 export const CheckStatementsResponseSchema: GenMessage<CheckStatementsResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 12);
+  messageDesc(file_lakehouse_internal_v1_planning, 17);
 
 /**
  * @generated from message lakehouse.internal.v1.ReportOutcomesRequest
@@ -691,7 +823,7 @@ export type ReportOutcomesRequest = Message<"lakehouse.internal.v1.ReportOutcome
  * Use `create(ReportOutcomesRequestSchema)` to create a new message.
  */
 export const ReportOutcomesRequestSchema: GenMessage<ReportOutcomesRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 13);
+  messageDesc(file_lakehouse_internal_v1_planning, 18);
 
 /**
  * @generated from message lakehouse.internal.v1.Report
@@ -753,7 +885,7 @@ export type Report = Message<"lakehouse.internal.v1.Report"> & {
  * Use `create(ReportSchema)` to create a new message.
  */
 export const ReportSchema: GenMessage<Report> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 14);
+  messageDesc(file_lakehouse_internal_v1_planning, 19);
 
 /**
  * @generated from message lakehouse.internal.v1.ReportOutcomesResponse
@@ -766,7 +898,7 @@ export type ReportOutcomesResponse = Message<"lakehouse.internal.v1.ReportOutcom
  * Use `create(ReportOutcomesResponseSchema)` to create a new message.
  */
 export const ReportOutcomesResponseSchema: GenMessage<ReportOutcomesResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 15);
+  messageDesc(file_lakehouse_internal_v1_planning, 20);
 
 /**
  * Catalog's side of a statement's way. The caller's own token travels in the call's metadata.
@@ -803,6 +935,16 @@ export const PlanningService: GenService<{
     methodKind: "unary";
     input: typeof PlanRootCheckRequestSchema;
     output: typeof PlanRootCheckResponseSchema;
+  },
+  /**
+   * Plans the end of a session's transaction, or of all that the session holds. It needs no caller's token.
+   *
+   * @generated from rpc lakehouse.internal.v1.PlanningService.PlanRollback
+   */
+  planRollback: {
+    methodKind: "unary";
+    input: typeof PlanRollbackRequestSchema;
+    output: typeof PlanRollbackResponseSchema;
   },
   /**
    * Says which of these running statements must stop. It needs no caller's token.
