@@ -13,7 +13,8 @@ export interface PointInTime {
   value: Range;
 }
 
-export type Definition = { name: Name } & (
+/** `temporary` is set only by CREATE TEMP. */
+export type Definition = { name: Name; temporary?: boolean } & (
   | { kind: "createSchema"; ifExists: IfExists }
   | { kind: "dropSchema"; missingOk: boolean; cascade: boolean }
   | { kind: "renameSchema"; newName: string }
@@ -74,6 +75,12 @@ function parseObject(cursor: Cursor, verb: string): RelationKind | "schema" {
 function parseCreate(cursor: Cursor): Definition {
   const replace = cursor.accept("or replace");
   if (replace && cursor.sees("schema")) throw cursor.refuse("A schema can't be replaced.", "Drop it, then create it.");
+  const temporary = cursor.accept("temp", "temporary", "local temp", "local temporary");
+  if (temporary && !cursor.sees("table", "view")) throw cursor.unexpected("TABLE or VIEW");
+  return { ...parseCreated(cursor, replace), ...(temporary && { temporary }) };
+}
+
+function parseCreated(cursor: Cursor, replace: boolean): Definition {
   const object = parseObject(cursor, "CREATE");
   const ifExists = replace ? "replace" : cursor.accept("if not exists") ? "skip" : "fail";
   const name = cursor.name();
