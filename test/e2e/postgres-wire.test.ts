@@ -59,12 +59,16 @@ describe("logging in", () => {
     await expect(connectPostgres({ ...ana, ...change() })).rejects.toMatchObject({ code, severity: "FATAL" });
   });
 
-  test("a token that is revoked meanwhile fails the next statement", async () => {
+  test("a token that is revoked meanwhile fails the next statement, and ends the connection", async () => {
     const { token } = await lake.user("leaver@example.com");
-    await using client = await connectPostgres(loginOf(lake, "Leaver@example.com", token));
-    expect((await client.query("SELECT current_user AS me")).rows).toEqual([{ me: "leaver@example.com" }]);
+    using client = await connectRaw(loginOf(lake, "Leaver@example.com", token));
+    expect(cellsOf(await client.send(message("Q", "SELECT current_user"))).map(String)).toEqual(["leaver@example.com"]);
     await lake.admin.identity.updatePrincipal({ name: "leaver@example.com", disabled: true });
-    await expect(client.query("SELECT 1")).rejects.toMatchObject({ code: "28000" });
+    const received = [...(await client.send(message("Q", "SELECT 1"))), ...(await client.send())];
+    // The connection may have been ended before the statement came.
+    expect(typesOf(received)).toMatch(/^(EZ)?E$/);
+    expect(stateOf(received)).toBe(received.length > 1 ? "28000" : "57P05");
+    expect(String(received.at(-1)?.body)).toMatch(/FATAL.*57P05.*token was revoked/);
   });
 });
 
@@ -306,40 +310,13 @@ test("a MERGE that would change a row twice fails as it does in Postgres", async
   await client.query("DROP TABLE shop.merged");
 });
 
-describe("transaction blocks and settings", () => {
-  const count = async () => (await lake.admin.query("SELECT count(*)::INT FROM shop.log")).rows[0]?.[0];
-  const insert = "INSERT INTO shop.log VALUES (1)";
-
-  test("a write in a block is refused unless that was opted into, and then can't be rolled back", async () => {
-    await using client = await connectPostgres(admin);
-    await client.query("BEGIN");
-    await expect(client.query(insert)).rejects.toMatchObject({ code: "25001", hint: /autocommit/ });
-    await expect(client.query("SELECT 1")).rejects.toMatchObject({ code: "25P02" });
-    expect([(await client.query("COMMIT")).command, await count()]).toEqual(["ROLLBACK", 0]);
-
-    await client.query("SET lakehouse.writes_in_transactions = on");
-    await client.query(`BEGIN; ${insert}; SAVEPOINT a; ROLLBACK TO a; COMMIT`);
-    for (const end of ["ROLLBACK", "ROLLBACK TO a"]) {
-      await client.query(`BEGIN; SAVEPOINT a; ${insert}`);
-      await expect(client.query(end)).rejects.toThrow("Nothing was rolled back");
-    }
-    await expect(client.query("COMMIT")).rejects.toThrow("Nothing was rolled back");
-    await expect(client.query(`${insert}; SELECT nope`)).rejects.toMatchObject({ detail: /have committed/ });
-    await expect(client.query(`BEGIN READ ONLY; ${insert}`)).rejects.toMatchObject({ code: "25006" });
-    expect(await count()).toBe(4);
-  });
-
-  test("a principal can opt in for all their connections", async () => {
-    expect((await lake.cli(["user", "update", ana.user, "--writes-in-transactions"])).code).toBe(0);
-    expect((await psql(ana, "-Atc", "SHOW lakehouse.writes_in_transactions")).stdout).toBe("on\n");
-  });
-
+describe("settings", () => {
   test("a setting takes effect or fails", async () => {
     await using client = await connectPostgres(ana);
     for (const sql of ["TIME ZONE 'Europe/Paris'", "ROLE admin", "DateStyle = German", "row_security = off"]) {
       await expect(client.query(`SET ${sql}`), sql).rejects.toMatchObject({ code: "0A000" });
     }
-    await expect(client.query("BEGIN ISOLATION LEVEL SERIALIZABLE")).rejects.toMatchObject({ code: "0A000" });
+    await expect(client.query("SET LOCAL search_path TO shop")).rejects.toMatchObject({ code: "25P01" });
     await client.query("SET TIME ZONE 'Etc/UTC'; BEGIN; SET LOCAL search_path TO public, shop; FROM orders; COMMIT");
     await client.query("BEGIN; SET search_path TO shop; ROLLBACK");
     await expect(client.query("FROM orders")).rejects.toMatchObject({ code: "42P01" });

@@ -6,6 +6,13 @@ import { type FollowOptions, followEvents } from "./events.ts";
 import { type WaitOptions, waitForJob } from "./jobs.ts";
 import { type QueryOptions, query } from "./query.ts";
 import { createServiceClient } from "./service-client.ts";
+import {
+  inTransaction,
+  openSession,
+  type SessionOptions,
+  type Transaction,
+  type TransactionOptions,
+} from "./session.ts";
 
 export type { CallOptions, ClientOptions } from "./connection.ts";
 export { LakehouseClientError } from "./error.ts";
@@ -14,6 +21,7 @@ export type { WaitOptions } from "./jobs.ts";
 export { type ItemOf, itemsOf, type ListPage, listAll, listItems, type UnaryMethod } from "./paging.ts";
 export type { Parameter, QueryOptions, QueryResult } from "./query.ts";
 export type { Download } from "./service-client.ts";
+export type { Session, SessionOptions, Transaction, TransactionOptions } from "./session.ts";
 
 export type LakehouseClient = ReturnType<typeof createClient>;
 
@@ -24,6 +32,11 @@ export function createClient(options: ClientOptions) {
   return {
     /** Runs one statement. */
     query: (sql: string, queryOptions?: QueryOptions) => query(connection, sql, queryOptions),
+    /** Makes a session, which keeps settings, temporary tables and a transaction until it is closed. */
+    session: (sessionOptions?: SessionOptions) => openSession(connection, sessionOptions),
+    /** Runs a transaction in a session of its own. It commits when `work` resolves, and rolls back if it throws. */
+    transaction: <T>(work: (transaction: Transaction) => Promise<T>, how?: SessionOptions & TransactionOptions) =>
+      inTransaction(connection, work, how),
     /** Gives a job once it has ended, however it ended. */
     waitForJob: (id: string, waitOptions?: WaitOptions) => waitForJob(jobs, id, waitOptions),
     /** Gives events as they happen, each once and in order, through any outage. */
@@ -35,6 +48,7 @@ export function createClient(options: ClientOptions) {
     holds: createServiceClient(v1.HoldService, connection),
     events,
     statements: createServiceClient(v1.StatementService, connection),
+    sessions: createServiceClient(v1.SessionService, connection),
     history: createServiceClient(v1.HistoryService, connection),
     provenance: createServiceClient(v1.ProvenanceService, connection),
     questions: createServiceClient(v1.QuestionService, connection),

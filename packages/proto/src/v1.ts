@@ -23,6 +23,7 @@ export * from "./lakehouse/v1/questions_pb.ts";
 export * from "./lakehouse/v1/releases_pb.ts";
 export * from "./lakehouse/v1/saved_queries_pb.ts";
 export * from "./lakehouse/v1/secrets_pb.ts";
+export * from "./lakehouse/v1/sessions_pb.ts";
 export * from "./lakehouse/v1/shares_pb.ts";
 export * from "./lakehouse/v1/sign_in_pb.ts";
 export * from "./lakehouse/v1/sources_pb.ts";

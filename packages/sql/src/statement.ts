@@ -15,7 +15,7 @@ export const describeWords = ["describe", "desc", "summarize", "show"];
 const definitionVerbs = ["create", "alter", "drop", "comment", "restore", "undrop"];
 
 const outsideSql = (what: string): string => `${what} in the console, the CLI or the API.`;
-const transactionHint = "Each statement commits by itself.";
+const transactionHint = "A transaction needs a session. Make one with POST /v1/sessions, and give its id as sessionId.";
 const refusedVerbs: Record<string, string | undefined> = {
   abort: transactionHint,
   analyze: undefined,
@@ -41,7 +41,9 @@ const refusedVerbs: Record<string, string | undefined> = {
   refresh: outsideSql("Refresh a materialized view or a mount"),
   reset: undefined,
   revoke: outsideSql("Revoke access"),
+  release: transactionHint,
   rollback: transactionHint,
+  savepoint: transactionHint,
   set: undefined,
   start: transactionHint,
   use: "Name the project and the default schema in the request.",

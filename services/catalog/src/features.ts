@@ -17,6 +17,7 @@ export { recovery } from "./features/recovery/feature.ts";
 export { releases } from "./features/releases/feature.ts";
 export { savedQueries } from "./features/saved-queries/feature.ts";
 export { secrets } from "./features/secrets/feature.ts";
+export { sessions } from "./features/sessions/feature.ts";
 export { sharing } from "./features/sharing/feature.ts";
 export { signIn } from "./features/sign-in/feature.ts";
 export { spark } from "./features/spark/feature.ts";

@@ -3,7 +3,7 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import { type DownloadResultRequest, type DownloadResultResponseSchema, FileFormat } from "@lakehouse/proto/v1";
 import type { Call } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Driver } from "@lakehouse/statements";
+import type { RunStatement } from "./sessions/api-sessions.ts";
 
 const mediaTypes = new Map<FileFormat, string>([
   [FileFormat.CSV, "text/csv; charset=utf-8"],
@@ -12,7 +12,7 @@ const mediaTypes = new Map<FileFormat, string>([
 ]);
 
 export async function* downloadResult(
-  driver: Driver,
+  run: RunStatement,
   request: DownloadResultRequest,
   call: Call,
 ): AsyncGenerator<MessageInitShape<typeof DownloadResultResponseSchema>> {
@@ -25,7 +25,8 @@ export async function* downloadResult(
   }
   const delivery = { form: { case: "file", value: { format, spreadsheetSafe } } } as const;
   const work = { case: "sql", value: { text, parameters, defaultSchema, delivery, engine: request.engine } } as const;
-  const { statementId, outcome, warnings, data } = await driver.run(
+  const { statementId, outcome, warnings, data } = await run(
+    request.sessionId,
     { statementId: request.statementId || undefined, project, work, timeoutMs },
     call,
   );

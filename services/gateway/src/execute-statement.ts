@@ -7,14 +7,14 @@ import { type Call, maxMessageBytes } from "@lakehouse/rpc";
 import { currentTraceId } from "@lakehouse/runtime";
 import { capped, formatBytes } from "@lakehouse/runtime/bytes";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Driver } from "@lakehouse/statements";
+import type { RunStatement } from "./sessions/api-sessions.ts";
 
 export async function executeAsProtobuf(
-  driver: Driver,
+  run: RunStatement,
   request: ExecuteStatementRequest,
   call: Call,
 ): Promise<Uint8Array> {
-  const { summary, data } = await execute(driver, request, RowEncoding.PROTOBUF, call);
+  const { summary, data } = await execute(run, request, RowEncoding.PROTOBUF, call);
   const head = toBinary(ExecuteStatementResponseSchema, create(ExecuteStatementResponseSchema, summary));
   const tooLarge = () =>
     new LakehouseError("REQUEST_TOO_LARGE", `The rows take more than one message's ${formatBytes(maxMessageBytes)}.`, {
@@ -26,11 +26,11 @@ export async function executeAsProtobuf(
 }
 
 export async function* executeAsJson(
-  driver: Driver,
+  run: RunStatement,
   request: ExecuteStatementRequest,
   call: Call,
 ): AsyncGenerator<Uint8Array> {
-  const { summary, data } = await execute(driver, request, RowEncoding.JSON, call);
+  const { summary, data } = await execute(run, request, RowEncoding.JSON, call);
   const { statementId, columns, rowsAffected, truncated, cached, snapshotId, retries, warnings } = summary;
   const before = JSON.stringify({ statementId, columns: columns.map(({ name, type }) => ({ name, type })) });
   const after = JSON.stringify({
@@ -51,7 +51,7 @@ export async function* executeAsJson(
   yield Buffer.from(`${size ? "" : "[]"},${after.slice(1)}`);
 }
 
-async function execute(driver: Driver, request: ExecuteStatementRequest, encoding: RowEncoding, call: Call) {
+async function execute(run: RunStatement, request: ExecuteStatementRequest, encoding: RowEncoding, call: Call) {
   const { sql: text, parameters, project, maxRows, schema: defaultSchema, timeoutMs } = request;
   const idempotencyKey = request.idempotencyKey || call.idempotencyKey;
   const delivery = { form: { case: "rows", value: { encoding, maxRows } } } as const;
@@ -68,7 +68,8 @@ async function execute(driver: Driver, request: ExecuteStatementRequest, encodin
       skipCache: request.useCache === false,
     },
   } as const;
-  const { statementId, outcome, warnings, data } = await driver.run(
+  const { statementId, outcome, warnings, data } = await run(
+    request.sessionId,
     { statementId: request.statementId || undefined, project, work, timeoutMs, idempotencyKey },
     call,
   );

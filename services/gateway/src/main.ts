@@ -6,9 +6,9 @@ import { createDriver } from "@lakehouse/statements";
 import { createMcpEndpoint } from "./mcp/endpoint.ts";
 import { createLogIn } from "./postgres/login.ts";
 import { startPostgresServer } from "./postgres/server.ts";
-import { createSqlRunner } from "./postgres/sql-runner.ts";
 import { createPublicApi } from "./public-api.ts";
 import { errorBody } from "./rest/responses.ts";
+import { startLeases } from "./sessions/leases.ts";
 import { settings as shape } from "./settings.ts";
 import { createAuthPages } from "./sign-in/pages.ts";
 import type { Invitation } from "./sign-in/session.ts";
@@ -35,16 +35,18 @@ export function startGateway(
       shutdown.add(`the channel to ${name}`, () => channel.close());
     const driver = createDriver({ catalog: backends.catalog, query: backends.query, log });
     shutdown.add("the driver", () => driver.stop());
+    const leases = startLeases(backends.catalog, driver, log);
+    shutdown.add("the leases on sessions", leases.stop);
 
     const servers: { stop(): Promise<void> }[] = [];
     shutdown.add("the servers", () => Promise.all(servers.map((server) => server.stop())));
     const signIns = createSignIns(backends.catalog, driver, log);
-    const api = createPublicApi(backends, driver, signIns);
+    const api = createPublicApi(backends, driver, signIns, leases);
     shutdown.add("the streams of events", api.endStreams);
     const grpc = await startRpcServer({ settings, implementations: api.implementations, log });
     servers.push(grpc);
     const logIn = createLogIn(backends.catalog, signIns.admit);
-    servers.push(await startPostgresServer(settings, { runner: createSqlRunner(driver, log), logIn, log }));
+    servers.push(await startPostgresServer(settings, { driver, leases, logIn, log }));
     const site = createSite(
       backends,
       api,

@@ -13,6 +13,9 @@ import { materializedViews } from "./materialized-views.ts";
 import { once } from "./once.ts";
 import { projectHandlers } from "./projects.ts";
 import { provenanceHandlers } from "./replay/handlers.ts";
+import { createStatementRunner } from "./sessions/api-sessions.ts";
+import { sessionHandlers } from "./sessions/handlers.ts";
+import type { Leases } from "./sessions/leases.ts";
 import type { SignIns } from "./sign-in/sign-ins.ts";
 
 export type Backends = Record<"catalog" | "query" | "ingest" | "maintenance", Channel>;
@@ -84,13 +87,15 @@ export interface PublicApi {
   jsonWriters: Map<DescMethod, (request: Message, call: Call) => AsyncIterable<Uint8Array>>;
 }
 
-export function createPublicApi(backends: Backends, driver: Driver, signIns: SignIns): PublicApi {
+export function createPublicApi(backends: Backends, driver: Driver, signIns: SignIns, leases: Leases): PublicApi {
+  const run = createStatementRunner(driver, leases);
   const stopping = new AbortController();
   const implementations = [
     implement(v1.StatementService, {
-      executeStatement: (request, call) => executeAsProtobuf(driver, request, call),
-      downloadResult: (request, call) => downloadResult(driver, request, call),
+      executeStatement: (request, call) => executeAsProtobuf(run, request, call),
+      downloadResult: (request, call) => downloadResult(run, request, call),
     }),
+    sessionHandlers(backends.catalog, driver),
     implement(v1.SignInService, {
       async createSignIn({ verifier }, call) {
         const { token, secret } = await signIns.complete(
@@ -119,7 +124,7 @@ export function createPublicApi(backends: Backends, driver: Driver, signIns: Sig
     jsonWriters: new Map([
       [
         v1.StatementService.method.executeStatement,
-        (request, call) => executeAsJson(driver, request as v1.ExecuteStatementRequest, call),
+        (request, call) => executeAsJson(run, request as v1.ExecuteStatementRequest, call),
       ],
     ]),
   };

@@ -17,6 +17,7 @@ import type { Driver } from "@lakehouse/statements";
 import { afterAll, describe, expect, test, vi } from "vitest";
 import { createPublicApi } from "./public-api.ts";
 import { errorBody } from "./rest/responses.ts";
+import { startLeases } from "./sessions/leases.ts";
 import { createAuthPages } from "./sign-in/pages.ts";
 import { createSignIns } from "./sign-in/sign-ins.ts";
 import { createSite } from "./site.ts";
@@ -66,9 +67,11 @@ const { channel: catalog, stop: stopCatalog } = await serve([
 const query = await serve([]);
 const backends = { catalog, query: query.channel, ingest: catalog, maintenance: catalog };
 const run = vi.fn<Driver["run"]>();
-const driver = { run, stop: async () => {} };
+const driver = { run, rollBack: vi.fn<Driver["rollBack"]>(), stop: async () => {} };
+const leases = startLeases(catalog, driver, log);
+shutdown.add("leases", leases.stop);
 const signIns = createSignIns(catalog, driver, log);
-const api = createPublicApi(backends, driver, signIns);
+const api = createPublicApi(backends, driver, signIns, leases);
 const authPages = createAuthPages(signIns, catalog, "http://127.0.0.1", log);
 const grpc = createClient(StatementService, (await serve(api.implementations)).channel);
 const { url, stop } = await startHttpServer(createSite(backends, api, authPages, log), {

@@ -38,8 +38,6 @@ function addFamily(program: Program, word: string, kind: PrincipalKind, noun: st
   withSettings("update", `Change a ${noun}`)
     .option("--no-admin", "make it no longer an administrator")
     .option("--no-auditor", "make it no longer an auditor")
-    .option("--writes-in-transactions", "on the Postgres wire, let it write after BEGIN; each write commits at once")
-    .option("--no-writes-in-transactions", "refuse such writes again")
     .option("--accepts-narrowed", "let a service account write what policies have filtered or masked for it")
     .option("--no-accepts-narrowed", "have such a write fail again")
     .withLake(async ({ lake }, name, options) => {

@@ -1,19 +1,21 @@
 /** What a client and the gateway say to each other, from the end of the login until one of them leaves. */
+import type { Session } from "../sessions/session.ts";
+import { changesToReport, type Variables } from "../sessions/variables.ts";
 import * as backend from "./backend.ts";
 import { type Request, readRequest } from "./frontend.ts";
 import type { Link } from "./link.ts";
 import type { Login } from "./login.ts";
-import { Session } from "./session.ts";
 import type { SqlRunner } from "./sql-runner.ts";
 import { Statements } from "./statements.ts";
-import { changesToReport, type Variables } from "./variables.ts";
 import { isFatal, protocolViolation, type WireError } from "./wire-error.ts";
 
 export interface Conversation {
   /** Resolves when the client takes its leave, and fails when the connection can't go on. */
   hold(): Promise<void>;
   cancel(): void;
-  /** It is waiting for the client, and owes it nothing. */
+  /** Makes `hold` fail. A COMMIT that is under way is first answered, so that the client knows whether it landed. */
+  end(error: WireError): void;
+  /** It is waiting for the client, owes it nothing, and has no transaction open. */
   readonly idle: boolean;
 }
 
@@ -29,26 +31,30 @@ export function converse(
   link: Link,
   runner: SqlRunner,
   login: Login,
+  session: Session,
   explain: (thrown: unknown) => WireError,
 ): Conversation {
-  const session = new Session(login.variables);
   const statements = new Statements(link, runner, login, session);
   let reported: Variables = {};
   let idle = false;
-  /** Postgres would undo the writes before a failure in the same batch. */
-  let writesBefore = 0;
+  let ending: WireError | undefined;
 
   function sayReady(): void {
-    if (session.status === "I") statements.closePortals();
-    for (const change of changesToReport(reported, session.variables)) link.write(backend.settingReport(...change));
-    link.write(backend.ready(session.status));
-    [reported, writesBefore, idle] = [session.variables, session.writes, true];
+    const { transaction, variables } = session.state;
+    if (!transaction) statements.closePortals();
+    for (const change of changesToReport(reported, variables)) link.write(backend.settingReport(...change));
+    link.write(backend.ready(!transaction ? "I" : transaction.failed ? "E" : "T"));
+    reported = variables;
+    idle = !transaction;
   }
 
   async function answer(request: Request): Promise<void> {
     switch (request.kind) {
       case "query":
-        return statements.query(request.sql);
+        await statements.query(request.sql);
+        return statements.endBatch();
+      case "sync":
+        return statements.endBatch();
       case "parse":
         statements.prepare(request.name, request.sql, request.typeOids);
         return link.write(backend.parsed);
@@ -81,10 +87,10 @@ export function converse(
         if (!dropping) await answer(readRequest(type, body));
       } catch (thrown) {
         const error = explain(thrown);
-        if (isFatal(error)) throw error;
-        if (session.writes > writesBefore) error.detail = "The writes before this statement have committed, and stay.";
+        if (ending && error.reason === "CANCELLED") throw ending;
+        if (isFatal(error) || thrown === ending) throw error;
+        await session.fail();
         link.write(backend.failure("ERROR", error));
-        session.failed();
         dropping = type !== "Q";
       }
       dropping &&= type !== "S";
@@ -95,6 +101,10 @@ export function converse(
   return {
     hold: () => hold().finally(() => statements.closePortals()),
     cancel: () => statements.cancel(),
+    end(error) {
+      ending ??= error;
+      link.interrupt(ending);
+    },
     get idle() {
       return idle;
     },

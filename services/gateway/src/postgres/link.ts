@@ -16,6 +16,10 @@ const sendAtBytes = 2 ** 16;
 export class Link {
   readonly #hangUp = new AbortController();
   readonly hangUp = this.#hangUp.signal;
+  readonly #interrupted = new AbortController();
+  /** Aborts on a hang-up, and on `interrupt`. Nothing more is read then. */
+  readonly over = AbortSignal.any([this.hangUp, this.#interrupted.signal]);
+  #waitingSince: number | undefined;
   #socket: Socket;
   #input: Buffer[] = [];
   #inputBytes = 0;
@@ -41,6 +45,17 @@ export class Link {
     });
   }
 
+  /** How long it has been waiting for the client's next bytes, if it is. */
+  get waitingMs(): number | undefined {
+    return this.#waitingSince && Math.round(performance.now() - this.#waitingSince);
+  }
+
+  /** Fails whatever waits for the client, now or later. Bytes can still be sent by `end`. */
+  interrupt(reason: Error): void {
+    this.#interrupted.abort(reason);
+    this.#wake?.();
+  }
+
   /** Goes on over TLS. Bytes that came before it must not pass for protected ones. */
   secure(wrap: (socket: Socket) => Socket): void {
     if (this.#inputBytes > 0) throw protocolViolation("Bytes came before TLS had begun.");
@@ -63,16 +78,29 @@ export class Link {
     return this.#input[0]?.subarray(0, bytes.length).equals(bytes) ?? false;
   }
 
-  async #take(length: number): Promise<Buffer> {
+  /** Waits for the next message, and leaves it unread. */
+  async nextType(): Promise<string> {
+    await this.#await(1);
+    return this.#input[0]?.toString("latin1", 0, 1) ?? "";
+  }
+
+  async #await(length: number): Promise<void> {
+    this.#interrupted.signal.throwIfAborted();
     while (this.#inputBytes < length) {
+      this.#waitingSince = performance.now();
       await this.flush();
-      this.hangUp.throwIfAborted();
+      this.over.throwIfAborted();
       this.#socket.resume();
       if (this.#inputBytes < length)
         await new Promise<void>((resolve) => {
           this.#wake = resolve;
         });
     }
+    this.#waitingSince = undefined;
+  }
+
+  async #take(length: number): Promise<Buffer> {
+    await this.#await(length);
     const [first = Buffer.alloc(0)] = this.#input;
     if (first.length < length) this.#input = [Buffer.concat(this.#input)];
     const bytes = this.#input.shift() ?? first;
@@ -95,7 +123,7 @@ export class Link {
   async flush(): Promise<void> {
     const bytes = Buffer.concat(this.#output.splice(0));
     this.#outputBytes = 0;
-    if (bytes.length > 0 && !this.#socket.write(bytes)) await once(this.#socket, "drain", { signal: this.hangUp });
+    if (bytes.length > 0 && !this.#socket.write(bytes)) await once(this.#socket, "drain", { signal: this.over });
   }
 
   /** Sends what is left, to a client that takes it within a second. */

@@ -4,20 +4,25 @@ import { once } from "node:events";
 import { createServer, type Socket } from "node:net";
 import { createSecureContext, TLSSocket } from "node:tls";
 import { reportFailure } from "@lakehouse/rpc";
-import { type Log, openCertificate, type Settings, StartupError } from "@lakehouse/runtime";
+import { type Log, openCertificate, type Served, type Settings, StartupError, serveRequest } from "@lakehouse/runtime";
+import type { Driver } from "@lakehouse/statements";
+import type { Leases } from "../sessions/leases.ts";
+import { Session } from "../sessions/session.ts";
+import { initialState } from "../sessions/state.ts";
 import type { settings as shape } from "../settings.ts";
 import * as backend from "./backend.ts";
 import { type Conversation, converse } from "./conversation.ts";
 import { readOpening, readRequest } from "./frontend.ts";
 import { Link } from "./link.ts";
-import type { LogIn } from "./login.ts";
-import type { SqlRunner } from "./sql-runner.ts";
+import type { LogIn, Login } from "./login.ts";
+import { callOf, createSqlRunner } from "./sql-runner.ts";
 import { protocolViolation, WireError } from "./wire-error.ts";
 
 interface Client {
   link: Link;
   processId: number;
   secret: number;
+  leaseId: string;
   /** Once it has logged in. */
   principal?: string;
   conversation?: Conversation;
@@ -29,13 +34,21 @@ const loopback = /^(::1$|(::ffff:)?127\.)/;
 
 export async function startPostgresServer(
   settings: Settings<typeof shape>,
-  { runner, logIn, log }: { runner: SqlRunner; logIn: LogIn; log: Log },
+  { driver, leases, logIn, log }: { driver: Driver; leases: Leases; logIn: LogIn; log: Log },
 ): Promise<{ stop(): Promise<void> }> {
   const { LAKEHOUSE_HOST: host, LAKEHOUSE_PGWIRE_PORT: port, LAKEHOUSE_PGWIRE_CONNECTIONS: maxClients } = settings;
   const { LAKEHOUSE_PGWIRE_CERT_FILE: cert, LAKEHOUSE_PGWIRE_KEY_FILE: key } = settings;
   const certificate = openCertificate(cert ? { LAKEHOUSE_TLS_CERT_FILE: cert, LAKEHOUSE_TLS_KEY_FILE: key } : settings);
   const share = settings.LAKEHOUSE_PGWIRE_CONNECTIONS_PER_PRINCIPAL ?? Math.ceil(maxClients / 2);
   const clients = new Set<Client>();
+  /** Each lasts until its connection's session has been rolled back. */
+  const serving = new Set<Promise<unknown>>();
+  const runner = createSqlRunner(log);
+  const served: Served = { protocol: "postgres", name: "ExecuteStatement", traceparent: undefined };
+  const servingDriver: Driver = {
+    ...driver,
+    run: (request, call) => serveRequest(served, () => driver.run(request, call)),
+  };
 
   const explain = (thrown: unknown): WireError =>
     thrown instanceof WireError ? thrown : WireError.of(reportFailure(thrown, log, "postgres", randomUUID()));
@@ -84,23 +97,46 @@ export async function startPostgresServer(
       throw new WireError("53300", `"${login.name}" has its share of ${share} connections to this gateway.`, hint);
     }
     client.principal = login.name;
+    const session = await openSession(login, client.leaseId);
+    const conversation = converse(link, runner, login, session, explain);
+    leases.hold(client.leaseId, {
+      session,
+      idleMs: () => link.waitingMs,
+      end: (error) => conversation.end(WireError.of(error)),
+    });
+    client.conversation = conversation;
     loggedIn();
     link.write(backend.authenticated, backend.cancelKey(processId, secret));
-    client.conversation = converse(link, runner, login, explain);
-    await client.conversation.hold();
+    await conversation.hold();
+  }
+
+  async function openSession(login: Login, leaseId: string): Promise<Session> {
+    const { project, variables } = login;
+    // A hang-up doesn't cancel it, or the session would stay until its lease lapsed.
+    const call = callOf(login, AbortSignal.timeout(loginMs));
+    const { sessionId } = await leases.catalog.openConnection({ leaseId, project }, call);
+    return new Session(servingDriver, sessionId, project, initialState(variables));
   }
 
   function accept(socket: Socket): void {
-    const client = { link: new Link(socket), processId: randomInt(1, 2 ** 31), secret: randomInt(2 ** 31) };
+    const client = {
+      link: new Link(socket),
+      processId: randomInt(1, 2 ** 31),
+      secret: randomInt(2 ** 31),
+      leaseId: randomUUID(),
+    };
     const late = setTimeout(() => dismiss(client, new WireError("57014", "The login took too long.")), loginMs);
     clients.add(client);
-    serve(client, socket.remoteAddress ?? "", () => clearTimeout(late))
+    const whole = serve(client, socket.remoteAddress ?? "", () => clearTimeout(late))
       .then(() => client.link.end())
       .catch((thrown) => client.link.hangUp.aborted || dismiss(client, explain(thrown)))
-      .finally(() => {
+      .finally(async () => {
         clearTimeout(late);
         clients.delete(client);
+        await leases.release(client.leaseId, "Its connection was closed.");
+        serving.delete(whole);
       });
+    serving.add(whole);
   }
 
   const server = createServer({ noDelay: true, keepAlive: true, keepAliveInitialDelay: 30_000 }, accept);
@@ -119,11 +155,18 @@ export async function startPostgresServer(
         for (const client of clients) {
           if (client.conversation?.idle === false && Date.now() < deadline) continue;
           clients.delete(client);
-          dismiss(client, new WireError("57P01", "This gateway is stopping.", "Connect again."));
+          const error = new WireError(
+            "57P01",
+            "This gateway is stopping.",
+            "Connect again. An open transaction was rolled back.",
+          );
+          if (client.conversation) client.conversation.end(error);
+          else dismiss(client, error);
         }
       }, 20);
       await new Promise((resolve) => server.close(resolve));
       clearInterval(sweep);
+      await Promise.all(serving);
     },
   };
 }

@@ -1,24 +1,29 @@
-/** Translates a Postgres client's statements, and runs them through the same driver as REST and gRPC. */
+/** Translates a Postgres client's statements, and runs them in its session. */
 import { hash, randomUUID } from "node:crypto";
 import { fromJson, type MessageInitShape } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
 import { type DeliverySchema, RowEncoding } from "@lakehouse/proto/internal";
-import { reportFailure } from "@lakehouse/rpc";
-import { type Log, type Served, serveRequest } from "@lakehouse/runtime";
+import { type Call, reportFailure } from "@lakehouse/rpc";
+import type { Log } from "@lakehouse/runtime";
 import { skeletonOf } from "@lakehouse/sql";
 import { describeType, fromPostgres } from "@lakehouse/sql/postgres";
-import type { Driver, StatementResult } from "@lakehouse/statements";
+import type { StatementResult } from "@lakehouse/statements";
 import { LRUCache } from "lru-cache";
+import type { LakeCommand } from "../sessions/commands.ts";
+import type { Session } from "../sessions/session.ts";
+import { previewAs, searchPathOf } from "../sessions/variables.ts";
 import type { WireColumn } from "./backend.ts";
 import type { Login } from "./login.ts";
 import { type Given, type Placeholders, withParameters } from "./parameters.ts";
 import { type Chunks, csvRows, textRows } from "./rows.ts";
-import { previewAs, searchPathOf, type Variables } from "./variables.ts";
 import { WireError } from "./wire-error.ts";
 
 export interface Asked {
   login: Login;
-  variables: Variables;
+  session: Session;
+  command: LakeCommand;
+  /** Nothing follows it in its batch. */
+  last: boolean;
   sql: string;
   placeholders: Placeholders;
   values: Given[];
@@ -40,13 +45,18 @@ const fewRows = 10_000;
 const inMemory: Form = { case: "rows", value: { encoding: RowEncoding.POSTGRES_TEXT, maxRows: fewRows } };
 const spooled: Form = { case: "file", value: { postgresText: true } };
 
-export function createSqlRunner(driver: Driver, log: Log): SqlRunner {
+export function callOf({ token, peer }: Login, signal: AbortSignal): Call {
+  return { token, peer, signal, requestId: randomUUID() };
+}
+
+export function createSqlRunner(log: Log): SqlRunner {
   /** Reads that last had few rows. Those skip the spool file and can be cached, but run again if they have grown. */
   const small = new LRUCache<string, true>({ max: 10_000 });
 
-  async function run({ login, variables, sql, placeholders, values, signal }: Asked, form: Form) {
-    const { token, peer, project, processId } = login;
-    const call = { token, peer, signal, requestId: randomUUID() };
+  async function run({ login, session, command, last, sql, placeholders, values, signal }: Asked, form: Form) {
+    const { project, processId } = login;
+    const { variables } = session.admit(command);
+    const call = callOf(login, signal);
     const searchPath = searchPathOf(variables, login.defaultSchema);
     // No schema has this name, so an empty path finds nothing.
     const [defaultSchema = "pg_catalog", ...furtherSchemas] = searchPath;
@@ -63,8 +73,9 @@ export function createSqlRunner(driver: Driver, log: Log): SqlRunner {
     };
     const request = { project, work: { case: "sql", value } as const, timeoutMs: Number(variables.statement_timeout) };
     try {
-      const served: Served = { protocol: "postgres", name: "ExecuteStatement", traceparent: undefined };
-      return await serveRequest(served, () => driver.run(request, call));
+      return await (form.case === "columns"
+        ? session.describe(request, call)
+        : session.run(command, request, call, last));
     } catch (thrown) {
       const error = reportFailure(thrown, log, "postgres", call.requestId);
       const position = text === sql && error.position ? [...sql.slice(0, error.position.offset)].length + 1 : undefined;

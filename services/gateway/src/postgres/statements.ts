@@ -1,14 +1,14 @@
 /** One connection's prepared statements and portals: what each request of the protocol does. */
 import { typeNamed } from "@lakehouse/sql/postgres";
+import { type Command, commandOf, statementsIn } from "../sessions/commands.ts";
+import type { Session } from "../sessions/session.ts";
 import * as backend from "./backend.ts";
-import { type Command, commandOf, statementsIn } from "./commands.ts";
 import { type Bind, binaryFlags } from "./frontend.ts";
 import type { Link } from "./link.ts";
 import type { Login } from "./login.ts";
 import { type Given, type Placeholders, placeholdersIn, readParameter, standIns } from "./parameters.ts";
 import { Rows, textRows, withBinary } from "./rows.ts";
-import type { Session } from "./session.ts";
-import type { Answered, SqlRunner } from "./sql-runner.ts";
+import { type Answered, type Asked, callOf, type SqlRunner } from "./sql-runner.ts";
 import { notSupported, WireError } from "./wire-error.ts";
 
 interface Prepared {
@@ -41,7 +41,7 @@ export class Statements {
 
   constructor(link: Link, runner: SqlRunner, login: Login, session: Session) {
     [this.#link, this.#runner, this.#login, this.#session] = [link, runner, login, session];
-    link.hangUp.addEventListener("abort", () => this.cancel());
+    link.over.addEventListener("abort", () => this.cancel());
   }
 
   cancel(): void {
@@ -92,7 +92,7 @@ export class Statements {
   /** If it is about to run anyway, it runs now, which saves planning it twice. */
   async describePortal(name: string, runsNext: boolean): Promise<void> {
     const portal = this.#portal(name);
-    if (runsNext && portal.prepared.command.kind === "read") portal.ran ??= await this.#run(portal);
+    if (runsNext && portal.prepared.command.kind === "read") portal.ran ??= await this.#run(portal, false);
     const columns = portal.ran ? portal.ran.columns : await this.#describe(portal.prepared, portal.values);
     this.#promise(portal.prepared, columns, portal.formats);
   }
@@ -100,8 +100,11 @@ export class Statements {
   /** Sends up to `maxRows` rows, or with 0 all. */
   async execute(name: string, maxRows: number): Promise<void> {
     const portal = this.#portal(name);
-    this.#session.admit(portal.prepared.command);
-    portal.ran ??= await this.#run(portal);
+    const { command } = portal.prepared;
+    const { implicit } = this.#session.admit(command).transaction;
+    // A client must send Sync or Flush before it waits for an answer, so the next message will come.
+    const mayBeAlone = implicit && !portal.ran && (command.kind === "write" || command.kind === "set");
+    portal.ran ??= await this.#run(portal, mayBeAlone && (await this.#link.nextType()) === "S");
     const { tag, columns = [], rows } = portal.ran;
     if (!rows) return this.#link.write(tag ? backend.completed(tag) : backend.emptyQuery);
     const { promised = columns } = portal.prepared;
@@ -129,11 +132,11 @@ export class Statements {
   async query(text: string): Promise<void> {
     const statements = statementsIn(text);
     if (statements.length === 0) this.#link.write(backend.emptyQuery);
-    for (const sql of statements) {
+    for (const [index, sql] of statements.entries()) {
       const prepared = { sql, command: commandOf(sql), placeholders: { tokens: [], types: [] } };
       const portal: Portal = { prepared, values: [], formats: [] };
       this.close(true, "");
-      portal.ran = await this.#run(portal).catch((error) => {
+      portal.ran = await this.#run(portal, index === statements.length - 1).catch((error) => {
         throw sql === text ? error : Object.assign(error, { position: undefined });
       });
       const { columns, rows, tag } = portal.ran;
@@ -145,6 +148,13 @@ export class Statements {
       this.#promise(prepared, columns, []);
       await this.execute("", 0);
     }
+  }
+
+  /** At a Sync, and at the end of a Query. */
+  async endBatch(): Promise<void> {
+    // A batch whose last write has committed is answered, even if the connection is being ended.
+    const signal = this.#session.state.transaction?.wrote ? this.#watch() : this.#link.over;
+    await this.#session.endBatch(callOf(this.#login, signal));
   }
 
   #statement(name: string): Prepared {
@@ -166,14 +176,18 @@ export class Statements {
 
   /** A signal for the next step alone, so that a late cancellation stops no later statement. */
   #watch(): AbortSignal {
-    this.#link.hangUp.throwIfAborted();
+    this.#link.over.throwIfAborted();
     this.#running = new AbortController();
     return this.#running.signal;
   }
 
-  async #ask(way: keyof SqlRunner, { sql, placeholders }: Prepared, values: Given[]): Promise<Answered> {
-    const [login, { variables }] = [this.#login, this.#session];
-    const answered = await this.#runner[way]({ login, variables, sql, placeholders, values, signal: this.#watch() });
+  async #ask(way: keyof SqlRunner, asked: Omit<Asked, "login" | "session" | "signal">): Promise<Answered> {
+    const answered = await this.#runner[way]({
+      ...asked,
+      login: this.#login,
+      session: this.#session,
+      signal: this.#watch(),
+    });
     this.#running = undefined;
     return answered;
   }
@@ -181,42 +195,50 @@ export class Statements {
   async #describe(prepared: Prepared, values: Given[]): Promise<backend.WireColumn[] | undefined> {
     const { command } = prepared;
     if (command.kind === "show") return [{ name: command.name, type: typeNamed("text"), modifier: -1 }];
-    return command.kind === "read" ? (await this.#ask("describe", prepared, values)).columns : undefined;
+    if (command.kind !== "read") return undefined;
+    return (await this.#ask("describe", { ...prepared, command, values, last: false })).columns;
   }
 
-  async #run({ prepared, values }: Portal): Promise<NonNullable<Portal["ran"]>> {
+  async #run({ prepared, values }: Portal, last: boolean): Promise<NonNullable<Portal["ran"]>> {
     const { command } = prepared;
-    this.#session.admit(command);
+    const { variables } = this.#session.admit(command);
     switch (command.kind) {
       case "read":
       case "write": {
-        const { columns, chunks, rowCount, warnings } = await this.#ask(command.kind, prepared, values);
+        const { columns, chunks, rowCount, warnings } = await this.#ask(command.kind, {
+          ...prepared,
+          command,
+          values,
+          last,
+        });
         this.#link.write(...warnings.map(backend.warning));
-        if (command.kind === "write") {
-          this.#session.wrote();
-          return { tag: command.counted ? `${command.tag} ${rowCount}` : command.tag };
-        }
+        if (command.kind === "write") return { tag: command.counted ? `${command.tag} ${rowCount}` : command.tag };
         const rows = new Rows(chunks);
         // Only a result that has been started can be closed.
         await rows.hasMore();
         return { tag: "SELECT", columns, rows };
       }
       case "show": {
-        const rows = new Rows(textRows([[this.#session.variables[command.name] ?? ""]]));
+        const rows = new Rows(textRows([[variables[command.name] ?? ""]]));
         return { tag: "SHOW", columns: await this.#describe(prepared, values), rows };
       }
       case "empty":
         return { tag: "" };
-      case "discard":
-        this.#session.discard();
-        this.#prepared.clear();
-        return { tag: "DISCARD ALL" };
       case "deallocate":
         if (command.name === undefined) this.#prepared.clear();
         else if (this.#statement(command.name)) this.#prepared.delete(command.name);
         return { tag: command.name === undefined ? "DEALLOCATE ALL" : "DEALLOCATE" };
-      default:
-        return { tag: this.#session.perform(command) };
+      default: {
+        const { tag, warning, result } = await this.#session.perform(
+          command,
+          {},
+          callOf(this.#login, this.#watch()),
+          last,
+        );
+        this.#link.write(...(warning ? [warning] : (result?.warnings ?? [])).map(backend.warning));
+        if (command.kind === "discard" && command.all) this.#prepared.clear();
+        return { tag };
+      }
     }
   }
 }

@@ -25,6 +25,7 @@ const violation = "08P01";
 
 /** The connection can't go on after one of these. */
 export const protocolViolation = (message: string): WireError => new WireError(violation, message);
-export const isFatal = ({ sqlState }: WireError): boolean => sqlState === violation;
+export const isFatal = ({ sqlState, reason }: WireError): boolean =>
+  sqlState === violation || reason === "SESSION_ENDED";
 
 export const notSupported = (message: string, hint?: string): WireError => new WireError("0A000", message, hint);

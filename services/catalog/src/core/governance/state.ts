@@ -40,7 +40,6 @@ export interface Principal extends Actor {
   personalSchema: string | null;
   disabled: boolean;
   defaultSchema: string;
-  writesInTransactions: boolean;
   /** A service account may write what policies have narrowed for it. */
   acceptsNarrowed: boolean;
   createdAt: string;

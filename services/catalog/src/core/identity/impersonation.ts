@@ -18,7 +18,6 @@ export function impersonate({ id, name, groups }: Actor): Bearer {
     appointed: noRoles,
     personalSchema: null,
     defaultSchema: "",
-    writesInTransactions: false,
     acceptsNarrowed: false,
     token: { id: "", kind: "api", readOnly: false, expiresAt: new Date(0) },
   };

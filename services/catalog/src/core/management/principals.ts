@@ -20,8 +20,8 @@ import { type Catalog, type Definition, requireVersion, servePart, signedIn, ver
 import { keepingWayIn } from "./ways-in.ts";
 
 function definitionOf(principal: Principal): Definition {
-  const { id, name, appointed, disabled, defaultSchema, writesInTransactions, acceptsNarrowed } = principal;
-  const value = { id, appointed, disabled, defaultSchema, writesInTransactions, acceptsNarrowed };
+  const { id, name, appointed, disabled, defaultSchema, acceptsNarrowed } = principal;
+  const value = { id, appointed, disabled, defaultSchema, acceptsNarrowed };
   return { name: `the account "${name}"`, value };
 }
 
@@ -34,7 +34,6 @@ function toMessage(catalog: Catalog, principal: Principal): MessageInitShape<typ
     auditor: principal.auditor,
     disabled: principal.disabled,
     defaultSchema: principal.defaultSchema,
-    writesInTransactions: principal.writesInTransactions,
     acceptsNarrowed: principal.acceptsNarrowed,
     groups: principal.groups.map((group) => group.name),
     createTime: timestampFromDate(new Date(principal.createdAt)),
@@ -63,7 +62,6 @@ export async function addPrincipal(
     defaultSchema,
     createdAt: row.created_at.toISOString(),
     disabled: false,
-    writesInTransactions: false,
     acceptsNarrowed: false,
     personalSchema: null,
     groups: [],
@@ -94,7 +92,6 @@ function updated(catalog: Catalog, governance: Governance, request: Fields<Updat
     administrator: has("administrator", catalog.settings.LAKEHOUSE_ADMINISTRATOR_GROUP),
     auditor: has("auditor", catalog.settings.LAKEHOUSE_AUDITOR_GROUP),
     disabled: request.disabled ?? old.disabled,
-    writesInTransactions: request.writesInTransactions ?? old.writesInTransactions,
     acceptsNarrowed: request.acceptsNarrowed ?? old.acceptsNarrowed,
     defaultSchema: request.defaultSchema
       ? validName("schema", request.defaultSchema)
@@ -128,7 +125,7 @@ export const createPrincipal = command(
 
 export const updatePrincipal = command(
   (request: Fields<UpdatePrincipalRequest>) => {
-    const { administrator, auditor, disabled, defaultSchema, writesInTransactions, acceptsNarrowed, unlink } = request;
+    const { administrator, auditor, disabled, defaultSchema, acceptsNarrowed, unlink } = request;
     const action = `lakehouse.principal.${disabled === undefined ? "update" : disabled ? "disable" : "enable"}`;
     return {
       action,
@@ -137,7 +134,6 @@ export const updatePrincipal = command(
         administrator,
         auditor,
         defaultSchema,
-        writesInTransactions,
         acceptsNarrowed,
         unlink: unlink || undefined,
       },
@@ -149,7 +145,7 @@ export const updatePrincipal = command(
     if (act.target !== caller.name || unlink || (administrator ?? auditor ?? disabled) !== undefined)
       requireAdministrator(caller);
     const principal = updated(catalog, governance, request);
-    const { id, appointed, defaultSchema, writesInTransactions } = principal;
+    const { id, appointed, defaultSchema } = principal;
     await keepingWayIn(changing, () =>
       transaction.query(
         `WITH revoked AS (
@@ -157,7 +153,7 @@ export const updatePrincipal = command(
              WHERE principal_id = $1 AND revoked_at IS NULL AND ($4 OR ($6 AND kind = 'sign_in'))
            ), unclaimed AS (DELETE FROM catalog.group_members WHERE principal_id = $1 AND claimed AND $6)
            UPDATE catalog.principals SET administrator = $2, auditor = $3, disabled = $4, default_schema = $5,
-             subject = CASE WHEN NOT $6 THEN subject END, writes_in_transactions = $7, accepts_narrowed = $8
+             subject = CASE WHEN NOT $6 THEN subject END, accepts_narrowed = $7
            WHERE id = $1`,
         [
           id,
@@ -166,7 +162,6 @@ export const updatePrincipal = command(
           principal.disabled,
           defaultSchema,
           unlink,
-          writesInTransactions,
           principal.acceptsNarrowed,
         ],
       ),

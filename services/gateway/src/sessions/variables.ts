@@ -1,6 +1,7 @@
-/** The settings of a Postgres connection. A value takes effect, or is refused. Pure. */
+/** The settings of a session. A value takes effect, or is refused. Pure. */
+
+import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, tokenize } from "@lakehouse/sql";
-import { notSupported, WireError } from "./wire-error.ts";
 
 /** By their names in lower case. */
 export type Variables = Readonly<Record<string, string>>;
@@ -26,13 +27,18 @@ const flag: Variable = {
   initial: "off",
   accept: (value) => (yes.test(value) ? "on" : /^(off|false|no|0)$/i.test(value) ? "off" : undefined),
 };
-const isolation = fixed("read committed", /^read (un)?committed$/i, "Each statement sees a snapshot of its own.");
+export const isolationLevels = ["read committed", "read uncommitted", "repeatable read", "serializable"];
+const isolation: Variable = {
+  initial: "read committed",
+  accept: (value) => isolationLevels.find((level) => level === value.toLowerCase()),
+};
 const unitsMs: Record<string, number> = { "": 1, ms: 1, s: 1000, min: 60_000, h: 3_600_000, d: 86_400_000 };
 const utc = /^((etc\/)?(utc|uct|gmt|zulu|universal)|z|(utc|gmt)?[-+]?00?(:00)?)$/i;
 const utcHint = "Lakehouse computes in UTC. Use AT TIME ZONE, and connect with options=-cTimeZone=UTC if need be.";
 
 export const previewAs = "lakehouse.preview_as";
-export const writesInTransactions = "lakehouse.writes_in_transactions";
+/** Each transaction takes these afresh from their defaults. */
+export const transactionModes = ["transaction_isolation", "transaction_read_only"];
 
 const variables = new Map<string, Variable>(
   Object.entries({
@@ -46,12 +52,16 @@ const variables = new Map<string, Variable>(
     default_transaction_read_only: { ...flag, reportedAs: "default_transaction_read_only" },
     // Floats always have just the digits that make them exact.
     extra_float_digits: fixed("1", /^[23]$/),
-    idle_in_transaction_session_timeout: fixed("0"),
+    idle_in_transaction_session_timeout: fixed(
+      "0",
+      undefined,
+      "LAKEHOUSE_TRANSACTION_IDLE_SECONDS is the lake's limit.",
+    ),
     integer_datetimes: { ...fixed("on"), reportedAs: "integer_datetimes" },
     intervalstyle: { ...fixed("postgres"), reportedAs: "IntervalStyle" },
     lock_timeout: fixed("0", undefined, "Set statement_timeout."),
     max_identifier_length: fixed("64"),
-    role: fixed("none", /^none$/i, "A connection acts as its token's principal. Connect with another token."),
+    role: fixed("none", /^none$/i, "A session acts as its token's principal. Connect with another token."),
     row_security: fixed("on", yes, "Policies always apply."),
     search_path: free('"$user"'),
     server_encoding: { ...fixed("UTF8"), reportedAs: "server_encoding" },
@@ -70,7 +80,6 @@ const variables = new Map<string, Variable>(
     transaction_isolation: isolation,
     transaction_read_only: flag,
     [previewAs]: free(""),
-    [writesInTransactions]: flag,
   }),
 );
 
@@ -78,7 +87,7 @@ export const initialVariables: Variables = Object.fromEntries([...variables].map
 
 export function variableNamed(given: string): string {
   const name = foldName(given);
-  if (!variables.has(name)) throw new WireError("42704", `Lakehouse has no setting "${given.slice(0, 100)}".`);
+  if (!variables.has(name)) throw new LakehouseError("NOT_FOUND", `Lakehouse has no setting "${given.slice(0, 100)}".`);
   return name;
 }
 
@@ -86,7 +95,9 @@ export function withVariable(old: Variables, given: string, wanted: string): Var
   const name = variableNamed(given);
   const { accept, hint } = variables.get(name) as Variable;
   const value = accept(wanted);
-  if (value === undefined) throw notSupported(`${given} can't be "${wanted.slice(0, 100)}".`, hint);
+  if (value === undefined) {
+    throw new LakehouseError("STATEMENT_NOT_ALLOWED", `${given} can't be "${wanted.slice(0, 100)}".`, { hint });
+  }
   return { ...old, [name]: value };
 }
 

@@ -1,25 +1,31 @@
 /** Tells the statements that the gateway answers itself from those that go to the lake. Pure. */
 import { Cursor, parseStatement, quoteName, readSource, splitStatements } from "@lakehouse/sql";
-import { initialVariables } from "./variables.ts";
+import { initialVariables, isolationLevels, transactionModes } from "./variables.ts";
 
-/** With no value, it goes back to the connection's first. */
+/** With no value, it goes back to the session's first. */
 export type Assignment = [name: string, value: string | undefined];
 
 export type SessionCommand =
   | { kind: "set"; local: boolean; assignments: Assignment[]; tag: string }
-  | { kind: "show"; name: string }
-  | { kind: "begin"; assignments: Assignment[] }
-  | { kind: "commit" | "rollback" }
-  | { kind: "savepoint" | "release" | "rollbackTo"; name: string };
+  | { kind: "begin"; modes: Assignment[] }
+  /** `chain` begins another transaction, with the same modes. */
+  | { kind: "commit" | "rollback"; chain: boolean }
+  | { kind: "savepoint" | "release" | "rollbackTo"; name: string }
+  /** Drops the temporary tables, and with `all` resets the settings. */
+  | { kind: "discard"; all: boolean };
+
+export type LakeCommand =
+  | { kind: "read" }
+  /** `counted` says that the count of rows follows the tag, and `temporary` that it makes a temporary table or view. */
+  | { kind: "write"; tag: string; counted: boolean; temporary?: boolean };
 
 export type Command =
   | SessionCommand
-  | { kind: "empty" | "discard" }
+  | LakeCommand
+  | { kind: "show"; name: string }
+  | { kind: "empty" }
   /** With no name, all of them. */
-  | { kind: "deallocate"; name: string | undefined }
-  | { kind: "read" }
-  /** `counted` says that the count of rows follows the tag. */
-  | { kind: "write"; tag: string; counted: boolean };
+  | { kind: "deallocate"; name: string | undefined };
 
 /** A text's one statement stays whole, so that an error's position is one in the client's own text. */
 export function statementsIn(text: string): string[] {
@@ -35,17 +41,20 @@ export function commandOf(sql: string): Command {
     if (command && cursor.done) return command;
     const statement = parseStatement(cursor.source);
     if (statement.class === "read") return { kind: "read" };
-    if (statement.kind === "createTableAs") return { kind: "write", counted: true, tag: "SELECT" };
+    const temporary = statement.class === "definition" && statement.temporary;
+    if (statement.kind === "createTableAs") return { kind: "write", counted: true, tag: "SELECT", temporary };
     const counted = statement.class === "write" && statement.kind !== "truncate";
     if (counted) return { kind: "write", counted, tag: statement.kind.toUpperCase().replace("INSERT", "INSERT 0") };
-    const [verb, ...words] = cursor.source.tokens.slice(0, 4).map(({ value }) => value.toUpperCase());
-    const object = words.find((word) => ["VIEW", "SCHEMA"].includes(word)) ?? "TABLE";
-    return { kind: "write", counted, tag: verb === "COMMENT" ? verb : `${verb} ${object}` };
+    const [verb, ...words] = cursor.source.tokens.slice(0, 6).map(({ value }) => value.toUpperCase());
+    const object = words.find((word) => ["TABLE", "VIEW", "SCHEMA"].includes(word)) ?? "TABLE";
+    return { kind: "write", counted, tag: verb === "COMMENT" ? verb : `${verb} ${object}`, temporary };
   } catch {
     // Catalog will refuse it for the same reason, and keep a record of that.
     return { kind: "read" };
   }
 }
+
+const resettable = Object.keys(initialVariables).filter((name) => !transactionModes.includes(name));
 
 function takeOwn(cursor: Cursor): Command | undefined {
   const name = (): string => {
@@ -55,7 +64,7 @@ function takeOwn(cursor: Cursor): Command | undefined {
   };
   if (cursor.accept("set")) return takeSet(cursor);
   if (cursor.accept("reset")) {
-    const names = cursor.accept("all") ? Object.keys(initialVariables) : [takeVariable(cursor)];
+    const names = cursor.accept("all") ? resettable : [takeVariable(cursor)];
     return { kind: "set", local: false, assignments: names.map((each) => [each, undefined]), tag: "RESET" };
   }
   if (cursor.accept("show")) {
@@ -63,20 +72,22 @@ function takeOwn(cursor: Cursor): Command | undefined {
     return Object.hasOwn(initialVariables, variable) ? { kind: "show", name: variable } : undefined;
   }
   if (cursor.accept("begin work", "begin transaction", "begin", "start transaction")) {
-    return { kind: "begin", assignments: takeModes(cursor, "") };
+    return { kind: "begin", modes: takeModes(cursor, "") };
   }
   const commits = cursor.accept("commit", "end");
   if (commits || cursor.accept("rollback", "abort")) {
     cursor.accept("work", "transaction");
     if (!commits && cursor.accept("to savepoint", "to")) return { kind: "rollbackTo", name: name() };
-    return { kind: commits ? "commit" : "rollback" };
+    cursor.accept("and no chain");
+    return { kind: commits ? "commit" : "rollback", chain: cursor.accept("and chain") };
   }
   if (cursor.accept("savepoint")) return { kind: "savepoint", name: name() };
   if (cursor.accept("release savepoint", "release")) return { kind: "release", name: name() };
   if (cursor.accept("deallocate prepare", "deallocate")) {
     return { kind: "deallocate", name: cursor.accept("all") ? undefined : name() };
   }
-  return cursor.accept("discard all") ? { kind: "discard" } : undefined;
+  if (cursor.accept("discard all")) return { kind: "discard", all: true };
+  return cursor.accept("discard temp", "discard temporary") ? { kind: "discard", all: false } : undefined;
 }
 
 function takeVariable(cursor: Cursor): string {
@@ -106,12 +117,10 @@ function takeSet(cursor: Cursor): Command {
   return set(local, [[name, values.join(", ")]]);
 }
 
-const levels = ["read committed", "read uncommitted", "repeatable read", "serializable"];
-
 function takeModes(cursor: Cursor, prefix: string): Assignment[] {
   const assignments: Assignment[] = [];
   for (;;) {
-    const level = levels.find((each) => cursor.accept(`isolation level ${each}`));
+    const level = isolationLevels.find((each) => cursor.accept(`isolation level ${each}`));
     if (level) assignments.push([`${prefix}transaction_isolation`, level]);
     else if (cursor.accept("read only")) assignments.push([`${prefix}transaction_read_only`, "on"]);
     else if (cursor.accept("read write")) assignments.push([`${prefix}transaction_read_only`, "off"]);
