@@ -1,6 +1,7 @@
 /** Reads a project's shape from DuckLake's tables, in a few queries however many tables there are. */
 import type { Queryable } from "@lakehouse/database";
 import { foldName, printType, quoteText, type SqlType, scalar } from "@lakehouse/sql";
+import { readConstraints } from "./constraints.ts";
 import { metadataSchema } from "./ledger.ts";
 import type { ColumnShape, SchemaShape, Shape, TableShape } from "./shape.ts";
 
@@ -25,6 +26,7 @@ interface RelationRow {
   name: string;
   sql: string | null;
   comment: string | null;
+  constraints: string | null;
   tokens: boolean;
 }
 
@@ -41,10 +43,11 @@ export async function readShape(ledger: Queryable, project: string, snapshotId: 
       [snapshotId],
     ),
     ledger.query<RelationRow>(
-      `SELECT r.*, c.value AS comment,
+      `SELECT r.*, c.value AS comment, k.value AS constraints,
          id IN (SELECT table_id FROM ledger.token_tables WHERE project = $2 AND snapshot_id <= $1) AS tokens
        FROM (SELECT table_id AS id, schema_id, table_name AS name, NULL AS sql FROM ${live("table")} t
-         UNION ALL SELECT view_id, schema_id, view_name, sql FROM ${live("view")} v) r ${comments("id")}`,
+         UNION ALL SELECT view_id, schema_id, view_name, sql FROM ${live("view")} v) r ${comments("id")}
+       LEFT JOIN ${live("tag")} k ON k.object_id = id AND k.key = 'constraints'`,
       [snapshotId, project],
     ),
     ledger.query<ColumnRow>(
@@ -86,10 +89,15 @@ function assemble(
     const named = { id, schema, name, comment };
     const relation =
       sql === null
-        ? { ...named, kind: "table" as const, columns, partitionKeys, holdsTemplateTokens: tokens }
+        ? { ...named, kind: "table" as const, columns, partitionKeys, constraints: [], holdsTemplateTokens: tokens }
         : { ...named, kind: "view" as const, sql };
     schema.relations.set(foldName(name), relation);
     shape.byId.set(id, relation);
+  }
+  // A foreign key names another table, so all must be there first.
+  for (const { id, constraints } of relationRows) {
+    const table = shape.byId.get(id);
+    if (constraints && table?.kind === "table") table.constraints = readConstraints(shape, constraints);
   }
   return shape;
 }

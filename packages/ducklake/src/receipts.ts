@@ -1,6 +1,7 @@
 /** A receipt is the final record of how a write attempt ended. A commit inserts its receipt in its own transaction. */
 import type { Queryable } from "@lakehouse/database";
 import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { NotedConstraints } from "./constraints.ts";
 import type { CommittedStatement } from "./ledger.ts";
 
 export interface Attempt {
@@ -48,11 +49,14 @@ export interface CommitNote {
   exact?: { files: ExactFile[]; zero: string; mark: string };
   /** Printed in hex. */
   columnRules?: ColumnRules;
+  /** Printed in hex. */
+  constraints?: NotedConstraints;
 }
 
-export function printCommitNote({ columnRules: rules, ...note }: CommitNote): string {
-  const columnRules = rules?.length ? Buffer.from(JSON.stringify(rules)).toString("hex") : undefined;
-  return JSON.stringify({ lakehouse: { ...note, columnRules } });
+export function printCommitNote({ columnRules: rules, constraints, ...note }: CommitNote): string {
+  const hex = (value: object): string => Buffer.from(JSON.stringify(value)).toString("hex");
+  const columnRules = rules?.length ? hex(rules) : undefined;
+  return JSON.stringify({ lakehouse: { ...note, columnRules, constraints: constraints && hex(constraints) } });
 }
 
 /** Whether a failed commit's message is the trigger's refusal. */

@@ -1,5 +1,5 @@
 /** A project's schemas, tables and views at one snapshot. Maps are keyed by name in lower case. */
-import type { PartitionKey } from "@lakehouse/sql";
+import type { Constraint, PartitionKey } from "@lakehouse/sql";
 
 export interface Shape {
   schemas: Map<string, SchemaShape>;
@@ -27,6 +27,7 @@ export interface TableShape extends Named {
   kind: "table";
   columns: ColumnShape[];
   partitionKeys: PartitionKey[];
+  constraints: Constraint[];
   holdsTemplateTokens: boolean;
 }
 

@@ -1,5 +1,5 @@
 /** The messages between an engine's process and its parent. */
-import type { Filter, Json, Outline, Parameters } from "@lakehouse/sql";
+import type { ColumnUse, Filter, Json, Outline, Parameters } from "@lakehouse/sql";
 import type { Touched } from "./duckdb/bound-plan.ts";
 import type { Diagnosis } from "./duckdb/faults/diagnosis.ts";
 import type { Reads } from "./duckdb/faults/scans.ts";
@@ -40,6 +40,8 @@ export interface Operations {
   outline(request: { sql: string }): Promise<Outline>;
   /** Parses one query, and gives the columns that it filters on. */
   filters(request: { sql: string }): Promise<Filter[]>;
+  /** Parses one query, and gives the places where it takes a column. */
+  columnUses(request: { sql: string }): Promise<ColumnUse[]>;
   /** Binds one statement without running it. */
   touched(request: { sql: string }): Promise<Touched>;
   /** Binds one query, and gives its lineage, or null if that can't be followed. */

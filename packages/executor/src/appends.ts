@@ -1,6 +1,6 @@
 /**
  * Lets small appends that are waiting for one table share a file and a commit. Each first runs by itself into a
- * temporary table, so that a bad one fails alone, and each has its own receipt.
+ * temporary table, so that a bad one fails alone, also for a constraint, and each has its own receipt.
  */
 import { addAbortListener } from "node:events";
 import { type Held, type Receipt, receiptsOf } from "@lakehouse/ducklake";
@@ -8,6 +8,7 @@ import { isEngineError } from "@lakehouse/engine";
 import { appendedRows, unpackValues } from "@lakehouse/plans";
 import type { Write } from "@lakehouse/proto/internal";
 import { quoteName } from "@lakehouse/sql";
+import { admit } from "./admission.ts";
 import {
   attemptOf,
   commit,
@@ -85,20 +86,24 @@ async function appendAll(writer: Writer, batch: Waiting[], held: Held): Promise<
   const signal = AbortSignal.timeout(oldest.execution.plan.timeLimitMs);
   const execution = { ...oldest.execution, signal, admitted: true };
   return writer.engines.borrow(execution, "write", async (checkout) => {
-    const staged = await stage(checkout, batch);
-    if (staged.length === 0) return [];
+    const { staged, refused } = await admit(writer.engines, checkout, oldest.write, await stage(checkout, batch));
+    const refusals = refused.map(([each, failure]): [Waiting, Ending] => [each, { failure }]);
+    if (staged.length === 0) return refusals;
     const sql = `INSERT INTO ${tableName(execution, first.write.targets[0])} FROM ${quoteName(...appendedRows)}`;
+    const admitted = { plainValues: true, targets: oldest.write.targets, constraints: [] };
     const insert = async (transaction: Transaction): Promise<[Waiting, Ending][]> => {
       const statements = staged.map(([{ execution: each }, rowCount]) => ({ plan: each.plan, rowCount }));
-      const failure = await commit(transaction, held, true, async () => {
+      const failure = await commit(transaction, held, admitted, async () => {
         await changeExactly({ ...transaction, parameters: {} }, sql);
         if (staged.some(([each]) => each.execution.signal.aborted)) throw overtaken();
         return statements;
       });
-      return staged.map(([each, rowCount]): [Waiting, Ending] => [
+      const endings = staged.map(([each, rowCount]): [Waiting, Ending] => [
         each,
         failure ?? { seen: { snapshotId: transaction.snapshotId, rowCount } },
       ]);
+      // An append may have been refused for the key of one that has now not landed.
+      return [...endings, ...(failure ? refused.map(([each]): [Waiting, Ending] => [each, failure]) : refusals)];
     };
     return withStandIns(checkout, (tried) => writer.engines.inTransaction(tried, insert));
   });

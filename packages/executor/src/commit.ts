@@ -17,6 +17,7 @@ import { persist } from "@lakehouse/runtime";
 import { hasReason, LakehouseError, outcomeUnknown } from "@lakehouse/runtime/errors";
 import { quoteText } from "@lakehouse/sql";
 import { checkRequiredColumns, columnRulesOf, requiredColumnsOf } from "./column-rules.ts";
+import { checkNewFiles, notedConstraints } from "./constraints.ts";
 import { type Engines, type Execution, isUpkeep, type Transaction } from "./engines.ts";
 import { compactionNote } from "./exact/compaction.ts";
 import { makeFilesExact } from "./exact/files.ts";
@@ -56,7 +57,7 @@ export function holdTargets<T>(
 export function commitSteps({ engines }: Writer, execution: Execution, write: Write, held: Held): Promise<Ending> {
   const run = async (transaction: Transaction): Promise<Ending> => {
     let rowCount = 0;
-    const failure = await commit(transaction, held, write.plainValues, async () => {
+    const failure = await commit(transaction, held, write, async () => {
       rowCount = await runSteps(transaction, write);
       return [{ plan: execution.plan, rowCount }];
     });
@@ -69,20 +70,22 @@ export function commitSteps({ engines }: Writer, execution: Execution, write: Wr
 export async function commit(
   transaction: Transaction,
   held: Held,
-  plainValues: boolean,
+  write: Pick<Write, "plainValues" | "targets" | "constraints">,
   apply: () => Promise<Applied[]>,
 ): Promise<{ failure: unknown } | undefined> {
   const { engine, project, root, signal } = transaction;
-  const isPlain = plainValues && standInsOf(transaction).kinds.length === 0;
+  const isPlain = write.plainValues && standInsOf(transaction).kinds.length === 0;
   async function prepare(files: string[]): Promise<Partial<CommitNote>> {
     await checkRequiredColumns(transaction, files);
+    await checkNewFiles(transaction, write, files);
     const replaced = isPlain ? {} : await makeFilesExact(transaction, files.filter(isDataFile));
     const gone = new Set(replaced.exact?.files.map(({ replaces }) => replaces));
     const kept = files.filter((file) => !gone.has(basename(file)));
     await syncLocalFiles(transaction, kept);
     return replaced;
   }
-  const needsFiles = !isPlain || requiredColumnsOf(transaction.plan).length > 0 || root.url("").startsWith("/");
+  const hasRules = requiredColumnsOf(transaction.plan).length + write.constraints.length > 0;
+  const needsFiles = !isPlain || hasRules || root.url("").startsWith("/");
   const [applied, replaced] = needsFiles ? await withNewFiles(transaction, apply, prepare) : [await apply()];
   const note = printCommitNote({ ...noteOf(held, applied), ...compactionNote(transaction), ...replaced });
   const sql = `CALL ducklake_set_commit_message(${quoteText(project.name)}, 'lakehouse', NULL, extra_info => ${quoteText(note)})`;
@@ -112,7 +115,9 @@ export function noteOf({ fences }: Held, applied: Applied[]): CommitNote {
   const replaces = applied
     .flatMap(({ plan }) => (plan.work.case === "write" ? plan.work.value.steps : []))
     .flatMap(({ kind }) => (kind.case === "rewrite" && !kind.value.query ? Number(kind.value.replacedTableId) : []));
-  return { fences, statements, replaces: replaces[0], columnRules: applied.flatMap(({ plan }) => columnRulesOf(plan)) };
+  const columnRules = applied.flatMap(({ plan }) => columnRulesOf(plan));
+  const [constraints] = applied.flatMap(({ plan }) => notedConstraints(plan) ?? []);
+  return { fences, statements, replaces: replaces[0], columnRules, constraints };
 }
 
 /** Closes the plan's attempt, and gives its receipt if it committed. Retries for 30 s while Postgres is unreachable. */

@@ -2,8 +2,10 @@
 import { open } from "node:fs/promises";
 import { dirname } from "node:path";
 import { isEngineError, unfinishedFile } from "@lakehouse/engine";
+import { readStandIns } from "@lakehouse/engine/faults";
+import { parquetScan, quoteName } from "@lakehouse/sql";
 import { isUpkeep, type Transaction } from "./engines.ts";
-import { standInsWantedBy } from "./exact/tries.ts";
+import { standInsOf, standInsWantedBy } from "./exact/tries.ts";
 
 const flushed = `SELECT DISTINCT
     (message::STRUCT(operator_type VARCHAR, parameters VARCHAR, class VARCHAR, event VARCHAR, info MAP(VARCHAR, VARCHAR))).info['file']
@@ -63,6 +65,18 @@ async function lakeFiles({ engine }: Transaction, sql: string): Promise<string[]
 
 export function isDataFile(file: string): boolean {
   return !file.endsWith("-delete.parquet");
+}
+
+/** SQL for the rows in the new files of this table, with its columns, and with values in place of their stand-ins. */
+export async function rowsIn(transaction: Transaction, table: string, files: string[]): Promise<string> {
+  const dataFiles = files.filter(isDataFile);
+  if (dataFiles.length === 0) return `(FROM ${table} LIMIT 0)`;
+  const standIns = standInsOf(transaction);
+  const list = (await transaction.engine.describe(`FROM ${table}`, {}, transaction.signal)).map(({ name, type }) => {
+    const stored = `CAST(${quoteName("stored", name)} AS ${type})`;
+    return `${readStandIns(type, standIns)?.(stored) ?? stored} AS ${quoteName(name)}`;
+  });
+  return `(SELECT ${list.join(", ")} FROM ${parquetScan(dataFiles)} AS stored)`;
 }
 
 /** DuckDB leaves local files in the system's cache, where a power cut would lose what the commit points at. */

@@ -6,6 +6,7 @@ import type { CreateTableAs, Step, Write } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Json, quoteName, storedType } from "@lakehouse/sql";
 import { checkColumnRule } from "./column-rules.ts";
+import { checkAllRows } from "./constraints.ts";
 import { cured } from "./cures.ts";
 import type { Transaction } from "./engines.ts";
 import { withoutStandIns } from "./exact/checks.ts";
@@ -41,6 +42,8 @@ async function runStep(transaction: Transaction, write: Write, { kind }: Step): 
       return runRewrite(transaction, write, kind.value);
     case "columnRule":
       return checkColumnRule(transaction, write, kind.value).then(() => 0);
+    case "constraintChange":
+      return checkAllRows(transaction, { ...write, constraints: kind.value.verified }).then(() => 0);
     case "compaction":
       return runCompaction(transaction, kind.value).then(() => 0);
     case "definition":

@@ -1,7 +1,8 @@
 /** Columns as CREATE TABLE defines them, and the changes that ALTER TABLE can make. */
+import { type ConstraintDefinition, constraintWords, parseConstraint } from "./constraint-definition.ts";
 import type { Cursor } from "./cursor.ts";
 import { quoteName } from "./quote.ts";
-import type { Range } from "./tokens.ts";
+import { is, type Range } from "./tokens.ts";
 
 export interface ColumnDefinition {
   /** A column's name, or the path to a field of a struct. */
@@ -9,6 +10,7 @@ export interface ColumnDefinition {
   type: Range;
   notNull: boolean;
   default?: Range;
+  constraints: ConstraintDefinition[];
 }
 
 export interface PartitionKey {
@@ -24,32 +26,63 @@ export type Alteration =
   | { kind: "setType"; column: string; type: Range }
   | { kind: "setDefault"; column: string; default?: Range }
   | { kind: "setNotNull"; column: string; notNull: boolean }
+  | { kind: "addConstraint"; constraint: ConstraintDefinition; existingOk: boolean }
+  | { kind: "dropConstraint"; name: string; missingOk: boolean }
+  | { kind: "renameConstraint"; name: string; newName: string }
   | { kind: "setPartitioning"; keys: PartitionKey[] };
 
-const constraints = ["primary key", "unique", "check", "references", "foreign key", "constraint"];
 const otherOptions = ["collate", "generated", "as", "using"];
-const columnOptions = [",", "not null", "default", ...constraints, ...otherOptions];
+const columnOptions = [",", "not null", "default", ...constraintWords, ...otherOptions];
 
 export function parseColumnDefinition(cursor: Cursor): ColumnDefinition {
-  refuseConstraints(cursor);
   const path = cursor.name().parts;
-  const column: ColumnDefinition = { path, type: cursor.fragment("a type", "null", ...columnOptions), notNull: false };
+  const type = cursor.fragment("a type", "null", ...columnOptions);
+  const column: ColumnDefinition = { path, type, notNull: false, constraints: [] };
   for (;;) {
-    refuseConstraints(cursor);
+    // NOT NULL is no constraint of its own here, so a name for it is passed over.
+    if (cursor.sees("constraint") && is(cursor.peek(2), "not")) cursor.index += 2;
     if (cursor.sees(...otherOptions)) throw cursor.refuse("Collations and generated columns are not supported.");
     if (cursor.accept("not null")) column.notNull = true;
     else if (cursor.accept("default")) column.default = cursor.fragment("a value", ...columnOptions);
+    else if (cursor.sees(...constraintWords)) column.constraints.push(parseConstraint(cursor, path.at(-1)));
     else if (!cursor.accept("null")) return column;
   }
 }
 
-function refuseConstraints(cursor: Cursor): void {
-  if (cursor.sees(...constraints)) {
-    throw cursor.refuse("NOT NULL is the only constraint that a table can have.", "Use MERGE to keep a key unique.");
+/** What stands in the brackets of a CREATE TABLE. */
+export function parseTableElements(cursor: Cursor): {
+  columns: ColumnDefinition[];
+  constraints: ConstraintDefinition[];
+} {
+  const elements = cursor.list(() =>
+    cursor.sees(...constraintWords) ? parseConstraint(cursor) : parseColumnDefinition(cursor),
+  );
+  return {
+    columns: elements.filter((element) => "path" in element),
+    constraints: elements.flatMap((element) => ("path" in element ? element.constraints : element)),
+  };
+}
+
+function parseConstraintChange(cursor: Cursor): Alteration | undefined {
+  if (cursor.sees(...constraintWords.map((word) => `add ${word}`))) {
+    cursor.expect("add");
+    return { kind: "addConstraint", constraint: parseConstraint(cursor), existingOk: false };
   }
+  if (cursor.accept("drop constraint")) {
+    const missingOk = cursor.accept("if exists");
+    const name = cursor.identifier();
+    cursor.accept("cascade", "restrict");
+    return { kind: "dropConstraint", name, missingOk };
+  }
+  if (!cursor.accept("rename constraint")) return undefined;
+  const name = cursor.identifier();
+  cursor.expect("to");
+  return { kind: "renameConstraint", name, newName: cursor.identifier() };
 }
 
 export function parseAlteration(cursor: Cursor): Alteration {
+  const ofConstraint = parseConstraintChange(cursor);
+  if (ofConstraint) return ofConstraint;
   if (cursor.accept("add column", "add")) {
     const existingOk = cursor.accept("if not exists");
     return { kind: "addColumn", existingOk, column: parseColumnDefinition(cursor) };

@@ -1,6 +1,8 @@
 /** Takes CREATE, ALTER, DROP, COMMENT, RESTORE and UNDROP apart. The SQL that runs is written anew from the parts. */
-import { type Alteration, type ColumnDefinition, parseAlteration, parseColumnDefinition } from "./alteration.ts";
+import { type Alteration, type ColumnDefinition, parseAlteration, parseTableElements } from "./alteration.ts";
+import type { ConstraintDefinition } from "./constraint-definition.ts";
 import { Cursor, type Name } from "./cursor.ts";
+import { parseCreateIndex, parseDropIndex } from "./index-definition.ts";
 import { is, type Range } from "./tokens.ts";
 
 export type RelationKind = "table" | "view";
@@ -18,7 +20,7 @@ export type Definition = { name: Name; temporary?: boolean } & (
   | { kind: "createSchema"; ifExists: IfExists }
   | { kind: "dropSchema"; missingOk: boolean; cascade: boolean }
   | { kind: "renameSchema"; newName: string }
-  | { kind: "createTable"; ifExists: IfExists; columns: ColumnDefinition[] }
+  | { kind: "createTable"; ifExists: IfExists; columns: ColumnDefinition[]; constraints: ConstraintDefinition[] }
   | { kind: "createTableAs"; ifExists: IfExists; columnNames: string[]; query: Range; withNoData: boolean }
   | { kind: "createView"; ifExists: IfExists; columnNames: string[]; query: Range }
   | { kind: "alterTable"; missingOk: boolean; alteration: Alteration }
@@ -27,6 +29,9 @@ export type Definition = { name: Name; temporary?: boolean } & (
   | { kind: "comment"; object: RelationKind | "schema" | "column"; text: Range }
   | { kind: "restore"; to: PointInTime }
   | { kind: "undrop" }
+  // One that is not unique. `name` is its table's.
+  | { kind: "createIndex" }
+  | { kind: "dropIndex" }
 );
 
 export function parseDefinition(cursor: Cursor): Definition {
@@ -36,7 +41,8 @@ export function parseDefinition(cursor: Cursor): Definition {
 }
 
 function parseBody(cursor: Cursor): Definition {
-  if (cursor.accept("create")) return parseCreate(cursor);
+  if (cursor.accept("create")) return cursor.sees("index", "unique") ? parseCreateIndex(cursor) : parseCreate(cursor);
+  if (cursor.accept("drop index")) return parseDropIndex(cursor);
   if (cursor.accept("alter")) return parseAlter(cursor);
   if (cursor.accept("drop")) return parseDrop(cursor);
   if (cursor.accept("comment")) return parseComment(cursor);
@@ -86,8 +92,7 @@ function parseCreated(cursor: Cursor, replace: boolean): Definition {
   const name = cursor.name();
   if (object === "schema") return { kind: "createSchema", name, ifExists };
   if (object === "table" && cursor.sees("(") && !is(cursor.peek(2), ",", ")")) {
-    const columns = cursor.bracketed(() => cursor.list(() => parseColumnDefinition(cursor)));
-    return { kind: "createTable", name, ifExists, columns };
+    return { kind: "createTable", name, ifExists, ...cursor.bracketed(() => parseTableElements(cursor)) };
   }
   const columnNames = cursor.sees("(") ? cursor.columnNames() : [];
   cursor.expect("as");
@@ -106,6 +111,8 @@ function parseCreated(cursor: Cursor, replace: boolean): Definition {
 function parseAlter(cursor: Cursor): Definition {
   const object = parseObject(cursor, "ALTER");
   const missingOk = object !== "schema" && cursor.accept("if exists");
+  // No table inherits from another, so ONLY changes nothing.
+  if (object === "table" && !is(cursor.peek(1), ".")) cursor.accept("only");
   const name = cursor.name();
   if (object === "table" && !cursor.sees("rename to")) {
     return { kind: "alterTable", name, missingOk, alteration: parseAlteration(cursor) };

@@ -1,5 +1,18 @@
 export { type Alteration, type ColumnDefinition, type PartitionKey, printPartitionKey } from "./alteration.ts";
 export { type Check, countFailures, describeCheck, failingRows } from "./checks.ts";
+export type { ConstraintDefinition } from "./constraint-definition.ts";
+export {
+  type CheckConstraint,
+  type Constraint,
+  checkedRow,
+  conditionSql,
+  type ForeignKey,
+  isKey,
+  type Key,
+  nameList,
+  printCondition,
+  printConstraint,
+} from "./constraints.ts";
 export { type Conversion, convertLeaves, isDeep, type LeafConversions, variantAsJson } from "./conversions.ts";
 export { Cursor, type Name } from "./cursor.ts";
 export { defaultEdits } from "./default-uses.ts";
@@ -10,7 +23,7 @@ export { castFor, type TypeSystem, typeFor } from "./foreign-types.ts";
 export { inlineRows, nullRow } from "./inline-rows.ts";
 export { namedTables } from "./named-tables.ts";
 export { ordersResult } from "./order.ts";
-export type { Filter, FunctionUse, Outline, Relation } from "./outline.ts";
+export type { ColumnUse, Filter, FunctionUse, Outline, Relation } from "./outline.ts";
 export { inlineParameters, matchParameters, type Parameters, placeholders } from "./parameters.ts";
 export { parquetScan } from "./parquet-scan.ts";
 export { bucketsOf, isOrdered, partitionValue, requireBucketable, validPartitionKeys } from "./partitioning.ts";

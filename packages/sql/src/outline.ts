@@ -49,3 +49,11 @@ export interface Filter {
   /** The names in its FROM that it could belong to. A subquery's has no parts. */
   sources: string[][];
 }
+
+/** A place where an expression takes a column. */
+export interface ColumnUse {
+  /** Empty if it takes columns by a star or by position. */
+  parts: string[];
+  /** Unset if the parser doesn't say. */
+  offset?: number;
+}

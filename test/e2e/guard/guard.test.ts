@@ -191,7 +191,7 @@ describe("the guard refuses", () => {
     "CREATE TEMP TABLE x (a INT)",
     "CREATE TYPE mine.e AS ENUM ('a')",
     "CREATE SEQUENCE mine.s",
-    "CREATE INDEX i ON mine.w (a)",
+    "CREATE UNIQUE INDEX i ON mine.w ((a + 1))",
     "ALTER DATABASE lake SET ALIAS TO x",
     "SELECT 1; SELECT 2",
     "EXPLAIN ANALYZE DELETE FROM mine.w",
@@ -263,7 +263,7 @@ test.each([
   ["UPDATE mine.w SET a = length('é😀') FROM items WHERE ▸nmae = ''", "INVALID_STATEMENT"],
   ["CREATE TABLE mine.e AS SELECT 'é😀', ▸nmae FROM items", "INVALID_STATEMENT"],
   ["CREATE VIEW mine.e AS SELECT 'é😀', ▸nmae FROM items", "INVALID_STATEMENT"],
-  ['CREATE TABLE mine.e ("é😀" INT ▸PRIMARY KEY)', "STATEMENT_NOT_ALLOWED"],
+  ['CREATE TABLE mine.e ("é😀" INT UNIQUE ▸DEFERRABLE)', "STATEMENT_NOT_ALLOWED"],
   ["SELECT 'é😀', ▸'open", "SYNTAX_ERROR"],
 ])("an error points at its place: %s", async (marked, reason) => {
   const before = marked.slice(0, marked.indexOf("▸")).split("\n");

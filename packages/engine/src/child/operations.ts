@@ -3,6 +3,7 @@ import type { DuckDBConnection } from "@duckdb/node-api";
 import type { Json } from "@lakehouse/sql";
 import { inlineParameters } from "@lakehouse/sql";
 import { touchedBy } from "../duckdb/bound-plan.ts";
+import { columnUsesIn } from "../duckdb/column-uses.ts";
 import { diagnose } from "../duckdb/faults/diagnosis.ts";
 import { nodesIn } from "../duckdb/faults/plan-nodes.ts";
 import { mendingFunctions } from "../duckdb/faults/variant-encoding.ts";
@@ -40,6 +41,7 @@ export function createOperations(connection: DuckDBConnection): Operations {
     change: async (request) => (await runOften(request)).rowsChanged,
     outline: ({ sql }) => outlineQuery(sql, call),
     filters: async ({ sql }) => filtersIn(readTree(await call("json_serialize_sql($1::VARCHAR)", sql))),
+    columnUses: async ({ sql }) => columnUsesIn(readTree(await call("json_serialize_sql($1::VARCHAR)", sql)), sql),
     async touched({ sql }) {
       const bound = await bind(sql);
       if (bound.error) throw new EngineError({ type: "Guard", message: bound.error_message });

@@ -20,6 +20,11 @@ export async function withoutStandIns(transaction: Transaction, { targets }: Wri
   return edited(check, edits);
 }
 
+/** SQL for the table's rows, with the values that its new rows stand for. */
+export async function exactRows(transaction: Transaction, table: string): Promise<string> {
+  return standInsOf(transaction).kinds.length === 0 ? table : `(${await rowsOf(transaction, table)})`;
+}
+
 /** The rows that this transaction has written have no snapshot yet. */
 async function rowsOf(transaction: Transaction, table: string): Promise<string> {
   const columns = await transaction.engine.describe(`FROM ${table}`, {}, transaction.signal);

@@ -71,7 +71,13 @@ async function shapeOf({ duckdb }: World): Promise<Shape> {
     UNION ALL SELECT schema_name, view_name, view_oid, 'view', regexp_extract(sql, 'SELECT[^;]*'), NULL FROM duckdb_views() ${mine}`);
   const byId = new Map<number, RelationShape>();
   for (const { schema_name, ...row } of relations) {
-    const relation = { ...row, schema: schemas.get(schema_name), comment: null, partitionKeys: [] } as never;
+    const relation = {
+      ...row,
+      schema: schemas.get(schema_name),
+      comment: null,
+      partitionKeys: [],
+      constraints: [],
+    } as never;
     schemas.get(schema_name)?.relations.set(row.name, relation);
     byId.set(row.id, relation);
   }

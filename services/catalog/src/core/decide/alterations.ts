@@ -1,33 +1,32 @@
 /** Decides an ALTER TABLE that is about a column. There are no steps where the table is already so. */
 
-import type { ColumnShape, TableShape } from "@lakehouse/ducklake";
+import type { TableShape } from "@lakehouse/ducklake";
 import { refuseClashingKeys } from "@lakehouse/engine/faults";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Alteration, bucketsOf, foldName, keepsFields, parseType, quoteName, widens } from "@lakehouse/sql";
-import { checkColumnName, columnRule, findColumn, resolveColumn, resolveType } from "./columns.ts";
+import { checkColumnName, columnRule, findColumn, redefinitionSteps, resolveColumn, resolveType } from "./columns.ts";
+import type { ConstraintAlteration } from "./constraint-changes.ts";
+import { withConstraints } from "./constraint-definitions.ts";
+import { checksOn, constraintChange, primaryKeyColumns } from "./constraints.ts";
 import { change, definition, type Request, type Step } from "./decision.ts";
 import { resolveDefault } from "./defaults.ts";
 import { addField, dropField, renameField } from "./field-alterations.ts";
+import { engineName, type TablePlace } from "./targets.ts";
 
 type Of<Kind> = Extract<Alteration, { kind: Kind }>;
 
-/** `name` is the engine's for the table. */
 export async function alterationSteps(
   request: Request,
-  table: TableShape,
-  name: string,
-  alteration: Exclude<Alteration, { kind: "setPartitioning" }>,
+  place: TablePlace,
+  alteration: Exclude<Alteration, { kind: "setPartitioning" } | ConstraintAlteration>,
 ): Promise<Step[]> {
+  const table = place.relation;
+  const name = engineName(request, place);
   const alter = (clause: string | undefined): Step[] => (clause ? [definition(`ALTER TABLE ${name} ${clause}`)] : []);
-  /** DuckLake refuses most such changes, but this one always has it write the column's definition again. */
-  const redefine = (column: ColumnShape, verify?: boolean): Step[] => [
-    ...alter(`ALTER COLUMN ${quoteName(column.name)} DROP DEFAULT`),
-    columnRule(column, verify),
-  ];
   switch (alteration.kind) {
     case "addColumn":
       if (alteration.column.path.length > 1) return alter(await addField(request, table, alteration));
-      return addColumn(request, table, name, alteration);
+      return addColumn(request, place, alteration);
     case "dropColumn": {
       const [given = "", ...fields] = alteration.path;
       if (fields.length > 0) return alter(dropField(table, alteration));
@@ -44,17 +43,26 @@ export async function alterationSteps(
       );
       return [...alter(`RENAME COLUMN ${quoteName(column.name)} TO ${quoteName(renamed.name)}`), columnRule(renamed)];
     }
-    case "setType":
-      return alter(await setType(request, table, alteration));
+    case "setType": {
+      const steps = alter(await setType(request, table, alteration));
+      // A condition can mean something else for the new type.
+      const checks = checksOn(table, findColumn(table, alteration.column));
+      return steps.length > 0 && checks.length > 0 ? [...steps, constraintChange(table.constraints, checks)] : steps;
+    }
     case "setDefault": {
       const column = findColumn(table, alteration.column);
       const value = alteration.default && (await resolveDefault(request, column.type, alteration.default));
-      return redefine({ ...column, default: value?.sql ?? null });
+      return redefinitionSteps(name, { ...column, default: value?.sql ?? null });
     }
     case "setNotNull": {
       const column = findColumn(table, alteration.column);
       const { notNull } = alteration;
-      return column.nullable === notNull ? redefine({ ...column, nullable: !notNull }, notNull) : [];
+      if (!notNull && primaryKeyColumns(table.constraints).includes(column.name))
+        throw new LakehouseError(
+          "INVALID_STATEMENT",
+          `Column "${column.name}" is in the primary key, so it stays NOT NULL.`,
+        );
+      return column.nullable === notNull ? redefinitionSteps(name, { ...column, nullable: !notNull }, notNull) : [];
     }
   }
 }
@@ -66,12 +74,17 @@ function hasColumn({ columns }: TableShape, name: string): boolean {
 /** The rows that are there get the default: as one stored literal if that can be, and otherwise by an UPDATE. */
 async function addColumn(
   request: Request,
-  table: TableShape,
-  name: string,
+  place: TablePlace,
   { column: given, existingOk }: Of<"addColumn">,
 ): Promise<Step[]> {
+  const table = place.relation;
+  const name = engineName(request, place);
   if (existingOk && hasColumn(table, given.path[0] ?? "")) return [];
   const column = await resolveColumn(request, given);
+  const widened = { ...place, columns: [...table.columns, column], constraints: table.constraints };
+  const constraints = await withConstraints(request, widened, given.constraints);
+  const added = constraints.slice(table.constraints.length);
+  if (primaryKeyColumns(added).length > 0) column.nullable = false;
   const { type, initial, default: value } = column;
   const quoted = quoteName(column.name);
   const fills = value && !initial;
@@ -80,6 +93,7 @@ async function addColumn(
     definition(`ALTER TABLE ${name} ADD COLUMN ${quoted} ${type}${initial ? ` DEFAULT ${initial}` : ""}`),
     ...(fills ? [change(`UPDATE ${name} SET ${quoted} = (${value})`, true)] : []),
     columnRule(column, !column.nullable),
+    ...(added.length > 0 ? [constraintChange(constraints, added)] : []),
   ];
 }
 

@@ -8,12 +8,13 @@ import { declaredType, foldName, printPartitionKey, quoteName, quoteText, splice
 import { didYouMean } from "../governance/near-names.ts";
 import { inspect, traced } from "../guard/inspect.ts";
 import type { Place } from "../guard/resolve.ts";
+import { constraintChange, movedConstraints, primaryKeyColumns } from "./constraints.ts";
 import { definition, type Request, type Step } from "./decision.ts";
 import { type Default, resolveDefault } from "./defaults.ts";
 
 export type NewColumn = Pick<ColumnShape, "name" | "type"> & Partial<ColumnShape>;
 
-type NewTable = { columns: NewColumn[] } & Partial<Pick<TableShape, "partitionKeys" | "comment">>;
+type NewTable = { columns: NewColumn[] } & Partial<Pick<TableShape, "partitionKeys" | "comment" | "constraints">>;
 
 export function findColumn(table: TableShape, name: string): ColumnShape {
   const column = table.columns.find((each) => foldName(each.name) === foldName(name));
@@ -65,6 +66,12 @@ export function columnRule({ name, nullable = true, default: value }: NewColumn,
   return { kind: { case: "columnRule", value: { column: name, nullable, defaultSql: value ?? "", verify } } };
 }
 
+/** DuckLake refuses most changes of a default or a NOT NULL, but this one always has it write the column's definition again. */
+export function redefinitionSteps(table: string, column: ColumnShape, verify?: boolean): Step[] {
+  const alter = definition(`ALTER TABLE ${table} ALTER COLUMN ${quoteName(column.name)} DROP DEFAULT`);
+  return [alter, columnRule(column, verify)];
+}
+
 export function commentSteps(table: string, columns: NewColumn[]): Step[] {
   return columns.flatMap(({ name, comment }) =>
     comment ? [definition(`COMMENT ON COLUMN ${table}.${quoteName(name)} IS ${quoteText(comment)}`)] : [],
@@ -72,7 +79,10 @@ export function commentSteps(table: string, columns: NewColumn[]): Step[] {
 }
 
 /** Steps that make the write's target an empty table, in place of any that has the name. */
-export function createTableSteps(table: string, { columns, partitionKeys = [], comment }: NewTable): Step[] {
+export function createTableSteps(table: string, shape: NewTable): Step[] {
+  const { partitionKeys = [], comment, constraints = [] } = shape;
+  const key = primaryKeyColumns(constraints);
+  const columns = shape.columns.map((column) => (key.includes(column.name) ? { ...column, nullable: false } : column));
   const list = columns.map((column) => columnSql({ ...column, default: null }));
   return [
     definition(`CREATE OR REPLACE TABLE ${table} (${list.join(", ")})`),
@@ -82,10 +92,11 @@ export function createTableSteps(table: string, { columns, partitionKeys = [], c
       : []),
     ...(comment ? [definition(`COMMENT ON TABLE ${table} IS ${quoteText(comment)}`)] : []),
     ...commentSteps(table, columns),
+    ...(constraints.length > 0 ? [constraintChange(constraints)] : []),
   ];
 }
 
-/** A replaced table keeps its comment, and its partitioning if those columns are unchanged. */
+/** A table that a load or a refresh replaces keeps its comment, and the partitioning and constraints of unchanged columns. */
 export function carriedOver({ relation }: Place, columns: NewColumn[]): Partial<TableShape> {
   if (relation?.kind !== "table") return {};
   const unchanged = (name: string): boolean =>
@@ -94,6 +105,7 @@ export function carriedOver({ relation }: Place, columns: NewColumn[]): Partial<
     );
   return {
     comment: relation.comment,
+    constraints: movedConstraints(relation, ({ name }) => (unchanged(name) ? name : undefined)),
     partitionKeys: relation.partitionKeys.every(({ column }) => unchanged(column)) ? relation.partitionKeys : [],
   };
 }

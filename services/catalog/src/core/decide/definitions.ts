@@ -12,6 +12,9 @@ import { rewriteQuery } from "../guard/rewrite.ts";
 import { storedViewSql } from "../guard/view-definition.ts";
 import { alterationSteps } from "./alterations.ts";
 import { checkColumnName, createTableSteps, findColumn, type NewColumn, resolveColumn } from "./columns.ts";
+import { alterConstraints, createIndex, dropIndex, isOfConstraint } from "./constraint-changes.ts";
+import { withConstraints } from "./constraint-definitions.ts";
+import { foreignKeyWarnings } from "./constraints.ts";
 import { definition, nothingToDo, type Request, type Step, type WriteDecision } from "./decision.ts";
 import { dependentWarnings } from "./dependents.ts";
 import { noSources, traceQuery } from "./derivations.ts";
@@ -54,7 +57,8 @@ export async function decideDefinition(request: Request, statement: Definition):
       const { alteration } = statement;
       if (alteration.kind === "setPartitioning") return setPartitioning(request, parts, alteration.keys);
       const place = existingTarget(request, parts, "table", "shape");
-      const steps = await alterationSteps(request, place.relation, engineName(request, place), alteration);
+      if (isOfConstraint(alteration)) return alterConstraints(request, place, alteration);
+      const steps = await alterationSteps(request, place, alteration);
       const writesRows = steps.some(({ kind }) => kind?.case === "change");
       if (steps.length === 0) return nothingToDo;
       const retyped = alteration.kind === "setType" ? alteration.column : undefined;
@@ -75,6 +79,10 @@ export async function decideDefinition(request: Request, statement: Definition):
       return restore(request, parts, statement.to);
     case "undrop":
       return undrop(request, parts);
+    case "createIndex":
+      return createIndex(request, parts);
+    case "dropIndex":
+      return dropIndex(request, parts);
   }
 }
 
@@ -103,7 +111,10 @@ async function create(
         );
       columns.push(await resolveColumn(request, column));
     }
-    return { targets, steps: createTableSteps(engineName(request, place), { columns }) };
+    if (columns.length === 0) throw new LakehouseError("INVALID_STATEMENT", "A table must have a column.");
+    const constraints = await withConstraints(request, { ...place, columns, constraints: [] }, statement.constraints);
+    const steps = createTableSteps(engineName(request, place), { columns, constraints });
+    return { targets, steps, warnings: foreignKeyWarnings(constraints) };
   }
   const query = await rewriteQuery(request.expansion, request.source, statement.query, request.scope);
   const value = {

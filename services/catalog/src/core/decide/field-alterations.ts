@@ -4,6 +4,7 @@ import { refuseUnusableColumn } from "@lakehouse/engine/faults";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Alteration, parseType, quoteName, typeAt } from "@lakehouse/sql";
 import { checkColumnName, findColumn, resolveColumn } from "./columns.ts";
+import { checksOn } from "./constraints.ts";
 import type { Request } from "./decision.ts";
 
 type Of<Kind> = Extract<Alteration, { kind: Kind }>;
@@ -22,6 +23,7 @@ export async function addField(
   const enclosing = parent.flatMap((_, depth) => typeAt(whole, parent.slice(1, depth + 1)) ?? []);
   refuseUnusableColumn({ name, type }, enclosing);
   if (!nullable) throw invalid("Only a whole column can be NOT NULL.");
+  if (given.constraints.length > 0) throw invalid("Only a whole column can have a constraint in its definition.");
   if (value && !initial)
     throw invalid("A new field's default must be one plain value.", "Add the field, and then fill it with UPDATE.");
   return `ADD COLUMN ${quoteName(...parent, name)} ${type}${initial ? ` DEFAULT ${initial}` : ""}`;
@@ -65,6 +67,13 @@ function siblingsOf(table: TableShape, path: string[]): number {
     throw invalid(
       `Column "${column.name}" has a default, which names its fields.`,
       "Drop the default first, and set it again afterwards.",
+    );
+  }
+  const [check] = checksOn(table, column);
+  if (check) {
+    throw invalid(
+      `Column "${column.name}" has the constraint "${check.name}", which may name its fields.`,
+      "Drop the constraint first, and add it again afterwards.",
     );
   }
   return size - 1;

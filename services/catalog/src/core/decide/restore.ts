@@ -1,8 +1,8 @@
 /** Decides RESTORE and UNDROP. Both write an earlier version's rows again, as a new version. */
 import { isDeepStrictEqual } from "node:util";
-import type { Snapshot, TableShape } from "@lakehouse/ducklake";
+import type { ColumnShape, Snapshot, TableShape } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName, type PointInTime } from "@lakehouse/sql";
+import { type Constraint, foldName, type PointInTime } from "@lakehouse/sql";
 import { denied } from "../governance/access.ts";
 import { effectivePolicyFor } from "../governance/effective-policy.ts";
 import { closureOf, refuseIfClosed } from "../guard/closed.ts";
@@ -10,6 +10,7 @@ import { readPast, versionMissing } from "../guard/kept-history.ts";
 import { snapshotAt } from "../guard/point-in-time.ts";
 import { fullName, type Place, pastTable } from "../guard/resolve.ts";
 import { createTableSteps } from "./columns.ts";
+import { enforced, movedConstraints } from "./constraints.ts";
 import { change, definition, type Request, type WriteDecision } from "./decision.ts";
 import { ownRows } from "./derivations.ts";
 import { withLineage } from "./protection.ts";
@@ -33,8 +34,19 @@ export async function undrop(request: Request, parts: string[]): Promise<WriteDe
   return bringBack(request, place, snapshot);
 }
 
-function outline({ columns, partitionKeys, comment }: TableShape): Partial<TableShape> {
-  return { columns, partitionKeys, comment };
+function outline({ columns, partitionKeys, comment, constraints }: TableShape): Partial<TableShape> {
+  return { columns, partitionKeys, comment, constraints };
+}
+
+/** Today's constraints still hold where the version has their columns. The version's own come back beside them. */
+function restoredConstraints(today: Place["relation"], then: TableShape): Constraint[] {
+  if (today?.kind !== "table") return then.constraints;
+  const isSame = (a: ColumnShape, b: ColumnShape): boolean =>
+    today.id === then.id ? a.id === b.id : a.name === b.name && a.type === b.type;
+  const kept = movedConstraints(today, (column) => then.columns.find((old) => isSame(old, column))?.name);
+  const replaces = (a: Constraint, b: Constraint): boolean =>
+    foldName(a.name) === foldName(b.name) || (a.kind === "primary key" && b.kind === "primary key");
+  return [...kept, ...then.constraints.filter((old) => !kept.some((each) => replaces(each, old)))];
 }
 
 async function bringBack(request: Request, place: Place, snapshot: Snapshot): Promise<WriteDecision> {
@@ -56,8 +68,9 @@ async function bringBack(request: Request, place: Place, snapshot: Snapshot): Pr
 
   const table = engineName(request, place);
   const rows = `FROM ${expansion.tableName(past.then)}${expansion.atClause(snapshot)}`;
-  const sameShape = place.relation?.kind === "table" && isDeepStrictEqual(outline(place.relation), outline(past.then));
-  const empty = sameShape && !closed ? [change(`DELETE FROM ${table}`, true)] : createTableSteps(table, past.then);
+  const restored = { ...past.then, constraints: restoredConstraints(place.relation, past.then) };
+  const sameShape = place.relation?.kind === "table" && isDeepStrictEqual(outline(place.relation), outline(restored));
+  const empty = sameShape && !closed ? [change(`DELETE FROM ${table}`, true)] : createTableSteps(table, restored);
   // The rows are set aside first, because DuckLake applies a transaction's own changes to its reads of the past too.
   const steps = [
     { ...definition(`CREATE TEMP TABLE restored AS ${rows}`), uncounted: true },
@@ -65,7 +78,8 @@ async function bringBack(request: Request, place: Place, snapshot: Snapshot): Pr
     definition(`INSERT INTO ${table} FROM temp.restored`),
     definition("DROP TABLE temp.restored"),
   ];
-  const decision = { steps, targets: [targetOf(place)], details: { restoredVersion: snapshot.id } };
+  const constraints = enforced(restored.constraints);
+  const decision = { steps, targets: [targetOf(place)], constraints, details: { restoredVersion: snapshot.id } };
   const traced = ownRows(place, past.then, past.lineage, snapshot.id);
   return withLineage(request, place, decision, traced, sameShape && !closed ? "deleted" : "replaced");
 }

@@ -1,13 +1,26 @@
 /** Decides INSERT, UPDATE, DELETE, MERGE and TRUNCATE. */
 
 import type { TableShape } from "@lakehouse/ducklake";
-import { cardinalityEdits, hasOddConstant, ignoredNotNulls, nearestFloatsInRows } from "@lakehouse/engine/faults";
+import { cardinalityEdits, hasOddConstant, nearestFloatsInRows } from "@lakehouse/engine/faults";
 import { appendedRows } from "@lakehouse/plans";
-import type { Edit, Source, Write } from "@lakehouse/sql";
-import { applyEdits, Cursor, is, parseWrite, quoteName, readSource, splice, tokenIndexAt } from "@lakehouse/sql";
+import type { Assignment, Constraint, Edit, Range, Source, Write } from "@lakehouse/sql";
+import {
+  applyEdits,
+  Cursor,
+  foldName,
+  is,
+  isKey,
+  parseWrite,
+  quoteName,
+  readSource,
+  splice,
+  tokenIndexAt,
+  writtenRows,
+} from "@lakehouse/sql";
 import { refuseFileNameOf } from "../guard/file-names.ts";
 import { assemble, rewrite, verify } from "../guard/rewrite.ts";
 import { columnSql } from "./columns.ts";
+import { rulesOf } from "./constraints.ts";
 import { change, type Request, type Step, type WriteDecision } from "./decision.ts";
 import { noSources, traceWrite } from "./derivations.ts";
 import { withLineage } from "./protection.ts";
@@ -41,13 +54,21 @@ export async function decideWrite(request: Request, write: Write): Promise<Write
     steps: write.joins ? countedByDifference(step, engineName(request, target)) : [step],
     targets: [targetOf(target)],
     plainValues: removes || appends,
-    requiredColumns: ignoredNotNulls(target.relation.columns),
+    ...(!removes && rulesOf({ ...target.relation, constraints: breakable(source, write, target.relation) })),
     append: shares ? sharedAppend(request, write, target.relation, floats) : undefined,
   };
   if (write.kind === "insert" && expansion.dependsOn.size === 0) return decision;
   const empties = removes && write.expressions.length === 0 && !write.joins;
   const traced = removes ? noSources : await traceWrite(request, target);
   return withLineage(request, target, decision, traced, empties ? "deleted" : "kept");
+}
+
+/** An UPDATE can't make a duplicate of a key whose columns it leaves alone. */
+function breakable(source: Source, write: Write, { constraints }: TableShape): Constraint[] {
+  if (write.kind !== "update" || constraints.length === 0) return constraints;
+  const values = writtenRows(source, write).flatMap((rows): (Assignment | Range)[] => rows.values ?? []);
+  const assigned = values.flatMap((value) => ("column" in value ? foldName(value.column) : []));
+  return constraints.filter((each) => !isKey(each) || each.columns.some((name) => assigned.includes(foldName(name))));
 }
 
 /** DuckLake counts a deleted row once per joined row. So count the table before and after: steps' counts add up. */

@@ -11,7 +11,7 @@ import {
   type TraceRequest,
 } from "@lakehouse/engine";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type Column, type Filter, type Outline, skeletonOf } from "@lakehouse/sql";
+import { type Column, type ColumnUse, type Filter, type Outline, skeletonOf } from "@lakehouse/sql";
 import { LRUCache } from "lru-cache";
 
 /** An error's position has only its offset, in the text that was passed. */
@@ -19,6 +19,7 @@ export interface Parser {
   outline(sql: string): Promise<Outline>;
   /** None for a query that doesn't parse. */
   filters(sql: string): Promise<Filter[]>;
+  columnUses(sql: string): Promise<ColumnUse[]>;
   describe(sql: string): Promise<Column[]>;
   /** Whether a query that binds could fail because of a row's value. */
   canFail(sql: string): Promise<boolean>;
@@ -98,6 +99,7 @@ function parserOf(shared: Shared, party?: string): Parser {
         error.reason === "SYNTAX_ERROR" ? outline(sql) : Promise.reject(error),
       ),
     filters: (sql) => remember(`filters ${sql}`, (engine, signal) => engine.ask("filters", { sql }, signal)),
+    columnUses: (sql) => ask((engine, signal) => engine.ask("columnUses", { sql }, signal)),
     describe: (sql) => remember(`describe ${sql}`, (engine, signal) => engine.describe(sql, {}, signal)),
     canFail: (sql) => fails("canFail", sql),
     canFailEarly: (sql) => fails("canFailEarly", sql),

@@ -113,7 +113,7 @@ export function planStatement(
       facts.written = targets.map(({ schema, table }) => (table ? `${schema}.${table}` : schema));
       facts.intent = decision.intent;
       facts.details = { ...facts.details, ...decision.details };
-      if (decision.steps.length === 0) return applied(snapshotId, 0);
+      if (decision.steps.length === 0) return applied(snapshotId, 0, decision.warnings);
       Object.assign(decision, withChecks(context, decision, statement));
     }
 
@@ -175,8 +175,9 @@ export function planRollback(
   return { sealedPlan: seal.close(plan) };
 }
 
-function applied(snapshotId: number, rowCount: number): Answer {
-  return { answer: { case: "alreadyApplied", value: { snapshotId: BigInt(snapshotId), rowCount: BigInt(rowCount) } } };
+function applied(snapshotId: number, rowCount: number, warnings?: string[]): Answer {
+  const value = { snapshotId: BigInt(snapshotId), rowCount: BigInt(rowCount) };
+  return { answer: { case: "alreadyApplied", value }, warnings };
 }
 
 export function limitsMessage(limits: Limits): MessageInitShape<typeof LimitsSchema> {

@@ -1,7 +1,7 @@
 /** Decides a load: staged Parquet into a table, in one commit. */
 
 import { type ColumnShape, type TableShape, templateToken } from "@lakehouse/ducklake";
-import { ignoredDefaults, ignoredNotNulls, refuseUnusableColumn } from "@lakehouse/engine/faults";
+import { ignoredDefaults, refuseUnusableColumn } from "@lakehouse/engine/faults";
 import { variables } from "@lakehouse/plans";
 import type { LoadWork } from "@lakehouse/proto/internal";
 import { WriteMode } from "@lakehouse/proto/v1";
@@ -9,6 +9,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, parseType, quoteName, storedType, widens } from "@lakehouse/sql";
 import type { NewColumn } from "../../core/decide/columns.ts";
 import { carriedOver, checkColumnName, columnSql, commentSteps, createTableSteps } from "../../core/decide/columns.ts";
+import { rulesOf } from "../../core/decide/constraints.ts";
 import { type Asker, change, definition, type Step, type WriteDecision } from "../../core/decide/decision.ts";
 import { ownRows } from "../../core/decide/derivations.ts";
 import { withLineage } from "../../core/decide/protection.ts";
@@ -74,9 +75,8 @@ export async function decideLoad(asker: Asker, statementId: string, load: LoadWo
   for (const column of columns) refuseUnusableColumn(column);
   const stamp = stampOf(asker, place.schema.name, columns, load.source ? load.loadId : statementId);
   columns.push(...stamp.columns);
-  const reshape = kept
-    ? evolve(table, kept, columns)
-    : createTableSteps(table, { ...carriedOver(place, columns), columns });
+  const shape = kept ?? { ...carriedOver(place, columns), columns };
+  const reshape = kept ? evolve(table, kept, columns) : createTableSteps(table, shape);
   if (kept && reshape.length > 0) newTarget(asLoader(asker, load.mode), [load.schema, load.table]);
   asker.expansion.flags.meetsTemplateTokens ||= !!kept?.holdsTemplateTokens;
 
@@ -95,8 +95,7 @@ export async function decideLoad(asker: Asker, statementId: string, load: LoadWo
       : `INSERT INTO ${table} BY NAME SELECT *${stamp.values}${defaults} FROM ${staged}`;
   const room = partitions ? [onePartitionCheck(staged, keys), emptyPartition(table, staged, keys)] : [];
   const steps = [...(merges ? [keyCheck(keys)] : []), ...reshape, ...room, change(insert)];
-  const requiredColumns = ignoredNotNulls(kept?.columns ?? []);
-  const decision = { steps, targets: [targetOf(place)], stagedKey: stagingKey(statementId), requiredColumns };
+  const decision = { steps, targets: [targetOf(place)], stagedKey: stagingKey(statementId), ...rulesOf(shape) };
   const inFile = load.columns.map(({ name }) => foldName(name));
   const declared = await traceDeclared(asker, place, inFile, load);
   if (!merges || !kept)

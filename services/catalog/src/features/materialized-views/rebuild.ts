@@ -3,9 +3,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Queryable } from "@lakehouse/database";
 import { metadataSchema, type TableShape } from "@lakehouse/ducklake";
-import { ignoredNotNulls } from "@lakehouse/engine/faults";
 import type { Column, Spliced } from "@lakehouse/sql";
 import { carriedOver, createTableSteps } from "../../core/decide/columns.ts";
+import { rulesOf } from "../../core/decide/constraints.ts";
 import { type Asker, change, type Step, type WriteDecision } from "../../core/decide/decision.ts";
 import { withLineage } from "../../core/decide/protection.ts";
 import { rewriteStep, uncutFiles } from "../../core/decide/rewrite-step.ts";
@@ -30,7 +30,7 @@ export async function decideRebuild(
   // Prefer DELETE to replacing the table, because DDL makes every engine reload the catalog.
   const empties = fits && !(await hasHugeFile(ledger, asker.context.project.name, old));
   const empty = empties ? [change(`DELETE FROM ${table}`, true)] : createTableSteps(table, shape);
-  const written = { targets: [targetOf(place)], requiredColumns: ignoredNotNulls(shape.columns) };
+  const written = { targets: [targetOf(place)], ...rulesOf(shape) };
   const decision =
     clustering.columns.length === 0
       ? { steps: [...empty, insert(table, query)], ...written }

@@ -3,8 +3,9 @@
 import type { RelationShape, TableShape, ViewShape } from "@lakehouse/ducklake";
 import type { RestoreWork } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName, quoteName, quoteText } from "@lakehouse/sql";
+import { type Constraint, foldName, quoteName, quoteText } from "@lakehouse/sql";
 import { createTableSteps } from "../../core/decide/columns.ts";
+import { enforced } from "../../core/decide/constraints.ts";
 import { type Asker, change, definition, nothingToDo, type WriteDecision } from "../../core/decide/decision.ts";
 import { checkLayerName } from "../../core/decide/layers.ts";
 import { withLineage } from "../../core/decide/protection.ts";
@@ -113,11 +114,23 @@ async function createRelation(
   );
 }
 
-function createTable(name: string, { id }: Restore, table: TableShape): Omit<WriteDecision, "targets"> {
+function createTable(name: string, restore: Restore, table: TableShape): Omit<WriteDecision, "targets"> {
+  // Maintenance of an earlier release sends none.
+  const constraints = (table.constraints ?? []).map((constraint) => redirected(restore, table, constraint));
   return {
-    steps: [...createTableSteps(name, table), change(`INSERT INTO ${name} FROM ${staged}`)],
-    stagedKey: `${stagingPrefix(id)}${table.id}.parquet`,
+    steps: [...createTableSteps(name, { ...table, constraints }), change(`INSERT INTO ${name} FROM ${staged}`)],
+    stagedKey: `${stagingPrefix(restore.id)}${table.id}.parquet`,
+    constraints: enforced(constraints),
   };
+}
+
+/** A foreign key to a table that is restored too refers to the restored one. */
+function redirected(restore: Restore, table: TableShape, constraint: Constraint): Constraint {
+  if (constraint.kind !== "foreign key" || constraint.references.schema !== restore.schema_name) return constraint;
+  const { references } = constraint;
+  if (restore.new_table && references.table !== foldName(table.name)) return constraint;
+  const restored = { schema: restore.new_schema, table: restore.new_table || references.table };
+  return { ...constraint, references: { ...references, ...restored } };
 }
 
 /** In a restored schema, its unqualified names mean the restored tables. */

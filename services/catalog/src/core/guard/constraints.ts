@@ -1,0 +1,28 @@
+/** Which of a table's constraints a reader is told of. Pure. */
+import { type Constraint, foldName } from "@lakehouse/sql";
+import { mayRead } from "../governance/access.ts";
+import { effectivePolicyFor } from "../governance/effective-policy.ts";
+import type { Actor } from "../governance/state.ts";
+import { closureOf } from "./closed.ts";
+import type { ProjectContext } from "./context.ts";
+import { type Occupied, placesNamed } from "./resolve.ts";
+
+/**
+ * A CHECK tells of the values that a policy hides, and a key doesn't hold for masked values. A foreign key names a
+ * table that the reader may not know of.
+ */
+export function constraintsSeen(
+  context: ProjectContext,
+  actor: Actor,
+  { schema, name, relation }: Occupied,
+): Constraint[] {
+  if (relation.kind !== "table" || relation.constraints.length === 0 || closureOf(context.project, relation)) return [];
+  const policy = effectivePolicyFor(actor, context.project, schema, [name]);
+  return relation.constraints.filter((constraint) => {
+    if (constraint.kind === "check") return !policy;
+    if (constraint.columns.some((column) => policy?.masks.has(foldName(column)))) return false;
+    if (constraint.kind !== "foreign key") return true;
+    const [other] = placesNamed(context, [constraint.references.schema, constraint.references.table], []);
+    return !!other && mayRead(actor, other.schema, other.name) && !closureOf(context.project, other.relation);
+  });
+}
