@@ -14,6 +14,9 @@ import { surface } from "./surface.ts";
 const releases = globSync("*/surface.txt", { cwd: import.meta.dirname }).map(dirname);
 const readJson = (...path: string[]) => JSON.parse(readFileSync(join(...path), "utf8"));
 
+/** The one thing that was taken away, as the changelog says. Transactions replaced it. */
+const removed = /writes.?in.?transactions/i;
+
 test("this version has been recorded", () => {
   expect(releases).toContain(readJson(repository, "package.json").version);
 });
@@ -24,12 +27,14 @@ describe.each(releases)("release %s", (version) => {
   test("its protos are not broken", () => {
     const args = ["breaking", "--against", join(release, "protos.binpb.gz")];
     const { status, stdout, stderr } = spawnSync("buf", args, { cwd: repository, encoding: "utf8" });
-    expect([stdout + stderr, status]).toEqual(["", 0]);
+    const breaks = (stdout + stderr).split("\n").filter(Boolean);
+    expect(breaks.filter((line) => !removed.test(line))).toEqual([]);
+    expect(status).toBe(breaks.length > 0 ? 100 : 0);
   });
 
   test("its routes, commands, settings, errors, events, chart values, clients and migrations are all there", async () => {
     const recorded = new Set(readFileSync(join(release, "surface.txt"), "utf8").trimEnd().split("\n"));
-    expect([...recorded.difference(new Set(await surface()))]).toEqual([]);
+    expect([...recorded.difference(new Set(await surface()))].filter((line) => !removed.test(line))).toEqual([]);
   });
 
   async function unpack() {
@@ -55,7 +60,10 @@ describe.each(releases)("release %s", (version) => {
       await admin.releases.createRelease({ project: "lake", schema: "shop", table: "totals", source: "shop.orders" });
     }
     // Answers may gain fields.
-    expect(await askLake(url, credentials, stored)).toMatchObject(readJson(release, "answers.json"));
+    const answers = JSON.parse(readFileSync(join(release, "answers.json"), "utf8"), (key, value) =>
+      removed.test(key) ? undefined : value,
+    );
+    expect(await askLake(url, credentials, stored)).toMatchObject(answers);
 
     await admin.query("UPDATE shop.orders SET note = 'later' WHERE id = 4");
     expect((await reader.query("SELECT id FROM shop.orders WHERE note = 'later'")).rows).toEqual([[4]]);

@@ -72,10 +72,14 @@ function chartValues(): string[] {
   return under(root, "chart ");
 }
 
+const pythonMethods = (...modules: string[]) =>
+  modules.flatMap((name) => found(`clients/python/src/lakehouse/${name}.py`, /^ {4}def ([a-z]\w*)/gm));
+
 const clients = () => [
   ...Object.keys(createClient({ url: "http://127.0.0.1", token: "" })).map((name) => `typescript client.${name}`),
   ...found("clients/python/src/lakehouse/__init__.py", /^ {4}"(\w+)",$/gm).map((name) => `python lakehouse.${name}`),
-  ...found("clients/python/src/lakehouse/client.py", /^ {4}def ([a-z]\w*)/gm).map((name) => `python Client.${name}`),
+  ...pythonMethods("statements", "client").map((name) => `python Client.${name}`),
+  ...pythonMethods("statements", "session").map((name) => `python Session.${name}`),
   ...found("services/gateway/src/mcp/tools.ts", /registerTool\(\s*"(\w+)"/g).map((name) => `mcp ${name}`),
 ];
 

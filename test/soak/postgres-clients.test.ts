@@ -40,7 +40,7 @@ async function run(program: string, ...args: string[]): Promise<string[]> {
   return stdout.trim().split("\n");
 }
 
-test("psycopg, and SQLAlchemy's reflection with pandas", async () => {
+test("psycopg, and SQLAlchemy's reflection and transactions with pandas", async () => {
   expect(await run(join(repository, ".tools/python/bin/python"), "clients.py")).toEqual(["ok"]);
 });
 
@@ -59,10 +59,11 @@ test("pgJDBC, with DatabaseMetaData, on a machine that is not in UTC", async () 
     "row: [1, 9.50, 2030-01-15T12:00Z, [a, b c], null]",
     "written: 1",
     "paged: 3000",
-    "in a block: 25001",
+    "rolled back: [9]",
+    "isolation: 4",
   ]);
   expect((await lake.admin.query("SELECT *, count(*) FROM shop.jdbc GROUP BY ALL")).rows).toEqual([
-    ["2030-01-02", "2030-01-02 03:04:05.678", "\\x00\\xFF", 0.1, "7"],
+    ["2030-01-02", "2030-01-02 03:04:05.678", "\\x00\\xFF", 0.1, "8"],
   ]);
 });
 

@@ -31,6 +31,7 @@ import { addProvenanceCommands } from "./commands/provenance.ts";
 import { addPublishCommands } from "./commands/publish.ts";
 import { addRetentionCommands } from "./commands/retention.ts";
 import { addSecretCommands } from "./commands/secrets.ts";
+import { addSessionCommands } from "./commands/sessions.ts";
 import { addShareCommands } from "./commands/shares.ts";
 import { addSqlCommand } from "./commands/sql.ts";
 import { addStorageAccessCommand } from "./commands/storage-access.ts";
@@ -58,6 +59,7 @@ const families = [
   addEraseCommand,
   addJobCommands,
   addHistoryCommands,
+  addSessionCommands,
   addProvenanceCommands,
   addEventCommands,
   addAuditorCommands,

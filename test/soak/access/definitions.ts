@@ -193,6 +193,8 @@ export const unversioned: Record<string, string[]> = {
   "it starts or stops work": [
     "CancelStatement",
     "CancelJob",
+    "CreateSession",
+    "DeleteSession",
     "Maintain",
     "CheckIntegrity",
     "RewriteTable",

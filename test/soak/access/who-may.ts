@@ -131,6 +131,7 @@ const newGroup = made(named, ({ admin }, it) => admin.identity.createGroup(it));
 const newTag = made(tag, ({ owner }, it) => owner.policies.setTag(it));
 const newTagPolicy = made(tagPolicy, ({ admin }, it) => admin.policies.setTagPolicy({ ...it, mask: blank }));
 const newSavedQuery = made(savedQuery, ({ owner }, it) => owner.savedQueries.setSavedQuery(it));
+const newSession = async ({ owner }: Stage) => ({ id: (await owner.session()).id });
 const newHold = made(hold, ({ owner }, it) => owner.holds.createHold(it));
 const newSecret = made(named, ({ admin }, it) => admin.secrets.setSecret({ ...it, values: { token: "x" } }));
 const newRemote = made(remote, ({ admin }, it) => admin.mounts.setRemote(it));
@@ -176,6 +177,10 @@ export const rules: Record<string, Rule> = {
   SetSavedQuery: [anyone, savedQuery],
   ListSavedQueries: [anyone, after(newSavedQuery, nothing), owner],
   DeleteSavedQuery: [owner, async (stage, name) => ({ id: (await newSavedQuery(stage, name)).id })],
+  CreateSession: [anyone, inProject],
+  GetSession: [[...owner, ...overseers], newSession],
+  ListSessions: [overseers, () => ({ all: true })],
+  DeleteSession: [managers, newSession],
   ListTables: [anyone, inProject, readers, '"orders"'],
   ListTableSizes: [[...readers, ...overseers], () => ({ project, schema }), readers, '"orders"'],
   ReopenTables: [managers, () => orders],

@@ -46,14 +46,20 @@ class Jdbc {
         statement.setFetchSize(1024);
         return rows(statement.executeQuery(), "i").split(", ").length;
       });
-      ask("in a block", () -> {
-        try {
-          return write.executeUpdate();
-        } catch (SQLException error) {
-          connection.rollback();
-          return error.getSQLState();
-        }
+      ask("rolled back", () -> {
+        for (int row = 0; row < 2; row++) write.addBatch();
+        write.executeBatch();
+        var savepoint = connection.setSavepoint();
+        write.executeUpdate();
+        connection.rollback(savepoint);
+        var seen = rows(connection.createStatement().executeQuery("SELECT count(*) AS n FROM shop.jdbc"), "n");
+        connection.rollback();
+        return seen;
       });
+      connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+      write.executeUpdate();
+      ask("isolation", connection::getTransactionIsolation);
+      connection.commit();
     }
   }
 

@@ -4,6 +4,7 @@ import math
 import sys
 import threading
 import uuid
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 
@@ -31,6 +32,14 @@ with psycopg.connect(**login) as connection:
         assert rows == [(1,)], rows
     connection.rollback()
 
+    connection.execute("INSERT INTO shop.psycopg VALUES (1000)")
+    connection.rollback()
+    connection.execute("INSERT INTO shop.psycopg VALUES (100)")
+    with suppress(psycopg.errors.UndefinedTable), connection.transaction():
+        connection.execute("DELETE FROM shop.psycopg")
+        connection.execute("FROM shop.missing")
+    connection.commit()
+
     connection.autocommit = True
     threading.Timer(0.5, connection.cancel_safe).start()
     try:
@@ -39,7 +48,7 @@ with psycopg.connect(**login) as connection:
     except psycopg.errors.QueryCanceled:
         pass
     connection.cursor().executemany("INSERT INTO shop.psycopg VALUES (%s)", [[n] for n in runs])
-    assert connection.execute("SELECT sum(n) FROM shop.psycopg").fetchone() == (21,)
+    assert connection.execute("SELECT sum(n) FROM shop.psycopg").fetchone() == (121,)
 
 engine = sa.create_engine("postgresql+psycopg://", connect_args=login)
 for _ in runs:
@@ -61,4 +70,15 @@ for _ in runs:
     frame = pd.read_sql(sa.select(orders).where(orders.c.total > 1), engine, coerce_float=False)
     assert frame.values.tolist() == [[1, Decimal("9.50"), placed, ["a", "b c"], None]], frame
 assert pd.read_sql_table("recent", engine, schema="shop")["id"].tolist() == [1]
+
+frame = pd.DataFrame({"n": [1, 2], "word": ["a", None], "share": [0.5, 1.5], "at": [placed, placed]})
+for if_exists in ["fail", "append", "replace", "append"]:
+    frame.to_sql("frame", engine, schema="shop", if_exists=if_exists, index=False)
+with suppress(ZeroDivisionError), engine.begin() as transaction:
+    frame.head(1).to_sql("frame", transaction, schema="shop", if_exists="replace", index=False)
+    raise ZeroDivisionError
+stored = pd.read_sql("SELECT * FROM shop.frame ORDER BY n", engine)
+assert stored.equals(frame.loc[[0, 0, 1, 1]].reset_index(drop=True)), stored
+with engine.begin() as transaction:
+    transaction.execute(sa.text("DROP TABLE shop.frame"))
 print("ok")

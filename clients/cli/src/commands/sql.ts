@@ -7,16 +7,16 @@ import { collect, durationIn, positiveInteger } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import { interruptible } from "../context.ts";
 import { CommandError } from "../failure.ts";
-import { note } from "../output/print.ts";
 import { download } from "../sql/download.ts";
 import { runStatement, type StatementOptions } from "../sql/run-statement.ts";
+import { runScript } from "../sql/script.ts";
 
 export function addSqlCommand(program: Program): void {
   program
     .command("sql [sql]")
     .summary("Run SQL")
     .description(
-      "Run one statement. With none, open a shell, or run the script on standard input up to its first error.",
+      "Run one statement. With none, open a shell, or run the script on standard input up to its first error. Both keep a session, so they take BEGIN and COMMIT.",
     )
     .option("-p, --param <value>", "the next `?` or `$1`, as text; repeat it for more", collect)
     .addOption(
@@ -49,16 +49,12 @@ export function addSqlCommand(program: Program): void {
       }
       if (!script) return (await import("../sql/shell.ts")).runShell(context, options);
 
-      await interruptible(async (signal) => {
-        for (const [index, statement] of script.entries()) {
-          try {
-            if (path === undefined) await runStatement(context, statement, options, signal);
-            else await download(context, statement, { ...options, path, spreadsheetSafe }, signal);
-          } catch (error) {
-            if (script.length > 1) note(`Stopped at statement ${index + 1} of ${script.length}.`);
-            throw error;
-          }
-        }
+      const [only] = script;
+      if (only === undefined) return;
+      await interruptible((signal) => {
+        if (script.length > 1) return runScript(context, script, options, signal);
+        if (path === undefined) return runStatement(context, only, options, signal);
+        return download(context, only, { ...options, path, spreadsheetSafe }, signal);
       });
     });
 }

@@ -24,6 +24,7 @@ export async function runStatement(
 
   if (columns.length > 0 || format === "json") await printLines(renderers[format](result));
   warn(warnings);
+  if (!result.statementId) return note("Done.");
   if (columns.length === 0) return note(`Done: ${counted(rowsAffected, "row")} affected, at snapshot ${snapshotId}.`);
   const count = counted(rows.length, "row");
   const cut = `The result is truncated: it has more than these ${count}.`;

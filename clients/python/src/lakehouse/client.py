@@ -2,22 +2,21 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from tempfile import TemporaryFile
 from typing import IO, Literal, get_args
-from urllib.parse import quote, unquote
-
-import pyarrow as pa
-import pyarrow.parquet as pq
+from urllib.parse import quote
 
 from lakehouse.connection import Connection, Json
 from lakehouse.frames import read_frame, write_parquet
-from lakehouse.results import Column, QueryResult, StatementResult, WriteResult
-from lakehouse.sql import Parameters, encode_parameters
+from lakehouse.results import WriteResult
+from lakehouse.session import Isolation, Session
+from lakehouse.statements import Statements, columns_of
 
 WriteMode = Literal["append", "replace", "merge", "replace-partition"]
 
 
-class Client:
+class Client(Statements):
     """One project of a lake, as one caller. It holds nothing open, and threads may share it.
 
     `url` and `token` default to `LAKEHOUSE_URL` and `LAKEHOUSE_TOKEN`. A failed call raises LakehouseError.
@@ -28,40 +27,20 @@ class Client:
         self.project = project
         self._connection = Connection(self.url, _given(token, "token"))
 
-    def query(self, sql: str, parameters: Parameters | None = None, *, schema: str | None = None) -> QueryResult:
-        """Runs one read, and gives all its rows. `schema` is where tables named without one are looked for."""
-        fields = {**self._statement(sql, parameters, schema), "format": "FILE_FORMAT_PARQUET"}
-        answer = self._connection.send("POST", "/v1/statements:download", body=fields)
-        if not (statement_id := answer.headers.get("Lakehouse-Statement-Id")):
-            raise answer.unexpected()
-        return QueryResult(
-            pq.ParquetFile(pa.BufferReader(answer.body)).read(),
-            statement_id=statement_id,
-            snapshot_id=int(answer.headers.get("Lakehouse-Snapshot-Id", 0)),
-            warnings=[unquote(text) for text in answer.headers.get("Lakehouse-Warnings", "").split(",") if text],
-        )
+    def session(self) -> Session:
+        """Makes a session. Use it in a `with` block, or close it."""
+        return Session(self._connection, self.project)
 
-    def execute(
-        self,
-        sql: str,
-        parameters: Parameters | None = None,
-        *,
-        schema: str | None = None,
-        max_rows: int | None = None,
-        idempotency_key: str | None = None,
-    ) -> StatementResult:
-        """Runs one statement of any kind. A write is applied at most once for each `idempotency_key`."""
-        fields = {**self._statement(sql, parameters, schema), "maxRows": max_rows, "idempotencyKey": idempotency_key}
-        answer = self.request("POST", "/v1/statements", body=fields)
-        return StatementResult(
-            statement_id=answer["statementId"],
-            snapshot_id=int(answer["snapshotId"]),
-            rows_affected=int(answer["rowsAffected"]),
-            columns=_columns(answer),
-            rows=answer["rows"],
-            truncated=answer["truncated"],
-            warnings=answer["warnings"],
-        )
+    @contextmanager
+    def transaction(
+        self, *, isolation: Isolation | None = None, read_only: bool = False, idempotency_key: str | None = None
+    ) -> Iterator[Session]:
+        """As `Session.transaction`, in a session of its own. Only the statements of what it yields are part of it."""
+        with (
+            self.session() as session,
+            session.transaction(isolation=isolation, read_only=read_only, idempotency_key=idempotency_key),
+        ):
+            yield session
 
     def write(
         self,
@@ -166,15 +145,12 @@ class Client:
             statement_id=answer["statementId"],
             snapshot_id=int(answer["snapshotId"]),
             row_count=int(answer["rowCount"]),
-            columns=_columns(answer),
+            columns=columns_of(answer),
             notes=answer["notes"],
         )
 
     def _route(self, path: str) -> str:
         return path if path.startswith("/") else f"/v1/projects/{quote(self.project, safe='')}/{path}"
-
-    def _statement(self, sql: str, parameters: Parameters | None, schema: str | None) -> Json:
-        return {"sql": sql, "parameters": encode_parameters(parameters), "project": self.project, "schema": schema}
 
 
 def _given(value: str | None, name: str) -> str:
@@ -183,10 +159,6 @@ def _given(value: str | None, name: str) -> str:
     if found := (os.environ.get(variable, "") if value is None else value).strip():
         return found
     raise ValueError(f"There is no {name} for the lake. Pass one, or set {variable}.")
-
-
-def _columns(answer: Json) -> list[Column]:
-    return [Column(column["name"], column["type"]) for column in answer["columns"]]
 
 
 def _lineage(sources: str | Sequence[str], copies: Mapping[str, str] | None) -> Json:

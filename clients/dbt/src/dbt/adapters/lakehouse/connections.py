@@ -76,7 +76,7 @@ class LakehouseConnectionManager(SQLConnectionManager):
         return str(type_code)
 
     def begin(self) -> None:
-        """There are no transactions: each statement commits by itself."""
+        """The adapter opens no transaction: each statement commits by itself."""
 
     def commit(self) -> None:
         """See `begin`."""

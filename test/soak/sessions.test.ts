@@ -1,0 +1,110 @@
+/** Sessions across gateway replicas: their limits, and what becomes of them when a gateway stops or is killed. */
+import { createClient } from "@lakehouse/client";
+import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { type Cluster, startCluster, untilReady } from "../e2e/harness/lake.ts";
+import { connectPostgres, connectRaw, type Login, loginOf, message } from "../e2e/harness/pgwire.ts";
+import { askPostgres } from "../e2e/harness/postgres.ts";
+
+let lake: Cluster;
+/** Through the second gateway. */
+let second: Login;
+
+beforeAll(async () => {
+  const catalog = { LAKEHOUSE_TRANSACTION_IDLE_SECONDS: "5", LAKEHOUSE_SESSIONS_PER_PRINCIPAL: "500" };
+  lake = await startCluster({ replicas: { gateway: 2 }, environmentOf: { catalog } });
+  second = { ...loginOf(lake, "admin@localhost", lake.adminToken), port: Number(new URL(lake.urls[1]).port) + 2 };
+  await lake.admin.query("CREATE SCHEMA s");
+});
+afterAll(() => lake.stop());
+beforeEach(async () => void (await lake.admin.query("CREATE OR REPLACE TABLE s.t (n INT)")));
+
+const stored = async () => (await lake.admin.query("SELECT n FROM s.t ORDER BY n")).rows.flat();
+const ended = (words: string) => ({ reason: "SESSION_ENDED", message: expect.stringContaining(words) });
+
+test("500 idle sessions hold no engine and no connection to Postgres, and one more is refused", async () => {
+  const user = "idler@example.com";
+  const { client, token } = await lake.user(user);
+  const held = async () => ({
+    engines: lake.query[0].engines().length,
+    connections: (
+      await askPostgres(lake.ducklakeUrl, "SELECT FROM pg_stat_activity WHERE datname = current_database()")
+    ).length,
+  });
+  await client.query("SELECT 1");
+  const before = await held();
+  await using sessions = new AsyncDisposableStack();
+  for (let made = 0; made < 500; made++) {
+    const session = sessions.use(made % 2 ? await client.session() : await connectPostgres(loginOf(lake, user, token)));
+    const query = (sql: string) => (session as { query(sql: string): Promise<unknown> }).query(sql);
+    if (made % 10 < 2) await query("BEGIN ISOLATION LEVEL REPEATABLE READ").then(() => query(`SELECT ${made}`));
+  }
+  const after = await held();
+  expect(after.engines).toBeLessThanOrEqual(before.engines);
+  expect(after.connections).toBeLessThan(before.connections + 10);
+  await expect(client.session()).rejects.toMatchObject({ reason: "TOO_MANY_SESSIONS" });
+  await expect(connectPostgres(loginOf(lake, user, token))).rejects.toMatchObject({ code: "53300" });
+  expect((await client.query("SELECT 2")).rows).toEqual([[2]]);
+  await sessions.disposeAsync();
+  await expect.poll(async () => (await client.sessions.listSessions({})).sessions).toEqual([]);
+});
+
+test("a transaction that has written ends when it is idle, while one that only reads lives on", async () => {
+  await lake.admin.query("CREATE TABLE s.other (n INT)");
+  await using reader = await connectPostgres(second);
+  await reader.query("BEGIN; FROM s.t");
+  await using session = await lake.admin.session();
+  await session.query("BEGIN");
+  await session.query("INSERT INTO s.t VALUES (1)");
+  using wire = await connectRaw(second);
+  await wire.send(message("Q", "BEGIN; INSERT INTO s.other VALUES (1)"));
+
+  expect(String((await wire.send())[0]?.body)).toMatch(/57P05.*idle for over 5 seconds in a transaction/);
+  await lake.admin.query("INSERT INTO s.t VALUES (2)");
+  await expect(session.query("COMMIT")).rejects.toMatchObject(ended("idle for over 5 seconds"));
+  expect((await reader.query("SELECT n FROM s.t UNION ALL FROM s.other")).rows).toEqual([{ n: 2 }]);
+});
+
+test.for([
+  ["idle_since", "idle for over 28800 seconds"],
+  ["token's expires_at", "token has expired"],
+])("a session ends when its %s is long past", async ([column, words]) => {
+  const { token, secret } = await lake.admin.identity.createToken({});
+  const { id } = await createClient({ url: lake.url, token: secret }).session();
+  const [update, key] =
+    column === "idle_since" ? ["catalog.sessions SET idle_since", id] : ["catalog.tokens SET expires_at", token?.id];
+  await askPostgres(lake.controlUrl, `UPDATE ${update} = now() - interval '9 hours' WHERE id = $1`, [key]);
+  await expect(lake.admin.query("SELECT 1", { sessionId: id })).rejects.toMatchObject(ended(words));
+});
+
+test("a gateway that stops waits for its open transactions, and the API's go on through another", async () => {
+  await using wire = await connectPostgres(second);
+  using idle = await connectRaw(second);
+  await wire.query("BEGIN; INSERT INTO s.t VALUES (1)");
+  const { id: sessionId, query } = await createClient({ url: lake.urls[1], token: lake.adminToken }).session();
+  await query("BEGIN");
+
+  const stopping = lake.gateway[1].stop();
+  expect(String((await idle.send())[0]?.body)).toContain("57P01");
+  await wire.query("INSERT INTO s.t VALUES (2); COMMIT");
+  await lake.admin.query("INSERT INTO s.t VALUES (3)", { sessionId });
+  expect(await stored()).toEqual([1, 2]);
+  await lake.admin.query("COMMIT", { sessionId });
+  expect([await stopping, await stored()]).toEqual([0, [1, 2, 3]]);
+  await lake.gateway[1].restart();
+  await untilReady(lake.urls[1]);
+});
+
+test("a gateway that is killed loses its transactions and their locks", async () => {
+  await using wire = await connectPostgres(second);
+  await wire.query("BEGIN; INSERT INTO s.t VALUES (1)");
+  const { id, query } = await createClient({ url: lake.urls[1], token: lake.adminToken }).session();
+  const running = query("SELECT max(i) FROM range(1e13::BIGINT) t(i)").catch(({ reason }) => reason);
+  await expect.poll(async () => (await lake.admin.sessions.getSession({ id })).session?.idleSince).toBeUndefined();
+
+  await lake.gateway[1].stop("SIGKILL");
+  await lake.admin.query("INSERT INTO s.t VALUES (2)", { timeoutMs: 60_000 });
+  expect([await running, await stored()]).toEqual(["CONNECTION_FAILED", [2]]);
+  await expect
+    .poll(() => lake.admin.query("SELECT 1", { sessionId: id }).catch((error) => error))
+    .toMatchObject(ended("was lost"));
+});
