@@ -23,6 +23,8 @@ export interface Needs {
   party?: string;
   /** Admits it to an engine. It gives that place up while another process keeps it waiting for the locks. */
   engines?: Gate;
+  /** How long its first try keeps that place. */
+  patienceMs?: number;
   /** The locks' queues in this process, so that each lock takes one connection. */
   queues?: Gate[];
 }
@@ -42,8 +44,6 @@ export type LeaseLocks = <Row, T>(
 
 export const lockLeaseMs = 10_000;
 export const lockQueueLength = 1000;
-/** How long a first try keeps its place on an engine while it waits for locks. */
-const patienceMs = 500;
 
 /** Makes Postgres notice that a lock's waiter has disconnected, and free its connection and its place in the queue. */
 export const lockSessionOptions = { client_connection_check_interval: "500" };
@@ -60,7 +60,7 @@ export function createLockLeases(database: Database, size: number): LeaseLocks {
     take: Statement,
     signal: AbortSignal,
     work: (lease: LockLease<Row>) => Promise<T>,
-    { party, engines, queues = [] }: Needs = {},
+    { party, engines, patienceMs = 500, queues = [] }: Needs = {},
   ) => {
     const gates = [...(engines ? [engines] : []), connections, ...queues];
     // Each try waits twice as long as the last, so that one wins even if engines and locks are never free together.

@@ -1,3 +1,19 @@
+export { type BranchRef, serializationFailure } from "./branches/branch.ts";
+export { commitBranch } from "./branches/commit.ts";
+export {
+  catchUp,
+  type DeleteFile,
+  replaceDeleteFile,
+  showOnly,
+  surveyBranch,
+  type WrittenTable,
+} from "./branches/files.ts";
+export { branchViews, firstBranchId, temporarySchema } from "./branches/layout.ts";
+export { asEngine, type BranchWrite, beginTransaction, type Opened, openBranch } from "./branches/open.ts";
+export { createBranchRole, dropBranchRole, dropStrayBranchRoles } from "./branches/prepare.ts";
+export { type BranchState, readBranch, readBranchShape, transactionWrites } from "./branches/read.ts";
+export { temporaryBytes } from "./branches/temporary.ts";
+export { dropBranchesHolding, freedAtOnce, rollBack } from "./branches/undo.ts";
 export { type Comparison, compareFiles, type Finding } from "./compare-files.ts";
 export { cutHistory } from "./cut-history.ts";
 export {
@@ -13,6 +29,7 @@ export {
 export { deleteFreedFiles, markFreedFiles } from "./freed-files.ts";
 export {
   type Commit,
+  type CommittedStatement,
   commitsAfter,
   metadataSchema,
   metadataSchemaName,
@@ -25,11 +42,11 @@ export {
   snapshotFrom,
 } from "./ledger.ts";
 export { unknownFiles, withListing } from "./listing.ts";
-export { createTableLocks, type Held, type TableLocks } from "./locks.ts";
+export { createTableLocks, type Held, keepLocks, type TableLocks } from "./locks.ts";
 export { freeOrphans, removeFences } from "./orphans.ts";
 export { listPins, oldestVersionOf, type Pin, releasePin, renewPin, takePin } from "./pins.ts";
 export { plainFiles } from "./plain-files.ts";
-export { type Access, migrateLedger, provisionProject, type Role } from "./provision.ts";
+export { type Access, migrateLedger, provisionProject } from "./provision.ts";
 export { pruneReceipts, pruneSnapshots } from "./prune.ts";
 export { beat, beatMs, leave, orderPurge, type Purges, purgeProgress } from "./purges.ts";
 export { mainSchema, readShape } from "./read-shape.ts";
@@ -53,6 +70,7 @@ export {
   type RemnantFile,
 } from "./remnants.ts";
 export { anyRescaled } from "./rescaled.ts";
+export type { Role } from "./roles.ts";
 export { commitSchemaChange } from "./schema-changes.ts";
 export type { ColumnShape, RelationShape, SchemaShape, Shape, TableShape, ViewShape } from "./shape.ts";
 export {

@@ -26,8 +26,10 @@ export interface CommittedStatement {
   fingerprint?: string;
   /** It moved rows between files, and changed none. */
   upkeep?: boolean;
-  /** The id of the table whose lineage it changed. Such a statement commits alone. */
-  derives?: number;
+  /** The ids of the tables whose lineage it changed. Such a statement commits alone. */
+  derives?: number | number[];
+  /** For a COMMIT: what was added to each id that the transaction's branch gave out. */
+  idShift?: number;
 }
 
 export interface Commit extends Snapshot {
@@ -107,7 +109,7 @@ export async function reshapedBetween(
      WHERE ${changed("t")} OR (t.end_snapshot IS NULL AND table_id IN (
        SELECT table_id FROM ${lake}.ducklake_column c WHERE ${changed("c")}
        UNION SELECT table_id FROM ledger.token_tables WHERE project = $1 AND snapshot_id BETWEEN $2 AND $3
-       UNION SELECT (statements -> 0 ->> 'derives')::bigint FROM ledger.commits
+       UNION SELECT jsonb_path_query(statements, '$[0].derives[*]')::bigint FROM ledger.commits
        WHERE project = $1 AND snapshot_id BETWEEN $2 AND $3))`,
     [project, from + 1, to],
   );

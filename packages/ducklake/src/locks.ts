@@ -4,14 +4,18 @@
  */
 import { hash } from "node:crypto";
 import {
+  type Database,
   type LeaseLocks,
   type LockLease,
   lockLeaseMs,
   lockQueueLength,
   type Needs,
   type Queryable,
+  sqlStateOf,
 } from "@lakehouse/database";
 import { Gate } from "@lakehouse/runtime";
+import type { BranchRef } from "./branches/branch.ts";
+import { beginWait, endWait, keepFreeLocks, keepLock } from "./branches/locks.ts";
 
 export interface Held {
   /** For the commit's note. */
@@ -38,6 +42,9 @@ interface Fence {
 /** Raising a fence waits for a commit that has already passed the old one, so the caller's snapshot will include it. */
 const lockAndFence = "SELECT object, height FROM ledger.lock_and_fence($1, $2, $3)";
 
+/** How long one that has already waited for a transaction keeps its place on an engine. */
+const briefMs = 20;
+
 export function createTableLocks(lease: LeaseLocks): TableLocks {
   const gates = new Map<string, Gate>();
 
@@ -49,13 +56,20 @@ export function createTableLocks(lease: LeaseLocks): TableLocks {
 
   return {
     async hold(project, names, signal, work, needs) {
-      // Sorting prevents deadlocks. Names are hashed, because a commit's note must hold no text from users.
-      const objects = [...new Set(names.map((name) => digest(`${project}/${name}`)))].sort();
+      // Sorting prevents deadlocks.
+      const objects = [...new Set(names.map((name) => objectOf(project, name)))].sort();
       const take = { text: lockAndFence, values: [project, objects, lockLeaseMs] };
       const fenced = ({ rows, session }: LockLease<Fence>) =>
         work({ fences: Object.fromEntries(rows.map(({ object, height }) => [object, height])), ledger: session });
       try {
-        return await lease(take, signal, fenced, { ...needs, queues: objects.map(queueOf) });
+        for (let patienceMs: number | undefined; ; patienceMs = briefMs) {
+          try {
+            return await lease(take, signal, fenced, { ...needs, patienceMs, queues: objects.map(queueOf) });
+          } catch (error) {
+            // A transaction still holds one of them.
+            if (sqlStateOf(error) !== "55P03") throw error;
+          }
+        }
       } finally {
         for (const object of objects) if (gates.get(object)?.idle) gates.delete(object);
       }
@@ -63,4 +77,23 @@ export function createTableLocks(lease: LeaseLocks): TableLocks {
   };
 }
 
-const digest = (text: string): string => hash("sha256", text).slice(0, 24);
+/** Takes locks for a transaction, which keeps them to its end. It waits for one at a time, so that a deadlock can be seen. */
+export async function keepLocks(
+  { ledger, locks }: { ledger: Database; locks: TableLocks },
+  branch: BranchRef,
+  names: string[],
+  { signal, party }: { signal: AbortSignal; party: string },
+): Promise<void> {
+  const byObject = new Map(names.map((name) => [objectOf(branch.project, name), name]));
+  for (const object of await keepFreeLocks(ledger, branch, [...byObject.keys()])) {
+    await beginWait(ledger, branch, object);
+    const keep = (held: Held): Promise<void> => keepLock(held.ledger, branch, object);
+    await locks.hold(branch.project, [byObject.get(object) ?? ""], signal, keep, { party }).catch(async (error) => {
+      await endWait(ledger, branch, object).catch(() => {});
+      throw error;
+    });
+  }
+}
+
+/** Names are hashed, because a commit's note must hold no text from users. */
+const objectOf = (project: string, name: string): string => hash("sha256", `${project}/${name}`).slice(0, 24);

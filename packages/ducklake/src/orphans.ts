@@ -41,7 +41,10 @@ export async function freeOrphans(ledger: Database, project: string, root: Lista
   });
 }
 
-/** Removes old fences, so their holders can't commit. It waits for commits under way, and locks in writers' order. */
+/**
+ * Removes old fences, so their holders can't commit, and closes branches to the writes that have run as long. It waits
+ * for commits under way, and locks in writers' order.
+ */
 export async function removeFences(ledger: Queryable, project: string, ageMs: number): Promise<void> {
   await ledger.query(
     `DELETE FROM ledger.fences WHERE project = $1 AND object IN (
@@ -49,6 +52,9 @@ export async function removeFences(ledger: Queryable, project: string, ageMs: nu
        ORDER BY object FOR UPDATE)`,
     [project, ageMs],
   );
+  const close =
+    "UPDATE ledger.branches SET opened = NULL WHERE project = $1 AND opened_at <= now() - $2 * interval '1 ms'";
+  await ledger.query(close, [project, ageMs]);
 }
 
 function tooMany(count: number, limit: number): LakehouseError {

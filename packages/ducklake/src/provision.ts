@@ -1,14 +1,11 @@
 /** Sets up the ledger and, on first use, each project's DuckLake and the roles of its engines. */
 import { randomBytes } from "node:crypto";
 import { type Database, escapeIdentifier, escapeLiteral, migrate, type Queryable } from "@lakehouse/database";
+import { prepareBranches } from "./branches/prepare.ts";
 import { metadataSchema, snapshotById } from "./ledger.ts";
+import { createRole, type Role } from "./roles.ts";
 
 export type Access = "read" | "write";
-
-export interface Role {
-  name: string;
-  password: string;
-}
 
 /** `readRole` is the catalog service's Postgres role, if it has its own. It is granted read access. */
 export async function migrateLedger(database: Database, readRole: string | undefined): Promise<void> {
@@ -17,7 +14,8 @@ export async function migrateLedger(database: Database, readRole: string | undef
   await database.transaction(async (transaction) => {
     await takeTurn(transaction);
     await transaction.query(`GRANT USAGE ON SCHEMA ledger TO ${escapeIdentifier(readRole)};
-      GRANT SELECT ON ledger.commits, ledger.receipts, ledger.token_tables, ledger.floors, ledger.pins, ledger.failovers
+      GRANT SELECT ON ledger.commits, ledger.receipts, ledger.token_tables, ledger.floors, ledger.pins, ledger.failovers,
+        ledger.branches, ledger.branch_writes, ledger.branch_copies
       TO ${escapeIdentifier(readRole)};
       GRANT EXECUTE ON FUNCTION ledger.check_in TO ${escapeIdentifier(readRole)}`);
     // A restored lake has projects, and no grants.
@@ -73,6 +71,7 @@ export function provisionProject(
       -- Another writer makes tables for the rows and the deletions that it inlines.
       ALTER DEFAULT PRIVILEGES IN SCHEMA ${lake} GRANT SELECT ON TABLES TO ${readers};
       ALTER DEFAULT PRIVILEGES IN SCHEMA ${lake} GRANT INSERT, UPDATE, DELETE ON TABLES TO ${writer}`);
+    await prepareBranches(transaction, project, { engine: roles.read.name, catalog: readRole });
     return roles;
   });
 }
@@ -120,12 +119,10 @@ async function ensureRole(transaction: Queryable, project: string, access: Acces
   );
   if (!role) throw new Error("The role's row was not written.");
   if (!role.exists) {
-    const quoted = escapeIdentifier(role.name);
-    // DuckDB can't interrupt a query on the catalog, and keeps a transaction open there for as long as a statement runs.
-    await transaction.query(`CREATE ROLE ${quoted} LOGIN PASSWORD ${escapeLiteral(role.password)};
-      ALTER ROLE ${quoted} SET statement_timeout = '2min';
-      ALTER ROLE ${quoted} SET idle_in_transaction_session_timeout = 0;
-      GRANT CONNECT ON DATABASE ${escapeIdentifier(role.database)} TO ${quoted}`);
+    await createRole(transaction, role);
+    await transaction.query(
+      `GRANT CONNECT ON DATABASE ${escapeIdentifier(role.database)} TO ${escapeIdentifier(role.name)}`,
+    );
   }
   return { name: role.name, password: role.password };
 }

@@ -33,36 +33,57 @@ interface RelationRow {
 export async function readShape(ledger: Queryable, project: string, snapshotId: number): Promise<Shape> {
   // A project at its first snapshot may not have been set up yet.
   if (snapshotId === 0) return assemble([{ ...mainSchema, comment: null }], [], [], []);
-  const lake = metadataSchema(project);
-  const live = (table: string): string =>
-    `(SELECT * FROM ${lake}.ducklake_${table} WHERE begin_snapshot <= $1 AND (end_snapshot > $1 OR end_snapshot IS NULL))`;
+  return readShapeFrom(ledger, {
+    rows: (table) => `${metadataSchema(project)}.ducklake_${table}`,
+    holdsTokens: "id IN (SELECT table_id FROM ledger.token_tables WHERE project = $2 AND snapshot_id <= $1)",
+    values: [snapshotId, project],
+  });
+}
+
+interface ShapeSource {
+  /** SQL for the rows of one of DuckLake's tables. */
+  rows(table: string): string;
+  /** SQL for whether the table with this `id` holds template tokens. */
+  holdsTokens: string;
+  /** The snapshot, and the value of `$2` in that SQL. */
+  values: [number, string];
+  /** For a branch: the project's shape. */
+  others?: Shape;
+}
+
+export async function readShapeFrom(
+  ledger: Queryable,
+  { rows: all, holdsTokens, values, others }: ShapeSource,
+): Promise<Shape> {
+  // Postgres takes no value that a statement doesn't use.
+  const live = (table: string): string => `(SELECT * FROM ${all(table)} any_time
+    WHERE begin_snapshot <= $1 AND (end_snapshot > $1 OR end_snapshot IS NULL) AND $2::text IS NOT NULL)`;
   const comments = (id: string): string => `LEFT JOIN ${live("tag")} c ON c.object_id = ${id} AND c.key = 'comment'`;
   const rows = await Promise.all([
     ledger.query<Omit<SchemaShape, "relations">>(
       `SELECT schema_id AS id, schema_name AS name, c.value AS comment FROM ${live("schema")} s ${comments("schema_id")}`,
-      [snapshotId],
+      values,
     ),
     ledger.query<RelationRow>(
-      `SELECT r.*, c.value AS comment, k.value AS constraints,
-         id IN (SELECT table_id FROM ledger.token_tables WHERE project = $2 AND snapshot_id <= $1) AS tokens
+      `SELECT r.*, c.value AS comment, k.value AS constraints, ${holdsTokens} AS tokens
        FROM (SELECT table_id AS id, schema_id, table_name AS name, NULL AS sql FROM ${live("table")} t
          UNION ALL SELECT view_id, schema_id, view_name, sql FROM ${live("view")} v) r ${comments("id")}
        LEFT JOIN ${live("tag")} k ON k.object_id = id AND k.key = 'constraints'`,
-      [snapshotId, project],
+      values,
     ),
     ledger.query<ColumnRow>(
       `SELECT k.*, c.value AS comment FROM ${live("column")} k
        LEFT JOIN ${live("column_tag")} c ON (c.table_id, c.column_id, c.key) = (k.table_id, k.column_id, 'comment')
        ORDER BY column_order`,
-      [snapshotId],
+      values,
     ),
     ledger.query<{ table_id: number; column_id: number; transform: string }>(
       `SELECT table_id, column_id, transform FROM ${live("partition_info")} p
-       JOIN ${lake}.ducklake_partition_column USING (partition_id, table_id) ORDER BY partition_key_index`,
-      [snapshotId],
+       JOIN ${all("partition_column")} k USING (partition_id, table_id) ORDER BY partition_key_index`,
+      values,
     ),
   ]);
-  return assemble(...rows);
+  return assemble(...rows, others);
 }
 
 function assemble(
@@ -70,6 +91,7 @@ function assemble(
   relationRows: RelationRow[],
   columnRows: ColumnRow[],
   partitionRows: { table_id: number; column_id: number; transform: string }[],
+  others?: Shape,
 ): Shape {
   const schemas = new Map(schemaRows.map((row): [number, SchemaShape] => [row.id, { ...row, relations: new Map() }]));
   const columnsOf = Map.groupBy(columnRows, (row) => row.table_id);
@@ -97,7 +119,7 @@ function assemble(
   // A foreign key names another table, so all must be there first.
   for (const { id, constraints } of relationRows) {
     const table = shape.byId.get(id);
-    if (constraints && table?.kind === "table") table.constraints = readConstraints(shape, constraints);
+    if (constraints && table?.kind === "table") table.constraints = readConstraints(shape, constraints, others);
   }
   return shape;
 }

@@ -39,11 +39,12 @@ export async function storedTables(ledger: Queryable, project: string): Promise<
 /** SQL for the last part of a path. DuckLake's names are unique, so this finds a file however its path is spelt. */
 export const fileName = (path: string): string => `split_part(${path}, '/', -1)`;
 
-/** SQL for the `name` of every data and delete file that any snapshot uses. */
+/** SQL for the `name` of every data and delete file that any snapshot or any session's branch uses. */
 export function namedFiles(project: string): string {
   const lake = metadataSchema(project);
   return `(SELECT ${fileName("path")} AS name FROM ${lake}.ducklake_data_file
-    UNION ALL SELECT ${fileName("path")} FROM ${lake}.ducklake_delete_file)`;
+    UNION ALL SELECT ${fileName("path")} FROM ${lake}.ducklake_delete_file
+    UNION ALL SELECT ${fileName("path")} FROM ledger.branch_files)`;
 }
 
 export async function foldersOf(ledger: Queryable, project: string, tableIds: number[]): Promise<string[]> {

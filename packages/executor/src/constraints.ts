@@ -3,9 +3,10 @@
  * and never a value, because the audit trail keeps it, and shows it to people who may not read the table.
  */
 import type { CommitNote } from "@lakehouse/ducklake";
+import { committedCatalog } from "@lakehouse/plans";
 import type { Constraint, Plan, Write } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { checkedRow, nameList } from "@lakehouse/sql";
+import { checkedRow, nameList, quoteName } from "@lakehouse/sql";
 import type { Checkout, Transaction } from "./engines.ts";
 import { exactRows } from "./exact/checks.ts";
 import { tableName } from "./guarded-sql.ts";
@@ -46,7 +47,15 @@ export async function checkNewFiles(transaction: Transaction, write: Constrained
   if (write.constraints.length === 0 || !files.some(isDataFile)) return;
   const name = tableName(transaction, write.targets[0]);
   const probed = { table: await exactRows(transaction, name), holdsRows: true };
-  await requireConstraints(transaction, write, await rowsIn(transaction, name, files), probed);
+  const rows = await rowsIn(transaction, name, files);
+  await requireConstraints(transaction, write, rows, probed);
+  if (!transaction.branch?.isBehind) return;
+  // Keys are checked against the newest commit, which the transaction's snapshot doesn't show.
+  const { schema = "", table = "" } = write.targets[0] ?? {};
+  await requireConstraints(transaction, write, rows, {
+    table: quoteName(committedCatalog, schema, table),
+    holdsRows: false,
+  });
 }
 
 /** For constraints that are being added. */

@@ -4,6 +4,9 @@ import type { Database } from "@lakehouse/database";
 import {
   type Access,
   anyRescaled,
+  createBranchRole,
+  dropBranchRole,
+  type Opened,
   oldestVersionOf,
   provisionProject,
   type Role,
@@ -12,7 +15,7 @@ import {
 import { createEnginePool, dispensableOptimizers, type Engine, isEngineError } from "@lakehouse/engine";
 import type { StandIns } from "@lakehouse/engine/faults";
 import { allShortcuts, filterShortcuts, skippedAfter, unsoundOptimizers } from "@lakehouse/engine/faults";
-import { unpackValues, variables } from "@lakehouse/plans";
+import { committedCatalog, unpackValues, variables } from "@lakehouse/plans";
 import type { Plan, ProjectRef } from "@lakehouse/proto/internal";
 import { allButOne, type Gate } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
@@ -39,10 +42,13 @@ export interface Execution {
   admitted?: boolean;
   /** For a write. */
   standIns?: StandIns;
+  /** For a plan with a branch: shows that to the engine with this role. It is called for each try. */
+  openBranch?(role: string): Promise<Opened>;
 }
 
 export interface Checkout extends Execution {
   engine: Engine;
+  branch?: Opened;
   parameters: Parameters;
   /** Turns these off besides those that the whole execution does without, until it is called again. */
   skipOptimizers(names: string[]): Promise<void>;
@@ -83,6 +89,8 @@ export function createEngines(settings: ExecutorSettings, ledger: Database, stor
   let postgres: string | undefined;
   /** The statement that last set each part of an engine's state. */
   const states = new WeakMap<Engine, Map<string, string>>();
+  const branchRoles = new WeakMap<Engine, string>();
+  const droppingRoles = new Set<Promise<unknown>>();
 
   const start = async (
     { plan, project, root, settings, mounted }: Execution,
@@ -99,6 +107,19 @@ export function createEngines(settings: ExecutorSettings, ledger: Database, stor
       remotes: mounted,
       upkeep: isUpkeep(plan),
     });
+
+  async function startForBranches(execution: Execution): Promise<Engine> {
+    const role = await createBranchRole(ledger, execution.project.name, (await prepare(execution)).read);
+    const started = start(execution, "branch", role);
+    // Maintenance drops a role that is left behind.
+    const dropped = Promise.allSettled([started.then(({ ended }) => ended)])
+      .then(() => dropBranchRole(ledger, role.name))
+      .catch(() => {})
+      .finally(() => droppingRoles.delete(dropped));
+    droppingRoles.add(dropped);
+    branchRoles.set(await started, role.name);
+    return started;
+  }
 
   function prepare(execution: Execution): Promise<Record<Access, Role>> {
     const { name } = execution.project;
@@ -132,8 +153,8 @@ export function createEngines(settings: ExecutorSettings, ledger: Database, stor
     } = execution.settings;
     // So does upkeep: a merge leaves DuckLake's cache of old schemas with tables as they were at other snapshots.
     const purpose = {
-      key: `${project.name} ${access} ${memory} ${spill} ${threads} ${isUpkeep(plan)} ${execution.mounted?.key}`,
-      start: () => start(execution, access, role),
+      key: `${project.name} ${plan.branch ? "branch" : access} ${memory} ${spill} ${threads} ${isUpkeep(plan)} ${execution.mounted?.key}`,
+      start: () => (plan.branch ? startForBranches(execution) : start(execution, access, role)),
     };
     const checkOut = async (engine: Engine): Promise<T> => {
       const s3 = await storage.s3Access();
@@ -145,12 +166,15 @@ export function createEngines(settings: ExecutorSettings, ledger: Database, stor
         ...execution.state,
       });
       await execution.mounted?.open(engine);
+      const branch = await execution.openBranch?.(branchRoles.get(engine) ?? "");
       return work({
         ...execution,
         engine,
+        branch,
         parameters: unpackValues(plan.parameters),
         skipOptimizers: (names) => setState(engine, optimizersFor(execution, names)),
-        anyRescaled: (tableNames) => anyRescaled(ledger, project.name, tableNames),
+        // A branch may have rescaled or renamed a table itself.
+        anyRescaled: async (tableNames) => !!plan.branch || anyRescaled(ledger, project.name, tableNames),
       });
     };
     if (execution.admitted) return pool.useAdmitted(purpose, signal, checkOut);
@@ -158,13 +182,10 @@ export function createEngines(settings: ExecutorSettings, ledger: Database, stor
   }
 
   async function inTransaction<T>(checkout: Checkout, work: (transaction: Transaction) => Promise<T>): Promise<T> {
-    const { engine, project, signal } = checkout;
+    const { engine, plan, project, signal } = checkout;
     try {
-      const current = await engine.ask(
-        "begin",
-        { sql: `FROM ducklake_current_snapshot(${quoteText(project.name)})` },
-        signal,
-      );
+      const lake = quoteText(plan.branch ? committedCatalog : project.name);
+      const current = await engine.ask("begin", { sql: `FROM ducklake_current_snapshot(${lake})` }, signal);
       const snapshotId = Number(current[0]?.[0]);
       await requireFresh(ledger, checkout, snapshotId);
       return await work({ ...checkout, snapshotId });
@@ -195,7 +216,10 @@ export function createEngines(settings: ExecutorSettings, ledger: Database, stor
       roles.clear();
       pool.killAll({ type: "Connection", message: "Postgres has been restarted or replaced." });
     },
-    stop: () => pool.stop(),
+    async stop() {
+      await pool.stop();
+      await Promise.all(droppingRoles);
+    },
   };
 }
 

@@ -1,7 +1,7 @@
 /** Runs sealed plans, and nothing else. */
 
 import { createLockLeases, type Database, lockSessionOptions, openDatabase } from "@lakehouse/database";
-import { createTableLocks, migrateLedger, type Receipt } from "@lakehouse/ducklake";
+import { createTableLocks, migrateLedger, type Receipt, rollBack } from "@lakehouse/ducklake";
 import { type EngineError, explainFailure, isEngineError } from "@lakehouse/engine";
 import { createSeal } from "@lakehouse/plans";
 import type { Plan, SparkRead } from "@lakehouse/proto/internal";
@@ -21,6 +21,7 @@ import { publishIceberg } from "./mounts/publish.ts";
 import { followPurges } from "./purges.ts";
 import type { Result } from "./read.ts";
 import { createReader } from "./reader.ts";
+import { runOnBranch } from "./sessions/statements.ts";
 import type { ExecutorSettings } from "./settings.ts";
 import { runWrite } from "./write.ts";
 
@@ -87,6 +88,7 @@ export async function startExecutor(
     if (work.case === "export") return runExport(exporting, execution, work.value);
     if (work.case === "spark") return onSpark({ ledger, engines, exporting }, execution, work.value);
     if (work.case === "icebergCopy") return publishIceberg(engines, execution, work.value);
+    if (execution.plan.branch) return runOnBranch(writer, execution, execution.plan.branch);
     if (work.case === "read") return read(execution, work.value);
     if (work.case !== "write") throw new Error("The plan has no work.");
     await engines.prepare(execution);
@@ -99,7 +101,11 @@ export async function startExecutor(
   return {
     async run(sealedPlan, hangUp) {
       const plan = seal.open(sealedPlan);
-      const { project } = plan;
+      const { project, work, transactionSnapshotId } = plan;
+      if (work.case === "rollback") {
+        const version = await rollBack(ledger, work.value.sessionId, work.value.transactionId);
+        return { outcome: { sessionVersion: BigInt(version) }, data: [] };
+      }
       if (!project || Date.now() > plan.expireTimeMs) throw new LakehouseError("STALE_PLAN", "The plan has expired.");
       const root = storage.root(project);
       const limit = new AbortController();
@@ -109,7 +115,9 @@ export async function startExecutor(
       const result = withDatasets({ plan, project, root, settings: limited, signal }, perform);
       running.set(result, project.name);
       try {
-        return deliver(plan, await result, limited.LAKEHOUSE_SPILL_LIMIT);
+        const { outcome, data } = await result;
+        const seen = transactionSnapshotId === undefined ? outcome : { ...outcome, snapshotId: transactionSnapshotId };
+        return deliver(plan, { outcome: seen, data }, limited.LAKEHOUSE_SPILL_LIMIT);
       } catch (error) {
         if (!isEngineError(error)) throw error;
         const ownPlaces = [root.url("_"), `${settings.LAKEHOUSE_SCRATCH_DIR}/engine-`];

@@ -4,12 +4,12 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { getCACertificates } from "node:tls";
 import { tlsOf } from "@lakehouse/database";
-import { type Access, metadataSchemaName, type Role } from "@lakehouse/ducklake";
+import { type Access, branchViews, metadataSchemaName, type Role } from "@lakehouse/ducklake";
 import { type Engine, startEngine } from "@lakehouse/engine";
 import { ignoreInliningLimits } from "@lakehouse/engine/faults";
 import type { EngineSettings } from "@lakehouse/engine/settings";
 import version from "@lakehouse/engine/version.json" with { type: "json" };
-import { exportsFolder, sparkFolder, stagedCopiesFolder, variables } from "@lakehouse/plans";
+import { committedCatalog, exportsFolder, sparkFolder, stagedCopiesFolder, variables } from "@lakehouse/plans";
 import { quoteName, quoteText } from "@lakehouse/sql";
 import type { Root, S3Access } from "@lakehouse/storage";
 import { directCatalog } from "./direct-scans.ts";
@@ -21,8 +21,8 @@ export interface LakeEngineOptions {
   project: string;
   root: Root;
   s3: S3Access | undefined;
-  /** `create` makes DuckLake's tables, as the database's owner. Such an engine runs nothing else. */
-  access: Access | "create";
+  /** `create` makes DuckLake's tables, as the database's owner. Such an engine runs nothing else. `branch` writes only to sessions' branches. */
+  access: Access | "create" | "branch";
   role?: Role;
   remotes?: Confinement;
   upkeep?: boolean;
@@ -30,6 +30,7 @@ export interface LakeEngineOptions {
 
 export function startLakeEngine(options: LakeEngineOptions): Promise<Engine> {
   const { settings, root, s3, access, project, remotes, upkeep } = options;
+  const writes = access === "write" || access === "branch";
   return startEngine({
     settings,
     // Checking an extension's signature is much of an engine's start, and a lake in a folder needs no HTTP.
@@ -38,10 +39,9 @@ export function startLakeEngine(options: LakeEngineOptions): Promise<Engine> {
       ...(remotes?.extensions ?? []),
     ],
     allowed: [
-      ...[
-        "_tables/",
-        ...(access === "write" ? ["_system/staging/"] : [exportsFolder, sparkFolder, stagedCopiesFolder]),
-      ].map(root.url),
+      ...["_tables/", ...(writes ? ["_system/staging/"] : [exportsFolder, sparkFolder, stagedCopiesFolder])].map(
+        root.url,
+      ),
       ...(remotes?.areas ?? []),
     ],
     async prepare(engine) {
@@ -53,7 +53,7 @@ export function startLakeEngine(options: LakeEngineOptions): Promise<Engine> {
       for (const sql of [
         ...identityMacros(project),
         ...(remotes?.statements ?? cacheSettings),
-        ...(access === "write" ? writerSettings : readerSettings),
+        ...(writes ? writerSettings : readerSettings),
         ...(upkeep ? upkeepSettings : []),
       ])
         await engine.query(sql);
@@ -125,10 +125,13 @@ export async function connectionText(engine: Engine, given: string, role?: Role)
 
 async function attach(engine: Engine, { settings, project, root, access, role }: LakeEngineOptions): Promise<void> {
   const text = await connectionText(engine, settings.LAKEHOUSE_DUCKLAKE_URL, role);
-  await engine.query(`ATTACH ${quoteText(`ducklake:postgres:${text}`)} AS ${quoteName(project)} (
-    DATA_PATH ${quoteText(root.url("_tables/"))}, OVERRIDE_DATA_PATH true,
-    METADATA_SCHEMA ${quoteText(metadataSchemaName(project))}, META_SECRET 'catalog', DATA_INLINING_ROW_LIMIT 0,
-    CREATE_IF_NOT_EXISTS ${access === "create"}${access === "read" ? ", READ_ONLY" : ""})`);
+  const attachAs = (name: string, lake: string, readOnly: boolean): Promise<unknown> =>
+    engine.query(`ATTACH ${quoteText(`ducklake:postgres:${text}`)} AS ${quoteName(name)} (
+      DATA_PATH ${quoteText(root.url("_tables/"))}, OVERRIDE_DATA_PATH true,
+      METADATA_SCHEMA ${quoteText(metadataSchemaName(lake))}, META_SECRET 'catalog', DATA_INLINING_ROW_LIMIT 0,
+      CREATE_IF_NOT_EXISTS ${access === "create"}${readOnly ? ", READ_ONLY" : ""})`);
+  await attachAs(project, access === "branch" ? branchViews : project, access === "read");
+  if (access === "branch") await attachAs(committedCatalog, project, true);
 }
 
 export async function verifyStore(engine: Engine, { caFile }: Pick<S3Access, "caFile">): Promise<void> {

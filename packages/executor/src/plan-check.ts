@@ -1,6 +1,7 @@
 /** The plan check: a write's bound plan may touch only what catalog authorised, in case the guard misread the SQL. */
 
 import { allowedTableFunctions, type Engine, isEngineError, type Touched } from "@lakehouse/engine";
+import { committedCatalog } from "@lakehouse/plans";
 import type { ObjectName } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, inlineParameters, type Spliced } from "@lakehouse/sql";
@@ -50,13 +51,13 @@ function isAuthorised(
   { targets, sources }: Pick<Authorised, "targets" | "sources">,
   stagedFile: string,
 ): boolean {
-  const among = (allowed: Named[]) => (name: string[]) => {
-    const [catalog, schema, table] = name.map(foldName);
-    return catalog === project && allowed.some((each) => each.schema === schema && each.table === table);
+  const among = (catalogs: string[], allowed: Named[]) => (name: string[]) => {
+    const [catalog = "", schema, table] = name.map(foldName);
+    return catalogs.includes(catalog) && allowed.some((each) => each.schema === schema && each.table === table);
   };
   return (
-    written.every(among(targets)) &&
-    scanned.every(among([...targets, ...sources])) &&
+    written.every(among([project], targets)) &&
+    scanned.every(among([project, committedCatalog], [...targets, ...sources])) &&
     functions.every((name) => allowedTableFunctions.has(name)) &&
     files.every((file) => file === stagedFile)
   );

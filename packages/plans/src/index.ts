@@ -14,4 +14,4 @@ export {
   writerOf,
 } from "./export-keys.ts";
 export { createSeal, type Seal, sealSettings } from "./seal.ts";
-export { appendedRows, datasetView, packValues, unpackValues, variables } from "./values.ts";
+export { appendedRows, committedCatalog, datasetView, packValues, unpackValues, variables } from "./values.ts";

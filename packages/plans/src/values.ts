@@ -21,3 +21,6 @@ export const appendedRows = ["temp", "main", "__lakehouse_appended"] as const;
 export function datasetView(index: number): [string, string, string] {
   return ["temp", "main", `__lakehouse_dataset_${index}`];
 }
+
+/** What an engine that works on a session's branch calls the project itself. */
+export const committedCatalog = "__committed";

@@ -13,7 +13,9 @@ import { groupByColumns } from "./files.ts";
 import { standInsOf } from "./tries.ts";
 import { columnsOf } from "./values.ts";
 
-const movesByInsert = (transaction: Transaction): boolean => standInsOf(transaction).kinds.length > 0;
+/** In a branch, DuckLake would mark the rows with snapshots that the project never has. */
+const movesByInsert = (transaction: Transaction): boolean =>
+  standInsOf(transaction).kinds.length > 0 || !!transaction.plan.branch;
 
 /** The files that the ledger must end, because this try has inserted their rows. */
 export function compactionNote(transaction: Transaction): Pick<CommitNote, "replaces" | "replacedFiles"> {

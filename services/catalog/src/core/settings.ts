@@ -39,6 +39,12 @@ export const coreSettings = {
     .max(7 * 86_400)
     .default(900)
     .describe("How long a statement may wait and run."),
+  LAKEHOUSE_TRANSACTION_SECONDS: count
+    .max(86_400)
+    .default(3600)
+    .describe(
+      "How long a transaction may go on after its first write. Other writers of its tables wait that long at most.",
+    ),
 };
 
 export type CatalogSettings = Settings<typeof coreSettings>;

@@ -12,6 +12,7 @@ import { maxStatementBytes } from "@lakehouse/sql";
 import { appendEvents, eventData } from "../events/log.ts";
 import type { MountRules } from "../governance/remotes.ts";
 import type { Principal } from "../governance/state.ts";
+import type { TemporarySource } from "../governance/temporary.ts";
 import type { Derivation } from "../lineage/derivation.ts";
 import { storeText } from "./large-texts.ts";
 
@@ -159,6 +160,10 @@ export async function recordOutcomes(database: Queryable, reports: Report[]): Pr
 export interface Intent {
   /** Of the schema that it creates. */
   ownerId?: string;
+  /** Catalog's id for that schema, if a transaction has needed it already. */
+  schemaId?: number;
+  /** What it fills a temporary table from. */
+  sources?: TemporarySource[];
   /** The schema that it creates is this one, renamed. */
   renamedSchema?: string;
   /** The schema that it creates is a mount. */

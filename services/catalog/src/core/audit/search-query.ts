@@ -33,7 +33,10 @@ type Condition = [sql: string, value: unknown];
 export const currentState = `CASE WHEN statement_id IS NOT NULL THEN coalesce(state, CASE WHEN due_at < now() THEN 'lost' ELSE 'running' END) END`;
 
 const lastAttempts = `SELECT *, ${currentState} AS current_state,
-    (SELECT gzip FROM catalog.large_texts WHERE id = text_id) AS gzip
+    (SELECT gzip FROM catalog.large_texts WHERE id = text_id) AS gzip,
+    CASE WHEN details ? 'transactionId' AND tables_written <> '{}' THEN state = 'succeeded' AND action = 'lakehouse.statement.commit'
+      OR EXISTS (SELECT FROM catalog.transaction_writes w JOIN catalog.statement_outcomes o ON o.statement_id = commit_id
+        WHERE w.statement_id = r.statement_id AND o.state = 'succeeded') END AS committed
   FROM catalog.audit_records r LEFT JOIN catalog.statement_outcomes USING (statement_id)
     LEFT JOIN catalog.statement_questions USING (statement_id) LEFT JOIN catalog.result_fingerprints USING (statement_id)
   WHERE NOT EXISTS (SELECT FROM catalog.audit_records later WHERE later.statement_id = r.statement_id AND later.attempt > r.attempt)`;

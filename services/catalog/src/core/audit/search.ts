@@ -33,6 +33,7 @@ export interface Row extends StoredText {
   traceparent: string | null;
   question: string | null;
   fingerprint: string | null;
+  committed: boolean | null;
   circumstances: Uint8Array | null;
 }
 
@@ -94,6 +95,8 @@ function statementOf(row: Row): MessageInitShape<typeof StatementSchema> {
     errorMessage: row.error_message ?? "",
     traceId: parseTraceparent(row.traceparent)?.traceId,
     replayOf: String(row.details.replayOf ?? ""),
+    transactionId: String(row.details.transactionId ?? ""),
+    committed: row.committed ?? undefined,
     downloadFormat: enumValue(FileFormat, row.details.download as Word<typeof FileFormat> | undefined),
   };
 }

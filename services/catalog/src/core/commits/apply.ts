@@ -4,7 +4,7 @@
  */
 
 import type { Queryable } from "@lakehouse/database";
-import { type Commit, commitsAfter, type Shape } from "@lakehouse/ducklake";
+import { type Commit, type CommittedStatement, commitsAfter, type Shape } from "@lakehouse/ducklake";
 import { OutOfBandCommitSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
 import { shareRuns } from "@lakehouse/runtime";
 import { foldName } from "@lakehouse/sql";
@@ -19,6 +19,7 @@ import { applySkip, closeInDoubt, isUnknown, restartIfLost } from "./failovers.t
 import { followLineage } from "./lineage.ts";
 import type { Parts } from "./parts.ts";
 import { tableEvent } from "./table-event.ts";
+import { asCommitted, type Step, type TransactionIntent, withoutTables } from "./transactions.ts";
 
 export interface CommitApplier {
   /** Resolves once every commit that landed before the call is applied. */
@@ -113,9 +114,13 @@ async function applyCommit(
   unknown: boolean,
   rules: ProjectRules | undefined,
 ): Promise<Event[]> {
-  const { droppedSchemas, createdSchemas, tables } = differences(before, shape, commit.changes);
+  const whole = differences(before, shape, commit.changes);
   const reshapes = commit.shapeId === commit.id;
-  const origin = { snapshotId: BigInt(commit.id), statementIds: commit.statements.map(({ id }) => id) };
+  const [first] = commit.statements;
+  const intent = first && (reshapes || first.idShift !== undefined) ? await intentOf(transaction, first) : {};
+  const committed = intent.steps && asCommitted(intent, first?.idShift ?? 0);
+  const statementIds = [...commit.statements.map(({ id }) => id), ...(committed?.statementIds ?? [])];
+  const origin = { snapshotId: BigInt(commit.id), statementIds };
   const events: Event[] = [];
   async function applyPart(object: Closable, work: () => Promise<void>): Promise<void> {
     const err = await lastingFailureOf(transaction, work);
@@ -126,32 +131,45 @@ async function applyCommit(
     log.error({ project, table: closed.subject, snapshot: commit.id, cause: err.message }, "a table is closed");
   }
 
-  const intent = reshapes ? await intentOf(transaction, commit) : {};
-  // Only a rename both drops a schema and creates one, among Lakehouse's own commits.
-  const {
-    ownerId,
-    mount,
-    renamedSchema = unknown && createdSchemas[0] ? foldName(droppedSchemas[0]?.name ?? "") : "",
-  } = intent;
-  for (const schema of droppedSchemas.filter(({ name }) => foldName(name) !== renamedSchema))
-    await applyPart(schema, () => dropSchema(transaction, project, schema));
-  for (const schema of createdSchemas) {
-    await applyPart(schema, () =>
-      renamedSchema
-        ? renameSchema(transaction, project, renamedSchema, schema)
-        : addSchema(transaction, settings.LAKEHOUSE_SECRET_KEYS, project, schema, ownerId, mount),
-    );
+  async function followSchemas({ droppedSchemas, createdSchemas, intent }: Step): Promise<void> {
+    // Only a rename both drops a schema and creates one, among Lakehouse's own statements.
+    const { renamedSchema = unknown && createdSchemas[0] ? foldName(droppedSchemas[0]?.name ?? "") : "" } = intent;
+    for (const schema of droppedSchemas.filter(({ name }) => foldName(name) !== renamedSchema))
+      await applyPart(schema, () => dropSchema(transaction, project, schema));
+    for (const schema of createdSchemas) {
+      await applyPart(schema, () =>
+        renamedSchema
+          ? renameSchema(transaction, project, renamedSchema, schema)
+          : addSchema(transaction, settings.LAKEHOUSE_SECRET_KEYS, project, schema, intent),
+      );
+    }
   }
+
+  const stepped = committed?.steps.flatMap(({ tables }) => tables.map(({ relation }) => relation.id));
+  const named = stepped ? withoutTables(shape, stepped) : shape;
+  /** Gives the events for the keepers of the policies that the table inherits. */
+  async function follow(table: TableChange, { derived }: Intent): Promise<Event[]> {
+    await followTable(transaction, project, table, followers);
+    // An upgrade takes the commits in order, and comes to this one by itself.
+    if (await isUpgrading(transaction, project)) return [];
+    return followLineage(transaction, { project, commit, shape: named, derived, rules }, table);
+  }
+
+  if (!committed) await followSchemas({ ...whole, intent });
+  for (const step of committed?.steps ?? []) {
+    await followSchemas(step);
+    for (const table of step.tables)
+      await applyPart(table.relation, async () => void events.push(...(await follow(table, step.intent))));
+  }
+  const { createdSchemas, tables } = whole;
   const isUpkeep = commit.statements.some(({ upkeep }) => upkeep);
+  const rows = first ? commit.statements.reduce((sum, { rowCount }) => sum + rowCount, 0) : null;
   for (const change of tables) {
     const table: TableChange = isUpkeep ? { ...change, operation: "compact" } : change;
     await applyPart(table.relation, async () => {
-      if (reshapes) await followTable(transaction, project, table, followers);
-      const landed = { project, commit, shape, derived: intent.derived, rules };
-      // An upgrade takes the commits in order, and comes to this one by itself.
-      const follows = reshapes && !(await isUpgrading(transaction, project));
-      const forKeepers = follows ? await followLineage(transaction, landed, table) : [];
-      await appendVersion(transaction, project, commit, table);
+      const forKeepers = reshapes && !committed ? await follow(table, intent) : [];
+      const rowCount = committed ? (committed.rowCounts.get(table.relation.id) ?? 0) : rows;
+      await appendVersion(transaction, project, commit, table, { statementIds, rowCount });
       events.push(tableEvent(project, table, origin), ...forKeepers);
     });
   }
@@ -169,9 +187,9 @@ async function isUpgrading(transaction: Queryable, project: string): Promise<boo
   return (await transaction.query(text, [project])).length > 0;
 }
 
-async function intentOf(transaction: Queryable, { statements: [statement] }: Commit): Promise<Intent> {
+export async function intentOf(database: Queryable, { id, attempt }: CommittedStatement): Promise<TransactionIntent> {
   const text = "SELECT intent FROM catalog.audit_records WHERE statement_id = $1 AND attempt = $2";
-  const [record] = await transaction.query<{ intent: Intent | null }>(text, [statement?.id, statement?.attempt]);
+  const [record] = await database.query<{ intent: TransactionIntent | null }>(text, [id, attempt]);
   return record?.intent ?? {};
 }
 

@@ -4,8 +4,8 @@ import type { Queryable } from "@lakehouse/database";
 import type { RelationShape, SchemaShape } from "@lakehouse/ducklake";
 import type { Keyring } from "@lakehouse/runtime";
 import { foldName } from "@lakehouse/sql";
+import type { Intent } from "../audit/records.ts";
 import { newDigestSecret } from "../governance/digest-secrets.ts";
-import type { MountRules } from "../governance/remotes.ts";
 import type { ColumnMask, Policy } from "../governance/state.ts";
 import { definitionOf } from "../guard/view-definition.ts";
 import { copyClustering, renameClusteredColumn } from "../store/clustering.ts";
@@ -16,12 +16,12 @@ export async function addSchema(
   keys: Keyring,
   project: string,
   schema: { id: number; name: string },
-  ownerId: string | undefined,
-  mount?: MountRules,
+  { schemaId, ownerId, mount }: Pick<Intent, "schemaId" | "ownerId" | "mount">,
 ): Promise<void> {
   await transaction.query(
-    "INSERT INTO catalog.schemas (project, name, lake_ids, owner_id, digest_secret, mount) VALUES ($1, $2, $3, $4, $5, $6)",
-    [project, foldName(schema.name), [schema.id], ownerId, newDigestSecret(keys), mount],
+    `INSERT INTO catalog.schemas (id, project, name, lake_ids, owner_id, digest_secret, mount) OVERRIDING SYSTEM VALUE
+     VALUES (coalesce($7, nextval(pg_get_serial_sequence('catalog.schemas', 'id'))), $1, $2, $3, $4, $5, $6)`,
+    [project, foldName(schema.name), [schema.id], ownerId, newDigestSecret(keys), mount, schemaId],
   );
 }
 
@@ -147,14 +147,17 @@ export async function followMasks(
   columns: TableChange["columns"],
 ): Promise<void> {
   const text = `SELECT id, policy FROM ${home} WHERE schema_id = $1 AND table_name = $2`;
-  for (const { id, policy } of await transaction.query<{ id: number; policy: Policy }>(text, table)) {
-    const masks = policy.masks.flatMap((mask): ColumnMask[] => {
-      const moved = columns.find(({ from }) => from === mask.column);
-      if (!moved) return [mask];
-      return [{ ...mask, dormant: true }, ...(moved.to ? [{ ...mask, column: moved.to, dormant: undefined }] : [])];
-    });
-    await transaction.query(`UPDATE ${home} SET policy = $2 WHERE id = $1`, [id, { ...policy, masks }]);
-  }
+  for (const { id, policy } of await transaction.query<{ id: number; policy: Policy }>(text, table))
+    await transaction.query(`UPDATE ${home} SET policy = $2 WHERE id = $1`, [id, withMasksMoved(policy, columns)]);
+}
+
+export function withMasksMoved(policy: Policy, columns: TableChange["columns"]): Policy {
+  const masks = policy.masks.flatMap((mask): ColumnMask[] => {
+    const moved = columns.find(({ from }) => from === mask.column);
+    if (!moved) return [mask];
+    return [{ ...mask, dormant: true }, ...(moved.to ? [{ ...mask, column: moved.to, dormant: undefined }] : [])];
+  });
+  return { ...policy, masks };
 }
 
 export async function addTag(transaction: Queryable, table: Place, column: string, tag: string): Promise<void> {

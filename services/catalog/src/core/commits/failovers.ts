@@ -58,7 +58,7 @@ export async function applySkip(
   const lost = await revertLostCommits(transaction, settings.LAKEHOUSE_SECRET_KEYS, project, survivedId, shape);
   for (const table of lost.reverted) {
     await followTable(transaction, project, table, followers);
-    await appendVersion(transaction, project, commit, table);
+    await appendVersion(transaction, project, commit, table, { statementIds: [], rowCount: null });
   }
   const origin = { snapshotId: BigInt(commit.id), statementIds: [] };
   const closed = await closeInDoubt(transaction, project, lost.inDoubt, origin);
@@ -99,7 +99,7 @@ async function revertLostCommits(
   );
   await revertLineages(transaction, project, survivedId);
   const returned = await revertSchemas(transaction, project, shape);
-  for (const schema of returned) await addSchema(transaction, keys, project, schema, undefined);
+  for (const schema of returned) await addSchema(transaction, keys, project, schema, {});
   return {
     reverted: tables.map(({ relation }) => ({ operation: "revert", relation, columns: [] })),
     inDoubt: [...returned, ...tables.filter(({ isReshaped }) => isReshaped).map(({ relation }) => relation)],

@@ -10,10 +10,10 @@ import { holdsAmong, inheritedAmong } from "../governance/descendants.ts";
 import { inheritedPolicies } from "../governance/inherited-policies.ts";
 import { dottedName, placeOfKey, targetKey } from "../governance/names.ts";
 import type { ProjectRules } from "../governance/state.ts";
-import { derive, type Read, withRenames } from "../lineage/derivation.ts";
+import { type Derivation, derive, type Read, withRenames } from "../lineage/derivation.ts";
 import { type Lineage, noLineage } from "../lineage/lineage.ts";
 import { normalise } from "../lineage/normalise.ts";
-import { withAncestorMoved, withColumnsMoved } from "../lineage/renames.ts";
+import { type MovedAncestor, withAncestorMoved, withColumnsMoved } from "../lineage/renames.ts";
 import type { TableChange } from "../store/differences.ts";
 import { beginLineage, changeDescendants, endLineage, lineageAt } from "../store/lineages.ts";
 import { schemaOf } from "./effects.ts";
@@ -32,33 +32,22 @@ export interface Landed {
 export async function followLineage(
   transaction: Queryable,
   { project, commit, shape, derived, rules }: Landed,
-  { operation, relation, renamedFrom, columns }: TableChange,
+  change: TableChange,
 ): Promise<Event[]> {
+  const { operation, relation, renamedFrom, columns } = change;
   const schemaId = (await schemaOf(transaction, project, relation))?.id;
   if (schemaId === undefined) return [];
   const name = foldName(relation.name);
   const key = targetKey({ id: schemaId }, name);
   const derivation = derived?.key === key ? derived : undefined;
-  const isMoved = !!renamedFrom || columns.length > 0;
-  const ends = operation === "drop" || operation === "replace";
-  if (isMoved && !isScratchName(name)) {
-    const moved = { schemaId, name: renamedFrom ?? name, newName: name, columns };
-    await changeDescendants(transaction, schemaId, moved.name, (lineage) => withAncestorMoved(lineage, moved));
-  }
-  if (relation.kind !== "table" || !(isMoved || ends || derivation)) return [];
+  const moved = movedAncestor(schemaId, change);
+  if (moved) await changeDescendants(transaction, schemaId, moved.name, (lineage) => withAncestorMoved(lineage, moved));
+  const changes = renamedFrom || columns.length > 0 || operation === "drop" || operation === "replace" || derivation;
+  if (relation.kind !== "table" || !changes) return [];
 
   const before = await endLineage(transaction, schemaId, renamedFrom ?? name, commit.id);
-  let lineage = before && !ends ? withColumnsMoved(before, columns) : noLineage;
-  if (renamedFrom) lineage = normalise(lineage, key);
-  if (derivation) {
-    const inherited = await Array.fromAsync(derivation.reads, (read) => lineageOf(transaction, read));
-    const target = { key, lineage, columns: relation.columns.map((column) => foldName(column.name)) };
-    lineage = derive(
-      { ...derivation, reads: derivation.reads.map((read) => asNamedIn(shape, read)) },
-      target,
-      inherited,
-    );
-  }
+  const inherited = await Array.fromAsync(derivation?.reads ?? [], (read) => lineageOfRead(transaction, read));
+  const lineage = lineageAfter(before, change, { key, derivation, inherited, shape });
   await beginLineage(transaction, { schemaId, tableId: relation.id, snapshotId: commit.id }, name, lineage);
   if (lineage.ancestors.length === 0) return [];
   const table = dottedName(relation.schema.name, name);
@@ -79,7 +68,31 @@ export async function followLineage(
   ];
 }
 
-async function lineageOf(
+/** What the lineage of a table's descendants must learn, if it or its columns have other names now. */
+export function movedAncestor(
+  schemaId: number,
+  { relation, renamedFrom, columns }: TableChange,
+): MovedAncestor | undefined {
+  const newName = foldName(relation.name);
+  const isMoved = (!!renamedFrom || columns.length > 0) && !isScratchName(newName);
+  return isMoved ? { schemaId, name: renamedFrom ?? newName, newName, columns } : undefined;
+}
+
+/** `inherited` has the lineage of each of the derivation's reads. Pure. */
+export function lineageAfter(
+  before: Lineage | undefined,
+  { operation, relation, renamedFrom, columns }: TableChange,
+  { key, derivation, inherited, shape }: { key: string; derivation?: Derivation; inherited: Lineage[]; shape: Shape },
+): Lineage {
+  const kept =
+    before && operation !== "drop" && operation !== "replace" ? withColumnsMoved(before, columns) : noLineage;
+  const lineage = renamedFrom ? normalise(kept, key) : kept;
+  if (!derivation || relation.kind !== "table") return lineage;
+  const target = { key, lineage, columns: relation.columns.map((column) => foldName(column.name)) };
+  return derive({ ...derivation, reads: derivation.reads.map((read) => asNamedIn(shape, read)) }, target, inherited);
+}
+
+export async function lineageOfRead(
   transaction: Queryable,
   { schemaId, tableId, snapshotId, lineage: given }: Read,
 ): Promise<Lineage> {

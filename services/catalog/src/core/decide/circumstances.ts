@@ -29,7 +29,11 @@ export function circumstancesOf({ expansion, scope }: Request, read: Read, work:
     viewsDigest: views.length > 0 ? shortDigest(views) : "",
     volatile: mentions(volatileNames) || (read.kind === "query" && !!read.explain),
     orderSensitive: mentions(orderSensitiveNames),
-    unversioned: listing || read.kind === "history" || expansion.datasets.length > 0,
+    unversioned:
+      listing ||
+      read.kind === "history" ||
+      expansion.datasets.length > 0 ||
+      expansion.scans.some(({ shape }) => expansion.context.session?.own.has(shape)),
     policyLooksUp: lookUp,
   });
 }

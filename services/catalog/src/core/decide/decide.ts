@@ -17,6 +17,7 @@ import { decideDefinition } from "./definitions.ts";
 import { refuseIfNarrowed } from "./protection.ts";
 import { decideRead, readWarnings } from "./reads.ts";
 import { withSpeltDefaults } from "./spelt-defaults.ts";
+import { inTemporarySchema, withTemporarySources } from "./temporary.ts";
 import { decideWrite } from "./writes.ts";
 
 export interface Classified extends Pick<Request, "written" | "source" | "parameters"> {
@@ -62,10 +63,11 @@ export async function decideSql(asker: Asker, work: SqlWork, { statement, ...tex
   if (work.readOnly) throw new LakehouseError("STATEMENT_NOT_ALLOWED", "This request takes only a read.");
   const onlyReads = work.previewAs ? "previewed" : readOnlyForms[work.delivery?.form.case ?? ""];
   if (onlyReads) throw new LakehouseError("STATEMENT_NOT_ALLOWED", `Only a read can be ${onlyReads}.`);
-  const decision =
+  const decided =
     statement.class === "write"
       ? await decideWrite(...(await withSpeltDefaults(request, statement)))
-      : await decideDefinition(request, statement);
+      : await decideDefinition(request, inTemporarySchema(request, statement));
+  const decision = withTemporarySources(request, statement, decided);
   if (caller.kind === "service_account" && !caller.acceptsNarrowed) refuseIfNarrowed(expansion, "this service account");
   return spellsToken ? { ...decision, plainValues: false, append: undefined } : decision;
 }

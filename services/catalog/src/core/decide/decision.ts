@@ -55,6 +55,8 @@ export interface WriteDecision {
   /** The id of the table, if that is there already, whose lineage it changes. */
   derives?: bigint;
   warnings?: string[];
+  /** It is a COMMIT, whose steps are its checks. */
+  commits?: true;
 }
 
 export type PlanWork = NonNullable<MessageInitShape<typeof PlanSchema>["work"]>;

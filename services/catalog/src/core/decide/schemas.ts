@@ -4,6 +4,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Definition, quoteName } from "@lakehouse/sql";
 import { denied, findSchema, isPersonalSchema, mayCreateSchema, owns, seesSchema } from "../governance/access.ts";
 import { validName } from "../governance/names.ts";
+import { isTemporary } from "../governance/temporary.ts";
 import { withinProject } from "../guard/resolve.ts";
 import { type Asker, definition, nothingToDo, type Target, type WriteDecision } from "./decision.ts";
 import { refuseRenameAcrossRaw } from "./layers.ts";
@@ -17,6 +18,7 @@ function nameOf({ context }: Asker, parts: string[]): string {
 function ownedSchema(asker: Asker, parts: string[]): string {
   const schema = findSchema(asker.context.project, nameOf(asker, parts), (each) => seesSchema(asker.caller, each));
   if (!owns(asker.caller, schema)) throw denied(`Only the owner of the schema "${schema.name}" may do this.`);
+  if (isTemporary(schema)) throw denied("The schema of temporary tables can't be changed. It ends with its session.");
   return schema.name;
 }
 

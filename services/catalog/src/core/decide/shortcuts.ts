@@ -34,7 +34,7 @@ export async function shortcutsFor(
   );
   const mentions = (names: ReadonlySet<string>): boolean => words.some(({ value }) => names.has(foldName(value)));
   if (!mentions(identityNames)) for (const name of [variables.user, variables.schema]) delete expansion.variables[name];
-  if (!delivery) return {};
+  if (!delivery || context.session?.hasBranch) return {};
 
   const { relations } = await context.parser.outline(sql);
   const tables = expansion.scans.map(({ shape }) => shape);

@@ -10,6 +10,7 @@ import { refuseOnMount } from "../governance/remotes.ts";
 import { refuseChangeIfClosed } from "../guard/closed.ts";
 import type { Occupied, Place } from "../guard/resolve.ts";
 import { fullName, placeIn, placesNamed, tableNotFound, withinProject } from "../guard/resolve.ts";
+import { refuseIfSourceLost } from "../guard/session.ts";
 import type { Asker, Target } from "./decision.ts";
 import { checkLayerName, refuseOnRaw } from "./layers.ts";
 
@@ -43,7 +44,8 @@ function schemaAndName({ context }: Asker, parts: string[]): [string, string] {
 
 /** The place of a table or view, if one is there that the caller may see. */
 export function visibleTarget(asker: Asker, parts: string[]): Place | undefined {
-  const [place] = placesNamed(asker.context, schemaAndName(asker, parts), []);
+  const [temporary] = parts.length === 1 ? placesNamed(asker.context, parts, []) : [];
+  const [place] = temporary ? [temporary] : placesNamed(asker.context, schemaAndName(asker, parts), []);
   return place?.relation && mayRead(asker.caller, place.schema, place.name) ? place : undefined;
 }
 
@@ -112,6 +114,7 @@ function authorise(asker: Asker, place: Place, changing: Changing): void {
   refuseChangeIfClosed(context.project, caller, place, changing === "being");
   // Inherited policies belong to the rows, so whoever they restrict can still rebuild the table, as tools do by renaming.
   const touchesRows = changing === "rows" || changing === "shape";
+  if (touchesRows) refuseIfSourceLost(context, caller, place);
   if (policiesFor(caller, context.project, schema, [name]).some(({ inherited }) => touchesRows || !inherited)) {
     throw denied(
       `A policy restricts what you see of "${fullName(place)}", so it is read-only for you.`,

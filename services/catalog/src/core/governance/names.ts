@@ -8,7 +8,7 @@ const storageAreas = ["landing", "reports", "sandbox", "archive"];
 
 const rules = {
   project: { length: 32, reserved: [...engineNames, "main", "memory", "system", "temp"] },
-  schema: { length: 64, reserved: [...engineNames, ...storageAreas] },
+  schema: { length: 64, reserved: [...engineNames, "pg_temp", ...storageAreas] },
   table: { length: 64, reserved: [] as string[] },
   source: { length: 64, reserved: [] as string[] },
 };

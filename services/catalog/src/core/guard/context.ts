@@ -1,8 +1,9 @@
 /** One project as the guard sees it: its rules, and the shape that they are in step with. */
 
-import type { Shape, Snapshot } from "@lakehouse/ducklake";
+import type { RelationShape, Shape, Snapshot } from "@lakehouse/ducklake";
 import type { Column } from "@lakehouse/sql";
 import type { Governance, ProjectRules, SchemaRules } from "../governance/state.ts";
+import type { TemporarySource } from "../governance/temporary.ts";
 import type { Lineage } from "../lineage/lineage.ts";
 import type { Clustering } from "../store/clustering.ts";
 import type { FormerLineage } from "../store/lineages.ts";
@@ -14,6 +15,18 @@ export interface ProjectContext {
   governance: Governance;
   project: ProjectRules;
   shape: Shape;
+  /** Set if the rules and the shape are a session's, or a transaction has taken its snapshot. */
+  session?: {
+    /** Without the session's changes. */
+    committed: ProjectContext;
+    snapshot: Snapshot | undefined;
+    /** The statement runs on an engine that has the session's branch. */
+    hasBranch: boolean;
+    /** The tables and views in that branch. */
+    own: ReadonlySet<RelationShape>;
+    /** For each temporary table, by id. */
+    sources: Map<number, TemporarySource[]>;
+  };
   parser: Parser;
   digestSecret(schema: SchemaRules): string;
   clustering(table: { schema: SchemaRules; name: string }, columns: Column[]): Promise<Clustering>;

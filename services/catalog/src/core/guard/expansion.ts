@@ -5,7 +5,8 @@
  * or CTEs, and they lie outside the caller's expressions, whose text an error or a column's name can show.
  */
 
-import type { Snapshot, TableShape } from "@lakehouse/ducklake";
+import type { RelationShape, Snapshot, TableShape } from "@lakehouse/ducklake";
+import { committedCatalog } from "@lakehouse/plans";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, type Json, maxStatementBytes, nullRow, quoteName, type Source } from "@lakehouse/sql";
 import type { EffectivePolicy } from "../governance/effective-policy.ts";
@@ -57,7 +58,7 @@ export class Expansion {
   readonly ctesWithoutBarriers: string[] = [];
   readonly variables: Record<string, Json> = {};
   /** Each time that a lake table is named in the new text, under the name that it has there. */
-  readonly scans: { schema: string; table: string; shape: TableShape }[] = [];
+  readonly scans: { catalog: string; schema: string; table: string; shape: TableShape }[] = [];
   /** The same for mounted datasets. They have no version, so a result that reads one must never be cached. */
   readonly datasets: ReadDataset[] = [];
   readonly dependsOn = new Map<string, { schema: string; table: string }>();
@@ -127,8 +128,15 @@ export class Expansion {
   /** The name by which the engine finds a table. The caller adds the `AT` of a past one. */
   tableName(table: TableShape): string {
     if (this.usesNullRows) return this.hoist(nullRow(table.columns));
-    this.scans.push({ schema: foldName(table.schema.name), table: foldName(table.name), shape: table });
-    return quoteName(this.context.project.name, table.schema.name, table.name);
+    const catalog = this.catalogOf(table);
+    this.scans.push({ catalog, schema: foldName(table.schema.name), table: foldName(table.name), shape: table });
+    return quoteName(catalog, table.schema.name, table.name);
+  }
+
+  /** On a branch's engine, the project's name stands for the branch. */
+  catalogOf(table: RelationShape): string {
+    const { project, session } = this.context;
+    return session?.hasBranch && !session.own.has(table) ? committedCatalog : project.name;
   }
 
   atClause(snapshot: Snapshot | undefined): string {

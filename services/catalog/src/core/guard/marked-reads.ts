@@ -5,6 +5,7 @@ import { fold } from "../governance/effective-policy.ts";
 import { shownMarks, textOf } from "../governance/inherited-policies.ts";
 import { targetKey } from "../governance/names.ts";
 import type { AppliedPolicy } from "../governance/own-policies.ts";
+import { isTemporary } from "../governance/temporary.ts";
 import { type Read, withRenames } from "../lineage/derivation.ts";
 import { noLineage } from "../lineage/lineage.ts";
 import type { Expansion, Scope } from "./expansion.ts";
@@ -33,6 +34,7 @@ export async function markRead(
   });
 
   const lineage = past?.lineage ?? place.schema.lineages.get(place.name) ?? noLineage;
+  const isOwn = context.session?.own.has(relation);
   const key = targetKey(place.schema, place.name);
   const nameThen = new Map(columns.map(({ name, today }) => [foldName(today.name), foldName(name)]));
   const read: Read = {
@@ -42,7 +44,9 @@ export async function markRead(
     columns: present.map(({ name, type }) => [foldName(name), type]),
     tableId: relation.id,
     columnIds: relation.kind === "table" ? relation.columns.map(({ id }) => id) : undefined,
-    snapshotId: lineage === noLineage ? undefined : (past?.snapshot.id ?? context.project.shapeId),
+    snapshotId: lineage === noLineage || isOwn ? undefined : (past?.snapshot.id ?? context.project.shapeId),
+    ...(isOwn && { lineage }),
+    ...(isTemporary(place.schema) && { isTransparent: true }),
     narrowing: policies.flatMap((policy) => narrowingOf(policy, key, subject.id, nameThen)),
   };
   traced.push({ read: withRenames(context.shape, read), lineage });

@@ -17,6 +17,7 @@ import { markRead } from "./marked-reads.ts";
 import { pgCatalog } from "./pg-catalog.ts";
 import { applyPolicy } from "./policy.ts";
 import { fullName, type Place, pastTable, placesNamed, tableNotFound, withinProject } from "./resolve.ts";
+import { asConflict, contextFor, isInSight, refuseIfSourceLost, sourcesOf, transactionSnapshot } from "./session.ts";
 import { expandView } from "./view.ts";
 
 export interface Replacement {
@@ -24,6 +25,8 @@ export interface Replacement {
   sql: string;
   /** Set only if `sql` names the DuckLake table itself, and not a CTE: the `AT` clause to put after it, or "". */
   atClause?: string;
+  /** The engine has the table in a catalog that isn't named after the project. */
+  inOtherCatalog?: boolean;
   schema: string;
 }
 
@@ -38,7 +41,7 @@ export async function expandRelation(
   at: Snapshot | undefined,
   scope: Scope,
 ): Promise<Replacement> {
-  const { context } = expansion;
+  const context = contextFor(expansion.context, scope);
   const [first = "", second = "", ...rest] = withinProject(context, parts, 2);
   const listing = rest.length === 0 ? builtSchemas.get(first)?.(context, scope.reader, second) : undefined;
   if (listing) {
@@ -48,16 +51,20 @@ export async function expandRelation(
   }
 
   // With `AT`, the name may be that of a table which has been dropped since.
-  const places = placesNamed(context, parts, scope.searchPath).filter((each) => mayReach(scope, each));
+  const places = placesNamed(context, parts, scope.searchPath).filter(
+    (each) => isInSight(scope, each) && mayReach(scope, each),
+  );
   const place = places.find((each) => each.relation) ?? (at && places[0]);
   if (!place) throw tableNotFound(context, scope.reader, parts);
   const schema = place.schema.name;
   noteRead(expansion, place, scope);
+  refuseIfSourceLost(context, scope.reader, place);
 
-  const tableAt = place.relation?.kind === "view" ? undefined : at;
+  const tableAt = place.relation?.kind === "view" ? undefined : (at ?? transactionSnapshot(context, place));
+  const missing = (error: unknown): Promise<never> => Promise.reject(at ? error : asConflict(error, place));
   const past = tableAt && (await pastTable(context, place, tableAt));
   if (tableAt && !(past && mayReach(scope, { ...place, name: foldName(past.today?.name ?? place.name) })))
-    throw await versionMissing(context, place, tableAt);
+    return missing(await versionMissing(context, place, tableAt).catch(missing));
   const relation = past?.then ?? place.relation;
   if (!relation) throw tableNotFound(context, scope.reader, parts);
   refuseIfClosed(context.project, place, past, scope);
@@ -71,7 +78,7 @@ export async function expandRelation(
     const named = mayRead(scope.reader, place.schema, place.name);
     expansion.narrowed.set(fullName(place), { named, effective });
   }
-  if (past) await readPast(expansion, place, past);
+  if (past) await readPast(expansion, place, past).catch(missing);
   else if (!expansion.usesNullRows) refuseIfDamaged(context, place, scope);
   expansion.flags.meetsTemplateTokens ||= relation.kind === "table" && relation.holdsTemplateTokens;
 
@@ -87,7 +94,7 @@ export async function expandRelation(
   const keepsName = foldName(relation.name) === place.name && foldName(relation.schema.name) === schema;
   // Where the statement has no `AT` of its own to replace, or the table had another name, it needs a query of its own.
   if (past && (at === scope.at || !keepsName)) return { sql: expansion.hoist(`FROM ${name}${atClause}`), schema };
-  return { sql: name, atClause, schema };
+  return { sql: name, atClause, inOtherCatalog: expansion.catalogOf(relation) !== context.project.name, schema };
 }
 
 function mayReach(scope: Scope, place: Place): boolean {
@@ -155,6 +162,9 @@ function noteRead(expansion: Expansion, place: Place, scope: Scope): void {
   const direct = mayRead(scope.reader, place.schema, place.name);
   if (!direct) scope.view?.useOwnerRights();
   (direct && !scope.inPolicy ? expansion.read : expansion.behind).add(name);
+  // Rows that pass through a temporary table are on record as coming from its sources.
+  for (const { schemaId, table } of sourcesOf(expansion.context, place))
+    expansion.behind.add(`${expansion.context.project.schemasById.get(schemaId)?.name}.${table}`);
   if (scope.inPolicy) expansion.influences.lookUp = true;
   expansion.dependsOn.set(name, { schema: place.schema.name, table: place.name });
 }

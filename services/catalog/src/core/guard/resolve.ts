@@ -5,6 +5,7 @@ import { foldName } from "@lakehouse/sql";
 import { mayRead } from "../governance/access.ts";
 import { didYouMean } from "../governance/near-names.ts";
 import type { Actor, SchemaRules } from "../governance/state.ts";
+import { temporarySchemaOf } from "../governance/temporary.ts";
 import { type Lineage, noLineage } from "../lineage/lineage.ts";
 import type { ProjectContext } from "./context.ts";
 
@@ -32,13 +33,16 @@ export function withinProject({ project }: ProjectContext, parts: string[], leng
   return folded.length === length + 1 && folded[0] === project.name ? folded.slice(1) : folded;
 }
 
-/** The places that a table's name could mean, in order. */
+/** The places that a table's name could mean, in order. A temporary one that has the name comes first. */
 export function placesNamed(context: ProjectContext, parts: string[], searchPath: string[]): Place[] {
   const [name = "", schemaName, ...rest] = withinProject(context, parts, 2).reverse();
-  const schemas = rest.length > 0 || !name ? [] : schemaName === undefined ? searchPath : [schemaName];
-  return schemas
-    .flatMap((each) => context.project.schemas.get(each) ?? [])
-    .map((schema) => placeIn(context, schema, name));
+  if (rest.length > 0 || !name) return [];
+  const schemas = (schemaName === undefined ? searchPath : [schemaName]).flatMap(
+    (each) => context.project.schemas.get(each) ?? [],
+  );
+  const temporary = schemaName === undefined || schemaName === "temp" ? temporarySchemaOf(context.project) : undefined;
+  const shadowing = temporary ? [placeIn(context, temporary, name)].filter(({ relation }) => relation) : [];
+  return [...shadowing, ...schemas.map((schema) => placeIn(context, schema, name))];
 }
 
 /** Every table and view that the actor may read, in order of name. */

@@ -70,7 +70,7 @@ export async function rewrite(
     const { sql, atClause, schema } = outline.mentionsFileName ? withoutVirtualColumns(expansion, expanded) : expanded;
     const { alias, columnEdits } = requalifyColumns(source, outline, relation, expansion.context.project.name, schema);
     // A lake table that is read as it is keeps its own name, and so do the columns that are qualified by it.
-    const needsAlias = atClause === undefined && !relation.aliased;
+    const needsAlias = (atClause === undefined || !!expanded.inOtherCatalog) && !relation.aliased;
     if (needsAlias) for (const edit of columnEdits) requalified.set(edit.start, edit);
     if (bare && atClause !== undefined) bareTables.set(wordBefore, expansion.scans.at(-1)?.shape);
     edits.push({ ...name, text: ` ${sql} ` });
@@ -156,7 +156,7 @@ export async function verify(
   });
   const named = outline.relations.map(({ parts }) => JSON.stringify(parts.map(foldName))).sort();
   const expected = [
-    ...scans.slice(earlier.scans).map(({ schema, table }) => [context.project.name, schema, table]),
+    ...scans.slice(earlier.scans).map(({ catalog, schema, table }) => [catalog, schema, table]),
     ...datasets.map((_, index) => datasetView(index)).slice(earlier.datasets),
   ]
     .map((parts) => JSON.stringify(parts))

@@ -37,7 +37,7 @@ export interface Read extends Ancestor {
   isTarget?: boolean;
   /** If it has a lineage, a snapshot at which it had the one that was read. */
   snapshotId?: number;
-  /** Its lineage, if that comes from a backup and so is not among the stored ones. */
+  /** Its lineage, if that comes from a backup or a session, and so is not among the stored ones. */
   lineage?: Lineage;
   /** Only its own ancestors count: it is the target's own past, or a table that a tool builds in and soon drops. */
   isTransparent?: boolean;

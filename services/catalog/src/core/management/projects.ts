@@ -47,7 +47,7 @@ export async function addProject(
       "ALREADY_EXISTS",
       `There is already a project "${name}"${bucket && ", or one in that bucket"}.`,
     );
-  await addSchema(transaction, keys, name, mainSchema, creatorId);
+  await addSchema(transaction, keys, name, mainSchema, { ownerId: creatorId });
   for (const privilege of ["create_schema", "share"])
     await transaction.query("INSERT INTO catalog.grants VALUES ($1, NULL, '', $2, $3)", [name, privilege, creatorId]);
   return added.created_at;

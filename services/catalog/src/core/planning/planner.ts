@@ -22,6 +22,9 @@ import type { Bearer, Governance, Limits } from "../governance/state.ts";
 import type { ProjectContext } from "../guard/context.ts";
 import { Expansion } from "../guard/expansion.ts";
 import { type Catalog, type Facts, openContext, signedIn, type Work } from "../service/index.ts";
+import { sessionPart, withSchemaId } from "../sessions/branch-plan.ts";
+import { commitWork } from "../sessions/commit-work.ts";
+import { inSession } from "../sessions/session-context.ts";
 import { refusedTables } from "./refused-tables.ts";
 import { datasetsOf } from "./remote-access.ts";
 import { sqlWork } from "./sql-work.ts";
@@ -88,8 +91,9 @@ export function planStatement(
   request: PlanStatementRequest,
   call: Call,
 ): Promise<Answer> {
-  const { statementId, attempt } = request;
+  const { statementId, attempt, session } = request;
   const work = workOf(catalog, request);
+  if (session?.transaction) work.known.details = { ...work.known.details, transactionId: session.transaction.id };
   const acting = work.authenticate ? { ...catalog, authenticate: work.authenticate } : catalog;
 
   return decideAndRecord(acting, request, call, work.known, async (context, caller, snapshotId, facts) => {
@@ -104,17 +108,19 @@ export function planStatement(
       idempotency && (await receiptForKey(catalog.ledger, { project: context.project.name, ...idempotency }));
     if (receipt) return applied(receipt.snapshotId, receipt.rowCount);
 
-    const expansion = new Expansion((await withGrants?.(context)) ?? context);
+    const seen = session ? await inSession(catalog, context, caller, session, statement) : context;
+    const expansion = new Expansion((await withGrants?.(seen)) ?? seen);
     const decision = await decide({ context: expansion.context, caller, expansion });
     Object.assign(facts, { read: [...expansion.read], behind: [...expansion.behind] });
     const targets: Target[] = "read" in decision ? [] : decision.targets;
     if ("read" in decision) facts.circumstances = decision.circumstances;
     else {
       facts.written = targets.map(({ schema, table }) => (table ? `${schema}.${table}` : schema));
-      facts.intent = decision.intent;
+      facts.intent = (seen.session ? await withSchemaId(catalog, decision) : decision).intent;
       facts.details = { ...facts.details, ...decision.details };
-      if (decision.steps.length === 0) return applied(snapshotId, 0, decision.warnings);
-      Object.assign(decision, withChecks(context, decision, statement));
+      if (decision.steps.length === 0 && !decision.commits) return applied(snapshotId, 0, decision.warnings);
+      // A transaction's tables are checked when it commits.
+      if (!seen.session) Object.assign(decision, withChecks(context, decision, statement));
     }
 
     const plan = create(PlanSchema, {
@@ -131,6 +137,7 @@ export function planStatement(
       variables: packValues(expansion.variables),
       ...expansion.flags,
       pastReads: expansion.pastReads,
+      ...(session && sessionPart(catalog, expansion, session, decision, statement)),
       datasets: await datasetsOf(catalog, expansion),
       work:
         "read" in decision
@@ -139,7 +146,8 @@ export function planStatement(
     });
     return {
       answer: { case: "sealedPlan", value: seal.close(plan) },
-      writes: !("read" in decision),
+      // What a lost write has left in a branch is taken back, so only one that commits has an outcome to learn.
+      writes: !("read" in decision) && (!plan.branch || plan.branch.commits),
       warnings: decision.warnings,
       circumstances: "replayOf" in facts.details ? facts.circumstances : undefined,
     };
@@ -195,6 +203,7 @@ function workOf(catalog: Catalog, request: PlanStatementRequest): Work {
       .find(Boolean);
     return (other || sqlWork)(work.value, request, catalog);
   }
+  if (work.case === "commit") return commitWork(work.value, request, catalog);
   const kind = catalog.features.map(({ plans }) => work.case && plans?.[work.case]).find(Boolean);
   if (!kind) throw new LakehouseError("INVALID_REQUEST", "The request names no work.");
   return kind(work.value as never, request, catalog);

@@ -4,8 +4,8 @@ import { enumWord } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireShortQuestion } from "../audit/records.ts";
 import { classify, decideSql } from "../decide/decide.ts";
+import { idempotencyOf } from "../service/idempotency.ts";
 import type { WorkKind } from "../service/index.ts";
-import { idempotencyOf } from "./idempotency.ts";
 
 /** The Postgres wire takes its rows as a file too, but names no format. */
 export function downloadDetails({ delivery }: SqlWork): { download?: string } {

@@ -67,7 +67,9 @@ export async function beginLineage(
 ): Promise<void> {
   if (lineage.ancestors.length === 0) return;
   await transaction.query(
-    "INSERT INTO catalog.table_lineages (schema_id, table_id, table_name, begin_snapshot, digest) VALUES ($1, $2, $3, $4, $5)",
+    // Only the last that a transaction gives a table is ever read.
+    `INSERT INTO catalog.table_lineages (schema_id, table_id, table_name, begin_snapshot, digest) VALUES ($1, $2, $3, $4, $5)
+     ON CONFLICT (schema_id, table_id, begin_snapshot) DO UPDATE SET table_name = $3, digest = $5, end_snapshot = NULL, ended_at = NULL`,
     [schemaId, tableId, table, snapshotId, await save(transaction, lineage)],
   );
 }

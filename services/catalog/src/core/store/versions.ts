@@ -20,11 +20,10 @@ export interface Version {
 export async function appendVersion(
   transaction: Queryable,
   project: string,
-  { id, time, statements }: Commit,
+  { id, time }: Commit,
   { operation, relation }: TableChange,
+  { statementIds, rowCount }: { statementIds: string[]; rowCount: number | null },
 ): Promise<void> {
-  const rowCount = statements.length > 0 ? statements.reduce((sum, statement) => sum + statement.rowCount, 0) : null;
-  const statementIds = statements.map((statement) => statement.id);
   await transaction.query(
     `INSERT INTO catalog.table_versions SELECT id, $3, $4, $5, $6, $7, $8, $9
      FROM catalog.schemas WHERE project = $1 AND $2 = ANY(lake_ids) ON CONFLICT DO NOTHING`,

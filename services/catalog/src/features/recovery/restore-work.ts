@@ -19,7 +19,7 @@ import type { ProjectContext } from "../../core/guard/context.ts";
 import { type Place, placeIn } from "../../core/guard/resolve.ts";
 import { definitionOf, storedViewSql } from "../../core/guard/view-definition.ts";
 import { authenticateMaintenance } from "../../core/identity/impersonation.ts";
-import { idempotencyOf } from "../../core/planning/idempotency.ts";
+import { idempotencyOf } from "../../core/service/idempotency.ts";
 import type { WorkKind } from "../../core/service/index.ts";
 import { staged } from "../loading/decide-load.ts";
 import { type Origin, restoredLineage } from "./restored-lineage.ts";

@@ -20,7 +20,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/plan.proto.
  */
 export const file_lakehouse_internal_v1_plan: GenFile = /*@__PURE__*/
-  fileDesc("CiBsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbi5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIrgJCgRQbGFuEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIyCgdwcm9qZWN0GAIgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc25hcHNob3RfaWQYAyABKAMSNQoKZGVwZW5kc19vbhgEIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhYKDmV4cGlyZV90aW1lX21zGAUgASgDEhUKDXRpbWVfbGltaXRfbXMYBiABKAUSPwoKcGFyYW1ldGVycxgHIAMoCzIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlBhcmFtZXRlcnNFbnRyeRISCgpyZXN0cmljdGVkGAggASgIEisKBHJlYWQYCSABKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVhZEgAEi0KBXdyaXRlGAogASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLldyaXRlSAASNgoKY2hlY2tfcm9vdBgQIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1Jvb3RIABIvCgZleHBvcnQYKCABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXhwb3J0SAASLQoFY3Jhd2wYMyABKAsyHC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ3Jhd2xIABIxCgVzcGFyaxg3IAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1JlYWRIABI6CgxpY2ViZXJnX2NvcHkYNCABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuSWNlYmVyZ0NvcHlIABIzCghyb2xsYmFjaxgWIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Sb2xsYmFja0gAEg8KB2F0dGVtcHQYCyABKAUSPQoJdmFyaWFibGVzGAwgAygLMioubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW4uVmFyaWFibGVzRW50cnkSFQoNcmVhZHNfaGlzdG9yeRgNIAEoCBIdChVtZWV0c190ZW1wbGF0ZV90b2tlbnMYDiABKAgSHQoVd2l0aGhvbGRfdmFsdWVfZXJyb3JzGA8gASgIEg0KBXBhcnR5GBEgASgJEiQKBmxpbWl0cxgSIAEoCzIULmxha2Vob3VzZS52MS5MaW1pdHMSMwoKcGFzdF9yZWFkcxgUIAMoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QYXN0UmVhZBIZChF0YWtlc19ub19zaG9ydGN1dBgVIAEoCBI3CghkYXRhc2V0cxgyIAMoCzIlLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Nb3VudGVkRGF0YXNldBpJCg9QYXJhbWV0ZXJzRW50cnkSCwoDa2V5GAEgASgJEiUKBXZhbHVlGAIgASgLMhYuZ29vZ2xlLnByb3RvYnVmLlZhbHVlOgI4ARpICg5WYXJpYWJsZXNFbnRyeRILCgNrZXkYASABKAkSJQoFdmFsdWUYAiABKAsyFi5nb29nbGUucHJvdG9idWYuVmFsdWU6AjgBQgYKBHdvcmsiNgoIUm9sbGJhY2sSEgoKc2Vzc2lvbl9pZBgBIAEoCRIWCg50cmFuc2FjdGlvbl9pZBgCIAEoCSIxCghQYXN0UmVhZBIQCgh0YWJsZV9pZBgBIAEoAxITCgtzbmFwc2hvdF9pZBgCIAEoAyILCglDaGVja1Jvb3QiKgoKUHJvamVjdFJlZhIMCgRuYW1lGAEgASgJEg4KBmJ1Y2tldBgCIAEoCSIrCgpPYmplY3ROYW1lEg4KBnNjaGVtYRgBIAEoCRINCgV0YWJsZRgCIAEoCSI/CgNTcWwSDAoEdGV4dBgBIAEoCRIqCgVzcGFucxgCIAMoCzIbLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFuIj0KBFNwYW4SDgoGb2Zmc2V0GAEgASgFEhUKDXNvdXJjZV9vZmZzZXQYAiABKAUSDgoGbGVuZ3RoGAMgASgFIo4CCgRSZWFkEicKA3NxbBgBIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwSLwoHZXhwbGFpbhgCIAEoDjIeLmxha2Vob3VzZS5pbnRlcm5hbC52MS5FeHBsYWluEjEKCGRlbGl2ZXJ5GAMgASgLMh8ubGFrZWhvdXNlLmludGVybmFsLnYxLkRlbGl2ZXJ5EioKBXNjYW5zGAQgAygLMhsubGFrZWhvdXNlLmludGVybmFsLnYxLlNjYW4SEwoLcGxhaW5fc2NhbnMYBSABKAgSEwoLY29sdW1uc19rZXkYBiABKAkSEgoKcmVzdWx0X2tleRgHIAEoCRIPCgdvcmRlcmVkGAggASgIIm4KBFNjYW4SDgoGb2Zmc2V0GAEgASgFEhAKCHRhYmxlX2lkGAIgASgDEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCRIlCgdjb2x1bW5zGAUgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbiK3AQoIRGVsaXZlcnkSMwoEcm93cxgBIAEoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Sb3dzRGVsaXZlcnlIABIzCgRmaWxlGAIgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLkZpbGVEZWxpdmVyeUgAEjkKB2NvbHVtbnMYAyABKAsyJi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29sdW1uc0RlbGl2ZXJ5SABCBgoEZm9ybSIRCg9Db2x1bW5zRGVsaXZlcnkiVgoMUm93c0RlbGl2ZXJ5EjQKCGVuY29kaW5nGAEgASgOMiIubGFrZWhvdXNlLmludGVybmFsLnYxLlJvd0VuY29kaW5nEhAKCG1heF9yb3dzGAIgASgFImkKDEZpbGVEZWxpdmVyeRIoCgZmb3JtYXQYASABKA4yGC5sYWtlaG91c2UudjEuRmlsZUZvcm1hdBIYChBzcHJlYWRzaGVldF9zYWZlGAIgASgIEhUKDXBvc3RncmVzX3RleHQYAyABKAgiqgEKBkV4cG9ydBInCgNzcWwYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEiUKB2NvbHVtbnMYAiADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEg4KBnByZWZpeBgDIAEoCRISCgpmaWxlX2J5dGVzGAQgASgDEhEKCXRhYmxlX2lkcxgFIAMoAxIZChFwYXJ0aXRpb25fY29sdW1ucxgGIAMoCSK6AQoJU3BhcmtSZWFkEgsKA3NxbBgBIAEoCRIvCgV2aWV3cxgCIAMoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1ZpZXcSFAoMY29sdW1uX25hbWVzGAMgAygJEhMKC2FsbF9jb2x1bW5zGAQgASgIEhEKCXRhYmxlX2lkcxgFIAMoAxIxCghkZWxpdmVyeRgGIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZWxpdmVyeSJ0CglTcGFya1ZpZXcSDAoEbmFtZRgBIAEoCRInCgNzcWwYAiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEjAKBXRhYmxlGAMgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlNwYXJrVGFibGUiaQoKU3BhcmtUYWJsZRIKCgJpZBgBIAEoAxIlCgdjb2x1bW5zGAIgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhIYCgtzbmFwc2hvdF9pZBgDIAEoA0gAiAEBQg4KDF9zbmFwc2hvdF9pZCKpAQoLSWNlYmVyZ0NvcHkSCwoDc3FsGAEgASgJEiUKB2NvbHVtbnMYAiADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEjMKBnJlbW90ZRgDIAEoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZW1vdGVBY2Nlc3MSEQoJbmFtZXNwYWNlGAQgASgJEg0KBXRhYmxlGAUgASgJEg8KB3JlcGxhY2UYBiABKAgixgMKBVdyaXRlEjIKB3RhcmdldHMYASADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIyCgdzb3VyY2VzGAIgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSKgoFc3RlcHMYAyADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3RlcBI3CgtpZGVtcG90ZW5jeRgEIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5JZGVtcG90ZW5jeRISCgpzdGFnZWRfa2V5GAUgASgJEhQKDHBsYWluX3ZhbHVlcxgGIAEoCBItCgZhcHBlbmQYCiABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQXBwZW5kEg4KBnVwa2VlcBgUIAEoCBITCgttZXJnZV9ieXRlcxgVIAEoAxIYChByZXF1aXJlZF9jb2x1bW5zGB4gAygJEhQKB2Rlcml2ZXMYHyABKANIAIgBARI2Cgtjb25zdHJhaW50cxgoIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db25zdHJhaW50QgoKCF9kZXJpdmVzIloKCkNvbnN0cmFpbnQSDAoEbmFtZRgBIAEoCRIPCgdjb2x1bW5zGAIgAygJEhEKCWNvbmRpdGlvbhgDIAEoCRIaChJudWxsc19ub3RfZGlzdGluY3QYBCABKAgiXAoQQ29uc3RyYWludENoYW5nZRITCgtkZWZpbml0aW9ucxgBIAEoCRIzCgh2ZXJpZmllZBgCIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db25zdHJhaW50IkIKBkFwcGVuZBIPCgdjb2x1bW5zGAEgASgJEicKA3NxbBgCIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwiLwoLSWRlbXBvdGVuY3kSCwoDa2V5GAEgASgJEhMKC2ZpbmdlcnByaW50GAIgASgJIt8DCgRTdGVwEiwKBmNoYW5nZRgBIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWxIABIUCgpkZWZpbml0aW9uGAIgASgJSAASPwoPY3JlYXRlX3RhYmxlX2FzGAMgASgLMiQubGFrZWhvdXNlLmludGVybmFsLnYxLkNyZWF0ZVRhYmxlQXNIABIPCgVjaGVjaxgEIAEoCUgAEjoKDGFsdGVyX3NjaGVtYRgFIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5BbHRlclNjaGVtYUgAEjEKB3Jld3JpdGUYGSABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmV3cml0ZUgAEjcKCmNvbXBhY3Rpb24YGiABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29tcGFjdGlvbkgAEjgKC2NvbHVtbl9ydWxlGB4gASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLkNvbHVtblJ1bGVIABJEChFjb25zdHJhaW50X2NoYW5nZRgoIAEoCzInLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db25zdHJhaW50Q2hhbmdlSAASEQoJdW5jb3VudGVkGAYgASgIQgYKBGtpbmQiqQEKDUNyZWF0ZVRhYmxlQXMSMAoFdGFibGUYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIPCgdyZXBsYWNlGAIgASgIEhQKDGNvbHVtbl9uYW1lcxgDIAMoCRIpCgVxdWVyeRgEIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwSFAoMd2l0aF9ub19kYXRhGAUgASgIIvwBCgdSZXdyaXRlEjAKBXRhYmxlGAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSJQoHY29sdW1ucxgCIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4SMAoMcGFydGl0aW9uaW5nGAMgAygLMhoubGFrZWhvdXNlLnYxLlBhcnRpdGlvbktleRIMCgRrZXlzGAQgAygJEhIKCmZpbGVfYnl0ZXMYBSABKAMSKQoFcXVlcnkYBiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEhkKEXJlcGxhY2VkX3RhYmxlX2lkGAcgASgDIlMKCkNvbHVtblJ1bGUSDgoGY29sdW1uGAEgASgJEhAKCG51bGxhYmxlGAIgASgIEhMKC2RlZmF1bHRfc3FsGAMgASgJEg4KBnZlcmlmeRgEIAEoCCJtCgpDb21wYWN0aW9uEjAKBXRhYmxlGAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSEAoIdGFibGVfaWQYAiABKAMSDAoEY2FsbBgDIAEoCRINCgVmaWxlcxgEIAMoCSJOCgtBbHRlclNjaGVtYRIOCgZzY2hlbWEYASABKAkSEgoIbmV3X25hbWUYAiABKAlIABIRCgdjb21tZW50GAMgASgJSABCCAoGY2hhbmdlIv4BCgdPdXRjb21lEiUKB2NvbHVtbnMYASADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEhMKC3NuYXBzaG90X2lkGAIgASgDEhEKCXJvd19jb3VudBgDIAEoAxIRCgl0cnVuY2F0ZWQYBCABKAgSDgoGY2FjaGVkGAUgASgIEg8KB3JldHJpZXMYBiABKAUSEgoKc2l6ZV9ieXRlcxgHIAEoAxITCgtmaW5nZXJwcmludBgIIAEoCRIVCg1leHBvcnRfcHJlZml4GCggASgJEhwKD3Nlc3Npb25fdmVyc2lvbhgJIAEoA0gAiAEBQhIKEF9zZXNzaW9uX3ZlcnNpb24qSQoHRXhwbGFpbhIXChNFWFBMQUlOX1VOU1BFQ0lGSUVEEAASEAoMRVhQTEFJTl9QTEFOEAESEwoPRVhQTEFJTl9BTkFMWVpFEAIqfQoLUm93RW5jb2RpbmcSHAoYUk9XX0VOQ09ESU5HX1VOU1BFQ0lGSUVEEAASFQoRUk9XX0VOQ09ESU5HX0pTT04QARIZChVST1dfRU5DT0RJTkdfUFJPVE9CVUYQAhIeChpST1dfRU5DT0RJTkdfUE9TVEdSRVNfVEVYVBADYgZwcm90bzM", [file_google_protobuf_struct, file_lakehouse_internal_v1_mounting, file_lakehouse_v1_arrangements, file_lakehouse_v1_limits, file_lakehouse_v1_statements]);
+  fileDesc("CiBsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbi5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIqkKCgRQbGFuEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIyCgdwcm9qZWN0GAIgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc25hcHNob3RfaWQYAyABKAMSNQoKZGVwZW5kc19vbhgEIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhYKDmV4cGlyZV90aW1lX21zGAUgASgDEhUKDXRpbWVfbGltaXRfbXMYBiABKAUSPwoKcGFyYW1ldGVycxgHIAMoCzIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlBhcmFtZXRlcnNFbnRyeRISCgpyZXN0cmljdGVkGAggASgIEisKBHJlYWQYCSABKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVhZEgAEi0KBXdyaXRlGAogASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLldyaXRlSAASNgoKY2hlY2tfcm9vdBgQIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1Jvb3RIABIvCgZleHBvcnQYKCABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXhwb3J0SAASLQoFY3Jhd2wYMyABKAsyHC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ3Jhd2xIABIxCgVzcGFyaxg3IAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1JlYWRIABI6CgxpY2ViZXJnX2NvcHkYNCABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuSWNlYmVyZ0NvcHlIABIzCghyb2xsYmFjaxgWIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Sb2xsYmFja0gAEg8KB2F0dGVtcHQYCyABKAUSPQoJdmFyaWFibGVzGAwgAygLMioubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW4uVmFyaWFibGVzRW50cnkSFQoNcmVhZHNfaGlzdG9yeRgNIAEoCBIdChVtZWV0c190ZW1wbGF0ZV90b2tlbnMYDiABKAgSHQoVd2l0aGhvbGRfdmFsdWVfZXJyb3JzGA8gASgIEg0KBXBhcnR5GBEgASgJEiQKBmxpbWl0cxgSIAEoCzIULmxha2Vob3VzZS52MS5MaW1pdHMSMwoKcGFzdF9yZWFkcxgUIAMoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QYXN0UmVhZBIZChF0YWtlc19ub19zaG9ydGN1dBgVIAEoCBI3CghkYXRhc2V0cxgyIAMoCzIlLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Nb3VudGVkRGF0YXNldBIkChd0cmFuc2FjdGlvbl9zbmFwc2hvdF9pZBgXIAEoA0gBiAEBEi0KBmJyYW5jaBgYIAEoCzIdLmxha2Vob3VzZS5pbnRlcm5hbC52MS5CcmFuY2gaSQoPUGFyYW1ldGVyc0VudHJ5EgsKA2tleRgBIAEoCRIlCgV2YWx1ZRgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZToCOAEaSAoOVmFyaWFibGVzRW50cnkSCwoDa2V5GAEgASgJEiUKBXZhbHVlGAIgASgLMhYuZ29vZ2xlLnByb3RvYnVmLlZhbHVlOgI4AUIGCgR3b3JrQhoKGF90cmFuc2FjdGlvbl9zbmFwc2hvdF9pZCKYAQoGQnJhbmNoEhIKCnNlc3Npb25faWQYASABKAkSDwoHdmVyc2lvbhgCIAEoAxIWCg50cmFuc2FjdGlvbl9pZBgDIAEoCRIbChN0cmFuc2FjdGlvbl9zZWNvbmRzGAQgASgFEg8KB2FwcGVuZHMYBSABKAgSDwoHY29tbWl0cxgGIAEoCBISCgpzb3VyY2VfaWRzGAcgAygDIjYKCFJvbGxiYWNrEhIKCnNlc3Npb25faWQYASABKAkSFgoOdHJhbnNhY3Rpb25faWQYAiABKAkiMQoIUGFzdFJlYWQSEAoIdGFibGVfaWQYASABKAMSEwoLc25hcHNob3RfaWQYAiABKAMiCwoJQ2hlY2tSb290IioKClByb2plY3RSZWYSDAoEbmFtZRgBIAEoCRIOCgZidWNrZXQYAiABKAkiKwoKT2JqZWN0TmFtZRIOCgZzY2hlbWEYASABKAkSDQoFdGFibGUYAiABKAkiPwoDU3FsEgwKBHRleHQYASABKAkSKgoFc3BhbnMYAiADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3BhbiI9CgRTcGFuEg4KBm9mZnNldBgBIAEoBRIVCg1zb3VyY2Vfb2Zmc2V0GAIgASgFEg4KBmxlbmd0aBgDIAEoBSKOAgoEUmVhZBInCgNzcWwYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEi8KB2V4cGxhaW4YAiABKA4yHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXhwbGFpbhIxCghkZWxpdmVyeRgDIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZWxpdmVyeRIqCgVzY2FucxgEIAMoCzIbLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TY2FuEhMKC3BsYWluX3NjYW5zGAUgASgIEhMKC2NvbHVtbnNfa2V5GAYgASgJEhIKCnJlc3VsdF9rZXkYByABKAkSDwoHb3JkZXJlZBgIIAEoCCJuCgRTY2FuEg4KBm9mZnNldBgBIAEoBRIQCgh0YWJsZV9pZBgCIAEoAxIOCgZzY2hlbWEYAyABKAkSDQoFdGFibGUYBCABKAkSJQoHY29sdW1ucxgFIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4itwEKCERlbGl2ZXJ5EjMKBHJvd3MYASABKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUm93c0RlbGl2ZXJ5SAASMwoEZmlsZRgCIAEoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5GaWxlRGVsaXZlcnlIABI5Cgdjb2x1bW5zGAMgASgLMiYubGFrZWhvdXNlLmludGVybmFsLnYxLkNvbHVtbnNEZWxpdmVyeUgAQgYKBGZvcm0iEQoPQ29sdW1uc0RlbGl2ZXJ5IlYKDFJvd3NEZWxpdmVyeRI0CghlbmNvZGluZxgBIAEoDjIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Sb3dFbmNvZGluZxIQCghtYXhfcm93cxgCIAEoBSJpCgxGaWxlRGVsaXZlcnkSKAoGZm9ybWF0GAEgASgOMhgubGFrZWhvdXNlLnYxLkZpbGVGb3JtYXQSGAoQc3ByZWFkc2hlZXRfc2FmZRgCIAEoCBIVCg1wb3N0Z3Jlc190ZXh0GAMgASgIIqoBCgZFeHBvcnQSJwoDc3FsGAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIlCgdjb2x1bW5zGAIgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhIOCgZwcmVmaXgYAyABKAkSEgoKZmlsZV9ieXRlcxgEIAEoAxIRCgl0YWJsZV9pZHMYBSADKAMSGQoRcGFydGl0aW9uX2NvbHVtbnMYBiADKAkiugEKCVNwYXJrUmVhZBILCgNzcWwYASABKAkSLwoFdmlld3MYAiADKAsyIC5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3BhcmtWaWV3EhQKDGNvbHVtbl9uYW1lcxgDIAMoCRITCgthbGxfY29sdW1ucxgEIAEoCBIRCgl0YWJsZV9pZHMYBSADKAMSMQoIZGVsaXZlcnkYBiABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkidAoJU3BhcmtWaWV3EgwKBG5hbWUYASABKAkSJwoDc3FsGAIgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIwCgV0YWJsZRgDIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1RhYmxlImkKClNwYXJrVGFibGUSCgoCaWQYASABKAMSJQoHY29sdW1ucxgCIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4SGAoLc25hcHNob3RfaWQYAyABKANIAIgBAUIOCgxfc25hcHNob3RfaWQiqQEKC0ljZWJlcmdDb3B5EgsKA3NxbBgBIAEoCRIlCgdjb2x1bW5zGAIgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhIzCgZyZW1vdGUYAyABKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVtb3RlQWNjZXNzEhEKCW5hbWVzcGFjZRgEIAEoCRINCgV0YWJsZRgFIAEoCRIPCgdyZXBsYWNlGAYgASgIIsYDCgVXcml0ZRIyCgd0YXJnZXRzGAEgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSMgoHc291cmNlcxgCIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEioKBXN0ZXBzGAMgAygLMhsubGFrZWhvdXNlLmludGVybmFsLnYxLlN0ZXASNwoLaWRlbXBvdGVuY3kYBCABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuSWRlbXBvdGVuY3kSEgoKc3RhZ2VkX2tleRgFIAEoCRIUCgxwbGFpbl92YWx1ZXMYBiABKAgSLQoGYXBwZW5kGAogASgLMh0ubGFrZWhvdXNlLmludGVybmFsLnYxLkFwcGVuZBIOCgZ1cGtlZXAYFCABKAgSEwoLbWVyZ2VfYnl0ZXMYFSABKAMSGAoQcmVxdWlyZWRfY29sdW1ucxgeIAMoCRIUCgdkZXJpdmVzGB8gASgDSACIAQESNgoLY29uc3RyYWludHMYKCADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uc3RyYWludEIKCghfZGVyaXZlcyJaCgpDb25zdHJhaW50EgwKBG5hbWUYASABKAkSDwoHY29sdW1ucxgCIAMoCRIRCgljb25kaXRpb24YAyABKAkSGgoSbnVsbHNfbm90X2Rpc3RpbmN0GAQgASgIIlwKEENvbnN0cmFpbnRDaGFuZ2USEwoLZGVmaW5pdGlvbnMYASABKAkSMwoIdmVyaWZpZWQYAiADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uc3RyYWludCJCCgZBcHBlbmQSDwoHY29sdW1ucxgBIAEoCRInCgNzcWwYAiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsIi8KC0lkZW1wb3RlbmN5EgsKA2tleRgBIAEoCRITCgtmaW5nZXJwcmludBgCIAEoCSLfAwoEU3RlcBIsCgZjaGFuZ2UYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsSAASFAoKZGVmaW5pdGlvbhgCIAEoCUgAEj8KD2NyZWF0ZV90YWJsZV9hcxgDIAEoCzIkLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DcmVhdGVUYWJsZUFzSAASDwoFY2hlY2sYBCABKAlIABI6CgxhbHRlcl9zY2hlbWEYBSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQWx0ZXJTY2hlbWFIABIxCgdyZXdyaXRlGBkgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLlJld3JpdGVIABI3Cgpjb21wYWN0aW9uGBogASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLkNvbXBhY3Rpb25IABI4Cgtjb2x1bW5fcnVsZRgeIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db2x1bW5SdWxlSAASRAoRY29uc3RyYWludF9jaGFuZ2UYKCABKAsyJy5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uc3RyYWludENoYW5nZUgAEhEKCXVuY291bnRlZBgGIAEoCEIGCgRraW5kIqkBCg1DcmVhdGVUYWJsZUFzEjAKBXRhYmxlGAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSDwoHcmVwbGFjZRgCIAEoCBIUCgxjb2x1bW5fbmFtZXMYAyADKAkSKQoFcXVlcnkYBCABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEhQKDHdpdGhfbm9fZGF0YRgFIAEoCCL8AQoHUmV3cml0ZRIwCgV0YWJsZRgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEiUKB2NvbHVtbnMYAiADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEjAKDHBhcnRpdGlvbmluZxgDIAMoCzIaLmxha2Vob3VzZS52MS5QYXJ0aXRpb25LZXkSDAoEa2V5cxgEIAMoCRISCgpmaWxlX2J5dGVzGAUgASgDEikKBXF1ZXJ5GAYgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIZChFyZXBsYWNlZF90YWJsZV9pZBgHIAEoAyJTCgpDb2x1bW5SdWxlEg4KBmNvbHVtbhgBIAEoCRIQCghudWxsYWJsZRgCIAEoCBITCgtkZWZhdWx0X3NxbBgDIAEoCRIOCgZ2ZXJpZnkYBCABKAgibQoKQ29tcGFjdGlvbhIwCgV0YWJsZRgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhAKCHRhYmxlX2lkGAIgASgDEgwKBGNhbGwYAyABKAkSDQoFZmlsZXMYBCADKAkiTgoLQWx0ZXJTY2hlbWESDgoGc2NoZW1hGAEgASgJEhIKCG5ld19uYW1lGAIgASgJSAASEQoHY29tbWVudBgDIAEoCUgAQggKBmNoYW5nZSL+AQoHT3V0Y29tZRIlCgdjb2x1bW5zGAEgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhITCgtzbmFwc2hvdF9pZBgCIAEoAxIRCglyb3dfY291bnQYAyABKAMSEQoJdHJ1bmNhdGVkGAQgASgIEg4KBmNhY2hlZBgFIAEoCBIPCgdyZXRyaWVzGAYgASgFEhIKCnNpemVfYnl0ZXMYByABKAMSEwoLZmluZ2VycHJpbnQYCCABKAkSFQoNZXhwb3J0X3ByZWZpeBgoIAEoCRIcCg9zZXNzaW9uX3ZlcnNpb24YCSABKANIAIgBAUISChBfc2Vzc2lvbl92ZXJzaW9uKkkKB0V4cGxhaW4SFwoTRVhQTEFJTl9VTlNQRUNJRklFRBAAEhAKDEVYUExBSU5fUExBThABEhMKD0VYUExBSU5fQU5BTFlaRRACKn0KC1Jvd0VuY29kaW5nEhwKGFJPV19FTkNPRElOR19VTlNQRUNJRklFRBAAEhUKEVJPV19FTkNPRElOR19KU09OEAESGQoVUk9XX0VOQ09ESU5HX1BST1RPQlVGEAISHgoaUk9XX0VOQ09ESU5HX1BPU1RHUkVTX1RFWFQQA2IGcHJvdG8z", [file_google_protobuf_struct, file_lakehouse_internal_v1_mounting, file_lakehouse_v1_arrangements, file_lakehouse_v1_limits, file_lakehouse_v1_statements]);
 
 /**
  * A statement after the chokepoint. It travels only sealed.
@@ -196,6 +196,20 @@ export type Plan = Message<"lakehouse.internal.v1.Plan"> & {
    * @generated from field: repeated lakehouse.internal.v1.MountedDataset datasets = 50;
    */
   datasets: MountedDataset[];
+
+  /**
+   * The snapshot of its transaction, at which it reads every table but the transaction's own.
+   *
+   * @generated from field: optional int64 transaction_snapshot_id = 23;
+   */
+  transactionSnapshotId?: bigint | undefined;
+
+  /**
+   * With this, it runs on an engine that has the branch under the project's name, and the project under another.
+   *
+   * @generated from field: lakehouse.internal.v1.Branch branch = 24;
+   */
+  branch?: Branch | undefined;
 };
 
 /**
@@ -204,6 +218,63 @@ export type Plan = Message<"lakehouse.internal.v1.Plan"> & {
  */
 export const PlanSchema: GenMessage<Plan> = /*@__PURE__*/
   messageDesc(file_lakehouse_internal_v1_plan, 0);
+
+/**
+ * A session's uncommitted writes and temporary tables, as in SessionContext.
+ *
+ * @generated from message lakehouse.internal.v1.Branch
+ */
+export type Branch = Message<"lakehouse.internal.v1.Branch"> & {
+  /**
+   * @generated from field: string session_id = 1;
+   */
+  sessionId: string;
+
+  /**
+   * @generated from field: int64 version = 2;
+   */
+  version: bigint;
+
+  /**
+   * @generated from field: string transaction_id = 3;
+   */
+  transactionId: string;
+
+  /**
+   * How long a transaction may keep its locks.
+   *
+   * @generated from field: int32 transaction_seconds = 4;
+   */
+  transactionSeconds: number;
+
+  /**
+   * The write only adds rows, so it doesn't mind rows that others have added since the transaction's snapshot.
+   *
+   * @generated from field: bool appends = 5;
+   */
+  appends: boolean;
+
+  /**
+   * The write's steps are checks, after which the transaction commits.
+   *
+   * @generated from field: bool commits = 6;
+   */
+  commits: boolean;
+
+  /**
+   * The project's tables that the write reads.
+   *
+   * @generated from field: repeated int64 source_ids = 7;
+   */
+  sourceIds: bigint[];
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.Branch.
+ * Use `create(BranchSchema)` to create a new message.
+ */
+export const BranchSchema: GenMessage<Branch> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_plan, 1);
 
 /**
  * As in PlanRollbackRequest. It can be repeated.
@@ -227,7 +298,7 @@ export type Rollback = Message<"lakehouse.internal.v1.Rollback"> & {
  * Use `create(RollbackSchema)` to create a new message.
  */
 export const RollbackSchema: GenMessage<Rollback> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 1);
+  messageDesc(file_lakehouse_internal_v1_plan, 2);
 
 /**
  * @generated from message lakehouse.internal.v1.PastRead
@@ -249,7 +320,7 @@ export type PastRead = Message<"lakehouse.internal.v1.PastRead"> & {
  * Use `create(PastReadSchema)` to create a new message.
  */
 export const PastReadSchema: GenMessage<PastRead> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 2);
+  messageDesc(file_lakehouse_internal_v1_plan, 3);
 
 /**
  * Succeeds if the project's storage can be used. The project need not exist yet.
@@ -264,7 +335,7 @@ export type CheckRoot = Message<"lakehouse.internal.v1.CheckRoot"> & {
  * Use `create(CheckRootSchema)` to create a new message.
  */
 export const CheckRootSchema: GenMessage<CheckRoot> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 3);
+  messageDesc(file_lakehouse_internal_v1_plan, 4);
 
 /**
  * @generated from message lakehouse.internal.v1.ProjectRef
@@ -286,7 +357,7 @@ export type ProjectRef = Message<"lakehouse.internal.v1.ProjectRef"> & {
  * Use `create(ProjectRefSchema)` to create a new message.
  */
 export const ProjectRefSchema: GenMessage<ProjectRef> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 4);
+  messageDesc(file_lakehouse_internal_v1_plan, 5);
 
 /**
  * A table or view, or with no table a schema.
@@ -310,7 +381,7 @@ export type ObjectName = Message<"lakehouse.internal.v1.ObjectName"> & {
  * Use `create(ObjectNameSchema)` to create a new message.
  */
 export const ObjectNameSchema: GenMessage<ObjectName> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 5);
+  messageDesc(file_lakehouse_internal_v1_plan, 6);
 
 /**
  * Guarded SQL, and how to find the caller's own text in it.
@@ -334,7 +405,7 @@ export type Sql = Message<"lakehouse.internal.v1.Sql"> & {
  * Use `create(SqlSchema)` to create a new message.
  */
 export const SqlSchema: GenMessage<Sql> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 6);
+  messageDesc(file_lakehouse_internal_v1_plan, 7);
 
 /**
  * `length` characters at `offset` of the guarded text stand at `source_offset` of the caller's.
@@ -363,7 +434,7 @@ export type Span = Message<"lakehouse.internal.v1.Span"> & {
  * Use `create(SpanSchema)` to create a new message.
  */
 export const SpanSchema: GenMessage<Span> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 7);
+  messageDesc(file_lakehouse_internal_v1_plan, 8);
 
 /**
  * @generated from message lakehouse.internal.v1.Read
@@ -425,7 +496,7 @@ export type Read = Message<"lakehouse.internal.v1.Read"> & {
  * Use `create(ReadSchema)` to create a new message.
  */
 export const ReadSchema: GenMessage<Read> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 8);
+  messageDesc(file_lakehouse_internal_v1_plan, 9);
 
 /**
  * @generated from message lakehouse.internal.v1.Scan
@@ -464,7 +535,7 @@ export type Scan = Message<"lakehouse.internal.v1.Scan"> & {
  * Use `create(ScanSchema)` to create a new message.
  */
 export const ScanSchema: GenMessage<Scan> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 9);
+  messageDesc(file_lakehouse_internal_v1_plan, 10);
 
 /**
  * The form in which the client wants a read's rows.
@@ -501,7 +572,7 @@ export type Delivery = Message<"lakehouse.internal.v1.Delivery"> & {
  * Use `create(DeliverySchema)` to create a new message.
  */
 export const DeliverySchema: GenMessage<Delivery> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 10);
+  messageDesc(file_lakehouse_internal_v1_plan, 11);
 
 /**
  * The read is bound and not run.
@@ -516,7 +587,7 @@ export type ColumnsDelivery = Message<"lakehouse.internal.v1.ColumnsDelivery"> &
  * Use `create(ColumnsDeliverySchema)` to create a new message.
  */
 export const ColumnsDeliverySchema: GenMessage<ColumnsDelivery> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 11);
+  messageDesc(file_lakehouse_internal_v1_plan, 12);
 
 /**
  * @generated from message lakehouse.internal.v1.RowsDelivery
@@ -538,7 +609,7 @@ export type RowsDelivery = Message<"lakehouse.internal.v1.RowsDelivery"> & {
  * Use `create(RowsDeliverySchema)` to create a new message.
  */
 export const RowsDeliverySchema: GenMessage<RowsDelivery> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 12);
+  messageDesc(file_lakehouse_internal_v1_plan, 13);
 
 /**
  * @generated from message lakehouse.internal.v1.FileDelivery
@@ -567,7 +638,7 @@ export type FileDelivery = Message<"lakehouse.internal.v1.FileDelivery"> & {
  * Use `create(FileDeliverySchema)` to create a new message.
  */
 export const FileDeliverySchema: GenMessage<FileDelivery> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 13);
+  messageDesc(file_lakehouse_internal_v1_plan, 14);
 
 /**
  * Writes a query's rows under the project's root, as Parquet in Delta's types, for a share or a published copy.
@@ -619,7 +690,7 @@ export type Export = Message<"lakehouse.internal.v1.Export"> & {
  * Use `create(ExportSchema)` to create a new message.
  */
 export const ExportSchema: GenMessage<Export> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 14);
+  messageDesc(file_lakehouse_internal_v1_plan, 15);
 
 /**
  * A query that Spark runs, over temporary views.
@@ -669,7 +740,7 @@ export type SparkRead = Message<"lakehouse.internal.v1.SparkRead"> & {
  * Use `create(SparkReadSchema)` to create a new message.
  */
 export const SparkReadSchema: GenMessage<SparkRead> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 15);
+  messageDesc(file_lakehouse_internal_v1_plan, 16);
 
 /**
  * @generated from message lakehouse.internal.v1.SparkView
@@ -700,7 +771,7 @@ export type SparkView = Message<"lakehouse.internal.v1.SparkView"> & {
  * Use `create(SparkViewSchema)` to create a new message.
  */
 export const SparkViewSchema: GenMessage<SparkView> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 16);
+  messageDesc(file_lakehouse_internal_v1_plan, 17);
 
 /**
  * @generated from message lakehouse.internal.v1.SparkTable
@@ -729,7 +800,7 @@ export type SparkTable = Message<"lakehouse.internal.v1.SparkTable"> & {
  * Use `create(SparkTableSchema)` to create a new message.
  */
 export const SparkTableSchema: GenMessage<SparkTable> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 17);
+  messageDesc(file_lakehouse_internal_v1_plan, 18);
 
 /**
  * Writes a query's rows to a remote, as an Iceberg table.
@@ -773,7 +844,7 @@ export type IcebergCopy = Message<"lakehouse.internal.v1.IcebergCopy"> & {
  * Use `create(IcebergCopySchema)` to create a new message.
  */
 export const IcebergCopySchema: GenMessage<IcebergCopy> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 18);
+  messageDesc(file_lakehouse_internal_v1_plan, 19);
 
 /**
  * Steps that commit together or not at all.
@@ -867,7 +938,7 @@ export type Write = Message<"lakehouse.internal.v1.Write"> & {
  * Use `create(WriteSchema)` to create a new message.
  */
 export const WriteSchema: GenMessage<Write> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 19);
+  messageDesc(file_lakehouse_internal_v1_plan, 20);
 
 /**
  * A CHECK if it has a condition, and otherwise a key.
@@ -903,7 +974,7 @@ export type Constraint = Message<"lakehouse.internal.v1.Constraint"> & {
  * Use `create(ConstraintSchema)` to create a new message.
  */
 export const ConstraintSchema: GenMessage<Constraint> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 20);
+  messageDesc(file_lakehouse_internal_v1_plan, 21);
 
 /**
  * The constraints that the write's first target has from this commit on.
@@ -931,7 +1002,7 @@ export type ConstraintChange = Message<"lakehouse.internal.v1.ConstraintChange">
  * Use `create(ConstraintChangeSchema)` to create a new message.
  */
 export const ConstraintChangeSchema: GenMessage<ConstraintChange> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 21);
+  messageDesc(file_lakehouse_internal_v1_plan, 22);
 
 /**
  * @generated from message lakehouse.internal.v1.Append
@@ -957,7 +1028,7 @@ export type Append = Message<"lakehouse.internal.v1.Append"> & {
  * Use `create(AppendSchema)` to create a new message.
  */
 export const AppendSchema: GenMessage<Append> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 22);
+  messageDesc(file_lakehouse_internal_v1_plan, 23);
 
 /**
  * Both are SHA-256 digests in hex, since no user's text may go into a commit's metadata.
@@ -981,7 +1052,7 @@ export type Idempotency = Message<"lakehouse.internal.v1.Idempotency"> & {
  * Use `create(IdempotencySchema)` to create a new message.
  */
 export const IdempotencySchema: GenMessage<Idempotency> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 23);
+  messageDesc(file_lakehouse_internal_v1_plan, 24);
 
 /**
  * @generated from message lakehouse.internal.v1.Step
@@ -1065,7 +1136,7 @@ export type Step = Message<"lakehouse.internal.v1.Step"> & {
  * Use `create(StepSchema)` to create a new message.
  */
 export const StepSchema: GenMessage<Step> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 24);
+  messageDesc(file_lakehouse_internal_v1_plan, 25);
 
 /**
  * The executor learns the query's types first, so that it can store each without loss.
@@ -1104,7 +1175,7 @@ export type CreateTableAs = Message<"lakehouse.internal.v1.CreateTableAs"> & {
  * Use `create(CreateTableAsSchema)` to create a new message.
  */
 export const CreateTableAsSchema: GenMessage<CreateTableAs> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 25);
+  messageDesc(file_lakehouse_internal_v1_plan, 26);
 
 /**
  * Writes rows into a table in order: by partition, then by the keys, in one file for each range of the first key.
@@ -1161,7 +1232,7 @@ export type Rewrite = Message<"lakehouse.internal.v1.Rewrite"> & {
  * Use `create(RewriteSchema)` to create a new message.
  */
 export const RewriteSchema: GenMessage<Rewrite> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 26);
+  messageDesc(file_lakehouse_internal_v1_plan, 27);
 
 /**
  * The default and the NOT NULL of a column of the write's first target, which an earlier step has defined anew.
@@ -1199,7 +1270,7 @@ export type ColumnRule = Message<"lakehouse.internal.v1.ColumnRule"> & {
  * Use `create(ColumnRuleSchema)` to create a new message.
  */
 export const ColumnRuleSchema: GenMessage<ColumnRule> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 27);
+  messageDesc(file_lakehouse_internal_v1_plan, 28);
 
 /**
  * Joins small files, or writes files again without their deleted rows. It is a write's only step.
@@ -1237,7 +1308,7 @@ export type Compaction = Message<"lakehouse.internal.v1.Compaction"> & {
  * Use `create(CompactionSchema)` to create a new message.
  */
 export const CompactionSchema: GenMessage<Compaction> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 28);
+  messageDesc(file_lakehouse_internal_v1_plan, 29);
 
 /**
  * DuckDB has no SQL for these, so they are committed to DuckLake's tables directly. It is a write's only step.
@@ -1275,7 +1346,7 @@ export type AlterSchema = Message<"lakehouse.internal.v1.AlterSchema"> & {
  * Use `create(AlterSchemaSchema)` to create a new message.
  */
 export const AlterSchemaSchema: GenMessage<AlterSchema> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 29);
+  messageDesc(file_lakehouse_internal_v1_plan, 30);
 
 /**
  * How a plan that succeeded ended.
@@ -1349,7 +1420,7 @@ export type Outcome = Message<"lakehouse.internal.v1.Outcome"> & {
  * Use `create(OutcomeSchema)` to create a new message.
  */
 export const OutcomeSchema: GenMessage<Outcome> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 30);
+  messageDesc(file_lakehouse_internal_v1_plan, 31);
 
 /**
  * @generated from enum lakehouse.internal.v1.Explain

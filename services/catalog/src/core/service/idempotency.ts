@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import type { Principal } from "../governance/state.ts";
-import type { Idempotency } from "../service/index.ts";
+import type { Idempotency } from "./work.ts";
 
 const digest = (value: unknown): string => hash("sha256", JSON.stringify(value));
 

@@ -1,0 +1,60 @@
+/** Plans a COMMIT: the checks of the tables that the transaction has filled, and what catalog will apply afterwards. */
+import { listedChanges, temporarySchema, transactionWrites } from "@lakehouse/ducklake";
+import type { CommitWork } from "@lakehouse/proto/internal";
+import { LakehouseError } from "@lakehouse/runtime/errors";
+import { foldName } from "@lakehouse/sql";
+import type { TransactionIntent } from "../commits/transactions.ts";
+import { withChecks } from "../decide/checks.ts";
+import { nothingToDo } from "../decide/decision.ts";
+import { idempotencyOf } from "../service/idempotency.ts";
+import type { Catalog, WorkKind } from "../service/index.ts";
+import { branchOf, refOf } from "./session-context.ts";
+
+export const commitWork: WorkKind<CommitWork> = (_, { session, statementId, idempotencyKey }, catalog) => ({
+  known: { action: "lakehouse.statement.commit", sql: "COMMIT", details: {} },
+  prepare: (caller) => ({
+    idempotency: idempotencyOf(caller, idempotencyKey, ["COMMIT"]),
+    async decide({ context, expansion }) {
+      if (!session?.transaction || !context.session)
+        throw new LakehouseError("INVALID_REQUEST", "COMMIT needs a transaction.");
+      const ref = refOf(session, context);
+      const writes = await transactionWrites(catalog.ledger, ref);
+      if (writes.length === 0) return nothingToDo;
+
+      const { steps } = await branchOf(catalog, context.session.committed, caller, ref);
+      const rowCounts = new Map<number, number>();
+      for (const { statement, changes } of writes) {
+        const filled = listedChanges(changes).flatMap(([id, change]) => (/^(inserted|deleted)/.test(change) ? id : []));
+        for (const id of new Set(filled)) rowCounts.set(id, (rowCounts.get(id) ?? 0) + statement.rowCount);
+      }
+      const renamed = steps.flatMap(({ tables }) =>
+        tables.flatMap(({ renamedFrom, relation }) => (renamedFrom ? relation.id : [])),
+      );
+      const tables = [...context.session.own]
+        .filter((each) => each.kind === "table")
+        .filter(({ schema }) => schema.id !== temporarySchema.id);
+      const checked = tables.filter(({ id }) => rowCounts.has(id) || renamed.includes(id));
+      expansion.flags.meetsTemplateTokens = checked.some(({ holdsTemplateTokens }) => holdsTemplateTokens);
+      const targets = checked.map(({ schema, name }) => ({ schema: foldName(schema.name), table: foldName(name) }));
+
+      const statementIds = await noteWrites(
+        catalog,
+        statementId,
+        writes.map(({ statement }) => statement.id),
+      );
+      const intent: TransactionIntent = { steps, rowCounts: [...rowCounts], statementIds };
+      return { ...withChecks(context, { steps: [], targets }, undefined), intent, commits: true };
+    },
+  }),
+});
+
+/** Records which writes this COMMIT is for. Gives one of them for each flow of rows between tables. */
+async function noteWrites({ database }: Catalog, commitId: string, ids: string[]): Promise<string[]> {
+  const flows = await database.query<{ id: string }>(
+    `WITH noted AS (INSERT INTO catalog.transaction_writes SELECT unnest($2::uuid[]), $1 ON CONFLICT DO NOTHING)
+     SELECT DISTINCT ON (tables_read, tables_behind, tables_written) statement_id AS id FROM catalog.audit_records
+     WHERE statement_id = ANY($2) AND tables_read || tables_behind <> '{}'`,
+    [commitId, ids],
+  );
+  return flows.map(({ id }) => id);
+}
