@@ -1,12 +1,11 @@
 /** Finds which of the appends that share a commit satisfy their table's constraints, as if they ran one after another. */
 import { explainFailure, isEngineError } from "@lakehouse/engine";
-import { appendedRows } from "@lakehouse/plans";
 import type { Write } from "@lakehouse/proto/internal";
 import { hasReason } from "@lakehouse/runtime/errors";
-import { quoteName } from "@lakehouse/sql";
 import { requireConstraints } from "./constraints.ts";
 import type { Checkout, Engines } from "./engines.ts";
 import { tableName } from "./guarded-sql.ts";
+import { stagedRows } from "./staging.ts";
 
 type Staged<Append> = [Append, rowCount: number];
 
@@ -28,7 +27,7 @@ export async function admit<Append>(
   async function tryGroup(group: Staged<Append>[]): Promise<void> {
     const start = rowCountOf(staged);
     const end = start + rowCountOf(group);
-    const rows = `(FROM ${quoteName(...appendedRows)} LIMIT ${end})`;
+    const rows = `(FROM ${stagedRows} LIMIT ${end})`;
     try {
       // Each try has a transaction of its own, since a CHECK that raises an error ends one.
       await engines.inTransaction(checkout, (transaction) => requireConstraints(transaction, write, rows, probed));
@@ -56,7 +55,6 @@ function rowCountOf(appends: Staged<unknown>[]): number {
 
 /** Removes the temporary table's rows from `start` up to `end`, and keeps the order of the others. */
 async function removeRows({ engine, signal }: Checkout, start: number, end: number): Promise<void> {
-  const table = quoteName(...appendedRows);
-  const others = `(FROM ${table} LIMIT ${start}) UNION ALL (FROM ${table} OFFSET ${end})`;
-  await engine.query(`CREATE OR REPLACE TEMP TABLE ${table} AS ${others}`, {}, signal);
+  const others = `(FROM ${stagedRows} LIMIT ${start}) UNION ALL (FROM ${stagedRows} OFFSET ${end})`;
+  await engine.query(`CREATE OR REPLACE TEMP TABLE ${stagedRows} AS ${others}`, {}, signal);
 }

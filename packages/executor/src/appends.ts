@@ -4,10 +4,8 @@
  */
 import { addAbortListener } from "node:events";
 import { type Held, type Receipt, receiptsOf } from "@lakehouse/ducklake";
-import { isEngineError } from "@lakehouse/engine";
 import { appendedRows, unpackValues } from "@lakehouse/plans";
 import type { Write } from "@lakehouse/proto/internal";
-import { quoteName } from "@lakehouse/sql";
 import { admit } from "./admission.ts";
 import {
   attemptOf,
@@ -24,6 +22,7 @@ import { withStandIns } from "./exact/tries.ts";
 import { changeExactly } from "./exact/values.ts";
 import { runGuarded, tableName } from "./guarded-sql.ts";
 import { checkBoundPlan } from "./plan-check.ts";
+import { namingTarget, stagedRows } from "./staging.ts";
 
 interface Waiting extends PromiseWithResolvers<Receipt> {
   execution: Execution;
@@ -89,11 +88,10 @@ async function appendAll(writer: Writer, batch: Waiting[], held: Held): Promise<
     const { staged, refused } = await admit(writer.engines, checkout, oldest.write, await stage(checkout, batch));
     const refusals = refused.map(([each, failure]): [Waiting, Ending] => [each, { failure }]);
     if (staged.length === 0) return refusals;
-    const sql = `INSERT INTO ${tableName(execution, first.write.targets[0])} FROM ${quoteName(...appendedRows)}`;
-    const admitted = { plainValues: true, targets: oldest.write.targets, constraints: [] };
+    const sql = `INSERT INTO ${tableName(execution, first.write.targets[0])} FROM ${stagedRows}`;
     const insert = async (transaction: Transaction): Promise<[Waiting, Ending][]> => {
       const statements = staged.map(([{ execution: each }, rowCount]) => ({ plan: each.plan, rowCount }));
-      const failure = await commit(transaction, held, admitted, async () => {
+      const failure = await commit(transaction, held, { plainValues: true }, async () => {
         await changeExactly({ ...transaction, parameters: {} }, sql);
         if (staged.some(([each]) => each.execution.signal.aborted)) throw overtaken();
         return statements;
@@ -112,7 +110,7 @@ async function appendAll(writer: Writer, batch: Waiting[], held: Held): Promise<
 /** Runs each append into the temporary table. It uses no transaction, in which one's error would undo the others. */
 async function stage(checkout: Checkout, batch: Waiting[]): Promise<[Waiting, rowCount: number][]> {
   const { engine, signal } = checkout;
-  await engine.query(`CREATE OR REPLACE TEMP TABLE ${quoteName(...appendedRows)} (${batch[0]?.write.append?.columns})`);
+  await engine.query(`CREATE OR REPLACE TEMP TABLE ${stagedRows} (${batch[0]?.write.append?.columns})`);
   const staged: [Waiting, number][] = [];
   for (const each of batch) {
     const { sql = { text: "", spans: [] } } = each.write.append ?? {};
@@ -126,14 +124,8 @@ async function stage(checkout: Checkout, batch: Waiting[]): Promise<[Waiting, ro
       staged.push([each, await runGuarded(["", sql, ""], change)]);
     } catch (error) {
       if (!engine.fit) throw error;
-      each.reject(isEngineError(error) ? named(error, each.write) : error);
+      each.reject(namingTarget(error, each.write));
     }
   }
   return staged;
-}
-
-/** The engine's message names the temporary table, where the caller wrote their own. */
-function named(error: Error, { targets }: Write): Error {
-  error.message = error.message.replaceAll(appendedRows[2], targets[0]?.table ?? "");
-  return error;
 }

@@ -23,6 +23,9 @@ import { compactionNote } from "./exact/compaction.ts";
 import { makeFilesExact } from "./exact/files.ts";
 import { standInsOf, withStandIns } from "./exact/tries.ts";
 import { isDataFile, syncLocalFiles, withNewFiles } from "./new-files.ts";
+import type { Result } from "./read.ts";
+import { readReturning } from "./returning.ts";
+import { stagedRows } from "./staging.ts";
 import { runSteps } from "./steps.ts";
 
 export interface Writer {
@@ -32,7 +35,17 @@ export interface Writer {
 }
 
 /** What the engine reported of a commit. A reported failure may still have committed: the ledger's receipt decides. */
-export type Ending = { seen: Receipt } | { failure: unknown };
+export type Ending = ({ seen: Receipt } | { failure: unknown }) & { returned?: Result };
+
+/** `returned` has the rows of RETURNING, unless an earlier request made the commit. */
+export type Written = Receipt & { returned?: Result };
+
+interface Preparation {
+  /** As in the plan's write. */
+  plainValues: boolean;
+  /** Reads the new files before the commit, and may refuse it. */
+  inspect?(files: string[]): Promise<void>;
+}
 
 interface Applied {
   plan: Plan;
@@ -57,11 +70,20 @@ export function holdTargets<T>(
 export function commitSteps({ engines }: Writer, execution: Execution, write: Write, held: Held): Promise<Ending> {
   const run = async (transaction: Transaction): Promise<Ending> => {
     let rowCount = 0;
-    const failure = await commit(transaction, held, write, async () => {
+    let returned: Result | undefined;
+    const { plainValues, constraints, returning, steps } = write;
+    const stages = steps.some(({ kind }) => kind.case === "stage");
+    async function inspect(files: string[]): Promise<void> {
+      await checkNewFiles(transaction, write, files);
+      returned = returning && (await readReturning(transaction, { ...write, returning }, { files, rowCount }));
+      if (stages) await transaction.engine.query(`DROP TABLE ${stagedRows}`);
+    }
+    const preparation = constraints.length > 0 || returning || stages ? { plainValues, inspect } : { plainValues };
+    const failure = await commit(transaction, held, preparation, async () => {
       rowCount = await runSteps(transaction, write);
       return [{ plan: execution.plan, rowCount }];
     });
-    return failure ?? { seen: { snapshotId: transaction.snapshotId, rowCount } };
+    return { ...(failure ?? { seen: { snapshotId: transaction.snapshotId, rowCount } }), returned };
   };
   return withStandIns({ ...execution, admitted: true }, (tried) => engines.transact(tried, "write", run));
 }
@@ -70,22 +92,22 @@ export function commitSteps({ engines }: Writer, execution: Execution, write: Wr
 export async function commit(
   transaction: Transaction,
   held: Held,
-  write: Pick<Write, "plainValues" | "targets" | "constraints">,
+  { plainValues, inspect }: Preparation,
   apply: () => Promise<Applied[]>,
 ): Promise<{ failure: unknown } | undefined> {
   const { engine, project, root, signal } = transaction;
-  const isPlain = write.plainValues && standInsOf(transaction).kinds.length === 0;
+  const isPlain = plainValues && standInsOf(transaction).kinds.length === 0;
   async function prepare(files: string[]): Promise<Partial<CommitNote>> {
     await checkRequiredColumns(transaction, files);
-    await checkNewFiles(transaction, write, files);
+    await inspect?.(files);
     const replaced = isPlain ? {} : await makeFilesExact(transaction, files.filter(isDataFile));
     const gone = new Set(replaced.exact?.files.map(({ replaces }) => replaces));
     const kept = files.filter((file) => !gone.has(basename(file)));
     await syncLocalFiles(transaction, kept);
     return replaced;
   }
-  const hasRules = requiredColumnsOf(transaction.plan).length + write.constraints.length > 0;
-  const needsFiles = !isPlain || hasRules || root.url("").startsWith("/");
+  const needsFiles =
+    !isPlain || inspect || requiredColumnsOf(transaction.plan).length > 0 || root.url("").startsWith("/");
   const [applied, replaced] = needsFiles ? await withNewFiles(transaction, apply, prepare) : [await apply()];
   const note = printCommitNote({ ...noteOf(held, applied), ...compactionNote(transaction), ...replaced });
   const sql = `CALL ducklake_set_commit_message(${quoteText(project.name)}, 'lakehouse', NULL, extra_info => ${quoteText(note)})`;
@@ -103,6 +125,12 @@ export async function receiptOf({ ledger }: Writer, plan: Plan, ending: Ending):
   if ("seen" in ending) return receipt ?? ending.seen;
   if (receipt) return receipt;
   throw ending.failure;
+}
+
+export function resultOf({ returned, snapshotId, rowCount }: Written, sessionVersion?: bigint): Result {
+  const { columns, sizeBytes } = returned?.outcome ?? {};
+  const counts = { snapshotId: BigInt(snapshotId), rowCount: BigInt(rowCount), sessionVersion };
+  return { outcome: { ...counts, columns, sizeBytes, returning: !!returned }, data: returned?.data ?? [] };
 }
 
 export function noteOf({ fences }: Held, applied: Applied[]): CommitNote {

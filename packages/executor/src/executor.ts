@@ -1,7 +1,7 @@
 /** Runs sealed plans, and nothing else. */
 
 import { createLockLeases, type Database, lockSessionOptions, openDatabase } from "@lakehouse/database";
-import { createTableLocks, migrateLedger, type Receipt, rollBack } from "@lakehouse/ducklake";
+import { createTableLocks, migrateLedger, rollBack } from "@lakehouse/ducklake";
 import { type EngineError, explainFailure, isEngineError } from "@lakehouse/engine";
 import { createSeal } from "@lakehouse/plans";
 import type { Plan, SparkRead } from "@lakehouse/proto/internal";
@@ -10,7 +10,7 @@ import type { Check } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { openStorage, pingStorage } from "@lakehouse/storage";
 import { createAppender } from "./appends.ts";
-import { resolveWrite } from "./commit.ts";
+import { resolveWrite, resultOf } from "./commit.ts";
 import { createDeliveries } from "./deliveries.ts";
 import { createEngines, type Engines, type Execution } from "./engines.ts";
 import { createExporter, type Exporter, runExport } from "./exports.ts";
@@ -94,8 +94,7 @@ export async function startExecutor(
     await engines.prepare(execution);
     // An idempotency key must be looked up under the table's lock, so a write that has one never shares a commit.
     const shares = work.value.append && !work.value.idempotency;
-    const receipt = await (shares ? append(execution, work.value) : runWrite(writer, execution, work.value));
-    return { outcome: outcomeOf(receipt), data: [] };
+    return resultOf(await (shares ? append(execution, work.value) : runWrite(writer, execution, work.value)));
   }
 
   return {
@@ -129,7 +128,7 @@ export async function startExecutor(
     },
     async resolve(sealedPlan) {
       const receipt = await resolveWrite(ledger, seal.open(sealedPlan));
-      return receipt && outcomeOf(receipt);
+      return receipt && resultOf(receipt).outcome;
     },
     checks: { ducklake: ledger.beat, storage: () => pingStorage(storage) },
     stop: () => stopFollowing().then(close),
@@ -149,10 +148,6 @@ function withLimits(settings: ExecutorSettings, { limits }: Plan): ExecutorSetti
     LAKEHOUSE_SPILL_LIMIT: Number(limits?.spillBytes || settings.LAKEHOUSE_SPILL_LIMIT),
     LAKEHOUSE_THREADS: limits?.threads || settings.LAKEHOUSE_THREADS,
   };
-}
-
-function outcomeOf({ snapshotId, rowCount }: Receipt): Result["outcome"] {
-  return { snapshotId: BigInt(snapshotId), rowCount: BigInt(rowCount) };
 }
 
 function pastTimeLimit({ timeLimitMs }: Plan): LakehouseError {

@@ -1,6 +1,6 @@
 /** Looks for duplicate keys. The engine's equality is Postgres's: the two zeros are one value, and so are all NaNs. */
 import type { Constraint } from "@lakehouse/proto/internal";
-import { type Json, quoteName, quoteText } from "@lakehouse/sql";
+import { type Json, keyMatch, keyPresent, quoteName, quoteText } from "@lakehouse/sql";
 import { cured, findCures } from "./cures.ts";
 import type { Checkout } from "./engines.ts";
 import { queryGuarded } from "./guarded-sql.ts";
@@ -20,11 +20,11 @@ const bounded = /^(U?(TINY|SMALL|BIG)INT|U?INTEGER|DECIMAL\(.*|VARCHAR|UUID|DATE
  * table's columns. Only those of the table's files are read whose bounds overlap the new keys'.
  */
 export async function repeatsKey(checkout: Checkout, key: Constraint, rows: string, probed?: Probed): Promise<boolean> {
-  const keys = `(SELECT ${columnsOf(key)} FROM ${rows} WHERE ${counts(key)})`;
+  const keys = `(SELECT ${columnsOf(key)} FROM ${rows} WHERE ${keyPresent(key)})`;
   const { repeats, count, overlaps } = await survey(checkout, key, keys);
   if (repeats || !probed || count === 0) return repeats;
   const near = `(SELECT ${columnsOf(key)} FROM ${probed.table} WHERE ${overlaps})`;
-  const sql = `SELECT count(*) FROM ${near} AS old SEMI JOIN ${keys} AS new ON ${matches(key, "old", "new")}`;
+  const sql = `SELECT count(*) FROM ${near} AS old SEMI JOIN ${keys} AS new ON ${keyMatch(key, "old", "new")}`;
   const [[found] = []] = await queryOwn(checkout, sql);
   return Number(found) > (probed.holdsRows ? count : 0);
 }
@@ -54,16 +54,6 @@ export async function survey(
 
 export function columnsOf({ columns }: Constraint): string {
   return columns.map((name) => quoteName(name)).join(", ");
-}
-
-/** The condition under which a row can be a duplicate at all. */
-export function counts({ columns, nullsNotDistinct }: Constraint): string {
-  return nullsNotDistinct ? "true" : columns.map((name) => `${quoteName(name)} IS NOT NULL`).join(" AND ");
-}
-
-export function matches({ columns, nullsNotDistinct }: Constraint, left: string, right: string): string {
-  const equals = nullsNotDistinct ? "IS NOT DISTINCT FROM" : "=";
-  return columns.map((name) => `${quoteName(left, name)} ${equals} ${quoteName(right, name)}`).join(" AND ");
 }
 
 /** Runs SQL of the executor's own, with its cures. A join derives no filter, since any text might end up in one. */

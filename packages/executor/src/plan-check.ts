@@ -1,14 +1,14 @@
 /** The plan check: a write's bound plan may touch only what catalog authorised, in case the guard misread the SQL. */
 
 import { allowedTableFunctions, type Engine, isEngineError, type Touched } from "@lakehouse/engine";
-import { committedCatalog } from "@lakehouse/plans";
-import type { ObjectName } from "@lakehouse/proto/internal";
+import { appendedRows, committedCatalog } from "@lakehouse/plans";
+import type { ObjectName, Step } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, inlineParameters, type Spliced } from "@lakehouse/sql";
 import type { Checkout } from "./engines.ts";
 import { queryGuarded } from "./guarded-sql.ts";
 
-type Authorised = { targets: Named[]; sources: Named[]; stagedKey: string; plainValues: boolean };
+type Authorised = { targets: Named[]; sources: Named[]; stagedKey: string; plainValues: boolean; steps?: Step[] };
 type Named = Pick<ObjectName, "schema" | "table">;
 
 /** For each engine, the parameterised inserts that passed this check. They read no table, whatever their values. */
@@ -48,10 +48,12 @@ export async function checkBoundPlan(
 function isAuthorised(
   { written, scanned, functions, files }: Touched,
   project: string,
-  { targets, sources }: Pick<Authorised, "targets" | "sources">,
+  { targets, sources, steps }: Authorised,
   stagedFile: string,
 ): boolean {
+  const stages = steps?.some(({ kind }) => kind.case === "stage");
   const among = (catalogs: string[], allowed: Named[]) => (name: string[]) => {
+    if (stages && appendedRows.every((part, index) => part === name[index])) return true;
     const [catalog = "", schema, table] = name.map(foldName);
     return catalogs.includes(catalog) && allowed.some((each) => each.schema === schema && each.table === table);
   };

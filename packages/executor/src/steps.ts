@@ -15,6 +15,7 @@ import { changeExactly, converted } from "./exact/values.ts";
 import { describeGuarded, positionalNames, queryGuarded, runGuarded, tableName } from "./guarded-sql.ts";
 import { checkBoundPlan } from "./plan-check.ts";
 import { runRewrite } from "./rewrite/rewrite.ts";
+import { runStage } from "./staging.ts";
 
 /** Gives the number of rows affected. */
 export async function runSteps(transaction: Transaction, write: Write): Promise<number> {
@@ -44,6 +45,8 @@ async function runStep(transaction: Transaction, write: Write, { kind }: Step): 
       return checkColumnRule(transaction, write, kind.value).then(() => 0);
     case "constraintChange":
       return checkAllRows(transaction, { ...write, constraints: kind.value.verified }).then(() => 0);
+    case "stage":
+      return runStage(transaction, write, kind.value).then(() => 0);
     case "compaction":
       return runCompaction(transaction, kind.value).then(() => 0);
     case "definition":

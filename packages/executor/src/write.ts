@@ -1,7 +1,7 @@
 /** The write path: lock, raise the fence, run, commit, and never answer before the outcome is known. */
 import { sqlStateOf } from "@lakehouse/database";
 import type { Held } from "@lakehouse/ducklake";
-import { commitSchemaChange, isLedgerRefusal, newestSnapshot, type Receipt, receiptForKey } from "@lakehouse/ducklake";
+import { commitSchemaChange, isLedgerRefusal, newestSnapshot, receiptForKey } from "@lakehouse/ducklake";
 import type { AlterSchema, Write } from "@lakehouse/proto/internal";
 import {
   attemptOf,
@@ -12,10 +12,11 @@ import {
   overtaken,
   receiptOf,
   type Writer,
+  type Written,
 } from "./commit.ts";
 import { type Execution, requireFresh } from "./engines.ts";
 
-export async function runWrite(writer: Writer, execution: Execution, write: Write): Promise<Receipt> {
+export async function runWrite(writer: Writer, execution: Execution, write: Write): Promise<Written> {
   const attempt = attemptOf(execution.plan);
   const only = write.steps[0]?.kind;
   async function underLocks(held: Held): Promise<Ending> {
@@ -25,7 +26,7 @@ export async function runWrite(writer: Writer, execution: Execution, write: Writ
     return commitSteps(writer, execution, write, held);
   }
   const ending = await holdTargets(writer, execution, write, execution.signal, underLocks);
-  return receiptOf(writer, execution.plan, ending);
+  return { ...(await receiptOf(writer, execution.plan, ending)), returned: ending.returned };
 }
 
 async function alterSchema(

@@ -62,6 +62,8 @@ export const reasons = {
   UNIQUE_VIOLATED: entry("INVALID_ARGUMENT", "23505", "Two rows would have the same primary or unique key."),
   CHECK_VIOLATED: entry("INVALID_ARGUMENT", "23514", "A row would fail a CHECK constraint."),
   CARDINALITY_VIOLATED: entry("INVALID_ARGUMENT", "21000", "A MERGE or an ON CONFLICT would change one row twice."),
+  NO_MATCHING_KEY: entry("INVALID_ARGUMENT", "42P10", "The table has no key on the columns that ON CONFLICT names."),
+  RESULT_TOO_LARGE: entry("INVALID_ARGUMENT", "54000", "A write's RETURNING gives more than one answer holds."),
   FILE_REFUSED: entry("INVALID_ARGUMENT", "22P04", "The file can't be read without guessing or changing a value."),
   IDEMPOTENCY_KEY_REUSED: entry("ALREADY_EXISTS", "22023", "The key was used for a different request."),
   CANCELLED: entry("CANCELLED", "57014", "The statement was cancelled."),

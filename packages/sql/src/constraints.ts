@@ -34,6 +34,19 @@ export function isKey(constraint: Constraint): constraint is Key {
   return constraint.kind === "primary key" || constraint.kind === "unique";
 }
 
+type KeyColumns = Pick<Key, "columns" | "nullsNotDistinct">;
+
+/** The condition under which a row can be a duplicate at all. */
+export function keyPresent({ columns, nullsNotDistinct }: KeyColumns): string {
+  return nullsNotDistinct ? "true" : columns.map((name) => `${quoteName(name)} IS NOT NULL`).join(" AND ");
+}
+
+/** The condition under which rows of two relations, which are given as SQL, have the same key. */
+export function keyMatch({ columns, nullsNotDistinct }: KeyColumns, left: string, right: string): string {
+  const equals = nullsNotDistinct ? "IS NOT DISTINCT FROM" : "=";
+  return columns.map((name) => `${left}.${quoteName(name)} ${equals} ${right}.${quoteName(name)}`).join(" AND ");
+}
+
 /** What the SQL that runs calls the row that a CHECK judges. With it, no lambda's parameter can hide a column. */
 export const checkedRow = "__lakehouse_row";
 

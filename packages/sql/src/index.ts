@@ -9,6 +9,8 @@ export {
   type ForeignKey,
   isKey,
   type Key,
+  keyMatch,
+  keyPresent,
   nameList,
   printCondition,
   printConstraint,
@@ -58,5 +60,6 @@ export {
 } from "./types.ts";
 export { parseWrite, type Write, writeVerbs } from "./write.ts";
 export { isDefault, queryByName } from "./write-clauses.ts";
+export { type OnConflict, type Returning, sourceBefore } from "./write-endings.ts";
 export { type Assignment, type WrittenRows, writtenRows } from "./written-rows.ts";
 export { conversionEdits, type WrittenColumn } from "./written-values.ts";

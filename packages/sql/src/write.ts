@@ -1,10 +1,11 @@
 /**
  * Takes INSERT, UPDATE, DELETE, MERGE and TRUNCATE apart. DuckDB gives a tree only for SELECT, so each write gets a
- * probe: a SELECT that holds all of its expressions and queries. Every token is either matched here or in the probe.
+ * probe: a SELECT that holds all of its expressions and queries. Every token is matched here, or is in the probe or in RETURNING's list.
  */
 import { Cursor, type Name } from "./cursor.ts";
 import type { Piece } from "./splice.ts";
 import { is, type Range } from "./tokens.ts";
+import { type OnConflict, parseOnConflict, parseReturning, type Returning } from "./write-endings.ts";
 
 export const writeVerbs = ["insert", "update", "delete", "merge"];
 
@@ -26,6 +27,10 @@ export interface Write {
   sourceName?: string;
   /** A MERGE's actions that take the source's whole row. `nth` counts among the clauses for that kind of row. */
   wholeRows?: (Range & { matched: boolean; nth: number })[];
+  /** It is a MERGE with a DELETE. */
+  deletes?: boolean;
+  conflict?: OnConflict;
+  returning?: Returning;
 }
 
 interface Parts extends Omit<Write, "probe"> {
@@ -36,13 +41,13 @@ export function parseWrite(cursor: Cursor): Write {
   cursor.skipCtes();
   const ctes = cursor.index > 0 ? [cursor.rangeFrom(0)] : [];
   const { expressions, from, ...write } = parseBody(cursor);
-  if (cursor.sees("returning")) throw cursor.refuse("RETURNING is not supported.");
-  if (cursor.sees("on conflict")) throw cursor.refuse("Tables have no keys, so ON CONFLICT can't work.", "Use MERGE.");
+  const returning = parseReturning(cursor);
   cursor.expectEnd();
   const list = expressions.flatMap((expression) => [", (", expression, ")"]);
   return {
     ...write,
     expressions,
+    returning,
     probe: [...ctes, " SELECT 1", ...list, ...(from ? [" FROM ", ...from] : [])],
   };
 }
@@ -57,17 +62,20 @@ function parseBody(cursor: Cursor): Parts {
 }
 
 function parseInsert(cursor: Cursor): Parts {
-  if (cursor.sees("or")) throw cursor.refuse("Tables have no keys, so INSERT OR … can't work.", "Use MERGE.");
+  if (cursor.sees("or")) throw cursor.refuse("INSERT OR … is not supported.", "Use ON CONFLICT.");
   cursor.expect("into");
   const target = cursor.name();
-  if (cursor.accept("as")) cursor.identifier();
+  const alias = cursor.accept("as") ? cursor.identifier() : undefined;
   const byName = cursor.sees("by name");
   cursor.accept("by name", "by position");
   // A query in brackets never starts with a lone name.
   if (cursor.sees("(") && is(cursor.peek(2), ",", ")")) cursor.columnNames();
-  if (cursor.accept("default values")) return { kind: "insert", target, expressions: [] };
-  const query = cursor.fragment("VALUES or a query", "returning", "on conflict (", "on conflict do");
-  return { kind: "insert", target, expressions: [], query, byName, from: ["(", query, ")"] };
+  const endings = ["returning", "on conflict (", "on conflict do", "on conflict on constraint"];
+  const query = cursor.accept("default values") ? undefined : cursor.fragment("VALUES or a query", ...endings);
+  const conflict = parseOnConflict(cursor, () => parseAssignments(cursor, "where"));
+  const { values = [], condition } = conflict?.update ?? {};
+  const expressions = condition ? [...values, condition] : values;
+  return { kind: "insert", target, alias, expressions, query, byName, conflict, from: query && ["(", query, ")"] };
 }
 
 function parseUpdate(cursor: Cursor): Parts {
@@ -101,6 +109,7 @@ function parseMerge(cursor: Cursor): Parts {
   const expressions: Range[] = [];
   const matchedChanges: Write["matchedChanges"] = [];
   const exhausted = new Set<string>();
+  let deletes = false;
   do {
     const rows = mergedRows.find((phrase) => cursor.sees(phrase)) ?? "";
     if (exhausted.has(rows)) {
@@ -115,6 +124,7 @@ function parseMerge(cursor: Cursor): Parts {
     const end = cursor.offset;
     cursor.expect("then");
     if (rows === "when matched" && cursor.sees("update", "delete")) matchedChanges.push({ condition, end });
+    deletes ||= cursor.sees("delete");
     const first = cursor.index;
     const takesValues = cursor.sees("update", "insert") && !cursor.sees("insert default");
     const values = parseMergeAction(cursor);
@@ -124,7 +134,7 @@ function parseMerge(cursor: Cursor): Parts {
     expressions.push(...values);
     clauses.push(rows);
   } while (cursor.sees("when"));
-  return { kind: "merge", ...target, expressions, from, matchedChanges, sourceName, wholeRows };
+  return { kind: "merge", ...target, expressions, from, matchedChanges, sourceName, wholeRows, deletes };
 }
 
 /** Its alias, before any list of columns, or else the last part of its name. */
@@ -141,7 +151,7 @@ function parseMergeAction(cursor: Cursor): Range[] {
   if (cursor.accept("delete", "do nothing", "update set *", "insert default values")) return [];
   if (cursor.accept("update set")) return parseAssignments(cursor, "when");
   if (cursor.accept("error")) {
-    return cursor.done || cursor.sees("when") ? [] : [cursor.fragment("a message", "when", "returning")];
+    return cursor.done || cursor.sees("when", "returning") ? [] : [cursor.fragment("a message", "when", "returning")];
   }
   const inserts = cursor.sees("insert");
   cursor.expect("update", "insert");

@@ -53,6 +53,9 @@ export interface Driver {
 
 type Answer = Pick<StatementResult, "outcome" | "data">;
 
+/** A receipt has only a count, so a write whose outcome is learnt from one has no rows. */
+const rowsNotKept = "The write has been applied, but its first answer had the only copy of the rows of RETURNING.";
+
 const maxAttempts = 12;
 const maxOutages = 4;
 const resolveForMs = 30_000;
@@ -99,6 +102,10 @@ export function createDriver({ catalog, query, log }: { catalog: Channel; query:
           planned = true;
           const { outcome, data } = await execute(plan, call);
           outcome.retries = attempt;
+          if (plan.returning && !outcome.returning) {
+            outcome.truncated = true;
+            plan.warnings.push(rowsNotKept);
+          }
           reporter.succeeded(progress(), outcome);
           return { statementId, outcome, warnings: plan.warnings, circumstances: plan.circumstances, data };
         } catch (thrown) {

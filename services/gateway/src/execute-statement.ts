@@ -74,8 +74,8 @@ async function execute(run: RunStatement, request: ExecuteStatementRequest, enco
     call,
   );
   const { columns, rowCount, truncated, cached, snapshotId, retries } = outcome;
-  // Only a read has columns, and its count is of rows returned.
-  const rowsAffected = columns.length > 0 ? 0n : rowCount;
+  // A read's count is of rows returned.
+  const rowsAffected = columns.length > 0 && !outcome.returning ? 0n : rowCount;
   const traceId = currentTraceId();
   return {
     summary: { statementId, traceId, columns, rowsAffected, truncated, cached, snapshotId, retries, warnings },

@@ -16,7 +16,7 @@ for (const client of [ours, theirs]) await client.query("CREATE SCHEMA k");
 
 const lists: Record<string, string[]> = Object.assign(
   {},
-  ...["constraints"].map((name) => parse(readFileSync(new URL(`${name}.yaml`, import.meta.url), "utf8"))),
+  ...["constraints", "conflicts"].map((name) => parse(readFileSync(new URL(`${name}.yaml`, import.meta.url), "utf8"))),
 );
 
 async function outcome(client: pg.Client, text: string): Promise<object> {

@@ -33,6 +33,7 @@ export function touchedBy(plans: TreeNode[]): Touched {
     if (node.type !== "LOGICAL_GET") continue;
     if (node.name === "ducklake_scan")
       touched.scanned.push([source.catalog_name, source.schema_name, source.table_name]);
+    else if (node.name === "seq_scan") touched.scanned.push([source.catalog, source.schema, source.table]);
     else if (node.name === "read_parquet" && Array.isArray(source?.files)) touched.files.push(...source.files);
     else touched.functions.push(node.name);
   }

@@ -14,12 +14,15 @@ import {
 import type { AlterSchema, Write } from "@lakehouse/proto/internal";
 import { commitSteps, noteOf, overtaken, type Writer } from "../commit.ts";
 import { type Checkout, type Execution, requireFresh } from "../engines.ts";
+import type { Result } from "../read.ts";
 
 export interface Written {
   version: number;
   /** The project's, which the write saw. */
   snapshotId: number;
   rowCount: number;
+  /** The rows of RETURNING. */
+  returned?: Result;
 }
 
 /** Changes the branch as part of the write that it is open for. */
@@ -52,7 +55,7 @@ export async function writeToBranch(
   const run = () => commitSteps(writer, opened, write, { fences: {}, ledger });
   const ending = await engines.gate.pass(execution.signal, run, execution.plan.party);
   if ("failure" in ending) throw ending.failure;
-  return { ...ending.seen, version: state.version };
+  return { ...ending.seen, version: state.version, returned: ending.returned };
 }
 
 /** For a write that needs an engine, but not DuckLake. Gives the branch's version. */

@@ -10,7 +10,7 @@ import {
 import type { Branch, Write } from "@lakehouse/proto/internal";
 import { formatBytes } from "@lakehouse/runtime/bytes";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Writer } from "../commit.ts";
+import { resultOf, type Writer } from "../commit.ts";
 import type { Execution } from "../engines.ts";
 import { type Result, runRead } from "../read.ts";
 import { writeToBranch } from "./branch-write.ts";
@@ -32,10 +32,7 @@ export async function runOnBranch(writer: Writer, execution: Execution, planned:
     ? commitTransaction(writer, execution, branch, work.value)
     : write(writer, execution, branch, planned, work.value));
   const sessionVersion = done.version === undefined ? undefined : BigInt(done.version);
-  return {
-    outcome: { snapshotId: BigInt(done.snapshotId), rowCount: BigInt(done.rowCount), sessionVersion },
-    data: [],
-  };
+  return resultOf(done, sessionVersion);
 }
 
 async function write(writer: Writer, execution: Execution, branch: BranchRef, planned: Branch, write: Write) {

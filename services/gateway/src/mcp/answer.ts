@@ -60,7 +60,7 @@ export async function runStatement(driver: Driver, request: ToolStatement, call:
     columns: outcome.columns.map(({ name, type }) => ({ name, type })),
     rows,
     truncated: outcome.truncated || cut,
-    rowsAffected: outcome.columns.length > 0 ? 0 : Number(outcome.rowCount),
+    rowsAffected: outcome.columns.length > 0 && !outcome.returning ? 0 : Number(outcome.rowCount),
     snapshotId: Number(outcome.snapshotId),
     warnings: cut ? [...warnings, tooLarge] : warnings,
   };

@@ -43,6 +43,7 @@ type Form = NonNullable<MessageInitShape<typeof DeliverySchema>["form"]>;
 
 const fewRows = 10_000;
 const inMemory: Form = { case: "rows", value: { encoding: RowEncoding.POSTGRES_TEXT, maxRows: fewRows } };
+const returned: Form = { case: "rows", value: { encoding: RowEncoding.POSTGRES_TEXT, maxRows: 1_000_000 } };
 const spooled: Form = { case: "file", value: { postgresText: true } };
 
 export function callOf({ token, peer }: Login, signal: AbortSignal): Call {
@@ -86,13 +87,16 @@ export function createSqlRunner(log: Log): SqlRunner {
 
   return {
     describe: async (asked) => answer(await run(asked, { case: "columns", value: {} }), []),
-    write: async (asked) => answer(await run(asked, inMemory), []),
+    async write(asked) {
+      const result = await run(asked, returned);
+      // The protocol can't mark a result as short.
+      if (result.outcome.truncated) throw new WireError("40003", result.warnings.join(" "));
+      return answer(result, result.outcome.returning ? await rowsInMemory(result) : []);
+    },
     async read(asked) {
       const key = hash("sha256", `${asked.login.name} ${asked.login.project} ${skeletonOf(asked.sql).text}`);
       const quick = small.get(key) && (await run(asked, inMemory));
-      if (quick && !quick.outcome.truncated) {
-        return answer(quick, textRows(JSON.parse(Buffer.concat(await Array.fromAsync(quick.data)).toString())));
-      }
+      if (quick && !quick.outcome.truncated) return answer(quick, await rowsInMemory(quick));
       // Drain the truncated result, so that its stream from query is released.
       if (quick) await Array.fromAsync(quick.data);
       const whole = await run(asked, spooled);
@@ -101,6 +105,10 @@ export function createSqlRunner(log: Log): SqlRunner {
       return answer(whole, csvRows(whole.data, columns.length, Number(rowCount)));
     },
   };
+}
+
+async function rowsInMemory({ data }: StatementResult): Promise<Chunks> {
+  return textRows(JSON.parse(Buffer.concat(await Array.fromAsync(data)).toString()));
 }
 
 function answer({ outcome, warnings }: StatementResult, chunks: Chunks): Answered {

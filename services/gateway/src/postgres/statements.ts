@@ -195,7 +195,7 @@ export class Statements {
   async #describe(prepared: Prepared, values: Given[]): Promise<backend.WireColumn[] | undefined> {
     const { command } = prepared;
     if (command.kind === "show") return [{ name: command.name, type: typeNamed("text"), modifier: -1 }];
-    if (command.kind !== "read") return undefined;
+    if (command.kind !== "read" && !(command.kind === "write" && command.returns)) return undefined;
     return (await this.#ask("describe", { ...prepared, command, values, last: false })).columns;
   }
 
@@ -212,11 +212,12 @@ export class Statements {
           last,
         });
         this.#link.write(...warnings.map(backend.warning));
-        if (command.kind === "write") return { tag: command.counted ? `${command.tag} ${rowCount}` : command.tag };
+        const tag = command.kind === "read" ? "SELECT" : command.counted ? `${command.tag} ${rowCount}` : command.tag;
+        if (command.kind === "write" && !command.returns) return { tag };
         const rows = new Rows(chunks);
         // Only a result that has been started can be closed.
         await rows.hasMore();
-        return { tag: "SELECT", columns, rows };
+        return { tag, columns, rows };
       }
       case "show": {
         const rows = new Rows(textRows([[variables[command.name] ?? ""]]));

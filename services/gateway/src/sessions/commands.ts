@@ -16,8 +16,11 @@ export type SessionCommand =
 
 export type LakeCommand =
   | { kind: "read" }
-  /** `counted` says that the count of rows follows the tag, and `temporary` that it makes a temporary table or view. */
-  | { kind: "write"; tag: string; counted: boolean; temporary?: boolean };
+  /**
+   * `counted` says that the count of rows follows the tag, `temporary` that it makes a temporary table or view, and
+   * `returns` that it has RETURNING.
+   */
+  | { kind: "write"; tag: string; counted: boolean; temporary?: boolean; returns?: boolean };
 
 export type Command =
   | SessionCommand
@@ -44,9 +47,12 @@ export function commandOf(sql: string): Command {
     const temporary = statement.class === "definition" && statement.temporary;
     if (statement.kind === "createTableAs") return { kind: "write", counted: true, tag: "SELECT", temporary };
     const counted = statement.class === "write" && statement.kind !== "truncate";
-    if (counted) return { kind: "write", counted, tag: statement.kind.toUpperCase().replace("INSERT", "INSERT 0") };
+    if (counted) {
+      const tag = statement.kind.toUpperCase().replace("INSERT", "INSERT 0");
+      return { kind: "write", counted, tag, ...(statement.returning && { returns: true }) };
+    }
     const [verb, ...words] = cursor.source.tokens.slice(0, 6).map(({ value }) => value.toUpperCase());
-    const object = words.find((word) => ["TABLE", "VIEW", "SCHEMA"].includes(word)) ?? "TABLE";
+    const object = words.find((word) => ["TABLE", "VIEW", "SCHEMA", "INDEX"].includes(word)) ?? "TABLE";
     return { kind: "write", counted, tag: verb === "COMMENT" ? verb : `${verb} ${object}`, temporary };
   } catch {
     // Catalog will refuse it for the same reason, and keep a record of that.

@@ -5,7 +5,7 @@ export { declareVariants, exactOptions, exactValue, variantsAmong } from "./exac
 export { explainRefusedCommit } from "./failed-definitions.ts";
 export { ignoreInliningLimits } from "./inlining.ts";
 export { nearestFloatsInRows } from "./literals.ts";
-export { cardinalityEdits } from "./merge.ts";
+export { cardinalityEdits, changedTwice } from "./merge.ts";
 export { unsoundOptimizers } from "./optimizer.ts";
 export { fieldIds, fieldsOf } from "./parquet-schema.ts";
 export { allShortcuts, filterShortcuts, type Reads, skippedAfter } from "./scans.ts";

@@ -5,7 +5,7 @@ import { type Edit, foldName, insertAt, quoteName, quoteText, type Write } from 
 /** A SQL function that each engine registers. It returns true the first time a statement gives it a pair of numbers. */
 export const firstVisit = "__lakehouse_first_visit";
 
-export const changedTwice = "The MERGE would change one row of its target twice, because two source rows match it.";
+export const changedTwice = "The statement would change one row of its target twice, because two source rows match it.";
 
 /**
  * Makes each clause that changes a matched row record that row, and fail if it was recorded before. Unlike a check

@@ -149,7 +149,7 @@ export type ExecuteStatementResponse = Message<"lakehouse.v1.ExecuteStatementRes
   rowsAffected: bigint;
 
   /**
-   * The result has more rows than these.
+   * The result has more rows than these. For a write: it was applied, but the rows of its RETURNING are lost.
    *
    * @generated from field: bool truncated = 5;
    */

@@ -16,9 +16,8 @@ import type { Asker, PlanWork, Request, WriteDecision } from "./decision.ts";
 import { decideDefinition } from "./definitions.ts";
 import { refuseIfNarrowed } from "./protection.ts";
 import { decideRead, readWarnings } from "./reads.ts";
-import { withSpeltDefaults } from "./spelt-defaults.ts";
+import { decideChange, describeReturning } from "./returning.ts";
 import { inTemporarySchema, withTemporarySources } from "./temporary.ts";
-import { decideWrite } from "./writes.ts";
 
 export interface Classified extends Pick<Request, "written" | "source" | "parameters"> {
   statement: Statement;
@@ -32,7 +31,9 @@ export function classify({ text: written, parameters: given }: SqlWork): Classif
   const source = readSource(written);
   const statement = parseStatement(source);
   const parameters = matchParameters(source.tokens, given?.kind.case && toJson(ValueSchema, given));
-  if (!hasParameterInAt(source) && !(statement.kind === "restore" && Object.keys(parameters).length > 0)) {
+  const isSplit =
+    statement.kind === "restore" || (statement.class === "write" && (statement.conflict || statement.returning));
+  if (!hasParameterInAt(source) && !(isSplit && Object.keys(parameters).length > 0)) {
     return { written, source, statement, parameters };
   }
   // The guard must know which snapshot is meant, and DuckDB takes no list of parameters with a gap in it.
@@ -61,11 +62,13 @@ export async function decideSql(asker: Asker, work: SqlWork, { statement, ...tex
   }
   requireWritingToken(caller);
   if (work.readOnly) throw new LakehouseError("STATEMENT_NOT_ALLOWED", "This request takes only a read.");
+  if (statement.class === "write" && statement.returning && work.delivery?.form.case === "columns")
+    return { read: await describeReturning(request, statement, statement.returning, work), warnings: [] };
   const onlyReads = work.previewAs ? "previewed" : readOnlyForms[work.delivery?.form.case ?? ""];
   if (onlyReads) throw new LakehouseError("STATEMENT_NOT_ALLOWED", `Only a read can be ${onlyReads}.`);
   const decided =
     statement.class === "write"
-      ? await decideWrite(...(await withSpeltDefaults(request, statement)))
+      ? await decideChange(request, statement, work)
       : await decideDefinition(request, inTemporarySchema(request, statement));
   const decision = withTemporarySources(request, statement, decided);
   if (caller.kind === "service_account" && !caller.acceptsNarrowed) refuseIfNarrowed(expansion, "this service account");

@@ -1,7 +1,13 @@
 /** What deciding a statement takes, and what it gives. */
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import type { AppendSchema, ConstraintSchema, PlanSchema, StepSchema } from "@lakehouse/proto/internal";
+import type {
+  AppendSchema,
+  ConstraintSchema,
+  PlanSchema,
+  ReturningSchema,
+  StepSchema,
+} from "@lakehouse/proto/internal";
 import type { Parameters, Source } from "@lakehouse/sql";
 import type { Intent } from "../audit/records.ts";
 import type { Bearer } from "../governance/state.ts";
@@ -52,6 +58,7 @@ export interface WriteDecision {
   stagedKey?: string;
   requiredColumns?: string[];
   constraints?: MessageInitShape<typeof ConstraintSchema>[];
+  returning?: MessageInitShape<typeof ReturningSchema>;
   /** The id of the table, if that is there already, whose lineage it changes. */
   derives?: bigint;
   warnings?: string[];

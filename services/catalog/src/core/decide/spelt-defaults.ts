@@ -32,7 +32,7 @@ export async function withSpeltDefaults(request: Request, write: Write): Promise
 const sourceOf = (text: string): Source => readSource(text, Number.POSITIVE_INFINITY);
 
 /** What a write `BY NAME` is given can be learnt only by binding its query. */
-async function suppliedColumns({ context, source: given, parameters, scope }: Request): Promise<string[]> {
+export async function suppliedColumns({ context, source: given, parameters, scope }: Request): Promise<string[]> {
   const source = sourceOf(inlineParameters(given.text, parameters));
   const spliced = queryByName(source, parseWrite(new Cursor(source)));
   if (!spliced) return [];

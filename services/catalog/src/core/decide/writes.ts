@@ -2,8 +2,7 @@
 
 import type { TableShape } from "@lakehouse/ducklake";
 import { cardinalityEdits, hasOddConstant, nearestFloatsInRows } from "@lakehouse/engine/faults";
-import { appendedRows } from "@lakehouse/plans";
-import type { Assignment, Constraint, Edit, Range, Source, Write } from "@lakehouse/sql";
+import type { Assignment, Constraint, Edit, Range, Source, Spliced, Write } from "@lakehouse/sql";
 import {
   applyEdits,
   Cursor,
@@ -11,12 +10,12 @@ import {
   is,
   isKey,
   parseWrite,
-  quoteName,
   readSource,
   splice,
   tokenIndexAt,
   writtenRows,
 } from "@lakehouse/sql";
+import type { Expansion } from "../guard/expansion.ts";
 import { refuseFileNameOf } from "../guard/file-names.ts";
 import { assemble, rewrite, verify } from "../guard/rewrite.ts";
 import { columnSql } from "./columns.ts";
@@ -24,34 +23,45 @@ import { rulesOf } from "./constraints.ts";
 import { change, type Request, type Step, type WriteDecision } from "./decision.ts";
 import { noSources, traceWrite } from "./derivations.ts";
 import { withLineage } from "./protection.ts";
+import { insertStaged, intoStagedRows, selectionEdits, stagedDeletion, stageInsert } from "./staging.ts";
 import { engineName, existingTarget, refuseIfMaterialized, targetOf } from "./targets.ts";
 
-export async function decideWrite(request: Request, write: Write): Promise<WriteDecision> {
+/** With `returns`, an INSERT or a DELETE sets its rows aside, for RETURNING. */
+export async function decideWrite(request: Request, write: Write, returns = false): Promise<WriteDecision> {
   const { source, expansion, scope } = request;
   const target = existingTarget(request, write.target.parts, "table", "rows");
   refuseIfMaterialized(request, target);
   refuseFileNameOf(target.relation, write, source);
   const { edits } = await rewrite(expansion, source, write.probe, scope);
-  const whole = { start: 0, end: source.text.length };
+  const table = engineName(request, target);
+  const guarded = (all: Edit[]): Spliced =>
+    assemble(expansion, source, { start: 0, end: source.text.length }, all, is(source.tokens[0], "with"));
   const appends =
     write.kind === "insert" && hasOnlyLiterals(source, write) && !hasComputedDefault(target.relation.columns);
-  const shares = appends && canShare(request);
+  const shares = appends && !returns && canShare(request);
   const floats = shares ? nearestFloatsInRows(source, write, target.relation.columns) : [];
   const named = [
     ...floats,
     ...cardinalityEdits(write, target.relation.columns),
     ...edits,
-    { ...write.target, text: ` ${engineName(request, target)} ` },
+    { ...write.target, text: ` ${table} ` },
   ];
-  const sql = assemble(expansion, source, whole, named, is(source.tokens[0], "with"));
-
-  const rewritten = readSource(sql.text, Number.POSITIVE_INFINITY);
-  await verify(expansion, splice(rewritten.text, parseWrite(new Cursor(rewritten)).probe).text);
+  const sql = guarded(named);
+  await verifyWrite(expansion, sql);
   expansion.flags.meetsTemplateTokens ||= target.relation.holdsTemplateTokens;
-  const step: Step = { kind: { case: "change", value: sql } };
+  function steps(): Step[] {
+    if (returns && write.kind === "insert")
+      return [stageInsert(target.relation, guarded([...edits, intoStagedRows(write)])), insertStaged(table)];
+    if (returns && write.kind === "delete") {
+      const selection = guarded([...named, ...selectionEdits(source, write, target.relation, table)]);
+      return stagedDeletion(target.relation, selection, table);
+    }
+    const step: Step = { kind: { case: "change", value: sql } };
+    return write.joins ? countedByDifference(step, table) : [step];
+  }
   const removes = write.kind === "delete" || write.kind === "truncate";
   const decision = {
-    steps: write.joins ? countedByDifference(step, engineName(request, target)) : [step],
+    steps: steps(),
     targets: [targetOf(target)],
     plainValues: removes || appends,
     ...(!removes && rulesOf({ ...target.relation, constraints: breakable(source, write, target.relation) })),
@@ -61,6 +71,11 @@ export async function decideWrite(request: Request, write: Write): Promise<Write
   const empties = removes && write.expressions.length === 0 && !write.joins;
   const traced = removes ? noSources : await traceWrite(request, target);
   return withLineage(request, target, decision, traced, empties ? "deleted" : "kept");
+}
+
+export function verifyWrite(expansion: Expansion, { text }: Spliced): Promise<void> {
+  const rewritten = readSource(text, Number.POSITIVE_INFINITY);
+  return verify(expansion, splice(rewritten.text, parseWrite(new Cursor(rewritten)).probe).text);
 }
 
 /** An UPDATE can't make a duplicate of a key whose columns it leaves alone. */
@@ -88,14 +103,11 @@ function canShare({ source, parameters }: Request): boolean {
 
 function sharedAppend(
   { source }: Request,
-  { target }: Write,
+  write: Write,
   { columns }: TableShape,
   cures: Edit[],
 ): WriteDecision["append"] {
-  const pieces = applyEdits({ start: 0, end: source.text.length }, [
-    { ...target, text: ` ${quoteName(...appendedRows)} ` },
-    ...cures,
-  ]);
+  const pieces = applyEdits({ start: 0, end: source.text.length }, [intoStagedRows(write), ...cures]);
   return { columns: columns.map(columnSql).join(", "), sql: splice(source.text, pieces) };
 }
 

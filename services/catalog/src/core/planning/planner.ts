@@ -106,7 +106,8 @@ export function planStatement(
     const { idempotency, statement, parameters = {}, withGrants, decide } = work.prepare(caller, facts);
     const receipt =
       idempotency && (await receiptForKey(catalog.ledger, { project: context.project.name, ...idempotency }));
-    if (receipt) return applied(receipt.snapshotId, receipt.rowCount);
+    const returning = statement?.class === "write" && !!statement.returning;
+    if (receipt) return { answer: applied(receipt.snapshotId, receipt.rowCount).answer, returning };
 
     const seen = session ? await inSession(catalog, context, caller, session, statement) : context;
     const expansion = new Expansion((await withGrants?.(seen)) ?? seen);
@@ -148,6 +149,7 @@ export function planStatement(
       answer: { case: "sealedPlan", value: seal.close(plan) },
       // What a lost write has left in a branch is taken back, so only one that commits has an outcome to learn.
       writes: !("read" in decision) && (!plan.branch || plan.branch.commits),
+      returning,
       warnings: decision.warnings,
       circumstances: "replayOf" in facts.details ? facts.circumstances : undefined,
     };

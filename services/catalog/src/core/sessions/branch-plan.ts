@@ -27,7 +27,7 @@ export function sessionPart(
     version,
     transactionId: transaction?.id,
     transactionSeconds: settings.LAKEHOUSE_TRANSACTION_SECONDS,
-    appends: statement?.kind === "insert",
+    appends: statement?.kind === "insert" && !statement.conflict,
     commits,
     sourceIds: scans.flatMap(({ shape }) => (context.session?.own.has(shape) ? [] : BigInt(shape.id))),
   };

@@ -20,7 +20,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/plan.proto.
  */
 export const file_lakehouse_internal_v1_plan: GenFile = /*@__PURE__*/
-  fileDesc("CiBsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbi5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIqkKCgRQbGFuEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIyCgdwcm9qZWN0GAIgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc25hcHNob3RfaWQYAyABKAMSNQoKZGVwZW5kc19vbhgEIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhYKDmV4cGlyZV90aW1lX21zGAUgASgDEhUKDXRpbWVfbGltaXRfbXMYBiABKAUSPwoKcGFyYW1ldGVycxgHIAMoCzIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlBhcmFtZXRlcnNFbnRyeRISCgpyZXN0cmljdGVkGAggASgIEisKBHJlYWQYCSABKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVhZEgAEi0KBXdyaXRlGAogASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLldyaXRlSAASNgoKY2hlY2tfcm9vdBgQIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1Jvb3RIABIvCgZleHBvcnQYKCABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXhwb3J0SAASLQoFY3Jhd2wYMyABKAsyHC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ3Jhd2xIABIxCgVzcGFyaxg3IAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1JlYWRIABI6CgxpY2ViZXJnX2NvcHkYNCABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuSWNlYmVyZ0NvcHlIABIzCghyb2xsYmFjaxgWIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Sb2xsYmFja0gAEg8KB2F0dGVtcHQYCyABKAUSPQoJdmFyaWFibGVzGAwgAygLMioubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW4uVmFyaWFibGVzRW50cnkSFQoNcmVhZHNfaGlzdG9yeRgNIAEoCBIdChVtZWV0c190ZW1wbGF0ZV90b2tlbnMYDiABKAgSHQoVd2l0aGhvbGRfdmFsdWVfZXJyb3JzGA8gASgIEg0KBXBhcnR5GBEgASgJEiQKBmxpbWl0cxgSIAEoCzIULmxha2Vob3VzZS52MS5MaW1pdHMSMwoKcGFzdF9yZWFkcxgUIAMoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QYXN0UmVhZBIZChF0YWtlc19ub19zaG9ydGN1dBgVIAEoCBI3CghkYXRhc2V0cxgyIAMoCzIlLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Nb3VudGVkRGF0YXNldBIkChd0cmFuc2FjdGlvbl9zbmFwc2hvdF9pZBgXIAEoA0gBiAEBEi0KBmJyYW5jaBgYIAEoCzIdLmxha2Vob3VzZS5pbnRlcm5hbC52MS5CcmFuY2gaSQoPUGFyYW1ldGVyc0VudHJ5EgsKA2tleRgBIAEoCRIlCgV2YWx1ZRgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZToCOAEaSAoOVmFyaWFibGVzRW50cnkSCwoDa2V5GAEgASgJEiUKBXZhbHVlGAIgASgLMhYuZ29vZ2xlLnByb3RvYnVmLlZhbHVlOgI4AUIGCgR3b3JrQhoKGF90cmFuc2FjdGlvbl9zbmFwc2hvdF9pZCKYAQoGQnJhbmNoEhIKCnNlc3Npb25faWQYASABKAkSDwoHdmVyc2lvbhgCIAEoAxIWCg50cmFuc2FjdGlvbl9pZBgDIAEoCRIbChN0cmFuc2FjdGlvbl9zZWNvbmRzGAQgASgFEg8KB2FwcGVuZHMYBSABKAgSDwoHY29tbWl0cxgGIAEoCBISCgpzb3VyY2VfaWRzGAcgAygDIjYKCFJvbGxiYWNrEhIKCnNlc3Npb25faWQYASABKAkSFgoOdHJhbnNhY3Rpb25faWQYAiABKAkiMQoIUGFzdFJlYWQSEAoIdGFibGVfaWQYASABKAMSEwoLc25hcHNob3RfaWQYAiABKAMiCwoJQ2hlY2tSb290IioKClByb2plY3RSZWYSDAoEbmFtZRgBIAEoCRIOCgZidWNrZXQYAiABKAkiKwoKT2JqZWN0TmFtZRIOCgZzY2hlbWEYASABKAkSDQoFdGFibGUYAiABKAkiPwoDU3FsEgwKBHRleHQYASABKAkSKgoFc3BhbnMYAiADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3BhbiI9CgRTcGFuEg4KBm9mZnNldBgBIAEoBRIVCg1zb3VyY2Vfb2Zmc2V0GAIgASgFEg4KBmxlbmd0aBgDIAEoBSKOAgoEUmVhZBInCgNzcWwYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEi8KB2V4cGxhaW4YAiABKA4yHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXhwbGFpbhIxCghkZWxpdmVyeRgDIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZWxpdmVyeRIqCgVzY2FucxgEIAMoCzIbLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TY2FuEhMKC3BsYWluX3NjYW5zGAUgASgIEhMKC2NvbHVtbnNfa2V5GAYgASgJEhIKCnJlc3VsdF9rZXkYByABKAkSDwoHb3JkZXJlZBgIIAEoCCJuCgRTY2FuEg4KBm9mZnNldBgBIAEoBRIQCgh0YWJsZV9pZBgCIAEoAxIOCgZzY2hlbWEYAyABKAkSDQoFdGFibGUYBCABKAkSJQoHY29sdW1ucxgFIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4itwEKCERlbGl2ZXJ5EjMKBHJvd3MYASABKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUm93c0RlbGl2ZXJ5SAASMwoEZmlsZRgCIAEoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5GaWxlRGVsaXZlcnlIABI5Cgdjb2x1bW5zGAMgASgLMiYubGFrZWhvdXNlLmludGVybmFsLnYxLkNvbHVtbnNEZWxpdmVyeUgAQgYKBGZvcm0iEQoPQ29sdW1uc0RlbGl2ZXJ5IlYKDFJvd3NEZWxpdmVyeRI0CghlbmNvZGluZxgBIAEoDjIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Sb3dFbmNvZGluZxIQCghtYXhfcm93cxgCIAEoBSJpCgxGaWxlRGVsaXZlcnkSKAoGZm9ybWF0GAEgASgOMhgubGFrZWhvdXNlLnYxLkZpbGVGb3JtYXQSGAoQc3ByZWFkc2hlZXRfc2FmZRgCIAEoCBIVCg1wb3N0Z3Jlc190ZXh0GAMgASgIIqoBCgZFeHBvcnQSJwoDc3FsGAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIlCgdjb2x1bW5zGAIgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhIOCgZwcmVmaXgYAyABKAkSEgoKZmlsZV9ieXRlcxgEIAEoAxIRCgl0YWJsZV9pZHMYBSADKAMSGQoRcGFydGl0aW9uX2NvbHVtbnMYBiADKAkiugEKCVNwYXJrUmVhZBILCgNzcWwYASABKAkSLwoFdmlld3MYAiADKAsyIC5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3BhcmtWaWV3EhQKDGNvbHVtbl9uYW1lcxgDIAMoCRITCgthbGxfY29sdW1ucxgEIAEoCBIRCgl0YWJsZV9pZHMYBSADKAMSMQoIZGVsaXZlcnkYBiABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkidAoJU3BhcmtWaWV3EgwKBG5hbWUYASABKAkSJwoDc3FsGAIgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIwCgV0YWJsZRgDIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1RhYmxlImkKClNwYXJrVGFibGUSCgoCaWQYASABKAMSJQoHY29sdW1ucxgCIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4SGAoLc25hcHNob3RfaWQYAyABKANIAIgBAUIOCgxfc25hcHNob3RfaWQiqQEKC0ljZWJlcmdDb3B5EgsKA3NxbBgBIAEoCRIlCgdjb2x1bW5zGAIgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhIzCgZyZW1vdGUYAyABKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVtb3RlQWNjZXNzEhEKCW5hbWVzcGFjZRgEIAEoCRINCgV0YWJsZRgFIAEoCRIPCgdyZXBsYWNlGAYgASgIIsYDCgVXcml0ZRIyCgd0YXJnZXRzGAEgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSMgoHc291cmNlcxgCIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEioKBXN0ZXBzGAMgAygLMhsubGFrZWhvdXNlLmludGVybmFsLnYxLlN0ZXASNwoLaWRlbXBvdGVuY3kYBCABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuSWRlbXBvdGVuY3kSEgoKc3RhZ2VkX2tleRgFIAEoCRIUCgxwbGFpbl92YWx1ZXMYBiABKAgSLQoGYXBwZW5kGAogASgLMh0ubGFrZWhvdXNlLmludGVybmFsLnYxLkFwcGVuZBIOCgZ1cGtlZXAYFCABKAgSEwoLbWVyZ2VfYnl0ZXMYFSABKAMSGAoQcmVxdWlyZWRfY29sdW1ucxgeIAMoCRIUCgdkZXJpdmVzGB8gASgDSACIAQESNgoLY29uc3RyYWludHMYKCADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uc3RyYWludEIKCghfZGVyaXZlcyJaCgpDb25zdHJhaW50EgwKBG5hbWUYASABKAkSDwoHY29sdW1ucxgCIAMoCRIRCgljb25kaXRpb24YAyABKAkSGgoSbnVsbHNfbm90X2Rpc3RpbmN0GAQgASgIIlwKEENvbnN0cmFpbnRDaGFuZ2USEwoLZGVmaW5pdGlvbnMYASABKAkSMwoIdmVyaWZpZWQYAiADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uc3RyYWludCJCCgZBcHBlbmQSDwoHY29sdW1ucxgBIAEoCRInCgNzcWwYAiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsIi8KC0lkZW1wb3RlbmN5EgsKA2tleRgBIAEoCRITCgtmaW5nZXJwcmludBgCIAEoCSLfAwoEU3RlcBIsCgZjaGFuZ2UYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsSAASFAoKZGVmaW5pdGlvbhgCIAEoCUgAEj8KD2NyZWF0ZV90YWJsZV9hcxgDIAEoCzIkLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DcmVhdGVUYWJsZUFzSAASDwoFY2hlY2sYBCABKAlIABI6CgxhbHRlcl9zY2hlbWEYBSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQWx0ZXJTY2hlbWFIABIxCgdyZXdyaXRlGBkgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLlJld3JpdGVIABI3Cgpjb21wYWN0aW9uGBogASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLkNvbXBhY3Rpb25IABI4Cgtjb2x1bW5fcnVsZRgeIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db2x1bW5SdWxlSAASRAoRY29uc3RyYWludF9jaGFuZ2UYKCABKAsyJy5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uc3RyYWludENoYW5nZUgAEhEKCXVuY291bnRlZBgGIAEoCEIGCgRraW5kIqkBCg1DcmVhdGVUYWJsZUFzEjAKBXRhYmxlGAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSDwoHcmVwbGFjZRgCIAEoCBIUCgxjb2x1bW5fbmFtZXMYAyADKAkSKQoFcXVlcnkYBCABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEhQKDHdpdGhfbm9fZGF0YRgFIAEoCCL8AQoHUmV3cml0ZRIwCgV0YWJsZRgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEiUKB2NvbHVtbnMYAiADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEjAKDHBhcnRpdGlvbmluZxgDIAMoCzIaLmxha2Vob3VzZS52MS5QYXJ0aXRpb25LZXkSDAoEa2V5cxgEIAMoCRISCgpmaWxlX2J5dGVzGAUgASgDEikKBXF1ZXJ5GAYgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIZChFyZXBsYWNlZF90YWJsZV9pZBgHIAEoAyJTCgpDb2x1bW5SdWxlEg4KBmNvbHVtbhgBIAEoCRIQCghudWxsYWJsZRgCIAEoCBITCgtkZWZhdWx0X3NxbBgDIAEoCRIOCgZ2ZXJpZnkYBCABKAgibQoKQ29tcGFjdGlvbhIwCgV0YWJsZRgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhAKCHRhYmxlX2lkGAIgASgDEgwKBGNhbGwYAyABKAkSDQoFZmlsZXMYBCADKAkiTgoLQWx0ZXJTY2hlbWESDgoGc2NoZW1hGAEgASgJEhIKCG5ld19uYW1lGAIgASgJSAASEQoHY29tbWVudBgDIAEoCUgAQggKBmNoYW5nZSL+AQoHT3V0Y29tZRIlCgdjb2x1bW5zGAEgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhITCgtzbmFwc2hvdF9pZBgCIAEoAxIRCglyb3dfY291bnQYAyABKAMSEQoJdHJ1bmNhdGVkGAQgASgIEg4KBmNhY2hlZBgFIAEoCBIPCgdyZXRyaWVzGAYgASgFEhIKCnNpemVfYnl0ZXMYByABKAMSEwoLZmluZ2VycHJpbnQYCCABKAkSFQoNZXhwb3J0X3ByZWZpeBgoIAEoCRIcCg9zZXNzaW9uX3ZlcnNpb24YCSABKANIAIgBAUISChBfc2Vzc2lvbl92ZXJzaW9uKkkKB0V4cGxhaW4SFwoTRVhQTEFJTl9VTlNQRUNJRklFRBAAEhAKDEVYUExBSU5fUExBThABEhMKD0VYUExBSU5fQU5BTFlaRRACKn0KC1Jvd0VuY29kaW5nEhwKGFJPV19FTkNPRElOR19VTlNQRUNJRklFRBAAEhUKEVJPV19FTkNPRElOR19KU09OEAESGQoVUk9XX0VOQ09ESU5HX1BST1RPQlVGEAISHgoaUk9XX0VOQ09ESU5HX1BPU1RHUkVTX1RFWFQQA2IGcHJvdG8z", [file_google_protobuf_struct, file_lakehouse_internal_v1_mounting, file_lakehouse_v1_arrangements, file_lakehouse_v1_limits, file_lakehouse_v1_statements]);
+  fileDesc("CiBsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbi5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIqkKCgRQbGFuEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIyCgdwcm9qZWN0GAIgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc25hcHNob3RfaWQYAyABKAMSNQoKZGVwZW5kc19vbhgEIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhYKDmV4cGlyZV90aW1lX21zGAUgASgDEhUKDXRpbWVfbGltaXRfbXMYBiABKAUSPwoKcGFyYW1ldGVycxgHIAMoCzIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlBhcmFtZXRlcnNFbnRyeRISCgpyZXN0cmljdGVkGAggASgIEisKBHJlYWQYCSABKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVhZEgAEi0KBXdyaXRlGAogASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLldyaXRlSAASNgoKY2hlY2tfcm9vdBgQIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1Jvb3RIABIvCgZleHBvcnQYKCABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXhwb3J0SAASLQoFY3Jhd2wYMyABKAsyHC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ3Jhd2xIABIxCgVzcGFyaxg3IAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1JlYWRIABI6CgxpY2ViZXJnX2NvcHkYNCABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuSWNlYmVyZ0NvcHlIABIzCghyb2xsYmFjaxgWIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Sb2xsYmFja0gAEg8KB2F0dGVtcHQYCyABKAUSPQoJdmFyaWFibGVzGAwgAygLMioubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW4uVmFyaWFibGVzRW50cnkSFQoNcmVhZHNfaGlzdG9yeRgNIAEoCBIdChVtZWV0c190ZW1wbGF0ZV90b2tlbnMYDiABKAgSHQoVd2l0aGhvbGRfdmFsdWVfZXJyb3JzGA8gASgIEg0KBXBhcnR5GBEgASgJEiQKBmxpbWl0cxgSIAEoCzIULmxha2Vob3VzZS52MS5MaW1pdHMSMwoKcGFzdF9yZWFkcxgUIAMoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QYXN0UmVhZBIZChF0YWtlc19ub19zaG9ydGN1dBgVIAEoCBI3CghkYXRhc2V0cxgyIAMoCzIlLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Nb3VudGVkRGF0YXNldBIkChd0cmFuc2FjdGlvbl9zbmFwc2hvdF9pZBgXIAEoA0gBiAEBEi0KBmJyYW5jaBgYIAEoCzIdLmxha2Vob3VzZS5pbnRlcm5hbC52MS5CcmFuY2gaSQoPUGFyYW1ldGVyc0VudHJ5EgsKA2tleRgBIAEoCRIlCgV2YWx1ZRgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZToCOAEaSAoOVmFyaWFibGVzRW50cnkSCwoDa2V5GAEgASgJEiUKBXZhbHVlGAIgASgLMhYuZ29vZ2xlLnByb3RvYnVmLlZhbHVlOgI4AUIGCgR3b3JrQhoKGF90cmFuc2FjdGlvbl9zbmFwc2hvdF9pZCKYAQoGQnJhbmNoEhIKCnNlc3Npb25faWQYASABKAkSDwoHdmVyc2lvbhgCIAEoAxIWCg50cmFuc2FjdGlvbl9pZBgDIAEoCRIbChN0cmFuc2FjdGlvbl9zZWNvbmRzGAQgASgFEg8KB2FwcGVuZHMYBSABKAgSDwoHY29tbWl0cxgGIAEoCBISCgpzb3VyY2VfaWRzGAcgAygDIjYKCFJvbGxiYWNrEhIKCnNlc3Npb25faWQYASABKAkSFgoOdHJhbnNhY3Rpb25faWQYAiABKAkiMQoIUGFzdFJlYWQSEAoIdGFibGVfaWQYASABKAMSEwoLc25hcHNob3RfaWQYAiABKAMiCwoJQ2hlY2tSb290IioKClByb2plY3RSZWYSDAoEbmFtZRgBIAEoCRIOCgZidWNrZXQYAiABKAkiKwoKT2JqZWN0TmFtZRIOCgZzY2hlbWEYASABKAkSDQoFdGFibGUYAiABKAkiPwoDU3FsEgwKBHRleHQYASABKAkSKgoFc3BhbnMYAiADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3BhbiI9CgRTcGFuEg4KBm9mZnNldBgBIAEoBRIVCg1zb3VyY2Vfb2Zmc2V0GAIgASgFEg4KBmxlbmd0aBgDIAEoBSKOAgoEUmVhZBInCgNzcWwYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEi8KB2V4cGxhaW4YAiABKA4yHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXhwbGFpbhIxCghkZWxpdmVyeRgDIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZWxpdmVyeRIqCgVzY2FucxgEIAMoCzIbLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TY2FuEhMKC3BsYWluX3NjYW5zGAUgASgIEhMKC2NvbHVtbnNfa2V5GAYgASgJEhIKCnJlc3VsdF9rZXkYByABKAkSDwoHb3JkZXJlZBgIIAEoCCJuCgRTY2FuEg4KBm9mZnNldBgBIAEoBRIQCgh0YWJsZV9pZBgCIAEoAxIOCgZzY2hlbWEYAyABKAkSDQoFdGFibGUYBCABKAkSJQoHY29sdW1ucxgFIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4itwEKCERlbGl2ZXJ5EjMKBHJvd3MYASABKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUm93c0RlbGl2ZXJ5SAASMwoEZmlsZRgCIAEoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5GaWxlRGVsaXZlcnlIABI5Cgdjb2x1bW5zGAMgASgLMiYubGFrZWhvdXNlLmludGVybmFsLnYxLkNvbHVtbnNEZWxpdmVyeUgAQgYKBGZvcm0iEQoPQ29sdW1uc0RlbGl2ZXJ5IlYKDFJvd3NEZWxpdmVyeRI0CghlbmNvZGluZxgBIAEoDjIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Sb3dFbmNvZGluZxIQCghtYXhfcm93cxgCIAEoBSJpCgxGaWxlRGVsaXZlcnkSKAoGZm9ybWF0GAEgASgOMhgubGFrZWhvdXNlLnYxLkZpbGVGb3JtYXQSGAoQc3ByZWFkc2hlZXRfc2FmZRgCIAEoCBIVCg1wb3N0Z3Jlc190ZXh0GAMgASgIIqoBCgZFeHBvcnQSJwoDc3FsGAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIlCgdjb2x1bW5zGAIgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhIOCgZwcmVmaXgYAyABKAkSEgoKZmlsZV9ieXRlcxgEIAEoAxIRCgl0YWJsZV9pZHMYBSADKAMSGQoRcGFydGl0aW9uX2NvbHVtbnMYBiADKAkiugEKCVNwYXJrUmVhZBILCgNzcWwYASABKAkSLwoFdmlld3MYAiADKAsyIC5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3BhcmtWaWV3EhQKDGNvbHVtbl9uYW1lcxgDIAMoCRITCgthbGxfY29sdW1ucxgEIAEoCBIRCgl0YWJsZV9pZHMYBSADKAMSMQoIZGVsaXZlcnkYBiABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkidAoJU3BhcmtWaWV3EgwKBG5hbWUYASABKAkSJwoDc3FsGAIgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIwCgV0YWJsZRgDIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1RhYmxlImkKClNwYXJrVGFibGUSCgoCaWQYASABKAMSJQoHY29sdW1ucxgCIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4SGAoLc25hcHNob3RfaWQYAyABKANIAIgBAUIOCgxfc25hcHNob3RfaWQiqQEKC0ljZWJlcmdDb3B5EgsKA3NxbBgBIAEoCRIlCgdjb2x1bW5zGAIgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhIzCgZyZW1vdGUYAyABKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVtb3RlQWNjZXNzEhEKCW5hbWVzcGFjZRgEIAEoCRINCgV0YWJsZRgFIAEoCRIPCgdyZXBsYWNlGAYgASgIIvsDCgVXcml0ZRIyCgd0YXJnZXRzGAEgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSMgoHc291cmNlcxgCIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEioKBXN0ZXBzGAMgAygLMhsubGFrZWhvdXNlLmludGVybmFsLnYxLlN0ZXASNwoLaWRlbXBvdGVuY3kYBCABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuSWRlbXBvdGVuY3kSEgoKc3RhZ2VkX2tleRgFIAEoCRIUCgxwbGFpbl92YWx1ZXMYBiABKAgSLQoGYXBwZW5kGAogASgLMh0ubGFrZWhvdXNlLmludGVybmFsLnYxLkFwcGVuZBIOCgZ1cGtlZXAYFCABKAgSEwoLbWVyZ2VfYnl0ZXMYFSABKAMSGAoQcmVxdWlyZWRfY29sdW1ucxgeIAMoCRIUCgdkZXJpdmVzGB8gASgDSACIAQESNgoLY29uc3RyYWludHMYKCADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uc3RyYWludBIzCglyZXR1cm5pbmcYKSABKAsyIC5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmV0dXJuaW5nQgoKCF9kZXJpdmVzIokBCglSZXR1cm5pbmcSKgoGc2VsZWN0GAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBINCgVhbGlhcxgCIAEoCRIOCgZzdGFnZWQYAyABKAgSMQoIZGVsaXZlcnkYBCABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkirQEKBVN0YWdlEg8KB2NvbHVtbnMYASABKAkSJwoDc3FsGAIgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIxCgZjaGVja3MYAyADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uc3RyYWludBI3Cgxza2lwcGVkX2tleXMYBCADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uc3RyYWludCJaCgpDb25zdHJhaW50EgwKBG5hbWUYASABKAkSDwoHY29sdW1ucxgCIAMoCRIRCgljb25kaXRpb24YAyABKAkSGgoSbnVsbHNfbm90X2Rpc3RpbmN0GAQgASgIIlwKEENvbnN0cmFpbnRDaGFuZ2USEwoLZGVmaW5pdGlvbnMYASABKAkSMwoIdmVyaWZpZWQYAiADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uc3RyYWludCJCCgZBcHBlbmQSDwoHY29sdW1ucxgBIAEoCRInCgNzcWwYAiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsIi8KC0lkZW1wb3RlbmN5EgsKA2tleRgBIAEoCRITCgtmaW5nZXJwcmludBgCIAEoCSKOBAoEU3RlcBIsCgZjaGFuZ2UYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsSAASFAoKZGVmaW5pdGlvbhgCIAEoCUgAEj8KD2NyZWF0ZV90YWJsZV9hcxgDIAEoCzIkLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DcmVhdGVUYWJsZUFzSAASDwoFY2hlY2sYBCABKAlIABI6CgxhbHRlcl9zY2hlbWEYBSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQWx0ZXJTY2hlbWFIABIxCgdyZXdyaXRlGBkgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLlJld3JpdGVIABI3Cgpjb21wYWN0aW9uGBogASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLkNvbXBhY3Rpb25IABI4Cgtjb2x1bW5fcnVsZRgeIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db2x1bW5SdWxlSAASRAoRY29uc3RyYWludF9jaGFuZ2UYKCABKAsyJy5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uc3RyYWludENoYW5nZUgAEi0KBXN0YWdlGCkgASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLlN0YWdlSAASEQoJdW5jb3VudGVkGAYgASgIQgYKBGtpbmQiqQEKDUNyZWF0ZVRhYmxlQXMSMAoFdGFibGUYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIPCgdyZXBsYWNlGAIgASgIEhQKDGNvbHVtbl9uYW1lcxgDIAMoCRIpCgVxdWVyeRgEIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwSFAoMd2l0aF9ub19kYXRhGAUgASgIIvwBCgdSZXdyaXRlEjAKBXRhYmxlGAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSJQoHY29sdW1ucxgCIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4SMAoMcGFydGl0aW9uaW5nGAMgAygLMhoubGFrZWhvdXNlLnYxLlBhcnRpdGlvbktleRIMCgRrZXlzGAQgAygJEhIKCmZpbGVfYnl0ZXMYBSABKAMSKQoFcXVlcnkYBiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEhkKEXJlcGxhY2VkX3RhYmxlX2lkGAcgASgDIlMKCkNvbHVtblJ1bGUSDgoGY29sdW1uGAEgASgJEhAKCG51bGxhYmxlGAIgASgIEhMKC2RlZmF1bHRfc3FsGAMgASgJEg4KBnZlcmlmeRgEIAEoCCJtCgpDb21wYWN0aW9uEjAKBXRhYmxlGAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSEAoIdGFibGVfaWQYAiABKAMSDAoEY2FsbBgDIAEoCRINCgVmaWxlcxgEIAMoCSJOCgtBbHRlclNjaGVtYRIOCgZzY2hlbWEYASABKAkSEgoIbmV3X25hbWUYAiABKAlIABIRCgdjb21tZW50GAMgASgJSABCCAoGY2hhbmdlIpECCgdPdXRjb21lEiUKB2NvbHVtbnMYASADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEhMKC3NuYXBzaG90X2lkGAIgASgDEhEKCXJvd19jb3VudBgDIAEoAxIRCgl0cnVuY2F0ZWQYBCABKAgSDgoGY2FjaGVkGAUgASgIEg8KB3JldHJpZXMYBiABKAUSEgoKc2l6ZV9ieXRlcxgHIAEoAxITCgtmaW5nZXJwcmludBgIIAEoCRIVCg1leHBvcnRfcHJlZml4GCggASgJEhEKCXJldHVybmluZxgpIAEoCBIcCg9zZXNzaW9uX3ZlcnNpb24YCSABKANIAIgBAUISChBfc2Vzc2lvbl92ZXJzaW9uKkkKB0V4cGxhaW4SFwoTRVhQTEFJTl9VTlNQRUNJRklFRBAAEhAKDEVYUExBSU5fUExBThABEhMKD0VYUExBSU5fQU5BTFlaRRACKn0KC1Jvd0VuY29kaW5nEhwKGFJPV19FTkNPRElOR19VTlNQRUNJRklFRBAAEhUKEVJPV19FTkNPRElOR19KU09OEAESGQoVUk9XX0VOQ09ESU5HX1BST1RPQlVGEAISHgoaUk9XX0VOQ09ESU5HX1BPU1RHUkVTX1RFWFQQA2IGcHJvdG8z", [file_google_protobuf_struct, file_lakehouse_internal_v1_mounting, file_lakehouse_v1_arrangements, file_lakehouse_v1_limits, file_lakehouse_v1_statements]);
 
 /**
  * A statement after the chokepoint. It travels only sealed.
@@ -931,6 +931,11 @@ export type Write = Message<"lakehouse.internal.v1.Write"> & {
    * @generated from field: repeated lakehouse.internal.v1.Constraint constraints = 40;
    */
   constraints: Constraint[];
+
+  /**
+   * @generated from field: lakehouse.internal.v1.Returning returning = 41;
+   */
+  returning?: Returning | undefined;
 };
 
 /**
@@ -939,6 +944,88 @@ export type Write = Message<"lakehouse.internal.v1.Write"> & {
  */
 export const WriteSchema: GenMessage<Write> = /*@__PURE__*/
   messageDesc(file_lakehouse_internal_v1_plan, 20);
+
+/**
+ * A query of the rows that a write has changed in its first target.
+ *
+ * @generated from message lakehouse.internal.v1.Returning
+ */
+export type Returning = Message<"lakehouse.internal.v1.Returning"> & {
+  /**
+   * A SELECT without its FROM.
+   *
+   * @generated from field: lakehouse.internal.v1.Sql select = 1;
+   */
+  select?: Sql | undefined;
+
+  /**
+   * What it calls the rows.
+   *
+   * @generated from field: string alias = 2;
+   */
+  alias: string;
+
+  /**
+   * The rows are those that a `Stage` has set aside. Otherwise they are those of the new files.
+   *
+   * @generated from field: bool staged = 3;
+   */
+  staged: boolean;
+
+  /**
+   * @generated from field: lakehouse.internal.v1.Delivery delivery = 4;
+   */
+  delivery?: Delivery | undefined;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.Returning.
+ * Use `create(ReturningSchema)` to create a new message.
+ */
+export const ReturningSchema: GenMessage<Returning> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_plan, 21);
+
+/**
+ * Sets rows aside in a temporary table, which later steps may scan.
+ *
+ * @generated from message lakehouse.internal.v1.Stage
+ */
+export type Stage = Message<"lakehouse.internal.v1.Stage"> & {
+  /**
+   * The temporary table's columns, as CREATE TABLE takes them.
+   *
+   * @generated from field: string columns = 1;
+   */
+  columns: string;
+
+  /**
+   * The INSERT that fills it. Its bound plan is checked against the targets and sources.
+   *
+   * @generated from field: lakehouse.internal.v1.Sql sql = 2;
+   */
+  sql?: Sql | undefined;
+
+  /**
+   * The write fails unless its rows satisfy these.
+   *
+   * @generated from field: repeated lakehouse.internal.v1.Constraint checks = 3;
+   */
+  checks: Constraint[];
+
+  /**
+   * A row is left out if the write's first target, or an earlier row that stays, has the same value of one of these.
+   *
+   * @generated from field: repeated lakehouse.internal.v1.Constraint skipped_keys = 4;
+   */
+  skippedKeys: Constraint[];
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.Stage.
+ * Use `create(StageSchema)` to create a new message.
+ */
+export const StageSchema: GenMessage<Stage> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_plan, 22);
 
 /**
  * A CHECK if it has a condition, and otherwise a key.
@@ -974,7 +1061,7 @@ export type Constraint = Message<"lakehouse.internal.v1.Constraint"> & {
  * Use `create(ConstraintSchema)` to create a new message.
  */
 export const ConstraintSchema: GenMessage<Constraint> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 21);
+  messageDesc(file_lakehouse_internal_v1_plan, 23);
 
 /**
  * The constraints that the write's first target has from this commit on.
@@ -1002,7 +1089,7 @@ export type ConstraintChange = Message<"lakehouse.internal.v1.ConstraintChange">
  * Use `create(ConstraintChangeSchema)` to create a new message.
  */
 export const ConstraintChangeSchema: GenMessage<ConstraintChange> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 22);
+  messageDesc(file_lakehouse_internal_v1_plan, 24);
 
 /**
  * @generated from message lakehouse.internal.v1.Append
@@ -1028,7 +1115,7 @@ export type Append = Message<"lakehouse.internal.v1.Append"> & {
  * Use `create(AppendSchema)` to create a new message.
  */
 export const AppendSchema: GenMessage<Append> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 23);
+  messageDesc(file_lakehouse_internal_v1_plan, 25);
 
 /**
  * Both are SHA-256 digests in hex, since no user's text may go into a commit's metadata.
@@ -1052,7 +1139,7 @@ export type Idempotency = Message<"lakehouse.internal.v1.Idempotency"> & {
  * Use `create(IdempotencySchema)` to create a new message.
  */
 export const IdempotencySchema: GenMessage<Idempotency> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 24);
+  messageDesc(file_lakehouse_internal_v1_plan, 26);
 
 /**
  * @generated from message lakehouse.internal.v1.Step
@@ -1121,6 +1208,12 @@ export type Step = Message<"lakehouse.internal.v1.Step"> & {
      */
     value: ConstraintChange;
     case: "constraintChange";
+  } | {
+    /**
+     * @generated from field: lakehouse.internal.v1.Stage stage = 41;
+     */
+    value: Stage;
+    case: "stage";
   } | { case: undefined; value?: undefined };
 
   /**
@@ -1136,7 +1229,7 @@ export type Step = Message<"lakehouse.internal.v1.Step"> & {
  * Use `create(StepSchema)` to create a new message.
  */
 export const StepSchema: GenMessage<Step> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 25);
+  messageDesc(file_lakehouse_internal_v1_plan, 27);
 
 /**
  * The executor learns the query's types first, so that it can store each without loss.
@@ -1175,7 +1268,7 @@ export type CreateTableAs = Message<"lakehouse.internal.v1.CreateTableAs"> & {
  * Use `create(CreateTableAsSchema)` to create a new message.
  */
 export const CreateTableAsSchema: GenMessage<CreateTableAs> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 26);
+  messageDesc(file_lakehouse_internal_v1_plan, 28);
 
 /**
  * Writes rows into a table in order: by partition, then by the keys, in one file for each range of the first key.
@@ -1232,7 +1325,7 @@ export type Rewrite = Message<"lakehouse.internal.v1.Rewrite"> & {
  * Use `create(RewriteSchema)` to create a new message.
  */
 export const RewriteSchema: GenMessage<Rewrite> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 27);
+  messageDesc(file_lakehouse_internal_v1_plan, 29);
 
 /**
  * The default and the NOT NULL of a column of the write's first target, which an earlier step has defined anew.
@@ -1270,7 +1363,7 @@ export type ColumnRule = Message<"lakehouse.internal.v1.ColumnRule"> & {
  * Use `create(ColumnRuleSchema)` to create a new message.
  */
 export const ColumnRuleSchema: GenMessage<ColumnRule> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 28);
+  messageDesc(file_lakehouse_internal_v1_plan, 30);
 
 /**
  * Joins small files, or writes files again without their deleted rows. It is a write's only step.
@@ -1308,7 +1401,7 @@ export type Compaction = Message<"lakehouse.internal.v1.Compaction"> & {
  * Use `create(CompactionSchema)` to create a new message.
  */
 export const CompactionSchema: GenMessage<Compaction> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 29);
+  messageDesc(file_lakehouse_internal_v1_plan, 31);
 
 /**
  * DuckDB has no SQL for these, so they are committed to DuckLake's tables directly. It is a write's only step.
@@ -1346,7 +1439,7 @@ export type AlterSchema = Message<"lakehouse.internal.v1.AlterSchema"> & {
  * Use `create(AlterSchemaSchema)` to create a new message.
  */
 export const AlterSchemaSchema: GenMessage<AlterSchema> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 30);
+  messageDesc(file_lakehouse_internal_v1_plan, 32);
 
 /**
  * How a plan that succeeded ended.
@@ -1408,6 +1501,13 @@ export type Outcome = Message<"lakehouse.internal.v1.Outcome"> & {
   exportPrefix: string;
 
   /**
+   * The columns and the rows are those of a write's RETURNING.
+   *
+   * @generated from field: bool returning = 41;
+   */
+  returning: boolean;
+
+  /**
    * Set by a write in a transaction, a commit and a rollback: the next `SessionContext.version`.
    *
    * @generated from field: optional int64 session_version = 9;
@@ -1420,7 +1520,7 @@ export type Outcome = Message<"lakehouse.internal.v1.Outcome"> & {
  * Use `create(OutcomeSchema)` to create a new message.
  */
 export const OutcomeSchema: GenMessage<Outcome> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 31);
+  messageDesc(file_lakehouse_internal_v1_plan, 33);
 
 /**
  * @generated from enum lakehouse.internal.v1.Explain
