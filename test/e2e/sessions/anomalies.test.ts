@@ -9,6 +9,7 @@ import { parse } from "yaml";
 import { borrowLake } from "../harness/borrowed-lake.ts";
 import type { Lake } from "../harness/lake.ts";
 import { connectPostgres, loginOf } from "../harness/pgwire.ts";
+import { askPostgres } from "../harness/postgres.ts";
 
 interface Case {
   name: string;
@@ -20,26 +21,26 @@ interface Case {
 }
 
 const cases: Case[] = parse(readFileSync(new URL("anomalies.yaml", import.meta.url), "utf8"));
-const levels = ["read uncommitted", "read committed", "repeatable read", "serializable"];
+const levels = ["read committed", "repeatable read", "serializable"];
 let lake: Lake;
 let postgres: pg.ClientConfig;
-let schemas = 0;
+let plays = 0;
 
 beforeAll(async () => {
   lake = await borrowLake();
   postgres = { connectionString: await createDatabase() };
+  await lake.admin.query("CREATE SCHEMA anomalies");
+  await askPostgres(String(postgres.connectionString), "CREATE SCHEMA anomalies");
 });
 afterAll(() => lake.stop());
 
 /** With no level, each statement commits by itself. */
 async function play({ steps }: Case, server: pg.ClientConfig, level?: string) {
-  const schema = `anomaly${++schemas}`;
-  const config = { ...server, options: `-c search_path=${schema}` };
-  await using a = await connectPostgres(config);
-  await using b = await connectPostgres(config);
-  const table = (name: string) =>
-    `CREATE TABLE ${schema}.${name} AS SELECT * FROM (VALUES (1, 10), (2, 20)) v(id, value)`;
-  await a.query(`CREATE SCHEMA ${schema}; ${table("t")}; ${table("u")}`);
+  const prefix = `anomalies.play${++plays}_`;
+  await using a = await connectPostgres(server);
+  await using b = await connectPostgres(server);
+  for (const table of ["t", "u"].filter((name) => steps.some((step) => (step.a ?? step.b)?.includes(` ${name} `))))
+    await a.query(`CREATE TABLE ${prefix}${table} AS SELECT * FROM (VALUES (1, 10), (2, 20)) v(id, value)`);
 
   const answers: Promise<{ asInAnomaly: boolean; code?: string }>[] = [];
   const queues = new Map<pg.Client, Promise<unknown>>();
@@ -49,7 +50,7 @@ async function play({ steps }: Case, server: pg.ClientConfig, level?: string) {
     const text =
       written === "BEGIN"
         ? `BEGIN ISOLATION LEVEL ${level}`
-        : written.replace(/\b(UPDATE|INTO|FROM) ([tu])\b/g, `$1 ${schema}.$2`);
+        : written.replace(/\b(UPDATE|INTO|FROM|JOIN) ([tu])\b/g, `$1 ${prefix}$2`);
     const client = step.a ? a : b;
     const answer = Promise.resolve(queues.get(client))
       .then(() => client.query({ text, rowMode: "array" }))
@@ -74,7 +75,7 @@ test.for(cases)("$name is prevented wherever Postgres prevents it", async (anoma
       play(anomaly, postgres, level),
       play(anomaly, loginOf(lake, "admin@localhost", lake.adminToken), level),
     ]);
-    expect(theirs.happened, `Postgres at ${level}`).toBe(anomaly.postgres.includes(level.replace("un", "")));
+    expect(theirs.happened, `Postgres at ${level}`).toBe(anomaly.postgres.includes(level));
     if (!theirs.happened) expect(ours.happened, level).toBe(false);
     // Lakehouse refuses every write at SERIALIZABLE. At the other levels, only one side may lose, and it can try again.
     if (level === "serializable") expect(ours.failures.filter((code) => code !== "0A000")).toEqual([]);

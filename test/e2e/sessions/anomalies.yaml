@@ -2,7 +2,7 @@
 # A step is a statement of the client `a` or `b`. A bare BEGIN gets the isolation level that is being tested.
 # The anomaly has happened if no step fails, and each that has `gives` gives those values.
 # A step with `waits` may be blocked by the other client, so the next one starts without its answer.
-# `postgres` lists the levels at which Postgres allows the anomaly. READ UNCOMMITTED counts as READ COMMITTED.
+# `postgres` lists the levels at which Postgres allows the anomaly.
 
 - name: dirty write
   postgres: []
@@ -45,7 +45,7 @@
     - b: BEGIN ISOLATION LEVEL READ COMMITTED
     - a: BEGIN
     - b: UPDATE t SET value = value - 5 WHERE id = 1
-    - { a: SELECT t.value + u.value FROM t JOIN u USING (id) WHERE id = 1, gives: [15] }
+    - { a: SELECT x.value + y.value FROM t x JOIN u y USING (id) WHERE id = 1, gives: [15] }
     - b: UPDATE u SET value = value + 5 WHERE id = 1
     - b: COMMIT
     - a: COMMIT

@@ -115,6 +115,8 @@ describe("a session", () => {
       const options = { idempotencyKey: randomUUID() };
       const { snapshotId } = await session.query(sql, options);
       expect(await session.query(sql, options)).toMatchObject({ snapshotId, rowsAffected: 1 });
+      expect(await admin.query(sql, options)).toMatchObject({ snapshotId });
+      await failsWith(session.query(insert(1), options), "IDEMPOTENCY_KEY_REUSED");
     }
     expect([await stored(), (await session.query("FROM scratch")).rows]).toEqual([[7], [[7]]]);
   });

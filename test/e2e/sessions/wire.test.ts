@@ -56,7 +56,8 @@ test.for([
   "+1; SAVEPOINT a | RELEASE a | COMMIT AND CHAIN | ?",
   "BEGIN; +1; SAVEPOINT a; +2; SAVEPOINT b; +3 | ROLLBACK TO a; ? | RELEASE b | ROLLBACK TO a; +4; COMMIT | ?",
   "BEGIN; SAVEPOINT a; +1; SAVEPOINT a; +2; RELEASE a; ? | ! | ROLLBACK TO a; ?; COMMIT | ?",
-  "BEGIN READ ONLY; ? | +1 | ROLLBACK AND CHAIN | +1 | ROLLBACK | +2 | ?",
+  "BEGIN READ ONLY; ? | ROLLBACK AND CHAIN | +1 | ROLLBACK | +2 | ?",
+  "BEGIN; DROP TABLE IF EXISTS wire.missing; COMMIT | +1 RETURNING n; +2 RETURNING n + 1 | ?",
   "BEGIN; +1; COMMIT AND CHAIN; +2 | ROLLBACK | ?",
   "SET default_transaction_read_only = on | +1 | BEGIN READ WRITE; +2; COMMIT | ?",
   "BEGIN; ?; SET TRANSACTION ISOLATION LEVEL REPEATABLE READ | ROLLBACK",
@@ -123,6 +124,16 @@ test("a temporary table outlives its transaction, and DISCARD drops it", async (
   expect(await stored()).toEqual([1]);
   await client.query("DISCARD TEMP");
   await expect(client.query("FROM scratch")).rejects.toMatchObject({ code: "42P01" });
+});
+
+test("a write with RETURNING can be described, in a transaction and beside a temporary table", async () => {
+  await using client = await connectPostgres(admin);
+  const insert = async (n: number) => (await client.query(`INSERT INTO ${table} VALUES ($1) RETURNING n`, [n])).rows;
+  for (const [n, before] of ["BEGIN", "SAVEPOINT a", "COMMIT; CREATE TEMP TABLE scratch (n INT)"].entries()) {
+    await client.query(before);
+    expect(await insert(n), before).toEqual([{ n }]);
+  }
+  expect(await stored()).toEqual([0, 1, 2]);
 });
 
 test("psql's single transaction and its ON_ERROR_ROLLBACK work", async () => {

@@ -3,6 +3,8 @@
  * temporary tables lie in a branch in Postgres, where any query replica finds them.
  */
 import { randomUUID } from "node:crypto";
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import type { SqlWorkSchema } from "@lakehouse/proto/internal";
 import type { Call } from "@lakehouse/rpc";
 import { persist } from "@lakehouse/runtime";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
@@ -12,6 +14,11 @@ import * as states from "./state.ts";
 
 /** Which statement it is, and how a repeat of it is known. */
 export type Naming = Pick<StatementRequest, "statementId" | "idempotencyKey">;
+
+/** A transaction that only wraps one write is known by that write. */
+type CommitNaming = Naming & { write?: MessageInitShape<typeof SqlWorkSchema> };
+
+type Ending = Extract<SessionCommand, { chain: boolean }>;
 
 export interface Performed {
   tag: string;
@@ -62,9 +69,11 @@ export class Session {
     if (commits && !this.hasBranch && !command.temporary && snapshotId === undefined) {
       return this.#driver.run({ ...request, session: { id: this.id } }, call);
     }
-    const { idempotencyKey, ...keyless } = request;
-    const written = await this.#send(states.withTransaction(state, { queried: true, wrote: true }), keyless, call);
-    const commit = commits ? await this.#commit(this.admit(command), { idempotencyKey }, call) : undefined;
+    const written = await this.#send(states.withTransaction(state, { queried: true, wrote: true }), request, call);
+    if (!commits) return written;
+    const { idempotencyKey, work } = request;
+    const write = idempotencyKey && work?.case === "sql" ? work.value : undefined;
+    const commit = await this.#commit(this.admit(command), { idempotencyKey, write }, call);
     if (commit) written.outcome.snapshotId = commit.outcome.snapshotId;
     return written;
   }
@@ -109,12 +118,12 @@ export class Session {
     const { implicit, savepoints, wrote } = state.transaction;
     if (implicit) return this.#rollBack(state);
     this.#state = states.withTransaction(state, { failed: true });
-    if (wrote && savepoints.length === 0) this.#state = states.emptied(state, await this.#release(state));
+    if (wrote && savepoints.length === 0) this.#state = states.emptied(state, await this.#undo(state));
   }
 
   /** The outcome of an earlier COMMIT with this key. Fails with NO_TRANSACTION if there was none. */
   findCommit(naming: Naming, call: Call): Promise<StatementResult> {
-    return this.#driver.run({ ...naming, project: this.project, work: commitWork, session: { id: this.id } }, call);
+    return this.#driver.run(this.#commitRequest(naming, { id: this.id }), call);
   }
 
   /** Drops all that it holds: its transaction's writes and locks, and its temporary tables. */
@@ -128,6 +137,10 @@ export class Session {
     const repeatableRead = states.seesOneSnapshot(state);
     const transaction = wrote || repeatableRead || !implicit ? { id, snapshotId, repeatableRead } : undefined;
     return { id: this.id, version: state.version, transaction };
+  }
+
+  #commitRequest({ write, ...naming }: CommitNaming, session: StatementRequest["session"]): StatementRequest {
+    return { ...naming, project: this.project, work: { case: "commit", value: { write } }, session };
   }
 
   async #send(state: states.Open, request: StatementRequest, call: Call): Promise<StatementResult> {
@@ -150,12 +163,12 @@ export class Session {
   }
 
   /** The transaction ends even if this fails. */
-  async #commit(state: states.Open, naming: Naming, call: Call): Promise<StatementResult | undefined> {
+  async #commit(state: states.Open, naming: CommitNaming, call: Call): Promise<StatementResult | undefined> {
     if (!state.transaction.wrote) {
       this.#state = states.committed(state, state.version);
       return undefined;
     }
-    const request = { ...naming, project: this.project, work: commitWork, session: this.#context(state) };
+    const request = this.#commitRequest(naming, this.#context(state));
     const result = await this.#driver.run(request, call).catch(async (error) => {
       await this.#rollBack(state);
       throw error;
@@ -167,7 +180,15 @@ export class Session {
 
   async #rollBack(state: states.Open): Promise<undefined> {
     const { wrote, start } = state.transaction;
-    this.#state = states.rolledBack(state, wrote ? await this.#release(state) : start.version);
+    this.#state = states.rolledBack(state, wrote ? await this.#undo(state) : start.version);
+  }
+
+  /**
+   * If the branch is gone with its temporary tables, this keeps the old version, and so the next statement fails with
+   * SESSION_ENDED. With version 0, a name that a temporary table had shadowed would silently mean the lake's table.
+   */
+  async #undo(state: states.Open): Promise<bigint> {
+    return (await this.#release(state)) || state.transaction.start.version;
   }
 
   /** Frees what the transaction holds, and gives the version to go on with. It never fails. */
@@ -188,7 +209,3 @@ export class Session {
     this.#state = { ...states.initialState(all ? first : lasting), first };
   }
 }
-
-type Ending = Extract<SessionCommand, { chain: boolean }>;
-
-const commitWork: StatementRequest["work"] = { case: "commit", value: {} };

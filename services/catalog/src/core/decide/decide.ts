@@ -41,6 +41,11 @@ export function classify({ text: written, parameters: given }: SqlWork): Classif
   return { written: inlined.text, source: inlined, statement: parseStatement(inlined), parameters: {} };
 }
 
+/** What a repeat of a write must share with it, besides its idempotency key. */
+export function textAndParameters({ written, parameters }: Classified): unknown[] {
+  return [written, parameters];
+}
+
 /** Whose grants and policies apply, and the search path. Also sets the expansion's user and schema variables. */
 export function scopeOf({ context, caller, expansion }: Asker, work: SqlWork): Scope {
   const subject = work.previewAs ? findPrincipal(context.governance, work.previewAs) : caller;

@@ -3,7 +3,7 @@ import { FileFormat } from "@lakehouse/proto/v1";
 import { enumWord } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireShortQuestion } from "../audit/records.ts";
-import { classify, decideSql } from "../decide/decide.ts";
+import { classify, decideSql, textAndParameters } from "../decide/decide.ts";
 import { idempotencyOf } from "../service/idempotency.ts";
 import type { WorkKind } from "../service/index.ts";
 
@@ -32,7 +32,7 @@ export const sqlWork: WorkKind<SqlWork> = (work, { idempotencyKey }) => ({
     requireShortQuestion(work.question);
     facts.question = work.question;
     const classified = classify(work);
-    const { statement, parameters, written } = classified;
+    const { statement, parameters } = classified;
     facts.action = `lakehouse.statement.${work.previewAs ? "preview" : statement.class}`;
     if (
       statement.kind === "truncate" ||
@@ -43,7 +43,7 @@ export const sqlWork: WorkKind<SqlWork> = (work, { idempotencyKey }) => ({
       statement,
       parameters,
       idempotency:
-        statement.class === "read" ? undefined : idempotencyOf(caller, idempotencyKey, [written, parameters]),
+        statement.class === "read" ? undefined : idempotencyOf(caller, idempotencyKey, textAndParameters(classified)),
       decide: (asker) => decideSql(asker, work, classified),
     };
   },

@@ -5,15 +5,16 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import type { TransactionIntent } from "../commits/transactions.ts";
 import { withChecks } from "../decide/checks.ts";
+import { classify, textAndParameters } from "../decide/decide.ts";
 import { nothingToDo } from "../decide/decision.ts";
 import { idempotencyOf } from "../service/idempotency.ts";
 import type { Catalog, WorkKind } from "../service/index.ts";
 import { branchOf, refOf } from "./session-context.ts";
 
-export const commitWork: WorkKind<CommitWork> = (_, { session, statementId, idempotencyKey }, catalog) => ({
+export const commitWork: WorkKind<CommitWork> = ({ write }, { session, statementId, idempotencyKey }, catalog) => ({
   known: { action: "lakehouse.statement.commit", sql: "COMMIT", details: {} },
   prepare: (caller) => ({
-    idempotency: idempotencyOf(caller, idempotencyKey, ["COMMIT"]),
+    idempotency: idempotencyOf(caller, idempotencyKey, write ? textAndParameters(classify(write)) : ["COMMIT"]),
     async decide({ context, expansion }) {
       if (!session?.transaction || !context.session)
         throw new LakehouseError("INVALID_REQUEST", "COMMIT needs a transaction.");
