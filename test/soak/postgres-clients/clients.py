@@ -71,7 +71,7 @@ for _ in runs:
     assert frame.values.tolist() == [[1, Decimal("9.50"), placed, ["a", "b c"], None]], frame
 assert pd.read_sql_table("recent", engine, schema="shop")["id"].tolist() == [1]
 
-frame = pd.DataFrame({"n": [1, 2], "word": ["a", None], "share": [0.5, 1.5], "at": [placed, placed]})
+frame = pd.DataFrame({"n": [1, 2], "word": ["a", None], "share": [0.5, 1.5], "placed": [placed, placed]})
 for if_exists in ["fail", "append", "replace", "append"]:
     frame.to_sql("frame", engine, schema="shop", if_exists=if_exists, index=False)
 with suppress(ZeroDivisionError), engine.begin() as transaction:
