@@ -12,11 +12,12 @@ import { caches, largeProject, pointReads } from "./small-reads.ts";
 import { setStage } from "./stage.ts";
 import { tpch } from "./tpch.ts";
 import { wire } from "./wire.ts";
-import { inserts, load } from "./writes.ts";
+import { inserts, keys, load } from "./writes.ts";
 
 const parts = {
   reads: pointReads,
   inserts,
+  keys,
   tpch,
   large: largeProject,
   load,

@@ -33,6 +33,31 @@ export async function* inserts(stage: Stage): AsyncIterable<Row> {
   yield row;
 }
 
+/** The baseline is the lake itself, with a table that has no key. */
+export async function* keys({ lake: { admin }, reader }: Stage, scale: number): AsyncIterable<Row> {
+  const size = Math.round(10_000_000 * scale);
+  for (const [table, key] of [
+    ["keyed", "PRIMARY KEY"],
+    ["keyless", "NOT NULL"],
+  ]) {
+    await admin.query(`CREATE TABLE bench.${table} (id BIGINT ${key}, name TEXT)`);
+    await admin.query(`INSERT INTO bench.${table} SELECT range, 'event ' || range FROM range(${size})`);
+  }
+  const forms: Record<string, (first: number) => string> = {
+    VALUES: (first) => `VALUES ${Array.from({ length: 1000 }, (_, index) => `(${first + index}, 'event')`)}`,
+    "a query": (first) => `SELECT range, 'event' FROM range(${first}, ${first + 1000})`,
+  };
+  for (const [index, [form, rowsFrom]] of Object.entries(forms).entries()) {
+    const append = (table: string) => (turn: number) =>
+      reader.query(`INSERT INTO bench.${table} ${rowsFrom(size + 1_000_000 * index + 1000 * turn)}`);
+    yield {
+      work: `Appending 1,000 ascending keys to ${size.toLocaleString("en")} rows by ${form}, against no key`,
+      ...(await compare(append("keyed"), append("keyless"), { turns: 10 })),
+      atMost: 1.5,
+    };
+  }
+}
+
 export async function* load({ lake, bare }: Stage, scale: number): AsyncIterable<Row> {
   const file = join(lake.folder, "load.csv");
   await bare.run(`COPY (

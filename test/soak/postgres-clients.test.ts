@@ -27,6 +27,7 @@ beforeAll(async () => {
   lake = await startCluster({ environmentOf: { gateway } });
   ana = await openShop(lake);
   await lake.admin.query("CREATE TABLE shop.jdbc (day DATE, moment TIMESTAMP, bytes BLOB, number DOUBLE)");
+  await lake.admin.query("CREATE TABLE shop.jdbc_keyed (id INT PRIMARY KEY, parent INT REFERENCES jdbc_keyed)");
   await lake.admin.query("CREATE TABLE shop.psycopg (n INT)");
 });
 afterAll(async () => {
@@ -50,10 +51,13 @@ test("pgJDBC, with DatabaseMetaData, on a machine that is not in UTC", async () 
     "valid: true shop 2",
     "catalogs: [lake]",
     "schemas: [pg_catalog, shop]",
-    "tables: [jdbc TABLE null, orders TABLE All orders, psycopg TABLE null, recent VIEW null]",
+    "tables: [jdbc_keyed_pkey INDEX null, jdbc TABLE null, jdbc_keyed TABLE null, orders TABLE All orders, psycopg TABLE null, recent VIEW null]",
     "columns: [id int4 0, total numeric 1, placed timestamptz 1, tags _text 1, card text 1]",
     "scale: [10 2]",
     "keys: [][][]",
+    "primary key: [id 1 jdbc_keyed_pkey]",
+    "index: [jdbc_keyed_pkey id]",
+    "foreign key: [parent jdbc_keyed id]",
     "types: true",
     "described: numeric",
     "row: [1, 9.50, 2030-01-15T12:00Z, [a, b c], null]",

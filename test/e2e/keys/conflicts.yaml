@@ -46,7 +46,7 @@ RETURNING:
   - UPDATE k.t SET s = s || '!' WHERE id > 2 RETURNING *
   - UPDATE k.t AS u SET id = v.n FROM (VALUES (1, 100)) v(id, n) WHERE u.id = v.id RETURNING u.id, upper(s) AS loud
   - UPDATE k.t SET id = 0 WHERE false RETURNING id
-  - DELETE FROM k.t WHERE id = 3 RETURNING *
+  - DELETE FROM k.t WHERE k.t.id = 3 RETURNING k.t.id, *
   - DELETE FROM k.t AS d USING (VALUES (11), (11), (100)) v(n) WHERE d.id = n RETURNING d.id, s
   - DELETE FROM k.t WHERE id = 3 RETURNING id
   - WITH gone AS (SELECT 2 AS id) DELETE FROM k.t WHERE id IN (SELECT id FROM gone) RETURNING id

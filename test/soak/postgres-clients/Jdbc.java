@@ -18,6 +18,9 @@ class Jdbc {
       ask("scale", () -> rows(meta.getColumns(null, "shop", "orders", "total"), "COLUMN_SIZE", "DECIMAL_DIGITS"));
       ask("keys", () -> rows(meta.getPrimaryKeys(null, "shop", "orders")) + rows(meta.getImportedKeys(null, "shop", "orders"))
           + rows(meta.getIndexInfo(null, "shop", "orders", false, true)));
+      ask("primary key", () -> rows(meta.getPrimaryKeys(null, "shop", "jdbc_keyed"), "COLUMN_NAME", "KEY_SEQ", "PK_NAME"));
+      ask("index", () -> rows(meta.getIndexInfo(null, "shop", "jdbc_keyed", true, true), "INDEX_NAME", "COLUMN_NAME"));
+      ask("foreign key", () -> rows(meta.getImportedKeys(null, "shop", "jdbc_keyed"), "FKCOLUMN_NAME", "PKTABLE_NAME", "PKCOLUMN_NAME"));
       ask("types", () -> rows(meta.getTypeInfo(), "TYPE_NAME").contains("timestamptz"));
 
       var read = connection.prepareStatement("SELECT * FROM orders WHERE id = ? AND total > ? AND placed < ? AND ? <> ''");

@@ -11,6 +11,7 @@ from decimal import Decimal
 import pandas as pd
 import psycopg
 import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import insert
 
 port, user, password = sys.argv[1:]
 login = {"host": "127.0.0.1", "port": port, "user": user, "password": password, "dbname": "lake"}
@@ -54,7 +55,7 @@ engine = sa.create_engine("postgresql+psycopg://", connect_args=login)
 for _ in runs:
     inspector = sa.inspect(engine)
     assert inspector.get_schema_names() == ["shop"]
-    assert sorted(inspector.get_table_names("shop")) == ["jdbc", "orders", "psycopg"]
+    assert sorted(inspector.get_table_names("shop")) == ["jdbc", "jdbc_keyed", "orders", "psycopg"]
     assert inspector.get_view_names("shop") == ["recent"]
     assert not inspector.has_table("plans", "secret")
     orders = sa.Table("orders", sa.MetaData(), schema="shop", autoload_with=engine)
@@ -70,6 +71,36 @@ for _ in runs:
     frame = pd.read_sql(sa.select(orders).where(orders.c.total > 1), engine, coerce_float=False)
     assert frame.values.tolist() == [[1, Decimal("9.50"), placed, ["a", "b c"], None]], frame
 assert pd.read_sql_table("recent", engine, schema="shop")["id"].tolist() == [1]
+
+models = sa.MetaData(schema="shop")
+sa.Table("teams", models, sa.Column("code", sa.Text, primary_key=True))
+players = sa.Table(
+    "players",
+    models,
+    sa.Column("team", sa.ForeignKey("teams.code", ondelete="CASCADE")),
+    sa.Column("number", sa.Integer, sa.CheckConstraint("number > 0")),
+    sa.Column("name", sa.Text, unique=True),
+    sa.Column("goals", sa.Integer, index=True),
+    sa.PrimaryKeyConstraint("number", "team"),
+)
+models.create_all(engine)
+inspector = sa.inspect(engine)
+key = inspector.get_pk_constraint("players", "shop")
+assert (key["name"], key["constrained_columns"]) == ("players_pkey", ["number", "team"]), key
+assert [each["column_names"] for each in inspector.get_unique_constraints("players", "shop")] == [["name"]]
+assert [each["sqltext"] for each in inspector.get_check_constraints("players", "shop")] == ["number > 0"]
+assert [each["duplicates_constraint"] for each in inspector.get_indexes("players", "shop")] == ["players_name_key"]
+[foreign] = inspector.get_foreign_keys("players", "shop")
+assert (foreign["referred_table"], foreign["options"]) == ("teams", {"ondelete": "CASCADE"}), foreign
+with engine.begin() as transaction:
+    scored = insert(players).values(team="a", number=9, goals=1)
+    scored = scored.on_conflict_do_update(index_elements=["team", "number"], set_={"goals": players.c.goals + 1})
+    goals = [transaction.scalar(scored.returning(players.c.goals)) for _ in runs]
+    assert goals == [n + 1 for n in runs], goals
+with suppress(sa.exc.IntegrityError), engine.begin() as transaction:
+    transaction.execute(players.insert().values(team="a", number=9))
+    raise AssertionError("The key was taken twice.")
+models.drop_all(engine)
 
 frame = pd.DataFrame({"n": [1, 2], "word": ["a", None], "share": [0.5, 1.5], "placed": [placed, placed]})
 for if_exists in ["fail", "append", "replace", "append"]:

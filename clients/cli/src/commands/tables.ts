@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from "@commander-js/extra-typings";
-import { quoteName } from "@lakehouse/sql";
+import { foldName, quoteName, quoteText } from "@lakehouse/sql";
 import type { TableName } from "../arguments.ts";
 import type { Program } from "../command.ts";
 import { type Context, interruptible } from "../context.ts";
@@ -12,6 +12,13 @@ export function addTableCommands(program: Program): void {
   table
     .subcommand("list", "List the tables and views that you may read, with any that miss files marked")
     .withLake((context) => send(context, listing));
+  table
+    .subcommand("constraints <schema.table>", "List a table's keys and CHECK constraints")
+    .withLake(async (context, name) => {
+      // This fails for a table that is not there, where the listing would be empty.
+      await context.lake.query(`DESCRIBE ${quoted(name)}`, { project: context.project });
+      await send(context, constraintsOf(name));
+    });
   table
     .subcommand("history <schema.table>", "List a table's versions")
     .withLake((context, name) => send(context, `DESCRIBE HISTORY ${quoted(name)}`));
@@ -35,6 +42,11 @@ export function addTableCommands(program: Program): void {
 
 const listing = `SELECT table_schema || '.' || table_name AS name, if(table_type = 'VIEW', 'view', 'table') AS kind,
   coalesce(status, '') AS status, rows_lost FROM information_schema.tables`;
+
+const constraintsOf = ({ schema, table }: TableName): string =>
+  `SELECT constraint_name AS name, constraint_definition AS definition, enforced = 'YES' AS enforced
+   FROM information_schema.table_constraints
+   WHERE table_schema = ${quoteText(foldName(schema))} AND table_name = ${quoteText(foldName(table))}`;
 
 const quoted = ({ schema, table }: TableName) => quoteName(schema, table);
 

@@ -51,6 +51,22 @@ export function Columns(subject: Subject) {
             ),
         }}
       />
+      {table.constraints.length > 0 && (
+        <DataTable
+          label="Constraints"
+          rows={table.constraints}
+          rowKey={({ name }) => name}
+          columns={{
+            constraint: ({ name }) => <strong>{name}</strong>,
+            definition: ({ definition, kind }) => (
+              <div className="row">
+                <code>{definition}</code>
+                {kind === "foreign key" && <Badge>Not enforced</Badge>}
+              </div>
+            ),
+          }}
+        />
+      )}
       <div className="row">
         {schemaTags.length > 0 && <span className="muted">Tags on its schema</span>}
         <TagBadges tags={schemaTags} />

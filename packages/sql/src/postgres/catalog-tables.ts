@@ -18,6 +18,7 @@ function columns(list: string): Record<string, string> {
   );
 }
 
+/** `condef`, `inddefs` and `indoptiontext` are our own. They hold what Postgres computes as it answers. */
 export const catalogTables = {
   pg_am: columns("oid:o amname amtype"),
   pg_attrdef: columns("oid:o adrelid:o adnum:i adbin"),
@@ -32,7 +33,7 @@ export const catalogTables = {
   pg_collation: columns("oid:o collname collnamespace:o collowner:o collencoding:i collcollate collctype"),
   pg_constraint: columns(`oid:o conname connamespace:o contype condeferrable:b condeferred:b convalidated:b conrelid:o
     contypid:o conindid:o conparentid:o confrelid:o confupdtype confdeltype confmatchtype conislocal:b connoinherit:b
-    conkey:is confkey:is conbin`),
+    conkey:is confkey:is conbin condef`),
   pg_database: columns(`oid:o datname datdba:o encoding:i datlocprovider datistemplate:b datallowconn:b datconnlimit:i
     dattablespace:o datcollate datctype daticulocale datacl:ts`),
   pg_depend: columns("classid:o objid:o objsubid:i refclassid:o refobjid:o refobjsubid:i deptype"),
@@ -42,7 +43,7 @@ export const catalogTables = {
   pg_foreign_table: columns("ftrelid:o ftserver:o ftoptions:ts"),
   pg_index: columns(`indexrelid:o indrelid:o indnatts:i indnkeyatts:i indisunique:b indnullsnotdistinct:b
     indisprimary:b indisexclusion:b indimmediate:b indisclustered:b indisvalid:b indisready:b indislive:b
-    indisreplident:b indkey:is indcollation:os indclass:os indoption:is indexprs indpred`),
+    indisreplident:b indkey:is indcollation:os indclass:os indoption:is indexprs indpred inddefs:ts indoptiontext`),
   pg_indexes: columns("schemaname tablename indexname tablespace indexdef"),
   pg_inherits: columns("inhrelid:o inhparent:o inhseqno:i inhdetachpending:b"),
   pg_matviews: columns("schemaname matviewname matviewowner tablespace hasindexes:b ispopulated:b definition"),

@@ -89,12 +89,15 @@ function withoutQualifiers(given: Part[]): Part[] {
 
 /** Qualifies tables such as `pg_class`, makes `~` match substrings, and lets `= ANY` take an outer query's list. */
 function withCatalogNames(parts: Part[]): Part[] {
-  let inFrom = false;
+  let clause = "";
   return parts.map((part, at) => {
     const [before, { kind, value } = { kind: "", value: "" }] = [parts[at - 1], part.token];
-    if (sees(part, ...clauses)) inFrom = value === "from";
-    const isTable = sees(before, "from", "join") || (inFrom && sees(before, ","));
+    if (sees(part, ...clauses)) clause = value;
+    const isTable = sees(before, "from", "join") || (clause === "from" && sees(before, ","));
     if (isTable && kind === "word" && isCatalogTable(value)) return { ...part, text: `pg_catalog.${value}` };
+    // Postgres sends this list as numbers with spaces between, and SQLAlchemy splits it.
+    if (clause === "select" && sees(part, "indoption") && sees(parts[at + 1], ",", "from"))
+      return { ...part, text: "indoptiontext AS indoption" };
     if (namesSeries(parts, at)) return { ...part, text: `${part.text}(${part.text})` };
     if (isAnyOfList(parts, at)) return { ...part, text: " IN " };
     if (isAnyOfList(parts, at - 1)) return { ...part, text: "list_concat" };
@@ -165,7 +168,8 @@ function withCalls(given: Part[], context: Context): Part[] {
     const args = argumentsIn(inside);
     const sql = context.bounded(keepingParameters(args, catalogFunctions[name]?.(args, context) ?? ""));
     const isItem = inList && sees(given[at - 1], "select", ",") && (!after || sees(after, ",", ...clauses));
-    const text = ` (${sql})${isItem ? ` AS ${name}` : ""}`;
+    // A table function, which WITH ORDINALITY follows, can't stand in brackets.
+    const text = ` ${sees(after, "with") ? sql : `(${sql})`}${isItem ? ` AS ${name}` : ""}`;
     parts.push({ gap: part.gap, text, isName: name === "pg_get_serial_sequence" });
     at++;
   }

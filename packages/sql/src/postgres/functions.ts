@@ -47,6 +47,7 @@ function typeOid(name: string): string {
 function relationOid(name: string, connection: Connection): string {
   const system = Object.entries(systemOids).find(([table]) => [`'${table}'`, `'pg_catalog.${table}'`].includes(name));
   if (system) return String(system[1]);
+  if (/^'\d+'$/.test(name)) return name.slice(1, -1);
   const named = `(${visible(connection, "c.relname, c.oid")}) UNION ALL SELECT ${fullName}, c.oid FROM ${relations}`;
   const systemOid = choose(`replace(${name}, 'pg_catalog.', '')`, Object.entries(systemOids));
   return `coalesce(${systemOid}, ${lookUp(named, unquoted(name))})`;
@@ -93,6 +94,11 @@ export const catalogFunctions: Record<string, Template> = {
        JOIN pg_catalog.pg_views v ON v.schemaname = n.nspname AND v.viewname = c.relname`,
       `CAST(${oid} AS BIGINT)`,
     ),
+  pg_get_constraintdef: ([oid]) => lookUp("SELECT oid, condef FROM pg_catalog.pg_constraint", oid),
+  pg_get_indexdef: ([oid, column = "0"]) =>
+    `${lookUp("SELECT indexrelid, inddefs FROM pg_catalog.pg_index", oid)}[(${column}) + 1]`,
+  // No table is a partition of another.
+  pg_partition_ancestors: ([oid]) => `unnest([CAST(${oid} AS BIGINT)])`,
   obj_description: ([oid]) => description(oid),
   col_description: ([oid, column]) => description(oid, column),
   pg_get_expr: ([expression]) => `CAST(${expression} AS VARCHAR)`,
@@ -111,7 +117,7 @@ export const catalogFunctions: Record<string, Template> = {
   ...all("pg_is_other_temp_schema pg_is_in_recovery pg_relation_is_publishable", () => "false"),
   // A lake has none of these objects. Sizes are NULL too, because the caller may see only part of a table.
   ...all(
-    `pg_get_constraintdef pg_get_indexdef pg_get_partkeydef pg_get_ruledef pg_get_serial_sequence pg_get_triggerdef
+    `pg_get_partkeydef pg_get_ruledef pg_get_serial_sequence pg_get_triggerdef
      pg_get_statisticsobjdef_columns pg_get_function_result pg_get_function_arguments shobj_description`,
     () => "CAST(NULL AS VARCHAR)",
   ),

@@ -13,7 +13,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/tables.proto.
  */
 export const file_lakehouse_v1_tables: GenFile = /*@__PURE__*/
-  fileDesc("ChlsYWtlaG91c2UvdjEvdGFibGVzLnByb3RvEgxsYWtlaG91c2UudjEijwIKBVRhYmxlEg4KBnNjaGVtYRgBIAEoCRIMCgRuYW1lGAIgASgJEiUKBGtpbmQYAyABKA4yFy5sYWtlaG91c2UudjEuVGFibGVLaW5kEg8KB2NvbW1lbnQYBCABKAkSKgoHY29sdW1ucxgFIAMoCzIZLmxha2Vob3VzZS52MS5UYWJsZUNvbHVtbhIwCgxwYXJ0aXRpb25pbmcYBiADKAsyGi5sYWtlaG91c2UudjEuUGFydGl0aW9uS2V5Eg0KBW93bmVkGAcgASgIEhAKCHdyaXRhYmxlGAggASgIEhEKCWFsdGVyYWJsZRgJIAEoCBIQCghmaWx0ZXJlZBgKIAEoCBIMCgRoZWxkGAsgASgIIlwKC1RhYmxlQ29sdW1uEgwKBG5hbWUYASABKAkSDAoEdHlwZRgCIAEoCRIQCghudWxsYWJsZRgDIAEoCBIPCgdjb21tZW50GAQgASgJEg4KBm1hc2tlZBgFIAEoCCKlAQoJVGFibGVTaXplEg0KBXRhYmxlGAEgASgJEhYKCXJvd19jb3VudBgCIAEoA0gAiAEBEhcKCnNpemVfYnl0ZXMYAyABKANIAYgBARIVCg1taXNzaW5nX2ZpbGVzGAQgASgIEhYKCXJvd3NfbG9zdBgFIAEoA0gCiAEBQgwKCl9yb3dfY291bnRCDQoLX3NpemVfYnl0ZXNCDAoKX3Jvd3NfbG9zdCJLChFMaXN0VGFibGVzUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJIlIKEkxpc3RUYWJsZXNSZXNwb25zZRIjCgZ0YWJsZXMYASADKAsyEy5sYWtlaG91c2UudjEuVGFibGUSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIl8KFUxpc3RUYWJsZVNpemVzUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRIRCglwYWdlX3NpemUYAyABKAUSEgoKcGFnZV90b2tlbhgEIAEoCSJZChZMaXN0VGFibGVTaXplc1Jlc3BvbnNlEiYKBXNpemVzGAEgAygLMhcubGFrZWhvdXNlLnYxLlRhYmxlU2l6ZRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiUwoRR2V0TGluZWFnZVJlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSDgoGY29sdW1uGAQgASgJIqIBChJHZXRMaW5lYWdlUmVzcG9uc2USEAoIdXBzdHJlYW0YASADKAkSEgoKZG93bnN0cmVhbRgCIAMoCRILCgNzcWwYAyABKAkSKgoHc291cmNlcxgEIAMoCzIZLmxha2Vob3VzZS52MS5MaW5lYWdlTGluaxItCgpkZXBlbmRlbnRzGAUgAygLMhkubGFrZWhvdXNlLnYxLkxpbmVhZ2VMaW5rImYKC0xpbmVhZ2VMaW5rEg4KBmNvbHVtbhgBIAEoCRITCgtvdGhlcl90YWJsZRgCIAEoCRIUCgxvdGhlcl9jb2x1bW4YAyABKAkSDAoEa2luZBgEIAEoCRIOCgZkaXJlY3QYBSABKAgiRQoTUmVvcGVuVGFibGVzUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCSIoChRSZW9wZW5UYWJsZXNSZXNwb25zZRIQCghyZW9wZW5lZBgBIAMoCSqMAQoJVGFibGVLaW5kEhoKFlRBQkxFX0tJTkRfVU5TUEVDSUZJRUQQABIUChBUQUJMRV9LSU5EX1RBQkxFEAESEwoPVEFCTEVfS0lORF9WSUVXEAISIAocVEFCTEVfS0lORF9NQVRFUklBTElaRURfVklFVxADEhYKElRBQkxFX0tJTkRfTU9VTlRFRBAEMs4ECgxUYWJsZVNlcnZpY2USdgoKTGlzdFRhYmxlcxIfLmxha2Vob3VzZS52MS5MaXN0VGFibGVzUmVxdWVzdBogLmxha2Vob3VzZS52MS5MaXN0VGFibGVzUmVzcG9uc2UiJYLT5JMCHxIdL3YxL3Byb2plY3RzL3twcm9qZWN0fS90YWJsZXMSmAEKDkxpc3RUYWJsZVNpemVzEiMubGFrZWhvdXNlLnYxLkxpc3RUYWJsZVNpemVzUmVxdWVzdBokLmxha2Vob3VzZS52MS5MaXN0VGFibGVTaXplc1Jlc3BvbnNlIjuC0+STAjUSMy92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS90YWJsZS1zaXplcxKXAQoKR2V0TGluZWFnZRIfLmxha2Vob3VzZS52MS5HZXRMaW5lYWdlUmVxdWVzdBogLmxha2Vob3VzZS52MS5HZXRMaW5lYWdlUmVzcG9uc2UiRoLT5JMCQBI+L3YxL3Byb2plY3RzL3twcm9qZWN0fS9zY2hlbWFzL3tzY2hlbWF9L3RhYmxlcy97dGFibGV9L2xpbmVhZ2USkAEKDFJlb3BlblRhYmxlcxIhLmxha2Vob3VzZS52MS5SZW9wZW5UYWJsZXNSZXF1ZXN0GiIubGFrZWhvdXNlLnYxLlJlb3BlblRhYmxlc1Jlc3BvbnNlIjmC0+STAjM6ASoiLi92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS9yZW9wZW5iBnByb3RvMw", [file_google_api_annotations, file_lakehouse_v1_arrangements]);
+  fileDesc("ChlsYWtlaG91c2UvdjEvdGFibGVzLnByb3RvEgxsYWtlaG91c2UudjEiwwIKBVRhYmxlEg4KBnNjaGVtYRgBIAEoCRIMCgRuYW1lGAIgASgJEiUKBGtpbmQYAyABKA4yFy5sYWtlaG91c2UudjEuVGFibGVLaW5kEg8KB2NvbW1lbnQYBCABKAkSKgoHY29sdW1ucxgFIAMoCzIZLmxha2Vob3VzZS52MS5UYWJsZUNvbHVtbhIwCgxwYXJ0aXRpb25pbmcYBiADKAsyGi5sYWtlaG91c2UudjEuUGFydGl0aW9uS2V5Eg0KBW93bmVkGAcgASgIEhAKCHdyaXRhYmxlGAggASgIEhEKCWFsdGVyYWJsZRgJIAEoCBIQCghmaWx0ZXJlZBgKIAEoCBIMCgRoZWxkGAsgASgIEjIKC2NvbnN0cmFpbnRzGAwgAygLMh0ubGFrZWhvdXNlLnYxLlRhYmxlQ29uc3RyYWludCJSCg9UYWJsZUNvbnN0cmFpbnQSDAoEbmFtZRgBIAEoCRIMCgRraW5kGAIgASgJEg8KB2NvbHVtbnMYAyADKAkSEgoKZGVmaW5pdGlvbhgEIAEoCSJcCgtUYWJsZUNvbHVtbhIMCgRuYW1lGAEgASgJEgwKBHR5cGUYAiABKAkSEAoIbnVsbGFibGUYAyABKAgSDwoHY29tbWVudBgEIAEoCRIOCgZtYXNrZWQYBSABKAgipQEKCVRhYmxlU2l6ZRINCgV0YWJsZRgBIAEoCRIWCglyb3dfY291bnQYAiABKANIAIgBARIXCgpzaXplX2J5dGVzGAMgASgDSAGIAQESFQoNbWlzc2luZ19maWxlcxgEIAEoCBIWCglyb3dzX2xvc3QYBSABKANIAogBAUIMCgpfcm93X2NvdW50Qg0KC19zaXplX2J5dGVzQgwKCl9yb3dzX2xvc3QiSwoRTGlzdFRhYmxlc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCSJSChJMaXN0VGFibGVzUmVzcG9uc2USIwoGdGFibGVzGAEgAygLMhMubGFrZWhvdXNlLnYxLlRhYmxlEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJfChVMaXN0VGFibGVTaXplc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSEQoJcGFnZV9zaXplGAMgASgFEhIKCnBhZ2VfdG9rZW4YBCABKAkiWQoWTGlzdFRhYmxlU2l6ZXNSZXNwb25zZRImCgVzaXplcxgBIAMoCzIXLmxha2Vob3VzZS52MS5UYWJsZVNpemUSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIlMKEUdldExpbmVhZ2VSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEg4KBmNvbHVtbhgEIAEoCSKiAQoSR2V0TGluZWFnZVJlc3BvbnNlEhAKCHVwc3RyZWFtGAEgAygJEhIKCmRvd25zdHJlYW0YAiADKAkSCwoDc3FsGAMgASgJEioKB3NvdXJjZXMYBCADKAsyGS5sYWtlaG91c2UudjEuTGluZWFnZUxpbmsSLQoKZGVwZW5kZW50cxgFIAMoCzIZLmxha2Vob3VzZS52MS5MaW5lYWdlTGluayJmCgtMaW5lYWdlTGluaxIOCgZjb2x1bW4YASABKAkSEwoLb3RoZXJfdGFibGUYAiABKAkSFAoMb3RoZXJfY29sdW1uGAMgASgJEgwKBGtpbmQYBCABKAkSDgoGZGlyZWN0GAUgASgIIkUKE1Jlb3BlblRhYmxlc1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkiKAoUUmVvcGVuVGFibGVzUmVzcG9uc2USEAoIcmVvcGVuZWQYASADKAkqjAEKCVRhYmxlS2luZBIaChZUQUJMRV9LSU5EX1VOU1BFQ0lGSUVEEAASFAoQVEFCTEVfS0lORF9UQUJMRRABEhMKD1RBQkxFX0tJTkRfVklFVxACEiAKHFRBQkxFX0tJTkRfTUFURVJJQUxJWkVEX1ZJRVcQAxIWChJUQUJMRV9LSU5EX01PVU5URUQQBDLOBAoMVGFibGVTZXJ2aWNlEnYKCkxpc3RUYWJsZXMSHy5sYWtlaG91c2UudjEuTGlzdFRhYmxlc1JlcXVlc3QaIC5sYWtlaG91c2UudjEuTGlzdFRhYmxlc1Jlc3BvbnNlIiWC0+STAh8SHS92MS9wcm9qZWN0cy97cHJvamVjdH0vdGFibGVzEpgBCg5MaXN0VGFibGVTaXplcxIjLmxha2Vob3VzZS52MS5MaXN0VGFibGVTaXplc1JlcXVlc3QaJC5sYWtlaG91c2UudjEuTGlzdFRhYmxlU2l6ZXNSZXNwb25zZSI7gtPkkwI1EjMvdjEvcHJvamVjdHMve3Byb2plY3R9L3NjaGVtYXMve3NjaGVtYX0vdGFibGUtc2l6ZXMSlwEKCkdldExpbmVhZ2USHy5sYWtlaG91c2UudjEuR2V0TGluZWFnZVJlcXVlc3QaIC5sYWtlaG91c2UudjEuR2V0TGluZWFnZVJlc3BvbnNlIkaC0+STAkASPi92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS90YWJsZXMve3RhYmxlfS9saW5lYWdlEpABCgxSZW9wZW5UYWJsZXMSIS5sYWtlaG91c2UudjEuUmVvcGVuVGFibGVzUmVxdWVzdBoiLmxha2Vob3VzZS52MS5SZW9wZW5UYWJsZXNSZXNwb25zZSI5gtPkkwIzOgEqIi4vdjEvcHJvamVjdHMve3Byb2plY3R9L3NjaGVtYXMve3NjaGVtYX0vcmVvcGVuYgZwcm90bzM", [file_google_api_annotations, file_lakehouse_v1_arrangements]);
 
 /**
  * @generated from message lakehouse.v1.Table
@@ -85,6 +85,13 @@ export type Table = Message<"lakehouse.v1.Table"> & {
    * @generated from field: bool held = 11;
    */
   held: boolean;
+
+  /**
+   * Whoever a policy restricts gets no CHECK, and none on a masked column.
+   *
+   * @generated from field: repeated lakehouse.v1.TableConstraint constraints = 12;
+   */
+  constraints: TableConstraint[];
 };
 
 /**
@@ -93,6 +100,42 @@ export type Table = Message<"lakehouse.v1.Table"> & {
  */
 export const TableSchema: GenMessage<Table> = /*@__PURE__*/
   messageDesc(file_lakehouse_v1_tables, 0);
+
+/**
+ * @generated from message lakehouse.v1.TableConstraint
+ */
+export type TableConstraint = Message<"lakehouse.v1.TableConstraint"> & {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * `primary key`, `unique`, `check`, or `foreign key`, which is not enforced.
+   *
+   * @generated from field: string kind = 2;
+   */
+  kind: string;
+
+  /**
+   * @generated from field: repeated string columns = 3;
+   */
+  columns: string[];
+
+  /**
+   * As SQL, such as `UNIQUE (a, b)`.
+   *
+   * @generated from field: string definition = 4;
+   */
+  definition: string;
+};
+
+/**
+ * Describes the message lakehouse.v1.TableConstraint.
+ * Use `create(TableConstraintSchema)` to create a new message.
+ */
+export const TableConstraintSchema: GenMessage<TableConstraint> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_tables, 1);
 
 /**
  * @generated from message lakehouse.v1.TableColumn
@@ -133,7 +176,7 @@ export type TableColumn = Message<"lakehouse.v1.TableColumn"> & {
  * Use `create(TableColumnSchema)` to create a new message.
  */
 export const TableColumnSchema: GenMessage<TableColumn> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_tables, 1);
+  messageDesc(file_lakehouse_v1_tables, 2);
 
 /**
  * @generated from message lakehouse.v1.TableSize
@@ -174,7 +217,7 @@ export type TableSize = Message<"lakehouse.v1.TableSize"> & {
  * Use `create(TableSizeSchema)` to create a new message.
  */
 export const TableSizeSchema: GenMessage<TableSize> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_tables, 2);
+  messageDesc(file_lakehouse_v1_tables, 3);
 
 /**
  * @generated from message lakehouse.v1.ListTablesRequest
@@ -201,7 +244,7 @@ export type ListTablesRequest = Message<"lakehouse.v1.ListTablesRequest"> & {
  * Use `create(ListTablesRequestSchema)` to create a new message.
  */
 export const ListTablesRequestSchema: GenMessage<ListTablesRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_tables, 3);
+  messageDesc(file_lakehouse_v1_tables, 4);
 
 /**
  * @generated from message lakehouse.v1.ListTablesResponse
@@ -223,7 +266,7 @@ export type ListTablesResponse = Message<"lakehouse.v1.ListTablesResponse"> & {
  * Use `create(ListTablesResponseSchema)` to create a new message.
  */
 export const ListTablesResponseSchema: GenMessage<ListTablesResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_tables, 4);
+  messageDesc(file_lakehouse_v1_tables, 5);
 
 /**
  * @generated from message lakehouse.v1.ListTableSizesRequest
@@ -255,7 +298,7 @@ export type ListTableSizesRequest = Message<"lakehouse.v1.ListTableSizesRequest"
  * Use `create(ListTableSizesRequestSchema)` to create a new message.
  */
 export const ListTableSizesRequestSchema: GenMessage<ListTableSizesRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_tables, 5);
+  messageDesc(file_lakehouse_v1_tables, 6);
 
 /**
  * @generated from message lakehouse.v1.ListTableSizesResponse
@@ -277,7 +320,7 @@ export type ListTableSizesResponse = Message<"lakehouse.v1.ListTableSizesRespons
  * Use `create(ListTableSizesResponseSchema)` to create a new message.
  */
 export const ListTableSizesResponseSchema: GenMessage<ListTableSizesResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_tables, 6);
+  messageDesc(file_lakehouse_v1_tables, 7);
 
 /**
  * @generated from message lakehouse.v1.GetLineageRequest
@@ -311,7 +354,7 @@ export type GetLineageRequest = Message<"lakehouse.v1.GetLineageRequest"> & {
  * Use `create(GetLineageRequestSchema)` to create a new message.
  */
 export const GetLineageRequestSchema: GenMessage<GetLineageRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_tables, 7);
+  messageDesc(file_lakehouse_v1_tables, 8);
 
 /**
  * @generated from message lakehouse.v1.GetLineageResponse
@@ -358,7 +401,7 @@ export type GetLineageResponse = Message<"lakehouse.v1.GetLineageResponse"> & {
  * Use `create(GetLineageResponseSchema)` to create a new message.
  */
 export const GetLineageResponseSchema: GenMessage<GetLineageResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_tables, 8);
+  messageDesc(file_lakehouse_v1_tables, 9);
 
 /**
  * How the table that was asked about is tied to another.
@@ -405,7 +448,7 @@ export type LineageLink = Message<"lakehouse.v1.LineageLink"> & {
  * Use `create(LineageLinkSchema)` to create a new message.
  */
 export const LineageLinkSchema: GenMessage<LineageLink> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_tables, 9);
+  messageDesc(file_lakehouse_v1_tables, 10);
 
 /**
  * @generated from message lakehouse.v1.ReopenTablesRequest
@@ -434,7 +477,7 @@ export type ReopenTablesRequest = Message<"lakehouse.v1.ReopenTablesRequest"> & 
  * Use `create(ReopenTablesRequestSchema)` to create a new message.
  */
 export const ReopenTablesRequestSchema: GenMessage<ReopenTablesRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_tables, 10);
+  messageDesc(file_lakehouse_v1_tables, 11);
 
 /**
  * @generated from message lakehouse.v1.ReopenTablesResponse
@@ -453,7 +496,7 @@ export type ReopenTablesResponse = Message<"lakehouse.v1.ReopenTablesResponse"> 
  * Use `create(ReopenTablesResponseSchema)` to create a new message.
  */
 export const ReopenTablesResponseSchema: GenMessage<ReopenTablesResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_tables, 11);
+  messageDesc(file_lakehouse_v1_tables, 12);
 
 /**
  * @generated from enum lakehouse.v1.TableKind

@@ -2,7 +2,8 @@
 import type { SqlWork } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Returning, Spliced, Write } from "@lakehouse/sql";
-import { Cursor, errorAt, nullRow, parseWrite, quoteName, sourceBefore, splice } from "@lakehouse/sql";
+import { applyEdits, Cursor, errorAt, nullRow, parseWrite, quoteName, sourceBefore, splice } from "@lakehouse/sql";
+import { requalifyColumns } from "../guard/column-names.ts";
 import { inspect, traced } from "../guard/inspect.ts";
 import { fullName } from "../guard/resolve.ts";
 import type { PlanWork, Request, WriteDecision } from "./decision.ts";
@@ -50,9 +51,13 @@ async function guardReturning(request: Request, write: Write, { list }: Returnin
   const outline = await inspect(context, source, ["SELECT ", list, " FROM (SELECT 1)"]);
   if (outline.hasSubquery || outline.relations.length > 0)
     throw errorAt(source.text, list.start, "STATEMENT_NOT_ALLOWED", "RETURNING can't hold a subquery.");
-  const select = splice(source.text, ["SELECT ", list]);
+  // The rows are those of a subquery, which has no schema.
+  const place = existingTarget(request, write.target.parts, "table", "rows");
+  const named = { offset: write.target.start, parts: write.target.parts, aliased: false, hasAt: false };
+  const { columnEdits } = requalifyColumns(source, outline, named, context.project.name, place.schema.name);
+  const select = splice(source.text, ["SELECT ", ...applyEdits(list, columnEdits)]);
   await traced(source, select.spans, context.parser.describe(select.text + from));
-  expansion.read.add(fullName(existingTarget(request, write.target.parts, "table", "rows")));
+  expansion.read.add(fullName(place));
   return select;
 }
 

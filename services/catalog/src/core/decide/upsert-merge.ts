@@ -35,7 +35,9 @@ export function mergeToTrace(upsert: Upsert, given: string[]): Source {
   });
   const from = write.query && given.length > 0 ? ` FROM (${edited(source.text, [], write.query)})` : "";
   const rows = `(SELECT ${list.join(", ")}${from}) AS excluded`;
-  return sourceOf(edited(source.text, mergeEdits(upsert, { table: quoteName(...write.target.parts), rows }, [])));
+  // A trace finds the target only under its bare name.
+  const aliased = { ...upsert, write: { ...write, alias: write.alias ?? write.target.parts.at(-1) } };
+  return sourceOf(edited(source.text, mergeEdits(aliased, { table: quoteName(...write.target.parts), rows }, [])));
 }
 
 function mergeEdits(

@@ -3,12 +3,17 @@ import type { TableShape } from "@lakehouse/ducklake";
 import { ignoredDefaults, summarizedAverage } from "@lakehouse/engine/faults";
 import { Cursor, describeWords, type Edit, insertAt, is, type Piece, quoteValue, type Source } from "@lakehouse/sql";
 
-/** DuckLake gives a column without a default the text NULL, and knows of no nested column's default. */
+/** DuckLake gives a column without a default the text NULL, and knows of no nested column's default, and of no key. */
 function described(table: TableShape | undefined): string {
   const nested = ignoredDefaults(table?.columns ?? []).map(
     (column) => `if(column_name = ${quoteValue(column.name)}, ${quoteValue(column.default)}, NULL), `,
   );
-  return `* REPLACE (coalesce(${nested.join("")}nullif("default", 'NULL')) AS "default")`;
+  const keys = Object.entries({ "primary key": "PRI", unique: "UNI" }).flatMap(([wanted, mark]) => {
+    const columns = table?.constraints.flatMap(({ kind, columns }) => (kind === wanted ? columns : [])) ?? [];
+    return columns.length > 0 ? `if(column_name IN (${columns.map(quoteValue)}), '${mark}', NULL), ` : [];
+  });
+  const defaults = `coalesce(${nested.join("")}nullif("default", 'NULL'))`;
+  return `* REPLACE (${defaults} AS "default", coalesce(${keys.join("")}"key") AS "key")`;
 }
 
 /**

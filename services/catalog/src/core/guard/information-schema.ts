@@ -6,6 +6,7 @@ import { actorById } from "../governance/actors.ts";
 import { effectivePolicyFor } from "../governance/effective-policy.ts";
 import type { Actor, SchemaRules } from "../governance/state.ts";
 import { closureOf } from "./closed.ts";
+import { constraintListings } from "./constraint-listings.ts";
 import type { ProjectContext } from "./context.ts";
 import { markColumns, markOn } from "./damage.ts";
 import { type Occupied, readable } from "./resolve.ts";
@@ -16,6 +17,7 @@ const tableColumns = text("table_catalog", "table_schema", "table_name");
 const yesOrNo = (value: boolean): string => (value ? "YES" : "NO");
 
 const builders: Record<string, (context: ProjectContext, actor: Actor) => string> = {
+  ...constraintListings,
   schemata: (context, actor) =>
     inlineRows(
       text("catalog_name", "schema_name", "schema_owner", "schema_comment"),

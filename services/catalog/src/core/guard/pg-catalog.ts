@@ -12,8 +12,18 @@ import {
 import { seesProject } from "../governance/access.ts";
 import { actorById } from "../governance/actors.ts";
 import type { Actor, SchemaRules } from "../governance/state.ts";
+import { listConstraints } from "./constraints.ts";
 import type { ProjectContext } from "./context.ts";
 import { columnsFor, definitionFor, visibleSchemas } from "./information-schema.ts";
+import {
+  btreeOid,
+  constraintRows,
+  indexDefinition,
+  indexRow,
+  keysAmong,
+  type Numbered,
+  numbered,
+} from "./pg-constraints.ts";
 import { fullName, readable } from "./resolve.ts";
 
 type Row = Partial<Record<string, Json>>;
@@ -47,8 +57,9 @@ function seenBy(context: ProjectContext, actor: Actor) {
     const isView = place.relation.kind === "view";
     return { ...place, oid: number(fullName(place)), schemaOid, owner, isView };
   });
+  const constraints = numbered(listConstraints(context, actor, relations), number);
   const principal = context.governance.principals.get(actor.id);
-  return { context, actor, principal, number, roles, schemas: [...schemas.values()], relations };
+  return { context, actor, principal, number, roles, schemas: [...schemas.values()], relations, constraints };
 }
 
 function columnsSeen({ context, actor, relations }: Seen) {
@@ -57,9 +68,46 @@ function columnsSeen({ context, actor, relations }: Seen) {
   );
 }
 
+function classRows({ relations, roles, constraints }: Seen): Row[] {
+  const byTable = Map.groupBy(constraints, ({ table }) => table.oid);
+  const common = ({ schemaOid, owner }: Numbered["table"]): Row => ({
+    relnamespace: schemaOid,
+    relowner: roles.get(owner),
+    reltuples: -1,
+    relpersistence: "p",
+    relreplident: "d",
+    relispopulated: true,
+  });
+  const tables = relations.map((table) => {
+    const own = byTable.get(table.oid) ?? [];
+    return {
+      ...common(table),
+      oid: table.oid,
+      relname: table.name,
+      relkind: table.isView ? "v" : "r",
+      relam: table.isView ? 0 : heapOid,
+      relhasindex: keysAmong(own).length > 0 || null,
+      relchecks: own.filter(({ kind }) => kind === "check").length || null,
+      // Postgres enforces foreign keys by triggers, so psql looks for them only in a table that has those.
+      relhastriggers: own.some(({ kind }) => kind === "foreign key") || null,
+    };
+  });
+  const indexes = keysAmong(constraints).map(({ table, indexOid, name }) => ({
+    ...common(table),
+    oid: indexOid,
+    relname: name,
+    relkind: "i",
+    relam: btreeOid,
+  }));
+  return [...tables, ...indexes];
+}
+
 /** The other tables are empty, because a lake has no such objects. */
 const builders: Partial<Record<CatalogTable, (seen: Seen) => Row[]>> = {
-  pg_am: () => [{ oid: heapOid, amname: "heap", amtype: "t" }],
+  pg_am: () => [
+    { oid: heapOid, amname: "heap", amtype: "t" },
+    { oid: btreeOid, amname: "btree", amtype: "i" },
+  ],
   pg_tablespace: () => [{ oid: defaultTablespaceOid, spcname: "pg_default" }],
   pg_settings: () => [{ name: "max_index_keys", setting: "32" }],
   pg_roles: ({ roles }) =>
@@ -82,18 +130,15 @@ const builders: Partial<Record<CatalogTable, (seen: Seen) => Row[]>> = {
     { oid: systemOids.pg_catalog, nspname: "pg_catalog" },
     ...schemas.map(({ oid, name, owner }) => ({ oid, nspname: name, nspowner: roles.get(owner) })),
   ],
-  pg_class: ({ relations, roles }) =>
-    relations.map(({ oid, name, schemaOid, owner, isView }) => ({
-      oid,
-      relname: name,
-      relnamespace: schemaOid,
-      relowner: roles.get(owner),
-      relkind: isView ? "v" : "r",
-      relam: isView ? 0 : heapOid,
-      reltuples: -1,
-      relpersistence: "p",
-      relreplident: "d",
-      relispopulated: true,
+  pg_class: classRows,
+  pg_constraint: ({ constraints, relations }) => constraintRows(constraints, relations),
+  pg_index: ({ constraints }) => keysAmong(constraints).map(indexRow),
+  pg_indexes: ({ constraints }) =>
+    keysAmong(constraints).map((key) => ({
+      schemaname: key.table.schema.name,
+      tablename: key.table.name,
+      indexname: key.name,
+      indexdef: indexDefinition(key),
     })),
   pg_tables: ({ relations }) =>
     relations.flatMap(({ schema, name, owner, isView }) =>

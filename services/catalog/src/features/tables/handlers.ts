@@ -4,10 +4,11 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import { tableSizes } from "@lakehouse/ducklake";
 import { TableKind, type TableSchema, TableService } from "@lakehouse/proto/v1";
 import { pageByKey } from "@lakehouse/rpc";
-import { foldName } from "@lakehouse/sql";
+import { foldName, printConstraint } from "@lakehouse/sql";
 import { findSchema, mayWrite, oversees, owns, seesSchema } from "../../core/governance/access.ts";
 import { effectivePolicyFor, holdOf } from "../../core/governance/effective-policy.ts";
 import { targetKey } from "../../core/governance/names.ts";
+import { constraintsSeen } from "../../core/guard/constraints.ts";
 import { markOn } from "../../core/guard/damage.ts";
 import { columnsFor, definitionFor } from "../../core/guard/information-schema.ts";
 import { fullName, type Occupied, readable, tableNotFound } from "../../core/guard/resolve.ts";
@@ -44,6 +45,12 @@ function describe(
       masked: effective?.masks.has(foldName(name)),
     })),
     partitioning: whole ? relation.partitionKeys : [],
+    constraints: constraintsSeen(context, caller, place).map((constraint) => ({
+      name: constraint.name,
+      kind: constraint.kind,
+      columns: constraint.columns,
+      definition: printConstraint(constraint),
+    })),
     owned: owns(caller, schema),
     writable: whole && mayWrite(caller, schema, name),
     alterable: !effective && !schema.mount && mayWrite(caller, schema),
