@@ -72,6 +72,7 @@ beforeAll(async () => {
       await admin.query(`INSERT INTO main.log VALUES (${n})`);
     }
   })();
+  await admin.session();
   second = await backUp(admin);
   writing = false;
   await writer;
@@ -146,6 +147,7 @@ describe("a whole lake", () => {
       const { admin, url } = restored;
       expect(await rowsOf(admin, people)).toEqual(seen.all);
       expect(await rowsOf(admin, `FROM hr.people AT (VERSION => ${seen.version}) ORDER BY id`)).toEqual(seen.past);
+      expect((await admin.sessions.listSessions({})).sessions).toEqual([]);
       const asAna = createClient({ url, token: ana.token });
       expect(await rowsOf(asAna, people)).toEqual(seen.masked);
       expect((await admin.query("FROM main.t", { project: "other" })).rows).toEqual([[42]]);

@@ -1,4 +1,6 @@
 /** Sessions across gateway replicas: their limits, and what becomes of them when a gateway stops or is killed. */
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { createClient } from "@lakehouse/client";
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { type Cluster, startCluster, untilReady } from "../e2e/harness/lake.ts";
@@ -74,6 +76,33 @@ test.for([
     column === "idle_since" ? ["catalog.sessions SET idle_since", id] : ["catalog.tokens SET expires_at", token?.id];
   await askPostgres(lake.controlUrl, `UPDATE ${update} = now() - interval '9 hours' WHERE id = $1`, [key]);
   await expect(lake.admin.query("SELECT 1", { sessionId: id })).rejects.toMatchObject(ended(words));
+});
+
+test("an outage of catalog ends no session, and a failover of its database ends them all", async () => {
+  await using wire = await connectPostgres(second);
+  await using session = await lake.admin.session();
+  async function afterOutage(sql: string) {
+    await lake.catalog[0].stop();
+    await askPostgres(lake.controlUrl, sql);
+    await sleep(1500);
+    await lake.catalog[0].restart();
+    await Promise.all(lake.urls.map(untilReady));
+  }
+  const stale = () =>
+    askPostgres(
+      lake.controlUrl,
+      "SELECT FROM catalog.sessions WHERE lease_id IS NOT NULL AND renewed_at < now() - interval '1 min'",
+    );
+
+  await afterOutage("UPDATE catalog.sessions SET renewed_at = now() - interval '1 hour'");
+  await expect.poll(stale).toEqual([]);
+  expect((await lake.admin.sessions.listSessions({})).sessions).toHaveLength(2);
+  expect((await wire.query("SELECT 1 AS n")).rows).toEqual([{ n: 1 }]);
+
+  const dismissed = once(wire, "error");
+  await afterOutage("TRUNCATE catalog.uninterrupted");
+  await expect(session.query("SELECT 1")).rejects.toMatchObject(ended("failed over"));
+  expect(await dismissed).toMatchObject([{ code: "57P05" }]);
 });
 
 test("a gateway that stops waits for its open transactions, and the API's go on through another", async () => {

@@ -5,7 +5,7 @@ import type { Call } from "@lakehouse/rpc";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, quoteName, quoteText } from "@lakehouse/sql";
 import type { Driver, StatementRequest, StatementResult } from "@lakehouse/statements";
-import { type Command, commandOf } from "./commands.ts";
+import { type Command, commandOf, type SessionCommand } from "./commands.ts";
 import type { Naming, Session } from "./session.ts";
 import type { Open } from "./state.ts";
 import { previewAs, searchPathOf } from "./variables.ts";
@@ -60,41 +60,52 @@ export async function runInSession(
   const state = session.admit(command);
   const mistake = mistakeIn(request, command, session, state);
   if (mistake) throw new LakehouseError("INVALID_REQUEST", mistake);
+  const asking = (sql: string): ApiRequest => ({
+    ...withSettings(request, state, usersSchema, sql),
+    project: session.project,
+  });
 
-  async function answer(): Promise<StatementResult> {
-    const settled = (sql: string): ApiRequest => ({
-      ...withSettings(request, state, usersSchema, sql),
-      project: session.project,
-    });
+  function answer(): Promise<StatementResult> {
     switch (command.kind) {
       case "read":
       case "write":
-        return session.run(command, settled(text), call, true);
-      case "show": {
+        return session.run(command, asking(text), call, true);
+      case "show":
         // The engine encodes the value, as it does any other.
-        const select = `SELECT ${quoteText(state.variables[command.name] ?? "")} AS ${quoteName(command.name)}`;
-        return session.describe(settled(select), call);
-      }
+        return session.describe(
+          asking(`SELECT ${quoteText(state.variables[command.name] ?? "")} AS ${quoteName(command.name)}`),
+          call,
+        );
       case "empty":
       case "deallocate":
-        return session.run({ kind: "read" }, settled(text), call, true);
+        // Only the wire has these, so catalog refuses them.
+        return session.run({ kind: "read" }, asking(text), call, true);
+      default:
+        return perform(session, command, state, namingOf(request), call);
     }
-    const { implicit, failed } = state.transaction;
-    if (command.kind === "commit" && implicit && request.idempotencyKey)
-      return session.findCommit(namingOf(request), call);
-    const { result, warning } = await session.perform(command, namingOf(request), call, true);
-    // Postgres answers with the tag ROLLBACK. Here there is no tag, and success would mean that it had committed.
-    if (command.kind === "commit" && failed) {
-      throw new LakehouseError("TRANSACTION_FAILED", "The transaction had failed, so it was rolled back.");
-    }
-    return (
-      result ?? { statementId: "", outcome: create(OutcomeSchema), warnings: warning ? [warning] : [], data: nothing() }
-    );
   }
 
   const result = await answer();
   await session.endBatch(call);
   return result;
+}
+
+async function perform(
+  session: Session,
+  command: SessionCommand,
+  { transaction }: Open,
+  naming: Naming,
+  call: Call,
+): Promise<StatementResult> {
+  const commits = command.kind === "commit";
+  if (commits && transaction.implicit && naming.idempotencyKey) return session.findCommit(naming, call);
+  const { result, warning } = await session.perform(command, naming, call, true);
+  // Postgres answers with the tag ROLLBACK. Here there is no tag, and success would mean that it had committed.
+  if (commits && transaction.failed) {
+    throw new LakehouseError("TRANSACTION_FAILED", "The transaction had failed, so it was rolled back.");
+  }
+  const warnings = warning ? [warning] : [];
+  return result ?? { statementId: "", outcome: create(OutcomeSchema), warnings, data: nothing() };
 }
 
 /** A session that has ended still tells whether a COMMIT with an idempotency key had landed. */

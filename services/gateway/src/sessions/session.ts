@@ -73,12 +73,16 @@ export class Session {
     if (!commits) return written;
     const { idempotencyKey, work } = request;
     const write = idempotencyKey && work?.case === "sql" ? work.value : undefined;
-    const commit = await this.#commit(this.admit(command), { idempotencyKey, write }, call);
+    const commit = await this.#commit(this.admit(command), { idempotencyKey, write }, call).catch(async (error) => {
+      // Its RETURNING rows may hold a stream from query open.
+      await Array.fromAsync(written.data).catch(() => {});
+      throw error;
+    });
     if (commit) written.outcome.snapshotId = commit.outcome.snapshotId;
     return written;
   }
 
-  /** Finds a read's columns. That fixes no snapshot. */
+  /** For what reads no table's rows, such as finding a statement's columns. It fixes no snapshot. */
   describe(request: StatementRequest, call: Call): Promise<StatementResult> {
     return this.#driver.run({ ...request, session: this.#context(this.admit({ kind: "read" })) }, call);
   }
