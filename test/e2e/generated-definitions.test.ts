@@ -1,8 +1,10 @@
 /**
- * After any sequence of definitions, a table is as plain DuckDB's is, and its project goes on.
+ * After any sequence of definitions, a table is as plain DuckDB's is, and its project goes on. So too if
+ * several are in one transaction.
  * LAKEHOUSE_TEST_TABLES sets how many are generated, and LAKEHOUSE_TEST_SEED the seed of the first.
  */
 import { hash } from "node:crypto";
+import type { Session } from "@lakehouse/client";
 import { parseType, quoteName } from "@lakehouse/sql";
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { borrowLake } from "./harness/borrowed-lake.ts";
@@ -57,8 +59,8 @@ async function stateOf(ask: typeof inLake, table: string) {
 }
 
 /** Makes the move on both sides or on neither, and gives the version that it made. */
-async function make({ sql, plain: steps = [sql] }: Move): Promise<string | undefined> {
-  const answer = await lake.admin.query(sql).catch((error: Error & { code: string }) => error);
+async function make({ sql, plain: steps = [sql] }: Move, query: Session["query"]): Promise<string | undefined> {
+  const answer = await query(sql).catch((error: Error & { code: string }) => error);
   if (!(answer instanceof Error)) {
     for (const step of steps) await plain.run(step);
     return String(answer.snapshotId);
@@ -72,23 +74,40 @@ async function make({ sql, plain: steps = [sql] }: Move): Promise<string | undef
   return undefined;
 }
 
-test.each(seeds)("table %i is as plain DuckDB's, now and in the past", async (seed) => {
-  const moves = createMoves(chanceOf(seed));
+const cases = seeds.flatMap((seed) => [1, 6].map((together) => ({ seed, together })));
+
+test.each(cases)("table $seed is as plain DuckDB's, now and in the past, with $together moves to a commit", async ({ seed, together }) => {
+  await using session = await lake.admin.session();
+  const inSession = async (sql: string) => (await session.query(sql)).rows;
+  const underSavepoint: Session["query"] = async (sql) => {
+    await session.query("SAVEPOINT move");
+    return session.query(sql).catch((error) => session.query("ROLLBACK TO move").then(() => Promise.reject(error)));
+  };
+  const moves = createMoves(chanceOf(seed + (together - 1) * 1e6));
   const history = new Map<string, string[]>();
   const log: string[] = [];
-  let table = `lab.t${seed}`;
+  let table = `lab.t${seed}_${together}`;
   let state: Awaited<ReturnType<typeof stateOf>> | undefined;
   try {
     while (log.length < movesPerTable) {
-      const columns = state?.columns.map(([name = "", type = ""]) => ({ name, type: parseType(type) }));
-      const move = columns ? moves.next(table, columns) : moves.create(table);
-      log.push(move.sql);
-      const version = await make(move);
-      if (!version) continue;
-      table = move.renamedTo ?? table;
-      state = await stateOf(inPlain, table);
-      expect(await stateOf(inLake, table)).toEqual(state);
-      history.set(version, state.rows);
+      if (together > 1) await session.query("BEGIN");
+      let version: string | undefined;
+      for (let made = 0; made < together; made++) {
+        const columns = state?.columns.map(([name = "", type = ""]) => ({ name, type: parseType(type) }));
+        const move = columns ? moves.next(table, columns) : moves.create(table);
+        log.push(move.sql);
+        version = await make(move, together > 1 ? underSavepoint : session.query);
+        if (!version) continue;
+        table = move.renamedTo ?? table;
+        state = await stateOf(inPlain, table);
+        expect(await stateOf(inSession, table)).toEqual(state);
+      }
+      if (together > 1) {
+        log.push("COMMIT");
+        version = String((await session.query("COMMIT")).snapshotId);
+        if (state) expect(await stateOf(inLake, table)).toEqual(state);
+      }
+      if (version && state) history.set(version, state.rows);
     }
     expect(failuresOf(await runPass(lake.admin, table))).toEqual([]);
     expect(await stateOf(inLake, table)).toEqual(state);

@@ -13,7 +13,7 @@ export { asEngine, type BranchWrite, beginTransaction, type Opened, openBranch }
 export { createBranchRole, dropBranchRole, dropStrayBranchRoles } from "./branches/prepare.ts";
 export { type BranchState, readBranch, readBranchShape, transactionWrites } from "./branches/read.ts";
 export { temporaryBytes } from "./branches/temporary.ts";
-export { dropBranchesHolding, freedAtOnce, rollBack } from "./branches/undo.ts";
+export { dropAbandonedBranches, dropBranchesHolding, freedAtOnce, rollBack } from "./branches/undo.ts";
 export { type Comparison, compareFiles, type Finding } from "./compare-files.ts";
 export { cutHistory } from "./cut-history.ts";
 export {

@@ -1,4 +1,4 @@
-through: [REST]
+through: [REST, transactions]
 
 setup:
   - owner:

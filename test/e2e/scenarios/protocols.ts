@@ -5,6 +5,7 @@ import { connectGrpc } from "../harness/grpc.ts";
 import type { Lake } from "../harness/lake.ts";
 import { connectMcp } from "../harness/mcp.ts";
 import { wireSession } from "./postgres-session.ts";
+import { transactionSession } from "./transaction-session.ts";
 
 export interface StatementOptions {
   schema?: string;
@@ -26,6 +27,8 @@ export interface Session {
   query(sql: string, options?: StatementOptions): Promise<Result>;
   /** How it names one of the engine's types, if not as the engine does. */
   spell?(type: string): string;
+  /** For one that leaves its statements uncommitted until someone else is about to act. */
+  commit?(): Promise<void>;
   close?(): void | Promise<void>;
 }
 
@@ -34,4 +37,9 @@ export const protocols: Record<string, (lake: Lake, token: string) => Session | 
   gRPC: ({ grpcAddress }, token) => connectGrpc(grpcAddress, token),
   MCP: ({ url }, token) => connectMcp(url, token),
   "the Postgres wire": wireSession,
+  transactions: transactionSession,
+  "a session": ({ url }, token) => createClient({ url, token }).session(),
 };
+
+/** Those of a file that names none. */
+export const everyProtocol = Object.keys(protocols).filter((name) => name !== "a session");

@@ -6,7 +6,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { type Lake, startLake, type User } from "../harness/lake.ts";
 import { actionsOf, emailOf } from "./actions.ts";
-import { protocols, type Result, type Session, type StatementOptions } from "./protocols.ts";
+import { everyProtocol, protocols, type Result, type Session, type StatementOptions } from "./protocols.ts";
 
 const people = ["owner", "ana", "bob", "o'hara", "pipe", "admin"] as const;
 const groups = { emea: "ana", pipelines: "pipe" };
@@ -77,10 +77,11 @@ describe.each(Object.entries(protocols))("through %s", (protocol, connect) => {
   });
   afterAll(() => Promise.all(people.map((name) => sessions[name].close?.())));
 
-  describe.each(files.filter(({ through }) => through?.includes(protocol) ?? true))("$name", ({ setup, scenarios }) => {
+  describe.each(files.filter(({ through = everyProtocol }) => through.includes(protocol)))("$name", ({ setup, scenarios }) => {
     test.each(Object.entries(scenarios))("%s", async (_, steps) => {
       const saved = new Map<string, string>();
       for (const step of [...setup, ...steps]) await runStep(step, sessions, saved);
+      await commitAll(sessions);
     });
   });
 });
@@ -89,13 +90,20 @@ async function runStep(step: Step, sessions: Record<Person, Session>, saved: Map
   const [who, ...others] = Object.keys(step).filter((key) => ![...expectations, "with"].includes(key)) as [Person];
   if (!people.includes(who) || others.length > 0) throw new Error(`Can't read the step ${JSON.stringify(step)}.`);
   for (const deed of [step[who] ?? []].flat()) {
+    await commitAll(sessions, typeof deed === "string" && !step.saves ? who : undefined);
     const outcome: Outcome = await perform(deed, step.with, users[who], sessions[who], saved).catch(
       ({ reason = "none", message, hint }) => ({ reason, message, hint }),
     );
     check(step, outcome, sessions[who], `${who}: ${JSON.stringify(deed)}`);
-    if (step.saves)
-      saved.set(step.saves, String(outcome.rows?.[0]?.[0] ?? outcome.snapshotId ?? (await newestVersion())));
+    if (!step.saves) continue;
+    await commitAll(sessions);
+    const version = sessions[who].commit ? undefined : outcome.snapshotId;
+    saved.set(step.saves, String(outcome.rows?.[0]?.[0] ?? version ?? (await newestVersion())));
   }
+}
+
+async function commitAll(sessions: Record<Person, Session>, but?: Person): Promise<void> {
+  for (const name of people) if (name !== but) await sessions[name].commit?.();
 }
 
 const newestVersion = async () => (await lake.admin.query("SELECT 1")).snapshotId;

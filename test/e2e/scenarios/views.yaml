@@ -111,5 +111,7 @@ scenarios:
     - bob: FROM pub.notes
       rows: [[1]]
     - bob: CREATE OR REPLACE VIEW pub.allowed AS SELECT id FROM hr.people WHERE ssn LIKE 'S%'
+    - owner: FROM pub.notes
+      rows: [[1]]
     - bob: FROM pub.notes
       error: FAILED_PRECONDITION

@@ -29,9 +29,11 @@ export function commitBranch(
     if (row.transactionId !== branch.transactionId) throw pastDeadline();
     await revert(transaction, branch.id, row, branch.version);
     const objects = await branchObjects(transaction, branch.id);
+    // What the COMMIT itself has written only moved rows between files.
     const writes = await transaction.query<Written>(
-      "SELECT DISTINCT changes, tokens, statement -> 'derives' AS derives FROM ledger.branch_writes WHERE branch = $1 AND written > $2",
-      [branch.id, row.committedVersion],
+      `SELECT DISTINCT CASE statement ->> 'id' WHEN $3 THEN '' ELSE changes END AS changes, tokens, statement -> 'derives' AS derives
+       FROM ledger.branch_writes WHERE branch = $1 AND written > $2`,
+      [branch.id, row.committedVersion, attempt.id],
     );
     const lists = writes.map(({ changes }) => changes);
     const snapshotId = await (netChanges(objects, lists, (id) => id).length > 0

@@ -62,3 +62,10 @@ export async function dropBranchesHolding(ledger: Database, project: string, tab
   for (const { id } of branches) await rollBack(ledger, id);
   return branches.length;
 }
+
+/** Ends the branches whose sessions were lost without a word, as with the control database's last commits. None may idle this long. */
+export async function dropAbandonedBranches(ledger: Database, project: string): Promise<void> {
+  const unused = `SELECT id FROM ledger.branches
+    WHERE project = $1 AND greatest(opened_at, deadline, '-infinity') < now() - interval '21 days'`;
+  for (const { id } of await ledger.query<{ id: string }>(unused, [project])) await rollBack(ledger, id);
+}

@@ -3,10 +3,12 @@ import {
   cutHistory,
   deleteDeadInlinedRows,
   deleteFreedFiles,
+  dropBranchesHolding,
   foldersNamed,
   foldersOf,
   followStandbys,
   forgetStaleBounds,
+  freedAtOnce,
   freeOrphans,
   markFreedFiles,
   unknownFiles,
@@ -34,6 +36,8 @@ export async function cutTo(run: Run, table: ErasedTable, snapshotId: number): P
       return cut.blockedBy.length === 0 || undefined;
     });
   }
+  // After the cut, no transaction can read the rows again at its snapshot.
+  await dropBranchesHolding(ledger, job.project, idsOf(table));
   await deleteDeadInlinedRows(ledger, job.project, idsOf(table));
   return { filesFreed: files, statistics: await forgetStaleBounds(ledger, job.project, idsOf(table)) };
 }
@@ -62,6 +66,8 @@ export async function deleteFiles(run: Run, root: Root, tables: ErasedTable[]) {
   let files = 0;
   await waitFor(run, "a backup, or other work that pins the files", async () => {
     const deleted = await deleteFreedFiles(ledger, project, root, { ...within, graceMs: 0, freedBy });
+    // What sessions wrote and never committed may be a copy, in any folder.
+    await deleteFreedFiles(ledger, project, root, { graceMs: 0, freedBy: freedAtOnce, signal: within.signal });
     files += deleted.files;
     return deleted.waiting === 0 || undefined;
   });

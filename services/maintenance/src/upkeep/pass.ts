@@ -1,5 +1,11 @@
 /** The pass: a job for each table that needs compacting, and one that tidies the whole project. */
-import { pruneReceipts, pruneSnapshots, removeFences } from "@lakehouse/ducklake";
+import {
+  dropAbandonedBranches,
+  dropStrayBranchRoles,
+  pruneReceipts,
+  pruneSnapshots,
+  removeFences,
+} from "@lakehouse/ducklake";
 import type { Root } from "@lakehouse/storage";
 import { clusterAgain } from "../arrangement/cluster-job.ts";
 import { flush, merge, rewrite } from "../compaction/compact.ts";
@@ -53,6 +59,8 @@ export const tidyJob: JobKind<{ queueTables: boolean }> = {
 
 async function prune({ maintenance, job: { project } }: Run, horizon: number): Promise<Counts> {
   const { ledger, settings } = maintenance;
+  await dropAbandonedBranches(ledger, project);
+  await dropStrayBranchRoles(ledger);
   // Remove old fences first, so that an attempt can't commit after its receipt is pruned.
   await removeFences(ledger, project, receiptDays * dayMs);
   return {

@@ -28,6 +28,8 @@ export interface Scope {
   view?: { schema: SchemaRules; author: Actor; useOwnerRights(): void };
   /** The snapshot at which an enclosing view, or a replay, is being read. */
   at?: Snapshot;
+  /** Only the table's definition is wanted, which is today's in a transaction too. */
+  describes?: boolean;
   /** The views and policies that enclose it, outermost first. */
   trail: string[];
   /** It is part of a policy, so the caller must not learn what it reads. */

@@ -60,7 +60,7 @@ export async function expandRelation(
   noteRead(expansion, place, scope);
   refuseIfSourceLost(context, scope.reader, place);
 
-  const tableAt = place.relation?.kind === "view" ? undefined : (at ?? transactionSnapshot(context, place));
+  const tableAt = place.relation?.kind === "view" ? undefined : (at ?? transactionSnapshot(context, place, scope));
   const missing = (error: unknown): Promise<never> => Promise.reject(at ? error : asConflict(error, place));
   const past = tableAt && (await pastTable(context, place, tableAt));
   if (tableAt && !(past && mayReach(scope, { ...place, name: foldName(past.today?.name ?? place.name) })))

@@ -54,6 +54,7 @@ export async function rewrite(
     const cursor = cursorAt(source, relation);
     // These forms take a bare name, and no alias.
     const bare = is(cursor.peek(-1), "table", ...describeWords);
+    const describes = bare && !is(cursor.peek(-1), "table", "summarize");
     const wordBefore = cursor.peek(-1)?.start;
     const inBrackets = is(cursor.peek(-1), "(") && is(cursor.peek(-2), "only");
     const name = takeName(cursor, relation);
@@ -62,7 +63,12 @@ export async function rewrite(
     const aliasOffset = cursor.peek(-1)?.end ?? name.end;
     const at = relation.hasAt ? takeAtClause(cursor) : undefined;
     const snapshot = at ? await snapshotAt(expansion.context, source, at) : scope.at;
-    const expanded = await expandRelation(expansion, relation.parts, snapshot, scope).catch((error) => {
+    const expanded = await expandRelation(
+      expansion,
+      relation.parts,
+      snapshot,
+      describes ? { ...scope, describes } : scope,
+    ).catch((error) => {
       throw error instanceof LakehouseError
         ? error.with({ position: positionIn(source.text, relation.offset) })
         : error;

@@ -19,8 +19,12 @@ export function isInSight({ view }: Scope, { schema }: Place): boolean {
 }
 
 /** The snapshot at which a transaction reads a table that it hasn't written. */
-export function transactionSnapshot({ session }: ProjectContext, { relation }: Place): Snapshot | undefined {
-  return relation && !session?.own.has(relation) ? session?.snapshot : undefined;
+export function transactionSnapshot(
+  { session }: ProjectContext,
+  { relation }: Place,
+  { describes }: Scope,
+): Snapshot | undefined {
+  return relation && !describes && !session?.own.has(relation) ? session?.snapshot : undefined;
 }
 
 /** The table is younger than the transaction's snapshot, or that version of it is no longer kept. */

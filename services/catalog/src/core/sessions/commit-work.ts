@@ -17,7 +17,7 @@ export const commitWork: WorkKind<CommitWork> = ({ write }, { session, statement
     idempotency: idempotencyOf(caller, idempotencyKey, write ? textAndParameters(classify(write)) : ["COMMIT"]),
     async decide({ context, expansion }) {
       if (!session?.transaction || !context.session)
-        throw new LakehouseError("INVALID_REQUEST", "COMMIT needs a transaction.");
+        throw new LakehouseError("NO_TRANSACTION", "There is no transaction to commit.");
       const ref = refOf(session, context);
       const writes = await transactionWrites(catalog.ledger, ref);
       if (writes.length === 0) return nothingToDo;

@@ -29,6 +29,7 @@ export async function inSession(
 ): Promise<ProjectContext> {
   const { transaction, version } = session;
   const writes = statement?.class !== "read";
+  if (!statement && !transaction) return committed;
   if (writes && version > 0 && !transaction) throw new Error("A session with a branch writes only in transactions.");
   const hasBranch = version > 0 || (writes && !!transaction);
   const snapshotId = transaction?.snapshotId;
