@@ -76,46 +76,49 @@ async function make({ sql, plain: steps = [sql] }: Move, query: Session["query"]
 
 const cases = seeds.flatMap((seed) => [1, 6].map((together) => ({ seed, together })));
 
-test.each(cases)("table $seed is as plain DuckDB's, now and in the past, with $together moves to a commit", async ({ seed, together }) => {
-  await using session = await lake.admin.session();
-  const inSession = async (sql: string) => (await session.query(sql)).rows;
-  const underSavepoint: Session["query"] = async (sql) => {
-    await session.query("SAVEPOINT move");
-    return session.query(sql).catch((error) => session.query("ROLLBACK TO move").then(() => Promise.reject(error)));
-  };
-  const moves = createMoves(chanceOf(seed + (together - 1) * 1e6));
-  const history = new Map<string, string[]>();
-  const log: string[] = [];
-  let table = `lab.t${seed}_${together}`;
-  let state: Awaited<ReturnType<typeof stateOf>> | undefined;
-  try {
-    while (log.length < movesPerTable) {
-      if (together > 1) await session.query("BEGIN");
-      let version: string | undefined;
-      for (let made = 0; made < together; made++) {
-        const columns = state?.columns.map(([name = "", type = ""]) => ({ name, type: parseType(type) }));
-        const move = columns ? moves.next(table, columns) : moves.create(table);
-        log.push(move.sql);
-        version = await make(move, together > 1 ? underSavepoint : session.query);
-        if (!version) continue;
-        table = move.renamedTo ?? table;
-        state = await stateOf(inPlain, table);
-        expect(await stateOf(inSession, table)).toEqual(state);
+test.each(cases)(
+  "table $seed is as plain DuckDB's, now and in the past, with $together moves to a commit",
+  async ({ seed, together }) => {
+    await using session = await lake.admin.session();
+    const inSession = async (sql: string) => (await session.query(sql)).rows;
+    const underSavepoint: Session["query"] = async (sql) => {
+      await session.query("SAVEPOINT move");
+      return session.query(sql).catch((error) => session.query("ROLLBACK TO move").then(() => Promise.reject(error)));
+    };
+    const moves = createMoves(chanceOf(seed + (together - 1) * 1e6));
+    const history = new Map<string, string[]>();
+    const log: string[] = [];
+    let table = `lab.t${seed}_${together}`;
+    let state: Awaited<ReturnType<typeof stateOf>> | undefined;
+    try {
+      while (log.length < movesPerTable) {
+        if (together > 1) await session.query("BEGIN");
+        let version: string | undefined;
+        for (let made = 0; made < together; made++) {
+          const columns = state?.columns.map(([name = "", type = ""]) => ({ name, type: parseType(type) }));
+          const move = columns ? moves.next(table, columns) : moves.create(table);
+          log.push(move.sql);
+          version = await make(move, together > 1 ? underSavepoint : session.query);
+          if (!version) continue;
+          table = move.renamedTo ?? table;
+          state = await stateOf(inPlain, table);
+          expect(await stateOf(inSession, table)).toEqual(state);
+        }
+        if (together > 1) {
+          log.push("COMMIT");
+          version = String((await session.query("COMMIT")).snapshotId);
+          if (state) expect(await stateOf(inLake, table)).toEqual(state);
+        }
+        if (version && state) history.set(version, state.rows);
       }
-      if (together > 1) {
-        log.push("COMMIT");
-        version = String((await session.query("COMMIT")).snapshotId);
-        if (state) expect(await stateOf(inLake, table)).toEqual(state);
-      }
-      if (version && state) history.set(version, state.rows);
+      expect(failuresOf(await runPass(lake.admin, table))).toEqual([]);
+      expect(await stateOf(inLake, table)).toEqual(state);
+      for (const [version, rows] of history)
+        expect(await rowsOf(inLake, `${table} AT (VERSION => ${version})`)).toEqual(rows);
+    } catch (error) {
+      if (error instanceof Error) error.message += `\n\nAfter:\n${log.join(";\n")}`;
+      throw error;
     }
-    expect(failuresOf(await runPass(lake.admin, table))).toEqual([]);
-    expect(await stateOf(inLake, table)).toEqual(state);
-    for (const [version, rows] of history)
-      expect(await rowsOf(inLake, `${table} AT (VERSION => ${version})`)).toEqual(rows);
-  } catch (error) {
-    if (error instanceof Error) error.message += `\n\nAfter:\n${log.join(";\n")}`;
-    throw error;
-  }
-  expect(await lake.admin.query(`INSERT INTO lab.neighbour VALUES (${seed})`)).toMatchObject({ rowsAffected: 1 });
-});
+    expect(await lake.admin.query(`INSERT INTO lab.neighbour VALUES (${seed})`)).toMatchObject({ rowsAffected: 1 });
+  },
+);

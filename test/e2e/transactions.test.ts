@@ -1,4 +1,6 @@
 /** What a transaction leaves in the lake, and how it gets on with the lake's own work. `sessions/` has the clients' side. */
+import { readdir, utimes } from "node:fs/promises";
+import { basename, join } from "node:path";
 import type { LakehouseClient, Session } from "@lakehouse/client";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { keepingTheRest, secret, succeeded } from "./harness/erasure.ts";
@@ -36,10 +38,16 @@ async function run(door: Door, ...statements: string[]) {
 }
 const fails = (door: Door, sql: string, reason: string, words = "") =>
   expect(door.query(named(sql))).rejects.toMatchObject({ reason, message: expect.stringContaining(words) });
-const history = (table: string) => rows(admin, `DESCRIBE HISTORY ${table}`).then((all) => all.map((row) => [row[2], row[4]]));
+const history = (table: string) =>
+  rows(admin, `DESCRIBE HISTORY ${table}`).then((all) => all.map((row) => [row[2], row[4]]));
 const untilWaiting = () =>
   expect
-    .poll(() => askPostgres(lake.ducklakeUrl, "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'"))
+    .poll(() =>
+      askPostgres(
+        lake.ducklakeUrl,
+        "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'",
+      ),
+    )
     .not.toEqual([]);
 
 describe("a commit", () => {
@@ -51,7 +59,10 @@ describe("a commit", () => {
     expect(await askPostgres(lake.controlUrl, events, [`${schema}.t`])).toEqual([]);
     expect((await run(session, "COMMIT")).snapshotId).toBe(before + 1);
 
-    expect(await history("$.t")).toEqual([["insert", "100"], ["create", "0"]]);
+    expect(await history("$.t")).toEqual([
+      ["insert", "100"],
+      ["create", "0"],
+    ]);
     expect(await askPostgres(lake.controlUrl, events, [`${schema}.t`])).toHaveLength(1);
     expect(await rows(admin, "SELECT count(DISTINCT n)::INT, sum(n)::INT FROM $.t")).toEqual([[100, 4950]]);
     expect(await rows(admin, "SELECT signbit(x) FROM $.t WHERE note = '{SNAPSHOT_ID}'")).toEqual([[true]]);
@@ -64,7 +75,13 @@ describe("a commit", () => {
   test("that deletes from a file again and again reads right at every version, for plain DuckLake too", async () => {
     const versions = [await run(admin, "CREATE TABLE $.t AS SELECT range::INT AS n FROM range(10)")];
     versions.push(await run(admin, "DELETE FROM $.t WHERE n = 0"), await run(admin, "DELETE FROM $.t WHERE n = 1"));
-    await run(session, "BEGIN", "DELETE FROM $.t WHERE n = 2", "DELETE FROM $.t WHERE n = 3", "INSERT INTO $.t VALUES (20), (21), (22)");
+    await run(
+      session,
+      "BEGIN",
+      "DELETE FROM $.t WHERE n = 2",
+      "DELETE FROM $.t WHERE n = 3",
+      "INSERT INTO $.t VALUES (20), (21), (22)",
+    );
     await run(session, "DELETE FROM $.t WHERE n = 20", "UPDATE $.t SET n = 30 WHERE n = 21");
     versions.push(await run(admin, "CREATE TABLE $.other (n INT)"), await run(session, "COMMIT"));
     versions.push(await run(admin, "DELETE FROM $.t WHERE n IN (4, 22)"));
@@ -77,11 +94,24 @@ describe("a commit", () => {
 
   test("of a new table whose columns changed between its inserts keeps each value under its column", async () => {
     await run(session, "BEGIN", "CREATE TABLE $.t (a INT, b INT, gone INT)", "INSERT INTO $.t VALUES (1, 2, 3)");
-    await run(session, "ALTER TABLE $.t RENAME a TO c", "ALTER TABLE $.t RENAME b TO a", "ALTER TABLE $.t RENAME c TO b");
-    await run(session, "ALTER TABLE $.t DROP gone", "CREATE TABLE $.u AS SELECT 1 AS a", "ALTER TABLE $.u ADD b INT DEFAULT 7");
+    await run(
+      session,
+      "ALTER TABLE $.t RENAME a TO c",
+      "ALTER TABLE $.t RENAME b TO a",
+      "ALTER TABLE $.t RENAME c TO b",
+    );
+    await run(
+      session,
+      "ALTER TABLE $.t DROP gone",
+      "CREATE TABLE $.u AS SELECT 1 AS a",
+      "ALTER TABLE $.u ADD b INT DEFAULT 7",
+    );
     await run(session, "INSERT INTO $.u VALUES (2, 8)", "COMMIT");
     expect(await rows(admin, "SELECT a, b FROM $.t")).toEqual([[2, 1]]);
-    expect(await rows(admin, "FROM $.u ORDER BY a")).toEqual([[1, 7], [2, 8]]);
+    expect(await rows(admin, "FROM $.u ORDER BY a")).toEqual([
+      [1, 7],
+      [2, 8],
+    ]);
     await run(admin, "ALTER TABLE $.t ADD later INT");
     expect(await rows(admin, "SELECT later FROM $.t")).toEqual([[null]]);
   });
@@ -103,7 +133,8 @@ describe("a commit", () => {
     await run(admin, "CREATE TABLE $.t (n INT)");
     const kept = await run(session, "BEGIN", "INSERT INTO $.t VALUES (1)");
     const undone = await run(session, "SAVEPOINT a", "INSERT INTO $.t VALUES (2)");
-    const recordOf = async ({ statementId }: typeof kept) => (await admin.history.getStatement({ statementId })).statement;
+    const recordOf = async ({ statementId }: typeof kept) =>
+      (await admin.history.getStatement({ statementId })).statement;
     expect(await recordOf(kept)).toMatchObject({ committed: false });
     const commit = await run(session, "ROLLBACK TO a", "COMMIT");
     const abandoned = await run(session, "BEGIN", "INSERT INTO $.t VALUES (3)");
@@ -111,13 +142,42 @@ describe("a commit", () => {
     await expect.poll(async () => (await recordOf(kept))?.committed).toBe(true);
     const records = await Promise.all([kept, undone, commit, abandoned].map(recordOf));
     expect(records.map((record) => record?.committed)).toEqual([true, false, true, false]);
-    expect(records.map((record) => record?.transactionId === records[0]?.transactionId)).toEqual([true, true, true, false]);
+    expect(records.map((record) => record?.transactionId === records[0]?.transactionId)).toEqual([
+      true,
+      true,
+      true,
+      false,
+    ]);
+  });
+
+  test("that swaps in a rebuilt table knows what that was built from", async () => {
+    await run(admin, "CREATE TABLE $.source AS SELECT 1 AS n", "CREATE TABLE $.t (n INT)");
+    await run(
+      session,
+      "BEGIN",
+      "CREATE TABLE $.draft AS FROM $.source",
+      "DROP TABLE $.t",
+      "ALTER TABLE $.draft RENAME TO t",
+      "COMMIT",
+    );
+    expect((await admin.tables.getLineage({ project, schema, table: "t" })).upstream).toEqual([`${schema}.source`]);
   });
 
   test("keeps keys and foreign keys, which go on following renames", async () => {
     await run(admin, "CREATE TABLE $.parent (id INT PRIMARY KEY)");
-    await run(session, "BEGIN", "CREATE TABLE $.t (a INT REFERENCES $.parent (id), b INT)", "ALTER TABLE $.t ADD UNIQUE (b)");
-    await run(session, "ALTER TABLE $.t RENAME b TO c", "ALTER TABLE $.t RENAME TO u", "INSERT INTO $.u VALUES (1, 1)", "COMMIT");
+    await run(
+      session,
+      "BEGIN",
+      "CREATE TABLE $.t (a INT REFERENCES $.parent (id), b INT)",
+      "ALTER TABLE $.t ADD UNIQUE (b)",
+    );
+    await run(
+      session,
+      "ALTER TABLE $.t RENAME b TO c",
+      "ALTER TABLE $.t RENAME TO u",
+      "INSERT INTO $.u VALUES (1, 1)",
+      "COMMIT",
+    );
     await run(admin, "ALTER TABLE $.parent RENAME TO elder", "ALTER TABLE $.u RENAME c TO d");
     await fails(admin, "INSERT INTO $.u VALUES (2, 1)", "UNIQUE_VIOLATED");
     const kinds = `SELECT constraint_type FROM information_schema.table_constraints
@@ -128,14 +188,21 @@ describe("a commit", () => {
 
 describe("a table that others have changed since the snapshot", () => {
   beforeEach(async () => {
-    await run(admin, "CREATE TABLE $.t (id INT PRIMARY KEY)", "INSERT INTO $.t VALUES (1)", "INSERT INTO $.t VALUES (2)");
+    await run(
+      admin,
+      "CREATE TABLE $.t (id INT PRIMARY KEY)",
+      "INSERT INTO $.t VALUES (1)",
+      "INSERT INTO $.t VALUES (2)",
+    );
     await run(session, "BEGIN ISOLATION LEVEL REPEATABLE READ", "FROM $.t");
   });
 
   test("takes appends, unseen rows and all, but no duplicate of those and no other change", async () => {
     await run(admin, "INSERT INTO $.t VALUES (3)");
     await run(session, "INSERT INTO $.t VALUES (4)", "SAVEPOINT a");
-    expect(await rows(session, "SELECT count(*)::INT, max(id), list(id ORDER BY id) FROM $.t")).toEqual([[3, 4, [1, 2, 4]]]);
+    expect(await rows(session, "SELECT count(*)::INT, max(id), list(id ORDER BY id) FROM $.t")).toEqual([
+      [3, 4, [1, 2, 4]],
+    ]);
     for (const [sql, reason] of [
       ["INSERT INTO $.t VALUES (3)", "UNIQUE_VIOLATED"],
       ["INSERT INTO $.t VALUES (3) ON CONFLICT DO NOTHING", "CONFLICT"],
@@ -168,16 +235,37 @@ describe("a table that others have changed since the snapshot", () => {
 });
 
 describe("an open transaction", () => {
-  test("keeps its files through a sweep and out of a backup, and compaction waits for it", async () => {
+  test("keeps its files through a sweep, and out of a backup", async () => {
+    await run(session, "CREATE TEMP TABLE own AS SELECT 3 AS n", "BEGIN", "CREATE TABLE $.t AS FROM own");
+    const objects = objectsOf(lake.storage);
+    const orphan = `_tables/${schema}/t/ducklake-orphan.parquet`;
+    await objects.put(orphan, "PAR1");
+    const own = [...(await objects.list(`_tables/${schema}/`)), ...(await objects.list("_tables/_temporary/"))];
+    for (const key of own) await utimes(join(String(lake.storage.LAKEHOUSE_STORAGE_DIR), key), 0, 0);
+    expect(failuresOf(await runPass(admin))).toEqual([]);
+    const freed = await askPostgres(
+      lake.ducklakeUrl,
+      "SELECT path FROM ledger.freed_files WHERE '_tables/' || path = ANY($1)",
+      [own],
+    );
+    expect([own.length, freed]).toEqual([3, [{ path: orphan.replace("_tables/", "") }]]);
+
+    await succeeded(lake, await admin.backups.createBackup({}));
+    const saved = await readdir(join(lake.folder, "backups"), { recursive: true });
+    expect(saved.filter((path) => /ledger\.commits/.test(path))).toHaveLength(1);
+    expect(saved.filter((path) => /branch/.test(path) || own.some((key) => path.endsWith(basename(key))))).toEqual([]);
+    await run(session, "COMMIT");
+    expect(await rows(session, "FROM $.t UNION ALL FROM own")).toEqual([[3], [3]]);
+  });
+
+  test("is waited for by compaction", async () => {
     await run(admin, "CREATE TABLE $.t AS SELECT 1 AS n", "INSERT INTO $.t VALUES (2)");
-    await run(session, "CREATE TEMP TABLE own AS SELECT 3 AS n", "BEGIN", "INSERT INTO $.t FROM own");
-    const backup = await succeeded(lake, await admin.backups.createBackup({}));
-    expect(JSON.stringify(backup, (_, value) => (typeof value === "bigint" ? Number(value) : value))).not.toContain("_temporary");
+    await run(session, "BEGIN", "INSERT INTO $.t VALUES (3)");
     const pass = runPass(admin, `${schema}.t`);
     await untilWaiting();
     await run(session, "COMMIT");
     expect(failuresOf(await pass)).toEqual([]);
-    expect(await rows(session, "SELECT sum(n)::INT FROM (FROM $.t UNION ALL FROM own)")).toEqual([[9]]);
+    expect(await rows(admin, "SELECT sum(n)::INT FROM $.t")).toEqual([[6]]);
   });
 
   test("loses its locks at its time limit, and can't commit", async () => {
@@ -208,8 +296,18 @@ describe("an open transaction", () => {
 
 describe("temporary tables", () => {
   test("follow their transactions, and make no version", async () => {
-    const { snapshotId } = await run(session, "CREATE TEMP TABLE a AS SELECT range::INT AS n FROM range(4)", "DELETE FROM a WHERE n = 0");
-    await run(session, "BEGIN", "DELETE FROM a WHERE n = 1", "ALTER TABLE a ALTER n TYPE BIGINT", "INSERT INTO a VALUES (2 ^ 40)");
+    const { snapshotId } = await run(
+      session,
+      "CREATE TEMP TABLE a AS SELECT range::INT AS n FROM range(4)",
+      "DELETE FROM a WHERE n = 0",
+    );
+    await run(
+      session,
+      "BEGIN",
+      "DELETE FROM a WHERE n = 1",
+      "ALTER TABLE a ALTER n TYPE BIGINT",
+      "INSERT INTO a VALUES (2 ^ 40)",
+    );
     await run(session, "ALTER TABLE a RENAME TO b", "CREATE TEMP TABLE a (other TEXT)", "ROLLBACK");
     expect(await rows(session, "FROM a WHERE n > 0 ORDER BY n")).toEqual([[1], [2], [3]]);
     await fails(session, "FROM b", "TABLE_NOT_FOUND");

@@ -77,13 +77,16 @@ describe.each(Object.entries(protocols))("through %s", (protocol, connect) => {
   });
   afterAll(() => Promise.all(people.map((name) => sessions[name].close?.())));
 
-  describe.each(files.filter(({ through = everyProtocol }) => through.includes(protocol)))("$name", ({ setup, scenarios }) => {
-    test.each(Object.entries(scenarios))("%s", async (_, steps) => {
-      const saved = new Map<string, string>();
-      for (const step of [...setup, ...steps]) await runStep(step, sessions, saved);
-      await commitAll(sessions);
-    });
-  });
+  describe.each(files.filter(({ through = everyProtocol }) => through.includes(protocol)))(
+    "$name",
+    ({ setup, scenarios }) => {
+      test.each(Object.entries(scenarios))("%s", async (_, steps) => {
+        const saved = new Map<string, string>();
+        for (const step of [...setup, ...steps]) await runStep(step, sessions, saved);
+        await commitAll(sessions);
+      });
+    },
+  );
 });
 
 async function runStep(step: Step, sessions: Record<Person, Session>, saved: Map<string, string>): Promise<void> {

@@ -12,6 +12,7 @@ import type { Intent } from "../audit/records.ts";
 import { appendEvents, type Event, eventData } from "../events/log.ts";
 import type { ProjectRules } from "../governance/state.ts";
 import { differences, type TableChange } from "../store/differences.ts";
+import { noteReads } from "../store/lineage.ts";
 import { appendVersion } from "../store/versions.ts";
 import { type Closable, close, followClosed, lastingFailureOf } from "./closing.ts";
 import { addSchema, dropSchema, followTable, renameSchema } from "./effects.ts";
@@ -158,8 +159,12 @@ async function applyCommit(
   if (!committed) await followSchemas({ ...whole, intent });
   for (const step of committed?.steps ?? []) {
     await followSchemas(step);
-    for (const table of step.tables)
-      await applyPart(table.relation, async () => void events.push(...(await follow(table, step.intent))));
+    for (const table of step.tables) {
+      await applyPart(table.relation, async () => {
+        events.push(...(await follow(table, step.intent)));
+        await noteReads(transaction, project, table.relation, step.statementId);
+      });
+    }
   }
   const { createdSchemas, tables } = whole;
   const isUpkeep = commit.statements.some(({ upkeep }) => upkeep);

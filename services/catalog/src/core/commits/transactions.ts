@@ -6,6 +6,7 @@ import type { Differences } from "../store/differences.ts";
 /** One statement's changes of definitions and lineage. */
 export interface Step extends Differences {
   intent: Intent;
+  statementId?: string;
 }
 
 /** What the audit record of a COMMIT holds of its transaction. Ids are those of the branch. */
@@ -27,8 +28,8 @@ export function asCommitted({ steps = [], rowCounts = [], statementIds = [] }: T
   });
   return {
     steps: steps.map(
-      ({ intent, createdSchemas, droppedSchemas, tables }): Step => ({
-        intent,
+      ({ createdSchemas, droppedSchemas, tables, ...step }): Step => ({
+        ...step,
         createdSchemas: createdSchemas.map(renumbered),
         droppedSchemas: droppedSchemas.map(renumbered),
         tables: tables.map((change) => ({ ...change, relation: placed(change.relation) })),
