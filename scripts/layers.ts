@@ -14,6 +14,7 @@ const coreLayers = [
   "decide",
   "commits",
   "service",
+  "sessions",
   "planning",
   "management",
 ];

@@ -250,6 +250,7 @@ describe("an open transaction", () => {
     );
     expect([own.length, freed]).toEqual([3, [{ path: orphan.replace("_tables/", "") }]]);
 
+    await objects.delete(orphan);
     await succeeded(lake, await admin.backups.createBackup({}));
     const saved = await readdir(join(lake.folder, "backups"), { recursive: true });
     expect(saved.filter((path) => /ledger\.commits/.test(path))).toHaveLength(1);

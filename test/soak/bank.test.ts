@@ -131,6 +131,9 @@ test("the total never changes, and each acknowledged transfer is there once", as
   expect(acknowledged.filter((id) => !stored.includes(id))).toEqual([]);
   expect(failed.filter((id) => stored.includes(id))).toEqual([]);
   expect(reasons).not.toContain("INTERNAL");
+  const { snapshotId: newest } = await lake.admin.query("SELECT 1");
+  for (let version = banks.length; version <= newest; version++)
+    expect(await rows(sumOf(banks.map((bank) => `${bank} AT (VERSION => ${version})`)))).toEqual([[total]]);
   for (const bank of banks) {
     const moved = `SELECT 400 + sum(if(payee = '${bank}', amount, 0) - if(payer = '${bank}', amount, 0))::INT FROM main.transfers`;
     expect(await rows(sumOf([bank]))).toEqual(await rows(moved));

@@ -169,12 +169,16 @@ describe("a whole lake", () => {
   });
 });
 
-/** pg_dump is the oracle for every table, index, trigger and function that any migration makes. */
+/** pg_dump is the oracle for every table, index, trigger and function that any migration makes. Branches' are made on first use. */
 function definitionsOf(url: string): string {
   const bin = findPostgres()?.bin as string;
-  const dump = execFileSync(join(bin, "pg_dump"), ["--schema-only", "--no-owner", "--no-acl", url], {
-    encoding: "utf8",
-  });
+  const dump = execFileSync(
+    join(bin, "pg_dump"),
+    ["--schema-only", "--no-owner", "--no-acl", "--exclude-schema=project__branch*", url],
+    {
+      encoding: "utf8",
+    },
+  );
   return dump.replace(/^\\(un)?restrict .*/gm, "");
 }
 

@@ -2,14 +2,14 @@
 import type { Database, Queryable } from "@lakehouse/database";
 import { metadataSchema, newestSnapshot } from "../ledger.ts";
 import { type Attempt, closeAttempt, printCommitNote, type Receipt } from "../receipts.ts";
-import { type BranchRef, lockBranch, pastDeadline, requireVersion, serializationFailure } from "./branch.ts";
+import { type BranchRef, serializationFailure } from "./branch.ts";
 import { type BranchObject, branchObjects, netChanges } from "./changes.ts";
 import { renumberConstraints } from "./constraints.ts";
 import { commitsTo } from "./copy.ts";
 import { firstBranchId, rowsOf } from "./layout.ts";
 import { mergeSql } from "./merge.ts";
 import { keepOnlyTemporary } from "./temporary.ts";
-import { revert } from "./undo.ts";
+import { resume } from "./undo.ts";
 
 interface Written {
   changes: string;
@@ -25,9 +25,7 @@ export function commitBranch(
   rowCount: number,
 ): Promise<Receipt & { version: number }> {
   return ledger.transaction(async (transaction) => {
-    const row = requireVersion(await lockBranch(transaction, branch.id), branch);
-    if (row.transactionId !== branch.transactionId) throw pastDeadline();
-    await revert(transaction, branch.id, row, branch.version);
+    const row = await resume(transaction, branch);
     const objects = await branchObjects(transaction, branch.id);
     // What the COMMIT itself has written only moved rows between files.
     const writes = await transaction.query<Written>(

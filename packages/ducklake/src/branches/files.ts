@@ -1,14 +1,13 @@
 /** What is done about a transaction's files before it commits. What changes the branch is called inside `asEngine`. */
-import type { Queryable } from "@lakehouse/database";
+import type { Database, Queryable } from "@lakehouse/database";
 import type { BranchRef } from "./branch.ts";
 import { hidden, rowsOf, temporarySchema } from "./layout.ts";
+import { resume } from "./undo.ts";
 
 export interface WrittenTable {
   id: number;
   schema: string;
   table: string;
-  /** Rows were committed to it after the transaction's snapshot. */
-  behind: boolean;
   /** The names of its new files that are small, if many statements have made those. */
   smallFiles: string[];
   /** Its new delete files that name the branch's snapshots, with their paths under the data path. */
@@ -19,19 +18,22 @@ const smallBytes = 2 ** 22;
 const fewStatements = 3;
 
 /** The project's tables that a transaction has written, and the number of rows that its statements affected. */
-export async function surveyBranch(
-  ledger: Queryable,
-  { id, version }: BranchRef,
+export function surveyBranch(
+  ledger: Database,
+  branch: BranchRef,
 ): Promise<{ tables: WrittenTable[]; rowCount: number }> {
+  return ledger.transaction((transaction) => resume(transaction, branch).then(() => survey(transaction, branch)));
+}
+
+async function survey(transaction: Queryable, { id, version }: BranchRef) {
   const at = (table: string): string =>
     `(SELECT * FROM ${rowsOf(table)} WHERE branch = $1 AND begin_snapshot <= $2 AND (end_snapshot > $2) IS NOT FALSE)`;
-  const [survey] = await ledger.query<{ tables: WrittenTable[]; rowCount: number }>(
+  const [found] = await transaction.query<{ tables: WrittenTable[]; rowCount: number }>(
     `SELECT (
        SELECT coalesce(sum((statement ->> 'rowCount')::bigint), 0)::bigint FROM ledger.branch_writes JOIN ledger.branches ON id = branch
        WHERE id = $1 AND written > committed_version AND written <= $2
      ) AS "rowCount", coalesce(json_agg(json_build_object(
        'id', table_id, 'schema', schema_name, 'table', table_name,
-       'behind', EXISTS (SELECT FROM ledger.branch_copies WHERE (branch, id) = ($1, table_id) AND behind),
        'smallFiles', coalesce((
          SELECT array_agg(split_part(path, '/', -1)) FROM ${at("data_file")} f
          WHERE f.table_id = t.table_id AND NOT copied AND file_size_bytes < ${smallBytes}
@@ -43,7 +45,7 @@ export async function surveyBranch(
      FROM ${at("table")} t JOIN ${at("schema")} s USING (schema_id) WHERE schema_id <> ${temporarySchema.id}`,
     [id, version],
   );
-  return survey ?? { tables: [], rowCount: 0 };
+  return found ?? { tables: [], rowCount: 0 };
 }
 
 /** Shows the rows that were committed after the transaction's snapshot. */

@@ -54,7 +54,7 @@ export function mergeSql({ id, project }: BranchRef, objects: BranchObject[], co
       ...ids,
       ...(key ? [`'begin_snapshot', ${table === "column" ? columnBegins : snapshotId}`] : []),
       ...(keepsEnded ? [`'end_snapshot', CASE WHEN end_snapshot IS NOT NULL THEN ${snapshotId} END`] : []),
-      ...(isFile || ofFile ? [`'data_file_id', coalesce(data.new, data_file_id), 'partial_max', NULL`] : []),
+      ...(isFile || ofFile ? [`'data_file_id', coalesce(data.new, data_file_id)`] : []),
       ...(table === "delete_file" ? ["'delete_file_id', deletes.new"] : []),
     ];
     const joins = [

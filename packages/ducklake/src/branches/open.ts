@@ -1,9 +1,9 @@
 /** Readies a branch for a statement. */
 import type { Database, Queryable } from "@lakehouse/database";
-import { type BranchRef, lockBranch, pastDeadline, requireVersion } from "./branch.ts";
+import { type BranchRef, lockBranch, requireVersion } from "./branch.ts";
 import { copyTargets, type Targets } from "./copy.ts";
 import { firstBranchId, rowsOf, temporarySchema } from "./layout.ts";
-import { endTransaction, revert } from "./undo.ts";
+import { endTransaction, resume, revert } from "./undo.ts";
 
 export interface BranchWrite {
   statementId: string;
@@ -42,9 +42,14 @@ export async function beginTransaction(ledger: Database, branch: BranchRef, seco
  */
 export function openBranch(ledger: Database, branch: BranchRef, role: string, write?: BranchWrite): Promise<Opened> {
   return ledger.transaction(async (transaction) => {
-    const row = requireVersion(await lockBranch(transaction, branch.id), branch);
-    if (write && row.transactionId !== branch.transactionId) throw pastDeadline();
-    await revert(transaction, branch.id, row, branch.version);
+    if (write) await resume(transaction, branch);
+    else
+      await revert(
+        transaction,
+        branch.id,
+        requireVersion(await lockBranch(transaction, branch.id), branch),
+        branch.version,
+      );
     const { opened, isBehind = false } = (write && (await addSnapshot(transaction, branch, write))) ?? {};
     await transaction.query(
       `WITH shown AS (UPDATE ledger.branch_engines SET branch = $1, opened = $2, used_at = now() WHERE role = $3)

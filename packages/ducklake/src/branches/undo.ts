@@ -1,6 +1,6 @@
 /** Takes a branch's writes back, and ends branches. */
 import { type Database, escapeLiteral, type Queryable } from "@lakehouse/database";
-import { type BranchRow, lockBranch } from "./branch.ts";
+import { type BranchRef, type BranchRow, lockBranch, pastDeadline, requireVersion } from "./branch.ts";
 import { rowsOf, writtenTables } from "./layout.ts";
 
 /** The time at which a branch's files count as freed. No other statement has read them, so they need no grace. */
@@ -25,6 +25,14 @@ export async function revert(transaction: Queryable, id: string, row: BranchRow,
   );
   const forgotten = ["undo", "copies", "writes"].map((table) => `DELETE FROM ledger.branch_${table} WHERE ${later}`);
   await transaction.query([...restored, ...forgotten, freeFiles(later)].join(";\n"));
+}
+
+/** Locks the branch, and leaves it as its open transaction knows it: a failed statement or COMMIT may have got further. */
+export async function resume(transaction: Queryable, branch: BranchRef): Promise<BranchRow> {
+  const row = requireVersion(await lockBranch(transaction, branch.id), branch);
+  if (row.transactionId !== branch.transactionId) throw pastDeadline();
+  await revert(transaction, branch.id, row, branch.version);
+  return row;
 }
 
 /** Takes back what is not committed, and frees the locks. The caller has locked the branch. */

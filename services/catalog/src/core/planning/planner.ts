@@ -109,7 +109,9 @@ export function planStatement(
     const returning = statement?.class === "write" && !!statement.returning;
     if (receipt) return { answer: applied(receipt.snapshotId, receipt.rowCount).answer, returning };
 
-    const seen = session ? await inSession(catalog, context, caller, session, statement) : context;
+    const seen = session
+      ? await inSession(catalog, context, caller, session, statement, "describeOnly" in facts.details)
+      : context;
     const expansion = new Expansion((await withGrants?.(seen)) ?? seen);
     const decision = await decide({ context: expansion.context, caller, expansion });
     Object.assign(facts, { read: [...expansion.read], behind: [...expansion.behind] });

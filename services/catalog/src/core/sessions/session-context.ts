@@ -26,9 +26,10 @@ export async function inSession(
   caller: Principal,
   session: SessionContext,
   statement: Statement | undefined,
+  isDescribed: boolean,
 ): Promise<ProjectContext> {
   const { transaction, version } = session;
-  const writes = statement?.class !== "read";
+  const writes = statement?.class !== "read" && !isDescribed;
   if (!statement && !transaction) return committed;
   if (writes && version > 0 && !transaction) throw new Error("A session with a branch writes only in transactions.");
   const hasBranch = version > 0 || (writes && !!transaction);
