@@ -29,6 +29,11 @@ export function describeGuarded({ engine, parameters, signal }: Runner, sql: Spl
   return runGuarded(["", sql, ""], (text) => engine.describe(text, parameters, signal));
 }
 
+/** The count with which a statement has answered. DDL answers with no row. */
+export function countIn(rows: Json[][]): number {
+  return Number(rows[0]?.[0] ?? 0);
+}
+
 /** The positional names that a query's columns get inside the executor's own SQL, where theirs might repeat. */
 export function positionalNames(columns: unknown[]): string[] {
   return columns.map((_, index) => `c${index}`);

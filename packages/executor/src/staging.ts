@@ -6,7 +6,7 @@ import { keyMatch, keyPresent, quoteName } from "@lakehouse/sql";
 import { requireConstraints } from "./constraints.ts";
 import { cured } from "./cures.ts";
 import type { Transaction } from "./engines.ts";
-import { queryGuarded, tableName } from "./guarded-sql.ts";
+import { countIn, queryGuarded, tableName } from "./guarded-sql.ts";
 import { columnsOf, queryOwn, survey } from "./keys.ts";
 import { checkBoundPlan } from "./plan-check.ts";
 
@@ -24,7 +24,8 @@ export async function runStage(transaction: Transaction, write: Write, stage: St
   }
   await requireConstraints(transaction, { targets: write.targets, constraints: checks }, stagedRows);
   for (const key of skippedKeys) await skipTaken(transaction, key, tableName(transaction, write.targets[0]));
-  if (skippedKeys.length > 0) while ((await skipRepeats(transaction, skippedKeys)) > 0 && skippedKeys.length > 1);
+  let mayRepeat = skippedKeys.length > 0;
+  while (mayRepeat) mayRepeat = (await skipRepeats(transaction, skippedKeys)) > 0 && skippedKeys.length > 1;
 }
 
 /** The engine's message names the temporary table, where the caller wrote their own. */
@@ -53,5 +54,5 @@ async function skipRepeats(transaction: Transaction, keys: Constraint[]): Promis
   );
   const sql = `WITH repeats AS (${repeats.join(" UNION ALL ")}) DELETE FROM ${stagedRows} WHERE rowid IN (
     SELECT __lakehouse_id FROM repeats WHERE __lakehouse_first NOT IN (SELECT __lakehouse_id FROM repeats))`;
-  return Number((await queryOwn(transaction, sql))[0]?.[0]);
+  return countIn(await queryOwn(transaction, sql));
 }

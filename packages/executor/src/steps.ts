@@ -4,7 +4,7 @@ import { refuseTemplateTokens } from "@lakehouse/ducklake";
 import { refuseUnusableColumn } from "@lakehouse/engine/faults";
 import type { CreateTableAs, Step, Write } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type Json, quoteName, storedType } from "@lakehouse/sql";
+import { quoteName, storedType } from "@lakehouse/sql";
 import { checkColumnRule } from "./column-rules.ts";
 import { checkAllRows } from "./constraints.ts";
 import { cured } from "./cures.ts";
@@ -12,7 +12,7 @@ import type { Transaction } from "./engines.ts";
 import { withoutStandIns } from "./exact/checks.ts";
 import { runCompaction } from "./exact/compaction.ts";
 import { changeExactly, converted } from "./exact/values.ts";
-import { describeGuarded, positionalNames, queryGuarded, runGuarded, tableName } from "./guarded-sql.ts";
+import { countIn, describeGuarded, positionalNames, queryGuarded, runGuarded, tableName } from "./guarded-sql.ts";
 import { checkBoundPlan } from "./plan-check.ts";
 import { runRewrite } from "./rewrite/rewrite.ts";
 import { runStage } from "./staging.ts";
@@ -62,11 +62,6 @@ async function runStep(transaction: Transaction, write: Write, { kind }: Step): 
     default:
       throw new Error(`An engine can't run the step ${kind.case}.`);
   }
-}
-
-/** DDL answers with no row. */
-function countIn(rows: Json[][]): number {
-  return Number(rows[0]?.[0] ?? 0);
 }
 
 async function createTableAs(transaction: Transaction, write: Write, step: CreateTableAs): Promise<number> {
