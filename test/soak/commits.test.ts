@@ -118,6 +118,44 @@ describe.each(storageKinds)("two query replicas on %s storage", (storage) => {
     expect(lake.query.map((server) => server.engines().length > 0)).toEqual([true, true]);
   });
 
+  test("racing writers never make a duplicate key", async () => {
+    await lake.admin.query("CREATE TABLE main.keyed (id INT PRIMARY KEY, writer INT, times INT)");
+    const forms = [
+      "INSERT INTO main.keyed VALUES ($1, $2, 1)",
+      "INSERT INTO main.keyed SELECT $1, $2, 1",
+      "INSERT INTO main.keyed VALUES ($1, $2, 1) ON CONFLICT DO NOTHING",
+      "INSERT INTO main.keyed VALUES ($1, $2, 1) ON CONFLICT (id) DO UPDATE SET times = keyed.times + 1",
+    ];
+    for (const id of range(4)) {
+      const counts = await Promise.all(
+        range(12).map((writer) =>
+          lake.admin.query(String(forms[(id + writer) % 4]), { parameters: [id, writer] }).then(
+            ({ rowsAffected }) => rowsAffected,
+            (error) => (error.reason === "UNIQUE_VIOLATED" ? 0 : Promise.reject(error)),
+          ),
+        ),
+      );
+      // One writer has inserted the row, and each other that counts has updated it.
+      const times = counts.filter((count) => count === 1).length;
+      expect(times).toBeOneOf([3, 4]);
+      expect(await rows(`SELECT times FROM main.keyed WHERE id = ${id}`)).toEqual([[times]]);
+    }
+  });
+
+  test("a key that is added while duplicates arrive either fails, or stops them", async () => {
+    for (const round of range(3)) {
+      const table = `main.late_key_${round}`;
+      await lake.admin.query(`CREATE TABLE ${table} AS SELECT 1 AS id`);
+      const statements = [
+        `ALTER TABLE ${table} ADD UNIQUE (id)`,
+        ...range(3).map(() => `INSERT INTO ${table} VALUES (1)`),
+      ];
+      const [added, ...inserts] = await Promise.allSettled(statements.map((sql) => lake.admin.query(sql)));
+      const expected = added?.status === "fulfilled" ? "rejected" : "fulfilled";
+      expect(inserts.map(({ status }) => status)).toEqual(range(3).map(() => expected));
+    }
+  });
+
   test("of clients that create one table at once, one succeeds", async () => {
     const results = await Promise.allSettled(
       range(6).map((id) => lake.admin.query(`CREATE TABLE main.once AS SELECT ${id} AS id`)),
@@ -201,6 +239,14 @@ describe.each(storageKinds)("two query replicas on %s storage", (storage) => {
     expect(await (await held).deliverAndLoseReply()).toContain("COMMIT");
     expect(await write).toMatchObject({ rowsAffected: 1, retries: 0 });
     expect(await counter.read()).toEqual([[1]]);
+  });
+
+  test("a commit whose reply is lost still gives the rows of its RETURNING", async () => {
+    const counter = await newCounter();
+    const held = proxy.intercept(...commit);
+    const write = lake.admin.query(`UPDATE ${counter.table} SET n = n + 1 RETURNING n`);
+    await (await held).deliverAndLoseReply();
+    expect(await write).toMatchObject({ rows: [[1]], rowsAffected: 1, truncated: false });
   });
 
   test("a COMMIT that is lost on its way is run again", async () => {

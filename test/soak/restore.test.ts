@@ -44,6 +44,8 @@ beforeAll(async () => {
   await admin.query("DELETE FROM hr.people WHERE id < 10");
   await admin.query("ALTER TABLE hr.people RENAME COLUMN big TO large");
   await admin.query("ALTER TABLE hr.people ADD COLUMN grade INTEGER DEFAULT 7");
+  await admin.query("ALTER TABLE hr.people ADD PRIMARY KEY (id)");
+  await admin.query("ALTER TABLE hr.people ADD FOREIGN KEY (grade) REFERENCES hr.people");
   await admin.query("COMMENT ON TABLE hr.people IS 'It''s \"them\" \u2028 \\ \n'");
   await admin.query("CREATE VIEW hr.headcount AS SELECT count(*)::INTEGER AS n FROM people");
   await cli("policy", "set", "hr.people", "--filter", "region = 'eu'", "--mask", "ssn=digest");
@@ -222,6 +224,13 @@ describe("into the live lake", () => {
     await lake.admin.query("DROP SCHEMA hr CASCADE");
     finished(await restore({ newSchema: "hr_then" }));
     expect(await rowsOf(lake.admin, "FROM hr_then.people ORDER BY id")).toEqual(seen.all);
+    expect(await rowsOf(lake.admin, "SELECT constraint_definition FROM information_schema.table_constraints")).toEqual([
+      ["PRIMARY KEY (id)"],
+      ["FOREIGN KEY (grade) REFERENCES hr_then.people(id)"],
+    ]);
+    await expect(lake.admin.query("UPDATE hr_then.people SET id = 1")).rejects.toMatchObject({
+      reason: "UNIQUE_VIOLATED",
+    });
     expect(await rowsOf(lake.admin, "FROM hr_then.headcount")).toEqual([[90]]);
     expect(await rowsOf(ana.client, "FROM hr_then.people ORDER BY id")).toEqual(seen.masked);
     const { schemas } = await lake.admin.projects.listSchemas({ project: "lake", pageSize: 1000 });

@@ -63,7 +63,7 @@ export async function spreadSecret(lake: Lake): Promise<() => Promise<void>> {
     "DROP TABLE shop.people",
     `CREATE TABLE shop.people AS SELECT '${secret}' AS replaced`,
     "DROP TABLE shop.people",
-    "CREATE TABLE shop.draft (id INTEGER, email VARCHAR, old VARCHAR)",
+    "CREATE TABLE shop.draft (id INTEGER PRIMARY KEY, email VARCHAR UNIQUE, old VARCHAR)",
     `INSERT INTO shop.draft VALUES (1, '${secret}@a', NULL), (2, 'bea', NULL)`,
     "ALTER TABLE shop.draft RENAME TO people",
     // A dropped column, an updated row and a deleted one. The condition matches none of them.

@@ -3,7 +3,10 @@ import { Readable } from "node:stream";
 import { MaskKind, Privilege, WriteMode } from "@lakehouse/proto/v1";
 import { afterAll, describe, expect, test } from "vitest";
 import { borrowLake } from "../harness/borrowed-lake.ts";
+import { succeeded } from "../harness/erasure.ts";
+import { connectGrpc } from "../harness/grpc.ts";
 import { connectPostgres, loginOf, psql } from "../harness/pgwire.ts";
+import { askPostgres } from "../harness/postgres.ts";
 
 const lake = await borrowLake();
 afterAll(() => lake.stop());
@@ -48,7 +51,7 @@ describe("every way in", () => {
   });
 
   test("imports, also one that replaces the table", async () => {
-    await run("CREATE TABLE k.imported (id BIGINT PRIMARY KEY, n BIGINT UNIQUE CHECK (n > 0))");
+    await run("CREATE TABLE k.imported (id INT PRIMARY KEY, n BIGINT UNIQUE CHECK (n > 0))");
     const load = (lines: string, mode: WriteMode, keys: string[] = []): Promise<string> => {
       const header = { schema: "k", table: "imported", fileName: "rows.csv", mode, keys };
       return reasonOf(admin.imports.importFile(header, Readable.from([Buffer.from(`id,n\n${lines}\n`)])));
@@ -73,6 +76,54 @@ describe("every way in", () => {
     expect(await reasonOf("INSERT INTO k.past VALUES (1, 3)")).toBe("UNIQUE_VIOLATED");
     await run("CREATE OR REPLACE TABLE k.past AS FROM k.past", "INSERT INTO k.past VALUES (1, 3)");
     expect(await definitions("past")).toEqual([]);
+  });
+
+  test("a materialized view's refresh, which fails and leaves the rows as they were", async () => {
+    await run("CREATE TABLE k.source AS SELECT 1 AS id");
+    const view = { project, schema: "k", name: "refreshed" };
+    await succeeded(lake, await admin.materializedViews.createMaterializedView({ ...view, sql: "FROM k.source" }));
+    await run("ALTER TABLE k.refreshed ADD PRIMARY KEY (id)", "INSERT INTO k.source VALUES (1)");
+    const { job } = await admin.materializedViews.refreshMaterializedView(view);
+    expect((await admin.waitForJob(job?.id ?? "")).error?.reason).toBe("UNIQUE_VIOLATED");
+    expect(await rows("FROM k.refreshed")).toEqual([[1]]);
+    await admin.materializedViews.deleteMaterializedView(view);
+  });
+
+  test("a transaction, which sees its own keys and those committed since it began", async () => {
+    await run("CREATE TABLE k.open (id INT PRIMARY KEY)", "CREATE TABLE k.first (n INT)");
+    await using wire = await connectPostgres(login);
+    const stateAfter = async (other: string, own: string): Promise<string> => {
+      await wire.query("BEGIN; INSERT INTO k.first VALUES (1)");
+      await run(other);
+      return wire
+        .query(own)
+        .then(
+          () => "ok",
+          ({ code }) => code,
+        )
+        .finally(() => wire.query("ROLLBACK"));
+    };
+    expect(await stateAfter("INSERT INTO k.open VALUES (1)", "INSERT INTO k.open VALUES (1)")).toBe("23505");
+    expect(
+      await stateAfter("INSERT INTO k.open VALUES (2)", "INSERT INTO k.open VALUES (2) ON CONFLICT DO NOTHING"),
+    ).toBe("40001");
+    await wire.query("BEGIN; INSERT INTO k.open VALUES (3)");
+    expect((await wire.query("INSERT INTO k.open VALUES (3), (4) ON CONFLICT DO NOTHING RETURNING id")).rows).toEqual([
+      { id: 4 },
+    ]);
+    expect((await wire.query("DELETE FROM k.open WHERE id IN (1, 3) RETURNING id")).rowCount).toBe(2);
+    await wire.query("INSERT INTO k.open VALUES (1); COMMIT");
+    expect((await rows("FROM k.open ORDER BY id")).flat()).toEqual([1, 2, 4]);
+  });
+
+  test("constraints outlast their schema's renaming, and leave no record once their table is gone", async () => {
+    const live =
+      "SELECT count(*)::INT AS n FROM project_lake.ducklake_tag WHERE key = 'constraints' AND end_snapshot IS NULL";
+    const before = await askPostgres(lake.ducklakeUrl, live);
+    await run("CREATE SCHEMA early", "CREATE TABLE early.moved (id INT UNIQUE)", "ALTER SCHEMA early RENAME TO late");
+    expect(await reasonOf("INSERT INTO late.moved VALUES (1), (1)")).toBe("UNIQUE_VIOLATED");
+    await run("CREATE OR REPLACE TABLE late.moved (id INT PRIMARY KEY)", "DROP SCHEMA late CASCADE");
+    expect(await askPostgres(lake.ducklakeUrl, live)).toEqual(before);
   });
 
   test("a partitioned table's key holds across partitions, and RETURNING keeps an INSERT's order", async () => {
@@ -215,6 +266,9 @@ describe("RETURNING", async () => {
       rowCount: 1,
       rows: [{ n: 14 }],
     });
+    const grpc = connectGrpc(lake.grpcAddress, lake.adminToken);
+    const answer = await grpc.query(upsert, { parameters: ["a", 0, 1] }).finally(grpc.close);
+    expect(answer).toMatchObject({ rows: [[5]], rowsAffected: 1 });
     const merge = "MERGE INTO k.counts USING (VALUES ('a'), ('b')) s(w) ON word = w WHEN MATCHED THEN UPDATE SET n = 0";
     expect((await rows(`${merge} WHEN NOT MATCHED THEN INSERT VALUES (w, 1) RETURNING *`)).sort()).toEqual([
       ["a", 0],

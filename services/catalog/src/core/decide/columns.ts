@@ -8,7 +8,7 @@ import { declaredType, foldName, printPartitionKey, quoteName, quoteText, splice
 import { didYouMean } from "../governance/near-names.ts";
 import { inspect, traced } from "../guard/inspect.ts";
 import type { Place } from "../guard/resolve.ts";
-import { constraintChange, movedConstraints, primaryKeyColumns } from "./constraints.ts";
+import { canBeKey, constraintChange, movedConstraints, primaryKeyColumns } from "./constraints.ts";
 import { definition, type Request, type Step } from "./decision.ts";
 import { type Default, resolveDefault } from "./defaults.ts";
 
@@ -96,16 +96,21 @@ export function createTableSteps(table: string, shape: NewTable): Step[] {
   ];
 }
 
-/** A table that a load or a refresh replaces keeps its comment, and the partitioning and constraints of unchanged columns. */
+/**
+ * A table that a load or a refresh replaces keeps its comment, its partitioning if those columns are unchanged, and each
+ * constraint whose columns it still has.
+ */
 export function carriedOver({ relation }: Place, columns: NewColumn[]): Partial<TableShape> {
   if (relation?.kind !== "table") return {};
   const unchanged = (name: string): boolean =>
     relation.columns.some(
       (old) => old.name === name && columns.some((column) => column.name === name && column.type === old.type),
     );
+  const successorOf = (old: ColumnShape): NewColumn | undefined =>
+    columns.find(({ name, type }) => foldName(name) === foldName(old.name) && (type === old.type || canBeKey(type)));
   return {
     comment: relation.comment,
-    constraints: movedConstraints(relation, ({ name }) => (unchanged(name) ? name : undefined)),
+    constraints: movedConstraints(relation, (old) => successorOf(old)?.name),
     partitionKeys: relation.partitionKeys.every(({ column }) => unchanged(column)) ? relation.partitionKeys : [],
   };
 }

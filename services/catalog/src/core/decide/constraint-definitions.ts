@@ -1,13 +1,14 @@
 /** Checks the definitions of constraints, and names those that have no name, as Postgres does. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Column, Constraint, ConstraintDefinition, ForeignKey } from "@lakehouse/sql";
-import { foldName, isKey, parseType } from "@lakehouse/sql";
+import { foldName, isKey } from "@lakehouse/sql";
 import { mayRead } from "../governance/access.ts";
 import { didYouMean } from "../governance/near-names.ts";
 import { constraintsSeen } from "../guard/constraints.ts";
 import { columnsFor } from "../guard/information-schema.ts";
 import { fullName, type Place, placesNamed, tableNotFound } from "../guard/resolve.ts";
 import { resolveCondition } from "./check-conditions.ts";
+import { canBeKey } from "./constraints.ts";
 import type { Request } from "./decision.ts";
 
 /** A table as the statement leaves it, with the constraints that it had before. */
@@ -67,7 +68,7 @@ async function resolve(request: Request, table: Table, definition: ConstraintDef
   if (definition.kind === "primary key" && table.constraints.some(({ kind }) => kind === "primary key"))
     throw invalid(`"${fullName(table)}" can have only one primary key.`);
   for (const { name, type } of columns) {
-    if (parseType(type).kind !== "scalar" || /^(JSON|VARIANT|GEOMETRY)/.test(type))
+    if (!canBeKey(type))
       throw new LakehouseError("UNSUPPORTED_TYPE", `Column "${name}" is ${type}, so it can't be part of a key.`);
   }
   return { ...definition, ...named };

@@ -1,7 +1,7 @@
 /** Puts a table's constraints into a write's plan: those to enforce, and those to store. Pure. */
 import type { TableShape } from "@lakehouse/ducklake";
 import { ignoredNotNulls } from "@lakehouse/engine/faults";
-import { type Column, type Constraint, conditionSql } from "@lakehouse/sql";
+import { type Column, type Constraint, conditionSql, parseType } from "@lakehouse/sql";
 import type { Step, WriteDecision } from "./decision.ts";
 
 type Rules = Pick<WriteDecision, "requiredColumns" | "constraints">;
@@ -28,6 +28,10 @@ export function enforced(constraints: Constraint[]): NonNullable<WriteDecision["
 export function constraintChange(constraints: Constraint[], verified: Constraint[] = []): Step {
   const value = { definitions: JSON.stringify(constraints), verified: enforced(verified) };
   return { kind: { case: "constraintChange", value } };
+}
+
+export function canBeKey(type: string): boolean {
+  return parseType(type).kind === "scalar" && !/^(JSON|VARIANT|GEOMETRY)/.test(type);
 }
 
 export function primaryKeyColumns(constraints: Constraint[]): string[] {
