@@ -108,6 +108,7 @@ export async function reshapedBetween(
      FROM ${lake}.ducklake_table t JOIN ${lake}.ducklake_schema USING (schema_id)
      WHERE ${changed("t")} OR (t.end_snapshot IS NULL AND table_id IN (
        SELECT table_id FROM ${lake}.ducklake_column c WHERE ${changed("c")}
+       UNION SELECT object_id FROM ${lake}.ducklake_tag k WHERE key = 'constraints' AND ${changed("k")}
        UNION SELECT table_id FROM ledger.token_tables WHERE project = $1 AND snapshot_id BETWEEN $2 AND $3
        UNION SELECT jsonb_path_query(statements, '$[0].derives[*]')::bigint FROM ledger.commits
        WHERE project = $1 AND snapshot_id BETWEEN $2 AND $3))`,
