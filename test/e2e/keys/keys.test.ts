@@ -50,6 +50,13 @@ describe("every way in", () => {
     expect(new Set(landed.map(({ snapshotId }) => snapshotId)).size).toBeLessThan(landed.length);
   });
 
+  test("a CHECK that asks who is writing judges each append by its own writer", async () => {
+    await run("CREATE TABLE k.signed (name TEXT CHECK (name = current_user))");
+    const writers = Array.from({ length: 8 }, (_, index) => (index % 2 ? admin : ana.client));
+    const reasons = writers.map((client) => reasonOf(client.query("INSERT INTO k.signed VALUES ('ana@example.com')")));
+    expect(await Promise.all(reasons)).toEqual(writers.map((client) => (client === admin ? "CHECK_VIOLATED" : "ok")));
+  });
+
   test("imports, also one that replaces the table", async () => {
     await run("CREATE TABLE k.imported (id INT PRIMARY KEY, n BIGINT UNIQUE CHECK (n > 0))");
     const load = (lines: string, mode: WriteMode, keys: string[] = []): Promise<string> => {

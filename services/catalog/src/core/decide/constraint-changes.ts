@@ -79,8 +79,6 @@ export function dropIndex(request: Request, parts: string[]): WriteDecision {
   const { context, caller } = request;
   const name = parts.at(-1) ?? "";
   const schema = parts.slice(0, -1);
-  // This fails for a name that needs a schema, whether or not there is such an index.
-  visibleTarget(request, parts);
   const isIndex = (each: Constraint): boolean => isKey(each) && foldName(each.name) === foldName(name);
   const [owner, another] = readable(context, caller).filter(
     (place) =>

@@ -38,7 +38,7 @@ export async function decideWrite(request: Request, write: Write, returns = fals
     assemble(expansion, source, { start: 0, end: source.text.length }, all, is(source.tokens[0], "with"));
   const appends =
     write.kind === "insert" && hasOnlyLiterals(source, write) && !hasComputedDefault(target.relation.columns);
-  const shares = appends && !returns && canShare(request);
+  const shares = appends && !returns && canShare(request, target.relation);
   const floats = shares ? nearestFloatsInRows(source, write, target.relation.columns) : [];
   const named = [
     ...floats,
@@ -95,7 +95,10 @@ function countedByDifference(deletion: Step, table: string): Step[] {
   ];
 }
 
-function canShare({ source, parameters }: Request): boolean {
+function canShare({ source, parameters }: Request, { constraints }: TableShape): boolean {
+  // Appends that share a commit are checked together, so a CHECK could not tell whose each row is.
+  const asksWho = (part: string | number): boolean => /current_|user/i.test(String(part));
+  if (constraints.some((each) => each.kind === "check" && each.condition.some(asksWho))) return false;
   const text = source.text + JSON.stringify(parameters);
   // Appends that share a commit skip the executor's cures for engine faults, so an odd constant rules sharing out.
   return text.length < 64 * 1024 && !hasOddConstant(text);
