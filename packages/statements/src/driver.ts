@@ -9,6 +9,7 @@ import {
   PlanningService,
   type PlanStatementRequestSchema,
   type PlanStatementResponse,
+  type PostgresTypes,
   type RunPlanResponse,
   type SessionContextSchema,
 } from "@lakehouse/proto/internal";
@@ -35,6 +36,8 @@ export interface StatementResult {
   warnings: string[];
   /** For a replay. */
   circumstances?: Circumstances;
+  /** For a statement in Postgres's dialect. */
+  postgresTypes?: PostgresTypes;
   /** The result's bytes, as the engine encoded them. It fails rather than end short. */
   data: AsyncIterable<Uint8Array>;
 }
@@ -100,14 +103,18 @@ export function createDriver({ catalog, query, log }: { catalog: Channel; query:
             { ...call, signal: undefined },
           );
           planned = true;
-          const { outcome, data } = await execute(plan, call);
+          const { outcome, data } = await execute(plan, call).catch((error) => {
+            // The place is one in a translation.
+            throw plan.postgresTypes && error instanceof LakehouseError ? error.with({ position: undefined }) : error;
+          });
           outcome.retries = attempt;
           if (plan.returning && !outcome.returning) {
             outcome.truncated = true;
             plan.warnings.push(rowsNotKept);
           }
           reporter.succeeded(progress(), outcome);
-          return { statementId, outcome, warnings: plan.warnings, circumstances: plan.circumstances, data };
+          const { warnings, circumstances, postgresTypes } = plan;
+          return { statementId, outcome, warnings, circumstances, postgresTypes, data };
         } catch (thrown) {
           const passing =
             hasReason(thrown, "STALE_PLAN") || (hasReason(thrown, "UNAVAILABLE") && ++outages < maxOutages);

@@ -24,7 +24,11 @@ export async function* downloadResult(
     throw new LakehouseError("INVALID_REQUEST", "Only CSV can be made spreadsheet-safe.");
   }
   const delivery = { form: { case: "file", value: { format, spreadsheetSafe } } } as const;
-  const work = { case: "sql", value: { text, parameters, defaultSchema, delivery, engine: request.engine } } as const;
+  const { engine, dialect, timeZone } = request;
+  const work = {
+    case: "sql",
+    value: { text, parameters, defaultSchema, delivery, engine, dialect, timeZone },
+  } as const;
   const { statementId, outcome, warnings, data } = await run(
     request.sessionId,
     { statementId: request.statementId || undefined, project, work, timeoutMs },

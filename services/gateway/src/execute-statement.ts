@@ -64,6 +64,8 @@ async function execute(run: RunStatement, request: ExecuteStatementRequest, enco
       delivery,
       previewAs: request.previewAs,
       engine: request.engine,
+      dialect: request.dialect,
+      timeZone: request.timeZone,
       question: request.question,
       skipCache: request.useCache === false,
     },

@@ -40,6 +40,7 @@ function addFamily(program: Program, word: string, kind: PrincipalKind, noun: st
     .option("--no-auditor", "make it no longer an auditor")
     .option("--accepts-narrowed", "let a service account write what policies have filtered or masked for it")
     .option("--no-accepts-narrowed", "have such a write fail again")
+    .option("--wire-dialect <dialect>", "what its Postgres connections start in: postgres or duckdb")
     .withLake(async ({ lake }, name, options) => {
       if (Object.keys(options).length === 0) throw new CommandError("Give at least one option.");
       const { admin: administrator, ...settings } = options;

@@ -16,6 +16,7 @@ import type { Operations, Query } from "../protocol.ts";
 import { defineBlobFunctions } from "./blob-functions.ts";
 import { fingerprintLines } from "./fingerprint.ts";
 import { outlineQuery } from "./parse.ts";
+import { definePostgresFunction } from "./postgres-function.ts";
 import { createRelay } from "./relay.ts";
 import { encodeRows } from "./rows.ts";
 import { createStatements } from "./statements.ts";
@@ -26,6 +27,7 @@ export function createOperations(connection: DuckDBConnection): Operations {
   let inTransaction = false;
   const { run, runOften } = createStatements(connection);
   defineBlobFunctions(connection, mendingFunctions);
+  definePostgresFunction(connection);
   const forgetVisits = trackVisits(connection);
 
   const query = async (request: Query): Promise<Json[][]> => (await run(request).finally(forgetVisits)).getRowsJson();

@@ -16,7 +16,7 @@ export const allowedFunctions = names(`
   array_negative_dot_product array_negative_inner_product array_pop_back array_pop_front array_position
   array_prepend array_push_back array_push_front array_reduce array_resize array_reverse array_reverse_sort
   array_select array_slice array_sort array_to_json array_to_string array_to_string_comma_default array_transform
-  array_unique array_value array_where array_zip ascii asin asinh atan atan2 atanh avg bar base64 bin bit_and
+  array_unique array_value array_where array_zip as_postgres ascii asin asinh atan atan2 atanh avg bar base64 bin bit_and
   bit_count bit_length bit_or bit_position bit_xor bitstring bitstring_agg bool_and bool_or can_cast_implicitly
   cardinality cast_to_type cbrt ceil ceiling century char_length character_length chr concat concat_ws
   contains corr cos cosh cot count count_if count_star countif covar_pop covar_samp cume_dist current_catalog

@@ -39,6 +39,12 @@ function microsOf(text: string): bigint {
   return (whole * 1_000_000n + BigInt(part.padEnd(6, "0"))) * (minus ? -1n : 1n);
 }
 
+/** Of the offset that follows a time, if one does. */
+function secondsWest(text: string): number {
+  const [, sign, hours = 0, minutes = 0, seconds = 0] = /:[\d.]+([-+])(\d+):?(\d*):?(\d*)/.exec(text) ?? [];
+  return ((Number(hours) * 60 + Number(minutes)) * 60 + Number(seconds)) * (sign === "+" ? -1 : 1);
+}
+
 function clockText(micros: bigint): string {
   if (micros < 0n) return `-${clockText(-micros)}`;
   const seconds = micros / 1_000_000n;
@@ -48,7 +54,12 @@ function clockText(micros: bigint): string {
 
 const timestamp = (zone: string): Codec => ({
   size: 8,
-  write: (text) => int64(isEndless(text) ? endlessTime[text] : BigInt(daysOf(text)) * dayMicros + microsOf(text)),
+  write: (text) =>
+    int64(
+      isEndless(text)
+        ? endlessTime[text]
+        : BigInt(daysOf(text)) * dayMicros + microsOf(text) + BigInt(secondsWest(text)) * 1_000_000n,
+    ),
   read(bytes) {
     const micros = bytes.readBigInt64BE();
     const time = ((micros % dayMicros) + dayMicros) % dayMicros;
@@ -67,14 +78,7 @@ export const timeCodecs: Record<string, Codec> = {
   time: { size: 8, write: (text) => int64(microsOf(text)), read: (bytes) => clockText(bytes.readBigInt64BE()) },
   timetz: {
     size: 12,
-    write(text) {
-      const [hours = 0, minutes = 0, seconds = 0] = text
-        .replace(/.*[-+]/, "")
-        .split(":")
-        .map(Number);
-      const west = ((hours * 60 + minutes) * 60 + seconds) * (text.includes("+") ? -1 : 1);
-      return Buffer.concat([int64(microsOf(text)), int32(west)]);
-    },
+    write: (text) => Buffer.concat([int64(microsOf(text)), int32(secondsWest(text))]),
     read(bytes) {
       const east = BigInt(-bytes.readInt32BE(8)) * 1_000_000n;
       return clockText(bytes.readBigInt64BE()) + (east < 0n ? "" : "+") + clockText(east).replace(/(:00)+$/, "");

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { IdentityService, ProjectService } from "@lakehouse/proto/v1";
 import { type Call, type Channel, createClient } from "@lakehouse/rpc";
 import { hasReason } from "@lakehouse/runtime/errors";
-import { initialVariables, type Variables, withVariable } from "../sessions/variables.ts";
+import { dialect, initialVariables, type Variables, withVariable } from "../sessions/variables.ts";
 import { WireError } from "./wire-error.ts";
 
 export interface Knock extends Pick<Call, "token" | "peer" | "signal"> {
@@ -41,10 +41,10 @@ export function createLogIn(catalog: Channel, admit: (call: Call) => Promise<voi
     await projects.listSchemas({ project, pageSize: 1 }, call).catch((error) => {
       throw hasReason(error, "NOT_FOUND") ? new WireError("3D000", error.message, "The database is a project.") : error;
     });
-    const variables = [...settingsIn(parameters)].reduce<Variables>(
-      (all, each) => withVariable(all, ...each),
-      initialVariables,
-    );
+    const variables = [...settingsIn(parameters)].reduce<Variables>((all, each) => withVariable(all, ...each), {
+      ...initialVariables,
+      [dialect]: principal.wireDialect || "postgres",
+    });
     return { token, peer, processId, name, project, defaultSchema: principal.defaultSchema || "main", variables };
   };
 }

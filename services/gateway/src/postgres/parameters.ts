@@ -14,13 +14,15 @@ export interface Placeholders {
   tokens: Token[];
   /** Of `$1`, `$2` and so on. */
   types: PostgresType[];
+  /** The indexes of those whose type the client left for the statement to imply, until it has been described. */
+  open: ReadonlySet<number>;
 }
 
 const unknownOids = [0, 705];
 const maxParameters = 65_535;
 const indexOf = ({ value }: Token): number => Number(value.slice(1)) - 1;
 
-/** One of no declared type is text, which DuckDB casts as it would a quoted constant, or else an array of texts. */
+/** Until it is described, one of no declared type is text, which DuckDB casts as it would a quoted constant, or else an array of texts. */
 export function placeholdersIn(sql: string, declared: number[]): Placeholders {
   const all = sql.includes("$") ? tokenize(sql) : [];
   const isNumbered = ({ kind, value }: Token): boolean => kind === "parameter" && /^\$0*[1-9]/.test(value);
@@ -36,7 +38,8 @@ export function placeholdersIn(sql: string, declared: number[]): Placeholders {
     if (!type) throw notSupported(`The type ${oid} of parameter $${index + 1} is not supported.`, "Send it as text.");
     return type;
   });
-  return { tokens, types };
+  const open = new Set(types.keys().filter((index) => unknownOids.includes(declared[index] ?? 0)));
+  return { tokens, types, open };
 }
 
 export function readParameter(type: PostgresType, bytes: Buffer | null, binary: boolean): Given {

@@ -6,12 +6,12 @@ import { type DeliverySchema, RowEncoding } from "@lakehouse/proto/internal";
 import { type Call, reportFailure } from "@lakehouse/rpc";
 import type { Log } from "@lakehouse/runtime";
 import { skeletonOf } from "@lakehouse/sql";
-import { describeType, fromPostgres } from "@lakehouse/sql/postgres";
+import { type Connection, describeType, fromPostgres, type PostgresType, typeNamed } from "@lakehouse/sql/postgres";
 import type { StatementResult } from "@lakehouse/statements";
 import { LRUCache } from "lru-cache";
 import type { LakeCommand } from "../sessions/commands.ts";
 import type { Session } from "../sessions/session.ts";
-import { previewAs, searchPathOf } from "../sessions/variables.ts";
+import { dialect, previewAs, searchPathOf } from "../sessions/variables.ts";
 import type { WireColumn } from "./backend.ts";
 import type { Login } from "./login.ts";
 import { type Given, type Placeholders, withParameters } from "./parameters.ts";
@@ -35,6 +35,8 @@ export interface Answered {
   rowCount: number;
   warnings: string[];
   chunks: Chunks;
+  /** As the statement implies them, if its dialect does. */
+  parameterTypes?: PostgresType[];
 }
 
 export type SqlRunner = Record<"describe" | "read" | "write", (asked: Asked) => Promise<Answered>>;
@@ -61,12 +63,15 @@ export function createSqlRunner(log: Log): SqlRunner {
     const searchPath = searchPathOf(variables, login.defaultSchema);
     // No schema has this name, so an empty path finds nothing.
     const [defaultSchema = "pg_catalog", ...furtherSchemas] = searchPath;
-    const bound = withParameters(sql, placeholders, values);
-    const text = fromPostgres(bound.text, { processId, searchPath, settings: variables });
-    const parameters = fromJson(ValueSchema, bound.parameters);
+    const connection = { processId, searchPath, settings: variables };
+    const written =
+      variables[dialect] === "postgres"
+        ? inPostgres(sql, placeholders, values, connection)
+        : inDuckDb(sql, placeholders, values, connection);
+    const { text } = written;
     const value = {
-      text,
-      parameters,
+      ...written,
+      timeZone: variables.timezone,
       defaultSchema,
       furtherSchemas,
       previewAs: variables[previewAs],
@@ -107,11 +112,26 @@ export function createSqlRunner(log: Log): SqlRunner {
   };
 }
 
+function inPostgres(text: string, { types, open }: Placeholders, values: Given[], { processId, settings }: Connection) {
+  const parameterTypes = types.map(({ name }, index) => (open.has(index) ? "" : name));
+  return { text, dialect: "postgres", parameters: fromJson(ValueSchema, values), parameterTypes, processId, settings };
+}
+
+/** A driver's own queries of the catalog are still Postgres's. */
+function inDuckDb(sql: string, placeholders: Placeholders, values: Given[], connection: Connection) {
+  const { text, parameters } = withParameters(sql, placeholders, values);
+  return { text: fromPostgres(text, connection), parameters: fromJson(ValueSchema, parameters) };
+}
+
 async function rowsInMemory({ data }: StatementResult): Promise<Chunks> {
   return textRows(JSON.parse(Buffer.concat(await Array.fromAsync(data)).toString()));
 }
 
-function answer({ outcome, warnings }: StatementResult, chunks: Chunks): Answered {
-  const columns = outcome.columns.map(({ name, type }) => ({ name, ...describeType(type) }));
-  return { columns, rowCount: Number(outcome.rowCount), warnings, chunks };
+function answer({ outcome, warnings, postgresTypes }: StatementResult, chunks: Chunks): Answered {
+  const columns = outcome.columns.map(({ name, type }, index) => {
+    const { type: own = "", modifier = -1 } = postgresTypes?.columns[index] ?? {};
+    return { name, ...(typeNamed(own) ? { type: typeNamed(own), modifier } : describeType(type)) };
+  });
+  const parameterTypes = postgresTypes?.parameters.map((name) => typeNamed(name) ?? typeNamed("text"));
+  return { columns, rowCount: Number(outcome.rowCount), warnings, chunks, parameterTypes };
 }

@@ -2,6 +2,7 @@
 import { typeNamed } from "@lakehouse/sql/postgres";
 import { type Command, commandOf, statementsIn } from "../sessions/commands.ts";
 import type { Session } from "../sessions/session.ts";
+import { dialect } from "../sessions/variables.ts";
 import * as backend from "./backend.ts";
 import { type Bind, binaryFlags } from "./frontend.ts";
 import type { Link } from "./link.ts";
@@ -84,7 +85,14 @@ export class Statements {
 
   async describeStatement(name: string): Promise<void> {
     const prepared = this.#statement(name);
-    const columns = await this.#describe(prepared, standIns(prepared.placeholders));
+    const { command, placeholders } = prepared;
+    const implies = this.#session.state.variables[dialect] === "postgres";
+    const values = implies ? placeholders.types.map(() => null) : standIns(placeholders);
+    if (implies && placeholders.open.size > 0 && (command.kind === "read" || command.kind === "write")) {
+      const { parameterTypes: types = [] } = await this.#ask("describe", { ...prepared, command, values, last: false });
+      prepared.placeholders = { ...placeholders, types, open: new Set() };
+    }
+    const columns = await this.#describe(prepared, values);
     this.#link.write(backend.parameterTypes(prepared.placeholders.types.map(({ oid }) => oid)));
     this.#promise(prepared, columns, []);
   }
@@ -133,7 +141,7 @@ export class Statements {
     const statements = statementsIn(text);
     if (statements.length === 0) this.#link.write(backend.emptyQuery);
     for (const [index, sql] of statements.entries()) {
-      const prepared = { sql, command: commandOf(sql), placeholders: { tokens: [], types: [] } };
+      const prepared = { sql, command: commandOf(sql), placeholders: placeholdersIn("", []) };
       const portal: Portal = { prepared, values: [], formats: [] };
       this.close(true, "");
       portal.ran = await this.#run(portal, index === statements.length - 1).catch((error) => {

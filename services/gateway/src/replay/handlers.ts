@@ -41,6 +41,9 @@ async function replay(
     return notRun("Parameters are not recorded. Give them again to replay it.", ReplayCause.PARAMETERS);
   const {
     delivery,
+    dialect,
+    timeZone,
+    parameterTypes,
     searchPath: [defaultSchema, ...furtherSchemas],
   } = circumstances;
 
@@ -51,6 +54,9 @@ async function replay(
       defaultSchema,
       furtherSchemas,
       delivery,
+      dialect,
+      timeZone,
+      parameterTypes,
       skipCache: true,
       readOnly: true,
       replayOf,

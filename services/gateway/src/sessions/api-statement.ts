@@ -8,7 +8,7 @@ import type { Driver, StatementRequest, StatementResult } from "@lakehouse/state
 import { type Command, commandOf, type SessionCommand } from "./commands.ts";
 import type { Naming, Session } from "./session.ts";
 import type { Open } from "./state.ts";
-import { previewAs, searchPathOf } from "./variables.ts";
+import { dialect, previewAs, searchPathOf } from "./variables.ts";
 
 export interface ApiRequest extends StatementRequest {
   work: {
@@ -41,11 +41,15 @@ function withSettings(request: ApiRequest, { variables }: Open, usersSchema: str
   const path = value.defaultSchema ? [value.defaultSchema] : searchPathOf(variables, usersSchema || "main");
   // No schema has this name, so an empty path finds nothing.
   const [defaultSchema = "pg_catalog", ...furtherSchemas] = path;
-  const preview = value.previewAs || variables[previewAs];
+  const own = {
+    previewAs: value.previewAs || variables[previewAs],
+    dialect: value.dialect || variables[dialect],
+    timeZone: value.timeZone || variables.timezone,
+  };
   return {
     ...request,
     timeoutMs: request.timeoutMs || Number(variables.statement_timeout),
-    work: { case: "sql", value: { ...value, text, defaultSchema, furtherSchemas, previewAs: preview } },
+    work: { case: "sql", value: { ...value, text, defaultSchema, furtherSchemas, ...own, settings: variables } },
   };
 }
 

@@ -2,6 +2,7 @@
 
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, tokenize } from "@lakehouse/sql";
+import { zoneNamed } from "@lakehouse/sql/dialect";
 
 /** By their names in lower case. */
 export type Variables = Readonly<Record<string, string>>;
@@ -33,9 +34,8 @@ const isolation: Variable = {
   accept: (value) => isolationLevels.find((level) => level === value.toLowerCase()),
 };
 const unitsMs: Record<string, number> = { "": 1, ms: 1, s: 1000, min: 60_000, h: 3_600_000, d: 86_400_000 };
-const utc = /^((etc\/)?(utc|uct|gmt|zulu|universal)|z|(utc|gmt)?[-+]?00?(:00)?)$/i;
-const utcHint = "Lakehouse computes in UTC. Use AT TIME ZONE, and connect with options=-cTimeZone=UTC if need be.";
 
+export const dialect = "lakehouse.dialect";
 export const previewAs = "lakehouse.preview_as";
 /** Each transaction takes these afresh from their defaults. */
 export const transactionModes = ["transaction_isolation", "transaction_read_only"];
@@ -76,9 +76,10 @@ const variables = new Map<string, Variable>(
         return ms < 2 ** 31 ? String(ms) : undefined;
       },
     },
-    timezone: { ...fixed("UTC", utc, utcHint), reportedAs: "TimeZone" },
+    timezone: { initial: "UTC", accept: zoneNamed, reportedAs: "TimeZone" },
     transaction_isolation: isolation,
     transaction_read_only: flag,
+    [dialect]: { initial: "duckdb", accept: (value: string) => /^(duckdb|postgres)$/.exec(value.toLowerCase())?.[0] },
     [previewAs]: free(""),
   }),
 );

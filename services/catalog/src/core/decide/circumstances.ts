@@ -25,6 +25,9 @@ export function circumstancesOf({ expansion, scope }: Request, read: Read, work:
   return create(CircumstancesSchema, {
     searchPath: scope.searchPath,
     delivery: work.delivery,
+    dialect: work.dialect,
+    timeZone: work.timeZone,
+    parameterTypes: work.parameterTypes,
     policiesDigest: policies.length > 0 ? shortDigest([policies, policyValues]) : "",
     viewsDigest: views.length > 0 ? shortDigest(views) : "",
     volatile: mentions(volatileNames) || (read.kind === "query" && !!read.explain),

@@ -1,9 +1,9 @@
 /** Decides one statement: what it may touch, and the SQL that will run. It changes nothing. */
-import { toJson } from "@bufbuild/protobuf";
+import { type MessageInitShape, toJson } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
 import { mainSchema, tokenInValue } from "@lakehouse/ducklake";
 import { variables } from "@lakehouse/plans";
-import type { Circumstances, SqlWork } from "@lakehouse/proto/internal";
+import type { Circumstances, PostgresTypesSchema, SqlWork } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Parameters, Statement } from "@lakehouse/sql";
 import { foldName, inlineParameters, matchParameters, parseStatement, readSource } from "@lakehouse/sql";
@@ -19,15 +19,17 @@ import { decideRead, readWarnings } from "./reads.ts";
 import { decideChange, describeReturning } from "./returning.ts";
 import { inTemporarySchema, withTemporarySources } from "./temporary.ts";
 
-export interface Classified extends Pick<Request, "written" | "source" | "parameters"> {
+export interface Classified extends Pick<Request, "written" | "source" | "parameters" | "postgres"> {
   statement: Statement;
 }
 
-export type Decision = { read: PlanWork; warnings: string[]; circumstances?: Circumstances } | WriteDecision;
+export type Decision = ({ read: PlanWork; warnings: string[]; circumstances?: Circumstances } | WriteDecision) & {
+  postgresTypes?: MessageInitShape<typeof PostgresTypesSchema>;
+};
 
 const readOnlyForms: Record<string, string> = { file: "downloaded", columns: "described" };
 
-export function classify({ text: written, parameters: given }: SqlWork): Classified {
+export function classify({ text: written, parameters: given }: Pick<SqlWork, "text" | "parameters">): Classified {
   const source = readSource(written);
   const statement = parseStatement(source);
   const parameters = matchParameters(source.tokens, given?.kind.case && toJson(ValueSchema, given));
@@ -51,7 +53,14 @@ export function scopeOf({ context, caller, expansion }: Asker, work: SqlWork): S
   const subject = work.previewAs ? findPrincipal(context.governance, work.previewAs) : caller;
   const defaultSchema = foldName(work.defaultSchema) || caller.defaultSchema || mainSchema.name;
   Object.assign(expansion.variables, { [variables.user]: subject.name, [variables.schema]: defaultSchema });
-  return { searchPath: [defaultSchema, ...work.furtherSchemas.map(foldName)], reader: caller, subject, trail: [] };
+  const dialect = work.dialect === "postgres" ? work.dialect : undefined;
+  return {
+    searchPath: [defaultSchema, ...work.furtherSchemas.map(foldName)],
+    dialect,
+    reader: caller,
+    subject,
+    trail: [],
+  };
 }
 
 export async function decideSql(asker: Asker, work: SqlWork, { statement, ...text }: Classified): Promise<Decision> {

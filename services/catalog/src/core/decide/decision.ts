@@ -9,6 +9,7 @@ import type {
   StepSchema,
 } from "@lakehouse/proto/internal";
 import type { Parameters, Source } from "@lakehouse/sql";
+import type { Translation } from "@lakehouse/sql/dialect";
 import type { Intent } from "../audit/records.ts";
 import type { Bearer } from "../governance/state.ts";
 import type { ProjectContext } from "../guard/context.ts";
@@ -30,6 +31,8 @@ export interface Request extends Asker {
   source: Source;
   parameters: Parameters;
   scope: Scope;
+  /** If `written` is a translation from Postgres's dialect. */
+  postgres?: Translation & { original: string; timeZone: string };
 }
 
 export type Step = MessageInitShape<typeof StepSchema>;

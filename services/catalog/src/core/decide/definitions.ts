@@ -2,14 +2,14 @@
 
 import { refuseTemplateTokens } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type Definition, distinctColumns, quoteName, quoteValue } from "@lakehouse/sql";
+import { type Definition, distinctColumns, foldName, quoteName, quoteValue } from "@lakehouse/sql";
 import { denied, owns } from "../governance/access.ts";
 import { readsWhole } from "../governance/effective-policy.ts";
 import { Expansion } from "../guard/expansion.ts";
 import { inspectConstant, traced } from "../guard/inspect.ts";
 import { fullName, type Place } from "../guard/resolve.ts";
 import { rewriteQuery } from "../guard/rewrite.ts";
-import { storedViewSql } from "../guard/view-definition.ts";
+import { storedViewSql, type ViewDefinition } from "../guard/view-definition.ts";
 import { alterationSteps } from "./alterations.ts";
 import { checkColumnName, createTableSteps, findColumn, type NewColumn, resolveColumn } from "./columns.ts";
 import { alterConstraints, createIndex, dropIndex, isOfConstraint } from "./constraint-changes.ts";
@@ -154,6 +154,7 @@ async function createView(request: Request, place: Place, { query, columnNames }
   for (const name of trial.read) request.expansion.read.add(name);
   const stored = storedViewSql({
     sql: request.written.slice(query.start, query.end),
+    postgres: postgresView(request, columnNames),
     searchPath,
     columnNames,
     columns: distinctColumns(
@@ -163,6 +164,12 @@ async function createView(request: Request, place: Place, { query, columnNames }
     authorId: (owns(caller, place.schema) && place.schema.ownerId) || caller.id,
   });
   return definition(`CREATE OR REPLACE VIEW ${engineName(request, place)} AS ${stored}`);
+}
+
+function postgresView({ postgres }: Request, names: string[]): ViewDefinition["postgres"] {
+  if (!postgres?.query) return undefined;
+  const types = postgres.columns?.map(({ name, type }, index) => [foldName(names[index] ?? name), type]) ?? [];
+  return { sql: postgres.query, timeZone: postgres.timeZone, types: Object.fromEntries(types) };
 }
 
 function rename(request: Request, { name, newName, object }: Of<"rename">): WriteDecision {

@@ -1,7 +1,7 @@
 /** Decides queries, EXPLAIN and DESCRIBE HISTORY. */
 import { type Delivery, Explain, type SqlWork } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { inlineRows, type Name, ordersResult, type Read } from "@lakehouse/sql";
+import { inlineRows, type Name, ordersResult, type Read, sourceOf } from "@lakehouse/sql";
 import { denied, mayRead, owns } from "../governance/access.ts";
 import { effectivePolicyFor, policiesOn } from "../governance/effective-policy.ts";
 import type { Scope } from "../guard/expansion.ts";
@@ -31,7 +31,7 @@ export async function decideRead(
   const shortcuts = await shortcutsFor(request, sql.text, read.explain ? undefined : delivery, skipCache);
   // Both modes give the same columns, and only one runs the query.
   const mode = read.explain === "analyze" && delivery?.form.case !== "columns" ? "analyze" : "plan";
-  const ordered = ordersResult(request.source.tokens);
+  const ordered = ordersResult((request.postgres ? sourceOf(request.postgres.original) : request.source).tokens);
   return { case: "read", value: { sql, delivery, ordered, explain: read.explain && explainModes[mode], ...shortcuts } };
 }
 

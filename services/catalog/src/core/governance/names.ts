@@ -80,3 +80,8 @@ export function placeOfKey(project: ProjectRules, key: string): { schema: Schema
 export function dottedName(schema = "", table = ""): string {
   return foldName([schema, table].filter(Boolean).join("."));
 }
+
+export function validDialect(given: string): string {
+  if (given === "duckdb" || given === "postgres") return given;
+  throw new LakehouseError("INVALID_REQUEST", 'The dialect must be "duckdb" or "postgres".');
+}

@@ -42,6 +42,7 @@ export interface Principal extends Actor {
   defaultSchema: string;
   /** A service account may write what policies have narrowed for it. */
   acceptsNarrowed: boolean;
+  wireDialect: string;
   createdAt: string;
 }
 

@@ -20,6 +20,8 @@ import { ownPrefix } from "./inspect.ts";
 /** Whose SQL is being rewritten, and for whom. */
 export interface Scope {
   searchPath: string[];
+  /** What the SQL was written in, if not DuckDB's dialect. The guard gets its translation. */
+  dialect?: "postgres";
   /** Whose grants apply. */
   reader: Actor;
   /** Whose policies apply. */
@@ -69,6 +71,8 @@ export class Expansion {
   readonly behind = new Set<string>();
   /** What a policy has narrowed, but for what only a policy reads. `named` is false if it lies behind a view. */
   readonly narrowed = new Map<string, { named: boolean; effective: EffectivePolicy }>();
+  /** Each table and view that a name has meant, outermost first. */
+  readonly named: RelationShape[] = [];
   /** The statement, and the views in it. */
   readonly queries: Source[] = [];
   /** For a `trace`: each use of a table or a view, with its lineage. */

@@ -68,6 +68,7 @@ export async function expandRelation(
   const relation = past?.then ?? place.relation;
   if (!relation) throw tableNotFound(context, scope.reader, parts);
   refuseIfClosed(context.project, place, past, scope);
+  expansion.named.push(relation);
   const governed: Governed = [past?.names ?? [place.name], past && lineageToday(past)];
   requireOpenToAuthors(context, scope, place, governed);
   requireOpenToOtherAuthors(context, scope, place, governed);

@@ -3,11 +3,13 @@
 import type { Snapshot, ViewShape } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { quoteName } from "@lakehouse/sql";
+import { fromPostgresDialect, noConnection } from "@lakehouse/sql/dialect";
 import { denied, owns } from "../governance/access.ts";
 import { actorById } from "../governance/actors.ts";
 import { detached, rowBarrier } from "./barrier.ts";
 import { expandDataset } from "./dataset.ts";
 import { Expansion, nobody, type Scope } from "./expansion.ts";
+import { lookUpsFor } from "./postgres-dialect.ts";
 import { fullName, type Place } from "./resolve.ts";
 import { rewriteStored } from "./rewrite.ts";
 import { definitionOf } from "./view-definition.ts";
@@ -32,12 +34,13 @@ export async function expandView(
   const useOwnerRights = (): void => {
     usesOwnerRights = true;
   };
-  const { searchPath, authorId, columnNames, sql } = definition;
-  expansion.influences.views.push(sql);
+  const { searchPath, authorId, columnNames, postgres } = definition;
+  expansion.influences.views.push(definition.sql);
   const author = actorById(expansion.context.governance, authorId) ?? nobody;
   const scope: Scope = {
     ...outer,
     searchPath,
+    dialect: postgres && "postgres",
     at,
     trail: [...outer.trail, name],
     view: { schema: place.schema, author, useOwnerRights },
@@ -46,6 +49,7 @@ export async function expandView(
   const named = (query: string, names: string[]): string =>
     `FROM (${query}) AS ${quoteName(place.name)}${names.length > 0 ? `(${names.map((each) => quoteName(each))})` : ""}`;
   try {
+    const sql = postgres ? await translated(expansion, postgres, scope) : definition.sql;
     const query = await rewriteStored(expansion, sql, scope);
     if (expansion.purpose === "trial") return expansion.hoist(named(query, columnNames));
     // Bound by itself, a view that no longer fits its tables fails here, where the error can be told from the caller's.
@@ -73,6 +77,15 @@ export async function expandView(
       hint: "A view gives access only to the present. Its past needs grants on its tables.",
     });
   }
+}
+
+async function translated(
+  { context }: Expansion,
+  { sql, timeZone }: { sql: string; timeZone: string },
+  scope: Scope,
+): Promise<string> {
+  const connection = { ...noConnection, searchPath: scope.searchPath };
+  return (await fromPostgresDialect(sql, { timeZone, connection, ...lookUpsFor(context, scope) })).sql;
 }
 
 /** An error that is about the SQL, and not about a limit or a service. */

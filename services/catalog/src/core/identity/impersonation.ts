@@ -19,6 +19,7 @@ export function impersonate({ id, name, groups }: Actor): Bearer {
     personalSchema: null,
     defaultSchema: "",
     acceptsNarrowed: false,
+    wireDialect: "postgres",
     token: { id: "", kind: "api", readOnly: false, expiresAt: new Date(0) },
   };
 }

@@ -12,7 +12,7 @@ import { enumValue, enumWord, pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireAdministrator, requireOverseer } from "../governance/access.ts";
 import { findPrincipal } from "../governance/actors.ts";
-import { validLabel, validName } from "../governance/names.ts";
+import { validDialect, validLabel, validName } from "../governance/names.ts";
 import type { Governance, Principal, Roles } from "../governance/state.ts";
 import { findToken, tokenMessage } from "../identity/token-rows.ts";
 import { command, commandHandlers, type Fields } from "../service/commands.ts";
@@ -20,8 +20,8 @@ import { type Catalog, type Definition, requireVersion, servePart, signedIn, ver
 import { keepingWayIn } from "./ways-in.ts";
 
 function definitionOf(principal: Principal): Definition {
-  const { id, name, appointed, disabled, defaultSchema, acceptsNarrowed } = principal;
-  const value = { id, appointed, disabled, defaultSchema, acceptsNarrowed };
+  const { id, name, appointed, disabled, defaultSchema, acceptsNarrowed, wireDialect } = principal;
+  const value = { id, appointed, disabled, defaultSchema, acceptsNarrowed, wireDialect };
   return { name: `the account "${name}"`, value };
 }
 
@@ -35,6 +35,7 @@ function toMessage(catalog: Catalog, principal: Principal): MessageInitShape<typ
     disabled: principal.disabled,
     defaultSchema: principal.defaultSchema,
     acceptsNarrowed: principal.acceptsNarrowed,
+    wireDialect: principal.wireDialect,
     groups: principal.groups.map((group) => group.name),
     createTime: timestampFromDate(new Date(principal.createdAt)),
     version: versionOf(catalog, definitionOf(principal)),
@@ -63,6 +64,7 @@ export async function addPrincipal(
     createdAt: row.created_at.toISOString(),
     disabled: false,
     acceptsNarrowed: false,
+    wireDialect: "postgres",
     personalSchema: null,
     groups: [],
   };
@@ -93,6 +95,7 @@ function updated(catalog: Catalog, governance: Governance, request: Fields<Updat
     auditor: has("auditor", catalog.settings.LAKEHOUSE_AUDITOR_GROUP),
     disabled: request.disabled ?? old.disabled,
     acceptsNarrowed: request.acceptsNarrowed ?? old.acceptsNarrowed,
+    wireDialect: validDialect(request.wireDialect ?? old.wireDialect),
     defaultSchema: request.defaultSchema
       ? validName("schema", request.defaultSchema)
       : (request.defaultSchema ?? old.defaultSchema),
@@ -125,7 +128,7 @@ export const createPrincipal = command(
 
 export const updatePrincipal = command(
   (request: Fields<UpdatePrincipalRequest>) => {
-    const { administrator, auditor, disabled, defaultSchema, acceptsNarrowed, unlink } = request;
+    const { administrator, auditor, disabled, defaultSchema, acceptsNarrowed, wireDialect, unlink } = request;
     const action = `lakehouse.principal.${disabled === undefined ? "update" : disabled ? "disable" : "enable"}`;
     return {
       action,
@@ -135,6 +138,7 @@ export const updatePrincipal = command(
         auditor,
         defaultSchema,
         acceptsNarrowed,
+        wireDialect,
         unlink: unlink || undefined,
       },
     };
@@ -153,7 +157,7 @@ export const updatePrincipal = command(
              WHERE principal_id = $1 AND revoked_at IS NULL AND ($4 OR ($6 AND kind = 'sign_in'))
            ), unclaimed AS (DELETE FROM catalog.group_members WHERE principal_id = $1 AND claimed AND $6)
            UPDATE catalog.principals SET administrator = $2, auditor = $3, disabled = $4, default_schema = $5,
-             subject = CASE WHEN NOT $6 THEN subject END, accepts_narrowed = $7
+             subject = CASE WHEN NOT $6 THEN subject END, accepts_narrowed = $7, wire_dialect = $8
            WHERE id = $1`,
         [
           id,
@@ -163,6 +167,7 @@ export const updatePrincipal = command(
           defaultSchema,
           unlink,
           principal.acceptsNarrowed,
+          principal.wireDialect,
         ],
       ),
     );

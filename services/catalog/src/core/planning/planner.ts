@@ -15,6 +15,7 @@ import type { Call } from "@lakehouse/rpc";
 import { hasReason, LakehouseError, toLakehouseError } from "@lakehouse/runtime/errors";
 import { recordStatement } from "../audit/records.ts";
 import { withChecks } from "../decide/checks.ts";
+import type { Decision } from "../decide/decide.ts";
 import type { Target } from "../decide/decision.ts";
 import { findProject, projectName } from "../governance/access.ts";
 import { isUuid } from "../governance/names.ts";
@@ -121,7 +122,7 @@ export function planStatement(
       facts.written = targets.map(({ schema, table }) => (table ? `${schema}.${table}` : schema));
       facts.intent = (seen.session ? await withSchemaId(catalog, decision) : decision).intent;
       facts.details = { ...facts.details, ...decision.details };
-      if (decision.steps.length === 0 && !decision.commits) return applied(snapshotId, 0, decision.warnings);
+      if (decision.steps.length === 0 && !decision.commits) return applied(snapshotId, 0, decision);
       // A transaction's tables are checked when it commits.
       if (!seen.session) Object.assign(decision, withChecks(context, decision, statement));
     }
@@ -153,6 +154,7 @@ export function planStatement(
       writes: !("read" in decision) && (!plan.branch || plan.branch.commits),
       returning,
       warnings: decision.warnings,
+      postgresTypes: decision.postgresTypes,
       circumstances: "replayOf" in facts.details ? facts.circumstances : undefined,
     };
   });
@@ -187,9 +189,9 @@ export function planRollback(
   return { sealedPlan: seal.close(plan) };
 }
 
-function applied(snapshotId: number, rowCount: number, warnings?: string[]): Answer {
+function applied(snapshotId: number, rowCount: number, { warnings, postgresTypes }: Partial<Decision> = {}): Answer {
   const value = { snapshotId: BigInt(snapshotId), rowCount: BigInt(rowCount) };
-  return { answer: { case: "alreadyApplied", value }, warnings };
+  return { answer: { case: "alreadyApplied", value }, warnings, postgresTypes };
 }
 
 export function limitsMessage(limits: Limits): MessageInitShape<typeof LimitsSchema> {
@@ -201,10 +203,12 @@ export function limitsMessage(limits: Limits): MessageInitShape<typeof LimitsSch
 function workOf(catalog: Catalog, request: PlanStatementRequest): Work {
   const { work } = request;
   if (work.case === "sql") {
-    const { engine } = work.value;
+    const { engine, dialect, timeZone } = work.value;
     const other = catalog.features
       .map(({ engines = {} }) => Object.hasOwn(engines, engine) && engines[engine])
       .find(Boolean);
+    if (other && (dialect === "postgres" || !["", "UTC"].includes(timeZone)))
+      throw new LakehouseError("INVALID_REQUEST", `The engine ${engine} has its own dialect, and computes in UTC.`);
     return (other || sqlWork)(work.value, request, catalog);
   }
   if (work.case === "commit") return commitWork(work.value, request, catalog);

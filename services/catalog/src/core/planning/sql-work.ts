@@ -2,8 +2,11 @@ import type { SqlWork } from "@lakehouse/proto/internal";
 import { FileFormat } from "@lakehouse/proto/v1";
 import { enumWord } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
+import { requireUtc, zoneNamed } from "@lakehouse/sql/dialect";
 import { requireShortQuestion } from "../audit/records.ts";
 import { classify, decideSql, textAndParameters } from "../decide/decide.ts";
+import { classifyPostgres, decidePostgres } from "../decide/postgres-dialect.ts";
+import { validDialect } from "../governance/names.ts";
 import { idempotencyOf } from "../service/idempotency.ts";
 import type { WorkKind } from "../service/index.ts";
 
@@ -20,6 +23,8 @@ export const sqlWork: WorkKind<SqlWork> = (work, { idempotencyKey }) => ({
     defaultSchema: work.defaultSchema,
     details: {
       ...downloadDetails(work),
+      ...(work.dialect === "postgres" && { dialect: work.dialect }),
+      ...(work.timeZone && work.timeZone !== "UTC" && { timeZone: work.timeZone.slice(0, 100) }),
       ...(work.previewAs && { previewAs: work.previewAs }),
       ...(work.replayOf && { replayOf: work.replayOf }),
       ...(work.atSnapshot !== undefined && { atSnapshot: Number(work.atSnapshot) }),
@@ -31,7 +36,9 @@ export const sqlWork: WorkKind<SqlWork> = (work, { idempotencyKey }) => ({
       throw new LakehouseError("INVALID_REQUEST", 'The engine must be "duckdb" or "spark".');
     requireShortQuestion(work.question);
     facts.question = work.question;
-    const classified = classify(work);
+    const isPostgres = validDialect(work.dialect || "duckdb") === "postgres";
+    const classified = isPostgres ? classifyPostgres(work) : classify(work);
+    if (!isPostgres) requireUtc({ timeZone: zoneNamed(work.timeZone || "UTC") });
     const { statement, parameters } = classified;
     facts.action = `lakehouse.statement.${work.previewAs ? "preview" : statement.class}`;
     if (
@@ -41,10 +48,11 @@ export const sqlWork: WorkKind<SqlWork> = (work, { idempotencyKey }) => ({
       facts.details = { ...facts.details, empties: true };
     return {
       statement,
-      parameters,
+      // A translation has their values in its text.
+      parameters: isPostgres ? {} : parameters,
       idempotency:
         statement.class === "read" ? undefined : idempotencyOf(caller, idempotencyKey, textAndParameters(classified)),
-      decide: (asker) => decideSql(asker, work, classified),
+      decide: (asker) => (isPostgres ? decidePostgres : decideSql)(asker, work, classified),
     };
   },
 });

@@ -7,6 +7,7 @@ import type { TransactionIntent } from "../commits/transactions.ts";
 import { withChecks } from "../decide/checks.ts";
 import { classify, textAndParameters } from "../decide/decide.ts";
 import { nothingToDo } from "../decide/decision.ts";
+import { classifyPostgres } from "../decide/postgres-dialect.ts";
 import { idempotencyOf } from "../service/idempotency.ts";
 import type { Catalog, WorkKind } from "../service/index.ts";
 import { branchOf, refOf } from "./session-context.ts";
@@ -14,7 +15,11 @@ import { branchOf, refOf } from "./session-context.ts";
 export const commitWork: WorkKind<CommitWork> = ({ write }, { session, statementId, idempotencyKey }, catalog) => ({
   known: { action: "lakehouse.statement.commit", sql: "COMMIT", details: {} },
   prepare: (caller) => ({
-    idempotency: idempotencyOf(caller, idempotencyKey, write ? textAndParameters(classify(write)) : ["COMMIT"]),
+    idempotency: idempotencyOf(
+      caller,
+      idempotencyKey,
+      write ? textAndParameters((write.dialect === "postgres" ? classifyPostgres : classify)(write)) : ["COMMIT"],
+    ),
     async decide({ context, expansion }) {
       if (!session?.transaction || !context.session)
         throw new LakehouseError("NO_TRANSACTION", "There is no transaction to commit.");

@@ -55,7 +55,7 @@ interface Rows {
 
 const parts: Record<Exclude<keyof Rows, "version" | "lapsesAt" | "limits" | "cached">, string> = {
   principals: `id, name, kind, administrator, auditor, disabled, default_schema AS "defaultSchema",
-    accepts_narrowed AS "acceptsNarrowed",
+    accepts_narrowed AS "acceptsNarrowed", wire_dialect AS "wireDialect",
     personal_schema AS "personalSchema", created_at AS "createdAt"    FROM catalog.principals`,
   groups: "id, name FROM catalog.groups",
   members: `DISTINCT principal_id AS "principalId", id, name

@@ -34,7 +34,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/planning.proto.
  */
 export const file_lakehouse_internal_v1_planning: GenFile = /*@__PURE__*/
-  fileDesc("CiRsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbm5pbmcucHJvdG8SFWxha2Vob3VzZS5pbnRlcm5hbC52MSL+BgoUUGxhblN0YXRlbWVudFJlcXVlc3QSFAoMc3RhdGVtZW50X2lkGAEgASgJEg8KB2F0dGVtcHQYAiABKAUSDwoHcHJvamVjdBgDIAEoCRItCgNzcWwYBCABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsV29ya0gAEi8KBGxvYWQYBSABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuTG9hZFdvcmtIABIxCgVtb3VudBgyIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Nb3VudFdvcmtIABI8Cg5pbXBvcnRfZGF0YXNldBgzIAEoCzIiLmxha2Vob3VzZS52MS5JbXBvcnREYXRhc2V0UmVxdWVzdEgAEj4KD3B1Ymxpc2hfaWNlYmVyZxg0IAEoCzIjLmxha2Vob3VzZS52MS5QdWJsaXNoSWNlYmVyZ1JlcXVlc3RIABIzCgZ1cGtlZXAYFCABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuVXBrZWVwV29ya0gAEjUKB3JlZnJlc2gYGSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVmcmVzaFdvcmtIABI1CgdyZXdyaXRlGBogASgLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLlJld3JpdGVXb3JrSAASNQoHcmVzdG9yZRgjIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXN0b3JlV29ya0gAEjMKBmV4cG9ydBgoIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5FeHBvcnRXb3JrSAASNQoHcHVibGlzaBg8IAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QdWJsaXNoV29ya0gAEjUKB2VyYXN1cmUYHiABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXJhc3VyZVdvcmtIABIzCgZjb21taXQYCSABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29tbWl0V29ya0gAEhIKCnRpbWVvdXRfbXMYBiABKAUSFwoPaWRlbXBvdGVuY3lfa2V5GAcgASgJEjYKB3Nlc3Npb24YCCABKAsyJS5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2Vzc2lvbkNvbnRleHRCBgoEd29yayJtCg5TZXNzaW9uQ29udGV4dBIKCgJpZBgBIAEoCRIPCgd2ZXJzaW9uGAIgASgDEj4KC3RyYW5zYWN0aW9uGAMgASgLMikubGFrZWhvdXNlLmludGVybmFsLnYxLlRyYW5zYWN0aW9uQ29udGV4dCJjChJUcmFuc2FjdGlvbkNvbnRleHQSCgoCaWQYASABKAkSGAoLc25hcHNob3RfaWQYAiABKANIAIgBARIXCg9yZXBlYXRhYmxlX3JlYWQYAyABKAhCDgoMX3NuYXBzaG90X2lkIjsKCkNvbW1pdFdvcmsSLQoFd3JpdGUYASABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsV29yayLBAgoHU3FsV29yaxIMCgR0ZXh0GAEgASgJEioKCnBhcmFtZXRlcnMYAiABKAsyFi5nb29nbGUucHJvdG9idWYuVmFsdWUSFgoOZGVmYXVsdF9zY2hlbWEYAyABKAkSMQoIZGVsaXZlcnkYBCABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkSEgoKcHJldmlld19hcxgFIAEoCRISCgpza2lwX2NhY2hlGAYgASgIEg4KBmVuZ2luZRg3IAEoCRIRCglyZWFkX29ubHkYPCABKAgSFwoPZnVydGhlcl9zY2hlbWFzGAwgAygJEhAKCHF1ZXN0aW9uGA0gASgJEhEKCXJlcGxheV9vZhgOIAEoCRIYCgthdF9zbmFwc2hvdBgPIAEoA0gAiAEBQg4KDF9hdF9zbmFwc2hvdCLfAQoNQ2lyY3Vtc3RhbmNlcxITCgtzZWFyY2hfcGF0aBgBIAMoCRIxCghkZWxpdmVyeRgCIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZWxpdmVyeRIXCg9wb2xpY2llc19kaWdlc3QYAyABKAkSFAoMdmlld3NfZGlnZXN0GAQgASgJEhAKCHZvbGF0aWxlGAUgASgIEhcKD29yZGVyX3NlbnNpdGl2ZRgGIAEoCBITCgt1bnZlcnNpb25lZBgHIAEoCBIXCg9wb2xpY3lfbG9va3NfdXAYCCABKAginwIKCExvYWRXb3JrEg4KBnNjaGVtYRgBIAEoCRINCgV0YWJsZRgCIAEoCRIlCgRtb2RlGAMgASgOMhcubGFrZWhvdXNlLnYxLldyaXRlTW9kZRIMCgRrZXlzGAQgAygJEjIKB2NvbHVtbnMYBSADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuTG9hZENvbHVtbhIRCglmaWxlX25hbWUYBiABKAkSEAoIY2hlY2tzdW0YByABKAkSDgoGc291cmNlGAggASgJEg8KB2xvYWRfaWQYCSABKAkSDwoHcmV0cmFjdBgKIAEoCBITCgttdXN0X2NyZWF0ZRgLIAEoCBIPCgdzb3VyY2VzGAwgAygJEg4KBmNvcGllcxgNIAMoCSJ4CgpFeHBvcnRXb3JrEhQKDHJlY2lwaWVudF9pZBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSEgoKcG9saWN5X2tleRgEIAEoCRISCgpmaWxlX2J5dGVzGAUgASgDEg0KBWFoZWFkGAYgASgIIjkKCkxvYWRDb2x1bW4SDAoEbmFtZRgBIAEoCRIMCgR0eXBlGAIgASgJEg8KB2NvbW1lbnQYAyABKAki5QEKFVBsYW5TdGF0ZW1lbnRSZXNwb25zZRIVCgtzZWFsZWRfcGxhbhgBIAEoDEgAEjkKD2FscmVhZHlfYXBwbGllZBgCIAEoCzIeLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PdXRjb21lSAASDgoGd3JpdGVzGAMgASgIEhAKCHdhcm5pbmdzGAQgAygJEjsKDWNpcmN1bXN0YW5jZXMYBSABKAsyJC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ2lyY3Vtc3RhbmNlcxIRCglyZXR1cm5pbmcYKCABKAhCCAoGYW5zd2VyIqYBChJQcmVwYXJlTG9hZFJlcXVlc3QSFAoMc3RhdGVtZW50X2lkGAEgASgJEg8KB3Byb2plY3QYAiABKAkSDgoGc2NoZW1hGAMgASgJEg0KBXRhYmxlGAQgASgJEiUKBG1vZGUYBSABKA4yFy5sYWtlaG91c2UudjEuV3JpdGVNb2RlEg4KBnNvdXJjZRgGIAEoCRITCgttdXN0X2NyZWF0ZRgHIAEoCCKiAQoTUHJlcGFyZUxvYWRSZXNwb25zZRIyCgdwcm9qZWN0GAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc3RhZ2luZ19rZXkYAiABKAkSJQoHY29sdW1ucxgDIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4SDgoGdGFyZ2V0GAQgASgJEgsKA3JhdxgFIAEoCCJKChRQbGFuUm9vdENoZWNrUmVxdWVzdBIyCgdwcm9qZWN0GAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYiLAoVUGxhblJvb3RDaGVja1Jlc3BvbnNlEhMKC3NlYWxlZF9wbGFuGAEgASgMIkEKE1BsYW5Sb2xsYmFja1JlcXVlc3QSEgoKc2Vzc2lvbl9pZBgBIAEoCRIWCg50cmFuc2FjdGlvbl9pZBgCIAEoCSIrChRQbGFuUm9sbGJhY2tSZXNwb25zZRITCgtzZWFsZWRfcGxhbhgBIAEoDCIvChZDaGVja1N0YXRlbWVudHNSZXF1ZXN0EhUKDXN0YXRlbWVudF9pZHMYASADKAkiMAoXQ2hlY2tTdGF0ZW1lbnRzUmVzcG9uc2USFQoNY2FuY2VsbGVkX2lkcxgBIAMoCSJHChVSZXBvcnRPdXRjb21lc1JlcXVlc3QSLgoHcmVwb3J0cxgBIAMoCzIdLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXBvcnQi6wEKBlJlcG9ydBIUCgxzdGF0ZW1lbnRfaWQYASABKAkSKwoFc3RhdGUYAiABKA4yHC5sYWtlaG91c2UudjEuU3RhdGVtZW50U3RhdGUSEwoLc25hcHNob3RfaWQYAyABKAMSEQoJcm93X2NvdW50GAQgASgDEhMKC2R1cmF0aW9uX21zGAUgASgFEg8KB3JldHJpZXMYBiABKAUSDgoGY2FjaGVkGAcgASgIEhQKDGVycm9yX3JlYXNvbhgIIAEoCRIVCg1lcnJvcl9tZXNzYWdlGAkgASgJEhMKC2ZpbmdlcnByaW50GAogASgJIhgKFlJlcG9ydE91dGNvbWVzUmVzcG9uc2UymQUKD1BsYW5uaW5nU2VydmljZRJqCg1QbGFuU3RhdGVtZW50EisubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5TdGF0ZW1lbnRSZXF1ZXN0GiwubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5TdGF0ZW1lbnRSZXNwb25zZRJkCgtQcmVwYXJlTG9hZBIpLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QcmVwYXJlTG9hZFJlcXVlc3QaKi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJlcGFyZUxvYWRSZXNwb25zZRJqCg1QbGFuUm9vdENoZWNrEisubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5Sb290Q2hlY2tSZXF1ZXN0GiwubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5Sb290Q2hlY2tSZXNwb25zZRJnCgxQbGFuUm9sbGJhY2sSKi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGxhblJvbGxiYWNrUmVxdWVzdBorLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuUm9sbGJhY2tSZXNwb25zZRJwCg9DaGVja1N0YXRlbWVudHMSLS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ2hlY2tTdGF0ZW1lbnRzUmVxdWVzdBouLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1N0YXRlbWVudHNSZXNwb25zZRJtCg5SZXBvcnRPdXRjb21lcxIsLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXBvcnRPdXRjb21lc1JlcXVlc3QaLS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVwb3J0T3V0Y29tZXNSZXNwb25zZWIGcHJvdG8z", [file_google_protobuf_struct, file_lakehouse_internal_v1_erasing, file_lakehouse_internal_v1_mounting, file_lakehouse_internal_v1_arranging, file_lakehouse_internal_v1_plan, file_lakehouse_internal_v1_publishing, file_lakehouse_internal_v1_refreshing, file_lakehouse_internal_v1_upkeep, file_lakehouse_internal_v1_recovery, file_lakehouse_v1_imports, file_lakehouse_v1_mounts, file_lakehouse_v1_statements]);
+  fileDesc("CiRsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbm5pbmcucHJvdG8SFWxha2Vob3VzZS5pbnRlcm5hbC52MSL+BgoUUGxhblN0YXRlbWVudFJlcXVlc3QSFAoMc3RhdGVtZW50X2lkGAEgASgJEg8KB2F0dGVtcHQYAiABKAUSDwoHcHJvamVjdBgDIAEoCRItCgNzcWwYBCABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsV29ya0gAEi8KBGxvYWQYBSABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuTG9hZFdvcmtIABIxCgVtb3VudBgyIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Nb3VudFdvcmtIABI8Cg5pbXBvcnRfZGF0YXNldBgzIAEoCzIiLmxha2Vob3VzZS52MS5JbXBvcnREYXRhc2V0UmVxdWVzdEgAEj4KD3B1Ymxpc2hfaWNlYmVyZxg0IAEoCzIjLmxha2Vob3VzZS52MS5QdWJsaXNoSWNlYmVyZ1JlcXVlc3RIABIzCgZ1cGtlZXAYFCABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuVXBrZWVwV29ya0gAEjUKB3JlZnJlc2gYGSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVmcmVzaFdvcmtIABI1CgdyZXdyaXRlGBogASgLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLlJld3JpdGVXb3JrSAASNQoHcmVzdG9yZRgjIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXN0b3JlV29ya0gAEjMKBmV4cG9ydBgoIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5FeHBvcnRXb3JrSAASNQoHcHVibGlzaBg8IAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QdWJsaXNoV29ya0gAEjUKB2VyYXN1cmUYHiABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXJhc3VyZVdvcmtIABIzCgZjb21taXQYCSABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29tbWl0V29ya0gAEhIKCnRpbWVvdXRfbXMYBiABKAUSFwoPaWRlbXBvdGVuY3lfa2V5GAcgASgJEjYKB3Nlc3Npb24YCCABKAsyJS5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2Vzc2lvbkNvbnRleHRCBgoEd29yayJtCg5TZXNzaW9uQ29udGV4dBIKCgJpZBgBIAEoCRIPCgd2ZXJzaW9uGAIgASgDEj4KC3RyYW5zYWN0aW9uGAMgASgLMikubGFrZWhvdXNlLmludGVybmFsLnYxLlRyYW5zYWN0aW9uQ29udGV4dCJjChJUcmFuc2FjdGlvbkNvbnRleHQSCgoCaWQYASABKAkSGAoLc25hcHNob3RfaWQYAiABKANIAIgBARIXCg9yZXBlYXRhYmxlX3JlYWQYAyABKAhCDgoMX3NuYXBzaG90X2lkIjsKCkNvbW1pdFdvcmsSLQoFd3JpdGUYASABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsV29yayKDBAoHU3FsV29yaxIMCgR0ZXh0GAEgASgJEioKCnBhcmFtZXRlcnMYAiABKAsyFi5nb29nbGUucHJvdG9idWYuVmFsdWUSFgoOZGVmYXVsdF9zY2hlbWEYAyABKAkSMQoIZGVsaXZlcnkYBCABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkSEgoKcHJldmlld19hcxgFIAEoCRISCgpza2lwX2NhY2hlGAYgASgIEg4KBmVuZ2luZRg3IAEoCRIRCglyZWFkX29ubHkYPCABKAgSFwoPZnVydGhlcl9zY2hlbWFzGAwgAygJEhAKCHF1ZXN0aW9uGA0gASgJEhEKCXJlcGxheV9vZhgOIAEoCRIYCgthdF9zbmFwc2hvdBgPIAEoA0gAiAEBEg8KB2RpYWxlY3QYECABKAkSEQoJdGltZV96b25lGBEgASgJEhcKD3BhcmFtZXRlcl90eXBlcxgSIAMoCRISCgpwcm9jZXNzX2lkGBMgASgFEj4KCHNldHRpbmdzGBQgAygLMiwubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbFdvcmsuU2V0dGluZ3NFbnRyeRovCg1TZXR0aW5nc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAFCDgoMX2F0X3NuYXBzaG90IpwCCg1DaXJjdW1zdGFuY2VzEhMKC3NlYXJjaF9wYXRoGAEgAygJEjEKCGRlbGl2ZXJ5GAIgASgLMh8ubGFrZWhvdXNlLmludGVybmFsLnYxLkRlbGl2ZXJ5EhcKD3BvbGljaWVzX2RpZ2VzdBgDIAEoCRIUCgx2aWV3c19kaWdlc3QYBCABKAkSEAoIdm9sYXRpbGUYBSABKAgSFwoPb3JkZXJfc2Vuc2l0aXZlGAYgASgIEhMKC3VudmVyc2lvbmVkGAcgASgIEhcKD3BvbGljeV9sb29rc191cBgIIAEoCBIPCgdkaWFsZWN0GAkgASgJEhEKCXRpbWVfem9uZRgKIAEoCRIXCg9wYXJhbWV0ZXJfdHlwZXMYCyADKAkinwIKCExvYWRXb3JrEg4KBnNjaGVtYRgBIAEoCRINCgV0YWJsZRgCIAEoCRIlCgRtb2RlGAMgASgOMhcubGFrZWhvdXNlLnYxLldyaXRlTW9kZRIMCgRrZXlzGAQgAygJEjIKB2NvbHVtbnMYBSADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuTG9hZENvbHVtbhIRCglmaWxlX25hbWUYBiABKAkSEAoIY2hlY2tzdW0YByABKAkSDgoGc291cmNlGAggASgJEg8KB2xvYWRfaWQYCSABKAkSDwoHcmV0cmFjdBgKIAEoCBITCgttdXN0X2NyZWF0ZRgLIAEoCBIPCgdzb3VyY2VzGAwgAygJEg4KBmNvcGllcxgNIAMoCSJ4CgpFeHBvcnRXb3JrEhQKDHJlY2lwaWVudF9pZBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSEgoKcG9saWN5X2tleRgEIAEoCRISCgpmaWxlX2J5dGVzGAUgASgDEg0KBWFoZWFkGAYgASgIIjkKCkxvYWRDb2x1bW4SDAoEbmFtZRgBIAEoCRIMCgR0eXBlGAIgASgJEg8KB2NvbW1lbnQYAyABKAkiowIKFVBsYW5TdGF0ZW1lbnRSZXNwb25zZRIVCgtzZWFsZWRfcGxhbhgBIAEoDEgAEjkKD2FscmVhZHlfYXBwbGllZBgCIAEoCzIeLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PdXRjb21lSAASDgoGd3JpdGVzGAMgASgIEhAKCHdhcm5pbmdzGAQgAygJEjsKDWNpcmN1bXN0YW5jZXMYBSABKAsyJC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ2lyY3Vtc3RhbmNlcxIRCglyZXR1cm5pbmcYKCABKAgSPAoOcG9zdGdyZXNfdHlwZXMYKSABKAsyJC5sYWtlaG91c2UuaW50ZXJuYWwudjEuUG9zdGdyZXNUeXBlc0IICgZhbnN3ZXIiWwoNUG9zdGdyZXNUeXBlcxI2Cgdjb2x1bW5zGAEgAygLMiUubGFrZWhvdXNlLmludGVybmFsLnYxLlBvc3RncmVzQ29sdW1uEhIKCnBhcmFtZXRlcnMYAiADKAkiMAoOUG9zdGdyZXNDb2x1bW4SDAoEdHlwZRgBIAEoCRIQCghtb2RpZmllchgCIAEoBSKmAQoSUHJlcGFyZUxvYWRSZXF1ZXN0EhQKDHN0YXRlbWVudF9pZBgBIAEoCRIPCgdwcm9qZWN0GAIgASgJEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCRIlCgRtb2RlGAUgASgOMhcubGFrZWhvdXNlLnYxLldyaXRlTW9kZRIOCgZzb3VyY2UYBiABKAkSEwoLbXVzdF9jcmVhdGUYByABKAgiogEKE1ByZXBhcmVMb2FkUmVzcG9uc2USMgoHcHJvamVjdBgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Qcm9qZWN0UmVmEhMKC3N0YWdpbmdfa2V5GAIgASgJEiUKB2NvbHVtbnMYAyADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEg4KBnRhcmdldBgEIAEoCRILCgNyYXcYBSABKAgiSgoUUGxhblJvb3RDaGVja1JlcXVlc3QSMgoHcHJvamVjdBgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Qcm9qZWN0UmVmIiwKFVBsYW5Sb290Q2hlY2tSZXNwb25zZRITCgtzZWFsZWRfcGxhbhgBIAEoDCJBChNQbGFuUm9sbGJhY2tSZXF1ZXN0EhIKCnNlc3Npb25faWQYASABKAkSFgoOdHJhbnNhY3Rpb25faWQYAiABKAkiKwoUUGxhblJvbGxiYWNrUmVzcG9uc2USEwoLc2VhbGVkX3BsYW4YASABKAwiLwoWQ2hlY2tTdGF0ZW1lbnRzUmVxdWVzdBIVCg1zdGF0ZW1lbnRfaWRzGAEgAygJIjAKF0NoZWNrU3RhdGVtZW50c1Jlc3BvbnNlEhUKDWNhbmNlbGxlZF9pZHMYASADKAkiRwoVUmVwb3J0T3V0Y29tZXNSZXF1ZXN0Ei4KB3JlcG9ydHMYASADKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVwb3J0IusBCgZSZXBvcnQSFAoMc3RhdGVtZW50X2lkGAEgASgJEisKBXN0YXRlGAIgASgOMhwubGFrZWhvdXNlLnYxLlN0YXRlbWVudFN0YXRlEhMKC3NuYXBzaG90X2lkGAMgASgDEhEKCXJvd19jb3VudBgEIAEoAxITCgtkdXJhdGlvbl9tcxgFIAEoBRIPCgdyZXRyaWVzGAYgASgFEg4KBmNhY2hlZBgHIAEoCBIUCgxlcnJvcl9yZWFzb24YCCABKAkSFQoNZXJyb3JfbWVzc2FnZRgJIAEoCRITCgtmaW5nZXJwcmludBgKIAEoCSIYChZSZXBvcnRPdXRjb21lc1Jlc3BvbnNlMpkFCg9QbGFubmluZ1NlcnZpY2USagoNUGxhblN0YXRlbWVudBIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuU3RhdGVtZW50UmVxdWVzdBosLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuU3RhdGVtZW50UmVzcG9uc2USZAoLUHJlcGFyZUxvYWQSKS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJlcGFyZUxvYWRSZXF1ZXN0GioubGFrZWhvdXNlLmludGVybmFsLnYxLlByZXBhcmVMb2FkUmVzcG9uc2USagoNUGxhblJvb3RDaGVjaxIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuUm9vdENoZWNrUmVxdWVzdBosLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuUm9vdENoZWNrUmVzcG9uc2USZwoMUGxhblJvbGxiYWNrEioubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5Sb2xsYmFja1JlcXVlc3QaKy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGxhblJvbGxiYWNrUmVzcG9uc2UScAoPQ2hlY2tTdGF0ZW1lbnRzEi0ubGFrZWhvdXNlLmludGVybmFsLnYxLkNoZWNrU3RhdGVtZW50c1JlcXVlc3QaLi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ2hlY2tTdGF0ZW1lbnRzUmVzcG9uc2USbQoOUmVwb3J0T3V0Y29tZXMSLC5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVwb3J0T3V0Y29tZXNSZXF1ZXN0Gi0ubGFrZWhvdXNlLmludGVybmFsLnYxLlJlcG9ydE91dGNvbWVzUmVzcG9uc2ViBnByb3RvMw", [file_google_protobuf_struct, file_lakehouse_internal_v1_erasing, file_lakehouse_internal_v1_mounting, file_lakehouse_internal_v1_arranging, file_lakehouse_internal_v1_plan, file_lakehouse_internal_v1_publishing, file_lakehouse_internal_v1_refreshing, file_lakehouse_internal_v1_upkeep, file_lakehouse_internal_v1_recovery, file_lakehouse_v1_imports, file_lakehouse_v1_mounts, file_lakehouse_v1_statements]);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanStatementRequest
@@ -320,6 +320,39 @@ export type SqlWork = Message<"lakehouse.internal.v1.SqlWork"> & {
    * @generated from field: optional int64 at_snapshot = 15;
    */
   atSnapshot?: bigint | undefined;
+
+  /**
+   * `duckdb` if empty, or `postgres`.
+   *
+   * @generated from field: string dialect = 16;
+   */
+  dialect: string;
+
+  /**
+   * UTC if empty.
+   *
+   * @generated from field: string time_zone = 17;
+   */
+  timeZone: string;
+
+  /**
+   * In Postgres's dialect: the name in `pg_type` of each parameter's type, or "" to let the statement imply it.
+   *
+   * @generated from field: repeated string parameter_types = 18;
+   */
+  parameterTypes: string[];
+
+  /**
+   * For what Postgres's dialect can ask about the session.
+   *
+   * @generated from field: int32 process_id = 19;
+   */
+  processId: number;
+
+  /**
+   * @generated from field: map<string, string> settings = 20;
+   */
+  settings: { [key: string]: string };
 };
 
 /**
@@ -386,6 +419,23 @@ export type Circumstances = Message<"lakehouse.internal.v1.Circumstances"> & {
    * @generated from field: bool policy_looks_up = 8;
    */
   policyLooksUp: boolean;
+
+  /**
+   * As in SqlWork.
+   *
+   * @generated from field: string dialect = 9;
+   */
+  dialect: string;
+
+  /**
+   * @generated from field: string time_zone = 10;
+   */
+  timeZone: string;
+
+  /**
+   * @generated from field: repeated string parameter_types = 11;
+   */
+  parameterTypes: string[];
 };
 
 /**
@@ -609,6 +659,13 @@ export type PlanStatementResponse = Message<"lakehouse.internal.v1.PlanStatement
    * @generated from field: bool returning = 40;
    */
   returning: boolean;
+
+  /**
+   * For a statement in Postgres's dialect.
+   *
+   * @generated from field: lakehouse.internal.v1.PostgresTypes postgres_types = 41;
+   */
+  postgresTypes?: PostgresTypes | undefined;
 };
 
 /**
@@ -617,6 +674,56 @@ export type PlanStatementResponse = Message<"lakehouse.internal.v1.PlanStatement
  */
 export const PlanStatementResponseSchema: GenMessage<PlanStatementResponse> = /*@__PURE__*/
   messageDesc(file_lakehouse_internal_v1_planning, 9);
+
+/**
+ * @generated from message lakehouse.internal.v1.PostgresTypes
+ */
+export type PostgresTypes = Message<"lakehouse.internal.v1.PostgresTypes"> & {
+  /**
+   * None if the result is the engine's own.
+   *
+   * @generated from field: repeated lakehouse.internal.v1.PostgresColumn columns = 1;
+   */
+  columns: PostgresColumn[];
+
+  /**
+   * By their names in `pg_type`.
+   *
+   * @generated from field: repeated string parameters = 2;
+   */
+  parameters: string[];
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.PostgresTypes.
+ * Use `create(PostgresTypesSchema)` to create a new message.
+ */
+export const PostgresTypesSchema: GenMessage<PostgresTypes> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_planning, 10);
+
+/**
+ * @generated from message lakehouse.internal.v1.PostgresColumn
+ */
+export type PostgresColumn = Message<"lakehouse.internal.v1.PostgresColumn"> & {
+  /**
+   * Its name in `pg_type`, or `other` for a type that only DuckDB has.
+   *
+   * @generated from field: string type = 1;
+   */
+  type: string;
+
+  /**
+   * @generated from field: int32 modifier = 2;
+   */
+  modifier: number;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.PostgresColumn.
+ * Use `create(PostgresColumnSchema)` to create a new message.
+ */
+export const PostgresColumnSchema: GenMessage<PostgresColumn> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_planning, 11);
 
 /**
  * @generated from message lakehouse.internal.v1.PrepareLoadRequest
@@ -665,7 +772,7 @@ export type PrepareLoadRequest = Message<"lakehouse.internal.v1.PrepareLoadReque
  * Use `create(PrepareLoadRequestSchema)` to create a new message.
  */
 export const PrepareLoadRequestSchema: GenMessage<PrepareLoadRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 10);
+  messageDesc(file_lakehouse_internal_v1_planning, 12);
 
 /**
  * @generated from message lakehouse.internal.v1.PrepareLoadResponse
@@ -708,7 +815,7 @@ export type PrepareLoadResponse = Message<"lakehouse.internal.v1.PrepareLoadResp
  * Use `create(PrepareLoadResponseSchema)` to create a new message.
  */
 export const PrepareLoadResponseSchema: GenMessage<PrepareLoadResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 11);
+  messageDesc(file_lakehouse_internal_v1_planning, 13);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanRootCheckRequest
@@ -725,7 +832,7 @@ export type PlanRootCheckRequest = Message<"lakehouse.internal.v1.PlanRootCheckR
  * Use `create(PlanRootCheckRequestSchema)` to create a new message.
  */
 export const PlanRootCheckRequestSchema: GenMessage<PlanRootCheckRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 12);
+  messageDesc(file_lakehouse_internal_v1_planning, 14);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanRootCheckResponse
@@ -744,7 +851,7 @@ export type PlanRootCheckResponse = Message<"lakehouse.internal.v1.PlanRootCheck
  * Use `create(PlanRootCheckResponseSchema)` to create a new message.
  */
 export const PlanRootCheckResponseSchema: GenMessage<PlanRootCheckResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 13);
+  messageDesc(file_lakehouse_internal_v1_planning, 15);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanRollbackRequest
@@ -768,7 +875,7 @@ export type PlanRollbackRequest = Message<"lakehouse.internal.v1.PlanRollbackReq
  * Use `create(PlanRollbackRequestSchema)` to create a new message.
  */
 export const PlanRollbackRequestSchema: GenMessage<PlanRollbackRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 14);
+  messageDesc(file_lakehouse_internal_v1_planning, 16);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanRollbackResponse
@@ -785,7 +892,7 @@ export type PlanRollbackResponse = Message<"lakehouse.internal.v1.PlanRollbackRe
  * Use `create(PlanRollbackResponseSchema)` to create a new message.
  */
 export const PlanRollbackResponseSchema: GenMessage<PlanRollbackResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 15);
+  messageDesc(file_lakehouse_internal_v1_planning, 17);
 
 /**
  * @generated from message lakehouse.internal.v1.CheckStatementsRequest
@@ -802,7 +909,7 @@ export type CheckStatementsRequest = Message<"lakehouse.internal.v1.CheckStateme
  * Use `create(CheckStatementsRequestSchema)` to create a new message.
  */
 export const CheckStatementsRequestSchema: GenMessage<CheckStatementsRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 16);
+  messageDesc(file_lakehouse_internal_v1_planning, 18);
 
 /**
  * @generated from message lakehouse.internal.v1.CheckStatementsResponse
@@ -819,7 +926,7 @@ export type CheckStatementsResponse = Message<"lakehouse.internal.v1.CheckStatem
  * Use `create(CheckStatementsResponseSchema)` to create a new message.
  */
 export const CheckStatementsResponseSchema: GenMessage<CheckStatementsResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 17);
+  messageDesc(file_lakehouse_internal_v1_planning, 19);
 
 /**
  * @generated from message lakehouse.internal.v1.ReportOutcomesRequest
@@ -836,7 +943,7 @@ export type ReportOutcomesRequest = Message<"lakehouse.internal.v1.ReportOutcome
  * Use `create(ReportOutcomesRequestSchema)` to create a new message.
  */
 export const ReportOutcomesRequestSchema: GenMessage<ReportOutcomesRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 18);
+  messageDesc(file_lakehouse_internal_v1_planning, 20);
 
 /**
  * @generated from message lakehouse.internal.v1.Report
@@ -898,7 +1005,7 @@ export type Report = Message<"lakehouse.internal.v1.Report"> & {
  * Use `create(ReportSchema)` to create a new message.
  */
 export const ReportSchema: GenMessage<Report> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 19);
+  messageDesc(file_lakehouse_internal_v1_planning, 21);
 
 /**
  * @generated from message lakehouse.internal.v1.ReportOutcomesResponse
@@ -911,7 +1018,7 @@ export type ReportOutcomesResponse = Message<"lakehouse.internal.v1.ReportOutcom
  * Use `create(ReportOutcomesResponseSchema)` to create a new message.
  */
 export const ReportOutcomesResponseSchema: GenMessage<ReportOutcomesResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 20);
+  messageDesc(file_lakehouse_internal_v1_planning, 22);
 
 /**
  * Catalog's side of a statement's way. The caller's own token travels in the call's metadata.

@@ -1,0 +1,171 @@
+/** Translates the types and the expressions in CREATE and ALTER. All else is passed on, with names in lower case. */
+import { quoteName } from "../quote.ts";
+import { is } from "../tokens.ts";
+import { held } from "./casts.ts";
+import { finished, translate, translateAs } from "./expressions.ts";
+import { projected, type Result, translateQuery } from "./queries.ts";
+import { runtimeFunction } from "./runtime/index.ts";
+import { noSources, only, type Scope, within } from "./scope.ts";
+import { tableOf } from "./sources.ts";
+import { levels, parseExpression } from "./syntax/expressions.ts";
+import { parseQuery } from "./syntax/queries.ts";
+import type { Reader } from "./syntax/reader.ts";
+import { parseTypeName } from "./syntax/type-names.ts";
+import type { Translation } from "./translation.ts";
+import { anyNumeric, bool, declared, isQuotient, type Type, typeCalled, unsupported } from "./types.ts";
+import type { Named } from "./values.ts";
+import { stored } from "./writes.ts";
+
+const constraintWords = ["constraint", "primary key", "unique", "check", "foreign key"];
+
+/** The engine has no lengths and one type of JSON. So a CHECK upholds those, and its name says what was declared. */
+function upheld({ name, sql, type }: Named): string {
+  if (
+    type.name === "bpchar" ||
+    (type.element?.limit !== undefined && type.element.name !== "numeric") ||
+    (/^time/.test(type.name) && (type.limit ?? 6) < 6)
+  )
+    throw unsupported(
+      `Column "${name}": a table can't uphold this type's length or precision.`,
+      "Use varchar for character(n), and leave other limits out.",
+    );
+  if (type.name === "jsonb")
+    return ` CONSTRAINT ${quoteName(`${name}::jsonb`)} CHECK (${runtimeFunction}('jsonb', [CAST(${sql} AS VARCHAR)]) = CAST(${sql} AS VARCHAR))`;
+  return type.name === "varchar" && type.limit
+    ? ` CONSTRAINT ${quoteName(`${name}::varchar(${type.limit})`)} CHECK (length(${sql}) <= ${type.limit})`
+    : "";
+}
+
+/** The type that a constraint of this name stands for, if `upheld` made it. */
+export function declaredBy(constraint: string): Type | undefined {
+  const [, jsonb, limit] = /::(?:(jsonb)|varchar\((\d+)\))$/.exec(constraint) ?? [];
+  return jsonb ? typeCalled(jsonb) : limit ? { ...typeCalled("varchar"), limit: Number(limit) } : undefined;
+}
+
+/** Parts that need the table's columns are worked out once all of those are known. */
+type Part = string | ((scope: Scope) => string);
+
+export function translateDefinition(reader: Reader, outer: Scope): Pick<Translation, "sql" | "query" | "columns"> {
+  let view: Pick<Translation, "query" | "columns"> = {};
+  const parts: Part[] = [];
+  const columns: Named[] = [];
+  const copy = (): void => {
+    const { kind, value = "", start, end } = reader.peek() ?? {};
+    reader.index++;
+    parts.push(kind === "word" ? value : reader.source.text.slice(start, end));
+  };
+  const copyUntil = (...stops: string[]): void => {
+    for (let depth = 0; !reader.done && !(depth === 0 && reader.sees(...stops)); copy())
+      depth += reader.sees("(") ? 1 : reader.sees(")") ? -1 : 0;
+  };
+
+  /** A column's or a constraint's options, up to the end of its definition. */
+  function takeOptions(column?: () => Named): void {
+    for (
+      copyUntil(",", ")", "check (", "default");
+      reader.sees("check (", "default");
+      copyUntil(",", ")", "check (", "default")
+    ) {
+      if (is(reader.peek(-1), "drop") || (is(reader.peek(-1), "set") && is(reader.peek(-2), "delete", "update")))
+        copy();
+      else if (reader.accept("check")) {
+        const condition = reader.bracketed(() => parseExpression(reader));
+        parts.push((scope) => `CHECK (${translateAs(condition, bool, scope)})`);
+      } else {
+        reader.index++;
+        const value = parseExpression(reader, levels.is);
+        parts.push(
+          (scope) => `DEFAULT ${stored(translate(value, within(outer, noSources)), column?.() as Named, scope)}`,
+        );
+      }
+    }
+  }
+
+  function takeElement(): void {
+    if (reader.sees(...constraintWords)) takeOptions();
+    else takeColumn();
+  }
+
+  function takeColumn(): void {
+    const name = reader.label();
+    const column = { name, sql: quoteName(name), type: declared(parseTypeName(reader)) };
+    columns.push(column);
+    parts.push(column.sql, column.type.engine + upheld(column));
+    takeOptions(() => column);
+  }
+
+  const creates = reader.sees("create");
+  copyUntil("table", "view", "schema", "index");
+  const object = reader.peek()?.value;
+  if (object === "table" || object === "view") {
+    copy();
+    while (reader.sees("if", "not", "exists") && !is(reader.peek(1), ".", "(")) copy();
+    reader.accept("only");
+    const at = reader.offset;
+    const name = reader.dotted();
+    parts.push(quoteName(...name));
+    const names = creates && reader.sees("(") && is(reader.peek(2), ",", ")") ? reader.labels() : [];
+    if (creates && reader.sees("(")) {
+      do {
+        copy();
+        takeElement();
+      } while (reader.sees(","));
+    } else if (creates) {
+      copyUntil("as");
+      reader.expect("as");
+      let rows = { sql: "", columns: [] } as Result;
+      const query = reader.written(() => {
+        rows = storedRows(reader, outer, object === "view");
+      });
+      if (names.length > 0)
+        parts.splice(parts.indexOf(quoteName(...name)) + 1, 0, `(${names.map((each) => quoteName(each)).join(", ")})`);
+      parts.push("AS", rows.sql);
+      if (object === "view") view = { query, columns: rows.columns };
+    } else if (object === "table" && reader.sees("add", "alter")) {
+      const existing = (): Named[] =>
+        tableOf({ kind: "table", at, parts: name, alias: { columns: [] }, past: [], sample: "" }, outer).columns.map(
+          (each) => ({ ...each, sql: quoteName(each.name) }),
+        );
+      takeAlteration(existing);
+    }
+  }
+  copyUntil();
+  const scope = within(outer, { relations: [], columns });
+  return { ...view, sql: parts.map((part) => (typeof part === "string" ? part : part(scope))).join(" ") };
+
+  function takeAlteration(existing: () => Named[]): void {
+    const adds = reader.sees("add");
+    copy();
+    if (reader.sees("column")) copy();
+    while (reader.sees("if not", "not exists", "exists")) copy();
+    if (reader.source.tokens.some((token) => is(token, "check"))) columns.push(...existing());
+    if (adds) takeElement();
+    else takeChange(existing);
+  }
+
+  function takeChange(existing: () => Named[]): void {
+    const name = reader.label();
+    const column = (): Named => only(existing(), name) ?? { name, sql: "", type: typeCalled("text") };
+    parts.push(quoteName(name));
+    if (!reader.accept("set data type", "type")) {
+      takeOptions(column);
+      return;
+    }
+    const type = declared(parseTypeName(reader));
+    if (upheld({ name, sql: "", type }) || upheld(column()))
+      throw unsupported(
+        `Column "${name}": a length, and jsonb, can't be changed in place.`,
+        "They are CHECK constraints, which can be dropped and added.",
+      );
+    parts.push(`TYPE ${type.engine}`);
+  }
+}
+
+/** A table has no type for a quotient. */
+function storedRows(reader: Reader, scope: Scope, isView: boolean): Result {
+  const { translator } = scope;
+  const rows = translateQuery(parseQuery(reader), scope);
+  return projected(rows, translator, (column) =>
+    isQuotient(column.type) && !isView ? held(column, anyNumeric, translator) : finished(column, scope),
+  );
+}

@@ -1,0 +1,18 @@
+import { held } from "./casts.ts";
+import { fromEngine, text } from "./types.ts";
+import type { Locale } from "./values.ts";
+
+export { declaredBy } from "./definitions.ts";
+export { refusedNames, routineGroups } from "./routines/index.ts";
+export type { Routine } from "./routines/routine.ts";
+export type { Parameter, TableColumn } from "./scope.ts";
+export { zoneNamed } from "./time-zones.ts";
+export { fromPostgresDialect, requireUtc, type Surroundings, type Translation } from "./translation.ts";
+export { fromEngine, modifierOf, type Type, typeCalled } from "./types.ts";
+export { noConnection } from "./values.ts";
+
+/** SQL that reads a text as Postgres would for a column of one of the engine's types. */
+export function castFromText(sql: string, engineType: string, locale: Locale): string {
+  const type = fromEngine(engineType);
+  return `CAST(${held({ sql, type: text }, type, locale, "explicit").sql} AS ${engineType})`;
+}

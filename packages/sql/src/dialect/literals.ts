@@ -1,0 +1,87 @@
+/** Reads constants as Postgres's input functions do. What the engine would read in another way is refused. Pure. */
+import { quoteText } from "../quote.ts";
+import { readArray } from "./runtime/arrays.ts";
+import { invalid } from "./runtime/failure.ts";
+import { inputs } from "./runtime/inputs.ts";
+import { readInterval } from "./runtime/intervals.ts";
+import { readDecimal } from "./runtime/numbers.ts";
+import { hasZone } from "./runtime/times.ts";
+import {
+  decimal,
+  int4,
+  int8,
+  isFloat,
+  isIdentifier,
+  isInteger,
+  isReference,
+  isText,
+  type Type,
+  unknown,
+  unsupported,
+} from "./types.ts";
+import { type Locale, referenced, type Value } from "./values.ts";
+
+export const unknownConstant = (text: string | null): Value => ({
+  sql: text === null ? "NULL" : quoteText(text),
+  type: unknown,
+  text,
+});
+
+export function numberConstant(text: string): Value {
+  const size = /^-?\d{1,19}$/.test(text) ? BigInt(text) : undefined;
+  if (size === undefined || BigInt.asIntN(64, size) !== size) return numericConstant(text);
+  return constantOf(text, BigInt.asIntN(32, size) === size ? int4 : int8, { timeZone: "UTC" });
+}
+
+/** It keeps the places that it was written with. A long one is widened, or the engine would multiply it in 64 bits. */
+function numericConstant(given: string): Value {
+  const text = readDecimal(given);
+  const [whole = "", part = ""] = text.replace(/^-?0?/, "").split(".");
+  const digits = whole.length + part.length;
+  if (digits > 38) throw unsupported("A numeric has at most 38 digits.");
+  const type = decimal(part.length, false, digits > 9 ? 38 : Math.max(digits, 1));
+  return { sql: `CAST('${text}' AS ${type.engine})`, type, text, plain: `'${text}'` };
+}
+
+/** A numeric gets its own places, and a text keeps its length: the caller casts to those of `type`. */
+export function constantOf(text: string | null, type: Type, locale: Locale): Value {
+  const { name, engine, element } = type;
+  if (text === null) return { sql: `CAST(NULL AS ${engine})`, type, text, plain: "NULL" };
+  if (isIdentifier(type) && /^\d+$/.test(text)) return { sql: `CAST(${text} AS ${engine})`, type };
+  if (isReference(type)) return { sql: referenced(type, "number", quoteText(text), locale), type };
+  if (name === "oid") throw invalid(name, text);
+  if (name === "numeric") return numericConstant(text);
+  if (isText(type)) return { sql: quoteText(text), type: { ...type, limit: undefined }, text, plain: quoteText(text) };
+  if (element) {
+    const items = readArray(text).map((item) => constantOf(item, element, locale));
+    if (element.varies && items.some(({ type: own }) => (own.scale ?? 0) > (element.scale ?? 38)))
+      throw invalid("numeric[]", text);
+    return {
+      sql: `CAST([${items.map(({ sql }) => `CAST(${sql} AS ${element.engine})`).join(", ")}] AS ${engine})`,
+      type,
+      text,
+    };
+  }
+  if (name === "interval") {
+    const { months, days, micros } = readInterval(text);
+    return { sql: `(to_months(${months}) + to_days(${days}) + to_microseconds(${micros}))`, type, text };
+  }
+  const read = inputs[name]?.(text) ?? text;
+  if (name === "bool") return { sql: read, type, text: read, plain: read };
+  if (isInteger(type))
+    return {
+      sql: name === "int4" && Number(read) >= 0 ? read : `CAST('${read}' AS ${engine})`,
+      type,
+      text: read,
+      plain: read,
+    };
+  if (name === "timestamptz" && !hasZone(read) && locale.timeZone !== "UTC")
+    return { sql: `timezone(${quoteText(locale.timeZone)}, CAST(${quoteText(read)} AS TIMESTAMP))`, type, text };
+  const plain = quoteText(read);
+  return {
+    sql: `CAST(${plain} AS ${engine})`,
+    type: { ...type, limit: undefined },
+    text: isFloat(type) ? read : text,
+    plain,
+  };
+}
