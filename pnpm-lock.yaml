@@ -740,6 +740,9 @@ importers:
       '@lakehouse/jobs':
         specifier: workspace:*
         version: link:../../packages/jobs
+      '@lakehouse/plans':
+        specifier: workspace:*
+        version: link:../../packages/plans
       '@lakehouse/proto':
         specifier: workspace:*
         version: link:../../packages/proto

@@ -19,16 +19,19 @@ import type { Transaction } from "./engines.ts";
 import { fingerprintFile } from "./file-fingerprint.ts";
 import { type Enclosed, positionalNames, queryGuarded } from "./guarded-sql.ts";
 import { jsonRow } from "./json-text.ts";
+import { writesPostgresBinary } from "./postgres-binary.ts";
 import { postgresCells } from "./postgres-text.ts";
 
 export interface Download {
   rowCount: number;
   sizeBytes: number;
   fingerprint: string;
+  postgresBinary: boolean;
   /** Reading it to the end, or leaving it early, frees the file. */
   data: AsyncIterable<Uint8Array>;
 }
 
+const binaryLayout = { header: "", list: "*", options: "FORMAT postgres_binary" };
 const formulaStart = "^\\s*[-=+@]|^[\\t\\r]";
 const numeric = /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|BIGNUM|FLOAT|DOUBLE|DECIMAL\(.*\))$/;
 
@@ -41,7 +44,8 @@ export async function download(
   const { engine, settings } = transaction;
   const maxBytes = settings.LAKEHOUSE_SPILL_LIMIT;
   const path = join(engine.folder, `${crypto.randomUUID()}.result`);
-  const { header, list, options } = layout(columns, delivery);
+  const postgresBinary = writesPostgresBinary(columns, delivery);
+  const { header, list, options } = postgresBinary ? binaryLayout : layout(columns, delivery);
   const tooLarge = new AbortController();
   const checkSize = async (): Promise<number> => {
     const size = (await stat(path).catch(() => undefined))?.size ?? 0;
@@ -60,14 +64,14 @@ export async function download(
     const sizeBytes = Buffer.byteLength(header) + (await checkSize());
     tooLarge.signal.throwIfAborted();
     const spooled = { path, sizeBytes, rowCount: Number(rowCount), parquet, columns, ordered: delivery.ordered };
-    const fingerprint = await fingerprintFile(transaction, spooled);
+    const fingerprint = postgresBinary ? "" : await fingerprintFile(transaction, spooled);
     const file = await open(path);
     async function* data(): AsyncIterable<Uint8Array> {
       await using _ = file;
       yield Buffer.from(header);
       yield* file.createReadStream({ highWaterMark: 2 ** 19, autoClose: false });
     }
-    return { rowCount: Number(rowCount), sizeBytes, fingerprint, data: data() };
+    return { rowCount: Number(rowCount), sizeBytes, fingerprint, postgresBinary, data: data() };
   } finally {
     clearInterval(watch);
     await rm(path, { force: true });

@@ -10,6 +10,7 @@ import type { Check } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { openStorage, pingStorage } from "@lakehouse/storage";
 import { createAppender } from "./appends.ts";
+import { withBadLine } from "./bad-lines.ts";
 import { resolveWrite, resultOf } from "./commit.ts";
 import { createDeliveries } from "./deliveries.ts";
 import { createEngines, type Engines, type Execution } from "./engines.ts";
@@ -111,7 +112,10 @@ export async function startExecutor(
       const timer = setTimeout(() => limit.abort(pastTimeLimit(plan)), plan.timeLimitMs);
       const limited = withLimits(settings, plan);
       const signal = AbortSignal.any([hangUp, limit.signal]);
-      const result = withDatasets({ plan, project, root, settings: limited, signal }, perform);
+      const execution = { plan, project, root, settings: limited, signal };
+      const result = withDatasets(execution, perform).catch(async (error) => {
+        throw await withBadLine(engines, execution, error);
+      });
       running.set(result, project.name);
       try {
         const { outcome, data } = await result;

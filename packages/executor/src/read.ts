@@ -49,8 +49,8 @@ export async function runRead(
   const sql = await cured(transaction, written, cures);
   if (form.case === "file") {
     const delivery = { ...form.value, ordered };
-    const { rowCount, sizeBytes, fingerprint, data } = await download(transaction, sql, columns, delivery);
-    return { outcome: { ...outcome, rowCount: BigInt(rowCount), sizeBytes: BigInt(sizeBytes), fingerprint }, data };
+    const { rowCount, sizeBytes, data, ...rest } = await download(transaction, sql, columns, delivery);
+    return { outcome: { ...outcome, ...rest, rowCount: BigInt(rowCount), sizeBytes: BigInt(sizeBytes) }, data };
   }
   const { maxRows } = form.value;
   const encoding = form.value.encoding === RowEncoding.PROTOBUF ? "protobuf" : "json";

@@ -1,3 +1,4 @@
+export { copiedRowsKey, stagedFileRows } from "./copied-rows.ts";
 export { deltaFields, statisticsText } from "./delta-statistics.ts";
 export { compare, type Kind, kindOf, readValue, type Value } from "./delta-values.ts";
 export {

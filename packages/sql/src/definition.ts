@@ -15,8 +15,8 @@ export interface PointInTime {
   value: Range;
 }
 
-/** `temporary` is set only by CREATE TEMP. */
-export type Definition = { name: Name; temporary?: boolean } & (
+/** `temporary` is set only by CREATE TEMP, and `dropsAtCommit` by its ON COMMIT DROP. */
+export type Definition = { name: Name; temporary?: boolean; dropsAtCommit?: boolean } & (
   | { kind: "createSchema"; ifExists: IfExists }
   | { kind: "dropSchema"; missingOk: boolean; cascade: boolean }
   | { kind: "renameSchema"; newName: string }
@@ -83,7 +83,18 @@ function parseCreate(cursor: Cursor): Definition {
   if (replace && cursor.sees("schema")) throw cursor.refuse("A schema can't be replaced.", "Drop it, then create it.");
   const temporary = cursor.accept("temp", "temporary", "local temp", "local temporary");
   if (temporary && !cursor.sees("table", "view")) throw cursor.unexpected("TABLE or VIEW");
-  return { ...parseCreated(cursor, replace), ...(temporary && { temporary }) };
+  const created = parseCreated(cursor, replace);
+  if (temporary) return { ...created, temporary };
+  if (created.dropsAtCommit) throw cursor.refuse("ON COMMIT DROP is only for a temporary table.");
+  return created;
+}
+
+function parseOnCommit(cursor: Cursor): { dropsAtCommit?: true } {
+  if (cursor.sees("on commit delete"))
+    throw cursor.refuse("ON COMMIT DELETE ROWS is not supported.", "Use ON COMMIT DROP.");
+  if (cursor.accept("on commit drop")) return { dropsAtCommit: true };
+  cursor.accept("on commit preserve rows");
+  return {};
 }
 
 function parseCreated(cursor: Cursor, replace: boolean): Definition {
@@ -92,9 +103,16 @@ function parseCreated(cursor: Cursor, replace: boolean): Definition {
   const name = cursor.name();
   if (object === "schema") return { kind: "createSchema", name, ifExists };
   if (object === "table" && cursor.sees("(") && !is(cursor.peek(2), ",", ")")) {
-    return { kind: "createTable", name, ifExists, ...cursor.bracketed(() => parseTableElements(cursor)) };
+    return {
+      kind: "createTable",
+      name,
+      ifExists,
+      ...cursor.bracketed(() => parseTableElements(cursor)),
+      ...parseOnCommit(cursor),
+    };
   }
   const columnNames = cursor.sees("(") ? cursor.columnNames() : [];
+  const onCommit = object === "table" ? parseOnCommit(cursor) : {};
   cursor.expect("as");
   if (object === "view") return { kind: "createView", name, ifExists, columnNames, query: cursor.fragment("a query") };
   const { text, tokens } = cursor.source;
@@ -105,7 +123,7 @@ function parseCreated(cursor: Cursor, replace: boolean): Definition {
   const query = new Cursor(withoutEnding, cursor.index).fragment("a query");
   const withNoData = ending?.includes("no") ?? false;
   cursor.index = tokens.length;
-  return { kind: "createTableAs", name, ifExists, columnNames, query, withNoData };
+  return { kind: "createTableAs", name, ifExists, columnNames, query, withNoData, ...onCommit };
 }
 
 function parseAlter(cursor: Cursor): Definition {

@@ -1,6 +1,7 @@
 /** The gateway: public gRPC, REST and the Postgres wire, in front of the other services. */
 
-import { openChannel, reach, startRpcServer, startService } from "@lakehouse/rpc";
+import { RowStagingService } from "@lakehouse/proto/internal";
+import { createClient, openChannel, reach, startRpcServer, startService } from "@lakehouse/rpc";
 import { type Environment, type Mounts, type RunningService, startHttpServer, withMounts } from "@lakehouse/runtime";
 import { createDriver } from "@lakehouse/statements";
 import { createMcpEndpoint } from "./mcp/endpoint.ts";
@@ -46,7 +47,8 @@ export function startGateway(
     const grpc = await startRpcServer({ settings, implementations: api.implementations, log });
     servers.push(grpc);
     const logIn = createLogIn(backends.catalog, signIns.admit);
-    servers.push(await startPostgresServer(settings, { driver, leases, logIn, log }));
+    const staging = createClient(RowStagingService, backends.ingest);
+    servers.push(await startPostgresServer(settings, { driver, leases, staging, logIn, log }));
     const site = createSite(
       backends,
       api,

@@ -2,7 +2,13 @@
 
 import { heartbeatMs, migrate, openDatabase } from "@lakehouse/database";
 import { openJobs } from "@lakehouse/jobs";
-import { CallerService, ErasureTaskService, LandingService, PlanningService } from "@lakehouse/proto/internal";
+import {
+  CallerService,
+  ErasureTaskService,
+  LandingService,
+  PlanningService,
+  RowStagingService,
+} from "@lakehouse/proto/internal";
 import { FileService, ImportService, LoadService } from "@lakehouse/proto/v1";
 import {
   type Channel,
@@ -26,6 +32,7 @@ import { loadHandlers } from "./loads/handlers.ts";
 import { loadWaitingDrops } from "./loads/loader.ts";
 import { gauges } from "./metrics.ts";
 import { drainOutbox } from "./outbox.ts";
+import { rowStagingHandlers } from "./row-staging.ts";
 import { settings as shape } from "./settings.ts";
 import { openWorkroom } from "./workroom.ts";
 
@@ -70,6 +77,7 @@ export function startIngest(environment: Environment): Promise<RunningService> {
     const implementations = [
       implement(ImportService, { importFile: (requests, call) => importFile(ingest, requests, call) }, gateway),
       implement(LoadService, loadHandlers(ingest), gateway),
+      implement(RowStagingService, rowStagingHandlers(ingest), gateway),
       implement(FileService, fileHandlers(ingest), gateway),
     ];
     const server = await startRpcServer({ settings, implementations, log, identity });

@@ -11,7 +11,8 @@ export function delivered(given: Value, scope: Scope): Value {
   const value = finished(given, scope);
   const { name, element, varies } = value.type;
   const isZoned = name === "timestamptz" && translator.timeZone !== "UTC";
-  const isSpeltOtherwise = !!element || varies || isZoned || name === "interval" || isFloat(value.type);
+  const hasOtherText = isZoned || name === "interval" || isFloat(value.type);
+  const isSpeltOtherwise = !!element || varies || (hasOtherText && !translator.isBinary);
   const isText = isReference(value.type) || (translator.isForWire && isSpeltOtherwise);
   return isText ? { sql: outputOf(value, translator), type: value.type } : value;
 }

@@ -1,5 +1,5 @@
 import { held } from "./casts.ts";
-import { fromEngine, text } from "./types.ts";
+import { fromEngine, type Type, text } from "./types.ts";
 import type { Locale } from "./values.ts";
 
 export { declaredBy } from "./definitions.ts";
@@ -11,8 +11,8 @@ export { fromPostgresDialect, requireUtc, type Surroundings, type Translation } 
 export { fromEngine, modifierOf, type Type, typeCalled } from "./types.ts";
 export { noConnection } from "./values.ts";
 
-/** SQL that reads a text as Postgres would for a column of one of the engine's types. */
-export function castFromText(sql: string, engineType: string, locale: Locale): string {
-  const type = fromEngine(engineType);
+/** SQL that reads a text as Postgres would for a column of one of the engine's types, perhaps `declared` as jsonb. */
+export function castFromText(sql: string, engineType: string, locale: Locale, declared?: Type): string {
+  const type = declared?.name === "jsonb" ? declared : fromEngine(engineType);
   return `CAST(${held({ sql, type: text }, type, locale, "explicit").sql} AS ${engineType})`;
 }

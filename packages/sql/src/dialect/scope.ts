@@ -21,6 +21,8 @@ export interface Translator extends Locale {
   parameters: Parameter[];
   /** The result goes to a client of Postgres's, as text. */
   isForWire?: boolean;
+  /** The wire will send its values as bytes, so how a float or a time is spelt makes no difference. */
+  isBinary?: boolean;
   /** The columns of a query in DuckDB's dialect. */
   describe(sql: string): Column[];
   /** `version` is the table's `AT` clause, if it has one. */

@@ -19,7 +19,7 @@ import { type Type, text, unsupported } from "./types.ts";
 import type { Locale } from "./values.ts";
 import { translateWrite } from "./writes.ts";
 
-export interface Surroundings extends Locale, Pick<Translator, "isForWire"> {
+export interface Surroundings extends Locale, Pick<Translator, "isForWire" | "isBinary"> {
   parameters?: Parameter[];
   /** Each answers as the statement's caller would get it, like its namesake in `Translator`. */
   describe(sql: string): Promise<Column[]>;

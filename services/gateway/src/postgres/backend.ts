@@ -37,6 +37,7 @@ export const closed = message("3");
 export const noData = message("n");
 export const suspended = message("s");
 export const emptyQuery = message("I");
+export const copyDone = message("c");
 
 export const completed = (tag: string): Buffer => message("C", [text(tag)]);
 export const ready = (status: string): Buffer => message("Z", [Buffer.from(status)]);
@@ -45,6 +46,14 @@ export const settingReport = (name: string, value: string): Buffer => message("S
 export const parameterTypes = (oids: number[]): Buffer => message("t", [int16(oids.length), ...oids.map(int32)]);
 export const dataRow = (cells: (Buffer | null)[]): Buffer =>
   message("D", [int16(cells.length), ...cells.flatMap(sized)]);
+
+export const copyData = (...parts: Buffer[]): Buffer => message("d", parts);
+
+/** "G" asks for the client's rows, and "H" announces the server's. */
+export function copyResponse(type: "G" | "H", binary: boolean, width: number): Buffer {
+  const format = Number(binary);
+  return message(type, [Buffer.of(format), int16(width), ...Array.from({ length: width }, () => int16(format))]);
+}
 
 /** Tells a client that asked for more that this is version 3.0, with none of these extensions. */
 export function protocolVersion(unknown: string[]): Buffer {

@@ -5,14 +5,14 @@ import * as backend from "./backend.ts";
 import { type Request, readRequest } from "./frontend.ts";
 import type { Link } from "./link.ts";
 import type { Login } from "./login.ts";
-import type { SqlRunner } from "./sql-runner.ts";
-import { Statements } from "./statements.ts";
+import { type Backends, Statements } from "./statements.ts";
 import { isFatal, protocolViolation, type WireError } from "./wire-error.ts";
 
 export interface Conversation {
   /** Resolves when the client takes its leave, and fails when the connection can't go on. */
   hold(): Promise<void>;
-  cancel(): void;
+  /** Stops what it has been running for at least this long. A later statement was not meant. */
+  cancel(agoMs: number): void;
   /** Makes `hold` fail. A COMMIT that is under way is first answered, so that the client knows whether it landed. */
   end(error: WireError): void;
   /** It is waiting for the client, owes it nothing, and has no transaction open. */
@@ -29,12 +29,12 @@ function executionOf(portal: string): Buffer {
 
 export function converse(
   link: Link,
-  runner: SqlRunner,
+  backends: Backends,
   login: Login,
   session: Session,
   explain: (thrown: unknown) => WireError,
 ): Conversation {
-  const statements = new Statements(link, runner, login, session);
+  const statements = new Statements(link, backends, login, session);
   let reported: Variables = {};
   let idle = false;
   let ending: WireError | undefined;
@@ -81,7 +81,10 @@ export function converse(
     // After a failure, the rest of a batch is dropped.
     for (let dropping = false; ; await link.pace()) {
       const { type, body } = await link.read(maxMessageBytes);
+      // The rest of a COPY that has failed.
+      if ("dcf".includes(type)) continue;
       idle = false;
+      statements.begin();
       if (type === "X") return;
       try {
         if (!dropping) await answer(readRequest(type, body));
@@ -99,8 +102,8 @@ export function converse(
   }
 
   return {
-    hold: () => hold().finally(() => statements.closePortals()),
-    cancel: () => statements.cancel(),
+    hold: () => hold().finally(() => statements.closeAll()),
+    cancel: (agoMs) => statements.cancel(agoMs),
     end(error) {
       ending ??= error;
       link.interrupt(ending);

@@ -90,6 +90,8 @@ export function withBinary(chunk: Buffer, columns: WireColumn[], binary: boolean
 export class Rows {
   readonly #chunks: AsyncIterator<Buffer> | Iterator<Buffer>;
   #chunk: Buffer = Buffer.alloc(0);
+  /** Once the result has failed, it must never seem to have ended. */
+  #failure: unknown;
 
   constructor(chunks: Chunks) {
     this.#chunks = Array.isArray(chunks) ? chunks.values() : chunks[Symbol.asyncIterator]();
@@ -97,7 +99,11 @@ export class Rows {
 
   async hasMore(): Promise<boolean> {
     while (this.#chunk.length === 0) {
-      const next = await this.#chunks.next();
+      if (this.#failure) throw this.#failure;
+      const next = await Promise.resolve(this.#chunks.next()).catch((error) => {
+        this.#failure = error;
+        throw error;
+      });
       if (next.done) return false;
       this.#chunk = next.value;
     }

@@ -1,5 +1,5 @@
 /** The Postgres wire's listener: TLS, the login, cancellation, and how it drains. */
-import { randomInt, randomUUID } from "node:crypto";
+import { hash, randomInt, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type Socket } from "node:net";
 import { createSecureContext, TLSSocket } from "node:tls";
@@ -12,6 +12,7 @@ import { initialState } from "../sessions/state.ts";
 import type { settings as shape } from "../settings.ts";
 import * as backend from "./backend.ts";
 import { type Conversation, converse } from "./conversation.ts";
+import type { RowStaging } from "./copy/in.ts";
 import { readOpening, readRequest } from "./frontend.ts";
 import { Link } from "./link.ts";
 import type { LogIn, Login } from "./login.ts";
@@ -28,13 +29,25 @@ interface Client {
   conversation?: Conversation;
 }
 
+interface Parts {
+  driver: Driver;
+  leases: Leases;
+  staging: RowStaging;
+  logIn: LogIn;
+  log: Log;
+}
+
+type CancelKey = Pick<Client, "processId" | "secret">;
+
+const digestOf = ({ processId, secret }: CancelKey): string => hash("sha256", `${processId} ${secret}`);
+
 const loginMs = 10_000;
 const maxLoginBytes = 16 * 2 ** 10;
 const loopback = /^(::1$|(::ffff:)?127\.)/;
 
 export async function startPostgresServer(
   settings: Settings<typeof shape>,
-  { driver, leases, logIn, log }: { driver: Driver; leases: Leases; logIn: LogIn; log: Log },
+  { driver, leases, staging, logIn, log }: Parts,
 ): Promise<{ stop(): Promise<void> }> {
   const { LAKEHOUSE_HOST: host, LAKEHOUSE_PGWIRE_PORT: port, LAKEHOUSE_PGWIRE_CONNECTIONS: maxClients } = settings;
   const { LAKEHOUSE_PGWIRE_CERT_FILE: cert, LAKEHOUSE_PGWIRE_KEY_FILE: key } = settings;
@@ -58,14 +71,19 @@ export async function startPostgresServer(
     link.end();
   }
 
+  /** A connection of another gateway's is told when that next renews its leases. */
+  async function cancel(key: CancelKey): Promise<void> {
+    const own = clients.values().find(({ processId, secret }) => processId === key.processId && secret === key.secret);
+    if (own) return own.conversation?.cancel(0);
+    await leases.catalog.cancelConnection({ cancelKey: digestOf(key) }, { signal: AbortSignal.timeout(loginMs) });
+  }
+
   /** Undefined for a request to cancel, which has a connection of its own and gets no answer. */
   async function open(link: Link, peer: string): Promise<Map<string, string> | undefined> {
     for (let secure = false; ; ) {
       const opening = readOpening((await link.read(maxLoginBytes, false)).body);
       if (opening.kind === "cancel") {
-        const { processId, secret } = opening;
-        for (const each of clients)
-          if (each.processId === processId && each.secret === secret) each.conversation?.cancel();
+        await cancel(opening);
         return undefined;
       }
       if (opening.kind === "startup") {
@@ -97,11 +115,12 @@ export async function startPostgresServer(
       throw new WireError("53300", `"${login.name}" has its share of ${share} connections to this gateway.`, hint);
     }
     client.principal = login.name;
-    const session = await openSession(login, client.leaseId);
-    const conversation = converse(link, runner, login, session, explain);
+    const session = await openSession(login, client);
+    const conversation = converse(link, { runner, staging }, login, session, explain);
     leases.hold(client.leaseId, {
       session,
       idleMs: () => link.waitingMs,
+      cancel: conversation.cancel,
       end: (error) => conversation.end(WireError.of(error)),
     });
     client.conversation = conversation;
@@ -110,11 +129,12 @@ export async function startPostgresServer(
     await conversation.hold();
   }
 
-  async function openSession(login: Login, leaseId: string): Promise<Session> {
+  async function openSession(login: Login, client: Client): Promise<Session> {
     const { project, variables } = login;
     // A hang-up doesn't cancel it, or the session would stay until its lease lapsed.
     const call = callOf(login, AbortSignal.timeout(loginMs));
-    const { sessionId } = await leases.catalog.openConnection({ leaseId, project }, call);
+    const request = { leaseId: client.leaseId, project, cancelKey: digestOf(client) };
+    const { sessionId } = await leases.catalog.openConnection(request, call);
     return new Session(servingDriver, sessionId, project, initialState(variables));
   }
 

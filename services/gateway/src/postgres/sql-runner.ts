@@ -2,7 +2,7 @@
 import { hash, randomUUID } from "node:crypto";
 import { fromJson, type MessageInitShape } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
-import { type DeliverySchema, RowEncoding } from "@lakehouse/proto/internal";
+import { type CopyInSchema, type DeliverySchema, RowEncoding } from "@lakehouse/proto/internal";
 import { type Call, reportFailure } from "@lakehouse/rpc";
 import type { Log } from "@lakehouse/runtime";
 import { skeletonOf } from "@lakehouse/sql";
@@ -28,6 +28,9 @@ export interface Asked {
   placeholders: Placeholders;
   values: Given[];
   signal: AbortSignal;
+  /** The format of the COPY that it reads for. */
+  copyFormat?: string;
+  copy?: MessageInitShape<typeof CopyInSchema>;
 }
 
 export interface Answered {
@@ -37,9 +40,11 @@ export interface Answered {
   chunks: Chunks;
   /** As the statement implies them, if its dialect does. */
   parameterTypes?: PostgresType[];
+  /** The chunks are in COPY's binary format. */
+  isBinary?: boolean;
 }
 
-export type SqlRunner = Record<"describe" | "read" | "write", (asked: Asked) => Promise<Answered>>;
+export type SqlRunner = Record<"describe" | "read" | "write" | "download", (asked: Asked) => Promise<Answered>>;
 
 type Form = NonNullable<MessageInitShape<typeof DeliverySchema>["form"]>;
 
@@ -56,7 +61,7 @@ export function createSqlRunner(log: Log): SqlRunner {
   /** Reads that last had few rows. Those skip the spool file and can be cached, but run again if they have grown. */
   const small = new LRUCache<string, true>({ max: 10_000 });
 
-  async function run({ login, session, command, last, sql, placeholders, values, signal }: Asked, form: Form) {
+  async function run({ login, session, command, last, sql, placeholders, values, signal, copy }: Asked, form: Form) {
     const { project, processId } = login;
     const { variables } = session.admit(command);
     const call = callOf(login, signal);
@@ -74,6 +79,8 @@ export function createSqlRunner(log: Log): SqlRunner {
       timeZone: variables.timezone,
       defaultSchema,
       furtherSchemas,
+      writesFollowPath: true,
+      copy,
       previewAs: variables[previewAs],
       delivery: { form },
     };
@@ -97,6 +104,12 @@ export function createSqlRunner(log: Log): SqlRunner {
       // The protocol can't mark a result as short.
       if (result.outcome.truncated) throw new WireError("40003", result.warnings.join(" "));
       return answer(result, result.outcome.returning ? await rowsInMemory(result) : []);
+    },
+    async download(asked) {
+      const result = await run(asked, { case: "file", value: { postgresText: true, copyFormat: asked.copyFormat } });
+      const { columns, rowCount, postgresBinary } = result.outcome;
+      if (postgresBinary) return { ...answer(result, result.data as Chunks), isBinary: true };
+      return answer(result, csvRows(result.data, columns.length, Number(rowCount)));
     },
     async read(asked) {
       const key = hash("sha256", `${asked.login.name} ${asked.login.project} ${skeletonOf(asked.sql).text}`);

@@ -1,5 +1,14 @@
 /** Tells the statements that the gateway answers itself from those that go to the lake. Pure. */
-import { Cursor, parseStatement, quoteName, readSource, splitStatements } from "@lakehouse/sql";
+import {
+  Cursor,
+  foldName,
+  parseStatement,
+  quoteName,
+  readSource,
+  type Source,
+  type Statement,
+  splitStatements,
+} from "@lakehouse/sql";
 import { initialVariables, isolationLevels, transactionModes } from "./variables.ts";
 
 /** With no value, it goes back to the session's first. */
@@ -20,7 +29,14 @@ export type LakeCommand =
    * `counted` says that the count of rows follows the tag, `temporary` that it makes a temporary table or view, and
    * `returns` that it has RETURNING.
    */
-  | { kind: "write"; tag: string; counted: boolean; temporary?: boolean; returns?: boolean };
+  | { kind: "write"; tag: string; counted: boolean; temporary?: boolean; returns?: boolean; names?: TemporaryName };
+
+/** A name that a statement gives to a table or view that may be temporary. It is a new one, or was renamed `from` another. */
+export interface TemporaryName {
+  name: string;
+  from?: string;
+  dropsAtCommit?: boolean;
+}
 
 export type Command =
   | SessionCommand
@@ -37,15 +53,22 @@ export function statementsIn(text: string): string[] {
   return all.length === 1 && !/^\s*;/.test(text) ? [text] : all;
 }
 
-export function commandOf(sql: string): Command {
+/** `recognise` picks out the statements that only one protocol has. */
+export function commandOf<Other = never>(
+  sql: string,
+  recognise?: (source: Source) => Other | undefined,
+): Command | Other {
   try {
     const cursor = new Cursor(readSource(sql));
     const command = takeOwn(cursor);
     if (command && cursor.done) return command;
+    const other = recognise?.(cursor.source);
+    if (other) return other;
     const statement = parseStatement(cursor.source);
     if (statement.class === "read") return { kind: "read" };
     const temporary = statement.class === "definition" && statement.temporary;
-    if (statement.kind === "createTableAs") return { kind: "write", counted: true, tag: "SELECT", temporary };
+    const names = temporaryNameOf(statement);
+    if (statement.kind === "createTableAs") return { kind: "write", counted: true, tag: "SELECT", temporary, names };
     const counted = statement.class === "write" && statement.kind !== "truncate";
     if (counted) {
       const tag = statement.kind.toUpperCase().replace("INSERT", "INSERT 0");
@@ -53,11 +76,19 @@ export function commandOf(sql: string): Command {
     }
     const [verb, ...words] = cursor.source.tokens.slice(0, 6).map(({ value }) => value.toUpperCase());
     const object = words.find((word) => ["TABLE", "VIEW", "SCHEMA", "INDEX"].includes(word)) ?? "TABLE";
-    return { kind: "write", counted, tag: verb === "COMMENT" ? verb : `${verb} ${object}`, temporary };
+    return { kind: "write", counted, tag: verb === "COMMENT" ? verb : `${verb} ${object}`, temporary, names };
   } catch {
     // Catalog will refuse it for the same reason, and keep a record of that.
     return { kind: "read" };
   }
+}
+
+function temporaryNameOf(statement: Statement): TemporaryName | undefined {
+  if (statement.class !== "definition") return undefined;
+  const [name = "", schema = "temp"] = statement.name.parts.map(foldName).reverse();
+  if (statement.temporary) return { name, dropsAtCommit: statement.dropsAtCommit };
+  const renames = statement.kind === "rename" && ["temp", "pg_temp"].includes(schema);
+  return renames ? { name: foldName(statement.newName), from: name } : undefined;
 }
 
 const resettable = Object.keys(initialVariables).filter((name) => !transactionModes.includes(name));

@@ -16,6 +16,8 @@ export interface Holder {
   session: Session;
   /** How long it has been waiting for its client, if it is. */
   idleMs?(): number | undefined;
+  /** Its client has asked another gateway, this long ago, to cancel what it was running then. */
+  cancel?(agoMs: number): void;
   /** The session has ended. Its holder must stop what it runs, and then release it. */
   end(error: LakehouseError): void;
 }
@@ -73,6 +75,7 @@ export function startLeases(channel: Channel, driver: Driver, log: Log): Leases 
     const answer = await catalog.renewLeases({ leases, steadyMs }, { signal: AbortSignal.timeout(patienceMs) });
     steadySince = since;
     for (const [id, ending] of Object.entries(answer.endings)) held.get(id)?.end(sessionEnded(ending));
+    for (const [id, agoMs] of Object.entries(answer.cancels)) held.get(id)?.cancel?.(agoMs);
     for (const [id, sessionId] of Object.entries(answer.abandoned)) dropAbandoned(id, sessionId).catch(() => {});
   }
 

@@ -8,8 +8,9 @@ import type { SqlWorkSchema } from "@lakehouse/proto/internal";
 import type { Call } from "@lakehouse/rpc";
 import { persist } from "@lakehouse/runtime";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
+import { quoteName } from "@lakehouse/sql";
 import type { Driver, StatementRequest, StatementResult } from "@lakehouse/statements";
-import type { Command, LakeCommand, SessionCommand } from "./commands.ts";
+import type { Assignment, LakeCommand, SessionCommand } from "./commands.ts";
 import * as states from "./state.ts";
 
 /** Which statement it is, and how a repeat of it is known. */
@@ -52,7 +53,7 @@ export class Session {
   }
 
   /** Starts a statement, or refuses it. Without BEGIN, it joins the implicit transaction of its batch. */
-  admit(command: Command): states.Open {
+  admit(command: { kind: string }): states.Open {
     states.admit(this.#state, command);
     const state = states.opened(this.#state, randomUUID());
     this.#state = state;
@@ -70,6 +71,9 @@ export class Session {
       return this.#driver.run({ ...request, session: { id: this.id } }, call);
     }
     const written = await this.#send(states.withTransaction(state, { queried: true, wrote: true }), request, call);
+    // With IF NOT EXISTS it may have made nothing, and then there is no new version.
+    if (command.names && written.outcome.sessionVersion !== undefined)
+      this.#state = states.withTemporaryName(this.admit(command), command.names);
     if (!commits) return written;
     const { idempotencyKey, work } = request;
     const write = idempotencyKey && work?.case === "sql" ? work.value : undefined;
@@ -93,7 +97,7 @@ export class Session {
     switch (command.kind) {
       case "set":
         if (command.local && implicit && last) throw states.outsideTransaction("SET LOCAL or SET TRANSACTION");
-        this.#state = states.withSettings(state, command.assignments, command.local);
+        this.set(command.assignments, command.local);
         return { tag: command.tag };
       case "begin":
         this.#state = states.withTransaction(states.withSettings(state, command.modes, true), { implicit: false });
@@ -108,6 +112,11 @@ export class Session {
         this.#state = states.withSavepoint(state, command.kind, command.name);
         return { tag: command.kind === "rollbackTo" ? "ROLLBACK" : command.kind.toUpperCase() };
     }
+  }
+
+  /** With `local`, until the transaction ends. */
+  set(assignments: Assignment[], local: boolean): void {
+    this.#state = states.withSettings(this.admit({ kind: "set" }), assignments, local);
   }
 
   /** Commits the batch's implicit transaction, if it has one. */
@@ -172,14 +181,25 @@ export class Session {
       this.#state = states.committed(state, state.version);
       return undefined;
     }
-    const request = this.#commitRequest(naming, this.#context(state));
-    const result = await this.#driver.run(request, call).catch(async (error) => {
-      await this.#rollBack(state);
-      throw error;
-    });
+    const result = await this.#dropTransient(state, call)
+      .then((ready) => this.#driver.run(this.#commitRequest(naming, this.#context(ready)), call))
+      .catch(async (error) => {
+        await this.#rollBack(state);
+        throw error;
+      });
     // An outcome that comes from a receipt says nothing of the branch.
     this.#state = states.committed(state, result.outcome.sessionVersion ?? (await this.#release(state)));
     return result;
+  }
+
+  async #dropTransient(open: states.Open, call: Call): Promise<states.Open> {
+    let state = open;
+    for (const name of open.transient ?? []) {
+      const text = `DROP TABLE IF EXISTS ${quoteName("pg_temp", name)}`;
+      await this.#send(state, { project: this.project, work: { case: "sql", value: { text } } }, call);
+      state = this.#state as states.Open;
+    }
+    return state;
   }
 
   async #rollBack(state: states.Open): Promise<undefined> {

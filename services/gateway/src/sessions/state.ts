@@ -1,6 +1,6 @@
 /** What a session remembers between statements, and how each command changes that. Pure. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Assignment, Command } from "./commands.ts";
+import type { Assignment, TemporaryName } from "./commands.ts";
 import { transactionModes, type Variables, variableNamed, withVariable } from "./variables.ts";
 
 /** All that a rollback takes back. */
@@ -10,6 +10,8 @@ interface Mark {
   lasting: Variables;
   /** Of the branch that holds its uncommitted writes and its temporary tables. With 0 it has none. */
   version: bigint;
+  /** The temporary tables that were made ON COMMIT DROP. */
+  transient?: string[];
 }
 
 export interface Transaction {
@@ -39,7 +41,7 @@ export type Open = SessionState & { transaction: Transaction };
 
 const maxSavepoints = 1000;
 
-const markOf = ({ variables, lasting, version }: Mark): Mark => ({ variables, lasting, version });
+const markOf = ({ variables, lasting, version, transient }: Mark): Mark => ({ variables, lasting, version, transient });
 
 export function initialState(first: Variables): SessionState {
   return { first, variables: first, lasting: first, version: 0n };
@@ -75,7 +77,7 @@ export function emptied(state: Open, version: bigint): Open {
 }
 
 /** Refuses a statement that can't run now. */
-export function admit({ transaction }: SessionState, { kind }: Command): void {
+export function admit({ transaction }: SessionState, { kind }: { kind: string }): void {
   if (!transaction?.failed || ["commit", "rollback", "rollbackTo", "empty"].includes(kind)) return;
   throw new LakehouseError("TRANSACTION_FAILED", "The transaction has failed, and takes nothing but a rollback.", {
     hint: "Send ROLLBACK, or ROLLBACK TO a savepoint.",
@@ -112,6 +114,12 @@ export function withSettings(state: Open, assignments: Assignment[], local: bool
     throw new LakehouseError("TRANSACTION_ACTIVE", message);
   }
   return { ...state, variables, lasting: local ? state.lasting : assigned(state.lasting) };
+}
+
+export function withTemporaryName(state: Open, { name, from = "", dropsAtCommit }: TemporaryName): Open {
+  const { transient = [] } = state;
+  const others = transient.filter((each) => each !== name && each !== from);
+  return { ...state, transient: dropsAtCommit || transient.includes(from) ? [...others, name] : others };
 }
 
 export function outsideTransaction(what: string): LakehouseError {

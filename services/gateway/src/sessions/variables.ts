@@ -24,10 +24,13 @@ const fixed = (initial: string, same?: RegExp, hint?: string): Variable => ({
 });
 const free = (initial: string): Variable => ({ initial, accept: (value) => value.slice(0, 1000) });
 const yes = /^(on|true|yes|1)$/i;
+const no = /^(off|false|no|0)$/i;
 const flag: Variable = {
   initial: "off",
-  accept: (value) => (yes.test(value) ? "on" : /^(off|false|no|0)$/i.test(value) ? "off" : undefined),
+  accept: (value) => (yes.test(value) ? "on" : no.test(value) ? "off" : undefined),
 };
+/** A switch for something that Lakehouse doesn't have, so both of its values hold. */
+const moot = (initial: string): Variable => ({ ...flag, initial });
 export const isolationLevels = ["read committed", "read uncommitted", "repeatable read", "serializable"];
 const isolation: Variable = {
   initial: "read committed",
@@ -43,13 +46,19 @@ export const transactionModes = ["transaction_isolation", "transaction_read_only
 const variables = new Map<string, Variable>(
   Object.entries({
     application_name: { ...free(""), reportedAs: "application_name" },
+    array_nulls: fixed("on", yes),
+    backslash_quote: fixed("safe_encoding"),
     bytea_output: fixed("hex"),
+    check_function_bodies: moot("on"),
     client_encoding: { ...fixed("UTF8", /^'?(utf-?8|unicode|sql_ascii)'?$/i), reportedAs: "client_encoding" },
     client_min_messages: free("notice"),
     datestyle: { ...fixed("ISO, YMD", /^iso(, *(ymd|mdy|dmy))?$/i), reportedAs: "DateStyle" },
     default_table_access_method: fixed("heap"),
     default_transaction_isolation: isolation,
     default_transaction_read_only: { ...flag, reportedAs: "default_transaction_read_only" },
+    default_tablespace: fixed(""),
+    default_with_oids: fixed("off", no),
+    escape_string_warning: moot("on"),
     // Floats always have just the digits that make them exact.
     extra_float_digits: fixed("1", /^[23]$/),
     idle_in_transaction_session_timeout: fixed(
@@ -59,6 +68,7 @@ const variables = new Map<string, Variable>(
     ),
     integer_datetimes: { ...fixed("on"), reportedAs: "integer_datetimes" },
     intervalstyle: { ...fixed("postgres"), reportedAs: "IntervalStyle" },
+    jit: moot("off"),
     lock_timeout: fixed("0", undefined, "Set statement_timeout."),
     max_identifier_length: fixed("64"),
     role: fixed("none", /^none$/i, "A session acts as its token's principal. Connect with another token."),
@@ -67,6 +77,7 @@ const variables = new Map<string, Variable>(
     server_encoding: { ...fixed("UTF8"), reportedAs: "server_encoding" },
     server_version: { ...fixed("15.0"), reportedAs: "server_version" },
     server_version_num: fixed("150000"),
+    ssl_renegotiation_limit: fixed("0"),
     standard_conforming_strings: { ...fixed("on", yes), reportedAs: "standard_conforming_strings" },
     statement_timeout: {
       initial: "0",
@@ -80,6 +91,10 @@ const variables = new Map<string, Variable>(
     transaction_isolation: isolation,
     transaction_read_only: flag,
     [dialect]: { initial: "duckdb", accept: (value: string) => /^(duckdb|postgres)$/.exec(value.toLowerCase())?.[0] },
+    synchronize_seqscans: moot("off"),
+    // A commit is always durable, which is all that any of its values asks for.
+    synchronous_commit: free("on"),
+    xmloption: fixed("content"),
     [previewAs]: free(""),
   }),
 );

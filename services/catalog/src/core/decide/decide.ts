@@ -63,9 +63,14 @@ export function scopeOf({ context, caller, expansion }: Asker, work: SqlWork): S
   };
 }
 
+export function requestOf(asker: Asker, work: SqlWork): Asker & { scope: Scope } {
+  const scope = scopeOf(asker, work);
+  return { ...asker, scope, writePath: work.writesFollowPath ? scope.searchPath : undefined };
+}
+
 export async function decideSql(asker: Asker, work: SqlWork, { statement, ...text }: Classified): Promise<Decision> {
   const { caller, expansion } = asker;
-  const request = { ...asker, ...text, scope: scopeOf(asker, work) };
+  const request = { ...requestOf(asker, work), ...text };
   const spellsToken = holdsToken(text.source.text, text.parameters);
   expansion.flags.meetsTemplateTokens = spellsToken;
 

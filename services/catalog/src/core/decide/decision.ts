@@ -4,6 +4,7 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import type {
   AppendSchema,
   ConstraintSchema,
+  CopiedValueSchema,
   PlanSchema,
   ReturningSchema,
   StepSchema,
@@ -23,6 +24,8 @@ export interface Asker {
   expansion: Expansion;
   /** The operation, if it is one that the append-only raw layer allows. Without it, a target there is refused. */
   rawAct?: RawAct;
+  /** Where a target without a schema is looked for. Without it, only a temporary one may go without. */
+  writePath?: string[];
 }
 
 export interface Request extends Asker {
@@ -59,6 +62,7 @@ export interface WriteDecision {
   mergeBytes?: bigint;
   append?: MessageInitShape<typeof AppendSchema>;
   stagedKey?: string;
+  copiedValues?: MessageInitShape<typeof CopiedValueSchema>[];
   requiredColumns?: string[];
   constraints?: MessageInitShape<typeof ConstraintSchema>[];
   returning?: MessageInitShape<typeof ReturningSchema>;

@@ -58,13 +58,18 @@ export async function decidePostgres(
       form?.case === "rows"
         ? form.value.encoding === RowEncoding.POSTGRES_TEXT
         : form?.case === "file" && form.value.postgresText,
+    isBinary: form?.case === "file" && form.value.copyFormat === "binary",
     ...lookUpsFor(asker.context, scope),
   });
   const postgresTypes = typesOf(translation, statement);
   const hasRows = statement.class === "read" || (statement.class === "write" && statement.returning);
   if (form?.case === "columns" && !hasRows) return { ...nothingToDo, postgresTypes };
 
-  const decision = await decideTranslation(asker, work, statement, { ...translation, original: work.text, timeZone });
+  const decision = await decideTranslation(asker, withColumnTypes(work, translation), statement, {
+    ...translation,
+    original: work.text,
+    timeZone,
+  });
   const warnings = [...(decision.warnings ?? []), ...(translation.isDuckDbs ? [keptMeaning] : [])];
   return { ...decision, warnings, postgresTypes };
 }
@@ -83,6 +88,14 @@ async function decideTranslation(
   } catch (error) {
     throw error instanceof LakehouseError && postgres.sql !== work.text ? error.with({ position: undefined }) : error;
   }
+}
+
+/** The executor may write a binary COPY itself only if its own types are those that the client expects. */
+function withColumnTypes(work: SqlWork, { columns = [] }: Translation): SqlWork {
+  const { delivery } = work;
+  if (delivery?.form.case !== "file" || delivery.form.value.copyFormat !== "binary") return work;
+  const value = { ...delivery.form.value, postgresTypes: columns.map(({ type }) => type.name) };
+  return { ...work, delivery: { ...delivery, form: { case: "file", value } } };
 }
 
 function typesOf({ columns = [], parameterTypes }: Translation, statement: Statement): Decision["postgresTypes"] {

@@ -14,10 +14,11 @@ import { enforced, movedConstraints } from "./constraints.ts";
 import { change, definition, type Request, type WriteDecision } from "./decision.ts";
 import { ownRows } from "./derivations.ts";
 import { withLineage } from "./protection.ts";
-import { alreadyExists, engineName, newTarget, requireKind, targetOf } from "./targets.ts";
+import { alreadyExists, engineName, newTarget, requireKind, targetOf, visibleTarget } from "./targets.ts";
 
 export async function restore(request: Request, parts: string[], to: PointInTime): Promise<WriteDecision> {
-  const place = newTarget(request, parts);
+  const found = request.writePath && visibleTarget(request, parts);
+  const place = newTarget(request, found ? [found.schema.name, found.name] : parts);
   requireKind(place, "table");
   return bringBack(request, place, await snapshotAt(request.context, request.source, to));
 }

@@ -27,8 +27,20 @@ export function engineName({ context }: Asker, { schema, name }: Place): string 
   return quoteName(context.project.name, schema.name, name);
 }
 
-function schemaAndName({ context }: Asker, parts: string[]): [string, string] {
-  const [schema, name, ...rest] = withinProject(context, parts, 2);
+/** As in Postgres, a schema of the path that is missing, or that the caller may not see, is passed over. */
+function firstSchema({ context, caller, writePath = [] }: Asker): string[] {
+  const schemas = writePath.flatMap((name) => context.project.schemas.get(name) ?? []);
+  const first = schemas.find((schema) => seesSchema(caller, schema));
+  return first ? [first.name] : writePath.slice(0, 1);
+}
+
+function schemaAndName(asker: Asker, parts: string[]): [string, string] {
+  const { context } = asker;
+  const [schema, name, ...rest] = withinProject(
+    context,
+    parts.length === 1 ? [...firstSchema(asker), ...parts] : parts,
+    2,
+  );
   if (schema === undefined || name === undefined) {
     throw new LakehouseError("STATEMENT_NOT_ALLOWED", "A write must name its table's schema.", {
       hint: `Write <schema>.${parts[0]}.`,
@@ -44,9 +56,10 @@ function schemaAndName({ context }: Asker, parts: string[]): [string, string] {
 
 /** The place of a table or view, if one is there that the caller may see. */
 export function visibleTarget(asker: Asker, parts: string[]): Place | undefined {
-  const [temporary] = parts.length === 1 ? placesNamed(asker.context, parts, []) : [];
-  const [place] = temporary ? [temporary] : placesNamed(asker.context, schemaAndName(asker, parts), []);
-  return place?.relation && mayRead(asker.caller, place.schema, place.name) ? place : undefined;
+  const { context, caller, writePath = [] } = asker;
+  const isVisible = ({ relation, schema, name }: Place): boolean => !!relation && mayRead(caller, schema, name);
+  const onPath = parts.length === 1 ? placesNamed(context, parts, writePath).find(isVisible) : undefined;
+  return onPath ?? placesNamed(context, schemaAndName(asker, parts), []).slice(0, 1).find(isVisible);
 }
 
 /** A table or view that the caller may read. A hidden one gives the same error as a missing one. */

@@ -9,7 +9,8 @@ const storageAreas = ["landing", "reports", "sandbox", "archive"];
 const rules = {
   project: { length: 32, reserved: [...engineNames, "main", "memory", "system", "temp"] },
   schema: { length: 64, reserved: [...engineNames, "pg_temp", ...storageAreas] },
-  table: { length: 64, reserved: [] as string[] },
+  // A folder of this name would make its schema's published folder look like a Delta table.
+  table: { length: 64, reserved: ["_delta_log"] },
   source: { length: 64, reserved: [] as string[] },
 };
 
@@ -17,9 +18,11 @@ const rules = {
 export function validName(kind: keyof typeof rules, given: string): string {
   const { length, reserved } = rules[kind];
   const name = foldName(given);
-  if (reserved.includes(name))
+  if (reserved.includes(name) || name.startsWith("__lakehouse"))
     throw new LakehouseError("INVALID_NAME", `The name "${name}" is reserved, so no ${kind} can have it.`);
-  if (/^[a-z][a-z0-9_]*$/.test(name) && name.length <= length) return name;
+  // Tools name their own tables with an underscore first. Among the schemas, such folders are Lakehouse's.
+  const [pattern, first] = kind === "table" ? [/^[a-z_]\w*$/, "no digit"] : [/^[a-z]\w*$/, "a letter"];
+  if (pattern.test(name) && name.length <= length) return name;
   const unaccented = given.normalize("NFKD").replace(/\p{Mark}/gu, "");
   const nearest = foldName(unaccented.replace(/([a-z])([A-Z])/g, "$1_$2"))
     .replace(/[^a-z0-9_]+/g, "_")
@@ -28,7 +31,7 @@ export function validName(kind: keyof typeof rules, given: string): string {
     .slice(0, length);
   throw new LakehouseError(
     "INVALID_NAME",
-    `"${given.slice(0, 100)}" can't name a ${kind}: use up to ${length} letters, digits and underscores, a letter first.`,
+    `"${given.slice(0, 100)}" can't name a ${kind}: use up to ${length} letters, digits and underscores, ${first} first.`,
     { hint: `Try "${nearest}".` },
   );
 }

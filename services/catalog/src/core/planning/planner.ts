@@ -26,6 +26,7 @@ import { type Catalog, type Facts, openContext, signedIn, type Work } from "../s
 import { sessionPart, withSchemaId } from "../sessions/branch-plan.ts";
 import { commitWork } from "../sessions/commit-work.ts";
 import { inSession } from "../sessions/session-context.ts";
+import { copyWork } from "./copy-work.ts";
 import { refusedTables } from "./refused-tables.ts";
 import { datasetsOf } from "./remote-access.ts";
 import { sqlWork } from "./sql-work.ts";
@@ -209,6 +210,7 @@ function workOf(catalog: Catalog, request: PlanStatementRequest): Work {
       .find(Boolean);
     if (other && (dialect === "postgres" || !["", "UTC"].includes(timeZone)))
       throw new LakehouseError("INVALID_REQUEST", `The engine ${engine} has its own dialect, and computes in UTC.`);
+    if (work.value.copy) return copyWork(work.value, work.value.copy, sqlWork(work.value, request, catalog));
     return (other || sqlWork)(work.value, request, catalog);
   }
   if (work.case === "commit") return commitWork(work.value, request, catalog);

@@ -10,9 +10,10 @@ import { validDialect } from "../governance/names.ts";
 import { idempotencyOf } from "../service/idempotency.ts";
 import type { WorkKind } from "../service/index.ts";
 
-/** The Postgres wire takes its rows as a file too, but names no format. */
+/** The Postgres wire takes its rows as a file too, but names a format only for COPY. */
 export function downloadDetails({ delivery }: SqlWork): { download?: string } {
-  const download = delivery?.form.case === "file" ? enumWord(FileFormat, delivery.form.value.format) : undefined;
+  if (delivery?.form.case !== "file") return {};
+  const download = delivery.form.value.copyFormat || enumWord(FileFormat, delivery.form.value.format);
   return download ? { download } : {};
 }
 

@@ -2,7 +2,7 @@
 
 import { type ColumnShape, type TableShape, templateToken } from "@lakehouse/ducklake";
 import { ignoredDefaults, refuseUnusableColumn } from "@lakehouse/engine/faults";
-import { variables } from "@lakehouse/plans";
+import { stagedFileRows } from "@lakehouse/plans";
 import type { LoadWork } from "@lakehouse/proto/internal";
 import { WriteMode } from "@lakehouse/proto/v1";
 import { LakehouseError } from "@lakehouse/runtime/errors";
@@ -30,7 +30,7 @@ import { joined, traceDeclared } from "./declared-sources.ts";
 import { emptyPartition, onePartitionCheck } from "./partition.ts";
 import { asLoader, decideRetraction, stampOf } from "./raw-loads.ts";
 
-export const staged = `read_parquet(getvariable('${variables.stagedFile}'), hive_partitioning = false)`;
+export const staged = stagedFileRows;
 
 export function stagingKey(statementId: string): string {
   return `_system/staging/${statementId}.parquet`;

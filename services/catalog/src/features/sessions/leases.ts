@@ -29,6 +29,16 @@ async function endingsOf({ database }: Catalog, leaseIds: string[]): Promise<Rec
   return Object.fromEntries(rows.map((row) => [row.lease_id, row.ending ?? "Its gateway's lease on it lapsed."]));
 }
 
+async function takeCancels({ database }: Catalog, leaseIds: string[]): Promise<Record<string, number>> {
+  const rows = await database.query<{ lease_id: string; ms: number }>(
+    `UPDATE catalog.sessions s SET cancel_asked_at = NULL FROM catalog.sessions old
+     WHERE s.id = old.id AND old.lease_id = ANY($1) AND s.cancel_asked_at = old.cancel_asked_at
+     RETURNING old.lease_id, least(extract(epoch FROM clock_timestamp() - old.cancel_asked_at) * 1000, 1e9)::int AS ms`,
+    [leaseIds],
+  );
+  return Object.fromEntries(rows.map((row) => [row.lease_id, row.ms]));
+}
+
 export const leaseApi = serve(SessionLeaseService, { callers: ["gateway"] }, (catalog) => ({
   async openConnection(request, call) {
     return { sessionId: (await addSession(catalog, await signedIn(catalog, call), request, call)).id };
@@ -73,6 +83,14 @@ export const leaseApi = serve(SessionLeaseService, { callers: ["gateway"] }, (ca
     if (leases.length > 0) await renew(catalog, leases);
     await endDueSessions(catalog, { renewed, lapses: steadyMs >= leaseMs / 2 });
     const endings = leases.length > 0 ? await endingsOf(catalog, renewed) : {};
-    return { endings, abandoned: await leaseAbandoned(catalog) };
+    const abandoned = await leaseAbandoned(catalog);
+    return { endings, abandoned, cancels: leases.length > 0 ? await takeCancels(catalog, renewed) : {} };
+  },
+
+  async cancelConnection({ cancelKey }) {
+    await catalog.database.query(
+      "UPDATE catalog.sessions SET cancel_asked_at = now() WHERE cancel_key = $1 AND ended_at IS NULL",
+      [cancelKey],
+    );
   },
 }));

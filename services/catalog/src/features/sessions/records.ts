@@ -28,7 +28,7 @@ export interface SessionRow {
 export async function addSession(
   catalog: Catalog,
   { governance, caller }: Caller,
-  { project, leaseId }: { project: string; leaseId?: string },
+  { project, leaseId, cancelKey }: { project: string; leaseId?: string; cancelKey?: string },
   { peer }: Call,
 ): Promise<SessionRow> {
   const limit = settingsOf(catalog, sessionSettings).LAKEHOUSE_SESSIONS_PER_PRINCIPAL;
@@ -36,9 +36,10 @@ export async function addSession(
   const [row] = await catalog.database.transaction(async (transaction) => {
     await lockUntilCommit(transaction, `sessions of ${caller.id}`);
     return transaction.query<SessionRow>(
-      `INSERT INTO catalog.sessions (principal_id, token_id, project, protocol, peer, lease_id) SELECT $1, $2, $3, $4, $5, $6
+      `INSERT INTO catalog.sessions (principal_id, token_id, project, protocol, peer, lease_id, cancel_key)
+       SELECT $1, $2, $3, $4, $5, $6, $8
        WHERE (SELECT count(*) FROM catalog.sessions WHERE principal_id = $1 AND ended_at IS NULL) < $7 RETURNING *`,
-      [caller.id, caller.token.id, name, leaseId ? "postgres" : "api", peer, leaseId, limit],
+      [caller.id, caller.token.id, name, leaseId ? "postgres" : "api", peer, leaseId, limit, cancelKey || null],
     );
   });
   if (row) return row;

@@ -34,7 +34,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/planning.proto.
  */
 export const file_lakehouse_internal_v1_planning: GenFile = /*@__PURE__*/
-  fileDesc("CiRsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbm5pbmcucHJvdG8SFWxha2Vob3VzZS5pbnRlcm5hbC52MSL+BgoUUGxhblN0YXRlbWVudFJlcXVlc3QSFAoMc3RhdGVtZW50X2lkGAEgASgJEg8KB2F0dGVtcHQYAiABKAUSDwoHcHJvamVjdBgDIAEoCRItCgNzcWwYBCABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsV29ya0gAEi8KBGxvYWQYBSABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuTG9hZFdvcmtIABIxCgVtb3VudBgyIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Nb3VudFdvcmtIABI8Cg5pbXBvcnRfZGF0YXNldBgzIAEoCzIiLmxha2Vob3VzZS52MS5JbXBvcnREYXRhc2V0UmVxdWVzdEgAEj4KD3B1Ymxpc2hfaWNlYmVyZxg0IAEoCzIjLmxha2Vob3VzZS52MS5QdWJsaXNoSWNlYmVyZ1JlcXVlc3RIABIzCgZ1cGtlZXAYFCABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuVXBrZWVwV29ya0gAEjUKB3JlZnJlc2gYGSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVmcmVzaFdvcmtIABI1CgdyZXdyaXRlGBogASgLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLlJld3JpdGVXb3JrSAASNQoHcmVzdG9yZRgjIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXN0b3JlV29ya0gAEjMKBmV4cG9ydBgoIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5FeHBvcnRXb3JrSAASNQoHcHVibGlzaBg8IAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QdWJsaXNoV29ya0gAEjUKB2VyYXN1cmUYHiABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXJhc3VyZVdvcmtIABIzCgZjb21taXQYCSABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29tbWl0V29ya0gAEhIKCnRpbWVvdXRfbXMYBiABKAUSFwoPaWRlbXBvdGVuY3lfa2V5GAcgASgJEjYKB3Nlc3Npb24YCCABKAsyJS5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2Vzc2lvbkNvbnRleHRCBgoEd29yayJtCg5TZXNzaW9uQ29udGV4dBIKCgJpZBgBIAEoCRIPCgd2ZXJzaW9uGAIgASgDEj4KC3RyYW5zYWN0aW9uGAMgASgLMikubGFrZWhvdXNlLmludGVybmFsLnYxLlRyYW5zYWN0aW9uQ29udGV4dCJjChJUcmFuc2FjdGlvbkNvbnRleHQSCgoCaWQYASABKAkSGAoLc25hcHNob3RfaWQYAiABKANIAIgBARIXCg9yZXBlYXRhYmxlX3JlYWQYAyABKAhCDgoMX3NuYXBzaG90X2lkIjsKCkNvbW1pdFdvcmsSLQoFd3JpdGUYASABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsV29yayKDBAoHU3FsV29yaxIMCgR0ZXh0GAEgASgJEioKCnBhcmFtZXRlcnMYAiABKAsyFi5nb29nbGUucHJvdG9idWYuVmFsdWUSFgoOZGVmYXVsdF9zY2hlbWEYAyABKAkSMQoIZGVsaXZlcnkYBCABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkSEgoKcHJldmlld19hcxgFIAEoCRISCgpza2lwX2NhY2hlGAYgASgIEg4KBmVuZ2luZRg3IAEoCRIRCglyZWFkX29ubHkYPCABKAgSFwoPZnVydGhlcl9zY2hlbWFzGAwgAygJEhAKCHF1ZXN0aW9uGA0gASgJEhEKCXJlcGxheV9vZhgOIAEoCRIYCgthdF9zbmFwc2hvdBgPIAEoA0gAiAEBEg8KB2RpYWxlY3QYECABKAkSEQoJdGltZV96b25lGBEgASgJEhcKD3BhcmFtZXRlcl90eXBlcxgSIAMoCRISCgpwcm9jZXNzX2lkGBMgASgFEj4KCHNldHRpbmdzGBQgAygLMiwubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbFdvcmsuU2V0dGluZ3NFbnRyeRovCg1TZXR0aW5nc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAFCDgoMX2F0X3NuYXBzaG90IpwCCg1DaXJjdW1zdGFuY2VzEhMKC3NlYXJjaF9wYXRoGAEgAygJEjEKCGRlbGl2ZXJ5GAIgASgLMh8ubGFrZWhvdXNlLmludGVybmFsLnYxLkRlbGl2ZXJ5EhcKD3BvbGljaWVzX2RpZ2VzdBgDIAEoCRIUCgx2aWV3c19kaWdlc3QYBCABKAkSEAoIdm9sYXRpbGUYBSABKAgSFwoPb3JkZXJfc2Vuc2l0aXZlGAYgASgIEhMKC3VudmVyc2lvbmVkGAcgASgIEhcKD3BvbGljeV9sb29rc191cBgIIAEoCBIPCgdkaWFsZWN0GAkgASgJEhEKCXRpbWVfem9uZRgKIAEoCRIXCg9wYXJhbWV0ZXJfdHlwZXMYCyADKAkinwIKCExvYWRXb3JrEg4KBnNjaGVtYRgBIAEoCRINCgV0YWJsZRgCIAEoCRIlCgRtb2RlGAMgASgOMhcubGFrZWhvdXNlLnYxLldyaXRlTW9kZRIMCgRrZXlzGAQgAygJEjIKB2NvbHVtbnMYBSADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuTG9hZENvbHVtbhIRCglmaWxlX25hbWUYBiABKAkSEAoIY2hlY2tzdW0YByABKAkSDgoGc291cmNlGAggASgJEg8KB2xvYWRfaWQYCSABKAkSDwoHcmV0cmFjdBgKIAEoCBITCgttdXN0X2NyZWF0ZRgLIAEoCBIPCgdzb3VyY2VzGAwgAygJEg4KBmNvcGllcxgNIAMoCSJ4CgpFeHBvcnRXb3JrEhQKDHJlY2lwaWVudF9pZBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDQoFdGFibGUYAyABKAkSEgoKcG9saWN5X2tleRgEIAEoCRISCgpmaWxlX2J5dGVzGAUgASgDEg0KBWFoZWFkGAYgASgIIjkKCkxvYWRDb2x1bW4SDAoEbmFtZRgBIAEoCRIMCgR0eXBlGAIgASgJEg8KB2NvbW1lbnQYAyABKAkiowIKFVBsYW5TdGF0ZW1lbnRSZXNwb25zZRIVCgtzZWFsZWRfcGxhbhgBIAEoDEgAEjkKD2FscmVhZHlfYXBwbGllZBgCIAEoCzIeLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PdXRjb21lSAASDgoGd3JpdGVzGAMgASgIEhAKCHdhcm5pbmdzGAQgAygJEjsKDWNpcmN1bXN0YW5jZXMYBSABKAsyJC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ2lyY3Vtc3RhbmNlcxIRCglyZXR1cm5pbmcYKCABKAgSPAoOcG9zdGdyZXNfdHlwZXMYKSABKAsyJC5sYWtlaG91c2UuaW50ZXJuYWwudjEuUG9zdGdyZXNUeXBlc0IICgZhbnN3ZXIiWwoNUG9zdGdyZXNUeXBlcxI2Cgdjb2x1bW5zGAEgAygLMiUubGFrZWhvdXNlLmludGVybmFsLnYxLlBvc3RncmVzQ29sdW1uEhIKCnBhcmFtZXRlcnMYAiADKAkiMAoOUG9zdGdyZXNDb2x1bW4SDAoEdHlwZRgBIAEoCRIQCghtb2RpZmllchgCIAEoBSKmAQoSUHJlcGFyZUxvYWRSZXF1ZXN0EhQKDHN0YXRlbWVudF9pZBgBIAEoCRIPCgdwcm9qZWN0GAIgASgJEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCRIlCgRtb2RlGAUgASgOMhcubGFrZWhvdXNlLnYxLldyaXRlTW9kZRIOCgZzb3VyY2UYBiABKAkSEwoLbXVzdF9jcmVhdGUYByABKAgiogEKE1ByZXBhcmVMb2FkUmVzcG9uc2USMgoHcHJvamVjdBgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Qcm9qZWN0UmVmEhMKC3N0YWdpbmdfa2V5GAIgASgJEiUKB2NvbHVtbnMYAyADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEg4KBnRhcmdldBgEIAEoCRILCgNyYXcYBSABKAgiSgoUUGxhblJvb3RDaGVja1JlcXVlc3QSMgoHcHJvamVjdBgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Qcm9qZWN0UmVmIiwKFVBsYW5Sb290Q2hlY2tSZXNwb25zZRITCgtzZWFsZWRfcGxhbhgBIAEoDCJBChNQbGFuUm9sbGJhY2tSZXF1ZXN0EhIKCnNlc3Npb25faWQYASABKAkSFgoOdHJhbnNhY3Rpb25faWQYAiABKAkiKwoUUGxhblJvbGxiYWNrUmVzcG9uc2USEwoLc2VhbGVkX3BsYW4YASABKAwiLwoWQ2hlY2tTdGF0ZW1lbnRzUmVxdWVzdBIVCg1zdGF0ZW1lbnRfaWRzGAEgAygJIjAKF0NoZWNrU3RhdGVtZW50c1Jlc3BvbnNlEhUKDWNhbmNlbGxlZF9pZHMYASADKAkiRwoVUmVwb3J0T3V0Y29tZXNSZXF1ZXN0Ei4KB3JlcG9ydHMYASADKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVwb3J0IusBCgZSZXBvcnQSFAoMc3RhdGVtZW50X2lkGAEgASgJEisKBXN0YXRlGAIgASgOMhwubGFrZWhvdXNlLnYxLlN0YXRlbWVudFN0YXRlEhMKC3NuYXBzaG90X2lkGAMgASgDEhEKCXJvd19jb3VudBgEIAEoAxITCgtkdXJhdGlvbl9tcxgFIAEoBRIPCgdyZXRyaWVzGAYgASgFEg4KBmNhY2hlZBgHIAEoCBIUCgxlcnJvcl9yZWFzb24YCCABKAkSFQoNZXJyb3JfbWVzc2FnZRgJIAEoCRITCgtmaW5nZXJwcmludBgKIAEoCSIYChZSZXBvcnRPdXRjb21lc1Jlc3BvbnNlMpkFCg9QbGFubmluZ1NlcnZpY2USagoNUGxhblN0YXRlbWVudBIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuU3RhdGVtZW50UmVxdWVzdBosLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuU3RhdGVtZW50UmVzcG9uc2USZAoLUHJlcGFyZUxvYWQSKS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJlcGFyZUxvYWRSZXF1ZXN0GioubGFrZWhvdXNlLmludGVybmFsLnYxLlByZXBhcmVMb2FkUmVzcG9uc2USagoNUGxhblJvb3RDaGVjaxIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuUm9vdENoZWNrUmVxdWVzdBosLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuUm9vdENoZWNrUmVzcG9uc2USZwoMUGxhblJvbGxiYWNrEioubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5Sb2xsYmFja1JlcXVlc3QaKy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGxhblJvbGxiYWNrUmVzcG9uc2UScAoPQ2hlY2tTdGF0ZW1lbnRzEi0ubGFrZWhvdXNlLmludGVybmFsLnYxLkNoZWNrU3RhdGVtZW50c1JlcXVlc3QaLi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ2hlY2tTdGF0ZW1lbnRzUmVzcG9uc2USbQoOUmVwb3J0T3V0Y29tZXMSLC5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVwb3J0T3V0Y29tZXNSZXF1ZXN0Gi0ubGFrZWhvdXNlLmludGVybmFsLnYxLlJlcG9ydE91dGNvbWVzUmVzcG9uc2ViBnByb3RvMw", [file_google_protobuf_struct, file_lakehouse_internal_v1_erasing, file_lakehouse_internal_v1_mounting, file_lakehouse_internal_v1_arranging, file_lakehouse_internal_v1_plan, file_lakehouse_internal_v1_publishing, file_lakehouse_internal_v1_refreshing, file_lakehouse_internal_v1_upkeep, file_lakehouse_internal_v1_recovery, file_lakehouse_v1_imports, file_lakehouse_v1_mounts, file_lakehouse_v1_statements]);
+  fileDesc("CiRsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbm5pbmcucHJvdG8SFWxha2Vob3VzZS5pbnRlcm5hbC52MSL+BgoUUGxhblN0YXRlbWVudFJlcXVlc3QSFAoMc3RhdGVtZW50X2lkGAEgASgJEg8KB2F0dGVtcHQYAiABKAUSDwoHcHJvamVjdBgDIAEoCRItCgNzcWwYBCABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsV29ya0gAEi8KBGxvYWQYBSABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuTG9hZFdvcmtIABIxCgVtb3VudBgyIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Nb3VudFdvcmtIABI8Cg5pbXBvcnRfZGF0YXNldBgzIAEoCzIiLmxha2Vob3VzZS52MS5JbXBvcnREYXRhc2V0UmVxdWVzdEgAEj4KD3B1Ymxpc2hfaWNlYmVyZxg0IAEoCzIjLmxha2Vob3VzZS52MS5QdWJsaXNoSWNlYmVyZ1JlcXVlc3RIABIzCgZ1cGtlZXAYFCABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuVXBrZWVwV29ya0gAEjUKB3JlZnJlc2gYGSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVmcmVzaFdvcmtIABI1CgdyZXdyaXRlGBogASgLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLlJld3JpdGVXb3JrSAASNQoHcmVzdG9yZRgjIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXN0b3JlV29ya0gAEjMKBmV4cG9ydBgoIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5FeHBvcnRXb3JrSAASNQoHcHVibGlzaBg8IAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QdWJsaXNoV29ya0gAEjUKB2VyYXN1cmUYHiABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXJhc3VyZVdvcmtIABIzCgZjb21taXQYCSABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29tbWl0V29ya0gAEhIKCnRpbWVvdXRfbXMYBiABKAUSFwoPaWRlbXBvdGVuY3lfa2V5GAcgASgJEjYKB3Nlc3Npb24YCCABKAsyJS5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2Vzc2lvbkNvbnRleHRCBgoEd29yayJtCg5TZXNzaW9uQ29udGV4dBIKCgJpZBgBIAEoCRIPCgd2ZXJzaW9uGAIgASgDEj4KC3RyYW5zYWN0aW9uGAMgASgLMikubGFrZWhvdXNlLmludGVybmFsLnYxLlRyYW5zYWN0aW9uQ29udGV4dCJjChJUcmFuc2FjdGlvbkNvbnRleHQSCgoCaWQYASABKAkSGAoLc25hcHNob3RfaWQYAiABKANIAIgBARIXCg9yZXBlYXRhYmxlX3JlYWQYAyABKAhCDgoMX3NuYXBzaG90X2lkIjsKCkNvbW1pdFdvcmsSLQoFd3JpdGUYASABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsV29yayLMBAoHU3FsV29yaxIMCgR0ZXh0GAEgASgJEioKCnBhcmFtZXRlcnMYAiABKAsyFi5nb29nbGUucHJvdG9idWYuVmFsdWUSFgoOZGVmYXVsdF9zY2hlbWEYAyABKAkSMQoIZGVsaXZlcnkYBCABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkSEgoKcHJldmlld19hcxgFIAEoCRISCgpza2lwX2NhY2hlGAYgASgIEg4KBmVuZ2luZRg3IAEoCRIRCglyZWFkX29ubHkYPCABKAgSFwoPZnVydGhlcl9zY2hlbWFzGAwgAygJEhAKCHF1ZXN0aW9uGA0gASgJEhEKCXJlcGxheV9vZhgOIAEoCRIYCgthdF9zbmFwc2hvdBgPIAEoA0gAiAEBEhoKEndyaXRlc19mb2xsb3dfcGF0aBhGIAEoCBIrCgRjb3B5GEcgASgLMh0ubGFrZWhvdXNlLmludGVybmFsLnYxLkNvcHlJbhIPCgdkaWFsZWN0GBAgASgJEhEKCXRpbWVfem9uZRgRIAEoCRIXCg9wYXJhbWV0ZXJfdHlwZXMYEiADKAkSEgoKcHJvY2Vzc19pZBgTIAEoBRI+CghzZXR0aW5ncxgUIAMoCzIsLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWxXb3JrLlNldHRpbmdzRW50cnkaLwoNU2V0dGluZ3NFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBQg4KDF9hdF9zbmFwc2hvdCJhCgZDb3B5SW4SDQoFdGFibGUYASADKAkSNAoHY29sdW1ucxgCIAMoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db3BpZWRDb2x1bW4SEgoKc3RhZ2luZ19pZBgDIAEoCSIxCgxDb3BpZWRDb2x1bW4SDAoEbmFtZRgBIAEoCRITCgtzdGFnZWRfdHlwZRgCIAEoCSKcAgoNQ2lyY3Vtc3RhbmNlcxITCgtzZWFyY2hfcGF0aBgBIAMoCRIxCghkZWxpdmVyeRgCIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZWxpdmVyeRIXCg9wb2xpY2llc19kaWdlc3QYAyABKAkSFAoMdmlld3NfZGlnZXN0GAQgASgJEhAKCHZvbGF0aWxlGAUgASgIEhcKD29yZGVyX3NlbnNpdGl2ZRgGIAEoCBITCgt1bnZlcnNpb25lZBgHIAEoCBIXCg9wb2xpY3lfbG9va3NfdXAYCCABKAgSDwoHZGlhbGVjdBgJIAEoCRIRCgl0aW1lX3pvbmUYCiABKAkSFwoPcGFyYW1ldGVyX3R5cGVzGAsgAygJIp8CCghMb2FkV29yaxIOCgZzY2hlbWEYASABKAkSDQoFdGFibGUYAiABKAkSJQoEbW9kZRgDIAEoDjIXLmxha2Vob3VzZS52MS5Xcml0ZU1vZGUSDAoEa2V5cxgEIAMoCRIyCgdjb2x1bW5zGAUgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLkxvYWRDb2x1bW4SEQoJZmlsZV9uYW1lGAYgASgJEhAKCGNoZWNrc3VtGAcgASgJEg4KBnNvdXJjZRgIIAEoCRIPCgdsb2FkX2lkGAkgASgJEg8KB3JldHJhY3QYCiABKAgSEwoLbXVzdF9jcmVhdGUYCyABKAgSDwoHc291cmNlcxgMIAMoCRIOCgZjb3BpZXMYDSADKAkieAoKRXhwb3J0V29yaxIUCgxyZWNpcGllbnRfaWQYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEhIKCnBvbGljeV9rZXkYBCABKAkSEgoKZmlsZV9ieXRlcxgFIAEoAxINCgVhaGVhZBgGIAEoCCI5CgpMb2FkQ29sdW1uEgwKBG5hbWUYASABKAkSDAoEdHlwZRgCIAEoCRIPCgdjb21tZW50GAMgASgJIqMCChVQbGFuU3RhdGVtZW50UmVzcG9uc2USFQoLc2VhbGVkX3BsYW4YASABKAxIABI5Cg9hbHJlYWR5X2FwcGxpZWQYAiABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuT3V0Y29tZUgAEg4KBndyaXRlcxgDIAEoCBIQCgh3YXJuaW5ncxgEIAMoCRI7Cg1jaXJjdW1zdGFuY2VzGAUgASgLMiQubGFrZWhvdXNlLmludGVybmFsLnYxLkNpcmN1bXN0YW5jZXMSEQoJcmV0dXJuaW5nGCggASgIEjwKDnBvc3RncmVzX3R5cGVzGCkgASgLMiQubGFrZWhvdXNlLmludGVybmFsLnYxLlBvc3RncmVzVHlwZXNCCAoGYW5zd2VyIlsKDVBvc3RncmVzVHlwZXMSNgoHY29sdW1ucxgBIAMoCzIlLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Qb3N0Z3Jlc0NvbHVtbhISCgpwYXJhbWV0ZXJzGAIgAygJIjAKDlBvc3RncmVzQ29sdW1uEgwKBHR5cGUYASABKAkSEAoIbW9kaWZpZXIYAiABKAUipgEKElByZXBhcmVMb2FkUmVxdWVzdBIUCgxzdGF0ZW1lbnRfaWQYASABKAkSDwoHcHJvamVjdBgCIAEoCRIOCgZzY2hlbWEYAyABKAkSDQoFdGFibGUYBCABKAkSJQoEbW9kZRgFIAEoDjIXLmxha2Vob3VzZS52MS5Xcml0ZU1vZGUSDgoGc291cmNlGAYgASgJEhMKC211c3RfY3JlYXRlGAcgASgIIqIBChNQcmVwYXJlTG9hZFJlc3BvbnNlEjIKB3Byb2plY3QYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJvamVjdFJlZhITCgtzdGFnaW5nX2tleRgCIAEoCRIlCgdjb2x1bW5zGAMgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhIOCgZ0YXJnZXQYBCABKAkSCwoDcmF3GAUgASgIIkoKFFBsYW5Sb290Q2hlY2tSZXF1ZXN0EjIKB3Byb2plY3QYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJvamVjdFJlZiIsChVQbGFuUm9vdENoZWNrUmVzcG9uc2USEwoLc2VhbGVkX3BsYW4YASABKAwiQQoTUGxhblJvbGxiYWNrUmVxdWVzdBISCgpzZXNzaW9uX2lkGAEgASgJEhYKDnRyYW5zYWN0aW9uX2lkGAIgASgJIisKFFBsYW5Sb2xsYmFja1Jlc3BvbnNlEhMKC3NlYWxlZF9wbGFuGAEgASgMIi8KFkNoZWNrU3RhdGVtZW50c1JlcXVlc3QSFQoNc3RhdGVtZW50X2lkcxgBIAMoCSIwChdDaGVja1N0YXRlbWVudHNSZXNwb25zZRIVCg1jYW5jZWxsZWRfaWRzGAEgAygJIkcKFVJlcG9ydE91dGNvbWVzUmVxdWVzdBIuCgdyZXBvcnRzGAEgAygLMh0ubGFrZWhvdXNlLmludGVybmFsLnYxLlJlcG9ydCLrAQoGUmVwb3J0EhQKDHN0YXRlbWVudF9pZBgBIAEoCRIrCgVzdGF0ZRgCIAEoDjIcLmxha2Vob3VzZS52MS5TdGF0ZW1lbnRTdGF0ZRITCgtzbmFwc2hvdF9pZBgDIAEoAxIRCglyb3dfY291bnQYBCABKAMSEwoLZHVyYXRpb25fbXMYBSABKAUSDwoHcmV0cmllcxgGIAEoBRIOCgZjYWNoZWQYByABKAgSFAoMZXJyb3JfcmVhc29uGAggASgJEhUKDWVycm9yX21lc3NhZ2UYCSABKAkSEwoLZmluZ2VycHJpbnQYCiABKAkiGAoWUmVwb3J0T3V0Y29tZXNSZXNwb25zZTKZBQoPUGxhbm5pbmdTZXJ2aWNlEmoKDVBsYW5TdGF0ZW1lbnQSKy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGxhblN0YXRlbWVudFJlcXVlc3QaLC5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGxhblN0YXRlbWVudFJlc3BvbnNlEmQKC1ByZXBhcmVMb2FkEikubGFrZWhvdXNlLmludGVybmFsLnYxLlByZXBhcmVMb2FkUmVxdWVzdBoqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QcmVwYXJlTG9hZFJlc3BvbnNlEmoKDVBsYW5Sb290Q2hlY2sSKy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGxhblJvb3RDaGVja1JlcXVlc3QaLC5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGxhblJvb3RDaGVja1Jlc3BvbnNlEmcKDFBsYW5Sb2xsYmFjaxIqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuUm9sbGJhY2tSZXF1ZXN0GisubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5Sb2xsYmFja1Jlc3BvbnNlEnAKD0NoZWNrU3RhdGVtZW50cxItLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1N0YXRlbWVudHNSZXF1ZXN0Gi4ubGFrZWhvdXNlLmludGVybmFsLnYxLkNoZWNrU3RhdGVtZW50c1Jlc3BvbnNlEm0KDlJlcG9ydE91dGNvbWVzEiwubGFrZWhvdXNlLmludGVybmFsLnYxLlJlcG9ydE91dGNvbWVzUmVxdWVzdBotLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXBvcnRPdXRjb21lc1Jlc3BvbnNlYgZwcm90bzM", [file_google_protobuf_struct, file_lakehouse_internal_v1_erasing, file_lakehouse_internal_v1_mounting, file_lakehouse_internal_v1_arranging, file_lakehouse_internal_v1_plan, file_lakehouse_internal_v1_publishing, file_lakehouse_internal_v1_refreshing, file_lakehouse_internal_v1_upkeep, file_lakehouse_internal_v1_recovery, file_lakehouse_v1_imports, file_lakehouse_v1_mounts, file_lakehouse_v1_statements]);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanStatementRequest
@@ -322,6 +322,18 @@ export type SqlWork = Message<"lakehouse.internal.v1.SqlWork"> & {
   atSnapshot?: bigint | undefined;
 
   /**
+   * A write's target without a schema is looked for as a read's tables are, and made in the first of those schemas.
+   *
+   * @generated from field: bool writes_follow_path = 70;
+   */
+  writesFollowPath: boolean;
+
+  /**
+   * @generated from field: lakehouse.internal.v1.CopyIn copy = 71;
+   */
+  copy?: CopyIn | undefined;
+
+  /**
    * `duckdb` if empty, or `postgres`.
    *
    * @generated from field: string dialect = 16;
@@ -361,6 +373,63 @@ export type SqlWork = Message<"lakehouse.internal.v1.SqlWork"> & {
  */
 export const SqlWorkSchema: GenMessage<SqlWork> = /*@__PURE__*/
   messageDesc(file_lakehouse_internal_v1_planning, 4);
+
+/**
+ * COPY FROM STDIN. Until it has a staging id, the work's text is a query of its columns, to be described.
+ *
+ * @generated from message lakehouse.internal.v1.CopyIn
+ */
+export type CopyIn = Message<"lakehouse.internal.v1.CopyIn"> & {
+  /**
+   * The parts of its name.
+   *
+   * @generated from field: repeated string table = 1;
+   */
+  table: string[];
+
+  /**
+   * @generated from field: repeated lakehouse.internal.v1.CopiedColumn columns = 2;
+   */
+  columns: CopiedColumn[];
+
+  /**
+   * From StageRows. The file's columns are `c0`, `c1` and so on, and `line`.
+   *
+   * @generated from field: string staging_id = 3;
+   */
+  stagingId: string;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.CopyIn.
+ * Use `create(CopyInSchema)` to create a new message.
+ */
+export const CopyInSchema: GenMessage<CopyIn> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_planning, 5);
+
+/**
+ * @generated from message lakehouse.internal.v1.CopiedColumn
+ */
+export type CopiedColumn = Message<"lakehouse.internal.v1.CopiedColumn"> & {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * The name of the Postgres type that its staged values have.
+   *
+   * @generated from field: string staged_type = 2;
+   */
+  stagedType: string;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.CopiedColumn.
+ * Use `create(CopiedColumnSchema)` to create a new message.
+ */
+export const CopiedColumnSchema: GenMessage<CopiedColumn> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_planning, 6);
 
 /**
  * What a read's result depends on besides its text, its parameters and its snapshot. It is stored in the audit trail.
@@ -443,7 +512,7 @@ export type Circumstances = Message<"lakehouse.internal.v1.Circumstances"> & {
  * Use `create(CircumstancesSchema)` to create a new message.
  */
 export const CircumstancesSchema: GenMessage<Circumstances> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 5);
+  messageDesc(file_lakehouse_internal_v1_planning, 7);
 
 /**
  * The rows are in one Parquet file, at the key that PrepareLoad gave for this statement id.
@@ -534,7 +603,7 @@ export type LoadWork = Message<"lakehouse.internal.v1.LoadWork"> & {
  * Use `create(LoadWorkSchema)` to create a new message.
  */
 export const LoadWorkSchema: GenMessage<LoadWork> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 6);
+  messageDesc(file_lakehouse_internal_v1_planning, 8);
 
 /**
  * From sharing only: one table of a share, as this recipient gets it.
@@ -582,7 +651,7 @@ export type ExportWork = Message<"lakehouse.internal.v1.ExportWork"> & {
  * Use `create(ExportWorkSchema)` to create a new message.
  */
 export const ExportWorkSchema: GenMessage<ExportWork> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 7);
+  messageDesc(file_lakehouse_internal_v1_planning, 9);
 
 /**
  * @generated from message lakehouse.internal.v1.LoadColumn
@@ -611,7 +680,7 @@ export type LoadColumn = Message<"lakehouse.internal.v1.LoadColumn"> & {
  * Use `create(LoadColumnSchema)` to create a new message.
  */
 export const LoadColumnSchema: GenMessage<LoadColumn> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 8);
+  messageDesc(file_lakehouse_internal_v1_planning, 10);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanStatementResponse
@@ -673,7 +742,7 @@ export type PlanStatementResponse = Message<"lakehouse.internal.v1.PlanStatement
  * Use `create(PlanStatementResponseSchema)` to create a new message.
  */
 export const PlanStatementResponseSchema: GenMessage<PlanStatementResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 9);
+  messageDesc(file_lakehouse_internal_v1_planning, 11);
 
 /**
  * @generated from message lakehouse.internal.v1.PostgresTypes
@@ -699,7 +768,7 @@ export type PostgresTypes = Message<"lakehouse.internal.v1.PostgresTypes"> & {
  * Use `create(PostgresTypesSchema)` to create a new message.
  */
 export const PostgresTypesSchema: GenMessage<PostgresTypes> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 10);
+  messageDesc(file_lakehouse_internal_v1_planning, 12);
 
 /**
  * @generated from message lakehouse.internal.v1.PostgresColumn
@@ -723,7 +792,7 @@ export type PostgresColumn = Message<"lakehouse.internal.v1.PostgresColumn"> & {
  * Use `create(PostgresColumnSchema)` to create a new message.
  */
 export const PostgresColumnSchema: GenMessage<PostgresColumn> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 11);
+  messageDesc(file_lakehouse_internal_v1_planning, 13);
 
 /**
  * @generated from message lakehouse.internal.v1.PrepareLoadRequest
@@ -772,7 +841,7 @@ export type PrepareLoadRequest = Message<"lakehouse.internal.v1.PrepareLoadReque
  * Use `create(PrepareLoadRequestSchema)` to create a new message.
  */
 export const PrepareLoadRequestSchema: GenMessage<PrepareLoadRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 12);
+  messageDesc(file_lakehouse_internal_v1_planning, 14);
 
 /**
  * @generated from message lakehouse.internal.v1.PrepareLoadResponse
@@ -815,7 +884,7 @@ export type PrepareLoadResponse = Message<"lakehouse.internal.v1.PrepareLoadResp
  * Use `create(PrepareLoadResponseSchema)` to create a new message.
  */
 export const PrepareLoadResponseSchema: GenMessage<PrepareLoadResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 13);
+  messageDesc(file_lakehouse_internal_v1_planning, 15);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanRootCheckRequest
@@ -832,7 +901,7 @@ export type PlanRootCheckRequest = Message<"lakehouse.internal.v1.PlanRootCheckR
  * Use `create(PlanRootCheckRequestSchema)` to create a new message.
  */
 export const PlanRootCheckRequestSchema: GenMessage<PlanRootCheckRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 14);
+  messageDesc(file_lakehouse_internal_v1_planning, 16);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanRootCheckResponse
@@ -851,7 +920,7 @@ export type PlanRootCheckResponse = Message<"lakehouse.internal.v1.PlanRootCheck
  * Use `create(PlanRootCheckResponseSchema)` to create a new message.
  */
 export const PlanRootCheckResponseSchema: GenMessage<PlanRootCheckResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 15);
+  messageDesc(file_lakehouse_internal_v1_planning, 17);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanRollbackRequest
@@ -875,7 +944,7 @@ export type PlanRollbackRequest = Message<"lakehouse.internal.v1.PlanRollbackReq
  * Use `create(PlanRollbackRequestSchema)` to create a new message.
  */
 export const PlanRollbackRequestSchema: GenMessage<PlanRollbackRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 16);
+  messageDesc(file_lakehouse_internal_v1_planning, 18);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanRollbackResponse
@@ -892,7 +961,7 @@ export type PlanRollbackResponse = Message<"lakehouse.internal.v1.PlanRollbackRe
  * Use `create(PlanRollbackResponseSchema)` to create a new message.
  */
 export const PlanRollbackResponseSchema: GenMessage<PlanRollbackResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 17);
+  messageDesc(file_lakehouse_internal_v1_planning, 19);
 
 /**
  * @generated from message lakehouse.internal.v1.CheckStatementsRequest
@@ -909,7 +978,7 @@ export type CheckStatementsRequest = Message<"lakehouse.internal.v1.CheckStateme
  * Use `create(CheckStatementsRequestSchema)` to create a new message.
  */
 export const CheckStatementsRequestSchema: GenMessage<CheckStatementsRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 18);
+  messageDesc(file_lakehouse_internal_v1_planning, 20);
 
 /**
  * @generated from message lakehouse.internal.v1.CheckStatementsResponse
@@ -926,7 +995,7 @@ export type CheckStatementsResponse = Message<"lakehouse.internal.v1.CheckStatem
  * Use `create(CheckStatementsResponseSchema)` to create a new message.
  */
 export const CheckStatementsResponseSchema: GenMessage<CheckStatementsResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 19);
+  messageDesc(file_lakehouse_internal_v1_planning, 21);
 
 /**
  * @generated from message lakehouse.internal.v1.ReportOutcomesRequest
@@ -943,7 +1012,7 @@ export type ReportOutcomesRequest = Message<"lakehouse.internal.v1.ReportOutcome
  * Use `create(ReportOutcomesRequestSchema)` to create a new message.
  */
 export const ReportOutcomesRequestSchema: GenMessage<ReportOutcomesRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 20);
+  messageDesc(file_lakehouse_internal_v1_planning, 22);
 
 /**
  * @generated from message lakehouse.internal.v1.Report
@@ -1005,7 +1074,7 @@ export type Report = Message<"lakehouse.internal.v1.Report"> & {
  * Use `create(ReportSchema)` to create a new message.
  */
 export const ReportSchema: GenMessage<Report> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 21);
+  messageDesc(file_lakehouse_internal_v1_planning, 23);
 
 /**
  * @generated from message lakehouse.internal.v1.ReportOutcomesResponse
@@ -1018,7 +1087,7 @@ export type ReportOutcomesResponse = Message<"lakehouse.internal.v1.ReportOutcom
  * Use `create(ReportOutcomesResponseSchema)` to create a new message.
  */
 export const ReportOutcomesResponseSchema: GenMessage<ReportOutcomesResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 22);
+  messageDesc(file_lakehouse_internal_v1_planning, 24);
 
 /**
  * Catalog's side of a statement's way. The caller's own token travels in the call's metadata.

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/session_leases.proto.
  */
 export const file_lakehouse_internal_v1_session_leases: GenFile = /*@__PURE__*/
-  fileDesc("CipsYWtlaG91c2UvaW50ZXJuYWwvdjEvc2Vzc2lvbl9sZWFzZXMucHJvdG8SFWxha2Vob3VzZS5pbnRlcm5hbC52MSKGAQoMU2Vzc2lvbkxlYXNlEgoKAmlkGAEgASgJEjMKC3RyYW5zYWN0aW9uGAIgASgOMh4ubGFrZWhvdXNlLnYxLlRyYW5zYWN0aW9uU3RhdGUSEwoLaG9sZHNfbG9ja3MYAyABKAgSFAoHaWRsZV9tcxgEIAEoBUgAiAEBQgoKCF9pZGxlX21zIjoKFU9wZW5Db25uZWN0aW9uUmVxdWVzdBIQCghsZWFzZV9pZBgBIAEoCRIPCgdwcm9qZWN0GAIgASgJIiwKFk9wZW5Db25uZWN0aW9uUmVzcG9uc2USEgoKc2Vzc2lvbl9pZBgBIAEoCSI7ChNDbGFpbVNlc3Npb25SZXF1ZXN0EhAKCGxlYXNlX2lkGAEgASgJEhIKCnNlc3Npb25faWQYAiABKAkiXgoUQ2xhaW1TZXNzaW9uUmVzcG9uc2USDwoHcHJvamVjdBgBIAEoCRIWCg5kZWZhdWx0X3NjaGVtYRgCIAEoCRINCgVzdGF0ZRgDIAEoDBIOCgZlbmRpbmcYBCABKAkifgoVUmVsZWFzZVNlc3Npb25SZXF1ZXN0EjIKBWxlYXNlGAEgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLlNlc3Npb25MZWFzZRINCgVzdGF0ZRgCIAEoDBISCgpoYXNfYnJhbmNoGAMgASgIEg4KBmVuZGluZxgEIAEoCSIYChZSZWxlYXNlU2Vzc2lvblJlc3BvbnNlIlwKElJlbmV3TGVhc2VzUmVxdWVzdBIzCgZsZWFzZXMYASADKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2Vzc2lvbkxlYXNlEhEKCXN0ZWFkeV9tcxgCIAEoBSKPAgoTUmVuZXdMZWFzZXNSZXNwb25zZRJICgdlbmRpbmdzGAEgAygLMjcubGFrZWhvdXNlLmludGVybmFsLnYxLlJlbmV3TGVhc2VzUmVzcG9uc2UuRW5kaW5nc0VudHJ5EkwKCWFiYW5kb25lZBgCIAMoCzI5Lmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZW5ld0xlYXNlc1Jlc3BvbnNlLkFiYW5kb25lZEVudHJ5Gi4KDEVuZGluZ3NFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBGjAKDkFiYW5kb25lZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEywgMKE1Nlc3Npb25MZWFzZVNlcnZpY2USbQoOT3BlbkNvbm5lY3Rpb24SLC5sYWtlaG91c2UuaW50ZXJuYWwudjEuT3BlbkNvbm5lY3Rpb25SZXF1ZXN0Gi0ubGFrZWhvdXNlLmludGVybmFsLnYxLk9wZW5Db25uZWN0aW9uUmVzcG9uc2USZwoMQ2xhaW1TZXNzaW9uEioubGFrZWhvdXNlLmludGVybmFsLnYxLkNsYWltU2Vzc2lvblJlcXVlc3QaKy5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ2xhaW1TZXNzaW9uUmVzcG9uc2USbQoOUmVsZWFzZVNlc3Npb24SLC5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVsZWFzZVNlc3Npb25SZXF1ZXN0Gi0ubGFrZWhvdXNlLmludGVybmFsLnYxLlJlbGVhc2VTZXNzaW9uUmVzcG9uc2USZAoLUmVuZXdMZWFzZXMSKS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVuZXdMZWFzZXNSZXF1ZXN0GioubGFrZWhvdXNlLmludGVybmFsLnYxLlJlbmV3TGVhc2VzUmVzcG9uc2ViBnByb3RvMw", [file_lakehouse_v1_sessions]);
+  fileDesc("CipsYWtlaG91c2UvaW50ZXJuYWwvdjEvc2Vzc2lvbl9sZWFzZXMucHJvdG8SFWxha2Vob3VzZS5pbnRlcm5hbC52MSKGAQoMU2Vzc2lvbkxlYXNlEgoKAmlkGAEgASgJEjMKC3RyYW5zYWN0aW9uGAIgASgOMh4ubGFrZWhvdXNlLnYxLlRyYW5zYWN0aW9uU3RhdGUSEwoLaG9sZHNfbG9ja3MYAyABKAgSFAoHaWRsZV9tcxgEIAEoBUgAiAEBQgoKCF9pZGxlX21zIk4KFU9wZW5Db25uZWN0aW9uUmVxdWVzdBIQCghsZWFzZV9pZBgBIAEoCRIPCgdwcm9qZWN0GAIgASgJEhIKCmNhbmNlbF9rZXkYRiABKAkiLAoWT3BlbkNvbm5lY3Rpb25SZXNwb25zZRISCgpzZXNzaW9uX2lkGAEgASgJIjsKE0NsYWltU2Vzc2lvblJlcXVlc3QSEAoIbGVhc2VfaWQYASABKAkSEgoKc2Vzc2lvbl9pZBgCIAEoCSJeChRDbGFpbVNlc3Npb25SZXNwb25zZRIPCgdwcm9qZWN0GAEgASgJEhYKDmRlZmF1bHRfc2NoZW1hGAIgASgJEg0KBXN0YXRlGAMgASgMEg4KBmVuZGluZxgEIAEoCSJ+ChVSZWxlYXNlU2Vzc2lvblJlcXVlc3QSMgoFbGVhc2UYASABKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2Vzc2lvbkxlYXNlEg0KBXN0YXRlGAIgASgMEhIKCmhhc19icmFuY2gYAyABKAgSDgoGZW5kaW5nGAQgASgJIhgKFlJlbGVhc2VTZXNzaW9uUmVzcG9uc2UiXAoSUmVuZXdMZWFzZXNSZXF1ZXN0EjMKBmxlYXNlcxgBIAMoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TZXNzaW9uTGVhc2USEQoJc3RlYWR5X21zGAIgASgFIokDChNSZW5ld0xlYXNlc1Jlc3BvbnNlEkgKB2VuZGluZ3MYASADKAsyNy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVuZXdMZWFzZXNSZXNwb25zZS5FbmRpbmdzRW50cnkSTAoJYWJhbmRvbmVkGAIgAygLMjkubGFrZWhvdXNlLmludGVybmFsLnYxLlJlbmV3TGVhc2VzUmVzcG9uc2UuQWJhbmRvbmVkRW50cnkSSAoHY2FuY2VscxhGIAMoCzI3Lmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZW5ld0xlYXNlc1Jlc3BvbnNlLkNhbmNlbHNFbnRyeRouCgxFbmRpbmdzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ARowCg5BYmFuZG9uZWRFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBGi4KDENhbmNlbHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAU6AjgBIi0KF0NhbmNlbENvbm5lY3Rpb25SZXF1ZXN0EhIKCmNhbmNlbF9rZXkYASABKAkiGgoYQ2FuY2VsQ29ubmVjdGlvblJlc3BvbnNlMrcEChNTZXNzaW9uTGVhc2VTZXJ2aWNlEm0KDk9wZW5Db25uZWN0aW9uEiwubGFrZWhvdXNlLmludGVybmFsLnYxLk9wZW5Db25uZWN0aW9uUmVxdWVzdBotLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PcGVuQ29ubmVjdGlvblJlc3BvbnNlEmcKDENsYWltU2Vzc2lvbhIqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DbGFpbVNlc3Npb25SZXF1ZXN0GisubGFrZWhvdXNlLmludGVybmFsLnYxLkNsYWltU2Vzc2lvblJlc3BvbnNlEm0KDlJlbGVhc2VTZXNzaW9uEiwubGFrZWhvdXNlLmludGVybmFsLnYxLlJlbGVhc2VTZXNzaW9uUmVxdWVzdBotLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZWxlYXNlU2Vzc2lvblJlc3BvbnNlEmQKC1JlbmV3TGVhc2VzEikubGFrZWhvdXNlLmludGVybmFsLnYxLlJlbmV3TGVhc2VzUmVxdWVzdBoqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZW5ld0xlYXNlc1Jlc3BvbnNlEnMKEENhbmNlbENvbm5lY3Rpb24SLi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ2FuY2VsQ29ubmVjdGlvblJlcXVlc3QaLy5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ2FuY2VsQ29ubmVjdGlvblJlc3BvbnNlYgZwcm90bzM", [file_lakehouse_v1_sessions]);
 
 /**
  * What a gateway tells catalog of a session that it holds.
@@ -63,6 +63,13 @@ export type OpenConnectionRequest = Message<"lakehouse.internal.v1.OpenConnectio
    * @generated from field: string project = 2;
    */
   project: string;
+
+  /**
+   * A digest of the key with which its client cancels statements.
+   *
+   * @generated from field: string cancel_key = 70;
+   */
+  cancelKey: string;
 };
 
 /**
@@ -241,6 +248,13 @@ export type RenewLeasesResponse = Message<"lakehouse.internal.v1.RenewLeasesResp
    * @generated from field: map<string, string> abandoned = 2;
    */
   abandoned: { [key: string]: string };
+
+  /**
+   * How many milliseconds ago their clients asked to cancel, by the leases' ids.
+   *
+   * @generated from field: map<string, int32> cancels = 70;
+   */
+  cancels: { [key: string]: number };
 };
 
 /**
@@ -249,6 +263,38 @@ export type RenewLeasesResponse = Message<"lakehouse.internal.v1.RenewLeasesResp
  */
 export const RenewLeasesResponseSchema: GenMessage<RenewLeasesResponse> = /*@__PURE__*/
   messageDesc(file_lakehouse_internal_v1_session_leases, 8);
+
+/**
+ * @generated from message lakehouse.internal.v1.CancelConnectionRequest
+ */
+export type CancelConnectionRequest = Message<"lakehouse.internal.v1.CancelConnectionRequest"> & {
+  /**
+   * As in OpenConnectionRequest. One that no connection has is ignored.
+   *
+   * @generated from field: string cancel_key = 1;
+   */
+  cancelKey: string;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.CancelConnectionRequest.
+ * Use `create(CancelConnectionRequestSchema)` to create a new message.
+ */
+export const CancelConnectionRequestSchema: GenMessage<CancelConnectionRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_session_leases, 9);
+
+/**
+ * @generated from message lakehouse.internal.v1.CancelConnectionResponse
+ */
+export type CancelConnectionResponse = Message<"lakehouse.internal.v1.CancelConnectionResponse"> & {
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.CancelConnectionResponse.
+ * Use `create(CancelConnectionResponseSchema)` to create a new message.
+ */
+export const CancelConnectionResponseSchema: GenMessage<CancelConnectionResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_session_leases, 10);
 
 /**
  * Gives each session to one gateway at a time: a wire connection's for its life, and another's for one statement.
@@ -296,6 +342,16 @@ export const SessionLeaseService: GenService<{
     methodKind: "unary";
     input: typeof RenewLeasesRequestSchema;
     output: typeof RenewLeasesResponseSchema;
+  },
+  /**
+   * Has the gateway that holds a wire connection cancel its statement. It needs no caller's token.
+   *
+   * @generated from rpc lakehouse.internal.v1.SessionLeaseService.CancelConnection
+   */
+  cancelConnection: {
+    methodKind: "unary";
+    input: typeof CancelConnectionRequestSchema;
+    output: typeof CancelConnectionResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_lakehouse_internal_v1_session_leases, 0);

@@ -1,0 +1,130 @@
+/**
+ * COPY FROM STDIN. The rows pass through ingest into a staged file as they come, so a slow client holds no lock and no
+ * engine. Then one write inserts them.
+ */
+import { once } from "node:events";
+import { PassThrough } from "node:stream";
+import type { RowStagingService } from "@lakehouse/proto/internal";
+import type { Call, Client } from "@lakehouse/rpc";
+import * as backend from "../backend.ts";
+import type { Link } from "../link.ts";
+import { protocolViolation, WireError } from "../wire-error.ts";
+import { BinaryReader } from "./binary-reader.ts";
+import type { CopyOptions } from "./options.ts";
+import type { Reader } from "./reader.ts";
+import { TextReader } from "./text-reader.ts";
+
+export type RowStaging = Client<typeof RowStagingService>;
+
+export interface Intake {
+  link: Link;
+  staging: RowStaging;
+  project: string;
+  call: Call;
+}
+
+export interface Staged {
+  stagingId: string;
+  columns: { name: string; stagedType: string }[];
+}
+
+const maxMessageBytes = 64 * 2 ** 20;
+const maxRowBytes = 16 * 2 ** 20;
+const batchBytes = 2 ** 16;
+const partBytes = 2 ** 20;
+
+/** Asks the client for its rows, and has `write` insert them. */
+export async function copyIn<T>(
+  intake: Intake,
+  columns: backend.WireColumn[],
+  options: CopyOptions,
+  write: (staged: Staged) => Promise<T>,
+): Promise<T> {
+  const { link, staging, project, call } = intake;
+  const isBinary = options.format === "binary";
+  const reader = isBinary ? new BinaryReader(columns) : new TextReader(options, columns);
+  link.write(backend.copyResponse("G", isBinary, columns.length));
+  const stagingId = await stage(intake, parquetOf(copyData(link, call), reader, columns));
+  try {
+    const types = reader.rows.columns.map(({ type }) => type);
+    return await write({
+      stagingId,
+      columns: columns.map(({ name }, index) => ({ name, stagedType: types[index] ?? "" })),
+    });
+  } finally {
+    // If this fails, ingest's tidying takes the file.
+    await staging.dropRows({ project, stagingId }, { ...call, signal: AbortSignal.timeout(5000) }).catch(() => {});
+  }
+}
+
+async function* copyData(link: Link, { signal }: Call): AsyncIterable<Buffer> {
+  for (;;) {
+    const { type, body } = await link.read(maxMessageBytes);
+    signal?.throwIfAborted();
+    if (type === "c") return;
+    if (type === "f")
+      throw new WireError("57014", `The client gave the COPY up: ${body.toString().slice(0, -1).slice(0, 200)}`);
+    if (type === "d") yield body;
+    // A client may send these before it knows that its statement is a COPY.
+    else if (type !== "S" && type !== "H") throw protocolViolation("Another message came before the COPY had ended.");
+  }
+}
+
+async function* parquetOf(
+  data: AsyncIterable<Buffer>,
+  reader: Reader,
+  columns: { name: string }[],
+): AsyncIterable<Buffer> {
+  let waiting: Buffer[] = [];
+  let waitingBytes = 0;
+  let wantedBytes = batchBytes;
+  function read(isLast: boolean): void {
+    const bytes = Buffer.concat(waiting);
+    try {
+      waitingBytes -= reader.read(bytes, isLast);
+      if (waitingBytes > maxRowBytes) throw new WireError("54000", "The row is past the limit of 16 MiB.");
+    } catch (error) {
+      const column = columns[reader.column];
+      if (error instanceof WireError)
+        error.message = `Line ${reader.line}${column ? `, column "${column.name}"` : ""}: ${error.message}`;
+      throw error;
+    }
+    waiting = [bytes.subarray(bytes.length - waitingBytes)];
+    // A row of many messages is looked at again only when it has doubled.
+    wantedBytes = Math.min(2 * waitingBytes, maxRowBytes) + batchBytes;
+  }
+  for await (const chunk of data) {
+    waiting.push(chunk);
+    waitingBytes += chunk.length;
+    if (waitingBytes < wantedBytes) continue;
+    read(false);
+    yield* reader.rows.take();
+  }
+  read(true);
+  yield* reader.rows.end();
+}
+
+/** This loop reads the file, and not the call. A call that failed would leave a read behind, to take the client's next message. */
+async function stage({ staging, project, call }: Intake, file: AsyncIterable<Buffer>): Promise<string> {
+  const requests = new PassThrough({ objectMode: true, highWaterMark: 4 });
+  const failed = new AbortController();
+  const signal = AbortSignal.any([failed.signal, call.signal ?? failed.signal]);
+  const staged = staging.stageRows(requests, { ...call, signal });
+  staged.catch((error) => failed.abort(error));
+  try {
+    requests.write({ part: { case: "header", value: { project } } });
+    for await (const bytes of file) {
+      for (let at = 0; at < bytes.length; at += partBytes) {
+        const part = { case: "data", value: bytes.subarray(at, at + partBytes) };
+        if (!requests.write({ part })) await once(requests, "drain", { signal });
+      }
+      signal.throwIfAborted();
+    }
+    requests.end();
+    return (await staged).stagingId;
+  } catch (error) {
+    failed.abort(error);
+    requests.destroy();
+    throw failed.signal.reason;
+  }
+}

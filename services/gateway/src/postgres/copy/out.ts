@@ -1,0 +1,93 @@
+/** COPY TO STDOUT. Each row is a message of its own, as from Postgres, and some clients rely on that. */
+import * as backend from "../backend.ts";
+import { type Chunks, textRows, withBinary } from "../rows.ts";
+import { binaryHeader, binaryTrailer, rowEndIn } from "./binary-format.ts";
+import type { CopyOptions } from "./options.ts";
+import { textWriter } from "./text-writer.ts";
+
+export interface Copied {
+  columns: backend.WireColumn[];
+  rowCount: number;
+  chunks: Chunks;
+  /** The chunks are the bytes of COPY's binary format, which the engine wrote. Otherwise they are DataRow messages. */
+  isBinary?: boolean;
+}
+
+const copyData = 0x64;
+
+/** All messages up to CopyDone. Leaving it early frees the result. */
+export async function* copyOut(copied: Copied, options: CopyOptions): AsyncIterable<Buffer> {
+  const isBinary = options.format === "binary";
+  let opening = [backend.copyResponse("H", isBinary, copied.columns.length)];
+  for await (const messages of isBinary ? binaryMessages(copied) : textMessages(copied, options)) {
+    yield* [...opening, messages];
+    opening = [];
+  }
+  yield* [...opening, backend.copyDone];
+}
+
+async function* textMessages({ columns, chunks }: Copied, options: CopyOptions): AsyncIterable<Buffer> {
+  const names = textRows(options.header ? [columns.map(({ name }) => name)] : []);
+  let header = names.map(textWriter({ ...options, forceQuote: [] }, columns));
+  let write: ReturnType<typeof textWriter> | undefined;
+  for await (const chunk of chunks) {
+    write ??= textWriter(options, columns);
+    yield* [...header, write(chunk)];
+    header = [];
+  }
+  yield* header;
+}
+
+/** The format's header shares a message with the first row, or with the trailer if there is none. */
+async function* binaryMessages(copied: Copied): AsyncIterable<Buffer> {
+  let header = binaryHeader;
+  for await (const messages of copied.isBinary ? framed(copied) : converted(copied)) {
+    if (header.length === 0 || messages.length === 0) {
+      yield messages;
+      continue;
+    }
+    const end = 1 + messages.readInt32BE(1);
+    yield* [backend.copyData(header, messages.subarray(5, end)), messages.subarray(end)];
+    header = Buffer.alloc(0);
+  }
+  yield backend.copyData(header, binaryTrailer);
+}
+
+/** A binary DataRow differs from a row of COPY only in the message's type. */
+async function* converted({ columns, chunks }: Copied): AsyncIterable<Buffer> {
+  const binary = columns.map(() => true);
+  for await (const chunk of chunks) {
+    const rows = withBinary(chunk, columns, binary);
+    for (let at = 0; at < rows.length; at += 1 + rows.readInt32BE(at + 1)) rows[at] = copyData;
+    yield rows;
+  }
+}
+
+/** It fails unless the bytes hold just the rows that were counted. */
+async function* framed({ columns, chunks, rowCount }: Copied): AsyncIterable<Buffer> {
+  let rest: Buffer = Buffer.alloc(0);
+  let from = binaryHeader.length;
+  let rows = 0;
+  for await (const chunk of chunks) {
+    const bytes = Buffer.concat([rest, chunk]);
+    const most = Math.ceil(bytes.length / (2 + 4 * columns.length));
+    const out = Buffer.allocUnsafe(2 * bytes.length + 5 * most);
+    // Moving bytes within one buffer costs far less for each row than copying them between two.
+    const source = out.length - bytes.length;
+    bytes.copy(out, source);
+    let to = 0;
+    for (let end = rowEndIn(bytes, from, columns.length); end > 0; end = rowEndIn(bytes, from, columns.length)) {
+      out[to] = copyData;
+      out.writeInt32BE(4 + end - from, to + 1);
+      out.copyWithin(to + 5, source + from, source + end);
+      to += 5 + end - from;
+      from = end;
+      rows++;
+    }
+    rest = bytes.subarray(from);
+    from = Math.max(from - bytes.length, 0);
+    yield out.subarray(0, to);
+  }
+  if (rows !== rowCount || !rest.equals(binaryTrailer))
+    throw new Error(`A result of ${rowCount} rows ended after ${rows}.`);
+}
