@@ -1,5 +1,6 @@
 import { connectPostgres, type Login, loginOf, psql } from "@lakehouse/e2e/harness/pgwire";
 import { askPostgres } from "@lakehouse/e2e/harness/postgres";
+import { binaryCopies } from "./copy.ts";
 import { compare, type Row } from "./measure.ts";
 import { items, key, pointRead } from "./small-reads.ts";
 import type { Stage } from "./stage.ts";
@@ -37,4 +38,5 @@ export async function* wire({ lake, reader, readerToken }: Stage): AsyncIterable
   const postgres = { host, port: Number(port), user, password, database: pathname.slice(1) };
   const long = await compare(read(login), read(postgres), { turns: 1 });
   yield { work: "1,000,000 rows to psql, against Postgres", ...long, atMost: 2 };
+  yield* binaryCopies(loginOf(lake, "admin@localhost", lake.adminToken), postgres);
 }

@@ -23,6 +23,19 @@ beforeEach(async () => void (await lake.admin.query("CREATE OR REPLACE TABLE s.t
 const stored = async () => (await lake.admin.query("SELECT n FROM s.t ORDER BY n")).rows.flat();
 const ended = (words: string) => ({ reason: "SESSION_ENDED", message: expect.stringContaining(words) });
 
+test("a cancellation reaches its connection through another gateway, and stops no later statement", async () => {
+  using client = await connectRaw(second);
+  const key = client.greeting.find(({ type }) => type === "K")?.body as Buffer;
+  async function cancel(): Promise<void> {
+    using _ = await connectRaw(loginOf(lake, "", ""), message("", 1234, 5678, key));
+  }
+  await cancel();
+  const answer = client.send(message("Q", "SELECT max(md5(n::text)) FROM generate_series(1, 1000000000000) t(n)"));
+  expect(await Promise.race([answer, sleep(2500, "running")])).toBe("running");
+  await cancel();
+  expect(String((await answer).find(({ type }) => type === "E")?.body)).toContain("57014");
+});
+
 test("500 idle sessions hold no engine and no connection to Postgres, and one more is refused", async () => {
   const user = "idler@example.com";
   const { client, token } = await lake.user(user);

@@ -40,7 +40,9 @@ const scripts = {
     | DECLARE h CURSOR WITH HOLD FOR ${nine} | FETCH h | COMMIT; BEGIN; FETCH c | ROLLBACK | FETCH h
     | DECLARE h CURSOR WITH HOLD FOR SELECT 1 | BEGIN; DECLARE g CURSOR WITH HOLD FOR SELECT 1; ROLLBACK | FETCH g
     | CLOSE ALL | FETCH h`,
-  "PREPARE and EXECUTE": `PREPARE p (int, text, numeric(3, 1)) AS SELECT $1 + $1 AS n, $2 AS t, $3 AS d
+  "a cursor goes with the savepoint that it was declared under": `BEGIN; SAVEPOINT a; DECLARE old CURSOR FOR ${nine}; RELEASE a
+    | SAVEPOINT b; DECLARE young CURSOR FOR ${nine}; FETCH old; ROLLBACK TO b | FETCH old | FETCH young`,
+  "PREPARE and EXECUTE": `PREPARE bad AS TABLE missing | PREPARE open AS SELECT $1 + 1 AS n | EXECUTE open(1.5) | PREPARE p (int, text, numeric(3, 1)) AS SELECT $1 + $1 AS n, $2 AS t, $3 AS d
     | EXECUTE p(1 + 2, 'it''s', 1.2345) | EXECUTE p(NULL, NULL, 1) | EXECUTE p(1) | PREPARE p AS SELECT 1 | DEALLOCATE p
     | EXECUTE p | PREPARE q (int[]) AS SELECT 2 = ANY($1) AS found | EXECUTE q(ARRAY[1, 2]) | DISCARD ALL | EXECUTE q(NULL)`,
   "pools reset a connection": `SET application_name = 'x' | SELECT pg_advisory_unlock_all(); CLOSE ALL; UNLISTEN *; RESET ALL;

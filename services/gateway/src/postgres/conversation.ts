@@ -2,16 +2,16 @@
 import type { Session } from "../sessions/session.ts";
 import { changesToReport, type Variables } from "../sessions/variables.ts";
 import * as backend from "./backend.ts";
+import { type Backends, Connection } from "./connection.ts";
 import { type Request, readRequest } from "./frontend.ts";
 import type { Link } from "./link.ts";
 import type { Login } from "./login.ts";
-import { type Backends, Statements } from "./statements.ts";
+import { Statements } from "./statements.ts";
 import { isFatal, protocolViolation, type WireError } from "./wire-error.ts";
 
 export interface Conversation {
   /** Resolves when the client takes its leave, and fails when the connection can't go on. */
   hold(): Promise<void>;
-  /** Stops what it has been running for at least this long. A later statement was not meant. */
   cancel(agoMs: number): void;
   /** Makes `hold` fail. A COMMIT that is under way is first answered, so that the client knows whether it landed. */
   end(error: WireError): void;
@@ -34,7 +34,8 @@ export function converse(
   session: Session,
   explain: (thrown: unknown) => WireError,
 ): Conversation {
-  const statements = new Statements(link, backends, login, session);
+  const connection = new Connection(link, backends, login, session);
+  const statements = new Statements(connection);
   let reported: Variables = {};
   let idle = false;
   let ending: WireError | undefined;
@@ -84,7 +85,7 @@ export function converse(
       // The rest of a COPY that has failed.
       if ("dcf".includes(type)) continue;
       idle = false;
-      statements.begin();
+      connection.begin();
       if (type === "X") return;
       try {
         if (!dropping) await answer(readRequest(type, body));
@@ -103,7 +104,7 @@ export function converse(
 
   return {
     hold: () => hold().finally(() => statements.closeAll()),
-    cancel: (agoMs) => statements.cancel(agoMs),
+    cancel: (agoMs) => connection.cancel(agoMs),
     end(error) {
       ending ??= error;
       link.interrupt(ending);

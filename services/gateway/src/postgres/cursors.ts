@@ -30,6 +30,8 @@ interface Open extends Pick<Declare, "binary" | "hold"> {
   ended?: boolean;
   /** The transaction that declared it has committed. */
   kept?: boolean;
+  /** How many of that transaction's savepoints are older. */
+  depth: number;
 }
 
 const maxCursors = 64;
@@ -74,11 +76,15 @@ export class Cursors {
     return this.#open.get(name);
   }
 
-  async declare({ name, binary, hold }: Declare, run: () => Promise<Pick<Open, "columns" | "rows">>): Promise<void> {
+  async declare(
+    { name, binary, hold }: Declare,
+    depth: number,
+    run: () => Promise<Pick<Open, "columns" | "rows">>,
+  ): Promise<void> {
     if (this.#open.has(name)) throw new WireError("42P03", `The cursor "${name}" is already open.`);
     if (this.#open.size >= maxCursors)
       throw new WireError("54000", `A connection keeps at most ${maxCursors} cursors.`);
-    this.#open.set(name, { ...(await run()), binary, hold, position: 0 });
+    this.#open.set(name, { ...(await run()), binary, hold, depth, position: 0 });
   }
 
   /** The rows that a FETCH takes, as the cursor passes them, with their number. */
@@ -110,6 +116,15 @@ export class Cursors {
       cursor.kept ||= cursor.hold && committed;
       if (!cursor.kept) this.close(name);
     }
+  }
+
+  /** `depth` savepoints remain. A cursor that is younger than the last may hold rows that have been taken back. */
+  rollBackTo(depth: number): void {
+    for (const [name, cursor] of this.#open) if (!cursor.kept && cursor.depth >= depth) this.close(name);
+  }
+
+  releaseTo(depth: number): void {
+    for (const cursor of this.#open.values()) cursor.depth = Math.min(cursor.depth, depth);
   }
 
   #named(name: string): Open {

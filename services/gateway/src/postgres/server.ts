@@ -11,8 +11,8 @@ import { Session } from "../sessions/session.ts";
 import { initialState } from "../sessions/state.ts";
 import type { settings as shape } from "../settings.ts";
 import * as backend from "./backend.ts";
+import type { Backends } from "./connection.ts";
 import { type Conversation, converse } from "./conversation.ts";
-import type { RowStaging } from "./copy/in.ts";
 import { readOpening, readRequest } from "./frontend.ts";
 import { Link } from "./link.ts";
 import type { LogIn, Login } from "./login.ts";
@@ -32,7 +32,7 @@ interface Client {
 interface Parts {
   driver: Driver;
   leases: Leases;
-  staging: RowStaging;
+  staging: Backends["staging"];
   logIn: LogIn;
   log: Log;
 }

@@ -94,6 +94,7 @@ function takeSeveral(cursor: Cursor): OwnCommand | undefined {
   if (!verb) return undefined;
   const isDrop = verb.startsWith("drop");
   const opening = `${verb}${isDrop && cursor.accept("if exists") ? " if exists" : ""}`.toUpperCase();
+  const first = cursor.index;
   const names = cursor.list(() => {
     if (!isDrop && cursor.peek(1)?.kind !== "symbol" && cursor.peek(1)) cursor.accept("only");
     return textOf(cursor, cursor.name());
@@ -102,7 +103,8 @@ function takeSeveral(cursor: Cursor): OwnCommand | undefined {
   if (!isDrop) cursor.accept("restart identity", "continue identity");
   const ending = isDrop && cursor.sees("cascade") ? " CASCADE" : "";
   cursor.accept("cascade", "restrict");
-  if (!cursor.done || (isDrop && names.length === 1)) return undefined;
+  const isPlain = isDrop ? names.length === 1 : names[0] === textOf(cursor, cursor.rangeFrom(first));
+  if (!cursor.done || isPlain) return undefined;
   const statements = names.map((name) => `${opening} ${name}${ending}`);
   return { kind: "several", statements, tag: isDrop ? verb.toUpperCase() : "TRUNCATE TABLE" };
 }

@@ -4,56 +4,48 @@
  */
 import { once } from "node:events";
 import { PassThrough } from "node:stream";
-import type { RowStagingService } from "@lakehouse/proto/internal";
-import type { Call, Client } from "@lakehouse/rpc";
+import type { Call } from "@lakehouse/rpc";
+import { requireWritable } from "../../sessions/state.ts";
 import * as backend from "../backend.ts";
+import type { Connection } from "../connection.ts";
 import type { Link } from "../link.ts";
 import { protocolViolation, WireError } from "../wire-error.ts";
 import { BinaryReader } from "./binary-reader.ts";
-import type { CopyOptions } from "./options.ts";
 import type { Reader } from "./reader.ts";
+import type { Copy } from "./statement.ts";
 import { TextReader } from "./text-reader.ts";
-
-export type RowStaging = Client<typeof RowStagingService>;
-
-export interface Intake {
-  link: Link;
-  staging: RowStaging;
-  project: string;
-  call: Call;
-}
-
-export interface Staged {
-  stagingId: string;
-  columns: { name: string; stagedType: string }[];
-}
 
 const maxMessageBytes = 64 * 2 ** 20;
 const maxRowBytes = 16 * 2 ** 20;
 const batchBytes = 2 ** 16;
 const partBytes = 2 ** 20;
 
-/** Asks the client for its rows, and has `write` insert them. */
-export async function copyIn<T>(
-  intake: Intake,
-  columns: backend.WireColumn[],
-  options: CopyOptions,
-  write: (staged: Staged) => Promise<T>,
-): Promise<T> {
-  const { link, staging, project, call } = intake;
+const write = { kind: "write", tag: "COPY", counted: true } as const;
+
+/** Gives the number of rows. Only once they have come does the next message show whether it `endsTransaction`. */
+export async function copyIn(
+  connection: Connection,
+  copy: Extract<Copy, { kind: "copyIn" }>,
+  sql: string,
+  endsTransaction: () => Promise<boolean> | boolean,
+): Promise<number> {
+  const { link, session, login, backends } = connection;
+  const { table, query, options } = copy;
+  requireWritable(session.admit(copy));
+  const { columns } = await connection.ask("describe", { sql: query, copy: { table } });
   const isBinary = options.format === "binary";
   const reader = isBinary ? new BinaryReader(columns) : new TextReader(options, columns);
   link.write(backend.copyResponse("G", isBinary, columns.length));
-  const stagingId = await stage(intake, parquetOf(copyData(link, call), reader, columns));
+  const call = connection.call();
+  const stagingId = await stage(connection, call, parquetOf(copyData(link, call), reader, columns));
   try {
-    const types = reader.rows.columns.map(({ type }) => type);
-    return await write({
-      stagingId,
-      columns: columns.map(({ name }, index) => ({ name, stagedType: types[index] ?? "" })),
-    });
+    const staged = columns.map(({ name }, index) => ({ name, stagedType: reader.rows.columns[index]?.type }));
+    const asked = { sql, command: write, last: await endsTransaction(), copy: { table, columns: staged, stagingId } };
+    return (await connection.ask("write", asked)).rowCount;
   } finally {
     // If this fails, ingest's tidying takes the file.
-    await staging.dropRows({ project, stagingId }, { ...call, signal: AbortSignal.timeout(5000) }).catch(() => {});
+    const dropping = { ...call, signal: AbortSignal.timeout(5000) };
+    await backends.staging.dropRows({ project: login.project, stagingId }, dropping).catch(() => {});
   }
 }
 
@@ -105,11 +97,15 @@ async function* parquetOf(
 }
 
 /** This loop reads the file, and not the call. A call that failed would leave a read behind, to take the client's next message. */
-async function stage({ staging, project, call }: Intake, file: AsyncIterable<Buffer>): Promise<string> {
+async function stage(
+  { backends, login: { project } }: Connection,
+  call: Call,
+  file: AsyncIterable<Buffer>,
+): Promise<string> {
   const requests = new PassThrough({ objectMode: true, highWaterMark: 4 });
   const failed = new AbortController();
   const signal = AbortSignal.any([failed.signal, call.signal ?? failed.signal]);
-  const staged = staging.stageRows(requests, { ...call, signal });
+  const staged = backends.staging.stageRows(requests, { ...call, signal });
   staged.catch((error) => failed.abort(error));
   try {
     requests.write({ part: { case: "header", value: { project } } });

@@ -1,32 +1,33 @@
 /** COPY TO STDOUT. Each row is a message of its own, as from Postgres, and some clients rely on that. */
 import * as backend from "../backend.ts";
-import { type Chunks, textRows, withBinary } from "../rows.ts";
+import type { Connection } from "../connection.ts";
+import { textRows, withBinary } from "../rows.ts";
+import type { Answered } from "../sql-runner.ts";
 import { binaryHeader, binaryTrailer, rowEndIn } from "./binary-format.ts";
 import type { CopyOptions } from "./options.ts";
+import type { Copy } from "./statement.ts";
 import { textWriter } from "./text-writer.ts";
-
-export interface Copied {
-  columns: backend.WireColumn[];
-  rowCount: number;
-  chunks: Chunks;
-  /** The chunks are the bytes of COPY's binary format, which the engine wrote. Otherwise they are DataRow messages. */
-  isBinary?: boolean;
-}
 
 const copyData = 0x64;
 
-/** All messages up to CopyDone. Leaving it early frees the result. */
-export async function* copyOut(copied: Copied, options: CopyOptions): AsyncIterable<Buffer> {
+/** Gives the number of rows. */
+export async function copyOut(connection: Connection, { query, options }: Copy): Promise<number> {
+  const { link } = connection;
   const isBinary = options.format === "binary";
+  const copied = await connection.ask("download", { sql: query, copyFormat: options.format });
+  const signal = connection.watch();
   let opening = [backend.copyResponse("H", isBinary, copied.columns.length)];
   for await (const messages of isBinary ? binaryMessages(copied) : textMessages(copied, options)) {
-    yield* [...opening, messages];
+    link.write(...opening, messages);
     opening = [];
+    await link.pace();
+    signal.throwIfAborted();
   }
-  yield* [...opening, backend.copyDone];
+  link.write(...opening, backend.copyDone);
+  return copied.rowCount;
 }
 
-async function* textMessages({ columns, chunks }: Copied, options: CopyOptions): AsyncIterable<Buffer> {
+async function* textMessages({ columns, chunks }: Answered, options: CopyOptions): AsyncIterable<Buffer> {
   const names = textRows(options.header ? [columns.map(({ name }) => name)] : []);
   let header = names.map(textWriter({ ...options, forceQuote: [] }, columns));
   let write: ReturnType<typeof textWriter> | undefined;
@@ -39,7 +40,7 @@ async function* textMessages({ columns, chunks }: Copied, options: CopyOptions):
 }
 
 /** The format's header shares a message with the first row, or with the trailer if there is none. */
-async function* binaryMessages(copied: Copied): AsyncIterable<Buffer> {
+async function* binaryMessages(copied: Answered): AsyncIterable<Buffer> {
   let header = binaryHeader;
   for await (const messages of copied.isBinary ? framed(copied) : converted(copied)) {
     if (header.length === 0 || messages.length === 0) {
@@ -54,7 +55,7 @@ async function* binaryMessages(copied: Copied): AsyncIterable<Buffer> {
 }
 
 /** A binary DataRow differs from a row of COPY only in the message's type. */
-async function* converted({ columns, chunks }: Copied): AsyncIterable<Buffer> {
+async function* converted({ columns, chunks }: Answered): AsyncIterable<Buffer> {
   const binary = columns.map(() => true);
   for await (const chunk of chunks) {
     const rows = withBinary(chunk, columns, binary);
@@ -64,7 +65,7 @@ async function* converted({ columns, chunks }: Copied): AsyncIterable<Buffer> {
 }
 
 /** It fails unless the bytes hold just the rows that were counted. */
-async function* framed({ columns, chunks, rowCount }: Copied): AsyncIterable<Buffer> {
+async function* framed({ columns, chunks, rowCount }: Answered): AsyncIterable<Buffer> {
   let rest: Buffer = Buffer.alloc(0);
   let from = binaryHeader.length;
   let rows = 0;

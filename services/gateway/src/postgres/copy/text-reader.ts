@@ -41,11 +41,10 @@ export class TextReader implements Reader {
       // The last byte may be half of a line's ending.
       if (end >= bytes.length - 1 && !isLast) break;
       const next = end < bytes.length ? end + this.#endingAt(bytes, end) : end;
-      this.line += this.#splitter.breaks;
       if (holds(bytes, from, end, endMarker)) this.#ended = true;
       else if (this.#header) this.#readHeader(bytes, from, end);
       else this.#readRow(bytes, from, end);
-      this.line++;
+      this.line += 1 + this.#splitter.breaks;
       from = next;
     }
     return from;
