@@ -9,7 +9,7 @@ import { choose } from "./resolution.ts";
 import type { AggregateInvocation } from "./routines/aggregates.ts";
 import { refusedNames, routines } from "./routines/index.ts";
 import { intervalArguments } from "./routines/times.ts";
-import { carried, type Scope } from "./scope.ts";
+import { carried, type Scope, uses } from "./scope.ts";
 import type { Call, Expression, Ordering, Window } from "./syntax/tree.ts";
 import { bool, int4, isText, mistake, type Type, text, typeCalled, unsupported } from "./types.ts";
 import { fill, noConnection, type Value } from "./values.ts";
@@ -60,7 +60,10 @@ export function translateCallOrSet(call: Call, scope: Scope): Value | Rows {
   if (form.kind === "aggregate" || form.kind === "window") {
     if (/^(min|max|mode|percentile)/.test(name) && /^json/.test(args.at(-1)?.type.name ?? ""))
       throw unorderable(args.at(-1)?.type as Type);
-    const isChanged = /^json|interval/.test(name + form.takes[0]);
+    // Postgres gives it to the query whose columns it has, and the engine doesn't look for those in a subquery.
+    const usesOnlyOuter = ({ sql }: Value): boolean => sql.includes("SELECT ") && uses(sql, scope.outer) && !uses(sql, { ...scope, outer: undefined });
+    if (args.some(usesOnlyOuter)) throw unsupported("An aggregate of a subquery must use a column of its own query.");
+    const isChanged = /^json|interval|^(stddev|var).*(int.|numeric)$/.test(name + form.takes[0]);
     if (call.distinct && isChanged && name !== "jsonb_agg" && name !== "json_agg")
       throw unsupported(`${name} can't have DISTINCT here.`);
     return apply(form, args, translator, aggregator(call, scope, args));

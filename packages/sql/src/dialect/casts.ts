@@ -231,7 +231,8 @@ function limited(value: Value, to: Type, occasion: Occasion): Value {
     const isKept = value.type.scale !== undefined && value.type.scale <= (to.scale ?? 0);
     return { sql: cast(exact(value).sql, to), type: to, plain: isKept ? value.plain : undefined };
   }
-  if (name === "varchar") return occasion === "explicit" ? { sql: `left(${value.sql}, ${limit})`, type: to } : value;
+  if (name === "varchar")
+    return occasion === "explicit" ? { sql: `left(${value.sql}, ${limit})`, type: to } : shortEnough(value, to, limit);
   if (name === "bpchar")
     return occasion === "explicit" ? { sql: `rpad(${value.sql}, ${limit}, ' ')`, type: to } : value;
   if (limit >= 6) return value;
@@ -247,5 +248,15 @@ function limited(value: Value, to: Type, occasion: Occasion): Value {
       value.sql,
     ),
     type: to,
+  };
+}
+
+/** What is stored may lose only spaces at its end. */
+function shortEnough(value: Value, type: Type, limit: number): Value {
+  if (typeof value.text === "string" && value.text.length <= limit) return value;
+  const tooLong = fail(`value too long for type character varying(${limit})`);
+  return {
+    sql: fill(`CASE WHEN length(rtrim($1, ' ')) > ${limit} THEN ${tooLong} ELSE left($1, ${limit}) END`, value.sql),
+    type,
   };
 }

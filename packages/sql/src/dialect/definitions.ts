@@ -12,7 +12,7 @@ import { parseQuery } from "./syntax/queries.ts";
 import type { Reader } from "./syntax/reader.ts";
 import { parseTypeName } from "./syntax/type-names.ts";
 import type { Translation } from "./translation.ts";
-import { anyNumeric, bool, declared, isQuotient, type Type, typeCalled, unsupported } from "./types.ts";
+import { anyNumeric, bool, declared, isIdentifier, isQuotient, type Type, typeCalled, unsupported } from "./types.ts";
 import type { Named } from "./values.ts";
 import { stored } from "./writes.ts";
 
@@ -20,26 +20,25 @@ const constraintWords = ["constraint", "primary key", "unique", "check", "foreig
 
 /** The engine has no lengths and one type of JSON. So a CHECK upholds those, and its name says what was declared. */
 function upheld({ name, sql, type }: Named): string {
-  if (
-    type.name === "bpchar" ||
-    (type.element?.limit !== undefined && type.element.name !== "numeric") ||
-    (/^time/.test(type.name) && (type.limit ?? 6) < 6)
-  )
-    throw unsupported(
-      `Column "${name}": a table can't uphold this type's length or precision.`,
-      "Use varchar for character(n), and leave other limits out.",
-    );
-  if (type.name === "jsonb")
-    return ` CONSTRAINT ${quoteName(`${name}::jsonb`)} CHECK (${runtimeFunction}('jsonb', [CAST(${sql} AS VARCHAR)]) = CAST(${sql} AS VARCHAR))`;
-  return type.name === "varchar" && type.limit
-    ? ` CONSTRAINT ${quoteName(`${name}::varchar(${type.limit})`)} CHECK (length(${sql}) <= ${type.limit})`
-    : "";
+  const { element = type } = type;
+  const isLimited = element.limit !== undefined && element.name !== "numeric" && !(element.name.startsWith("time") && element.limit >= 6);
+  if (/^(bpchar|name|char)$/.test(element.name) || isIdentifier(element) || (isLimited && type.name !== "varchar"))
+    throw unsupported(`Column "${name}": a table can't uphold this type, or its length or precision.`, "Use varchar for character(n), and leave other limits out.");
+  const text = `CAST(${sql} AS VARCHAR)`;
+  const conditions: Record<string, string> = {
+    jsonb: `${runtimeFunction}('jsonb', [${text}]) = ${text}`,
+    varchar: `length(${sql}) ${type.limit ? `<= ${type.limit}` : ">= 0"}`,
+    _varchar: `len(${sql}) >= 0`,
+    _jsonb: `list_transform(${sql}, lambda __e: ${runtimeFunction}('jsonb', [CAST(__e AS VARCHAR)])) = CAST(${sql} AS VARCHAR[])`,
+  };
+  const spelt = `${element.name}${type.limit ? `(${type.limit})` : ""}${type.element ? "[]" : ""}`;
+  return conditions[type.name] ? ` CONSTRAINT ${quoteName(`${name}::${spelt}`)} CHECK (${conditions[type.name]})` : "";
 }
 
 /** The type that a constraint of this name stands for, if `upheld` made it. */
 export function declaredBy(constraint: string): Type | undefined {
-  const [, jsonb, limit] = /::(?:(jsonb)|varchar\((\d+)\))$/.exec(constraint) ?? [];
-  return jsonb ? typeCalled(jsonb) : limit ? { ...typeCalled("varchar"), limit: Number(limit) } : undefined;
+  const [, name, limit, isArray] = /::(jsonb|varchar)(?:\((\d+)\))?(\[\])?$/.exec(constraint) ?? [];
+  return name ? { ...typeCalled(isArray ? `_${name}` : name), limit: limit ? Number(limit) : undefined } : undefined;
 }
 
 /** Parts that need the table's columns are worked out once all of those are known. */

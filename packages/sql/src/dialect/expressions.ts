@@ -150,11 +150,11 @@ function castOf({ operand, type: written, isTry }: Of<"cast">, scope: Scope): Va
     return fieldedInterval(operand, written.modifiers, scope);
   const type = declared(written);
   const { element } = type;
-  if (operand.kind === "array" && element)
-    return arrayFrom({
-      values: operand.items.map((item) => held(translate(item, scope), element, translator, "explicit")),
-      type: element,
-    });
+  if (operand.kind === "array" && element) {
+    const items = operand.items.map((item) => translate(item, scope));
+    if (items.some((item) => item.type.element)) throw unsupported("An array has one dimension.");
+    return arrayFrom({ values: items.map((item) => held(item, element, translator, "explicit")), type: element });
+  }
   const value = translate(operand, scope);
   if (isTry || type.name === "other") {
     const sql = `${isTry ? "TRY_" : ""}CAST(${value.sql} AS ${type.engine})`;

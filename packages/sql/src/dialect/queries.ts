@@ -3,7 +3,7 @@ import { quoteName } from "../quote.ts";
 import { directionOf, sortKey } from "./calls.ts";
 import { coerce, held, settled, unified } from "./casts.ts";
 import { expandStar, finished, namedValue, translate, translateAs } from "./expressions.ts";
-import { type CommonTable, matching, noSources, type Scope, type Translator, within } from "./scope.ts";
+import { type CommonTable, matching, noSources, type Scope, type Sources, type Translator, within } from "./scope.ts";
 import { translateFroms } from "./sources.ts";
 import type { Expression, Grouping, Item, Query, Select, SetOperation, Values } from "./syntax/tree.ts";
 import { anyNumeric, bool, int8, isQuotient, mistake, unsupported } from "./types.ts";
@@ -60,7 +60,7 @@ export function translateCtes(
         `WITH query "${name}" has ${rows.columns.length} columns available but ${names.length} columns specified`,
       );
     scope.ctes = new Map(scope.ctes).set(name, define(rows));
-    return `${sql} AS ${materialized} (${rows.sql})`;
+    return `${sql}(${rows.columns.map((_, at) => columnName(at)).join(", ")}) AS ${materialized} (${rows.sql})`;
   });
   return { sql: ctes.length > 0 ? `WITH ${recursive ? "RECURSIVE " : ""}${defined.join(", ")} ` : "", scope };
 }
@@ -191,25 +191,30 @@ function translateSelect(select: Select, outer: Scope, orderBy: Query["orderBy"]
     const value = (!isInput && columns[placeOf(node, columns) ?? -1]) || translate(node, scope);
     return value.text === undefined ? finished(value, scope).sql : `(${value.sql} IS NULL)`;
   };
-  const groups = select.groupBy === "all" ? "ALL" : select.groupBy.map(grouped).join(", ");
+  const keys = select.groupBy === "all" ? ["ALL"] : select.groupBy.map(grouped);
+  const after = [
+    test("HAVING", select.having),
+    test("QUALIFY", select.qualify),
+    select.sample && ` ${select.sample}`,
+    orderingOf(orderBy, columns, scope),
+  ].join("");
+  const groups = [...keys, ...determinedBy(keys, from, listOf(columns) + after)].join(", ");
   const distinct =
     select.distinctOn.length > 0
       ? `DISTINCT ON (${select.distinctOn.map((key) => keyOf(key, columns, scope)).join(", ")}) `
       : select.distinct
         ? "DISTINCT "
         : "";
-  const clauses = [
-    from.sql && ` FROM ${from.sql}`,
-    test("WHERE", select.where),
-    groups && ` GROUP BY ${groups}`,
-    test("HAVING", select.having),
-    test("QUALIFY", select.qualify),
-    select.sample && ` ${select.sample}`,
-  ];
-  return {
-    sql: `SELECT ${distinct}${listOf(columns)}${clauses.join("")}${orderingOf(orderBy, columns, scope)}`,
-    columns,
-  };
+  const clauses = [from.sql && ` FROM ${from.sql}`, test("WHERE", select.where), groups && ` GROUP BY ${groups}`];
+  return { sql: `SELECT ${distinct}${listOf(columns)}${clauses.join("")}${after}`, columns };
+}
+
+/** A query that groups by a table's primary key may use its other columns too. Gives those that `sql` has. */
+function determinedBy(keys: string[], { relations }: Sources, sql: string): string[] {
+  return relations
+    .filter(({ primaryKey = [] }) => primaryKey.length > 0 && primaryKey.every((column) => keys.includes(column)))
+    .flatMap(({ columns }) => columns.map((column) => column.sql))
+    .filter((column) => sql.includes(column) && !keys.includes(column));
 }
 
 /** The item of the select list that a number or a bare name stands for. */

@@ -16,7 +16,7 @@ function takenAs({ takes }: Routine, count: number): string[] | undefined {
 /** An exact match counts for most, then a cast to the type that Postgres prefers among its kind. */
 function cost({ type, fields }: Value, wanted: string, isOperator: boolean): number | undefined {
   if (wanted === "any") return isOperator && type.element ? undefined : 150;
-  if (fields) return undefined;
+  if (fields || wanted === "record") return fields && wanted === "record" ? 0 : undefined;
   if (wanted === "element") return type.element && isOperator ? undefined : type.name === "unknown" ? 130 : 1;
   if (wanted === "array") return type.element ? 0 : type.name === "unknown" ? 120 : undefined;
   const steps = type.name === "unknown" ? 5 : distance(type, wanted);
@@ -26,7 +26,10 @@ function cost({ type, fields }: Value, wanted: string, isOperator: boolean): num
 
 export function choose(name: string, forms: Routine[], given: Value[], isOperator: boolean): Routine {
   const cheapest = (args: Value[], isExact = false): Routine | undefined => {
-    const priced = forms.flatMap((form) => {
+    const hasArray = args.some(({ type }) => type.element);
+    // A string is taken for an array only beside one, or where nothing else would do.
+    const offered = hasArray || !isOperator ? forms : forms.filter(({ takes }) => !takes.includes("array"));
+    const priced = offered.flatMap((form) => {
       const costs = takenAs(form, args.length)?.map((wanted, at) => cost(args[at] as Value, wanted, isOperator));
       const total = costs?.reduce<number>((sum, each) => sum + (each ?? Number.NaN), 0) ?? Number.NaN;
       return total === 0 || (total > 0 && !isExact) ? { form, total } : [];
@@ -69,7 +72,7 @@ export function fitted(
     : undefined;
   const args = given.map((arg, at) => {
     const wanted = takes[at] as string;
-    if (wanted === "any") return settled(arg);
+    if (wanted === "any" || wanted === "record") return settled(arg);
     if (element && wanted === "element") return held(arg, element, locale);
     if (element && wanted === "array") return coerce(arg, arrayOf(element), locale);
     const made = coerce(arg, typeCalled(wanted), locale);

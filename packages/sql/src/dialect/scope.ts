@@ -14,7 +14,7 @@ export interface Parameter {
 }
 
 /** It has a `declared` type if its table's definition has more to say than the engine's type does. */
-export type TableColumn = Column & { declared?: Type };
+export type TableColumn = Column & { declared?: Type; isInPrimaryKey?: boolean };
 
 /** All that one statement's translation works with. */
 export interface Translator extends Locale {
@@ -38,6 +38,8 @@ export interface Relation {
   columns: Named[];
   /** Its name alone means its one column, as a function's does. */
   isValue?: boolean;
+  /** The SQL of each of its columns. */
+  primaryKey?: string[];
 }
 
 export interface Sources {
@@ -109,6 +111,11 @@ export function findColumn(scope: Scope, parts: string[]): [Value, string[]] {
         ? `There are ${names.map((name) => `"${name}"`).join(", ")}${scope.columns.length > 12 ? " and more" : ""}.`
         : undefined,
   });
+}
+
+/** Whether the SQL has a column of this scope, or of one round it. */
+export function uses(sql: string, scope: Scope | undefined): boolean {
+  return !!scope && (scope.columns.some((column) => sql.includes(column.sql)) || uses(sql, scope.outer));
 }
 
 export function rowOf(fields: Named[]): Value {

@@ -100,11 +100,9 @@ export function tableOf({ at, parts: given, alias, past, sample }: Of<"table">, 
     const value = carried(`${own}.${quoteName(name)}`, type);
     return { ...value, name, type: declared ?? value.type };
   });
-  return relationOf(
-    `${quoteName(...parts)} AS ${own}${version} ${sample}`,
-    { name, schema: parts.at(-2) ?? "", columns },
-    alias,
-  );
+  const primaryKey = columns.filter((_, place) => described[place]?.isInPrimaryKey).map(({ sql }) => sql);
+  const relation = { name, schema: parts.at(-2) ?? "", columns, primaryKey };
+  return relationOf(`${quoteName(...parts)} AS ${own}${version} ${sample}`, relation, alias);
 }
 
 function functionOf({ call, alias, ordinality }: Of<"function">, scope: Scope): Translated {

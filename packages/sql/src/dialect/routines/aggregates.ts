@@ -1,8 +1,8 @@
 /** Aggregates and window functions. */
-import { coerce, intervalFrom } from "../casts.ts";
+import { exact, intervalFrom } from "../casts.ts";
 import { intervalParts } from "../output.ts";
-import { arrayOf, decimal, float8, isQuotient, quotient, type Type, unsupported } from "../types.ts";
-import { fill, runtime, type Value } from "../values.ts";
+import { arrayOf, decimal, isQuotient, quotient, type Type, unsupported } from "../types.ts";
+import { fail, fill, runtime, type Value } from "../values.ts";
 import { asJson, jsonOf, keyOf, listed } from "./json.ts";
 import { each, forms, type Invocation, type Routine, typed } from "./routine.ts";
 
@@ -24,6 +24,12 @@ const spreads = {
 const pairs = "@regr_count($1, $2)";
 const unlessFlat = (sql: string, ...sums: string[]): string =>
   `CASE WHEN ${sums.map((sum) => `@${sum}($1, $2) <> 0`).join(" AND ")} THEN ${sql} END`;
+
+/** Postgres fails where a sum, or a sum of squares, overflows. The engine would give an infinity or NaN. */
+const below = (limit: string, isCounted: string, sql: string, value = "abs($1)"): string =>
+  `CASE WHEN @bool_or(${value} >= ${limit} AND ${isCounted}) THEN ${fail(`value out of range: this aggregate takes floats below ${limit}`)} ELSE ${sql} END`;
+const ofPairs = (name: string, sql: string): Routine[] =>
+  aggregate(`${name}(float8, float8) float8`, below("1e150", "true", sql, "abs($1) + abs($2)"));
 
 export interface AggregateInvocation extends Invocation {
   /** Fills the template's `@name(…)` calls. */
@@ -52,7 +58,6 @@ function jsonAggregate(type: string, isObject: boolean): Routine["sql"] {
 function percentile(isContinuous: boolean): Routine["sql"] {
   return withCalls((call) => {
     const [fraction, { sql, type }] = call.args as [Value, Value];
-    if (fraction.text === undefined) throw unsupported("A percentile's fraction must be a constant.");
     const at = (part: string): string => {
       const place = `(${part} * (len($1) - 1))`;
       const [low, high] = [`$1[CAST(floor(${place}) AS BIGINT) + 1]`, `$1[CAST(ceil(${place}) AS BIGINT) + 1]`];
@@ -81,11 +86,44 @@ function percentile(isContinuous: boolean): Routine["sql"] {
 const approximately = (template: string): Routine["sql"] =>
   withCalls((call) => ({ sql: call.aggregated(template, argumentOf(call).sql), type: quotient, isRaw: true }));
 
+/** A numeric as whole numbers whose products can be summed, each with the decimal places that it stands for. */
+function limbsOf({ sql, type: { scale = 0 } }: Value): [string, number][] {
+  const wide = `CAST(${sql} AS DECIMAL(38,${scale}))`;
+  if (scale <= 6) return [[`CAST(${wide} * ${10 ** scale} AS HUGEINT)`, scale]];
+  const places = [0, 9, 18, 27].filter((each) => each < scale + 9);
+  let rest = wide;
+  return places.map((each) => {
+    const limb = `CAST(trunc(${rest}) AS HUGEINT)`;
+    rest = `(${rest} % 1 * 1000000000)`;
+    return [limb, each];
+  });
+}
+
+/** The engine's own works in floats, which lose the digits of values that lie close together. */
+function exactSpread(name: string): Routine["sql"] {
+  return withCalls((call) => {
+    const value = exact(argumentOf(call));
+    const limbs = limbsOf(value);
+    const squares = limbs.flatMap(([a, first], at) =>
+      limbs.slice(at).map(([b, second], apart) => `${call.aggregated(`@sum($1 * $2) * ${apart ? 2 : 1}`, a, b)} || 'e-${first + second}'`),
+    );
+    const [count, sum] = ["@count($1)", "@sum($1)"].map((template) => call.aggregated(template, value.sql)) as [string, string];
+    const places = String(value.type.varies ? 0 : 2 * (value.type.scale ?? 0));
+    return { sql: `CAST(${runtime("spread", `'${name}'`, places, count, sum, ...squares)} AS DOUBLE)`, type: quotient, isRaw: true };
+  });
+}
+
+const floatSpread = (name: string): string =>
+  `CASE WHEN abs(@avg($1)) > 1e7 * nullif(@stddev_pop($1), 0) THEN ${fail("These floats lie too close together for their spread to be worked out. Cast them to numeric.")}
+   ELSE ${below("1e150", "true", `@${name}($1)`)} END`;
+
 export const aggregateRoutines: Routine[] = [
   ...aggregate("count() int8", "@count(*)"),
   ...aggregate("count(any) int8"),
   ...each("int2 int4", (T) => aggregate(`sum(${T}) int8`, "@sum($1)")),
-  ...each("float4 float8", (T) => aggregate(`sum(${T}) ${T}`, "@sum($1)")),
+  ...each("float4 float8", (T) =>
+    aggregate(`sum(${T}) ${T}`, below(T === "float4" ? "1e37" : "1e300", "isfinite($1)", "@sum($1)")),
+  ),
   ...each("int8 numeric", (T) =>
     aggregate(
       `sum(${T}) numeric`,
@@ -98,7 +136,7 @@ export const aggregateRoutines: Routine[] = [
   ),
   ...aggregate("sum(interval) interval", intervalSum),
   ...each("int2 int4 int8 numeric", (T) => aggregate(`avg(${T}) numeric`, approximately("@avg($1)"))),
-  ...aggregate("avg(float8) float8"),
+  ...aggregate("avg(float8) float8", below("1e150", "isfinite($1)", "@avg($1)")),
   ...aggregate(
     "avg(interval) interval",
     withCalls((call) => {
@@ -128,23 +166,16 @@ export const aggregateRoutines: Routine[] = [
     ...aggregate(`${T}_object_agg(any, any) ${T}`, jsonAggregate(T, true)),
   ]),
   ...Object.entries(spreads).flatMap(([name, own]) => [
-    ...aggregate(`${name}(float8) float8`, `@${own}($1)`),
-    ...each("int2 int4 int8 numeric", (T) =>
-      aggregate(
-        `${name}(${T}) numeric`,
-        withCalls((call) => ({
-          sql: call.aggregated(`@${own}($1)`, coerce(argumentOf(call), float8, call).sql),
-          type: quotient,
-          isRaw: true,
-        })),
-      ),
-    ),
+    ...aggregate(`${name}(float8) float8`, floatSpread(own)),
+    ...each("int2 int4 int8 numeric", (T) => aggregate(`${name}(${T}) numeric`, exactSpread(own))),
   ]),
-  ...aggregate("covar_pop covar_samp regr_avgx regr_avgy regr_sxx regr_syy regr_sxy(float8, float8) float8"),
+  ..."covar_pop covar_samp regr_avgx regr_avgy regr_sxx regr_syy regr_sxy"
+    .split(" ")
+    .flatMap((name) => ofPairs(name, `@${name}($1, $2)`)),
   ...aggregate("regr_count(float8, float8) int8", `coalesce(${pairs}, 0)`),
-  ...aggregate("corr(float8, float8) float8", unlessFlat("@corr($1, $2)", "regr_sxx", "regr_syy")),
+  ...ofPairs("corr", unlessFlat("@corr($1, $2)", "regr_sxx", "regr_syy")),
   ...["regr_slope", "regr_intercept", "regr_r2"].flatMap((name) =>
-    aggregate(`${name}(float8, float8) float8`, unlessFlat(`@${name}($1, $2)`, "regr_sxx")),
+    ofPairs(name, unlessFlat(`@${name}($1, $2)`, "regr_sxx")),
   ),
   ...each("float8 _float8", (T) => [
     ...aggregate(`percentile_cont(${T}, float8) ${T}`, percentile(true)),
@@ -154,7 +185,10 @@ export const aggregateRoutines: Routine[] = [
 
   ...window("row_number rank dense_rank() int8"),
   ...window("percent_rank cume_dist() float8"),
-  ...window("ntile(int4) int4"),
+  ...window("ntile(int4) int4", ({ args }) => {
+    if (args[0]?.text === undefined) throw unsupported("ntile takes a constant.");
+    return "@ntile($1)";
+  }),
   ...["element", "element, int4", "element, int4, element"].flatMap((takes) => window(`lag lead(${takes}) element`)),
   ...window("first_value last_value(element) element"),
   ...window(

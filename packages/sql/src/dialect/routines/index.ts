@@ -3,7 +3,8 @@
  * made from it. A name that only DuckDB has keeps its meaning, and one that both have is here or among the refused.
  */
 
-import { int4, spelling, text } from "../types.ts";
+import { constantOf } from "../literals.ts";
+import { int4, spelling, text, typeCalled } from "../types.ts";
 import { aggregateRoutines } from "./aggregates.ts";
 import { arrayRoutines } from "./arrays.ts";
 import { jsonRoutines } from "./json.ts";
@@ -28,9 +29,15 @@ const otherRoutines: Routine[] = [
   ),
   ...scalar("num_nulls(any, ...) int4", nulls("IS NULL")),
   ...scalar("num_nonnulls(any, ...) int4", nulls("IS NOT NULL")),
-  ...scalar("pg_typeof(any) text", ({ args: [value] }) =>
-    typed(`'${spelling(value?.type ?? text).replaceAll("'", "''")}'`, text),
-  ),
+  ...scalar("pg_typeof(any) regtype", ({ args: [value], ...locale }) => {
+    const type = value?.type ?? text;
+    const isListed = !["other", "record", "unknown"].includes(type.name);
+    const name = constantOf(isListed ? type.name : spelling(type), isListed ? typeCalled("regtype") : text, locale);
+    // The argument stays, since it may be an aggregate or a set.
+    return value?.text !== undefined
+      ? name
+      : typed(`(CASE WHEN ${value?.sql} IS NULL OR true THEN ${name.sql} END)`, name.type);
+  }),
   ...scalar("current_user current_role session_user user current_schema current_database current_catalog() name").map(
     (form) => ({ ...form, sql: `"${form.name}"()` }),
   ),

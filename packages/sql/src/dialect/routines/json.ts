@@ -111,8 +111,8 @@ export const jsonRoutines: Routine[] = [
       ...scalar(`${T}_build_array(${takes}) ${T}`, built(T, false)),
     ]),
   ]),
-  ...scalar("row_to_json array_to_json(any) json", ({ args: [value], ...locale }) =>
-    asJson(jsonOf(value as Value, locale), "json"),
+  ...["row_to_json(record) json", "array_to_json(array) json"].flatMap((form) =>
+    scalar(form, ({ args: [value], ...locale }) => asJson(jsonOf(value as Value, locale), "json")),
   ),
   ...scalar("@>(jsonb, jsonb) bool", runtime("jsonb_contains", "$1", "$2")),
   ...scalar("<@(jsonb, jsonb) bool", runtime("jsonb_contains", "$2", "$1")),

@@ -92,6 +92,11 @@ const power = `CASE WHEN $1 = 0 AND $2 < 0 THEN ${fail("zero raised to a negativ
   WHEN $1 < 0 AND floor($2) <> $2 THEN ${fail("a negative number raised to a non-integer power yields a complex result")}
   ELSE ${checked("pow($1, $2)", eitherInfinite, `$1 = 0 OR ${eitherInfinite}`)} END`;
 
+/** Postgres gives a whole power 16 places, or as many as its base has. */
+const numericPower = `CASE WHEN floor($2) <> $2 OR NOT abs(pow($1, $2)) < 0.1 THEN ${power}
+  WHEN abs($1) < 0.1 AND round($1, 16) <> $1 THEN ${fail("The base of a whole power has at most 16 decimal places.")}
+  ELSE round(pow($1, $2), 16) + 0 END`;
+
 const transcendental: Record<string, string> = {
   "sqrt |/": "sqrt($1)",
   exp: checked("exp($1)", "isinf($1)", "isinf($1)"),
@@ -198,7 +203,7 @@ export const numberRoutines: Routine[] = [
     approximate(`CASE WHEN $1 = 1 AND $2 IS NOT NULL THEN ${byZero} ELSE ln($2) / ln($1) END`, call),
   ),
   ...scalar("^ power pow(float8, float8) float8", power),
-  ...scalar("^ power pow(numeric, numeric) numeric", (call) => approximate(power, call)),
+  ...scalar("^ power pow(numeric, numeric) numeric", (call) => approximate(numericPower, call)),
   ...scalar("factorial(int8) numeric", ({ args }) => ({
     sql: fill(
       `CASE WHEN $1 < 0 THEN ${fail("factorial of a negative number is undefined")} ELSE CAST(factorial(CAST($1 AS INTEGER)) AS DECIMAL(38,0)) END`,

@@ -147,7 +147,7 @@ export const patternRoutines: Routine[] = [
   ...withFlags("set", "regexp_matches", "text, text", "_text", allMatches),
   ...withFlags("scalar", "regexp_replace", "text, text, text", "text", replaced),
   ...withFlags("scalar", "regexp_split_to_array", "text, text", "_text", pieces),
-  ...withFlags("set", "regexp_split_to_table", "text, text", "text", pieces),
+  ...withFlags("set", "regexp_split_to_table", "text, text", "text", (call) => ({ ...pieces(call), type: text })),
   ...scalar(
     "substring(text, text) text",
     extracting("text", 2, ({ groups }) => [`${groupLists(groups)[0]}[1]`]),

@@ -57,7 +57,9 @@ export const textRoutines: Routine[] = [
     "reverse(text) text",
     "CASE WHEN regexp_matches($1, '[^ -~]') THEN list_aggregate(list_reverse(string_split($1, '')), 'string_agg', '') ELSE reverse($1) END",
   ),
-  ...scalar("left right repeat(text, int4) text"),
+  ...scalar("left repeat(text, int4) text"),
+  // Postgres can't negate the least integer.
+  ...scalar("right(text, int4) text", "CASE WHEN $2 = -2147483648 THEN $1 ELSE right($1, $2) END"),
   ...scalar("replace translate(text, text, text) text"),
   ...scalar("strpos position(text, text) int4", "strpos($1, $2)"),
   ...scalar("starts_with ^@(text, text) bool"),

@@ -201,7 +201,8 @@ const madeClock = (hour: string, minute: string, second: string): string =>
    ELSE to_minutes(${hour} * 60 + ${minute}) + ${seconds(second)} END`;
 const madeTimestamp = `(${madeDate}) + ${madeClock("$4", "$5", "$6")}`;
 const binned = (x: string, origin: string): string =>
-  `CASE WHEN year($1) <> 0 OR month($1) <> 0 OR epoch_us($1) <= 0 THEN ${fail("A stride must be greater than zero, and have no months or years.")} WHEN isinf(${x}) THEN ${x}
+  `CASE WHEN $1 IS NULL OR $2 IS NULL OR $3 IS NULL THEN NULL
+   WHEN year($1) <> 0 OR month($1) <> 0 OR epoch_us($1) <= 0 THEN ${fail("A stride must be greater than zero, and have no months or years.")} WHEN isinf(${x}) THEN ${x}
    ELSE ${x} - to_microseconds(((epoch_us(${x}) - epoch_us(${origin})) % epoch_us($1) + epoch_us($1)) % epoch_us($1)) END`;
 const ordered = (a: string, b: string): [string, string] => [`least(${a}, ${b})`, `greatest(${a}, ${b})`];
 const overlapping = (([start, end], [otherStart, otherEnd]): string =>
@@ -222,10 +223,18 @@ function series(call: Invocation): string {
     WHEN $3 IS NOT NULL THEN ${fail("Outside UTC, a step is either whole days or a time.")} END`;
 }
 
+/** The engine's dates reach further than Postgres's. */
+function daysLater(sql: string, days: Value | undefined): string {
+  if (Math.abs(Number(days?.text)) < 1e6) return sql;
+  return `CASE WHEN isfinite(${sql}) AND ${sql} NOT BETWEEN DATE '4714-11-24 (BC)' AND DATE '5874897-12-31' THEN ${fail("date out of range")} ELSE ${sql} END`;
+}
+
 export const intervalArguments = ["years", "months", "weeks", "days", "hours", "mins", "secs"];
 
 export const timeRoutines: Routine[] = [
-  ...["+(date, int4) date", "+(int4, date) date", "-(date, int4) date"].flatMap((form) => scalar(form)),
+  ...scalar("+(date, int4) date", (call) => daysLater("$1 + $2", call.args[1])),
+  ...scalar("+(int4, date) date", (call) => daysLater("$2 + $1", call.args[0])),
+  ...scalar("-(date, int4) date", (call) => daysLater("$1 - $2", call.args[1])),
   ...scalar("-(date, date) int4", finite("$1 - $2", "$1", "$2")),
   ...[
     "+(date, time) timestamp",

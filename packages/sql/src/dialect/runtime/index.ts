@@ -9,6 +9,7 @@ import { inputs } from "./inputs.ts";
 import { age, fromParts, intervalText, justified, readInterval, scaled, toParts } from "./intervals.ts";
 import { jsonFunctions } from "./json-functions.ts";
 import { formatNumber, readFormattedNumber } from "./number-formats.ts";
+import { spread } from "./spreads.ts";
 import { floatText, readDecimal, roundDecimal, withoutTrailingZeros } from "./numbers.ts";
 import { fromSimilar, toRe2, withBackslashes } from "./patterns.ts";
 import { decode, encode, format, initcap, quoteIdent, quoteLiteral } from "./text.ts";
@@ -33,6 +34,7 @@ const implementations = new Map<string, Implementation>(
     array: (text) => JSON.stringify(readArray(text)),
     interval: (text) => toParts(readInterval(text)),
     plain_number: (text) => withoutTrailingZeros(readDecimal(text)),
+    spread,
     float_text: floatText,
     zoned_text: zonedText,
     interval_text: (parts) => intervalText(fromParts(parts)),

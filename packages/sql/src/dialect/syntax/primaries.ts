@@ -126,7 +126,8 @@ function parseNamed(reader: Reader): Expression {
 }
 
 export function parseCall(reader: Reader, at: number, name: string): Call {
-  const made = reader.bracketed(() => parseWorded(reader, at, name) ?? parseArguments(reader, at, name));
+  const isKeyword = reader.peek(-1)?.kind === "word" && !is(reader.peek(-2), ".");
+  const made = reader.bracketed(() => (isKeyword && parseWorded(reader, at, name)) || parseArguments(reader, at, name));
   if (reader.accept("within group"))
     made.withinGroup = reader.bracketed(() => reader.after("order by", parseOrderings));
   if (reader.sees("filter (") && reader.accept("filter"))

@@ -27,11 +27,14 @@ export function lookUpsFor(context: ProjectContext, scope: Scope): Pick<Surround
       if (schema === "pg_catalog" && isCatalogTable(name)) return catalogColumns(name);
       const expansion = new Expansion(context, "describe");
       const columns = await describe(`FROM ${quoteName(...table)}${version}`, expansion);
-      const types = expansion.named[0] && !version ? declaredTypes(expansion.named[0]) : undefined;
+      const [relation] = version ? [] : expansion.named;
+      const types = relation && declaredTypes(relation);
+      const key = relation?.kind === "table" ? relation.constraints.find(({ kind }) => kind === "primary key") : undefined;
       return columns.map((column) => {
-        // A mask may have changed its type.
         const declared = types?.get(foldName(column.name));
-        return declared?.engine === fromEngine(column.type).engine ? { ...column, declared } : column;
+        // A mask may have changed its type.
+        const isKept = declared?.engine === fromEngine(column.type).engine;
+        return { ...column, declared: isKept ? declared : undefined, isInPrimaryKey: key?.columns.includes(column.name) };
       });
     },
   };
