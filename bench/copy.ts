@@ -1,8 +1,10 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Login, psql } from "@lakehouse/e2e/harness/pgwire";
+import { type Login, loginOf, psql } from "@lakehouse/e2e/harness/pgwire";
 import { compare, type Row } from "./measure.ts";
+import { withMillion } from "./million.ts";
+import type { Stage } from "./stage.ts";
 
 async function run(login: Login, sql: string, tag: string): Promise<void> {
   const { stdout, stderr } = await psql(login, "-c", sql);
@@ -10,7 +12,9 @@ async function run(login: Login, sql: string, tag: string): Promise<void> {
 }
 
 /** `bench.million` out and in again by psql's binary `\copy`. Both sides load the file that Postgres wrote. */
-export async function* binaryCopies(lake: Login, postgres: Login): AsyncIterable<Row> {
+export async function* binaryCopies(stage: Stage): AsyncIterable<Row> {
+  const lake = loginOf(stage.lake, "reader@example.com", stage.readerToken);
+  const postgres = await withMillion(stage.lake);
   const copy = (login: Login, rest: string) => () => run(login, `\\copy ${rest} (FORMAT binary)`, "COPY 1000000");
   const against = (rest: string) => compare(copy(lake, rest), copy(postgres, rest), { turns: 1 });
   yield {

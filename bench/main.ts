@@ -2,6 +2,7 @@
 
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
+import { binaryCopies } from "./copy.ts";
 import { nested, trail } from "./growth.ts";
 import { lineage } from "./lineage.ts";
 import { printRow, tableHead } from "./measure.ts";
@@ -23,6 +24,7 @@ const parts = {
   load,
   shares,
   wire,
+  copy: binaryCopies,
   caches,
   neighbour,
   lineage,
