@@ -1,7 +1,9 @@
 /** Asks Lakehouse's wire and a real Postgres the same, and says whether they agree. */
 import type pg from "pg";
 
-export type Outcome = { names: string[]; types: number[]; rows: (string | null)[][]; count: number | null } | { code: string; message: string };
+export type Outcome =
+  | { names: string[]; types: number[]; rows: (string | null)[][]; count: number | null }
+  | { code: string; message: string };
 
 /** `refused`: only Postgres answers. `own`: only Lakehouse does, since Postgres doesn't know the syntax or the function. */
 export type Verdict = "same" | "refused" | "own" | "different";
@@ -10,7 +12,12 @@ const asText = { getTypeParser: () => (text: string) => text };
 
 export function outcomeOf(client: pg.Client, text: string, values?: unknown[]): Promise<Outcome> {
   return client.query({ text, values, rowMode: "array", types: asText as never }).then(
-    ({ fields, rows, rowCount }) => ({ names: fields.map(({ name }) => name), types: fields.map(({ dataTypeID }) => dataTypeID), rows, count: rowCount }),
+    ({ fields, rows, rowCount }) => ({
+      names: fields.map(({ name }) => name),
+      types: fields.map(({ dataTypeID }) => dataTypeID),
+      rows,
+      count: rowCount,
+    }),
     ({ code, message }) => ({ code, message }),
   );
 }
@@ -39,10 +46,17 @@ export function verdictOn(ours: Outcome, theirs: Outcome, isOrdered = true): Ver
   if ("code" in ours) return ours.code.startsWith("XX") ? "different" : "code" in theirs ? "same" : "refused";
   if ("code" in theirs) return /^(42|0A)/.test(theirs.code) ? "own" : "different";
   const key = (row: (string | null)[]) =>
-    JSON.stringify(row.map((cell, at) => (cell !== null && [float4, float8, numeric].includes(theirs.types[at]) ? Number(cell).toPrecision(5) : cell)));
-  const [mine, others] = [ours.rows, theirs.rows].map((rows) => (isOrdered ? rows : rows.toSorted((a, b) => (key(a) < key(b) ? -1 : 1))));
+    JSON.stringify(
+      row.map((cell, at) =>
+        cell !== null && [float4, float8, numeric].includes(theirs.types[at]) ? Number(cell).toPrecision(5) : cell,
+      ),
+    );
+  const [mine, others] = [ours.rows, theirs.rows].map((rows) =>
+    isOrdered ? rows : rows.toSorted((a, b) => (key(a) < key(b) ? -1 : 1)),
+  );
   const isSame =
-    JSON.stringify([ours.names, ours.types, ours.count]) === JSON.stringify([theirs.names, theirs.types, theirs.count]) &&
+    JSON.stringify([ours.names, ours.types, ours.count]) ===
+      JSON.stringify([theirs.names, theirs.types, theirs.count]) &&
     mine.every((row, at) => row.every((cell, place) => isSameValue(cell, others[at][place], theirs.types[place])));
   return isSame ? "same" : "different";
 }

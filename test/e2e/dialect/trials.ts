@@ -20,7 +20,13 @@ export interface Trial {
 
 export async function compare({ ours, theirs }: Sides, sql: string, isOrdinary = true): Promise<Trial> {
   const [mine, others] = await Promise.all([outcomeOf(ours, sql), outcomeOf(theirs, sql)]);
-  return { sql, isOrdinary, ours: mine, theirs: others, verdict: verdictOn(mine, others, /ORDER BY [^()]*$/i.test(sql)) };
+  return {
+    sql,
+    isOrdinary,
+    ours: mine,
+    theirs: others,
+    verdict: verdictOn(mine, others, /ORDER BY [^()]*$/i.test(sql)),
+  };
 }
 
 /** Ordinary values as constants, then edge values as columns: all that Postgres takes at once, and some that it refuses. */
@@ -28,7 +34,8 @@ export async function* trialsOf(sides: Sides, routine: Routine, random: Random, 
   const call = callOf(routine, random);
   const row = (isOrdinary: boolean) => call.types.map((_, place) => call.argument(place, isOrdinary));
   const first = row(true);
-  const alike = (isOrdinary: boolean) => row(isOrdinary).map((each, place) => (call.constants.includes(place) ? first[place] : each));
+  const alike = (isOrdinary: boolean) =>
+    row(isOrdinary).map((each, place) => (call.constants.includes(place) ? first[place] : each));
   if (call.kind === "aggregate" || call.kind === "window") {
     for (const [index, length] of [4, 1, 2, 6].entries()) {
       const rows = Array.from({ length }, () => alike(index === 0));
@@ -39,7 +46,9 @@ export async function* trialsOf(sides: Sides, routine: Routine, random: Random, 
   yield compare(sides, queryOf(call, [first], true));
   yield compare(sides, queryOf(call, [row(false)], true), false);
   const [taken, refused]: string[][][] = [[], []];
-  for (const each of new Map(Array.from({ length: size }, () => alike(false)).map((made) => [made.join(), made])).values())
+  for (const each of new Map(
+    Array.from({ length: size }, () => alike(false)).map((made) => [made.join(), made]),
+  ).values())
     ("code" in (await outcomeOf(sides.theirs, queryOf(call, [each]))) ? refused : taken).push(each);
   for (const each of refused.slice(0, size / 20)) yield compare(sides, queryOf(call, [each]), false);
 

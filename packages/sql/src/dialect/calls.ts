@@ -61,7 +61,8 @@ export function translateCallOrSet(call: Call, scope: Scope): Value | Rows {
     if (/^(min|max|mode|percentile)/.test(name) && /^json/.test(args.at(-1)?.type.name ?? ""))
       throw unorderable(args.at(-1)?.type as Type);
     // Postgres gives it to the query whose columns it has, and the engine doesn't look for those in a subquery.
-    const usesOnlyOuter = ({ sql }: Value): boolean => sql.includes("SELECT ") && uses(sql, scope.outer) && !uses(sql, { ...scope, outer: undefined });
+    const usesOnlyOuter = ({ sql }: Value): boolean =>
+      sql.includes("SELECT ") && uses(sql, scope.outer) && !uses(sql, { ...scope, outer: undefined });
     if (args.some(usesOnlyOuter)) throw unsupported("An aggregate of a subquery must use a column of its own query.");
     const isChanged = /^json|interval|^(stddev|var).*(int.|numeric)$/.test(name + form.takes[0]);
     if (call.distinct && isChanged && name !== "jsonb_agg" && name !== "json_agg")

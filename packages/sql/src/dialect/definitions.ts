@@ -21,9 +21,15 @@ const constraintWords = ["constraint", "primary key", "unique", "check", "foreig
 /** The engine has no lengths and one type of JSON. So a CHECK upholds those, and its name says what was declared. */
 function upheld({ name, sql, type }: Named): string {
   const { element = type } = type;
-  const isLimited = element.limit !== undefined && element.name !== "numeric" && !(element.name.startsWith("time") && element.limit >= 6);
+  const isLimited =
+    element.limit !== undefined &&
+    element.name !== "numeric" &&
+    !(element.name.startsWith("time") && element.limit >= 6);
   if (/^(bpchar|name|char)$/.test(element.name) || isIdentifier(element) || (isLimited && type.name !== "varchar"))
-    throw unsupported(`Column "${name}": a table can't uphold this type, or its length or precision.`, "Use varchar for character(n), and leave other limits out.");
+    throw unsupported(
+      `Column "${name}": a table can't uphold this type, or its length or precision.`,
+      "Use varchar for character(n), and leave other limits out.",
+    );
   const text = `CAST(${sql} AS VARCHAR)`;
   const conditions: Record<string, string> = {
     jsonb: `${runtimeFunction}('jsonb', [${text}]) = ${text}`,

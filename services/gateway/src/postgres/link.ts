@@ -121,7 +121,8 @@ export class Link {
   }
 
   async flush(): Promise<void> {
-    const bytes = Buffer.concat(this.#output.splice(0));
+    const parts = this.#output.splice(0);
+    const bytes = (parts.length === 1 && parts[0]) || Buffer.concat(parts);
     this.#outputBytes = 0;
     if (bytes.length > 0 && !this.#socket.write(bytes)) await once(this.#socket, "drain", { signal: this.over });
   }

@@ -105,11 +105,23 @@ function exactSpread(name: string): Routine["sql"] {
     const value = exact(argumentOf(call));
     const limbs = limbsOf(value);
     const squares = limbs.flatMap(([a, first], at) =>
-      limbs.slice(at).map(([b, second], apart) => `${call.aggregated(`@sum($1 * $2) * ${apart ? 2 : 1}`, a, b)} || 'e-${first + second}'`),
+      limbs
+        .slice(at)
+        .map(
+          ([b, second], apart) =>
+            `${call.aggregated(`@sum($1 * $2) * ${apart ? 2 : 1}`, a, b)} || 'e-${first + second}'`,
+        ),
     );
-    const [count, sum] = ["@count($1)", "@sum($1)"].map((template) => call.aggregated(template, value.sql)) as [string, string];
+    const [count, sum] = ["@count($1)", "@sum($1)"].map((template) => call.aggregated(template, value.sql)) as [
+      string,
+      string,
+    ];
     const places = String(value.type.varies ? 0 : 2 * (value.type.scale ?? 0));
-    return { sql: `CAST(${runtime("spread", `'${name}'`, places, count, sum, ...squares)} AS DOUBLE)`, type: quotient, isRaw: true };
+    return {
+      sql: `CAST(${runtime("spread", `'${name}'`, places, count, sum, ...squares)} AS DOUBLE)`,
+      type: quotient,
+      isRaw: true,
+    };
   });
 }
 

@@ -9,9 +9,9 @@ import { inputs } from "./inputs.ts";
 import { age, fromParts, intervalText, justified, readInterval, scaled, toParts } from "./intervals.ts";
 import { jsonFunctions } from "./json-functions.ts";
 import { formatNumber, readFormattedNumber } from "./number-formats.ts";
-import { spread } from "./spreads.ts";
 import { floatText, readDecimal, roundDecimal, withoutTrailingZeros } from "./numbers.ts";
 import { fromSimilar, toRe2, withBackslashes } from "./patterns.ts";
+import { spread } from "./spreads.ts";
 import { decode, encode, format, initcap, quoteIdent, quoteLiteral } from "./text.ts";
 import { zonedText } from "./times.ts";
 

@@ -12,14 +12,23 @@ function leading(units: bigint): { weight: number; digit: bigint } {
 }
 
 /** `squares` add up to the sum of the values' squares. The answer has the places that Postgres gives the variance. */
-export function spread(name: string, leastPlaces: string, count: string, sum: string, ...squares: string[]): string | null {
+export function spread(
+  name: string,
+  leastPlaces: string,
+  count: string,
+  sum: string,
+  ...squares: string[]
+): string | null {
   const n = BigInt(count);
   const divisor = n * (name.endsWith("samp") ? n - 1n : n);
   if (divisor === 0n) return null;
   const dividend = n * squares.reduce((total, each) => total + unitsOf(each), 0n) - unitsOf(sum) ** 2n / one;
   if (dividend <= 0n) return "0";
   const [above, below] = [leading(dividend), leading(divisor * one)];
-  const kept = Math.max(16 - 4 * (above.weight - below.weight - (above.digit <= below.digit ? 1 : 0)), Number(leastPlaces));
+  const kept = Math.max(
+    16 - 4 * (above.weight - below.weight - (above.digit <= below.digit ? 1 : 0)),
+    Number(leastPlaces),
+  );
   const variance = roundDecimal(`${dividend / divisor}e-${places}`, kept);
   return name.startsWith("var") ? variance : roundDecimal(String(Math.sqrt(Number(variance))), kept);
 }

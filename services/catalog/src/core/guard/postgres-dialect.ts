@@ -29,12 +29,17 @@ export function lookUpsFor(context: ProjectContext, scope: Scope): Pick<Surround
       const columns = await describe(`FROM ${quoteName(...table)}${version}`, expansion);
       const [relation] = version ? [] : expansion.named;
       const types = relation && declaredTypes(relation);
-      const key = relation?.kind === "table" ? relation.constraints.find(({ kind }) => kind === "primary key") : undefined;
+      const key =
+        relation?.kind === "table" ? relation.constraints.find(({ kind }) => kind === "primary key") : undefined;
       return columns.map((column) => {
         const declared = types?.get(foldName(column.name));
         // A mask may have changed its type.
         const isKept = declared?.engine === fromEngine(column.type).engine;
-        return { ...column, declared: isKept ? declared : undefined, isInPrimaryKey: key?.columns.includes(column.name) };
+        return {
+          ...column,
+          declared: isKept ? declared : undefined,
+          isInPrimaryKey: key?.columns.includes(column.name),
+        };
       });
     },
   };

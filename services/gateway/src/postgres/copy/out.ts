@@ -70,12 +70,13 @@ async function* framed({ columns, chunks, rowCount }: Answered): AsyncIterable<B
   let from = binaryHeader.length;
   let rows = 0;
   for await (const chunk of chunks) {
-    const bytes = Buffer.concat([rest, chunk]);
-    const most = Math.ceil(bytes.length / (2 + 4 * columns.length));
-    const out = Buffer.allocUnsafe(2 * bytes.length + 5 * most);
-    // Moving bytes within one buffer costs far less for each row than copying them between two.
-    const source = out.length - bytes.length;
-    bytes.copy(out, source);
+    // The bytes lie at the end of the buffer, and each row moves down to make room for the heads of the messages.
+    const size = rest.length + chunk.length;
+    const source = 5 * Math.ceil(size / (2 + 4 * columns.length));
+    const out = Buffer.allocUnsafe(source + size);
+    const bytes = out.subarray(source);
+    bytes.set(rest);
+    bytes.set(chunk, rest.length);
     let to = 0;
     for (let end = rowEndIn(bytes, from, columns.length); end > 0; end = rowEndIn(bytes, from, columns.length)) {
       out[to] = copyData;

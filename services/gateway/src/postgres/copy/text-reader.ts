@@ -7,6 +7,7 @@ import { type Splitter, splitterFor } from "./text-splitters.ts";
 
 const [newline, carriageReturn] = [0x0a, 0x0d];
 const endMarker = Buffer.from("\\.");
+const widthHint = "Each line needs one value for each column. Check COPY's DELIMITER, HEADER and list of columns.";
 
 export class TextReader implements Reader {
   readonly rows: ParquetRows;
@@ -78,7 +79,8 @@ export class TextReader implements Reader {
     let start = from;
     for (let column = 0; column < rows.columns.length; column++) {
       this.column = column;
-      if (start > end) throw malformed("The row ends before this column.");
+      if (start > end)
+        throw malformed(from < end ? "The row ends before this column." : "The line is empty.", widthHint);
       const nullEnd = start + this.#null.length;
       // NULL is known by how it is written, which taking the cell overwrites.
       const startsAsNull = nullEnd <= end && holds(bytes, start, nullEnd, this.#null);
@@ -91,7 +93,7 @@ export class TextReader implements Reader {
       start = stop + 1;
     }
     this.column = -1;
-    if (start <= end) throw malformed("The row has more values than there are columns.");
+    if (start <= end) throw malformed("The row has more values than there are columns.", widthHint);
     rows.endRow(this.line, end - from + 4 * rows.columns.length);
   }
 }
