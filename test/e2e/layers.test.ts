@@ -3,7 +3,9 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { WriteMode } from "@lakehouse/proto/lakehouse/v1/imports_pb";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { copy } from "./harness/copy.ts";
 import { type Lake, startLake } from "./harness/lake.ts";
+import { connectPostgres, loginOf } from "./harness/pgwire.ts";
 
 let lake: Lake;
 beforeAll(async () => {
@@ -59,6 +61,14 @@ test("raw takes no other mode and no forged load id, but takes comments, and its
   expect((await run("SELECT table_name FROM information_schema.tables WHERE table_schema = 'raw'")).rows).toEqual([
     ["events"],
   ]);
+});
+
+test("COPY can't write to the raw layer either", async () => {
+  await using client = await connectPostgres(loginOf(lake, "admin@localhost", lake.adminToken));
+  const { message } = await lake.admin.query("INSERT INTO raw.events (id) VALUES (3)").catch((error) => error);
+  expect(await copy(client, "COPY raw.events (id) FROM STDIN", "3\n")).toMatchObject({
+    message: message ?? "a refusal",
+  });
 });
 
 test("a table's blocking checks gate every way of filling it, and `check` reports the warnings", async () => {

@@ -24,7 +24,7 @@ export async function takeHeader<Header>(upload: Upload<Header>): Promise<Header
 }
 
 /** As `spoolBytes`, for the rest of an upload. */
-export function spool(upload: Upload, path: string, limit: number): Promise<string> {
+export function spool(upload: Upload, path: string, limit: number, refuse = tooLarge): Promise<string> {
   async function* bytes(): AsyncIterable<Uint8Array> {
     for (let next = await upload.next(); !next.done; next = await upload.next()) {
       const { part } = next.value;
@@ -32,17 +32,22 @@ export function spool(upload: Upload, path: string, limit: number): Promise<stri
       yield part.value;
     }
   }
-  return spoolBytes(bytes(), path, limit);
+  return spoolBytes(bytes(), path, limit, refuse);
 }
 
 export const tooLarge = (limit: number): Error =>
   refusal(`The file is past the limit of ${formatBytes(limit)}.`, "Gzip it, or split it.");
 
 /** Writes the bytes to `path`, and gives their SHA-256 in hex. */
-export async function spoolBytes(chunks: AsyncIterable<Uint8Array>, path: string, limit: number): Promise<string> {
+export async function spoolBytes(
+  chunks: AsyncIterable<Uint8Array>,
+  path: string,
+  limit: number,
+  refuse = tooLarge,
+): Promise<string> {
   const hash = createHash("sha256");
   async function* hashed(): AsyncIterable<Uint8Array> {
-    for await (const chunk of capped(chunks, limit, () => tooLarge(limit))) {
+    for await (const chunk of capped(chunks, limit, () => refuse(limit))) {
       hash.update(chunk);
       yield chunk;
     }

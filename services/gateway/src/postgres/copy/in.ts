@@ -5,6 +5,7 @@
 import { once } from "node:events";
 import { PassThrough } from "node:stream";
 import type { Call } from "@lakehouse/rpc";
+import { LakehouseError } from "@lakehouse/runtime/errors";
 import { requireWritable } from "../../sessions/state.ts";
 import * as backend from "../backend.ts";
 import type { Connection } from "../connection.ts";
@@ -119,8 +120,11 @@ async function stage(
     requests.end();
     return (await staged).stagingId;
   } catch (error) {
-    failed.abort(error);
-    requests.destroy();
-    throw failed.signal.reason;
+    const cause = failed.signal.aborted ? failed.signal.reason : error;
+    // To ingest, a client's bad row is only an upload that was given up.
+    const givenUp = new LakehouseError("CANCELLED", "The COPY was given up.");
+    failed.abort(givenUp);
+    requests.on("error", () => {}).destroy(givenUp);
+    throw cause;
   }
 }
