@@ -1,5 +1,4 @@
 /** Translates calls: by the table of routines, or as they are if only DuckDB has the function. */
-import { catalogFunctions } from "../postgres/functions.ts";
 import { quoteName } from "../quote.ts";
 import { coerce, held, settled, unified } from "./casts.ts";
 import { compare, unorderable } from "./comparisons.ts";
@@ -12,7 +11,7 @@ import { intervalArguments } from "./routines/times.ts";
 import { carried, type Scope, uses } from "./scope.ts";
 import type { Call, Expression, Ordering, Window } from "./syntax/tree.ts";
 import { bool, int4, isText, mistake, type Type, text, typeCalled, unsupported } from "./types.ts";
-import { fill, noConnection, type Value } from "./values.ts";
+import { fill, type Value } from "./values.ts";
 
 /** A type's name can be called, as a cast. */
 const casting = /^(date|text|int[248]|float[48]|bool|timestamptz)$/;
@@ -126,10 +125,7 @@ function duckDbCall(call: Call, given: Value[], scope: Scope): Value {
   const standIns = args.map(({ sql, type, text }) =>
     typeof text === "string" || !type.engine ? sql : `CAST(NULL AS ${type.engine})`,
   );
-  const { connection = noConnection } = translator;
-  const ofCatalog = Object.hasOwn(catalogFunctions, name) && catalogFunctions[name];
   const spelt = (list: string[], clauses = "", after = ""): string => {
-    if (ofCatalog) return `(${ofCatalog(list, connection)})`;
     if (isOperator) return `(${list.toSpliced(-1, 0, name).join(" ")})`;
     const named = list.map((arg, at) => (names[at] ? `${quoteName(names[at])} := ${arg}` : arg));
     return `${/^[a-z_]\w*$/.test(name) ? name : quoteName(name)}(${call.distinct ? "DISTINCT " : ""}${named.join(", ")}${clauses})${after}`;

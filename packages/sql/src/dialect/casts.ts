@@ -106,7 +106,9 @@ function converted(value: Value, to: Type, locale: Locale, occasion: Occasion): 
     sql === undefined ? undefined : { sql, type: { ...to, limit: undefined } };
   if (from.element && to.element) {
     const item = held({ sql: "__e", type: from.element }, to.element, locale, occasion).sql;
-    return item === "__e" ? { ...value, type: to } : as(`list_transform(${value.sql}, lambda __e: ${item})`);
+    return item === "__e"
+      ? { ...value, type: { ...to, startsAtZero: from.startsAtZero } }
+      : as(`list_transform(${value.sql}, lambda __e: ${item})`);
   }
   if (from.name === to.name) return value;
   if (isText(to)) {

@@ -297,8 +297,9 @@ function subscriptOf({ operand, from, to, isSlice }: Of<"subscript">, scope: Sco
     return carried(`(${array.sql})[${key.sql}]`, translator.describe(probe)[0]?.type ?? "");
   }
   if (!element) throw mistake(`cannot subscript type ${spelling(array.type)} because it does not support subscripting`);
+  const shifted = (place: string): string => (array.type.startsAtZero ? `(${place} + 1)` : place);
   const [low = "1", high = "2147483647"] = [from, to].map(
-    (bound) => bound && coerce(translate(bound, scope), int4, translator, "assignment").sql,
+    (bound) => bound && shifted(coerce(translate(bound, scope), int4, translator, "assignment").sql),
   );
   if (!isSlice) return { sql: fill("($1)[CASE WHEN $2 > 0 THEN $2 END]", array.sql, low), type: element };
   return {
@@ -308,7 +309,7 @@ function subscriptOf({ operand, from, to, isSlice }: Of<"subscript">, scope: Sco
       low,
       high,
     ),
-    type: array.type,
+    type: array.type.startsAtZero ? arrayOf(element) : array.type,
   };
 }
 

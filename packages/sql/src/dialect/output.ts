@@ -1,6 +1,6 @@
 /** SQL that spells a value as Postgres's output functions do. Pure. */
 import { quoteText } from "../quote.ts";
-import { isQuotient, isReference, isText, unsupported } from "./types.ts";
+import { isQuotient, isReference, isText, isVector, unsupported } from "./types.ts";
 import { fill, type Locale, referenced, runtime, type Value } from "./values.ts";
 
 /** An interval's months, days and microseconds, with spaces between. */
@@ -21,6 +21,7 @@ export function outputOf({ sql, type, fields }: Value, locale: Locale): string {
     `CASE WHEN contains(${spelt}, '(BC)') THEN replace(${text}, ' (BC)', '') || ' BC' ELSE ${text} END`;
   if (isText(type) || type.name === "unknown") return sql;
   if (isReference(type)) return referenced(type, "name", sql, locale);
+  if (isVector(type)) return `array_to_string(${sql}, ' ')`;
   if (type.element) {
     const item = outputOf({ sql: "__e", type: type.element }, locale);
     const quoted = `'"' || replace(replace(__t, '\\', '\\\\'), '"', '\\"') || '"'`;

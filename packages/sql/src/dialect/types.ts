@@ -1,6 +1,6 @@
 /** Postgres's types, each with the engine's type that holds its values. Pure. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { referenceTypes } from "../postgres/functions.ts";
+import { referenceTypes } from "../postgres/references.ts";
 import { parseType, printType, type SqlType } from "../types.ts";
 import type { TypeName } from "./syntax/tree.ts";
 
@@ -15,6 +15,8 @@ export interface Type {
   varies?: boolean;
   /** As declared: a numeric's digits, a text's length, or the places of a time's seconds. */
   limit?: number;
+  /** An array's first item has the place 0, as in the vectors of the catalog. */
+  startsAtZero?: boolean;
 }
 
 const engines: Record<string, string> = {
@@ -56,9 +58,12 @@ export const arrayOf = (element: Type): Type => {
   return { name: `_${element.name}`, engine: `${element.engine}[]`, element };
 };
 
+export const isVector = ({ name }: Pick<Type, "name">): boolean => name === "int2vector" || name === "oidvector";
+
 /** For a name in `pg_type`, or `quotient`. */
 export function typeCalled(name: string): Type {
   if (name.startsWith("_")) return arrayOf(typeCalled(name.slice(1)));
+  if (isVector({ name })) return { ...arrayOf(typeCalled(name.replace("vector", ""))), name, startsAtZero: true };
   if (name === "numeric" || name === "quotient") return name === "numeric" ? anyNumeric : quotient;
   if (!Object.hasOwn(engines, name)) throw unsupported(`The type ${name} is not supported.`);
   return { name, engine: engines[name] as string };

@@ -1,6 +1,6 @@
 /** An expression in DuckDB's SQL that has a type of Postgres's, and how such are put together. Pure. */
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type Connection, referenceTypes } from "../postgres/functions.ts";
+import { type Connection, referenceTypes } from "../postgres/references.ts";
 import { quoteText } from "../quote.ts";
 import { maxStatementBytes } from "../source.ts";
 import { runtimeFunction } from "./runtime/index.ts";

@@ -1,12 +1,13 @@
 /**
- * Turns what Postgres clients ask about the catalog into DuckDB's SQL. It decides nothing: the guard gets its result as
- * it would get any other text.
+ * On a connection in DuckDB's dialect, turns what the driver asks about the catalog into DuckDB's SQL. It decides
+ * nothing: the guard gets its result as it would get any other text.
  */
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { maxNesting, maxStatementBytes } from "../source.ts";
 import { is, nesting, type Token, tokenize } from "../tokens.ts";
 import { isCatalogTable } from "./catalog-tables.ts";
-import { type Connection, catalogFunctions, referenceTypes } from "./functions.ts";
+import { catalogFunctions as inBothDialects, type Template } from "./functions.ts";
+import { type Connection, quotedIfNeeded, referenceTypes } from "./references.ts";
 
 /** A token, or brackets with all that they hold, or the SQL that has replaced several of either. */
 interface Part {
@@ -21,6 +22,17 @@ interface Part {
 }
 
 type Context = Connection & { bounded(added: string | undefined): string };
+
+const catalogFunctions: Record<string, Template> = {
+  ...inBothDialects,
+  quote_ident: ([name = "NULL"]) => quotedIfNeeded(name),
+  array_lower: ([list]) => `CASE WHEN len(${list}) > 0 THEN 1 END`,
+  array_upper: ([list]) => `nullif(len(${list}), 0)`,
+  json_build_object: (args) => `json_object(${args})`,
+  _pg_expandarray: ([list]) => `unnest(list_transform(${list}, lambda x, n: {x: x, n: n}))`,
+  pg_partition_ancestors: ([oid]) => `unnest([CAST(${oid} AS BIGINT)])`,
+  pg_get_keywords: () => "(SELECT 'qualify' AS word)",
+};
 
 const ownWords = [...Object.keys(catalogFunctions), ...Object.keys(referenceTypes)];
 const mayNeedIt = new RegExp(`\\b(pg_|${ownWords.join("|")})`, "i");
@@ -97,7 +109,7 @@ function withCatalogNames(parts: Part[]): Part[] {
     if (isTable && kind === "word" && isCatalogTable(value)) return { ...part, text: `pg_catalog.${value}` };
     // Postgres sends this list as numbers with spaces between, and SQLAlchemy splits it.
     if (clause === "select" && sees(part, "indoption") && sees(parts[at + 1], ",", "from"))
-      return { ...part, text: "indoptiontext AS indoption" };
+      return { ...part, text: "array_to_string(indoption, ' ') AS indoption" };
     if (namesSeries(parts, at)) return { ...part, text: `${part.text}(${part.text})` };
     if (isAnyOfList(parts, at)) return { ...part, text: " IN " };
     if (isAnyOfList(parts, at - 1)) return { ...part, text: "list_concat" };

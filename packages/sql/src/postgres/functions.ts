@@ -1,125 +1,124 @@
 /** Postgres's functions for asking about the catalog, as DuckDB's SQL over the caller's own `pg_catalog`. */
 import { quoteText, quoteValue } from "../quote.ts";
-import { systemOids } from "./catalog-tables.ts";
-import { postgresTypes } from "./types.ts";
+import {
+  attributeOf,
+  type Connection,
+  choose,
+  type Kind,
+  lookUp,
+  objectsOf,
+  referenceTypes,
+  typeName,
+  typeOid,
+} from "./references.ts";
+import { typeNamed } from "./types.ts";
 
-/** What only the connection knows. */
-export interface Connection {
-  processId: number;
-  searchPath: string[];
-  /** By their names in lower case. */
-  settings: Record<string, string>;
-}
+export type Template = (args: string[], connection: Connection) => string;
 
-type Template = (args: string[], connection: Connection) => string;
-
-/** The columns are renamed, so that no name in `key` can be taken for one of them. */
-function lookUp(query: string, key = "NULL"): string {
-  return `(SELECT min(found_value) FROM (${query}) AS found(found_key, found_value) WHERE found_key = (${key}))`;
-}
-
-function choose(key: string, choices: [string | number, string | number][]): string {
-  const branches = choices.map(([when, then]) => `WHEN ${quoteValue(when)} THEN ${quoteValue(then)}`);
-  return `CASE (${key}) ${branches.join(" ")} END`;
-}
-
-const relations = "pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace";
-const fullName = "n.nspname || '.' || c.relname";
-const unquoted = (name: string): string => `lower(replace(${name}, '"', ''))`;
-
-/** Each relation on the search path, unless an earlier schema has its name too. */
-function visible({ searchPath }: Connection, list: string): string {
-  const place = `list_position(${quoteValue(searchPath)}::VARCHAR[], n.nspname)`;
-  return `SELECT ${list} FROM ${relations} QUALIFY ${place} = min(${place}) OVER (PARTITION BY c.relname)`;
-}
-
-const typeName = (oid: string): string =>
-  choose(
-    oid,
-    postgresTypes.map(({ oid, spelling }) => [oid, spelling]),
-  );
-
-function typeOid(name: string): string {
-  const names = postgresTypes.flatMap(({ oid, name, spelling }) => [name, spelling].map((each) => [each, oid]));
-  return choose(unquoted(name), names as [string, number][]);
-}
-
-function relationOid(name: string, connection: Connection): string {
-  const system = Object.entries(systemOids).find(([table]) => [`'${table}'`, `'pg_catalog.${table}'`].includes(name));
-  if (system) return String(system[1]);
-  if (/^'\d+'$/.test(name)) return name.slice(1, -1);
-  const named = `(${visible(connection, "c.relname, c.oid")}) UNION ALL SELECT ${fullName}, c.oid FROM ${relations}`;
-  const systemOid = choose(`replace(${name}, 'pg_catalog.', '')`, Object.entries(systemOids));
-  return `coalesce(${systemOid}, ${lookUp(named, unquoted(name))})`;
-}
-
-/** A cast to one of these types looks a name up, or else prints a number as its name. */
-export const referenceTypes: Record<string, Record<"number" | "name", (of: string, on: Connection) => string>> = {
-  regclass: { number: relationOid, name: (oid) => lookUp(`SELECT c.oid, ${fullName} FROM ${relations}`, oid) },
-  regtype: { number: typeOid, name: typeName },
-  regnamespace: {
-    number: (name) => lookUp("SELECT nspname, oid FROM pg_catalog.pg_namespace", unquoted(name)),
-    name: (oid) => lookUp("SELECT oid, nspname FROM pg_catalog.pg_namespace", oid),
-  },
-  regproc: { number: (name) => `replace(${name}, 'pg_catalog.', '')`, name: (oid) => `CAST(${oid} AS VARCHAR)` },
-};
+const noText: Template = () => "CAST(NULL AS VARCHAR)";
+const zero: Template = () => "0";
 
 const description = (oid = "NULL", column = "0"): string =>
   lookUp("SELECT [objoid, objsubid], description FROM pg_catalog.pg_description", `[${oid}, ${column}]`);
 
-/** Read privileges are always true, since the catalog lists only what the caller may read. All others are false. */
-const mayRead: Template = (args) => `(upper(${args.at(-1)}) SIMILAR TO '.*(SELECT|USAGE|CONNECT).*')`;
+const definition = (oid = "NULL", part = "0"): string =>
+  lookUp("SELECT [oid, part], definition FROM pg_catalog.pg_lakehouse_definitions", `[${oid}, ${part}]`);
 
-const all = (names: string, template: Template): Record<string, Template> =>
-  Object.fromEntries(names.split(/\s+/).map((name) => [name, template]));
+const bytesOf = (oid: string): string => lookUp("SELECT oid, bytes FROM pg_catalog.pg_lakehouse_sizes", oid);
 
-export const catalogFunctions: Record<string, Template> = {
-  version: (_, { settings }) => quoteText(`PostgreSQL ${settings.server_version}, in the dialect of DuckDB`),
-  pg_backend_pid: (_, { processId }) => String(processId),
-  current_setting: ([name = "NULL", missingOk = "false"], { settings }) =>
+const oidOf = (kind: Kind, given: string | undefined, connection: Connection): string =>
+  attributeOf(kind, "oid", given ?? "NULL", connection);
+
+/** A modifier goes before the brackets of an array. */
+function formatType([oid = "NULL", modifier = "NULL"]: string[]): string {
+  const size = `((${modifier}) - 4)`;
+  const numerics = ["numeric", "_numeric"].map((name) => typeNamed(name).oid);
+  const limit = `CASE WHEN (${oid}) IN (${numerics}) THEN concat(${size} >> 16, ',', ${size} & 65535) ELSE concat(${size}) END`;
+  const brackets = `CASE WHEN ${size} >= 0 THEN '(' || ${limit} || ')' ELSE '' END`;
+  return `regexp_replace(${typeName(oid)}, '(\\[\\])?$', ${brackets} || '\\1')`;
+}
+
+/** It takes an optional user, the object, `extra` other arguments, and the privileges, any one of which will do. */
+function hasPrivilege(kind: Kind, extra = 0): Template {
+  return (args, connection) => {
+    const [object = "NULL", user] = args.slice(0, -1 - extra).reverse();
+    const wanted = `regexp_split_to_array(upper(trim(${args.at(-1)})), ' *, *')`;
+    const has = `list_has_any(${attributeOf(kind, "privileges", object, connection)}, ${wanted})`;
+    if (!user) return has;
+    return `CASE WHEN CAST(${user} AS VARCHAR) = "current_user"() THEN ${has}
+      ELSE error('Only your own privileges can be asked for.') END`;
+  };
+}
+
+/** Each unit serves up to ten of the next. */
+function prettySize([bytes = "NULL"]: string[]): string {
+  const size = `CAST(${bytes} AS HUGEINT)`;
+  const rounded = (power: number): string => `(${size} // ${2 ** (10 * power - 1)} + sign(${size})) // 2`;
+  const larger = ["kB", "MB", "GB", "TB"].map(
+    (unit, at) => `WHEN abs(${rounded(at + 1)}) < 10240 THEN ${rounded(at + 1)} || ' ${unit}'`,
+  );
+  return `CASE WHEN abs(${size}) < 10240 THEN ${size} || ' bytes' ${larger.join(" ")} ELSE ${rounded(5)} || ' PB' END`;
+}
+
+/**
+ * By signature: names with spaces between, the types that they take, and the type that they give. A type after `?` may
+ * be left out, and `object` is a name or a number.
+ */
+export const catalogSignatures: Record<string, Template> = {
+  "version() text": (_, { settings }) => quoteText(`PostgreSQL ${settings.server_version} (Lakehouse)`),
+  "pg_backend_pid() int4": (_, { processId }) => String(processId),
+  "current_setting(text, ?bool) text": ([name = "NULL", missingOk = "false"], { settings }) =>
     `coalesce(${choose(`lower(${name})`, Object.entries(settings))},
       CASE WHEN NOT (${missingOk}) THEN error('There is no setting ' || (${name})) END)`,
-  current_schemas: ([implicit = "false"], { searchPath }) =>
+  "current_schemas(bool) _name": ([implicit = "false"], { searchPath }) =>
     `list_concat(CASE WHEN ${implicit} THEN ['pg_catalog'] END, ${quoteValue(searchPath)})`,
-  format_type: ([oid = "NULL", modifier = "NULL"]) =>
-    `(${typeName(oid)} || CASE WHEN (${modifier}) >= 4
-      THEN concat('(', ((${modifier}) - 4) >> 16, ',', ((${modifier}) - 4) & 65535, ')') ELSE '' END)`,
-  to_regtype: ([name = "NULL"]) => typeOid(name),
-  to_regclass: ([name = "NULL"], connection) => relationOid(name, connection),
-  pg_table_is_visible: ([oid], connection) => `((${oid}) IN (${visible(connection, "c.oid")}))`,
-  pg_get_userbyid: ([oid]) => lookUp("SELECT oid, rolname FROM pg_catalog.pg_roles", oid),
-  pg_get_viewdef: ([oid]) =>
-    lookUp(
-      `SELECT c.oid, v.definition FROM ${relations}
-       JOIN pg_catalog.pg_views v ON v.schemaname = n.nspname AND v.viewname = c.relname`,
-      `CAST(${oid} AS BIGINT)`,
-    ),
-  pg_get_constraintdef: ([oid]) => lookUp("SELECT oid, condef FROM pg_catalog.pg_constraint", oid),
-  pg_get_indexdef: ([oid, column = "0"]) =>
-    `${lookUp("SELECT indexrelid, inddefs FROM pg_catalog.pg_index", oid)}[(${column}) + 1]`,
-  // No table is a partition of another.
-  pg_partition_ancestors: ([oid]) => `unnest([CAST(${oid} AS BIGINT)])`,
-  obj_description: ([oid]) => description(oid),
-  col_description: ([oid, column]) => description(oid, column),
-  pg_get_expr: ([expression]) => `CAST(${expression} AS VARCHAR)`,
-  pg_encoding_to_char: () => "'UTF8'",
-  pg_my_temp_schema: () => "0",
-  pg_get_keywords: () => "(SELECT 'qualify' AS word)",
-  quote_ident: ([name]) =>
-    `CASE WHEN (${name}) SIMILAR TO '[a-z_][a-z0-9_]*' THEN (${name})
-      ELSE '"' || replace(${name}, '"', '""') || '"' END`,
-  array_lower: ([list]) => `CASE WHEN len(${list}) > 0 THEN 1 END`,
-  array_upper: ([list]) => `nullif(len(${list}), 0)`,
-  json_build_object: (args) => `json_object(${args})`,
-  _pg_expandarray: ([list]) => `unnest(list_transform(${list}, lambda x, n: {x: x, n: n}))`,
-  ...all("has_table_privilege has_any_column_privilege has_schema_privilege has_database_privilege", mayRead),
-  ...all("pg_type_is_visible pg_collation_is_visible pg_function_is_visible", () => "true"),
-  ...all("pg_is_other_temp_schema pg_is_in_recovery pg_relation_is_publishable", () => "false"),
-  // A lake has none of these objects. Sizes are NULL too, because the caller may see only part of a table.
-  ...all(
-    `pg_get_partkeydef pg_get_ruledef pg_get_serial_sequence pg_get_triggerdef
-     pg_get_statisticsobjdef_columns pg_get_function_result pg_get_function_arguments shobj_description`,
-    () => "CAST(NULL AS VARCHAR)",
-  ),
-  ...all("pg_table_size pg_relation_size pg_total_relation_size pg_database_size", () => "CAST(NULL AS BIGINT)"),
+  "pg_my_temp_schema() oid": (_, connection) => `coalesce(${oidOf("schema", "'pg_temp'", connection)}, 0)`,
+  "pg_encoding_to_char(int4) name": ([encoding]) => `CASE WHEN (${encoding}) = 6 THEN 'UTF8' ELSE '' END`,
+  "pg_client_encoding getdatabaseencoding() name": () => "'UTF8'",
+  "pg_is_in_recovery() bool": () => "false",
+
+  "format_type(oid, int4) text": formatType,
+  "to_regtype(text) regtype": ([name = "NULL"]) => typeOid(name),
+  "to_regclass(text) regclass": ([name], connection) => oidOf("relation", name, connection),
+  "to_regnamespace(text) regnamespace": ([name], connection) => oidOf("schema", name, connection),
+  "pg_table_is_visible(oid) bool": ([oid], connection) =>
+    `((${oid}) IN (SELECT oid FROM ${objectsOf("relation", connection)} WHERE is_visible))`,
+  "pg_type_is_visible pg_collation_is_visible pg_function_is_visible(oid) bool": () => "true",
+  "pg_is_other_temp_schema pg_relation_is_publishable(oid) bool": () => "false",
+  "pg_get_userbyid(oid) name": ([oid]) => lookUp("SELECT oid, rolname FROM pg_catalog.pg_roles", oid),
+  "obj_description(oid, ?text) text": ([oid]) => description(oid),
+  "col_description(oid, int4) text": ([oid, column]) => description(oid, column),
+
+  "pg_get_viewdef(object, ?bool) text": ([view], connection) => definition(oidOf("relation", view, connection)),
+  "pg_get_constraintdef(oid, ?bool) text": ([oid]) => definition(oid),
+  "pg_get_indexdef(oid, ?int4, ?bool) text": ([oid, column]) => definition(oid, column),
+  "pg_get_expr(text, oid, ?bool) text": ([expression]) => `CAST(${expression} AS VARCHAR)`,
+
+  "has_table_privilege has_any_column_privilege(?text, object, text) bool": hasPrivilege("relation"),
+  "has_column_privilege(?text, object, any, text) bool": hasPrivilege("relation", 1),
+  "has_schema_privilege(?text, object, text) bool": hasPrivilege("schema"),
+  "has_database_privilege(?text, object, text) bool": hasPrivilege("database"),
+
+  "pg_relation_size pg_table_size pg_total_relation_size(object) int8": ([relation = "NULL"], connection) =>
+    bytesOf(referenceTypes.regclass?.number(relation, connection) ?? "NULL"),
+  "pg_database_size(object) int8": ([database], connection) => bytesOf(oidOf("database", database, connection)),
+  "pg_size_pretty(numeric) text": prettySize,
+
+  // A key's index is only a name, and a lake has none of the other objects.
+  "pg_indexes_size pg_stat_get_numscans(object) int8": zero,
+  "pg_get_serial_sequence(text, text) text": noText,
+  "shobj_description(oid, text) text": noText,
+  "pg_get_ruledef pg_get_triggerdef(oid, ?bool) text": noText,
+  "pg_get_partkeydef pg_get_statisticsobjdef_columns pg_tablespace_location(oid) text": noText,
+  "pg_get_functiondef pg_get_function_result pg_get_function_arguments(oid) text": noText,
+  "pg_get_function_identity_arguments(oid) text": noText,
 };
+
+export const catalogFunctions: Record<string, Template> = Object.fromEntries(
+  Object.entries(catalogSignatures).flatMap(([signature, template]) =>
+    signature
+      .replace(/\(.*/, "")
+      .split(" ")
+      .map((name) => [name, template]),
+  ),
+);

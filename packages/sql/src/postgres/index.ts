@@ -1,4 +1,12 @@
-export { type CatalogTable, catalogTables, isCatalogTable, systemOids } from "./catalog-tables.ts";
+export {
+  type CatalogColumn,
+  type CatalogTable,
+  catalogColumns,
+  catalogSchemaOid,
+  columnsListed,
+  isCatalogTable,
+  systemOids,
+} from "./catalog-tables.ts";
 export { fromPostgres } from "./dialect.ts";
-export type { Connection } from "./functions.ts";
+export type { Connection } from "./references.ts";
 export { carrierOf, describeType, type PostgresType, postgresTypes, typeNamed, typeWithOid } from "./types.ts";

@@ -5,6 +5,13 @@ import { fail, fill, type Value } from "../values.ts";
 import { each, forms, type Invocation, type Routine, scalar, typed } from "./routine.ts";
 
 const first = (sql: string): string => `CASE WHEN $2 = 1 AND len($1) > 0 THEN ${sql} END`;
+/** For a template in which `$low` and `$high` are the places of the array's first and last items. */
+const bounded =
+  (template: string) =>
+  ({ args: [array] }: Invocation): string =>
+    template
+      .replaceAll("$low", array?.type.startsAtZero ? "0" : "1")
+      .replaceAll("$high", array?.type.startsAtZero ? "len($$1) - 1" : "len($$1)");
 const containing = (whole: string, part: string): string =>
   `CASE WHEN ${whole} IS NOT NULL AND ${part} IS NOT NULL THEN list_count(${part}) = len(${part}) AND list_has_all(${whole}, ${part}) END`;
 
@@ -47,8 +54,9 @@ export const arrayRoutines: Routine[] = [
   ...scalar("<@(array, array) bool", containing("$2", "$1")),
   ...scalar("&&(array, array) bool", "list_has_any($1, $2)"),
   ...scalar("cardinality(array) int4", "len($1)"),
-  ...scalar("array_length array_upper(array, int4) int4", first("len($1)")),
-  ...scalar("array_lower(array, int4) int4", first("1")),
+  ...scalar("array_length(array, int4) int4", first("len($1)")),
+  ...scalar("array_upper(array, int4) int4", bounded(first("$high"))),
+  ...scalar("array_lower(array, int4) int4", bounded(first("$low"))),
   ...scalar("array_ndims(array) int4", "CASE WHEN len($1) > 0 THEN 1 END"),
   ...scalar("array_dims(array) text", "CASE WHEN len($1) > 0 THEN '[1:' || len($1) || ']' END"),
   ...scalar("array_position(array, element) int4", "list_position($1, $2)"),
@@ -70,7 +78,7 @@ export const arrayRoutines: Routine[] = [
   ...forms(
     "set",
     "generate_subscripts(array, int4) int4",
-    `CAST(${first("generate_series(1, len($1))")} AS INTEGER[])`,
+    bounded(`CAST(${first("generate_series($low, $high)")} AS INTEGER[])`),
   ),
   ...each("int4 int8", (T) => [
     ...forms("set", `generate_series(${T}, ${T}) ${T}`, "generate_series($1, $2)"),

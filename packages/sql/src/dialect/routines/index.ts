@@ -7,6 +7,7 @@ import { constantOf } from "../literals.ts";
 import { int4, spelling, text, typeCalled } from "../types.ts";
 import { aggregateRoutines } from "./aggregates.ts";
 import { arrayRoutines } from "./arrays.ts";
+import { catalogRoutines } from "./catalog.ts";
 import { jsonRoutines } from "./json.ts";
 import { numberRoutines } from "./numbers.ts";
 import { patternRoutines } from "./patterns.ts";
@@ -51,6 +52,7 @@ export const routineGroups: Record<string, Routine[]> = {
   Arrays: arrayRoutines,
   JSON: jsonRoutines,
   "Aggregates and windows": aggregateRoutines,
+  Catalog: catalogRoutines,
   Others: otherRoutines,
 };
 
@@ -58,5 +60,5 @@ export const routines = Map.groupBy(Object.values(routineGroups).flat(), ({ name
 
 /** Names that both dialects have, and whose meaning in Postgres isn't given. */
 export const refusedNames: ReadonlySet<string> = new Set(
-  `bit_count current_time enum_first enum_last enum_range get_bit json_object pg_size_pretty set_bit <->`.split(" "),
+  `bit_count current_time enum_first enum_last enum_range get_bit json_object set_bit <->`.split(" "),
 );

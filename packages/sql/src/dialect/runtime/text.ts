@@ -3,7 +3,7 @@ import { failure } from "./failure.ts";
 import { readBytes } from "./inputs.ts";
 
 /** Those of Postgres's keywords that it quotes in a name. */
-const keywords = new Set(
+export const keywords = new Set(
   `all analyse analyze and any array as asc asymmetric authorization between bigint binary bit boolean both case cast char character
    check coalesce collate collation column concurrently constraint create cross current_catalog current_date current_role current_schema
    current_time current_timestamp current_user dec decimal default deferrable desc distinct do else end except exists extract false fetch

@@ -57,6 +57,7 @@ export function scopeOf({ context, caller, expansion }: Asker, work: SqlWork): S
   return {
     searchPath: [defaultSchema, ...work.furtherSchemas.map(foldName)],
     dialect,
+    settings: work.settings,
     reader: caller,
     subject,
     trail: [],

@@ -1,7 +1,7 @@
 /** The tables of `information_schema` that list constraints. Pure. */
 import { inlineRows, isKey, printCondition, printConstraint } from "@lakehouse/sql";
 import type { Actor } from "../governance/state.ts";
-import { type Listed, listConstraints, referencedKey } from "./constraints.ts";
+import { type Listed, type listConstraints, referencedKey } from "./constraints.ts";
 import type { ProjectContext } from "./context.ts";
 import { type Occupied, readable } from "./resolve.ts";
 
@@ -13,12 +13,13 @@ const ofConstraint = "constraint_catalog constraint_schema constraint_name";
 const ofTable = "table_catalog table_schema table_name";
 
 function listing(
+  list: typeof listConstraints,
   columns: Record<string, string>,
   rowsOf: (constraint: Listed<Occupied>, all: Listed<Occupied>[], project: string) => Rows,
 ): (context: ProjectContext, actor: Actor) => string {
   return (context, actor) => {
     const project = context.project.name;
-    const all = listConstraints(context, actor, readable(context, actor));
+    const all = list(context, actor, readable(context, actor));
     const rows = all.flatMap((constraint) => {
       const { schema, name } = constraint.table;
       const own = { constraint_catalog: project, constraint_schema: schema.name, constraint_name: constraint.name };
@@ -29,8 +30,9 @@ function listing(
   };
 }
 
-export const constraintListings = {
+export const constraintListings = (list: typeof listConstraints) => ({
   table_constraints: listing(
+    list,
     text(`${ofConstraint} ${ofTable} constraint_type is_deferrable initially_deferred enforced nulls_distinct
       constraint_definition`),
     (constraint) => [
@@ -45,6 +47,7 @@ export const constraintListings = {
     ],
   ),
   key_column_usage: listing(
+    list,
     {
       ...text(`${ofConstraint} ${ofTable} column_name`),
       ordinal_position: "INTEGER",
@@ -61,12 +64,13 @@ export const constraintListings = {
       }));
     },
   ),
-  constraint_column_usage: listing(text(`${ofTable} column_name ${ofConstraint}`), (constraint) => {
+  constraint_column_usage: listing(list, text(`${ofTable} column_name ${ofConstraint}`), (constraint) => {
     if (constraint.kind !== "foreign key") return constraint.columns.map((column_name) => ({ column_name }));
     const { schema: table_schema, table: table_name, columns } = constraint.references;
     return columns.map((column_name) => ({ table_schema, table_name, column_name }));
   }),
   referential_constraints: listing(
+    list,
     text(`${ofConstraint} unique_constraint_catalog unique_constraint_schema unique_constraint_name
       match_option update_rule delete_rule`),
     (constraint, all, project) => {
@@ -84,7 +88,7 @@ export const constraintListings = {
       ];
     },
   ),
-  check_constraints: listing(text(`${ofConstraint} check_clause`), (constraint) =>
+  check_constraints: listing(list, text(`${ofConstraint} check_clause`), (constraint) =>
     constraint.kind === "check" ? [{ check_clause: printCondition(constraint) }] : [],
   ),
-};
+});

@@ -30,6 +30,8 @@ export interface ProjectContext {
   parser: Parser;
   digestSecret(schema: SchemaRules): string;
   clustering(table: { schema: SchemaRules; name: string }, columns: Column[]): Promise<Clustering>;
+  /** What the tables with these ids hold now. */
+  sizes(tableIds: number[]): Promise<Map<number, { rows: number; bytes: number }>>;
   past: {
     newest(): Promise<Snapshot>;
     byId(id: number): Promise<Snapshot | undefined>;

@@ -22,6 +22,8 @@ export interface Scope {
   searchPath: string[];
   /** What the SQL was written in, if not DuckDB's dialect. The guard gets its translation. */
   dialect?: "postgres";
+  /** The connection's, for `pg_settings`. */
+  settings?: Record<string, string>;
   /** Whose grants apply. */
   reader: Actor;
   /** Whose policies apply. */

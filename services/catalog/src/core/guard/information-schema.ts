@@ -1,12 +1,14 @@
-/** `information_schema`, built for each caller from what they may read. Pure. */
+/** `information_schema` in DuckDB's dialect, built for each caller from what they may read. Pure. */
 
 import { foldName, inlineRows } from "@lakehouse/sql";
 import { mayWrite, seesSchema } from "../governance/access.ts";
 import { actorById } from "../governance/actors.ts";
 import { effectivePolicyFor } from "../governance/effective-policy.ts";
 import type { Actor, SchemaRules } from "../governance/state.ts";
+import type { Row } from "./built-table.ts";
 import { closureOf } from "./closed.ts";
 import { constraintListings } from "./constraint-listings.ts";
+import { listConstraints } from "./constraints.ts";
 import type { ProjectContext } from "./context.ts";
 import { markColumns, markOn } from "./damage.ts";
 import { type Occupied, readable } from "./resolve.ts";
@@ -14,39 +16,18 @@ import { columnsOf, definitionOf } from "./view-definition.ts";
 
 const text = (...names: string[]): Record<string, string> => Object.fromEntries(names.map((name) => [name, "VARCHAR"]));
 const tableColumns = text("table_catalog", "table_schema", "table_name");
-const yesOrNo = (value: boolean): string => (value ? "YES" : "NO");
+export const yesOrNo = (value: boolean): string => (value ? "YES" : "NO");
 
-const builders: Record<string, (context: ProjectContext, actor: Actor) => string> = {
-  ...constraintListings,
+export const duckDbListings: Record<string, (context: ProjectContext, actor: Actor) => string> = {
+  ...constraintListings(listConstraints),
   schemata: (context, actor) =>
-    inlineRows(
-      text("catalog_name", "schema_name", "schema_owner", "schema_comment"),
-      visibleSchemas(context, actor).map(({ name, ownerId }) => ({
-        catalog_name: context.project.name,
-        schema_name: name,
-        schema_owner: actorById(context.governance, ownerId)?.name,
-        schema_comment: context.shape.schemas.get(name)?.comment,
-      })),
-    ),
+    inlineRows(text("catalog_name", "schema_name", "schema_owner", "schema_comment"), schemaRows(context, actor)),
   tables: (context, actor) =>
     inlineRows(
       { ...tableColumns, ...text("table_type", "is_insertable_into", "table_comment"), ...markColumns },
-      readable(context, actor).map((place) => ({
-        ...identify(context, place),
-        table_type: place.relation.kind === "view" ? "VIEW" : "BASE TABLE",
-        is_insertable_into: yesOrNo(place.relation.kind === "table" && mayChange(context, actor, place)),
-        table_comment: place.relation.comment,
-        ...markOn(context, actor, place),
-      })),
+      readable(context, actor).map((place) => tableRow(context, actor, place)),
     ),
-  views: (context, actor) =>
-    inlineRows(
-      { ...tableColumns, ...text("view_definition") },
-      readable(context, actor).flatMap((place) => {
-        if (place.relation.kind !== "view") return [];
-        return { ...identify(context, place), view_definition: definitionFor(context, actor, place) };
-      }),
-    ),
+  views: (context, actor) => inlineRows({ ...tableColumns, ...text("view_definition") }, viewRows(context, actor)),
   columns: (context, actor) =>
     inlineRows(
       {
@@ -78,9 +59,29 @@ const builders: Record<string, (context: ProjectContext, actor: Actor) => string
     ),
 };
 
-/** A query that gives one of its tables. Undefined if it has none of that name. */
-export function informationSchema(context: ProjectContext, actor: Actor, table: string): string | undefined {
-  return Object.hasOwn(builders, table) ? builders[table]?.(context, actor) : undefined;
+export function schemaRows(context: ProjectContext, actor: Actor): Row[] {
+  return visibleSchemas(context, actor).map(({ name, ownerId }) => ({
+    catalog_name: context.project.name,
+    schema_name: name,
+    schema_owner: actorById(context.governance, ownerId)?.name,
+    schema_comment: context.shape.schemas.get(name)?.comment,
+  }));
+}
+
+export function tableRow(context: ProjectContext, actor: Actor, place: Occupied): Row {
+  return {
+    ...identify(context, place),
+    table_type: place.relation.kind === "view" ? "VIEW" : "BASE TABLE",
+    is_insertable_into: yesOrNo(place.relation.kind === "table" && mayChange(context, actor, place)),
+    table_comment: place.relation.comment,
+    ...markOn(context, actor, place),
+  };
+}
+
+export function viewRows(context: ProjectContext, actor: Actor): Row[] {
+  return readable(context, actor)
+    .filter(({ relation }) => relation.kind === "view")
+    .map((place) => ({ ...identify(context, place), view_definition: definitionFor(context, actor, place) }));
 }
 
 export function visibleSchemas({ project }: ProjectContext, actor: Actor): SchemaRules[] {
@@ -109,13 +110,14 @@ export function columnsFor(
 /** A view's SQL names tables that a mere reader may not know of. */
 export function definitionFor(context: ProjectContext, actor: Actor, place: Occupied): string | undefined {
   const { relation } = place;
-  return relation.kind === "view" && mayChange(context, actor, place) ? definitionOf(relation)?.sql : undefined;
+  const definition = relation.kind === "view" && mayChange(context, actor, place) ? definitionOf(relation) : undefined;
+  return definition?.postgres?.sql ?? definition?.sql;
 }
 
-function identify({ project }: ProjectContext, { schema, name }: Occupied): Record<string, string> {
+export function identify({ project }: ProjectContext, { schema, name }: Occupied): Record<string, string> {
   return { table_catalog: project.name, table_schema: schema.name, table_name: name };
 }
 
-function mayChange({ project }: ProjectContext, actor: Actor, { schema, name }: Occupied): boolean {
+export function mayChange({ project }: ProjectContext, actor: Actor, { schema, name }: Occupied): boolean {
   return mayWrite(actor, schema, name) && !effectivePolicyFor(actor, project, schema, [name]);
 }

@@ -1,10 +1,10 @@
 /** The rows of `pg_catalog` for constraints. Postgres's clients expect each key to have an index of its name. Pure. */
-import { foldName, isKey, type Json, type Key, nameList, printCondition, printConstraint } from "@lakehouse/sql";
+import { foldName, isKey, type Key, nameList, printCondition } from "@lakehouse/sql";
+import type { Row } from "./built-table.ts";
 import { type Listed, referencedKey } from "./constraints.ts";
 import { fullName, type Occupied } from "./resolve.ts";
 import { columnsOf } from "./view-definition.ts";
 
-type Row = Partial<Record<string, Json>>;
 type Table = Occupied & { oid: number; schemaOid: number | undefined; owner: string };
 
 export type Numbered = Listed<Table> & { oid: number; indexOid: number };
@@ -33,8 +33,11 @@ export function constraintRows(all: Numbered[], tables: Table[]): Row[] {
       conrelid: table.oid,
       conindid: indexOid,
       conislocal: true,
+      connoinherit: kind !== "check",
+      confupdtype: " ",
+      confdeltype: " ",
+      confmatchtype: " ",
       conkey: positions(table, columns),
-      condef: printConstraint(constraint),
     };
     if (constraint.kind === "check") return { ...row, conbin: printCondition(constraint) };
     if (constraint.kind !== "foreign key") return row;
@@ -74,9 +77,12 @@ export function indexRow(key: Numbered & Key): Row {
     indcollation: columns.map(() => 0),
     indclass: columns.map(() => 0),
     indoption: columns.map(() => 0),
-    indoptiontext: columns.map(() => 0).join(" "),
-    inddefs: [indexDefinition(key), ...columns.map((column) => nameList([column]))],
   };
+}
+
+/** The whole definition, and then each column's. */
+export function indexParts(key: Numbered & Key): string[] {
+  return [indexDefinition(key), ...key.columns.map((column) => nameList([column]))];
 }
 
 export function indexDefinition({ name, table, columns, nullsNotDistinct }: Numbered & Key): string {

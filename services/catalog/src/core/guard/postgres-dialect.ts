@@ -1,19 +1,11 @@
 /** Tells the translator of Postgres's dialect what a statement's names mean, as the guard would resolve them. */
 import { foldName, quoteName, readSource } from "@lakehouse/sql";
-import {
-  declaredBy,
-  fromEngine,
-  type Surroundings,
-  type TableColumn,
-  type Type,
-  typeCalled,
-} from "@lakehouse/sql/dialect";
-import { catalogTables, isCatalogTable } from "@lakehouse/sql/postgres";
+import { fromEngine, type Surroundings, typeCalled } from "@lakehouse/sql/dialect";
+import { catalogColumns, isCatalogTable } from "@lakehouse/sql/postgres";
 import type { ProjectContext } from "./context.ts";
+import { declaredTypes } from "./declared-types.ts";
 import { Expansion, type Scope } from "./expansion.ts";
-import type { Occupied } from "./resolve.ts";
 import { rewriteQuery } from "./rewrite.ts";
-import { definitionOf } from "./view-definition.ts";
 
 export function lookUpsFor(context: ProjectContext, scope: Scope): Pick<Surroundings, "describe" | "columnsOf"> {
   async function describe(sql: string, expansion = new Expansion(context, "describe")) {
@@ -24,7 +16,12 @@ export function lookUpsFor(context: ProjectContext, scope: Scope): Pick<Surround
     describe,
     async columnsOf(table, version) {
       const [name = "", schema] = table.toReversed();
-      if (schema === "pg_catalog" && isCatalogTable(name)) return catalogColumns(name);
+      if (schema === "pg_catalog" && isCatalogTable(name))
+        return catalogColumns(name).map(({ name, type, engine }) => ({
+          name,
+          type: engine,
+          declared: typeCalled(type),
+        }));
       const expansion = new Expansion(context, "describe");
       const columns = await describe(`FROM ${quoteName(...table)}${version}`, expansion);
       const [relation] = version ? [] : expansion.named;
@@ -43,21 +40,4 @@ export function lookUpsFor(context: ProjectContext, scope: Scope): Pick<Surround
       });
     },
   };
-}
-
-function catalogColumns(table: keyof typeof catalogTables): TableColumn[] {
-  return Object.entries(catalogTables[table]).map(([name, type]) => {
-    return { name, type, declared: type === "BIGINT" ? typeCalled("oid") : undefined };
-  });
-}
-
-/** By folded name, for the columns that were declared in Postgres's dialect with more than the engine's types hold. */
-export function declaredTypes(relation: Occupied["relation"]): Map<string, Type> {
-  if (relation.kind === "view") return new Map(Object.entries(definitionOf(relation)?.postgres?.types ?? {}));
-  return new Map(
-    relation.constraints.flatMap(({ kind, name, columns: [column = ""] }) => {
-      const type = kind === "check" && declaredBy(name);
-      return type ? [[foldName(column), type] as const] : [];
-    }),
-  );
 }

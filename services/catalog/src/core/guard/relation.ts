@@ -6,15 +6,14 @@ import { foldName } from "@lakehouse/sql";
 import { denied, mayRead, owns } from "../governance/access.ts";
 import { effectivePolicyFor, type Governed, policiesFor } from "../governance/effective-policy.ts";
 import type { Actor, SchemaRules } from "../governance/state.ts";
+import { builtListing } from "./built-schemas.ts";
 import { refuseIfClosed } from "./closed.ts";
 import type { ProjectContext } from "./context.ts";
 import { refuseIfDamaged } from "./damage.ts";
 import type { Expansion, Scope } from "./expansion.ts";
-import { informationSchema } from "./information-schema.ts";
 import { lineageToday, refuseIfHeld, withOwnersSight } from "./inheritance.ts";
 import { readPast, versionMissing } from "./kept-history.ts";
 import { markRead } from "./marked-reads.ts";
-import { pgCatalog } from "./pg-catalog.ts";
 import { applyPolicy } from "./policy.ts";
 import { fullName, type Place, pastTable, placesNamed, tableNotFound, withinProject } from "./resolve.ts";
 import { asConflict, contextFor, isInSight, refuseIfSourceLost, sourcesOf, transactionSnapshot } from "./session.ts";
@@ -30,11 +29,6 @@ export interface Replacement {
   schema: string;
 }
 
-const builtSchemas = new Map([
-  ["information_schema", informationSchema],
-  ["pg_catalog", pgCatalog],
-]);
-
 export async function expandRelation(
   expansion: Expansion,
   parts: string[],
@@ -42,12 +36,12 @@ export async function expandRelation(
   scope: Scope,
 ): Promise<Replacement> {
   const context = contextFor(expansion.context, scope);
-  const [first = "", second = "", ...rest] = withinProject(context, parts, 2);
-  const listing = rest.length === 0 ? builtSchemas.get(first)?.(context, scope.reader, second) : undefined;
+  const local = withinProject(context, parts, 2);
+  const listing = await builtListing(expansion, context, scope, local);
   if (listing) {
     requireOwnListing(scope);
     expansion.influences.listing = true;
-    return { sql: expansion.hoist(listing), schema: first };
+    return { sql: expansion.hoist(listing), schema: local[0] ?? "" };
   }
 
   // With `AT`, the name may be that of a table which has been dropped since.

@@ -1,6 +1,13 @@
 /** Gives the guard its view of a project. */
 
-import { oldestVersionOf, type Snapshot, snapshotAtTime, snapshotById, storedTables } from "@lakehouse/ducklake";
+import {
+  oldestVersionOf,
+  type Snapshot,
+  snapshotAtTime,
+  snapshotById,
+  storedTables,
+  tableSizes,
+} from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { openDigestSecret } from "../governance/digest-secrets.ts";
 import type { Governance, ProjectRules } from "../governance/state.ts";
@@ -35,6 +42,7 @@ export async function openContext(
     parser,
     digestSecret: (schema) => openDigestSecret(settings.LAKEHOUSE_SECRET_KEYS, schema),
     clustering: (table, columns) => readClustering(database, table, columns),
+    sizes: (tableIds) => tableSizes(ledger, project.name, tableIds),
     past: {
       newest: () => catalog.newestSnapshot(project.name),
       byId: (id) => snapshotById(ledger, project.name, id).then(known),
