@@ -61,6 +61,7 @@ const suites: Record<string, Options> = {
   differential: { ...withServers, include: ["test/differential/long.test.ts"], disableConsoleIntercept: true },
   spark: { ...withServers, include: ["test/spark/**/*.test.ts"], hookTimeout: 300_000 },
   superset: { ...withServers, include: ["test/superset/*.test.ts"] },
+  sqlmesh: { ...withServers, include: ["test/sqlmesh/*.test.ts"], testTimeout: 900_000 },
   model: { ...withServers, include: ["test/model/**/*.test.ts"], testTimeout: 1_200_000 },
   chart: { ...withHelm, include: ["test/chart/*.test.ts"] },
   cluster: { ...withHelm, include: ["test/cluster/*.test.ts"], globalSetup: namespaces },

@@ -9,7 +9,7 @@ import { helm, kubectl, validator } from "./kubernetes.js";
 import { model } from "./model.js";
 import { meetAll } from "./needs.js";
 import { chromium, nats, node, packages, pgbouncer, pnpm, postgresFor, seaweed } from "./programs.js";
-import { pythonClients, pythonTools, schemathesis, superset } from "./python.js";
+import { pythonClients, pythonTools, schemathesis, sqlmesh, superset } from "./python.js";
 import { interruption, toolsBin } from "./shell.js";
 import { spark } from "./spark.js";
 
@@ -26,6 +26,7 @@ const purposes = [
   "spark",
   "python",
   "superset",
+  "sqlmesh",
   "model",
   "chart",
   "cluster",
@@ -52,9 +53,10 @@ async function* needsOf(purpose) {
   yield* await postgresFor(purpose);
   if (purpose === "python") yield pythonTools;
   if (purpose === "superset") yield superset;
+  if (purpose === "sqlmesh") yield sqlmesh;
   if (purpose === "console") yield* [chromium, seaweed, ...javaLibraries];
   if (purpose === "model") yield* model;
-  if (["dev", "drill", "console", "python", "superset", "model"].includes(purpose)) return;
+  if (["dev", "drill", "console", "python", "superset", "sqlmesh", "model"].includes(purpose)) return;
   yield* [extension("tpch"), seaweed, nats];
   if (purpose === "cluster-e2e") yield* [helm, kubectl];
   if (purpose === "spark") yield* spark;

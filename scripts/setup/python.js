@@ -51,4 +51,5 @@ export const pythonTools = environment("Dagster, dlt, dbt and Python's checkers"
 });
 export const modelTools = environment("the tools that fetch and convert a model", "model");
 export const superset = environment("Apache Superset", "superset", { builds: true });
+export const sqlmesh = environment("SQLMesh", "sqlmesh");
 export const schemathesis = environment("Schemathesis", "schemathesis");

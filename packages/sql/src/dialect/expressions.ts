@@ -164,7 +164,7 @@ function castOf({ operand, type: written, isTry }: Of<"cast">, scope: Scope): Va
   }
   // A length rounds or cuts the items of an array that is read from a string, too.
   const made = coerce(
-    element && value.type.name === "unknown" ? coerce(value, typeCalled("_text"), translator) : value,
+    element && value.type.name === "unknown" && !value.infer ? coerce(value, typeCalled("_text"), translator) : value,
     type,
     translator,
     "explicit",

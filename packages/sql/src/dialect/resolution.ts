@@ -18,7 +18,8 @@ function cost({ type, fields }: Value, wanted: string, isOperator: boolean): num
   if (wanted === "any") return isOperator && type.element ? undefined : 150;
   if (fields || wanted === "record") return fields && wanted === "record" ? 0 : undefined;
   if (wanted === "element") return type.element && isOperator ? undefined : type.name === "unknown" ? 130 : 1;
-  if (wanted === "array") return type.element ? 0 : type.name === "unknown" ? 120 : undefined;
+  // A string beside a `varchar` is text, and not an array of those.
+  if (wanted === "array") return type.element ? 0 : type.name === "unknown" ? 220 : undefined;
   const steps = type.name === "unknown" ? 5 : distance(type, wanted);
   if (!steps) return steps;
   return wanted === "text" ? 100 : preferred.includes(wanted) ? 101 : 101 + steps;

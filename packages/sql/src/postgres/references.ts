@@ -34,7 +34,7 @@ export function objectsOf(kind: Kind, { searchPath }: Connection): string {
   return `(SELECT *, ${isFirst} AS is_visible FROM pg_catalog.pg_lakehouse_objects WHERE kind = '${kind}')`;
 }
 
-const folded = (name: string): string => `lower(replace(CAST(${name} AS VARCHAR), '"', ''))`;
+const folded = (name: string): string => `lower(regexp_replace(CAST(${name} AS VARCHAR), ' *([.]) *|"', '\\1', 'g'))`;
 
 /** One column of the object that has this name or number. NULL if the caller sees none. */
 export function attributeOf(kind: Kind, column: string, given: string, connection: Connection): string {
@@ -60,7 +60,8 @@ export const typeName = (oid: string): string =>
     postgresTypes.map(({ oid, spelling }) => [oid, spelling]),
   );
 
-const typeAliases = Object.entries({ int: 23, decimal: 1700, float: 701, "int[]": 1007 });
+/** Other names of our types, and types that clients ask after although no value has them. */
+const typeAliases = Object.entries({ int: 23, decimal: 1700, float: 701, trigger: 2279, event_trigger: 3838 });
 
 export function typeOid(name: string): string {
   const names = postgresTypes.flatMap(({ oid, name, spelling, element }) =>

@@ -6,7 +6,7 @@ import { foldName, parseType, quoteName } from "@lakehouse/sql";
 import { castFromText, zoneNamed } from "@lakehouse/sql/dialect";
 import { carrierOf } from "@lakehouse/sql/postgres";
 import { requireWritingToken } from "../governance/access.ts";
-import { declaredTypes } from "../guard/postgres-dialect.ts";
+import { declaredTypes } from "../guard/declared-types.ts";
 import { type Classified, type Decision, decideSql, requestOf } from "./decide.ts";
 import { type Asker, change } from "./decision.ts";
 import { engineName, existingTarget, refuseIfMaterialized, type TablePlace } from "./targets.ts";

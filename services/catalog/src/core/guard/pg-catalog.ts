@@ -17,7 +17,7 @@ import { columnsFor, definitionFor } from "./information-schema.ts";
 import { btreeOid, constraintRows, indexDefinition, indexParts, indexRow, keysAmong } from "./pg-constraints.ts";
 import { columnsSeen, type Seen, seenBy } from "./pg-objects.ts";
 import { privilegesOnProject, privilegesOnSchema, privilegesOnTable } from "./pg-privileges.ts";
-import { collationOf, defaultCollationOid, functionRows, storageOf, typeRows } from "./pg-types.ts";
+import { collationOf, defaultCollationOid, functionRows, layoutOf, typeRows } from "./pg-types.ts";
 import { fullName } from "./resolve.ts";
 
 type Relation = Seen["relations"][number];
@@ -114,8 +114,9 @@ function attributeRows(seen: Seen): Row[] {
     attndims: type.element ? 1 : 0,
     attcacheoff: -1,
     atttypmod: column.modifier,
-    attalign: "i",
-    attstorage: storageOf(type),
+    attbyval: layoutOf(type).byval,
+    attalign: layoutOf(type).align,
+    attstorage: layoutOf(type).storage,
     attnotnull: column.nullable === false,
     atthasdef: Boolean(column.default),
     attislocal: true,

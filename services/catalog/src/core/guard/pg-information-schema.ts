@@ -57,29 +57,27 @@ function columnRows(context: ProjectContext, actor: Actor): Row[] {
   );
 }
 
-const ofTable = "table_catalog:n table_schema:n table_name:n";
+const ofTable = "table_catalog table_schema table_name";
 
 /** Only the caller's own, however they came by them. */
-const privileges = listing(
-  `grantor:n grantee:n ${ofTable} privilege_type is_grantable with_hierarchy`,
-  (context, actor) =>
-    readable(context, actor).flatMap((place) =>
-      privilegesOnTable(context, actor, place).map((privilege_type) => ({
-        ...identify(context, place),
-        grantee: actor.name,
-        privilege_type,
-        is_grantable: yesOrNo(owns(actor, place.schema)),
-        with_hierarchy: yesOrNo(privilege_type === "SELECT"),
-      })),
-    ),
+const privileges = listing(`grantor grantee ${ofTable} privilege_type is_grantable with_hierarchy`, (context, actor) =>
+  readable(context, actor).flatMap((place) =>
+    privilegesOnTable(context, actor, place).map((privilege_type) => ({
+      ...identify(context, place),
+      grantee: actor.name,
+      privilege_type,
+      is_grantable: yesOrNo(owns(actor, place.schema)),
+      with_hierarchy: yesOrNo(privilege_type === "SELECT"),
+    })),
+  ),
 );
 
 /** Our own columns follow Postgres's. */
 export const postgresListings: Record<string, Builder> = {
   ...constraintListings(postgresConstraints),
   character_sets: listing(
-    `character_set_catalog:n character_set_schema:n character_set_name:n character_repertoire:n form_of_use:n
-     default_collate_catalog:n default_collate_schema:n default_collate_name:n`,
+    `character_set_catalog character_set_schema character_set_name character_repertoire form_of_use
+     default_collate_catalog default_collate_schema default_collate_name`,
     ({ project }) => [
       {
         character_set_name: "UTF8",
@@ -90,25 +88,25 @@ export const postgresListings: Record<string, Builder> = {
     ],
   ),
   columns: listing(
-    `${ofTable} column_name:n ordinal_position:i column_default is_nullable data_type character_maximum_length:i
+    `${ofTable} column_name ordinal_position:i column_default is_nullable data_type character_maximum_length:i
      character_octet_length:i numeric_precision:i numeric_precision_radix:i numeric_scale:i datetime_precision:i
-     interval_type interval_precision:i character_set_catalog:n character_set_schema:n character_set_name:n
-     collation_catalog:n collation_schema:n collation_name:n domain_catalog:n domain_schema:n domain_name:n
-     udt_catalog:n udt_schema:n udt_name:n scope_catalog:n scope_schema:n scope_name:n maximum_cardinality:i
-     dtd_identifier:n is_self_referencing is_identity identity_generation identity_start identity_increment
+     interval_type interval_precision:i character_set_catalog character_set_schema character_set_name
+     collation_catalog collation_schema collation_name domain_catalog domain_schema domain_name
+     udt_catalog udt_schema udt_name scope_catalog scope_schema scope_name maximum_cardinality:i
+     dtd_identifier is_self_referencing is_identity identity_generation identity_start identity_increment
      identity_maximum identity_minimum identity_cycle is_generated generation_expression is_updatable column_comment`,
     columnRows,
   ),
   role_table_grants: privileges,
   table_privileges: privileges,
   schemata: listing(
-    `catalog_name:n schema_name:n schema_owner:n default_character_set_catalog:n default_character_set_schema:n
-     default_character_set_name:n sql_path schema_comment`,
+    `catalog_name schema_name schema_owner default_character_set_catalog default_character_set_schema
+     default_character_set_name sql_path schema_comment`,
     schemaRows,
   ),
   tables: listing(
-    `${ofTable} table_type self_referencing_column_name:n reference_generation user_defined_type_catalog:n
-     user_defined_type_schema:n user_defined_type_name:n is_insertable_into is_typed commit_action table_comment status
+    `${ofTable} table_type self_referencing_column_name reference_generation user_defined_type_catalog
+     user_defined_type_schema user_defined_type_name is_insertable_into is_typed commit_action table_comment status
      rows_lost:l`,
     (context, actor) =>
       readable(context, actor).map((place) => ({
@@ -127,10 +125,10 @@ export const postgresListings: Record<string, Builder> = {
   ),
 
   // A lake has none of these.
-  routines: listing(`specific_catalog:n specific_schema:n specific_name:n routine_catalog:n routine_schema:n
-    routine_name:n routine_type data_type routine_definition`),
-  sequences: listing(`sequence_catalog:n sequence_schema:n sequence_name:n data_type start_value minimum_value
+  routines: listing(`specific_catalog specific_schema specific_name routine_catalog routine_schema
+    routine_name routine_type data_type routine_definition`),
+  sequences: listing(`sequence_catalog sequence_schema sequence_name data_type start_value minimum_value
     maximum_value increment cycle_option`),
-  triggers: listing(`trigger_catalog:n trigger_schema:n trigger_name:n event_manipulation event_object_catalog:n
-    event_object_schema:n event_object_table:n action_statement action_timing`),
+  triggers: listing(`trigger_catalog trigger_schema trigger_name event_manipulation event_object_catalog
+    event_object_schema event_object_table action_statement action_timing`),
 };

@@ -62,8 +62,15 @@ export function postgresColumns(context: ProjectContext, actor: Actor, place: Oc
     const type = own?.engine === plain.engine ? own : plain;
     const known: PostgresType | undefined = typeNamed(type.name);
     const described = known ? { type: known, modifier: modifierOf(type) } : describeType(column.type);
-    return { ...column, ...described, position: index + 1 };
+    return { ...column, ...described, default: printedDefault(column.default, described.type), position: index + 1 };
   });
+}
+
+/** DuckLake keeps every constant as a string. */
+function printedDefault(sql: string | null | undefined, { category, spelling }: PostgresType): string | null {
+  const [, constant] = /^'((?:[^']|'')*)'$/.exec(sql ?? "") ?? [];
+  if (constant === undefined) return sql ?? null;
+  return "NB".includes(category) && /^([\d.]+|true|false)$/.test(constant) ? constant : `${sql}::${spelling}`;
 }
 
 export function columnsSeen({ context, actor, relations }: Seen) {

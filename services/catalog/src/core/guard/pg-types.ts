@@ -22,18 +22,28 @@ export const defaultCollationOid = 100;
 export const collationOf = ({ category, element }: PostgresType): number =>
   (element?.category ?? category) === "S" ? defaultCollationOid : 0;
 
-export const storageOf = ({ size, name }: PostgresType): string => (name === "numeric" ? "m" : size < 0 ? "x" : "p");
+/** How Postgres lays a value out. Tools show it, and derive a column's definition from it. */
+export function layoutOf({ name, size, element }: PostgresType): { byval: boolean; align: string; storage: string } {
+  const width = name === "uuid" || name === "name" ? 1 : (element?.size ?? size);
+  const isWide = width >= 8 && width <= 16 && element?.name !== "uuid";
+  return {
+    byval: size > 0 && size <= 8,
+    align: isWide ? "d" : size > 0 && width <= 2 ? (width === 1 ? "c" : "s") : "i",
+    storage: name === "numeric" ? "m" : size < 0 ? "x" : "p",
+  };
+}
 
 export function typeRows(): Row[] {
   return postgresTypes.map((type) => {
     const { oid, name, size, category, arrayOid, element } = type;
     const [typinput, typoutput, typreceive, typsend] = functionsOf(type).map((each) => functionOids.get(each));
+    const { byval, align, storage } = layoutOf(type);
     return {
       oid,
       typname: name,
       typnamespace: catalogSchemaOid,
       typlen: size,
-      typbyval: size > 0 && size <= 8,
+      typbyval: byval,
       typtype: "b",
       typcategory: category,
       typispreferred: preferred.includes(name),
@@ -45,8 +55,8 @@ export function typeRows(): Row[] {
       typoutput,
       typreceive,
       typsend,
-      typalign: "i",
-      typstorage: storageOf(type),
+      typalign: align,
+      typstorage: storage,
       typtypmod: -1,
       typcollation: collationOf(type),
     };

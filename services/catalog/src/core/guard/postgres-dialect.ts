@@ -1,6 +1,6 @@
 /** Tells the translator of Postgres's dialect what a statement's names mean, as the guard would resolve them. */
 import { foldName, quoteName, readSource } from "@lakehouse/sql";
-import { fromEngine, type Surroundings, typeCalled } from "@lakehouse/sql/dialect";
+import { fromEngine, type Surroundings, type TableColumn, typeCalled } from "@lakehouse/sql/dialect";
 import { catalogColumns, isCatalogTable } from "@lakehouse/sql/postgres";
 import type { ProjectContext } from "./context.ts";
 import { declaredTypes } from "./declared-types.ts";
@@ -24,6 +24,7 @@ export function lookUpsFor(context: ProjectContext, scope: Scope): Pick<Surround
         }));
       const expansion = new Expansion(context, "describe");
       const columns = await describe(`FROM ${quoteName(...table)}${version}`, expansion);
+      if (schema === "information_schema") return columns.map(asListed);
       const [relation] = version ? [] : expansion.named;
       const types = relation && declaredTypes(relation);
       const key =
@@ -40,4 +41,10 @@ export function lookUpsFor(context: ProjectContext, scope: Scope): Pick<Surround
       });
     },
   };
+}
+
+/** The standard has one type for the names of objects, and another for all other text. */
+function asListed(column: TableColumn): TableColumn {
+  const isName = /_(catalog|schema|name|owner|identifier)$|^grant(or|ee)$/.test(column.name);
+  return column.type === "VARCHAR" ? { ...column, declared: typeCalled(isName ? "name" : "varchar") } : column;
 }
