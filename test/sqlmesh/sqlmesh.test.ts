@@ -16,7 +16,11 @@ test("SQLMesh builds its models, tries a change apart, promotes it, and restates
   const login = { LAKE_PORT: String(lake.postgresPort), LAKE_USER: "admin@localhost", LAKE_TOKEN: lake.adminToken };
   const env = environmentOf({ HOME: cwd, ...login });
   const plan = (...args: string[]) =>
-    promisify(execFile)(join(repository, ".tools/sqlmesh/bin/sqlmesh"), ["plan", ...args, "--auto-apply", "--no-prompts"], { cwd, env });
+    promisify(execFile)(
+      join(repository, ".tools/sqlmesh/bin/sqlmesh"),
+      ["plan", ...args, "--auto-apply", "--no-prompts"],
+      { cwd, env },
+    );
   const rows = async (table: string) => (await lake.admin.query(`FROM ${table} ORDER BY ALL`)).rows.map(String);
 
   await plan();

@@ -7,7 +7,7 @@ from shop import orders, password, port, user
 
 # Ibis doesn't decode the user in a URL.
 lake = ibis.postgres.connect(host="127.0.0.1", port=port, user=user, password=password, database="lake")
-assert lake.list_databases() == ["pg_catalog", "shop", "work"]
+assert lake.list_databases() == ["shop", "work"]
 assert lake.list_tables(database="shop") == ["orders", "recent"]
 
 table = lake.table("orders", database="shop")

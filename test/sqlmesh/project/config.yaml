@@ -1,12 +1,12 @@
-# The warehouse holds SQLMesh's state too, as it does by default.
+# The lake holds SQLMesh's state too, as a warehouse does by default.
 gateways:
   lake:
     connection:
       type: postgres
       host: 127.0.0.1
-      port: {{ env_var("LAKE_PORT") }}
-      user: {{ env_var("LAKE_USER") }}
-      password: {{ env_var("LAKE_TOKEN") }}
+      port: "{{ env_var('LAKE_PORT') }}"
+      user: "{{ env_var('LAKE_USER') }}"
+      password: "{{ env_var('LAKE_TOKEN') }}"
       database: lake
 model_defaults:
   dialect: postgres

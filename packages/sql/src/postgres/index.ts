@@ -9,4 +9,5 @@ export {
 } from "./catalog-tables.ts";
 export { fromPostgres } from "./dialect.ts";
 export type { Connection } from "./references.ts";
+export { lockingRead } from "./row-locks.ts";
 export { carrierOf, describeType, type PostgresType, postgresTypes, typeNamed, typeWithOid } from "./types.ts";

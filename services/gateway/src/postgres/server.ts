@@ -16,6 +16,7 @@ import { type Conversation, converse } from "./conversation.ts";
 import { readOpening, readRequest } from "./frontend.ts";
 import { Link } from "./link.ts";
 import type { LogIn, Login } from "./login.ts";
+import { withRowLocks } from "./row-locks.ts";
 import { callOf, createSqlRunner } from "./sql-runner.ts";
 import { protocolViolation, WireError } from "./wire-error.ts";
 
@@ -56,7 +57,7 @@ export async function startPostgresServer(
   const clients = new Set<Client>();
   /** Each lasts until its connection's session has been rolled back. */
   const serving = new Set<Promise<unknown>>();
-  const runner = createSqlRunner(log);
+  const runner = withRowLocks(createSqlRunner(log));
   const served: Served = { protocol: "postgres", name: "ExecuteStatement", traceparent: undefined };
   const servingDriver: Driver = {
     ...driver,
