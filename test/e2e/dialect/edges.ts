@@ -158,13 +158,14 @@ const numberFormats = [
   "",
   "999S",
 ];
-const zones = ["UTC", "Europe/Paris", "Asia/Kolkata", "America/New_York", "EST", "UTC+3"];
+const zones = ["UTC", "Europe/Paris", "Asia/Kolkata", "America/New_York", "EST", "UTC+3", "CET", "-05:30"];
 const small = words("2 1 3 0 -1 -3 7 12");
 
 /** For the arguments of a function that don't take just any value of their type, by its names and the argument's place. */
 export const special: [names: RegExp, place: number, type: string, values: string[]][] = [
   [/^(extract|date_part|date_trunc)$/, 0, "text", units],
   [/^timezone$/, 0, "text", zones],
+  [/^make_timestamptz$/, 6, "text", zones.slice(0, 4)],
   [/^date_trunc$/, 2, "text", zones],
   [/^!?~~/, 1, "text", likes],
   [/^like_escape$/, 1, "text", ["!", "", "a", "\\"]],

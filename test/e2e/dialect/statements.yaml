@@ -34,6 +34,8 @@ operators and casts:
   - >-
     SELECT E'a\tb\'c', $$it's$$, $x$a$$b$x$, 'a' || 1, 1 || 'a', 'a' || NULL, concat('a', NULL, 1.50, true), format('%s: %L', 'x', 'it''s')
   - SELECT 'a' + 1
+  - SELECT 0x1F
+  - SELECT ln(0.99949452), log(1.000016, 8.45), exp(-20.29837), exp(total), 1.000000000123 ^ 2147483647, 1.05 ^ 30, 2.0 ^ 40, log(1000), log(total + 10) FROM orders
   - SELECT 1 = 'a'::text
   - SELECT pg_typeof(1)::text, pg_typeof(1.5)::text, pg_typeof(sum(id))::text, pg_typeof(avg(id))::text, pg_typeof(max(born) + 1)::text FROM people
 
@@ -70,6 +72,8 @@ order and groups:
   - SELECT id, count(*) OVER (ORDER BY placed RANGE BETWEEN '200 days' PRECEDING AND CURRENT ROW), row_number() OVER (PARTITION BY person ORDER BY placed DESC) FROM orders
   - SELECT p.id, p.name, count(*) FROM people p JOIN orders o ON o.person = p.id GROUP BY p.id
   - SELECT name FROM people GROUP BY team
+  - SELECT sum(10 / (id - 1)) FILTER (WHERE id > 1), variance(id + 100000000), stddev(score), var_pop(score / 4) FROM people
+  - SELECT p.id, count(o.*), json_agg(o ORDER BY o.id) FROM people p LEFT JOIN orders o ON o.person = p.id GROUP BY 1
 
 joins and subqueries:
   - SELECT * FROM people JOIN orders USING (id)
@@ -92,6 +96,8 @@ dates and times:
   - SELECT interval '1.5 days', interval '1 year -2 mons 03:04:05', interval '90' minute, 2 * interval '1 mon 3 hours' / 7, -interval 'P1DT2H', interval '1 mon' = '30 days', sum(placed - '2024-01-01') FROM orders
   - SELECT to_date('29/02/2024', 'DD/MM/YYYY'), to_timestamp('2024-02-29 13:45', 'YYYY-MM-DD HH24:MI'), to_timestamp(1700000000.5), make_date(2024, 2, 29), make_interval(days => 3), date_bin('15 minutes', placed, '2001-01-01') FROM orders
   - SELECT '2023-02-29'::date
+  - SELECT 'today'::date = current_date, 'now'::timestamptz = now(), 'yesterday'::timestamp < 'tomorrow', timestamptz '2024-07-01 12:00 America/New_York', timestamptz '2024-07-01 12:00:00 EST'
+  - SELECT at AT TIME ZONE zone, placed AT TIME ZONE zone FROM orders, unnest(ARRAY['Asia/Kolkata', 'PST', 'UTC+2', NULL]) zone
   - SELECT day::date, count(id) FROM generate_series(date '2024-03-29', '2024-04-01', '1 day') day LEFT JOIN orders ON date_trunc('day', at) = day GROUP BY 1 ORDER BY 1
   - SELECT now() = current_timestamp, current_date = now()::date, now() - interval '1 day' < localtimestamp, current_date - current_date
   - SELECT to_char(total, 'FM$9,990.00'), to_char(id, '000'), to_char(1234567.891, '9G999G999D99'), to_char(12.5::float8, '990.0%') FROM orders

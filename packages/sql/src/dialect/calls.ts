@@ -156,7 +156,12 @@ function clausesOf(
 
 function aggregator(call: Call, scope: Scope, [first]: Value[]): AggregateInvocation["aggregated"] {
   const keepsOrder = /_agg$/.test(call.name);
-  return (template, ...args) => {
+  const filter = call.filter && translateAs(call.filter, bool, scope);
+  // The engine works an argument out for the rows that FILTER leaves out too, and might fail on one.
+  const filtered = (arg: string): string =>
+    filter && /\bt\d+\./.test(arg) && arg.includes("(") ? `(CASE WHEN ${filter} THEN ${arg} END)` : arg;
+  return (template, ...given) => {
+    const args = given.map(filtered);
     // Postgres sorts the values to find the distinct ones.
     const isSorted = call.distinct && keepsOrder;
     if (isSorted && call.name.startsWith("json") && first && !isText(first.type))

@@ -1,7 +1,8 @@
 /** Postgres's casts: which there are, when they apply unasked, and how they round. Pure. */
-import { quoteText } from "../quote.ts";
+
 import { constantOf } from "./literals.ts";
 import { outputOf } from "./output.ts";
+import { fromLocal, toLocal } from "./time-zones.ts";
 import {
   anyNumeric,
   commonType,
@@ -117,13 +118,11 @@ function converted(value: Value, to: Type, locale: Locale, occasion: Occasion): 
   }
   if (isText(from) && isReference(to)) return as(referenced(to, "number", value.sql, locale));
   if ([from, to].some(isIdentifier) && [from, to].every((each) => isIdentifier(each) || isInteger(each)))
-    return as(cast(value.sql, to));
+    return as(from.name === "int8" ? `CAST(CAST(${value.sql} AS UINTEGER) AS BIGINT)` : cast(value.sql, to));
   if (isText(from))
     return typeof value.text === "string" ? constantOf(value.text, to, locale) : as(fromText(value.sql, to, locale));
   if (isNumber(from) && isNumber(to)) return betweenNumbers(value, to, locale);
-  const zone = quoteText(locale.timeZone);
-  const isUtc = locale.timeZone === "UTC";
-  const local = isUtc ? `CAST(${value.sql} AS TIMESTAMP)` : `timezone(${zone}, ${value.sql})`;
+  const local = toLocal(value.sql, locale);
   const ofJson = (kind: string): string => runtime("jsonb_scalar", value.sql, `'${kind}'`);
   const ways: Record<string, () => string> = {
     "bool int4": () => cast(value.sql, to),
@@ -131,8 +130,8 @@ function converted(value: Value, to: Type, locale: Locale, occasion: Occasion): 
     "date timestamp": () => cast(value.sql, to),
     "timestamp date": () => cast(value.sql, to),
     "timestamp time": () => cast(value.sql, to),
-    "date timestamptz": () => (isUtc ? cast(value.sql, to) : `timezone(${zone}, CAST(${value.sql} AS TIMESTAMP))`),
-    "timestamp timestamptz": () => (isUtc ? cast(value.sql, to) : `timezone(${zone}, ${value.sql})`),
+    "date timestamptz": () => fromLocal(`CAST(${value.sql} AS TIMESTAMP)`, locale),
+    "timestamp timestamptz": () => fromLocal(value.sql, locale),
     "timestamptz timestamp": () => local,
     "timestamptz date": () => cast(local, to),
     "timestamptz time": () => cast(local, to),
@@ -167,7 +166,7 @@ function fromText(sql: string, to: Type, locale: Locale): string {
   }
   if (name === "interval") return intervalFrom(runtime("interval", sql));
   if (name === "timestamptz" && locale.timeZone !== "UTC") {
-    const local = `timezone(${quoteText(locale.timeZone)}, CAST($1 AS TIMESTAMP))`;
+    const local = fromLocal("CAST($1 AS TIMESTAMP)", locale);
     return fill(
       `CASE WHEN regexp_matches($1, '[-+][0-9:]+\\z') AND contains($1, ':') THEN CAST($1 AS TIMESTAMPTZ) ELSE ${local} END`,
       runtime(name, sql),

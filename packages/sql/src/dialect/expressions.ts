@@ -10,10 +10,21 @@ import { nameOf } from "./names.ts";
 import { applyOperator } from "./operators.ts";
 import { projected, translateQuery } from "./queries.ts";
 import { readArray } from "./runtime/arrays.ts";
-import { carried, findColumn, findRelation, matching, noSources, only, rowOf, type Scope, within } from "./scope.ts";
+import {
+  carried,
+  findColumn,
+  findRelation,
+  matching,
+  noSources,
+  only,
+  rowOf,
+  type Scope,
+  wholeRow,
+  within,
+} from "./scope.ts";
 import type { Expression, Query } from "./syntax/tree.ts";
 import { arrayOf, bool, declared, int4, mistake, spelling, type Type, text, typeCalled, unsupported } from "./types.ts";
-import { fill, type Named, type Value } from "./values.ts";
+import { fail, fill, type Named, type Value } from "./values.ts";
 
 type Of<Kind> = Expression & { kind: Kind };
 
@@ -50,7 +61,7 @@ function translated(node: Expression, scope: Scope): Value {
     }
     case "star":
       if (node.parts.length === 0) throw mistake("A star stands only in a select list.");
-      return rowOf(expandStar(node, scope));
+      return wholeRow({ ...findRelation(scope, node.parts), columns: expandStar(node, scope) });
     case "call":
       return translateCall(node, scope);
     case "cast":
@@ -161,6 +172,16 @@ function castOf({ operand, type: written, isTry }: Of<"cast">, scope: Scope): Va
     return type.name === "other"
       ? carried(sql, translator.describe(`SELECT CAST(NULL AS ${type.engine})`)[0]?.type ?? "")
       : { sql, type };
+  }
+  if (type.name === "char") {
+    const { sql } = coerce(value, text, translator);
+    return {
+      sql: fill(
+        `CASE WHEN regexp_matches($1, '^[^ -[\\]-~]') THEN ${fail('A "char" is one plain character.')} ELSE left($1, 1) END`,
+        sql,
+      ),
+      type,
+    };
   }
   // A length rounds or cuts the items of an array that is read from a string, too.
   const made = coerce(

@@ -6,6 +6,8 @@ import { inputs } from "./runtime/inputs.ts";
 import { readInterval } from "./runtime/intervals.ts";
 import { readDecimal } from "./runtime/numbers.ts";
 import { hasZone } from "./runtime/times.ts";
+import { zoneInValue } from "./runtime/zones.ts";
+import { fromLocal, toLocal } from "./time-zones.ts";
 import {
   decimal,
   int4,
@@ -66,6 +68,8 @@ export function constantOf(text: string | null, type: Type, locale: Locale): Val
     const { months, days, micros } = readInterval(text);
     return { sql: `(to_months(${months}) + to_days(${days}) + to_microseconds(${micros}))`, type, text };
   }
+  const moment = /^(date|timestamp)/.test(name) && (relativeMoment(text, type, locale) ?? momentInZone(text, type));
+  if (moment) return moment;
   const read = inputs[name]?.(text) ?? text;
   if (name === "bool") return { sql: read, type, text: read, plain: read };
   if (isInteger(type))
@@ -76,7 +80,7 @@ export function constantOf(text: string | null, type: Type, locale: Locale): Val
       plain: read,
     };
   if (name === "timestamptz" && !hasZone(read) && locale.timeZone !== "UTC")
-    return { sql: `timezone(${quoteText(locale.timeZone)}, CAST(${quoteText(read)} AS TIMESTAMP))`, type, text };
+    return { sql: fromLocal(`CAST(${quoteText(read)} AS TIMESTAMP)`, locale), type, text };
   const plain = quoteText(read);
   return {
     sql: `CAST(${plain} AS ${engine})`,
@@ -84,4 +88,21 @@ export function constantOf(text: string | null, type: Type, locale: Locale): Val
     text: isFloat(type) ? read : text,
     plain,
   };
+}
+
+function relativeMoment(text: string, type: Type, locale: Locale): Value | undefined {
+  const word = text.trim().toLowerCase();
+  const days = ["yesterday", "today", "tomorrow"].indexOf(word) - 1;
+  if (word !== "now" && days < -1) return undefined;
+  const now = toLocal("now()", locale);
+  const local = word === "now" ? now : `CAST(CAST(${now} AS DATE) + ${days} AS TIMESTAMP)`;
+  const instant = word === "now" ? "now()" : fromLocal(local, locale);
+  return { sql: type.name === "timestamptz" ? instant : `CAST(${local} AS ${type.engine})`, type };
+}
+
+/** For one that ends in a zone's name. Only a `timestamptz` heeds that. */
+function momentInZone(text: string, type: Type): Value | undefined {
+  const [, local, zone] = /^(.*:[\d.]+) +((?!utc|gmt)[a-z]{3,4}|[a-z]+\/[-+\w/]+) *$/i.exec(text) ?? [];
+  if (!local || !zone) return undefined;
+  return constantOf(local, type, { timeZone: zoneInValue(zone) });
 }

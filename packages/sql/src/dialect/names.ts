@@ -30,7 +30,9 @@ function figured(node: Expression | undefined): { name: string; isWeak?: boolean
       return { name: node.kind };
     case "subquery": {
       if (node.as !== "value") return { name: node.as };
-      const [item] = node.query.body.kind === "select" ? node.query.body.items : [];
+      let { body } = node.query;
+      while (body.kind === "query" || body.kind === "set") body = body.kind === "set" ? body.left : body.body;
+      const [item] = body.kind === "select" ? body.items : [];
       return { name: item?.alias ?? figured(item?.value)?.name ?? "?column?" };
     }
     default:

@@ -1,5 +1,5 @@
 /** SQL that spells a value as Postgres's output functions do. Pure. */
-import { quoteText } from "../quote.ts";
+import { toLocal } from "./time-zones.ts";
 import { isQuotient, isReference, isText, isVector, unsupported } from "./types.ts";
 import { fill, type Locale, referenced, runtime, type Value } from "./values.ts";
 
@@ -12,7 +12,7 @@ export const intervalParts = (sql: string): string =>
 
 /** A zone's distance from UTC at that time, in seconds. */
 export const offsetOf = (sql: string, { timeZone }: Locale): string =>
-  timeZone === "UTC" ? "0" : fill(`(epoch_us(timezone(${quoteText(timeZone)}, $1)) - epoch_us($1)) // 1000000`, sql);
+  timeZone === "UTC" ? "0" : fill(`(epoch_us(${toLocal("$1", { timeZone })}) - epoch_us($1)) // 1000000`, sql);
 
 export function outputOf({ sql, type, fields }: Value, locale: Locale): string {
   if (fields) throw unsupported("A row can only be compared, or made JSON.");
@@ -58,7 +58,7 @@ export function outputOf({ sql, type, fields }: Value, locale: Locale): string {
       return fill(dated(spelt), sql);
     case "timestamptz": {
       if (locale.timeZone === "UTC") return fill(dated(spelt), sql);
-      const local = `CAST(timezone(${quoteText(locale.timeZone)}, $1) AS VARCHAR)`;
+      const local = `CAST(${toLocal("$1", locale)} AS VARCHAR)`;
       return fill(
         `CASE WHEN isfinite($1) THEN ${runtime("zoned_text", local, offsetOf("$1", locale))} ELSE ${spelt} END`,
         sql,

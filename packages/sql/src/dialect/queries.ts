@@ -185,7 +185,15 @@ function translateSelect(select: Select, outer: Scope, orderBy: Query["orderBy"]
   const columns = translateItems(select.items, scope);
   const test = (word: string, node?: Expression): string => (node ? ` ${word} ${translateAs(node, bool, scope)}` : "");
   const grouped = (node: Grouping): string => {
-    if (node.kind === "grouping") return `${node.word.toUpperCase()} (${node.members.map(grouped).join(", ")})`;
+    if (node.kind === "grouping") {
+      const members = node.members.map(grouped);
+      // The engine knows a key by its text, and Postgres by its place in the select list.
+      const isUnclear = (key: string): boolean =>
+        /^\((\d+|'.*'|CAST\('.*) IS NULL\)$/.test(key) || columns.filter(({ sql }) => sql === key).length > 1;
+      if (members.some(isUnclear))
+        throw unsupported("A key of a grouping set can't be a constant, nor be selected twice.");
+      return `${node.word.toUpperCase()} (${members.join(", ")})`;
+    }
     const isInput =
       node.kind === "column" && node.parts.length === 1 && matching(scope.columns, node.parts[0] ?? "").length > 0;
     const value = (!isInput && columns[placeOf(node, columns) ?? -1]) || translate(node, scope);
@@ -199,6 +207,8 @@ function translateSelect(select: Select, outer: Scope, orderBy: Query["orderBy"]
     orderingOf(orderBy, columns, scope),
   ].join("");
   const groups = [...keys, ...determinedBy(keys, from, listOf(columns) + after)].join(", ");
+  if (select.distinctOn.length > 0 && columns.some(({ sql }) => sql.includes("unnest(CAST(")))
+    throw unsupported("DISTINCT ON can't be used with a function that returns a set.", "Move the function to FROM.");
   const distinct =
     select.distinctOn.length > 0
       ? `DISTINCT ON (${select.distinctOn.map((key) => keyOf(key, columns, scope)).join(", ")}) `

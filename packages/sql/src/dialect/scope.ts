@@ -3,7 +3,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "../quote.ts";
 import type { Column } from "../types.ts";
 import type { Window } from "./syntax/tree.ts";
-import { fromEngine, mistake, type Type } from "./types.ts";
+import { fromEngine, mistake, type Type, unsupported } from "./types.ts";
 import type { Locale, Named, Value } from "./values.ts";
 
 export interface Parameter {
@@ -40,6 +40,8 @@ export interface Relation {
   isValue?: boolean;
   /** The SQL of each of its columns. */
   primaryKey?: string[];
+  /** An outer join may find no row of it. With `matched`, a row that it does find has a value that isn't NULL. */
+  optional?: "matched" | "any";
 }
 
 export interface Sources {
@@ -101,7 +103,7 @@ export function findColumn(scope: Scope, parts: string[]): [Value, string[]] {
   const bare = findBare(scope, first);
   if (bare && (rest.length === 0 || bare.type.name === "other")) return [bare, rest];
   const relation = rest.length === 0 ? findRelation(scope, parts) : undefined;
-  if (relation) return [relation.isValue ? (relation.columns[0] as Named) : rowOf(relation.columns), []];
+  if (relation) return [relation.isValue ? (relation.columns[0] as Named) : wholeRow(relation), []];
   const item = rest.length === 0 ? scope.items?.(first) : undefined;
   if (item) return [item, []];
   const names = scope.columns.map(({ name }) => name).slice(0, 12);
@@ -116,6 +118,18 @@ export function findColumn(scope: Scope, parts: string[]): [Value, string[]] {
 /** Whether the SQL has a column of this scope, or of one round it. */
 export function uses(sql: string, scope: Scope | undefined): boolean {
   return !!scope && (scope.columns.some((column) => sql.includes(column.sql)) || uses(sql, scope.outer));
+}
+
+/** It is NULL where an outer join found none. */
+export function wholeRow({ columns, optional }: Pick<Relation, "columns" | "optional">): Value {
+  const row = rowOf(columns);
+  if (!optional) return row;
+  if (optional === "any")
+    throw unsupported("This outer join's missing rows can't be told from rows of NULLs.", "Name their columns.");
+  return {
+    ...row,
+    sql: `(CASE WHEN ${columns.map(({ sql }) => `${sql} IS NOT NULL`).join(" OR ")} THEN ${row.sql} END)`,
+  };
 }
 
 export function rowOf(fields: Named[]): Value {

@@ -189,6 +189,18 @@ function joinOf({ words, natural, on, using, ...sides }: Of<"join">, scope: Scop
   const condition = on ? translateAs(on, bool, within(scope, both(left, right))) : equalities || "true";
   const sql = `${left.sql} ${words} ${sides.right.kind === "join" ? `(${right.sql})` : right.sql}${/^(CROSS|POSITIONAL)/.test(words) ? "" : ` ON ${condition}`}`;
   if (/^(SEMI|ANTI)/.test(words)) return { ...left, sql };
-  const { relations, columns } = both(left, right);
+  const { columns } = both(left, right);
+  const relations = [left, right].flatMap((side, at) =>
+    new RegExp(`FULL|${at ? "LEFT" : "RIGHT"}`).test(words)
+      ? side.relations.map((each) => asOptional(each, words, condition))
+      : side.relations,
+  );
   return { sql, relations, columns: [...merged, ...columns.filter((column) => !pairs.flat().includes(column))] };
+}
+
+function asOptional(relation: Relation, words: string, condition: string): Relation {
+  const isCompared = ({ sql }: Named): boolean => condition.includes(`(${sql} = `) || condition.includes(` = ${sql})`);
+  const isStrict =
+    !words.startsWith("FULL") && !/\b(OR|NOT|CASE|IS|coalesce)\b/.test(condition) && relation.columns.some(isCompared);
+  return { ...relation, optional: isStrict ? "matched" : "any" };
 }

@@ -10,8 +10,13 @@ import { each, forms, type Invocation, type Routine, scalar, typed } from "./rou
 export function jsonOf(value: Value, locale: Locale): string {
   const { sql, type, fields } = value;
   const member = (each: Value): string => `coalesce(${jsonOf(each, locale)}, 'null')`;
-  if (fields)
-    return `concat('{', ${fields.map((field, at) => `${quoteText(`${at ? "," : ""}${JSON.stringify(field.name)}:`)}, ${member(field)}`).join(", ")}, '}')`;
+  if (fields) {
+    const members = fields.map(
+      (field, at) => `${quoteText(`${at ? "," : ""}${JSON.stringify(field.name)}:`)}, ${member(field)}`,
+    );
+    const object = `concat('{', ${members.join(", ")}, '}')`;
+    return sql.startsWith("row(") ? object : `(CASE WHEN ${sql} IS NOT NULL THEN ${object} END)`;
+  }
   if (type.element)
     return listed("[", `list_transform($1, lambda __j: ${member({ sql: "__j", type: type.element })})`, ",", "]", sql);
   if (type.name === "other") return `CAST(to_json(${sql}) AS VARCHAR)`;

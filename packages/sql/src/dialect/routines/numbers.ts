@@ -1,7 +1,8 @@
 /** Arithmetic and the mathematical functions. */
 import { coerce, exact, held, settled } from "../casts.ts";
+import { failure } from "../runtime/failure.ts";
 import { anyNumeric, decimal, float8, isQuotient, quotient, unsupported, wholeDigits } from "../types.ts";
-import { fail, fill, runtime, type Value } from "../values.ts";
+import { fail, fill, type Locale, runtime, type Value } from "../values.ts";
 import { each, type Invocation, type Routine, scalar } from "./routine.ts";
 
 const byZero = fail("division by zero");
@@ -11,8 +12,12 @@ const underflow = fail("value out of range: underflow");
 /** A divisor that is a constant needs no test. */
 const divided =
   (sql: string) =>
-  ({ args: [, divisor] }: Invocation): string =>
-    Number(divisor?.text ?? 0) !== 0 ? sql : `CASE WHEN $2 = 0 AND $1 IS NOT NULL THEN ${byZero} ELSE ${sql} END`;
+  ({ args: [dividend, divisor] }: Invocation): string => {
+    if (Number(divisor?.text ?? 0) !== 0) return sql;
+    // Postgres works constants out first, so it fails even where no row would get there.
+    if (divisor?.text && dividend?.text && dividend.text !== "NaN") throw failure("division by zero");
+    return `CASE WHEN $2 = 0 AND $1 IS NOT NULL THEN ${byZero} ELSE ${sql} END`;
+  };
 
 /** The engine lets a float become infinite or zero, where Postgres fails. */
 function checked(sql: string, mayBeInfinite: string, mayBeZero = "true"): string {
@@ -92,10 +97,39 @@ const power = `CASE WHEN $1 = 0 AND $2 < 0 THEN ${fail("zero raised to a negativ
   WHEN $1 < 0 AND floor($2) <> $2 THEN ${fail("a negative number raised to a non-integer power yields a complex result")}
   ELSE ${checked("pow($1, $2)", eitherInfinite, `$1 = 0 OR ${eitherInfinite}`)} END`;
 
-/** Postgres gives a whole power 16 places, or as many as its base has. */
-const numericPower = `CASE WHEN floor($2) <> $2 OR NOT abs(pow($1, $2)) < 0.1 THEN ${power}
-  WHEN abs($1) < 0.1 AND round($1, 16) <> $1 THEN ${fail("The base of a whole power has at most 16 decimal places.")}
-  ELSE round(pow($1, $2), 16) + 0 END`;
+const rough = (sql: string): Value => ({ sql, type: quotient, isRaw: true });
+
+/** Near 1, a float has too few digits of the distance from there, so that is taken while the value is exact. */
+function logarithm(value: Value, locale: Locale): string {
+  const float = coerce(value, float8, locale).sql;
+  if (isQuotient(value.type)) return `ln(${float})`;
+  const distance = `CAST(CAST(CAST(${value.sql} AS DECIMAL(38,${value.type.scale})) - 1 AS VARCHAR) AS DOUBLE)`;
+  return fill("CASE WHEN $1 BETWEEN 0.5 AND 2 THEN 2 * atanh($2 / ($2 + 2)) ELSE ln($1) END", float, distance);
+}
+
+/** The whole part and the rest are raised apart, since a float's error in the exponent grows with it. */
+function exponential(call: Invocation): Value {
+  const [value] = call.args as [Value];
+  const rest = isQuotient(value.type) ? value : { ...value, text: undefined, sql: `(${value.sql} % 1)` };
+  return approximate(checked("(exp(round($1 - $2 % 1)) * exp($2 % 1))", "false", "false"), {
+    ...call,
+    args: [value, rest],
+  });
+}
+
+/** Postgres gives a whole power 16 places, or as many as its base has. A large exponent would magnify the base's error. */
+function numericPower(call: Invocation): Value {
+  const [base, exponent] = call.args as [Value, Value];
+  const raised = `CASE WHEN abs($2) <= 20 OR $1 <= 0 OR $1 % 0.5 = 0 THEN ${power}
+    WHEN abs($2 * $3) > 20 THEN ${fail("This power of a numeric has fewer than 15 digits that are sure. Cast it to float8.")} ELSE exp($2 * $3) END`;
+  const template = `CASE WHEN floor($2) <> $2 OR NOT abs(pow($1, $2)) < 0.1 THEN ${raised}
+    WHEN abs($1) < 0.1 AND round($1, 16) <> $1 THEN ${fail("The base of a whole power has at most 16 decimal places.")}
+    ELSE round(${raised}, 16) + 0 END`;
+  const positive = { ...base, text: undefined, sql: `(CASE WHEN ${base.sql} > 0 THEN ${base.sql} END)` };
+  return rough(
+    fill(template, ...[base, exponent].map((arg) => coerce(arg, float8, call).sql), logarithm(positive, call)),
+  );
+}
 
 const transcendental: Record<string, string> = {
   "sqrt |/": "sqrt($1)",
@@ -195,15 +229,21 @@ export const numberRoutines: Routine[] = [
   ...scalar("round(float8) float8", "CASE WHEN abs($1 - trunc($1)) = 0.5 THEN 2 * round($1 / 2) ELSE round($1) END"),
   ...scalar("trunc ceil ceiling floor sign cbrt(float8) float8"),
   ...scalar("||/(float8) float8", "cbrt($1)"),
-  ...Object.entries(transcendental).flatMap(([names, sql]) => [
-    ...scalar(`${names}(float8) float8`, sql),
-    ...scalar(`${names.replace(" |/", "")}(numeric) numeric`, (call) => approximate(sql, call)),
-  ]),
+  ...Object.entries(transcendental).flatMap(([names, sql]) => scalar(`${names}(float8) float8`, sql)),
+  ...scalar("sqrt(numeric) numeric", (call) => approximate("sqrt($1)", call)),
+  ...scalar("exp(numeric) numeric", exponential),
+  ...scalar("ln(numeric) numeric", (call) => rough(logarithm(call.args[0] as Value, call))),
+  ...scalar("log log10(numeric) numeric", (call) => rough(`(${logarithm(call.args[0] as Value, call)} / ln(10))`)),
   ...scalar("log(numeric, numeric) numeric", (call) =>
-    approximate(`CASE WHEN $1 = 1 AND $2 IS NOT NULL THEN ${byZero} ELSE ln($2) / ln($1) END`, call),
+    rough(
+      fill(
+        `CASE WHEN $1 = 0 AND $2 IS NOT NULL THEN ${byZero} ELSE $2 / $1 END`,
+        ...call.args.map((arg) => logarithm(arg, call)),
+      ),
+    ),
   ),
   ...scalar("^ power pow(float8, float8) float8", power),
-  ...scalar("^ power pow(numeric, numeric) numeric", (call) => approximate(numericPower, call)),
+  ...scalar("^ power pow(numeric, numeric) numeric", numericPower),
   ...scalar("factorial(int8) numeric", ({ args }) => ({
     sql: fill(
       `CASE WHEN $1 < 0 THEN ${fail("factorial of a negative number is undefined")} ELSE CAST(factorial(CAST($1 AS INTEGER)) AS DECIMAL(38,0)) END`,

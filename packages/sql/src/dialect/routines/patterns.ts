@@ -93,6 +93,13 @@ const mayBeEmpty = (regex: string): boolean =>
   /[*?]|\{0|\|[|)]|\(\||\|$/.test(regex.replace(/^\(\?\w+\)|\(\?:|\\.|\[[^\]]*\]/g, "x"));
 const throughout = (regex: string, sql: string): string => (mayBeEmpty(regex) ? refusesEmpty(sql) : sql);
 
+/** The engine lists an anchor's empty match again for each character before it. */
+function eachMatch(regex: string, sql: string): string {
+  if (/^\(\?\w+\)([$^()|]|\\[AzbB])+$/.test(regex))
+    throw unsupported("A pattern whose matches are listed must match a character.");
+  return throughout(regex, sql);
+}
+
 const firstMatch = extracting("_text", 2, ({ groups, flags }) => {
   requireLocal(flags);
   return [
@@ -120,7 +127,7 @@ function allMatches(call: Invocation): Value {
     const rows = `list_transform(list_zip(${groupLists(groups).join(", ")}), lambda __m: [${groupLists(groups)
       .map((_, index) => `__m[${index + 1}]`)
       .join(", ")}])`;
-    return [flags.includes("g") ? throughout(regex, rows) : `${rows}[1:1]`];
+    return [flags.includes("g") ? eachMatch(regex, rows) : `${rows}[1:1]`];
   })(call);
   return { ...lists, sql: lists.sql.startsWith("CAST(NULL") ? "CAST(NULL AS VARCHAR[][])" : lists.sql };
 }
@@ -158,6 +165,6 @@ export const patternRoutines: Routine[] = [
   ),
   ...scalar(
     "regexp_count(text, text) int4",
-    extracting("int4", 2, ({ regex }) => [`CAST(${throughout(regex, "len(regexp_extract_all($1, $2))")} AS INTEGER)`]),
+    extracting("int4", 2, ({ regex }) => [`CAST(${eachMatch(regex, "len(regexp_extract_all($1, $2))")} AS INTEGER)`]),
   ),
 ];

@@ -4,7 +4,7 @@ import { coerce } from "../casts.ts";
 import { outputOf } from "../output.ts";
 import { text } from "../types.ts";
 import { fail, fill, runtime } from "../values.ts";
-import { constantIn, each, type Invocation, type Routine, scalar, typed } from "./routine.ts";
+import { constantIn, each, forms, type Invocation, type Routine, scalar, typed } from "./routine.ts";
 
 const outputs = ({ args, ...locale }: Invocation, from = 0): string[] =>
   args.slice(from).map((arg) => outputOf(arg.type.name === "unknown" ? coerce(arg, text, locale) : arg, locale));
@@ -80,9 +80,13 @@ export const textRoutines: Routine[] = [
     `CASE WHEN $1 IS NULL OR $2 IS NULL OR $3 IS NULL THEN NULL WHEN $3 = 0 THEN ${fail("field position must not be zero")}
      WHEN $2 = '' THEN CASE WHEN abs($3) = 1 THEN $1 ELSE '' END ELSE split_part($1, $2, $3) END`,
   ),
-  ...scalar("string_to_array(text, text) _text", split),
-  ...scalar("string_to_array(text, text, text) _text", `list_transform(${split}, lambda __e: nullif(__e, $3))`),
-  ...scalar("string_to_table(text, text) text", split).map((form): Routine => ({ ...form, kind: "set" })),
+  ...[
+    ["text, text", split],
+    ["text, text, text", `list_transform(${split}, lambda __e: nullif(__e, $3))`],
+  ].flatMap(([takes, sql]) => [
+    ...scalar(`string_to_array(${takes}) _text`, sql),
+    ...forms("set", `string_to_table(${takes}) text`, sql),
+  ]),
   ...scalar("quote_ident(text) text", runtime("quote_ident", "$1")),
   ...scalar("quote_literal(any) text", (call) => typed(runtime("quote_literal", ...asText(call)), text)),
   ...scalar("quote_nullable(any) text", (call) =>

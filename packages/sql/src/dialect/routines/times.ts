@@ -2,15 +2,12 @@
 import { quoteText } from "../../quote.ts";
 import { coerce, intervalFrom } from "../casts.ts";
 import { intervalParts, offsetOf, outputOf } from "../output.ts";
-import { zoneNamed } from "../time-zones.ts";
+import { zoneInValue } from "../runtime/zones.ts";
+import { fromLocal, toLocal } from "../time-zones.ts";
 import { decimal, float8, isQuotient, mistake, typeCalled, unsupported } from "../types.ts";
 import { fail, fill, runtime, type Value } from "../values.ts";
 import { each, forms, type Invocation, type Routine, scalar, typed } from "./routine.ts";
 
-const local = (sql: string, { timeZone }: Invocation): string =>
-  timeZone === "UTC" ? `CAST(${sql} AS TIMESTAMP)` : `timezone($zone, ${sql})`;
-const zoned = (sql: string, { timeZone }: Invocation): string =>
-  timeZone === "UTC" ? `CAST(${sql} AS TIMESTAMPTZ)` : `timezone($zone, ${sql})`;
 const finite = (sql: string, ...args: string[]): string =>
   `CASE WHEN ${args.map((arg) => `isinf(${arg})`).join(" OR ")} THEN ${fail("An infinite date or timestamp has no parts, and can't be subtracted.")} ELSE ${sql} END`;
 
@@ -22,9 +19,9 @@ const viaParts = (name: string, ...others: string[]): string =>
 /** Months and days pass on the local clock, and the rest in real time. */
 function shifted(moment: string, interval: string) {
   return (call: Invocation): string => {
-    if (call.timeZone === "UTC") return zoned(`${local(moment, call)} + ${interval}`, call);
+    if (call.timeZone === "UTC") return fromLocal(`${toLocal(moment, call)} + ${interval}`, call);
     const time = `to_microseconds(${timeOf(interval)})`;
-    const days = `CASE WHEN ${interval} = ${time} AND day(${interval}) = 0 THEN ${moment} ELSE ${zoned(`${local(moment, call)} + (${interval} - ${time})`, call)} END`;
+    const days = `CASE WHEN ${interval} = ${time} AND day(${interval}) = 0 THEN ${moment} ELSE ${fromLocal(`${toLocal(moment, call)} + (${interval} - ${time})`, call)} END`;
     return `CAST(CAST(${days} AS TIMESTAMP) + ${time} AS TIMESTAMPTZ)`;
   };
 }
@@ -64,7 +61,7 @@ const places = (units: string, scale: number): string =>
 const scales: Record<string, number> = { second: 6, millisecond: 3, epoch: 6 };
 
 function fieldsOf(type: string, call: Invocation): Record<string, string> {
-  const x = type === "timestamptz" ? local("$2", call) : "$2";
+  const x = type === "timestamptz" ? toLocal("$2", call) : "$2";
   const clock = {
     microsecond: `microsecond(${x})`,
     millisecond: places(`microsecond(${x})`, 3),
@@ -144,10 +141,10 @@ function truncations(x: string): Record<string, string> {
 
 /** Within a day the zone's offset is kept, so an hour that a clock repeats stays the one that it was. */
 function truncatedInZone(call: Invocation): string {
-  const x = local("$2", call);
+  const x = toLocal("$2", call);
   const back = ([unit, sql]: [string, string]): [string, string] =>
     call.timeZone === "UTC" || !clockUnits.includes(unit)
-      ? [unit, zoned(sql, call)]
+      ? [unit, fromLocal(sql, call)]
       : [unit, `CASE WHEN isinf($2) THEN $2 ELSE CAST(CAST($2 AS TIMESTAMP) - (${x} - ${sql}) AS TIMESTAMPTZ) END`];
   return byUnit(call, Object.fromEntries(Object.entries(truncations(x)).map(back)), "timestamp with time zone");
 }
@@ -176,11 +173,13 @@ function truncatedInterval(call: Invocation): string {
 function inZone(call: Invocation, index: number): Invocation {
   const name = call.args[index]?.text;
   if (name === undefined) throw unsupported("A time zone must be a constant.");
-  return { ...call, timeZone: name === null ? "UTC" : zoneNamed(name) };
+  return { ...call, timeZone: name === null ? "UTC" : zoneInValue(name) };
 }
 
-function atZone(type: string, convert: typeof local) {
+function atZone(type: string, convert: typeof toLocal) {
   return (call: Invocation): Value => {
+    if (call.args[0]?.text === undefined)
+      return typed(filled(`timezone(${runtime("zone", "$1")}, $2)`, call), typeCalled(type));
     const there = inZone(call, 0);
     return typed(
       filled(call.args[0]?.text === null ? `CAST(NULL AS ${typeCalled(type).engine})` : convert("$2", there), there),
@@ -190,7 +189,7 @@ function atZone(type: string, convert: typeof local) {
 }
 
 const ageOf = (later: string, earlier: string): string => intervalFrom(runtime("age", later, earlier));
-const today = (call: Invocation): string => `CAST(CAST(${local("now()", call)} AS DATE) AS TIMESTAMP)`;
+const today = (call: Invocation): string => `CAST(CAST(${toLocal("now()", call)} AS DATE) AS TIMESTAMP)`;
 const moment = (x: string, offset: string, zone: string): string =>
   `CASE WHEN isfinite($1) THEN ${runtime("format_moment", `epoch_us(${x})`, "$2", offset, zone)} END`;
 const seconds = (sql: string): string => `to_microseconds(CAST(${sql} * 1000000 AS BIGINT))`;
@@ -218,7 +217,7 @@ function series(call: Invocation): string {
   if (!isZoned) return `generate_series($1, $2, ${zero})`;
   const inUtc = `CAST(generate_series(CAST($1 AS TIMESTAMP), CAST($2 AS TIMESTAMP), ${zero}) AS TIMESTAMPTZ[])`;
   if (call.timeZone === "UTC") return inUtc;
-  const onClock = `list_transform(generate_series(${local("$1", call)}, ${local("$2", call)}, ${zero}), lambda __e: ${zoned("__e", call)})`;
+  const onClock = `list_transform(generate_series(${toLocal("$1", call)}, ${toLocal("$2", call)}, ${zero}), lambda __e: ${fromLocal("__e", call)})`;
   return `CASE WHEN $3 = to_microseconds(${timeOf("$3")}) AND day($3) = 0 THEN ${inUtc} WHEN ${timeOf("$3")} = 0 THEN ${onClock}
     WHEN $3 IS NOT NULL THEN ${fail("Outside UTC, a step is either whole days or a time.")} END`;
 }
@@ -294,23 +293,31 @@ export const timeRoutines: Routine[] = [
     "date_bin(interval, timestamptz, timestamptz) timestamptz",
     `CAST(${binned("CAST($2 AS TIMESTAMP)", "$3")} AS TIMESTAMPTZ)`,
   ),
-  ...scalar("timezone(text, timestamptz) timestamp", atZone("timestamp", local)),
-  ...scalar("timezone(text, timestamp) timestamptz", atZone("timestamptz", zoned)),
+  ...scalar("timezone(text, timestamptz) timestamp", atZone("timestamp", toLocal)),
+  ...scalar("timezone(text, timestamp) timestamptz", atZone("timestamptz", fromLocal)),
   ...scalar("now current_timestamp transaction_timestamp statement_timestamp clock_timestamp() timestamptz", "now()"),
-  ...scalar("localtimestamp() timestamp", (call) => local("now()", call)),
-  ...scalar("current_date() date", (call) => local("now()", call)),
-  ...scalar("localtime() time", (call) => `CAST(${local("now()", call)} AS TIME)`),
+  ...scalar("localtimestamp() timestamp", (call) => toLocal("now()", call)),
+  ...scalar("current_date() date", (call) => toLocal("now()", call)),
+  ...scalar("localtime() time", (call) => `CAST(${toLocal("now()", call)} AS TIME)`),
   ...scalar("age(timestamp, timestamp) interval", ageOf("$1", "$2")),
-  ...scalar("age(timestamptz, timestamptz) interval", (call) => ageOf(local("$1", call), local("$2", call))),
+  ...scalar("age(timestamptz, timestamptz) interval", (call) => ageOf(toLocal("$1", call), toLocal("$2", call))),
   ...scalar("age(timestamp) interval", (call) => ageOf(today(call), "$1")),
-  ...scalar("age(timestamptz) interval", (call) => ageOf(today(call), local("$1", call))),
+  ...scalar("age(timestamptz) interval", (call) => ageOf(today(call), toLocal("$1", call))),
   ...each("date timestamp timestamptz", (T) => scalar(`isfinite(${T}) bool`)),
   ...scalar("isfinite(interval) bool", "CASE WHEN $1 IS NOT NULL THEN true END"),
   ...each("timestamp timestamptz time", (T) => scalar(`overlaps(${T}, ${T}, ${T}, ${T}) bool`, overlapping)),
   ...scalar("make_date(int4, int4, int4) date", madeDate),
   ...scalar("make_time(int4, int4, float8) time", `TIME '00:00' + ${madeClock("$1", "$2", "$3")}`),
   ...scalar("make_timestamp(int4, int4, int4, int4, int4, float8) timestamp", madeTimestamp),
-  ...scalar("make_timestamptz(int4, int4, int4, int4, int4, float8) timestamptz", (call) => zoned(madeTimestamp, call)),
+  ...scalar("make_timestamptz(int4, int4, int4, int4, int4, float8) timestamptz", (call) =>
+    fromLocal(madeTimestamp, call),
+  ),
+  ...scalar("make_timestamptz(int4, int4, int4, int4, int4, float8, text) timestamptz", (call) => {
+    // Here, unlike anywhere else, a positive offset lies east.
+    if (!/^[a-z]/i.test(call.args[6]?.text ?? ""))
+      throw unsupported("make_timestamptz takes a zone's name, as a constant.");
+    return fromLocal(madeTimestamp, inZone(call, 6));
+  }),
   ...scalar(
     "make_interval(int4, int4, int4, int4, int4, int4, float8) interval",
     `to_years($1) + to_months($2) + to_weeks($3) + to_days($4) + to_hours($5) + to_minutes($6) + ${seconds("$7")}`,
@@ -320,11 +327,11 @@ export const timeRoutines: Routine[] = [
     `CAST(TIMESTAMP '2000-01-01' + ${seconds("($1 - 946684800)")} AS TIMESTAMPTZ)`,
   ),
   ...scalar("to_timestamp(text, text) timestamptz", (call) =>
-    zoned(`CAST(${runtime("read_moment", "$1", "$2")} AS TIMESTAMP)`, call),
+    fromLocal(`CAST(${runtime("read_moment", "$1", "$2")} AS TIMESTAMP)`, call),
   ),
   ...scalar("to_date(text, text) date", `CAST(${runtime("read_moment", "$1", "$2")} AS TIMESTAMP)`),
   ...scalar("to_char(timestamp, text) text", moment("$1", "0", "''")),
-  ...scalar("to_char(timestamptz, text) text", (call) => moment(local("$1", call), offsetOf("$1", call), "$zone")),
+  ...scalar("to_char(timestamptz, text) text", (call) => moment(toLocal("$1", call), offsetOf("$1", call), "$zone")),
   ...scalar("to_char(interval, text) text", runtime("format_interval", intervalParts("$1"), "$2")),
   ...each("int4 int8 numeric float4 float8", (T) =>
     scalar(`to_char(${T}, text) text`, ({ args: [value, format], ...locale }) => {

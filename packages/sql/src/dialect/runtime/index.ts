@@ -14,6 +14,7 @@ import { fromSimilar, toRe2, withBackslashes } from "./patterns.ts";
 import { spread } from "./spreads.ts";
 import { decode, encode, format, initcap, quoteIdent, quoteLiteral } from "./text.ts";
 import { zonedText } from "./times.ts";
+import { engineZone } from "./zones.ts";
 
 export const runtimeFunction = "as_postgres";
 
@@ -35,6 +36,7 @@ const implementations = new Map<string, Implementation>(
     interval: (text) => toParts(readInterval(text)),
     plain_number: (text) => withoutTrailingZeros(readDecimal(text)),
     spread,
+    zone: engineZone,
     float_text: floatText,
     zoned_text: zonedText,
     interval_text: (parts) => intervalText(fromParts(parts)),

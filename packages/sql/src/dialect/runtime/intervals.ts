@@ -68,7 +68,16 @@ export function readInterval(given: string): Interval {
         : [[number, word || bare]];
     if (!found || Number(minutes) > 59 || Number(seconds) >= 61 || Number(months) > 11)
       throw invalid("interval", given);
-    for (const [amount = "", name = ""] of amounts) {
+    const hasFraction = hours || (/^s/.test(word ?? "") && number.includes("."));
+    for (const [amount = "", name = ""] of [
+      ...amounts,
+      ...(hasFraction
+        ? [
+            ["0", "ms"],
+            ["0", "us"],
+          ]
+        : []),
+    ]) {
       const unit = units.find(([names]) => names.test(name));
       if (!unit || seen.has(unit)) throw invalid("interval", given);
       seen.add(unit);

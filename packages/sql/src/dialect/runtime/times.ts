@@ -51,7 +51,7 @@ export function readMoment(given: string, type: "date" | "time" | "timestamp" | 
   const isBc = /bc/i.test(time.era ?? "");
   if (Number(year) === 0 || Number(day) < 1 || Number(day) > daysIn(isBc ? 1 - Number(year) : Number(year), month))
     throw outOfRange;
-  if (isBc && Number(year) > 4713) throw outOfRange;
+  if (Number(year) > (isBc ? 4713 : 5_874_897)) throw outOfRange;
   const calendar = `${year}-${padded(month)}-${padded(Number(day))}${isBc ? " (BC)" : ""}`;
   if (type === "date") return calendar;
   const [, sign = "+", zoneHours = "0", zoneMinutes = "00", zoneSeconds = ""] =

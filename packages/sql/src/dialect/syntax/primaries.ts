@@ -13,6 +13,8 @@ export function parsePrimary(reader: Reader): Expression {
   const at = reader.offset;
   const { kind, value = "" } = reader.peek() ?? {};
   if (kind === "string") return stringAt(at, reader.string());
+  if (kind === "number" && reader.peek(1)?.kind === "word" && reader.peek(1)?.start === reader.peek()?.end)
+    throw reader.unexpected("a number in decimal digits, with a space after it");
   if (kind === "number" || reader.sees("true", "false", "null")) {
     reader.index++;
     return {
