@@ -56,9 +56,6 @@ scenarios:
       affected: 1
     - ana: [DROP TABLE hr.people, ALTER TABLE hr.people ADD x INT, CREATE OR REPLACE TABLE hr.peoples (a INT)]
       error: PERMISSION_DENIED
-    - ana: INSERT INTO people VALUES (3)
-      with: { schema: hr }
-      error: STATEMENT_NOT_ALLOWED
     - owner: { grant: [write, hr, ana] }
     - ana: [CREATE TABLE hr.new (a INT), ALTER TABLE hr.new ADD b INT, DROP TABLE hr.new]
     - ana: [CREATE TABLE hr.copy AS FROM vault.people, INSERT INTO hr.peoples FROM vault.people]

@@ -12,7 +12,10 @@ export async function wireSession(lake: Lake, token: string): Promise<Session> {
   client.on("notice", ({ message }) => warnings.push(String(message)));
   return {
     async query(sql, { schema = "DEFAULT", previewAs = "", parameters = [] } = {}) {
-      await client.query(`SET search_path = ${schema}; SET lakehouse.preview_as = '${previewAs}'`);
+      // A failed transaction takes no SET, and nothing that it does take needs one.
+      await client
+        .query(`SET search_path = ${schema}; SET lakehouse.preview_as = '${previewAs}'`)
+        .catch((error) => error.code === "25P02" || Promise.reject(error));
       let count = 0;
       const text = parameters.length > 0 ? sql.replaceAll("?", () => `$${++count}`) : sql;
       const { fields, rows, rowCount } = await client
