@@ -930,6 +930,9 @@ importers:
       '@lakehouse/client':
         specifier: workspace:*
         version: link:../clients/typescript
+      '@lakehouse/engine':
+        specifier: workspace:*
+        version: link:../packages/engine
       '@lakehouse/launcher':
         specifier: workspace:*
         version: link:../launcher

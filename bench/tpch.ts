@@ -68,6 +68,18 @@ export async function* tpch(stage: Stage, scale: number): AsyncIterable<Row> {
     const baseline = async (turn: number) => (await connection.runAndReadAll(sql(turn))).getRowsJson();
     yield { ...row, ...(await compare(ours, baseline, { rounds: 3, turns: queries.length, summary: sum })) };
   }
+  const inDialect = (dialect: string) => (turn: number) =>
+    reader.query(String(queries[turn % queries.length]), {
+      dialect,
+      schema: "tpch",
+      useCache: false,
+      maxRows: 100_000,
+    });
+  yield {
+    work: "TPC-H in Postgres's dialect, against DuckDB's",
+    ...(await compare(inDialect("postgres"), inDialect("duckdb"), { rounds: 3, turns: queries.length, summary: sum })),
+    atMost: 1.05,
+  };
   yield* downloads(stage);
 }
 

@@ -27,6 +27,7 @@ const { apiPage } = await import("./generate/api-page.ts");
 const { cliPage } = await import("./generate/cli-page.ts");
 const { errorsPage } = await import("./generate/errors-page.ts");
 const { eventsPage } = await import("./generate/events-page.ts");
+const { postgresFunctionsPage } = await import("./generate/postgres-functions-page.ts");
 const { settingsPage } = await import("./generate/settings-page.ts");
 
 const api = readApi(tool("buf", ["build", "--as-file-descriptor-set", "-o", "-"]));
@@ -39,4 +40,5 @@ write("docs/reference/api.md", apiPage(api));
 write("docs/reference/cli.md", cliPage());
 write("docs/reference/errors.md", errorsPage());
 write("docs/reference/events.md", eventsPage(api.events));
+write("docs/reference/postgres-functions.md", postgresFunctionsPage());
 write("docs/reference/settings.md", await settingsPage(root));

@@ -38,6 +38,7 @@ beforeAll(async () => {
 });
 afterAll(() => lake.stop());
 
+const inDuckDb = "SET lakehouse.dialect = duckdb";
 const sync = message("S");
 const typesOf = (received: Received[]) => received.map(({ type }) => type).join("");
 const stateOf = (received: Received[]) => /\0C(\w{5})\0/.exec(String(received.find((m) => m.type === "E")?.body))?.[1];
@@ -53,7 +54,7 @@ describe("logging in", () => {
     ["another's token", () => ({ password: admin.password }), "28P01"],
     ["a missing project", () => ({ database: "nowhere" }), "3D000"],
     ["a hidden project", () => ({ database: "secret_project" }), "3D000"],
-    ["a time zone", () => ({ options: "-c TimeZone=Asia/Tokyo" }), "0A000"],
+    ["an unknown time zone", () => ({ options: "-c TimeZone=Asia/Atlantis" }), "22000"],
     ["an unknown setting", () => ({ options: "-c work_mem=1GB" }), "42704"],
   ])("with %s is refused", async (_, change, code) => {
     await expect(connectPostgres({ ...ana, ...change() })).rejects.toMatchObject({ code, severity: "FATAL" });
@@ -119,7 +120,7 @@ describe("psql", () => {
     const script =
       "CREATE TABLE shop.t (n INT); INSERT INTO shop.t VALUES (1), (2); DELETE FROM shop.t; DROP TABLE shop.t";
     expect((await psql(admin, "-c", script)).stdout).toBe("CREATE TABLE\nINSERT 0 2\nDELETE 2\nDROP TABLE\n");
-    expect(await show("SELECT id, total, tags FROM orders")).toEqual(['1|9.50|{"a"}']);
+    expect(await show("SELECT id, total, tags FROM orders")).toEqual(["1|9.50|{a}"]);
   });
 });
 
@@ -173,6 +174,7 @@ test.each(values)("%s travels as %s, in text and in binary, both ways", async (v
     (await askPostgres(lake.controlUrl, `SELECT ${send}($q$${text}$q$::${type}) AS bytes`))[0].bytes;
   const expected = await inPostgres(same);
   using client = await connectRaw(ana);
+  await client.send(message("Q", inDuckDb));
   // A read's first run and its later ones are encoded in different ways.
   for (const run of [1, 2]) {
     const [description, ...rest] = await client.send(message("Q", `SELECT ${value} AS v`));
@@ -195,6 +197,7 @@ test.each(values)("%s travels as %s, in text and in binary, both ways", async (v
 describe("results", () => {
   test("NULLs of every type stay NULL, and differ from empty text", async () => {
     await using client = await connectPostgres(ana);
+    await client.query(inDuckDb);
     const nulls = values.map(([value]) => `CASE WHEN false THEN ${value} END`);
     for (const [list, row] of [
       [`${nulls}, ''`, [...nulls.map(() => null), ""]],
@@ -313,7 +316,7 @@ test("a MERGE that would change a row twice fails as it does in Postgres", async
 describe("settings", () => {
   test("a setting takes effect or fails", async () => {
     await using client = await connectPostgres(ana);
-    for (const sql of ["TIME ZONE 'Europe/Paris'", "ROLE admin", "DateStyle = German", "row_security = off"]) {
+    for (const sql of ["ROLE admin", "DateStyle = German", "row_security = off"]) {
       await expect(client.query(`SET ${sql}`), sql).rejects.toMatchObject({ code: "0A000" });
     }
     await expect(client.query("SET LOCAL search_path TO shop")).rejects.toMatchObject({ code: "25P01" });

@@ -34,5 +34,11 @@ describe.each(storageKinds)("TPC-H at scale 0.1 on %s storage", (storage) => {
       expect({ columns, rows } satisfies Answer).toEqual(expected);
       expect(truncated).toBe(false);
     }
+    // A quotient has 15 digits there.
+    const rounded = (rows: unknown[][]) =>
+      rows.map((row) => row.map((cell) => (Number(cell) ? Number(cell).toPrecision(11) : String(cell))));
+    expect(rounded((await lake.admin.query(sql, { schema: "tpch", dialect: "postgres" })).rows)).toEqual(
+      rounded(expected.rows),
+    );
   });
 });

@@ -12,6 +12,8 @@ export interface Database {
   owner: Role;
   /** Whether only its owner may connect. */
   closed?: boolean;
+  /** If not the server's. */
+  locale?: string;
 }
 
 /** Makes what is missing, so it can run on every start and finishes what an interrupted run began. */
@@ -26,9 +28,10 @@ export async function provision(superuserUrl: string, roles: Role[], databases: 
       const powers = createsRoles ? "LOGIN CREATEROLE" : "LOGIN";
       await client.query(`CREATE ROLE ${quote(name)} ${powers} PASSWORD ${pg.escapeLiteral(password)}`);
     }
-    for (const { name, owner, closed } of databases) {
+    for (const { name, owner, closed, locale } of databases) {
       if (!(await exists("SELECT FROM pg_database WHERE datname = $1", name))) {
-        await client.query(`CREATE DATABASE ${quote(name)} OWNER ${quote(owner.name)}`);
+        const options = locale ? `TEMPLATE template0 LOCALE ${pg.escapeLiteral(locale)}` : "";
+        await client.query(`CREATE DATABASE ${quote(name)} OWNER ${quote(owner.name)} ${options}`);
       }
       if (closed) await client.query(`REVOKE ALL ON DATABASE ${quote(name)} FROM PUBLIC`);
     }

@@ -9,4 +9,4 @@ export { freePorts } from "./ports.ts";
 export { type Server, startProgram } from "./programs.ts";
 export { type Random, seededRandom } from "./random.ts";
 export { makeBucket, startSeaweed } from "./seaweed.ts";
-export { createBucket, createDatabase, natsUrl } from "./servers.ts";
+export { createBucket, createDatabase, createUnicodeDatabase, natsUrl } from "./servers.ts";

@@ -23,6 +23,15 @@ export async function createDatabase(): Promise<string> {
   return urlFor(server, name, owner);
 }
 
+/** The URL of an empty database that sorts text by code point, and knows the case of all of Unicode's letters. */
+export async function createUnicodeDatabase(): Promise<string> {
+  const server = await serverUrl("postgres");
+  const name = `test_${unique()}`;
+  const owner = { name, password: unique() };
+  await provision(server, [owner], [{ name, owner, locale: "C.UTF-8" }]);
+  return urlFor(server, name, owner);
+}
+
 /** The variables that put a lake's storage in an empty bucket. */
 export async function createBucket(): Promise<Record<string, string>> {
   const server = await serverUrl("s3");

@@ -10,11 +10,18 @@ export interface Call {
   types: string[];
   /** The places of arguments that may have to be constants. */
   constants: number[];
+  /** For each argument: it takes only some values of its type. */
+  isSpecial: boolean[];
   kind: Routine["kind"];
   argument(place: number, isOrdinary: boolean): string;
 }
 
 const anyTypes = Object.keys(edges).filter((type) => type !== "bpchar");
+
+/** The others depend on the clock, on chance or on who asks, or take a row. The statements' list has those. */
+export function isRepeatable({ name, takes }: Routine): boolean {
+  return takes.length > 0 ? !takes.includes("record") : /^(pi|count|row_number|\w*rank|cume_dist|json\w+)$/.test(name);
+}
 
 export function literal(text: string | null, type: string): string {
   return `${text === null ? "NULL" : quoteText(text)}::${type.replace(/^_(.*)/, "$1[]")}`;
@@ -41,6 +48,7 @@ export function callOf({ name, takes, kind, columns }: Routine, { below, pick }:
   return {
     template,
     types,
+    isSpecial: own.map(Boolean),
     kind: columns && columns.length > 1 ? "set" : kind === "set" ? "scalar" : kind,
     constants: types.flatMap((type, place) =>
       (own[place] && type === "text") || /^(percentile.*|ntile)0$|^string_agg1$/.test(name + place) ? place : [],

@@ -7,7 +7,10 @@ import type { Session } from "./protocols.ts";
 
 export async function wireSession(lake: Lake, token: string): Promise<Session> {
   const { principal } = await createClient({ url: lake.url, token }).identity.getCaller();
-  const client = await connectPostgres(loginOf(lake, principal?.name ?? "", token));
+  const client = await connectPostgres({
+    ...loginOf(lake, principal?.name ?? "", token),
+    options: "-c lakehouse.dialect=duckdb",
+  });
   const warnings: string[] = [];
   client.on("notice", ({ message }) => warnings.push(String(message)));
   return {

@@ -16,6 +16,7 @@ import type { WireColumn } from "./backend.ts";
 import type { Login } from "./login.ts";
 import { type Given, type Placeholders, withParameters } from "./parameters.ts";
 import { type Chunks, csvRows, textRows } from "./rows.ts";
+import { postgresStateOf } from "./sql-states.ts";
 import { WireError } from "./wire-error.ts";
 
 export interface Asked {
@@ -93,7 +94,8 @@ export function createSqlRunner(log: Log): SqlRunner {
       const error = reportFailure(thrown, log, "postgres", call.requestId);
       const position = text === sql && error.position ? [...sql.slice(0, error.position.offset)].length + 1 : undefined;
       const detail = error.code === "INTERNAL" ? `The request id is ${call.requestId}.` : undefined;
-      throw Object.assign(WireError.of(error), { position, detail });
+      const own = variables[dialect] === "postgres" && { sqlState: postgresStateOf(error) };
+      throw Object.assign(WireError.of(error), { position, detail }, own);
     }
   }
 

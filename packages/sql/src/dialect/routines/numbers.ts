@@ -120,7 +120,7 @@ function exponential(call: Invocation): Value {
 /** Postgres gives a whole power 16 places, or as many as its base has. A large exponent would magnify the base's error. */
 function numericPower(call: Invocation): Value {
   const [base, exponent] = call.args as [Value, Value];
-  const raised = `CASE WHEN abs($2) <= 20 OR $1 <= 0 OR $1 % 0.5 = 0 THEN ${power}
+  const raised = `CASE WHEN $1 <= 0 OR ((abs($2) <= 20 OR $1 % 0.5 = 0) AND ($2 % 0.25 = 0 OR abs($2 * $3) <= 20)) THEN ${power}
     WHEN abs($2 * $3) > 20 THEN ${fail("This power of a numeric has fewer than 15 digits that are sure. Cast it to float8.")} ELSE exp($2 * $3) END`;
   const template = `CASE WHEN floor($2) <> $2 OR NOT abs(pow($1, $2)) < 0.1 THEN ${raised}
     WHEN abs($1) < 0.1 AND round($1, 16) <> $1 THEN ${fail("The base of a whole power has at most 16 decimal places.")}

@@ -11,6 +11,13 @@ function leading(units: bigint): { weight: number; digit: bigint } {
   return { weight: power - places / 4, digit: units / 10_000n ** BigInt(power) };
 }
 
+/** Rounded down, by Newton's method. */
+function root(square: bigint): bigint {
+  let guess = 10n ** BigInt(Math.ceil(String(square).length / 2));
+  while (guess * guess > square) guess = (guess + square / guess) / 2n;
+  return guess;
+}
+
 /** `squares` add up to the sum of the values' squares. The answer has the places that Postgres gives the variance. */
 export function spread(
   name: string,
@@ -30,5 +37,5 @@ export function spread(
     Number(leastPlaces),
   );
   const variance = roundDecimal(`${dividend / divisor}e-${places}`, kept);
-  return name.startsWith("var") ? variance : roundDecimal(String(Math.sqrt(Number(variance))), kept);
+  return name.startsWith("var") ? variance : roundDecimal(`${root(unitsOf(variance) * one)}e-${places}`, kept);
 }
