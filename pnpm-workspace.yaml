@@ -25,6 +25,7 @@ publicHoistPattern:
   - "@lakehouse/postgres"
   - "@lakehouse/rest"
   - "@lakehouse/runtime"
+  - "@lakehouse/sql"
   - "@lakehouse/testing"
   - zod
 # `prepare` builds the npm package, which a checkout doesn't need.

@@ -110,6 +110,14 @@ test("a view keeps its dialect and zone, also when its table's types change", as
   expect(await rowsOf("SELECT half FROM shop.elephant")).toEqual([[3.5]]);
 });
 
+test("a view's names are those of its author's search path, and not of its own schema", async () => {
+  await owner.query(
+    "CREATE SCHEMA back; CREATE TABLE back.twin AS SELECT 1 AS n; CREATE TABLE shop.twin AS SELECT 2 AS n",
+  );
+  await admin.query("CREATE VIEW shop.of_twin AS SELECT n FROM twin", { ...postgres, schema: "back" });
+  expect(await rowsOf("SELECT n FROM shop.of_twin")).toEqual([[1]]);
+});
+
 test("a connection takes DuckDB's meaning by a setting, or by its principal's default", async () => {
   async function half(options?: string) {
     await using client = await connectPostgres({ ...login, options });

@@ -52,6 +52,7 @@ names:
 patterns:
   - SELECT email ~ 'gmail', email ~* 'gmail', email !~ '^a', name LIKE 'bo\_b', name LIKE 'bo!_%' ESCAPE '!', name ILIKE 'a%', name SIMILAR TO '(A|b)%', name NOT LIKE '_e_' FROM people
   - SELECT substring(email FROM '@(.*)$'), regexp_replace(email, '[aeiou]', '*', 'g'), regexp_replace(email, '(\w+)@(\w+)', '\2@\1'), split_part(email, '@', 2), regexp_match(email, '(\w+)\.(\w+)') FROM people
+  - SELECT regexp_replace(email, left(email, 1) || '(.)', '<\1\2>', 'g'), regexp_replace(email, '@', name) FROM people
   - SELECT id, regexp_matches(email, '[a-z]+', 'g') FROM people
   - SELECT regexp_split_to_table('a, b,c', ',\s*'), regexp_replace(' a  b ', '\s+', ' ', 'g'), regexp_replace('(555) 12', '[^0-9]', '', 'g'), regexp_replace('  a ', '^\s+|\s+$', '', 'g')
   - SELECT name ~ left(email, 1), name LIKE left(name, 1) || '%', position('@' IN email), overlay(email PLACING '*' FROM 2 FOR 3), trim(BOTH 'A' FROM name), substring(name FROM 2 FOR 2), upper(name), initcap(email) FROM people
@@ -143,6 +144,11 @@ writes:
   - DELETE FROM people WHERE id = 7
   - ALTER TABLE kept ADD COLUMN later numeric DEFAULT 1.23456
   - SELECT * FROM kept
+  - CREATE TABLE coded (code char(4), seen timestamp(3), plain varchar)
+  - INSERT INTO coded VALUES ('ab', '2024-01-01 00:00:00.1236', 'x'), ('abcd  ', NULL, NULL)
+  - INSERT INTO coded (code) VALUES ('abcde')
+  - SELECT *, code = 'ab', code LIKE 'ab', length(code), code || '|', upper(code) FROM coded ORDER BY code DESC
+  - SELECT code, max(code), count(*) FROM coded WHERE code IN ('ab', 'abcd') GROUP BY code
   - CREATE TABLE made AS SELECT id / 2 AS half, avg(total), count(*), max(note) FROM orders GROUP BY 1
   - SELECT * FROM made
   - CREATE VIEW halves (half) AS SELECT id / 2, extra, name, score / 3 AS third, email ~ 'gmail' AS is_gmail FROM people

@@ -234,8 +234,10 @@ function limited(value: Value, to: Type, occasion: Occasion): Value {
   }
   if (name === "varchar")
     return occasion === "explicit" ? { sql: `left(${value.sql}, ${limit})`, type: to } : shortEnough(value, to, limit);
-  if (name === "bpchar")
-    return occasion === "explicit" ? { sql: `rpad(${value.sql}, ${limit}, ' ')`, type: to } : value;
+  if (name === "bpchar") {
+    const { sql } = occasion === "explicit" ? value : shortEnough(value, to, limit);
+    return { sql: `rpad(${sql}, ${limit}, ' ')`, type: to };
+  }
   if (limit >= 6) return value;
   // Postgres rounds half away from the year 2000.
   const [step, start] = [10 ** (6 - limit), name === "time" ? "TIME '00:00'" : `CAST('2000-01-01' AS ${to.engine})`];
@@ -255,7 +257,7 @@ function limited(value: Value, to: Type, occasion: Occasion): Value {
 /** What is stored may lose only spaces at its end. */
 function shortEnough(value: Value, type: Type, limit: number): Value {
   if (typeof value.text === "string" && value.text.length <= limit) return value;
-  const tooLong = fail(`value too long for type character varying(${limit})`);
+  const tooLong = fail(`value too long for type ${spelling(type)}(${limit})`);
   return {
     sql: fill(`CASE WHEN length(rtrim($1, ' ')) > ${limit} THEN ${tooLong} ELSE left($1, ${limit}) END`, value.sql),
     type,

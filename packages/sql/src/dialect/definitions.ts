@@ -20,30 +20,35 @@ const constraintWords = ["constraint", "primary key", "unique", "check", "foreig
 
 /** The engine has no lengths and one type of JSON. So a CHECK upholds those, and its name says what was declared. */
 function upheld({ name, sql, type }: Named): string {
-  const { element = type } = type;
-  const isLimited =
-    element.limit !== undefined &&
-    element.name !== "numeric" &&
-    !(element.name.startsWith("time") && element.limit >= 6);
-  if (/^(bpchar|name|char)$/.test(element.name) || isIdentifier(element) || (isLimited && type.name !== "varchar"))
-    throw unsupported(
-      `Column "${name}": a table can't uphold this type, or its length or precision.`,
-      "Use varchar for character(n), and leave other limits out.",
-    );
-  const text = `CAST(${sql} AS VARCHAR)`;
-  const conditions: Record<string, string> = {
-    jsonb: `${runtimeFunction}('jsonb', [${text}]) = ${text}`,
-    varchar: `length(${sql}) ${type.limit ? `<= ${type.limit}` : ">= 0"}`,
+  const { element = type, limit } = type;
+  const isLimited = element.limit !== undefined && element.name !== "numeric";
+  if (
+    /^(name|char|_bpchar)$/.test(type.name) ||
+    isIdentifier(element) ||
+    (type.element && isLimited) ||
+    (type.name === "bpchar" && !limit)
+  )
+    throw unsupported(`Column "${name}": a table can't uphold this type, or its length or precision.`);
+  const isJsonb = (value: string): string => `${runtimeFunction}('jsonb', [CAST(${value} AS VARCHAR)])`;
+  const isRounded = limit !== undefined && limit < 6 ? `microsecond(${sql}) % ${10 ** (6 - limit)} = 0` : undefined;
+  const condition = {
+    jsonb: `${isJsonb(sql)} = CAST(${sql} AS VARCHAR)`,
+    _jsonb: `list_transform(${sql}, lambda __e: ${isJsonb("__e")}) = CAST(${sql} AS VARCHAR[])`,
+    varchar: `length(${sql}) ${limit ? `<= ${limit}` : ">= 0"}`,
     _varchar: `len(${sql}) >= 0`,
-    _jsonb: `list_transform(${sql}, lambda __e: ${runtimeFunction}('jsonb', [CAST(__e AS VARCHAR)])) = CAST(${sql} AS VARCHAR[])`,
-  };
-  const spelt = `${element.name}${type.limit ? `(${type.limit})` : ""}${type.element ? "[]" : ""}`;
-  return conditions[type.name] ? ` CONSTRAINT ${quoteName(`${name}::${spelt}`)} CHECK (${conditions[type.name]})` : "";
+    bpchar: `length(${sql}) = ${limit}`,
+    time: isRounded,
+    timestamp: isRounded,
+    timestamptz: isRounded,
+  }[type.name];
+  const spelt = `${element.name}${limit === undefined ? "" : `(${limit})`}${type.element ? "[]" : ""}`;
+  return condition ? ` CONSTRAINT ${quoteName(`${name}::${spelt}`)} CHECK (${condition})` : "";
 }
 
 /** The type that a constraint of this name stands for, if `upheld` made it. */
 export function declaredBy(constraint: string): Type | undefined {
-  const [, name, limit, isArray] = /::(jsonb|varchar)(?:\((\d+)\))?(\[\])?$/.exec(constraint) ?? [];
+  const [, name, limit, isArray] =
+    /::(jsonb|varchar|bpchar|time|timestamp|timestamptz)(?:\((\d+)\))?(\[\])?$/.exec(constraint) ?? [];
   return name ? { ...typeCalled(isArray ? `_${name}` : name), limit: limit ? Number(limit) : undefined } : undefined;
 }
 

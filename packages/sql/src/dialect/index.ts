@@ -11,8 +11,9 @@ export { fromPostgresDialect, requireUtc, type Surroundings, type Translation } 
 export { fromEngine, modifierOf, type Type, typeCalled } from "./types.ts";
 export { noConnection } from "./values.ts";
 
-/** SQL that reads a text as Postgres would for a column of one of the engine's types, perhaps `declared` as jsonb. */
+/** SQL that reads a text as Postgres would for a column of one of the engine's types, or of the one `declared`. */
 export function castFromText(sql: string, engineType: string, locale: Locale, declared?: Type): string {
-  const type = declared?.name === "jsonb" ? declared : fromEngine(engineType);
-  return `CAST(${held({ sql, type: text }, type, locale, "explicit").sql} AS ${engineType})`;
+  // A varchar's length is left to its CHECK, whose failure names the line.
+  const type = declared && declared.name !== "varchar" ? declared : fromEngine(engineType);
+  return `CAST(${held({ sql, type: text }, type, locale, type.name === "bpchar" ? "assignment" : "explicit").sql} AS ${engineType})`;
 }

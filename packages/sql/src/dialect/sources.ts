@@ -113,7 +113,7 @@ function functionOf({ call, alias, ordinality }: Of<"function">, scope: Scope): 
       ? each
       : { list: { ...finished(each, scope), sql: `[${finished(each, scope).sql}]` }, columns: undefined },
   );
-  const single = lists.length === 1 ? (alias.name ?? call.name) : call.name;
+  const single = lists.length === 1 && call.name !== "range" ? (alias.name ?? call.name) : call.name;
   const columns = lists.flatMap(({ list, columns }, at) =>
     (columns ?? [[undefined, list.type] as const]).map(([field, type]) => ({
       name: field ?? single,

@@ -109,10 +109,20 @@ const firstMatch = extracting("_text", 2, ({ groups, flags }) => {
   ];
 });
 
-const replaced = extracting("text", 3, ({ regex, groups, flags }, call) => [
+const replacedByConstants = extracting("text", 3, ({ regex, groups, flags }, call) => [
   flags.includes("g") ? throughout(regex, "regexp_replace($1, $2, $3, 'g')") : "regexp_replace($1, $2, $3)",
   quoteText(toRe2Replacement(constantIn(call, 2) ?? "", groups)),
 ]);
+
+function replaced(call: Invocation): Value | string {
+  if (call.args.slice(1).every(({ text }) => text !== undefined)) return replacedByConstants(call);
+  const flags = call.args[3] ? constantIn(call, 3) : "";
+  if (flags === undefined) throw unsupported("regexp_replace's options must be a constant.");
+  const [subject, pattern, replacement] = call.args.map(({ sql }) => sql) as [string, string, string];
+  const template = flags.includes("g") ? refusesEmpty("regexp_replace($1, $2, $3, 'g')") : "regexp_replace($1, $2, $3)";
+  const regex = runtime("regex", pattern, quoteText(flags), "'extracts'");
+  return typed(fill(template, subject, regex, runtime("replacement", replacement, pattern)), text);
+}
 
 const pieces = extracting("_text", 2, ({ regex, flags }) => {
   requireLocal(flags);

@@ -10,7 +10,7 @@ import { age, fromParts, intervalText, justified, readInterval, scaled, toParts 
 import { jsonFunctions } from "./json-functions.ts";
 import { formatNumber, readFormattedNumber } from "./number-formats.ts";
 import { floatText, readDecimal, roundDecimal, withoutTrailingZeros } from "./numbers.ts";
-import { fromSimilar, toRe2, withBackslashes } from "./patterns.ts";
+import { fromSimilar, groupCount, toRe2, toRe2Replacement, withBackslashes } from "./patterns.ts";
 import { spread } from "./spreads.ts";
 import { decode, encode, format, initcap, quoteIdent, quoteLiteral } from "./text.ts";
 import { zonedText } from "./times.ts";
@@ -60,6 +60,7 @@ const implementations = new Map<string, Implementation>(
     encode,
     decode,
     regex: (pattern, flags, use) => toRe2(pattern, flags, use === "extracts"),
+    replacement: (text, pattern) => toRe2Replacement(text, groupCount(pattern)),
     similar: fromSimilar,
     like_escape: withBackslashes,
   } satisfies Record<string, Implementation>),

@@ -140,7 +140,9 @@ async function create(
 /** Its author must be able to read all that it does, and it must bind. */
 async function createView(request: Request, place: Place, { query, columnNames }: Of<"createView">): Promise<Step> {
   const { context, source, caller } = request;
-  const searchPath = [...new Set([place.schema.name, ...request.scope.searchPath])];
+  // Postgres doesn't look in the view's own schema first.
+  const ownSchema = request.postgres?.query ? [] : [place.schema.name];
+  const searchPath = [...new Set([...ownSchema, ...request.scope.searchPath])];
   const trial = new Expansion(context, "describe");
   const scope = { ...request.scope, searchPath, trail: [fullName(place)] };
   const { text, spans } = await rewriteQuery(trial, source, query, scope);
