@@ -54,24 +54,37 @@ const numberOf = (kind: string, found: string, name: string): string =>
 const nameOf = (found: string, oid: string): string =>
   `coalesce(${found}, CASE WHEN (${oid}) = 0 THEN '-' ELSE CAST(${oid} AS VARCHAR) END)`;
 
-export const typeName = (oid: string): string =>
-  choose(
-    oid,
-    postgresTypes.map(({ oid, spelling }) => [oid, spelling]),
-  );
+/** Types that an expression can have or a client can ask after, but that no column of a result has. */
+const unlistedTypes = Object.entries({
+  int2vector: 22,
+  regproc: 24,
+  oidvector: 30,
+  unknown: 705,
+  regclass: 2205,
+  record: 2249,
+  trigger: 2279,
+  event_trigger: 3838,
+  regnamespace: 4089,
+});
 
-/** Other names of our types, and types that clients ask after although no value has them. */
-const typeAliases = Object.entries({ int: 23, decimal: 1700, float: 701, trigger: 2279, event_trigger: 3838 });
+const typeSpellings = new Map([
+  ...postgresTypes.map(({ oid, spelling }) => [oid, spelling] as const),
+  ...unlistedTypes.map(([name, oid]) => [oid, name] as const),
+]);
 
-export function typeOid(name: string): string {
-  const names = postgresTypes.flatMap(({ oid, name, spelling, element }) =>
-    [...new Set([name, spelling, ...(element ? [`${element.name}[]`] : [])])].map((each): [string, number] => [
-      each,
-      oid,
-    ]),
-  );
-  return choose(`regexp_replace(${folded(name)}, '^pg_catalog[.]|[(].*[)]', '', 'g')`, [...names, ...typeAliases]);
-}
+/** By each of their names, without quotes. */
+export const typeOids = new Map([
+  ...postgresTypes.flatMap(({ oid, name, element }) =>
+    [name, ...(element ? [`${element.name}[]`] : [])].map((each) => [each, oid] as const),
+  ),
+  ...[...typeSpellings].map(([oid, spelling]) => [spelling.replaceAll('"', ""), oid] as const),
+  ...Object.entries({ int: 23, decimal: 1700, float: 701 }),
+]);
+
+export const typeName = (oid: string): string => choose(oid, [...typeSpellings]);
+
+export const typeOid = (name: string): string =>
+  choose(`regexp_replace(${folded(name)}, '^pg_catalog[.]|[(].*[)]', '', 'g')`, [...typeOids]);
 
 function relationOid(name: string, connection: Connection): string {
   // Clients compare with these in the conditions of outer joins, where the engine takes no subquery.

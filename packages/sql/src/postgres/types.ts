@@ -39,6 +39,7 @@ const scalars = (
     [1186, 1187, "interval", "interval", 16, "T", "INTERVAL"],
     [1266, 1270, "timetz", "time with time zone", 12, "D", "TIMETZ"],
     [1700, 1231, "numeric", "numeric", -1, "N", "DECIMAL"],
+    [2206, 2211, "regtype", "regtype", 4, "N", ""],
     [2950, 2951, "uuid", "uuid", 16, "U", "UUID"],
     [3802, 3807, "jsonb", "jsonb", -1, "U", "JSON"],
   ] as const

@@ -1,5 +1,5 @@
 /** Values between Postgres's text and its binary format. The engine speaks only the first. */
-import type { PostgresType } from "@lakehouse/sql/postgres";
+import { type PostgresType, typeOids } from "@lakehouse/sql/postgres";
 import { readArrayText, writeArrayBytes } from "./arrays.ts";
 import { int16, int32 } from "./backend.ts";
 import { int64, timeCodecs } from "./binary-times.ts";
@@ -62,6 +62,11 @@ const codecs: Record<string, Codec> = {
   int2: { size: 2, write: (text) => int16(Number(text)), read: (bytes) => String(bytes.readInt16BE()) },
   int4: { size: 4, write: (text) => int32(Number(text)), read: (bytes) => String(bytes.readInt32BE()) },
   oid: { size: 4, write: (text) => int32(Number(text)), read: (bytes) => String(bytes.readUInt32BE()) },
+  regtype: {
+    size: 4,
+    write: (text) => int32(typeOids.get(text.replaceAll('"', "")) ?? (text === "-" ? 0 : Number(text))),
+    read: (bytes) => String(bytes.readUInt32BE()),
+  },
   int8: { size: 8, write: (text) => int64(BigInt(text)), read: (bytes) => String(bytes.readBigInt64BE()) },
   float4: float(4, "Float"),
   float8: float(8, "Double"),

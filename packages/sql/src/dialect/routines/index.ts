@@ -3,6 +3,7 @@
  * made from it. A name that only DuckDB has keeps its meaning, and one that both have is here or among the refused.
  */
 
+import { typeOids } from "../../postgres/references.ts";
 import { constantOf } from "../literals.ts";
 import { int4, spelling, text, typeCalled } from "../types.ts";
 import { aggregateRoutines } from "./aggregates.ts";
@@ -32,8 +33,8 @@ const otherRoutines: Routine[] = [
   ...scalar("num_nonnulls(any, ...) int4", nulls("IS NOT NULL")),
   ...scalar("pg_typeof(any) regtype", ({ args: [value], ...locale }) => {
     const type = value?.type ?? text;
-    const isListed = !["other", "record", "unknown"].includes(type.name);
-    const name = constantOf(isListed ? type.name : spelling(type), isListed ? typeCalled("regtype") : text, locale);
+    const oid = typeOids.get(type.name);
+    const name = constantOf(oid ? String(oid) : spelling(type), oid ? typeCalled("regtype") : text, locale);
     // The argument stays, since it may be an aggregate or a set.
     return value?.text !== undefined
       ? name

@@ -45,6 +45,6 @@ export function lookUpsFor(context: ProjectContext, scope: Scope): Pick<Surround
 
 /** The standard has one type for the names of objects, and another for all other text. */
 function asListed(column: TableColumn): TableColumn {
-  const isName = /_(catalog|schema|name|owner|identifier)$|^grant(or|ee)$/.test(column.name);
+  const isName = /_(catalog|schema|name|owner|identifier|repertoire|of_use)$|^grant(or|ee)$/.test(column.name);
   return column.type === "VARCHAR" ? { ...column, declared: typeCalled(isName ? "name" : "varchar") } : column;
 }
