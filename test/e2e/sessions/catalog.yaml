@@ -20,6 +20,9 @@ queries:
     character_maximum_length, character_octet_length, numeric_precision, numeric_precision_radix, numeric_scale,
     datetime_precision, is_identity, is_generated FROM information_schema.columns WHERE table_schema IN ('club', 'league')
   - SELECT table_name, table_type FROM information_schema.tables WHERE table_schema = 'club' OR table_name = 'scratch'
+  - >-
+    SELECT CASE WHEN is_nullable = 'NO' THEN data_type || '!' ELSE data_type END, coalesce(column_name, 'a'::text)
+    FROM information_schema.columns WHERE table_name = 'teams'
   - SELECT character_set_name, character_repertoire FROM information_schema.character_sets
   - >-
     SELECT constraint_name, constraint_type FROM information_schema.table_constraints

@@ -160,6 +160,9 @@ export function commonType(types: Type[]): Type {
   const [first = text] = known;
   if (known.length > 0 && known.every(({ element }) => element))
     return arrayOf(commonType(known.map(({ element }) => element as Type)));
+  // These cast to each other unasked, so the first one stays.
+  if (known.length > 0 && known.every(({ name }) => /^(text|varchar|name)$/.test(name)))
+    return { ...first, limit: undefined };
   const widest =
     known.find((each) => known.every((other) => distance(other, each.name) !== undefined)) ??
     (known.every(isText) ? first : undefined);
