@@ -46,6 +46,15 @@ test("the catalog of the same definitions is Postgres's", async () => {
   }
 });
 
+test("a table's columns are listed in order, also without ORDER BY", async () => {
+  const listing = `SELECT attname, col_description(c.oid, attnum) FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
+    JOIN pg_type t ON t.oid = atttypid WHERE relname = 'orders'`;
+  expect(await rowsFor(ana, listing)).toEqual(["id,", "total,", "placed,", "tags,", "card,"]);
+  expect(await rowsFor(ana, "SELECT count(*) FROM pg_attribute WHERE attrelid = 'shop.orders'::regclass")).toEqual([
+    "5",
+  ]);
+});
+
 describe("a reader", () => {
   test("is told a table's rows and bytes only if no policy narrows it", async () => {
     const sizes = `SELECT c.relname, reltuples, n_live_tup, pg_total_relation_size(c.oid) > 0

@@ -63,3 +63,5 @@ queries:
   - SELECT parse_ident('a..b')
   - SELECT name, setting FROM pg_settings WHERE name IN ('search_path', 'standard_conforming_strings', 'IntervalStyle')
   - SELECT 'the ' || relname || '.' AS said FROM pg_class WHERE oid = ANY (ARRAY['names'::regclass]::oid[])
+  - SHOW intervalstyle
+  - SELECT '1'::"pg_catalog"."int4"

@@ -3,6 +3,7 @@ import { coerce, held, settled } from "./casts.ts";
 import {
   bool,
   commonType,
+  distance,
   float8,
   isFloat,
   isInteger,
@@ -43,12 +44,22 @@ export function comparable(given: Value[], locale: Locale): Value[] {
 
 export function compare(symbol: string, left: Value, right: Value, locale: Locale): Value {
   if (left.fields && right.fields) return compareRows(symbol, left.fields, right.fields, locale);
+  if (!areComparable(left.type, right.type)) {
+    const operation = `${spelling(left.type)} ${symbol.startsWith("IS") ? "=" : symbol} ${spelling(right.type)}`;
+    throw mistake(`operator does not exist: ${operation}`, "You might need to add explicit type casts.");
+  }
   const [a, b] = comparable([left, right], locale) as [Value, Value];
   if (!/^json/.test(a.type.name)) return { sql: `(${a.sql} ${symbol} ${b.sql})`, type: bool };
   if (/[<>]/.test(symbol.replace("<>", ""))) throw unorderable(a.type);
   const same = `CAST(${runtime("jsonb_equal", "$1", "$2")} AS BOOLEAN)`;
   const equal = symbol.startsWith("IS") ? `coalesce(${same}, $1 IS NULL AND $2 IS NULL)` : same;
   return { sql: fill(symbol === "=" || symbol.includes("NOT") ? equal : `NOT ${equal}`, a.sql, b.sql), type: bool };
+}
+
+function areComparable(a: Type, b: Type): boolean {
+  if (a.element && b.element) return areComparable(a.element, b.element);
+  const isOpen = [a, b].some(({ name }) => name === "unknown" || name === "other");
+  return isOpen || (isText(a) && isText(b)) || (distance(a, b.name) ?? distance(b, a.name)) !== undefined;
 }
 
 export function unorderable(type: Type): Error {

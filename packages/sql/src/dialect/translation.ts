@@ -9,6 +9,7 @@ import { is } from "../tokens.ts";
 import type { Column } from "../types.ts";
 import { translateDefinition } from "./definitions.ts";
 import { delivered } from "./delivery.ts";
+import { withImpliedOrder } from "./implied-order.ts";
 import { constantOf, unknownConstant } from "./literals.ts";
 import { projected, translateCtes, translateQuery } from "./queries.ts";
 import { noSources, type Parameter, type Scope, type TableColumn, type Translator } from "./scope.ts";
@@ -134,7 +135,7 @@ function translateStatement(reader: Reader, outer: Scope): Pick<Translation, "sq
   reader.index = start;
   if (reader.sees("pivot", "unpivot")) throw reader.unexpected("a query");
   if (!reader.sees("(") && (!seesQuery(reader) || (verb && reader.sees("table")))) return undefined;
-  const query = parseQuery(reader);
+  const query = withImpliedOrder(parseQuery(reader));
   reader.expectEnd();
   const scope = verb ? { ...outer, translator: { ...outer.translator, isForWire: false } } : outer;
   const { sql, columns } = projected(translateQuery(query, outer), outer.translator, (column) =>

@@ -16,9 +16,10 @@ export function lookUp(query: string, key = "NULL"): string {
   return `(SELECT min(found_value) FROM (${query}) AS found(found_key, found_value) WHERE found_key = (${key}))`;
 }
 
+/** Not a CASE, whose operand the engine would copy for each branch. */
 export function choose(key: string, choices: [string | number, string | number][]): string {
-  const branches = choices.map(([when, then]) => `WHEN ${quoteValue(when)} THEN ${quoteValue(then)}`);
-  return `CASE (${key}) ${branches.join(" ")} END`;
+  const [keys, values] = [0, 1].map((side) => quoteValue(choices.map((choice) => choice[side] ?? null)));
+  return `${values}[list_position(${keys}, ${key})]`;
 }
 
 export const quotedIfNeeded = (name: string): string =>

@@ -1,6 +1,7 @@
 /** Finds the types of a statement's parameters and columns, without running it. */
+
 import { typeNamed } from "@lakehouse/sql/postgres";
-import { dialect } from "../sessions/variables.ts";
+import { dialect, properName } from "../sessions/variables.ts";
 import type { WireColumn } from "./backend.ts";
 import type { Connection } from "./connection.ts";
 import { type Given, standIns } from "./parameters.ts";
@@ -28,7 +29,7 @@ export async function describe(
 ): Promise<WireColumn[] | undefined> {
   const values = given ?? (await implyTypes(connection, prepared));
   const { sql, placeholders, command } = prepared;
-  if (command.kind === "show") return [textColumn(command.name)];
+  if (command.kind === "show") return [textColumn(properName(command.name))];
   if (command.kind === "calls") return command.calls.map(({ column }) => textColumn(column));
   if (command.kind === "fetch" && command.verb === "FETCH") return connection.cursors.find(command.name)?.columns;
   if (command.kind === "execute") return describe(connection, connection.prepared.named(command.name));

@@ -107,6 +107,9 @@ export function variableNamed(given: string): string {
   return name;
 }
 
+/** As Postgres spells it, such as `TimeZone`. */
+export const properName = (name: string): string => variables.get(name)?.reportedAs ?? name;
+
 export function withVariable(old: Variables, given: string, wanted: string): Variables {
   const name = variableNamed(given);
   const { accept, hint } = variables.get(name) as Variable;

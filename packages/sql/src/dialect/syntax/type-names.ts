@@ -1,3 +1,4 @@
+import { is } from "../../tokens.ts";
 import type { Reader } from "./reader.ts";
 import type { TypeName } from "./tree.ts";
 
@@ -27,7 +28,7 @@ export function parseTypeName(reader: Reader): TypeName {
   let modifiers: string[] = [];
   let dimensions = 0;
   const text = reader.written(() => {
-    reader.accept("pg_catalog .");
+    if (reader.peek()?.value === "pg_catalog" && is(reader.peek(1), ".")) reader.index += 2;
     const spelling = spellings.find(([phrase]) => reader.accept(phrase));
     name = spelling?.[1] ?? reader.label();
     if (reader.sees("("))
