@@ -89,7 +89,7 @@ describe("psql", () => {
       expect((await show(command)).map((line) => line.split("|")[0])).toEqual(["lake"]);
     expect(await show("\\d orders")).toEqual([
       "id|integer||not null|",
-      "total|numeric(10,2)|||'0.00'",
+      "total|numeric(10,2)|||0.00",
       "card|text|||",
       "tags|text[]|||",
     ]);
