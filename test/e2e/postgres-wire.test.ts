@@ -210,7 +210,7 @@ describe("results", () => {
 
   test("a result is whole, also when a read that was small has grown", async () => {
     await using client = await connectPostgres(ana);
-    const text = `SELECT i::INT AS i, repeat('"\n,', i % 5) AS s FROM range($1::INT) t(i)`;
+    const text = `SELECT i::INT AS i, repeat('"\n,', i::INT % 5) AS s FROM range($1::INT) t(i)`;
     for (const count of [0, 3, 10_001, 150_000]) {
       const { rows, rowCount } = await client.query({ name: "numbers", text, values: [count] });
       expect([rowCount, rows.length]).toEqual([count, count]);

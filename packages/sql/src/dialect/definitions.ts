@@ -59,6 +59,7 @@ export function translateDefinition(reader: Reader, outer: Scope): Pick<Translat
   let view: Pick<Translation, "query" | "columns"> = {};
   const parts: Part[] = [];
   const columns: Named[] = [];
+  let table = "";
   const copy = (): void => {
     const { kind, value = "", start, end } = reader.peek() ?? {};
     reader.index++;
@@ -113,6 +114,7 @@ export function translateDefinition(reader: Reader, outer: Scope): Pick<Translat
     reader.accept("only");
     const at = reader.offset;
     const name = reader.dotted();
+    table = name.at(-1) ?? "";
     parts.push(quoteName(...name));
     const names = creates && reader.sees("(") && is(reader.peek(2), ",", ")") ? reader.labels() : [];
     if (creates && reader.sees("(")) {
@@ -140,7 +142,7 @@ export function translateDefinition(reader: Reader, outer: Scope): Pick<Translat
     }
   }
   copyUntil();
-  const scope = within(outer, { relations: [], columns });
+  const scope = within(outer, { relations: [{ name: table, columns }], columns });
   return { ...view, sql: parts.map((part) => (typeof part === "string" ? part : part(scope))).join(" ") };
 
   function takeAlteration(existing: () => Named[]): void {

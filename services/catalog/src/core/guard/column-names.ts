@@ -31,6 +31,8 @@ function itemStart(source: Source, inside: number): number | undefined {
     // Leaving brackets: the commas so far were inside the item.
     if (depth < 0) [depth, comma] = [0, undefined];
     if (depth > 0 || is(tokens[index - 1], ".", "as")) continue;
+    // What follows ON CONFLICT is no item of the INSERT's query.
+    if (is(token, "update") && is(tokens[index - 1], "do")) return undefined;
     if (is(token, ",")) comma ??= index;
     if (!is(token, "select")) continue;
     const cursor = new Cursor(source, (comma ?? index) + 1);
