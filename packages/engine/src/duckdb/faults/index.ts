@@ -1,3 +1,4 @@
+export { isDecimalWrittenRight } from "./binary-decimals.ts";
 export { ignoredDefaults, ignoredNotNulls, isNullByValue } from "./column-rules.ts";
 export { hasOddConstant } from "./constants.ts";
 export type { Diagnosis } from "./diagnosis.ts";

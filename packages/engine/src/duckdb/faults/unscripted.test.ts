@@ -1,8 +1,10 @@
 /** The faults that no list of statements shows, on the bare engine. Each test names the cure that it makes needless. */
+import { readFile } from "node:fs/promises";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { temporaryFolder } from "@lakehouse/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { engineSettings } from "../../settings.ts";
+import { isDecimalWrittenRight } from "./binary-decimals.ts";
 import { mendingFunctions } from "./variant-encoding.ts";
 
 /** Gives two connections to one new DuckLake. */
@@ -60,4 +62,28 @@ test("a VARIANT's encoding calls its keys sorted when they aren't, so variant-en
   expect(mendingFunctions.__lakehouse_mend_metadata(Buffer.from(metadata, "hex")).toString("hex")).toBe(
     "01020001027a61",
   );
+});
+
+test("Postgres's binary format gets other digits for some decimals, so binary-decimals.ts leaves those to the gateway", async () => {
+  const { first } = await openBare();
+  const path = `${temporaryFolder()}/rows`;
+  await first.run(
+    `LOAD '${engineSettings.LAKEHOUSE_EXTENSION_DIR.parse(undefined)}/postgres_scanner.duckdb_extension'`,
+  );
+  const garbled: string[] = [];
+  const avoided: string[] = [];
+  for (const precision of [4, 9, 18, 38]) {
+    for (let scale = 1; scale <= precision; scale++) {
+      const type = `DECIMAL(${precision},${scale})`;
+      const fraction = "9".repeat(scale);
+      await first.run(`COPY (SELECT '0.${fraction}'::${type}) TO '${path}' (FORMAT postgres_binary)`);
+      // Between the heads of the file, the row and the value, and the file's trailer, each two bytes hold four digits.
+      const groups = new Uint16Array(Uint8Array.from((await readFile(path)).subarray(33, -2).swap16()).buffer);
+      const digits = Array.from(groups, (group) => String(group).padStart(4, "0")).join("");
+      if (digits.replace(/0+$/, "") !== fraction) garbled.push(type);
+      if (!isDecimalWrittenRight(type)) avoided.push(type);
+    }
+  }
+  expect(garbled).toContain("DECIMAL(18,17)");
+  expect(avoided).toEqual(expect.arrayContaining(garbled));
 });
