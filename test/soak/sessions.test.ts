@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createClient } from "@lakehouse/client";
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { copy } from "../e2e/harness/copy.ts";
 import { type Cluster, startCluster, untilReady } from "../e2e/harness/lake.ts";
 import { connectPostgres, connectRaw, type Login, loginOf, message } from "../e2e/harness/pgwire.ts";
 import { askPostgres } from "../e2e/harness/postgres.ts";
@@ -77,6 +78,16 @@ test("a transaction that has written ends when it is idle, while one that only r
   await lake.admin.query("INSERT INTO s.t VALUES (2)");
   await expect(session.query("COMMIT")).rejects.toMatchObject(ended("idle for over 5 seconds"));
   expect((await reader.query("SELECT n FROM s.t UNION ALL FROM s.other")).rows).toEqual([{ n: 2 }]);
+});
+
+test("a client that stalls in a COPY loses its connection, while one that has finished a COPY lives on", async () => {
+  await using finished = await connectPostgres(second);
+  await copy(finished, "COPY s.t FROM STDIN", "1\n");
+  using stalled = await connectRaw(second);
+  const answer = await stalled.send(message("Q", "COPY s.t FROM STDIN"), message("d", Buffer.from("2\n")));
+
+  expect(String(answer.at(-1)?.body)).toMatch(/57P05.*idle for over 5 seconds in the middle of a COPY/);
+  expect((await finished.query("TABLE s.t")).rows).toEqual([{ n: 1 }]);
 });
 
 test.for([

@@ -53,6 +53,7 @@ function reportOf(id: string, { session, idleMs }: Holder): MessageInitShape<typ
     transaction: transaction ? open : TransactionState.NONE,
     holdsLocks: transaction?.wrote,
     idleMs: idleMs?.(),
+    receivesRows: session.isReceivingRows,
   };
 }
 

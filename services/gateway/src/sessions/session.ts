@@ -34,6 +34,8 @@ const retryRollbackForMs = 60_000;
 export class Session {
   readonly id: string;
   readonly project: string;
+  /** A COPY is taking rows from its client, and holds a slot of ingest's meanwhile. */
+  isReceivingRows = false;
   readonly #driver: Driver;
   #state: states.SessionState;
 

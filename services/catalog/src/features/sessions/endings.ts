@@ -10,12 +10,15 @@ interface Scope {
   id?: string;
   /** The leases that have just been renewed. Of other held sessions, the time of the last statement may be stale. */
   renewed?: string[];
+  /** Those of them that are in the middle of a COPY FROM STDIN. */
+  receiving?: string[];
   /** Whether a lapsed lease shows that its gateway is gone. */
   lapses?: boolean;
 }
 
 /** A failover ends every session, because it may have lost a session's newest state, and with it some of its writes. */
-export async function endDueSessions(catalog: Catalog, { id, renewed = [], lapses = false }: Scope): Promise<void> {
+export async function endDueSessions(catalog: Catalog, scope: Scope): Promise<void> {
+  const { id, renewed = [], receiving = [], lapses = false } = scope;
   const settings = settingsOf(catalog, sessionSettings);
   await catalog.database.query(
     `WITH judged AS (
@@ -27,6 +30,8 @@ export async function endDueSessions(catalog: Catalog, { id, renewed = [], lapse
            CASE WHEN $3 AND renewed_at < now() - $4 * interval '1 ms' THEN 'The gateway that held it was lost.' END
          WHEN holds_locks AND idle_since < now() - $5::int * interval '1 s' THEN
            format('It was idle for over %s seconds in a transaction that had written.', $5)
+         WHEN lease_id = ANY($7) AND idle_since < now() - $5::int * interval '1 s' THEN
+           format('It was idle for over %s seconds in the middle of a COPY.', $5)
          WHEN idle_since < now() - $6::int * interval '1 s' THEN format('It was idle for over %s seconds.', $6)
        END AS ending
        FROM catalog.sessions s JOIN catalog.principals p ON p.id = principal_id LEFT JOIN catalog.tokens t ON t.id = token_id
@@ -42,6 +47,7 @@ export async function endDueSessions(catalog: Catalog, { id, renewed = [], lapse
       leaseMs,
       settings.LAKEHOUSE_TRANSACTION_IDLE_SECONDS,
       settings.LAKEHOUSE_SESSION_IDLE_SECONDS,
+      receiving,
     ],
   );
 }

@@ -81,7 +81,8 @@ export const leaseApi = serve(SessionLeaseService, { callers: ["gateway"] }, (ca
   async renewLeases({ leases, steadyMs }) {
     const renewed = leases.map(({ id }) => id);
     if (leases.length > 0) await renew(catalog, leases);
-    await endDueSessions(catalog, { renewed, lapses: steadyMs >= leaseMs / 2 });
+    const receiving = leases.filter(({ receivesRows }) => receivesRows).map(({ id }) => id);
+    await endDueSessions(catalog, { renewed, receiving, lapses: steadyMs >= leaseMs / 2 });
     const endings = leases.length > 0 ? await endingsOf(catalog, renewed) : {};
     const abandoned = await leaseAbandoned(catalog);
     return { endings, abandoned, cancels: leases.length > 0 ? await takeCancels(catalog, renewed) : {} };

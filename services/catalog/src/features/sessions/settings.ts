@@ -9,5 +9,7 @@ export const sessionSettings = {
   LAKEHOUSE_SESSION_IDLE_SECONDS: seconds.default(8 * 3600).describe("How long a session may be idle before it ends."),
   LAKEHOUSE_TRANSACTION_IDLE_SECONDS: seconds
     .default(120)
-    .describe("How long a session may be idle in a transaction that has written, and so holds locks."),
+    .describe(
+      "How long a session may be idle in a transaction that has written, and so holds locks, or in the middle of a COPY FROM STDIN.",
+    ),
 };
