@@ -11,6 +11,8 @@ import { columnsOf, queryOwn } from "./keys.ts";
 
 type Explain = (thrown: unknown) => LakehouseError;
 
+const linedRows = `(SELECT *, file_row_number + 1 + coalesce(extra_lines, 0) AS line FROM ${stagedFileRows})`;
+
 /** Gives the failure with its line, or as it is if no one line is to blame. */
 export async function withBadLine(engines: Engines, execution: Execution, thrown: unknown): Promise<unknown> {
   const { plan, root, settings } = execution;
@@ -37,13 +39,13 @@ function placed({ reason, message, hint }: LakehouseError, line: unknown, column
 async function findBadValue(checkout: Checkout, { copiedValues }: Write, explain: Explain) {
   function failureOf(values: { sql: string }[], first: number, last: number): Promise<LakehouseError | undefined> {
     const list = values.map(({ sql }) => `max(hash(${sql}))`).join(", ");
-    return queryOwn(checkout, `SELECT ${list} FROM ${stagedFileRows} WHERE line BETWEEN ${first} AND ${last}`).then(
+    return queryOwn(checkout, `SELECT ${list} FROM ${linedRows} WHERE line BETWEEN ${first} AND ${last}`).then(
       () => undefined,
       (error) => (explain(error).code === "INVALID_ARGUMENT" ? explain(error) : Promise.reject(error)),
     );
   }
   let first = 1;
-  let last = Number((await queryOwn(checkout, `SELECT max(line) FROM ${stagedFileRows}`))[0]?.[0]);
+  let last = Number((await queryOwn(checkout, `SELECT max(line) FROM ${linedRows}`))[0]?.[0]);
   while (first < last) {
     const middle = Math.floor((first + last) / 2);
     if (await failureOf(copiedValues, first, middle)) last = middle;
@@ -58,7 +60,7 @@ async function findBadValue(checkout: Checkout, { copiedValues }: Write, explain
 
 async function findBreach(checkout: Checkout, write: Write, failure: LakehouseError) {
   const list = write.copiedValues.map(({ column, sql }) => `${sql} AS ${quoteName(column)}`);
-  const rows = `(SELECT line AS __lakehouse_line, ${list.join(", ")} FROM ${stagedFileRows}) AS ${checkedRow}`;
+  const rows = `(SELECT line AS __lakehouse_line, ${list.join(", ")} FROM ${linedRows}) AS ${checkedRow}`;
   const firstLine = async (clauses: string): Promise<unknown> =>
     (await queryOwn(checkout, `SELECT __lakehouse_line FROM ${rows} ${clauses} ORDER BY 1 LIMIT 1`))[0]?.[0];
 

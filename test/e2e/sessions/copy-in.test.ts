@@ -60,6 +60,8 @@ test.each([
   ["", "1\ta\tb\n2\ta\tb\r\n", "Line 2:"],
   ["", "1\t\xe9\tb\n", 'Line 1, column "a"'],
   ["", "1\t\\0\tb\n", 'Line 1, column "a"'],
+  ["", "1\tlong\xe9r text\tb\n", 'Line 1, column "a"'],
+  ["", "1\tlon\\0er text\tb\n", 'Line 1, column "a"'],
   ["", "1\ta\\.b\tb\n", "Line 1"],
   ["CSV", '1,"a\n\n",b\n\n', "Line 4"],
   ["CSV", '1,a,b\n2,"open,b', 'Line 2, column "a"'],
@@ -84,6 +86,52 @@ test("a value is rounded only where Postgres rounds it, and a time is read in th
     expect(got?.ending === "COPY 1", row).toBe(wanted?.ending === "COPY 1");
   }
   const [got, wanted] = await onBoth("SET TIME ZONE 'UTC'").then(() => onBoth("TABLE exact"));
+  expect(got).toEqual(wanted);
+});
+
+test.each([
+  [4, 0],
+  [4, 4],
+  [9, 1],
+  [12, 2],
+  [16, 7],
+  [18, 0],
+  [18, 3],
+  [18, 17],
+  [20, 2],
+])("a binary numeric(%i, %i) is rounded and refused as in Postgres", async (precision, scale) => {
+  const table = `numeric_${precision}_${scale}`;
+  await onBoth(`CREATE TABLE ${table} (n numeric(${precision}, ${scale}))`);
+  const nines = "9".repeat(precision);
+  const units = [
+    "0",
+    "0.00005",
+    "0.49999",
+    "0.5",
+    "1.5",
+    "1000.05",
+    nines,
+    `${nines}.49`,
+    "4294967296",
+    "9007199254740993",
+  ];
+  const fitting = units.filter((count) => count.replace(/\..*/, "").length <= precision);
+  async function load(counts: string[], edit = (bytes: Buffer) => bytes) {
+    const values = counts.flatMap((count) => [`(${count}e-${scale})`, `(-${count}e-${scale})`]);
+    const { data } = await copy(theirs, `COPY (SELECT n::numeric FROM (VALUES ${values}) v(n)) TO STDOUT BINARY`);
+    const bytes = edit(Buffer.concat(data));
+    const [got, wanted] = await Promise.all(
+      [ours, theirs].map((to) => copy(to, `COPY ${table} FROM STDIN BINARY`, bytes)),
+    );
+    return [got?.ending, wanted?.ending];
+  }
+  expect(await load(fitting)).toEqual(Array(2).fill(`COPY ${2 * fitting.length}`));
+  // The first value says that its scale is 0, which hides its fraction.
+  const hidden = (bytes: Buffer) => bytes.fill(0, header.length + 12, header.length + 14);
+  expect(await load(["7.7"], hidden)).toEqual(["COPY 2", "COPY 2"]);
+  for (const count of [`${nines}.5`, `1${nines}`, `1${"0".repeat(400)}`])
+    expect((await load([count])).map((ending) => ending?.slice(0, 2))).toEqual(["22", "22"]);
+  const [got, wanted] = await onBoth(`SELECT n FROM ${table} ORDER BY n`);
   expect(got).toEqual(wanted);
 });
 
@@ -165,6 +213,7 @@ test("a bad row names its line, and nothing is loaded", async () => {
   });
   expect(await load(good, "x,name\n", "y,name\n")).toMatchObject(refusal(/^22/, /^Line 70002, column "id"/));
   expect(await load("2,a\n3,\n")).toMatchObject(refusal(/23502/, /^Line 3, column "name"/));
+  expect(await load('2,"a\n\n"\n3,\n')).toMatchObject(refusal(/23502/, /^Line 5, column "name"/));
   expect(await load("2,a\n1,b\n")).toMatchObject(refusal(/23514/, /^Line 3:/));
   expect(await load("2,a\n3,b\n2,c\n")).toMatchObject(refusal(/23505/, /^Line 4:/));
   expect(await load(good)).toMatchObject({ ending: "COPY 70000" });

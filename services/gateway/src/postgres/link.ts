@@ -101,12 +101,14 @@ export class Link {
 
   async #take(length: number): Promise<Buffer> {
     await this.#await(length);
-    const [first = Buffer.alloc(0)] = this.#input;
-    if (first.length < length) this.#input = [Buffer.concat(this.#input)];
-    const bytes = this.#input.shift() ?? first;
-    if (bytes.length > length) this.#input.unshift(bytes.subarray(length));
+    let count = 0;
+    let size = 0;
+    while (size < length) size += (this.#input[count++] as Buffer).length;
+    const parts = this.#input.splice(0, count);
+    const last = parts.at(-1);
+    if (last && size > length) this.#input.unshift(last.subarray(length - size));
     this.#inputBytes -= length;
-    return bytes.subarray(0, length);
+    return last && count === 1 ? last.subarray(0, length) : Buffer.concat(parts, length);
   }
 
   /** It is sent at the latest when the link next waits for the client. */

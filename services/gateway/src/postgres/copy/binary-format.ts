@@ -5,12 +5,12 @@ export const signature = Buffer.from("PGCOPY\n\xff\r\n\0", "latin1");
 export const binaryHeader: Buffer = Buffer.concat([signature, Buffer.alloc(8)]);
 export const binaryTrailer = Buffer.of(0xff, 0xff);
 
-/** Where the row of `width` values that starts at `start` ends, or -1 if the bytes end first. */
-export function rowEndIn(bytes: Buffer, start: number, width: number): number {
+/** Where the row of `width` values that starts at `start` ends, or -1 if that is past `end`. */
+export function rowEndIn(view: DataView, start: number, end: number, width: number): number {
   let at = start + 2;
   for (let column = 0; column < width; column++) {
-    if (at + 4 > bytes.length) return -1;
-    at += 4 + Math.max(bytes.readInt32BE(at), 0);
+    if (at + 4 > end) return -1;
+    at += 4 + Math.max(view.getInt32(at), 0);
   }
-  return at <= bytes.length ? at : -1;
+  return at <= end ? at : -1;
 }

@@ -4,6 +4,7 @@ import { binaryHeader, rowEndIn, signature } from "./binary-format.ts";
 import { type Decoder, decoderFor } from "./binary-values.ts";
 import { ParquetRows, type Values } from "./parquet.ts";
 import { malformed, type Reader } from "./reader.ts";
+import { viewOf } from "./views.ts";
 
 export class BinaryReader implements Reader {
   readonly rows: ParquetRows;
@@ -13,20 +14,21 @@ export class BinaryReader implements Reader {
   #part: "header" | "rows" | "end" = "header";
 
   constructor(columns: WireColumn[]) {
-    this.#decoders = columns.map(({ type }) => decoderFor(type));
+    this.#decoders = columns.map(decoderFor);
     this.rows = new ParquetRows(this.#decoders.map(({ staged }) => staged));
   }
 
   read(bytes: Buffer, isLast: boolean): number {
     const width = this.#decoders.length;
+    const view = viewOf(bytes);
     let from = this.#part === "header" ? this.#readHeader(bytes) : 0;
     while (this.#part === "rows" && from + 2 <= bytes.length) {
-      const count = bytes.readInt16BE(from);
+      const count = view.getInt16(from);
       if (count !== -1 && count !== width) throw malformed(`The row has ${count} values for ${width} columns.`);
-      const end = count === -1 ? from + 2 : rowEndIn(bytes, from, width);
+      const end = count === -1 ? from + 2 : rowEndIn(view, from, bytes.length, width);
       if (end < 0) break;
       if (count === -1) this.#part = "end";
-      else this.#readRow(bytes, from, end);
+      else this.#readRow(view, from, end);
       from = end;
     }
     if (this.#part === "end" && from < bytes.length) throw malformed("Data follows the trailer.");
@@ -46,16 +48,16 @@ export class BinaryReader implements Reader {
     return binaryHeader.length + extension;
   }
 
-  #readRow(bytes: Buffer, from: number, end: number): void {
+  #readRow(view: DataView, from: number, end: number): void {
     const { rows } = this;
     let at = from + 2;
     for (let column = 0; column < rows.columns.length; column++) {
-      const length = bytes.readInt32BE(at);
+      const length = view.getInt32(at);
       at += 4;
       if (length === -1) continue;
       this.column = column;
       if (length < 0) throw malformed("A value's length is negative.");
-      (this.#decoders[column] as Decoder).add(rows.columns[column] as Values, rows.row, bytes, at, at + length);
+      (this.#decoders[column] as Decoder).add(rows.columns[column] as Values, rows.row, view, at, at + length);
       at += length;
     }
     this.column = -1;

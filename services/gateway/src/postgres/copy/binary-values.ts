@@ -1,89 +1,105 @@
 /** Stages Postgres's binary values. Numbers and times keep their bytes, and any other becomes the text that Postgres would show. Pure. */
 import type { PostgresType } from "@lakehouse/sql/postgres";
 import { readArrayBytes } from "../arrays.ts";
+import type { WireColumn } from "../backend.ts";
 import { fromBinary } from "../binary.ts";
 import { isFatal, WireError } from "../wire-error.ts";
-import { addNumeric } from "./binary-numeric.ts";
-import type { StagedType, Values } from "./parquet.ts";
+import { addDecimal, addNumericText } from "./binary-numeric.ts";
+import { type Staged, staged, stagedDecimal, type Values } from "./parquet.ts";
 import { copyText } from "./reader.ts";
+import { bytesIn, viewOf } from "./views.ts";
 
 export interface Decoder {
-  staged: StagedType;
-  add(values: Values, row: number, bytes: Buffer, from: number, end: number): void;
+  staged: Staged;
+  add(values: Values, row: number, view: DataView, from: number, end: number): void;
 }
 
 /** From 1970, where the engine counts from, to 2000. */
 const epochDays = 10_957;
 const epochMicros = epochDays * 86_400e6;
 const word = 2 ** 32;
+const epochHigh = Math.floor(epochMicros / word);
+const epochLow = epochMicros % word;
 const [lastDay, lastMicro] = [2 ** 31 - 1, 2n ** 63n - 1n];
 
 const misfit = (name: string): WireError => new WireError("22P03", `The bytes are no binary ${name}.`);
 const outOfRange = (): WireError => new WireError("22008", "The date or time is out of range.");
 
-function fixed(
-  staged: StagedType,
-  size: number,
-  write: (bytes: Buffer, from: number, out: Buffer, to: number) => void,
-): Decoder {
-  return {
-    staged,
-    add(values, row, bytes, from, end) {
-      if (end - from !== size) throw misfit(staged);
-      const to = values.add(row, Math.max(size, 4));
-      write(bytes, from, values.bytes, to);
-    },
-  };
+/** Makes room for a value that must have `size` bytes, and gives its place. */
+function placeFor(values: Values, row: number, length: number, size: number): number {
+  if (length !== size) throw misfit(values.type.name);
+  return values.add(row, Math.max(size, 4));
 }
 
-function swap4(bytes: Buffer, from: number, out: Buffer, to: number): void {
-  for (let at = 0; at < 4; at++) out[to + at] = bytes[from + 3 - at] as number;
-}
-
-function swap8(bytes: Buffer, from: number, out: Buffer, to: number): void {
-  for (let at = 0; at < 8; at++) out[to + at] = bytes[from + 7 - at] as number;
-}
-
-function writeDate(bytes: Buffer, from: number, out: Buffer, to: number): void {
-  const days = bytes.readInt32BE(from);
-  const isEndless = days === lastDay || days === -lastDay - 1;
-  if (!isEndless && days + epochDays >= lastDay) throw outOfRange();
-  out.writeInt32LE(isEndless ? Math.sign(days) * lastDay : days + epochDays, to);
-}
-
-function writeTimestamp(bytes: Buffer, from: number, out: Buffer, to: number): void {
-  const low = bytes.readUInt32BE(from + 4) + (epochMicros % word);
-  const high = bytes.readInt32BE(from);
-  if (Math.abs(high) < 2 ** 30) {
-    out.writeInt32LE(low | 0, to);
-    out.writeInt32LE(high + Math.floor(epochMicros / word) + Number(low >= word), to + 4);
-    return;
-  }
-  const micros = bytes.readBigInt64BE(from);
-  const isEndless = micros === lastMicro || micros === -lastMicro - 1n;
-  if (!isEndless && micros + BigInt(epochMicros) >= lastMicro) throw outOfRange();
-  out.writeBigInt64LE(isEndless ? BigInt(Math.sign(high)) * lastMicro : micros + BigInt(epochMicros), to);
-}
-
-const decoders: Record<string, Decoder> = {
-  int2: fixed("int2", 2, (bytes, from, out, to) => out.writeInt32LE(bytes.readInt16BE(from), to)),
-  int4: fixed("int4", 4, swap4),
-  int8: fixed("int8", 8, swap8),
-  float4: fixed("float4", 4, swap4),
-  float8: fixed("float8", 8, swap8),
-  date: fixed("date", 4, writeDate),
-  timestamp: fixed("timestamp", 8, writeTimestamp),
-  timestamptz: fixed("timestamptz", 8, writeTimestamp),
-  numeric: { staged: "text", add: addNumeric },
+const addTwoBytes: Decoder["add"] = (values, row, view, from, end) => {
+  const to = placeFor(values, row, end - from, 2);
+  values.view.setInt32(to, view.getInt16(from), true);
 };
 
-export function decoderFor(type: PostgresType): Decoder {
-  if (type.category === "S") return { staged: "text", add: copyText };
-  function add(values: Values, row: number, bytes: Buffer, from: number, end: number): void {
-    const text = Buffer.from(textOf(type, bytes.subarray(from, end)));
-    copyText(values, row, text, 0, text.length);
+const addFourBytes: Decoder["add"] = (values, row, view, from, end) => {
+  const to = placeFor(values, row, end - from, 4);
+  values.view.setInt32(to, view.getInt32(from), true);
+};
+
+const addEightBytes: Decoder["add"] = (values, row, view, from, end) => {
+  const to = placeFor(values, row, end - from, 8);
+  values.view.setInt32(to, view.getInt32(from + 4), true);
+  values.view.setInt32(to + 4, view.getInt32(from), true);
+};
+
+const addDate: Decoder["add"] = (values, row, view, from, end) => {
+  const to = placeFor(values, row, end - from, 4);
+  const days = view.getInt32(from);
+  const isEndless = days === lastDay || days === -lastDay - 1;
+  if (!isEndless && days + epochDays >= lastDay) throw outOfRange();
+  values.view.setInt32(to, isEndless ? Math.sign(days) * lastDay : days + epochDays, true);
+};
+
+const addTimestamp: Decoder["add"] = (values, row, view, from, end) => {
+  const to = placeFor(values, row, end - from, 8);
+  const out = values.view;
+  const low = view.getUint32(from + 4) + epochLow;
+  const high = view.getInt32(from);
+  if (Math.abs(high) < 2 ** 30) {
+    out.setInt32(to, low, true);
+    out.setInt32(to + 4, high + epochHigh + Number(low >= word), true);
+    return;
   }
-  return decoders[type.name] ?? { staged: "text", add };
+  const micros = view.getBigInt64(from);
+  const isEndless = micros === lastMicro || micros === -lastMicro - 1n;
+  if (!isEndless && micros + BigInt(epochMicros) >= lastMicro) throw outOfRange();
+  out.setBigInt64(to, isEndless ? BigInt(Math.sign(high)) * lastMicro : micros + BigInt(epochMicros), true);
+};
+
+const decoders: Record<string, Decoder> = {
+  int2: { staged: staged.int2, add: addTwoBytes },
+  int4: { staged: staged.int4, add: addFourBytes },
+  int8: { staged: staged.int8, add: addEightBytes },
+  float4: { staged: staged.float4, add: addFourBytes },
+  float8: { staged: staged.float8, add: addEightBytes },
+  date: { staged: staged.date, add: addDate },
+  timestamp: { staged: staged.timestamp, add: addTimestamp },
+  timestamptz: { staged: staged.timestamptz, add: addTimestamp },
+};
+
+export function decoderFor({ type, modifier }: WireColumn): Decoder {
+  if (type.category === "S") return { staged: staged.text, add: copyText };
+  if (type.name === "numeric") return numericDecoder(modifier);
+  function add(values: Values, row: number, view: DataView, from: number, end: number): void {
+    const text = Buffer.from(textOf(type, bytesIn(view, from, end)));
+    copyText(values, row, viewOf(text), 0, text.length);
+  }
+  return decoders[type.name] ?? { staged: staged.text, add };
+}
+
+function numericDecoder(modifier: number): Decoder {
+  const precision = (modifier - 4) >> 16;
+  const scale = (modifier - 4) & 0xffff;
+  if (precision > 18 || precision < scale) return { staged: staged.text, add: addNumericText };
+  return {
+    staged: stagedDecimal(precision, scale),
+    add: (values, row, view, from, end) => addDecimal(values, row, view, from, end, precision, scale),
+  };
 }
 
 function textOf(type: PostgresType, bytes: Buffer): string {

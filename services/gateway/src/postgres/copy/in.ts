@@ -38,9 +38,12 @@ export async function copyIn(
   const reader = isBinary ? new BinaryReader(columns) : new TextReader(options, columns);
   link.write(backend.copyResponse("G", isBinary, columns.length));
   const call = connection.call();
-  const stagingId = await stage(connection, call, parquetOf(copyData(link, call), reader, columns));
+  session.isReceivingRows = true;
+  const stagingId = await stage(connection, call, parquetOf(copyData(link, call), reader, columns)).finally(() => {
+    session.isReceivingRows = false;
+  });
   try {
-    const staged = columns.map(({ name }, index) => ({ name, stagedType: reader.rows.columns[index]?.type }));
+    const staged = columns.map(({ name }, index) => ({ name, stagedType: reader.rows.columns[index]?.type.name }));
     const asked = { sql, command: write, last: await endsTransaction(), copy: { table, columns: staged, stagingId } };
     return (await connection.ask("write", asked)).rowCount;
   } finally {
@@ -68,11 +71,12 @@ async function* parquetOf(
   reader: Reader,
   columns: { name: string }[],
 ): AsyncIterable<Buffer> {
-  let waiting: Buffer[] = [];
+  // One buffer serves throughout: a new one for each batch would keep the garbage collector busy.
+  let waiting = Buffer.alloc(2 * batchBytes);
   let waitingBytes = 0;
   let wantedBytes = batchBytes;
   function read(isLast: boolean): void {
-    const bytes = Buffer.concat(waiting);
+    const bytes = waiting.subarray(0, waitingBytes);
     try {
       waitingBytes -= reader.read(bytes, isLast);
       if (waitingBytes > maxRowBytes) throw new WireError("54000", "The row is past the limit of 16 MiB.");
@@ -82,13 +86,15 @@ async function* parquetOf(
         error.message = `Line ${reader.line}${column ? `, column "${column.name}"` : ""}: ${error.message}`;
       throw error;
     }
-    waiting = [bytes.subarray(bytes.length - waitingBytes)];
+    waiting.copyWithin(0, bytes.length - waitingBytes, bytes.length);
     // A row of many messages is looked at again only when it has doubled.
     wantedBytes = Math.min(2 * waitingBytes, maxRowBytes) + batchBytes;
   }
   for await (const chunk of data) {
-    waiting.push(chunk);
-    waitingBytes += chunk.length;
+    const size = waitingBytes + chunk.length;
+    if (size > waiting.length) waiting = Buffer.concat([waiting], Math.max(size, 2 * wantedBytes));
+    waiting.set(chunk, waitingBytes);
+    waitingBytes = size;
     if (waitingBytes < wantedBytes) continue;
     read(false);
     yield* reader.rows.take();

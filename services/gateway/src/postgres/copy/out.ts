@@ -7,6 +7,7 @@ import { binaryHeader, binaryTrailer, rowEndIn } from "./binary-format.ts";
 import type { CopyOptions } from "./options.ts";
 import type { Copy } from "./statement.ts";
 import { textWriter } from "./text-writer.ts";
+import { viewOf } from "./views.ts";
 
 const copyData = 0x64;
 
@@ -67,29 +68,41 @@ async function* converted({ columns, chunks }: Answered): AsyncIterable<Buffer> 
 /** It fails unless the bytes hold just the rows that were counted. */
 async function* framed({ columns, chunks, rowCount }: Answered): AsyncIterable<Buffer> {
   let rest: Buffer = Buffer.alloc(0);
-  let from = binaryHeader.length;
+  let skipped = binaryHeader.length;
   let rows = 0;
   for await (const chunk of chunks) {
-    // The bytes lie at the end of the buffer, and each row moves down to make room for the heads of the messages.
     const size = rest.length + chunk.length;
-    const source = 5 * Math.ceil(size / (2 + 4 * columns.length));
-    const out = Buffer.allocUnsafe(source + size);
-    const bytes = out.subarray(source);
-    bytes.set(rest);
-    bytes.set(chunk, rest.length);
-    let to = 0;
-    for (let end = rowEndIn(bytes, from, columns.length); end > 0; end = rowEndIn(bytes, from, columns.length)) {
-      out[to] = copyData;
-      out.writeInt32BE(4 + end - from, to + 1);
-      out.copyWithin(to + 5, source + from, source + end);
-      to += 5 + end - from;
-      from = end;
-      rows++;
-    }
-    rest = bytes.subarray(from);
-    from = Math.max(from - bytes.length, 0);
+    const start = 5 * Math.ceil(size / (2 + 4 * columns.length));
+    const out = Buffer.allocUnsafe(start + size);
+    out.set(rest, start);
+    out.set(chunk, start + rest.length);
+    const { count, from, to } = frameRows(viewOf(out), start + skipped, columns.length);
+    rows += count;
+    rest = out.subarray(from);
+    skipped = Math.max(from - out.length, 0);
     yield out.subarray(0, to);
   }
   if (rows !== rowCount || !rest.equals(binaryTrailer))
     throw new Error(`A result of ${rowCount} rows ended after ${rows}.`);
+}
+
+/**
+ * Moves each whole row from `start` on to the front, after the head of its message, for which there must be room.
+ * The messages then end at `to`, and what is left begins at `from`.
+ */
+function frameRows(view: DataView, start: number, width: number): { count: number; from: number; to: number } {
+  const size = view.byteLength;
+  let count = 0;
+  let from = start;
+  let to = 0;
+  for (let end = rowEndIn(view, from, size, width); end > 0; end = rowEndIn(view, from, size, width)) {
+    view.setUint8(to, copyData);
+    view.setInt32(to + 1, 4 + end - from);
+    to += 5;
+    // For rows of a usual size, these loops beat a call of `copyWithin`.
+    for (; from + 4 <= end; from += 4, to += 4) view.setInt32(to, view.getInt32(from, true), true);
+    for (; from < end; from++, to++) view.setUint8(to, view.getUint8(from));
+    count++;
+  }
+  return { count, from, to };
 }

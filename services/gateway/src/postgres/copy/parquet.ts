@@ -1,95 +1,134 @@
 /**
- * Writes the rows of a COPY as plain Parquet, a group at a time. The gateway runs no engine, and this is the form that an
- * engine reads fastest. The numbers are the ids and values of `parquet.thrift`. Pure.
+ * Writes the rows of a COPY as Parquet, a group at a time. The gateway runs no engine, and this is the form that an engine
+ * reads fastest. Compressing it costs less than sending, signing and storing the bytes that it saves.
+ * The numbers are the ids and values of `parquet.thrift`. Pure.
  */
+import { constants, zstdCompressSync } from "node:zlib";
 import { encoded, type Thrift, varint } from "./thrift.ts";
+import { viewOf } from "./views.ts";
 
-const micros = (inUtc: boolean): Thrift => ({ 8: { 1: inUtc, 2: { 2: {} } } });
+/** How a column is staged. */
+export interface Staged {
+  /** The Postgres type that its values have. */
+  name: string;
+  physical: number;
+  /** Further fields of its element in the schema. */
+  annotation?: Record<number, Thrift>;
+}
 
-/** By the names of Postgres's types. */
-const types = {
-  text: { physical: 6, converted: 0 },
-  int2: { physical: 1 },
-  int4: { physical: 1 },
-  int8: { physical: 2 },
-  float4: { physical: 4 },
-  float8: { physical: 5 },
-  date: { physical: 1, converted: 6 },
-  timestamp: { physical: 2, logical: micros(false) },
-  timestamptz: { physical: 2, logical: micros(true) },
-};
+const [int32, int64, float, double, byteArray] = [1, 2, 4, 5, 6];
+const micros = (inUtc: boolean) => ({ 10: { 8: { 1: inUtc, 2: { 2: {} } } } });
 
-export type StagedType = keyof typeof types;
+export const staged = {
+  text: { name: "text", physical: byteArray, annotation: { 6: 0 } },
+  int2: { name: "int2", physical: int32 },
+  int4: { name: "int4", physical: int32 },
+  int8: { name: "int8", physical: int64 },
+  float4: { name: "float4", physical: float },
+  float8: { name: "float8", physical: double },
+  date: { name: "date", physical: int32, annotation: { 6: 6 } },
+  timestamp: { name: "timestamp", physical: int64, annotation: micros(false) },
+  timestamptz: { name: "timestamptz", physical: int64, annotation: micros(true) },
+} satisfies Record<string, Staged>;
+
+/** For up to 18 digits. */
+export function stagedDecimal(precision: number, scale: number): Staged {
+  return { name: "numeric", physical: int64, annotation: { 6: 5, 7: scale, 8: precision } };
+}
 
 const magic = Buffer.from("PAR1");
-const [optional, plain, runLengths] = [1, 0, 3];
+const [optional, plain, runLengths, dataPageV2, zstd] = [1, 0, 3, 3, 6];
+const compression = { params: { [constants.ZSTD_c_compressionLevel]: 1 }, chunkSize: 2 ** 17 };
 const groupRows = 2 ** 16;
 const groupBytes = 4 * 2 ** 20;
 
 /** One column of the group that is being filled. A row that it gets no value for has NULL. */
 export class Values {
   readonly name: string;
-  readonly type: StagedType;
-  bytes: Buffer = Buffer.allocUnsafe(2 ** 10);
+  readonly type: Staged;
+  #bytes = new Uint8Array(2 ** 10);
+  view = viewOf(this.#bytes);
   size = 0;
-  readonly #present = Buffer.alloc(groupRows / 8);
+  #count = 0;
+  readonly #present = new Uint8Array(groupRows / 8);
 
-  constructor(name: string, type: StagedType) {
+  constructor(name: string, type: Staged) {
     this.name = name;
     this.type = type;
   }
 
-  /** Makes room for a row's value, and gives its place in `bytes`, which may be a new buffer by then. */
+  /** Makes room for a row's value, and gives its place in `view`, which may be a new one by then. */
   add(row: number, length: number): number {
     const at = this.size;
     this.size += length;
-    if (this.size > this.bytes.length) this.bytes = Buffer.concat([this.bytes], 2 * this.size);
+    if (this.size > this.#bytes.length) this.#resize(2 * this.size, at);
     this.#present[row >> 3] = (this.#present[row >> 3] as number) | (1 << (row & 7));
+    this.#count++;
     return at;
   }
 
   /** As `add`, for text of this many bytes. */
   addText(row: number, length: number): number {
     const at = this.add(row, 4 + length);
-    return this.bytes.writeInt32LE(length, at);
+    this.view.setInt32(at, length, true);
+    return at + 4;
   }
 
-  /** Empties it into a page. */
-  takePage(rows: number): Buffer {
+  #resize(capacity: number, kept: number): void {
+    const bytes = new Uint8Array(capacity);
+    bytes.set(this.#bytes.subarray(0, kept));
+    this.#bytes = bytes;
+    this.view = viewOf(bytes);
+  }
+
+  /** Empties it into a page. `plainSize` is what the page would take uncompressed. */
+  takePage(rows: number): { page: Buffer; plainSize: number } {
     const present = this.#present.subarray(0, Math.ceil(rows / 8));
-    const levels = Buffer.concat([Buffer.alloc(4), Buffer.from(varint(2 * present.length + 1)), present]);
-    levels.writeInt32LE(levels.length - 4);
-    const size = levels.length + this.size;
-    const header = { 1: 0, 2: size, 3: size, 5: { 1: rows, 2: plain, 3: runLengths, 4: runLengths } };
-    const page = Buffer.concat([Buffer.from(encoded(header)), levels, this.bytes.subarray(0, this.size)]);
+    const levels = Buffer.concat([Buffer.from(varint(2 * present.length + 1)), present]);
+    const values = zstdCompressSync(this.#bytes.subarray(0, this.size), compression);
+    const header = encoded({
+      1: dataPageV2,
+      2: levels.length + this.size,
+      3: levels.length + values.length,
+      8: { 1: rows, 2: rows - this.#count, 3: rows, 4: plain, 5: levels.length, 6: 0 },
+    });
+    const plainSize = header.length + levels.length + this.size;
     present.fill(0);
     // Keeping each column's largest buffer would let a wide table take far more than a group.
-    if (this.bytes.length > 4 * this.size + 2 ** 10) this.bytes = Buffer.allocUnsafe(2 ** 10);
+    if (this.#bytes.length > 4 * this.size + 2 ** 10) this.#resize(2 ** 10, 0);
     this.size = 0;
-    return page;
+    this.#count = 0;
+    return { page: Buffer.concat([Buffer.from(header), levels, values]), plainSize };
   }
 }
 
-/** Its columns are `c0`, `c1` and so on, and `line`, which says where in the client's data each row came. */
+/**
+ * Its columns are `c0`, `c1` and so on, and `extra_lines`. That says by how much a row's line in the client's data is past
+ * its number in the file, and is NULL where they are the same.
+ */
 export class ParquetRows {
   readonly columns: Values[];
   /** The row that is being filled, within its group. */
   row = 0;
-  readonly #lines = new Values("line", "int4");
+  readonly #extraLines = new Values("extra_lines", staged.int4);
   readonly #groups: Thrift[] = [];
   readonly #ready: Buffer[] = [magic];
   #written = magic.length;
   #rows = 0;
   #bytes = 0;
 
-  constructor(staged: StagedType[]) {
-    this.columns = staged.map((type, index) => new Values(`c${index}`, type));
+  constructor(types: Staged[]) {
+    this.columns = types.map((type, index) => new Values(`c${index}`, type));
   }
 
   /** `bytes` is about what the row takes. */
   endRow(line: number, bytes: number): void {
-    const at = this.#lines.add(this.row++, 4);
-    this.#lines.bytes.writeInt32LE(line, at);
+    const extra = line - (this.#rows + this.row + 1);
+    if (extra > 0) {
+      const at = this.#extraLines.add(this.row, 4);
+      this.#extraLines.view.setInt32(at, extra, true);
+    }
+    this.row++;
     this.#bytes += bytes;
     if (this.row === groupRows || this.#bytes >= groupBytes) this.#endGroup();
   }
@@ -102,10 +141,9 @@ export class ParquetRows {
   /** The rest of the file. */
   end(): Buffer[] {
     if (this.row > 0) this.#endGroup();
-    const fields = [...this.columns, this.#lines].map(({ name, type }): Thrift => {
-      const { physical, converted, logical }: { physical: number; converted?: number; logical?: Thrift } = types[type];
-      return { 1: physical, 3: optional, 4: name, 6: converted, 10: logical };
-    });
+    const fields = [...this.columns, this.#extraLines].map(
+      ({ name, type }): Thrift => ({ 1: type.physical, 3: optional, 4: name, ...type.annotation }),
+    );
     const schema = [{ 4: "rows", 5: fields.length }, ...fields];
     const footer = Buffer.from(encoded({ 1: 1, 2: schema, 3: BigInt(this.#rows), 4: this.#groups }));
     const length = Buffer.alloc(4);
@@ -116,17 +154,13 @@ export class ParquetRows {
   #endGroup(): void {
     const start = this.#written;
     const rows = BigInt(this.row);
-    const chunks = [...this.columns, this.#lines].map((values): Thrift => {
-      const page = values.takePage(this.row);
+    const chunks = [...this.columns, this.#extraLines].map((values): Thrift => {
+      const { page, plainSize } = values.takePage(this.row);
       const at = BigInt(this.#written);
-      const size = BigInt(page.length);
       this.#ready.push(page);
       this.#written += page.length;
-      const { physical } = types[values.type];
-      return {
-        2: at,
-        3: { 1: physical, 2: [plain, runLengths], 3: [values.name], 4: 0, 5: rows, 6: size, 7: size, 9: at },
-      };
+      const place = { 5: rows, 6: BigInt(plainSize), 7: BigInt(page.length), 9: at };
+      return { 2: at, 3: { 1: values.type.physical, 2: [plain, runLengths], 3: [values.name], 4: zstd, ...place } };
     });
     this.#groups.push({ 1: chunks, 2: BigInt(this.#written - start), 3: rows });
     this.#rows += this.row;

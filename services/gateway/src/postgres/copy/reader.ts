@@ -2,6 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import { WireError } from "../wire-error.ts";
 import type { ParquetRows, Values } from "./parquet.ts";
+import { bytesIn } from "./views.ts";
 
 export interface Reader {
   readonly rows: ParquetRows;
@@ -15,17 +16,24 @@ export interface Reader {
 
 export const malformed = (message: string, hint?: string): WireError => new WireError("22P04", message, hint);
 
-/** Adds `bytes[from, end)` as text. Most values are short and ASCII, and for those a loop beats the calls that it saves. */
-export function copyText(values: Values, row: number, bytes: Buffer, from: number, end: number): void {
+/** Adds `view[from, end)` as text. Most values are short and ASCII, and for those a loop beats the calls that it saves. */
+export function copyText(values: Values, row: number, view: DataView, from: number, end: number): void {
   let to = values.addText(row, end - from);
-  const out = values.bytes;
+  const out = values.view;
+  // A byte's top bit is set here if that byte was ever NUL or beyond ASCII.
   let odd = 0;
-  for (let at = from; at < end; at++) {
-    const byte = bytes[at] as number;
-    odd |= byte | (byte - 1);
-    out[to++] = byte;
+  let at = from;
+  for (; at + 4 <= end; at += 4, to += 4) {
+    const four = view.getInt32(at, true);
+    odd |= four | (four - 0x01010101);
+    out.setInt32(to, four, true);
   }
-  if ((odd & 0x80) === 0) return;
-  const text = bytes.subarray(from, end);
+  for (; at < end; at++, to++) {
+    const byte = view.getUint8(at);
+    odd |= byte | (byte - 1);
+    out.setUint8(to, byte);
+  }
+  if ((odd & 0x80808080) === 0) return;
+  const text = bytesIn(view, from, end);
   if (text.includes(0) || !isUtf8(text)) throw new WireError("22021", "The text is not valid UTF-8, or holds a NUL.");
 }

@@ -1,9 +1,10 @@
 /** Reads COPY's text and CSV formats as Postgres does, but drops nothing that follows an end marker. Pure. */
 import { foldName } from "@lakehouse/sql";
 import { type CopyOptions, forcedAmong } from "./options.ts";
-import { ParquetRows, type Values } from "./parquet.ts";
+import { ParquetRows, staged, type Values } from "./parquet.ts";
 import { copyText, malformed, type Reader } from "./reader.ts";
 import { type Splitter, splitterFor } from "./text-splitters.ts";
+import { viewOf } from "./views.ts";
 
 const [newline, carriageReturn] = [0x0a, 0x0d];
 const endMarker = Buffer.from("\\.");
@@ -24,7 +25,7 @@ export class TextReader implements Reader {
   #ended = false;
 
   constructor(options: CopyOptions, columns: { name: string }[]) {
-    this.rows = new ParquetRows(columns.map(() => "text"));
+    this.rows = new ParquetRows(columns.map(() => staged.text));
     this.#names = columns.map(({ name }) => name);
     this.#null = options.null;
     this.#splitter = splitterFor(options);
@@ -34,6 +35,7 @@ export class TextReader implements Reader {
   }
 
   read(bytes: Buffer, isLast: boolean): number {
+    const view = viewOf(bytes);
     let from = 0;
     while (from < bytes.length) {
       if (this.#ended)
@@ -44,7 +46,7 @@ export class TextReader implements Reader {
       const next = end < bytes.length ? end + this.#endingAt(bytes, end) : end;
       if (holds(bytes, from, end, endMarker)) this.#ended = true;
       else if (this.#header) this.#readHeader(bytes, from, end);
-      else this.#readRow(bytes, from, end);
+      else this.#readRow(bytes, view, from, end);
       this.line += 1 + this.#splitter.breaks;
       from = next;
     }
@@ -73,7 +75,7 @@ export class TextReader implements Reader {
     throw malformed(`The header doesn't match the columns ${this.#names.join(", ")}.`);
   }
 
-  #readRow(bytes: Buffer, from: number, end: number): void {
+  #readRow(bytes: Buffer, view: DataView, from: number, end: number): void {
     const { rows } = this;
     const splitter = this.#splitter;
     let start = from;
@@ -89,7 +91,7 @@ export class TextReader implements Reader {
         startsAsNull && stop === nullEnd
           ? !this.#neverNull[column]
           : this.#nullIfQuoted[column] && holds(bytes, start, splitter.valueEnd, this.#null);
-      if (!isNull) copyText(rows.columns[column] as Values, rows.row, bytes, start, splitter.valueEnd);
+      if (!isNull) copyText(rows.columns[column] as Values, rows.row, view, start, splitter.valueEnd);
       start = stop + 1;
     }
     this.column = -1;

@@ -393,7 +393,7 @@ export type CopyIn = Message<"lakehouse.internal.v1.CopyIn"> & {
   columns: CopiedColumn[];
 
   /**
-   * From StageRows. The file's columns are `c0`, `c1` and so on, and `line`.
+   * From StageRows. The file's columns are `c0`, `c1` and so on, and `extra_lines`.
    *
    * @generated from field: string staging_id = 3;
    */
