@@ -55,6 +55,8 @@ assert (key["name"], key["constrained_columns"]) == ("players_pkey", ["number", 
 assert [each["column_names"] for each in inspector.get_unique_constraints("players", "work")] == [["name"]]
 assert [each["sqltext"] for each in inspector.get_check_constraints("players", "work")] == ["number > 0"]
 assert [each["duplicates_constraint"] for each in inspector.get_indexes("players", "work")] == ["players_name_key"]
+in_duckdb = sa.inspect(sa.create_engine(url, connect_args={"options": "-clakehouse.dialect=duckdb"}))
+assert in_duckdb.get_indexes("players", "work") == inspector.get_indexes("players", "work")
 [foreign] = inspector.get_foreign_keys("players", "work")
 assert (foreign["referred_table"], foreign["options"]) == ("teams", {"ondelete": "CASCADE"}), foreign
 with engine.begin() as transaction:

@@ -73,7 +73,7 @@ export function fromPostgres(sql: string, connection: Connection): string {
       parts.push({ gap, text: text + print(inside) + closer, inside: text === "(" ? inside : undefined });
     }
     const plain = withoutQualifiers(parts);
-    return withCalls(withCasts(ofCatalog ? withCatalogNames(plain) : plain, context), context);
+    return withCalls(withCasts(ofCatalog ? withSpacedOptions(withCatalogNames(plain)) : plain, context), context);
   }
   return print(takeParts(0));
 }
@@ -107,15 +107,27 @@ function withCatalogNames(parts: Part[]): Part[] {
     if (sees(part, ...clauses)) clause = value;
     const isTable = sees(before, "from", "join") || (clause === "from" && sees(before, ","));
     if (isTable && kind === "word" && isCatalogTable(value)) return { ...part, text: `pg_catalog.${value}` };
-    // Postgres sends this list as numbers with spaces between, and SQLAlchemy splits it.
-    if (clause === "select" && sees(part, "indoption") && sees(parts[at + 1], ",", "from"))
-      return { ...part, text: "array_to_string(indoption, ' ') AS indoption" };
     if (namesSeries(parts, at)) return { ...part, text: `${part.text}(${part.text})` };
     if (isAnyOfList(parts, at)) return { ...part, text: " IN " };
     if (isAnyOfList(parts, at - 1)) return { ...part, text: "list_concat" };
     if (kind !== "string" || !sees(before, "~") || sees(parts[at - 2], "~")) return part;
     return { ...part, text: `('(?s).*(?:' || ${part.text} || ').*')` };
   });
+}
+
+/** Postgres sends `indoption` as numbers with spaces between, and SQLAlchemy splits it. */
+function withSpacedOptions(parts: Part[]): Part[] {
+  const end = parts.findIndex((part, at) => sees(part, "indoption") && sees(parts[at + 1], ",", "from")) + 1;
+  const head = parts.slice(0, end);
+  if (
+    !sees(
+      head.findLast((part) => sees(part, ...clauses)),
+      "select",
+    )
+  )
+    return parts;
+  const column = print(head.splice(operandStart(head)));
+  return [...head, { gap: " ", text: `array_to_string(${column}, ' ') AS indoption` }, ...parts.slice(end)];
 }
 
 /** In Postgres the alias of `generate_series(…) s` names its column too. */
