@@ -1,6 +1,6 @@
 /** Queries that put a form of the table of routines to edge values. */
 import { quoteText } from "@lakehouse/sql";
-import type { Routine } from "@lakehouse/sql/dialect";
+import { type Routine, routineGroups } from "@lakehouse/sql/dialect";
 import type { Random } from "@lakehouse/testing";
 import { edges, special } from "./edges.ts";
 
@@ -15,6 +15,9 @@ export interface Call {
   kind: Routine["kind"];
   argument(place: number, isOrdinary: boolean): string;
 }
+
+/** The catalog's functions answer of objects, so the catalog's own tests compare those. */
+export const { Catalog: _, ...comparedGroups } = routineGroups;
 
 const anyTypes = Object.keys(edges).filter((type) => type !== "bpchar");
 

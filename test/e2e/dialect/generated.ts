@@ -1,11 +1,10 @@
 /** Expressions that nest the table's forms and the casts, over a table with a column of each type. */
-import { routineGroups } from "@lakehouse/sql/dialect";
 import type { Random } from "@lakehouse/testing";
 import { edges } from "./edges.ts";
-import { callOf, isRepeatable, literal } from "./forms.ts";
+import { callOf, comparedGroups, isRepeatable, literal } from "./forms.ts";
 
 const types = Object.keys(edges).filter((type) => type !== "bpchar");
-const scalars = Object.values(routineGroups)
+const scalars = Object.values(comparedGroups)
   .flat()
   .filter((form) => form.kind === "scalar" && isRepeatable(form) && form.takes.every((type) => types.includes(type)));
 const byResult = Map.groupBy(scalars, ({ gives }) => gives);

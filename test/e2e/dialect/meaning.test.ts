@@ -8,7 +8,7 @@ import { parse } from "yaml";
 import { borrowLake } from "../harness/borrowed-lake.ts";
 import { connectPostgres, loginOf } from "../harness/pgwire.ts";
 import { openSession } from "../harness/postgres.ts";
-import { isRepeatable } from "./forms.ts";
+import { comparedGroups, isRepeatable } from "./forms.ts";
 import { generatedQuery, sampleTable } from "./generated.ts";
 import { outcomeOf } from "./oracle.ts";
 import { compare, type Trial, trialsOf } from "./trials.ts";
@@ -58,19 +58,15 @@ test("a name that both dialects have is in the table of routines, or refused", a
     expect(await outcomeOf(sides.ours, `SELECT "${name}"(1)`), name).toMatchObject({ code: "0A000" });
 });
 
-test.each(Object.keys(routineGroups).filter((group) => group !== "Catalog"))(
-  "each form of %s",
-  { timeout: 600_000 },
-  async (group) => {
-    const trials: Trial[] = [];
-    for (const form of routineGroups[group].filter(isRepeatable))
-      trials.push(...(await Array.fromAsync(trialsOf(sides, form, seededRandom(seed + form.name + form.takes), 20))));
-    expect(trials.filter((trial) => !isAcceptable(trial))).toEqual([]);
-    expect(trials.filter(({ verdict, ours }) => verdict === "same" && "rows" in ours).length).toBeGreaterThan(
-      trials.length / 2,
-    );
-  },
-);
+test.each(Object.keys(comparedGroups))("each form of %s", { timeout: 600_000 }, async (group) => {
+  const trials: Trial[] = [];
+  for (const form of routineGroups[group].filter(isRepeatable))
+    trials.push(...(await Array.fromAsync(trialsOf(sides, form, seededRandom(seed + form.name + form.takes), 20))));
+  expect(trials.filter((trial) => !isAcceptable(trial))).toEqual([]);
+  expect(trials.filter(({ verdict, ours }) => verdict === "same" && "rows" in ours).length).toBeGreaterThan(
+    trials.length / 2,
+  );
+});
 
 test("generated expressions", { timeout: 600_000 }, async () => {
   for (const sql of sampleTable()) await onBoth(sql);

@@ -149,7 +149,7 @@ function bucket(type: string): string {
   return `CASE WHEN $1 IS NULL OR $2 IS NULL OR $3 IS NULL OR $4 IS NULL THEN NULL
     WHEN ${isBad} THEN ${fail("width_bucket needs a count above zero, and two finite bounds that differ")}
     WHEN CASE WHEN $2 < $3 THEN $1 < $2 ELSE $1 > $2 END THEN 0
-    WHEN CASE WHEN $2 < $3 THEN $1 >= $3 ELSE $1 <= $3 END THEN $4 + 1 ELSE floor(${place}) + 1 END`;
+    WHEN CASE WHEN $2 < $3 THEN $1 >= $3 ELSE $1 <= $3 END THEN $4 + 1 ELSE least(floor(${place}) + 1, $4) END`;
 }
 
 /** A shift wraps round, as in C. */

@@ -73,7 +73,7 @@ export const textRoutines: Routine[] = [
   ]),
   ...scalar("substr substring(text, int4) text", substring),
   ...scalar("substr substring(text, int4, int4) text", substring),
-  ...scalar("overlay(text, text, int4) text", overlay("length($2)")),
+  ...scalar("overlay(text, text, int4) text", overlay("CAST(length($2) AS INTEGER)")),
   ...scalar("overlay(text, text, int4, int4) text", overlay("$4")),
   ...scalar(
     "split_part(text, text, int4) text",

@@ -202,6 +202,7 @@ const madeTimestamp = `(${madeDate}) + ${madeClock("$4", "$5", "$6")}`;
 const binned = (x: string, origin: string): string =>
   `CASE WHEN $1 IS NULL OR $2 IS NULL OR $3 IS NULL THEN NULL
    WHEN year($1) <> 0 OR month($1) <> 0 OR epoch_us($1) <= 0 THEN ${fail("A stride must be greater than zero, and have no months or years.")} WHEN isinf(${x}) THEN ${x}
+   WHEN isinf(${origin}) THEN ${fail("origin out of range")}
    ELSE ${x} - to_microseconds(((epoch_us(${x}) - epoch_us(${origin})) % epoch_us($1) + epoch_us($1)) % epoch_us($1)) END`;
 const ordered = (a: string, b: string): [string, string] => [`least(${a}, ${b})`, `greatest(${a}, ${b})`];
 const overlapping = (([start, end], [otherStart, otherEnd]): string =>

@@ -89,7 +89,7 @@ export function formatNumber(given: string, template: string, sureDigits?: strin
       const digit = place < 0 ? whole.at(place) : place < kept || overflows ? fraction[place] : "";
       return (digit === undefined ? blank : begin() + digit) + closer;
     }
-    if (part === ".") return `${begin()}${fills || after.length > 0 ? "." : ""}${closer}`;
+    if (part === ".") return `${begin()}${after.length > 0 ? "." : ""}${closer}`;
     if (/^th$/i.test(part)) {
       const ordinal = (/1.$/.test(whole) ? undefined : ["th", "st", "nd", "rd"][Number(whole.at(-1))]) ?? "th";
       return isNegative || point >= 0 || overflows ? "" : part === "TH" ? ordinal.toUpperCase() : ordinal;
