@@ -11,12 +11,17 @@ const byResult = Map.groupBy(scalars, ({ gives }) => gives);
 const numbers = ["int2", "int4", "int8", "numeric", "float8"];
 const moments = ["date", "timestamp", "timestamptz"];
 
+/** A table can't hold an interval, so that column is cast by a view. */
 export function sampleTable(): string[] {
-  const rows = [0, 1, 2, 3].map(
-    (row) => `(${types.map((type) => literal(row < 3 ? (edges[type][row] ?? null) : null, type))})`,
+  const stored = (type: string) => (type === "interval" ? "text" : type);
+  const rows = [0, 1, 2, 3].map((row) =>
+    types.map((type) => literal(row < 3 ? (edges[type][row] ?? null) : null, stored(type))),
   );
-  const columns = types.map((type) => `c_${type} ${literal(null, type).slice(6)}`);
-  return [`CREATE TABLE samples (${columns})`, ...rows.map((row) => `INSERT INTO samples VALUES ${row}`)];
+  return [
+    `CREATE TABLE stored (${types.map((type) => `c_${type} ${literal(null, stored(type)).replace("NULL::", "")}`)})`,
+    ...rows.map((row) => `INSERT INTO stored VALUES (${row})`),
+    `CREATE VIEW samples AS SELECT ${types.map((type) => `c_${type}${type === "interval" ? "::interval" : ""}`)} FROM stored`,
+  ];
 }
 
 function expression(type: string, depth: number, random: Random): string {

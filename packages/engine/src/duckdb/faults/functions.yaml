@@ -32,6 +32,15 @@ float_to_decimal:
     - sql: SELECT COLUMNS(*)::DECIMAL(18,2) FROM lab.readings
       refused: this cast of a FLOAT to a DECIMAL
 
+zone_with_minutes:
+  fault: A zone such as UTC+05:30 loses its minutes.
+  cure: As a constant, it is refused (refusals.ts).
+  checks:
+    - sql: SELECT (TIMESTAMPTZ '2024-01-01 00:00:00+00' AT TIME ZONE 'UTC+05:30')::VARCHAR
+      refused: a time zone that is an offset with minutes
+    - sql: SELECT (TIMESTAMPTZ '2024-01-01 00:00:00+00' AT TIME ZONE 'UTC+05:00')::VARCHAR
+      rows: [["2024-01-01 05:00:00"]]
+
 float_to_integer:
   fault: A float that rounds to just past an integer type's greatest value becomes its least.
   cure: It is cast to BIGINT first (casts.ts).

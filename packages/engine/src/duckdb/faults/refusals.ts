@@ -69,6 +69,13 @@ const rules: Rule[] = [
     matches: ({ name, children }) => name === "decode" && children?.length === 2,
   },
   {
+    what: "a time zone that is an offset with minutes",
+    hint: "Give the zone's name, such as Asia/Kolkata.",
+    matches: ({ name, children }) =>
+      /^(timezone|make_timestamptz)$/.test(name) &&
+      children?.some((each: TreeNode) => /^utc[-+]\d\d?:?(?!00)\d\d/i.test(String(constantOf(each)))),
+  },
+  {
     what: "the negative of an unsigned integer",
     hint: "Cast it to a signed type first, as in -x::BIGINT.",
     matches: (node) =>
