@@ -68,6 +68,9 @@ test("a reader's zone doesn't move a policy, and no expression of theirs meets a
     expect((await client.query(`SELECT id, card FROM shop.orders WHERE ${condition}`)).rows, condition).toEqual([
       { id: 1, card: null },
     ]);
+  expect(
+    (await client.query("SELECT 1 / id AS whole, 1.0 / id AS part, 1 / id::float8 AS float FROM shop.orders")).rows,
+  ).toEqual([{ whole: 1, part: "1", float: 1 }]);
   expect((await client.query("SELECT row_to_json(o) ->> 'card' AS card FROM shop.orders o")).rows).toEqual([
     { card: null },
   ]);

@@ -20,6 +20,7 @@ test.each([
   "SELECT y, sum(v) FROM (SELECT extract(year FROM day) AS y, price * 2 AS v FROM t) GROUP BY y",
   "SELECT count(*) FROM t a JOIN t b USING (n) WHERE EXISTS (FROM t c WHERE c.s = a.s)",
   "FROM t a WHERE n NOT IN (SELECT n FROM t c WHERE c.s = a.s AND c.day = a.day)",
+  "SELECT CASE WHEN n = 0 THEN error('zero') ELSE 7 // n END, printf('%.14e', n::DOUBLE)::DOUBLE FROM t WHERE n > 1",
 ])("nothing can fail early in %s", async (sql) => expect(await failsEarly(sql)).toBe(false));
 
 test.each([
@@ -37,6 +38,10 @@ test.each([
   ", doubled AS (SELECT n * 2 AS m FROM t) FROM doubled",
   "SELECT regexp_replace('a', s, 'b') FROM t",
   "SELECT s::INT FROM t",
+  "SELECT error(s) FROM t",
+  "SELECT printf(s, n::DOUBLE) FROM t",
+  "SELECT printf('%s', s)::INT FROM t",
+  "FROM t WHERE CASE WHEN n = 0 THEN error('zero') END",
   "SELECT day + n FROM t",
   "SELECT sum(n ORDER BY s::INT) FROM t",
 ])("something can fail early in %s", async (sql) => expect(await failsEarly(sql)).toBe(true));

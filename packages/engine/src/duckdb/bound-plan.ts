@@ -102,9 +102,13 @@ function isSureConstant({ expression_class: kind, children, child, return_type }
 /** These run only on the rows that reach them. Other functions may run on a Parquet file's whole dictionary. */
 function isArithmetic({ name, child, children, return_type }: TreeNode): boolean {
   if (name === "date_part") return !readsRows(children[0]) && children[1].return_type?.id === "DATE";
+  // Postgres's dialect raises its own errors of arithmetic, and rounds a quotient by printing it.
+  if (name === "error") return !readsRows(children[0]);
+  if (name === "printf") return children[0].value?.value === "%.14e" && children[1]?.return_type?.id === "DOUBLE";
+  if (name === "isinf" || name === "isnan" || ["printf", "error"].includes(child?.name)) return true;
   const onNumbers = child
     ? numberTypes.includes(child.return_type?.id)
-    : ["+", "-", "*", "/", "sum", "avg", "year"].includes(name);
+    : ["+", "-", "*", "/", "//", "sum", "avg", "year"].includes(name);
   return onNumbers && numberTypes.includes(return_type?.id);
 }
 

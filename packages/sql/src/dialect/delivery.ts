@@ -1,18 +1,25 @@
-/** A result's columns as they leave. Pure. */
+/** A result's columns as they leave. Each keeps its type, though its value may be made text. Pure. */
 import { finished } from "./expressions.ts";
 import { outputOf } from "./output.ts";
-import type { Scope } from "./scope.ts";
-import { isFloat, isReference } from "./types.ts";
+import type { Scope, Translator } from "./scope.ts";
+import { isFloat, isReference, type Type } from "./types.ts";
 import type { Value } from "./values.ts";
 
-/** The value keeps its type, but is made text where the engine's own type doesn't say how Postgres would spell it. */
+const isLookedUp = (type: Type): boolean => isReference(type.element ?? type);
+
+/** An object's number leaves as its name. */
 export function delivered(given: Value, scope: Scope): Value {
-  const { translator } = scope;
   const value = finished(given, scope);
-  const { name, element, varies } = value.type;
-  const isZoned = name === "timestamptz" && translator.timeZone !== "UTC";
-  const hasOtherText = isZoned || name === "interval" || isFloat(value.type);
-  const isSpeltOtherwise = !!element || varies || (hasOtherText && !translator.isBinary);
-  const isText = isReference(value.type) || (translator.isForWire && isSpeltOtherwise);
-  return isText ? { sql: outputOf(value, translator), type: value.type } : value;
+  return isLookedUp(value.type) ? { sql: outputOf(value, scope.translator), type: value.type } : value;
+}
+
+/** For a delivered value whose type in the engine doesn't say how Postgres would spell it. It reads no table, and can't fail. */
+export function spelt(value: Value, translator: Translator): Value {
+  const { type } = value;
+  const isZoned = type.name === "timestamptz" && translator.timeZone !== "UTC";
+  const hasOtherText = isZoned || type.name === "interval" || isFloat(type);
+  const isSpeltOtherwise = !!type.element || type.varies || (hasOtherText && !translator.isBinary);
+  return translator.isForWire && isSpeltOtherwise && !isLookedUp(type)
+    ? { sql: outputOf(value, translator), type }
+    : value;
 }

@@ -35,14 +35,18 @@ export function numberConstant(text: string): Value {
   return constantOf(text, BigInt.asIntN(32, size) === size ? int4 : int8, { timeZone: "UTC" });
 }
 
-/** It keeps the places that it was written with. A long one is widened, or the engine would multiply it in 64 bits. */
+/**
+ * It keeps the places that it was written with. A long one is widened, or the engine would multiply it in 64 bits.
+ * Numbers are given as the engine's own literals, since a cast from text might fail, and so keep a policy's barrier up.
+ */
 function numericConstant(given: string): Value {
   const text = readDecimal(given);
-  const [whole = "", part = ""] = text.replace(/^-?0?/, "").split(".");
+  const [whole = "", part = ""] = text.replace("-", "").split(".");
   const digits = whole.length + part.length;
-  if (digits > 38) throw unsupported("A numeric has at most 38 digits.");
-  const type = decimal(part.length, false, digits > 9 ? 38 : Math.max(digits, 1));
-  return { sql: `CAST('${text}' AS ${type.engine})`, type, text, plain: `'${text}'` };
+  if (digits > (whole === "0" ? 39 : 38)) throw unsupported("A numeric has at most 38 digits.");
+  const type = decimal(part.length, false, digits > 9 ? 38 : digits);
+  const literal = digits > 38 ? `'${text}'` : part ? text : `${text}.`;
+  return { sql: `CAST(${literal} AS ${type.engine})`, type, text, plain: `'${text}'` };
 }
 
 /** A numeric gets its own places, and a text keeps its length: the caller casts to those of `type`. */
@@ -72,13 +76,12 @@ export function constantOf(text: string | null, type: Type, locale: Locale): Val
   if (moment) return moment;
   const read = inputs[name]?.(text) ?? text;
   if (name === "bool") return { sql: read, type, text: read, plain: read };
-  if (isInteger(type))
-    return {
-      sql: name === "int4" && Number(read) >= 0 ? read : `CAST('${read}' AS ${engine})`,
-      type,
-      text: read,
-      plain: read,
-    };
+  if (isInteger(type)) {
+    const sql = name === "int4" && Number(read) >= 0 ? read : `CAST(${read} AS ${engine})`;
+    return { sql, type, text: read, plain: read };
+  }
+  if (name === "float8" && Math.abs(Number(read)) > 0 && Number.isFinite(Number(read)))
+    return { sql: `(${Number(read).toExponential()})`, type, text: read, plain: quoteText(read) };
   if (name === "timestamptz" && !hasZone(read) && locale.timeZone !== "UTC")
     return { sql: fromLocal(`CAST(${quoteText(read)} AS TIMESTAMP)`, locale), type, text };
   const plain = quoteText(read);

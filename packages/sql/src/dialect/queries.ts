@@ -189,7 +189,7 @@ function translateSelect(select: Select, outer: Scope, orderBy: Query["orderBy"]
       const members = node.members.map(grouped);
       // The engine knows a key by its text, and Postgres by its place in the select list.
       const isUnclear = (key: string): boolean =>
-        /^\((\d+|'.*'|CAST\('.*) IS NULL\)$/.test(key) || columns.filter(({ sql }) => sql === key).length > 1;
+        /^\(([\d']|CAST\(['\d-]|\(-?\d).* IS NULL\)$/.test(key) || columns.filter(({ sql }) => sql === key).length > 1;
       if (members.some(isUnclear))
         throw unsupported("A key of a grouping set can't be a constant, nor be selected twice.");
       return `${node.word.toUpperCase()} (${members.join(", ")})`;

@@ -8,7 +8,7 @@ import { edited } from "../splice.ts";
 import { is } from "../tokens.ts";
 import type { Column } from "../types.ts";
 import { translateDefinition } from "./definitions.ts";
-import { delivered } from "./delivery.ts";
+import { delivered, spelt } from "./delivery.ts";
 import { withImpliedOrder } from "./implied-order.ts";
 import { constantOf, unknownConstant } from "./literals.ts";
 import { projected, translateCtes, translateQuery } from "./queries.ts";
@@ -30,6 +30,8 @@ export interface Surroundings extends Locale, Pick<Translator, "isForWire" | "is
 export interface Translation {
   /** It has the parameters' values in it. */
   sql: string;
+  /** For a query: SQL to put round it, which spells its values for the wire. It holds nothing of the caller's but names. */
+  spelling?: { before: string; after: string };
   /** Of its result, unless that is the engine's own, as for EXPLAIN, or of the view that it makes. */
   columns?: { name: string; type: Type }[];
   /** As given, or as the statement implies them. */
@@ -110,7 +112,10 @@ export function requireUtc({ timeZone }: Locale): void {
 }
 
 /** Undefined for a statement that holds no expression. */
-function translateStatement(reader: Reader, outer: Scope): Pick<Translation, "sql" | "columns" | "query"> | undefined {
+function translateStatement(
+  reader: Reader,
+  outer: Scope,
+): Pick<Translation, "sql" | "spelling" | "columns" | "query"> | undefined {
   if (reader.sees("create", "alter")) return translateDefinition(reader, outer);
   if (reader.sees("restore") && reader.source.tokens.some((token) => is(token, "timestamp")))
     requireUtc(outer.translator);
@@ -137,9 +142,11 @@ function translateStatement(reader: Reader, outer: Scope): Pick<Translation, "sq
   if (!reader.sees("(") && (!seesQuery(reader) || (verb && reader.sees("table")))) return undefined;
   const query = withImpliedOrder(parseQuery(reader));
   reader.expectEnd();
-  const scope = verb ? { ...outer, translator: { ...outer.translator, isForWire: false } } : outer;
-  const { sql, columns } = projected(translateQuery(query, outer), outer.translator, (column) =>
-    delivered(column, scope),
-  );
-  return verb ? { sql: `${verb} ${sql}` } : { sql, columns };
+  const { translator } = outer;
+  const { sql, columns } = projected(translateQuery(query, outer), translator, (column) => delivered(column, outer));
+  if (verb) return { sql: `${verb} ${sql}` };
+  const [before = "", after = ""] = projected({ sql: "\0", columns }, translator, (column) =>
+    spelt(column, translator),
+  ).sql.split("\0");
+  return { sql, columns, spelling: { before, after } };
 }

@@ -53,7 +53,7 @@ export const runtime = (name: string, ...args: string[]): string =>
   `${runtimeFunction}('${name}', [${args.map((arg) => `CAST(${arg} AS VARCHAR)`).join(", ")}])`;
 
 const isConstant = (sql: string): boolean =>
-  /^(\(?-?[\d.]+\)?|'[^']*'|NULL|CAST\((NULL|'[^']*'|[\d.]+) AS [A-Z\d(), ]+\))$/.test(sql);
+  /^(\(?-?[\d.]+(e[-+]\d+)?\)?|'[^']*'|NULL|CAST\((NULL|'[^']*'|-?[\d.]+) AS [A-Z\d(), ]+\))$/.test(sql);
 const isCheap = (sql: string): boolean => sql.length <= 240 && !/random\(|uuid\w*\(|SELECT /.test(sql);
 
 /**

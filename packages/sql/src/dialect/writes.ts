@@ -1,7 +1,7 @@
 /** Translates INSERT, UPDATE, DELETE and MERGE, as it reads them. Each value is cast as Postgres casts what it stores. */
 import { quoteName } from "../quote.ts";
 import { coerce, held } from "./casts.ts";
-import { delivered } from "./delivery.ts";
+import { delivered, spelt } from "./delivery.ts";
 import { translate, translateAs } from "./expressions.ts";
 import { listOf, projected, rowsOf, translateItems, translateQuery } from "./queries.ts";
 import { noSources, only, type Scope, within } from "./scope.ts";
@@ -33,7 +33,10 @@ export function translateWrite(reader: Reader, outer: Scope): Written {
   const target = tableOf({ kind: "table", at, parts, alias, past: [], sample: "" }, { ...outer, ctes: new Map() });
   const [body, scope] = { insert, update, delete: remove, merge }[verb as "insert"](reader, target, outer);
   const columns = reader.accept("returning")
-    ? translateItems(parseItems(reader), scope).map((item) => ({ ...delivered(item, scope), name: item.name }))
+    ? translateItems(parseItems(reader), scope).map((item) => ({
+        ...spelt(delivered(item, scope), scope.translator),
+        name: item.name,
+      }))
     : undefined;
   reader.expectEnd();
   const returning = columns ? ` RETURNING ${listOf(columns)}` : "";

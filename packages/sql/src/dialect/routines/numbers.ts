@@ -143,13 +143,16 @@ const inDegrees = (name: string, exactAt: string): string =>
   `CASE WHEN $1 % 30 = 0 AND ${exactAt} THEN round(${name}(radians($1 % 360)) * 2) / 2 + 0 ELSE ${name}(radians($1 % 360)) END`;
 
 function bucket(type: string): string {
+  // A quotient that is rounded could reach the end that the value lies just short of.
   const place =
-    type === "numeric" ? "CAST(printf('%.14e', ($1 - $2) * $4 / ($3 - $2)) AS DOUBLE)" : "$4 * ($1 - $2) / ($3 - $2)";
+    type === "numeric"
+      ? "least(CAST(printf('%.14e', ($1 - $2) * $4 / ($3 - $2)) AS DOUBLE), $4 - 1)"
+      : "$4 * ($1 - $2) / ($3 - $2)";
   const isBad = `$4 <= 0 OR $2 = $3${type === "numeric" ? "" : " OR isnan($1) OR NOT isfinite($2) OR NOT isfinite($3)"}`;
   return `CASE WHEN $1 IS NULL OR $2 IS NULL OR $3 IS NULL OR $4 IS NULL THEN NULL
     WHEN ${isBad} THEN ${fail("width_bucket needs a count above zero, and two finite bounds that differ")}
     WHEN CASE WHEN $2 < $3 THEN $1 < $2 ELSE $1 > $2 END THEN 0
-    WHEN CASE WHEN $2 < $3 THEN $1 >= $3 ELSE $1 <= $3 END THEN $4 + 1 ELSE least(floor(${place}) + 1, $4) END`;
+    WHEN CASE WHEN $2 < $3 THEN $1 >= $3 ELSE $1 <= $3 END THEN $4 + 1 ELSE floor(${place}) + 1 END`;
 }
 
 /** A shift wraps round, as in C. */

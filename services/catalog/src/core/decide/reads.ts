@@ -1,7 +1,7 @@
 /** Decides queries, EXPLAIN and DESCRIBE HISTORY. */
 import { type Delivery, Explain, type SqlWork } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { inlineRows, type Name, ordersResult, type Read, sourceOf } from "@lakehouse/sql";
+import { inlineRows, type Name, ordersResult, type Read, type Spliced, sourceOf } from "@lakehouse/sql";
 import { denied, mayRead, owns } from "../governance/access.ts";
 import { effectivePolicyFor, policiesOn } from "../governance/effective-policy.ts";
 import type { Scope } from "../guard/expansion.ts";
@@ -12,7 +12,7 @@ import { rewriteQuery } from "../guard/rewrite.ts";
 import { withoutNeedlessBarriers } from "./barriers.ts";
 import type { Asker, PlanWork, Request } from "./decision.ts";
 import { blankWarnings } from "./protection.ts";
-import { shortcutsFor } from "./shortcuts.ts";
+import { digestOf, type Shortcuts, shortcutsFor } from "./shortcuts.ts";
 
 const defaultMaxRows = 10_000;
 const highestMaxRows = 1_000_000;
@@ -32,7 +32,24 @@ export async function decideRead(
   // Both modes give the same columns, and only one runs the query.
   const mode = read.explain === "analyze" && delivery?.form.case !== "columns" ? "analyze" : "plan";
   const ordered = ordersResult((request.postgres ? sourceOf(request.postgres.original) : request.source).tokens);
-  return { case: "read", value: { sql, delivery, ordered, explain: read.explain && explainModes[mode], ...shortcuts } };
+  const explain = read.explain && explainModes[mode];
+  return {
+    case: "read",
+    value: { delivery, ordered, explain, ...withSpelling(sql, shortcuts, request.postgres?.spelling) },
+  };
+}
+
+/** It comes after the guard, so that it neither keeps a barrier up nor keeps like reads from sharing what is cached. */
+function withSpelling(sql: Spliced, shortcuts: Shortcuts, { before = "", after = "" } = {}) {
+  if (!before) return { sql, ...shortcuts };
+  const { scans, columnsKey, resultKey } = shortcuts;
+  return {
+    ...shortcuts,
+    sql: { text: before + sql.text + after },
+    scans: scans?.map((scan) => ({ ...scan, offset: (scan.offset ?? 0) + before.length })),
+    columnsKey: columnsKey && digestOf([columnsKey, before]),
+    resultKey: resultKey && digestOf([resultKey, before]),
+  };
 }
 
 export function withDefaults(delivery: Delivery | undefined): Delivery | undefined {

@@ -9,7 +9,7 @@ import type { Delivery, ReadSchema } from "@lakehouse/proto/internal";
 import { foldName, is, skeletonOf, tokenize } from "@lakehouse/sql";
 import type { Request } from "./decision.ts";
 
-type Shortcuts = Pick<MessageInitShape<typeof ReadSchema>, "scans" | "plainScans" | "columnsKey" | "resultKey">;
+export type Shortcuts = Pick<MessageInitShape<typeof ReadSchema>, "scans" | "plainScans" | "columnsKey" | "resultKey">;
 
 export function digestOf(value: unknown): string {
   return hash("sha256", JSON.stringify(value), "base64url");
