@@ -2,7 +2,7 @@
 
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
-import { binaryCopies } from "./copy.ts";
+import { binaryCopies, copyMemory } from "./copy.ts";
 import { nested, trail } from "./growth.ts";
 import { lineage } from "./lineage.ts";
 import { printRow, tableHead } from "./measure.ts";
@@ -25,6 +25,7 @@ const parts = {
   shares,
   wire,
   copy: binaryCopies,
+  "copy-memory": copyMemory,
   caches,
   neighbour,
   lineage,

@@ -14,6 +14,8 @@ export interface Stage extends AsyncDisposable {
   lake: Lake;
   /** The process that serves HTTP. */
   gateway: ServerProcess;
+  /** Under `lakehouse dev` it is the same process. */
+  ingest: ServerProcess;
   /** Neither owns anything. `reader` may write to the schema `bench`, and policies restrict only `narrowed`. */
   reader: LakehouseClient;
   narrowed: LakehouseClient;
@@ -90,6 +92,7 @@ export async function setStage(separate: boolean): Promise<Stage> {
   return {
     lake,
     gateway: "process" in lake ? lake.process : (lake.gateway[0] as ServerProcess),
+    ingest: "process" in lake ? lake.process : (lake.ingest[0] as ServerProcess),
     reader: reader.client,
     narrowed: narrowed.client,
     readerToken: reader.token,
