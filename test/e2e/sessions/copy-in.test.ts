@@ -169,7 +169,7 @@ const edges = {
   real: ["NaN", "-0", "1.1"],
   "double precision": ["-Infinity", "-0", "5e-324"],
   "numeric(38, 9)": ["-0.000000001", "12345678901234567890123456789.5", "0", "10000"],
-  text: ["", "é\t\\😀"],
+  text: ["", "é\t\\😀", "{SNAPSHOT_ID}"],
   date: ["infinity", "-infinity", "1999-12-31"],
   time: ["24:00:00", "00:00:00.000001"],
   timestamp: ["infinity", "-infinity", "1969-12-31 23:59:59.999999", "2031-05-06 07:08:09"],
@@ -202,6 +202,26 @@ test.each(["binary", "text", "csv"])(
     expect(got).toEqual(wanted);
   },
 );
+
+test("many rows of scattered integers come from Postgres and go back unchanged", async () => {
+  await onBoth(
+    "CREATE TABLE scattered (n int, s smallint, i int, b bigint, d numeric(18, 4), t timestamp, rare bigint)",
+  );
+  await theirs.query(`INSERT INTO scattered
+    SELECT n, b % 32768, nullif(b >> 32, 0), CASE WHEN n % 7 > 0 THEN b END, (b / 10)::numeric * 0.0001,
+      timestamp '2000-01-01' + (b >> 12) * interval '1 microsecond', CASE WHEN n = 66000 THEN b END
+    FROM generate_series(1, 66049) n, hashint8extended(n, 0) b`);
+  const { data } = await copy(theirs, "COPY scattered TO STDOUT BINARY");
+  expect(await copy(ours, "COPY scattered FROM STDIN BINARY", Buffer.concat(data))).toMatchObject({
+    ending: "COPY 66049",
+  });
+  const back = await copy(ours, "COPY scattered TO STDOUT BINARY");
+  await theirs.query("CREATE TABLE returned (LIKE scattered)");
+  expect(await copy(theirs, "COPY returned FROM STDIN BINARY", Buffer.concat(back.data))).toMatchObject({
+    ending: "COPY 66049",
+  });
+  expect((await theirs.query("TABLE scattered EXCEPT TABLE returned LIMIT 3")).rows).toEqual([]);
+});
 
 test("a bad row names its line, and nothing is loaded", async () => {
   await ours.query("CREATE TABLE keyed (id int PRIMARY KEY, name text NOT NULL, size int DEFAULT 1 CHECK (size < id))");

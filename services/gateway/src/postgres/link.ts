@@ -129,6 +129,18 @@ export class Link {
     if (bytes.length > 0 && !this.#socket.write(bytes)) await once(this.#socket, "drain", { signal: this.over });
   }
 
+  /** As `flush`, and then the buffers that were written may be filled again. */
+  async release(): Promise<void> {
+    await this.flush();
+    while (this.#socket.writableLength > 0) {
+      this.over.throwIfAborted();
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve;
+        this.#socket.write("", () => resolve());
+      });
+    }
+  }
+
   /** Sends what is left, to a client that takes it within a second. */
   end(): void {
     const socket = this.#socket;

@@ -21,7 +21,7 @@ export async function copyOut(connection: Connection, { query, options }: Copy):
   for await (const messages of isBinary ? binaryMessages(copied) : textMessages(copied, options)) {
     link.write(...opening, messages);
     opening = [];
-    await link.pace();
+    await link.release();
     signal.throwIfAborted();
   }
   link.write(...opening, backend.copyDone);
@@ -65,15 +65,17 @@ async function* converted({ columns, chunks }: Answered): AsyncIterable<Buffer> 
   }
 }
 
-/** It fails unless the bytes hold just the rows that were counted. */
+/** It fails unless the bytes hold just the rows that were counted. Each buffer that it gives is overwritten by the next. */
 async function* framed({ columns, chunks, rowCount }: Answered): AsyncIterable<Buffer> {
-  let rest: Buffer = Buffer.alloc(0);
+  let room = Buffer.alloc(0);
+  let rest = room;
   let skipped = binaryHeader.length;
   let rows = 0;
   for await (const chunk of chunks) {
     const size = rest.length + chunk.length;
     const start = 5 * Math.ceil(size / (2 + 4 * columns.length));
-    const out = Buffer.allocUnsafe(start + size);
+    if (room.length < start + size) room = Buffer.allocUnsafe(2 * (start + size));
+    const out = room.subarray(0, start + size);
     out.set(rest, start);
     out.set(chunk, start + rest.length);
     const { count, from, to } = frameRows(viewOf(out), start + skipped, columns.length);

@@ -4,6 +4,7 @@
  * The numbers are the ids and values of `parquet.thrift`. Pure.
  */
 import { constants, zstdCompressSync } from "node:zlib";
+import { deltasOf } from "./parquet-deltas.ts";
 import { encoded, type Thrift, varint } from "./thrift.ts";
 import { viewOf } from "./views.ts";
 
@@ -37,7 +38,8 @@ export function stagedDecimal(precision: number, scale: number): Staged {
 }
 
 const magic = Buffer.from("PAR1");
-const [optional, plain, runLengths, dataPageV2, zstd] = [1, 0, 3, 3, 6];
+const [plain, runLengths, deltas] = [0, 3, 5];
+const [optional, dataPageV2, zstd] = [1, 3, 6];
 const compression = { params: { [constants.ZSTD_c_compressionLevel]: 1 }, chunkSize: 2 ** 17 };
 const groupRows = 2 ** 16;
 const groupBytes = 4 * 2 ** 20;
@@ -46,6 +48,7 @@ const groupBytes = 4 * 2 ** 20;
 export class Values {
   readonly name: string;
   readonly type: Staged;
+  readonly encoding: number;
   #bytes = new Uint8Array(2 ** 10);
   view = viewOf(this.#bytes);
   size = 0;
@@ -55,6 +58,7 @@ export class Values {
   constructor(name: string, type: Staged) {
     this.name = name;
     this.type = type;
+    this.encoding = type.physical === int32 || type.physical === int64 ? deltas : plain;
   }
 
   /** Makes room for a row's value, and gives its place in `view`, which may be a new one by then. */
@@ -85,14 +89,16 @@ export class Values {
   takePage(rows: number): { page: Buffer; plainSize: number } {
     const present = this.#present.subarray(0, Math.ceil(rows / 8));
     const levels = Buffer.concat([Buffer.from(varint(2 * present.length + 1)), present]);
-    const values = zstdCompressSync(this.#bytes.subarray(0, this.size), compression);
+    const filled = this.#bytes.subarray(0, this.size);
+    const bytes = this.encoding === plain ? filled : deltasOf(filled, this.type.physical === int32 ? 4 : 8);
+    const values = zstdCompressSync(bytes, compression);
     const header = encoded({
       1: dataPageV2,
-      2: levels.length + this.size,
+      2: levels.length + bytes.length,
       3: levels.length + values.length,
-      8: { 1: rows, 2: rows - this.#count, 3: rows, 4: plain, 5: levels.length, 6: 0 },
+      8: { 1: rows, 2: rows - this.#count, 3: rows, 4: this.encoding, 5: levels.length, 6: 0 },
     });
-    const plainSize = header.length + levels.length + this.size;
+    const plainSize = header.length + levels.length + bytes.length;
     present.fill(0);
     // Keeping each column's largest buffer would let a wide table take far more than a group.
     if (this.#bytes.length > 4 * this.size + 2 ** 10) this.#resize(2 ** 10, 0);
@@ -160,7 +166,10 @@ export class ParquetRows {
       this.#ready.push(page);
       this.#written += page.length;
       const place = { 5: rows, 6: BigInt(plainSize), 7: BigInt(page.length), 9: at };
-      return { 2: at, 3: { 1: values.type.physical, 2: [plain, runLengths], 3: [values.name], 4: zstd, ...place } };
+      return {
+        2: at,
+        3: { 1: values.type.physical, 2: [values.encoding, runLengths], 3: [values.name], 4: zstd, ...place },
+      };
     });
     this.#groups.push({ 1: chunks, 2: BigInt(this.#written - start), 3: rows });
     this.#rows += this.row;
