@@ -133,3 +133,18 @@ test("it runs in the extended protocol, and is audited as a download", async () 
   const { records } = await lake.admin.audit.listAuditRecords({ downloads: true });
   expect(records.map(({ statement }) => statement?.sql.trim())).toContain("SELECT 'audited copy'");
 });
+
+test("a client that reads slowly gets the same rows", async () => {
+  const sql =
+    "COPY (SELECT n, repeat(md5(n::text), 10) FROM generate_series(1, 60000) t(n) ORDER BY n) TO STDOUT BINARY";
+  const { stream } = ours.connection;
+  function dawdle(): void {
+    stream.pause();
+    setTimeout(() => stream.resume(), 2);
+  }
+  stream.on("data", dawdle);
+  const got = await copy(ours, sql).finally(() => stream.off("data", dawdle));
+  const wanted = await copy(theirs, sql);
+  expect(got.ending).toBe("COPY 60000");
+  expect(Buffer.concat(got.data).equals(Buffer.concat(wanted.data))).toBe(true);
+});
