@@ -98,6 +98,23 @@ test("protection follows what is built in this dialect", async () => {
   expect(await rowsOf("SELECT id, card, loud FROM shop.built", {}, reader.client)).toEqual([[1, null, null]]);
 });
 
+test("a column that is stored in one as long or longer is a copy, so its filter and mask follow", async () => {
+  await owner.query(`CREATE TABLE shop.cards (area varchar(2), kind char(3), card varchar(4));
+    INSERT INTO shop.cards VALUES ('eu', 'a', '4242'), ('us', 'b', '1111');
+    CREATE TABLE shop.card_copies (area varchar(2), kind char(3), card varchar(9));
+    INSERT INTO shop.card_copies SELECT * FROM shop.cards`);
+  await lake.cli([
+    "policy",
+    "set",
+    "shop.cards",
+    "--filter",
+    "area = 'eu' AND kind > ''",
+    "--mask",
+    "card=left(card, 1)",
+  ]);
+  expect(await rowsOf("FROM shop.card_copies", {}, reader.client)).toEqual([["eu", "a  ", "4"]]);
+});
+
 test("a view keeps its dialect and zone, also when its table's types change", async () => {
   await admin.query("CREATE TABLE shop.sizes AS SELECT 7 AS n, TIMESTAMPTZ '2024-01-01 23:30:00+00' AS seen");
   await admin.query("CREATE VIEW shop.duck AS SELECT n / 2 AS half, seen::date AS day FROM shop.sizes");
@@ -140,6 +157,16 @@ test("what only DuckDB has works, and says so if it brings DuckDB's meaning", as
   expect([own.rows, own.warnings]).toEqual([[[0, 0.5, "3"]], []]);
   const whole = await admin.query("SELECT {half: $1 / 2}", { ...postgres, parameters: [7] });
   expect([whole.rows, whole.warnings]).toEqual([[[{ half: 3.5 }]], [expect.stringContaining("DuckDB's meaning")]]);
+});
+
+test.each([
+  "SELECT COLUMNS('n') / 2 FROM (SELECT 7 AS n)",
+  "SELECT list_transform([7], lambda n, i: n / 2)[1]",
+  "SELECT a / 2 FROM (PIVOT (SELECT 'a' AS k, 7 AS n) ON k IN ('a') USING max(n))",
+  "SELECT a / 2 FROM (SELECT 'a' AS k, 7 AS n) PIVOT (max(n) FOR k IN ('a'))",
+  "SELECT v / 2 FROM (SELECT 7 AS n) UNPIVOT (v FOR k IN (n))",
+])("%s has DuckDB's meaning", async (sql) => {
+  expect(await rowsOf(sql, postgres)).toEqual([[3.5]]);
 });
 
 test.each([

@@ -153,3 +153,31 @@ writes:
   - SELECT * FROM made
   - CREATE VIEW halves (half) AS SELECT id / 2, extra, name, score / 3 AS third, email ~ 'gmail' AS is_gmail FROM people
   - SELECT *, extra -> 'a', third * 3 FROM halves
+
+tables that change:
+  - CREATE TABLE grown (id int, code varchar(3), flag char(2), seen timestamp(1))
+  - INSERT INTO grown VALUES (1, 'abc', 'y', '2024-01-01 00:00:00.66')
+  - CREATE VIEW all_grown AS SELECT * FROM grown
+  - CREATE VIEW joined AS SELECT id, team FROM grown NATURAL JOIN (SELECT 1 AS id, 5 AS team) AS teams
+  - CREATE VIEW correlated AS SELECT id FROM people WHERE EXISTS (SELECT 1 FROM grown WHERE grown.id = team)
+  - ALTER TABLE grown ADD COLUMN team int
+  - SELECT * FROM all_grown
+  - SELECT * FROM joined
+  - SELECT * FROM correlated
+  - ALTER TABLE grown RENAME code TO old_code
+  - ALTER TABLE grown ADD COLUMN code varchar(3)
+  - INSERT INTO grown (code) VALUES ('abcd')
+  - INSERT INTO grown (old_code) VALUES ('abcd')
+  - SELECT * FROM grown
+  - CREATE TABLE narrower (code varchar(2), flag char(3), seen timestamp(0))
+  - INSERT INTO narrower (code) SELECT old_code FROM grown
+  - INSERT INTO narrower (flag, seen) SELECT flag, seen FROM grown RETURNING *
+  - INSERT INTO narrower (flag) SELECT flag FROM narrower UNION ALL SELECT flag FROM grown RETURNING flag
+
+names that are words of DuckDB's:
+  - CREATE TABLE columns (a int)
+  - INSERT INTO columns (a) VALUES ('1.5')
+  - WITH pivot (a) AS (SELECT 1) SELECT '1.5'::int FROM pivot
+  - WITH columns (a, b) AS (SELECT 1, 2) SELECT '1.5'::int FROM columns
+  - SELECT lambda x, '1.5'::int FROM (SELECT 1 AS lambda) AS one
+  - SELECT 1, (show BETWEEN 1 AND 2), '1.5'::int FROM (SELECT 1 AS show) AS one

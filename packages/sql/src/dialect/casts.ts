@@ -232,6 +232,10 @@ function limited(value: Value, to: Type, occasion: Occasion): Value {
     const isKept = value.type.scale !== undefined && value.type.scale <= (to.scale ?? 0);
     return { sql: cast(exact(value).sql, to), type: to, plain: isKept ? value.plain : undefined };
   }
+  // A value that is sure to fit is stored as it is, so that its lineage is a copy's.
+  const own = value.text === undefined && value.type.name === name ? value.type.limit : undefined;
+  if (occasion === "assignment" && own !== undefined && (name === "bpchar" ? own === limit : own <= limit))
+    return value;
   if (name === "varchar")
     return occasion === "explicit" ? { sql: `left(${value.sql}, ${limit})`, type: to } : shortEnough(value, to, limit);
   if (name === "bpchar") {

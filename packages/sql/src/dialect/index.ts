@@ -7,7 +7,13 @@ export { refusedNames, routineGroups } from "./routines/index.ts";
 export type { Routine } from "./routines/routine.ts";
 export { zoneNamed } from "./runtime/zones.ts";
 export type { Parameter, TableColumn } from "./scope.ts";
-export { fromPostgresDialect, requireUtc, type Surroundings, type Translation } from "./translation.ts";
+export {
+  type ColumnsSeen,
+  fromPostgresDialect,
+  requireUtc,
+  type Surroundings,
+  type Translation,
+} from "./translation.ts";
 export { fromEngine, modifierOf, type Type, typeCalled } from "./types.ts";
 export { noConnection } from "./values.ts";
 

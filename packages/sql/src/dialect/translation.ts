@@ -20,8 +20,13 @@ import { type Type, text, unsupported } from "./types.ts";
 import type { Locale } from "./values.ts";
 import { translateWrite } from "./writes.ts";
 
+/** The names of each table's columns, by the table's name as the statement has it. */
+export type ColumnsSeen = Record<string, string[]>;
+
 export interface Surroundings extends Locale, Pick<Translator, "isForWire" | "isBinary"> {
   parameters?: Parameter[];
+  /** For a view's query: the `columnsSeen` of the statement that made it. */
+  columnsSeen?: ColumnsSeen;
   /** Each answers as the statement's caller would get it, like its namesake in `Translator`. */
   describe(sql: string): Promise<Column[]>;
   columnsOf(table: string[], version: string): Promise<TableColumn[]>;
@@ -38,6 +43,7 @@ export interface Translation {
   parameterTypes: Type[];
   /** For CREATE VIEW: its query as it was written. */
   query?: string;
+  columnsSeen?: ColumnsSeen;
   /** It has a form that only DuckDB's grammar has, so all of it keeps DuckDB's meaning. */
   isDuckDbs?: boolean;
 }
@@ -66,19 +72,24 @@ export async function fromPostgresDialect(given: string, surroundings: Surroundi
 
   while (answers.size < maxLookUps) {
     let names = 0;
+    const columnsSeen: ColumnsSeen = {};
     const translator: Translator = {
       ...surroundings,
       parameters: (surroundings.parameters ?? []).map((parameter) => ({ ...parameter })),
       nextName: () => `t${++names}`,
       describe: (sql) => lookUp(sql, () => surroundings.describe(sql)),
-      columnsOf: (table, version) =>
-        lookUp(JSON.stringify([table, version]), () => surroundings.columnsOf(table, version)),
+      columnsOf(table, version) {
+        const key = JSON.stringify([table, version]);
+        const columns = lookUp(key, () => surroundings.columnsOf(table, version));
+        columnsSeen[key] = columns.map(({ name }) => name);
+        return withoutAdded(columns, surroundings.columnsSeen?.[key]);
+      },
     };
     const parameterTypes = (): Type[] => translator.parameters.map(({ type }) => type ?? text);
     try {
       const made = translateStatement(new Reader(source), { translator, ctes: new Map(), ...noSources });
       const columns = made?.columns?.map(({ name, type }) => ({ name, type }));
-      return { sql: given, ...made, columns, parameterTypes: parameterTypes() };
+      return { sql: given, ...made, columns, columnsSeen, parameterTypes: parameterTypes() };
     } catch (error) {
       if (error instanceof LookUp) answers.set(error.key, (await Promise.allSettled([error.ask()]))[0]);
       else if (error instanceof RangeError) break;
@@ -89,6 +100,15 @@ export async function fromPostgresDialect(given: string, surroundings: Surroundi
     }
   }
   throw new LakehouseError("STATEMENT_TOO_LARGE", "The statement is too complex to translate from Postgres's dialect.");
+}
+
+/**
+ * As in Postgres, a column that is added later changes neither a view's `*`, nor its natural joins, nor what its names mean.
+ * A table that has lost or renamed a column is taken as it is now.
+ */
+function withoutAdded(columns: TableColumn[], seen: string[] | undefined): TableColumn[] {
+  const kept = seen?.flatMap((name) => columns.find((column) => column.name === name) ?? []);
+  return kept && kept.length === seen?.length ? kept : columns;
 }
 
 function asDuckDb(source: Source, { parameters = [], ...locale }: Surroundings): string {

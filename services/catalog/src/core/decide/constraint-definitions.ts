@@ -2,6 +2,7 @@
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Column, Constraint, ConstraintDefinition, ForeignKey } from "@lakehouse/sql";
 import { foldName, isKey } from "@lakehouse/sql";
+import { declaredBy } from "@lakehouse/sql/dialect";
 import { mayRead } from "../governance/access.ts";
 import { didYouMean } from "../governance/near-names.ts";
 import { constraintsSeen } from "../guard/constraints.ts";
@@ -38,7 +39,9 @@ export async function withConstraints(
   for (const definition of definitions.toSorted((a, b) => isForeign(a) - isForeign(b))) {
     const constraint = await resolve(request, { ...table, constraints }, definition);
     const taken = constraints.map(({ name }) => name);
-    const name = definition.name ?? defaultName(table, constraint, [...taken, ...given]);
+    const name = definition.name
+      ? givenName(definition.name, constraint, constraints)
+      : defaultName(table, constraint, [...taken, ...given]);
     constraints.push({ ...constraint, name: freeName(table, name, taken) });
   }
   return constraints;
@@ -47,6 +50,15 @@ export async function withConstraints(
 export function freeName(table: Place, name: string, taken: string[]): string {
   if (!taken.map(foldName).includes(foldName(name))) return name;
   throw new LakehouseError("ALREADY_EXISTS", `"${fullName(table)}" already has a constraint "${name}".`);
+}
+
+/** A column that was renamed still has the CHECK that is named for its old name and its type, so the next is numbered. */
+function givenName(given: string, { columns }: Constraint, others: Constraint[]): string {
+  const isAnothers = (name: string): boolean =>
+    others.some((other) => foldName(other.name) === foldName(name) && other.columns[0] !== columns[0]);
+  let name = given;
+  for (let count = 1; declaredBy(name) && isAnothers(name); count++) name = given.replace(/::[^:]+$/, `${count}$&`);
+  return name;
 }
 
 function defaultName(table: Place, { kind, columns }: Constraint, taken: string[]): string {

@@ -171,7 +171,8 @@ async function createView(request: Request, place: Place, { query, columnNames }
 function postgresView({ postgres }: Request, names: string[]): ViewDefinition["postgres"] {
   if (!postgres?.query) return undefined;
   const types = postgres.columns?.map(({ name, type }, index) => [foldName(names[index] ?? name), type]) ?? [];
-  return { sql: postgres.query, timeZone: postgres.timeZone, types: Object.fromEntries(types) };
+  const { query, timeZone, columnsSeen } = postgres;
+  return { sql: query, timeZone, types: Object.fromEntries(types), columnsSeen };
 }
 
 function rename(request: Request, { name, newName, object }: Of<"rename">): WriteDecision {

@@ -5,14 +5,14 @@
 
 import type { RelationShape, ViewShape } from "@lakehouse/ducklake";
 import type { Column } from "@lakehouse/sql";
-import type { Type } from "@lakehouse/sql/dialect";
+import type { ColumnsSeen, Type } from "@lakehouse/sql/dialect";
 import type { StoredDataset } from "./dataset.ts";
 
 export interface ViewDefinition {
   /** As its author wrote it or, with `postgres`, as that was translated then. */
   sql: string;
   /** For one in Postgres's dialect. It is translated again at each use, since its tables' types can change. */
-  postgres?: { sql: string; timeZone: string; types: Record<string, Type> };
+  postgres?: { sql: string; timeZone: string; types: Record<string, Type>; columnsSeen?: ColumnsSeen };
   /** Where its unqualified names are looked for. */
   searchPath: string[];
   /** The names that it gives its first columns. */

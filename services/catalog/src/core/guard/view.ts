@@ -12,7 +12,7 @@ import { Expansion, nobody, type Scope } from "./expansion.ts";
 import { lookUpsFor } from "./postgres-dialect.ts";
 import { fullName, type Place } from "./resolve.ts";
 import { rewriteStored } from "./rewrite.ts";
-import { definitionOf } from "./view-definition.ts";
+import { definitionOf, type ViewDefinition } from "./view-definition.ts";
 
 /** Gives the name of its CTE. At a snapshot, today's definition reads the tables as they were. */
 export async function expandView(
@@ -81,11 +81,11 @@ export async function expandView(
 
 async function translated(
   { context }: Expansion,
-  { sql, timeZone }: { sql: string; timeZone: string },
+  { sql, timeZone, columnsSeen }: NonNullable<ViewDefinition["postgres"]>,
   scope: Scope,
 ): Promise<string> {
   const connection = { ...noConnection, searchPath: scope.searchPath };
-  return (await fromPostgresDialect(sql, { timeZone, connection, ...lookUpsFor(context, scope) })).sql;
+  return (await fromPostgresDialect(sql, { timeZone, columnsSeen, connection, ...lookUpsFor(context, scope) })).sql;
 }
 
 /** An error that is about the SQL, and not about a limit or a service. */
