@@ -130,6 +130,14 @@ test("a view keeps its dialect and zone, also when its table's types change", as
   expect(await rowsOf("SELECT half FROM shop.elephant")).toEqual([[3.5]]);
 });
 
+test("an old version has the types that were declared then", async () => {
+  await owner.query(`CREATE TABLE shop.flags (flag char(3), doc jsonb); INSERT INTO shop.flags VALUES ('a', '[1]')`);
+  const { snapshotId } = await admin.query("FROM shop.flags");
+  await owner.query("CREATE OR REPLACE TABLE shop.flags (flag text, doc json)");
+  const sql = `SELECT flag = 'a', pg_typeof(doc)::text FROM shop.flags AT (VERSION => ${snapshotId})`;
+  expect(await rowsOf(sql, postgres)).toEqual([[true, "jsonb"]]);
+});
+
 test("a view's names are those of its author's search path, and not of its own schema", async () => {
   await owner.query(
     "CREATE SCHEMA back; CREATE TABLE back.twin AS SELECT 1 AS n; CREATE TABLE shop.twin AS SELECT 2 AS n",

@@ -25,7 +25,7 @@ export function lookUpsFor(context: ProjectContext, scope: Scope): Pick<Surround
       const expansion = new Expansion(context, "describe");
       const columns = await describe(`FROM ${quoteName(...table)}${version}`, expansion);
       if (schema === "information_schema") return columns.map(asListed);
-      const [relation] = version ? [] : expansion.named;
+      const [relation] = expansion.named;
       const types = relation && declaredTypes(relation);
       const key =
         relation?.kind === "table" ? relation.constraints.find(({ kind }) => kind === "primary key") : undefined;
