@@ -35,6 +35,7 @@ operators and casts:
     SELECT E'a\tb\'c', $$it's$$, $x$a$$b$x$, 'a' || 1, 1 || 'a', 'a' || NULL, concat('a', NULL, 1.50, true), format('%s: %L', 'x', 'it''s')
   - SELECT 'a' + 1
   - SELECT 0x1F
+  - SELECT 1001 / 1000.0 - 1, 0.3 / 3 - 0.1, 1 + -999 / 1000.0, total / 4 - total / 5, avg(total) OVER (PARTITION BY id) - total FROM orders
   - SELECT ln(0.99949452), log(1.000016, 8.45), exp(-20.29837), exp(total), 1.000000000123 ^ 2147483647, 1.05 ^ 30, 2.0 ^ 40, log(1000), log(total + 10) FROM orders
   - SELECT 1 = 'a'::text
   - SELECT pg_typeof(1)::text, pg_typeof(1.5)::text, pg_typeof(sum(id))::text, pg_typeof(avg(id))::text, pg_typeof(max(born) + 1)::text FROM people

@@ -114,6 +114,9 @@ function converted(value: Value, to: Type, locale: Locale, occasion: Occasion): 
   if (from.name === to.name) return value;
   if (isText(to)) {
     if (!isText(from)) return as(from.name === "bool" ? cast(value.sql, to) : outputOf(value, locale));
+    // Postgres would cut it short.
+    if (to.name === "name" && occasion === "explicit" && (value.text?.length ?? 16) > 15)
+      return as(fill(`CASE WHEN strlen($1) > 64 THEN ${fail("A name has at most 64 bytes.")} ELSE $1 END`, value.sql));
     return from.name === "bpchar" ? as(`rtrim(${value.sql}, ' ')`) : { ...value, type: { ...to, limit: undefined } };
   }
   if (isText(from) && isReference(to)) return as(referenced(to, "number", value.sql, locale));

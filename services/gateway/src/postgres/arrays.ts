@@ -1,19 +1,15 @@
 /** Postgres's arrays of one dimension, as text and as bytes. */
+import { readArray } from "@lakehouse/sql/dialect";
 import { int32, sized } from "./backend.ts";
 import { Fields } from "./frontend.ts";
 import { notSupported, WireError } from "./wire-error.ts";
 
-const item = /\s*(?:"((?:[^"\\]|\\.)*)"\s*|((?:[^"\\{},]|\\.)+))(?:,(?!$)|$)/gsy;
-
 export function readArrayText(text: string): (string | null)[] {
-  const [, inside] = /^\s*\{\s*(.*)\}\s*$/s.exec(text) ?? [];
-  const items = [...(inside ?? "").matchAll(item)];
-  if (items.reduce((length, [whole]) => length + whole.length, 0) !== inside?.length) {
+  try {
+    return readArray(text);
+  } catch {
     throw new WireError("22P02", "An array must be written as {a,b}, with one dimension.");
   }
-  return items.map(([, quoted, bare = ""]) =>
-    /^null\s*$/i.test(bare) ? null : (quoted ?? bare.trimEnd()).replace(/\\(.)/gs, "$1"),
-  );
 }
 
 export function writeArrayBytes(elementOid: number, items: (Buffer | null)[]): Buffer {

@@ -33,10 +33,15 @@ function approximate(template: string, { args, ...locale }: Invocation): Value {
   return { sql: fill(template, ...floats), type: quotient, isRaw: true };
 }
 
+/** Where a sum cancels, it keeps only the places that its operands are sure of, so that 1001 / 1000.0 - 1 is 0.001. */
+const withoutNoise = (sum: string): string =>
+  `CASE WHEN abs(${sum}) < abs($1) / 2 THEN round(${sum}, 14 - CAST(floor(log10(greatest(abs($1), abs($2)))) AS INTEGER)) ELSE ${sum} END`;
+
 function exactly(symbol: "+" | "-" | "*" | "%") {
   return (invocation: Invocation): Value => {
     const given = invocation.args as [Value, Value];
-    if (symbol !== "%" && given.some(({ type }) => isQuotient(type))) return approximate(`$1 ${symbol} $2`, invocation);
+    if (symbol !== "%" && given.some(({ type }) => isQuotient(type)))
+      return approximate(symbol === "*" ? "$1 * $2" : withoutNoise(`($1 ${symbol} $2)`), invocation);
     const [left, right] = given.map(exact) as [Value, Value];
     const [a = 0, b = 0] = [left.type.scale, right.type.scale];
     if (symbol === "*" && a + b > 24 && (left.type.varies || right.type.varies || a + b > 38))
