@@ -150,6 +150,8 @@ writes:
   - INSERT INTO coded (code) VALUES ('abcde')
   - SELECT *, code = 'ab', code LIKE 'ab', length(code), code || '|', upper(code) FROM coded ORDER BY code DESC
   - SELECT code, max(code), count(*) FROM coded WHERE code IN ('ab', 'abcd') GROUP BY code
+  - CREATE TABLE copied AS SELECT code FROM coded
+  - SELECT code = 'ab', length(code) FROM copied
   - CREATE TABLE made AS SELECT id / 2 AS half, avg(total), count(*), max(note) FROM orders GROUP BY 1
   - SELECT * FROM made
   - CREATE VIEW halves (half) AS SELECT id / 2, extra, name, score / 3 AS third, email ~ 'gmail' AS is_gmail FROM people

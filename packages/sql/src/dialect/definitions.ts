@@ -173,11 +173,12 @@ export function translateDefinition(reader: Reader, outer: Scope): Pick<Translat
   }
 }
 
-/** A table has no type for a quotient. */
+/** A table that is made so has no type for a quotient, and none that ignores a `character`'s padding. */
 function storedRows(reader: Reader, scope: Scope, isView: boolean): Result {
   const { translator } = scope;
   const rows = translateQuery(parseQuery(reader), scope);
-  return projected(rows, translator, (column) =>
-    isQuotient(column.type) && !isView ? held(column, anyNumeric, translator) : finished(column, scope),
-  );
+  return projected(rows, translator, (column) => {
+    const type = isQuotient(column.type) ? anyNumeric : column.type.name === "bpchar" && typeCalled("text");
+    return type && !isView ? held(column, type, translator) : finished(column, scope);
+  });
 }
