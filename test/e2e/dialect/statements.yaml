@@ -123,7 +123,8 @@ json:
   - SELECT key, value FROM people, jsonb_each(extra) WHERE jsonb_typeof(extra) = 'object'
   - SELECT jsonb_array_elements_text(extra) FROM people WHERE id = 3
   - SELECT json_agg(p ORDER BY id), jsonb_object_agg(id, name), jsonb_agg(born ORDER BY id) FROM (SELECT id, name, born FROM people) p
-  - SELECT row_to_json(o), to_jsonb(o) FROM orders o
+  - SELECT row_to_json(o), to_jsonb(o.*) FROM orders o
+  - SELECT row_to_json(p), x FROM people p(x)
   - SELECT extra -> 'a', count(*) FROM people GROUP BY 1
 
 writes:

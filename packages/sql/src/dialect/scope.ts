@@ -38,6 +38,8 @@ export interface Relation {
   columns: Named[];
   /** Its name alone means its one column, as a function's does. */
   isValue?: boolean;
+  /** Those of a table's whole row, which keep their names under any alias. */
+  fields?: Named[];
   /** The SQL of each of its columns. */
   primaryKey?: string[];
   /** An outer join may find no row of it. With `matched`, a row that it does find has a value that isn't NULL. */
@@ -121,8 +123,12 @@ export function uses(sql: string, scope: Scope | undefined): boolean {
 }
 
 /** It is NULL where an outer join found none. */
-export function wholeRow({ columns, optional }: Pick<Relation, "columns" | "optional">): Value {
-  const row = rowOf(columns);
+export function wholeRow({
+  columns,
+  fields = columns,
+  optional,
+}: Pick<Relation, "columns" | "fields" | "optional">): Value {
+  const row = rowOf(fields);
   if (!optional) return row;
   if (optional === "any")
     throw unsupported("This outer join's missing rows can't be told from rows of NULLs.", "Name their columns.");

@@ -101,7 +101,7 @@ export function tableOf({ at, parts: given, alias, past, sample }: Of<"table">, 
     return { ...value, name, type: declared ?? value.type };
   });
   const primaryKey = columns.filter((_, place) => described[place]?.isInPrimaryKey).map(({ sql }) => sql);
-  const relation = { name, schema: parts.at(-2) ?? "", columns, primaryKey };
+  const relation = { name, schema: parts.at(-2) ?? "", columns, fields: columns, primaryKey };
   return relationOf(`${quoteName(...parts)} AS ${own}${version} ${sample}`, relation, alias);
 }
 
