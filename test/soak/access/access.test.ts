@@ -126,7 +126,8 @@ test.for(kinds.flatMap((kind) => kind.methods.map((name) => ({ name, kind }))))(
 
 /** What a repeat must not add to: the caller's changes in the trail, the jobs, and the rows that writes and loads add. */
 async function effectsOf(role: Role) {
-  const { records } = await stage.admin.audit.listAuditRecords({ principal: emailOf(role), pageSize: 10 });
+  // The read below is on record too, and would push the last change off a short page.
+  const { records } = await stage.admin.audit.listAuditRecords({ principal: emailOf(role), pageSize: 1000 });
   const { jobs } = await stage.admin.jobs.listJobs({ project, pageSize: 10 });
   return {
     change: records.find(({ statement }) => !statement)?.id,

@@ -73,10 +73,13 @@ export function startLeases(channel: Channel, driver: Driver, log: Log): Leases 
     const since = steadySince ?? performance.now();
     const steadyMs = Math.round(Math.min(performance.now() - since, 60_000));
     steadySince = undefined;
+    const sentAt = performance.now();
     const answer = await catalog.renewLeases({ leases, steadyMs }, { signal: AbortSignal.timeout(patienceMs) });
     steadySince = since;
     for (const [id, ending] of Object.entries(answer.endings)) held.get(id)?.end(sessionEnded(ending));
-    for (const [id, agoMs] of Object.entries(answer.cancels)) held.get(id)?.cancel?.(agoMs);
+    // The ages were taken at some time during the call. In doubt, a statement is spared.
+    const tookMs = performance.now() - sentAt;
+    for (const [id, agoMs] of Object.entries(answer.cancels)) held.get(id)?.cancel?.(agoMs + tookMs);
     for (const [id, sessionId] of Object.entries(answer.abandoned)) dropAbandoned(id, sessionId).catch(() => {});
   }
 
