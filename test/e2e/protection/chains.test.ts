@@ -97,8 +97,9 @@ test.each(Array.from({ length: chains }, (_, index) => index))("chain %i", async
   }
 
   const story = links.flatMap(({ statements }) => statements).join(";\n");
+  // In turn, since a session runs one statement at a time.
   const inBoth = (read: (schema: string) => Promise<unknown[]>) =>
-    Promise.all(schemas.map((schema) => orHeld(read(schema))));
+    Array.fromAsync(schemas, (schema) => orHeld(read(schema)));
   let last = { table: "", rows: [] as unknown };
   for (const { table } of links) {
     const read = (session: Session) => inBoth(async (schema) => (await session.query(`FROM ${schema}.${table}`)).rows);

@@ -3,6 +3,7 @@ import { DuckDBInstance } from "@duckdb/node-api";
 import { quoteName, quoteValue, readSource } from "@lakehouse/sql";
 import { seededRandom } from "@lakehouse/testing";
 import { afterAll, describe, expect, test } from "vitest";
+import { definePostgresFunction } from "../child/postgres-function.ts";
 import { allowedFunctions, allowedTableFunctions, builtInViews } from "./functions.ts";
 import { readTree } from "./json.ts";
 import { outlineTree, type TreeNode } from "./tree.ts";
@@ -10,6 +11,7 @@ import { outlineTree, type TreeNode } from "./tree.ts";
 const offline = { autoinstall_known_extensions: "false", autoload_known_extensions: "false" };
 const instance = await DuckDBInstance.create(":memory:", offline);
 const connection = await instance.connect();
+definePostgresFunction(connection);
 afterAll(() => {
   connection.closeSync();
   instance.closeSync();
