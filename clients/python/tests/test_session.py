@@ -9,6 +9,16 @@ def stored(client, table):
     return client.query(f"FROM {table} ORDER BY n").to_arrow()["n"].to_pylist()
 
 
+def execute_all(session, *statements):
+    for statement in statements:
+        session.execute(statement)
+
+
+def delete_and_give_up(transaction):
+    transaction.execute("DELETE FROM curated.kept")
+    raise KeyError
+
+
 def test_a_transaction_commits_when_its_block_ends_and_rolls_back_if_it_raises(client):
     with client.transaction() as transaction:
         transaction.execute("CREATE TABLE curated.kept AS SELECT 1 AS n")
@@ -16,8 +26,7 @@ def test_a_transaction_commits_when_its_block_ends_and_rolls_back_if_it_raises(c
         with pytest.raises(LakehouseError, match="TABLE_NOT_FOUND"):
             stored(client, "curated.kept")
     with pytest.raises(KeyError), client.transaction() as transaction:
-        transaction.execute("DELETE FROM curated.kept")
-        raise KeyError
+        delete_and_give_up(transaction)
     assert stored(client, "curated.kept") == [1]
     assert list(client.list_all("/v1/sessions", "sessions")) == []
 
@@ -31,8 +40,7 @@ def test_a_session_goes_on_after_a_savepoint_or_a_transaction_that_failed(client
             with session.transaction(isolation="repeatable read", idempotency_key="once"):
                 session.execute("INSERT INTO curated.numbers VALUES (1)")
                 with pytest.raises(LakehouseError, match="TABLE_NOT_FOUND"), session.savepoint():
-                    session.execute("INSERT INTO curated.numbers VALUES (2)")
-                    session.execute("FROM curated.missing")
+                    execute_all(session, "INSERT INTO curated.numbers VALUES (2)", "FROM curated.missing")
                 with pytest.raises(RuntimeError, match="savepoint"), session.transaction():
                     pass
     assert stored(client, "curated.numbers") == [1]
