@@ -46,3 +46,11 @@ def test_a_session_goes_on_after_a_savepoint_or_a_transaction_that_failed(client
     assert stored(client, "curated.numbers") == [1]
     with pytest.raises(LakehouseError, match="SESSION_ENDED"):
         session.execute("SELECT 1")
+
+
+def test_a_statement_has_its_own_label_or_else_that_of_its_session(client):
+    with client.session(label="model") as session:
+        session.execute("SELECT 1")
+        session.query("SELECT 2", label="own")
+    newest = client.request("GET", "/v1/statements", query={"pageSize": 2})["statements"]
+    assert [statement["label"] for statement in newest] == ["own", "model"]

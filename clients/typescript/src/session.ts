@@ -7,6 +7,8 @@ import { createServiceClient } from "./service-client.ts";
 export interface SessionOptions {
   /** `lake` by default. */
   project?: string;
+  /** For each of its statements that has none of its own. */
+  label?: string;
 }
 
 export interface TransactionOptions {
@@ -31,14 +33,14 @@ export interface Session extends Pick<Transaction, "query">, AsyncDisposable {
   close(): Promise<void>;
 }
 
-export async function openSession(connection: Connection, { project }: SessionOptions = {}): Promise<Session> {
+export async function openSession(connection: Connection, { project, label }: SessionOptions = {}): Promise<Session> {
   const sessions = createServiceClient(SessionService, connection);
   const id = (await sessions.createSession({ project })).session?.id ?? "";
   let queue: Promise<unknown> = Promise.resolve();
   let inTransaction = false;
 
   function send(sql: string, options?: QueryOptions): Promise<QueryResult> {
-    const result = queue.then(() => query(connection, sql, { ...options, sessionId: id }));
+    const result = queue.then(() => query(connection, sql, { label, ...options, sessionId: id }));
     queue = result.catch(() => {});
     return result;
   }

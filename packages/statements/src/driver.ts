@@ -27,6 +27,7 @@ export interface StatementRequest {
   work: MessageInitShape<typeof PlanStatementRequestSchema>["work"];
   timeoutMs?: number;
   idempotencyKey?: string;
+  label?: string;
   session?: MessageInitShape<typeof SessionContextSchema>;
 }
 

@@ -16,7 +16,7 @@ export async function* downloadResult(
   request: DownloadResultRequest,
   call: Call,
 ): AsyncGenerator<MessageInitShape<typeof DownloadResultResponseSchema>> {
-  const { sql: text, parameters, project, spreadsheetSafe, schema: defaultSchema, timeoutMs } = request;
+  const { sql: text, parameters, project, spreadsheetSafe, schema: defaultSchema, timeoutMs, label } = request;
   const format = request.format || FileFormat.CSV;
   const mediaType = mediaTypes.get(format);
   if (!mediaType) throw new LakehouseError("INVALID_REQUEST", `There is no format ${format}.`);
@@ -31,7 +31,7 @@ export async function* downloadResult(
   } as const;
   const { statementId, outcome, warnings, data } = await run(
     request.sessionId,
-    { statementId: request.statementId || undefined, project, work, timeoutMs },
+    { statementId: request.statementId || undefined, project, work, timeoutMs, label },
     call,
   );
   const { columns, snapshotId, rowCount, sizeBytes } = outcome;

@@ -52,7 +52,7 @@ export async function* executeAsJson(
 }
 
 async function execute(run: RunStatement, request: ExecuteStatementRequest, encoding: RowEncoding, call: Call) {
-  const { sql: text, parameters, project, maxRows, schema: defaultSchema, timeoutMs } = request;
+  const { sql: text, parameters, project, maxRows, schema: defaultSchema, timeoutMs, label } = request;
   const idempotencyKey = request.idempotencyKey || call.idempotencyKey;
   const delivery = { form: { case: "rows", value: { encoding, maxRows } } } as const;
   const work = {
@@ -72,7 +72,7 @@ async function execute(run: RunStatement, request: ExecuteStatementRequest, enco
   } as const;
   const { statementId, outcome, warnings, data } = await run(
     request.sessionId,
-    { statementId: request.statementId || undefined, project, work, timeoutMs, idempotencyKey },
+    { statementId: request.statementId || undefined, project, work, timeoutMs, idempotencyKey, label },
     call,
   );
   const { columns, rowCount, truncated, cached, snapshotId, retries } = outcome;

@@ -13,7 +13,17 @@ export function addHistoryCommands(program: Program): void {
     .option("--trace-id <id>", "only the statements of this trace")
     .withLake(async (context, options) => {
       const all = listItems(context.lake.history.listStatements, requestOf(context, options));
-      const fields = ["statementId", "startTime", "state", "rowCount", "durationMs", "errorReason", "sql", "question"];
+      const fields = [
+        "statementId",
+        "startTime",
+        "state",
+        "rowCount",
+        "durationMs",
+        "errorReason",
+        "label",
+        "sql",
+        "question",
+      ];
       await printMessages(context.format, upTo(options.limit, all), fields);
     });
   program

@@ -30,6 +30,7 @@ export function addSqlCommand(program: Program): void {
     .option("--schema <name>", "where a read looks for tables that it names without a schema")
     .choice("--engine <name>", "spark runs a SELECT, in its own dialect, on the lake's Spark", ["duckdb", "spark"])
     .option("--timeout <time>", "a shorter time limit than the server's, such as 30s", durationIn("ms"))
+    .option("--label <text>", "what it is for, kept with each statement in the history")
     .option("--idempotency-key <key>", "apply a write at most once, however often it is sent")
     .addOption(
       new Option("-o, --output <file>", "save the whole result as .csv, .jsonl or .parquet").conflicts([
@@ -39,9 +40,18 @@ export function addSqlCommand(program: Program): void {
     )
     .option("--spreadsheet-safe", "in a saved CSV, keep cells such as =1+1 from being read as formulas")
     .withLake(async (context, text, given) => {
-      const { maxRows, schema, engine, timeout: timeoutMs, idempotencyKey, output: path, spreadsheetSafe } = given;
+      const {
+        maxRows,
+        schema,
+        engine,
+        timeout: timeoutMs,
+        idempotencyKey,
+        label,
+        output: path,
+        spreadsheetSafe,
+      } = given;
       if (spreadsheetSafe && path === undefined) throw new CommandError("--spreadsheet-safe needs --output FILE.csv.");
-      const options = { parameters: parametersOf(given), maxRows, schema, engine, timeoutMs, idempotencyKey };
+      const options = { parameters: parametersOf(given), maxRows, schema, engine, timeoutMs, idempotencyKey, label };
 
       const script = text !== undefined ? [text] : process.stdin.isTTY ? undefined : await readScript();
       if (script?.length !== 1 && (options.parameters ?? idempotencyKey ?? path) !== undefined) {

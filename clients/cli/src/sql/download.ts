@@ -28,7 +28,7 @@ export async function download(
   options: DownloadOptions,
   signal: AbortSignal,
 ): Promise<void> {
-  const { path, spreadsheetSafe, schema, engine, timeoutMs } = options;
+  const { path, spreadsheetSafe, schema, engine, timeoutMs, label } = options;
   const format = formats.get(extname(path).toLowerCase());
   if (!format)
     throw new CommandError(
@@ -36,7 +36,7 @@ export async function download(
       `End it with ${[...formats.keys()].join(", ")}.`,
     );
   const parameters = options.parameters && fromJson(ValueSchema, options.parameters);
-  const request = { sql, parameters, project, format, spreadsheetSafe, schema, engine, timeoutMs };
+  const request = { sql, parameters, project, format, spreadsheetSafe, schema, engine, timeoutMs, label };
 
   const { warnings, rowCount, snapshotId } = await writeWhole(path, async (file) => {
     const { header, data } = await lake.statements.downloadResult(request, { signal }).catch(withSql(sql));

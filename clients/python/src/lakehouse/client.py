@@ -27,9 +27,9 @@ class Client(Statements):
         self.project = project
         self._connection = Connection(self.url, _given(token, "token"))
 
-    def session(self) -> Session:
+    def session(self, *, label: str | None = None) -> Session:
         """Makes a session. Use it in a `with` block, or close it."""
-        return Session(self._connection, self.project)
+        return Session(self._connection, self.project, label)
 
     @contextmanager
     def transaction(

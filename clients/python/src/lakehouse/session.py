@@ -15,8 +15,10 @@ Isolation = Literal["read committed", "repeatable read", "serializable"]
 class Session(Statements):
     """Keeps settings, temporary tables and a transaction until it is closed. It runs one statement at a time."""
 
-    def __init__(self, connection: Connection, project: str) -> None:
+    def __init__(self, connection: Connection, project: str, label: str | None = None) -> None:
         self.project = project
+        self.label = label
+        """For each of its statements that has none of its own. It may be changed between statements."""
         self.id: str = connection.send("POST", "/v1/sessions", body={"project": project}).json()["session"]["id"]
         self._connection = connection
         self._in_transaction = False
@@ -75,5 +77,5 @@ class Session(Statements):
                 self.close()
             raise
 
-    def _statement(self, sql: str, parameters: Parameters | None, schema: str | None) -> Json:
-        return {**super()._statement(sql, parameters, schema), "sessionId": self.id}
+    def _statement(self, sql: str, parameters: Parameters | None, schema: str | None, label: str | None) -> Json:
+        return {**super()._statement(sql, parameters, schema, label or self.label), "sessionId": self.id}

@@ -16,9 +16,11 @@ class Statements:
     project: str
     _connection: Connection
 
-    def query(self, sql: str, parameters: Parameters | None = None, *, schema: str | None = None) -> QueryResult:
+    def query(
+        self, sql: str, parameters: Parameters | None = None, *, schema: str | None = None, label: str | None = None
+    ) -> QueryResult:
         """Runs one read, and gives all its rows. `schema` is where tables named without one are looked for."""
-        fields = {**self._statement(sql, parameters, schema), "format": "FILE_FORMAT_PARQUET"}
+        fields = {**self._statement(sql, parameters, schema, label), "format": "FILE_FORMAT_PARQUET"}
         answer = self._connection.send("POST", "/v1/statements:download", body=fields)
         if not (statement_id := answer.headers.get("Lakehouse-Statement-Id")):
             raise answer.unexpected()
@@ -37,9 +39,14 @@ class Statements:
         schema: str | None = None,
         max_rows: int | None = None,
         idempotency_key: str | None = None,
+        label: str | None = None,
     ) -> StatementResult:
-        """Runs one statement of any kind. A write is applied at most once for each `idempotency_key`."""
-        fields = {**self._statement(sql, parameters, schema), "maxRows": max_rows, "idempotencyKey": idempotency_key}
+        """Runs one statement of any kind. A write is applied at most once for each `idempotency_key`.
+
+        The history keeps `label` with it, to tell what it was for.
+        """
+        fields = self._statement(sql, parameters, schema, label)
+        fields |= {"maxRows": max_rows, "idempotencyKey": idempotency_key}
         answer = self._connection.send("POST", "/v1/statements", body=fields).json()
         return StatementResult(
             statement_id=answer["statementId"],
@@ -51,8 +58,9 @@ class Statements:
             warnings=answer["warnings"],
         )
 
-    def _statement(self, sql: str, parameters: Parameters | None, schema: str | None) -> Json:
-        return {"sql": sql, "parameters": encode_parameters(parameters), "project": self.project, "schema": schema}
+    def _statement(self, sql: str, parameters: Parameters | None, schema: str | None, label: str | None) -> Json:
+        encoded = encode_parameters(parameters)
+        return {"sql": sql, "parameters": encoded, "project": self.project, "schema": schema, "label": label}
 
 
 def columns_of(answer: Json) -> list[Column]:

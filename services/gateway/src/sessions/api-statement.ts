@@ -17,7 +17,11 @@ export interface ApiRequest extends StatementRequest {
   };
 }
 
-const namingOf = ({ statementId, idempotencyKey }: ApiRequest): Naming => ({ statementId, idempotencyKey });
+const namingOf = ({ statementId, idempotencyKey, label }: ApiRequest): Naming => ({
+  statementId,
+  idempotencyKey,
+  label,
+});
 
 function mistakeIn(request: ApiRequest, command: Command, session: Session, state: Open): string | undefined {
   const { engine, delivery } = request.work.value;

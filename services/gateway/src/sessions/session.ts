@@ -12,9 +12,10 @@ import { quoteName } from "@lakehouse/sql";
 import type { Driver, StatementRequest, StatementResult } from "@lakehouse/statements";
 import type { Assignment, LakeCommand, SessionCommand } from "./commands.ts";
 import * as states from "./state.ts";
+import { labelOf } from "./variables.ts";
 
-/** Which statement it is, and how a repeat of it is known. */
-export type Naming = Pick<StatementRequest, "statementId" | "idempotencyKey">;
+/** Which statement it is, what it is for, and how a repeat of it is known. */
+export type Naming = Pick<StatementRequest, "statementId" | "idempotencyKey" | "label">;
 
 /** A transaction that only wraps one write is known by that write. */
 type CommitNaming = Naming & { write?: MessageInitShape<typeof SqlWorkSchema> };
@@ -70,27 +71,29 @@ export class Session {
     const { implicit, snapshotId } = state.transaction;
     const commits = last && implicit;
     if (commits && !this.hasBranch && !command.temporary && snapshotId === undefined) {
-      return this.#driver.run({ ...request, session: { id: this.id } }, call);
+      return this.#drive({ ...request, session: { id: this.id } }, call);
     }
     const written = await this.#send(states.withTransaction(state, { queried: true, wrote: true }), request, call);
     // With IF NOT EXISTS it may have made nothing, and then there is no new version.
     if (command.names && written.outcome.sessionVersion !== undefined)
       this.#state = states.withTemporaryName(this.admit(command), command.names);
     if (!commits) return written;
-    const { idempotencyKey, work } = request;
+    const { idempotencyKey, label, work } = request;
     const write = idempotencyKey && work?.case === "sql" ? work.value : undefined;
-    const commit = await this.#commit(this.admit(command), { idempotencyKey, write }, call).catch(async (error) => {
-      // Its RETURNING rows may hold a stream from query open.
-      await Array.fromAsync(written.data).catch(() => {});
-      throw error;
-    });
+    const commit = await this.#commit(this.admit(command), { idempotencyKey, label, write }, call).catch(
+      async (error) => {
+        // Its RETURNING rows may hold a stream from query open.
+        await Array.fromAsync(written.data).catch(() => {});
+        throw error;
+      },
+    );
     if (commit) written.outcome.snapshotId = commit.outcome.snapshotId;
     return written;
   }
 
   /** For what reads no table's rows, such as finding a statement's columns. It fixes no snapshot. */
   describe(request: StatementRequest, call: Call): Promise<StatementResult> {
-    return this.#driver.run({ ...request, session: this.#context(this.admit({ kind: "read" })) }, call);
+    return this.#drive({ ...request, session: this.#context(this.admit({ kind: "read" })) }, call);
   }
 
   async perform(command: SessionCommand, naming: Naming, call: Call, last: boolean): Promise<Performed> {
@@ -138,13 +141,17 @@ export class Session {
 
   /** The outcome of an earlier COMMIT with this key. Fails with NO_TRANSACTION if there was none. */
   findCommit(naming: Naming, call: Call): Promise<StatementResult> {
-    return this.#driver.run(this.#commitRequest(naming, { id: this.id }), call);
+    return this.#drive(this.#commitRequest(naming, { id: this.id }), call);
   }
 
   /** Drops all that it holds: its transaction's writes and locks, and its temporary tables. */
   async dropBranch(): Promise<void> {
     if (this.hasBranch) await this.#driver.rollBack(this.id);
     this.#state = { ...this.#state, version: 0n, transaction: undefined };
+  }
+
+  #drive(request: StatementRequest, call: Call): Promise<StatementResult> {
+    return this.#driver.run({ ...request, label: request.label || labelOf(this.#state.variables) }, call);
   }
 
   #context(state: states.Open): StatementRequest["session"] {
@@ -160,7 +167,7 @@ export class Session {
 
   async #send(state: states.Open, request: StatementRequest, call: Call): Promise<StatementResult> {
     this.#state = state;
-    const result = await this.#driver.run({ ...request, session: this.#context(state) }, call);
+    const result = await this.#drive({ ...request, session: this.#context(state) }, call);
     const { sessionVersion, snapshotId } = result.outcome;
     if (sessionVersion === undefined && !states.seesOneSnapshot(state)) return result;
     const written = { ...state, version: sessionVersion ?? state.version };
@@ -184,7 +191,7 @@ export class Session {
       return undefined;
     }
     const result = await this.#dropTransient(state, call)
-      .then((ready) => this.#driver.run(this.#commitRequest(naming, this.#context(ready)), call))
+      .then((ready) => this.#drive(this.#commitRequest(naming, this.#context(ready)), call))
       .catch(async (error) => {
         await this.#rollBack(state);
         throw error;

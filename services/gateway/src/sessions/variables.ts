@@ -40,6 +40,7 @@ const unitsMs: Record<string, number> = { "": 1, ms: 1, s: 1000, min: 60_000, h:
 
 export const dialect = "lakehouse.dialect";
 export const previewAs = "lakehouse.preview_as";
+const label = "lakehouse.label";
 /** Each transaction takes these afresh from their defaults. */
 export const transactionModes = ["transaction_isolation", "transaction_read_only"];
 
@@ -96,6 +97,7 @@ const variables = new Map<string, Variable>(
     synchronous_commit: free("on"),
     xmloption: fixed("content"),
     [previewAs]: free(""),
+    [label]: free(""),
   }),
 );
 
@@ -127,6 +129,8 @@ export function changesToReport(old: Variables, now: Variables): [string, string
     reportedAs && old[name] !== now[name] ? [[reportedAs, now[name] ?? ""] as [string, string]] : [],
   );
 }
+
+export const labelOf = (settings: Variables): string | undefined => settings[label] || settings.application_name;
 
 /** `$user` stands for the principal's default schema. */
 export function searchPathOf({ search_path: path = "" }: Variables, defaultSchema: string): string[] {

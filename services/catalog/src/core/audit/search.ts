@@ -94,6 +94,7 @@ function statementOf(row: Row): MessageInitShape<typeof StatementSchema> {
     errorReason: row.error_reason ?? "",
     errorMessage: row.error_message ?? "",
     traceId: parseTraceparent(row.traceparent)?.traceId,
+    label: String(row.details.label ?? ""),
     replayOf: String(row.details.replayOf ?? ""),
     transactionId: String(row.details.transactionId ?? ""),
     committed: row.committed ?? undefined,

@@ -37,6 +37,7 @@ export type Asking = Pick<PlanStatementRequest, "statementId" | "attempt" | "pro
 const planLifetimeMs = 60_000;
 const longestTimerMs = 2 ** 31 - 1;
 const maxTries = 5;
+const maxLabelLength = 1000;
 
 /**
  * Reads DuckLake's newest snapshot, decides from cached governance, and inserts the audit record, of a refusal too.
@@ -93,13 +94,16 @@ export function planStatement(
   request: PlanStatementRequest,
   call: Call,
 ): Promise<Answer> {
-  const { statementId, attempt, session } = request;
+  const { statementId, attempt, session, label } = request;
   const work = workOf(catalog, request);
   if (session?.transaction) work.known.details = { ...work.known.details, transactionId: session.transaction.id };
+  if (label && label.length <= maxLabelLength) work.known.details = { ...work.known.details, label };
   const acting = work.authenticate ? { ...catalog, authenticate: work.authenticate } : catalog;
 
   return decideAndRecord(acting, request, call, work.known, async (context, caller, snapshotId, facts) => {
     if (request.timeoutMs < 0) throw new LakehouseError("INVALID_REQUEST", "timeoutMs can't be negative.");
+    if (label.length > maxLabelLength)
+      throw new LakehouseError("INVALID_REQUEST", "A label has at most 1,000 characters.");
     const { limits } = context.governance;
     const seconds = limits.timeSeconds || catalog.settings.LAKEHOUSE_TIME_LIMIT_SECONDS;
     const limitMs = work.unlimited ? longestTimerMs : Math.min(seconds * 1000, longestTimerMs);
