@@ -24,7 +24,7 @@ def test_every_fault_is_listed():
     keys = ["orders", "gold/x", "staging/orders", "marts/a_b", "marts/a/b", "marts/1st", "raw/shop__orders", "report"]
     assert faults("dbt", *keys, ignore=["report"]) == [
         'gold/x: "gold" is none of the layers raw, staging, intermediate, marts',
-        "marts/1st: a table's name has letters, digits and underscores, a letter first",
+        "marts/1st: a table's name has letters, digits and underscores, no digit first",
         "orders: a key needs a layer and a table",
         'staging/orders: names in "staging" look like stg_<source>__<entity>',
         'marts/a/b and marts/a_b: each is the table "a_b"',
@@ -39,7 +39,7 @@ def test_layers_share_a_name_only_where_the_layout_allows():
 @pytest.mark.parametrize(
     ("preset", "keys"),
     [
-        ("medallion", ["curated/" + "a" * 64, "curated/" + "b" * 65, "curated/Mixed/Case", "curated/_a"]),
+        ("medallion", ["curated/" + "a" * 64, "curated/" + "b" * 65, "curated/_Mixed/Case", "curated/1a"]),
         ("dbt", ["marts/" + "a" * 52, "marts/" + "b" * 53, "staging/stg_a__b", "staging/stg_a_b", "staging/stg___b"]),
     ],
 )

@@ -58,7 +58,7 @@ def _faults(table: Table, layout: Layout) -> Iterator[str]:
         yield f'"{table.schema}" is none of the layers {", ".join(each.name for each in layout.layers)}'
     if len(table.name) > longest:
         yield f"a table's name has at most {longest} characters"
-    if not re.fullmatch("[a-z][a-z0-9_]*", table.name):
-        yield "a table's name has letters, digits and underscores, a letter first"
+    if not re.fullmatch("[a-z_][a-z0-9_]*", table.name):
+        yield "a table's name has letters, digits and underscores, no digit first"
     elif layer and not layer.fits(table.name):
         yield f'names in "{layer.name}" look like {layer.pattern}'
