@@ -26,7 +26,7 @@ export interface CommittedStatement {
   fingerprint?: string;
   /** It moved rows between files, and changed none. */
   upkeep?: boolean;
-  /** The ids of the tables whose lineage it changed. Such a statement commits alone. */
+  /** The ids of the tables whose lineage it changed, or perhaps their rules. Such a statement commits alone. */
   derives?: number | number[];
   /** For a COMMIT: what was added to each id that the transaction's branch gave out. */
   idShift?: number;

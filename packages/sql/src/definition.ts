@@ -57,12 +57,10 @@ function parseBody(cursor: Cursor): Definition {
 
 /** Objects that other warehouses create in SQL, and that are managed outside it here. */
 const managedElsewhere = {
-  materialized: "materialized views",
   user: "users",
   role: "groups",
   group: "groups",
-  policy: "policies",
-  tag: "tags",
+  tag: "the policies of tags",
   share: "shares",
   secret: "secrets",
   database: "projects",
@@ -71,6 +69,11 @@ const managedElsewhere = {
 function parseObject(cursor: Cursor, verb: string): RelationKind | "schema" {
   for (const object of ["table", "view", "schema"] as const) if (cursor.accept(object)) return object;
   if (cursor.peek()?.kind !== "word") throw cursor.unexpected("TABLE, VIEW or SCHEMA");
+  if (cursor.sees("policy"))
+    throw cursor.refuse(
+      `${verb} POLICY is not allowed.`,
+      "Use ALTER TABLE … SET ROW FILTER, or ALTER COLUMN … SET MASK.",
+    );
   const things = Object.entries(managedElsewhere).find(([object]) => cursor.sees(object))?.[1];
   throw cursor.refuse(
     `${verb} ${cursor.peek()?.value.toUpperCase()} is not allowed: only tables, views and schemas are.`,
@@ -115,15 +118,19 @@ function parseCreated(cursor: Cursor, replace: boolean): Definition {
   const onCommit = object === "table" ? parseOnCommit(cursor) : {};
   cursor.expect("as");
   if (object === "view") return { kind: "createView", name, ifExists, columnNames, query: cursor.fragment("a query") };
+  return { kind: "createTableAs", name, ifExists, columnNames, ...takeQueryAndEnding(cursor), ...onCommit };
+}
+
+/** Takes the rest of the statement: a query, and perhaps WITH [NO] DATA. */
+export function takeQueryAndEnding(cursor: Cursor): { query: Range; withNoData: boolean } {
   const { text, tokens } = cursor.source;
   const ending = ["with no data", "with data"]
     .map((phrase) => phrase.split(" "))
     .find((words) => words.every((word, index) => is(tokens.at(index - words.length), word)));
   const withoutEnding = { text, tokens: tokens.slice(0, tokens.length - (ending?.length ?? 0)) };
   const query = new Cursor(withoutEnding, cursor.index).fragment("a query");
-  const withNoData = ending?.includes("no") ?? false;
   cursor.index = tokens.length;
-  return { kind: "createTableAs", name, ifExists, columnNames, query, withNoData, ...onCommit };
+  return { query, withNoData: ending?.includes("no") ?? false };
 }
 
 function parseAlter(cursor: Cursor): Definition {

@@ -1,5 +1,7 @@
 export { type Alteration, type ColumnDefinition, type PartitionKey, printPartitionKey } from "./alteration.ts";
 export { type Check, countFailures, describeCheck, failingRows } from "./checks.ts";
+export type { Action, CommandStatement, Level, Privilege, Schedule } from "./commands/actions.ts";
+export { withoutPolicyText } from "./commands/rules.ts";
 export type { ConstraintDefinition } from "./constraint-definition.ts";
 export {
   type CheckConstraint,

@@ -24,6 +24,7 @@ const changeVerbs = [
   "comment",
   "restore",
   "undrop",
+  "refresh",
 ];
 const firstWords = ["describe", "desc", "summarize", "show", "truncate", "copy"];
 const leadWords = ["from", "join", "into", "table", "view"];

@@ -100,11 +100,10 @@ test.each([
 });
 
 test.each([
-  ["CREATE OR REPLACE MATERIALIZED VIEW s.v AS SELECT 1", "materialized views"],
-  ["REFRESH MATERIALIZED VIEW s.v", "Refresh a materialized view"],
+  ["REFRESH s.v", "Write REFRESH MATERIALIZED VIEW"],
   ["DROP USER ana", "users"],
-  ["CREATE POLICY p ON s.t USING (true)", "policies"],
-  ["OPTIMIZE s.t", "Maintain or cluster"],
+  ["CREATE POLICY p ON s.t USING (true)", "SET ROW FILTER"],
+  ["OPTIMIZE s.t", "CLUSTER BY, or maintain"],
 ])("the refusal of %s names %s", (sql, command) => {
   const refusal = { reason: "STATEMENT_NOT_ALLOWED", hint: expect.stringContaining(command) };
   expect(() => parse(sql)).toThrow(expect.objectContaining(refusal));

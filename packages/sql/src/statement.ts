@@ -1,14 +1,23 @@
 /** Classifies a statement from its tokens alone, and takes its outer form apart. */
+import type { CommandStatement } from "./commands/actions.ts";
+import { parseGrantee, parseSecurable, type Securable } from "./commands/grants.ts";
+import { parseCommand } from "./commands/parse.ts";
 import { Cursor, type Name } from "./cursor.ts";
 import { type Definition, parseDefinition } from "./definition.ts";
 import type { Source } from "./source.ts";
 import { is, type Range } from "./tokens.ts";
 import { parseWrite, type Write, writeVerbs } from "./write.ts";
 
-export type Read = { kind: "query"; query: Range; explain?: "plan" | "analyze" } | { kind: "history"; table: Name };
+export type Read =
+  | { kind: "query"; query: Range; explain?: "plan" | "analyze" }
+  | { kind: "history"; table: Name }
+  | { kind: "grants"; on?: Securable; grantee?: string };
 
 export type Statement =
-  ({ class: "read" } & Read) | ({ class: "write" } & Write) | ({ class: "definition" } & Definition);
+  | ({ class: "read" } & Read)
+  | ({ class: "write" } & Write)
+  | ({ class: "definition" } & Definition)
+  | ({ class: "command" } & CommandStatement);
 
 export const queryWords = ["select", "from", "values", "table", "pivot", "pivot_wider", "unpivot", "pivot_longer"];
 export const describeWords = ["describe", "desc", "summarize", "show"];
@@ -31,16 +40,14 @@ const refusedVerbs: Record<string, string | undefined> = {
   execute: "Send parameters with the statement.",
   export: undefined,
   force: undefined,
-  grant: outsideSql("Grant access"),
   import: outsideSql("Import a file"),
   install: undefined,
   load: undefined,
-  optimize: outsideSql("Maintain or cluster the table"),
+  optimize: outsideSql("Write ALTER TABLE … CLUSTER BY, or maintain the table"),
   pragma: undefined,
   prepare: "Send parameters with the statement.",
-  refresh: outsideSql("Refresh a materialized view or a mount"),
+  refresh: outsideSql("Write REFRESH MATERIALIZED VIEW, or refresh a mount"),
   reset: undefined,
-  revoke: outsideSql("Revoke access"),
   release: transactionHint,
   rollback: transactionHint,
   savepoint: transactionHint,
@@ -59,9 +66,20 @@ export function parseStatement(source: Source): Statement {
     cursor.expectEnd();
     return { class: "read", kind: "history", table };
   }
+  if (!cursor.sees("show grants .") && cursor.accept("show grants"))
+    return { class: "read", ...parseShowGrants(cursor) };
+  const command = parseCommand(cursor);
+  if (command) return { class: "command", ...command };
   if (cursor.sees(...definitionVerbs)) return { class: "definition", ...parseDefinition(cursor) };
   if (writesRows(cursor)) return { class: "write", ...parseWrite(cursor) };
   return { class: "read", kind: "query", query: takeQuery(cursor) };
+}
+
+function parseShowGrants(cursor: Cursor): Read {
+  const on = cursor.accept("on") ? parseSecurable(cursor) : undefined;
+  const grantee = cursor.accept("to", "for") ? parseGrantee(cursor) : undefined;
+  cursor.expectEnd();
+  return { kind: "grants", on, grantee };
 }
 
 function writesRows(start: Cursor): boolean {
@@ -73,7 +91,8 @@ function writesRows(start: Cursor): boolean {
 
 function parseExplain(cursor: Cursor): Read {
   const explain = cursor.accept("analyze", "analyse", "( analyze )") ? "analyze" : "plan";
-  if (writesRows(cursor) || cursor.sees(...definitionVerbs)) throw cursor.refuse("EXPLAIN takes only reads.");
+  if (writesRows(cursor) || cursor.sees("grant", "revoke", "refresh", ...definitionVerbs))
+    throw cursor.refuse("EXPLAIN takes only reads.");
   return { kind: "query", query: takeQuery(cursor), explain };
 }
 

@@ -10,8 +10,10 @@ import {
   type PlanStatementRequestSchema,
   type PlanStatementResponse,
   type PostgresTypes,
+  type RunCommandsRequest,
   type RunPlanResponse,
   type SessionContextSchema,
+  type ViewBuild,
 } from "@lakehouse/proto/internal";
 import { type Call, type Channel, createClient, isAnswerLost, isTransportFailure } from "@lakehouse/rpc";
 import { backoff, type Log, persist } from "@lakehouse/runtime";
@@ -64,7 +66,15 @@ const maxAttempts = 12;
 const maxOutages = 4;
 const resolveForMs = 30_000;
 
-export function createDriver({ catalog, query, log }: { catalog: Channel; query: Channel; log: Log }): Driver {
+export interface DriverParts {
+  catalog: Channel;
+  query: Channel;
+  log: Log;
+  /** For a service that takes users' SQL. Gives warnings. */
+  buildViews?(project: string, builds: ViewBuild[], call: Call): Promise<string[]>;
+}
+
+export function createDriver({ catalog, query, log, buildViews }: DriverParts): Driver {
   const planning = createClient(PlanningService, catalog);
   const execution = createClient(ExecutionService, query);
   const reporter = createReporter(planning, log);
@@ -83,6 +93,28 @@ export function createDriver({ catalog, query, log }: { catalog: Channel; query:
       if (!outcome) throw error;
       return { outcome, data: nothing() };
     }
+  }
+
+  /** Adds to the plan's warnings. */
+  async function finish(
+    plan: PlanStatementResponse,
+    run: Omit<RunCommandsRequest, "$typeName">,
+    project: string,
+    call: Call,
+  ) {
+    if (plan.hasCommands) {
+      const asking = { ...call, signal: undefined };
+      const ran = await persist(resolveForMs, isTransportFailure, () => planning.runCommands(run, asking)).catch(
+        (error) => {
+          // The commit stands, and catalog runs its commands by itself.
+          if (plan.answer.case === "sealedPlan") return undefined;
+          throw isTransportFailure(error) ? outcomeUnknown(error) : error;
+        },
+      );
+      plan.warnings.push(...(ran?.warnings ?? []));
+      plan.builds.push(...(ran?.builds ?? []));
+    }
+    if (buildViews && plan.builds.length > 0) plan.warnings.push(...(await buildViews(project, plan.builds, call)));
   }
 
   return observed({
@@ -108,6 +140,7 @@ export function createDriver({ catalog, query, log }: { catalog: Channel; query:
             // The place is one in a translation.
             throw plan.postgresTypes && error instanceof LakehouseError ? error.with({ position: undefined }) : error;
           });
+          await finish(plan, { statementId, attempt }, request.project, call);
           outcome.retries = attempt;
           if (plan.returning && !outcome.returning) {
             outcome.truncated = true;

@@ -14,12 +14,14 @@ import {
   shareRuns,
 } from "@lakehouse/runtime";
 import { createCommitApplier } from "./core/commits/apply.ts";
+import type { Parts } from "./core/commits/parts.ts";
 import { coreFeature } from "./core/core.ts";
 import { startEventFlow } from "./core/events/flow.ts";
 import { startParser } from "./core/guard/parser.ts";
 import { createAuthenticator } from "./core/identity/authenticate.ts";
 import { createFailedSignIn } from "./core/identity/failures.ts";
 import { bootstrap, recoverAdministrator } from "./core/management/bootstrap.ts";
+import { runActions } from "./core/service/actions.ts";
 import type { Catalog, Feature } from "./core/service/index.ts";
 import { requireUpgraded } from "./core/service/open-context.ts";
 import { createGovernanceStore } from "./core/store/governance-store.ts";
@@ -50,6 +52,7 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
     const shapes = createShapes(ledger);
     const followers = features.flatMap(({ followTable = [] }) => followTable);
     const failedSignIn = createFailedSignIn(database);
+    const runCommands: Parts["runCommands"] = (...given) => runActions(catalog, ...given);
     const catalog: Catalog = {
       settings,
       log,
@@ -60,7 +63,7 @@ export function startCatalog(environment: Environment, shared: { bus?: Bus } = {
       authenticate: createAuthenticator(database, store, failedSignIn),
       failedSignIn,
       shapes,
-      commits: createCommitApplier({ database, ledger, shapes, store, settings, log, followers }),
+      commits: createCommitApplier({ database, ledger, shapes, store, settings, log, followers, runCommands }),
       parser,
       events: await startEventFlow(database, log, shutdown),
       features,

@@ -15,6 +15,7 @@ import { createAuthPages } from "./sign-in/pages.ts";
 import type { Invitation } from "./sign-in/session.ts";
 import { createSignIns } from "./sign-in/sign-ins.ts";
 import { createSite } from "./site.ts";
+import { createViewBuilder } from "./view-builds.ts";
 
 export interface RunningGateway extends RunningService {
   /** Where REST is served, such as `http://127.0.0.1:7300`. */
@@ -34,7 +35,8 @@ export function startGateway(
     };
     for (const [name, channel] of Object.entries(backends))
       shutdown.add(`the channel to ${name}`, () => channel.close());
-    const driver = createDriver({ catalog: backends.catalog, query: backends.query, log });
+    const buildViews = createViewBuilder(backends.maintenance);
+    const driver = createDriver({ catalog: backends.catalog, query: backends.query, log, buildViews });
     shutdown.add("the driver", () => driver.stop());
     const leases = startLeases(backends.catalog, driver, log);
     shutdown.add("the leases on sessions", leases.stop);

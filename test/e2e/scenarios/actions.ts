@@ -44,6 +44,8 @@ export function actionsOf({
   history,
   tables,
   layouts,
+  arrangements,
+  retention,
 }: LakehouseClient) {
   return {
     grant: (words: string[]) => projects.createGrant(grant(words)),
@@ -85,6 +87,11 @@ export function actionsOf({
     explain: ([name = "", who = ""]: string[]) => policies.explainAccess({ ...table(name), principal: emailOf(who) }),
     reach: (who: string) => policies.listReach({ project, principal: emailOf(who) }),
     lastAudited: async (action: string) => (await audit.listAuditRecords({ action, pageSize: 1 })).records[0],
+    audited: (who: string) => audit.listAuditRecords({ principal: emailOf(who), pageSize: 50 }),
+    async arranged(name: string) {
+      const { clustering } = await arrangements.getArrangement(table(name));
+      return { ...clustering, days: (await retention.listRetentions(table(name))).retentions[0]?.days };
+    },
     ownHistory: async (pageSize: number) => (await history.listStatements({ pageSize })).statements,
   };
 }

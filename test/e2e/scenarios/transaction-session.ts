@@ -17,6 +17,7 @@ export async function transactionSession({ url }: Lake, token: string): Promise<
   return {
     async query(sql, options) {
       if (needsVersions.test(sql)) await commit();
+      if (sql.startsWith("REFRESH")) return commit().then(() => session.query(sql, options));
       if (!isOpen) await session.query("BEGIN");
       isOpen = true;
       await session.query("SAVEPOINT step");

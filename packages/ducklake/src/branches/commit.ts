@@ -17,12 +17,16 @@ interface Written {
   derives: number | null;
 }
 
+/** DuckLake can't parse an empty list of changes. No view has this id. */
+const noChange = "altered_view:0";
+
 /** Also ends the transaction. Gives the receipt, and the version that the session goes on with. */
 export function commitBranch(
   ledger: Database,
   branch: BranchRef,
   attempt: Attempt,
   rowCount: number,
+  hasCommands: boolean,
 ): Promise<Receipt & { version: number }> {
   return ledger.transaction(async (transaction) => {
     const row = await resume(transaction, branch);
@@ -34,8 +38,8 @@ export function commitBranch(
       [branch.id, row.committedVersion, attempt.id],
     );
     const lists = writes.map(({ changes }) => changes);
-    const snapshotId = await (netChanges(objects, lists, (id) => id).length > 0
-      ? addSnapshot(transaction, branch, objects, writes, { ...attempt, rowCount })
+    const snapshotId = await (hasCommands || netChanges(objects, lists, (id) => id).length > 0
+      ? addSnapshot(transaction, branch, objects, writes, { ...attempt, rowCount }, hasCommands)
       : commitNothing(transaction, attempt, rowCount));
     return { snapshotId, rowCount, version: await keepOnlyTemporary(transaction, branch, objects) };
   });
@@ -53,6 +57,7 @@ async function addSnapshot(
   objects: BranchObject[],
   writes: Written[],
   { project, ...statement }: Attempt & { rowCount: number },
+  hasCommands: boolean,
 ): Promise<number> {
   const inLake = objects.filter(({ isTemporary }) => !isTemporary);
   const [ids] = await transaction.query<{ next: number; copies: [id: number, snapshotId: number][] }>(
@@ -78,22 +83,23 @@ async function addSnapshot(
   const idShift = nextCatalogId - first;
   const idOf = (id: number): number => (id < firstBranchId ? id : id + idShift);
   const lists = writes.map(({ changes }) => changes);
-  const changes = netChanges(objects, lists, idOf).join();
-  const reshapes = /(^|,)(created|altered|dropped)_/.test(changes);
+  const changes = netChanges(objects, lists, idOf);
+  const reshapes = changes.some((change) => /^(created|altered|dropped)_/.test(change));
   const counters = { snapshotId, nextFileId, idShift, usedIds: next - first, reshapes };
   if (reshapes) await renumberConstraints(transaction, branch, idOf);
   await transaction.query(mergeSql(branch, inLake, counters));
 
-  const derives = writes.flatMap((write) =>
-    inLake.some(({ id }) => id === write.derives) ? idOf(write.derives ?? 0) : [],
+  // New rules are like new lineage: no plan that was made without them may read the commit's rows.
+  const derives = inLake.flatMap(({ id }) =>
+    hasCommands || writes.some((write) => write.derives === id) ? idOf(id) : [],
   );
   const note = printCommitNote({
     fences: {},
-    statements: [{ ...statement, idShift, ...(derives.length > 0 && { derives }) }],
+    statements: [{ ...statement, idShift, ...((hasCommands || derives.length > 0) && { derives }) }],
     tokens: writes.some(({ tokens }) => tokens),
   });
   const insert = `INSERT INTO ${metadataSchema(project)}.ducklake_snapshot_changes VALUES ($1, $2, 'lakehouse', NULL, $3)`;
-  await transaction.query(insert, [snapshotId, changes, note]).catch((error) => {
+  await transaction.query(insert, [snapshotId, changes.join() || noChange, note]).catch((error) => {
     throw /would be in no schema/.test(error.message) ? serializationFailure("A schema has changed") : error;
   });
   return snapshotId;

@@ -49,8 +49,9 @@ export async function commitTransaction(
 
   // This is the last chance to cancel.
   execution.signal.throwIfAborted();
-  return commitBranch(writer.ledger, branch, attemptOf(execution.plan), rowCount).catch((error) =>
-    receiptOf(writer, execution.plan, { failure: isLedgerRefusal(error.message) ? overtaken() : error }),
+  const { plan } = execution;
+  return commitBranch(writer.ledger, branch, attemptOf(plan), rowCount, !!plan.branch?.hasCommands).catch((error) =>
+    receiptOf(writer, plan, { failure: isLedgerRefusal(error.message) ? overtaken() : error }),
   );
 }
 

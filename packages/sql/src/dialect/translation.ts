@@ -12,6 +12,7 @@ import { delivered, spelt } from "./delivery.ts";
 import { withImpliedOrder } from "./implied-order.ts";
 import { constantOf, unknownConstant } from "./literals.ts";
 import { projected, translateCtes, translateQuery } from "./queries.ts";
+import { type Rule, translateRule, withPlaceholdersNamed } from "./rules.ts";
 import { noSources, type Parameter, type Scope, type TableColumn, type Translator } from "./scope.ts";
 import { isOnlyDuckDb } from "./syntax/duckdb-forms.ts";
 import { parseCtes, parseQuery, seesQuery } from "./syntax/queries.ts";
@@ -27,6 +28,8 @@ export interface Surroundings extends Locale, Pick<Translator, "isForWire" | "is
   parameters?: Parameter[];
   /** For a view's query: the `columnsSeen` of the statement that made it. */
   columnsSeen?: ColumnsSeen;
+  /** The text is no statement, but an expression of a policy. */
+  rule?: Rule;
   /** Each answers as the statement's caller would get it, like its namesake in `Translator`. */
   describe(sql: string): Promise<Column[]>;
   columnsOf(table: string[], version: string): Promise<TableColumn[]>;
@@ -61,7 +64,8 @@ class LookUp {
 const maxLookUps = 500;
 
 export async function fromPostgresDialect(given: string, surroundings: Surroundings): Promise<Translation> {
-  const source = readSource(given);
+  const { rule } = surroundings;
+  const source = readSource(rule ? withPlaceholdersNamed(given) : given);
   const answers = new Map<string, PromiseSettledResult<TableColumn[]>>();
   function lookUp(key: string, ask: LookUp["ask"]): TableColumn[] {
     const answer = answers.get(key);
@@ -87,7 +91,10 @@ export async function fromPostgresDialect(given: string, surroundings: Surroundi
     };
     const parameterTypes = (): Type[] => translator.parameters.map(({ type }) => type ?? text);
     try {
-      const made = translateStatement(new Reader(source), { translator, ctes: new Map(), ...noSources });
+      const reader = new Reader(source);
+      const scope = { translator, ctes: new Map(), ...noSources };
+      if (rule) return { sql: translateRule(reader, scope, rule), parameterTypes: [] };
+      const made = translateStatement(reader, scope);
       const columns = made?.columns?.map(({ name, type }) => ({ name, type }));
       return { sql: given, ...made, columns, columnsSeen, parameterTypes: parameterTypes() };
     } catch (error) {
@@ -95,7 +102,7 @@ export async function fromPostgresDialect(given: string, surroundings: Surroundi
       else if (error instanceof RangeError) break;
       else if (!(error instanceof LakehouseError)) throw error;
       else if (source.tokens.some(isOnlyDuckDb))
-        return { sql: asDuckDb(source, surroundings), parameterTypes: parameterTypes(), isDuckDbs: true };
+        return { sql: asDuckDb(readSource(given), surroundings), parameterTypes: parameterTypes(), isDuckDbs: true };
       else throw error.position ? error.with({ position: positionIn(given, error.position.offset) }) : error;
     }
   }

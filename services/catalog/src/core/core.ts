@@ -5,11 +5,13 @@ import type { Seal } from "@lakehouse/plans";
 import { expireRecords } from "./audit/retention.ts";
 import { busSink } from "./events/sinks.ts";
 import { eventLogApi } from "./management/event-log.ts";
+import { grantActions } from "./management/grant-actions.ts";
 import { grantApi } from "./management/grants.ts";
 import { groupApi } from "./management/groups.ts";
 import { handOverApi } from "./management/hand-over.ts";
 import { limitApi } from "./management/limits.ts";
 import { gauges } from "./management/metrics.ts";
+import { policyActions } from "./management/policy-actions.ts";
 import { principalApi } from "./management/principals.ts";
 import { projectApi } from "./management/projects.ts";
 import { reachApi } from "./management/reach.ts";
@@ -40,6 +42,7 @@ export function coreFeature(seal: Seal, bus: Bus): Feature {
       reachApi,
       limitApi,
     ],
+    actions: { ...grantActions, ...policyActions },
     tasks: [
       { what: "apply commits", pauseMs: 500, run: ({ commits }) => commits.applyAll() },
       { what: "expire idempotency keys", pauseMs: 60_000, run: expireKeys },

@@ -27,9 +27,12 @@ export type LakeCommand =
   | { kind: "read" }
   /**
    * `counted` says that the count of rows follows the tag, `temporary` that it makes a temporary table or view, and
-   * `returns` that it has RETURNING.
+   * `returns` that it has RETURNING. `waits` is for a command such as GRANT, which takes effect only with the COMMIT, and
+   * `alone` for REFRESH, which is part of no transaction.
    */
-  | { kind: "write"; tag: string; counted: boolean; temporary?: boolean; returns?: boolean; names?: TemporaryName };
+  | ({ kind: "write"; tag: string; counted: boolean; names?: TemporaryName } & Partial<
+      Record<"temporary" | "returns" | "waits" | "alone", boolean>
+    >);
 
 /** A name that a statement gives to a table or view that may be temporary. It is a new one, or was renamed `from` another. */
 export interface TemporaryName {
@@ -66,6 +69,10 @@ export function commandOf<Other = never>(
     if (other) return other;
     const statement = parseStatement(cursor.source);
     if (statement.class === "read") return { kind: "read" };
+    if (statement.class === "command") {
+      const alone = statement.actions[0]?.kind === "refreshMaterializedView";
+      return { kind: "write", counted: false, tag: statement.tag, waits: true, alone };
+    }
     const temporary = statement.class === "definition" && statement.temporary;
     const names = temporaryNameOf(statement);
     if (statement.kind === "createTableAs") return { kind: "write", counted: true, tag: "SELECT", temporary, names };

@@ -70,13 +70,17 @@ export class Session {
     states.requireWritable(state);
     const { implicit, snapshotId } = state.transaction;
     const commits = last && implicit;
-    if (commits && !this.hasBranch && !command.temporary && snapshotId === undefined) {
+    const isPlain = !this.hasBranch && !command.temporary && snapshotId === undefined;
+    if (commits && (isPlain || (command.alone && !state.transaction.wrote))) {
       return this.#drive({ ...request, session: { id: this.id } }, call);
     }
     const written = await this.#send(states.withTransaction(state, { queried: true, wrote: true }), request, call);
     // With IF NOT EXISTS it may have made nothing, and then there is no new version.
     if (command.names && written.outcome.sessionVersion !== undefined)
       this.#state = states.withTemporaryName(this.admit(command), command.names);
+    // One that also drops a table is among the branch's writes.
+    if (command.waits && written.outcome.sessionVersion === undefined)
+      this.#state = states.withCommand(this.admit(command), written.statementId);
     if (!commits) return written;
     const { idempotencyKey, label, work } = request;
     const write = idempotencyKey && work?.case === "sql" ? work.value : undefined;
@@ -88,7 +92,7 @@ export class Session {
       },
     );
     if (commit) written.outcome.snapshotId = commit.outcome.snapshotId;
-    return written;
+    return { ...written, warnings: [...written.warnings, ...(commit?.warnings ?? [])] };
   }
 
   /** For what reads no table's rows, such as finding a statement's columns. It fixes no snapshot. */
@@ -147,7 +151,7 @@ export class Session {
   /** Drops all that it holds: its transaction's writes and locks, and its temporary tables. */
   async dropBranch(): Promise<void> {
     if (this.hasBranch) await this.#driver.rollBack(this.id);
-    this.#state = { ...this.#state, version: 0n, transaction: undefined };
+    this.#state = { ...this.#state, version: 0n, transaction: undefined, commands: undefined };
   }
 
   #drive(request: StatementRequest, call: Call): Promise<StatementResult> {
@@ -157,7 +161,8 @@ export class Session {
   #context(state: states.Open): StatementRequest["session"] {
     const { id, implicit, wrote, snapshotId } = state.transaction;
     const repeatableRead = states.seesOneSnapshot(state);
-    const transaction = wrote || repeatableRead || !implicit ? { id, snapshotId, repeatableRead } : undefined;
+    const { commands } = state;
+    const transaction = wrote || repeatableRead || !implicit ? { id, snapshotId, repeatableRead, commands } : undefined;
     return { id: this.id, version: state.version, transaction };
   }
 

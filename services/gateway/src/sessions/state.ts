@@ -12,6 +12,8 @@ interface Mark {
   version: bigint;
   /** The temporary tables that were made ON COMMIT DROP. */
   transient?: string[];
+  /** The open transaction's statements that wait for its COMMIT, each with the version that it came after. */
+  commands?: { statementId: string; version: bigint }[];
 }
 
 export interface Transaction {
@@ -40,8 +42,11 @@ export interface SessionState extends Mark {
 export type Open = SessionState & { transaction: Transaction };
 
 const maxSavepoints = 1000;
+const maxCommands = 1000;
 
-const markOf = ({ variables, lasting, version, transient }: Mark): Mark => ({ variables, lasting, version, transient });
+function markOf({ variables, lasting, version, transient, commands }: Mark): Mark {
+  return { variables, lasting, version, transient, commands };
+}
 
 export function initialState(first: Variables): SessionState {
   return { first, variables: first, lasting: first, version: 0n };
@@ -120,6 +125,13 @@ export function withTemporaryName(state: Open, { name, from = "", dropsAtCommit 
   const { transient = [] } = state;
   const others = transient.filter((each) => each !== name && each !== from);
   return { ...state, transient: dropsAtCommit || transient.includes(from) ? [...others, name] : others };
+}
+
+export function withCommand(state: Open, statementId: string): Open {
+  const { commands = [], version } = state;
+  if (commands.length >= maxCommands)
+    throw new LakehouseError("REQUEST_TOO_LARGE", "A transaction has at most 1,000 statements that change governance.");
+  return { ...state, commands: [...commands, { statementId, version }] };
 }
 
 export function outsideTransaction(what: string): LakehouseError {

@@ -8,7 +8,7 @@ import { StatementState } from "@lakehouse/proto/v1";
 import { enumWord } from "@lakehouse/rpc";
 import { currentTraceparent } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { maxStatementBytes } from "@lakehouse/sql";
+import { type Action, maxStatementBytes } from "@lakehouse/sql";
 import { appendEvents, eventData } from "../events/log.ts";
 import type { MountRules } from "../governance/remotes.ts";
 import type { Principal } from "../governance/state.ts";
@@ -170,7 +170,20 @@ export interface Intent {
   mount?: MountRules;
   /** It changes the lineage of the table with this `targetKey`. */
   derived?: Derivation & { key: string };
+  /** To be run once what it defines has been applied. */
+  commands?: Commands;
+  /** Its whole text, which the record's own has only up to a policy's expression. */
+  policyText?: { schemaId: number; sql: string };
 }
+
+/** What one statement, such as GRANT, does to governance. */
+export interface Commands {
+  callerId: string;
+  actions: PlacedAction[];
+}
+
+/** Names are in lower case. `table` is empty for a schema, and both are for the project. */
+export type PlacedAction = Action & { schema: string; table: string };
 
 export function requireShortQuestion(question: string): void {
   if (question.length > 2000) throw new LakehouseError("INVALID_REQUEST", "A question has at most 2,000 characters.");

@@ -7,6 +7,7 @@ import { type AuditRecordSchema, FileFormat, type StatementSchema, StatementStat
 import { enumValue, type Word } from "@lakehouse/rpc";
 import { parseTraceparent } from "@lakehouse/runtime";
 import { type StoredText, withWholeText } from "./large-texts.ts";
+import type { Intent } from "./records.ts";
 import { type Search, searchQuery } from "./search-query.ts";
 
 export interface Row extends StoredText {
@@ -35,6 +36,7 @@ export interface Row extends StoredText {
   fingerprint: string | null;
   committed: boolean | null;
   circumstances: Uint8Array | null;
+  intent: Intent | null;
 }
 
 /** The least and the greatest id that a record of the period can have, from the index of ids' blocks by time. */
@@ -102,6 +104,15 @@ function statementOf(row: Row): MessageInitShape<typeof StatementSchema> {
   };
 }
 
+/** Its text stops where a policy's begins, which its error may quote. */
+const isCut = ({ sql }: Row): boolean => sql.endsWith(" (…)");
+
+/** Gives the record its whole text, if that has a policy's and the reader may read the policies of its schema. */
+export function withPolicyText(row: Row, mayRead: (schemaId: number) => boolean): Row {
+  const { policyText } = row.intent ?? {};
+  return policyText && mayRead(policyText.schemaId) ? { ...row, sql: policyText.sql } : row;
+}
+
 /** As its own caller sees it. */
 export function historyEntryOf(row: Row): MessageInitShape<typeof StatementSchema> {
   return { ...statementOf(row), question: row.question ?? "", fingerprint: row.fingerprint ?? "" };
@@ -111,7 +122,7 @@ export function historyEntryOf(row: Row): MessageInitShape<typeof StatementSchem
 export function recordOf(row: Row): MessageInitShape<typeof AuditRecordSchema> {
   const { id, time, principal, action, project, target, details } = row;
   const tables_read = [...new Set([...row.tables_read, ...row.tables_behind])];
-  const error_message = row.current_state === "refused" ? row.error_message : "";
+  const error_message = row.current_state === "refused" && !isCut(row) ? row.error_message : "";
   const statement = row.statement_id ? statementOf({ ...row, tables_read, error_message }) : undefined;
   return { id: BigInt(id), time: timestampFromDate(time), principal, action, project, target, details, statement };
 }

@@ -7,25 +7,24 @@ import type { Queryable } from "@lakehouse/database";
 import { type Commit, type CommittedStatement, commitsAfter, type Shape } from "@lakehouse/ducklake";
 import { OutOfBandCommitSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
 import { shareRuns } from "@lakehouse/runtime";
-import { foldName } from "@lakehouse/sql";
-import type { Intent } from "../audit/records.ts";
 import { appendEvents, type Event, eventData } from "../events/log.ts";
 import type { ProjectRules } from "../governance/state.ts";
 import { differences, type TableChange } from "../store/differences.ts";
-import { noteReads } from "../store/lineage.ts";
 import { appendVersion } from "../store/versions.ts";
 import { type Closable, close, followClosed, lastingFailureOf } from "./closing.ts";
-import { addSchema, dropSchema, followTable, renameSchema } from "./effects.ts";
+import { attemptCommands } from "./failed-commands.ts";
 import { applySkip, closeInDoubt, isUnknown, restartIfLost } from "./failovers.ts";
-import { followLineage } from "./lineage.ts";
-import type { Parts } from "./parts.ts";
+import type { Effects, Parts } from "./parts.ts";
+import { follow, followSchemas, followSteps, type Landing } from "./steps.ts";
 import { tableEvent } from "./table-event.ts";
-import { asCommitted, type Step, type TransactionIntent, withoutTables } from "./transactions.ts";
+import { asCommitted, noDifferences, type Step, type TransactionIntent } from "./transactions.ts";
 
 export interface CommitApplier {
   /** Resolves once every commit that landed before the call is applied. */
   apply(project: string): Promise<void>;
   applyAll(): Promise<void>;
+  /** Applies steps that no commit holds. If they define anything, it is a rehearsal, and must be rolled back. */
+  applySteps(transaction: Queryable, rules: ProjectRules, steps: Step[]): Promise<Effects[]>;
 }
 
 const batchSize = 200;
@@ -54,6 +53,12 @@ export function createCommitApplier(parts: Parts): CommitApplier {
 
   return {
     apply,
+    async applySteps(transaction, rules, steps) {
+      const before = await parts.shapes(rules.name, rules.shapeId);
+      const commit = { id: Number.MAX_SAFE_INTEGER };
+      const landing: Landing = { transaction, project: rules.name, commit, shape: before, rules };
+      return (await followSteps(parts, landing, before, steps)).effects;
+    },
     async applyAll() {
       const { projects } = await store.current();
       const failure = (await Promise.allSettled(projects.keys().map(apply))).find((run) => run.status === "rejected");
@@ -106,7 +111,7 @@ async function applyBatch(
 
 /** Applies each schema and table by itself, so that one which can't be applied is closed alone. Gives the events. */
 async function applyCommit(
-  { settings, log, followers }: Parts,
+  parts: Parts,
   transaction: Queryable,
   project: string,
   commit: Commit,
@@ -129,55 +134,27 @@ async function applyCommit(
     if (!closed) return;
     events.push(closed);
     // Postgres's details would quote a policy.
-    log.error({ project, table: closed.subject, snapshot: commit.id, cause: err.message }, "a table is closed");
+    parts.log.error({ project, table: closed.subject, snapshot: commit.id, cause: err.message }, "a table is closed");
   }
 
-  async function followSchemas({ droppedSchemas, createdSchemas, intent }: Step): Promise<void> {
-    // Only a rename both drops a schema and creates one, among Lakehouse's own statements.
-    const { renamedSchema = unknown && createdSchemas[0] ? foldName(droppedSchemas[0]?.name ?? "") : "" } = intent;
-    for (const schema of droppedSchemas.filter(({ name }) => foldName(name) !== renamedSchema))
-      await applyPart(schema, () => dropSchema(transaction, project, schema));
-    for (const schema of createdSchemas) {
-      await applyPart(schema, () =>
-        renamedSchema
-          ? renameSchema(transaction, project, renamedSchema, schema)
-          : addSchema(transaction, settings.LAKEHOUSE_SECRET_KEYS, project, schema, intent),
-      );
-    }
-  }
-
-  const stepped = committed?.steps.flatMap(({ tables }) => tables.map(({ relation }) => relation.id));
-  const named = stepped ? withoutTables(shape, stepped) : shape;
-  /** Gives the events for the keepers of the policies that the table inherits. */
-  async function follow(table: TableChange, { derived }: Intent): Promise<Event[]> {
-    await followTable(transaction, project, table, followers);
-    // An upgrade takes the commits in order, and comes to this one by itself.
-    if (await isUpgrading(transaction, project)) return [];
-    return followLineage(transaction, { project, commit, shape: named, derived, rules }, table);
-  }
-
-  if (!committed) await followSchemas({ ...whole, intent });
-  for (const step of committed?.steps ?? []) {
-    await followSchemas(step);
-    for (const table of step.tables) {
-      await applyPart(table.relation, async () => {
-        events.push(...(await follow(table, step.intent)));
-        await noteReads(transaction, project, table.relation, step.statementId);
-      });
-    }
-  }
+  const attempt: Landing["attempt"] = (commands, shapeThen, run) =>
+    attemptCommands({ transaction, project, origin, events, shapes: [shapeThen, shape] }, commands, run);
+  const landing: Landing = { transaction, project, commit, shape, rules, applyPart, attempt };
+  if (committed) events.push(...(await followSteps(parts, landing, before, committed.steps)).events);
+  else await followSchemas(parts, landing, { ...whole, intent }, unknown);
   const { createdSchemas, tables } = whole;
   const isUpkeep = commit.statements.some(({ upkeep }) => upkeep);
   const rows = first ? commit.statements.reduce((sum, { rowCount }) => sum + rowCount, 0) : null;
   for (const change of tables) {
     const table: TableChange = isUpkeep ? { ...change, operation: "compact" } : change;
     await applyPart(table.relation, async () => {
-      const forKeepers = reshapes && !committed ? await follow(table, intent) : [];
+      const forKeepers = reshapes && !committed ? await follow(parts, landing, table, intent) : [];
       const rowCount = committed ? (committed.rowCounts.get(table.relation.id) ?? 0) : rows;
       await appendVersion(transaction, project, commit, table, { statementIds, rowCount });
       events.push(tableEvent(project, table, origin), ...forKeepers);
     });
   }
+  if (intent.commands) await followSteps(parts, landing, shape, [{ ...noDifferences, intent }]);
   if (unknown) {
     const touched = tables.filter(({ operation }) => operation !== "drop").map(({ relation }) => relation);
     events.push(...(await closeInDoubt(transaction, project, [...createdSchemas, ...touched], origin)));
@@ -185,11 +162,6 @@ async function applyCommit(
   if (origin.statementIds.length > 0) return events;
   const data = eventData(OutOfBandCommitSchema, { project, snapshotId: origin.snapshotId });
   return [...events, { type: "lakehouse.commit.out_of_band", project, subject: "", data }];
-}
-
-async function isUpgrading(transaction: Queryable, project: string): Promise<boolean> {
-  const text = "SELECT FROM catalog.projects WHERE name = $1 AND traced_id IS NOT NULL";
-  return (await transaction.query(text, [project])).length > 0;
 }
 
 export async function intentOf(database: Queryable, { id, attempt }: CommittedStatement): Promise<TransactionIntent> {

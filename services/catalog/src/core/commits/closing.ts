@@ -2,7 +2,7 @@
 import { type Queryable, sqlStateOf } from "@lakehouse/database";
 import type { RelationShape, SchemaShape, Shape } from "@lakehouse/ducklake";
 import { TableEventSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
-import { hasReason } from "@lakehouse/runtime/errors";
+import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import { type Event, eventData } from "../events/log.ts";
 import { raiseCounter } from "../store/governance-store.ts";
@@ -36,7 +36,8 @@ export async function lastingFailureOf(transaction: Queryable, work: () => Promi
 function isLasting(error: unknown): boolean {
   const state = sqlStateOf(error);
   if (state) return /^(22|23|54|P0)/.test(state);
-  return hasReason(error, "INVALID_REQUEST") || [TypeError, SyntaxError, RangeError].some((of) => error instanceof of);
+  if (error instanceof LakehouseError) return error.httpStatus < 429 && error.reason !== "STALE_PLAN";
+  return [TypeError, SyntaxError, RangeError].some((of) => error instanceof of);
 }
 
 function placeOf(object: Closable): { schema: string; table: string } {

@@ -1,5 +1,6 @@
 /** A transaction is one commit, but what its statements did to governance is applied one statement at a time. Pure. */
 import { firstBranchId, type RelationShape, type Shape } from "@lakehouse/ducklake";
+import { foldName } from "@lakehouse/sql";
 import type { Intent } from "../audit/records.ts";
 import type { Differences } from "../store/differences.ts";
 
@@ -7,7 +8,11 @@ import type { Differences } from "../store/differences.ts";
 export interface Step extends Differences {
   intent: Intent;
   statementId?: string;
+  /** Of the branch, once it was done. */
+  version?: number;
 }
+
+export const noDifferences: Differences = { createdSchemas: [], droppedSchemas: [], tables: [] };
 
 /** What the audit record of a COMMIT holds of its transaction. Ids are those of the branch. */
 export interface TransactionIntent extends Intent {
@@ -16,6 +21,12 @@ export interface TransactionIntent extends Intent {
   rowCounts?: [tableId: number, rows: number][];
   /** One statement for each set of tables that was read and written. */
   statementIds?: string[];
+  /** It commits nothing to the lake, so its steps are run on request, once for its idempotency key. */
+  direct?: { idempotency?: { key: string; fingerprint: string } };
+}
+
+export function hasCommands({ commands, steps = [] }: TransactionIntent = {}): boolean {
+  return !!commands || steps.some(({ intent }) => intent.commands);
 }
 
 /** With the ids that the commit gave. */
@@ -45,4 +56,30 @@ export function withoutTables(shape: Shape, ids: number[]): Shape {
   const byId = new Map(shape.byId);
   for (const id of ids) byId.delete(id);
   return { ...shape, byId };
+}
+
+/** As far as commands look at it. */
+export function shapeAfter(shape: Shape, { createdSchemas, droppedSchemas, tables }: Differences): Shape {
+  const schemas = new Map(shape.schemas);
+  const byId = new Map(shape.byId);
+  const copied = new Set<string>();
+  function relationsIn({ schema }: RelationShape): Map<string, RelationShape> | undefined {
+    const name = foldName(schema.name);
+    const found = schemas.get(name);
+    if (found && !copied.has(name)) schemas.set(name, { ...found, relations: new Map(found.relations) });
+    copied.add(name);
+    return schemas.get(name)?.relations;
+  }
+  for (const { name } of droppedSchemas) schemas.delete(foldName(name));
+  for (const schema of createdSchemas) schemas.set(foldName(schema.name), { ...schema, relations: new Map() });
+  for (const { operation, relation, renamedFrom } of tables) {
+    const relations = relationsIn(relation);
+    const name = foldName(relation.name);
+    byId.delete(relations?.get(renamedFrom ?? name)?.id ?? relation.id);
+    relations?.delete(renamedFrom ?? name);
+    if (operation === "drop") continue;
+    relations?.set(name, relation);
+    byId.set(relation.id, relation);
+  }
+  return { schemas, byId };
 }

@@ -12,6 +12,7 @@ import { findPrincipal } from "../governance/actors.ts";
 import type { Scope } from "../guard/expansion.ts";
 import { hasParameterInAt, keptSnapshot } from "../guard/point-in-time.ts";
 import { circumstancesOf } from "./circumstances.ts";
+import { decideCommand } from "./commands.ts";
 import type { Asker, PlanWork, Request, WriteDecision } from "./decision.ts";
 import { decideDefinition } from "./definitions.ts";
 import { refuseIfNarrowed } from "./protection.ts";
@@ -86,6 +87,7 @@ export async function decideSql(asker: Asker, work: SqlWork, { statement, ...tex
     return { read: await describeReturning(request, statement, statement.returning, work), warnings: [] };
   const onlyReads = work.previewAs ? "previewed" : readOnlyForms[work.delivery?.form.case ?? ""];
   if (onlyReads) throw new LakehouseError("STATEMENT_NOT_ALLOWED", `Only a read can be ${onlyReads}.`);
+  if (statement.class === "command") return decideCommand(request, statement, work);
   const decided =
     statement.class === "write"
       ? await decideChange(request, statement, work)

@@ -8,6 +8,7 @@ import type {
   PlanSchema,
   ReturningSchema,
   StepSchema,
+  ViewBuildSchema,
 } from "@lakehouse/proto/internal";
 import type { Parameters, Source } from "@lakehouse/sql";
 import type { Translation } from "@lakehouse/sql/dialect";
@@ -71,6 +72,8 @@ export interface WriteDecision {
   warnings?: string[];
   /** It is a COMMIT, whose steps are its checks. */
   commits?: true;
+  /** The materialized views to refresh once it has succeeded. */
+  builds?: MessageInitShape<typeof ViewBuildSchema>[];
 }
 
 export type PlanWork = NonNullable<MessageInitShape<typeof PlanSchema>["work"]>;

@@ -14,11 +14,9 @@ import {
   zoneNamed,
 } from "@lakehouse/sql/dialect";
 import { keptSnapshot } from "../guard/point-in-time.ts";
-import { lookUpsFor } from "../guard/postgres-dialect.ts";
+import { keptMeaning, lookUpsFor } from "../guard/postgres-dialect.ts";
 import { type Classified, classify, type Decision, decideSql, scopeOf } from "./decide.ts";
 import { type Asker, nothingToDo } from "./decision.ts";
-
-const keptMeaning = "The statement has syntax that only DuckDB has, so all of it has DuckDB's meaning.";
 
 /** Its kind and its target can be told before it is translated. */
 export function classifyPostgres({ text, parameters }: SqlWork): Classified {
@@ -34,14 +32,15 @@ export function classifyPostgres({ text, parameters }: SqlWork): Classified {
   };
 }
 
-export async function decidePostgres(
-  asker: Asker,
-  work: SqlWork,
-  { statement, parameters }: Classified,
-): Promise<Decision> {
+export async function decidePostgres(asker: Asker, work: SqlWork, classified: Classified): Promise<Decision> {
+  const { statement, parameters } = classified;
   const values = Object.values(parameters);
   if (values.length > 0 && statement.class === "definition" && statement.kind !== "createTableAs")
     throw new LakehouseError("STATEMENT_NOT_ALLOWED", "Of all definitions, only CREATE TABLE … AS takes parameters.");
+  if (statement.class === "command") {
+    const decision = work.delivery?.form.case === "columns" ? nothingToDo : await decideSql(asker, work, classified);
+    return { ...decision, postgresTypes: {} };
+  }
   const scope = scopeOf(asker, work);
   if (work.atSnapshot !== undefined) scope.at = await keptSnapshot(asker.context, Number(work.atSnapshot));
   const timeZone = zoneNamed(work.timeZone || "UTC");

@@ -1,4 +1,4 @@
-/** Decides queries, EXPLAIN and DESCRIBE HISTORY. */
+/** Decides queries, EXPLAIN, DESCRIBE HISTORY and the forms of SHOW that DuckDB lacks. */
 import { type Delivery, Explain, type SqlWork } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { inlineRows, type Name, ordersResult, type Read, type Spliced, sourceOf } from "@lakehouse/sql";
@@ -13,6 +13,7 @@ import { withoutNeedlessBarriers } from "./barriers.ts";
 import type { Asker, PlanWork, Request } from "./decision.ts";
 import { blankWarnings } from "./protection.ts";
 import { digestOf, type Shortcuts, shortcutsFor } from "./shortcuts.ts";
+import { showGrants } from "./show-grants.ts";
 
 const defaultMaxRows = 10_000;
 const highestMaxRows = 1_000_000;
@@ -26,6 +27,7 @@ export async function decideRead(
   const delivery = withDefaults(wanted);
   if (read.kind === "history")
     return { case: "read", value: { sql: { text: await history(request, read.table) }, delivery } };
+  if (read.kind === "grants") return { case: "read", value: { sql: { text: showGrants(request, read) }, delivery } };
   const guarded = await rewriteQuery(request.expansion, request.source, read.query, request.scope);
   const sql = await withoutNeedlessBarriers(request, read.query, guarded);
   const shortcuts = await shortcutsFor(request, sql.text, read.explain ? undefined : delivery, skipCache);

@@ -34,7 +34,7 @@ function firstSchema({ context, caller, writePath = [] }: Asker): string[] {
   return first ? [first.name] : writePath.slice(0, 1);
 }
 
-function schemaAndName(asker: Asker, parts: string[]): [string, string] {
+export function schemaAndName(asker: Asker, parts: string[]): [string, string] {
   const { context } = asker;
   const [schema, name, ...rest] = withinProject(
     context,

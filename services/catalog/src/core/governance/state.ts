@@ -1,6 +1,6 @@
 /** Everything that decides access, as of one value of the governance counter. It is never changed, only replaced. */
 
-import type { Check } from "@lakehouse/sql";
+import type { Check, Privilege } from "@lakehouse/sql";
 import type { Lineage } from "../lineage/lineage.ts";
 import type { Layout } from "./layout.ts";
 import type { MountRules, RemoteRules } from "./remotes.ts";
@@ -61,7 +61,7 @@ export interface Group {
   name: string;
 }
 
-export type Privilege = "read" | "write" | "create_schema" | "share" | "read_reports";
+export type { Privilege };
 
 export interface Grant {
   privilege: Privilege;
@@ -116,7 +116,7 @@ export interface Closure {
   snapshotId: number;
   /** Its present name, as `schema.table` or `schema`. Null once it has been dropped. */
   name: string | null;
-  /** The commit was applied, but a failover may have lost rules that were meant for it. It can be reopened. */
+  /** The commit was applied, but rules that were meant for it may be missing, as after a failover. It can be reopened. */
   inDoubt: boolean;
 }
 

@@ -42,13 +42,9 @@ export function refuseChangeIfClosed(project: ProjectRules, actor: Actor, place:
 function tableClosed({ schema, name }: Place, { snapshotId, inDoubt }: Closure): LakehouseError {
   const shown = `${schema.name}.${name}`.slice(0, 200).toWellFormed();
   if (inDoubt) {
-    return new LakehouseError(
-      "TABLE_CLOSED",
-      `"${shown}" is closed, because a failover may have lost some of its rules.`,
-      {
-        hint: "Its owner or an administrator can check its policies and grants, and then reopen it.",
-      },
-    );
+    return new LakehouseError("TABLE_CLOSED", `"${shown}" is closed, because some of its rules may have been lost.`, {
+      hint: "Its owner or an administrator can check its policies and grants, and then reopen it.",
+    });
   }
   return new LakehouseError(
     "TABLE_CLOSED",

@@ -7,6 +7,8 @@ import { declaredTypes } from "./declared-types.ts";
 import { Expansion, type Scope } from "./expansion.ts";
 import { rewriteQuery } from "./rewrite.ts";
 
+export const keptMeaning = "The statement has syntax that only DuckDB has, so all of it has DuckDB's meaning.";
+
 export function lookUpsFor(context: ProjectContext, scope: Scope): Pick<Surroundings, "describe" | "columnsOf"> {
   async function describe(sql: string, expansion = new Expansion(context, "describe")) {
     const { text } = await rewriteQuery(expansion, readSource(sql), { start: 0, end: sql.length }, scope);

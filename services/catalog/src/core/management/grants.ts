@@ -3,17 +3,18 @@ import { pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName } from "@lakehouse/sql";
 import type { Act } from "../audit/records.ts";
-import { actsAs, oversees, owns, requireAdministrator } from "../governance/access.ts";
-import { actorById, findActor } from "../governance/actors.ts";
+import { requireAdministrator } from "../governance/access.ts";
+import { findActor } from "../governance/actors.ts";
 import { dottedName } from "../governance/names.ts";
-import type { Grant, SchemaRules } from "../governance/state.ts";
+import type { SchemaRules } from "../governance/state.ts";
+import { visibleGrants } from "../governance/visible-grants.ts";
 import { commandHandlers, type Fields, projectCommand } from "../service/commands.ts";
 import { inProject, type ProjectCaller, servePart } from "../service/index.ts";
 import { existingRelation, managedSchema } from "./managed.ts";
 
 type Wanted = Fields<CreateGrantRequest>;
 
-const privileges = {
+export const privileges = {
   read: Privilege.READ,
   write: Privilege.WRITE,
   create_schema: Privilege.CREATE_SCHEMA,
@@ -80,23 +81,13 @@ export const grantApi = servePart(ProjectService, { callers: ["gateway"] }, (cat
 
   async listGrants(request, call) {
     const { governance, context, caller } = await inProject(catalog, call, request.project);
-    const listed = (schema: SchemaRules | undefined, table: string, grants: Grant[]) =>
-      grants
-        .filter(({ granteeId }) => oversees(caller) || actsAs(caller, granteeId) || (schema && owns(caller, schema)))
-        .map(({ privilege, granteeId }) => ({
-          privilege: privileges[privilege],
-          schema: schema?.name ?? "",
-          table,
-          grantee: actorById(governance, granteeId)?.name ?? "",
-        }));
-    const onSchemas = [...context.project.schemas.values()].flatMap((schema) =>
-      [...schema.grants].flatMap((entry) => listed(schema, ...entry)),
-    );
-    const matching = [...listed(undefined, "", context.project.grants), ...onSchemas].filter((grant) =>
-      (["schema", "table", "grantee"] as const).every(
-        (field) => !request[field] || grant[field] === request[field].trim().toLowerCase(),
-      ),
-    );
+    const matching = visibleGrants(governance, context.project, caller)
+      .filter((grant) =>
+        (["schema", "table", "grantee"] as const).every(
+          (field) => !request[field] || grant[field] === request[field].trim().toLowerCase(),
+        ),
+      )
+      .map((grant) => ({ ...grant, privilege: privileges[grant.privilege] }));
     const { items, nextPageToken } = pageByKey(
       request,
       matching,

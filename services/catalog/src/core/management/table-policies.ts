@@ -24,7 +24,7 @@ import { policyMessage, readColumnMasks, readExemptions, requireEffect } from ".
 
 const onTable = "FROM catalog.policies WHERE schema_id = $1 AND table_name = $2";
 
-function definitionOf(schema: SchemaRules, table: string, policies = schema.policies.get(table)): Definition {
+export function definitionOf(schema: SchemaRules, table: string, policies = schema.policies.get(table)): Definition {
   return { name: `the policy of "${schema.name}.${table}"`, value: policies };
 }
 

@@ -22,7 +22,7 @@ function actOf(action: string, { schema, table, column, tag }: Fields<RemoveTagR
 }
 
 /** What the owner should know about a tag that they have just set on these tables. */
-async function warningsFor(
+export async function warningsFor(
   { context, caller }: ProjectCaller,
   places: Occupied[],
   tag: Tag,

@@ -4,10 +4,12 @@ import { recordOutcomes } from "../audit/records.ts";
 import { isUuid } from "../governance/names.ts";
 import { type Api, servePart } from "../service/index.ts";
 import { planRollback, planRootCheck, planStatement } from "./planner.ts";
+import { runCommands } from "./run-commands.ts";
 
 export function planningApi(seal: Seal): Api {
   return servePart(PlanningService, { callers: ["gateway", "ingest", "maintenance", "sharing"] }, (catalog) => ({
     planStatement: (request, call) => planStatement(catalog, seal, request, call),
+    runCommands: (request, call) => runCommands(catalog, request, call),
     planRootCheck: (request, call) => planRootCheck(catalog, seal, request, call),
     planRollback: async (request) => planRollback(seal, request),
 

@@ -14,6 +14,7 @@ import type { LimitsSchema } from "@lakehouse/proto/v1";
 import type { Call } from "@lakehouse/rpc";
 import { hasReason, LakehouseError, toLakehouseError } from "@lakehouse/runtime/errors";
 import { recordStatement } from "../audit/records.ts";
+import { hasCommands } from "../commits/transactions.ts";
 import { withChecks } from "../decide/checks.ts";
 import type { Decision } from "../decide/decide.ts";
 import type { Target } from "../decide/decision.ts";
@@ -24,6 +25,7 @@ import type { ProjectContext } from "../guard/context.ts";
 import { Expansion } from "../guard/expansion.ts";
 import { type Catalog, type Facts, openContext, signedIn, type Work } from "../service/index.ts";
 import { sessionPart, withSchemaId } from "../sessions/branch-plan.ts";
+import { commandsPart, planCommands } from "../sessions/commands.ts";
 import { commitWork } from "../sessions/commit-work.ts";
 import { inSession } from "../sessions/session-context.ts";
 import { copyWork } from "./copy-work.ts";
@@ -119,7 +121,12 @@ export function planStatement(
       ? await inSession(catalog, context, caller, session, statement, "describeOnly" in facts.details)
       : context;
     const expansion = new Expansion((await withGrants?.(seen)) ?? seen);
-    const decision = await decide({ context: expansion.context, caller, expansion });
+    const decided = await decide({ context: expansion.context, caller, expansion });
+    const decision: Decision =
+      "read" in decided || !hasCommands(decided.intent)
+        ? decided
+        : await planCommands({ catalog, call, context: seen, caller, session, idempotency }, decided);
+    const commands = "read" in decision ? {} : commandsPart(decision, !!session?.transaction);
     Object.assign(facts, { read: [...expansion.read], behind: [...expansion.behind] });
     const targets: Target[] = "read" in decision ? [] : decision.targets;
     if ("read" in decision) facts.circumstances = decision.circumstances;
@@ -127,7 +134,7 @@ export function planStatement(
       facts.written = targets.map(({ schema, table }) => (table ? `${schema}.${table}` : schema));
       facts.intent = (seen.session ? await withSchemaId(catalog, decision) : decision).intent;
       facts.details = { ...facts.details, ...decision.details };
-      if (decision.steps.length === 0 && !decision.commits) return applied(snapshotId, 0, decision);
+      if (decision.steps.length === 0 && !decision.commits) return { ...applied(snapshotId, 0, decision), ...commands };
       // A transaction's tables are checked when it commits.
       if (!seen.session) Object.assign(decision, withChecks(context, decision, statement));
     }
@@ -158,6 +165,7 @@ export function planStatement(
       // What a lost write has left in a branch is taken back, so only one that commits has an outcome to learn.
       writes: !("read" in decision) && (!plan.branch || plan.branch.commits),
       returning,
+      ...commands,
       warnings: decision.warnings,
       postgresTypes: decision.postgresTypes,
       circumstances: "replayOf" in facts.details ? facts.circumstances : undefined,

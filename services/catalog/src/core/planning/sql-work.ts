@@ -2,8 +2,10 @@ import type { SqlWork } from "@lakehouse/proto/internal";
 import { FileFormat } from "@lakehouse/proto/v1";
 import { enumWord } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
+import { withoutPolicyText } from "@lakehouse/sql";
 import { requireUtc, zoneNamed } from "@lakehouse/sql/dialect";
 import { requireShortQuestion } from "../audit/records.ts";
+import { hasPolicyText } from "../decide/commands.ts";
 import { classify, decideSql, textAndParameters } from "../decide/decide.ts";
 import { classifyPostgres, decidePostgres } from "../decide/postgres-dialect.ts";
 import { validDialect } from "../governance/names.ts";
@@ -20,7 +22,7 @@ export function downloadDetails({ delivery }: SqlWork): { download?: string } {
 export const sqlWork: WorkKind<SqlWork> = (work, { idempotencyKey }) => ({
   known: {
     action: "lakehouse.statement.other",
-    sql: work.text,
+    sql: withoutPolicyText(work.text),
     defaultSchema: work.defaultSchema,
     details: {
       ...downloadDetails(work),
@@ -41,6 +43,7 @@ export const sqlWork: WorkKind<SqlWork> = (work, { idempotencyKey }) => ({
     const classified = isPostgres ? classifyPostgres(work) : classify(work);
     if (!isPostgres) requireUtc({ timeZone: zoneNamed(work.timeZone || "UTC") });
     const { statement, parameters } = classified;
+    if (statement.class !== "command" || !statement.actions.some(hasPolicyText)) facts.sql = work.text;
     facts.action = `lakehouse.statement.${work.previewAs ? "preview" : statement.class}`;
     if (
       statement.kind === "truncate" ||

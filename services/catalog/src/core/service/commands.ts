@@ -5,6 +5,7 @@
 
 import { deserialize, serialize } from "node:v8";
 import type { Queryable } from "@lakehouse/database";
+import type { Shape } from "@lakehouse/ducklake";
 import type { Call } from "@lakehouse/rpc";
 import { hasReason, LakehouseError } from "@lakehouse/runtime/errors";
 import { type Act, actAs, recordAct, recordChange } from "../audit/records.ts";
@@ -21,6 +22,8 @@ export type Fields<Message> = Omit<Message, "$typeName">;
 export interface Change extends Caller {
   catalog: Catalog;
   transaction: Queryable;
+  /** The project's, if the change comes among a session's definitions. */
+  shape?: Shape;
 }
 
 export interface Changing extends Change {
@@ -64,7 +67,8 @@ export function projectCommand<Request extends { project: string }, Result>(
   return command(
     (request) => ({ ...describe(request), project: request.project }),
     async (changing, request) => {
-      const context = await contextFor(changing.catalog, changing, request.project);
+      const opened = await contextFor(changing.catalog, changing, request.project);
+      const context = { ...opened, shape: changing.shape ?? opened.shape };
       changing.act.project = context.project.name;
       return work({ ...changing, context }, request);
     },

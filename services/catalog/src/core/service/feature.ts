@@ -10,6 +10,7 @@ import type { Sink } from "../events/sinks.ts";
 import type { Actor, CachedState, Governance } from "../governance/state.ts";
 import type { ProjectContext } from "../guard/context.ts";
 import type { Occupied } from "../guard/resolve.ts";
+import type { ActionHandlers } from "./actions.ts";
 import type { Api } from "./api.ts";
 import type { Catalog } from "./catalog.ts";
 import type { ProjectCaller } from "./requests.ts";
@@ -24,6 +25,8 @@ export interface Feature {
   plans?: WorkKinds;
   /** Plans the SQL that names another engine than DuckDB, by that name. */
   engines?: Record<string, WorkKind<SqlWork>>;
+  /** Its commands that SQL can give. */
+  actions?: ActionHandlers;
   /** Every replica repeats these. */
   tasks?: PeriodicTask[];
   gauges?: QueryGauge[];

@@ -22,6 +22,13 @@ interface Earlier {
   lapsed: boolean;
 }
 
+const idOf = (caller: Bearer, key: string): string => hash("sha256", `${caller.id} ${key}`);
+
+export async function isAnswered({ database }: Catalog, caller: Bearer, key: string): Promise<boolean> {
+  const text = "SELECT FROM catalog.request_keys WHERE id = $1 AND answer IS NOT NULL";
+  return (await database.query(text, [idOf(caller, key)])).length > 0;
+}
+
 /** `request` is any text that only equal requests share. */
 export async function claimKey(
   { settings }: Catalog,
@@ -31,7 +38,7 @@ export async function claimKey(
   request: string,
 ): Promise<Claim> {
   const keys = settings.LAKEHOUSE_SECRET_KEYS;
-  const id = hash("sha256", `${caller.id} ${key}`);
+  const id = idOf(caller, key);
   // The token counts as part of the request, or a read-only one could fetch the secret that another was answered with.
   const fingerprint = hash("sha256", `${caller.token.id} ${request}`, "buffer");
   const [claimed] = await database.query<Claim>(

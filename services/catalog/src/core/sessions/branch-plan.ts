@@ -2,6 +2,7 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { PlanSchema, SessionContext } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Statement } from "@lakehouse/sql";
+import { hasCommands } from "../commits/transactions.ts";
 import type { Decision } from "../decide/decide.ts";
 import type { WriteDecision } from "../decide/decision.ts";
 import type { Expansion } from "../guard/expansion.ts";
@@ -29,6 +30,7 @@ export function sessionPart(
     transactionSeconds: settings.LAKEHOUSE_TRANSACTION_SECONDS,
     appends: statement?.kind === "insert" && !statement.conflict,
     commits,
+    hasCommands: commits && hasCommands(decision.intent),
     sourceIds: scans.flatMap(({ shape }) => (context.session?.own.has(shape) ? [] : BigInt(shape.id))),
   };
   return {

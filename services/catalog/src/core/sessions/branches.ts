@@ -68,7 +68,8 @@ export function createBranches(): Branches {
     for (const reshaping of reshapings.slice(last + 1)) {
       const { version, changes, statement } = reshaping;
       const changed = differences(await shapeAt(version - 1), await shapeAt(version), changes);
-      const step = { ...changed, statementId: statement.id, intent: await intentOf(catalog.database, statement) };
+      const intent = await intentOf(catalog.database, statement);
+      const step = { ...changed, statementId: statement.id, version, intent };
       folded = await fold(catalog, context, folded, step, version > committedVersion ? state : undefined);
       folds.set(foldKey(reshaping), folded);
     }

@@ -37,6 +37,7 @@ export function afterStep(before: Pending, step: Step, inputs: StepInputs): Pend
     schemas: new Map(schemas),
     schemasById: new Map(schemasById),
     checks: new Map(checks),
+    materialized: new Set(before.project.materialized),
   };
   const pending = { project, lineages: new Map(before.lineages), sources: new Map(before.sources) };
   followSchemas(project, step, inputs.digestSecret);
@@ -45,6 +46,8 @@ export function afterStep(before: Pending, step: Step, inputs: StepInputs): Pend
     if (!found) continue;
     const schema = editable(project, found);
     followNames(project, schema, change);
+    // Only DROP MATERIALIZED VIEW has both a command and a table.
+    if (step.intent.commands) project.materialized.delete(targetKey(schema, foldName(change.relation.name)));
     followLineage(pending, schema, change, step, inputs);
   }
   return pending;

@@ -12,6 +12,8 @@ export interface GovernanceStore {
   current(): Promise<Governance>;
   /** Locks and raises the counter, and gives the state before the change. Call it first in `transaction`. */
   beginChange(transaction: Queryable): Promise<Governance>;
+  /** With what `transaction` has changed so far. It is not cached. */
+  within(transaction: Queryable): Promise<Governance>;
 }
 
 export function createGovernanceStore(
@@ -22,8 +24,10 @@ export function createGovernanceStore(
   let latest: Governance | undefined;
   let reading: Promise<Governance> | undefined;
 
+  const within = (from: Queryable): Promise<Governance> => readGovernance(from, roleGroups, cached, latest?.lineages);
+
   async function read(from: Queryable): Promise<Governance> {
-    const state = await readGovernance(from, roleGroups, cached, latest?.lineages);
+    const state = await within(from);
     if (!latest || state.version > latest.version) latest = state;
     return latest;
   }
@@ -52,6 +56,7 @@ export function createGovernanceStore(
   return {
     cached: async () => (latest && Date.now() < latest.lapsesAt ? latest : current()),
     current,
+    within,
     async beginChange(transaction) {
       const version = await versionOf(transaction, "FOR UPDATE");
       const state = latest?.version === version ? latest : await read(transaction);

@@ -1,8 +1,9 @@
 /** Answers what maintenance asks about how tables are arranged, besides plans. */
 
+import { create } from "@bufbuild/protobuf";
 import type { Queryable } from "@lakehouse/database";
 import { ArrangingService } from "@lakehouse/proto/internal";
-import type { ClusterTableRequest } from "@lakehouse/proto/v1";
+import { type ClusterTableRequest, ClusterTableRequestSchema } from "@lakehouse/proto/v1";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, isOrdered } from "@lakehouse/sql";
 import { findColumn } from "../../core/decide/columns.ts";
@@ -11,6 +12,7 @@ import { dottedName, targetKey } from "../../core/governance/names.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { Expansion } from "../../core/guard/expansion.ts";
 import { fullName } from "../../core/guard/resolve.ts";
+import type { ActionHandlers } from "../../core/service/actions.ts";
 import { type Changing, projectCommand, runCommand } from "../../core/service/commands.ts";
 import {
   type Catalog,
@@ -129,6 +131,14 @@ export const deleteClustering = tableCommand("uncluster", ({ transaction }, { sc
 
 /** It only authorises and records the rewrite, which maintenance then does. */
 export const rewriteTable = tableCommand("rewrite", async () => {});
+
+/** A table that SQL has clustered is kept so, and upkeep does the first rewrite too. */
+export const clusteringActions: ActionHandlers = {
+  async cluster(change, { project, schema, table, columns }) {
+    const request = create(ClusterTableRequestSchema, { project, schema, table, columns, keep: true });
+    await (columns.length > 0 ? clusterTable : deleteClustering)(change, request);
+  },
+};
 
 export const arrangementApi = serve(ArrangingService, { callers: ["maintenance"] }, (catalog) => {
   const { database } = catalog;

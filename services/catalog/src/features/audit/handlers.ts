@@ -2,11 +2,11 @@ import { AuditService, HistoryService } from "@lakehouse/proto/v1";
 import { pageByKey, pageByPosition } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { recordAct } from "../../core/audit/records.ts";
-import { historyEntryOf, type Row, recordOf, searchRecords } from "../../core/audit/search.ts";
+import { historyEntryOf, type Row, recordOf, searchRecords, withPolicyText } from "../../core/audit/search.ts";
 import type { Search } from "../../core/audit/search-query.ts";
-import { denied, findProject, requireOverseer } from "../../core/governance/access.ts";
+import { denied, findProject, owns, requireOverseer } from "../../core/governance/access.ts";
 import { isUuid } from "../../core/governance/names.ts";
-import { type Catalog, serve, signedIn } from "../../core/service/index.ts";
+import { type Caller, type Catalog, serve, signedIn } from "../../core/service/index.ts";
 import { policyHistory } from "./policy-history.ts";
 import { tableReaders } from "./table-readers.ts";
 
@@ -26,6 +26,14 @@ function page({ database }: Catalog, request: Search & { pageSize: number; pageT
   return pageByPosition(request, ({ id }) => id, fetch);
 }
 
+/** A policy's text is for its schema's owner, and for auditors. */
+function shownTo({ governance, caller }: Caller, row: Row): Row {
+  return withPolicyText(row, (schemaId) => {
+    const schema = governance.projects.get(row.project)?.schemasById.get(schemaId);
+    return caller.auditor || (!!schema && owns(caller, schema));
+  });
+}
+
 export const historyApi = serve(HistoryService, { callers: ["gateway"] }, (catalog) => {
   async function find(statementId: string, historyOf: string | undefined): Promise<Row> {
     const [row] = isUuid(statementId) ? await searchRecords(catalog.database, { statementId, historyOf }, 1) : [];
@@ -35,14 +43,14 @@ export const historyApi = serve(HistoryService, { callers: ["gateway"] }, (catal
 
   return {
     async listStatements(request, call) {
-      const { caller } = await signedIn(catalog, call);
-      const { items, nextPageToken } = await page(catalog, { ...request, historyOf: caller.id });
-      return { statements: items.map(historyEntryOf), nextPageToken };
+      const asking = await signedIn(catalog, call);
+      const { items, nextPageToken } = await page(catalog, { ...request, historyOf: asking.caller.id });
+      return { statements: items.map((row) => historyEntryOf(shownTo(asking, row))), nextPageToken };
     },
 
     async getStatement({ statementId }, call) {
-      const { caller } = await signedIn(catalog, call);
-      return { statement: historyEntryOf(await find(statementId, caller.id)) };
+      const asking = await signedIn(catalog, call);
+      return { statement: historyEntryOf(shownTo(asking, await find(statementId, asking.caller.id))) };
     },
 
     async cancelStatement({ statementId }, call) {
@@ -66,9 +74,10 @@ export const historyApi = serve(HistoryService, { callers: ["gateway"] }, (catal
 
 export const auditApi = serve(AuditService, { callers: ["gateway"] }, (catalog) => ({
   async listAuditRecords(request, call) {
-    requireOverseer((await signedIn(catalog, call)).caller);
+    const asking = await signedIn(catalog, call);
+    requireOverseer(asking.caller);
     const { items, nextPageToken } = await page(catalog, request);
-    return { records: items.map(recordOf), nextPageToken };
+    return { records: items.map((row) => recordOf(shownTo(asking, row))), nextPageToken };
   },
 
   async listTableReaders(request, call) {

@@ -9,6 +9,7 @@ import {
 } from "@lakehouse/proto/v1";
 import { type Call, enumWord, pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
+import type { Schedule } from "@lakehouse/sql";
 import { nothingToDo } from "../../core/decide/decision.ts";
 import { refuseIfNarrowed, withLineage } from "../../core/decide/protection.ts";
 import { alreadyExists } from "../../core/decide/targets.ts";
@@ -20,7 +21,7 @@ import { commandHandlers, type Fields, type ProjectChanging, projectCommand } fr
 import { inProject, type ProjectCaller, requireVersion, servePart } from "../../core/service/index.ts";
 import { staleViews } from "./due.ts";
 import { guardView } from "./query.ts";
-import { readViews, type Schedule, type ViewRecord, type Views } from "./records.ts";
+import { readViews, type ViewRecord, type Views } from "./records.ts";
 import { definitionOf, findView, seesView, viewMessage, writesView } from "./sight.ts";
 
 type Named = { project: string; schema: string; name: string };
@@ -39,7 +40,7 @@ async function setSql(editing: Editing, { schema, name }: Named, sql: string, ac
   const { context, caller, transaction, views } = editing;
   if (sql.includes("\0")) throw new LakehouseError("INVALID_REQUEST", "The SQL can't hold a NUL character.");
   const asker = { context, caller, expansion: new Expansion(context) };
-  const { place, reads, trace } = await guardView(asker, views, { schema, table: name, sql });
+  const { place, columns, reads, trace } = await guardView(asker, views, { schema, table: name, sql });
   if (!acceptsNarrowed) refuseIfNarrowed(asker.expansion, "this materialized view");
   await transaction.query(
     `INSERT INTO catalog.materialized_views AS v (schema_id, table_name, owner_id, sql, refresh, reads, has_read, unbuilt_since)
@@ -50,7 +51,7 @@ async function setSql(editing: Editing, { schema, name }: Named, sql: string, ac
     [place.schema.id, place.name, caller.id, sql, reads],
   );
   const { warnings = [] } = withLineage(asker, place, nothingToDo, await trace(), "replaced");
-  return { place, warnings };
+  return { place, columns, warnings };
 }
 
 async function setOptions(editing: Editing, named: Named, options: Pick<ViewRecord, "refresh" | "accepts_narrowed">) {
@@ -91,7 +92,7 @@ export const createMaterializedView = viewCommand(
   async (editing, request: Fields<CreateMaterializedViewRequest>) => {
     const refresh = scheduleOf(request.refresh, "manual");
     const { acceptsNarrowed } = request;
-    const { place, warnings } = await setSql(editing, request, request.sql, acceptsNarrowed);
+    const { place, columns, warnings } = await setSql(editing, request, request.sql, acceptsNarrowed);
     if (editing.views.has(targetKey(place.schema, place.name))) {
       throw new LakehouseError("ALREADY_EXISTS", `There is already a materialized view "${fullName(place)}".`, {
         hint: "Change that one, or choose another name.",
@@ -101,7 +102,11 @@ export const createMaterializedView = viewCommand(
       throw alreadyExists(place).with({ hint: "Choose another name, or ask for the view to replace the table." });
     editing.act.details = { sql: request.sql, refresh, acceptsNarrowed };
     const named = { ...request, schema: place.schema.name };
-    return { view: await setOptions(editing, named, { refresh, accepts_narrowed: acceptsNarrowed }), warnings };
+    return {
+      view: await setOptions(editing, named, { refresh, accepts_narrowed: acceptsNarrowed }),
+      columns,
+      warnings,
+    };
   },
 );
 
@@ -115,9 +120,13 @@ export const updateMaterializedView = viewCommand(
     if (sql === undefined && !request.refresh && request.acceptsNarrowed === undefined)
       throw new LakehouseError("INVALID_REQUEST", "Give new SQL, a new schedule, or both.");
     const refresh = scheduleOf(request.refresh, view.refresh);
-    const warnings = sql === undefined ? [] : (await setSql(editing, request, sql, acceptsNarrowed)).warnings;
+    const { columns, warnings = [] } = sql === undefined ? {} : await setSql(editing, request, sql, acceptsNarrowed);
     editing.act.details = { sql, refresh, acceptsNarrowed: request.acceptsNarrowed };
-    return { view: await setOptions(editing, request, { refresh, accepts_narrowed: acceptsNarrowed }), warnings };
+    return {
+      view: await setOptions(editing, request, { refresh, accepts_narrowed: acceptsNarrowed }),
+      columns,
+      warnings,
+    };
   },
 );
 

@@ -4,10 +4,10 @@
  */
 import type { Queryable } from "@lakehouse/database";
 import type { Reason } from "@lakehouse/runtime/errors";
+import type { Schedule } from "@lakehouse/sql";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { type Place, placeIn } from "../../core/guard/resolve.ts";
 
-export type Schedule = "manual" | "hourly" | "daily" | "weekly" | "on_change";
 export type Outcome = "rebuilt" | "skipped" | "failed";
 
 export interface Failure {

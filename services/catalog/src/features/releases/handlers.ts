@@ -9,6 +9,7 @@ import { keeperOf, mayRelease } from "../../core/governance/keepers.ts";
 import type { Inheritance } from "../../core/governance/own-policies.ts";
 import { fullName, type Place, placesNamed, tableNotFound } from "../../core/guard/resolve.ts";
 import { manyWays } from "../../core/lineage/lineage.ts";
+import type { ActionHandlers } from "../../core/service/actions.ts";
 import { commandHandlers, type Fields, projectCommand } from "../../core/service/commands.ts";
 import { inProject, type ProjectCaller, serve, versionOf } from "../../core/service/index.ts";
 import { placed, type ReleaseRecord, readReleases, releaseMessage, seesRelease } from "./records.ts";
@@ -112,6 +113,13 @@ export const deleteRelease = projectCommand(
     return { releases };
   },
 );
+
+export const releaseActions: ActionHandlers = {
+  release: createRelease,
+  async unrelease(change, request) {
+    await deleteRelease(change, request);
+  },
+};
 
 export const releaseApi = serve(ReleaseService, { callers: ["gateway"] }, (catalog) => ({
   ...commandHandlers(catalog, { createRelease, deleteRelease }),

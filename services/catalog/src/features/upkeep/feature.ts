@@ -2,11 +2,12 @@ import type { Feature } from "../../core/service/index.ts";
 import { upkeepApi } from "./handlers.ts";
 import { holdApi } from "./holds.ts";
 import { copyRetention } from "./retention.ts";
-import { retentionApi } from "./retention-handlers.ts";
+import { retentionActions, retentionApi } from "./retention-handlers.ts";
 import { upkeepWork } from "./upkeep-work.ts";
 
 export const upkeep: Feature = {
   serves: [retentionApi, upkeepApi, holdApi],
+  actions: retentionActions,
   plans: { upkeep: upkeepWork },
   followTable: copyRetention,
 };

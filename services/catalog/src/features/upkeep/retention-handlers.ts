@@ -9,6 +9,7 @@ import type { SchemaRules } from "../../core/governance/state.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { placeIn, tableNotFound } from "../../core/guard/resolve.ts";
 import { managedSchema } from "../../core/management/managed.ts";
+import type { ActionHandlers } from "../../core/service/actions.ts";
 import { commandHandlers, type Fields, projectCommand } from "../../core/service/commands.ts";
 import {
   type Catalog,
@@ -49,6 +50,12 @@ export const setRetention = projectCommand(
     return { retention: message(catalog, context, after, schema, table) };
   },
 );
+
+export const retentionActions: ActionHandlers = {
+  async setRetention(change, request) {
+    await setRetention(change, { ...request, ifVersion: "" });
+  },
+};
 
 export const retentionApi = serve(RetentionService, { callers: ["gateway"] }, (catalog) => ({
   ...commandHandlers(catalog, { setRetention }),

@@ -34,7 +34,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/planning.proto.
  */
 export const file_lakehouse_internal_v1_planning: GenFile = /*@__PURE__*/
-  fileDesc("CiRsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbm5pbmcucHJvdG8SFWxha2Vob3VzZS5pbnRlcm5hbC52MSKNBwoUUGxhblN0YXRlbWVudFJlcXVlc3QSFAoMc3RhdGVtZW50X2lkGAEgASgJEg8KB2F0dGVtcHQYAiABKAUSDwoHcHJvamVjdBgDIAEoCRItCgNzcWwYBCABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsV29ya0gAEi8KBGxvYWQYBSABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuTG9hZFdvcmtIABIxCgVtb3VudBgyIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Nb3VudFdvcmtIABI8Cg5pbXBvcnRfZGF0YXNldBgzIAEoCzIiLmxha2Vob3VzZS52MS5JbXBvcnREYXRhc2V0UmVxdWVzdEgAEj4KD3B1Ymxpc2hfaWNlYmVyZxg0IAEoCzIjLmxha2Vob3VzZS52MS5QdWJsaXNoSWNlYmVyZ1JlcXVlc3RIABIzCgZ1cGtlZXAYFCABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuVXBrZWVwV29ya0gAEjUKB3JlZnJlc2gYGSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVmcmVzaFdvcmtIABI1CgdyZXdyaXRlGBogASgLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLlJld3JpdGVXb3JrSAASNQoHcmVzdG9yZRgjIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXN0b3JlV29ya0gAEjMKBmV4cG9ydBgoIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5FeHBvcnRXb3JrSAASNQoHcHVibGlzaBg8IAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QdWJsaXNoV29ya0gAEjUKB2VyYXN1cmUYHiABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXJhc3VyZVdvcmtIABIzCgZjb21taXQYCSABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29tbWl0V29ya0gAEhIKCnRpbWVvdXRfbXMYBiABKAUSFwoPaWRlbXBvdGVuY3lfa2V5GAcgASgJEjYKB3Nlc3Npb24YCCABKAsyJS5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2Vzc2lvbkNvbnRleHQSDQoFbGFiZWwYZCABKAlCBgoEd29yayJtCg5TZXNzaW9uQ29udGV4dBIKCgJpZBgBIAEoCRIPCgd2ZXJzaW9uGAIgASgDEj4KC3RyYW5zYWN0aW9uGAMgASgLMikubGFrZWhvdXNlLmludGVybmFsLnYxLlRyYW5zYWN0aW9uQ29udGV4dCJjChJUcmFuc2FjdGlvbkNvbnRleHQSCgoCaWQYASABKAkSGAoLc25hcHNob3RfaWQYAiABKANIAIgBARIXCg9yZXBlYXRhYmxlX3JlYWQYAyABKAhCDgoMX3NuYXBzaG90X2lkIjsKCkNvbW1pdFdvcmsSLQoFd3JpdGUYASABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsV29yayLMBAoHU3FsV29yaxIMCgR0ZXh0GAEgASgJEioKCnBhcmFtZXRlcnMYAiABKAsyFi5nb29nbGUucHJvdG9idWYuVmFsdWUSFgoOZGVmYXVsdF9zY2hlbWEYAyABKAkSMQoIZGVsaXZlcnkYBCABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkSEgoKcHJldmlld19hcxgFIAEoCRISCgpza2lwX2NhY2hlGAYgASgIEg4KBmVuZ2luZRg3IAEoCRIRCglyZWFkX29ubHkYPCABKAgSFwoPZnVydGhlcl9zY2hlbWFzGAwgAygJEhAKCHF1ZXN0aW9uGA0gASgJEhEKCXJlcGxheV9vZhgOIAEoCRIYCgthdF9zbmFwc2hvdBgPIAEoA0gAiAEBEhoKEndyaXRlc19mb2xsb3dfcGF0aBhGIAEoCBIrCgRjb3B5GEcgASgLMh0ubGFrZWhvdXNlLmludGVybmFsLnYxLkNvcHlJbhIPCgdkaWFsZWN0GBAgASgJEhEKCXRpbWVfem9uZRgRIAEoCRIXCg9wYXJhbWV0ZXJfdHlwZXMYEiADKAkSEgoKcHJvY2Vzc19pZBgTIAEoBRI+CghzZXR0aW5ncxgUIAMoCzIsLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWxXb3JrLlNldHRpbmdzRW50cnkaLwoNU2V0dGluZ3NFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBQg4KDF9hdF9zbmFwc2hvdCJhCgZDb3B5SW4SDQoFdGFibGUYASADKAkSNAoHY29sdW1ucxgCIAMoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db3BpZWRDb2x1bW4SEgoKc3RhZ2luZ19pZBgDIAEoCSIxCgxDb3BpZWRDb2x1bW4SDAoEbmFtZRgBIAEoCRITCgtzdGFnZWRfdHlwZRgCIAEoCSKcAgoNQ2lyY3Vtc3RhbmNlcxITCgtzZWFyY2hfcGF0aBgBIAMoCRIxCghkZWxpdmVyeRgCIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZWxpdmVyeRIXCg9wb2xpY2llc19kaWdlc3QYAyABKAkSFAoMdmlld3NfZGlnZXN0GAQgASgJEhAKCHZvbGF0aWxlGAUgASgIEhcKD29yZGVyX3NlbnNpdGl2ZRgGIAEoCBITCgt1bnZlcnNpb25lZBgHIAEoCBIXCg9wb2xpY3lfbG9va3NfdXAYCCABKAgSDwoHZGlhbGVjdBgJIAEoCRIRCgl0aW1lX3pvbmUYCiABKAkSFwoPcGFyYW1ldGVyX3R5cGVzGAsgAygJIp8CCghMb2FkV29yaxIOCgZzY2hlbWEYASABKAkSDQoFdGFibGUYAiABKAkSJQoEbW9kZRgDIAEoDjIXLmxha2Vob3VzZS52MS5Xcml0ZU1vZGUSDAoEa2V5cxgEIAMoCRIyCgdjb2x1bW5zGAUgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLkxvYWRDb2x1bW4SEQoJZmlsZV9uYW1lGAYgASgJEhAKCGNoZWNrc3VtGAcgASgJEg4KBnNvdXJjZRgIIAEoCRIPCgdsb2FkX2lkGAkgASgJEg8KB3JldHJhY3QYCiABKAgSEwoLbXVzdF9jcmVhdGUYCyABKAgSDwoHc291cmNlcxgMIAMoCRIOCgZjb3BpZXMYDSADKAkieAoKRXhwb3J0V29yaxIUCgxyZWNpcGllbnRfaWQYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEhIKCnBvbGljeV9rZXkYBCABKAkSEgoKZmlsZV9ieXRlcxgFIAEoAxINCgVhaGVhZBgGIAEoCCI5CgpMb2FkQ29sdW1uEgwKBG5hbWUYASABKAkSDAoEdHlwZRgCIAEoCRIPCgdjb21tZW50GAMgASgJIqMCChVQbGFuU3RhdGVtZW50UmVzcG9uc2USFQoLc2VhbGVkX3BsYW4YASABKAxIABI5Cg9hbHJlYWR5X2FwcGxpZWQYAiABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuT3V0Y29tZUgAEg4KBndyaXRlcxgDIAEoCBIQCgh3YXJuaW5ncxgEIAMoCRI7Cg1jaXJjdW1zdGFuY2VzGAUgASgLMiQubGFrZWhvdXNlLmludGVybmFsLnYxLkNpcmN1bXN0YW5jZXMSEQoJcmV0dXJuaW5nGCggASgIEjwKDnBvc3RncmVzX3R5cGVzGCkgASgLMiQubGFrZWhvdXNlLmludGVybmFsLnYxLlBvc3RncmVzVHlwZXNCCAoGYW5zd2VyIlsKDVBvc3RncmVzVHlwZXMSNgoHY29sdW1ucxgBIAMoCzIlLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Qb3N0Z3Jlc0NvbHVtbhISCgpwYXJhbWV0ZXJzGAIgAygJIjAKDlBvc3RncmVzQ29sdW1uEgwKBHR5cGUYASABKAkSEAoIbW9kaWZpZXIYAiABKAUipgEKElByZXBhcmVMb2FkUmVxdWVzdBIUCgxzdGF0ZW1lbnRfaWQYASABKAkSDwoHcHJvamVjdBgCIAEoCRIOCgZzY2hlbWEYAyABKAkSDQoFdGFibGUYBCABKAkSJQoEbW9kZRgFIAEoDjIXLmxha2Vob3VzZS52MS5Xcml0ZU1vZGUSDgoGc291cmNlGAYgASgJEhMKC211c3RfY3JlYXRlGAcgASgIIqIBChNQcmVwYXJlTG9hZFJlc3BvbnNlEjIKB3Byb2plY3QYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJvamVjdFJlZhITCgtzdGFnaW5nX2tleRgCIAEoCRIlCgdjb2x1bW5zGAMgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhIOCgZ0YXJnZXQYBCABKAkSCwoDcmF3GAUgASgIIkoKFFBsYW5Sb290Q2hlY2tSZXF1ZXN0EjIKB3Byb2plY3QYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJvamVjdFJlZiIsChVQbGFuUm9vdENoZWNrUmVzcG9uc2USEwoLc2VhbGVkX3BsYW4YASABKAwiQQoTUGxhblJvbGxiYWNrUmVxdWVzdBISCgpzZXNzaW9uX2lkGAEgASgJEhYKDnRyYW5zYWN0aW9uX2lkGAIgASgJIisKFFBsYW5Sb2xsYmFja1Jlc3BvbnNlEhMKC3NlYWxlZF9wbGFuGAEgASgMIi8KFkNoZWNrU3RhdGVtZW50c1JlcXVlc3QSFQoNc3RhdGVtZW50X2lkcxgBIAMoCSIwChdDaGVja1N0YXRlbWVudHNSZXNwb25zZRIVCg1jYW5jZWxsZWRfaWRzGAEgAygJIkcKFVJlcG9ydE91dGNvbWVzUmVxdWVzdBIuCgdyZXBvcnRzGAEgAygLMh0ubGFrZWhvdXNlLmludGVybmFsLnYxLlJlcG9ydCLrAQoGUmVwb3J0EhQKDHN0YXRlbWVudF9pZBgBIAEoCRIrCgVzdGF0ZRgCIAEoDjIcLmxha2Vob3VzZS52MS5TdGF0ZW1lbnRTdGF0ZRITCgtzbmFwc2hvdF9pZBgDIAEoAxIRCglyb3dfY291bnQYBCABKAMSEwoLZHVyYXRpb25fbXMYBSABKAUSDwoHcmV0cmllcxgGIAEoBRIOCgZjYWNoZWQYByABKAgSFAoMZXJyb3JfcmVhc29uGAggASgJEhUKDWVycm9yX21lc3NhZ2UYCSABKAkSEwoLZmluZ2VycHJpbnQYCiABKAkiGAoWUmVwb3J0T3V0Y29tZXNSZXNwb25zZTKZBQoPUGxhbm5pbmdTZXJ2aWNlEmoKDVBsYW5TdGF0ZW1lbnQSKy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGxhblN0YXRlbWVudFJlcXVlc3QaLC5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGxhblN0YXRlbWVudFJlc3BvbnNlEmQKC1ByZXBhcmVMb2FkEikubGFrZWhvdXNlLmludGVybmFsLnYxLlByZXBhcmVMb2FkUmVxdWVzdBoqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QcmVwYXJlTG9hZFJlc3BvbnNlEmoKDVBsYW5Sb290Q2hlY2sSKy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGxhblJvb3RDaGVja1JlcXVlc3QaLC5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGxhblJvb3RDaGVja1Jlc3BvbnNlEmcKDFBsYW5Sb2xsYmFjaxIqLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuUm9sbGJhY2tSZXF1ZXN0GisubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5Sb2xsYmFja1Jlc3BvbnNlEnAKD0NoZWNrU3RhdGVtZW50cxItLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1N0YXRlbWVudHNSZXF1ZXN0Gi4ubGFrZWhvdXNlLmludGVybmFsLnYxLkNoZWNrU3RhdGVtZW50c1Jlc3BvbnNlEm0KDlJlcG9ydE91dGNvbWVzEiwubGFrZWhvdXNlLmludGVybmFsLnYxLlJlcG9ydE91dGNvbWVzUmVxdWVzdBotLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXBvcnRPdXRjb21lc1Jlc3BvbnNlYgZwcm90bzM", [file_google_protobuf_struct, file_lakehouse_internal_v1_erasing, file_lakehouse_internal_v1_mounting, file_lakehouse_internal_v1_arranging, file_lakehouse_internal_v1_plan, file_lakehouse_internal_v1_publishing, file_lakehouse_internal_v1_refreshing, file_lakehouse_internal_v1_upkeep, file_lakehouse_internal_v1_recovery, file_lakehouse_v1_imports, file_lakehouse_v1_mounts, file_lakehouse_v1_statements]);
+  fileDesc("CiRsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbm5pbmcucHJvdG8SFWxha2Vob3VzZS5pbnRlcm5hbC52MSKNBwoUUGxhblN0YXRlbWVudFJlcXVlc3QSFAoMc3RhdGVtZW50X2lkGAEgASgJEg8KB2F0dGVtcHQYAiABKAUSDwoHcHJvamVjdBgDIAEoCRItCgNzcWwYBCABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsV29ya0gAEi8KBGxvYWQYBSABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuTG9hZFdvcmtIABIxCgVtb3VudBgyIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Nb3VudFdvcmtIABI8Cg5pbXBvcnRfZGF0YXNldBgzIAEoCzIiLmxha2Vob3VzZS52MS5JbXBvcnREYXRhc2V0UmVxdWVzdEgAEj4KD3B1Ymxpc2hfaWNlYmVyZxg0IAEoCzIjLmxha2Vob3VzZS52MS5QdWJsaXNoSWNlYmVyZ1JlcXVlc3RIABIzCgZ1cGtlZXAYFCABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuVXBrZWVwV29ya0gAEjUKB3JlZnJlc2gYGSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVmcmVzaFdvcmtIABI1CgdyZXdyaXRlGBogASgLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLlJld3JpdGVXb3JrSAASNQoHcmVzdG9yZRgjIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXN0b3JlV29ya0gAEjMKBmV4cG9ydBgoIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5FeHBvcnRXb3JrSAASNQoHcHVibGlzaBg8IAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QdWJsaXNoV29ya0gAEjUKB2VyYXN1cmUYHiABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXJhc3VyZVdvcmtIABIzCgZjb21taXQYCSABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29tbWl0V29ya0gAEhIKCnRpbWVvdXRfbXMYBiABKAUSFwoPaWRlbXBvdGVuY3lfa2V5GAcgASgJEjYKB3Nlc3Npb24YCCABKAsyJS5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2Vzc2lvbkNvbnRleHQSDQoFbGFiZWwYZCABKAlCBgoEd29yayJtCg5TZXNzaW9uQ29udGV4dBIKCgJpZBgBIAEoCRIPCgd2ZXJzaW9uGAIgASgDEj4KC3RyYW5zYWN0aW9uGAMgASgLMikubGFrZWhvdXNlLmludGVybmFsLnYxLlRyYW5zYWN0aW9uQ29udGV4dCKcAQoSVHJhbnNhY3Rpb25Db250ZXh0EgoKAmlkGAEgASgJEhgKC3NuYXBzaG90X2lkGAIgASgDSACIAQESFwoPcmVwZWF0YWJsZV9yZWFkGAMgASgIEjcKCGNvbW1hbmRzGAQgAygLMiUubGFrZWhvdXNlLmludGVybmFsLnYxLlBlbmRpbmdDb21tYW5kQg4KDF9zbmFwc2hvdF9pZCI3Cg5QZW5kaW5nQ29tbWFuZBIUCgxzdGF0ZW1lbnRfaWQYASABKAkSDwoHdmVyc2lvbhgCIAEoAyI7CgpDb21taXRXb3JrEi0KBXdyaXRlGAEgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbFdvcmsizAQKB1NxbFdvcmsSDAoEdGV4dBgBIAEoCRIqCgpwYXJhbWV0ZXJzGAIgASgLMhYuZ29vZ2xlLnByb3RvYnVmLlZhbHVlEhYKDmRlZmF1bHRfc2NoZW1hGAMgASgJEjEKCGRlbGl2ZXJ5GAQgASgLMh8ubGFrZWhvdXNlLmludGVybmFsLnYxLkRlbGl2ZXJ5EhIKCnByZXZpZXdfYXMYBSABKAkSEgoKc2tpcF9jYWNoZRgGIAEoCBIOCgZlbmdpbmUYNyABKAkSEQoJcmVhZF9vbmx5GDwgASgIEhcKD2Z1cnRoZXJfc2NoZW1hcxgMIAMoCRIQCghxdWVzdGlvbhgNIAEoCRIRCglyZXBsYXlfb2YYDiABKAkSGAoLYXRfc25hcHNob3QYDyABKANIAIgBARIaChJ3cml0ZXNfZm9sbG93X3BhdGgYRiABKAgSKwoEY29weRhHIAEoCzIdLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db3B5SW4SDwoHZGlhbGVjdBgQIAEoCRIRCgl0aW1lX3pvbmUYESABKAkSFwoPcGFyYW1ldGVyX3R5cGVzGBIgAygJEhIKCnByb2Nlc3NfaWQYEyABKAUSPgoIc2V0dGluZ3MYFCADKAsyLC5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsV29yay5TZXR0aW5nc0VudHJ5Gi8KDVNldHRpbmdzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4AUIOCgxfYXRfc25hcHNob3QiYQoGQ29weUluEg0KBXRhYmxlGAEgAygJEjQKB2NvbHVtbnMYAiADKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29waWVkQ29sdW1uEhIKCnN0YWdpbmdfaWQYAyABKAkiMQoMQ29waWVkQ29sdW1uEgwKBG5hbWUYASABKAkSEwoLc3RhZ2VkX3R5cGUYAiABKAkinAIKDUNpcmN1bXN0YW5jZXMSEwoLc2VhcmNoX3BhdGgYASADKAkSMQoIZGVsaXZlcnkYAiABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkSFwoPcG9saWNpZXNfZGlnZXN0GAMgASgJEhQKDHZpZXdzX2RpZ2VzdBgEIAEoCRIQCgh2b2xhdGlsZRgFIAEoCBIXCg9vcmRlcl9zZW5zaXRpdmUYBiABKAgSEwoLdW52ZXJzaW9uZWQYByABKAgSFwoPcG9saWN5X2xvb2tzX3VwGAggASgIEg8KB2RpYWxlY3QYCSABKAkSEQoJdGltZV96b25lGAogASgJEhcKD3BhcmFtZXRlcl90eXBlcxgLIAMoCSKfAgoITG9hZFdvcmsSDgoGc2NoZW1hGAEgASgJEg0KBXRhYmxlGAIgASgJEiUKBG1vZGUYAyABKA4yFy5sYWtlaG91c2UudjEuV3JpdGVNb2RlEgwKBGtleXMYBCADKAkSMgoHY29sdW1ucxgFIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Mb2FkQ29sdW1uEhEKCWZpbGVfbmFtZRgGIAEoCRIQCghjaGVja3N1bRgHIAEoCRIOCgZzb3VyY2UYCCABKAkSDwoHbG9hZF9pZBgJIAEoCRIPCgdyZXRyYWN0GAogASgIEhMKC211c3RfY3JlYXRlGAsgASgIEg8KB3NvdXJjZXMYDCADKAkSDgoGY29waWVzGA0gAygJIngKCkV4cG9ydFdvcmsSFAoMcmVjaXBpZW50X2lkGAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCRISCgpwb2xpY3lfa2V5GAQgASgJEhIKCmZpbGVfYnl0ZXMYBSABKAMSDQoFYWhlYWQYBiABKAgiOQoKTG9hZENvbHVtbhIMCgRuYW1lGAEgASgJEgwKBHR5cGUYAiABKAkSDwoHY29tbWVudBgDIAEoCSLrAgoVUGxhblN0YXRlbWVudFJlc3BvbnNlEhUKC3NlYWxlZF9wbGFuGAEgASgMSAASOQoPYWxyZWFkeV9hcHBsaWVkGAIgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLk91dGNvbWVIABIOCgZ3cml0ZXMYAyABKAgSEAoId2FybmluZ3MYBCADKAkSOwoNY2lyY3Vtc3RhbmNlcxgFIAEoCzIkLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaXJjdW1zdGFuY2VzEhEKCXJldHVybmluZxgoIAEoCBI8Cg5wb3N0Z3Jlc190eXBlcxgpIAEoCzIkLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Qb3N0Z3Jlc1R5cGVzEhQKDGhhc19jb21tYW5kcxgqIAEoCBIwCgZidWlsZHMYKyADKAsyIC5sYWtlaG91c2UuaW50ZXJuYWwudjEuVmlld0J1aWxkQggKBmFuc3dlciJLCglWaWV3QnVpbGQSDgoGc2NoZW1hGAEgASgJEgwKBG5hbWUYAiABKAkSEQoJcmVxdWVzdGVkGAMgASgIEg0KBWZvcmNlGAQgASgIIjsKElJ1bkNvbW1hbmRzUmVxdWVzdBIUCgxzdGF0ZW1lbnRfaWQYASABKAkSDwoHYXR0ZW1wdBgCIAEoBSJZChNSdW5Db21tYW5kc1Jlc3BvbnNlEhAKCHdhcm5pbmdzGAEgAygJEjAKBmJ1aWxkcxgCIAMoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5WaWV3QnVpbGQiWwoNUG9zdGdyZXNUeXBlcxI2Cgdjb2x1bW5zGAEgAygLMiUubGFrZWhvdXNlLmludGVybmFsLnYxLlBvc3RncmVzQ29sdW1uEhIKCnBhcmFtZXRlcnMYAiADKAkiMAoOUG9zdGdyZXNDb2x1bW4SDAoEdHlwZRgBIAEoCRIQCghtb2RpZmllchgCIAEoBSKmAQoSUHJlcGFyZUxvYWRSZXF1ZXN0EhQKDHN0YXRlbWVudF9pZBgBIAEoCRIPCgdwcm9qZWN0GAIgASgJEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCRIlCgRtb2RlGAUgASgOMhcubGFrZWhvdXNlLnYxLldyaXRlTW9kZRIOCgZzb3VyY2UYBiABKAkSEwoLbXVzdF9jcmVhdGUYByABKAgiogEKE1ByZXBhcmVMb2FkUmVzcG9uc2USMgoHcHJvamVjdBgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Qcm9qZWN0UmVmEhMKC3N0YWdpbmdfa2V5GAIgASgJEiUKB2NvbHVtbnMYAyADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEg4KBnRhcmdldBgEIAEoCRILCgNyYXcYBSABKAgiSgoUUGxhblJvb3RDaGVja1JlcXVlc3QSMgoHcHJvamVjdBgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Qcm9qZWN0UmVmIiwKFVBsYW5Sb290Q2hlY2tSZXNwb25zZRITCgtzZWFsZWRfcGxhbhgBIAEoDCJBChNQbGFuUm9sbGJhY2tSZXF1ZXN0EhIKCnNlc3Npb25faWQYASABKAkSFgoOdHJhbnNhY3Rpb25faWQYAiABKAkiKwoUUGxhblJvbGxiYWNrUmVzcG9uc2USEwoLc2VhbGVkX3BsYW4YASABKAwiLwoWQ2hlY2tTdGF0ZW1lbnRzUmVxdWVzdBIVCg1zdGF0ZW1lbnRfaWRzGAEgAygJIjAKF0NoZWNrU3RhdGVtZW50c1Jlc3BvbnNlEhUKDWNhbmNlbGxlZF9pZHMYASADKAkiRwoVUmVwb3J0T3V0Y29tZXNSZXF1ZXN0Ei4KB3JlcG9ydHMYASADKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVwb3J0IusBCgZSZXBvcnQSFAoMc3RhdGVtZW50X2lkGAEgASgJEisKBXN0YXRlGAIgASgOMhwubGFrZWhvdXNlLnYxLlN0YXRlbWVudFN0YXRlEhMKC3NuYXBzaG90X2lkGAMgASgDEhEKCXJvd19jb3VudBgEIAEoAxITCgtkdXJhdGlvbl9tcxgFIAEoBRIPCgdyZXRyaWVzGAYgASgFEg4KBmNhY2hlZBgHIAEoCBIUCgxlcnJvcl9yZWFzb24YCCABKAkSFQoNZXJyb3JfbWVzc2FnZRgJIAEoCRITCgtmaW5nZXJwcmludBgKIAEoCSIYChZSZXBvcnRPdXRjb21lc1Jlc3BvbnNlMv8FCg9QbGFubmluZ1NlcnZpY2USagoNUGxhblN0YXRlbWVudBIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuU3RhdGVtZW50UmVxdWVzdBosLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuU3RhdGVtZW50UmVzcG9uc2USZAoLUnVuQ29tbWFuZHMSKS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUnVuQ29tbWFuZHNSZXF1ZXN0GioubGFrZWhvdXNlLmludGVybmFsLnYxLlJ1bkNvbW1hbmRzUmVzcG9uc2USZAoLUHJlcGFyZUxvYWQSKS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJlcGFyZUxvYWRSZXF1ZXN0GioubGFrZWhvdXNlLmludGVybmFsLnYxLlByZXBhcmVMb2FkUmVzcG9uc2USagoNUGxhblJvb3RDaGVjaxIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuUm9vdENoZWNrUmVxdWVzdBosLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuUm9vdENoZWNrUmVzcG9uc2USZwoMUGxhblJvbGxiYWNrEioubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5Sb2xsYmFja1JlcXVlc3QaKy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGxhblJvbGxiYWNrUmVzcG9uc2UScAoPQ2hlY2tTdGF0ZW1lbnRzEi0ubGFrZWhvdXNlLmludGVybmFsLnYxLkNoZWNrU3RhdGVtZW50c1JlcXVlc3QaLi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ2hlY2tTdGF0ZW1lbnRzUmVzcG9uc2USbQoOUmVwb3J0T3V0Y29tZXMSLC5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVwb3J0T3V0Y29tZXNSZXF1ZXN0Gi0ubGFrZWhvdXNlLmludGVybmFsLnYxLlJlcG9ydE91dGNvbWVzUmVzcG9uc2ViBnByb3RvMw", [file_google_protobuf_struct, file_lakehouse_internal_v1_erasing, file_lakehouse_internal_v1_mounting, file_lakehouse_internal_v1_arranging, file_lakehouse_internal_v1_plan, file_lakehouse_internal_v1_publishing, file_lakehouse_internal_v1_refreshing, file_lakehouse_internal_v1_upkeep, file_lakehouse_internal_v1_recovery, file_lakehouse_v1_imports, file_lakehouse_v1_mounts, file_lakehouse_v1_statements]);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanStatementRequest
@@ -224,6 +224,13 @@ export type TransactionContext = Message<"lakehouse.internal.v1.TransactionConte
    * @generated from field: bool repeatable_read = 3;
    */
   repeatableRead: boolean;
+
+  /**
+   * In order. They take effect with its COMMIT.
+   *
+   * @generated from field: repeated lakehouse.internal.v1.PendingCommand commands = 4;
+   */
+  commands: PendingCommand[];
 };
 
 /**
@@ -232,6 +239,32 @@ export type TransactionContext = Message<"lakehouse.internal.v1.TransactionConte
  */
 export const TransactionContextSchema: GenMessage<TransactionContext> = /*@__PURE__*/
   messageDesc(file_lakehouse_internal_v1_planning, 2);
+
+/**
+ * A statement such as GRANT. What it does is in its audit record.
+ *
+ * @generated from message lakehouse.internal.v1.PendingCommand
+ */
+export type PendingCommand = Message<"lakehouse.internal.v1.PendingCommand"> & {
+  /**
+   * @generated from field: string statement_id = 1;
+   */
+  statementId: string;
+
+  /**
+   * Of the session's branch when it came, which places it among the writes.
+   *
+   * @generated from field: int64 version = 2;
+   */
+  version: bigint;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.PendingCommand.
+ * Use `create(PendingCommandSchema)` to create a new message.
+ */
+export const PendingCommandSchema: GenMessage<PendingCommand> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_planning, 3);
 
 /**
  * Commits the session's transaction. It ends the transaction only if it succeeds.
@@ -252,7 +285,7 @@ export type CommitWork = Message<"lakehouse.internal.v1.CommitWork"> & {
  * Use `create(CommitWorkSchema)` to create a new message.
  */
 export const CommitWorkSchema: GenMessage<CommitWork> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 3);
+  messageDesc(file_lakehouse_internal_v1_planning, 4);
 
 /**
  * @generated from message lakehouse.internal.v1.SqlWork
@@ -377,7 +410,7 @@ export type SqlWork = Message<"lakehouse.internal.v1.SqlWork"> & {
  * Use `create(SqlWorkSchema)` to create a new message.
  */
 export const SqlWorkSchema: GenMessage<SqlWork> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 4);
+  messageDesc(file_lakehouse_internal_v1_planning, 5);
 
 /**
  * COPY FROM STDIN. Until it has a staging id, the work's text is a query of its columns, to be described.
@@ -410,7 +443,7 @@ export type CopyIn = Message<"lakehouse.internal.v1.CopyIn"> & {
  * Use `create(CopyInSchema)` to create a new message.
  */
 export const CopyInSchema: GenMessage<CopyIn> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 5);
+  messageDesc(file_lakehouse_internal_v1_planning, 6);
 
 /**
  * @generated from message lakehouse.internal.v1.CopiedColumn
@@ -434,7 +467,7 @@ export type CopiedColumn = Message<"lakehouse.internal.v1.CopiedColumn"> & {
  * Use `create(CopiedColumnSchema)` to create a new message.
  */
 export const CopiedColumnSchema: GenMessage<CopiedColumn> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 6);
+  messageDesc(file_lakehouse_internal_v1_planning, 7);
 
 /**
  * What a read's result depends on besides its text, its parameters and its snapshot. It is stored in the audit trail.
@@ -517,7 +550,7 @@ export type Circumstances = Message<"lakehouse.internal.v1.Circumstances"> & {
  * Use `create(CircumstancesSchema)` to create a new message.
  */
 export const CircumstancesSchema: GenMessage<Circumstances> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 7);
+  messageDesc(file_lakehouse_internal_v1_planning, 8);
 
 /**
  * The rows are in one Parquet file, at the key that PrepareLoad gave for this statement id.
@@ -608,7 +641,7 @@ export type LoadWork = Message<"lakehouse.internal.v1.LoadWork"> & {
  * Use `create(LoadWorkSchema)` to create a new message.
  */
 export const LoadWorkSchema: GenMessage<LoadWork> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 8);
+  messageDesc(file_lakehouse_internal_v1_planning, 9);
 
 /**
  * From sharing only: one table of a share, as this recipient gets it.
@@ -656,7 +689,7 @@ export type ExportWork = Message<"lakehouse.internal.v1.ExportWork"> & {
  * Use `create(ExportWorkSchema)` to create a new message.
  */
 export const ExportWorkSchema: GenMessage<ExportWork> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 9);
+  messageDesc(file_lakehouse_internal_v1_planning, 10);
 
 /**
  * @generated from message lakehouse.internal.v1.LoadColumn
@@ -685,7 +718,7 @@ export type LoadColumn = Message<"lakehouse.internal.v1.LoadColumn"> & {
  * Use `create(LoadColumnSchema)` to create a new message.
  */
 export const LoadColumnSchema: GenMessage<LoadColumn> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 10);
+  messageDesc(file_lakehouse_internal_v1_planning, 11);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanStatementResponse
@@ -740,6 +773,20 @@ export type PlanStatementResponse = Message<"lakehouse.internal.v1.PlanStatement
    * @generated from field: lakehouse.internal.v1.PostgresTypes postgres_types = 41;
    */
   postgresTypes?: PostgresTypes | undefined;
+
+  /**
+   * RunCommands must follow: after the sealed plan has committed or, if there is none, in its place.
+   *
+   * @generated from field: bool has_commands = 42;
+   */
+  hasCommands: boolean;
+
+  /**
+   * To be run once the statement has succeeded.
+   *
+   * @generated from field: repeated lakehouse.internal.v1.ViewBuild builds = 43;
+   */
+  builds: ViewBuild[];
 };
 
 /**
@@ -747,7 +794,87 @@ export type PlanStatementResponse = Message<"lakehouse.internal.v1.PlanStatement
  * Use `create(PlanStatementResponseSchema)` to create a new message.
  */
 export const PlanStatementResponseSchema: GenMessage<PlanStatementResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 11);
+  messageDesc(file_lakehouse_internal_v1_planning, 12);
+
+/**
+ * A refresh of a materialized view that a statement calls for.
+ *
+ * @generated from message lakehouse.internal.v1.ViewBuild
+ */
+export type ViewBuild = Message<"lakehouse.internal.v1.ViewBuild"> & {
+  /**
+   * @generated from field: string schema = 1;
+   */
+  schema: string;
+
+  /**
+   * @generated from field: string name = 2;
+   */
+  name: string;
+
+  /**
+   * The statement is REFRESH, and so fails if this does. Otherwise the view's SQL has been set.
+   *
+   * @generated from field: bool requested = 3;
+   */
+  requested: boolean;
+
+  /**
+   * @generated from field: bool force = 4;
+   */
+  force: boolean;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.ViewBuild.
+ * Use `create(ViewBuildSchema)` to create a new message.
+ */
+export const ViewBuildSchema: GenMessage<ViewBuild> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_planning, 13);
+
+/**
+ * @generated from message lakehouse.internal.v1.RunCommandsRequest
+ */
+export type RunCommandsRequest = Message<"lakehouse.internal.v1.RunCommandsRequest"> & {
+  /**
+   * @generated from field: string statement_id = 1;
+   */
+  statementId: string;
+
+  /**
+   * @generated from field: int32 attempt = 2;
+   */
+  attempt: number;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.RunCommandsRequest.
+ * Use `create(RunCommandsRequestSchema)` to create a new message.
+ */
+export const RunCommandsRequestSchema: GenMessage<RunCommandsRequest> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_planning, 14);
+
+/**
+ * @generated from message lakehouse.internal.v1.RunCommandsResponse
+ */
+export type RunCommandsResponse = Message<"lakehouse.internal.v1.RunCommandsResponse"> & {
+  /**
+   * @generated from field: repeated string warnings = 1;
+   */
+  warnings: string[];
+
+  /**
+   * @generated from field: repeated lakehouse.internal.v1.ViewBuild builds = 2;
+   */
+  builds: ViewBuild[];
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.RunCommandsResponse.
+ * Use `create(RunCommandsResponseSchema)` to create a new message.
+ */
+export const RunCommandsResponseSchema: GenMessage<RunCommandsResponse> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_planning, 15);
 
 /**
  * @generated from message lakehouse.internal.v1.PostgresTypes
@@ -773,7 +900,7 @@ export type PostgresTypes = Message<"lakehouse.internal.v1.PostgresTypes"> & {
  * Use `create(PostgresTypesSchema)` to create a new message.
  */
 export const PostgresTypesSchema: GenMessage<PostgresTypes> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 12);
+  messageDesc(file_lakehouse_internal_v1_planning, 16);
 
 /**
  * @generated from message lakehouse.internal.v1.PostgresColumn
@@ -797,7 +924,7 @@ export type PostgresColumn = Message<"lakehouse.internal.v1.PostgresColumn"> & {
  * Use `create(PostgresColumnSchema)` to create a new message.
  */
 export const PostgresColumnSchema: GenMessage<PostgresColumn> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 13);
+  messageDesc(file_lakehouse_internal_v1_planning, 17);
 
 /**
  * @generated from message lakehouse.internal.v1.PrepareLoadRequest
@@ -846,7 +973,7 @@ export type PrepareLoadRequest = Message<"lakehouse.internal.v1.PrepareLoadReque
  * Use `create(PrepareLoadRequestSchema)` to create a new message.
  */
 export const PrepareLoadRequestSchema: GenMessage<PrepareLoadRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 14);
+  messageDesc(file_lakehouse_internal_v1_planning, 18);
 
 /**
  * @generated from message lakehouse.internal.v1.PrepareLoadResponse
@@ -889,7 +1016,7 @@ export type PrepareLoadResponse = Message<"lakehouse.internal.v1.PrepareLoadResp
  * Use `create(PrepareLoadResponseSchema)` to create a new message.
  */
 export const PrepareLoadResponseSchema: GenMessage<PrepareLoadResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 15);
+  messageDesc(file_lakehouse_internal_v1_planning, 19);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanRootCheckRequest
@@ -906,7 +1033,7 @@ export type PlanRootCheckRequest = Message<"lakehouse.internal.v1.PlanRootCheckR
  * Use `create(PlanRootCheckRequestSchema)` to create a new message.
  */
 export const PlanRootCheckRequestSchema: GenMessage<PlanRootCheckRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 16);
+  messageDesc(file_lakehouse_internal_v1_planning, 20);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanRootCheckResponse
@@ -925,7 +1052,7 @@ export type PlanRootCheckResponse = Message<"lakehouse.internal.v1.PlanRootCheck
  * Use `create(PlanRootCheckResponseSchema)` to create a new message.
  */
 export const PlanRootCheckResponseSchema: GenMessage<PlanRootCheckResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 17);
+  messageDesc(file_lakehouse_internal_v1_planning, 21);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanRollbackRequest
@@ -949,7 +1076,7 @@ export type PlanRollbackRequest = Message<"lakehouse.internal.v1.PlanRollbackReq
  * Use `create(PlanRollbackRequestSchema)` to create a new message.
  */
 export const PlanRollbackRequestSchema: GenMessage<PlanRollbackRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 18);
+  messageDesc(file_lakehouse_internal_v1_planning, 22);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanRollbackResponse
@@ -966,7 +1093,7 @@ export type PlanRollbackResponse = Message<"lakehouse.internal.v1.PlanRollbackRe
  * Use `create(PlanRollbackResponseSchema)` to create a new message.
  */
 export const PlanRollbackResponseSchema: GenMessage<PlanRollbackResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 19);
+  messageDesc(file_lakehouse_internal_v1_planning, 23);
 
 /**
  * @generated from message lakehouse.internal.v1.CheckStatementsRequest
@@ -983,7 +1110,7 @@ export type CheckStatementsRequest = Message<"lakehouse.internal.v1.CheckStateme
  * Use `create(CheckStatementsRequestSchema)` to create a new message.
  */
 export const CheckStatementsRequestSchema: GenMessage<CheckStatementsRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 20);
+  messageDesc(file_lakehouse_internal_v1_planning, 24);
 
 /**
  * @generated from message lakehouse.internal.v1.CheckStatementsResponse
@@ -1000,7 +1127,7 @@ export type CheckStatementsResponse = Message<"lakehouse.internal.v1.CheckStatem
  * Use `create(CheckStatementsResponseSchema)` to create a new message.
  */
 export const CheckStatementsResponseSchema: GenMessage<CheckStatementsResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 21);
+  messageDesc(file_lakehouse_internal_v1_planning, 25);
 
 /**
  * @generated from message lakehouse.internal.v1.ReportOutcomesRequest
@@ -1017,7 +1144,7 @@ export type ReportOutcomesRequest = Message<"lakehouse.internal.v1.ReportOutcome
  * Use `create(ReportOutcomesRequestSchema)` to create a new message.
  */
 export const ReportOutcomesRequestSchema: GenMessage<ReportOutcomesRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 22);
+  messageDesc(file_lakehouse_internal_v1_planning, 26);
 
 /**
  * @generated from message lakehouse.internal.v1.Report
@@ -1079,7 +1206,7 @@ export type Report = Message<"lakehouse.internal.v1.Report"> & {
  * Use `create(ReportSchema)` to create a new message.
  */
 export const ReportSchema: GenMessage<Report> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 23);
+  messageDesc(file_lakehouse_internal_v1_planning, 27);
 
 /**
  * @generated from message lakehouse.internal.v1.ReportOutcomesResponse
@@ -1092,7 +1219,7 @@ export type ReportOutcomesResponse = Message<"lakehouse.internal.v1.ReportOutcom
  * Use `create(ReportOutcomesResponseSchema)` to create a new message.
  */
 export const ReportOutcomesResponseSchema: GenMessage<ReportOutcomesResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 24);
+  messageDesc(file_lakehouse_internal_v1_planning, 28);
 
 /**
  * Catalog's side of a statement's way. The caller's own token travels in the call's metadata.
@@ -1109,6 +1236,16 @@ export const PlanningService: GenService<{
     methodKind: "unary";
     input: typeof PlanStatementRequestSchema;
     output: typeof PlanStatementResponseSchema;
+  },
+  /**
+   * Runs the commands of a statement that has been planned, or tells how those of a commit fared. It can be repeated.
+   *
+   * @generated from rpc lakehouse.internal.v1.PlanningService.RunCommands
+   */
+  runCommands: {
+    methodKind: "unary";
+    input: typeof RunCommandsRequestSchema;
+    output: typeof RunCommandsResponseSchema;
   },
   /**
    * Checks a load before its file is read, and says where to stage it.

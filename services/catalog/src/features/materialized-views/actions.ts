@@ -1,0 +1,73 @@
+/** CREATE, ALTER and DROP MATERIALIZED VIEW, by the API's commands. */
+import type { TableShape } from "@lakehouse/ducklake";
+import { RefreshSchedule } from "@lakehouse/proto/v1";
+import { enumValue } from "@lakehouse/rpc";
+import type { Column } from "@lakehouse/sql";
+import { newTarget } from "../../core/decide/targets.ts";
+import { targetKey } from "../../core/governance/names.ts";
+import { Expansion } from "../../core/guard/expansion.ts";
+import {
+  type Acted,
+  type Acting,
+  type ActionHandlers,
+  type ActionOf,
+  unlessMissing,
+} from "../../core/service/actions.ts";
+import { createMaterializedView, deleteMaterializedView, updateMaterializedView } from "./definitions.ts";
+
+type Defining = ActionOf<"createMaterializedView" | "alterMaterializedView">;
+
+export const viewActions: ActionHandlers = {
+  async createMaterializedView(acting, action) {
+    const { context, caller } = acting;
+    const { ifExists, sql, refresh = "manual", acceptsNarrowed = false } = action;
+    const place = newTarget({ context, caller, expansion: new Expansion(context) }, [action.schema, action.table]);
+    const isView = context.project.materialized?.has(targetKey(place.schema, place.name));
+    if (ifExists === "skip" && (isView || place.relation)) return {};
+    const request = { ...requestOf({ ...action, refresh }), sql, acceptsNarrowed, replaceTable: false };
+    const define = ifExists === "replace" && isView ? updateMaterializedView : createMaterializedView;
+    return acted(acting, action, await define(acting, request));
+  },
+
+  async alterMaterializedView(acting, action) {
+    const result = await updateMaterializedView(acting, requestOf(action)).catch(unlessMissing(action.missingOk));
+    return result && acted(acting, action, result);
+  },
+
+  dropMaterializedView: (acting, { project, schema, table: name, missingOk }) =>
+    deleteMaterializedView(acting, { project, schema, name, ifVersion: "" }).catch(unlessMissing(missingOk)),
+};
+
+function requestOf({ project, schema, table: name, sql, refresh, acceptsNarrowed }: Defining) {
+  return {
+    project,
+    schema,
+    name,
+    sql,
+    refresh: enumValue(RefreshSchedule, refresh) ?? RefreshSchedule.UNSPECIFIED,
+    acceptsNarrowed,
+    ifVersion: "",
+  };
+}
+
+function acted(
+  { context }: Acting,
+  action: Defining,
+  { columns, warnings }: { columns?: Column[]; warnings: string[] },
+): Acted {
+  const schema = context.shape.schemas.get(action.schema);
+  if (!columns || !schema) return { warnings };
+  const build: TableShape = {
+    kind: "table",
+    // No table of DuckLake's has a negative id.
+    id: schema.relations.get(action.table)?.id ?? -2 - context.shape.byId.size,
+    schema,
+    name: action.table,
+    comment: null,
+    columns: columns.map((column, id) => ({ ...column, id, nullable: true, default: null, comment: null })),
+    partitionKeys: [],
+    constraints: [],
+    holdsTemplateTokens: false,
+  };
+  return { warnings, build };
+}
