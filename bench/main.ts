@@ -11,6 +11,7 @@ import { neighbour } from "./neighbour.ts";
 import { shares } from "./shares.ts";
 import { caches, largeProject, pointReads } from "./small-reads.ts";
 import { setStage } from "./stage.ts";
+import { systemViews } from "./system-views.ts";
 import { tpch } from "./tpch.ts";
 import { wire } from "./wire.ts";
 import { inserts, keys, load } from "./writes.ts";
@@ -31,6 +32,7 @@ const parts = {
   lineage,
   nested,
   trail,
+  "system-views": systemViews,
   idle: idleMemory,
 };
 

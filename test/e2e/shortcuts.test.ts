@@ -271,7 +271,7 @@ test("an administrator's limits win over the settings from the next statement, a
   await admin.limits.updateLimits({ timeSeconds: 1 });
   await expect(ana.query(endless)).rejects.toMatchObject({ reason: "TIME_LIMIT" });
   expect((await lake.cli(["--format", "csv", "limits", "--time", "default"])).stdout).toBe(
-    "memoryBytes,spillBytes,threads,timeSeconds\n3000000000,0,1,0\n",
+    "memoryBytes,spillBytes,threads,timeSeconds,concurrency,holder\n3000000000,0,1,0,0,\n",
   );
 
   await bo.history.cancelStatement({ statementId });

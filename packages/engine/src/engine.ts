@@ -66,6 +66,7 @@ function withQueries(process: EngineProcess, folder: string): Engine {
   return {
     ask: process.ask,
     kill: process.kill,
+    takeUsage: process.takeUsage,
     get residentBytes() {
       return process.residentBytes;
     },

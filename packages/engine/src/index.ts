@@ -10,6 +10,7 @@ export {
   statisticsReaders,
   volatileNames,
 } from "./duckdb/functions.ts";
+export { loggedDownloads, reportDownloads } from "./duckdb/http-log.ts";
 export { throughBoth } from "./duckdb/lineage/flow.ts";
 export { type DerivationKind, markedColumn, type Trace, type TraceRequest } from "./duckdb/lineage/trace.ts";
 export { dispensableOptimizers } from "./duckdb/optimizers.ts";

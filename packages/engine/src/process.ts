@@ -3,11 +3,14 @@
 import { spawn } from "node:child_process";
 import { getCompileCacheDir } from "node:module";
 import { dirname } from "node:path";
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { span } from "@lakehouse/runtime";
 import { isDiskFull } from "./duckdb/errors.ts";
+import { downloadedIn } from "./duckdb/http-log.ts";
 import { EngineError, type EngineFailure } from "./engine-error.ts";
-import { type Operations, pulseMs, type Reply, type Request } from "./protocol.ts";
+import { type EngineUsage, type Operations, pulseMs, type Reply, type Request } from "./protocol.ts";
 
 export interface EngineProcess {
   /**
@@ -23,6 +26,8 @@ export interface EngineProcess {
   readonly fit: boolean;
   /** As of its last reply. */
   readonly residentBytes: number;
+  /** What its requests have taken since this was last called. */
+  takeUsage(): EngineUsage & { bytesDownloaded: number };
   /** Resolves when the process is gone. */
   readonly ended: Promise<void>;
   kill(failure?: EngineFailure): void;
@@ -34,6 +39,7 @@ const compileCache = getCompileCacheDir() && dirname(getCompileCacheDir() as str
 const mebibyte = 2 ** 20;
 const ignoredInterruptMs = 1000;
 const silenceMs = 15_000;
+const noUsage: EngineUsage = { cpuMicros: 0, peakBytes: 0, bytesRead: 0 };
 
 /** If this process dies first, the child removes `folder`. */
 export function spawnEngine(config: Record<string, string>, memoryBytes: number, folder: string): EngineProcess {
@@ -55,7 +61,7 @@ export function spawnEngine(config: Record<string, string>, memoryBytes: number,
     // It inherits no variable, and so no credential.
     {
       env: { TZ: "UTC", NODE_COMPILE_CACHE: compileCache },
-      stdio: ["ignore", "ignore", "pipe", "ipc"],
+      stdio: ["ignore", "pipe", "pipe", "ipc"],
       serialization: "advanced",
     },
   );
@@ -63,6 +69,8 @@ export function spawnEngine(config: Record<string, string>, memoryBytes: number,
   let death: EngineFailure | undefined;
   let worn = false;
   let residentBytes = 0;
+  let used = noUsage;
+  let bytesDownloaded = 0;
   let lastWords = "";
   let onReply: ((reply: Reply) => void) | undefined;
 
@@ -71,10 +79,19 @@ export function spawnEngine(config: Record<string, string>, memoryBytes: number,
     child.kill("SIGKILL");
   }
 
+  createInterface(child.stdout as Readable).on("line", (line) => {
+    bytesDownloaded += downloadedIn(line);
+  });
   child.stderr?.on("data", (data) => {
     lastWords = (lastWords + data).slice(-2000);
   });
   child.on("message", (reply: Reply) => {
+    const { cpuMicros, peakBytes, bytesRead } = reply.usage ?? noUsage;
+    used = {
+      cpuMicros: used.cpuMicros + cpuMicros,
+      peakBytes: Math.max(used.peakBytes, peakBytes),
+      bytesRead: used.bytesRead + bytesRead,
+    };
     if (reply.residentBytes > residentLimit) kill({ type: "Out of Memory", message: "It outgrew its resident size." });
     else onReply?.(reply);
   });
@@ -126,6 +143,12 @@ export function spawnEngine(config: Record<string, string>, memoryBytes: number,
     },
     get fit() {
       return !death && !worn;
+    },
+    takeUsage() {
+      const taken = { ...used, bytesDownloaded };
+      used = noUsage;
+      bytesDownloaded = 0;
+      return taken;
     },
     ended,
     kill,

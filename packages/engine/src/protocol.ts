@@ -1,5 +1,5 @@
 /** The messages between an engine's process and its parent. */
-import type { ColumnUse, Filter, Json, Outline, Parameters } from "@lakehouse/sql";
+import type { ColumnUse, Filter, Json, Outline, Parameters, TimeBounds } from "@lakehouse/sql";
 import type { Touched } from "./duckdb/bound-plan.ts";
 import type { Diagnosis } from "./duckdb/faults/diagnosis.ts";
 import type { Reads } from "./duckdb/faults/scans.ts";
@@ -42,6 +42,8 @@ export interface Operations {
   filters(request: { sql: string }): Promise<Filter[]>;
   /** Parses one query, and gives the places where it takes a column. */
   columnUses(request: { sql: string }): Promise<ColumnUse[]>;
+  /** Parses one query that the guard has passed, and gives the period to which it narrows a table, by that one's column. */
+  timeBounds(request: { sql: string; table: string; column: string }): Promise<TimeBounds>;
   /** Binds one statement without running it. */
   touched(request: { sql: string }): Promise<Touched>;
   /** Binds one query, and gives its lineage, or null if that can't be followed. */
@@ -63,10 +65,20 @@ export interface Operations {
 
 export type Request = { operation: keyof Operations; request: unknown } | { interrupt: true };
 
-export type Reply =
-  | { result: unknown; residentBytes: number }
-  | { failure: EngineFailure; residentBytes: number }
-  | { pulse: true; residentBytes: number };
+/** What an engine has taken over some time. */
+export interface EngineUsage {
+  cpuMicros: number;
+  /** Its greatest resident size that is known. */
+  peakBytes: number;
+  /** As the kernel counts them, which is without most of what comes over HTTP. */
+  bytesRead: number;
+}
+
+/** Its usage is that since the request came, or since the last pulse. */
+export type Reply = ({ result: unknown } | { failure: EngineFailure } | { pulse: true }) & {
+  residentBytes: number;
+  usage?: EngineUsage;
+};
 
 /** How often a busy engine sends a heartbeat, with its resident size. */
 export const pulseMs = 100;

@@ -57,13 +57,19 @@ const resolveForMs = 30_000;
 /** Runs `work` once the write's tables and a place among the engines are free together. `signal` ends only that wait. */
 export function holdTargets<T>(
   { locks, engines }: Writer,
-  { plan, project }: Execution,
+  { plan, project, meter }: Execution,
   { targets }: Write,
   signal: AbortSignal,
   work: (held: Held) => Promise<T>,
 ): Promise<T> {
   const names = targets.map(({ schema, table }) => `${schema}.${table}`);
-  return locks.hold(project.name, names, signal, work, { party: plan.party, engines: engines.gate });
+  return meter.queued((admitted) => {
+    const holding = (held: Held): Promise<T> => {
+      admitted();
+      return work(held);
+    };
+    return locks.hold(project.name, names, signal, holding, { party: plan.party, engines: engines.gate });
+  });
 }
 
 /** Call it inside `holdTargets`. */

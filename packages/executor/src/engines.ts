@@ -22,14 +22,17 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Json, type Parameters, quoteName, quoteText, quoteValue } from "@lakehouse/sql";
 import type { Root, Storage } from "@lakehouse/storage";
 import { type LakeEngineOptions, startLakeEngine, storageSecret } from "./lake-engine.ts";
+import type { Meter } from "./meter.ts";
 import type { Mounted } from "./mounts/mounted.ts";
 import { type ExecutorSettings, engineCount } from "./settings.ts";
+import { withSystemRows } from "./system-rows.ts";
 
 export interface Execution {
   plan: Plan;
   project: ProjectRef;
   root: Root;
   signal: AbortSignal;
+  meter: Meter;
   /** The replica's, with the limits that the plan carries. */
   settings: ExecutorSettings;
   /** More statements that set its engine up, by what each sets. */
@@ -143,7 +146,7 @@ export function createEngines(settings: ExecutorSettings, ledger: Database, stor
   }
 
   async function borrow<T>(execution: Execution, access: Access, work: (checkout: Checkout) => Promise<T>): Promise<T> {
-    const { plan, project, signal } = execution;
+    const { plan, project, signal, meter } = execution;
     const role = (await prepare(execution))[access];
     // A plan with other limits needs another engine, since the OS limit on its memory is set when it starts.
     const {
@@ -177,8 +180,17 @@ export function createEngines(settings: ExecutorSettings, ledger: Database, stor
         anyRescaled: async (tableNames) => !!plan.branch || anyRescaled(ledger, project.name, tableNames),
       });
     };
-    if (execution.admitted) return pool.useAdmitted(purpose, signal, checkOut);
-    return pool.use(purpose, signal, checkOut, plan.party);
+    return meter.queued((admitted) => {
+      const metered = (engine: Engine): Promise<T> => {
+        admitted();
+        // Its start is no statement's cost.
+        engine.takeUsage();
+        return withSystemRows(engine, execution, () => checkOut(engine)).finally(() => meter.add(engine.takeUsage()));
+      };
+      return execution.admitted
+        ? pool.useAdmitted(purpose, signal, metered)
+        : pool.use(purpose, signal, metered, plan.party);
+    });
   }
 
   async function inTransaction<T>(checkout: Checkout, work: (transaction: Transaction) => Promise<T>): Promise<T> {

@@ -16,6 +16,7 @@ import { createDeliveries } from "./deliveries.ts";
 import { createEngines, type Engines, type Execution } from "./engines.ts";
 import { createExporter, type Exporter, runExport } from "./exports.ts";
 import { PlacedError } from "./guarded-sql.ts";
+import { Meter } from "./meter.ts";
 import { runCrawl } from "./mounts/crawl.ts";
 import { withDatasets } from "./mounts/mounted.ts";
 import { publishIceberg } from "./mounts/publish.ts";
@@ -31,7 +32,7 @@ export interface Executor {
    * A write that fails applied nothing, unless the reason is OUTCOME_UNKNOWN. An error's position has only an offset,
    * since a plan doesn't carry the caller's text.
    */
-  run(sealedPlan: Uint8Array, signal: AbortSignal): Promise<Result>;
+  run(sealedPlan: Uint8Array, signal: AbortSignal, meter?: Meter): Promise<Result>;
   /** Closes a write's attempt, so that it can no longer commit. Gives its outcome if it had committed. */
   resolve(sealedPlan: Uint8Array): Promise<Result["outcome"] | undefined>;
   checks: Record<"ducklake" | "storage", Check>;
@@ -99,7 +100,7 @@ export async function startExecutor(
   }
 
   return {
-    async run(sealedPlan, hangUp) {
+    async run(sealedPlan, hangUp, meter = new Meter()) {
       const plan = seal.open(sealedPlan);
       const { project, work, transactionSnapshotId } = plan;
       if (work.case === "rollback") {
@@ -111,8 +112,9 @@ export async function startExecutor(
       const limit = new AbortController();
       const timer = setTimeout(() => limit.abort(pastTimeLimit(plan)), plan.timeLimitMs);
       const limited = withLimits(settings, plan);
+      engines.gate.setWidth(plan.party, plan.limits?.concurrency ?? 0);
       const signal = AbortSignal.any([hangUp, limit.signal]);
-      const execution = { plan, project, root, settings: limited, signal };
+      const execution = { plan, project, root, settings: limited, signal, meter };
       const result = withDatasets(execution, perform).catch(async (error) => {
         throw await withBadLine(engines, execution, error);
       });
@@ -156,7 +158,7 @@ function withLimits(settings: ExecutorSettings, { limits }: Plan): ExecutorSetti
 
 function pastTimeLimit({ timeLimitMs }: Plan): LakehouseError {
   return new LakehouseError("TIME_LIMIT", `The statement ran past its time limit of ${timeLimitMs / 1000} s.`, {
-    hint: "The limit is the request's timeout, or else the lake's time limit or LAKEHOUSE_TIME_LIMIT_SECONDS.",
+    hint: "The limit is the request's timeout, or else an administrator's limit or LAKEHOUSE_TIME_LIMIT_SECONDS.",
   });
 }
 

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { getCACertificates } from "node:tls";
 import { tlsOf } from "@lakehouse/database";
 import { type Access, branchViews, metadataSchemaName, type Role } from "@lakehouse/ducklake";
-import { type Engine, startEngine } from "@lakehouse/engine";
+import { type Engine, reportDownloads, startEngine } from "@lakehouse/engine";
 import { ignoreInliningLimits } from "@lakehouse/engine/faults";
 import type { EngineSettings } from "@lakehouse/engine/settings";
 import version from "@lakehouse/engine/version.json" with { type: "json" };
@@ -55,6 +55,8 @@ export function startLakeEngine(options: LakeEngineOptions): Promise<Engine> {
         ...(remotes?.statements ?? cacheSettings),
         ...(writes ? writerSettings : readerSettings),
         ...(upkeep ? upkeepSettings : []),
+        // A write needs the log for its new files, and counts its downloads there.
+        ...(access === "read" && (s3 || remotes) ? [reportDownloads] : []),
       ])
         await engine.query(sql);
     },

@@ -1,7 +1,7 @@
 /** What must be done with a transaction's new Parquet files before it commits. */
 import { open } from "node:fs/promises";
 import { dirname } from "node:path";
-import { isEngineError, unfinishedFile } from "@lakehouse/engine";
+import { isEngineError, loggedDownloads, unfinishedFile } from "@lakehouse/engine";
 import { readStandIns } from "@lakehouse/engine/faults";
 import { parquetScan, quoteName } from "@lakehouse/sql";
 import { isUpkeep, type Transaction } from "./engines.ts";
@@ -24,7 +24,7 @@ export async function withNewFiles<T, Prepared>(
   const { engine, plan, root } = transaction;
   await engine.query("CALL truncate_duckdb_logs()");
   // A compaction writes through an operator that logs nothing, so it takes the much longer log of every read and write.
-  await engine.query(`CALL enable_logging('${isUpkeep(plan) ? "FileSystem" : "PhysicalOperator"}')`);
+  await engine.query(`CALL enable_logging(['${isUpkeep(plan) ? "FileSystem" : "PhysicalOperator"}', 'HTTP'])`);
   async function written(): Promise<string[]> {
     const files = await (isUpkeep(plan) ? loggedFiles(transaction, "WRITE") : lakeFiles(transaction, flushed));
     await engine.query("CALL disable_logging()");
@@ -38,7 +38,9 @@ export async function withNewFiles<T, Prepared>(
   }
 
   try {
-    return [await work(), await prepare(await written())];
+    const done = await work();
+    await countDownloads(transaction);
+    return [done, await prepare(await written())];
   } catch (error) {
     if (standInsWantedBy(error)) await discard();
     // An engine that has died can't name its files, so those are left to the sweep.
@@ -46,6 +48,14 @@ export async function withNewFiles<T, Prepared>(
       await discard(isEngineError(error) ? unfinishedFile(error) : undefined).catch(() => {});
     throw error;
   }
+}
+
+/** A write of constants is spared the query, and so is one that reads only local files. */
+async function countDownloads({ engine, plan, root, mounted, meter }: Transaction): Promise<void> {
+  const { work } = plan;
+  if ((work.case === "write" && work.value.append) || (root.url("").startsWith("/") && !mounted)) return;
+  const [[bytes] = []] = await engine.query(loggedDownloads);
+  meter.add({ bytesDownloaded: Number(bytes) });
 }
 
 export function keyOf({ root }: Transaction, file: string): string {

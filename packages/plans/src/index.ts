@@ -15,4 +15,12 @@ export {
   writerOf,
 } from "./export-keys.ts";
 export { createSeal, type Seal, sealSettings } from "./seal.ts";
-export { appendedRows, committedCatalog, datasetView, packValues, unpackValues, variables } from "./values.ts";
+export {
+  appendedRows,
+  committedCatalog,
+  datasetView,
+  packValues,
+  systemTable,
+  unpackValues,
+  variables,
+} from "./values.ts";

@@ -22,5 +22,10 @@ export function datasetView(index: number): [string, string, string] {
   return ["temp", "main", `__lakehouse_dataset_${index}`];
 }
 
+/** The temporary table that holds one of a plan's sets of system rows. */
+export function systemTable(index: number): [string, string, string] {
+  return ["temp", "main", `__lakehouse_system_${index}`];
+}
+
 /** What an engine that works on a session's branch calls the project itself. */
 export const committedCatalog = "__committed";

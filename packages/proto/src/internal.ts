@@ -16,6 +16,7 @@ export * from "./lakehouse/internal/v1/recipients_pb.ts";
 export * from "./lakehouse/internal/v1/recovery_pb.ts";
 export * from "./lakehouse/internal/v1/refreshing_pb.ts";
 export * from "./lakehouse/internal/v1/replaying_pb.ts";
+export * from "./lakehouse/internal/v1/reporting_pb.ts";
 export * from "./lakehouse/internal/v1/request_keys_pb.ts";
 export * from "./lakehouse/internal/v1/row_staging_pb.ts";
 export * from "./lakehouse/internal/v1/session_leases_pb.ts";

@@ -37,6 +37,7 @@ export function allButOne(width: number, queueLength: number): Share {
 export class Gate {
   readonly #whole: Share;
   readonly #share: Share;
+  readonly #widths = new Map<Party, number>();
   readonly #running: Party[] = [];
   readonly #waiters = new Set<Waiter>();
 
@@ -57,6 +58,14 @@ export class Gate {
   /** Leaves out work that only another gate holds back. */
   get waiting(): number {
     return [...this.#waiters].filter(({ party }) => !this.#hasRoom(party)).length;
+  }
+
+  /** Lets a party run this much at once, in place of its share. With 0, it has its share again. */
+  setWidth(party: string, width: number): void {
+    if (width === (this.#widths.get(party) ?? 0)) return;
+    if (width) this.#widths.set(party, width);
+    else this.#widths.delete(party);
+    this.#admitWaiters();
   }
 
   /** Runs `work` when its turn comes. Aborting while it waits gives up its place. */
@@ -118,7 +127,8 @@ export class Gate {
   }
 
   #hasRoom(party: Party): boolean {
-    return this.#running.length < this.#whole.width && (!party || this.#runningOf(party) < this.#share.width);
+    const width = this.#widths.get(party) ?? this.#share.width;
+    return this.#running.length < this.#whole.width && (!party || this.#runningOf(party) < width);
   }
 
   #requireQueuePlace(party: Party): void {

@@ -27,7 +27,7 @@ export { castFor, type TypeSystem, typeFor } from "./foreign-types.ts";
 export { inlineRows, nullRow } from "./inline-rows.ts";
 export { namedTables } from "./named-tables.ts";
 export { ordersResult } from "./order.ts";
-export type { ColumnUse, Filter, FunctionUse, Outline, Relation } from "./outline.ts";
+export type { ColumnUse, Filter, FunctionUse, Outline, Relation, TimeBounds } from "./outline.ts";
 export { inlineParameters, matchParameters, type Parameters, placeholders } from "./parameters.ts";
 export { parquetScan } from "./parquet-scan.ts";
 export { bucketsOf, isOrdered, partitionValue, requireBucketable, validPartitionKeys } from "./partitioning.ts";

@@ -26,6 +26,8 @@ export interface Relation {
   parts: string[];
   aliased: boolean;
   hasAt: boolean;
+  /** The names, in lower case, that may be its columns where they stand. Unset if all of its columns may be used. */
+  columns?: string[];
 }
 
 export interface FunctionUse {
@@ -48,6 +50,12 @@ export interface Filter {
   column: string;
   /** The names in its FROM that it could belong to. A subquery's has no parts. */
   sources: string[][];
+}
+
+/** Bounds that every row of a table must meet to count, in milliseconds since 1970. `until` is exclusive. */
+export interface TimeBounds {
+  since?: number;
+  until?: number;
 }
 
 /** A place where an expression takes a column. */

@@ -15,6 +15,7 @@ import {
   type SessionContextSchema,
   type ViewBuild,
 } from "@lakehouse/proto/internal";
+import type { Usage } from "@lakehouse/proto/v1";
 import { type Call, type Channel, createClient, isAnswerLost, isTransportFailure } from "@lakehouse/rpc";
 import { backoff, type Log, persist } from "@lakehouse/runtime";
 import { hasReason, LakehouseError, outcomeUnknown, toLakehouseError } from "@lakehouse/runtime/errors";
@@ -22,6 +23,7 @@ import { positionIn } from "@lakehouse/sql";
 import { createCancellations } from "./cancellations.ts";
 import { observed, retries } from "./observed.ts";
 import { createReporter } from "./reporter.ts";
+import { addUsage } from "./usage.ts";
 
 export interface StatementRequest {
   statementId?: string;
@@ -80,11 +82,15 @@ export function createDriver({ catalog, query, log, buildViews }: DriverParts): 
   const reporter = createReporter(planning, log);
   const cancellations = createCancellations(planning);
 
-  async function execute({ answer, writes }: PlanStatementResponse, { signal, requestId }: Call): Promise<Answer> {
+  async function execute(
+    { answer, writes }: PlanStatementResponse,
+    { signal, requestId }: Call,
+    onUsage: (usage: Usage) => void,
+  ): Promise<Answer> {
     if (answer.case !== "sealedPlan") return { outcome: create(OutcomeSchema, answer.value), data: nothing() };
     const request = { sealedPlan: answer.value };
     try {
-      return await receive(execution.runPlan(request, { signal, requestId }));
+      return await receive(execution.runPlan({ ...request, wantsUsage: true }, { signal, requestId }), onUsage);
     } catch (error) {
       if (!writes || !(isAnswerLost(error) || hasReason(error, "CANCELLED"))) throw error;
       // Query never reported the write's outcome, and may still be running it.
@@ -126,8 +132,17 @@ export function createDriver({ catalog, query, log, buildViews }: DriverParts): 
       /** Whether catalog has an audit record that awaits an outcome from us. It records its own refusals. */
       let planned = false;
       let outages = 0;
+      let usage: Usage | undefined;
+      const count = (more: Usage): void => {
+        usage = addUsage(usage, more);
+      };
       for (let attempt = 0; ; attempt++) {
-        const progress = () => ({ statementId, retries: attempt, durationMs: Math.round(performance.now() - started) });
+        const progress = () => ({
+          statementId,
+          usage,
+          retries: attempt,
+          durationMs: Math.round(performance.now() - started),
+        });
         try {
           if (attempt > 1) await backoff(attempt - 2, call.signal);
           // Planning isn't cancelled when the caller hangs up, so that no audit record is left without an outcome.
@@ -136,7 +151,7 @@ export function createDriver({ catalog, query, log, buildViews }: DriverParts): 
             { ...call, signal: undefined },
           );
           planned = true;
-          const { outcome, data } = await execute(plan, call).catch((error) => {
+          const { outcome, data } = await execute(plan, call, count).catch((error) => {
             // The place is one in a translation.
             throw plan.postgresTypes && error instanceof LakehouseError ? error.with({ position: undefined }) : error;
           });
@@ -173,9 +188,15 @@ export function createDriver({ catalog, query, log, buildViews }: DriverParts): 
 async function* nothing(): AsyncIterable<Uint8Array> {}
 
 /** Reads a small result to its end at once, and leaves the rest of a large one to the caller's pace. */
-async function receive(stream: AsyncGenerator<RunPlanResponse, void>): Promise<Answer> {
+async function receive(
+  stream: AsyncGenerator<RunPlanResponse, void>,
+  onUsage?: (usage: Usage) => void,
+): Promise<Answer> {
   const { value: first } = await stream.next();
+  if (first?.usage) onUsage?.(first.usage);
   const outcome = first?.outcome;
+  // A failure follows its usage.
+  if (!outcome) await stream.next();
   if (!first || !outcome) throw new Error("Query answered without an outcome.");
   const complete = first.data.length === Number(outcome.sizeBytes);
   if (complete) stream.next().catch(() => {});

@@ -2,12 +2,12 @@
 import { setTimeout } from "node:timers/promises";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { Outcome, PlanningService, ReportSchema } from "@lakehouse/proto/internal";
-import { StatementState } from "@lakehouse/proto/v1";
+import { StatementState, type Usage } from "@lakehouse/proto/v1";
 import type { Client } from "@lakehouse/rpc";
 import { type Log, persist } from "@lakehouse/runtime";
 import { hasReason, type LakehouseError } from "@lakehouse/runtime/errors";
 
-type Progress = { statementId: string; retries: number; durationMs: number };
+type Progress = { statementId: string; retries: number; durationMs: number; usage?: Usage };
 
 export interface Reporter {
   succeeded(progress: Progress, outcome: Outcome): void;

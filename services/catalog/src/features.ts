@@ -15,6 +15,7 @@ export { publishing } from "./features/publishing/feature.ts";
 export { questions } from "./features/questions/feature.ts";
 export { recovery } from "./features/recovery/feature.ts";
 export { releases } from "./features/releases/feature.ts";
+export { reports } from "./features/reports/feature.ts";
 export { savedQueries } from "./features/saved-queries/feature.ts";
 export { secrets } from "./features/secrets/feature.ts";
 export { sessions } from "./features/sessions/feature.ts";

@@ -1,6 +1,7 @@
 /** The ingest service: it keeps the landing zone and the file areas, and gates drops into tables. */
 
 import { heartbeatMs, migrate, openDatabase } from "@lakehouse/database";
+import { sendReports } from "@lakehouse/events";
 import { openJobs } from "@lakehouse/jobs";
 import {
   CallerService,
@@ -98,6 +99,7 @@ function startTasks(ingest: Ingest, catalog: Channel, shutdown: Shutdown): void 
   const every = (ms: number, what: string, work: () => Promise<void>) =>
     shutdown.add(what, repeat(what, ms, log, work));
   every(500, "send events", () => drainOutbox(ingest.database, catalog));
+  every(500, "report loads", () => sendReports(ingest.database, catalog, "ingest.reports", "loads"));
   every(settings.LAKEHOUSE_LANDING_POLL_SECONDS * 1000, "look for drops", createSensor(ingest));
   every(Math.min(settings.LAKEHOUSE_TIDY_SECONDS, 60) * 1000, "tidy the file areas", () => tidy(ingest));
   const erasures = createClient(ErasureTaskService, catalog);

@@ -122,6 +122,13 @@ export const pages: Record<string, Page> = {
       "CREATE TABLE curated.events AS SELECT now() AS ts",
     ),
   },
+  "docs/system-views.md": {
+    given: `${sql("CREATE TABLE crm.contacts AS SELECT 'a@example.com' AS email", "CREATE TABLE crm.unread (n INT)")}
+      ${sql("CREATE TABLE crm.mailing AS SELECT lower(email) AS address FROM crm.contacts")}
+      lakehouse sql --label newsletter "SELECT email FROM crm.contacts"
+      lakehouse tag set crm.contacts.email pii`,
+    prints: ["cpu_seconds", "unread", "crm.mailing.address", "admin@localhost: newsletter", "computed"],
+  },
   "docs/materialized-views.md": { prints: ["amount"] },
   "docs/operations.md": { notRun: { "CREATE ROLE": "It is for Postgres." } },
   "docs/dbt.md": { notRun: { "": "`npm run test:python` runs the adapter." } },

@@ -20,9 +20,9 @@ export function addHistoryCommands(program: Program): void {
         "rowCount",
         "durationMs",
         "errorReason",
-        "label",
         "sql",
         "question",
+        "label",
       ];
       await printMessages(context.format, upTo(options.limit, all), fields);
     });

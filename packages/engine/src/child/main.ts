@@ -7,6 +7,7 @@ import { keepByteOrderMarks } from "../duckdb/exact-text.ts";
 import { EngineError, type EngineFailure } from "../engine-error.ts";
 import { type Operations, pulseMs, type Reply, type Request } from "../protocol.ts";
 import { createOperations } from "./operations.ts";
+import { startMeasuring } from "./usage.ts";
 
 const [config = "{}", folder = ""] = process.argv.slice(2);
 
@@ -30,12 +31,13 @@ await connection.run("SET errors_as_json = true");
 flushCompileCache();
 const operations = createOperations(connection);
 
-function send(reply: { result: unknown } | { failure: EngineFailure } | { pulse: true }): void {
-  // A failed send means that the parent is gone, which `disconnect` reports.
-  process.send?.({ ...reply, residentBytes: process.memoryUsage.rss() } satisfies Reply, () => {});
-}
-
 async function perform(operation: keyof Operations, request: { sql?: string }): Promise<void> {
+  const measure = startMeasuring();
+  function send(reply: { result: unknown } | { failure: EngineFailure } | { pulse: true }): void {
+    const residentBytes = process.memoryUsage.rss();
+    // A failed send means that the parent is gone, which `disconnect` reports.
+    process.send?.({ ...reply, residentBytes, usage: measure(residentBytes) } satisfies Reply, () => {});
+  }
   const pulse = setInterval(() => send({ pulse: true }), pulseMs);
   try {
     send({ result: await operations[operation](request as never) });

@@ -20,6 +20,7 @@ import { definePostgresFunction } from "./postgres-function.ts";
 import { createRelay } from "./relay.ts";
 import { encodeRows } from "./rows.ts";
 import { createStatements } from "./statements.ts";
+import { timeBounds } from "./time-bounds.ts";
 import { trackVisits } from "./visits.ts";
 
 export function createOperations(connection: DuckDBConnection): Operations {
@@ -44,6 +45,7 @@ export function createOperations(connection: DuckDBConnection): Operations {
     outline: ({ sql }) => outlineQuery(sql, call),
     filters: async ({ sql }) => filtersIn(readTree(await call("json_serialize_sql($1::VARCHAR)", sql))),
     columnUses: async ({ sql }) => columnUsesIn(readTree(await call("json_serialize_sql($1::VARCHAR)", sql)), sql),
+    timeBounds: (request) => timeBounds(request, call, query),
     async touched({ sql }) {
       const bound = await bind(sql);
       if (bound.error) throw new EngineError({ type: "Guard", message: bound.error_message });

@@ -5,7 +5,7 @@ import { readTree } from "../duckdb/json.ts";
 import { outlineTree, type TreeNode } from "../duckdb/tree.ts";
 import { EngineError } from "../engine-error.ts";
 
-type Call = (expression: string, argument: string) => Promise<string>;
+export type Call = (expression: string, argument: string) => Promise<string>;
 
 export async function outlineQuery(sql: string, call: Call): Promise<Outline> {
   const json = await call("json_serialize_sql($1::VARCHAR)", sql);
@@ -51,14 +51,14 @@ function onlyStatement(parsed: TreeNode, sql: string): TreeNode {
 }
 
 /** DuckDB must get back `1.0` and 64-bit integers as it wrote them. */
-function keepNumbers(_key: string, value: unknown, context?: { source?: string }): unknown {
+export function keepNumbers(_key: string, value: unknown, context?: { source?: string }): unknown {
   const raw = JSON as unknown as { rawJSON(text: string): unknown };
   const source = context?.source ?? "";
   return typeof value === "number" && String(value) !== source ? raw.rawJSON(source) : value;
 }
 
 /** An expression as DuckDB prints it, which is the name of its column. */
-async function print(expression: TreeNode, call: Call): Promise<string> {
+export async function print(expression: TreeNode, call: Call): Promise<string> {
   const node = {
     type: "SELECT_NODE",
     cte_map: { map: [] },

@@ -1,6 +1,7 @@
 /** Walks DuckDB's syntax tree into an outline, refusing any node or field that `shapes` doesn't list. */
 import { foldName, type Outline } from "@lakehouse/sql";
 import { EngineError } from "../engine-error.ts";
+import { namedColumns } from "./named-columns.ts";
 import { type NodeKind, type Shape, shapes } from "./tree-shapes.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: fields are checked against `shapes` before they are read.
@@ -68,6 +69,8 @@ export function outlineTree(statement: TreeNode): RawOutline {
     mentionsFileName: false,
   };
 
+  const tables: TreeNode[] = [];
+
   function visit(kind: NodeKind, node: TreeNode | null, outer: Scope): void {
     if (node === null) return;
     if (Array.isArray(node)) {
@@ -120,6 +123,7 @@ export function outlineTree(statement: TreeNode): RawOutline {
     if (from.join(".") === "recurring" && scope.recurring.has(name)) return;
     const offset = offsetOf(node);
     if (offset === undefined) throw notUnderstood(`where the name ${node.table_name} stands`);
+    tables.push(node);
     outline.relations.push({
       offset,
       parts: [...from, node.table_name],
@@ -154,7 +158,12 @@ export function outlineTree(statement: TreeNode): RawOutline {
   }
 
   visit("statement", statement, { ctes: new Set(), recurring: new Set(), inExpression: false });
-  return outline;
+  const named = tables.length > 0 ? namedColumns(statement) : undefined;
+  const relations = outline.relations.map((each, index) => ({
+    ...each,
+    columns: named?.get(tables[index] as TreeNode),
+  }));
+  return { ...outline, relations };
 }
 
 function scopeOf(node: TreeNode, field: string, scope: Scope): Scope {

@@ -36,11 +36,11 @@ export async function runOnBranch(writer: Writer, execution: Execution, planned:
 }
 
 async function write(writer: Writer, execution: Execution, branch: BranchRef, planned: Branch, write: Write) {
-  const { plan, signal, settings } = execution;
+  const { plan, signal, settings, meter } = execution;
   const inLake = write.targets.filter(({ schema }) => schema !== temporarySchema.name);
   await beginTransaction(writer.ledger, branch, planned.transactionSeconds);
   const names = inLake.map(({ schema, table }) => `${schema}.${table}`);
-  if (names.length > 0) await keepLocks(writer, branch, names, { signal, party: plan.party });
+  if (names.length > 0) await meter.queued(() => keepLocks(writer, branch, names, { signal, party: plan.party }));
 
   const snapshotId = plan.transactionSnapshotId === undefined ? undefined : Number(plan.transactionSnapshotId);
   const opening = {

@@ -20,9 +20,11 @@ import { tablePolicyApi } from "./management/table-policies.ts";
 import { tagPolicyApi } from "./management/tag-policies.ts";
 import { tagApi } from "./management/tags.ts";
 import { tokenApi } from "./management/tokens.ts";
+import { grantsView, policiesView, tagsView } from "./management/views.ts";
 import { planningApi } from "./planning/handlers.ts";
 import type { Feature } from "./service/index.ts";
 import { expireKeys } from "./service/request-keys.ts";
+import { systemViewsView } from "./service/system-view.ts";
 
 export function coreFeature(seal: Seal, bus: Bus): Feature {
   return {
@@ -43,6 +45,7 @@ export function coreFeature(seal: Seal, bus: Bus): Feature {
       limitApi,
     ],
     actions: { ...grantActions, ...policyActions },
+    views: [systemViewsView, grantsView, policiesView, tagsView],
     tasks: [
       { what: "apply commits", pauseMs: 500, run: ({ commits }) => commits.applyAll() },
       { what: "expire idempotency keys", pauseMs: 60_000, run: expireKeys },

@@ -2,7 +2,15 @@ import { scratchSettings } from "@lakehouse/engine/settings";
 import { busSettings } from "@lakehouse/events";
 import { sealSettings } from "@lakehouse/plans";
 import { identitySettings, serverSettings } from "@lakehouse/rpc";
-import { count, databaseSettings, keyring, logSettings, postgresUrl, type Settings } from "@lakehouse/runtime";
+import {
+  byteSize,
+  count,
+  databaseSettings,
+  keyring,
+  logSettings,
+  postgresUrl,
+  type Settings,
+} from "@lakehouse/runtime";
 import { z } from "zod";
 
 const groupName = z.string().toLowerCase().optional();
@@ -39,6 +47,10 @@ export const coreSettings = {
     .max(7 * 86_400)
     .default(900)
     .describe("How long a statement may wait and run."),
+  LAKEHOUSE_SYSTEM_VIEW_LIMIT: byteSize
+    .refine((size) => size <= 64 * 2 ** 20, "expected at most 64MiB")
+    .prefault("48MiB")
+    .describe("The most that one statement may read of system views, compressed. At most 64MiB."),
   LAKEHOUSE_TRANSACTION_SECONDS: count
     .max(86_400)
     .default(3600)

@@ -1,3 +1,4 @@
+import { sendReports } from "@lakehouse/events";
 import { JobService } from "@lakehouse/proto/v1";
 import { implement } from "@lakehouse/rpc";
 import type { Feature, Maintenance } from "../maintenance.ts";
@@ -14,6 +15,7 @@ export function jobsFeature(maintenance: Maintenance): Feature {
     implementations: [implement(JobService, jobHandlers(maintenance), { callers: ["gateway"] })],
     tasks: [
       { what: "send events", pauseMs: 500, work: () => drainOutbox(database, catalog) },
+      { what: "report jobs", pauseMs: 500, work: () => sendReports(database, catalog, "maintenance.reports", "jobs") },
       { what: "expire the records of jobs", pauseMs: 600_000, work: expire },
     ],
   };

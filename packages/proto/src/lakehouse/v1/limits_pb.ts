@@ -11,7 +11,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/limits.proto.
  */
 export const file_lakehouse_v1_limits: GenFile = /*@__PURE__*/
-  fileDesc("ChlsYWtlaG91c2UvdjEvbGltaXRzLnByb3RvEgxsYWtlaG91c2UudjEiawoGTGltaXRzEhQKDG1lbW9yeV9ieXRlcxgBIAEoAxITCgtzcGlsbF9ieXRlcxgCIAEoAxIPCgd0aHJlYWRzGAMgASgFEhQKDHRpbWVfc2Vjb25kcxgEIAEoBRIPCgd2ZXJzaW9uGAUgASgJIhIKEEdldExpbWl0c1JlcXVlc3QiOQoRR2V0TGltaXRzUmVzcG9uc2USJAoGbGltaXRzGAEgASgLMhQubGFrZWhvdXNlLnYxLkxpbWl0cyLNAQoTVXBkYXRlTGltaXRzUmVxdWVzdBIZCgxtZW1vcnlfYnl0ZXMYASABKANIAIgBARIYCgtzcGlsbF9ieXRlcxgCIAEoA0gBiAEBEhQKB3RocmVhZHMYAyABKAVIAogBARIZCgx0aW1lX3NlY29uZHMYBCABKAVIA4gBARISCgppZl92ZXJzaW9uGAUgASgJQg8KDV9tZW1vcnlfYnl0ZXNCDgoMX3NwaWxsX2J5dGVzQgoKCF90aHJlYWRzQg8KDV90aW1lX3NlY29uZHMiPAoUVXBkYXRlTGltaXRzUmVzcG9uc2USJAoGbGltaXRzGAEgASgLMhQubGFrZWhvdXNlLnYxLkxpbWl0czLeAQoMTGltaXRTZXJ2aWNlEmAKCUdldExpbWl0cxIeLmxha2Vob3VzZS52MS5HZXRMaW1pdHNSZXF1ZXN0Gh8ubGFrZWhvdXNlLnYxLkdldExpbWl0c1Jlc3BvbnNlIhKC0+STAgwSCi92MS9saW1pdHMSbAoMVXBkYXRlTGltaXRzEiEubGFrZWhvdXNlLnYxLlVwZGF0ZUxpbWl0c1JlcXVlc3QaIi5sYWtlaG91c2UudjEuVXBkYXRlTGltaXRzUmVzcG9uc2UiFYLT5JMCDzoBKjIKL3YxL2xpbWl0c2IGcHJvdG8z", [file_google_api_annotations]);
+  fileDesc("ChlsYWtlaG91c2UvdjEvbGltaXRzLnByb3RvEgxsYWtlaG91c2UudjEikAEKBkxpbWl0cxIUCgxtZW1vcnlfYnl0ZXMYASABKAMSEwoLc3BpbGxfYnl0ZXMYAiABKAMSDwoHdGhyZWFkcxgDIAEoBRIUCgx0aW1lX3NlY29uZHMYBCABKAUSDwoHdmVyc2lvbhgFIAEoCRIOCgZob2xkZXIYZCABKAkSEwoLY29uY3VycmVuY3kYZSABKAUiIgoQR2V0TGltaXRzUmVxdWVzdBIOCgZob2xkZXIYZCABKAkiiwEKEUdldExpbWl0c1Jlc3BvbnNlEiQKBmxpbWl0cxgBIAEoCzIULmxha2Vob3VzZS52MS5MaW1pdHMSJwoJb3ZlcnJpZGVzGGQgAygLMhQubGFrZWhvdXNlLnYxLkxpbWl0cxInCgllZmZlY3RpdmUYZSABKAsyFC5sYWtlaG91c2UudjEuTGltaXRzIocCChNVcGRhdGVMaW1pdHNSZXF1ZXN0EhkKDG1lbW9yeV9ieXRlcxgBIAEoA0gAiAEBEhgKC3NwaWxsX2J5dGVzGAIgASgDSAGIAQESFAoHdGhyZWFkcxgDIAEoBUgCiAEBEhkKDHRpbWVfc2Vjb25kcxgEIAEoBUgDiAEBEhIKCmlmX3ZlcnNpb24YBSABKAkSDgoGaG9sZGVyGGQgASgJEhgKC2NvbmN1cnJlbmN5GGUgASgFSASIAQFCDwoNX21lbW9yeV9ieXRlc0IOCgxfc3BpbGxfYnl0ZXNCCgoIX3RocmVhZHNCDwoNX3RpbWVfc2Vjb25kc0IOCgxfY29uY3VycmVuY3kiPAoUVXBkYXRlTGltaXRzUmVzcG9uc2USJAoGbGltaXRzGAEgASgLMhQubGFrZWhvdXNlLnYxLkxpbWl0czLeAQoMTGltaXRTZXJ2aWNlEmAKCUdldExpbWl0cxIeLmxha2Vob3VzZS52MS5HZXRMaW1pdHNSZXF1ZXN0Gh8ubGFrZWhvdXNlLnYxLkdldExpbWl0c1Jlc3BvbnNlIhKC0+STAgwSCi92MS9saW1pdHMSbAoMVXBkYXRlTGltaXRzEiEubGFrZWhvdXNlLnYxLlVwZGF0ZUxpbWl0c1JlcXVlc3QaIi5sYWtlaG91c2UudjEuVXBkYXRlTGltaXRzUmVzcG9uc2UiFYLT5JMCDzoBKjIKL3YxL2xpbWl0c2IGcHJvdG8z", [file_google_api_annotations]);
 
 /**
  * Each is for one statement, and so for one engine. 0 means that the setting applies.
@@ -53,6 +53,20 @@ export type Limits = Message<"lakehouse.v1.Limits"> & {
    * @generated from field: string version = 5;
    */
   version: string;
+
+  /**
+   * Whose they are: a principal's name, or `group:NAME` for each of its members. Empty for the lake's.
+   *
+   * @generated from field: string holder = 100;
+   */
+  holder: string;
+
+  /**
+   * How many statements of one principal each query replica runs at once. In place of LAKEHOUSE_ENGINES_PER_PRINCIPAL.
+   *
+   * @generated from field: int32 concurrency = 101;
+   */
+  concurrency: number;
 };
 
 /**
@@ -66,6 +80,12 @@ export const LimitsSchema: GenMessage<Limits> = /*@__PURE__*/
  * @generated from message lakehouse.v1.GetLimitsRequest
  */
 export type GetLimitsRequest = Message<"lakehouse.v1.GetLimitsRequest"> & {
+  /**
+   * A principal's name or `group:NAME`. Empty for the lake's.
+   *
+   * @generated from field: string holder = 100;
+   */
+  holder: string;
 };
 
 /**
@@ -83,6 +103,20 @@ export type GetLimitsResponse = Message<"lakehouse.v1.GetLimitsResponse"> & {
    * @generated from field: lakehouse.v1.Limits limits = 1;
    */
   limits?: Limits | undefined;
+
+  /**
+   * With the lake's: those of each group and principal that has any.
+   *
+   * @generated from field: repeated lakehouse.v1.Limits overrides = 100;
+   */
+  overrides: Limits[];
+
+  /**
+   * With a principal's: what holds for its statements, once its groups' and the lake's are counted.
+   *
+   * @generated from field: lakehouse.v1.Limits effective = 101;
+   */
+  effective?: Limits | undefined;
 };
 
 /**
@@ -124,6 +158,18 @@ export type UpdateLimitsRequest = Message<"lakehouse.v1.UpdateLimitsRequest"> & 
    * @generated from field: string if_version = 5;
    */
   ifVersion: string;
+
+  /**
+   * A principal's name or `group:NAME`. Empty for the lake's.
+   *
+   * @generated from field: string holder = 100;
+   */
+  holder: string;
+
+  /**
+   * @generated from field: optional int32 concurrency = 101;
+   */
+  concurrency?: number | undefined;
 };
 
 /**
@@ -152,7 +198,7 @@ export const UpdateLimitsResponseSchema: GenMessage<UpdateLimitsResponse> = /*@_
 
 /**
  * Limits that win over the services' own settings. A change holds from the next statement, on every replica.
- * For administrators. Auditors may read them.
+ * A principal's own limit wins over the lowest of its groups', and that over the lake's. For administrators. Auditors may read them.
  *
  * @generated from service lakehouse.v1.LimitService
  */

@@ -13,7 +13,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/statements.proto.
  */
 export const file_lakehouse_v1_statements: GenFile = /*@__PURE__*/
-  fileDesc("Ch1sYWtlaG91c2UvdjEvc3RhdGVtZW50cy5wcm90bxIMbGFrZWhvdXNlLnYxIusCChdFeGVjdXRlU3RhdGVtZW50UmVxdWVzdBILCgNzcWwYASABKAkSKgoKcGFyYW1ldGVycxgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZRIPCgdwcm9qZWN0GAMgASgJEhAKCG1heF9yb3dzGAQgASgFEhYKCXVzZV9jYWNoZRgFIAEoCEgAiAEBEg4KBnNjaGVtYRgGIAEoCRISCgp0aW1lb3V0X21zGAcgASgFEhcKD2lkZW1wb3RlbmN5X2tleRgIIAEoCRIUCgxzdGF0ZW1lbnRfaWQYCSABKAkSEgoKcHJldmlld19hcxgKIAEoCRIOCgZlbmdpbmUYCyABKAkSEAoIcXVlc3Rpb24YDCABKAkSEgoKc2Vzc2lvbl9pZBgNIAEoCRIPCgdkaWFsZWN0GA4gASgJEhEKCXRpbWVfem9uZRgPIAEoCRINCgVsYWJlbBhkIAEoCUIMCgpfdXNlX2NhY2hlIoUCChhFeGVjdXRlU3RhdGVtZW50UmVzcG9uc2USFAoMc3RhdGVtZW50X2lkGAEgASgJEiUKB2NvbHVtbnMYAiADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEigKBHJvd3MYAyADKAsyGi5nb29nbGUucHJvdG9idWYuTGlzdFZhbHVlEhUKDXJvd3NfYWZmZWN0ZWQYBCABKAMSEQoJdHJ1bmNhdGVkGAUgASgIEg4KBmNhY2hlZBgGIAEoCBITCgtzbmFwc2hvdF9pZBgHIAEoAxIPCgdyZXRyaWVzGAggASgFEhAKCHdhcm5pbmdzGAkgAygJEhAKCHRyYWNlX2lkGAogASgJIiQKBkNvbHVtbhIMCgRuYW1lGAEgASgJEgwKBHR5cGUYAiABKAkitgIKFURvd25sb2FkUmVzdWx0UmVxdWVzdBILCgNzcWwYASABKAkSKgoKcGFyYW1ldGVycxgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZRIPCgdwcm9qZWN0GAMgASgJEigKBmZvcm1hdBgEIAEoDjIYLmxha2Vob3VzZS52MS5GaWxlRm9ybWF0EhgKEHNwcmVhZHNoZWV0X3NhZmUYBSABKAgSDgoGc2NoZW1hGAYgASgJEhIKCnRpbWVvdXRfbXMYByABKAUSFAoMc3RhdGVtZW50X2lkGAggASgJEg4KBmVuZ2luZRgJIAEoCRISCgpzZXNzaW9uX2lkGAogASgJEg8KB2RpYWxlY3QYCyABKAkSEQoJdGltZV96b25lGAwgASgJEg0KBWxhYmVsGGQgASgJImAKFkRvd25sb2FkUmVzdWx0UmVzcG9uc2USLgoGaGVhZGVyGAEgASgLMhwubGFrZWhvdXNlLnYxLkRvd25sb2FkSGVhZGVySAASDgoEZGF0YRgCIAEoDEgAQgYKBHBhcnQirwEKDkRvd25sb2FkSGVhZGVyEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIlCgdjb2x1bW5zGAIgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhITCgtzbmFwc2hvdF9pZBgDIAEoAxIRCglyb3dfY291bnQYBCABKAMSEgoKc2l6ZV9ieXRlcxgFIAEoAxISCgptZWRpYV90eXBlGAYgASgJEhAKCHdhcm5pbmdzGAcgAygJIrMECglTdGF0ZW1lbnQSFAoMc3RhdGVtZW50X2lkGAEgASgJEhEKCXByaW5jaXBhbBgCIAEoCRIPCgdwcm9qZWN0GAMgASgJEgsKA3NxbBgEIAEoCRIuCgpzdGFydF90aW1lGAUgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIrCgVzdGF0ZRgGIAEoDjIcLmxha2Vob3VzZS52MS5TdGF0ZW1lbnRTdGF0ZRITCgt0YWJsZXNfcmVhZBgHIAMoCRIWCg50YWJsZXNfd3JpdHRlbhgIIAMoCRITCgtzbmFwc2hvdF9pZBgJIAEoAxIRCglyb3dfY291bnQYCiABKAMSEwoLZHVyYXRpb25fbXMYCyABKAUSDwoHcmV0cmllcxgMIAEoBRIOCgZjYWNoZWQYDSABKAgSFAoMZXJyb3JfcmVhc29uGA4gASgJEhUKDWVycm9yX21lc3NhZ2UYDyABKAkSEAoIdHJhY2VfaWQYECABKAkSEAoIcXVlc3Rpb24YESABKAkSEwoLZmluZ2VycHJpbnQYEiABKAkSEQoJcmVwbGF5X29mGBMgASgJEjEKD2Rvd25sb2FkX2Zvcm1hdBgUIAEoDjIYLmxha2Vob3VzZS52MS5GaWxlRm9ybWF0EhYKDnRyYW5zYWN0aW9uX2lkGBUgASgJEhYKCWNvbW1pdHRlZBgWIAEoCEgAiAEBEg0KBWxhYmVsGGQgASgJQgwKCl9jb21taXR0ZWQigQIKFUxpc3RTdGF0ZW1lbnRzUmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEisKBXN0YXRlGAIgASgOMhwubGFrZWhvdXNlLnYxLlN0YXRlbWVudFN0YXRlEg0KBXRhYmxlGAMgASgJEgwKBHRleHQYBCABKAkSKQoFc2luY2UYBSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEikKBXVudGlsGAYgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIRCglwYWdlX3NpemUYByABKAUSEgoKcGFnZV90b2tlbhgIIAEoCRIQCgh0cmFjZV9pZBgJIAEoCSJeChZMaXN0U3RhdGVtZW50c1Jlc3BvbnNlEisKCnN0YXRlbWVudHMYASADKAsyFy5sYWtlaG91c2UudjEuU3RhdGVtZW50EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIrChNHZXRTdGF0ZW1lbnRSZXF1ZXN0EhQKDHN0YXRlbWVudF9pZBgBIAEoCSJCChRHZXRTdGF0ZW1lbnRSZXNwb25zZRIqCglzdGF0ZW1lbnQYASABKAsyFy5sYWtlaG91c2UudjEuU3RhdGVtZW50Ii4KFkNhbmNlbFN0YXRlbWVudFJlcXVlc3QSFAoMc3RhdGVtZW50X2lkGAEgASgJIi4KF0NhbmNlbFN0YXRlbWVudFJlc3BvbnNlEhMKC3dhc19ydW5uaW5nGAEgASgIKm4KCkZpbGVGb3JtYXQSGwoXRklMRV9GT1JNQVRfVU5TUEVDSUZJRUQQABITCg9GSUxFX0ZPUk1BVF9DU1YQARIVChFGSUxFX0ZPUk1BVF9KU09OTBACEhcKE0ZJTEVfRk9STUFUX1BBUlFVRVQQAyrfAQoOU3RhdGVtZW50U3RhdGUSHwobU1RBVEVNRU5UX1NUQVRFX1VOU1BFQ0lGSUVEEAASGwoXU1RBVEVNRU5UX1NUQVRFX1JVTk5JTkcQARIdChlTVEFURU1FTlRfU1RBVEVfU1VDQ0VFREVEEAISGgoWU1RBVEVNRU5UX1NUQVRFX0ZBSUxFRBADEhsKF1NUQVRFTUVOVF9TVEFURV9SRUZVU0VEEAQSHQoZU1RBVEVNRU5UX1NUQVRFX0NBTkNFTExFRBAFEhgKFFNUQVRFTUVOVF9TVEFURV9MT1NUEAYylAIKEFN0YXRlbWVudFNlcnZpY2USfAoQRXhlY3V0ZVN0YXRlbWVudBIlLmxha2Vob3VzZS52MS5FeGVjdXRlU3RhdGVtZW50UmVxdWVzdBomLmxha2Vob3VzZS52MS5FeGVjdXRlU3RhdGVtZW50UmVzcG9uc2UiGYLT5JMCEzoBKiIOL3YxL3N0YXRlbWVudHMSgQEKDkRvd25sb2FkUmVzdWx0EiMubGFrZWhvdXNlLnYxLkRvd25sb2FkUmVzdWx0UmVxdWVzdBokLmxha2Vob3VzZS52MS5Eb3dubG9hZFJlc3VsdFJlc3BvbnNlIiKC0+STAhw6ASoiFy92MS9zdGF0ZW1lbnRzOmRvd25sb2FkMAEylQMKDkhpc3RvcnlTZXJ2aWNlEnMKDkxpc3RTdGF0ZW1lbnRzEiMubGFrZWhvdXNlLnYxLkxpc3RTdGF0ZW1lbnRzUmVxdWVzdBokLmxha2Vob3VzZS52MS5MaXN0U3RhdGVtZW50c1Jlc3BvbnNlIhaC0+STAhASDi92MS9zdGF0ZW1lbnRzEnwKDEdldFN0YXRlbWVudBIhLmxha2Vob3VzZS52MS5HZXRTdGF0ZW1lbnRSZXF1ZXN0GiIubGFrZWhvdXNlLnYxLkdldFN0YXRlbWVudFJlc3BvbnNlIiWC0+STAh8SHS92MS9zdGF0ZW1lbnRzL3tzdGF0ZW1lbnRfaWR9Eo8BCg9DYW5jZWxTdGF0ZW1lbnQSJC5sYWtlaG91c2UudjEuQ2FuY2VsU3RhdGVtZW50UmVxdWVzdBolLmxha2Vob3VzZS52MS5DYW5jZWxTdGF0ZW1lbnRSZXNwb25zZSIvgtPkkwIpOgEqIiQvdjEvc3RhdGVtZW50cy97c3RhdGVtZW50X2lkfTpjYW5jZWxiBnByb3RvMw", [file_google_api_annotations, file_google_protobuf_struct, file_google_protobuf_timestamp]);
+  fileDesc("Ch1sYWtlaG91c2UvdjEvc3RhdGVtZW50cy5wcm90bxIMbGFrZWhvdXNlLnYxIusCChdFeGVjdXRlU3RhdGVtZW50UmVxdWVzdBILCgNzcWwYASABKAkSKgoKcGFyYW1ldGVycxgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZRIPCgdwcm9qZWN0GAMgASgJEhAKCG1heF9yb3dzGAQgASgFEhYKCXVzZV9jYWNoZRgFIAEoCEgAiAEBEg4KBnNjaGVtYRgGIAEoCRISCgp0aW1lb3V0X21zGAcgASgFEhcKD2lkZW1wb3RlbmN5X2tleRgIIAEoCRIUCgxzdGF0ZW1lbnRfaWQYCSABKAkSEgoKcHJldmlld19hcxgKIAEoCRIOCgZlbmdpbmUYCyABKAkSEAoIcXVlc3Rpb24YDCABKAkSEgoKc2Vzc2lvbl9pZBgNIAEoCRIPCgdkaWFsZWN0GA4gASgJEhEKCXRpbWVfem9uZRgPIAEoCRINCgVsYWJlbBhkIAEoCUIMCgpfdXNlX2NhY2hlIoUCChhFeGVjdXRlU3RhdGVtZW50UmVzcG9uc2USFAoMc3RhdGVtZW50X2lkGAEgASgJEiUKB2NvbHVtbnMYAiADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEigKBHJvd3MYAyADKAsyGi5nb29nbGUucHJvdG9idWYuTGlzdFZhbHVlEhUKDXJvd3NfYWZmZWN0ZWQYBCABKAMSEQoJdHJ1bmNhdGVkGAUgASgIEg4KBmNhY2hlZBgGIAEoCBITCgtzbmFwc2hvdF9pZBgHIAEoAxIPCgdyZXRyaWVzGAggASgFEhAKCHdhcm5pbmdzGAkgAygJEhAKCHRyYWNlX2lkGAogASgJIiQKBkNvbHVtbhIMCgRuYW1lGAEgASgJEgwKBHR5cGUYAiABKAkitgIKFURvd25sb2FkUmVzdWx0UmVxdWVzdBILCgNzcWwYASABKAkSKgoKcGFyYW1ldGVycxgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZRIPCgdwcm9qZWN0GAMgASgJEigKBmZvcm1hdBgEIAEoDjIYLmxha2Vob3VzZS52MS5GaWxlRm9ybWF0EhgKEHNwcmVhZHNoZWV0X3NhZmUYBSABKAgSDgoGc2NoZW1hGAYgASgJEhIKCnRpbWVvdXRfbXMYByABKAUSFAoMc3RhdGVtZW50X2lkGAggASgJEg4KBmVuZ2luZRgJIAEoCRISCgpzZXNzaW9uX2lkGAogASgJEg8KB2RpYWxlY3QYCyABKAkSEQoJdGltZV96b25lGAwgASgJEg0KBWxhYmVsGGQgASgJImAKFkRvd25sb2FkUmVzdWx0UmVzcG9uc2USLgoGaGVhZGVyGAEgASgLMhwubGFrZWhvdXNlLnYxLkRvd25sb2FkSGVhZGVySAASDgoEZGF0YRgCIAEoDEgAQgYKBHBhcnQirwEKDkRvd25sb2FkSGVhZGVyEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIlCgdjb2x1bW5zGAIgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhITCgtzbmFwc2hvdF9pZBgDIAEoAxIRCglyb3dfY291bnQYBCABKAMSEgoKc2l6ZV9ieXRlcxgFIAEoAxISCgptZWRpYV90eXBlGAYgASgJEhAKCHdhcm5pbmdzGAcgAygJIogFCglTdGF0ZW1lbnQSFAoMc3RhdGVtZW50X2lkGAEgASgJEhEKCXByaW5jaXBhbBgCIAEoCRIPCgdwcm9qZWN0GAMgASgJEgsKA3NxbBgEIAEoCRIuCgpzdGFydF90aW1lGAUgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIrCgVzdGF0ZRgGIAEoDjIcLmxha2Vob3VzZS52MS5TdGF0ZW1lbnRTdGF0ZRITCgt0YWJsZXNfcmVhZBgHIAMoCRIWCg50YWJsZXNfd3JpdHRlbhgIIAMoCRITCgtzbmFwc2hvdF9pZBgJIAEoAxIRCglyb3dfY291bnQYCiABKAMSEwoLZHVyYXRpb25fbXMYCyABKAUSDwoHcmV0cmllcxgMIAEoBRIOCgZjYWNoZWQYDSABKAgSFAoMZXJyb3JfcmVhc29uGA4gASgJEhUKDWVycm9yX21lc3NhZ2UYDyABKAkSEAoIdHJhY2VfaWQYECABKAkSEAoIcXVlc3Rpb24YESABKAkSEwoLZmluZ2VycHJpbnQYEiABKAkSEQoJcmVwbGF5X29mGBMgASgJEjEKD2Rvd25sb2FkX2Zvcm1hdBgUIAEoDjIYLmxha2Vob3VzZS52MS5GaWxlRm9ybWF0EhYKDnRyYW5zYWN0aW9uX2lkGBUgASgJEhYKCWNvbW1pdHRlZBgWIAEoCEgAiAEBEg0KBWxhYmVsGGQgASgJEiIKBXVzYWdlGGUgASgLMhMubGFrZWhvdXNlLnYxLlVzYWdlEi8KDGNvbHVtbnNfdXNlZBhmIAMoCzIZLmxha2Vob3VzZS52MS5Vc2VkQ29sdW1uc0IMCgpfY29tbWl0dGVkIlkKBVVzYWdlEg4KBmNwdV9tcxgBIAEoARIZChFwZWFrX21lbW9yeV9ieXRlcxgCIAEoAxISCgpieXRlc19yZWFkGAMgASgDEhEKCXF1ZXVlZF9tcxgEIAEoASItCgtVc2VkQ29sdW1ucxINCgV0YWJsZRgBIAEoCRIPCgdjb2x1bW5zGAIgAygJIoECChVMaXN0U3RhdGVtZW50c1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIrCgVzdGF0ZRgCIAEoDjIcLmxha2Vob3VzZS52MS5TdGF0ZW1lbnRTdGF0ZRINCgV0YWJsZRgDIAEoCRIMCgR0ZXh0GAQgASgJEikKBXNpbmNlGAUgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIpCgV1bnRpbBgGIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEQoJcGFnZV9zaXplGAcgASgFEhIKCnBhZ2VfdG9rZW4YCCABKAkSEAoIdHJhY2VfaWQYCSABKAkiXgoWTGlzdFN0YXRlbWVudHNSZXNwb25zZRIrCgpzdGF0ZW1lbnRzGAEgAygLMhcubGFrZWhvdXNlLnYxLlN0YXRlbWVudBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiKwoTR2V0U3RhdGVtZW50UmVxdWVzdBIUCgxzdGF0ZW1lbnRfaWQYASABKAkiQgoUR2V0U3RhdGVtZW50UmVzcG9uc2USKgoJc3RhdGVtZW50GAEgASgLMhcubGFrZWhvdXNlLnYxLlN0YXRlbWVudCIuChZDYW5jZWxTdGF0ZW1lbnRSZXF1ZXN0EhQKDHN0YXRlbWVudF9pZBgBIAEoCSIuChdDYW5jZWxTdGF0ZW1lbnRSZXNwb25zZRITCgt3YXNfcnVubmluZxgBIAEoCCpuCgpGaWxlRm9ybWF0EhsKF0ZJTEVfRk9STUFUX1VOU1BFQ0lGSUVEEAASEwoPRklMRV9GT1JNQVRfQ1NWEAESFQoRRklMRV9GT1JNQVRfSlNPTkwQAhIXChNGSUxFX0ZPUk1BVF9QQVJRVUVUEAMq3wEKDlN0YXRlbWVudFN0YXRlEh8KG1NUQVRFTUVOVF9TVEFURV9VTlNQRUNJRklFRBAAEhsKF1NUQVRFTUVOVF9TVEFURV9SVU5OSU5HEAESHQoZU1RBVEVNRU5UX1NUQVRFX1NVQ0NFRURFRBACEhoKFlNUQVRFTUVOVF9TVEFURV9GQUlMRUQQAxIbChdTVEFURU1FTlRfU1RBVEVfUkVGVVNFRBAEEh0KGVNUQVRFTUVOVF9TVEFURV9DQU5DRUxMRUQQBRIYChRTVEFURU1FTlRfU1RBVEVfTE9TVBAGMpQCChBTdGF0ZW1lbnRTZXJ2aWNlEnwKEEV4ZWN1dGVTdGF0ZW1lbnQSJS5sYWtlaG91c2UudjEuRXhlY3V0ZVN0YXRlbWVudFJlcXVlc3QaJi5sYWtlaG91c2UudjEuRXhlY3V0ZVN0YXRlbWVudFJlc3BvbnNlIhmC0+STAhM6ASoiDi92MS9zdGF0ZW1lbnRzEoEBCg5Eb3dubG9hZFJlc3VsdBIjLmxha2Vob3VzZS52MS5Eb3dubG9hZFJlc3VsdFJlcXVlc3QaJC5sYWtlaG91c2UudjEuRG93bmxvYWRSZXN1bHRSZXNwb25zZSIigtPkkwIcOgEqIhcvdjEvc3RhdGVtZW50czpkb3dubG9hZDABMpUDCg5IaXN0b3J5U2VydmljZRJzCg5MaXN0U3RhdGVtZW50cxIjLmxha2Vob3VzZS52MS5MaXN0U3RhdGVtZW50c1JlcXVlc3QaJC5sYWtlaG91c2UudjEuTGlzdFN0YXRlbWVudHNSZXNwb25zZSIWgtPkkwIQEg4vdjEvc3RhdGVtZW50cxJ8CgxHZXRTdGF0ZW1lbnQSIS5sYWtlaG91c2UudjEuR2V0U3RhdGVtZW50UmVxdWVzdBoiLmxha2Vob3VzZS52MS5HZXRTdGF0ZW1lbnRSZXNwb25zZSIlgtPkkwIfEh0vdjEvc3RhdGVtZW50cy97c3RhdGVtZW50X2lkfRKPAQoPQ2FuY2VsU3RhdGVtZW50EiQubGFrZWhvdXNlLnYxLkNhbmNlbFN0YXRlbWVudFJlcXVlc3QaJS5sYWtlaG91c2UudjEuQ2FuY2VsU3RhdGVtZW50UmVzcG9uc2UiL4LT5JMCKToBKiIkL3YxL3N0YXRlbWVudHMve3N0YXRlbWVudF9pZH06Y2FuY2VsYgZwcm90bzM", [file_google_api_annotations, file_google_protobuf_struct, file_google_protobuf_timestamp]);
 
 /**
  * @generated from message lakehouse.v1.ExecuteStatementRequest
@@ -554,6 +554,20 @@ export type Statement = Message<"lakehouse.v1.Statement"> & {
    * @generated from field: string label = 100;
    */
   label: string;
+
+  /**
+   * Absent if it didn't run to an end of its own. In the caller's own history, also if a policy or a view hid data from it.
+   *
+   * @generated from field: lakehouse.v1.Usage usage = 101;
+   */
+  usage?: Usage | undefined;
+
+  /**
+   * For each `schema.table`, the columns that it names. `*` stands for all.
+   *
+   * @generated from field: repeated lakehouse.v1.UsedColumns columns_used = 102;
+   */
+  columnsUsed: UsedColumns[];
 };
 
 /**
@@ -562,6 +576,70 @@ export type Statement = Message<"lakehouse.v1.Statement"> & {
  */
 export const StatementSchema: GenMessage<Statement> = /*@__PURE__*/
   messageDesc(file_lakehouse_v1_statements, 6);
+
+/**
+ * What a statement took of the engines, over all its attempts.
+ *
+ * @generated from message lakehouse.v1.Usage
+ */
+export type Usage = Message<"lakehouse.v1.Usage"> & {
+  /**
+   * Of all the engine's threads.
+   *
+   * @generated from field: double cpu_ms = 1;
+   */
+  cpuMs: number;
+
+  /**
+   * The greatest resident size that its engine was seen to have, with that engine's caches.
+   *
+   * @generated from field: int64 peak_memory_bytes = 2;
+   */
+  peakMemoryBytes: bigint;
+
+  /**
+   * Of files and of metadata. What the engine had in its cache doesn't count.
+   *
+   * @generated from field: int64 bytes_read = 3;
+   */
+  bytesRead: bigint;
+
+  /**
+   * How long it waited for an engine, and for other writers of its tables.
+   *
+   * @generated from field: double queued_ms = 4;
+   */
+  queuedMs: number;
+};
+
+/**
+ * Describes the message lakehouse.v1.Usage.
+ * Use `create(UsageSchema)` to create a new message.
+ */
+export const UsageSchema: GenMessage<Usage> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_statements, 7);
+
+/**
+ * @generated from message lakehouse.v1.UsedColumns
+ */
+export type UsedColumns = Message<"lakehouse.v1.UsedColumns"> & {
+  /**
+   * @generated from field: string table = 1;
+   */
+  table: string;
+
+  /**
+   * @generated from field: repeated string columns = 2;
+   */
+  columns: string[];
+};
+
+/**
+ * Describes the message lakehouse.v1.UsedColumns.
+ * Use `create(UsedColumnsSchema)` to create a new message.
+ */
+export const UsedColumnsSchema: GenMessage<UsedColumns> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_statements, 8);
 
 /**
  * @generated from message lakehouse.v1.ListStatementsRequest
@@ -626,7 +704,7 @@ export type ListStatementsRequest = Message<"lakehouse.v1.ListStatementsRequest"
  * Use `create(ListStatementsRequestSchema)` to create a new message.
  */
 export const ListStatementsRequestSchema: GenMessage<ListStatementsRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_statements, 7);
+  messageDesc(file_lakehouse_v1_statements, 9);
 
 /**
  * @generated from message lakehouse.v1.ListStatementsResponse
@@ -650,7 +728,7 @@ export type ListStatementsResponse = Message<"lakehouse.v1.ListStatementsRespons
  * Use `create(ListStatementsResponseSchema)` to create a new message.
  */
 export const ListStatementsResponseSchema: GenMessage<ListStatementsResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_statements, 8);
+  messageDesc(file_lakehouse_v1_statements, 10);
 
 /**
  * @generated from message lakehouse.v1.GetStatementRequest
@@ -667,7 +745,7 @@ export type GetStatementRequest = Message<"lakehouse.v1.GetStatementRequest"> & 
  * Use `create(GetStatementRequestSchema)` to create a new message.
  */
 export const GetStatementRequestSchema: GenMessage<GetStatementRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_statements, 9);
+  messageDesc(file_lakehouse_v1_statements, 11);
 
 /**
  * @generated from message lakehouse.v1.GetStatementResponse
@@ -684,7 +762,7 @@ export type GetStatementResponse = Message<"lakehouse.v1.GetStatementResponse"> 
  * Use `create(GetStatementResponseSchema)` to create a new message.
  */
 export const GetStatementResponseSchema: GenMessage<GetStatementResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_statements, 10);
+  messageDesc(file_lakehouse_v1_statements, 12);
 
 /**
  * @generated from message lakehouse.v1.CancelStatementRequest
@@ -701,7 +779,7 @@ export type CancelStatementRequest = Message<"lakehouse.v1.CancelStatementReques
  * Use `create(CancelStatementRequestSchema)` to create a new message.
  */
 export const CancelStatementRequestSchema: GenMessage<CancelStatementRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_statements, 11);
+  messageDesc(file_lakehouse_v1_statements, 13);
 
 /**
  * @generated from message lakehouse.v1.CancelStatementResponse
@@ -720,7 +798,7 @@ export type CancelStatementResponse = Message<"lakehouse.v1.CancelStatementRespo
  * Use `create(CancelStatementResponseSchema)` to create a new message.
  */
 export const CancelStatementResponseSchema: GenMessage<CancelStatementResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_statements, 12);
+  messageDesc(file_lakehouse_v1_statements, 14);
 
 /**
  * @generated from enum lakehouse.v1.FileFormat

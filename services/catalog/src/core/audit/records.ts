@@ -1,10 +1,10 @@
 /** Writes the audit trail. */
 
-import { toBinary } from "@bufbuild/protobuf";
+import { toBinary, toJson } from "@bufbuild/protobuf";
 import { type Queryable, sqlStateOf } from "@lakehouse/database";
 import { type Circumstances, CircumstancesSchema, type Report } from "@lakehouse/proto/internal";
 import { GovernanceChangedSchema } from "@lakehouse/proto/lakehouse/events/v1/events_pb";
-import { StatementState } from "@lakehouse/proto/v1";
+import { StatementState, UsageSchema } from "@lakehouse/proto/v1";
 import { enumWord } from "@lakehouse/rpc";
 import { currentTraceparent } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
@@ -38,6 +38,10 @@ export interface StatementRecord extends Required<Omit<Act, "target" | "read">> 
   read: string[];
   behind: string[];
   written: string[];
+  /** By `schema.table`. `behind` has a table if a view in the statement reads it, and then all that was used of it. */
+  columns?: Record<"named" | "behind", Record<string, string[]>>;
+  /** As in its plan. */
+  restricted?: boolean;
   intent?: Intent;
   timeLimitMs: number;
   refusal?: LakehouseError;
@@ -93,9 +97,10 @@ export async function recordStatement(database: Queryable, version: number, reco
          SELECT $2, $20, $21 FROM permitted WHERE $20 IS NOT NULL AND NOT EXISTS (TABLE known_text) RETURNING id
        ), record AS (
          INSERT INTO catalog.audit_records (statement_id, attempt, principal_id, principal, action, project, details, sql,
-           tables_read, tables_behind, tables_written, intent, traceparent, circumstances, due_at, text_id)
+           tables_read, tables_behind, tables_written, intent, traceparent, circumstances, due_at, text_id,
+           columns_named, columns_behind, restricted)
          SELECT $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $18, $19, now() + $14 * interval '1 ms' + interval '2 min',
-           (TABLE known_text UNION ALL TABLE new_text LIMIT 1)
+           (TABLE known_text UNION ALL TABLE new_text LIMIT 1), $22, $23, $24
          FROM permitted RETURNING statement_id
        ), outcome AS (
          INSERT INTO catalog.statement_outcomes (statement_id, state, retries, error_reason, error_message)
@@ -124,6 +129,9 @@ export async function recordStatement(database: Queryable, version: number, reco
         record.circumstances && toBinary(CircumstancesSchema, record.circumstances),
         gzip,
         gzip && Buffer.byteLength(text),
+        record.columns && storableJson(record.columns.named),
+        record.columns && storableJson(record.columns.behind),
+        record.restricted,
       ],
     )
     .catch((error) => Promise.reject(sqlStateOf(error) === "23505" ? taken() : error));
@@ -142,12 +150,18 @@ export async function recordOutcomes(database: Queryable, reports: Report[]): Pr
     state: enumWord(StatementState, report.state),
     snapshotId: Number(report.snapshotId),
     rowCount: Number(report.rowCount),
+    usage: report.usage && toJson(UsageSchema, report.usage, { alwaysEmitImplicit: true }),
   }));
   await database.query(
     `WITH fingerprints AS (
        INSERT INTO catalog.result_fingerprints
        SELECT * FROM json_to_recordset($1) AS report("statementId" uuid, fingerprint text) WHERE fingerprint <> ''
        ORDER BY 1 ON CONFLICT DO NOTHING
+     ), usage AS (
+       INSERT INTO catalog.statement_usage
+       SELECT "statementId", figures.* FROM json_to_recordset($1) AS report("statementId" uuid, usage json),
+         json_to_record(usage) AS figures("cpuMs" float8, "peakMemoryBytes" bigint, "bytesRead" bigint, "queuedMs" float8)
+       WHERE usage IS NOT NULL ORDER BY 1 ON CONFLICT DO NOTHING
      ) INSERT INTO catalog.statement_outcomes
      SELECT * FROM json_to_recordset($1) AS report("statementId" uuid, state text, "snapshotId" bigint, "rowCount" bigint,
        "durationMs" integer, retries integer, cached boolean, "errorReason" text, "errorMessage" text)

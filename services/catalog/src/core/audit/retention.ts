@@ -19,6 +19,7 @@ export async function expireRecords(database: Database, settings: CatalogSetting
          ), outcomes AS (DELETE FROM catalog.statement_outcomes WHERE statement_id IN (TABLE records)),
          questions AS (DELETE FROM catalog.statement_questions WHERE statement_id IN (TABLE records)),
          fingerprints AS (DELETE FROM catalog.result_fingerprints WHERE statement_id IN (TABLE records)),
+         usage AS (DELETE FROM catalog.statement_usage WHERE statement_id IN (TABLE records)),
          writes AS (DELETE FROM catalog.transaction_writes WHERE statement_id IN (TABLE records)),
          cancellations AS (DELETE FROM catalog.statement_cancellations WHERE statement_id IN (TABLE records))
          SELECT count(*) AS records FROM records`,

@@ -32,13 +32,22 @@ type Condition = [sql: string, value: unknown];
 
 export const currentState = `CASE WHEN statement_id IS NOT NULL THEN coalesce(state, CASE WHEN due_at < now() THEN 'lost' ELSE 'running' END) END`;
 
-const lastAttempts = `SELECT *, ${currentState} AS current_state,
+/**
+ * Each record with all that is known of it. An auditor gets the `audited_` columns: with what lies behind views, and
+ * without a failure's message, which can quote a row. Nor do they get that of a refusal whose text stops where a policy's
+ * begins, which it may quote.
+ */
+export const lastAttempts = `SELECT *, ${currentState} AS current_state,
+    tables_read || ARRAY(SELECT name FROM unnest(tables_behind) AS name WHERE name <> ALL(tables_read)) AS audited_tables,
+    columns_named || columns_behind AS audited_columns,
+    CASE WHEN state = 'refused' AND sql NOT LIKE '% (…)' THEN error_message END AS audited_message,
     (SELECT gzip FROM catalog.large_texts WHERE id = text_id) AS gzip,
     CASE WHEN details ? 'transactionId' AND tables_written <> '{}' THEN state = 'succeeded' AND action = 'lakehouse.statement.commit'
       OR EXISTS (SELECT FROM catalog.transaction_writes w JOIN catalog.statement_outcomes o ON o.statement_id = commit_id
         WHERE w.statement_id = r.statement_id AND o.state = 'succeeded') END AS committed
   FROM catalog.audit_records r LEFT JOIN catalog.statement_outcomes USING (statement_id)
     LEFT JOIN catalog.statement_questions USING (statement_id) LEFT JOIN catalog.result_fingerprints USING (statement_id)
+    LEFT JOIN catalog.statement_usage USING (statement_id)
   WHERE NOT EXISTS (SELECT FROM catalog.audit_records later WHERE later.statement_id = r.statement_id AND later.attempt > r.attempt)`;
 
 /** Postgres can't look inside a large text, so a search for text also gives every record that has one. */

@@ -1,9 +1,15 @@
 /** Reads the audit trail, with each statement's outcome. A statement that was planned again shows its last attempt. */
 
-import type { JsonObject, MessageInitShape } from "@bufbuild/protobuf";
+import { create, type JsonObject, type MessageInitShape } from "@bufbuild/protobuf";
 import { timestampDate, timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { Queryable } from "@lakehouse/database";
-import { type AuditRecordSchema, FileFormat, type StatementSchema, StatementState } from "@lakehouse/proto/v1";
+import {
+  type AuditRecordSchema,
+  FileFormat,
+  type StatementSchema,
+  StatementState,
+  UsageSchema,
+} from "@lakehouse/proto/v1";
 import { enumValue, type Word } from "@lakehouse/rpc";
 import { parseTraceparent } from "@lakehouse/runtime";
 import { type StoredText, withWholeText } from "./large-texts.ts";
@@ -37,6 +43,15 @@ export interface Row extends StoredText {
   committed: boolean | null;
   circumstances: Uint8Array | null;
   intent: Intent | null;
+  restricted: boolean | null;
+  cpu_ms: number | null;
+  peak_memory_bytes: number | null;
+  bytes_read: number | null;
+  queued_ms: number | null;
+  columns_named: Record<string, string[]> | null;
+  audited_tables: string[];
+  audited_columns: Record<string, string[]> | null;
+  audited_message: string | null;
 }
 
 /** The least and the greatest id that a record of the period can have, from the index of ids' blocks by time. */
@@ -73,9 +88,15 @@ function mentions({ sql, question }: Row, text: string): boolean {
 async function withinPeriod(database: Queryable, search: Search): Promise<Search | undefined> {
   const { since, until, before = Number.POSITIVE_INFINITY } = search;
   if (!since && !until) return search;
-  const period = [since ? timestampDate(since) : "-infinity", until ? timestampDate(until) : "infinity"];
-  const [ids] = await database.query<{ least: number; greatest: number | null }>(idsOfPeriod, period);
-  return ids?.greatest ? { ...search, after: ids.least - 1, before: Math.min(before, ids.greatest + 1) } : undefined;
+  const ids = await idsWithin(database, since && timestampDate(since), until && timestampDate(until));
+  return ids && { ...search, after: ids.least - 1, before: Math.min(before, ids.greatest + 1) };
+}
+
+/** Bounds on the ids of a period's records. Undefined if it has none. */
+export async function idsWithin(database: Queryable, since: Date | undefined, until: Date | undefined) {
+  const period = [since ?? "-infinity", until ?? "infinity"];
+  const [ids] = await database.query<{ least: number; greatest: number }>(idsOfPeriod, period);
+  return ids?.greatest ? ids : undefined;
 }
 
 function statementOf(row: Row): MessageInitShape<typeof StatementSchema> {
@@ -97,6 +118,7 @@ function statementOf(row: Row): MessageInitShape<typeof StatementSchema> {
     errorMessage: row.error_message ?? "",
     traceId: parseTraceparent(row.traceparent)?.traceId,
     label: String(row.details.label ?? ""),
+    columnsUsed: Object.entries(row.columns_named ?? {}).map(([table, columns]) => ({ table, columns })),
     replayOf: String(row.details.replayOf ?? ""),
     transactionId: String(row.details.transactionId ?? ""),
     committed: row.committed ?? undefined,
@@ -104,25 +126,29 @@ function statementOf(row: Row): MessageInitShape<typeof StatementSchema> {
   };
 }
 
-/** Its text stops where a policy's begins, which its error may quote. */
-const isCut = ({ sql }: Row): boolean => sql.endsWith(" (…)");
-
 /** Gives the record its whole text, if that has a policy's and the reader may read the policies of its schema. */
 export function withPolicyText(row: Row, mayRead: (schemaId: number) => boolean): Row {
   const { policyText } = row.intent ?? {};
   return policyText && mayRead(policyText.schemaId) ? { ...row, sql: policyText.sql } : row;
 }
 
-/** As its own caller sees it. */
-export function historyEntryOf(row: Row): MessageInitShape<typeof StatementSchema> {
-  return { ...statementOf(row), question: row.question ?? "", fingerprint: row.fingerprint ?? "" };
+function usageOf({ cpu_ms, peak_memory_bytes, bytes_read, queued_ms }: Row) {
+  if (cpu_ms === null) return undefined;
+  const bytes = { peakMemoryBytes: BigInt(peak_memory_bytes ?? 0), bytesRead: BigInt(bytes_read ?? 0) };
+  return create(UsageSchema, { cpuMs: cpu_ms, queuedMs: queued_ms ?? 0, ...bytes });
 }
 
-/** As an auditor sees it: with the tables behind views, and without a failure's message, which can quote a row. */
+/** As its own caller sees it. What it took of an engine would tell them how much was hidden from it. */
+export function historyEntryOf(row: Row): MessageInitShape<typeof StatementSchema> {
+  const usage = row.restricted ? undefined : usageOf(row);
+  return { ...statementOf(row), usage, question: row.question ?? "", fingerprint: row.fingerprint ?? "" };
+}
+
+/** As an auditor sees it. */
 export function recordOf(row: Row): MessageInitShape<typeof AuditRecordSchema> {
   const { id, time, principal, action, project, target, details } = row;
-  const tables_read = [...new Set([...row.tables_read, ...row.tables_behind])];
-  const error_message = row.current_state === "refused" && !isCut(row) ? row.error_message : "";
-  const statement = row.statement_id ? statementOf({ ...row, tables_read, error_message }) : undefined;
+  const { audited_tables: tables_read, audited_columns: columns_named, audited_message: error_message } = row;
+  const audited = { ...row, tables_read, columns_named, error_message };
+  const statement = row.statement_id ? { ...statementOf(audited), usage: usageOf(row) } : undefined;
   return { id: BigInt(id), time: timestampFromDate(time), principal, action, project, target, details, statement };
 }

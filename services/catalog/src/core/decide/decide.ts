@@ -11,6 +11,7 @@ import { requireWritingToken } from "../governance/access.ts";
 import { findPrincipal } from "../governance/actors.ts";
 import type { Scope } from "../guard/expansion.ts";
 import { hasParameterInAt, keptSnapshot } from "../guard/point-in-time.ts";
+import { onlyInReads } from "../guard/system-views.ts";
 import { circumstancesOf } from "./circumstances.ts";
 import { decideCommand } from "./commands.ts";
 import type { Asker, PlanWork, Request, WriteDecision } from "./decision.ts";
@@ -50,7 +51,7 @@ export function textAndParameters({ written, parameters }: Classified): unknown[
 }
 
 /** Whose grants and policies apply, and the search path. Also sets the expansion's user and schema variables. */
-export function scopeOf({ context, caller, expansion }: Asker, work: SqlWork): Scope {
+export function scopeOf({ context, caller, expansion, isCallers }: Asker, work: SqlWork): Scope {
   const subject = work.previewAs ? findPrincipal(context.governance, work.previewAs) : caller;
   const defaultSchema = foldName(work.defaultSchema) || caller.defaultSchema || mainSchema.name;
   Object.assign(expansion.variables, { [variables.user]: subject.name, [variables.schema]: defaultSchema });
@@ -62,6 +63,7 @@ export function scopeOf({ context, caller, expansion }: Asker, work: SqlWork): S
     reader: caller,
     subject,
     trail: [],
+    isCallers,
   };
 }
 
@@ -92,6 +94,7 @@ export async function decideSql(asker: Asker, work: SqlWork, { statement, ...tex
     statement.class === "write"
       ? await decideChange(request, statement, work)
       : await decideDefinition(request, inTemporarySchema(request, statement));
+  if (expansion.systemScans[0]) throw onlyInReads(expansion.systemScans[0].view);
   const decision = withTemporarySources(request, statement, decided);
   if (caller.kind === "service_account" && !caller.acceptsNarrowed) refuseIfNarrowed(expansion, "this service account");
   return spellsToken ? { ...decision, plainValues: false, append: undefined } : decision;

@@ -23,6 +23,8 @@ export interface Asker {
   caller: Bearer;
   /** Collects what the statement reads. */
   expansion: Expansion;
+  /** As in the guard's scope. */
+  isCallers?: boolean;
   /** The operation, if it is one that the append-only raw layer allows. Without it, a target there is refused. */
   rawAct?: RawAct;
   /** Where a target without a schema is looked for. Without it, only a temporary one may go without. */

@@ -56,7 +56,8 @@ export async function shortcutsFor(
   const form = hasOddConstant(sql + JSON.stringify(parameters)) ? [sql, parameters] : [text, parametersKey];
   const mounted = expansion.datasets.map(({ dataset }) => dataset.columns);
   const shape = [context.project.name, tableIds, tables.map(columnsOf), expansion.variables, mounted];
-  const repeatable = !skipCache && mounted.length === 0 && delivery.form.case === "rows" && !mentions(volatileNames);
+  const isVersioned = mounted.length === 0 && expansion.systemScans.length === 0;
+  const repeatable = !skipCache && isVersioned && delivery.form.case === "rows" && !mentions(volatileNames);
   return {
     scans,
     plainScans: mounted.length === 0 && !expansion.flags.readsHistory && !mentions(lakeScanNames),

@@ -25,6 +25,7 @@ import { noSources, traceWrite } from "./derivations.ts";
 import { withLineage } from "./protection.ts";
 import { insertStaged, intoStagedRows, selectionEdits, stagedDeletion, stageInsert } from "./staging.ts";
 import { engineName, existingTarget, refuseIfMaterialized, targetOf } from "./targets.ts";
+import { noteWrittenColumns } from "./written-columns.ts";
 
 /** With `returns`, an INSERT or a DELETE sets its rows aside, for RETURNING. */
 export async function decideWrite(request: Request, write: Write, returns = false): Promise<WriteDecision> {
@@ -33,6 +34,7 @@ export async function decideWrite(request: Request, write: Write, returns = fals
   refuseIfMaterialized(request, target);
   refuseFileNameOf(target.relation, write, source);
   const { edits } = await rewrite(expansion, source, write.probe, scope);
+  noteWrittenColumns(request, write, target);
   const table = engineName(request, target);
   const guarded = (all: Edit[]): Spliced =>
     assemble(expansion, source, { start: 0, end: source.text.length }, all, is(source.tokens[0], "with"));

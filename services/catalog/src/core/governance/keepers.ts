@@ -13,6 +13,11 @@ export function mayReadRule(principal: Principal, { schema, tag }: { schema: Sch
   return owns(principal, schema) || (principal.administrator && tag !== "");
 }
 
+/** The text of a table's own policy is for its schema's owner, and for auditors. */
+export function readsPolicyText(principal: Principal, schema: SchemaRules | undefined): boolean {
+  return principal.auditor || (!!schema && owns(principal, schema));
+}
+
 /** Whether the principal may be told a source's name. */
 export function knowsOf(principal: Principal, { schema, table }: { schema: SchemaRules; table: string }): boolean {
   return oversees(principal) || mayRead(principal, schema, table);

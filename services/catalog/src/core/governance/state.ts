@@ -15,12 +15,14 @@ export interface Governance {
   /** When the next claimed membership lapses, in milliseconds since 1970. The state holds only until then. */
   lapsesAt: number;
   limits: Limits;
+  /** By the id of a principal or a group. */
+  actorLimits: Map<string, Limits>;
   /** Those that tables have now, by digest, for the next reading to use again. */
   lineages: Map<string, Lineage>;
 }
 
 /** What an administrator has set. What is absent or 0 is left to the services' settings. */
-export type Limits = Partial<Record<"memoryBytes" | "spillBytes" | "threads" | "timeSeconds", number>>;
+export type Limits = Partial<Record<"memoryBytes" | "spillBytes" | "threads" | "timeSeconds" | "concurrency", number>>;
 
 /** Someone whose grants or policies can apply: a principal, or a group in its role as an owner. */
 export interface Actor {

@@ -28,6 +28,8 @@ export interface ProjectContext {
     sources: Map<number, TemporarySource[]>;
   };
   parser: Parser;
+  /** Undefined if no system view has the name. */
+  systemColumns(view: string): Column[] | undefined;
   digestSecret(schema: SchemaRules): string;
   clustering(table: { schema: SchemaRules; name: string }, columns: Column[]): Promise<Clustering>;
   /** What the tables with these ids hold now. */

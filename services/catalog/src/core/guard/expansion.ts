@@ -16,6 +16,8 @@ import type { Lineage } from "../lineage/lineage.ts";
 import type { ProjectContext } from "./context.ts";
 import type { ReadDataset } from "./dataset.ts";
 import { ownPrefix } from "./inspect.ts";
+import type { SystemScan } from "./system-views.ts";
+import { UsedColumns } from "./used-columns.ts";
 
 /** Whose SQL is being rewritten, and for whom. */
 export interface Scope {
@@ -42,6 +44,8 @@ export interface Scope {
   authors?: Actor[];
   /** It is a materialized view's query: each refresh runs as the reader, and others may replace the views in it. */
   unattended?: boolean;
+  /** The reader has sent the statement, and gets its answer. Only such a statement may read system views. */
+  isCallers?: boolean;
 }
 
 /** Stands for an owner or an author who is gone. */
@@ -67,10 +71,14 @@ export class Expansion {
   readonly scans: { catalog: string; schema: string; table: string; shape: TableShape }[] = [];
   /** The same for mounted datasets. They have no version, so a result that reads one must never be cached. */
   readonly datasets: ReadDataset[] = [];
+  /** The same for system views. */
+  readonly systemScans: SystemScan[] = [];
   readonly dependsOn = new Map<string, { schema: string; table: string }>();
   /** As `schema.table`. `behind` has those read by a policy or with a view owner's rights, hidden from the caller. */
   readonly read = new Set<string>();
   readonly behind = new Set<string>();
+  /** A policy's look-ups are left out, since their columns are part of its text. */
+  readonly columns = new UsedColumns();
   /** What a policy has narrowed, but for what only a policy reads. `named` is false if it lies behind a view. */
   readonly narrowed = new Map<string, { named: boolean; effective: EffectivePolicy }>();
   /** Each table and view that a name has meant, outermost first. */

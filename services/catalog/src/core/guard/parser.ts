@@ -11,7 +11,7 @@ import {
   type TraceRequest,
 } from "@lakehouse/engine";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type Column, type ColumnUse, type Filter, type Outline, skeletonOf } from "@lakehouse/sql";
+import { type Column, type ColumnUse, type Filter, type Outline, skeletonOf, type TimeBounds } from "@lakehouse/sql";
 import { LRUCache } from "lru-cache";
 
 /** An error's position has only its offset, in the text that was passed. */
@@ -20,6 +20,8 @@ export interface Parser {
   /** None for a query that doesn't parse. */
   filters(sql: string): Promise<Filter[]>;
   columnUses(sql: string): Promise<ColumnUse[]>;
+  /** The period to which a guarded query narrows a table. */
+  timeBounds(sql: string, table: string, column: string): Promise<TimeBounds>;
   describe(sql: string): Promise<Column[]>;
   /** Whether a query that binds could fail because of a row's value. */
   canFail(sql: string): Promise<boolean>;
@@ -100,6 +102,8 @@ function parserOf(shared: Shared, party?: string): Parser {
       ),
     filters: (sql) => remember(`filters ${sql}`, (engine, signal) => engine.ask("filters", { sql }, signal)),
     columnUses: (sql) => ask((engine, signal) => engine.ask("columnUses", { sql }, signal)),
+    timeBounds: (sql, table, column) =>
+      ask((engine, signal) => engine.ask("timeBounds", { sql, table, column }, signal)),
     describe: (sql) => remember(`describe ${sql}`, (engine, signal) => engine.describe(sql, {}, signal)),
     canFail: (sql) => fails("canFail", sql),
     canFailEarly: (sql) => fails("canFailEarly", sql),

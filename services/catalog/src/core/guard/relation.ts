@@ -17,6 +17,7 @@ import { markRead } from "./marked-reads.ts";
 import { applyPolicy } from "./policy.ts";
 import { fullName, type Place, pastTable, placesNamed, tableNotFound, withinProject } from "./resolve.ts";
 import { asConflict, contextFor, isInSight, refuseIfSourceLost, sourcesOf, transactionSnapshot } from "./session.ts";
+import { expandSystemView, systemSchema } from "./system-views.ts";
 import { expandView } from "./view.ts";
 
 export interface Replacement {
@@ -29,11 +30,13 @@ export interface Replacement {
   schema: string;
 }
 
+/** `columns` is as in the outline's relation. */
 export async function expandRelation(
   expansion: Expansion,
   parts: string[],
   at: Snapshot | undefined,
   scope: Scope,
+  columns?: string[],
 ): Promise<Replacement> {
   const context = contextFor(expansion.context, scope);
   const local = withinProject(context, parts, 2);
@@ -43,6 +46,9 @@ export async function expandRelation(
     expansion.influences.listing = true;
     return { sql: expansion.hoist(listing), schema: local[0] ?? "" };
   }
+
+  const systemView = expandSystemView(expansion, local, at, scope, columns);
+  if (systemView) return { sql: systemView, schema: systemSchema };
 
   // With `AT`, the name may be that of a table which has been dropped since.
   const places = placesNamed(context, parts, scope.searchPath).filter(
@@ -63,6 +69,7 @@ export async function expandRelation(
   if (!relation) throw tableNotFound(context, scope.reader, parts);
   refuseIfClosed(context.project, place, past, scope);
   expansion.named.push(relation);
+  if (!scope.inPolicy && !scope.describes) expansion.columns.add(fullName(place), relation, columns, !!scope.view);
   const governed: Governed = [past?.names ?? [place.name], past && lineageToday(past)];
   requireOpenToAuthors(context, scope, place, governed);
   requireOpenToOtherAuthors(context, scope, place, governed);

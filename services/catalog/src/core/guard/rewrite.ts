@@ -2,7 +2,7 @@
 
 import type { TableShape } from "@lakehouse/ducklake";
 import { statisticsReaders } from "@lakehouse/engine";
-import { datasetView } from "@lakehouse/plans";
+import { datasetView, systemTable } from "@lakehouse/plans";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Outline, Relation } from "@lakehouse/sql";
 import {
@@ -68,6 +68,7 @@ export async function rewrite(
       relation.parts,
       snapshot,
       describes ? { ...scope, describes } : scope,
+      relation.columns,
     ).catch((error) => {
       throw error instanceof LakehouseError
         ? error.with({ position: positionIn(source.text, relation.offset) })
@@ -151,7 +152,7 @@ export async function rewriteQuery(expansion: Expansion, source: Source, range: 
  * counts those that the expansion put into other queries.
  */
 export async function verify(
-  { context, scans, datasets, flags }: Expansion,
+  { context, scans, datasets, systemScans, flags }: Expansion,
   query: string,
   earlier = { scans: 0, datasets: 0 },
 ): Promise<void> {
@@ -164,6 +165,7 @@ export async function verify(
   const expected = [
     ...scans.slice(earlier.scans).map(({ catalog, schema, table }) => [catalog, schema, table]),
     ...datasets.map((_, index) => datasetView(index)).slice(earlier.datasets),
+    ...systemScans.map((_, index) => systemTable(index)),
   ]
     .map((parts) => JSON.stringify(parts))
     .sort();

@@ -68,6 +68,17 @@ export const removeTag = projectCommand(
   },
 );
 
+/** Those on what they may read, and for an overseer all. */
+export function visibleTags({ context, caller }: ProjectCaller) {
+  return [...context.project.schemas.values()].flatMap((schema) =>
+    [...schema.tags]
+      .filter(([table]) => oversees(caller) || (table ? mayRead(caller, schema, table) : seesSchema(caller, schema)))
+      .flatMap(([table, each]) =>
+        each.map(({ column, tag, dormant }) => ({ schema: schema.name, table, column, tag, dormant })),
+      ),
+  );
+}
+
 export const tagApi = servePart(PolicyService, { callers: ["gateway"] }, (catalog) => ({
   ...commandHandlers(catalog, { removeTag }),
 
@@ -81,14 +92,7 @@ export const tagApi = servePart(PolicyService, { callers: ["gateway"] }, (catalo
   },
 
   async listTags(request, call) {
-    const { context, caller } = await inProject(catalog, call, request.project);
-    const tags = [...context.project.schemas.values()].flatMap((schema) =>
-      [...schema.tags]
-        .filter(([table]) => oversees(caller) || (table ? mayRead(caller, schema, table) : seesSchema(caller, schema)))
-        .flatMap(([table, each]) =>
-          each.map(({ column, tag, dormant }) => ({ schema: schema.name, table, column, tag, dormant })),
-        ),
-    );
+    const tags = visibleTags(await inProject(catalog, call, request.project));
     const matching = tags.filter((tag) =>
       (["schema", "table", "tag"] as const).every(
         (field) => !request[field] || tag[field] === foldName(request[field].trim()),

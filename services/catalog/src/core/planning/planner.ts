@@ -10,7 +10,6 @@ import {
   type PlanStatementRequest,
   type PlanStatementResponseSchema,
 } from "@lakehouse/proto/internal";
-import type { LimitsSchema } from "@lakehouse/proto/v1";
 import type { Call } from "@lakehouse/rpc";
 import { hasReason, LakehouseError, toLakehouseError } from "@lakehouse/runtime/errors";
 import { recordStatement } from "../audit/records.ts";
@@ -19,6 +18,7 @@ import { withChecks } from "../decide/checks.ts";
 import type { Decision } from "../decide/decide.ts";
 import type { Target } from "../decide/decision.ts";
 import { findProject, projectName } from "../governance/access.ts";
+import { limitsOf } from "../governance/limits.ts";
 import { isUuid } from "../governance/names.ts";
 import type { Bearer, Governance, Limits } from "../governance/state.ts";
 import type { ProjectContext } from "../guard/context.ts";
@@ -32,6 +32,7 @@ import { copyWork } from "./copy-work.ts";
 import { refusedTables } from "./refused-tables.ts";
 import { datasetsOf } from "./remote-access.ts";
 import { sqlWork } from "./sql-work.ts";
+import { fetchSystemRows } from "./system-rows.ts";
 
 type Answer = MessageInitShape<typeof PlanStatementResponseSchema>;
 export type Asking = Pick<PlanStatementRequest, "statementId" | "attempt" | "project">;
@@ -106,7 +107,7 @@ export function planStatement(
     if (request.timeoutMs < 0) throw new LakehouseError("INVALID_REQUEST", "timeoutMs can't be negative.");
     if (label.length > maxLabelLength)
       throw new LakehouseError("INVALID_REQUEST", "A label has at most 1,000 characters.");
-    const { limits } = context.governance;
+    const limits = limitsOf(context.governance, caller);
     const seconds = limits.timeSeconds || catalog.settings.LAKEHOUSE_TIME_LIMIT_SECONDS;
     const limitMs = work.unlimited ? longestTimerMs : Math.min(seconds * 1000, longestTimerMs);
     facts.timeLimitMs = Math.min(request.timeoutMs || limitMs, limitMs);
@@ -128,6 +129,7 @@ export function planStatement(
         : await planCommands({ catalog, call, context: seen, caller, session, idempotency }, decided);
     const commands = "read" in decision ? {} : commandsPart(decision, !!session?.transaction);
     Object.assign(facts, { read: [...expansion.read], behind: [...expansion.behind] });
+    Object.assign(facts, { columns: expansion.columns.toRecord(), restricted: expansion.flags.restricted });
     const targets: Target[] = "read" in decision ? [] : decision.targets;
     if ("read" in decision) facts.circumstances = decision.circumstances;
     else {
@@ -139,6 +141,8 @@ export function planStatement(
       if (!seen.session) Object.assign(decision, withChecks(context, decision, statement));
     }
 
+    const { timeLimitMs } = facts;
+    const systemRows = await fetchSystemRows(catalog, { caller, expansion, decision, parameters, timeLimitMs });
     const plan = create(PlanSchema, {
       statementId,
       attempt,
@@ -146,7 +150,7 @@ export function planStatement(
       snapshotId: BigInt(snapshotId),
       dependsOn: [...expansion.dependsOn.values(), ...targets],
       expireTimeMs: BigInt(Date.now() + planLifetimeMs),
-      timeLimitMs: facts.timeLimitMs,
+      timeLimitMs,
       party: caller.id,
       limits: limitsMessage(limits),
       parameters: packValues(parameters),
@@ -154,6 +158,7 @@ export function planStatement(
       ...expansion.flags,
       pastReads: expansion.pastReads,
       ...(session && sessionPart(catalog, expansion, session, decision, statement)),
+      systemRows,
       datasets: await datasetsOf(catalog, expansion),
       work:
         "read" in decision
@@ -207,9 +212,9 @@ function applied(snapshotId: number, rowCount: number, { warnings, postgresTypes
   return { answer: { case: "alreadyApplied", value }, warnings, postgresTypes };
 }
 
-export function limitsMessage(limits: Limits): MessageInitShape<typeof LimitsSchema> {
-  const { memoryBytes = 0, spillBytes = 0, threads = 0, timeSeconds = 0 } = limits;
-  return { memoryBytes: BigInt(memoryBytes), spillBytes: BigInt(spillBytes), threads, timeSeconds };
+export function limitsMessage(limits: Limits) {
+  const { memoryBytes = 0, spillBytes = 0, threads = 0, timeSeconds = 0, concurrency = 0 } = limits;
+  return { memoryBytes: BigInt(memoryBytes), spillBytes: BigInt(spillBytes), threads, timeSeconds, concurrency };
 }
 
 /** Picks who plans the request: the core for DuckDB SQL, and a feature for another engine or another kind of work. */

@@ -56,7 +56,7 @@ export const sqlWork: WorkKind<SqlWork> = (work, { idempotencyKey }) => ({
       parameters: isPostgres ? {} : parameters,
       idempotency:
         statement.class === "read" ? undefined : idempotencyOf(caller, idempotencyKey, textAndParameters(classified)),
-      decide: (asker) => (isPostgres ? decidePostgres : decideSql)(asker, work, classified),
+      decide: (asker) => (isPostgres ? decidePostgres : decideSql)({ ...asker, isCallers: true }, work, classified),
     };
   },
 });

@@ -14,6 +14,7 @@ import type { ActionHandlers } from "./actions.ts";
 import type { Api } from "./api.ts";
 import type { Catalog } from "./catalog.ts";
 import type { ProjectCaller } from "./requests.ts";
+import type { SystemView } from "./system-view.ts";
 import type { WorkKind, WorkKinds } from "./work.ts";
 
 export interface Feature {
@@ -27,6 +28,8 @@ export interface Feature {
   engines?: Record<string, WorkKind<SqlWork>>;
   /** Its commands that SQL can give. */
   actions?: ActionHandlers;
+  /** Its records, as views in `information_schema`. */
+  views?: SystemView[];
   /** Every replica repeats these. */
   tasks?: PeriodicTask[];
   gauges?: QueryGauge[];

@@ -5,4 +5,5 @@ export { type Definition, requireVersion, versionOf } from "./definition-version
 export { type EncryptedColumn, type Feature, type HandOver, type HandOverPart, settingsOf } from "./feature.ts";
 export { currentContext, openContext } from "./open-context.ts";
 export { type Caller, inProject, type ProjectCaller, signedIn } from "./requests.ts";
+export { type SystemView, textColumns } from "./system-view.ts";
 export type { Facts, Idempotency, Work, WorkKind } from "./work.ts";

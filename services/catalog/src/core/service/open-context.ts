@@ -16,6 +16,7 @@ import { readClustering } from "../store/clustering.ts";
 import { formerLineages, lineageAt } from "../store/lineages.ts";
 import { laterNames, listVersions, successorNames } from "../store/versions.ts";
 import type { Catalog } from "./catalog.ts";
+import { systemColumns } from "./system-view.ts";
 
 export function requireUpgraded({ isUpgrading }: ProjectRules): void {
   if (!isUpgrading) return;
@@ -40,6 +41,7 @@ export async function openContext(
     project,
     shape: await shapes(project.name, project.shapeId),
     parser,
+    systemColumns: (view) => systemColumns(catalog, view),
     digestSecret: (schema) => openDigestSecret(settings.LAKEHOUSE_SECRET_KEYS, schema),
     clustering: (table, columns) => readClustering(database, table, columns),
     sizes: (tableIds) => tableSizes(ledger, project.name, tableIds),

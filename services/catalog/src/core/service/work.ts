@@ -12,7 +12,18 @@ import type { Catalog } from "./catalog.ts";
 /** What a decision fills in as it goes, so that a refusal is recorded with all that was known by then. */
 export type Facts = Pick<
   StatementRecord,
-  "action" | "sql" | "question" | "circumstances" | "details" | "read" | "behind" | "written" | "intent" | "timeLimitMs"
+  | "action"
+  | "sql"
+  | "question"
+  | "circumstances"
+  | "details"
+  | "read"
+  | "behind"
+  | "written"
+  | "columns"
+  | "restricted"
+  | "intent"
+  | "timeLimitMs"
 > & {
   /** Where `sql` looks for a table that it names without a schema, if not in the caller's default one. */
   defaultSchema?: string;

@@ -26,6 +26,7 @@ interface Rows {
   version: number;
   lapsesAt: Date | null;
   limits: Governance["limits"];
+  actorLimits: { id: string; limits: Governance["limits"] }[];
   cached: { project: string }[][];
   principals: Omit<Principal, "groups" | "appointed">[];
   groups: Group[];
@@ -58,6 +59,7 @@ const parts: Record<Exclude<keyof Rows, "version" | "lapsesAt" | "limits" | "cac
     accepts_narrowed AS "acceptsNarrowed", wire_dialect AS "wireDialect",
     personal_schema AS "personalSchema", created_at AS "createdAt"    FROM catalog.principals`,
   groups: "id, name FROM catalog.groups",
+  actorLimits: "coalesce(principal_id, group_id) AS id, limits FROM catalog.actor_limits",
   members: `DISTINCT principal_id AS "principalId", id, name
     FROM catalog.group_members JOIN catalog.groups ON id = group_id ORDER BY name`,
   projects: `name, coalesce(bucket, '') AS bucket, created_at AS "createdAt", shape_id AS "shapeId",
@@ -154,6 +156,7 @@ export async function readGovernance(
   return {
     version: rows.version,
     limits: rows.limits,
+    actorLimits: new Map(rows.actorLimits.map(({ id, limits }) => [id, limits])),
     lineages,
     lapsesAt: rows.lapsesAt?.getTime() ?? Number.POSITIVE_INFINITY,
     principals: new Map(rows.principals.map((row) => [row.id, principal(row)])),

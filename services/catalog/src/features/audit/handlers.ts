@@ -4,7 +4,8 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { recordAct } from "../../core/audit/records.ts";
 import { historyEntryOf, type Row, recordOf, searchRecords, withPolicyText } from "../../core/audit/search.ts";
 import type { Search } from "../../core/audit/search-query.ts";
-import { denied, findProject, owns, requireOverseer } from "../../core/governance/access.ts";
+import { denied, findProject, requireOverseer } from "../../core/governance/access.ts";
+import { readsPolicyText } from "../../core/governance/keepers.ts";
 import { isUuid } from "../../core/governance/names.ts";
 import { type Caller, type Catalog, serve, signedIn } from "../../core/service/index.ts";
 import { policyHistory } from "./policy-history.ts";
@@ -26,12 +27,10 @@ function page({ database }: Catalog, request: Search & { pageSize: number; pageT
   return pageByPosition(request, ({ id }) => id, fetch);
 }
 
-/** A policy's text is for its schema's owner, and for auditors. */
 function shownTo({ governance, caller }: Caller, row: Row): Row {
-  return withPolicyText(row, (schemaId) => {
-    const schema = governance.projects.get(row.project)?.schemasById.get(schemaId);
-    return caller.auditor || (!!schema && owns(caller, schema));
-  });
+  return withPolicyText(row, (schemaId) =>
+    readsPolicyText(caller, governance.projects.get(row.project)?.schemasById.get(schemaId)),
+  );
 }
 
 export const historyApi = serve(HistoryService, { callers: ["gateway"] }, (catalog) => {

@@ -22,12 +22,15 @@ interface Candidate extends Recorded, StoredText {
 const maxRecords = 2000;
 const maxSqlBytes = 4 * 2 ** 20;
 
-/** `own` has the erased tables' names. `all` adds their materialized views, whose statements keep their literals. */
+/** A read of this view can fail on, or give a fingerprint of, any statement's text or message. */
+const history: TimedName = { name: "information_schema.statements", start: 0, end: Number.POSITIVE_INFINITY };
+
+/** `own` has the erased tables' names. `all` adds what can show their values, whose statements keep their literals. */
 async function namesOf(catalog: Catalog, id: string) {
   const { erasure, context, places } = await openErasure(catalog, id);
   const { tables, views } = await scopeOf(catalog, context, places);
   const own = tables.flatMap(({ fullNames }) => fullNames);
-  return { erasure, own, all: [...own, ...views.flatMap(({ fullNames }) => fullNames)] };
+  return { erasure, own, all: [...own, history, ...views.flatMap(({ fullNames }) => fullNames)] };
 }
 
 /**

@@ -4,9 +4,11 @@ import { forgetEnded } from "./endings.ts";
 import { sessionApi } from "./handlers.ts";
 import { leaseApi } from "./leases.ts";
 import { sessionSettings } from "./settings.ts";
+import { sessionsView } from "./view.ts";
 
 export const sessions: Feature = {
   settings: sessionSettings,
   serves: [sessionApi, leaseApi],
+  views: [sessionsView],
   tasks: [{ what: "forget ended sessions", pauseMs: 60_000, run: forgetEnded }],
 };

@@ -5,7 +5,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { recordAct } from "../../core/audit/records.ts";
 import { oversees, requireAdministrator, requireOverseer } from "../../core/governance/access.ts";
 import { type Caller, type Catalog, serve, signedIn } from "../../core/service/index.ts";
-import { addSession, findSession, requireControl, type SessionRow } from "./records.ts";
+import { addSession, findSession, listedSessions, requireControl, type SessionRow } from "./records.ts";
 
 const noSession = (): LakehouseError => new LakehouseError("NOT_FOUND", "You have no session with this id.");
 
@@ -46,8 +46,7 @@ export const sessionApi = serve(SessionService, { callers: ["gateway"] }, (catal
     const asking = await signedIn(catalog, call);
     const { caller } = asking;
     if (request.all) requireOverseer(caller);
-    const text = `SELECT * FROM catalog.sessions WHERE ended_at IS NULL AND ($1 OR principal_id = $2)
-      AND (position < $3) IS NOT FALSE ORDER BY position DESC LIMIT $4`;
+    const text = `${listedSessions("$1", "$2")} AND (position < $3) IS NOT FALSE ORDER BY position DESC LIMIT $4`;
     const { items, nextPageToken } = await pageByPosition(
       request,
       ({ position }: SessionRow) => position,

@@ -24,6 +24,10 @@ export interface SessionRow {
   ending: string | null;
 }
 
+/** A query of the open sessions: everyone's, or one principal's. Both arguments are SQL. */
+export const listedSessions = (all: string, principalId: string): string =>
+  `SELECT * FROM catalog.sessions WHERE ended_at IS NULL AND (${all} OR principal_id = ${principalId})`;
+
 /** With a lease, it is a wire connection's. */
 export async function addSession(
   catalog: Catalog,

@@ -1,7 +1,6 @@
 /** Describes tables to a caller, by the same pure rules that `information_schema` follows. */
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { tableSizes } from "@lakehouse/ducklake";
 import { TableKind, type TableSchema, TableService } from "@lakehouse/proto/v1";
 import { pageByKey } from "@lakehouse/rpc";
 import { foldName, printConstraint } from "@lakehouse/sql";
@@ -9,7 +8,6 @@ import { findSchema, mayWrite, oversees, owns, seesSchema } from "../../core/gov
 import { effectivePolicyFor, holdOf } from "../../core/governance/effective-policy.ts";
 import { targetKey } from "../../core/governance/names.ts";
 import { constraintsSeen } from "../../core/guard/constraints.ts";
-import { markOn } from "../../core/guard/damage.ts";
 import { columnsFor, definitionFor } from "../../core/guard/information-schema.ts";
 import { fullName, type Occupied, readable, tableNotFound } from "../../core/guard/resolve.ts";
 import { definitionOf } from "../../core/guard/view-definition.ts";
@@ -18,6 +16,7 @@ import { inProject, type ProjectCaller, servePart } from "../../core/service/ind
 import { readLineage } from "../../core/store/lineage.ts";
 import { readViews, type Views } from "../materialized-views/records.ts";
 import { dependentLinks, sourceLinks } from "./links.ts";
+import { sizesOf } from "./sizes.ts";
 
 function kindOf({ schema, name, relation }: Occupied, views: Views): TableKind {
   if (relation.kind === "view") return schema.mount ? TableKind.MOUNTED : TableKind.VIEW;
@@ -70,24 +69,18 @@ export const tableApi = servePart(TableService, { callers: ["gateway"] }, (catal
   },
 
   async listTableSizes(request, call) {
-    const { context, caller } = await inProject(catalog, call, request.project);
+    const asking = await inProject(catalog, call, request.project);
+    const { context, caller } = asking;
     const schema = findSchema(context.project, request.schema, (each) => oversees(caller) || seesSchema(caller, each));
     const tables = readable(context, caller, [schema]).filter(({ relation }) => relation.kind === "table");
     const { items, nextPageToken } = pageByKey(request, tables, fullName);
-    const whole = items.filter(({ name }) => !effectivePolicyFor(caller, context.project, schema, [name]));
-    const ids = whole.map(({ relation }) => relation.id);
-    const known = await tableSizes(catalog.ledger, context.project.name, ids);
-    const sizes = items.map((place) => {
-      const size = known.get(place.relation.id);
-      const mark = markOn(context, caller, place);
-      return {
-        table: place.name,
-        rowCount: bigint(size?.rows),
-        sizeBytes: bigint(size?.bytes),
-        missingFiles: context.project.damage.has(place.relation.id),
-        rowsLost: bigint(mark.rows_lost),
-      };
-    });
+    const sizes = (await sizesOf(asking, items)).map(({ place, size, missingFiles, rowsLost }) => ({
+      table: place.name,
+      rowCount: bigint(size?.rows),
+      sizeBytes: bigint(size?.bytes),
+      missingFiles,
+      rowsLost: bigint(rowsLost),
+    }));
     return { sizes, nextPageToken };
   },
 

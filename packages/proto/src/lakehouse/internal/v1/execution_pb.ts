@@ -6,13 +6,15 @@ import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegen
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Outcome } from "./plan_pb.ts";
 import { file_lakehouse_internal_v1_plan } from "./plan_pb.ts";
+import type { Usage } from "../../v1/statements_pb.ts";
+import { file_lakehouse_v1_statements } from "../../v1/statements_pb.ts";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file lakehouse/internal/v1/execution.proto.
  */
 export const file_lakehouse_internal_v1_execution: GenFile = /*@__PURE__*/
-  fileDesc("CiVsYWtlaG91c2UvaW50ZXJuYWwvdjEvZXhlY3V0aW9uLnByb3RvEhVsYWtlaG91c2UuaW50ZXJuYWwudjEiJQoOUnVuUGxhblJlcXVlc3QSEwoLc2VhbGVkX3BsYW4YASABKAwiUAoPUnVuUGxhblJlc3BvbnNlEi8KB291dGNvbWUYASABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuT3V0Y29tZRIMCgRkYXRhGAIgASgMIioKE1Jlc29sdmVXcml0ZVJlcXVlc3QSEwoLc2VhbGVkX3BsYW4YASABKAwiRwoUUmVzb2x2ZVdyaXRlUmVzcG9uc2USLwoHb3V0Y29tZRgBIAEoCzIeLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PdXRjb21lMtcBChBFeGVjdXRpb25TZXJ2aWNlEloKB1J1blBsYW4SJS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUnVuUGxhblJlcXVlc3QaJi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUnVuUGxhblJlc3BvbnNlMAESZwoMUmVzb2x2ZVdyaXRlEioubGFrZWhvdXNlLmludGVybmFsLnYxLlJlc29sdmVXcml0ZVJlcXVlc3QaKy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVzb2x2ZVdyaXRlUmVzcG9uc2ViBnByb3RvMw", [file_lakehouse_internal_v1_plan]);
+  fileDesc("CiVsYWtlaG91c2UvaW50ZXJuYWwvdjEvZXhlY3V0aW9uLnByb3RvEhVsYWtlaG91c2UuaW50ZXJuYWwudjEiOgoOUnVuUGxhblJlcXVlc3QSEwoLc2VhbGVkX3BsYW4YASABKAwSEwoLd2FudHNfdXNhZ2UYZCABKAgidAoPUnVuUGxhblJlc3BvbnNlEi8KB291dGNvbWUYASABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuT3V0Y29tZRIMCgRkYXRhGAIgASgMEiIKBXVzYWdlGGQgASgLMhMubGFrZWhvdXNlLnYxLlVzYWdlIioKE1Jlc29sdmVXcml0ZVJlcXVlc3QSEwoLc2VhbGVkX3BsYW4YASABKAwiRwoUUmVzb2x2ZVdyaXRlUmVzcG9uc2USLwoHb3V0Y29tZRgBIAEoCzIeLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PdXRjb21lMtcBChBFeGVjdXRpb25TZXJ2aWNlEloKB1J1blBsYW4SJS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUnVuUGxhblJlcXVlc3QaJi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUnVuUGxhblJlc3BvbnNlMAESZwoMUmVzb2x2ZVdyaXRlEioubGFrZWhvdXNlLmludGVybmFsLnYxLlJlc29sdmVXcml0ZVJlcXVlc3QaKy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVzb2x2ZVdyaXRlUmVzcG9uc2ViBnByb3RvMw", [file_lakehouse_internal_v1_plan, file_lakehouse_v1_statements]);
 
 /**
  * @generated from message lakehouse.internal.v1.RunPlanRequest
@@ -22,6 +24,13 @@ export type RunPlanRequest = Message<"lakehouse.internal.v1.RunPlanRequest"> & {
    * @generated from field: bytes sealed_plan = 1;
    */
   sealedPlan: Uint8Array;
+
+  /**
+   * If the plan fails, a message with only its usage is to come before the error.
+   *
+   * @generated from field: bool wants_usage = 100;
+   */
+  wantsUsage: boolean;
 };
 
 /**
@@ -46,6 +55,13 @@ export type RunPlanResponse = Message<"lakehouse.internal.v1.RunPlanResponse"> &
    * @generated from field: bytes data = 2;
    */
   data: Uint8Array;
+
+  /**
+   * In the first message.
+   *
+   * @generated from field: lakehouse.v1.Usage usage = 100;
+   */
+  usage?: Usage | undefined;
 };
 
 /**

@@ -20,7 +20,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/plan.proto.
  */
 export const file_lakehouse_internal_v1_plan: GenFile = /*@__PURE__*/
-  fileDesc("CiBsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbi5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIqkKCgRQbGFuEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIyCgdwcm9qZWN0GAIgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc25hcHNob3RfaWQYAyABKAMSNQoKZGVwZW5kc19vbhgEIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhYKDmV4cGlyZV90aW1lX21zGAUgASgDEhUKDXRpbWVfbGltaXRfbXMYBiABKAUSPwoKcGFyYW1ldGVycxgHIAMoCzIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlBhcmFtZXRlcnNFbnRyeRISCgpyZXN0cmljdGVkGAggASgIEisKBHJlYWQYCSABKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVhZEgAEi0KBXdyaXRlGAogASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLldyaXRlSAASNgoKY2hlY2tfcm9vdBgQIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1Jvb3RIABIvCgZleHBvcnQYKCABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXhwb3J0SAASLQoFY3Jhd2wYMyABKAsyHC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ3Jhd2xIABIxCgVzcGFyaxg3IAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1JlYWRIABI6CgxpY2ViZXJnX2NvcHkYNCABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuSWNlYmVyZ0NvcHlIABIzCghyb2xsYmFjaxgWIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Sb2xsYmFja0gAEg8KB2F0dGVtcHQYCyABKAUSPQoJdmFyaWFibGVzGAwgAygLMioubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW4uVmFyaWFibGVzRW50cnkSFQoNcmVhZHNfaGlzdG9yeRgNIAEoCBIdChVtZWV0c190ZW1wbGF0ZV90b2tlbnMYDiABKAgSHQoVd2l0aGhvbGRfdmFsdWVfZXJyb3JzGA8gASgIEg0KBXBhcnR5GBEgASgJEiQKBmxpbWl0cxgSIAEoCzIULmxha2Vob3VzZS52MS5MaW1pdHMSMwoKcGFzdF9yZWFkcxgUIAMoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QYXN0UmVhZBIZChF0YWtlc19ub19zaG9ydGN1dBgVIAEoCBI3CghkYXRhc2V0cxgyIAMoCzIlLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Nb3VudGVkRGF0YXNldBIkChd0cmFuc2FjdGlvbl9zbmFwc2hvdF9pZBgXIAEoA0gBiAEBEi0KBmJyYW5jaBgYIAEoCzIdLmxha2Vob3VzZS5pbnRlcm5hbC52MS5CcmFuY2gaSQoPUGFyYW1ldGVyc0VudHJ5EgsKA2tleRgBIAEoCRIlCgV2YWx1ZRgCIAEoCzIWLmdvb2dsZS5wcm90b2J1Zi5WYWx1ZToCOAEaSAoOVmFyaWFibGVzRW50cnkSCwoDa2V5GAEgASgJEiUKBXZhbHVlGAIgASgLMhYuZ29vZ2xlLnByb3RvYnVmLlZhbHVlOgI4AUIGCgR3b3JrQhoKGF90cmFuc2FjdGlvbl9zbmFwc2hvdF9pZCKuAQoGQnJhbmNoEhIKCnNlc3Npb25faWQYASABKAkSDwoHdmVyc2lvbhgCIAEoAxIWCg50cmFuc2FjdGlvbl9pZBgDIAEoCRIbChN0cmFuc2FjdGlvbl9zZWNvbmRzGAQgASgFEg8KB2FwcGVuZHMYBSABKAgSDwoHY29tbWl0cxgGIAEoCBISCgpzb3VyY2VfaWRzGAcgAygDEhQKDGhhc19jb21tYW5kcxgIIAEoCCI2CghSb2xsYmFjaxISCgpzZXNzaW9uX2lkGAEgASgJEhYKDnRyYW5zYWN0aW9uX2lkGAIgASgJIjEKCFBhc3RSZWFkEhAKCHRhYmxlX2lkGAEgASgDEhMKC3NuYXBzaG90X2lkGAIgASgDIgsKCUNoZWNrUm9vdCIqCgpQcm9qZWN0UmVmEgwKBG5hbWUYASABKAkSDgoGYnVja2V0GAIgASgJIisKCk9iamVjdE5hbWUSDgoGc2NoZW1hGAEgASgJEg0KBXRhYmxlGAIgASgJIj8KA1NxbBIMCgR0ZXh0GAEgASgJEioKBXNwYW5zGAIgAygLMhsubGFrZWhvdXNlLmludGVybmFsLnYxLlNwYW4iPQoEU3BhbhIOCgZvZmZzZXQYASABKAUSFQoNc291cmNlX29mZnNldBgCIAEoBRIOCgZsZW5ndGgYAyABKAUijgIKBFJlYWQSJwoDc3FsGAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIvCgdleHBsYWluGAIgASgOMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLkV4cGxhaW4SMQoIZGVsaXZlcnkYAyABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkSKgoFc2NhbnMYBCADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2NhbhITCgtwbGFpbl9zY2FucxgFIAEoCBITCgtjb2x1bW5zX2tleRgGIAEoCRISCgpyZXN1bHRfa2V5GAcgASgJEg8KB29yZGVyZWQYCCABKAgibgoEU2NhbhIOCgZvZmZzZXQYASABKAUSEAoIdGFibGVfaWQYAiABKAMSDgoGc2NoZW1hGAMgASgJEg0KBXRhYmxlGAQgASgJEiUKB2NvbHVtbnMYBSADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uIrcBCghEZWxpdmVyeRIzCgRyb3dzGAEgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLlJvd3NEZWxpdmVyeUgAEjMKBGZpbGUYAiABKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRmlsZURlbGl2ZXJ5SAASOQoHY29sdW1ucxgDIAEoCzImLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db2x1bW5zRGVsaXZlcnlIAEIGCgRmb3JtIhEKD0NvbHVtbnNEZWxpdmVyeSJWCgxSb3dzRGVsaXZlcnkSNAoIZW5jb2RpbmcYASABKA4yIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUm93RW5jb2RpbmcSEAoIbWF4X3Jvd3MYAiABKAUilgEKDEZpbGVEZWxpdmVyeRIoCgZmb3JtYXQYASABKA4yGC5sYWtlaG91c2UudjEuRmlsZUZvcm1hdBIYChBzcHJlYWRzaGVldF9zYWZlGAIgASgIEhUKDXBvc3RncmVzX3RleHQYAyABKAgSEwoLY29weV9mb3JtYXQYRiABKAkSFgoOcG9zdGdyZXNfdHlwZXMYRyADKAkiqgEKBkV4cG9ydBInCgNzcWwYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEiUKB2NvbHVtbnMYAiADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEg4KBnByZWZpeBgDIAEoCRISCgpmaWxlX2J5dGVzGAQgASgDEhEKCXRhYmxlX2lkcxgFIAMoAxIZChFwYXJ0aXRpb25fY29sdW1ucxgGIAMoCSK6AQoJU3BhcmtSZWFkEgsKA3NxbBgBIAEoCRIvCgV2aWV3cxgCIAMoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1ZpZXcSFAoMY29sdW1uX25hbWVzGAMgAygJEhMKC2FsbF9jb2x1bW5zGAQgASgIEhEKCXRhYmxlX2lkcxgFIAMoAxIxCghkZWxpdmVyeRgGIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZWxpdmVyeSJ0CglTcGFya1ZpZXcSDAoEbmFtZRgBIAEoCRInCgNzcWwYAiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEjAKBXRhYmxlGAMgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlNwYXJrVGFibGUiaQoKU3BhcmtUYWJsZRIKCgJpZBgBIAEoAxIlCgdjb2x1bW5zGAIgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhIYCgtzbmFwc2hvdF9pZBgDIAEoA0gAiAEBQg4KDF9zbmFwc2hvdF9pZCKpAQoLSWNlYmVyZ0NvcHkSCwoDc3FsGAEgASgJEiUKB2NvbHVtbnMYAiADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEjMKBnJlbW90ZRgDIAEoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZW1vdGVBY2Nlc3MSEQoJbmFtZXNwYWNlGAQgASgJEg0KBXRhYmxlGAUgASgJEg8KB3JlcGxhY2UYBiABKAgitgQKBVdyaXRlEjIKB3RhcmdldHMYASADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIyCgdzb3VyY2VzGAIgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSKgoFc3RlcHMYAyADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3RlcBI3CgtpZGVtcG90ZW5jeRgEIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5JZGVtcG90ZW5jeRISCgpzdGFnZWRfa2V5GAUgASgJEhQKDHBsYWluX3ZhbHVlcxgGIAEoCBItCgZhcHBlbmQYCiABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQXBwZW5kEg4KBnVwa2VlcBgUIAEoCBITCgttZXJnZV9ieXRlcxgVIAEoAxIYChByZXF1aXJlZF9jb2x1bW5zGB4gAygJEhQKB2Rlcml2ZXMYHyABKANIAIgBARI2Cgtjb25zdHJhaW50cxgoIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db25zdHJhaW50EjMKCXJldHVybmluZxgpIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXR1cm5pbmcSOQoNY29waWVkX3ZhbHVlcxhGIAMoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db3BpZWRWYWx1ZUIKCghfZGVyaXZlcyI8CgtDb3BpZWRWYWx1ZRIOCgZjb2x1bW4YASABKAkSCwoDc3FsGAIgASgJEhAKCG51bGxhYmxlGAMgASgIIokBCglSZXR1cm5pbmcSKgoGc2VsZWN0GAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBINCgVhbGlhcxgCIAEoCRIOCgZzdGFnZWQYAyABKAgSMQoIZGVsaXZlcnkYBCABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkirQEKBVN0YWdlEg8KB2NvbHVtbnMYASABKAkSJwoDc3FsGAIgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIxCgZjaGVja3MYAyADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uc3RyYWludBI3Cgxza2lwcGVkX2tleXMYBCADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uc3RyYWludCJaCgpDb25zdHJhaW50EgwKBG5hbWUYASABKAkSDwoHY29sdW1ucxgCIAMoCRIRCgljb25kaXRpb24YAyABKAkSGgoSbnVsbHNfbm90X2Rpc3RpbmN0GAQgASgIIlwKEENvbnN0cmFpbnRDaGFuZ2USEwoLZGVmaW5pdGlvbnMYASABKAkSMwoIdmVyaWZpZWQYAiADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uc3RyYWludCJCCgZBcHBlbmQSDwoHY29sdW1ucxgBIAEoCRInCgNzcWwYAiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsIi8KC0lkZW1wb3RlbmN5EgsKA2tleRgBIAEoCRITCgtmaW5nZXJwcmludBgCIAEoCSKOBAoEU3RlcBIsCgZjaGFuZ2UYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsSAASFAoKZGVmaW5pdGlvbhgCIAEoCUgAEj8KD2NyZWF0ZV90YWJsZV9hcxgDIAEoCzIkLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DcmVhdGVUYWJsZUFzSAASDwoFY2hlY2sYBCABKAlIABI6CgxhbHRlcl9zY2hlbWEYBSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQWx0ZXJTY2hlbWFIABIxCgdyZXdyaXRlGBkgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLlJld3JpdGVIABI3Cgpjb21wYWN0aW9uGBogASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLkNvbXBhY3Rpb25IABI4Cgtjb2x1bW5fcnVsZRgeIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db2x1bW5SdWxlSAASRAoRY29uc3RyYWludF9jaGFuZ2UYKCABKAsyJy5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uc3RyYWludENoYW5nZUgAEi0KBXN0YWdlGCkgASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLlN0YWdlSAASEQoJdW5jb3VudGVkGAYgASgIQgYKBGtpbmQiqQEKDUNyZWF0ZVRhYmxlQXMSMAoFdGFibGUYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIPCgdyZXBsYWNlGAIgASgIEhQKDGNvbHVtbl9uYW1lcxgDIAMoCRIpCgVxdWVyeRgEIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwSFAoMd2l0aF9ub19kYXRhGAUgASgIIvwBCgdSZXdyaXRlEjAKBXRhYmxlGAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSJQoHY29sdW1ucxgCIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4SMAoMcGFydGl0aW9uaW5nGAMgAygLMhoubGFrZWhvdXNlLnYxLlBhcnRpdGlvbktleRIMCgRrZXlzGAQgAygJEhIKCmZpbGVfYnl0ZXMYBSABKAMSKQoFcXVlcnkYBiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEhkKEXJlcGxhY2VkX3RhYmxlX2lkGAcgASgDIlMKCkNvbHVtblJ1bGUSDgoGY29sdW1uGAEgASgJEhAKCG51bGxhYmxlGAIgASgIEhMKC2RlZmF1bHRfc3FsGAMgASgJEg4KBnZlcmlmeRgEIAEoCCJtCgpDb21wYWN0aW9uEjAKBXRhYmxlGAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSEAoIdGFibGVfaWQYAiABKAMSDAoEY2FsbBgDIAEoCRINCgVmaWxlcxgEIAMoCSJOCgtBbHRlclNjaGVtYRIOCgZzY2hlbWEYASABKAkSEgoIbmV3X25hbWUYAiABKAlIABIRCgdjb21tZW50GAMgASgJSABCCAoGY2hhbmdlIqoCCgdPdXRjb21lEiUKB2NvbHVtbnMYASADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEhMKC3NuYXBzaG90X2lkGAIgASgDEhEKCXJvd19jb3VudBgDIAEoAxIRCgl0cnVuY2F0ZWQYBCABKAgSDgoGY2FjaGVkGAUgASgIEg8KB3JldHJpZXMYBiABKAUSEgoKc2l6ZV9ieXRlcxgHIAEoAxITCgtmaW5nZXJwcmludBgIIAEoCRIVCg1leHBvcnRfcHJlZml4GCggASgJEhEKCXJldHVybmluZxgpIAEoCBIcCg9zZXNzaW9uX3ZlcnNpb24YCSABKANIAIgBARIXCg9wb3N0Z3Jlc19iaW5hcnkYRiABKAhCEgoQX3Nlc3Npb25fdmVyc2lvbipJCgdFeHBsYWluEhcKE0VYUExBSU5fVU5TUEVDSUZJRUQQABIQCgxFWFBMQUlOX1BMQU4QARITCg9FWFBMQUlOX0FOQUxZWkUQAip9CgtSb3dFbmNvZGluZxIcChhST1dfRU5DT0RJTkdfVU5TUEVDSUZJRUQQABIVChFST1dfRU5DT0RJTkdfSlNPThABEhkKFVJPV19FTkNPRElOR19QUk9UT0JVRhACEh4KGlJPV19FTkNPRElOR19QT1NUR1JFU19URVhUEANiBnByb3RvMw", [file_google_protobuf_struct, file_lakehouse_internal_v1_mounting, file_lakehouse_v1_arrangements, file_lakehouse_v1_limits, file_lakehouse_v1_statements]);
+  fileDesc("CiBsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbi5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIuEKCgRQbGFuEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIyCgdwcm9qZWN0GAIgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc25hcHNob3RfaWQYAyABKAMSNQoKZGVwZW5kc19vbhgEIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhYKDmV4cGlyZV90aW1lX21zGAUgASgDEhUKDXRpbWVfbGltaXRfbXMYBiABKAUSPwoKcGFyYW1ldGVycxgHIAMoCzIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlBhcmFtZXRlcnNFbnRyeRISCgpyZXN0cmljdGVkGAggASgIEisKBHJlYWQYCSABKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVhZEgAEi0KBXdyaXRlGAogASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLldyaXRlSAASNgoKY2hlY2tfcm9vdBgQIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1Jvb3RIABIvCgZleHBvcnQYKCABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXhwb3J0SAASLQoFY3Jhd2wYMyABKAsyHC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ3Jhd2xIABIxCgVzcGFyaxg3IAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1JlYWRIABI6CgxpY2ViZXJnX2NvcHkYNCABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuSWNlYmVyZ0NvcHlIABIzCghyb2xsYmFjaxgWIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Sb2xsYmFja0gAEg8KB2F0dGVtcHQYCyABKAUSPQoJdmFyaWFibGVzGAwgAygLMioubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW4uVmFyaWFibGVzRW50cnkSFQoNcmVhZHNfaGlzdG9yeRgNIAEoCBIdChVtZWV0c190ZW1wbGF0ZV90b2tlbnMYDiABKAgSHQoVd2l0aGhvbGRfdmFsdWVfZXJyb3JzGA8gASgIEg0KBXBhcnR5GBEgASgJEiQKBmxpbWl0cxgSIAEoCzIULmxha2Vob3VzZS52MS5MaW1pdHMSMwoKcGFzdF9yZWFkcxgUIAMoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QYXN0UmVhZBIZChF0YWtlc19ub19zaG9ydGN1dBgVIAEoCBI3CghkYXRhc2V0cxgyIAMoCzIlLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Nb3VudGVkRGF0YXNldBIkChd0cmFuc2FjdGlvbl9zbmFwc2hvdF9pZBgXIAEoA0gBiAEBEi0KBmJyYW5jaBgYIAEoCzIdLmxha2Vob3VzZS5pbnRlcm5hbC52MS5CcmFuY2gSNgoLc3lzdGVtX3Jvd3MYZCADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3lzdGVtUm93cxpJCg9QYXJhbWV0ZXJzRW50cnkSCwoDa2V5GAEgASgJEiUKBXZhbHVlGAIgASgLMhYuZ29vZ2xlLnByb3RvYnVmLlZhbHVlOgI4ARpICg5WYXJpYWJsZXNFbnRyeRILCgNrZXkYASABKAkSJQoFdmFsdWUYAiABKAsyFi5nb29nbGUucHJvdG9idWYuVmFsdWU6AjgBQgYKBHdvcmtCGgoYX3RyYW5zYWN0aW9uX3NuYXBzaG90X2lkIkEKClN5c3RlbVJvd3MSJQoHY29sdW1ucxgBIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4SDAoEZ3ppcBgCIAEoDCKuAQoGQnJhbmNoEhIKCnNlc3Npb25faWQYASABKAkSDwoHdmVyc2lvbhgCIAEoAxIWCg50cmFuc2FjdGlvbl9pZBgDIAEoCRIbChN0cmFuc2FjdGlvbl9zZWNvbmRzGAQgASgFEg8KB2FwcGVuZHMYBSABKAgSDwoHY29tbWl0cxgGIAEoCBISCgpzb3VyY2VfaWRzGAcgAygDEhQKDGhhc19jb21tYW5kcxgIIAEoCCI2CghSb2xsYmFjaxISCgpzZXNzaW9uX2lkGAEgASgJEhYKDnRyYW5zYWN0aW9uX2lkGAIgASgJIjEKCFBhc3RSZWFkEhAKCHRhYmxlX2lkGAEgASgDEhMKC3NuYXBzaG90X2lkGAIgASgDIgsKCUNoZWNrUm9vdCIqCgpQcm9qZWN0UmVmEgwKBG5hbWUYASABKAkSDgoGYnVja2V0GAIgASgJIisKCk9iamVjdE5hbWUSDgoGc2NoZW1hGAEgASgJEg0KBXRhYmxlGAIgASgJIj8KA1NxbBIMCgR0ZXh0GAEgASgJEioKBXNwYW5zGAIgAygLMhsubGFrZWhvdXNlLmludGVybmFsLnYxLlNwYW4iPQoEU3BhbhIOCgZvZmZzZXQYASABKAUSFQoNc291cmNlX29mZnNldBgCIAEoBRIOCgZsZW5ndGgYAyABKAUijgIKBFJlYWQSJwoDc3FsGAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIvCgdleHBsYWluGAIgASgOMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLkV4cGxhaW4SMQoIZGVsaXZlcnkYAyABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkSKgoFc2NhbnMYBCADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2NhbhITCgtwbGFpbl9zY2FucxgFIAEoCBITCgtjb2x1bW5zX2tleRgGIAEoCRISCgpyZXN1bHRfa2V5GAcgASgJEg8KB29yZGVyZWQYCCABKAgibgoEU2NhbhIOCgZvZmZzZXQYASABKAUSEAoIdGFibGVfaWQYAiABKAMSDgoGc2NoZW1hGAMgASgJEg0KBXRhYmxlGAQgASgJEiUKB2NvbHVtbnMYBSADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uIrcBCghEZWxpdmVyeRIzCgRyb3dzGAEgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLlJvd3NEZWxpdmVyeUgAEjMKBGZpbGUYAiABKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRmlsZURlbGl2ZXJ5SAASOQoHY29sdW1ucxgDIAEoCzImLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db2x1bW5zRGVsaXZlcnlIAEIGCgRmb3JtIhEKD0NvbHVtbnNEZWxpdmVyeSJWCgxSb3dzRGVsaXZlcnkSNAoIZW5jb2RpbmcYASABKA4yIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUm93RW5jb2RpbmcSEAoIbWF4X3Jvd3MYAiABKAUilgEKDEZpbGVEZWxpdmVyeRIoCgZmb3JtYXQYASABKA4yGC5sYWtlaG91c2UudjEuRmlsZUZvcm1hdBIYChBzcHJlYWRzaGVldF9zYWZlGAIgASgIEhUKDXBvc3RncmVzX3RleHQYAyABKAgSEwoLY29weV9mb3JtYXQYRiABKAkSFgoOcG9zdGdyZXNfdHlwZXMYRyADKAkiqgEKBkV4cG9ydBInCgNzcWwYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEiUKB2NvbHVtbnMYAiADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEg4KBnByZWZpeBgDIAEoCRISCgpmaWxlX2J5dGVzGAQgASgDEhEKCXRhYmxlX2lkcxgFIAMoAxIZChFwYXJ0aXRpb25fY29sdW1ucxgGIAMoCSK6AQoJU3BhcmtSZWFkEgsKA3NxbBgBIAEoCRIvCgV2aWV3cxgCIAMoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1ZpZXcSFAoMY29sdW1uX25hbWVzGAMgAygJEhMKC2FsbF9jb2x1bW5zGAQgASgIEhEKCXRhYmxlX2lkcxgFIAMoAxIxCghkZWxpdmVyeRgGIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZWxpdmVyeSJ0CglTcGFya1ZpZXcSDAoEbmFtZRgBIAEoCRInCgNzcWwYAiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEjAKBXRhYmxlGAMgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlNwYXJrVGFibGUiaQoKU3BhcmtUYWJsZRIKCgJpZBgBIAEoAxIlCgdjb2x1bW5zGAIgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhIYCgtzbmFwc2hvdF9pZBgDIAEoA0gAiAEBQg4KDF9zbmFwc2hvdF9pZCKpAQoLSWNlYmVyZ0NvcHkSCwoDc3FsGAEgASgJEiUKB2NvbHVtbnMYAiADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEjMKBnJlbW90ZRgDIAEoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZW1vdGVBY2Nlc3MSEQoJbmFtZXNwYWNlGAQgASgJEg0KBXRhYmxlGAUgASgJEg8KB3JlcGxhY2UYBiABKAgitgQKBVdyaXRlEjIKB3RhcmdldHMYASADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIyCgdzb3VyY2VzGAIgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSKgoFc3RlcHMYAyADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3RlcBI3CgtpZGVtcG90ZW5jeRgEIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5JZGVtcG90ZW5jeRISCgpzdGFnZWRfa2V5GAUgASgJEhQKDHBsYWluX3ZhbHVlcxgGIAEoCBItCgZhcHBlbmQYCiABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQXBwZW5kEg4KBnVwa2VlcBgUIAEoCBITCgttZXJnZV9ieXRlcxgVIAEoAxIYChByZXF1aXJlZF9jb2x1bW5zGB4gAygJEhQKB2Rlcml2ZXMYHyABKANIAIgBARI2Cgtjb25zdHJhaW50cxgoIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db25zdHJhaW50EjMKCXJldHVybmluZxgpIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXR1cm5pbmcSOQoNY29waWVkX3ZhbHVlcxhGIAMoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db3BpZWRWYWx1ZUIKCghfZGVyaXZlcyI8CgtDb3BpZWRWYWx1ZRIOCgZjb2x1bW4YASABKAkSCwoDc3FsGAIgASgJEhAKCG51bGxhYmxlGAMgASgIIokBCglSZXR1cm5pbmcSKgoGc2VsZWN0GAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBINCgVhbGlhcxgCIAEoCRIOCgZzdGFnZWQYAyABKAgSMQoIZGVsaXZlcnkYBCABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkirQEKBVN0YWdlEg8KB2NvbHVtbnMYASABKAkSJwoDc3FsGAIgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIxCgZjaGVja3MYAyADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uc3RyYWludBI3Cgxza2lwcGVkX2tleXMYBCADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uc3RyYWludCJaCgpDb25zdHJhaW50EgwKBG5hbWUYASABKAkSDwoHY29sdW1ucxgCIAMoCRIRCgljb25kaXRpb24YAyABKAkSGgoSbnVsbHNfbm90X2Rpc3RpbmN0GAQgASgIIlwKEENvbnN0cmFpbnRDaGFuZ2USEwoLZGVmaW5pdGlvbnMYASABKAkSMwoIdmVyaWZpZWQYAiADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uc3RyYWludCJCCgZBcHBlbmQSDwoHY29sdW1ucxgBIAEoCRInCgNzcWwYAiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsIi8KC0lkZW1wb3RlbmN5EgsKA2tleRgBIAEoCRITCgtmaW5nZXJwcmludBgCIAEoCSKOBAoEU3RlcBIsCgZjaGFuZ2UYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsSAASFAoKZGVmaW5pdGlvbhgCIAEoCUgAEj8KD2NyZWF0ZV90YWJsZV9hcxgDIAEoCzIkLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DcmVhdGVUYWJsZUFzSAASDwoFY2hlY2sYBCABKAlIABI6CgxhbHRlcl9zY2hlbWEYBSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQWx0ZXJTY2hlbWFIABIxCgdyZXdyaXRlGBkgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLlJld3JpdGVIABI3Cgpjb21wYWN0aW9uGBogASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLkNvbXBhY3Rpb25IABI4Cgtjb2x1bW5fcnVsZRgeIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db2x1bW5SdWxlSAASRAoRY29uc3RyYWludF9jaGFuZ2UYKCABKAsyJy5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uc3RyYWludENoYW5nZUgAEi0KBXN0YWdlGCkgASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLlN0YWdlSAASEQoJdW5jb3VudGVkGAYgASgIQgYKBGtpbmQiqQEKDUNyZWF0ZVRhYmxlQXMSMAoFdGFibGUYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIPCgdyZXBsYWNlGAIgASgIEhQKDGNvbHVtbl9uYW1lcxgDIAMoCRIpCgVxdWVyeRgEIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwSFAoMd2l0aF9ub19kYXRhGAUgASgIIvwBCgdSZXdyaXRlEjAKBXRhYmxlGAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSJQoHY29sdW1ucxgCIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4SMAoMcGFydGl0aW9uaW5nGAMgAygLMhoubGFrZWhvdXNlLnYxLlBhcnRpdGlvbktleRIMCgRrZXlzGAQgAygJEhIKCmZpbGVfYnl0ZXMYBSABKAMSKQoFcXVlcnkYBiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEhkKEXJlcGxhY2VkX3RhYmxlX2lkGAcgASgDIlMKCkNvbHVtblJ1bGUSDgoGY29sdW1uGAEgASgJEhAKCG51bGxhYmxlGAIgASgIEhMKC2RlZmF1bHRfc3FsGAMgASgJEg4KBnZlcmlmeRgEIAEoCCJtCgpDb21wYWN0aW9uEjAKBXRhYmxlGAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSEAoIdGFibGVfaWQYAiABKAMSDAoEY2FsbBgDIAEoCRINCgVmaWxlcxgEIAMoCSJOCgtBbHRlclNjaGVtYRIOCgZzY2hlbWEYASABKAkSEgoIbmV3X25hbWUYAiABKAlIABIRCgdjb21tZW50GAMgASgJSABCCAoGY2hhbmdlIqoCCgdPdXRjb21lEiUKB2NvbHVtbnMYASADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEhMKC3NuYXBzaG90X2lkGAIgASgDEhEKCXJvd19jb3VudBgDIAEoAxIRCgl0cnVuY2F0ZWQYBCABKAgSDgoGY2FjaGVkGAUgASgIEg8KB3JldHJpZXMYBiABKAUSEgoKc2l6ZV9ieXRlcxgHIAEoAxITCgtmaW5nZXJwcmludBgIIAEoCRIVCg1leHBvcnRfcHJlZml4GCggASgJEhEKCXJldHVybmluZxgpIAEoCBIcCg9zZXNzaW9uX3ZlcnNpb24YCSABKANIAIgBARIXCg9wb3N0Z3Jlc19iaW5hcnkYRiABKAhCEgoQX3Nlc3Npb25fdmVyc2lvbipJCgdFeHBsYWluEhcKE0VYUExBSU5fVU5TUEVDSUZJRUQQABIQCgxFWFBMQUlOX1BMQU4QARITCg9FWFBMQUlOX0FOQUxZWkUQAip9CgtSb3dFbmNvZGluZxIcChhST1dfRU5DT0RJTkdfVU5TUEVDSUZJRUQQABIVChFST1dfRU5DT0RJTkdfSlNPThABEhkKFVJPV19FTkNPRElOR19QUk9UT0JVRhACEh4KGlJPV19FTkNPRElOR19QT1NUR1JFU19URVhUEANiBnByb3RvMw", [file_google_protobuf_struct, file_lakehouse_internal_v1_mounting, file_lakehouse_v1_arrangements, file_lakehouse_v1_limits, file_lakehouse_v1_statements]);
 
 /**
  * A statement after the chokepoint. It travels only sealed.
@@ -210,6 +210,13 @@ export type Plan = Message<"lakehouse.internal.v1.Plan"> & {
    * @generated from field: lakehouse.internal.v1.Branch branch = 24;
    */
   branch?: Branch | undefined;
+
+  /**
+   * For a read of system views. Each is a temporary table, named by its position.
+   *
+   * @generated from field: repeated lakehouse.internal.v1.SystemRows system_rows = 100;
+   */
+  systemRows: SystemRows[];
 };
 
 /**
@@ -218,6 +225,32 @@ export type Plan = Message<"lakehouse.internal.v1.Plan"> & {
  */
 export const PlanSchema: GenMessage<Plan> = /*@__PURE__*/
   messageDesc(file_lakehouse_internal_v1_plan, 0);
+
+/**
+ * Rows that catalog has narrowed to the caller.
+ *
+ * @generated from message lakehouse.internal.v1.SystemRows
+ */
+export type SystemRows = Message<"lakehouse.internal.v1.SystemRows"> & {
+  /**
+   * @generated from field: repeated lakehouse.v1.Column columns = 1;
+   */
+  columns: Column[];
+
+  /**
+   * A JSON object on each line, gzipped.
+   *
+   * @generated from field: bytes gzip = 2;
+   */
+  gzip: Uint8Array;
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.SystemRows.
+ * Use `create(SystemRowsSchema)` to create a new message.
+ */
+export const SystemRowsSchema: GenMessage<SystemRows> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_plan, 1);
 
 /**
  * A session's uncommitted writes and temporary tables, as in SessionContext.
@@ -281,7 +314,7 @@ export type Branch = Message<"lakehouse.internal.v1.Branch"> & {
  * Use `create(BranchSchema)` to create a new message.
  */
 export const BranchSchema: GenMessage<Branch> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 1);
+  messageDesc(file_lakehouse_internal_v1_plan, 2);
 
 /**
  * As in PlanRollbackRequest. It can be repeated.
@@ -305,7 +338,7 @@ export type Rollback = Message<"lakehouse.internal.v1.Rollback"> & {
  * Use `create(RollbackSchema)` to create a new message.
  */
 export const RollbackSchema: GenMessage<Rollback> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 2);
+  messageDesc(file_lakehouse_internal_v1_plan, 3);
 
 /**
  * @generated from message lakehouse.internal.v1.PastRead
@@ -327,7 +360,7 @@ export type PastRead = Message<"lakehouse.internal.v1.PastRead"> & {
  * Use `create(PastReadSchema)` to create a new message.
  */
 export const PastReadSchema: GenMessage<PastRead> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 3);
+  messageDesc(file_lakehouse_internal_v1_plan, 4);
 
 /**
  * Succeeds if the project's storage can be used. The project need not exist yet.
@@ -342,7 +375,7 @@ export type CheckRoot = Message<"lakehouse.internal.v1.CheckRoot"> & {
  * Use `create(CheckRootSchema)` to create a new message.
  */
 export const CheckRootSchema: GenMessage<CheckRoot> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 4);
+  messageDesc(file_lakehouse_internal_v1_plan, 5);
 
 /**
  * @generated from message lakehouse.internal.v1.ProjectRef
@@ -364,7 +397,7 @@ export type ProjectRef = Message<"lakehouse.internal.v1.ProjectRef"> & {
  * Use `create(ProjectRefSchema)` to create a new message.
  */
 export const ProjectRefSchema: GenMessage<ProjectRef> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 5);
+  messageDesc(file_lakehouse_internal_v1_plan, 6);
 
 /**
  * A table or view, or with no table a schema.
@@ -388,7 +421,7 @@ export type ObjectName = Message<"lakehouse.internal.v1.ObjectName"> & {
  * Use `create(ObjectNameSchema)` to create a new message.
  */
 export const ObjectNameSchema: GenMessage<ObjectName> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 6);
+  messageDesc(file_lakehouse_internal_v1_plan, 7);
 
 /**
  * Guarded SQL, and how to find the caller's own text in it.
@@ -412,7 +445,7 @@ export type Sql = Message<"lakehouse.internal.v1.Sql"> & {
  * Use `create(SqlSchema)` to create a new message.
  */
 export const SqlSchema: GenMessage<Sql> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 7);
+  messageDesc(file_lakehouse_internal_v1_plan, 8);
 
 /**
  * `length` characters at `offset` of the guarded text stand at `source_offset` of the caller's.
@@ -441,7 +474,7 @@ export type Span = Message<"lakehouse.internal.v1.Span"> & {
  * Use `create(SpanSchema)` to create a new message.
  */
 export const SpanSchema: GenMessage<Span> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 8);
+  messageDesc(file_lakehouse_internal_v1_plan, 9);
 
 /**
  * @generated from message lakehouse.internal.v1.Read
@@ -503,7 +536,7 @@ export type Read = Message<"lakehouse.internal.v1.Read"> & {
  * Use `create(ReadSchema)` to create a new message.
  */
 export const ReadSchema: GenMessage<Read> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 9);
+  messageDesc(file_lakehouse_internal_v1_plan, 10);
 
 /**
  * @generated from message lakehouse.internal.v1.Scan
@@ -542,7 +575,7 @@ export type Scan = Message<"lakehouse.internal.v1.Scan"> & {
  * Use `create(ScanSchema)` to create a new message.
  */
 export const ScanSchema: GenMessage<Scan> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 10);
+  messageDesc(file_lakehouse_internal_v1_plan, 11);
 
 /**
  * The form in which the client wants a read's rows.
@@ -579,7 +612,7 @@ export type Delivery = Message<"lakehouse.internal.v1.Delivery"> & {
  * Use `create(DeliverySchema)` to create a new message.
  */
 export const DeliverySchema: GenMessage<Delivery> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 11);
+  messageDesc(file_lakehouse_internal_v1_plan, 12);
 
 /**
  * The read is bound and not run.
@@ -594,7 +627,7 @@ export type ColumnsDelivery = Message<"lakehouse.internal.v1.ColumnsDelivery"> &
  * Use `create(ColumnsDeliverySchema)` to create a new message.
  */
 export const ColumnsDeliverySchema: GenMessage<ColumnsDelivery> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 12);
+  messageDesc(file_lakehouse_internal_v1_plan, 13);
 
 /**
  * @generated from message lakehouse.internal.v1.RowsDelivery
@@ -616,7 +649,7 @@ export type RowsDelivery = Message<"lakehouse.internal.v1.RowsDelivery"> & {
  * Use `create(RowsDeliverySchema)` to create a new message.
  */
 export const RowsDeliverySchema: GenMessage<RowsDelivery> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 13);
+  messageDesc(file_lakehouse_internal_v1_plan, 14);
 
 /**
  * @generated from message lakehouse.internal.v1.FileDelivery
@@ -659,7 +692,7 @@ export type FileDelivery = Message<"lakehouse.internal.v1.FileDelivery"> & {
  * Use `create(FileDeliverySchema)` to create a new message.
  */
 export const FileDeliverySchema: GenMessage<FileDelivery> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 14);
+  messageDesc(file_lakehouse_internal_v1_plan, 15);
 
 /**
  * Writes a query's rows under the project's root, as Parquet in Delta's types, for a share or a published copy.
@@ -711,7 +744,7 @@ export type Export = Message<"lakehouse.internal.v1.Export"> & {
  * Use `create(ExportSchema)` to create a new message.
  */
 export const ExportSchema: GenMessage<Export> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 15);
+  messageDesc(file_lakehouse_internal_v1_plan, 16);
 
 /**
  * A query that Spark runs, over temporary views.
@@ -761,7 +794,7 @@ export type SparkRead = Message<"lakehouse.internal.v1.SparkRead"> & {
  * Use `create(SparkReadSchema)` to create a new message.
  */
 export const SparkReadSchema: GenMessage<SparkRead> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 16);
+  messageDesc(file_lakehouse_internal_v1_plan, 17);
 
 /**
  * @generated from message lakehouse.internal.v1.SparkView
@@ -792,7 +825,7 @@ export type SparkView = Message<"lakehouse.internal.v1.SparkView"> & {
  * Use `create(SparkViewSchema)` to create a new message.
  */
 export const SparkViewSchema: GenMessage<SparkView> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 17);
+  messageDesc(file_lakehouse_internal_v1_plan, 18);
 
 /**
  * @generated from message lakehouse.internal.v1.SparkTable
@@ -821,7 +854,7 @@ export type SparkTable = Message<"lakehouse.internal.v1.SparkTable"> & {
  * Use `create(SparkTableSchema)` to create a new message.
  */
 export const SparkTableSchema: GenMessage<SparkTable> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 18);
+  messageDesc(file_lakehouse_internal_v1_plan, 19);
 
 /**
  * Writes a query's rows to a remote, as an Iceberg table.
@@ -865,7 +898,7 @@ export type IcebergCopy = Message<"lakehouse.internal.v1.IcebergCopy"> & {
  * Use `create(IcebergCopySchema)` to create a new message.
  */
 export const IcebergCopySchema: GenMessage<IcebergCopy> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 19);
+  messageDesc(file_lakehouse_internal_v1_plan, 20);
 
 /**
  * Steps that commit together or not at all.
@@ -971,7 +1004,7 @@ export type Write = Message<"lakehouse.internal.v1.Write"> & {
  * Use `create(WriteSchema)` to create a new message.
  */
 export const WriteSchema: GenMessage<Write> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 20);
+  messageDesc(file_lakehouse_internal_v1_plan, 21);
 
 /**
  * @generated from message lakehouse.internal.v1.CopiedValue
@@ -1000,7 +1033,7 @@ export type CopiedValue = Message<"lakehouse.internal.v1.CopiedValue"> & {
  * Use `create(CopiedValueSchema)` to create a new message.
  */
 export const CopiedValueSchema: GenMessage<CopiedValue> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 21);
+  messageDesc(file_lakehouse_internal_v1_plan, 22);
 
 /**
  * A query of the rows that a write has changed in its first target.
@@ -1040,7 +1073,7 @@ export type Returning = Message<"lakehouse.internal.v1.Returning"> & {
  * Use `create(ReturningSchema)` to create a new message.
  */
 export const ReturningSchema: GenMessage<Returning> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 22);
+  messageDesc(file_lakehouse_internal_v1_plan, 23);
 
 /**
  * Sets rows aside in a temporary table, which later steps may scan.
@@ -1082,7 +1115,7 @@ export type Stage = Message<"lakehouse.internal.v1.Stage"> & {
  * Use `create(StageSchema)` to create a new message.
  */
 export const StageSchema: GenMessage<Stage> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 23);
+  messageDesc(file_lakehouse_internal_v1_plan, 24);
 
 /**
  * A CHECK if it has a condition, and otherwise a key.
@@ -1118,7 +1151,7 @@ export type Constraint = Message<"lakehouse.internal.v1.Constraint"> & {
  * Use `create(ConstraintSchema)` to create a new message.
  */
 export const ConstraintSchema: GenMessage<Constraint> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 24);
+  messageDesc(file_lakehouse_internal_v1_plan, 25);
 
 /**
  * The constraints that the write's first target has from this commit on.
@@ -1146,7 +1179,7 @@ export type ConstraintChange = Message<"lakehouse.internal.v1.ConstraintChange">
  * Use `create(ConstraintChangeSchema)` to create a new message.
  */
 export const ConstraintChangeSchema: GenMessage<ConstraintChange> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 25);
+  messageDesc(file_lakehouse_internal_v1_plan, 26);
 
 /**
  * @generated from message lakehouse.internal.v1.Append
@@ -1172,7 +1205,7 @@ export type Append = Message<"lakehouse.internal.v1.Append"> & {
  * Use `create(AppendSchema)` to create a new message.
  */
 export const AppendSchema: GenMessage<Append> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 26);
+  messageDesc(file_lakehouse_internal_v1_plan, 27);
 
 /**
  * Both are SHA-256 digests in hex, since no user's text may go into a commit's metadata.
@@ -1196,7 +1229,7 @@ export type Idempotency = Message<"lakehouse.internal.v1.Idempotency"> & {
  * Use `create(IdempotencySchema)` to create a new message.
  */
 export const IdempotencySchema: GenMessage<Idempotency> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 27);
+  messageDesc(file_lakehouse_internal_v1_plan, 28);
 
 /**
  * @generated from message lakehouse.internal.v1.Step
@@ -1286,7 +1319,7 @@ export type Step = Message<"lakehouse.internal.v1.Step"> & {
  * Use `create(StepSchema)` to create a new message.
  */
 export const StepSchema: GenMessage<Step> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 28);
+  messageDesc(file_lakehouse_internal_v1_plan, 29);
 
 /**
  * The executor learns the query's types first, so that it can store each without loss.
@@ -1325,7 +1358,7 @@ export type CreateTableAs = Message<"lakehouse.internal.v1.CreateTableAs"> & {
  * Use `create(CreateTableAsSchema)` to create a new message.
  */
 export const CreateTableAsSchema: GenMessage<CreateTableAs> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 29);
+  messageDesc(file_lakehouse_internal_v1_plan, 30);
 
 /**
  * Writes rows into a table in order: by partition, then by the keys, in one file for each range of the first key.
@@ -1382,7 +1415,7 @@ export type Rewrite = Message<"lakehouse.internal.v1.Rewrite"> & {
  * Use `create(RewriteSchema)` to create a new message.
  */
 export const RewriteSchema: GenMessage<Rewrite> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 30);
+  messageDesc(file_lakehouse_internal_v1_plan, 31);
 
 /**
  * The default and the NOT NULL of a column of the write's first target, which an earlier step has defined anew.
@@ -1420,7 +1453,7 @@ export type ColumnRule = Message<"lakehouse.internal.v1.ColumnRule"> & {
  * Use `create(ColumnRuleSchema)` to create a new message.
  */
 export const ColumnRuleSchema: GenMessage<ColumnRule> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 31);
+  messageDesc(file_lakehouse_internal_v1_plan, 32);
 
 /**
  * Joins small files, or writes files again without their deleted rows. It is a write's only step.
@@ -1458,7 +1491,7 @@ export type Compaction = Message<"lakehouse.internal.v1.Compaction"> & {
  * Use `create(CompactionSchema)` to create a new message.
  */
 export const CompactionSchema: GenMessage<Compaction> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 32);
+  messageDesc(file_lakehouse_internal_v1_plan, 33);
 
 /**
  * DuckDB has no SQL for these, so they are committed to DuckLake's tables directly. It is a write's only step.
@@ -1496,7 +1529,7 @@ export type AlterSchema = Message<"lakehouse.internal.v1.AlterSchema"> & {
  * Use `create(AlterSchemaSchema)` to create a new message.
  */
 export const AlterSchemaSchema: GenMessage<AlterSchema> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 33);
+  messageDesc(file_lakehouse_internal_v1_plan, 34);
 
 /**
  * How a plan that succeeded ended.
@@ -1584,7 +1617,7 @@ export type Outcome = Message<"lakehouse.internal.v1.Outcome"> & {
  * Use `create(OutcomeSchema)` to create a new message.
  */
 export const OutcomeSchema: GenMessage<Outcome> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 34);
+  messageDesc(file_lakehouse_internal_v1_plan, 35);
 
 /**
  * @generated from enum lakehouse.internal.v1.Explain
