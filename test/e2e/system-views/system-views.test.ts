@@ -107,6 +107,19 @@ describe("a system view", () => {
     });
   });
 
+  test("can be read whole on the wire, described, explained, and stopped by the time limit", async () => {
+    const { secret } = await owner.identity.createToken({});
+    await using wire = await connectPostgres(loginOf(lake, "owner@example.com", secret));
+    for (const view of Object.keys(fromApi)) {
+      const described = await rows(owner, `DESCRIBE information_schema.${view}`);
+      const { fields } = await wire.query(`SELECT * FROM information_schema.${view}`);
+      expect(fields.map(({ name }) => name)).toEqual(described.map(([name]) => name));
+    }
+    const plan = JSON.stringify(await rows(owner, `EXPLAIN ANALYZE ${count} WHERE label IS NULL`));
+    expect([plan.includes("SCAN"), plan.includes(".json")]).toEqual([true, false]);
+    await expect(owner.query(count, { timeoutMs: 1 })).rejects.toMatchObject({ reason: "TIME_LIMIT" });
+  });
+
   test("is never answered from a cache", async () => {
     const [first, second] = [await outsider.query(count), await outsider.query(count)];
     expect([second.cached, second.rows]).toEqual([false, [[Number(first.rows[0]) + 1]]]);

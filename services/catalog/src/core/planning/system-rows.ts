@@ -3,7 +3,7 @@ import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { escapeIdentifier, type Queryable, sqlStateOf } from "@lakehouse/database";
+import { escapeIdentifier, type Queryable } from "@lakehouse/database";
 import type { SystemRowsSchema } from "@lakehouse/proto/internal";
 import { allButOne, Gate } from "@lakehouse/runtime";
 import { capped, formatBytes } from "@lakehouse/runtime/bytes";
@@ -67,7 +67,7 @@ export async function fetchSystemRows(
       return { columns: scan.columns, gzip };
     });
   return gate.pass(deadline, fetchAll, caller.id).catch((error) => {
-    if (!deadline.aborted && sqlStateOf(error) !== "57014") throw error;
+    if (!deadline.aborted) throw error;
     const message = `Fetching the system views' rows ran past the time limit of ${timeLimitMs / 1000} s.`;
     throw new LakehouseError("TIME_LIMIT", message, { hint: "Narrow each view to a period." });
   });
