@@ -73,6 +73,7 @@ export { anyRescaled } from "./rescaled.ts";
 export type { Role } from "./roles.ts";
 export { commitSchemaChange } from "./schema-changes.ts";
 export type { ColumnShape, RelationShape, SchemaShape, Shape, TableShape, ViewShape } from "./shape.ts";
+export { macroSuffix } from "./shape.ts";
 export {
   type SnapshotFile,
   type StoredColumn,

@@ -3,7 +3,7 @@ import type { Queryable } from "@lakehouse/database";
 import { foldName, printType, quoteText, type SqlType, scalar } from "@lakehouse/sql";
 import { readConstraints } from "./constraints.ts";
 import { metadataSchema } from "./ledger.ts";
-import type { ColumnShape, SchemaShape, Shape, TableShape } from "./shape.ts";
+import { type ColumnShape, macroSuffix, type SchemaShape, type Shape, type TableShape } from "./shape.ts";
 
 /** DuckLake makes `main`, with this id, in every new project. */
 export const mainSchema = { id: 0, name: "main" };
@@ -113,6 +113,10 @@ function assemble(
       sql === null
         ? { ...named, kind: "table" as const, columns, partitionKeys, constraints: [], holdsTemplateTokens: tokens }
         : { ...named, kind: "view" as const, sql };
+    if (relation.kind === "view" && name.endsWith(macroSuffix)) {
+      schema.macros = (schema.macros ?? new Map()).set(foldName(name.slice(0, -macroSuffix.length)), relation);
+      continue;
+    }
     schema.relations.set(foldName(name), relation);
     shape.byId.set(id, relation);
   }

@@ -12,7 +12,12 @@ export interface SchemaShape {
   name: string;
   comment: string | null;
   relations: Map<string, RelationShape>;
+  /** The views that hold macros, by the macro's name. They are in no other map. */
+  macros?: Map<string, ViewShape>;
 }
+
+/** Ends the name of such a view. No table's name can have it. */
+export const macroSuffix = "()";
 
 export type RelationShape = TableShape | ViewShape;
 

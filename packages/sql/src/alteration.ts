@@ -1,6 +1,6 @@
 /** Columns as CREATE TABLE defines them, and the changes that ALTER TABLE can make. */
 import { type ConstraintDefinition, constraintWords, parseConstraint } from "./constraint-definition.ts";
-import type { Cursor } from "./cursor.ts";
+import type { Cursor, Name } from "./cursor.ts";
 import { quoteName } from "./quote.ts";
 import { is, type Range } from "./tokens.ts";
 
@@ -23,13 +23,37 @@ export type Alteration =
   | { kind: "addColumn"; column: ColumnDefinition; existingOk: boolean }
   | { kind: "dropColumn"; path: string[]; missingOk: boolean }
   | { kind: "renameColumn"; path: string[]; newName: string }
-  | { kind: "setType"; column: string; type: Range }
+  | { kind: "setType"; column: string; type: Range; constraints: ConstraintDefinition[]; using?: Range }
   | { kind: "setDefault"; column: string; default?: Range }
   | { kind: "setNotNull"; column: string; notNull: boolean }
   | { kind: "addConstraint"; constraint: ConstraintDefinition; existingOk: boolean }
   | { kind: "dropConstraint"; name: string; missingOk: boolean }
   | { kind: "renameConstraint"; name: string; newName: string }
   | { kind: "setPartitioning"; keys: PartitionKey[] };
+
+/** The table whose columns come before those that CREATE TABLE defines itself, and what else it gives. */
+export interface Likeness {
+  table: Name;
+  including: string[];
+}
+
+const likenessOptions = ["defaults", "constraints", "indexes", "comments"];
+
+/** Outside brackets it takes all. Inside, as in Postgres, it takes only the columns and what it names. */
+export function parseLikeness(cursor: Cursor): Likeness {
+  const isBracketed = is(cursor.peek(-1), "(");
+  cursor.expect("like");
+  const table = cursor.name();
+  let including = isBracketed ? [] : [...likenessOptions, "partitioning"];
+  while (cursor.sees("including", "excluding")) {
+    const includes = cursor.sees("including");
+    cursor.index++;
+    const named = likenessOptions.filter((option) => cursor.sees(option, "all"));
+    cursor.expect("all", ...likenessOptions, "compression", "generated", "identity", "statistics", "storage");
+    including = includes ? [...including, ...named] : including.filter((option) => !named.includes(option));
+  }
+  return { table, including };
+}
 
 const otherOptions = ["collate", "generated", "as", "using"];
 const columnOptions = [",", "not null", "default", ...constraintWords, ...otherOptions];
@@ -53,11 +77,16 @@ export function parseColumnDefinition(cursor: Cursor): ColumnDefinition {
 export function parseTableElements(cursor: Cursor): {
   columns: ColumnDefinition[];
   constraints: ConstraintDefinition[];
+  like?: Likeness;
 } {
-  const elements = cursor.list(() =>
-    cursor.sees(...constraintWords) ? parseConstraint(cursor) : parseColumnDefinition(cursor),
-  );
+  const like = cursor.sees("like") ? parseLikeness(cursor) : undefined;
+  const parseElement = (): ConstraintDefinition | ColumnDefinition => {
+    if (cursor.sees("like")) throw cursor.refuse("LIKE comes first, and only once.");
+    return cursor.sees(...constraintWords) ? parseConstraint(cursor) : parseColumnDefinition(cursor);
+  };
+  const elements = like && !cursor.accept(",") ? [] : cursor.list(parseElement);
   return {
+    like,
     columns: elements.filter((element) => "path" in element),
     constraints: elements.flatMap((element) => ("path" in element ? element.constraints : element)),
   };
@@ -110,9 +139,11 @@ function parseColumnChange(cursor: Cursor, column: string): Alteration {
   if (cursor.accept("set not null")) return { kind: "setNotNull", column, notNull: true };
   if (cursor.accept("drop not null")) return { kind: "setNotNull", column, notNull: false };
   cursor.expect("type", "set data type");
-  const type = cursor.fragment("a type", ",", "using", "collate");
-  if (cursor.sees("using")) throw cursor.refuse("A type can only be widened, so USING is not supported.");
-  return { kind: "setType", column, type };
+  const type = cursor.fragment("a type", ",", "using", "collate", "constraint");
+  // Postgres's dialect upholds a length by a CHECK, which comes with the type.
+  const constraints = cursor.sees("constraint") ? [parseConstraint(cursor, column)] : [];
+  const using = cursor.accept("using") ? cursor.fragment("an expression", ",") : undefined;
+  return { kind: "setType", column, type, constraints, using };
 }
 
 function parsePartitionKey(cursor: Cursor): PartitionKey {

@@ -1,8 +1,16 @@
 /** Takes CREATE, ALTER, DROP, COMMENT, RESTORE and UNDROP apart. The SQL that runs is written anew from the parts. */
-import { type Alteration, type ColumnDefinition, parseAlteration, parseTableElements } from "./alteration.ts";
+import {
+  type Alteration,
+  type ColumnDefinition,
+  type Likeness,
+  parseAlteration,
+  parseLikeness,
+  parseTableElements,
+} from "./alteration.ts";
 import type { ConstraintDefinition } from "./constraint-definition.ts";
 import { Cursor, type Name } from "./cursor.ts";
 import { parseCreateIndex, parseDropIndex } from "./index-definition.ts";
+import { type MacroDefinition, parseCreateMacro, parseDropMacro } from "./macros.ts";
 import { is, type Range } from "./tokens.ts";
 
 export type RelationKind = "table" | "view";
@@ -20,7 +28,14 @@ export type Definition = { name: Name; temporary?: boolean; dropsAtCommit?: bool
   | { kind: "createSchema"; ifExists: IfExists }
   | { kind: "dropSchema"; missingOk: boolean; cascade: boolean }
   | { kind: "renameSchema"; newName: string }
-  | { kind: "createTable"; ifExists: IfExists; columns: ColumnDefinition[]; constraints: ConstraintDefinition[] }
+  | {
+      kind: "createTable";
+      ifExists: IfExists;
+      columns: ColumnDefinition[];
+      constraints: ConstraintDefinition[];
+      like?: Likeness;
+    }
+  | MacroDefinition
   | { kind: "createTableAs"; ifExists: IfExists; columnNames: string[]; query: Range; withNoData: boolean }
   | { kind: "createView"; ifExists: IfExists; columnNames: string[]; query: Range }
   | { kind: "alterTable"; missingOk: boolean; alteration: Alteration }
@@ -43,6 +58,7 @@ export function parseDefinition(cursor: Cursor): Definition {
 function parseBody(cursor: Cursor): Definition {
   if (cursor.accept("create")) return cursor.sees("index", "unique") ? parseCreateIndex(cursor) : parseCreate(cursor);
   if (cursor.accept("drop index")) return parseDropIndex(cursor);
+  if (cursor.accept("drop macro", "drop function")) return parseDropMacro(cursor);
   if (cursor.accept("alter")) return parseAlter(cursor);
   if (cursor.accept("drop")) return parseDrop(cursor);
   if (cursor.accept("comment")) return parseComment(cursor);
@@ -76,7 +92,7 @@ function parseObject(cursor: Cursor, verb: string): RelationKind | "schema" {
     );
   const things = Object.entries(managedElsewhere).find(([object]) => cursor.sees(object))?.[1];
   throw cursor.refuse(
-    `${verb} ${cursor.peek()?.value.toUpperCase()} is not allowed: only tables, views and schemas are.`,
+    `${verb} ${cursor.peek()?.value.toUpperCase()} is not allowed: only tables, views, macros and schemas are.`,
     things && `Manage ${things} in the console, the CLI or the API.`,
   );
 }
@@ -84,6 +100,7 @@ function parseObject(cursor: Cursor, verb: string): RelationKind | "schema" {
 function parseCreate(cursor: Cursor): Definition {
   const replace = cursor.accept("or replace");
   if (replace && cursor.sees("schema")) throw cursor.refuse("A schema can't be replaced.", "Drop it, then create it.");
+  if (cursor.accept("macro", "function")) return parseCreateMacro(cursor, replace);
   const temporary = cursor.accept("temp", "temporary", "local temp", "local temporary");
   if (temporary && !cursor.sees("table", "view")) throw cursor.unexpected("TABLE or VIEW");
   const created = parseCreated(cursor, replace);
@@ -105,6 +122,8 @@ function parseCreated(cursor: Cursor, replace: boolean): Definition {
   const ifExists = replace ? "replace" : cursor.accept("if not exists") ? "skip" : "fail";
   const name = cursor.name();
   if (object === "schema") return { kind: "createSchema", name, ifExists };
+  if (object === "table" && cursor.sees("like"))
+    return { kind: "createTable", name, ifExists, columns: [], constraints: [], like: parseLikeness(cursor) };
   if (object === "table" && cursor.sees("(") && !is(cursor.peek(2), ",", ")")) {
     return {
       kind: "createTable",

@@ -1,4 +1,10 @@
-export { type Alteration, type ColumnDefinition, type PartitionKey, printPartitionKey } from "./alteration.ts";
+export {
+  type Alteration,
+  type ColumnDefinition,
+  type Likeness,
+  type PartitionKey,
+  printPartitionKey,
+} from "./alteration.ts";
 export { type Check, countFailures, describeCheck, failingRows } from "./checks.ts";
 export type { Action, CommandStatement, Level, Privilege, Schedule } from "./commands/actions.ts";
 export { withoutPolicyText } from "./commands/rules.ts";
@@ -25,12 +31,23 @@ export { becomesText, castForDelta, type DeltaField, type DeltaType, deltaField,
 export { keepsFields, partsOf, typeAt } from "./fields.ts";
 export { castFor, type TypeSystem, typeFor } from "./foreign-types.ts";
 export { inlineRows, nullRow } from "./inline-rows.ts";
+export {
+  argumentsOf,
+  boundNames,
+  type Call,
+  callAt,
+  type Macro,
+  type MacroDefinition,
+  type ParameterUse,
+  substitute,
+} from "./macros.ts";
 export { namedTables } from "./named-tables.ts";
 export { ordersResult } from "./order.ts";
 export type { ColumnUse, Filter, FunctionUse, Outline, Relation, TimeBounds } from "./outline.ts";
 export { inlineParameters, matchParameters, type Parameters, placeholders } from "./parameters.ts";
 export { parquetScan } from "./parquet-scan.ts";
 export { bucketsOf, isOrdered, partitionValue, requireBucketable, validPartitionKeys } from "./partitioning.ts";
+export { hasOpenPivot, maxPivotValues, pivotValuesChanged, withPivotValues } from "./pivots.ts";
 export { foldName, type Json, quoteName, quoteText, quoteValue } from "./quote.ts";
 export { skeletonOf } from "./skeleton.ts";
 export { errorAt, maxStatementBytes, positionIn, readSource, type Source, sourceOf, tokenIndexAt } from "./source.ts";
@@ -47,7 +64,7 @@ export {
   splice,
 } from "./splice.ts";
 export { splitStatements } from "./split.ts";
-export { describeWords, parseStatement, queryWords, type Read, type Statement } from "./statement.ts";
+export { describeWords, parseStatement, queryWords, type Read, type ShownObject, type Statement } from "./statement.ts";
 export { castForDownload, declaredType, downloadedType, storedType, widens } from "./stored-types.ts";
 export { endangeredSpace, is, nesting, type Range, type Token, tokenize } from "./tokens.ts";
 export {

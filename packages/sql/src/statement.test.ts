@@ -94,7 +94,6 @@ test.each([
   ["CREATE UNIQUE INDEX ON s.t (lower(a))", "STATEMENT_NOT_ALLOWED"],
   ["CREATE UNIQUE INDEX ON s.t (a) WHERE a > 0", "STATEMENT_NOT_ALLOWED"],
   ["CREATE TABLE s.t (a INT, b INT AS (a))", "STATEMENT_NOT_ALLOWED"],
-  ["ALTER TABLE s.t ALTER a TYPE INT USING 1", "STATEMENT_NOT_ALLOWED"],
 ])("refuses %s", (sql, reason) => {
   expect(() => parse(sql)).toThrow(expect.objectContaining({ reason }));
 });

@@ -11,7 +11,20 @@ import { parseWrite, type Write, writeVerbs } from "./write.ts";
 export type Read =
   | { kind: "query"; query: Range; explain?: "plan" | "analyze" }
   | { kind: "history"; table: Name }
-  | { kind: "grants"; on?: Securable; grantee?: string };
+  | { kind: "grants"; on?: Securable; grantee?: string }
+  | { kind: "macros" }
+  | { kind: "create"; object: ShownObject; name: Name };
+
+export type ShownObject = "relation" | "schema" | "macro";
+
+const shownObjects: Record<string, ShownObject> = {
+  table: "relation",
+  view: "relation",
+  "materialized view": "relation",
+  schema: "schema",
+  macro: "macro",
+  function: "macro",
+};
 
 export type Statement =
   | ({ class: "read" } & Read)
@@ -66,8 +79,8 @@ export function parseStatement(source: Source): Statement {
     cursor.expectEnd();
     return { class: "read", kind: "history", table };
   }
-  if (!cursor.sees("show grants .") && cursor.accept("show grants"))
-    return { class: "read", ...parseShowGrants(cursor) };
+  const shown = parseShow(cursor);
+  if (shown) return { class: "read", ...shown };
   const command = parseCommand(cursor);
   if (command) return { class: "command", ...command };
   if (cursor.sees(...definitionVerbs)) return { class: "definition", ...parseDefinition(cursor) };
@@ -75,10 +88,25 @@ export function parseStatement(source: Source): Statement {
   return { class: "read", kind: "query", query: takeQuery(cursor) };
 }
 
-function parseShowGrants(cursor: Cursor): Read {
+/** The forms that DuckDB lacks. */
+function parseShow(cursor: Cursor): Read | undefined {
+  if (is(cursor.peek(2), ".")) return undefined;
+  const object = Object.entries(shownObjects).find(([words]) => cursor.accept(`show create ${words}`))?.[1];
+  if (!object && cursor.accept("show create"))
+    throw cursor.unexpected("TABLE, VIEW, MATERIALIZED VIEW, SCHEMA or MACRO");
+  const read: Read | undefined = object
+    ? { kind: "create", object, name: cursor.name() }
+    : cursor.accept("show macros")
+      ? { kind: "macros" }
+      : parseShowGrants(cursor);
+  if (read) cursor.expectEnd();
+  return read;
+}
+
+function parseShowGrants(cursor: Cursor): Read | undefined {
+  if (!cursor.accept("show grants")) return undefined;
   const on = cursor.accept("on") ? parseSecurable(cursor) : undefined;
   const grantee = cursor.accept("to", "for") ? parseGrantee(cursor) : undefined;
-  cursor.expectEnd();
   return { kind: "grants", on, grantee };
 }
 

@@ -19,9 +19,10 @@ import type { Usage } from "@lakehouse/proto/v1";
 import { type Call, type Channel, createClient, isAnswerLost, isTransportFailure } from "@lakehouse/rpc";
 import { backoff, type Log, persist } from "@lakehouse/runtime";
 import { hasReason, LakehouseError, outcomeUnknown, toLakehouseError } from "@lakehouse/runtime/errors";
-import { positionIn } from "@lakehouse/sql";
+import { pivotValuesChanged, positionIn } from "@lakehouse/sql";
 import { createCancellations } from "./cancellations.ts";
 import { observed, retries } from "./observed.ts";
+import { readPivotValues, withPivotValues } from "./pivot-values.ts";
 import { createReporter } from "./reporter.ts";
 import { addUsage } from "./usage.ts";
 
@@ -123,7 +124,7 @@ export function createDriver({ catalog, query, log, buildViews }: DriverParts): 
     if (buildViews && plan.builds.length > 0) plan.warnings.push(...(await buildViews(project, plan.builds, call)));
   }
 
-  return observed({
+  const driver: Driver = observed({
     async run(request, hangUp) {
       const statementId = request.statementId?.toLowerCase() || crypto.randomUUID();
       const started = performance.now();
@@ -132,6 +133,8 @@ export function createDriver({ catalog, query, log, buildViews }: DriverParts): 
       /** Whether catalog has an audit record that awaits an outcome from us. It records its own refusals. */
       let planned = false;
       let outages = 0;
+      let failures = 0;
+      let pivotValues: string[][] = [];
       let usage: Usage | undefined;
       const count = (more: Usage): void => {
         usage = addUsage(usage, more);
@@ -140,23 +143,29 @@ export function createDriver({ catalog, query, log, buildViews }: DriverParts): 
         const progress = () => ({
           statementId,
           usage,
-          retries: attempt,
+          retries: failures,
           durationMs: Math.round(performance.now() - started),
         });
         try {
-          if (attempt > 1) await backoff(attempt - 2, call.signal);
+          if (failures > 1 && pivotValues.length === 0) await backoff(failures - 2, call.signal);
           // Planning isn't cancelled when the caller hangs up, so that no audit record is left without an outcome.
           const plan = await planning.planStatement(
-            { ...request, statementId, attempt },
+            { ...withPivotValues(request, pivotValues), statementId, attempt },
             { ...call, signal: undefined },
           );
           planned = true;
+          if (plan.pivotQuery) {
+            pivotValues.push(await readPivotValues(driver.run, request, plan.pivotQuery, call));
+            continue;
+          }
           const { outcome, data } = await execute(plan, call, count).catch((error) => {
-            // The place is one in a translation.
-            throw plan.postgresTypes && error instanceof LakehouseError ? error.with({ position: undefined }) : error;
+            // The place is one in a translation, or in a macro.
+            throw (plan.postgresTypes || plan.rewritten) && error instanceof LakehouseError
+              ? error.with({ position: undefined })
+              : error;
           });
           await finish(plan, { statementId, attempt }, request.project, call);
-          outcome.retries = attempt;
+          outcome.retries = failures;
           if (plan.returning && !outcome.returning) {
             outcome.truncated = true;
             plan.warnings.push(rowsNotKept);
@@ -165,9 +174,14 @@ export function createDriver({ catalog, query, log, buildViews }: DriverParts): 
           const { warnings, circumstances, postgresTypes } = plan;
           return { statementId, outcome, warnings, circumstances, postgresTypes, data };
         } catch (thrown) {
+          const isOutdated = pivotValues.length > 0 && toLakehouseError(thrown).message.includes(pivotValuesChanged);
+          pivotValues = [];
           const passing =
-            hasReason(thrown, "STALE_PLAN") || (hasReason(thrown, "UNAVAILABLE") && ++outages < maxOutages);
-          if (passing && attempt + 1 < maxAttempts) {
+            isOutdated ||
+            hasReason(thrown, "STALE_PLAN") ||
+            (hasReason(thrown, "UNAVAILABLE") && ++outages < maxOutages);
+          if (passing && failures + 1 < maxAttempts) {
+            failures++;
             retries.add({ reason: toLakehouseError(thrown).reason });
             continue;
           }
@@ -183,6 +197,7 @@ export function createDriver({ catalog, query, log, buildViews }: DriverParts): 
     },
     stop: () => reporter.stop(),
   });
+  return driver;
 }
 
 async function* nothing(): AsyncIterable<Uint8Array> {}

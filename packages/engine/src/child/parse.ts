@@ -1,6 +1,7 @@
 /** Parses a query with DuckDB's parser. The tree can be huge, so only its outline leaves this process. */
-import type { Outline } from "@lakehouse/sql";
+import type { FunctionUse, Outline } from "@lakehouse/sql";
 import { byteOffsets, errorOffset } from "../duckdb/errors.ts";
+import { allowedFunctions, allowedTableFunctions } from "../duckdb/functions.ts";
 import { readTree } from "../duckdb/json.ts";
 import { outlineTree, type TreeNode } from "../duckdb/tree.ts";
 import { EngineError } from "../engine-error.ts";
@@ -20,13 +21,14 @@ export async function outlineQuery(sql: string, call: Call): Promise<Outline> {
   const located = <T extends { offset: number }>(parts: T[]): T[] => [
     ...new Map(parts.map((part) => [part.offset, { ...part, offset: toOffset(part.offset) }])).values(),
   ];
+  /** Each call of what may be a macro counts, since each is replaced. */
+  const keyOf = ({ qualifier, name, offset }: FunctionUse): string =>
+    `${qualifier}.${name} ${allowedFunctions.has(name) || allowedTableFunctions.has(name) ? "" : offset}`;
   const firstUses = (uses: Outline["functions"]): Outline["functions"] =>
-    [...new Map(uses.toReversed().map((use) => [`${use.qualifier}.${use.name}`, use])).values()].map(
-      ({ offset, ...use }) => ({
-        ...use,
-        offset: offset === undefined ? undefined : toOffset(offset),
-      }),
-    );
+    [...new Map(uses.toReversed().map((use) => [keyOf(use), use])).values()].map(({ offset, ...use }) => ({
+      ...use,
+      offset: offset === undefined ? undefined : toOffset(offset),
+    }));
   return {
     ...outline,
     relations: located(outline.relations),
@@ -43,7 +45,8 @@ function onlyStatement(parsed: TreeNode, sql: string): TreeNode {
   if (message.startsWith("Only SELECT statements") || message.includes("in pivot list")) {
     throw new EngineError({
       type: "Guard",
-      message: "Expected one query. A PIVOT needs a list of constants: ON column IN (…).",
+      message:
+        "Expected one query. A PIVOT in stored SQL, such as a view's, needs a list of constants: ON column IN (…).",
     });
   }
   const offset = errorOffset(sql, parsed.position, parsed.error_subtype === "SYNTAX_ERROR");

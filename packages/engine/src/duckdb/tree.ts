@@ -1,6 +1,7 @@
 /** Walks DuckDB's syntax tree into an outline, refusing any node or field that `shapes` doesn't list. */
 import { foldName, type Outline } from "@lakehouse/sql";
 import { EngineError } from "../engine-error.ts";
+import { allowedFunctions } from "./functions.ts";
 import { namedColumns } from "./named-columns.ts";
 import { type NodeKind, type Shape, shapes } from "./tree-shapes.ts";
 
@@ -151,7 +152,8 @@ export function outlineTree(statement: TreeNode): RawOutline {
     if (!item) return;
     // Take the smallest offset, because the parser copies a named window, which is written later, into the item.
     item.offset = Math.min(item.offset, offset ?? item.offset);
-    item.namesTable ||= node.class === "SUBQUERY" || isLongColumn;
+    const mayBeMacro = node.function_name !== undefined && !allowedFunctions.has(foldName(node.function_name));
+    item.namesTable ||= node.class === "SUBQUERY" || isLongColumn || mayBeMacro;
     // A serialised tree spells some types and huge numbers otherwise than the column's name does.
     item.printsOtherwise ||= node.class === "CAST" || node.value?.type?.id === "DOUBLE";
     item.hasStar ||= node.class === "STAR";

@@ -36,6 +36,14 @@ export function translateCall(call: Call, scope: Scope): Value {
 export function translateCallOrSet(call: Call, scope: Scope): Value | Rows {
   const { translator } = scope;
   const { name, isOperator = false, withinGroup } = call;
+  if (call.qualifiers) {
+    if (routines.has(name)) throw mistake(`function ${[...call.qualifiers, name].join(".")} does not exist`);
+    return duckDbCall(
+      call,
+      call.args.map((arg) => translate(arg, scope)),
+      scope,
+    );
+  }
   if (refusedNames.has(name)) throw unsupported(`${name} is not supported in Postgres's dialect.`);
   const args = [...inOrder(call), ...(withinGroup ?? []).map(({ key }) => key)].map((arg) => translate(arg, scope));
   const [first, second] = args;
@@ -128,7 +136,8 @@ function duckDbCall(call: Call, given: Value[], scope: Scope): Value {
   const spelt = (list: string[], clauses = "", after = ""): string => {
     if (isOperator) return `(${list.toSpliced(-1, 0, name).join(" ")})`;
     const named = list.map((arg, at) => (names[at] ? `${quoteName(names[at])} := ${arg}` : arg));
-    return `${/^[a-z_]\w*$/.test(name) ? name : quoteName(name)}(${call.distinct ? "DISTINCT " : ""}${named.join(", ")}${clauses})${after}`;
+    const isPlain = /^[a-z_]\w*$/.test(name) && !call.qualifiers;
+    return `${isPlain ? name : quoteName(...(call.qualifiers ?? []), name)}(${call.distinct ? "DISTINCT " : ""}${named.join(", ")}${clauses})${after}`;
   };
   const [result] = translator.describe(`SELECT ${spelt(standIns, "", call.over ? " OVER ()" : "")}`);
   return carried(

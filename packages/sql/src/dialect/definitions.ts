@@ -1,6 +1,8 @@
 /** Translates the types and the expressions in CREATE and ALTER. All else is passed on, with names in lower case. */
 import { quoteName } from "../quote.ts";
+import { widens } from "../stored-types.ts";
 import { is } from "../tokens.ts";
+import { parseType } from "../types.ts";
 import { held } from "./casts.ts";
 import { finished, translate, translateAs } from "./expressions.ts";
 import { projected, type Result, translateQuery } from "./queries.ts";
@@ -93,7 +95,7 @@ export function translateDefinition(reader: Reader, outer: Scope): Pick<Translat
   }
 
   function takeElement(): void {
-    if (reader.sees(...constraintWords)) takeOptions();
+    if (reader.sees("like", ...constraintWords)) takeOptions();
     else takeColumn();
   }
 
@@ -122,7 +124,7 @@ export function translateDefinition(reader: Reader, outer: Scope): Pick<Translat
         copy();
         takeElement();
       } while (reader.sees(","));
-    } else if (creates) {
+    } else if (creates && !reader.sees("like")) {
       copyUntil("as");
       reader.expect("as");
       let rows = { sql: "", columns: [] } as Result;
@@ -164,13 +166,22 @@ export function translateDefinition(reader: Reader, outer: Scope): Pick<Translat
       return;
     }
     const type = declared(parseTypeName(reader));
-    if (upheld({ name, sql: "", type }) || upheld(column()))
-      throw unsupported(
-        `Column "${name}": a length, and jsonb, can't be changed in place.`,
-        "They are CHECK constraints, which can be dropped and added.",
-      );
-    parts.push(`TYPE ${type.engine}`);
+    const altered = { name, sql: quoteName(name), type };
+    const using = reader.accept("using") ? parseExpression(reader) : undefined;
+    parts.push(`TYPE ${type.engine}${upheld(altered)}`);
+    if (!using && keepsValues(column().type, type)) return;
+    const row = existing();
+    const scope = within(outer, { relations: [{ name: table, columns: row }], columns: row });
+    parts.push(`USING ${stored(using ? translate(using, scope) : column(), altered, scope)}`);
   }
+}
+
+/** Whether Postgres would leave each value as it is, or refuse it. A column can then change its type in place. */
+function keepsValues(from: Type, to: Type): boolean {
+  const isPlainText = ({ name }: Type): boolean => name === "text" || name === "varchar";
+  if (isPlainText(from) && isPlainText(to)) return (to.limit ?? Infinity) >= (from.limit ?? Infinity);
+  if (from.name === to.name && from.limit === to.limit && from.engine === to.engine) return true;
+  return from.name === "other" || to.name === "other" || widens(parseType(from.engine), parseType(to.engine));
 }
 
 /** A table that is made so has no type for a quotient, and none that ignores a `character`'s padding. */

@@ -44,7 +44,7 @@ export function translateFroms(froms: From[], scope: Scope, before: Sources = no
 
 export function translateFrom(from: From, scope: Scope, before: Sources): Translated {
   if (from.kind === "join") return joinOf(from, scope, before);
-  if (from.kind === "function") return functionOf(from, within(scope, before));
+  if (from.kind === "function") return (from.call.qualifiers ? macroOf : functionOf)(from, within(scope, before));
   if (from.kind === "table") return tableOf(from, scope);
   const rows = translateQuery(from.query, within(scope, from.lateral ? before : noSources));
   const { sql, columns } = projected(rows, scope.translator, (column) => finished(column, scope));
@@ -144,6 +144,23 @@ function functionOf({ call, alias, ordinality }: Of<"function">, scope: Scope): 
     ...translated,
     relations: translated.relations.map((relation) => ({ ...relation, isValue: all.length === 1 })),
   };
+}
+
+/** The engine says what columns a table macro gives. */
+function macroOf({ call, alias, ordinality }: Of<"function">, scope: Scope): Translated {
+  if (ordinality) throw mistake("A table macro takes no WITH ORDINALITY.");
+  const { name, qualifiers = [], names = [] } = call;
+  const values = call.args.map((arg) => finished(translate(arg, scope), scope));
+  const query = (args: string[]): string =>
+    `FROM ${quoteName(...qualifiers, name)}(${args.map((arg, at) => (names[at] ? `${quoteName(names[at])} := ${arg}` : arg))})`;
+  const standIns = values.map(({ sql, type, text }) =>
+    typeof text === "string" ? sql : `CAST(NULL AS ${type.engine})`,
+  );
+  const columns = scope.translator
+    .describe(query(standIns))
+    .map((column, at) => ({ ...carried(`#${at + 1}`, column.type), name: column.name }));
+  const rows = `SELECT ${columns.map(({ sql }) => sql).join(", ")} ${query(values.map(({ sql }) => sql))}`;
+  return derived(`LATERAL (${rows})`, columns, alias, name, scope);
 }
 
 /** DuckDB's own series, which leaves its end out. */

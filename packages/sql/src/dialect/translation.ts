@@ -92,6 +92,8 @@ export async function fromPostgresDialect(given: string, surroundings: Surroundi
     const parameterTypes = (): Type[] => translator.parameters.map(({ type }) => type ?? text);
     try {
       const reader = new Reader(source);
+      if (reader.sees("create macro", "create or replace macro", "create function", "create or replace function"))
+        return { sql: asDuckDb(source, surroundings), parameterTypes: [], isDuckDbs: true };
       const scope = { translator, ctes: new Map(), ...noSources };
       if (rule) return { sql: translateRule(reader, scope, rule), parameterTypes: [] };
       const made = translateStatement(reader, scope);

@@ -82,7 +82,8 @@ export function commandOf<Other = never>(
       return { kind: "write", counted, tag, ...(statement.returning && { returns: true }) };
     }
     const [verb, ...words] = cursor.source.tokens.slice(0, 6).map(({ value }) => value.toUpperCase());
-    const object = words.find((word) => ["TABLE", "VIEW", "SCHEMA", "INDEX"].includes(word)) ?? "TABLE";
+    const object =
+      words.find((word) => ["TABLE", "VIEW", "SCHEMA", "INDEX", "MACRO", "FUNCTION"].includes(word)) ?? "TABLE";
     return { kind: "write", counted, tag: verb === "COMMENT" ? verb : `${verb} ${object}`, temporary, names };
   } catch {
     // Catalog will refuse it for the same reason, and keep a record of that.

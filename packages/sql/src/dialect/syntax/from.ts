@@ -45,7 +45,7 @@ export function parseSource(reader: Reader): From {
   reader.accept("only");
   const parts = reader.dotted();
   if (reader.sees("(")) {
-    const call = parseCall(reader, at, parts.at(-1) ?? "");
+    const call = parseCall(reader, at, parts);
     return { kind: "function", at, call, ordinality: reader.accept("with ordinality"), alias: parseAlias(reader) };
   }
   const alias = parseAlias(reader);

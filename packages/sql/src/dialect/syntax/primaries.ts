@@ -122,14 +122,15 @@ function parseNamed(reader: Reader): Expression {
   const parts = reader.seesName() ? reader.dotted() : [reader.label()];
   if (reader.accept(".")) return parseStar(reader, at, parts);
   if (!reader.sees("(")) return { kind: "column", at, parts };
-  if (parts.length > 1 && !/^(pg_catalog|information_schema)$/.test(parts[0] ?? ""))
-    throw reader.unexpected("a column");
-  return parseCall(reader, at, parts.at(-1) ?? "");
+  return parseCall(reader, at, parts);
 }
 
-export function parseCall(reader: Reader, at: number, name: string): Call {
+export function parseCall(reader: Reader, at: number, parts: string[]): Call {
+  const name = parts.at(-1) ?? "";
   const isKeyword = reader.peek(-1)?.kind === "word" && !is(reader.peek(-2), ".");
   const made = reader.bracketed(() => (isKeyword && parseWorded(reader, at, name)) || parseArguments(reader, at, name));
+  if (parts.length > 1 && !/^(pg_catalog|information_schema)$/.test(parts[0] ?? ""))
+    made.qualifiers = parts.slice(0, -1);
   if (reader.accept("within group"))
     made.withinGroup = reader.bracketed(() => reader.after("order by", parseOrderings));
   if (reader.sees("filter (") && reader.accept("filter"))

@@ -24,6 +24,8 @@ export interface Call {
   kind: "call";
   at: number;
   name: string;
+  /** What stands before a macro's name. */
+  qualifiers?: string[];
   args: Expression[];
   /** For arguments that were given by name. */
   names?: (string | undefined)[];

@@ -184,6 +184,8 @@ export interface Intent {
   mount?: MountRules;
   /** It changes the lineage of the table with this `targetKey`. */
   derived?: Derivation & { key: string };
+  /** The macro that it makes, with its view's SQL, or drops. Only its transaction's later commands need to know. */
+  macro?: { schema: string; name: string; sql?: string };
   /** To be run once what it defines has been applied. */
   commands?: Commands;
   /** Its whole text, which the record's own has only up to a policy's expression. */

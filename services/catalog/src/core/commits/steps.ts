@@ -47,7 +47,7 @@ export async function followSteps(parts: Parts, given: Landing, before: Shape, s
     effects.push(ran);
     // Rules belong to names, so later commands can set them on a materialized view that is still to be built.
     const tables = ran.builds.map((relation): TableChange => ({ operation: "replace", relation, columns: [] }));
-    shape = shapeAfter(shape, { ...noDifferences, tables });
+    shape = shapeAfter(shape, { ...noDifferences, tables, intent: {} });
   }
   return { events, effects };
 }

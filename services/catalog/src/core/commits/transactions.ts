@@ -59,7 +59,7 @@ export function withoutTables(shape: Shape, ids: number[]): Shape {
 }
 
 /** As far as commands look at it. */
-export function shapeAfter(shape: Shape, { createdSchemas, droppedSchemas, tables }: Differences): Shape {
+export function shapeAfter(shape: Shape, { createdSchemas, droppedSchemas, tables, intent }: Step): Shape {
   const schemas = new Map(shape.schemas);
   const byId = new Map(shape.byId);
   const copied = new Set<string>();
@@ -71,7 +71,12 @@ export function shapeAfter(shape: Shape, { createdSchemas, droppedSchemas, table
     return schemas.get(name)?.relations;
   }
   for (const { name } of droppedSchemas) schemas.delete(foldName(name));
-  for (const schema of createdSchemas) schemas.set(foldName(schema.name), { ...schema, relations: new Map() });
+  for (const schema of createdSchemas)
+    schemas.set(foldName(schema.name), {
+      ...schema,
+      relations: new Map(),
+      macros: shape.schemas.get(intent.renamedSchema ?? "")?.macros,
+    });
   for (const { operation, relation, renamedFrom } of tables) {
     const relations = relationsIn(relation);
     const name = foldName(relation.name);
@@ -80,6 +85,15 @@ export function shapeAfter(shape: Shape, { createdSchemas, droppedSchemas, table
     if (operation === "drop") continue;
     relations?.set(name, relation);
     byId.set(relation.id, relation);
+  }
+  const { macro } = intent;
+  const home = macro && schemas.get(macro.schema);
+  if (macro && home) {
+    const { name, sql } = macro;
+    const macros = new Map(home.macros);
+    if (sql) macros.set(name, { kind: "view", id: -1, schema: home, name, comment: null, sql });
+    else macros.delete(name);
+    schemas.set(macro.schema, { ...home, macros });
   }
   return { schemas, byId };
 }

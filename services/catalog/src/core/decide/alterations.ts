@@ -3,11 +3,11 @@
 import type { TableShape } from "@lakehouse/ducklake";
 import { refuseClashingKeys } from "@lakehouse/engine/faults";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type Alteration, bucketsOf, foldName, keepsFields, parseType, quoteName, widens } from "@lakehouse/sql";
-import { checkColumnName, columnRule, findColumn, redefinitionSteps, resolveColumn, resolveType } from "./columns.ts";
+import { type Alteration, foldName, quoteName } from "@lakehouse/sql";
+import { checkColumnName, columnRule, findColumn, redefinitionSteps, resolveColumn } from "./columns.ts";
 import type { ConstraintAlteration } from "./constraint-changes.ts";
 import { withConstraints } from "./constraint-definitions.ts";
-import { checksOn, constraintChange, primaryKeyColumns } from "./constraints.ts";
+import { constraintChange, primaryKeyColumns } from "./constraints.ts";
 import { change, definition, type Request, type Step } from "./decision.ts";
 import { resolveDefault } from "./defaults.ts";
 import { addField, dropField, renameField } from "./field-alterations.ts";
@@ -18,7 +18,7 @@ type Of<Kind> = Extract<Alteration, { kind: Kind }>;
 export async function alterationSteps(
   request: Request,
   place: TablePlace,
-  alteration: Exclude<Alteration, { kind: "setPartitioning" } | ConstraintAlteration>,
+  alteration: Exclude<Alteration, { kind: "setPartitioning" | "setType" } | ConstraintAlteration>,
 ): Promise<Step[]> {
   const table = place.relation;
   const name = engineName(request, place);
@@ -42,12 +42,6 @@ export async function alterationSteps(
         table.partitionKeys.map((key) => (key.column === column.name ? { ...key, column: renamed.name } : key)),
       );
       return [...alter(`RENAME COLUMN ${quoteName(column.name)} TO ${quoteName(renamed.name)}`), columnRule(renamed)];
-    }
-    case "setType": {
-      const steps = alter(await setType(request, table, alteration));
-      // A condition can mean something else for the new type.
-      const checks = checksOn(table, findColumn(table, alteration.column));
-      return steps.length > 0 && checks.length > 0 ? [...steps, constraintChange(table.constraints, checks)] : steps;
     }
     case "setDefault": {
       const column = findColumn(table, alteration.column);
@@ -95,25 +89,4 @@ async function addColumn(
     columnRule(column, !column.nullable),
     ...(added.length > 0 ? [constraintChange(constraints, added)] : []),
   ];
-}
-
-async function setType(request: Request, table: TableShape, alteration: Of<"setType">): Promise<string | undefined> {
-  const column = findColumn(table, alteration.column);
-  const type = await resolveType(request, column.name, alteration.type);
-  if (type === column.type) return undefined;
-  // Only signed integers hash alike. Look-ups would search other buckets than those that hold the rows.
-  const bucketed = table.partitionKeys.some((key) => key.column === column.name && bucketsOf(key));
-  if (bucketed && !/^(SMALLINT|INTEGER|BIGINT)$/.test(type)) {
-    throw new LakehouseError("UNSUPPORTED_TYPE", `Column "${column.name}" is bucketed, so it can't become ${type}.`, {
-      hint: "End the partitioning first.",
-    });
-  }
-  const from = parseType(column.type);
-  const to = parseType(type);
-  // DuckLake would keep the fields' order and spelling, and so make another type than was asked for.
-  if (widens(from, to) && keepsFields(from, to)) return `ALTER COLUMN ${quoteName(column.name)} TYPE ${type}`;
-  const message = `Column "${column.name}" can't go from ${column.type} to ${type} in place.`;
-  throw new LakehouseError("UNSUPPORTED_TYPE", message, {
-    hint: "Integers and decimals can be widened, and a struct can gain fields at its end. For any other change, use CREATE OR REPLACE TABLE … AS SELECT.",
-  });
 }

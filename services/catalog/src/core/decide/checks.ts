@@ -46,9 +46,14 @@ async function guarded(context: ProjectContext, predicate: string): Promise<stri
 }
 
 /** The targets whose rows may change, and so need checking. With no `statement`, as for a load, that is all of them. */
-function filled(context: ProjectContext, { targets }: WriteDecision, statement: Statement | undefined): Target[] {
+function filled(
+  context: ProjectContext,
+  { targets, steps }: WriteDecision,
+  statement: Statement | undefined,
+): Target[] {
   if (!statement || statement.class === "write") return targets;
-  if (["createTableAs", "restore", "undrop"].includes(statement.kind)) return targets;
+  const retypes = statement.kind === "alterTable" && steps.some(({ kind }) => kind?.case === "stage");
+  if (retypes || ["createTableAs", "restore", "undrop"].includes(statement.kind)) return targets;
   const [from, ...to] = statement.kind === "rename" ? targets : [];
   return from && context.shape.schemas.get(from.schema)?.relations.get(from.table)?.kind === "table" ? to : [];
 }

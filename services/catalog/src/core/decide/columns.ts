@@ -4,7 +4,16 @@ import { type ColumnShape, refuseTemplateTokens, type TableShape } from "@lakeho
 import { refuseReservedName, refuseUnusableColumn } from "@lakehouse/engine/faults";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { ColumnDefinition, Range } from "@lakehouse/sql";
-import { declaredType, foldName, printPartitionKey, quoteName, quoteText, splice } from "@lakehouse/sql";
+import {
+  Cursor,
+  declaredType,
+  foldName,
+  printPartitionKey,
+  quoteName,
+  quoteText,
+  sourceOf,
+  splice,
+} from "@lakehouse/sql";
 import { didYouMean } from "../governance/near-names.ts";
 import { inspect, traced } from "../guard/inspect.ts";
 import type { Place } from "../guard/resolve.ts";
@@ -55,7 +64,13 @@ export async function resolveColumn(
 
 /** As plain DuckDB takes it. A lake's table gets its defaults by `columnRule`. */
 export function columnSql({ name, type, nullable = true, default: value }: NewColumn): string {
-  return `${quoteName(name)} ${type}${nullable ? "" : " NOT NULL"}${value ? ` DEFAULT (${value})` : ""}`;
+  return `${quoteName(name)} ${type}${nullable ? "" : " NOT NULL"}${value ? ` DEFAULT ${inBrackets(value)}` : ""}`;
+}
+
+function inBrackets(sql: string): string {
+  const cursor = new Cursor(sourceOf(sql));
+  if (cursor.sees("(")) cursor.bracketed(() => cursor.fragment("a value"));
+  return cursor.done ? sql : `(${sql})`;
 }
 
 /**

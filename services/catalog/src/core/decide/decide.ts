@@ -14,19 +14,22 @@ import { hasParameterInAt, keptSnapshot } from "../guard/point-in-time.ts";
 import { onlyInReads } from "../guard/system-views.ts";
 import { circumstancesOf } from "./circumstances.ts";
 import { decideCommand } from "./commands.ts";
-import type { Asker, PlanWork, Request, WriteDecision } from "./decision.ts";
+import { type Asker, nothingToDo, type PlanWork, type Request, type WriteDecision } from "./decision.ts";
 import { decideDefinition } from "./definitions.ts";
+import { expanded } from "./expanded.ts";
 import { refuseIfNarrowed } from "./protection.ts";
 import { decideRead, readWarnings } from "./reads.ts";
 import { decideChange, describeReturning } from "./returning.ts";
 import { inTemporarySchema, withTemporarySources } from "./temporary.ts";
 
-export interface Classified extends Pick<Request, "written" | "source" | "parameters" | "postgres"> {
+export interface Classified extends Pick<Request, "written" | "source" | "parameters" | "postgres" | "pivotQueries"> {
   statement: Statement;
 }
 
 export type Decision = ({ read: PlanWork; warnings: string[]; circumstances?: Circumstances } | WriteDecision) & {
   postgresTypes?: MessageInitShape<typeof PostgresTypesSchema>;
+  /** It was decided on another text than the caller's, so no error's position means anything to them. */
+  isRewritten?: true;
 };
 
 const readOnlyForms: Record<string, string> = { file: "downloaded", columns: "described" };
@@ -72,7 +75,19 @@ export function requestOf(asker: Asker, work: SqlWork): Asker & { scope: Scope }
   return { ...asker, scope, writePath: work.writesFollowPath ? scope.searchPath : undefined };
 }
 
-export async function decideSql(asker: Asker, work: SqlWork, { statement, ...text }: Classified): Promise<Decision> {
+export async function decideSql(asker: Asker, work: SqlWork, classified: Classified): Promise<Decision> {
+  const whole = await expanded({ ...requestOf(asker, work), ...classified }, classified, work);
+  if (!whole) return decideWhole(asker, work, classified);
+  const { text, pivotQueries, next } = whole;
+  if (next) return { ...nothingToDo, pivotQuery: next };
+  const written = { ...classify({ text }), postgres: classified.postgres, pivotQueries };
+  const decision = await decideWhole(asker, work, written).catch((error) =>
+    Promise.reject(error instanceof LakehouseError ? error.with({ position: undefined }) : error),
+  );
+  return { ...decision, isRewritten: true };
+}
+
+async function decideWhole(asker: Asker, work: SqlWork, { statement, ...text }: Classified): Promise<Decision> {
   const { caller, expansion } = asker;
   const request = { ...requestOf(asker, work), ...text };
   const spellsToken = holdsToken(text.source.text, text.parameters);

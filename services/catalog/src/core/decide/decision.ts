@@ -37,6 +37,8 @@ export interface Request extends Asker {
   source: Source;
   parameters: Parameters;
   scope: Scope;
+  /** The queries whose answers have become its PIVOTs' lists. */
+  pivotQueries?: string[];
   /** If `written` is a translation from Postgres's dialect. */
   postgres?: Translation & { original: string; timeZone: string };
 }
@@ -74,6 +76,8 @@ export interface WriteDecision {
   warnings?: string[];
   /** It is a COMMIT, whose steps are its checks. */
   commits?: true;
+  /** Nothing is decided yet: the driver must run this query, and plan again with its answer as a PIVOT's list. */
+  pivotQuery?: string;
   /** The materialized views to refresh once it has succeeded. */
   builds?: MessageInitShape<typeof ViewBuildSchema>[];
 }

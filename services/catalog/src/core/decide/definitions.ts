@@ -2,25 +2,37 @@
 
 import { refuseTemplateTokens } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type Definition, distinctColumns, foldName, quoteName, quoteValue } from "@lakehouse/sql";
+import {
+  type Definition,
+  distinctColumns,
+  foldName,
+  quoteName,
+  quoteValue,
+  type Range,
+  type Source,
+} from "@lakehouse/sql";
 import { denied, owns } from "../governance/access.ts";
 import { readsWhole } from "../governance/effective-policy.ts";
 import { Expansion } from "../guard/expansion.ts";
 import { inspectConstant, traced } from "../guard/inspect.ts";
+import { expandMacros } from "../guard/macros.ts";
 import { fullName, type Place } from "../guard/resolve.ts";
 import { rewriteQuery } from "../guard/rewrite.ts";
 import { storedViewSql, type ViewDefinition } from "../guard/view-definition.ts";
 import { alterationSteps } from "./alterations.ts";
-import { checkColumnName, createTableSteps, findColumn, type NewColumn, resolveColumn } from "./columns.ts";
+import { checkColumnName, createTableSteps, findColumn, resolveColumn } from "./columns.ts";
 import { alterConstraints, createIndex, dropIndex, isOfConstraint } from "./constraint-changes.ts";
 import { withConstraints } from "./constraint-definitions.ts";
 import { foreignKeyWarnings } from "./constraints.ts";
 import { definition, nothingToDo, type Request, type Step, type WriteDecision } from "./decision.ts";
 import { dependentWarnings } from "./dependents.ts";
-import { noSources, traceQuery } from "./derivations.ts";
+import { noSources, traceQuery, withColumnNames } from "./derivations.ts";
+import { likeness } from "./likeness.ts";
+import { decideMacro } from "./macros.ts";
 import { setPartitioning } from "./partitioning.ts";
 import { withLineage } from "./protection.ts";
 import { restore, undrop } from "./restore.ts";
+import { retype } from "./retyping.ts";
 import { commentOnSchema, createSchema, dropSchema, renameSchema } from "./schemas.ts";
 import {
   alreadyExists,
@@ -40,6 +52,7 @@ export async function decideDefinition(request: Request, statement: Definition):
   if (Object.keys(request.parameters).length > 0 && statement.kind !== "createTableAs") {
     throw new LakehouseError("STATEMENT_NOT_ALLOWED", "Of all definitions, only CREATE TABLE … AS takes parameters.");
   }
+  if (statement.kind === "createMacro" || statement.kind === "dropMacro") return decideMacro(request, statement);
   const mayBeMissing = "missingOk" in statement && statement.missingOk && statement.kind !== "dropSchema";
   if (mayBeMissing && !visibleTarget(request, parts)) return nothingToDo;
   switch (statement.kind) {
@@ -58,11 +71,11 @@ export async function decideDefinition(request: Request, statement: Definition):
       if (alteration.kind === "setPartitioning") return setPartitioning(request, parts, alteration.keys);
       const place = existingTarget(request, parts, "table", "shape");
       if (isOfConstraint(alteration)) return alterConstraints(request, place, alteration);
+      if (alteration.kind === "setType") return retype(request, place, alteration);
       const steps = await alterationSteps(request, place, alteration);
       const writesRows = steps.some(({ kind }) => kind?.case === "change");
       if (steps.length === 0) return nothingToDo;
-      const retyped = alteration.kind === "setType" ? alteration.column : undefined;
-      const column = alteration.kind === "dropColumn" ? alteration.path[0] : retyped;
+      const column = alteration.kind === "dropColumn" ? alteration.path[0] : undefined;
       const warnings = column ? dependentWarnings(request, place, column) : [];
       return { steps, targets: [targetOf(place)], plainValues: !writesRows, warnings };
     }
@@ -102,7 +115,8 @@ async function create(
   const targets = [targetOf(place)];
   if (statement.kind === "createView") return { targets, steps: [await createView(request, place, statement)] };
   if (statement.kind === "createTable") {
-    const columns: NewColumn[] = [];
+    const like = statement.like && likeness(request, statement.like);
+    const columns = like?.columns ?? [];
     for (const column of statement.columns) {
       if (column.path.length > 1)
         throw new LakehouseError(
@@ -112,8 +126,9 @@ async function create(
       columns.push(await resolveColumn(request, column));
     }
     if (columns.length === 0) throw new LakehouseError("INVALID_STATEMENT", "A table must have a column.");
-    const constraints = await withConstraints(request, { ...place, columns, constraints: [] }, statement.constraints);
-    const steps = createTableSteps(engineName(request, place), { columns, constraints });
+    const table = { ...place, columns, constraints: like?.constraints ?? [] };
+    const constraints = await withConstraints(request, table, statement.constraints);
+    const steps = createTableSteps(engineName(request, place), { ...like, columns, constraints });
     return { targets, steps, warnings: foreignKeyWarnings(constraints) };
   }
   const query = await rewriteQuery(request.expansion, request.source, statement.query, request.scope);
@@ -127,7 +142,8 @@ async function create(
   const { source, scope, parameters, expansion } = request;
   const text = source.text.slice(statement.query.start, statement.query.end);
   const copies = expansion.dependsOn.size > 0 && !statement.withNoData;
-  const traced = copies ? await traceQuery(request, place, text, scope, parameters) : noSources;
+  const rows = copies ? await traceQuery(request, place, text, scope, parameters) : noSources;
+  const traced = await withColumnNames(request, place, rows);
   return withLineage(
     request,
     place,
@@ -139,13 +155,15 @@ async function create(
 
 /** Its author must be able to read all that it does, and it must bind. */
 async function createView(request: Request, place: Place, { query, columnNames }: Of<"createView">): Promise<Step> {
-  const { context, source, caller } = request;
+  const { context, caller } = request;
   // Postgres doesn't look in the view's own schema first.
   const ownSchema = request.postgres?.query ? [] : [place.schema.name];
   const searchPath = [...new Set([...ownSchema, ...request.scope.searchPath])];
   const trial = new Expansion(context, "describe");
-  const scope = { ...request.scope, searchPath, trail: [fullName(place)] };
-  const { text, spans } = await rewriteQuery(trial, source, query, scope);
+  const own = { ...request.scope, searchPath, trail: [fullName(place)] };
+  const queryOf = ({ text }: Source): Range => ({ start: query.start, end: text.length });
+  const { source, scope } = await expandMacros(trial, request.source, own, (each) => [queryOf(each)]);
+  const { text, spans } = await rewriteQuery(trial, source, queryOf(source), scope);
   const described = await traced(source, spans, context.parser.describe(text));
   if (columnNames.length > described.length) {
     throw new LakehouseError(

@@ -20,6 +20,7 @@ import {
 } from "@lakehouse/sql";
 import { targetKey } from "../governance/names.ts";
 import { Expansion, type Scope } from "../guard/expansion.ts";
+import { expandMacros } from "../guard/macros.ts";
 import { expandRelation } from "../guard/relation.ts";
 import type { Place } from "../guard/resolve.ts";
 import { assemble, rewrite } from "../guard/rewrite.ts";
@@ -58,6 +59,19 @@ export async function traceQuery(
   if (reads.length === 0) return noSources;
   const { text } = assemble(expansion, source, whole, edits, outline.startsWithCtes);
   return { reads, parts: [{ trace: await traceOf(expansion, reads, text) }] };
+}
+
+/** Adds what a new table's columns are named after: the values that its PIVOTs' lists were read from. */
+export async function withColumnNames(request: Request, target: Place, rows: Traced): Promise<Traced> {
+  const { context, scope, pivotQueries = [] } = request;
+  const whole = { reads: [...rows.reads], parts: [...rows.parts] };
+  for (const query of pivotQueries) {
+    const { source } = await expandMacros(new Expansion(context, "trace"), readSource(query), scope);
+    const { reads, parts } = await traceQuery(request, target, source.text, scope);
+    whole.parts.push(...parts.map((part) => ({ ...part, names: [""], namesFrom: whole.reads.length })));
+    whole.reads.push(...reads);
+  }
+  return whole;
 }
 
 /** Puts each way in which an INSERT, UPDATE or MERGE makes rows as a query, and traces that. */

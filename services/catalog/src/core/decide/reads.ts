@@ -13,6 +13,7 @@ import { withoutNeedlessBarriers } from "./barriers.ts";
 import type { Asker, PlanWork, Request } from "./decision.ts";
 import { blankWarnings } from "./protection.ts";
 import { digestOf, type Shortcuts, shortcutsFor } from "./shortcuts.ts";
+import { showCreate, showMacros } from "./show-create.ts";
 import { showGrants } from "./show-grants.ts";
 
 const defaultMaxRows = 10_000;
@@ -25,9 +26,7 @@ export async function decideRead(
   { delivery: wanted, skipCache }: SqlWork,
 ): Promise<PlanWork> {
   const delivery = withDefaults(wanted);
-  if (read.kind === "history")
-    return { case: "read", value: { sql: { text: await history(request, read.table) }, delivery } };
-  if (read.kind === "grants") return { case: "read", value: { sql: { text: showGrants(request, read) }, delivery } };
+  if (read.kind !== "query") return { case: "read", value: { sql: { text: await listing(request, read) }, delivery } };
   const guarded = await rewriteQuery(request.expansion, request.source, read.query, request.scope);
   const sql = await withoutNeedlessBarriers(request, read.query, guarded);
   const shortcuts = await shortcutsFor(request, sql.text, read.explain ? undefined : delivery, skipCache);
@@ -39,6 +38,19 @@ export async function decideRead(
     case: "read",
     value: { delivery, ordered, explain, ...withSpelling(sql, shortcuts, request.postgres?.spelling) },
   };
+}
+
+function listing(request: Request, read: Exclude<Read, { kind: "query" }>): string | Promise<string> {
+  switch (read.kind) {
+    case "history":
+      return history(request, read.table);
+    case "grants":
+      return showGrants(request, read);
+    case "macros":
+      return showMacros(request);
+    case "create":
+      return showCreate(request, read);
+  }
 }
 
 /** It comes after the guard, so that it neither keeps a barrier up nor keeps like reads from sharing what is cached. */

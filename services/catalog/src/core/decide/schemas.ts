@@ -1,7 +1,7 @@
 /** Decides statements about whole schemas. Pure. */
 import { mainSchema } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { type Definition, quoteName } from "@lakehouse/sql";
+import { type Definition, foldName, quoteName } from "@lakehouse/sql";
 import { denied, findSchema, isPersonalSchema, mayCreateSchema, owns, seesSchema } from "../governance/access.ts";
 import { validName } from "../governance/names.ts";
 import { isTemporary } from "../governance/temporary.ts";
@@ -26,7 +26,9 @@ function ownedSchema(asker: Asker, parts: string[]): string {
 function wholeSchema({ context }: Asker, schema: string): Target[] {
   if (schema === mainSchema.name)
     throw new LakehouseError("FAILED_PRECONDITION", 'The schema "main" can\'t be dropped or renamed.');
-  return ["", ...(context.shape.schemas.get(schema)?.relations.keys() ?? [])].map((table) => ({ schema, table }));
+  const { relations, macros } = context.shape.schemas.get(schema) ?? {};
+  const names = [...(relations?.values() ?? []), ...(macros?.values() ?? [])].map(({ name }) => foldName(name));
+  return ["", ...names].map((table) => ({ schema, table }));
 }
 
 function freeName({ context, caller }: Asker, given: string): string {

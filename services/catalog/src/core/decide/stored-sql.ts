@@ -4,7 +4,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Action, edited, insertAt, parseStatement, quoteName, readSource } from "@lakehouse/sql";
 import { fromPostgresDialect, noConnection, type Surroundings, zoneNamed } from "@lakehouse/sql/dialect";
 import { mayRead } from "../governance/access.ts";
-import { inspect } from "../guard/inspect.ts";
+import { outlineOf } from "../guard/inspect.ts";
 import { keptMeaning, lookUpsFor } from "../guard/postgres-dialect.ts";
 import { placesNamed } from "../guard/resolve.ts";
 import type { Request, Target } from "./decision.ts";
@@ -72,7 +72,7 @@ async function qualified(
   own: string,
   searchPath: string[],
 ): Promise<string> {
-  const { relations } = await inspect(context, readSource(sql), [{ start: 0, end: sql.length }]);
+  const { relations } = await outlineOf(context, readSource(sql), [{ start: 0, end: sql.length }]);
   const edits = relations.flatMap(({ parts, offset }) => {
     const place = placesNamed(context, parts, searchPath).find(
       ({ relation, schema, name }) => relation && mayRead(caller, schema, name),

@@ -83,7 +83,7 @@ export function fold(policies: AppliedPolicy[]): EffectivePolicy | undefined {
 }
 
 function meaningOf(expression: string | undefined, inherited: Origin["inherited"]): string {
-  return JSON.stringify([expression, inherited?.reading ?? "", inherited?.fallback]);
+  return JSON.stringify([expression, inherited?.reading ?? "", inherited?.fallback, inherited?.hidesColumns]);
 }
 
 function strongest<T extends ColumnMask & Origin>(rivals: T[]): T {

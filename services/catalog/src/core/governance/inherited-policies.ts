@@ -53,11 +53,21 @@ function resolve(project: ProjectRules, key: string, given: Lineage): AppliedPol
     const isReached = (path: Path, here: string): boolean =>
       path.ancestor === ancestor.key &&
       ![here, ...path.via].some((each) => project.released.has(releaseKey(each, ancestor.key, policy.tag)));
-    const uses = lineage.uses.filter((use) => use.ancestor === ancestor.key && !use.chooses);
+    const uses = lineage.uses.filter((use) => use.ancestor === ancestor.key && !use.chooses && use.names === undefined);
+    const named = lineage.uses
+      .filter(({ names }) =>
+        names ? policy.masks.some(({ column }) => column === names) : names === "" && policy.filter,
+      )
+      .filter((use) => isReached(use, passage(key, "", lineage.fingerprint)))
+      .flatMap((use) => holdForNames(origin, use));
     const filtersOf = (chooses: boolean): AppliedPolicy[] =>
       lineage.uses
         .filter(
-          (use) => policy.filter && use.chooses === chooses && isReached(use, passage(key, "", lineage.fingerprint)),
+          (use) =>
+            policy.filter &&
+            use.names === undefined &&
+            use.chooses === chooses &&
+            isReached(use, passage(key, "", lineage.fingerprint)),
         )
         .flatMap((use) => filterFor(origin, use));
     // A choice among the ancestor's rows needs no filter of its own, as long as those rows have theirs.
@@ -71,7 +81,7 @@ function resolve(project: ProjectRules, key: string, given: Lineage): AppliedPol
           .flatMap((source) => maskFor(origin, mask, name, source, uses)),
       ),
     );
-    return [...filters, ...masks];
+    return [...named, ...filters, ...masks];
   });
 }
 
@@ -137,6 +147,19 @@ function filterFor(origin: Origin, use: Use): AppliedPolicy[] {
   const seen = rowFor(origin, rule, new Map(use.carried.map(([name, carriers]) => [name, carriers[0]])));
   const how = { column: "", rule, ...(seen ?? ({ fallback: "held" } as const)) };
   return inherit(origin, use, { filter: seen ? rule : "false", masks: [] }, how);
+}
+
+/** No filter or mask can be applied to columns' names. */
+function holdForNames(origin: Origin, use: Use): AppliedPolicy[] {
+  const { filter = "", masks } = origin.policy;
+  const mask = masks.find(({ column }) => column === use.names);
+  const how = {
+    column: use.names ?? "",
+    rule: mask ? textOf(mask) : filter,
+    fallback: "held",
+    hidesColumns: true,
+  } as const;
+  return inherit(origin, use, { filter: "false", masks: [] }, how);
 }
 
 function maskFor(origin: Origin, mask: Mask, name: string, source: ColumnSource, uses: Use[]): AppliedPolicy[] {

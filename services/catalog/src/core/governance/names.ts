@@ -11,6 +11,7 @@ const rules = {
   schema: { length: 64, reserved: [...engineNames, "pg_temp", ...storageAreas] },
   // A folder of this name would make its schema's published folder look like a Delta table.
   table: { length: 64, reserved: ["_delta_log"] },
+  macro: { length: 64, reserved: [] as string[] },
   source: { length: 64, reserved: [] as string[] },
 };
 
@@ -21,7 +22,8 @@ export function validName(kind: keyof typeof rules, given: string): string {
   if (reserved.includes(name) || name.startsWith("__lakehouse"))
     throw new LakehouseError("INVALID_NAME", `The name "${name}" is reserved, so no ${kind} can have it.`);
   // Tools name their own tables with an underscore first. Among the schemas, such folders are Lakehouse's.
-  const [pattern, first] = kind === "table" ? [/^[a-z_]\w*$/, "no digit"] : [/^[a-z]\w*$/, "a letter"];
+  const [pattern, first] =
+    kind === "table" || kind === "macro" ? [/^[a-z_]\w*$/, "no digit"] : [/^[a-z]\w*$/, "a letter"];
   if (pattern.test(name) && name.length <= length) return name;
   const unaccented = given.normalize("NFKD").replace(/\p{Mark}/gu, "");
   const nearest = foldName(unaccented.replace(/([a-z])([A-Z])/g, "$1_$2"))

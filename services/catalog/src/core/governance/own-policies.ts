@@ -24,6 +24,8 @@ export interface Inheritance {
   reader?: Actor;
   /** What it has become, if it can't be applied as it is: a filter holds the table, and a mask blanks the column. */
   fallback?: "held" | "blank";
+  /** The held table's columns are named after what it hides. */
+  hidesColumns?: true;
 }
 
 export function ownPoliciesOn(project: ProjectRules, schema: SchemaRules, tables: string[]): AppliedPolicy[] {

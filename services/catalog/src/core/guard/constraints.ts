@@ -19,6 +19,7 @@ export function constraintsSeen(
 ): Constraint[] {
   if (relation.kind !== "table" || relation.constraints.length === 0 || closureOf(context.project, relation)) return [];
   const policy = effectivePolicyFor(actor, context.project, schema, [name]);
+  if (policy?.filters.some(({ inherited }) => inherited?.hidesColumns)) return [];
   return relation.constraints.filter((constraint) => {
     if (constraint.kind === "check") return !policy;
     if (constraint.columns.some((column) => policy?.masks.has(foldName(column)))) return false;

@@ -2,13 +2,20 @@
 
 import type { RelationShape, Shape, Snapshot } from "@lakehouse/ducklake";
 import type { Column } from "@lakehouse/sql";
-import type { Governance, ProjectRules, SchemaRules } from "../governance/state.ts";
+import type { Bearer, Governance, ProjectRules, SchemaRules } from "../governance/state.ts";
 import type { TemporarySource } from "../governance/temporary.ts";
 import type { Lineage } from "../lineage/lineage.ts";
 import type { Clustering } from "../store/clustering.ts";
 import type { FormerLineage } from "../store/lineages.ts";
 import type { Version } from "../store/versions.ts";
 import type { Parser } from "./parser.ts";
+import type { Place } from "./resolve.ts";
+
+/** For SHOW CREATE. `create` takes the place of CREATE TABLE, and each of `clauses` follows ALTER and the object's name. */
+export interface FeatureDefinition {
+  create?: string;
+  clauses: string[];
+}
 
 /** Given the same of these, the guard decides a statement the same way. It has no other input, and changes nothing. */
 export interface ProjectContext {
@@ -32,6 +39,8 @@ export interface ProjectContext {
   systemColumns(view: string): Column[] | undefined;
   digestSecret(schema: SchemaRules): string;
   clustering(table: { schema: SchemaRules; name: string }, columns: Column[]): Promise<Clustering>;
+  /** What features have set on a schema, a table or a view, as far as the caller may see it. */
+  definitionOf(caller: Bearer, place: Place): Promise<FeatureDefinition>;
   /** What the tables with these ids hold now. */
   sizes(tableIds: number[]): Promise<Map<number, { rows: number; bytes: number }>>;
   past: {

@@ -30,8 +30,8 @@ export interface Scope {
   reader: Actor;
   /** Whose policies apply. */
   subject: Actor;
-  /** The view that this SQL defines, which may read with its owner's rights. */
-  view?: { schema: SchemaRules; author: Actor; useOwnerRights(): void };
+  /** The view that this SQL defines, which may read with its owner's rights. `coauthors` made the macros that it calls. */
+  view?: { schema: SchemaRules; author: Actor; coauthors?: Actor[]; useOwnerRights(): void };
   /** The snapshot at which an enclosing view, or a replay, is being read. */
   at?: Snapshot;
   /** Only the table's definition is wanted, which is today's in a transaction too. */
@@ -40,7 +40,7 @@ export interface Scope {
   trail: string[];
   /** It is part of a policy, so the caller must not learn what it reads. */
   inPolicy?: boolean;
-  /** Who made the views that enclose it, from the nearest policy inwards. */
+  /** Who made the views that enclose it, and their macros, from the nearest policy inwards. */
   authors?: Actor[];
   /** It is a materialized view's query: each refresh runs as the reader, and others may replace the views in it. */
   unattended?: boolean;

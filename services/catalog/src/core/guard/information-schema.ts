@@ -11,6 +11,7 @@ import { constraintListings } from "./constraint-listings.ts";
 import { listConstraints } from "./constraints.ts";
 import type { ProjectContext } from "./context.ts";
 import { markColumns, markOn } from "./damage.ts";
+import { hidesColumns } from "./inheritance.ts";
 import { type Occupied, readable } from "./resolve.ts";
 import { columnsOf, definitionOf } from "./view-definition.ts";
 
@@ -91,12 +92,10 @@ export function visibleSchemas({ project }: ProjectContext, actor: Actor): Schem
 }
 
 /** The columns as the actor gets them, which a mask can make nullable or text. */
-export function columnsFor(
-  { project }: ProjectContext,
-  actor: Actor,
-  { schema, name, relation }: Occupied,
-): ReturnType<typeof columnsOf> {
-  if (closureOf(project, relation)) return [];
+export function columnsFor(context: ProjectContext, actor: Actor, place: Occupied): ReturnType<typeof columnsOf> {
+  const { project } = context;
+  const { schema, name, relation } = place;
+  if (closureOf(project, relation) || hidesColumns(context, actor, place)) return [];
   const masks = effectivePolicyFor(actor, project, schema, [name])?.masks;
   return columnsOf(relation).map((column) => {
     const mask = masks?.get(foldName(column.name));

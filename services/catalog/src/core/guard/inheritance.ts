@@ -12,7 +12,8 @@ import type { Lineage } from "../lineage/lineage.ts";
 import { withColumnsMoved } from "../lineage/renames.ts";
 import type { ProjectContext } from "./context.ts";
 import { nobody, type Scope } from "./expansion.ts";
-import { fullName, type PastTable, type Place } from "./resolve.ts";
+import { fullName, type PastTable, type Place, placesNamed } from "./resolve.ts";
+import { definitionOf } from "./view-definition.ts";
 
 /** An old version's lineage under the names that its columns have today, by which policies know them. */
 export function lineageToday({ then, today, lineage }: PastTable): Lineage {
@@ -52,6 +53,16 @@ function evaluatedFor(reader: Actor, policy: AppliedPolicy): AppliedPolicy {
   return { ...policy, inherited: { ...inherited, reader, reading: inherited.reading + reader.id } };
 }
 
+/** Whether its columns are named after values that are hidden from the actor. A view may pass on its tables' names. */
+export function hidesColumns(context: ProjectContext, actor: Actor, place: Place): boolean {
+  const reads = place.relation?.kind === "view" ? (definitionOf(place.relation)?.reads ?? []) : [];
+  return [place, ...reads.flatMap((name) => placesNamed(context, name.split("."), []))].some(
+    ({ schema, name }) =>
+      schema.lineages.get(name)?.uses.some(({ names }) => names !== undefined) &&
+      policiesFor(actor, context.project, schema, [name]).some(({ inherited }) => inherited?.hidesColumns),
+  );
+}
+
 export function refuseIfHeld(
   context: ProjectContext,
   scope: Pick<Scope, "reader" | "inPolicy">,
@@ -59,8 +70,11 @@ export function refuseIfHeld(
   effective: EffectivePolicy | undefined,
 ): void {
   const inherited = holdOf(effective)?.inherited;
-  if (inherited)
-    throw tableHeld(context, scope, place, inherited, "it mixes rows that a filter on its source hides from you");
+  if (!inherited) return;
+  const why = inherited.hidesColumns
+    ? "its columns are named after values that are hidden from you"
+    : "it mixes rows that a filter on its source hides from you";
+  throw tableHeld(context, scope, place, inherited, why);
 }
 
 export function tableHeld(

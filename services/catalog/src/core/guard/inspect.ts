@@ -10,15 +10,29 @@ import type { ProjectContext } from "./context.ts";
 export const ownPrefix = "__lakehouse_";
 
 /** The outline of the query that the pieces make, with offsets in the source. */
-export async function inspect({ parser, project }: ProjectContext, source: Source, pieces: Piece[]): Promise<Outline> {
+export async function outlineOf({ parser }: ProjectContext, source: Source, pieces: Piece[]): Promise<Outline> {
   const { text, spans } = splice(source.text, pieces);
   const outline = await traced(source, spans, parser.outline(text));
   const place = <T extends { offset?: number }>(parts: T[]): T[] =>
     parts.map((part) => ({ ...part, offset: sourceOffset(spans, part.offset ?? -1) ?? -1 }));
+  return {
+    ...outline,
+    relations: place(outline.relations),
+    functions: place(outline.functions),
+    tableFunctions: place(outline.tableFunctions),
+    longColumns: place(outline.longColumns),
+    unnamedItems: place(outline.unnamedItems),
+  };
+}
+
+/** As `outlineOf`, for a query that has only what is allowed. */
+export async function inspect(context: ProjectContext, source: Source, pieces: Piece[]): Promise<Outline> {
+  const { project } = context;
+  const outline = await outlineOf(context, source, pieces);
   const refuse = ({ offset }: FunctionUse, message: string, hint?: string): LakehouseError =>
     errorAt(source.text, Math.max(offset ?? 0, 0), "STATEMENT_NOT_ALLOWED", message, hint);
 
-  for (const use of place(outline.functions)) {
+  for (const use of outline.functions) {
     if (!allowedFunctions.has(use.name)) {
       throw refuse(
         use,
@@ -31,7 +45,7 @@ export async function inspect({ parser, project }: ProjectContext, source: Sourc
       throw refuse(use, `A function's name can't start with "${use.qualifier}".`, `Write ${use.name}(…).`);
     }
   }
-  for (const use of place(outline.tableFunctions)) {
+  for (const use of outline.tableFunctions) {
     if (allowedTableFunctions.has(use.name)) continue;
     throw refuse(
       use,
@@ -44,13 +58,7 @@ export async function inspect({ parser, project }: ProjectContext, source: Sourc
     (name) => /[./]/.test(name) || name.startsWith(ownPrefix) || builtInViews.has(name),
   );
   if (misleading) throw new LakehouseError("STATEMENT_NOT_ALLOWED", `A CTE can't be named "${misleading}".`);
-
-  return {
-    ...outline,
-    relations: place(outline.relations),
-    longColumns: place(outline.longColumns),
-    unnamedItems: place(outline.unnamedItems),
-  };
+  return outline;
 }
 
 /** Moves the position of a parser's error from spliced text to the source. */

@@ -5,6 +5,7 @@ import type { AppliedPolicy } from "../governance/own-policies.ts";
 import type { Actor } from "../governance/state.ts";
 import type { ProjectContext } from "./context.ts";
 import { Expansion, type Scope } from "./expansion.ts";
+import { hidesColumns } from "./inheritance.ts";
 import { policyQuery, type Restricted } from "./policy-query.ts";
 import { fullName, type Occupied } from "./resolve.ts";
 import { isRefusal } from "./view.ts";
@@ -48,6 +49,9 @@ export async function misfit(
       await policyQuery(into, restricted, fold([policy]) as EffectivePolicy, scope);
     } catch (error) {
       if (!isRefusal(error)) throw error;
+      // The engine's message would name columns.
+      if (hidesColumns(context, anyone, place))
+        return new LakehouseError("TABLE_HELD", `"${fullName(place)}" is held for you.`);
       const which = policy.tag ? `The policy of the tag "${policy.tag}"` : "The policy";
       return new LakehouseError("INVALID_STATEMENT", `${which} doesn't fit "${fullName(place)}": ${error.message}`, {
         hint: error.hint || (error.message.startsWith("Referenced column") ? unknownWordHint : undefined),

@@ -5,13 +5,15 @@ import { catalogColumns, isCatalogTable } from "@lakehouse/sql/postgres";
 import type { ProjectContext } from "./context.ts";
 import { declaredTypes } from "./declared-types.ts";
 import { Expansion, type Scope } from "./expansion.ts";
+import { expandMacros } from "./macros.ts";
 import { rewriteQuery } from "./rewrite.ts";
 
 export const keptMeaning = "The statement has syntax that only DuckDB has, so all of it has DuckDB's meaning.";
 
 export function lookUpsFor(context: ProjectContext, scope: Scope): Pick<Surroundings, "describe" | "columnsOf"> {
   async function describe(sql: string, expansion = new Expansion(context, "describe")) {
-    const { text } = await rewriteQuery(expansion, readSource(sql), { start: 0, end: sql.length }, scope);
+    const { source, scope: inner } = await expandMacros(expansion, readSource(sql), scope);
+    const { text } = await rewriteQuery(expansion, source, { start: 0, end: source.text.length }, inner);
     return context.parser.describe(text);
   }
   return {

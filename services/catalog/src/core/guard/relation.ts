@@ -107,23 +107,24 @@ function mayReach(scope: Scope, place: Place): boolean {
  * A view reads the tables that its owner owns with the owner's rights, but only as they are now: the past of its tables
  * holds rows and columns that it was never written for. Outside its schema it has those rights only while its author
  * may read the table. Otherwise it would outlast a writer's grant, and giving a schema away would open its new owner's
- * tables to the views in it.
+ * tables to the views in it. Whoever made a macro that it calls could change what it shows, and so must be able to read the table.
  */
 export function hasOwnerRights(
-  { view, at }: { view?: { schema: SchemaRules; author: Actor }; at?: Snapshot },
+  { view, at }: { view?: { schema: SchemaRules; author: Actor; coauthors?: Actor[] }; at?: Snapshot },
   { schema, name }: Place,
 ): boolean {
   if (!view || at || schema.ownerId === null || schema.ownerId !== view.schema.ownerId) return false;
-  return (
-    schema.id === view.schema.id || schema.leaverIds.includes(view.author.id) || mayRead(view.author, schema, name)
-  );
+  const isTrusted = (author: Actor): boolean => schema.leaverIds.includes(author.id) || mayRead(author, schema, name);
+  return (schema.id === view.schema.id || isTrusted(view.author)) && (view.coauthors ?? []).every(isTrusted);
 }
 
 /** A policy's subquery runs as the table's owner, so a view in it could leak hidden rows to the view's author. */
 function requireOpenToAuthors({ project }: ProjectContext, scope: Scope, place: Place, governed: Governed): void {
   const { view, authors = [] } = scope;
   if (!view || !scope.inPolicy) return;
-  const reached = hasOwnerRights(scope, place) || mayRead(view.author, place.schema, place.name);
+  const reached =
+    hasOwnerRights(scope, place) ||
+    [view.author, ...(view.coauthors ?? [])].every((author) => mayRead(author, place.schema, place.name));
   const whole = (author: Actor): boolean =>
     author.id === scope.subject.id || !effectivePolicyFor(author, project, place.schema, ...governed);
   if (reached && authors.every(whole)) return;

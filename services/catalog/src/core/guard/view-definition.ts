@@ -7,6 +7,7 @@ import type { RelationShape, ViewShape } from "@lakehouse/ducklake";
 import type { Column } from "@lakehouse/sql";
 import type { ColumnsSeen, Type } from "@lakehouse/sql/dialect";
 import type { StoredDataset } from "./dataset.ts";
+import type { StoredMacro } from "./macro-definition.ts";
 
 export interface ViewDefinition {
   /** As its author wrote it or, with `postgres`, as that was translated then. */
@@ -25,6 +26,8 @@ export interface ViewDefinition {
   authorId: string;
   /** A mount's view has this in place of SQL. */
   dataset?: StoredDataset;
+  /** And a macro's has this. */
+  macro?: StoredMacro;
 }
 
 const format = "lakehouse_view_v1";

@@ -2,13 +2,14 @@
 
 import type { Snapshot, ViewShape } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { quoteName } from "@lakehouse/sql";
+import { quoteName, readSource } from "@lakehouse/sql";
 import { fromPostgresDialect, noConnection } from "@lakehouse/sql/dialect";
 import { denied, owns } from "../governance/access.ts";
 import { actorById } from "../governance/actors.ts";
 import { detached, rowBarrier } from "./barrier.ts";
 import { expandDataset } from "./dataset.ts";
 import { Expansion, nobody, type Scope } from "./expansion.ts";
+import { expandMacros } from "./macros.ts";
 import { lookUpsFor } from "./postgres-dialect.ts";
 import { fullName, type Place } from "./resolve.ts";
 import { rewriteStored } from "./rewrite.ts";
@@ -37,7 +38,7 @@ export async function expandView(
   const { searchPath, authorId, columnNames, postgres } = definition;
   expansion.influences.views.push(definition.sql);
   const author = actorById(expansion.context.governance, authorId) ?? nobody;
-  const scope: Scope = {
+  const own: Scope = {
     ...outer,
     searchPath,
     dialect: postgres && "postgres",
@@ -49,7 +50,9 @@ export async function expandView(
   const named = (query: string, names: string[]): string =>
     `FROM (${query}) AS ${quoteName(place.name)}${names.length > 0 ? `(${names.map((each) => quoteName(each))})` : ""}`;
   try {
-    const sql = postgres ? await translated(expansion, postgres, scope) : definition.sql;
+    const written = postgres ? await translated(expansion, postgres, own) : definition.sql;
+    const { source, scope } = await expandMacros(expansion, readSource(written), own);
+    const sql = source.text;
     const query = await rewriteStored(expansion, sql, scope);
     if (expansion.purpose === "trial") return expansion.hoist(named(query, columnNames));
     // Bound by itself, a view that no longer fits its tables fails here, where the error can be told from the caller's.

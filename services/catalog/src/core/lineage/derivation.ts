@@ -52,6 +52,8 @@ export interface Part {
   trace?: Trace;
   /** The read that stands for the rows which it updates. */
   updated?: number;
+  /** It makes no rows: the values of its one column became columns' names. Its own reads start at this index. */
+  namesFrom?: number;
 }
 
 export interface Target {
@@ -81,7 +83,14 @@ export function derive({ afresh, reads, parts }: Derivation, target: Target, inh
     isOwn: !!read.isTransparent || read.key === target.key,
     isTarget: !!read.isTarget || (read.key === target.key && !afresh),
   }));
-  const all = [afresh ? noLineage : target.lineage, ...parts.map((part) => lineageOf(part, target.columns, parents))];
+  const all = [
+    afresh ? noLineage : target.lineage,
+    ...parts.map((part) =>
+      part.namesFrom === undefined
+        ? lineageOf(part, target.columns, parents)
+        : asNames(lineageOf(part, [], parents.slice(part.namesFrom))),
+    ),
+  ];
   const ancestors = parents.flatMap(({ read, lineage }) => [
     ...lineage.ancestors,
     { key: read.key, schemaId: read.schemaId, names: read.names, columns: namedNow(read, read.columns) },
@@ -144,7 +153,9 @@ function lineageOf({ names: given, trace: traced, updated }: Part, all: string[]
     // A row that is updated stays under its table's own filter, whatever is changed in it.
     const paths = usesThrough(parent, named, read !== updated);
     const origins = among.flatMap((index) => originsOf(parents[index] as Parent));
-    return chooses ? paths.map((path) => ({ ...path, chooses: origins.includes(path.ancestor) })) : paths;
+    return paths.map((path) =>
+      chooses && path.names === undefined ? { ...path, chooses: origins.includes(path.ancestor) } : path,
+    );
   });
   const steps = trace.uses.flatMap(({ read: index, chooses, grouping }) => {
     const { read, lineage, isOwn } = parents[index] as Parent;
@@ -152,6 +163,23 @@ function lineageOf({ names: given, trace: traced, updated }: Part, all: string[]
     return isOwn ? [...stepAfter(grouping, []), ...lineage.steps] : stepAfter([read.key, grouping], lineage.steps);
   });
   return { ...noLineage, columns, uses, steps };
+}
+
+/** Names tell of every row that the values came from, and of each column that they were computed from. */
+function asNames({ columns, uses }: Lineage): Lineage {
+  const naming = ({ ancestor, via, shown }: Path, names: string): Use => ({
+    ancestor,
+    via,
+    shown,
+    chooses: false,
+    carried: [],
+    names,
+  });
+  const sources = columns.flatMap((column) => column.sources).filter(({ kind }) => kind !== "count");
+  return {
+    ...noLineage,
+    uses: [...uses.map((use) => naming(use, use.names ?? "")), ...sources.map((each) => naming(each, each.column))],
+  };
 }
 
 function originsOf({ read, lineage }: Parent): string[] {

@@ -56,6 +56,8 @@ export interface Use extends Path {
   chooses: boolean;
   /** `TracedUse` explains it. */
   carried: [column: string, carriers: string[]][];
+  /** Set if the table's columns are named after values: of this column of the ancestor or, if empty, of its rows. */
+  names?: string;
 }
 
 export const noLineage: Lineage = { ancestors: [], columns: [], uses: [], steps: [], fingerprint: "" };

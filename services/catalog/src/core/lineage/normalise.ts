@@ -36,7 +36,9 @@ function stepsOf(given: string[], most: number, sources: string[]): Pick<Lineage
 export function normalise(given: Lineage, key: string): Lineage {
   const lineage = withoutSelf({ ...given, ancestors: mergedAncestors(given.ancestors) }, key);
   const columns = [...Map.groupBy(lineage.columns, ({ name }) => name)].map(([name, parts]) => columnOf(name, parts));
-  const uses = [...Map.groupBy(lineage.uses, ({ ancestor }) => ancestor).values()].flatMap(strictestUses);
+  const uses = [
+    ...Map.groupBy(lineage.uses, ({ ancestor, names }) => JSON.stringify([ancestor, names])).values(),
+  ].flatMap(strictestUses);
   const origins = sortedSet(uses.flatMap(({ ancestor, chooses }) => (chooses || ancestor === key ? [] : ancestor)));
   const named = new Set([...uses, ...columns.flatMap(({ sources }) => sources)].map(({ ancestor }) => ancestor));
   return {
@@ -82,13 +84,15 @@ function strictestUses(uses: Use[]): Use[] {
     return use.carried.every(([column, carriers]) => within(carriers, theirs.get(column) ?? []));
   };
   const left = strictest(uses, isAsStrict);
-  if (left.length > maxPaths) return [{ ...commonPath(left), chooses: false, carried: [] }];
+  const naming = uses[0]?.names === undefined ? {} : { names: uses[0].names };
+  if (left.length > maxPaths) return [{ ...commonPath(left), chooses: false, carried: [], ...naming }];
   return left.map(({ ancestor, via, shown, chooses, carried }) => ({
     ancestor,
     via,
     shown,
     chooses,
     carried: sorted(carried),
+    ...naming,
   }));
 }
 

@@ -48,7 +48,11 @@ export function withAncestorMoved(lineage: Lineage, { schemaId, name, newName, c
         return to ? [source, { ...source, column: to }] : [source];
       }),
     })),
-    uses: lineage.uses.map((use) => (isMoved(use.ancestor) ? { ...use, carried: renamed(use.carried) } : use)),
+    uses: lineage.uses.flatMap((use) => {
+      if (!isMoved(use.ancestor)) return use;
+      const names = renames.find(({ from }) => from === use.names)?.to;
+      return [{ ...use, carried: renamed(use.carried) }, ...(names ? [{ ...use, names }] : [])];
+    }),
   };
 }
 

@@ -1,6 +1,7 @@
 /** Inherited rules, as far as the caller may know of them. Pure. */
 import type { InheritedRule as Message } from "@lakehouse/proto/v1";
 import { type InheritedRule, inheritedAmong } from "../governance/descendants.ts";
+import { isExempt } from "../governance/effective-policy.ts";
 import { keeperOf, knowsOf, mayReadRule, mayRelease } from "../governance/keepers.ts";
 import type { AppliedPolicy } from "../governance/own-policies.ts";
 import type { Fields } from "../service/commands.ts";
@@ -16,7 +17,9 @@ export function inheritedMessages(
   { governance, caller }: Caller,
   policies: AppliedPolicy[],
 ): Partial<Fields<Message>>[] {
-  const messages = inheritedAmong(policies).map((rule) => ({
+  const hidesColumns = policies.some((policy) => policy.inherited?.hidesColumns && !isExempt(caller, policy));
+  const rules = inheritedAmong(policies).filter(({ here }) => !here || !hidesColumns);
+  const messages = rules.map((rule) => ({
     effect: effectOf(rule),
     column: rule.here,
     ...(knowsOf(caller, rule) && {

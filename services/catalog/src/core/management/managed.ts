@@ -4,6 +4,7 @@ import { foldName } from "@lakehouse/sql";
 import { denied, findSchema, mayShare, owns, seesSchema } from "../governance/access.ts";
 import { didYouMean } from "../governance/near-names.ts";
 import type { SchemaRules } from "../governance/state.ts";
+import { hidesColumns } from "../guard/inheritance.ts";
 import { fullName, type Occupied, placeIn, tableNotFound } from "../guard/resolve.ts";
 import { columnsOf } from "../guard/view-definition.ts";
 import type { ProjectCaller } from "../service/index.ts";
@@ -27,8 +28,9 @@ export function existingRelation({ context, caller }: ProjectCaller, schema: Sch
   return { ...place, relation };
 }
 
-export function checkColumn(place: Occupied | undefined, column: string): void {
-  const names = place ? columnsOf(place.relation).map(({ name }) => name) : [];
+export function checkColumn({ context, caller }: ProjectCaller, place: Occupied | undefined, column: string): void {
+  const isShown = place && !hidesColumns(context, caller, place);
+  const names = isShown ? columnsOf(place.relation).map(({ name }) => name) : [];
   if (!column || names.some((name) => foldName(name) === foldName(column))) return;
   throw new LakehouseError(
     "INVALID_REQUEST",

@@ -28,7 +28,7 @@ export const policyActions: ActionHandlers = {
   setMask: (acting, action) =>
     editPolicy(acting, action, (policy) => {
       const { schema, table, column, mask: kind, sql: expression } = action;
-      checkColumn(existingRelation(acting, managedSchema(acting, schema, "owner"), table), column);
+      checkColumn(acting, existingRelation(acting, managedSchema(acting, schema, "owner"), table), column);
       const { masks } = withoutMask(policy, column);
       return { ...policy, masks: [...masks, { column: foldName(column), kind, expression }] };
     }),

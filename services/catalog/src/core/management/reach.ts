@@ -33,7 +33,8 @@ export interface Hidden {
 }
 
 export function hiddenBy(effective: EffectivePolicy | undefined, { relation }: Place): Hidden {
-  const names = relation ? columnsOf(relation).map(({ name }) => name) : [];
+  const hidesColumns = effective?.filters.some(({ inherited }) => inherited?.hidesColumns);
+  const names = relation && !hidesColumns ? columnsOf(relation).map(({ name }) => name) : [];
   return {
     filtered: !!effective?.filters.length,
     held: !!holdOf(effective),

@@ -48,7 +48,7 @@ export const setTag = projectCommand(
   async (changing, request) => {
     const schema = managedSchema(changing, request.schema, "owner");
     const place = request.table ? existingRelation(changing, schema, request.table) : undefined;
-    checkColumn(place, request.column);
+    checkColumn(changing, place, request.column);
     const tag = { tag: validLabel("tag", request.tag), column: foldName(request.column), dormant: false };
     await addTag(changing.transaction, [schema.id, place?.name ?? ""], tag.column, tag.tag);
     const impact = await announceImpact(changing, tagChange(changing.context.project, schema, place?.name ?? "", tag));

@@ -16,7 +16,7 @@ import { recordStatement } from "../audit/records.ts";
 import { hasCommands } from "../commits/transactions.ts";
 import { withChecks } from "../decide/checks.ts";
 import type { Decision } from "../decide/decide.ts";
-import type { Target } from "../decide/decision.ts";
+import type { Target, WriteDecision } from "../decide/decision.ts";
 import { findProject, projectName } from "../governance/access.ts";
 import { limitsOf } from "../governance/limits.ts";
 import { isUuid } from "../governance/names.ts";
@@ -170,6 +170,7 @@ export function planStatement(
       // What a lost write has left in a branch is taken back, so only one that commits has an outcome to learn.
       writes: !("read" in decision) && (!plan.branch || plan.branch.commits),
       returning,
+      rewritten: decision.isRewritten,
       ...commands,
       warnings: decision.warnings,
       postgresTypes: decision.postgresTypes,
@@ -207,9 +208,13 @@ export function planRollback(
   return { sealedPlan: seal.close(plan) };
 }
 
-function applied(snapshotId: number, rowCount: number, { warnings, postgresTypes }: Partial<Decision> = {}): Answer {
+function applied(
+  snapshotId: number,
+  rowCount: number,
+  { warnings, postgresTypes, pivotQuery }: Partial<Decision & WriteDecision> = {},
+): Answer {
   const value = { snapshotId: BigInt(snapshotId), rowCount: BigInt(rowCount) };
-  return { answer: { case: "alreadyApplied", value }, warnings, postgresTypes };
+  return { answer: { case: "alreadyApplied", value }, warnings, postgresTypes, pivotQuery };
 }
 
 export function limitsMessage(limits: Limits) {

@@ -8,8 +8,8 @@ import type { z } from "zod";
 import type { TableFollower } from "../commits/effects.ts";
 import type { Sink } from "../events/sinks.ts";
 import type { Actor, CachedState, Governance } from "../governance/state.ts";
-import type { ProjectContext } from "../guard/context.ts";
-import type { Occupied } from "../guard/resolve.ts";
+import type { FeatureDefinition, ProjectContext } from "../guard/context.ts";
+import type { Occupied, Place } from "../guard/resolve.ts";
 import type { ActionHandlers } from "./actions.ts";
 import type { Api } from "./api.ts";
 import type { Catalog } from "./catalog.ts";
@@ -40,6 +40,8 @@ export interface Feature {
   openSink?(catalog: Catalog): Promise<Sink | undefined>;
   /** A table was renamed or dropped, or one of its columns was. */
   followTable?: TableFollower;
+  /** What it has set on a schema, a table or a view. */
+  definitionOf?(catalog: Catalog, asking: ProjectCaller, place: Place): Promise<FeatureDefinition | undefined>;
   /** A principal leaves. It changes nothing until its answer is applied. */
   handOver?(handOver: HandOver): Promise<HandOverPart>;
   /** A policy or a tag is being set. Gives the writers whose work would then be refused. */

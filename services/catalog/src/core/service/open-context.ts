@@ -36,7 +36,7 @@ export async function openContext(
       throw new LakehouseError("STALE_PLAN", "A table changed shape meanwhile.");
     return snapshot;
   };
-  return {
+  const context: ProjectContext = {
     governance,
     project,
     shape: await shapes(project.name, project.shapeId),
@@ -44,6 +44,16 @@ export async function openContext(
     systemColumns: (view) => systemColumns(catalog, view),
     digestSecret: (schema) => openDigestSecret(settings.LAKEHOUSE_SECRET_KEYS, schema),
     clustering: (table, columns) => readClustering(database, table, columns),
+    async definitionOf(caller, place) {
+      const asking = { governance, context, caller };
+      const parts = await Array.fromAsync(catalog.features, (feature) =>
+        feature.definitionOf?.(catalog, asking, place),
+      );
+      return {
+        create: parts.find((part) => part?.create)?.create,
+        clauses: parts.flatMap((part) => part?.clauses ?? []),
+      };
+    },
     sizes: (tableIds) => tableSizes(ledger, project.name, tableIds),
     past: {
       newest: () => catalog.newestSnapshot(project.name),
@@ -61,6 +71,7 @@ export async function openContext(
       },
     },
   };
+  return context;
 }
 
 /** Opens a context that reflects every commit and governance change acknowledged before the call. */

@@ -94,7 +94,7 @@ async function fold(
     digestSecret: newDigestSecret(settings.LAKEHOUSE_SECRET_KEYS).toString("base64"),
   });
   const tables = step.tables.filter(({ relation }) => relation.schema.id !== temporarySchema.id);
-  const isInProject = tables.length + step.createdSchemas.length + step.droppedSchemas.length > 0;
+  const isInProject = tables.length + step.createdSchemas.length + step.droppedSchemas.length > 0 || !!intent.macro;
   return { ...after, steps: open && isInProject ? [...before.steps, { ...step, tables }] : before.steps };
 }
 

@@ -10,7 +10,12 @@ export function pendingShape(committed: Shape, branch: Shape, copies: number[], 
   for (const [name, own] of branch.schemas) {
     const shared = committed.schemas.get(name);
     const others = shared?.id === own.id ? [...shared.relations].filter(([, relation]) => isKept(relation)) : [];
-    schemas.set(name, { ...own, relations: new Map([...others, ...own.relations]) });
+    const macros = shared?.id === own.id ? [...(shared.macros ?? [])].filter(([, macro]) => isKept(macro)) : [];
+    schemas.set(name, {
+      ...own,
+      relations: new Map([...others, ...own.relations]),
+      macros: new Map([...macros, ...(own.macros ?? [])]),
+    });
   }
   if (!withTemporary) schemas.delete(temporarySchema.name);
   else if (!branch.schemas.has(temporarySchema.name))

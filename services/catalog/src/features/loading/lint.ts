@@ -4,6 +4,7 @@ import type { Column } from "@lakehouse/sql";
 import { isRaw } from "../../core/governance/layout.ts";
 import type { Actor } from "../../core/governance/state.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
+import { hidesColumns } from "../../core/guard/inheritance.ts";
 import { everyRelation, fullName, readable } from "../../core/guard/resolve.ts";
 import { columnsOf, definitionOf } from "../../core/guard/view-definition.ts";
 import type { Derivation } from "../../core/store/lineage.ts";
@@ -60,11 +61,13 @@ export function lint(context: ProjectContext, caller: Actor, lineage: Derivation
   return readable(context, caller).flatMap((place) => {
     const table = fullName(place);
     const pastRaw = layers.some(({ name, raw }) => name === place.schema.name && !raw);
-    const remarks = columnsOf(place.relation).flatMap((column): Remark[] => {
-      const remark = (rule: string, message: string) => ({ table, column: column.name, rule, message });
-      if (column.name.startsWith("_dlt_")) return pastRaw ? [remark("dlt_column", "dlt's columns stay in raw.")] : [];
-      return columnRules.filter(([, breaks]) => breaks(column)).map(([rule, , message]) => remark(rule, message));
-    });
+    const remarks = (hidesColumns(context, caller, place) ? [] : columnsOf(place.relation)).flatMap(
+      (column): Remark[] => {
+        const remark = (rule: string, message: string) => ({ table, column: column.name, rule, message });
+        if (column.name.startsWith("_dlt_")) return pastRaw ? [remark("dlt_column", "dlt's columns stay in raw.")] : [];
+        return columnRules.filter(([, breaks]) => breaks(column)).map(([rule, , message]) => remark(rule, message));
+      },
+    );
     if (!pastRaw || derived.has(table)) return remarks;
     const message = "Its rows were never derived from raw, so it could not be rebuilt.";
     return [...remarks, { table, column: "", rule: "not_from_raw", message }];

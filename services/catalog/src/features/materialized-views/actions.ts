@@ -1,8 +1,8 @@
-/** CREATE, ALTER and DROP MATERIALIZED VIEW, by the API's commands. */
+/** CREATE, ALTER and DROP MATERIALIZED VIEW, by the API's commands, and SHOW CREATE. */
 import type { TableShape } from "@lakehouse/ducklake";
 import { RefreshSchedule } from "@lakehouse/proto/v1";
 import { enumValue } from "@lakehouse/rpc";
-import type { Column } from "@lakehouse/sql";
+import { type Column, quoteName } from "@lakehouse/sql";
 import { newTarget } from "../../core/decide/targets.ts";
 import { targetKey } from "../../core/governance/names.ts";
 import { Expansion } from "../../core/guard/expansion.ts";
@@ -13,7 +13,10 @@ import {
   type ActionOf,
   unlessMissing,
 } from "../../core/service/actions.ts";
+import type { Feature } from "../../core/service/index.ts";
 import { createMaterializedView, deleteMaterializedView, updateMaterializedView } from "./definitions.ts";
+import { readViews } from "./records.ts";
+import { seesSql } from "./sight.ts";
 
 type Defining = ActionOf<"createMaterializedView" | "alterMaterializedView">;
 
@@ -36,6 +39,14 @@ export const viewActions: ActionHandlers = {
 
   dropMaterializedView: (acting, { project, schema, table: name, missingOk }) =>
     deleteMaterializedView(acting, { project, schema, name, ifVersion: "" }).catch(unlessMissing(missingOk)),
+};
+
+/** To one who may not see its SQL, it is an ordinary table. */
+export const viewDefinition: Feature["definitionOf"] = async ({ database }, asking, { schema, name }) => {
+  const view = (await readViews(database, asking.context.project.name)).get(targetKey(schema, name));
+  if (!view || !seesSql(asking, view)) return undefined;
+  const options = `REFRESH ${view.refresh.replace("_", " ").toUpperCase()}${view.accepts_narrowed ? " ACCEPTS NARROWED" : ""}`;
+  return { create: `CREATE MATERIALIZED VIEW ${quoteName(schema.name, name)} ${options} AS ${view.sql}`, clauses: [] };
 };
 
 function requestOf({ project, schema, table: name, sql, refresh, acceptsNarrowed }: Defining) {

@@ -1,5 +1,5 @@
 import type { Feature } from "../../core/service/index.ts";
-import { viewActions } from "./actions.ts";
+import { viewActions, viewDefinition } from "./actions.ts";
 import { viewApi } from "./definitions.ts";
 import { handOverViews } from "./hand-over.ts";
 import { refreshWork } from "./refresh-work.ts";
@@ -8,6 +8,7 @@ import { refreshingApi } from "./refreshing.ts";
 export const materializedViews: Feature = {
   serves: [viewApi, refreshingApi],
   actions: viewActions,
+  definitionOf: viewDefinition,
   plans: { refresh: refreshWork },
   handOver: handOverViews,
 };

@@ -14,6 +14,7 @@ import { newTarget, requireKind } from "../../core/decide/targets.ts";
 import { targetKey } from "../../core/governance/names.ts";
 import { Expansion, type Scope } from "../../core/guard/expansion.ts";
 import { traced } from "../../core/guard/inspect.ts";
+import { expandMacros } from "../../core/guard/macros.ts";
 import { fullName, type Place } from "../../core/guard/resolve.ts";
 import { rewriteQuery } from "../../core/guard/rewrite.ts";
 import { wouldReadItself } from "./order.ts";
@@ -38,16 +39,18 @@ export async function guardView(
   const { context, caller, expansion } = asker;
   const place = newTarget(asker, [schema, table]);
   requireKind(place, "table");
-  const { source, statement } = classify(create(SqlWorkSchema, { text: sql }));
+  const { source: written, statement } = classify(create(SqlWorkSchema, { text: sql }));
   if (statement.kind !== "query" || statement.explain)
     throw new LakehouseError("STATEMENT_NOT_ALLOWED", "A materialized view's SQL must be one query, such as a SELECT.");
 
   // Search one schema only. With two, dropping a table from the first would redirect the owner's query to the second.
   const searchPath = [place.schema.name];
-  const scope: Scope = { searchPath, reader: caller, subject: caller, trail: [], unattended: true };
+  const own: Scope = { searchPath, reader: caller, subject: caller, trail: [], unattended: true };
+  const { source, scope } = await expandMacros(expansion, written, own);
+  const whole = { start: statement.query.start, end: source.text.length };
   Object.assign(expansion.variables, { [variables.user]: caller.name, [variables.schema]: place.schema.name });
   expansion.flags.meetsTemplateTokens = templateToken.test(source.text);
-  const query = await rewriteQuery(expansion, source, statement.query, scope);
+  const query = await rewriteQuery(expansion, source, whole, scope);
 
   const reads = [...expansion.dependsOn.values()].map((read) =>
     targetKey(context.project.schemas.get(read.schema) ?? { id: 0 }, read.table),
@@ -59,10 +62,10 @@ export async function guardView(
     );
   }
 
-  const trial = await rewriteQuery(new Expansion(context, "describe"), source, statement.query, scope);
+  const trial = await rewriteQuery(new Expansion(context, "describe"), source, whole, scope);
   const described = distinctColumns(await traced(source, trial.spans, context.parser.describe(trial.text)));
   const columns = described.map(({ name, type }) => ({ name: checkColumnName(name), type: storedType(name, type) }));
   for (const { type } of columns) refuseTemplateTokens(type, "A field's name");
-  const text = source.text.slice(statement.query.start, statement.query.end);
+  const text = source.text.slice(whole.start);
   return { place, query, columns, reads, trace: () => traceQuery(asker, place, text, scope) };
 }

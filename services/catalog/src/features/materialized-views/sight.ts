@@ -25,6 +25,10 @@ export function writesView({ context, caller }: ProjectCaller, view: ViewRecord,
   return !!schema && mayWrite(caller, schema, table) && policies.every(({ inherited }) => inherited);
 }
 
+export function seesSql(asking: ProjectCaller, view: ViewRecord): boolean {
+  return oversees(asking.caller) || actsAs(asking.caller, view.owner_id) || writesView(asking, view);
+}
+
 export function findView(asking: ProjectCaller, views: Views, { schema, name }: { schema: string; name: string }) {
   const view = views.values().find((each) => each.schema === foldName(schema) && each.table === foldName(name));
   if (view && seesView(asking, view)) return view;
@@ -52,7 +56,6 @@ export function viewMessage(
   stale: Set<string>,
 ): MessageInitShape<typeof MaterializedViewSchema> {
   const { governance, caller } = asking;
-  const inside = oversees(caller) || actsAs(caller, view.owner_id) || writesView(asking, view);
   const error = view.error && (actsAs(caller, view.error.ranAs ?? null) ? view.error : forOthers(view.error));
   return {
     schema: view.schema,
@@ -66,6 +69,9 @@ export function viewMessage(
     createTime: timestampOf(view.created_at),
     stale: stale.has(view.target),
     version: versionOf(catalog, definitionOf(view)),
-    ...(inside && { sql: view.sql, error: error ? { ...error, code: reasons[error.reason].code } : undefined }),
+    ...(seesSql(asking, view) && {
+      sql: view.sql,
+      error: error ? { ...error, code: reasons[error.reason].code } : undefined,
+    }),
   };
 }

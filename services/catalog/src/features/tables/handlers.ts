@@ -91,7 +91,7 @@ export const tableApi = servePart(TableService, { callers: ["gateway"] }, (catal
     const name = foldName(`${schema}.${table}`);
     const place = places.find((each) => fullName(each) === name);
     if (!place) throw tableNotFound(context, caller, [schema, table]);
-    checkColumn(place, column);
+    checkColumn(asking, place, column);
     const isAsked = (link: { column: string }): boolean => !column || link.column === foldName(column);
     const lineage = await readLineage(catalog.database, context.project.name, "named");
     const written = Map.groupBy(lineage, (row) => row.tableId);

@@ -3,6 +3,7 @@ import type { LineageLink } from "@lakehouse/proto/v1";
 import { descendantsOf, knowsOfDescendant } from "../../core/governance/descendants.ts";
 import { knowsOf } from "../../core/governance/keepers.ts";
 import type { ProjectContext } from "../../core/guard/context.ts";
+import { hidesColumns } from "../../core/guard/inheritance.ts";
 import { fullName, type Place, placeIn } from "../../core/guard/resolve.ts";
 import type { Ancestor, Lineage } from "../../core/lineage/lineage.ts";
 import type { Fields } from "../../core/service/commands.ts";
@@ -13,7 +14,7 @@ type Link = Fields<LineageLink>;
 /** The ways from some of a lineage's ancestors: for its rows, and `from` a column `to` one of its own. */
 function waysFrom({ uses, columns }: Lineage, ancestors: string[]) {
   const ways = [
-    ...uses.map((use) => ({ ...use, from: "", to: "", kind: use.chooses ? "choice" : "rows" })),
+    ...uses.map((use) => ({ ...use, from: use.names ?? "", to: "", kind: use.chooses ? "choice" : "rows" })),
     ...columns.flatMap(({ name, sources }) =>
       sources.map((each) => ({
         ...each,
@@ -43,8 +44,8 @@ function placeOf(context: ProjectContext, { schemaId, names }: Ancestor): Place 
   return places.findLast(({ relation }) => relation) ?? places.at(-1);
 }
 
-export function sourceLinks({ context, caller }: ProjectCaller, { schema, name }: Place): Link[] {
-  const lineage = schema.lineages.get(name);
+export function sourceLinks({ context, caller }: ProjectCaller, place: Place): Link[] {
+  const lineage = place.schema.lineages.get(place.name);
   const links = lineage?.ancestors.flatMap((ancestor) => {
     const source = placeOf(context, ancestor);
     if (!source || !knowsOf(caller, { schema: source.schema, table: source.name })) return [];
@@ -56,19 +57,26 @@ export function sourceLinks({ context, caller }: ProjectCaller, { schema, name }
       ...way,
     }));
   });
-  return inOrder(links ?? []);
+  return inOrder(links ?? []).filter(({ column }) => !column || !hidesColumns(context, caller, place));
 }
 
-export function dependentLinks({ context: { project }, caller }: ProjectCaller, { schema, name }: Place): Link[] {
+export function dependentLinks({ context, caller }: ProjectCaller, place: Place): Link[] {
+  const { project } = context;
+  const { schema, name } = place;
+  const isShown = (column: string, of: Place): boolean => !column || !hidesColumns(context, caller, of);
   const links = descendantsOf(project, { schemaId: schema.id, table: name })
     .filter((descendant) => knowsOfDescendant(caller, project, descendant))
     .flatMap((descendant) =>
-      waysFrom(descendant.lineage, descendant.ancestors).map(({ from, to, ...way }) => ({
-        column: from,
-        otherTable: fullName(descendant),
-        otherColumn: to,
-        ...way,
-      })),
+      waysFrom(descendant.lineage, descendant.ancestors)
+        .filter(
+          ({ from, to }) => isShown(from, place) && isShown(to, placeIn(context, descendant.schema, descendant.name)),
+        )
+        .map(({ from, to, ...way }) => ({
+          column: from,
+          otherTable: fullName(descendant),
+          otherColumn: to,
+          ...way,
+        })),
     );
   return inOrder(links);
 }

@@ -14,6 +14,7 @@ import { commandHandlers, type Fields, projectCommand } from "../../core/service
 import {
   type Catalog,
   type Definition,
+  type Feature,
   inProject,
   type ProjectCaller,
   requireVersion,
@@ -55,6 +56,11 @@ export const retentionActions: ActionHandlers = {
   async setRetention(change, request) {
     await setRetention(change, { ...request, ifVersion: "" });
   },
+};
+
+export const retentionDefinition: Feature["definitionOf"] = async ({ database }, { context }, { schema, name }) => {
+  const days = (await readRetentionSettings(database, context.project.name)).get(targetKey(schema, name))?.days;
+  return { clauses: typeof days === "number" ? [`SET RETENTION ${days} DAYS`] : [] };
 };
 
 export const retentionApi = serve(RetentionService, { callers: ["gateway"] }, (catalog) => ({

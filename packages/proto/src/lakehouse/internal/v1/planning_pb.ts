@@ -34,7 +34,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/planning.proto.
  */
 export const file_lakehouse_internal_v1_planning: GenFile = /*@__PURE__*/
-  fileDesc("CiRsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbm5pbmcucHJvdG8SFWxha2Vob3VzZS5pbnRlcm5hbC52MSKNBwoUUGxhblN0YXRlbWVudFJlcXVlc3QSFAoMc3RhdGVtZW50X2lkGAEgASgJEg8KB2F0dGVtcHQYAiABKAUSDwoHcHJvamVjdBgDIAEoCRItCgNzcWwYBCABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsV29ya0gAEi8KBGxvYWQYBSABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuTG9hZFdvcmtIABIxCgVtb3VudBgyIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Nb3VudFdvcmtIABI8Cg5pbXBvcnRfZGF0YXNldBgzIAEoCzIiLmxha2Vob3VzZS52MS5JbXBvcnREYXRhc2V0UmVxdWVzdEgAEj4KD3B1Ymxpc2hfaWNlYmVyZxg0IAEoCzIjLmxha2Vob3VzZS52MS5QdWJsaXNoSWNlYmVyZ1JlcXVlc3RIABIzCgZ1cGtlZXAYFCABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuVXBrZWVwV29ya0gAEjUKB3JlZnJlc2gYGSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVmcmVzaFdvcmtIABI1CgdyZXdyaXRlGBogASgLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLlJld3JpdGVXb3JrSAASNQoHcmVzdG9yZRgjIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXN0b3JlV29ya0gAEjMKBmV4cG9ydBgoIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5FeHBvcnRXb3JrSAASNQoHcHVibGlzaBg8IAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QdWJsaXNoV29ya0gAEjUKB2VyYXN1cmUYHiABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXJhc3VyZVdvcmtIABIzCgZjb21taXQYCSABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29tbWl0V29ya0gAEhIKCnRpbWVvdXRfbXMYBiABKAUSFwoPaWRlbXBvdGVuY3lfa2V5GAcgASgJEjYKB3Nlc3Npb24YCCABKAsyJS5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2Vzc2lvbkNvbnRleHQSDQoFbGFiZWwYZCABKAlCBgoEd29yayJtCg5TZXNzaW9uQ29udGV4dBIKCgJpZBgBIAEoCRIPCgd2ZXJzaW9uGAIgASgDEj4KC3RyYW5zYWN0aW9uGAMgASgLMikubGFrZWhvdXNlLmludGVybmFsLnYxLlRyYW5zYWN0aW9uQ29udGV4dCKcAQoSVHJhbnNhY3Rpb25Db250ZXh0EgoKAmlkGAEgASgJEhgKC3NuYXBzaG90X2lkGAIgASgDSACIAQESFwoPcmVwZWF0YWJsZV9yZWFkGAMgASgIEjcKCGNvbW1hbmRzGAQgAygLMiUubGFrZWhvdXNlLmludGVybmFsLnYxLlBlbmRpbmdDb21tYW5kQg4KDF9zbmFwc2hvdF9pZCI3Cg5QZW5kaW5nQ29tbWFuZBIUCgxzdGF0ZW1lbnRfaWQYASABKAkSDwoHdmVyc2lvbhgCIAEoAyI7CgpDb21taXRXb3JrEi0KBXdyaXRlGAEgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbFdvcmsizAQKB1NxbFdvcmsSDAoEdGV4dBgBIAEoCRIqCgpwYXJhbWV0ZXJzGAIgASgLMhYuZ29vZ2xlLnByb3RvYnVmLlZhbHVlEhYKDmRlZmF1bHRfc2NoZW1hGAMgASgJEjEKCGRlbGl2ZXJ5GAQgASgLMh8ubGFrZWhvdXNlLmludGVybmFsLnYxLkRlbGl2ZXJ5EhIKCnByZXZpZXdfYXMYBSABKAkSEgoKc2tpcF9jYWNoZRgGIAEoCBIOCgZlbmdpbmUYNyABKAkSEQoJcmVhZF9vbmx5GDwgASgIEhcKD2Z1cnRoZXJfc2NoZW1hcxgMIAMoCRIQCghxdWVzdGlvbhgNIAEoCRIRCglyZXBsYXlfb2YYDiABKAkSGAoLYXRfc25hcHNob3QYDyABKANIAIgBARIaChJ3cml0ZXNfZm9sbG93X3BhdGgYRiABKAgSKwoEY29weRhHIAEoCzIdLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db3B5SW4SDwoHZGlhbGVjdBgQIAEoCRIRCgl0aW1lX3pvbmUYESABKAkSFwoPcGFyYW1ldGVyX3R5cGVzGBIgAygJEhIKCnByb2Nlc3NfaWQYEyABKAUSPgoIc2V0dGluZ3MYFCADKAsyLC5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsV29yay5TZXR0aW5nc0VudHJ5Gi8KDVNldHRpbmdzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4AUIOCgxfYXRfc25hcHNob3QiYQoGQ29weUluEg0KBXRhYmxlGAEgAygJEjQKB2NvbHVtbnMYAiADKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29waWVkQ29sdW1uEhIKCnN0YWdpbmdfaWQYAyABKAkiMQoMQ29waWVkQ29sdW1uEgwKBG5hbWUYASABKAkSEwoLc3RhZ2VkX3R5cGUYAiABKAkinAIKDUNpcmN1bXN0YW5jZXMSEwoLc2VhcmNoX3BhdGgYASADKAkSMQoIZGVsaXZlcnkYAiABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkSFwoPcG9saWNpZXNfZGlnZXN0GAMgASgJEhQKDHZpZXdzX2RpZ2VzdBgEIAEoCRIQCgh2b2xhdGlsZRgFIAEoCBIXCg9vcmRlcl9zZW5zaXRpdmUYBiABKAgSEwoLdW52ZXJzaW9uZWQYByABKAgSFwoPcG9saWN5X2xvb2tzX3VwGAggASgIEg8KB2RpYWxlY3QYCSABKAkSEQoJdGltZV96b25lGAogASgJEhcKD3BhcmFtZXRlcl90eXBlcxgLIAMoCSKfAgoITG9hZFdvcmsSDgoGc2NoZW1hGAEgASgJEg0KBXRhYmxlGAIgASgJEiUKBG1vZGUYAyABKA4yFy5sYWtlaG91c2UudjEuV3JpdGVNb2RlEgwKBGtleXMYBCADKAkSMgoHY29sdW1ucxgFIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Mb2FkQ29sdW1uEhEKCWZpbGVfbmFtZRgGIAEoCRIQCghjaGVja3N1bRgHIAEoCRIOCgZzb3VyY2UYCCABKAkSDwoHbG9hZF9pZBgJIAEoCRIPCgdyZXRyYWN0GAogASgIEhMKC211c3RfY3JlYXRlGAsgASgIEg8KB3NvdXJjZXMYDCADKAkSDgoGY29waWVzGA0gAygJIngKCkV4cG9ydFdvcmsSFAoMcmVjaXBpZW50X2lkGAEgASgJEg4KBnNjaGVtYRgCIAEoCRINCgV0YWJsZRgDIAEoCRISCgpwb2xpY3lfa2V5GAQgASgJEhIKCmZpbGVfYnl0ZXMYBSABKAMSDQoFYWhlYWQYBiABKAgiOQoKTG9hZENvbHVtbhIMCgRuYW1lGAEgASgJEgwKBHR5cGUYAiABKAkSDwoHY29tbWVudBgDIAEoCSLrAgoVUGxhblN0YXRlbWVudFJlc3BvbnNlEhUKC3NlYWxlZF9wbGFuGAEgASgMSAASOQoPYWxyZWFkeV9hcHBsaWVkGAIgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLk91dGNvbWVIABIOCgZ3cml0ZXMYAyABKAgSEAoId2FybmluZ3MYBCADKAkSOwoNY2lyY3Vtc3RhbmNlcxgFIAEoCzIkLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaXJjdW1zdGFuY2VzEhEKCXJldHVybmluZxgoIAEoCBI8Cg5wb3N0Z3Jlc190eXBlcxgpIAEoCzIkLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Qb3N0Z3Jlc1R5cGVzEhQKDGhhc19jb21tYW5kcxgqIAEoCBIwCgZidWlsZHMYKyADKAsyIC5sYWtlaG91c2UuaW50ZXJuYWwudjEuVmlld0J1aWxkQggKBmFuc3dlciJLCglWaWV3QnVpbGQSDgoGc2NoZW1hGAEgASgJEgwKBG5hbWUYAiABKAkSEQoJcmVxdWVzdGVkGAMgASgIEg0KBWZvcmNlGAQgASgIIjsKElJ1bkNvbW1hbmRzUmVxdWVzdBIUCgxzdGF0ZW1lbnRfaWQYASABKAkSDwoHYXR0ZW1wdBgCIAEoBSJZChNSdW5Db21tYW5kc1Jlc3BvbnNlEhAKCHdhcm5pbmdzGAEgAygJEjAKBmJ1aWxkcxgCIAMoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5WaWV3QnVpbGQiWwoNUG9zdGdyZXNUeXBlcxI2Cgdjb2x1bW5zGAEgAygLMiUubGFrZWhvdXNlLmludGVybmFsLnYxLlBvc3RncmVzQ29sdW1uEhIKCnBhcmFtZXRlcnMYAiADKAkiMAoOUG9zdGdyZXNDb2x1bW4SDAoEdHlwZRgBIAEoCRIQCghtb2RpZmllchgCIAEoBSKmAQoSUHJlcGFyZUxvYWRSZXF1ZXN0EhQKDHN0YXRlbWVudF9pZBgBIAEoCRIPCgdwcm9qZWN0GAIgASgJEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCRIlCgRtb2RlGAUgASgOMhcubGFrZWhvdXNlLnYxLldyaXRlTW9kZRIOCgZzb3VyY2UYBiABKAkSEwoLbXVzdF9jcmVhdGUYByABKAgiogEKE1ByZXBhcmVMb2FkUmVzcG9uc2USMgoHcHJvamVjdBgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Qcm9qZWN0UmVmEhMKC3N0YWdpbmdfa2V5GAIgASgJEiUKB2NvbHVtbnMYAyADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEg4KBnRhcmdldBgEIAEoCRILCgNyYXcYBSABKAgiSgoUUGxhblJvb3RDaGVja1JlcXVlc3QSMgoHcHJvamVjdBgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Qcm9qZWN0UmVmIiwKFVBsYW5Sb290Q2hlY2tSZXNwb25zZRITCgtzZWFsZWRfcGxhbhgBIAEoDCJBChNQbGFuUm9sbGJhY2tSZXF1ZXN0EhIKCnNlc3Npb25faWQYASABKAkSFgoOdHJhbnNhY3Rpb25faWQYAiABKAkiKwoUUGxhblJvbGxiYWNrUmVzcG9uc2USEwoLc2VhbGVkX3BsYW4YASABKAwiLwoWQ2hlY2tTdGF0ZW1lbnRzUmVxdWVzdBIVCg1zdGF0ZW1lbnRfaWRzGAEgAygJIjAKF0NoZWNrU3RhdGVtZW50c1Jlc3BvbnNlEhUKDWNhbmNlbGxlZF9pZHMYASADKAkiRwoVUmVwb3J0T3V0Y29tZXNSZXF1ZXN0Ei4KB3JlcG9ydHMYASADKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVwb3J0Io8CCgZSZXBvcnQSFAoMc3RhdGVtZW50X2lkGAEgASgJEisKBXN0YXRlGAIgASgOMhwubGFrZWhvdXNlLnYxLlN0YXRlbWVudFN0YXRlEhMKC3NuYXBzaG90X2lkGAMgASgDEhEKCXJvd19jb3VudBgEIAEoAxITCgtkdXJhdGlvbl9tcxgFIAEoBRIPCgdyZXRyaWVzGAYgASgFEg4KBmNhY2hlZBgHIAEoCBIUCgxlcnJvcl9yZWFzb24YCCABKAkSFQoNZXJyb3JfbWVzc2FnZRgJIAEoCRITCgtmaW5nZXJwcmludBgKIAEoCRIiCgV1c2FnZRhkIAEoCzITLmxha2Vob3VzZS52MS5Vc2FnZSIYChZSZXBvcnRPdXRjb21lc1Jlc3BvbnNlMv8FCg9QbGFubmluZ1NlcnZpY2USagoNUGxhblN0YXRlbWVudBIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuU3RhdGVtZW50UmVxdWVzdBosLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuU3RhdGVtZW50UmVzcG9uc2USZAoLUnVuQ29tbWFuZHMSKS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUnVuQ29tbWFuZHNSZXF1ZXN0GioubGFrZWhvdXNlLmludGVybmFsLnYxLlJ1bkNvbW1hbmRzUmVzcG9uc2USZAoLUHJlcGFyZUxvYWQSKS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJlcGFyZUxvYWRSZXF1ZXN0GioubGFrZWhvdXNlLmludGVybmFsLnYxLlByZXBhcmVMb2FkUmVzcG9uc2USagoNUGxhblJvb3RDaGVjaxIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuUm9vdENoZWNrUmVxdWVzdBosLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuUm9vdENoZWNrUmVzcG9uc2USZwoMUGxhblJvbGxiYWNrEioubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5Sb2xsYmFja1JlcXVlc3QaKy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGxhblJvbGxiYWNrUmVzcG9uc2UScAoPQ2hlY2tTdGF0ZW1lbnRzEi0ubGFrZWhvdXNlLmludGVybmFsLnYxLkNoZWNrU3RhdGVtZW50c1JlcXVlc3QaLi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ2hlY2tTdGF0ZW1lbnRzUmVzcG9uc2USbQoOUmVwb3J0T3V0Y29tZXMSLC5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVwb3J0T3V0Y29tZXNSZXF1ZXN0Gi0ubGFrZWhvdXNlLmludGVybmFsLnYxLlJlcG9ydE91dGNvbWVzUmVzcG9uc2ViBnByb3RvMw", [file_google_protobuf_struct, file_lakehouse_internal_v1_erasing, file_lakehouse_internal_v1_mounting, file_lakehouse_internal_v1_arranging, file_lakehouse_internal_v1_plan, file_lakehouse_internal_v1_publishing, file_lakehouse_internal_v1_refreshing, file_lakehouse_internal_v1_upkeep, file_lakehouse_internal_v1_recovery, file_lakehouse_v1_imports, file_lakehouse_v1_mounts, file_lakehouse_v1_statements]);
+  fileDesc("CiRsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbm5pbmcucHJvdG8SFWxha2Vob3VzZS5pbnRlcm5hbC52MSKNBwoUUGxhblN0YXRlbWVudFJlcXVlc3QSFAoMc3RhdGVtZW50X2lkGAEgASgJEg8KB2F0dGVtcHQYAiABKAUSDwoHcHJvamVjdBgDIAEoCRItCgNzcWwYBCABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsV29ya0gAEi8KBGxvYWQYBSABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuTG9hZFdvcmtIABIxCgVtb3VudBgyIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Nb3VudFdvcmtIABI8Cg5pbXBvcnRfZGF0YXNldBgzIAEoCzIiLmxha2Vob3VzZS52MS5JbXBvcnREYXRhc2V0UmVxdWVzdEgAEj4KD3B1Ymxpc2hfaWNlYmVyZxg0IAEoCzIjLmxha2Vob3VzZS52MS5QdWJsaXNoSWNlYmVyZ1JlcXVlc3RIABIzCgZ1cGtlZXAYFCABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuVXBrZWVwV29ya0gAEjUKB3JlZnJlc2gYGSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVmcmVzaFdvcmtIABI1CgdyZXdyaXRlGBogASgLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLlJld3JpdGVXb3JrSAASNQoHcmVzdG9yZRgjIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXN0b3JlV29ya0gAEjMKBmV4cG9ydBgoIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5FeHBvcnRXb3JrSAASNQoHcHVibGlzaBg8IAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QdWJsaXNoV29ya0gAEjUKB2VyYXN1cmUYHiABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXJhc3VyZVdvcmtIABIzCgZjb21taXQYCSABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29tbWl0V29ya0gAEhIKCnRpbWVvdXRfbXMYBiABKAUSFwoPaWRlbXBvdGVuY3lfa2V5GAcgASgJEjYKB3Nlc3Npb24YCCABKAsyJS5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2Vzc2lvbkNvbnRleHQSDQoFbGFiZWwYZCABKAlCBgoEd29yayJtCg5TZXNzaW9uQ29udGV4dBIKCgJpZBgBIAEoCRIPCgd2ZXJzaW9uGAIgASgDEj4KC3RyYW5zYWN0aW9uGAMgASgLMikubGFrZWhvdXNlLmludGVybmFsLnYxLlRyYW5zYWN0aW9uQ29udGV4dCKcAQoSVHJhbnNhY3Rpb25Db250ZXh0EgoKAmlkGAEgASgJEhgKC3NuYXBzaG90X2lkGAIgASgDSACIAQESFwoPcmVwZWF0YWJsZV9yZWFkGAMgASgIEjcKCGNvbW1hbmRzGAQgAygLMiUubGFrZWhvdXNlLmludGVybmFsLnYxLlBlbmRpbmdDb21tYW5kQg4KDF9zbmFwc2hvdF9pZCI3Cg5QZW5kaW5nQ29tbWFuZBIUCgxzdGF0ZW1lbnRfaWQYASABKAkSDwoHdmVyc2lvbhgCIAEoAyI7CgpDb21taXRXb3JrEi0KBXdyaXRlGAEgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbFdvcmsihgUKB1NxbFdvcmsSDAoEdGV4dBgBIAEoCRIqCgpwYXJhbWV0ZXJzGAIgASgLMhYuZ29vZ2xlLnByb3RvYnVmLlZhbHVlEhYKDmRlZmF1bHRfc2NoZW1hGAMgASgJEjEKCGRlbGl2ZXJ5GAQgASgLMh8ubGFrZWhvdXNlLmludGVybmFsLnYxLkRlbGl2ZXJ5EhIKCnByZXZpZXdfYXMYBSABKAkSEgoKc2tpcF9jYWNoZRgGIAEoCBIOCgZlbmdpbmUYNyABKAkSEQoJcmVhZF9vbmx5GDwgASgIEhcKD2Z1cnRoZXJfc2NoZW1hcxgMIAMoCRIQCghxdWVzdGlvbhgNIAEoCRIRCglyZXBsYXlfb2YYDiABKAkSGAoLYXRfc25hcHNob3QYDyABKANIAIgBARIaChJ3cml0ZXNfZm9sbG93X3BhdGgYRiABKAgSKwoEY29weRhHIAEoCzIdLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db3B5SW4SDwoHZGlhbGVjdBgQIAEoCRIRCgl0aW1lX3pvbmUYESABKAkSFwoPcGFyYW1ldGVyX3R5cGVzGBIgAygJEhIKCnByb2Nlc3NfaWQYEyABKAUSPgoIc2V0dGluZ3MYFCADKAsyLC5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsV29yay5TZXR0aW5nc0VudHJ5EjgKDHBpdm90X3ZhbHVlcxgVIAMoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QaXZvdFZhbHVlcxovCg1TZXR0aW5nc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAFCDgoMX2F0X3NuYXBzaG90Ih0KC1Bpdm90VmFsdWVzEg4KBnZhbHVlcxgBIAMoCSJhCgZDb3B5SW4SDQoFdGFibGUYASADKAkSNAoHY29sdW1ucxgCIAMoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db3BpZWRDb2x1bW4SEgoKc3RhZ2luZ19pZBgDIAEoCSIxCgxDb3BpZWRDb2x1bW4SDAoEbmFtZRgBIAEoCRITCgtzdGFnZWRfdHlwZRgCIAEoCSKcAgoNQ2lyY3Vtc3RhbmNlcxITCgtzZWFyY2hfcGF0aBgBIAMoCRIxCghkZWxpdmVyeRgCIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZWxpdmVyeRIXCg9wb2xpY2llc19kaWdlc3QYAyABKAkSFAoMdmlld3NfZGlnZXN0GAQgASgJEhAKCHZvbGF0aWxlGAUgASgIEhcKD29yZGVyX3NlbnNpdGl2ZRgGIAEoCBITCgt1bnZlcnNpb25lZBgHIAEoCBIXCg9wb2xpY3lfbG9va3NfdXAYCCABKAgSDwoHZGlhbGVjdBgJIAEoCRIRCgl0aW1lX3pvbmUYCiABKAkSFwoPcGFyYW1ldGVyX3R5cGVzGAsgAygJIp8CCghMb2FkV29yaxIOCgZzY2hlbWEYASABKAkSDQoFdGFibGUYAiABKAkSJQoEbW9kZRgDIAEoDjIXLmxha2Vob3VzZS52MS5Xcml0ZU1vZGUSDAoEa2V5cxgEIAMoCRIyCgdjb2x1bW5zGAUgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLkxvYWRDb2x1bW4SEQoJZmlsZV9uYW1lGAYgASgJEhAKCGNoZWNrc3VtGAcgASgJEg4KBnNvdXJjZRgIIAEoCRIPCgdsb2FkX2lkGAkgASgJEg8KB3JldHJhY3QYCiABKAgSEwoLbXVzdF9jcmVhdGUYCyABKAgSDwoHc291cmNlcxgMIAMoCRIOCgZjb3BpZXMYDSADKAkieAoKRXhwb3J0V29yaxIUCgxyZWNpcGllbnRfaWQYASABKAkSDgoGc2NoZW1hGAIgASgJEg0KBXRhYmxlGAMgASgJEhIKCnBvbGljeV9rZXkYBCABKAkSEgoKZmlsZV9ieXRlcxgFIAEoAxINCgVhaGVhZBgGIAEoCCI5CgpMb2FkQ29sdW1uEgwKBG5hbWUYASABKAkSDAoEdHlwZRgCIAEoCRIPCgdjb21tZW50GAMgASgJIpMDChVQbGFuU3RhdGVtZW50UmVzcG9uc2USFQoLc2VhbGVkX3BsYW4YASABKAxIABI5Cg9hbHJlYWR5X2FwcGxpZWQYAiABKAsyHi5sYWtlaG91c2UuaW50ZXJuYWwudjEuT3V0Y29tZUgAEg4KBndyaXRlcxgDIAEoCBIQCgh3YXJuaW5ncxgEIAMoCRI7Cg1jaXJjdW1zdGFuY2VzGAUgASgLMiQubGFrZWhvdXNlLmludGVybmFsLnYxLkNpcmN1bXN0YW5jZXMSEQoJcmV0dXJuaW5nGCggASgIEjwKDnBvc3RncmVzX3R5cGVzGCkgASgLMiQubGFrZWhvdXNlLmludGVybmFsLnYxLlBvc3RncmVzVHlwZXMSFAoMaGFzX2NvbW1hbmRzGCogASgIEjAKBmJ1aWxkcxgrIAMoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5WaWV3QnVpbGQSEwoLcGl2b3RfcXVlcnkYLCABKAkSEQoJcmV3cml0dGVuGC0gASgIQggKBmFuc3dlciJLCglWaWV3QnVpbGQSDgoGc2NoZW1hGAEgASgJEgwKBG5hbWUYAiABKAkSEQoJcmVxdWVzdGVkGAMgASgIEg0KBWZvcmNlGAQgASgIIjsKElJ1bkNvbW1hbmRzUmVxdWVzdBIUCgxzdGF0ZW1lbnRfaWQYASABKAkSDwoHYXR0ZW1wdBgCIAEoBSJZChNSdW5Db21tYW5kc1Jlc3BvbnNlEhAKCHdhcm5pbmdzGAEgAygJEjAKBmJ1aWxkcxgCIAMoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5WaWV3QnVpbGQiWwoNUG9zdGdyZXNUeXBlcxI2Cgdjb2x1bW5zGAEgAygLMiUubGFrZWhvdXNlLmludGVybmFsLnYxLlBvc3RncmVzQ29sdW1uEhIKCnBhcmFtZXRlcnMYAiADKAkiMAoOUG9zdGdyZXNDb2x1bW4SDAoEdHlwZRgBIAEoCRIQCghtb2RpZmllchgCIAEoBSKmAQoSUHJlcGFyZUxvYWRSZXF1ZXN0EhQKDHN0YXRlbWVudF9pZBgBIAEoCRIPCgdwcm9qZWN0GAIgASgJEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCRIlCgRtb2RlGAUgASgOMhcubGFrZWhvdXNlLnYxLldyaXRlTW9kZRIOCgZzb3VyY2UYBiABKAkSEwoLbXVzdF9jcmVhdGUYByABKAgiogEKE1ByZXBhcmVMb2FkUmVzcG9uc2USMgoHcHJvamVjdBgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Qcm9qZWN0UmVmEhMKC3N0YWdpbmdfa2V5GAIgASgJEiUKB2NvbHVtbnMYAyADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEg4KBnRhcmdldBgEIAEoCRILCgNyYXcYBSABKAgiSgoUUGxhblJvb3RDaGVja1JlcXVlc3QSMgoHcHJvamVjdBgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Qcm9qZWN0UmVmIiwKFVBsYW5Sb290Q2hlY2tSZXNwb25zZRITCgtzZWFsZWRfcGxhbhgBIAEoDCJBChNQbGFuUm9sbGJhY2tSZXF1ZXN0EhIKCnNlc3Npb25faWQYASABKAkSFgoOdHJhbnNhY3Rpb25faWQYAiABKAkiKwoUUGxhblJvbGxiYWNrUmVzcG9uc2USEwoLc2VhbGVkX3BsYW4YASABKAwiLwoWQ2hlY2tTdGF0ZW1lbnRzUmVxdWVzdBIVCg1zdGF0ZW1lbnRfaWRzGAEgAygJIjAKF0NoZWNrU3RhdGVtZW50c1Jlc3BvbnNlEhUKDWNhbmNlbGxlZF9pZHMYASADKAkiRwoVUmVwb3J0T3V0Y29tZXNSZXF1ZXN0Ei4KB3JlcG9ydHMYASADKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVwb3J0Io8CCgZSZXBvcnQSFAoMc3RhdGVtZW50X2lkGAEgASgJEisKBXN0YXRlGAIgASgOMhwubGFrZWhvdXNlLnYxLlN0YXRlbWVudFN0YXRlEhMKC3NuYXBzaG90X2lkGAMgASgDEhEKCXJvd19jb3VudBgEIAEoAxITCgtkdXJhdGlvbl9tcxgFIAEoBRIPCgdyZXRyaWVzGAYgASgFEg4KBmNhY2hlZBgHIAEoCBIUCgxlcnJvcl9yZWFzb24YCCABKAkSFQoNZXJyb3JfbWVzc2FnZRgJIAEoCRITCgtmaW5nZXJwcmludBgKIAEoCRIiCgV1c2FnZRhkIAEoCzITLmxha2Vob3VzZS52MS5Vc2FnZSIYChZSZXBvcnRPdXRjb21lc1Jlc3BvbnNlMv8FCg9QbGFubmluZ1NlcnZpY2USagoNUGxhblN0YXRlbWVudBIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuU3RhdGVtZW50UmVxdWVzdBosLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuU3RhdGVtZW50UmVzcG9uc2USZAoLUnVuQ29tbWFuZHMSKS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUnVuQ29tbWFuZHNSZXF1ZXN0GioubGFrZWhvdXNlLmludGVybmFsLnYxLlJ1bkNvbW1hbmRzUmVzcG9uc2USZAoLUHJlcGFyZUxvYWQSKS5sYWtlaG91c2UuaW50ZXJuYWwudjEuUHJlcGFyZUxvYWRSZXF1ZXN0GioubGFrZWhvdXNlLmludGVybmFsLnYxLlByZXBhcmVMb2FkUmVzcG9uc2USagoNUGxhblJvb3RDaGVjaxIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuUm9vdENoZWNrUmVxdWVzdBosLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuUm9vdENoZWNrUmVzcG9uc2USZwoMUGxhblJvbGxiYWNrEioubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW5Sb2xsYmFja1JlcXVlc3QaKy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUGxhblJvbGxiYWNrUmVzcG9uc2UScAoPQ2hlY2tTdGF0ZW1lbnRzEi0ubGFrZWhvdXNlLmludGVybmFsLnYxLkNoZWNrU3RhdGVtZW50c1JlcXVlc3QaLi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ2hlY2tTdGF0ZW1lbnRzUmVzcG9uc2USbQoOUmVwb3J0T3V0Y29tZXMSLC5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVwb3J0T3V0Y29tZXNSZXF1ZXN0Gi0ubGFrZWhvdXNlLmludGVybmFsLnYxLlJlcG9ydE91dGNvbWVzUmVzcG9uc2ViBnByb3RvMw", [file_google_protobuf_struct, file_lakehouse_internal_v1_erasing, file_lakehouse_internal_v1_mounting, file_lakehouse_internal_v1_arranging, file_lakehouse_internal_v1_plan, file_lakehouse_internal_v1_publishing, file_lakehouse_internal_v1_refreshing, file_lakehouse_internal_v1_upkeep, file_lakehouse_internal_v1_recovery, file_lakehouse_v1_imports, file_lakehouse_v1_mounts, file_lakehouse_v1_statements]);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanStatementRequest
@@ -403,6 +403,13 @@ export type SqlWork = Message<"lakehouse.internal.v1.SqlWork"> & {
    * @generated from field: map<string, string> settings = 20;
    */
   settings: { [key: string]: string };
+
+  /**
+   * The answers to the `pivot_query` of each earlier plan, in order.
+   *
+   * @generated from field: repeated lakehouse.internal.v1.PivotValues pivot_values = 21;
+   */
+  pivotValues: PivotValues[];
 };
 
 /**
@@ -411,6 +418,23 @@ export type SqlWork = Message<"lakehouse.internal.v1.SqlWork"> & {
  */
 export const SqlWorkSchema: GenMessage<SqlWork> = /*@__PURE__*/
   messageDesc(file_lakehouse_internal_v1_planning, 5);
+
+/**
+ * @generated from message lakehouse.internal.v1.PivotValues
+ */
+export type PivotValues = Message<"lakehouse.internal.v1.PivotValues"> & {
+  /**
+   * @generated from field: repeated string values = 1;
+   */
+  values: string[];
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.PivotValues.
+ * Use `create(PivotValuesSchema)` to create a new message.
+ */
+export const PivotValuesSchema: GenMessage<PivotValues> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_planning, 6);
 
 /**
  * COPY FROM STDIN. Until it has a staging id, the work's text is a query of its columns, to be described.
@@ -443,7 +467,7 @@ export type CopyIn = Message<"lakehouse.internal.v1.CopyIn"> & {
  * Use `create(CopyInSchema)` to create a new message.
  */
 export const CopyInSchema: GenMessage<CopyIn> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 6);
+  messageDesc(file_lakehouse_internal_v1_planning, 7);
 
 /**
  * @generated from message lakehouse.internal.v1.CopiedColumn
@@ -467,7 +491,7 @@ export type CopiedColumn = Message<"lakehouse.internal.v1.CopiedColumn"> & {
  * Use `create(CopiedColumnSchema)` to create a new message.
  */
 export const CopiedColumnSchema: GenMessage<CopiedColumn> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 7);
+  messageDesc(file_lakehouse_internal_v1_planning, 8);
 
 /**
  * What a read's result depends on besides its text, its parameters and its snapshot. It is stored in the audit trail.
@@ -550,7 +574,7 @@ export type Circumstances = Message<"lakehouse.internal.v1.Circumstances"> & {
  * Use `create(CircumstancesSchema)` to create a new message.
  */
 export const CircumstancesSchema: GenMessage<Circumstances> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 8);
+  messageDesc(file_lakehouse_internal_v1_planning, 9);
 
 /**
  * The rows are in one Parquet file, at the key that PrepareLoad gave for this statement id.
@@ -641,7 +665,7 @@ export type LoadWork = Message<"lakehouse.internal.v1.LoadWork"> & {
  * Use `create(LoadWorkSchema)` to create a new message.
  */
 export const LoadWorkSchema: GenMessage<LoadWork> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 9);
+  messageDesc(file_lakehouse_internal_v1_planning, 10);
 
 /**
  * From sharing only: one table of a share, as this recipient gets it.
@@ -689,7 +713,7 @@ export type ExportWork = Message<"lakehouse.internal.v1.ExportWork"> & {
  * Use `create(ExportWorkSchema)` to create a new message.
  */
 export const ExportWorkSchema: GenMessage<ExportWork> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 10);
+  messageDesc(file_lakehouse_internal_v1_planning, 11);
 
 /**
  * @generated from message lakehouse.internal.v1.LoadColumn
@@ -718,7 +742,7 @@ export type LoadColumn = Message<"lakehouse.internal.v1.LoadColumn"> & {
  * Use `create(LoadColumnSchema)` to create a new message.
  */
 export const LoadColumnSchema: GenMessage<LoadColumn> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 11);
+  messageDesc(file_lakehouse_internal_v1_planning, 12);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanStatementResponse
@@ -787,6 +811,20 @@ export type PlanStatementResponse = Message<"lakehouse.internal.v1.PlanStatement
    * @generated from field: repeated lakehouse.internal.v1.ViewBuild builds = 43;
    */
   builds: ViewBuild[];
+
+  /**
+   * Nothing is planned yet. The statement needs the answer to this query, for a PIVOT that lists no values.
+   *
+   * @generated from field: string pivot_query = 44;
+   */
+  pivotQuery: string;
+
+  /**
+   * The plan's positions are not those of the caller's text.
+   *
+   * @generated from field: bool rewritten = 45;
+   */
+  rewritten: boolean;
 };
 
 /**
@@ -794,7 +832,7 @@ export type PlanStatementResponse = Message<"lakehouse.internal.v1.PlanStatement
  * Use `create(PlanStatementResponseSchema)` to create a new message.
  */
 export const PlanStatementResponseSchema: GenMessage<PlanStatementResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 12);
+  messageDesc(file_lakehouse_internal_v1_planning, 13);
 
 /**
  * A refresh of a materialized view that a statement calls for.
@@ -830,7 +868,7 @@ export type ViewBuild = Message<"lakehouse.internal.v1.ViewBuild"> & {
  * Use `create(ViewBuildSchema)` to create a new message.
  */
 export const ViewBuildSchema: GenMessage<ViewBuild> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 13);
+  messageDesc(file_lakehouse_internal_v1_planning, 14);
 
 /**
  * @generated from message lakehouse.internal.v1.RunCommandsRequest
@@ -852,7 +890,7 @@ export type RunCommandsRequest = Message<"lakehouse.internal.v1.RunCommandsReque
  * Use `create(RunCommandsRequestSchema)` to create a new message.
  */
 export const RunCommandsRequestSchema: GenMessage<RunCommandsRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 14);
+  messageDesc(file_lakehouse_internal_v1_planning, 15);
 
 /**
  * @generated from message lakehouse.internal.v1.RunCommandsResponse
@@ -874,7 +912,7 @@ export type RunCommandsResponse = Message<"lakehouse.internal.v1.RunCommandsResp
  * Use `create(RunCommandsResponseSchema)` to create a new message.
  */
 export const RunCommandsResponseSchema: GenMessage<RunCommandsResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 15);
+  messageDesc(file_lakehouse_internal_v1_planning, 16);
 
 /**
  * @generated from message lakehouse.internal.v1.PostgresTypes
@@ -900,7 +938,7 @@ export type PostgresTypes = Message<"lakehouse.internal.v1.PostgresTypes"> & {
  * Use `create(PostgresTypesSchema)` to create a new message.
  */
 export const PostgresTypesSchema: GenMessage<PostgresTypes> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 16);
+  messageDesc(file_lakehouse_internal_v1_planning, 17);
 
 /**
  * @generated from message lakehouse.internal.v1.PostgresColumn
@@ -924,7 +962,7 @@ export type PostgresColumn = Message<"lakehouse.internal.v1.PostgresColumn"> & {
  * Use `create(PostgresColumnSchema)` to create a new message.
  */
 export const PostgresColumnSchema: GenMessage<PostgresColumn> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 17);
+  messageDesc(file_lakehouse_internal_v1_planning, 18);
 
 /**
  * @generated from message lakehouse.internal.v1.PrepareLoadRequest
@@ -973,7 +1011,7 @@ export type PrepareLoadRequest = Message<"lakehouse.internal.v1.PrepareLoadReque
  * Use `create(PrepareLoadRequestSchema)` to create a new message.
  */
 export const PrepareLoadRequestSchema: GenMessage<PrepareLoadRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 18);
+  messageDesc(file_lakehouse_internal_v1_planning, 19);
 
 /**
  * @generated from message lakehouse.internal.v1.PrepareLoadResponse
@@ -1016,7 +1054,7 @@ export type PrepareLoadResponse = Message<"lakehouse.internal.v1.PrepareLoadResp
  * Use `create(PrepareLoadResponseSchema)` to create a new message.
  */
 export const PrepareLoadResponseSchema: GenMessage<PrepareLoadResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 19);
+  messageDesc(file_lakehouse_internal_v1_planning, 20);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanRootCheckRequest
@@ -1033,7 +1071,7 @@ export type PlanRootCheckRequest = Message<"lakehouse.internal.v1.PlanRootCheckR
  * Use `create(PlanRootCheckRequestSchema)` to create a new message.
  */
 export const PlanRootCheckRequestSchema: GenMessage<PlanRootCheckRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 20);
+  messageDesc(file_lakehouse_internal_v1_planning, 21);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanRootCheckResponse
@@ -1052,7 +1090,7 @@ export type PlanRootCheckResponse = Message<"lakehouse.internal.v1.PlanRootCheck
  * Use `create(PlanRootCheckResponseSchema)` to create a new message.
  */
 export const PlanRootCheckResponseSchema: GenMessage<PlanRootCheckResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 21);
+  messageDesc(file_lakehouse_internal_v1_planning, 22);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanRollbackRequest
@@ -1076,7 +1114,7 @@ export type PlanRollbackRequest = Message<"lakehouse.internal.v1.PlanRollbackReq
  * Use `create(PlanRollbackRequestSchema)` to create a new message.
  */
 export const PlanRollbackRequestSchema: GenMessage<PlanRollbackRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 22);
+  messageDesc(file_lakehouse_internal_v1_planning, 23);
 
 /**
  * @generated from message lakehouse.internal.v1.PlanRollbackResponse
@@ -1093,7 +1131,7 @@ export type PlanRollbackResponse = Message<"lakehouse.internal.v1.PlanRollbackRe
  * Use `create(PlanRollbackResponseSchema)` to create a new message.
  */
 export const PlanRollbackResponseSchema: GenMessage<PlanRollbackResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 23);
+  messageDesc(file_lakehouse_internal_v1_planning, 24);
 
 /**
  * @generated from message lakehouse.internal.v1.CheckStatementsRequest
@@ -1110,7 +1148,7 @@ export type CheckStatementsRequest = Message<"lakehouse.internal.v1.CheckStateme
  * Use `create(CheckStatementsRequestSchema)` to create a new message.
  */
 export const CheckStatementsRequestSchema: GenMessage<CheckStatementsRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 24);
+  messageDesc(file_lakehouse_internal_v1_planning, 25);
 
 /**
  * @generated from message lakehouse.internal.v1.CheckStatementsResponse
@@ -1127,7 +1165,7 @@ export type CheckStatementsResponse = Message<"lakehouse.internal.v1.CheckStatem
  * Use `create(CheckStatementsResponseSchema)` to create a new message.
  */
 export const CheckStatementsResponseSchema: GenMessage<CheckStatementsResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 25);
+  messageDesc(file_lakehouse_internal_v1_planning, 26);
 
 /**
  * @generated from message lakehouse.internal.v1.ReportOutcomesRequest
@@ -1144,7 +1182,7 @@ export type ReportOutcomesRequest = Message<"lakehouse.internal.v1.ReportOutcome
  * Use `create(ReportOutcomesRequestSchema)` to create a new message.
  */
 export const ReportOutcomesRequestSchema: GenMessage<ReportOutcomesRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 26);
+  messageDesc(file_lakehouse_internal_v1_planning, 27);
 
 /**
  * @generated from message lakehouse.internal.v1.Report
@@ -1211,7 +1249,7 @@ export type Report = Message<"lakehouse.internal.v1.Report"> & {
  * Use `create(ReportSchema)` to create a new message.
  */
 export const ReportSchema: GenMessage<Report> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 27);
+  messageDesc(file_lakehouse_internal_v1_planning, 28);
 
 /**
  * @generated from message lakehouse.internal.v1.ReportOutcomesResponse
@@ -1224,7 +1262,7 @@ export type ReportOutcomesResponse = Message<"lakehouse.internal.v1.ReportOutcom
  * Use `create(ReportOutcomesResponseSchema)` to create a new message.
  */
 export const ReportOutcomesResponseSchema: GenMessage<ReportOutcomesResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_planning, 28);
+  messageDesc(file_lakehouse_internal_v1_planning, 29);
 
 /**
  * Catalog's side of a statement's way. The caller's own token travels in the call's metadata.
