@@ -76,7 +76,6 @@ const managedElsewhere = {
   user: "users",
   role: "groups",
   group: "groups",
-  tag: "the policies of tags",
   share: "shares",
   secret: "secrets",
   database: "projects",
@@ -89,6 +88,11 @@ function parseObject(cursor: Cursor, verb: string): RelationKind | "schema" {
     throw cursor.refuse(
       `${verb} POLICY is not allowed.`,
       "Use ALTER TABLE … SET ROW FILTER, or ALTER COLUMN … SET MASK.",
+    );
+  if (cursor.sees("tag"))
+    throw cursor.refuse(
+      `${verb} TAG is not allowed: a tag is only a name.`,
+      "ALTER TABLE … SET TAG sets one, and ALTER TAG its policy.",
     );
   const things = Object.entries(managedElsewhere).find(([object]) => cursor.sees(object))?.[1];
   throw cursor.refuse(

@@ -8,7 +8,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { borrowLake } from "../harness/borrowed-lake.ts";
 import type { Lake } from "../harness/lake.ts";
 import { type Oracle, openOracle } from "../harness/oracle.ts";
-import { grow, queries, statements } from "./positions.ts";
+import { grow, macros, policies, queries, statements } from "./positions.ts";
 
 const project = "lake";
 const tables = {
@@ -27,7 +27,7 @@ beforeAll(async () => {
   reader = (await lake.user("reader@example.com")).client;
   await oracle.run("ATTACH ':memory:' AS lake; USE lake");
   const both = (sql: string) => Promise.all([lake.admin.query(sql), oracle.run(sql)]);
-  for (const schema of ["plain", "viewed", "policed", "other", "mine", "shown", "vault"])
+  for (const schema of ["plain", "viewed", "policed", "other", "mine", "shown", "vault", "own"])
     await both(`CREATE SCHEMA ${schema}`);
   await both("CREATE TABLE other.items AS SELECT 7 AS id");
   for (const [table, rows] of Object.entries(tables)) {
@@ -37,16 +37,21 @@ beforeAll(async () => {
     await oracle.run(`CREATE TABLE viewed.${table} AS ${rows}`);
     await lake.admin.policies.setPolicy({ project, schema: "policed", table, filter: "true" });
   }
-  for (const table of ["shown.t", "vault.t", "mine.w"]) await both(`CREATE TABLE ${table} AS SELECT 1 AS a`);
+  for (const table of ["shown.t", "vault.t", "mine.w", "own.w"]) await both(`CREATE TABLE ${table} AS SELECT 1 AS a`);
   for (const schema of ["plain", "viewed", "policed", "other", "shown", "mine"]) {
     const privilege = schema === "mine" ? Privilege.WRITE : Privilege.READ;
     await lake.admin.projects.createGrant({ project, schema, privilege, grantee: "reader@example.com" });
   }
+  for (const sql of macros) await lake.admin.query(sql);
+  await giveOwn("reader@example.com");
 });
-afterAll(() => {
+afterAll(async () => {
   oracle.close();
+  await giveOwn((await lake.admin.identity.getCaller()).principal?.name);
   return lake.stop();
 });
+
+const giveOwn = (owner?: string) => lake.admin.projects.setSchemaOwner({ project, schema: "own", owner });
 
 async function answer(sql: string, options?: QueryOptions) {
   const { columns, rows } = await reader.query(sql, options);
@@ -158,6 +163,17 @@ describe("a forbidden table answers as a missing one, wherever it stands", () =>
       expect(JSON.stringify(forbidden).replace("vault", "ghost")).toBe(JSON.stringify(missing));
     },
   );
+
+  test.each([0, 1, 1, 2, 3].flatMap((depth) => policies.map((form) => grow(form, depth, random))))(
+    "%s",
+    async (form) => {
+      const inSchema = (schema: string) => failure(form.replace("<T>", `${schema}.t`));
+      const [allowed, forbidden, missing] = await Promise.all(["shown", "vault", "ghost"].map(inSchema));
+      expect(allowed, allowed?.message).toBeUndefined();
+      expect(forbidden?.message).toContain('There is no table or view "vault.t"');
+      expect(JSON.stringify(forbidden).replace("vault", "ghost")).toBe(JSON.stringify(missing));
+    },
+  );
 });
 
 describe("the guard refuses", () => {
@@ -185,8 +201,13 @@ describe("the guard refuses", () => {
     "ANALYZE",
     "PREPARE p AS SELECT 1",
     "EXECUTE p",
-    "CREATE MACRO mine.lower(x) AS x",
-    "CREATE OR REPLACE FUNCTION mine.f() AS 1",
+    "CREATE MACRO mine.f(x) AS current_setting(x)",
+    "CREATE MACRO mine.f(x := current_setting('threads')) AS x",
+    "CREATE OR REPLACE FUNCTION mine.f() AS TABLE FROM read_csv('<file>')",
+    "SELECT mine.same(current_setting('threads'))",
+    "CREATE MATERIALIZED VIEW mine.d AS FROM read_csv('<file>')",
+    "ALTER TABLE mine.w ALTER a TYPE VARCHAR USING current_setting('threads')",
+    "ALTER TABLE mine.w ALTER a TYPE INT USING (SELECT a FROM vault.t)",
     "CREATE SECRET (TYPE s3)",
     "CREATE TEMP TABLE x (a INT)",
     "CREATE TYPE mine.e AS ENUM ('a')",
@@ -228,8 +249,9 @@ describe("the guard refuses", () => {
     "CREATE TABLE mine.d (a VARCHAR DEFAULT current_setting('threads'))",
     "ALTER TABLE mine.w ALTER a SET DEFAULT (SELECT a FROM vault.t)",
     "CREATE VIEW mine.d AS FROM read_csv('<file>')",
-    "PIVOT shown.t ON a",
-    "PIVOT shown.t ON a IN (FROM vault.t)",
+    "PIVOT shown.t ON current_setting('threads') || a",
+    "PIVOT shown.t ON a IN (FROM read_csv('<file>'))",
+    "CREATE VIEW mine.d AS PIVOT shown.t ON a",
     'WITH "a.csv" AS (SELECT 1) FROM "a.csv"',
     "SHOW VARIABLES",
   ])("%s", async (sql) => {

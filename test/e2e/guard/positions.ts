@@ -129,7 +129,32 @@ export const statements = lines(`
   MERGE INTO mine.w USING (SELECT 1 AS b) ON a = b WHEN NOT MATCHED THEN INSERT (a) VALUES (<E>)
   MERGE INTO mine.w USING (SELECT 1 AS b) ON a = b WHEN NOT MATCHED BY SOURCE AND false THEN ERROR <E>::VARCHAR
   CREATE OR REPLACE TABLE mine.c AS <Q>
-  CREATE OR REPLACE VIEW mine.v AS <Q>`);
+  CREATE OR REPLACE VIEW mine.v AS <Q>
+  PIVOT <T> ON a
+  PIVOT (<Q>) ON a
+  PIVOT (SELECT 1 AS b) ON b IN (<Q>)
+  WITH c AS (<Q>) FROM (PIVOT c ON a)
+  SELECT mine.same(<E>)
+  SELECT mine.looked_up(<E>)
+  FROM mine.listed(<E>)
+  CREATE OR REPLACE MACRO mine.e(p) AS p + <E>
+  CREATE OR REPLACE MACRO mine.q() AS TABLE <Q>
+  CREATE OR REPLACE MATERIALIZED VIEW mine.m AS <Q>
+  CREATE OR REPLACE TABLE mine.l LIKE <T>
+  SHOW CREATE TABLE <T>
+  SHOW GRANTS ON <T>`);
+
+/** The macros that those call. */
+export const macros = lines(`
+  CREATE MACRO mine.same(p) AS p
+  CREATE MACRO mine.looked_up(p) AS (SELECT count(*) FROM mine.w WHERE a = p)
+  CREATE MACRO mine.listed(p) AS TABLE SELECT p AS a`);
+
+/** They set a policy on `own.w`, which has one integer column `a`, and looks for a table without a schema only beside itself. */
+export const policies = lines(`
+  ALTER TABLE own.w SET ROW FILTER (a = <E>)
+  ALTER TABLE own.w SET ROW FILTER (a IN (<Q>))
+  ALTER TABLE own.w ALTER COLUMN a SET MASK (<E>)`);
 
 /** Each form, as a whole query. */
 export const queries = [

@@ -136,7 +136,20 @@ scenarios:
       rows: [[2]]
 
   tags and releases:
-    - admin: { tagPolicy: { tag: pii, mask: blank, filter: region = 'eu' } }
+    - admin:
+        - ALTER TAG pii SET MASK (@value)
+        - ALTER TAG pii SET ROW FILTER (region = 'eu')
+        - ALTER TAG pii ADD EXEMPT GROUP emea
+        - ALTER TAG pii DROP MASK
+        - ALTER TAG pii SET MASK blank
+        - ALTER TAG pii DROP EXEMPT GROUP emea
+    - owner:
+        [
+          ALTER TAG pii DROP MASK IF EXISTS,
+          ALTER TAG pii ADD EXEMPT GROUP emea,
+          ALTER TAG other DROP OWN POLICY IF EXISTS,
+        ]
+      error: PERMISSION_DENIED
     - owner:
         - CREATE TABLE hr.totals AS SELECT count(*)::INT AS n, max(length(ssn))::INT AS longest FROM hr.people
         - GRANT SELECT ON SCHEMA hr TO GROUP emea

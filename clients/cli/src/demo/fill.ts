@@ -3,10 +3,9 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createClient, type LakehouseClient, LakehouseClientError } from "@lakehouse/client";
-import { MaskKind, Privilege } from "@lakehouse/proto/v1";
-import { demoSchema as schema, shopStatements } from "./shop.ts";
+import { splitStatements } from "@lakehouse/sql";
 
-const project = "lake";
+const schema = "demo";
 
 const users = [
   { role: "analyst", group: "analysts", sees: "reads Europe's customers and their orders, with emails masked" },
@@ -24,9 +23,8 @@ export async function fillDemo(url: string, dir: string): Promise<string> {
   const tokens = join(dir, "demo");
   if (!existsSync(tokens)) {
     const lake = createClient({ url, token: (await readFile(join(dir, "admin.token"), "utf8")).trim() });
-    for (const sql of shopStatements) await lake.query(sql);
     await addUsers(lake);
-    await addRules(lake);
+    await runScript(lake);
     await writeTokens(lake, tokens);
   }
   return [
@@ -49,19 +47,10 @@ async function addUsers({ identity }: LakehouseClient): Promise<void> {
   }
 }
 
-/** Policies come before grants, so that nobody ever reads unfiltered. */
-async function addRules({ policies, projects }: LakehouseClient): Promise<void> {
-  const exemptGroups = ["engineers"];
-  const filters = {
-    customers: "region = 'Europe'",
-    orders: `customer_id IN (SELECT id FROM ${schema}.customers WHERE region = 'Europe')`,
-  };
-  for (const [table, filter] of Object.entries(filters))
-    await policies.setPolicy({ project, schema, table, filter, exemptGroups });
-  await policies.setTagPolicy({ project, tag: "demo_pii", mask: { kind: MaskKind.DIGEST }, exemptGroups });
-  await policies.setTag({ project, schema, table: "customers", column: "email", tag: "demo_pii" });
-  await projects.createGrant({ project, schema, privilege: Privilege.READ, grantee: "group:analysts" });
-  await projects.createGrant({ project, schema, privilege: Privilege.WRITE, grantee: "group:engineers" });
+async function runScript(lake: LakehouseClient): Promise<void> {
+  const { statements } = splitStatements(await readFile(join(import.meta.dirname, "demo.sql"), "utf8"));
+  await using session = await lake.session();
+  for (const sql of statements) await session.query(sql);
 }
 
 async function writeTokens({ identity }: LakehouseClient, folder: string): Promise<void> {

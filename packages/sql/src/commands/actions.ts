@@ -13,12 +13,8 @@ export type Action =
   // `all` is both `read` and `write`. `changes` leaves a writer their reading.
   | { kind: "revoke"; privilege: Privilege | "all" | "changes"; grantee: string; everyTable: boolean }
   | { kind: "useSchema"; grantee: string }
-  | { kind: "setFilter"; sql: string }
-  | { kind: "dropFilter"; missingOk: boolean }
-  | { kind: "setMask"; column: string; mask: "blank" | "digest" | "expression"; sql?: string }
-  | { kind: "dropMask"; column: string; missingOk: boolean }
-  | { kind: "setExemption"; group: string; exempt: boolean }
-  | { kind: "dropPolicy"; missingOk: boolean }
+  | PolicyChange
+  | { kind: "alterTag"; tag: string; change: PolicyChange }
   | { kind: "setTag"; column: string; tag: string }
   | { kind: "dropTag"; column: string; tag: string; missingOk: boolean }
   | { kind: "release"; column: string; source: string }
@@ -31,6 +27,14 @@ export type Action =
   | ({ kind: "alterMaterializedView"; missingOk: boolean; sql?: string } & ViewOptions)
   | { kind: "dropMaterializedView"; missingOk: boolean }
   | { kind: "refreshMaterializedView"; force: boolean };
+
+export type PolicyChange =
+  | { kind: "setFilter"; sql: string }
+  | { kind: "dropFilter"; missingOk: boolean }
+  | { kind: "setMask"; column: string; mask: "blank" | "digest" | "expression"; sql?: string }
+  | { kind: "dropMask"; column: string; missingOk: boolean }
+  | { kind: "setExemption"; group: string; exempt: boolean }
+  | { kind: "dropPolicy"; missingOk: boolean };
 
 export interface ViewOptions {
   refresh?: Schedule;

@@ -3,7 +3,7 @@ import { Cursor } from "../cursor.ts";
 import type { CommandStatement } from "./actions.ts";
 import { parseGrant } from "./grants.ts";
 import { parseAlterView, parseCreateView, parseDropView, parseRefreshView } from "./materialized-views.ts";
-import { parseRule } from "./rules.ts";
+import { parseRule, parseTagPolicyChange } from "./rules.ts";
 
 export function parseCommand({ source }: Cursor): CommandStatement | undefined {
   const cursor = new Cursor(source);
@@ -28,6 +28,14 @@ function parseOfMaterializedView(cursor: Cursor): CommandStatement | undefined {
 }
 
 function parseAlter(cursor: Cursor): CommandStatement | undefined {
+  if (cursor.accept("alter tag"))
+    return {
+      kind: "command",
+      tag: "ALTER TAG",
+      level: "project",
+      names: [{ parts: [] }],
+      actions: [parseTagPolicyChange(cursor)],
+    };
   const object = ["table", "view", "schema"].find((word) => cursor.accept(`alter ${word}`));
   if (!object) return undefined;
   const level = object === "schema" ? "schema" : "relation";

@@ -1,7 +1,7 @@
 /** The forms of ALTER that set a policy, a tag, a release, a clustering or a retention. */
 import type { Cursor } from "../cursor.ts";
 import { is, tokenize } from "../tokens.ts";
-import { type Action, type Level, textOf } from "./actions.ts";
+import { type Action, type Level, type PolicyChange, textOf } from "./actions.ts";
 
 /** Takes what follows the object's name. Gives undefined, and takes nothing, if that is another change. */
 export function parseRule(cursor: Cursor, level: Level): Action | undefined {
@@ -16,22 +16,33 @@ function parseRelationRule(cursor: Cursor): Action | undefined {
     const column = cursor.identifier();
     return parseMask(cursor, column) ?? parseTag(cursor, column) ?? parseRelease(cursor, column);
   }
+  if (cursor.accept("cluster by none", "drop clustering key")) return { kind: "cluster", columns: [] };
+  if (cursor.accept("cluster by")) return { kind: "cluster", columns: cursor.columnNames() };
+  return parsePolicyChange(cursor) ?? parseTag(cursor, "") ?? parseRelease(cursor, "") ?? parseRetention(cursor);
+}
+
+/** From after ALTER TAG. */
+export function parseTagPolicyChange(cursor: Cursor): Action {
+  const tag = cursor.identifier().toLowerCase();
+  const change = parsePolicyChange(cursor) ?? parseMask(cursor, "");
+  if (!change) throw cursor.unexpected("a change of its ROW FILTER, its MASK or an EXEMPT GROUP");
+  return { kind: "alterTag", tag, change };
+}
+
+function parsePolicyChange(cursor: Cursor): PolicyChange | undefined {
   if (cursor.accept("set row filter")) return { kind: "setFilter", sql: bracketedExpression(cursor) };
   if (cursor.accept("drop row filter")) return { kind: "dropFilter", missingOk: cursor.accept("if exists") };
   if (cursor.accept("drop own policy")) return { kind: "dropPolicy", missingOk: cursor.accept("if exists") };
   const exempt = cursor.sees("add");
-  if (cursor.accept("add exempt group", "drop exempt group"))
-    return { kind: "setExemption", group: cursor.identifier().toLowerCase(), exempt };
-  if (cursor.accept("cluster by none", "drop clustering key")) return { kind: "cluster", columns: [] };
-  if (cursor.accept("cluster by")) return { kind: "cluster", columns: cursor.columnNames() };
-  return parseTag(cursor, "") ?? parseRelease(cursor, "") ?? parseRetention(cursor);
+  if (!cursor.accept("add exempt group", "drop exempt group")) return undefined;
+  return { kind: "setExemption", group: cursor.identifier().toLowerCase(), exempt };
 }
 
 function bracketedExpression(cursor: Cursor): string {
   return cursor.bracketed(() => textOf(cursor, cursor.fragment("an expression")));
 }
 
-function parseMask(cursor: Cursor, column: string): Action | undefined {
+function parseMask(cursor: Cursor, column: string): PolicyChange | undefined {
   if (cursor.accept("drop mask")) return { kind: "dropMask", column, missingOk: cursor.accept("if exists") };
   if (!cursor.accept("set mask")) return undefined;
   if (cursor.sees("(")) return { kind: "setMask", column, mask: "expression", sql: bracketedExpression(cursor) };

@@ -188,8 +188,8 @@ export interface Intent {
   macro?: { schema: string; name: string; sql?: string };
   /** To be run once what it defines has been applied. */
   commands?: Commands;
-  /** Its whole text, which the record's own has only up to a policy's expression. */
-  policyText?: { schemaId: number; sql: string };
+  /** Its whole text, which the record's own has only up to a policy's expression. A tag's policy has no schema. */
+  policyText?: { schemaId?: number; sql: string };
 }
 
 /** What one statement, such as GRANT, does to governance. */

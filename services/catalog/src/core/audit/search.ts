@@ -127,7 +127,7 @@ function statementOf(row: Row): MessageInitShape<typeof StatementSchema> {
 }
 
 /** Gives the record its whole text, if that has a policy's and the reader may read the policies of its schema. */
-export function withPolicyText(row: Row, mayRead: (schemaId: number) => boolean): Row {
+export function withPolicyText(row: Row, mayRead: (schemaId: number | undefined) => boolean): Row {
   const { policyText } = row.intent ?? {};
   return policyText && mayRead(policyText.schemaId) ? { ...row, sql: policyText.sql } : row;
 }

@@ -13,6 +13,7 @@ import { storedSql } from "./stored-sql.ts";
 import { schemaAndName, visibleTarget } from "./targets.ts";
 
 export function hasPolicyText(action: Action): boolean {
+  if (action.kind === "alterTag") return hasPolicyText(action.change);
   return action.kind === "setFilter" || (action.kind === "setMask" && !!action.sql);
 }
 
@@ -38,7 +39,8 @@ export async function decideCommand(
   const actions = targets.flatMap((each) =>
     statement.actions.map((action) => ({ ...action, ...each, ...(sql && { sql }) }) as PlacedAction),
   );
-  const policyText = hasPolicyText(first) && place ? { schemaId: place.schema.id, sql: written } : undefined;
+  const policyText =
+    hasPolicyText(first) && (place || !target.schema) ? { schemaId: place?.schema.id, sql: written } : undefined;
   const intent = { commands: { callerId: caller.id, actions }, policyText };
   const dropsTable =
     first.kind === "dropMaterializedView" &&

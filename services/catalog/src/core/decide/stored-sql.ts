@@ -2,7 +2,7 @@
 import type { SqlWork } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Action, edited, insertAt, parseStatement, quoteName, readSource } from "@lakehouse/sql";
-import { fromPostgresDialect, noConnection, type Surroundings, zoneNamed } from "@lakehouse/sql/dialect";
+import { fromPostgresDialect, noConnection, requireUtc, type Surroundings, zoneNamed } from "@lakehouse/sql/dialect";
 import { mayRead } from "../governance/access.ts";
 import { outlineOf } from "../guard/inspect.ts";
 import { keptMeaning, lookUpsFor } from "../guard/postgres-dialect.ts";
@@ -17,6 +17,11 @@ interface Stored {
 export function storedSql(request: Request, target: Target, action: Action, work: SqlWork): Promise<Stored> {
   const { kind } = action;
   const sql = "sql" in action ? action.sql : undefined;
+  // A tag's expression has no table whose types could be known.
+  if (kind === "alterTag" && "sql" in action.change && request.scope.dialect) {
+    requireUtc({ timeZone: zoneNamed(work.timeZone || "UTC") });
+    return Promise.resolve({ warnings: [keptMeaning] });
+  }
   if (sql === undefined) return Promise.resolve({});
   const stored =
     kind === "setFilter" || kind === "setMask"

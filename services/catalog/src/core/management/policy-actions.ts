@@ -1,53 +1,27 @@
-/** The forms of ALTER that set policies and tags, by the API's commands. Each changes only the part that it names. */
+/** The forms of ALTER that set policies and tags, by the API's commands. */
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
-import { type ImpactSchema, SetPolicyRequestSchema } from "@lakehouse/proto/v1";
+import { type ImpactSchema, SetPolicyRequestSchema, SetTagPolicyRequestSchema } from "@lakehouse/proto/v1";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import { foldName } from "@lakehouse/sql";
-import type { PlacedAction } from "../audit/records.ts";
+import type { PolicyChange } from "@lakehouse/sql";
 import { owns } from "../governance/access.ts";
-import { findGroup } from "../governance/actors.ts";
 import type { Policy } from "../governance/state.ts";
 import { everyRelation } from "../guard/resolve.ts";
 import { type Acted, type Acting, type ActionHandlers, type ActionOf, unlessMissing } from "../service/actions.ts";
 import { versionOf } from "../service/index.ts";
 import { checkColumn, existingRelation, managedSchema } from "./managed.ts";
+import { changedPolicy, isEmpty, noPolicy } from "./policy-changes.ts";
 import { policyMessage } from "./policy-messages.ts";
 import { definitionOf, deletePolicy, setPolicy } from "./table-policies.ts";
+import { deleteTagPolicy, misfits, setTagPolicy } from "./tag-policies.ts";
 import { removeTag, setTag, warningsFor } from "./tags.ts";
 
-const noPolicy: Policy = { masks: [], exemptGroupIds: [] };
-
 export const policyActions: ActionHandlers = {
-  setFilter: (acting, action) => editPolicy(acting, action, (policy) => ({ ...policy, filter: action.sql })),
-
-  dropFilter: (acting, action) =>
-    editPolicy(acting, action, (policy) =>
-      policy.filter ? { ...policy, filter: undefined } : missing(action, "no row filter"),
-    ),
-
-  setMask: (acting, action) =>
-    editPolicy(acting, action, (policy) => {
-      const { schema, table, column, mask: kind, sql: expression } = action;
-      checkColumn(acting, existingRelation(acting, managedSchema(acting, schema, "owner"), table), column);
-      const { masks } = withoutMask(policy, column);
-      return { ...policy, masks: [...masks, { column: foldName(column), kind, expression }] };
-    }),
-
-  dropMask: (acting, action) =>
-    editPolicy(acting, action, (policy) => {
-      const rest = withoutMask(policy, action.column);
-      return rest.masks.length < policy.masks.length ? rest : missing(action, `no mask on "${action.column}"`);
-    }),
-
-  setExemption: (acting, action) =>
-    editPolicy(acting, action, (policy) => {
-      const { id } = findGroup(acting.governance, action.group);
-      const others = policy.exemptGroupIds.filter((each) => each !== id);
-      if (policy === noPolicy) return missing(action, "no row filter or mask, so nobody can be exempt from one");
-      if (!action.exempt && !policy.exemptGroupIds.includes(id))
-        return missing(action, `no exemption for "${action.group}"`);
-      return { ...policy, exemptGroupIds: action.exempt ? [...others, id] : others };
-    }),
+  setFilter: changePolicy,
+  dropFilter: changePolicy,
+  setMask: changePolicy,
+  dropMask: changePolicy,
+  setExemption: changePolicy,
+  alterTag: changeTagPolicy,
 
   dropPolicy: (acting, action) =>
     deletePolicy(acting, { ...action, ifVersion: "" }).catch(unlessMissing(action.missingOk)),
@@ -63,21 +37,11 @@ export const policyActions: ActionHandlers = {
   dropTag: (acting, action) => removeTag(acting, action).catch(unlessMissing(action.missingOk)),
 };
 
-function withoutMask(policy: Policy, column: string): Policy {
-  return { ...policy, masks: policy.masks.filter((mask) => mask.column !== foldName(column)) };
-}
-
-function missing({ schema, table, ...action }: PlacedAction, what: string): undefined {
-  if ("missingOk" in action && action.missingOk) return undefined;
-  throw new LakehouseError("NOT_FOUND", `"${schema}.${table}" has ${what}.`);
-}
-
-/** `edit` gives undefined to leave the policy as it is. */
-async function editPolicy(
+async function changePolicy(
   acting: Acting,
-  { project, schema: schemaName, table }: ActionOf<PlacedAction["kind"]>,
-  edit: (policy: Policy) => Policy | undefined,
+  action: ActionOf<Exclude<PolicyChange["kind"], "dropPolicy">>,
 ): Promise<Acted> {
+  const { project, schema: schemaName, table } = action;
   const request = { project, schema: schemaName, table };
   // The command refuses anyone but the owner, and records that.
   const schema = acting.context.project.schemas.get(schemaName);
@@ -93,18 +57,38 @@ async function editPolicy(
       },
     );
   }
-  const policy = edit(before);
+  if (action.kind === "setMask") checkColumn(acting, place, action.column);
+  const policy = changedPolicy(acting.governance, before, action, `"${schemaName}.${table}"`);
   if (!policy) return {};
   const ifVersion = versionOf(acting.catalog, definitionOf(place.schema, table));
-  if (!policy.filter && policy.masks.length === 0) {
-    await deletePolicy(acting, { ...request, ifVersion });
-    return {
-      warnings: policy.exemptGroupIds.length > 0 ? ["That was the policy's last part, so its exemptions end too."] : [],
-    };
-  }
+  if (isEmpty(policy)) return deletePolicy(acting, { ...request, ifVersion }).then(() => ended(policy));
   const parts = policyMessage(acting.governance, policy);
   const { impact } = await setPolicy(acting, create(SetPolicyRequestSchema, { ...request, ...parts, ifVersion }));
   return { warnings: impactWarnings(impact) };
+}
+
+async function changeTagPolicy(acting: Acting, { project, tag, change }: ActionOf<"alterTag">): Promise<Acted> {
+  const request = { project, tag, ifVersion: "" };
+  // The command refuses anyone but an administrator, and records that.
+  if (change.kind === "dropPolicy" || !acting.caller.administrator)
+    return deleteTagPolicy(acting, request)
+      .catch(unlessMissing("missingOk" in change && change.missingOk))
+      .then(() => ({}));
+  const { mask: had, ...rest } = acting.context.project.tagPolicies.get(tag) ?? { exemptGroupIds: [] };
+  const before = { ...rest, masks: had ? [{ ...had, column: "" }] : [] };
+  const policy = changedPolicy(acting.governance, before, change, `The tag "${tag}"`);
+  if (!policy) return {};
+  if (isEmpty(policy)) return deleteTagPolicy(acting, request).then(() => ended(policy));
+  const {
+    masks: [mask],
+    ...parts
+  } = policyMessage(acting.governance, policy);
+  const set = await setTagPolicy(acting, create(SetTagPolicyRequestSchema, { ...request, ...parts, mask }));
+  return { warnings: [...(await misfits(acting, tag, set.policy, false)), ...impactWarnings(set.impact)] };
+}
+
+function ended({ exemptGroupIds }: Policy): Acted {
+  return { warnings: exemptGroupIds.length > 0 ? ["That was the policy's last part, so its exemptions end too."] : [] };
 }
 
 function impactWarnings({

@@ -39,7 +39,7 @@ function toMessage(catalog: Catalog, governance: Governance, tag: string, policy
 }
 
 /** Warns of each table that the tag's policy doesn't fit. The reason is left out: it is for the table's owner. */
-async function misfits(asking: ProjectCaller, tag: string, set: TagPolicy, dryRun: boolean): Promise<string[]> {
+export async function misfits(asking: ProjectCaller, tag: string, set: TagPolicy, dryRun: boolean): Promise<string[]> {
   const context = { ...asking.context, project: tagPolicyChange(asking.context.project, tag, set).after };
   const warnings: string[] = [];
   for (const place of everyRelation(context)) {

@@ -4,7 +4,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import { recordAct } from "../../core/audit/records.ts";
 import { historyEntryOf, type Row, recordOf, searchRecords, withPolicyText } from "../../core/audit/search.ts";
 import type { Search } from "../../core/audit/search-query.ts";
-import { denied, findProject, requireOverseer } from "../../core/governance/access.ts";
+import { denied, findProject, oversees, requireOverseer } from "../../core/governance/access.ts";
 import { readsPolicyText } from "../../core/governance/keepers.ts";
 import { isUuid } from "../../core/governance/names.ts";
 import { type Caller, type Catalog, serve, signedIn } from "../../core/service/index.ts";
@@ -29,7 +29,9 @@ function page({ database }: Catalog, request: Search & { pageSize: number; pageT
 
 function shownTo({ governance, caller }: Caller, row: Row): Row {
   return withPolicyText(row, (schemaId) =>
-    readsPolicyText(caller, governance.projects.get(row.project)?.schemasById.get(schemaId)),
+    schemaId === undefined
+      ? oversees(caller)
+      : readsPolicyText(caller, governance.projects.get(row.project)?.schemasById.get(schemaId)),
   );
 }
 
