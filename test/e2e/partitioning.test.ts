@@ -141,7 +141,12 @@ test("partitions are previewed, read back however they were set, and laid out ag
   const { files, columns, advice } = await arrangement("events");
   expect([files, advice, columns[1]?.filesOpened, await opened("s.events WHERE who = 1234")]).toEqual([4, [], 1, 1]);
   expect(await found()).toEqual(counted);
-  await expect(run("ALTER TABLE s.events ALTER who TYPE DECIMAL(12, 2)")).rejects.toThrow(/is bucketed/);
+  // A decimal has another hash, so its rows must move to other buckets.
+  await run("ALTER TABLE s.events ALTER who TYPE DECIMAL(12, 2)");
+  expect((await found()).map(([who, count]) => [Number(who), count])).toEqual(
+    counted.map(([who, count]) => [Number(who), count]),
+  );
+  await run("ALTER TABLE s.events ALTER who TYPE INTEGER");
   await run("ALTER TABLE s.events SET PARTITIONED BY (bucket(7, who))");
   expect([counted.length, await found()]).toEqual([8, counted]);
   expect(await checksum("s.events")).toEqual(before);

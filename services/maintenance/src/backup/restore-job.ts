@@ -78,6 +78,8 @@ export const restoreJob: JobKind<RestoreOrder> = {
       if (isClosed(relation)) await run.note(`"${name.slice(0, 200)}" was closed then, and is left out.`);
       else await run.step(`restore ${name}`, () => bringBack(relation));
     }
+    for (const macro of table ? [] : (saved.macros?.values() ?? []))
+      await run.step(`restore ${macro.name}`, () => bringBack(macro));
     await run.step("set grants", () => setRules(true));
     for (const erasure of erasures) await run.note(`Repeat this erasure on the copy: ${erasure}.`);
     await run.note(`Rows that were erased after ${backup.time} are back in the copy. Repeat those erasures on it.`);

@@ -123,12 +123,13 @@ field_value_lost:
 
 fields_not_reordered:
   fault: A change of type that moves a struct's fields is taken, and leaves them where they were.
-  cure: It is refused (alterations.ts).
+  cure: The table is written again (retyping.ts).
   given:
     - "CREATE TABLE lab.t AS SELECT {a: 1, b: 2} AS s"
   checks:
     - sql: ALTER TABLE lab.t ALTER s TYPE STRUCT(b BIGINT, a INT)
-      refused: in place
+    - sql: SELECT s::VARCHAR FROM lab.t
+      rows: [["{'b': 2, 'a': 1}"]]
 
 unusable_definition:
   fault: Some names, partition keys and depths of nesting are taken, and then every INSERT fails or every read hangs.

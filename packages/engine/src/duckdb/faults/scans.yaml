@@ -178,12 +178,10 @@ statistics_of_a_narrower_type:
 
 float_bounds_as_doubles:
   fault: After a FLOAT column becomes a DOUBLE, its files' bounds are read as other numbers.
-  cure: That change of type is refused (packages/sql/src/stored-types.ts).
+  cure: The table is written again (packages/sql/src/stored-types.ts).
   given:
     - CREATE TABLE lab.f AS SELECT 0.1::FLOAT AS x
   checks:
     - sql: ALTER TABLE lab.f ALTER x TYPE DOUBLE
-      refused: in place
-      rows: []
     - sql: SELECT count(*) FROM lab.f WHERE x > 0.1::DOUBLE
       rows: [["1"]]

@@ -1,6 +1,6 @@
 /** Plans the commits by which a table or a schema comes back from a backup. */
 
-import type { RelationShape, TableShape, ViewShape } from "@lakehouse/ducklake";
+import { macroSuffix, type RelationShape, type TableShape, type ViewShape } from "@lakehouse/ducklake";
 import type { RestoreWork } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Constraint, foldName, quoteName, quoteText } from "@lakehouse/sql";
@@ -71,7 +71,7 @@ export function freePlace(context: ProjectContext, from: string, schema: SchemaR
   if (place.relation) throw alreadyExists(place);
   refuseOnMount(schema);
   refuseIntoRaw(context, from, schema.name);
-  checkLayerName(context, place);
+  if (!name.endsWith(macroSuffix)) checkLayerName(context, place);
   return place;
 }
 
