@@ -47,6 +47,7 @@ beforeAll(async () => {
   await admin.query("ALTER TABLE hr.people ADD PRIMARY KEY (id)");
   await admin.query("ALTER TABLE hr.people ADD FOREIGN KEY (grade) REFERENCES hr.people");
   await admin.query("COMMENT ON TABLE hr.people IS 'It''s \"them\" \u2028 \\ \n'");
+  await admin.query("CREATE MACRO hr.twice(n) AS 2 * n");
   await admin.query("CREATE VIEW hr.headcount AS SELECT count(*)::INTEGER AS n FROM people");
   await cli("policy", "set", "hr.people", "--filter", "region = 'eu'", "--mask", "ssn=digest");
   await cli("grant", "read", "hr.people", "ana@example.com");
@@ -220,7 +221,7 @@ describe("into the live lake", () => {
     });
   });
 
-  test("a dropped schema comes back with its views, grants and digests", async () => {
+  test("a dropped schema comes back with its views, macros, grants and digests", async () => {
     await lake.admin.query("DROP SCHEMA hr CASCADE");
     finished(await restore({ newSchema: "hr_then" }));
     expect(await rowsOf(lake.admin, "FROM hr_then.people ORDER BY id")).toEqual(seen.all);
@@ -231,7 +232,7 @@ describe("into the live lake", () => {
     await expect(lake.admin.query("UPDATE hr_then.people SET id = 1")).rejects.toMatchObject({
       reason: "UNIQUE_VIOLATED",
     });
-    expect(await rowsOf(lake.admin, "FROM hr_then.headcount")).toEqual([[90]]);
+    expect(await rowsOf(lake.admin, "SELECT n, hr_then.twice(n) FROM hr_then.headcount")).toEqual([[90, 180]]);
     expect(await rowsOf(ana.client, "FROM hr_then.people ORDER BY id")).toEqual(seen.masked);
     const { schemas } = await lake.admin.projects.listSchemas({ project: "lake", pageSize: 1000 });
     expect(schemas.find(({ name }) => name === "hr_then")).toMatchObject({ comment: "People" });
