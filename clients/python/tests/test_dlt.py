@@ -108,7 +108,52 @@ def test_merge_and_replace_append_and_the_documented_queries_pick_the_newest(pip
     assert newest == [(1, "new", None), (2, "paid", 3)]
     assert plans() == [("current",)]
     run([], [])
-    assert plans() == []
+    assert plans() == rows(client, "FROM raw_current.shop__plans") == []
+
+
+def test_a_view_covers_the_loads_of_release_0_1_0_and_no_incomplete_one(pipeline, client):
+    pipeline("first").run(events(1))
+    for load_id, state in [("1.0", "old"), ("2.0", "newer"), ("3.0", "incomplete")]:
+        client.write(
+            pa.table({"id": [1], "state": [state], "_dlt_load_id": [load_id], "_dlt_id": [state]}), "raw.aged__orders"
+        )
+        child = {
+            "value": [state],
+            "_dlt_root_id": [state],
+            "_dlt_parent_id": [state],
+            "_dlt_list_idx": [0],
+            "_dlt_id": [load_id],
+        }
+        client.write(pa.table(child), "raw.aged__orders__tags")
+    client.execute("INSERT INTO dlt.loads SELECT unnest(['1.0', '2.0']), 'aged', ['raw.aged__orders'], '2020-01-01'")
+    client.execute("DROP TABLE dlt.table_loads")
+
+    order = {"id": 2, "state": "new", "tags": ["new"]}
+    pipeline("aged").run([order], table_name="orders", primary_key="id", write_disposition="merge")
+    assert rows(client, "SELECT id, state FROM raw_current.aged__orders ORDER BY id") == [(1, "newer"), (2, "new")]
+    assert rows(client, "SELECT value FROM raw_current.aged__orders__tags ORDER BY ALL") == [("new",), ("newer",)]
+
+
+def test_a_view_is_replaced_only_when_its_query_changes_and_keeps_raws_masks(pipeline, client, lake):
+    def replacements():
+        statements = client.list_all("/v1/statements", "statements", query={"project": client.project})
+        return sum('VIEW "raw_current"."crm__people"' in each["sql"] for each in statements)
+
+    crm = pipeline("crm")
+    for person in [{"id": 1}, {"id": 2}, {"id": 1, "email": "ada@example.com"}]:
+        crm.run([person], table_name="people", primary_key="id", write_disposition="merge")
+    assert replacements() == 2
+
+    ana = lake.client(lake.create_user("views@example.com"), client.project)
+    client.request(
+        "POST", "grants", body={"privilege": "PRIVILEGE_READ", "schema": "raw_current", "grantee": "views@example.com"}
+    )
+    client.request(
+        "PUT",
+        "schemas/raw/tables/crm__people/policy",
+        body={"masks": [{"column": "email", "kind": "MASK_KIND_DIGEST"}]},
+    )
+    assert rows(ana, "SELECT id, length(email) FROM raw_current.crm__people ORDER BY id") == [(1, 64), (2, None)]
 
 
 def test_a_job_whose_answer_was_lost_is_applied_once(pipeline, client, monkeypatch):
@@ -151,6 +196,10 @@ def test_a_loader_needs_only_write_on_two_schemas_and_may_be_set_up_by_variables
 def test_what_raw_cannot_do_is_refused(pipeline):
     with pytest.raises(PipelineStepFailed, match='"marts" is not a raw layer'):
         pipeline("astray", dataset_name="marts").run(events(1))
-    history = {"disposition": "merge", "strategy": "scd2"}
-    with pytest.raises(PipelineStepFailed, match="`scd2` merge strategy not supported"):
-        pipeline("history").run([{"id": 1}], table_name="people", write_disposition=history)
+    for name, options, cause in [
+        ("mirror", {"strategy": "cdc"}, "`cdc` merge strategy not supported"),
+        ("scoped", {"strategy": "delete-insert", "destination_scope": "id > 0"}, '"people" has destination_scope'),
+    ]:
+        merge = {"disposition": "merge", **options}
+        with pytest.raises(PipelineStepFailed, match=cause):
+            pipeline(name).run([{"id": 1}], table_name="people", primary_key="id", write_disposition=merge)

@@ -28,7 +28,12 @@ class LakehouseConfiguration(DestinationClientDwhConfiguration):
     )
     credentials: LakehouseCredentials = dataclasses.field(default_factory=LakehouseCredentials)
     state_schema: str = "dlt"
+    view_schema: str | None = None
 
     @property
     def layer(self) -> str:
         return (self.dataset_name or "raw").lower()
+
+    @property
+    def views(self) -> str:
+        return (self.view_schema or f"{self.layer}_current").lower()

@@ -13,15 +13,20 @@ from lakehouse.dlt.loader import Loader
 class LakehouseDestination(Destination[LakehouseConfiguration, Loader]):
     """Appends each resource to `raw.<source>__<resource>`, whatever its write disposition.
 
+    A view of the same name in `view_schema`, by default `raw_current`, has the rows that the disposition leaves.
     `credentials` has `url`, `token` and `project`; the first two default to `LAKEHOUSE_URL` and `LAKEHOUSE_TOKEN`.
     `state_schema`, by default `dlt`, is where pipelines' state is kept. A pipeline's `dataset_name` names a raw
     layer other than `raw`.
     """
 
     def __init__(
-        self, credentials: Mapping[str, str] | None = None, state_schema: str | None = None, **options: Any
+        self,
+        credentials: Mapping[str, str] | None = None,
+        state_schema: str | None = None,
+        view_schema: str | None = None,
+        **options: Any,
     ) -> None:
-        super().__init__(credentials=credentials, state_schema=state_schema, **options)
+        super().__init__(credentials=credentials, state_schema=state_schema, view_schema=view_schema, **options)
 
     @property
     def spec(self) -> type[LakehouseConfiguration]:
@@ -43,8 +48,7 @@ class LakehouseDestination(Destination[LakehouseConfiguration, Loader]):
         capabilities.supports_nested_types = True
         capabilities.has_case_sensitive_identifiers = False
         capabilities.supports_transactions = capabilities.supports_ddl_transactions = False
-        # The others give every version of a row one `_dlt_id`, and its children could not be told apart.
-        capabilities.supported_merge_strategies = ["delete-insert"]
+        capabilities.supported_merge_strategies = ["delete-insert", "upsert", "scd2"]
         # Writers of one table take turns anyway.
         capabilities.loader_parallelism_strategy = "table-sequential"
         capabilities.max_parallel_load_jobs = 4

@@ -1,5 +1,7 @@
 """One of dlt's files, on its way through the gate."""
 
+from collections.abc import Iterator
+
 import pyarrow as pa
 import pyarrow.parquet as pq
 from dlt.common.destination.client import RunnableLoadJob
@@ -7,6 +9,7 @@ from dlt.common.destination.exceptions import DestinationTerminalException, Dest
 from dlt.common.schema.typing import C_DLT_LOAD_ID
 
 from lakehouse import Client, LakehouseError
+from lakehouse.dlt.current import POSITION
 
 # After these, the same file may well be taken. An ended token is among them, so that the package waits for a new one.
 _PASSING = {
@@ -39,16 +42,26 @@ class AppendJob(RunnableLoadJob):
             raise DestinationTerminalException(f"{self._table}: {error}") from error
 
     def _rows(self, file: pq.ParquetFile) -> pa.RecordBatchReader:
-        """dlt writes JSON as plain text, and gives no load id to rows that came as Arrow. Staging needs both."""
+        """dlt writes JSON as plain text, and gives no load id to nested rows or Arrow's. The views need more."""
         columns = self._load_table["columns"]
         documents = {name for name, column in columns.items() if column["data_type"] == "json"}
         fields = [
             field.with_type(pa.json_()) if field.name in documents and pa.types.is_string(field.type) else field
             for field in file.schema_arrow
         ]
-        batches = file.iter_batches()
-        if "parent" not in self._load_table and C_DLT_LOAD_ID not in file.schema_arrow.names:
+        if C_DLT_LOAD_ID not in file.schema_arrow.names:
             fields.append(pa.field(C_DLT_LOAD_ID, pa.string()))
-            batches = (batch.append_column(C_DLT_LOAD_ID, pa.repeat(self._load_id, len(batch))) for batch in batches)
+        if self._load_table["write_disposition"] == "merge":
+            fields.append(pa.field(POSITION, pa.int64()))
         schema = pa.schema(fields)
-        return pa.RecordBatchReader.from_batches(schema, (batch.cast(schema) for batch in batches))
+
+        def batches() -> Iterator[pa.RecordBatch]:
+            start = 0
+            for batch in file.iter_batches():
+                end = start + len(batch)
+                added = {C_DLT_LOAD_ID: pa.repeat(self._load_id, len(batch)), POSITION: pa.arange(start, end)}
+                arrays = [*batch.columns, *(added[name] for name in schema.names[batch.num_columns :])]
+                yield pa.record_batch(arrays, names=schema.names).cast(schema)
+                start = end
+
+        return pa.RecordBatchReader.from_batches(schema, batches())

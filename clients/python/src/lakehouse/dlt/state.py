@@ -1,7 +1,8 @@
 """dlt's own records, which are kept in a schema outside the layers."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 from dlt.common.destination.client import StateInfo, StorageSchemaInfo
@@ -9,6 +10,7 @@ from dlt.common.json import json
 from dlt.common.schema import Schema
 
 from lakehouse import Client, quote_name
+from lakehouse.dlt.schemas import ensure_schema
 
 _TABLES = {
     "loads": "load_id VARCHAR, source VARCHAR, tables VARCHAR[], completed_ts TIMESTAMPTZ",
@@ -16,7 +18,19 @@ _TABLES = {
         inserted_at TIMESTAMPTZ, schema VARCHAR""",
     "states": """version BIGINT, engine_version BIGINT, pipeline_name VARCHAR, state VARCHAR,
         created_at TIMESTAMPTZ, version_hash VARCHAR, _dlt_load_id VARCHAR""",
+    "table_loads": """table_name VARCHAR, load_id VARCHAR, is_merge BOOLEAN, is_reset BOOLEAN,
+        boundary_ts TIMESTAMPTZ, completed_ts TIMESTAMPTZ""",
 }
+
+
+class TableLoad(NamedTuple):
+    """What one load does to a root table and its nested tables."""
+
+    table: str
+    disposition: str
+    is_refresh: bool
+    boundary: datetime
+    """Where scd2's versions begin and end."""
 
 
 class StateStore:
@@ -24,18 +38,19 @@ class StateStore:
         self._client = client
         self._schema = schema.lower()
         self.states_table = f"{self._schema}.states"
+        self.table_loads = self._name("table_loads")
 
     def exists(self) -> bool:
-        listed = self._client.execute(
-            "SELECT table_name FROM information_schema.tables WHERE table_schema = ?", [self._schema]
-        )
-        return _TABLES.keys() <= {name for (name,) in listed.rows}
+        """Whether state can be restored. Release 0.1.0 kept it without `table_loads`."""
+        return _TABLES.keys() - {"table_loads"} <= self._tables()
 
     def create(self) -> None:
-        """Takes the grant to create schemas only if nobody has made this one yet."""
-        if not self._client.execute("FROM information_schema.schemata WHERE schema_name = ?", [self._schema]).rows:
-            self._client.execute(f"CREATE SCHEMA IF NOT EXISTS {quote_name(self._schema)}")
-        for table, columns in _TABLES.items():
+        """Adds the tables that are missing."""
+        missing = _TABLES.keys() - self._tables()
+        if missing:
+            ensure_schema(self._client, self._schema)
+        for table in sorted(missing):
+            columns = _TABLES[table]
             self._client.execute(f"CREATE TABLE IF NOT EXISTS {self._name(table)} ({columns})")
 
     def newest_state(self, pipeline: str) -> StateInfo | None:
@@ -76,6 +91,29 @@ class StateStore:
             [load_id, source, tables],
             idempotency_key=f"dlt/{source}/{load_id}",
         )
+
+    def add_table_loads(self, load_id: str, loads: Sequence[TableLoad]) -> None:
+        """Makes a complete load count in the views. Earlier ones that aren't listed yet are taken to be of its kind."""
+        self._client.execute(
+            f"""INSERT INTO {self.table_loads}
+            SELECT DISTINCT ON (name, load_id) name, load_id, disposition = 'merge',
+                disposition = 'replace' OR (is_refresh AND load_id = $1),
+                if(load_id = $1, boundary, completed_ts), completed_ts
+            FROM (
+                SELECT unnest($2::VARCHAR[]) AS name, unnest($3::VARCHAR[]) AS disposition,
+                    unnest($4::BOOLEAN[]) AS is_refresh, unnest($5::TIMESTAMPTZ[]) AS boundary
+            ) JOIN {self._name("loads")} AS loads ON load_id = $1 OR list_contains(tables, name)
+            ANTI JOIN {self.table_loads} AS listed ON listed.table_name = name AND listed.load_id = loads.load_id""",
+            [load_id, *zip(*loads, strict=True)],
+        )
+
+    def merged_tables(self) -> set[str]:
+        listed = self._client.query(f"SELECT DISTINCT table_name FROM {self.table_loads} WHERE is_merge")
+        return set(listed.to_arrow()["table_name"].to_pylist())
+
+    def _tables(self) -> set[str]:
+        sql = "SELECT table_name FROM information_schema.tables WHERE table_schema = ?"
+        return {name for (name,) in self._client.execute(sql, [self._schema]).rows}
 
     def _name(self, table: str) -> str:
         return quote_name(self._schema, table)
