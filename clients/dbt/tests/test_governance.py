@@ -14,7 +14,8 @@ from dev_lake import CLI
 
 MARTS = {
     "rebuilt": "materialized='table'",
-    "merged": "materialized='incremental', unique_key='id', on_schema_change='append_new_columns'",
+    "merged": "materialized='incremental', unique_key='id', incremental_strategy='merge',"
+    " on_schema_change='append_new_columns'",
     "viewed": "materialized='view'",
 }
 

@@ -28,6 +28,7 @@ def test_tables_and_views_are_built_rebuilt_and_swapped(project):
     assert project.client.execute("FROM main.log ORDER BY entry DESC").rows == [["pre"], ["post"]]
     statement = project.client.request("GET", f"/v1/statements/{results['kept'].adapter_response['query_id']}")
     assert statement["statement"]["tablesWritten"] == ["marts_own.kept"]
+    assert statement["statement"]["label"] == "kept"
 
     project.models(Order="select 5 as id", doubled=TABLE + "select id * 2 as id from {{ ref('Order') }}")
     project.models(steady=TABLE + "select 'two'::int as id")
@@ -45,8 +46,8 @@ def test_incremental_models_append_merge_and_follow_their_columns(project):
     newer = "{% if is_incremental() %} where id > (select max(id) from {{ this }}) {% endif %}"
     project.models(
         appended=incremental("from main.changes" + newer),
-        merged=incremental(unique_key="id"),
-        partly=incremental(unique_key=["id", "shop"], merge_exclude_columns=["state"]),
+        merged=incremental(unique_key="id", incremental_strategy="merge"),
+        partly=incremental(unique_key=["id", "shop"], incremental_strategy="merge", merge_exclude_columns=["state"]),
         grown=incremental(unique_key="id", on_schema_change="append_new_columns"),
         synced=incremental("select columns('id|note|old') from main.changes", on_schema_change="sync_all_columns"),
         strict=incremental(on_schema_change="fail"),
@@ -77,7 +78,7 @@ def test_merge_takes_one_row_for_each_key(project):
     def change(rows):
         project.client.execute(f"CREATE OR REPLACE TABLE main.picks AS FROM (VALUES {rows}) t(id, fruit)")
 
-    project.models(basket="{{ config(materialized='incremental', unique_key='id') }} from main.picks")
+    project.models(basket=incremental("from main.picks", unique_key="id", incremental_strategy="merge"))
     change("(1, 'apple'), (1, 'pear'), (1, 'plum')")
     assert "repeat their unique_key (id)" in project.run("run", failing={"basket"})["basket"].message
     assert project.tables() == {}
@@ -200,26 +201,34 @@ def test_documentation_freshness_and_macros(project):
     assert events.max_loaded_at == datetime(2020, 1, 31, 9, 0, 0, 500_000, UTC)
 
 
+def test_macros_for_duckdb_come_before_the_defaults(project):
+    def macros(name: str, *prefixes: str) -> str:
+        return "".join(f"{{% macro {prefix}__{name}() %}}'{prefix}'{{% endmacro %}}" for prefix in prefixes)
+
+    project.write("macros/all.sql", macros("a", "default", "duckdb") + macros("b", "duckdb", "lakehouse"))
+    project.models(found="select {{ adapter.dispatch('a')() }} as a, {{ adapter.dispatch('b')() }} as b")
+    project.run("run")
+    assert project.rows("found") == [["duckdb", "lakehouse"]]
+
+
 def test_what_cannot_be_done_says_why(project, lake):
     project.models(
-        granted="{{ config(grants={'select': ['ana']}) }} select 1 as id",
-        swapped=incremental("select 1 as id", incremental_strategy="delete+insert"),
+        granted="{{ config(grants={'insert': ['admin@localhost']}) }} select 1 as id",
+        swapped=incremental("select 1 as id", incremental_strategy="insert_overwrite"),
+        misspelt="{{ config(meta={'lakehouse': {'filter': 'id > 1'}}) }} select 1 as id",
+        hasty="{{ config(materialized='materialized_view', refresh='always') }} select 1 as id",
         misnamed="{{ config(schema='staging') }} select 1 as id",
         greedy="{{ run_query('from range(1000001)') if execute and flags.WHICH == 'build' }} select 1 as id",
     )
     project.write("macros/layers.sql", LAYERS)
-    history = {"name": "history", "relation": "ref('empty')"}
     project.models(empty="select 1 as id")
-    project.write(
-        "snapshots/history.yml",
-        {"snapshots": [{**history, "config": {"unique_key": "id", "strategy": "check", "check_cols": "all"}}]},
-    )
     causes = {
-        "granted": "Use `lakehouse grant`",
-        "swapped": "no incremental strategy 'delete+insert'",
+        "granted": "No privilege here is just INSERT",
+        "swapped": "'insert_overwrite' is not valid",
+        "misspelt": "takes only row_filter, exempt_groups, tags",
+        "hasty": "not 'always'",
         "misnamed": "its names look like stg_<source>__<entity>",
         "greedy": "too large to fetch",
-        "history": "no dbt snapshots",
     }
     results = project.run("build", failing=set(causes))
     for name, cause in causes.items():

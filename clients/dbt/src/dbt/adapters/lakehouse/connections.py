@@ -11,7 +11,7 @@ from dbt.adapters.sql import SQLConnectionManager
 from dbt_common.exceptions import DbtDatabaseError
 
 from dbt.adapters.lakehouse.cursor import Cursor
-from lakehouse import Client, LakehouseError
+from lakehouse import Client, LakehouseError, Session
 
 
 @dataclass
@@ -38,12 +38,22 @@ class LakehouseCredentials(Credentials):
         return ("url", "database", "schema")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Handle:
+    """A session of the lake. dbt opens one for each node, so a temporary table lasts no longer than its node."""
+
     client: Client
+    session: Session
+    materializing: bool = False
 
     def cursor(self) -> Cursor:
-        return Cursor(self.client)
+        return Cursor(self.session)
+
+    def rollback(self) -> None:
+        self.session.execute("ROLLBACK")
+
+    def close(self) -> None:
+        self.session.close()
 
 
 class LakehouseConnectionManager(SQLConnectionManager):
@@ -53,8 +63,11 @@ class LakehouseConnectionManager(SQLConnectionManager):
     def open(cls, connection: Connection) -> Connection:
         profile = connection.credentials
         try:
-            connection.handle = Handle(Client(profile.url, profile.token, project=profile.database))
-        except ValueError as error:
+            client = Client(profile.url, profile.token, project=profile.database)
+            connection.handle = Handle(client, client.session())
+        except (ValueError, LakehouseError) as error:
+            connection.handle = None
+            connection.state = ConnectionState.FAIL
             raise FailedToConnectError(str(error)) from error
         connection.state = ConnectionState.OPEN
         return connection
@@ -76,10 +89,13 @@ class LakehouseConnectionManager(SQLConnectionManager):
         return str(type_code)
 
     def begin(self) -> None:
-        """The adapter opens no transaction: each statement commits by itself."""
+        """Only a materialization gets a transaction. dbt commits no other, so an operation's writes would be lost."""
+        if self.get_thread_connection().handle.materializing:
+            super().begin()  # type: ignore[no-untyped-call]
 
     def commit(self) -> None:
-        """See `begin`."""
+        if self.get_thread_connection().transaction_open:
+            super().commit()  # type: ignore[no-untyped-call]
 
     def cancel(self, connection: Connection) -> None:
-        """The lake cancels a statement when dbt exits, and so hangs up."""
+        connection.handle.close()

@@ -6,9 +6,11 @@ from decimal import Decimal
 from typing import Any
 
 from dbt.adapters.events.logging import AdapterLogger
+from dbt_common.events.contextvars import get_node_info
 from dbt_common.exceptions import DbtDatabaseError
 
-from lakehouse import Client, StatementResult
+from dbt.adapters.lakehouse.script import split_script
+from lakehouse import Session, StatementResult
 
 _MOST_ROWS = 1_000_000
 
@@ -25,28 +27,35 @@ _READERS: dict[tuple[str, ...], Callable[[str], object]] = {
 
 
 class Cursor:
-    result: StatementResult
-
-    def __init__(self, client: Client) -> None:
-        self._client = client
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.result = StatementResult("", 0, 0, columns=[], rows=[], truncated=False, warnings=[])
 
     def execute(self, sql: str, bindings: Sequence[object] | None = None) -> None:
-        self.result = self._client.execute(sql, bindings, max_rows=_MOST_ROWS)
-        for warning in self.result.warnings:
-            _logger.warning("{}", warning)
+        """Runs each statement of a script, labelled with the name of dbt's node, and keeps the last one's result."""
+        label = get_node_info().get("node_name")
+        for statement in split_script(sql):
+            self.result = self._session.execute(statement, bindings, max_rows=_MOST_ROWS, label=label)
+            for warning in self.result.warnings:
+                _logger.warning("{}", warning)
 
     @property
     def description(self) -> list[tuple[str, str]] | None:
         return [(column.name, column.type) for column in self.result.columns] or None
 
-    def fetchall(self) -> list[list[object]]:
+    def fetchone(self) -> tuple[object, ...] | None:
+        return next(iter(self.fetchmany(1)), None)
+
+    def fetchall(self) -> list[tuple[object, ...]]:
         return self.fetchmany(_MOST_ROWS + 1)
 
-    def fetchmany(self, size: int) -> list[list[object]]:
+    def fetchmany(self, size: int) -> list[tuple[object, ...]]:
         rows, columns = self.result.rows, self.result.columns
         if self.result.truncated and size > len(rows):
             raise DbtDatabaseError(f"The result is too large to fetch: it was cut off after {len(rows)} rows.")
-        return [[_read(value, column.type) for value, column in zip(row, columns, strict=True)] for row in rows[:size]]
+        return [
+            tuple(_read(value, column.type) for value, column in zip(row, columns, strict=True)) for row in rows[:size]
+        ]
 
 
 def _read(value: Any, type_name: str) -> object:

@@ -4,13 +4,15 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from dbt.adapters.base import BaseRelation, Column
-from dbt.adapters.contracts.relation import ComponentName
+from dbt.adapters.contracts.relation import ComponentName, RelationType
 
 from lakehouse import quote_name
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class LakehouseRelation(BaseRelation):
+    replaceable_relations: frozenset[str] = frozenset({RelationType.MaterializedView})
+
     def quoted(self, identifier: str) -> str:
         return quote_name(identifier)
 

@@ -1,35 +1,50 @@
-{# Makes and alters tables and views, one statement at a time. #}
+{# Makes and alters tables and views. #}
 
-{# The lake has no temporary tables. dbt asks for one only to learn its columns, so it gets an empty table. #}
 {% macro lakehouse__create_table_as(temporary, relation, sql) %}
-  {{ lakehouse_replace("table", relation, sql if temporary else lakehouse_contracted(sql)) }}
-  {{ "with no data" if temporary }}
+  {{ config.get("sql_header") or "" }}
+  {% if not temporary and lakehouse_has_contract() %}
+    {{ lakehouse_create_with_constraints(relation, sql) }}
+  {% else %}
+    create or replace {{ "temporary" if temporary }} table {{ relation.render() }} as (
+      {{ sql }}
+    )
+  {% endif %}
 {% endmacro %}
 
-{# A unit test's is named after the tested model, because the test's own name need not fit the layer's pattern. #}
+{# The new table is empty until it is filled, so a query that may read the old one runs first. #}
+{% macro lakehouse_create_with_constraints(relation, sql) %}
+  {% set rows = lakehouse_contracted(sql) %}
+  {% if load_cached_relation(relation) and modules.re.search("(?i)\\b" ~ relation.identifier ~ "\\b", sql) %}
+    {% set staged = make_temp_relation(relation) %}
+    create or replace temporary table {{ staged }} as ({{ rows }});
+    {% set rows = "from " ~ staged %}
+  {% endif %}
+  create or replace table {{ relation.render() }} {{ get_table_columns_and_constraints() }};
+  insert into {{ relation.render() }} ({{ default__get_column_names() }}) ({{ rows }});
+{% endmacro %}
+
+{# A temporary table is in no schema. Only its session sees it, so a shortened name meets no other node's. #}
 {% macro lakehouse__make_temp_relation(relation, suffix) %}
-  {% if model.resource_type != "unit_test" %}{{ return(default__make_temp_relation(relation, suffix)) }}{% endif %}
-  {% set tested = model.tested_node_unique_id.split(".")[2] %}
-  {{ return(relation.replace_path(identifier=tested[:44] ~ suffix ~ "_" ~ local_md5(model.unique_id)[:10])) }}
+  {% set name = modules.re.sub("[^A-Za-z0-9_]", "_", "_" ~ relation.identifier[:32] ~ suffix)[:64] %}
+  {{ return(api.Relation.create(identifier=name, type="table")) }}
 {% endmacro %}
 
 {% macro lakehouse__create_view_as(relation, sql) %}
-  {{ lakehouse_replace("view", relation, lakehouse_contracted(sql)) }}
-{% endmacro %}
-
-{% macro lakehouse_replace(type, relation, sql) %}
   {{ config.get("sql_header") or "" }}
-  create or replace {{ type }} {{ relation.render() }} as (
-    {{ sql }}
+  create or replace view {{ relation.render() }} as (
+    {{ lakehouse_contracted(sql) }}
   )
 {% endmacro %}
 
-{% macro lakehouse_contracted(sql) %}
+{% macro lakehouse_has_contract() %}
   {% set contract = config.get("contract") %}
-  {% if not (contract and contract.enforced) %}{{ return(sql) }}{% endif %}
+  {{ return(contract and contract.enforced) }}
+{% endmacro %}
+
+{# The query with its contract's order of columns, if it keeps that contract. #}
+{% macro lakehouse_contracted(sql) %}
+  {% if not lakehouse_has_contract() %}{{ return(sql) }}{% endif %}
   {% do get_assert_columns_equivalent(sql) %}
-  {# For its warning about each constraint. #}
-  {% do get_table_columns_and_constraints() %}
   {{ return(get_select_subquery(sql)) }}
 {% endmacro %}
 
@@ -46,12 +61,17 @@
   {% do run_query("alter table " ~ relation.render() ~ " alter column " ~ adapter.quote(column_name) ~ " type " ~ new_column_type) %}
 {% endmacro %}
 
+{# A materialized view's rows are an ordinary table. #}
+{% macro lakehouse_kind(relation) -%}
+  {{ "view" if relation.is_view else "table" }}
+{%- endmacro %}
+
 {% macro lakehouse__alter_relation_comment(relation, comment) %}
-  comment on {{ relation.type }} {{ relation.render() }} is {{ lakehouse_text(comment) }}
+  comment on {{ lakehouse_kind(relation) }} {{ relation.render() }} is {{ lakehouse_text(comment) }}
 {% endmacro %}
 
 {% macro lakehouse__alter_column_comment(relation, columns) %}
-  {% for name, column in columns.items() if column.description and relation.is_table %}
+  {% for name, column in columns.items() if column.description and not relation.is_view %}
     {% do run_query("comment on column " ~ relation.render() ~ "." ~ adapter.quote(name) ~ " is " ~ lakehouse_text(column.description)) %}
   {% endfor %}
 {% endmacro %}

@@ -23,11 +23,15 @@
 
 {% macro lakehouse__get_columns_in_relation(relation) %}
   {% set sql %}
-    select column_name, data_type
-    from information_schema.columns
-    where table_schema = {{ lakehouse_text(relation.schema | lower) }}
-      and table_name = {{ lakehouse_text(relation.identifier | lower) }}
-    order by ordinal_position
+    {% if relation.schema %}
+      select column_name, data_type
+      from information_schema.columns
+      where table_schema = {{ lakehouse_text(relation.schema | lower) }}
+        and table_name = {{ lakehouse_text(relation.identifier | lower) }}
+      order by ordinal_position
+    {% else %}
+      select column_name, column_type from (describe {{ relation }})
+    {% endif %}
   {% endset %}
   {{ return(sql_convert_columns_in_relation(run_query(sql))) }}
 {% endmacro %}

@@ -1,29 +1,37 @@
 {#
-  What surrounds each materialization's one write, which is the body of the call.
+  The transaction around a materialization's writes, which are the body of the call.
 
-  dbt's own way is to fill a scratch table and swap it in. Whoever may read the schema could read that table without
-  the model's policy, and would find no model at all in the middle of the swap.
+  dbt's own way is to fill a scratch table and swap it in. The lake replaces a table in place, so nothing is set on a
+  scratch name or left under one.
 #}
 {% macro lakehouse_build(relation) %}
-  {% if config.get("grants") %}
-    {% do exceptions.raise_compiler_error("The lake takes no `grants` from dbt. Use `lakehouse grant`: its grants outlast every rebuild.") %}
-  {% endif %}
-  {% do lakehouse_run_hooks(pre_hooks) %}
+  {% do lakehouse_begin(relation) %}
+  {% do caller() %}
+  {% do apply_grants(relation, config.get("grants"), should_revoke=true) %}
+  {% do lakehouse_finish(relation) %}
+{% endmacro %}
+
+{# Runs the hooks that come first, and drops a relation of another kind that has the name. #}
+{% macro lakehouse_begin(relation) %}
+  {% do run_hooks(pre_hooks, inside_transaction=false) %}
+  {% do adapter.begin() %}
+  {% do run_hooks(pre_hooks, inside_transaction=true) %}
   {% set existing = load_cached_relation(relation) %}
   {% if existing and existing.type != relation.type %}
     {% do adapter.drop_relation(existing) %}
   {% endif %}
-  {% do caller() %}
-  {% do persist_docs(relation, model) %}
-  {% do lakehouse_run_hooks(post_hooks) %}
 {% endmacro %}
 
-{# dbt's `run_hooks` would send COMMIT. #}
-{% macro lakehouse_run_hooks(hooks) %}
-  {% for hook in hooks %}
-    {% set sql = render(hook.sql) | trim %}
-    {% if sql %}
-      {% call statement() %}{{ sql }}{% endcall %}
-    {% endif %}
+{% macro lakehouse_finish(relation) %}
+  {% do persist_docs(relation, model) %}
+  {% do run_hooks(post_hooks, inside_transaction=true) %}
+  {% do adapter.commit() %}
+  {% do run_hooks(post_hooks, inside_transaction=false) %}
+{% endmacro %}
+
+{# dbt's own sends COMMIT before the hooks that run outside a transaction, where none is open. #}
+{% macro run_hooks(hooks, inside_transaction=true) %}
+  {% for hook in hooks if hook.transaction == inside_transaction %}
+    {% call statement(auto_begin=inside_transaction) %}{{ render(hook.sql) }}{% endcall %}
   {% endfor %}
 {% endmacro %}
