@@ -36,6 +36,7 @@ export const pages: Record<string, Page> = {
     given: `version=${newest}`,
     fill: { "12": "$version", "1 HOUR": "0 HOUR" },
     before: { UNDROP: sql("DROP TABLE sales.orders") },
+    prints: ["with_tax"],
   },
   "docs/maintenance.md": {
     given: `version=${newest}`,
@@ -56,6 +57,7 @@ export const pages: Record<string, Page> = {
       ${sql("CREATE TABLE hr.people AS SELECT 'ana@example.com' AS manager, 9 AS salary, '555-0142' AS phone, 'x' AS email")}`,
     prints: ["0142", "a…"],
   },
+  "docs/governance-sql.md": { given: "lakehouse group create payroll", prints: ["group:payroll"] },
   "docs/erasure.md": {
     given: sql(
       "CREATE TABLE crm.people AS SELECT 1 AS id, 'ada@example.com' AS email",
@@ -123,7 +125,7 @@ export const pages: Record<string, Page> = {
     ),
   },
   "docs/system-views.md": {
-    given: `${sql("CREATE TABLE crm.contacts AS SELECT 'a@example.com' AS email", "CREATE TABLE crm.unread (n INT)")}
+    given: `${sql("CREATE OR REPLACE TABLE crm.contacts AS SELECT 'a@example.com' AS email", "CREATE TABLE crm.unread (n INT)")}
       ${sql("CREATE TABLE crm.mailing AS SELECT lower(email) AS address FROM crm.contacts")}
       lakehouse sql --label newsletter "SELECT email FROM crm.contacts"
       lakehouse tag set crm.contacts.email pii`,
