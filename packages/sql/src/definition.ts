@@ -81,19 +81,18 @@ const managedElsewhere = {
   database: "projects",
 };
 
+/** Those that are set by other statements here. */
+const otherStatements = {
+  policy: "Use ALTER TABLE … SET ROW FILTER, or ALTER COLUMN … SET MASK.",
+  tag: "A tag is only a name. ALTER TABLE … SET TAG sets one, and ALTER TAG its policy.",
+  "default privileges": "GRANT SELECT ON SCHEMA also covers the schema's later tables.",
+};
+
 function parseObject(cursor: Cursor, verb: string): RelationKind | "schema" {
   for (const object of ["table", "view", "schema"] as const) if (cursor.accept(object)) return object;
   if (cursor.peek()?.kind !== "word") throw cursor.unexpected("TABLE, VIEW or SCHEMA");
-  if (cursor.sees("policy"))
-    throw cursor.refuse(
-      `${verb} POLICY is not allowed.`,
-      "Use ALTER TABLE … SET ROW FILTER, or ALTER COLUMN … SET MASK.",
-    );
-  if (cursor.sees("tag"))
-    throw cursor.refuse(
-      `${verb} TAG is not allowed: a tag is only a name.`,
-      "ALTER TABLE … SET TAG sets one, and ALTER TAG its policy.",
-    );
+  const instead = Object.entries(otherStatements).find(([object]) => cursor.sees(object));
+  if (instead) throw cursor.refuse(`${verb} ${instead[0].toUpperCase()} is not allowed.`, instead[1]);
   const things = Object.entries(managedElsewhere).find(([object]) => cursor.sees(object))?.[1];
   throw cursor.refuse(
     `${verb} ${cursor.peek()?.value.toUpperCase()} is not allowed: only tables, views, macros and schemas are.`,

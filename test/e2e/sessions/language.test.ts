@@ -228,7 +228,7 @@ test("LIKE takes all of a definition, or in brackets what Postgres would", async
   expect([await shown("alike"), await rowsOf("FROM s.alike")]).toEqual([await shown("model"), []]);
   await onTheWire("CREATE TABLE s.bare (LIKE s.model INCLUDING DEFAULTS, extra text)");
   expect(await shown("bare")).toBe(
-    `CREATE TABLE t (\n  "id" INTEGER NOT NULL,\n  "n" INTEGER DEFAULT ('5'),\n  "extra" VARCHAR\n)`,
+    `CREATE TABLE t ("id" INTEGER NOT NULL, "n" INTEGER DEFAULT ('5'), "extra" VARCHAR)`,
   );
 });
 

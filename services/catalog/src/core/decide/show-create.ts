@@ -103,8 +103,7 @@ async function ofRelation(request: Request, parts: string[]): Promise<string[]> 
     ...clauses,
   ];
   return [
-    create ??
-      (relation.kind === "view" ? ofView(request, place) : `CREATE ${object} (\n  ${elements.join(",\n  ")}\n)`),
+    create ?? (relation.kind === "view" ? ofView(request, place) : `CREATE ${object} (${elements.join(", ")})`),
     ...commented(object, relation.comment),
     ...columns.flatMap((column) => commented(`COLUMN ${name}.${quoteName(column.name)}`, column.comment)),
     ...alterations.map((clause) => `ALTER ${object} ${clause}`),
