@@ -211,6 +211,12 @@ scenarios:
       error: NOT_FOUND
     - owner: [CREATE MATERIALIZED VIEW hr.heads AS SELECT 1 AS n, CREATE MATERIALIZED VIEW hr.people AS SELECT 1 AS n]
       error: ALREADY_EXISTS
+    - owner: [ALTER MATERIALIZED VIEW hr.heads SET REFRESH MANUAL, ALTER TABLE hr.people RESET RETENTION]
+    # To a mere reader, it is a table.
+    - ana: SHOW CREATE MATERIALIZED VIEW hr.heads
+      rows: [['CREATE TABLE "hr"."heads" ("n" INTEGER)']]
+    - owner: SHOW CREATE MATERIALIZED VIEW hr.heads
+      rows: [['CREATE MATERIALIZED VIEW "hr"."heads" REFRESH MANUAL AS SELECT count(*)::INT AS n FROM people']]
     - owner: [DELETE FROM hr.people WHERE id = 2, REFRESH MATERIALIZED VIEW hr.heads]
     - ana: FROM hr.heads
       rows: [[1]]

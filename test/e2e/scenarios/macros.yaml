@@ -30,6 +30,8 @@ scenarios:
       never: [vault]
     - ana: [CREATE MACRO hr.mine() AS 1, CREATE OR REPLACE MACRO hr.heads(x) AS 1, DROP MACRO hr.heads]
       error: PERMISSION_DENIED
+    - ana: SHOW CREATE MACRO hr.heads
+      rows: [['CREATE MACRO "hr"."heads"("wanted") AS (SELECT count(*)::INT FROM "hr".people WHERE region = wanted)']]
     - ana: [SHOW CREATE MACRO vault.one, SHOW CREATE MACRO vault.two]
       error: NOT_FOUND
     - owner:
@@ -43,6 +45,10 @@ scenarios:
         - GRANT WRITE ON SCHEMA hr TO "bob@example.com"
     - bob: FROM hr.sizes
       rows: [["6"]]
+    - bob: SHOW CREATE VIEW hr.sizes
+      rows: [['CREATE VIEW "hr"."sizes" AS SELECT hr.hide(key) AS size FROM vault.keys']]
+    - ana: SHOW CREATE VIEW hr.sizes
+      error: PERMISSION_DENIED
     - bob: CREATE OR REPLACE MACRO hr.hide(x) AS x
     - bob: FROM hr.sizes
       error: PERMISSION_DENIED
@@ -100,6 +106,8 @@ scenarios:
       never: [FILTER, MASK]
     - bob: [SHOW CREATE TABLE hr.people, SHOW CREATE VIEW hr.nothing]
       error: TABLE_NOT_FOUND
+    - bob: SHOW CREATE SCHEMA hr
+      error: SCHEMA_NOT_FOUND
     - bob: CREATE SCHEMA bobs
     - bob: CREATE TABLE bobs.t LIKE hr.people
       error: TABLE_NOT_FOUND
