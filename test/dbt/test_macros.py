@@ -71,4 +71,4 @@ class TestTypeFloat(test_type_float.BaseTypeFloat):
     @pytest.fixture(scope="class")
     def project_config_update(self):
         """A seed's fractions are exact decimals, unless it says otherwise."""
-        return {"seeds": {"column_types": {"float_col": "double"}}}
+        return {"seeds": {"+column_types": {"float_col": "double"}}}
