@@ -50,7 +50,11 @@ export async function startEngine({
     await engine.query("SET GLOBAL TimeZone = 'UTC'");
     await prepare?.(engine);
     await engine.query(`SET allowed_directories = ${quoteValue([`${folder}/`, ...allowed])}`);
-    const settable = ["disabled_optimizers", ...(extensions.includes("ducklake") ? ["ducklake_target_file_size"] : [])];
+    const settable = [
+      "disabled_optimizers",
+      "TimeZone",
+      ...(extensions.includes("ducklake") ? ["ducklake_target_file_size"] : []),
+    ];
     await engine.query(`SET allowed_configs = ${quoteValue(settable)}`);
     await engine.query("SET enable_external_access = false");
     await engine.query("SET lock_configuration = true");

@@ -46,6 +46,8 @@ export interface Operations {
   timeBounds(request: { sql: string; table: string; column: string }): Promise<TimeBounds>;
   /** Binds one statement without running it. */
   touched(request: { sql: string }): Promise<Touched>;
+  /** True if it doesn't bind. */
+  dependsOnZone(request: { sql: string }): Promise<boolean>;
   /** Binds one query, and gives its lineage, or null if that can't be followed. */
   trace(request: TraceRequest): Promise<Trace | null>;
   /** Binds one statement, and returns the cures that it needs for the engine's known faults. */

@@ -55,6 +55,8 @@ export interface Checkout extends Execution {
   parameters: Parameters;
   /** Turns these off besides those that the whole execution does without, until it is called again. */
   skipOptimizers(names: string[]): Promise<void>;
+  /** Runs the caller's own SQL, which alone has the plan's time zone. */
+  inZone<T>(work: () => Promise<T>): Promise<T>;
   anyRescaled(tableNames: string[]): Promise<boolean>;
 }
 
@@ -137,7 +139,7 @@ export function createEngines(settings: ExecutorSettings, ledger: Database, stor
   }
 
   async function setState(engine: Engine, parts: Record<string, string>): Promise<void> {
-    const state = states.get(engine) ?? new Map<string, string>();
+    const state = states.get(engine) ?? new Map(Object.entries(zoneState("UTC")));
     states.set(engine, state);
     for (const [part, sql] of Object.entries(parts)) {
       if (state.get(part) !== sql) await engine.query(sql);
@@ -165,6 +167,7 @@ export function createEngines(settings: ExecutorSettings, ledger: Database, stor
       await setState(engine, {
         ...optimizersFor(execution, []),
         ...stateFor(execution),
+        ...zoneState("UTC"),
         ...secret,
         ...execution.state,
       });
@@ -176,6 +179,14 @@ export function createEngines(settings: ExecutorSettings, ledger: Database, stor
         branch,
         parameters: unpackValues(plan.parameters),
         skipOptimizers: (names) => setState(engine, optimizersFor(execution, names)),
+        async inZone(run) {
+          const zone = plan.variables[variables.zone]?.kind.value;
+          if (typeof zone !== "string") return run();
+          await setState(engine, zoneState(zone));
+          const result = await run();
+          await setState(engine, zoneState("UTC"));
+          return result;
+        },
         // A branch may have rescaled or renamed a table itself.
         anyRescaled: async (tableNames) => !!plan.branch || anyRescaled(ledger, project.name, tableNames),
       });
@@ -264,6 +275,8 @@ function optimizersFor({ plan, settings, skip = [] }: Execution, more: string[])
   ]);
   return { optimizers: `SET disabled_optimizers = '${[...skipped].sort()}'` };
 }
+
+const zoneState = (zone: string): Record<string, string> => ({ zone: `SET TimeZone = ${quoteText(zone)}` });
 
 function stateFor({ plan, root }: Execution): Record<string, string> {
   const mergeBytes = plan.work.case === "write" && plan.work.value.mergeBytes;

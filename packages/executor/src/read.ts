@@ -26,7 +26,10 @@ export interface Bound {
 }
 
 /** `known` has what was learnt of earlier reads, which saves binding a statement again. */
-export async function runRead(
+export const runRead: typeof encodedRead = (transaction, ...rest) =>
+  transaction.inZone(() => encodedRead(transaction, ...rest));
+
+async function encodedRead(
   transaction: Transaction,
   read: Read,
   query: Spliced,

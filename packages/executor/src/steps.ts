@@ -21,7 +21,9 @@ import { runStage } from "./staging.ts";
 export async function runSteps(transaction: Transaction, write: Write): Promise<number> {
   let rowCount = 0;
   for (const step of write.steps) {
-    const count = await runStep(transaction, write, step);
+    const isCallers = ["change", "createTableAs", "stage"].includes(step.kind.case ?? "");
+    const run = (): Promise<number> => runStep(transaction, write, step);
+    const count = await (isCallers ? transaction.inZone(run) : run());
     // Turn the step's skipped optimisers back on, or DuckLake's own queries would run without them too.
     await transaction.skipOptimizers([]);
     if (!step.uncounted) rowCount += count;

@@ -12,7 +12,7 @@ export function unpackValues(values: Record<string, Value>): Record<string, Json
 }
 
 /** The variables that catalog and the executor both know by name. */
-export const variables = { user: "user_name", schema: "default_schema", stagedFile: "staged_file" };
+export const variables = { user: "user_name", schema: "default_schema", stagedFile: "staged_file", zone: "time_zone" };
 
 /** The temporary table, by catalog, schema and name, in which appends that share a commit gather their rows. */
 export const appendedRows = ["temp", "main", "__lakehouse_appended"] as const;

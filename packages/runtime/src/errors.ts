@@ -58,6 +58,11 @@ export const reasons = {
   ),
   UNSUPPORTED_TYPE: entry("INVALID_ARGUMENT", "0A000", "The type, or the change of type, could alter stored values."),
   INVALID_VALUE: entry("INVALID_ARGUMENT", "22000", "A value failed a cast, a function or arithmetic."),
+  ZONE_CONFLICT: entry(
+    "INVALID_ARGUMENT",
+    "0A000",
+    "A statement in DuckDB's dialect has another time zone than stored SQL that it needs.",
+  ),
   CONSTRAINT_VIOLATED: entry("INVALID_ARGUMENT", "23502", "A NULL was written to a NOT NULL column."),
   UNIQUE_VIOLATED: entry("INVALID_ARGUMENT", "23505", "Two rows would have the same primary or unique key."),
   CHECK_VIOLATED: entry("INVALID_ARGUMENT", "23514", "A row would fail a CHECK constraint."),

@@ -13,9 +13,9 @@ export async function readPivotValues(
   query: string,
   call: Call,
 ): Promise<string[]> {
-  const { defaultSchema, furtherSchemas, previewAs, atSnapshot, skipCache } = sqlWorkOf(request);
+  const { defaultSchema, furtherSchemas, previewAs, atSnapshot, timeZone, skipCache } = sqlWorkOf(request);
   const delivery = { form: { case: "rows", value: { encoding: RowEncoding.JSON, maxRows: maxPivotValues } } } as const;
-  const value = { text: query, defaultSchema, furtherSchemas, previewAs, atSnapshot, skipCache, delivery };
+  const value = { text: query, defaultSchema, furtherSchemas, previewAs, atSnapshot, timeZone, skipCache, delivery };
   const { outcome, data } = await run({ ...request, work: { case: "sql", value } }, call).catch((error) =>
     Promise.reject(error instanceof LakehouseError ? error.with({ position: undefined }) : error),
   );

@@ -29,6 +29,7 @@ test("a request chooses its dialect and zone, and is never answered from another
   const sql = "SELECT 7 / 2, max(placed::date) FROM shop.orders WHERE id = 1";
   for (const _ of [1, 2]) {
     expect(await rowsOf(sql)).toEqual([[3.5, "2024-01-01"]]);
+    expect(await rowsOf(sql, { timeZone: "Asia/Tokyo" })).toEqual([[3.5, "2024-01-02"]]);
     expect(await rowsOf(sql, postgres)).toEqual([[3, "2024-01-01"]]);
     expect(await rowsOf(sql, { ...postgres, timeZone: "Asia/Tokyo" })).toEqual([[3, "2024-01-02"]]);
   }
@@ -40,7 +41,6 @@ test("a request chooses its dialect and zone, and is never answered from another
     ["?column?", "?column?", "?column?", "count"],
     [[3, 2, true, "1"]],
   ]);
-  await expect(admin.query(sql, { timeZone: "Asia/Tokyo" })).rejects.toThrow(/computes in UTC/);
   await expect(admin.query(sql, { dialect: "mysql" })).rejects.toThrow(/"duckdb" or "postgres"/);
   await expect(admin.query(sql, { ...postgres, timeZone: "Mars/Base" })).rejects.toThrow(/not recognized/);
 });

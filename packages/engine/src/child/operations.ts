@@ -11,6 +11,7 @@ import { filtersIn } from "../duckdb/filters.ts";
 import { readTree } from "../duckdb/json.ts";
 import { tracePlan } from "../duckdb/lineage/plan.ts";
 import type { TreeNode } from "../duckdb/tree.ts";
+import { dependsOnZone } from "../duckdb/zone-dependence.ts";
 import { EngineError } from "../engine-error.ts";
 import type { Operations, Query } from "../protocol.ts";
 import { defineBlobFunctions } from "./blob-functions.ts";
@@ -50,6 +51,10 @@ export function createOperations(connection: DuckDBConnection): Operations {
       const bound = await bind(sql);
       if (bound.error) throw new EngineError({ type: "Guard", message: bound.error_message });
       return touchedBy(bound.plans);
+    },
+    async dependsOnZone({ sql }) {
+      const bound = await bind(sql);
+      return !!bound.error || dependsOnZone(sql, bound.plans);
     },
     async trace({ sql, ...request }) {
       const bound = readTree(await call("json_serialize_plan($1::VARCHAR, skip_null := true)", sql));

@@ -6,7 +6,7 @@ export { declaredBy } from "./definitions.ts";
 export { refusedNames, routineGroups } from "./routines/index.ts";
 export type { Routine } from "./routines/routine.ts";
 export { readArray } from "./runtime/arrays.ts";
-export { zoneNamed } from "./runtime/zones.ts";
+export { engineZone, zoneNamed } from "./runtime/zones.ts";
 export type { Parameter, TableColumn } from "./scope.ts";
 export {
   type ColumnsSeen,

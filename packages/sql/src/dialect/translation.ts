@@ -131,12 +131,12 @@ function asDuckDb(source: Source, { parameters = [], ...locale }: Surroundings):
   return edited(source.text, edits);
 }
 
-/** The engine has one zone, so that no session's can change what a policy, a view or a partition means. */
+/** A translation runs in UTC, and so does what it leaves with DuckDB's meaning. */
 export function requireUtc({ timeZone }: Locale): void {
   if (timeZone === "UTC") return;
   throw unsupported(
-    `DuckDB's dialect computes in UTC, and the time zone is ${timeZone}.`,
-    "Set it to UTC and use AT TIME ZONE, or write the statement in Postgres's dialect.",
+    `In Postgres's dialect, this form of DuckDB's computes in UTC, and the time zone is ${timeZone}.`,
+    "Set it to UTC and use AT TIME ZONE, or send the statement in DuckDB's dialect.",
   );
 }
 

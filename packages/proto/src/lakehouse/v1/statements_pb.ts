@@ -118,7 +118,7 @@ export type ExecuteStatementRequest = Message<"lakehouse.v1.ExecuteStatementRequ
   dialect: string;
 
   /**
-   * For Postgres's dialect: a name such as `Europe/Paris`. If empty, the session's, or else UTC.
+   * A name such as `Europe/Paris`. If empty, the session's, or else UTC.
    *
    * @generated from field: string time_zone = 15;
    */
@@ -311,7 +311,7 @@ export type DownloadResultRequest = Message<"lakehouse.v1.DownloadResultRequest"
   dialect: string;
 
   /**
-   * For Postgres's dialect: a name such as `Europe/Paris`. If empty, the session's, or else UTC.
+   * A name such as `Europe/Paris`. If empty, the session's, or else UTC.
    *
    * @generated from field: string time_zone = 12;
    */

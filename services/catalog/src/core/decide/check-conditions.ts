@@ -3,6 +3,7 @@ import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { CheckConstraint, Column, ColumnUse, Range, Source } from "@lakehouse/sql";
 import { Cursor, checkedRow, conditionSql, errorAt, foldName, nullRow, tokenIndexAt } from "@lakehouse/sql";
 import { inspectConstant, traced } from "../guard/inspect.ts";
+import { requireZoneFree } from "../guard/time-zone.ts";
 import type { Request } from "./decision.ts";
 
 interface Table {
@@ -14,7 +15,7 @@ type Mention = Range & { column: Column };
 
 /** The constraint has no name yet. */
 export async function resolveCondition(
-  { context, source }: Request,
+  { context, source, expansion }: Request,
   table: Table,
   range: Range,
 ): Promise<CheckConstraint> {
@@ -43,6 +44,7 @@ export async function resolveCondition(
   const sql = conditionSql(check);
   const trial = `SELECT (${sql}) FROM (${nullRow(table.columns)}) AS ${checkedRow} WHERE (${sql}) IS NULL`;
   const [result] = await traced(source, [], context.parser.describe(trial));
+  await requireZoneFree(expansion, "A CHECK", trial);
   if (result?.type === "BOOLEAN") return check;
   throw new LakehouseError("INVALID_STATEMENT", `A CHECK must be true or false, and this one is ${result?.type}.`);
 }

@@ -7,11 +7,13 @@ import type { Circumstances, PostgresTypesSchema, SqlWork } from "@lakehouse/pro
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Parameters, Statement } from "@lakehouse/sql";
 import { foldName, inlineParameters, matchParameters, parseStatement, readSource } from "@lakehouse/sql";
+import { engineZone, zoneNamed } from "@lakehouse/sql/dialect";
 import { requireWritingToken } from "../governance/access.ts";
 import { findPrincipal } from "../governance/actors.ts";
 import type { Scope } from "../guard/expansion.ts";
 import { hasParameterInAt, keptSnapshot } from "../guard/point-in-time.ts";
 import { onlyInReads } from "../guard/system-views.ts";
+import { isZoned, requireZoneFreeRules } from "../guard/time-zone.ts";
 import { circumstancesOf } from "./circumstances.ts";
 import { decideCommand } from "./commands.ts";
 import { type Asker, nothingToDo, type PlanWork, type Request, type WriteDecision } from "./decision.ts";
@@ -20,6 +22,7 @@ import { expanded } from "./expanded.ts";
 import { refuseIfNarrowed } from "./protection.ts";
 import { decideRead, readWarnings } from "./reads.ts";
 import { decideChange, describeReturning } from "./returning.ts";
+import { visibleTarget } from "./targets.ts";
 import { inTemporarySchema, withTemporarySources } from "./temporary.ts";
 
 export interface Classified extends Pick<Request, "written" | "source" | "parameters" | "postgres" | "pivotQueries"> {
@@ -76,6 +79,10 @@ export function requestOf(asker: Asker, work: SqlWork): Asker & { scope: Scope }
 }
 
 export async function decideSql(asker: Asker, work: SqlWork, classified: Classified): Promise<Decision> {
+  const zone = zoneNamed(work.timeZone || "UTC");
+  // A translation, and a COPY's conversions, have the zone in their text.
+  if (zone !== "UTC" && work.dialect !== "postgres" && !work.copy)
+    asker.expansion.variables[variables.zone] = engineZone(zone);
   const whole = await expanded({ ...requestOf(asker, work), ...classified }, classified, work);
   if (!whole) return decideWhole(asker, work, classified);
   const { text, pivotQueries, next } = whole;
@@ -110,9 +117,12 @@ async function decideWhole(asker: Asker, work: SqlWork, { statement, ...text }: 
       ? await decideChange(request, statement, work)
       : await decideDefinition(request, inTemporarySchema(request, statement));
   if (expansion.systemScans[0]) throw onlyInReads(expansion.systemScans[0].view);
+  const target = statement.class === "write" ? visibleTarget(request, statement.target.parts)?.relation : undefined;
+  if (target?.kind === "table") await requireZoneFreeRules(expansion, target);
   const decision = withTemporarySources(request, statement, decided);
   if (caller.kind === "service_account" && !caller.acceptsNarrowed) refuseIfNarrowed(expansion, "this service account");
-  return spellsToken ? { ...decision, plainValues: false, append: undefined } : decision;
+  if (spellsToken) return { ...decision, plainValues: false, append: undefined };
+  return isZoned(expansion) ? { ...decision, append: undefined } : decision;
 }
 
 function holdsToken(text: string, parameters: Parameters): boolean {

@@ -3,6 +3,7 @@ import { refuseTemplateTokens } from "@lakehouse/ducklake";
 import { identityNames } from "@lakehouse/engine";
 import { foldName, parseType, quoteText, type Range, tokenize } from "@lakehouse/sql";
 import { inspectConstant, traced } from "../guard/inspect.ts";
+import { requireZoneFree } from "../guard/time-zone.ts";
 import type { Request } from "./decision.ts";
 
 export interface Default {
@@ -27,11 +28,16 @@ const unforeseeable = new Set([
   ...identityNames,
 ]);
 
-export async function resolveDefault({ context, source }: Request, type: string, value: Range): Promise<Default> {
+export async function resolveDefault(
+  { context, source, expansion }: Request,
+  type: string,
+  value: Range,
+): Promise<Default> {
   const { text, outline } = await inspectConstant(context, source, value, "A default");
   // This is how DuckLake parses it, whenever it loads the project.
   await traced(source, [], context.parser.outline(`SELECT ${text}`));
   const computed = await traced(source, [], context.parser.evaluate(`CAST((${text}) AS ${type})`));
+  await requireZoneFree(expansion, "A default", `SELECT CAST((${text}) AS ${type})`);
   refuseTemplateTokens(`${text} ${computed}`, "A default");
 
   const words = tokenize(text).flatMap(({ kind, value }) => (/word|quoted/.test(kind) ? foldName(value) : []));

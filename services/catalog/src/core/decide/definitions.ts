@@ -18,6 +18,7 @@ import { inspectConstant, traced } from "../guard/inspect.ts";
 import { expandMacros } from "../guard/macros.ts";
 import { fullName, type Place } from "../guard/resolve.ts";
 import { rewriteQuery } from "../guard/rewrite.ts";
+import { requireZoneFree } from "../guard/time-zone.ts";
 import { storedViewSql, type ViewDefinition } from "../guard/view-definition.ts";
 import { alterationSteps } from "./alterations.ts";
 import { checkColumnName, createTableSteps, findColumn, resolveColumn } from "./columns.ts";
@@ -165,6 +166,7 @@ async function createView(request: Request, place: Place, { query, columnNames }
   const { source, scope } = await expandMacros(trial, request.source, own, (each) => [queryOf(each)]);
   const { text, spans } = await rewriteQuery(trial, source, queryOf(source), scope);
   const described = await traced(source, spans, context.parser.describe(text));
+  await requireZoneFree(request.expansion, "A view", text);
   if (columnNames.length > described.length) {
     throw new LakehouseError(
       "INVALID_STATEMENT",

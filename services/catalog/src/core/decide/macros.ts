@@ -23,6 +23,7 @@ import { inspectConstant, outlineOf } from "../guard/inspect.ts";
 import { macroPlace, storedMacroSql } from "../guard/macro-definition.ts";
 import { isBuiltIn, macroCalls, requireClosed } from "../guard/macros.ts";
 import { fullName, type Place, placesNamed, tableNotFound } from "../guard/resolve.ts";
+import { isZoned, needsUtc } from "../guard/time-zone.ts";
 import { resolveType } from "./columns.ts";
 import { definition, nothingToDo, type Request, type WriteDecision } from "./decision.ts";
 import { engineName, schemaAndName, targetOf } from "./targets.ts";
@@ -57,6 +58,7 @@ export async function decideMacro(request: Request, statement: MacroDefinition):
   if (isBuiltIn(validName("macro", name)))
     throw invalid(`"${name}" is a built-in function, so no macro can have that name.`);
 
+  if (isZoned(request.expansion)) throw needsUtc("A macro");
   const scope = { ...request.scope, searchPath: [...new Set([schema.name, ...request.scope.searchPath])] };
   const macro = await resolveMacro(request, place, statement, scope);
   const stored = { ...macro, authorId: (owns(caller, schema) && schema.ownerId) || caller.id };

@@ -7,7 +7,7 @@ import { denied } from "../governance/access.ts";
 import { effectivePolicyFor } from "../governance/effective-policy.ts";
 import { closureOf, refuseIfClosed } from "../guard/closed.ts";
 import { readPast, versionMissing } from "../guard/kept-history.ts";
-import { snapshotAt } from "../guard/point-in-time.ts";
+import { requireZoneFreePoint, snapshotAt } from "../guard/point-in-time.ts";
 import { fullName, type Place, pastTable } from "../guard/resolve.ts";
 import { createTableSteps } from "./columns.ts";
 import { enforced, movedConstraints } from "./constraints.ts";
@@ -20,7 +20,9 @@ export async function restore(request: Request, parts: string[], to: PointInTime
   const found = request.writePath && visibleTarget(request, parts);
   const place = newTarget(request, found ? [found.schema.name, found.name] : parts);
   requireKind(place, "table");
-  return bringBack(request, place, await snapshotAt(request.context, request.source, to));
+  const snapshot = await snapshotAt(request.context, request.source, to);
+  await requireZoneFreePoint(request.expansion, request.source, to);
+  return bringBack(request, place, snapshot);
 }
 
 export async function undrop(request: Request, parts: string[]): Promise<WriteDecision> {

@@ -19,6 +19,7 @@ import {
 import { declaredBy } from "@lakehouse/sql/dialect";
 import { inspectConstant } from "../guard/inspect.ts";
 import { rewriteQuery } from "../guard/rewrite.ts";
+import { requireZoneFreeRules } from "../guard/time-zone.ts";
 import { isRefusal } from "../guard/view.ts";
 import { createTableSteps, findColumn, redefinitionSteps, resolveType } from "./columns.ts";
 import { withConstraints } from "./constraint-definitions.ts";
@@ -82,6 +83,7 @@ async function rewritten(
   const { context, expansion, scope } = request;
   refuseIfMaterialized(request, place);
   await requireFit(request, table, column);
+  await requireZoneFreeRules(expansion, table);
   const own = quoteName(place.schema.name, place.name);
   const list = table.columns.map((each) =>
     each === column ? `CAST((${value}) AS ${column.type})` : quoteName(each.name),

@@ -7,6 +7,7 @@ import { mayRead } from "../governance/access.ts";
 import { outlineOf } from "../guard/inspect.ts";
 import { keptMeaning, lookUpsFor } from "../guard/postgres-dialect.ts";
 import { placesNamed } from "../guard/resolve.ts";
+import { isZoned, needsUtc } from "../guard/time-zone.ts";
 import type { Request, Target } from "./decision.ts";
 
 interface Stored {
@@ -17,6 +18,8 @@ interface Stored {
 export function storedSql(request: Request, target: Target, action: Action, work: SqlWork): Promise<Stored> {
   const { kind } = action;
   const sql = "sql" in action ? action.sql : undefined;
+  if (isZoned(request.expansion) && (sql !== undefined || (kind === "alterTag" && "sql" in action.change)))
+    throw needsUtc("What this statement would store");
   // A tag's expression has no table whose types could be known.
   if (kind === "alterTag" && "sql" in action.change && request.scope.dialect) {
     requireUtc({ timeZone: zoneNamed(work.timeZone || "UTC") });

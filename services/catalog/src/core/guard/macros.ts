@@ -28,6 +28,7 @@ import { hasOwnerRights } from "./relation.ts";
 import { fullName, type Place, withinProject } from "./resolve.ts";
 import { rewriteStored } from "./rewrite.ts";
 import { contextFor } from "./session.ts";
+import { isZoned, needsUtc } from "./time-zone.ts";
 import { isRefusal } from "./view.ts";
 
 const maxCalls = 1000;
@@ -76,6 +77,8 @@ export async function expandMacros(
       all.every((other) => other.call.whole.start >= call.whole.start || other.call.whole.end < call.whole.end),
     );
     if (found.length === 0) break;
+    // What its body does with a time depends on its arguments' types, so it can't be judged by itself.
+    if (isZoned(expansion)) throw needsUtc("A macro");
     if (calls + found.length > maxCalls || depth >= maxDepth) {
       throw new LakehouseError(
         "STATEMENT_TOO_LARGE",

@@ -27,6 +27,8 @@ export interface Parser {
   canFail(sql: string): Promise<boolean>;
   /** Like `canFail`, but ignores final arithmetic on rows that passed every filter. True if the query doesn't bind. */
   canFailEarly(sql: string): Promise<boolean>;
+  /** Whether the engine's time zone could change what a query gives. */
+  dependsOnZone(sql: string): Promise<boolean>;
   /** Undefined if the query doesn't bind, or its lineage can't be followed. */
   trace(request: TraceRequest): Promise<Trace | undefined>;
   /** The value of an expression that the guard has passed, as text. */
@@ -107,6 +109,7 @@ function parserOf(shared: Shared, party?: string): Parser {
     describe: (sql) => remember(`describe ${sql}`, (engine, signal) => engine.describe(sql, {}, signal)),
     canFail: (sql) => fails("canFail", sql),
     canFailEarly: (sql) => fails("canFailEarly", sql),
+    dependsOnZone: (sql) => remember(`zone ${sql}`, (engine, signal) => engine.ask("dependsOnZone", { sql }, signal)),
     trace: async (request) => (await ask((engine, signal) => engine.ask("trace", request, signal))) ?? undefined,
     async evaluate(expression) {
       // The first character keeps a byte-order mark from being dropped on the way.

@@ -3,7 +3,9 @@ import type { Snapshot } from "@lakehouse/ducklake";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { Cursor, errorAt, type PointInTime, type Range, type Source } from "@lakehouse/sql";
 import type { ProjectContext } from "./context.ts";
+import type { Expansion } from "./expansion.ts";
 import { inspectConstant, traced } from "./inspect.ts";
+import { requireZoneFree } from "./time-zone.ts";
 
 /** Takes the `AT (…)` that follows a table's name and alias. */
 export function takeAtClause(cursor: Cursor): PointInTime & Range {
@@ -54,4 +56,18 @@ export async function snapshotAt(
   const missing = expired ? `Version ${number} is no longer kept.` : `There is no version ${number}.`;
   const message = unit === "version" ? missing : "The project has no version as old as that.";
   throw errorAt(source.text, value.start, "VERSION_NOT_FOUND", message, "DESCRIBE HISTORY lists a table's versions.");
+}
+
+/** Call it after `snapshotAt`, which has guarded the expression. */
+export async function requireZoneFreePoint(
+  expansion: Expansion,
+  { text }: Source,
+  { unit, value }: PointInTime,
+): Promise<void> {
+  const type = unit === "version" ? "BIGINT" : "TIMESTAMPTZ";
+  await requireZoneFree(
+    expansion,
+    "A point in the past",
+    `SELECT CAST((${text.slice(value.start, value.end)}) AS ${type})`,
+  );
 }

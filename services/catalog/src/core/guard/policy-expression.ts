@@ -17,6 +17,7 @@ import type { Actor } from "../governance/state.ts";
 import { Expansion, nobody, type Scope } from "./expansion.ts";
 import { fullName, type Place } from "./resolve.ts";
 import { rewrite } from "./rewrite.ts";
+import { requireZoneFree } from "./time-zone.ts";
 
 /** The row that a policy's expressions see, with its original values, and who it is for. */
 export interface Row {
@@ -68,6 +69,7 @@ export async function ruleSql(expansion: Expansion, row: Row, expression: string
   if (others.length > 0) throw invalid("An expression must give one value.");
   if (!masked && result?.type !== "BOOLEAN" && !/^\(\s*null\s*\)$/i.test(bare))
     throw invalid(`A filter must be BOOLEAN, and this is ${result?.type}.`);
+  await requireZoneFree(expansion, "A policy that applies to you", probe(typed(bare)));
   if (!(await parser.canFail(probe(typed(bare))))) return sql;
 
   for (const name of columnsReadBy(bare, row)) row.riskyColumns.add(name);

@@ -11,6 +11,7 @@ import { tableHeld } from "./inheritance.ts";
 import { ownPrefix } from "./inspect.ts";
 import { type Row, ruleSql } from "./policy-expression.ts";
 import type { Place } from "./resolve.ts";
+import { isZoned, needsUtc } from "./time-zone.ts";
 import { isRefusal } from "./view.ts";
 import { columnsOf } from "./view-definition.ts";
 
@@ -76,6 +77,11 @@ export async function policyQuery(
   const originals = columns.map(({ sql, today: { name } }) =>
     row.riskyColumns.has(foldName(name)) ? detached(sql) : sql,
   );
+  // A rule from a source gets its columns by casts from this table's types.
+  const seen = [...conditions, ...masking.values()].flatMap(({ view }) => view?.columns ?? []);
+  const isRecast = ({ name, type }: Column): boolean =>
+    type.includes("TIME ZONE") && !row.columns.some((own) => own.name === name && own.type === type);
+  if (isZoned(expansion) && seen.some(isRecast)) throw needsUtc("A policy that applies to you");
   const rows = rowsUnder(restricted, row.columns, originals, conditions, masking);
   const selected = (barred: boolean): string[] =>
     columns.map(({ name, today }) => {
@@ -147,6 +153,8 @@ function fixedMask(
   const schema = inherited?.schema ?? place.schema;
   const secret = expansion.variable(`digest_${schema.id}`, expansion.context.digestSecret(schema), "VARCHAR");
   const type = inherited?.row[0]?.type ?? column.type;
+  if (isZoned(expansion) && /TIME ZONE|VARIANT/.test(type + column.type))
+    throw needsUtc("A digest that applies to you");
   // Adding zero makes -0.0 the 0.0 that it equals.
   const textOf = (sql: string, of: string): string =>
     `CAST(${sql}${["FLOAT", "DOUBLE"].includes(of) ? " + 0" : ""} AS VARCHAR)`;

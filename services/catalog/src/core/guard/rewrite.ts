@@ -31,7 +31,7 @@ import { descriptionEdits } from "./descriptions.ts";
 import type { Expansion, Scope } from "./expansion.ts";
 import { inspect } from "./inspect.ts";
 import { listingEdits } from "./listings.ts";
-import { snapshotAt, takeAtClause } from "./point-in-time.ts";
+import { requireZoneFreePoint, snapshotAt, takeAtClause } from "./point-in-time.ts";
 import { expandRelation, type Replacement, requireOwnListing } from "./relation.ts";
 
 /** Parses `pieces` as one query, and gives the edits to `source` that replace each table name by what may be read. */
@@ -63,6 +63,7 @@ export async function rewrite(
     const aliasOffset = cursor.peek(-1)?.end ?? name.end;
     const at = relation.hasAt ? takeAtClause(cursor) : undefined;
     const snapshot = at ? await snapshotAt(expansion.context, source, at) : scope.at;
+    if (at && scope.trail.length === 0) await requireZoneFreePoint(expansion, source, at);
     const expanded = await expandRelation(
       expansion,
       relation.parts,

@@ -13,6 +13,7 @@ import { expandMacros } from "./macros.ts";
 import { lookUpsFor } from "./postgres-dialect.ts";
 import { fullName, type Place } from "./resolve.ts";
 import { rewriteStored } from "./rewrite.ts";
+import { requireZoneFree } from "./time-zone.ts";
 import { definitionOf, type ViewDefinition } from "./view-definition.ts";
 
 /** Gives the name of its CTE. At a snapshot, today's definition reads the tables as they were. */
@@ -59,6 +60,7 @@ export async function expandView(
     const trial = new Expansion(expansion.context, "trial");
     const bound = trial.complete(named(await rewriteStored(trial, sql, scope), columnNames));
     const names = (await expansion.context.parser.describe(bound)).map((column) => column.name);
+    await requireZoneFree(expansion, "A view that it reads", bound);
     // A column without an alias is named by its text, which a cure may edit. The past may have other columns.
     const text = named(query, !at && names.some((each) => each.includes("(")) ? names : columnNames);
     if (!usesOwnerRights || expansion.purpose === "trace") return expansion.hoist(text);
@@ -91,8 +93,9 @@ async function translated(
   return (await fromPostgresDialect(sql, { timeZone, columnsSeen, connection, ...lookUpsFor(context, scope) })).sql;
 }
 
-/** An error that is about the SQL, and not about a limit or a service. */
+/** An error that is about the SQL, and not about a limit, a service or the caller's time zone. */
 export function isRefusal(error: unknown): error is LakehouseError {
-  if (!(error instanceof LakehouseError) || error.reason === "STATEMENT_TOO_LARGE") return false;
+  if (!(error instanceof LakehouseError) || ["STATEMENT_TOO_LARGE", "ZONE_CONFLICT"].includes(error.reason))
+    return false;
   return ["INVALID_ARGUMENT", "NOT_FOUND", "PERMISSION_DENIED", "FAILED_PRECONDITION"].includes(error.code);
 }

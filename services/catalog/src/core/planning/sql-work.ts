@@ -3,7 +3,6 @@ import { FileFormat } from "@lakehouse/proto/v1";
 import { enumWord } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { withoutPolicyText } from "@lakehouse/sql";
-import { requireUtc, zoneNamed } from "@lakehouse/sql/dialect";
 import { requireShortQuestion } from "../audit/records.ts";
 import { hasPolicyText } from "../decide/commands.ts";
 import { classify, decideSql, textAndParameters } from "../decide/decide.ts";
@@ -41,7 +40,6 @@ export const sqlWork: WorkKind<SqlWork> = (work, { idempotencyKey }) => ({
     facts.question = work.question;
     const isPostgres = validDialect(work.dialect || "duckdb") === "postgres";
     const classified = isPostgres ? classifyPostgres(work) : classify(work);
-    if (!isPostgres) requireUtc({ timeZone: zoneNamed(work.timeZone || "UTC") });
     const { statement, parameters } = classified;
     if (statement.class !== "command" || !statement.actions.some(hasPolicyText)) facts.sql = work.text;
     facts.action = `lakehouse.statement.${work.previewAs ? "preview" : statement.class}`;

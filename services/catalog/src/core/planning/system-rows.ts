@@ -13,6 +13,7 @@ import type { Decision } from "../decide/decide.ts";
 import type { Bearer } from "../governance/state.ts";
 import type { Expansion } from "../guard/expansion.ts";
 import { onlyInReads, type SystemScan } from "../guard/system-views.ts";
+import { isZoned } from "../guard/time-zone.ts";
 import type { Catalog, SystemView } from "../service/index.ts";
 import { systemViews } from "../service/system-view.ts";
 
@@ -52,7 +53,9 @@ export async function fetchSystemRows(
       });
     if (delivery?.form?.case === "columns") return pack([]);
     const text = inlineParameters(sql?.text ?? "", parameters);
-    const period = view.timeColumn ? await context.parser.timeBounds(text, scan.cte, view.timeColumn) : {};
+    // The bounds are worked out in UTC.
+    const column = isZoned(expansion) ? undefined : view.timeColumn;
+    const period = column ? await context.parser.timeBounds(text, scan.cte, column) : {};
     const rows = await view.rows(asking, catalog, period);
     const names = scan.columns.map(({ name }) => name);
     if (typeof rows !== "string") return pack([rows.map((row) => `${JSON.stringify(row, names)}\n`).join("")]);
