@@ -73,6 +73,16 @@ scenarios:
         - CREATE VIEW hr.shown AS FROM hr.copy
     - ana: [FROM hr.teams, DESCRIBE hr.copy, FROM hr.shown, SHOW CREATE TABLE hr.teams]
       error: TABLE_HELD
+    # The names go where the rows don't, and can become values again.
+    - owner:
+        - CREATE TABLE hr.alike LIKE hr.shown
+        - CREATE TABLE hr.empty AS FROM hr.teams WITH NO DATA
+        - CREATE TABLE hr.emptied AS FROM hr.teams
+        - TRUNCATE hr.emptied
+        - CREATE TABLE hr.long (region VARCHAR, team VARCHAR, heads BIGINT)
+        - INSERT INTO hr.long UNPIVOT (PIVOT hr.people ON team USING count(*) GROUP BY region) ON COLUMNS(* EXCLUDE region)
+    - ana: [DESCRIBE hr.alike, DESCRIBE hr.empty, DESCRIBE hr.emptied, FROM hr.long]
+      error: TABLE_HELD
     - ana:
         - SELECT column_name FROM information_schema.columns WHERE table_name <> 'people'
         - SELECT attname FROM pg_catalog.pg_attribute WHERE attname ILIKE '%-team'
@@ -85,6 +95,10 @@ scenarios:
     - owner: ALTER TABLE hr.teams RELEASE
     - ana: SELECT region, dev FROM hr.copy ORDER BY region
       rows: [[eu, null], [us, null]]
+    - owner: [CREATE TABLE hr.again AS PIVOT hr.people ON team GROUP BY region, CREATE TABLE hr.last AS FROM hr.again]
+    - owner: [ALTER TABLE hr.last RELEASE, TRUNCATE hr.last]
+    - ana: SELECT region FROM hr.last
+      rows: []
 
   a table keeps its rules when it is retyped, and gives none of its secrets to LIKE or SHOW CREATE:
     - owner:

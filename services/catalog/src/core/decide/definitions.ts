@@ -27,7 +27,7 @@ import { withConstraints } from "./constraint-definitions.ts";
 import { foreignKeyWarnings } from "./constraints.ts";
 import { definition, nothingToDo, type Request, type Step, type WriteDecision } from "./decision.ts";
 import { dependentWarnings } from "./dependents.ts";
-import { noSources, traceQuery, withColumnNames } from "./derivations.ts";
+import { noSources, traceNames, traceQuery, withColumnNames } from "./derivations.ts";
 import { likeness } from "./likeness.ts";
 import { decideMacro } from "./macros.ts";
 import { setPartitioning } from "./partitioning.ts";
@@ -117,6 +117,9 @@ async function create(
   if (statement.kind === "createView") return { targets, steps: [await createView(request, place, statement)] };
   if (statement.kind === "createTable") {
     const like = statement.like && likeness(request, statement.like);
+    const named = statement.like
+      ? await traceNames(request, place, `FROM ${quoteName(...statement.like.table.parts)}`)
+      : noSources;
     const columns = like?.columns ?? [];
     for (const column of statement.columns) {
       if (column.path.length > 1)
@@ -130,7 +133,13 @@ async function create(
     const table = { ...place, columns, constraints: like?.constraints ?? [] };
     const constraints = await withConstraints(request, table, statement.constraints);
     const steps = createTableSteps(engineName(request, place), { ...like, columns, constraints });
-    return { targets, steps, warnings: foreignKeyWarnings(constraints) };
+    return withLineage(
+      request,
+      place,
+      { targets, steps, warnings: foreignKeyWarnings(constraints) },
+      named,
+      "replaced",
+    );
   }
   const query = await rewriteQuery(request.expansion, request.source, statement.query, request.scope);
   const value = {
@@ -142,8 +151,9 @@ async function create(
   };
   const { source, scope, parameters, expansion } = request;
   const text = source.text.slice(statement.query.start, statement.query.end);
-  const copies = expansion.dependsOn.size > 0 && !statement.withNoData;
-  const rows = copies ? await traceQuery(request, place, text, scope, parameters) : noSources;
+  const trace = () =>
+    statement.withNoData ? traceNames(request, place, text) : traceQuery(request, place, text, scope, parameters);
+  const rows = expansion.dependsOn.size > 0 ? await trace() : noSources;
   const traced = await withColumnNames(request, place, rows);
   return withLineage(
     request,

@@ -26,7 +26,7 @@ import type { Place } from "../guard/resolve.ts";
 import { assemble, rewrite } from "../guard/rewrite.ts";
 import { isRefusal } from "../guard/view.ts";
 import { keeping } from "../lineage/copies.ts";
-import type { Part } from "../lineage/derivation.ts";
+import { isNaming, type Part } from "../lineage/derivation.ts";
 import type { Lineage } from "../lineage/lineage.ts";
 import type { Asker, Request } from "./decision.ts";
 import { isScratchName } from "./layers.ts";
@@ -36,6 +36,8 @@ export interface Traced {
   reads: Expansion["traced"];
   parts: Part[];
 }
+
+type Tracing = Pick<Request, "context" | "source" | "parameters" | "scope" | "pivotQueries">;
 
 export const noSources: Traced = { reads: [], parts: [] };
 
@@ -61,8 +63,18 @@ export async function traceQuery(
   return { reads, parts: [{ trace: await traceOf(expansion, reads, text) }] };
 }
 
-/** Adds what a new table's columns are named after: the values that its PIVOTs' lists were read from. */
-export async function withColumnNames(request: Request, target: Place, rows: Traced): Promise<Traced> {
+/** For a table that takes a query's columns without its rows. Their names may be values that a PIVOT has read. */
+export async function traceNames(request: Request, target: Place, query: string): Promise<Traced> {
+  const { context, scope, parameters } = request;
+  const expansion = new Expansion(context, "trace");
+  const source = withValues(query, parameters);
+  await rewrite(expansion, source, [{ start: 0, end: source.text.length }], scope);
+  const reads = readsOf(expansion, target).filter(({ lineage }) => lineage.uses.some(isNaming));
+  return reads.length > 0 ? { reads, parts: [{ onlyNames: true }] } : noSources;
+}
+
+/** Adds what a statement's columns are named after: the values that its PIVOTs' lists were read from. */
+export async function withColumnNames(request: Tracing, target: Place, rows: Traced): Promise<Traced> {
   const { context, scope, pivotQueries = [] } = request;
   const whole = { reads: [...rows.reads], parts: [...rows.parts] };
   for (const query of pivotQueries) {
@@ -75,10 +87,8 @@ export async function withColumnNames(request: Request, target: Place, rows: Tra
 }
 
 /** Puts each way in which an INSERT, UPDATE or MERGE makes rows as a query, and traces that. */
-export async function traceWrite(
-  { context, source: given, parameters, scope }: Pick<Request, "context" | "source" | "parameters" | "scope">,
-  target: TablePlace,
-): Promise<Traced> {
+export async function traceWrite(request: Tracing, target: TablePlace): Promise<Traced> {
+  const { context, source: given, parameters, scope } = request;
   const expansion = new Expansion(context, "trace");
   const source = withValues(given.text, parameters);
   const write = parseWrite(new Cursor(source));
@@ -111,7 +121,8 @@ export async function traceWrite(
     // What an update leaves alone keeps its lineage, also if the rest can't be followed.
     return trace ? { names, trace, updated } : { names: assignedBy(way, supplied, target.relation) };
   });
-  return { reads, parts };
+  // UNPIVOT can turn those names into values again.
+  return withColumnNames(request, target, { reads, parts });
 }
 
 /** For rows that are the target's own, as they were at a snapshot, but for new values in the `overwritten` columns. */

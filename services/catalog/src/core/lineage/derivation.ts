@@ -54,6 +54,8 @@ export interface Part {
   updated?: number;
   /** It makes no rows: the values of its one column became columns' names. Its own reads start at this index. */
   namesFrom?: number;
+  /** It makes no rows, but gives the target's columns the names that its reads' have. */
+  onlyNames?: boolean;
 }
 
 export interface Target {
@@ -84,12 +86,12 @@ export function derive({ afresh, reads, parts }: Derivation, target: Target, inh
     isTarget: !!read.isTarget || (read.key === target.key && !afresh),
   }));
   const all = [
-    afresh ? noLineage : target.lineage,
-    ...parts.map((part) =>
-      part.namesFrom === undefined
-        ? lineageOf(part, target.columns, parents)
-        : asNames(lineageOf(part, [], parents.slice(part.namesFrom))),
-    ),
+    afresh ? withoutRows(target.lineage) : target.lineage,
+    ...parts.map((part) => {
+      if (part.namesFrom !== undefined) return asNames(lineageOf(part, [], parents.slice(part.namesFrom)));
+      const lineage = lineageOf(part, target.columns, parents);
+      return part.onlyNames ? { ...lineage, columns: [], uses: lineage.uses.filter(isNaming) } : lineage;
+    }),
   ];
   const ancestors = parents.flatMap(({ read, lineage }) => [
     ...lineage.ancestors,
@@ -180,6 +182,13 @@ function asNames({ columns, uses }: Lineage): Lineage {
     ...noLineage,
     uses: [...uses.map((use) => naming(use, use.names ?? "")), ...sources.map((each) => naming(each, each.column))],
   };
+}
+
+export const isNaming = ({ names }: Use): boolean => names !== undefined;
+
+/** Columns that are named after values keep their names. All of the uses stay then, or a release would lapse. */
+function withoutRows(lineage: Lineage): Lineage {
+  return lineage.uses.some(isNaming) ? { ...lineage, columns: [] } : noLineage;
 }
 
 function originsOf({ read, lineage }: Parent): string[] {
