@@ -77,6 +77,11 @@ scenarios:
       rows: [[2]]
     - owner: REVOKE SELECT ON hr.teams FROM "ana@example.com"
       warns: [can still read]
+    - owner: [GRANT SELECT ON hr.teams TO "ana@example.com", GRANT SELECT ON SCHEMA hr TO "bob@example.com"]
+    - owner: REVOKE SELECT ON ALL TABLES IN SCHEMA hr FROM "ana@example.com"
+      warns: [can still read]
+    - owner: REVOKE ALL ON SCHEMA hr FROM "bob@example.com"
+      warns: [by a grant on the table]
     - ana: FROM hr.later
       rows: []
     - owner: REVOKE ALL ON SCHEMA hr FROM GROUP emea

@@ -215,6 +215,11 @@ test("a policy's text shows in the history and the trail only to its schema's ow
   expect(await inHistory()).toBe(cut);
   expect((await owner.history.listStatements({ text: "'hidden'" })).statements).toEqual([]);
 
+  for (const mistake of ["ADD ROW FILTER (ssn = 'hidden')", "ALTER ssn MASK ('hidden')"]) {
+    const refused = await owner.query(`ALTER TABLE ${s}.people ${mistake}`).catch((error) => error);
+    expect((await owner.history.getStatement(refused)).statement?.sql).toMatch(/ \(…\)$/);
+  }
+
   // Nobody can keep the rest of another statement out of the trail.
   const disguised = await owner
     .query("SELECT 1 AS alter, t.row filter, 2 AS rest FROM (SELECT 1 AS row) t")

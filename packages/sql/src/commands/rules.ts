@@ -31,6 +31,7 @@ export function parseTagPolicyChange(cursor: Cursor): Action {
 
 function parsePolicyChange(cursor: Cursor): PolicyChange | undefined {
   if (cursor.accept("set row filter")) return { kind: "setFilter", sql: bracketedExpression(cursor) };
+  if (cursor.sees("add row filter")) throw cursor.refuse("A policy has one row filter.", "Write SET ROW FILTER.");
   if (cursor.accept("drop row filter")) return { kind: "dropFilter", missingOk: cursor.accept("if exists") };
   if (cursor.accept("drop own policy")) return { kind: "dropPolicy", missingOk: cursor.accept("if exists") };
   const exempt = cursor.sees("add");
@@ -83,7 +84,7 @@ export function withoutPolicyText(text: string): string {
   const opening = tokens.find((token, at) => {
     if (is(token, "filter")) return is(tokens[at - 1], "row", "set") && !is(tokens[at - 2], "drop");
     const isPlain = is(tokens[at + 1], "blank", "digest") && (!tokens[at + 2] || is(tokens[at + 2], ";"));
-    return is(token, "mask") && is(tokens[at - 1], "set") && !isPlain;
+    return is(token, "mask") && (is(tokens[at - 1], "set") || is(tokens[at + 1], "(")) && !isPlain;
   });
   return opening ? `${text.slice(0, opening.end)} (…)` : text;
 }

@@ -66,11 +66,16 @@ function stillReads(
   { privilege, grantee, schema, table, everyTable }: Revocation,
 ): string[] {
   const rules = context.project.schemas.get(schema);
-  if (!rules || everyTable || (privilege !== "read" && privilege !== "all")) return [];
+  if (!rules || (privilege !== "read" && privilege !== "all")) return [];
   const actor = findActor(governance, grantee);
-  const others = rules.grants.get(table)?.filter(({ granteeId }) => granteeId !== actor.id) ?? [];
-  if (!mayRead(actor, { ...rules, grants: new Map(rules.grants).set(table, others) }, table)) return [];
+  const tables = table ? [table] : everyRelation(context, [rules]).map(({ name }) => name);
+  const grants = new Map(rules.grants);
+  for (const each of everyTable ? tables : [table])
+    grants.set(each, grants.get(each)?.filter(({ granteeId }) => granteeId !== actor.id) ?? []);
+  const read = [table, ...tables].find((each) => mayRead(actor, { ...rules, grants }, each));
+  if (read === undefined) return [];
+  const other = table || everyTable ? "schema" : "table";
   return [
-    `${grantee} can still read "${dottedName(schema, table)}": as its owner, through a group, or by a grant on the schema.`,
+    `${grantee} can still read "${dottedName(schema, read)}": as its owner, through a group, or by a grant on the ${other}.`,
   ];
 }
