@@ -39,6 +39,7 @@ export {
   type Macro,
   type MacroDefinition,
   type ParameterUse,
+  subqueriesIn,
   substitute,
 } from "./macros.ts";
 export { namedTables } from "./named-tables.ts";

@@ -1,9 +1,10 @@
 /** Macros: their definitions, and their calls, which are replaced by the macro's text before the guard reads it. Pure. */
+import { LakehouseError } from "@lakehouse/runtime/errors";
 import { Cursor, type Name } from "./cursor.ts";
 import type { IfExists } from "./definition.ts";
 import { foldName, quoteName } from "./quote.ts";
 import { errorAt, type Source, sourceOf, tokenIndexAt } from "./source.ts";
-import { type Edit, edited } from "./splice.ts";
+import { type Edit, edited, insertAt } from "./splice.ts";
 import { queryWords } from "./statement.ts";
 import { is, nesting, type Range, type Token } from "./tokens.ts";
 
@@ -61,6 +62,10 @@ export interface Call {
   args: { name?: string; value: Range }[];
   /** Of a table macro's call. */
   hasAlias: boolean;
+  /** It is a whole item of ORDER BY, GROUP BY or DISTINCT ON, where a number means a position. */
+  isKey: boolean;
+  /** OVER or FILTER, if one follows it. */
+  clause?: string;
 }
 
 /** Words that can follow a table function, and are no alias. */
@@ -85,7 +90,23 @@ export function callAt(source: Source, offset: number): Call | undefined {
   };
   const args = cursor.bracketed(() => (cursor.sees(")") ? [] : cursor.list(takeArgument)));
   const hasAlias = is(source.tokens[first - 1], ":") || (isName(cursor.peek()) && !cursor.sees(...afterTable));
-  return { name, whole: cursor.rangeFrom(first), args, hasAlias };
+  const clause = cursor.sees("over", "filter (") ? cursor.peek()?.value.toUpperCase() : undefined;
+  const isKey = standsAsKey(source.tokens, first - 1, cursor.index);
+  return { name, whole: cursor.rangeFrom(first), args, hasAlias, isKey, clause };
+}
+
+/** For what lies between these two tokens. */
+function standsAsKey(tokens: Token[], before: number, after: number): boolean {
+  if (is(tokens[before], "(") && is(tokens[after], ")") && is(tokens[before - 1], "by", ",", "("))
+    return standsAsKey(tokens, before - 1, after + 1);
+  if (!is(tokens[before], "by", ",", "(")) return false;
+  if (tokens[after] && !is(tokens[after], ",", ")", ";", "asc", "desc", "nulls", ...afterTable)) return false;
+  for (let at = before, depth = 0; at >= 0; at--) {
+    depth -= nesting(tokens[at]);
+    if (depth < 0) return is(tokens[at - 1], "on", "rollup", "cube");
+    if (depth === 0 && is(tokens[at], "by", "select")) return is(tokens[at], "by");
+  }
+  return false;
 }
 
 const isName = (token: Token | undefined): boolean => token?.kind === "word" || token?.kind === "quoted";
@@ -100,12 +121,31 @@ export function boundNames({ tokens }: Source): Set<string> {
   return new Set(names.map(({ value }) => foldName(value)));
 }
 
+/** Those that `x -> …` or `(x, y) -> …` may bind in a later argument. The same text can also take a part of JSON. */
+function arrowNames({ tokens }: Source): string[] {
+  return tokens.flatMap((_, arrow) => {
+    if (!is(tokens[arrow], "-") || !is(tokens[arrow + 1], ">") || is(tokens[arrow + 2], ">")) return [];
+    let start = arrow - 1;
+    if (is(tokens[start], ")")) while (start > 0 && !is(tokens[start], "(")) start--;
+    // A chained call has its lambda first.
+    const isArgument = is(tokens[start - 1], ",", "=") || (is(tokens[start - 1], "(") && is(tokens[start - 3], "."));
+    return isArgument
+      ? tokens
+          .slice(start, arrow)
+          .filter(isName)
+          .map(({ value }) => foldName(value))
+      : [];
+  });
+}
+
 /** Each parameter's SQL. */
 export function argumentsOf(source: Source, { name, args }: Call, { parameters, body }: Macro): Map<string, string> {
   const mistake = (what: string, hint?: string): Error =>
     errorAt(source.text, name.start, "INVALID_STATEMENT", `The macro ${name.parts.join(".")} ${what}.`, hint);
   const given = new Map<string, string>();
-  const bound = boundNames(sourceOf(body));
+  const written = sourceOf(body);
+  const arrows = arrowNames(written).filter((each) => !parameters.some((parameter) => parameter.name === each));
+  const bound = new Set([...boundNames(written), ...arrows]);
   for (const [at, { name: named = parameters[at]?.name, value }] of args.entries()) {
     if (!parameters.some((each) => each.name === named) || given.has(named ?? ""))
       throw mistake(`takes (${parameters.map((each) => each.name).join(", ")}), each once`);
@@ -135,6 +175,7 @@ function isLiteral(sql: string): boolean {
   return tokens.every((token, at) => {
     const [before, next] = [tokens[at - 1], tokens[at + 1]];
     if (!isName(token)) return !is(token, "#");
+    if (is(next, "(")) return !is(token, "columns");
     if (is(before, "as") || (is(before, ":") && is(tokens[at - 2], ":"))) return true;
     // The others could be columns, unless they go with a constant.
     const isSure = is(token, "null", "true", "false", "cast", "as", "interval") || token.value.startsWith("current_");
@@ -159,6 +200,17 @@ export function substitute(
   const isWithin = (use: Range, { start, end }: Range): boolean => use.start > start && use.end < end;
   const isJoined = (use: ParameterUse): boolean =>
     !isLiteral(values.get(use.name) ?? "") && subqueries.some((each) => isWithin(use, each));
+  const counting = placed.find(
+    (use) => subqueries.some((each) => isWithin(use, each)) && countsRows(values.get(use.name) ?? ""),
+  );
+  if (counting)
+    throw new LakehouseError(
+      "INVALID_STATEMENT",
+      `A macro's query can't take an aggregate of no column for ${counting.name}.`,
+      {
+        hint: "Name a column in it, as in count(id).",
+      },
+    );
   const columnOf = (name: string): string => quoteName(`${alias}_${name}`);
   const replaced = placed.map(
     (use): Edit => ({ ...use, text: isJoined(use) ? columnOf(use.name) : (values.get(use.name) ?? "") }),
@@ -168,6 +220,10 @@ export function substitute(
     if (names.size === 0) return [];
     const row = [...names].map((name) => `${values.get(name)} AS ${columnOf(name)}`).join(", ");
     const { start, end } = subquery;
+    // A join would lose the order of its elements.
+    const before = source.tokens[tokenIndexAt(source, start) - 1];
+    if (before && is(before, "array"))
+      return [insertAt(before.start, "(SELECT "), { start: end - 1, end, text: `) FROM (SELECT ${row}))` }];
     return [
       { start, end: start + 1, text: `(SELECT ${alias}.* FROM (SELECT ${row}), LATERAL (` },
       { start: end - 1, end, text: `) AS ${alias})` },
@@ -177,8 +233,19 @@ export function substitute(
   return isTable ? sql : `(${sql})`;
 }
 
+/** Whether it has an aggregate such as `count(*)`, which counts the rows of whichever query it lands in. */
+function countsRows(sql: string): boolean {
+  const source = sourceOf(sql);
+  const subqueries = subqueriesIn(source);
+  return source.tokens.some((token, at, tokens) => {
+    if (!is(token, "count", "count_star", "sum") || !is(tokens[at + 1], "(")) return false;
+    const hasNoColumn = is(tokens[at + 2], ")") || (!isName(tokens[at + 2]) && is(tokens[at + 3], ")"));
+    return hasNoColumn && !subqueries.some(({ start, end }) => token.start > start && token.end < end);
+  });
+}
+
 /** The outermost ones, with their brackets. */
-function subqueriesIn({ tokens }: Source): Range[] {
+export function subqueriesIn({ tokens }: Source): Range[] {
   const found: Range[] = [];
   for (let at = 0; at < tokens.length; at++) {
     if (!is(tokens[at], "(") || !is(tokens[at + 1], "with", ...queryWords)) continue;

@@ -59,6 +59,11 @@ describe("macros", () => {
       "CREATE MACRO s.shifted(list, step) AS list_transform(list, lambda item: item + step)",
       "CREATE MACRO s.top(n, place := 'eu') AS TABLE SELECT id, amount FROM s.sales WHERE region = place ORDER BY amount DESC LIMIT n",
       "CREATE MACRO s.priced(wanted) AS TABLE SELECT rate FROM s.rates WHERE currency = wanted",
+      "CREATE MACRO s.same(x) AS x",
+      "CREATE MACRO s.rest(list) AS [item FOR item, place IN list IF place > 1 AND current_date IS NOT NULL]",
+      "CREATE MACRO s.above(least) AS ARRAY(SELECT rate FROM s.rates WHERE rate >= least ORDER BY rate DESC)",
+      "CREATE MACRO s.moved(list, step) AS list_transform(list, item -> item + step)",
+      "CREATE MACRO s.field(doc) AS coalesce(NULL, doc -> 'a')",
       "CREATE VIEW s.doubled AS SELECT id, s.twice(amount) FROM s.sales",
     ),
   );
@@ -72,6 +77,14 @@ describe("macros", () => {
     "SELECT us.id, t.amount FROM s.top(5, place := 'us') AS us JOIN s.top(2) t ON t.amount > us.amount",
     "SELECT id, rate FROM s.sales, s.priced(sales.currency) ORDER BY id",
     "FROM s.doubled ORDER BY id",
+    "SELECT id FROM s.sales ORDER BY s.same(1), (s.same(s.same(1))) ASC, id DESC",
+    "SELECT count(*)::INT AS n FROM s.sales GROUP BY s.same(1)",
+    "SELECT DISTINCT ON (s.same(1)) id FROM s.sales ORDER BY id",
+    "SELECT coalesce(year, s.same(1)) AS y FROM s.sales GROUP BY coalesce(year, s.same(1)) ORDER BY y",
+    "SELECT s.above(id) AS rates, s.moved([1], id) AS list FROM s.sales ORDER BY id",
+    `SELECT s.field(doc)::INT AS a FROM (SELECT '{"a": 1}'::JSON AS doc)`,
+    "FROM s.top(least(2, 3))",
+    "SELECT s.rest([1, 2]) AS rest, s.above((SELECT count(*) FROM s.rates)) AS rates",
   ])("%s", (sql) => expectSame(sql));
 
   test("an argument keeps its meaning inside the body's subquery, and may be a parameter", async () => {
@@ -119,6 +132,11 @@ describe("macros", () => {
     ["CREATE MACRO s.plus(x) AS x", "ALREADY_EXISTS", "s.plus()"],
     ["CREATE OR REPLACE MACRO s.plus(a, b := 1) AS s.plus(a)", "INVALID_STATEMENT", "itself"],
     ["CREATE MACRO s.hidden(x) AS list_transform([1], lambda x: x)", "INVALID_STATEMENT", "twice"],
+    ["CREATE MACRO s.free(x) AS date_part('year', x) + id", "INVALID_STATEMENT", '"id"'],
+    ["CREATE MACRO s.free() AS extract(year FROM COLUMNS(*))", "INVALID_STATEMENT", "only as its arguments"],
+    ["SELECT s.moved([1], item) FROM (SELECT 1 AS item)", "INVALID_STATEMENT", 'take "item" for its own'],
+    ["SELECT s.above(count(*) + max(id)) FROM s.sales", "INVALID_STATEMENT", "aggregate of no column"],
+    ["SELECT s.total(amount) OVER () FROM s.sales", "INVALID_STATEMENT", "takes no OVER"],
     ["SELECT s.plus()", "INVALID_STATEMENT", "needs a value for a"],
     ["SELECT s.plus(1, 2, 3)", "INVALID_STATEMENT", "takes (a, b)"],
     ["SELECT s.top(1)", "INVALID_STATEMENT", "only in FROM"],
@@ -201,6 +219,16 @@ describe("ALTER COLUMN … TYPE", () => {
       before.replace('"id" VARCHAR', '"id" INTEGER').replace("DOUBLE", "DECIMAL(9,2)"),
     );
     expect(await rowsOf(`SELECT id FROM s.orders AT (VERSION => ${snapshotId}) ORDER BY id`)).toEqual([["1"], ["2"]]);
+  });
+
+  test("it keeps the number of rows, and the clustering", async () => {
+    await run("CREATE TABLE s.counts AS FROM (VALUES (1), (2)) t(n)", "ALTER TABLE s.counts CLUSTER BY (n)");
+    for (const value of ["sum(n)", "unnest([n, n])", "sum(s.counts.n)", "lake.s.counts.n + unnest([])"])
+      await failsWith(`ALTER TABLE s.counts ALTER n TYPE INTEGER USING ${value}`, "INVALID_STATEMENT", "USING can't");
+    await failsWith("ALTER TABLE s.counts ALTER n TYPE INTEGER[] USING [n]", "UNSUPPORTED_TYPE", "clustering");
+    await run("ALTER TABLE s.counts ALTER n TYPE VARCHAR USING counts.n + 1");
+    expect(await rowsOf("FROM s.counts ORDER BY n")).toEqual([["2"], ["3"]]);
+    expect(await definitionOf("s.counts")).toContain('CLUSTER BY ("n")');
   });
 
   test("in Postgres's dialect it casts as Postgres does, and changes a length", async () => {

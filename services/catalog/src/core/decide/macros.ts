@@ -1,4 +1,5 @@
 /** Decides CREATE MACRO and DROP MACRO. */
+import { identityNames } from "@lakehouse/engine";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import {
   boundNames,
@@ -12,6 +13,7 @@ import {
   type Range,
   readSource,
   type Source,
+  subqueriesIn,
   tokenIndexAt,
 } from "@lakehouse/sql";
 import { denied, findSchema, mayRead, mayWrite, owns, seesSchema } from "../governance/access.ts";
@@ -30,6 +32,16 @@ import { engineName, schemaAndName, targetOf } from "./targets.ts";
 
 const invalid = (message: string, hint?: string): LakehouseError =>
   new LakehouseError("INVALID_STATEMENT", message, { hint });
+
+/** The parser takes these for columns. */
+const valueWords = [
+  "current_catalog",
+  "current_date",
+  "current_time",
+  "current_timestamp",
+  "localtime",
+  "localtimestamp",
+];
 
 export async function decideMacro(request: Request, statement: MacroDefinition): Promise<WriteDecision> {
   const { context, caller } = request;
@@ -85,11 +97,16 @@ async function resolveMacro(request: Request, place: Place, given: Macro<Range>,
   const query = await withSchemas(request, place, readSource(opening + written.text), scope);
   const body = query.text.slice(opening.length);
   const uses = await context.parser.columnUses(query.text);
+  const hasTables = isTable || subqueriesIn(query).length > 0;
+  const known = new Set([...names, ...boundNames(query), ...identityNames, ...valueWords]);
   const taken = uses.flatMap(({ parts: [first = ""], offset }): ParameterUse[] => {
     const name = foldName(first);
     const token = query.tokens[tokenIndexAt(query, offset ?? -1)];
-    if (!first && !isTable && !/\b(select|from)\b/i.test(body))
-      throw invalid("A macro takes columns only as its arguments.");
+    // The parser adds names of its own to a list comprehension.
+    const isFree = !first || (!known.has(name) && foldName(token?.value ?? "") === name && !body.includes("->"));
+    // Binding the body would tell too, unless it fails first for want of an argument's type.
+    if (isFree && !hasTables)
+      throw invalid(`A macro takes columns only as its arguments${first && `, and "${first}" is none`}.`);
     if (!names.includes(name)) return [];
     if (foldName(token?.value ?? "") !== name || !token)
       throw invalid(`The parameter "${name}" can't stand where it does.`);

@@ -17,6 +17,7 @@ import {
   widens,
 } from "@lakehouse/sql";
 import { declaredBy } from "@lakehouse/sql/dialect";
+import { Expansion } from "../guard/expansion.ts";
 import { inspectConstant } from "../guard/inspect.ts";
 import { rewriteQuery } from "../guard/rewrite.ts";
 import { requireZoneFreeRules } from "../guard/time-zone.ts";
@@ -82,9 +83,10 @@ async function rewritten(
 ): Promise<WriteDecision> {
   const { context, expansion, scope } = request;
   refuseIfMaterialized(request, place);
-  await requireFit(request, table, column);
-  await requireZoneFreeRules(expansion, table);
   const own = quoteName(place.schema.name, place.name);
+  await requireFit(request, place, table, column);
+  await requireZoneFreeRules(expansion, table);
+  await requireOnePerRow(request, own, value);
   const list = table.columns.map((each) =>
     each === column ? `CAST((${value}) AS ${column.type})` : quoteName(each.name),
   );
@@ -102,8 +104,30 @@ async function rewritten(
   return withLineage(request, place, decision, traced, "replaced");
 }
 
+/** An aggregate or `unnest` would change the number of rows. A WHERE takes neither, nor a window. */
+async function requireOnePerRow({ context, scope }: Request, table: string, value: string): Promise<void> {
+  const query = readSource(`FROM ${table} WHERE (${value}) IS NULL`);
+  const { text } = await rewriteQuery(
+    new Expansion(context, "describe"),
+    query,
+    { start: 0, end: query.text.length },
+    scope,
+  );
+  await context.parser.describe(text).catch((error) => {
+    if (!isRefusal(error)) throw error;
+    // The statement itself reports any other mistake.
+    if (/WHERE clause|UNNEST not supported/.test(error.message))
+      throw new LakehouseError("INVALID_STATEMENT", "USING can't hold an aggregate, a window function or unnest.");
+  });
+}
+
 /** What is set on the column must suit its new type, also if the table has no row to show that. */
-async function requireFit({ context }: Request, table: TableShape, column: ColumnShape): Promise<void> {
+async function requireFit(
+  { context }: Request,
+  place: TablePlace,
+  table: TableShape,
+  column: ColumnShape,
+): Promise<void> {
   const { name, type } = column;
   const unfit = (what: string): LakehouseError =>
     new LakehouseError("UNSUPPORTED_TYPE", `Column "${name}" can't become ${type}, because of ${what}.`, {
@@ -115,6 +139,9 @@ async function requireFit({ context }: Request, table: TableShape, column: Colum
   const key = table.constraints.filter(isKey).find(isOn);
   if (key && !canBeKey(type)) throw unfit(`its key "${key.name}"`);
   validPartitionKeys(table.columns, table.partitionKeys);
+  const isClustered = async ({ columns }: TableShape): Promise<boolean> =>
+    (await context.clustering(place, columns)).columns.includes(name);
+  if ((await isClustered(place.relation)) && !(await isClustered(table))) throw unfit("the table's clustering");
   if (column.default) await trying("its default", context.parser.evaluate(`CAST((${column.default}) AS ${type})`));
   for (const check of table.constraints.filter(isOn)) {
     if (check.kind !== "check") continue;

@@ -9,6 +9,7 @@ import {
   edited,
   errorAt,
   foldName,
+  is,
   type Outline,
   type Piece,
   quoteName,
@@ -125,7 +126,14 @@ function callEdit(source: Source, { call, place, macro, isTable }: Found, alias:
     const message = `${fullName(place)} gives ${macro.isTable ? "a table, so it stands only" : "a value, so it can't stand"} in FROM.`;
     throw errorAt(source.text, call.whole.start, "INVALID_STATEMENT", message);
   }
-  const sql = substitute(macro, macro.uses, argumentsOf(source, call, macro), alias);
+  if (call.clause && !isTable) {
+    const message = `${fullName(place)} is a macro, so it takes no ${call.clause}.`;
+    throw errorAt(source.text, call.whole.start, "INVALID_STATEMENT", message, "Put that in its body.");
+  }
+  const given = substitute(macro, macro.uses, argumentsOf(source, call, macro), alias);
+  const isPosition =
+    call.isKey && readSource(given).tokens.every((token) => token.kind === "number" || is(token, "(", ")", "-"));
+  const sql = isPosition ? `(${given} + 0)` : given;
   const named = isTable && !call.hasAlias ? ` AS ${quoteName(call.name.parts.at(-1) ?? "")}` : "";
   return { ...call.whole, text: ` ${sql}${named} ` };
 }
