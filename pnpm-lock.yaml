@@ -654,6 +654,9 @@ importers:
       '@lakehouse/sql':
         specifier: workspace:*
         version: link:../../packages/sql
+      croner:
+        specifier: 11.2.1
+        version: 11.2.1
       iconv-lite:
         specifier: 1.1.0
         version: 1.1.0
@@ -2242,6 +2245,10 @@ packages:
 
   crelt@1.0.7:
     resolution: {integrity: sha512-aK6BbWfhf4U/wCcLHKPJl/xa6VkVstRaPywWtMKGwuOLc/wZTyQYuoxgvZnNsBvv7Kg3YTBQYYBCggcviQczuA==}
+
+  croner@11.2.1:
+    resolution: {integrity: sha512-hjI6YpuuHXKEuNp6JvNqqtz0KUxgTFGBoqQQ9A77kN5kF+INZdQoqFI9J7nQF8H9LXK/vKMVBt27X2qSljrd5A==}
+    engines: {node: '>=18.0'}
 
   cross-spawn@7.1.2:
     resolution: {integrity: sha512-8BPK2r+sKWC8sDinRwLwrFMq2lXTBBwzYYEB9LiCznfMurOi4FOvQflq3XOLGG+HPdMSVpe+k/s96+AtDEOgPg==}
@@ -4331,6 +4338,8 @@ snapshots:
       keygrip: 1.1.0
 
   crelt@1.0.7: {}
+
+  croner@11.2.1: {}
 
   cross-spawn@7.1.2:
     dependencies:

@@ -143,6 +143,16 @@ test("a materialized view is made and refreshed, by jobs", async () => {
   expect((await lake.admin.query("FROM demo.sold")).rows).toEqual([["99999"]]);
   await inspect("manage views");
 
+  await press("Edit", row("demo.sold"));
+  await page.getByLabel("Schedule").selectOption({ label: "By a cron expression" });
+  await fill({ "Cron expression": "0 6 1 1 *", "Time zone": "Asia/Tokyo" });
+  await inspect("manage view's schedule");
+  await submit("Save");
+  await row("demo.sold").getByText("0 6 1 1 * (Asia/Tokyo)").waitFor();
+  await lake.admin.query("INSERT INTO demo.orders FROM demo.orders LIMIT 1");
+  await row("demo.sold").getByText("The oldest change that it lacks").waitFor();
+  await inspect("manage a stale view");
+
   await go("Jobs");
   await row("demo.sold").first().waitFor();
   await inspect("manage jobs");

@@ -62,6 +62,17 @@ class TestApply(Changes, changes.MaterializedViewChangesApplyMixin):
     pass
 
 
+class TestApplyCron(Changes, changes.MaterializedViewChangesApplyMixin):
+    @staticmethod
+    def change_config_via_alter(project, materialized_view):
+        config = "{{ config(refresh={'cron': '30 6 * * *', 'time_zone': 'Asia/Tokyo'}) }}"
+        set_model_file(project, materialized_view, config + get_model_file(project, materialized_view))
+
+    @staticmethod
+    def check_state_alter_change_is_applied(project, materialized_view):
+        assert definition(project, materialized_view)["refresh"] == "cron '30 6 * * *' at time zone 'Asia/Tokyo'"
+
+
 class TestContinue(Changes, changes.MaterializedViewChangesContinueMixin):
     pass
 

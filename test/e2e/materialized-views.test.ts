@@ -1,4 +1,5 @@
 /** Materialized views: how they are rebuilt, when, and with whose rights. */
+import { type Timestamp, timestampMs } from "@bufbuild/protobuf/wkt";
 import { JobState } from "@lakehouse/proto/lakehouse/v1/jobs_pb";
 import { RefreshOutcome, RefreshSchedule } from "@lakehouse/proto/lakehouse/v1/materialized_views_pb";
 import { MaskKind } from "@lakehouse/proto/lakehouse/v1/policies_pb";
@@ -8,6 +9,7 @@ import { type Lake, startLake, type User } from "./harness/lake.ts";
 import { askPostgres } from "./harness/postgres.ts";
 
 const project = "lake";
+const hour = 3_600_000;
 let lake: Lake;
 let admin: User;
 let wes: User;
@@ -73,6 +75,11 @@ test("the CLI creates, refreshes, lists and removes a view, whose table stays", 
   expect((await lake.cli(["matview", "refresh", "marts.total"])).stderr).toContain("refresh: rows 1");
   const listed = await lake.cli(["matview", "list", "--format", "csv"]);
   expect(listed.stdout).toMatch(/marts,total,weekly,[^,]+,rebuilt,/);
+  const update = (...flags: string[]) => lake.cli(["matview", "update", "marts.total", ...flags]);
+  expect((await update("--time-zone", "Asia/Tokyo")).stderr).toContain("Give --cron too.");
+  await update("--cron", "0 6 1 1 *");
+  await update("--time-zone", "Asia/Tokyo");
+  expect((await shown("total"))?.cron).toMatchObject({ expression: "0 6 1 1 *", timeZone: "Asia/Tokyo" });
   expect((await lake.cli(["matview", "delete", "marts.total"])).code).toBe(0);
   expect(await rows("FROM marts.total")).toEqual([["9007199254740995"]]);
   await expect(refresh("total")).rejects.toMatchObject({ reason: "NOT_FOUND" });
@@ -241,6 +248,43 @@ test("views on views refresh in order: by hand, on a change and on schedule; a c
   await control("UPDATE catalog.materialized_views SET tried_at = tried_at - interval '7 days'");
   await reaches(4);
   expect(await operations("a_top")).toEqual(["update", "update", "update", "create"]);
+});
+
+test("a cron expression gives a view its turns in a time zone, and the view shows how far behind it is", async () => {
+  await run("CREATE TABLE src.ticks AS SELECT 1 AS n");
+  // Kolkata is five and a half hours ahead of UTC, so the last turn was about twelve hours ago.
+  const turn = new Date(Date.now() + 12 * hour).setUTCMinutes(0, 0, 0);
+  const expression = `30 ${(new Date(turn).getUTCHours() + 5) % 24} * * *`;
+  const schedule = `REFRESH CRON '${expression}' AT TIME ZONE 'Asia/Kolkata'`;
+  await run(`CREATE MATERIALIZED VIEW marts.timed ${schedule} AS FROM src.ticks`);
+  const built = await shown("timed");
+  expect(built).toMatchObject({ refresh: RefreshSchedule.CRON, cron: { expression, timeZone: "Asia/Kolkata" } });
+  expect([built?.staleSince, built?.nextRefreshTime?.seconds]).toEqual([undefined, BigInt(turn / 1000)]);
+  expect(String(await rows("SHOW CREATE MATERIALIZED VIEW marts.timed"))).toContain(schedule);
+
+  const goBack = (hours: number) =>
+    control(
+      `UPDATE catalog.materialized_views SET tried_at = now() - interval '${hours} h' WHERE table_name = 'timed'`,
+    );
+  await goBack(10);
+  const before = Date.now();
+  await run("UPDATE src.ticks SET n = 2");
+  const between = Date.now();
+  await run("UPDATE src.ticks SET n = 3");
+  const since = async () => (await shown("timed", rita))?.staleSince;
+  await expect.poll(since).toBeDefined();
+  expect(timestampMs((await since()) as Timestamp)).toSatisfy((time) => time >= before && time <= between);
+  expect(await rows("FROM marts.timed")).toEqual([[1]]);
+  await goBack(14);
+  await expect.poll(() => rows("FROM marts.timed"), { timeout: 30_000 }).toEqual([[3]]);
+  await expect.poll(since).toBeUndefined();
+
+  await expect(run("ALTER MATERIALIZED VIEW marts.timed SET REFRESH CRON '0 25 * * *'")).rejects.toThrow("hour: 25");
+  await run("ALTER MATERIALIZED VIEW marts.timed SET ACCEPTS NARROWED");
+  expect((await shown("timed"))?.cron).toEqual(built?.cron);
+  await run("ALTER MATERIALIZED VIEW marts.timed SET REFRESH MANUAL");
+  const manual = await shown("timed");
+  expect([manual?.cron, manual?.nextRefreshTime]).toEqual([undefined, undefined]);
 });
 
 test("a leaver's views stop, and are handed over; one that a policy restricted waits to be set again", async () => {

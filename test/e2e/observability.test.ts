@@ -123,6 +123,14 @@ test("metrics count what happened, and every one that the dashboard, the alerts 
   await expect.poll(() => catalog.sum("lakehouse_event_lag_seconds", { stage: "bus" })).toBe(0);
   expect(await maintenance.sum("lakehouse_integrity_files")).toBe(0);
 
+  await lake.admin.query("CREATE MATERIALIZED VIEW main.failing AS SELECT word::INTEGER FROM main.t");
+  await lake.admin.query("CREATE MATERIALIZED VIEW main.stuck REFRESH ON CHANGE AS FROM main.t WHERE word::INT > 0");
+  const behind = (measure: string, schedule: string) =>
+    catalog.sum(`lakehouse_materialized_view_${measure}_seconds`, { schedule });
+  expect(await behind("lag", "manual")).toBeGreaterThan(0);
+  expect(await behind("overdue", "manual")).toBe(0);
+  expect(await behind("overdue", "on_change")).toBeGreaterThan(0);
+
   const read = (path: string) => readFileSync(join(repository, path), "utf8");
   const namesIn = (text: string) => [...new Set(text.replace(/_bucket\b/g, "").match(/\blakehouse_\w+/g))].sort();
   const served = namesIn(

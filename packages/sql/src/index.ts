@@ -6,7 +6,7 @@ export {
   printPartitionKey,
 } from "./alteration.ts";
 export { type Check, countFailures, describeCheck, failingRows } from "./checks.ts";
-export type { Action, CommandStatement, Level, PolicyChange, Privilege, Schedule } from "./commands/actions.ts";
+export type { Action, CommandStatement, Cron, Level, PolicyChange, Privilege, Schedule } from "./commands/actions.ts";
 export { withoutPolicyText } from "./commands/rules.ts";
 export type { ConstraintDefinition } from "./constraint-definition.ts";
 export {

@@ -80,6 +80,12 @@ groups:
         annotations:
           summary: A job of kind {{ $labels.kind }} has failed.
           runbook: docs/runbook.md#lakehousejobsfailing
+      - alert: LakehouseMaterializedViewBehind
+        expr: max by (namespace, schedule) (lakehouse_materialized_view_overdue_seconds) > 7200
+        labels: { severity: warning }
+        annotations:
+          summary: A materialized view lacks a change that its schedule should have brought in {{ $value | humanizeDuration }} ago.
+          runbook: docs/runbook.md#lakehousematerializedviewbehind
       - alert: LakehouseBackupOld
         # Before the first backup, the time counts from when maintenance started.
         expr: >-

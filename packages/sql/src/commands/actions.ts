@@ -4,7 +4,12 @@ import type { Range } from "../tokens.ts";
 
 export type Privilege = "read" | "write" | "create_schema" | "share" | "read_reports";
 
-export type Schedule = "manual" | "hourly" | "daily" | "weekly" | "on_change";
+export type Schedule = "manual" | "hourly" | "daily" | "weekly" | "on_change" | "cron";
+
+export interface Cron {
+  expression: string;
+  timeZone: string;
+}
 
 /** One change to one object. Plain data: a transaction keeps it until its COMMIT. An empty `column` means the whole object. */
 export type Action =
@@ -38,6 +43,7 @@ export type PolicyChange =
 
 export interface ViewOptions {
   refresh?: Schedule;
+  cron?: Cron;
   acceptsNarrowed?: boolean;
 }
 

@@ -12,13 +12,26 @@ const schedules: Record<string, Schedule> = {
   daily: "daily",
   weekly: "weekly",
   "on change": "on_change",
+  cron: "cron",
 };
+
+function takeString(cursor: Cursor, wanted: string): string {
+  const token = cursor.peek();
+  if (token?.kind !== "string" || !token.value.startsWith("'")) throw cursor.unexpected(wanted);
+  cursor.index++;
+  return token.value.slice(1, -1).replaceAll("''", "'");
+}
 
 function parseOptions(cursor: Cursor): ViewOptions {
   const options: ViewOptions = {};
   if (cursor.accept("refresh")) {
     options.refresh = Object.entries(schedules).find(([phrase]) => cursor.accept(phrase))?.[1];
-    if (!options.refresh) throw cursor.unexpected("MANUAL, HOURLY, DAILY, WEEKLY or ON CHANGE");
+    if (!options.refresh) throw cursor.unexpected("MANUAL, HOURLY, DAILY, WEEKLY, ON CHANGE or CRON");
+    if (options.refresh === "cron") {
+      const expression = takeString(cursor, "a cron expression in single quotes");
+      const timeZone = cursor.accept("at time zone") ? takeString(cursor, "a time zone in single quotes") : "UTC";
+      options.cron = { expression, timeZone };
+    }
   }
   if (cursor.accept("accepts narrowed")) options.acceptsNarrowed = true;
   else if (cursor.accept("refuses narrowed")) options.acceptsNarrowed = false;

@@ -27,7 +27,14 @@ const schedules = [
   [RefreshSchedule.HOURLY, "Hourly"],
   [RefreshSchedule.DAILY, "Daily"],
   [RefreshSchedule.WEEKLY, "Weekly"],
+  [RefreshSchedule.CRON, "By a cron expression"],
 ] as const;
+
+function scheduleText(refresh: RefreshSchedule, { expression = "", timeZone = "" } = {}): string {
+  return refresh === RefreshSchedule.CRON
+    ? `${expression} (${timeZone})`
+    : labelIn<RefreshSchedule>(schedules, refresh);
+}
 
 const fullName = ({ schema, name }: MaterializedView) => `${schema}.${name}`;
 
@@ -49,7 +56,7 @@ export function MaterializedViews() {
       rowKey={fullName}
       columns={{
         name: (view) => <TableLink name={fullName(view)} />,
-        schedule: ({ refresh }) => labelIn<RefreshSchedule>(schedules, refresh),
+        schedule: ({ refresh, cron }) => scheduleText(refresh, cron),
         "last refresh": (view) => <LastRefresh view={view} />,
         "runs as": ({ owner }) => owner,
       }}
@@ -63,7 +70,7 @@ export function MaterializedViews() {
   );
 }
 
-function LastRefresh({ view: { outcome, refreshTime, error, stale } }: { view: MaterializedView }) {
+function LastRefresh({ view: { outcome, refreshTime, error, stale, staleSince } }: { view: MaterializedView }) {
   return (
     <>
       <div className="row">
@@ -71,6 +78,13 @@ function LastRefresh({ view: { outcome, refreshTime, error, stale } }: { view: M
         {stale && <Badge tone="warning">stale</Badge>}
         <Time of={refreshTime} otherwise="None yet" />
       </div>
+      {staleSince && (
+        <div>
+          <small>
+            The oldest change that it lacks: <Time of={staleSince} />
+          </small>
+        </div>
+      )}
       {error && <small>{error.message}</small>}
     </>
   );
@@ -124,23 +138,27 @@ function EditView({ view }: { view?: MaterializedView }) {
       into: saved ? fullName(saved) : "",
       sql: saved?.sql ?? "",
       refresh: (saved?.refresh ?? RefreshSchedule.MANUAL) as RefreshSchedule,
+      expression: saved?.cron?.expression ?? "",
+      timeZone: saved?.cron?.timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone,
       acceptsNarrowed: saved?.acceptsNarrowed ?? false,
     }),
-    describe: ({ sql, refresh, acceptsNarrowed }) => ({
+    describe: ({ sql, refresh, expression, timeZone, acceptsNarrowed }) => ({
       Query: sql,
-      Schedule: labelIn<RefreshSchedule>(schedules, refresh),
+      Schedule: scheduleText(refresh, { expression, timeZone }),
       "Accepts narrowed data": yesOrNo(acceptsNarrowed),
     }),
-    async save({ into, ...definition }, { ifVersion, changes }) {
+    async save({ into, expression, timeZone, ...definition }, { ifVersion, changes }) {
+      const cron = definition.refresh === RefreshSchedule.CRON ? { expression, timeZone } : undefined;
       const { schema, table: name } = placeIn(into);
       const place = { project, schema, name };
       const saved = await (ifVersion === absent
-        ? createMaterializedView({ ...place, ...definition })
+        ? createMaterializedView({ ...place, ...definition, cron })
         : // Sending the same SQL would make the caller its owner.
           updateMaterializedView({
             ...place,
             sql: changes.sql,
             refresh: changes.refresh,
+            cron,
             acceptsNarrowed: changes.acceptsNarrowed,
             ifVersion,
           }));
@@ -158,6 +176,17 @@ function EditView({ view }: { view?: MaterializedView }) {
         {...field("sql")}
       />
       <SelectField<RefreshSchedule> label="Schedule" options={schedules} {...field("refresh")} />
+      {field("refresh").value === RefreshSchedule.CRON && (
+        <>
+          <TextField
+            label="Cron expression"
+            hint="Minute, hour, day of the month, month and weekday, as in 30 6 * * MON-FRI."
+            required
+            {...field("expression")}
+          />
+          <TextField label="Time zone" required {...field("timeZone")} />
+        </>
+      )}
       <CheckField
         label="Accepts narrowed data"
         hint="Without this, a refresh fails if it reads what a policy filters or masks for the view's owner."

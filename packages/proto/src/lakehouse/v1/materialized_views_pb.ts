@@ -17,7 +17,33 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file lakehouse/v1/materialized_views.proto.
  */
 export const file_lakehouse_v1_materialized_views: GenFile = /*@__PURE__*/
-  fileDesc("CiVsYWtlaG91c2UvdjEvbWF0ZXJpYWxpemVkX3ZpZXdzLnByb3RvEgxsYWtlaG91c2UudjEingMKEE1hdGVyaWFsaXplZFZpZXcSDgoGc2NoZW1hGAEgASgJEgwKBG5hbWUYAiABKAkSCwoDc3FsGAMgASgJEi4KB3JlZnJlc2gYBCABKA4yHS5sYWtlaG91c2UudjEuUmVmcmVzaFNjaGVkdWxlEg0KBW93bmVyGAUgASgJEi0KB291dGNvbWUYBiABKA4yHC5sYWtlaG91c2UudjEuUmVmcmVzaE91dGNvbWUSMAoMcmVmcmVzaF90aW1lGAcgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIwCgxyZWJ1aWxkX3RpbWUYCCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEiIKBWVycm9yGAkgASgLMhMubGFrZWhvdXNlLnYxLkVycm9yEi8KC2NyZWF0ZV90aW1lGAogASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIPCgd2ZXJzaW9uGAsgASgJEg0KBXN0YWxlGAwgASgIEhgKEGFjY2VwdHNfbmFycm93ZWQYDSABKAgivAEKHUNyZWF0ZU1hdGVyaWFsaXplZFZpZXdSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEgwKBG5hbWUYAyABKAkSCwoDc3FsGAQgASgJEi4KB3JlZnJlc2gYBSABKA4yHS5sYWtlaG91c2UudjEuUmVmcmVzaFNjaGVkdWxlEhUKDXJlcGxhY2VfdGFibGUYBiABKAgSGAoQYWNjZXB0c19uYXJyb3dlZBgHIAEoCCKAAQoeQ3JlYXRlTWF0ZXJpYWxpemVkVmlld1Jlc3BvbnNlEiwKBHZpZXcYASABKAsyHi5sYWtlaG91c2UudjEuTWF0ZXJpYWxpemVkVmlldxIeCgNqb2IYAiABKAsyES5sYWtlaG91c2UudjEuSm9iEhAKCHdhcm5pbmdzGAMgAygJIlYKHExpc3RNYXRlcmlhbGl6ZWRWaWV3c1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCSJnCh1MaXN0TWF0ZXJpYWxpemVkVmlld3NSZXNwb25zZRItCgV2aWV3cxgBIAMoCzIeLmxha2Vob3VzZS52MS5NYXRlcmlhbGl6ZWRWaWV3EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJLChpHZXRNYXRlcmlhbGl6ZWRWaWV3UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRIMCgRuYW1lGAMgASgJIksKG0dldE1hdGVyaWFsaXplZFZpZXdSZXNwb25zZRIsCgR2aWV3GAEgASgLMh4ubGFrZWhvdXNlLnYxLk1hdGVyaWFsaXplZFZpZXci4AEKHVVwZGF0ZU1hdGVyaWFsaXplZFZpZXdSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEgwKBG5hbWUYAyABKAkSEAoDc3FsGAQgASgJSACIAQESLgoHcmVmcmVzaBgFIAEoDjIdLmxha2Vob3VzZS52MS5SZWZyZXNoU2NoZWR1bGUSEgoKaWZfdmVyc2lvbhgGIAEoCRIdChBhY2NlcHRzX25hcnJvd2VkGAcgASgISAGIAQFCBgoEX3NxbEITChFfYWNjZXB0c19uYXJyb3dlZCKAAQoeVXBkYXRlTWF0ZXJpYWxpemVkVmlld1Jlc3BvbnNlEiwKBHZpZXcYASABKAsyHi5sYWtlaG91c2UudjEuTWF0ZXJpYWxpemVkVmlldxIeCgNqb2IYAiABKAsyES5sYWtlaG91c2UudjEuSm9iEhAKCHdhcm5pbmdzGAMgAygJIl4KHlJlZnJlc2hNYXRlcmlhbGl6ZWRWaWV3UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRIMCgRuYW1lGAMgASgJEg0KBWZvcmNlGAQgASgIIkEKH1JlZnJlc2hNYXRlcmlhbGl6ZWRWaWV3UmVzcG9uc2USHgoDam9iGAEgASgLMhEubGFrZWhvdXNlLnYxLkpvYiJiCh1EZWxldGVNYXRlcmlhbGl6ZWRWaWV3UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRIMCgRuYW1lGAMgASgJEhIKCmlmX3ZlcnNpb24YBCABKAkiIAoeRGVsZXRlTWF0ZXJpYWxpemVkVmlld1Jlc3BvbnNlKsYBCg9SZWZyZXNoU2NoZWR1bGUSIAocUkVGUkVTSF9TQ0hFRFVMRV9VTlNQRUNJRklFRBAAEhsKF1JFRlJFU0hfU0NIRURVTEVfTUFOVUFMEAESGwoXUkVGUkVTSF9TQ0hFRFVMRV9IT1VSTFkQAhIaChZSRUZSRVNIX1NDSEVEVUxFX0RBSUxZEAMSGwoXUkVGUkVTSF9TQ0hFRFVMRV9XRUVLTFkQBBIeChpSRUZSRVNIX1NDSEVEVUxFX09OX0NIQU5HRRAFKocBCg5SZWZyZXNoT3V0Y29tZRIfChtSRUZSRVNIX09VVENPTUVfVU5TUEVDSUZJRUQQABIbChdSRUZSRVNIX09VVENPTUVfUkVCVUlMVBABEhsKF1JFRlJFU0hfT1VUQ09NRV9TS0lQUEVEEAISGgoWUkVGUkVTSF9PVVRDT01FX0ZBSUxFRBADMogJChdNYXRlcmlhbGl6ZWRWaWV3U2VydmljZRK6AQoWQ3JlYXRlTWF0ZXJpYWxpemVkVmlldxIrLmxha2Vob3VzZS52MS5DcmVhdGVNYXRlcmlhbGl6ZWRWaWV3UmVxdWVzdBosLmxha2Vob3VzZS52MS5DcmVhdGVNYXRlcmlhbGl6ZWRWaWV3UmVzcG9uc2UiRYLT5JMCPzoBKiI6L3YxL3Byb2plY3RzL3twcm9qZWN0fS9zY2hlbWFzL3tzY2hlbWF9L21hdGVyaWFsaXplZC12aWV3cxKjAQoVTGlzdE1hdGVyaWFsaXplZFZpZXdzEioubGFrZWhvdXNlLnYxLkxpc3RNYXRlcmlhbGl6ZWRWaWV3c1JlcXVlc3QaKy5sYWtlaG91c2UudjEuTGlzdE1hdGVyaWFsaXplZFZpZXdzUmVzcG9uc2UiMYLT5JMCKxIpL3YxL3Byb2plY3RzL3twcm9qZWN0fS9tYXRlcmlhbGl6ZWQtdmlld3MStQEKE0dldE1hdGVyaWFsaXplZFZpZXcSKC5sYWtlaG91c2UudjEuR2V0TWF0ZXJpYWxpemVkVmlld1JlcXVlc3QaKS5sYWtlaG91c2UudjEuR2V0TWF0ZXJpYWxpemVkVmlld1Jlc3BvbnNlIkmC0+STAkMSQS92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS9tYXRlcmlhbGl6ZWQtdmlld3Mve25hbWV9EsEBChZVcGRhdGVNYXRlcmlhbGl6ZWRWaWV3EisubGFrZWhvdXNlLnYxLlVwZGF0ZU1hdGVyaWFsaXplZFZpZXdSZXF1ZXN0GiwubGFrZWhvdXNlLnYxLlVwZGF0ZU1hdGVyaWFsaXplZFZpZXdSZXNwb25zZSJMgtPkkwJGOgEqMkEvdjEvcHJvamVjdHMve3Byb2plY3R9L3NjaGVtYXMve3NjaGVtYX0vbWF0ZXJpYWxpemVkLXZpZXdzL3tuYW1lfRLMAQoXUmVmcmVzaE1hdGVyaWFsaXplZFZpZXcSLC5sYWtlaG91c2UudjEuUmVmcmVzaE1hdGVyaWFsaXplZFZpZXdSZXF1ZXN0Gi0ubGFrZWhvdXNlLnYxLlJlZnJlc2hNYXRlcmlhbGl6ZWRWaWV3UmVzcG9uc2UiVILT5JMCTjoBKiJJL3YxL3Byb2plY3RzL3twcm9qZWN0fS9zY2hlbWFzL3tzY2hlbWF9L21hdGVyaWFsaXplZC12aWV3cy97bmFtZX06cmVmcmVzaBK+AQoWRGVsZXRlTWF0ZXJpYWxpemVkVmlldxIrLmxha2Vob3VzZS52MS5EZWxldGVNYXRlcmlhbGl6ZWRWaWV3UmVxdWVzdBosLmxha2Vob3VzZS52MS5EZWxldGVNYXRlcmlhbGl6ZWRWaWV3UmVzcG9uc2UiSYLT5JMCQypBL3YxL3Byb2plY3RzL3twcm9qZWN0fS9zY2hlbWFzL3tzY2hlbWF9L21hdGVyaWFsaXplZC12aWV3cy97bmFtZX1iBnByb3RvMw", [file_google_api_annotations, file_google_protobuf_timestamp, file_lakehouse_v1_error, file_lakehouse_v1_jobs]);
+  fileDesc("CiVsYWtlaG91c2UvdjEvbWF0ZXJpYWxpemVkX3ZpZXdzLnByb3RvEgxsYWtlaG91c2UudjEiLQoEQ3JvbhISCgpleHByZXNzaW9uGAEgASgJEhEKCXRpbWVfem9uZRgCIAEoCSKoBAoQTWF0ZXJpYWxpemVkVmlldxIOCgZzY2hlbWEYASABKAkSDAoEbmFtZRgCIAEoCRILCgNzcWwYAyABKAkSLgoHcmVmcmVzaBgEIAEoDjIdLmxha2Vob3VzZS52MS5SZWZyZXNoU2NoZWR1bGUSDQoFb3duZXIYBSABKAkSLQoHb3V0Y29tZRgGIAEoDjIcLmxha2Vob3VzZS52MS5SZWZyZXNoT3V0Y29tZRIwCgxyZWZyZXNoX3RpbWUYByABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEjAKDHJlYnVpbGRfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASIgoFZXJyb3IYCSABKAsyEy5sYWtlaG91c2UudjEuRXJyb3ISLwoLY3JlYXRlX3RpbWUYCiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEg8KB3ZlcnNpb24YCyABKAkSDQoFc3RhbGUYDCABKAgSGAoQYWNjZXB0c19uYXJyb3dlZBgNIAEoCBIgCgRjcm9uGA4gASgLMhIubGFrZWhvdXNlLnYxLkNyb24SLwoLc3RhbGVfc2luY2UYDyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEjUKEW5leHRfcmVmcmVzaF90aW1lGBAgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCLeAQodQ3JlYXRlTWF0ZXJpYWxpemVkVmlld1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDAoEbmFtZRgDIAEoCRILCgNzcWwYBCABKAkSLgoHcmVmcmVzaBgFIAEoDjIdLmxha2Vob3VzZS52MS5SZWZyZXNoU2NoZWR1bGUSFQoNcmVwbGFjZV90YWJsZRgGIAEoCBIYChBhY2NlcHRzX25hcnJvd2VkGAcgASgIEiAKBGNyb24YCCABKAsyEi5sYWtlaG91c2UudjEuQ3JvbiKAAQoeQ3JlYXRlTWF0ZXJpYWxpemVkVmlld1Jlc3BvbnNlEiwKBHZpZXcYASABKAsyHi5sYWtlaG91c2UudjEuTWF0ZXJpYWxpemVkVmlldxIeCgNqb2IYAiABKAsyES5sYWtlaG91c2UudjEuSm9iEhAKCHdhcm5pbmdzGAMgAygJIlYKHExpc3RNYXRlcmlhbGl6ZWRWaWV3c1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCSJnCh1MaXN0TWF0ZXJpYWxpemVkVmlld3NSZXNwb25zZRItCgV2aWV3cxgBIAMoCzIeLmxha2Vob3VzZS52MS5NYXRlcmlhbGl6ZWRWaWV3EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJLChpHZXRNYXRlcmlhbGl6ZWRWaWV3UmVxdWVzdBIPCgdwcm9qZWN0GAEgASgJEg4KBnNjaGVtYRgCIAEoCRIMCgRuYW1lGAMgASgJIksKG0dldE1hdGVyaWFsaXplZFZpZXdSZXNwb25zZRIsCgR2aWV3GAEgASgLMh4ubGFrZWhvdXNlLnYxLk1hdGVyaWFsaXplZFZpZXciggIKHVVwZGF0ZU1hdGVyaWFsaXplZFZpZXdSZXF1ZXN0Eg8KB3Byb2plY3QYASABKAkSDgoGc2NoZW1hGAIgASgJEgwKBG5hbWUYAyABKAkSEAoDc3FsGAQgASgJSACIAQESLgoHcmVmcmVzaBgFIAEoDjIdLmxha2Vob3VzZS52MS5SZWZyZXNoU2NoZWR1bGUSEgoKaWZfdmVyc2lvbhgGIAEoCRIdChBhY2NlcHRzX25hcnJvd2VkGAcgASgISAGIAQESIAoEY3JvbhgIIAEoCzISLmxha2Vob3VzZS52MS5Dcm9uQgYKBF9zcWxCEwoRX2FjY2VwdHNfbmFycm93ZWQigAEKHlVwZGF0ZU1hdGVyaWFsaXplZFZpZXdSZXNwb25zZRIsCgR2aWV3GAEgASgLMh4ubGFrZWhvdXNlLnYxLk1hdGVyaWFsaXplZFZpZXcSHgoDam9iGAIgASgLMhEubGFrZWhvdXNlLnYxLkpvYhIQCgh3YXJuaW5ncxgDIAMoCSJeCh5SZWZyZXNoTWF0ZXJpYWxpemVkVmlld1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDAoEbmFtZRgDIAEoCRINCgVmb3JjZRgEIAEoCCJBCh9SZWZyZXNoTWF0ZXJpYWxpemVkVmlld1Jlc3BvbnNlEh4KA2pvYhgBIAEoCzIRLmxha2Vob3VzZS52MS5Kb2IiYgodRGVsZXRlTWF0ZXJpYWxpemVkVmlld1JlcXVlc3QSDwoHcHJvamVjdBgBIAEoCRIOCgZzY2hlbWEYAiABKAkSDAoEbmFtZRgDIAEoCRISCgppZl92ZXJzaW9uGAQgASgJIiAKHkRlbGV0ZU1hdGVyaWFsaXplZFZpZXdSZXNwb25zZSrhAQoPUmVmcmVzaFNjaGVkdWxlEiAKHFJFRlJFU0hfU0NIRURVTEVfVU5TUEVDSUZJRUQQABIbChdSRUZSRVNIX1NDSEVEVUxFX01BTlVBTBABEhsKF1JFRlJFU0hfU0NIRURVTEVfSE9VUkxZEAISGgoWUkVGUkVTSF9TQ0hFRFVMRV9EQUlMWRADEhsKF1JFRlJFU0hfU0NIRURVTEVfV0VFS0xZEAQSHgoaUkVGUkVTSF9TQ0hFRFVMRV9PTl9DSEFOR0UQBRIZChVSRUZSRVNIX1NDSEVEVUxFX0NST04QBiqHAQoOUmVmcmVzaE91dGNvbWUSHwobUkVGUkVTSF9PVVRDT01FX1VOU1BFQ0lGSUVEEAASGwoXUkVGUkVTSF9PVVRDT01FX1JFQlVJTFQQARIbChdSRUZSRVNIX09VVENPTUVfU0tJUFBFRBACEhoKFlJFRlJFU0hfT1VUQ09NRV9GQUlMRUQQAzKICQoXTWF0ZXJpYWxpemVkVmlld1NlcnZpY2USugEKFkNyZWF0ZU1hdGVyaWFsaXplZFZpZXcSKy5sYWtlaG91c2UudjEuQ3JlYXRlTWF0ZXJpYWxpemVkVmlld1JlcXVlc3QaLC5sYWtlaG91c2UudjEuQ3JlYXRlTWF0ZXJpYWxpemVkVmlld1Jlc3BvbnNlIkWC0+STAj86ASoiOi92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS9tYXRlcmlhbGl6ZWQtdmlld3MSowEKFUxpc3RNYXRlcmlhbGl6ZWRWaWV3cxIqLmxha2Vob3VzZS52MS5MaXN0TWF0ZXJpYWxpemVkVmlld3NSZXF1ZXN0GisubGFrZWhvdXNlLnYxLkxpc3RNYXRlcmlhbGl6ZWRWaWV3c1Jlc3BvbnNlIjGC0+STAisSKS92MS9wcm9qZWN0cy97cHJvamVjdH0vbWF0ZXJpYWxpemVkLXZpZXdzErUBChNHZXRNYXRlcmlhbGl6ZWRWaWV3EigubGFrZWhvdXNlLnYxLkdldE1hdGVyaWFsaXplZFZpZXdSZXF1ZXN0GikubGFrZWhvdXNlLnYxLkdldE1hdGVyaWFsaXplZFZpZXdSZXNwb25zZSJJgtPkkwJDEkEvdjEvcHJvamVjdHMve3Byb2plY3R9L3NjaGVtYXMve3NjaGVtYX0vbWF0ZXJpYWxpemVkLXZpZXdzL3tuYW1lfRLBAQoWVXBkYXRlTWF0ZXJpYWxpemVkVmlldxIrLmxha2Vob3VzZS52MS5VcGRhdGVNYXRlcmlhbGl6ZWRWaWV3UmVxdWVzdBosLmxha2Vob3VzZS52MS5VcGRhdGVNYXRlcmlhbGl6ZWRWaWV3UmVzcG9uc2UiTILT5JMCRjoBKjJBL3YxL3Byb2plY3RzL3twcm9qZWN0fS9zY2hlbWFzL3tzY2hlbWF9L21hdGVyaWFsaXplZC12aWV3cy97bmFtZX0SzAEKF1JlZnJlc2hNYXRlcmlhbGl6ZWRWaWV3EiwubGFrZWhvdXNlLnYxLlJlZnJlc2hNYXRlcmlhbGl6ZWRWaWV3UmVxdWVzdBotLmxha2Vob3VzZS52MS5SZWZyZXNoTWF0ZXJpYWxpemVkVmlld1Jlc3BvbnNlIlSC0+STAk46ASoiSS92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS9tYXRlcmlhbGl6ZWQtdmlld3Mve25hbWV9OnJlZnJlc2gSvgEKFkRlbGV0ZU1hdGVyaWFsaXplZFZpZXcSKy5sYWtlaG91c2UudjEuRGVsZXRlTWF0ZXJpYWxpemVkVmlld1JlcXVlc3QaLC5sYWtlaG91c2UudjEuRGVsZXRlTWF0ZXJpYWxpemVkVmlld1Jlc3BvbnNlIkmC0+STAkMqQS92MS9wcm9qZWN0cy97cHJvamVjdH0vc2NoZW1hcy97c2NoZW1hfS9tYXRlcmlhbGl6ZWQtdmlld3Mve25hbWV9YgZwcm90bzM", [file_google_api_annotations, file_google_protobuf_timestamp, file_lakehouse_v1_error, file_lakehouse_v1_jobs]);
+
+/**
+ * @generated from message lakehouse.v1.Cron
+ */
+export type Cron = Message<"lakehouse.v1.Cron"> & {
+  /**
+   * The minute, hour, day of the month, month and weekday, as in `30 6 * * MON-FRI`.
+   *
+   * @generated from field: string expression = 1;
+   */
+  expression: string;
+
+  /**
+   * An IANA name. UTC if not given.
+   *
+   * @generated from field: string time_zone = 2;
+   */
+  timeZone: string;
+};
+
+/**
+ * Describes the message lakehouse.v1.Cron.
+ * Use `create(CronSchema)` to create a new message.
+ */
+export const CronSchema: GenMessage<Cron> = /*@__PURE__*/
+  messageDesc(file_lakehouse_v1_materialized_views, 0);
 
 /**
  * @generated from message lakehouse.v1.MaterializedView
@@ -101,6 +127,25 @@ export type MaterializedView = Message<"lakehouse.v1.MaterializedView"> & {
    * @generated from field: bool accepts_narrowed = 13;
    */
   acceptsNarrowed: boolean;
+
+  /**
+   * @generated from field: lakehouse.v1.Cron cron = 14;
+   */
+  cron?: Cron | undefined;
+
+  /**
+   * If it is stale: the time of the first change that its rows lack.
+   *
+   * @generated from field: google.protobuf.Timestamp stale_since = 15;
+   */
+  staleSince?: Timestamp | undefined;
+
+  /**
+   * Its next turn, if its schedule goes by the clock.
+   *
+   * @generated from field: google.protobuf.Timestamp next_refresh_time = 16;
+   */
+  nextRefreshTime?: Timestamp | undefined;
 };
 
 /**
@@ -108,7 +153,7 @@ export type MaterializedView = Message<"lakehouse.v1.MaterializedView"> & {
  * Use `create(MaterializedViewSchema)` to create a new message.
  */
 export const MaterializedViewSchema: GenMessage<MaterializedView> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_materialized_views, 0);
+  messageDesc(file_lakehouse_v1_materialized_views, 1);
 
 /**
  * @generated from message lakehouse.v1.CreateMaterializedViewRequest
@@ -154,6 +199,13 @@ export type CreateMaterializedViewRequest = Message<"lakehouse.v1.CreateMaterial
    * @generated from field: bool accepts_narrowed = 7;
    */
   acceptsNarrowed: boolean;
+
+  /**
+   * With it, `refresh` can be left out.
+   *
+   * @generated from field: lakehouse.v1.Cron cron = 8;
+   */
+  cron?: Cron | undefined;
 };
 
 /**
@@ -161,7 +213,7 @@ export type CreateMaterializedViewRequest = Message<"lakehouse.v1.CreateMaterial
  * Use `create(CreateMaterializedViewRequestSchema)` to create a new message.
  */
 export const CreateMaterializedViewRequestSchema: GenMessage<CreateMaterializedViewRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_materialized_views, 1);
+  messageDesc(file_lakehouse_v1_materialized_views, 2);
 
 /**
  * @generated from message lakehouse.v1.CreateMaterializedViewResponse
@@ -190,7 +242,7 @@ export type CreateMaterializedViewResponse = Message<"lakehouse.v1.CreateMateria
  * Use `create(CreateMaterializedViewResponseSchema)` to create a new message.
  */
 export const CreateMaterializedViewResponseSchema: GenMessage<CreateMaterializedViewResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_materialized_views, 2);
+  messageDesc(file_lakehouse_v1_materialized_views, 3);
 
 /**
  * @generated from message lakehouse.v1.ListMaterializedViewsRequest
@@ -217,7 +269,7 @@ export type ListMaterializedViewsRequest = Message<"lakehouse.v1.ListMaterialize
  * Use `create(ListMaterializedViewsRequestSchema)` to create a new message.
  */
 export const ListMaterializedViewsRequestSchema: GenMessage<ListMaterializedViewsRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_materialized_views, 3);
+  messageDesc(file_lakehouse_v1_materialized_views, 4);
 
 /**
  * @generated from message lakehouse.v1.ListMaterializedViewsResponse
@@ -239,7 +291,7 @@ export type ListMaterializedViewsResponse = Message<"lakehouse.v1.ListMaterializ
  * Use `create(ListMaterializedViewsResponseSchema)` to create a new message.
  */
 export const ListMaterializedViewsResponseSchema: GenMessage<ListMaterializedViewsResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_materialized_views, 4);
+  messageDesc(file_lakehouse_v1_materialized_views, 5);
 
 /**
  * @generated from message lakehouse.v1.GetMaterializedViewRequest
@@ -266,7 +318,7 @@ export type GetMaterializedViewRequest = Message<"lakehouse.v1.GetMaterializedVi
  * Use `create(GetMaterializedViewRequestSchema)` to create a new message.
  */
 export const GetMaterializedViewRequestSchema: GenMessage<GetMaterializedViewRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_materialized_views, 5);
+  messageDesc(file_lakehouse_v1_materialized_views, 6);
 
 /**
  * @generated from message lakehouse.v1.GetMaterializedViewResponse
@@ -283,7 +335,7 @@ export type GetMaterializedViewResponse = Message<"lakehouse.v1.GetMaterializedV
  * Use `create(GetMaterializedViewResponseSchema)` to create a new message.
  */
 export const GetMaterializedViewResponseSchema: GenMessage<GetMaterializedViewResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_materialized_views, 6);
+  messageDesc(file_lakehouse_v1_materialized_views, 7);
 
 /**
  * What is not given stays as it is.
@@ -327,6 +379,13 @@ export type UpdateMaterializedViewRequest = Message<"lakehouse.v1.UpdateMaterial
    * @generated from field: optional bool accepts_narrowed = 7;
    */
   acceptsNarrowed?: boolean | undefined;
+
+  /**
+   * With it, `refresh` can be left out.
+   *
+   * @generated from field: lakehouse.v1.Cron cron = 8;
+   */
+  cron?: Cron | undefined;
 };
 
 /**
@@ -334,7 +393,7 @@ export type UpdateMaterializedViewRequest = Message<"lakehouse.v1.UpdateMaterial
  * Use `create(UpdateMaterializedViewRequestSchema)` to create a new message.
  */
 export const UpdateMaterializedViewRequestSchema: GenMessage<UpdateMaterializedViewRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_materialized_views, 7);
+  messageDesc(file_lakehouse_v1_materialized_views, 8);
 
 /**
  * @generated from message lakehouse.v1.UpdateMaterializedViewResponse
@@ -363,7 +422,7 @@ export type UpdateMaterializedViewResponse = Message<"lakehouse.v1.UpdateMateria
  * Use `create(UpdateMaterializedViewResponseSchema)` to create a new message.
  */
 export const UpdateMaterializedViewResponseSchema: GenMessage<UpdateMaterializedViewResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_materialized_views, 8);
+  messageDesc(file_lakehouse_v1_materialized_views, 9);
 
 /**
  * @generated from message lakehouse.v1.RefreshMaterializedViewRequest
@@ -397,7 +456,7 @@ export type RefreshMaterializedViewRequest = Message<"lakehouse.v1.RefreshMateri
  * Use `create(RefreshMaterializedViewRequestSchema)` to create a new message.
  */
 export const RefreshMaterializedViewRequestSchema: GenMessage<RefreshMaterializedViewRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_materialized_views, 9);
+  messageDesc(file_lakehouse_v1_materialized_views, 10);
 
 /**
  * @generated from message lakehouse.v1.RefreshMaterializedViewResponse
@@ -414,7 +473,7 @@ export type RefreshMaterializedViewResponse = Message<"lakehouse.v1.RefreshMater
  * Use `create(RefreshMaterializedViewResponseSchema)` to create a new message.
  */
 export const RefreshMaterializedViewResponseSchema: GenMessage<RefreshMaterializedViewResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_materialized_views, 10);
+  messageDesc(file_lakehouse_v1_materialized_views, 11);
 
 /**
  * @generated from message lakehouse.v1.DeleteMaterializedViewRequest
@@ -448,7 +507,7 @@ export type DeleteMaterializedViewRequest = Message<"lakehouse.v1.DeleteMaterial
  * Use `create(DeleteMaterializedViewRequestSchema)` to create a new message.
  */
 export const DeleteMaterializedViewRequestSchema: GenMessage<DeleteMaterializedViewRequest> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_materialized_views, 11);
+  messageDesc(file_lakehouse_v1_materialized_views, 12);
 
 /**
  * @generated from message lakehouse.v1.DeleteMaterializedViewResponse
@@ -461,7 +520,7 @@ export type DeleteMaterializedViewResponse = Message<"lakehouse.v1.DeleteMateria
  * Use `create(DeleteMaterializedViewResponseSchema)` to create a new message.
  */
 export const DeleteMaterializedViewResponseSchema: GenMessage<DeleteMaterializedViewResponse> = /*@__PURE__*/
-  messageDesc(file_lakehouse_v1_materialized_views, 12);
+  messageDesc(file_lakehouse_v1_materialized_views, 13);
 
 /**
  * Hours, days and weeks begin as they do in UTC, and weeks on Monday.
@@ -500,6 +559,13 @@ export const RefreshSchedule = {
    * @generated from enum value: REFRESH_SCHEDULE_ON_CHANGE = 5;
    */
   ON_CHANGE: 5,
+
+  /**
+   * At the times that `cron` names.
+   *
+   * @generated from enum value: REFRESH_SCHEDULE_CRON = 6;
+   */
+  CRON: 6,
 } as const;
 
 /**

@@ -1,8 +1,9 @@
 /** CREATE, ALTER and DROP MATERIALIZED VIEW, by the API's commands, and SHOW CREATE. */
+import { create } from "@bufbuild/protobuf";
 import type { TableShape } from "@lakehouse/ducklake";
-import { RefreshSchedule } from "@lakehouse/proto/v1";
+import { CronSchema, RefreshSchedule } from "@lakehouse/proto/v1";
 import { enumValue } from "@lakehouse/rpc";
-import { type Column, quoteName } from "@lakehouse/sql";
+import { type Column, quoteName, quoteText } from "@lakehouse/sql";
 import { newTarget } from "../../core/decide/targets.ts";
 import { targetKey } from "../../core/governance/names.ts";
 import { Expansion } from "../../core/guard/expansion.ts";
@@ -16,6 +17,7 @@ import {
 import type { Feature } from "../../core/service/index.ts";
 import { createMaterializedView, deleteMaterializedView, updateMaterializedView } from "./definitions.ts";
 import { readViews } from "./records.ts";
+import { cronOf } from "./schedule.ts";
 import { seesSql } from "./sight.ts";
 
 type Defining = ActionOf<"createMaterializedView" | "alterMaterializedView">;
@@ -45,17 +47,20 @@ export const viewActions: ActionHandlers = {
 export const viewDefinition: Feature["definitionOf"] = async ({ database }, asking, { schema, name }) => {
   const view = (await readViews(database, asking.context.project.name)).get(targetKey(schema, name));
   if (!view || !seesSql(asking, view)) return undefined;
-  const options = `REFRESH ${view.refresh.replace("_", " ").toUpperCase()}${view.accepts_narrowed ? " ACCEPTS NARROWED" : ""}`;
+  const cron = cronOf(view);
+  const turns = cron ? ` ${quoteText(cron.expression)} AT TIME ZONE ${quoteText(cron.timeZone)}` : "";
+  const options = `REFRESH ${view.refresh.replace("_", " ").toUpperCase()}${turns}${view.accepts_narrowed ? " ACCEPTS NARROWED" : ""}`;
   return { create: `CREATE MATERIALIZED VIEW ${quoteName(schema.name, name)} ${options} AS ${view.sql}`, clauses: [] };
 };
 
-function requestOf({ project, schema, table: name, sql, refresh, acceptsNarrowed }: Defining) {
+function requestOf({ project, schema, table: name, sql, refresh, cron, acceptsNarrowed }: Defining) {
   return {
     project,
     schema,
     name,
     sql,
     refresh: enumValue(RefreshSchedule, refresh) ?? RefreshSchedule.UNSPECIFIED,
+    cron: cron && create(CronSchema, cron),
     acceptsNarrowed,
     ifVersion: "",
   };

@@ -9,7 +9,7 @@ import {
 } from "@lakehouse/proto/v1";
 import { type Call, enumWord, pageByKey } from "@lakehouse/rpc";
 import { LakehouseError } from "@lakehouse/runtime/errors";
-import type { Schedule } from "@lakehouse/sql";
+import type { Cron } from "@lakehouse/sql";
 import { nothingToDo } from "../../core/decide/decision.ts";
 import { refuseIfNarrowed, withLineage } from "../../core/decide/protection.ts";
 import { alreadyExists } from "../../core/decide/targets.ts";
@@ -19,9 +19,10 @@ import { Expansion } from "../../core/guard/expansion.ts";
 import { fullName } from "../../core/guard/resolve.ts";
 import { commandHandlers, type Fields, type ProjectChanging, projectCommand } from "../../core/service/commands.ts";
 import { inProject, type ProjectCaller, requireVersion, servePart } from "../../core/service/index.ts";
-import { staleViews } from "./due.ts";
+import { type Staleness, staleViews } from "./lag.ts";
 import { guardView } from "./query.ts";
 import { readViews, type ViewRecord, type Views } from "./records.ts";
+import { cronOf, reschedule, type Scheduled } from "./schedule.ts";
 import { definitionOf, findView, seesView, viewMessage, writesView } from "./sight.ts";
 
 type Named = { project: string; schema: string; name: string };
@@ -29,10 +30,10 @@ type Editing = ProjectChanging & { views: Views };
 
 const thisView = "WHERE schema_id = $1 AND table_name = $2";
 
-function scheduleOf(given: RefreshSchedule, otherwise: Schedule): Schedule {
-  const schedule = given ? enumWord(RefreshSchedule, given) : otherwise;
-  if (!schedule) throw new LakehouseError("INVALID_REQUEST", "There is no such schedule.");
-  return schedule;
+function scheduleOf({ refresh, cron }: { refresh: RefreshSchedule; cron?: Cron }, present: Scheduled): Scheduled {
+  const word = refresh ? enumWord(RefreshSchedule, refresh) : undefined;
+  if (refresh && !word) throw new LakehouseError("INVALID_REQUEST", "There is no such schedule.");
+  return reschedule(present, word, cron);
 }
 
 /** Whoever sets the SQL becomes the owner, so nobody's SQL runs with another's rights. */
@@ -54,10 +55,11 @@ async function setSql(editing: Editing, { schema, name }: Named, sql: string, ac
   return { place, columns, warnings };
 }
 
-async function setOptions(editing: Editing, named: Named, options: Pick<ViewRecord, "refresh" | "accepts_narrowed">) {
+async function setOptions(editing: Editing, named: Named, options: Scheduled & { accepts_narrowed: boolean }) {
   const view = findView(editing, await readViews(editing.transaction, editing.context.project.name), named);
-  const text = `UPDATE catalog.materialized_views SET refresh = $3, accepts_narrowed = $4 ${thisView}`;
-  await editing.transaction.query(text, [view.schema_id, view.table, options.refresh, options.accepts_narrowed]);
+  const text = `UPDATE catalog.materialized_views SET refresh = $3, cron = $4, accepts_narrowed = $5 ${thisView}`;
+  const { refresh, cron, accepts_narrowed } = options;
+  await editing.transaction.query(text, [view.schema_id, view.table, refresh, cron, accepts_narrowed]);
   return viewMessage(
     editing.catalog,
     editing,
@@ -90,7 +92,7 @@ function viewCommand<Request extends Named, Result>(
 export const createMaterializedView = viewCommand(
   "create",
   async (editing, request: Fields<CreateMaterializedViewRequest>) => {
-    const refresh = scheduleOf(request.refresh, "manual");
+    const schedule = scheduleOf(request, { refresh: "manual", cron: null });
     const { acceptsNarrowed } = request;
     const { place, columns, warnings } = await setSql(editing, request, request.sql, acceptsNarrowed);
     if (editing.views.has(targetKey(place.schema, place.name))) {
@@ -100,10 +102,10 @@ export const createMaterializedView = viewCommand(
     }
     if (place.relation && !request.replaceTable)
       throw alreadyExists(place).with({ hint: "Choose another name, or ask for the view to replace the table." });
-    editing.act.details = { sql: request.sql, refresh, acceptsNarrowed };
+    editing.act.details = { sql: request.sql, refresh: schedule.refresh, ...cronOf(schedule), acceptsNarrowed };
     const named = { ...request, schema: place.schema.name };
     return {
-      view: await setOptions(editing, named, { refresh, accepts_narrowed: acceptsNarrowed }),
+      view: await setOptions(editing, named, { ...schedule, accepts_narrowed: acceptsNarrowed }),
       columns,
       warnings,
     };
@@ -117,13 +119,18 @@ export const updateMaterializedView = viewCommand(
     requireSchemaWriter(editing, view);
     requireVersion(editing.catalog, request, definitionOf(view));
     const { sql, acceptsNarrowed = view.accepts_narrowed } = request;
-    if (sql === undefined && !request.refresh && request.acceptsNarrowed === undefined)
+    if (sql === undefined && !request.refresh && !request.cron && request.acceptsNarrowed === undefined)
       throw new LakehouseError("INVALID_REQUEST", "Give new SQL, a new schedule, or both.");
-    const refresh = scheduleOf(request.refresh, view.refresh);
+    const schedule = scheduleOf(request, view);
     const { columns, warnings = [] } = sql === undefined ? {} : await setSql(editing, request, sql, acceptsNarrowed);
-    editing.act.details = { sql, refresh, acceptsNarrowed: request.acceptsNarrowed };
+    editing.act.details = {
+      sql,
+      refresh: schedule.refresh,
+      ...cronOf(schedule),
+      acceptsNarrowed: request.acceptsNarrowed,
+    };
     return {
-      view: await setOptions(editing, request, { refresh, accepts_narrowed: acceptsNarrowed }),
+      view: await setOptions(editing, request, { ...schedule, accepts_narrowed: acceptsNarrowed }),
       columns,
       warnings,
     };
@@ -142,7 +149,7 @@ export const deleteMaterializedView = viewCommand(
 );
 
 export const viewApi = servePart(MaterializedViewService, { callers: ["gateway"] }, (catalog) => {
-  async function look(project: string, call: Call): Promise<[ProjectCaller, Views, stale: Set<string>]> {
+  async function look(project: string, call: Call): Promise<[ProjectCaller, Views, Staleness]> {
     const asking = await inProject(catalog, call, project);
     const { name } = asking.context.project;
     return [asking, await readViews(catalog.database, name), await staleViews(catalog.database, name)];

@@ -4,9 +4,9 @@
  */
 import type { Queryable } from "@lakehouse/database";
 import type { Reason } from "@lakehouse/runtime/errors";
-import type { Schedule } from "@lakehouse/sql";
 import type { ProjectContext } from "../../core/guard/context.ts";
 import { type Place, placeIn } from "../../core/guard/resolve.ts";
+import type { Scheduled } from "./schedule.ts";
 
 export type Outcome = "rebuilt" | "skipped" | "failed";
 
@@ -18,7 +18,7 @@ export interface Failure {
   ranAs?: string;
 }
 
-export interface ViewRecord {
+export interface ViewRecord extends Scheduled {
   project: string;
   schema: string;
   table: string;
@@ -27,7 +27,6 @@ export interface ViewRecord {
   schema_id: number;
   owner_id: string;
   sql: string;
-  refresh: Schedule;
   stopped: boolean;
   /** It may be built from what policies have narrowed for its owner. */
   accepts_narrowed: boolean;
@@ -44,6 +43,12 @@ export interface ViewRecord {
 
 export const viewRows = `SELECT v.*, s.project, s.name AS schema, v.table_name AS table, s.id || '.' || v.table_name AS target
   FROM catalog.materialized_views v JOIN catalog.schemas s ON s.id = v.schema_id`;
+
+/** Among `viewRows`: the time of the first commit after a snapshot that changed what a view reads. */
+export const firstChangeAfter = (snapshot: string): string => `(SELECT min(time) FROM unnest(reads) read, LATERAL (
+  SELECT time FROM catalog.table_versions
+  WHERE schema_id = split_part(read, '.', 1)::bigint AND table_name = substr(read, strpos(read, '.') + 1)
+    AND snapshot_id > ${snapshot} AND operation <> 'compact' ORDER BY snapshot_id LIMIT 1) change)`;
 
 /** By target. */
 export type Views = Map<string, ViewRecord>;

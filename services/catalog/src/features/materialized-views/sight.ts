@@ -10,7 +10,9 @@ import { actorById } from "../../core/governance/actors.ts";
 import { policiesFor } from "../../core/governance/effective-policy.ts";
 import type { ProjectCaller } from "../../core/service/index.ts";
 import { type Catalog, type Definition, versionOf } from "../../core/service/index.ts";
+import type { Staleness } from "./lag.ts";
 import { type Failure, placeOf, type ViewRecord, type Views } from "./records.ts";
+import { cronOf, turnAfter } from "./schedule.ts";
 
 export function seesView({ context, caller }: ProjectCaller, view: ViewRecord): boolean {
   const place = placeOf(context, view);
@@ -45,7 +47,7 @@ export function forOthers({ reason, message, hint }: Failure): Failure {
 }
 
 export function definitionOf(view: ViewRecord): Definition {
-  const value = [view.created_at, view.owner_id, view.sql, view.refresh, view.accepts_narrowed];
+  const value = [view.created_at, view.owner_id, view.sql, view.refresh, cronOf(view), view.accepts_narrowed];
   return { name: `the materialized view "${view.schema}.${view.table}"`, value };
 }
 
@@ -53,7 +55,7 @@ export function viewMessage(
   catalog: Catalog,
   asking: ProjectCaller,
   view: ViewRecord,
-  stale: Set<string>,
+  stale: Staleness,
 ): MessageInitShape<typeof MaterializedViewSchema> {
   const { governance, caller } = asking;
   const error = view.error && (actsAs(caller, view.error.ranAs ?? null) ? view.error : forOthers(view.error));
@@ -61,6 +63,8 @@ export function viewMessage(
     schema: view.schema,
     name: view.table,
     refresh: enumValue(RefreshSchedule, view.refresh),
+    cron: cronOf(view),
+    nextRefreshTime: timestampOf(turnAfter(view, new Date())),
     owner: actorById(governance, view.owner_id)?.name ?? "",
     outcome: enumValue(RefreshOutcome, view.outcome),
     acceptsNarrowed: view.accepts_narrowed,
@@ -68,6 +72,7 @@ export function viewMessage(
     rebuildTime: timestampOf(view.built_at),
     createTime: timestampOf(view.created_at),
     stale: stale.has(view.target),
+    staleSince: timestampOf(stale.get(view.target)),
     version: versionOf(catalog, definitionOf(view)),
     ...(seesSql(asking, view) && {
       sql: view.sql,

@@ -101,7 +101,14 @@ class LakehouseAdapter(SQLAdapter):
         if not (view := self._materialized_views(relation).get(_place(relation)[1])):
             return None
         refresh = view["refresh"].removeprefix("REFRESH_SCHEDULE_").replace("_", " ").lower()
+        if cron := view.get("cron"):
+            refresh = self.cron_schedule(cron["expression"], cron["timeZone"])
         return {"sql": view["sql"], "refresh": refresh}
+
+    @available
+    def cron_schedule(self, expression: str, time_zone: str) -> str:
+        expression, time_zone = (str(text).strip().replace("'", "''") for text in (expression, time_zone))
+        return f"cron '{expression}' at time zone '{time_zone}'"
 
     @available
     def protection_clauses(self, relation: BaseRelation, node: Node) -> list[str]:

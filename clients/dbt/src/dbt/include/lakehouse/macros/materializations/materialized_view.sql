@@ -52,9 +52,13 @@
 {% endmacro %}
 
 {% macro lakehouse_refresh_schedule() %}
-  {% set refresh = config.get("refresh", "manual") | string | lower | replace("-", " ") | replace("_", " ") %}
+  {% set given = config.get("refresh", "manual") %}
+  {% if given is mapping and "cron" in given and not given | reject("in", ("cron", "time_zone")) | list %}
+    {{ return(adapter.cron_schedule(given["cron"], given.get("time_zone", "UTC"))) }}
+  {% endif %}
+  {% set refresh = given | string | lower | replace("-", " ") | replace("_", " ") %}
   {% if refresh not in ("manual", "hourly", "daily", "weekly", "on change") %}
-    {% do exceptions.raise_compiler_error("`refresh` is manual, hourly, daily, weekly or on-change, not '" ~ refresh ~ "'.") %}
+    {% do exceptions.raise_compiler_error("`refresh` is manual, hourly, daily, weekly, on-change or {cron, time_zone}, not '" ~ refresh ~ "'.") %}
   {% endif %}
   {{ return(refresh) }}
 {% endmacro %}
