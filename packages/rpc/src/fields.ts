@@ -17,4 +17,5 @@ export function enumWord<Values extends Enum>(values: Values, value: number | un
   return name?.toLowerCase() as Word<Values> | undefined;
 }
 
-export const timestampOf = (date: Date | null): Timestamp | undefined => (date ? timestampFromDate(date) : undefined);
+export const timestampOf = (date: Date | null | undefined): Timestamp | undefined =>
+  date ? timestampFromDate(date) : undefined;

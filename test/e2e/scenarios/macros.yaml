@@ -81,8 +81,19 @@ scenarios:
         - TRUNCATE hr.emptied
         - CREATE TABLE hr.long (region VARCHAR, team VARCHAR, heads BIGINT)
         - INSERT INTO hr.long UNPIVOT (PIVOT hr.people ON team USING count(*) GROUP BY region) ON COLUMNS(* EXCLUDE region)
-    - ana: [DESCRIBE hr.alike, DESCRIBE hr.empty, DESCRIBE hr.emptied, FROM hr.long]
+        - CREATE TABLE hr.described AS SELECT column_name FROM (DESCRIBE hr.teams)
+        - CREATE TABLE hr.noted (name VARCHAR)
+        - INSERT INTO hr.noted SELECT column_name FROM (DESCRIBE SELECT * FROM hr.shown)
+        - CREATE TABLE hr.listed AS SELECT column_name AS name FROM information_schema.columns
+        - INSERT INTO hr.listed SELECT attname FROM pg_catalog.pg_attribute
+        - INSERT INTO hr.listed SELECT unnest(column_names) FROM (SHOW ALL TABLES)
+    - ana: [DESCRIBE hr.alike, DESCRIBE hr.empty, DESCRIBE hr.emptied, FROM hr.long, FROM hr.described, FROM hr.noted]
       error: TABLE_HELD
+    - ana: SELECT name, count(*)::INT FROM hr.listed WHERE name IN ('ssn', 'dev', 'ops') OR name ILIKE '%-team' GROUP BY name
+      rows: [[ssn, 3]]
+    - owner: DROP TABLE hr.listed
+    - owner: CREATE TABLE hr.wide AS PIVOT information_schema.columns ON column_name USING count(*) GROUP BY table_name
+      error: STATEMENT_NOT_ALLOWED
     - ana:
         - SELECT column_name FROM information_schema.columns WHERE table_name <> 'people'
         - SELECT attname FROM pg_catalog.pg_attribute WHERE attname ILIKE '%-team'

@@ -112,11 +112,17 @@ async function decideWhole(asker: Asker, work: SqlWork, { statement, ...text }: 
   const onlyReads = work.previewAs ? "previewed" : readOnlyForms[work.delivery?.form.case ?? ""];
   if (onlyReads) throw new LakehouseError("STATEMENT_NOT_ALLOWED", `Only a read can be ${onlyReads}.`);
   if (statement.class === "command") return decideCommand(request, statement, work);
+  expansion.stores = true;
   const decided =
     statement.class === "write"
       ? await decideChange(request, statement, work)
       : await decideDefinition(request, inTemporarySchema(request, statement));
   if (expansion.systemScans[0]) throw onlyInReads(expansion.systemScans[0].view);
+  if (request.pivotQueries?.length && expansion.influences.listing)
+    throw new LakehouseError(
+      "STATEMENT_NOT_ALLOWED",
+      "A write that reads a listing must give each PIVOT its list of values.",
+    );
   const target = statement.class === "write" ? visibleTarget(request, statement.target.parts)?.relation : undefined;
   if (target?.kind === "table") await requireZoneFreeRules(expansion, target);
   const decision = withTemporarySources(request, statement, decided);

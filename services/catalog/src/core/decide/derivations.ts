@@ -60,7 +60,12 @@ export async function traceQuery(
   const reads = readsOf(expansion, target);
   if (reads.length === 0) return noSources;
   const { text } = assemble(expansion, source, whole, edits, outline.startsWithCtes);
-  return { reads, parts: [{ trace: await traceOf(expansion, reads, text) }] };
+  return { reads, parts: [{ trace: await traceOf(expansion, reads, text) }, ...describedNames(expansion)] };
+}
+
+/** A description reads no row, but gives columns' names, which may be values that a PIVOT has read. */
+function describedNames({ describes, traced }: Expansion): Part[] {
+  return describes && traced.some(({ lineage }) => lineage.uses.some(isNaming)) ? [{ onlyNames: true }] : [];
 }
 
 /** For a table that takes a query's columns without its rows. Their names may be values that a PIVOT has read. */
@@ -122,7 +127,7 @@ export async function traceWrite(request: Tracing, target: TablePlace): Promise<
     return trace ? { names, trace, updated } : { names: assignedBy(way, supplied, target.relation) };
   });
   // UNPIVOT can turn those names into values again.
-  return withColumnNames(request, target, { reads, parts });
+  return withColumnNames(request, target, { reads, parts: [...parts, ...describedNames(expansion)] });
 }
 
 /** For rows that are the target's own, as they were at a snapshot, but for new values in the `overwritten` columns. */

@@ -6,20 +6,18 @@ import { effectivePolicyFor } from "../governance/effective-policy.ts";
 import type { Actor } from "../governance/state.ts";
 import { closureOf } from "./closed.ts";
 import type { ProjectContext } from "./context.ts";
+import { hidesColumns } from "./inheritance.ts";
 import { fullName, type Occupied, placesNamed } from "./resolve.ts";
 
 /**
  * A CHECK tells of the values that a policy hides, and a key doesn't hold for masked values. A foreign key names a
  * table that the reader may not know of.
  */
-export function constraintsSeen(
-  context: ProjectContext,
-  actor: Actor,
-  { schema, name, relation }: Occupied,
-): Constraint[] {
+export function constraintsSeen(context: ProjectContext, actor: Actor, place: Occupied): Constraint[] {
+  const { schema, name, relation } = place;
   if (relation.kind !== "table" || relation.constraints.length === 0 || closureOf(context.project, relation)) return [];
+  if (hidesColumns(context, actor, place)) return [];
   const policy = effectivePolicyFor(actor, context.project, schema, [name]);
-  if (policy?.filters.some(({ inherited }) => inherited?.hidesColumns)) return [];
   return relation.constraints.filter((constraint) => {
     if (constraint.kind === "check") return !policy;
     if (constraint.columns.some((column) => policy?.masks.has(foldName(column)))) return false;

@@ -34,6 +34,8 @@ export interface ProjectContext {
     /** For each temporary table, by id. */
     sources: Map<number, TemporarySource[]>;
   };
+  /** It is for a listing whose rows are stored, where no lineage follows them. So it names no column that is hidden from anyone. */
+  storesListing?: boolean;
   parser: Parser;
   /** Undefined if no system view has the name. */
   systemColumns(view: string): Column[] | undefined;

@@ -103,6 +103,10 @@ export class Expansion {
     listing: false,
     lookUp: false,
   };
+  /** The statement's rows go into a table. */
+  stores = false;
+  /** It has a DESCRIBE or a SUMMARIZE, which make rows of columns' names. */
+  describes = false;
   private size = 0;
   private readonly actorIds: string[] = [];
 

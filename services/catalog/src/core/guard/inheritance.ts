@@ -56,10 +56,11 @@ function evaluatedFor(reader: Actor, policy: AppliedPolicy): AppliedPolicy {
 /** Whether its columns are named after values that are hidden from the actor. A view may pass on its tables' names. */
 export function hidesColumns(context: ProjectContext, actor: Actor, place: Place): boolean {
   const reads = place.relation?.kind === "view" ? (definitionOf(place.relation)?.reads ?? []) : [];
+  const reader = context.storesListing ? nobody : actor;
   return [place, ...reads.flatMap((name) => placesNamed(context, name.split("."), []))].some(
     ({ schema, name }) =>
       schema.lineages.get(name)?.uses.some(({ names }) => names !== undefined) &&
-      policiesFor(actor, context.project, schema, [name]).some(({ inherited }) => inherited?.hidesColumns),
+      policiesFor(reader, context.project, schema, [name]).some(({ inherited }) => inherited?.hidesColumns),
   );
 }
 

@@ -9,7 +9,8 @@ import { columnsFor, visibleSchemas } from "./information-schema.ts";
 import { fullName, readable, withinProject } from "./resolve.ts";
 
 /** One that this misses is still in the rewritten text, and is refused there. */
-export function listingEdits({ context }: Expansion, source: Source, scope: Scope): Edit[] {
+export function listingEdits(expansion: Expansion, source: Source, scope: Scope): Edit[] {
+  const context = { ...expansion.context, storesListing: expansion.stores };
   return source.tokens.flatMap((token, index) => {
     if (!is(token, "show", "describe", "desc")) return [];
     const cursor = new Cursor(source, index + 1);

@@ -40,7 +40,7 @@ export async function expandRelation(
 ): Promise<Replacement> {
   const context = contextFor(expansion.context, scope);
   const local = withinProject(context, parts, 2);
-  const listing = await builtListing(expansion, context, scope, local);
+  const listing = await builtListing(expansion, { ...context, storesListing: expansion.stores }, scope, local);
   if (listing) {
     requireOwnListing(scope);
     expansion.influences.listing = true;

@@ -86,6 +86,7 @@ export async function rewrite(
     if (at) edits.push({ ...at, text: `${atClause ?? ""} ` });
   }
   const descriptions = descriptionEdits(source, pieces, listings, bareTables);
+  expansion.describes ||= descriptions.length > 0;
   return { edits: [...edits, ...requalified.values(), ...descriptions], outline };
 }
 

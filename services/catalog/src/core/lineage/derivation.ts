@@ -54,7 +54,7 @@ export interface Part {
   updated?: number;
   /** It makes no rows: the values of its one column became columns' names. Its own reads start at this index. */
   namesFrom?: number;
-  /** It makes no rows, but gives the target's columns the names that its reads' have. */
+  /** It makes no rows, but the target gets the names of its reads' columns. */
   onlyNames?: boolean;
 }
 

@@ -50,6 +50,7 @@ export async function guardView(
   const whole = { start: statement.query.start, end: source.text.length };
   Object.assign(expansion.variables, { [variables.user]: caller.name, [variables.schema]: place.schema.name });
   expansion.flags.meetsTemplateTokens = templateToken.test(source.text);
+  expansion.stores = true;
   const query = await rewriteQuery(expansion, source, whole, scope);
 
   const reads = [...expansion.dependsOn.values()].map((read) =>
