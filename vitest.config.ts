@@ -29,7 +29,7 @@ const withHelm: Options = {
 
 /** These take turns on their worker's lake, by `borrowLake`. */
 const borrowers = [
-  "test/e2e/{browsing,dialect/*,generated-definitions,guard/guard,keys/*,limits,mcp,partitioning,protection/chains,protection/steering,replay,results}.test.ts",
+  "test/e2e/{browsing,changes/*,dialect/*,generated-definitions,guard/guard,keys/*,limits,mcp,partitioning,protection/chains,protection/steering,replay,results}.test.ts",
   "test/e2e/sessions/*.test.ts",
 ];
 

@@ -2,6 +2,7 @@
 
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
+import { changeFeed } from "./change-feed.ts";
 import { binaryCopies, copyMemory } from "./copy.ts";
 import { nested, trail } from "./growth.ts";
 import { lineage } from "./lineage.ts";
@@ -33,6 +34,7 @@ const parts = {
   nested,
   trail,
   "system-views": systemViews,
+  "change-feed": changeFeed,
   idle: idleMemory,
 };
 

@@ -14,6 +14,7 @@ export { createBranchRole, dropBranchRole, dropStrayBranchRoles } from "./branch
 export { type BranchState, readBranch, readBranchShape, transactionWrites } from "./branches/read.ts";
 export { temporaryBytes } from "./branches/temporary.ts";
 export { dropAbandonedBranches, dropBranchesHolding, freedAtOnce, rollBack } from "./branches/undo.ts";
+export { type ChangedFiles, changedFiles, columnChanges, type ThinnedFile } from "./changes.ts";
 export { type Comparison, compareFiles, type Finding } from "./compare-files.ts";
 export { cutHistory } from "./cut-history.ts";
 export {

@@ -21,6 +21,7 @@ import { allButOne, type Gate } from "@lakehouse/runtime";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Json, type Parameters, quoteName, quoteText, quoteValue } from "@lakehouse/sql";
 import type { Root, Storage } from "@lakehouse/storage";
+import { withChangeTables } from "./change-tables.ts";
 import { type LakeEngineOptions, startLakeEngine, storageSecret } from "./lake-engine.ts";
 import type { Meter } from "./meter.ts";
 import type { Mounted } from "./mounts/mounted.ts";
@@ -173,7 +174,7 @@ export function createEngines(settings: ExecutorSettings, ledger: Database, stor
       });
       await execution.mounted?.open(engine);
       const branch = await execution.openBranch?.(branchRoles.get(engine) ?? "");
-      return work({
+      const checkout: Checkout = {
         ...execution,
         engine,
         branch,
@@ -189,7 +190,8 @@ export function createEngines(settings: ExecutorSettings, ledger: Database, stor
         },
         // A branch may have rescaled or renamed a table itself.
         anyRescaled: async (tableNames) => !!plan.branch || anyRescaled(ledger, project.name, tableNames),
-      });
+      };
+      return withChangeTables(ledger, checkout, () => work(checkout));
     };
     return meter.queued((admitted) => {
       const metered = (engine: Engine): Promise<T> => {

@@ -1,7 +1,7 @@
 /** The plan check: a write's bound plan may touch only what catalog authorised, in case the guard misread the SQL. */
 
 import { allowedTableFunctions, type Engine, isEngineError, type Touched } from "@lakehouse/engine";
-import { appendedRows, committedCatalog } from "@lakehouse/plans";
+import { appendedRows, changeTable, committedCatalog } from "@lakehouse/plans";
 import type { ObjectName, Step } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, inlineParameters, type Spliced } from "@lakehouse/sql";
@@ -35,7 +35,9 @@ export async function checkBoundPlan(
     await queryGuarded(checkout, ["EXPLAIN ", sql, ""]);
     throw new LakehouseError("STATEMENT_NOT_ALLOWED", "The engine's plan for this write can't be checked.");
   }
-  if (!isAuthorised(touched, catalog, write, write.stagedKey && root.url(write.stagedKey))) {
+  const changes = checkout.plan.changeScans.map((_, index) => String(changeTable(index)));
+  const scanned = touched.scanned.filter((name) => !changes.includes(String(name)));
+  if (!isAuthorised({ ...touched, scanned }, catalog, write, write.stagedKey && root.url(write.stagedKey))) {
     throw new LakehouseError(
       "STATEMENT_NOT_ALLOWED",
       "The write would touch something that it was not authorised for.",

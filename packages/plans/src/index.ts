@@ -17,6 +17,8 @@ export {
 export { createSeal, type Seal, sealSettings } from "./seal.ts";
 export {
   appendedRows,
+  changeColumns,
+  changeTable,
   committedCatalog,
   datasetView,
   packValues,

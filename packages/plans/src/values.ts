@@ -27,5 +27,16 @@ export function systemTable(index: number): [string, string, string] {
   return ["temp", "main", `__lakehouse_system_${index}`];
 }
 
+/** The temporary table that holds the rows of one of a plan's change scans. */
+export function changeTable(index: number): [string, string, string] {
+  return ["temp", "main", `__lakehouse_changes_${index}`];
+}
+
+/** What it has after the table's columns: 1 if the row came and -1 if it went, and the snapshot at which it did. */
+export const changeColumns = [
+  { name: "__lakehouse_sign", type: "INTEGER" },
+  { name: "__lakehouse_version", type: "BIGINT" },
+];
+
 /** What an engine that works on a session's branch calls the project itself. */
 export const committedCatalog = "__committed";

@@ -45,6 +45,11 @@ export const reasons = {
   SCHEMA_NOT_FOUND: entry("NOT_FOUND", "3F000", "No such schema, or the caller may not see it."),
   TABLE_NOT_FOUND: entry("NOT_FOUND", "42P01", "No such table or view, or the caller may not see it."),
   VERSION_NOT_FOUND: entry("NOT_FOUND", "22023", "The table has no readable version at that snapshot or time."),
+  FEED_INTERRUPTED: entry(
+    "FAILED_PRECONDITION",
+    "55000",
+    "Rows alone don't lead from one version to the other. The message says from which version to start again.",
+  ),
   ALREADY_EXISTS: entry("ALREADY_EXISTS", "42710", "The name is taken."),
   INVALID_NAME: entry("INVALID_ARGUMENT", "42602", "The name breaks the naming rules."),
   FAILED_PRECONDITION: entry("FAILED_PRECONDITION", "55000", "The object's present state doesn't allow this."),

@@ -38,6 +38,11 @@ export const pages: Record<string, Page> = {
     before: { UNDROP: sql("DROP TABLE sales.orders") },
     prints: ["with_tax"],
   },
+  "docs/change-feed.md": {
+    given: `version=${newest}`,
+    fill: { "12, 20": "0, $version", "1 HOUR": "0 HOUR" },
+    prints: ["_change_type"],
+  },
   "docs/maintenance.md": {
     given: `version=${newest}`,
     fill: {

@@ -44,7 +44,8 @@ export function translateFroms(froms: From[], scope: Scope, before: Sources = no
 
 export function translateFrom(from: From, scope: Scope, before: Sources): Translated {
   if (from.kind === "join") return joinOf(from, scope, before);
-  if (from.kind === "function") return (from.call.qualifiers ? macroOf : functionOf)(from, within(scope, before));
+  if (from.kind === "function")
+    return (from.call.qualifiers || isFeed(from.call) ? macroOf : functionOf)(from, within(scope, before));
   if (from.kind === "table") return tableOf(from, scope);
   const rows = translateQuery(from.query, within(scope, from.lateral ? before : noSources));
   const { sql, columns } = projected(rows, scope.translator, (column) => finished(column, scope));
@@ -146,7 +147,9 @@ function functionOf({ call, alias, ordinality }: Of<"function">, scope: Scope): 
   };
 }
 
-/** The engine says what columns a table macro gives. */
+const isFeed = ({ name, qualifiers }: Of<"function">["call"]): boolean => name === "table_changes" && !qualifiers;
+
+/** The engine says what columns a table macro or a change feed gives. A feed's depend on its arguments' values. */
 function macroOf({ call, alias, ordinality }: Of<"function">, scope: Scope): Translated {
   if (ordinality) throw mistake("A table macro takes no WITH ORDINALITY.");
   const { name, qualifiers = [], names = [] } = call;
@@ -154,7 +157,7 @@ function macroOf({ call, alias, ordinality }: Of<"function">, scope: Scope): Tra
   const query = (args: string[]): string =>
     `FROM ${quoteName(...qualifiers, name)}(${args.map((arg, at) => (names[at] ? `${quoteName(names[at])} := ${arg}` : arg))})`;
   const standIns = values.map(({ sql, type, text }) =>
-    typeof text === "string" ? sql : `CAST(NULL AS ${type.engine})`,
+    typeof text === "string" || isFeed(call) ? sql : `CAST(NULL AS ${type.engine})`,
   );
   const columns = scope.translator
     .describe(query(standIns))

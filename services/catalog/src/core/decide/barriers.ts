@@ -17,6 +17,8 @@ export async function withoutNeedlessBarriers(request: Request, query: Range, gu
   if (!expansion.flags.restricted || expansion.flags.withholdValueErrors) return guarded;
   // Scanning a mounted dataset can itself fail on a value, and the plan bound against its row of NULLs doesn't show that.
   if (expansion.datasets.length > 0) return guarded;
+  // A trial would have to look up a feed's versions again.
+  if (expansion.changeScans.length > 0) return guarded;
   const skeleton = skeletonOf(guarded.text, parameters);
   const widest = Object.fromEntries(
     Object.entries(parameters).map(([name, value]) => [name, skeleton.onlyCompared ? widestLike(value) : value]),

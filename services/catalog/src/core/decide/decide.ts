@@ -10,6 +10,7 @@ import { foldName, inlineParameters, matchParameters, parseStatement, readSource
 import { engineZone, zoneNamed } from "@lakehouse/sql/dialect";
 import { requireWritingToken } from "../governance/access.ts";
 import { findPrincipal } from "../governance/actors.ts";
+import { hasParameterInChanges } from "../guard/change-calls.ts";
 import type { Scope } from "../guard/expansion.ts";
 import { hasParameterInAt, keptSnapshot } from "../guard/point-in-time.ts";
 import { onlyInReads } from "../guard/system-views.ts";
@@ -43,7 +44,7 @@ export function classify({ text: written, parameters: given }: Pick<SqlWork, "te
   const parameters = matchParameters(source.tokens, given?.kind.case && toJson(ValueSchema, given));
   const isSplit =
     statement.kind === "restore" || (statement.class === "write" && (statement.conflict || statement.returning));
-  if (!hasParameterInAt(source) && !(isSplit && Object.keys(parameters).length > 0)) {
+  if (!hasParameterInAt(source) && !hasParameterInChanges(source) && !(isSplit && Object.keys(parameters).length > 0)) {
     return { written, source, statement, parameters };
   }
   // The guard must know which snapshot is meant, and DuckDB takes no list of parameters with a gap in it.
@@ -70,6 +71,7 @@ export function scopeOf({ context, caller, expansion, isCallers }: Asker, work: 
     subject,
     trail: [],
     isCallers,
+    wantsColumns: work.delivery?.form.case === "columns",
   };
 }
 

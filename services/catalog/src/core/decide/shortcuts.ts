@@ -55,8 +55,9 @@ export async function shortcutsFor(
   // Reads with the same `columnsKey` share cures. An odd constant may need other cures, so it goes into the key.
   const form = hasOddConstant(sql + JSON.stringify(parameters)) ? [sql, parameters] : [text, parametersKey];
   const mounted = expansion.datasets.map(({ dataset }) => dataset.columns);
-  const shape = [context.project.name, tableIds, tables.map(columnsOf), expansion.variables, mounted];
-  const isVersioned = mounted.length === 0 && expansion.systemScans.length === 0;
+  const fed = expansion.changeScans.map(({ columns }) => columns);
+  const shape = [context.project.name, tableIds, tables.map(columnsOf), expansion.variables, mounted, fed];
+  const isVersioned = mounted.length === 0 && expansion.systemScans.length === 0 && fed.length === 0;
   const repeatable = !skipCache && isVersioned && delivery.form.case === "rows" && !mentions(volatileNames);
   return {
     scans,

@@ -17,6 +17,16 @@ export interface FeatureDefinition {
   clauses: string[];
 }
 
+/** Snapshots that matter to a table's change feed up to some version. */
+export interface TableChanges {
+  created: number;
+  /** The last that changed its columns, or else the one that made it. */
+  lastChange: number;
+  /** These are from the feed's range only. 0 if there was no revert. */
+  lastRevert: number;
+  compactions: number[];
+}
+
 /** Given the same of these, the guard decides a statement the same way. It has no other input, and changes nothing. */
 export interface ProjectContext {
   governance: Governance;
@@ -52,6 +62,14 @@ export interface ProjectContext {
     shape(snapshot: Snapshot): Promise<Shape>;
     lineage(schema: SchemaRules, tableId: number, snapshot: Snapshot): Promise<Lineage | undefined>;
     formerLineages(schema: SchemaRules, table: string, tableId: number | undefined): Promise<FormerLineage[]>;
+    /** Each lineage that a table had from one snapshot to another, in order, with the first of them at which it held. */
+    lineages(
+      schema: SchemaRules,
+      tableId: number,
+      from: number,
+      to: number,
+    ): Promise<{ since: number; lineage: Lineage | null }[]>;
+    changes(schema: SchemaRules, tableId: number, from: Snapshot, to: Snapshot): Promise<TableChanges>;
     oldest(tableId: number): Promise<number>;
     laterNames(schema: SchemaRules, tableId: number, snapshot: Snapshot): Promise<string[]>;
     successors(schema: SchemaRules, table: string): Promise<string[]>;

@@ -5,8 +5,10 @@
  * or CTEs, and they lie outside the caller's expressions, whose text an error or a column's name can show.
  */
 
+import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { RelationShape, Snapshot, TableShape } from "@lakehouse/ducklake";
 import { committedCatalog } from "@lakehouse/plans";
+import type { ChangeScanSchema } from "@lakehouse/proto/internal";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { foldName, type Json, maxStatementBytes, nullRow, quoteName, type Source } from "@lakehouse/sql";
 import type { EffectivePolicy } from "../governance/effective-policy.ts";
@@ -46,6 +48,8 @@ export interface Scope {
   unattended?: boolean;
   /** The reader has sent the statement, and gets its answer. Only such a statement may read system views. */
   isCallers?: boolean;
+  /** Only the result's columns are asked for, perhaps with NULL for each parameter. */
+  wantsColumns?: boolean;
 }
 
 /** Stands for an owner or an author who is gone. */
@@ -73,6 +77,8 @@ export class Expansion {
   readonly datasets: ReadDataset[] = [];
   /** The same for system views. */
   readonly systemScans: SystemScan[] = [];
+  /** The same for change feeds. */
+  readonly changeScans: MessageInitShape<typeof ChangeScanSchema>[] = [];
   readonly dependsOn = new Map<string, { schema: string; table: string }>();
   /** As `schema.table`. `behind` has those read by a policy or with a view owner's rights, hidden from the caller. */
   readonly read = new Set<string>();
@@ -107,6 +113,8 @@ export class Expansion {
   stores = false;
   /** It has a DESCRIBE or a SUMMARIZE, which make rows of columns' names. */
   describes = false;
+  /** Set if a change feed has decided the snapshot at which the statement reads its tables. */
+  snapshot?: Snapshot;
   private size = 0;
   private readonly actorIds: string[] = [];
 

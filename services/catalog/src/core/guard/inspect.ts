@@ -9,6 +9,9 @@ import type { ProjectContext } from "./context.ts";
 /** Names that start with this are the guard's own. */
 export const ownPrefix = "__lakehouse_";
 
+/** The one table function that the guard replaces. */
+export const changesFunction = "table_changes";
+
 /** The outline of the query that the pieces make, with offsets in the source. */
 export async function outlineOf({ parser }: ProjectContext, source: Source, pieces: Piece[]): Promise<Outline> {
   const { text, spans } = splice(source.text, pieces);
@@ -26,7 +29,12 @@ export async function outlineOf({ parser }: ProjectContext, source: Source, piec
 }
 
 /** As `outlineOf`, for a query that has only what is allowed. */
-export async function inspect(context: ProjectContext, source: Source, pieces: Piece[]): Promise<Outline> {
+export async function inspect(
+  context: ProjectContext,
+  source: Source,
+  pieces: Piece[],
+  takesChanges = false,
+): Promise<Outline> {
   const { project } = context;
   const outline = await outlineOf(context, source, pieces);
   const refuse = ({ offset }: FunctionUse, message: string, hint?: string): LakehouseError =>
@@ -46,7 +54,7 @@ export async function inspect(context: ProjectContext, source: Source, pieces: P
     }
   }
   for (const use of outline.tableFunctions) {
-    if (allowedTableFunctions.has(use.name)) continue;
+    if (allowedTableFunctions.has(use.name) || (takesChanges && use.name === changesFunction)) continue;
     throw refuse(
       use,
       `The table function ${use.name} is not allowed.`,

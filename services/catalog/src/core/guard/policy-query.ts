@@ -22,6 +22,8 @@ export interface Restricted {
   from: string;
   /** The relation as it is now. Policies refer to its present column names. */
   today: RelationShape;
+  /** Further columns of `from`, which are passed on as they are. */
+  passed?: Column[];
 }
 
 /** A rule's SQL, and the row that it needs if that is not the table's own. */
@@ -43,6 +45,8 @@ export async function policyQuery(
   const columns = survivingColumns(restricted);
   if (columns.length === 0)
     throw new LakehouseError("INVALID_STATEMENT", "None of the columns that it had then is left.");
+  for (const column of restricted.passed ?? [])
+    columns.push({ name: column.name, sql: quoteName(column.name), today: column });
   const { subject, trail } = scope;
   const row: Row = { place, subject, trail, columns: columns.map((column) => column.today), riskyColumns: new Set() };
 

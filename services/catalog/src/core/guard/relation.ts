@@ -60,7 +60,7 @@ export async function expandRelation(
   noteRead(expansion, place, scope);
   refuseIfSourceLost(context, scope.reader, place);
 
-  const tableAt = place.relation?.kind === "view" ? undefined : (at ?? transactionSnapshot(context, place, scope));
+  const tableAt = place.relation?.kind === "view" ? undefined : (at ?? transactionSnapshot(expansion, place, scope));
   const missing = (error: unknown): Promise<never> => Promise.reject(at ? error : asConflict(error, place));
   const past = tableAt && (await pastTable(context, place, tableAt));
   if (tableAt && !(past && mayReach(scope, { ...place, name: foldName(past.today?.name ?? place.name) })))
@@ -153,7 +153,7 @@ export function checkPreview({ reader, subject }: Scope, place: Place): void {
     throw denied("A preview reads only tables that you own.");
 }
 
-function noteRead(expansion: Expansion, place: Place, scope: Scope): void {
+export function noteRead(expansion: Expansion, place: Place, scope: Scope): void {
   const name = fullName(place);
   if (scope.trail.includes(name)) {
     throw new LakehouseError(

@@ -2,7 +2,7 @@
 
 import type { TableShape } from "@lakehouse/ducklake";
 import { statisticsReaders } from "@lakehouse/engine";
-import { datasetView, systemTable } from "@lakehouse/plans";
+import { changeTable, datasetView, systemTable } from "@lakehouse/plans";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import type { Outline, Relation } from "@lakehouse/sql";
 import {
@@ -26,10 +26,12 @@ import {
   splice,
   tokenIndexAt,
 } from "@lakehouse/sql";
+import { changeCalls } from "./change-calls.ts";
+import { expandChanges } from "./change-feed.ts";
 import { keepNames, requalifyColumns } from "./column-names.ts";
 import { descriptionEdits } from "./descriptions.ts";
 import type { Expansion, Scope } from "./expansion.ts";
-import { inspect } from "./inspect.ts";
+import { changesFunction, inspect } from "./inspect.ts";
 import { listingEdits } from "./listings.ts";
 import { requireZoneFreePoint, snapshotAt, takeAtClause } from "./point-in-time.ts";
 import { expandRelation, type Replacement, requireOwnListing } from "./relation.ts";
@@ -41,13 +43,16 @@ export async function rewrite(
   pieces: Piece[],
   scope: Scope,
 ): Promise<{ edits: Edit[]; outline: Outline }> {
-  const outline = await inspect(expansion.context, source, pieces);
+  const outline = await inspect(expansion.context, source, pieces, true);
   expansion.influences.texts.push(source);
   if (!scope.inPolicy) expansion.queries.push(source);
   expansion.influences.listing ||= outline.hasListing;
   if (outline.hasListing) requireOwnListing(scope);
   const listings = outline.hasListing ? listingEdits(expansion, source, scope) : [];
   const edits = [...keepNames(source, outline), ...listings];
+  // Before any table is read, since a feed decides the snapshot for all of them.
+  for (const call of await changeCalls(expansion, source, outline, scope))
+    edits.push({ start: call.start, end: call.end, text: ` (FROM ${await expandChanges(expansion, call, scope)}) ` });
   const requalified = new Map<number, Edit>();
   const bareTables = new Map<number | undefined, TableShape | undefined>();
   for (const relation of outline.relations.toSorted((a, b) => a.offset - b.offset)) {
@@ -154,7 +159,7 @@ export async function rewriteQuery(expansion: Expansion, source: Source, range: 
  * counts those that the expansion put into other queries.
  */
 export async function verify(
-  { context, scans, datasets, systemScans, flags }: Expansion,
+  { context, scans, datasets, systemScans, changeScans, flags }: Expansion,
   query: string,
   earlier = { scans: 0, datasets: 0 },
 ): Promise<void> {
@@ -168,10 +173,12 @@ export async function verify(
     ...scans.slice(earlier.scans).map(({ catalog, schema, table }) => [catalog, schema, table]),
     ...datasets.map((_, index) => datasetView(index)).slice(earlier.datasets),
     ...systemScans.map((_, index) => systemTable(index)),
+    ...changeScans.map((_, index) => changeTable(index)),
   ]
     .map((parts) => JSON.stringify(parts))
     .sort();
-  if (outline.hasListing || named.join() !== expected.join()) throw failed();
+  const hasChanges = outline.tableFunctions.some(({ name }) => name === changesFunction);
+  if (outline.hasListing || hasChanges || named.join() !== expected.join()) throw failed();
   // Each part was checked alone, but a string in one view could still change a string in a later policy.
   if (endangeredSpace(query) >= 0) throw failed();
   const reader = flags.restricted && outline.functions.find(({ name }) => statisticsReaders.has(name));

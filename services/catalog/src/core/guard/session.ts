@@ -5,7 +5,7 @@ import { denied, mayRead } from "../governance/access.ts";
 import type { Actor } from "../governance/state.ts";
 import { isTemporary, type TemporarySource } from "../governance/temporary.ts";
 import type { ProjectContext } from "./context.ts";
-import type { Scope } from "./expansion.ts";
+import type { Expansion, Scope } from "./expansion.ts";
 import { fullName, type Place } from "./resolve.ts";
 
 /** A policy looks up the newest committed rows, so that no session can show it others. */
@@ -18,13 +18,11 @@ export function isInSight({ view }: Scope, { schema }: Place): boolean {
   return !isTemporary(schema) || !view || isTemporary(view.schema);
 }
 
-/** The snapshot at which a transaction reads a table that it hasn't written. */
-export function transactionSnapshot(
-  { session }: ProjectContext,
-  { relation }: Place,
-  { describes }: Scope,
-): Snapshot | undefined {
-  return relation && !describes && !session?.own.has(relation) ? session?.snapshot : undefined;
+/** The snapshot at which a transaction, or a read beside a change feed, reads a table that the session hasn't written. */
+export function transactionSnapshot(expansion: Expansion, { relation }: Place, scope: Scope): Snapshot | undefined {
+  const { session } = contextFor(expansion.context, scope);
+  if (!relation || scope.describes || session?.own.has(relation)) return undefined;
+  return session?.snapshot ?? (scope.inPolicy ? undefined : expansion.snapshot);
 }
 
 /** The table is younger than the transaction's snapshot, or that version of it is no longer kept. */

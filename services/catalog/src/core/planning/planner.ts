@@ -158,7 +158,9 @@ export function planStatement(
       ...expansion.flags,
       pastReads: expansion.pastReads,
       ...(session && sessionPart(catalog, expansion, session, decision, statement)),
+      ...(expansion.snapshot && { transactionSnapshotId: BigInt(expansion.snapshot.id) }),
       systemRows,
+      changeScans: expansion.changeScans,
       datasets: await datasetsOf(catalog, expansion),
       work:
         "read" in decision

@@ -1,6 +1,7 @@
 /** Gives the guard its view of a project. */
 
 import {
+  columnChanges,
   oldestVersionOf,
   type Snapshot,
   snapshotAtTime,
@@ -13,8 +14,8 @@ import { openDigestSecret } from "../governance/digest-secrets.ts";
 import type { Governance, ProjectRules } from "../governance/state.ts";
 import type { ProjectContext } from "../guard/context.ts";
 import { readClustering } from "../store/clustering.ts";
-import { formerLineages, lineageAt } from "../store/lineages.ts";
-import { laterNames, listVersions, successorNames } from "../store/versions.ts";
+import { formerLineages, lineageAt, lineagesBetween } from "../store/lineages.ts";
+import { laterNames, listVersions, successorNames, upkeepBetween } from "../store/versions.ts";
 import type { Catalog } from "./catalog.ts";
 import { systemColumns } from "./system-view.ts";
 
@@ -62,6 +63,13 @@ export async function openContext(
       shape: (snapshot) => shapes(project.name, snapshot.shapeId),
       lineage: (schema, tableId, { id }) => lineageAt(database, { schemaId: schema.id, tableId, snapshotId: id }),
       formerLineages: (schema, table, tableId) => formerLineages(database, schema.id, table, tableId),
+      lineages: (schema, tableId, from, to) =>
+        lineagesBetween(database, { schemaId: schema.id, tableId, snapshotId: from }, to),
+      async changes(schema, tableId, from, to) {
+        await commits.apply(project.name);
+        const upkeep = await upkeepBetween(database, schema.id, tableId, from.id, to.id);
+        return { ...upkeep, ...(await columnChanges(ledger, project.name, tableId, to.id)) };
+      },
       oldest: (tableId) => oldestVersionOf(ledger, project.name, tableId),
       laterNames: (schema, tableId, snapshot) => laterNames(database, schema.id, tableId, snapshot.id),
       successors: (schema, table) => successorNames(database, schema.id, table),

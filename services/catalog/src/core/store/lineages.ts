@@ -22,6 +22,29 @@ export async function lineageAt(
   return row?.lineage;
 }
 
+/** In order, the lineages from a version up to the snapshot `to`, each with the first of those snapshots at which it held. */
+export function lineagesBetween(
+  database: Queryable,
+  { schemaId, tableId, snapshotId }: TableVersion,
+  to: number,
+): Promise<{ since: number; lineage: Lineage | null }[]> {
+  return database.query(
+    `WITH spans AS (
+       SELECT * FROM catalog.table_lineages WHERE (schema_id, table_id) = ($1, $2)
+         AND int8range(begin_snapshot, end_snapshot) && int8range($3, $4, '[]')
+     ), edges AS (
+       SELECT since FROM (SELECT $3 UNION SELECT unnest(ARRAY[begin_snapshot, end_snapshot]) FROM spans) edge(since)
+       WHERE since BETWEEN $3 AND $4
+     ), held AS (
+       SELECT since, digest, lag(coalesce(digest, '')) OVER (ORDER BY since) AS earlier
+       FROM edges LEFT JOIN spans ON since <@ int8range(begin_snapshot, end_snapshot)
+     )
+     SELECT since, lineage FROM held LEFT JOIN catalog.lineages USING (digest)
+     WHERE earlier IS DISTINCT FROM coalesce(digest, '') ORDER BY since`,
+    [schemaId, tableId, snapshotId, to],
+  );
+}
+
 export interface FormerLineage {
   lineage: Lineage;
   /** For each time that it held, the snapshots that began and ended that. */

@@ -52,6 +52,24 @@ export function listVersions(
   );
 }
 
+/** Among a table's versions after `from` and up to `to`, those that no writer made. */
+export async function upkeepBetween(
+  database: Queryable,
+  schemaId: number,
+  tableId: number,
+  from: number,
+  to: number,
+): Promise<{ compactions: number[]; lastRevert: number }> {
+  const rows = await database.query<Pick<Version, "version" | "operation">>(
+    `SELECT snapshot_id AS version, operation FROM catalog.table_versions WHERE (schema_id, table_id) = ($1, $2)
+       AND snapshot_id > $3 AND snapshot_id <= $4 AND operation IN ('compact', 'revert') ORDER BY snapshot_id`,
+    [schemaId, tableId, from, to],
+  );
+  const versionsOf = (wanted: Operation): number[] =>
+    rows.flatMap(({ version, operation }) => (operation === wanted ? version : []));
+  return { compactions: versionsOf("compact"), lastRevert: versionsOf("revert").at(-1) ?? 0 };
+}
+
 /** The names that a table was given after a snapshot. */
 export async function laterNames(
   database: Queryable,

@@ -20,7 +20,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file lakehouse/internal/v1/plan.proto.
  */
 export const file_lakehouse_internal_v1_plan: GenFile = /*@__PURE__*/
-  fileDesc("CiBsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbi5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIuEKCgRQbGFuEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIyCgdwcm9qZWN0GAIgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc25hcHNob3RfaWQYAyABKAMSNQoKZGVwZW5kc19vbhgEIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhYKDmV4cGlyZV90aW1lX21zGAUgASgDEhUKDXRpbWVfbGltaXRfbXMYBiABKAUSPwoKcGFyYW1ldGVycxgHIAMoCzIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlBhcmFtZXRlcnNFbnRyeRISCgpyZXN0cmljdGVkGAggASgIEisKBHJlYWQYCSABKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVhZEgAEi0KBXdyaXRlGAogASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLldyaXRlSAASNgoKY2hlY2tfcm9vdBgQIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1Jvb3RIABIvCgZleHBvcnQYKCABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXhwb3J0SAASLQoFY3Jhd2wYMyABKAsyHC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ3Jhd2xIABIxCgVzcGFyaxg3IAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1JlYWRIABI6CgxpY2ViZXJnX2NvcHkYNCABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuSWNlYmVyZ0NvcHlIABIzCghyb2xsYmFjaxgWIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Sb2xsYmFja0gAEg8KB2F0dGVtcHQYCyABKAUSPQoJdmFyaWFibGVzGAwgAygLMioubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW4uVmFyaWFibGVzRW50cnkSFQoNcmVhZHNfaGlzdG9yeRgNIAEoCBIdChVtZWV0c190ZW1wbGF0ZV90b2tlbnMYDiABKAgSHQoVd2l0aGhvbGRfdmFsdWVfZXJyb3JzGA8gASgIEg0KBXBhcnR5GBEgASgJEiQKBmxpbWl0cxgSIAEoCzIULmxha2Vob3VzZS52MS5MaW1pdHMSMwoKcGFzdF9yZWFkcxgUIAMoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QYXN0UmVhZBIZChF0YWtlc19ub19zaG9ydGN1dBgVIAEoCBI3CghkYXRhc2V0cxgyIAMoCzIlLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Nb3VudGVkRGF0YXNldBIkChd0cmFuc2FjdGlvbl9zbmFwc2hvdF9pZBgXIAEoA0gBiAEBEi0KBmJyYW5jaBgYIAEoCzIdLmxha2Vob3VzZS5pbnRlcm5hbC52MS5CcmFuY2gSNgoLc3lzdGVtX3Jvd3MYZCADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3lzdGVtUm93cxpJCg9QYXJhbWV0ZXJzRW50cnkSCwoDa2V5GAEgASgJEiUKBXZhbHVlGAIgASgLMhYuZ29vZ2xlLnByb3RvYnVmLlZhbHVlOgI4ARpICg5WYXJpYWJsZXNFbnRyeRILCgNrZXkYASABKAkSJQoFdmFsdWUYAiABKAsyFi5nb29nbGUucHJvdG9idWYuVmFsdWU6AjgBQgYKBHdvcmtCGgoYX3RyYW5zYWN0aW9uX3NuYXBzaG90X2lkIkEKClN5c3RlbVJvd3MSJQoHY29sdW1ucxgBIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4SDAoEZ3ppcBgCIAEoDCKuAQoGQnJhbmNoEhIKCnNlc3Npb25faWQYASABKAkSDwoHdmVyc2lvbhgCIAEoAxIWCg50cmFuc2FjdGlvbl9pZBgDIAEoCRIbChN0cmFuc2FjdGlvbl9zZWNvbmRzGAQgASgFEg8KB2FwcGVuZHMYBSABKAgSDwoHY29tbWl0cxgGIAEoCBISCgpzb3VyY2VfaWRzGAcgAygDEhQKDGhhc19jb21tYW5kcxgIIAEoCCI2CghSb2xsYmFjaxISCgpzZXNzaW9uX2lkGAEgASgJEhYKDnRyYW5zYWN0aW9uX2lkGAIgASgJIjEKCFBhc3RSZWFkEhAKCHRhYmxlX2lkGAEgASgDEhMKC3NuYXBzaG90X2lkGAIgASgDIgsKCUNoZWNrUm9vdCIqCgpQcm9qZWN0UmVmEgwKBG5hbWUYASABKAkSDgoGYnVja2V0GAIgASgJIisKCk9iamVjdE5hbWUSDgoGc2NoZW1hGAEgASgJEg0KBXRhYmxlGAIgASgJIj8KA1NxbBIMCgR0ZXh0GAEgASgJEioKBXNwYW5zGAIgAygLMhsubGFrZWhvdXNlLmludGVybmFsLnYxLlNwYW4iPQoEU3BhbhIOCgZvZmZzZXQYASABKAUSFQoNc291cmNlX29mZnNldBgCIAEoBRIOCgZsZW5ndGgYAyABKAUijgIKBFJlYWQSJwoDc3FsGAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIvCgdleHBsYWluGAIgASgOMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLkV4cGxhaW4SMQoIZGVsaXZlcnkYAyABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkSKgoFc2NhbnMYBCADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU2NhbhITCgtwbGFpbl9zY2FucxgFIAEoCBITCgtjb2x1bW5zX2tleRgGIAEoCRISCgpyZXN1bHRfa2V5GAcgASgJEg8KB29yZGVyZWQYCCABKAgibgoEU2NhbhIOCgZvZmZzZXQYASABKAUSEAoIdGFibGVfaWQYAiABKAMSDgoGc2NoZW1hGAMgASgJEg0KBXRhYmxlGAQgASgJEiUKB2NvbHVtbnMYBSADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uIrcBCghEZWxpdmVyeRIzCgRyb3dzGAEgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLlJvd3NEZWxpdmVyeUgAEjMKBGZpbGUYAiABKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRmlsZURlbGl2ZXJ5SAASOQoHY29sdW1ucxgDIAEoCzImLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db2x1bW5zRGVsaXZlcnlIAEIGCgRmb3JtIhEKD0NvbHVtbnNEZWxpdmVyeSJWCgxSb3dzRGVsaXZlcnkSNAoIZW5jb2RpbmcYASABKA4yIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuUm93RW5jb2RpbmcSEAoIbWF4X3Jvd3MYAiABKAUilgEKDEZpbGVEZWxpdmVyeRIoCgZmb3JtYXQYASABKA4yGC5sYWtlaG91c2UudjEuRmlsZUZvcm1hdBIYChBzcHJlYWRzaGVldF9zYWZlGAIgASgIEhUKDXBvc3RncmVzX3RleHQYAyABKAgSEwoLY29weV9mb3JtYXQYRiABKAkSFgoOcG9zdGdyZXNfdHlwZXMYRyADKAkiqgEKBkV4cG9ydBInCgNzcWwYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEiUKB2NvbHVtbnMYAiADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEg4KBnByZWZpeBgDIAEoCRISCgpmaWxlX2J5dGVzGAQgASgDEhEKCXRhYmxlX2lkcxgFIAMoAxIZChFwYXJ0aXRpb25fY29sdW1ucxgGIAMoCSK6AQoJU3BhcmtSZWFkEgsKA3NxbBgBIAEoCRIvCgV2aWV3cxgCIAMoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1ZpZXcSFAoMY29sdW1uX25hbWVzGAMgAygJEhMKC2FsbF9jb2x1bW5zGAQgASgIEhEKCXRhYmxlX2lkcxgFIAMoAxIxCghkZWxpdmVyeRgGIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5EZWxpdmVyeSJ0CglTcGFya1ZpZXcSDAoEbmFtZRgBIAEoCRInCgNzcWwYAiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEjAKBXRhYmxlGAMgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlNwYXJrVGFibGUiaQoKU3BhcmtUYWJsZRIKCgJpZBgBIAEoAxIlCgdjb2x1bW5zGAIgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhIYCgtzbmFwc2hvdF9pZBgDIAEoA0gAiAEBQg4KDF9zbmFwc2hvdF9pZCKpAQoLSWNlYmVyZ0NvcHkSCwoDc3FsGAEgASgJEiUKB2NvbHVtbnMYAiADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEjMKBnJlbW90ZRgDIAEoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZW1vdGVBY2Nlc3MSEQoJbmFtZXNwYWNlGAQgASgJEg0KBXRhYmxlGAUgASgJEg8KB3JlcGxhY2UYBiABKAgitgQKBVdyaXRlEjIKB3RhcmdldHMYASADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIyCgdzb3VyY2VzGAIgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSKgoFc3RlcHMYAyADKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3RlcBI3CgtpZGVtcG90ZW5jeRgEIAEoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5JZGVtcG90ZW5jeRISCgpzdGFnZWRfa2V5GAUgASgJEhQKDHBsYWluX3ZhbHVlcxgGIAEoCBItCgZhcHBlbmQYCiABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQXBwZW5kEg4KBnVwa2VlcBgUIAEoCBITCgttZXJnZV9ieXRlcxgVIAEoAxIYChByZXF1aXJlZF9jb2x1bW5zGB4gAygJEhQKB2Rlcml2ZXMYHyABKANIAIgBARI2Cgtjb25zdHJhaW50cxgoIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db25zdHJhaW50EjMKCXJldHVybmluZxgpIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXR1cm5pbmcSOQoNY29waWVkX3ZhbHVlcxhGIAMoCzIiLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db3BpZWRWYWx1ZUIKCghfZGVyaXZlcyI8CgtDb3BpZWRWYWx1ZRIOCgZjb2x1bW4YASABKAkSCwoDc3FsGAIgASgJEhAKCG51bGxhYmxlGAMgASgIIokBCglSZXR1cm5pbmcSKgoGc2VsZWN0GAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBINCgVhbGlhcxgCIAEoCRIOCgZzdGFnZWQYAyABKAgSMQoIZGVsaXZlcnkYBCABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkirQEKBVN0YWdlEg8KB2NvbHVtbnMYASABKAkSJwoDc3FsGAIgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIxCgZjaGVja3MYAyADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uc3RyYWludBI3Cgxza2lwcGVkX2tleXMYBCADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uc3RyYWludCJaCgpDb25zdHJhaW50EgwKBG5hbWUYASABKAkSDwoHY29sdW1ucxgCIAMoCRIRCgljb25kaXRpb24YAyABKAkSGgoSbnVsbHNfbm90X2Rpc3RpbmN0GAQgASgIIlwKEENvbnN0cmFpbnRDaGFuZ2USEwoLZGVmaW5pdGlvbnMYASABKAkSMwoIdmVyaWZpZWQYAiADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uc3RyYWludCJCCgZBcHBlbmQSDwoHY29sdW1ucxgBIAEoCRInCgNzcWwYAiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsIi8KC0lkZW1wb3RlbmN5EgsKA2tleRgBIAEoCRITCgtmaW5nZXJwcmludBgCIAEoCSKOBAoEU3RlcBIsCgZjaGFuZ2UYASABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsSAASFAoKZGVmaW5pdGlvbhgCIAEoCUgAEj8KD2NyZWF0ZV90YWJsZV9hcxgDIAEoCzIkLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DcmVhdGVUYWJsZUFzSAASDwoFY2hlY2sYBCABKAlIABI6CgxhbHRlcl9zY2hlbWEYBSABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQWx0ZXJTY2hlbWFIABIxCgdyZXdyaXRlGBkgASgLMh4ubGFrZWhvdXNlLmludGVybmFsLnYxLlJld3JpdGVIABI3Cgpjb21wYWN0aW9uGBogASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLkNvbXBhY3Rpb25IABI4Cgtjb2x1bW5fcnVsZRgeIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db2x1bW5SdWxlSAASRAoRY29uc3RyYWludF9jaGFuZ2UYKCABKAsyJy5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uc3RyYWludENoYW5nZUgAEi0KBXN0YWdlGCkgASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLlN0YWdlSAASEQoJdW5jb3VudGVkGAYgASgIQgYKBGtpbmQiqQEKDUNyZWF0ZVRhYmxlQXMSMAoFdGFibGUYASABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIPCgdyZXBsYWNlGAIgASgIEhQKDGNvbHVtbl9uYW1lcxgDIAMoCRIpCgVxdWVyeRgEIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwSFAoMd2l0aF9ub19kYXRhGAUgASgIIvwBCgdSZXdyaXRlEjAKBXRhYmxlGAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSJQoHY29sdW1ucxgCIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4SMAoMcGFydGl0aW9uaW5nGAMgAygLMhoubGFrZWhvdXNlLnYxLlBhcnRpdGlvbktleRIMCgRrZXlzGAQgAygJEhIKCmZpbGVfYnl0ZXMYBSABKAMSKQoFcXVlcnkYBiABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEhkKEXJlcGxhY2VkX3RhYmxlX2lkGAcgASgDIlMKCkNvbHVtblJ1bGUSDgoGY29sdW1uGAEgASgJEhAKCG51bGxhYmxlGAIgASgIEhMKC2RlZmF1bHRfc3FsGAMgASgJEg4KBnZlcmlmeRgEIAEoCCJtCgpDb21wYWN0aW9uEjAKBXRhYmxlGAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSEAoIdGFibGVfaWQYAiABKAMSDAoEY2FsbBgDIAEoCRINCgVmaWxlcxgEIAMoCSJOCgtBbHRlclNjaGVtYRIOCgZzY2hlbWEYASABKAkSEgoIbmV3X25hbWUYAiABKAlIABIRCgdjb21tZW50GAMgASgJSABCCAoGY2hhbmdlIqoCCgdPdXRjb21lEiUKB2NvbHVtbnMYASADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEhMKC3NuYXBzaG90X2lkGAIgASgDEhEKCXJvd19jb3VudBgDIAEoAxIRCgl0cnVuY2F0ZWQYBCABKAgSDgoGY2FjaGVkGAUgASgIEg8KB3JldHJpZXMYBiABKAUSEgoKc2l6ZV9ieXRlcxgHIAEoAxITCgtmaW5nZXJwcmludBgIIAEoCRIVCg1leHBvcnRfcHJlZml4GCggASgJEhEKCXJldHVybmluZxgpIAEoCBIcCg9zZXNzaW9uX3ZlcnNpb24YCSABKANIAIgBARIXCg9wb3N0Z3Jlc19iaW5hcnkYRiABKAhCEgoQX3Nlc3Npb25fdmVyc2lvbipJCgdFeHBsYWluEhcKE0VYUExBSU5fVU5TUEVDSUZJRUQQABIQCgxFWFBMQUlOX1BMQU4QARITCg9FWFBMQUlOX0FOQUxZWkUQAip9CgtSb3dFbmNvZGluZxIcChhST1dfRU5DT0RJTkdfVU5TUEVDSUZJRUQQABIVChFST1dfRU5DT0RJTkdfSlNPThABEhkKFVJPV19FTkNPRElOR19QUk9UT0JVRhACEh4KGlJPV19FTkNPRElOR19QT1NUR1JFU19URVhUEANiBnByb3RvMw", [file_google_protobuf_struct, file_lakehouse_internal_v1_mounting, file_lakehouse_v1_arrangements, file_lakehouse_v1_limits, file_lakehouse_v1_statements]);
+  fileDesc("CiBsYWtlaG91c2UvaW50ZXJuYWwvdjEvcGxhbi5wcm90bxIVbGFrZWhvdXNlLmludGVybmFsLnYxIpoLCgRQbGFuEhQKDHN0YXRlbWVudF9pZBgBIAEoCRIyCgdwcm9qZWN0GAIgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLlByb2plY3RSZWYSEwoLc25hcHNob3RfaWQYAyABKAMSNQoKZGVwZW5kc19vbhgEIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhYKDmV4cGlyZV90aW1lX21zGAUgASgDEhUKDXRpbWVfbGltaXRfbXMYBiABKAUSPwoKcGFyYW1ldGVycxgHIAMoCzIrLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QbGFuLlBhcmFtZXRlcnNFbnRyeRISCgpyZXN0cmljdGVkGAggASgIEisKBHJlYWQYCSABKAsyGy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVhZEgAEi0KBXdyaXRlGAogASgLMhwubGFrZWhvdXNlLmludGVybmFsLnYxLldyaXRlSAASNgoKY2hlY2tfcm9vdBgQIAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5DaGVja1Jvb3RIABIvCgZleHBvcnQYKCABKAsyHS5sYWtlaG91c2UuaW50ZXJuYWwudjEuRXhwb3J0SAASLQoFY3Jhd2wYMyABKAsyHC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ3Jhd2xIABIxCgVzcGFyaxg3IAEoCzIgLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1JlYWRIABI6CgxpY2ViZXJnX2NvcHkYNCABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuSWNlYmVyZ0NvcHlIABIzCghyb2xsYmFjaxgWIAEoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Sb2xsYmFja0gAEg8KB2F0dGVtcHQYCyABKAUSPQoJdmFyaWFibGVzGAwgAygLMioubGFrZWhvdXNlLmludGVybmFsLnYxLlBsYW4uVmFyaWFibGVzRW50cnkSFQoNcmVhZHNfaGlzdG9yeRgNIAEoCBIdChVtZWV0c190ZW1wbGF0ZV90b2tlbnMYDiABKAgSHQoVd2l0aGhvbGRfdmFsdWVfZXJyb3JzGA8gASgIEg0KBXBhcnR5GBEgASgJEiQKBmxpbWl0cxgSIAEoCzIULmxha2Vob3VzZS52MS5MaW1pdHMSMwoKcGFzdF9yZWFkcxgUIAMoCzIfLmxha2Vob3VzZS5pbnRlcm5hbC52MS5QYXN0UmVhZBIZChF0YWtlc19ub19zaG9ydGN1dBgVIAEoCBI3CghkYXRhc2V0cxgyIAMoCzIlLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Nb3VudGVkRGF0YXNldBIkChd0cmFuc2FjdGlvbl9zbmFwc2hvdF9pZBgXIAEoA0gBiAEBEi0KBmJyYW5jaBgYIAEoCzIdLmxha2Vob3VzZS5pbnRlcm5hbC52MS5CcmFuY2gSNgoLc3lzdGVtX3Jvd3MYZCADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3lzdGVtUm93cxI3CgxjaGFuZ2Vfc2NhbnMYGSADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ2hhbmdlU2NhbhpJCg9QYXJhbWV0ZXJzRW50cnkSCwoDa2V5GAEgASgJEiUKBXZhbHVlGAIgASgLMhYuZ29vZ2xlLnByb3RvYnVmLlZhbHVlOgI4ARpICg5WYXJpYWJsZXNFbnRyeRILCgNrZXkYASABKAkSJQoFdmFsdWUYAiABKAsyFi5nb29nbGUucHJvdG9idWYuVmFsdWU6AjgBQgYKBHdvcmtCGgoYX3RyYW5zYWN0aW9uX3NuYXBzaG90X2lkItkBCgpDaGFuZ2VTY2FuEhAKCHRhYmxlX2lkGAEgASgDEgwKBGZyb20YAiABKAMSCgoCdG8YAyABKAMSEwoLY29tcGFjdGlvbnMYBCADKAMSMQoGYmVmb3JlGAUgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSMAoFYWZ0ZXIYBiABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuT2JqZWN0TmFtZRIlCgdjb2x1bW5zGAcgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbiJBCgpTeXN0ZW1Sb3dzEiUKB2NvbHVtbnMYASADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEgwKBGd6aXAYAiABKAwirgEKBkJyYW5jaBISCgpzZXNzaW9uX2lkGAEgASgJEg8KB3ZlcnNpb24YAiABKAMSFgoOdHJhbnNhY3Rpb25faWQYAyABKAkSGwoTdHJhbnNhY3Rpb25fc2Vjb25kcxgEIAEoBRIPCgdhcHBlbmRzGAUgASgIEg8KB2NvbW1pdHMYBiABKAgSEgoKc291cmNlX2lkcxgHIAMoAxIUCgxoYXNfY29tbWFuZHMYCCABKAgiNgoIUm9sbGJhY2sSEgoKc2Vzc2lvbl9pZBgBIAEoCRIWCg50cmFuc2FjdGlvbl9pZBgCIAEoCSIxCghQYXN0UmVhZBIQCgh0YWJsZV9pZBgBIAEoAxITCgtzbmFwc2hvdF9pZBgCIAEoAyILCglDaGVja1Jvb3QiKgoKUHJvamVjdFJlZhIMCgRuYW1lGAEgASgJEg4KBmJ1Y2tldBgCIAEoCSIrCgpPYmplY3ROYW1lEg4KBnNjaGVtYRgBIAEoCRINCgV0YWJsZRgCIAEoCSI/CgNTcWwSDAoEdGV4dBgBIAEoCRIqCgVzcGFucxgCIAMoCzIbLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFuIj0KBFNwYW4SDgoGb2Zmc2V0GAEgASgFEhUKDXNvdXJjZV9vZmZzZXQYAiABKAUSDgoGbGVuZ3RoGAMgASgFIo4CCgRSZWFkEicKA3NxbBgBIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwSLwoHZXhwbGFpbhgCIAEoDjIeLmxha2Vob3VzZS5pbnRlcm5hbC52MS5FeHBsYWluEjEKCGRlbGl2ZXJ5GAMgASgLMh8ubGFrZWhvdXNlLmludGVybmFsLnYxLkRlbGl2ZXJ5EioKBXNjYW5zGAQgAygLMhsubGFrZWhvdXNlLmludGVybmFsLnYxLlNjYW4SEwoLcGxhaW5fc2NhbnMYBSABKAgSEwoLY29sdW1uc19rZXkYBiABKAkSEgoKcmVzdWx0X2tleRgHIAEoCRIPCgdvcmRlcmVkGAggASgIIm4KBFNjYW4SDgoGb2Zmc2V0GAEgASgFEhAKCHRhYmxlX2lkGAIgASgDEg4KBnNjaGVtYRgDIAEoCRINCgV0YWJsZRgEIAEoCRIlCgdjb2x1bW5zGAUgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbiK3AQoIRGVsaXZlcnkSMwoEcm93cxgBIAEoCzIjLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Sb3dzRGVsaXZlcnlIABIzCgRmaWxlGAIgASgLMiMubGFrZWhvdXNlLmludGVybmFsLnYxLkZpbGVEZWxpdmVyeUgAEjkKB2NvbHVtbnMYAyABKAsyJi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29sdW1uc0RlbGl2ZXJ5SABCBgoEZm9ybSIRCg9Db2x1bW5zRGVsaXZlcnkiVgoMUm93c0RlbGl2ZXJ5EjQKCGVuY29kaW5nGAEgASgOMiIubGFrZWhvdXNlLmludGVybmFsLnYxLlJvd0VuY29kaW5nEhAKCG1heF9yb3dzGAIgASgFIpYBCgxGaWxlRGVsaXZlcnkSKAoGZm9ybWF0GAEgASgOMhgubGFrZWhvdXNlLnYxLkZpbGVGb3JtYXQSGAoQc3ByZWFkc2hlZXRfc2FmZRgCIAEoCBIVCg1wb3N0Z3Jlc190ZXh0GAMgASgIEhMKC2NvcHlfZm9ybWF0GEYgASgJEhYKDnBvc3RncmVzX3R5cGVzGEcgAygJIqoBCgZFeHBvcnQSJwoDc3FsGAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIlCgdjb2x1bW5zGAIgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhIOCgZwcmVmaXgYAyABKAkSEgoKZmlsZV9ieXRlcxgEIAEoAxIRCgl0YWJsZV9pZHMYBSADKAMSGQoRcGFydGl0aW9uX2NvbHVtbnMYBiADKAkiugEKCVNwYXJrUmVhZBILCgNzcWwYASABKAkSLwoFdmlld3MYAiADKAsyIC5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3BhcmtWaWV3EhQKDGNvbHVtbl9uYW1lcxgDIAMoCRITCgthbGxfY29sdW1ucxgEIAEoCBIRCgl0YWJsZV9pZHMYBSADKAMSMQoIZGVsaXZlcnkYBiABKAsyHy5sYWtlaG91c2UuaW50ZXJuYWwudjEuRGVsaXZlcnkidAoJU3BhcmtWaWV3EgwKBG5hbWUYASABKAkSJwoDc3FsGAIgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIwCgV0YWJsZRgDIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcGFya1RhYmxlImkKClNwYXJrVGFibGUSCgoCaWQYASABKAMSJQoHY29sdW1ucxgCIAMoCzIULmxha2Vob3VzZS52MS5Db2x1bW4SGAoLc25hcHNob3RfaWQYAyABKANIAIgBAUIOCgxfc25hcHNob3RfaWQiqQEKC0ljZWJlcmdDb3B5EgsKA3NxbBgBIAEoCRIlCgdjb2x1bW5zGAIgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhIzCgZyZW1vdGUYAyABKAsyIy5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmVtb3RlQWNjZXNzEhEKCW5hbWVzcGFjZRgEIAEoCRINCgV0YWJsZRgFIAEoCRIPCgdyZXBsYWNlGAYgASgIIrYECgVXcml0ZRIyCgd0YXJnZXRzGAEgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSMgoHc291cmNlcxgCIAMoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEioKBXN0ZXBzGAMgAygLMhsubGFrZWhvdXNlLmludGVybmFsLnYxLlN0ZXASNwoLaWRlbXBvdGVuY3kYBCABKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuSWRlbXBvdGVuY3kSEgoKc3RhZ2VkX2tleRgFIAEoCRIUCgxwbGFpbl92YWx1ZXMYBiABKAgSLQoGYXBwZW5kGAogASgLMh0ubGFrZWhvdXNlLmludGVybmFsLnYxLkFwcGVuZBIOCgZ1cGtlZXAYFCABKAgSEwoLbWVyZ2VfYnl0ZXMYFSABKAMSGAoQcmVxdWlyZWRfY29sdW1ucxgeIAMoCRIUCgdkZXJpdmVzGB8gASgDSACIAQESNgoLY29uc3RyYWludHMYKCADKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29uc3RyYWludBIzCglyZXR1cm5pbmcYKSABKAsyIC5sYWtlaG91c2UuaW50ZXJuYWwudjEuUmV0dXJuaW5nEjkKDWNvcGllZF92YWx1ZXMYRiADKAsyIi5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29waWVkVmFsdWVCCgoIX2Rlcml2ZXMiPAoLQ29waWVkVmFsdWUSDgoGY29sdW1uGAEgASgJEgsKA3NxbBgCIAEoCRIQCghudWxsYWJsZRgDIAEoCCKJAQoJUmV0dXJuaW5nEioKBnNlbGVjdBgBIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwSDQoFYWxpYXMYAiABKAkSDgoGc3RhZ2VkGAMgASgIEjEKCGRlbGl2ZXJ5GAQgASgLMh8ubGFrZWhvdXNlLmludGVybmFsLnYxLkRlbGl2ZXJ5Iq0BCgVTdGFnZRIPCgdjb2x1bW5zGAEgASgJEicKA3NxbBgCIAEoCzIaLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TcWwSMQoGY2hlY2tzGAMgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLkNvbnN0cmFpbnQSNwoMc2tpcHBlZF9rZXlzGAQgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLkNvbnN0cmFpbnQiWgoKQ29uc3RyYWludBIMCgRuYW1lGAEgASgJEg8KB2NvbHVtbnMYAiADKAkSEQoJY29uZGl0aW9uGAMgASgJEhoKEm51bGxzX25vdF9kaXN0aW5jdBgEIAEoCCJcChBDb25zdHJhaW50Q2hhbmdlEhMKC2RlZmluaXRpb25zGAEgASgJEjMKCHZlcmlmaWVkGAIgAygLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLkNvbnN0cmFpbnQiQgoGQXBwZW5kEg8KB2NvbHVtbnMYASABKAkSJwoDc3FsGAIgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbCIvCgtJZGVtcG90ZW5jeRILCgNrZXkYASABKAkSEwoLZmluZ2VycHJpbnQYAiABKAkijgQKBFN0ZXASLAoGY2hhbmdlGAEgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbEgAEhQKCmRlZmluaXRpb24YAiABKAlIABI/Cg9jcmVhdGVfdGFibGVfYXMYAyABKAsyJC5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ3JlYXRlVGFibGVBc0gAEg8KBWNoZWNrGAQgASgJSAASOgoMYWx0ZXJfc2NoZW1hGAUgASgLMiIubGFrZWhvdXNlLmludGVybmFsLnYxLkFsdGVyU2NoZW1hSAASMQoHcmV3cml0ZRgZIAEoCzIeLmxha2Vob3VzZS5pbnRlcm5hbC52MS5SZXdyaXRlSAASNwoKY29tcGFjdGlvbhgaIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5Db21wYWN0aW9uSAASOAoLY29sdW1uX3J1bGUYHiABKAsyIS5sYWtlaG91c2UuaW50ZXJuYWwudjEuQ29sdW1uUnVsZUgAEkQKEWNvbnN0cmFpbnRfY2hhbmdlGCggASgLMicubGFrZWhvdXNlLmludGVybmFsLnYxLkNvbnN0cmFpbnRDaGFuZ2VIABItCgVzdGFnZRgpIAEoCzIcLmxha2Vob3VzZS5pbnRlcm5hbC52MS5TdGFnZUgAEhEKCXVuY291bnRlZBgGIAEoCEIGCgRraW5kIqkBCg1DcmVhdGVUYWJsZUFzEjAKBXRhYmxlGAEgASgLMiEubGFrZWhvdXNlLmludGVybmFsLnYxLk9iamVjdE5hbWUSDwoHcmVwbGFjZRgCIAEoCBIUCgxjb2x1bW5fbmFtZXMYAyADKAkSKQoFcXVlcnkYBCABKAsyGi5sYWtlaG91c2UuaW50ZXJuYWwudjEuU3FsEhQKDHdpdGhfbm9fZGF0YRgFIAEoCCL8AQoHUmV3cml0ZRIwCgV0YWJsZRgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEiUKB2NvbHVtbnMYAiADKAsyFC5sYWtlaG91c2UudjEuQ29sdW1uEjAKDHBhcnRpdGlvbmluZxgDIAMoCzIaLmxha2Vob3VzZS52MS5QYXJ0aXRpb25LZXkSDAoEa2V5cxgEIAMoCRISCgpmaWxlX2J5dGVzGAUgASgDEikKBXF1ZXJ5GAYgASgLMhoubGFrZWhvdXNlLmludGVybmFsLnYxLlNxbBIZChFyZXBsYWNlZF90YWJsZV9pZBgHIAEoAyJTCgpDb2x1bW5SdWxlEg4KBmNvbHVtbhgBIAEoCRIQCghudWxsYWJsZRgCIAEoCBITCgtkZWZhdWx0X3NxbBgDIAEoCRIOCgZ2ZXJpZnkYBCABKAgibQoKQ29tcGFjdGlvbhIwCgV0YWJsZRgBIAEoCzIhLmxha2Vob3VzZS5pbnRlcm5hbC52MS5PYmplY3ROYW1lEhAKCHRhYmxlX2lkGAIgASgDEgwKBGNhbGwYAyABKAkSDQoFZmlsZXMYBCADKAkiTgoLQWx0ZXJTY2hlbWESDgoGc2NoZW1hGAEgASgJEhIKCG5ld19uYW1lGAIgASgJSAASEQoHY29tbWVudBgDIAEoCUgAQggKBmNoYW5nZSKqAgoHT3V0Y29tZRIlCgdjb2x1bW5zGAEgAygLMhQubGFrZWhvdXNlLnYxLkNvbHVtbhITCgtzbmFwc2hvdF9pZBgCIAEoAxIRCglyb3dfY291bnQYAyABKAMSEQoJdHJ1bmNhdGVkGAQgASgIEg4KBmNhY2hlZBgFIAEoCBIPCgdyZXRyaWVzGAYgASgFEhIKCnNpemVfYnl0ZXMYByABKAMSEwoLZmluZ2VycHJpbnQYCCABKAkSFQoNZXhwb3J0X3ByZWZpeBgoIAEoCRIRCglyZXR1cm5pbmcYKSABKAgSHAoPc2Vzc2lvbl92ZXJzaW9uGAkgASgDSACIAQESFwoPcG9zdGdyZXNfYmluYXJ5GEYgASgIQhIKEF9zZXNzaW9uX3ZlcnNpb24qSQoHRXhwbGFpbhIXChNFWFBMQUlOX1VOU1BFQ0lGSUVEEAASEAoMRVhQTEFJTl9QTEFOEAESEwoPRVhQTEFJTl9BTkFMWVpFEAIqfQoLUm93RW5jb2RpbmcSHAoYUk9XX0VOQ09ESU5HX1VOU1BFQ0lGSUVEEAASFQoRUk9XX0VOQ09ESU5HX0pTT04QARIZChVST1dfRU5DT0RJTkdfUFJPVE9CVUYQAhIeChpST1dfRU5DT0RJTkdfUE9TVEdSRVNfVEVYVBADYgZwcm90bzM", [file_google_protobuf_struct, file_lakehouse_internal_v1_mounting, file_lakehouse_v1_arrangements, file_lakehouse_v1_limits, file_lakehouse_v1_statements]);
 
 /**
  * A statement after the chokepoint. It travels only sealed.
@@ -198,7 +198,7 @@ export type Plan = Message<"lakehouse.internal.v1.Plan"> & {
   datasets: MountedDataset[];
 
   /**
-   * The snapshot of its transaction, at which it reads every table but the transaction's own.
+   * The snapshot of its transaction or its change feed, at which it reads every table but the session's own.
    *
    * @generated from field: optional int64 transaction_snapshot_id = 23;
    */
@@ -217,6 +217,13 @@ export type Plan = Message<"lakehouse.internal.v1.Plan"> & {
    * @generated from field: repeated lakehouse.internal.v1.SystemRows system_rows = 100;
    */
   systemRows: SystemRows[];
+
+  /**
+   * For `table_changes`. Each is a temporary table, named by its position.
+   *
+   * @generated from field: repeated lakehouse.internal.v1.ChangeScan change_scans = 25;
+   */
+  changeScans: ChangeScan[];
 };
 
 /**
@@ -225,6 +232,61 @@ export type Plan = Message<"lakehouse.internal.v1.Plan"> & {
  */
 export const PlanSchema: GenMessage<Plan> = /*@__PURE__*/
   messageDesc(file_lakehouse_internal_v1_plan, 0);
+
+/**
+ * The rows that came into a table or left it after one snapshot, up to and including another. Its columns are the same throughout.
+ *
+ * @generated from message lakehouse.internal.v1.ChangeScan
+ */
+export type ChangeScan = Message<"lakehouse.internal.v1.ChangeScan"> & {
+  /**
+   * @generated from field: int64 table_id = 1;
+   */
+  tableId: bigint;
+
+  /**
+   * @generated from field: int64 from = 2;
+   */
+  from: bigint;
+
+  /**
+   * @generated from field: int64 to = 3;
+   */
+  to: bigint;
+
+  /**
+   * The snapshots in between that only moved rows.
+   *
+   * @generated from field: repeated int64 compactions = 4;
+   */
+  compactions: bigint[];
+
+  /**
+   * Its name at `from`, unless it was made later.
+   *
+   * @generated from field: lakehouse.internal.v1.ObjectName before = 5;
+   */
+  before?: ObjectName | undefined;
+
+  /**
+   * Its name at `to`.
+   *
+   * @generated from field: lakehouse.internal.v1.ObjectName after = 6;
+   */
+  after?: ObjectName | undefined;
+
+  /**
+   * @generated from field: repeated lakehouse.v1.Column columns = 7;
+   */
+  columns: Column[];
+};
+
+/**
+ * Describes the message lakehouse.internal.v1.ChangeScan.
+ * Use `create(ChangeScanSchema)` to create a new message.
+ */
+export const ChangeScanSchema: GenMessage<ChangeScan> = /*@__PURE__*/
+  messageDesc(file_lakehouse_internal_v1_plan, 1);
 
 /**
  * Rows that catalog has narrowed to the caller.
@@ -250,7 +312,7 @@ export type SystemRows = Message<"lakehouse.internal.v1.SystemRows"> & {
  * Use `create(SystemRowsSchema)` to create a new message.
  */
 export const SystemRowsSchema: GenMessage<SystemRows> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 1);
+  messageDesc(file_lakehouse_internal_v1_plan, 2);
 
 /**
  * A session's uncommitted writes and temporary tables, as in SessionContext.
@@ -314,7 +376,7 @@ export type Branch = Message<"lakehouse.internal.v1.Branch"> & {
  * Use `create(BranchSchema)` to create a new message.
  */
 export const BranchSchema: GenMessage<Branch> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 2);
+  messageDesc(file_lakehouse_internal_v1_plan, 3);
 
 /**
  * As in PlanRollbackRequest. It can be repeated.
@@ -338,7 +400,7 @@ export type Rollback = Message<"lakehouse.internal.v1.Rollback"> & {
  * Use `create(RollbackSchema)` to create a new message.
  */
 export const RollbackSchema: GenMessage<Rollback> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 3);
+  messageDesc(file_lakehouse_internal_v1_plan, 4);
 
 /**
  * @generated from message lakehouse.internal.v1.PastRead
@@ -360,7 +422,7 @@ export type PastRead = Message<"lakehouse.internal.v1.PastRead"> & {
  * Use `create(PastReadSchema)` to create a new message.
  */
 export const PastReadSchema: GenMessage<PastRead> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 4);
+  messageDesc(file_lakehouse_internal_v1_plan, 5);
 
 /**
  * Succeeds if the project's storage can be used. The project need not exist yet.
@@ -375,7 +437,7 @@ export type CheckRoot = Message<"lakehouse.internal.v1.CheckRoot"> & {
  * Use `create(CheckRootSchema)` to create a new message.
  */
 export const CheckRootSchema: GenMessage<CheckRoot> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 5);
+  messageDesc(file_lakehouse_internal_v1_plan, 6);
 
 /**
  * @generated from message lakehouse.internal.v1.ProjectRef
@@ -397,7 +459,7 @@ export type ProjectRef = Message<"lakehouse.internal.v1.ProjectRef"> & {
  * Use `create(ProjectRefSchema)` to create a new message.
  */
 export const ProjectRefSchema: GenMessage<ProjectRef> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 6);
+  messageDesc(file_lakehouse_internal_v1_plan, 7);
 
 /**
  * A table or view, or with no table a schema.
@@ -421,7 +483,7 @@ export type ObjectName = Message<"lakehouse.internal.v1.ObjectName"> & {
  * Use `create(ObjectNameSchema)` to create a new message.
  */
 export const ObjectNameSchema: GenMessage<ObjectName> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 7);
+  messageDesc(file_lakehouse_internal_v1_plan, 8);
 
 /**
  * Guarded SQL, and how to find the caller's own text in it.
@@ -445,7 +507,7 @@ export type Sql = Message<"lakehouse.internal.v1.Sql"> & {
  * Use `create(SqlSchema)` to create a new message.
  */
 export const SqlSchema: GenMessage<Sql> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 8);
+  messageDesc(file_lakehouse_internal_v1_plan, 9);
 
 /**
  * `length` characters at `offset` of the guarded text stand at `source_offset` of the caller's.
@@ -474,7 +536,7 @@ export type Span = Message<"lakehouse.internal.v1.Span"> & {
  * Use `create(SpanSchema)` to create a new message.
  */
 export const SpanSchema: GenMessage<Span> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 9);
+  messageDesc(file_lakehouse_internal_v1_plan, 10);
 
 /**
  * @generated from message lakehouse.internal.v1.Read
@@ -536,7 +598,7 @@ export type Read = Message<"lakehouse.internal.v1.Read"> & {
  * Use `create(ReadSchema)` to create a new message.
  */
 export const ReadSchema: GenMessage<Read> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 10);
+  messageDesc(file_lakehouse_internal_v1_plan, 11);
 
 /**
  * @generated from message lakehouse.internal.v1.Scan
@@ -575,7 +637,7 @@ export type Scan = Message<"lakehouse.internal.v1.Scan"> & {
  * Use `create(ScanSchema)` to create a new message.
  */
 export const ScanSchema: GenMessage<Scan> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 11);
+  messageDesc(file_lakehouse_internal_v1_plan, 12);
 
 /**
  * The form in which the client wants a read's rows.
@@ -612,7 +674,7 @@ export type Delivery = Message<"lakehouse.internal.v1.Delivery"> & {
  * Use `create(DeliverySchema)` to create a new message.
  */
 export const DeliverySchema: GenMessage<Delivery> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 12);
+  messageDesc(file_lakehouse_internal_v1_plan, 13);
 
 /**
  * The read is bound and not run.
@@ -627,7 +689,7 @@ export type ColumnsDelivery = Message<"lakehouse.internal.v1.ColumnsDelivery"> &
  * Use `create(ColumnsDeliverySchema)` to create a new message.
  */
 export const ColumnsDeliverySchema: GenMessage<ColumnsDelivery> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 13);
+  messageDesc(file_lakehouse_internal_v1_plan, 14);
 
 /**
  * @generated from message lakehouse.internal.v1.RowsDelivery
@@ -649,7 +711,7 @@ export type RowsDelivery = Message<"lakehouse.internal.v1.RowsDelivery"> & {
  * Use `create(RowsDeliverySchema)` to create a new message.
  */
 export const RowsDeliverySchema: GenMessage<RowsDelivery> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 14);
+  messageDesc(file_lakehouse_internal_v1_plan, 15);
 
 /**
  * @generated from message lakehouse.internal.v1.FileDelivery
@@ -692,7 +754,7 @@ export type FileDelivery = Message<"lakehouse.internal.v1.FileDelivery"> & {
  * Use `create(FileDeliverySchema)` to create a new message.
  */
 export const FileDeliverySchema: GenMessage<FileDelivery> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 15);
+  messageDesc(file_lakehouse_internal_v1_plan, 16);
 
 /**
  * Writes a query's rows under the project's root, as Parquet in Delta's types, for a share or a published copy.
@@ -744,7 +806,7 @@ export type Export = Message<"lakehouse.internal.v1.Export"> & {
  * Use `create(ExportSchema)` to create a new message.
  */
 export const ExportSchema: GenMessage<Export> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 16);
+  messageDesc(file_lakehouse_internal_v1_plan, 17);
 
 /**
  * A query that Spark runs, over temporary views.
@@ -794,7 +856,7 @@ export type SparkRead = Message<"lakehouse.internal.v1.SparkRead"> & {
  * Use `create(SparkReadSchema)` to create a new message.
  */
 export const SparkReadSchema: GenMessage<SparkRead> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 17);
+  messageDesc(file_lakehouse_internal_v1_plan, 18);
 
 /**
  * @generated from message lakehouse.internal.v1.SparkView
@@ -825,7 +887,7 @@ export type SparkView = Message<"lakehouse.internal.v1.SparkView"> & {
  * Use `create(SparkViewSchema)` to create a new message.
  */
 export const SparkViewSchema: GenMessage<SparkView> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 18);
+  messageDesc(file_lakehouse_internal_v1_plan, 19);
 
 /**
  * @generated from message lakehouse.internal.v1.SparkTable
@@ -854,7 +916,7 @@ export type SparkTable = Message<"lakehouse.internal.v1.SparkTable"> & {
  * Use `create(SparkTableSchema)` to create a new message.
  */
 export const SparkTableSchema: GenMessage<SparkTable> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 19);
+  messageDesc(file_lakehouse_internal_v1_plan, 20);
 
 /**
  * Writes a query's rows to a remote, as an Iceberg table.
@@ -898,7 +960,7 @@ export type IcebergCopy = Message<"lakehouse.internal.v1.IcebergCopy"> & {
  * Use `create(IcebergCopySchema)` to create a new message.
  */
 export const IcebergCopySchema: GenMessage<IcebergCopy> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 20);
+  messageDesc(file_lakehouse_internal_v1_plan, 21);
 
 /**
  * Steps that commit together or not at all.
@@ -1004,7 +1066,7 @@ export type Write = Message<"lakehouse.internal.v1.Write"> & {
  * Use `create(WriteSchema)` to create a new message.
  */
 export const WriteSchema: GenMessage<Write> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 21);
+  messageDesc(file_lakehouse_internal_v1_plan, 22);
 
 /**
  * @generated from message lakehouse.internal.v1.CopiedValue
@@ -1033,7 +1095,7 @@ export type CopiedValue = Message<"lakehouse.internal.v1.CopiedValue"> & {
  * Use `create(CopiedValueSchema)` to create a new message.
  */
 export const CopiedValueSchema: GenMessage<CopiedValue> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 22);
+  messageDesc(file_lakehouse_internal_v1_plan, 23);
 
 /**
  * A query of the rows that a write has changed in its first target.
@@ -1073,7 +1135,7 @@ export type Returning = Message<"lakehouse.internal.v1.Returning"> & {
  * Use `create(ReturningSchema)` to create a new message.
  */
 export const ReturningSchema: GenMessage<Returning> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 23);
+  messageDesc(file_lakehouse_internal_v1_plan, 24);
 
 /**
  * Sets rows aside in a temporary table, which later steps may scan.
@@ -1115,7 +1177,7 @@ export type Stage = Message<"lakehouse.internal.v1.Stage"> & {
  * Use `create(StageSchema)` to create a new message.
  */
 export const StageSchema: GenMessage<Stage> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 24);
+  messageDesc(file_lakehouse_internal_v1_plan, 25);
 
 /**
  * A CHECK if it has a condition, and otherwise a key.
@@ -1151,7 +1213,7 @@ export type Constraint = Message<"lakehouse.internal.v1.Constraint"> & {
  * Use `create(ConstraintSchema)` to create a new message.
  */
 export const ConstraintSchema: GenMessage<Constraint> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 25);
+  messageDesc(file_lakehouse_internal_v1_plan, 26);
 
 /**
  * The constraints that the write's first target has from this commit on.
@@ -1179,7 +1241,7 @@ export type ConstraintChange = Message<"lakehouse.internal.v1.ConstraintChange">
  * Use `create(ConstraintChangeSchema)` to create a new message.
  */
 export const ConstraintChangeSchema: GenMessage<ConstraintChange> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 26);
+  messageDesc(file_lakehouse_internal_v1_plan, 27);
 
 /**
  * @generated from message lakehouse.internal.v1.Append
@@ -1205,7 +1267,7 @@ export type Append = Message<"lakehouse.internal.v1.Append"> & {
  * Use `create(AppendSchema)` to create a new message.
  */
 export const AppendSchema: GenMessage<Append> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 27);
+  messageDesc(file_lakehouse_internal_v1_plan, 28);
 
 /**
  * Both are SHA-256 digests in hex, since no user's text may go into a commit's metadata.
@@ -1229,7 +1291,7 @@ export type Idempotency = Message<"lakehouse.internal.v1.Idempotency"> & {
  * Use `create(IdempotencySchema)` to create a new message.
  */
 export const IdempotencySchema: GenMessage<Idempotency> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 28);
+  messageDesc(file_lakehouse_internal_v1_plan, 29);
 
 /**
  * @generated from message lakehouse.internal.v1.Step
@@ -1319,7 +1381,7 @@ export type Step = Message<"lakehouse.internal.v1.Step"> & {
  * Use `create(StepSchema)` to create a new message.
  */
 export const StepSchema: GenMessage<Step> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 29);
+  messageDesc(file_lakehouse_internal_v1_plan, 30);
 
 /**
  * The executor learns the query's types first, so that it can store each without loss.
@@ -1358,7 +1420,7 @@ export type CreateTableAs = Message<"lakehouse.internal.v1.CreateTableAs"> & {
  * Use `create(CreateTableAsSchema)` to create a new message.
  */
 export const CreateTableAsSchema: GenMessage<CreateTableAs> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 30);
+  messageDesc(file_lakehouse_internal_v1_plan, 31);
 
 /**
  * Writes rows into a table in order: by partition, then by the keys, in one file for each range of the first key.
@@ -1415,7 +1477,7 @@ export type Rewrite = Message<"lakehouse.internal.v1.Rewrite"> & {
  * Use `create(RewriteSchema)` to create a new message.
  */
 export const RewriteSchema: GenMessage<Rewrite> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 31);
+  messageDesc(file_lakehouse_internal_v1_plan, 32);
 
 /**
  * The default and the NOT NULL of a column of the write's first target, which an earlier step has defined anew.
@@ -1453,7 +1515,7 @@ export type ColumnRule = Message<"lakehouse.internal.v1.ColumnRule"> & {
  * Use `create(ColumnRuleSchema)` to create a new message.
  */
 export const ColumnRuleSchema: GenMessage<ColumnRule> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 32);
+  messageDesc(file_lakehouse_internal_v1_plan, 33);
 
 /**
  * Joins small files, or writes files again without their deleted rows. It is a write's only step.
@@ -1491,7 +1553,7 @@ export type Compaction = Message<"lakehouse.internal.v1.Compaction"> & {
  * Use `create(CompactionSchema)` to create a new message.
  */
 export const CompactionSchema: GenMessage<Compaction> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 33);
+  messageDesc(file_lakehouse_internal_v1_plan, 34);
 
 /**
  * DuckDB has no SQL for these, so they are committed to DuckLake's tables directly. It is a write's only step.
@@ -1529,7 +1591,7 @@ export type AlterSchema = Message<"lakehouse.internal.v1.AlterSchema"> & {
  * Use `create(AlterSchemaSchema)` to create a new message.
  */
 export const AlterSchemaSchema: GenMessage<AlterSchema> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 34);
+  messageDesc(file_lakehouse_internal_v1_plan, 35);
 
 /**
  * How a plan that succeeded ended.
@@ -1617,7 +1679,7 @@ export type Outcome = Message<"lakehouse.internal.v1.Outcome"> & {
  * Use `create(OutcomeSchema)` to create a new message.
  */
 export const OutcomeSchema: GenMessage<Outcome> = /*@__PURE__*/
-  messageDesc(file_lakehouse_internal_v1_plan, 35);
+  messageDesc(file_lakehouse_internal_v1_plan, 36);
 
 /**
  * @generated from enum lakehouse.internal.v1.Explain
