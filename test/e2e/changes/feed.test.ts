@@ -54,6 +54,20 @@ test("values are those of time travel, in every type and from files of older col
   ).toEqual(await digest(`FROM feed.typed AT (VERSION => ${changed})`));
 }, 120_000);
 
+test("a change inside a variant is one, also if only a type changes", async () => {
+  const made = await run("CREATE TABLE feed.docs AS SELECT 1 AS id, {a: 1}::VARIANT AS doc");
+  await run(
+    "UPDATE feed.docs SET doc = {a: '1'}::VARIANT",
+    "UPDATE feed.docs SET doc = {a: '2030-01-01'}::VARIANT",
+    "UPDATE feed.docs SET doc = {a: DATE '2030-01-01'}::VARIANT",
+    `UPDATE feed.docs SET doc = '{"z": [0.001, ""], "a": null, "b": 2}'::JSON::VARIANT`,
+    "UPDATE feed.docs SET doc = doc",
+    "UPDATE feed.docs SET doc = NULL",
+  );
+  const sizes = `SELECT count(*)::INT FROM table_changes('feed.docs', ${made}) GROUP BY _version`;
+  expect(await rows(sizes)).toEqual([[2], [2], [2], [2], [2]]);
+});
+
 test("a consumer goes on from the version that a read reports, also while others write", async () => {
   let version = await run("CREATE TABLE feed.busy (n INTEGER)");
   let isDone = false;

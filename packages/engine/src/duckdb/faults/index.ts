@@ -24,3 +24,4 @@ export {
 export { summarizedAverage } from "./sums.ts";
 export { explainUnstorable } from "./unstorable-values.ts";
 export { refuseClashingKeys, refuseReservedName, refuseUnusableColumn } from "./unusable-definitions.ts";
+export { encodeVariant } from "./variant-encoding.ts";

@@ -3,6 +3,7 @@
  * is applied to those, and only then do the rows of one version cancel out, so a change that is hidden from them is none.
  */
 import type { Snapshot, TableShape } from "@lakehouse/ducklake";
+import { encodeVariant } from "@lakehouse/engine/faults";
 import { changeColumns, changeTable } from "@lakehouse/plans";
 import { LakehouseError } from "@lakehouse/runtime/errors";
 import { type Column, foldName, is, nullRow, quoteName, tokenize } from "@lakehouse/sql";
@@ -185,13 +186,11 @@ function requireFeedable(place: Place, { columns }: TableShape, effective: Effec
 /** Of a version's equal rows, as many stay as came or went on balance. */
 function netChanges(rows: string, columns: Column[]): string {
   const values = columns.map(({ name }) => quoteName(name));
-  // Equal floats and variants may still differ, as the two zeros do.
-  const keys = columns.flatMap(({ name, type }) => {
-    if (!/FLOAT|DOUBLE|VARIANT/.test(type)) return quoteName(name);
-    return [
-      `CAST(${quoteName(name)} AS VARCHAR)`,
-      ...(type === "VARIANT" ? [`variant_typeof(${quoteName(name)})`] : []),
-    ];
+  const keys = columns.map(({ name, type }) => {
+    // A variant's text doesn't show the types in it. The cast is for a digest, which is text.
+    if (type === "VARIANT") return encodeVariant(`CAST(${quoteName(name)} AS VARIANT)`);
+    // Equal floats may still differ, as the two zeros do.
+    return /FLOAT|DOUBLE/.test(type) ? `CAST(${quoteName(name)} AS VARCHAR)` : quoteName(name);
   });
   const alike = `PARTITION BY ${[version, ...keys]}`;
   return `SELECT ${values}, CASE WHEN ${sign} > 0 THEN 'insert' ELSE 'delete' END AS _change_type, ${version} AS _version FROM ${rows}
