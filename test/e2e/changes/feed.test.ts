@@ -2,6 +2,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { borrowLake } from "../harness/borrowed-lake.ts";
 import type { Lake } from "../harness/lake.ts";
+import { connectPostgres, loginOf } from "../harness/pgwire.ts";
 import { failuresOf, runPass } from "../harness/upkeep.ts";
 
 let lake: Lake;
@@ -66,6 +67,20 @@ test("a change inside a variant is one, also if only a type changes", async () =
   );
   const sizes = `SELECT count(*)::INT FROM table_changes('feed.docs', ${made}) GROUP BY _version`;
   expect(await rows(sizes)).toEqual([[2], [2], [2], [2], [2]]);
+});
+
+test("in Postgres's dialect, a time that names no zone is in the session's", async () => {
+  await run("CREATE TABLE feed.timed AS SELECT 1 AS n");
+  await using client = await connectPostgres(loginOf(lake, "admin@localhost", lake.adminToken));
+  await client.query("SET TIME ZONE 'Asia/Tokyo'");
+  const { between } = (await client.query("SELECT localtimestamp::text AS between")).rows[0];
+  await run("INSERT INTO feed.timed VALUES (2)");
+  const read = async (sql: string, ...values: string[]) => (await client.query(sql, values)).rows;
+  for (const time of [`'${between}'`, `timestamp '${between}'`, `'${between}' || ''`]) {
+    expect(await read(`SELECT n FROM table_changes('feed.timed', ${time})`)).toEqual([{ n: 2 }]);
+    expect(await read(`SELECT n FROM feed.timed AT (TIMESTAMP => ${time})`)).toEqual([{ n: 1 }]);
+  }
+  expect(await read("SELECT n FROM table_changes('feed.timed', $1, $2)", "0", between)).toEqual([{ n: 1 }]);
 });
 
 test("a consumer goes on from the version that a read reports, also while others write", async () => {

@@ -18,8 +18,8 @@ import {
   within,
 } from "./scope.ts";
 import type { Alias, From } from "./syntax/tree.ts";
-import { bool, int8, mistake, type Type } from "./types.ts";
-import type { Named } from "./values.ts";
+import { bool, int8, isText, mistake, type Type, typeCalled } from "./types.ts";
+import type { Named, Value } from "./values.ts";
 
 export interface Translated extends Sources {
   sql: string;
@@ -89,7 +89,9 @@ export function tableOf({ at, parts: given, alias, past, sample }: Of<"table">, 
   if (cte) return derived(cte.sql, cte.columns, alias, name, scope);
   const parts = given.length === 1 && isCatalogTable(name) ? ["pg_catalog", name] : given;
   const [unit, point] = past;
-  const version = typeof point === "object" ? ` AT (${unit} => ${translate(point, within(scope, noSources)).sql})` : "";
+  const value = typeof point === "object" ? translate(point, within(scope, noSources)) : undefined;
+  const isTime = String(unit).toLowerCase() === "timestamp";
+  const version = value ? ` AT (${unit} => ${(isTime ? zoned(value, scope) : value).sql})` : "";
   const own = translator.nextName();
   let described: TableColumn[];
   try {
@@ -147,13 +149,26 @@ function functionOf({ call, alias, ordinality }: Of<"function">, scope: Scope): 
   };
 }
 
+/** The guard would take a time that names no zone for one in UTC. */
+function zoned(value: Value, { translator }: Scope): Value {
+  const isLocal = isText(value.type) || ["unknown", "date", "timestamp"].includes(value.type.name);
+  return isLocal ? coerce(value, typeCalled("timestamptz"), translator, "explicit") : value;
+}
+
+/** A client may give a number as text, or leave it NULL until it has asked for the statement's columns. */
+function feedVersion(value: Value, scope: Scope): Value {
+  return value.text === null || /^-?\d+$/.test(value.text ?? "") ? value : zoned(value, scope);
+}
+
 const isFeed = ({ name, qualifiers }: Of<"function">["call"]): boolean => name === "table_changes" && !qualifiers;
 
 /** The engine says what columns a table macro or a change feed gives. A feed's depend on its arguments' values. */
 function macroOf({ call, alias, ordinality }: Of<"function">, scope: Scope): Translated {
-  if (ordinality) throw mistake("A table macro takes no WITH ORDINALITY.");
+  if (ordinality) throw mistake(`${isFeed(call) ? call.name : "A table macro"} takes no WITH ORDINALITY.`);
   const { name, qualifiers = [], names = [] } = call;
-  const values = call.args.map((arg) => finished(translate(arg, scope), scope));
+  const values = call.args
+    .map((arg) => finished(translate(arg, scope), scope))
+    .map((value, at) => (at > 0 && isFeed(call) ? feedVersion(value, scope) : value));
   const query = (args: string[]): string =>
     `FROM ${quoteName(...qualifiers, name)}(${args.map((arg, at) => (names[at] ? `${quoteName(names[at])} := ${arg}` : arg))})`;
   const standIns = values.map(({ sql, type, text }) =>
