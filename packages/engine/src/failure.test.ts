@@ -15,6 +15,7 @@ test("a caller's own fault is told in DuckDB's words, without the rewritten SQL"
 
 test.each([
   ["IO", 'Cannot open file "/lake/_tables/hidden.parquet": No such file or directory', "MISSING_DATA_FILES"],
+  ["IO", 'No files found that match the pattern "/lake/_tables/hidden-delete.parquet"', "MISSING_DATA_FILES"],
   ["HTTP", "HTTP GET error on 'http://store/hidden.parquet' (HTTP 404)", "MISSING_DATA_FILES"],
   ["HTTP", "HTTP PUT error on 'http://store/hidden.parquet' (HTTP 503)", "UNAVAILABLE"],
   ["Invalid Input", "No magic bytes found at end of file '/lake/_tables/hidden.parquet'", "INTERNAL"],

@@ -62,7 +62,8 @@ export function explainFailure({ type, message }: EngineError, limits: Limits, p
     return diskFull(message.includes("/_tables/") || type === "HTTP" ? "The storage" : "The scratch disk", cause);
   if (type === "Lost")
     return hidden("ENGINE_LOST", "The engine stopped while it ran the statement. Nothing was applied.");
-  if (/^(IO|HTTP)$/.test(type) && /\.parquet/.test(message) && /No such file|HTTP 404|404 \(?Not Found/.test(message))
+  const isMissing = /No such file|No files found.*-delete\.parquet|HTTP 404|404 \(?Not Found/.test(message);
+  if (/^(IO|HTTP)$/.test(type) && /\.parquet/.test(message) && isMissing)
     return hidden("MISSING_DATA_FILES", "A data file that the statement needs is missing from storage.");
   if (/^(IO|HTTP)$/.test(type) && /InvalidObjectState/.test(message)) return archivedFile(cause);
   if (/^(IO|HTTP|Connection)$/.test(type) || unreachable.test(message))
