@@ -35,6 +35,8 @@ export interface FunctionUse {
   name: string;
   /** The first of the names before it: a catalog, a schema or, as in `name.lower()`, its first argument. */
   qualifier?: string;
+  /** For a table function. */
+  aliased?: boolean;
   offset?: number;
 }
 

@@ -2,7 +2,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { borrowLake } from "../harness/borrowed-lake.ts";
 import type { Lake } from "../harness/lake.ts";
-import { connectPostgres, loginOf } from "../harness/pgwire.ts";
+import { connectPostgres, connectRaw, loginOf, message } from "../harness/pgwire.ts";
 import { failuresOf, runPass } from "../harness/upkeep.ts";
 
 let lake: Lake;
@@ -81,6 +81,30 @@ test("in Postgres's dialect, a time that names no zone is in the session's", asy
     expect(await read(`SELECT n FROM feed.timed AT (TIMESTAMP => ${time})`)).toEqual([{ n: 1 }]);
   }
   expect(await read("SELECT n FROM table_changes('feed.timed', $1, $2)", "0", between)).toEqual([{ n: 1 }]);
+});
+
+test("a statement is described before its versions are bound", async () => {
+  const made = await run("CREATE TABLE feed.asked (n INTEGER)");
+  await run("ALTER TABLE feed.asked ADD COLUMN late INTEGER");
+  using client = await connectRaw(loginOf(lake, "admin@localhost", lake.adminToken));
+  async function columnCount(versions: string) {
+    const parse = message("P", "", `SELECT * FROM table_changes('feed.asked', ${versions})`, 0);
+    const answers = await client.send(parse, message("D", Buffer.from("S"), ""), message("S"));
+    return answers.find(({ type }) => type === "T")?.body.readInt16BE();
+  }
+  expect(await Array.fromAsync(["$1", "$1, $2", `$1, ${made}`, `${made}, $1`], columnCount)).toEqual([4, 4, 3, 4]);
+});
+
+test("the feeds of one write end at one version, also while others write", async () => {
+  await run("CREATE TABLE feed.moving (n INTEGER)", "CREATE TABLE feed.counts (n BIGINT)");
+  let isDone = false;
+  const writing = run(...Array.from({ length: 20 }, (_, n) => `INSERT INTO feed.moving VALUES (${n})`)).finally(() => {
+    isDone = true;
+  });
+  const counts = Array(6).fill("SELECT count(*) AS n FROM table_changes('feed.moving', 0)").join(" UNION ");
+  while (!isDone) await run(`INSERT INTO feed.counts SELECT count(*) FROM (${counts})`);
+  await writing;
+  expect(await rows("SELECT DISTINCT n::INT FROM feed.counts")).toEqual([[1]]);
 });
 
 test("a consumer goes on from the version that a read reports, also while others write", async () => {

@@ -23,6 +23,14 @@ scenarios:
     - ana: SELECT id FROM table_changes('hr.people', $1) JOIN hr.people USING (id)
       with: { parameters: [0] }
       rows: [[2]]
+    - ana:
+        - SELECT table_changes.id FROM table_changes('hr.people', 0, <<first>>)
+        - "SELECT c.id FROM c: table_changes('hr.people', 0, <<first>>)"
+        - SELECT c.id FROM table_changes('hr.people', 0, <<first>>) c, table_changes('hr.people', 0, <<first>>)
+      rows: [[1]]
+    - ana: SELECT id FROM "Table_Changes"('hr.people', $1, <<first>>)
+      with: { parameters: [0] }
+      rows: [[1]]
     - ana: FROM table_changes('hr.people', now(), now() + INTERVAL 1 DAY)
       rows: []
     # No condition is tried on a hidden row.
@@ -32,6 +40,19 @@ scenarios:
         - FROM table_changes('hr.people', 0)
         - FROM table_changes('hr.nothing', 0)
       error: TABLE_NOT_FOUND
+
+  a feed has each kind of mask, also through a macro:
+    - owner: CREATE TABLE hr.notes AS SELECT 1 AS id, 'SECRET-1'::VARIANT AS body, 'SECRET-a' AS word
+      saves: made
+    - owner:
+        - { policy: { on: hr.notes, masks: { body: digest, word: "right(word, 1)" } } }
+        - UPDATE hr.notes SET word = 'SECRET-aa'
+        - UPDATE hr.notes SET body = 'SECRET-2'::VARIANT
+        - CREATE MACRO hr.since(version) AS TABLE FROM table_changes('hr.notes', version)
+    - ana:
+        - SELECT length(body)::INT, word, _change_type FROM table_changes('hr.notes', <<made>>) ORDER BY 3
+        - SELECT length(body)::INT, word, _change_type FROM hr.since(<<made>>) ORDER BY 3
+      rows: [[64, a, delete], [64, a, insert]]
 
   a feed follows a rename, and breaks off where rows can't tell:
     - owner: [ALTER TABLE hr.people RENAME TO staff, "INSERT INTO hr.staff VALUES (3, 'eu', 'SECRET-3'), (4, 'us', NULL)"]
@@ -89,6 +110,15 @@ scenarios:
         - FROM table_changes('hr.people', <<first>>, 0)
         - FROM table_changes('hr.people', NULL)
       error: INVALID_STATEMENT
+    - ana: FROM table_changes('hr.people', 0) WITH ORDINALITY
+      error: INVALID_STATEMENT
+      says: takes no WITH ORDINALITY
+    - ana: ["FROM table_changes('hr.people', since := 0)", "FROM table_changes('hr.people', since => 0)"]
+      error: INVALID_STATEMENT
+      says: by position
+    - owner: DELETE FROM hr.odd RETURNING (SELECT count(*) FROM table_changes('hr.people', 0))
+      error: STATEMENT_NOT_ALLOWED
+      says: in this part of a statement
     - ana: FROM table_changes('hr.people', 999999)
       error: VERSION_NOT_FOUND
     - ana: FROM table_changes('hr.people', (SELECT 0))

@@ -69,6 +69,7 @@ export function outlineTree(statement: TreeNode): RawOutline {
     hasSubquery: false,
     mentionsFileName: false,
   };
+  const aliasedCalls = new Set<unknown>();
 
   const tables: TreeNode[] = [];
 
@@ -81,6 +82,7 @@ export function outlineTree(statement: TreeNode): RawOutline {
     const shape = shapeOf(kind, node);
     const scope = kind === "query" ? visitCtes(node.cte_map, outer) : outer;
     if (kind === "table") noteTable(node, scope);
+    if (kind === "table" && node.alias) aliasedCalls.add(node.function);
     if (kind === "expression") noteExpression(node, scope);
     if (kind === "tableFunction") noteTableFunction(node);
     if (kind === "pivot" && node.pivot_enum) throw notUnderstood("a PIVOT without a list of values");
@@ -135,7 +137,7 @@ export function outlineTree(statement: TreeNode): RawOutline {
 
   function noteTableFunction(node: TreeNode): void {
     const name = [node.catalog, node.schema, node.function_name].filter(Boolean).join(".");
-    outline.tableFunctions.push({ name: foldName(name), offset: offsetOf(node) });
+    outline.tableFunctions.push({ name: foldName(name), offset: offsetOf(node), aliased: aliasedCalls.has(node) });
   }
 
   function noteExpression(node: TreeNode, { item }: Scope): void {

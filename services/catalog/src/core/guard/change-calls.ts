@@ -1,6 +1,6 @@
 /** Finds the calls of `table_changes` in a statement, and works out the table and the versions that each names. */
 import type { Snapshot } from "@lakehouse/ducklake";
-import { Cursor, errorAt, type Outline, type Range, type Source, tokenIndexAt } from "@lakehouse/sql";
+import { Cursor, errorAt, foldName, type Outline, type Range, type Source, tokenIndexAt } from "@lakehouse/sql";
 import type { Expansion, Scope } from "./expansion.ts";
 import { changesFunction, inspectConstant, traced } from "./inspect.ts";
 import { requireZoneFreePoint, snapshotAt } from "./point-in-time.ts";
@@ -9,12 +9,15 @@ export interface ChangeCall extends Range {
   parts: string[];
   from: Snapshot;
   to: Snapshot;
+  aliased?: boolean;
 }
 
 const usage = "Write table_changes('schema.table', from) or table_changes('schema.table', from, to).";
 
 export function hasParameterInChanges({ tokens }: Source): boolean {
-  return tokens.some(({ kind }) => kind === "parameter") && tokens.some(({ value }) => value === changesFunction);
+  return (
+    tokens.some(({ kind }) => kind === "parameter") && tokens.some(({ value }) => foldName(value) === changesFunction)
+  );
 }
 
 export async function changeCalls(
@@ -23,10 +26,10 @@ export async function changeCalls(
   { tableFunctions }: Outline,
   scope: Scope,
 ): Promise<ChangeCall[]> {
-  const offsets = tableFunctions.flatMap(({ name, offset = -1 }) => (name === changesFunction ? offset : []));
+  const uses = tableFunctions.filter(({ name }) => name === changesFunction);
   return Array.fromAsync(
-    offsets.toSorted((a, b) => a - b),
-    (offset) => callAt(expansion, source, offset, scope),
+    uses.toSorted((a, b) => (a.offset ?? -1) - (b.offset ?? -1)),
+    async ({ offset = -1, aliased }) => ({ ...(await callAt(expansion, source, offset, scope)), aliased }),
   );
 }
 
@@ -44,6 +47,9 @@ async function callAt(expansion: Expansion, source: Source, offset: number, scop
   const cursor = new Cursor(source, first + 1);
   const [name, from, to, ...rest] = cursor.sees("( )") ? [] : cursor.row();
   if (!name || !from || rest.length > 0) throw refuse(offset, "table_changes takes a table and one or two versions.");
+  const named = [name, from, to].find((each) => each && isNamed(source, each));
+  if (named) throw refuse(named.start, "table_changes takes its arguments by position.");
+  if (cursor.sees("with ordinality")) throw refuse(cursor.offset, "table_changes takes no WITH ORDINALITY.");
 
   async function textOf(argument: Range): Promise<string | null> {
     const { text } = await inspectConstant(context, source, argument, "An argument of table_changes");
@@ -51,10 +57,11 @@ async function callAt(expansion: Expansion, source: Source, offset: number, scop
   }
 
   const newest = await statementSnapshot(expansion, scope);
-  async function versionOf(value: Range): Promise<Snapshot> {
+  /** Undefined for a parameter that has no value yet. */
+  async function versionOf(value: Range): Promise<Snapshot | undefined> {
     const text = await textOf(value);
     // A client may ask for a statement's columns before it has given its parameters.
-    if (text === null && (scope.wantsColumns || expansion.usesNullRows)) return newest;
+    if (text === null && (scope.wantsColumns || expansion.usesNullRows)) return undefined;
     if (text === null) throw refuse(value.start, "A version can't be NULL.", "To start from the beginning, give 0.");
     const point = { unit: /^-?\d+$/.test(text) ? "version" : "timestamp", value } as const;
     const snapshot = await snapshotAt(context, source, point);
@@ -65,7 +72,9 @@ async function callAt(expansion: Expansion, source: Source, offset: number, scop
 
   const parts = nameIn((await textOf(name)) ?? "");
   if (parts.length < 2) throw refuse(name.start, "table_changes needs a table's name with its schema, as text.");
-  const range = { from: await versionOf(from), to: to ? await versionOf(to) : newest };
+  const start = await versionOf(from);
+  const end = to ? await versionOf(to) : newest;
+  const range = start && end ? { from: start, to: end } : { from: end ?? newest, to: end ?? newest };
   if (range.from.id > range.to.id)
     throw refuse(from.start, `The first version, ${range.from.id}, is after the last, ${range.to.id}.`);
   return { ...cursor.rangeFrom(first), parts, ...range };
@@ -74,12 +83,18 @@ async function callAt(expansion: Expansion, source: Source, offset: number, scop
 /** The one at which a read sees all of its tables and which it reports, so that a consumer can go on from there. */
 async function statementSnapshot(expansion: Expansion, { at }: Scope): Promise<Snapshot> {
   const { past, session } = expansion.context;
-  const given = at ?? session?.snapshot ?? expansion.snapshot;
+  const given = at ?? session?.snapshot ?? expansion.feedsEnd;
   if (given) return given;
   const newest = (await past.byId((await past.newest()).id)) as Snapshot;
+  expansion.feedsEnd = newest;
   // A write must see what its target holds once it has the lock.
   if (!expansion.stores) expansion.snapshot = newest;
   return newest;
+}
+
+function isNamed(source: Source, { start }: Range): boolean {
+  const cursor = new Cursor(source, tokenIndexAt(source, start) + 1);
+  return cursor.sees(": =", "= >");
 }
 
 /** Empty unless the text is a dotted name. */

@@ -115,6 +115,8 @@ export class Expansion {
   describes = false;
   /** Set if a change feed has decided the snapshot at which the statement reads its tables. */
   snapshot?: Snapshot;
+  /** Where each of the statement's feeds ends unless it names a last version. A write has this, but no `snapshot`. */
+  feedsEnd?: Snapshot;
   private size = 0;
   private readonly actorIds: string[] = [];
 

@@ -55,6 +55,7 @@ export async function inspect(
   }
   for (const use of outline.tableFunctions) {
     if (allowedTableFunctions.has(use.name) || (takesChanges && use.name === changesFunction)) continue;
+    if (use.name === changesFunction) throw refuse(use, "table_changes can't be called in this part of a statement.");
     throw refuse(
       use,
       `The table function ${use.name} is not allowed.`,

@@ -51,8 +51,14 @@ export async function rewrite(
   const listings = outline.hasListing ? listingEdits(expansion, source, scope) : [];
   const edits = [...keepNames(source, outline), ...listings];
   // Before any table is read, since a feed decides the snapshot for all of them.
-  for (const call of await changeCalls(expansion, source, outline, scope))
-    edits.push({ start: call.start, end: call.end, text: ` (FROM ${await expandChanges(expansion, call, scope)}) ` });
+  for (const call of await changeCalls(expansion, source, outline, scope)) {
+    const rows = `(FROM ${await expandChanges(expansion, call, scope)})`;
+    edits.push({
+      start: call.start,
+      end: call.end,
+      text: call.aliased ? ` ${rows} ` : ` ${rows} AS ${changesFunction} `,
+    });
+  }
   const requalified = new Map<number, Edit>();
   const bareTables = new Map<number | undefined, TableShape | undefined>();
   for (const relation of outline.relations.toSorted((a, b) => a.offset - b.offset)) {
