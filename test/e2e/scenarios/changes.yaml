@@ -55,7 +55,8 @@ scenarios:
       rows: [[64, a, delete], [64, a, insert]]
 
   a feed follows a rename, and breaks off where rows can't tell:
-    - owner: [ALTER TABLE hr.people RENAME TO staff, "INSERT INTO hr.staff VALUES (3, 'eu', 'SECRET-3'), (4, 'us', NULL)"]
+    - owner:
+        [ALTER TABLE hr.people RENAME TO staff, "INSERT INTO hr.staff VALUES (3, 'eu', 'SECRET-3'), (4, 'us', NULL)"]
     - owner: DELETE FROM hr.staff WHERE id < 3
     - ana: SELECT id, ssn, _change_type FROM table_changes('hr.staff', <<first>>) ORDER BY id DESC
       rows: [[3, null, insert], [1, null, delete]]
